@@ -90,66 +90,66 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v58 := v50 + v51
 			v59 := v6 - v58
 			v60 := v52 + v57
-			v61 := v52 - v57
-			v62 := v53 + v56
-			v63 := v53 - v56
-			v64 := v49 + v51
-			v65 := v6 - v64
-			v66 := row0.InverseInertia.Y
-			v67 := float32(v61 * v66)
-			v68 := row0.LinearDecay
-			batch0.LinearDecay[laneIndex] = v68
-			v69 := row0.InverseInertia.X
-			v70 := float32(v59 * v69)
-			v71 := row0.InverseInertia.Z
-			v72 := float32(v62 * v71)
-			v73 := v54 + v55
-			v74 := v54 - v55
-			v75 := v49 + v50
-			v76 := v6 - v75
-			v77 := float32(v60 * v69)
-			v78 := float32(v61 * v67)
-			v79 := float32(v62 * v72)
-			v80 := float32(v59 * v70)
-			v81 := float32(v63 * v69)
-			v82 := float32(v60 * v70)
-			v83 := float32(v63 * v70)
-			v84 := float32(v60 * v77)
-			v85 := float32(v63 * v77)
-			v86 := float32(v63 * v81)
-			v87 := float32(v65 * v66)
-			v88 := float32(v73 * v66)
-			v89 := float32(v65 * v67)
-			v90 := v80 + v78
-			v91 := float32(v73 * v67)
-			v92 := float32(v65 * v87)
-			v93 := float32(v73 * v87)
-			v94 := float32(v73 * v88)
-			v95 := v84 + v92
-			v96 := v86 + v94
-			v97 := v85 + v93
-			v98 := v90 + v79
-			v99 := v83 + v91
-			v100 := v82 + v89
-			v101 := float32(v74 * v71)
-			v102 := float32(v76 * v71)
-			v103 := float32(v74 * v72)
-			v104 := float32(v76 * v72)
-			v105 := float32(v74 * v101)
-			v106 := float32(v76 * v101)
-			v107 := float32(1e-30)
-			v108 := v107
-			if v98 > v107 {
-				v108 = v98
+			v61 := v53 - v56
+			v62 := v52 - v57
+			v63 := v49 + v51
+			v64 := v6 - v63
+			v65 := v54 + v55
+			v66 := v53 + v56
+			v67 := v54 - v55
+			v68 := v49 + v50
+			v69 := v6 - v68
+			v70 := row0.InverseInertia.X
+			v71 := float32(v59 * v70)
+			v72 := row0.LinearDecay
+			batch0.LinearDecay[laneIndex] = v72
+			v73 := float32(v60 * v70)
+			v74 := float32(v61 * v70)
+			v75 := float32(v59 * v71)
+			v76 := float32(v60 * v71)
+			v77 := float32(v61 * v71)
+			v78 := float32(v60 * v73)
+			v79 := float32(v61 * v73)
+			v80 := float32(v61 * v74)
+			v81 := row0.InverseInertia.Y
+			v82 := float32(v62 * v81)
+			v83 := float32(v64 * v81)
+			v84 := float32(v65 * v81)
+			v85 := float32(v62 * v82)
+			v86 := float32(v64 * v82)
+			v87 := float32(v65 * v82)
+			v88 := float32(v64 * v83)
+			v89 := float32(v65 * v83)
+			v90 := float32(v65 * v84)
+			v91 := v75 + v85
+			v92 := v78 + v88
+			v93 := v80 + v90
+			v94 := v79 + v89
+			v95 := v77 + v87
+			v96 := v76 + v86
+			v97 := row0.InverseInertia.Z
+			v98 := float32(v66 * v97)
+			v99 := float32(v67 * v97)
+			v100 := float32(v69 * v97)
+			v101 := float32(v66 * v98)
+			v102 := float32(v67 * v98)
+			v103 := float32(v69 * v98)
+			v104 := float32(v67 * v99)
+			v105 := float32(v69 * v99)
+			v106 := float32(v69 * v100)
+			v107 := v91 + v101
+			v108 := v92 + v104
+			v109 := v93 + v106
+			v110 := v94 + v105
+			v111 := v95 + v103
+			v112 := v96 + v102
+			v113 := float32(1e-30)
+			v114 := v113 < v107
+			v115 := v113
+			if v107 > v113 {
+				v115 = v107
 			}
-			v109 := float32(v76 * v102)
-			v110 := v95 + v105
-			v111 := float32(v6 / v108)
-			v112 := v96 + v109
-			v113 := v97 + v106
-			v114 := v99 + v104
-			v115 := v100 + v103
-			v116 := v107 < v98
+			v116 := float32(v6 / v115)
 			v117 := row0.Turnable.X
 			v118 := v117 - v6
 			v119 := row0.AngularDecay
@@ -167,162 +167,162 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v130 := float32(v120 * v125)
 			v131 := float32(v122 * v125)
 			v132 := float32(v122 * v126)
-			row2 := batch1.Velocity[laneIndex]
-			v133 := row2.Angular.X
-			v134 := float32(v133 * v0)
-			v135 := row2.Angular.Y
-			v136 := float32(v135 * v0)
-			v137 := row2.Angular.Z
-			v138 := float32(v137 * v0)
-			row3 := batch0.Motion[laneIndex]
-			row3.Committed.Turn.X = v134
-			row3.Committed.Turn.Y = v136
-			row3.Committed.Turn.Z = v138
-			v139 := float32(v134 * v119)
-			v140 := float32(v136 * v119)
-			v141 := float32(v138 * v119)
-			v142 := row0.InverseMass.X
-			v143 := v9 < v142
-			v144 := row0.GravityScale
-			v145 := v9
-			if v143 {
-				v145 = v144
+			v133 := row0.InverseMass.X
+			v134 := v9 < v133
+			v135 := row0.GravityScale
+			v136 := v9
+			if v134 {
+				v136 = v135
 			}
-			v146 := row0.InverseMass.Y
-			v147 := v9 < v146
-			v148 := v9
-			if v147 {
-				v148 = v144
+			v137 := row0.InverseMass.Y
+			v138 := v9 < v137
+			v139 := v9
+			if v114 {
+				v139 = v116
 			}
-			v149 := row0.InverseMass.Z
-			v150 := v9 < v149
-			v151 := v9
-			if v150 {
-				v151 = v144
+			v140 := v9
+			if v138 {
+				v140 = v135
 			}
-			v152 := float32(v1 * v145)
-			v153 := float32(v3 * v148)
-			v154 := float32(v4 * v151)
-			row4 := batch1.Load[laneIndex]
-			v155 := row4.Force.X
-			v156 := float32(v155 * v142)
-			v157 := row4.Force.Y
-			v158 := float32(v157 * v146)
-			v159 := row4.Force.Z
-			v160 := float32(v159 * v149)
-			v161 := v9
-			if v116 {
-				v161 = v111
+			v141 := row0.InverseMass.Z
+			v142 := v9 < v141
+			v143 := float32(v139 * v118)
+			v144 := v9
+			if v142 {
+				v144 = v135
 			}
-			v162 := float32(v156 * v8)
-			v163 := float32(v158 * v8)
-			v164 := float32(v161 * v118)
-			v165 := float32(v160 * v8)
-			v166 := v152 + v162
-			batch0.Fall.X[laneIndex] = v166
-			v167 := v153 + v163
-			batch0.Fall.Y[laneIndex] = v167
-			v168 := v154 + v165
-			batch0.Fall.Z[laneIndex] = v168
-			v169 := row2.Linear.X
-			v170 := float32(v169 * v0)
-			v171 := row2.Linear.Y
+			v145 := float32(v1 * v136)
+			v146 := float32(v3 * v140)
+			v147 := float32(v4 * v144)
+			row2 := batch1.Load[laneIndex]
+			v148 := row2.Force.X
+			v149 := float32(v148 * v133)
+			v150 := row2.Force.Y
+			v151 := float32(v150 * v137)
+			v152 := row2.Force.Z
+			v153 := float32(v152 * v141)
+			v154 := float32(v149 * v8)
+			v155 := float32(v107 * v143)
+			v156 := float32(v112 * v143)
+			v157 := float32(v111 * v143)
+			v158 := float32(v151 * v8)
+			v159 := float32(v153 * v8)
+			v160 := v145 + v154
+			batch0.Fall.X[laneIndex] = v160
+			v161 := v146 + v158
+			batch0.Fall.Y[laneIndex] = v161
+			v162 := v147 + v159
+			batch0.Fall.Z[laneIndex] = v162
+			row3 := batch1.Velocity[laneIndex]
+			v163 := row3.Linear.X
+			v164 := float32(v163 * v0)
+			v165 := float32(v107 * v155)
+			v166 := float32(v112 * v155)
+			v167 := float32(v111 * v155)
+			v168 := float32(v112 * v156)
+			v169 := float32(v111 * v156)
+			v170 := float32(v111 * v157)
+			v171 := row3.Linear.Y
 			v172 := float32(v171 * v0)
-			v173 := row2.Linear.Z
+			v173 := row3.Linear.Z
 			v174 := float32(v173 * v0)
-			row3.Committed.Move.X = v170
-			row3.Committed.Move.Y = v172
-			row3.Committed.Move.Z = v174
-			v175 := float32(v170 * v68)
-			v176 := float32(v115 * v164)
-			v177 := float32(v98 * v164)
-			v178 := float32(v114 * v164)
-			v179 := float32(v172 * v68)
-			v180 := float32(v174 * v68)
-			v181 := v175 + v166
-			v182 := v179 + v167
-			v183 := v180 + v168
-			v184 := float32(v181 * v181)
-			v185 := float32(v115 * v176)
-			v186 := float32(v98 * v177)
-			v187 := float32(v115 * v177)
-			v188 := float32(v114 * v177)
-			v189 := float32(v114 * v176)
-			v190 := float32(v114 * v178)
-			v191 := float32(v182 * v182)
-			v192 := float32(v183 * v183)
-			v193 := v184 + v191
-			v194 := v110 + v185
-			v195 := v98 + v186
-			v196 := v112 + v190
-			v197 := v113 + v189
-			v198 := v114 + v188
-			v199 := v115 + v187
-			v200 := v193 + v192
-			v201 := v107
-			if v200 > v107 {
+			row4 := batch0.Motion[laneIndex]
+			row4.Committed.Move.X = v164
+			row4.Committed.Move.Y = v172
+			row4.Committed.Move.Z = v174
+			v175 := row3.Angular.X
+			v176 := float32(v175 * v0)
+			v177 := v107 + v165
+			v178 := v108 + v168
+			v179 := v109 + v170
+			v180 := v110 + v169
+			v181 := v111 + v167
+			v182 := v112 + v166
+			v183 := row3.Angular.Y
+			v184 := float32(v183 * v0)
+			v185 := row3.Angular.Z
+			v186 := float32(v185 * v0)
+			row4.Committed.Turn.X = v176
+			row4.Committed.Turn.Y = v184
+			row4.Committed.Turn.Z = v186
+			v187 := float32(v164 * v72)
+			v188 := v113 < v178
+			v189 := v113
+			if v178 > v113 {
+				v189 = v178
+			}
+			v190 := float32(v172 * v72)
+			v191 := float32(v6 / v189)
+			v192 := float32(v174 * v72)
+			v193 := v187 + v160
+			v194 := v190 + v161
+			v195 := v192 + v162
+			v196 := float32(v193 * v193)
+			v197 := float32(v194 * v194)
+			v198 := float32(v195 * v195)
+			v199 := v196 + v197
+			v200 := v199 + v198
+			v201 := v113
+			if v200 > v113 {
 				v201 = v200
 			}
 			v202 := float32(math.Sqrt(float64(v201)))
-			v203 := v107 < v194
-			v204 := v107
-			if v194 > v107 {
-				v204 = v194
-			}
-			v205 := row0.Euler.X
-			v206 := float32(-0.5)
-			v207 := float32(v205 * v206)
-			batch0.Euler.X[laneIndex] = v205
-			v208 := row0.Euler.Y
-			batch0.Euler.Y[laneIndex] = v208
-			v209 := row0.Euler.Z
-			batch0.Euler.Z[laneIndex] = v209
-			v210 := float32(v6 / v204)
-			v211 := float32(v208 * v206)
-			v212 := float32(v209 * v206)
+			v203 := float32(v176 * v119)
+			v204 := float32(v184 * v119)
+			v205 := float32(v186 * v119)
+			v206 := row0.Euler.X
+			v207 := float32(-0.5)
+			v208 := float32(v206 * v207)
+			batch0.Euler.X[laneIndex] = v206
+			v209 := row0.Euler.Y
+			batch0.Euler.Y[laneIndex] = v209
+			v210 := row0.Euler.Z
+			batch0.Euler.Z[laneIndex] = v210
+			v211 := float32(v209 * v207)
+			v212 := float32(v210 * v207)
 			v213 := v9
-			if v203 {
-				v213 = v210
+			if v188 {
+				v213 = v191
 			}
 			v214 := float32(v213 * v121)
 			v215 := float32(v2 / v202)
-			v216 := float32(v199 * v214)
-			v217 := float32(v194 * v214)
-			v218 := float32(v197 * v214)
-			v219 := float32(v199 * v216)
-			v220 := float32(v194 * v216)
-			v221 := float32(v197 * v216)
-			v222 := float32(v194 * v217)
-			v223 := float32(v197 * v217)
-			v224 := float32(v197 * v218)
-			v225 := v195 + v219
-			v226 := v194 + v222
-			v227 := v196 + v224
-			v228 := v197 + v223
-			v229 := v198 + v221
-			v230 := v199 + v220
-			v231 := v107 < v227
-			v232 := v107
-			if v227 > v107 {
+			v216 := float32(v182 * v214)
+			v217 := float32(v178 * v214)
+			v218 := float32(v180 * v214)
+			v219 := float32(v182 * v216)
+			v220 := float32(v178 * v216)
+			v221 := float32(v180 * v216)
+			v222 := float32(v178 * v217)
+			v223 := float32(v180 * v217)
+			v224 := float32(v180 * v218)
+			v225 := v177 + v219
+			v226 := v178 + v222
+			v227 := v179 + v224
+			v228 := v180 + v223
+			v229 := v181 + v221
+			v230 := v182 + v220
+			v231 := v113 < v227
+			v232 := v113
+			if v227 > v113 {
 				v232 = v227
 			}
-			v233 := v6
+			v233 := float32(v6 / v232)
+			v234 := v6
 			if v215 < v6 {
-				v233 = v215
+				v234 = v215
 			}
-			v234 := float32(v6 / v232)
-			v235 := float32(v181 * v233)
+			v235 := float32(v193 * v234)
 			batch0.PredictedMove.X[laneIndex] = v235
-			v236 := float32(v182 * v233)
+			v236 := float32(v194 * v234)
 			batch0.PredictedMove.Y[laneIndex] = v236
-			v237 := float32(v183 * v233)
+			v237 := float32(v195 * v234)
 			batch0.PredictedMove.Z[laneIndex] = v237
-			row3.Current.Move.X = v235
-			row3.Current.Move.Y = v236
-			row3.Current.Move.Z = v237
+			row4.Current.Move.X = v235
+			row4.Current.Move.Y = v236
+			row4.Current.Move.Z = v237
 			v238 := v9
 			if v231 {
-				v238 = v234
+				v238 = v233
 			}
 			v239 := float32(v238 * v123)
 			v240 := float32(v229 * v239)
@@ -342,9 +342,9 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v254 := v230 + v244
 			v255 := float32(v249 * v127)
 			row5 := batch1.Response[laneIndex]
-			row5.Inverse.Linear.X = v142
-			row5.Inverse.Linear.Y = v146
-			row5.Inverse.Linear.Z = v149
+			row5.Inverse.Linear.X = v133
+			row5.Inverse.Linear.Y = v137
+			row5.Inverse.Linear.Z = v141
 			row5.Inverse.Angular.Diagonal.X = v255
 			v256 := float32(v250 * v130)
 			v257 := float32(v251 * v132)
@@ -356,14 +356,14 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			row5.Inverse.Angular.Off.Y = v259
 			v260 := float32(v254 * v128)
 			row5.Inverse.Angular.Off.Z = v260
-			row5.Fall.X = v166
-			row5.Fall.Y = v167
-			row5.Fall.Z = v168
-			v261 := row4.Torque.X
+			row5.Fall.X = v160
+			row5.Fall.Y = v161
+			row5.Fall.Z = v162
+			v261 := row2.Torque.X
 			v262 := float32(v255 * v261)
-			v263 := row4.Torque.Y
+			v263 := row2.Torque.Y
 			v264 := float32(v260 * v263)
-			v265 := row4.Torque.Z
+			v265 := row2.Torque.Z
 			v266 := float32(v259 * v265)
 			v267 := float32(v260 * v261)
 			v268 := float32(v256 * v263)
@@ -383,16 +383,16 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			batch0.Spin.Y[laneIndex] = v280
 			v281 := float32(v278 * v8)
 			batch0.Spin.Z[laneIndex] = v281
-			v282 := v139 + v279
-			v283 := v140 + v280
-			v284 := v141 + v281
+			v282 := v203 + v279
+			v283 := v204 + v280
+			v284 := v205 + v281
 			v285 := float32(v282 * v282)
 			v286 := float32(v283 * v283)
 			v287 := float32(v284 * v284)
 			v288 := v285 + v286
 			v289 := v288 + v287
-			v290 := v107
-			if v289 > v107 {
+			v290 := v113
+			if v289 > v113 {
 				v290 = v289
 			}
 			v291 := float32(math.Sqrt(float64(v290)))
@@ -406,13 +406,13 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v296 := float32(v284 * v293)
 			v297 := float32(v59 * v294)
 			v298 := float32(v60 * v295)
-			v299 := float32(v63 * v296)
-			v300 := float32(v61 * v294)
-			v301 := float32(v65 * v295)
-			v302 := float32(v73 * v296)
-			v303 := float32(v62 * v294)
-			v304 := float32(v74 * v295)
-			v305 := float32(v76 * v296)
+			v299 := float32(v61 * v296)
+			v300 := float32(v62 * v294)
+			v301 := float32(v64 * v295)
+			v302 := float32(v65 * v296)
+			v303 := float32(v66 * v294)
+			v304 := float32(v67 * v295)
+			v305 := float32(v69 * v296)
 			v306 := v297 + v298
 			v307 := v300 + v301
 			v308 := v303 + v304
@@ -422,15 +422,15 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v312 := float32(v310 * v311)
 			v313 := float32(v311 * v309)
 			v314 := float32(v309 * v310)
-			v315 := float32(v207 * v311)
-			v316 := float32(v207 * v310)
+			v315 := float32(v208 * v311)
+			v316 := float32(v208 * v310)
 			v317 := float32(v211 * v311)
 			v318 := float32(v211 * v309)
 			v319 := float32(v212 * v310)
 			v320 := float32(v212 * v309)
-			v321 := float32(v205 * v312)
-			v322 := float32(v208 * v313)
-			v323 := float32(v209 * v314)
+			v321 := float32(v206 * v312)
+			v322 := float32(v209 * v313)
+			v323 := float32(v210 * v314)
 			v324 := float32(v318 * v320)
 			v325 := float32(v318 * v319)
 			v326 := float32(v317 * v6)
@@ -475,9 +475,9 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v365 := float32(v316 * v332)
 			v366 := v363 + v364
 			v367 := v366 + v365
-			v368 := v107 < v367
-			v369 := v107
-			if v367 > v107 {
+			v368 := v113 < v367
+			v369 := v113
+			if v367 > v113 {
 				v369 = v367
 			}
 			v370 := float32(v6 / v369)
@@ -490,13 +490,13 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			v374 := float32(v362 * v371)
 			v375 := float32(v59 * v372)
 			v376 := float32(v60 * v372)
-			v377 := float32(v63 * v372)
-			v378 := float32(v61 * v373)
-			v379 := float32(v65 * v373)
-			v380 := float32(v73 * v373)
-			v381 := float32(v62 * v374)
-			v382 := float32(v74 * v374)
-			v383 := float32(v76 * v374)
+			v377 := float32(v61 * v372)
+			v378 := float32(v62 * v373)
+			v379 := float32(v64 * v373)
+			v380 := float32(v65 * v373)
+			v381 := float32(v66 * v374)
+			v382 := float32(v67 * v374)
+			v383 := float32(v69 * v374)
 			v384 := v375 + v378
 			v385 := v376 + v379
 			v386 := v377 + v380
@@ -509,9 +509,9 @@ func prepareBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, 
 			batch0.PredictedTurn.Y[laneIndex] = v391
 			v392 := v296 + v389
 			batch0.PredictedTurn.Z[laneIndex] = v392
-			row3.Current.Turn.X = v390
-			row3.Current.Turn.Y = v391
-			row3.Current.Turn.Z = v392
+			row4.Current.Turn.X = v390
+			row4.Current.Turn.Y = v391
+			row4.Current.Turn.Z = v392
 		}
 	}
 }
@@ -528,152 +528,152 @@ func predictBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 		batch0 := &bodies[batchIndex]
 		for laneIndex := range kernel.Width {
 			row0 := batch0.Motion[laneIndex]
-			v4 := row0.Current.Turn.X
-			v5 := batch0.AngularDecay[laneIndex]
-			v6 := float32(v4 * v5)
-			v7 := row0.Current.Turn.Y
-			v8 := float32(v7 * v5)
-			v9 := row0.Current.Turn.Z
-			v10 := float32(v9 * v5)
-			v11 := batch0.Spin.X[laneIndex]
-			v12 := v6 + v11
-			v13 := batch0.Spin.Y[laneIndex]
-			v14 := v8 + v13
-			v15 := batch0.Spin.Z[laneIndex]
-			v16 := v10 + v15
-			v17 := float32(v12 * v12)
-			v18 := float32(v14 * v14)
-			v19 := float32(v16 * v16)
-			v20 := v17 + v18
-			v21 := v20 + v19
-			v22 := row0.Current.Move.X
-			v23 := batch0.LinearDecay[laneIndex]
-			v24 := float32(v22 * v23)
-			v25 := row0.Current.Move.Y
-			v26 := float32(v25 * v23)
-			v27 := row0.Current.Move.Z
-			v28 := float32(v27 * v23)
-			v29 := batch0.Fall.X[laneIndex]
-			v30 := v24 + v29
-			v31 := batch0.Fall.Y[laneIndex]
-			v32 := v26 + v31
-			v33 := float32(1e-30)
-			v34 := v33
-			if v21 > v33 {
-				v34 = v21
+			v4 := row0.Current.Move.X
+			v5 := batch0.PredictedMove.X[laneIndex]
+			v6 := v4 - v5
+			v7 := row0.Current.Move.Y
+			v8 := batch0.PredictedMove.Y[laneIndex]
+			v9 := v7 - v8
+			v10 := row0.Current.Move.Z
+			v11 := batch0.PredictedMove.Z[laneIndex]
+			v12 := v10 - v11
+			v13 := row0.Current.Turn.X
+			v14 := batch0.PredictedTurn.X[laneIndex]
+			v15 := v13 - v14
+			v16 := row0.Current.Turn.Y
+			v17 := batch0.PredictedTurn.Y[laneIndex]
+			v18 := v16 - v17
+			v19 := row0.Current.Turn.Z
+			v20 := batch0.PredictedTurn.Z[laneIndex]
+			v21 := v19 - v20
+			v22 := batch0.LinearDecay[laneIndex]
+			v23 := float32(v4 * v22)
+			v24 := float32(v7 * v22)
+			v25 := float32(v10 * v22)
+			v26 := batch0.Fall.X[laneIndex]
+			v27 := v23 + v26
+			v28 := batch0.Fall.Y[laneIndex]
+			v29 := v24 + v28
+			v30 := batch0.Fall.Z[laneIndex]
+			v31 := v25 + v30
+			v32 := float32(v27 * v27)
+			v33 := float32(v29 * v29)
+			v34 := float32(v31 * v31)
+			v35 := v32 + v33
+			v36 := v35 + v34
+			v37 := float32(1e-30)
+			v38 := v37
+			if v36 > v37 {
+				v38 = v36
 			}
-			v35 := batch0.Fall.Z[laneIndex]
-			v36 := v28 + v35
-			v37 := float32(v30 * v30)
-			v38 := float32(math.Sqrt(float64(v34)))
-			v39 := float32(v32 * v32)
-			v40 := float32(v36 * v36)
-			v41 := v37 + v39
-			v42 := batch0.Principal.X[laneIndex]
-			v43 := v42 + v42
-			v44 := batch0.Principal.Y[laneIndex]
-			v45 := v44 + v44
-			v46 := batch0.Principal.Z[laneIndex]
-			v47 := v46 + v46
-			v48 := float32(v42 * v43)
-			v49 := float32(v44 * v45)
-			v50 := float32(v46 * v47)
-			v51 := float32(v42 * v45)
-			v52 := float32(v42 * v47)
-			v53 := float32(v44 * v47)
-			v54 := batch0.Principal.W[laneIndex]
-			v55 := float32(v43 * v54)
-			v56 := float32(v45 * v54)
-			v57 := float32(v47 * v54)
-			v58 := v49 + v50
-			v59 := v2 - v58
-			v60 := v51 + v57
-			v61 := v52 - v56
-			v62 := v51 - v57
-			v63 := v48 + v50
-			v64 := v2 - v63
-			v65 := v53 + v55
-			v66 := v52 + v56
-			v67 := v53 - v55
-			v68 := v48 + v49
-			v69 := v2 - v68
-			v70 := batch0.Euler.X[laneIndex]
-			v71 := float32(-0.5)
-			v72 := float32(v70 * v71)
-			v73 := batch0.Euler.Y[laneIndex]
-			v74 := float32(v73 * v71)
-			v75 := batch0.Euler.Z[laneIndex]
-			v76 := float32(v75 * v71)
-			v77 := batch0.PredictedMove.X[laneIndex]
-			v78 := v22 - v77
-			v79 := batch0.PredictedMove.Y[laneIndex]
-			v80 := v25 - v79
-			v81 := batch0.PredictedMove.Z[laneIndex]
-			v82 := v27 - v81
-			v83 := batch0.PredictedTurn.X[laneIndex]
-			v84 := v4 - v83
-			v85 := batch0.PredictedTurn.Y[laneIndex]
-			v86 := v7 - v85
-			v87 := batch0.PredictedTurn.Z[laneIndex]
-			v88 := v9 - v87
-			v89 := v41 + v40
-			v90 := v33
-			if v89 > v33 {
-				v90 = v89
+			v39 := float32(math.Sqrt(float64(v38)))
+			v40 := batch0.AngularDecay[laneIndex]
+			v41 := float32(v13 * v40)
+			v42 := float32(v16 * v40)
+			v43 := float32(v19 * v40)
+			v44 := batch0.Spin.X[laneIndex]
+			v45 := v41 + v44
+			v46 := batch0.Spin.Y[laneIndex]
+			v47 := v42 + v46
+			v48 := batch0.Spin.Z[laneIndex]
+			v49 := v43 + v48
+			v50 := float32(v45 * v45)
+			v51 := float32(v47 * v47)
+			v52 := float32(v49 * v49)
+			v53 := v50 + v51
+			v54 := v53 + v52
+			v55 := v37
+			if v54 > v37 {
+				v55 = v54
 			}
-			v91 := float32(math.Sqrt(float64(v90)))
-			v92 := float32(v1 / v38)
-			v93 := float32(v0 / v91)
+			v56 := float32(math.Sqrt(float64(v55)))
+			v57 := batch0.Principal.X[laneIndex]
+			v58 := v57 + v57
+			v59 := batch0.Principal.Y[laneIndex]
+			v60 := v59 + v59
+			v61 := batch0.Principal.Z[laneIndex]
+			v62 := v61 + v61
+			v63 := float32(v57 * v58)
+			v64 := float32(v59 * v60)
+			v65 := float32(v61 * v62)
+			v66 := float32(v57 * v60)
+			v67 := float32(v57 * v62)
+			v68 := float32(v59 * v62)
+			v69 := batch0.Principal.W[laneIndex]
+			v70 := float32(v58 * v69)
+			v71 := float32(v60 * v69)
+			v72 := float32(v62 * v69)
+			v73 := v64 + v65
+			v74 := v2 - v73
+			v75 := v66 + v72
+			v76 := v67 - v71
+			v77 := v66 - v72
+			v78 := v63 + v65
+			v79 := v2 - v78
+			v80 := v68 + v70
+			v81 := v67 + v71
+			v82 := v68 - v70
+			v83 := v63 + v64
+			v84 := float32(v0 / v39)
+			v85 := v2 - v83
+			v86 := batch0.Euler.X[laneIndex]
+			v87 := float32(-0.5)
+			v88 := float32(v86 * v87)
+			v89 := batch0.Euler.Y[laneIndex]
+			v90 := float32(v89 * v87)
+			v91 := batch0.Euler.Z[laneIndex]
+			v92 := float32(v91 * v87)
+			v93 := float32(v1 / v56)
 			v94 := v2
-			if v92 < v2 {
-				v94 = v92
+			if v84 < v2 {
+				v94 = v84
 			}
-			v95 := float32(v12 * v94)
-			v96 := float32(v14 * v94)
-			v97 := float32(v16 * v94)
-			v98 := float32(v59 * v95)
-			v99 := float32(v60 * v96)
-			v100 := float32(v61 * v97)
-			v101 := float32(v62 * v95)
-			v102 := float32(v64 * v96)
-			v103 := float32(v65 * v97)
-			v104 := float32(v66 * v95)
-			v105 := float32(v67 * v96)
-			v106 := float32(v69 * v97)
-			v107 := v98 + v99
-			v108 := v101 + v102
-			v109 := v104 + v105
-			v110 := v2
+			v95 := float32(v27 * v94)
+			batch0.PredictedMove.X[laneIndex] = v95
+			v96 := float32(v29 * v94)
+			batch0.PredictedMove.Y[laneIndex] = v96
+			v97 := float32(v31 * v94)
+			batch0.PredictedMove.Z[laneIndex] = v97
+			v98 := v95 + v6
+			v99 := v2
 			if v93 < v2 {
-				v110 = v93
+				v99 = v93
 			}
-			v111 := float32(v30 * v110)
-			batch0.PredictedMove.X[laneIndex] = v111
-			v112 := float32(v32 * v110)
-			batch0.PredictedMove.Y[laneIndex] = v112
-			v113 := float32(v36 * v110)
-			batch0.PredictedMove.Z[laneIndex] = v113
-			v114 := v107 + v100
-			v115 := v108 + v103
-			v116 := v109 + v106
-			v117 := v111 + v78
-			v118 := v112 + v80
-			v119 := v113 + v82
-			row0.Current.Move.X = v117
-			row0.Current.Move.Y = v118
-			row0.Current.Move.Z = v119
-			v120 := float32(v115 * v116)
-			v121 := float32(v116 * v114)
-			v122 := float32(v114 * v115)
-			v123 := float32(v72 * v116)
-			v124 := float32(v72 * v115)
-			v125 := float32(v74 * v116)
-			v126 := float32(v74 * v114)
-			v127 := float32(v76 * v115)
-			v128 := float32(v76 * v114)
-			v129 := float32(v70 * v120)
-			v130 := float32(v73 * v121)
-			v131 := float32(v75 * v122)
+			v100 := v96 + v9
+			v101 := v97 + v12
+			row0.Current.Move.X = v98
+			row0.Current.Move.Y = v100
+			row0.Current.Move.Z = v101
+			v102 := float32(v45 * v99)
+			v103 := float32(v47 * v99)
+			v104 := float32(v49 * v99)
+			v105 := float32(v74 * v102)
+			v106 := float32(v75 * v103)
+			v107 := float32(v76 * v104)
+			v108 := float32(v77 * v102)
+			v109 := float32(v79 * v103)
+			v110 := float32(v80 * v104)
+			v111 := float32(v81 * v102)
+			v112 := float32(v82 * v103)
+			v113 := float32(v85 * v104)
+			v114 := v105 + v106
+			v115 := v108 + v109
+			v116 := v111 + v112
+			v117 := v114 + v107
+			v118 := v115 + v110
+			v119 := v116 + v113
+			v120 := float32(v118 * v119)
+			v121 := float32(v119 * v117)
+			v122 := float32(v117 * v118)
+			v123 := float32(v88 * v119)
+			v124 := float32(v88 * v118)
+			v125 := float32(v90 * v119)
+			v126 := float32(v90 * v117)
+			v127 := float32(v92 * v118)
+			v128 := float32(v92 * v117)
+			v129 := float32(v86 * v120)
+			v130 := float32(v89 * v121)
+			v131 := float32(v91 * v122)
 			v132 := float32(v126 * v128)
 			v133 := float32(v126 * v127)
 			v134 := float32(v125 * v2)
@@ -718,9 +718,9 @@ func predictBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 			v173 := float32(v124 * v140)
 			v174 := v171 + v172
 			v175 := v174 + v173
-			v176 := v33 < v175
-			v177 := v33
-			if v175 > v33 {
+			v176 := v37 < v175
+			v177 := v37
+			if v175 > v37 {
 				v177 = v175
 			}
 			v178 := float32(v2 / v177)
@@ -732,30 +732,30 @@ func predictBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 			v181 := float32(v168 * v180)
 			v182 := float32(v169 * v180)
 			v183 := float32(v170 * v180)
-			v184 := float32(v59 * v181)
-			v185 := float32(v60 * v181)
-			v186 := float32(v61 * v181)
-			v187 := float32(v62 * v182)
-			v188 := float32(v64 * v182)
-			v189 := float32(v65 * v182)
-			v190 := float32(v66 * v183)
-			v191 := float32(v67 * v183)
-			v192 := float32(v69 * v183)
+			v184 := float32(v74 * v181)
+			v185 := float32(v75 * v181)
+			v186 := float32(v76 * v181)
+			v187 := float32(v77 * v182)
+			v188 := float32(v79 * v182)
+			v189 := float32(v80 * v182)
+			v190 := float32(v81 * v183)
+			v191 := float32(v82 * v183)
+			v192 := float32(v85 * v183)
 			v193 := v184 + v187
 			v194 := v185 + v188
 			v195 := v186 + v189
 			v196 := v193 + v190
 			v197 := v194 + v191
 			v198 := v195 + v192
-			v199 := v95 + v196
+			v199 := v102 + v196
 			batch0.PredictedTurn.X[laneIndex] = v199
-			v200 := v96 + v197
+			v200 := v103 + v197
 			batch0.PredictedTurn.Y[laneIndex] = v200
-			v201 := v97 + v198
+			v201 := v104 + v198
 			batch0.PredictedTurn.Z[laneIndex] = v201
-			v202 := v199 + v84
-			v203 := v200 + v86
-			v204 := v201 + v88
+			v202 := v199 + v15
+			v203 := v200 + v18
+			v204 := v201 + v21
 			row0.Current.Turn.X = v202
 			row0.Current.Turn.Y = v203
 			row0.Current.Turn.Z = v204
@@ -774,7 +774,7 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 		batch0 := &bodies[batchIndex]
 		for laneIndex := range kernel.Width {
 			row0 := batch0.Motion[laneIndex]
-			v3 := row0.Current.Turn.X
+			v3 := row0.Current.Move.X
 			v4 := math.Float32frombits(math.Float32bits(v3) &^ (1 << 31))
 			v5 := v4 < v0
 			v6 := float32(0)
@@ -782,14 +782,14 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 			if v5 {
 				v7 = v6
 			}
-			v8 := row0.Current.Turn.Y
+			v8 := row0.Current.Move.Y
 			v9 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
 			v10 := v9 < v0
 			v11 := v8
 			if v10 {
 				v11 = v6
 			}
-			v12 := row0.Current.Turn.Z
+			v12 := row0.Current.Move.Z
 			v13 := math.Float32frombits(math.Float32bits(v12) &^ (1 << 31))
 			v14 := v13 < v0
 			v15 := v12
@@ -807,21 +807,21 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 				v22 = v20
 			}
 			v23 := float32(math.Sqrt(float64(v22)))
-			v24 := row0.Current.Move.X
+			v24 := row0.Current.Turn.X
 			v25 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
 			v26 := v25 < v0
 			v27 := v24
 			if v26 {
 				v27 = v6
 			}
-			v28 := row0.Current.Move.Y
+			v28 := row0.Current.Turn.Y
 			v29 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
 			v30 := v29 < v0
 			v31 := v28
 			if v30 {
 				v31 = v6
 			}
-			v32 := row0.Current.Move.Z
+			v32 := row0.Current.Turn.Z
 			v33 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
 			v34 := v33 < v0
 			v35 := v32
@@ -838,8 +838,8 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 				v41 = v40
 			}
 			v42 := float32(math.Sqrt(float64(v41)))
-			v43 := float32(v2 / v23)
-			v44 := float32(v1 / v42)
+			v43 := float32(v1 / v23)
+			v44 := float32(v2 / v42)
 			v45 := float32(1)
 			v46 := v45
 			if v43 < v45 {
@@ -848,52 +848,52 @@ func commitBodiesPortable(bodies []kernel.BodyBatch, tuning *kernel.Tuning) {
 			v47 := float32(v7 * v46)
 			v48 := float32(v11 * v46)
 			v49 := float32(v15 * v46)
-			row0.Committed.Turn.X = v47
-			row0.Committed.Turn.Y = v48
-			row0.Committed.Turn.Z = v49
-			v50 := float32(v47 * v47)
-			v51 := float32(v48 * v48)
-			v52 := float32(v49 * v49)
-			v53 := batch0.Turn.X[laneIndex]
-			v54 := v53 + v47
-			batch0.Turn.X[laneIndex] = v54
-			v55 := v45
+			row0.Committed.Move.X = v47
+			row0.Committed.Move.Y = v48
+			row0.Committed.Move.Z = v49
+			v50 := batch0.Move.X[laneIndex]
+			v51 := v50 + v47
+			batch0.Move.X[laneIndex] = v51
+			v52 := batch0.Move.Y[laneIndex]
+			v53 := v52 + v48
+			batch0.Move.Y[laneIndex] = v53
+			v54 := batch0.Move.Z[laneIndex]
+			v55 := v54 + v49
+			batch0.Move.Z[laneIndex] = v55
+			v56 := v45
 			if v44 < v45 {
-				v55 = v44
+				v56 = v44
 			}
-			v56 := batch0.Turn.Y[laneIndex]
-			v57 := v56 + v48
-			batch0.Turn.Y[laneIndex] = v57
-			v58 := batch0.Turn.Z[laneIndex]
-			v59 := v58 + v49
-			batch0.Turn.Z[laneIndex] = v59
-			v60 := float32(v27 * v55)
-			v61 := float32(v31 * v55)
-			v62 := v50 + v51
-			v63 := float32(v35 * v55)
-			row0.Committed.Move.X = v60
-			row0.Committed.Move.Y = v61
-			row0.Committed.Move.Z = v63
-			v64 := batch0.Move.X[laneIndex]
-			v65 := v64 + v60
-			batch0.Move.X[laneIndex] = v65
-			v66 := batch0.Move.Y[laneIndex]
-			v67 := v66 + v61
-			batch0.Move.Y[laneIndex] = v67
-			v68 := v62 + v52
-			v69 := batch0.Move.Z[laneIndex]
-			v70 := v69 + v63
-			batch0.Move.Z[laneIndex] = v70
+			v57 := float32(v27 * v56)
+			v58 := float32(v31 * v56)
+			v59 := float32(v35 * v56)
+			row0.Committed.Turn.X = v57
+			row0.Committed.Turn.Y = v58
+			row0.Committed.Turn.Z = v59
+			v60 := batch0.Turn.X[laneIndex]
+			v61 := v60 + v57
+			batch0.Turn.X[laneIndex] = v61
+			v62 := batch0.Turn.Y[laneIndex]
+			v63 := v62 + v58
+			batch0.Turn.Y[laneIndex] = v63
+			v64 := batch0.Turn.Z[laneIndex]
+			v65 := v64 + v59
+			batch0.Turn.Z[laneIndex] = v65
+			v66 := float32(v57 * v57)
+			v67 := float32(v58 * v58)
+			v68 := float32(v59 * v59)
+			v69 := v66 + v67
+			v70 := v69 + v68
 			v71 := float32(0.004166667)
-			v72 := float32(v68 * v71)
+			v72 := float32(v70 * v71)
 			v73 := float32(0.041666668)
 			v74 := v73 + v72
-			v75 := float32(v68 * v74)
+			v75 := float32(v70 * v74)
 			v76 := float32(0.5)
 			v77 := v76 + v75
-			v78 := float32(v47 * v77)
-			v79 := float32(v48 * v77)
-			v80 := float32(v49 * v77)
+			v78 := float32(v57 * v77)
+			v79 := float32(v58 * v77)
+			v80 := float32(v59 * v77)
 			v81 := batch0.Principal.W[laneIndex]
 			v82 := float32(v78 * v81)
 			v83 := float32(v79 * v81)
@@ -982,269 +982,269 @@ func finishBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, t
 			row1.Torque.X = v15
 			row1.Torque.Y = v15
 			row1.Torque.Z = v15
-			row2 := batch1.Mass[laneIndex]
-			v16 := row2.Axes.X
-			v17 := -v16
-			v18 := row2.Axes.Y
-			v19 := -v18
-			v20 := row2.Axes.Z
-			v21 := -v20
-			v22 := batch0.Principal.W[laneIndex]
-			v23 := float32(v17 * v22)
-			v24 := float32(v19 * v22)
-			v25 := float32(v21 * v22)
-			v26 := batch0.Principal.X[laneIndex]
-			v27 := row2.Axes.W
-			v28 := float32(v26 * v27)
-			v29 := batch0.Principal.Y[laneIndex]
-			v30 := float32(v29 * v27)
-			v31 := batch0.Principal.Z[laneIndex]
-			v32 := float32(v31 * v27)
-			v33 := v23 + v28
-			v34 := v24 + v30
-			v35 := v25 + v32
-			v36 := float32(v29 * v21)
-			v37 := float32(v31 * v19)
-			v38 := v36 - v37
-			v39 := float32(v31 * v17)
-			v40 := float32(v26 * v21)
-			v41 := v39 - v40
-			v42 := float32(v26 * v19)
-			v43 := float32(v29 * v17)
-			v44 := v42 - v43
-			v45 := v33 + v38
-			v46 := v34 + v41
-			v47 := v35 + v44
-			v48 := float32(v22 * v27)
-			v49 := float32(v26 * v17)
-			v50 := float32(v29 * v19)
-			v51 := float32(v31 * v21)
-			v52 := v49 + v50
-			v53 := v52 + v51
-			v54 := float32(v45 * v45)
-			v55 := float32(v46 * v46)
-			v56 := float32(v12 * v12)
-			v57 := float32(v13 * v13)
-			row3 := batch0.Motion[laneIndex]
-			v58 := row3.Current.Move.X
-			v59 := math.Float32frombits(math.Float32bits(v58) &^ (1 << 31))
-			v60 := v59 < v0
-			v61 := v58
-			if v60 {
-				v61 = v15
+			row2 := batch1.Velocity[laneIndex]
+			v16 := row2.Carry.X
+			v17 := v9 + v16
+			v18 := row2.Carry.Y
+			v19 := v10 + v18
+			v20 := row2.Carry.Z
+			v21 := v11 + v20
+			row3 := batch1.Pose[laneIndex]
+			v22 := row3.Position.X
+			v23 := v22 + v17
+			v24 := row3.Position.Y
+			v25 := v24 + v19
+			v26 := row3.Position.Z
+			v27 := v26 + v21
+			row3.Position.X = v23
+			row3.Position.Y = v25
+			row3.Position.Z = v27
+			v28 := v23 - v22
+			v29 := v25 - v24
+			v30 := v27 - v26
+			v31 := v17 - v28
+			v32 := v19 - v29
+			v33 := v21 - v30
+			row2.Carry.X = v31
+			row2.Carry.Y = v32
+			row2.Carry.Z = v33
+			row4 := batch1.Mass[laneIndex]
+			v34 := row4.Axes.X
+			v35 := -v34
+			v36 := row4.Axes.Y
+			v37 := -v36
+			v38 := row4.Axes.Z
+			v39 := -v38
+			v40 := batch0.Principal.W[laneIndex]
+			v41 := float32(v35 * v40)
+			v42 := float32(v37 * v40)
+			v43 := float32(v39 * v40)
+			v44 := batch0.Principal.X[laneIndex]
+			v45 := row4.Axes.W
+			v46 := float32(v44 * v45)
+			v47 := batch0.Principal.Y[laneIndex]
+			v48 := float32(v47 * v45)
+			v49 := batch0.Principal.Z[laneIndex]
+			v50 := float32(v49 * v45)
+			v51 := v41 + v46
+			v52 := v42 + v48
+			v53 := v43 + v50
+			v54 := float32(v47 * v39)
+			v55 := float32(v49 * v37)
+			v56 := v54 - v55
+			v57 := float32(v49 * v35)
+			v58 := float32(v44 * v39)
+			v59 := v57 - v58
+			v60 := float32(v44 * v37)
+			v61 := float32(v47 * v35)
+			v62 := v60 - v61
+			v63 := v51 + v56
+			v64 := v52 + v59
+			v65 := v53 + v62
+			v66 := float32(v40 * v45)
+			v67 := float32(v44 * v35)
+			v68 := float32(v47 * v37)
+			v69 := float32(v49 * v39)
+			v70 := v67 + v68
+			v71 := v70 + v69
+			v72 := v66 - v71
+			v73 := float32(v63 * v63)
+			v74 := float32(v64 * v64)
+			v75 := float32(v65 * v65)
+			v76 := v73 + v74
+			v77 := v76 + v75
+			v78 := float32(v72 * v72)
+			v79 := v77 + v78
+			v80 := float32(math.Sqrt(float64(v79)))
+			v81 := float32(v12 * v12)
+			v82 := float32(v13 * v13)
+			v83 := float32(v14 * v14)
+			v84 := v81 + v82
+			v85 := v84 + v83
+			v86 := v15 < v85
+			row5 := batch0.Motion[laneIndex]
+			v87 := row5.Current.Move.X
+			v88 := math.Float32frombits(math.Float32bits(v87) &^ (1 << 31))
+			v89 := v88 < v0
+			v90 := v87
+			if v89 {
+				v90 = v15
 			}
-			v62 := row3.Current.Move.Y
-			v63 := math.Float32frombits(math.Float32bits(v62) &^ (1 << 31))
-			v64 := v63 < v0
-			v65 := v62
-			if v64 {
-				v65 = v15
+			v91 := row5.Current.Move.Y
+			v92 := math.Float32frombits(math.Float32bits(v91) &^ (1 << 31))
+			v93 := v92 < v0
+			v94 := v91
+			if v93 {
+				v94 = v15
 			}
-			v66 := row3.Current.Move.Z
-			v67 := math.Float32frombits(math.Float32bits(v66) &^ (1 << 31))
-			v68 := v67 < v0
-			v69 := v66
-			if v68 {
-				v69 = v15
+			v95 := row5.Current.Move.Z
+			v96 := math.Float32frombits(math.Float32bits(v95) &^ (1 << 31))
+			v97 := v96 < v0
+			v98 := v95
+			if v97 {
+				v98 = v15
 			}
-			v70 := float32(v61 * v61)
-			v71 := float32(v65 * v65)
-			v72 := float32(v69 * v69)
-			v73 := v70 + v71
-			v74 := v73 + v72
-			v75 := float32(1e-30)
-			v76 := v75
-			if v74 > v75 {
-				v76 = v74
+			v99 := float32(v90 * v90)
+			v100 := float32(v94 * v94)
+			v101 := float32(v98 * v98)
+			v102 := v99 + v100
+			v103 := v102 + v101
+			v104 := float32(1e-30)
+			v105 := v104
+			if v103 > v104 {
+				v105 = v103
 			}
-			v77 := float32(math.Sqrt(float64(v76)))
-			v78 := row3.Current.Turn.X
-			v79 := math.Float32frombits(math.Float32bits(v78) &^ (1 << 31))
-			v80 := v79 < v0
-			v81 := v78
-			if v80 {
-				v81 = v15
+			v106 := float32(math.Sqrt(float64(v105)))
+			v107 := row5.Current.Turn.X
+			v108 := math.Float32frombits(math.Float32bits(v107) &^ (1 << 31))
+			v109 := v108 < v0
+			v110 := v107
+			if v109 {
+				v110 = v15
 			}
-			v82 := row3.Current.Turn.Y
-			v83 := math.Float32frombits(math.Float32bits(v82) &^ (1 << 31))
-			v84 := v83 < v0
-			v85 := v82
-			if v84 {
-				v85 = v15
+			v111 := row5.Current.Turn.Y
+			v112 := math.Float32frombits(math.Float32bits(v111) &^ (1 << 31))
+			v113 := v112 < v0
+			v114 := v111
+			if v113 {
+				v114 = v15
 			}
-			v86 := row3.Current.Turn.Z
-			v87 := math.Float32frombits(math.Float32bits(v86) &^ (1 << 31))
-			v88 := v87 < v0
-			v89 := v86
-			if v88 {
-				v89 = v15
+			v115 := row5.Current.Turn.Z
+			v116 := math.Float32frombits(math.Float32bits(v115) &^ (1 << 31))
+			v117 := v116 < v0
+			v118 := v115
+			if v117 {
+				v118 = v15
 			}
-			v90 := float32(v81 * v81)
-			v91 := float32(v85 * v85)
-			v92 := float32(v89 * v89)
-			v93 := v90 + v91
-			v94 := v93 + v92
-			v95 := v75
-			if v94 > v75 {
-				v95 = v94
+			v119 := float32(v110 * v110)
+			v120 := float32(v114 * v114)
+			v121 := float32(v118 * v118)
+			v122 := v119 + v120
+			v123 := v122 + v121
+			v124 := v104
+			if v123 > v104 {
+				v124 = v123
 			}
-			v96 := float32(math.Sqrt(float64(v95)))
-			row4 := batch1.Velocity[laneIndex]
-			v97 := row4.Carry.X
-			v98 := v9 + v97
-			v99 := row4.Carry.Y
-			v100 := v10 + v99
-			v101 := row4.Carry.Z
-			v102 := v11 + v101
-			v103 := v48 - v53
-			v104 := float32(v47 * v47)
-			v105 := v54 + v55
-			v106 := float32(v14 * v14)
-			v107 := v56 + v57
-			v108 := float32(v9 * v9)
-			v109 := float32(v10 * v10)
-			row5 := batch1.Pose[laneIndex]
-			v110 := row5.Position.X
-			v111 := v110 + v98
-			v112 := row5.Position.Y
-			v113 := v112 + v100
-			v114 := row5.Position.Z
-			v115 := v114 + v102
-			row5.Position.X = v111
-			row5.Position.Y = v113
-			row5.Position.Z = v115
-			v116 := v105 + v104
-			v117 := float32(v103 * v103)
-			v118 := v107 + v106
-			v119 := float32(v11 * v11)
-			v120 := v108 + v109
-			v121 := v111 - v110
-			v122 := v113 - v112
-			v123 := v115 - v114
-			v124 := v116 + v117
-			v125 := v120 + v119
-			v126 := float32(math.Sqrt(float64(v118)))
-			v127 := v98 - v121
-			v128 := float32(v1 / v77)
-			v129 := v100 - v122
-			v130 := v102 - v123
-			row4.Carry.X = v127
-			row4.Carry.Y = v129
-			row4.Carry.Z = v130
-			v131 := float32(math.Sqrt(float64(v124)))
-			v132 := v15 < v118
-			v133 := float32(math.Sqrt(float64(v125)))
-			v134 := row4.RestTime
-			v135 := v134 + v7
-			v136 := v6
-			if v135 < v6 {
-				v136 = v135
+			v125 := float32(math.Sqrt(float64(v124)))
+			v126 := float32(v9 * v9)
+			v127 := float32(v10 * v10)
+			v128 := float32(v11 * v11)
+			v129 := float32(1)
+			v130 := float32(v129 / v80)
+			v131 := v126 + v127
+			v132 := v131 + v128
+			v133 := float32(math.Sqrt(float64(v132)))
+			v134 := float32(math.Sqrt(float64(v85)))
+			v135 := float32(v134 / v2)
+			v136 := row2.RestTime
+			v137 := v136 + v7
+			v138 := float32(v1 / v106)
+			v139 := v6
+			if v137 < v6 {
+				v139 = v137
 			}
-			v137 := float32(v126 / v2)
-			v138 := float32(v3 / v96)
-			v139 := row5.Reach
-			v140 := float32(v126 * v139)
-			v141 := float32(1)
-			v142 := float32(v141 / v131)
+			v140 := row3.Reach
+			v141 := float32(v134 * v140)
+			v142 := float32(v3 / v125)
 			v143 := float32(v133 / v2)
-			v144 := v133 + v140
-			v145 := row2.PerSafeMove
+			v144 := v133 + v141
+			v145 := row4.PerSafeMove
 			v146 := float32(v144 * v145)
 			batch0.Haste[laneIndex] = v146
-			v147 := v141
-			if v128 < v141 {
-				v147 = v128
+			v147 := float32(v63 * v130)
+			v148 := float32(v64 * v130)
+			v149 := float32(v65 * v130)
+			v150 := float32(v72 * v130)
+			v151 := v129
+			if v138 < v129 {
+				v151 = v138
 			}
-			v148 := float32(v61 * v147)
-			v149 := float32(v65 * v147)
-			v150 := float32(v69 * v147)
-			v151 := float32(v148 * v8)
-			v152 := float32(v149 * v8)
-			v153 := float32(v150 * v8)
-			v154 := float32(v148 * v148)
-			v155 := v141
-			if v138 < v141 {
-				v155 = v138
+			v152 := math.Float32frombits(math.Float32bits(v147) &^ (1 << 31))
+			v153 := math.Float32frombits(math.Float32bits(v148) &^ (1 << 31))
+			v154 := math.Float32frombits(math.Float32bits(v149) &^ (1 << 31))
+			v155 := v152 < v0
+			v156 := v153 < v0
+			v157 := v154 < v0
+			v158 := v147
+			if v155 {
+				v158 = v15
 			}
-			v156 := float32(v149 * v149)
-			v157 := float32(v150 * v150)
-			v158 := float32(v81 * v155)
-			v159 := float32(v85 * v155)
-			v160 := float32(v89 * v155)
-			v161 := float32(v45 * v142)
-			v162 := float32(v46 * v142)
-			v163 := float32(v47 * v142)
-			v164 := float32(v103 * v142)
-			v165 := v154 + v156
-			v166 := float32(v158 * v8)
-			v167 := float32(v159 * v8)
-			v168 := float32(v160 * v8)
-			row4.Angular.X = v166
-			row4.Angular.Y = v167
-			row4.Angular.Z = v168
-			v169 := math.Float32frombits(math.Float32bits(v161) &^ (1 << 31))
-			v170 := math.Float32frombits(math.Float32bits(v162) &^ (1 << 31))
-			v171 := math.Float32frombits(math.Float32bits(v163) &^ (1 << 31))
-			v172 := v169 < v0
-			v173 := v170 < v0
-			v174 := v171 < v0
-			v175 := v161
-			if v172 {
-				v175 = v15
+			v159 := v148
+			if v156 {
+				v159 = v15
 			}
-			v176 := v162
-			if v173 {
-				v176 = v15
+			v160 := v149
+			if v157 {
+				v160 = v15
 			}
-			v177 := v163
-			if v174 {
-				v177 = v15
+			v161 := row3.Rotation.X
+			v162 := v161
+			if v86 {
+				v162 = v158
 			}
-			v178 := row5.Rotation.X
-			v179 := v178
-			if v132 {
-				v179 = v175
+			row0.From.X = v161
+			v163 := row3.Rotation.Y
+			row0.From.Y = v163
+			v164 := row3.Rotation.Z
+			row0.From.Z = v164
+			v165 := row3.Rotation.W
+			row0.From.W = v165
+			v166 := v163
+			if v86 {
+				v166 = v159
 			}
-			row0.From.X = v178
-			v180 := row5.Rotation.Y
-			row0.From.Y = v180
-			v181 := row5.Rotation.Z
-			row0.From.Z = v181
-			v182 := row5.Rotation.W
-			row0.From.W = v182
-			v183 := v180
-			if v132 {
-				v183 = v176
+			v167 := v164
+			if v86 {
+				v167 = v160
 			}
-			v184 := v181
-			if v132 {
-				v184 = v177
+			v168 := v165
+			if v86 {
+				v168 = v150
 			}
-			v185 := v182
-			if v132 {
-				v185 = v164
+			row3.Rotation.X = v162
+			row3.Rotation.Y = v166
+			row3.Rotation.Z = v167
+			row3.Rotation.W = v168
+			v169 := float32(v90 * v151)
+			v170 := float32(v94 * v151)
+			v171 := float32(v98 * v151)
+			v172 := v129
+			if v142 < v129 {
+				v172 = v142
 			}
-			row5.Rotation.X = v179
-			row5.Rotation.Y = v183
-			row5.Rotation.Z = v184
-			row5.Rotation.W = v185
-			v186 := v165 + v157
-			v187 := float32(math.Sqrt(float64(v186)))
-			v188 := float32(v158 * v158)
-			v189 := float32(v159 * v159)
-			v190 := float32(v160 * v160)
-			v191 := v188 + v189
-			v192 := v191 + v190
+			v173 := float32(v110 * v172)
+			v174 := float32(v114 * v172)
+			v175 := float32(v118 * v172)
+			v176 := float32(v169 * v8)
+			v177 := float32(v170 * v8)
+			v178 := float32(v171 * v8)
+			v179 := float32(v169 * v169)
+			v180 := float32(v170 * v170)
+			v181 := float32(v171 * v171)
+			v182 := float32(v173 * v8)
+			v183 := float32(v174 * v8)
+			v184 := float32(v175 * v8)
+			row2.Angular.X = v182
+			row2.Angular.Y = v183
+			row2.Angular.Z = v184
+			v185 := v179 + v180
+			v186 := v185 + v181
+			v187 := float32(v173 * v173)
+			v188 := float32(v174 * v174)
+			v189 := float32(v175 * v175)
+			v190 := v187 + v188
+			v191 := float32(math.Sqrt(float64(v186)))
+			v192 := v190 + v189
 			v193 := float32(math.Sqrt(float64(v192)))
 			v194 := v143
-			if v187 > v143 {
-				v194 = v187
+			if v191 > v143 {
+				v194 = v191
 			}
-			v195 := v137
-			if v193 > v137 {
+			v195 := v135
+			if v193 > v135 {
 				v195 = v193
 			}
-			v196 := float32(v195 * v139)
+			v196 := float32(v195 * v140)
 			v197 := v195 < v5
 			v198 := v196
 			if v194 > v196 {
@@ -1254,12 +1254,12 @@ func finishBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, t
 			v200 := v199 && v197
 			v201 := v15
 			if v200 {
-				v201 = v136
+				v201 = v139
 			}
-			row4.Linear.X = v151
-			row4.Linear.Y = v152
-			row4.Linear.Z = v153
-			row4.RestTime = v201
+			row2.Linear.X = v176
+			row2.Linear.Y = v177
+			row2.Linear.Z = v178
+			row2.RestTime = v201
 			v202 := v6 <= v201
 			v203 := v200 && v202
 			batch0.Drowsy &^= 1 << laneIndex
@@ -1365,181 +1365,181 @@ func refreshBoundsPortable(bodies []kernel.BoundsBatch, tuning *kernel.Tuning) {
 			v83 := v49 - v80
 			v84 := row1.Radius
 			v85 := -v84
-			row2 := batch0.Velocity[laneIndex]
-			v86 := row2.Linear.X
-			v87 := float32(v86 * v1)
-			v88 := row2.Linear.Y
-			v89 := float32(v88 * v1)
-			v90 := v85
+			v86 := v85
 			if v81 > v85 {
-				v90 = v81
+				v86 = v81
 			}
-			v91 := v85
+			v87 := v85
 			if v82 > v85 {
-				v91 = v82
+				v87 = v82
 			}
-			v92 := v85
+			v88 := v85
 			if v83 > v85 {
-				v92 = v83
+				v88 = v83
 			}
-			v93 := v90 - v0
-			v94 := v91 - v0
-			v95 := v92 - v0
-			v96 := row2.Linear.Z
-			v97 := float32(v96 * v1)
-			v98 := float32(v87 * v87)
-			v99 := float32(v89 * v89)
-			v100 := row0.Position.X
-			v101 := v100 + v93
-			v102 := row0.Position.Y
-			v103 := v102 + v94
-			v104 := row0.Position.Z
-			v105 := v104 + v95
-			v106 := v47 + v78
-			v107 := v48 + v79
-			v108 := v49 + v80
-			v109 := v84
-			if v106 < v84 {
-				v109 = v106
+			v89 := v86 - v0
+			v90 := v87 - v0
+			v91 := v88 - v0
+			v92 := row0.Position.X
+			v93 := v92 + v89
+			v94 := row0.Position.Y
+			v95 := v94 + v90
+			v96 := row0.Position.Z
+			v97 := v96 + v91
+			v98 := v47 + v78
+			v99 := v48 + v79
+			v100 := v49 + v80
+			v101 := v84
+			if v98 < v84 {
+				v101 = v98
 			}
-			v110 := v84
-			if v107 < v84 {
-				v110 = v107
+			v102 := v84
+			if v99 < v84 {
+				v102 = v99
 			}
-			v111 := v84
-			if v108 < v84 {
-				v111 = v108
+			v103 := v84
+			if v100 < v84 {
+				v103 = v100
 			}
-			v112 := v109 + v0
-			v113 := v110 + v0
-			v114 := v111 + v0
-			v115 := v100 + v112
-			v116 := v102 + v113
-			v117 := v104 + v114
-			v118 := float32(v97 * v97)
-			v119 := v98 + v99
-			row3 := batch0.Fat[laneIndex]
-			v120 := row3.Min.X
-			v121 := v120 - v101
-			v122 := row3.Min.Y
-			v123 := v122 - v103
-			v124 := row3.Min.Z
-			v125 := v124 - v105
-			v126 := row3.Max.X
-			v127 := v115 - v126
-			v128 := row3.Max.Y
-			v129 := v116 - v128
-			v130 := row3.Max.Z
-			v131 := v117 - v130
-			v132 := v119 + v118
-			v133 := v127
-			if v121 > v127 {
-				v133 = v121
+			v104 := v101 + v0
+			v105 := v102 + v0
+			v106 := v103 + v0
+			v107 := v92 + v104
+			v108 := v94 + v105
+			v109 := v96 + v106
+			row2 := batch0.Fat[laneIndex]
+			v110 := row2.Min.X
+			v111 := v110 - v93
+			v112 := row2.Min.Y
+			v113 := v112 - v95
+			v114 := row2.Min.Z
+			v115 := v114 - v97
+			v116 := row2.Max.X
+			v117 := v107 - v116
+			v118 := row2.Max.Y
+			v119 := v108 - v118
+			v120 := row2.Max.Z
+			v121 := v109 - v120
+			v122 := v117
+			if v111 > v117 {
+				v122 = v111
 			}
-			v134 := v129
-			if v123 > v129 {
-				v134 = v123
+			v123 := v119
+			if v113 > v119 {
+				v123 = v113
 			}
-			v135 := v131
-			if v125 > v131 {
-				v135 = v125
+			v124 := v121
+			if v115 > v121 {
+				v124 = v115
 			}
-			v136 := v134
-			if v133 > v134 {
-				v136 = v133
+			v125 := v123
+			if v122 > v123 {
+				v125 = v122
 			}
-			v137 := float32(1e-30)
-			v138 := v137
-			if v132 > v137 {
-				v138 = v132
+			v126 := v124
+			if v125 > v124 {
+				v126 = v125
 			}
-			v139 := v135
-			if v136 > v135 {
-				v139 = v136
-			}
-			v140 := float32(math.Sqrt(float64(v138)))
-			v141 := float32(0)
-			v142 := v141 < v139
+			v127 := float32(0)
+			v128 := v127 < v126
 			batch0.Renewed &^= 1 << laneIndex
-			if v142 {
+			if v128 {
 				batch0.Renewed |= 1 << laneIndex
 			}
-			v143 := row3.Padding
-			v144 := float32(v143 * v2)
-			v145 := v101 - v143
-			v146 := v103 - v143
-			v147 := v105 - v143
-			v148 := v115 + v143
-			v149 := v116 + v143
-			v150 := v117 + v143
-			v151 := float32(v144 / v140)
+			row3 := batch0.Velocity[laneIndex]
+			v129 := row3.Linear.X
+			v130 := float32(v129 * v1)
+			v131 := row3.Linear.Y
+			v132 := float32(v131 * v1)
+			v133 := row3.Linear.Z
+			v134 := float32(v133 * v1)
+			v135 := row2.Padding
+			v136 := float32(v135 * v2)
+			v137 := float32(v130 * v130)
+			v138 := float32(v132 * v132)
+			v139 := float32(v134 * v134)
+			v140 := v137 + v138
+			v141 := v140 + v139
+			v142 := float32(1e-30)
+			v143 := v142
+			if v141 > v142 {
+				v143 = v141
+			}
+			v144 := float32(math.Sqrt(float64(v143)))
+			v145 := v93 - v135
+			v146 := v95 - v135
+			v147 := v97 - v135
+			v148 := v107 + v135
+			v149 := v108 + v135
+			v150 := v109 + v135
+			v151 := float32(v136 / v144)
 			v152 := v20
 			if v151 < v20 {
 				v152 = v151
 			}
-			v153 := float32(v87 * v152)
-			v154 := float32(v89 * v152)
-			v155 := float32(v97 * v152)
-			v156 := v141
-			if v153 < v141 {
+			v153 := float32(v130 * v152)
+			v154 := float32(v132 * v152)
+			v155 := float32(v134 * v152)
+			v156 := v127
+			if v153 < v127 {
 				v156 = v153
 			}
-			v157 := v141
-			if v154 < v141 {
+			v157 := v127
+			if v154 < v127 {
 				v157 = v154
 			}
-			v158 := v141
-			if v155 < v141 {
+			v158 := v127
+			if v155 < v127 {
 				v158 = v155
 			}
 			v159 := v145 + v156
 			v160 := v146 + v157
 			v161 := v147 + v158
-			v162 := v141
-			if v153 > v141 {
+			v162 := v127
+			if v153 > v127 {
 				v162 = v153
 			}
-			v163 := v141
-			if v154 > v141 {
+			v163 := v127
+			if v154 > v127 {
 				v163 = v154
 			}
-			v164 := v141
-			if v155 > v141 {
+			v164 := v127
+			if v155 > v127 {
 				v164 = v155
 			}
 			v165 := v148 + v162
 			v166 := v149 + v163
 			v167 := v150 + v164
-			v168 := v120
-			if v142 {
+			v168 := v110
+			if v128 {
 				v168 = v159
 			}
-			v169 := v122
-			if v142 {
+			v169 := v112
+			if v128 {
 				v169 = v160
 			}
-			v170 := v124
-			if v142 {
+			v170 := v114
+			if v128 {
 				v170 = v161
 			}
-			row3.Min.X = v168
-			row3.Min.Y = v169
-			row3.Min.Z = v170
-			v171 := v126
-			if v142 {
+			row2.Min.X = v168
+			row2.Min.Y = v169
+			row2.Min.Z = v170
+			v171 := v116
+			if v128 {
 				v171 = v165
 			}
-			v172 := v128
-			if v142 {
+			v172 := v118
+			if v128 {
 				v172 = v166
 			}
-			v173 := v130
-			if v142 {
+			v173 := v120
+			if v128 {
 				v173 = v167
 			}
-			row3.Max.X = v171
-			row3.Max.Y = v172
-			row3.Max.Z = v173
+			row2.Max.X = v171
+			row2.Max.Y = v172
+			row2.Max.Z = v173
 		}
 	}
 }

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareBodiesNEON(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning)
-TEXT ·prepareBodiesNEON(SB), 0, $352-56
+TEXT ·prepareBodiesNEON(SB), 0, $416-56
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -39,6 +39,8 @@ TEXT ·prepareBodiesNEON(SB), 0, $352-56
 	FMOVQ F0, 112(R2)
 
 loop:
+	ADD $1984, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 256(R10) // bodies.Move.X
 	FMOVQ F0, 288(R10) // bodies.Move.Y
@@ -89,6 +91,8 @@ loop:
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	ADD $2048, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
 	WORD $0x6e23dd2d // fmul v13.4s, v9.4s, v3.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
@@ -107,6 +111,8 @@ loop:
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	ADD $2112, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
@@ -125,649 +131,687 @@ loop:
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e2bd4e2 // fadd v2.4s, v7.4s, v11.4s
+	ADD $2176, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F9
 	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
 	WORD $0x4e24d50c // fadd v12.4s, v8.4s, v4.4s
+	WORD $0x4ea3d4cd // fsub v13.4s, v6.4s, v3.4s
 	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD $0x4e23d4c4 // fadd v4.4s, v6.4s, v3.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
 	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
 	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
+	WORD $0x4e21d544 // fadd v4.4s, v10.4s, v1.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
 	// Gather bytes 16 to 31 of links.Mass.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F3
-	FMOVQ 16(R7), F13
-	WORD $0x4ecd386e // zip1 v14.2d, v3.2d, v13.2d
-	WORD $0x4ecd7863 // zip2 v3.2d, v3.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8d1870 // uzp1 v16.4s, v3.4s, v13.4s
-	WORD $0x4e8d5863 // uzp2 v3.4s, v3.4s, v13.4s
-	WORD $0x6e2edd0d // fmul v13.4s, v8.4s, v14.4s
-	FMOVQ F3, 768(R10) // bodies.LinearDecay
-	WORD $0x6e2fdc51 // fmul v17.4s, v2.4s, v15.4s
-	WORD $0x6e30dc92 // fmul v18.4s, v4.4s, v16.4s
-	WORD $0x4e21d553 // fadd v19.4s, v10.4s, v1.4s
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
-	WORD $0x6e2fdd81 // fmul v1.4s, v12.4s, v15.4s
-	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
-	WORD $0x6e32dc94 // fmul v20.4s, v4.4s, v18.4s
-	WORD $0x6e31dc55 // fmul v21.4s, v2.4s, v17.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x6e31dd96 // fmul v22.4s, v12.4s, v17.4s
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x6e21dd97 // fmul v23.4s, v12.4s, v1.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x6e2edd78 // fmul v24.4s, v11.4s, v14.4s
-	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
-	WORD $0x6e2ddd79 // fmul v25.4s, v11.4s, v13.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
-	WORD $0x6e38dd67 // fmul v7.4s, v11.4s, v24.4s
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
-	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e30dd47 // fmul v7.4s, v10.4s, v16.4s
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x6e32dd4d // fmul v13.4s, v10.4s, v18.4s
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	WORD $0x6e27dd4e // fmul v14.4s, v10.4s, v7.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33827 // zip1 v7.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F14
+	WORD $0x4ece386f // zip1 v15.2d, v3.2d, v14.2d
+	WORD $0x4ece7863 // zip2 v3.2d, v3.2d, v14.2d
+	WORD $0x4e8f18ee // uzp1 v14.4s, v7.4s, v15.4s
+	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
+	WORD $0x4e83182f // uzp1 v15.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x6e2edc43 // fmul v3.4s, v2.4s, v14.4s
+	FMOVQ F1, 768(R10) // bodies.LinearDecay
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e23dc51 // fmul v17.4s, v2.4s, v3.4s
+	WORD $0x6e23dd92 // fmul v18.4s, v12.4s, v3.4s
+	ADD $2240, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
+	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x6e34dd16 // fmul v22.4s, v8.4s, v20.4s
+	WORD $0x6e34dd77 // fmul v23.4s, v11.4s, v20.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	WORD $0x6e35dd78 // fmul v24.4s, v11.4s, v21.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
+	WORD $0x6e2fdd54 // fmul v20.4s, v10.4s, v15.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e27dcd5 // fmul v21.4s, v6.4s, v7.4s
+	WORD $0x6e27dd56 // fmul v22.4s, v10.4s, v7.4s
 	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	FMOVQ 32(R3), F20
-	WORD $0x6eb4e6b8 // fcmgt v24.4s, v21.4s, v20.4s
-	WORD $0x6e741eb8 // bsl v24.16b, v21.16b, v20.16b
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x6e38fd38 // fdiv v24.4s, v9.4s, v24.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x6eb4e6a7 // fcmgt v7.4s, v21.4s, v20.4s
+	WORD $0x6e34dd57 // fmul v23.4s, v10.4s, v20.4s
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	FMOVQ 32(R3), F7
+	WORD $0x6ea7e62f // fcmgt v15.4s, v17.4s, v7.4s
+	WORD $0x6ea7e634 // fcmgt v20.4s, v17.4s, v7.4s
+	WORD $0x6e671e34 // bsl v20.16b, v17.16b, v7.16b
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34fd34 // fdiv v20.4s, v9.4s, v20.4s
 	// Gather bytes 48 to 63 of links.Mass.
-	FMOVQ 48(R6), F13
-	FMOVQ 48(R7), F14
-	WORD $0x4ece39b0 // zip1 v16.2d, v13.2d, v14.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F18
-	WORD $0x4ed239d9 // zip1 v25.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	WORD $0x4e991a12 // uzp1 v18.4s, v16.4s, v25.4s
-	WORD $0x4e995a10 // uzp2 v16.4s, v16.4s, v25.4s
-	WORD $0x4e8e19b9 // uzp1 v25.4s, v13.4s, v14.4s
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	WORD $0x4ea9d64e // fsub v14.4s, v18.4s, v9.4s
-	FMOVQ F13, 800(R10) // bodies.AngularDecay
-	WORD $0x4ea9d61a // fsub v26.4s, v16.4s, v9.4s
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F22
+	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
+	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
+	FMOVQ 48(R8), F22
+	FMOVQ 48(R9), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4ea9d716 // fsub v22.4s, v24.4s, v9.4s
+	FMOVQ F21, 800(R10) // bodies.AngularDecay
+	WORD $0x4ea9d6fa // fsub v26.4s, v23.4s, v9.4s
 	WORD $0x4ea9d73b // fsub v27.4s, v25.4s, v9.4s
-	WORD $0x6e29de5c // fmul v28.4s, v18.4s, v9.4s
-	WORD $0x6e29de1d // fmul v29.4s, v16.4s, v9.4s
+	WORD $0x6e29df1c // fmul v28.4s, v24.4s, v9.4s
+	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
 	WORD $0x6e29df3e // fmul v30.4s, v25.4s, v9.4s
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	WORD $0x6e3cde1f // fmul v31.4s, v16.4s, v28.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cdeff // fmul v31.4s, v23.4s, v28.4s
 	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
 	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	// Gather bytes 16 to 31 of links.Velocity.
-	ADD R5, R11, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F30
+	// Gather bytes 0 to 15 of links.Mass.
+	FMOVQ 0(R6), F30
 	FMOVQ F5, 128(R2)
-	FMOVQ 16(R7), F5
+	FMOVQ 0(R7), F5
 	FMOVQ F10, 144(R2)
 	WORD $0x4ec53bca // zip1 v10.2d, v30.2d, v5.2d
 	WORD $0x4ec57bde // zip2 v30.2d, v30.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ F4, 160(R2)
-	FMOVQ 16(R9), F4
-	FMOVQ F19, 176(R2)
-	WORD $0x4ec438b3 // zip1 v19.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4e931944 // uzp1 v4.4s, v10.4s, v19.4s
-	WORD $0x4e93594a // uzp2 v10.4s, v10.4s, v19.4s
-	WORD $0x4e851bde // uzp1 v30.4s, v30.4s, v5.4s
-	FMOVQ 0(R2), F5
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
-	// Gather bytes 48 to 63 of bodies.Motion.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F19
+	FMOVQ 0(R8), F5
+	FMOVQ F6, 160(R2)
+	FMOVQ 0(R9), F6
+	FMOVQ F4, 176(R2)
+	WORD $0x4ec638a4 // zip1 v4.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e841946 // uzp1 v6.4s, v10.4s, v4.4s
+	WORD $0x4e84594a // uzp2 v10.4s, v10.4s, v4.4s
+	WORD $0x4e851bc4 // uzp1 v4.4s, v30.4s, v5.4s
+	WORD $0x4e855bde // uzp2 v30.4s, v30.4s, v5.4s
+	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
+	WORD $0x6e601fc5 // bsl v5.16b, v30.16b, v0.16b
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F11, 192(R2)
-	FMOVQ 48(R7), F11
-	WORD $0x4ecb7a73 // zip2 v19.2d, v19.2d, v11.2d
-	FMOVQ 48(R8), F11
-	FMOVQ F8, 208(R2)
-	FMOVQ 48(R9), F8
-	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
-	WORD $0x4e8b5a73 // uzp2 v19.4s, v19.4s, v11.4s
-	// Scatter bytes 48 to 63 of bodies.Motion.
-	WORD $0x4eca3888 // zip1 v8.2d, v4.2d, v10.2d
-	WORD $0x4eca788b // zip2 v11.2d, v4.2d, v10.2d
-	FMOVQ F6, 224(R2)
-	WORD $0x4ed33bc6 // zip1 v6.2d, v30.2d, v19.2d
-	WORD $0x4ed37bd3 // zip2 v19.2d, v30.2d, v19.2d
-	FMOVQ F12, 240(R2)
-	WORD $0x4e86190c // uzp1 v12.4s, v8.4s, v6.4s
-	FMOVQ F12, 48(R6)
-	WORD $0x4e865908 // uzp2 v8.4s, v8.4s, v6.4s
-	FMOVQ F8, 48(R7)
-	WORD $0x4e931966 // uzp1 v6.4s, v11.4s, v19.4s
-	FMOVQ F6, 48(R8)
-	WORD $0x4e93596b // uzp2 v11.4s, v11.4s, v19.4s
-	FMOVQ F11, 48(R9)
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	// Gather bytes 0 to 15 of links.Mass.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F8
-	WORD $0x4ec838cb // zip1 v11.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	FMOVQ 0(R8), F8
-	FMOVQ 0(R9), F12
-	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
-	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
-	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e8818cd // uzp1 v13.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x6ea0e588 // fcmgt v8.4s, v12.4s, v0.4s
-	WORD $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
-	WORD $0x6ea0e573 // fcmgt v19.4s, v11.4s, v0.4s
-	WORD $0x6e601cd3 // bsl v19.16b, v6.16b, v0.16b
-	FMOVQ F2, 256(R2)
-	WORD $0x6ea0e5a2 // fcmgt v2.4s, v13.4s, v0.4s
-	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
-	FMOVQ 16(R2), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 48(R2), F8
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	FMOVQ 64(R2), F19
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
+	WORD $0x6e601e8f // bsl v15.16b, v20.16b, v0.16b
+	WORD $0x6e601fcb // bsl v11.16b, v30.16b, v0.16b
+	WORD $0x6ea0e494 // fcmgt v20.4s, v4.4s, v0.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x6e601fd4 // bsl v20.16b, v30.16b, v0.16b
+	FMOVQ 16(R2), F22
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	FMOVQ 48(R2), F5
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
 	// Gather bytes 0 to 15 of links.Load.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ F30, 272(R2)
+	FMOVQ 0(R6), F20
 	FMOVQ 0(R7), F30
-	FMOVQ F10, 288(R2)
-	WORD $0x4ede384a // zip1 v10.2d, v2.2d, v30.2d
-	WORD $0x4ede7842 // zip2 v2.2d, v2.2d, v30.2d
+	FMOVQ F8, 208(R2)
+	WORD $0x4ede3a88 // zip1 v8.2d, v20.2d, v30.2d
+	WORD $0x4ede7a94 // zip2 v20.2d, v20.2d, v30.2d
 	FMOVQ 0(R8), F30
-	FMOVQ F4, 304(R2)
-	FMOVQ 0(R9), F4
-	FMOVQ F31, 320(R2)
-	WORD $0x4ec43bdf // zip1 v31.2d, v30.2d, v4.2d
-	WORD $0x4ec47bde // zip2 v30.2d, v30.2d, v4.2d
-	WORD $0x4e9f1944 // uzp1 v4.4s, v10.4s, v31.4s
-	WORD $0x4e9f594a // uzp2 v10.4s, v10.4s, v31.4s
-	WORD $0x4e9e1842 // uzp1 v2.4s, v2.4s, v30.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e601f07 // bsl v7.16b, v24.16b, v0.16b
-	FMOVQ 112(R2), F24
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 576(R10) // bodies.Fall.X
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ F8, 608(R10) // bodies.Fall.Y
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	FMOVQ F19, 640(R10) // bodies.Fall.Z
+	FMOVQ F13, 224(R2)
+	FMOVQ 0(R9), F13
+	FMOVQ F12, 240(R2)
+	WORD $0x4ecd3bcc // zip1 v12.2d, v30.2d, v13.2d
+	WORD $0x4ecd7bde // zip2 v30.2d, v30.2d, v13.2d
+	WORD $0x4e8c190d // uzp1 v13.4s, v8.4s, v12.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e9e1a94 // uzp1 v20.4s, v20.4s, v30.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	FMOVQ 112(R2), F12
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x6e2fde3e // fmul v30.4s, v17.4s, v15.4s
+	FMOVQ F2, 256(R2)
+	WORD $0x6e2fde42 // fmul v2.4s, v18.4s, v15.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	FMOVQ F22, 576(R10) // bodies.Fall.X
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ F5, 608(R10) // bodies.Fall.Y
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ F11, 640(R10) // bodies.Fall.Z
 	// Gather bytes 0 to 15 of links.Velocity.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F4
-	WORD $0x4ec4384a // zip1 v10.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F14
-	WORD $0x4ece389e // zip1 v30.2d, v4.2d, v14.2d
-	WORD $0x4ece7884 // zip2 v4.2d, v4.2d, v14.2d
-	WORD $0x4e9e194e // uzp1 v14.4s, v10.4s, v30.4s
-	WORD $0x4e9e594a // uzp2 v10.4s, v10.4s, v30.4s
-	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd3914 // zip1 v20.2d, v8.2d, v13.2d
+	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F12
+	FMOVQ F31, 272(R2)
+	WORD $0x4ecc39bf // zip1 v31.2d, v13.2d, v12.2d
+	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
+	WORD $0x4e9f1a8c // uzp1 v12.4s, v20.4s, v31.4s
+	WORD $0x4e9f5a94 // uzp2 v20.4s, v20.4s, v31.4s
+	WORD $0x4e8d1908 // uzp1 v8.4s, v8.4s, v13.4s
+	FMOVQ 0(R2), F13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e3ede3f // fmul v31.4s, v17.4s, v30.4s
+	FMOVQ F28, 288(R2)
+	WORD $0x6e3ede5c // fmul v28.4s, v18.4s, v30.4s
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	FMOVQ F29, 304(R2)
+	WORD $0x6e22de5d // fmul v29.4s, v18.4s, v2.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
 	// Gather bytes 32 to 47 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F5
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 32(R8), F5
-	FMOVQ 32(R9), F30
-	WORD $0x4ede78a5 // zip2 v5.2d, v5.2d, v30.2d
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F25, 320(R2)
+	FMOVQ 32(R6), F25
+	FMOVQ F23, 336(R2)
+	FMOVQ 32(R7), F23
+	WORD $0x4ed77b39 // zip2 v25.2d, v25.2d, v23.2d
+	FMOVQ 32(R8), F23
+	FMOVQ F4, 352(R2)
+	FMOVQ 32(R9), F4
+	WORD $0x4ec47af7 // zip2 v23.2d, v23.2d, v4.2d
+	WORD $0x4e975b39 // uzp2 v25.4s, v25.4s, v23.4s
+	ADD $2560, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 32 to 47 of bodies.Motion.
-	WORD $0x4eca39c5 // zip1 v5.2d, v14.2d, v10.2d
-	WORD $0x4eca79de // zip2 v30.2d, v14.2d, v10.2d
-	WORD $0x4ec4385f // zip1 v31.2d, v2.2d, v4.2d
-	WORD $0x4ec47844 // zip2 v4.2d, v2.2d, v4.2d
-	WORD $0x4e9f18b8 // uzp1 v24.4s, v5.4s, v31.4s
-	FMOVQ F24, 32(R6)
-	WORD $0x4e9f58a5 // uzp2 v5.4s, v5.4s, v31.4s
-	FMOVQ F5, 32(R7)
-	WORD $0x4e841bc5 // uzp1 v5.4s, v30.4s, v4.4s
-	FMOVQ F5, 32(R8)
-	WORD $0x4e845bde // uzp2 v30.4s, v30.4s, v4.4s
-	FMOVQ F30, 32(R9)
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e27dec4 // fmul v4.4s, v22.4s, v7.4s
-	WORD $0x6e27dea5 // fmul v5.4s, v21.4s, v7.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x6e2eddc3 // fmul v3.4s, v14.4s, v14.4s
-	WORD $0x6e24ded8 // fmul v24.4s, v22.4s, v4.4s
-	WORD $0x6e25debe // fmul v30.4s, v21.4s, v5.4s
-	WORD $0x6e25dedf // fmul v31.4s, v22.4s, v5.4s
-	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x6e22dc53 // fmul v19.4s, v2.4s, v2.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x6eb4e464 // fcmgt v4.4s, v3.4s, v20.4s
-	WORD $0x6e741c64 // bsl v4.16b, v3.16b, v20.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6eb4e6e3 // fcmgt v3.4s, v23.4s, v20.4s
-	WORD $0x6eb4e6e5 // fcmgt v5.4s, v23.4s, v20.4s
-	WORD $0x6e741ee5 // bsl v5.16b, v23.16b, v20.16b
+	WORD $0x4ed43984 // zip1 v4.2d, v12.2d, v20.2d
+	WORD $0x4ed47997 // zip2 v23.2d, v12.2d, v20.2d
+	FMOVQ F6, 368(R2)
+	WORD $0x4ed93906 // zip1 v6.2d, v8.2d, v25.2d
+	WORD $0x4ed97919 // zip2 v25.2d, v8.2d, v25.2d
+	FMOVQ F10, 384(R2)
+	WORD $0x4e86188a // uzp1 v10.4s, v4.4s, v6.4s
+	FMOVQ F10, 32(R6)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 32(R7)
+	WORD $0x4e991ae4 // uzp1 v4.4s, v23.4s, v25.4s
+	FMOVQ F4, 32(R8)
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 32(R9)
+	// Gather bytes 16 to 31 of links.Velocity.
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F6
+	WORD $0x4ec6388a // zip1 v10.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F23
+	WORD $0x4ed738d9 // zip1 v25.2d, v6.2d, v23.2d
+	WORD $0x4ed778c6 // zip2 v6.2d, v6.2d, v23.2d
+	WORD $0x4e991957 // uzp1 v23.4s, v10.4s, v25.4s
+	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
+	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	// Gather bytes 48 to 63 of bodies.Motion.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F6
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 48(R8), F6
+	FMOVQ 48(R9), F13
+	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	// Scatter bytes 48 to 63 of bodies.Motion.
+	WORD $0x4eca3ae6 // zip1 v6.2d, v23.2d, v10.2d
+	WORD $0x4eca7aed // zip2 v13.2d, v23.2d, v10.2d
+	WORD $0x4ec2388f // zip1 v15.2d, v4.2d, v2.2d
+	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
+	WORD $0x4e8f18d9 // uzp1 v25.4s, v6.4s, v15.4s
+	FMOVQ F25, 48(R6)
+	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 48(R7)
+	WORD $0x4e8219a6 // uzp1 v6.4s, v13.4s, v2.4s
+	FMOVQ F6, 48(R8)
+	WORD $0x4e8259ad // uzp2 v13.4s, v13.4s, v2.4s
+	FMOVQ F13, 48(R9)
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6ea7e662 // fcmgt v2.4s, v19.4s, v7.4s
+	WORD $0x6ea7e666 // fcmgt v6.4s, v19.4s, v7.4s
+	WORD $0x6e671e66 // bsl v6.16b, v19.16b, v7.16b
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e2cdd81 // fmul v1.4s, v12.4s, v12.4s
+	WORD $0x6e34de8d // fmul v13.4s, v20.4s, v20.4s
+	WORD $0x6e28dd0f // fmul v15.4s, v8.4s, v8.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6ea7e42d // fcmgt v13.4s, v1.4s, v7.4s
+	WORD $0x6e671c2d // bsl v13.16b, v1.16b, v7.16b
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
 	// Gather bytes 64 to 79 of links.Mass.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F7
-	FMOVQ 64(R7), F8
-	WORD $0x4ec838f3 // zip1 v19.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 64(R8), F8
-	FMOVQ 64(R9), F24
-	WORD $0x4ed8391e // zip1 v30.2d, v8.2d, v24.2d
-	WORD $0x4ed87908 // zip2 v8.2d, v8.2d, v24.2d
-	WORD $0x4e9e1a78 // uzp1 v24.4s, v19.4s, v30.4s
-	WORD $0x4e9e5a73 // uzp2 v19.4s, v19.4s, v30.4s
-	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
-	FMOVQ 48(R3), F8
-	WORD $0x6e28df1e // fmul v30.4s, v24.4s, v8.4s
-	FMOVQ F24, 832(R10) // bodies.Euler.X
-	FMOVQ F19, 864(R10) // bodies.Euler.Y
-	FMOVQ F7, 896(R10) // bodies.Euler.Z
-	WORD $0x6e25fd25 // fdiv v5.4s, v9.4s, v5.4s
-	WORD $0x6e28de7f // fmul v31.4s, v19.4s, v8.4s
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x6e601ca3 // bsl v3.16b, v5.16b, v0.16b
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	FMOVQ 32(R2), F5
-	WORD $0x6e24fca5 // fdiv v5.4s, v5.4s, v4.4s
-	WORD $0x6e23dec4 // fmul v4.4s, v22.4s, v3.4s
-	WORD $0x6e23defa // fmul v26.4s, v23.4s, v3.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x6e24dec7 // fmul v7.4s, v22.4s, v4.4s
-	WORD $0x6e24def3 // fmul v19.4s, v23.4s, v4.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x6e3adef8 // fmul v24.4s, v23.4s, v26.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	WORD $0x6eb4e5e3 // fcmgt v3.4s, v15.4s, v20.4s
-	WORD $0x6eb4e5e4 // fcmgt v4.4s, v15.4s, v20.4s
-	WORD $0x6e741de4 // bsl v4.16b, v15.16b, v20.16b
-	WORD $0x6ea5e527 // fcmgt v7.4s, v9.4s, v5.4s
-	WORD $0x6e691ca7 // bsl v7.16b, v5.16b, v9.16b
-	WORD $0x6e24fd24 // fdiv v4.4s, v9.4s, v4.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	FMOVQ F14, 64(R10) // bodies.PredictedMove.X
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ F10, 96(R10) // bodies.PredictedMove.Y
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 128(R10) // bodies.PredictedMove.Z
+	FMOVQ 64(R6), F1
+	FMOVQ 64(R7), F15
+	WORD $0x4ecf3835 // zip1 v21.2d, v1.2d, v15.2d
+	WORD $0x4ecf7821 // zip2 v1.2d, v1.2d, v15.2d
+	FMOVQ 64(R8), F15
+	FMOVQ 64(R9), F25
+	WORD $0x4ed939fc // zip1 v28.2d, v15.2d, v25.2d
+	WORD $0x4ed979ef // zip2 v15.2d, v15.2d, v25.2d
+	WORD $0x4e9c1ab9 // uzp1 v25.4s, v21.4s, v28.4s
+	WORD $0x4e9c5ab5 // uzp2 v21.4s, v21.4s, v28.4s
+	WORD $0x4e8f1821 // uzp1 v1.4s, v1.4s, v15.4s
+	FMOVQ 48(R3), F15
+	WORD $0x6e2fdf3c // fmul v28.4s, v25.4s, v15.4s
+	FMOVQ F25, 832(R10) // bodies.Euler.X
+	FMOVQ F21, 864(R10) // bodies.Euler.Y
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F1, 896(R10) // bodies.Euler.Z
+	WORD $0x6e2fdebd // fmul v29.4s, v21.4s, v15.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	FMOVQ 32(R2), F6
+	WORD $0x6e2dfcc6 // fdiv v6.4s, v6.4s, v13.4s
+	WORD $0x6e22de4d // fmul v13.4s, v18.4s, v2.4s
+	WORD $0x6e22de7a // fmul v26.4s, v19.4s, v2.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x6e2dde5e // fmul v30.4s, v18.4s, v13.4s
+	WORD $0x6e2dde7f // fmul v31.4s, v19.4s, v13.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x6e3ade61 // fmul v1.4s, v19.4s, v26.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x6ea7e5c1 // fcmgt v1.4s, v14.4s, v7.4s
+	WORD $0x6ea7e5c2 // fcmgt v2.4s, v14.4s, v7.4s
+	WORD $0x6e671dc2 // bsl v2.16b, v14.16b, v7.16b
+	WORD $0x6e22fd22 // fdiv v2.4s, v9.4s, v2.4s
+	WORD $0x6ea6e52d // fcmgt v13.4s, v9.4s, v6.4s
+	WORD $0x6e691ccd // bsl v13.16b, v6.16b, v9.16b
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 64(R10) // bodies.PredictedMove.X
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	FMOVQ F20, 96(R10) // bodies.PredictedMove.Y
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 128(R10) // bodies.PredictedMove.Z
 	// Gather bytes 0 to 15 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F7
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F19
-	WORD $0x4ed378e7 // zip2 v7.2d, v7.2d, v19.2d
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F26
+	WORD $0x4eda79ad // zip2 v13.2d, v13.2d, v26.2d
+	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
-	WORD $0x4eca39c7 // zip1 v7.2d, v14.2d, v10.2d
-	WORD $0x4eca79ce // zip2 v14.2d, v14.2d, v10.2d
-	WORD $0x4ec5384a // zip1 v10.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	WORD $0x4e8a18e5 // uzp1 v5.4s, v7.4s, v10.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e8219c5 // uzp1 v5.4s, v14.4s, v2.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e8259ce // uzp2 v14.4s, v14.4s, v2.4s
-	FMOVQ F14, 0(R9)
-	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x6e23de22 // fmul v2.4s, v17.4s, v3.4s
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x6e22de25 // fmul v5.4s, v17.4s, v2.4s
-	WORD $0x6e22dc27 // fmul v7.4s, v1.4s, v2.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4ed4398d // zip1 v13.2d, v12.2d, v20.2d
+	WORD $0x4ed4798c // zip2 v12.2d, v12.2d, v20.2d
+	WORD $0x4ec63914 // zip1 v20.2d, v8.2d, v6.2d
+	WORD $0x4ec67908 // zip2 v8.2d, v8.2d, v6.2d
+	WORD $0x4e9419a6 // uzp1 v6.4s, v13.4s, v20.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e9459ad // uzp2 v13.4s, v13.4s, v20.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e881986 // uzp1 v6.4s, v12.4s, v8.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e88598c // uzp2 v12.4s, v12.4s, v8.4s
+	FMOVQ F12, 0(R9)
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	WORD $0x6e21de06 // fmul v6.4s, v16.4s, v1.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x6e22dc68 // fmul v8.4s, v3.4s, v2.4s
+	WORD $0x6e22de0c // fmul v12.4s, v16.4s, v2.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x6e26de0d // fmul v13.4s, v16.4s, v6.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
 	// Scatter bytes 0 to 15 of links.Response.
-	WORD $0x4ecb3982 // zip1 v2.2d, v12.2d, v11.2d
-	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4ed539a3 // zip1 v3.2d, v13.2d, v21.2d
-	WORD $0x4ed579ad // zip2 v13.2d, v13.2d, v21.2d
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ 368(R2), F1
+	FMOVQ 384(R2), F2
+	WORD $0x4ec23826 // zip1 v6.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 352(R2), F2
+	WORD $0x4ed13848 // zip1 v8.2d, v2.2d, v17.2d
+	WORD $0x4ed17842 // zip2 v2.2d, v2.2d, v17.2d
+	WORD $0x4e8818cc // uzp1 v12.4s, v6.4s, v8.4s
 	ADD R5, R11, R0
 	ADD $320, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8d1982 // uzp1 v2.4s, v12.4s, v13.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 0(R9)
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	FMOVQ F12, 0(R6)
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 0(R7)
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R9)
+	FMOVQ 336(R2), F1
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 320(R2), F1
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 304(R2), F1
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	FMOVQ 288(R2), F1
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	// Scatter bytes 16 to 31 of links.Response.
-	WORD $0x4ecf3ae2 // zip1 v2.2d, v23.2d, v15.2d
-	WORD $0x4ecf7ae3 // zip2 v3.2d, v23.2d, v15.2d
-	WORD $0x4ed13824 // zip1 v4.2d, v1.2d, v17.2d
-	WORD $0x4ed17825 // zip2 v5.2d, v1.2d, v17.2d
-	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
-	FMOVQ F7, 16(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R9)
-	FMOVQ 320(R2), F2
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x4ece3a61 // zip1 v1.2d, v19.2d, v14.2d
+	WORD $0x4ece7a62 // zip2 v2.2d, v19.2d, v14.2d
+	WORD $0x4ec33a06 // zip1 v6.2d, v16.2d, v3.2d
+	WORD $0x4ec37a08 // zip2 v8.2d, v16.2d, v3.2d
+	WORD $0x4e86182c // uzp1 v12.4s, v1.4s, v6.4s
+	FMOVQ F12, 16(R6)
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e881841 // uzp1 v1.4s, v2.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 16(R9)
+	FMOVQ 272(R2), F1
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	// Scatter bytes 32 to 47 of links.Response.
-	WORD $0x4ec63ac2 // zip1 v2.2d, v22.2d, v6.2d
-	WORD $0x4ec67ac6 // zip2 v6.2d, v22.2d, v6.2d
-	FMOVQ 608(R10), F3
-	FMOVQ 640(R10), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e851844 // uzp1 v4.4s, v2.4s, v5.4s
-	FMOVQ F4, 32(R6)
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 32(R7)
-	WORD $0x4e8318c2 // uzp1 v2.4s, v6.4s, v3.4s
-	FMOVQ F2, 32(R8)
-	WORD $0x4e8358c6 // uzp2 v6.4s, v6.4s, v3.4s
-	FMOVQ F6, 32(R9)
+	WORD $0x4ed63a41 // zip1 v1.2d, v18.2d, v22.2d
+	WORD $0x4ed67a56 // zip2 v22.2d, v18.2d, v22.2d
+	WORD $0x4ecb38a2 // zip1 v2.2d, v5.2d, v11.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	FMOVQ F6, 32(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 32(R7)
+	WORD $0x4e851ac1 // uzp1 v1.4s, v22.4s, v5.4s
+	FMOVQ F1, 32(R8)
+	WORD $0x4e855ad6 // uzp2 v22.4s, v22.4s, v5.4s
+	FMOVQ F22, 32(R9)
 	// Gather bytes 16 to 31 of links.Load.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	WORD $0x6e24dec3 // fmul v3.4s, v22.4s, v4.4s
-	WORD $0x6e22de26 // fmul v6.4s, v17.4s, v2.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e22dc27 // fmul v7.4s, v1.4s, v2.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63848 // zip1 v8.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x4e8818a6 // uzp1 v6.4s, v5.4s, v8.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x6e25de42 // fmul v2.4s, v18.4s, v5.4s
+	WORD $0x6e21dc68 // fmul v8.4s, v3.4s, v1.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e21de0b // fmul v11.4s, v16.4s, v1.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	FMOVQ 112(R2), F1
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	FMOVQ F21, 672(R10) // bodies.Spin.X
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	FMOVQ F22, 704(R10) // bodies.Spin.Y
 	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	FMOVQ F17, 736(R10) // bodies.Spin.Z
-	FMOVQ 304(R2), F1
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 288(R2), F2
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 272(R2), F3
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
-	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6eb4e485 // fcmgt v5.4s, v4.4s, v20.4s
-	WORD $0x6e741c85 // bsl v5.16b, v4.16b, v20.16b
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ 80(R2), F4
-	WORD $0x6e25fc84 // fdiv v4.4s, v4.4s, v5.4s
-	WORD $0x6ea4e525 // fcmgt v5.4s, v9.4s, v4.4s
-	WORD $0x6e691c85 // bsl v5.16b, v4.16b, v9.16b
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 256(R2), F4
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	FMOVQ 240(R2), F6
-	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
-	FMOVQ 224(R2), F10
-	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
-	FMOVQ 208(R2), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	FMOVQ 192(R2), F14
-	WORD $0x6e22ddcf // fmul v15.4s, v14.4s, v2.4s
+	FMOVQ F17, 672(R10) // bodies.Spin.X
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	FMOVQ F18, 704(R10) // bodies.Spin.Y
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 736(R10) // bodies.Spin.Z
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x6e37dee1 // fmul v1.4s, v23.4s, v23.4s
+	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
+	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea7e422 // fcmgt v2.4s, v1.4s, v7.4s
+	WORD $0x6e671c22 // bsl v2.16b, v1.16b, v7.16b
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 80(R2), F1
+	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1e522 // fcmgt v2.4s, v9.4s, v1.4s
+	WORD $0x6e691c22 // bsl v2.16b, v1.16b, v9.16b
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 256(R2), F1
+	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
+	FMOVQ 240(R2), F3
+	WORD $0x6e2adc65 // fmul v5.4s, v3.4s, v10.4s
+	FMOVQ 224(R2), F6
+	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
+	FMOVQ 208(R2), F11
+	WORD $0x6e37dd6c // fmul v12.4s, v11.4s, v23.4s
+	FMOVQ 192(R2), F13
+	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
 	FMOVQ 176(R2), F16
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
 	FMOVQ 160(R2), F18
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	FMOVQ 144(R2), F21
-	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
-	FMOVQ 128(R2), F23
-	WORD $0x6e23def8 // fmul v24.4s, v23.4s, v3.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e37de53 // fmul v19.4s, v18.4s, v23.4s
+	FMOVQ 144(R2), F20
+	WORD $0x6e2ade96 // fmul v22.4s, v20.4s, v10.4s
+	FMOVQ 128(R2), F24
+	WORD $0x6e24df1a // fmul v26.4s, v24.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e33dda7 // fmul v7.4s, v13.4s, v19.4s
-	WORD $0x6e25de6b // fmul v11.4s, v19.4s, v5.4s
-	WORD $0x6e2ddcaf // fmul v15.4s, v5.4s, v13.4s
-	WORD $0x6e33dfd1 // fmul v17.4s, v30.4s, v19.4s
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	FMOVQ 832(R10), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 864(R10), F7
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	FMOVQ 896(R10), F11
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	WORD $0x6e28dfef // fmul v15.4s, v31.4s, v8.4s
-	WORD $0x6e2ddff6 // fmul v22.4s, v31.4s, v13.4s
-	WORD $0x6e29de78 // fmul v24.4s, v19.4s, v9.4s
-	WORD $0x6e28de79 // fmul v25.4s, v19.4s, v8.4s
-	WORD $0x6e2ddd3a // fmul v26.4s, v9.4s, v13.4s
-	WORD $0x6e3edd1b // fmul v27.4s, v8.4s, v30.4s
-	FMOVQ 96(R2), F28
-	WORD $0x4eafd78f // fsub v15.4s, v28.4s, v15.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e31dd38 // fmul v24.4s, v9.4s, v17.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	WORD $0x6e3eddb8 // fmul v24.4s, v13.4s, v30.4s
-	WORD $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x6e3fde28 // fmul v8.4s, v17.4s, v31.4s
-	WORD $0x6e29dfda // fmul v26.4s, v30.4s, v9.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x6e33dfda // fmul v26.4s, v30.4s, v19.4s
-	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e33dd85 // fmul v5.4s, v12.4s, v19.4s
+	WORD $0x6e22de68 // fmul v8.4s, v19.4s, v2.4s
+	WORD $0x6e2cdc4e // fmul v14.4s, v2.4s, v12.4s
+	WORD $0x6e33df91 // fmul v17.4s, v28.4s, v19.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
+	FMOVQ 896(R10), F2
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2fdfa5 // fmul v5.4s, v29.4s, v15.4s
+	WORD $0x6e2cdfa8 // fmul v8.4s, v29.4s, v12.4s
+	ADD $960, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29de6e // fmul v14.4s, v19.4s, v9.4s
+	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
+	WORD $0x6e2cdd3a // fmul v26.4s, v9.4s, v12.4s
+	WORD $0x6e3cddfb // fmul v27.4s, v15.4s, v28.4s
+	FMOVQ 96(R2), F30
+	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x6e31dd2e // fmul v14.4s, v9.4s, v17.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e3cdd8e // fmul v14.4s, v12.4s, v28.4s
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e3dde2f // fmul v15.4s, v17.4s, v29.4s
+	WORD $0x6e29df9a // fmul v26.4s, v28.4s, v9.4s
+	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
+	WORD $0x6e33df9a // fmul v26.4s, v28.4s, v19.4s
+	ADD $992, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
-	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
-	WORD $0x6e25dedd // fmul v29.4s, v22.4s, v5.4s
-	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
+	WORD $0x6e39dcb3 // fmul v19.4s, v5.4s, v25.4s
+	WORD $0x6e39dd1d // fmul v29.4s, v8.4s, v25.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	ADD $1088, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6eb4e5e7 // fcmgt v7.4s, v15.4s, v20.4s
-	WORD $0x6eb4e5e8 // fcmgt v8.4s, v15.4s, v20.4s
-	WORD $0x6e741de8 // bsl v8.16b, v15.16b, v20.16b
+	WORD $0x6ea7e4a2 // fcmgt v2.4s, v5.4s, v7.4s
+	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
+	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
 	WORD $0x6e28fd29 // fdiv v9.4s, v9.4s, v8.4s
-	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
 	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	ADD $1120, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 224(R10) // bodies.PredictedTurn.Z
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	FMOVQ F23, 160(R10) // bodies.PredictedTurn.X
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	FMOVQ F10, 192(R10) // bodies.PredictedTurn.Y
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 224(R10) // bodies.PredictedTurn.Z
 	// Gather bytes 16 to 31 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F4
-	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F5
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	// Scatter bytes 16 to 31 of bodies.Motion.
-	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
+	FMOVQ 16(R7), F1
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F2
 	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	WORD $0x4ec03862 // zip1 v2.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	WORD $0x4e821880 // uzp1 v0.4s, v4.4s, v2.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Scatter bytes 16 to 31 of bodies.Motion.
+	WORD $0x4eca3ae1 // zip1 v1.2d, v23.2d, v10.2d
+	WORD $0x4eca7af7 // zip2 v23.2d, v23.2d, v10.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e825884 // uzp2 v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e831820 // uzp1 v0.4s, v1.4s, v3.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e841ae0 // uzp1 v0.4s, v23.4s, v4.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 16(R9)
+	WORD $0x4e845af7 // uzp2 v23.4s, v23.4s, v4.4s
+	FMOVQ F23, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -782,7 +826,7 @@ done:
 	RET
 
 // func predictBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
-TEXT ·predictBodiesNEON(SB), 0, $128-32
+TEXT ·predictBodiesNEON(SB), 0, $80-32
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -801,285 +845,301 @@ TEXT ·predictBodiesNEON(SB), 0, $128-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	// Gather bytes 16 to 31 of bodies.Motion.
+	ADD $1984, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F3
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 800(R10), F1
-	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
-	WORD $0x6e21dc46 // fmul v6.4s, v2.4s, v1.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 672(R10), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 704(R10), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 736(R10), F7
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6e25dca7 // fmul v7.4s, v5.4s, v5.4s
-	WORD $0x6e26dcc8 // fmul v8.4s, v6.4s, v6.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	// Gather bytes 0 to 15 of bodies.Motion.
-	FMOVQ 0(R6), F8
-	FMOVQ 0(R7), F9
-	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
-	WORD $0x6e29dd4e // fmul v14.4s, v10.4s, v9.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	FMOVQ 576(R10), F15
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 608(R10), F15
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6eafe4f0 // fcmgt v16.4s, v7.4s, v15.4s
-	WORD $0x6e6f1cf0 // bsl v16.16b, v7.16b, v15.16b
-	FMOVQ 640(R10), F7
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
-	WORD $0x6e29dd32 // fmul v18.4s, v9.4s, v9.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	FMOVQ 448(R10), F17
-	WORD $0x4e31d633 // fadd v19.4s, v17.4s, v17.4s
-	FMOVQ 480(R10), F20
-	WORD $0x4e34d695 // fadd v21.4s, v20.4s, v20.4s
-	FMOVQ 512(R10), F22
-	WORD $0x4e36d6d7 // fadd v23.4s, v22.4s, v22.4s
-	WORD $0x6e33de38 // fmul v24.4s, v17.4s, v19.4s
-	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e35de3a // fmul v26.4s, v17.4s, v21.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x4e36d73b // fadd v27.4s, v25.4s, v22.4s
-	FMOVQ 0(R3), F28
-	WORD $0x4ebbd79b // fsub v27.4s, v28.4s, v27.4s
-	WORD $0x4e37d75d // fadd v29.4s, v26.4s, v23.4s
-	WORD $0x4eb5d63e // fsub v30.4s, v17.4s, v21.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
-	WORD $0x4e33d697 // fadd v23.4s, v20.4s, v19.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4eb8d798 // fsub v24.4s, v28.4s, v24.4s
-	FMOVQ 832(R10), F19
-	FMOVQ 48(R3), F21
-	WORD $0x6e35de79 // fmul v25.4s, v19.4s, v21.4s
-	FMOVQ 864(R10), F31
-	WORD $0x6e35dff3 // fmul v19.4s, v31.4s, v21.4s
-	FMOVQ 896(R10), F31
-	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
-	FMOVQ 64(R10), F31
-	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
-	FMOVQ 96(R10), F31
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	FMOVQ 128(R10), F31
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	FMOVQ 160(R10), F31
-	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
-	FMOVQ 192(R10), F31
-	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
-	FMOVQ 224(R10), F31
-	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6eafe4f2 // fcmgt v18.4s, v7.4s, v15.4s
-	WORD $0x6e6f1cf2 // bsl v18.16b, v7.16b, v15.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	FMOVQ 16(R2), F7
-	WORD $0x6e30fce7 // fdiv v7.4s, v7.4s, v16.4s
-	FMOVQ 0(R2), F16
-	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
-	WORD $0x6ea7e792 // fcmgt v18.4s, v28.4s, v7.4s
-	WORD $0x6e7c1cf2 // bsl v18.16b, v7.16b, v28.16b
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x6e25df67 // fmul v7.4s, v27.4s, v5.4s
-	WORD $0x6e26dfb2 // fmul v18.4s, v29.4s, v6.4s
-	WORD $0x6e21dfdf // fmul v31.4s, v30.4s, v1.4s
-	WORD $0x6e25df4f // fmul v15.4s, v26.4s, v5.4s
-	WORD $0x6e26dedc // fmul v28.4s, v22.4s, v6.4s
-	FMOVQ F0, 48(R2)
-	WORD $0x6e21dee0 // fmul v0.4s, v23.4s, v1.4s
-	FMOVQ F4, 64(R2)
-	WORD $0x6e25de24 // fmul v4.4s, v17.4s, v5.4s
-	FMOVQ F2, 80(R2)
-	WORD $0x6e26de82 // fmul v2.4s, v20.4s, v6.4s
-	FMOVQ F3, 96(R2)
-	WORD $0x6e21df03 // fmul v3.4s, v24.4s, v1.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6eb0e452 // fcmgt v18.4s, v2.4s, v16.4s
-	WORD $0x6e621e12 // bsl v18.16b, v16.16b, v2.16b
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	FMOVQ F13, 64(R10) // bodies.PredictedMove.X
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 96(R10) // bodies.PredictedMove.Y
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	FMOVQ F9, 128(R10) // bodies.PredictedMove.Z
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	// Scatter bytes 0 to 15 of bodies.Motion.
-	WORD $0x4ece39a0 // zip1 v0.2d, v13.2d, v14.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	WORD $0x4ec83923 // zip1 v3.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4e831808 // uzp1 v8.4s, v0.4s, v3.4s
-	FMOVQ F8, 0(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8919a0 // uzp1 v0.4s, v13.4s, v9.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8959ad // uzp2 v13.4s, v13.4s, v9.4s
-	FMOVQ F13, 0(R9)
-	WORD $0x6e24dde0 // fmul v0.4s, v15.4s, v4.4s
-	WORD $0x6e27dc83 // fmul v3.4s, v4.4s, v7.4s
-	WORD $0x6e2fdce8 // fmul v8.4s, v7.4s, v15.4s
-	WORD $0x6e24df29 // fmul v9.4s, v25.4s, v4.4s
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	FMOVQ 832(R10), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 864(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 896(R10), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e35de68 // fmul v8.4s, v19.4s, v21.4s
-	WORD $0x6e2fde6a // fmul v10.4s, v19.4s, v15.4s
-	WORD $0x6e22dc8b // fmul v11.4s, v4.4s, v2.4s
-	WORD $0x6e35dc8c // fmul v12.4s, v4.4s, v21.4s
-	WORD $0x6e2fdc4d // fmul v13.4s, v2.4s, v15.4s
-	WORD $0x6e39deae // fmul v14.4s, v21.4s, v25.4s
-	FMOVQ 32(R2), F16
-	WORD $0x4ea8d608 // fsub v8.4s, v16.4s, v8.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	WORD $0x6e39ddeb // fmul v11.4s, v15.4s, v25.4s
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x6e33dd2d // fmul v13.4s, v9.4s, v19.4s
-	WORD $0x6e22df32 // fmul v18.4s, v25.4s, v2.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6e24df32 // fmul v18.4s, v25.4s, v4.4s
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
-	WORD $0x6e27dd04 // fmul v4.4s, v8.4s, v7.4s
-	WORD $0x6e27dd53 // fmul v19.4s, v10.4s, v7.4s
-	WORD $0x6e27dd87 // fmul v7.4s, v12.4s, v7.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	FMOVQ 64(R10), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 96(R10), F5
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	FMOVQ 128(R10), F6
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	// Gather bytes 16 to 31 of bodies.Motion.
+	FMOVQ 16(R6), F7
+	FMOVQ 16(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 16(R8), F8
+	FMOVQ 16(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818eb // uzp1 v11.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ 160(R10), F8
+	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
+	FMOVQ 192(R10), F12
+	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
+	FMOVQ 224(R10), F13
+	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
+	FMOVQ 768(R10), F14
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	FMOVQ 576(R10), F14
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	FMOVQ 608(R10), F14
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	ADD $2048, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F14
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ 32(R3), F0
-	WORD $0x6ea0e503 // fcmgt v3.4s, v8.4s, v0.4s
-	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-	WORD $0x6e601d09 // bsl v9.16b, v8.16b, v0.16b
-	WORD $0x6e29fc42 // fdiv v2.4s, v2.4s, v9.4s
+	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
+	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
+	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 32(R3), F15
+	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 800(R10), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ 672(R10), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 704(R10), F14
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ 736(R10), F14
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	ADD $2112, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	FMOVQ 448(R10), F14
+	WORD $0x4e2ed5d2 // fadd v18.4s, v14.4s, v14.4s
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d674 // fadd v20.4s, v19.4s, v19.4s
+	FMOVQ 512(R10), F21
+	WORD $0x4e35d6b6 // fadd v22.4s, v21.4s, v21.4s
+	WORD $0x6e32ddd7 // fmul v23.4s, v14.4s, v18.4s
+	WORD $0x6e34de78 // fmul v24.4s, v19.4s, v20.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e34ddd9 // fmul v25.4s, v14.4s, v20.4s
+	ADD $2176, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x4e35d71a // fadd v26.4s, v24.4s, v21.4s
+	FMOVQ 0(R3), F27
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	WORD $0x4e36d73c // fadd v28.4s, v25.4s, v22.4s
+	WORD $0x4eb4d5dd // fsub v29.4s, v14.4s, v20.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
+	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
+	WORD $0x4e32d676 // fadd v22.4s, v19.4s, v18.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	ADD $2208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	FMOVQ 0(R2), F18
+	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
+	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
+	FMOVQ 832(R10), F16
+	FMOVQ 48(R3), F20
+	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
+	FMOVQ 864(R10), F30
+	WORD $0x6e34dfdf // fmul v31.4s, v30.4s, v20.4s
+	FMOVQ 896(R10), F15
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	FMOVQ F7, 48(R2)
+	FMOVQ 16(R2), F7
+	WORD $0x6e31fce7 // fdiv v7.4s, v7.4s, v17.4s
+	WORD $0x6eb2e771 // fcmgt v17.4s, v27.4s, v18.4s
+	WORD $0x6e7b1e51 // bsl v17.16b, v18.16b, v27.16b
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ F3, 64(R10) // bodies.PredictedMove.X
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ F2, 96(R10) // bodies.PredictedMove.Y
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 128(R10) // bodies.PredictedMove.Z
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6ea7e761 // fcmgt v1.4s, v27.4s, v7.4s
+	WORD $0x6e7b1ce1 // bsl v1.16b, v7.16b, v27.16b
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	// Scatter bytes 0 to 15 of bodies.Motion.
+	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e8218a0 // uzp1 v0.4s, v5.4s, v2.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e8258a5 // uzp2 v5.4s, v5.4s, v2.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e2adf40 // fmul v0.4s, v26.4s, v10.4s
+	WORD $0x6e29df81 // fmul v1.4s, v28.4s, v9.4s
+	WORD $0x6e2bdfa2 // fmul v2.4s, v29.4s, v11.4s
+	WORD $0x6e2adf23 // fmul v3.4s, v25.4s, v10.4s
+	WORD $0x6e29dea4 // fmul v4.4s, v21.4s, v9.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
+	WORD $0x6e2addc6 // fmul v6.4s, v14.4s, v10.4s
+	WORD $0x6e29de67 // fmul v7.4s, v19.4s, v9.4s
+	WORD $0x6e2bdef1 // fmul v17.4s, v23.4s, v11.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
+	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x6e26df05 // fmul v5.4s, v24.4s, v6.4s
+	ADD $2560, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x6e26dfe6 // fmul v6.4s, v31.4s, v6.4s
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e34dfe0 // fmul v0.4s, v31.4s, v20.4s
+	WORD $0x6e23dfe1 // fmul v1.4s, v31.4s, v3.4s
+	WORD $0x6e3bdcc2 // fmul v2.4s, v6.4s, v27.4s
+	WORD $0x6e34dcc4 // fmul v4.4s, v6.4s, v20.4s
+	WORD $0x6e23df67 // fmul v7.4s, v27.4s, v3.4s
+	WORD $0x6e38de91 // fmul v17.4s, v20.4s, v24.4s
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R2), F18
+	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x6e25df62 // fmul v2.4s, v27.4s, v5.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x6e3fdca7 // fmul v7.4s, v5.4s, v31.4s
+	WORD $0x6e3bdf14 // fmul v20.4s, v24.4s, v27.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	WORD $0x6e26df14 // fmul v20.4s, v24.4s, v6.4s
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
+	WORD $0x6e30dc06 // fmul v6.4s, v0.4s, v16.4s
+	WORD $0x6e30dc3f // fmul v31.4s, v1.4s, v16.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6e23ff7b // fdiv v27.4s, v27.4s, v3.4s
 	FMOVQ 16(R3), F0
-	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x6e601f62 // bsl v2.16b, v27.16b, v0.16b
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	FMOVQ F6, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	FMOVQ F1, 224(R10) // bodies.PredictedTurn.Z
-	FMOVQ 96(R2), F0
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ 80(R2), F0
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ 64(R2), F0
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	FMOVQ F10, 160(R10) // bodies.PredictedTurn.X
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	FMOVQ F9, 192(R10) // bodies.PredictedTurn.Y
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ F11, 224(R10) // bodies.PredictedTurn.Z
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	// Scatter bytes 16 to 31 of bodies.Motion.
-	WORD $0x4ec638a0 // zip1 v0.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4ec93940 // zip1 v0.2d, v10.2d, v9.2d
+	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
+	FMOVQ 48(R2), F1
+	WORD $0x4ec13962 // zip1 v2.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8118a0 // uzp1 v0.4s, v5.4s, v1.4s
+	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8158a5 // uzp2 v5.4s, v5.4s, v1.4s
-	FMOVQ F5, 16(R9)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -1111,17 +1171,19 @@ TEXT ·commitBodiesNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	// Gather bytes 16 to 31 of bodies.Motion.
+	ADD $1984, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F3
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
 	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
@@ -1142,18 +1204,20 @@ loop:
 	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
 	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	ADD $2016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	FMOVQ 32(R3), F6
 	WORD $0x6ea6e407 // fcmgt v7.4s, v0.4s, v6.4s
 	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	// Gather bytes 0 to 15 of bodies.Motion.
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F8
+	// Gather bytes 16 to 31 of bodies.Motion.
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F8
 	WORD $0x4ec83809 // zip1 v9.2d, v0.2d, v8.2d
 	WORD $0x4ec87800 // zip2 v0.2d, v0.2d, v8.2d
-	FMOVQ 0(R8), F8
-	FMOVQ 0(R9), F10
+	FMOVQ 16(R8), F8
+	FMOVQ 16(R9), F10
 	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
 	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
@@ -1169,6 +1233,8 @@ loop:
 	WORD $0x6ea9e484 // fcmgt v4.4s, v4.4s, v9.4s
 	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
 	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
+	ADD $2240, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
 	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
@@ -1176,9 +1242,9 @@ loop:
 	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
 	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ 32(R2), F0
+	FMOVQ 16(R2), F0
 	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
-	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F6
 	WORD $0x6e25fcc6 // fdiv v6.4s, v6.4s, v5.4s
 	FMOVQ 0(R3), F5
 	WORD $0x6ea0e4a7 // fcmgt v7.4s, v5.4s, v0.4s
@@ -1186,129 +1252,139 @@ loop:
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	// Gather bytes 48 to 63 of bodies.Motion.
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F7
+	// Gather bytes 32 to 47 of bodies.Motion.
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F7
 	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
+	FMOVQ 32(R8), F7
+	FMOVQ 32(R9), F9
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
 	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	// Scatter bytes 48 to 63 of bodies.Motion.
+	// Scatter bytes 32 to 47 of bodies.Motion.
 	WORD $0x4ec33827 // zip1 v7.2d, v1.2d, v3.2d
 	WORD $0x4ec37829 // zip2 v9.2d, v1.2d, v3.2d
 	WORD $0x4ec0384b // zip1 v11.2d, v2.2d, v0.2d
 	WORD $0x4ec07840 // zip2 v0.2d, v2.2d, v0.2d
 	WORD $0x4e8b18ec // uzp1 v12.4s, v7.4s, v11.4s
-	FMOVQ F12, 48(R6)
+	FMOVQ F12, 32(R6)
 	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 48(R7)
-	WORD $0x4e801927 // uzp1 v7.4s, v9.4s, v0.4s
-	FMOVQ F7, 48(R8)
-	WORD $0x4e805929 // uzp2 v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 48(R9)
-	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
-	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
-	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
-	FMOVQ 352(R10), F11
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	FMOVQ F11, 352(R10) // bodies.Turn.X
-	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
-	WORD $0x6e651ccb // bsl v11.16b, v6.16b, v5.16b
-	FMOVQ 384(R10), F6
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ F6, 384(R10) // bodies.Turn.Y
-	FMOVQ 416(R10), F6
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ F6, 416(R10) // bodies.Turn.Z
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	// Gather bytes 32 to 47 of bodies.Motion.
-	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F7
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 32(R8), F7
-	FMOVQ 32(R9), F11
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	// Scatter bytes 32 to 47 of bodies.Motion.
-	WORD $0x4eca3907 // zip1 v7.2d, v8.2d, v10.2d
-	WORD $0x4eca790b // zip2 v11.2d, v8.2d, v10.2d
-	WORD $0x4ec6388c // zip1 v12.2d, v4.2d, v6.2d
-	WORD $0x4ec67886 // zip2 v6.2d, v4.2d, v6.2d
-	WORD $0x4e8c18ed // uzp1 v13.4s, v7.4s, v12.4s
-	FMOVQ F13, 32(R6)
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
 	FMOVQ F7, 32(R7)
-	WORD $0x4e861967 // uzp1 v7.4s, v11.4s, v6.4s
+	WORD $0x4e801927 // uzp1 v7.4s, v9.4s, v0.4s
 	FMOVQ F7, 32(R8)
-	WORD $0x4e86596b // uzp2 v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 32(R9)
-	FMOVQ 256(R10), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 256(R10) // bodies.Move.X
-	FMOVQ 288(R10), F6
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 288(R10) // bodies.Move.Y
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 320(R10), F6
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 320(R10) // bodies.Move.Z
-	FMOVQ 64(R3), F4
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	FMOVQ 80(R3), F6
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	FMOVQ 96(R3), F4
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e805929 // uzp2 v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 32(R9)
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 256(R10), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 256(R10) // bodies.Move.X
+	FMOVQ 288(R10), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 288(R10) // bodies.Move.Y
+	FMOVQ 320(R10), F0
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 320(R10) // bodies.Move.Z
+	WORD $0x6ea6e4a0 // fcmgt v0.4s, v5.4s, v6.4s
+	WORD $0x6e651cc0 // bsl v0.16b, v6.16b, v5.16b
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	// Gather bytes 48 to 63 of bodies.Motion.
+	FMOVQ 48(R6), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R9), F2
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Scatter bytes 48 to 63 of bodies.Motion.
+	WORD $0x4eca3901 // zip1 v1.2d, v8.2d, v10.2d
+	WORD $0x4eca7902 // zip2 v2.2d, v8.2d, v10.2d
+	WORD $0x4ec03883 // zip1 v3.2d, v4.2d, v0.2d
+	WORD $0x4ec07880 // zip2 v0.2d, v4.2d, v0.2d
+	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
+	FMOVQ F6, 48(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 48(R7)
+	WORD $0x4e801841 // uzp1 v1.4s, v2.4s, v0.4s
+	FMOVQ F1, 48(R8)
+	WORD $0x4e805842 // uzp2 v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 48(R9)
+	FMOVQ 352(R10), F0
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 352(R10) // bodies.Turn.X
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 384(R10), F0
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 384(R10) // bodies.Turn.Y
+	FMOVQ 416(R10), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 416(R10) // bodies.Turn.Z
+	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
+	WORD $0x6e2add41 // fmul v1.4s, v10.4s, v10.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 80(R3), F2
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 96(R3), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	FMOVQ 544(R10), F0
-	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
-	WORD $0x6e20dc66 // fmul v6.4s, v3.4s, v0.4s
-	WORD $0x6e20dc47 // fmul v7.4s, v2.4s, v0.4s
-	FMOVQ 512(R10), F8
-	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
-	FMOVQ 480(R10), F10
-	WORD $0x6e2adc4b // fmul v11.4s, v2.4s, v10.4s
+	WORD $0x6e20dd01 // fmul v1.4s, v8.4s, v0.4s
+	WORD $0x6e20dd42 // fmul v2.4s, v10.4s, v0.4s
+	WORD $0x6e20dc83 // fmul v3.4s, v4.4s, v0.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e26dd47 // fmul v7.4s, v10.4s, v6.4s
+	FMOVQ 480(R10), F9
+	WORD $0x6e29dc8b // fmul v11.4s, v4.4s, v9.4s
 	FMOVQ 448(R10), F12
-	WORD $0x6e2cdc4d // fmul v13.4s, v2.4s, v12.4s
-	WORD $0x6e28dc2e // fmul v14.4s, v1.4s, v8.4s
-	WORD $0x6e2adc2f // fmul v15.4s, v1.4s, v10.4s
-	WORD $0x6e2cdc70 // fmul v16.4s, v3.4s, v12.4s
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	WORD $0x4e26d546 // fadd v6.4s, v10.4s, v6.4s
-	WORD $0x4e27d507 // fadd v7.4s, v8.4s, v7.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e2cdc8d // fmul v13.4s, v4.4s, v12.4s
+	WORD $0x6e26dd0e // fmul v14.4s, v8.4s, v6.4s
+	WORD $0x6e29dd0f // fmul v15.4s, v8.4s, v9.4s
+	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
+	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
+	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
-	WORD $0x6e26dcc2 // fmul v2.4s, v6.4s, v6.4s
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 448(R10) // bodies.Principal.X
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	FMOVQ F6, 480(R10) // bodies.Principal.Y
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	FMOVQ F7, 512(R10) // bodies.Principal.Z
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
+	ADD $2528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e24fca5 // fdiv v5.4s, v5.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 448(R10) // bodies.Principal.X
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 480(R10) // bodies.Principal.Y
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 512(R10) // bodies.Principal.Z
 	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 544(R10) // bodies.Principal.W
 
@@ -1323,7 +1399,7 @@ done:
 	RET
 
 // func finishBodiesNEON(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning)
-TEXT ·finishBodiesNEON(SB), 0, $192-56
+TEXT ·finishBodiesNEON(SB), 0, $160-56
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1361,6 +1437,8 @@ TEXT ·finishBodiesNEON(SB), 0, $192-56
 	FMOVQ F0, 128(R2)
 
 loop:
+	ADD $1984, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.Travel.
 	ADD R5, R11, R0
 	ADD $256, R0
@@ -1460,9 +1538,9 @@ loop:
 	FMOVQ F7, 16(R8)
 	WORD $0x4e805929 // uzp2 v9.4s, v9.4s, v0.4s
 	FMOVQ F9, 16(R9)
-	// Gather bytes 32 to 47 of links.Mass.
+	// Gather bytes 32 to 47 of links.Velocity.
 	ADD R5, R11, R0
-	ADD $192, R0
+	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F0
@@ -1477,401 +1555,424 @@ loop:
 	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
 	WORD $0x4e87180b // uzp1 v11.4s, v0.4s, v7.4s
 	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	FMOVQ 544(R10), F7
-	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
-	WORD $0x6e27dd2d // fmul v13.4s, v9.4s, v7.4s
-	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
-	FMOVQ 448(R10), F15
-	WORD $0x6e20ddf0 // fmul v16.4s, v15.4s, v0.4s
-	FMOVQ 480(R10), F17
-	WORD $0x6e20de32 // fmul v18.4s, v17.4s, v0.4s
-	FMOVQ 512(R10), F19
-	WORD $0x6e20de74 // fmul v20.4s, v19.4s, v0.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e2bde30 // fmul v16.4s, v17.4s, v11.4s
-	WORD $0x6e29de72 // fmul v18.4s, v19.4s, v9.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e2ade72 // fmul v18.4s, v19.4s, v10.4s
-	WORD $0x6e2bddf4 // fmul v20.4s, v15.4s, v11.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e29ddf4 // fmul v20.4s, v15.4s, v9.4s
-	WORD $0x6e2ade35 // fmul v21.4s, v17.4s, v10.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
-	WORD $0x6e2ddda9 // fmul v9.4s, v13.4s, v13.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	// Gather bytes 0 to 15 of bodies.Motion.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F11
-	WORD $0x4ecb3950 // zip1 v16.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 0(R8), F11
-	FMOVQ 0(R9), F17
-	WORD $0x4ed13972 // zip1 v18.2d, v11.2d, v17.2d
-	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
-	WORD $0x4ea0fa2b // fabs v11.4s, v17.4s
-	FMOVQ 0(R2), F18
-	WORD $0x6eabe64b // fcmgt v11.4s, v18.4s, v11.4s
-	WORD $0x6e711ccb // bsl v11.16b, v6.16b, v17.16b
-	WORD $0x4ea0fa11 // fabs v17.4s, v16.4s
-	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
-	WORD $0x6e701cd1 // bsl v17.16b, v6.16b, v16.16b
-	WORD $0x4ea0f950 // fabs v16.4s, v10.4s
-	WORD $0x6eb0e650 // fcmgt v16.4s, v18.4s, v16.4s
-	WORD $0x6e6a1cd0 // bsl v16.16b, v6.16b, v10.16b
-	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
-	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	FMOVQ 32(R3), F19
-	WORD $0x6eb3e554 // fcmgt v20.4s, v10.4s, v19.4s
-	WORD $0x6e731d54 // bsl v20.16b, v10.16b, v19.16b
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	// Gather bytes 16 to 31 of bodies.Motion.
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53956 // zip1 v22.2d, v10.2d, v21.2d
-	WORD $0x4ed5794a // zip2 v10.2d, v10.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F23
-	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
-	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e95194a // uzp1 v10.4s, v10.4s, v21.4s
-	WORD $0x4ea0faf5 // fabs v21.4s, v23.4s
-	WORD $0x6eb5e655 // fcmgt v21.4s, v18.4s, v21.4s
-	WORD $0x6e771cd5 // bsl v21.16b, v6.16b, v23.16b
-	WORD $0x4ea0fad7 // fabs v23.4s, v22.4s
-	WORD $0x6eb7e657 // fcmgt v23.4s, v18.4s, v23.4s
-	WORD $0x6e761cd7 // bsl v23.16b, v6.16b, v22.16b
-	WORD $0x4ea0f956 // fabs v22.4s, v10.4s
-	WORD $0x6eb6e656 // fcmgt v22.4s, v18.4s, v22.4s
-	WORD $0x6e6a1cd6 // bsl v22.16b, v6.16b, v10.16b
-	WORD $0x6e35deaa // fmul v10.4s, v21.4s, v21.4s
-	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x6eb3e558 // fcmgt v24.4s, v10.4s, v19.4s
-	WORD $0x6e731d58 // bsl v24.16b, v10.16b, v19.16b
-	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
-	// Gather bytes 32 to 47 of links.Velocity.
-	ADD R5, R11, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F10
-	FMOVQ 32(R7), F19
-	WORD $0x4ed33959 // zip1 v25.2d, v10.2d, v19.2d
-	WORD $0x4ed3794a // zip2 v10.2d, v10.2d, v19.2d
-	FMOVQ 32(R8), F19
-	FMOVQ 32(R9), F26
-	WORD $0x4eda3a7b // zip1 v27.2d, v19.2d, v26.2d
-	WORD $0x4eda7a73 // zip2 v19.2d, v19.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e93195b // uzp1 v27.4s, v10.4s, v19.4s
-	WORD $0x4e93594a // uzp2 v10.4s, v10.4s, v19.4s
-	WORD $0x4e3ad43a // fadd v26.4s, v1.4s, v26.4s
-	WORD $0x4e39d459 // fadd v25.4s, v2.4s, v25.4s
-	WORD $0x4e3bd4bb // fadd v27.4s, v5.4s, v27.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
+	WORD $0x4e29d449 // fadd v9.4s, v2.4s, v9.4s
+	ADD $2016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
 	// Gather bytes 0 to 15 of links.Pose.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F9
-	WORD $0x4ec93893 // zip1 v19.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F28
-	WORD $0x4edc393d // zip1 v29.2d, v9.2d, v28.2d
-	WORD $0x4edc7929 // zip2 v9.2d, v9.2d, v28.2d
-	WORD $0x4e9d1a7c // uzp1 v28.4s, v19.4s, v29.4s
-	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
-	WORD $0x4e89189d // uzp1 v29.4s, v4.4s, v9.4s
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	WORD $0x4e3ad789 // fadd v9.4s, v28.4s, v26.4s
-	WORD $0x4e39d67e // fadd v30.4s, v19.4s, v25.4s
-	WORD $0x4e3bd7bf // fadd v31.4s, v29.4s, v27.4s
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc38ed // zip1 v13.2d, v7.2d, v12.2d
+	WORD $0x4ecc78e7 // zip2 v7.2d, v7.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c18ef // uzp1 v15.4s, v7.4s, v12.4s
+	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
+	WORD $0x4e2ad5cc // fadd v12.4s, v14.4s, v10.4s
+	WORD $0x4e29d5b0 // fadd v16.4s, v13.4s, v9.4s
+	WORD $0x4e2bd5f1 // fadd v17.4s, v15.4s, v11.4s
 	// Scatter bytes 0 to 15 of links.Pose.
-	WORD $0x4ede3932 // zip1 v18.2d, v9.2d, v30.2d
-	WORD $0x4ede7926 // zip2 v6.2d, v9.2d, v30.2d
-	WORD $0x4ec43be5 // zip1 v5.2d, v31.2d, v4.2d
-	FMOVQ F14, 144(R2)
-	WORD $0x4ec47bee // zip2 v14.2d, v31.2d, v4.2d
-	FMOVQ F13, 160(R2)
-	WORD $0x4e851a4d // uzp1 v13.4s, v18.4s, v5.4s
-	FMOVQ F13, 0(R6)
-	WORD $0x4e855a52 // uzp2 v18.4s, v18.4s, v5.4s
+	WORD $0x4ed03992 // zip1 v18.2d, v12.2d, v16.2d
+	WORD $0x4ed07993 // zip2 v19.2d, v12.2d, v16.2d
+	WORD $0x4ec73a34 // zip1 v20.2d, v17.2d, v7.2d
+	WORD $0x4ec77a35 // zip2 v21.2d, v17.2d, v7.2d
+	WORD $0x4e941a56 // uzp1 v22.4s, v18.4s, v20.4s
+	FMOVQ F22, 0(R6)
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
 	FMOVQ F18, 0(R7)
-	WORD $0x4e8e18c5 // uzp1 v5.4s, v6.4s, v14.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e8e58c6 // uzp2 v6.4s, v6.4s, v14.4s
-	FMOVQ F6, 0(R9)
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 320(R10), F6
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
-	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
-	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6ea1f862 // fsqrt v2.4s, v3.4s
-	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
-	FMOVQ 16(R2), F5
-	WORD $0x6e34fca5 // fdiv v5.4s, v5.4s, v20.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x4e951a72 // uzp1 v18.4s, v19.4s, v21.4s
+	FMOVQ F18, 0(R8)
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	FMOVQ F19, 0(R9)
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	ADD $2240, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 32 to 47 of links.Velocity.
-	WORD $0x4ed93b46 // zip1 v6.2d, v26.2d, v25.2d
-	WORD $0x4ed97b5a // zip2 v26.2d, v26.2d, v25.2d
-	WORD $0x4eca3b68 // zip1 v8.2d, v27.2d, v10.2d
-	WORD $0x4eca7b7b // zip2 v27.2d, v27.2d, v10.2d
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	WORD $0x4ec9394c // zip1 v12.2d, v10.2d, v9.2d
+	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
+	WORD $0x4ec03969 // zip1 v9.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e891980 // uzp1 v0.4s, v12.4s, v9.4s
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F9, 32(R6)
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 32(R7)
-	WORD $0x4e9b1b46 // uzp1 v6.4s, v26.4s, v27.4s
-	FMOVQ F6, 32(R8)
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	FMOVQ F26, 32(R9)
+	FMOVQ F0, 32(R6)
+	WORD $0x4e89598c // uzp2 v12.4s, v12.4s, v9.4s
+	FMOVQ F12, 32(R7)
+	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
+	FMOVQ F0, 32(R8)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 32(R9)
+	// Gather bytes 32 to 47 of links.Mass.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F9
+	WORD $0x4ec9380a // zip1 v10.2d, v0.2d, v9.2d
+	WORD $0x4ec97800 // zip2 v0.2d, v0.2d, v9.2d
+	FMOVQ 32(R8), F9
+	FMOVQ 32(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e89180c // uzp1 v12.4s, v0.4s, v9.4s
+	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 544(R10), F9
+	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
+	WORD $0x6e29dd4e // fmul v14.4s, v10.4s, v9.4s
+	WORD $0x6e29dd8f // fmul v15.4s, v12.4s, v9.4s
+	FMOVQ 448(R10), F16
+	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
+	FMOVQ 480(R10), F18
+	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
+	FMOVQ 512(R10), F20
+	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e2cde51 // fmul v17.4s, v18.4s, v12.4s
+	WORD $0x6e2ade93 // fmul v19.4s, v20.4s, v10.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e2bde93 // fmul v19.4s, v20.4s, v11.4s
+	WORD $0x6e2cde15 // fmul v21.4s, v16.4s, v12.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e2ade15 // fmul v21.4s, v16.4s, v10.4s
+	WORD $0x6e2bde56 // fmul v22.4s, v18.4s, v11.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e2ddda0 // fmul v0.4s, v13.4s, v13.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
+	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	// Gather bytes 0 to 15 of links.Velocity.
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea6e464 // fcmgt v4.4s, v3.4s, v6.4s
+	// Gather bytes 0 to 15 of bodies.Motion.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F8
-	FMOVQ 0(R7), F9
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F10
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ 112(R2), F9
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 96(R2), F9
-	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
-	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
-	FMOVQ 32(R2), F8
-	WORD $0x6e28fc4d // fdiv v13.4s, v2.4s, v8.4s
-	FMOVQ 48(R2), F14
-	WORD $0x6e38fdce // fdiv v14.4s, v14.4s, v24.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 0(R3), F15
-	WORD $0x6e20fde0 // fdiv v0.4s, v15.4s, v0.4s
-	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
+	FMOVQ 0(R7), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc3950 // zip1 v16.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	WORD $0x4e90196c // uzp1 v12.4s, v11.4s, v16.4s
+	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
+	WORD $0x4e8a1908 // uzp1 v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0f98a // fabs v10.4s, v12.4s
+	FMOVQ 0(R2), F16
+	WORD $0x6eaae60a // fcmgt v10.4s, v16.4s, v10.4s
+	WORD $0x6e6c1cca // bsl v10.16b, v6.16b, v12.16b
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6eace60c // fcmgt v12.4s, v16.4s, v12.4s
+	WORD $0x6e6b1ccc // bsl v12.16b, v6.16b, v11.16b
+	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
+	WORD $0x6eabe60b // fcmgt v11.4s, v16.4s, v11.4s
+	WORD $0x6e681ccb // bsl v11.16b, v6.16b, v8.16b
+	ADD $2528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
+	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	FMOVQ 32(R3), F17
+	WORD $0x6eb1e512 // fcmgt v18.4s, v8.4s, v17.4s
+	WORD $0x6e711d12 // bsl v18.16b, v8.16b, v17.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	// Gather bytes 16 to 31 of bodies.Motion.
+	FMOVQ 16(R6), F8
+	FMOVQ 16(R7), F19
+	WORD $0x4ed33914 // zip1 v20.2d, v8.2d, v19.2d
+	WORD $0x4ed37908 // zip2 v8.2d, v8.2d, v19.2d
+	FMOVQ 16(R8), F19
+	FMOVQ 16(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931908 // uzp1 v8.4s, v8.4s, v19.4s
+	WORD $0x4ea0fab3 // fabs v19.4s, v21.4s
+	WORD $0x6eb3e613 // fcmgt v19.4s, v16.4s, v19.4s
+	WORD $0x6e751cd3 // bsl v19.16b, v6.16b, v21.16b
+	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
+	ADD $2912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb5e615 // fcmgt v21.4s, v16.4s, v21.4s
+	WORD $0x6e741cd5 // bsl v21.16b, v6.16b, v20.16b
+	WORD $0x4ea0f914 // fabs v20.4s, v8.4s
+	WORD $0x6eb4e614 // fcmgt v20.4s, v16.4s, v20.4s
+	WORD $0x6e681cd4 // bsl v20.16b, v6.16b, v8.16b
+	WORD $0x6e33de68 // fmul v8.4s, v19.4s, v19.4s
+	WORD $0x6e35deb6 // fmul v22.4s, v21.4s, v21.4s
+	WORD $0x6e34de97 // fmul v23.4s, v20.4s, v20.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6eb1e516 // fcmgt v22.4s, v8.4s, v17.4s
+	WORD $0x6e711d16 // bsl v22.16b, v8.16b, v17.16b
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6e20fd00 // fdiv v0.4s, v8.4s, v0.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 32(R2), F2
+	WORD $0x6e22fc65 // fdiv v5.4s, v3.4s, v2.4s
+	// Gather bytes 0 to 15 of links.Velocity.
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F23
+	WORD $0x4ed77a31 // zip2 v17.2d, v17.2d, v23.2d
+	FMOVQ 0(R8), F23
+	FMOVQ 0(R9), F24
+	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	WORD $0x4e975a31 // uzp2 v17.4s, v17.4s, v23.4s
+	FMOVQ 112(R2), F23
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R2), F23
+	WORD $0x6e32fef7 // fdiv v23.4s, v23.4s, v18.4s
+	FMOVQ 96(R2), F18
+	WORD $0x6eb1e658 // fcmgt v24.4s, v18.4s, v17.4s
+	WORD $0x6e721e38 // bsl v24.16b, v17.16b, v18.16b
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 48(R2), F17
+	WORD $0x6e36fe31 // fdiv v17.4s, v17.4s, v22.4s
+	WORD $0x6e22fc22 // fdiv v2.4s, v1.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// Gather bytes 64 to 79 of links.Mass.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F2
-	FMOVQ 64(R7), F18
-	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
-	FMOVQ 64(R8), F18
-	FMOVQ 64(R9), F19
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	WORD $0x4e925842 // uzp2 v2.4s, v2.4s, v18.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 64(R6), F3
+	FMOVQ 64(R7), F22
+	WORD $0x4ed67863 // zip2 v3.2d, v3.2d, v22.2d
+	FMOVQ 64(R8), F22
+	FMOVQ 64(R9), F25
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	WORD $0x4e965863 // uzp2 v3.4s, v3.4s, v22.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 928(R10) // bodies.Haste
-	WORD $0x6ea5e5e1 // fcmgt v1.4s, v15.4s, v5.4s
-	WORD $0x6e6f1ca1 // bsl v1.16b, v5.16b, v15.16b
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	FMOVQ 128(R2), F1
-	WORD $0x6e21dd62 // fmul v2.4s, v11.4s, v1.4s
-	WORD $0x6e21de25 // fmul v5.4s, v17.4s, v1.4s
-	WORD $0x6e21de12 // fmul v18.4s, v16.4s, v1.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6eaee5f3 // fcmgt v19.4s, v15.4s, v14.4s
-	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	FMOVQ 160(R2), F14
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	FMOVQ 144(R2), F15
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e21dea0 // fmul v0.4s, v21.4s, v1.4s
-	WORD $0x6e21def1 // fmul v17.4s, v23.4s, v1.4s
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	// Gather bytes 16 to 31 of links.Velocity.
-	ADD R5, R11, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F20
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 16(R8), F20
-	FMOVQ 16(R9), F24
-	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	// Scatter bytes 16 to 31 of links.Velocity.
-	WORD $0x4ed13814 // zip1 v20.2d, v0.2d, v17.2d
-	WORD $0x4ed17800 // zip2 v0.2d, v0.2d, v17.2d
-	WORD $0x4ed33831 // zip1 v17.2d, v1.2d, v19.2d
-	WORD $0x4ed37821 // zip2 v1.2d, v1.2d, v19.2d
-	WORD $0x4e911a93 // uzp1 v19.4s, v20.4s, v17.4s
-	FMOVQ F19, 16(R6)
-	WORD $0x4e915a94 // uzp2 v20.4s, v20.4s, v17.4s
-	FMOVQ F20, 16(R7)
-	WORD $0x4e811811 // uzp1 v17.4s, v0.4s, v1.4s
-	FMOVQ F17, 16(R8)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R9)
-	WORD $0x4ea0f980 // fabs v0.4s, v12.4s
-	WORD $0x4ea0f9c1 // fabs v1.4s, v14.4s
-	WORD $0x4ea0f9f1 // fabs v17.4s, v15.4s
-	FMOVQ 0(R2), F19
-	WORD $0x6ea0e660 // fcmgt v0.4s, v19.4s, v0.4s
-	WORD $0x6ea1e661 // fcmgt v1.4s, v19.4s, v1.4s
-	WORD $0x6eb1e673 // fcmgt v19.4s, v19.4s, v17.4s
-	WORD $0x6e6c1cc0 // bsl v0.16b, v6.16b, v12.16b
-	WORD $0x6e6e1cc1 // bsl v1.16b, v6.16b, v14.16b
-	WORD $0x6e6f1cd3 // bsl v19.16b, v6.16b, v15.16b
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6eb7e500 // fcmgt v0.4s, v8.4s, v23.4s
+	WORD $0x6e681ee0 // bsl v0.16b, v23.16b, v8.16b
+	WORD $0x4ea0f9a1 // fabs v1.4s, v13.4s
+	WORD $0x4ea0f9c3 // fabs v3.4s, v14.4s
+	WORD $0x4ea0f9f6 // fabs v22.4s, v15.4s
+	WORD $0x6ea1e601 // fcmgt v1.4s, v16.4s, v1.4s
+	WORD $0x6ea3e603 // fcmgt v3.4s, v16.4s, v3.4s
+	WORD $0x6eb6e610 // fcmgt v16.4s, v16.4s, v22.4s
+	WORD $0x6e6d1cc1 // bsl v1.16b, v6.16b, v13.16b
+	WORD $0x6e6e1cc3 // bsl v3.16b, v6.16b, v14.16b
+	WORD $0x6e6f1cd0 // bsl v16.16b, v6.16b, v15.16b
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of links.Pose.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F12
+	FMOVQ 16(R6), F13
 	FMOVQ 16(R7), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
 	FMOVQ 16(R8), F14
-	FMOVQ 16(R9), F17
-	WORD $0x4ed139d4 // zip1 v20.2d, v14.2d, v17.2d
-	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
-	WORD $0x4e9419f1 // uzp1 v17.4s, v15.4s, v20.4s
-	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
-	WORD $0x4e8e1994 // uzp1 v20.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x6ee31e20 // bif v0.16b, v17.16b, v3.16b
+	FMOVQ 16(R9), F22
+	WORD $0x4ed639d7 // zip1 v23.2d, v14.2d, v22.2d
+	WORD $0x4ed679ce // zip2 v14.2d, v14.2d, v22.2d
+	WORD $0x4e9719f6 // uzp1 v22.4s, v15.4s, v23.4s
+	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
+	WORD $0x4e8e19b7 // uzp1 v23.4s, v13.4s, v14.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x6ee41ec1 // bif v1.16b, v22.16b, v4.16b
 	// Scatter bytes 32 to 47 of links.Travel.
-	WORD $0x4ecf3a2e // zip1 v14.2d, v17.2d, v15.2d
-	WORD $0x4ecf7a31 // zip2 v17.2d, v17.2d, v15.2d
-	WORD $0x4ecc3a98 // zip1 v24.2d, v20.2d, v12.2d
-	WORD $0x4ecc7a99 // zip2 v25.2d, v20.2d, v12.2d
-	WORD $0x4e9819da // uzp1 v26.4s, v14.4s, v24.4s
+	WORD $0x4ecf3ace // zip1 v14.2d, v22.2d, v15.2d
+	WORD $0x4ecf7ad6 // zip2 v22.2d, v22.2d, v15.2d
+	WORD $0x4ecd3af9 // zip1 v25.2d, v23.2d, v13.2d
+	WORD $0x4ecd7afa // zip2 v26.2d, v23.2d, v13.2d
+	WORD $0x4e9919db // uzp1 v27.4s, v14.4s, v25.4s
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F26, 32(R6)
-	WORD $0x4e9859ce // uzp2 v14.4s, v14.4s, v24.4s
+	FMOVQ F27, 32(R6)
+	WORD $0x4e9959ce // uzp2 v14.4s, v14.4s, v25.4s
 	FMOVQ F14, 32(R7)
-	WORD $0x4e991a2e // uzp1 v14.4s, v17.4s, v25.4s
+	WORD $0x4e9a1ace // uzp1 v14.4s, v22.4s, v26.4s
 	FMOVQ F14, 32(R8)
-	WORD $0x4e995a31 // uzp2 v17.4s, v17.4s, v25.4s
-	FMOVQ F17, 32(R9)
-	WORD $0x6ee31de1 // bif v1.16b, v15.16b, v3.16b
-	WORD $0x6ee31e93 // bif v19.16b, v20.16b, v3.16b
-	WORD $0x6e6c1ce3 // bsl v3.16b, v7.16b, v12.16b
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	FMOVQ F22, 32(R9)
+	WORD $0x6ee41de3 // bif v3.16b, v15.16b, v4.16b
+	WORD $0x6ee41ef0 // bif v16.16b, v23.16b, v4.16b
+	WORD $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
 	// Scatter bytes 16 to 31 of links.Pose.
-	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec33a61 // zip1 v1.2d, v19.2d, v3.2d
-	WORD $0x4ec37a73 // zip2 v19.2d, v19.2d, v3.2d
-	WORD $0x4e8118e3 // uzp1 v3.4s, v7.4s, v1.4s
+	WORD $0x4ec33829 // zip1 v9.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ec43a03 // zip1 v3.2d, v16.2d, v4.2d
+	WORD $0x4ec47a10 // zip2 v16.2d, v16.2d, v4.2d
+	WORD $0x4e831924 // uzp1 v4.4s, v9.4s, v3.4s
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 16(R6)
-	WORD $0x4e8158e7 // uzp2 v7.4s, v7.4s, v1.4s
-	FMOVQ F7, 16(R7)
-	WORD $0x4e931801 // uzp1 v1.4s, v0.4s, v19.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e935800 // uzp2 v0.4s, v0.4s, v19.4s
-	FMOVQ F0, 16(R9)
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
-	WORD $0x6ea8e560 // fcmgt v0.4s, v11.4s, v8.4s
-	WORD $0x6e681d60 // bsl v0.16b, v11.16b, v8.16b
-	WORD $0x6eade6a1 // fcmgt v1.4s, v21.4s, v13.4s
-	WORD $0x6e6d1ea1 // bsl v1.16b, v21.16b, v13.16b
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVQ 80(R2), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x6ea4e401 // fcmgt v1.4s, v0.4s, v4.4s
-	WORD $0x6e641c01 // bsl v1.16b, v0.16b, v4.16b
-	FMOVQ 64(R2), F0
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	WORD $0x6ee01cca // bif v10.16b, v6.16b, v0.16b
-	// Scatter bytes 0 to 15 of links.Velocity.
-	WORD $0x4ec53841 // zip1 v1.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	WORD $0x4eca3a43 // zip1 v3.2d, v18.2d, v10.2d
-	WORD $0x4eca7a52 // zip2 v18.2d, v18.2d, v10.2d
-	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e835929 // uzp2 v9.4s, v9.4s, v3.4s
+	FMOVQ F9, 16(R7)
+	WORD $0x4e901823 // uzp1 v3.4s, v1.4s, v16.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e905821 // uzp2 v1.4s, v1.4s, v16.4s
+	FMOVQ F1, 16(R9)
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6eb1e500 // fcmgt v0.4s, v8.4s, v17.4s
+	WORD $0x6e681e20 // bsl v0.16b, v17.16b, v8.16b
+	ADD $960, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	FMOVQ 128(R2), F0
+	WORD $0x6e20dd41 // fmul v1.4s, v10.4s, v0.4s
+	WORD $0x6e20dd83 // fmul v3.4s, v12.4s, v0.4s
+	WORD $0x6e20dd64 // fmul v4.4s, v11.4s, v0.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e20de68 // fmul v8.4s, v19.4s, v0.4s
+	WORD $0x6e20dea9 // fmul v9.4s, v21.4s, v0.4s
+	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
+	ADD $1024, R11, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 16 to 31 of links.Velocity.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e921841 // uzp1 v1.4s, v2.4s, v18.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e925842 // uzp2 v2.4s, v2.4s, v18.4s
-	FMOVQ F2, 0(R9)
-	WORD $0x6e29e54a // fcmge v10.4s, v10.4s, v9.4s
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R7), F14
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	FMOVQ 16(R8), F14
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	// Scatter bytes 16 to 31 of links.Velocity.
+	WORD $0x4ec9390e // zip1 v14.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	WORD $0x4ecd3809 // zip1 v9.2d, v0.2d, v13.2d
+	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
+	WORD $0x4e8919cd // uzp1 v13.4s, v14.4s, v9.4s
+	FMOVQ F13, 16(R6)
+	WORD $0x4e8959ce // uzp2 v14.4s, v14.4s, v9.4s
+	FMOVQ F14, 16(R7)
+	WORD $0x4e801909 // uzp1 v9.4s, v8.4s, v0.4s
+	FMOVQ F9, 16(R8)
+	WORD $0x4e805908 // uzp2 v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 16(R9)
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	ADD $1056, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea2e540 // fcmgt v0.4s, v10.4s, v2.4s
+	WORD $0x6e621d40 // bsl v0.16b, v10.16b, v2.16b
+	WORD $0x6ea5e662 // fcmgt v2.4s, v19.4s, v5.4s
+	WORD $0x6e651e62 // bsl v2.16b, v19.16b, v5.16b
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	WORD $0x6ea7e402 // fcmgt v2.4s, v0.4s, v7.4s
+	WORD $0x6e671c02 // bsl v2.16b, v0.16b, v7.16b
+	FMOVQ 64(R2), F0
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x6ee01cd8 // bif v24.16b, v6.16b, v0.16b
+	// Scatter bytes 0 to 15 of links.Velocity.
+	WORD $0x4ec33822 // zip1 v2.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ed83883 // zip1 v3.2d, v4.2d, v24.2d
+	WORD $0x4ed87884 // zip2 v4.2d, v4.2d, v24.2d
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 0(R9)
+	WORD $0x6e32e718 // fcmge v24.4s, v24.4s, v18.4s
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
 	FMOVQ 112(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
@@ -2032,57 +2133,35 @@ loop:
 	WORD $0x4eabd5e2 // fsub v2.4s, v15.4s, v11.4s
 	WORD $0x4eacd5a3 // fsub v3.4s, v13.4s, v12.4s
 	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
-	// Gather bytes 0 to 15 of bodies.Velocity.
+	WORD $0x6ea4e426 // fcmgt v6.4s, v1.4s, v4.4s
+	WORD $0x6e641c26 // bsl v6.16b, v1.16b, v4.16b
+	WORD $0x6ea4e441 // fcmgt v1.4s, v2.4s, v4.4s
+	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
+	WORD $0x6ea4e462 // fcmgt v2.4s, v3.4s, v4.4s
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	FMOVQ 0(R2), F3
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	// Gather bytes 0 to 15 of bodies.Pose.
 	ADD R5, R10, R0
-	ADD $64, R0
+	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
+	FMOVQ 0(R6), F4
 	FMOVQ 0(R7), F7
-	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4ec73889 // zip1 v9.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
 	FMOVQ 0(R8), F7
 	FMOVQ 0(R9), F14
 	WORD $0x4ece38f0 // zip1 v16.2d, v7.2d, v14.2d
 	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
 	WORD $0x4e90192e // uzp1 v14.4s, v9.4s, v16.4s
 	WORD $0x4e905929 // uzp2 v9.4s, v9.4s, v16.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	FMOVQ 16(R2), F7
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6ea4e430 // fcmgt v16.4s, v1.4s, v4.4s
-	WORD $0x6e641c30 // bsl v16.16b, v1.16b, v4.16b
-	WORD $0x6ea4e441 // fcmgt v1.4s, v2.4s, v4.4s
-	WORD $0x6e641c41 // bsl v1.16b, v2.16b, v4.16b
-	WORD $0x6ea4e462 // fcmgt v2.4s, v3.4s, v4.4s
-	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
-	FMOVQ 0(R2), F3
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e2eddc4 // fmul v4.4s, v14.4s, v14.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	// Gather bytes 0 to 15 of bodies.Pose.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F17
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e921a31 // uzp1 v17.4s, v17.4s, v18.4s
-	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
-	WORD $0x4e21d661 // fadd v1.4s, v19.4s, v1.4s
-	WORD $0x4e22d622 // fadd v2.4s, v17.4s, v2.4s
+	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e21d521 // fadd v1.4s, v9.4s, v1.4s
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
 	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
@@ -2090,71 +2169,64 @@ loop:
 	WORD $0x6e681ca0 // bsl v0.16b, v5.16b, v8.16b
 	WORD $0x6eafe505 // fcmgt v5.4s, v8.4s, v15.4s
 	WORD $0x6e681de5 // bsl v5.16b, v15.16b, v8.16b
-	WORD $0x6eade50b // fcmgt v11.4s, v8.4s, v13.4s
-	WORD $0x6e681dab // bsl v11.16b, v13.16b, v8.16b
+	WORD $0x6eade507 // fcmgt v7.4s, v8.4s, v13.4s
+	WORD $0x6e681da7 // bsl v7.16b, v13.16b, v8.16b
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x6e26dcc0 // fmul v0.4s, v6.4s, v6.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	// Gather bytes 0 to 15 of bodies.Fat.
 	ADD R5, R10, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F8
-	WORD $0x4ec838ab // zip1 v11.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e8b18e8 // uzp1 v8.4s, v7.4s, v11.4s
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	WORD $0x4e85186b // uzp1 v11.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4eb0d505 // fsub v5.4s, v8.4s, v16.4s
-	WORD $0x4ea1d4ec // fsub v12.4s, v7.4s, v1.4s
-	WORD $0x4ea2d56d // fsub v13.4s, v11.4s, v2.4s
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F3
+	WORD $0x4ec33805 // zip1 v5.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F7
+	WORD $0x4ec73868 // zip1 v8.2d, v3.2d, v7.2d
+	WORD $0x4ec77863 // zip2 v3.2d, v3.2d, v7.2d
+	WORD $0x4e8818a7 // uzp1 v7.4s, v5.4s, v8.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e831808 // uzp1 v8.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4ea6d4e3 // fsub v3.4s, v7.4s, v6.4s
+	WORD $0x4ea1d4ab // fsub v11.4s, v5.4s, v1.4s
+	WORD $0x4ea2d50c // fsub v12.4s, v8.4s, v2.4s
 	// Gather bytes 16 to 31 of bodies.Fat.
-	FMOVQ 16(R6), F15
-	FMOVQ 16(R7), F18
-	WORD $0x4ed239f5 // zip1 v21.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 16(R8), F18
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63a57 // zip1 v23.2d, v18.2d, v22.2d
-	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9219f7 // uzp1 v23.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4eb6d692 // fsub v18.4s, v20.4s, v22.4s
-	WORD $0x4eb5d678 // fsub v24.4s, v19.4s, v21.4s
-	WORD $0x4eb7d639 // fsub v25.4s, v17.4s, v23.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6eb2e4a0 // fcmgt v0.4s, v5.4s, v18.4s
-	WORD $0x6e721ca0 // bsl v0.16b, v5.16b, v18.16b
-	WORD $0x6eb8e585 // fcmgt v5.4s, v12.4s, v24.4s
-	WORD $0x6e781d85 // bsl v5.16b, v12.16b, v24.16b
-	WORD $0x6eb9e5ac // fcmgt v12.4s, v13.4s, v25.4s
-	WORD $0x6e791dac // bsl v12.16b, v13.16b, v25.16b
-	WORD $0x6ea5e40d // fcmgt v13.4s, v0.4s, v5.4s
-	WORD $0x6e651c0d // bsl v13.16b, v0.16b, v5.16b
-	FMOVQ 32(R3), F0
-	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
-	WORD $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
-	WORD $0x6eace5a0 // fcmgt v0.4s, v13.4s, v12.4s
-	WORD $0x6e6c1da0 // bsl v0.16b, v13.16b, v12.16b
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6ea4e400 // fcmgt v0.4s, v0.4s, v4.4s
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8f19b2 // uzp1 v18.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4eb1d5cf // fsub v15.4s, v14.4s, v17.4s
+	WORD $0x4eb0d533 // fsub v19.4s, v9.4s, v16.4s
+	WORD $0x4eb2d494 // fsub v20.4s, v4.4s, v18.4s
+	WORD $0x6eafe475 // fcmgt v21.4s, v3.4s, v15.4s
+	WORD $0x6e6f1c75 // bsl v21.16b, v3.16b, v15.16b
+	WORD $0x6eb3e563 // fcmgt v3.4s, v11.4s, v19.4s
+	WORD $0x6e731d63 // bsl v3.16b, v11.16b, v19.16b
+	WORD $0x6eb4e58b // fcmgt v11.4s, v12.4s, v20.4s
+	WORD $0x6e741d8b // bsl v11.16b, v12.16b, v20.16b
+	WORD $0x6ea3e6ac // fcmgt v12.4s, v21.4s, v3.4s
+	WORD $0x6e631eac // bsl v12.16b, v21.16b, v3.16b
+	WORD $0x6eabe583 // fcmgt v3.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d83 // bsl v3.16b, v12.16b, v11.16b
+	FMOVQ 16(R3), F11
+	WORD $0x6eabe463 // fcmgt v3.4s, v3.4s, v11.4s
 	FMOVQ 112(R3), F12
-	WORD $0x4e2c1c0c // and v12.16b, v0.16b, v12.16b
+	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
 	VADDV V12.S4, V12
 	VMOV V12.S[0], R1
 	SUB R5, R10, R0
@@ -2162,70 +2234,103 @@ loop:
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 256(R0) // bodies.Renewed
-	FMOVQ 32(R2), F12
-	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x6e25fd8c // fdiv v12.4s, v12.4s, v5.4s
-	WORD $0x6eace545 // fcmgt v5.4s, v10.4s, v12.4s
-	WORD $0x6e6a1d85 // bsl v5.16b, v12.16b, v10.16b
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6eaee485 // fcmgt v5.4s, v4.4s, v14.4s
-	WORD $0x6e641dc5 // bsl v5.16b, v14.16b, v4.16b
-	WORD $0x6ea9e48a // fcmgt v10.4s, v4.4s, v9.4s
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6ea6e48c // fcmgt v12.4s, v4.4s, v6.4s
-	WORD $0x6e641ccc // bsl v12.16b, v6.16b, v4.16b
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6ea4e5c5 // fcmgt v5.4s, v14.4s, v4.4s
-	WORD $0x6e641dc5 // bsl v5.16b, v14.16b, v4.16b
-	WORD $0x6ea4e52a // fcmgt v10.4s, v9.4s, v4.4s
-	WORD $0x6e641d2a // bsl v10.16b, v9.16b, v4.16b
-	WORD $0x6ea4e4c9 // fcmgt v9.4s, v6.4s, v4.4s
-	WORD $0x6e641cc9 // bsl v9.16b, v6.16b, v4.16b
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x6ee01d10 // bif v16.16b, v8.16b, v0.16b
-	WORD $0x6ee01ce1 // bif v1.16b, v7.16b, v0.16b
-	WORD $0x6ee01d62 // bif v2.16b, v11.16b, v0.16b
+	// Gather bytes 0 to 15 of bodies.Velocity.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F12
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf3993 // zip1 v19.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F20
+	WORD $0x4ed439f5 // zip1 v21.2d, v15.2d, v20.2d
+	WORD $0x4ed479ef // zip2 v15.2d, v15.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e8f198c // uzp1 v12.4s, v12.4s, v15.4s
+	FMOVQ 16(R2), F15
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	FMOVQ 32(R2), F15
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x6e33de76 // fmul v22.4s, v19.4s, v19.4s
+	WORD $0x6e2cdd97 // fmul v23.4s, v12.4s, v12.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 32(R3), F22
+	WORD $0x6eb6e6b7 // fcmgt v23.4s, v21.4s, v22.4s
+	WORD $0x6e761eb7 // bsl v23.16b, v21.16b, v22.16b
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6e37fdef // fdiv v15.4s, v15.4s, v23.4s
+	WORD $0x6eafe555 // fcmgt v21.4s, v10.4s, v15.4s
+	WORD $0x6e6a1df5 // bsl v21.16b, v15.16b, v10.16b
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6eb4e56a // fcmgt v10.4s, v11.4s, v20.4s
+	WORD $0x6e6b1e8a // bsl v10.16b, v20.16b, v11.16b
+	WORD $0x6eb3e56f // fcmgt v15.4s, v11.4s, v19.4s
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x6eace575 // fcmgt v21.4s, v11.4s, v12.4s
+	WORD $0x6e6b1d95 // bsl v21.16b, v12.16b, v11.16b
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6eabe68a // fcmgt v10.4s, v20.4s, v11.4s
+	WORD $0x6e6b1e8a // bsl v10.16b, v20.16b, v11.16b
+	WORD $0x6eabe66f // fcmgt v15.4s, v19.4s, v11.4s
+	WORD $0x6e6b1e6f // bsl v15.16b, v19.16b, v11.16b
+	WORD $0x6eabe593 // fcmgt v19.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d93 // bsl v19.16b, v12.16b, v11.16b
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6ee31ce6 // bif v6.16b, v7.16b, v3.16b
+	WORD $0x6ee31ca1 // bif v1.16b, v5.16b, v3.16b
+	WORD $0x6ee31d02 // bif v2.16b, v8.16b, v3.16b
 	// Scatter bytes 0 to 15 of bodies.Fat.
-	WORD $0x4ec13a04 // zip1 v4.2d, v16.2d, v1.2d
-	WORD $0x4ec17a10 // zip2 v16.2d, v16.2d, v1.2d
-	WORD $0x4ec33841 // zip1 v1.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x4e811883 // uzp1 v3.4s, v4.4s, v1.4s
-	FMOVQ F3, 0(R6)
-	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e821a01 // uzp1 v1.4s, v16.4s, v2.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e825a10 // uzp2 v16.4s, v16.4s, v2.4s
-	FMOVQ F16, 0(R9)
-	WORD $0x6ee01ed4 // bif v20.16b, v22.16b, v0.16b
-	WORD $0x6ee01eb3 // bif v19.16b, v21.16b, v0.16b
-	WORD $0x6e771e20 // bsl v0.16b, v17.16b, v23.16b
+	WORD $0x4ec138c5 // zip1 v5.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4e8118a0 // uzp1 v0.4s, v5.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 0(R6)
+	WORD $0x4e8158a5 // uzp2 v5.4s, v5.4s, v1.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e8218c0 // uzp1 v0.4s, v6.4s, v2.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8258c6 // uzp2 v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 0(R9)
+	WORD $0x6ee31e2e // bif v14.16b, v17.16b, v3.16b
+	WORD $0x6ee31e09 // bif v9.16b, v16.16b, v3.16b
+	WORD $0x6e721c83 // bsl v3.16b, v4.16b, v18.16b
 	// Scatter bytes 16 to 31 of bodies.Fat.
-	WORD $0x4ed33a81 // zip1 v1.2d, v20.2d, v19.2d
-	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
-	WORD $0x4ecf3802 // zip1 v2.2d, v0.2d, v15.2d
-	WORD $0x4ecf7800 // zip2 v0.2d, v0.2d, v15.2d
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e801a81 // uzp1 v1.4s, v20.4s, v0.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e805a94 // uzp2 v20.4s, v20.4s, v0.4s
-	FMOVQ F20, 16(R9)
+	WORD $0x4ec939c0 // zip1 v0.2d, v14.2d, v9.2d
+	WORD $0x4ec979ce // zip2 v14.2d, v14.2d, v9.2d
+	WORD $0x4ecd3861 // zip1 v1.2d, v3.2d, v13.2d
+	WORD $0x4ecd7863 // zip2 v3.2d, v3.2d, v13.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8319c0 // uzp1 v0.4s, v14.4s, v3.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8359ce // uzp2 v14.4s, v14.4s, v3.4s
+	FMOVQ F14, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5

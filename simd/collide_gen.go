@@ -83,503 +83,503 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v42 < v47 {
 				v48 = v42
 			}
-			v49 := float32(v1 * v48)
+			v49 := float32(v4 * v48)
 			v50 := v49
-			if v0 < v49 {
-				v50 = v0
+			if v3 < v49 {
+				v50 = v3
 			}
-			v51 := row0.Position.X
-			v52 := math.Float32frombits(math.Float32bits(v51) &^ (1 << 31))
-			v53 := row0.Position.Y
+			v51 := float32(v1 * v48)
+			v52 := v51
+			if v0 < v51 {
+				v52 = v0
+			}
+			v53 := row0.Position.X
 			v54 := math.Float32frombits(math.Float32bits(v53) &^ (1 << 31))
-			v55 := row0.Position.Z
+			v55 := row0.Position.Y
 			v56 := math.Float32frombits(math.Float32bits(v55) &^ (1 << 31))
-			v57 := v52 - v38
-			v58 := v54 - v39
-			v59 := v56 - v41
-			v60 := math.Float32frombits(math.Float32bits(v27) &^ (1 << 31))
-			v61 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
-			v62 := math.Float32frombits(math.Float32bits(v29) &^ (1 << 31))
-			v63 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
-			v64 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
-			v65 := math.Float32frombits(math.Float32bits(v33) &^ (1 << 31))
-			v66 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
-			v67 := math.Float32frombits(math.Float32bits(v35) &^ (1 << 31))
-			v68 := math.Float32frombits(math.Float32bits(v37) &^ (1 << 31))
-			v69 := float32(v60 * v43)
-			v70 := float32(v61 * v43)
+			v57 := row0.Position.Z
+			v58 := math.Float32frombits(math.Float32bits(v57) &^ (1 << 31))
+			v59 := v54 - v38
+			v60 := v56 - v39
+			v61 := v58 - v41
+			v62 := math.Float32frombits(math.Float32bits(v27) &^ (1 << 31))
+			v63 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
+			v64 := math.Float32frombits(math.Float32bits(v29) &^ (1 << 31))
+			v65 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
+			v66 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
+			v67 := math.Float32frombits(math.Float32bits(v33) &^ (1 << 31))
+			v68 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
+			v69 := math.Float32frombits(math.Float32bits(v35) &^ (1 << 31))
+			v70 := math.Float32frombits(math.Float32bits(v37) &^ (1 << 31))
 			v71 := float32(v62 * v43)
-			v72 := float32(v63 * v44)
-			v73 := float32(v64 * v44)
+			v72 := float32(v63 * v43)
+			v73 := float32(v64 * v43)
 			v74 := float32(v65 * v44)
-			v75 := v69 + v72
-			v76 := v70 + v73
+			v75 := float32(v66 * v44)
+			v76 := float32(v67 * v44)
 			v77 := v71 + v74
-			v78 := float32(v66 * v46)
-			v79 := float32(v67 * v46)
+			v78 := v72 + v75
+			v79 := v73 + v76
 			v80 := float32(v68 * v46)
-			v81 := v75 + v78
-			v82 := v76 + v79
+			v81 := float32(v69 * v46)
+			v82 := float32(v70 * v46)
 			v83 := v77 + v80
-			v84 := v57 - v81
-			v85 := v58 - v82
+			v84 := v78 + v81
+			v85 := v79 + v82
 			v86 := v59 - v83
-			v87 := float32(v27 * v51)
-			v88 := float32(v28 * v53)
-			v89 := float32(v29 * v55)
-			v90 := v87 + v88
-			v91 := v90 + v89
-			v92 := float32(v30 * v51)
-			v93 := float32(v32 * v53)
-			v94 := float32(v33 * v55)
-			v95 := v92 + v93
-			v96 := v95 + v94
-			v97 := float32(v34 * v51)
-			v98 := float32(v35 * v53)
-			v99 := float32(v37 * v55)
-			v100 := v97 + v98
-			v101 := v100 + v99
-			v102 := math.Float32frombits(math.Float32bits(v91) &^ (1 << 31))
-			v103 := math.Float32frombits(math.Float32bits(v96) &^ (1 << 31))
-			v104 := math.Float32frombits(math.Float32bits(v101) &^ (1 << 31))
-			v105 := v102 - v43
-			v106 := v103 - v44
-			v107 := v104 - v46
-			v108 := float32(v60 * v38)
-			v109 := float32(v61 * v39)
-			v110 := float32(v62 * v41)
-			v111 := v108 + v109
-			v112 := v111 + v110
-			v113 := float32(v63 * v38)
-			v114 := float32(v64 * v39)
-			v115 := float32(v65 * v41)
-			v116 := v113 + v114
-			v117 := v116 + v115
-			v118 := float32(v66 * v38)
-			v119 := float32(v67 * v39)
-			v120 := float32(v68 * v41)
-			v121 := v118 + v119
-			v122 := v121 + v120
-			v123 := v105 - v112
-			v124 := v106 - v117
-			v125 := v107 - v122
-			v126 := v85
-			if v84 > v85 {
-				v126 = v84
+			v87 := v60 - v84
+			v88 := v61 - v85
+			v89 := float32(v27 * v53)
+			v90 := float32(v28 * v55)
+			v91 := float32(v29 * v57)
+			v92 := v89 + v90
+			v93 := v92 + v91
+			v94 := float32(v30 * v53)
+			v95 := float32(v32 * v55)
+			v96 := float32(v33 * v57)
+			v97 := v94 + v95
+			v98 := v97 + v96
+			v99 := float32(v34 * v53)
+			v100 := float32(v35 * v55)
+			v101 := float32(v37 * v57)
+			v102 := v99 + v100
+			v103 := v102 + v101
+			v104 := math.Float32frombits(math.Float32bits(v93) &^ (1 << 31))
+			v105 := math.Float32frombits(math.Float32bits(v98) &^ (1 << 31))
+			v106 := math.Float32frombits(math.Float32bits(v103) &^ (1 << 31))
+			v107 := v104 - v43
+			v108 := v105 - v44
+			v109 := v106 - v46
+			v110 := float32(v62 * v38)
+			v111 := float32(v63 * v39)
+			v112 := float32(v64 * v41)
+			v113 := v110 + v111
+			v114 := v113 + v112
+			v115 := float32(v65 * v38)
+			v116 := float32(v66 * v39)
+			v117 := float32(v67 * v41)
+			v118 := v115 + v116
+			v119 := v118 + v117
+			v120 := float32(v68 * v38)
+			v121 := float32(v69 * v39)
+			v122 := float32(v70 * v41)
+			v123 := v120 + v121
+			v124 := v123 + v122
+			v125 := v107 - v114
+			v126 := v108 - v119
+			v127 := v109 - v124
+			v128 := v87
+			if v86 > v87 {
+				v128 = v86
 			}
-			v127 := v86
-			if v126 > v86 {
-				v127 = v126
-			}
-			v128 := v124
-			if v123 > v124 {
-				v128 = v123
-			}
-			v129 := v125
-			if v128 > v125 {
+			v129 := v88
+			if v128 > v88 {
 				v129 = v128
 			}
-			v130 := v129
-			if v127 > v129 {
-				v130 = v127
+			v130 := v126
+			if v125 > v126 {
+				v130 = v125
 			}
-			v131 := v130 + v50
-			v132 := float32(v28 * v55)
-			v133 := float32(v29 * v53)
-			v134 := v132 - v133
-			v135 := float32(v29 * v51)
-			v136 := float32(v27 * v55)
-			v137 := v135 - v136
-			v138 := float32(v27 * v53)
-			v139 := float32(v28 * v51)
-			v140 := v138 - v139
-			v141 := float32(v63 * v46)
-			v142 := float32(v64 * v46)
-			v143 := float32(v65 * v46)
-			v144 := float32(v66 * v44)
-			v145 := float32(v67 * v44)
-			v146 := float32(v68 * v44)
-			v147 := v141 + v144
-			v148 := v142 + v145
-			v149 := v143 + v146
-			v150 := float32(v39 * v62)
-			v151 := float32(v41 * v61)
-			v152 := v150 + v151
-			v153 := float32(v28 * v28)
-			v154 := float32(v29 * v29)
-			v155 := v153 + v154
-			v156 := math.Float32frombits(math.Float32bits(v134) &^ (1 << 31))
-			v157 := v156 - v152
-			v158 := float32(math.Sqrt(float64(v155)))
-			v159 := float32(v41 * v60)
-			v160 := float32(v38 * v62)
-			v161 := v159 + v160
-			v162 := float32(v27 * v27)
-			v163 := v154 + v162
-			v164 := float32(math.Sqrt(float64(v163)))
-			v165 := float32(v38 * v61)
-			v166 := float32(v39 * v60)
-			v167 := v162 + v153
-			v168 := float32(math.Sqrt(float64(v167)))
-			v169 := float32(v32 * v32)
-			v170 := float32(v33 * v33)
-			v171 := v169 + v170
-			v172 := float32(math.Sqrt(float64(v171)))
-			v173 := float32(v30 * v30)
-			v174 := v170 + v173
-			v175 := -v29
-			v176 := v157 - v147
+			v131 := v127
+			if v130 > v127 {
+				v131 = v130
+			}
+			v132 := v129 + v52
+			v133 := v132 < v131
+			v134 := v86
+			if v133 {
+				v134 = v125
+			}
+			v135 := v87
+			if v133 {
+				v135 = v126
+			}
+			v136 := v88
+			if v133 {
+				v136 = v127
+			}
+			v137 := v136 <= v134
+			v138 := v136
+			if v134 > v136 {
+				v138 = v134
+			}
+			v139 := v138 <= v135
+			v140 := v8
+			if v137 {
+				v140 = v26
+			}
+			v141 := v140
+			if v139 {
+				v141 = v8
+			}
+			v142 := v8
+			if v137 {
+				v142 = v8
+			}
+			v143 := v142
+			if v139 {
+				v143 = v26
+			}
+			v144 := v26
+			if v137 {
+				v144 = v8
+			}
+			v145 := v144
+			if v139 {
+				v145 = v8
+			}
+			v146 := v131
+			if v129 > v131 {
+				v146 = v129
+			}
+			v147 := v146 + v52
+			v148 := float32(v28 * v57)
+			v149 := float32(v29 * v55)
+			v150 := v148 - v149
+			v151 := float32(v29 * v53)
+			v152 := float32(v27 * v57)
+			v153 := v151 - v152
+			v154 := float32(v27 * v55)
+			v155 := float32(v28 * v53)
+			v156 := v154 - v155
+			v157 := float32(v65 * v46)
+			v158 := float32(v66 * v46)
+			v159 := float32(v67 * v46)
+			v160 := float32(v68 * v44)
+			v161 := float32(v69 * v44)
+			v162 := float32(v70 * v44)
+			v163 := v157 + v160
+			v164 := v158 + v161
+			v165 := v159 + v162
+			v166 := -v29
+			v167 := float32(v39 * v64)
+			v168 := float32(v41 * v63)
+			v169 := v167 + v168
+			v170 := float32(v28 * v28)
+			v171 := float32(v29 * v29)
+			v172 := v170 + v171
+			v173 := math.Float32frombits(math.Float32bits(v150) &^ (1 << 31))
+			v174 := v173 - v169
+			v175 := v174 - v163
+			v176 := float32(math.Sqrt(float64(v172)))
 			v177 := float32(1e-05)
-			v178 := v177 < v155
-			v179 := math.Float32frombits(math.Float32bits(v137) &^ (1 << 31))
-			v180 := v179 - v161
-			v181 := v165 + v166
-			v182 := math.Float32frombits(math.Float32bits(v140) &^ (1 << 31))
-			v183 := float32(v32 * v55)
-			v184 := float32(v33 * v53)
-			v185 := v183 - v184
-			v186 := float32(v33 * v51)
-			v187 := float32(v30 * v55)
-			v188 := float32(v176 / v158)
-			v189 := float32(v39 * v65)
-			v190 := float32(v41 * v64)
-			v191 := float32(math.Sqrt(float64(v174)))
-			v192 := v173 + v169
-			v193 := float32(v35 * v35)
-			v194 := float32(v37 * v37)
-			v195 := -v27
-			v196 := v180 - v148
-			v197 := float32(v196 / v164)
-			v198 := v177 < v163
-			v199 := -v28
-			v200 := v182 - v181
-			v201 := v200 - v149
-			v202 := float32(v201 / v168)
-			v203 := v177 < v167
-			v204 := v186 - v187
-			v205 := float32(v30 * v53)
-			v206 := float32(v32 * v51)
-			v207 := v205 - v206
-			v208 := float32(v66 * v43)
-			v209 := float32(v67 * v43)
-			v210 := float32(v68 * v43)
-			v211 := float32(v60 * v46)
-			v212 := float32(v61 * v46)
-			v213 := float32(v62 * v46)
-			v214 := v208 + v211
-			v215 := v209 + v212
-			v216 := v210 + v213
-			v217 := -v33
-			v218 := v189 + v190
-			v219 := math.Float32frombits(math.Float32bits(v185) &^ (1 << 31))
-			v220 := v219 - v218
-			v221 := v220 - v214
-			v222 := float32(v221 / v172)
-			v223 := v177 < v171
-			v224 := v131 < v188
-			v225 := float32(v41 * v63)
-			v226 := float32(v38 * v65)
-			v227 := v178 && v224
-			v228 := float32(math.Sqrt(float64(v192)))
-			v229 := v193 + v194
-			v230 := v131
-			if v227 {
-				v230 = v188
-			}
-			v231 := v8
-			if v227 {
-				v231 = v8
-			}
-			v232 := v26
-			if v227 {
-				v232 = v175
+			v178 := v177 < v172
+			v179 := -v27
+			v180 := float32(v41 * v62)
+			v181 := float32(v38 * v64)
+			v182 := v180 + v181
+			v183 := float32(v27 * v27)
+			v184 := v171 + v183
+			v185 := math.Float32frombits(math.Float32bits(v153) &^ (1 << 31))
+			v186 := v185 - v182
+			v187 := v186 - v164
+			v188 := float32(math.Sqrt(float64(v184)))
+			v189 := v177 < v184
+			v190 := float32(v175 / v176)
+			v191 := -v28
+			v192 := float32(v38 * v63)
+			v193 := float32(v39 * v62)
+			v194 := v192 + v193
+			v195 := v183 + v170
+			v196 := math.Float32frombits(math.Float32bits(v156) &^ (1 << 31))
+			v197 := v196 - v194
+			v198 := v197 - v165
+			v199 := float32(math.Sqrt(float64(v195)))
+			v200 := v177 < v195
+			v201 := float32(v187 / v188)
+			v202 := float32(v32 * v57)
+			v203 := float32(v33 * v55)
+			v204 := float32(v198 / v199)
+			v205 := v202 - v203
+			v206 := float32(v33 * v53)
+			v207 := float32(v30 * v57)
+			v208 := v206 - v207
+			v209 := float32(v30 * v55)
+			v210 := float32(v32 * v53)
+			v211 := v209 - v210
+			v212 := float32(v68 * v43)
+			v213 := float32(v69 * v43)
+			v214 := float32(v70 * v43)
+			v215 := float32(v62 * v46)
+			v216 := float32(v63 * v46)
+			v217 := float32(v64 * v46)
+			v218 := v212 + v215
+			v219 := v213 + v216
+			v220 := v214 + v217
+			v221 := -v33
+			v222 := float32(v39 * v67)
+			v223 := float32(v41 * v66)
+			v224 := v222 + v223
+			v225 := float32(v32 * v32)
+			v226 := v147 < v190
+			v227 := float32(v33 * v33)
+			v228 := v225 + v227
+			v229 := v178 && v226
+			v230 := math.Float32frombits(math.Float32bits(v205) &^ (1 << 31))
+			v231 := v230 - v224
+			v232 := v147
+			if v229 {
+				v232 = v190
 			}
 			v233 := v8
-			if v227 {
-				v233 = v28
+			if v229 {
+				v233 = v8
 			}
-			v234 := v230 < v197
-			v235 := float32(v34 * v34)
-			v236 := v198 && v234
-			v237 := -v30
-			v238 := v225 + v226
-			v239 := v230
-			if v236 {
-				v239 = v197
+			v234 := v26
+			if v229 {
+				v234 = v166
 			}
-			v240 := v231
-			if v236 {
-				v240 = v29
+			v235 := v8
+			if v229 {
+				v235 = v28
 			}
-			v241 := v232
-			if v236 {
-				v241 = v8
+			v236 := v231 - v218
+			v237 := v232 < v201
+			v238 := float32(math.Sqrt(float64(v228)))
+			v239 := v177 < v228
+			v240 := v189 && v237
+			v241 := -v30
+			v242 := float32(v41 * v65)
+			v243 := v232
+			if v240 {
+				v243 = v201
 			}
-			v242 := v233
-			if v236 {
-				v242 = v195
+			v244 := v233
+			if v240 {
+				v244 = v29
 			}
-			v243 := v239 < v202
-			v244 := math.Float32frombits(math.Float32bits(v204) &^ (1 << 31))
-			v245 := v203 && v243
-			v246 := v244 - v238
-			v247 := v246 - v215
-			v248 := v239
-			if v245 {
-				v248 = v202
+			v245 := v234
+			if v240 {
+				v245 = v8
 			}
-			v249 := v240
-			if v245 {
-				v249 = v199
+			v246 := v235
+			if v240 {
+				v246 = v179
 			}
-			v250 := v241
-			if v245 {
-				v250 = v27
+			v247 := v243 < v204
+			v248 := float32(v236 / v238)
+			v249 := v200 && v247
+			v250 := float32(v38 * v67)
+			v251 := v242 + v250
+			v252 := v243
+			if v249 {
+				v252 = v204
 			}
-			v251 := v242
-			if v245 {
-				v251 = v8
+			v253 := v244
+			if v249 {
+				v253 = v191
 			}
-			v252 := v248 < v222
-			v253 := float32(v247 / v191)
-			v254 := v223 && v252
-			v255 := v177 < v174
-			v256 := -v32
-			v257 := v248
-			if v254 {
-				v257 = v222
+			v254 := v245
+			if v249 {
+				v254 = v27
 			}
-			v258 := v249
-			if v254 {
-				v258 = v8
+			v255 := v246
+			if v249 {
+				v255 = v8
 			}
-			v259 := v250
-			if v254 {
-				v259 = v217
+			v256 := float32(v30 * v30)
+			v257 := v227 + v256
+			v258 := math.Float32frombits(math.Float32bits(v208) &^ (1 << 31))
+			v259 := v258 - v251
+			v260 := v259 - v219
+			v261 := float32(math.Sqrt(float64(v257)))
+			v262 := v177 < v257
+			v263 := -v32
+			v264 := float32(v38 * v66)
+			v265 := float32(v39 * v65)
+			v266 := v264 + v265
+			v267 := v256 + v225
+			v268 := math.Float32frombits(math.Float32bits(v211) &^ (1 << 31))
+			v269 := v268 - v266
+			v270 := v269 - v220
+			v271 := float32(math.Sqrt(float64(v267)))
+			v272 := v177 < v267
+			v273 := float32(v35 * v57)
+			v274 := float32(v260 / v261)
+			v275 := float32(v37 * v55)
+			v276 := float32(v270 / v271)
+			v277 := v273 - v275
+			v278 := float32(v37 * v53)
+			v279 := float32(v34 * v57)
+			v280 := v278 - v279
+			v281 := v252 < v248
+			v282 := float32(v34 * v55)
+			v283 := float32(v35 * v53)
+			v284 := v239 && v281
+			v285 := v282 - v283
+			v286 := float32(v62 * v44)
+			v287 := v252
+			if v284 {
+				v287 = v248
 			}
-			v260 := v251
-			if v254 {
-				v260 = v32
+			v288 := v253
+			if v284 {
+				v288 = v8
 			}
-			v261 := float32(v38 * v64)
-			v262 := float32(v39 * v63)
-			v263 := v261 + v262
-			v264 := math.Float32frombits(math.Float32bits(v207) &^ (1 << 31))
-			v265 := v264 - v263
-			v266 := v265 - v216
-			v267 := v177 < v192
-			v268 := float32(v266 / v228)
-			v269 := float32(v35 * v55)
-			v270 := float32(v37 * v53)
-			v271 := v257 < v253
-			v272 := v269 - v270
-			v273 := float32(v37 * v51)
-			v274 := v255 && v271
-			v275 := float32(v34 * v55)
-			v276 := v273 - v275
-			v277 := v257
-			if v274 {
-				v277 = v253
+			v289 := v254
+			if v284 {
+				v289 = v221
 			}
-			v278 := v258
-			if v274 {
-				v278 = v33
+			v290 := v255
+			if v284 {
+				v290 = v32
 			}
-			v279 := v259
-			if v274 {
-				v279 = v8
+			v291 := float32(v63 * v44)
+			v292 := float32(v64 * v44)
+			v293 := float32(v65 * v43)
+			v294 := float32(v66 * v43)
+			v295 := float32(v67 * v43)
+			v296 := v286 + v293
+			v297 := v291 + v294
+			v298 := v292 + v295
+			v299 := -v37
+			v300 := float32(v39 * v70)
+			v301 := float32(v41 * v69)
+			v302 := v300 + v301
+			v303 := float32(v35 * v35)
+			v304 := float32(v37 * v37)
+			v305 := v303 + v304
+			v306 := math.Float32frombits(math.Float32bits(v277) &^ (1 << 31))
+			v307 := v306 - v302
+			v308 := v307 - v296
+			v309 := float32(math.Sqrt(float64(v305)))
+			v310 := v287 < v274
+			v311 := v177 < v305
+			v312 := -v34
+			v313 := v262 && v310
+			v314 := float32(v41 * v68)
+			v315 := float32(v38 * v70)
+			v316 := v287
+			if v313 {
+				v316 = v274
 			}
-			v280 := float32(math.Sqrt(float64(v229)))
-			v281 := v194 + v235
-			v282 := v260
-			if v274 {
-				v282 = v237
+			v317 := v288
+			if v313 {
+				v317 = v33
 			}
-			v283 := float32(v34 * v53)
-			v284 := float32(v35 * v51)
-			v285 := v283 - v284
-			v286 := float32(v60 * v44)
-			v287 := float32(v61 * v44)
-			v288 := float32(v62 * v44)
-			v289 := float32(v63 * v43)
-			v290 := float32(v64 * v43)
-			v291 := float32(v65 * v43)
-			v292 := v286 + v289
-			v293 := v287 + v290
-			v294 := v288 + v291
-			v295 := -v37
-			v296 := float32(v39 * v68)
-			v297 := float32(v41 * v67)
-			v298 := v296 + v297
-			v299 := math.Float32frombits(math.Float32bits(v272) &^ (1 << 31))
-			v300 := v299 - v298
-			v301 := v300 - v292
-			v302 := v177 < v229
-			v303 := float32(v301 / v280)
-			v304 := v277 < v268
-			v305 := -v34
-			v306 := float32(v41 * v66)
-			v307 := v267 && v304
-			v308 := float32(v38 * v68)
-			v309 := v306 + v308
-			v310 := v277
-			if v307 {
-				v310 = v268
+			v318 := v289
+			if v313 {
+				v318 = v8
 			}
-			v311 := v278
-			if v307 {
-				v311 = v256
+			v319 := v290
+			if v313 {
+				v319 = v241
 			}
-			v312 := v279
-			if v307 {
-				v312 = v30
+			v320 := v316 < v276
+			v321 := v314 + v315
+			v322 := v272 && v320
+			v323 := float32(v308 / v309)
+			v324 := float32(v34 * v34)
+			v325 := v316
+			if v322 {
+				v325 = v276
 			}
-			v313 := v282
-			if v307 {
-				v313 = v8
+			v326 := v317
+			if v322 {
+				v326 = v263
 			}
-			v314 := math.Float32frombits(math.Float32bits(v276) &^ (1 << 31))
-			v315 := v314 - v309
-			v316 := v315 - v293
-			v317 := float32(math.Sqrt(float64(v281)))
-			v318 := v177 < v281
-			v319 := -v35
-			v320 := float32(v38 * v67)
-			v321 := float32(v39 * v66)
-			v322 := v320 + v321
-			v323 := v235 + v193
-			v324 := math.Float32frombits(math.Float32bits(v285) &^ (1 << 31))
-			v325 := v324 - v322
-			v326 := v325 - v294
-			v327 := float32(math.Sqrt(float64(v323)))
-			v328 := v177 < v323
-			v329 := v127 + v50
-			v330 := v329 < v129
-			v331 := v84
-			if v330 {
-				v331 = v123
+			v327 := v318
+			if v322 {
+				v327 = v30
 			}
-			v332 := float32(v316 / v317)
-			v333 := v85
-			if v330 {
-				v333 = v124
+			v328 := v319
+			if v322 {
+				v328 = v8
 			}
-			v334 := v86
-			if v330 {
-				v334 = v125
+			v329 := v304 + v324
+			v330 := math.Float32frombits(math.Float32bits(v280) &^ (1 << 31))
+			v331 := v330 - v321
+			v332 := v331 - v297
+			v333 := float32(math.Sqrt(float64(v329)))
+			v334 := v177 < v329
+			v335 := -v35
+			v336 := float32(v38 * v69)
+			v337 := float32(v39 * v68)
+			v338 := v336 + v337
+			v339 := v324 + v303
+			v340 := math.Float32frombits(math.Float32bits(v285) &^ (1 << 31))
+			v341 := v340 - v338
+			v342 := float32(v332 / v333)
+			v343 := v341 - v298
+			v344 := float32(math.Sqrt(float64(v339)))
+			v345 := v177 < v339
+			v346 := -v93
+			v347 := -v98
+			v348 := float32(v343 / v344)
+			v349 := -v103
+			v350 := v325 < v323
+			v351 := v311 && v350
+			v352 := v325
+			if v351 {
+				v352 = v323
 			}
-			v335 := v334 <= v331
-			v336 := v334
-			if v331 > v334 {
-				v336 = v331
+			v353 := v326
+			if v351 {
+				v353 = v8
 			}
-			v337 := v336 <= v333
-			v338 := v8
-			if v335 {
-				v338 = v26
+			v354 := v327
+			if v351 {
+				v354 = v299
 			}
-			v339 := v310 < v303
-			v340 := v338
-			if v337 {
-				v340 = v8
+			v355 := v328
+			if v351 {
+				v355 = v35
 			}
-			v341 := v8
-			if v335 {
-				v341 = v8
-			}
-			v342 := v302 && v339
-			v343 := v341
-			if v337 {
-				v343 = v26
-			}
-			v344 := v26
-			if v335 {
-				v344 = v8
-			}
-			v345 := v310
-			if v342 {
-				v345 = v303
-			}
-			v346 := v311
-			if v342 {
-				v346 = v8
-			}
-			v347 := v312
-			if v342 {
-				v347 = v295
-			}
-			v348 := v313
-			if v342 {
-				v348 = v35
-			}
-			v349 := float32(v326 / v327)
-			v350 := v344
-			if v337 {
-				v350 = v8
-			}
-			v351 := -v91
-			v352 := -v96
-			v353 := -v101
-			v354 := float32(v4 * v48)
-			v355 := v354
-			if v3 < v354 {
-				v355 = v3
-			}
-			v356 := v345 < v332
-			v357 := v318 && v356
-			v358 := v345
+			v356 := v352 < v342
+			v357 := v334 && v356
+			v358 := v352
 			if v357 {
-				v358 = v332
+				v358 = v342
 			}
-			v359 := v346
+			v359 := v353
 			if v357 {
 				v359 = v37
 			}
-			v360 := v347
+			v360 := v354
 			if v357 {
 				v360 = v8
 			}
-			v361 := v348
+			v361 := v355
 			if v357 {
-				v361 = v305
+				v361 = v312
 			}
-			v362 := v358 < v349
-			v363 := v328 && v362
-			v364 := v359
+			v362 := v358 < v348
+			v363 := v345 && v362
+			v364 := v358
 			if v363 {
-				v364 = v319
+				v364 = v348
 			}
-			v365 := v360
+			v365 := v359
 			if v363 {
-				v365 = v34
+				v365 = v335
 			}
-			v366 := v361
+			v366 := v360
 			if v363 {
-				v366 = v8
+				v366 = v34
 			}
-			v367 := float32(v364 * v364)
-			v368 := float32(v365 * v365)
-			v369 := float32(v366 * v366)
-			v370 := v358
+			v367 := v361
 			if v363 {
-				v370 = v349
+				v367 = v8
 			}
-			v371 := v131 < v370
-			v372 := v330 && !v371
-			v373 := v130
-			if v371 {
-				v373 = v370
+			v368 := v147 < v364
+			v369 := float32(v365 * v365)
+			v370 := float32(v366 * v366)
+			v371 := float32(v367 * v367)
+			v372 := v146
+			if v368 {
+				v372 = v364
 			}
-			batch0.Gap[laneIndex] = v373
-			v374 := v367 + v368
-			v375 := v374 + v369
+			batch0.Gap[laneIndex] = v372
+			v373 := v133 && !v368
+			v374 := v369 + v370
+			v375 := v374 + v371
 			v376 := float32(math.Sqrt(float64(v375)))
 			v377 := v26 - v375
 			v378 := v377 < v7
 			v379 := float32(v26 / v376)
-			v380 := float32(v364 * v379)
-			v381 := float32(v365 * v379)
-			v382 := float32(v366 * v379)
+			v380 := float32(v365 * v379)
+			v381 := float32(v366 * v379)
+			v382 := float32(v367 * v379)
 			v383 := float32(v27 * v380)
 			v384 := float32(v28 * v381)
 			v385 := float32(v29 * v382)
@@ -626,7 +626,7 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v411 := v400 && v409
 			v412 := v410 < v2
 			v413 := v410 < v6
-			v414 := v371 && v411
+			v414 := v368 && v411
 			v415 := v380
 			if v411 {
 				v415 = v401
@@ -635,186 +635,181 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v411 {
 				v416 = v402
 			}
-			v417 := v414 || v372
+			v417 := v414 || v373
 			v418 := v382
 			if v411 {
 				v418 = v403
 			}
-			v419 := v340
-			if v371 {
+			v419 := v141
+			if v368 {
 				v419 = v415
 			}
-			v420 := v343
-			if v371 {
+			v420 := v143
+			if v368 {
 				v420 = v416
 			}
-			v421 := v350
-			if v371 {
+			v421 := v145
+			if v368 {
 				v421 = v418
 			}
-			v422 := v371 && v412
-			v423 := math.Float32frombits(math.Float32bits(v419) &^ (1 << 31))
-			v424 := math.Float32frombits(math.Float32bits(v420) &^ (1 << 31))
-			v425 := math.Float32frombits(math.Float32bits(v421) &^ (1 << 31))
-			v426 := v425 <= v423
-			v427 := v425
-			if v423 > v425 {
-				v427 = v423
+			v422 := v368 && v412
+			v423 := !v422
+			batch0.Flat &^= 1 << laneIndex
+			if v423 {
+				batch0.Flat |= 1 << laneIndex
 			}
-			v428 := v427 <= v424
-			v429 := v51
+			v424 := v368 && v413
+			v425 := v424 && v378
+			v426 := math.Float32frombits(math.Float32bits(v419) &^ (1 << 31))
+			v427 := math.Float32frombits(math.Float32bits(v420) &^ (1 << 31))
+			v428 := math.Float32frombits(math.Float32bits(v421) &^ (1 << 31))
+			v429 := v428 <= v426
+			v430 := v428
+			if v426 > v428 {
+				v430 = v426
+			}
+			v431 := v430 <= v427
+			v432 := v53
 			if v417 {
-				v429 = v351
+				v432 = v346
 			}
-			v430 := v53
+			v433 := v55
 			if v417 {
-				v430 = v352
+				v433 = v347
 			}
-			v431 := v55
+			v434 := v57
 			if v417 {
-				v431 = v353
+				v434 = v349
 			}
-			v432 := v429
-			if v426 {
-				v432 = v430
+			v435 := v432
+			if v429 {
+				v435 = v433
 			}
-			v433 := v432
-			if v428 {
-				v433 = v431
+			v436 := v435
+			if v431 {
+				v436 = v434
 			}
-			v434 := v430
-			if v426 {
-				v434 = v431
+			v437 := v433
+			if v429 {
+				v437 = v434
 			}
-			v435 := v434
-			if v428 {
-				v435 = v429
+			v438 := v437
+			if v431 {
+				v438 = v432
 			}
-			v436 := v431
-			if v426 {
-				v436 = v429
+			v439 := v434
+			if v429 {
+				v439 = v432
 			}
-			v437 := v436
-			if v428 {
-				v437 = v430
+			v440 := v439
+			if v431 {
+				v440 = v433
 			}
-			v438 := v419
-			if v426 {
-				v438 = v420
+			v441 := v419
+			if v429 {
+				v441 = v420
 			}
-			v439 := v438
-			if v428 {
-				v439 = v421
+			v442 := v441
+			if v431 {
+				v442 = v421
 			}
-			v440 := v420
-			if v426 {
-				v440 = v421
+			v443 := v420
+			if v429 {
+				v443 = v421
 			}
-			v441 := v440
-			if v428 {
-				v441 = v419
+			v444 := v443
+			if v431 {
+				v444 = v419
 			}
-			v442 := v421
-			if v426 {
-				v442 = v419
+			v445 := v421
+			if v429 {
+				v445 = v419
 			}
-			v443 := v442
-			if v428 {
-				v443 = v420
+			v446 := v445
+			if v431 {
+				v446 = v420
 			}
-			v444 := float32(v439 * v433)
-			v445 := float32(v441 * v435)
-			v446 := float32(v443 * v437)
-			v447 := v444 + v445
-			v448 := v38
+			v447 := float32(v442 * v436)
+			v448 := float32(v444 * v438)
+			v449 := float32(v446 * v440)
+			v450 := v447 + v448
+			v451 := v450 + v449
+			v452 := v38
 			if v417 {
-				v448 = v43
+				v452 = v43
 			}
-			v449 := v39
+			v453 := v39
 			if v417 {
-				v449 = v44
+				v453 = v44
 			}
-			v450 := v447 + v446
-			v451 := v41
+			v454 := v41
 			if v417 {
-				v451 = v46
+				v454 = v46
 			}
-			v452 := v451
-			if v426 {
-				v452 = v448
+			v455 := v452
+			if v429 {
+				v455 = v453
 			}
-			v453 := v452
-			if v428 {
-				v453 = v449
+			v456 := v455
+			if v431 {
+				v456 = v454
 			}
-			v454 := v27
-			if v417 {
-				v454 = v27
+			v457 := v453
+			if v429 {
+				v457 = v454
 			}
-			v455 := v28
-			if v417 {
-				v455 = v30
+			v458 := v457
+			if v431 {
+				v458 = v452
 			}
-			v456 := v29
-			if v417 {
-				v456 = v34
+			v459 := v451 < v8
+			v460 := v454
+			if v429 {
+				v460 = v452
 			}
-			v457 := v30
-			if v417 {
-				v457 = v28
-			}
-			v458 := v32
-			if v417 {
-				v458 = v32
-			}
-			v459 := v450 < v8
-			v460 := v33
-			if v417 {
-				v460 = v35
-			}
-			v461 := v34
-			if v417 {
-				v461 = v29
+			v461 := v460
+			if v431 {
+				v461 = v453
 			}
 			v462 := float32(-1)
 			v463 := v26
 			if v459 {
 				v463 = v462
 			}
-			v464 := v35
+			v464 := v27
 			if v417 {
-				v464 = v33
+				v464 = v27
 			}
-			v465 := v37
+			v465 := v28
 			if v417 {
-				v465 = v37
+				v465 = v30
 			}
-			v466 := float32(v439 * v463)
-			v467 := float32(v441 * v463)
-			v468 := float32(v443 * v463)
-			v469 := v454
-			if v426 {
-				v469 = v455
+			v466 := float32(v442 * v463)
+			v467 := float32(v444 * v463)
+			v468 := float32(v446 * v463)
+			v469 := v29
+			if v417 {
+				v469 = v34
 			}
-			v470 := v469
-			if v428 {
-				v470 = v456
+			v470 := v30
+			if v417 {
+				v470 = v28
 			}
-			v471 := v455
-			if v426 {
-				v471 = v456
+			v471 := v32
+			if v417 {
+				v471 = v32
 			}
-			v472 := v471
-			if v428 {
-				v472 = v454
+			v472 := v33
+			if v417 {
+				v472 = v35
 			}
-			v473 := v456
-			if v426 {
-				v473 = v454
+			v473 := v34
+			if v417 {
+				v473 = v29
 			}
-			v474 := v473
-			if v428 {
-				v474 = v455
+			v474 := v35
+			if v417 {
+				v474 = v33
 			}
 			v475 := v468 < v8
 			v476 := v8
@@ -829,441 +824,497 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v475 {
 				v478 = v462
 			}
-			v479 := v457
-			if v426 {
-				v479 = v458
+			v479 := v37
+			if v417 {
+				v479 = v37
 			}
-			v480 := v479
-			if v428 {
-				v480 = v460
+			v480 := v464
+			if v429 {
+				v480 = v465
 			}
 			v481 := v478
 			if v422 {
 				v481 = v468
 			}
-			v482 := float32(v478 * v453)
-			v483 := v458
-			if v426 {
-				v483 = v460
+			v482 := float32(v478 * v461)
+			v483 := v480
+			if v431 {
+				v483 = v469
 			}
-			v484 := v483
-			if v428 {
-				v484 = v457
+			v484 := v465
+			if v429 {
+				v484 = v469
 			}
-			v485 := v460
-			if v426 {
-				v485 = v457
+			v485 := v484
+			if v431 {
+				v485 = v464
 			}
-			v486 := v485
-			if v428 {
-				v486 = v458
+			v486 := v469
+			if v429 {
+				v486 = v464
 			}
-			v487 := v461
-			if v426 {
-				v487 = v464
+			v487 := v486
+			if v431 {
+				v487 = v465
 			}
-			v488 := v487
-			if v428 {
-				v488 = v465
+			v488 := v470
+			if v429 {
+				v488 = v471
 			}
-			v489 := v464
-			if v426 {
-				v489 = v465
+			v489 := v488
+			if v431 {
+				v489 = v472
 			}
-			v490 := v489
-			if v428 {
-				v490 = v461
+			v490 := v471
+			if v429 {
+				v490 = v472
 			}
-			v491 := v465
-			if v426 {
-				v491 = v461
+			v491 := v490
+			if v431 {
+				v491 = v470
 			}
-			v492 := v491
-			if v428 {
-				v492 = v464
+			v492 := v472
+			if v429 {
+				v492 = v470
 			}
-			v493 := float32(v470 * v476)
-			v494 := float32(v472 * v477)
-			v495 := float32(v474 * v481)
-			v496 := v493 + v494
-			v497 := v496 + v495
-			v498 := float32(v480 * v476)
-			v499 := float32(v484 * v477)
-			v500 := float32(v486 * v481)
-			v501 := v498 + v499
-			v502 := v501 + v500
-			v503 := float32(v488 * v476)
-			v504 := float32(v490 * v477)
-			v505 := float32(v492 * v481)
-			v506 := v503 + v504
-			v507 := v506 + v505
-			v508 := math.Float32frombits(math.Float32bits(v497) &^ (1 << 31))
-			v509 := math.Float32frombits(math.Float32bits(v502) &^ (1 << 31))
-			v510 := math.Float32frombits(math.Float32bits(v507) &^ (1 << 31))
-			v511 := v510 <= v508
-			v512 := v510
-			if v508 > v510 {
-				v512 = v508
+			v493 := v492
+			if v431 {
+				v493 = v471
 			}
-			v513 := v512 <= v509
-			v514 := v488
-			if v511 {
-				v514 = v470
+			v494 := v473
+			if v429 {
+				v494 = v474
 			}
-			v515 := v514
-			if v513 {
-				v515 = v480
+			v495 := v494
+			if v431 {
+				v495 = v479
 			}
-			v516 := v490
-			if v511 {
-				v516 = v472
+			v496 := v474
+			if v429 {
+				v496 = v479
 			}
-			v517 := v516
-			if v513 {
-				v517 = v484
+			v497 := v496
+			if v431 {
+				v497 = v473
 			}
-			v518 := v474
-			if v511 {
-				v518 = v486
+			v498 := v479
+			if v429 {
+				v498 = v473
 			}
-			v519 := v518
-			if v513 {
-				v519 = v492
+			v499 := v498
+			if v431 {
+				v499 = v474
 			}
-			v520 := v486
-			if v511 {
-				v520 = v492
+			v500 := float32(v483 * v476)
+			v501 := float32(v485 * v477)
+			v502 := float32(v487 * v481)
+			v503 := v500 + v501
+			v504 := v503 + v502
+			v505 := float32(v489 * v476)
+			v506 := float32(v491 * v477)
+			v507 := float32(v493 * v481)
+			v508 := v505 + v506
+			v509 := v508 + v507
+			v510 := float32(v495 * v476)
+			v511 := float32(v497 * v477)
+			v512 := float32(v499 * v481)
+			v513 := v510 + v511
+			v514 := v513 + v512
+			v515 := math.Float32frombits(math.Float32bits(v504) &^ (1 << 31))
+			v516 := math.Float32frombits(math.Float32bits(v509) &^ (1 << 31))
+			v517 := math.Float32frombits(math.Float32bits(v514) &^ (1 << 31))
+			v518 := v517 <= v515
+			v519 := v517
+			if v515 > v517 {
+				v519 = v515
 			}
-			v521 := v492
-			if v511 {
-				v521 = v474
+			v520 := v519 <= v516
+			v521 := v483
+			if v518 {
+				v521 = v489
 			}
 			v522 := v521
-			if v513 {
-				v522 = v486
+			if v520 {
+				v522 = v495
 			}
-			v523 := v43
-			if v417 {
-				v523 = v38
+			v523 := v489
+			if v518 {
+				v523 = v495
 			}
-			v524 := v44
-			if v417 {
-				v524 = v39
+			v524 := v523
+			if v520 {
+				v524 = v483
 			}
-			v525 := v46
-			if v417 {
-				v525 = v41
+			v525 := v495
+			if v518 {
+				v525 = v483
 			}
-			v526 := v523
-			if v511 {
-				v526 = v524
+			v526 := v525
+			if v520 {
+				v526 = v489
 			}
-			v527 := v526
-			if v513 {
-				v527 = v525
+			v527 := v485
+			if v518 {
+				v527 = v491
 			}
-			v528 := v524
-			if v511 {
-				v528 = v525
+			v528 := v527
+			if v520 {
+				v528 = v497
 			}
-			v529 := v525
-			if v511 {
-				v529 = v523
+			v529 := v491
+			if v518 {
+				v529 = v497
 			}
 			v530 := v529
-			if v513 {
-				v530 = v524
+			if v520 {
+				v530 = v485
 			}
-			v531 := float32(v515 * v476)
-			v532 := float32(v517 * v477)
-			v533 := float32(v522 * v481)
-			v534 := v531 + v532
-			v535 := v534 + v533
-			v536 := float32(v26 / v481)
-			v537 := float32(v519 * v527)
-			v538 := v448
-			if v426 {
-				v538 = v449
+			v531 := v497
+			if v518 {
+				v531 = v485
 			}
-			v539 := v520
-			if v513 {
-				v539 = v474
+			v532 := v531
+			if v520 {
+				v532 = v491
 			}
-			v540 := v528
-			if v513 {
-				v540 = v523
+			v533 := v487
+			if v518 {
+				v533 = v493
 			}
-			v541 := v538
-			if v428 {
-				v541 = v451
+			v534 := v533
+			if v520 {
+				v534 = v499
 			}
-			v542 := float32(v537 * v536)
-			v543 := float32(v539 * v540)
-			v544 := v535 < v8
-			v545 := v449
-			if v426 {
-				v545 = v451
+			v535 := v493
+			if v518 {
+				v535 = v499
 			}
-			v546 := v470
-			if v511 {
-				v546 = v480
+			v536 := v535
+			if v520 {
+				v536 = v487
 			}
-			v547 := v26
-			if v544 {
-				v547 = v462
+			v537 := v499
+			if v518 {
+				v537 = v487
 			}
-			v548 := v545
-			if v428 {
-				v548 = v448
+			v538 := v537
+			if v520 {
+				v538 = v493
 			}
-			v549 := v546
-			if v513 {
-				v549 = v488
-			}
-			v550 := v480
-			if v511 {
-				v550 = v488
-			}
-			v551 := v550
-			if v513 {
-				v551 = v470
-			}
-			v552 := v472
-			if v511 {
-				v552 = v484
-			}
-			v553 := v552
-			if v513 {
-				v553 = v490
-			}
-			v554 := v484
-			if v511 {
-				v554 = v490
-			}
-			v555 := v554
-			if v513 {
-				v555 = v472
-			}
-			v556 := float32(v530 * v547)
-			v557 := float32(v549 * v527)
-			v558 := float32(v553 * v527)
-			v559 := float32(v515 * v556)
-			v560 := float32(v517 * v556)
-			v561 := float32(v522 * v556)
-			v562 := float32(v476 * v542)
-			v563 := v557 - v562
-			v564 := float32(v477 * v542)
-			v565 := v558 - v564
-			v566 := float32(v551 * v540)
-			v567 := float32(v555 * v540)
-			v568 := v433 - v559
-			v569 := v435 - v560
-			v570 := v437 - v561
-			v571 := float32(v543 * v536)
-			v572 := float32(v476 * v571)
-			v573 := v566 - v572
-			v574 := float32(v477 * v571)
-			v575 := v567 - v574
-			v576 := v541 + v355
-			v577 := v570 - v482
-			v578 := -v541
-			v579 := -v576
-			v580 := v548 + v355
-			v581 := -v548
-			v582 := -v580
-			v583 := !v422
-			batch0.Flat &^= 1 << laneIndex
-			if v583 {
-				batch0.Flat |= 1 << laneIndex
-			}
-			v584 := v371 && v413
-			v585 := v584 && v378
-			v586 := float32(v577 * v536)
-			v587 := v26
+			v539 := v43
 			if v417 {
-				v587 = v27
+				v539 = v38
+			}
+			v540 := v44
+			if v417 {
+				v540 = v39
+			}
+			v541 := v46
+			if v417 {
+				v541 = v41
+			}
+			v542 := v539
+			if v518 {
+				v542 = v540
+			}
+			v543 := v542
+			if v520 {
+				v543 = v541
+			}
+			v544 := v540
+			if v518 {
+				v544 = v541
+			}
+			v545 := v544
+			if v520 {
+				v545 = v539
+			}
+			v546 := v541
+			if v518 {
+				v546 = v539
+			}
+			v547 := v546
+			if v520 {
+				v547 = v540
+			}
+			v548 := float32(v526 * v476)
+			v549 := float32(v532 * v477)
+			v550 := float32(v538 * v481)
+			v551 := v548 + v549
+			v552 := v551 + v550
+			v553 := v552 < v8
+			v554 := v26
+			if v553 {
+				v554 = v462
+			}
+			v555 := float32(v547 * v554)
+			v556 := float32(v26 / v481)
+			v557 := float32(v522 * v543)
+			v558 := float32(v528 * v543)
+			v559 := float32(v526 * v555)
+			v560 := float32(v532 * v555)
+			v561 := float32(v538 * v555)
+			v562 := float32(v534 * v543)
+			v563 := float32(v562 * v556)
+			v564 := float32(v476 * v563)
+			v565 := v557 - v564
+			v566 := float32(v477 * v563)
+			v567 := v558 - v566
+			v568 := v436 - v559
+			v569 := v438 - v560
+			v570 := v440 - v561
+			v571 := float32(v524 * v545)
+			v572 := float32(v530 * v545)
+			v573 := float32(v536 * v545)
+			v574 := float32(v573 * v556)
+			v575 := float32(v476 * v574)
+			v576 := v571 - v575
+			v577 := v570 - v482
+			v578 := float32(v477 * v574)
+			v579 := v572 - v578
+			v580 := v26
+			if v417 {
+				v580 = v27
+			}
+			v581 := v8
+			if v417 {
+				v581 = v28
+			}
+			v582 := v8
+			if v417 {
+				v582 = v29
+			}
+			v583 := v8
+			if v417 {
+				v583 = v30
+			}
+			v584 := v26
+			if v417 {
+				v584 = v32
+			}
+			v585 := v8
+			if v417 {
+				v585 = v33
+			}
+			v586 := float32(v577 * v556)
+			v587 := v8
+			if v417 {
+				v587 = v34
 			}
 			v588 := v8
 			if v417 {
-				v588 = v28
+				v588 = v35
 			}
-			v589 := v8
+			v589 := v26
 			if v417 {
-				v589 = v29
+				v589 = v37
 			}
-			v590 := v8
-			if v417 {
-				v590 = v30
+			v590 := v580
+			if v429 {
+				v590 = v583
 			}
-			v591 := v26
-			if v417 {
-				v591 = v32
+			v591 := v590
+			if v431 {
+				v591 = v587
 			}
-			v592 := v8
-			if v417 {
-				v592 = v33
+			v592 := v583
+			if v429 {
+				v592 = v587
 			}
-			v593 := v8
-			if v417 {
-				v593 = v34
+			v593 := v592
+			if v431 {
+				v593 = v580
 			}
-			v594 := v8
-			if v417 {
-				v594 = v35
+			v594 := v587
+			if v429 {
+				v594 = v580
 			}
 			v595 := float32(v476 * v586)
 			v596 := float32(v477 * v586)
-			v597 := v586 + v542
-			v598 := v586 - v542
-			v599 := v26
-			if v417 {
-				v599 = v37
+			v597 := v594
+			if v431 {
+				v597 = v583
 			}
-			v600 := v587
-			if v426 {
-				v600 = v590
+			v598 := v581
+			if v429 {
+				v598 = v584
+			}
+			v599 := v598
+			if v431 {
+				v599 = v588
+			}
+			v600 := v584
+			if v429 {
+				v600 = v588
 			}
 			v601 := v600
-			if v428 {
-				v601 = v593
+			if v431 {
+				v601 = v581
 			}
-			v602 := float32(v563 * v575)
-			v603 := float32(v565 * v573)
+			v602 := v588
+			if v429 {
+				v602 = v581
+			}
+			v603 := v602
+			if v431 {
+				v603 = v584
+			}
 			v604 := v568 - v595
 			v605 := v569 - v596
-			v606 := v597 + v571
-			v607 := v598 + v571
-			v608 := v598 - v571
-			v609 := v597 - v571
-			v610 := v602 - v603
-			v611 := float32(v26 / v610)
-			v612 := v590
-			if v426 {
-				v612 = v593
+			v606 := v582
+			if v429 {
+				v606 = v585
 			}
-			v613 := v604 + v563
-			v614 := v605 + v565
-			v615 := v604 - v563
-			v616 := v605 - v565
-			v617 := v606 - v609
-			v618 := v607 - v606
-			v619 := v608 - v607
-			v620 := v609 - v608
-			v621 := v541 - v604
-			v622 := v613 + v573
-			v623 := v614 + v575
-			v624 := v615 + v573
-			v625 := v616 + v575
-			v626 := v615 - v573
-			v627 := v616 - v575
-			v628 := v613 - v573
-			v629 := v614 - v575
-			v630 := v548 - v605
-			v631 := v622 - v628
-			v632 := v623 - v629
-			v633 := v624 - v622
-			v634 := v625 - v623
-			v635 := v626 - v624
-			v636 := v627 - v625
-			v637 := v628 - v626
-			v638 := v629 - v627
-			v639 := float32(v621 * v575)
-			v640 := v631 < v8
-			v641 := v632 < v8
-			v642 := v633 < v8
+			v607 := v606
+			if v431 {
+				v607 = v589
+			}
+			v608 := v585
+			if v429 {
+				v608 = v589
+			}
+			v609 := v608
+			if v431 {
+				v609 = v582
+			}
+			v610 := v589
+			if v429 {
+				v610 = v582
+			}
+			v611 := v610
+			if v431 {
+				v611 = v585
+			}
+			v612 := v8
+			if v417 {
+				v612 = v53
+			}
+			v613 := v8
+			if v417 {
+				v613 = v55
+			}
+			v614 := v8
+			if v417 {
+				v614 = v57
+			}
+			v615 := float32(v597 * v482)
+			v616 := float32(v603 * v482)
+			v617 := float32(v611 * v482)
+			v618 := v612 + v615
+			v619 := v613 + v616
+			v620 := v614 + v617
+			v621 := v604 + v565
+			v622 := v605 + v567
+			v623 := v586 + v563
+			v624 := v604 - v565
+			v625 := v605 - v567
+			v626 := v586 - v563
+			v627 := v621 + v576
+			v628 := v622 + v579
+			v629 := v623 + v574
+			v630 := v624 + v576
+			v631 := v625 + v579
+			v632 := v626 + v574
+			v633 := v624 - v576
+			v634 := v625 - v579
+			v635 := v626 - v574
+			v636 := v621 - v576
+			v637 := v622 - v579
+			v638 := v623 - v574
+			v639 := v627 - v636
+			v640 := v639 < v8
+			v641 := v456 + v50
+			v642 := -v456
 			v643 := v26
 			if v640 {
 				v643 = v462
 			}
-			v644 := v26
-			if v641 {
-				v644 = v462
+			v644 := -v641
+			v645 := v628 - v637
+			v646 := float32(v636 * v643)
+			v647 := float32(v627 * v643)
+			v648 := v645 < v8
+			v649 := v26
+			if v648 {
+				v649 = v462
 			}
-			v645 := v26
-			if v642 {
-				v645 = v462
-			}
-			v646 := float32(v628 * v643)
-			v647 := float32(v622 * v643)
-			v648 := float32(v629 * v644)
-			v649 := float32(v623 * v644)
-			v650 := float32(v622 * v645)
-			v651 := float32(v624 * v645)
-			v652 := v634 < v8
-			v653 := v26
-			if v652 {
-				v653 = v462
-			}
-			v654 := float32(v623 * v653)
+			v650 := float32(v637 * v649)
+			v651 := float32(v628 * v649)
+			v652 := v458 + v50
+			v653 := -v458
+			v654 := -v652
 			v655 := v647 - v646
-			v656 := v578 - v646
-			v657 := v541 - v646
-			v658 := v646 < v579
-			v659 := v576 < v647
+			v656 := v642 - v646
+			v657 := v456 - v646
+			v658 := v646 < v644
+			v659 := v641 < v647
 			v660 := -v647
 			v661 := v660
 			if v646 > v660 {
 				v661 = v646
 			}
-			v662 := v576 < v661
-			v663 := v649 - v648
+			v662 := v641 < v661
+			v663 := v651 - v650
 			v664 := float32(v26 / v655)
 			v665 := float32(v26 / v663)
-			v666 := v581 - v648
-			v667 := v548 - v648
-			v668 := v648 < v582
-			v669 := v580 < v649
-			v670 := -v649
+			v666 := v653 - v650
+			v667 := v458 - v650
+			v668 := v650 < v654
+			v669 := v652 < v651
+			v670 := -v651
 			v671 := v670
-			if v648 > v670 {
-				v671 = v648
+			if v650 > v670 {
+				v671 = v650
 			}
-			v672 := v580 < v671
+			v672 := v652 < v671
 			v673 := v662 || v672
-			v674 := v651 - v650
-			v675 := float32(v26 / v674)
-			v676 := v578 - v650
-			v677 := v541 - v650
-			v678 := v650 < v579
-			v679 := v576 < v651
-			v680 := -v651
-			v681 := v680
-			if v650 > v680 {
-				v681 = v650
+			v674 := v629 - v638
+			v675 := v630 - v627
+			v676 := v675 < v8
+			v677 := v26
+			if v676 {
+				v677 = v462
 			}
-			v682 := v576 < v681
-			v683 := float32(v625 * v653)
-			v684 := v683 - v654
-			v685 := float32(v26 / v684)
-			v686 := v581 - v654
-			v687 := v548 - v654
-			v688 := v654 < v582
-			v689 := v580 < v683
-			v690 := -v683
-			v691 := v690
-			if v654 > v690 {
-				v691 = v654
+			v678 := float32(v627 * v677)
+			v679 := float32(v630 * v677)
+			v680 := v679 - v678
+			v681 := float32(v26 / v680)
+			v682 := v642 - v678
+			v683 := v456 - v678
+			v684 := v678 < v644
+			v685 := v641 < v679
+			v686 := -v679
+			v687 := v686
+			if v678 > v686 {
+				v687 = v678
 			}
-			v692 := v580 < v691
-			v693 := v635 < v8
-			v694 := v682 || v692
-			v695 := v26
-			if v693 {
-				v695 = v462
+			v688 := v641 < v687
+			v689 := v631 - v628
+			v690 := v689 < v8
+			v691 := v26
+			if v690 {
+				v691 = v462
 			}
-			v696 := float32(v624 * v695)
-			v697 := float32(v626 * v695)
-			v698 := v697 - v696
-			v699 := float32(v26 / v698)
+			v692 := float32(v628 * v691)
+			v693 := float32(v631 * v691)
+			v694 := v693 - v692
+			v695 := float32(v26 / v694)
+			v696 := v653 - v692
+			v697 := v458 - v692
+			v698 := v692 < v654
+			v699 := v652 < v693
 			v700 := float32(v656 * v664)
 			v701 := float32(v657 * v664)
 			v702 := float32(v666 * v665)
 			v703 := float32(v667 * v665)
-			v704 := float32(v676 * v675)
-			v705 := float32(v677 * v675)
-			v706 := v578 - v696
-			v707 := float32(v686 * v685)
-			v708 := float32(v687 * v685)
+			v704 := float32(v682 * v681)
+			v705 := float32(v683 * v681)
+			v706 := -v693
+			v707 := v706
+			if v692 > v706 {
+				v707 = v692
+			}
+			v708 := v652 < v707
 			v709 := v26
 			if v700 < v26 {
 				v709 = v700
@@ -1321,24 +1372,24 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 				v722 = v719
 			}
 			v723 := v8
-			if v678 {
+			if v684 {
 				v723 = v720
 			}
 			v724 := v722 < v721
-			v725 := float32(v631 * v721)
-			v726 := float32(v632 * v721)
+			v725 := float32(v639 * v721)
+			v726 := float32(v645 * v721)
 			v727 := v673 || v724
-			v728 := float32(v617 * v721)
-			v729 := float32(v631 * v722)
-			v730 := float32(v632 * v722)
-			v731 := float32(v617 * v722)
+			v728 := float32(v674 * v721)
+			v729 := float32(v639 * v722)
+			v730 := float32(v645 * v722)
+			v731 := float32(v674 * v722)
 			v732 := v8 < v721
-			v733 := v628 + v725
-			v734 := v629 + v726
-			v735 := v609 + v728
-			v736 := v628 + v729
-			v737 := v629 + v730
-			v738 := v609 + v731
+			v733 := v636 + v725
+			v734 := v637 + v726
+			v735 := v638 + v728
+			v736 := v636 + v729
+			v737 := v637 + v730
+			v738 := v638 + v731
 			v739 := v732 && !v727
 			v740 := v8
 			if v705 > v8 {
@@ -1348,1496 +1399,1445 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v740 < v26 {
 				v741 = v740
 			}
-			v742 := v636 < v8
-			v743 := v637 < v8
-			v744 := float32(1e+30)
-			v745 := v744
+			v742 := float32(1e+30)
+			v743 := v742
 			if v739 {
-				v745 = v735
+				v743 = v735
 			}
-			v746 := v738
+			v744 := v738
 			if v727 {
-				v746 = v744
+				v744 = v742
 			}
-			v747 := v26
-			if v679 {
-				v747 = v741
+			v745 := v26
+			if v685 {
+				v745 = v741
 			}
+			v746 := float32(v696 * v695)
+			v747 := float32(v697 * v695)
 			v748 := v26
-			if v707 < v26 {
-				v748 = v707
+			if v746 < v26 {
+				v748 = v746
 			}
 			v749 := v723
 			if v748 > v723 {
 				v749 = v748
 			}
 			v750 := v723
-			if v688 {
+			if v698 {
 				v750 = v749
 			}
 			v751 := v8
-			if v708 > v8 {
-				v751 = v708
+			if v747 > v8 {
+				v751 = v747
 			}
-			v752 := v747
-			if v751 < v747 {
+			v752 := v745
+			if v751 < v745 {
 				v752 = v751
 			}
-			v753 := v747
-			if v689 {
+			v753 := v745
+			if v699 {
 				v753 = v752
 			}
-			v754 := v753 < v750
-			v755 := v694 || v754
-			v756 := float32(v633 * v750)
-			v757 := float32(v634 * v750)
-			v758 := float32(v618 * v750)
-			v759 := v622 + v756
-			v760 := v623 + v757
-			v761 := v606 + v758
-			v762 := float32(v633 * v753)
-			v763 := float32(v634 * v753)
-			v764 := float32(v618 * v753)
-			v765 := v622 + v762
-			v766 := v623 + v763
-			v767 := v606 + v764
-			v768 := v8 < v750
-			v769 := v768 && !v755
-			v770 := v26
-			if v742 {
-				v770 = v462
+			v754 := v688 || v708
+			v755 := v753 < v750
+			v756 := v754 || v755
+			v757 := v632 - v629
+			v758 := float32(v675 * v750)
+			v759 := float32(v689 * v750)
+			v760 := float32(v757 * v750)
+			v761 := v627 + v758
+			v762 := v628 + v759
+			v763 := v629 + v760
+			v764 := float32(v675 * v753)
+			v765 := float32(v689 * v753)
+			v766 := float32(v757 * v753)
+			v767 := v627 + v764
+			v768 := v628 + v765
+			v769 := v629 + v766
+			v770 := v8 < v750
+			v771 := v770 && !v756
+			v772 := v742
+			if v771 {
+				v772 = v763
 			}
-			v771 := v26
-			if v743 {
-				v771 = v462
+			v773 := v769
+			if v756 {
+				v773 = v742
 			}
-			v772 := v744
-			if v769 {
-				v772 = v761
+			v774 := v633 - v630
+			v775 := v774 < v8
+			v776 := v26
+			if v775 {
+				v776 = v462
 			}
-			v773 := float32(v625 * v770)
-			v774 := float32(v627 * v770)
-			v775 := float32(v626 * v771)
-			v776 := float32(v628 * v771)
-			v777 := v638 < v8
-			v778 := v767
-			if v755 {
-				v778 = v744
+			v777 := float32(v630 * v776)
+			v778 := float32(v633 * v776)
+			v779 := v778 - v777
+			v780 := float32(v26 / v779)
+			v781 := v642 - v777
+			v782 := v456 - v777
+			v783 := v777 < v644
+			v784 := v641 < v778
+			v785 := -v778
+			v786 := v785
+			if v777 > v785 {
+				v786 = v777
 			}
-			v779 := float32(v706 * v699)
-			v780 := v541 - v696
-			v781 := float32(v780 * v699)
-			v782 := v696 < v579
-			v783 := v26
-			if v779 < v26 {
-				v783 = v779
+			v787 := v641 < v786
+			v788 := v634 - v631
+			v789 := v788 < v8
+			v790 := v26
+			if v789 {
+				v790 = v462
 			}
-			v784 := v8
-			if v783 > v8 {
-				v784 = v783
-			}
-			v785 := v8
-			if v782 {
-				v785 = v784
-			}
-			v786 := v576 < v697
-			v787 := v8
-			if v781 > v8 {
-				v787 = v781
-			}
-			v788 := v26
-			if v787 < v26 {
-				v788 = v787
-			}
-			v789 := v26
-			if v786 {
-				v789 = v788
-			}
-			v790 := -v697
-			v791 := v790
-			if v696 > v790 {
-				v791 = v696
-			}
-			v792 := v576 < v791
-			v793 := v774 - v773
+			v791 := float32(v631 * v790)
+			v792 := float32(v634 * v790)
+			v793 := v792 - v791
 			v794 := float32(v26 / v793)
-			v795 := v581 - v773
-			v796 := v548 - v773
-			v797 := v773 < v582
-			v798 := v580 < v774
-			v799 := -v774
-			v800 := v799
-			if v773 > v799 {
-				v800 = v773
+			v795 := v653 - v791
+			v796 := v458 - v791
+			v797 := v791 < v654
+			v798 := float32(v781 * v780)
+			v799 := float32(v782 * v780)
+			v800 := v652 < v792
+			v801 := -v792
+			v802 := v801
+			if v791 > v801 {
+				v802 = v791
 			}
-			v801 := v580 < v800
-			v802 := v792 || v801
-			v803 := v776 - v775
-			v804 := float32(v26 / v803)
-			v805 := v578 - v775
-			v806 := v541 - v775
-			v807 := v775 < v579
-			v808 := float32(v795 * v794)
-			v809 := float32(v796 * v794)
-			v810 := v576 < v776
-			v811 := -v776
-			v812 := v811
-			if v775 > v811 {
-				v812 = v775
+			v803 := v652 < v802
+			v804 := v787 || v803
+			v805 := v635 - v632
+			v806 := v636 - v633
+			v807 := v26
+			if v798 < v26 {
+				v807 = v798
 			}
-			v813 := v576 < v812
-			v814 := v26
-			if v777 {
-				v814 = v462
+			v808 := v8
+			if v799 > v8 {
+				v808 = v799
 			}
-			v815 := float32(v627 * v814)
-			v816 := float32(v629 * v814)
-			v817 := v26
+			v809 := v806 < v8
+			v810 := v8
+			if v807 > v8 {
+				v810 = v807
+			}
+			v811 := v26
 			if v808 < v26 {
-				v817 = v808
+				v811 = v808
 			}
-			v818 := v8
-			if v809 > v8 {
-				v818 = v809
+			v812 := float32(v795 * v794)
+			v813 := v8
+			if v783 {
+				v813 = v810
 			}
-			v819 := float32(v805 * v804)
-			v820 := v785
-			if v817 > v785 {
-				v820 = v817
+			v814 := v26
+			if v784 {
+				v814 = v811
 			}
-			v821 := v789
-			if v818 < v789 {
-				v821 = v818
+			v815 := float32(v796 * v794)
+			v816 := v26
+			if v809 {
+				v816 = v462
 			}
-			v822 := float32(v806 * v804)
-			v823 := v785
-			if v797 {
-				v823 = v820
+			v817 := float32(v633 * v816)
+			v818 := float32(v636 * v816)
+			v819 := v818 - v817
+			v820 := float32(v26 / v819)
+			v821 := v26
+			if v812 < v26 {
+				v821 = v812
 			}
-			v824 := v789
-			if v798 {
+			v822 := v8
+			if v815 > v8 {
+				v822 = v815
+			}
+			v823 := v642 - v817
+			v824 := v813
+			if v821 > v813 {
 				v824 = v821
 			}
-			v825 := v816 - v815
-			v826 := v824 < v823
-			v827 := float32(v635 * v823)
-			v828 := float32(v636 * v823)
-			v829 := v802 || v826
-			v830 := float32(v619 * v823)
-			v831 := float32(v635 * v824)
-			v832 := float32(v636 * v824)
-			v833 := float32(v619 * v824)
-			v834 := v8 < v823
-			v835 := v624 + v827
-			v836 := v625 + v828
-			v837 := v607 + v830
-			v838 := v624 + v831
-			v839 := v625 + v832
-			v840 := v607 + v833
-			v841 := v834 && !v829
-			v842 := v26
-			if v819 < v26 {
-				v842 = v819
+			v825 := v814
+			if v822 < v814 {
+				v825 = v822
 			}
-			v843 := v8
-			if v842 > v8 {
-				v843 = v842
+			v826 := v456 - v817
+			v827 := v813
+			if v797 {
+				v827 = v824
 			}
-			v844 := v744
-			if v841 {
-				v844 = v837
+			v828 := v814
+			if v800 {
+				v828 = v825
 			}
-			v845 := v840
+			v829 := v817 < v644
+			v830 := v828 < v827
+			v831 := float32(v774 * v827)
+			v832 := float32(v788 * v827)
+			v833 := v804 || v830
+			v834 := float32(v805 * v827)
+			v835 := float32(v774 * v828)
+			v836 := float32(v788 * v828)
+			v837 := float32(v805 * v828)
+			v838 := v8 < v827
+			v839 := v630 + v831
+			v840 := v631 + v832
+			v841 := v632 + v834
+			v842 := v630 + v835
+			v843 := v631 + v836
+			v844 := v632 + v837
+			v845 := v838 && !v833
+			v846 := float32(v823 * v820)
+			v847 := float32(v826 * v820)
+			v848 := v742
+			if v845 {
+				v848 = v841
+			}
+			v849 := v844
+			if v833 {
+				v849 = v742
+			}
+			v850 := v26
+			if v846 < v26 {
+				v850 = v846
+			}
+			v851 := v8
+			if v850 > v8 {
+				v851 = v850
+			}
+			v852 := v8
 			if v829 {
-				v845 = v744
+				v852 = v851
 			}
-			v846 := v8
-			if v807 {
-				v846 = v843
+			v853 := v641 < v818
+			v854 := v8
+			if v847 > v8 {
+				v854 = v847
 			}
-			v847 := v8
-			if v822 > v8 {
-				v847 = v822
+			v855 := v26
+			if v854 < v26 {
+				v855 = v854
 			}
-			v848 := v26
-			if v847 < v26 {
-				v848 = v847
-			}
-			v849 := v26
-			if v810 {
-				v849 = v848
-			}
-			v850 := float32(v26 / v825)
-			v851 := v581 - v815
-			v852 := v548 - v815
-			v853 := v815 < v582
-			v854 := v580 < v816
-			v855 := -v816
-			v856 := float32(v851 * v850)
-			v857 := float32(v852 * v850)
-			v858 := v855
-			if v815 > v855 {
-				v858 = v815
-			}
-			v859 := v580 < v858
-			v860 := v813 || v859
-			v861 := float32(v630 * v573)
-			v862 := v639 - v861
-			v863 := float32(v862 * v611)
-			v864 := float32(v563 * v630)
-			v865 := v26
-			if v856 < v26 {
-				v865 = v856
-			}
-			v866 := v8
-			if v857 > v8 {
-				v866 = v857
-			}
-			v867 := float32(v565 * v621)
-			v868 := v846
-			if v865 > v846 {
-				v868 = v865
-			}
-			v869 := v849
-			if v866 < v849 {
-				v869 = v866
-			}
-			v870 := v864 - v867
-			v871 := v846
+			v856 := v26
 			if v853 {
-				v871 = v868
+				v856 = v855
 			}
-			v872 := v849
-			if v854 {
-				v872 = v869
+			v857 := -v818
+			v858 := v857
+			if v817 > v857 {
+				v858 = v817
 			}
-			v873 := float32(v870 * v611)
-			v874 := v872 < v871
-			v875 := float32(v637 * v871)
-			v876 := float32(v638 * v871)
-			v877 := v860 || v874
-			v878 := float32(v620 * v871)
-			v879 := float32(v637 * v872)
-			v880 := float32(v638 * v872)
-			v881 := float32(v620 * v872)
-			v882 := v8 < v871
-			v883 := v626 + v875
-			v884 := v627 + v876
-			v885 := v608 + v878
-			v886 := v626 + v879
-			v887 := v627 + v880
-			v888 := v608 + v881
-			v889 := v882 && !v877
-			v890 := float32(v542 * v863)
-			v891 := float32(v571 * v873)
-			v892 := v744
-			if v889 {
-				v892 = v885
+			v859 := v641 < v858
+			v860 := v637 - v634
+			v861 := v860 < v8
+			v862 := v26
+			if v861 {
+				v862 = v462
 			}
-			v893 := v888
-			if v877 {
-				v893 = v744
+			v863 := float32(v634 * v862)
+			v864 := float32(v637 * v862)
+			v865 := v864 - v863
+			v866 := float32(v26 / v865)
+			v867 := v653 - v863
+			v868 := v458 - v863
+			v869 := v863 < v654
+			v870 := v652 < v864
+			v871 := -v864
+			v872 := v871
+			if v863 > v871 {
+				v872 = v863
 			}
-			v894 := v586 + v890
-			v895 := v894 + v891
-			v896 := math.Float32frombits(math.Float32bits(v863) &^ (1 << 31))
-			v897 := math.Float32frombits(math.Float32bits(v873) &^ (1 << 31))
-			v898 := v897
-			if v896 > v897 {
-				v898 = v896
+			v873 := v652 < v872
+			v874 := v859 || v873
+			v875 := v638 - v635
+			v876 := float32(v565 * v579)
+			v877 := float32(v567 * v576)
+			v878 := v876 - v877
+			v879 := float32(v26 / v878)
+			v880 := v456 - v604
+			v881 := v458 - v605
+			v882 := float32(v880 * v579)
+			v883 := float32(v881 * v576)
+			v884 := float32(v867 * v866)
+			v885 := float32(v868 * v866)
+			v886 := v882 - v883
+			v887 := float32(v886 * v879)
+			v888 := float32(v565 * v881)
+			v889 := float32(v567 * v880)
+			v890 := v888 - v889
+			v891 := float32(v890 * v879)
+			v892 := v642 - v604
+			v893 := v26
+			if v884 < v26 {
+				v893 = v884
 			}
-			v899 := float32(1.0001)
-			v900 := v898 <= v899
-			v901 := v744
-			if v900 {
-				v901 = v895
+			v894 := v8
+			if v885 > v8 {
+				v894 = v885
 			}
-			v902 := v578 - v604
-			v903 := float32(v902 * v575)
-			v904 := v903 - v861
-			v905 := float32(v904 * v611)
-			v906 := float32(v565 * v902)
-			v907 := v864 - v906
-			v908 := float32(v907 * v611)
-			v909 := float32(v542 * v905)
-			v910 := float32(v571 * v908)
-			v911 := math.Float32frombits(math.Float32bits(v905) &^ (1 << 31))
-			v912 := math.Float32frombits(math.Float32bits(v908) &^ (1 << 31))
-			v913 := v912
-			if v911 > v912 {
-				v913 = v911
+			v895 := float32(v563 * v887)
+			v896 := v852
+			if v893 > v852 {
+				v896 = v893
 			}
-			v914 := v913 <= v899
-			v915 := v581 - v605
-			v916 := float32(v915 * v573)
-			v917 := v586 + v909
-			v918 := v903 - v916
-			v919 := float32(v918 * v611)
-			v920 := float32(v563 * v915)
-			v921 := v920 - v906
-			v922 := float32(v921 * v611)
-			v923 := float32(v542 * v919)
-			v924 := float32(v571 * v922)
-			v925 := math.Float32frombits(math.Float32bits(v919) &^ (1 << 31))
-			v926 := v917 + v910
-			v927 := math.Float32frombits(math.Float32bits(v922) &^ (1 << 31))
-			v928 := v927
-			if v925 > v927 {
-				v928 = v925
+			v897 := v856
+			if v894 < v856 {
+				v897 = v894
 			}
-			v929 := v928 <= v899
-			v930 := v586 + v923
-			v931 := v639 - v916
-			v932 := float32(v931 * v611)
-			v933 := v920 - v867
-			v934 := float32(v933 * v611)
-			v935 := v744
-			if v914 {
-				v935 = v926
+			v898 := float32(v574 * v891)
+			v899 := v852
+			if v869 {
+				v899 = v896
 			}
-			v936 := float32(v542 * v932)
-			v937 := float32(v571 * v934)
-			v938 := v586 + v936
-			v939 := v930 + v924
-			v940 := v938 + v937
-			v941 := math.Float32frombits(math.Float32bits(v932) &^ (1 << 31))
-			v942 := math.Float32frombits(math.Float32bits(v934) &^ (1 << 31))
-			v943 := v942
-			if v941 > v942 {
-				v943 = v941
+			v900 := v856
+			if v870 {
+				v900 = v897
 			}
-			v944 := v943 <= v899
-			v945 := float32(3.1e-05)
-			v946 := float32(v733 * v945)
-			v947 := float32(1.9e-05)
-			v948 := float32(v734 * v947)
-			v949 := v946 + v948
-			v950 := v744
-			if v929 {
-				v950 = v939
+			v901 := math.Float32frombits(math.Float32bits(v887) &^ (1 << 31))
+			v902 := v900 < v899
+			v903 := float32(v806 * v899)
+			v904 := float32(v860 * v899)
+			v905 := v874 || v902
+			v906 := float32(v875 * v899)
+			v907 := float32(v806 * v900)
+			v908 := float32(v860 * v900)
+			v909 := float32(v875 * v900)
+			v910 := v8 < v899
+			v911 := v633 + v903
+			v912 := v634 + v904
+			v913 := v635 + v906
+			v914 := v633 + v907
+			v915 := v634 + v908
+			v916 := v635 + v909
+			v917 := v910 && !v905
+			v918 := v586 + v895
+			v919 := v918 + v898
+			v920 := v742
+			if v917 {
+				v920 = v913
 			}
-			v951 := v744
-			if v944 {
-				v951 = v940
+			v921 := v916
+			if v905 {
+				v921 = v742
 			}
-			v952 := v949 - v745
-			v953 := float32(v736 * v945)
-			v954 := float32(v737 * v947)
-			v955 := v953 + v954
-			v956 := v955 - v746
-			v957 := v952 < v956
-			v958 := v733
-			if v957 {
-				v958 = v736
+			v922 := math.Float32frombits(math.Float32bits(v891) &^ (1 << 31))
+			v923 := v922
+			if v901 > v922 {
+				v923 = v901
 			}
-			v959 := v734
-			if v957 {
-				v959 = v737
+			v924 := float32(1.0001)
+			v925 := v923 <= v924
+			v926 := v742
+			if v925 {
+				v926 = v919
 			}
-			v960 := v952
-			if v956 > v952 {
-				v960 = v956
+			v927 := float32(v892 * v579)
+			v928 := v927 - v883
+			v929 := float32(v928 * v879)
+			v930 := float32(v567 * v892)
+			v931 := v888 - v930
+			v932 := float32(v931 * v879)
+			v933 := float32(v563 * v929)
+			v934 := float32(v574 * v932)
+			v935 := v586 + v933
+			v936 := v935 + v934
+			v937 := math.Float32frombits(math.Float32bits(v929) &^ (1 << 31))
+			v938 := math.Float32frombits(math.Float32bits(v932) &^ (1 << 31))
+			v939 := v938
+			if v937 > v938 {
+				v939 = v937
 			}
-			v961 := float32(v759 * v945)
-			v962 := float32(v760 * v947)
-			v963 := v961 + v962
-			v964 := v963 - v772
-			v965 := v960 < v964
-			v966 := v958
-			if v965 {
-				v966 = v759
+			v940 := v939 <= v924
+			v941 := v742
+			if v940 {
+				v941 = v936
 			}
-			v967 := v959
-			if v965 {
-				v967 = v760
+			v942 := v653 - v605
+			v943 := float32(v942 * v576)
+			v944 := v927 - v943
+			v945 := float32(v944 * v879)
+			v946 := float32(v565 * v942)
+			v947 := v946 - v930
+			v948 := float32(v947 * v879)
+			v949 := float32(v563 * v945)
+			v950 := float32(v574 * v948)
+			v951 := v586 + v949
+			v952 := v951 + v950
+			v953 := math.Float32frombits(math.Float32bits(v945) &^ (1 << 31))
+			v954 := math.Float32frombits(math.Float32bits(v948) &^ (1 << 31))
+			v955 := v954
+			if v953 > v954 {
+				v955 = v953
 			}
-			v968 := v960
-			if v964 > v960 {
-				v968 = v964
+			v956 := v955 <= v924
+			v957 := v882 - v943
+			v958 := float32(v957 * v879)
+			v959 := v946 - v889
+			v960 := v742
+			if v956 {
+				v960 = v952
 			}
-			v969 := float32(v765 * v945)
-			v970 := float32(v766 * v947)
-			v971 := v969 + v970
-			v972 := v971 - v778
-			v973 := v968 < v972
-			v974 := v966
-			if v973 {
-				v974 = v765
+			v961 := float32(v959 * v879)
+			v962 := float32(v563 * v958)
+			v963 := float32(v574 * v961)
+			v964 := v586 + v962
+			v965 := v964 + v963
+			v966 := math.Float32frombits(math.Float32bits(v958) &^ (1 << 31))
+			v967 := math.Float32frombits(math.Float32bits(v961) &^ (1 << 31))
+			v968 := v967
+			if v966 > v967 {
+				v968 = v966
 			}
-			v975 := v967
-			if v973 {
-				v975 = v766
+			v969 := v968 <= v924
+			v970 := v742
+			if v969 {
+				v970 = v965
 			}
-			v976 := v968
-			if v972 > v968 {
-				v976 = v972
-			}
-			v977 := float32(v835 * v945)
-			v978 := float32(v836 * v947)
+			v971 := float32(3.1e-05)
+			v972 := float32(v733 * v971)
+			v973 := float32(1.9e-05)
+			v974 := float32(v734 * v973)
+			v975 := v972 + v974
+			v976 := v975 - v743
+			v977 := float32(v736 * v971)
+			v978 := float32(v737 * v973)
 			v979 := v977 + v978
-			v980 := v979 - v844
+			v980 := v979 - v744
 			v981 := v976 < v980
-			v982 := v974
+			v982 := v733
 			if v981 {
-				v982 = v835
+				v982 = v736
 			}
-			v983 := v975
+			v983 := v734
 			if v981 {
-				v983 = v836
+				v983 = v737
 			}
-			v984 := v976
+			v984 := v743
+			if v981 {
+				v984 = v744
+			}
+			v985 := v8
+			if v981 {
+				v985 = v26
+			}
+			v986 := v976
 			if v980 > v976 {
-				v984 = v980
+				v986 = v980
 			}
-			v985 := float32(v838 * v945)
-			v986 := float32(v839 * v947)
-			v987 := v985 + v986
-			v988 := v987 - v845
-			v989 := v984 < v988
-			v990 := v982
-			if v989 {
-				v990 = v838
+			v987 := float32(v761 * v971)
+			v988 := float32(v762 * v973)
+			v989 := v987 + v988
+			v990 := v989 - v772
+			v991 := v986 < v990
+			v992 := v982
+			if v991 {
+				v992 = v761
 			}
-			v991 := v983
-			if v989 {
-				v991 = v839
+			v993 := v983
+			if v991 {
+				v993 = v762
 			}
-			v992 := v984
-			if v988 > v984 {
-				v992 = v988
+			v994 := v984
+			if v991 {
+				v994 = v772
 			}
-			v993 := float32(v883 * v945)
-			v994 := float32(v884 * v947)
-			v995 := v993 + v994
-			v996 := v995 - v892
-			v997 := v992 < v996
-			v998 := v990
-			if v997 {
-				v998 = v883
+			v995 := float32(2)
+			v996 := v985
+			if v991 {
+				v996 = v995
 			}
-			v999 := v991
-			if v997 {
-				v999 = v884
+			v997 := v986
+			if v990 > v986 {
+				v997 = v990
 			}
-			v1000 := v992
-			if v996 > v992 {
-				v1000 = v996
+			v998 := float32(v767 * v971)
+			v999 := float32(v768 * v973)
+			v1000 := v998 + v999
+			v1001 := v1000 - v773
+			v1002 := v997 < v1001
+			v1003 := v992
+			if v1002 {
+				v1003 = v767
 			}
-			v1001 := float32(v886 * v945)
-			v1002 := float32(v887 * v947)
-			v1003 := v1001 + v1002
-			v1004 := v1003 - v893
-			v1005 := v1000 < v1004
-			v1006 := v998
-			if v1005 {
-				v1006 = v886
+			v1004 := v993
+			if v1002 {
+				v1004 = v768
 			}
-			v1007 := v999
-			if v1005 {
-				v1007 = v887
+			v1005 := v994
+			if v1002 {
+				v1005 = v773
 			}
-			v1008 := v1000
-			if v1004 > v1000 {
-				v1008 = v1004
+			v1006 := float32(3)
+			v1007 := v996
+			if v1002 {
+				v1007 = v1006
 			}
-			v1009 := float32(v541 * v945)
-			v1010 := float32(v548 * v947)
+			v1008 := v997
+			if v1001 > v997 {
+				v1008 = v1001
+			}
+			v1009 := float32(v839 * v971)
+			v1010 := float32(v840 * v973)
 			v1011 := v1009 + v1010
-			v1012 := v1011 - v901
+			v1012 := v1011 - v848
 			v1013 := v1008 < v1012
-			v1014 := v1006
+			v1014 := v1003
 			if v1013 {
-				v1014 = v541
+				v1014 = v839
 			}
-			v1015 := v1007
+			v1015 := v1004
 			if v1013 {
-				v1015 = v548
+				v1015 = v840
 			}
-			v1016 := v1008
+			v1016 := v1005
+			if v1013 {
+				v1016 = v848
+			}
+			v1017 := float32(4)
+			v1018 := v1007
+			if v1013 {
+				v1018 = v1017
+			}
+			v1019 := v1008
 			if v1012 > v1008 {
-				v1016 = v1012
+				v1019 = v1012
 			}
-			v1017 := float32(v578 * v945)
-			v1018 := v1017 + v1010
-			v1019 := v1018 - v935
-			v1020 := v1016 < v1019
-			v1021 := v1014
-			if v1020 {
-				v1021 = v578
+			v1020 := float32(v842 * v971)
+			v1021 := float32(v843 * v973)
+			v1022 := v1020 + v1021
+			v1023 := v1022 - v849
+			v1024 := v1019 < v1023
+			v1025 := v1014
+			if v1024 {
+				v1025 = v842
 			}
-			v1022 := v1015
-			if v1020 {
-				v1022 = v548
+			v1026 := v1015
+			if v1024 {
+				v1026 = v843
 			}
-			v1023 := v1016
-			if v1019 > v1016 {
-				v1023 = v1019
+			v1027 := v1016
+			if v1024 {
+				v1027 = v849
 			}
-			v1024 := float32(v581 * v947)
-			v1025 := v1017 + v1024
-			v1026 := v1025 - v950
-			v1027 := v1023 < v1026
-			v1028 := v1021
-			if v1027 {
-				v1028 = v578
+			v1028 := float32(5)
+			v1029 := v1018
+			if v1024 {
+				v1029 = v1028
 			}
-			v1029 := v1022
-			if v1027 {
-				v1029 = v581
+			v1030 := v1019
+			if v1023 > v1019 {
+				v1030 = v1023
 			}
-			v1030 := v1023
-			if v1026 > v1023 {
-				v1030 = v1026
+			v1031 := float32(v911 * v971)
+			v1032 := float32(v912 * v973)
+			v1033 := v1031 + v1032
+			v1034 := v1033 - v920
+			v1035 := v1030 < v1034
+			v1036 := v1025
+			if v1035 {
+				v1036 = v911
 			}
-			v1031 := v1009 + v1024
-			v1032 := v1031 - v951
-			v1033 := v1030 < v1032
-			v1034 := v1028
-			if v1033 {
-				v1034 = v541
+			v1037 := v1026
+			if v1035 {
+				v1037 = v912
 			}
-			v1035 := v1029
-			if v1033 {
-				v1035 = v581
+			v1038 := v1027
+			if v1035 {
+				v1038 = v920
 			}
-			v1036 := v745 < v5
-			v1037 := v733 - v1034
-			v1038 := v734 - v1035
-			v1039 := v8
-			if v1036 {
-				v1039 = v1037
+			v1039 := float32(6)
+			v1040 := v1029
+			if v1035 {
+				v1040 = v1039
 			}
-			v1040 := v8
-			if v1036 {
-				v1040 = v1038
+			v1041 := v1030
+			if v1034 > v1030 {
+				v1041 = v1034
 			}
-			v1041 := v746 < v5
-			v1042 := v736 - v1034
-			v1043 := v8
-			if v1041 {
-				v1043 = v1042
-			}
-			v1044 := v737 - v1035
-			v1045 := v8
-			if v1041 {
-				v1045 = v1044
-			}
-			v1046 := v772 < v5
-			v1047 := v759 - v1034
-			v1048 := v8
+			v1042 := float32(v914 * v971)
+			v1043 := float32(v915 * v973)
+			v1044 := v1042 + v1043
+			v1045 := v1044 - v921
+			v1046 := v1041 < v1045
+			v1047 := v1036
 			if v1046 {
-				v1048 = v1047
+				v1047 = v914
 			}
-			v1049 := v760 - v1035
-			v1050 := v8
+			v1048 := v1037
 			if v1046 {
-				v1050 = v1049
+				v1048 = v915
 			}
-			v1051 := v778 < v5
-			v1052 := v765 - v1034
-			v1053 := v8
-			if v1051 {
-				v1053 = v1052
+			v1049 := v1038
+			if v1046 {
+				v1049 = v921
 			}
-			v1054 := v766 - v1035
-			v1055 := v8
-			if v1051 {
-				v1055 = v1054
+			v1050 := float32(7)
+			v1051 := v1040
+			if v1046 {
+				v1051 = v1050
 			}
-			v1056 := v844 < v5
-			v1057 := v835 - v1034
-			v1058 := v8
-			if v1056 {
-				v1058 = v1057
+			v1052 := v1041
+			if v1045 > v1041 {
+				v1052 = v1045
 			}
-			v1059 := v836 - v1035
-			v1060 := v8
-			if v1056 {
-				v1060 = v1059
+			v1053 := float32(v456 * v971)
+			v1054 := float32(v458 * v973)
+			v1055 := v1053 + v1054
+			v1056 := v1055 - v926
+			v1057 := v1052 < v1056
+			v1058 := v1047
+			if v1057 {
+				v1058 = v456
 			}
-			v1061 := v845 < v5
-			v1062 := v838 - v1034
-			v1063 := v8
-			if v1061 {
-				v1063 = v1062
+			v1059 := v1048
+			if v1057 {
+				v1059 = v458
 			}
-			v1064 := v839 - v1035
-			v1065 := v8
-			if v1061 {
-				v1065 = v1064
+			v1060 := v1049
+			if v1057 {
+				v1060 = v926
 			}
-			v1066 := v892 < v5
-			v1067 := v883 - v1034
-			v1068 := v8
-			if v1066 {
-				v1068 = v1067
+			v1061 := float32(8)
+			v1062 := v1051
+			if v1057 {
+				v1062 = v1061
 			}
-			v1069 := v884 - v1035
-			v1070 := v8
-			if v1066 {
-				v1070 = v1069
+			v1063 := v1052
+			if v1056 > v1052 {
+				v1063 = v1056
 			}
-			v1071 := v893 < v5
-			v1072 := v886 - v1034
-			v1073 := v8
-			if v1071 {
-				v1073 = v1072
+			v1064 := float32(v642 * v971)
+			v1065 := v1064 + v1054
+			v1066 := v1065 - v941
+			v1067 := v1063 < v1066
+			v1068 := v1058
+			if v1067 {
+				v1068 = v642
 			}
-			v1074 := v887 - v1035
-			v1075 := v8
-			if v1071 {
-				v1075 = v1074
+			v1069 := v1059
+			if v1067 {
+				v1069 = v458
 			}
-			v1076 := v901 < v5
-			v1077 := v541 - v1034
-			v1078 := v8
-			if v1076 {
-				v1078 = v1077
+			v1070 := v1060
+			if v1067 {
+				v1070 = v941
 			}
-			v1079 := v548 - v1035
-			v1080 := v8
-			if v1076 {
-				v1080 = v1079
+			v1071 := float32(9)
+			v1072 := v1062
+			if v1067 {
+				v1072 = v1071
 			}
-			v1081 := v935 < v5
-			v1082 := v578 - v1034
-			v1083 := v8
-			if v1081 {
-				v1083 = v1082
+			v1073 := v1063
+			if v1066 > v1063 {
+				v1073 = v1066
 			}
-			v1084 := v8
-			if v1081 {
-				v1084 = v1079
+			v1074 := float32(v653 * v973)
+			v1075 := v1064 + v1074
+			v1076 := v1075 - v960
+			v1077 := v1073 < v1076
+			v1078 := v1068
+			if v1077 {
+				v1078 = v642
 			}
-			v1085 := v950 < v5
-			v1086 := v8
-			if v1085 {
-				v1086 = v1082
+			v1079 := v1069
+			if v1077 {
+				v1079 = v653
 			}
-			v1087 := v581 - v1035
-			v1088 := v8
-			if v1085 {
-				v1088 = v1087
+			v1080 := v1070
+			if v1077 {
+				v1080 = v960
 			}
-			v1089 := v951 < v5
-			v1090 := v8
-			if v1089 {
-				v1090 = v1077
+			v1081 := float32(10)
+			v1082 := v1072
+			if v1077 {
+				v1082 = v1081
 			}
-			v1091 := v8
-			if v1089 {
-				v1091 = v1087
+			v1083 := v1073
+			if v1076 > v1073 {
+				v1083 = v1076
 			}
-			v1092 := float32(v1039 * v1039)
-			v1093 := float32(v1040 * v1040)
-			v1094 := v1092 + v1093
-			v1095 := float32(v1043 * v1043)
-			v1096 := float32(v1045 * v1045)
-			v1097 := v1095 + v1096
-			v1098 := v1094 < v1097
-			v1099 := v1039
-			if v1098 {
-				v1099 = v1043
+			v1084 := v1053 + v1074
+			v1085 := v1084 - v970
+			v1086 := v1083 < v1085
+			v1087 := v1078
+			if v1086 {
+				v1087 = v456
 			}
-			v1100 := v1040
-			if v1098 {
-				v1100 = v1045
+			v1088 := v1079
+			if v1086 {
+				v1088 = v653
 			}
-			v1101 := v1094
-			if v1097 > v1094 {
-				v1101 = v1097
+			v1089 := v1080
+			if v1086 {
+				v1089 = v970
 			}
-			v1102 := float32(v1048 * v1048)
-			v1103 := float32(v1050 * v1050)
-			v1104 := v1102 + v1103
-			v1105 := v1101 < v1104
-			v1106 := v1099
-			if v1105 {
-				v1106 = v1048
+			v1090 := float32(11)
+			v1091 := v1082
+			if v1086 {
+				v1091 = v1090
 			}
-			v1107 := v1100
-			if v1105 {
-				v1107 = v1050
+			v1092 := v743 < v5
+			v1093 := v733 - v1087
+			v1094 := v8
+			if v1092 {
+				v1094 = v1093
 			}
-			v1108 := v1101
-			if v1104 > v1101 {
-				v1108 = v1104
+			v1095 := v734 - v1088
+			v1096 := v8
+			if v1092 {
+				v1096 = v1095
 			}
-			v1109 := float32(v1053 * v1053)
-			v1110 := float32(v1055 * v1055)
-			v1111 := v1109 + v1110
-			v1112 := v1108 < v1111
-			v1113 := v1106
+			v1097 := v744 < v5
+			v1098 := v736 - v1087
+			v1099 := v8
+			if v1097 {
+				v1099 = v1098
+			}
+			v1100 := v737 - v1088
+			v1101 := v8
+			if v1097 {
+				v1101 = v1100
+			}
+			v1102 := v772 < v5
+			v1103 := v761 - v1087
+			v1104 := v8
+			if v1102 {
+				v1104 = v1103
+			}
+			v1105 := v762 - v1088
+			v1106 := v8
+			if v1102 {
+				v1106 = v1105
+			}
+			v1107 := v773 < v5
+			v1108 := v767 - v1087
+			v1109 := v8
+			if v1107 {
+				v1109 = v1108
+			}
+			v1110 := v768 - v1088
+			v1111 := v8
+			if v1107 {
+				v1111 = v1110
+			}
+			v1112 := v848 < v5
+			v1113 := v839 - v1087
+			v1114 := v8
 			if v1112 {
-				v1113 = v1053
+				v1114 = v1113
 			}
-			v1114 := v1107
+			v1115 := v840 - v1088
+			v1116 := v8
 			if v1112 {
-				v1114 = v1055
+				v1116 = v1115
 			}
-			v1115 := v1108
-			if v1111 > v1108 {
-				v1115 = v1111
+			v1117 := v849 < v5
+			v1118 := v842 - v1087
+			v1119 := v8
+			if v1117 {
+				v1119 = v1118
 			}
-			v1116 := float32(v1058 * v1058)
-			v1117 := float32(v1060 * v1060)
-			v1118 := v1116 + v1117
-			v1119 := v1115 < v1118
-			v1120 := v1113
-			if v1119 {
-				v1120 = v1058
+			v1120 := v843 - v1088
+			v1121 := v8
+			if v1117 {
+				v1121 = v1120
 			}
-			v1121 := v1114
-			if v1119 {
-				v1121 = v1060
+			v1122 := v920 < v5
+			v1123 := v911 - v1087
+			v1124 := v8
+			if v1122 {
+				v1124 = v1123
 			}
-			v1122 := v1115
-			if v1118 > v1115 {
-				v1122 = v1118
+			v1125 := v912 - v1088
+			v1126 := v8
+			if v1122 {
+				v1126 = v1125
 			}
-			v1123 := float32(v1063 * v1063)
-			v1124 := float32(v1065 * v1065)
-			v1125 := v1123 + v1124
-			v1126 := v1122 < v1125
-			v1127 := v1120
-			if v1126 {
-				v1127 = v1063
+			v1127 := v921 < v5
+			v1128 := v914 - v1087
+			v1129 := v8
+			if v1127 {
+				v1129 = v1128
 			}
-			v1128 := v1121
-			if v1126 {
-				v1128 = v1065
+			v1130 := v915 - v1088
+			v1131 := v8
+			if v1127 {
+				v1131 = v1130
 			}
-			v1129 := v1122
-			if v1125 > v1122 {
-				v1129 = v1125
+			v1132 := v926 < v5
+			v1133 := v456 - v1087
+			v1134 := v8
+			if v1132 {
+				v1134 = v1133
 			}
-			v1130 := float32(v1068 * v1068)
-			v1131 := float32(v1070 * v1070)
-			v1132 := v1130 + v1131
-			v1133 := v1129 < v1132
-			v1134 := v1127
-			if v1133 {
-				v1134 = v1068
+			v1135 := v458 - v1088
+			v1136 := v8
+			if v1132 {
+				v1136 = v1135
 			}
-			v1135 := v1128
-			if v1133 {
-				v1135 = v1070
+			v1137 := v941 < v5
+			v1138 := v642 - v1087
+			v1139 := v8
+			if v1137 {
+				v1139 = v1138
 			}
-			v1136 := v1129
-			if v1132 > v1129 {
-				v1136 = v1132
+			v1140 := v8
+			if v1137 {
+				v1140 = v1135
 			}
-			v1137 := float32(v1073 * v1073)
-			v1138 := float32(v1075 * v1075)
-			v1139 := v1137 + v1138
-			v1140 := v1136 < v1139
-			v1141 := v1134
-			if v1140 {
-				v1141 = v1073
+			v1141 := v960 < v5
+			v1142 := v8
+			if v1141 {
+				v1142 = v1138
 			}
-			v1142 := v1135
-			if v1140 {
-				v1142 = v1075
+			v1143 := v653 - v1088
+			v1144 := v8
+			if v1141 {
+				v1144 = v1143
 			}
-			v1143 := v1136
-			if v1139 > v1136 {
-				v1143 = v1139
+			v1145 := v970 < v5
+			v1146 := v8
+			if v1145 {
+				v1146 = v1133
 			}
-			v1144 := float32(v1078 * v1078)
-			v1145 := float32(v1080 * v1080)
-			v1146 := v1144 + v1145
-			v1147 := v1143 < v1146
-			v1148 := v1141
-			if v1147 {
-				v1148 = v1078
+			v1147 := v8
+			if v1145 {
+				v1147 = v1143
 			}
-			v1149 := v1142
-			if v1147 {
-				v1149 = v1080
-			}
-			v1150 := v1143
-			if v1146 > v1143 {
-				v1150 = v1146
-			}
-			v1151 := float32(v1083 * v1083)
-			v1152 := float32(v1084 * v1084)
+			v1148 := float32(v1094 * v1094)
+			v1149 := float32(v1096 * v1096)
+			v1150 := v1148 + v1149
+			v1151 := float32(v1099 * v1099)
+			v1152 := float32(v1101 * v1101)
 			v1153 := v1151 + v1152
 			v1154 := v1150 < v1153
-			v1155 := v1148
+			v1155 := v1094
 			if v1154 {
-				v1155 = v1083
+				v1155 = v1099
 			}
-			v1156 := v1149
+			v1156 := v1096
 			if v1154 {
-				v1156 = v1084
+				v1156 = v1101
 			}
-			v1157 := v1150
+			v1157 := v743
+			if v1154 {
+				v1157 = v744
+			}
+			v1158 := v8
+			if v1154 {
+				v1158 = v26
+			}
+			v1159 := v1150
 			if v1153 > v1150 {
-				v1157 = v1153
+				v1159 = v1153
 			}
-			v1158 := float32(v1086 * v1086)
-			v1159 := float32(v1088 * v1088)
-			v1160 := v1158 + v1159
-			v1161 := v1157 < v1160
-			v1162 := v1155
-			if v1161 {
-				v1162 = v1086
+			v1160 := float32(v1104 * v1104)
+			v1161 := float32(v1106 * v1106)
+			v1162 := v1160 + v1161
+			v1163 := v1159 < v1162
+			v1164 := v1155
+			if v1163 {
+				v1164 = v1104
 			}
-			v1163 := v1156
-			if v1161 {
-				v1163 = v1088
+			v1165 := v1156
+			if v1163 {
+				v1165 = v1106
 			}
-			v1164 := v1157
-			if v1160 > v1157 {
-				v1164 = v1160
+			v1166 := v1157
+			if v1163 {
+				v1166 = v772
 			}
-			v1165 := float32(v1090 * v1090)
-			v1166 := float32(v1091 * v1091)
-			v1167 := v1165 + v1166
-			v1168 := v1164 < v1167
-			v1169 := v1162
-			if v1168 {
-				v1169 = v1090
+			v1167 := v1158
+			if v1163 {
+				v1167 = v995
 			}
-			v1170 := v1163
-			if v1168 {
-				v1170 = v1091
+			v1168 := v1159
+			if v1162 > v1159 {
+				v1168 = v1162
 			}
-			v1171 := float32(v1169 * v1040)
-			v1172 := float32(v1170 * v1039)
-			v1173 := v1171 - v1172
-			v1174 := float32(v1169 * v1045)
-			v1175 := float32(v1170 * v1043)
-			v1176 := v1174 - v1175
-			v1177 := float32(v1169 * v1050)
-			v1178 := math.Float32frombits(math.Float32bits(v1173) &^ (1 << 31))
-			v1179 := math.Float32frombits(math.Float32bits(v1176) &^ (1 << 31))
-			v1180 := float32(v1170 * v1048)
-			v1181 := v1178 < v1179
-			v1182 := v1178
-			if v1179 > v1178 {
-				v1182 = v1179
+			v1169 := float32(v1109 * v1109)
+			v1170 := float32(v1111 * v1111)
+			v1171 := v1169 + v1170
+			v1172 := v1168 < v1171
+			v1173 := v1164
+			if v1172 {
+				v1173 = v1109
 			}
-			v1183 := v1177 - v1180
-			v1184 := v1039
+			v1174 := v1165
+			if v1172 {
+				v1174 = v1111
+			}
+			v1175 := v1166
+			if v1172 {
+				v1175 = v773
+			}
+			v1176 := v1167
+			if v1172 {
+				v1176 = v1006
+			}
+			v1177 := v1168
+			if v1171 > v1168 {
+				v1177 = v1171
+			}
+			v1178 := float32(v1114 * v1114)
+			v1179 := float32(v1116 * v1116)
+			v1180 := v1178 + v1179
+			v1181 := v1177 < v1180
+			v1182 := v1173
 			if v1181 {
-				v1184 = v1043
+				v1182 = v1114
 			}
-			v1185 := v1040
+			v1183 := v1174
 			if v1181 {
-				v1185 = v1045
+				v1183 = v1116
 			}
-			v1186 := math.Float32frombits(math.Float32bits(v1183) &^ (1 << 31))
-			v1187 := v1182 < v1186
-			v1188 := v1184
-			if v1187 {
-				v1188 = v1048
-			}
-			v1189 := v1185
-			if v1187 {
-				v1189 = v1050
-			}
-			v1190 := v1182
-			if v1186 > v1182 {
-				v1190 = v1186
-			}
-			v1191 := float32(v1169 * v1055)
-			v1192 := float32(v1170 * v1053)
-			v1193 := v1191 - v1192
-			v1194 := math.Float32frombits(math.Float32bits(v1193) &^ (1 << 31))
-			v1195 := v1190 < v1194
-			v1196 := v1188
-			if v1195 {
-				v1196 = v1053
-			}
-			v1197 := v1189
-			if v1195 {
-				v1197 = v1055
-			}
-			v1198 := v1190
-			if v1194 > v1190 {
-				v1198 = v1194
-			}
-			v1199 := float32(v1169 * v1060)
-			v1200 := float32(v1170 * v1058)
-			v1201 := v1199 - v1200
-			v1202 := math.Float32frombits(math.Float32bits(v1201) &^ (1 << 31))
-			v1203 := v1198 < v1202
-			v1204 := v1196
-			if v1203 {
-				v1204 = v1058
-			}
-			v1205 := v1197
-			if v1203 {
-				v1205 = v1060
-			}
-			v1206 := v1198
-			if v1202 > v1198 {
-				v1206 = v1202
-			}
-			v1207 := float32(v1169 * v1065)
-			v1208 := float32(v1170 * v1063)
-			v1209 := v1207 - v1208
-			v1210 := math.Float32frombits(math.Float32bits(v1209) &^ (1 << 31))
-			v1211 := v1206 < v1210
-			v1212 := v1204
-			if v1211 {
-				v1212 = v1063
-			}
-			v1213 := v1205
-			if v1211 {
-				v1213 = v1065
-			}
-			v1214 := v1206
-			if v1210 > v1206 {
-				v1214 = v1210
-			}
-			v1215 := float32(v1169 * v1070)
-			v1216 := float32(v1170 * v1068)
-			v1217 := v1215 - v1216
-			v1218 := math.Float32frombits(math.Float32bits(v1217) &^ (1 << 31))
-			v1219 := v1214 < v1218
-			v1220 := v1212
-			if v1219 {
-				v1220 = v1068
-			}
-			v1221 := v1213
-			if v1219 {
-				v1221 = v1070
-			}
-			v1222 := v1214
-			if v1218 > v1214 {
-				v1222 = v1218
-			}
-			v1223 := float32(v1169 * v1075)
-			v1224 := float32(v1170 * v1073)
-			v1225 := v1223 - v1224
-			v1226 := math.Float32frombits(math.Float32bits(v1225) &^ (1 << 31))
-			v1227 := v1222 < v1226
-			v1228 := v1220
-			if v1227 {
-				v1228 = v1073
-			}
-			v1229 := v1221
-			if v1227 {
-				v1229 = v1075
-			}
-			v1230 := v1222
-			if v1226 > v1222 {
-				v1230 = v1226
-			}
-			v1231 := float32(v1169 * v1080)
-			v1232 := float32(v1170 * v1078)
-			v1233 := v1231 - v1232
-			v1234 := math.Float32frombits(math.Float32bits(v1233) &^ (1 << 31))
-			v1235 := v1230 < v1234
-			v1236 := v1228
-			if v1235 {
-				v1236 = v1078
-			}
-			v1237 := v1229
-			if v1235 {
-				v1237 = v1080
-			}
-			v1238 := v1230
-			if v1234 > v1230 {
-				v1238 = v1234
-			}
-			v1239 := float32(v1169 * v1084)
-			v1240 := float32(v1170 * v1083)
-			v1241 := v1239 - v1240
-			v1242 := math.Float32frombits(math.Float32bits(v1241) &^ (1 << 31))
-			v1243 := v1238 < v1242
-			v1244 := v1236
-			if v1243 {
-				v1244 = v1083
-			}
-			v1245 := v1237
-			if v1243 {
-				v1245 = v1084
-			}
-			v1246 := v1238
-			if v1242 > v1238 {
-				v1246 = v1242
-			}
-			v1247 := float32(v1169 * v1088)
-			v1248 := float32(v1170 * v1086)
-			v1249 := v1247 - v1248
-			v1250 := math.Float32frombits(math.Float32bits(v1249) &^ (1 << 31))
-			v1251 := v1246 < v1250
-			v1252 := v1244
-			if v1251 {
-				v1252 = v1086
-			}
-			v1253 := v1245
-			if v1251 {
-				v1253 = v1088
-			}
-			v1254 := v1246
-			if v1250 > v1246 {
-				v1254 = v1250
-			}
-			v1255 := float32(v1169 * v1091)
-			v1256 := float32(v1170 * v1090)
-			v1257 := v1255 - v1256
-			v1258 := math.Float32frombits(math.Float32bits(v1257) &^ (1 << 31))
-			v1259 := v1254 < v1258
-			v1260 := v1252
-			if v1259 {
-				v1260 = v1090
-			}
-			v1261 := v1253
-			if v1259 {
-				v1261 = v1091
-			}
-			v1262 := float32(v1260 * v1170)
-			v1263 := float32(v1261 * v1169)
-			v1264 := v612
-			if v428 {
-				v1264 = v587
-			}
-			v1265 := v593
-			if v426 {
-				v1265 = v587
-			}
-			v1266 := v1262 - v1263
-			v1267 := v1265
-			if v428 {
-				v1267 = v590
-			}
-			v1268 := v588
-			if v426 {
-				v1268 = v591
-			}
-			v1269 := v1268
-			if v428 {
-				v1269 = v594
-			}
-			v1270 := v591
-			if v426 {
-				v1270 = v594
-			}
-			v1271 := v1270
-			if v428 {
-				v1271 = v588
-			}
-			v1272 := v594
-			if v426 {
-				v1272 = v588
-			}
-			v1273 := v1272
-			if v428 {
-				v1273 = v591
-			}
-			v1274 := v589
-			if v426 {
-				v1274 = v592
-			}
-			v1275 := v1274
-			if v428 {
-				v1275 = v599
-			}
-			v1276 := v592
-			if v426 {
-				v1276 = v599
-			}
-			v1277 := v1276
-			if v428 {
-				v1277 = v589
-			}
-			v1278 := v599
-			if v426 {
-				v1278 = v589
-			}
-			v1279 := v1278
-			if v428 {
-				v1279 = v592
-			}
-			v1280 := v1266 < v8
-			v1281 := v1260 - v1169
-			v1282 := v1261 - v1170
-			v1283 := v8
-			if v417 {
-				v1283 = v51
-			}
-			v1284 := v8
-			if v417 {
-				v1284 = v53
-			}
-			v1285 := v8
-			if v417 {
-				v1285 = v55
-			}
-			v1286 := float32(v1267 * v482)
-			v1287 := float32(v1273 * v482)
-			v1288 := float32(v1279 * v482)
-			v1289 := v26
-			if v1280 {
-				v1289 = v462
-			}
-			v1290 := v1283 + v1286
-			v1291 := v1284 + v1287
-			v1292 := v1285 + v1288
-			v1293 := v745
-			if v957 {
-				v1293 = v746
-			}
-			v1294 := v8
-			if v957 {
-				v1294 = v26
-			}
-			v1295 := v1293
-			if v965 {
-				v1295 = v772
-			}
-			v1296 := float32(2)
-			v1297 := v1294
-			if v965 {
-				v1297 = v1296
-			}
-			v1298 := v1295
-			if v973 {
-				v1298 = v778
-			}
-			v1299 := float32(3)
-			v1300 := v1297
-			if v973 {
-				v1300 = v1299
-			}
-			v1301 := v1298
-			if v981 {
-				v1301 = v844
-			}
-			v1302 := float32(4)
-			v1303 := v1300
-			if v981 {
-				v1303 = v1302
-			}
-			v1304 := v1301
-			if v989 {
-				v1304 = v845
-			}
-			v1305 := float32(5)
-			v1306 := v1303
-			if v989 {
-				v1306 = v1305
-			}
-			v1307 := v1304
-			if v997 {
-				v1307 = v892
-			}
-			v1308 := float32(6)
-			v1309 := v1306
-			if v997 {
-				v1309 = v1308
-			}
-			v1310 := v1307
-			if v1005 {
-				v1310 = v893
-			}
-			v1311 := float32(7)
-			v1312 := v1309
-			if v1005 {
-				v1312 = v1311
-			}
-			v1313 := v1310
-			if v1013 {
-				v1313 = v901
-			}
-			v1314 := float32(8)
-			v1315 := v1312
-			if v1013 {
-				v1315 = v1314
-			}
-			v1316 := v1313
-			if v1020 {
-				v1316 = v935
-			}
-			v1317 := float32(9)
-			v1318 := v1315
-			if v1020 {
-				v1318 = v1317
-			}
-			v1319 := v1316
-			if v1027 {
-				v1319 = v950
-			}
-			v1320 := float32(10)
-			v1321 := v1318
-			if v1027 {
-				v1321 = v1320
-			}
-			v1322 := v1319
-			if v1033 {
-				v1322 = v951
-			}
-			v1323 := float32(11)
-			v1324 := v1321
-			if v1033 {
-				v1324 = v1323
-			}
-			v1325 := v745
-			if v1098 {
-				v1325 = v746
-			}
-			v1326 := v8
-			if v1098 {
-				v1326 = v26
-			}
-			v1327 := v1325
-			if v1105 {
-				v1327 = v772
-			}
-			v1328 := v1326
-			if v1105 {
-				v1328 = v1296
-			}
-			v1329 := v1327
-			if v1112 {
-				v1329 = v778
-			}
-			v1330 := v1328
-			if v1112 {
-				v1330 = v1299
-			}
-			v1331 := v1329
-			if v1119 {
-				v1331 = v844
-			}
-			v1332 := v1330
-			if v1119 {
-				v1332 = v1302
-			}
-			v1333 := v1331
-			if v1126 {
-				v1333 = v845
-			}
-			v1334 := v1332
-			if v1126 {
-				v1334 = v1305
-			}
-			v1335 := v1333
-			if v1133 {
-				v1335 = v892
-			}
-			v1336 := v1334
-			if v1133 {
-				v1336 = v1308
-			}
-			v1337 := v1335
-			if v1140 {
-				v1337 = v893
-			}
-			v1338 := v1336
-			if v1140 {
-				v1338 = v1311
-			}
-			v1339 := v1337
-			if v1147 {
-				v1339 = v901
-			}
-			v1340 := v1338
-			if v1147 {
-				v1340 = v1314
-			}
-			v1341 := v1339
-			if v1154 {
-				v1341 = v935
-			}
-			v1342 := v1340
-			if v1154 {
-				v1342 = v1317
-			}
-			v1343 := float32(v1281 * v1289)
-			v1344 := float32(v1282 * v1289)
-			v1345 := v1341
-			if v1161 {
-				v1345 = v950
-			}
-			v1346 := v1342
-			if v1161 {
-				v1346 = v1320
-			}
-			v1347 := -v1289
-			v1348 := v1345
-			if v1168 {
-				v1348 = v951
-			}
-			v1349 := v1346
-			if v1168 {
-				v1349 = v1323
-			}
-			v1350 := v1164
-			if v1167 > v1164 {
-				v1350 = v1167
-			}
-			v1351 := v745
+			v1184 := v1175
 			if v1181 {
-				v1351 = v746
+				v1184 = v848
 			}
-			v1352 := v8
+			v1185 := v1176
 			if v1181 {
-				v1352 = v26
+				v1185 = v1017
 			}
-			v1353 := v1351
-			if v1187 {
-				v1353 = v772
+			v1186 := v1177
+			if v1180 > v1177 {
+				v1186 = v1180
 			}
-			v1354 := v1352
-			if v1187 {
-				v1354 = v1296
+			v1187 := float32(v1119 * v1119)
+			v1188 := float32(v1121 * v1121)
+			v1189 := v1187 + v1188
+			v1190 := v1186 < v1189
+			v1191 := v1182
+			if v1190 {
+				v1191 = v1119
 			}
-			v1355 := v1353
-			if v1195 {
-				v1355 = v778
+			v1192 := v1183
+			if v1190 {
+				v1192 = v1121
 			}
-			v1356 := v1354
-			if v1195 {
-				v1356 = v1299
+			v1193 := v1184
+			if v1190 {
+				v1193 = v849
 			}
-			v1357 := v1355
-			if v1203 {
-				v1357 = v844
+			v1194 := v1185
+			if v1190 {
+				v1194 = v1028
 			}
-			v1358 := v1356
-			if v1203 {
-				v1358 = v1302
+			v1195 := v1186
+			if v1189 > v1186 {
+				v1195 = v1189
 			}
-			v1359 := v1357
-			if v1211 {
-				v1359 = v845
+			v1196 := float32(v1124 * v1124)
+			v1197 := float32(v1126 * v1126)
+			v1198 := v1196 + v1197
+			v1199 := v1195 < v1198
+			v1200 := v1191
+			if v1199 {
+				v1200 = v1124
 			}
-			v1360 := v1358
-			if v1211 {
-				v1360 = v1305
+			v1201 := v1192
+			if v1199 {
+				v1201 = v1126
 			}
-			v1361 := v1359
-			if v1219 {
-				v1361 = v892
+			v1202 := v1193
+			if v1199 {
+				v1202 = v920
 			}
-			v1362 := v1360
-			if v1219 {
-				v1362 = v1308
+			v1203 := v1194
+			if v1199 {
+				v1203 = v1039
 			}
-			v1363 := v1361
-			if v1227 {
-				v1363 = v893
+			v1204 := v1195
+			if v1198 > v1195 {
+				v1204 = v1198
 			}
-			v1364 := v1362
-			if v1227 {
-				v1364 = v1311
+			v1205 := float32(v1129 * v1129)
+			v1206 := float32(v1131 * v1131)
+			v1207 := v1205 + v1206
+			v1208 := v1204 < v1207
+			v1209 := v1200
+			if v1208 {
+				v1209 = v1129
 			}
-			v1365 := v1363
+			v1210 := v1201
+			if v1208 {
+				v1210 = v1131
+			}
+			v1211 := v1202
+			if v1208 {
+				v1211 = v921
+			}
+			v1212 := v1203
+			if v1208 {
+				v1212 = v1050
+			}
+			v1213 := v1204
+			if v1207 > v1204 {
+				v1213 = v1207
+			}
+			v1214 := float32(v1134 * v1134)
+			v1215 := float32(v1136 * v1136)
+			v1216 := v1214 + v1215
+			v1217 := v1213 < v1216
+			v1218 := v1209
+			if v1217 {
+				v1218 = v1134
+			}
+			v1219 := v1210
+			if v1217 {
+				v1219 = v1136
+			}
+			v1220 := v1211
+			if v1217 {
+				v1220 = v926
+			}
+			v1221 := v1212
+			if v1217 {
+				v1221 = v1061
+			}
+			v1222 := v1213
+			if v1216 > v1213 {
+				v1222 = v1216
+			}
+			v1223 := float32(v1139 * v1139)
+			v1224 := float32(v1140 * v1140)
+			v1225 := v1223 + v1224
+			v1226 := v1222 < v1225
+			v1227 := v1218
+			if v1226 {
+				v1227 = v1139
+			}
+			v1228 := v1219
+			if v1226 {
+				v1228 = v1140
+			}
+			v1229 := v1220
+			if v1226 {
+				v1229 = v941
+			}
+			v1230 := v1221
+			if v1226 {
+				v1230 = v1071
+			}
+			v1231 := v1222
+			if v1225 > v1222 {
+				v1231 = v1225
+			}
+			v1232 := float32(v1142 * v1142)
+			v1233 := float32(v1144 * v1144)
+			v1234 := v1232 + v1233
+			v1235 := v1231 < v1234
+			v1236 := v1227
 			if v1235 {
-				v1365 = v901
+				v1236 = v1142
 			}
-			v1366 := v1364
+			v1237 := v1228
 			if v1235 {
-				v1366 = v1314
+				v1237 = v1144
 			}
-			v1367 := v1365
-			if v1243 {
-				v1367 = v935
+			v1238 := v1229
+			if v1235 {
+				v1238 = v960
 			}
-			v1368 := v1366
-			if v1243 {
-				v1368 = v1317
+			v1239 := v1230
+			if v1235 {
+				v1239 = v1081
 			}
-			v1369 := v1367
-			if v1251 {
-				v1369 = v950
+			v1240 := v1231
+			if v1234 > v1231 {
+				v1240 = v1234
 			}
-			v1370 := v1368
-			if v1251 {
-				v1370 = v1320
+			v1241 := float32(v1146 * v1146)
+			v1242 := float32(v1147 * v1147)
+			v1243 := v1241 + v1242
+			v1244 := v1240 < v1243
+			v1245 := v1236
+			if v1244 {
+				v1245 = v1146
 			}
-			v1371 := v1369
-			if v1259 {
-				v1371 = v951
+			v1246 := v1237
+			if v1244 {
+				v1246 = v1147
 			}
-			v1372 := v1370
-			if v1259 {
-				v1372 = v1323
+			v1247 := v1238
+			if v1244 {
+				v1247 = v970
 			}
-			v1373 := v1254
-			if v1258 > v1254 {
-				v1373 = v1258
+			v1248 := v1239
+			if v1244 {
+				v1248 = v1090
 			}
-			v1374 := float32(v1169 * v1289)
-			v1375 := float32(v1170 * v1289)
-			v1376 := float32(v1260 * v1347)
-			v1377 := float32(v1261 * v1347)
-			v1378 := float32(v1374 * v1040)
-			v1379 := float32(v1375 * v1039)
+			v1249 := v1240
+			if v1243 > v1240 {
+				v1249 = v1243
+			}
+			v1250 := float32(v1245 * v1096)
+			v1251 := float32(v1246 * v1094)
+			v1252 := v1250 - v1251
+			v1253 := math.Float32frombits(math.Float32bits(v1252) &^ (1 << 31))
+			v1254 := float32(v1245 * v1101)
+			v1255 := float32(v1246 * v1099)
+			v1256 := v1254 - v1255
+			v1257 := math.Float32frombits(math.Float32bits(v1256) &^ (1 << 31))
+			v1258 := v1253 < v1257
+			v1259 := v1094
+			if v1258 {
+				v1259 = v1099
+			}
+			v1260 := v1096
+			if v1258 {
+				v1260 = v1101
+			}
+			v1261 := v743
+			if v1258 {
+				v1261 = v744
+			}
+			v1262 := v8
+			if v1258 {
+				v1262 = v26
+			}
+			v1263 := v1253
+			if v1257 > v1253 {
+				v1263 = v1257
+			}
+			v1264 := float32(v1245 * v1106)
+			v1265 := float32(v1246 * v1104)
+			v1266 := v1264 - v1265
+			v1267 := math.Float32frombits(math.Float32bits(v1266) &^ (1 << 31))
+			v1268 := v1263 < v1267
+			v1269 := v1259
+			if v1268 {
+				v1269 = v1104
+			}
+			v1270 := v1260
+			if v1268 {
+				v1270 = v1106
+			}
+			v1271 := v1261
+			if v1268 {
+				v1271 = v772
+			}
+			v1272 := v1262
+			if v1268 {
+				v1272 = v995
+			}
+			v1273 := v1263
+			if v1267 > v1263 {
+				v1273 = v1267
+			}
+			v1274 := float32(v1245 * v1111)
+			v1275 := float32(v1246 * v1109)
+			v1276 := v1274 - v1275
+			v1277 := math.Float32frombits(math.Float32bits(v1276) &^ (1 << 31))
+			v1278 := v1273 < v1277
+			v1279 := v1269
+			if v1278 {
+				v1279 = v1109
+			}
+			v1280 := v1270
+			if v1278 {
+				v1280 = v1111
+			}
+			v1281 := v1271
+			if v1278 {
+				v1281 = v773
+			}
+			v1282 := v1272
+			if v1278 {
+				v1282 = v1006
+			}
+			v1283 := v1273
+			if v1277 > v1273 {
+				v1283 = v1277
+			}
+			v1284 := float32(v1245 * v1116)
+			v1285 := float32(v1246 * v1114)
+			v1286 := v1284 - v1285
+			v1287 := math.Float32frombits(math.Float32bits(v1286) &^ (1 << 31))
+			v1288 := v1283 < v1287
+			v1289 := v1279
+			if v1288 {
+				v1289 = v1114
+			}
+			v1290 := v1280
+			if v1288 {
+				v1290 = v1116
+			}
+			v1291 := v1281
+			if v1288 {
+				v1291 = v848
+			}
+			v1292 := v1282
+			if v1288 {
+				v1292 = v1017
+			}
+			v1293 := v1283
+			if v1287 > v1283 {
+				v1293 = v1287
+			}
+			v1294 := float32(v1245 * v1121)
+			v1295 := float32(v1246 * v1119)
+			v1296 := v1294 - v1295
+			v1297 := math.Float32frombits(math.Float32bits(v1296) &^ (1 << 31))
+			v1298 := v1293 < v1297
+			v1299 := v1289
+			if v1298 {
+				v1299 = v1119
+			}
+			v1300 := v1290
+			if v1298 {
+				v1300 = v1121
+			}
+			v1301 := v1291
+			if v1298 {
+				v1301 = v849
+			}
+			v1302 := v1292
+			if v1298 {
+				v1302 = v1028
+			}
+			v1303 := v1293
+			if v1297 > v1293 {
+				v1303 = v1297
+			}
+			v1304 := float32(v1245 * v1126)
+			v1305 := float32(v1246 * v1124)
+			v1306 := v1304 - v1305
+			v1307 := math.Float32frombits(math.Float32bits(v1306) &^ (1 << 31))
+			v1308 := v1303 < v1307
+			v1309 := v1299
+			if v1308 {
+				v1309 = v1124
+			}
+			v1310 := v1300
+			if v1308 {
+				v1310 = v1126
+			}
+			v1311 := v1301
+			if v1308 {
+				v1311 = v920
+			}
+			v1312 := v1302
+			if v1308 {
+				v1312 = v1039
+			}
+			v1313 := v1303
+			if v1307 > v1303 {
+				v1313 = v1307
+			}
+			v1314 := float32(v1245 * v1131)
+			v1315 := float32(v1246 * v1129)
+			v1316 := v1314 - v1315
+			v1317 := math.Float32frombits(math.Float32bits(v1316) &^ (1 << 31))
+			v1318 := v1313 < v1317
+			v1319 := v1309
+			if v1318 {
+				v1319 = v1129
+			}
+			v1320 := v1310
+			if v1318 {
+				v1320 = v1131
+			}
+			v1321 := v1311
+			if v1318 {
+				v1321 = v921
+			}
+			v1322 := v1312
+			if v1318 {
+				v1322 = v1050
+			}
+			v1323 := v1313
+			if v1317 > v1313 {
+				v1323 = v1317
+			}
+			v1324 := float32(v1245 * v1136)
+			v1325 := float32(v1246 * v1134)
+			v1326 := v1324 - v1325
+			v1327 := math.Float32frombits(math.Float32bits(v1326) &^ (1 << 31))
+			v1328 := v1323 < v1327
+			v1329 := v1319
+			if v1328 {
+				v1329 = v1134
+			}
+			v1330 := v1320
+			if v1328 {
+				v1330 = v1136
+			}
+			v1331 := v1321
+			if v1328 {
+				v1331 = v926
+			}
+			v1332 := v1322
+			if v1328 {
+				v1332 = v1061
+			}
+			v1333 := v1323
+			if v1327 > v1323 {
+				v1333 = v1327
+			}
+			v1334 := float32(v1245 * v1140)
+			v1335 := float32(v1246 * v1139)
+			v1336 := v1334 - v1335
+			v1337 := math.Float32frombits(math.Float32bits(v1336) &^ (1 << 31))
+			v1338 := v1333 < v1337
+			v1339 := v1329
+			if v1338 {
+				v1339 = v1139
+			}
+			v1340 := v1330
+			if v1338 {
+				v1340 = v1140
+			}
+			v1341 := v1331
+			if v1338 {
+				v1341 = v941
+			}
+			v1342 := v1332
+			if v1338 {
+				v1342 = v1071
+			}
+			v1343 := v1333
+			if v1337 > v1333 {
+				v1343 = v1337
+			}
+			v1344 := float32(v1245 * v1144)
+			v1345 := float32(v1246 * v1142)
+			v1346 := v1344 - v1345
+			v1347 := math.Float32frombits(math.Float32bits(v1346) &^ (1 << 31))
+			v1348 := v1343 < v1347
+			v1349 := v1339
+			if v1348 {
+				v1349 = v1142
+			}
+			v1350 := v1340
+			if v1348 {
+				v1350 = v1144
+			}
+			v1351 := v1341
+			if v1348 {
+				v1351 = v960
+			}
+			v1352 := v1342
+			if v1348 {
+				v1352 = v1081
+			}
+			v1353 := v1343
+			if v1347 > v1343 {
+				v1353 = v1347
+			}
+			v1354 := float32(v1245 * v1147)
+			v1355 := float32(v1246 * v1146)
+			v1356 := v1354 - v1355
+			v1357 := math.Float32frombits(math.Float32bits(v1356) &^ (1 << 31))
+			v1358 := v1353 < v1357
+			v1359 := v1349
+			if v1358 {
+				v1359 = v1146
+			}
+			v1360 := v1350
+			if v1358 {
+				v1360 = v1147
+			}
+			v1361 := v1351
+			if v1358 {
+				v1361 = v970
+			}
+			v1362 := v1352
+			if v1358 {
+				v1362 = v1090
+			}
+			v1363 := v1353
+			if v1357 > v1353 {
+				v1363 = v1357
+			}
+			v1364 := float32(v1359 * v1246)
+			v1365 := float32(v1360 * v1245)
+			v1366 := v1364 - v1365
+			v1367 := v1366 < v8
+			v1368 := v26
+			if v1367 {
+				v1368 = v462
+			}
+			v1369 := float32(v1245 * v1368)
+			v1370 := float32(v1246 * v1368)
+			v1371 := v1359 - v1245
+			v1372 := v1360 - v1246
+			v1373 := float32(v1371 * v1368)
+			v1374 := float32(v1372 * v1368)
+			v1375 := -v1368
+			v1376 := float32(v1359 * v1375)
+			v1377 := float32(v1360 * v1375)
+			v1378 := float32(v1369 * v1096)
+			v1379 := float32(v1370 * v1094)
 			v1380 := v1378 - v1379
-			v1381 := float32(v1376 * v1040)
-			v1382 := float32(v1377 * v1039)
+			v1381 := float32(v1376 * v1096)
+			v1382 := float32(v1377 * v1094)
 			v1383 := v1381 - v1382
-			v1384 := v1383
+			v1384 := float32(v1373 * v1096)
+			v1385 := float32(v1374 * v1094)
+			v1386 := v1384 - v1385
+			v1387 := float32(v1369 * v1101)
+			v1388 := v1386 - v1363
+			v1389 := float32(v1370 * v1099)
+			v1390 := v1387 - v1389
+			v1391 := v1383
 			if v1380 > v1383 {
-				v1384 = v1380
+				v1391 = v1380
 			}
-			v1385 := float32(v1343 * v1040)
-			v1386 := float32(v1344 * v1039)
-			v1387 := v1385 - v1386
-			v1388 := v1387 - v1373
-			v1389 := v1388
-			if v1384 > v1388 {
-				v1389 = v1384
+			v1392 := float32(v1376 * v1101)
+			v1393 := float32(v1377 * v1099)
+			v1394 := v1392 - v1393
+			v1395 := v1394
+			if v1390 > v1394 {
+				v1395 = v1390
 			}
-			v1390 := float32(v1374 * v1045)
-			v1391 := float32(v1375 * v1043)
-			v1392 := v1390 - v1391
-			v1393 := float32(v1376 * v1045)
-			v1394 := float32(v1377 * v1043)
-			v1395 := v1393 - v1394
-			v1396 := v1395
-			if v1392 > v1395 {
-				v1396 = v1392
+			v1396 := float32(v1373 * v1101)
+			v1397 := v1388
+			if v1391 > v1388 {
+				v1397 = v1391
 			}
-			v1397 := float32(v1343 * v1045)
-			v1398 := float32(v1344 * v1043)
-			v1399 := v1397 - v1398
-			v1400 := v1399 - v1373
+			v1398 := float32(v1374 * v1099)
+			v1399 := v1396 - v1398
+			v1400 := v1399 - v1363
 			v1401 := v1400
-			if v1396 > v1400 {
-				v1401 = v1396
+			if v1395 > v1400 {
+				v1401 = v1395
 			}
-			v1402 := v1389 < v1401
-			v1403 := v1039
+			v1402 := v1397 < v1401
+			v1403 := v1094
 			if v1402 {
-				v1403 = v1043
+				v1403 = v1099
 			}
-			v1404 := v1040
+			v1404 := v1096
 			if v1402 {
-				v1404 = v1045
+				v1404 = v1101
 			}
-			v1405 := v745
+			v1405 := v743
 			if v1402 {
-				v1405 = v746
+				v1405 = v744
 			}
 			v1406 := v8
 			if v1402 {
 				v1406 = v26
 			}
-			v1407 := v1389
-			if v1401 > v1389 {
+			v1407 := v1397
+			if v1401 > v1397 {
 				v1407 = v1401
 			}
-			v1408 := float32(v1374 * v1050)
-			v1409 := float32(v1375 * v1048)
+			v1408 := float32(v1369 * v1106)
+			v1409 := float32(v1370 * v1104)
 			v1410 := v1408 - v1409
-			v1411 := float32(v1376 * v1050)
-			v1412 := float32(v1377 * v1048)
+			v1411 := float32(v1376 * v1106)
+			v1412 := float32(v1377 * v1104)
 			v1413 := v1411 - v1412
 			v1414 := v1413
 			if v1410 > v1413 {
 				v1414 = v1410
 			}
-			v1415 := float32(v1343 * v1050)
-			v1416 := float32(v1344 * v1048)
+			v1415 := float32(v1373 * v1106)
+			v1416 := float32(v1374 * v1104)
 			v1417 := v1415 - v1416
-			v1418 := v1417 - v1373
+			v1418 := v1417 - v1363
 			v1419 := v1418
 			if v1414 > v1418 {
 				v1419 = v1414
@@ -2845,11 +2845,11 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1420 := v1407 < v1419
 			v1421 := v1403
 			if v1420 {
-				v1421 = v1048
+				v1421 = v1104
 			}
 			v1422 := v1404
 			if v1420 {
-				v1422 = v1050
+				v1422 = v1106
 			}
 			v1423 := v1405
 			if v1420 {
@@ -2857,26 +2857,26 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			}
 			v1424 := v1406
 			if v1420 {
-				v1424 = v1296
+				v1424 = v995
 			}
 			v1425 := v1407
 			if v1419 > v1407 {
 				v1425 = v1419
 			}
-			v1426 := float32(v1374 * v1055)
-			v1427 := float32(v1375 * v1053)
+			v1426 := float32(v1369 * v1111)
+			v1427 := float32(v1370 * v1109)
 			v1428 := v1426 - v1427
-			v1429 := float32(v1376 * v1055)
-			v1430 := float32(v1377 * v1053)
+			v1429 := float32(v1376 * v1111)
+			v1430 := float32(v1377 * v1109)
 			v1431 := v1429 - v1430
 			v1432 := v1431
 			if v1428 > v1431 {
 				v1432 = v1428
 			}
-			v1433 := float32(v1343 * v1055)
-			v1434 := float32(v1344 * v1053)
+			v1433 := float32(v1373 * v1111)
+			v1434 := float32(v1374 * v1109)
 			v1435 := v1433 - v1434
-			v1436 := v1435 - v1373
+			v1436 := v1435 - v1363
 			v1437 := v1436
 			if v1432 > v1436 {
 				v1437 = v1432
@@ -2884,38 +2884,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1438 := v1425 < v1437
 			v1439 := v1421
 			if v1438 {
-				v1439 = v1053
+				v1439 = v1109
 			}
 			v1440 := v1422
 			if v1438 {
-				v1440 = v1055
+				v1440 = v1111
 			}
 			v1441 := v1423
 			if v1438 {
-				v1441 = v778
+				v1441 = v773
 			}
 			v1442 := v1424
 			if v1438 {
-				v1442 = v1299
+				v1442 = v1006
 			}
 			v1443 := v1425
 			if v1437 > v1425 {
 				v1443 = v1437
 			}
-			v1444 := float32(v1374 * v1060)
-			v1445 := float32(v1375 * v1058)
+			v1444 := float32(v1369 * v1116)
+			v1445 := float32(v1370 * v1114)
 			v1446 := v1444 - v1445
-			v1447 := float32(v1376 * v1060)
-			v1448 := float32(v1377 * v1058)
+			v1447 := float32(v1376 * v1116)
+			v1448 := float32(v1377 * v1114)
 			v1449 := v1447 - v1448
 			v1450 := v1449
 			if v1446 > v1449 {
 				v1450 = v1446
 			}
-			v1451 := float32(v1343 * v1060)
-			v1452 := float32(v1344 * v1058)
+			v1451 := float32(v1373 * v1116)
+			v1452 := float32(v1374 * v1114)
 			v1453 := v1451 - v1452
-			v1454 := v1453 - v1373
+			v1454 := v1453 - v1363
 			v1455 := v1454
 			if v1450 > v1454 {
 				v1455 = v1450
@@ -2923,38 +2923,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1456 := v1443 < v1455
 			v1457 := v1439
 			if v1456 {
-				v1457 = v1058
+				v1457 = v1114
 			}
 			v1458 := v1440
 			if v1456 {
-				v1458 = v1060
+				v1458 = v1116
 			}
 			v1459 := v1441
 			if v1456 {
-				v1459 = v844
+				v1459 = v848
 			}
 			v1460 := v1442
 			if v1456 {
-				v1460 = v1302
+				v1460 = v1017
 			}
 			v1461 := v1443
 			if v1455 > v1443 {
 				v1461 = v1455
 			}
-			v1462 := float32(v1374 * v1065)
-			v1463 := float32(v1375 * v1063)
+			v1462 := float32(v1369 * v1121)
+			v1463 := float32(v1370 * v1119)
 			v1464 := v1462 - v1463
-			v1465 := float32(v1376 * v1065)
-			v1466 := float32(v1377 * v1063)
+			v1465 := float32(v1376 * v1121)
+			v1466 := float32(v1377 * v1119)
 			v1467 := v1465 - v1466
 			v1468 := v1467
 			if v1464 > v1467 {
 				v1468 = v1464
 			}
-			v1469 := float32(v1343 * v1065)
-			v1470 := float32(v1344 * v1063)
+			v1469 := float32(v1373 * v1121)
+			v1470 := float32(v1374 * v1119)
 			v1471 := v1469 - v1470
-			v1472 := v1471 - v1373
+			v1472 := v1471 - v1363
 			v1473 := v1472
 			if v1468 > v1472 {
 				v1473 = v1468
@@ -2962,38 +2962,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1474 := v1461 < v1473
 			v1475 := v1457
 			if v1474 {
-				v1475 = v1063
+				v1475 = v1119
 			}
 			v1476 := v1458
 			if v1474 {
-				v1476 = v1065
+				v1476 = v1121
 			}
 			v1477 := v1459
 			if v1474 {
-				v1477 = v845
+				v1477 = v849
 			}
 			v1478 := v1460
 			if v1474 {
-				v1478 = v1305
+				v1478 = v1028
 			}
 			v1479 := v1461
 			if v1473 > v1461 {
 				v1479 = v1473
 			}
-			v1480 := float32(v1374 * v1070)
-			v1481 := float32(v1375 * v1068)
+			v1480 := float32(v1369 * v1126)
+			v1481 := float32(v1370 * v1124)
 			v1482 := v1480 - v1481
-			v1483 := float32(v1376 * v1070)
-			v1484 := float32(v1377 * v1068)
+			v1483 := float32(v1376 * v1126)
+			v1484 := float32(v1377 * v1124)
 			v1485 := v1483 - v1484
 			v1486 := v1485
 			if v1482 > v1485 {
 				v1486 = v1482
 			}
-			v1487 := float32(v1343 * v1070)
-			v1488 := float32(v1344 * v1068)
+			v1487 := float32(v1373 * v1126)
+			v1488 := float32(v1374 * v1124)
 			v1489 := v1487 - v1488
-			v1490 := v1489 - v1373
+			v1490 := v1489 - v1363
 			v1491 := v1490
 			if v1486 > v1490 {
 				v1491 = v1486
@@ -3001,38 +3001,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1492 := v1479 < v1491
 			v1493 := v1475
 			if v1492 {
-				v1493 = v1068
+				v1493 = v1124
 			}
 			v1494 := v1476
 			if v1492 {
-				v1494 = v1070
+				v1494 = v1126
 			}
 			v1495 := v1477
 			if v1492 {
-				v1495 = v892
+				v1495 = v920
 			}
 			v1496 := v1478
 			if v1492 {
-				v1496 = v1308
+				v1496 = v1039
 			}
 			v1497 := v1479
 			if v1491 > v1479 {
 				v1497 = v1491
 			}
-			v1498 := float32(v1374 * v1075)
-			v1499 := float32(v1375 * v1073)
+			v1498 := float32(v1369 * v1131)
+			v1499 := float32(v1370 * v1129)
 			v1500 := v1498 - v1499
-			v1501 := float32(v1376 * v1075)
-			v1502 := float32(v1377 * v1073)
+			v1501 := float32(v1376 * v1131)
+			v1502 := float32(v1377 * v1129)
 			v1503 := v1501 - v1502
 			v1504 := v1503
 			if v1500 > v1503 {
 				v1504 = v1500
 			}
-			v1505 := float32(v1343 * v1075)
-			v1506 := float32(v1344 * v1073)
+			v1505 := float32(v1373 * v1131)
+			v1506 := float32(v1374 * v1129)
 			v1507 := v1505 - v1506
-			v1508 := v1507 - v1373
+			v1508 := v1507 - v1363
 			v1509 := v1508
 			if v1504 > v1508 {
 				v1509 = v1504
@@ -3040,38 +3040,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1510 := v1497 < v1509
 			v1511 := v1493
 			if v1510 {
-				v1511 = v1073
+				v1511 = v1129
 			}
 			v1512 := v1494
 			if v1510 {
-				v1512 = v1075
+				v1512 = v1131
 			}
 			v1513 := v1495
 			if v1510 {
-				v1513 = v893
+				v1513 = v921
 			}
 			v1514 := v1496
 			if v1510 {
-				v1514 = v1311
+				v1514 = v1050
 			}
 			v1515 := v1497
 			if v1509 > v1497 {
 				v1515 = v1509
 			}
-			v1516 := float32(v1374 * v1080)
-			v1517 := float32(v1375 * v1078)
+			v1516 := float32(v1369 * v1136)
+			v1517 := float32(v1370 * v1134)
 			v1518 := v1516 - v1517
-			v1519 := float32(v1376 * v1080)
-			v1520 := float32(v1377 * v1078)
+			v1519 := float32(v1376 * v1136)
+			v1520 := float32(v1377 * v1134)
 			v1521 := v1519 - v1520
 			v1522 := v1521
 			if v1518 > v1521 {
 				v1522 = v1518
 			}
-			v1523 := float32(v1343 * v1080)
-			v1524 := float32(v1344 * v1078)
+			v1523 := float32(v1373 * v1136)
+			v1524 := float32(v1374 * v1134)
 			v1525 := v1523 - v1524
-			v1526 := v1525 - v1373
+			v1526 := v1525 - v1363
 			v1527 := v1526
 			if v1522 > v1526 {
 				v1527 = v1522
@@ -3079,38 +3079,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1528 := v1515 < v1527
 			v1529 := v1511
 			if v1528 {
-				v1529 = v1078
+				v1529 = v1134
 			}
 			v1530 := v1512
 			if v1528 {
-				v1530 = v1080
+				v1530 = v1136
 			}
 			v1531 := v1513
 			if v1528 {
-				v1531 = v901
+				v1531 = v926
 			}
 			v1532 := v1514
 			if v1528 {
-				v1532 = v1314
+				v1532 = v1061
 			}
 			v1533 := v1515
 			if v1527 > v1515 {
 				v1533 = v1527
 			}
-			v1534 := float32(v1374 * v1084)
-			v1535 := float32(v1375 * v1083)
+			v1534 := float32(v1369 * v1140)
+			v1535 := float32(v1370 * v1139)
 			v1536 := v1534 - v1535
-			v1537 := float32(v1376 * v1084)
-			v1538 := float32(v1377 * v1083)
+			v1537 := float32(v1376 * v1140)
+			v1538 := float32(v1377 * v1139)
 			v1539 := v1537 - v1538
 			v1540 := v1539
 			if v1536 > v1539 {
 				v1540 = v1536
 			}
-			v1541 := float32(v1343 * v1084)
-			v1542 := float32(v1344 * v1083)
+			v1541 := float32(v1373 * v1140)
+			v1542 := float32(v1374 * v1139)
 			v1543 := v1541 - v1542
-			v1544 := v1543 - v1373
+			v1544 := v1543 - v1363
 			v1545 := v1544
 			if v1540 > v1544 {
 				v1545 = v1540
@@ -3118,38 +3118,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1546 := v1533 < v1545
 			v1547 := v1529
 			if v1546 {
-				v1547 = v1083
+				v1547 = v1139
 			}
 			v1548 := v1530
 			if v1546 {
-				v1548 = v1084
+				v1548 = v1140
 			}
 			v1549 := v1531
 			if v1546 {
-				v1549 = v935
+				v1549 = v941
 			}
 			v1550 := v1532
 			if v1546 {
-				v1550 = v1317
+				v1550 = v1071
 			}
 			v1551 := v1533
 			if v1545 > v1533 {
 				v1551 = v1545
 			}
-			v1552 := float32(v1374 * v1088)
-			v1553 := float32(v1375 * v1086)
+			v1552 := float32(v1369 * v1144)
+			v1553 := float32(v1370 * v1142)
 			v1554 := v1552 - v1553
-			v1555 := float32(v1376 * v1088)
-			v1556 := float32(v1377 * v1086)
+			v1555 := float32(v1376 * v1144)
+			v1556 := float32(v1377 * v1142)
 			v1557 := v1555 - v1556
 			v1558 := v1557
 			if v1554 > v1557 {
 				v1558 = v1554
 			}
-			v1559 := float32(v1343 * v1088)
-			v1560 := float32(v1344 * v1086)
+			v1559 := float32(v1373 * v1144)
+			v1560 := float32(v1374 * v1142)
 			v1561 := v1559 - v1560
-			v1562 := v1561 - v1373
+			v1562 := v1561 - v1363
 			v1563 := v1562
 			if v1558 > v1562 {
 				v1563 = v1558
@@ -3157,38 +3157,38 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1564 := v1551 < v1563
 			v1565 := v1547
 			if v1564 {
-				v1565 = v1086
+				v1565 = v1142
 			}
 			v1566 := v1548
 			if v1564 {
-				v1566 = v1088
+				v1566 = v1144
 			}
 			v1567 := v1549
 			if v1564 {
-				v1567 = v950
+				v1567 = v960
 			}
 			v1568 := v1550
 			if v1564 {
-				v1568 = v1320
+				v1568 = v1081
 			}
 			v1569 := v1551
 			if v1563 > v1551 {
 				v1569 = v1563
 			}
-			v1570 := float32(v1374 * v1091)
-			v1571 := float32(v1375 * v1090)
+			v1570 := float32(v1369 * v1147)
+			v1571 := float32(v1370 * v1146)
 			v1572 := v1570 - v1571
-			v1573 := float32(v1376 * v1091)
-			v1574 := float32(v1377 * v1090)
+			v1573 := float32(v1376 * v1147)
+			v1574 := float32(v1377 * v1146)
 			v1575 := v1573 - v1574
 			v1576 := v1575
 			if v1572 > v1575 {
 				v1576 = v1572
 			}
-			v1577 := float32(v1343 * v1091)
-			v1578 := float32(v1344 * v1090)
+			v1577 := float32(v1373 * v1147)
+			v1578 := float32(v1374 * v1146)
 			v1579 := v1577 - v1578
-			v1580 := v1579 - v1373
+			v1580 := v1579 - v1363
 			v1581 := v1580
 			if v1576 > v1580 {
 				v1581 = v1576
@@ -3196,251 +3196,251 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			v1582 := v1569 < v1581
 			v1583 := v1565
 			if v1582 {
-				v1583 = v1090
+				v1583 = v1146
 			}
 			v1584 := v1566
 			if v1582 {
-				v1584 = v1091
+				v1584 = v1147
 			}
 			v1585 := v1567
 			if v1582 {
-				v1585 = v951
+				v1585 = v970
 			}
 			v1586 := v1568
 			if v1582 {
-				v1586 = v1323
+				v1586 = v1090
 			}
 			v1587 := v1569
 			if v1581 > v1569 {
 				v1587 = v1581
 			}
-			v1588 := float32(math.Sqrt(float64(v1350)))
-			v1589 := v1322 < v5
-			v1590 := v8
-			if v1589 {
-				v1590 = v26
+			v1588 := float32(math.Sqrt(float64(v1249)))
+			v1589 := float32(v50 * v1588)
+			v1590 := v1089 < v5
+			v1591 := v8
+			if v1590 {
+				v1591 = v26
 			}
-			v1591 := float32(v355 * v1302)
-			v1592 := float32(v1591 * v1591)
-			v1593 := v1592 < v1350
-			v1594 := v1593 && !v585
-			v1595 := v1589 && v1594
-			v1596 := v1590
-			if v1595 {
-				v1596 = v1296
+			v1592 := float32(v50 * v1017)
+			v1593 := float32(v1592 * v1592)
+			v1594 := v1593 < v1249
+			v1595 := v1594 && !v425
+			v1596 := v1590 && v1595
+			v1597 := v1589 < v1363
+			v1598 := v1589 < v1587
+			v1599 := v1591
+			if v1596 {
+				v1599 = v995
 			}
-			v1597 := v1169 + v1034
-			v1598 := v1170 + v1035
-			v1599 := v744
-			if v1595 {
-				v1599 = v1349
+			v1600 := v1245 + v1087
+			v1601 := v1246 + v1088
+			v1602 := v742
+			if v1596 {
+				v1602 = v1248
 			}
-			v1600 := v1260 + v1034
-			v1601 := v1261 + v1035
-			v1602 := v1583 + v1034
-			v1603 := float32(v355 * v1588)
-			v1604 := v1584 + v1035
-			v1605 := v1599 < v1324
-			v1606 := v1034
-			if v1605 {
-				v1606 = v1597
+			v1603 := v1596 && v1597
+			v1604 := v1599
+			if v1603 {
+				v1604 = v1006
 			}
-			v1607 := v1035
-			if v1605 {
-				v1607 = v1598
+			v1605 := v1359 + v1087
+			v1606 := v1360 + v1088
+			v1607 := v742
+			if v1603 {
+				v1607 = v1362
 			}
-			v1608 := v1322
-			if v1605 {
-				v1608 = v1348
+			v1608 := v1603 && v1598
+			v1609 := v1604
+			if v1608 {
+				v1609 = v1017
 			}
-			v1609 := v1324
-			if v1605 {
-				v1609 = v1599
+			batch0.Count[laneIndex] = v1609
+			v1610 := v1583 + v1087
+			v1611 := v1584 + v1088
+			v1612 := v742
+			if v1608 {
+				v1612 = v1586
 			}
-			v1610 := v1597
-			if v1605 {
-				v1610 = v1034
+			v1613 := v1602 < v1091
+			v1614 := v1087
+			if v1613 {
+				v1614 = v1600
 			}
-			v1611 := v1598
-			if v1605 {
-				v1611 = v1035
+			v1615 := v1088
+			if v1613 {
+				v1615 = v1601
 			}
-			v1612 := v1603 < v1373
-			v1613 := v1603 < v1587
-			v1614 := v1348
-			if v1605 {
-				v1614 = v1322
+			v1616 := v1089
+			if v1613 {
+				v1616 = v1247
 			}
-			v1615 := v1595 && v1612
-			v1616 := v1599
-			if v1605 {
-				v1616 = v1324
+			v1617 := v1091
+			if v1613 {
+				v1617 = v1602
 			}
-			v1617 := float32(v50 * v1302)
-			v1618 := v1596
-			if v1615 {
-				v1618 = v1299
+			v1618 := v1600
+			if v1613 {
+				v1618 = v1087
 			}
-			v1619 := v744
-			if v1615 {
-				v1619 = v1372
+			v1619 := v1601
+			if v1613 {
+				v1619 = v1088
 			}
-			v1620 := v1615 && v1613
-			v1621 := v1618
-			if v1620 {
-				v1621 = v1302
+			v1620 := v1247
+			if v1613 {
+				v1620 = v1089
 			}
-			batch0.Count[laneIndex] = v1621
-			v1622 := v744
-			if v1620 {
-				v1622 = v1586
+			v1621 := v1602
+			if v1613 {
+				v1621 = v1091
 			}
-			v1623 := v1617
+			v1622 := v1612 < v1607
+			v1623 := v1605
+			if v1622 {
+				v1623 = v1610
+			}
+			v1624 := v1606
+			if v1622 {
+				v1624 = v1611
+			}
+			v1625 := v1361
+			if v1622 {
+				v1625 = v1585
+			}
+			v1626 := v1607
+			if v1622 {
+				v1626 = v1612
+			}
+			v1627 := v1610
+			if v1622 {
+				v1627 = v1605
+			}
+			v1628 := v1611
+			if v1622 {
+				v1628 = v1606
+			}
+			v1629 := v1585
+			if v1622 {
+				v1629 = v1361
+			}
+			v1630 := v1612
+			if v1622 {
+				v1630 = v1607
+			}
+			v1631 := v1626 < v1617
+			v1632 := v1614
+			if v1631 {
+				v1632 = v1623
+			}
+			v1633 := v1615
+			if v1631 {
+				v1633 = v1624
+			}
+			v1634 := v1616
+			if v1631 {
+				v1634 = v1625
+			}
+			batch0.Points[0].Separation[laneIndex] = v1634
+			v1635 := v1623
+			if v1631 {
+				v1635 = v1614
+			}
+			v1636 := v1624
+			if v1631 {
+				v1636 = v1615
+			}
+			v1637 := v1625
+			if v1631 {
+				v1637 = v1616
+			}
+			v1638 := v1626
+			if v1631 {
+				v1638 = v1617
+			}
+			v1639 := v1630 < v1621
+			v1640 := v1618
+			if v1639 {
+				v1640 = v1627
+			}
+			v1641 := v1619
+			if v1639 {
+				v1641 = v1628
+			}
+			v1642 := v1620
+			if v1639 {
+				v1642 = v1629
+			}
+			v1643 := v1621
+			if v1639 {
+				v1643 = v1630
+			}
+			v1644 := v1627
+			if v1639 {
+				v1644 = v1618
+			}
+			v1645 := v1628
+			if v1639 {
+				v1645 = v1619
+			}
+			v1646 := v1629
+			if v1639 {
+				v1646 = v1620
+			}
+			batch0.Points[3].Separation[laneIndex] = v1646
+			v1647 := v1638 < v1643
+			v1648 := v1640
+			if v1647 {
+				v1648 = v1635
+			}
+			v1649 := v1641
+			if v1647 {
+				v1649 = v1636
+			}
+			v1650 := v1642
+			if v1647 {
+				v1650 = v1637
+			}
+			batch0.Points[1].Separation[laneIndex] = v1650
+			v1651 := v1635
+			if v1647 {
+				v1651 = v1640
+			}
+			v1652 := v1636
+			if v1647 {
+				v1652 = v1641
+			}
+			v1653 := v1637
+			if v1647 {
+				v1653 = v1642
+			}
+			batch0.Points[2].Separation[laneIndex] = v1653
+			v1654 := float32(v52 * v1017)
+			v1655 := v1654
 			if v422 {
-				v1623 = v50
+				v1655 = v52
 			}
-			v1624 := v1622 < v1619
-			v1625 := v373 < v5
-			v1626 := v8 < v1621
-			v1627 := v1600
-			if v1624 {
-				v1627 = v1602
-			}
-			v1628 := v1601
-			if v1624 {
-				v1628 = v1604
-			}
-			v1629 := v1371
-			if v1624 {
-				v1629 = v1585
-			}
-			v1630 := v1619
-			if v1624 {
-				v1630 = v1622
-			}
-			v1631 := v1602
-			if v1624 {
-				v1631 = v1600
-			}
-			v1632 := v1604
-			if v1624 {
-				v1632 = v1601
-			}
-			v1633 := v1585
-			if v1624 {
-				v1633 = v1371
-			}
-			v1634 := v1622
-			if v1624 {
-				v1634 = v1619
-			}
-			v1635 := v1630 < v1609
-			v1636 := v1606
-			if v1635 {
-				v1636 = v1627
-			}
-			v1637 := v1607
-			if v1635 {
-				v1637 = v1628
-			}
-			v1638 := v1608
-			if v1635 {
-				v1638 = v1629
-			}
-			batch0.Points[0].Separation[laneIndex] = v1638
-			v1639 := v1627
-			if v1635 {
-				v1639 = v1606
-			}
-			v1640 := v1628
-			if v1635 {
-				v1640 = v1607
-			}
-			v1641 := v1629
-			if v1635 {
-				v1641 = v1608
-			}
-			v1642 := v1630
-			if v1635 {
-				v1642 = v1609
-			}
-			v1643 := v1634 < v1616
-			v1644 := v1610
-			if v1643 {
-				v1644 = v1631
-			}
-			v1645 := v1611
-			if v1643 {
-				v1645 = v1632
-			}
-			v1646 := v1614
-			if v1643 {
-				v1646 = v1633
-			}
-			v1647 := v1616
-			if v1643 {
-				v1647 = v1634
-			}
-			v1648 := v1631
-			if v1643 {
-				v1648 = v1610
-			}
-			v1649 := v1632
-			if v1643 {
-				v1649 = v1611
-			}
-			v1650 := v1633
-			if v1643 {
-				v1650 = v1614
-			}
-			batch0.Points[3].Separation[laneIndex] = v1650
-			v1651 := v1642 < v1647
-			v1652 := v1644
-			if v1651 {
-				v1652 = v1639
-			}
-			v1653 := v1645
-			if v1651 {
-				v1653 = v1640
-			}
-			v1654 := v1646
-			if v1651 {
-				v1654 = v1641
-			}
-			batch0.Points[1].Separation[laneIndex] = v1654
-			v1655 := v1639
-			if v1651 {
-				v1655 = v1644
-			}
-			v1656 := v1640
-			if v1651 {
-				v1656 = v1645
-			}
-			v1657 := v1641
-			if v1651 {
-				v1657 = v1646
-			}
-			batch0.Points[2].Separation[laneIndex] = v1657
-			v1658 := v1625 && v1626
-			v1659 := v373 + v1623
-			v1660 := v1322 <= v1659
+			v1656 := v372 < v5
+			v1657 := v8 < v1609
+			v1658 := v1656 && v1657
+			v1659 := v372 + v1655
+			v1660 := v1089 <= v1659
 			v1661 := v1658 && v1660
 			batch0.Sure &^= 1 << laneIndex
 			if v1661 {
 				batch0.Sure |= 1 << laneIndex
 			}
-			v1662 := float32(v601 * v476)
-			v1663 := float32(v1269 * v476)
-			v1664 := float32(v1275 * v476)
-			v1665 := float32(v1264 * v477)
-			v1666 := float32(v1271 * v477)
-			v1667 := float32(v1277 * v477)
+			v1662 := float32(v591 * v476)
+			v1663 := float32(v599 * v476)
+			v1664 := float32(v607 * v476)
+			v1665 := float32(v593 * v477)
+			v1666 := float32(v601 * v477)
+			v1667 := float32(v609 * v477)
 			v1668 := v1662 + v1665
 			v1669 := v1663 + v1666
 			v1670 := v1664 + v1667
-			v1671 := float32(v1267 * v481)
-			v1672 := float32(v1273 * v481)
-			v1673 := float32(v1279 * v481)
+			v1671 := float32(v597 * v481)
+			v1672 := float32(v603 * v481)
+			v1673 := float32(v611 * v481)
 			v1674 := v1668 + v1671
 			v1675 := v1669 + v1672
 			v1676 := v1670 + v1673
@@ -3474,84 +3474,84 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v417 {
 				v1685 = v8
 			}
-			v1686 := float32(v601 * v1636)
-			v1687 := float32(v1269 * v1636)
-			v1688 := float32(v1275 * v1636)
-			v1689 := v1290 + v1686
-			v1690 := v1291 + v1687
-			v1691 := v1292 + v1688
-			v1692 := float32(v1264 * v1637)
-			v1693 := float32(v1271 * v1637)
-			v1694 := float32(v1277 * v1637)
+			v1686 := float32(v591 * v1632)
+			v1687 := float32(v599 * v1632)
+			v1688 := float32(v607 * v1632)
+			v1689 := v618 + v1686
+			v1690 := v619 + v1687
+			v1691 := v620 + v1688
+			v1692 := float32(v593 * v1633)
+			v1693 := float32(v601 * v1633)
+			v1694 := float32(v609 * v1633)
 			v1695 := v1689 + v1692
 			v1696 := v1690 + v1693
 			v1697 := v1691 + v1694
-			v1698 := float32(v1683 * v1638)
-			v1699 := float32(v1684 * v1638)
-			v1700 := float32(v1685 * v1638)
+			v1698 := float32(v1683 * v1634)
+			v1699 := float32(v1684 * v1634)
+			v1700 := float32(v1685 * v1634)
 			v1701 := v1695 + v1698
 			batch0.Points[0].Position.X[laneIndex] = v1701
 			v1702 := v1696 + v1699
 			batch0.Points[0].Position.Y[laneIndex] = v1702
 			v1703 := v1697 + v1700
 			batch0.Points[0].Position.Z[laneIndex] = v1703
-			v1704 := float32(v601 * v1652)
-			v1705 := float32(v1269 * v1652)
-			v1706 := float32(v1275 * v1652)
-			v1707 := v1290 + v1704
-			v1708 := v1291 + v1705
-			v1709 := v1292 + v1706
-			v1710 := float32(v1264 * v1653)
-			v1711 := float32(v1271 * v1653)
-			v1712 := float32(v1277 * v1653)
+			v1704 := float32(v591 * v1648)
+			v1705 := float32(v599 * v1648)
+			v1706 := float32(v607 * v1648)
+			v1707 := v618 + v1704
+			v1708 := v619 + v1705
+			v1709 := v620 + v1706
+			v1710 := float32(v593 * v1649)
+			v1711 := float32(v601 * v1649)
+			v1712 := float32(v609 * v1649)
 			v1713 := v1707 + v1710
 			v1714 := v1708 + v1711
 			v1715 := v1709 + v1712
-			v1716 := float32(v1683 * v1654)
-			v1717 := float32(v1684 * v1654)
-			v1718 := float32(v1685 * v1654)
+			v1716 := float32(v1683 * v1650)
+			v1717 := float32(v1684 * v1650)
+			v1718 := float32(v1685 * v1650)
 			v1719 := v1713 + v1716
 			batch0.Points[1].Position.X[laneIndex] = v1719
 			v1720 := v1714 + v1717
 			batch0.Points[1].Position.Y[laneIndex] = v1720
 			v1721 := v1715 + v1718
 			batch0.Points[1].Position.Z[laneIndex] = v1721
-			v1722 := float32(v601 * v1655)
-			v1723 := float32(v1269 * v1655)
-			v1724 := float32(v1275 * v1655)
-			v1725 := v1290 + v1722
-			v1726 := v1291 + v1723
-			v1727 := v1292 + v1724
-			v1728 := float32(v1264 * v1656)
-			v1729 := float32(v1271 * v1656)
-			v1730 := float32(v1277 * v1656)
+			v1722 := float32(v591 * v1651)
+			v1723 := float32(v599 * v1651)
+			v1724 := float32(v607 * v1651)
+			v1725 := v618 + v1722
+			v1726 := v619 + v1723
+			v1727 := v620 + v1724
+			v1728 := float32(v593 * v1652)
+			v1729 := float32(v601 * v1652)
+			v1730 := float32(v609 * v1652)
 			v1731 := v1725 + v1728
 			v1732 := v1726 + v1729
 			v1733 := v1727 + v1730
-			v1734 := float32(v1683 * v1657)
-			v1735 := float32(v1684 * v1657)
-			v1736 := float32(v1685 * v1657)
+			v1734 := float32(v1683 * v1653)
+			v1735 := float32(v1684 * v1653)
+			v1736 := float32(v1685 * v1653)
 			v1737 := v1731 + v1734
 			batch0.Points[2].Position.X[laneIndex] = v1737
 			v1738 := v1732 + v1735
 			batch0.Points[2].Position.Y[laneIndex] = v1738
 			v1739 := v1733 + v1736
 			batch0.Points[2].Position.Z[laneIndex] = v1739
-			v1740 := float32(v601 * v1648)
-			v1741 := float32(v1269 * v1648)
-			v1742 := float32(v1275 * v1648)
-			v1743 := v1290 + v1740
-			v1744 := v1291 + v1741
-			v1745 := v1292 + v1742
-			v1746 := float32(v1264 * v1649)
-			v1747 := float32(v1271 * v1649)
-			v1748 := float32(v1277 * v1649)
+			v1740 := float32(v591 * v1644)
+			v1741 := float32(v599 * v1644)
+			v1742 := float32(v607 * v1644)
+			v1743 := v618 + v1740
+			v1744 := v619 + v1741
+			v1745 := v620 + v1742
+			v1746 := float32(v593 * v1645)
+			v1747 := float32(v601 * v1645)
+			v1748 := float32(v609 * v1645)
 			v1749 := v1743 + v1746
 			v1750 := v1744 + v1747
 			v1751 := v1745 + v1748
-			v1752 := float32(v1683 * v1650)
-			v1753 := float32(v1684 * v1650)
-			v1754 := float32(v1685 * v1650)
+			v1752 := float32(v1683 * v1646)
+			v1753 := float32(v1684 * v1646)
+			v1754 := float32(v1685 * v1646)
 			v1755 := v1749 + v1752
 			batch0.Points[3].Position.X[laneIndex] = v1755
 			v1756 := v1750 + v1753
@@ -3759,116 +3759,116 @@ func collideBoxBallPortable(pairs []kernel.CollideBatch, limits *kernel.Toleranc
 			}
 			row0 := batch0.Keep[laneIndex]
 			v4 := row0.Position.X
+			v5 := math.Float32frombits(math.Float32bits(v4) &^ (1 << 31))
+			v6 := row0.Position.Y
+			v7 := math.Float32frombits(math.Float32bits(v6) &^ (1 << 31))
+			v8 := row0.Position.Z
+			v9 := math.Float32frombits(math.Float32bits(v8) &^ (1 << 31))
 			row1 := batch0.ExtentA[laneIndex]
-			v5 := row1.Half.X
-			v6 := v5
-			if v4 < v5 {
-				v6 = v4
+			v10 := row1.Half.X
+			v11 := v5 - v10
+			v12 := row1.Half.Y
+			v13 := v7 - v12
+			v14 := row1.Half.Z
+			v15 := v9 - v14
+			v16 := v13
+			if v11 > v13 {
+				v16 = v11
 			}
-			v7 := -v5
-			v8 := v7
-			if v6 > v7 {
-				v8 = v6
+			v17 := v15
+			if v16 > v15 {
+				v17 = v16
 			}
-			v9 := row0.Position.Y
-			v10 := row1.Half.Y
-			v11 := v10
-			if v9 < v10 {
-				v11 = v9
+			v18 := v15 <= v11
+			v19 := v15
+			if v11 > v15 {
+				v19 = v11
 			}
-			v12 := -v10
-			v13 := v12
-			if v11 > v12 {
-				v13 = v11
+			v20 := v19 <= v13
+			v21 := float32(1)
+			v22 := float32(0)
+			v23 := v22
+			if v18 {
+				v23 = v21
 			}
-			v14 := v4 - v8
-			v15 := v9 - v13
-			v16 := math.Float32frombits(math.Float32bits(v4) &^ (1 << 31))
-			v17 := row0.Position.Z
-			v18 := row1.Half.Z
-			v19 := v18
-			if v17 < v18 {
-				v19 = v17
+			v24 := v23
+			if v20 {
+				v24 = v22
 			}
-			v20 := -v18
-			v21 := math.Float32frombits(math.Float32bits(v9) &^ (1 << 31))
-			v22 := math.Float32frombits(math.Float32bits(v17) &^ (1 << 31))
-			v23 := v16 - v5
-			v24 := v20
-			if v19 > v20 {
-				v24 = v19
+			v25 := v22
+			if v18 {
+				v25 = v22
 			}
-			v25 := v21 - v10
-			v26 := v22 - v18
-			v27 := v17 - v24
-			v28 := float32(v14 * v14)
-			v29 := float32(v15 * v15)
-			v30 := float32(v27 * v27)
-			v31 := v28 + v29
-			v32 := v25
-			if v23 > v25 {
-				v32 = v23
+			v26 := v25
+			if v20 {
+				v26 = v21
 			}
-			v33 := v26
-			if v32 > v26 {
-				v33 = v32
+			v27 := v21
+			if v18 {
+				v27 = v22
 			}
-			v34 := v26 <= v23
-			v35 := v26
-			if v23 > v26 {
-				v35 = v23
+			v28 := v27
+			if v20 {
+				v28 = v22
 			}
-			v36 := v35 <= v25
-			v37 := float32(1)
-			v38 := float32(0)
-			v39 := v38
+			v29 := v4 < v22
+			v30 := float32(-1)
+			v31 := v21
+			if v29 {
+				v31 = v30
+			}
+			v32 := v6 < v22
+			v33 := v21
+			if v32 {
+				v33 = v30
+			}
+			v34 := v8 < v22
+			v35 := v21
 			if v34 {
-				v39 = v37
+				v35 = v30
 			}
-			v40 := v39
-			if v36 {
-				v40 = v38
+			v36 := float32(v24 * v31)
+			v37 := float32(v26 * v33)
+			v38 := float32(v28 * v35)
+			v39 := v10
+			if v4 < v10 {
+				v39 = v4
 			}
-			v41 := v38
-			if v34 {
-				v41 = v38
+			v40 := -v10
+			v41 := v40
+			if v39 > v40 {
+				v41 = v39
 			}
-			v42 := v41
-			if v36 {
-				v42 = v37
+			v42 := v12
+			if v6 < v12 {
+				v42 = v6
 			}
-			v43 := v37
-			if v34 {
-				v43 = v38
-			}
+			v43 := -v12
 			v44 := v43
-			if v36 {
-				v44 = v38
+			if v42 > v43 {
+				v44 = v42
 			}
-			v45 := v4 < v38
-			v46 := float32(-1)
-			v47 := v37
-			if v45 {
-				v47 = v46
+			v45 := v14
+			if v8 < v14 {
+				v45 = v8
 			}
-			v48 := v9 < v38
-			v49 := v37
-			if v48 {
-				v49 = v46
+			v46 := -v14
+			v47 := v46
+			if v45 > v46 {
+				v47 = v45
 			}
-			v50 := v17 < v38
-			v51 := v37
-			if v50 {
-				v51 = v46
-			}
-			v52 := float32(v40 * v47)
-			v53 := float32(v42 * v49)
-			v54 := float32(v44 * v51)
-			v55 := v31 + v30
+			v48 := v4 - v41
+			v49 := v6 - v44
+			v50 := v8 - v47
+			v51 := float32(v48 * v48)
+			v52 := float32(v49 * v49)
+			v53 := float32(v50 * v50)
+			v54 := v51 + v52
+			v55 := v54 + v53
 			v56 := float32(math.Sqrt(float64(v55)))
-			v57 := v38 < v33
+			v57 := v22 < v17
 			v58 := float32(v0 * v56)
-			v59 := v33
+			v59 := v17
 			if v57 {
 				v59 = v56
 			}
@@ -3884,13 +3884,13 @@ func collideBoxBallPortable(pairs []kernel.CollideBatch, limits *kernel.Toleranc
 			if v56 > v60 {
 				v64 = v56
 			}
-			v65 := float32(v37 / v64)
-			v66 := v33 < v58
+			v65 := float32(v21 / v64)
+			v66 := v17 < v58
 			v67 := v57 && v66
 			v68 := v63 < v1
-			v69 := v38
+			v69 := v22
 			if v68 {
-				v69 = v37
+				v69 = v21
 			}
 			batch0.Count[laneIndex] = v69
 			v70 := !v67
@@ -3898,24 +3898,24 @@ func collideBoxBallPortable(pairs []kernel.CollideBatch, limits *kernel.Toleranc
 			if v70 {
 				batch0.Flat |= 1 << laneIndex
 			}
-			v71 := v38
+			v71 := v22
 			if v61 {
 				v71 = v65
 			}
-			v72 := float32(v14 * v71)
-			v73 := float32(v15 * v71)
-			v74 := float32(v27 * v71)
-			v75 := v52
+			v72 := float32(v48 * v71)
+			v73 := float32(v49 * v71)
+			v74 := float32(v50 * v71)
+			v75 := v36
 			if v67 {
 				v75 = v72
 			}
 			batch0.Normal.X[laneIndex] = v75
-			v76 := v53
+			v76 := v37
 			if v67 {
 				v76 = v73
 			}
 			batch0.Normal.Y[laneIndex] = v76
-			v77 := v54
+			v77 := v38
 			if v67 {
 				v77 = v74
 			}
@@ -3925,9 +3925,9 @@ func collideBoxBallPortable(pairs []kernel.CollideBatch, limits *kernel.Toleranc
 			v80 := float32(v77 * v62)
 			v81 := v4 - v78
 			batch0.Points[0].Position.X[laneIndex] = v81
-			v82 := v9 - v79
+			v82 := v6 - v79
 			batch0.Points[0].Position.Y[laneIndex] = v82
-			v83 := v17 - v80
+			v83 := v8 - v80
 			batch0.Points[0].Position.Z[laneIndex] = v83
 		}
 	}

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func collideBoxesNEON(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
-TEXT ·collideBoxesNEON(SB), 0, $1504-32
+TEXT ·collideBoxesNEON(SB), 0, $1040-32
 	MOVD pairs_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -124,31 +124,36 @@ loop:
 	WORD $0x6e661e13 // bsl v19.16b, v16.16b, v6.16b
 	WORD $0x6eafe670 // fcmgt v16.4s, v19.4s, v15.4s
 	WORD $0x6e731df0 // bsl v16.16b, v15.16b, v19.16b
-	FMOVQ 16(R2), F15
+	FMOVQ 64(R2), F15
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 0(R2), F19
+	FMOVQ 48(R2), F19
 	WORD $0x6eb3e5f4 // fcmgt v20.4s, v15.4s, v19.4s
 	WORD $0x6e6f1e74 // bsl v20.16b, v19.16b, v15.16b
+	FMOVQ 16(R2), F15
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 0(R2), F16
+	WORD $0x6eb0e5f3 // fcmgt v19.4s, v15.4s, v16.4s
+	WORD $0x6e6f1e13 // bsl v19.16b, v16.16b, v15.16b
 	// Gather bytes 0 to 15 of pairs.Keep.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F19
-	WORD $0x4ed339f5 // zip1 v21.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
-	FMOVQ 0(R8), F19
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039f5 // zip1 v21.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	FMOVQ 0(R8), F16
 	FMOVQ 0(R9), F22
-	WORD $0x4ed63a77 // zip1 v23.2d, v19.2d, v22.2d
-	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
+	WORD $0x4ed63a17 // zip1 v23.2d, v16.2d, v22.2d
+	WORD $0x4ed67a10 // zip2 v16.2d, v16.2d, v22.2d
 	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
 	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e9319ef // uzp1 v15.4s, v15.4s, v19.4s
-	WORD $0x4ea0fad3 // fabs v19.4s, v22.4s
+	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
+	WORD $0x4ea0fad0 // fabs v16.4s, v22.4s
 	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
 	WORD $0x4ea0f9f8 // fabs v24.4s, v15.4s
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
 	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
 	WORD $0x4ea0f839 // fabs v25.4s, v1.4s
@@ -158,12 +163,12 @@ loop:
 	WORD $0x4ea0f8bd // fabs v29.4s, v5.4s
 	WORD $0x4ea0f8fe // fabs v30.4s, v7.4s
 	WORD $0x4ea0f89f // fabs v31.4s, v4.4s
-	WORD $0x4ea0f86b // fabs v11.4s, v3.4s
+	FMOVQ F20, 128(R2)
+	WORD $0x4ea0f874 // fabs v20.4s, v3.4s
 	WORD $0x4ea0f900 // fabs v0.4s, v8.4s
-	FMOVQ F16, 128(R2)
-	WORD $0x6e32df30 // fmul v16.4s, v25.4s, v18.4s
-	FMOVQ F20, 144(R2)
-	WORD $0x6e32df54 // fmul v20.4s, v26.4s, v18.4s
+	WORD $0x6e32df2b // fmul v11.4s, v25.4s, v18.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
 	FMOVQ F2, 160(R2)
 	WORD $0x6e32df62 // fmul v2.4s, v27.4s, v18.4s
 	FMOVQ F27, 176(R2)
@@ -172,2437 +177,2297 @@ loop:
 	WORD $0x6e31dfbc // fmul v28.4s, v29.4s, v17.4s
 	FMOVQ F29, 208(R2)
 	WORD $0x6e31dfdd // fmul v29.4s, v30.4s, v17.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
 	WORD $0x6e26dffb // fmul v27.4s, v31.4s, v6.4s
-	WORD $0x6e26dd7c // fmul v28.4s, v11.4s, v6.4s
+	WORD $0x6e26de9c // fmul v28.4s, v20.4s, v6.4s
 	WORD $0x6e26dc1d // fmul v29.4s, v0.4s, v6.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
 	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
 	WORD $0x6e36dc22 // fmul v2.4s, v1.4s, v22.4s
-	WORD $0x6e35dd90 // fmul v16.4s, v12.4s, v21.4s
-	WORD $0x6e2fddb4 // fmul v20.4s, v13.4s, v15.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x6e36dd50 // fmul v16.4s, v10.4s, v22.4s
-	WORD $0x6e35dcb4 // fmul v20.4s, v5.4s, v21.4s
+	WORD $0x6e35dd8b // fmul v11.4s, v12.4s, v21.4s
+	WORD $0x6e2fddb3 // fmul v19.4s, v13.4s, v15.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6e36dd4b // fmul v11.4s, v10.4s, v22.4s
+	WORD $0x6e35dcb3 // fmul v19.4s, v5.4s, v21.4s
 	WORD $0x6e2fdcfb // fmul v27.4s, v7.4s, v15.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e36dc94 // fmul v20.4s, v4.4s, v22.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e36dc93 // fmul v19.4s, v4.4s, v22.4s
 	WORD $0x6e35dc7b // fmul v27.4s, v3.4s, v21.4s
 	WORD $0x6e2fdd1c // fmul v28.4s, v8.4s, v15.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x4ea0f85b // fabs v27.4s, v2.4s
-	WORD $0x4ea0fa1c // fabs v28.4s, v16.4s
-	WORD $0x4ea0fa9d // fabs v29.4s, v20.4s
+	WORD $0x4ea0f97c // fabs v28.4s, v11.4s
+	WORD $0x4ea0fa7d // fabs v29.4s, v19.4s
 	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
 	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
 	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	FMOVQ F20, 224(R2)
-	WORD $0x6e2edf34 // fmul v20.4s, v25.4s, v14.4s
-	FMOVQ F16, 240(R2)
-	WORD $0x6e29df50 // fmul v16.4s, v26.4s, v9.4s
+	FMOVQ F19, 224(R2)
+	WORD $0x6e2edf33 // fmul v19.4s, v25.4s, v14.4s
+	FMOVQ F11, 240(R2)
+	WORD $0x6e29df4b // fmul v11.4s, v26.4s, v9.4s
 	FMOVQ F2, 256(R2)
 	FMOVQ 176(R2), F2
 	FMOVQ F4, 272(R2)
 	FMOVQ 160(R2), F4
-	FMOVQ F18, 288(R2)
-	WORD $0x6e24dc52 // fmul v18.4s, v2.4s, v4.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	FMOVQ 192(R2), F16
-	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
-	FMOVQ F8, 304(R2)
-	FMOVQ 208(R2), F8
-	FMOVQ F3, 320(R2)
-	WORD $0x6e29dd03 // fmul v3.4s, v8.4s, v9.4s
-	WORD $0x6e24dfc2 // fmul v2.4s, v30.4s, v4.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ F8, 288(R2)
+	WORD $0x6e24dc48 // fmul v8.4s, v2.4s, v4.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	FMOVQ 192(R2), F8
+	WORD $0x6e2edd0b // fmul v11.4s, v8.4s, v14.4s
+	FMOVQ F3, 304(R2)
+	FMOVQ 208(R2), F3
+	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
+	FMOVQ F18, 320(R2)
+	WORD $0x6e24dfd2 // fmul v18.4s, v30.4s, v4.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
 	WORD $0x6e2edfe2 // fmul v2.4s, v31.4s, v14.4s
-	WORD $0x6e29dd63 // fmul v3.4s, v11.4s, v9.4s
+	WORD $0x6e29de92 // fmul v18.4s, v20.4s, v9.4s
 	FMOVQ F10, 336(R2)
 	WORD $0x6e24dc0a // fmul v10.4s, v0.4s, v4.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
+	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
 	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x6eb7e662 // fcmgt v2.4s, v19.4s, v23.4s
-	WORD $0x6e771e62 // bsl v2.16b, v19.16b, v23.16b
-	WORD $0x6eb8e443 // fcmgt v3.4s, v2.4s, v24.4s
-	WORD $0x6e781c43 // bsl v3.16b, v2.16b, v24.16b
+	WORD $0x6eb7e602 // fcmgt v2.4s, v16.4s, v23.4s
+	WORD $0x6e771e02 // bsl v2.16b, v16.16b, v23.16b
+	WORD $0x6eb8e44a // fcmgt v10.4s, v2.4s, v24.4s
+	WORD $0x6e781c4a // bsl v10.16b, v2.16b, v24.16b
 	WORD $0x6ebce762 // fcmgt v2.4s, v27.4s, v28.4s
 	WORD $0x6e7c1f62 // bsl v2.16b, v27.16b, v28.16b
-	WORD $0x6ebde44a // fcmgt v10.4s, v2.4s, v29.4s
-	WORD $0x6e7d1c4a // bsl v10.16b, v2.16b, v29.16b
-	WORD $0x6eaae462 // fcmgt v2.4s, v3.4s, v10.4s
-	WORD $0x6e6a1c62 // bsl v2.16b, v3.16b, v10.16b
-	FMOVQ 144(R2), F18
-	WORD $0x4e32d454 // fadd v20.4s, v2.4s, v18.4s
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	FMOVQ F2, 352(R2)
-	WORD $0x6e35dda2 // fmul v2.4s, v13.4s, v21.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x6e36dda2 // fmul v2.4s, v13.4s, v22.4s
-	FMOVQ F24, 368(R2)
-	WORD $0x6e2fdc38 // fmul v24.4s, v1.4s, v15.4s
-	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
-	WORD $0x6e35dc38 // fmul v24.4s, v1.4s, v21.4s
-	FMOVQ F29, 384(R2)
-	WORD $0x6e36dd9d // fmul v29.4s, v12.4s, v22.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e26de1d // fmul v29.4s, v16.4s, v6.4s
-	FMOVQ F23, 400(R2)
-	WORD $0x6e26dd17 // fmul v23.4s, v8.4s, v6.4s
-	FMOVQ F28, 416(R2)
-	WORD $0x6e26dfdc // fmul v28.4s, v30.4s, v6.4s
-	FMOVQ F19, 432(R2)
-	WORD $0x6e31dff3 // fmul v19.4s, v31.4s, v17.4s
-	FMOVQ F27, 448(R2)
-	WORD $0x6e31dd7b // fmul v27.4s, v11.4s, v17.4s
-	FMOVQ F10, 464(R2)
-	WORD $0x6e31dc0a // fmul v10.4s, v0.4s, v17.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	FMOVQ 176(R2), F10
-	WORD $0x6e2add33 // fmul v19.4s, v9.4s, v10.4s
-	WORD $0x6e3adc9b // fmul v27.4s, v4.4s, v26.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x6e2cdd9b // fmul v27.4s, v12.4s, v12.4s
-	FMOVQ F3, 480(R2)
-	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
-	WORD $0x4e23d770 // fadd v16.4s, v27.4s, v3.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6ea1fa13 // fsqrt v19.4s, v16.4s
-	FMOVQ F17, 496(R2)
-	WORD $0x6e39dc91 // fmul v17.4s, v4.4s, v25.4s
-	FMOVQ F20, 512(R2)
-	WORD $0x6e2addd4 // fmul v20.4s, v14.4s, v10.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e21dc34 // fmul v20.4s, v1.4s, v1.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6ea1f86a // fsqrt v10.4s, v3.4s
-	WORD $0x6e3addc4 // fmul v4.4s, v14.4s, v26.4s
-	FMOVQ F14, 528(R2)
-	WORD $0x6e39dd2e // fmul v14.4s, v9.4s, v25.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6ea1fa9b // fsqrt v27.4s, v20.4s
-	FMOVQ F26, 544(R2)
-	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
-	FMOVQ F6, 560(R2)
-	WORD $0x6e27dce6 // fmul v6.4s, v7.4s, v7.4s
-	FMOVQ F25, 576(R2)
-	WORD $0x4e26d759 // fadd v25.4s, v26.4s, v6.4s
-	FMOVQ F0, 592(R2)
-	WORD $0x6ea1fb20 // fsqrt v0.4s, v25.4s
-	FMOVQ F25, 608(R2)
-	FMOVQ 336(R2), F25
-	FMOVQ F0, 624(R2)
-	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ F11, 640(R2)
-	WORD $0x6ea0f9ab // fneg v11.4s, v13.4s
-	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
-	FMOVQ 32(R3), F29
-	WORD $0x6ebde610 // fcmgt v16.4s, v16.4s, v29.4s
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
-	WORD $0x6e2fdcae // fmul v14.4s, v5.4s, v15.4s
-	WORD $0x6e35dcf1 // fmul v17.4s, v7.4s, v21.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e36dcf1 // fmul v17.4s, v7.4s, v22.4s
-	FMOVQ F13, 656(R2)
-	WORD $0x6e2fdf2d // fmul v13.4s, v25.4s, v15.4s
-	WORD $0x6e33fe52 // fdiv v18.4s, v18.4s, v19.4s
-	WORD $0x6e3edd33 // fmul v19.4s, v9.4s, v30.4s
-	FMOVQ F15, 672(R2)
-	FMOVQ 160(R2), F15
-	FMOVQ F9, 688(R2)
-	WORD $0x6e28dde9 // fmul v9.4s, v15.4s, v8.4s
-	WORD $0x6ea1f8c8 // fsqrt v8.4s, v6.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	FMOVQ 320(R2), F26
-	WORD $0x6e3adf4f // fmul v15.4s, v26.4s, v26.4s
-	FMOVQ 304(R2), F26
-	FMOVQ F6, 704(R2)
-	WORD $0x6e3adf46 // fmul v6.4s, v26.4s, v26.4s
-	WORD $0x6ea0f83a // fneg v26.4s, v1.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x6e2afc42 // fdiv v2.4s, v2.4s, v10.4s
-	WORD $0x6ebde463 // fcmgt v3.4s, v3.4s, v29.4s
-	WORD $0x6ea0f98a // fneg v10.4s, v12.4s
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e3bff18 // fdiv v24.4s, v24.4s, v27.4s
-	WORD $0x6ebde694 // fcmgt v20.4s, v20.4s, v29.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x6e35df24 // fmul v4.4s, v25.4s, v21.4s
-	WORD $0x6e36dcad // fmul v13.4s, v5.4s, v22.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	FMOVQ 288(R2), F13
-	WORD $0x6e2ddff7 // fmul v23.4s, v31.4s, v13.4s
-	FMOVQ 640(R2), F27
-	WORD $0x6e2ddf7c // fmul v28.4s, v27.4s, v13.4s
-	FMOVQ 592(R2), F27
-	FMOVQ F31, 720(R2)
-	WORD $0x6e2ddf7f // fmul v31.4s, v27.4s, v13.4s
-	FMOVQ 576(R2), F27
-	FMOVQ 560(R2), F13
-	FMOVQ F22, 736(R2)
-	WORD $0x6e2ddf76 // fmul v22.4s, v27.4s, v13.4s
-	FMOVQ 544(R2), F27
-	FMOVQ F21, 752(R2)
-	WORD $0x6e2ddf75 // fmul v21.4s, v27.4s, v13.4s
-	FMOVQ 176(R2), F27
-	FMOVQ F4, 768(R2)
-	WORD $0x6e2ddf64 // fmul v4.4s, v27.4s, v13.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x6ea0f8e4 // fneg v4.4s, v7.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	FMOVQ 624(R2), F9
-	WORD $0x6e29fdce // fdiv v14.4s, v14.4s, v9.4s
-	FMOVQ 608(R2), F9
-	WORD $0x6ebde529 // fcmgt v9.4s, v9.4s, v29.4s
-	FMOVQ 512(R2), F19
-	WORD $0x6eb3e655 // fcmgt v21.4s, v18.4s, v19.4s
-	FMOVQ 160(R2), F22
-	FMOVQ 192(R2), F23
-	WORD $0x6e37decd // fmul v13.4s, v22.4s, v23.4s
-	FMOVQ 528(R2), F22
-	WORD $0x6e3ededb // fmul v27.4s, v22.4s, v30.4s
-	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
-	WORD $0x6ea1f815 // fsqrt v21.4s, v0.4s
-	WORD $0x4e26d5f7 // fadd v23.4s, v15.4s, v6.4s
-	WORD $0x6ef01e72 // bif v18.16b, v19.16b, v16.16b
-	FMOVQ 0(R3), F19
-	FMOVQ F15, 608(R2)
-	VMOV V16.B16, V15.B16
-	WORD $0x6e731e6f // bsl v15.16b, v19.16b, v19.16b
-	FMOVQ F30, 624(R2)
-	FMOVQ 16(R3), F30
-	WORD $0x6ef01fcb // bif v11.16b, v30.16b, v16.16b
-	WORD $0x6e731d90 // bsl v16.16b, v12.16b, v19.16b
-	WORD $0x6eb2e45e // fcmgt v30.4s, v2.4s, v18.4s
-	FMOVQ F12, 784(R2)
-	FMOVQ 272(R2), F12
-	WORD $0x6e2cdd96 // fmul v22.4s, v12.4s, v12.4s
-	WORD $0x4e3e1c63 // and v3.16b, v3.16b, v30.16b
-	WORD $0x6ea0fb3e // fneg v30.4s, v25.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6ee31e42 // bif v2.16b, v18.16b, v3.16b
-	FMOVQ 656(R2), F18
-	WORD $0x6ea31e4f // bit v15.16b, v18.16b, v3.16b
-	WORD $0x6ea31e6b // bit v11.16b, v19.16b, v3.16b
-	WORD $0x6e701f43 // bsl v3.16b, v26.16b, v16.16b
-	WORD $0x6ea2e710 // fcmgt v16.4s, v24.4s, v2.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x4e301e94 // and v20.16b, v20.16b, v16.16b
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
-	WORD $0x6ef41c58 // bif v24.16b, v2.16b, v20.16b
-	WORD $0x6ef41dea // bif v10.16b, v15.16b, v20.16b
-	WORD $0x6eb41c2b // bit v11.16b, v1.16b, v20.16b
-	WORD $0x6e631e74 // bsl v20.16b, v19.16b, v3.16b
-	WORD $0x6eb8e5c2 // fcmgt v2.4s, v14.4s, v24.4s
-	WORD $0x6e28fe31 // fdiv v17.4s, v17.4s, v8.4s
-	WORD $0x4e221d29 // and v9.16b, v9.16b, v2.16b
-	FMOVQ 704(R2), F2
-	WORD $0x6ebde442 // fcmgt v2.4s, v2.4s, v29.4s
-	WORD $0x6ea0f8a3 // fneg v3.4s, v5.4s
-	WORD $0x6ee91f0e // bif v14.16b, v24.16b, v9.16b
-	WORD $0x6ea91e6a // bit v10.16b, v19.16b, v9.16b
-	WORD $0x6ee91d64 // bif v4.16b, v11.16b, v9.16b
-	WORD $0x6e741ca9 // bsl v9.16b, v5.16b, v20.16b
-	FMOVQ 528(R2), F8
-	FMOVQ 208(R2), F11
-	WORD $0x6e2bdd0d // fmul v13.4s, v8.4s, v11.4s
-	FMOVQ 688(R2), F15
-	FMOVQ 192(R2), F16
-	WORD $0x6e30ddf4 // fmul v20.4s, v15.4s, v16.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 768(R2), F20
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	WORD $0x6ebde400 // fcmgt v0.4s, v0.4s, v29.4s
-	WORD $0x6e35fe94 // fdiv v20.4s, v20.4s, v21.4s
-	FMOVQ 320(R2), F13
-	FMOVQ 672(R2), F21
-	WORD $0x6e35ddb8 // fmul v24.4s, v13.4s, v21.4s
-	FMOVQ 304(R2), F26
-	FMOVQ 752(R2), F27
-	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
-	WORD $0x6eaee63f // fcmgt v31.4s, v17.4s, v14.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	FMOVQ 736(R2), F28
-	WORD $0x6e3cdf52 // fmul v18.4s, v26.4s, v28.4s
-	WORD $0x4e3f1c42 // and v2.16b, v2.16b, v31.16b
-	WORD $0x6e35dd9f // fmul v31.4s, v12.4s, v21.4s
-	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
-	WORD $0x6ee21dd1 // bif v17.16b, v14.16b, v2.16b
-	WORD $0x6ea21cea // bit v10.16b, v7.16b, v2.16b
-	WORD $0x6ea21e64 // bit v4.16b, v19.16b, v2.16b
-	WORD $0x6ea1faee // fsqrt v14.4s, v23.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e691fc2 // bsl v2.16b, v30.16b, v9.16b
-	WORD $0x6e3bdd89 // fmul v9.4s, v12.4s, v27.4s
-	WORD $0x6e3cddbe // fmul v30.4s, v13.4s, v28.4s
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	FMOVQ 576(R2), F30
-	FMOVQ 496(R2), F31
-	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	FMOVQ 544(R2), F21
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	FMOVQ 176(R2), F27
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	FMOVQ 288(R2), F31
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	FMOVQ 624(R2), F28
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6ea0fb4b // fneg v11.4s, v26.4s
-	FMOVQ 592(R2), F16
-	WORD $0x6e30ddfc // fmul v28.4s, v15.4s, v16.4s
-	FMOVQ 160(R2), F31
-	FMOVQ 640(R2), F26
-	FMOVQ F7, 624(R2)
-	WORD $0x6e3adfe7 // fmul v7.4s, v31.4s, v26.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6ebde6f7 // fcmgt v23.4s, v23.4s, v29.4s
-	WORD $0x6e2eff18 // fdiv v24.4s, v24.4s, v14.4s
-	WORD $0x6eb1e687 // fcmgt v7.4s, v20.4s, v17.4s
-	WORD $0x6ea0f98e // fneg v14.4s, v12.4s
-	FMOVQ 720(R2), F28
-	WORD $0x6e3cdffe // fmul v30.4s, v31.4s, v28.4s
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x6ee01e34 // bif v20.16b, v17.16b, v0.16b
-	WORD $0x6ee01d43 // bif v3.16b, v10.16b, v0.16b
-	WORD $0x6ea01f24 // bit v4.16b, v25.16b, v0.16b
-	WORD $0x6e621e60 // bsl v0.16b, v19.16b, v2.16b
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6ea1f8c2 // fsqrt v2.4s, v6.4s
-	WORD $0x6ebde4c6 // fcmgt v6.4s, v6.4s, v29.4s
-	WORD $0x6ea0f9a7 // fneg v7.4s, v13.4s
-	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 608(R2), F10
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
-	WORD $0x6ea1faca // fsqrt v10.4s, v22.4s
-	WORD $0x6ebde6d6 // fcmgt v22.4s, v22.4s, v29.4s
-	FMOVQ 480(R2), F16
-	FMOVQ 144(R2), F17
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 464(R2), F21
-	WORD $0x6eb0e6b5 // fcmgt v21.4s, v21.4s, v16.4s
-	FMOVQ 448(R2), F16
-	FMOVQ 432(R2), F26
-	WORD $0x6ef51f50 // bif v16.16b, v26.16b, v21.16b
-	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
-	FMOVQ 416(R2), F2
-	FMOVQ 400(R2), F26
-	WORD $0x6ef51f42 // bif v2.16b, v26.16b, v21.16b
-	FMOVQ 384(R2), F26
-	FMOVQ 368(R2), F27
-	WORD $0x6ef51f7a // bif v26.16b, v27.16b, v21.16b
-	WORD $0x6e3ae61b // fcmge v27.4s, v16.4s, v26.4s
-	WORD $0x6ebae61c // fcmgt v28.4s, v16.4s, v26.4s
-	WORD $0x6e7a1e1c // bsl v28.16b, v16.16b, v26.16b
-	WORD $0x6e3ce442 // fcmge v2.4s, v2.4s, v28.4s
-	FMOVQ 16(R3), F16
-	VMOV V27.B16, V26.B16
-	WORD $0x6e731e1a // bsl v26.16b, v16.16b, v19.16b
-	WORD $0x6eb4e71c // fcmgt v28.4s, v24.4s, v20.4s
-	WORD $0x6ea21e7a // bit v26.16b, v19.16b, v2.16b
-	VMOV V27.B16, V29.B16
-	WORD $0x6e731e7d // bsl v29.16b, v19.16b, v19.16b
-	WORD $0x4e3c1ef7 // and v23.16b, v23.16b, v28.16b
-	WORD $0x6ea21e1d // bit v29.16b, v16.16b, v2.16b
-	WORD $0x6e701e7b // bsl v27.16b, v19.16b, v16.16b
-	WORD $0x6ef71e98 // bif v24.16b, v20.16b, v23.16b
-	WORD $0x6eb71e63 // bit v3.16b, v19.16b, v23.16b
-	WORD $0x6ef71c8b // bif v11.16b, v4.16b, v23.16b
-	WORD $0x6e601db7 // bsl v23.16b, v13.16b, v0.16b
-	WORD $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
-	WORD $0x6e7b1e62 // bsl v2.16b, v19.16b, v27.16b
-	FMOVQ 256(R2), F0
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 240(R2), F4
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 224(R2), F10
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 64(R2), F20
-	FMOVQ 128(R2), F27
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	FMOVQ 48(R2), F27
-	WORD $0x6ebbe69c // fcmgt v28.4s, v20.4s, v27.4s
-	WORD $0x6e741f7c // bsl v28.16b, v27.16b, v20.16b
-	WORD $0x6eb8e654 // fcmgt v20.4s, v18.4s, v24.4s
-	WORD $0x4e341cc6 // and v6.16b, v6.16b, v20.16b
-	WORD $0x6ee61f12 // bif v18.16b, v24.16b, v6.16b
-	FMOVQ 304(R2), F20
-	WORD $0x6ea61e83 // bit v3.16b, v20.16b, v6.16b
-	WORD $0x6ea61e6b // bit v11.16b, v19.16b, v6.16b
-	WORD $0x6e771dc6 // bsl v6.16b, v14.16b, v23.16b
-	WORD $0x6eb2e52e // fcmgt v14.4s, v9.4s, v18.4s
-	WORD $0x4e2e1ed6 // and v22.16b, v22.16b, v14.16b
-	WORD $0x6ef61c67 // bif v7.16b, v3.16b, v22.16b
-	WORD $0x6eb61d8b // bit v11.16b, v12.16b, v22.16b
-	WORD $0x6eb61e66 // bit v6.16b, v19.16b, v22.16b
-	WORD $0x6e27dce3 // fmul v3.4s, v7.4s, v7.4s
-	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
-	WORD $0x6e26dcd7 // fmul v23.4s, v6.4s, v6.4s
-	WORD $0x6e721d36 // bsl v22.16b, v9.16b, v18.16b
-	FMOVQ 512(R2), F9
-	WORD $0x6ea9e6c9 // fcmgt v9.4s, v22.4s, v9.4s
-	WORD $0x4e691eb5 // bic v21.16b, v21.16b, v9.16b
-	FMOVQ 352(R2), F18
-	WORD $0x6ee91e56 // bif v22.16b, v18.16b, v9.16b
-	FMOVQ F22, 864(R10) // pairs.Gap
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6ea1f86e // fsqrt v14.4s, v3.4s
-	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
-	FMOVQ 112(R2), F18
-	WORD $0x6ea3e652 // fcmgt v18.4s, v18.4s, v3.4s
-	WORD $0x6e2efe0e // fdiv v14.4s, v16.4s, v14.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e27dc23 // fmul v3.4s, v1.4s, v7.4s
-	FMOVQ 784(R2), F14
-	WORD $0x6e2bddd7 // fmul v23.4s, v14.4s, v11.4s
-	FMOVQ 656(R2), F24
-	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
-	WORD $0x6e27df3e // fmul v30.4s, v25.4s, v7.4s
-	WORD $0x6e2bdcb6 // fmul v22.4s, v5.4s, v11.4s
-	FMOVQ 624(R2), F17
-	FMOVQ F18, 352(R2)
-	WORD $0x6e26de32 // fmul v18.4s, v17.4s, v6.4s
-	FMOVQ F28, 512(R2)
-	WORD $0x6e27dd9c // fmul v28.4s, v12.4s, v7.4s
-	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
-	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4ea0f8f0 // fabs v16.4s, v7.4s
-	WORD $0x4ea0f976 // fabs v22.4s, v11.4s
-	WORD $0x4ea0f8d7 // fabs v23.4s, v6.4s
-	WORD $0x6eb6e614 // fcmgt v20.4s, v16.4s, v22.4s
-	WORD $0x6e761e14 // bsl v20.16b, v16.16b, v22.16b
-	WORD $0x6eb7e690 // fcmgt v16.4s, v20.4s, v23.4s
-	WORD $0x6e771e90 // bsl v16.16b, v20.16b, v23.16b
-	FMOVQ 32(R2), F20
-	WORD $0x6eb0e696 // fcmgt v22.4s, v20.4s, v16.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4ea0f86d // fabs v13.4s, v3.4s
-	WORD $0x4ea0fbd2 // fabs v18.4s, v30.4s
-	WORD $0x4ea0fb97 // fabs v23.4s, v28.4s
-	WORD $0x6eb2e5bb // fcmgt v27.4s, v13.4s, v18.4s
-	WORD $0x6e721dbb // bsl v27.16b, v13.16b, v18.16b
-	WORD $0x6eb7e76d // fcmgt v13.4s, v27.4s, v23.4s
-	WORD $0x6e771f6d // bsl v13.16b, v27.16b, v23.16b
-	WORD $0x6eb0e5b2 // fcmgt v18.4s, v13.4s, v16.4s
-	WORD $0x6eade617 // fcmgt v23.4s, v16.4s, v13.4s
-	WORD $0x6e6d1e17 // bsl v23.16b, v16.16b, v13.16b
-	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
-	WORD $0x6eb7e694 // fcmgt v20.4s, v20.4s, v23.4s
-	FMOVQ 96(R2), F13
-	WORD $0x6eb7e5ad // fcmgt v13.4s, v13.4s, v23.4s
-	WORD $0x4e361d30 // and v16.16b, v9.16b, v22.16b
-	WORD $0x6ef61ce3 // bif v3.16b, v7.16b, v22.16b
-	WORD $0x6ef61d7e // bif v30.16b, v11.16b, v22.16b
-	WORD $0x4eb51e10 // orr v16.16b, v16.16b, v21.16b
-	WORD $0x6e661f96 // bsl v22.16b, v28.16b, v6.16b
-	WORD $0x6ee91f43 // bif v3.16b, v26.16b, v9.16b
-	WORD $0x6ee91fbe // bif v30.16b, v29.16b, v9.16b
-	WORD $0x6ee91c56 // bif v22.16b, v2.16b, v9.16b
-	WORD $0x4e341d34 // and v20.16b, v9.16b, v20.16b
-	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
-	WORD $0x4ea0fbc6 // fabs v6.4s, v30.4s
-	WORD $0x4ea0fac7 // fabs v7.4s, v22.4s
-	WORD $0x6e27e44b // fcmge v11.4s, v2.4s, v7.4s
-	WORD $0x6ea7e452 // fcmgt v18.4s, v2.4s, v7.4s
-	WORD $0x6e671c52 // bsl v18.16b, v2.16b, v7.16b
-	WORD $0x6e32e4c6 // fcmge v6.4s, v6.4s, v18.4s
-	FMOVQ 736(R2), F2
-	WORD $0x6ef01c40 // bif v0.16b, v2.16b, v16.16b
-	FMOVQ 752(R2), F7
-	WORD $0x6ef01ce4 // bif v4.16b, v7.16b, v16.16b
-	FMOVQ 672(R2), F18
-	WORD $0x6ef01e4a // bif v10.16b, v18.16b, v16.16b
-	VMOV V11.B16, V21.B16
-	WORD $0x6e601c95 // bsl v21.16b, v4.16b, v0.16b
-	WORD $0x6ea61d55 // bit v21.16b, v10.16b, v6.16b
-	VMOV V11.B16, V23.B16
-	WORD $0x6e641d57 // bsl v23.16b, v10.16b, v4.16b
-	WORD $0x6ea61c17 // bit v23.16b, v0.16b, v6.16b
-	WORD $0x6eeb1d40 // bif v0.16b, v10.16b, v11.16b
-	WORD $0x6ee61c04 // bif v4.16b, v0.16b, v6.16b
-	VMOV V11.B16, V0.B16
-	WORD $0x6e631fc0 // bsl v0.16b, v30.16b, v3.16b
-	WORD $0x6ea61ec0 // bit v0.16b, v22.16b, v6.16b
-	VMOV V11.B16, V10.B16
-	WORD $0x6e7e1eca // bsl v10.16b, v22.16b, v30.16b
-	WORD $0x6ea61c6a // bit v10.16b, v3.16b, v6.16b
-	WORD $0x6eeb1ec3 // bif v3.16b, v22.16b, v11.16b
-	WORD $0x6ee61c7e // bif v30.16b, v3.16b, v6.16b
-	WORD $0x6e35dc03 // fmul v3.4s, v0.4s, v21.4s
-	WORD $0x6e37dd56 // fmul v22.4s, v10.4s, v23.4s
-	WORD $0x6e24dfda // fmul v26.4s, v30.4s, v4.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	FMOVQ 288(R2), F22
+	WORD $0x6ebde44b // fcmgt v11.4s, v2.4s, v29.4s
+	WORD $0x6e7d1c4b // bsl v11.16b, v2.16b, v29.16b
+	FMOVQ 144(R2), F2
+	WORD $0x4e22d552 // fadd v18.4s, v10.4s, v2.4s
+	WORD $0x6eb2e572 // fcmgt v18.4s, v11.4s, v18.4s
+	WORD $0x6ef21e1b // bif v27.16b, v16.16b, v18.16b
+	WORD $0x6ef21efc // bif v28.16b, v23.16b, v18.16b
+	WORD $0x6ef21f1d // bif v29.16b, v24.16b, v18.16b
+	WORD $0x6e3de770 // fcmge v16.4s, v27.4s, v29.4s
+	WORD $0x6ebde773 // fcmgt v19.4s, v27.4s, v29.4s
+	WORD $0x6e7d1f73 // bsl v19.16b, v27.16b, v29.16b
+	WORD $0x6e33e79c // fcmge v28.4s, v28.4s, v19.4s
+	FMOVQ 16(R3), F19
+	FMOVQ 0(R3), F23
+	VMOV V16.B16, V24.B16
+	WORD $0x6e771e78 // bsl v24.16b, v19.16b, v23.16b
+	WORD $0x6ebc1ef8 // bit v24.16b, v23.16b, v28.16b
 	VMOV V16.B16, V27.B16
-	WORD $0x6e681edb // bsl v27.16b, v22.16b, v8.16b
-	FMOVQ 496(R2), F28
-	VMOV V16.B16, V29.B16
-	WORD $0x6e6f1f9d // bsl v29.16b, v28.16b, v15.16b
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	FMOVQ 560(R2), F26
-	VMOV V16.B16, V18.B16
-	WORD $0x6e7f1f52 // bsl v18.16b, v26.16b, v31.16b
-	VMOV V11.B16, V7.B16
-	WORD $0x6e721f67 // bsl v7.16b, v27.16b, v18.16b
-	WORD $0x6ea61fa7 // bit v7.16b, v29.16b, v6.16b
-	VMOV V16.B16, V2.B16
-	WORD $0x6e611c22 // bsl v2.16b, v1.16b, v1.16b
-	VMOV V16.B16, V26.B16
-	WORD $0x6e6e1f3a // bsl v26.16b, v25.16b, v14.16b
-	VMOV V16.B16, V31.B16
-	WORD $0x6e781d9f // bsl v31.16b, v12.16b, v24.16b
-	FMOVQ F1, 128(R2)
-	VMOV V16.B16, V1.B16
-	WORD $0x6e791dc1 // bsl v1.16b, v14.16b, v25.16b
-	VMOV V16.B16, V25.B16
-	WORD $0x6e651cb9 // bsl v25.16b, v5.16b, v5.16b
-	WORD $0x6ea3e663 // fcmgt v3.4s, v19.4s, v3.4s
-	FMOVQ 320(R2), F14
-	FMOVQ F5, 224(R2)
-	VMOV V16.B16, V5.B16
-	WORD $0x6e711dc5 // bsl v5.16b, v14.16b, v17.16b
-	FMOVQ F9, 240(R2)
-	VMOV V16.B16, V9.B16
-	WORD $0x6e6c1f09 // bsl v9.16b, v24.16b, v12.16b
-	FMOVQ 48(R3), F12
-	FMOVQ 16(R3), F24
-	WORD $0x6e781d83 // bsl v3.16b, v12.16b, v24.16b
-	FMOVQ F13, 256(R2)
-	VMOV V16.B16, V13.B16
-	WORD $0x6e6e1e2d // bsl v13.16b, v17.16b, v14.16b
-	FMOVQ 304(R2), F14
-	VMOV V16.B16, V17.B16
-	WORD $0x6e6e1dd1 // bsl v17.16b, v14.16b, v14.16b
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	VMOV V11.B16, V3.B16
-	WORD $0x6e621f43 // bsl v3.16b, v26.16b, v2.16b
-	WORD $0x6ea61fe3 // bit v3.16b, v31.16b, v6.16b
-	VMOV V11.B16, V14.B16
-	WORD $0x6e7a1fee // bsl v14.16b, v31.16b, v26.16b
-	WORD $0x6ea61c4e // bit v14.16b, v2.16b, v6.16b
-	WORD $0x6eeb1fe2 // bif v2.16b, v31.16b, v11.16b
-	WORD $0x6ee61c5a // bif v26.16b, v2.16b, v6.16b
-	WORD $0x6ebee662 // fcmgt v2.4s, v19.4s, v30.4s
-	WORD $0x6ef41e60 // bif v0.16b, v19.16b, v20.16b
-	WORD $0x6ef41e6a // bif v10.16b, v19.16b, v20.16b
-	WORD $0x6e781d82 // bsl v2.16b, v12.16b, v24.16b
-	VMOV V11.B16, V31.B16
-	WORD $0x6e611f3f // bsl v31.16b, v25.16b, v1.16b
-	WORD $0x6ea61cbf // bit v31.16b, v5.16b, v6.16b
-	WORD $0x6ef41c5e // bif v30.16b, v2.16b, v20.16b
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	VMOV V11.B16, V7.B16
-	WORD $0x6e791ca7 // bsl v7.16b, v5.16b, v25.16b
-	WORD $0x6ea61c27 // bit v7.16b, v1.16b, v6.16b
-	WORD $0x6eeb1ca1 // bif v1.16b, v5.16b, v11.16b
-	WORD $0x6ee61c39 // bif v25.16b, v1.16b, v6.16b
-	VMOV V11.B16, V1.B16
-	WORD $0x6e691da1 // bsl v1.16b, v13.16b, v9.16b
-	WORD $0x6ea61e21 // bit v1.16b, v17.16b, v6.16b
-	VMOV V11.B16, V5.B16
-	WORD $0x6e6d1e25 // bsl v5.16b, v17.16b, v13.16b
-	WORD $0x6ea61d25 // bit v5.16b, v9.16b, v6.16b
-	WORD $0x6eeb1e29 // bif v9.16b, v17.16b, v11.16b
-	WORD $0x6ee61d2d // bif v13.16b, v9.16b, v6.16b
-	WORD $0x6e20dc69 // fmul v9.4s, v3.4s, v0.4s
-	WORD $0x6e2addd1 // fmul v17.4s, v14.4s, v10.4s
-	WORD $0x6e3edf4c // fmul v12.4s, v26.4s, v30.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e20dfec // fmul v12.4s, v31.4s, v0.4s
-	WORD $0x6e2adcf1 // fmul v17.4s, v7.4s, v10.4s
-	WORD $0x6e3edf33 // fmul v19.4s, v25.4s, v30.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e20dc31 // fmul v17.4s, v1.4s, v0.4s
-	WORD $0x6e2adcb3 // fmul v19.4s, v5.4s, v10.4s
-	FMOVQ F20, 368(R2)
-	WORD $0x6e3eddb4 // fmul v20.4s, v13.4s, v30.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
-	WORD $0x6e31e533 // fcmge v19.4s, v9.4s, v17.4s
-	WORD $0x6eb1e534 // fcmgt v20.4s, v9.4s, v17.4s
-	WORD $0x6e711d34 // bsl v20.16b, v9.16b, v17.16b
-	WORD $0x6e34e58c // fcmge v12.4s, v12.4s, v20.4s
-	VMOV V19.B16, V9.B16
-	WORD $0x6e611c69 // bsl v9.16b, v3.16b, v1.16b
-	WORD $0x6eac1fe9 // bit v9.16b, v31.16b, v12.16b
-	VMOV V19.B16, V17.B16
-	WORD $0x6e651dd1 // bsl v17.16b, v14.16b, v5.16b
-	WORD $0x6eac1cf1 // bit v17.16b, v7.16b, v12.16b
-	VMOV V19.B16, V20.B16
-	WORD $0x6e7a1f34 // bsl v20.16b, v25.16b, v26.16b
-	WORD $0x6eac1db4 // bit v20.16b, v13.16b, v12.16b
-	FMOVQ F2, 384(R2)
-	VMOV V19.B16, V2.B16
-	WORD $0x6e791da2 // bsl v2.16b, v13.16b, v25.16b
-	WORD $0x6eb31f4d // bit v13.16b, v26.16b, v19.16b
-	WORD $0x6eec1db9 // bif v25.16b, v13.16b, v12.16b
-	WORD $0x6ef01ec8 // bif v8.16b, v22.16b, v16.16b
-	WORD $0x6ef01f8f // bif v15.16b, v28.16b, v16.16b
-	FMOVQ 160(R2), F13
-	FMOVQ 560(R2), F22
-	WORD $0x6ef01ecd // bif v13.16b, v22.16b, v16.16b
-	VMOV V19.B16, V22.B16
-	WORD $0x6e681df6 // bsl v22.16b, v15.16b, v8.16b
-	WORD $0x6eac1db6 // bit v22.16b, v13.16b, v12.16b
-	VMOV V19.B16, V28.B16
-	WORD $0x6e6f1dbc // bsl v28.16b, v13.16b, v15.16b
-	WORD $0x6eb31d0d // bit v13.16b, v8.16b, v19.16b
-	WORD $0x6eec1daf // bif v15.16b, v13.16b, v12.16b
-	WORD $0x6e20dd2d // fmul v13.4s, v9.4s, v0.4s
-	FMOVQ F16, 560(R2)
-	WORD $0x6e2ade30 // fmul v16.4s, v17.4s, v10.4s
-	FMOVQ F4, 160(R2)
-	WORD $0x6e3edf24 // fmul v4.4s, v25.4s, v30.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x6e3eff04 // fdiv v4.4s, v24.4s, v30.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	VMOV V11.B16, V16.B16
-	WORD $0x6e7b1fb0 // bsl v16.16b, v29.16b, v27.16b
-	WORD $0x6eec1c5a // bif v26.16b, v2.16b, v12.16b
-	WORD $0x6eec1f88 // bif v8.16b, v28.16b, v12.16b
-	WORD $0x6ea61e50 // bit v16.16b, v18.16b, v6.16b
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
-	WORD $0x6eeb1fb2 // bif v18.16b, v29.16b, v11.16b
-	VMOV V19.B16, V28.B16
-	WORD $0x6e631ffc // bsl v28.16b, v31.16b, v3.16b
-	FMOVQ 48(R3), F29
-	WORD $0x6e781fad // bsl v13.16b, v29.16b, v24.16b
-	WORD $0x6ee61e5b // bif v27.16b, v18.16b, v6.16b
-	WORD $0x6eac1c3c // bit v28.16b, v1.16b, v12.16b
-	WORD $0x6ef31fe1 // bif v1.16b, v31.16b, v19.16b
-	WORD $0x6eec1c23 // bif v3.16b, v1.16b, v12.16b
-	VMOV V19.B16, V1.B16
-	WORD $0x6e6e1ce1 // bsl v1.16b, v7.16b, v14.16b
-	WORD $0x6eac1ca1 // bit v1.16b, v5.16b, v12.16b
-	WORD $0x6e671cb3 // bsl v19.16b, v5.16b, v7.16b
-	WORD $0x6e731dcc // bsl v12.16b, v14.16b, v19.16b
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x6e34dc05 // fmul v5.4s, v0.4s, v20.4s
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
-	WORD $0x6e34dd45 // fmul v5.4s, v10.4s, v20.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	FMOVQ 160(R2), F5
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
-	WORD $0x6e3adc07 // fmul v7.4s, v0.4s, v26.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e3add47 // fmul v7.4s, v10.4s, v26.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	FMOVQ 512(R2), F7
-	WORD $0x4e27d608 // fadd v8.4s, v16.4s, v7.4s
-	FMOVQ 384(R2), F9
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6ea0fa0d // fneg v13.4s, v16.4s
-	WORD $0x6ea0f90e // fneg v14.4s, v8.4s
-	WORD $0x4e27d76f // fadd v15.4s, v27.4s, v7.4s
-	WORD $0x6ea0fb71 // fneg v17.4s, v27.4s
-	WORD $0x6ea0f9f2 // fneg v18.4s, v15.4s
-	FMOVQ 368(R2), F19
-	WORD $0x6e205a76 // mvn v22.16b, v19.16b
-	FMOVQ 64(R3), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	VADDV V22.S4, V22
-	VMOV V22.S[0], R1
+	WORD $0x6e771efb // bsl v27.16b, v23.16b, v23.16b
+	WORD $0x6ebc1e7b // bit v27.16b, v19.16b, v28.16b
+	WORD $0x6e731ef0 // bsl v16.16b, v23.16b, v19.16b
+	WORD $0x6e701efc // bsl v28.16b, v23.16b, v16.16b
+	WORD $0x6eabe550 // fcmgt v16.4s, v10.4s, v11.4s
+	WORD $0x6e6b1d50 // bsl v16.16b, v10.16b, v11.16b
+	WORD $0x4e22d60a // fadd v10.4s, v16.4s, v2.4s
+	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
+	WORD $0x6e35ddbd // fmul v29.4s, v13.4s, v21.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
+	WORD $0x6e36ddbd // fmul v29.4s, v13.4s, v22.4s
+	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	WORD $0x6e35dc22 // fmul v2.4s, v1.4s, v21.4s
+	FMOVQ F28, 352(R2)
+	WORD $0x6e36dd9c // fmul v28.4s, v12.4s, v22.4s
+	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
+	WORD $0x6e26dd1c // fmul v28.4s, v8.4s, v6.4s
+	FMOVQ F27, 368(R2)
+	WORD $0x6e26dc7b // fmul v27.4s, v3.4s, v6.4s
+	FMOVQ F24, 384(R2)
+	WORD $0x6e26dfd8 // fmul v24.4s, v30.4s, v6.4s
+	FMOVQ F18, 400(R2)
+	WORD $0x6e31dff2 // fmul v18.4s, v31.4s, v17.4s
+	FMOVQ F16, 416(R2)
+	WORD $0x6e31de90 // fmul v16.4s, v20.4s, v17.4s
+	WORD $0x6e31dc08 // fmul v8.4s, v0.4s, v17.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	WORD $0x6ea0f9a8 // fneg v8.4s, v13.4s
+	FMOVQ 176(R2), F16
+	WORD $0x6e30dd32 // fmul v18.4s, v9.4s, v16.4s
+	WORD $0x6e3adc93 // fmul v19.4s, v4.4s, v26.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb7 // fmul v23.4s, v13.4s, v13.4s
+	FMOVQ F17, 432(R2)
+	WORD $0x4e37d671 // fadd v17.4s, v19.4s, v23.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
+	WORD $0x6ea1fa32 // fsqrt v18.4s, v17.4s
+	FMOVQ 32(R3), F28
+	WORD $0x6ebce631 // fcmgt v17.4s, v17.4s, v28.4s
+	WORD $0x6ea0f823 // fneg v3.4s, v1.4s
+	FMOVQ F3, 448(R2)
+	WORD $0x6e39dc83 // fmul v3.4s, v4.4s, v25.4s
+	WORD $0x6e30ddc4 // fmul v4.4s, v14.4s, v16.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	WORD $0x6ea1fae3 // fsqrt v3.4s, v23.4s
+	WORD $0x6ebce6f7 // fcmgt v23.4s, v23.4s, v28.4s
+	WORD $0x6e32fd6b // fdiv v11.4s, v11.4s, v18.4s
+	WORD $0x6ea0f992 // fneg v18.4s, v12.4s
+	WORD $0x6e3adddb // fmul v27.4s, v14.4s, v26.4s
+	FMOVQ F1, 464(R2)
+	WORD $0x6e39dd21 // fmul v1.4s, v9.4s, v25.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x6ea1f881 // fsqrt v1.4s, v4.4s
+	WORD $0x6ebce484 // fcmgt v4.4s, v4.4s, v28.4s
+	WORD $0x6e23ffbd // fdiv v29.4s, v29.4s, v3.4s
+	WORD $0x6e2fdca3 // fmul v3.4s, v5.4s, v15.4s
+	WORD $0x6e35dcf3 // fmul v19.4s, v7.4s, v21.4s
+	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x6e36dce1 // fmul v1.4s, v7.4s, v22.4s
+	FMOVQ 336(R2), F19
+	WORD $0x6e2fde78 // fmul v24.4s, v19.4s, v15.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e36dcbb // fmul v27.4s, v5.4s, v22.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	FMOVQ 320(R2), F27
+	FMOVQ F22, 480(R2)
+	WORD $0x6e3bdff6 // fmul v22.4s, v31.4s, v27.4s
+	FMOVQ F31, 496(R2)
+	WORD $0x6e3bde9f // fmul v31.4s, v20.4s, v27.4s
+	FMOVQ F20, 512(R2)
+	WORD $0x6e3bdc14 // fmul v20.4s, v0.4s, v27.4s
+	WORD $0x6e26df3b // fmul v27.4s, v25.4s, v6.4s
+	FMOVQ F0, 528(R2)
+	WORD $0x6e26df40 // fmul v0.4s, v26.4s, v6.4s
+	FMOVQ F26, 544(R2)
+	WORD $0x6e26de1a // fmul v26.4s, v16.4s, v6.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6ea0f8e0 // fneg v0.4s, v7.4s
+	WORD $0x6e3edd3a // fmul v26.4s, v9.4s, v30.4s
+	FMOVQ 160(R2), F27
+	FMOVQ F6, 560(R2)
+	FMOVQ 208(R2), F6
+	WORD $0x6e26df70 // fmul v16.4s, v27.4s, v6.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
+	WORD $0x6eaae566 // fcmgt v6.4s, v11.4s, v10.4s
+	FMOVQ F0, 576(R2)
+	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
+	FMOVQ F7, 592(R2)
+	WORD $0x4e20d607 // fadd v7.4s, v16.4s, v0.4s
+	WORD $0x4e261e31 // and v17.16b, v17.16b, v6.16b
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	WORD $0x6ef11d4b // bif v11.16b, v10.16b, v17.16b
+	FMOVQ 0(R3), F6
+	VMOV V17.B16, V26.B16
+	WORD $0x6e661cda // bsl v26.16b, v6.16b, v6.16b
+	FMOVQ F10, 608(R2)
+	FMOVQ 16(R3), F10
+	WORD $0x6ef11d48 // bif v8.16b, v10.16b, v17.16b
+	WORD $0x6e661d91 // bsl v17.16b, v12.16b, v6.16b
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x6eabe7b6 // fcmgt v22.4s, v29.4s, v11.4s
+	WORD $0x6ea1f8ea // fsqrt v10.4s, v7.4s
+	WORD $0x6ebce4e7 // fcmgt v7.4s, v7.4s, v28.4s
+	WORD $0x4e361ef7 // and v23.16b, v23.16b, v22.16b
+	WORD $0x6ea0fa76 // fneg v22.4s, v19.4s
+	FMOVQ F12, 624(R2)
+	FMOVQ 192(R2), F12
+	FMOVQ F22, 640(R2)
+	WORD $0x6e2cdf76 // fmul v22.4s, v27.4s, v12.4s
+	WORD $0x6ef71d7d // bif v29.16b, v11.16b, v23.16b
+	WORD $0x6eb71dba // bit v26.16b, v13.16b, v23.16b
+	WORD $0x6eb71cc8 // bit v8.16b, v6.16b, v23.16b
+	FMOVQ 448(R2), F11
+	WORD $0x6e711d77 // bsl v23.16b, v11.16b, v17.16b
+	WORD $0x6ebde44b // fcmgt v11.4s, v2.4s, v29.4s
+	WORD $0x6e2afc63 // fdiv v3.4s, v3.4s, v10.4s
+	WORD $0x4e2b1c84 // and v4.16b, v4.16b, v11.16b
+	WORD $0x6e3eddca // fmul v10.4s, v14.4s, v30.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x6ee41fa2 // bif v2.16b, v29.16b, v4.16b
+	WORD $0x6ee41f52 // bif v18.16b, v26.16b, v4.16b
+	FMOVQ 464(R2), F10
+	WORD $0x6ea41d48 // bit v8.16b, v10.16b, v4.16b
+	WORD $0x6e771cc4 // bsl v4.16b, v6.16b, v23.16b
+	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4ebfd421 // fsub v1.4s, v1.4s, v31.4s
+	WORD $0x6ea1f811 // fsqrt v17.4s, v0.4s
+	WORD $0x6ebce400 // fcmgt v0.4s, v0.4s, v28.4s
+	WORD $0x6ea0f8b6 // fneg v22.4s, v5.4s
+	FMOVQ 208(R2), F23
+	WORD $0x6e37ddda // fmul v26.4s, v14.4s, v23.4s
+	WORD $0x6e2cdd3d // fmul v29.4s, v9.4s, v12.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x6ea1f970 // fsqrt v16.4s, v11.4s
+	WORD $0x6ebce56b // fcmgt v11.4s, v11.4s, v28.4s
+	FMOVQ 304(R2), F20
+	WORD $0x6e2fde9a // fmul v26.4s, v20.4s, v15.4s
+	WORD $0x6e31fc21 // fdiv v1.4s, v1.4s, v17.4s
+	FMOVQ 288(R2), F17
+	WORD $0x6e35de3d // fmul v29.4s, v17.4s, v21.4s
+	WORD $0x6e30ff18 // fdiv v24.4s, v24.4s, v16.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	FMOVQ 480(R2), F16
+	WORD $0x6e30de3d // fmul v29.4s, v17.4s, v16.4s
+	FMOVQ 272(R2), F31
+	WORD $0x6e2fdfea // fmul v10.4s, v31.4s, v15.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x6ea2e46a // fcmgt v10.4s, v3.4s, v2.4s
+	FMOVQ F15, 448(R2)
+	WORD $0x6e35dfef // fmul v15.4s, v31.4s, v21.4s
+	FMOVQ F21, 656(R2)
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	WORD $0x4e2a1ce7 // and v7.16b, v7.16b, v10.16b
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	FMOVQ 432(R2), F10
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x6ee71c43 // bif v3.16b, v2.16b, v7.16b
+	WORD $0x6ea71cd2 // bit v18.16b, v6.16b, v7.16b
+	FMOVQ 576(R2), F2
+	WORD $0x6ee71d02 // bif v2.16b, v8.16b, v7.16b
+	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
+	FMOVQ 544(R2), F4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 176(R2), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 320(R2), F21
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x6ea0fa2c // fneg v12.4s, v17.4s
+	FMOVQ 528(R2), F23
+	WORD $0x6e37dd3e // fmul v30.4s, v9.4s, v23.4s
+	FMOVQ 512(R2), F10
+	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	WORD $0x4e30d6b1 // fadd v17.4s, v21.4s, v16.4s
+	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x6ea1fa39 // fsqrt v25.4s, v17.4s
+	WORD $0x6ea3e43e // fcmgt v30.4s, v1.4s, v3.4s
+	WORD $0x6ebce631 // fcmgt v17.4s, v17.4s, v28.4s
+	FMOVQ F5, 208(R2)
+	WORD $0x6ea0fbe5 // fneg v5.4s, v31.4s
+	WORD $0x4e3e1c00 // and v0.16b, v0.16b, v30.16b
+	FMOVQ 496(R2), F30
+	FMOVQ F13, 192(R2)
+	WORD $0x6e3edf6d // fmul v13.4s, v27.4s, v30.4s
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x6ee01c61 // bif v1.16b, v3.16b, v0.16b
+	FMOVQ 592(R2), F3
+	WORD $0x6ea01c72 // bit v18.16b, v3.16b, v0.16b
+	WORD $0x6ea01cc2 // bit v2.16b, v6.16b, v0.16b
+	FMOVQ 640(R2), F27
+	WORD $0x6e671f60 // bsl v0.16b, v27.16b, v7.16b
+	WORD $0x6ea1e707 // fcmgt v7.4s, v24.4s, v1.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e271d6b // and v11.16b, v11.16b, v7.16b
+	WORD $0x6e39ff5a // fdiv v26.4s, v26.4s, v25.4s
+	WORD $0x6e3fdfe7 // fmul v7.4s, v31.4s, v31.4s
+	WORD $0x6eeb1c38 // bif v24.16b, v1.16b, v11.16b
+	WORD $0x6eeb1e56 // bif v22.16b, v18.16b, v11.16b
+	WORD $0x6eab1e62 // bit v2.16b, v19.16b, v11.16b
+	WORD $0x6e601ccb // bsl v11.16b, v6.16b, v0.16b
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x6ea1fa00 // fsqrt v0.4s, v16.4s
+	WORD $0x6ebce610 // fcmgt v16.4s, v16.4s, v28.4s
+	WORD $0x6ea0fa81 // fneg v1.4s, v20.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6e20ffbd // fdiv v29.4s, v29.4s, v0.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x6ea1f8e0 // fsqrt v0.4s, v7.4s
+	WORD $0x6ebce4e7 // fcmgt v7.4s, v7.4s, v28.4s
+	FMOVQ 256(R2), F4
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6e20fdef // fdiv v15.4s, v15.4s, v0.4s
+	FMOVQ 224(R2), F0
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6eb8e74a // fcmgt v10.4s, v26.4s, v24.4s
+	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
+	WORD $0x6ef11f1a // bif v26.16b, v24.16b, v17.16b
+	WORD $0x6eb11cd6 // bit v22.16b, v6.16b, v17.16b
+	WORD $0x6ef11c4c // bif v12.16b, v2.16b, v17.16b
+	WORD $0x6e6b1e91 // bsl v17.16b, v20.16b, v11.16b
+	WORD $0x6ebae7a2 // fcmgt v2.4s, v29.4s, v26.4s
+	WORD $0x4e221e10 // and v16.16b, v16.16b, v2.16b
+	WORD $0x6ef01f5d // bif v29.16b, v26.16b, v16.16b
+	FMOVQ 288(R2), F2
+	WORD $0x6eb01c56 // bit v22.16b, v2.16b, v16.16b
+	WORD $0x6eb01ccc // bit v12.16b, v6.16b, v16.16b
+	WORD $0x6e711cb0 // bsl v16.16b, v5.16b, v17.16b
+	WORD $0x6ebde5e5 // fcmgt v5.4s, v15.4s, v29.4s
+	WORD $0x4e251ce7 // and v7.16b, v7.16b, v5.16b
+	WORD $0x6ee71faf // bif v15.16b, v29.16b, v7.16b
+	WORD $0x6ee71ec1 // bif v1.16b, v22.16b, v7.16b
+	WORD $0x6ea71fec // bit v12.16b, v31.16b, v7.16b
+	WORD $0x6e701cc7 // bsl v7.16b, v6.16b, v16.16b
+	FMOVQ 608(R2), F5
+	WORD $0x6ea5e5e5 // fcmgt v5.4s, v15.4s, v5.4s
+	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
+	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	FMOVQ 416(R2), F16
+	WORD $0x6ee51e0f // bif v15.16b, v16.16b, v5.16b
+	FMOVQ F15, 864(R10) // pairs.Gap
+	FMOVQ 400(R2), F16
+	WORD $0x4e651e10 // bic v16.16b, v16.16b, v5.16b
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6ea1f94b // fsqrt v11.4s, v10.4s
+	FMOVQ 16(R3), F13
+	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
+	FMOVQ 112(R2), F17
+	WORD $0x6eaae631 // fcmgt v17.4s, v17.4s, v10.4s
+	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 464(R2), F10
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	FMOVQ 624(R2), F18
+	WORD $0x6e2cde55 // fmul v21.4s, v18.4s, v12.4s
+	FMOVQ 192(R2), F22
+	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
+	WORD $0x6e21de78 // fmul v24.4s, v19.4s, v1.4s
+	FMOVQ 208(R2), F25
+	WORD $0x6e2cdf3a // fmul v26.4s, v25.4s, v12.4s
+	WORD $0x6e27dc7b // fmul v27.4s, v3.4s, v7.4s
+	WORD $0x6e21dffc // fmul v28.4s, v31.4s, v1.4s
+	WORD $0x6e2cde9d // fmul v29.4s, v20.4s, v12.4s
+	WORD $0x6e27dc5e // fmul v30.4s, v2.4s, v7.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4ea0f835 // fabs v21.4s, v1.4s
+	WORD $0x4ea0f99a // fabs v26.4s, v12.4s
+	WORD $0x4ea0f8fd // fabs v29.4s, v7.4s
+	WORD $0x6ebae6af // fcmgt v15.4s, v21.4s, v26.4s
+	WORD $0x6e7a1eaf // bsl v15.16b, v21.16b, v26.16b
+	WORD $0x6ebde5f5 // fcmgt v21.4s, v15.4s, v29.4s
+	WORD $0x6e7d1df5 // bsl v21.16b, v15.16b, v29.16b
+	FMOVQ 32(R2), F15
+	WORD $0x6eb5e5fa // fcmgt v26.4s, v15.4s, v21.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea0f977 // fabs v23.4s, v11.4s
+	WORD $0x4ea0fb1b // fabs v27.4s, v24.4s
+	WORD $0x4ea0fb9d // fabs v29.4s, v28.4s
+	WORD $0x6ebbe6fe // fcmgt v30.4s, v23.4s, v27.4s
+	WORD $0x6e7b1efe // bsl v30.16b, v23.16b, v27.16b
+	WORD $0x6ebde7d7 // fcmgt v23.4s, v30.4s, v29.4s
+	WORD $0x6e7d1fd7 // bsl v23.16b, v30.16b, v29.16b
+	WORD $0x6eb5e6fb // fcmgt v27.4s, v23.4s, v21.4s
+	WORD $0x6eb7e6bd // fcmgt v29.4s, v21.4s, v23.4s
+	WORD $0x6e771ebd // bsl v29.16b, v21.16b, v23.16b
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	WORD $0x6ebde5ef // fcmgt v15.4s, v15.4s, v29.4s
+	FMOVQ 96(R2), F21
+	WORD $0x6ebde6b5 // fcmgt v21.4s, v21.4s, v29.4s
+	WORD $0x4e3a1cb7 // and v23.16b, v5.16b, v26.16b
+	WORD $0x6efa1c2b // bif v11.16b, v1.16b, v26.16b
+	WORD $0x6efa1d98 // bif v24.16b, v12.16b, v26.16b
+	WORD $0x4eb01ef7 // orr v23.16b, v23.16b, v16.16b
+	WORD $0x6e671f9a // bsl v26.16b, v28.16b, v7.16b
+	FMOVQ 384(R2), F1
+	WORD $0x6ee51c2b // bif v11.16b, v1.16b, v5.16b
+	FMOVQ 368(R2), F1
+	WORD $0x6ee51c38 // bif v24.16b, v1.16b, v5.16b
+	FMOVQ 352(R2), F1
+	WORD $0x6ee51c3a // bif v26.16b, v1.16b, v5.16b
+	WORD $0x4e2f1caf // and v15.16b, v5.16b, v15.16b
+	WORD $0x6e2059e1 // mvn v1.16b, v15.16b
+	FMOVQ 48(R3), F7
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 896(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 896(R0) // pairs.Flat
-	FMOVQ 240(R2), F22
-	FMOVQ 256(R2), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	FMOVQ 352(R2), F25
-	WORD $0x4e391ed6 // and v22.16b, v22.16b, v25.16b
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 560(R2), F4
-	FMOVQ 128(R2), F25
-	WORD $0x6ee41f19 // bif v25.16b, v24.16b, v4.16b
-	FMOVQ 784(R2), F31
-	WORD $0x6ee41c5f // bif v31.16b, v2.16b, v4.16b
-	FMOVQ 656(R2), F19
-	WORD $0x6ee41c53 // bif v19.16b, v2.16b, v4.16b
-	FMOVQ 336(R2), F7
-	WORD $0x6ee41c47 // bif v7.16b, v2.16b, v4.16b
-	FMOVQ 224(R2), F9
-	WORD $0x6ee41f09 // bif v9.16b, v24.16b, v4.16b
-	FMOVQ F30, 224(R2)
-	FMOVQ 624(R2), F30
-	WORD $0x6ee41c5e // bif v30.16b, v2.16b, v4.16b
-	FMOVQ F22, 624(R2)
-	FMOVQ 272(R2), F22
-	WORD $0x6ee41c56 // bif v22.16b, v2.16b, v4.16b
-	FMOVQ F19, 272(R2)
-	FMOVQ 320(R2), F19
-	WORD $0x6ee41c53 // bif v19.16b, v2.16b, v4.16b
-	FMOVQ F30, 320(R2)
-	WORD $0x6e25dc1e // fmul v30.4s, v0.4s, v5.4s
-	FMOVQ F0, 336(R2)
-	WORD $0x6e25dd40 // fmul v0.4s, v10.4s, v5.4s
-	FMOVQ F10, 656(R2)
-	WORD $0x4e34d4aa // fadd v10.4s, v5.4s, v20.4s
-	FMOVQ F19, 784(R2)
-	WORD $0x4eb4d4b3 // fsub v19.4s, v5.4s, v20.4s
-	FMOVQ F9, 128(R2)
-	FMOVQ 304(R2), F9
-	WORD $0x6ee41f09 // bif v9.16b, v24.16b, v4.16b
-	VMOV V11.B16, V4.B16
-	WORD $0x6e791ce4 // bsl v4.16b, v7.16b, v25.16b
-	WORD $0x6ea61ec4 // bit v4.16b, v22.16b, v6.16b
-	FMOVQ F4, 304(R2)
-	WORD $0x6e2cdf84 // fmul v4.4s, v28.4s, v12.4s
-	FMOVQ F9, 352(R2)
-	WORD $0x6e23dc29 // fmul v9.4s, v1.4s, v3.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	WORD $0x4e3ad540 // fadd v0.4s, v10.4s, v26.4s
-	WORD $0x4e3ad67e // fadd v30.4s, v19.4s, v26.4s
-	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
-	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
-	VMOV V11.B16, V9.B16
-	WORD $0x6e671ec9 // bsl v9.16b, v22.16b, v7.16b
-	FMOVQ F31, 256(R2)
-	WORD $0x4e3cd6bf // fadd v31.4s, v21.4s, v28.4s
-	FMOVQ F7, 240(R2)
-	WORD $0x4e21d6e7 // fadd v7.4s, v23.4s, v1.4s
-	FMOVQ F11, 160(R2)
-	WORD $0x4ebcd6ab // fsub v11.4s, v21.4s, v28.4s
-	FMOVQ F22, 496(R2)
-	WORD $0x4ea1d6f6 // fsub v22.4s, v23.4s, v1.4s
-	FMOVQ F6, 688(R2)
-	WORD $0x4eaad406 // fsub v6.4s, v0.4s, v10.4s
-	FMOVQ F9, 288(R2)
-	WORD $0x4ea0d7c9 // fsub v9.4s, v30.4s, v0.4s
-	FMOVQ F25, 528(R2)
-	WORD $0x4ebed679 // fsub v25.4s, v19.4s, v30.4s
-	FMOVQ F5, 400(R2)
-	WORD $0x4eb3d545 // fsub v5.4s, v10.4s, v19.4s
-	FMOVQ F26, 416(R2)
-	WORD $0x4eb5d61a // fsub v26.4s, v16.4s, v21.4s
-	FMOVQ F21, 432(R2)
-	WORD $0x4e23d7f5 // fadd v21.4s, v31.4s, v3.4s
-	FMOVQ F20, 448(R2)
-	WORD $0x4e2cd4f4 // fadd v20.4s, v7.4s, v12.4s
-	FMOVQ F19, 464(R2)
-	WORD $0x4e23d573 // fadd v19.4s, v11.4s, v3.4s
-	FMOVQ F5, 480(R2)
-	WORD $0x4e2cd6c5 // fadd v5.4s, v22.4s, v12.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	FMOVQ F1, 608(R2)
-	WORD $0x4eb7d761 // fsub v1.4s, v27.4s, v23.4s
-	FMOVQ F23, 720(R2)
-	WORD $0x4ebfd6b7 // fsub v23.4s, v21.4s, v31.4s
-	FMOVQ F28, 640(R2)
-	WORD $0x4ea7d69c // fsub v28.4s, v20.4s, v7.4s
-	FMOVQ F4, 592(R2)
-	WORD $0x4eb5d664 // fsub v4.4s, v19.4s, v21.4s
-	FMOVQ F1, 208(R2)
-	WORD $0x4eb4d4a1 // fsub v1.4s, v5.4s, v20.4s
-	FMOVQ F3, 192(R2)
-	WORD $0x4eb3d563 // fsub v3.4s, v11.4s, v19.4s
-	FMOVQ F30, 176(R2)
-	WORD $0x4ea5d6de // fsub v30.4s, v22.4s, v5.4s
-	FMOVQ F25, 544(R2)
-	WORD $0x4eabd7f9 // fsub v25.4s, v31.4s, v11.4s
-	FMOVQ F0, 576(R2)
-	WORD $0x4eb6d4e0 // fsub v0.4s, v7.4s, v22.4s
-	FMOVQ F0, 768(R2)
-	WORD $0x6e2cdf40 // fmul v0.4s, v26.4s, v12.4s
-	FMOVQ F12, 704(R2)
-	WORD $0x6eb7e44c // fcmgt v12.4s, v2.4s, v23.4s
-	FMOVQ F26, 800(R2)
-	WORD $0x6ebce45a // fcmgt v26.4s, v2.4s, v28.4s
-	FMOVQ F0, 816(R2)
-	WORD $0x6ea4e440 // fcmgt v0.4s, v2.4s, v4.4s
-	WORD $0x6e781fac // bsl v12.16b, v29.16b, v24.16b
-	WORD $0x6e781fba // bsl v26.16b, v29.16b, v24.16b
-	WORD $0x6e781fa0 // bsl v0.16b, v29.16b, v24.16b
-	FMOVQ F22, 832(R2)
-	WORD $0x6e2cdff6 // fmul v22.4s, v31.4s, v12.4s
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	FMOVQ F9, 848(R2)
-	WORD $0x6e3adce9 // fmul v9.4s, v7.4s, v26.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	FMOVQ F4, 864(R2)
-	WORD $0x6e20dea4 // fmul v4.4s, v21.4s, v0.4s
-	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
-	FMOVQ F21, 880(R2)
-	WORD $0x6ea1e455 // fcmgt v21.4s, v2.4s, v1.4s
-	WORD $0x6e781fb5 // bsl v21.16b, v29.16b, v24.16b
-	FMOVQ F1, 896(R2)
-	WORD $0x6e35de81 // fmul v1.4s, v20.4s, v21.4s
-	FMOVQ F20, 912(R2)
-	WORD $0x4eb6d594 // fsub v20.4s, v12.4s, v22.4s
-	FMOVQ F25, 928(R2)
-	WORD $0x4eb6d5b9 // fsub v25.4s, v13.4s, v22.4s
-	FMOVQ F30, 944(R2)
-	WORD $0x4eb6d61e // fsub v30.4s, v16.4s, v22.4s
-	FMOVQ F10, 960(R2)
-	WORD $0x6eb6e5ca // fcmgt v10.4s, v14.4s, v22.4s
-	FMOVQ F7, 976(R2)
-	WORD $0x6ea8e587 // fcmgt v7.4s, v12.4s, v8.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ F31, 992(R2)
-	WORD $0x6eace6df // fcmgt v31.4s, v22.4s, v12.4s
-	WORD $0x6e6c1edf // bsl v31.16b, v22.16b, v12.16b
-	WORD $0x6ea8e7ff // fcmgt v31.4s, v31.4s, v8.4s
-	WORD $0x4ea9d74c // fsub v12.4s, v26.4s, v9.4s
-	WORD $0x6e34ff14 // fdiv v20.4s, v24.4s, v20.4s
-	WORD $0x6e2cff0c // fdiv v12.4s, v24.4s, v12.4s
-	WORD $0x4ea9d636 // fsub v22.4s, v17.4s, v9.4s
-	FMOVQ F6, 1008(R2)
-	WORD $0x4ea9d766 // fsub v6.4s, v27.4s, v9.4s
-	FMOVQ F28, 1024(R2)
-	WORD $0x6ea9e65c // fcmgt v28.4s, v18.4s, v9.4s
-	FMOVQ F23, 1040(R2)
-	WORD $0x6eafe757 // fcmgt v23.4s, v26.4s, v15.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ F23, 1056(R2)
-	WORD $0x6ebae537 // fcmgt v23.4s, v9.4s, v26.4s
-	WORD $0x6e7a1d37 // bsl v23.16b, v9.16b, v26.16b
-	WORD $0x6eafe6f7 // fcmgt v23.4s, v23.4s, v15.4s
-	WORD $0x4eb71fff // orr v31.16b, v31.16b, v23.16b
-	WORD $0x4ea4d409 // fsub v9.4s, v0.4s, v4.4s
-	WORD $0x6e29ff09 // fdiv v9.4s, v24.4s, v9.4s
-	WORD $0x4ea4d5b7 // fsub v23.4s, v13.4s, v4.4s
-	WORD $0x4ea4d61a // fsub v26.4s, v16.4s, v4.4s
-	FMOVQ F16, 1072(R2)
-	WORD $0x6ea4e5d0 // fcmgt v16.4s, v14.4s, v4.4s
-	FMOVQ F14, 1088(R2)
-	WORD $0x6ea8e40e // fcmgt v14.4s, v0.4s, v8.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ F14, 1104(R2)
-	WORD $0x6ea0e48e // fcmgt v14.4s, v4.4s, v0.4s
-	WORD $0x6e601c8e // bsl v14.16b, v4.16b, v0.16b
-	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4ea1d6a0 // fsub v0.4s, v21.4s, v1.4s
-	WORD $0x6e20ff00 // fdiv v0.4s, v24.4s, v0.4s
-	WORD $0x4ea1d624 // fsub v4.4s, v17.4s, v1.4s
-	FMOVQ F17, 1120(R2)
-	WORD $0x4ea1d771 // fsub v17.4s, v27.4s, v1.4s
-	FMOVQ F27, 1136(R2)
-	WORD $0x6ea1e65b // fcmgt v27.4s, v18.4s, v1.4s
-	FMOVQ F18, 1152(R2)
-	WORD $0x6eafe6b2 // fcmgt v18.4s, v21.4s, v15.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	FMOVQ F8, 1168(R2)
-	WORD $0x6eb5e428 // fcmgt v8.4s, v1.4s, v21.4s
-	WORD $0x6e751c28 // bsl v8.16b, v1.16b, v21.16b
-	WORD $0x6eafe508 // fcmgt v8.4s, v8.4s, v15.4s
-	WORD $0x6ea3e441 // fcmgt v1.4s, v2.4s, v3.4s
-	WORD $0x4ea81dce // orr v14.16b, v14.16b, v8.16b
-	WORD $0x6e781fa1 // bsl v1.16b, v29.16b, v24.16b
-	WORD $0x6e21de68 // fmul v8.4s, v19.4s, v1.4s
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	WORD $0x4ea8d435 // fsub v21.4s, v1.4s, v8.4s
-	WORD $0x6e35ff15 // fdiv v21.4s, v24.4s, v21.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	WORD $0x4ea8d5a9 // fsub v9.4s, v13.4s, v8.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6eb9e700 // fcmgt v0.4s, v24.4s, v25.4s
-	WORD $0x6e781f20 // bsl v0.16b, v25.16b, v24.16b
-	WORD $0x6ea2e7cc // fcmgt v12.4s, v30.4s, v2.4s
-	WORD $0x6e621fcc // bsl v12.16b, v30.16b, v2.16b
-	WORD $0x6eb6e714 // fcmgt v20.4s, v24.4s, v22.4s
-	WORD $0x6e781ed4 // bsl v20.16b, v22.16b, v24.16b
-	WORD $0x6ea2e416 // fcmgt v22.4s, v0.4s, v2.4s
-	WORD $0x6e621c16 // bsl v22.16b, v0.16b, v2.16b
-	WORD $0x6eace700 // fcmgt v0.4s, v24.4s, v12.4s
-	WORD $0x6e781d80 // bsl v0.16b, v12.16b, v24.16b
-	WORD $0x6ea2e4cc // fcmgt v12.4s, v6.4s, v2.4s
-	WORD $0x6e621ccc // bsl v12.16b, v6.16b, v2.16b
-	WORD $0x6e621eca // bsl v10.16b, v22.16b, v2.16b
-	WORD $0x6e781c07 // bsl v7.16b, v0.16b, v24.16b
-	WORD $0x6eb7e700 // fcmgt v0.4s, v24.4s, v23.4s
-	WORD $0x6e781ee0 // bsl v0.16b, v23.16b, v24.16b
-	WORD $0x6eaae686 // fcmgt v6.4s, v20.4s, v10.4s
-	WORD $0x6e6a1e86 // bsl v6.16b, v20.16b, v10.16b
-	WORD $0x6eace4f4 // fcmgt v20.4s, v7.4s, v12.4s
-	WORD $0x6e671d94 // bsl v20.16b, v12.16b, v7.16b
-	WORD $0x6ea2e40c // fcmgt v12.4s, v0.4s, v2.4s
-	WORD $0x6e621c0c // bsl v12.16b, v0.16b, v2.16b
-	WORD $0x6e6a1cdc // bsl v28.16b, v6.16b, v10.16b
-	FMOVQ 1056(R2), F0
-	WORD $0x6e671e80 // bsl v0.16b, v20.16b, v7.16b
-	WORD $0x6e621d90 // bsl v16.16b, v12.16b, v2.16b
-	WORD $0x6ea0e786 // fcmgt v6.4s, v28.4s, v0.4s
-	FMOVQ 1040(R2), F7
-	WORD $0x6e3cdcea // fmul v10.4s, v7.4s, v28.4s
-	FMOVQ 1024(R2), F12
-	WORD $0x6e3cdd94 // fmul v20.4s, v12.4s, v28.4s
-	WORD $0x4ea61fff // orr v31.16b, v31.16b, v6.16b
-	FMOVQ 1008(R2), F6
-	WORD $0x6e3cdcd6 // fmul v22.4s, v6.4s, v28.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6ea2e79c // fcmgt v28.4s, v28.4s, v2.4s
-	FMOVQ 992(R2), F0
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	FMOVQ 976(R2), F23
-	WORD $0x4e34d6f4 // fadd v20.4s, v23.4s, v20.4s
-	FMOVQ 960(R2), F25
-	WORD $0x4e36d736 // fadd v22.4s, v25.4s, v22.4s
-	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
-	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e7f1f9c // bic v28.16b, v28.16b, v31.16b
-	WORD $0x6ea2e746 // fcmgt v6.4s, v26.4s, v2.4s
-	WORD $0x6e621f46 // bsl v6.16b, v26.16b, v2.16b
-	WORD $0x6ea6e71a // fcmgt v26.4s, v24.4s, v6.4s
-	WORD $0x6e781cda // bsl v26.16b, v6.16b, v24.16b
-	FMOVQ 944(R2), F6
-	WORD $0x6ea6e45e // fcmgt v30.4s, v2.4s, v6.4s
-	FMOVQ F12, 960(R2)
-	FMOVQ 928(R2), F12
-	FMOVQ F7, 1008(R2)
-	WORD $0x6eace447 // fcmgt v7.4s, v2.4s, v12.4s
-	FMOVQ 80(R3), F12
-	WORD $0x6e6c1edc // bsl v28.16b, v22.16b, v12.16b
-	WORD $0x6e791d9f // bsl v31.16b, v12.16b, v25.16b
-	FMOVQ 1104(R2), F22
-	WORD $0x6e781f56 // bsl v22.16b, v26.16b, v24.16b
-	WORD $0x6ea4e719 // fcmgt v25.4s, v24.4s, v4.4s
-	WORD $0x6e781c99 // bsl v25.16b, v4.16b, v24.16b
-	WORD $0x6eb0e724 // fcmgt v4.4s, v25.4s, v16.4s
-	WORD $0x6e701f24 // bsl v4.16b, v25.16b, v16.16b
-	WORD $0x6e701c9b // bsl v27.16b, v4.16b, v16.16b
-	WORD $0x6ea2e624 // fcmgt v4.4s, v17.4s, v2.4s
-	WORD $0x6e621e24 // bsl v4.16b, v17.16b, v2.16b
-	WORD $0x6ea4e6d0 // fcmgt v16.4s, v22.4s, v4.4s
-	WORD $0x6e761c90 // bsl v16.16b, v4.16b, v22.16b
-	WORD $0x6e761e12 // bsl v18.16b, v16.16b, v22.16b
-	WORD $0x6eb2e764 // fcmgt v4.4s, v27.4s, v18.4s
-	WORD $0x4ea41dce // orr v14.16b, v14.16b, v4.16b
-	FMOVQ 864(R2), F4
-	WORD $0x6e3bdc90 // fmul v16.4s, v4.4s, v27.4s
-	FMOVQ 896(R2), F17
-	WORD $0x6e3bde36 // fmul v22.4s, v17.4s, v27.4s
-	FMOVQ 848(R2), F25
-	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
-	FMOVQ F31, 1104(R2)
-	FMOVQ 880(R2), F31
-	WORD $0x4e30d7f0 // fadd v16.4s, v31.4s, v16.4s
-	FMOVQ F16, 1024(R2)
-	FMOVQ 912(R2), F16
-	WORD $0x4e36d616 // fadd v22.4s, v16.4s, v22.4s
-	FMOVQ F22, 1040(R2)
-	FMOVQ 576(R2), F22
-	WORD $0x4e3ad6da // fadd v26.4s, v22.4s, v26.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6ea2e77b // fcmgt v27.4s, v27.4s, v2.4s
-	WORD $0x4e6e1f7b // bic v27.16b, v27.16b, v14.16b
-	WORD $0x6e781fbe // bsl v30.16b, v29.16b, v24.16b
-	WORD $0x6e781fa7 // bsl v7.16b, v29.16b, v24.16b
-	WORD $0x6e6c1f5b // bsl v27.16b, v26.16b, v12.16b
-	WORD $0x6e3edca4 // fmul v4.4s, v5.4s, v30.4s
-	FMOVQ 832(R2), F17
-	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
-	WORD $0x6e27dd72 // fmul v18.4s, v11.4s, v7.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 768(R2), F7
-	WORD $0x6ea7e459 // fcmgt v25.4s, v2.4s, v7.4s
-	WORD $0x6e761d8e // bsl v14.16b, v12.16b, v22.16b
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	FMOVQ 1072(R2), F22
-	WORD $0x4ea8d6da // fsub v26.4s, v22.4s, v8.4s
-	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
-	FMOVQ 1088(R2), F21
-	WORD $0x6ea8e6a7 // fcmgt v7.4s, v21.4s, v8.4s
-	FMOVQ F14, 992(R2)
-	WORD $0x6ea9e70e // fcmgt v14.4s, v24.4s, v9.4s
-	WORD $0x6e781d2e // bsl v14.16b, v9.16b, v24.16b
-	WORD $0x6ea2e5c9 // fcmgt v9.4s, v14.4s, v2.4s
-	WORD $0x6e621dc9 // bsl v9.16b, v14.16b, v2.16b
-	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
-	FMOVQ 1168(R2), F9
-	WORD $0x6ea9e42e // fcmgt v14.4s, v1.4s, v9.4s
-	FMOVQ F16, 576(R2)
-	WORD $0x6ea2e750 // fcmgt v16.4s, v26.4s, v2.4s
-	WORD $0x6e621f50 // bsl v16.16b, v26.16b, v2.16b
-	WORD $0x6eb0e71a // fcmgt v26.4s, v24.4s, v16.4s
-	WORD $0x6e781e1a // bsl v26.16b, v16.16b, v24.16b
-	WORD $0x6e781f4e // bsl v14.16b, v26.16b, v24.16b
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6ea1e510 // fcmgt v16.4s, v8.4s, v1.4s
-	WORD $0x6e611d10 // bsl v16.16b, v8.16b, v1.16b
-	WORD $0x6ea9e610 // fcmgt v16.4s, v16.4s, v9.4s
-	WORD $0x4ea4d7c1 // fsub v1.4s, v30.4s, v4.4s
-	WORD $0x6e21ff01 // fdiv v1.4s, v24.4s, v1.4s
-	FMOVQ 1120(R2), F8
-	WORD $0x4ea4d51a // fsub v26.4s, v8.4s, v4.4s
-	FMOVQ F31, 912(R2)
-	FMOVQ 1136(R2), F31
-	FMOVQ F27, 880(R2)
-	WORD $0x4ea4d7fb // fsub v27.4s, v31.4s, v4.4s
-	FMOVQ F28, 848(R2)
-	FMOVQ 1152(R2), F28
-	FMOVQ F20, 896(R2)
-	WORD $0x6ea4e794 // fcmgt v20.4s, v28.4s, v4.4s
-	FMOVQ F10, 864(R2)
-	WORD $0x6eafe7ca // fcmgt v10.4s, v30.4s, v15.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6ebee49c // fcmgt v28.4s, v4.4s, v30.4s
-	WORD $0x6e7e1c9c // bsl v28.16b, v4.16b, v30.16b
-	WORD $0x6eafe79c // fcmgt v28.4s, v28.4s, v15.4s
-	WORD $0x4ebc1e10 // orr v16.16b, v16.16b, v28.16b
-	WORD $0x4eb2d404 // fsub v4.4s, v0.4s, v18.4s
-	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
-	WORD $0x4eb2d5bc // fsub v28.4s, v13.4s, v18.4s
-	WORD $0x4eb2d6de // fsub v30.4s, v22.4s, v18.4s
-	WORD $0x6eb2e6b5 // fcmgt v21.4s, v21.4s, v18.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	WORD $0x6ea9e401 // fcmgt v1.4s, v0.4s, v9.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6ea0e656 // fcmgt v22.4s, v18.4s, v0.4s
-	WORD $0x6e601e56 // bsl v22.16b, v18.16b, v0.16b
-	WORD $0x6ea9e6d6 // fcmgt v22.4s, v22.4s, v9.4s
-	WORD $0x6e781fb9 // bsl v25.16b, v29.16b, v24.16b
-	WORD $0x6e39de20 // fmul v0.4s, v17.4s, v25.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6ebae709 // fcmgt v9.4s, v24.4s, v26.4s
-	WORD $0x6e781f49 // bsl v9.16b, v26.16b, v24.16b
-	WORD $0x6ea2e772 // fcmgt v18.4s, v27.4s, v2.4s
-	WORD $0x6e621f72 // bsl v18.16b, v27.16b, v2.16b
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x6ea7e539 // fcmgt v25.4s, v9.4s, v7.4s
-	WORD $0x6e671d39 // bsl v25.16b, v9.16b, v7.16b
-	WORD $0x6eb2e5c9 // fcmgt v9.4s, v14.4s, v18.4s
-	WORD $0x6e6e1e49 // bsl v9.16b, v18.16b, v14.16b
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e671f34 // bsl v20.16b, v25.16b, v7.16b
-	WORD $0x6e6e1d2a // bsl v10.16b, v9.16b, v14.16b
-	WORD $0x4ea0d6e4 // fsub v4.4s, v23.4s, v0.4s
-	WORD $0x6eaae687 // fcmgt v7.4s, v20.4s, v10.4s
-	WORD $0x6e34dc69 // fmul v9.4s, v3.4s, v20.4s
-	WORD $0x6e34dcce // fmul v14.4s, v6.4s, v20.4s
-	WORD $0x4ea71e10 // orr v16.16b, v16.16b, v7.16b
-	FMOVQ 544(R2), F7
-	WORD $0x6e34dcf2 // fmul v18.4s, v7.4s, v20.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6ea2e694 // fcmgt v20.4s, v20.4s, v2.4s
-	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
-	WORD $0x4e2ed4ae // fadd v14.4s, v5.4s, v14.4s
-	FMOVQ 176(R2), F10
-	WORD $0x4e32d552 // fadd v18.4s, v10.4s, v18.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4e701e94 // bic v20.16b, v20.16b, v16.16b
-	WORD $0x6ebce703 // fcmgt v3.4s, v24.4s, v28.4s
-	WORD $0x6e781f83 // bsl v3.16b, v28.16b, v24.16b
-	WORD $0x6ea2e466 // fcmgt v6.4s, v3.4s, v2.4s
-	WORD $0x6e621c66 // bsl v6.16b, v3.16b, v2.16b
-	WORD $0x6e6c1e54 // bsl v20.16b, v18.16b, v12.16b
-	WORD $0x6e6a1d90 // bsl v16.16b, v12.16b, v10.16b
-	WORD $0x6e621cd5 // bsl v21.16b, v6.16b, v2.16b
-	WORD $0x6ea2e7c3 // fcmgt v3.4s, v30.4s, v2.4s
-	WORD $0x6e621fc3 // bsl v3.16b, v30.16b, v2.16b
-	WORD $0x6ea3e706 // fcmgt v6.4s, v24.4s, v3.4s
-	WORD $0x6e781c66 // bsl v6.16b, v3.16b, v24.16b
-	WORD $0x6e781cc1 // bsl v1.16b, v6.16b, v24.16b
-	WORD $0x6e24ff04 // fdiv v4.4s, v24.4s, v4.4s
-	WORD $0x4ea0d503 // fsub v3.4s, v8.4s, v0.4s
-	WORD $0x4ea0d7e6 // fsub v6.4s, v31.4s, v0.4s
-	FMOVQ 1152(R2), F7
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	WORD $0x6eafe6ea // fcmgt v10.4s, v23.4s, v15.4s
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6eb7e404 // fcmgt v4.4s, v0.4s, v23.4s
-	WORD $0x6e771c04 // bsl v4.16b, v0.16b, v23.16b
-	WORD $0x6eafe484 // fcmgt v4.4s, v4.4s, v15.4s
-	WORD $0x4ea41ed6 // orr v22.16b, v22.16b, v4.16b
-	FMOVQ 208(R2), F0
-	FMOVQ 192(R2), F4
-	WORD $0x6e24dc0f // fmul v15.4s, v0.4s, v4.4s
-	FMOVQ 816(R2), F18
-	WORD $0x4eafd657 // fsub v23.4s, v18.4s, v15.4s
-	FMOVQ 592(R2), F25
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ 640(R2), F26
-	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
-	WORD $0x6ea3e71b // fcmgt v27.4s, v24.4s, v3.4s
-	WORD $0x6e781c7b // bsl v27.16b, v3.16b, v24.16b
-	WORD $0x6ea2e4c3 // fcmgt v3.4s, v6.4s, v2.4s
-	WORD $0x6e621cc3 // bsl v3.16b, v6.16b, v2.16b
-	FMOVQ 608(R2), F6
-	FMOVQ 800(R2), F28
-	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
-	WORD $0x6eb5e77e // fcmgt v30.4s, v27.4s, v21.4s
-	WORD $0x6e751f7e // bsl v30.16b, v27.16b, v21.16b
-	WORD $0x6ea3e43b // fcmgt v27.4s, v1.4s, v3.4s
-	WORD $0x6e611c7b // bsl v27.16b, v3.16b, v1.16b
-	WORD $0x4ebcd403 // fsub v3.4s, v0.4s, v28.4s
-	WORD $0x6e751fc7 // bsl v7.16b, v30.16b, v21.16b
-	WORD $0x6e611f6a // bsl v10.16b, v27.16b, v1.16b
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x6eaae4e1 // fcmgt v1.4s, v7.4s, v10.4s
-	FMOVQ 928(R2), F21
-	WORD $0x6e27debb // fmul v27.4s, v21.4s, v7.4s
-	FMOVQ 768(R2), F30
-	WORD $0x6e27dfd8 // fmul v24.4s, v30.4s, v7.4s
-	WORD $0x4ea11ed6 // orr v22.16b, v22.16b, v1.16b
+	WORD $0x4e351ca5 // and v5.16b, v5.16b, v21.16b
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	WORD $0x4ea0f961 // fabs v1.4s, v11.4s
+	WORD $0x4ea0fb07 // fabs v7.4s, v24.4s
+	WORD $0x4ea0fb4c // fabs v12.4s, v26.4s
+	WORD $0x6e2ce430 // fcmge v16.4s, v1.4s, v12.4s
+	WORD $0x6eace431 // fcmgt v17.4s, v1.4s, v12.4s
+	WORD $0x6e6c1c31 // bsl v17.16b, v1.16b, v12.16b
+	WORD $0x6e31e4e7 // fcmge v7.4s, v7.4s, v17.4s
 	FMOVQ 480(R2), F1
-	WORD $0x6e27dc3d // fmul v29.4s, v1.4s, v7.4s
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
-	WORD $0x4e3bd57b // fadd v27.4s, v11.4s, v27.4s
-	WORD $0x4e38d638 // fadd v24.4s, v17.4s, v24.4s
-	FMOVQ 464(R2), F10
-	WORD $0x4e3dd55d // fadd v29.4s, v10.4s, v29.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e761ce7 // bic v7.16b, v7.16b, v22.16b
-	FMOVQ 448(R2), F1
-	WORD $0x6e37dc35 // fmul v21.4s, v1.4s, v23.4s
-	FMOVQ 416(R2), F30
-	WORD $0x6e23dfc2 // fmul v2.4s, v30.4s, v3.4s
-	WORD $0x6e6c1fa7 // bsl v7.16b, v29.16b, v12.16b
-	WORD $0x6e6a1d96 // bsl v22.16b, v12.16b, v10.16b
-	FMOVQ 400(R2), F10
-	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
-	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
-	WORD $0x6ea3e6e2 // fcmgt v2.4s, v23.4s, v3.4s
-	WORD $0x6e631ee2 // bsl v2.16b, v23.16b, v3.16b
-	FMOVQ 96(R3), F3
-	WORD $0x6e22e462 // fcmge v2.4s, v3.4s, v2.4s
-	WORD $0x6e6c1ea2 // bsl v2.16b, v21.16b, v12.16b
-	FMOVQ 432(R2), F21
-	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
-	FMOVQ 704(R2), F23
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x6e2fdc35 // fmul v21.4s, v1.4s, v15.4s
-	WORD $0x6e20dfdd // fmul v29.4s, v30.4s, v0.4s
-	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea0e5ff // fcmgt v31.4s, v15.4s, v0.4s
-	WORD $0x6e601dff // bsl v31.16b, v15.16b, v0.16b
-	WORD $0x6e3fe47f // fcmge v31.4s, v3.4s, v31.4s
-	FMOVQ 720(R2), F0
-	WORD $0x4ea0d500 // fsub v0.4s, v8.4s, v0.4s
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x4e35d555 // fadd v21.4s, v10.4s, v21.4s
-	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x4ea6d746 // fsub v6.4s, v26.4s, v6.4s
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	WORD $0x6e37dc20 // fmul v0.4s, v1.4s, v23.4s
-	WORD $0x6e26dfcf // fmul v15.4s, v30.4s, v6.4s
-	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
-	WORD $0x6ea6e6fd // fcmgt v29.4s, v23.4s, v6.4s
-	WORD $0x6e661efd // bsl v29.16b, v23.16b, v6.16b
-	WORD $0x6e3de47d // fcmge v29.4s, v3.4s, v29.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e6c1ebf // bsl v31.16b, v21.16b, v12.16b
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x6ebae641 // fcmgt v1.4s, v18.4s, v26.4s
-	WORD $0x6e7a1e41 // bsl v1.16b, v18.16b, v26.16b
-	WORD $0x6e21e463 // fcmge v3.4s, v3.4s, v1.4s
-	FMOVQ 864(R2), F1
-	FMOVQ 112(R3), F4
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	FMOVQ 896(R2), F15
-	FMOVQ 128(R3), F18
-	WORD $0x6e32ddf5 // fmul v21.4s, v15.4s, v18.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x6e6c1c1d // bsl v29.16b, v0.16b, v12.16b
-	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
-	FMOVQ 848(R2), F0
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	FMOVQ 1008(R2), F10
-	WORD $0x6e24dd55 // fmul v21.4s, v10.4s, v4.4s
-	FMOVQ 960(R2), F23
-	WORD $0x6e32def9 // fmul v25.4s, v23.4s, v18.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 1104(R2), F25
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	WORD $0x6ea6e6ba // fcmgt v26.4s, v21.4s, v6.4s
-	VMOV V26.B16, V28.B16
-	WORD $0x6e611d5c // bsl v28.16b, v10.16b, v1.16b
-	VMOV V26.B16, V30.B16
-	WORD $0x6e6f1efe // bsl v30.16b, v23.16b, v15.16b
-	WORD $0x6ea6e6ac // fcmgt v12.4s, v21.4s, v6.4s
-	WORD $0x6e661eac // bsl v12.16b, v21.16b, v6.16b
-	FMOVQ 1024(R2), F6
-	WORD $0x6e24dcd5 // fmul v21.4s, v6.4s, v4.4s
-	FMOVQ F26, 400(R2)
-	FMOVQ 1040(R2), F26
-	WORD $0x6e32df57 // fmul v23.4s, v26.4s, v18.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 880(R2), F23
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
-	WORD $0x6eb71cdc // bit v28.16b, v6.16b, v23.16b
-	WORD $0x6eb71f5e // bit v30.16b, v26.16b, v23.16b
-	FMOVQ F23, 416(R2)
-	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
-	WORD $0x6e6c1eb7 // bsl v23.16b, v21.16b, v12.16b
-	FMOVQ 912(R2), F12
-	WORD $0x6e24dd95 // fmul v21.4s, v12.4s, v4.4s
-	FMOVQ 576(R2), F26
-	WORD $0x6e32df46 // fmul v6.4s, v26.4s, v18.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	FMOVQ 992(R2), F6
-	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
-	WORD $0x6eb7e6a6 // fcmgt v6.4s, v21.4s, v23.4s
-	WORD $0x6ea61d9c // bit v28.16b, v12.16b, v6.16b
-	WORD $0x6ea61f5e // bit v30.16b, v26.16b, v6.16b
-	FMOVQ F6, 448(R2)
-	WORD $0x6eb7e6a6 // fcmgt v6.4s, v21.4s, v23.4s
-	WORD $0x6e771ea6 // bsl v6.16b, v21.16b, v23.16b
-	WORD $0x6e24dd35 // fmul v21.4s, v9.4s, v4.4s
-	WORD $0x6e32ddd7 // fmul v23.4s, v14.4s, v18.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x6ea6e6b7 // fcmgt v23.4s, v21.4s, v6.4s
-	WORD $0x6eb71d3c // bit v28.16b, v9.16b, v23.16b
-	WORD $0x6eb71dde // bit v30.16b, v14.16b, v23.16b
-	FMOVQ F23, 592(R2)
-	WORD $0x6ea6e6b7 // fcmgt v23.4s, v21.4s, v6.4s
-	WORD $0x6e661eb7 // bsl v23.16b, v21.16b, v6.16b
-	WORD $0x6e24de66 // fmul v6.4s, v19.4s, v4.4s
-	WORD $0x6e32dcb5 // fmul v21.4s, v5.4s, v18.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
-	WORD $0x6eb51e7c // bit v28.16b, v19.16b, v21.16b
-	WORD $0x6eb51cbe // bit v30.16b, v5.16b, v21.16b
-	FMOVQ F21, 816(R2)
-	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
-	WORD $0x6e771cd5 // bsl v21.16b, v6.16b, v23.16b
-	WORD $0x6e24df66 // fmul v6.4s, v27.4s, v4.4s
-	WORD $0x6e32df17 // fmul v23.4s, v24.4s, v18.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6eb5e4d7 // fcmgt v23.4s, v6.4s, v21.4s
-	WORD $0x6eb71f7c // bit v28.16b, v27.16b, v23.16b
-	WORD $0x6eb71f1e // bit v30.16b, v24.16b, v23.16b
-	FMOVQ F23, 640(R2)
-	WORD $0x6eb5e4d7 // fcmgt v23.4s, v6.4s, v21.4s
-	WORD $0x6e751cd7 // bsl v23.16b, v6.16b, v21.16b
-	WORD $0x6e24dd66 // fmul v6.4s, v11.4s, v4.4s
-	WORD $0x6e32de35 // fmul v21.4s, v17.4s, v18.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
-	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
-	WORD $0x6eb51d7c // bit v28.16b, v11.16b, v21.16b
-	WORD $0x6eb51e3e // bit v30.16b, v17.16b, v21.16b
-	FMOVQ F21, 192(R2)
-	WORD $0x6eb7e4d5 // fcmgt v21.4s, v6.4s, v23.4s
-	WORD $0x6e771cd5 // bsl v21.16b, v6.16b, v23.16b
-	FMOVQ 1072(R2), F6
-	WORD $0x6e24dcd7 // fmul v23.4s, v6.4s, v4.4s
-	FMOVQ 1136(R2), F26
-	WORD $0x6e32df4c // fmul v12.4s, v26.4s, v18.4s
-	WORD $0x4e2cd6ea // fadd v10.4s, v23.4s, v12.4s
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	FMOVQ F2, 720(R2)
-	WORD $0x6eb5e542 // fcmgt v2.4s, v10.4s, v21.4s
-	WORD $0x6ea21cdc // bit v28.16b, v6.16b, v2.16b
-	WORD $0x6ea21f5e // bit v30.16b, v26.16b, v2.16b
-	FMOVQ F2, 608(R2)
-	WORD $0x6eb5e542 // fcmgt v2.4s, v10.4s, v21.4s
-	WORD $0x6e751d42 // bsl v2.16b, v10.16b, v21.16b
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x4e2cd48c // fadd v12.4s, v4.4s, v12.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	WORD $0x6ea2e58a // fcmgt v10.4s, v12.4s, v2.4s
-	WORD $0x6eaa1dbc // bit v28.16b, v13.16b, v10.16b
-	WORD $0x6eaa1f5e // bit v30.16b, v26.16b, v10.16b
-	WORD $0x6ea2e595 // fcmgt v21.4s, v12.4s, v2.4s
-	WORD $0x6e621d95 // bsl v21.16b, v12.16b, v2.16b
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
-	WORD $0x6eb5e482 // fcmgt v2.4s, v4.4s, v21.4s
-	WORD $0x6ea21dbc // bit v28.16b, v13.16b, v2.16b
-	WORD $0x6ea21d1e // bit v30.16b, v8.16b, v2.16b
-	WORD $0x6eb5e48c // fcmgt v12.4s, v4.4s, v21.4s
-	WORD $0x6e751c8c // bsl v12.16b, v4.16b, v21.16b
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	WORD $0x6eace6f7 // fcmgt v23.4s, v23.4s, v12.4s
-	WORD $0x6eb71cdc // bit v28.16b, v6.16b, v23.16b
-	WORD $0x6eb71d1e // bit v30.16b, v8.16b, v23.16b
-	FMOVQ 80(R2), F4
-	WORD $0x6ea0e48c // fcmgt v12.4s, v4.4s, v0.4s
-	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
-	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
-	FMOVQ 0(R3), F18
-	WORD $0x6eec1e41 // bif v1.16b, v18.16b, v12.16b
-	WORD $0x6e721dec // bsl v12.16b, v15.16b, v18.16b
-	WORD $0x6eb9e48f // fcmgt v15.4s, v4.4s, v25.4s
-	FMOVQ 1008(R2), F21
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6eef1e55 // bif v21.16b, v18.16b, v15.16b
-	FMOVQ 960(R2), F0
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e721c0f // bsl v15.16b, v0.16b, v18.16b
-	FMOVQ 880(R2), F0
-	WORD $0x6ea0e499 // fcmgt v25.4s, v4.4s, v0.4s
-	FMOVQ 1024(R2), F0
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x6ef91e40 // bif v0.16b, v18.16b, v25.16b
-	FMOVQ F23, 1024(R2)
-	FMOVQ 1040(R2), F23
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	WORD $0x6e721ef9 // bsl v25.16b, v23.16b, v18.16b
-	FMOVQ 992(R2), F23
-	FMOVQ F2, 1040(R2)
-	WORD $0x6eb7e482 // fcmgt v2.4s, v4.4s, v23.4s
-	FMOVQ 912(R2), F23
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x6ee21e57 // bif v23.16b, v18.16b, v2.16b
-	FMOVQ F10, 912(R2)
-	FMOVQ 576(R2), F10
-	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
-	WORD $0x6e721d42 // bsl v2.16b, v10.16b, v18.16b
-	WORD $0x6eb4e48a // fcmgt v10.4s, v4.4s, v20.4s
-	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
-	WORD $0x6eea1e49 // bif v9.16b, v18.16b, v10.16b
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	WORD $0x6e721dca // bsl v10.16b, v14.16b, v18.16b
-	WORD $0x6eb0e48e // fcmgt v14.4s, v4.4s, v16.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x6eee1e53 // bif v19.16b, v18.16b, v14.16b
-	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
-	WORD $0x6e721cae // bsl v14.16b, v5.16b, v18.16b
-	WORD $0x6ea7e485 // fcmgt v5.4s, v4.4s, v7.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6ee51e5b // bif v27.16b, v18.16b, v5.16b
-	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
-	WORD $0x6e721f05 // bsl v5.16b, v24.16b, v18.16b
-	WORD $0x6eb6e498 // fcmgt v24.4s, v4.4s, v22.4s
-	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
-	WORD $0x6ef81e4b // bif v11.16b, v18.16b, v24.16b
-	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	WORD $0x6e721e38 // bsl v24.16b, v17.16b, v18.16b
-	FMOVQ 720(R2), F17
-	FMOVQ F22, 576(R2)
-	WORD $0x6eb1e496 // fcmgt v22.4s, v4.4s, v17.4s
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	VMOV V22.B16, V17.B16
-	WORD $0x6e721cd1 // bsl v17.16b, v6.16b, v18.16b
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	WORD $0x6e721f56 // bsl v22.16b, v26.16b, v18.16b
-	FMOVQ F7, 1136(R2)
-	WORD $0x6ebfe487 // fcmgt v7.4s, v4.4s, v31.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	FMOVQ F28, 1072(R2)
-	VMOV V7.B16, V28.B16
-	WORD $0x6e721dbc // bsl v28.16b, v13.16b, v18.16b
-	WORD $0x6e721f47 // bsl v7.16b, v26.16b, v18.16b
-	WORD $0x6ebde49a // fcmgt v26.4s, v4.4s, v29.4s
-	WORD $0x6efa1e4d // bif v13.16b, v18.16b, v26.16b
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x6e721d1a // bsl v26.16b, v8.16b, v18.16b
-	FMOVQ F30, 1120(R2)
-	WORD $0x6ea3e49e // fcmgt v30.4s, v4.4s, v3.4s
-	WORD $0x6efe1e46 // bif v6.16b, v18.16b, v30.16b
-	WORD $0x6e721d1e // bsl v30.16b, v8.16b, v18.16b
-	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
-	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e35dea4 // fmul v4.4s, v21.4s, v21.4s
-	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	FMOVQ F3, 960(R2)
-	VMOV V18.B16, V3.B16
-	WORD $0x6e611ea3 // bsl v3.16b, v21.16b, v1.16b
-	FMOVQ F29, 1008(R2)
-	VMOV V18.B16, V29.B16
-	WORD $0x6e6c1dfd // bsl v29.16b, v15.16b, v12.16b
-	FMOVQ F18, 896(R2)
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
-	WORD $0x6e39df28 // fmul v8.4s, v25.4s, v25.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6ea81c03 // bit v3.16b, v0.16b, v8.16b
-	WORD $0x6ea81f3d // bit v29.16b, v25.16b, v8.16b
-	FMOVQ F8, 864(R2)
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
-	WORD $0x6e37dee4 // fmul v4.4s, v23.4s, v23.4s
-	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6eb21ee3 // bit v3.16b, v23.16b, v18.16b
-	WORD $0x6eb21c5d // bit v29.16b, v2.16b, v18.16b
-	FMOVQ F18, 704(R2)
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
-	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6ea81d23 // bit v3.16b, v9.16b, v8.16b
-	WORD $0x6ea81d5d // bit v29.16b, v10.16b, v8.16b
-	FMOVQ F8, 432(R2)
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
-	WORD $0x6e33de64 // fmul v4.4s, v19.4s, v19.4s
-	WORD $0x6e2eddd2 // fmul v18.4s, v14.4s, v14.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6eb21e63 // bit v3.16b, v19.16b, v18.16b
-	WORD $0x6eb21ddd // bit v29.16b, v14.16b, v18.16b
-	FMOVQ F18, 464(R2)
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
-	WORD $0x6e3bdf64 // fmul v4.4s, v27.4s, v27.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6ea81f63 // bit v3.16b, v27.16b, v8.16b
-	WORD $0x6ea81cbd // bit v29.16b, v5.16b, v8.16b
-	FMOVQ F8, 832(R2)
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
-	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
-	WORD $0x6e38df12 // fmul v18.4s, v24.4s, v24.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6eb21d63 // bit v3.16b, v11.16b, v18.16b
-	WORD $0x6eb21f1d // bit v29.16b, v24.16b, v18.16b
-	FMOVQ F18, 480(R2)
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
-	WORD $0x6e31de24 // fmul v4.4s, v17.4s, v17.4s
-	WORD $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6ea81e23 // bit v3.16b, v17.16b, v8.16b
-	WORD $0x6ea81edd // bit v29.16b, v22.16b, v8.16b
-	FMOVQ F8, 768(R2)
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
-	WORD $0x6e3cdf84 // fmul v4.4s, v28.4s, v28.4s
-	WORD $0x6e27dcf2 // fmul v18.4s, v7.4s, v7.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6eb21f83 // bit v3.16b, v28.16b, v18.16b
-	WORD $0x6eb21cfd // bit v29.16b, v7.16b, v18.16b
-	FMOVQ F18, 928(R2)
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6e681c92 // bsl v18.16b, v4.16b, v8.16b
-	WORD $0x6e2ddda4 // fmul v4.4s, v13.4s, v13.4s
-	WORD $0x6e3adf48 // fmul v8.4s, v26.4s, v26.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6ea81da3 // bit v3.16b, v13.16b, v8.16b
-	WORD $0x6ea81f5d // bit v29.16b, v26.16b, v8.16b
-	FMOVQ F8, 800(R2)
-	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
-	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
-	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
-	WORD $0x6e3edfd2 // fmul v18.4s, v30.4s, v30.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6ea8e492 // fcmgt v18.4s, v4.4s, v8.4s
-	WORD $0x6eb21cc3 // bit v3.16b, v6.16b, v18.16b
-	WORD $0x6eb21fdd // bit v29.16b, v30.16b, v18.16b
-	FMOVQ F4, 208(R2)
-	WORD $0x6e2cdc64 // fmul v4.4s, v3.4s, v12.4s
-	FMOVQ F8, 1152(R2)
-	WORD $0x6e21dfa8 // fmul v8.4s, v29.4s, v1.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6e2fdc68 // fmul v8.4s, v3.4s, v15.4s
-	FMOVQ F18, 176(R2)
-	WORD $0x6e35dfb2 // fmul v18.4s, v29.4s, v21.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x6e39dc72 // fmul v18.4s, v3.4s, v25.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	FMOVQ F31, 544(R2)
-	WORD $0x6e20dfbf // fmul v31.4s, v29.4s, v0.4s
-	FMOVQ F16, 944(R2)
-	WORD $0x6ea4e510 // fcmgt v16.4s, v8.4s, v4.4s
-	FMOVQ F20, 976(R2)
-	WORD $0x6ea4e514 // fcmgt v20.4s, v8.4s, v4.4s
-	WORD $0x6e641d14 // bsl v20.16b, v8.16b, v4.16b
-	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x6ef71c24 // bif v4.16b, v1.16b, v23.16b
+	FMOVQ 656(R2), F12
+	WORD $0x6ef71d88 // bif v8.16b, v12.16b, v23.16b
+	FMOVQ 448(R2), F17
+	WORD $0x6ef71e20 // bif v0.16b, v17.16b, v23.16b
+	VMOV V16.B16, V21.B16
+	WORD $0x6e641d15 // bsl v21.16b, v8.16b, v4.16b
+	WORD $0x6ea71c15 // bit v21.16b, v0.16b, v7.16b
+	VMOV V16.B16, V27.B16
+	WORD $0x6e681c1b // bsl v27.16b, v0.16b, v8.16b
+	WORD $0x6ea71c9b // bit v27.16b, v4.16b, v7.16b
+	WORD $0x6ef01c04 // bif v4.16b, v0.16b, v16.16b
+	WORD $0x6ee71c88 // bif v8.16b, v4.16b, v7.16b
+	VMOV V16.B16, V0.B16
+	WORD $0x6e6b1f00 // bsl v0.16b, v24.16b, v11.16b
+	WORD $0x6ea71f40 // bit v0.16b, v26.16b, v7.16b
 	VMOV V16.B16, V4.B16
-	WORD $0x6e611ea4 // bsl v4.16b, v21.16b, v1.16b
-	VMOV V16.B16, V8.B16
-	WORD $0x6e6c1de8 // bsl v8.16b, v15.16b, v12.16b
+	WORD $0x6e781f44 // bsl v4.16b, v26.16b, v24.16b
+	WORD $0x6ea71d64 // bit v4.16b, v11.16b, v7.16b
+	WORD $0x6ef01f4b // bif v11.16b, v26.16b, v16.16b
+	WORD $0x6ee71d78 // bif v24.16b, v11.16b, v7.16b
+	WORD $0x6e35dc0b // fmul v11.4s, v0.4s, v21.4s
+	WORD $0x6e3bdc9a // fmul v26.4s, v4.4s, v27.4s
+	WORD $0x6e28df1c // fmul v28.4s, v24.4s, v8.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	FMOVQ 320(R2), F26
+	VMOV V23.B16, V28.B16
+	WORD $0x6e6e1f5c // bsl v28.16b, v26.16b, v14.16b
+	FMOVQ 432(R2), F29
+	VMOV V23.B16, V30.B16
+	WORD $0x6e691fbe // bsl v30.16b, v29.16b, v9.16b
+	FMOVQ F5, 352(R2)
+	FMOVQ 560(R2), F5
+	FMOVQ 160(R2), F17
+	VMOV V23.B16, V12.B16
+	WORD $0x6e711cac // bsl v12.16b, v5.16b, v17.16b
+	VMOV V16.B16, V1.B16
+	WORD $0x6e7c1fc1 // bsl v1.16b, v30.16b, v28.16b
+	WORD $0x6ea71d81 // bit v1.16b, v12.16b, v7.16b
+	FMOVQ F1, 368(R2)
+	VMOV V16.B16, V1.B16
+	WORD $0x6e7e1d81 // bsl v1.16b, v12.16b, v30.16b
+	WORD $0x6ea71f81 // bit v1.16b, v28.16b, v7.16b
+	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
+	WORD $0x6ef01d9c // bif v28.16b, v12.16b, v16.16b
+	WORD $0x6ee71f9e // bif v30.16b, v28.16b, v7.16b
+	FMOVQ 64(R3), F12
+	WORD $0x6e6d1d8b // bsl v11.16b, v12.16b, v13.16b
+	VMOV V23.B16, V28.B16
+	WORD $0x6e6a1d5c // bsl v28.16b, v10.16b, v10.16b
+	VMOV V23.B16, V10.B16
+	WORD $0x6e721e6a // bsl v10.16b, v19.16b, v18.16b
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	VMOV V23.B16, V11.B16
+	WORD $0x6e761feb // bsl v11.16b, v31.16b, v22.16b
+	FMOVQ F1, 384(R2)
+	VMOV V23.B16, V1.B16
+	WORD $0x6e731e41 // bsl v1.16b, v18.16b, v19.16b
+	VMOV V23.B16, V19.B16
+	WORD $0x6e791f33 // bsl v19.16b, v25.16b, v25.16b
+	VMOV V23.B16, V25.B16
+	WORD $0x6e631e99 // bsl v25.16b, v20.16b, v3.16b
+	VMOV V23.B16, V18.B16
+	WORD $0x6e7f1ed2 // bsl v18.16b, v22.16b, v31.16b
+	VMOV V23.B16, V31.B16
+	WORD $0x6e741c7f // bsl v31.16b, v3.16b, v20.16b
+	WORD $0x6eb8e4d4 // fcmgt v20.4s, v6.4s, v24.4s
+	WORD $0x6eef1cc0 // bif v0.16b, v6.16b, v15.16b
+	WORD $0x6eef1cc4 // bif v4.16b, v6.16b, v15.16b
+	WORD $0x6e6d1d94 // bsl v20.16b, v12.16b, v13.16b
+	VMOV V23.B16, V3.B16
+	WORD $0x6e621c43 // bsl v3.16b, v2.16b, v2.16b
+	VMOV V16.B16, V2.B16
+	WORD $0x6e7c1d42 // bsl v2.16b, v10.16b, v28.16b
+	WORD $0x6eef1e98 // bif v24.16b, v20.16b, v15.16b
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	WORD $0x6ea71d62 // bit v2.16b, v11.16b, v7.16b
+	VMOV V16.B16, V30.B16
+	WORD $0x6e6a1d7e // bsl v30.16b, v11.16b, v10.16b
+	WORD $0x6ea71f9e // bit v30.16b, v28.16b, v7.16b
+	WORD $0x6ef01d7c // bif v28.16b, v11.16b, v16.16b
+	WORD $0x6ee71f8a // bif v10.16b, v28.16b, v7.16b
+	VMOV V16.B16, V11.B16
+	WORD $0x6e611e6b // bsl v11.16b, v19.16b, v1.16b
+	WORD $0x6ea71f2b // bit v11.16b, v25.16b, v7.16b
+	VMOV V16.B16, V28.B16
+	WORD $0x6e731f3c // bsl v28.16b, v25.16b, v19.16b
+	WORD $0x6ea71c3c // bit v28.16b, v1.16b, v7.16b
+	WORD $0x6ef01f21 // bif v1.16b, v25.16b, v16.16b
+	WORD $0x6ee71c33 // bif v19.16b, v1.16b, v7.16b
+	VMOV V16.B16, V1.B16
+	WORD $0x6e721fe1 // bsl v1.16b, v31.16b, v18.16b
+	WORD $0x6ea71c61 // bit v1.16b, v3.16b, v7.16b
+	VMOV V16.B16, V25.B16
+	WORD $0x6e7f1c79 // bsl v25.16b, v3.16b, v31.16b
+	WORD $0x6ea71e59 // bit v25.16b, v18.16b, v7.16b
+	WORD $0x6ef01c72 // bif v18.16b, v3.16b, v16.16b
+	WORD $0x6ee71e5f // bif v31.16b, v18.16b, v7.16b
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x6e24dfd2 // fmul v18.4s, v30.4s, v4.4s
+	FMOVQ F15, 400(R2)
+	WORD $0x6e38dd4f // fmul v15.4s, v10.4s, v24.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e20dd6f // fmul v15.4s, v11.4s, v0.4s
+	WORD $0x6e24df92 // fmul v18.4s, v28.4s, v4.4s
+	WORD $0x6e38de76 // fmul v22.4s, v19.4s, v24.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e20dc32 // fmul v18.4s, v1.4s, v0.4s
+	WORD $0x6e24df36 // fmul v22.4s, v25.4s, v4.4s
+	WORD $0x6e38dfec // fmul v12.4s, v31.4s, v24.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4ea0f863 // fabs v3.4s, v3.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
 	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x6eb4e65f // fcmgt v31.4s, v18.4s, v20.4s
-	WORD $0x6ebf1c04 // bit v4.16b, v0.16b, v31.16b
-	WORD $0x6ebf1f28 // bit v8.16b, v25.16b, v31.16b
-	FMOVQ F0, 1168(R2)
-	WORD $0x6eb4e640 // fcmgt v0.4s, v18.4s, v20.4s
-	WORD $0x6e741e40 // bsl v0.16b, v18.16b, v20.16b
-	WORD $0x6e22dc72 // fmul v18.4s, v3.4s, v2.4s
-	WORD $0x6e37dfb4 // fmul v20.4s, v29.4s, v23.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
-	WORD $0x6ea0e654 // fcmgt v20.4s, v18.4s, v0.4s
-	WORD $0x6eb41ee4 // bit v4.16b, v23.16b, v20.16b
-	WORD $0x6eb41c48 // bit v8.16b, v2.16b, v20.16b
-	FMOVQ F23, 1088(R2)
-	WORD $0x6ea0e657 // fcmgt v23.4s, v18.4s, v0.4s
-	WORD $0x6e601e57 // bsl v23.16b, v18.16b, v0.16b
-	WORD $0x6e2adc60 // fmul v0.4s, v3.4s, v10.4s
-	WORD $0x6e29dfb2 // fmul v18.4s, v29.4s, v9.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eb7e412 // fcmgt v18.4s, v0.4s, v23.4s
-	WORD $0x6eb21d24 // bit v4.16b, v9.16b, v18.16b
-	WORD $0x6eb21d48 // bit v8.16b, v10.16b, v18.16b
-	FMOVQ F9, 1056(R2)
-	WORD $0x6eb7e409 // fcmgt v9.4s, v0.4s, v23.4s
-	WORD $0x6e771c09 // bsl v9.16b, v0.16b, v23.16b
-	WORD $0x6e2edc60 // fmul v0.4s, v3.4s, v14.4s
-	WORD $0x6e33dfb7 // fmul v23.4s, v29.4s, v19.4s
-	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ea9e417 // fcmgt v23.4s, v0.4s, v9.4s
-	WORD $0x6eb71e64 // bit v4.16b, v19.16b, v23.16b
-	WORD $0x6eb71dc8 // bit v8.16b, v14.16b, v23.16b
-	FMOVQ F19, 1184(R2)
-	WORD $0x6ea9e413 // fcmgt v19.4s, v0.4s, v9.4s
-	WORD $0x6e691c13 // bsl v19.16b, v0.16b, v9.16b
-	WORD $0x6e25dc60 // fmul v0.4s, v3.4s, v5.4s
-	WORD $0x6e3bdfa9 // fmul v9.4s, v29.4s, v27.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eb3e409 // fcmgt v9.4s, v0.4s, v19.4s
-	WORD $0x6ea91f64 // bit v4.16b, v27.16b, v9.16b
-	WORD $0x6ea91ca8 // bit v8.16b, v5.16b, v9.16b
-	FMOVQ F27, 1200(R2)
-	WORD $0x6eb3e41b // fcmgt v27.4s, v0.4s, v19.4s
-	WORD $0x6e731c1b // bsl v27.16b, v0.16b, v19.16b
-	WORD $0x6e38dc60 // fmul v0.4s, v3.4s, v24.4s
-	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ebbe413 // fcmgt v19.4s, v0.4s, v27.4s
-	WORD $0x6eb31d64 // bit v4.16b, v11.16b, v19.16b
-	WORD $0x6eb31f08 // bit v8.16b, v24.16b, v19.16b
-	FMOVQ F11, 1216(R2)
-	WORD $0x6ebbe40b // fcmgt v11.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c0b // bsl v11.16b, v0.16b, v27.16b
-	WORD $0x6e36dc60 // fmul v0.4s, v3.4s, v22.4s
-	WORD $0x6e31dfbb // fmul v27.4s, v29.4s, v17.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eabe41b // fcmgt v27.4s, v0.4s, v11.4s
-	WORD $0x6ebb1e24 // bit v4.16b, v17.16b, v27.16b
-	WORD $0x6ebb1ec8 // bit v8.16b, v22.16b, v27.16b
-	FMOVQ F17, 1232(R2)
-	WORD $0x6eabe411 // fcmgt v17.4s, v0.4s, v11.4s
-	WORD $0x6e6b1c11 // bsl v17.16b, v0.16b, v11.16b
-	WORD $0x6e27dc60 // fmul v0.4s, v3.4s, v7.4s
-	WORD $0x6e3cdfab // fmul v11.4s, v29.4s, v28.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eb1e40b // fcmgt v11.4s, v0.4s, v17.4s
-	WORD $0x6eab1f84 // bit v4.16b, v28.16b, v11.16b
-	WORD $0x6eab1ce8 // bit v8.16b, v7.16b, v11.16b
-	FMOVQ F28, 1248(R2)
-	WORD $0x6eb1e41c // fcmgt v28.4s, v0.4s, v17.4s
-	WORD $0x6e711c1c // bsl v28.16b, v0.16b, v17.16b
-	WORD $0x6e3adc60 // fmul v0.4s, v3.4s, v26.4s
-	WORD $0x6e2ddfb1 // fmul v17.4s, v29.4s, v13.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6ebce411 // fcmgt v17.4s, v0.4s, v28.4s
-	WORD $0x6eb11da4 // bit v4.16b, v13.16b, v17.16b
-	WORD $0x6eb11f48 // bit v8.16b, v26.16b, v17.16b
-	FMOVQ F13, 1264(R2)
-	WORD $0x6ebce40d // fcmgt v13.4s, v0.4s, v28.4s
-	WORD $0x6e7c1c0d // bsl v13.16b, v0.16b, v28.16b
-	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
-	WORD $0x6e26dfbc // fmul v28.4s, v29.4s, v6.4s
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
-	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
-	WORD $0x6eade41c // fcmgt v28.4s, v0.4s, v13.4s
-	WORD $0x6ebc1cc4 // bit v4.16b, v6.16b, v28.16b
-	WORD $0x6ebc1fc8 // bit v8.16b, v30.16b, v28.16b
-	FMOVQ F6, 1280(R2)
-	WORD $0x6e3ddc86 // fmul v6.4s, v4.4s, v29.4s
-	FMOVQ F30, 1296(R2)
-	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
-	FMOVQ F26, 1312(R2)
-	FMOVQ 688(R2), F26
-	FMOVQ F7, 1328(R2)
-	FMOVQ 528(R2), F7
-	FMOVQ F22, 1344(R2)
-	FMOVQ 288(R2), F22
-	WORD $0x6eba1cf6 // bit v22.16b, v7.16b, v26.16b
-	FMOVQ F22, 288(R2)
-	FMOVQ 160(R2), F22
-	FMOVQ F24, 1360(R2)
-	FMOVQ 496(R2), F24
-	WORD $0x6ef61f07 // bif v7.16b, v24.16b, v22.16b
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	FMOVQ 240(R2), F24
-	WORD $0x6efa1cf8 // bif v24.16b, v7.16b, v26.16b
-	FMOVQ 128(R2), F7
-	FMOVQ 256(R2), F30
-	FMOVQ F5, 240(R2)
-	VMOV V22.B16, V5.B16
-	WORD $0x6e7e1ce5 // bsl v5.16b, v7.16b, v30.16b
-	FMOVQ F14, 496(R2)
-	FMOVQ 784(R2), F14
-	WORD $0x6eba1dc5 // bit v5.16b, v14.16b, v26.16b
-	FMOVQ F5, 528(R2)
-	VMOV V22.B16, V5.B16
-	WORD $0x6e671dc5 // bsl v5.16b, v14.16b, v7.16b
-	WORD $0x6eba1fc5 // bit v5.16b, v30.16b, v26.16b
-	WORD $0x6ef61dde // bif v30.16b, v14.16b, v22.16b
-	WORD $0x6efa1fc7 // bif v7.16b, v30.16b, v26.16b
-	FMOVQ 320(R2), F14
-	FMOVQ 272(R2), F30
-	FMOVQ F5, 128(R2)
-	VMOV V22.B16, V5.B16
-	WORD $0x6e7e1dc5 // bsl v5.16b, v14.16b, v30.16b
-	FMOVQ F10, 784(R2)
-	FMOVQ 352(R2), F10
-	WORD $0x6eba1d45 // bit v5.16b, v10.16b, v26.16b
-	FMOVQ F5, 256(R2)
-	VMOV V22.B16, V5.B16
-	WORD $0x6e6e1d45 // bsl v5.16b, v10.16b, v14.16b
-	WORD $0x6eba1fc5 // bit v5.16b, v30.16b, v26.16b
-	WORD $0x6e6a1fd6 // bsl v22.16b, v30.16b, v10.16b
-	WORD $0x6e761dda // bsl v26.16b, v14.16b, v22.16b
-	FMOVQ 0(R3), F10
-	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
-	WORD $0x4ea3d48e // fsub v14.4s, v4.4s, v3.4s
-	WORD $0x4ebdd516 // fsub v22.4s, v8.4s, v29.4s
-	FMOVQ 560(R2), F30
-	FMOVQ F5, 320(R2)
-	FMOVQ 736(R2), F5
-	WORD $0x6efe1d45 // bif v5.16b, v10.16b, v30.16b
-	FMOVQ F2, 736(R2)
-	FMOVQ 752(R2), F2
-	WORD $0x6efe1d42 // bif v2.16b, v10.16b, v30.16b
-	FMOVQ F25, 752(R2)
-	FMOVQ 672(R2), F25
-	WORD $0x6efe1d59 // bif v25.16b, v10.16b, v30.16b
-	FMOVQ 384(R2), F30
-	FMOVQ F21, 672(R2)
-	WORD $0x6e3edf15 // fmul v21.4s, v24.4s, v30.4s
-	FMOVQ F24, 688(R2)
-	WORD $0x6e3edcf8 // fmul v24.4s, v7.4s, v30.4s
-	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
-	FMOVQ F26, 384(R2)
-	FMOVQ 48(R3), F26
-	FMOVQ F7, 352(R2)
-	FMOVQ 16(R3), F7
-	WORD $0x6e671f46 // bsl v6.16b, v26.16b, v7.16b
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 400(R2), F21
-	FMOVQ 1104(R2), F24
-	FMOVQ 848(R2), F26
-	VMOV V21.B16, V30.B16
-	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
-	WORD $0x6e6a1cf5 // bsl v21.16b, v7.16b, v10.16b
-	FMOVQ F25, 400(R2)
-	FMOVQ 416(R2), F25
-	FMOVQ F2, 272(R2)
-	FMOVQ 880(R2), F2
-	WORD $0x6eb91c5e // bit v30.16b, v2.16b, v25.16b
-	FMOVQ F5, 160(R2)
-	FMOVQ 144(R3), F5
-	WORD $0x6e751cb9 // bsl v25.16b, v5.16b, v21.16b
-	FMOVQ 448(R2), F21
-	FMOVQ F15, 416(R2)
-	FMOVQ 992(R2), F15
-	WORD $0x6eb51dfe // bit v30.16b, v15.16b, v21.16b
-	FMOVQ F1, 1376(R2)
-	FMOVQ 160(R3), F1
-	WORD $0x6e791c35 // bsl v21.16b, v1.16b, v25.16b
-	FMOVQ 592(R2), F25
-	FMOVQ F12, 448(R2)
-	FMOVQ 976(R2), F12
-	WORD $0x6eb91d9e // bit v30.16b, v12.16b, v25.16b
-	FMOVQ F8, 1392(R2)
-	FMOVQ 176(R3), F8
-	WORD $0x6e751d19 // bsl v25.16b, v8.16b, v21.16b
-	FMOVQ 816(R2), F21
-	FMOVQ F4, 592(R2)
-	FMOVQ 944(R2), F4
-	WORD $0x6eb51c9e // bit v30.16b, v4.16b, v21.16b
-	FMOVQ F29, 1408(R2)
-	FMOVQ 192(R3), F29
-	WORD $0x6e791fb5 // bsl v21.16b, v29.16b, v25.16b
-	FMOVQ 640(R2), F25
-	FMOVQ F3, 816(R2)
-	FMOVQ 1136(R2), F3
-	WORD $0x6eb91c7e // bit v30.16b, v3.16b, v25.16b
-	FMOVQ F0, 1424(R2)
-	FMOVQ 208(R3), F0
-	WORD $0x6e751c19 // bsl v25.16b, v0.16b, v21.16b
-	FMOVQ 192(R2), F21
-	FMOVQ F13, 640(R2)
-	FMOVQ 576(R2), F13
-	WORD $0x6eb51dbe // bit v30.16b, v13.16b, v21.16b
-	FMOVQ F28, 1440(R2)
-	FMOVQ 224(R3), F28
-	WORD $0x6e791f95 // bsl v21.16b, v28.16b, v25.16b
-	FMOVQ 608(R2), F25
-	FMOVQ F17, 192(R2)
-	FMOVQ 720(R2), F17
-	WORD $0x6eb91e3e // bit v30.16b, v17.16b, v25.16b
-	FMOVQ F11, 1456(R2)
-	FMOVQ 240(R3), F11
-	WORD $0x6e751d79 // bsl v25.16b, v11.16b, v21.16b
-	FMOVQ 912(R2), F21
-	FMOVQ F27, 608(R2)
-	FMOVQ 544(R2), F27
-	WORD $0x6eb51f7e // bit v30.16b, v27.16b, v21.16b
-	FMOVQ F19, 1472(R2)
-	FMOVQ 256(R3), F19
-	WORD $0x6e791e75 // bsl v21.16b, v19.16b, v25.16b
-	FMOVQ 1040(R2), F25
-	FMOVQ 1008(R2), F19
-	WORD $0x6eb91e7e // bit v30.16b, v19.16b, v25.16b
-	FMOVQ 272(R3), F19
-	WORD $0x6e751e79 // bsl v25.16b, v19.16b, v21.16b
-	FMOVQ 1024(R2), F21
-	FMOVQ 960(R2), F19
-	WORD $0x6eb51e7e // bit v30.16b, v19.16b, v21.16b
-	FMOVQ F30, 1040(R2)
-	FMOVQ 288(R3), F30
-	WORD $0x6e791fd5 // bsl v21.16b, v30.16b, v25.16b
-	FMOVQ 896(R2), F25
-	FMOVQ F21, 1024(R2)
-	VMOV V25.B16, V21.B16
-	WORD $0x6e7a1f15 // bsl v21.16b, v24.16b, v26.16b
-	WORD $0x6e6a1cf9 // bsl v25.16b, v7.16b, v10.16b
-	FMOVQ 864(R2), F7
-	WORD $0x6ea71c55 // bit v21.16b, v2.16b, v7.16b
-	WORD $0x6e791ca7 // bsl v7.16b, v5.16b, v25.16b
-	FMOVQ 704(R2), F25
-	WORD $0x6eb91df5 // bit v21.16b, v15.16b, v25.16b
-	WORD $0x6e671c39 // bsl v25.16b, v1.16b, v7.16b
-	FMOVQ 432(R2), F7
-	WORD $0x6ea71d95 // bit v21.16b, v12.16b, v7.16b
-	WORD $0x6e791d07 // bsl v7.16b, v8.16b, v25.16b
-	FMOVQ 464(R2), F25
-	WORD $0x6eb91c95 // bit v21.16b, v4.16b, v25.16b
-	WORD $0x6e671fb9 // bsl v25.16b, v29.16b, v7.16b
-	FMOVQ 832(R2), F7
-	WORD $0x6ea71c75 // bit v21.16b, v3.16b, v7.16b
-	WORD $0x6e791c07 // bsl v7.16b, v0.16b, v25.16b
-	FMOVQ 480(R2), F25
-	WORD $0x6eb91db5 // bit v21.16b, v13.16b, v25.16b
-	WORD $0x6e671f99 // bsl v25.16b, v28.16b, v7.16b
-	FMOVQ 768(R2), F7
-	WORD $0x6ea71e35 // bit v21.16b, v17.16b, v7.16b
-	WORD $0x6e791d67 // bsl v7.16b, v11.16b, v25.16b
-	FMOVQ 928(R2), F25
-	WORD $0x6eb91f75 // bit v21.16b, v27.16b, v25.16b
-	FMOVQ 256(R3), F27
-	WORD $0x6e671f79 // bsl v25.16b, v27.16b, v7.16b
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	FMOVQ 800(R2), F7
-	FMOVQ 1008(R2), F27
-	WORD $0x6ea71f75 // bit v21.16b, v27.16b, v7.16b
-	FMOVQ 272(R3), F27
-	WORD $0x6e791f67 // bsl v7.16b, v27.16b, v25.16b
-	WORD $0x6ea0f8d9 // fneg v25.4s, v6.4s
-	FMOVQ 176(R2), F27
-	WORD $0x6ebb1e75 // bit v21.16b, v19.16b, v27.16b
-	WORD $0x6e671fdb // bsl v27.16b, v30.16b, v7.16b
-	FMOVQ 208(R2), F7
-	FMOVQ F21, 176(R2)
-	FMOVQ 1152(R2), F21
-	FMOVQ F27, 800(R2)
-	WORD $0x6eb5e4fb // fcmgt v27.4s, v7.4s, v21.4s
-	WORD $0x6e751cfb // bsl v27.16b, v7.16b, v21.16b
-	VMOV V16.B16, V7.B16
-	WORD $0x6e7a1f07 // bsl v7.16b, v24.16b, v26.16b
-	FMOVQ 16(R3), F21
-	WORD $0x6e6a1eb0 // bsl v16.16b, v21.16b, v10.16b
-	WORD $0x6ebf1c47 // bit v7.16b, v2.16b, v31.16b
-	WORD $0x6e701cbf // bsl v31.16b, v5.16b, v16.16b
-	WORD $0x6eb41de7 // bit v7.16b, v15.16b, v20.16b
-	WORD $0x6e7f1c34 // bsl v20.16b, v1.16b, v31.16b
-	WORD $0x6eb21d87 // bit v7.16b, v12.16b, v18.16b
-	WORD $0x6e741d12 // bsl v18.16b, v8.16b, v20.16b
-	WORD $0x6eb71c87 // bit v7.16b, v4.16b, v23.16b
-	WORD $0x6e721fb7 // bsl v23.16b, v29.16b, v18.16b
-	WORD $0x6ea91c67 // bit v7.16b, v3.16b, v9.16b
-	WORD $0x6e771c09 // bsl v9.16b, v0.16b, v23.16b
-	FMOVQ 1472(R2), F16
-	WORD $0x6eb01da7 // bit v7.16b, v13.16b, v16.16b
-	WORD $0x6e691f90 // bsl v16.16b, v28.16b, v9.16b
-	FMOVQ 608(R2), F9
-	WORD $0x6ea91e27 // bit v7.16b, v17.16b, v9.16b
-	WORD $0x6e701d69 // bsl v9.16b, v11.16b, v16.16b
-	FMOVQ 1456(R2), F16
-	FMOVQ 544(R2), F18
-	WORD $0x6eb01e47 // bit v7.16b, v18.16b, v16.16b
-	FMOVQ 256(R3), F20
-	WORD $0x6e691e90 // bsl v16.16b, v20.16b, v9.16b
-	FMOVQ 192(R2), F9
-	FMOVQ 1008(R2), F23
-	WORD $0x6ea91ee7 // bit v7.16b, v23.16b, v9.16b
-	FMOVQ 272(R3), F31
-	WORD $0x6e701fe9 // bsl v9.16b, v31.16b, v16.16b
-	FMOVQ 1440(R2), F16
-	WORD $0x6eb01e67 // bit v7.16b, v19.16b, v16.16b
-	WORD $0x6e691fd0 // bsl v16.16b, v30.16b, v9.16b
-	FMOVQ 1424(R2), F9
-	FMOVQ 640(R2), F30
-	WORD $0x6ebee533 // fcmgt v19.4s, v9.4s, v30.4s
-	WORD $0x6e7e1d33 // bsl v19.16b, v9.16b, v30.16b
-	FMOVQ 816(R2), F9
-	WORD $0x6e26dd3e // fmul v30.4s, v9.4s, v6.4s
-	FMOVQ 1408(R2), F9
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	FMOVQ 592(R2), F9
-	WORD $0x6e39dd3f // fmul v31.4s, v9.4s, v25.4s
-	FMOVQ 1392(R2), F9
-	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	FMOVQ 448(R2), F9
-	WORD $0x6e29dfd7 // fmul v23.4s, v30.4s, v9.4s
-	FMOVQ 1376(R2), F20
-	WORD $0x6e34dcd2 // fmul v18.4s, v6.4s, v20.4s
-	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
-	WORD $0x6e29dff2 // fmul v18.4s, v31.4s, v9.4s
-	WORD $0x6e34df2b // fmul v11.4s, v25.4s, v20.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x6eb2e6eb // fcmgt v11.4s, v23.4s, v18.4s
-	WORD $0x6e721eeb // bsl v11.16b, v23.16b, v18.16b
-	WORD $0x6e29ddd2 // fmul v18.4s, v14.4s, v9.4s
-	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6eb2e577 // fcmgt v23.4s, v11.4s, v18.4s
-	WORD $0x6e721d77 // bsl v23.16b, v11.16b, v18.16b
-	FMOVQ 416(R2), F11
-	WORD $0x6e2bdfd2 // fmul v18.4s, v30.4s, v11.4s
-	FMOVQ 672(R2), F17
-	WORD $0x6e31dcdc // fmul v28.4s, v6.4s, v17.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x6e2bdffc // fmul v28.4s, v31.4s, v11.4s
-	WORD $0x6e31df2d // fmul v13.4s, v25.4s, v17.4s
-	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
-	WORD $0x6ebce64d // fcmgt v13.4s, v18.4s, v28.4s
-	WORD $0x6e7c1e4d // bsl v13.16b, v18.16b, v28.16b
-	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
-	WORD $0x6e31dedc // fmul v28.4s, v22.4s, v17.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6eb2e5bc // fcmgt v28.4s, v13.4s, v18.4s
-	WORD $0x6e721dbc // bsl v28.16b, v13.16b, v18.16b
-	WORD $0x6eb7e78d // fcmgt v13.4s, v28.4s, v23.4s
-	WORD $0x6eed1e91 // bif v17.16b, v20.16b, v13.16b
-	WORD $0x6eed1d2b // bif v11.16b, v9.16b, v13.16b
-	WORD $0x6eed1f58 // bif v24.16b, v26.16b, v13.16b
-	WORD $0x6e6a1ead // bsl v13.16b, v21.16b, v10.16b
-	WORD $0x6eb7e789 // fcmgt v9.4s, v28.4s, v23.4s
-	WORD $0x6e771f89 // bsl v9.16b, v28.16b, v23.16b
-	FMOVQ 752(R2), F18
-	WORD $0x6e32dfd4 // fmul v20.4s, v30.4s, v18.4s
-	FMOVQ 1168(R2), F23
-	WORD $0x6e37dcda // fmul v26.4s, v6.4s, v23.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e32dffa // fmul v26.4s, v31.4s, v18.4s
-	WORD $0x6e37df3c // fmul v28.4s, v25.4s, v23.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6ebae69c // fcmgt v28.4s, v20.4s, v26.4s
-	WORD $0x6e7a1e9c // bsl v28.16b, v20.16b, v26.16b
-	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
-	WORD $0x6e37deda // fmul v26.4s, v22.4s, v23.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6eb4e79a // fcmgt v26.4s, v28.4s, v20.4s
-	WORD $0x6e741f9a // bsl v26.16b, v28.16b, v20.16b
-	WORD $0x6ea9e754 // fcmgt v20.4s, v26.4s, v9.4s
-	WORD $0x6ef41e37 // bif v23.16b, v17.16b, v20.16b
-	WORD $0x6ef41d72 // bif v18.16b, v11.16b, v20.16b
-	WORD $0x6ef41f02 // bif v2.16b, v24.16b, v20.16b
-	WORD $0x6e6d1cb4 // bsl v20.16b, v5.16b, v13.16b
-	WORD $0x6ea9e74b // fcmgt v11.4s, v26.4s, v9.4s
-	WORD $0x6e691f4b // bsl v11.16b, v26.16b, v9.16b
-	FMOVQ 736(R2), F9
-	WORD $0x6e29dfcd // fmul v13.4s, v30.4s, v9.4s
-	FMOVQ 1088(R2), F17
-	WORD $0x6e31dcd8 // fmul v24.4s, v6.4s, v17.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	WORD $0x6e29dff8 // fmul v24.4s, v31.4s, v9.4s
-	WORD $0x6e31df3a // fmul v26.4s, v25.4s, v17.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6eb8e5ba // fcmgt v26.4s, v13.4s, v24.4s
-	WORD $0x6e781dba // bsl v26.16b, v13.16b, v24.16b
-	WORD $0x6e29ddcd // fmul v13.4s, v14.4s, v9.4s
-	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
-	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6eade758 // fcmgt v24.4s, v26.4s, v13.4s
-	WORD $0x6e6d1f58 // bsl v24.16b, v26.16b, v13.16b
-	WORD $0x6eabe70d // fcmgt v13.4s, v24.4s, v11.4s
-	WORD $0x6eed1ef1 // bif v17.16b, v23.16b, v13.16b
-	WORD $0x6eed1e49 // bif v9.16b, v18.16b, v13.16b
-	WORD $0x6eed1c4f // bif v15.16b, v2.16b, v13.16b
-	WORD $0x6e741c2d // bsl v13.16b, v1.16b, v20.16b
-	WORD $0x6eabe702 // fcmgt v2.4s, v24.4s, v11.4s
-	WORD $0x6e6b1f02 // bsl v2.16b, v24.16b, v11.16b
-	FMOVQ 784(R2), F11
-	WORD $0x6e2bdfd2 // fmul v18.4s, v30.4s, v11.4s
-	FMOVQ 1056(R2), F20
-	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x6e2bdff7 // fmul v23.4s, v31.4s, v11.4s
-	WORD $0x6e34df38 // fmul v24.4s, v25.4s, v20.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6eb7e658 // fcmgt v24.4s, v18.4s, v23.4s
-	WORD $0x6e771e58 // bsl v24.16b, v18.16b, v23.16b
-	WORD $0x6e2bddd2 // fmul v18.4s, v14.4s, v11.4s
-	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6eb2e717 // fcmgt v23.4s, v24.4s, v18.4s
-	WORD $0x6e721f17 // bsl v23.16b, v24.16b, v18.16b
-	WORD $0x6ea2e6f2 // fcmgt v18.4s, v23.4s, v2.4s
-	WORD $0x6ef21e34 // bif v20.16b, v17.16b, v18.16b
-	WORD $0x6ef21d2b // bif v11.16b, v9.16b, v18.16b
-	WORD $0x6ef21dec // bif v12.16b, v15.16b, v18.16b
-	WORD $0x6e6d1d12 // bsl v18.16b, v8.16b, v13.16b
-	WORD $0x6ea2e6e9 // fcmgt v9.4s, v23.4s, v2.4s
-	WORD $0x6e621ee9 // bsl v9.16b, v23.16b, v2.16b
-	FMOVQ 496(R2), F2
-	WORD $0x6e22dfcd // fmul v13.4s, v30.4s, v2.4s
-	FMOVQ 1184(R2), F15
-	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e22dff1 // fmul v17.4s, v31.4s, v2.4s
-	WORD $0x6e2fdf37 // fmul v23.4s, v25.4s, v15.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x6eb1e5b7 // fcmgt v23.4s, v13.4s, v17.4s
-	WORD $0x6e711db7 // bsl v23.16b, v13.16b, v17.16b
-	WORD $0x6e22ddcd // fmul v13.4s, v14.4s, v2.4s
-	WORD $0x6e2fded1 // fmul v17.4s, v22.4s, v15.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6eade6f1 // fcmgt v17.4s, v23.4s, v13.4s
-	WORD $0x6e6d1ef1 // bsl v17.16b, v23.16b, v13.16b
-	WORD $0x6ea9e62d // fcmgt v13.4s, v17.4s, v9.4s
-	WORD $0x6eed1e8f // bif v15.16b, v20.16b, v13.16b
-	WORD $0x6eed1d62 // bif v2.16b, v11.16b, v13.16b
-	WORD $0x6eed1d84 // bif v4.16b, v12.16b, v13.16b
-	WORD $0x6e721fad // bsl v13.16b, v29.16b, v18.16b
-	WORD $0x6ea9e62b // fcmgt v11.4s, v17.4s, v9.4s
-	WORD $0x6e691e2b // bsl v11.16b, v17.16b, v9.16b
-	FMOVQ 240(R2), F9
-	WORD $0x6e29dfcc // fmul v12.4s, v30.4s, v9.4s
-	FMOVQ 1200(R2), F17
-	WORD $0x6e31dcd2 // fmul v18.4s, v6.4s, v17.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x6e29dff2 // fmul v18.4s, v31.4s, v9.4s
-	WORD $0x6e31df34 // fmul v20.4s, v25.4s, v17.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6eb2e594 // fcmgt v20.4s, v12.4s, v18.4s
-	WORD $0x6e721d94 // bsl v20.16b, v12.16b, v18.16b
-	WORD $0x6e29ddcc // fmul v12.4s, v14.4s, v9.4s
-	WORD $0x6e31ded2 // fmul v18.4s, v22.4s, v17.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x6eace692 // fcmgt v18.4s, v20.4s, v12.4s
-	WORD $0x6e6c1e92 // bsl v18.16b, v20.16b, v12.16b
-	WORD $0x6eabe64c // fcmgt v12.4s, v18.4s, v11.4s
-	WORD $0x6eec1df1 // bif v17.16b, v15.16b, v12.16b
-	WORD $0x6eec1c49 // bif v9.16b, v2.16b, v12.16b
-	WORD $0x6eec1c83 // bif v3.16b, v4.16b, v12.16b
-	WORD $0x6e6d1c0c // bsl v12.16b, v0.16b, v13.16b
-	WORD $0x6eabe640 // fcmgt v0.4s, v18.4s, v11.4s
-	WORD $0x6e6b1e40 // bsl v0.16b, v18.16b, v11.16b
-	FMOVQ 1360(R2), F2
-	WORD $0x6e22dfc4 // fmul v4.4s, v30.4s, v2.4s
-	FMOVQ 1216(R2), F11
-	WORD $0x6e2bdccd // fmul v13.4s, v6.4s, v11.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x6e22dfed // fmul v13.4s, v31.4s, v2.4s
-	WORD $0x6e2bdf2f // fmul v15.4s, v25.4s, v11.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
-	WORD $0x6e6d1c8f // bsl v15.16b, v4.16b, v13.16b
-	WORD $0x6e22ddc4 // fmul v4.4s, v14.4s, v2.4s
-	WORD $0x6e2bdecd // fmul v13.4s, v22.4s, v11.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
-	WORD $0x6ea4e5ed // fcmgt v13.4s, v15.4s, v4.4s
-	WORD $0x6e641ded // bsl v13.16b, v15.16b, v4.16b
-	WORD $0x6ea0e5a4 // fcmgt v4.4s, v13.4s, v0.4s
-	WORD $0x6ee41e2b // bif v11.16b, v17.16b, v4.16b
-	WORD $0x6ee41d22 // bif v2.16b, v9.16b, v4.16b
-	FMOVQ 576(R2), F9
-	WORD $0x6ee41c69 // bif v9.16b, v3.16b, v4.16b
-	FMOVQ 224(R3), F3
-	WORD $0x6e6c1c64 // bsl v4.16b, v3.16b, v12.16b
-	WORD $0x6ea0e5a3 // fcmgt v3.4s, v13.4s, v0.4s
-	WORD $0x6e601da3 // bsl v3.16b, v13.16b, v0.16b
-	FMOVQ 1344(R2), F0
-	WORD $0x6e20dfcc // fmul v12.4s, v30.4s, v0.4s
-	FMOVQ 1232(R2), F13
-	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e20dfef // fmul v15.4s, v31.4s, v0.4s
-	WORD $0x6e2ddf31 // fmul v17.4s, v25.4s, v13.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6eafe591 // fcmgt v17.4s, v12.4s, v15.4s
-	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
-	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
-	WORD $0x6e2ddecf // fmul v15.4s, v22.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x6eace62f // fcmgt v15.4s, v17.4s, v12.4s
-	WORD $0x6e6c1e2f // bsl v15.16b, v17.16b, v12.16b
-	WORD $0x6ea3e5ec // fcmgt v12.4s, v15.4s, v3.4s
-	WORD $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
-	WORD $0x6eec1c40 // bif v0.16b, v2.16b, v12.16b
-	FMOVQ 720(R2), F2
-	WORD $0x6eec1d22 // bif v2.16b, v9.16b, v12.16b
-	FMOVQ 240(R3), F9
-	WORD $0x6e641d2c // bsl v12.16b, v9.16b, v4.16b
-	WORD $0x6ea3e5e4 // fcmgt v4.4s, v15.4s, v3.4s
-	WORD $0x6e631de4 // bsl v4.16b, v15.16b, v3.16b
-	FMOVQ 1328(R2), F3
-	WORD $0x6e23dfc9 // fmul v9.4s, v30.4s, v3.4s
-	FMOVQ 1248(R2), F11
-	WORD $0x6e2bdccf // fmul v15.4s, v6.4s, v11.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x6e23dfef // fmul v15.4s, v31.4s, v3.4s
-	WORD $0x6e2bdf31 // fmul v17.4s, v25.4s, v11.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6eafe531 // fcmgt v17.4s, v9.4s, v15.4s
-	WORD $0x6e6f1d31 // bsl v17.16b, v9.16b, v15.16b
-	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
-	WORD $0x6e2bdecf // fmul v15.4s, v22.4s, v11.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	WORD $0x4eb3d529 // fsub v9.4s, v9.4s, v19.4s
-	WORD $0x6ea9e62f // fcmgt v15.4s, v17.4s, v9.4s
-	WORD $0x6e691e2f // bsl v15.16b, v17.16b, v9.16b
-	WORD $0x6ea4e5e9 // fcmgt v9.4s, v15.4s, v4.4s
-	WORD $0x6ee91dab // bif v11.16b, v13.16b, v9.16b
-	WORD $0x6ee91c03 // bif v3.16b, v0.16b, v9.16b
-	FMOVQ 544(R2), F0
-	WORD $0x6ee91c40 // bif v0.16b, v2.16b, v9.16b
-	FMOVQ 256(R3), F2
-	WORD $0x6e6c1c49 // bsl v9.16b, v2.16b, v12.16b
-	WORD $0x6ea4e5e2 // fcmgt v2.4s, v15.4s, v4.4s
-	WORD $0x6e641de2 // bsl v2.16b, v15.16b, v4.16b
-	FMOVQ 1312(R2), F4
-	WORD $0x6e24dfcc // fmul v12.4s, v30.4s, v4.4s
-	FMOVQ 1264(R2), F13
-	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e24dfef // fmul v15.4s, v31.4s, v4.4s
-	WORD $0x6e2ddf31 // fmul v17.4s, v25.4s, v13.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6eafe591 // fcmgt v17.4s, v12.4s, v15.4s
-	WORD $0x6e6f1d91 // bsl v17.16b, v12.16b, v15.16b
-	WORD $0x6e24ddcc // fmul v12.4s, v14.4s, v4.4s
-	WORD $0x6e2ddecf // fmul v15.4s, v22.4s, v13.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	WORD $0x6eace62f // fcmgt v15.4s, v17.4s, v12.4s
-	WORD $0x6e6c1e2f // bsl v15.16b, v17.16b, v12.16b
-	WORD $0x6ea2e5ec // fcmgt v12.4s, v15.4s, v2.4s
-	WORD $0x6eec1d6d // bif v13.16b, v11.16b, v12.16b
-	WORD $0x6eec1c64 // bif v4.16b, v3.16b, v12.16b
-	FMOVQ 1008(R2), F3
-	WORD $0x6eec1c03 // bif v3.16b, v0.16b, v12.16b
-	FMOVQ 272(R3), F0
-	WORD $0x6e691c0c // bsl v12.16b, v0.16b, v9.16b
-	WORD $0x6ea2e5e0 // fcmgt v0.4s, v15.4s, v2.4s
-	WORD $0x6e621de0 // bsl v0.16b, v15.16b, v2.16b
-	FMOVQ 1296(R2), F2
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	FMOVQ 1280(R2), F9
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4ea6d7de // fsub v30.4s, v30.4s, v6.4s
-	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
-	WORD $0x6ebfe7c6 // fcmgt v6.4s, v30.4s, v31.4s
-	WORD $0x6e7f1fc6 // bsl v6.16b, v30.16b, v31.16b
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e32e46c // fcmge v12.4s, v3.4s, v18.4s
+	WORD $0x6eb2e476 // fcmgt v22.4s, v3.4s, v18.4s
+	WORD $0x6e721c76 // bsl v22.16b, v3.16b, v18.16b
+	WORD $0x6e36e5ef // fcmge v15.4s, v15.4s, v22.4s
+	VMOV V12.B16, V3.B16
+	WORD $0x6e621d63 // bsl v3.16b, v11.16b, v2.16b
+	WORD $0x6eaf1c23 // bit v3.16b, v1.16b, v15.16b
+	VMOV V12.B16, V18.B16
+	WORD $0x6e6b1c32 // bsl v18.16b, v1.16b, v11.16b
+	WORD $0x6eaf1c52 // bit v18.16b, v2.16b, v15.16b
+	WORD $0x6eec1c22 // bif v2.16b, v1.16b, v12.16b
+	WORD $0x6eef1c4b // bif v11.16b, v2.16b, v15.16b
+	VMOV V12.B16, V1.B16
+	WORD $0x6e7e1f81 // bsl v1.16b, v28.16b, v30.16b
+	WORD $0x6eaf1f21 // bit v1.16b, v25.16b, v15.16b
+	VMOV V12.B16, V2.B16
+	WORD $0x6e7c1f22 // bsl v2.16b, v25.16b, v28.16b
+	WORD $0x6eaf1fc2 // bit v2.16b, v30.16b, v15.16b
+	WORD $0x6eec1f3e // bif v30.16b, v25.16b, v12.16b
+	WORD $0x6eef1fdc // bif v28.16b, v30.16b, v15.16b
+	VMOV V12.B16, V22.B16
+	WORD $0x6e6a1e76 // bsl v22.16b, v19.16b, v10.16b
+	WORD $0x6eaf1ff6 // bit v22.16b, v31.16b, v15.16b
+	VMOV V12.B16, V25.B16
+	WORD $0x6e731ff9 // bsl v25.16b, v31.16b, v19.16b
+	WORD $0x6eaf1d59 // bit v25.16b, v10.16b, v15.16b
+	WORD $0x6eec1fea // bif v10.16b, v31.16b, v12.16b
+	WORD $0x6eef1d53 // bif v19.16b, v10.16b, v15.16b
+	WORD $0x6ef71f4e // bif v14.16b, v26.16b, v23.16b
+	WORD $0x6ef71fa9 // bif v9.16b, v29.16b, v23.16b
+	WORD $0x6ef71cb1 // bif v17.16b, v5.16b, v23.16b
+	VMOV V12.B16, V5.B16
+	WORD $0x6e6e1d25 // bsl v5.16b, v9.16b, v14.16b
+	WORD $0x6eaf1e25 // bit v5.16b, v17.16b, v15.16b
+	VMOV V12.B16, V10.B16
+	WORD $0x6e691e2a // bsl v10.16b, v17.16b, v9.16b
+	WORD $0x6eaf1dca // bit v10.16b, v14.16b, v15.16b
+	WORD $0x6e711dcc // bsl v12.16b, v14.16b, v17.16b
+	WORD $0x6e6c1d2f // bsl v15.16b, v9.16b, v12.16b
+	WORD $0x6e20dd69 // fmul v9.4s, v11.4s, v0.4s
+	WORD $0x6e24df8c // fmul v12.4s, v28.4s, v4.4s
+	WORD $0x6e38de6e // fmul v14.4s, v19.4s, v24.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x6ea9e4c9 // fcmgt v9.4s, v6.4s, v9.4s
+	FMOVQ 64(R3), F12
+	WORD $0x6e6d1d89 // bsl v9.16b, v12.16b, v13.16b
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e38fda9 // fdiv v9.4s, v13.4s, v24.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
 	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6eaee4cb // fcmgt v11.4s, v6.4s, v14.4s
-	WORD $0x6e6e1ccb // bsl v11.16b, v6.16b, v14.16b
-	WORD $0x6ea0e566 // fcmgt v6.4s, v11.4s, v0.4s
-	WORD $0x6ee61da9 // bif v9.16b, v13.16b, v6.16b
-	WORD $0x6ee61c82 // bif v2.16b, v4.16b, v6.16b
-	FMOVQ 960(R2), F4
-	WORD $0x6ee61c64 // bif v4.16b, v3.16b, v6.16b
-	FMOVQ 288(R3), F3
-	WORD $0x6e6c1c66 // bsl v6.16b, v3.16b, v12.16b
-	WORD $0x6ea0e563 // fcmgt v3.4s, v11.4s, v0.4s
-	WORD $0x6e601d63 // bsl v3.16b, v11.16b, v0.16b
-	WORD $0x6ea1fb60 // fsqrt v0.4s, v27.4s
-	FMOVQ 80(R2), F11
-	FMOVQ 1040(R2), F12
-	WORD $0x6eace56d // fcmgt v13.4s, v11.4s, v12.4s
-	WORD $0x6eed1d55 // bif v21.16b, v10.16b, v13.16b
+	WORD $0x6e36dc05 // fmul v5.4s, v0.4s, v22.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e39dc05 // fmul v5.4s, v0.4s, v25.4s
+	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
+	WORD $0x6e39dc85 // fmul v5.4s, v4.4s, v25.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 464(R2), F5
+	WORD $0x6ef71da5 // bif v5.16b, v13.16b, v23.16b
+	FMOVQ 624(R2), F10
+	WORD $0x6ef71cca // bif v10.16b, v6.16b, v23.16b
+	FMOVQ 192(R2), F11
+	WORD $0x6ef71ccb // bif v11.16b, v6.16b, v23.16b
+	FMOVQ 336(R2), F14
+	WORD $0x6ef71cce // bif v14.16b, v6.16b, v23.16b
+	FMOVQ 208(R2), F15
+	WORD $0x6ef71daf // bif v15.16b, v13.16b, v23.16b
+	FMOVQ 592(R2), F17
+	WORD $0x6ef71cd1 // bif v17.16b, v6.16b, v23.16b
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 272(R2), F9
+	WORD $0x6ef71cc9 // bif v9.16b, v6.16b, v23.16b
+	FMOVQ 304(R2), F19
+	WORD $0x6ef71cd3 // bif v19.16b, v6.16b, v23.16b
+	FMOVQ 288(R2), F26
+	WORD $0x6ef71dba // bif v26.16b, v13.16b, v23.16b
+	VMOV V16.B16, V28.B16
+	WORD $0x6e651ddc // bsl v28.16b, v14.16b, v5.16b
+	WORD $0x6ea71d3c // bit v28.16b, v9.16b, v7.16b
+	VMOV V16.B16, V29.B16
+	WORD $0x6e6e1d3d // bsl v29.16b, v9.16b, v14.16b
+	WORD $0x6ea71cbd // bit v29.16b, v5.16b, v7.16b
+	WORD $0x6ef01d25 // bif v5.16b, v9.16b, v16.16b
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	WORD $0x6e28dc9e // fmul v30.4s, v4.4s, v8.4s
+	WORD $0x6ee71cae // bif v14.16b, v5.16b, v7.16b
+	VMOV V16.B16, V5.B16
+	WORD $0x6e6a1de5 // bsl v5.16b, v15.16b, v10.16b
+	WORD $0x6ea71e65 // bit v5.16b, v19.16b, v7.16b
+	VMOV V16.B16, V31.B16
+	WORD $0x6e6f1e7f // bsl v31.16b, v19.16b, v15.16b
+	WORD $0x6ea71d5f // bit v31.16b, v10.16b, v7.16b
+	WORD $0x6ef01e6a // bif v10.16b, v19.16b, v16.16b
+	WORD $0x6ee71d4f // bif v15.16b, v10.16b, v7.16b
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	VMOV V16.B16, V9.B16
+	WORD $0x6e6b1e29 // bsl v9.16b, v17.16b, v11.16b
+	WORD $0x6ea71f49 // bit v9.16b, v26.16b, v7.16b
+	VMOV V16.B16, V10.B16
+	WORD $0x6e711f4a // bsl v10.16b, v26.16b, v17.16b
+	WORD $0x6ea71d6a // bit v10.16b, v11.16b, v7.16b
+	WORD $0x6e7a1d70 // bsl v16.16b, v11.16b, v26.16b
+	WORD $0x6e701e27 // bsl v7.16b, v17.16b, v16.16b
+	FMOVQ 480(R2), F11
+	WORD $0x6ef71ccb // bif v11.16b, v6.16b, v23.16b
+	FMOVQ 656(R2), F16
+	WORD $0x6ef71cd0 // bif v16.16b, v6.16b, v23.16b
+	FMOVQ 448(R2), F17
+	WORD $0x6ef71cd1 // bif v17.16b, v6.16b, v23.16b
+	WORD $0x6e34ddd3 // fmul v19.4s, v14.4s, v20.4s
+	WORD $0x6e34ddfa // fmul v26.4s, v15.4s, v20.4s
+	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e23d6b3 // fadd v19.4s, v21.4s, v3.4s
+	WORD $0x4e21d774 // fadd v20.4s, v27.4s, v1.4s
+	WORD $0x4e36d51a // fadd v26.4s, v8.4s, v22.4s
+	WORD $0x4ea3d6be // fsub v30.4s, v21.4s, v3.4s
+	FMOVQ F17, 448(R2)
+	WORD $0x4ea1d771 // fsub v17.4s, v27.4s, v1.4s
+	FMOVQ F16, 656(R2)
+	WORD $0x4eb6d510 // fsub v16.4s, v8.4s, v22.4s
+	FMOVQ F11, 480(R2)
+	WORD $0x4e32d66b // fadd v11.4s, v19.4s, v18.4s
+	FMOVQ F23, 288(R2)
+	WORD $0x4e22d697 // fadd v23.4s, v20.4s, v2.4s
+	FMOVQ F7, 304(R2)
+	WORD $0x4e39d747 // fadd v7.4s, v26.4s, v25.4s
+	FMOVQ F15, 272(R2)
+	WORD $0x4e32d7cf // fadd v15.4s, v30.4s, v18.4s
+	FMOVQ F14, 592(R2)
+	WORD $0x4e22d62e // fadd v14.4s, v17.4s, v2.4s
+	FMOVQ F24, 208(R2)
+	WORD $0x4e39d618 // fadd v24.4s, v16.4s, v25.4s
+	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	FMOVQ F10, 336(R2)
+	WORD $0x4eb3d56a // fsub v10.4s, v11.4s, v19.4s
+	FMOVQ F31, 192(R2)
+	WORD $0x6eaae4df // fcmgt v31.4s, v6.4s, v10.4s
+	FMOVQ F4, 624(R2)
+	FMOVQ 368(R2), F4
+	FMOVQ F29, 464(R2)
+	FMOVQ 128(R2), F29
+	FMOVQ F9, 560(R2)
+	WORD $0x4e3dd489 // fadd v9.4s, v4.4s, v29.4s
+	FMOVQ F5, 160(R2)
+	WORD $0x6ea0f885 // fneg v5.4s, v4.4s
+	WORD $0x6e6d1d9f // bsl v31.16b, v12.16b, v13.16b
+	FMOVQ F0, 432(R2)
+	WORD $0x6ea0f920 // fneg v0.4s, v9.4s
+	FMOVQ F28, 320(R2)
+	WORD $0x4eb4d6fc // fsub v28.4s, v23.4s, v20.4s
+	FMOVQ F8, 416(R2)
+	WORD $0x6e3fde68 // fmul v8.4s, v19.4s, v31.4s
+	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
+	FMOVQ F25, 608(R2)
+	WORD $0x6ebce4d9 // fcmgt v25.4s, v6.4s, v28.4s
+	WORD $0x6e6d1d99 // bsl v25.16b, v12.16b, v13.16b
+	FMOVQ F22, 224(R2)
+	WORD $0x6e39de96 // fmul v22.4s, v20.4s, v25.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	FMOVQ F27, 240(R2)
+	FMOVQ 384(R2), F27
+	FMOVQ F21, 256(R2)
+	WORD $0x4e3dd775 // fadd v21.4s, v27.4s, v29.4s
+	WORD $0x6ea0fb7d // fneg v29.4s, v27.4s
+	FMOVQ F1, 496(R2)
+	WORD $0x6ea0faa1 // fneg v1.4s, v21.4s
+	FMOVQ F18, 512(R2)
+	WORD $0x4ea8d7f2 // fsub v18.4s, v31.4s, v8.4s
+	FMOVQ F2, 640(R2)
+	WORD $0x4ea8d4a2 // fsub v2.4s, v5.4s, v8.4s
+	FMOVQ F3, 528(R2)
+	WORD $0x4ea8d483 // fsub v3.4s, v4.4s, v8.4s
+	FMOVQ F16, 176(R2)
+	WORD $0x6ea8e410 // fcmgt v16.4s, v0.4s, v8.4s
+	FMOVQ F17, 544(R2)
+	WORD $0x6ea9e7f1 // fcmgt v17.4s, v31.4s, v9.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ F30, 576(R2)
+	WORD $0x6ebfe51e // fcmgt v30.4s, v8.4s, v31.4s
+	WORD $0x6e7f1d1e // bsl v30.16b, v8.16b, v31.16b
+	WORD $0x6ea9e7de // fcmgt v30.4s, v30.4s, v9.4s
+	WORD $0x4eb6d728 // fsub v8.4s, v25.4s, v22.4s
+	WORD $0x6e32fdb2 // fdiv v18.4s, v13.4s, v18.4s
+	WORD $0x6e28fda8 // fdiv v8.4s, v13.4s, v8.4s
+	WORD $0x4eb6d7bf // fsub v31.4s, v29.4s, v22.4s
+	FMOVQ F24, 672(R2)
+	WORD $0x4eb6d778 // fsub v24.4s, v27.4s, v22.4s
+	FMOVQ F20, 688(R2)
+	WORD $0x6eb6e434 // fcmgt v20.4s, v1.4s, v22.4s
+	FMOVQ F19, 704(R2)
+	WORD $0x6eb5e733 // fcmgt v19.4s, v25.4s, v21.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	FMOVQ F28, 720(R2)
+	WORD $0x6eb9e6dc // fcmgt v28.4s, v22.4s, v25.4s
+	WORD $0x6e791edc // bsl v28.16b, v22.16b, v25.16b
+	WORD $0x6eb5e79c // fcmgt v28.4s, v28.4s, v21.4s
+	WORD $0x4ebc1fde // orr v30.16b, v30.16b, v28.16b
+	WORD $0x4ebad4f6 // fsub v22.4s, v7.4s, v26.4s
+	WORD $0x4eabd5f9 // fsub v25.4s, v15.4s, v11.4s
+	WORD $0x6eb9e4dc // fcmgt v28.4s, v6.4s, v25.4s
+	WORD $0x6e6d1d9c // bsl v28.16b, v12.16b, v13.16b
+	FMOVQ F25, 736(R2)
+	WORD $0x6e3cdd79 // fmul v25.4s, v11.4s, v28.4s
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	FMOVQ F15, 752(R2)
+	WORD $0x4eb9d78f // fsub v15.4s, v28.4s, v25.4s
+	WORD $0x6e2ffdaf // fdiv v15.4s, v13.4s, v15.4s
+	FMOVQ F11, 768(R2)
+	WORD $0x4eb9d4ab // fsub v11.4s, v5.4s, v25.4s
+	FMOVQ F5, 784(R2)
+	WORD $0x4eb9d485 // fsub v5.4s, v4.4s, v25.4s
+	WORD $0x6eb9e404 // fcmgt v4.4s, v0.4s, v25.4s
+	FMOVQ F0, 800(R2)
+	WORD $0x6ea9e780 // fcmgt v0.4s, v28.4s, v9.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F7, 816(R2)
+	WORD $0x6ebce727 // fcmgt v7.4s, v25.4s, v28.4s
+	WORD $0x6e7c1f27 // bsl v7.16b, v25.16b, v28.16b
+	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
+	WORD $0x4eb7d5d9 // fsub v25.4s, v14.4s, v23.4s
+	WORD $0x6eb9e4dc // fcmgt v28.4s, v6.4s, v25.4s
+	WORD $0x6e6d1d9c // bsl v28.16b, v12.16b, v13.16b
+	WORD $0x6e3cdeec // fmul v12.4s, v23.4s, v28.4s
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	FMOVQ F14, 832(R2)
+	WORD $0x4eacd78e // fsub v14.4s, v28.4s, v12.4s
+	WORD $0x6e2efdae // fdiv v14.4s, v13.4s, v14.4s
+	FMOVQ F9, 848(R2)
+	WORD $0x4eacd7a9 // fsub v9.4s, v29.4s, v12.4s
+	FMOVQ F29, 864(R2)
+	WORD $0x4eacd77d // fsub v29.4s, v27.4s, v12.4s
+	WORD $0x6eace43b // fcmgt v27.4s, v1.4s, v12.4s
+	FMOVQ F1, 880(R2)
+	WORD $0x6eb5e781 // fcmgt v1.4s, v28.4s, v21.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6ebce588 // fcmgt v8.4s, v12.4s, v28.4s
+	WORD $0x6e7c1d88 // bsl v8.16b, v12.16b, v28.16b
+	WORD $0x6eb5e508 // fcmgt v8.4s, v8.4s, v21.4s
+	WORD $0x6ea2e5ac // fcmgt v12.4s, v13.4s, v2.4s
+	WORD $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
+	WORD $0x6ea6e462 // fcmgt v2.4s, v3.4s, v6.4s
+	WORD $0x6e661c62 // bsl v2.16b, v3.16b, v6.16b
+	WORD $0x6ebfe5a3 // fcmgt v3.4s, v13.4s, v31.4s
+	WORD $0x6e6d1fe3 // bsl v3.16b, v31.16b, v13.16b
+	WORD $0x6ea6e58f // fcmgt v15.4s, v12.4s, v6.4s
+	WORD $0x6e661d8f // bsl v15.16b, v12.16b, v6.16b
+	WORD $0x6ea2e5ac // fcmgt v12.4s, v13.4s, v2.4s
+	WORD $0x6e6d1c4c // bsl v12.16b, v2.16b, v13.16b
+	WORD $0x6ea6e702 // fcmgt v2.4s, v24.4s, v6.4s
+	WORD $0x6e661f02 // bsl v2.16b, v24.16b, v6.16b
+	WORD $0x6e661df0 // bsl v16.16b, v15.16b, v6.16b
+	WORD $0x6e6d1d91 // bsl v17.16b, v12.16b, v13.16b
+	WORD $0x6eabe5ac // fcmgt v12.4s, v13.4s, v11.4s
+	WORD $0x6e6d1d6c // bsl v12.16b, v11.16b, v13.16b
+	WORD $0x6eb0e46b // fcmgt v11.4s, v3.4s, v16.4s
+	WORD $0x6e701c6b // bsl v11.16b, v3.16b, v16.16b
+	WORD $0x6ea2e623 // fcmgt v3.4s, v17.4s, v2.4s
+	WORD $0x6e711c43 // bsl v3.16b, v2.16b, v17.16b
+	WORD $0x6ea6e582 // fcmgt v2.4s, v12.4s, v6.4s
+	WORD $0x6e661d82 // bsl v2.16b, v12.16b, v6.16b
+	WORD $0x6e701d74 // bsl v20.16b, v11.16b, v16.16b
+	WORD $0x6e711c73 // bsl v19.16b, v3.16b, v17.16b
+	WORD $0x6e661c44 // bsl v4.16b, v2.16b, v6.16b
+	WORD $0x6eb3e682 // fcmgt v2.4s, v20.4s, v19.4s
+	WORD $0x6e34dd43 // fmul v3.4s, v10.4s, v20.4s
+	FMOVQ 720(R2), F11
+	WORD $0x6e34dd6c // fmul v12.4s, v11.4s, v20.4s
+	WORD $0x4ea21fde // orr v30.16b, v30.16b, v2.16b
+	WORD $0x6e34dec2 // fmul v2.4s, v22.4s, v20.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x6ea6e694 // fcmgt v20.4s, v20.4s, v6.4s
+	FMOVQ 704(R2), F15
+	WORD $0x4e23d5e3 // fadd v3.4s, v15.4s, v3.4s
+	FMOVQ 688(R2), F16
+	WORD $0x4e2cd60c // fadd v12.4s, v16.4s, v12.4s
+	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
+	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e7e1e94 // bic v20.16b, v20.16b, v30.16b
+	WORD $0x6ea6e4b1 // fcmgt v17.4s, v5.4s, v6.4s
+	WORD $0x6e661cb1 // bsl v17.16b, v5.16b, v6.16b
+	WORD $0x6eb1e5a5 // fcmgt v5.4s, v13.4s, v17.4s
+	WORD $0x6e6d1e25 // bsl v5.16b, v17.16b, v13.16b
+	FMOVQ 80(R3), F17
+	WORD $0x6e711c54 // bsl v20.16b, v2.16b, v17.16b
+	WORD $0x6e761e3e // bsl v30.16b, v17.16b, v22.16b
+	WORD $0x6e6d1ca0 // bsl v0.16b, v5.16b, v13.16b
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	WORD $0x6ea9e5a2 // fcmgt v2.4s, v13.4s, v9.4s
+	WORD $0x6e6d1d22 // bsl v2.16b, v9.16b, v13.16b
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
+	WORD $0x6e641cbb // bsl v27.16b, v5.16b, v4.16b
+	WORD $0x6ea6e7a2 // fcmgt v2.4s, v29.4s, v6.4s
+	WORD $0x6e661fa2 // bsl v2.16b, v29.16b, v6.16b
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6e601c81 // bsl v1.16b, v4.16b, v0.16b
+	WORD $0x4ea81ce7 // orr v7.16b, v7.16b, v8.16b
+	WORD $0x6ea1e760 // fcmgt v0.4s, v27.4s, v1.4s
+	WORD $0x4ea01ce7 // orr v7.16b, v7.16b, v0.16b
+	FMOVQ 672(R2), F0
+	FMOVQ 816(R2), F2
+	WORD $0x4ea2d404 // fsub v4.4s, v0.4s, v2.4s
+	FMOVQ 736(R2), F5
+	WORD $0x6e3bdca8 // fmul v8.4s, v5.4s, v27.4s
+	WORD $0x6e3bdf29 // fmul v9.4s, v25.4s, v27.4s
+	WORD $0x6e3bdc8e // fmul v14.4s, v4.4s, v27.4s
+	FMOVQ 768(R2), F18
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
+	WORD $0x4e2ed44e // fadd v14.4s, v2.4s, v14.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6ea6e77b // fcmgt v27.4s, v27.4s, v6.4s
+	WORD $0x4e671f7b // bic v27.16b, v27.16b, v7.16b
+	WORD $0x6e711ddb // bsl v27.16b, v14.16b, v17.16b
+	WORD $0x6e621e27 // bsl v7.16b, v17.16b, v2.16b
+	FMOVQ 576(R2), F1
+	FMOVQ 752(R2), F2
+	WORD $0x4ea2d424 // fsub v4.4s, v1.4s, v2.4s
+	WORD $0x6ea4e4c5 // fcmgt v5.4s, v6.4s, v4.4s
+	FMOVQ 64(R3), F14
+	WORD $0x6e6d1dc5 // bsl v5.16b, v14.16b, v13.16b
+	WORD $0x6e25dc53 // fmul v19.4s, v2.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4eb3d4b6 // fsub v22.4s, v5.4s, v19.4s
+	WORD $0x6e36fdb6 // fdiv v22.4s, v13.4s, v22.4s
+	FMOVQ 784(R2), F24
+	WORD $0x4eb3d719 // fsub v25.4s, v24.4s, v19.4s
+	FMOVQ 368(R2), F28
+	WORD $0x4eb3d79d // fsub v29.4s, v28.4s, v19.4s
+	FMOVQ 800(R2), F31
+	FMOVQ F7, 816(R2)
+	WORD $0x6eb3e7e7 // fcmgt v7.4s, v31.4s, v19.4s
+	FMOVQ F23, 768(R2)
+	FMOVQ 848(R2), F23
+	FMOVQ F18, 736(R2)
+	WORD $0x6eb7e4b2 // fcmgt v18.4s, v5.4s, v23.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	FMOVQ F27, 720(R2)
+	WORD $0x6ea5e67b // fcmgt v27.4s, v19.4s, v5.4s
+	WORD $0x6e651e7b // bsl v27.16b, v19.16b, v5.16b
+	WORD $0x6eb7e77b // fcmgt v27.4s, v27.4s, v23.4s
+	FMOVQ 544(R2), F5
+	FMOVQ 832(R2), F19
+	FMOVQ F9, 896(R2)
+	WORD $0x4eb3d4a9 // fsub v9.4s, v5.4s, v19.4s
+	FMOVQ F8, 912(R2)
+	WORD $0x6ea9e4c8 // fcmgt v8.4s, v6.4s, v9.4s
+	WORD $0x6e6d1dc8 // bsl v8.16b, v14.16b, v13.16b
+	FMOVQ F30, 928(R2)
+	WORD $0x6e28de7e // fmul v30.4s, v19.4s, v8.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	FMOVQ F11, 944(R2)
+	WORD $0x4ebed50b // fsub v11.4s, v8.4s, v30.4s
+	WORD $0x6e2bfdab // fdiv v11.4s, v13.4s, v11.4s
+	FMOVQ F10, 960(R2)
+	FMOVQ 864(R2), F10
+	FMOVQ F20, 976(R2)
+	WORD $0x4ebed554 // fsub v20.4s, v10.4s, v30.4s
+	FMOVQ F12, 992(R2)
+	FMOVQ 384(R2), F12
+	FMOVQ F3, 1008(R2)
+	WORD $0x4ebed583 // fsub v3.4s, v12.4s, v30.4s
+	FMOVQ 880(R2), F12
+	WORD $0x6ebee58a // fcmgt v10.4s, v12.4s, v30.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	WORD $0x6eb5e516 // fcmgt v22.4s, v8.4s, v21.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea8e7cc // fcmgt v12.4s, v30.4s, v8.4s
+	WORD $0x6e681fcc // bsl v12.16b, v30.16b, v8.16b
+	WORD $0x6eb5e58c // fcmgt v12.4s, v12.4s, v21.4s
+	WORD $0x4eac1f7b // orr v27.16b, v27.16b, v12.16b
+	FMOVQ 176(R2), F8
+	WORD $0x4ea0d50c // fsub v12.4s, v8.4s, v0.4s
+	WORD $0x4ea1d5fe // fsub v30.4s, v15.4s, v1.4s
+	WORD $0x6eb9e5a8 // fcmgt v8.4s, v13.4s, v25.4s
+	WORD $0x6e6d1f28 // bsl v8.16b, v25.16b, v13.16b
+	WORD $0x6ea6e7b9 // fcmgt v25.4s, v29.4s, v6.4s
+	WORD $0x6e661fb9 // bsl v25.16b, v29.16b, v6.16b
+	WORD $0x6ebee4dd // fcmgt v29.4s, v6.4s, v30.4s
+	WORD $0x6ea6e505 // fcmgt v5.4s, v8.4s, v6.4s
+	WORD $0x6e661d05 // bsl v5.16b, v8.16b, v6.16b
+	WORD $0x6eb9e5a8 // fcmgt v8.4s, v13.4s, v25.4s
+	WORD $0x6e6d1f28 // bsl v8.16b, v25.16b, v13.16b
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e661ca7 // bsl v7.16b, v5.16b, v6.16b
+	WORD $0x6e6d1d12 // bsl v18.16b, v8.16b, v13.16b
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e6d1ddd // bsl v29.16b, v14.16b, v13.16b
+	WORD $0x6e3ddc25 // fmul v5.4s, v1.4s, v29.4s
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x4ea5d5e8 // fsub v8.4s, v15.4s, v5.4s
+	WORD $0x6e28fda8 // fdiv v8.4s, v13.4s, v8.4s
+	WORD $0x6eb4e5ab // fcmgt v11.4s, v13.4s, v20.4s
+	WORD $0x6e6d1e8b // bsl v11.16b, v20.16b, v13.16b
+	WORD $0x6ea6e474 // fcmgt v20.4s, v3.4s, v6.4s
+	WORD $0x6e661c74 // bsl v20.16b, v3.16b, v6.16b
+	WORD $0x4ea5d703 // fsub v3.4s, v24.4s, v5.4s
+	WORD $0x6ea7e579 // fcmgt v25.4s, v11.4s, v7.4s
+	WORD $0x6e671d79 // bsl v25.16b, v11.16b, v7.16b
+	WORD $0x6eb4e64b // fcmgt v11.4s, v18.4s, v20.4s
+	WORD $0x6e721e8b // bsl v11.16b, v20.16b, v18.16b
+	WORD $0x4ea5d794 // fsub v20.4s, v28.4s, v5.4s
+	WORD $0x6e671f2a // bsl v10.16b, v25.16b, v7.16b
+	WORD $0x6e721d76 // bsl v22.16b, v11.16b, v18.16b
+	WORD $0x6ea5e7ff // fcmgt v31.4s, v31.4s, v5.4s
+	WORD $0x6eb6e547 // fcmgt v7.4s, v10.4s, v22.4s
+	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
+	WORD $0x6e2add32 // fmul v18.4s, v9.4s, v10.4s
+	WORD $0x4ea71f7b // orr v27.16b, v27.16b, v7.16b
+	WORD $0x6e2add87 // fmul v7.4s, v12.4s, v10.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6ea6e54a // fcmgt v10.4s, v10.4s, v6.4s
+	WORD $0x4e2bd44b // fadd v11.4s, v2.4s, v11.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x4e27d407 // fadd v7.4s, v0.4s, v7.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e7b1d4a // bic v10.16b, v10.16b, v27.16b
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e711cea // bsl v10.16b, v7.16b, v17.16b
+	WORD $0x6e601e3b // bsl v27.16b, v17.16b, v0.16b
+	WORD $0x6ea3e5a0 // fcmgt v0.4s, v13.4s, v3.4s
+	WORD $0x6e6d1c60 // bsl v0.16b, v3.16b, v13.16b
+	WORD $0x6ea6e403 // fcmgt v3.4s, v0.4s, v6.4s
+	WORD $0x6e661c03 // bsl v3.16b, v0.16b, v6.16b
+	WORD $0x6e661c7f // bsl v31.16b, v3.16b, v6.16b
+	WORD $0x6eb7e5e0 // fcmgt v0.4s, v15.4s, v23.4s
+	WORD $0x6ea6e683 // fcmgt v3.4s, v20.4s, v6.4s
+	WORD $0x6e661e83 // bsl v3.16b, v20.16b, v6.16b
+	WORD $0x6ea3e5a4 // fcmgt v4.4s, v13.4s, v3.4s
+	WORD $0x6e6d1c64 // bsl v4.16b, v3.16b, v13.16b
+	WORD $0x6e6d1c80 // bsl v0.16b, v4.16b, v13.16b
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6eafe4a3 // fcmgt v3.4s, v5.4s, v15.4s
+	WORD $0x6e6f1ca3 // bsl v3.16b, v5.16b, v15.16b
+	WORD $0x6eb7e463 // fcmgt v3.4s, v3.4s, v23.4s
+	FMOVQ 544(R2), F4
+	WORD $0x4ea4d605 // fsub v5.4s, v16.4s, v4.4s
+	WORD $0x6ea5e4c7 // fcmgt v7.4s, v6.4s, v5.4s
+	WORD $0x6e6d1dc7 // bsl v7.16b, v14.16b, v13.16b
+	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x4ea8d607 // fsub v7.4s, v16.4s, v8.4s
+	WORD $0x6e27fda7 // fdiv v7.4s, v13.4s, v7.4s
+	FMOVQ 864(R2), F9
+	WORD $0x4ea8d52c // fsub v12.4s, v9.4s, v8.4s
+	FMOVQ 384(R2), F15
+	WORD $0x4ea8d5f4 // fsub v20.4s, v15.4s, v8.4s
+	FMOVQ 880(R2), F22
+	WORD $0x6ea8e6d6 // fcmgt v22.4s, v22.4s, v8.4s
+	WORD $0x6eb5e617 // fcmgt v23.4s, v16.4s, v21.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6eb0e519 // fcmgt v25.4s, v8.4s, v16.4s
+	WORD $0x6e701d19 // bsl v25.16b, v8.16b, v16.16b
+	WORD $0x6eb5e739 // fcmgt v25.4s, v25.4s, v21.4s
+	WORD $0x4eb91c63 // orr v3.16b, v3.16b, v25.16b
+	FMOVQ 176(R2), F8
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	FMOVQ 528(R2), F16
+	FMOVQ 640(R2), F21
+	WORD $0x6e35de19 // fmul v25.4s, v16.4s, v21.4s
+	FMOVQ 496(R2), F29
 	FMOVQ 512(R2), F14
-	WORD $0x6e28ddcf // fmul v15.4s, v14.4s, v8.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x6eafe77b // fcmgt v27.4s, v27.4s, v15.4s
-	FMOVQ 624(R2), F15
-	WORD $0x4e6f1f7b // bic v27.16b, v27.16b, v15.16b
-	WORD $0x4e3b1dad // and v13.16b, v13.16b, v27.16b
-	WORD $0x6eed1ea5 // bif v5.16b, v21.16b, v13.16b
-	FMOVQ 816(R2), F15
-	FMOVQ 1072(R2), F17
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 1408(R2), F18
-	FMOVQ 1120(R2), F20
+	FMOVQ F27, 880(R2)
+	WORD $0x6e2edfbb // fmul v27.4s, v29.4s, v14.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e39fdb9 // fdiv v25.4s, v13.4s, v25.4s
+	FMOVQ 256(R2), F27
+	FMOVQ F19, 688(R2)
+	WORD $0x4ebbd793 // fsub v19.4s, v28.4s, v27.4s
+	FMOVQ 240(R2), F28
+	FMOVQ F2, 848(R2)
+	WORD $0x4ebcd5e2 // fsub v2.4s, v15.4s, v28.4s
+	WORD $0x6e35de6f // fmul v15.4s, v19.4s, v21.4s
+	FMOVQ F10, 672(R2)
+	WORD $0x6e2edc4a // fmul v10.4s, v2.4s, v14.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x4eaad5e7 // fsub v7.4s, v15.4s, v10.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
+	FMOVQ F18, 832(R2)
+	WORD $0x4eb3d452 // fsub v18.4s, v2.4s, v19.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x4ebbd71b // fsub v27.4s, v24.4s, v27.4s
+	WORD $0x6eace5b8 // fcmgt v24.4s, v13.4s, v12.4s
+	WORD $0x6e6d1d98 // bsl v24.16b, v12.16b, v13.16b
+	WORD $0x6ea6e68c // fcmgt v12.4s, v20.4s, v6.4s
+	WORD $0x6e661e8c // bsl v12.16b, v20.16b, v6.16b
+	FMOVQ 224(R2), F20
+	WORD $0x6e27de8d // fmul v13.4s, v20.4s, v7.4s
+	FMOVQ F11, 256(R2)
+	WORD $0x6ebfe70b // fcmgt v11.4s, v24.4s, v31.4s
+	WORD $0x6e7f1f0b // bsl v11.16b, v24.16b, v31.16b
+	WORD $0x6eace418 // fcmgt v24.4s, v0.4s, v12.4s
+	WORD $0x6e601d98 // bsl v24.16b, v12.16b, v0.16b
+	FMOVQ 608(R2), F12
+	WORD $0x6e32dd90 // fmul v16.4s, v12.4s, v18.4s
+	WORD $0x6e7f1d76 // bsl v22.16b, v11.16b, v31.16b
+	WORD $0x6e601f17 // bsl v23.16b, v24.16b, v0.16b
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6eb7e6c0 // fcmgt v0.4s, v22.4s, v23.4s
+	WORD $0x6e36dfcb // fmul v11.4s, v30.4s, v22.4s
+	WORD $0x6e36dcb8 // fmul v24.4s, v5.4s, v22.4s
+	WORD $0x4ea01c63 // orr v3.16b, v3.16b, v0.16b
+	WORD $0x6e36df40 // fmul v0.4s, v26.4s, v22.4s
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
+	WORD $0x6ea6e6d6 // fcmgt v22.4s, v22.4s, v6.4s
+	WORD $0x4e2bd42b // fadd v11.4s, v1.4s, v11.4s
+	WORD $0x4e38d498 // fadd v24.4s, v4.4s, v24.4s
+	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e631ed6 // bic v22.16b, v22.16b, v3.16b
+	FMOVQ 416(R2), F5
+	WORD $0x4e2dd4ad // fadd v13.4s, v5.4s, v13.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e711c16 // bsl v22.16b, v0.16b, v17.16b
+	WORD $0x6e681e23 // bsl v3.16b, v17.16b, v8.16b
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x6eb2e4e0 // fcmgt v0.4s, v7.4s, v18.4s
+	WORD $0x6e721ce0 // bsl v0.16b, v7.16b, v18.16b
+	FMOVQ 96(R3), F7
+	WORD $0x6e20e4e0 // fcmge v0.4s, v7.4s, v0.4s
+	WORD $0x6e711da0 // bsl v0.16b, v13.16b, v17.16b
+	WORD $0x6e35df75 // fmul v21.4s, v27.4s, v21.4s
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e2ade88 // fmul v8.4s, v20.4s, v10.4s
+	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4ea0f94a // fabs v10.4s, v10.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea2e54d // fcmgt v13.4s, v10.4s, v2.4s
+	WORD $0x6e621d4d // bsl v13.16b, v10.16b, v2.16b
+	WORD $0x6e2de4ed // fcmge v13.4s, v7.4s, v13.4s
+	WORD $0x6e711d0d // bsl v13.16b, v8.16b, v17.16b
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	FMOVQ 528(R2), F2
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4ebdd45d // fsub v29.4s, v2.4s, v29.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x6e35de88 // fmul v8.4s, v20.4s, v21.4s
+	WORD $0x6e3ddd8a // fmul v10.4s, v12.4s, v29.4s
+	WORD $0x4e28d4a8 // fadd v8.4s, v5.4s, v8.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
+	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
+	WORD $0x6ebde6aa // fcmgt v10.4s, v21.4s, v29.4s
+	WORD $0x6e7d1eaa // bsl v10.16b, v21.16b, v29.16b
+	WORD $0x6e2ae4ea // fcmge v10.4s, v7.4s, v10.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x6e711d0a // bsl v10.16b, v8.16b, v17.16b
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x6ea2e5e8 // fcmgt v8.4s, v15.4s, v2.4s
+	WORD $0x6e621de8 // bsl v8.16b, v15.16b, v2.16b
+	WORD $0x6e28e4e7 // fcmge v7.4s, v7.4s, v8.4s
+	WORD $0x6e711ca7 // bsl v7.16b, v5.16b, v17.16b
+	FMOVQ 1008(R2), F2
+	FMOVQ 112(R3), F5
+	WORD $0x6e25dc48 // fmul v8.4s, v2.4s, v5.4s
+	FMOVQ 992(R2), F12
+	FMOVQ 128(R3), F14
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ 976(R2), F15
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	FMOVQ 960(R2), F16
+	WORD $0x6e25de12 // fmul v18.4s, v16.4s, v5.4s
+	FMOVQ 944(R2), F19
+	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 800(R2), F21
-	FMOVQ 80(R3), F22
-	WORD $0x6eed1ed5 // bif v21.16b, v22.16b, v13.16b
-	FMOVQ 592(R2), F23
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 1392(R2), F24
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ 1024(R2), F0
-	WORD $0x6eb5e419 // fcmgt v25.4s, v0.4s, v21.4s
-	VMOV V25.B16, V26.B16
-	WORD $0x6e711dfa // bsl v26.16b, v15.16b, v17.16b
-	VMOV V25.B16, V27.B16
-	WORD $0x6e741e5b // bsl v27.16b, v18.16b, v20.16b
-	FMOVQ 176(R2), F28
-	VMOV V25.B16, V29.B16
-	WORD $0x6e6c1f9d // bsl v29.16b, v28.16b, v12.16b
-	VMOV V25.B16, V30.B16
-	WORD $0x6e601ebe // bsl v30.16b, v21.16b, v0.16b
-	WORD $0x6ef91df1 // bif v17.16b, v15.16b, v25.16b
-	WORD $0x6ef91e54 // bif v20.16b, v18.16b, v25.16b
-	WORD $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
-	WORD $0x6eaee463 // fcmgt v3.4s, v3.4s, v14.4s
-	WORD $0x6eb91d9c // bit v28.16b, v12.16b, v25.16b
-	WORD $0x4e331dad // and v13.16b, v13.16b, v19.16b
-	WORD $0x6e751c19 // bsl v25.16b, v0.16b, v21.16b
-	FMOVQ 144(R2), F0
-	WORD $0x6e28dc0e // fmul v14.4s, v0.4s, v8.4s
-	WORD $0x6eed1ca1 // bif v1.16b, v5.16b, v13.16b
-	WORD $0x6eed1ed0 // bif v16.16b, v22.16b, v13.16b
-	WORD $0x4e231dad // and v13.16b, v13.16b, v3.16b
-	WORD $0x6eed1c28 // bif v8.16b, v1.16b, v13.16b
-	FMOVQ F8, 832(R10) // pairs.Count
-	WORD $0x6e761ccd // bsl v13.16b, v6.16b, v22.16b
+	FMOVQ 928(R2), F20
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6ea8e655 // fcmgt v21.4s, v18.4s, v8.4s
+	VMOV V21.B16, V23.B16
+	WORD $0x6e621e17 // bsl v23.16b, v16.16b, v2.16b
+	VMOV V21.B16, V25.B16
+	WORD $0x6e6c1e79 // bsl v25.16b, v19.16b, v12.16b
+	VMOV V21.B16, V26.B16
+	WORD $0x6e6f1e9a // bsl v26.16b, v20.16b, v15.16b
+	FMOVQ 16(R3), F27
+	WORD $0x6e661f75 // bsl v21.16b, v27.16b, v6.16b
+	WORD $0x6ea8e65c // fcmgt v28.4s, v18.4s, v8.4s
+	WORD $0x6e681e5c // bsl v28.16b, v18.16b, v8.16b
+	FMOVQ 912(R2), F8
+	WORD $0x6e25dd12 // fmul v18.4s, v8.4s, v5.4s
+	FMOVQ 896(R2), F29
+	WORD $0x6e2edfbe // fmul v30.4s, v29.4s, v14.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	FMOVQ 720(R2), F30
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	WORD $0x6ebce65f // fcmgt v31.4s, v18.4s, v28.4s
+	WORD $0x6ebf1d17 // bit v23.16b, v8.16b, v31.16b
+	WORD $0x6ebf1fb9 // bit v25.16b, v29.16b, v31.16b
+	WORD $0x6ebf1fda // bit v26.16b, v30.16b, v31.16b
+	FMOVQ 144(R3), F17
+	WORD $0x6e751e3f // bsl v31.16b, v17.16b, v21.16b
+	WORD $0x6ebce655 // fcmgt v21.4s, v18.4s, v28.4s
+	WORD $0x6e7c1e55 // bsl v21.16b, v18.16b, v28.16b
+	FMOVQ 736(R2), F18
+	WORD $0x6e25de5c // fmul v28.4s, v18.4s, v5.4s
+	FMOVQ 768(R2), F17
+	WORD $0x6e2ede3b // fmul v27.4s, v17.4s, v14.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	FMOVQ 816(R2), F27
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x6eb5e79d // fcmgt v29.4s, v28.4s, v21.4s
+	WORD $0x6ebd1e57 // bit v23.16b, v18.16b, v29.16b
+	WORD $0x6ebd1e39 // bit v25.16b, v17.16b, v29.16b
+	WORD $0x6ebd1f7a // bit v26.16b, v27.16b, v29.16b
+	FMOVQ 160(R3), F17
+	WORD $0x6e7f1e3d // bsl v29.16b, v17.16b, v31.16b
+	WORD $0x6eb5e79f // fcmgt v31.4s, v28.4s, v21.4s
+	WORD $0x6e751f9f // bsl v31.16b, v28.16b, v21.16b
+	FMOVQ 256(R2), F21
+	WORD $0x6e25debc // fmul v28.4s, v21.4s, v5.4s
+	FMOVQ 832(R2), F17
+	WORD $0x6e2ede32 // fmul v18.4s, v17.4s, v14.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	FMOVQ 672(R2), F18
+	WORD $0x4eb2d79c // fsub v28.4s, v28.4s, v18.4s
+	WORD $0x6ebfe79b // fcmgt v27.4s, v28.4s, v31.4s
+	WORD $0x6ebb1eb7 // bit v23.16b, v21.16b, v27.16b
+	WORD $0x6ebb1e39 // bit v25.16b, v17.16b, v27.16b
+	WORD $0x6ebb1e5a // bit v26.16b, v18.16b, v27.16b
+	FMOVQ 176(R3), F17
+	WORD $0x6e7d1e3b // bsl v27.16b, v17.16b, v29.16b
+	WORD $0x6ebfe79d // fcmgt v29.4s, v28.4s, v31.4s
+	WORD $0x6e7f1f9d // bsl v29.16b, v28.16b, v31.16b
+	FMOVQ 848(R2), F28
+	WORD $0x6e25df9f // fmul v31.4s, v28.4s, v5.4s
+	FMOVQ 688(R2), F17
+	WORD $0x6e2ede35 // fmul v21.4s, v17.4s, v14.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 880(R2), F21
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
+	WORD $0x6ebde7f2 // fcmgt v18.4s, v31.4s, v29.4s
+	WORD $0x6eb21f97 // bit v23.16b, v28.16b, v18.16b
+	WORD $0x6eb21e39 // bit v25.16b, v17.16b, v18.16b
+	WORD $0x6eb21eba // bit v26.16b, v21.16b, v18.16b
+	FMOVQ 192(R3), F17
+	WORD $0x6e7b1e32 // bsl v18.16b, v17.16b, v27.16b
+	WORD $0x6ebde7fb // fcmgt v27.4s, v31.4s, v29.4s
+	WORD $0x6e7d1ffb // bsl v27.16b, v31.16b, v29.16b
+	WORD $0x6e25dd7d // fmul v29.4s, v11.4s, v5.4s
+	WORD $0x6e2edf1f // fmul v31.4s, v24.4s, v14.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x6ebbe7bf // fcmgt v31.4s, v29.4s, v27.4s
+	WORD $0x6ebf1d77 // bit v23.16b, v11.16b, v31.16b
+	WORD $0x6ebf1f19 // bit v25.16b, v24.16b, v31.16b
+	WORD $0x6ebf1eda // bit v26.16b, v22.16b, v31.16b
+	FMOVQ 208(R3), F17
+	WORD $0x6e721e3f // bsl v31.16b, v17.16b, v18.16b
+	WORD $0x6ebbe7b2 // fcmgt v18.4s, v29.4s, v27.4s
+	WORD $0x6e7b1fb2 // bsl v18.16b, v29.16b, v27.16b
+	WORD $0x6e25dc3b // fmul v27.4s, v1.4s, v5.4s
+	WORD $0x6e2edc9d // fmul v29.4s, v4.4s, v14.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x6eb2e77d // fcmgt v29.4s, v27.4s, v18.4s
+	WORD $0x6ebd1c37 // bit v23.16b, v1.16b, v29.16b
+	WORD $0x6ebd1c99 // bit v25.16b, v4.16b, v29.16b
+	WORD $0x6ebd1c7a // bit v26.16b, v3.16b, v29.16b
+	FMOVQ 224(R3), F17
+	WORD $0x6e7f1e3d // bsl v29.16b, v17.16b, v31.16b
+	WORD $0x6eb2e77f // fcmgt v31.4s, v27.4s, v18.4s
+	WORD $0x6e721f7f // bsl v31.16b, v27.16b, v18.16b
+	FMOVQ 368(R2), F18
+	WORD $0x6e25de5b // fmul v27.4s, v18.4s, v5.4s
+	FMOVQ 384(R2), F17
+	WORD $0x6e2ede3c // fmul v28.4s, v17.4s, v14.4s
+	WORD $0x4e3cd775 // fadd v21.4s, v27.4s, v28.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x6ebfe6a8 // fcmgt v8.4s, v21.4s, v31.4s
+	WORD $0x6ea81e57 // bit v23.16b, v18.16b, v8.16b
+	WORD $0x6ea81e39 // bit v25.16b, v17.16b, v8.16b
+	WORD $0x6ea81c1a // bit v26.16b, v0.16b, v8.16b
+	FMOVQ 240(R3), F30
+	WORD $0x6e7d1fc8 // bsl v8.16b, v30.16b, v29.16b
+	WORD $0x6ebfe6bd // fcmgt v29.4s, v21.4s, v31.4s
+	WORD $0x6e7f1ebd // bsl v29.16b, v21.16b, v31.16b
+	FMOVQ 784(R2), F21
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4e3cd4bc // fadd v28.4s, v5.4s, v28.4s
+	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
+	WORD $0x6ebde79f // fcmgt v31.4s, v28.4s, v29.4s
+	WORD $0x6ebf1eb7 // bit v23.16b, v21.16b, v31.16b
+	WORD $0x6ebf1e39 // bit v25.16b, v17.16b, v31.16b
+	WORD $0x6ebf1dba // bit v26.16b, v13.16b, v31.16b
+	FMOVQ 256(R3), F30
+	WORD $0x6e681fdf // bsl v31.16b, v30.16b, v8.16b
+	WORD $0x6ebde788 // fcmgt v8.4s, v28.4s, v29.4s
+	WORD $0x6e7d1f88 // bsl v8.16b, v28.16b, v29.16b
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6ea8e4bc // fcmgt v28.4s, v5.4s, v8.4s
+	WORD $0x6ebc1eb7 // bit v23.16b, v21.16b, v28.16b
+	WORD $0x6ebc1d39 // bit v25.16b, v9.16b, v28.16b
+	WORD $0x6ebc1d5a // bit v26.16b, v10.16b, v28.16b
+	FMOVQ 272(R3), F29
+	WORD $0x6e7f1fbc // bsl v28.16b, v29.16b, v31.16b
+	WORD $0x6ea8e4bf // fcmgt v31.4s, v5.4s, v8.4s
+	WORD $0x6e681cbf // bsl v31.16b, v5.16b, v8.16b
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
+	WORD $0x6ebfe77b // fcmgt v27.4s, v27.4s, v31.4s
+	WORD $0x6ebb1e57 // bit v23.16b, v18.16b, v27.16b
+	WORD $0x6ebb1d39 // bit v25.16b, v9.16b, v27.16b
+	WORD $0x6ebb1cfa // bit v26.16b, v7.16b, v27.16b
+	FMOVQ 288(R3), F5
+	WORD $0x6e7c1cbb // bsl v27.16b, v5.16b, v28.16b
+	FMOVQ 80(R2), F8
+	WORD $0x6eafe50e // fcmgt v14.4s, v8.4s, v15.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x6eee1cc2 // bif v2.16b, v6.16b, v14.16b
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x6e661d8e // bsl v14.16b, v12.16b, v6.16b
+	WORD $0x6eb4e50c // fcmgt v12.4s, v8.4s, v20.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x6eec1cd0 // bif v16.16b, v6.16b, v12.16b
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x6e661e6c // bsl v12.16b, v19.16b, v6.16b
+	FMOVQ 720(R2), F19
+	WORD $0x6eb3e51c // fcmgt v28.4s, v8.4s, v19.4s
+	FMOVQ 912(R2), F31
+	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
+	WORD $0x6efc1cdf // bif v31.16b, v6.16b, v28.16b
+	FMOVQ F27, 912(R2)
+	FMOVQ 896(R2), F27
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x6e661f7c // bsl v28.16b, v27.16b, v6.16b
+	FMOVQ 816(R2), F27
+	FMOVQ F26, 896(R2)
+	WORD $0x6ebbe51a // fcmgt v26.4s, v8.4s, v27.4s
+	FMOVQ 736(R2), F5
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x6efa1cc5 // bif v5.16b, v6.16b, v26.16b
+	FMOVQ 768(R2), F29
+	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
+	WORD $0x6e661fba // bsl v26.16b, v29.16b, v6.16b
+	FMOVQ 672(R2), F29
+	WORD $0x6ebde51e // fcmgt v30.4s, v8.4s, v29.4s
+	FMOVQ 256(R2), F29
+	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
+	WORD $0x6efe1cdd // bif v29.16b, v6.16b, v30.16b
+	FMOVQ 832(R2), F27
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x6e661f7e // bsl v30.16b, v27.16b, v6.16b
+	FMOVQ 880(R2), F27
+	WORD $0x6ebbe513 // fcmgt v19.4s, v8.4s, v27.4s
+	FMOVQ 848(R2), F27
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x6ef31cdb // bif v27.16b, v6.16b, v19.16b
+	FMOVQ 688(R2), F15
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x6e661df3 // bsl v19.16b, v15.16b, v6.16b
+	WORD $0x6eb6e50f // fcmgt v15.4s, v8.4s, v22.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	WORD $0x6eef1ccb // bif v11.16b, v6.16b, v15.16b
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e661f0f // bsl v15.16b, v24.16b, v6.16b
+	WORD $0x6ea3e518 // fcmgt v24.4s, v8.4s, v3.4s
+	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	WORD $0x6ef81cc1 // bif v1.16b, v6.16b, v24.16b
+	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
+	WORD $0x6e661c98 // bsl v24.16b, v4.16b, v6.16b
+	WORD $0x6ea0e504 // fcmgt v4.4s, v8.4s, v0.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	FMOVQ F0, 368(R2)
+	VMOV V4.B16, V0.B16
+	WORD $0x6e661e40 // bsl v0.16b, v18.16b, v6.16b
+	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
+	WORD $0x6e661e24 // bsl v4.16b, v17.16b, v6.16b
+	FMOVQ F4, 384(R2)
+	WORD $0x6eade504 // fcmgt v4.4s, v8.4s, v13.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	FMOVQ F23, 784(R2)
+	VMOV V4.B16, V23.B16
+	WORD $0x6e661eb7 // bsl v23.16b, v21.16b, v6.16b
+	WORD $0x6e661e24 // bsl v4.16b, v17.16b, v6.16b
+	WORD $0x6eaae511 // fcmgt v17.4s, v8.4s, v10.4s
+	WORD $0x6ef11cd5 // bif v21.16b, v6.16b, v17.16b
+	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
+	WORD $0x6e661d31 // bsl v17.16b, v9.16b, v6.16b
+	FMOVQ F25, 864(R2)
+	WORD $0x6ea7e519 // fcmgt v25.4s, v8.4s, v7.4s
+	WORD $0x6ef91cd2 // bif v18.16b, v6.16b, v25.16b
+	WORD $0x6e661d39 // bsl v25.16b, v9.16b, v6.16b
+	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
+	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x6e30de08 // fmul v8.4s, v16.4s, v16.4s
+	FMOVQ F7, 688(R2)
+	WORD $0x6e2cdd87 // fmul v7.4s, v12.4s, v12.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x6ea9e507 // fcmgt v7.4s, v8.4s, v9.4s
+	FMOVQ F25, 848(R2)
+	VMOV V7.B16, V25.B16
+	WORD $0x6e621e19 // bsl v25.16b, v16.16b, v2.16b
+	FMOVQ F16, 832(R2)
+	VMOV V7.B16, V16.B16
+	WORD $0x6e6e1d90 // bsl v16.16b, v12.16b, v14.16b
+	FMOVQ F12, 256(R2)
+	FMOVQ 976(R2), F12
+	FMOVQ F2, 768(R2)
+	VMOV V7.B16, V2.B16
+	WORD $0x6e6c1e82 // bsl v2.16b, v20.16b, v12.16b
+	FMOVQ 16(R3), F12
+	WORD $0x6e661d87 // bsl v7.16b, v12.16b, v6.16b
+	WORD $0x6ea9e506 // fcmgt v6.4s, v8.4s, v9.4s
+	WORD $0x6e691d06 // bsl v6.16b, v8.16b, v9.16b
+	WORD $0x6e3fdfe8 // fmul v8.4s, v31.4s, v31.4s
+	WORD $0x6e3cdf89 // fmul v9.4s, v28.4s, v28.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6ea6e509 // fcmgt v9.4s, v8.4s, v6.4s
+	WORD $0x6ea91ff9 // bit v25.16b, v31.16b, v9.16b
+	WORD $0x6ea91f90 // bit v16.16b, v28.16b, v9.16b
+	FMOVQ 720(R2), F12
+	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
+	FMOVQ 144(R3), F12
+	WORD $0x6e671d89 // bsl v9.16b, v12.16b, v7.16b
+	WORD $0x6ea6e507 // fcmgt v7.4s, v8.4s, v6.4s
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e3adf48 // fmul v8.4s, v26.4s, v26.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6ea81cb9 // bit v25.16b, v5.16b, v8.16b
+	WORD $0x6ea81f50 // bit v16.16b, v26.16b, v8.16b
+	FMOVQ 816(R2), F12
+	WORD $0x6ea81d82 // bit v2.16b, v12.16b, v8.16b
+	FMOVQ 160(R3), F12
+	WORD $0x6e691d88 // bsl v8.16b, v12.16b, v9.16b
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
+	WORD $0x6e3ddfa6 // fmul v6.4s, v29.4s, v29.4s
+	WORD $0x6e3edfc7 // fmul v7.4s, v30.4s, v30.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea9e4c7 // fcmgt v7.4s, v6.4s, v9.4s
+	WORD $0x6ea71fb9 // bit v25.16b, v29.16b, v7.16b
+	WORD $0x6ea71fd0 // bit v16.16b, v30.16b, v7.16b
+	FMOVQ 672(R2), F12
+	WORD $0x6ea71d82 // bit v2.16b, v12.16b, v7.16b
+	FMOVQ 176(R3), F12
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	WORD $0x6ea9e4c8 // fcmgt v8.4s, v6.4s, v9.4s
+	WORD $0x6e691cc8 // bsl v8.16b, v6.16b, v9.16b
+	WORD $0x6e3bdf66 // fmul v6.4s, v27.4s, v27.4s
+	WORD $0x6e33de69 // fmul v9.4s, v19.4s, v19.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
+	WORD $0x6ea91f79 // bit v25.16b, v27.16b, v9.16b
+	WORD $0x6ea91e70 // bit v16.16b, v19.16b, v9.16b
+	FMOVQ 880(R2), F12
+	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
+	FMOVQ 192(R3), F12
+	WORD $0x6e671d89 // bsl v9.16b, v12.16b, v7.16b
+	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
+	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	WORD $0x6e2bdd66 // fmul v6.4s, v11.4s, v11.4s
+	WORD $0x6e2fdde8 // fmul v8.4s, v15.4s, v15.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6ea81d79 // bit v25.16b, v11.16b, v8.16b
+	WORD $0x6ea81df0 // bit v16.16b, v15.16b, v8.16b
+	WORD $0x6ea81ec2 // bit v2.16b, v22.16b, v8.16b
+	FMOVQ 208(R3), F12
+	WORD $0x6e691d88 // bsl v8.16b, v12.16b, v9.16b
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x6e38df07 // fmul v7.4s, v24.4s, v24.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea9e4c7 // fcmgt v7.4s, v6.4s, v9.4s
+	WORD $0x6ea71c39 // bit v25.16b, v1.16b, v7.16b
+	WORD $0x6ea71f10 // bit v16.16b, v24.16b, v7.16b
+	WORD $0x6ea71c62 // bit v2.16b, v3.16b, v7.16b
+	FMOVQ 224(R3), F12
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	WORD $0x6ea9e4c8 // fcmgt v8.4s, v6.4s, v9.4s
+	WORD $0x6e691cc8 // bsl v8.16b, v6.16b, v9.16b
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	FMOVQ 384(R2), F9
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6ea8e4cc // fcmgt v12.4s, v6.4s, v8.4s
+	WORD $0x6eac1c19 // bit v25.16b, v0.16b, v12.16b
+	WORD $0x6eac1d30 // bit v16.16b, v9.16b, v12.16b
+	FMOVQ 368(R2), F9
+	WORD $0x6eac1d22 // bit v2.16b, v9.16b, v12.16b
+	FMOVQ 240(R3), F9
+	WORD $0x6e671d2c // bsl v12.16b, v9.16b, v7.16b
+	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
+	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	WORD $0x6e37dee6 // fmul v6.4s, v23.4s, v23.4s
+	WORD $0x6e24dc88 // fmul v8.4s, v4.4s, v4.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6ea81ef9 // bit v25.16b, v23.16b, v8.16b
+	WORD $0x6ea81c90 // bit v16.16b, v4.16b, v8.16b
+	WORD $0x6ea81da2 // bit v2.16b, v13.16b, v8.16b
+	FMOVQ 256(R3), F9
+	WORD $0x6e6c1d28 // bsl v8.16b, v9.16b, v12.16b
+	WORD $0x6ea7e4cc // fcmgt v12.4s, v6.4s, v7.4s
+	WORD $0x6e671ccc // bsl v12.16b, v6.16b, v7.16b
+	WORD $0x6e35dea6 // fmul v6.4s, v21.4s, v21.4s
+	WORD $0x6e31de27 // fmul v7.4s, v17.4s, v17.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6eace4c7 // fcmgt v7.4s, v6.4s, v12.4s
+	WORD $0x6ea71eb9 // bit v25.16b, v21.16b, v7.16b
+	WORD $0x6ea71e30 // bit v16.16b, v17.16b, v7.16b
+	WORD $0x6ea71d42 // bit v2.16b, v10.16b, v7.16b
+	FMOVQ 272(R3), F9
+	WORD $0x6e681d27 // bsl v7.16b, v9.16b, v8.16b
+	WORD $0x6eace4c8 // fcmgt v8.4s, v6.4s, v12.4s
+	WORD $0x6e6c1cc8 // bsl v8.16b, v6.16b, v12.16b
+	WORD $0x6e32de46 // fmul v6.4s, v18.4s, v18.4s
+	FMOVQ 848(R2), F12
+	WORD $0x6e2cdd89 // fmul v9.4s, v12.4s, v12.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
+	WORD $0x6ea91e59 // bit v25.16b, v18.16b, v9.16b
+	WORD $0x6ea91d90 // bit v16.16b, v12.16b, v9.16b
+	FMOVQ 688(R2), F12
+	WORD $0x6ea91d82 // bit v2.16b, v12.16b, v9.16b
+	FMOVQ F2, 736(R2)
+	FMOVQ 288(R3), F2
+	WORD $0x6e671c49 // bsl v9.16b, v2.16b, v7.16b
+	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
+	WORD $0x6e681cc7 // bsl v7.16b, v6.16b, v8.16b
+	WORD $0x6e2edf26 // fmul v6.4s, v25.4s, v14.4s
+	FMOVQ 768(R2), F8
+	FMOVQ F9, 944(R2)
+	WORD $0x6e28de09 // fmul v9.4s, v16.4s, v8.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	FMOVQ 256(R2), F9
+	FMOVQ F7, 960(R2)
+	WORD $0x6e29df27 // fmul v7.4s, v25.4s, v9.4s
+	FMOVQ 832(R2), F2
+	WORD $0x6e22de0c // fmul v12.4s, v16.4s, v2.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea6e4ec // fcmgt v12.4s, v7.4s, v6.4s
+	FMOVQ F18, 992(R2)
+	VMOV V12.B16, V18.B16
+	WORD $0x6e681c52 // bsl v18.16b, v2.16b, v8.16b
+	VMOV V12.B16, V2.B16
+	WORD $0x6e6e1d22 // bsl v2.16b, v9.16b, v14.16b
+	FMOVQ 976(R2), F9
+	VMOV V12.B16, V8.B16
+	WORD $0x6e691e88 // bsl v8.16b, v20.16b, v9.16b
+	FMOVQ 16(R3), F9
+	FMOVQ 0(R3), F20
+	WORD $0x6e741d2c // bsl v12.16b, v9.16b, v20.16b
+	WORD $0x6ea6e4e9 // fcmgt v9.4s, v7.4s, v6.4s
+	WORD $0x6e661ce9 // bsl v9.16b, v7.16b, v6.16b
+	WORD $0x6e3cdf26 // fmul v6.4s, v25.4s, v28.4s
+	WORD $0x6e3fde07 // fmul v7.4s, v16.4s, v31.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6ea9e4c7 // fcmgt v7.4s, v6.4s, v9.4s
+	WORD $0x6ea71ff2 // bit v18.16b, v31.16b, v7.16b
+	WORD $0x6ea71f82 // bit v2.16b, v28.16b, v7.16b
+	FMOVQ 720(R2), F20
+	WORD $0x6ea71e88 // bit v8.16b, v20.16b, v7.16b
+	FMOVQ 144(R3), F20
+	WORD $0x6e6c1e87 // bsl v7.16b, v20.16b, v12.16b
+	WORD $0x6ea9e4cc // fcmgt v12.4s, v6.4s, v9.4s
+	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
+	WORD $0x6e3adf26 // fmul v6.4s, v25.4s, v26.4s
+	WORD $0x6e25de09 // fmul v9.4s, v16.4s, v5.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6eace4c9 // fcmgt v9.4s, v6.4s, v12.4s
+	WORD $0x6ea91cb2 // bit v18.16b, v5.16b, v9.16b
+	WORD $0x6ea91f42 // bit v2.16b, v26.16b, v9.16b
+	FMOVQ 816(R2), F20
+	WORD $0x6ea91e88 // bit v8.16b, v20.16b, v9.16b
+	FMOVQ 160(R3), F20
+	WORD $0x6e671e89 // bsl v9.16b, v20.16b, v7.16b
+	WORD $0x6eace4c7 // fcmgt v7.4s, v6.4s, v12.4s
+	WORD $0x6e6c1cc7 // bsl v7.16b, v6.16b, v12.16b
+	WORD $0x6e3edf26 // fmul v6.4s, v25.4s, v30.4s
+	WORD $0x6e3dde0c // fmul v12.4s, v16.4s, v29.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6ea7e4cc // fcmgt v12.4s, v6.4s, v7.4s
+	WORD $0x6eac1fb2 // bit v18.16b, v29.16b, v12.16b
+	WORD $0x6eac1fc2 // bit v2.16b, v30.16b, v12.16b
+	FMOVQ 672(R2), F20
+	WORD $0x6eac1e88 // bit v8.16b, v20.16b, v12.16b
+	FMOVQ 176(R3), F20
+	WORD $0x6e691e8c // bsl v12.16b, v20.16b, v9.16b
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
+	WORD $0x6e33df26 // fmul v6.4s, v25.4s, v19.4s
+	WORD $0x6e3bde07 // fmul v7.4s, v16.4s, v27.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6ea9e4c7 // fcmgt v7.4s, v6.4s, v9.4s
+	WORD $0x6ea71f72 // bit v18.16b, v27.16b, v7.16b
+	WORD $0x6ea71e62 // bit v2.16b, v19.16b, v7.16b
+	FMOVQ 880(R2), F20
+	WORD $0x6ea71e88 // bit v8.16b, v20.16b, v7.16b
+	FMOVQ 192(R3), F20
+	WORD $0x6e6c1e87 // bsl v7.16b, v20.16b, v12.16b
+	WORD $0x6ea9e4cc // fcmgt v12.4s, v6.4s, v9.4s
+	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
+	WORD $0x6e2fdf26 // fmul v6.4s, v25.4s, v15.4s
+	WORD $0x6e2bde09 // fmul v9.4s, v16.4s, v11.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6eace4c9 // fcmgt v9.4s, v6.4s, v12.4s
+	WORD $0x6ea91d72 // bit v18.16b, v11.16b, v9.16b
+	WORD $0x6ea91de2 // bit v2.16b, v15.16b, v9.16b
+	WORD $0x6ea91ec8 // bit v8.16b, v22.16b, v9.16b
+	FMOVQ 208(R3), F20
+	WORD $0x6e671e89 // bsl v9.16b, v20.16b, v7.16b
+	WORD $0x6eace4c7 // fcmgt v7.4s, v6.4s, v12.4s
+	WORD $0x6e6c1cc7 // bsl v7.16b, v6.16b, v12.16b
+	WORD $0x6e38df26 // fmul v6.4s, v25.4s, v24.4s
+	WORD $0x6e21de0c // fmul v12.4s, v16.4s, v1.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x6ea7e4cc // fcmgt v12.4s, v6.4s, v7.4s
+	WORD $0x6eac1c32 // bit v18.16b, v1.16b, v12.16b
+	WORD $0x6eac1f02 // bit v2.16b, v24.16b, v12.16b
+	WORD $0x6eac1c68 // bit v8.16b, v3.16b, v12.16b
+	FMOVQ 224(R3), F20
+	WORD $0x6e691e8c // bsl v12.16b, v20.16b, v9.16b
+	WORD $0x6ea7e4c9 // fcmgt v9.4s, v6.4s, v7.4s
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
+	FMOVQ 384(R2), F6
+	WORD $0x6e26df27 // fmul v7.4s, v25.4s, v6.4s
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6ea9e4f4 // fcmgt v20.4s, v7.4s, v9.4s
+	WORD $0x6eb41c12 // bit v18.16b, v0.16b, v20.16b
+	WORD $0x6eb41cc2 // bit v2.16b, v6.16b, v20.16b
+	FMOVQ 368(R2), F6
+	WORD $0x6eb41cc8 // bit v8.16b, v6.16b, v20.16b
+	FMOVQ 240(R3), F6
+	WORD $0x6e6c1cd4 // bsl v20.16b, v6.16b, v12.16b
+	WORD $0x6ea9e4ec // fcmgt v12.4s, v7.4s, v9.4s
+	WORD $0x6e691cec // bsl v12.16b, v7.16b, v9.16b
+	WORD $0x6e24df27 // fmul v7.4s, v25.4s, v4.4s
+	WORD $0x6e37de09 // fmul v9.4s, v16.4s, v23.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6eace4e9 // fcmgt v9.4s, v7.4s, v12.4s
+	WORD $0x6ea91ef2 // bit v18.16b, v23.16b, v9.16b
+	WORD $0x6ea91c82 // bit v2.16b, v4.16b, v9.16b
+	WORD $0x6ea91da8 // bit v8.16b, v13.16b, v9.16b
+	FMOVQ 256(R3), F6
+	WORD $0x6e741cc9 // bsl v9.16b, v6.16b, v20.16b
+	WORD $0x6eace4f4 // fcmgt v20.4s, v7.4s, v12.4s
+	WORD $0x6e6c1cf4 // bsl v20.16b, v7.16b, v12.16b
+	WORD $0x6e31df27 // fmul v7.4s, v25.4s, v17.4s
+	WORD $0x6e35de0c // fmul v12.4s, v16.4s, v21.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6eb4e4ec // fcmgt v12.4s, v7.4s, v20.4s
+	WORD $0x6eac1eb2 // bit v18.16b, v21.16b, v12.16b
+	WORD $0x6eac1e22 // bit v2.16b, v17.16b, v12.16b
+	WORD $0x6eac1d48 // bit v8.16b, v10.16b, v12.16b
+	FMOVQ 272(R3), F6
+	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
+	WORD $0x6eb4e4e9 // fcmgt v9.4s, v7.4s, v20.4s
+	WORD $0x6e741ce9 // bsl v9.16b, v7.16b, v20.16b
+	FMOVQ 848(R2), F7
+	WORD $0x6e27df34 // fmul v20.4s, v25.4s, v7.4s
+	FMOVQ 992(R2), F6
+	FMOVQ F10, 1008(R2)
+	WORD $0x6e26de0a // fmul v10.4s, v16.4s, v6.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	WORD $0x6ea9e68a // fcmgt v10.4s, v20.4s, v9.4s
+	WORD $0x6eaa1cd2 // bit v18.16b, v6.16b, v10.16b
+	WORD $0x6eaa1ce2 // bit v2.16b, v7.16b, v10.16b
+	FMOVQ 688(R2), F6
+	WORD $0x6eaa1cc8 // bit v8.16b, v6.16b, v10.16b
+	FMOVQ 288(R3), F6
+	WORD $0x6e6c1cca // bsl v10.16b, v6.16b, v12.16b
+	WORD $0x6ea9e68c // fcmgt v12.4s, v20.4s, v9.4s
+	WORD $0x6e691e8c // bsl v12.16b, v20.16b, v9.16b
+	WORD $0x6e30de49 // fmul v9.4s, v18.4s, v16.4s
+	WORD $0x6e39dc54 // fmul v20.4s, v2.4s, v25.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	FMOVQ 0(R3), F20
+	WORD $0x6ea9e689 // fcmgt v9.4s, v20.4s, v9.4s
+	FMOVQ 64(R3), F6
+	FMOVQ 16(R3), F7
+	WORD $0x6e671cc9 // bsl v9.16b, v6.16b, v7.16b
+	WORD $0x6e29df26 // fmul v6.4s, v25.4s, v9.4s
+	FMOVQ F8, 416(R2)
+	WORD $0x6e29de08 // fmul v8.4s, v16.4s, v9.4s
+	FMOVQ F10, 608(R2)
+	WORD $0x4eb9d64a // fsub v10.4s, v18.4s, v25.4s
+	FMOVQ F25, 224(R2)
+	WORD $0x4eb0d459 // fsub v25.4s, v2.4s, v16.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	FMOVQ F16, 528(R2)
+	WORD $0x6e29de50 // fmul v16.4s, v18.4s, v9.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	FMOVQ F2, 512(R2)
+	WORD $0x6e2edcc2 // fmul v2.4s, v6.4s, v14.4s
+	FMOVQ F18, 240(R2)
+	FMOVQ 768(R2), F18
+	FMOVQ F21, 496(R2)
+	WORD $0x6e32dd15 // fmul v21.4s, v8.4s, v18.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6e2ede15 // fmul v21.4s, v16.4s, v14.4s
+	FMOVQ F17, 640(R2)
+	WORD $0x6e32dd31 // fmul v17.4s, v9.4s, v18.4s
+	WORD $0x4eb1d6b5 // fsub v21.4s, v21.4s, v17.4s
+	WORD $0x6e2edd51 // fmul v17.4s, v10.4s, v14.4s
+	FMOVQ F13, 176(R2)
+	WORD $0x6e32df2d // fmul v13.4s, v25.4s, v18.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	FMOVQ 256(R2), F13
+	FMOVQ F23, 544(R2)
+	WORD $0x6e2ddcd7 // fmul v23.4s, v6.4s, v13.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	FMOVQ F4, 576(R2)
+	FMOVQ 832(R2), F4
+	FMOVQ F0, 752(R2)
+	WORD $0x6e24dd00 // fmul v0.4s, v8.4s, v4.4s
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	WORD $0x6eb5e440 // fcmgt v0.4s, v2.4s, v21.4s
+	WORD $0x6e751c40 // bsl v0.16b, v2.16b, v21.16b
+	WORD $0x6e2dde02 // fmul v2.4s, v16.4s, v13.4s
+	WORD $0x6e24dd35 // fmul v21.4s, v9.4s, v4.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6ea2e6f5 // fcmgt v21.4s, v23.4s, v2.4s
+	WORD $0x6e621ef5 // bsl v21.16b, v23.16b, v2.16b
+	WORD $0x6e2ddd42 // fmul v2.4s, v10.4s, v13.4s
+	WORD $0x6eb1e417 // fcmgt v23.4s, v0.4s, v17.4s
+	WORD $0x6e711c17 // bsl v23.16b, v0.16b, v17.16b
+	WORD $0x6e24df20 // fmul v0.4s, v25.4s, v4.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x6ea2e6a0 // fcmgt v0.4s, v21.4s, v2.4s
+	WORD $0x6e621ea0 // bsl v0.16b, v21.16b, v2.16b
+	WORD $0x6eb7e402 // fcmgt v2.4s, v0.4s, v23.4s
+	WORD $0x6ee21e44 // bif v4.16b, v18.16b, v2.16b
+	WORD $0x6ee21dcd // bif v13.16b, v14.16b, v2.16b
+	FMOVQ 928(R2), F14
+	FMOVQ 976(R2), F17
+	WORD $0x6ee21e2e // bif v14.16b, v17.16b, v2.16b
+	WORD $0x6e741ce2 // bsl v2.16b, v7.16b, v20.16b
+	WORD $0x6eb7e411 // fcmgt v17.4s, v0.4s, v23.4s
+	WORD $0x6e771c11 // bsl v17.16b, v0.16b, v23.16b
+	WORD $0x6e3cdcc0 // fmul v0.4s, v6.4s, v28.4s
+	WORD $0x6e3fdd12 // fmul v18.4s, v8.4s, v31.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6e3cde12 // fmul v18.4s, v16.4s, v28.4s
+	WORD $0x6e3fdd35 // fmul v21.4s, v9.4s, v31.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6eb2e415 // fcmgt v21.4s, v0.4s, v18.4s
+	WORD $0x6e721c15 // bsl v21.16b, v0.16b, v18.16b
+	WORD $0x6e3cdd40 // fmul v0.4s, v10.4s, v28.4s
+	WORD $0x6e3fdf32 // fmul v18.4s, v25.4s, v31.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6ea0e6b2 // fcmgt v18.4s, v21.4s, v0.4s
+	WORD $0x6e601eb2 // bsl v18.16b, v21.16b, v0.16b
+	WORD $0x6eb1e640 // fcmgt v0.4s, v18.4s, v17.4s
+	WORD $0x6ee01c9f // bif v31.16b, v4.16b, v0.16b
+	WORD $0x6ee01dbc // bif v28.16b, v13.16b, v0.16b
+	FMOVQ 720(R2), F4
+	WORD $0x6ee01dc4 // bif v4.16b, v14.16b, v0.16b
+	FMOVQ 144(R3), F13
+	WORD $0x6e621da0 // bsl v0.16b, v13.16b, v2.16b
+	WORD $0x6eb1e642 // fcmgt v2.4s, v18.4s, v17.4s
+	WORD $0x6e711e42 // bsl v2.16b, v18.16b, v17.16b
+	WORD $0x6e3adcce // fmul v14.4s, v6.4s, v26.4s
+	WORD $0x6e25dd11 // fmul v17.4s, v8.4s, v5.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e3ade11 // fmul v17.4s, v16.4s, v26.4s
+	WORD $0x6e25dd32 // fmul v18.4s, v9.4s, v5.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6eb1e5d2 // fcmgt v18.4s, v14.4s, v17.4s
+	WORD $0x6e711dd2 // bsl v18.16b, v14.16b, v17.16b
+	WORD $0x6e3add4e // fmul v14.4s, v10.4s, v26.4s
+	WORD $0x6e25df31 // fmul v17.4s, v25.4s, v5.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x6eaee651 // fcmgt v17.4s, v18.4s, v14.4s
+	WORD $0x6e6e1e51 // bsl v17.16b, v18.16b, v14.16b
+	WORD $0x6ea2e62e // fcmgt v14.4s, v17.4s, v2.4s
+	WORD $0x6eee1fe5 // bif v5.16b, v31.16b, v14.16b
+	WORD $0x6eee1f9a // bif v26.16b, v28.16b, v14.16b
+	FMOVQ 816(R2), F18
+	WORD $0x6eee1c92 // bif v18.16b, v4.16b, v14.16b
+	FMOVQ 160(R3), F4
+	WORD $0x6e601c8e // bsl v14.16b, v4.16b, v0.16b
+	WORD $0x6ea2e620 // fcmgt v0.4s, v17.4s, v2.4s
+	WORD $0x6e621e20 // bsl v0.16b, v17.16b, v2.16b
+	WORD $0x6e3edcc2 // fmul v2.4s, v6.4s, v30.4s
+	WORD $0x6e3ddd11 // fmul v17.4s, v8.4s, v29.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6e3ede11 // fmul v17.4s, v16.4s, v30.4s
+	WORD $0x6e3ddd35 // fmul v21.4s, v9.4s, v29.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6eb1e455 // fcmgt v21.4s, v2.4s, v17.4s
+	WORD $0x6e711c55 // bsl v21.16b, v2.16b, v17.16b
+	WORD $0x6e3edd42 // fmul v2.4s, v10.4s, v30.4s
+	WORD $0x6e3ddf31 // fmul v17.4s, v25.4s, v29.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x6ea2e6b1 // fcmgt v17.4s, v21.4s, v2.4s
+	WORD $0x6e621eb1 // bsl v17.16b, v21.16b, v2.16b
+	WORD $0x6ea0e622 // fcmgt v2.4s, v17.4s, v0.4s
+	WORD $0x6ee21cbd // bif v29.16b, v5.16b, v2.16b
+	WORD $0x6ee21f5e // bif v30.16b, v26.16b, v2.16b
+	FMOVQ 672(R2), F5
+	WORD $0x6ee21e45 // bif v5.16b, v18.16b, v2.16b
+	FMOVQ 176(R3), F18
+	WORD $0x6e6e1e42 // bsl v2.16b, v18.16b, v14.16b
+	WORD $0x6ea0e62e // fcmgt v14.4s, v17.4s, v0.4s
+	WORD $0x6e601e2e // bsl v14.16b, v17.16b, v0.16b
+	WORD $0x6e33dcc0 // fmul v0.4s, v6.4s, v19.4s
+	WORD $0x6e3bdd11 // fmul v17.4s, v8.4s, v27.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x6e33de11 // fmul v17.4s, v16.4s, v19.4s
+	WORD $0x6e3bdd35 // fmul v21.4s, v9.4s, v27.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6eb1e415 // fcmgt v21.4s, v0.4s, v17.4s
+	WORD $0x6e711c15 // bsl v21.16b, v0.16b, v17.16b
+	WORD $0x6e33dd40 // fmul v0.4s, v10.4s, v19.4s
+	WORD $0x6e3bdf31 // fmul v17.4s, v25.4s, v27.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6ea0e6b1 // fcmgt v17.4s, v21.4s, v0.4s
+	WORD $0x6e601eb1 // bsl v17.16b, v21.16b, v0.16b
+	WORD $0x6eaee620 // fcmgt v0.4s, v17.4s, v14.4s
+	WORD $0x6ee01fbb // bif v27.16b, v29.16b, v0.16b
+	WORD $0x6ee01fd3 // bif v19.16b, v30.16b, v0.16b
+	FMOVQ 880(R2), F21
+	WORD $0x6ee01cb5 // bif v21.16b, v5.16b, v0.16b
+	FMOVQ 192(R3), F5
+	WORD $0x6e621ca0 // bsl v0.16b, v5.16b, v2.16b
+	WORD $0x6eaee622 // fcmgt v2.4s, v17.4s, v14.4s
+	WORD $0x6e6e1e22 // bsl v2.16b, v17.16b, v14.16b
+	WORD $0x6e2fdcc5 // fmul v5.4s, v6.4s, v15.4s
+	WORD $0x6e2bdd0e // fmul v14.4s, v8.4s, v11.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x6e2fde0e // fmul v14.4s, v16.4s, v15.4s
+	WORD $0x6e2bdd31 // fmul v17.4s, v9.4s, v11.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6eaee4b1 // fcmgt v17.4s, v5.4s, v14.4s
+	WORD $0x6e6e1cb1 // bsl v17.16b, v5.16b, v14.16b
+	WORD $0x6e2fdd45 // fmul v5.4s, v10.4s, v15.4s
+	WORD $0x6e2bdf2e // fmul v14.4s, v25.4s, v11.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x6ea5e62e // fcmgt v14.4s, v17.4s, v5.4s
+	WORD $0x6e651e2e // bsl v14.16b, v17.16b, v5.16b
+	WORD $0x6ea2e5c5 // fcmgt v5.4s, v14.4s, v2.4s
+	WORD $0x6ee51f6b // bif v11.16b, v27.16b, v5.16b
+	WORD $0x6ee51e6f // bif v15.16b, v19.16b, v5.16b
+	WORD $0x6ee51eb6 // bif v22.16b, v21.16b, v5.16b
+	FMOVQ 208(R3), F17
+	WORD $0x6e601e25 // bsl v5.16b, v17.16b, v0.16b
+	WORD $0x6ea2e5c0 // fcmgt v0.4s, v14.4s, v2.4s
+	WORD $0x6e621dc0 // bsl v0.16b, v14.16b, v2.16b
+	WORD $0x6e38dcc2 // fmul v2.4s, v6.4s, v24.4s
+	WORD $0x6e21dd0e // fmul v14.4s, v8.4s, v1.4s
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	WORD $0x6e38de0e // fmul v14.4s, v16.4s, v24.4s
+	WORD $0x6e21dd31 // fmul v17.4s, v9.4s, v1.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6eaee451 // fcmgt v17.4s, v2.4s, v14.4s
+	WORD $0x6e6e1c51 // bsl v17.16b, v2.16b, v14.16b
+	WORD $0x6e38dd42 // fmul v2.4s, v10.4s, v24.4s
+	WORD $0x6e21df2e // fmul v14.4s, v25.4s, v1.4s
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x6ea2e62e // fcmgt v14.4s, v17.4s, v2.4s
+	WORD $0x6e621e2e // bsl v14.16b, v17.16b, v2.16b
+	WORD $0x6ea0e5c2 // fcmgt v2.4s, v14.4s, v0.4s
+	WORD $0x6ee21d61 // bif v1.16b, v11.16b, v2.16b
+	WORD $0x6ee21df8 // bif v24.16b, v15.16b, v2.16b
+	WORD $0x6ee21ec3 // bif v3.16b, v22.16b, v2.16b
+	FMOVQ 224(R3), F11
+	WORD $0x6e651d62 // bsl v2.16b, v11.16b, v5.16b
+	WORD $0x6ea0e5c5 // fcmgt v5.4s, v14.4s, v0.4s
+	WORD $0x6e601dc5 // bsl v5.16b, v14.16b, v0.16b
+	FMOVQ 384(R2), F0
+	WORD $0x6e20dccb // fmul v11.4s, v6.4s, v0.4s
+	FMOVQ 752(R2), F14
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x6e20de0f // fmul v15.4s, v16.4s, v0.4s
+	WORD $0x6e2edd31 // fmul v17.4s, v9.4s, v14.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6eafe571 // fcmgt v17.4s, v11.4s, v15.4s
+	WORD $0x6e6f1d71 // bsl v17.16b, v11.16b, v15.16b
+	WORD $0x6e20dd4b // fmul v11.4s, v10.4s, v0.4s
+	WORD $0x6e2edf2f // fmul v15.4s, v25.4s, v14.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6eabe62f // fcmgt v15.4s, v17.4s, v11.4s
+	WORD $0x6e6b1e2f // bsl v15.16b, v17.16b, v11.16b
+	WORD $0x6ea5e5eb // fcmgt v11.4s, v15.4s, v5.4s
+	WORD $0x6eeb1c2e // bif v14.16b, v1.16b, v11.16b
+	WORD $0x6eeb1f00 // bif v0.16b, v24.16b, v11.16b
 	FMOVQ 368(R2), F1
-	WORD $0x6e6e1c01 // bsl v1.16b, v0.16b, v14.16b
-	WORD $0x6eade600 // fcmgt v0.4s, v16.4s, v13.4s
-	FMOVQ 864(R10), F3
-	WORD $0x6ea3e56b // fcmgt v11.4s, v11.4s, v3.4s
-	WORD $0x6eaae508 // fcmgt v8.4s, v8.4s, v10.4s
-	VMOV V0.B16, V5.B16
-	WORD $0x6e771d25 // bsl v5.16b, v9.16b, v23.16b
-	VMOV V0.B16, V6.B16
-	WORD $0x6e781c46 // bsl v6.16b, v2.16b, v24.16b
-	VMOV V0.B16, V14.B16
-	WORD $0x6e671c8e // bsl v14.16b, v4.16b, v7.16b
-	VMOV V0.B16, V15.B16
-	WORD $0x6e701daf // bsl v15.16b, v13.16b, v16.16b
-	WORD $0x6ee01d37 // bif v23.16b, v9.16b, v0.16b
-	WORD $0x6ee01c58 // bif v24.16b, v2.16b, v0.16b
-	WORD $0x6ee01c87 // bif v7.16b, v4.16b, v0.16b
-	WORD $0x6e6d1e00 // bsl v0.16b, v16.16b, v13.16b
-	WORD $0x6eafe7c2 // fcmgt v2.4s, v30.4s, v15.4s
-	VMOV V2.B16, V4.B16
-	WORD $0x6e7a1ca4 // bsl v4.16b, v5.16b, v26.16b
-	VMOV V2.B16, V9.B16
-	WORD $0x6e7b1cc9 // bsl v9.16b, v6.16b, v27.16b
-	VMOV V2.B16, V13.B16
-	WORD $0x6e7d1dcd // bsl v13.16b, v14.16b, v29.16b
-	FMOVQ F13, 416(R10) // pairs.Points[0].Separation
-	WORD $0x6ee21cba // bif v26.16b, v5.16b, v2.16b
-	WORD $0x6ee21cdb // bif v27.16b, v6.16b, v2.16b
-	WORD $0x6ee21ddd // bif v29.16b, v14.16b, v2.16b
-	WORD $0x6e6f1fc2 // bsl v2.16b, v30.16b, v15.16b
-	WORD $0x6ea0e725 // fcmgt v5.4s, v25.4s, v0.4s
-	VMOV V5.B16, V6.B16
-	WORD $0x6e711ee6 // bsl v6.16b, v23.16b, v17.16b
-	VMOV V5.B16, V14.B16
-	WORD $0x6e741f0e // bsl v14.16b, v24.16b, v20.16b
-	VMOV V5.B16, V15.B16
-	WORD $0x6e7c1cef // bsl v15.16b, v7.16b, v28.16b
-	WORD $0x6ee51f20 // bif v0.16b, v25.16b, v5.16b
-	WORD $0x6ee51ef1 // bif v17.16b, v23.16b, v5.16b
-	WORD $0x6ee51f14 // bif v20.16b, v24.16b, v5.16b
-	WORD $0x6e671f85 // bsl v5.16b, v28.16b, v7.16b
-	FMOVQ F5, 800(R10) // pairs.Points[3].Separation
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	VMOV V0.B16, V2.B16
-	WORD $0x6e661f42 // bsl v2.16b, v26.16b, v6.16b
+	WORD $0x6eeb1c61 // bif v1.16b, v3.16b, v11.16b
+	FMOVQ 240(R3), F3
+	WORD $0x6e621c6b // bsl v11.16b, v3.16b, v2.16b
+	WORD $0x6ea5e5e2 // fcmgt v2.4s, v15.4s, v5.4s
+	WORD $0x6e651de2 // bsl v2.16b, v15.16b, v5.16b
+	FMOVQ 576(R2), F3
+	WORD $0x6e23dcc5 // fmul v5.4s, v6.4s, v3.4s
+	FMOVQ 544(R2), F15
+	WORD $0x6e2fdd11 // fmul v17.4s, v8.4s, v15.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+	WORD $0x6e2fdd33 // fmul v19.4s, v9.4s, v15.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6eb1e4b3 // fcmgt v19.4s, v5.4s, v17.4s
+	WORD $0x6e711cb3 // bsl v19.16b, v5.16b, v17.16b
+	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
+	WORD $0x6e2fdf31 // fmul v17.4s, v25.4s, v15.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x6ea5e671 // fcmgt v17.4s, v19.4s, v5.4s
+	WORD $0x6e651e71 // bsl v17.16b, v19.16b, v5.16b
+	WORD $0x6ea2e625 // fcmgt v5.4s, v17.4s, v2.4s
+	WORD $0x6ee51dcf // bif v15.16b, v14.16b, v5.16b
+	WORD $0x6ee51c03 // bif v3.16b, v0.16b, v5.16b
+	FMOVQ 176(R2), F0
+	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
+	FMOVQ 256(R3), F1
+	WORD $0x6e6b1c25 // bsl v5.16b, v1.16b, v11.16b
+	WORD $0x6ea2e621 // fcmgt v1.4s, v17.4s, v2.4s
+	WORD $0x6e621e21 // bsl v1.16b, v17.16b, v2.16b
+	FMOVQ 640(R2), F2
+	WORD $0x6e22dccb // fmul v11.4s, v6.4s, v2.4s
+	FMOVQ 496(R2), F14
+	WORD $0x6e2edd11 // fmul v17.4s, v8.4s, v14.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	WORD $0x6e2edd33 // fmul v19.4s, v9.4s, v14.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6eb1e573 // fcmgt v19.4s, v11.4s, v17.4s
+	WORD $0x6e711d73 // bsl v19.16b, v11.16b, v17.16b
+	WORD $0x6e22dd4b // fmul v11.4s, v10.4s, v2.4s
+	WORD $0x6e2edf31 // fmul v17.4s, v25.4s, v14.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6eabe671 // fcmgt v17.4s, v19.4s, v11.4s
+	WORD $0x6e6b1e71 // bsl v17.16b, v19.16b, v11.16b
+	WORD $0x6ea1e62b // fcmgt v11.4s, v17.4s, v1.4s
+	WORD $0x6eeb1dee // bif v14.16b, v15.16b, v11.16b
+	WORD $0x6eeb1c62 // bif v2.16b, v3.16b, v11.16b
+	FMOVQ 1008(R2), F3
+	WORD $0x6eeb1c03 // bif v3.16b, v0.16b, v11.16b
+	FMOVQ 272(R3), F0
+	WORD $0x6e651c0b // bsl v11.16b, v0.16b, v5.16b
+	WORD $0x6ea1e620 // fcmgt v0.4s, v17.4s, v1.4s
+	WORD $0x6e611e20 // bsl v0.16b, v17.16b, v1.16b
+	FMOVQ 848(R2), F1
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 992(R2), F5
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x6eb0e4c8 // fcmgt v8.4s, v6.4s, v16.4s
+	WORD $0x6e701cc8 // bsl v8.16b, v6.16b, v16.16b
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6eaae506 // fcmgt v6.4s, v8.4s, v10.4s
+	WORD $0x6e6a1d06 // bsl v6.16b, v8.16b, v10.16b
+	WORD $0x6ea0e4c8 // fcmgt v8.4s, v6.4s, v0.4s
+	WORD $0x6ee81dc5 // bif v5.16b, v14.16b, v8.16b
+	WORD $0x6ee81c41 // bif v1.16b, v2.16b, v8.16b
+	FMOVQ 688(R2), F2
+	WORD $0x6ee81c62 // bif v2.16b, v3.16b, v8.16b
+	FMOVQ 288(R3), F3
+	WORD $0x6e6b1c68 // bsl v8.16b, v3.16b, v11.16b
+	WORD $0x6ea0e4c3 // fcmgt v3.4s, v6.4s, v0.4s
+	WORD $0x6e601cc3 // bsl v3.16b, v6.16b, v0.16b
+	FMOVQ 960(R2), F0
+	WORD $0x6ea1f806 // fsqrt v6.4s, v0.4s
+	FMOVQ 128(R2), F9
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ 80(R2), F10
+	FMOVQ 896(R2), F11
+	WORD $0x6eabe54e // fcmgt v14.4s, v10.4s, v11.4s
+	WORD $0x6eee1e87 // bif v7.16b, v20.16b, v14.16b
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6ea9e400 // fcmgt v0.4s, v0.4s, v9.4s
+	FMOVQ 352(R2), F9
+	WORD $0x4e691c00 // bic v0.16b, v0.16b, v9.16b
+	WORD $0x4e201dce // and v14.16b, v14.16b, v0.16b
+	WORD $0x6ea6e58c // fcmgt v12.4s, v12.4s, v6.4s
+	WORD $0x6ea6e463 // fcmgt v3.4s, v3.4s, v6.4s
+	WORD $0x6eee1ced // bif v13.16b, v7.16b, v14.16b
+	FMOVQ 224(R2), F0
+	FMOVQ 784(R2), F6
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 528(R2), F7
+	FMOVQ 864(R2), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 944(R2), F15
+	FMOVQ 80(R3), F16
+	WORD $0x6eee1e0f // bif v15.16b, v16.16b, v14.16b
+	WORD $0x4e2c1dce // and v14.16b, v14.16b, v12.16b
+	WORD $0x6eee1da4 // bif v4.16b, v13.16b, v14.16b
+	FMOVQ 240(R2), F12
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	FMOVQ 512(R2), F13
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	FMOVQ 608(R2), F17
+	WORD $0x6eee1e11 // bif v17.16b, v16.16b, v14.16b
+	WORD $0x4e231dce // and v14.16b, v14.16b, v3.16b
+	WORD $0x6eae1e44 // bit v4.16b, v18.16b, v14.16b
+	FMOVQ F4, 832(R10) // pairs.Count
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
+	FMOVQ 912(R2), F3
+	WORD $0x6eafe468 // fcmgt v8.4s, v3.4s, v15.4s
+	VMOV V8.B16, V16.B16
+	WORD $0x6e661c10 // bsl v16.16b, v0.16b, v6.16b
+	VMOV V8.B16, V19.B16
+	WORD $0x6e691cf3 // bsl v19.16b, v7.16b, v9.16b
+	FMOVQ 736(R2), F21
+	VMOV V8.B16, V22.B16
+	WORD $0x6e6b1eb6 // bsl v22.16b, v21.16b, v11.16b
+	VMOV V8.B16, V23.B16
+	WORD $0x6e631df7 // bsl v23.16b, v15.16b, v3.16b
+	WORD $0x6ee81c06 // bif v6.16b, v0.16b, v8.16b
+	WORD $0x6ee81ce9 // bif v9.16b, v7.16b, v8.16b
+	WORD $0x6ea81d75 // bit v21.16b, v11.16b, v8.16b
+	WORD $0x6e6f1c68 // bsl v8.16b, v3.16b, v15.16b
+	WORD $0x6eaee620 // fcmgt v0.4s, v17.4s, v14.4s
+	VMOV V0.B16, V3.B16
+	WORD $0x6e6c1ca3 // bsl v3.16b, v5.16b, v12.16b
 	VMOV V0.B16, V7.B16
-	WORD $0x6e6e1f67 // bsl v7.16b, v27.16b, v14.16b
-	VMOV V0.B16, V16.B16
-	WORD $0x6e6f1fb0 // bsl v16.16b, v29.16b, v15.16b
-	FMOVQ F16, 544(R10) // pairs.Points[1].Separation
-	WORD $0x6ee01f46 // bif v6.16b, v26.16b, v0.16b
-	WORD $0x6ee01f6e // bif v14.16b, v27.16b, v0.16b
-	WORD $0x6e7d1de0 // bsl v0.16b, v15.16b, v29.16b
+	WORD $0x6e6d1c27 // bsl v7.16b, v1.16b, v13.16b
+	FMOVQ 416(R2), F15
+	VMOV V0.B16, V24.B16
+	WORD $0x6e6f1c58 // bsl v24.16b, v2.16b, v15.16b
+	VMOV V0.B16, V25.B16
+	WORD $0x6e711dd9 // bsl v25.16b, v14.16b, v17.16b
+	WORD $0x6ee01cac // bif v12.16b, v5.16b, v0.16b
+	WORD $0x6ee01c2d // bif v13.16b, v1.16b, v0.16b
+	WORD $0x6ee01c4f // bif v15.16b, v2.16b, v0.16b
+	WORD $0x6e6e1e20 // bsl v0.16b, v17.16b, v14.16b
+	WORD $0x6eb9e6e1 // fcmgt v1.4s, v23.4s, v25.4s
+	VMOV V1.B16, V2.B16
+	WORD $0x6e701c62 // bsl v2.16b, v3.16b, v16.16b
+	VMOV V1.B16, V5.B16
+	WORD $0x6e731ce5 // bsl v5.16b, v7.16b, v19.16b
+	VMOV V1.B16, V14.B16
+	WORD $0x6e761f0e // bsl v14.16b, v24.16b, v22.16b
+	FMOVQ F14, 416(R10) // pairs.Points[0].Separation
+	WORD $0x6ee11c70 // bif v16.16b, v3.16b, v1.16b
+	WORD $0x6ee11cf3 // bif v19.16b, v7.16b, v1.16b
+	WORD $0x6ee11f16 // bif v22.16b, v24.16b, v1.16b
+	WORD $0x6e791ee1 // bsl v1.16b, v23.16b, v25.16b
+	WORD $0x6ea0e503 // fcmgt v3.4s, v8.4s, v0.4s
+	VMOV V3.B16, V7.B16
+	WORD $0x6e661d87 // bsl v7.16b, v12.16b, v6.16b
+	VMOV V3.B16, V17.B16
+	WORD $0x6e691db1 // bsl v17.16b, v13.16b, v9.16b
+	VMOV V3.B16, V23.B16
+	WORD $0x6e751df7 // bsl v23.16b, v15.16b, v21.16b
+	WORD $0x6ee31d00 // bif v0.16b, v8.16b, v3.16b
+	WORD $0x6ee31d86 // bif v6.16b, v12.16b, v3.16b
+	WORD $0x6ee31da9 // bif v9.16b, v13.16b, v3.16b
+	WORD $0x6e6f1ea3 // bsl v3.16b, v21.16b, v15.16b
+	FMOVQ F3, 800(R10) // pairs.Points[3].Separation
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	VMOV V0.B16, V1.B16
+	WORD $0x6e671e01 // bsl v1.16b, v16.16b, v7.16b
+	VMOV V0.B16, V8.B16
+	WORD $0x6e711e68 // bsl v8.16b, v19.16b, v17.16b
+	VMOV V0.B16, V12.B16
+	WORD $0x6e771ecc // bsl v12.16b, v22.16b, v23.16b
+	FMOVQ F12, 544(R10) // pairs.Points[1].Separation
+	WORD $0x6ee01e07 // bif v7.16b, v16.16b, v0.16b
+	WORD $0x6ee01e71 // bif v17.16b, v19.16b, v0.16b
+	WORD $0x6e761ee0 // bsl v0.16b, v23.16b, v22.16b
 	FMOVQ F0, 672(R10) // pairs.Points[2].Separation
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6e2ce463 // fcmge v3.4s, v3.4s, v12.4s
-	WORD $0x4e231d6b // and v11.16b, v11.16b, v3.16b
-	FMOVQ 64(R3), F1
-	WORD $0x4e211d6b // and v11.16b, v11.16b, v1.16b
-	VADDV V11.S4, V11
-	VMOV V11.S[0], R1
+	FMOVQ 144(R2), F13
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	FMOVQ 400(R2), F15
+	WORD $0x6e721daf // bsl v15.16b, v13.16b, v18.16b
+	FMOVQ 864(R10), F13
+	WORD $0x6eade54a // fcmgt v10.4s, v10.4s, v13.4s
+	WORD $0x6eb4e484 // fcmgt v4.4s, v4.4s, v20.4s
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e2be5ad // fcmge v13.4s, v13.4s, v11.4s
+	WORD $0x4e2d1d4a // and v10.16b, v10.16b, v13.16b
+	FMOVQ 48(R3), F4
+	WORD $0x4e241d4a // and v10.16b, v10.16b, v4.16b
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 897(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 897(R0) // pairs.Sure
-	FMOVQ 304(R2), F1
-	FMOVQ 336(R2), F3
-	WORD $0x6e23dc28 // fmul v8.4s, v1.4s, v3.4s
-	FMOVQ 528(R2), F11
-	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
-	FMOVQ 256(R2), F15
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	FMOVQ 288(R2), F18
-	FMOVQ 656(R2), F19
+	FMOVQ 320(R2), F4
+	FMOVQ 432(R2), F10
+	WORD $0x6e2adc8b // fmul v11.4s, v4.4s, v10.4s
+	FMOVQ 160(R2), F13
+	WORD $0x6e2addaf // fmul v15.4s, v13.4s, v10.4s
+	FMOVQ 560(R2), F16
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	FMOVQ 464(R2), F18
+	FMOVQ 624(R2), F19
 	WORD $0x6e33de55 // fmul v21.4s, v18.4s, v19.4s
-	FMOVQ 128(R2), F22
+	FMOVQ 192(R2), F22
 	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
-	FMOVQ 320(R2), F24
+	FMOVQ 336(R2), F24
 	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 688(R2), F19
-	FMOVQ 224(R2), F21
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 592(R2), F19
+	FMOVQ 208(R2), F21
 	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	FMOVQ 352(R2), F23
+	FMOVQ 272(R2), F23
 	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	FMOVQ 384(R2), F25
+	FMOVQ 304(R2), F25
 	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x6ea0f913 // fneg v19.4s, v8.4s
-	WORD $0x6ea0f995 // fneg v21.4s, v12.4s
-	WORD $0x6ea0f877 // fneg v23.4s, v3.4s
-	FMOVQ 560(R2), F25
-	WORD $0x6ef91d13 // bif v19.16b, v8.16b, v25.16b
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6ea0f973 // fneg v19.4s, v11.4s
+	WORD $0x6ea0f9f5 // fneg v21.4s, v15.4s
+	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
+	FMOVQ 288(R2), F25
+	WORD $0x6ef91d73 // bif v19.16b, v11.16b, v25.16b
 	FMOVQ F19, 192(R10) // pairs.Normal.X
-	WORD $0x6ef91d95 // bif v21.16b, v12.16b, v25.16b
+	WORD $0x6ef91df5 // bif v21.16b, v15.16b, v25.16b
 	FMOVQ F21, 224(R10) // pairs.Normal.Y
-	WORD $0x6ef91c77 // bif v23.16b, v3.16b, v25.16b
+	WORD $0x6ef91d57 // bif v23.16b, v10.16b, v25.16b
 	FMOVQ F23, 256(R10) // pairs.Normal.Z
-	WORD $0x6eb91d48 // bit v8.16b, v10.16b, v25.16b
-	WORD $0x6eb91d4c // bit v12.16b, v10.16b, v25.16b
-	WORD $0x6e631d59 // bsl v25.16b, v10.16b, v3.16b
-	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	WORD $0x6e24dd6a // fmul v10.4s, v11.4s, v4.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	FMOVQ 160(R2), F19
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	FMOVQ 272(R2), F21
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	FMOVQ 400(R2), F23
-	WORD $0x4e24d6e4 // fadd v4.4s, v23.4s, v4.4s
-	WORD $0x6e29de5a // fmul v26.4s, v18.4s, v9.4s
-	WORD $0x6e29dedb // fmul v27.4s, v22.4s, v9.4s
-	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e2ddd09 // fmul v9.4s, v8.4s, v13.4s
-	WORD $0x6e2ddd9a // fmul v26.4s, v12.4s, v13.4s
-	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 320(R10) // pairs.Points[0].Position.X
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	FMOVQ F10, 352(R10) // pairs.Points[0].Position.Y
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 384(R10) // pairs.Points[0].Position.Z
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	WORD $0x6e22dd64 // fmul v4.4s, v11.4s, v2.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x4e23d663 // fadd v3.4s, v19.4s, v3.4s
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x6eb91e8b // bit v11.16b, v20.16b, v25.16b
+	WORD $0x6eb91e8f // bit v15.16b, v20.16b, v25.16b
+	WORD $0x6e6a1e99 // bsl v25.16b, v20.16b, v10.16b
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
+	WORD $0x6e22ddb3 // fmul v19.4s, v13.4s, v2.4s
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	FMOVQ 480(R2), F20
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
+	FMOVQ 656(R2), F21
+	WORD $0x4e33d6b3 // fadd v19.4s, v21.4s, v19.4s
+	FMOVQ 448(R2), F23
 	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
-	WORD $0x6e27de49 // fmul v9.4s, v18.4s, v7.4s
-	WORD $0x6e27deca // fmul v10.4s, v22.4s, v7.4s
-	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e30dd07 // fmul v7.4s, v8.4s, v16.4s
-	WORD $0x6e30dd89 // fmul v9.4s, v12.4s, v16.4s
-	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 448(R10) // pairs.Points[1].Position.X
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 480(R10) // pairs.Points[1].Position.Y
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ F2, 512(R10) // pairs.Points[1].Position.Z
-	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
-	WORD $0x6e26dd63 // fmul v3.4s, v11.4s, v6.4s
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
-	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
-	WORD $0x6e2ede44 // fmul v4.4s, v18.4s, v14.4s
-	WORD $0x6e2edec7 // fmul v7.4s, v22.4s, v14.4s
-	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
-	WORD $0x6e20dd87 // fmul v7.4s, v12.4s, v0.4s
+	WORD $0x6e25de5a // fmul v26.4s, v18.4s, v5.4s
+	WORD $0x6e25dedb // fmul v27.4s, v22.4s, v5.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e2edd65 // fmul v5.4s, v11.4s, v14.4s
+	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
+	WORD $0x6e2edf2e // fmul v14.4s, v25.4s, v14.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	FMOVQ F10, 320(R10) // pairs.Points[0].Position.X
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	FMOVQ F19, 352(R10) // pairs.Points[0].Position.Y
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ F2, 384(R10) // pairs.Points[0].Position.Z
+	WORD $0x6e21dc82 // fmul v2.4s, v4.4s, v1.4s
+	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x4e22d682 // fadd v2.4s, v20.4s, v2.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x4e21d6e1 // fadd v1.4s, v23.4s, v1.4s
+	WORD $0x6e28de4a // fmul v10.4s, v18.4s, v8.4s
+	WORD $0x6e28dece // fmul v14.4s, v22.4s, v8.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e2cdd68 // fmul v8.4s, v11.4s, v12.4s
+	WORD $0x6e2cddea // fmul v10.4s, v15.4s, v12.4s
+	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 448(R10) // pairs.Points[1].Position.X
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 480(R10) // pairs.Points[1].Position.Y
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 512(R10) // pairs.Points[1].Position.Z
+	WORD $0x6e27dc81 // fmul v1.4s, v4.4s, v7.4s
+	WORD $0x6e27dda2 // fmul v2.4s, v13.4s, v7.4s
+	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
+	WORD $0x4e21d681 // fadd v1.4s, v20.4s, v1.4s
+	WORD $0x4e22d6a2 // fadd v2.4s, v21.4s, v2.4s
+	WORD $0x4e27d6e7 // fadd v7.4s, v23.4s, v7.4s
+	WORD $0x6e31de45 // fmul v5.4s, v18.4s, v17.4s
+	WORD $0x6e31dec8 // fmul v8.4s, v22.4s, v17.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6e20dd65 // fmul v5.4s, v11.4s, v0.4s
+	WORD $0x6e20dde8 // fmul v8.4s, v15.4s, v0.4s
 	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 576(R10) // pairs.Points[2].Position.X
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 608(R10) // pairs.Points[2].Position.Y
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 640(R10) // pairs.Points[2].Position.Z
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 576(R10) // pairs.Points[2].Position.X
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 608(R10) // pairs.Points[2].Position.Y
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 640(R10) // pairs.Points[2].Position.Z
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	FMOVQ F19, 704(R10) // pairs.Points[3].Position.X
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	FMOVQ F20, 704(R10) // pairs.Points[3].Position.X
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
 	FMOVQ F21, 736(R10) // pairs.Points[3].Position.Y
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	FMOVQ F23, 768(R10) // pairs.Points[3].Position.Z
@@ -2641,7 +2506,7 @@ TEXT ·collideRoundNEON(SB), 0, $80-32
 
 loop:
 	FMOVQ 0(R3), F0
-	FMOVQ 64(R3), F1
+	FMOVQ 48(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2811,7 +2676,7 @@ loop:
 	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
 	WORD $0x6eb5e442 // fcmgt v2.4s, v2.4s, v21.4s
 	WORD $0x4e691c42 // bic v2.16b, v2.16b, v9.16b
-	FMOVQ 64(R3), F7
+	FMOVQ 48(R3), F7
 	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
@@ -2875,7 +2740,7 @@ TEXT ·collideBoxBallNEON(SB), 0, $64-32
 
 loop:
 	FMOVQ 32(R2), F0
-	FMOVQ 64(R3), F1
+	FMOVQ 48(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2900,87 +2765,87 @@ loop:
 	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0f861 // fabs v1.4s, v3.4s
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
 	// Gather bytes 16 to 31 of pairs.ExtentA.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x6ea3e4c4 // fcmgt v4.4s, v6.4s, v3.4s
-	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
-	WORD $0x6ea0f8c7 // fneg v7.4s, v6.4s
-	WORD $0x6ea7e488 // fcmgt v8.4s, v4.4s, v7.4s
-	WORD $0x6e671c88 // bsl v8.16b, v4.16b, v7.16b
-	WORD $0x6ea2e4a4 // fcmgt v4.4s, v5.4s, v2.4s
-	WORD $0x6e651c44 // bsl v4.16b, v2.16b, v5.16b
-	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
-	WORD $0x6ea7e489 // fcmgt v9.4s, v4.4s, v7.4s
-	WORD $0x6e671c89 // bsl v9.16b, v4.16b, v7.16b
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6ea4e427 // fcmgt v7.4s, v1.4s, v4.4s
+	WORD $0x6e641c27 // bsl v7.16b, v1.16b, v4.16b
+	WORD $0x6ea5e4ea // fcmgt v10.4s, v7.4s, v5.4s
+	WORD $0x6e651cea // bsl v10.16b, v7.16b, v5.16b
+	WORD $0x6e25e427 // fcmge v7.4s, v1.4s, v5.4s
+	WORD $0x6ea5e42b // fcmgt v11.4s, v1.4s, v5.4s
+	WORD $0x6e651c2b // bsl v11.16b, v1.16b, v5.16b
+	WORD $0x6e2be484 // fcmge v4.4s, v4.4s, v11.4s
+	FMOVQ 16(R3), F1
+	FMOVQ 0(R3), F5
+	VMOV V7.B16, V11.B16
+	WORD $0x6e651c2b // bsl v11.16b, v1.16b, v5.16b
+	WORD $0x6ea41cab // bit v11.16b, v5.16b, v4.16b
+	VMOV V7.B16, V12.B16
+	WORD $0x6e651cac // bsl v12.16b, v5.16b, v5.16b
+	WORD $0x6ea41c2c // bit v12.16b, v1.16b, v4.16b
+	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
+	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
+	WORD $0x6ea3e4a7 // fcmgt v7.4s, v5.4s, v3.4s
+	FMOVQ 64(R3), F13
+	WORD $0x6e611da7 // bsl v7.16b, v13.16b, v1.16b
+	WORD $0x6ea2e4ae // fcmgt v14.4s, v5.4s, v2.4s
+	WORD $0x6e611dae // bsl v14.16b, v13.16b, v1.16b
+	WORD $0x6ea0e4af // fcmgt v15.4s, v5.4s, v0.4s
+	WORD $0x6e611daf // bsl v15.16b, v13.16b, v1.16b
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6ea3e527 // fcmgt v7.4s, v9.4s, v3.4s
+	WORD $0x6e691c67 // bsl v7.16b, v3.16b, v9.16b
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea9e4ed // fcmgt v13.4s, v7.4s, v9.4s
+	WORD $0x6e691ced // bsl v13.16b, v7.16b, v9.16b
+	WORD $0x6ea2e507 // fcmgt v7.4s, v8.4s, v2.4s
+	WORD $0x6e681c47 // bsl v7.16b, v2.16b, v8.16b
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
+	WORD $0x6e661c07 // bsl v7.16b, v0.16b, v6.16b
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
+	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
 	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x4ea0f864 // fabs v4.4s, v3.4s
-	WORD $0x6ea0e427 // fcmgt v7.4s, v1.4s, v0.4s
-	WORD $0x6e611c07 // bsl v7.16b, v0.16b, v1.16b
-	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
-	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
-	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6eaae4e6 // fcmgt v6.4s, v7.4s, v10.4s
-	WORD $0x6e6a1ce6 // bsl v6.16b, v7.16b, v10.16b
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
-	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6eabe485 // fcmgt v5.4s, v4.4s, v11.4s
-	WORD $0x6e6b1c85 // bsl v5.16b, v4.16b, v11.16b
-	WORD $0x6eace4aa // fcmgt v10.4s, v5.4s, v12.4s
-	WORD $0x6e6c1caa // bsl v10.16b, v5.16b, v12.16b
-	WORD $0x6e2ce485 // fcmge v5.4s, v4.4s, v12.4s
-	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
-	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
-	WORD $0x6e2de56b // fcmge v11.4s, v11.4s, v13.4s
-	FMOVQ 16(R3), F4
-	FMOVQ 0(R3), F12
-	VMOV V5.B16, V13.B16
-	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
-	WORD $0x6eab1d8d // bit v13.16b, v12.16b, v11.16b
-	VMOV V5.B16, V14.B16
-	WORD $0x6e6c1d8e // bsl v14.16b, v12.16b, v12.16b
-	WORD $0x6eab1c8e // bit v14.16b, v4.16b, v11.16b
-	WORD $0x6e641d85 // bsl v5.16b, v12.16b, v4.16b
-	WORD $0x6e651d8b // bsl v11.16b, v12.16b, v5.16b
-	WORD $0x6ea3e585 // fcmgt v5.4s, v12.4s, v3.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6e641de5 // bsl v5.16b, v15.16b, v4.16b
-	WORD $0x6ea2e590 // fcmgt v16.4s, v12.4s, v2.4s
-	WORD $0x6e641df0 // bsl v16.16b, v15.16b, v4.16b
-	WORD $0x6ea0e591 // fcmgt v17.4s, v12.4s, v0.4s
-	WORD $0x6e641df1 // bsl v17.16b, v15.16b, v4.16b
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6eace545 // fcmgt v5.4s, v10.4s, v12.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	VMOV V5.B16, V15.B16
-	WORD $0x6e6a1c2f // bsl v15.16b, v1.16b, v10.16b
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x6e2ddda6 // fmul v6.4s, v13.4s, v13.4s
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea5e547 // fcmgt v7.4s, v10.4s, v5.4s
+	FMOVQ 0(R2), F14
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	VMOV V7.B16, V15.B16
+	WORD $0x6e6a1ccf // bsl v15.16b, v6.16b, v10.16b
 	FMOVQ 304(R3), F16
-	WORD $0x6eb0e431 // fcmgt v17.4s, v1.4s, v16.4s
+	WORD $0x6eb0e4d1 // fcmgt v17.4s, v6.4s, v16.4s
 	// Gather bytes 0 to 15 of pairs.ExtentB.
 	ADD R5, R10, R0
 	ADD $128, R0
@@ -2997,18 +2862,18 @@ loop:
 	FMOVQ F18, 288(R10) // pairs.Radius
 	FMOVQ F15, 416(R10) // pairs.Points[0].Separation
 	FMOVQ F15, 864(R10) // pairs.Gap
-	WORD $0x6eb0e433 // fcmgt v19.4s, v1.4s, v16.4s
-	WORD $0x6e701c33 // bsl v19.16b, v1.16b, v16.16b
-	WORD $0x6e33fc93 // fdiv v19.4s, v4.4s, v19.4s
-	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 16(R2), F1
-	WORD $0x6eafe421 // fcmgt v1.4s, v1.4s, v15.4s
-	WORD $0x6e6c1c81 // bsl v1.16b, v4.16b, v12.16b
-	FMOVQ F1, 832(R10) // pairs.Count
-	WORD $0x6e2058a1 // mvn v1.16b, v5.16b
-	FMOVQ 64(R3), F4
-	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	WORD $0x6eb0e4d3 // fcmgt v19.4s, v6.4s, v16.4s
+	WORD $0x6e701cd3 // bsl v19.16b, v6.16b, v16.16b
+	WORD $0x6e33fc33 // fdiv v19.4s, v1.4s, v19.4s
+	WORD $0x6eaae5ce // fcmgt v14.4s, v14.4s, v10.4s
+	WORD $0x4e2e1ce7 // and v7.16b, v7.16b, v14.16b
+	FMOVQ 16(R2), F6
+	WORD $0x6eafe4c6 // fcmgt v6.4s, v6.4s, v15.4s
+	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	FMOVQ F6, 832(R10) // pairs.Count
+	WORD $0x6e2058e1 // mvn v1.16b, v7.16b
+	FMOVQ 48(R3), F6
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
 	SUB R5, R10, R0
@@ -3016,24 +2881,24 @@ loop:
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 896(R0) // pairs.Flat
-	WORD $0x6e6c1e71 // bsl v17.16b, v19.16b, v12.16b
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e651e71 // bsl v17.16b, v19.16b, v5.16b
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6ee51da8 // bif v8.16b, v13.16b, v5.16b
-	FMOVQ F8, 192(R10) // pairs.Normal.X
-	WORD $0x6ee51dc9 // bif v9.16b, v14.16b, v5.16b
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6ee71d6d // bif v13.16b, v11.16b, v7.16b
+	FMOVQ F13, 192(R10) // pairs.Normal.X
+	WORD $0x6ee71d89 // bif v9.16b, v12.16b, v7.16b
 	FMOVQ F9, 224(R10) // pairs.Normal.Y
-	WORD $0x6e6b1cc5 // bsl v5.16b, v6.16b, v11.16b
-	FMOVQ F5, 256(R10) // pairs.Normal.Z
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e641d07 // bsl v7.16b, v8.16b, v4.16b
+	FMOVQ F7, 256(R10) // pairs.Normal.Z
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
 	FMOVQ F3, 320(R10) // pairs.Points[0].Position.X
 	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
 	FMOVQ F2, 352(R10) // pairs.Points[0].Position.Y
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
 	FMOVQ F0, 384(R10) // pairs.Points[0].Position.Z
 
 	ADD $16, R10
@@ -3052,10 +2917,10 @@ DATA constants<>+16(SB)/8, $0x3f8000003f800000
 DATA constants<>+24(SB)/8, $0x3f8000003f800000
 DATA constants<>+32(SB)/8, $0x3727c5ac3727c5ac
 DATA constants<>+40(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+48(SB)/8, $0xbf800000bf800000
-DATA constants<>+56(SB)/8, $0xbf800000bf800000
-DATA constants<>+64(SB)/8, $0x0000002000000010
-DATA constants<>+72(SB)/8, $0x0000008000000040
+DATA constants<>+48(SB)/8, $0x0000002000000010
+DATA constants<>+56(SB)/8, $0x0000008000000040
+DATA constants<>+64(SB)/8, $0xbf800000bf800000
+DATA constants<>+72(SB)/8, $0xbf800000bf800000
 DATA constants<>+80(SB)/8, $0x7149f2ca7149f2ca
 DATA constants<>+88(SB)/8, $0x7149f2ca7149f2ca
 DATA constants<>+96(SB)/8, $0x3f8003473f800347

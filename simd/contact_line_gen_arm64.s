@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareLineContactsNEON(SB), 0, $736-56
+TEXT ·prepareLineContactsNEON(SB), 0, $448-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -31,7 +31,7 @@ TEXT ·prepareLineContactsNEON(SB), 0, $736-56
 	FMOVQ F1, 48(R2)
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -126,7 +126,7 @@ loop:
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
@@ -172,7 +172,7 @@ loop:
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
@@ -202,7 +202,7 @@ loop:
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
-	ADD $2848, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
@@ -245,1559 +245,1540 @@ loop:
 	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
 	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
-	// Gather bytes 0 to 15 of links.Manifold.
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F29
-	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
-	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
-	FMOVQ 0(R8), F29
-	FMOVQ 0(R9), F31
-	WORD $0x4edf3bb5 // zip1 v21.2d, v29.2d, v31.2d
-	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e951bdf // uzp1 v31.4s, v30.4s, v21.4s
-	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
-	WORD $0x4e9d1b95 // uzp1 v21.4s, v28.4s, v29.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x6e2bdffd // fmul v29.4s, v31.4s, v11.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e2adfd9 // fmul v25.4s, v30.4s, v10.4s
-	ADD $2912, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e28deb3 // fmul v19.4s, v21.4s, v8.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
-	// Gather bytes 112 to 127 of links.Manifold.
-	FMOVQ 112(R6), F19
-	FMOVQ 112(R7), F25
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	// Gather bytes 0 to 15 of links.Manifold.
+	FMOVQ 0(R6), F19
+	FMOVQ 0(R7), F25
 	WORD $0x4ed93a7b // zip1 v27.2d, v19.2d, v25.2d
 	WORD $0x4ed97a73 // zip2 v19.2d, v19.2d, v25.2d
-	FMOVQ 112(R8), F25
-	FMOVQ F8, 64(R2)
-	FMOVQ 112(R9), F8
-	FMOVQ F10, 80(R2)
-	WORD $0x4ec83b2a // zip1 v10.2d, v25.2d, v8.2d
-	WORD $0x4ec87b39 // zip2 v25.2d, v25.2d, v8.2d
-	WORD $0x4e8a1b68 // uzp1 v8.4s, v27.4s, v10.4s
-	WORD $0x4e8a5b7b // uzp2 v27.4s, v27.4s, v10.4s
-	WORD $0x4e991a6a // uzp1 v10.4s, v19.4s, v25.4s
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F28
+	WORD $0x4edc3b3d // zip1 v29.2d, v25.2d, v28.2d
+	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
+	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ F11, 96(R2)
-	WORD $0x6e2edfeb // fmul v11.4s, v31.4s, v14.4s
-	FMOVQ F24, 112(R2)
-	WORD $0x6e3adfd8 // fmul v24.4s, v30.4s, v26.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
+	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
+	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
+	FMOVQ F11, 64(R2)
+	WORD $0x6e2adf6b // fmul v11.4s, v27.4s, v10.4s
+	FMOVQ F10, 80(R2)
+	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
+	// Gather bytes 112 to 127 of links.Manifold.
+	FMOVQ 112(R6), F10
+	FMOVQ 112(R7), F11
+	FMOVQ F8, 96(R2)
+	WORD $0x4ecb3948 // zip1 v8.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 112(R8), F11
+	FMOVQ 112(R9), F21
+	FMOVQ F19, 112(R2)
+	WORD $0x4ed53973 // zip1 v19.2d, v11.2d, v21.2d
+	WORD $0x4ed5796b // zip2 v11.2d, v11.2d, v21.2d
+	WORD $0x4e931915 // uzp1 v21.4s, v8.4s, v19.4s
+	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
+	WORD $0x4e8b1953 // uzp1 v19.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x6e29dfe8 // fmul v8.4s, v31.4s, v9.4s
-	WORD $0x6e36dfca // fmul v10.4s, v30.4s, v22.4s
-	ADD $2976, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e29df88 // fmul v8.4s, v28.4s, v9.4s
+	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
+	WORD $0x6e37dfac // fmul v12.4s, v29.4s, v23.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
-	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F12
-	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	FMOVQ 16(R8), F12
-	FMOVQ 16(R9), F16
-	WORD $0x4ed03991 // zip1 v17.2d, v12.2d, v16.2d
-	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x6e21de0c // fmul v12.4s, v16.4s, v1.4s
-	WORD $0x6e21ddf2 // fmul v18.4s, v15.4s, v1.4s
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x6e2adc54 // fmul v20.4s, v2.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 1312(R10) // contacts.Points[0].Separation
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
 	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
-	WORD $0x6e2adccd // fmul v13.4s, v6.4s, v10.4s
-	WORD $0x6e2adcf8 // fmul v24.4s, v7.4s, v10.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e31dccd // fmul v13.4s, v6.4s, v17.4s
-	WORD $0x6e2fdcf4 // fmul v20.4s, v7.4s, v15.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	WORD $0x6eabe514 // fcmgt v20.4s, v8.4s, v11.4s
-	WORD $0x6e681d74 // bsl v20.16b, v11.16b, v8.16b
-	FMOVQ F20, 2336(R10) // contacts.Start
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x6e31dc58 // fmul v24.4s, v2.4s, v17.4s
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	ADD $3040, R10, R0
+	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
+	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
+	FMOVQ F10, 2336(R10) // contacts.Start
+	// Gather bytes 16 to 31 of links.Manifold.
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	WORD $0x4e9019af // uzp1 v15.4s, v13.4s, v16.4s
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	WORD $0x4e8c1970 // uzp1 v16.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x6e21ddec // fmul v12.4s, v15.4s, v1.4s
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e21ddaa // fmul v10.4s, v13.4s, v1.4s
+	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
+	WORD $0x6e2bdc52 // fmul v18.4s, v2.4s, v11.4s
+	WORD $0x6e2bdcd3 // fmul v19.4s, v6.4s, v11.4s
+	WORD $0x6e2bdcf4 // fmul v20.4s, v7.4s, v11.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	FMOVQ 16(R2), F18
+	WORD $0x6e32ff39 // fdiv v25.4s, v25.4s, v18.4s
+	WORD $0x6e32fd08 // fdiv v8.4s, v8.4s, v18.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e30dcd2 // fmul v18.4s, v6.4s, v16.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x6e30dc53 // fmul v19.4s, v2.4s, v16.4s
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	FMOVQ 16(R2), F2
-	WORD $0x6e22fd6b // fdiv v11.4s, v11.4s, v2.4s
-	WORD $0x6e22fd08 // fdiv v8.4s, v8.4s, v2.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
 	FMOVQ 32(R7), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
 	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F13
-	WORD $0x4ecd38d4 // zip1 v20.2d, v6.2d, v13.2d
-	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
-	WORD $0x4e9418e7 // uzp1 v7.4s, v7.4s, v20.4s
+	FMOVQ 32(R9), F18
+	WORD $0x4ed238d3 // zip1 v19.2d, v6.2d, v18.2d
+	WORD $0x4ed278c6 // zip2 v6.2d, v6.2d, v18.2d
+	WORD $0x4e9318e7 // uzp1 v7.4s, v7.4s, v19.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	FMOVQ F7, 1920(R10) // contacts.Friction
 	WORD $0x6e2cdd86 // fmul v6.4s, v12.4s, v12.4s
-	WORD $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
-	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
+	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
+	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6eb5e407 // fcmgt v7.4s, v0.4s, v21.4s
-	FMOVQ 32(R2), F13
-	WORD $0x6ea6e5ad // fcmgt v13.4s, v13.4s, v6.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	FMOVQ 32(R2), F7
+	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
 	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	FMOVQ 48(R3), F6
-	FMOVQ 32(R3), F18
-	WORD $0x6e721cc7 // bsl v7.16b, v6.16b, v18.16b
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	FMOVQ 0(R2), F13
-	WORD $0x6eace5ad // fcmgt v13.4s, v13.4s, v12.4s
-	ADD $3104, R10, R0
+	FMOVQ 0(R2), F6
+	WORD $0x6eace4c6 // fcmgt v6.4s, v6.4s, v12.4s
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6ee21c8f // bif v15.16b, v4.16b, v2.16b
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d4ec // fadd v12.4s, v7.4s, v21.4s
-	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
-	WORD $0x6e2cfcc6 // fdiv v6.4s, v6.4s, v12.4s
-	WORD $0x6ea0e78c // fcmgt v12.4s, v28.4s, v0.4s
-	WORD $0x6ee21c90 // bif v16.16b, v4.16b, v2.16b
-	WORD $0x6ee21c6f // bif v15.16b, v3.16b, v2.16b
-	WORD $0x6ee21cb1 // bif v17.16b, v5.16b, v2.16b
-	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
+	WORD $0x6ee21c6d // bif v13.16b, v3.16b, v2.16b
+	WORD $0x6ee21cb0 // bif v16.16b, v5.16b, v2.16b
+	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
 	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ecf3a01 // zip1 v1.2d, v16.2d, v15.2d
-	WORD $0x4ecf7a03 // zip2 v3.2d, v16.2d, v15.2d
-	WORD $0x4ec23a24 // zip1 v4.2d, v17.2d, v2.2d
-	WORD $0x4ec27a25 // zip2 v5.2d, v17.2d, v2.2d
-	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
-	FMOVQ F10, 16(R6)
+	WORD $0x4ecd39e1 // zip1 v1.2d, v15.2d, v13.2d
+	WORD $0x4ecd79e3 // zip2 v3.2d, v15.2d, v13.2d
+	WORD $0x4ec23a04 // zip1 v4.2d, v16.2d, v2.2d
+	WORD $0x4ec27a05 // zip2 v5.2d, v16.2d, v2.2d
+	WORD $0x4e841826 // uzp1 v6.4s, v1.4s, v4.4s
+	FMOVQ F6, 16(R6)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 16(R7)
 	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 16(R9)
-	WORD $0x4e30d601 // fadd v1.4s, v16.4s, v16.4s
-	WORD $0x4e2fd5e3 // fadd v3.4s, v15.4s, v15.4s
-	WORD $0x4e31d624 // fadd v4.4s, v17.4s, v17.4s
-	WORD $0x6e3edfe5 // fmul v5.4s, v31.4s, v30.4s
-	WORD $0x6e3fdfea // fmul v10.4s, v31.4s, v31.4s
-	FMOVQ 48(R2), F13
-	WORD $0x6e601dac // bsl v12.16b, v13.16b, v0.16b
+	WORD $0x4e2fd5e1 // fadd v1.4s, v15.4s, v15.4s
+	FMOVQ 32(R3), F3
+	WORD $0x4eb9d479 // fsub v25.4s, v3.4s, v25.4s
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
+	WORD $0x4e2dd5a4 // fadd v4.4s, v13.4s, v13.4s
+	WORD $0x4e30d605 // fadd v5.4s, v16.4s, v16.4s
+	WORD $0x6e21dde6 // fmul v6.4s, v15.4s, v1.4s
+	WORD $0x6e24dda7 // fmul v7.4s, v13.4s, v4.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e24ddea // fmul v10.4s, v15.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x6ea0e72b // fcmgt v11.4s, v25.4s, v0.4s
+	WORD $0x6e601f2b // bsl v11.16b, v25.16b, v0.16b
+	WORD $0x6ea0e50c // fcmgt v12.4s, v8.4s, v0.4s
+	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 48(R3), F8
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e30d4e2 // fadd v2.4s, v7.4s, v16.4s
+	WORD $0x4e25d548 // fadd v8.4s, v10.4s, v5.4s
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x4ea4d5f1 // fsub v17.4s, v15.4s, v4.4s
+	// Gather bytes 80 to 95 of links.Manifold.
+	FMOVQ 80(R6), F18
+	FMOVQ 80(R7), F19
+	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
+	FMOVQ 80(R8), F19
+	FMOVQ 80(R9), F20
+	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
+	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F20, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F18, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	WORD $0x4e30d4d0 // fadd v16.4s, v6.4s, v16.4s
+	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
+	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e2bddc1 // fmul v1.4s, v14.4s, v11.4s
+	WORD $0x6e2bdf44 // fmul v4.4s, v26.4s, v11.4s
+	WORD $0x6e2bdf07 // fmul v7.4s, v24.4s, v11.4s
+	WORD $0x6e2cdd33 // fmul v19.4s, v9.4s, v12.4s
+	WORD $0x6e2cded5 // fmul v21.4s, v22.4s, v12.4s
+	WORD $0x6e2cdef9 // fmul v25.4s, v23.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD $0x6ebde40c // fcmgt v12.4s, v0.4s, v29.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	FMOVQ 64(R3), F19
+	WORD $0x6eb3e575 // fcmgt v21.4s, v11.4s, v19.4s
+	WORD $0x6eb3e579 // fcmgt v25.4s, v11.4s, v19.4s
+	WORD $0x6e731d79 // bsl v25.16b, v11.16b, v19.16b
+	WORD $0x6e39fc79 // fdiv v25.4s, v3.4s, v25.4s
+	FMOVQ 80(R3), F11
+	WORD $0x6e631d6c // bsl v12.16b, v11.16b, v3.16b
+	WORD $0x4e3dd59e // fadd v30.4s, v12.4s, v29.4s
+	WORD $0x6e3efd6b // fdiv v11.4s, v11.4s, v30.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdf9e // fmul v30.4s, v28.4s, v27.4s
+	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x6e3cdd92 // fmul v18.4s, v12.4s, v28.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6e3bdf74 // fmul v20.4s, v27.4s, v27.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6ea0fb6b // fneg v11.4s, v27.4s
+	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
+	WORD $0x6e3edd93 // fmul v19.4s, v12.4s, v30.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
+	FMOVQ F23, 128(R2)
+	WORD $0x6e3cdd17 // fmul v23.4s, v8.4s, v28.4s
+	FMOVQ F22, 144(R2)
+	WORD $0x6e3cde36 // fmul v22.4s, v17.4s, v28.4s
+	FMOVQ F9, 160(R2)
+	WORD $0x6e3bdd49 // fmul v9.4s, v10.4s, v27.4s
+	FMOVQ F11, 176(R2)
+	WORD $0x6e3bde0b // fmul v11.4s, v16.4s, v27.4s
+	FMOVQ F12, 192(R2)
+	WORD $0x6e3bdcac // fmul v12.4s, v5.4s, v27.4s
+	WORD $0x4e3fd47f // fadd v31.4s, v3.4s, v31.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x6e3ddde9 // fmul v9.4s, v15.4s, v29.4s
+	WORD $0x6e3dddab // fmul v11.4s, v13.4s, v29.4s
+	WORD $0x6e3ddccc // fmul v12.4s, v6.4s, v29.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	FMOVQ F20, 704(R10) // contacts.Normal.X
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	FMOVQ F23, 736(R10) // contacts.Normal.Y
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ F22, 768(R10) // contacts.Normal.Z
+	WORD $0x6e3fdc49 // fmul v9.4s, v2.4s, v31.4s
+	WORD $0x6e3fdd0b // fmul v11.4s, v8.4s, v31.4s
+	WORD $0x6e601f35 // bsl v21.16b, v25.16b, v0.16b
+	WORD $0x6e3fde2c // fmul v12.4s, v17.4s, v31.4s
+	WORD $0x6e33dd59 // fmul v25.4s, v10.4s, v19.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
+	WORD $0x6e33dcb4 // fmul v20.4s, v5.4s, v19.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
+	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
+	WORD $0x6e32dcd9 // fmul v25.4s, v6.4s, v18.4s
+	FMOVQ 112(R2), F22
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ F9, 800(R10) // contacts.S.X
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ F11, 832(R10) // contacts.S.Y
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	FMOVQ F12, 864(R10) // contacts.S.Z
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
+	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
+	WORD $0x6e3cdd15 // fmul v21.4s, v8.4s, v28.4s
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	WORD $0x6e3bdd59 // fmul v25.4s, v10.4s, v27.4s
+	WORD $0x6e3bde09 // fmul v9.4s, v16.4s, v27.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x6e3dddeb // fmul v11.4s, v15.4s, v29.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
+	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
+	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
+	FMOVQ 48(R2), F25
+	WORD $0x6e601f36 // bsl v22.16b, v25.16b, v0.16b
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F13
-	FMOVQ 48(R7), F19
-	WORD $0x4ed339b4 // zip1 v20.2d, v13.2d, v19.2d
-	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
-	FMOVQ 48(R8), F19
-	FMOVQ 48(R9), F24
-	WORD $0x4ed83a79 // zip1 v25.2d, v19.2d, v24.2d
-	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
-	WORD $0x4e991a98 // uzp1 v24.4s, v20.4s, v25.4s
-	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
-	WORD $0x4e9319ad // uzp1 v13.4s, v13.4s, v19.4s
-	WORD $0x6e2cdf13 // fmul v19.4s, v24.4s, v12.4s
-	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
-	WORD $0x6e21de1b // fmul v27.4s, v16.4s, v1.4s
-	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
-	WORD $0x4ea8d648 // fsub v8.4s, v18.4s, v8.4s
-	WORD $0x6e23ddfd // fmul v29.4s, v15.4s, v3.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ F20, 128(R2)
-	WORD $0x6e23de14 // fmul v20.4s, v16.4s, v3.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	ADD $3168, R10, R0
+	FMOVQ 48(R6), F25
+	FMOVQ 48(R7), F27
+	WORD $0x4edb3b20 // zip1 v0.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	FMOVQ 48(R8), F27
+	FMOVQ 48(R9), F12
+	WORD $0x4ecc3b77 // zip1 v23.2d, v27.2d, v12.2d
+	WORD $0x4ecc7b7b // zip2 v27.2d, v27.2d, v12.2d
+	WORD $0x4e97180c // uzp1 v12.4s, v0.4s, v23.4s
+	WORD $0x4e975800 // uzp2 v0.4s, v0.4s, v23.4s
+	WORD $0x4e9b1b39 // uzp1 v25.4s, v25.4s, v27.4s
+	WORD $0x6e36dd97 // fmul v23.4s, v12.4s, v22.4s
+	WORD $0x6e36dc1b // fmul v27.4s, v0.4s, v22.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	WORD $0x6e37dee9 // fmul v9.4s, v23.4s, v23.4s
+	WORD $0x6e3bdf6b // fmul v11.4s, v27.4s, v27.4s
+	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F24, 144(R2)
-	WORD $0x6ea0e578 // fcmgt v24.4s, v11.4s, v0.4s
-	WORD $0x6e601d78 // bsl v24.16b, v11.16b, v0.16b
-	WORD $0x6ea0e50b // fcmgt v11.4s, v8.4s, v0.4s
-	WORD $0x6e601d0b // bsl v11.16b, v8.16b, v0.16b
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 64(R3), F2
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e31d7a2 // fadd v2.4s, v29.4s, v17.4s
-	WORD $0x4e24d688 // fadd v8.4s, v20.4s, v4.4s
-	WORD $0x4ea3d600 // fsub v0.4s, v16.4s, v3.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
-	WORD $0x4e31d771 // fadd v17.4s, v27.4s, v17.4s
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	// Gather bytes 80 to 95 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 80(R6), F4
-	FMOVQ F28, 160(R2)
-	FMOVQ 80(R7), F28
-	WORD $0x4edc3884 // zip1 v4.2d, v4.2d, v28.2d
-	FMOVQ 80(R8), F28
-	FMOVQ F21, 176(R2)
-	FMOVQ 80(R9), F21
-	WORD $0x4ed53b9c // zip1 v28.2d, v28.2d, v21.2d
-	WORD $0x4e9c1895 // uzp1 v21.4s, v4.4s, v28.4s
-	WORD $0x4e9c5884 // uzp2 v4.4s, v4.4s, v28.4s
-	WORD $0x4e38d6b8 // fadd v24.4s, v21.4s, v24.4s
-	FMOVQ F21, 1344(R10) // contacts.Points[0].Push
-	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
-	WORD $0x4e21d5fc // fadd v28.4s, v15.4s, v1.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e38ddc1 // fmul v1.4s, v14.4s, v24.4s
-	WORD $0x6e38df43 // fmul v3.4s, v26.4s, v24.4s
-	FMOVQ 112(R2), F29
-	WORD $0x6e38dfa4 // fmul v4.4s, v29.4s, v24.4s
-	WORD $0x6e2bdd35 // fmul v21.4s, v9.4s, v11.4s
-	ADD $3232, R10, R0
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	FMOVQ 64(R3), F11
+	WORD $0x6eabe53d // fcmgt v29.4s, v9.4s, v11.4s
+	WORD $0x6e6b1d3d // bsl v29.16b, v9.16b, v11.16b
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	FMOVQ F25, 112(R2)
+	WORD $0x6e21de39 // fmul v25.4s, v17.4s, v1.4s
+	FMOVQ F0, 208(R2)
+	WORD $0x6e24dd40 // fmul v0.4s, v10.4s, v4.4s
+	FMOVQ F12, 224(R2)
+	WORD $0x6e24de0c // fmul v12.4s, v16.4s, v4.4s
+	WORD $0x6e24dca3 // fmul v3.4s, v5.4s, v4.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x6e27dde0 // fmul v0.4s, v15.4s, v7.4s
+	WORD $0x6e27dda3 // fmul v3.4s, v13.4s, v7.4s
+	WORD $0x6e27dccc // fmul v12.4s, v6.4s, v7.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	FMOVQ 64(R2), F0
+	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
+	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	FMOVQ F17, 64(R2)
+	FMOVQ 80(R2), F17
+	FMOVQ F8, 240(R2)
+	WORD $0x6e31dd48 // fmul v8.4s, v10.4s, v17.4s
+	FMOVQ F10, 256(R2)
+	WORD $0x6e31de0a // fmul v10.4s, v16.4s, v17.4s
+	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdedd // fmul v29.4s, v22.4s, v11.4s
-	FMOVQ F22, 192(R2)
-	WORD $0x6e2bdef6 // fmul v22.4s, v23.4s, v11.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ 80(R3), F11
-	WORD $0x6eabe715 // fcmgt v21.4s, v24.4s, v11.4s
-	WORD $0x6eabe716 // fcmgt v22.4s, v24.4s, v11.4s
-	WORD $0x6e6b1f16 // bsl v22.16b, v24.16b, v11.16b
-	WORD $0x6e36fe56 // fdiv v22.4s, v18.4s, v22.4s
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
-	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ F13, 208(R2)
-	WORD $0x6e25dced // fmul v13.4s, v7.4s, v5.4s
-	FMOVQ F23, 224(R2)
-	WORD $0x6e2cdd97 // fmul v23.4s, v12.4s, v12.4s
+	FMOVQ 96(R2), F8
+	WORD $0x6e28ddea // fmul v10.4s, v15.4s, v8.4s
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 96(R3), F8
+	WORD $0x6e3dfd08 // fdiv v8.4s, v8.4s, v29.4s
+	WORD $0x4ea1d5ca // fsub v10.4s, v14.4s, v1.4s
+	WORD $0x4ea4d751 // fsub v17.4s, v26.4s, v4.4s
+	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	FMOVQ F6, 96(R2)
+	FMOVQ 192(R2), F6
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	FMOVQ F13, 80(R2)
+	FMOVQ 176(R2), F13
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	FMOVQ F10, 1376(R10) // contacts.Points[0].ArmS
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
+	WORD $0x4eb8d4f8 // fsub v24.4s, v7.4s, v24.4s
+	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
+	FMOVQ 160(R2), F17
+	WORD $0x4ea1d638 // fsub v24.4s, v17.4s, v1.4s
+	FMOVQ 144(R2), F26
+	WORD $0x4ea4d75d // fsub v29.4s, v26.4s, v4.4s
+	FMOVQ F15, 272(R2)
+	FMOVQ 128(R2), F15
+	FMOVQ F5, 288(R2)
+	WORD $0x4ea7d5e5 // fsub v5.4s, v15.4s, v7.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e3fdcfd // fmul v29.4s, v7.4s, v31.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x6e3fdc57 // fmul v23.4s, v2.4s, v31.4s
-	FMOVQ F9, 240(R2)
-	WORD $0x6e3fdd09 // fmul v9.4s, v8.4s, v31.4s
-	FMOVQ F5, 256(R2)
-	WORD $0x6e3fdc05 // fmul v5.4s, v0.4s, v31.4s
-	FMOVQ F26, 272(R2)
-	WORD $0x6e3ede9a // fmul v26.4s, v20.4s, v30.4s
-	FMOVQ F14, 288(R2)
-	WORD $0x6e3ede2e // fmul v14.4s, v17.4s, v30.4s
-	FMOVQ F7, 304(R2)
-	WORD $0x6e3edf87 // fmul v7.4s, v28.4s, v30.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 176(R2), F7
-	WORD $0x6e27de0e // fmul v14.4s, v16.4s, v7.4s
-	WORD $0x6e27ddfa // fmul v26.4s, v15.4s, v7.4s
-	FMOVQ F6, 320(R2)
-	WORD $0x6e27df66 // fmul v6.4s, v27.4s, v7.4s
-	WORD $0x6eabe712 // fcmgt v18.4s, v24.4s, v11.4s
-	WORD $0x6e6b1f12 // bsl v18.16b, v24.16b, v11.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	FMOVQ F23, 704(R10) // contacts.Normal.X
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	FMOVQ F9, 736(R10) // contacts.Normal.Y
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 768(R10) // contacts.Normal.Z
-	WORD $0x6e2adc46 // fmul v6.4s, v2.4s, v10.4s
-	WORD $0x6e2add0e // fmul v14.4s, v8.4s, v10.4s
-	WORD $0x6e2adc18 // fmul v24.4s, v0.4s, v10.4s
-	WORD $0x6e2dde9a // fmul v26.4s, v20.4s, v13.4s
-	WORD $0x6e2dde2b // fmul v11.4s, v17.4s, v13.4s
-	FMOVQ F10, 336(R2)
-	WORD $0x6e2ddf8a // fmul v10.4s, v28.4s, v13.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 16(R3), F26
-	WORD $0x6e7a1ed5 // bsl v21.16b, v22.16b, v26.16b
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x6e3dde0a // fmul v10.4s, v16.4s, v29.4s
-	WORD $0x6e3dddeb // fmul v11.4s, v15.4s, v29.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddf75 // fmul v21.4s, v27.4s, v29.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 800(R10) // contacts.S.X
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 832(R10) // contacts.S.Y
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ F24, 864(R10) // contacts.S.Z
-	FMOVQ 160(R2), F10
-	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
-	WORD $0x6e2adfcb // fmul v11.4s, v30.4s, v10.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4ebfd43f // fsub v31.4s, v1.4s, v31.4s
-	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	FMOVQ 96(R3), F10
-	WORD $0x6e32fd4a // fdiv v10.4s, v10.4s, v18.4s
-	WORD $0x6e21dc52 // fmul v18.4s, v2.4s, v1.4s
-	WORD $0x6e21dd15 // fmul v21.4s, v8.4s, v1.4s
-	WORD $0x6e3fdc56 // fmul v22.4s, v2.4s, v31.4s
-	WORD $0x6e3fdd1a // fmul v26.4s, v8.4s, v31.4s
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	FMOVQ F29, 160(R2)
-	WORD $0x6e2bde9d // fmul v29.4s, v20.4s, v11.4s
-	FMOVQ F13, 176(R2)
-	WORD $0x6e2bde2d // fmul v13.4s, v17.4s, v11.4s
-	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
-	FMOVQ F30, 352(R2)
-	WORD $0x6e27de1e // fmul v30.4s, v16.4s, v7.4s
-	WORD $0x6e27ddf7 // fmul v23.4s, v15.4s, v7.4s
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc0b // fmul v11.4s, v0.4s, v1.4s
-	WORD $0x6e23de8d // fmul v13.4s, v20.4s, v3.4s
-	WORD $0x6e23de3d // fmul v29.4s, v17.4s, v3.4s
-	FMOVQ F1, 368(R2)
-	WORD $0x6e23df81 // fmul v1.4s, v28.4s, v3.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x6e24de01 // fmul v1.4s, v16.4s, v4.4s
-	WORD $0x6e24dde7 // fmul v7.4s, v15.4s, v4.4s
-	WORD $0x6e24df6d // fmul v13.4s, v27.4s, v4.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6eaae427 // fcmgt v7.4s, v1.4s, v10.4s
-	WORD $0x6e611d47 // bsl v7.16b, v10.16b, v1.16b
-	FMOVQ 96(R2), F10
-	WORD $0x6e2adc4d // fmul v13.4s, v2.4s, v10.4s
-	WORD $0x6e2add17 // fmul v23.4s, v8.4s, v10.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	FMOVQ 80(R2), F7
-	WORD $0x6e27de9d // fmul v29.4s, v20.4s, v7.4s
-	WORD $0x6e27de3e // fmul v30.4s, v17.4s, v7.4s
-	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
-	WORD $0x6e35dd9e // fmul v30.4s, v12.4s, v21.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	FMOVQ 64(R2), F7
-	WORD $0x6e27de12 // fmul v18.4s, v16.4s, v7.4s
-	WORD $0x6e27ddf5 // fmul v21.4s, v15.4s, v7.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	FMOVQ F24, 1536(R10) // contacts.Points[1].ArmS
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 1568(R10) // contacts.Points[1].ArmT
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R7), F11
-	WORD $0x4ecb38f2 // zip1 v18.2d, v7.2d, v11.2d
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	FMOVQ 0(R8), F11
-	FMOVQ 0(R9), F21
-	WORD $0x4ed53979 // zip1 v25.2d, v11.2d, v21.2d
-	WORD $0x4ed5796b // zip2 v11.2d, v11.2d, v21.2d
-	WORD $0x4e991a55 // uzp1 v21.4s, v18.4s, v25.4s
-	WORD $0x4e995a52 // uzp2 v18.4s, v18.4s, v25.4s
-	WORD $0x4e8b18f9 // uzp1 v25.4s, v7.4s, v11.4s
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738ad // zip1 v13.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8d18c7 // uzp1 v7.4s, v6.4s, v13.4s
+	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
+	WORD $0x4e85188d // uzp1 v13.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F30
-	WORD $0x4ede3961 // zip1 v1.2d, v11.2d, v30.2d
-	WORD $0x4ede796b // zip2 v11.2d, v11.2d, v30.2d
-	FMOVQ 0(R8), F30
-	FMOVQ F27, 64(R2)
-	FMOVQ 0(R9), F27
-	FMOVQ F15, 80(R2)
-	WORD $0x4edb3bcf // zip1 v15.2d, v30.2d, v27.2d
-	WORD $0x4edb7bde // zip2 v30.2d, v30.2d, v27.2d
-	WORD $0x4e8f183b // uzp1 v27.4s, v1.4s, v15.4s
-	WORD $0x4e8f5821 // uzp2 v1.4s, v1.4s, v15.4s
-	WORD $0x4e9e196f // uzp1 v15.4s, v11.4s, v30.4s
-	WORD $0x4e9e596b // uzp2 v11.4s, v11.4s, v30.4s
-	WORD $0x4e3bd6be // fadd v30.4s, v21.4s, v27.4s
-	FMOVQ F21, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F18, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F25, 192(R10) // contacts.InverseA.Linear.Z
-	FMOVQ F7, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F27, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F1, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F15, 480(R10) // contacts.InverseB.Linear.Z
-	FMOVQ F11, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e21d65b // fadd v27.4s, v18.4s, v1.4s
-	ADD $3552, R10, R0
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf38b1 // zip1 v17.2d, v5.2d, v15.2d
+	WORD $0x4ecf78a5 // zip2 v5.2d, v5.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e8f18b3 // uzp1 v19.4s, v5.4s, v15.4s
+	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
+	WORD $0x4e32d4ef // fadd v15.4s, v7.4s, v18.4s
+	FMOVQ F7, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F6, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F13, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ F4, 224(R10) // contacts.InverseA.Angular.Diagonal.X
+	FMOVQ F18, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F17, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F19, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F5, 512(R10) // contacts.InverseB.Angular.Diagonal.X
+	WORD $0x4e31d4da // fadd v26.4s, v6.4s, v17.4s
+	WORD $0x4e33d5bd // fadd v29.4s, v13.4s, v19.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	FMOVQ F22, 992(R10) // contacts.ArmB.X
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	FMOVQ F26, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	FMOVQ F31, 1056(R10) // contacts.ArmB.Z
-	WORD $0x4e2fd72c // fadd v12.4s, v25.4s, v15.4s
-	WORD $0x6e38dd33 // fmul v19.4s, v9.4s, v24.4s
-	WORD $0x6e2edcbd // fmul v29.4s, v5.4s, v14.4s
-	WORD $0x4ebdd673 // fsub v19.4s, v19.4s, v29.4s
-	WORD $0x6e26dcbd // fmul v29.4s, v5.4s, v6.4s
-	FMOVQ 704(R10), F15
-	WORD $0x6e38dde1 // fmul v1.4s, v15.4s, v24.4s
-	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
-	FMOVQ F13, 896(R10) // contacts.ArmA.X
-	WORD $0x4e37d757 // fadd v23.4s, v26.4s, v23.4s
-	FMOVQ F23, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e2ad7ea // fadd v10.4s, v31.4s, v10.4s
-	FMOVQ F10, 960(R10) // contacts.ArmA.Z
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	WORD $0x6e2edde1 // fmul v1.4s, v15.4s, v14.4s
-	WORD $0x6e26dd39 // fmul v25.4s, v9.4s, v6.4s
-	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	WORD $0x6e26dfd9 // fmul v25.4s, v30.4s, v6.4s
-	WORD $0x6e2edf72 // fmul v18.4s, v27.4s, v14.4s
-	WORD $0x6e38dd95 // fmul v21.4s, v12.4s, v24.4s
-	WORD $0x6e26df2f // fmul v15.4s, v25.4s, v6.4s
-	WORD $0x6e2ede49 // fmul v9.4s, v18.4s, v14.4s
-	WORD $0x6e38dea5 // fmul v5.4s, v21.4s, v24.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x6e38dee9 // fmul v9.4s, v23.4s, v24.4s
-	FMOVQ F16, 96(R2)
-	WORD $0x6e2edd50 // fmul v16.4s, v10.4s, v14.4s
-	FMOVQ F28, 384(R2)
-	WORD $0x6e26dd5c // fmul v28.4s, v10.4s, v6.4s
-	FMOVQ F17, 400(R2)
-	WORD $0x6e38ddb1 // fmul v17.4s, v13.4s, v24.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
-	WORD $0x6e2eddb0 // fmul v16.4s, v13.4s, v14.4s
-	WORD $0x6e26def1 // fmul v17.4s, v23.4s, v6.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e38df51 // fmul v17.4s, v26.4s, v24.4s
-	FMOVQ F20, 416(R2)
-	WORD $0x6e2edff4 // fmul v20.4s, v31.4s, v14.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e26dff4 // fmul v20.4s, v31.4s, v6.4s
-	FMOVQ F0, 432(R2)
-	WORD $0x6e29dce0 // fmul v0.4s, v7.4s, v9.4s
+	FMOVQ 32(R3), F30
+	WORD $0x6ea8e7df // fcmgt v31.4s, v30.4s, v8.4s
+	WORD $0x6e7e1d1f // bsl v31.16b, v8.16b, v30.16b
+	WORD $0x4e25d488 // fadd v8.4s, v4.4s, v5.4s
+	// Gather bytes 16 to 31 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F19
+	FMOVQ 16(R7), F17
+	WORD $0x4ed13a72 // zip1 v18.2d, v19.2d, v17.2d
+	WORD $0x4ed17a73 // zip2 v19.2d, v19.2d, v17.2d
+	FMOVQ 16(R8), F17
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd3a26 // zip1 v6.2d, v17.2d, v13.2d
+	WORD $0x4ecd7a31 // zip2 v17.2d, v17.2d, v13.2d
+	WORD $0x4e861a4d // uzp1 v13.4s, v18.4s, v6.4s
+	WORD $0x4e865a52 // uzp2 v18.4s, v18.4s, v6.4s
+	WORD $0x4e911a66 // uzp1 v6.4s, v19.4s, v17.4s
+	WORD $0x4e915a73 // uzp2 v19.4s, v19.4s, v17.4s
+	// Gather bytes 16 to 31 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F17
+	FMOVQ 16(R7), F7
+	FMOVQ F16, 128(R2)
+	WORD $0x4ec73a30 // zip1 v16.2d, v17.2d, v7.2d
+	WORD $0x4ec77a31 // zip2 v17.2d, v17.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ F2, 144(R2)
+	FMOVQ 16(R9), F2
+	WORD $0x4ec238fe // zip1 v30.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9e1a02 // uzp1 v2.4s, v16.4s, v30.4s
+	WORD $0x4e9e5a10 // uzp2 v16.4s, v16.4s, v30.4s
+	WORD $0x4e871a3e // uzp1 v30.4s, v17.4s, v7.4s
+	WORD $0x4e875a31 // uzp2 v17.4s, v17.4s, v7.4s
+	WORD $0x4e22d5a7 // fadd v7.4s, v13.4s, v2.4s
+	FMOVQ F13, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F18, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F6, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F19, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F2, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F16, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F30, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F17, 640(R10) // contacts.InverseB.Angular.Off.Y
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x4e30d65f // fadd v31.4s, v18.4s, v16.4s
+	WORD $0x4e3ed4c1 // fadd v1.4s, v6.4s, v30.4s
+	WORD $0x4e31d678 // fadd v24.4s, v19.4s, v17.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 448(R2)
-	FMOVQ 32(R6), F8
-	FMOVQ F2, 464(R2)
-	FMOVQ 32(R7), F2
-	WORD $0x4ec2391f // zip1 v31.2d, v8.2d, v2.2d
-	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ 32(R9), F7
-	WORD $0x4ec7384d // zip1 v13.2d, v2.2d, v7.2d
-	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
-	WORD $0x4e8d1be7 // uzp1 v7.4s, v31.4s, v13.4s
-	WORD $0x4e8d5bff // uzp2 v31.4s, v31.4s, v13.4s
-	WORD $0x4e82190d // uzp1 v13.4s, v8.4s, v2.4s
-	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
-	WORD $0x6e3cdce2 // fmul v2.4s, v7.4s, v28.4s
-	FMOVQ F7, 384(R10) // contacts.InverseA.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ F8, 480(R2)
-	FMOVQ 16(R6), F8
-	FMOVQ F13, 496(R2)
-	FMOVQ 16(R7), F13
-	FMOVQ F31, 512(R2)
-	WORD $0x4ecd391f // zip1 v31.2d, v8.2d, v13.2d
-	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F10
-	FMOVQ F4, 528(R2)
-	WORD $0x4eca39a4 // zip1 v4.2d, v13.2d, v10.2d
-	WORD $0x4eca79ad // zip2 v13.2d, v13.2d, v10.2d
-	WORD $0x4e841bea // uzp1 v10.4s, v31.4s, v4.4s
-	WORD $0x4e845bff // uzp2 v31.4s, v31.4s, v4.4s
-	WORD $0x4e8d1904 // uzp1 v4.4s, v8.4s, v13.4s
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	WORD $0x6e30dd0d // fmul v13.4s, v8.4s, v16.4s
-	FMOVQ F10, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F31, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F4, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F8, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F3, 544(R2)
-	WORD $0x6e29dce3 // fmul v3.4s, v7.4s, v9.4s
-	WORD $0x6e3cdd47 // fmul v7.4s, v10.4s, v28.4s
-	WORD $0x6e30dc8a // fmul v10.4s, v4.4s, v16.4s
-	FMOVQ F21, 560(R2)
-	WORD $0x6e29dd15 // fmul v21.4s, v8.4s, v9.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdc88 // fmul v8.4s, v4.4s, v28.4s
-	WORD $0x6e30dfe4 // fmul v4.4s, v31.4s, v16.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x6e38dec2 // fmul v2.4s, v22.4s, v24.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x6e2edec2 // fmul v2.4s, v22.4s, v14.4s
-	WORD $0x6e26df47 // fmul v7.4s, v26.4s, v6.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6e31dd67 // fmul v7.4s, v11.4s, v17.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	FMOVQ 32(R6), F14
+	FMOVQ 32(R7), F10
+	WORD $0x4eca39d0 // zip1 v16.2d, v14.2d, v10.2d
+	WORD $0x4eca79ce // zip2 v14.2d, v14.2d, v10.2d
+	FMOVQ 32(R8), F10
+	FMOVQ 32(R9), F18
+	WORD $0x4ed23946 // zip1 v6.2d, v10.2d, v18.2d
+	WORD $0x4ed2794a // zip2 v10.2d, v10.2d, v18.2d
+	WORD $0x4e861a12 // uzp1 v18.4s, v16.4s, v6.4s
+	WORD $0x4e865a10 // uzp2 v16.4s, v16.4s, v6.4s
+	WORD $0x4e8a19c6 // uzp1 v6.4s, v14.4s, v10.4s
+	WORD $0x4e8a59ce // uzp2 v14.4s, v14.4s, v10.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F8
-	WORD $0x4ec8388a // zip1 v10.2d, v4.2d, v8.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	FMOVQ 32(R8), F8
-	FMOVQ 32(R9), F13
-	WORD $0x4ecd3918 // zip1 v24.2d, v8.2d, v13.2d
-	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
-	WORD $0x4e98194d // uzp1 v13.4s, v10.4s, v24.4s
-	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
-	WORD $0x4e881898 // uzp1 v24.4s, v4.4s, v8.4s
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	WORD $0x6e34dda8 // fmul v8.4s, v13.4s, v20.4s
-	FMOVQ F13, 672(R10) // contacts.InverseB.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F14
-	FMOVQ 16(R7), F6
-	FMOVQ F4, 576(R2)
-	WORD $0x4ec639c4 // zip1 v4.2d, v14.2d, v6.2d
-	WORD $0x4ec679ce // zip2 v14.2d, v14.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ F24, 592(R2)
-	FMOVQ 16(R9), F24
-	FMOVQ F10, 608(R2)
-	WORD $0x4ed838ca // zip1 v10.2d, v6.2d, v24.2d
-	WORD $0x4ed878c6 // zip2 v6.2d, v6.2d, v24.2d
-	WORD $0x4e8a1898 // uzp1 v24.4s, v4.4s, v10.4s
-	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
-	WORD $0x4e8619ca // uzp1 v10.4s, v14.4s, v6.4s
-	WORD $0x4e8659ce // uzp2 v14.4s, v14.4s, v6.4s
-	WORD $0x6e22ddc6 // fmul v6.4s, v14.4s, v2.4s
-	FMOVQ F24, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F4, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F10, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F14, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x6e31dda6 // fmul v6.4s, v13.4s, v17.4s
-	WORD $0x6e34df08 // fmul v8.4s, v24.4s, v20.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	ADD $3744, R10, R0
+	FMOVQ 32(R6), F10
+	FMOVQ F14, 160(R2)
+	FMOVQ 32(R7), F14
+	FMOVQ F6, 176(R2)
+	WORD $0x4ece3946 // zip1 v6.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	FMOVQ 32(R8), F14
+	FMOVQ F16, 192(R2)
+	FMOVQ 32(R9), F16
+	WORD $0x4ed039cd // zip1 v13.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e8d18d0 // uzp1 v16.4s, v6.4s, v13.4s
+	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
+	WORD $0x4e8e194d // uzp1 v13.4s, v10.4s, v14.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e30d64e // fadd v14.4s, v18.4s, v16.4s
+	FMOVQ F18, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F16, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ F10, 304(R2)
+	FMOVQ 736(R10), F10
+	FMOVQ F13, 320(R2)
+	FMOVQ 864(R10), F13
+	FMOVQ F6, 336(R2)
+	WORD $0x6e2ddd46 // fmul v6.4s, v10.4s, v13.4s
+	FMOVQ 768(R10), F19
+	FMOVQ 832(R10), F18
+	WORD $0x6e32de64 // fmul v4.4s, v19.4s, v18.4s
+	FMOVQ F31, 352(R2)
+	WORD $0x6e39df7f // fmul v31.4s, v27.4s, v25.4s
+	WORD $0x6e2bdede // fmul v30.4s, v22.4s, v11.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x6e22dd58 // fmul v24.4s, v10.4s, v2.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x6e31ddc8 // fmul v8.4s, v14.4s, v17.4s
-	WORD $0x6e34dd58 // fmul v24.4s, v10.4s, v20.4s
-	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
-	WORD $0x6e33dfca // fmul v10.4s, v30.4s, v19.4s
-	WORD $0x6e3ddf78 // fmul v24.4s, v27.4s, v29.4s
-	WORD $0x6e21dd9c // fmul v28.4s, v12.4s, v1.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x6e21def8 // fmul v24.4s, v23.4s, v1.4s
-	FMOVQ F12, 624(R2)
-	FMOVQ 960(R10), F12
-	FMOVQ F27, 640(R2)
-	WORD $0x6e3ddd9b // fmul v27.4s, v12.4s, v29.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x6e33dd9b // fmul v27.4s, v12.4s, v19.4s
-	FMOVQ 896(R10), F12
-	FMOVQ F30, 656(R2)
-	WORD $0x6e21dd9e // fmul v30.4s, v12.4s, v1.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e3ddd9e // fmul v30.4s, v12.4s, v29.4s
-	WORD $0x6e33deec // fmul v12.4s, v23.4s, v19.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	FMOVQ 224(R10), F12
-	WORD $0x6e38dd97 // fmul v23.4s, v12.4s, v24.4s
-	FMOVQ 384(R10), F12
-	WORD $0x6e3bdd84 // fmul v4.4s, v12.4s, v27.4s
-	FMOVQ F6, 672(R2)
-	FMOVQ 352(R10), F6
-	FMOVQ F7, 688(R2)
-	WORD $0x6e3edcc7 // fmul v7.4s, v6.4s, v30.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e38dd84 // fmul v4.4s, v12.4s, v24.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e3bdcec // fmul v12.4s, v7.4s, v27.4s
-	FMOVQ 320(R10), F7
-	FMOVQ F21, 704(R2)
-	WORD $0x6e3edcf5 // fmul v21.4s, v7.4s, v30.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6e38dccc // fmul v12.4s, v6.4s, v24.4s
-	WORD $0x6e3bdcf5 // fmul v21.4s, v7.4s, v27.4s
-	WORD $0x6e3edfe6 // fmul v6.4s, v31.4s, v30.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x6e21df46 // fmul v6.4s, v26.4s, v1.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	FMOVQ 1056(R10), F4
-	WORD $0x6e3ddc95 // fmul v21.4s, v4.4s, v29.4s
-	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
-	WORD $0x6e21dec4 // fmul v4.4s, v22.4s, v1.4s
-	WORD $0x4ea4d6b5 // fsub v21.4s, v21.4s, v4.4s
-	WORD $0x6e3ddec4 // fmul v4.4s, v22.4s, v29.4s
-	WORD $0x6e33df56 // fmul v22.4s, v26.4s, v19.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	WORD $0x6e26dd76 // fmul v22.4s, v11.4s, v6.4s
-	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
-	WORD $0x6e24ddc7 // fmul v7.4s, v14.4s, v4.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x6e26dda7 // fmul v7.4s, v13.4s, v6.4s
-	FMOVQ 544(R10), F26
-	WORD $0x6e35df4d // fmul v13.4s, v26.4s, v21.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e24dffa // fmul v26.4s, v31.4s, v4.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
-	WORD $0x6e35dffa // fmul v26.4s, v31.4s, v21.4s
-	FMOVQ 576(R10), F14
-	WORD $0x6e24dddf // fmul v31.4s, v14.4s, v4.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	FMOVQ 352(R2), F26
-	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R2), F5
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	FMOVQ 304(R2), F2
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
-	FMOVQ 560(R2), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ 704(R2), F5
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 688(R2), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 672(R2), F5
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e2ad5e4 // fadd v4.4s, v15.4s, v10.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	FMOVQ 288(R2), F5
-	FMOVQ 368(R2), F6
-	WORD $0x4ea6d4a7 // fsub v7.4s, v5.4s, v6.4s
-	FMOVQ 272(R2), F9
-	FMOVQ 544(R2), F12
-	WORD $0x4eacd52d // fsub v13.4s, v9.4s, v12.4s
-	FMOVQ 112(R2), F16
-	FMOVQ 528(R2), F17
-	WORD $0x4eb1d612 // fsub v18.4s, v16.4s, v17.4s
-	FMOVQ 256(R2), F20
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	FMOVQ 0(R3), F0
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ F7, 1376(R10) // contacts.Points[0].ArmS
-	WORD $0x4ea5d4c5 // fsub v5.4s, v6.4s, v5.4s
-	WORD $0x4ea9d589 // fsub v9.4s, v12.4s, v9.4s
-	WORD $0x4eb0d630 // fsub v16.4s, v17.4s, v16.4s
-	FMOVQ 336(R2), F0
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 176(R2), F8
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	FMOVQ 160(R2), F13
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4ea4d5e3 // fsub v3.4s, v15.4s, v4.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ F5, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 240(R2), F9
-	WORD $0x4ea6d530 // fsub v16.4s, v9.4s, v6.4s
-	FMOVQ 192(R2), F18
-	WORD $0x4eacd655 // fsub v21.4s, v18.4s, v12.4s
-	FMOVQ 224(R2), F22
-	WORD $0x4eb1d6d7 // fsub v23.4s, v22.4s, v17.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	FMOVQ F16, 1536(R10) // contacts.Points[1].ArmS
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ F6, 1568(R10) // contacts.Points[1].ArmT
-	FMOVQ 224(R10), F0
-	WORD $0x4e2bd402 // fadd v2.4s, v0.4s, v11.4s
-	FMOVQ 256(R10), F8
-	FMOVQ 544(R10), F9
-	WORD $0x4e29d50c // fadd v12.4s, v8.4s, v9.4s
-	FMOVQ 288(R10), F13
-	WORD $0x4e2ed5b1 // fadd v17.4s, v13.4s, v14.4s
-	FMOVQ 320(R10), F18
-	FMOVQ 608(R10), F20
-	WORD $0x4e34d655 // fadd v21.4s, v18.4s, v20.4s
-	FMOVQ 352(R10), F22
-	FMOVQ 640(R10), F23
-	WORD $0x4e37d6d8 // fadd v24.4s, v22.4s, v23.4s
-	FMOVQ 384(R10), F26
-	FMOVQ 672(R10), F27
-	WORD $0x4e3bd75c // fadd v28.4s, v26.4s, v27.4s
-	FMOVQ 928(R10), F30
-	FMOVQ 768(R10), F31
-	WORD $0x6e3fdfc6 // fmul v6.4s, v30.4s, v31.4s
-	FMOVQ 960(R10), F16
-	FMOVQ 736(R10), F5
-	WORD $0x6e25de07 // fmul v7.4s, v16.4s, v5.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 704(R10), F7
-	FMOVQ F10, 160(R2)
-	WORD $0x6e27de0a // fmul v10.4s, v16.4s, v7.4s
-	FMOVQ 896(R10), F16
-	FMOVQ F15, 176(R2)
-	WORD $0x6e3fde0f // fmul v15.4s, v16.4s, v31.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e25de0f // fmul v15.4s, v16.4s, v5.4s
-	WORD $0x6e27dfd0 // fmul v16.4s, v30.4s, v7.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e26dc10 // fmul v16.4s, v0.4s, v6.4s
-	WORD $0x6e2adf40 // fmul v0.4s, v26.4s, v10.4s
-	WORD $0x6e2fdede // fmul v30.4s, v22.4s, v15.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	ADD $4224, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x6e26df40 // fmul v0.4s, v26.4s, v6.4s
-	WORD $0x6e2add1e // fmul v30.4s, v8.4s, v10.4s
-	WORD $0x6e2fde48 // fmul v8.4s, v18.4s, v15.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e26dec8 // fmul v8.4s, v22.4s, v6.4s
-	WORD $0x6e2ade5e // fmul v30.4s, v18.4s, v10.4s
-	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ 1024(R10), F18
-	WORD $0x6e3fde5e // fmul v30.4s, v18.4s, v31.4s
-	FMOVQ 1056(R10), F13
-	WORD $0x6e25ddb6 // fmul v22.4s, v13.4s, v5.4s
-	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
-	WORD $0x6e27ddb6 // fmul v22.4s, v13.4s, v7.4s
-	FMOVQ 992(R10), F26
-	WORD $0x6e3fdf4d // fmul v13.4s, v26.4s, v31.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x6e25df4d // fmul v13.4s, v26.4s, v5.4s
-	WORD $0x6e27de5a // fmul v26.4s, v18.4s, v7.4s
-	WORD $0x4ebad5ad // fsub v13.4s, v13.4s, v26.4s
-	WORD $0x6e3edd7a // fmul v26.4s, v11.4s, v30.4s
-	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
-	WORD $0x6e2ddef2 // fmul v18.4s, v23.4s, v13.4s
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x6e3edf6b // fmul v11.4s, v27.4s, v30.4s
-	WORD $0x6e36dd32 // fmul v18.4s, v9.4s, v22.4s
-	WORD $0x6e2dde89 // fmul v9.4s, v20.4s, v13.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x6e3edee9 // fmul v9.4s, v23.4s, v30.4s
-	WORD $0x6e36de92 // fmul v18.4s, v20.4s, v22.4s
-	WORD $0x6e2dddd4 // fmul v20.4s, v14.4s, v13.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e3ad612 // fadd v18.4s, v16.4s, v26.4s
-	WORD $0x4e2bd414 // fadd v20.4s, v0.4s, v11.4s
-	WORD $0x4e29d50e // fadd v14.4s, v8.4s, v9.4s
-	FMOVQ 656(R2), F23
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	FMOVQ 640(R2), F27
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	FMOVQ F4, 640(R2)
-	FMOVQ 624(R2), F4
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e39df20 // fmul v0.4s, v25.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	FMOVQ 800(R10), F4
-	WORD $0x6e24de46 // fmul v6.4s, v18.4s, v4.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e28de89 // fmul v9.4s, v20.4s, v8.4s
-	FMOVQ 864(R10), F10
-	WORD $0x6e2addcb // fmul v11.4s, v14.4s, v10.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e24de69 // fmul v9.4s, v19.4s, v4.4s
+	FMOVQ 704(R10), F11
+	FMOVQ F1, 368(R2)
+	WORD $0x6e2ddd61 // fmul v1.4s, v11.4s, v13.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD $0x6e32dd61 // fmul v1.4s, v11.4s, v18.4s
+	WORD $0x6e24dd59 // fmul v25.4s, v10.4s, v4.4s
+	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
+	WORD $0x6e2bddf9 // fmul v25.4s, v15.4s, v11.4s
+	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	FMOVQ F20, 992(R10) // contacts.ArmB.X
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
+	WORD $0x6e33dfb6 // fmul v22.4s, v29.4s, v19.4s
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d683 // fadd v3.4s, v20.4s, v3.4s
+	FMOVQ F3, 896(R10) // contacts.ArmA.X
+	WORD $0x4e2cd6ac // fadd v12.4s, v21.4s, v12.4s
+	FMOVQ F12, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
+	FMOVQ F0, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e33deb6 // fmul v22.4s, v21.4s, v19.4s
+	WORD $0x6e2adf97 // fmul v23.4s, v28.4s, v10.4s
+	WORD $0x6e2bdf9b // fmul v27.4s, v28.4s, v11.4s
+	WORD $0x6e33de9e // fmul v30.4s, v20.4s, v19.4s
+	WORD $0x6e2ade9f // fmul v31.4s, v20.4s, v10.4s
+	WORD $0x6e2bdeb4 // fmul v20.4s, v21.4s, v11.4s
+	WORD $0x6e33dd9c // fmul v28.4s, v12.4s, v19.4s
+	WORD $0x6e2adc15 // fmul v21.4s, v0.4s, v10.4s
+	FMOVQ F29, 384(R2)
+	WORD $0x6e2bdc1d // fmul v29.4s, v0.4s, v11.4s
+	WORD $0x6e33dc60 // fmul v0.4s, v3.4s, v19.4s
+	WORD $0x6e2adc73 // fmul v19.4s, v3.4s, v10.4s
+	WORD $0x6e2bdd83 // fmul v3.4s, v12.4s, v11.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
+	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
+	WORD $0x6e36dca0 // fmul v0.4s, v5.4s, v22.4s
+	WORD $0x6e3bde03 // fmul v3.4s, v16.4s, v27.4s
+	WORD $0x6e3fde34 // fmul v20.4s, v17.4s, v31.4s
+	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdc57 // fmul v23.4s, v2.4s, v27.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e3fdfc2 // fmul v2.4s, v30.4s, v31.4s
+	FMOVQ 224(R10), F16
+	WORD $0x6e3cde05 // fmul v5.4s, v16.4s, v28.4s
+	FMOVQ 384(R10), F16
+	WORD $0x6e3dde0c // fmul v12.4s, v16.4s, v29.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e33dd4b // fmul v11.4s, v10.4s, v19.4s
+	FMOVQ F26, 400(R2)
+	WORD $0x6e3cde1a // fmul v26.4s, v16.4s, v28.4s
+	FMOVQ 256(R10), F16
+	FMOVQ F15, 416(R2)
+	WORD $0x6e3dde0f // fmul v15.4s, v16.4s, v29.4s
+	FMOVQ 320(R10), F16
+	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
+	WORD $0x6e3cdd52 // fmul v18.4s, v10.4s, v28.4s
+	WORD $0x6e3dde0a // fmul v10.4s, v16.4s, v29.4s
+	FMOVQ 288(R10), F16
+	WORD $0x6e33de04 // fmul v4.4s, v16.4s, v19.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x6e36de22 // fmul v2.4s, v17.4s, v22.4s
+	WORD $0x6e3bdfc3 // fmul v3.4s, v30.4s, v27.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	FMOVQ 576(R10), F4
+	WORD $0x6e3fdc8a // fmul v10.4s, v4.4s, v31.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
+	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
+	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
-	WORD $0x6e24dc49 // fmul v9.4s, v2.4s, v4.4s
-	WORD $0x6e28df8b // fmul v11.4s, v28.4s, v8.4s
-	WORD $0x6e2adf0d // fmul v13.4s, v24.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e24df8b // fmul v11.4s, v28.4s, v4.4s
-	WORD $0x6e28dd8d // fmul v13.4s, v12.4s, v8.4s
-	WORD $0x6e2adeae // fmul v14.4s, v21.4s, v10.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e24df0d // fmul v13.4s, v24.4s, v4.4s
-	WORD $0x6e28deae // fmul v14.4s, v21.4s, v8.4s
-	WORD $0x6e2ade2f // fmul v15.4s, v17.4s, v10.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ 800(R10), F3
+	WORD $0x6e23dd0a // fmul v10.4s, v8.4s, v3.4s
+	FMOVQ 832(R10), F11
+	WORD $0x6e2bddcc // fmul v12.4s, v14.4s, v11.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
+	WORD $0x6e2bdeaf // fmul v15.4s, v21.4s, v11.4s
+	FMOVQ 864(R10), F19
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e33df17 // fmul v23.4s, v24.4s, v19.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e24dd2e // fmul v14.4s, v9.4s, v4.4s
-	WORD $0x6e28dd6f // fmul v15.4s, v11.4s, v8.4s
-	WORD $0x6e2addb0 // fmul v16.4s, v13.4s, v10.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e33dc4b // fmul v11.4s, v2.4s, v19.4s
-	WORD $0x6e3ddf8d // fmul v13.4s, v28.4s, v29.4s
-	WORD $0x6e21df0f // fmul v15.4s, v24.4s, v1.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e33df8d // fmul v13.4s, v28.4s, v19.4s
-	WORD $0x6e3ddd8f // fmul v15.4s, v12.4s, v29.4s
-	WORD $0x6e21deb0 // fmul v16.4s, v21.4s, v1.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e33df0f // fmul v15.4s, v24.4s, v19.4s
-	WORD $0x6e3ddeb0 // fmul v16.4s, v21.4s, v29.4s
-	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	ADD $4768, R10, R0
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6e23ddcc // fmul v12.4s, v14.4s, v3.4s
+	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
+	FMOVQ 368(R2), F18
+	WORD $0x6e33de55 // fmul v21.4s, v18.4s, v19.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ 1376(R10), F13
-	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
-	WORD $0x6e2dddd4 // fmul v20.4s, v14.4s, v13.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e2ddd2f // fmul v15.4s, v9.4s, v13.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e30d6f0 // fadd v16.4s, v23.4s, v16.4s
-	WORD $0x4e34d4d4 // fadd v20.4s, v6.4s, v20.4s
-	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
-	FMOVQ 1408(R10), F0
-	WORD $0x6e20de56 // fmul v22.4s, v18.4s, v0.4s
-	WORD $0x6e20dd3a // fmul v26.4s, v9.4s, v0.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e20dd7b // fmul v27.4s, v11.4s, v0.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e23df02 // fmul v2.4s, v24.4s, v3.4s
+	WORD $0x6e2bde45 // fmul v5.4s, v18.4s, v11.4s
+	FMOVQ 352(R2), F15
+	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
+	WORD $0x6e2bdd94 // fmul v20.4s, v12.4s, v11.4s
+	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x6e26dd02 // fmul v2.4s, v8.4s, v6.4s
+	WORD $0x6e29ddcc // fmul v12.4s, v14.4s, v9.4s
+	WORD $0x6e21df14 // fmul v20.4s, v24.4s, v1.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
+	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e26df14 // fmul v20.4s, v24.4s, v6.4s
+	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
+	WORD $0x6e21ddf6 // fmul v22.4s, v15.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ 1376(R10), F12
+	WORD $0x6e2cddb4 // fmul v20.4s, v13.4s, v12.4s
+	WORD $0x6e2cdcb5 // fmul v21.4s, v5.4s, v12.4s
+	WORD $0x6e2cdd56 // fmul v22.4s, v10.4s, v12.4s
+	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
+	WORD $0x4e36d416 // fadd v22.4s, v0.4s, v22.4s
+	FMOVQ 1408(R10), F23
+	WORD $0x6e37dc1a // fmul v26.4s, v0.4s, v23.4s
+	WORD $0x6e37dd5b // fmul v27.4s, v10.4s, v23.4s
+	WORD $0x6e37dc5c // fmul v28.4s, v2.4s, v23.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	FMOVQ 1536(R10), F22
-	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e36dd3e // fmul v30.4s, v9.4s, v22.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 1568(R10), F14
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	ADD $4832, R10, R0
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x6e26dec9 // fmul v9.4s, v22.4s, v6.4s
-	WORD $0x6e3eddcb // fmul v11.4s, v14.4s, v30.4s
-	WORD $0x4e29d6e9 // fadd v9.4s, v23.4s, v9.4s
-	FMOVQ 640(R2), F18
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	// Gather bytes 64 to 79 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F3
-	FMOVQ 64(R7), F20
-	WORD $0x4ed4387a // zip1 v26.2d, v3.2d, v20.2d
-	WORD $0x4ed47863 // zip2 v3.2d, v3.2d, v20.2d
-	FMOVQ 64(R8), F20
-	FMOVQ 64(R9), F27
-	WORD $0x4edb3a8e // zip1 v14.2d, v20.2d, v27.2d
-	WORD $0x4edb7a94 // zip2 v20.2d, v20.2d, v27.2d
-	WORD $0x4e8e1b5b // uzp1 v27.4s, v26.4s, v14.4s
-	WORD $0x4e8e5b5a // uzp2 v26.4s, v26.4s, v14.4s
-	WORD $0x4e94186e // uzp1 v14.4s, v3.4s, v20.4s
-	WORD $0x4e945863 // uzp2 v3.4s, v3.4s, v20.4s
-	FMOVQ 464(R2), F20
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	FMOVQ F3, 2176(R10) // contacts.Twist
-	FMOVQ 448(R2), F3
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	FMOVQ 432(R2), F22
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	FMOVQ 416(R2), F27
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 400(R2), F11
-	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
-	FMOVQ 384(R2), F15
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	FMOVQ 96(R2), F11
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	FMOVQ 80(R2), F26
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 80(R3), F27
-	WORD $0x6ebbe64d // fcmgt v13.4s, v18.4s, v27.4s
-	WORD $0x6e7b1e4d // bsl v13.16b, v18.16b, v27.16b
-	FMOVQ F1, 80(R2)
-	FMOVQ 32(R3), F1
-	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	FMOVQ 64(R2), F15
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	ADD $4896, R10, R0
+	FMOVQ 1536(R10), F21
+	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x6e35dd5b // fmul v27.4s, v10.4s, v21.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
+	FMOVQ 1568(R10), F5
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x6e2ddea0 // fmul v0.4s, v21.4s, v13.4s
+	WORD $0x6e3bdca2 // fmul v2.4s, v5.4s, v27.4s
+	WORD $0x4e20d720 // fadd v0.4s, v25.4s, v0.4s
+	FMOVQ 64(R3), F10
+	WORD $0x6eaae696 // fcmgt v22.4s, v20.4s, v10.4s
+	WORD $0x6eaae69a // fcmgt v26.4s, v20.4s, v10.4s
+	WORD $0x6e6a1e9a // bsl v26.16b, v20.16b, v10.16b
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 32(R3), F2
+	WORD $0x6e3afc5a // fdiv v26.4s, v2.4s, v26.4s
+	WORD $0x6eaae414 // fcmgt v20.4s, v0.4s, v10.4s
+	WORD $0x6eaae41c // fcmgt v28.4s, v0.4s, v10.4s
+	WORD $0x6e6a1c1c // bsl v28.16b, v0.16b, v10.16b
+	WORD $0x6e3cfc5c // fdiv v28.4s, v2.4s, v28.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ F25, 1088(R10) // contacts.Coupling[0]
+	ADD $6880, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	FMOVQ 704(R10), F0
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	FMOVQ 736(R10), F13
+	WORD $0x6e2dddd9 // fmul v25.4s, v14.4s, v13.4s
+	FMOVQ 768(R10), F27
+	WORD $0x6e3bdf1d // fmul v29.4s, v24.4s, v27.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e3bde59 // fmul v25.4s, v18.4s, v27.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x6eaae507 // fcmgt v7.4s, v8.4s, v10.4s
+	WORD $0x6eaae50e // fcmgt v14.4s, v8.4s, v10.4s
+	WORD $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
+	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
+	FMOVQ 416(R2), F8
+	WORD $0x6e23dd0f // fmul v15.4s, v8.4s, v3.4s
+	FMOVQ 400(R2), F18
+	WORD $0x6e2bde58 // fmul v24.4s, v18.4s, v11.4s
+	FMOVQ 384(R2), F25
+	WORD $0x6e33df3d // fmul v29.4s, v25.4s, v19.4s
+	WORD $0x6e23ddff // fmul v31.4s, v15.4s, v3.4s
+	WORD $0x6e2bdf02 // fmul v2.4s, v24.4s, v11.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R3), F10
+	WORD $0x6e6a1f56 // bsl v22.16b, v26.16b, v10.16b
+	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e6a1f94 // bsl v20.16b, v28.16b, v10.16b
+	FMOVQ F20, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e33dfb4 // fmul v20.4s, v29.4s, v19.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	FMOVQ 928(R10), F2
+	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
+	FMOVQ 960(R10), F22
+	WORD $0x6e2bdeda // fmul v26.4s, v22.4s, v11.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e23deda // fmul v26.4s, v22.4s, v3.4s
+	FMOVQ 896(R10), F28
+	WORD $0x6e33df85 // fmul v5.4s, v28.4s, v19.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e2bdf85 // fmul v5.4s, v28.4s, v11.4s
+	WORD $0x6e23dc55 // fmul v21.4s, v2.4s, v3.4s
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	FMOVQ 224(R10), F21
+	WORD $0x6e34deb7 // fmul v23.4s, v21.4s, v20.4s
+	FMOVQ 384(R10), F12
+	WORD $0x6e3add9b // fmul v27.4s, v12.4s, v26.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e25dda0 // fmul v0.4s, v13.4s, v5.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x6e34dd80 // fmul v0.4s, v12.4s, v20.4s
+	FMOVQ 256(R10), F27
+	WORD $0x6e3adf6c // fmul v12.4s, v27.4s, v26.4s
+	FMOVQ 320(R10), F27
+	WORD $0x6e25df75 // fmul v21.4s, v27.4s, v5.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e34ddac // fmul v12.4s, v13.4s, v20.4s
+	WORD $0x6e3adf75 // fmul v21.4s, v27.4s, v26.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e6a1dc7 // bsl v7.16b, v14.16b, v10.16b
+	FMOVQ F7, 2208(R10) // contacts.TwistMass
+	WORD $0x6e25de07 // fmul v7.4s, v16.4s, v5.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	FMOVQ 1024(R10), F5
+	WORD $0x6e33dca7 // fmul v7.4s, v5.4s, v19.4s
+	FMOVQ 1056(R10), F14
+	WORD $0x6e2bddd5 // fmul v21.4s, v14.4s, v11.4s
+	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
+	WORD $0x6e23ddd5 // fmul v21.4s, v14.4s, v3.4s
+	FMOVQ 992(R10), F26
+	WORD $0x6e33df4a // fmul v10.4s, v26.4s, v19.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x6e2bdf4a // fmul v10.4s, v26.4s, v11.4s
+	WORD $0x6e23dcb3 // fmul v19.4s, v5.4s, v3.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	FMOVQ 512(R10), F19
+	WORD $0x6e27de6b // fmul v11.4s, v19.4s, v7.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
+	WORD $0x6e2ade3a // fmul v26.4s, v17.4s, v10.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6e27dc73 // fmul v19.4s, v3.4s, v7.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
+	WORD $0x6e2adfda // fmul v26.4s, v30.4s, v10.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e27de23 // fmul v3.4s, v17.4s, v7.4s
+	WORD $0x6e35dfda // fmul v26.4s, v30.4s, v21.4s
+	WORD $0x6e2adc9e // fmul v30.4s, v4.4s, v10.4s
 	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e24de8b // fmul v11.4s, v20.4s, v4.4s
-	WORD $0x6e28dc6e // fmul v14.4s, v3.4s, v8.4s
-	WORD $0x6e2adecf // fmul v15.4s, v22.4s, v10.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
-	WORD $0x6ebbe60e // fcmgt v14.4s, v16.4s, v27.4s
-	WORD $0x6ebbe61a // fcmgt v26.4s, v16.4s, v27.4s
-	WORD $0x6e7b1e1a // bsl v26.16b, v16.16b, v27.16b
-	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
-	WORD $0x6ebbe530 // fcmgt v16.4s, v9.4s, v27.4s
-	WORD $0x6ebbe52a // fcmgt v10.4s, v9.4s, v27.4s
-	WORD $0x6e7b1d2a // bsl v10.16b, v9.16b, v27.16b
-	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
-	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	FMOVQ F23, 1088(R10) // contacts.Coupling[0]
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e25df86 // fmul v6.4s, v28.4s, v5.4s
-	WORD $0x6e3fdf09 // fmul v9.4s, v24.4s, v31.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e3fdea6 // fmul v6.4s, v21.4s, v31.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	ADD $4960, R10, R0
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
+	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
+	WORD $0x6e29deca // fmul v10.4s, v22.4s, v9.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e26deca // fmul v10.4s, v22.4s, v6.4s
+	WORD $0x6e21df92 // fmul v18.4s, v28.4s, v1.4s
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x6e29df92 // fmul v18.4s, v28.4s, v9.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6e661f4e // bsl v14.16b, v26.16b, v6.16b
-	FMOVQ F14, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e661d50 // bsl v16.16b, v10.16b, v6.16b
-	FMOVQ F16, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x6ebbe652 // fcmgt v18.4s, v18.4s, v27.4s
-	WORD $0x6e661db2 // bsl v18.16b, v13.16b, v6.16b
-	FMOVQ F18, 2144(R10) // contacts.SlipMass
-	FMOVQ 176(R2), F9
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	FMOVQ 112(R3), F10
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 160(R2), F12
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x6e26dc54 // fmul v20.4s, v2.4s, v6.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	FMOVQ 224(R10), F20
+	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
+	FMOVQ 384(R10), F25
+	WORD $0x6e2adf3a // fmul v26.4s, v25.4s, v10.4s
+	WORD $0x6e32ddbe // fmul v30.4s, v13.4s, v18.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e27df3a // fmul v26.4s, v25.4s, v7.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e2adfd9 // fmul v25.4s, v30.4s, v10.4s
+	WORD $0x6e32df7e // fmul v30.4s, v27.4s, v18.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e27ddb9 // fmul v25.4s, v13.4s, v7.4s
+	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
+	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
 	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x6ea0fb2a // fneg v10.4s, v25.4s
-	WORD $0x6ebbe44d // fcmgt v13.4s, v2.4s, v27.4s
-	WORD $0x6ebbe44e // fcmgt v14.4s, v2.4s, v27.4s
-	WORD $0x6e7b1c4e // bsl v14.16b, v2.16b, v27.16b
-	FMOVQ 128(R3), F2
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e2efc21 // fdiv v1.4s, v1.4s, v14.4s
-	ADD $5024, R10, R0
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e21dcb9 // fmul v25.4s, v5.4s, v1.4s
+	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e26ddda // fmul v26.4s, v14.4s, v6.4s
+	FMOVQ 992(R10), F27
+	WORD $0x6e21df7e // fmul v30.4s, v27.4s, v1.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd22 // fmul v2.4s, v9.4s, v12.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	FMOVQ 512(R2), F14
-	FMOVQ 608(R2), F16
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
-	FMOVQ 496(R2), F16
-	FMOVQ 592(R2), F17
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	FMOVQ 480(R2), F17
-	FMOVQ 576(R2), F21
-	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6ea6e5d0 // fcmgt v16.4s, v14.4s, v6.4s
-	WORD $0x6e661dd0 // bsl v16.16b, v14.16b, v6.16b
+	WORD $0x6e29df7e // fmul v30.4s, v27.4s, v9.4s
+	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
+	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
+	FMOVQ 512(R10), F16
+	WORD $0x6e39de0d // fmul v13.4s, v16.4s, v25.4s
+	FMOVQ 672(R10), F16
+	WORD $0x6e3ade14 // fmul v20.4s, v16.4s, v26.4s
+	WORD $0x6e3ede3c // fmul v28.4s, v17.4s, v30.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e39de14 // fmul v20.4s, v16.4s, v25.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e3adf90 // fmul v16.4s, v28.4s, v26.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e3edf82 // fmul v2.4s, v28.4s, v30.4s
+	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x6e39de22 // fmul v2.4s, v17.4s, v25.4s
+	WORD $0x6e3adf90 // fmul v16.4s, v28.4s, v26.4s
+	WORD $0x6e3edc9c // fmul v28.4s, v4.4s, v30.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e28d7e0 // fadd v0.4s, v31.4s, v8.4s
+	FMOVQ 0(R3), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e2fdde2 // fmul v2.4s, v15.4s, v15.4s
+	FMOVQ 192(R2), F3
+	FMOVQ 336(R2), F7
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	FMOVQ 176(R2), F7
+	FMOVQ 320(R2), F10
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	FMOVQ 160(R2), F10
+	FMOVQ 304(R2), F11
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	FMOVQ 704(R10), F11
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 768(R10), F13
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4ea0d7e7 // fsub v7.4s, v31.4s, v0.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 16(R3), F10
+	WORD $0x6eaae470 // fcmgt v16.4s, v3.4s, v10.4s
+	WORD $0x6e6a1c70 // bsl v16.16b, v3.16b, v10.16b
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F16, 2368(R10) // contacts.Closing
-	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F2
-	FMOVQ 48(R7), F14
-	WORD $0x4ece3850 // zip1 v16.2d, v2.2d, v14.2d
-	WORD $0x4ece7842 // zip2 v2.2d, v2.2d, v14.2d
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139d5 // zip1 v21.2d, v14.2d, v17.2d
-	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
-	WORD $0x4e951a11 // uzp1 v17.4s, v16.4s, v21.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e8e1842 // uzp1 v2.4s, v2.4s, v14.4s
-	FMOVQ 144(R2), F14
-	WORD $0x4eb1d5d5 // fsub v21.4s, v14.4s, v17.4s
-	FMOVQ 128(R2), F23
-	WORD $0x4eb0d6f8 // fsub v24.4s, v23.4s, v16.4s
-	FMOVQ 208(R2), F25
-	WORD $0x4ea2d73a // fsub v26.4s, v25.4s, v2.4s
-	FMOVQ 1056(R10), F27
-	WORD $0x6e3bdefc // fmul v28.4s, v23.4s, v27.4s
-	FMOVQ 1024(R10), F30
-	WORD $0x6e3edf20 // fmul v0.4s, v25.4s, v30.4s
-	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
-	FMOVQ 992(R10), F0
-	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	WORD $0x6e3bddc8 // fmul v8.4s, v14.4s, v27.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R7), F16
+	WORD $0x4ed03872 // zip1 v18.2d, v3.2d, v16.2d
+	WORD $0x4ed07863 // zip2 v3.2d, v3.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e901863 // uzp1 v3.4s, v3.4s, v16.4s
+	FMOVQ 224(R2), F16
+	WORD $0x4eb3d614 // fsub v20.4s, v16.4s, v19.4s
+	FMOVQ 208(R2), F21
+	WORD $0x4eb2d6b7 // fsub v23.4s, v21.4s, v18.4s
+	FMOVQ 112(R2), F24
+	WORD $0x4ea3d719 // fsub v25.4s, v24.4s, v3.4s
+	WORD $0x6e2edeba // fmul v26.4s, v21.4s, v14.4s
+	WORD $0x6e25df1c // fmul v28.4s, v24.4s, v5.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x6e2ede1c // fmul v28.4s, v16.4s, v14.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F8
-	FMOVQ 32(R7), F23
-	WORD $0x4ed73900 // zip1 v0.2d, v8.2d, v23.2d
-	WORD $0x4ed77908 // zip2 v8.2d, v8.2d, v23.2d
-	FMOVQ 32(R8), F23
-	FMOVQ 32(R9), F27
-	WORD $0x4edb3afe // zip1 v30.2d, v23.2d, v27.2d
-	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
-	WORD $0x4e9e181b // uzp1 v27.4s, v0.4s, v30.4s
-	WORD $0x4e9e5800 // uzp2 v0.4s, v0.4s, v30.4s
-	WORD $0x4e971908 // uzp1 v8.4s, v8.4s, v23.4s
-	ADD $320, R11, R0
+	FMOVQ 32(R6), F21
+	FMOVQ 32(R7), F28
+	WORD $0x4edc3abd // zip1 v29.2d, v21.2d, v28.2d
+	WORD $0x4edc7ab5 // zip2 v21.2d, v21.2d, v28.2d
+	FMOVQ 32(R8), F28
+	FMOVQ 32(R9), F30
+	WORD $0x4ede3b84 // zip1 v4.2d, v28.2d, v30.2d
+	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
+	WORD $0x4e841bbe // uzp1 v30.4s, v29.4s, v4.4s
+	WORD $0x4e845bbd // uzp2 v29.4s, v29.4s, v4.4s
+	WORD $0x4e9c1ab5 // uzp1 v21.4s, v21.4s, v28.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e36de42 // fmul v2.4s, v18.4s, v22.4s
+	FMOVQ 928(R10), F4
+	WORD $0x6e24dc70 // fmul v16.4s, v3.4s, v4.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	FMOVQ 896(R10), F16
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ 960(R10), F14
-	WORD $0x6e2ede17 // fmul v23.4s, v16.4s, v14.4s
-	FMOVQ 928(R10), F25
-	WORD $0x6e39dc5c // fmul v28.4s, v2.4s, v25.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	FMOVQ 896(R10), F28
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x6e661c2d // bsl v13.16b, v1.16b, v6.16b
-	FMOVQ F13, 2208(R10) // contacts.TwistMass
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F6
-	WORD $0x4ec6382d // zip1 v13.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F16
-	WORD $0x4ed038de // zip1 v30.2d, v6.2d, v16.2d
-	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
-	WORD $0x4e9e19b0 // uzp1 v16.4s, v13.4s, v30.4s
-	WORD $0x4e9e59ad // uzp2 v13.4s, v13.4s, v30.4s
-	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	ADD $384, R11, R0
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83a5a // zip1 v26.2d, v18.2d, v24.2d
+	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F28
+	WORD $0x4edc3b11 // zip1 v17.2d, v24.2d, v28.2d
+	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
+	WORD $0x4e911b5c // uzp1 v28.4s, v26.4s, v17.4s
+	WORD $0x4e915b5a // uzp2 v26.4s, v26.4s, v17.4s
+	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	FMOVQ F30, 2240(R10) // contacts.Approach.Lift
+	FMOVQ 800(R10), F2
+	WORD $0x6e22de83 // fmul v3.4s, v20.4s, v2.4s
+	FMOVQ 832(R10), F17
+	WORD $0x6e31def2 // fmul v18.4s, v23.4s, v17.4s
+	FMOVQ 864(R10), F19
+	WORD $0x6e33df35 // fmul v21.4s, v25.4s, v19.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ F3, 2272(R10) // contacts.Approach.TiltS
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ F20, 2304(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F3
+	FMOVQ 1376(R10), F18
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F9, 2080(R10) // contacts.GripMass.Y
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	FMOVQ F10, 2112(R10) // contacts.GripMass.Z
-	WORD $0x6e24dea0 // fmul v0.4s, v21.4s, v4.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e26df49 // fmul v9.4s, v26.4s, v6.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ F27, 2240(R10) // contacts.Approach.Lift
-	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	FMOVQ 80(R2), F0
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ 1408(R10), F20
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
+	FMOVQ 1504(R10), F21
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ 1536(R10), F23
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	FMOVQ 1568(R10), F23
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e32dc55 // fmul v21.4s, v2.4s, v18.4s
+	WORD $0x6e32de37 // fmul v23.4s, v17.4s, v18.4s
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x6e34dcd8 // fmul v24.4s, v6.4s, v20.4s
+	WORD $0x6e34dd39 // fmul v25.4s, v9.4s, v20.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ F21, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F2
-	FMOVQ 1376(R10), F8
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	FMOVQ 1408(R10), F9
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	FMOVQ 1504(R10), F10
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 1536(R10), F12
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	FMOVQ 1568(R10), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e28dc8a // fmul v10.4s, v4.4s, v8.4s
-	WORD $0x6e28dc2c // fmul v12.4s, v1.4s, v8.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	WORD $0x6e29de6d // fmul v13.4s, v19.4s, v9.4s
-	ADD $448, R11, R0
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e23dd74 // fmul v20.4s, v11.4s, v3.4s
+	WORD $0x6e23dd98 // fmul v24.4s, v12.4s, v3.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	// Gather bytes 64 to 79 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 64(R6), F25
+	FMOVQ 64(R7), F26
+	WORD $0x4eda3b3c // zip1 v28.2d, v25.2d, v26.2d
+	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
+	FMOVQ 64(R8), F26
+	FMOVQ 64(R9), F29
+	WORD $0x4edd3b5e // zip1 v30.2d, v26.2d, v29.2d
+	WORD $0x4edd7b5a // zip2 v26.2d, v26.2d, v29.2d
+	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
+	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
+	WORD $0x4e9a1b3e // uzp1 v30.4s, v25.4s, v26.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	FMOVQ 144(R2), F26
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	FMOVQ F25, 2176(R10) // contacts.Twist
+	FMOVQ 240(R2), F27
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 64(R2), F7
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	FMOVQ 256(R2), F29
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	FMOVQ 128(R2), F14
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	FMOVQ 288(R2), F5
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dfb0 // fmul v16.4s, v29.4s, v9.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e22dce9 // fmul v9.4s, v7.4s, v2.4s
-	WORD $0x6e22dcad // fmul v13.4s, v5.4s, v2.4s
-	WORD $0x6e22dfe2 // fmul v2.4s, v31.4s, v2.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 1984(R10) // contacts.GripS
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 2016(R10) // contacts.GripT
-	FMOVQ 2176(R10), F3
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	ADD $512, R11, R0
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 272(R2), F5
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	FMOVQ 64(R3), F14
+	WORD $0x6eaee41c // fcmgt v28.4s, v0.4s, v14.4s
+	WORD $0x6eaee41d // fcmgt v29.4s, v0.4s, v14.4s
+	WORD $0x6e6e1c1d // bsl v29.16b, v0.16b, v14.16b
+	FMOVQ 80(R2), F0
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	FMOVQ 32(R3), F14
+	WORD $0x6e3dfdce // fdiv v14.4s, v14.4s, v29.4s
+	FMOVQ 96(R2), F29
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x6e22df40 // fmul v0.4s, v26.4s, v2.4s
+	WORD $0x6e31df65 // fmul v5.4s, v27.4s, v17.4s
+	WORD $0x6e33dcfd // fmul v29.4s, v7.4s, v19.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	FMOVQ F0, 1984(R10) // contacts.GripS
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	FMOVQ F26, 2016(R10) // contacts.GripT
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e22df20 // fmul v0.4s, v25.4s, v2.4s
-	WORD $0x6e2dddc1 // fmul v1.4s, v14.4s, v13.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
+	WORD $0x6e38dec1 // fmul v1.4s, v22.4s, v24.4s
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	WORD $0x6e6a1ddc // bsl v28.16b, v14.16b, v10.16b
+	FMOVQ F28, 2144(R10) // contacts.SlipMass
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6e22df81 // fmul v1.4s, v28.4s, v2.4s
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
-	FMOVQ 1056(R10), F4
-	WORD $0x6e2ddc85 // fmul v5.4s, v4.4s, v13.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 992(R10), F5
-	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	ADD $576, R11, R0
+	WORD $0x6e23de01 // fmul v1.4s, v16.4s, v3.4s
+	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	FMOVQ 112(R3), F2
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R10), F1
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	FMOVQ 192(R10), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	FMOVQ 128(R3), F1
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x6ea0f9e1 // fneg v1.4s, v15.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 1024(R10), F2
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 1056(R10), F5
+	WORD $0x6e38dca6 // fmul v6.4s, v5.4s, v24.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e28dfe6 // fmul v6.4s, v31.4s, v8.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	FMOVQ 992(R10), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	FMOVQ 160(R10), F9
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	FMOVQ 192(R10), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F8
-	FMOVQ 0(R7), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	FMOVQ 0(R8), F10
-	FMOVQ 0(R9), F12
-	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	WORD $0x4e8f196c // uzp1 v12.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecb3981 // zip1 v1.2d, v12.2d, v11.2d
-	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4ec839e6 // zip1 v6.2d, v15.2d, v8.2d
-	WORD $0x4ec879ef // zip2 v15.2d, v15.2d, v8.2d
-	WORD $0x4e861827 // uzp1 v7.4s, v1.4s, v6.4s
-	FMOVQ F7, 0(R6)
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e8f1981 // uzp1 v1.4s, v12.4s, v15.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	FMOVQ F12, 0(R9)
-	FMOVQ 224(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4ecd39c2 // zip1 v2.2d, v14.2d, v13.2d
+	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
+	WORD $0x4ecb39e9 // zip1 v9.2d, v15.2d, v11.2d
+	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
+	WORD $0x4e89184a // uzp1 v10.4s, v2.4s, v9.4s
+	FMOVQ F10, 0(R6)
+	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8f19c2 // uzp1 v2.4s, v14.4s, v15.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 0(R9)
+	FMOVQ 224(R10), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e26ff9c // fdiv v28.4s, v28.4s, v6.4s
 	FMOVQ 384(R10), F6
-	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
-	FMOVQ 352(R10), F8
-	WORD $0x6e3cdd0a // fmul v10.4s, v8.4s, v28.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e36dcc9 // fmul v9.4s, v6.4s, v22.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e30dd4b // fmul v11.4s, v10.4s, v16.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	FMOVQ 320(R10), F10
-	WORD $0x6e3cdd4b // fmul v11.4s, v10.4s, v28.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	FMOVQ 320(R10), F11
+	WORD $0x6e30dd6c // fmul v12.4s, v11.4s, v16.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
 	FMOVQ 288(R10), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F7
-	WORD $0x4ec7380a // zip1 v10.2d, v0.2d, v7.2d
-	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e87180c // uzp1 v12.4s, v0.4s, v7.4s
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	FMOVQ 16(R7), F9
+	WORD $0x4ec9380b // zip1 v11.2d, v0.2d, v9.2d
+	WORD $0x4ec97800 // zip2 v0.2d, v0.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F12
+	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e89180d // uzp1 v13.4s, v0.4s, v9.4s
+	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4eca3961 // zip1 v1.2d, v11.2d, v10.2d
-	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	WORD $0x4ec03986 // zip1 v6.2d, v12.2d, v0.2d
-	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
-	WORD $0x4e861820 // uzp1 v0.4s, v1.4s, v6.4s
+	WORD $0x4ecb3982 // zip1 v2.2d, v12.2d, v11.2d
+	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
+	WORD $0x4ec039a6 // zip1 v6.2d, v13.2d, v0.2d
+	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
+	WORD $0x4e861840 // uzp1 v0.4s, v2.4s, v6.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 16(R9)
-	ADD $608, R11, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
 	FMOVQ 480(R10), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F7
-	WORD $0x4ec73848 // zip1 v8.2d, v2.2d, v7.2d
-	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e87184a // uzp1 v10.4s, v2.4s, v7.4s
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R7), F9
+	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
+	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e89186c // uzp1 v12.4s, v3.4s, v9.4s
+	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec23941 // zip1 v1.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4eca3960 // zip1 v0.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec33982 // zip1 v2.2d, v12.2d, v3.2d
+	WORD $0x4ec3798c // zip2 v12.2d, v12.2d, v3.2d
+	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
+	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R9)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e24dc22 // fmul v2.4s, v1.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	FMOVQ 640(R10), F6
-	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 544(R10), F2
+	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 608(R10), F9
+	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	FMOVQ F8, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	FMOVQ F31, 2080(R10) // contacts.GripMass.Y
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
+	FMOVQ 576(R10), F1
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F2
+	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F5
 	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	WORD $0x4e871885 // uzp1 v5.4s, v4.4s, v7.4s
 	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
 	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4ec138e2 // zip1 v2.2d, v7.2d, v1.2d
+	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
 	FMOVQ F0, 16(R8)
@@ -1837,7 +1818,7 @@ TEXT ·projectLineContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1880,7 +1861,7 @@ loop:
 	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	FMOVQ 992(R10), F14
@@ -1907,7 +1888,7 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
@@ -1920,7 +1901,7 @@ loop:
 	FMOVQ 896(R10), F24
 	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
 	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
-	ADD $2848, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
@@ -1946,7 +1927,7 @@ loop:
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
-	ADD $2912, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
@@ -1957,247 +1938,244 @@ loop:
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	FMOVQ 768(R10), F26
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	FMOVQ 800(R10), F28
-	WORD $0x6e3cdcae // fmul v14.4s, v5.4s, v28.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	ADD $2976, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 832(R10), F15
-	WORD $0x6e2fdd2b // fmul v11.4s, v9.4s, v15.4s
-	FMOVQ 864(R10), F13
-	WORD $0x6e2ddd58 // fmul v24.4s, v10.4s, v13.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x6e2ddf2b // fmul v11.4s, v25.4s, v13.4s
-	WORD $0x6e2fdf58 // fmul v24.4s, v26.4s, v15.4s
-	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
-	WORD $0x6e3cdf58 // fmul v24.4s, v26.4s, v28.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e2dded0 // fmul v16.4s, v22.4s, v13.4s
-	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
-	WORD $0x6e3cdf32 // fmul v18.4s, v25.4s, v28.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	ADD $3104, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	FMOVQ 800(R10), F15
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	FMOVQ 832(R10), F28
+	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
+	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
+	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
+	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	FMOVQ 1376(R10), F9
-	WORD $0x6e2edd2a // fmul v10.4s, v9.4s, v14.4s
+	WORD $0x6e30dd2a // fmul v10.4s, v9.4s, v16.4s
+	FMOVQ 1408(R10), F18
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	FMOVQ 1312(R10), F18
-	FMOVQ 16(R2), F23
-	WORD $0x6e37de4d // fmul v13.4s, v18.4s, v23.4s
-	WORD $0x6eade64f // fcmgt v15.4s, v18.4s, v13.4s
-	WORD $0x6e6d1e4f // bsl v15.16b, v18.16b, v13.16b
-	FMOVQ 32(R2), F13
-	WORD $0x6eade5f2 // fcmgt v18.4s, v15.4s, v13.4s
-	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
-	ADD $3168, R10, R0
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ 1312(R10), F23
+	FMOVQ 16(R2), F11
+	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1408(R10), F15
-	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
-	FMOVQ 0(R2), F26
-	FMOVQ 1280(R10), F25
-	WORD $0x6e39df56 // fmul v22.4s, v26.4s, v25.4s
-	FMOVQ 1536(R10), F15
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ 1568(R10), F9
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 1472(R10), F14
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	WORD $0x6eb7e5c9 // fcmgt v9.4s, v14.4s, v23.4s
-	WORD $0x6e771dc9 // bsl v9.16b, v14.16b, v23.16b
-	WORD $0x6eade52e // fcmgt v14.4s, v9.4s, v13.4s
-	WORD $0x6e6d1d2e // bsl v14.16b, v9.16b, v13.16b
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1440(R10), F9
-	WORD $0x6e29df4d // fmul v13.4s, v26.4s, v9.4s
+	WORD $0x6ebce6ef // fcmgt v15.4s, v23.4s, v28.4s
+	WORD $0x6e7c1eef // bsl v15.16b, v23.16b, v28.16b
+	FMOVQ 32(R2), F23
+	WORD $0x6eb7e5fc // fcmgt v28.4s, v15.4s, v23.4s
+	WORD $0x6e771dfc // bsl v28.16b, v15.16b, v23.16b
+	FMOVQ 0(R2), F15
+	FMOVQ 1280(R10), F26
+	WORD $0x6e3addf9 // fmul v25.4s, v15.4s, v26.4s
 	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	FMOVQ 1536(R10), F28
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	FMOVQ 1568(R10), F22
+	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ 1088(R10), F5
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1472(R10), F5
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x6eabe4b0 // fcmgt v16.4s, v5.4s, v11.4s
+	WORD $0x6e6b1cb0 // bsl v16.16b, v5.16b, v11.16b
+	WORD $0x6eb7e605 // fcmgt v5.4s, v16.4s, v23.4s
+	WORD $0x6e771e05 // bsl v5.16b, v16.16b, v23.16b
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
+	FMOVQ 1440(R10), F5
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	FMOVQ 1088(R10), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	ADD $3296, R10, R0
+	FMOVQ 1344(R10), F10
+	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
+	FMOVQ 1504(R10), F11
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	FMOVQ 16(R3), F12
+	WORD $0x6eace750 // fcmgt v16.4s, v26.4s, v12.4s
+	WORD $0x6e6c1f50 // bsl v16.16b, v26.16b, v12.16b
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ 1344(R10), F5
-	WORD $0x4eb9d4b9 // fsub v25.4s, v5.4s, v25.4s
-	FMOVQ 1504(R10), F10
-	WORD $0x4ea9d549 // fsub v9.4s, v10.4s, v9.4s
-	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	FMOVQ 16(R3), F9
-	WORD $0x6ea9e72c // fcmgt v12.4s, v25.4s, v9.4s
-	WORD $0x6e691f2c // bsl v12.16b, v25.16b, v9.16b
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	ADD $3360, R10, R0
+	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
+	WORD $0x6eace5e5 // fcmgt v5.4s, v15.4s, v12.4s
+	WORD $0x6e6c1de5 // bsl v5.16b, v15.16b, v12.16b
+	FMOVQ F5, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	WORD $0x6ea9e74c // fcmgt v12.4s, v26.4s, v9.4s
-	WORD $0x6e691f4c // bsl v12.16b, v26.16b, v9.16b
-	FMOVQ F12, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	FMOVQ 1568(R10), F10
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	ADD $3424, R10, R0
+	WORD $0x6eace74b // fcmgt v11.4s, v26.4s, v12.4s
+	WORD $0x6e6c1f4b // bsl v11.16b, v26.16b, v12.16b
+	FMOVQ F11, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea9e72d // fcmgt v13.4s, v25.4s, v9.4s
-	WORD $0x6e691f2d // bsl v13.16b, v25.16b, v9.16b
-	FMOVQ F13, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	FMOVQ 1376(R10), F5
-	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
-	FMOVQ 1408(R10), F9
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 704(R10), F10
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	FMOVQ 736(R10), F12
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 768(R10), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	FMOVQ 800(R10), F13
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	FMOVQ 832(R10), F15
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	FMOVQ 704(R10), F5
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 736(R10), F10
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 768(R10), F12
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	FMOVQ 800(R10), F11
 	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 832(R10), F15
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	FMOVQ 864(R10), F16
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	FMOVQ 928(R10), F5
-	WORD $0x6e2edca9 // fmul v9.4s, v5.4s, v14.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	FMOVQ 928(R10), F9
+	WORD $0x6e2cdd32 // fmul v18.4s, v9.4s, v12.4s
 	FMOVQ 960(R10), F22
-	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	ADD $3616, R10, R0
+	WORD $0x6e2aded7 // fmul v23.4s, v22.4s, v10.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F11
-	WORD $0x6e2edd70 // fmul v16.4s, v11.4s, v14.4s
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	ADD $3680, R10, R0
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1024(R10), F5
-	WORD $0x6e2edcb0 // fmul v16.4s, v5.4s, v14.4s
+	FMOVQ 1024(R10), F9
+	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
 	FMOVQ 1056(R10), F23
-	WORD $0x6e2cdef8 // fmul v24.4s, v23.4s, v12.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	WORD $0x6e2adef8 // fmul v24.4s, v23.4s, v10.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
 	FMOVQ 992(R10), F24
-	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
+	WORD $0x6e2cdf19 // fmul v25.4s, v24.4s, v12.4s
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	ADD $3744, R10, R0
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	FMOVQ 128(R10), F5
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	FMOVQ 160(R10), F13
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	FMOVQ 128(R10), F9
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	FMOVQ 160(R10), F11
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
 	FMOVQ 192(R10), F15
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
-	ADD $3936, R10, R0
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
 	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4edd3bc5 // zip1 v5.2d, v30.2d, v29.2d
+	WORD $0x4edd3bc9 // zip1 v9.2d, v30.2d, v29.2d
 	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
-	WORD $0x4edb3bed // zip1 v13.2d, v31.2d, v27.2d
+	WORD $0x4edb3beb // zip1 v11.2d, v31.2d, v27.2d
 	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
-	WORD $0x4e8d18af // uzp1 v15.4s, v5.4s, v13.4s
+	WORD $0x4e8b192f // uzp1 v15.4s, v9.4s, v11.4s
 	FMOVQ F15, 0(R6)
-	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
-	FMOVQ F5, 0(R7)
-	WORD $0x4e9f1bc5 // uzp1 v5.4s, v30.4s, v31.4s
-	FMOVQ F5, 0(R8)
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	FMOVQ F9, 0(R7)
+	WORD $0x4e9f1bc9 // uzp1 v9.4s, v30.4s, v31.4s
+	FMOVQ F9, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	FMOVQ 224(R10), F5
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	FMOVQ 384(R10), F13
-	WORD $0x6e36ddaf // fmul v15.4s, v13.4s, v22.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e2bde59 // fmul v25.4s, v18.4s, v11.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	ADD $4000, R10, R0
+	FMOVQ 224(R10), F9
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	FMOVQ 384(R10), F11
+	WORD $0x6e36dd6f // fmul v15.4s, v11.4s, v22.4s
+	FMOVQ 352(R10), F16
+	WORD $0x6e2dde19 // fmul v25.4s, v16.4s, v13.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F15
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
 	FMOVQ 320(R10), F25
-	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 288(R10), F9
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	ADD $4064, R10, R0
+	FMOVQ 288(R10), F15
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec638e5 // zip1 v5.2d, v7.2d, v6.2d
+	WORD $0x4ec638e9 // zip1 v9.2d, v7.2d, v6.2d
 	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
 	WORD $0x4ec13906 // zip1 v6.2d, v8.2d, v1.2d
 	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e8618a1 // uzp1 v1.4s, v5.4s, v6.4s
+	WORD $0x4e861921 // uzp1 v1.4s, v9.4s, v6.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R7)
+	WORD $0x4e865929 // uzp2 v9.4s, v9.4s, v6.4s
+	FMOVQ F9, 16(R7)
 	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 16(R9)
 	FMOVQ 416(R10), F1
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ 448(R10), F5
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	ADD $4128, R10, R0
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 480(R10), F6
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
 	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
 	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
@@ -2219,24 +2197,24 @@ loop:
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F1
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	FMOVQ 672(R10), F5
 	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
 	FMOVQ 640(R10), F7
 	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
-	ADD $4192, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	FMOVQ 544(R10), F6
 	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
 	FMOVQ 608(R10), F8
 	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	ADD $4224, R10, R0
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	ADD $6880, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
 	FMOVQ 576(R10), F6
@@ -2271,7 +2249,7 @@ done:
 	RET
 
 // func relaxLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·relaxLineContactsNEON(SB), 0, $128-32
+TEXT ·relaxLineContactsNEON(SB), 0, $160-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2280,7 +2258,7 @@ TEXT ·relaxLineContactsNEON(SB), 0, $128-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2329,7 +2307,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2378,7 +2356,7 @@ loop:
 	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
@@ -2392,134 +2370,136 @@ loop:
 	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
 	FMOVQ 768(R10), F5
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e26dc90 // fmul v16.4s, v4.4s, v6.4s
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	ADD $2848, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e32dc71 // fmul v17.4s, v3.4s, v18.4s
-	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e26dcb3 // fmul v19.4s, v5.4s, v6.4s
 	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e32dc22 // fmul v2.4s, v1.4s, v18.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
-	WORD $0x6e26dc74 // fmul v20.4s, v3.4s, v6.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 800(R10), F2
+	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
+	FMOVQ 864(R10), F17
+	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
+	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
+	WORD $0x6e31dc33 // fmul v19.4s, v1.4s, v17.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
+	WORD $0x6e22dc74 // fmul v20.4s, v3.4s, v2.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	ADD $2912, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	FMOVQ 1376(R10), F7
-	WORD $0x6e30dce8 // fmul v8.4s, v7.4s, v16.4s
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	FMOVQ 1408(R10), F20
+	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	FMOVQ 1536(R10), F20
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1536(R10), F21
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	FMOVQ 1568(R10), F22
+	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	FMOVQ 1312(R10), F4
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 1312(R10) // contacts.Points[0].Separation
+	FMOVQ 1472(R10), F6
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 1472(R10) // contacts.Points[1].Separation
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
-	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F23
-	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
-	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e951a18 // uzp1 v24.4s, v16.4s, v21.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	FMOVQ 16(R6), F8
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf3917 // zip1 v23.2d, v8.2d, v15.2d
+	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F24
+	WORD $0x4ed839f9 // zip1 v25.2d, v15.2d, v24.2d
+	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e8f1919 // uzp1 v25.4s, v8.4s, v15.4s
+	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F25
-	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
-	FMOVQ 16(R8), F25
-	FMOVQ 16(R9), F27
-	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	WORD $0x4e991abc // uzp1 v28.4s, v21.4s, v25.4s
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
-	FMOVQ 1408(R10), F29
-	WORD $0x6e24dfbe // fmul v30.4s, v29.4s, v4.4s
-	FMOVQ 1568(R10), F31
-	WORD $0x6e24dfe4 // fmul v4.4s, v31.4s, v4.4s
-	FMOVQ F16, 0(R2)
-	WORD $0x4ebad6d0 // fsub v16.4s, v22.4s, v26.4s
-	FMOVQ F21, 16(R2)
-	WORD $0x4ebcd715 // fsub v21.4s, v24.4s, v28.4s
-	WORD $0x6e29dedf // fmul v31.4s, v22.4s, v9.4s
-	WORD $0x6e2bdf14 // fmul v20.4s, v24.4s, v11.4s
-	ADD $2976, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x6e2cdf14 // fmul v20.4s, v24.4s, v12.4s
-	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x6e2bdee4 // fmul v4.4s, v23.4s, v11.4s
-	WORD $0x6e2cdedd // fmul v29.4s, v22.4s, v12.4s
-	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
+	FMOVQ 16(R6), F15
+	FMOVQ 16(R7), F26
+	WORD $0x4eda39fb // zip1 v27.2d, v15.2d, v26.2d
+	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ 16(R9), F28
+	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
+	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
+	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e9a19fd // uzp1 v29.4s, v15.4s, v26.4s
+	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
+	WORD $0x4ebcd71a // fsub v26.4s, v24.4s, v28.4s
+	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
+	WORD $0x4ebdd73f // fsub v31.4s, v25.4s, v29.4s
+	FMOVQ F8, 0(R2)
+	WORD $0x6e29dee8 // fmul v8.4s, v23.4s, v9.4s
+	FMOVQ F15, 16(R2)
+	WORD $0x6e2bdf2f // fmul v15.4s, v25.4s, v11.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e2cdf2f // fmul v15.4s, v25.4s, v12.4s
+	WORD $0x6e29df06 // fmul v6.4s, v24.4s, v9.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x6e2bdf06 // fmul v6.4s, v24.4s, v11.4s
+	WORD $0x6e2cdee9 // fmul v9.4s, v23.4s, v12.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
-	FMOVQ 0(R7), F30
-	WORD $0x4ede3bac // zip1 v12.2d, v29.2d, v30.2d
-	WORD $0x4ede7bbd // zip2 v29.2d, v29.2d, v30.2d
-	FMOVQ 0(R8), F30
-	FMOVQ 0(R9), F9
-	WORD $0x4ec93bcb // zip1 v11.2d, v30.2d, v9.2d
-	WORD $0x4ec97bde // zip2 v30.2d, v30.2d, v9.2d
-	WORD $0x4e8b1989 // uzp1 v9.4s, v12.4s, v11.4s
-	WORD $0x4e8b598c // uzp2 v12.4s, v12.4s, v11.4s
-	WORD $0x4e9e1bab // uzp1 v11.4s, v29.4s, v30.4s
-	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
-	WORD $0x4e3fd53f // fadd v31.4s, v9.4s, v31.4s
-	WORD $0x4e34d594 // fadd v20.4s, v12.4s, v20.4s
-	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
-	FMOVQ 1312(R10), F30
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	ADD $3040, R10, R0
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc392b // zip1 v11.2d, v9.2d, v12.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ F25, 32(R2)
+	FMOVQ 0(R9), F25
+	FMOVQ F23, 48(R2)
+	WORD $0x4ed93997 // zip1 v23.2d, v12.2d, v25.2d
+	WORD $0x4ed9798c // zip2 v12.2d, v12.2d, v25.2d
+	WORD $0x4e971979 // uzp1 v25.4s, v11.4s, v23.4s
+	WORD $0x4e97596b // uzp2 v11.4s, v11.4s, v23.4s
+	WORD $0x4e8c1937 // uzp1 v23.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F30, 1312(R10) // contacts.Points[0].Separation
-	FMOVQ 1472(R10), F8
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
-	WORD $0x6e20df4f // fmul v15.4s, v26.4s, v0.4s
-	FMOVQ F29, 32(R2)
-	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e2ddf9d // fmul v29.4s, v28.4s, v13.4s
-	FMOVQ F24, 48(R2)
-	WORD $0x6e20df78 // fmul v24.4s, v27.4s, v0.4s
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
-	WORD $0x6e2adf78 // fmul v24.4s, v27.4s, v10.4s
-	WORD $0x6e2ddf40 // fmul v0.4s, v26.4s, v13.4s
+	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
+	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
+	WORD $0x4e26d6e6 // fadd v6.4s, v23.4s, v6.4s
+	WORD $0x6e20df6c // fmul v12.4s, v27.4s, v0.4s
+	FMOVQ F9, 64(R2)
+	WORD $0x6e2adfa9 // fmul v9.4s, v29.4s, v10.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6e2ddfa9 // fmul v9.4s, v29.4s, v13.4s
+	FMOVQ F24, 80(R2)
+	WORD $0x6e20df98 // fmul v24.4s, v28.4s, v0.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	WORD $0x6e2adf98 // fmul v24.4s, v28.4s, v10.4s
+	WORD $0x6e2ddf60 // fmul v0.4s, v27.4s, v13.4s
 	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -2531,553 +2511,548 @@ loop:
 	WORD $0x4ecd380a // zip1 v10.2d, v0.2d, v13.2d
 	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
 	FMOVQ 0(R8), F13
-	FMOVQ F22, 64(R2)
-	FMOVQ 0(R9), F22
-	FMOVQ F23, 80(R2)
-	WORD $0x4ed639b7 // zip1 v23.2d, v13.2d, v22.2d
-	WORD $0x4ed679ad // zip2 v13.2d, v13.2d, v22.2d
-	WORD $0x4e971956 // uzp1 v22.4s, v10.4s, v23.4s
-	WORD $0x4e97594a // uzp2 v10.4s, v10.4s, v23.4s
-	WORD $0x4e8d1817 // uzp1 v23.4s, v0.4s, v13.4s
+	FMOVQ F23, 96(R2)
+	FMOVQ 0(R9), F23
+	FMOVQ F11, 112(R2)
+	WORD $0x4ed739ab // zip1 v11.2d, v13.2d, v23.2d
+	WORD $0x4ed779ad // zip2 v13.2d, v13.2d, v23.2d
+	WORD $0x4e8b1957 // uzp1 v23.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e8d180b // uzp1 v11.4s, v0.4s, v13.4s
 	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
-	WORD $0x4e2fd6cf // fadd v15.4s, v22.4s, v15.4s
-	ADD $3104, R10, R0
+	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd55d // fadd v29.4s, v10.4s, v29.4s
-	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
-	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
-	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e26df2d // fmul v13.4s, v25.4s, v6.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x6e2ede0f // fmul v15.4s, v16.4s, v14.4s
-	WORD $0x6e32deb4 // fmul v20.4s, v21.4s, v18.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	ADD $3168, R10, R0
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6e22df46 // fmul v6.4s, v26.4s, v2.4s
+	WORD $0x6e2edfc9 // fmul v9.4s, v30.4s, v14.4s
+	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e2ddce4 // fmul v4.4s, v7.4s, v13.4s
-	FMOVQ 1408(R10), F15
-	WORD $0x6e39ddf0 // fmul v16.4s, v15.4s, v25.4s
-	FMOVQ 16(R3), F20
-	WORD $0x6eb4e7d5 // fcmgt v21.4s, v30.4s, v20.4s
-	WORD $0x6e741fd5 // bsl v21.16b, v30.16b, v20.16b
-	FMOVQ 1536(R10), F24
-	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
-	FMOVQ 1568(R10), F29
-	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
-	WORD $0x6eb4e51e // fcmgt v30.4s, v8.4s, v20.4s
-	WORD $0x6e741d1e // bsl v30.16b, v8.16b, v20.16b
-	FMOVQ 1440(R10), F8
-	FMOVQ F0, 96(R2)
-	FMOVQ 1088(R10), F0
-	WORD $0x6e20dd12 // fmul v18.4s, v8.4s, v0.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	ADD $3232, R10, R0
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e26dce9 // fmul v9.4s, v7.4s, v6.4s
+	WORD $0x6e3ade8c // fmul v12.4s, v20.4s, v26.4s
+	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 16(R3), F12
+	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1280(R10), F13
-	WORD $0x6e20dda0 // fmul v0.4s, v13.4s, v0.4s
-	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
-	WORD $0x6e2fdde6 // fmul v6.4s, v15.4s, v15.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x6e38df06 // fmul v6.4s, v24.4s, v24.4s
-	WORD $0x6e3ddfa5 // fmul v5.4s, v29.4s, v29.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	ADD $3296, R10, R0
+	FMOVQ 1472(R10), F4
+	WORD $0x6eace486 // fcmgt v6.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c86 // bsl v6.16b, v4.16b, v12.16b
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	FMOVQ 1440(R10), F4
+	FMOVQ 1088(R10), F6
+	WORD $0x6e26dc8d // fmul v13.4s, v4.4s, v6.4s
+	FMOVQ 1280(R10), F15
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	WORD $0x6e27dcf8 // fmul v24.4s, v7.4s, v7.4s
+	WORD $0x6e34de9a // fmul v26.4s, v20.4s, v20.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	WORD $0x6e35deba // fmul v26.4s, v21.4s, v21.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	FMOVQ 1344(R10), F4
-	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	FMOVQ 1504(R10), F5
-	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
-	WORD $0x6eb4e5b0 // fcmgt v16.4s, v13.4s, v20.4s
-	WORD $0x6e741db0 // bsl v16.16b, v13.16b, v20.16b
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x6eb4e510 // fcmgt v16.4s, v8.4s, v20.4s
-	WORD $0x6e741d10 // bsl v16.16b, v8.16b, v20.16b
-	FMOVQ F16, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4ea5d605 // fsub v5.4s, v16.4s, v5.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
-	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
-	ADD $3360, R10, R0
+	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	FMOVQ 1344(R10), F8
+	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
+	FMOVQ 1504(R10), F9
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
+	WORD $0x6eace5fe // fcmgt v30.4s, v15.4s, v12.4s
+	WORD $0x6e6c1dfe // bsl v30.16b, v15.16b, v12.16b
+	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
+	FMOVQ F13, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x6eb4e5a0 // fcmgt v0.4s, v13.4s, v20.4s
-	WORD $0x6e741da0 // bsl v0.16b, v13.16b, v20.16b
-	FMOVQ F0, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 1920(R10), F5
-	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
-	FMOVQ 1952(R10), F13
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	FMOVQ F13, 1952(R10) // contacts.Pushed
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	ADD $3424, R10, R0
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x6eace5e4 // fcmgt v4.4s, v15.4s, v12.4s
+	WORD $0x6e6c1de4 // bsl v4.16b, v15.16b, v12.16b
+	FMOVQ F4, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 1952(R10), F6
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 1952(R10) // contacts.Pushed
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 1920(R10), F6
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dc20 // fmul v0.4s, v1.4s, v4.4s
-	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
-	FMOVQ 768(R10), F13
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
-	FMOVQ 800(R10), F16
-	WORD $0x6e27de12 // fmul v18.4s, v16.4s, v7.4s
-	FMOVQ 832(R10), F20
-	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
-	FMOVQ 864(R10), F24
-	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
-	WORD $0x6e2fde39 // fmul v25.4s, v17.4s, v15.4s
-	WORD $0x6e2fde7d // fmul v29.4s, v19.4s, v15.4s
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FMOVQ 928(R10), F30
-	WORD $0x6e24dfdf // fmul v31.4s, v30.4s, v4.4s
-	FMOVQ 960(R10), F20
-	WORD $0x6e26de90 // fmul v16.4s, v20.4s, v6.4s
-	WORD $0x6e20de8d // fmul v13.4s, v20.4s, v0.4s
-	ADD $3488, R10, R0
+	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
+	WORD $0x6e28dc6c // fmul v12.4s, v3.4s, v8.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
+	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
+	WORD $0x6e27ddd5 // fmul v21.4s, v14.4s, v7.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x6e34de16 // fmul v22.4s, v16.4s, v20.4s
+	WORD $0x6e34de58 // fmul v24.4s, v18.4s, v20.4s
+	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
+	FMOVQ 928(R10), F26
+	WORD $0x6e28df5e // fmul v30.4s, v26.4s, v8.4s
+	FMOVQ 960(R10), F31
+	WORD $0x6e2cdff1 // fmul v17.4s, v31.4s, v12.4s
+	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
-	FMOVQ 896(R10), F15
-	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
-	WORD $0x6e20dfd9 // fmul v25.4s, v30.4s, v0.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	FMOVQ 1024(R10), F25
-	WORD $0x6e24df3d // fmul v29.4s, v25.4s, v4.4s
-	FMOVQ 1056(R10), F3
-	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
-	FMOVQ 992(R10), F24
-	WORD $0x6e24df0f // fmul v15.4s, v24.4s, v4.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x6e26df0f // fmul v15.4s, v24.4s, v6.4s
-	WORD $0x6e20df3e // fmul v30.4s, v25.4s, v0.4s
-	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	FMOVQ 128(R10), F7
-	WORD $0x6e20dcf2 // fmul v18.4s, v7.4s, v0.4s
-	FMOVQ 160(R10), F21
-	WORD $0x6e26debe // fmul v30.4s, v21.4s, v6.4s
-	FMOVQ 192(R10), F21
-	WORD $0x6e24dea7 // fmul v7.4s, v21.4s, v4.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	FMOVQ 224(R10), F7
-	WORD $0x6e3fdcf2 // fmul v18.4s, v7.4s, v31.4s
-	FMOVQ 384(R10), F30
-	WORD $0x6e2ddfc7 // fmul v7.4s, v30.4s, v13.4s
-	FMOVQ 352(R10), F21
-	WORD $0x6e30deb4 // fmul v20.4s, v21.4s, v16.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x6e3fdfc7 // fmul v7.4s, v30.4s, v31.4s
-	FMOVQ 256(R10), F30
-	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 320(R10), F20
-	WORD $0x6e30de9e // fmul v30.4s, v20.4s, v16.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	FMOVQ 288(R10), F24
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	FMOVQ 416(R10), F7
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	FMOVQ 448(R10), F13
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	FMOVQ 480(R10), F16
-	WORD $0x6e24de04 // fmul v4.4s, v16.4s, v4.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	FMOVQ 512(R10), F0
-	WORD $0x6e3ddc04 // fmul v4.4s, v0.4s, v29.4s
-	FMOVQ 672(R10), F6
-	WORD $0x6e21dcd2 // fmul v18.4s, v6.4s, v1.4s
-	FMOVQ 640(R10), F30
-	WORD $0x6e2fdfdf // fmul v31.4s, v30.4s, v15.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x6e3ddcd2 // fmul v18.4s, v6.4s, v29.4s
-	FMOVQ 544(R10), F31
-	WORD $0x6e21dfe6 // fmul v6.4s, v31.4s, v1.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e2fdfe0 // fmul v0.4s, v31.4s, v15.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
-	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
-	FMOVQ 576(R10), F0
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	FMOVQ 80(R2), F1
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 64(R2), F4
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 48(R2), F6
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x6e23dc8f // fmul v15.4s, v4.4s, v3.4s
-	WORD $0x6e39dcd2 // fmul v18.4s, v6.4s, v25.4s
-	FMOVQ 992(R10), F29
-	WORD $0x6e3ddcc0 // fmul v0.4s, v6.4s, v29.4s
-	WORD $0x6e23dc3f // fmul v31.4s, v1.4s, v3.4s
-	WORD $0x6e39dc3e // fmul v30.4s, v1.4s, v25.4s
-	WORD $0x6e3ddc90 // fmul v16.4s, v4.4s, v29.4s
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
-	FMOVQ 960(R10), F16
-	WORD $0x6e30df4d // fmul v13.4s, v26.4s, v16.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	FMOVQ 928(R10), F18
-	WORD $0x6e32df9f // fmul v31.4s, v28.4s, v18.4s
-	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
-	WORD $0x4e3ed57e // fadd v30.4s, v11.4s, v30.4s
-	FMOVQ 896(R10), F31
-	WORD $0x6e3fdf87 // fmul v7.4s, v28.4s, v31.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30df78 // fmul v24.4s, v27.4s, v16.4s
-	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
-	WORD $0x6e32df78 // fmul v24.4s, v27.4s, v18.4s
-	WORD $0x4e2fd52f // fadd v15.4s, v9.4s, v15.4s
-	WORD $0x4e20d580 // fadd v0.4s, v12.4s, v0.4s
-	WORD $0x6e3fdf54 // fmul v20.4s, v26.4s, v31.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x4e2dd6cd // fadd v13.4s, v22.4s, v13.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x4e38d6f8 // fadd v24.4s, v23.4s, v24.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4ebbd434 // fsub v20.4s, v1.4s, v27.4s
-	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebad487 // fsub v7.4s, v4.4s, v26.4s
-	WORD $0x4ebcd4cd // fsub v13.4s, v6.4s, v28.4s
-	FMOVQ 864(R10), F24
-	WORD $0x6e38dfd5 // fmul v21.4s, v30.4s, v24.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	FMOVQ 704(R10), F29
-	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
-	FMOVQ 736(R10), F3
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 768(R10), F25
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	FMOVQ 800(R10), F31
-	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
-	FMOVQ 832(R10), F18
-	FMOVQ F6, 48(R2)
-	WORD $0x6e32dc06 // fmul v6.4s, v0.4s, v18.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	FMOVQ 896(R10), F17
+	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x6e2cde34 // fmul v20.4s, v17.4s, v12.4s
+	WORD $0x6e29df56 // fmul v22.4s, v26.4s, v9.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	FMOVQ 2208(R10), F7
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	ADD $4128, R10, R0
+	FMOVQ 1024(R10), F22
+	WORD $0x6e28ded8 // fmul v24.4s, v22.4s, v8.4s
+	FMOVQ 1056(R10), F2
+	WORD $0x6e2cdc51 // fmul v17.4s, v2.4s, v12.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f8ad // fneg v13.4s, v5.4s
-	FMOVQ 2176(R10), F20
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x6e29dc51 // fmul v17.4s, v2.4s, v9.4s
+	FMOVQ 992(R10), F26
+	WORD $0x6e28df5f // fmul v31.4s, v26.4s, v8.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x6e2cdf5f // fmul v31.4s, v26.4s, v12.4s
+	WORD $0x6e29deda // fmul v26.4s, v22.4s, v9.4s
+	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	FMOVQ 128(R10), F7
+	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
+	FMOVQ 160(R10), F21
+	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
+	FMOVQ 192(R10), F21
+	WORD $0x6e28dea7 // fmul v7.4s, v21.4s, v8.4s
+	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	FMOVQ 224(R10), F7
+	WORD $0x6e3edcef // fmul v15.4s, v7.4s, v30.4s
+	FMOVQ 384(R10), F26
+	WORD $0x6e2edf47 // fmul v7.4s, v26.4s, v14.4s
+	FMOVQ 352(R10), F21
+	FMOVQ F0, 128(R2)
+	WORD $0x6e34dea0 // fmul v0.4s, v21.4s, v20.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e3edf47 // fmul v7.4s, v26.4s, v30.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e2edf56 // fmul v22.4s, v26.4s, v14.4s
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x6ea7e4a0 // fcmgt v0.4s, v5.4s, v7.4s
-	WORD $0x6e651ce0 // bsl v0.16b, v7.16b, v5.16b
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6eade405 // fcmgt v5.4s, v0.4s, v13.4s
-	WORD $0x6e6d1c05 // bsl v5.16b, v0.16b, v13.16b
-	FMOVQ F5, 2176(R10) // contacts.Twist
-	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
-	FMOVQ 2048(R10), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	FMOVQ 2112(R10), F6
-	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	FMOVQ 2080(R10), F13
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	ADD $4192, R10, R0
+	FMOVQ 320(R10), F0
+	WORD $0x6e34dc1a // fmul v26.4s, v0.4s, v20.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	FMOVQ 288(R10), F22
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2144(R10), F20
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 1984(R10), F5
-	WORD $0x4eb0d4b0 // fsub v16.4s, v5.4s, v16.4s
-	FMOVQ 2016(R10), F7
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
-	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
-	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
-	WORD $0x6e20dc15 // fmul v21.4s, v0.4s, v0.4s
-	WORD $0x6e26dcde // fmul v30.4s, v6.4s, v6.4s
-	ADD $4224, R10, R0
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
+	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	FMOVQ 416(R10), F7
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	FMOVQ 448(R10), F14
+	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	FMOVQ 480(R10), F15
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	FMOVQ 112(R2), F9
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	FMOVQ 96(R2), F12
+	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	FMOVQ 512(R10), F8
+	WORD $0x6e38dd14 // fmul v20.4s, v8.4s, v24.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e31df5e // fmul v30.4s, v26.4s, v17.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e3fdd0f // fmul v15.4s, v8.4s, v31.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ 80(R3), F15
-	WORD $0x6eafe5be // fcmgt v30.4s, v13.4s, v15.4s
-	WORD $0x6e6f1dbe // bsl v30.16b, v13.16b, v15.16b
-	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
-	WORD $0x6e35e5ce // fcmge v14.4s, v14.4s, v21.4s
-	WORD $0x6e3efd08 // fdiv v8.4s, v8.4s, v30.4s
-	FMOVQ 32(R3), F13
-	WORD $0x6ea8e5af // fcmgt v15.4s, v13.4s, v8.4s
-	WORD $0x6e6d1d0f // bsl v15.16b, v8.16b, v13.16b
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6eee1e00 // bif v0.16b, v16.16b, v14.16b
-	FMOVQ F0, 1984(R10) // contacts.GripS
-	WORD $0x6e741cce // bsl v14.16b, v6.16b, v20.16b
-	FMOVQ F14, 2016(R10) // contacts.GripT
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	ADD $4576, R10, R0
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	WORD $0x6e38df4f // fmul v15.4s, v26.4s, v24.4s
+	FMOVQ 544(R10), F30
+	WORD $0x6e31dfda // fmul v26.4s, v30.4s, v17.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e3fdfce // fmul v14.4s, v30.4s, v31.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x6e31dfd1 // fmul v17.4s, v30.4s, v17.4s
+	FMOVQ 576(R10), F14
+	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	FMOVQ 80(R2), F17
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 48(R2), F20
+	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	FMOVQ 928(R10), F0
-	WORD $0x6e38dc02 // fmul v2.4s, v0.4s, v24.4s
-	FMOVQ 960(R10), F5
-	WORD $0x6e32dca6 // fmul v6.4s, v5.4s, v18.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	FMOVQ 896(R10), F7
-	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
-	ADD $4640, R10, R0
+	FMOVQ 32(R2), F15
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4ebcd638 // fsub v24.4s, v17.4s, v28.4s
+	WORD $0x4ebbd69a // fsub v26.4s, v20.4s, v27.4s
+	WORD $0x4ebdd5ff // fsub v31.4s, v15.4s, v29.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6ea0f8da // fneg v26.4s, v6.4s
+	WORD $0x6e22de8e // fmul v14.4s, v20.4s, v2.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	FMOVQ 1024(R10), F31
+	WORD $0x6e3fddfe // fmul v30.4s, v15.4s, v31.4s
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	FMOVQ 992(R10), F30
+	WORD $0x6e3edde8 // fmul v8.4s, v15.4s, v30.4s
+	WORD $0x6e22de27 // fmul v7.4s, v17.4s, v2.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e3fde27 // fmul v7.4s, v17.4s, v31.4s
+	WORD $0x6e3ede96 // fmul v22.4s, v20.4s, v30.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	FMOVQ 2208(R10), F22
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	FMOVQ 960(R10), F24
+	WORD $0x6e38df60 // fmul v0.4s, v27.4s, v24.4s
+	FMOVQ 928(R10), F21
+	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	FMOVQ 896(R10), F30
+	WORD $0x6e3edfa2 // fmul v2.4s, v29.4s, v30.4s
+	WORD $0x6e38df9f // fmul v31.4s, v28.4s, v24.4s
+	FMOVQ 2176(R10), F24
+	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
+	WORD $0x6e35df9f // fmul v31.4s, v28.4s, v21.4s
+	WORD $0x6e3edf75 // fmul v21.4s, v27.4s, v30.4s
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
+	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e3fd57f // fadd v31.4s, v11.4s, v31.4s
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x6eb6e4c0 // fcmgt v0.4s, v6.4s, v22.4s
+	WORD $0x6e661ec0 // bsl v0.16b, v22.16b, v6.16b
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x6ebae402 // fcmgt v2.4s, v0.4s, v26.4s
+	WORD $0x6e7a1c02 // bsl v2.16b, v0.16b, v26.16b
+	FMOVQ F2, 2176(R10) // contacts.Twist
+	FMOVQ 800(R10), F0
+	WORD $0x6e20ddc6 // fmul v6.4s, v14.4s, v0.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 832(R10), F21
+	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	FMOVQ 864(R10), F24
+	WORD $0x6e38dcfa // fmul v26.4s, v7.4s, v24.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 2048(R10), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 2112(R10), F7
+	WORD $0x6e2edce8 // fmul v8.4s, v7.4s, v14.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 2080(R10), F8
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 2144(R10), F8
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 1984(R10), F22
+	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	FMOVQ 2016(R10), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
+	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
+	WORD $0x6e26dcda // fmul v26.4s, v6.4s, v6.4s
+	WORD $0x6e28dd1f // fmul v31.4s, v8.4s, v8.4s
+	FMOVQ F15, 32(R2)
+	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
+	FMOVQ F20, 48(R2)
+	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
+	ADD $6880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	FMOVQ 64(R3), F20
+	WORD $0x6eb4e75f // fcmgt v31.4s, v26.4s, v20.4s
+	WORD $0x6e741f5f // bsl v31.16b, v26.16b, v20.16b
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x6e2fe5ad // fcmge v13.4s, v13.4s, v15.4s
+	WORD $0x6e3ffc84 // fdiv v4.4s, v4.4s, v31.4s
+	FMOVQ 32(R3), F15
+	WORD $0x6ea4e5f4 // fcmgt v20.4s, v15.4s, v4.4s
+	WORD $0x6e6f1c94 // bsl v20.16b, v4.16b, v15.16b
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6eed1cc2 // bif v2.16b, v6.16b, v13.16b
+	FMOVQ F2, 1984(R10) // contacts.GripS
+	WORD $0x6e681ced // bsl v13.16b, v7.16b, v8.16b
+	FMOVQ F13, 2016(R10) // contacts.GripT
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	FMOVQ 928(R10), F2
+	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
+	FMOVQ 960(R10), F6
+	WORD $0x6e35dcc7 // fmul v7.4s, v6.4s, v21.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e38dfc8 // fmul v8.4s, v30.4s, v24.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	FMOVQ 1024(R10), F13
 	WORD $0x6e38ddae // fmul v14.4s, v13.4s, v24.4s
 	FMOVQ 1056(R10), F15
-	WORD $0x6e32ddf0 // fmul v16.4s, v15.4s, v18.4s
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x6e35ddf0 // fmul v16.4s, v15.4s, v21.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	FMOVQ 992(R10), F0
-	WORD $0x6e38dc06 // fmul v6.4s, v0.4s, v24.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	ADD $4704, R10, R0
+	FMOVQ 992(R10), F2
+	WORD $0x6e38dc47 // fmul v7.4s, v2.4s, v24.4s
+	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	FMOVQ 192(R10), F5
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4eca3ac3 // zip1 v3.2d, v22.2d, v10.2d
-	WORD $0x4eca7ad6 // zip2 v22.2d, v22.2d, v10.2d
-	FMOVQ 96(R2), F6
-	WORD $0x4ec63ae8 // zip1 v8.2d, v23.2d, v6.2d
-	WORD $0x4ec67af7 // zip2 v23.2d, v23.2d, v6.2d
-	WORD $0x4e881866 // uzp1 v6.4s, v3.4s, v8.4s
-	FMOVQ F6, 0(R6)
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e971ac3 // uzp1 v3.4s, v22.4s, v23.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e25dcc8 // fmul v8.4s, v6.4s, v5.4s
-	ADD $4768, R10, R0
+	WORD $0x4eca3ae1 // zip1 v1.2d, v23.2d, v10.2d
+	WORD $0x4eca7af7 // zip2 v23.2d, v23.2d, v10.2d
+	FMOVQ 128(R2), F3
+	WORD $0x4ec33965 // zip1 v5.2d, v11.2d, v3.2d
+	WORD $0x4ec3796b // zip2 v11.2d, v11.2d, v3.2d
+	WORD $0x4e851823 // uzp1 v3.4s, v1.4s, v5.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8b1ae1 // uzp1 v1.4s, v23.4s, v11.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8b5af7 // uzp2 v23.4s, v23.4s, v11.4s
+	FMOVQ F23, 0(R9)
+	FMOVQ 224(R10), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 384(R10), F3
+	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R10), F10
-	WORD $0x6e27dd4d // fmul v13.4s, v10.4s, v7.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 256(R10), F16
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	FMOVQ 320(R10), F17
-	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 352(R10), F7
+	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 256(R10), F10
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FMOVQ 320(R10), F11
+	WORD $0x6e3edd6d // fmul v13.4s, v11.4s, v30.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	FMOVQ 416(R10), F5
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	ADD $4832, R10, R0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ 448(R10), F0
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ecc3922 // zip1 v2.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	FMOVQ 32(R2), F5
-	WORD $0x4ec53967 // zip1 v7.2d, v11.2d, v5.2d
-	WORD $0x4ec5796b // zip2 v11.2d, v11.2d, v5.2d
-	WORD $0x4e871845 // uzp1 v5.4s, v2.4s, v7.4s
+	WORD $0x4ec93b20 // zip1 v0.2d, v25.2d, v9.2d
+	WORD $0x4ec97b39 // zip2 v25.2d, v25.2d, v9.2d
+	FMOVQ 64(R2), F4
+	WORD $0x4ec43985 // zip1 v5.2d, v12.2d, v4.2d
+	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
+	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 0(R6)
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8b1922 // uzp1 v2.4s, v9.4s, v11.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	FMOVQ F9, 0(R9)
-	FMOVQ 512(R10), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ 672(R10), F5
-	WORD $0x6e2fdca7 // fmul v7.4s, v5.4s, v15.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e20dd09 // fmul v9.4s, v8.4s, v0.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8c1b20 // uzp1 v0.4s, v25.4s, v12.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8c5b39 // uzp2 v25.4s, v25.4s, v12.4s
+	FMOVQ F25, 0(R9)
+	FMOVQ 512(R10), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e2fdc85 // fmul v5.4s, v4.4s, v15.4s
+	FMOVQ 640(R10), F6
+	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
 	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
+	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4eda3b63 // zip1 v3.2d, v27.2d, v26.2d
-	WORD $0x4eda7b7b // zip2 v27.2d, v27.2d, v26.2d
-	FMOVQ 16(R2), F6
-	WORD $0x4ec63b8a // zip1 v10.2d, v28.2d, v6.2d
-	WORD $0x4ec67b9c // zip2 v28.2d, v28.2d, v6.2d
-	WORD $0x4e8a1866 // uzp1 v6.4s, v3.4s, v10.4s
+	WORD $0x4edb3b81 // zip1 v1.2d, v28.2d, v27.2d
+	WORD $0x4edb7b9c // zip2 v28.2d, v28.2d, v27.2d
+	FMOVQ 16(R2), F3
+	WORD $0x4ec33ba7 // zip1 v7.2d, v29.2d, v3.2d
+	WORD $0x4ec37bbd // zip2 v29.2d, v29.2d, v3.2d
+	WORD $0x4e871823 // uzp1 v3.4s, v1.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F6, 16(R6)
-	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e9c1b63 // uzp1 v3.4s, v27.4s, v28.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	FMOVQ F27, 16(R9)
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	ADD $4864, R10, R0
+	FMOVQ F3, 16(R6)
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9d1b81 // uzp1 v1.4s, v28.4s, v29.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 16(R9)
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 608(R10), F6
-	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 48(R2), F0
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	FMOVQ 544(R10), F1
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	FMOVQ 608(R10), F3
+	WORD $0x6e22dc65 // fmul v5.4s, v3.4s, v2.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 576(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ 48(R2), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 32(R2), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec43822 // zip1 v2.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R2), F3
-	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4ec03a22 // zip1 v2.2d, v17.2d, v0.2d
+	WORD $0x4ec07a31 // zip2 v17.2d, v17.2d, v0.2d
+	FMOVQ 0(R2), F0
+	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 16(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 16(R7)
-	WORD $0x4e801822 // uzp1 v2.4s, v1.4s, v0.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e805821 // uzp2 v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 16(R9)
+	WORD $0x4e811a20 // uzp1 v0.4s, v17.4s, v1.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e815a31 // uzp2 v17.4s, v17.4s, v1.4s
+	FMOVQ F17, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -3193,162 +3168,162 @@ loop:
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
 	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
-	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
-	WORD $0x6e26dc8b // fmul v11.4s, v4.4s, v6.4s
-	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
-	WORD $0x6e27dc6d // fmul v13.4s, v3.4s, v7.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
+	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 2144(R10), F8
-	FMOVQ 48(R2), F11
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ 2208(R10), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	FMOVQ 2176(R10), F11
-	WORD $0x4ea0f96e // fabs v14.4s, v11.4s
-	WORD $0x6eaee5ad // fcmgt v13.4s, v13.4s, v14.4s
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	WORD $0x6e6b1c2d // bsl v13.16b, v1.16b, v11.16b
+	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
+	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e28dca0 // fmul v0.4s, v5.4s, v8.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 2144(R10), F0
+	FMOVQ 48(R2), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ 2208(R10), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 2176(R10), F2
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F11
-	FMOVQ 48(R7), F14
-	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F15
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
-	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	FMOVQ 1952(R10), F14
-	WORD $0x6ea1e5cf // fcmgt v15.4s, v14.4s, v1.4s
-	FMOVQ 1472(R10), F16
-	FMOVQ 1312(R10), F17
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
-	FMOVQ 16(R2), F16
-	WORD $0x6eeb1c30 // bif v16.16b, v1.16b, v11.16b
-	WORD $0x6e32e610 // fcmge v16.4s, v16.4s, v18.4s
-	WORD $0x6e20dd91 // fmul v17.4s, v12.4s, v0.4s
-	WORD $0x6e2cdc73 // fmul v19.4s, v3.4s, v12.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e20dc54 // fmul v20.4s, v2.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e2adcb5 // fmul v21.4s, v5.4s, v10.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x4eb01df0 // orr v16.16b, v15.16b, v16.16b
-	FMOVQ 1376(R10), F2
-	FMOVQ 2272(R10), F10
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 1408(R10), F0
-	FMOVQ 2304(R10), F3
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 2240(R10), F12
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 1536(R10), F0
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x6ea2e580 // fcmgt v0.4s, v12.4s, v2.4s
-	WORD $0x6e6c1c40 // bsl v0.16b, v2.16b, v12.16b
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 32(R3), F2
-	WORD $0x6ef01c22 // bif v2.16b, v1.16b, v16.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec039c3 // zip1 v3.2d, v14.2d, v0.2d
-	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
-	WORD $0x4ec23a44 // zip1 v4.2d, v18.2d, v2.2d
-	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	FMOVQ F2, 48(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 48(R7)
-	WORD $0x4e9219c2 // uzp1 v2.4s, v14.4s, v18.4s
-	FMOVQ F2, 48(R8)
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 48(R9)
-	WORD $0x4ea0f8e2 // fabs v2.4s, v7.4s
-	WORD $0x4ea0f923 // fabs v3.4s, v9.4s
-	WORD $0x4ea0f8c4 // fabs v4.4s, v6.4s
-	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
-	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
-	WORD $0x6ea4e508 // fcmgt v8.4s, v8.4s, v4.4s
-	WORD $0x6e671c22 // bsl v2.16b, v1.16b, v7.16b
-	WORD $0x6e691c23 // bsl v3.16b, v1.16b, v9.16b
-	WORD $0x6e661c28 // bsl v8.16b, v1.16b, v6.16b
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F4
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R9), F5
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 1952(R10), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
+	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
+	WORD $0x6ea8e408 // fcmgt v8.4s, v0.4s, v8.4s
+	WORD $0x6eaae40a // fcmgt v10.4s, v0.4s, v10.4s
+	WORD $0x6eabe400 // fcmgt v0.4s, v0.4s, v11.4s
+	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
+	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
 	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x4ecd3903 // zip1 v3.2d, v8.2d, v13.2d
-	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
-	WORD $0x4e831885 // uzp1 v5.4s, v4.4s, v3.4s
-	FMOVQ F5, 64(R6)
-	WORD $0x4e835884 // uzp2 v4.4s, v4.4s, v3.4s
-	FMOVQ F4, 64(R7)
-	WORD $0x4e881843 // uzp1 v3.4s, v2.4s, v8.4s
+	WORD $0x4eca3906 // zip1 v6.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4ec33807 // zip1 v7.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
+	FMOVQ F3, 64(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 64(R7)
+	WORD $0x4e801903 // uzp1 v3.4s, v8.4s, v0.4s
 	FMOVQ F3, 64(R8)
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 64(R9)
-	WORD $0x4e6b1e02 // bic v2.16b, v16.16b, v11.16b
-	WORD $0x4e701d6b // bic v11.16b, v11.16b, v16.16b
-	WORD $0x4eab1c42 // orr v2.16b, v2.16b, v11.16b
-	FMOVQ 144(R3), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R1
+	WORD $0x4e805908 // uzp2 v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 64(R9)
+	FMOVQ 1472(R10), F0
+	FMOVQ 1312(R10), F3
+	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
+	WORD $0x6e601c66 // bsl v6.16b, v3.16b, v0.16b
+	FMOVQ 16(R2), F0
+	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
+	WORD $0x6e26e400 // fcmge v0.4s, v0.4s, v6.4s
+	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
+	FMOVQ 1376(R10), F3
+	FMOVQ 2272(R10), F7
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 1408(R10), F8
+	FMOVQ 2304(R10), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 2240(R10), F10
+	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 1536(R10), F8
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 1568(R10), F7
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x6ea3e547 // fcmgt v7.4s, v10.4s, v3.4s
+	WORD $0x6e6a1c67 // bsl v7.16b, v3.16b, v10.16b
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 32(R3), F3
+	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	// Scatter bytes 48 to 63 of links.Manifold.
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4ec338c9 // zip1 v9.2d, v6.2d, v3.2d
+	WORD $0x4ec378c6 // zip2 v6.2d, v6.2d, v3.2d
+	WORD $0x4e891903 // uzp1 v3.4s, v8.4s, v9.4s
+	FMOVQ F3, 48(R6)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 48(R7)
+	WORD $0x4e861883 // uzp1 v3.4s, v4.4s, v6.4s
+	FMOVQ F3, 48(R8)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 48(R9)
+	WORD $0x4e621c03 // bic v3.16b, v0.16b, v2.16b
+	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	FMOVQ 144(R3), F0
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F2
-	WORD $0x6ea2e402 // fcmgt v2.4s, v0.4s, v2.4s
-	WORD $0x4e221de2 // and v2.16b, v15.16b, v2.16b
-	FMOVQ 144(R3), F3
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R1
+	FMOVQ 32(R2), F0
+	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
+	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
+	FMOVQ 144(R3), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2402(R0) // contacts.Hit
 	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F3
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F3
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	FMOVQ 32(R8), F3
-	FMOVQ 32(R9), F4
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	FMOVQ 0(R2), F1
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	FMOVQ 144(R3), F0
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R1
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	FMOVQ 0(R2), F1
+	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 144(R3), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
@@ -3385,41 +3360,47 @@ TEXT ·bounceLineContactsNEON(SB), 0, $176-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	FMOVQ 1376(R10), F0
-	FMOVQ 2272(R10), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 1408(R10), F3
-	FMOVQ 2304(R10), F4
+	// Gather bytes 32 to 47 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R3), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	FMOVQ 1952(R10), F3
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 1376(R10), F3
+	FMOVQ 2272(R10), F4
 	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 2240(R10), F6
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 1536(R10), F5
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ 1408(R10), F6
+	FMOVQ 2304(R10), F7
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ 2240(R10), F9
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 1536(R10), F8
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x6ea5e524 // fcmgt v4.4s, v9.4s, v5.4s
+	WORD $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 0(R2), F7
+	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43828 // zip1 v8.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F9
-	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F4
@@ -3434,462 +3415,457 @@ loop:
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
 	WORD $0x4e8b188e // uzp1 v14.4s, v4.4s, v11.4s
 	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	WORD $0x4eadd52b // fsub v11.4s, v9.4s, v13.4s
-	WORD $0x4eacd50f // fsub v15.4s, v8.4s, v12.4s
-	WORD $0x4eaed550 // fsub v16.4s, v10.4s, v14.4s
-	FMOVQ 1056(R10), F17
-	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
-	FMOVQ 1024(R10), F19
-	WORD $0x6e33dd54 // fmul v20.4s, v10.4s, v19.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 992(R10), F20
-	WORD $0x6e34dd55 // fmul v21.4s, v10.4s, v20.4s
-	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	WORD $0x6e33dd36 // fmul v22.4s, v9.4s, v19.4s
-	WORD $0x6e34dd17 // fmul v23.4s, v8.4s, v20.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8f1972 // uzp1 v18.4s, v11.4s, v15.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	WORD $0x4eb1d5af // fsub v15.4s, v13.4s, v17.4s
+	WORD $0x4eb0d593 // fsub v19.4s, v12.4s, v16.4s
+	WORD $0x4eb2d5d4 // fsub v20.4s, v14.4s, v18.4s
+	FMOVQ 1056(R10), F21
+	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
+	FMOVQ 1024(R10), F23
+	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 992(R10), F24
+	WORD $0x6e38ddd9 // fmul v25.4s, v14.4s, v24.4s
+	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37ddba // fmul v26.4s, v13.4s, v23.4s
+	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F23
-	FMOVQ 0(R7), F24
-	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
-	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
-	FMOVQ 0(R8), F24
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
-	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e981afb // uzp1 v27.4s, v23.4s, v24.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	WORD $0x4e32d752 // fadd v18.4s, v26.4s, v18.4s
-	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
-	WORD $0x4e36d776 // fadd v22.4s, v27.4s, v22.4s
-	FMOVQ 960(R10), F24
-	WORD $0x6e38dd9c // fmul v28.4s, v12.4s, v24.4s
-	FMOVQ 928(R10), F29
-	WORD $0x6e3dddde // fmul v30.4s, v14.4s, v29.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	FMOVQ 896(R10), F30
-	WORD $0x6e3edddf // fmul v31.4s, v14.4s, v30.4s
-	WORD $0x6e38ddb4 // fmul v20.4s, v13.4s, v24.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x6e3dddb4 // fmul v20.4s, v13.4s, v29.4s
-	WORD $0x6e3edd91 // fmul v17.4s, v12.4s, v30.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F28
+	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
+	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
+	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
+	FMOVQ 960(R10), F28
+	WORD $0x6e3cde18 // fmul v24.4s, v16.4s, v28.4s
+	FMOVQ 928(R10), F21
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	FMOVQ 896(R10), F23
+	FMOVQ F4, 32(R2)
+	WORD $0x6e37de44 // fmul v4.4s, v18.4s, v23.4s
+	FMOVQ F27, 48(R2)
+	WORD $0x6e3cde3b // fmul v27.4s, v17.4s, v28.4s
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
+	WORD $0x6e35de3b // fmul v27.4s, v17.4s, v21.4s
+	WORD $0x6e37de1c // fmul v28.4s, v16.4s, v23.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F17
-	FMOVQ 0(R7), F19
-	WORD $0x4ed33a3e // zip1 v30.2d, v17.2d, v19.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	FMOVQ 0(R8), F19
-	FMOVQ 0(R9), F24
-	WORD $0x4ed83a7d // zip1 v29.2d, v19.2d, v24.2d
-	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
-	WORD $0x4e9d1bd8 // uzp1 v24.4s, v30.4s, v29.4s
-	WORD $0x4e9d5bde // uzp2 v30.4s, v30.4s, v29.4s
-	WORD $0x4e931a3d // uzp1 v29.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
-	WORD $0x4e3fd7df // fadd v31.4s, v30.4s, v31.4s
-	WORD $0x4e34d7b4 // fadd v20.4s, v29.4s, v20.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	FMOVQ 704(R10), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	FMOVQ 736(R10), F20
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	FMOVQ 768(R10), F28
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	FMOVQ 800(R10), F31
-	FMOVQ F1, 32(R2)
-	WORD $0x6e3fdd61 // fmul v1.4s, v11.4s, v31.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 832(R10), F21
-	FMOVQ F23, 48(R2)
-	WORD $0x6e35ddf7 // fmul v23.4s, v15.4s, v21.4s
-	FMOVQ F4, 64(R2)
-	FMOVQ 864(R10), F4
-	FMOVQ F17, 80(R2)
-	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e24de91 // fmul v17.4s, v20.4s, v4.4s
-	WORD $0x6e35df97 // fmul v23.4s, v28.4s, v21.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x6e3fdf97 // fmul v23.4s, v28.4s, v31.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e24de76 // fmul v22.4s, v19.4s, v4.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
-	WORD $0x6e3fde84 // fmul v4.4s, v20.4s, v31.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	WORD $0x4e24d644 // fadd v4.4s, v18.4s, v4.4s
-	WORD $0x6ea0f84f // fneg v15.4s, v2.4s
-	FMOVQ 2368(R10), F16
-	FMOVQ 0(R3), F21
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	WORD $0x4e35d5ff // fadd v31.4s, v15.4s, v21.4s
-	WORD $0x6e2bdc7c // fmul v28.4s, v3.4s, v11.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	FMOVQ 0(R2), F20
-	WORD $0x6eb4e5ef // fcmgt v15.4s, v15.4s, v20.4s
-	FMOVQ 1472(R10), F19
-	FMOVQ 1312(R10), F3
-	WORD $0x6ea3e660 // fcmgt v0.4s, v19.4s, v3.4s
-	WORD $0x6e731c60 // bsl v0.16b, v3.16b, v19.16b
-	FMOVQ F10, 96(R2)
-	FMOVQ 16(R2), F10
-	WORD $0x4e2ad40a // fadd v10.4s, v0.4s, v10.4s
-	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
-	WORD $0x4e231def // and v15.16b, v15.16b, v3.16b
-	FMOVQ 1280(R10), F3
-	FMOVQ F8, 112(R2)
-	FMOVQ 16(R3), F8
-	WORD $0x6e681c6f // bsl v15.16b, v3.16b, v8.16b
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	FMOVQ 2336(R10), F3
-	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	// Gather bytes 32 to 47 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F28
-	FMOVQ F9, 128(R2)
-	FMOVQ 32(R7), F9
-	WORD $0x4ec93b9c // zip1 v28.2d, v28.2d, v9.2d
-	FMOVQ 32(R8), F9
-	FMOVQ F27, 144(R2)
-	FMOVQ 32(R9), F27
-	WORD $0x4edb3929 // zip1 v9.2d, v9.2d, v27.2d
-	WORD $0x4e895b9c // uzp2 v28.4s, v28.4s, v9.4s
-	WORD $0x6e3cdf89 // fmul v9.4s, v28.4s, v28.4s
-	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	WORD $0x6ea0f8c0 // fneg v0.4s, v6.4s
-	WORD $0x6eb4e401 // fcmgt v1.4s, v0.4s, v20.4s
-	WORD $0x6ea8e7eb // fcmgt v11.4s, v31.4s, v8.4s
-	WORD $0x6e681feb // bsl v11.16b, v31.16b, v8.16b
-	WORD $0x6eb3e54a // fcmgt v10.4s, v10.4s, v19.4s
-	WORD $0x4e2a1c21 // and v1.16b, v1.16b, v10.16b
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVQ 1440(R10), F10
-	WORD $0x6e681d41 // bsl v1.16b, v10.16b, v8.16b
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	FMOVQ 0(R6), F28
+	FMOVQ 0(R7), F23
+	WORD $0x4ed73b95 // zip1 v21.2d, v28.2d, v23.2d
+	WORD $0x4ed77b9c // zip2 v28.2d, v28.2d, v23.2d
+	FMOVQ 0(R8), F23
+	FMOVQ F11, 64(R2)
+	FMOVQ 0(R9), F11
+	FMOVQ F2, 80(R2)
+	WORD $0x4ecb3ae2 // zip1 v2.2d, v23.2d, v11.2d
+	WORD $0x4ecb7af7 // zip2 v23.2d, v23.2d, v11.2d
+	WORD $0x4e821aab // uzp1 v11.4s, v21.4s, v2.4s
+	WORD $0x4e825ab5 // uzp2 v21.4s, v21.4s, v2.4s
+	WORD $0x4e971b82 // uzp1 v2.4s, v28.4s, v23.4s
+	WORD $0x4e975b9c // uzp2 v28.4s, v28.4s, v23.4s
+	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x4e3bd45b // fadd v27.4s, v2.4s, v27.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	FMOVQ 704(R10), F4
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	FMOVQ 736(R10), F23
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	FMOVQ 768(R10), F24
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 800(R10), F25
+	WORD $0x6e39ddfa // fmul v26.4s, v15.4s, v25.4s
+	FMOVQ 832(R10), F27
+	FMOVQ F28, 96(R2)
+	WORD $0x6e3bde7c // fmul v28.4s, v19.4s, v27.4s
+	FMOVQ F14, 112(R2)
+	FMOVQ 864(R10), F14
+	FMOVQ F12, 128(R2)
+	WORD $0x6e2ede8c // fmul v12.4s, v20.4s, v14.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x6e2edeec // fmul v12.4s, v23.4s, v14.4s
+	WORD $0x6e3bdf1c // fmul v28.4s, v24.4s, v27.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x6e39df1c // fmul v28.4s, v24.4s, v25.4s
+	WORD $0x6e2edc98 // fmul v24.4s, v4.4s, v14.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
+	WORD $0x6e3bdc98 // fmul v24.4s, v4.4s, v27.4s
+	WORD $0x6e39deee // fmul v14.4s, v23.4s, v25.4s
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x6e3adc6e // fmul v14.4s, v3.4s, v26.4s
+	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
+	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea7e4b3 // fcmgt v19.4s, v5.4s, v7.4s
+	FMOVQ 1472(R10), F20
+	FMOVQ 1312(R10), F27
+	WORD $0x6ebbe699 // fcmgt v25.4s, v20.4s, v27.4s
+	WORD $0x6e741f79 // bsl v25.16b, v27.16b, v20.16b
+	FMOVQ F13, 144(R2)
+	FMOVQ 16(R2), F13
+	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
+	WORD $0x6ebbe5bb // fcmgt v27.4s, v13.4s, v27.4s
+	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
+	FMOVQ 1280(R10), F27
+	WORD $0x6e611f73 // bsl v19.16b, v27.16b, v1.16b
+	FMOVQ 2368(R10), F27
+	FMOVQ 0(R3), F23
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
+	FMOVQ 2336(R10), F4
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
+	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
+	WORD $0x6ea1e4b9 // fcmgt v25.4s, v5.4s, v1.4s
+	WORD $0x6e611cb9 // bsl v25.16b, v5.16b, v1.16b
+	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
+	WORD $0x6eb4e5ad // fcmgt v13.4s, v13.4s, v20.4s
+	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	FMOVQ 1440(R10), F5
+	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 1088(R10), F0
-	WORD $0x6e20dc23 // fmul v3.4s, v1.4s, v0.4s
-	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6ea8e79c // fcmgt v28.4s, v28.4s, v8.4s
-	FMOVQ 1952(R10), F10
-	WORD $0x6ea8e54a // fcmgt v10.4s, v10.4s, v8.4s
-	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
-	WORD $0x6ea2e4ca // fcmgt v10.4s, v6.4s, v2.4s
-	WORD $0x6e661c4a // bsl v10.16b, v2.16b, v6.16b
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6eb4e54a // fcmgt v10.4s, v10.4s, v20.4s
-	WORD $0x4e2a1f9c // and v28.16b, v28.16b, v10.16b
-	WORD $0x6ea8e522 // fcmgt v2.4s, v9.4s, v8.4s
-	WORD $0x6e681d22 // bsl v2.16b, v9.16b, v8.16b
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x6ea8e5e4 // fcmgt v4.4s, v15.4s, v8.4s
-	WORD $0x6e681de4 // bsl v4.16b, v15.16b, v8.16b
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4ea8d486 // fsub v6.4s, v4.4s, v8.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
-	WORD $0x6e681c22 // bsl v2.16b, v1.16b, v8.16b
-	WORD $0x4ea8d446 // fsub v6.4s, v2.4s, v8.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
-	WORD $0x6ea8e5e6 // fcmgt v6.4s, v15.4s, v8.4s
-	WORD $0x6e681de6 // bsl v6.16b, v15.16b, v8.16b
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6ea8e424 // fcmgt v4.4s, v1.4s, v8.4s
-	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x6ea8e5e2 // fcmgt v2.4s, v15.4s, v8.4s
-	WORD $0x6e681de2 // bsl v2.16b, v15.16b, v8.16b
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6ea8e426 // fcmgt v6.4s, v1.4s, v8.4s
-	WORD $0x6e681c26 // bsl v6.16b, v1.16b, v8.16b
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
+	WORD $0x6e20dce5 // fmul v5.4s, v7.4s, v0.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
+	WORD $0x6ea1e669 // fcmgt v9.4s, v19.4s, v1.4s
+	WORD $0x6e611e69 // bsl v9.16b, v19.16b, v1.16b
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x4ea1d524 // fsub v4.4s, v9.4s, v1.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
+	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
+	WORD $0x4ea1d48d // fsub v13.4s, v4.4s, v1.4s
+	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x6ea1e66d // fcmgt v13.4s, v19.4s, v1.4s
+	WORD $0x6e611e6d // bsl v13.16b, v19.16b, v1.16b
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
+	WORD $0x6e611ce9 // bsl v9.16b, v7.16b, v1.16b
+	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
-	WORD $0x6ea8e5e4 // fcmgt v4.4s, v15.4s, v8.4s
-	WORD $0x6e681de4 // bsl v4.16b, v15.16b, v8.16b
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6ea8e422 // fcmgt v2.4s, v1.4s, v8.4s
-	WORD $0x6e681c22 // bsl v2.16b, v1.16b, v8.16b
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
-	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
-	FMOVQ 1376(R10), F1
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 1408(R10), F3
+	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
+	WORD $0x6ea1e664 // fcmgt v4.4s, v19.4s, v1.4s
+	WORD $0x6e611e64 // bsl v4.16b, v19.16b, v1.16b
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x6ea1e4ed // fcmgt v13.4s, v7.4s, v1.4s
+	WORD $0x6e611ced // bsl v13.16b, v7.16b, v1.16b
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x6ea1e669 // fcmgt v9.4s, v19.4s, v1.4s
+	WORD $0x6e611e69 // bsl v9.16b, v19.16b, v1.16b
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
+	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x6ea1e660 // fcmgt v0.4s, v19.4s, v1.4s
+	WORD $0x6e611e60 // bsl v0.16b, v19.16b, v1.16b
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 736(R10), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	FMOVQ 768(R10), F5
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	// Gather bytes 48 to 63 of links.Manifold.
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FMOVQ 800(R10), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 832(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8d192a // uzp1 v10.4s, v9.4s, v13.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	FMOVQ 800(R10), F8
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
 	FMOVQ 864(R10), F15
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	FMOVQ 928(R10), F1
-	WORD $0x6e25dc23 // fmul v3.4s, v1.4s, v5.4s
-	FMOVQ 960(R10), F16
-	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
-	FMOVQ 896(R10), F17
-	WORD $0x6e25de32 // fmul v18.4s, v17.4s, v5.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x6e25dc32 // fmul v18.4s, v1.4s, v5.4s
-	FMOVQ 1056(R10), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 992(R10), F20
-	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4ea1d701 // fsub v1.4s, v24.4s, v1.4s
-	WORD $0x4ea7d7c7 // fsub v7.4s, v30.4s, v7.4s
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	FMOVQ 224(R10), F15
 	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	FMOVQ 384(R10), F21
-	WORD $0x6e30deb6 // fmul v22.4s, v21.4s, v16.4s
-	FMOVQ 352(R10), F23
-	WORD $0x6e31defb // fmul v27.4s, v23.4s, v17.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	FMOVQ 256(R10), F22
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	FMOVQ 928(R10), F3
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	FMOVQ 960(R10), F19
+	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	FMOVQ 896(R10), F12
+	WORD $0x6e25dd94 // fmul v20.4s, v12.4s, v5.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 1024(R10), F3
+	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
+	FMOVQ 1056(R10), F22
+	WORD $0x6e24ded7 // fmul v23.4s, v22.4s, v4.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	FMOVQ 992(R10), F23
+	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 160(R10), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
+	FMOVQ 224(R10), F15
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	FMOVQ 384(R10), F24
+	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
+	FMOVQ 352(R10), F26
+	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	FMOVQ 256(R10), F25
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
 	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
 	FMOVQ 320(R10), F27
-	WORD $0x6e31df7f // fmul v31.4s, v27.4s, v17.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x4eb7d5d7 // fsub v23.4s, v14.4s, v23.4s
-	FMOVQ 416(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
+	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
+	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
+	FMOVQ 416(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	FMOVQ 480(R10), F4
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4e23d743 // fadd v3.4s, v26.4s, v3.4s
-	WORD $0x4e22d722 // fadd v2.4s, v25.4s, v2.4s
-	FMOVQ 144(R2), F5
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	FMOVQ 672(R10), F17
-	WORD $0x6e33de36 // fmul v22.4s, v17.4s, v19.4s
-	FMOVQ 640(R10), F27
-	WORD $0x6e34df7f // fmul v31.4s, v27.4s, v20.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 544(R10), F22
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e34dfe5 // fmul v5.4s, v31.4s, v20.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	FMOVQ 576(R10), F5
+	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
+	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	FMOVQ 512(R10), F5
 	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	FMOVQ 128(R2), F5
-	WORD $0x4e30d4b0 // fadd v16.4s, v5.4s, v16.4s
-	FMOVQ 112(R2), F18
-	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
-	FMOVQ 96(R2), F19
-	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
-	WORD $0x6efc1f01 // bif v1.16b, v24.16b, v28.16b
-	WORD $0x6efc1fc7 // bif v7.16b, v30.16b, v28.16b
-	WORD $0x6efc1fab // bif v11.16b, v29.16b, v28.16b
+	FMOVQ 672(R10), F12
+	WORD $0x6e36dd93 // fmul v19.4s, v12.4s, v22.4s
+	FMOVQ 640(R10), F25
+	WORD $0x6e37df3b // fmul v27.4s, v25.4s, v23.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	FMOVQ 544(R10), F19
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e37df7c // fmul v28.4s, v27.4s, v23.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	FMOVQ 576(R10), F19
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	FMOVQ 144(R2), F19
+	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
+	FMOVQ 128(R2), F20
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	FMOVQ 112(R2), F22
+	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
+	FMOVQ 80(R2), F23
+	WORD $0x6ef71d63 // bif v3.16b, v11.16b, v23.16b
+	WORD $0x6ef71ea8 // bif v8.16b, v21.16b, v23.16b
+	WORD $0x6ef71c4e // bif v14.16b, v2.16b, v23.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec73834 // zip1 v20.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	FMOVQ 80(R2), F7
-	WORD $0x4ec73976 // zip1 v22.2d, v11.2d, v7.2d
-	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
-	WORD $0x4e961a87 // uzp1 v7.4s, v20.4s, v22.4s
+	WORD $0x4ec83862 // zip1 v2.2d, v3.2d, v8.2d
+	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
+	FMOVQ 96(R2), F8
+	WORD $0x4ec839cb // zip1 v11.2d, v14.2d, v8.2d
+	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
+	WORD $0x4e8b1848 // uzp1 v8.4s, v2.4s, v11.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 0(R6)
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	FMOVQ F20, 0(R7)
-	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
-	FMOVQ F7, 0(R8)
-	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 0(R9)
-	WORD $0x6efc1daf // bif v15.16b, v13.16b, v28.16b
-	WORD $0x6efc1d95 // bif v21.16b, v12.16b, v28.16b
-	WORD $0x6efc1dd7 // bif v23.16b, v14.16b, v28.16b
+	FMOVQ F8, 0(R6)
+	WORD $0x4e8b5842 // uzp2 v2.4s, v2.4s, v11.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8e1862 // uzp1 v2.4s, v3.4s, v14.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 0(R9)
+	WORD $0x6ef71e2f // bif v15.16b, v17.16b, v23.16b
+	WORD $0x6ef71e18 // bif v24.16b, v16.16b, v23.16b
+	WORD $0x6ef71e5a // bif v26.16b, v18.16b, v23.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed539e1 // zip1 v1.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	FMOVQ 64(R2), F7
-	WORD $0x4ec73aeb // zip1 v11.2d, v23.2d, v7.2d
-	WORD $0x4ec77af7 // zip2 v23.2d, v23.2d, v7.2d
-	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
-	FMOVQ F7, 16(R6)
-	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9719e1 // uzp1 v1.4s, v15.4s, v23.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e9759ef // uzp2 v15.4s, v15.4s, v23.4s
+	WORD $0x4ed839e2 // zip1 v2.2d, v15.2d, v24.2d
+	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
+	FMOVQ 64(R2), F3
+	WORD $0x4ec33b48 // zip1 v8.2d, v26.2d, v3.2d
+	WORD $0x4ec37b5a // zip2 v26.2d, v26.2d, v3.2d
+	WORD $0x4e881843 // uzp1 v3.4s, v2.4s, v8.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e9a19e2 // uzp1 v2.4s, v15.4s, v26.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
 	FMOVQ F15, 16(R9)
-	WORD $0x6efc1f43 // bif v3.16b, v26.16b, v28.16b
-	WORD $0x6efc1f22 // bif v2.16b, v25.16b, v28.16b
-	FMOVQ 144(R2), F1
-	WORD $0x6efc1c24 // bif v4.16b, v1.16b, v28.16b
+	WORD $0x6ef71fc6 // bif v6.16b, v30.16b, v23.16b
+	WORD $0x6ef71fa1 // bif v1.16b, v29.16b, v23.16b
+	WORD $0x6ef71fe4 // bif v4.16b, v31.16b, v23.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
-	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec23887 // zip1 v7.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4e871822 // uzp1 v2.4s, v1.4s, v7.4s
+	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	FMOVQ 48(R2), F1
+	WORD $0x4ec13883 // zip1 v3.2d, v4.2d, v1.2d
+	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8418c1 // uzp1 v1.4s, v6.4s, v4.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 0(R9)
-	WORD $0x6efc1cb0 // bif v16.16b, v5.16b, v28.16b
-	WORD $0x6efc1e51 // bif v17.16b, v18.16b, v28.16b
-	WORD $0x6efc1e7b // bif v27.16b, v19.16b, v28.16b
+	WORD $0x4e8458c6 // uzp2 v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 0(R9)
+	WORD $0x6ef71e65 // bif v5.16b, v19.16b, v23.16b
+	WORD $0x6ef71e8c // bif v12.16b, v20.16b, v23.16b
+	WORD $0x6ef71ed9 // bif v25.16b, v22.16b, v23.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ed13a01 // zip1 v1.2d, v16.2d, v17.2d
-	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD $0x4ecc38a1 // zip1 v1.2d, v5.2d, v12.2d
+	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
 	FMOVQ 32(R2), F2
-	WORD $0x4ec23b63 // zip1 v3.2d, v27.2d, v2.2d
-	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
+	WORD $0x4ec23b23 // zip1 v3.2d, v25.2d, v2.2d
+	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
 	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 16(R7)
-	WORD $0x4e9b1a01 // uzp1 v1.4s, v16.4s, v27.4s
+	WORD $0x4e9918a1 // uzp1 v1.4s, v5.4s, v25.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e9b5a10 // uzp2 v16.4s, v16.4s, v27.4s
-	FMOVQ F16, 16(R9)
-	WORD $0x6e691c1c // bsl v28.16b, v0.16b, v9.16b
+	WORD $0x4e9958a5 // uzp2 v5.4s, v5.4s, v25.4s
+	FMOVQ F5, 16(R9)
+	WORD $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec83b80 // zip1 v0.2d, v28.2d, v8.2d
-	WORD $0x4ec87b9c // zip2 v28.2d, v28.2d, v8.2d
-	WORD $0x4ec63941 // zip1 v1.2d, v10.2d, v6.2d
-	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
+	WORD $0x4ec93ae0 // zip1 v0.2d, v23.2d, v9.2d
+	WORD $0x4ec97af7 // zip2 v23.2d, v23.2d, v9.2d
+	WORD $0x4ec739a1 // zip1 v1.2d, v13.2d, v7.2d
+	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -3898,10 +3874,10 @@ loop:
 	FMOVQ F2, 48(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 48(R7)
-	WORD $0x4e8a1b80 // uzp1 v0.4s, v28.4s, v10.4s
+	WORD $0x4e8d1ae0 // uzp1 v0.4s, v23.4s, v13.4s
 	FMOVQ F0, 48(R8)
-	WORD $0x4e8a5b9c // uzp2 v28.4s, v28.4s, v10.4s
-	FMOVQ F28, 48(R9)
+	WORD $0x4e8d5af7 // uzp2 v23.4s, v23.4s, v13.4s
+	FMOVQ F23, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -3921,18 +3897,18 @@ DATA constants<>+16(SB)/8, $0x0000000000000000
 DATA constants<>+24(SB)/8, $0x0000000000000000
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0xbf800000bf800000
-DATA constants<>+56(SB)/8, $0xbf800000bf800000
-DATA constants<>+64(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+72(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+80(SB)/8, $0x0da242600da24260
-DATA constants<>+88(SB)/8, $0x0da242600da24260
+DATA constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+64(SB)/8, $0x0da242600da24260
+DATA constants<>+72(SB)/8, $0x0da242600da24260
+DATA constants<>+80(SB)/8, $0xbf800000bf800000
+DATA constants<>+88(SB)/8, $0xbf800000bf800000
 DATA constants<>+96(SB)/8, $0x3e8000003e800000
 DATA constants<>+104(SB)/8, $0x3e8000003e800000
-DATA constants<>+112(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+120(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+112(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+120(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+128(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+136(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+144(SB)/8, $0x0000002000000010
 DATA constants<>+152(SB)/8, $0x0000008000000040
 GLOBL constants<>(SB), RODATA|NOPTR, $160

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePatchContactsNEON(SB), 0, $576-56
+TEXT ·preparePatchContactsNEON(SB), 0, $384-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -26,7 +26,7 @@ TEXT ·preparePatchContactsNEON(SB), 0, $576-56
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -125,7 +125,7 @@ loop:
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
@@ -170,7 +170,7 @@ loop:
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
@@ -200,7 +200,7 @@ loop:
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	ADD $2848, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
 	FMOVQ 16(R3), F21
@@ -244,487 +244,582 @@ loop:
 	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
 	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
-	// Gather bytes 0 to 15 of links.Manifold.
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F29
-	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
-	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
-	FMOVQ 0(R8), F29
-	FMOVQ 0(R9), F31
-	WORD $0x4edf3bb5 // zip1 v21.2d, v29.2d, v31.2d
-	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e951bdf // uzp1 v31.4s, v30.4s, v21.4s
-	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
-	WORD $0x4e9d1b95 // uzp1 v21.4s, v28.4s, v29.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x6e2bdffd // fmul v29.4s, v31.4s, v11.4s
-	ADD $2912, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e2adfd9 // fmul v25.4s, v30.4s, v10.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e28deb3 // fmul v19.4s, v21.4s, v8.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4eadd7ad // fsub v13.4s, v29.4s, v13.4s
-	// Gather bytes 112 to 127 of links.Manifold.
-	FMOVQ 112(R6), F19
-	FMOVQ 112(R7), F25
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	// Gather bytes 0 to 15 of links.Manifold.
+	FMOVQ 0(R6), F19
+	FMOVQ 0(R7), F25
 	WORD $0x4ed93a7b // zip1 v27.2d, v19.2d, v25.2d
 	WORD $0x4ed97a73 // zip2 v19.2d, v19.2d, v25.2d
-	FMOVQ 112(R8), F25
-	FMOVQ F8, 48(R2)
-	FMOVQ 112(R9), F8
-	FMOVQ F10, 64(R2)
-	WORD $0x4ec83b2a // zip1 v10.2d, v25.2d, v8.2d
-	WORD $0x4ec87b39 // zip2 v25.2d, v25.2d, v8.2d
-	WORD $0x4e8a1b68 // uzp1 v8.4s, v27.4s, v10.4s
-	WORD $0x4e8a5b7b // uzp2 v27.4s, v27.4s, v10.4s
-	WORD $0x4e991a6a // uzp1 v10.4s, v19.4s, v25.4s
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F28
+	WORD $0x4edc3b3d // zip1 v29.2d, v25.2d, v28.2d
+	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
+	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	WORD $0x6e28dd39 // fmul v25.4s, v9.4s, v8.4s
+	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
+	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
+	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
+	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
+	FMOVQ F10, 48(R2)
+	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
+	// Gather bytes 112 to 127 of links.Manifold.
+	FMOVQ 112(R6), F10
+	FMOVQ 112(R7), F21
+	FMOVQ F8, 64(R2)
+	WORD $0x4ed53948 // zip1 v8.2d, v10.2d, v21.2d
+	WORD $0x4ed5794a // zip2 v10.2d, v10.2d, v21.2d
+	FMOVQ 112(R8), F21
 	FMOVQ F11, 80(R2)
-	WORD $0x6e38deab // fmul v11.4s, v21.4s, v24.4s
-	FMOVQ F28, 96(R2)
-	WORD $0x6e28dedc // fmul v28.4s, v22.4s, v8.4s
-	WORD $0x6e2edfe0 // fmul v0.4s, v31.4s, v14.4s
+	FMOVQ 112(R9), F11
+	FMOVQ F19, 96(R2)
+	WORD $0x4ecb3ab3 // zip1 v19.2d, v21.2d, v11.2d
+	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
+	WORD $0x4e93190b // uzp1 v11.4s, v8.4s, v19.4s
+	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
+	WORD $0x4e951953 // uzp1 v19.4s, v10.4s, v21.4s
+	WORD $0x4e95594a // uzp2 v10.4s, v10.4s, v21.4s
+	WORD $0x6e2bdd35 // fmul v21.4s, v9.4s, v11.4s
+	WORD $0x6e2bdec0 // fmul v0.4s, v22.4s, v11.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e28de9f // fmul v31.4s, v20.4s, v8.4s
 	FMOVQ F24, 112(R2)
-	WORD $0x6e3adfd8 // fmul v24.4s, v30.4s, v26.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	FMOVQ F26, 128(R2)
-	WORD $0x6e3bde9a // fmul v26.4s, v20.4s, v27.4s
-	FMOVQ F14, 144(R2)
-	WORD $0x6e3bde2e // fmul v14.4s, v17.4s, v27.4s
-	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x6e2add8e // fmul v14.4s, v12.4s, v10.4s
-	WORD $0x6e2ade18 // fmul v24.4s, v16.4s, v10.4s
-	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	ADD $2976, R10, R0
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x6e33dd88 // fmul v8.4s, v12.4s, v19.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
+	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39dfea // fmul v10.4s, v31.4s, v25.4s
-	WORD $0x6e3cdfce // fmul v14.4s, v30.4s, v28.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x6e28deab // fmul v11.4s, v21.4s, v8.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4eb3d7b3 // fsub v19.4s, v29.4s, v19.4s
-	// Gather bytes 128 to 143 of links.Manifold.
-	FMOVQ 128(R6), F11
-	FMOVQ 128(R7), F14
-	WORD $0x4ece3978 // zip1 v24.2d, v11.2d, v14.2d
-	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	FMOVQ 128(R8), F14
-	FMOVQ 128(R9), F26
-	WORD $0x4eda39db // zip1 v27.2d, v14.2d, v26.2d
-	WORD $0x4eda79ce // zip2 v14.2d, v14.2d, v26.2d
-	WORD $0x4e9b1b1a // uzp1 v26.4s, v24.4s, v27.4s
-	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
-	WORD $0x4e8e197b // uzp1 v27.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x6e3add2e // fmul v14.4s, v9.4s, v26.4s
-	FMOVQ F8, 160(R2)
-	WORD $0x6e3adec8 // fmul v8.4s, v22.4s, v26.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	FMOVQ F28, 176(R2)
-	WORD $0x6e38de9c // fmul v28.4s, v20.4s, v24.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	FMOVQ F0, 1312(R10) // contacts.Points[0].Separation
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ F10, 1472(R10) // contacts.Points[1].Separation
-	WORD $0x6e38de2d // fmul v13.4s, v17.4s, v24.4s
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e35df88 // fmul v8.4s, v28.4s, v21.4s
+	WORD $0x6e20df6d // fmul v13.4s, v27.4s, v0.4s
+	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
-	WORD $0x6e3bdd8d // fmul v13.4s, v12.4s, v27.4s
-	WORD $0x6e3bde13 // fmul v19.4s, v16.4s, v27.4s
-	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	ADD $3040, R10, R0
+	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
+	// Gather bytes 128 to 143 of links.Manifold.
+	FMOVQ 128(R6), F10
+	FMOVQ 128(R7), F13
+	WORD $0x4ecd3953 // zip1 v19.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	FMOVQ 128(R8), F13
+	FMOVQ 128(R9), F24
+	WORD $0x4ed839bf // zip1 v31.2d, v13.2d, v24.2d
+	WORD $0x4ed879ad // zip2 v13.2d, v13.2d, v24.2d
+	WORD $0x4e9f1a78 // uzp1 v24.4s, v19.4s, v31.4s
+	WORD $0x4e9f5a73 // uzp2 v19.4s, v19.4s, v31.4s
+	WORD $0x4e8d195f // uzp1 v31.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x6e38dd2d // fmul v13.4s, v9.4s, v24.4s
+	FMOVQ F11, 128(R2)
+	WORD $0x6e38decb // fmul v11.4s, v22.4s, v24.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	FMOVQ F0, 144(R2)
+	WORD $0x6e33de80 // fmul v0.4s, v20.4s, v19.4s
+	FMOVQ F21, 160(R2)
+	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e3fdd80 // fmul v0.4s, v12.4s, v31.4s
+	WORD $0x6e3fde13 // fmul v19.4s, v16.4s, v31.4s
+	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edfed // fmul v13.4s, v31.4s, v14.4s
-	WORD $0x6e28dfd3 // fmul v19.4s, v30.4s, v8.4s
-	WORD $0x6e3adeb8 // fmul v24.4s, v21.4s, v26.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
+	WORD $0x6e2ddf80 // fmul v0.4s, v28.4s, v13.4s
+	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 1632(R10) // contacts.Points[2].Separation
 	// Gather bytes 144 to 159 of links.Manifold.
-	FMOVQ 144(R6), F19
-	FMOVQ 144(R7), F24
-	WORD $0x4ed83a7b // zip1 v27.2d, v19.2d, v24.2d
-	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
-	FMOVQ 144(R8), F24
-	FMOVQ 144(R9), F28
-	FMOVQ F26, 192(R2)
-	WORD $0x4edc3b1a // zip1 v26.2d, v24.2d, v28.2d
-	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
-	WORD $0x4e9a1b7c // uzp1 v28.4s, v27.4s, v26.4s
-	WORD $0x4e9a5b7b // uzp2 v27.4s, v27.4s, v26.4s
-	WORD $0x4e981a7a // uzp1 v26.4s, v19.4s, v24.4s
-	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	FMOVQ 144(R6), F10
+	FMOVQ 144(R7), F19
+	WORD $0x4ed33955 // zip1 v21.2d, v10.2d, v19.2d
+	WORD $0x4ed3794a // zip2 v10.2d, v10.2d, v19.2d
+	FMOVQ 144(R8), F19
+	FMOVQ 144(R9), F31
+	FMOVQ F24, 176(R2)
+	WORD $0x4edf3a78 // zip1 v24.2d, v19.2d, v31.2d
+	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
+	WORD $0x4e981abf // uzp1 v31.4s, v21.4s, v24.4s
+	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
+	WORD $0x4e931958 // uzp1 v24.4s, v10.4s, v19.4s
+	WORD $0x4e93594a // uzp2 v10.4s, v10.4s, v19.4s
+	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	FMOVQ F13, 1632(R10) // contacts.Points[2].Separation
 	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x6e29dfeb // fmul v11.4s, v31.4s, v9.4s
-	WORD $0x6e36dfcc // fmul v12.4s, v30.4s, v22.4s
-	WORD $0x6e37deaf // fmul v15.4s, v21.4s, v23.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	ADD $3104, R10, R0
+	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
+	WORD $0x6e36df6f // fmul v15.4s, v27.4s, v22.4s
+	WORD $0x6e37dfb0 // fmul v16.4s, v29.4s, v23.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
-	WORD $0x6ea0e54c // fcmgt v12.4s, v10.4s, v0.4s
-	WORD $0x6e6a1c0c // bsl v12.16b, v0.16b, v10.16b
-	WORD $0x6eace5af // fcmgt v15.4s, v13.4s, v12.4s
-	WORD $0x6e6d1d8f // bsl v15.16b, v12.16b, v13.16b
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ F12, 1792(R10) // contacts.Points[3].Separation
+	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
+	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
+	WORD $0x6eaae40f // fcmgt v15.4s, v0.4s, v10.4s
+	WORD $0x6e601d4f // bsl v15.16b, v10.16b, v0.16b
+	WORD $0x6eafe58a // fcmgt v10.4s, v12.4s, v15.4s
+	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
+	FMOVQ F10, 2336(R10) // contacts.Start
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F12
-	FMOVQ 16(R7), F16
-	WORD $0x4ed03991 // zip1 v17.2d, v12.2d, v16.2d
-	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e901993 // uzp1 v19.4s, v12.4s, v16.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
-	WORD $0x6e21de78 // fmul v24.4s, v19.4s, v1.4s
-	WORD $0x6e2cdc5a // fmul v26.4s, v2.4s, v12.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	FMOVQ F11, 1792(R10) // contacts.Points[3].Separation
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
-	WORD $0x6e2cdcfc // fmul v28.4s, v7.4s, v12.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	WORD $0x6e31dcfb // fmul v27.4s, v7.4s, v17.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6eafe57b // fcmgt v27.4s, v11.4s, v15.4s
-	WORD $0x6e6b1dfb // bsl v27.16b, v15.16b, v11.16b
-	FMOVQ F27, 2336(R10) // contacts.Start
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e33dc4f // fmul v15.4s, v2.4s, v19.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	ADD $3168, R10, R0
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf3950 // zip1 v16.2d, v10.2d, v15.2d
+	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8f1952 // uzp1 v18.4s, v10.4s, v15.4s
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
+	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
+	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
+	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
+	WORD $0x6e2adcd8 // fmul v24.4s, v6.4s, v10.4s
+	FMOVQ 16(R2), F30
+	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
+	WORD $0x6e3efd08 // fdiv v8.4s, v8.4s, v30.4s
+	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
+	WORD $0x6e3efd8c // fdiv v12.4s, v12.4s, v30.4s
+	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e30dcf8 // fmul v24.4s, v7.4s, v16.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x6e32dc58 // fmul v24.4s, v2.4s, v18.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	FMOVQ 16(R2), F6
-	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
-	WORD $0x6e26fd4a // fdiv v10.4s, v10.4s, v6.4s
-	WORD $0x6e26fdad // fdiv v13.4s, v13.4s, v6.4s
-	WORD $0x6e26fd6b // fdiv v11.4s, v11.4s, v6.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
 	FMOVQ 32(R7), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
 	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F15
-	WORD $0x4ecf38da // zip1 v26.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	WORD $0x4e9a18e7 // uzp1 v7.4s, v7.4s, v26.4s
+	FMOVQ 32(R9), F21
+	WORD $0x4ed538d8 // zip1 v24.2d, v6.2d, v21.2d
+	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
+	WORD $0x4e9818e7 // uzp1 v7.4s, v7.4s, v24.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ 0(R3), F6
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	FMOVQ F7, 1920(R10) // contacts.Friction
-	WORD $0x6e30de07 // fmul v7.4s, v16.4s, v16.4s
-	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
-	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	FMOVQ 32(R2), F15
-	WORD $0x6ea7e5ef // fcmgt v15.4s, v15.4s, v7.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e2f1c42 // and v2.16b, v2.16b, v15.16b
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	ADD $3232, R10, R0
+	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
+	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	FMOVQ 32(R2), F21
+	WORD $0x6ea7e6b5 // fcmgt v21.4s, v21.4s, v7.4s
+	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R2), F7
-	WORD $0x6eb0e4e7 // fcmgt v7.4s, v7.4s, v16.4s
+	WORD $0x6eafe4e7 // fcmgt v7.4s, v7.4s, v15.4s
 	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6eb5e4c7 // fcmgt v7.4s, v6.4s, v21.4s
-	WORD $0x6ee21c92 // bif v18.16b, v4.16b, v2.16b
-	WORD $0x6ee21c71 // bif v17.16b, v3.16b, v2.16b
-	WORD $0x6ee21cb3 // bif v19.16b, v5.16b, v2.16b
-	WORD $0x6e611d82 // bsl v2.16b, v12.16b, v1.16b
+	FMOVQ 16(R3), F7
+	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+	WORD $0x6ee21c91 // bif v17.16b, v4.16b, v2.16b
+	WORD $0x6ee21c70 // bif v16.16b, v3.16b, v2.16b
+	WORD $0x6ee21cb2 // bif v18.16b, v5.16b, v2.16b
+	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
 	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ed13a41 // zip1 v1.2d, v18.2d, v17.2d
-	WORD $0x4ed17a43 // zip2 v3.2d, v18.2d, v17.2d
-	WORD $0x4ec23a64 // zip1 v4.2d, v19.2d, v2.2d
-	WORD $0x4ec27a65 // zip2 v5.2d, v19.2d, v2.2d
-	WORD $0x4e84182c // uzp1 v12.4s, v1.4s, v4.4s
-	FMOVQ F12, 16(R6)
+	WORD $0x4ed03a21 // zip1 v1.2d, v17.2d, v16.2d
+	WORD $0x4ed07a23 // zip2 v3.2d, v17.2d, v16.2d
+	WORD $0x4ec23a44 // zip1 v4.2d, v18.2d, v2.2d
+	WORD $0x4ec27a45 // zip2 v5.2d, v18.2d, v2.2d
+	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
+	FMOVQ F10, 16(R6)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 16(R7)
 	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 16(R9)
-	WORD $0x4e32d641 // fadd v1.4s, v18.4s, v18.4s
-	WORD $0x4e31d623 // fadd v3.4s, v17.4s, v17.4s
-	WORD $0x4e33d664 // fadd v4.4s, v19.4s, v19.4s
-	FMOVQ 32(R3), F5
-	FMOVQ 16(R3), F12
-	WORD $0x6e6c1ca7 // bsl v7.16b, v5.16b, v12.16b
-	WORD $0x4e35d4ef // fadd v15.4s, v7.4s, v21.4s
-	WORD $0x6e2ffca5 // fdiv v5.4s, v5.4s, v15.4s
-	WORD $0x6e3edfef // fmul v15.4s, v31.4s, v30.4s
-	WORD $0x6e3fdff0 // fmul v16.4s, v31.4s, v31.4s
-	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
-	WORD $0x4ea0d580 // fsub v0.4s, v12.4s, v0.4s
-	WORD $0x4eaad58a // fsub v10.4s, v12.4s, v10.4s
-	WORD $0x4eadd58d // fsub v13.4s, v12.4s, v13.4s
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	WORD $0x6e23de38 // fmul v24.4s, v17.4s, v3.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e23de5a // fmul v26.4s, v18.4s, v3.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6ea6e41b // fcmgt v27.4s, v0.4s, v6.4s
-	WORD $0x6e661c1b // bsl v27.16b, v0.16b, v6.16b
-	WORD $0x6ea6e540 // fcmgt v0.4s, v10.4s, v6.4s
-	WORD $0x6e661d40 // bsl v0.16b, v10.16b, v6.16b
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea6e5aa // fcmgt v10.4s, v13.4s, v6.4s
-	WORD $0x6e661daa // bsl v10.16b, v13.16b, v6.16b
-	FMOVQ 48(R3), F13
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6ea6e57c // fcmgt v28.4s, v11.4s, v6.4s
-	WORD $0x6e661d7c // bsl v28.16b, v11.16b, v6.16b
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e33d702 // fadd v2.4s, v24.4s, v19.4s
+	WORD $0x4e31d621 // fadd v1.4s, v17.4s, v17.4s
+	WORD $0x6ea6e723 // fcmgt v3.4s, v25.4s, v6.4s
+	WORD $0x6e661f23 // bsl v3.16b, v25.16b, v6.16b
+	WORD $0x6ea6e504 // fcmgt v4.4s, v8.4s, v6.4s
+	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	FMOVQ 32(R3), F0
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6ea6e588 // fcmgt v8.4s, v12.4s, v6.4s
+	WORD $0x6e661d88 // bsl v8.16b, v12.16b, v6.16b
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e30d600 // fadd v0.4s, v16.4s, v16.4s
+	WORD $0x4e32d64a // fadd v10.4s, v18.4s, v18.4s
+	WORD $0x6e21de2c // fmul v12.4s, v17.4s, v1.4s
+	WORD $0x6e20de0f // fmul v15.4s, v16.4s, v0.4s
 	// Gather bytes 80 to 95 of links.Manifold.
-	FMOVQ 80(R6), F11
-	FMOVQ 80(R7), F13
-	WORD $0x4ecd397d // zip1 v29.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 80(R8), F13
-	FMOVQ 80(R9), F6
-	FMOVQ F21, 208(R2)
-	WORD $0x4ec639b5 // zip1 v21.2d, v13.2d, v6.2d
-	WORD $0x4ec679ad // zip2 v13.2d, v13.2d, v6.2d
-	WORD $0x4e951ba6 // uzp1 v6.4s, v29.4s, v21.4s
-	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
-	WORD $0x4e8d1975 // uzp1 v21.4s, v11.4s, v13.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e3bd4db // fadd v27.4s, v6.4s, v27.4s
-	FMOVQ F6, 1344(R10) // contacts.Points[0].Push
-	FMOVQ F29, 1504(R10) // contacts.Points[1].Push
-	FMOVQ F21, 1664(R10) // contacts.Points[2].Push
-	FMOVQ F11, 1824(R10) // contacts.Points[3].Push
-	WORD $0x4e20d7a0 // fadd v0.4s, v29.4s, v0.4s
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x4e3cd57c // fadd v28.4s, v11.4s, v28.4s
-	WORD $0x4ea2d582 // fsub v2.4s, v12.4s, v2.4s
-	WORD $0x4e24d74d // fadd v13.4s, v26.4s, v4.4s
-	WORD $0x4ea3d64b // fsub v11.4s, v18.4s, v3.4s
-	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	FMOVQ 144(R2), F4
-	WORD $0x6e3bdc95 // fmul v21.4s, v4.4s, v27.4s
-	FMOVQ 128(R2), F29
-	WORD $0x6e3bdfa6 // fmul v6.4s, v29.4s, v27.4s
-	FMOVQ 112(R2), F29
-	WORD $0x6e3bdfa4 // fmul v4.4s, v29.4s, v27.4s
-	ADD $3360, R10, R0
+	FMOVQ 80(R6), F19
+	FMOVQ 80(R7), F20
+	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	FMOVQ 80(R8), F20
+	FMOVQ 80(R9), F24
+	WORD $0x4ed83a99 // zip1 v25.2d, v20.2d, v24.2d
+	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
+	WORD $0x4e991ab8 // uzp1 v24.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4e941a79 // uzp1 v25.4s, v19.4s, v20.4s
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	FMOVQ F24, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F21, 1504(R10) // contacts.Points[1].Push
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20df3d // fmul v29.4s, v25.4s, v0.4s
-	FMOVQ F25, 224(R2)
-	FMOVQ 176(R2), F25
-	FMOVQ F26, 240(R2)
-	WORD $0x6e20df3a // fmul v26.4s, v25.4s, v0.4s
-	FMOVQ 160(R2), F25
-	FMOVQ F30, 256(R2)
-	WORD $0x6e20df3e // fmul v30.4s, v25.4s, v0.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x6e2addc0 // fmul v0.4s, v14.4s, v10.4s
-	FMOVQ F14, 272(R2)
-	WORD $0x6e2add0e // fmul v14.4s, v8.4s, v10.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	FMOVQ 192(R2), F26
-	WORD $0x6e2adf5d // fmul v29.4s, v26.4s, v10.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x6e3cdd2a // fmul v10.4s, v9.4s, v28.4s
-	WORD $0x6e3cdede // fmul v30.4s, v22.4s, v28.4s
-	WORD $0x6e3cdefa // fmul v26.4s, v23.4s, v28.4s
-	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e21d620 // fadd v0.4s, v17.4s, v1.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4eb4d594 // fsub v20.4s, v12.4s, v20.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	FMOVQ 64(R3), F1
-	WORD $0x6ea1e763 // fcmgt v3.4s, v27.4s, v1.4s
-	ADD $3424, R10, R0
+	FMOVQ F25, 1664(R10) // contacts.Points[2].Push
+	FMOVQ F19, 1824(R10) // contacts.Points[3].Push
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e20de34 // fmul v20.4s, v17.4s, v0.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e23ddde // fmul v30.4s, v14.4s, v3.4s
+	WORD $0x6e23df5f // fmul v31.4s, v26.4s, v3.4s
+	FMOVQ 112(R2), F19
+	WORD $0x6e23de79 // fmul v25.4s, v19.4s, v3.4s
+	FMOVQ 160(R2), F21
+	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
+	FMOVQ 144(R2), F21
+	WORD $0x6e24deb3 // fmul v19.4s, v21.4s, v4.4s
+	FMOVQ 128(R2), F21
+	FMOVQ F26, 192(R2)
+	WORD $0x6e24deba // fmul v26.4s, v21.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dda4 // fmul v4.4s, v13.4s, v5.4s
+	WORD $0x6e25dd75 // fmul v21.4s, v11.4s, v5.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ 176(R2), F19
+	WORD $0x6e25de78 // fmul v24.4s, v19.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
+	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
+	WORD $0x6e28def3 // fmul v19.4s, v23.4s, v8.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea1e76a // fcmgt v10.4s, v27.4s, v1.4s
-	WORD $0x6e611f6a // bsl v10.16b, v27.16b, v1.16b
-	WORD $0x6e2afd8a // fdiv v10.4s, v12.4s, v10.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x4e30d590 // fadd v16.4s, v12.4s, v16.4s
-	WORD $0x6e2fdcee // fmul v14.4s, v7.4s, v15.4s
-	WORD $0x6e3fdcf8 // fmul v24.4s, v7.4s, v31.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e3fdc5a // fmul v26.4s, v2.4s, v31.4s
-	WORD $0x6e3fddbb // fmul v27.4s, v13.4s, v31.4s
-	WORD $0x6e3fdd7c // fmul v28.4s, v11.4s, v31.4s
-	FMOVQ 240(R2), F29
-	FMOVQ 256(R2), F30
-	WORD $0x6e3edfac // fmul v12.4s, v29.4s, v30.4s
-	WORD $0x6e3ede61 // fmul v1.4s, v19.4s, v30.4s
-	FMOVQ F23, 288(R2)
-	WORD $0x6e3edc17 // fmul v23.4s, v0.4s, v30.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	FMOVQ 208(R2), F1
-	WORD $0x6e21de4c // fmul v12.4s, v18.4s, v1.4s
-	WORD $0x6e21de37 // fmul v23.4s, v17.4s, v1.4s
-	FMOVQ F22, 304(R2)
-	WORD $0x6e21de96 // fmul v22.4s, v20.4s, v1.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	FMOVQ F26, 704(R10) // contacts.Normal.X
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	FMOVQ F27, 736(R10) // contacts.Normal.Y
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	FMOVQ F28, 768(R10) // contacts.Normal.Z
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dc4c // fmul v12.4s, v2.4s, v16.4s
-	WORD $0x6e30ddb6 // fmul v22.4s, v13.4s, v16.4s
-	WORD $0x6e30dd77 // fmul v23.4s, v11.4s, v16.4s
-	FMOVQ F9, 320(R2)
-	WORD $0x6e2edfa9 // fmul v9.4s, v29.4s, v14.4s
-	FMOVQ F8, 336(R2)
-	WORD $0x6e2ede68 // fmul v8.4s, v19.4s, v14.4s
-	WORD $0x6e2edc19 // fmul v25.4s, v0.4s, v14.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e38de48 // fmul v8.4s, v18.4s, v24.4s
-	WORD $0x6e38de29 // fmul v9.4s, v17.4s, v24.4s
-	FMOVQ 0(R3), F25
-	WORD $0x6e791d43 // bsl v3.16b, v10.16b, v25.16b
-	WORD $0x6e38de8a // fmul v10.4s, v20.4s, v24.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	FMOVQ F12, 800(R10) // contacts.S.X
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	FMOVQ F22, 832(R10) // contacts.S.Y
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	FMOVQ F23, 864(R10) // contacts.S.Z
-	FMOVQ 96(R2), F3
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x6e23dfc8 // fmul v8.4s, v30.4s, v3.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 80(R2), F3
-	WORD $0x6e23dc49 // fmul v9.4s, v2.4s, v3.4s
-	WORD $0x4ebfd6bf // fsub v31.4s, v21.4s, v31.4s
-	WORD $0x4ea8d4c8 // fsub v8.4s, v6.4s, v8.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x6e23ddaa // fmul v10.4s, v13.4s, v3.4s
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	FMOVQ 64(R2), F25
-	WORD $0x6e39dfbe // fmul v30.4s, v29.4s, v25.4s
-	WORD $0x6e39de7a // fmul v26.4s, v19.4s, v25.4s
-	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x6e3fdc5e // fmul v30.4s, v2.4s, v31.4s
-	FMOVQ F2, 64(R2)
-	WORD $0x6e3fdda2 // fmul v2.4s, v13.4s, v31.4s
-	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
-	FMOVQ F11, 80(R2)
-	WORD $0x6e28dfab // fmul v11.4s, v29.4s, v8.4s
-	WORD $0x6e28de7d // fmul v29.4s, v19.4s, v8.4s
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	FMOVQ F0, 96(R2)
-	WORD $0x6e21de40 // fmul v0.4s, v18.4s, v1.4s
-	FMOVQ F19, 208(R2)
-	WORD $0x6e21de33 // fmul v19.4s, v17.4s, v1.4s
-	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ 48(R2), F8
-	WORD $0x6e28de4b // fmul v11.4s, v18.4s, v8.4s
-	WORD $0x6e28de39 // fmul v25.4s, v17.4s, v8.4s
-	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	FMOVQ F30, 992(R10) // contacts.ArmB.X
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	FMOVQ F2, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	FMOVQ F31, 1056(R10) // contacts.ArmB.Z
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e32d5e2 // fadd v2.4s, v15.4s, v18.4s
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	WORD $0x4e2ad684 // fadd v4.4s, v20.4s, v10.4s
+	WORD $0x4ea0d628 // fsub v8.4s, v17.4s, v0.4s
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	FMOVQ 48(R3), F5
+	WORD $0x6ea5e473 // fcmgt v19.4s, v3.4s, v5.4s
+	WORD $0x6ea5e475 // fcmgt v21.4s, v3.4s, v5.4s
+	WORD $0x6e651c75 // bsl v21.16b, v3.16b, v5.16b
+	WORD $0x6e35fcf5 // fdiv v21.4s, v7.4s, v21.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	WORD $0x4e21d603 // fadd v3.4s, v16.4s, v1.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+	WORD $0x6ebde4c0 // fcmgt v0.4s, v6.4s, v29.4s
+	FMOVQ 64(R3), F1
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	WORD $0x4e3dd40a // fadd v10.4s, v0.4s, v29.4s
+	WORD $0x6e2afc21 // fdiv v1.4s, v1.4s, v10.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdf8a // fmul v10.4s, v28.4s, v27.4s
+	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e3cdc18 // fmul v24.4s, v0.4s, v28.4s
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
+	WORD $0x6e3cdc45 // fmul v5.4s, v2.4s, v28.4s
+	FMOVQ F23, 208(R2)
+	WORD $0x6e3cdc97 // fmul v23.4s, v4.4s, v28.4s
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	FMOVQ F22, 224(R2)
+	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e3cdd1a // fmul v26.4s, v8.4s, v28.4s
+	FMOVQ F9, 240(R2)
+	WORD $0x6e3bde89 // fmul v9.4s, v20.4s, v27.4s
+	FMOVQ F11, 256(R2)
+	WORD $0x6e3bde4b // fmul v11.4s, v18.4s, v27.4s
+	FMOVQ F13, 272(R2)
+	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
+	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3dde0b // fmul v11.4s, v16.4s, v29.4s
+	WORD $0x6e3ddd8d // fmul v13.4s, v12.4s, v29.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 704(R10) // contacts.Normal.X
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	FMOVQ F23, 736(R10) // contacts.Normal.Y
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	FMOVQ F26, 768(R10) // contacts.Normal.Z
+	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
+	WORD $0x6e2fdc8b // fmul v11.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd0d // fmul v13.4s, v8.4s, v15.4s
+	WORD $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
+	WORD $0x6e36de55 // fmul v21.4s, v18.4s, v22.4s
+	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x6e38de26 // fmul v6.4s, v17.4s, v24.4s
+	WORD $0x6e38de13 // fmul v19.4s, v16.4s, v24.4s
+	WORD $0x6e38dd95 // fmul v21.4s, v12.4s, v24.4s
+	FMOVQ 96(R2), F7
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ F9, 800(R10) // contacts.S.X
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ F11, 832(R10) // contacts.S.Y
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F13, 864(R10) // contacts.S.Z
+	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
+	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
+	WORD $0x6e3cdc46 // fmul v6.4s, v2.4s, v28.4s
+	WORD $0x6e3cdc87 // fmul v7.4s, v4.4s, v28.4s
+	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
+	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
+	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
+	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e3dde33 // fmul v19.4s, v17.4s, v29.4s
+	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ F6, 992(R10) // contacts.ArmB.X
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ F7, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
+	FMOVQ 80(R2), F19
+	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
+	WORD $0x6e33dc9b // fmul v27.4s, v4.4s, v19.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	FMOVQ 48(R2), F29
+	FMOVQ F8, 80(R2)
+	WORD $0x6e3dde88 // fmul v8.4s, v20.4s, v29.4s
+	FMOVQ F20, 96(R2)
+	WORD $0x6e3dde54 // fmul v20.4s, v18.4s, v29.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	FMOVQ 64(R2), F8
+	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
+	WORD $0x6e28de1d // fmul v29.4s, v16.4s, v8.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	FMOVQ F21, 896(R10) // contacts.ArmA.X
+	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
+	FMOVQ F27, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
+	FMOVQ F19, 960(R10) // contacts.ArmA.Z
+	WORD $0x4ebed5c8 // fsub v8.4s, v14.4s, v30.4s
+	FMOVQ 192(R2), F20
+	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
+	FMOVQ F12, 64(R2)
+	FMOVQ 112(R2), F12
+	FMOVQ F16, 48(R2)
+	WORD $0x4eb9d590 // fsub v16.4s, v12.4s, v25.4s
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ F8, 1376(R10) // contacts.Points[0].ArmS
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
+	FMOVQ 160(R2), F12
+	WORD $0x4ebed590 // fsub v16.4s, v12.4s, v30.4s
+	FMOVQ 144(R2), F20
+	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
+	FMOVQ F17, 112(R2)
+	FMOVQ 128(R2), F17
+	FMOVQ F3, 192(R2)
+	WORD $0x4eb9d623 // fsub v3.4s, v17.4s, v25.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	FMOVQ F16, 1536(R10) // contacts.Points[1].ArmS
+	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
+	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ F12, 1568(R10) // contacts.Points[1].ArmT
+	FMOVQ 272(R2), F3
+	WORD $0x4ebed471 // fsub v17.4s, v3.4s, v30.4s
+	FMOVQ 256(R2), F20
+	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
+	FMOVQ F18, 128(R2)
+	FMOVQ 176(R2), F18
+	FMOVQ F4, 144(R2)
+	WORD $0x4eb9d644 // fsub v4.4s, v18.4s, v25.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	FMOVQ F17, 1696(R10) // contacts.Points[2].ArmS
+	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
+	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	FMOVQ F3, 1728(R10) // contacts.Points[2].ArmT
+	FMOVQ 240(R2), F4
+	WORD $0x4ebed492 // fsub v18.4s, v4.4s, v30.4s
+	FMOVQ 224(R2), F20
+	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
+	FMOVQ F2, 176(R2)
+	FMOVQ 208(R2), F2
+	WORD $0x4eb9d443 // fsub v3.4s, v2.4s, v25.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 1856(R10) // contacts.Points[3].ArmS
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	FMOVQ F30, 1888(R10) // contacts.Points[3].ArmT
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -732,15 +827,15 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
 	FMOVQ 0(R7), F1
-	WORD $0x4ec13808 // zip1 v8.2d, v0.2d, v1.2d
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb3833 // zip1 v19.2d, v1.2d, v11.2d
-	WORD $0x4ecb7821 // zip2 v1.2d, v1.2d, v11.2d
-	WORD $0x4e93190b // uzp1 v11.4s, v8.4s, v19.4s
-	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
-	WORD $0x4e811813 // uzp1 v19.4s, v0.4s, v1.4s
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
@@ -748,1281 +843,1141 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F25
-	WORD $0x4ed9383a // zip1 v26.2d, v1.2d, v25.2d
-	WORD $0x4ed97821 // zip2 v1.2d, v1.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F29
-	FMOVQ F20, 48(R2)
-	WORD $0x4edd3b34 // zip1 v20.2d, v25.2d, v29.2d
-	WORD $0x4edd7b39 // zip2 v25.2d, v25.2d, v29.2d
-	WORD $0x4e941b5d // uzp1 v29.4s, v26.4s, v20.4s
-	WORD $0x4e945b5a // uzp2 v26.4s, v26.4s, v20.4s
-	WORD $0x4e991834 // uzp1 v20.4s, v1.4s, v25.4s
-	WORD $0x4e995821 // uzp2 v1.4s, v1.4s, v25.4s
-	WORD $0x4e3dd579 // fadd v25.4s, v11.4s, v29.4s
-	FMOVQ F11, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F8, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F19, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ 0(R7), F10
+	WORD $0x4eca382f // zip1 v15.2d, v1.2d, v10.2d
+	WORD $0x4eca7821 // zip2 v1.2d, v1.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43956 // zip1 v22.2d, v10.2d, v20.2d
+	WORD $0x4ed4794a // zip2 v10.2d, v10.2d, v20.2d
+	WORD $0x4e9619f4 // uzp1 v20.4s, v15.4s, v22.4s
+	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
+	WORD $0x4e8a1836 // uzp1 v22.4s, v1.4s, v10.4s
+	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
+	WORD $0x4e34d46a // fadd v10.4s, v3.4s, v20.4s
+	FMOVQ F3, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F2, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F4, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F0, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F29, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F26, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F20, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F20, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F15, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F22, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F1, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e3ad51d // fadd v29.4s, v8.4s, v26.4s
-	WORD $0x4e34d67a // fadd v26.4s, v19.4s, v20.4s
-	WORD $0x6e37df74 // fmul v20.4s, v27.4s, v23.4s
-	WORD $0x4e29d7c9 // fadd v9.4s, v30.4s, v9.4s
-	FMOVQ F9, 896(R10) // contacts.ArmA.X
-	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
-	FMOVQ F10, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	FMOVQ F3, 960(R10) // contacts.ArmA.Z
-	WORD $0x6e36df93 // fmul v19.4s, v28.4s, v22.4s
-	ADD $3680, R10, R0
+	WORD $0x4e2fd458 // fadd v24.4s, v2.4s, v15.4s
+	WORD $0x4e36d499 // fadd v25.4s, v4.4s, v22.4s
+	WORD $0x4e21d41d // fadd v29.4s, v0.4s, v1.4s
+	// Gather bytes 16 to 31 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F31
+	FMOVQ 16(R7), F22
+	WORD $0x4ed63bef // zip1 v15.2d, v31.2d, v22.2d
+	WORD $0x4ed67bff // zip2 v31.2d, v31.2d, v22.2d
+	FMOVQ 16(R8), F22
+	FMOVQ 16(R9), F20
+	WORD $0x4ed43ac4 // zip1 v4.2d, v22.2d, v20.2d
+	WORD $0x4ed47ad6 // zip2 v22.2d, v22.2d, v20.2d
+	WORD $0x4e8419f4 // uzp1 v20.4s, v15.4s, v4.4s
+	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
+	WORD $0x4e961be4 // uzp1 v4.4s, v31.4s, v22.4s
+	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
+	// Gather bytes 16 to 31 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F22
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23ac3 // zip1 v3.2d, v22.2d, v2.2d
+	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F30
+	WORD $0x4ede3852 // zip1 v18.2d, v2.2d, v30.2d
+	WORD $0x4ede7842 // zip2 v2.2d, v2.2d, v30.2d
+	WORD $0x4e92187e // uzp1 v30.4s, v3.4s, v18.4s
+	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
+	WORD $0x4e821ad2 // uzp1 v18.4s, v22.4s, v2.4s
+	WORD $0x4e825ad6 // uzp2 v22.4s, v22.4s, v2.4s
+	WORD $0x4e3ed682 // fadd v2.4s, v20.4s, v30.4s
+	FMOVQ F20, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F15, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F4, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F31, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F30, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e2cdf93 // fmul v19.4s, v28.4s, v12.4s
-	FMOVQ 704(R10), F8
-	WORD $0x6e37dd0b // fmul v11.4s, v8.4s, v23.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x6e36dd0b // fmul v11.4s, v8.4s, v22.4s
-	WORD $0x6e2cdf68 // fmul v8.4s, v27.4s, v12.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	FMOVQ 256(R2), F8
-	WORD $0x6e28dd1b // fmul v27.4s, v8.4s, v8.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FMOVQ 144(R2), F5
-	WORD $0x4eb5d4bb // fsub v27.4s, v5.4s, v21.4s
-	FMOVQ 128(R2), F28
-	FMOVQ F17, 256(R2)
-	WORD $0x4ea6d791 // fsub v17.4s, v28.4s, v6.4s
-	FMOVQ F18, 352(R2)
-	FMOVQ 112(R2), F18
-	FMOVQ F13, 368(R2)
-	WORD $0x4ea4d64d // fsub v13.4s, v18.4s, v4.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
-	WORD $0x4ebcd4dc // fsub v28.4s, v6.4s, v28.4s
-	WORD $0x4eb2d492 // fsub v18.4s, v4.4s, v18.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	FMOVQ F27, 1376(R10) // contacts.Points[0].ArmS
-	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F5, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 224(R2), F13
-	WORD $0x4eb5d5b1 // fsub v17.4s, v13.4s, v21.4s
-	FMOVQ 176(R2), F18
-	WORD $0x4ea6d65c // fsub v28.4s, v18.4s, v6.4s
-	FMOVQ 160(R2), F5
-	WORD $0x4ea4d4bb // fsub v27.4s, v5.4s, v4.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FMOVQ F17, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4eadd6ad // fsub v13.4s, v21.4s, v13.4s
-	WORD $0x6e2cdf3b // fmul v27.4s, v25.4s, v12.4s
-	WORD $0x6e36dfbc // fmul v28.4s, v29.4s, v22.4s
-	WORD $0x6e37df51 // fmul v17.4s, v26.4s, v23.4s
-	WORD $0x6e2cdf65 // fmul v5.4s, v27.4s, v12.4s
-	FMOVQ F8, 224(R2)
-	WORD $0x6e36df88 // fmul v8.4s, v28.4s, v22.4s
-	FMOVQ F7, 112(R2)
-	WORD $0x6e37de27 // fmul v7.4s, v17.4s, v23.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e37dd47 // fmul v7.4s, v10.4s, v23.4s
-	WORD $0x6e36dc68 // fmul v8.4s, v3.4s, v22.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6e2cdc68 // fmul v8.4s, v3.4s, v12.4s
-	WORD $0x6e37dd23 // fmul v3.4s, v9.4s, v23.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x6e36dd23 // fmul v3.4s, v9.4s, v22.4s
-	WORD $0x6e2cdd49 // fmul v9.4s, v10.4s, v12.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6e27dc09 // fmul v9.4s, v0.4s, v7.4s
+	FMOVQ F3, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F18, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F22, 640(R10) // contacts.InverseB.Angular.Off.Y
+	WORD $0x4e23d5f1 // fadd v17.4s, v15.4s, v3.4s
+	WORD $0x4e32d48c // fadd v12.4s, v4.4s, v18.4s
+	WORD $0x4e36d7f0 // fadd v16.4s, v31.4s, v22.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F10
-	FMOVQ F15, 128(R2)
-	WORD $0x4eca380f // zip1 v15.2d, v0.2d, v10.2d
-	WORD $0x4eca7800 // zip2 v0.2d, v0.2d, v10.2d
-	FMOVQ 32(R8), F10
-	FMOVQ F21, 144(R2)
-	FMOVQ 32(R9), F21
-	FMOVQ F24, 384(R2)
-	WORD $0x4ed53958 // zip1 v24.2d, v10.2d, v21.2d
-	WORD $0x4ed5794a // zip2 v10.2d, v10.2d, v21.2d
-	WORD $0x4e9819f5 // uzp1 v21.4s, v15.4s, v24.4s
-	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
-	WORD $0x4e8a1818 // uzp1 v24.4s, v0.4s, v10.4s
-	WORD $0x4e8a5800 // uzp2 v0.4s, v0.4s, v10.4s
-	WORD $0x6e28deaa // fmul v10.4s, v21.4s, v8.4s
-	FMOVQ F21, 384(R10) // contacts.InverseA.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ F0, 400(R2)
-	FMOVQ 16(R6), F0
-	FMOVQ F24, 416(R2)
-	FMOVQ 16(R7), F24
-	FMOVQ F15, 432(R2)
-	WORD $0x4ed8380f // zip1 v15.2d, v0.2d, v24.2d
-	WORD $0x4ed87800 // zip2 v0.2d, v0.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ F17, 448(R2)
-	FMOVQ 16(R9), F17
-	FMOVQ F14, 464(R2)
-	WORD $0x4ed13b0e // zip1 v14.2d, v24.2d, v17.2d
-	WORD $0x4ed17b18 // zip2 v24.2d, v24.2d, v17.2d
-	WORD $0x4e8e19f1 // uzp1 v17.4s, v15.4s, v14.4s
-	WORD $0x4e8e59ef // uzp2 v15.4s, v15.4s, v14.4s
-	WORD $0x4e98180e // uzp1 v14.4s, v0.4s, v24.4s
-	WORD $0x4e985800 // uzp2 v0.4s, v0.4s, v24.4s
-	WORD $0x6e23dc18 // fmul v24.4s, v0.4s, v3.4s
-	FMOVQ F17, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F15, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F14, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F0, 352(R10) // contacts.InverseA.Angular.Off.Y
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x6e27deaa // fmul v10.4s, v21.4s, v7.4s
-	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
-	WORD $0x6e23ddd1 // fmul v17.4s, v14.4s, v3.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x6e27dc11 // fmul v17.4s, v0.4s, v7.4s
-	WORD $0x6e28ddd8 // fmul v24.4s, v14.4s, v8.4s
-	WORD $0x6e23ddee // fmul v14.4s, v15.4s, v3.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
-	WORD $0x4eb2d4d2 // fsub v18.4s, v6.4s, v18.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dc48 // fmul v8.4s, v2.4s, v23.4s
-	WORD $0x6e36dfee // fmul v14.4s, v31.4s, v22.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x6e2cdfee // fmul v14.4s, v31.4s, v12.4s
-	WORD $0x6e37dfd8 // fmul v24.4s, v30.4s, v23.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x6e36dfd8 // fmul v24.4s, v30.4s, v22.4s
-	WORD $0x6e2cdc57 // fmul v23.4s, v2.4s, v12.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e28dc23 // fmul v3.4s, v1.4s, v8.4s
+	FMOVQ 32(R6), F14
+	FMOVQ 32(R7), F8
+	WORD $0x4ec839c3 // zip1 v3.2d, v14.2d, v8.2d
+	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
+	FMOVQ 32(R8), F8
+	FMOVQ 32(R9), F18
+	WORD $0x4ed2391e // zip1 v30.2d, v8.2d, v18.2d
+	WORD $0x4ed27908 // zip2 v8.2d, v8.2d, v18.2d
+	WORD $0x4e9e1872 // uzp1 v18.4s, v3.4s, v30.4s
+	WORD $0x4e9e5863 // uzp2 v3.4s, v3.4s, v30.4s
+	WORD $0x4e8819de // uzp1 v30.4s, v14.4s, v8.4s
+	WORD $0x4e8859ce // uzp2 v14.4s, v14.4s, v8.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F23
-	FMOVQ 32(R7), F22
-	WORD $0x4ed63aec // zip1 v12.2d, v23.2d, v22.2d
-	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
-	FMOVQ 32(R8), F22
-	FMOVQ 32(R9), F1
-	WORD $0x4ec13ade // zip1 v30.2d, v22.2d, v1.2d
-	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
-	WORD $0x4e9e1981 // uzp1 v1.4s, v12.4s, v30.4s
-	WORD $0x4e9e598c // uzp2 v12.4s, v12.4s, v30.4s
-	WORD $0x4e961afe // uzp1 v30.4s, v23.4s, v22.4s
-	WORD $0x4e965af7 // uzp2 v23.4s, v23.4s, v22.4s
-	WORD $0x6e2edc36 // fmul v22.4s, v1.4s, v14.4s
-	FMOVQ F1, 672(R10) // contacts.InverseB.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ F23, 176(R2)
-	FMOVQ 16(R6), F23
-	FMOVQ F30, 480(R2)
-	FMOVQ 16(R7), F30
-	FMOVQ F12, 496(R2)
-	WORD $0x4ede3aec // zip1 v12.2d, v23.2d, v30.2d
-	WORD $0x4ede7af7 // zip2 v23.2d, v23.2d, v30.2d
-	FMOVQ 16(R8), F30
-	FMOVQ 16(R9), F31
-	WORD $0x4edf3bc2 // zip1 v2.2d, v30.2d, v31.2d
-	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
-	WORD $0x4e82199f // uzp1 v31.4s, v12.4s, v2.4s
-	WORD $0x4e82598c // uzp2 v12.4s, v12.4s, v2.4s
-	WORD $0x4e9e1ae2 // uzp1 v2.4s, v23.4s, v30.4s
-	WORD $0x4e9e5af7 // uzp2 v23.4s, v23.4s, v30.4s
-	WORD $0x6e38defe // fmul v30.4s, v23.4s, v24.4s
-	FMOVQ F31, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F12, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F2, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F23, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e28dc36 // fmul v22.4s, v1.4s, v8.4s
-	WORD $0x6e2edffe // fmul v30.4s, v31.4s, v14.4s
-	WORD $0x6e38dc5f // fmul v31.4s, v2.4s, v24.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
-	WORD $0x6e2edc5f // fmul v31.4s, v2.4s, v14.4s
-	WORD $0x6e38dd82 // fmul v2.4s, v12.4s, v24.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 160(R2), F2
-	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
-	WORD $0x6e34df27 // fmul v7.4s, v25.4s, v20.4s
-	WORD $0x6e33dfae // fmul v14.4s, v29.4s, v19.4s
-	WORD $0x6e2bdf5f // fmul v31.4s, v26.4s, v11.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ 928(R10), F14
-	WORD $0x6e2bddd8 // fmul v24.4s, v14.4s, v11.4s
-	FMOVQ 960(R10), F31
-	FMOVQ F26, 160(R2)
-	WORD $0x6e33dffa // fmul v26.4s, v31.4s, v19.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e34dffa // fmul v26.4s, v31.4s, v20.4s
-	FMOVQ 896(R10), F31
-	FMOVQ F29, 512(R2)
-	WORD $0x6e2bdffd // fmul v29.4s, v31.4s, v11.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e33dffd // fmul v29.4s, v31.4s, v19.4s
-	WORD $0x6e34dddf // fmul v31.4s, v14.4s, v20.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	FMOVQ 224(R10), F31
-	WORD $0x6e38dfee // fmul v14.4s, v31.4s, v24.4s
-	WORD $0x6e3adebf // fmul v31.4s, v21.4s, v26.4s
-	FMOVQ F25, 528(R2)
-	WORD $0x6e3ddc19 // fmul v25.4s, v0.4s, v29.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e3adff5 // fmul v21.4s, v31.4s, v26.4s
-	FMOVQ 320(R10), F31
-	WORD $0x6e3ddfec // fmul v12.4s, v31.4s, v29.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x6e38dc0c // fmul v12.4s, v0.4s, v24.4s
-	WORD $0x6e3adff5 // fmul v21.4s, v31.4s, v26.4s
-	WORD $0x6e3ddde0 // fmul v0.4s, v15.4s, v29.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	FMOVQ 1024(R10), F0
-	WORD $0x6e2bdc15 // fmul v21.4s, v0.4s, v11.4s
-	FMOVQ 1056(R10), F25
-	WORD $0x6e33df3f // fmul v31.4s, v25.4s, v19.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e34df3f // fmul v31.4s, v25.4s, v20.4s
-	FMOVQ 992(R10), F25
-	WORD $0x6e2bdf2f // fmul v15.4s, v25.4s, v11.4s
-	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33df2f // fmul v15.4s, v25.4s, v19.4s
-	WORD $0x6e34dc19 // fmul v25.4s, v0.4s, v20.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	FMOVQ 512(R10), F12
-	WORD $0x6e35dd99 // fmul v25.4s, v12.4s, v21.4s
-	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
-	WORD $0x6e2fdeec // fmul v12.4s, v23.4s, v15.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x6e35dc20 // fmul v0.4s, v1.4s, v21.4s
-	FMOVQ 544(R10), F12
-	WORD $0x6e3fdd81 // fmul v1.4s, v12.4s, v31.4s
-	FMOVQ 608(R10), F12
-	FMOVQ F16, 544(R2)
-	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e35dee1 // fmul v1.4s, v23.4s, v21.4s
-	WORD $0x6e3fdd90 // fmul v16.4s, v12.4s, v31.4s
-	FMOVQ 576(R10), F23
-	WORD $0x6e2fdeec // fmul v12.4s, v23.4s, v15.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	FMOVQ 464(R2), F0
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 448(R2), F8
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	FMOVQ 384(R2), F1
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	FMOVQ F13, 1568(R10) // contacts.Points[1].ArmT
-	FMOVQ 272(R2), F2
-	FMOVQ 144(R2), F8
-	WORD $0x4ea8d44a // fsub v10.4s, v2.4s, v8.4s
-	FMOVQ 336(R2), F12
-	WORD $0x4ea6d58e // fsub v14.4s, v12.4s, v6.4s
-	FMOVQ 192(R2), F15
-	WORD $0x4ea4d5f0 // fsub v16.4s, v15.4s, v4.4s
-	FMOVQ 128(R2), F17
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	FMOVQ 112(R2), F18
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e27d4b5 // fadd v21.4s, v5.4s, v7.4s
-	FMOVQ 224(R2), F22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ F10, 1696(R10) // contacts.Points[2].ArmS
-	WORD $0x4ea2d502 // fsub v2.4s, v8.4s, v2.4s
-	WORD $0x4eacd4cc // fsub v12.4s, v6.4s, v12.4s
-	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
-	FMOVQ 544(R2), F9
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	FMOVQ 80(R3), F12
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ F2, 1728(R10) // contacts.Points[2].ArmT
-	FMOVQ 320(R2), F12
-	WORD $0x4ea8d58e // fsub v14.4s, v12.4s, v8.4s
-	FMOVQ 304(R2), F15
-	WORD $0x4ea6d5f0 // fsub v16.4s, v15.4s, v6.4s
-	FMOVQ 288(R2), F24
-	WORD $0x4ea4d719 // fsub v25.4s, v24.4s, v4.4s
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	FMOVQ F14, 1856(R10) // contacts.Points[3].ArmS
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x4eb5d4a0 // fsub v0.4s, v5.4s, v21.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 1888(R10) // contacts.Points[3].ArmT
-	FMOVQ 224(R10), F1
-	FMOVQ 512(R10), F3
-	WORD $0x4e23d424 // fadd v4.4s, v1.4s, v3.4s
-	FMOVQ 256(R10), F6
-	FMOVQ 544(R10), F9
-	WORD $0x4e29d4cc // fadd v12.4s, v6.4s, v9.4s
-	FMOVQ 288(R10), F15
-	WORD $0x4e37d5f0 // fadd v16.4s, v15.4s, v23.4s
-	FMOVQ 320(R10), F17
-	FMOVQ 608(R10), F18
-	WORD $0x4e32d636 // fadd v22.4s, v17.4s, v18.4s
-	FMOVQ 352(R10), F24
-	FMOVQ 640(R10), F25
-	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
-	FMOVQ 384(R10), F28
-	FMOVQ 672(R10), F29
-	WORD $0x4e3dd79e // fadd v30.4s, v28.4s, v29.4s
-	FMOVQ 928(R10), F31
-	FMOVQ 768(R10), F8
-	WORD $0x6e28dfee // fmul v14.4s, v31.4s, v8.4s
-	FMOVQ 960(R10), F2
-	FMOVQ 736(R10), F10
-	FMOVQ F7, 384(R2)
-	WORD $0x6e2adc47 // fmul v7.4s, v2.4s, v10.4s
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	FMOVQ 704(R10), F7
-	FMOVQ F5, 464(R2)
-	WORD $0x6e27dc45 // fmul v5.4s, v2.4s, v7.4s
-	FMOVQ 896(R10), F2
-	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	WORD $0x6e2adc4d // fmul v13.4s, v2.4s, v10.4s
-	WORD $0x6e27dfe2 // fmul v2.4s, v31.4s, v7.4s
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
-	WORD $0x6e25df81 // fmul v1.4s, v28.4s, v5.4s
-	WORD $0x6e2ddf1f // fmul v31.4s, v24.4s, v13.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e2edf81 // fmul v1.4s, v28.4s, v14.4s
-	WORD $0x6e25dcdf // fmul v31.4s, v6.4s, v5.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2dde26 // fmul v6.4s, v17.4s, v13.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e2edf06 // fmul v6.4s, v24.4s, v14.4s
-	WORD $0x6e25de3f // fmul v31.4s, v17.4s, v5.4s
-	WORD $0x6e2dddf1 // fmul v17.4s, v15.4s, v13.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 1024(R10), F17
-	WORD $0x6e28de3f // fmul v31.4s, v17.4s, v8.4s
-	FMOVQ 1056(R10), F15
-	WORD $0x6e2addf8 // fmul v24.4s, v15.4s, v10.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6e27ddf8 // fmul v24.4s, v15.4s, v7.4s
-	FMOVQ 992(R10), F28
-	WORD $0x6e28df8f // fmul v15.4s, v28.4s, v8.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x6e2adf8f // fmul v15.4s, v28.4s, v10.4s
-	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e3fdc7c // fmul v28.4s, v3.4s, v31.4s
-	WORD $0x6e38dfa3 // fmul v3.4s, v29.4s, v24.4s
-	WORD $0x6e2fdf31 // fmul v17.4s, v25.4s, v15.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e3fdfa3 // fmul v3.4s, v29.4s, v31.4s
-	WORD $0x6e38dd31 // fmul v17.4s, v9.4s, v24.4s
-	WORD $0x6e2fde49 // fmul v9.4s, v18.4s, v15.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdf29 // fmul v9.4s, v25.4s, v31.4s
-	WORD $0x6e38de51 // fmul v17.4s, v18.4s, v24.4s
-	WORD $0x6e2fdef2 // fmul v18.4s, v23.4s, v15.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e3cd451 // fadd v17.4s, v2.4s, v28.4s
-	WORD $0x4e23d432 // fadd v18.4s, v1.4s, v3.4s
-	WORD $0x4e29d4d7 // fadd v23.4s, v6.4s, v9.4s
-	FMOVQ 528(R2), F25
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	FMOVQ 512(R2), F29
-	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
-	FMOVQ F21, 512(R2)
-	FMOVQ 160(R2), F21
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	ADD $4448, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdf61 // fmul v1.4s, v27.4s, v27.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ 800(R10), F2
-	WORD $0x6e22de23 // fmul v3.4s, v17.4s, v2.4s
-	FMOVQ 832(R10), F5
-	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
-	FMOVQ 864(R10), F9
+	FMOVQ 32(R6), F8
+	FMOVQ F14, 208(R2)
+	FMOVQ 32(R7), F14
+	FMOVQ F30, 224(R2)
+	WORD $0x4ece391e // zip1 v30.2d, v8.2d, v14.2d
+	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
+	FMOVQ 32(R8), F14
+	FMOVQ F3, 240(R2)
+	FMOVQ 32(R9), F3
+	FMOVQ F17, 256(R2)
+	WORD $0x4ec339d1 // zip1 v17.2d, v14.2d, v3.2d
+	WORD $0x4ec379ce // zip2 v14.2d, v14.2d, v3.2d
+	WORD $0x4e911bc3 // uzp1 v3.4s, v30.4s, v17.4s
+	WORD $0x4e915bde // uzp2 v30.4s, v30.4s, v17.4s
+	WORD $0x4e8e1911 // uzp1 v17.4s, v8.4s, v14.4s
+	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
+	WORD $0x4e23d64e // fadd v14.4s, v18.4s, v3.4s
+	FMOVQ F18, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F3, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ F8, 272(R2)
+	WORD $0x6e2ddee8 // fmul v8.4s, v23.4s, v13.4s
+	FMOVQ F17, 160(R2)
+	WORD $0x6e2bdf51 // fmul v17.4s, v26.4s, v11.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	WORD $0x6e29df51 // fmul v17.4s, v26.4s, v9.4s
+	FMOVQ F30, 288(R2)
+	WORD $0x6e2ddcbe // fmul v30.4s, v5.4s, v13.4s
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	WORD $0x6e2bdcbe // fmul v30.4s, v5.4s, v11.4s
 	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
+	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
+	WORD $0x6e3adf6d // fmul v13.4s, v27.4s, v26.4s
+	WORD $0x6e37de6b // fmul v11.4s, v19.4s, v23.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x6e25de6b // fmul v11.4s, v19.4s, v5.4s
+	WORD $0x6e3adeb3 // fmul v19.4s, v21.4s, v26.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6e37deb3 // fmul v19.4s, v21.4s, v23.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25df75 // fmul v21.4s, v27.4s, v5.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e2ddc15 // fmul v21.4s, v0.4s, v13.4s
+	WORD $0x6e2bde40 // fmul v0.4s, v18.4s, v11.4s
+	WORD $0x6e33dffb // fmul v27.4s, v31.4s, v19.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e2dde40 // fmul v0.4s, v18.4s, v13.4s
+	WORD $0x6e2bde9b // fmul v27.4s, v20.4s, v11.4s
+	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6e2ddff4 // fmul v20.4s, v31.4s, v13.4s
+	WORD $0x6e2bdc9b // fmul v27.4s, v4.4s, v11.4s
+	WORD $0x6e33dde4 // fmul v4.4s, v15.4s, v19.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
+	WORD $0x6e37df9b // fmul v27.4s, v28.4s, v23.4s
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
+	WORD $0x6e25df9b // fmul v27.4s, v28.4s, v5.4s
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
+	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
+	WORD $0x6e3bdc61 // fmul v1.4s, v3.4s, v27.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdec7 // fmul v7.4s, v22.4s, v28.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e24dc61 // fmul v1.4s, v3.4s, v4.4s
+	FMOVQ 544(R10), F7
+	WORD $0x6e3bdce3 // fmul v3.4s, v7.4s, v27.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e3cdcef // fmul v15.4s, v7.4s, v28.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e24dec3 // fmul v3.4s, v22.4s, v4.4s
+	WORD $0x6e3bdcef // fmul v15.4s, v7.4s, v27.4s
+	FMOVQ 576(R10), F7
+	WORD $0x6e3cdcf6 // fmul v22.4s, v7.4s, v28.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e26d6af // fadd v15.4s, v21.4s, v6.4s
+	WORD $0x4e21d416 // fadd v22.4s, v0.4s, v1.4s
+	WORD $0x4e23d687 // fadd v7.4s, v20.4s, v3.4s
+	WORD $0x6e25dd5f // fmul v31.4s, v10.4s, v5.4s
+	WORD $0x6e37df12 // fmul v18.4s, v24.4s, v23.4s
+	FMOVQ F24, 304(R2)
+	WORD $0x6e3adf38 // fmul v24.4s, v25.4s, v26.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x6e29dde0 // fmul v0.4s, v15.4s, v9.4s
+	FMOVQ 832(R10), F1
+	WORD $0x6e21dec3 // fmul v3.4s, v22.4s, v1.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x6e29dfa3 // fmul v3.4s, v29.4s, v9.4s
+	WORD $0x6e21ddc6 // fmul v6.4s, v14.4s, v1.4s
+	WORD $0x6e24de07 // fmul v7.4s, v16.4s, v4.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
-	WORD $0x6e25dfcd // fmul v13.4s, v30.4s, v5.4s
-	WORD $0x6e29df4e // fmul v14.4s, v26.4s, v9.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e22dfcd // fmul v13.4s, v30.4s, v2.4s
-	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
-	WORD $0x6e29decf // fmul v15.4s, v22.4s, v9.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e22df4e // fmul v14.4s, v26.4s, v2.4s
-	WORD $0x6e25decf // fmul v15.4s, v22.4s, v5.4s
-	WORD $0x6e29de12 // fmul v18.4s, v16.4s, v9.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	ADD $4512, R10, R0
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e29ddc6 // fmul v6.4s, v14.4s, v9.4s
+	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
+	WORD $0x6e24dd8b // fmul v11.4s, v12.4s, v4.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dccf // fmul v15.4s, v6.4s, v2.4s
-	WORD $0x6e25ddb2 // fmul v18.4s, v13.4s, v5.4s
-	WORD $0x6e29ddd5 // fmul v21.4s, v14.4s, v9.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e34dc8d // fmul v13.4s, v4.4s, v20.4s
-	WORD $0x6e33dfce // fmul v14.4s, v30.4s, v19.4s
-	WORD $0x6e2bdf52 // fmul v18.4s, v26.4s, v11.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e34dfce // fmul v14.4s, v30.4s, v20.4s
-	WORD $0x6e33dd92 // fmul v18.4s, v12.4s, v19.4s
-	WORD $0x6e2bded5 // fmul v21.4s, v22.4s, v11.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e34df52 // fmul v18.4s, v26.4s, v20.4s
-	WORD $0x6e33ded5 // fmul v21.4s, v22.4s, v19.4s
-	WORD $0x6e2bde17 // fmul v23.4s, v16.4s, v11.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	ADD $4576, R10, R0
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e29de07 // fmul v7.4s, v16.4s, v9.4s
+	WORD $0x6e21dd8b // fmul v11.4s, v12.4s, v1.4s
+	FMOVQ 256(R2), F13
+	WORD $0x6e24ddb2 // fmul v18.4s, v13.4s, v4.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e29dc6b // fmul v11.4s, v3.4s, v9.4s
+	WORD $0x6e21dcd2 // fmul v18.4s, v6.4s, v1.4s
+	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e28dfa6 // fmul v6.4s, v29.4s, v8.4s
+	WORD $0x6e31ddc7 // fmul v7.4s, v14.4s, v17.4s
+	WORD $0x6e3ede12 // fmul v18.4s, v16.4s, v30.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x6e28ddc7 // fmul v7.4s, v14.4s, v8.4s
+	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
+	WORD $0x6e3edd93 // fmul v19.4s, v12.4s, v30.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x6e28de12 // fmul v18.4s, v16.4s, v8.4s
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ 1376(R10), F14
-	WORD $0x6e2edc75 // fmul v21.4s, v3.4s, v14.4s
-	WORD $0x6e2eddf7 // fmul v23.4s, v15.4s, v14.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e2edcd2 // fmul v18.4s, v6.4s, v14.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e35d735 // fadd v21.4s, v25.4s, v21.4s
-	WORD $0x4e37d477 // fadd v23.4s, v3.4s, v23.4s
-	WORD $0x4e32d632 // fadd v18.4s, v17.4s, v18.4s
-	FMOVQ 1408(R10), F1
-	WORD $0x6e21de38 // fmul v24.4s, v17.4s, v1.4s
-	WORD $0x6e21dcdc // fmul v28.4s, v6.4s, v1.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e21ddbd // fmul v29.4s, v13.4s, v1.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	FMOVQ 1536(R10), F24
-	WORD $0x6e38dc7c // fmul v28.4s, v3.4s, v24.4s
-	WORD $0x6e38ddff // fmul v31.4s, v15.4s, v24.4s
-	FMOVQ F11, 160(R2)
-	WORD $0x6e38dccb // fmul v11.4s, v6.4s, v24.4s
-	WORD $0x4e3cd73c // fadd v28.4s, v25.4s, v28.4s
-	WORD $0x4e3fd47f // fadd v31.4s, v3.4s, v31.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e2bd62b // fadd v11.4s, v17.4s, v11.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 1568(R10), F23
-	WORD $0x6e37de3d // fmul v29.4s, v17.4s, v23.4s
-	WORD $0x6e37dcc8 // fmul v8.4s, v6.4s, v23.4s
-	WORD $0x6e37ddaa // fmul v10.4s, v13.4s, v23.4s
-	ADD $4640, R10, R0
+	WORD $0x6e31dd93 // fmul v19.4s, v12.4s, v17.4s
+	WORD $0x6e3eddb4 // fmul v20.4s, v13.4s, v30.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	FMOVQ 1376(R10), F7
+	WORD $0x6e27dc12 // fmul v18.4s, v0.4s, v7.4s
+	WORD $0x6e27dd73 // fmul v19.4s, v11.4s, v7.4s
+	WORD $0x6e27dc74 // fmul v20.4s, v3.4s, v7.4s
+	WORD $0x4e32d7f2 // fadd v18.4s, v31.4s, v18.4s
+	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
+	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
+	FMOVQ 1408(R10), F21
+	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
+	WORD $0x6e35dc78 // fmul v24.4s, v3.4s, v21.4s
+	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 1536(R10), F19
+	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
+	WORD $0x6e33dd78 // fmul v24.4s, v11.4s, v19.4s
+	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
+	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	FMOVQ 1568(R10), F28
+	WORD $0x6e3cdde4 // fmul v4.4s, v15.4s, v28.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e3cdc74 // fmul v20.4s, v3.4s, v28.4s
+	WORD $0x6e3cdcc1 // fmul v1.4s, v6.4s, v28.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x6e38de61 // fmul v1.4s, v19.4s, v24.4s
+	WORD $0x6e3bdf84 // fmul v4.4s, v28.4s, v27.4s
+	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
+	FMOVQ 48(R3), F20
+	WORD $0x6eb4e649 // fcmgt v9.4s, v18.4s, v20.4s
+	WORD $0x6eb4e64d // fcmgt v13.4s, v18.4s, v20.4s
+	WORD $0x6e741e4d // bsl v13.16b, v18.16b, v20.16b
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 16(R3), F4
+	WORD $0x6e2dfc8d // fdiv v13.4s, v4.4s, v13.4s
+	WORD $0x6eb4e432 // fcmgt v18.4s, v1.4s, v20.4s
+	FMOVQ F30, 320(R2)
+	WORD $0x6eb4e43e // fcmgt v30.4s, v1.4s, v20.4s
+	WORD $0x6e741c3e // bsl v30.16b, v1.16b, v20.16b
+	WORD $0x6e3efc9e // fdiv v30.4s, v4.4s, v30.4s
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 1088(R10) // contacts.Coupling[0]
+	FMOVQ 1696(R10), F1
+	WORD $0x6e21dc16 // fmul v22.4s, v0.4s, v1.4s
+	WORD $0x6e21dd78 // fmul v24.4s, v11.4s, v1.4s
+	WORD $0x6e21dc7b // fmul v27.4s, v3.4s, v1.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
+	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	FMOVQ F17, 336(R2)
+	FMOVQ 1728(R10), F17
+	FMOVQ F8, 352(R2)
+	WORD $0x6e31dde8 // fmul v8.4s, v15.4s, v17.4s
+	WORD $0x6e31dc7a // fmul v26.4s, v3.4s, v17.4s
+	WORD $0x6e31dcd7 // fmul v23.4s, v6.4s, v17.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e38dc28 // fmul v8.4s, v1.4s, v24.4s
+	WORD $0x6e3bde37 // fmul v23.4s, v17.4s, v27.4s
+	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6eb4e517 // fcmgt v23.4s, v8.4s, v20.4s
+	WORD $0x6eb4e51a // fcmgt v26.4s, v8.4s, v20.4s
+	WORD $0x6e741d1a // bsl v26.16b, v8.16b, v20.16b
+	WORD $0x6e3afc9a // fdiv v26.4s, v4.4s, v26.4s
+	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
+	WORD $0x6e3bdea5 // fmul v5.4s, v21.4s, v27.4s
+	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	FMOVQ F8, 1120(R10) // contacts.Coupling[1]
+	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
+	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ F22, 1152(R10) // contacts.Coupling[2]
+	FMOVQ 1856(R10), F5
+	WORD $0x6e25dc08 // fmul v8.4s, v0.4s, v5.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R3), F22
+	WORD $0x6e761da9 // bsl v9.16b, v13.16b, v22.16b
+	FMOVQ F9, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e761fd2 // bsl v18.16b, v30.16b, v22.16b
+	FMOVQ F18, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
 	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
-	WORD $0x6e3fdf08 // fmul v8.4s, v24.4s, v31.4s
-	WORD $0x6e2bdeea // fmul v10.4s, v23.4s, v11.4s
-	WORD $0x4e28d788 // fadd v8.4s, v28.4s, v8.4s
-	FMOVQ 512(R2), F29
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	FMOVQ 1888(R10), F8
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
+	WORD $0x6e29dd06 // fmul v6.4s, v8.4s, v9.4s
+	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6eb4e466 // fcmgt v6.4s, v3.4s, v20.4s
+	WORD $0x6eb4e46b // fcmgt v11.4s, v3.4s, v20.4s
+	WORD $0x6e741c6b // bsl v11.16b, v3.16b, v20.16b
+	WORD $0x6e2bfc8b // fdiv v11.4s, v4.4s, v11.4s
+	WORD $0x6e20dce3 // fmul v3.4s, v7.4s, v0.4s
+	WORD $0x6e761f57 // bsl v23.16b, v26.16b, v22.16b
+	FMOVQ F23, 1600(R10) // contacts.Points[2].Mass
+	WORD $0x6e29dead // fmul v13.4s, v21.4s, v9.4s
+	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F3, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e20de63 // fmul v3.4s, v19.4s, v0.4s
+	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
+	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 1216(R10) // contacts.Coupling[4]
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	FMOVQ F31, 1248(R10) // contacts.Coupling[5]
+	FMOVQ 704(R10), F0
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	FMOVQ 736(R10), F3
+	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
+	FMOVQ 768(R10), F13
+	WORD $0x6e2dde0f // fmul v15.4s, v16.4s, v13.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e2ddd89 // fmul v9.4s, v12.4s, v13.4s
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	FMOVQ 256(R2), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e761d66 // bsl v6.16b, v11.16b, v22.16b
+	FMOVQ F6, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x6eb4e7a2 // fcmgt v2.4s, v29.4s, v20.4s
+	WORD $0x6eb4e7a6 // fcmgt v6.4s, v29.4s, v20.4s
+	WORD $0x6e741fa6 // bsl v6.16b, v29.16b, v20.16b
+	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
+	FMOVQ 800(R10), F9
+	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	FMOVQ 304(R2), F12
+	FMOVQ 832(R10), F14
+	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
+	FMOVQ 864(R10), F16
+	WORD $0x6e30df32 // fmul v18.4s, v25.4s, v16.4s
+	WORD $0x6e29dd77 // fmul v23.4s, v11.4s, v9.4s
+	WORD $0x6e2eddf8 // fmul v24.4s, v15.4s, v14.4s
+	WORD $0x6e30de5a // fmul v26.4s, v18.4s, v16.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 928(R10), F24
+	WORD $0x6e30df1a // fmul v26.4s, v24.4s, v16.4s
+	FMOVQ 960(R10), F27
+	WORD $0x6e2edf7d // fmul v29.4s, v27.4s, v14.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
+	FMOVQ 896(R10), F30
+	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
+	WORD $0x6e29df04 // fmul v4.4s, v24.4s, v9.4s
+	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
+	FMOVQ 224(R10), F4
+	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 384(R10), F8
+	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
+	FMOVQ 352(R10), F17
+	WORD $0x6e3fde21 // fmul v1.4s, v17.4s, v31.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x6e3add01 // fmul v1.4s, v8.4s, v26.4s
+	FMOVQ 256(R10), F5
+	WORD $0x6e3ddcbc // fmul v28.4s, v5.4s, v29.4s
+	FMOVQ 320(R10), F19
+	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e3ade35 // fmul v21.4s, v17.4s, v26.4s
+	WORD $0x6e3dde7c // fmul v28.4s, v19.4s, v29.4s
+	FMOVQ 288(R10), F7
+	WORD $0x6e3fdced // fmul v13.4s, v7.4s, v31.4s
+	WORD $0x6e761cc2 // bsl v2.16b, v6.16b, v22.16b
+	FMOVQ F2, 2208(R10) // contacts.TwistMass
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	FMOVQ 1024(R10), F2
+	WORD $0x6e30dc46 // fmul v6.4s, v2.4s, v16.4s
+	FMOVQ 1056(R10), F13
+	WORD $0x6e2eddbc // fmul v28.4s, v13.4s, v14.4s
+	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	WORD $0x6e29ddbc // fmul v28.4s, v13.4s, v9.4s
+	FMOVQ 992(R10), F29
+	WORD $0x6e30dfbf // fmul v31.4s, v29.4s, v16.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e2edfbf // fmul v31.4s, v29.4s, v14.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	FMOVQ 512(R10), F16
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	FMOVQ 672(R10), F9
+	WORD $0x6e3cdd36 // fmul v22.4s, v9.4s, v28.4s
+	FMOVQ 640(R10), F3
+	WORD $0x6e3fdc60 // fmul v0.4s, v3.4s, v31.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x6e26dd20 // fmul v0.4s, v9.4s, v6.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e3cdec9 // fmul v9.4s, v22.4s, v28.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e3fded0 // fmul v16.4s, v22.4s, v31.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
+	WORD $0x6e3cded0 // fmul v16.4s, v22.4s, v28.4s
+	FMOVQ 576(R10), F22
+	WORD $0x6e3fdec3 // fmul v3.4s, v22.4s, v31.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 352(R2), F3
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	FMOVQ 336(R2), F6
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	FMOVQ 320(R2), F16
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6e30df0c // fmul v12.4s, v24.4s, v16.4s
+	WORD $0x6e26df79 // fmul v25.4s, v27.4s, v6.4s
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x6e23df79 // fmul v25.4s, v27.4s, v3.4s
+	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e26dfda // fmul v26.4s, v30.4s, v6.4s
+	WORD $0x6e23df1c // fmul v28.4s, v24.4s, v3.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e2cdc9c // fmul v28.4s, v4.4s, v12.4s
+	WORD $0x6e39dd1f // fmul v31.4s, v8.4s, v25.4s
+	WORD $0x6e3ade24 // fmul v4.4s, v17.4s, v26.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x6e2cdd04 // fmul v4.4s, v8.4s, v12.4s
+	WORD $0x6e39dcbf // fmul v31.4s, v5.4s, v25.4s
+	WORD $0x6e3ade65 // fmul v5.4s, v19.4s, v26.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
+	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
+	WORD $0x6e3adcf3 // fmul v19.4s, v7.4s, v26.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x6e30dc44 // fmul v4.4s, v2.4s, v16.4s
+	WORD $0x6e26dda5 // fmul v5.4s, v13.4s, v6.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dda5 // fmul v5.4s, v13.4s, v3.4s
+	WORD $0x6e30dfb3 // fmul v19.4s, v29.4s, v16.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x6e26dfb3 // fmul v19.4s, v29.4s, v6.4s
+	WORD $0x6e23dc5f // fmul v31.4s, v2.4s, v3.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e24dfe7 // fmul v7.4s, v31.4s, v4.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e25dff1 // fmul v17.4s, v31.4s, v5.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e33dd1e // fmul v30.4s, v8.4s, v19.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e24dff1 // fmul v17.4s, v31.4s, v4.4s
+	FMOVQ 544(R10), F30
+	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e33dfd8 // fmul v24.4s, v30.4s, v19.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e24dd18 // fmul v24.4s, v8.4s, v4.4s
+	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dede // fmul v30.4s, v22.4s, v19.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ad6e0 // fadd v0.4s, v23.4s, v10.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	FMOVQ 240(R2), F4
+	FMOVQ 288(R2), F5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 224(R2), F5
+	FMOVQ 160(R2), F7
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	FMOVQ 208(R2), F7
+	FMOVQ 272(R2), F9
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 704(R10), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	FMOVQ 768(R10), F14
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea0d6e5 // fsub v5.4s, v23.4s, v0.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 0(R3), F7
+	WORD $0x6ea7e48f // fcmgt v15.4s, v4.4s, v7.4s
+	WORD $0x6e671c8f // bsl v15.16b, v4.16b, v7.16b
+	FMOVQ F15, 2368(R10) // contacts.Closing
+	// Gather bytes 48 to 63 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F15
+	WORD $0x4ecf3891 // zip1 v17.2d, v4.2d, v15.2d
+	WORD $0x4ecf7884 // zip2 v4.2d, v4.2d, v15.2d
+	FMOVQ 48(R8), F15
+	FMOVQ 48(R9), F18
+	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e8f1884 // uzp1 v4.4s, v4.4s, v15.4s
+	// Gather bytes 48 to 63 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F15
+	FMOVQ 48(R7), F19
+	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a78 // zip1 v24.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e981a95 // uzp1 v21.4s, v20.4s, v24.4s
+	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
+	WORD $0x4e9319ef // uzp1 v15.4s, v15.4s, v19.4s
+	WORD $0x4eb5d653 // fsub v19.4s, v18.4s, v21.4s
+	WORD $0x4eb4d638 // fsub v24.4s, v17.4s, v20.4s
+	WORD $0x4eafd499 // fsub v25.4s, v4.4s, v15.4s
+	WORD $0x6e2dde3a // fmul v26.4s, v17.4s, v13.4s
+	WORD $0x6e22dc9c // fmul v28.4s, v4.4s, v2.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	WORD $0x6e2dde5c // fmul v28.4s, v18.4s, v13.4s
+	WORD $0x4ebcd484 // fsub v4.4s, v4.4s, v28.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	// Gather bytes 32 to 47 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F28
+	WORD $0x4edc3a3e // zip1 v30.2d, v17.2d, v28.2d
+	WORD $0x4edc7a31 // zip2 v17.2d, v17.2d, v28.2d
+	FMOVQ 32(R8), F28
+	FMOVQ 32(R9), F31
+	WORD $0x4edf3b96 // zip1 v22.2d, v28.2d, v31.2d
+	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
+	WORD $0x4e961bdf // uzp1 v31.4s, v30.4s, v22.4s
+	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
+	WORD $0x4e9c1a31 // uzp1 v17.4s, v17.4s, v28.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x6e3bde81 // fmul v1.4s, v20.4s, v27.4s
+	FMOVQ 928(R10), F4
+	WORD $0x6e24ddf2 // fmul v18.4s, v15.4s, v4.4s
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	FMOVQ 896(R10), F18
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e3bdeb6 // fmul v22.4s, v21.4s, v27.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	// Gather bytes 32 to 47 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F22
+	WORD $0x4ed63a9a // zip1 v26.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	FMOVQ 32(R8), F22
+	FMOVQ 32(R9), F28
+	WORD $0x4edc3ac8 // zip1 v8.2d, v22.2d, v28.2d
+	WORD $0x4edc7ad6 // zip2 v22.2d, v22.2d, v28.2d
+	WORD $0x4e881b5c // uzp1 v28.4s, v26.4s, v8.4s
+	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
+	WORD $0x4e961a94 // uzp1 v20.4s, v20.4s, v22.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	ADD $7680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
+	FMOVQ 800(R10), F1
+	WORD $0x6e21de68 // fmul v8.4s, v19.4s, v1.4s
+	FMOVQ 832(R10), F15
+	WORD $0x6e2fdf11 // fmul v17.4s, v24.4s, v15.4s
+	FMOVQ 864(R10), F20
+	WORD $0x6e34df35 // fmul v21.4s, v25.4s, v20.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ F8, 2272(R10) // contacts.Approach.TiltS
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	FMOVQ F19, 2304(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F8
+	FMOVQ 1376(R10), F17
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	FMOVQ 1408(R10), F19
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	FMOVQ 1504(R10), F21
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1536(R10), F22
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 1568(R10), F22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 1664(R10), F21
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1696(R10), F22
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 1728(R10), F22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 1824(R10), F21
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1856(R10), F22
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 1888(R10), F22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e31dc35 // fmul v21.4s, v1.4s, v17.4s
+	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x6e33dc78 // fmul v24.4s, v3.4s, v19.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e33dcc5 // fmul v5.4s, v6.4s, v19.4s
+	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
+	WORD $0x6e28dd93 // fmul v19.4s, v12.4s, v8.4s
+	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	FMOVQ 48(R3), F24
+	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
+	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
+	WORD $0x6e781c1a // bsl v26.16b, v0.16b, v24.16b
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 64(R6), F0
-	FMOVQ 64(R7), F7
-	FMOVQ F27, 512(R2)
-	WORD $0x4ec7381b // zip1 v27.2d, v0.2d, v7.2d
-	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 64(R8), F7
-	FMOVQ F16, 528(R2)
-	FMOVQ 64(R9), F16
-	FMOVQ F22, 544(R2)
-	WORD $0x4ed038f6 // zip1 v22.2d, v7.2d, v16.2d
-	WORD $0x4ed078e7 // zip2 v7.2d, v7.2d, v16.2d
-	WORD $0x4e961b70 // uzp1 v16.4s, v27.4s, v22.4s
-	WORD $0x4e965b7b // uzp2 v27.4s, v27.4s, v22.4s
-	WORD $0x4e871816 // uzp1 v22.4s, v0.4s, v7.4s
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	FMOVQ 64(R2), F7
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	FMOVQ 64(R7), F24
+	WORD $0x4ed8381c // zip1 v28.2d, v0.2d, v24.2d
+	WORD $0x4ed87800 // zip2 v0.2d, v0.2d, v24.2d
+	FMOVQ 64(R8), F24
+	FMOVQ 64(R9), F30
+	WORD $0x4ede3b1f // zip1 v31.2d, v24.2d, v30.2d
+	WORD $0x4ede7b18 // zip2 v24.2d, v24.2d, v30.2d
+	WORD $0x4e9f1b9e // uzp1 v30.4s, v28.4s, v31.4s
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	WORD $0x4e98181f // uzp1 v31.4s, v0.4s, v24.4s
+	WORD $0x4e985800 // uzp2 v0.4s, v0.4s, v24.4s
+	FMOVQ 176(R2), F24
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	FMOVQ F0, 2176(R10) // contacts.Twist
-	FMOVQ 368(R2), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	FMOVQ F12, 368(R2)
-	FMOVQ 80(R2), F12
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	FMOVQ 240(R2), F16
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 208(R2), F10
-	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
-	FMOVQ 96(R2), F18
-	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	FMOVQ 352(R2), F10
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	FMOVQ 256(R2), F16
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
-	FMOVQ 64(R3), F27
-	FMOVQ F26, 256(R2)
-	WORD $0x6ebbe7ba // fcmgt v26.4s, v29.4s, v27.4s
-	WORD $0x6e7b1fba // bsl v26.16b, v29.16b, v27.16b
-	FMOVQ F29, 352(R2)
 	FMOVQ 16(R3), F29
-	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
-	FMOVQ F26, 96(R2)
-	FMOVQ 1344(R10), F26
-	FMOVQ F30, 208(R2)
-	WORD $0x6e2edf5e // fmul v30.4s, v26.4s, v14.4s
-	FMOVQ F30, 240(R2)
-	WORD $0x6e21df5e // fmul v30.4s, v26.4s, v1.4s
-	ADD $4704, R10, R0
+	WORD $0x6e3affbd // fdiv v29.4s, v29.4s, v26.4s
+	FMOVQ 144(R2), F26
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	FMOVQ 80(R2), F13
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	FMOVQ 96(R2), F30
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	FMOVQ 128(R2), F2
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	FMOVQ 192(R2), F18
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F30, 80(R2)
-	FMOVQ 1504(R10), F30
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	FMOVQ F4, 64(R2)
-	WORD $0x6e38dfc4 // fmul v4.4s, v30.4s, v24.4s
-	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
-	FMOVQ F30, 288(R2)
-	FMOVQ 1664(R10), F30
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 48(R2), F18
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x6e22dcea // fmul v10.4s, v7.4s, v2.4s
-	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
-	WORD $0x6e29dd92 // fmul v18.4s, v12.4s, v9.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x6ebbe6b0 // fcmgt v16.4s, v21.4s, v27.4s
-	WORD $0x6ebbe6b6 // fcmgt v22.4s, v21.4s, v27.4s
-	WORD $0x6e7b1eb6 // bsl v22.16b, v21.16b, v27.16b
-	WORD $0x6e36ffb6 // fdiv v22.4s, v29.4s, v22.4s
-	WORD $0x6ebbe515 // fcmgt v21.4s, v8.4s, v27.4s
-	WORD $0x6ebbe51e // fcmgt v30.4s, v8.4s, v27.4s
-	WORD $0x6e7b1d1e // bsl v30.16b, v8.16b, v27.16b
-	WORD $0x6e3effbe // fdiv v30.4s, v29.4s, v30.4s
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	FMOVQ F28, 1088(R10) // contacts.Coupling[0]
-	FMOVQ 1696(R10), F8
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e28ddfc // fmul v28.4s, v15.4s, v8.4s
-	WORD $0x6e28dcdf // fmul v31.4s, v6.4s, v8.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd72b // fadd v11.4s, v25.4s, v11.4s
-	WORD $0x4e3cd47c // fadd v28.4s, v3.4s, v28.4s
-	WORD $0x4e3fd63f // fadd v31.4s, v17.4s, v31.4s
-	FMOVQ 1728(R10), F9
-	WORD $0x6e29de25 // fmul v5.4s, v17.4s, v9.4s
-	WORD $0x6e29dcc2 // fmul v2.4s, v6.4s, v9.4s
-	FMOVQ F0, 48(R2)
-	WORD $0x6e29dda0 // fmul v0.4s, v13.4s, v9.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6e621ed0 // bsl v16.16b, v22.16b, v2.16b
-	FMOVQ F16, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e621fd5 // bsl v21.16b, v30.16b, v2.16b
-	FMOVQ F21, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x6e3cdd00 // fmul v0.4s, v8.4s, v28.4s
-	WORD $0x6e3fdd25 // fmul v5.4s, v9.4s, v31.4s
-	WORD $0x4e20d560 // fadd v0.4s, v11.4s, v0.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e3cddc5 // fmul v5.4s, v14.4s, v28.4s
-	WORD $0x6e3fdc30 // fmul v16.4s, v1.4s, v31.4s
-	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ F5, 1120(R10) // contacts.Coupling[1]
-	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
-	WORD $0x6ebbe405 // fcmgt v5.4s, v0.4s, v27.4s
-	WORD $0x6ebbe410 // fcmgt v16.4s, v0.4s, v27.4s
-	WORD $0x6e7b1c10 // bsl v16.16b, v0.16b, v27.16b
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	FMOVQ F11, 1152(R10) // contacts.Coupling[2]
-	WORD $0x6e30ffb0 // fdiv v16.4s, v29.4s, v16.4s
-	FMOVQ 1856(R10), F0
-	WORD $0x6e20dc6b // fmul v11.4s, v3.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20dcd5 // fmul v21.4s, v6.4s, v0.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e35d635 // fadd v21.4s, v17.4s, v21.4s
-	FMOVQ 1888(R10), F11
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x6e23dc06 // fmul v6.4s, v0.4s, v3.4s
-	WORD $0x6e35dd6d // fmul v13.4s, v11.4s, v21.4s
-	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	FMOVQ F14, 1184(R10) // contacts.Coupling[3]
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F24, 1216(R10) // contacts.Coupling[4]
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x6ebbe4c1 // fcmgt v1.4s, v6.4s, v27.4s
-	WORD $0x6ebbe4cd // fcmgt v13.4s, v6.4s, v27.4s
-	WORD $0x6e7b1ccd // bsl v13.16b, v6.16b, v27.16b
-	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
-	WORD $0x6e2dffad // fdiv v13.4s, v29.4s, v13.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	FMOVQ F25, 1248(R10) // contacts.Coupling[5]
-	FMOVQ 64(R2), F3
-	FMOVQ 704(R10), F6
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 208(R2), F14
-	FMOVQ 736(R10), F15
-	WORD $0x6e2fddd1 // fmul v17.4s, v14.4s, v15.4s
-	FMOVQ 256(R2), F21
-	FMOVQ 768(R10), F22
-	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x6e621e05 // bsl v5.16b, v16.16b, v2.16b
-	FMOVQ F5, 1600(R10) // contacts.Points[2].Mass
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	FMOVQ 368(R2), F5
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	FMOVQ 544(R2), F16
-	WORD $0x6e36de11 // fmul v17.4s, v16.4s, v22.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	FMOVQ 528(R2), F5
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ 352(R2), F5
-	WORD $0x6ebbe4a5 // fcmgt v5.4s, v5.4s, v27.4s
-	FMOVQ 96(R2), F14
-	WORD $0x6e621dc5 // bsl v5.16b, v14.16b, v2.16b
-	FMOVQ F5, 2144(R10) // contacts.SlipMass
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	FMOVQ 464(R2), F14
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	FMOVQ 96(R3), F16
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 384(R2), F17
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ 512(R2), F16
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6ea0fa15 // fneg v21.4s, v16.4s
-	FMOVQ 112(R3), F23
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x6e31ddd7 // fmul v23.4s, v14.4s, v17.4s
-	WORD $0x6ebbe478 // fcmgt v24.4s, v3.4s, v27.4s
-	WORD $0x6ebbe479 // fcmgt v25.4s, v3.4s, v27.4s
-	WORD $0x6e7b1c79 // bsl v25.16b, v3.16b, v27.16b
-	WORD $0x6e621da1 // bsl v1.16b, v13.16b, v2.16b
-	FMOVQ F1, 1760(R10) // contacts.Points[3].Mass
-	WORD $0x6e39ffbd // fdiv v29.4s, v29.4s, v25.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4eb0d6f7 // fsub v23.4s, v23.4s, v16.4s
-	WORD $0x6e37fca5 // fdiv v5.4s, v5.4s, v23.4s
-	FMOVQ 432(R2), F1
-	FMOVQ 496(R2), F3
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	FMOVQ 416(R2), F3
-	FMOVQ 480(R2), F13
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	FMOVQ 400(R2), F13
-	FMOVQ 176(R2), F16
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
-	FMOVQ F3, 2368(R10) // contacts.Closing
-	// Gather bytes 48 to 63 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F3
-	WORD $0x4ec3382d // zip1 v13.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 48(R8), F3
-	FMOVQ 48(R9), F16
-	WORD $0x4ed03877 // zip1 v23.2d, v3.2d, v16.2d
-	WORD $0x4ed07863 // zip2 v3.2d, v3.2d, v16.2d
-	WORD $0x4e9719b0 // uzp1 v16.4s, v13.4s, v23.4s
-	WORD $0x4e9759ad // uzp2 v13.4s, v13.4s, v23.4s
-	WORD $0x4e831821 // uzp1 v1.4s, v1.4s, v3.4s
-	// Gather bytes 48 to 63 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F23
-	WORD $0x4ed73879 // zip1 v25.2d, v3.2d, v23.2d
-	WORD $0x4ed77863 // zip2 v3.2d, v3.2d, v23.2d
-	FMOVQ 48(R8), F23
-	FMOVQ 48(R9), F27
-	WORD $0x4edb3afc // zip1 v28.2d, v23.2d, v27.2d
-	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
-	WORD $0x4e9c1b3b // uzp1 v27.4s, v25.4s, v28.4s
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x4e971863 // uzp1 v3.4s, v3.4s, v23.4s
-	WORD $0x4ebbd617 // fsub v23.4s, v16.4s, v27.4s
-	WORD $0x4eb9d5bc // fsub v28.4s, v13.4s, v25.4s
-	WORD $0x4ea3d43e // fsub v30.4s, v1.4s, v3.4s
-	FMOVQ 1056(R10), F31
-	WORD $0x6e3fddab // fmul v11.4s, v13.4s, v31.4s
-	FMOVQ 1024(R10), F0
-	WORD $0x6e20dc29 // fmul v9.4s, v1.4s, v0.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	FMOVQ 992(R10), F9
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e3fde08 // fmul v8.4s, v16.4s, v31.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	// Gather bytes 32 to 47 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F8
-	FMOVQ 32(R7), F13
-	WORD $0x4ecd3909 // zip1 v9.2d, v8.2d, v13.2d
-	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
-	FMOVQ 32(R8), F13
-	FMOVQ 32(R9), F31
-	WORD $0x4edf39a0 // zip1 v0.2d, v13.2d, v31.2d
-	WORD $0x4edf79ad // zip2 v13.2d, v13.2d, v31.2d
-	WORD $0x4e80193f // uzp1 v31.4s, v9.4s, v0.4s
-	WORD $0x4e805929 // uzp2 v9.4s, v9.4s, v0.4s
-	WORD $0x4e8d1908 // uzp1 v8.4s, v8.4s, v13.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVQ 960(R10), F0
-	WORD $0x6e20df21 // fmul v1.4s, v25.4s, v0.4s
-	FMOVQ 928(R10), F11
-	WORD $0x6e2bdc6d // fmul v13.4s, v3.4s, v11.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	FMOVQ 896(R10), F13
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	ADD $320, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20df70 // fmul v16.4s, v27.4s, v0.4s
-	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	FMOVQ F14, 2080(R10) // contacts.GripMass.Y
-	WORD $0x6e621fb8 // bsl v24.16b, v29.16b, v2.16b
-	FMOVQ F24, 2208(R10) // contacts.TwistMass
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	FMOVQ F21, 2112(R10) // contacts.GripMass.Z
-	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
-	// Gather bytes 32 to 47 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F5
-	WORD $0x4ec5384e // zip1 v14.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	FMOVQ 32(R8), F5
-	FMOVQ 32(R9), F16
-	WORD $0x4ed038b1 // zip1 v17.2d, v5.2d, v16.2d
-	WORD $0x4ed078a5 // zip2 v5.2d, v5.2d, v16.2d
-	WORD $0x4e9119d0 // uzp1 v16.4s, v14.4s, v17.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	FMOVQ 800(R10), F1
-	WORD $0x6e21dee2 // fmul v2.4s, v23.4s, v1.4s
-	FMOVQ 832(R10), F3
-	WORD $0x6e23df85 // fmul v5.4s, v28.4s, v3.4s
-	FMOVQ 864(R10), F9
-	WORD $0x6e29dfce // fmul v14.4s, v30.4s, v9.4s
-	ADD $384, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FMOVQ F2, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	FMOVQ 160(R2), F2
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	FMOVQ F23, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 240(R2), F5
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	FMOVQ 80(R2), F4
-	FMOVQ 288(R2), F8
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ 1664(R10), F8
-	FMOVQ 1696(R10), F14
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 1728(R10), F14
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ 1824(R10), F8
-	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
-	FMOVQ 1856(R10), F14
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 1888(R10), F14
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
-	WORD $0x6e25dc6e // fmul v14.4s, v3.4s, v5.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x6e24de90 // fmul v16.4s, v20.4s, v4.4s
-	WORD $0x6e24de71 // fmul v17.4s, v19.4s, v4.4s
-	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
-	ADD $448, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
-	WORD $0x6e3addf0 // fmul v16.4s, v15.4s, v26.4s
-	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	FMOVQ F10, 1984(R10) // contacts.GripS
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	FMOVQ 48(R2), F17
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ F7, 2016(R10) // contacts.GripT
-	FMOVQ 2176(R10), F12
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	ADD $512, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
 	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x6e3add61 // fmul v1.4s, v11.4s, v26.4s
-	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e3adda2 // fmul v2.4s, v13.4s, v26.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 112(R2), F2
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	FMOVQ 64(R2), F28
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
+	WORD $0x6e2fdf52 // fmul v18.4s, v26.4s, v15.4s
+	WORD $0x6e34ddbc // fmul v28.4s, v13.4s, v20.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	FMOVQ F2, 1984(R10) // contacts.GripS
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e3adc43 // fmul v3.4s, v2.4s, v26.4s
-	FMOVQ 1056(R10), F6
-	WORD $0x6e30dcc7 // fmul v7.4s, v6.4s, v16.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 992(R10), F7
-	WORD $0x6e3adce9 // fmul v9.4s, v7.4s, v26.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	ADD $576, R11, R0
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	FMOVQ F24, 2016(R10) // contacts.GripT
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F5
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e671fb9 // bsl v25.16b, v29.16b, v7.16b
+	FMOVQ F25, 2144(R10) // contacts.SlipMass
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ 96(R3), F0
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ 112(R3), F0
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
+	WORD $0x6e33df62 // fmul v2.4s, v27.4s, v19.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	FMOVQ 896(R10), F2
+	WORD $0x6e28dc43 // fmul v3.4s, v2.4s, v8.4s
+	WORD $0x6e2adee6 // fmul v6.4s, v23.4s, v10.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FMOVQ 1024(R10), F3
+	WORD $0x6e28dc64 // fmul v4.4s, v3.4s, v8.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	FMOVQ 1056(R10), F7
+	WORD $0x6e33dce9 // fmul v9.4s, v7.4s, v19.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ 992(R10), F9
+	WORD $0x6e28dd2b // fmul v11.4s, v9.4s, v8.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x6e26ff39 // fdiv v25.4s, v25.4s, v6.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F9
-	FMOVQ 0(R7), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	FMOVQ 0(R8), F10
-	FMOVQ 0(R9), F12
-	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
-	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
-	WORD $0x4e8e196c // uzp1 v12.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e8a192e // uzp1 v14.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecb3982 // zip1 v2.2d, v12.2d, v11.2d
-	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4ec939c5 // zip1 v5.2d, v14.2d, v9.2d
-	WORD $0x4ec979ce // zip2 v14.2d, v14.2d, v9.2d
-	WORD $0x4e851848 // uzp1 v8.4s, v2.4s, v5.4s
-	FMOVQ F8, 0(R6)
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8e1982 // uzp1 v2.4s, v12.4s, v14.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
-	FMOVQ 352(R10), F9
-	WORD $0x6e2ddd2a // fmul v10.4s, v9.4s, v13.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ 256(R10), F8
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 320(R10), F10
-	WORD $0x6e2ddd4b // fmul v11.4s, v10.4s, v13.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13808 // zip1 v8.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F10
-	WORD $0x4eca382b // zip1 v11.2d, v1.2d, v10.2d
-	WORD $0x4eca7821 // zip2 v1.2d, v1.2d, v10.2d
-	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e81180b // uzp1 v11.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec83941 // zip1 v1.2d, v10.2d, v8.2d
-	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
-	WORD $0x4ec03962 // zip1 v2.2d, v11.2d, v0.2d
-	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 16(R9)
-	ADD $608, R11, R0
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F12
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R10), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ece39e3 // zip1 v3.2d, v15.2d, v14.2d
+	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
+	WORD $0x4ecc3a06 // zip1 v6.2d, v16.2d, v12.2d
+	WORD $0x4ecc7a10 // zip2 v16.2d, v16.2d, v12.2d
+	WORD $0x4e86186b // uzp1 v11.4s, v3.4s, v6.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e9019e3 // uzp1 v3.4s, v15.4s, v16.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 0(R9)
+	FMOVQ 224(R10), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e3bdccb // fmul v11.4s, v6.4s, v27.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	FMOVQ 320(R10), F13
+	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	FMOVQ 288(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec2382b // zip1 v11.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd384e // zip1 v14.2d, v2.2d, v13.2d
+	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
+	WORD $0x4e8e196d // uzp1 v13.4s, v11.4s, v14.4s
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e82182e // uzp1 v14.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ecb39a2 // zip1 v2.2d, v13.2d, v11.2d
+	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
+	WORD $0x4ec139c3 // zip1 v3.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 416(R10), F1
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 480(R10), F3
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e85188a // uzp1 v10.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F6
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb38cc // zip1 v12.2d, v6.2d, v11.2d
+	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
+	WORD $0x4e8c190b // uzp1 v11.4s, v8.4s, v12.4s
+	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
+	WORD $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec43941 // zip1 v1.2d, v10.2d, v4.2d
-	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
-	FMOVQ 640(R10), F4
-	WORD $0x6e27dc85 // fmul v5.4s, v4.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ec83961 // zip1 v1.2d, v11.2d, v8.2d
+	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
+	WORD $0x4ec53982 // zip1 v2.2d, v12.2d, v5.2d
+	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 512(R10), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	FMOVQ F10, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	FMOVQ F23, 2080(R10) // contacts.GripMass.Y
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	FMOVQ F0, 2112(R10) // contacts.GripMass.Z
+	FMOVQ 640(R10), F0
+	WORD $0x6e29dc05 // fmul v5.4s, v0.4s, v9.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	FMOVQ 608(R10), F5
-	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6e29dca6 // fmul v6.4s, v5.4s, v9.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 16(R8), F3
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 16(R8), F4
 	FMOVQ 16(R9), F6
-	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
-	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
 	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
 	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
 	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4ec338e1 // zip1 v1.2d, v7.2d, v3.2d
+	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
@@ -2065,7 +2020,7 @@ TEXT ·projectPatchContactsNEON(SB), 0, $176-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2109,7 +2064,7 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
@@ -2137,7 +2092,7 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
@@ -2151,7 +2106,7 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $2848, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
@@ -2179,302 +2134,303 @@ loop:
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $2912, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
 	FMOVQ 768(R10), F26
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	FMOVQ 800(R10), F28
-	WORD $0x6e3cdcae // fmul v14.4s, v5.4s, v28.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 832(R10), F15
-	WORD $0x6e2fdd2b // fmul v11.4s, v9.4s, v15.4s
-	FMOVQ 864(R10), F13
-	WORD $0x6e2ddd58 // fmul v24.4s, v10.4s, v13.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x6e2ddf2b // fmul v11.4s, v25.4s, v13.4s
-	ADD $2976, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdf58 // fmul v24.4s, v26.4s, v15.4s
-	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
-	WORD $0x6e3cdf58 // fmul v24.4s, v26.4s, v28.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e2dded0 // fmul v16.4s, v22.4s, v13.4s
-	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
-	WORD $0x6e3cdf32 // fmul v18.4s, v25.4s, v28.4s
-	ADD $3040, R10, R0
+	FMOVQ 800(R10), F15
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	FMOVQ 832(R10), F28
+	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
+	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
+	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
+	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	FMOVQ 1376(R10), F9
-	WORD $0x6e2edd2a // fmul v10.4s, v9.4s, v14.4s
+	WORD $0x6e30dd2a // fmul v10.4s, v9.4s, v16.4s
+	FMOVQ 1408(R10), F18
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	FMOVQ 1312(R10), F18
-	FMOVQ 16(R2), F23
-	WORD $0x6e37de4d // fmul v13.4s, v18.4s, v23.4s
-	ADD $3104, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eade64f // fcmgt v15.4s, v18.4s, v13.4s
-	WORD $0x6e6d1e4f // bsl v15.16b, v18.16b, v13.16b
-	FMOVQ 32(R2), F13
-	WORD $0x6eade5f2 // fcmgt v18.4s, v15.4s, v13.4s
-	WORD $0x6e6d1df2 // bsl v18.16b, v15.16b, v13.16b
-	FMOVQ 1408(R10), F15
-	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
-	FMOVQ 1536(R10), F26
-	WORD $0x6e2edf59 // fmul v25.4s, v26.4s, v14.4s
-	FMOVQ 1568(R10), F22
-	WORD $0x6e25decf // fmul v15.4s, v22.4s, v5.4s
-	WORD $0x4e39d599 // fadd v25.4s, v12.4s, v25.4s
-	FMOVQ 1472(R10), F9
-	WORD $0x6e37dd36 // fmul v22.4s, v9.4s, v23.4s
-	WORD $0x6eb6e53a // fcmgt v26.4s, v9.4s, v22.4s
-	WORD $0x6e761d3a // bsl v26.16b, v9.16b, v22.16b
-	WORD $0x6eade749 // fcmgt v9.4s, v26.4s, v13.4s
-	WORD $0x6e6d1f49 // bsl v9.16b, v26.16b, v13.16b
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R2), F22
-	FMOVQ 1440(R10), F26
-	FMOVQ F0, 48(R2)
-	WORD $0x6e3adec0 // fmul v0.4s, v22.4s, v26.4s
-	FMOVQ F4, 64(R2)
-	FMOVQ 1696(R10), F4
-	FMOVQ F2, 80(R2)
-	WORD $0x6e2edc82 // fmul v2.4s, v4.4s, v14.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ 1312(R10), F23
+	FMOVQ 16(R2), F11
+	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
+	WORD $0x6ebce6ef // fcmgt v15.4s, v23.4s, v28.4s
+	WORD $0x6e7c1eef // bsl v15.16b, v23.16b, v28.16b
+	FMOVQ 32(R2), F23
+	WORD $0x6eb7e5fc // fcmgt v28.4s, v15.4s, v23.4s
+	WORD $0x6e771dfc // bsl v28.16b, v15.16b, v23.16b
+	FMOVQ 0(R2), F15
+	FMOVQ 1280(R10), F26
+	WORD $0x6e3addf9 // fmul v25.4s, v15.4s, v26.4s
 	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 1728(R10), F15
-	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
-	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	FMOVQ 1632(R10), F28
-	WORD $0x6e37df8f // fmul v15.4s, v28.4s, v23.4s
-	WORD $0x6eafe784 // fcmgt v4.4s, v28.4s, v15.4s
-	WORD $0x6e6f1f84 // bsl v4.16b, v28.16b, v15.16b
-	ADD $3232, R10, R0
+	FMOVQ 1536(R10), F28
+	WORD $0x6e30df96 // fmul v22.4s, v28.4s, v16.4s
+	FMOVQ 1568(R10), F18
+	WORD $0x6e25de49 // fmul v9.4s, v18.4s, v5.4s
+	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eade48f // fcmgt v15.4s, v4.4s, v13.4s
-	WORD $0x6e6d1c8f // bsl v15.16b, v4.16b, v13.16b
-	FMOVQ 1856(R10), F4
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 1088(R10), F9
-	WORD $0x6e29dc0f // fmul v15.4s, v0.4s, v9.4s
-	FMOVQ 1280(R10), F18
-	WORD $0x6e32dedc // fmul v28.4s, v22.4s, v18.4s
-	FMOVQ 1600(R10), F4
-	FMOVQ F3, 96(R2)
-	WORD $0x6e24dec3 // fmul v3.4s, v22.4s, v4.4s
-	FMOVQ F17, 112(R2)
-	FMOVQ 1888(R10), F17
-	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
-	ADD $3296, R10, R0
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	FMOVQ 1472(R10), F9
+	WORD $0x6e2bdd32 // fmul v18.4s, v9.4s, v11.4s
+	WORD $0x6eb2e53c // fcmgt v28.4s, v9.4s, v18.4s
+	WORD $0x6e721d3c // bsl v28.16b, v9.16b, v18.16b
+	WORD $0x6eb7e789 // fcmgt v9.4s, v28.4s, v23.4s
+	WORD $0x6e771f89 // bsl v9.16b, v28.16b, v23.16b
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
+	FMOVQ 1440(R10), F9
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	FMOVQ 1696(R10), F10
+	WORD $0x6e30dd52 // fmul v18.4s, v10.4s, v16.4s
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 1792(R10), F2
-	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
-	WORD $0x6eb7e445 // fcmgt v5.4s, v2.4s, v23.4s
-	WORD $0x6e771c45 // bsl v5.16b, v2.16b, v23.16b
-	WORD $0x6eade4a2 // fcmgt v2.4s, v5.4s, v13.4s
-	WORD $0x6e6d1ca2 // bsl v2.16b, v5.16b, v13.16b
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ 1760(R10), F2
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	FMOVQ 1344(R10), F5
-	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
-	FMOVQ 1504(R10), F10
+	FMOVQ 1728(R10), F28
+	WORD $0x6e25df8a // fmul v10.4s, v28.4s, v5.4s
+	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	FMOVQ 1632(R10), F10
+	WORD $0x6e2bdd5c // fmul v28.4s, v10.4s, v11.4s
+	FMOVQ F0, 48(R2)
+	WORD $0x6ebce540 // fcmgt v0.4s, v10.4s, v28.4s
+	WORD $0x6e7c1d40 // bsl v0.16b, v10.16b, v28.16b
+	FMOVQ 1344(R10), F10
 	WORD $0x4ebad55a // fsub v26.4s, v10.4s, v26.4s
-	FMOVQ 1664(R10), F13
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	FMOVQ 1824(R10), F14
-	WORD $0x4eacd5cc // fsub v12.4s, v14.4s, v12.4s
-	FMOVQ 1120(R10), F23
-	WORD $0x6e37dc79 // fmul v25.4s, v3.4s, v23.4s
-	FMOVQ 1184(R10), F17
-	WORD $0x6e31dc4e // fmul v14.4s, v2.4s, v17.4s
-	ADD $3424, R10, R0
+	FMOVQ 1504(R10), F28
+	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
+	WORD $0x6eb7e41c // fcmgt v28.4s, v0.4s, v23.4s
+	WORD $0x6e771c1c // bsl v28.16b, v0.16b, v23.16b
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	FMOVQ 1152(R10), F13
-	WORD $0x6e2ddc6a // fmul v10.4s, v3.4s, v13.4s
+	FMOVQ 1600(R10), F0
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	FMOVQ 1664(R10), F28
+	WORD $0x4eb2d792 // fsub v18.4s, v28.4s, v18.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	FMOVQ 1856(R10), F28
+	WORD $0x6e30df90 // fmul v16.4s, v28.4s, v16.4s
+	FMOVQ 1888(R10), F28
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1792(R10), F5
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x6eabe4b0 // fcmgt v16.4s, v5.4s, v11.4s
+	WORD $0x6e6b1cb0 // bsl v16.16b, v5.16b, v11.16b
+	WORD $0x6eb7e605 // fcmgt v5.4s, v16.4s, v23.4s
+	WORD $0x6e771e05 // bsl v5.16b, v16.16b, v23.16b
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1760(R10), F5
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	FMOVQ 1824(R10), F11
+	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6ea5e750 // fcmgt v16.4s, v26.4s, v5.4s
+	WORD $0x6e651f50 // bsl v16.16b, v26.16b, v5.16b
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	FMOVQ 1088(R10), F23
+	WORD $0x6e37dd2a // fmul v10.4s, v9.4s, v23.4s
+	FMOVQ 1120(R10), F28
+	FMOVQ F4, 64(R2)
+	WORD $0x6e3cdc04 // fmul v4.4s, v0.4s, v28.4s
+	FMOVQ F2, 80(R2)
+	FMOVQ 1184(R10), F2
+	FMOVQ F3, 96(R2)
+	WORD $0x6e22dde3 // fmul v3.4s, v15.4s, v2.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	FMOVQ 1152(R10), F11
+	FMOVQ F17, 112(R2)
+	WORD $0x6e2bdc11 // fmul v17.4s, v0.4s, v11.4s
 	FMOVQ F21, 128(R2)
 	FMOVQ 1216(R10), F21
 	FMOVQ F19, 144(R2)
-	WORD $0x6e35dc53 // fmul v19.4s, v2.4s, v21.4s
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	WORD $0x6e37df97 // fmul v23.4s, v28.4s, v23.4s
-	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	ADD $3488, R10, R0
+	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1248(R10), F12
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x6e31df9c // fmul v28.4s, v28.4s, v17.4s
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	FMOVQ 0(R3), F17
-	WORD $0x6eb1e655 // fcmgt v21.4s, v18.4s, v17.4s
-	WORD $0x6e711e55 // bsl v21.16b, v18.16b, v17.16b
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	ADD $3552, R10, R0
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	FMOVQ 1248(R10), F16
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6eb1e74c // fcmgt v12.4s, v26.4s, v17.4s
-	WORD $0x6e711f4c // bsl v12.16b, v26.16b, v17.16b
-	FMOVQ 1504(R10), F14
-	WORD $0x4eaed58f // fsub v15.4s, v12.4s, v14.4s
-	WORD $0x6e2fdd35 // fmul v21.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	ADD $3616, R10, R0
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x6ea5e6c2 // fcmgt v2.4s, v22.4s, v5.4s
+	WORD $0x6e651ec2 // bsl v2.16b, v22.16b, v5.16b
+	FMOVQ 1504(R10), F3
+	WORD $0x4ea3d444 // fsub v4.4s, v2.4s, v3.4s
+	WORD $0x6e24deea // fmul v10.4s, v23.4s, v4.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x6ea5e644 // fcmgt v4.4s, v18.4s, v5.4s
+	WORD $0x6e651e44 // bsl v4.16b, v18.16b, v5.16b
+	FMOVQ 1664(R10), F10
+	WORD $0x4eaad490 // fsub v16.4s, v4.4s, v10.4s
+	WORD $0x6e30df91 // fmul v17.4s, v28.4s, v16.4s
+	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	WORD $0x6eb1e48a // fcmgt v10.4s, v4.4s, v17.4s
-	WORD $0x6e711c8a // bsl v10.16b, v4.16b, v17.16b
-	FMOVQ 1664(R10), F15
-	WORD $0x4eafd553 // fsub v19.4s, v10.4s, v15.4s
-	WORD $0x6e33def5 // fmul v21.4s, v23.4s, v19.4s
-	WORD $0x6e33ddb9 // fmul v25.4s, v13.4s, v19.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	ADD $3680, R10, R0
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6ea5e58f // fcmgt v15.4s, v12.4s, v5.4s
+	WORD $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
+	FMOVQ 1824(R10), F12
+	FMOVQ F15, 1824(R10) // contacts.Points[3].Push
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 1856(R10), F12
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 1888(R10), F16
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x6eb1e6c2 // fcmgt v2.4s, v22.4s, v17.4s
-	WORD $0x6e711ec2 // bsl v2.16b, v22.16b, v17.16b
-	FMOVQ 1824(R10), F19
-	FMOVQ F2, 1824(R10) // contacts.Points[3].Push
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 1856(R10), F19
-	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1888(R10), F21
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x6eb1e480 // fcmgt v0.4s, v4.4s, v17.4s
-	WORD $0x6e711c80 // bsl v0.16b, v4.16b, v17.16b
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6ea5e640 // fcmgt v0.4s, v18.4s, v5.4s
+	WORD $0x6e651e40 // bsl v0.16b, v18.16b, v5.16b
 	FMOVQ F0, 1664(R10) // contacts.Points[2].Push
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
-	ADD $3808, R10, R0
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	FMOVQ 1696(R10), F3
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	FMOVQ 1728(R10), F4
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	FMOVQ 1696(R10), F4
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	WORD $0x6eb1e74a // fcmgt v10.4s, v26.4s, v17.4s
-	WORD $0x6e711f4a // bsl v10.16b, v26.16b, v17.16b
+	FMOVQ 1728(R10), F9
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x6ea5e6ca // fcmgt v10.4s, v22.4s, v5.4s
+	WORD $0x6e651eca // bsl v10.16b, v22.16b, v5.16b
 	FMOVQ F10, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	ADD $3872, R10, R0
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ 1536(R10), F12
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	FMOVQ 1568(R10), F13
-	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	WORD $0x6eb1e649 // fcmgt v9.4s, v18.4s, v17.4s
-	WORD $0x6e711e49 // bsl v9.16b, v18.16b, v17.16b
-	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 1536(R10), F2
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	FMOVQ 1568(R10), F3
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x6ea5e74b // fcmgt v11.4s, v26.4s, v5.4s
+	WORD $0x6e651f4b // bsl v11.16b, v26.16b, v5.16b
+	FMOVQ 1344(R10), F5
+	FMOVQ F11, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	FMOVQ 1376(R10), F5
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	FMOVQ 1408(R10), F14
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	ADD $3936, R10, R0
+	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
+	FMOVQ 1408(R10), F17
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	ADD $4000, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ 704(R10), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	FMOVQ 736(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	FMOVQ 768(R10), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	FMOVQ 800(R10), F4
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	FMOVQ 832(R10), F9
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	FMOVQ 864(R10), F10
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	ADD $4064, R10, R0
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
 	FMOVQ 928(R10), F5
-	WORD $0x6e23dcac // fmul v12.4s, v5.4s, v3.4s
-	FMOVQ 960(R10), F13
-	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	FMOVQ 896(R10), F11
-	WORD $0x6e23dd6e // fmul v14.4s, v11.4s, v3.4s
-	ADD $4128, R10, R0
+	WORD $0x6e23dcab // fmul v11.4s, v5.4s, v3.4s
+	FMOVQ 960(R10), F12
+	WORD $0x6e22dd8f // fmul v15.4s, v12.4s, v2.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
 	FMOVQ 1024(R10), F5
 	WORD $0x6e23dcae // fmul v14.4s, v5.4s, v3.4s
 	FMOVQ 1056(R10), F15
 	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	ADD $4192, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
@@ -2486,7 +2442,7 @@ loop:
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	ADD $4256, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	FMOVQ 128(R10), F4
@@ -2511,35 +2467,35 @@ loop:
 	FMOVQ F4, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	ADD $4320, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F4
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
 	FMOVQ 384(R10), F5
-	WORD $0x6e2ddca9 // fmul v9.4s, v5.4s, v13.4s
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
 	FMOVQ 352(R10), F10
-	WORD $0x6e2bdd51 // fmul v17.4s, v10.4s, v11.4s
+	WORD $0x6e2ddd51 // fmul v17.4s, v10.4s, v13.4s
 	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	FMOVQ 256(R10), F9
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
 	FMOVQ 320(R10), F17
-	WORD $0x6e2bde32 // fmul v18.4s, v17.4s, v11.4s
+	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	ADD $4384, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 	FMOVQ 288(R10), F9
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	ADD $4448, R10, R0
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
@@ -2585,7 +2541,7 @@ loop:
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $4512, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -2600,7 +2556,7 @@ loop:
 	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $4544, R10, R0
+	ADD $7200, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
@@ -2649,7 +2605,7 @@ TEXT ·relaxPatchContactsNEON(SB), 0, $288-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2698,7 +2654,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2748,7 +2704,7 @@ loop:
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
@@ -2761,472 +2717,469 @@ loop:
 	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
 	FMOVQ 768(R10), F5
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e26dc90 // fmul v16.4s, v4.4s, v6.4s
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e32dc71 // fmul v17.4s, v3.4s, v18.4s
-	ADD $2848, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e26dcb3 // fmul v19.4s, v5.4s, v6.4s
 	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6e32dc22 // fmul v2.4s, v1.4s, v18.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
-	WORD $0x6e26dc74 // fmul v20.4s, v3.4s, v6.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 800(R10), F2
+	WORD $0x6e22dc86 // fmul v6.4s, v4.4s, v2.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
+	FMOVQ 864(R10), F17
+	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
+	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
+	WORD $0x6e31dc33 // fmul v19.4s, v1.4s, v17.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
+	WORD $0x6e22dc74 // fmul v20.4s, v3.4s, v2.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD $2912, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1376(R10), F7
-	WORD $0x6e30dce8 // fmul v8.4s, v7.4s, v16.4s
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	FMOVQ 1408(R10), F20
+	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	FMOVQ 1536(R10), F20
-	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
-	WORD $0x4e35d5f5 // fadd v21.4s, v15.4s, v21.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1536(R10), F21
+	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
+	FMOVQ 1568(R10), F23
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	WORD $0x4e36d5f6 // fadd v22.4s, v15.4s, v22.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	FMOVQ 1312(R10), F24
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	FMOVQ F24, 1312(R10) // contacts.Points[0].Separation
+	FMOVQ 1472(R10), F8
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
 	FMOVQ 1696(R10), F22
-	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
-	FMOVQ 1408(R10), F24
-	WORD $0x6e24df19 // fmul v25.4s, v24.4s, v4.4s
-	FMOVQ 1568(R10), F26
+	WORD $0x6e26ded9 // fmul v25.4s, v22.4s, v6.4s
+	FMOVQ 1728(R10), F26
 	WORD $0x6e24df5b // fmul v27.4s, v26.4s, v4.4s
-	FMOVQ 1728(R10), F28
-	WORD $0x6e24df9d // fmul v29.4s, v28.4s, v4.4s
-	WORD $0x4e37d5f7 // fadd v23.4s, v15.4s, v23.4s
+	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 1632(R10), F27
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1632(R10) // contacts.Points[2].Separation
+	FMOVQ 1856(R10), F25
+	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
+	FMOVQ 1888(R10), F28
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	FMOVQ 1792(R10), F4
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	FMOVQ F4, 1792(R10) // contacts.Points[3].Separation
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F30
-	FMOVQ 16(R7), F31
-	WORD $0x4edf3bdc // zip1 v28.2d, v30.2d, v31.2d
-	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
-	FMOVQ 16(R8), F31
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63bfa // zip1 v26.2d, v31.2d, v22.2d
-	WORD $0x4ed67bff // zip2 v31.2d, v31.2d, v22.2d
-	WORD $0x4e9a1b96 // uzp1 v22.4s, v28.4s, v26.4s
-	WORD $0x4e9a5b9c // uzp2 v28.4s, v28.4s, v26.4s
-	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	WORD $0x6e29df9f // fmul v31.4s, v28.4s, v9.4s
-	FMOVQ F30, 0(R2)
-	WORD $0x6e2bdf5e // fmul v30.4s, v26.4s, v11.4s
-	WORD $0x6e2cdf54 // fmul v20.4s, v26.4s, v12.4s
-	WORD $0x6e29ded8 // fmul v24.4s, v22.4s, v9.4s
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf38dd // zip1 v29.2d, v6.2d, v15.2d
+	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F30
+	WORD $0x4ede39ff // zip1 v31.2d, v15.2d, v30.2d
+	WORD $0x4ede79ef // zip2 v15.2d, v15.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e8f18df // uzp1 v31.4s, v6.4s, v15.4s
+	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F9
-	FMOVQ 16(R7), F7
-	WORD $0x4ec73932 // zip1 v18.2d, v9.2d, v7.2d
-	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F5
-	WORD $0x4ec538e3 // zip1 v3.2d, v7.2d, v5.2d
-	WORD $0x4ec578e7 // zip2 v7.2d, v7.2d, v5.2d
-	WORD $0x4e831a45 // uzp1 v5.4s, v18.4s, v3.4s
-	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
-	WORD $0x4e871923 // uzp1 v3.4s, v9.4s, v7.4s
-	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
-	ADD $2976, R10, R0
+	FMOVQ 16(R6), F15
+	FMOVQ F6, 0(R2)
+	FMOVQ 16(R7), F6
+	WORD $0x4ec639e4 // zip1 v4.2d, v15.2d, v6.2d
+	WORD $0x4ec679ef // zip2 v15.2d, v15.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F28
+	WORD $0x4edc38d9 // zip1 v25.2d, v6.2d, v28.2d
+	WORD $0x4edc78c6 // zip2 v6.2d, v6.2d, v28.2d
+	WORD $0x4e99189c // uzp1 v28.4s, v4.4s, v25.4s
+	WORD $0x4e995884 // uzp2 v4.4s, v4.4s, v25.4s
+	WORD $0x4e8619f9 // uzp1 v25.4s, v15.4s, v6.4s
+	WORD $0x4e8659ef // uzp2 v15.4s, v15.4s, v6.4s
+	WORD $0x4ebcd7c6 // fsub v6.4s, v30.4s, v28.4s
+	FMOVQ F15, 16(R2)
+	WORD $0x4ea4d7af // fsub v15.4s, v29.4s, v4.4s
+	WORD $0x4eb9d7fb // fsub v27.4s, v31.4s, v25.4s
+	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20de47 // fmul v7.4s, v18.4s, v0.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e2adc79 // fmul v25.4s, v3.4s, v10.4s
-	WORD $0x6e2ddc7b // fmul v27.4s, v3.4s, v13.4s
-	FMOVQ F9, 16(R2)
-	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	FMOVQ 1856(R10), F29
-	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
-	FMOVQ 1312(R10), F24
-	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
-	FMOVQ F24, 1312(R10) // contacts.Points[0].Separation
-	FMOVQ 1472(R10), F8
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
-	WORD $0x6e2bded5 // fmul v21.4s, v22.4s, v11.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdf9e // fmul v30.4s, v28.4s, v12.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x4ea9d77b // fsub v27.4s, v27.4s, v9.4s
-	WORD $0x6e2adca9 // fmul v9.4s, v5.4s, v10.4s
-	WORD $0x6e2dde59 // fmul v25.4s, v18.4s, v13.4s
-	FMOVQ 1632(R10), F12
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 1632(R10) // contacts.Points[2].Separation
-	FMOVQ 1888(R10), F23
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4ea5d6d0 // fsub v16.4s, v22.4s, v5.4s
-	WORD $0x4eb2d78b // fsub v11.4s, v28.4s, v18.4s
-	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x6e2bdff6 // fmul v22.4s, v31.4s, v11.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6e2cdff6 // fmul v22.4s, v31.4s, v12.4s
+	FMOVQ F31, 32(R2)
+	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
+	WORD $0x6e2cdfa9 // fmul v9.4s, v29.4s, v12.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd3bc0 // zip1 v0.2d, v30.2d, v13.2d
-	WORD $0x4ecd7bde // zip2 v30.2d, v30.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F10
-	FMOVQ F28, 32(R2)
-	WORD $0x4eca39bc // zip1 v28.2d, v13.2d, v10.2d
-	WORD $0x4eca79ad // zip2 v13.2d, v13.2d, v10.2d
-	WORD $0x4e9c180a // uzp1 v10.4s, v0.4s, v28.4s
-	WORD $0x4e9c5800 // uzp2 v0.4s, v0.4s, v28.4s
-	WORD $0x4e8d1bdc // uzp1 v28.4s, v30.4s, v13.4s
-	WORD $0x4e8d5bde // uzp2 v30.4s, v30.4s, v13.4s
-	WORD $0x4e3fd55f // fadd v31.4s, v10.4s, v31.4s
-	ADD $3104, R10, R0
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc392b // zip1 v11.2d, v9.2d, v12.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ F29, 48(R2)
+	FMOVQ 0(R9), F29
+	FMOVQ F30, 64(R2)
+	WORD $0x4edd399e // zip1 v30.2d, v12.2d, v29.2d
+	WORD $0x4edd798c // zip2 v12.2d, v12.2d, v29.2d
+	WORD $0x4e9e197d // uzp1 v29.4s, v11.4s, v30.4s
+	WORD $0x4e9e596b // uzp2 v11.4s, v11.4s, v30.4s
+	WORD $0x4e8c193e // uzp1 v30.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e3ad7ba // fadd v26.4s, v29.4s, v26.4s
+	WORD $0x4e36d576 // fadd v22.4s, v11.4s, v22.4s
+	WORD $0x4e3fd7df // fadd v31.4s, v30.4s, v31.4s
+	WORD $0x6e20dc8c // fmul v12.4s, v4.4s, v0.4s
+	FMOVQ F9, 80(R2)
+	WORD $0x6e2adf29 // fmul v9.4s, v25.4s, v10.4s
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d414 // fadd v20.4s, v0.4s, v20.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6e2ddf29 // fmul v9.4s, v25.4s, v13.4s
+	FMOVQ F30, 96(R2)
+	WORD $0x6e20df9e // fmul v30.4s, v28.4s, v0.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
+	WORD $0x6e2ddc80 // fmul v0.4s, v4.4s, v13.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F13
-	FMOVQ 0(R7), F25
-	FMOVQ F30, 48(R2)
-	WORD $0x4ed939be // zip1 v30.2d, v13.2d, v25.2d
-	WORD $0x4ed979ad // zip2 v13.2d, v13.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ F22, 64(R2)
-	FMOVQ 0(R9), F22
-	FMOVQ F0, 80(R2)
-	WORD $0x4ed63b20 // zip1 v0.2d, v25.2d, v22.2d
-	WORD $0x4ed67b39 // zip2 v25.2d, v25.2d, v22.2d
-	WORD $0x4e801bd6 // uzp1 v22.4s, v30.4s, v0.4s
-	WORD $0x4e805bde // uzp2 v30.4s, v30.4s, v0.4s
-	WORD $0x4e9919a0 // uzp1 v0.4s, v13.4s, v25.4s
-	WORD $0x4e9959ad // uzp2 v13.4s, v13.4s, v25.4s
-	WORD $0x4e27d6c7 // fadd v7.4s, v22.4s, v7.4s
-	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x4ea3d744 // fsub v4.4s, v26.4s, v3.4s
-	WORD $0x4e35d795 // fadd v21.4s, v28.4s, v21.4s
-	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
-	WORD $0x6e2edd79 // fmul v25.4s, v11.4s, v14.4s
-	FMOVQ 1792(R10), F27
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	FMOVQ F27, 1792(R10) // contacts.Points[3].Separation
-	ADD $3168, R10, R0
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd380a // zip1 v10.2d, v0.2d, v13.2d
+	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ F11, 112(R2)
+	FMOVQ 0(R9), F11
+	FMOVQ F29, 128(R2)
+	WORD $0x4ecb39bd // zip1 v29.2d, v13.2d, v11.2d
+	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
+	WORD $0x4e9d194b // uzp1 v11.4s, v10.4s, v29.4s
+	WORD $0x4e9d594a // uzp2 v10.4s, v10.4s, v29.4s
+	WORD $0x4e8d181d // uzp1 v29.4s, v0.4s, v13.4s
+	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e3ed7be // fadd v30.4s, v29.4s, v30.4s
+	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	FMOVQ 736(R10), F9
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	FMOVQ 768(R10), F15
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 864(R10), F20
-	WORD $0x6e34dc95 // fmul v21.4s, v4.4s, v20.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	FMOVQ 1376(R10), F4
-	WORD $0x6e27dc8b // fmul v11.4s, v4.4s, v7.4s
-	ADD $3232, R10, R0
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e22dcc9 // fmul v9.4s, v6.4s, v2.4s
+	WORD $0x6e2eddec // fmul v12.4s, v15.4s, v14.4s
+	WORD $0x6e31df6d // fmul v13.4s, v27.4s, v17.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x6e29dcec // fmul v12.4s, v7.4s, v9.4s
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1408(R10), F21
-	WORD $0x6e30deb9 // fmul v25.4s, v21.4s, v16.4s
-	WORD $0x4e2bd7eb // fadd v11.4s, v31.4s, v11.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	FMOVQ 0(R3), F25
-	WORD $0x6eb9e714 // fcmgt v20.4s, v24.4s, v25.4s
-	WORD $0x6e791f14 // bsl v20.16b, v24.16b, v25.16b
-	FMOVQ 1536(R10), F24
-	WORD $0x6e27df0e // fmul v14.4s, v24.4s, v7.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x6e30dccf // fmul v15.4s, v6.4s, v16.4s
-	WORD $0x4e2ed7ee // fadd v14.4s, v31.4s, v14.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6eb9e50f // fcmgt v15.4s, v8.4s, v25.4s
-	WORD $0x6e791d0f // bsl v15.16b, v8.16b, v25.16b
+	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
+	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 0(R3), F13
+	WORD $0x6eade70f // fcmgt v15.4s, v24.4s, v13.4s
+	WORD $0x6e6d1f0f // bsl v15.16b, v24.16b, v13.16b
+	WORD $0x6e29deb6 // fmul v22.4s, v21.4s, v9.4s
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6eade518 // fcmgt v24.4s, v8.4s, v13.4s
+	WORD $0x6e6d1d18 // bsl v24.16b, v8.16b, v13.16b
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
 	FMOVQ 1696(R10), F8
-	WORD $0x6e27dd09 // fmul v9.4s, v8.4s, v7.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 1728(R10), F15
-	WORD $0x6e30ddf4 // fmul v20.4s, v15.4s, v16.4s
-	WORD $0x4e29d7e9 // fadd v9.4s, v31.4s, v9.4s
-	ADD $3296, R10, R0
+	WORD $0x6e29dd0f // fmul v15.4s, v8.4s, v9.4s
+	FMOVQ 1728(R10), F24
+	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
+	WORD $0x4e2fd74f // fadd v15.4s, v26.4s, v15.4s
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6eb9e594 // fcmgt v20.4s, v12.4s, v25.4s
-	WORD $0x6e791d94 // bsl v20.16b, v12.16b, v25.16b
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	FMOVQ 1280(R10), F12
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	FMOVQ 1440(R10), F20
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	FMOVQ 1600(R10), F1
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x6eb9e767 // fcmgt v7.4s, v27.4s, v25.4s
-	WORD $0x6e791f67 // bsl v7.16b, v27.16b, v25.16b
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	FMOVQ 1760(R10), F7
-	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
-	FMOVQ 1088(R10), F16
-	WORD $0x6e30de9b // fmul v27.4s, v20.4s, v16.4s
-	FMOVQ F13, 96(R2)
-	FMOVQ 1344(R10), F13
-	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
-	ADD $3360, R10, R0
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVQ 1632(R10), F27
+	WORD $0x6eade77e // fcmgt v30.4s, v27.4s, v13.4s
+	WORD $0x6e6d1f7e // bsl v30.16b, v27.16b, v13.16b
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	FMOVQ 1856(R10), F27
+	WORD $0x6e29df69 // fmul v9.4s, v27.4s, v9.4s
+	FMOVQ 1280(R10), F30
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	FMOVQ 1440(R10), F31
+	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
+	FMOVQ 1600(R10), F17
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	FMOVQ 1888(R10), F14
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	FMOVQ 1792(R10), F6
+	WORD $0x6eade4c9 // fcmgt v9.4s, v6.4s, v13.4s
+	WORD $0x6e6d1cc9 // bsl v9.16b, v6.16b, v13.16b
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	FMOVQ 1760(R10), F6
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	FMOVQ 1344(R10), F9
+	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
+	FMOVQ 1504(R10), F2
+	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F26, 112(R2)
-	FMOVQ 1504(R10), F26
-	WORD $0x4eaed74e // fsub v14.4s, v26.4s, v14.4s
-	FMOVQ F28, 128(R2)
-	FMOVQ 1664(R10), F28
-	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
-	FMOVQ F10, 144(R2)
-	FMOVQ 1120(R10), F10
-	FMOVQ F3, 160(R2)
-	WORD $0x6e2adc23 // fmul v3.4s, v1.4s, v10.4s
-	FMOVQ F18, 176(R2)
-	FMOVQ 1824(R10), F18
-	WORD $0x4ebfd65f // fsub v31.4s, v18.4s, v31.4s
-	FMOVQ F5, 192(R2)
-	FMOVQ 1184(R10), F5
-	WORD $0x6e25dcf2 // fmul v18.4s, v7.4s, v5.4s
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ F0, 208(R2)
-	FMOVQ 1152(R10), F0
-	FMOVQ F30, 224(R2)
-	WORD $0x6e20dc3e // fmul v30.4s, v1.4s, v0.4s
-	FMOVQ F22, 240(R2)
-	FMOVQ 1216(R10), F22
-	WORD $0x6e36dcfc // fmul v28.4s, v7.4s, v22.4s
-	FMOVQ F2, 256(R2)
-	WORD $0x6eb9e562 // fcmgt v2.4s, v11.4s, v25.4s
-	WORD $0x6e791d62 // bsl v2.16b, v11.16b, v25.16b
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	FMOVQ 1248(R10), F13
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	ADD $3424, R10, R0
+	FMOVQ 1664(R10), F5
+	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
+	FMOVQ 1824(R10), F3
+	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
+	FMOVQ 1088(R10), F1
+	FMOVQ F0, 144(R2)
+	WORD $0x6e21dfe0 // fmul v0.4s, v31.4s, v1.4s
+	FMOVQ F25, 160(R2)
+	FMOVQ 1120(R10), F25
+	FMOVQ F4, 176(R2)
+	WORD $0x6e39de24 // fmul v4.4s, v17.4s, v25.4s
+	FMOVQ F28, 192(R2)
+	FMOVQ 1184(R10), F28
+	WORD $0x6e3cdcc3 // fmul v3.4s, v6.4s, v28.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	FMOVQ F29, 208(R2)
+	FMOVQ 1152(R10), F29
+	FMOVQ F10, 224(R2)
+	WORD $0x6e3dde2a // fmul v10.4s, v17.4s, v29.4s
+	FMOVQ F11, 240(R2)
+	WORD $0x6eade58b // fcmgt v11.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d8b // bsl v11.16b, v12.16b, v13.16b
+	FMOVQ 1216(R10), F5
+	FMOVQ F19, 256(R2)
+	WORD $0x6e25dcd3 // fmul v19.4s, v6.4s, v5.4s
+	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	FMOVQ 1248(R10), F9
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
-	WORD $0x6e35dead // fmul v13.4s, v21.4s, v21.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x6e34de89 // fmul v9.4s, v20.4s, v20.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e38df02 // fmul v2.4s, v24.4s, v24.4s
-	WORD $0x6e26dccd // fmul v13.4s, v6.4s, v6.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
-	WORD $0x6e2fddf6 // fmul v22.4s, v15.4s, v15.4s
-	ADD $3488, R10, R0
+	WORD $0x6e35dea9 // fmul v9.4s, v21.4s, v21.4s
+	WORD $0x6e37deeb // fmul v11.4s, v23.4s, v23.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
+	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e3ddfa3 // fmul v3.4s, v29.4s, v29.4s
-	WORD $0x6e37def2 // fmul v18.4s, v23.4s, v23.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6eb9e5d2 // fcmgt v18.4s, v14.4s, v25.4s
-	WORD $0x6e791dd2 // bsl v18.16b, v14.16b, v25.16b
-	WORD $0x4ebad656 // fsub v22.4s, v18.4s, v26.4s
-	WORD $0x6e36de1b // fmul v27.4s, v16.4s, v22.4s
-	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	ADD $3552, R10, R0
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
+	WORD $0x6e38df00 // fmul v0.4s, v24.4s, v24.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
+	WORD $0x6e2eddc3 // fmul v3.4s, v14.4s, v14.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6eade6c3 // fcmgt v3.4s, v22.4s, v13.4s
+	WORD $0x6e6d1ec3 // bsl v3.16b, v22.16b, v13.16b
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x4ea2d464 // fsub v4.4s, v3.4s, v2.4s
+	WORD $0x6e24dc3c // fmul v28.4s, v1.4s, v4.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6eb9e536 // fcmgt v22.4s, v9.4s, v25.4s
-	WORD $0x6e791d36 // bsl v22.16b, v9.16b, v25.16b
-	FMOVQ 1664(R10), F27
-	WORD $0x4ebbd6dc // fsub v28.4s, v22.4s, v27.4s
-	WORD $0x6e3cdd5e // fmul v30.4s, v10.4s, v28.4s
-	WORD $0x6e3cdc15 // fmul v21.4s, v0.4s, v28.4s
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
-	WORD $0x6eb9e7e7 // fcmgt v7.4s, v31.4s, v25.4s
-	WORD $0x6e791fe7 // bsl v7.16b, v31.16b, v25.16b
-	FMOVQ 1824(R10), F21
-	FMOVQ F7, 1824(R10) // contacts.Points[3].Push
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	ADD $3616, R10, R0
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x6eade5e4 // fcmgt v4.4s, v15.4s, v13.4s
+	WORD $0x6e6d1de4 // bsl v4.16b, v15.16b, v13.16b
+	FMOVQ 1664(R10), F10
+	WORD $0x4eaad493 // fsub v19.4s, v4.4s, v10.4s
+	WORD $0x6e33df3c // fmul v28.4s, v25.4s, v19.4s
+	WORD $0x6e33dfb4 // fmul v20.4s, v29.4s, v19.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	WORD $0x6eade746 // fcmgt v6.4s, v26.4s, v13.4s
+	WORD $0x6e6d1f46 // bsl v6.16b, v26.16b, v13.16b
+	FMOVQ 1824(R10), F19
+	FMOVQ F6, 1824(R10) // contacts.Points[3].Push
+	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
+	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD $0x6eb9e521 // fcmgt v1.4s, v9.4s, v25.4s
-	WORD $0x6e791d21 // bsl v1.16b, v9.16b, v25.16b
-	FMOVQ F1, 1664(R10) // contacts.Points[2].Push
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	ADD $3680, R10, R0
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
+	WORD $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
+	FMOVQ F17, 1664(R10) // contacts.Points[2].Push
+	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
+	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	WORD $0x6eb9e5c0 // fcmgt v0.4s, v14.4s, v25.4s
-	WORD $0x6e791dc0 // bsl v0.16b, v14.16b, v25.16b
-	FMOVQ F0, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6eb9e569 // fcmgt v9.4s, v11.4s, v25.4s
-	WORD $0x6e791d69 // bsl v9.16b, v11.16b, v25.16b
-	FMOVQ 1344(R10), F10
-	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
-	ADD $3744, R10, R0
+	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x6eade6c4 // fcmgt v4.4s, v22.4s, v13.4s
+	WORD $0x6e6d1ec4 // bsl v4.16b, v22.16b, v13.16b
+	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x6e37dc57 // fmul v23.4s, v2.4s, v23.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x6eade581 // fcmgt v1.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d81 // bsl v1.16b, v12.16b, v13.16b
+	FMOVQ 1344(R10), F3
+	FMOVQ F1, 1344(R10) // contacts.Points[0].Push
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	FMOVQ 1408(R10), F0
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	FMOVQ 1408(R10), F4
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	ADD $3808, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 1920(R10), F1
-	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
-	FMOVQ 1952(R10), F6
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 1952(R10) // contacts.Pushed
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	FMOVQ 704(R10), F3
-	WORD $0x6e2adc66 // fmul v6.4s, v3.4s, v10.4s
-	FMOVQ 736(R10), F7
-	WORD $0x6e2adce8 // fmul v8.4s, v7.4s, v10.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e22dc45 // fmul v5.4s, v2.4s, v2.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 1952(R10), F2
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 1952(R10) // contacts.Pushed
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ 1920(R10), F0
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ 704(R10), F2
+	WORD $0x6e23dc46 // fmul v6.4s, v2.4s, v3.4s
+	FMOVQ 736(R10), F8
+	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
 	FMOVQ 800(R10), F11
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
 	FMOVQ 832(R10), F13
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	ADD $3872, R10, R0
+	WORD $0x6e27ddae // fmul v14.4s, v13.4s, v7.4s
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 864(R10), F15
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x6e20de30 // fmul v16.4s, v17.4s, v0.4s
-	WORD $0x6e20de72 // fmul v18.4s, v19.4s, v0.4s
+	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
+	WORD $0x6e24de53 // fmul v19.4s, v18.4s, v4.4s
 	FMOVQ 256(R2), F20
-	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
+	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
 	FMOVQ 928(R10), F21
-	WORD $0x6e2adeb6 // fmul v22.4s, v21.4s, v10.4s
+	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
 	FMOVQ 960(R10), F23
-	WORD $0x6e28def8 // fmul v24.4s, v23.4s, v8.4s
+	WORD $0x6e29def8 // fmul v24.4s, v23.4s, v9.4s
 	WORD $0x6e26def9 // fmul v25.4s, v23.4s, v6.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 896(R10), F0
-	WORD $0x6e2adc10 // fmul v16.4s, v0.4s, v10.4s
-	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
-	WORD $0x6e28dc10 // fmul v16.4s, v0.4s, v8.4s
-	WORD $0x6e26deb2 // fmul v18.4s, v21.4s, v6.4s
-	ADD $3936, R10, R0
+	FMOVQ 896(R10), F4
+	WORD $0x6e23dc91 // fmul v17.4s, v4.4s, v3.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	WORD $0x6e29dc91 // fmul v17.4s, v4.4s, v9.4s
+	WORD $0x6e26deb3 // fmul v19.4s, v21.4s, v6.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
 	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	FMOVQ 1024(R10), F18
-	WORD $0x6e2ade58 // fmul v24.4s, v18.4s, v10.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	FMOVQ 1024(R10), F19
+	WORD $0x6e23de78 // fmul v24.4s, v19.4s, v3.4s
 	FMOVQ 1056(R10), F26
-	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
+	WORD $0x6e29df5b // fmul v27.4s, v26.4s, v9.4s
 	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
 	WORD $0x6e26df5b // fmul v27.4s, v26.4s, v6.4s
 	FMOVQ 992(R10), F28
-	WORD $0x6e2adf9d // fmul v29.4s, v28.4s, v10.4s
+	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
-	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
+	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	WORD $0x6e26de7e // fmul v30.4s, v19.4s, v6.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	ADD $4000, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	FMOVQ 128(R10), F4
-	WORD $0x6e26dc8c // fmul v12.4s, v4.4s, v6.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	FMOVQ 128(R10), F7
+	WORD $0x6e26dcec // fmul v12.4s, v7.4s, v6.4s
 	FMOVQ 160(R10), F14
-	WORD $0x6e28ddde // fmul v30.4s, v14.4s, v8.4s
+	WORD $0x6e29ddde // fmul v30.4s, v14.4s, v9.4s
 	FMOVQ 192(R10), F31
-	WORD $0x6e2adfee // fmul v14.4s, v31.4s, v10.4s
+	WORD $0x6e23dfee // fmul v14.4s, v31.4s, v3.4s
 	FMOVQ 240(R2), F31
 	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
 	FMOVQ 224(R2), F12
@@ -3234,377 +3187,380 @@ loop:
 	FMOVQ 208(R2), F30
 	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
 	FMOVQ 224(R10), F14
-	WORD $0x6e36ddc4 // fmul v4.4s, v14.4s, v22.4s
+	WORD $0x6e36ddc7 // fmul v7.4s, v14.4s, v22.4s
 	FMOVQ 384(R10), F14
-	WORD $0x6e39ddcd // fmul v13.4s, v14.4s, v25.4s
-	FMOVQ 352(R10), F11
-	WORD $0x6e30dd69 // fmul v9.4s, v11.4s, v16.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e36ddcd // fmul v13.4s, v14.4s, v22.4s
+	WORD $0x6e39ddd4 // fmul v20.4s, v14.4s, v25.4s
+	FMOVQ 352(R10), F15
+	WORD $0x6e31dded // fmul v13.4s, v15.4s, v17.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6e36ddd4 // fmul v20.4s, v14.4s, v22.4s
 	FMOVQ 256(R10), F14
-	WORD $0x6e39ddc7 // fmul v7.4s, v14.4s, v25.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	ADD $4064, R10, R0
+	WORD $0x6e39ddcb // fmul v11.4s, v14.4s, v25.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F9
-	WORD $0x6e30dd2e // fmul v14.4s, v9.4s, v16.4s
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
-	FMOVQ 288(R10), F7
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
+	FMOVQ 320(R10), F13
+	WORD $0x6e31ddae // fmul v14.4s, v13.4s, v17.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
 	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
 	FMOVQ 192(R2), F14
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	FMOVQ 176(R2), F4
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	FMOVQ 160(R2), F13
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	FMOVQ 416(R10), F16
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	FMOVQ 176(R2), F7
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	FMOVQ 160(R2), F17
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	FMOVQ 416(R10), F20
+	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
 	FMOVQ 448(R10), F22
-	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
 	FMOVQ 480(R10), F25
-	WORD $0x6e2adf2a // fmul v10.4s, v25.4s, v10.4s
-	FMOVQ 144(R2), F25
+	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
+	FMOVQ 128(R2), F25
 	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	ADD $4128, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 128(R2), F8
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 512(R10), F10
-	WORD $0x6e38dd56 // fmul v22.4s, v10.4s, v24.4s
-	FMOVQ 672(R10), F10
-	WORD $0x6e3bdd50 // fmul v16.4s, v10.4s, v27.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e3ddce9 // fmul v9.4s, v7.4s, v29.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x6e38dd49 // fmul v9.4s, v10.4s, v24.4s
-	FMOVQ 544(R10), F16
-	WORD $0x6e3bde0a // fmul v10.4s, v16.4s, v27.4s
-	FMOVQ 608(R10), F16
-	WORD $0x6e3dde0b // fmul v11.4s, v16.4s, v29.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	FMOVQ 576(R10), F10
-	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
-	ADD $4192, R10, R0
+	FMOVQ 112(R2), F6
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 96(R2), F9
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e38dc76 // fmul v22.4s, v3.4s, v24.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e3bdc74 // fmul v20.4s, v3.4s, v27.4s
+	FMOVQ 640(R10), F11
+	WORD $0x6e3ddd6d // fmul v13.4s, v11.4s, v29.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x6e38dc6d // fmul v13.4s, v3.4s, v24.4s
+	FMOVQ 544(R10), F20
+	WORD $0x6e3bde83 // fmul v3.4s, v20.4s, v27.4s
+	FMOVQ 608(R10), F20
+	WORD $0x6e3dde8f // fmul v15.4s, v20.4s, v29.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ 64(R2), F11
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	FMOVQ 32(R2), F22
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	FMOVQ 112(R2), F9
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x6e3aded8 // fmul v24.4s, v22.4s, v26.4s
-	WORD $0x6e32dd3b // fmul v27.4s, v9.4s, v18.4s
-	WORD $0x6e3cdd3d // fmul v29.4s, v9.4s, v28.4s
-	WORD $0x6e3add6a // fmul v10.4s, v11.4s, v26.4s
-	WORD $0x6e32dd70 // fmul v16.4s, v11.4s, v18.4s
-	WORD $0x6e3cdec7 // fmul v7.4s, v22.4s, v28.4s
-	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
-	WORD $0x6e37dc87 // fmul v7.4s, v4.4s, v23.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	ADD $4256, R10, R0
+	FMOVQ 64(R2), F15
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 48(R2), F22
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	FMOVQ 32(R2), F13
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4eaed5f8 // fsub v24.4s, v15.4s, v14.4s
+	WORD $0x4ea7d6db // fsub v27.4s, v22.4s, v7.4s
+	WORD $0x4eb1d5bd // fsub v29.4s, v13.4s, v17.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6ea0f81b // fneg v27.4s, v0.4s
+	WORD $0x6e3adec3 // fmul v3.4s, v22.4s, v26.4s
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x6e35ddaa // fmul v10.4s, v13.4s, v21.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4e30d510 // fadd v16.4s, v8.4s, v16.4s
-	WORD $0x6e20ddaa // fmul v10.4s, v13.4s, v0.4s
-	WORD $0x6e37dddb // fmul v27.4s, v14.4s, v23.4s
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	WORD $0x6e35dddb // fmul v27.4s, v14.4s, v21.4s
-	WORD $0x4e38d738 // fadd v24.4s, v25.4s, v24.4s
-	WORD $0x4e3dd4dd // fadd v29.4s, v6.4s, v29.4s
-	WORD $0x6e20dc9c // fmul v28.4s, v4.4s, v0.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e27d7e7 // fadd v7.4s, v31.4s, v7.4s
-	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	WORD $0x4e3bd7db // fadd v27.4s, v30.4s, v27.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x4eaed57b // fsub v27.4s, v11.4s, v14.4s
-	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x4ea4d6c7 // fsub v7.4s, v22.4s, v4.4s
-	WORD $0x4eadd52a // fsub v10.4s, v9.4s, v13.4s
-	WORD $0x6e2fde1c // fmul v28.4s, v16.4s, v15.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	FMOVQ 736(R10), F26
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	FMOVQ 768(R10), F18
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e20df17 // fmul v23.4s, v24.4s, v0.4s
-	FMOVQ 832(R10), F21
-	WORD $0x6e35dfb4 // fmul v20.4s, v29.4s, v21.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	FMOVQ 2208(R10), F7
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x6ea0f82a // fneg v10.4s, v1.4s
-	FMOVQ 2176(R10), F27
-	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6ea7e434 // fcmgt v20.4s, v1.4s, v7.4s
-	WORD $0x6e611cf4 // bsl v20.16b, v7.16b, v1.16b
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	WORD $0x6eaae681 // fcmgt v1.4s, v20.4s, v10.4s
-	WORD $0x6e6a1e81 // bsl v1.16b, v20.16b, v10.16b
-	FMOVQ F1, 2176(R10) // contacts.Twist
-	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
-	FMOVQ 2048(R10), F7
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	ADD $4448, R10, R0
+	WORD $0x6e33ddbd // fmul v29.4s, v13.4s, v19.4s
+	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
+	WORD $0x6e3cddbd // fmul v29.4s, v13.4s, v28.4s
+	WORD $0x6e3addf4 // fmul v20.4s, v15.4s, v26.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
+	WORD $0x6e3cdecb // fmul v11.4s, v22.4s, v28.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	FMOVQ 2208(R10), F11
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
+	WORD $0x4e3dd4dd // fadd v29.4s, v6.4s, v29.4s
+	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
+	WORD $0x6e35de3c // fmul v28.4s, v17.4s, v21.4s
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2112(R10), F10
-	WORD $0x6e38dd50 // fmul v16.4s, v10.4s, v24.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	FMOVQ 2080(R10), F20
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e24de3c // fmul v28.4s, v17.4s, v4.4s
+	WORD $0x6e37ddda // fmul v26.4s, v14.4s, v23.4s
+	FMOVQ 2176(R10), F19
+	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x6e35ddda // fmul v26.4s, v14.4s, v21.4s
+	WORD $0x6e24dcf7 // fmul v23.4s, v7.4s, v4.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4e38d7f8 // fadd v24.4s, v31.4s, v24.4s
+	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
+	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
+	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
+	WORD $0x6eabe417 // fcmgt v23.4s, v0.4s, v11.4s
+	WORD $0x6e601d77 // bsl v23.16b, v11.16b, v0.16b
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebbe6e0 // fcmgt v0.4s, v23.4s, v27.4s
+	WORD $0x6e7b1ee0 // bsl v0.16b, v23.16b, v27.16b
+	FMOVQ F0, 2176(R10) // contacts.Twist
+	FMOVQ 800(R10), F11
+	WORD $0x6e2bdc77 // fmul v23.4s, v3.4s, v11.4s
+	FMOVQ 832(R10), F24
+	WORD $0x6e38dfba // fmul v26.4s, v29.4s, v24.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	FMOVQ 864(R10), F19
+	WORD $0x6e33de9b // fmul v27.4s, v20.4s, v19.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	FMOVQ 256(R2), F26
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ 2048(R10), F0
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	FMOVQ 2112(R10), F20
+	WORD $0x6e23de9b // fmul v27.4s, v20.4s, v3.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	FMOVQ 2080(R10), F27
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	FMOVQ 2144(R10), F27
 	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	FMOVQ 1984(R10), F1
-	WORD $0x4eb7d437 // fsub v23.4s, v1.4s, v23.4s
-	FMOVQ 2016(R10), F16
-	WORD $0x4ebbd61b // fsub v27.4s, v16.4s, v27.4s
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
-	WORD $0x6e37def4 // fmul v20.4s, v23.4s, v23.4s
-	ADD $4512, R10, R0
+	FMOVQ 1984(R10), F28
+	WORD $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	FMOVQ 2016(R10), F3
+	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
+	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
+	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
+	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
-	WORD $0x6e27dcfc // fmul v28.4s, v7.4s, v7.4s
-	WORD $0x6e2add5d // fmul v29.4s, v10.4s, v10.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	FMOVQ 64(R3), F24
-	WORD $0x6eb8e69d // fcmgt v29.4s, v20.4s, v24.4s
-	WORD $0x6e781e9d // bsl v29.16b, v20.16b, v24.16b
-	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
-	WORD $0x6e3ce4a5 // fcmge v5.4s, v5.4s, v28.4s
-	WORD $0x6e3dfc42 // fdiv v2.4s, v2.4s, v29.4s
-	FMOVQ 16(R3), F20
-	WORD $0x6ea2e698 // fcmgt v24.4s, v20.4s, v2.4s
-	WORD $0x6e741c58 // bsl v24.16b, v2.16b, v20.16b
-	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
-	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
-	WORD $0x6ee51ee7 // bif v7.16b, v23.16b, v5.16b
-	FMOVQ F7, 1984(R10) // contacts.GripS
-	WORD $0x6e7b1d45 // bsl v5.16b, v10.16b, v27.16b
-	ADD $4576, R10, R0
+	FMOVQ F13, 32(R2)
+	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
+	FMOVQ F22, 48(R2)
+	WORD $0x6e20dc16 // fmul v22.4s, v0.4s, v0.4s
+	FMOVQ F15, 64(R2)
+	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ 48(R3), F13
+	WORD $0x6eade7af // fcmgt v15.4s, v29.4s, v13.4s
+	WORD $0x6e6d1faf // bsl v15.16b, v29.16b, v13.16b
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e36e4a5 // fcmge v5.4s, v5.4s, v22.4s
+	WORD $0x6e2ffc21 // fdiv v1.4s, v1.4s, v15.4s
+	FMOVQ 16(R3), F13
+	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
+	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6ee51ee0 // bif v0.16b, v23.16b, v5.16b
+	FMOVQ F0, 1984(R10) // contacts.GripS
+	WORD $0x6e7b1e85 // bsl v5.16b, v20.16b, v27.16b
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F5, 2016(R10) // contacts.GripT
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	FMOVQ 256(R2), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	FMOVQ 928(R10), F1
-	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
-	FMOVQ 960(R10), F5
-	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
-	ADD $4640, R10, R0
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e33dea0 // fmul v0.4s, v21.4s, v19.4s
+	FMOVQ 960(R10), F1
+	WORD $0x6e38dc23 // fmul v3.4s, v1.4s, v24.4s
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 896(R10), F10
-	WORD $0x6e2fdd50 // fmul v16.4s, v10.4s, v15.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 1024(R10), F17
-	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
-	FMOVQ 1056(R10), F20
-	WORD $0x6e35de97 // fmul v23.4s, v20.4s, v21.4s
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	FMOVQ 992(R10), F1
-	WORD $0x6e2fdc27 // fmul v7.4s, v1.4s, v15.4s
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	ADD $4704, R10, R0
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	FMOVQ 1024(R10), F13
+	WORD $0x6e33ddaf // fmul v15.4s, v13.4s, v19.4s
+	FMOVQ 1056(R10), F16
+	WORD $0x6e38de12 // fmul v18.4s, v16.4s, v24.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 992(R10), F3
+	WORD $0x6e33dc65 // fmul v5.4s, v3.4s, v19.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	FMOVQ 192(R10), F16
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecc3be3 // zip1 v3.2d, v31.2d, v12.2d
+	WORD $0x4ecc3be2 // zip1 v2.2d, v31.2d, v12.2d
 	WORD $0x4ecc7bff // zip2 v31.2d, v31.2d, v12.2d
-	FMOVQ 96(R2), F7
-	WORD $0x4ec73bcc // zip1 v12.2d, v30.2d, v7.2d
-	WORD $0x4ec77bde // zip2 v30.2d, v30.2d, v7.2d
-	WORD $0x4e8c1867 // uzp1 v7.4s, v3.4s, v12.4s
-	FMOVQ F7, 0(R6)
-	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e9e1be3 // uzp1 v3.4s, v31.4s, v30.4s
-	FMOVQ F3, 0(R8)
+	FMOVQ 144(R2), F5
+	WORD $0x4ec53bc8 // zip1 v8.2d, v30.2d, v5.2d
+	WORD $0x4ec57bde // zip2 v30.2d, v30.2d, v5.2d
+	WORD $0x4e881845 // uzp1 v5.4s, v2.4s, v8.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e9e1be2 // uzp1 v2.4s, v31.4s, v30.4s
+	FMOVQ F2, 0(R8)
 	WORD $0x4e9e5bff // uzp2 v31.4s, v31.4s, v30.4s
 	FMOVQ F31, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	ADD $4768, R10, R0
+	FMOVQ 224(R10), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F7
-	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
-	FMOVQ 352(R10), F16
-	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	FMOVQ 320(R10), F23
-	WORD $0x6e2adef8 // fmul v24.4s, v23.4s, v10.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	FMOVQ 416(R10), F5
+	FMOVQ 384(R10), F5
+	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e24dd4c // fmul v12.4s, v10.4s, v4.4s
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 448(R10), F0
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	FMOVQ 480(R10), F10
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	ADD $4832, R10, R0
+	FMOVQ 256(R10), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	FMOVQ 416(R10), F1
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	FMOVQ 448(R10), F4
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	FMOVQ 480(R10), F8
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
 	WORD $0x4ec63b20 // zip1 v0.2d, v25.2d, v6.2d
 	WORD $0x4ec67b39 // zip2 v25.2d, v25.2d, v6.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec23905 // zip1 v5.2d, v8.2d, v2.2d
-	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
-	WORD $0x4e851802 // uzp1 v2.4s, v0.4s, v5.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4ec13924 // zip1 v4.2d, v9.2d, v1.2d
+	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
+	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e881b20 // uzp1 v0.4s, v25.4s, v8.4s
+	WORD $0x4e891b20 // uzp1 v0.4s, v25.4s, v9.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e885b39 // uzp2 v25.4s, v25.4s, v8.4s
+	WORD $0x4e895b39 // uzp2 v25.4s, v25.4s, v9.4s
 	FMOVQ F25, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e34dc45 // fmul v5.4s, v2.4s, v20.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e30dc24 // fmul v4.4s, v1.4s, v16.4s
 	FMOVQ 640(R10), F6
-	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e23dcc8 // fmul v8.4s, v6.4s, v3.4s
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec439c3 // zip1 v3.2d, v14.2d, v4.2d
-	WORD $0x4ec479ce // zip2 v14.2d, v14.2d, v4.2d
-	FMOVQ 16(R2), F4
-	WORD $0x4ec439a7 // zip1 v7.2d, v13.2d, v4.2d
-	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
-	WORD $0x4e871864 // uzp1 v4.4s, v3.4s, v7.4s
+	WORD $0x4ec739c2 // zip1 v2.2d, v14.2d, v7.2d
+	WORD $0x4ec779ce // zip2 v14.2d, v14.2d, v7.2d
+	FMOVQ 16(R2), F5
+	WORD $0x4ec53a27 // zip1 v7.2d, v17.2d, v5.2d
+	WORD $0x4ec57a31 // zip2 v17.2d, v17.2d, v5.2d
+	WORD $0x4e871845 // uzp1 v5.4s, v2.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 16(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8d19c3 // uzp1 v3.4s, v14.4s, v13.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e8d59ce // uzp2 v14.4s, v14.4s, v13.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e9119c2 // uzp1 v2.4s, v14.4s, v17.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
 	FMOVQ F14, 16(R9)
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	ADD $4864, R10, R0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 64(R2), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 48(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ed63960 // zip1 v0.2d, v11.2d, v22.2d
-	WORD $0x4ed6796b // zip2 v11.2d, v11.2d, v22.2d
-	FMOVQ 0(R2), F1
-	WORD $0x4ec13922 // zip1 v2.2d, v9.2d, v1.2d
-	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	FMOVQ 0(R2), F0
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e891960 // uzp1 v0.4s, v11.4s, v9.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e89596b // uzp2 v11.4s, v11.4s, v9.4s
-	FMOVQ F11, 16(R9)
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -3721,185 +3677,185 @@ loop:
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
 	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
 	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
-	WORD $0x6e26dc89 // fmul v9.4s, v4.4s, v6.4s
-	WORD $0x6e25dc6a // fmul v10.4s, v3.4s, v5.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x6e26dc4c // fmul v12.4s, v2.4s, v6.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
+	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 2144(R10), F7
-	FMOVQ 48(R2), F10
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	FMOVQ 2208(R10), F12
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	FMOVQ 2176(R10), F10
-	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
-	WORD $0x6eade58c // fcmgt v12.4s, v12.4s, v13.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	FMOVQ 0(R3), F13
-	WORD $0x6e6a1dac // bsl v12.16b, v13.16b, v10.16b
+	WORD $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
+	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x6e20dc2a // fmul v10.4s, v1.4s, v0.4s
+	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x6e27dc80 // fmul v0.4s, v4.4s, v7.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 2144(R10), F0
+	FMOVQ 48(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	FMOVQ 2208(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 2176(R10), F1
+	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
+	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F10
-	FMOVQ 48(R7), F14
-	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F15
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD $0x6eade54a // fcmgt v10.4s, v10.4s, v13.4s
-	WORD $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	FMOVQ 1952(R10), F14
-	WORD $0x6eade5cf // fcmgt v15.4s, v14.4s, v13.4s
-	FMOVQ 1472(R10), F16
-	FMOVQ 1312(R10), F17
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
-	FMOVQ 1632(R10), F16
-	WORD $0x6eb2e611 // fcmgt v17.4s, v16.4s, v18.4s
-	WORD $0x6e701e51 // bsl v17.16b, v18.16b, v16.16b
-	FMOVQ 1792(R10), F16
-	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
-	WORD $0x6e701e32 // bsl v18.16b, v17.16b, v16.16b
-	WORD $0x6e20dd70 // fmul v16.4s, v11.4s, v0.4s
-	WORD $0x6e2bdc51 // fmul v17.4s, v2.4s, v11.4s
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	WORD $0x6e20dc33 // fmul v19.4s, v1.4s, v0.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x6e29dc94 // fmul v20.4s, v4.4s, v9.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ 16(R2), F1
-	WORD $0x6eea1da1 // bif v1.16b, v13.16b, v10.16b
-	WORD $0x6e32e421 // fcmge v1.4s, v1.4s, v18.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4ea11de1 // orr v1.16b, v15.16b, v1.16b
-	FMOVQ 1376(R10), F0
-	FMOVQ 2272(R10), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 1408(R10), F9
-	FMOVQ 2304(R10), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ 2240(R10), F16
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 1536(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
-	WORD $0x6e631c04 // bsl v4.16b, v0.16b, v3.16b
-	WORD $0x4ea0f8c0 // fabs v0.4s, v6.4s
-	WORD $0x4ea0f903 // fabs v3.4s, v8.4s
-	WORD $0x4ea0f8a9 // fabs v9.4s, v5.4s
-	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
-	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
-	WORD $0x6ea9e4e7 // fcmgt v7.4s, v7.4s, v9.4s
-	WORD $0x6e661da0 // bsl v0.16b, v13.16b, v6.16b
-	WORD $0x6e681da3 // bsl v3.16b, v13.16b, v8.16b
-	WORD $0x6e651da7 // bsl v7.16b, v13.16b, v5.16b
+	FMOVQ 48(R6), F1
+	FMOVQ 48(R7), F4
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R9), F7
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	FMOVQ 1952(R10), F4
+	WORD $0x6ea3e487 // fcmgt v7.4s, v4.4s, v3.4s
+	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
+	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
+	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
+	WORD $0x6ea9e409 // fcmgt v9.4s, v0.4s, v9.4s
+	WORD $0x6eaae40a // fcmgt v10.4s, v0.4s, v10.4s
+	WORD $0x6eabe400 // fcmgt v0.4s, v0.4s, v11.4s
+	WORD $0x6e661c69 // bsl v9.16b, v3.16b, v6.16b
+	WORD $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	WORD $0x6e651c60 // bsl v0.16b, v3.16b, v5.16b
 	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4ec33805 // zip1 v5.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	WORD $0x4ecc38e3 // zip1 v3.2d, v7.2d, v12.2d
-	WORD $0x4ecc78e7 // zip2 v7.2d, v7.2d, v12.2d
-	WORD $0x4e8318a6 // uzp1 v6.4s, v5.4s, v3.4s
-	FMOVQ F6, 64(R6)
-	WORD $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
+	WORD $0x4eca3925 // zip1 v5.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4ec23806 // zip1 v6.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4e8618a2 // uzp1 v2.4s, v5.4s, v6.4s
+	FMOVQ F2, 64(R6)
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 64(R7)
-	WORD $0x4e871803 // uzp1 v3.4s, v0.4s, v7.4s
-	FMOVQ F3, 64(R8)
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 64(R9)
-	FMOVQ 1696(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 1728(R10), F3
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6ea4e403 // fcmgt v3.4s, v0.4s, v4.4s
-	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
-	FMOVQ 1856(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 1888(R10), F2
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6ea3e600 // fcmgt v0.4s, v16.4s, v3.4s
-	WORD $0x6e701c60 // bsl v0.16b, v3.16b, v16.16b
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 16(R3), F2
-	WORD $0x6ee11da2 // bif v2.16b, v13.16b, v1.16b
+	WORD $0x4e801922 // uzp1 v2.4s, v9.4s, v0.4s
+	FMOVQ F2, 64(R8)
+	WORD $0x4e805929 // uzp2 v9.4s, v9.4s, v0.4s
+	FMOVQ F9, 64(R9)
+	FMOVQ 1472(R10), F0
+	FMOVQ 1312(R10), F2
+	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
+	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
+	FMOVQ 1632(R10), F0
+	WORD $0x6ea5e402 // fcmgt v2.4s, v0.4s, v5.4s
+	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
+	FMOVQ 1792(R10), F0
+	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
+	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
+	FMOVQ 16(R2), F0
+	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
+	WORD $0x6e25e400 // fcmge v0.4s, v0.4s, v5.4s
+	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
+	FMOVQ 1376(R10), F2
+	FMOVQ 2272(R10), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 1408(R10), F8
+	FMOVQ 2304(R10), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ 2240(R10), F10
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 1536(R10), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	FMOVQ 1568(R10), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6ea2e50b // fcmgt v11.4s, v8.4s, v2.4s
+	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
+	FMOVQ 1696(R10), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 1728(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6eabe448 // fcmgt v8.4s, v2.4s, v11.4s
+	WORD $0x6e621d68 // bsl v8.16b, v11.16b, v2.16b
+	FMOVQ 1856(R10), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 1888(R10), F6
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x6ea8e542 // fcmgt v2.4s, v10.4s, v8.4s
+	WORD $0x6e6a1d02 // bsl v2.16b, v8.16b, v10.16b
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6ee01c66 // bif v6.16b, v3.16b, v0.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec039c3 // zip1 v3.2d, v14.2d, v0.2d
-	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
-	WORD $0x4ec23a44 // zip1 v4.2d, v18.2d, v2.2d
-	WORD $0x4ec27a52 // zip2 v18.2d, v18.2d, v2.2d
-	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
-	FMOVQ F2, 48(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 48(R7)
-	WORD $0x4e9219c2 // uzp1 v2.4s, v14.4s, v18.4s
-	FMOVQ F2, 48(R8)
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 48(R9)
-	WORD $0x4e6a1c22 // bic v2.16b, v1.16b, v10.16b
-	WORD $0x4e611d4a // bic v10.16b, v10.16b, v1.16b
-	WORD $0x4eaa1c42 // orr v2.16b, v2.16b, v10.16b
-	FMOVQ 128(R3), F1
-	WORD $0x4e211c42 // and v2.16b, v2.16b, v1.16b
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R1
+	WORD $0x4ec23888 // zip1 v8.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e891906 // uzp1 v6.4s, v8.4s, v9.4s
+	FMOVQ F6, 48(R6)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 48(R7)
+	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
+	FMOVQ F6, 48(R8)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 48(R9)
+	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
+	FMOVQ 128(R3), F0
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F1
-	WORD $0x6ea1e401 // fcmgt v1.4s, v0.4s, v1.4s
-	WORD $0x4e211de1 // and v1.16b, v15.16b, v1.16b
-	FMOVQ 128(R3), F2
-	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
-	VADDV V1.S4, V1
-	VMOV V1.S[0], R1
+	FMOVQ 32(R2), F0
+	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
+	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
+	FMOVQ 128(R3), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2402(R0) // contacts.Hit
 	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ 32(R9), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x6eade421 // fcmgt v1.4s, v1.4s, v13.4s
-	WORD $0x4e2f1c21 // and v1.16b, v1.16b, v15.16b
-	FMOVQ 0(R2), F2
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	FMOVQ 128(R3), F0
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VADDV V1.S4, V1
-	VMOV V1.S[0], R1
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F4
+	WORD $0x4ec43821 // zip1 v1.2d, v1.2d, v4.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
+	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
+	FMOVQ 0(R2), F1
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FMOVQ 128(R3), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
@@ -3919,7 +3875,7 @@ done:
 	RET
 
 // func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bouncePatchContactsNEON(SB), 0, $352-56
+TEXT ·bouncePatchContactsNEON(SB), 0, $272-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3936,798 +3892,790 @@ TEXT ·bouncePatchContactsNEON(SB), 0, $352-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	FMOVQ 1376(R10), F0
-	FMOVQ 2272(R10), F1
-	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 1408(R10), F3
-	FMOVQ 2304(R10), F4
+	// Gather bytes 32 to 47 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	FMOVQ 1952(R10), F3
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 1376(R10), F3
+	FMOVQ 2272(R10), F4
 	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 2240(R10), F6
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 1536(R10), F5
-	WORD $0x6e21dca7 // fmul v7.4s, v5.4s, v1.4s
-	FMOVQ 1568(R10), F8
-	WORD $0x6e24dd09 // fmul v9.4s, v8.4s, v4.4s
-	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 1696(R10), F9
-	WORD $0x6e21dd2a // fmul v10.4s, v9.4s, v1.4s
-	FMOVQ 1728(R10), F11
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
+	FMOVQ 1408(R10), F6
+	FMOVQ 2304(R10), F7
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	FMOVQ 2240(R10), F9
+	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 1536(R10), F8
+	WORD $0x6e24dd0a // fmul v10.4s, v8.4s, v4.4s
+	FMOVQ 1568(R10), F11
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6ea5e54c // fcmgt v12.4s, v10.4s, v5.4s
+	WORD $0x6e6a1cac // bsl v12.16b, v5.16b, v10.16b
+	FMOVQ 1696(R10), F13
+	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
+	FMOVQ 1728(R10), F15
+	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
+	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6eace5d0 // fcmgt v16.4s, v14.4s, v12.4s
+	WORD $0x6e6e1d90 // bsl v16.16b, v12.16b, v14.16b
 	FMOVQ 1856(R10), F12
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	FMOVQ 1888(R10), F13
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	FMOVQ 1888(R10), F17
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x6eb0e524 // fcmgt v4.4s, v9.4s, v16.4s
+	WORD $0x6e691e04 // bsl v4.16b, v16.16b, v9.16b
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 0(R2), F7
+	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F4
-	WORD $0x4ec4382e // zip1 v14.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F15
-	WORD $0x4ecf3890 // zip1 v16.2d, v4.2d, v15.2d
-	WORD $0x4ecf7884 // zip2 v4.2d, v4.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e841830 // uzp1 v16.4s, v1.4s, v4.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F16
+	WORD $0x4ed03892 // zip1 v18.2d, v4.2d, v16.2d
+	WORD $0x4ed07884 // zip2 v4.2d, v4.2d, v16.2d
+	FMOVQ 16(R8), F16
+	FMOVQ 16(R9), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e901894 // uzp1 v20.4s, v4.4s, v16.4s
+	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F17
-	WORD $0x4ed13892 // zip1 v18.2d, v4.2d, v17.2d
-	WORD $0x4ed17884 // zip2 v4.2d, v4.2d, v17.2d
-	FMOVQ 16(R8), F17
-	FMOVQ 16(R9), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e911894 // uzp1 v20.4s, v4.4s, v17.4s
-	WORD $0x4e915884 // uzp2 v4.4s, v4.4s, v17.4s
-	WORD $0x4eb3d5f1 // fsub v17.4s, v15.4s, v19.4s
-	WORD $0x4eb2d5d5 // fsub v21.4s, v14.4s, v18.4s
-	WORD $0x4eb4d616 // fsub v22.4s, v16.4s, v20.4s
-	FMOVQ 1056(R10), F23
-	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
-	FMOVQ 1024(R10), F25
-	WORD $0x6e39de1a // fmul v26.4s, v16.4s, v25.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	FMOVQ 992(R10), F26
-	WORD $0x6e3ade1b // fmul v27.4s, v16.4s, v26.4s
-	WORD $0x6e37ddfc // fmul v28.4s, v15.4s, v23.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e39ddfc // fmul v28.4s, v15.4s, v25.4s
-	WORD $0x6e3adddd // fmul v29.4s, v14.4s, v26.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	FMOVQ 16(R6), F16
+	FMOVQ 16(R7), F21
+	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
+	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
+	FMOVQ 16(R8), F21
+	FMOVQ 16(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a18 // uzp1 v24.4s, v16.4s, v21.4s
+	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
+	WORD $0x4eb7d675 // fsub v21.4s, v19.4s, v23.4s
+	WORD $0x4eb6d659 // fsub v25.4s, v18.4s, v22.4s
+	WORD $0x4eb8d69a // fsub v26.4s, v20.4s, v24.4s
+	FMOVQ 1056(R10), F27
+	WORD $0x6e3bde5c // fmul v28.4s, v18.4s, v27.4s
+	FMOVQ 1024(R10), F29
+	WORD $0x6e3dde9e // fmul v30.4s, v20.4s, v29.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	FMOVQ 992(R10), F30
+	WORD $0x6e3ede9f // fmul v31.4s, v20.4s, v30.4s
+	FMOVQ F4, 32(R2)
+	WORD $0x6e3bde64 // fmul v4.4s, v19.4s, v27.4s
+	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
+	WORD $0x6e3dde64 // fmul v4.4s, v19.4s, v29.4s
+	WORD $0x6e3ede5b // fmul v27.4s, v18.4s, v30.4s
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
+	FMOVQ 0(R6), F27
 	FMOVQ 0(R7), F30
-	WORD $0x4ede3bbf // zip1 v31.2d, v29.2d, v30.2d
-	WORD $0x4ede7bbd // zip2 v29.2d, v29.2d, v30.2d
+	WORD $0x4ede3b7d // zip1 v29.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
 	FMOVQ 0(R8), F30
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3bd7 // zip1 v23.2d, v30.2d, v26.2d
-	WORD $0x4eda7bde // zip2 v30.2d, v30.2d, v26.2d
-	WORD $0x4e971bfa // uzp1 v26.4s, v31.4s, v23.4s
-	WORD $0x4e975bff // uzp2 v31.4s, v31.4s, v23.4s
-	WORD $0x4e9e1bb7 // uzp1 v23.4s, v29.4s, v30.4s
-	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
-	WORD $0x4e38d758 // fadd v24.4s, v26.4s, v24.4s
-	WORD $0x4e3bd7fb // fadd v27.4s, v31.4s, v27.4s
-	WORD $0x4e3cd6fc // fadd v28.4s, v23.4s, v28.4s
+	FMOVQ F16, 48(R2)
+	FMOVQ 0(R9), F16
+	FMOVQ F2, 64(R2)
+	WORD $0x4ed03bc2 // zip1 v2.2d, v30.2d, v16.2d
+	WORD $0x4ed07bde // zip2 v30.2d, v30.2d, v16.2d
+	WORD $0x4e821bb0 // uzp1 v16.4s, v29.4s, v2.4s
+	WORD $0x4e825bbd // uzp2 v29.4s, v29.4s, v2.4s
+	WORD $0x4e9e1b62 // uzp1 v2.4s, v27.4s, v30.4s
+	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
+	WORD $0x4e3cd61c // fadd v28.4s, v16.4s, v28.4s
+	WORD $0x4e3fd7bf // fadd v31.4s, v29.4s, v31.4s
+	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
 	FMOVQ 960(R10), F30
-	WORD $0x6e3ede59 // fmul v25.4s, v18.4s, v30.4s
-	FMOVQ F1, 32(R2)
-	FMOVQ 928(R10), F1
-	FMOVQ F29, 48(R2)
-	WORD $0x6e21de9d // fmul v29.4s, v20.4s, v1.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	FMOVQ 896(R10), F29
-	FMOVQ F4, 64(R2)
-	WORD $0x6e3dde84 // fmul v4.4s, v20.4s, v29.4s
-	FMOVQ F16, 80(R2)
-	WORD $0x6e3ede70 // fmul v16.4s, v19.4s, v30.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	WORD $0x6e21de70 // fmul v16.4s, v19.4s, v1.4s
-	WORD $0x6e3dde5e // fmul v30.4s, v18.4s, v29.4s
-	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	FMOVQ F27, 80(R2)
+	WORD $0x6e3ededb // fmul v27.4s, v22.4s, v30.4s
+	FMOVQ F20, 96(R2)
+	FMOVQ 928(R10), F20
+	FMOVQ F18, 112(R2)
+	WORD $0x6e34df12 // fmul v18.4s, v24.4s, v20.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	FMOVQ 896(R10), F18
+	FMOVQ F19, 128(R2)
+	WORD $0x6e32df13 // fmul v19.4s, v24.4s, v18.4s
+	FMOVQ F2, 144(R2)
+	WORD $0x6e3edee2 // fmul v2.4s, v23.4s, v30.4s
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x6e34dee2 // fmul v2.4s, v23.4s, v20.4s
+	WORD $0x6e32dede // fmul v30.4s, v22.4s, v18.4s
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F29
-	WORD $0x4edd3bc1 // zip1 v1.2d, v30.2d, v29.2d
-	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
-	FMOVQ 0(R8), F29
-	FMOVQ F14, 96(R2)
-	FMOVQ 0(R9), F14
-	FMOVQ F15, 112(R2)
-	WORD $0x4ece3baf // zip1 v15.2d, v29.2d, v14.2d
-	WORD $0x4ece7bbd // zip2 v29.2d, v29.2d, v14.2d
-	WORD $0x4e8f182e // uzp1 v14.4s, v1.4s, v15.4s
-	WORD $0x4e8f5821 // uzp2 v1.4s, v1.4s, v15.4s
-	WORD $0x4e9d1bcf // uzp1 v15.4s, v30.4s, v29.4s
-	WORD $0x4e9d5bde // uzp2 v30.4s, v30.4s, v29.4s
-	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	WORD $0x4e30d5f0 // fadd v16.4s, v15.4s, v16.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	WORD $0x4eb0d79c // fsub v28.4s, v28.4s, v16.4s
-	FMOVQ 704(R10), F4
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	FMOVQ 736(R10), F16
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	FMOVQ 768(R10), F25
-	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
-	FMOVQ 800(R10), F29
-	FMOVQ F30, 128(R2)
-	WORD $0x6e3dde3e // fmul v30.4s, v17.4s, v29.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 832(R10), F27
-	FMOVQ F23, 144(R2)
-	WORD $0x6e3bdeb7 // fmul v23.4s, v21.4s, v27.4s
-	FMOVQ F31, 160(R2)
-	FMOVQ 864(R10), F31
-	FMOVQ F26, 176(R2)
-	WORD $0x6e3fdeda // fmul v26.4s, v22.4s, v31.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
-	WORD $0x6e3bdf3a // fmul v26.4s, v25.4s, v27.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e3ddf3a // fmul v26.4s, v25.4s, v29.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e3fdc9c // fmul v28.4s, v4.4s, v31.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e3bdc9c // fmul v28.4s, v4.4s, v27.4s
-	WORD $0x6e3dde1f // fmul v31.4s, v16.4s, v29.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6e3edc15 // fmul v21.4s, v0.4s, v30.4s
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	WORD $0x6ea0f856 // fneg v22.4s, v2.4s
-	FMOVQ 2368(R10), F31
-	FMOVQ 80(R3), F27
-	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
-	WORD $0x4e3bd6dd // fadd v29.4s, v22.4s, v27.4s
-	WORD $0x6e31dc79 // fmul v25.4s, v3.4s, v17.4s
-	WORD $0x4e3fd7ff // fadd v31.4s, v31.4s, v31.4s
-	FMOVQ 0(R2), F16
-	WORD $0x6eb0e6d6 // fcmgt v22.4s, v22.4s, v16.4s
-	FMOVQ 1472(R10), F4
-	FMOVQ 1312(R10), F3
-	WORD $0x6ea3e480 // fcmgt v0.4s, v4.4s, v3.4s
-	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
-	FMOVQ F20, 192(R2)
-	FMOVQ 1632(R10), F20
-	FMOVQ F18, 208(R2)
-	WORD $0x6ea0e692 // fcmgt v18.4s, v20.4s, v0.4s
-	WORD $0x6e741c12 // bsl v18.16b, v0.16b, v20.16b
-	FMOVQ 1792(R10), F0
-	FMOVQ F19, 224(R2)
-	WORD $0x6eb2e413 // fcmgt v19.4s, v0.4s, v18.4s
-	WORD $0x6e601e53 // bsl v19.16b, v18.16b, v0.16b
-	FMOVQ 16(R2), F18
-	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
-	WORD $0x6ea3e643 // fcmgt v3.4s, v18.4s, v3.4s
-	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 1280(R10), F3
-	FMOVQ 0(R3), F25
-	WORD $0x6e791c76 // bsl v22.16b, v3.16b, v25.16b
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	FMOVQ 2336(R10), F3
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	// Gather bytes 32 to 47 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F15, 240(R2)
-	FMOVQ 32(R6), F15
-	FMOVQ F1, 256(R2)
-	FMOVQ 32(R7), F1
-	WORD $0x4ec139ef // zip1 v15.2d, v15.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ F14, 272(R2)
-	FMOVQ 32(R9), F14
-	WORD $0x4ece3821 // zip1 v1.2d, v1.2d, v14.2d
-	WORD $0x4e8159ef // uzp2 v15.4s, v15.4s, v1.4s
-	WORD $0x6e2fdde1 // fmul v1.4s, v15.4s, v15.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e3edcae // fmul v14.4s, v5.4s, v30.4s
-	WORD $0x6e31dd13 // fmul v19.4s, v8.4s, v17.4s
-	WORD $0x4e2ed70e // fadd v14.4s, v24.4s, v14.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6eb9e7b3 // fcmgt v19.4s, v29.4s, v25.4s
-	WORD $0x6e791fb3 // bsl v19.16b, v29.16b, v25.16b
-	WORD $0x6ea0f8fd // fneg v29.4s, v7.4s
-	WORD $0x6eb0e7a8 // fcmgt v8.4s, v29.4s, v16.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x6ea4e644 // fcmgt v4.4s, v18.4s, v4.4s
-	WORD $0x4e241d08 // and v8.16b, v8.16b, v4.16b
-	FMOVQ 1440(R10), F4
-	WORD $0x6e791c88 // bsl v8.16b, v4.16b, v25.16b
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x6e3edd24 // fmul v4.4s, v9.4s, v30.4s
-	WORD $0x6e31dd65 // fmul v5.4s, v11.4s, v17.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6ea0f945 // fneg v5.4s, v10.4s
-	WORD $0x6eb0e4ab // fcmgt v11.4s, v5.4s, v16.4s
-	WORD $0x6eb4e654 // fcmgt v20.4s, v18.4s, v20.4s
-	WORD $0x4e341d6b // and v11.16b, v11.16b, v20.16b
-	FMOVQ 1600(R10), F20
-	WORD $0x6e791e8b // bsl v11.16b, v20.16b, v25.16b
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x6eb9e7b4 // fcmgt v20.4s, v29.4s, v25.4s
-	WORD $0x6e791fb4 // bsl v20.16b, v29.16b, v25.16b
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6ea0f8d1 // fneg v17.4s, v6.4s
-	WORD $0x6eb0e63d // fcmgt v29.4s, v17.4s, v16.4s
-	WORD $0x6ea0e652 // fcmgt v18.4s, v18.4s, v0.4s
-	WORD $0x4e321fbd // and v29.16b, v29.16b, v18.16b
-	WORD $0x6eb9e4a0 // fcmgt v0.4s, v5.4s, v25.4s
-	WORD $0x6e791ca0 // bsl v0.16b, v5.16b, v25.16b
-	FMOVQ 1760(R10), F5
-	WORD $0x6e791cbd // bsl v29.16b, v5.16b, v25.16b
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	FMOVQ 1088(R10), F3
-	WORD $0x6e23dd05 // fmul v5.4s, v8.4s, v3.4s
-	WORD $0x4ebfd421 // fsub v1.4s, v1.4s, v31.4s
-	FMOVQ 1120(R10), F17
-	WORD $0x6e31dd72 // fmul v18.4s, v11.4s, v17.4s
-	FMOVQ 1184(R10), F30
-	WORD $0x6e3edfbf // fmul v31.4s, v29.4s, v30.4s
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	FMOVQ 1152(R10), F9
-	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
-	FMOVQ 1216(R10), F12
-	FMOVQ F28, 288(R2)
-	WORD $0x6e2cdfbc // fmul v28.4s, v29.4s, v12.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	FMOVQ F26, 304(R2)
-	WORD $0x6eb9e43a // fcmgt v26.4s, v1.4s, v25.4s
-	WORD $0x6e791c3a // bsl v26.16b, v1.16b, v25.16b
-	FMOVQ 1248(R10), F1
-	FMOVQ F23, 320(R2)
-	WORD $0x6e21dfb7 // fmul v23.4s, v29.4s, v1.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	WORD $0x6eb9e5ef // fcmgt v15.4s, v15.4s, v25.4s
-	FMOVQ 1952(R10), F21
-	WORD $0x6eb9e6b5 // fcmgt v21.4s, v21.4s, v25.4s
-	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
-	WORD $0x6ea2e4f5 // fcmgt v21.4s, v7.4s, v2.4s
-	WORD $0x6e671c55 // bsl v21.16b, v2.16b, v7.16b
-	WORD $0x6eb5e542 // fcmgt v2.4s, v10.4s, v21.4s
-	WORD $0x6e6a1ea2 // bsl v2.16b, v21.16b, v10.16b
-	WORD $0x6ea2e4c7 // fcmgt v7.4s, v6.4s, v2.4s
-	WORD $0x6e661c47 // bsl v7.16b, v2.16b, v6.16b
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6eb0e4e7 // fcmgt v7.4s, v7.4s, v16.4s
-	WORD $0x4e271def // and v15.16b, v15.16b, v7.16b
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6eb9e6c2 // fcmgt v2.4s, v22.4s, v25.4s
-	WORD $0x6e791ec2 // bsl v2.16b, v22.16b, v25.16b
-	WORD $0x4eb9d446 // fsub v6.4s, v2.4s, v25.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	WORD $0x6e26dca7 // fmul v7.4s, v5.4s, v6.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x6e26de4a // fmul v10.4s, v18.4s, v6.4s
-	WORD $0x6e26dfe6 // fmul v6.4s, v31.4s, v6.4s
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
-	WORD $0x6e791d00 // bsl v0.16b, v8.16b, v25.16b
-	WORD $0x4eb9d404 // fsub v4.4s, v0.4s, v25.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6e24dc67 // fmul v7.4s, v3.4s, v4.4s
-	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
-	WORD $0x6e24ddaa // fmul v10.4s, v13.4s, v4.4s
-	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6eb9e566 // fcmgt v6.4s, v11.4s, v25.4s
-	WORD $0x6e791d66 // bsl v6.16b, v11.16b, v25.16b
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x4eb9d4c4 // fsub v4.4s, v6.4s, v25.4s
-	WORD $0x6e24de27 // fmul v7.4s, v17.4s, v4.4s
-	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x6eb9e7a4 // fcmgt v4.4s, v29.4s, v25.4s
-	WORD $0x6e791fa4 // bsl v4.16b, v29.16b, v25.16b
-	WORD $0x4eb9d487 // fsub v7.4s, v4.4s, v25.4s
-	WORD $0x6e27dfca // fmul v10.4s, v30.4s, v7.4s
-	WORD $0x6e27dd8e // fmul v14.4s, v12.4s, v7.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	WORD $0x6eb9e567 // fcmgt v7.4s, v11.4s, v25.4s
-	WORD $0x6e791d67 // bsl v7.16b, v11.16b, v25.16b
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	WORD $0x6e26de2a // fmul v10.4s, v17.4s, v6.4s
-	WORD $0x6e26dd2e // fmul v14.4s, v9.4s, v6.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x6eb9e506 // fcmgt v6.4s, v8.4s, v25.4s
-	WORD $0x6e791d06 // bsl v6.16b, v8.16b, v25.16b
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x6e20dc6a // fmul v10.4s, v3.4s, v0.4s
-	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x6eb9e6c0 // fcmgt v0.4s, v22.4s, v25.4s
-	WORD $0x6e791ec0 // bsl v0.16b, v22.16b, v25.16b
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	WORD $0x6e22dcaa // fmul v10.4s, v5.4s, v2.4s
-	WORD $0x6e22de4e // fmul v14.4s, v18.4s, v2.4s
-	WORD $0x6e22dfe2 // fmul v2.4s, v31.4s, v2.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x6eb9e502 // fcmgt v2.4s, v8.4s, v25.4s
-	WORD $0x6e791d02 // bsl v2.16b, v8.16b, v25.16b
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
-	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x6eb9e566 // fcmgt v6.4s, v11.4s, v25.4s
-	WORD $0x6e791d66 // bsl v6.16b, v11.16b, v25.16b
-	WORD $0x4ea7d4c7 // fsub v7.4s, v6.4s, v7.4s
-	WORD $0x6e27de2a // fmul v10.4s, v17.4s, v7.4s
-	WORD $0x6e27dd2e // fmul v14.4s, v9.4s, v7.4s
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
-	WORD $0x6eb9e7a7 // fcmgt v7.4s, v29.4s, v25.4s
-	WORD $0x6e791fa7 // bsl v7.16b, v29.16b, v25.16b
-	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x6e24dfca // fmul v10.4s, v30.4s, v4.4s
-	WORD $0x6e24dd8e // fmul v14.4s, v12.4s, v4.4s
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x6eb9e564 // fcmgt v4.4s, v11.4s, v25.4s
-	WORD $0x6e791d64 // bsl v4.16b, v11.16b, v25.16b
-	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
-	WORD $0x6e26de2a // fmul v10.4s, v17.4s, v6.4s
-	WORD $0x6e26dd2e // fmul v14.4s, v9.4s, v6.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x6eb9e506 // fcmgt v6.4s, v8.4s, v25.4s
-	WORD $0x6e791d06 // bsl v6.16b, v8.16b, v25.16b
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dc6a // fmul v10.4s, v3.4s, v2.4s
-	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
-	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
-	WORD $0x6eb9e6c2 // fcmgt v2.4s, v22.4s, v25.4s
-	WORD $0x6e791ec2 // bsl v2.16b, v22.16b, v25.16b
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x6e20dcaa // fmul v10.4s, v5.4s, v0.4s
-	WORD $0x6e20de4e // fmul v14.4s, v18.4s, v0.4s
-	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
-	WORD $0x6e791d00 // bsl v0.16b, v8.16b, v25.16b
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
-	WORD $0x6e26df86 // fmul v6.4s, v28.4s, v6.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x6eb9e566 // fcmgt v6.4s, v11.4s, v25.4s
-	WORD $0x6e791d66 // bsl v6.16b, v11.16b, v25.16b
-	WORD $0x4ea4d4c4 // fsub v4.4s, v6.4s, v4.4s
-	WORD $0x6e24de2a // fmul v10.4s, v17.4s, v4.4s
-	WORD $0x6e24dd2e // fmul v14.4s, v9.4s, v4.4s
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x6eb9e7a4 // fcmgt v4.4s, v29.4s, v25.4s
-	WORD $0x6e791fa4 // bsl v4.16b, v29.16b, v25.16b
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	WORD $0x6e27dfca // fmul v10.4s, v30.4s, v7.4s
-	WORD $0x6e27dd8e // fmul v14.4s, v12.4s, v7.4s
-	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	WORD $0x6eb9e567 // fcmgt v7.4s, v11.4s, v25.4s
-	WORD $0x6e791d67 // bsl v7.16b, v11.16b, v25.16b
-	WORD $0x4ea6d4e6 // fsub v6.4s, v7.4s, v6.4s
-	WORD $0x6e26de2a // fmul v10.4s, v17.4s, v6.4s
-	WORD $0x6e26dd2e // fmul v14.4s, v9.4s, v6.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
-	WORD $0x6eb9e506 // fcmgt v6.4s, v8.4s, v25.4s
-	WORD $0x6e791d06 // bsl v6.16b, v8.16b, v25.16b
-	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
-	WORD $0x6e20dc6a // fmul v10.4s, v3.4s, v0.4s
-	WORD $0x6e20ddae // fmul v14.4s, v13.4s, v0.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x6eb9e6c0 // fcmgt v0.4s, v22.4s, v25.4s
-	WORD $0x6e791ec0 // bsl v0.16b, v22.16b, v25.16b
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
-	WORD $0x6e791d00 // bsl v0.16b, v8.16b, v25.16b
-	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
-	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
-	WORD $0x6eb9e562 // fcmgt v2.4s, v11.4s, v25.4s
-	WORD $0x6e791d62 // bsl v2.16b, v11.16b, v25.16b
-	WORD $0x4ea7d447 // fsub v7.4s, v2.4s, v7.4s
-	WORD $0x6e27de25 // fmul v5.4s, v17.4s, v7.4s
-	WORD $0x6e27dd26 // fmul v6.4s, v9.4s, v7.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
-	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6eb9e7a5 // fcmgt v5.4s, v29.4s, v25.4s
-	WORD $0x6e791fa5 // bsl v5.16b, v29.16b, v25.16b
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	FMOVQ 1856(R10), F6
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	FMOVQ 1888(R10), F7
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23bd4 // zip1 v20.2d, v30.2d, v18.2d
+	WORD $0x4ed27bde // zip2 v30.2d, v30.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ F29, 160(R2)
+	FMOVQ 0(R9), F29
+	FMOVQ F16, 176(R2)
+	WORD $0x4edd3a50 // zip1 v16.2d, v18.2d, v29.2d
+	WORD $0x4edd7a52 // zip2 v18.2d, v18.2d, v29.2d
+	WORD $0x4e901a9d // uzp1 v29.4s, v20.4s, v16.4s
+	WORD $0x4e905a94 // uzp2 v20.4s, v20.4s, v16.4s
+	WORD $0x4e921bd0 // uzp1 v16.4s, v30.4s, v18.4s
+	WORD $0x4e925bde // uzp2 v30.4s, v30.4s, v18.4s
+	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
+	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
+	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
+	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
+	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	FMOVQ 704(R10), F2
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	FMOVQ 736(R10), F18
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
+	FMOVQ 768(R10), F19
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e24debb // fmul v27.4s, v21.4s, v4.4s
+	FMOVQ 832(R10), F31
+	FMOVQ F30, 192(R2)
+	WORD $0x6e3fdf3e // fmul v30.4s, v25.4s, v31.4s
+	FMOVQ F24, 208(R2)
+	FMOVQ 864(R10), F24
+	FMOVQ F22, 224(R2)
+	WORD $0x6e38df56 // fmul v22.4s, v26.4s, v24.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e38de56 // fmul v22.4s, v18.4s, v24.4s
+	WORD $0x6e3fde7e // fmul v30.4s, v19.4s, v31.4s
 	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD $0x6eb9e561 // fcmgt v1.4s, v11.4s, v25.4s
-	WORD $0x6e791d61 // bsl v1.16b, v11.16b, v25.16b
-	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
-	FMOVQ 1696(R10), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
+	WORD $0x6e24de7e // fmul v30.4s, v19.4s, v4.4s
+	WORD $0x6e38dc53 // fmul v19.4s, v2.4s, v24.4s
+	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
+	WORD $0x6e3fdc53 // fmul v19.4s, v2.4s, v31.4s
+	WORD $0x6e24de58 // fmul v24.4s, v18.4s, v4.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e3bdc78 // fmul v24.4s, v3.4s, v27.4s
+	WORD $0x6e35dcd9 // fmul v25.4s, v6.4s, v21.4s
+	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea7e4b9 // fcmgt v25.4s, v5.4s, v7.4s
+	FMOVQ 1472(R10), F26
+	FMOVQ 1312(R10), F31
+	WORD $0x6ebfe744 // fcmgt v4.4s, v26.4s, v31.4s
+	WORD $0x6e7a1fe4 // bsl v4.16b, v31.16b, v26.16b
+	FMOVQ 1632(R10), F18
+	WORD $0x6ea4e642 // fcmgt v2.4s, v18.4s, v4.4s
+	WORD $0x6e721c82 // bsl v2.16b, v4.16b, v18.16b
+	FMOVQ 1792(R10), F4
+	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ 16(R2), F2
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6ebfe45f // fcmgt v31.4s, v2.4s, v31.4s
+	WORD $0x4e3f1f39 // and v25.16b, v25.16b, v31.16b
+	FMOVQ 1280(R10), F31
+	WORD $0x6e611ff9 // bsl v25.16b, v31.16b, v1.16b
+	FMOVQ 2368(R10), F31
+	FMOVQ 80(R3), F3
+	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e3fd7ff // fadd v31.4s, v31.4s, v31.4s
+	FMOVQ F23, 240(R2)
+	FMOVQ 2336(R10), F23
+	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
+	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
+	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
+	WORD $0x6e611ca6 // bsl v6.16b, v5.16b, v1.16b
+	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e35dd68 // fmul v8.4s, v11.4s, v21.4s
+	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6ea7e548 // fcmgt v8.4s, v10.4s, v7.4s
+	WORD $0x6ebae45a // fcmgt v26.4s, v2.4s, v26.4s
+	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
+	FMOVQ 1440(R10), F26
+	WORD $0x6e611f48 // bsl v8.16b, v26.16b, v1.16b
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x6ea1e55a // fcmgt v26.4s, v10.4s, v1.4s
+	WORD $0x6e611d5a // bsl v26.16b, v10.16b, v1.16b
+	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD $0x6e3bddaa // fmul v10.4s, v13.4s, v27.4s
+	WORD $0x6e35ddeb // fmul v11.4s, v15.4s, v21.4s
+	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6ea7e5cb // fcmgt v11.4s, v14.4s, v7.4s
+	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	FMOVQ 1600(R10), F18
+	WORD $0x6e611e4b // bsl v11.16b, v18.16b, v1.16b
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
+	WORD $0x6ea1e5d2 // fcmgt v18.4s, v14.4s, v1.4s
+	WORD $0x6e611dd2 // bsl v18.16b, v14.16b, v1.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
+	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	FMOVQ 1760(R10), F2
+	WORD $0x6e611c47 // bsl v7.16b, v2.16b, v1.16b
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 1088(R10), F0
+	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
+	FMOVQ 1120(R10), F9
+	WORD $0x6e29dd6e // fmul v14.4s, v11.4s, v9.4s
+	FMOVQ 1184(R10), F21
+	WORD $0x6e35dcf7 // fmul v23.4s, v7.4s, v21.4s
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	FMOVQ 1152(R10), F27
+	WORD $0x6e3bdd7f // fmul v31.4s, v11.4s, v27.4s
+	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
+	FMOVQ 1216(R10), F24
+	WORD $0x6e38dcef // fmul v15.4s, v7.4s, v24.4s
+	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
+	FMOVQ 1248(R10), F13
+	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6ea1e725 // fcmgt v5.4s, v25.4s, v1.4s
+	WORD $0x6e611f25 // bsl v5.16b, v25.16b, v1.16b
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
+	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
+	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
+	WORD $0x6e26ddda // fmul v26.4s, v14.4s, v6.4s
+	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x6ea1e503 // fcmgt v3.4s, v8.4s, v1.4s
+	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
+	WORD $0x4ea1d46a // fsub v10.4s, v3.4s, v1.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e2adc02 // fmul v2.4s, v0.4s, v10.4s
+	WORD $0x6e2adff2 // fmul v18.4s, v31.4s, v10.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
+	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
+	WORD $0x4ea1d446 // fsub v6.4s, v2.4s, v1.4s
+	WORD $0x6e26dd2a // fmul v10.4s, v9.4s, v6.4s
+	WORD $0x6e26df72 // fmul v18.4s, v27.4s, v6.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6ea1e4e6 // fcmgt v6.4s, v7.4s, v1.4s
+	WORD $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
+	WORD $0x4ea1d4ca // fsub v10.4s, v6.4s, v1.4s
+	WORD $0x6e2adeb2 // fmul v18.4s, v21.4s, v10.4s
+	WORD $0x6e2adf1a // fmul v26.4s, v24.4s, v10.4s
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
+	WORD $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
+	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
+	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6e23dc12 // fmul v18.4s, v0.4s, v3.4s
+	WORD $0x6e23dffa // fmul v26.4s, v31.4s, v3.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6ea1e723 // fcmgt v3.4s, v25.4s, v1.4s
+	WORD $0x6e611f23 // bsl v3.16b, v25.16b, v1.16b
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x6e25dc92 // fmul v18.4s, v4.4s, v5.4s
+	WORD $0x6e25ddda // fmul v26.4s, v14.4s, v5.4s
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x6ea1e505 // fcmgt v5.4s, v8.4s, v1.4s
+	WORD $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x6e22dc12 // fmul v18.4s, v0.4s, v2.4s
+	WORD $0x6e22dffa // fmul v26.4s, v31.4s, v2.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
+	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
+	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD $0x6e2add32 // fmul v18.4s, v9.4s, v10.4s
+	WORD $0x6e2adf7a // fmul v26.4s, v27.4s, v10.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6ea1e4ea // fcmgt v10.4s, v7.4s, v1.4s
+	WORD $0x6e611cea // bsl v10.16b, v7.16b, v1.16b
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD $0x6e26deb2 // fmul v18.4s, v21.4s, v6.4s
+	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x6ea1e566 // fcmgt v6.4s, v11.4s, v1.4s
+	WORD $0x6e611d66 // bsl v6.16b, v11.16b, v1.16b
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
+	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
+	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	WORD $0x6e25dc12 // fmul v18.4s, v0.4s, v5.4s
+	WORD $0x6e25dffa // fmul v26.4s, v31.4s, v5.4s
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x6ea1e725 // fcmgt v5.4s, v25.4s, v1.4s
+	WORD $0x6e611f25 // bsl v5.16b, v25.16b, v1.16b
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x6e23dc92 // fmul v18.4s, v4.4s, v3.4s
+	WORD $0x6e23ddda // fmul v26.4s, v14.4s, v3.4s
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6ea1e503 // fcmgt v3.4s, v8.4s, v1.4s
+	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x6e22dc12 // fmul v18.4s, v0.4s, v2.4s
+	WORD $0x6e22dffa // fmul v26.4s, v31.4s, v2.4s
+	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
+	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x6e26dd32 // fmul v18.4s, v9.4s, v6.4s
+	WORD $0x6e26df7a // fmul v26.4s, v27.4s, v6.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6ea1e4e6 // fcmgt v6.4s, v7.4s, v1.4s
+	WORD $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
+	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
+	WORD $0x6e2adeb2 // fmul v18.4s, v21.4s, v10.4s
+	WORD $0x6e2adf1a // fmul v26.4s, v24.4s, v10.4s
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
+	WORD $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
+	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
+	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6e23dc12 // fmul v18.4s, v0.4s, v3.4s
+	WORD $0x6e23dffa // fmul v26.4s, v31.4s, v3.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6ea1e723 // fcmgt v3.4s, v25.4s, v1.4s
+	WORD $0x6e611f23 // bsl v3.16b, v25.16b, v1.16b
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
+	WORD $0x6ea1e503 // fcmgt v3.4s, v8.4s, v1.4s
+	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
+	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
+	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
+	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
+	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
+	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
+	WORD $0x6e2add24 // fmul v4.4s, v9.4s, v10.4s
+	WORD $0x6e2adf65 // fmul v5.4s, v27.4s, v10.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
+	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	FMOVQ 1888(R10), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6ea1e566 // fcmgt v6.4s, v11.4s, v1.4s
+	WORD $0x6e611d66 // bsl v6.16b, v11.16b, v1.16b
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	FMOVQ 1696(R10), F7
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
 	FMOVQ 1728(R10), F10
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x6eb9e502 // fcmgt v2.4s, v8.4s, v25.4s
-	WORD $0x6e791d02 // bsl v2.16b, v8.16b, v25.16b
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
+	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
+	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
+	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
 	FMOVQ 1536(R10), F8
 	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
 	FMOVQ 1568(R10), F9
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
-	WORD $0x6eb9e6c0 // fcmgt v0.4s, v22.4s, v25.4s
-	WORD $0x6e791ec0 // bsl v0.16b, v22.16b, v25.16b
-	FMOVQ 1376(R10), F3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x6ea1e720 // fcmgt v0.4s, v25.4s, v1.4s
+	WORD $0x6e611f20 // bsl v0.16b, v25.16b, v1.16b
+	FMOVQ 1376(R10), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 1408(R10), F3
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	FMOVQ 1408(R10), F11
-	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	FMOVQ 704(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 736(R10), F2
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 704(R10), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 768(R10), F4
+	FMOVQ 736(R10), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 768(R10), F5
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	// Gather bytes 48 to 63 of links.Manifold.
-	FMOVQ 48(R6), F5
-	FMOVQ 48(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 48(R8), F6
-	FMOVQ 48(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e20d500 // fadd v0.4s, v8.4s, v0.4s
-	FMOVQ 800(R10), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	FMOVQ 832(R10), F10
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 48(R8), F7
+	FMOVQ 48(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	FMOVQ 800(R10), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 832(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	FMOVQ 864(R10), F12
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	FMOVQ 320(R2), F3
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	FMOVQ 304(R2), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	FMOVQ 288(R2), F14
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	FMOVQ 928(R10), F11
-	WORD $0x6e24dd70 // fmul v16.4s, v11.4s, v4.4s
-	FMOVQ 960(R10), F17
-	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	FMOVQ 896(R10), F3
-	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	FMOVQ 1024(R10), F11
-	WORD $0x6e24dd6d // fmul v13.4s, v11.4s, v4.4s
-	FMOVQ 1056(R10), F14
-	WORD $0x6e22ddd2 // fmul v18.4s, v14.4s, v2.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ 992(R10), F18
-	WORD $0x6e24de53 // fmul v19.4s, v18.4s, v4.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	FMOVQ 128(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 160(R10), F10
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ 272(R2), F12
-	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
-	FMOVQ 256(R2), F19
-	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
-	FMOVQ 240(R2), F20
-	WORD $0x4eabd68b // fsub v11.4s, v20.4s, v11.4s
-	FMOVQ 224(R10), F21
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	FMOVQ 384(R10), F22
-	WORD $0x6e31ded7 // fmul v23.4s, v22.4s, v17.4s
-	FMOVQ 352(R10), F24
-	WORD $0x6e23df19 // fmul v25.4s, v24.4s, v3.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	FMOVQ 256(R10), F23
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 320(R10), F25
-	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	FMOVQ 288(R10), F16
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	FMOVQ 224(R2), F3
-	WORD $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
-	FMOVQ 208(R2), F16
-	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
-	FMOVQ 192(R2), F17
-	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
-	FMOVQ 416(R10), F23
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	FMOVQ 448(R10), F1
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	FMOVQ 928(R10), F1
+	WORD $0x6e25dc23 // fmul v3.4s, v1.4s, v5.4s
+	FMOVQ 960(R10), F13
+	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	FMOVQ 896(R10), F14
+	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 480(R10), F2
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e25dc2f // fmul v15.4s, v1.4s, v5.4s
+	FMOVQ 1056(R10), F17
+	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ 992(R10), F18
+	WORD $0x6e25de53 // fmul v19.4s, v18.4s, v5.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
+	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
+	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
+	FMOVQ 224(R10), F12
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	FMOVQ 384(R10), F19
+	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
+	FMOVQ 352(R10), F22
+	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	FMOVQ 256(R10), F21
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	FMOVQ 320(R10), F23
+	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	FMOVQ 240(R2), F3
+	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	FMOVQ 224(R2), F13
+	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
+	FMOVQ 208(R2), F14
+	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
+	FMOVQ 416(R10), F21
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	FMOVQ 448(R10), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 176(R2), F4
-	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
-	FMOVQ 160(R2), F25
-	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
-	FMOVQ 144(R2), F26
-	WORD $0x4e22d742 // fadd v2.4s, v26.4s, v2.4s
-	FMOVQ 512(R10), F27
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
-	FMOVQ 672(R10), F28
-	WORD $0x6e2edf9d // fmul v29.4s, v28.4s, v14.4s
-	FMOVQ 640(R10), F30
+	FMOVQ 480(R10), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 176(R2), F5
+	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
+	FMOVQ 160(R2), F23
+	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
+	FMOVQ 144(R2), F24
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	FMOVQ 512(R10), F25
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
+	FMOVQ 640(R10), F28
+	WORD $0x6e32df9e // fmul v30.4s, v28.4s, v18.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	FMOVQ 608(R10), F30
 	WORD $0x6e32dfdf // fmul v31.4s, v30.4s, v18.4s
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
-	FMOVQ 544(R10), F29
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	FMOVQ 608(R10), F31
-	WORD $0x6e32dffa // fmul v26.4s, v31.4s, v18.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	FMOVQ 576(R10), F13
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
-	FMOVQ 112(R2), F13
-	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
-	FMOVQ 96(R2), F14
-	WORD $0x4e3cd5dc // fadd v28.4s, v14.4s, v28.4s
-	FMOVQ 80(R2), F18
-	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
-	WORD $0x6eef1d86 // bif v6.16b, v12.16b, v15.16b
-	WORD $0x6eef1e6a // bif v10.16b, v19.16b, v15.16b
-	WORD $0x6eef1e8b // bif v11.16b, v20.16b, v15.16b
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	FMOVQ 576(R10), F15
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	FMOVQ 128(R2), F15
+	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
+	FMOVQ 112(R2), F17
+	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
+	FMOVQ 96(R2), F18
+	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6efb1fa1 // bif v1.16b, v29.16b, v27.16b
+	WORD $0x6efb1e87 // bif v7.16b, v20.16b, v27.16b
+	WORD $0x6efb1e0b // bif v11.16b, v16.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4eca38cc // zip1 v12.2d, v6.2d, v10.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	FMOVQ 128(R2), F10
-	WORD $0x4eca3973 // zip1 v19.2d, v11.2d, v10.2d
-	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	WORD $0x4e93198a // uzp1 v10.4s, v12.4s, v19.4s
+	WORD $0x4ec73830 // zip1 v16.2d, v1.2d, v7.2d
+	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
+	FMOVQ 192(R2), F7
+	WORD $0x4ec73974 // zip1 v20.2d, v11.2d, v7.2d
+	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
+	WORD $0x4e941a07 // uzp1 v7.4s, v16.4s, v20.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F10, 0(R6)
-	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
-	FMOVQ F12, 0(R7)
-	WORD $0x4e8b18ca // uzp1 v10.4s, v6.4s, v11.4s
-	FMOVQ F10, 0(R8)
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 0(R9)
-	WORD $0x6eef1c75 // bif v21.16b, v3.16b, v15.16b
-	WORD $0x6eef1e16 // bif v22.16b, v16.16b, v15.16b
-	WORD $0x6eef1e38 // bif v24.16b, v17.16b, v15.16b
+	FMOVQ F7, 0(R6)
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	FMOVQ F16, 0(R7)
+	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
+	FMOVQ F7, 0(R8)
+	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 0(R9)
+	WORD $0x6efb1c6c // bif v12.16b, v3.16b, v27.16b
+	WORD $0x6efb1db3 // bif v19.16b, v13.16b, v27.16b
+	WORD $0x6efb1dd6 // bif v22.16b, v14.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed63aa3 // zip1 v3.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	FMOVQ 64(R2), F6
-	WORD $0x4ec63b0a // zip1 v10.2d, v24.2d, v6.2d
-	WORD $0x4ec67b18 // zip2 v24.2d, v24.2d, v6.2d
-	WORD $0x4e8a1866 // uzp1 v6.4s, v3.4s, v10.4s
-	FMOVQ F6, 16(R6)
-	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e981aa3 // uzp1 v3.4s, v21.4s, v24.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 16(R9)
-	WORD $0x6eef1c97 // bif v23.16b, v4.16b, v15.16b
-	WORD $0x6eef1f21 // bif v1.16b, v25.16b, v15.16b
-	FMOVQ 144(R2), F3
-	WORD $0x6eef1c62 // bif v2.16b, v3.16b, v15.16b
+	WORD $0x4ed33981 // zip1 v1.2d, v12.2d, v19.2d
+	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
+	FMOVQ 48(R2), F3
+	WORD $0x4ec33ac7 // zip1 v7.2d, v22.2d, v3.2d
+	WORD $0x4ec37ad6 // zip2 v22.2d, v22.2d, v3.2d
+	WORD $0x4e871823 // uzp1 v3.4s, v1.4s, v7.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e961981 // uzp1 v1.4s, v12.4s, v22.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e96598c // uzp2 v12.4s, v12.4s, v22.4s
+	FMOVQ F12, 16(R9)
+	WORD $0x6efb1cb5 // bif v21.16b, v5.16b, v27.16b
+	WORD $0x6efb1ee2 // bif v2.16b, v23.16b, v27.16b
+	WORD $0x6efb1f04 // bif v4.16b, v24.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec13ae3 // zip1 v3.2d, v23.2d, v1.2d
-	WORD $0x4ec17af7 // zip2 v23.2d, v23.2d, v1.2d
-	FMOVQ 48(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4ec23aa1 // zip1 v1.2d, v21.2d, v2.2d
+	WORD $0x4ec27ab5 // zip2 v21.2d, v21.2d, v2.2d
+	FMOVQ 80(R2), F2
+	WORD $0x4ec23883 // zip1 v3.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e821ae1 // uzp1 v1.4s, v23.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e841aa1 // uzp1 v1.4s, v21.4s, v4.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e825af7 // uzp2 v23.4s, v23.4s, v2.4s
-	FMOVQ F23, 0(R9)
-	WORD $0x6eef1dbb // bif v27.16b, v13.16b, v15.16b
-	WORD $0x6eef1ddc // bif v28.16b, v14.16b, v15.16b
-	WORD $0x6eef1e5e // bif v30.16b, v18.16b, v15.16b
+	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
+	FMOVQ F21, 0(R9)
+	WORD $0x6efb1df9 // bif v25.16b, v15.16b, v27.16b
+	WORD $0x6efb1e3a // bif v26.16b, v17.16b, v27.16b
+	WORD $0x6efb1e5c // bif v28.16b, v18.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4edc3b61 // zip1 v1.2d, v27.2d, v28.2d
-	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
+	WORD $0x4eda3b21 // zip1 v1.2d, v25.2d, v26.2d
+	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
 	FMOVQ 32(R2), F2
-	WORD $0x4ec23bc3 // zip1 v3.2d, v30.2d, v2.2d
-	WORD $0x4ec27bde // zip2 v30.2d, v30.2d, v2.2d
+	WORD $0x4ec23b83 // zip1 v3.2d, v28.2d, v2.2d
+	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
 	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 16(R7)
-	WORD $0x4e9e1b61 // uzp1 v1.4s, v27.4s, v30.4s
+	WORD $0x4e9c1b21 // uzp1 v1.4s, v25.4s, v28.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
-	FMOVQ F27, 16(R9)
-	WORD $0x6e681c0f // bsl v15.16b, v0.16b, v8.16b
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	FMOVQ F25, 16(R9)
+	WORD $0x6e691c1b // bsl v27.16b, v0.16b, v9.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec739e0 // zip1 v0.2d, v15.2d, v7.2d
-	WORD $0x4ec779ef // zip2 v15.2d, v15.2d, v7.2d
-	WORD $0x4ec53921 // zip1 v1.2d, v9.2d, v5.2d
-	WORD $0x4ec57929 // zip2 v9.2d, v9.2d, v5.2d
+	WORD $0x4ec83b60 // zip1 v0.2d, v27.2d, v8.2d
+	WORD $0x4ec87b7b // zip2 v27.2d, v27.2d, v8.2d
+	WORD $0x4ec63941 // zip1 v1.2d, v10.2d, v6.2d
+	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -4736,10 +4684,10 @@ loop:
 	FMOVQ F2, 48(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 48(R7)
-	WORD $0x4e8919e0 // uzp1 v0.4s, v15.4s, v9.4s
+	WORD $0x4e8a1b60 // uzp1 v0.4s, v27.4s, v10.4s
 	FMOVQ F0, 48(R8)
-	WORD $0x4e8959ef // uzp2 v15.4s, v15.4s, v9.4s
-	FMOVQ F15, 48(R9)
+	WORD $0x4e8a5b7b // uzp2 v27.4s, v27.4s, v10.4s
+	FMOVQ F27, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -4757,18 +4705,18 @@ DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
 DATA constants<>+16(SB)/8, $0x3f8000003f800000
 DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0xbf800000bf800000
-DATA constants<>+40(SB)/8, $0xbf800000bf800000
-DATA constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+64(SB)/8, $0x0da242600da24260
-DATA constants<>+72(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+40(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+48(SB)/8, $0x0da242600da24260
+DATA constants<>+56(SB)/8, $0x0da242600da24260
+DATA constants<>+64(SB)/8, $0xbf800000bf800000
+DATA constants<>+72(SB)/8, $0xbf800000bf800000
 DATA constants<>+80(SB)/8, $0x3f0000003f000000
 DATA constants<>+88(SB)/8, $0x3f0000003f000000
-DATA constants<>+96(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+104(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+112(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+120(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+96(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+104(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+112(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+120(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+128(SB)/8, $0x0000002000000010
 DATA constants<>+136(SB)/8, $0x0000008000000040
 GLOBL constants<>(SB), RODATA|NOPTR, $144

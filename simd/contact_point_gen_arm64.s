@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePointContactsNEON(SB), 0, $528-56
+TEXT ·preparePointContactsNEON(SB), 0, $336-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -28,7 +28,7 @@ TEXT ·preparePointContactsNEON(SB), 0, $528-56
 	FMOVQ F1, 32(R2)
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -116,1379 +116,1297 @@ loop:
 	WORD $0x6e2adc4d // fmul v13.4s, v2.4s, v10.4s
 	WORD $0x6e2bdcce // fmul v14.4s, v6.4s, v11.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	// Gather bytes 0 to 15 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	WORD $0x6ea0e5cf // fcmgt v15.4s, v14.4s, v0.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	ADD $2720, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
-	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 16(R8), F20
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e941a77 // uzp1 v23.4s, v19.4s, v20.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x6e21ded4 // fmul v20.4s, v22.4s, v1.4s
-	WORD $0x6e21deb8 // fmul v24.4s, v21.4s, v1.4s
-	WORD $0x6e33dc59 // fmul v25.4s, v2.4s, v19.4s
-	WORD $0x6e33dcda // fmul v26.4s, v6.4s, v19.4s
-	WORD $0x6e37dcdb // fmul v27.4s, v6.4s, v23.4s
-	WORD $0x6e35dcfc // fmul v28.4s, v7.4s, v21.4s
-	WORD $0x6e36dcfd // fmul v29.4s, v7.4s, v22.4s
-	WORD $0x6e37dc5e // fmul v30.4s, v2.4s, v23.4s
-	FMOVQ 32(R2), F31
-	WORD $0x6e601fef // bsl v15.16b, v31.16b, v0.16b
-	// Gather bytes 48 to 63 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F31
-	FMOVQ 48(R7), F0
-	FMOVQ F14, 48(R2)
-	WORD $0x4ec03bee // zip1 v14.2d, v31.2d, v0.2d
-	WORD $0x4ec07bff // zip2 v31.2d, v31.2d, v0.2d
-	FMOVQ 48(R8), F0
-	FMOVQ F5, 64(R2)
-	FMOVQ 48(R9), F5
-	FMOVQ F3, 80(R2)
-	WORD $0x4ec53803 // zip1 v3.2d, v0.2d, v5.2d
-	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
-	WORD $0x4e8319c5 // uzp1 v5.4s, v14.4s, v3.4s
-	WORD $0x4e8359ce // uzp2 v14.4s, v14.4s, v3.4s
-	WORD $0x4e801bff // uzp1 v31.4s, v31.4s, v0.4s
-	WORD $0x6e2fdca0 // fmul v0.4s, v5.4s, v15.4s
-	WORD $0x6e2fddc3 // fmul v3.4s, v14.4s, v15.4s
-	FMOVQ F5, 96(R2)
-	WORD $0x6e21dd25 // fmul v5.4s, v9.4s, v1.4s
-	FMOVQ F14, 112(R2)
-	WORD $0x6e21dd8e // fmul v14.4s, v12.4s, v1.4s
-	FMOVQ F4, 128(R2)
-	WORD $0x6e21dee4 // fmul v4.4s, v23.4s, v1.4s
-	FMOVQ F23, 144(R2)
-	WORD $0x6e33dcf7 // fmul v23.4s, v7.4s, v19.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	ADD $2784, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dc59 // fmul v25.4s, v2.4s, v21.4s
-	WORD $0x6e36dcda // fmul v26.4s, v6.4s, v22.4s
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x6e20dc1c // fmul v28.4s, v0.4s, v0.4s
-	WORD $0x6e23dc7e // fmul v30.4s, v3.4s, v3.4s
-	FMOVQ F31, 160(R2)
-	WORD $0x6e21ddbf // fmul v31.4s, v13.4s, v1.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
+	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
+	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
+	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
+	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	// Gather bytes 16 to 31 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F14
-	FMOVQ F3, 176(R2)
-	WORD $0x4ece38a3 // zip1 v3.2d, v5.2d, v14.2d
-	WORD $0x4ece78a5 // zip2 v5.2d, v5.2d, v14.2d
-	FMOVQ 16(R8), F14
-	FMOVQ F0, 192(R2)
-	FMOVQ 16(R9), F0
-	FMOVQ F19, 208(R2)
-	WORD $0x4ec039d3 // zip1 v19.2d, v14.2d, v0.2d
-	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
-	WORD $0x4e931860 // uzp1 v0.4s, v3.4s, v19.4s
-	WORD $0x4e935863 // uzp2 v3.4s, v3.4s, v19.4s
-	WORD $0x4e8e18b3 // uzp1 v19.4s, v5.4s, v14.4s
-	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
-	WORD $0x6e21dc0e // fmul v14.4s, v0.4s, v1.4s
-	FMOVQ F21, 224(R2)
-	WORD $0x6e21dc75 // fmul v21.4s, v3.4s, v1.4s
-	FMOVQ F22, 240(R2)
-	WORD $0x6e21de76 // fmul v22.4s, v19.4s, v1.4s
-	FMOVQ F18, 256(R2)
-	WORD $0x6e25dc52 // fmul v18.4s, v2.4s, v5.4s
-	FMOVQ F1, 272(R2)
-	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
-	FMOVQ F16, 288(R2)
-	WORD $0x6e25dcf0 // fmul v16.4s, v7.4s, v5.4s
-	FMOVQ F5, 304(R2)
-	WORD $0x6e33dcc5 // fmul v5.4s, v6.4s, v19.4s
-	FMOVQ F17, 320(R2)
-	WORD $0x6e23dcf1 // fmul v17.4s, v7.4s, v3.4s
-	FMOVQ F5, 336(R2)
-	WORD $0x6e20dce5 // fmul v5.4s, v7.4s, v0.4s
-	FMOVQ F5, 352(R2)
-	WORD $0x6e33dc45 // fmul v5.4s, v2.4s, v19.4s
-	FMOVQ F19, 368(R2)
-	WORD $0x6e23dc53 // fmul v19.4s, v2.4s, v3.4s
-	FMOVQ F3, 384(R2)
-	WORD $0x6e20dcc3 // fmul v3.4s, v6.4s, v0.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	ADD $2848, R10, R0
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c192f // uzp1 v15.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x6e21ddcc // fmul v12.4s, v14.4s, v1.4s
+	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
+	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
+	WORD $0x6e29dc52 // fmul v18.4s, v2.4s, v9.4s
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e2fddf7 // fmul v23.4s, v15.4s, v15.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x6e2ddcda // fmul v26.4s, v6.4s, v13.4s
-	WORD $0x6e2cdcfb // fmul v27.4s, v7.4s, v12.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e29dcfb // fmul v27.4s, v7.4s, v9.4s
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x6e29dcc9 // fmul v9.4s, v6.4s, v9.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	FMOVQ 336(R2), F1
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	FMOVQ 352(R2), F9
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	ADD $2912, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R2), F0
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x6e34de80 // fmul v0.4s, v20.4s, v20.4s
-	WORD $0x6e38df03 // fmul v3.4s, v24.4s, v24.4s
-	FMOVQ 320(R2), F5
-	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
-	FMOVQ 288(R2), F13
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	FMOVQ 272(R2), F1
-	FMOVQ 304(R2), F9
+	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
+	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
+	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
+	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	FMOVQ 368(R2), F12
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4e2ed5c2 // fadd v2.4s, v14.4s, v14.4s
-	WORD $0x4e35d6a6 // fadd v6.4s, v21.4s, v21.4s
-	WORD $0x4e36d6c7 // fadd v7.4s, v22.4s, v22.4s
-	WORD $0x6e22ddcc // fmul v12.4s, v14.4s, v2.4s
-	WORD $0x6e26deb0 // fmul v16.4s, v21.4s, v6.4s
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x6e26ddd1 // fmul v17.4s, v14.4s, v6.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	ADD $2976, R10, R0
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e36d609 // fadd v9.4s, v16.4s, v22.4s
-	FMOVQ 32(R3), F18
-	WORD $0x4ea9d649 // fsub v9.4s, v18.4s, v9.4s
-	WORD $0x4e27d633 // fadd v19.4s, v17.4s, v7.4s
-	WORD $0x4ea6d5d7 // fsub v23.4s, v14.4s, v6.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	WORD $0x4e22d6a7 // fadd v7.4s, v21.4s, v2.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
+	WORD $0x4e30d60e // fadd v14.4s, v16.4s, v16.4s
+	WORD $0x4e31d62f // fadd v15.4s, v17.4s, v17.4s
+	WORD $0x6e2ddd92 // fmul v18.4s, v12.4s, v13.4s
+	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e2edd94 // fmul v20.4s, v12.4s, v14.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
+	FMOVQ 32(R3), F21
+	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
+	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x4e2dd60f // fadd v15.4s, v16.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	// Gather bytes 96 to 111 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 96(R6), F2
-	FMOVQ 96(R7), F6
-	WORD $0x4ec63850 // zip1 v16.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 96(R8), F6
-	FMOVQ 96(R9), F25
-	WORD $0x4ed938da // zip1 v26.2d, v6.2d, v25.2d
-	WORD $0x4ed978c6 // zip2 v6.2d, v6.2d, v25.2d
-	WORD $0x4e9a1a19 // uzp1 v25.4s, v16.4s, v26.4s
-	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
-	WORD $0x4e86185a // uzp1 v26.4s, v2.4s, v6.4s
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	ADD $3040, R10, R0
+	FMOVQ 96(R6), F13
+	FMOVQ 96(R7), F14
+	WORD $0x4ece39b3 // zip1 v19.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	FMOVQ 96(R8), F14
+	FMOVQ 96(R9), F24
+	WORD $0x4ed839d9 // zip1 v25.2d, v14.2d, v24.2d
+	WORD $0x4ed879ce // zip2 v14.2d, v14.2d, v24.2d
+	WORD $0x4e991a78 // uzp1 v24.4s, v19.4s, v25.4s
+	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
+	WORD $0x4e8e19b9 // uzp1 v25.4s, v13.4s, v14.4s
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	// Gather bytes 0 to 15 of links.Manifold.
+	FMOVQ 0(R6), F12
+	FMOVQ 0(R7), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F16
+	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
+	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
+	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	WORD $0x4e8e1991 // uzp1 v17.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x6e29de0e // fmul v14.4s, v16.4s, v9.4s
+	WORD $0x6e36ddf2 // fmul v18.4s, v15.4s, v22.4s
+	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F7
-	WORD $0x4ec738cc // zip1 v12.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 32(R8), F7
-	FMOVQ 32(R9), F14
-	WORD $0x4ece38f0 // zip1 v16.2d, v7.2d, v14.2d
-	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
-	WORD $0x4e90198c // uzp1 v12.4s, v12.4s, v16.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ 16(R3), F7
-	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
-	FMOVQ F12, 1920(R10) // contacts.Friction
-	WORD $0x6e24dc8c // fmul v12.4s, v4.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ 16(R2), F3
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	FMOVQ 256(R2), F0
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	FMOVQ 0(R2), F3
-	WORD $0x6eb4e463 // fcmgt v3.4s, v3.4s, v20.4s
-	WORD $0x4e231cc6 // and v6.16b, v6.16b, v3.16b
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 240(R2), F3
-	FMOVQ 128(R2), F4
-	WORD $0x6ee61c83 // bif v3.16b, v4.16b, v6.16b
-	FMOVQ 224(R2), F4
-	FMOVQ 80(R2), F12
-	WORD $0x6ee61d84 // bif v4.16b, v12.16b, v6.16b
-	FMOVQ 144(R2), F12
-	FMOVQ 64(R2), F14
-	WORD $0x6ee61dcc // bif v12.16b, v14.16b, v6.16b
-	FMOVQ 208(R2), F14
-	WORD $0x6e611dc6 // bsl v6.16b, v14.16b, v1.16b
-	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ec43861 // zip1 v1.2d, v3.2d, v4.2d
-	WORD $0x4ec4786e // zip2 v14.2d, v3.2d, v4.2d
-	WORD $0x4ec63990 // zip1 v16.2d, v12.2d, v6.2d
-	WORD $0x4ec67991 // zip2 v17.2d, v12.2d, v6.2d
-	WORD $0x4e901834 // uzp1 v20.4s, v1.4s, v16.4s
-	FMOVQ F20, 16(R6)
-	WORD $0x4e905821 // uzp2 v1.4s, v1.4s, v16.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9119c1 // uzp1 v1.4s, v14.4s, v17.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 16(R9)
-	WORD $0x4e23d461 // fadd v1.4s, v3.4s, v3.4s
-	WORD $0x4e24d48e // fadd v14.4s, v4.4s, v4.4s
-	WORD $0x4e2cd590 // fadd v16.4s, v12.4s, v12.4s
-	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
-	WORD $0x6e2edc94 // fmul v20.4s, v4.4s, v14.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e2edc75 // fmul v21.4s, v3.4s, v14.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
-	WORD $0x4e2cd686 // fadd v6.4s, v20.4s, v12.4s
-	WORD $0x4e30d6b6 // fadd v22.4s, v21.4s, v16.4s
-	WORD $0x4eaed478 // fsub v24.4s, v3.4s, v14.4s
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x4e2cd62c // fadd v12.4s, v17.4s, v12.4s
-	WORD $0x4e21d490 // fadd v16.4s, v4.4s, v1.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d646 // fsub v6.4s, v18.4s, v6.4s
-	WORD $0x4eacd64c // fsub v12.4s, v18.4s, v12.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4eb1d651 // fsub v17.4s, v18.4s, v17.4s
-	WORD $0x6ea0e4e1 // fcmgt v1.4s, v7.4s, v0.4s
-	FMOVQ 48(R3), F14
-	WORD $0x6e721dc1 // bsl v1.16b, v14.16b, v18.16b
-	WORD $0x4e20d434 // fadd v20.4s, v1.4s, v0.4s
-	WORD $0x6e34fdce // fdiv v14.4s, v14.4s, v20.4s
-	WORD $0x6e2ddcb4 // fmul v20.4s, v5.4s, v13.4s
-	WORD $0x6e25dcb9 // fmul v25.4s, v5.4s, v5.4s
-	WORD $0x6e25dc3a // fmul v26.4s, v1.4s, v5.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6e25dcdb // fmul v27.4s, v6.4s, v5.4s
-	WORD $0x6e25dedd // fmul v29.4s, v22.4s, v5.4s
-	WORD $0x6e25df1e // fmul v30.4s, v24.4s, v5.4s
-	WORD $0x6e2ddebf // fmul v31.4s, v21.4s, v13.4s
-	WORD $0x6e2ddd87 // fmul v7.4s, v12.4s, v13.4s
-	FMOVQ F2, 272(R2)
-	WORD $0x6e2dde02 // fmul v2.4s, v16.4s, v13.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e20dc62 // fmul v2.4s, v3.4s, v0.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
-	WORD $0x6e20de3f // fmul v31.4s, v17.4s, v0.4s
-	FMOVQ F8, 208(R2)
-	FMOVQ 64(R3), F8
-	FMOVQ F10, 64(R2)
-	WORD $0x6ea8e78a // fcmgt v10.4s, v28.4s, v8.4s
-	WORD $0x6e681f8a // bsl v10.16b, v28.16b, v8.16b
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	FMOVQ F27, 704(R10) // contacts.Normal.X
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	FMOVQ F29, 736(R10) // contacts.Normal.Y
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 768(R10) // contacts.Normal.Z
-	WORD $0x6e3adc62 // fmul v2.4s, v3.4s, v26.4s
-	WORD $0x6e3adc87 // fmul v7.4s, v4.4s, v26.4s
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	FMOVQ 48(R2), F14
-	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
-	WORD $0x6e2eddbc // fmul v28.4s, v13.4s, v14.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
-	WORD $0x4eaed6ee // fsub v14.4s, v23.4s, v14.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dcdf // fmul v31.4s, v6.4s, v20.4s
-	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
-	WORD $0x6e21dea8 // fmul v8.4s, v21.4s, v1.4s
-	WORD $0x6e21dd80 // fmul v0.4s, v12.4s, v1.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x6e34decd // fmul v13.4s, v22.4s, v20.4s
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x6e3cdea5 // fmul v5.4s, v21.4s, v28.4s
-	WORD $0x6e3cdd9b // fmul v27.4s, v12.4s, v28.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x6e39dcde // fmul v30.4s, v6.4s, v25.4s
-	WORD $0x6e39dedd // fmul v29.4s, v22.4s, v25.4s
-	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e2addf4 // fmul v20.4s, v15.4s, v10.4s
+	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	// Gather bytes 16 to 31 of links.Manifold.
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R7), F20
+	WORD $0x4ed439b8 // zip1 v24.2d, v13.2d, v20.2d
+	WORD $0x4ed479ad // zip2 v13.2d, v13.2d, v20.2d
+	FMOVQ 16(R8), F20
+	FMOVQ 16(R9), F25
+	WORD $0x4ed93a9a // zip1 v26.2d, v20.2d, v25.2d
+	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
+	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e9419ba // uzp1 v26.4s, v13.4s, v20.4s
+	WORD $0x4e9459ad // uzp2 v13.4s, v13.4s, v20.4s
+	WORD $0x6e21df34 // fmul v20.4s, v25.4s, v1.4s
+	WORD $0x6e21df1b // fmul v27.4s, v24.4s, v1.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e21df53 // fmul v19.4s, v26.4s, v1.4s
+	WORD $0x6e2ddc5c // fmul v28.4s, v2.4s, v13.4s
+	WORD $0x6e2ddcdd // fmul v29.4s, v6.4s, v13.4s
+	WORD $0x6e2ddcfe // fmul v30.4s, v7.4s, v13.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x6e2edc65 // fmul v5.4s, v3.4s, v14.4s
-	WORD $0x6e2edc9b // fmul v27.4s, v4.4s, v14.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 1312(R10) // contacts.Points[0].Separation
+	FMOVQ F14, 2336(R10) // contacts.Start
+	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
+	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3adc4e // fmul v14.4s, v2.4s, v26.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	// Gather bytes 32 to 47 of links.Manifold.
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R7), F6
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F14
+	WORD $0x4ece38d2 // zip1 v18.2d, v6.2d, v14.2d
+	WORD $0x4ece78c6 // zip2 v6.2d, v6.2d, v14.2d
+	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	FMOVQ F7, 1920(R10) // contacts.Friction
+	WORD $0x6e34de86 // fmul v6.4s, v20.4s, v20.4s
+	WORD $0x6e3bdf67 // fmul v7.4s, v27.4s, v27.4s
+	WORD $0x6e33de6e // fmul v14.4s, v19.4s, v19.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 16(R2), F7
+	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
+	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	FMOVQ 0(R2), F6
+	WORD $0x6eb4e4c6 // fcmgt v6.4s, v6.4s, v20.4s
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	WORD $0x6ee21c99 // bif v25.16b, v4.16b, v2.16b
+	WORD $0x6ee21c78 // bif v24.16b, v3.16b, v2.16b
+	WORD $0x6ee21cba // bif v26.16b, v5.16b, v2.16b
+	WORD $0x6e611da2 // bsl v2.16b, v13.16b, v1.16b
+	// Scatter bytes 16 to 31 of links.Manifold.
+	WORD $0x4ed83b21 // zip1 v1.2d, v25.2d, v24.2d
+	WORD $0x4ed87b23 // zip2 v3.2d, v25.2d, v24.2d
+	WORD $0x4ec23b44 // zip1 v4.2d, v26.2d, v2.2d
+	WORD $0x4ec27b45 // zip2 v5.2d, v26.2d, v2.2d
+	WORD $0x4e841826 // uzp1 v6.4s, v1.4s, v4.4s
+	FMOVQ F6, 16(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 16(R9)
+	WORD $0x4e39d721 // fadd v1.4s, v25.4s, v25.4s
+	WORD $0x4e38d703 // fadd v3.4s, v24.4s, v24.4s
+	WORD $0x4e3ad744 // fadd v4.4s, v26.4s, v26.4s
+	WORD $0x6e21df25 // fmul v5.4s, v25.4s, v1.4s
+	WORD $0x6e23df06 // fmul v6.4s, v24.4s, v3.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	WORD $0x6e23df27 // fmul v7.4s, v25.4s, v3.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e3ad4c2 // fadd v2.4s, v6.4s, v26.4s
+	WORD $0x4e24d4ed // fadd v13.4s, v7.4s, v4.4s
+	WORD $0x4ea3d72e // fsub v14.4s, v25.4s, v3.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x4e3ad4ba // fadd v26.4s, v5.4s, v26.4s
+	WORD $0x4e21d704 // fadd v4.4s, v24.4s, v1.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
+	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
+	WORD $0x6eb1e401 // fcmgt v1.4s, v0.4s, v17.4s
+	FMOVQ 48(R3), F3
+	WORD $0x6e751c61 // bsl v1.16b, v3.16b, v21.16b
+	WORD $0x4e31d426 // fadd v6.4s, v1.4s, v17.4s
+	WORD $0x6e26fc63 // fdiv v3.4s, v3.4s, v6.4s
+	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e30dc23 // fmul v3.4s, v1.4s, v16.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6e30dc53 // fmul v19.4s, v2.4s, v16.4s
+	WORD $0x6e30ddb4 // fmul v20.4s, v13.4s, v16.4s
+	WORD $0x6e30dddb // fmul v27.4s, v14.4s, v16.4s
+	WORD $0x6e2fdcfc // fmul v28.4s, v7.4s, v15.4s
+	WORD $0x6e2fdf5d // fmul v29.4s, v26.4s, v15.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e2fdc86 // fmul v6.4s, v4.4s, v15.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	WORD $0x6e31df26 // fmul v6.4s, v25.4s, v17.4s
+	WORD $0x6e31df1c // fmul v28.4s, v24.4s, v17.4s
+	WORD $0x6e31dcbd // fmul v29.4s, v5.4s, v17.4s
+	WORD $0x4e32d6b2 // fadd v18.4s, v21.4s, v18.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	FMOVQ F19, 704(R10) // contacts.Normal.X
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	FMOVQ F20, 736(R10) // contacts.Normal.Y
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ F27, 768(R10) // contacts.Normal.Z
+	WORD $0x6e21dce6 // fmul v6.4s, v7.4s, v1.4s
+	WORD $0x6e21df5c // fmul v28.4s, v26.4s, v1.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
+	WORD $0x6e23df1e // fmul v30.4s, v24.4s, v3.4s
+	WORD $0x6e32dc5f // fmul v31.4s, v2.4s, v18.4s
+	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
+	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x6e30dc41 // fmul v1.4s, v2.4s, v16.4s
+	WORD $0x6e30dda6 // fmul v6.4s, v13.4s, v16.4s
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x6e2fdcfc // fmul v28.4s, v7.4s, v15.4s
+	WORD $0x6e2fdf53 // fmul v19.4s, v26.4s, v15.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	FMOVQ F31, 800(R10) // contacts.S.X
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ F21, 832(R10) // contacts.S.Y
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 864(R10) // contacts.S.Z
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x6e31df23 // fmul v3.4s, v25.4s, v17.4s
+	WORD $0x6e31df0f // fmul v15.4s, v24.4s, v17.4s
+	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
+	FMOVQ 32(R2), F3
+	WORD $0x6e601c6c // bsl v12.16b, v3.16b, v0.16b
+	// Gather bytes 48 to 63 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R7), F15
+	WORD $0x4ecf3871 // zip1 v17.2d, v3.2d, v15.2d
+	WORD $0x4ecf7863 // zip2 v3.2d, v3.2d, v15.2d
+	FMOVQ 48(R8), F15
+	FMOVQ 48(R9), F19
+	WORD $0x4ed339fc // zip1 v28.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	WORD $0x4e9c1a33 // uzp1 v19.4s, v17.4s, v28.4s
+	WORD $0x4e9c5a31 // uzp2 v17.4s, v17.4s, v28.4s
+	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
+	WORD $0x6e2cde6f // fmul v15.4s, v19.4s, v12.4s
+	WORD $0x6e2cde3c // fmul v28.4s, v17.4s, v12.4s
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
+	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
+	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	ADD $3360, R10, R0
+	FMOVQ 64(R3), F0
+	WORD $0x6ea0e7be // fcmgt v30.4s, v29.4s, v0.4s
+	WORD $0x6e601fbe // bsl v30.16b, v29.16b, v0.16b
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	WORD $0x6e29dc5d // fmul v29.4s, v2.4s, v9.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	FMOVQ 80(R3), F0
-	WORD $0x6e2afc00 // fdiv v0.4s, v0.4s, v10.4s
-	WORD $0x6e29dcc1 // fmul v1.4s, v6.4s, v9.4s
-	WORD $0x6e29dec5 // fmul v5.4s, v22.4s, v9.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	FMOVQ F30, 800(R10) // contacts.S.X
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	FMOVQ F29, 832(R10) // contacts.S.Y
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 864(R10) // contacts.S.Z
-	WORD $0x6e29df02 // fmul v2.4s, v24.4s, v9.4s
-	WORD $0x6e33dea7 // fmul v7.4s, v21.4s, v19.4s
-	WORD $0x6e33dd88 // fmul v8.4s, v12.4s, v19.4s
-	WORD $0x6e33de0a // fmul v10.4s, v16.4s, v19.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x6ea0e647 // fcmgt v7.4s, v18.4s, v0.4s
-	WORD $0x6e721c07 // bsl v7.16b, v0.16b, v18.16b
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	FMOVQ 192(R2), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 176(R2), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e37dc67 // fmul v7.4s, v3.4s, v23.4s
-	ADD $3424, R10, R0
+	WORD $0x6e29dda0 // fmul v0.4s, v13.4s, v9.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	FMOVQ F19, 48(R2)
+	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
+	FMOVQ F3, 64(R2)
+	WORD $0x6e36df43 // fmul v3.4s, v26.4s, v22.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e37df23 // fmul v3.4s, v25.4s, v23.4s
+	WORD $0x6e37df13 // fmul v19.4s, v24.4s, v23.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x6e2bdc43 // fmul v3.4s, v2.4s, v11.4s
+	WORD $0x6e2bddb3 // fmul v19.4s, v13.4s, v11.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x6e2adcf6 // fmul v22.4s, v7.4s, v10.4s
+	WORD $0x6e2adf57 // fmul v23.4s, v26.4s, v10.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6e28df2a // fmul v10.4s, v25.4s, v8.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dc8a // fmul v10.4s, v4.4s, v23.4s
-	WORD $0x6e37de2e // fmul v14.4s, v17.4s, v23.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6e22dd07 // fmul v7.4s, v8.4s, v2.4s
-	WORD $0x6e25ddea // fmul v10.4s, v15.4s, v5.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e2bdcc1 // fmul v1.4s, v6.4s, v11.4s
-	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
-	WORD $0x6e2bdf0e // fmul v14.4s, v24.4s, v11.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	FMOVQ 64(R2), F2
-	WORD $0x6e22dea8 // fmul v8.4s, v21.4s, v2.4s
-	WORD $0x6e22dd8a // fmul v10.4s, v12.4s, v2.4s
-	WORD $0x6e22de1a // fmul v26.4s, v16.4s, v2.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F31, 992(R10) // contacts.ArmB.X
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	FMOVQ F20, 1056(R10) // contacts.ArmB.Z
-	FMOVQ 208(R2), F0
-	WORD $0x6e20dc67 // fmul v7.4s, v3.4s, v0.4s
-	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
-	WORD $0x6e20de2a // fmul v10.4s, v17.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x4e21d7e1 // fadd v1.4s, v31.4s, v1.4s
-	FMOVQ F1, 896(R10) // contacts.ArmA.X
-	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	FMOVQ F5, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
-	FMOVQ F14, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R7), F8
-	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 0(R8), F8
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf391a // zip1 v26.2d, v8.2d, v15.2d
-	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	WORD $0x4e9a194f // uzp1 v15.4s, v10.4s, v26.4s
-	WORD $0x4e9a594a // uzp2 v10.4s, v10.4s, v26.4s
-	WORD $0x4e8818fa // uzp1 v26.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R7), F10
+	WORD $0x4eca3916 // zip1 v22.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F23
+	FMOVQ F5, 80(R2)
+	WORD $0x4ed73945 // zip1 v5.2d, v10.2d, v23.2d
+	WORD $0x4ed7794a // zip2 v10.2d, v10.2d, v23.2d
+	WORD $0x4e851ad7 // uzp1 v23.4s, v22.4s, v5.4s
+	WORD $0x4e855ad6 // uzp2 v22.4s, v22.4s, v5.4s
+	WORD $0x4e8a1905 // uzp1 v5.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F8
-	FMOVQ 0(R7), F27
-	WORD $0x4edb391c // zip1 v28.2d, v8.2d, v27.2d
-	WORD $0x4edb7908 // zip2 v8.2d, v8.2d, v27.2d
-	FMOVQ 0(R8), F27
-	FMOVQ 0(R9), F18
-	WORD $0x4ed23b60 // zip1 v0.2d, v27.2d, v18.2d
-	WORD $0x4ed27b7b // zip2 v27.2d, v27.2d, v18.2d
-	WORD $0x4e801b92 // uzp1 v18.4s, v28.4s, v0.4s
-	WORD $0x4e805b9c // uzp2 v28.4s, v28.4s, v0.4s
-	WORD $0x4e9b1900 // uzp1 v0.4s, v8.4s, v27.4s
-	WORD $0x4e9b5908 // uzp2 v8.4s, v8.4s, v27.4s
-	WORD $0x4e32d5fb // fadd v27.4s, v15.4s, v18.4s
-	FMOVQ F15, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F10, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F26, 192(R10) // contacts.InverseA.Linear.Z
-	ADD $3552, R10, R0
+	FMOVQ 0(R6), F10
+	FMOVQ F24, 96(R2)
+	FMOVQ 0(R7), F24
+	FMOVQ F25, 112(R2)
+	WORD $0x4ed83959 // zip1 v25.2d, v10.2d, v24.2d
+	WORD $0x4ed8794a // zip2 v10.2d, v10.2d, v24.2d
+	FMOVQ 0(R8), F24
+	FMOVQ F17, 128(R2)
+	FMOVQ 0(R9), F17
+	FMOVQ F11, 144(R2)
+	WORD $0x4ed13b0b // zip1 v11.2d, v24.2d, v17.2d
+	WORD $0x4ed17b18 // zip2 v24.2d, v24.2d, v17.2d
+	WORD $0x4e8b1b31 // uzp1 v17.4s, v25.4s, v11.4s
+	WORD $0x4e8b5b39 // uzp2 v25.4s, v25.4s, v11.4s
+	WORD $0x4e98194b // uzp1 v11.4s, v10.4s, v24.4s
+	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
+	WORD $0x4e31d6f8 // fadd v24.4s, v23.4s, v17.4s
+	FMOVQ F23, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F22, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F5, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ F8, 224(R10) // contacts.InverseA.Angular.Diagonal.X
+	FMOVQ F17, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F25, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F11, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F10, 512(R10) // contacts.InverseB.Angular.Diagonal.X
+	WORD $0x4e39d6d1 // fadd v17.4s, v22.4s, v25.4s
+	WORD $0x4e2bd4b9 // fadd v25.4s, v5.4s, v11.4s
+	FMOVQ 80(R3), F11
+	WORD $0x6e3efd6b // fdiv v11.4s, v11.4s, v30.4s
+	WORD $0x6e32de9e // fmul v30.4s, v20.4s, v18.4s
+	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
+	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
+	WORD $0x6e3fdf65 // fmul v5.4s, v27.4s, v31.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F18, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F28, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F0, 480(R10) // contacts.InverseB.Linear.Z
-	FMOVQ F8, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e3cd552 // fadd v18.4s, v10.4s, v28.4s
-	WORD $0x4e20d75c // fadd v28.4s, v26.4s, v0.4s
-	FMOVQ 736(R10), F0
-	WORD $0x6e39dc1a // fmul v26.4s, v0.4s, v25.4s
-	FMOVQ 768(R10), F10
-	WORD $0x6e3ddd4f // fmul v15.4s, v10.4s, v29.4s
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x6e3edd4f // fmul v15.4s, v10.4s, v30.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e39dc4a // fmul v10.4s, v2.4s, v25.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x6e3ddc4a // fmul v10.4s, v2.4s, v29.4s
-	WORD $0x6e3edc02 // fmul v2.4s, v0.4s, v30.4s
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	WORD $0x6e3edf62 // fmul v2.4s, v27.4s, v30.4s
-	WORD $0x6e3dde40 // fmul v0.4s, v18.4s, v29.4s
-	FMOVQ F17, 176(R2)
-	WORD $0x6e39df91 // fmul v17.4s, v28.4s, v25.4s
-	FMOVQ F11, 192(R2)
-	WORD $0x6e3edc4b // fmul v11.4s, v2.4s, v30.4s
-	FMOVQ F4, 48(R2)
-	WORD $0x6e3ddc04 // fmul v4.4s, v0.4s, v29.4s
-	FMOVQ F3, 144(R2)
-	WORD $0x6e39de23 // fmul v3.4s, v17.4s, v25.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	ADD $3616, R10, R0
+	FMOVQ 704(R10), F22
+	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
+	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	WORD $0x6e35ded7 // fmul v23.4s, v22.4s, v21.4s
+	WORD $0x6e3fde88 // fmul v8.4s, v20.4s, v31.4s
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x6e36df08 // fmul v8.4s, v24.4s, v22.4s
+	WORD $0x6e34de2a // fmul v10.4s, v17.4s, v20.4s
+	FMOVQ F19, 160(R2)
+	WORD $0x6e3bdf33 // fmul v19.4s, v25.4s, v27.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e3fdf0a // fmul v10.4s, v24.4s, v31.4s
+	WORD $0x6e35de33 // fmul v19.4s, v17.4s, v21.4s
+	FMOVQ F8, 176(R2)
+	WORD $0x6e32df28 // fmul v8.4s, v25.4s, v18.4s
+	WORD $0x6e3fdd5b // fmul v27.4s, v10.4s, v31.4s
+	WORD $0x6e35de7f // fmul v31.4s, v19.4s, v21.4s
+	WORD $0x6e32dd15 // fmul v21.4s, v8.4s, v18.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6e39dca3 // fmul v3.4s, v5.4s, v25.4s
-	WORD $0x6e3dddc4 // fmul v4.4s, v14.4s, v29.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	WORD $0x6e3eddc4 // fmul v4.4s, v14.4s, v30.4s
-	WORD $0x6e39dc2e // fmul v14.4s, v1.4s, v25.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x6e3ddc2e // fmul v14.4s, v1.4s, v29.4s
-	WORD $0x6e3edca1 // fmul v1.4s, v5.4s, v30.4s
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x6e23dce1 // fmul v1.4s, v7.4s, v3.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	FMOVQ 32(R3), F17
+	WORD $0x6eabe635 // fcmgt v21.4s, v17.4s, v11.4s
+	WORD $0x6e711d75 // bsl v21.16b, v11.16b, v17.16b
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F7
-	FMOVQ 32(R7), F5
-	FMOVQ F16, 80(R2)
-	WORD $0x4ec538f0 // zip1 v16.2d, v7.2d, v5.2d
-	WORD $0x4ec578e7 // zip2 v7.2d, v7.2d, v5.2d
-	FMOVQ 32(R8), F5
-	FMOVQ F24, 224(R2)
-	FMOVQ 32(R9), F24
-	FMOVQ F23, 128(R2)
-	WORD $0x4ed838b7 // zip1 v23.2d, v5.2d, v24.2d
-	WORD $0x4ed878a5 // zip2 v5.2d, v5.2d, v24.2d
-	WORD $0x4e971a18 // uzp1 v24.4s, v16.4s, v23.4s
-	WORD $0x4e975a10 // uzp2 v16.4s, v16.4s, v23.4s
-	WORD $0x4e8518f7 // uzp1 v23.4s, v7.4s, v5.4s
-	WORD $0x4e8558e7 // uzp2 v7.4s, v7.4s, v5.4s
-	WORD $0x6e24df05 // fmul v5.4s, v24.4s, v4.4s
-	FMOVQ F24, 384(R10) // contacts.InverseA.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ F7, 240(R2)
-	FMOVQ 16(R6), F7
-	FMOVQ F23, 368(R2)
-	FMOVQ 16(R7), F23
-	FMOVQ F16, 304(R2)
-	WORD $0x4ed738f0 // zip1 v16.2d, v7.2d, v23.2d
-	WORD $0x4ed778e7 // zip2 v7.2d, v7.2d, v23.2d
-	FMOVQ 16(R8), F23
-	FMOVQ F12, 384(R2)
-	FMOVQ 16(R9), F12
-	FMOVQ F21, 352(R2)
-	WORD $0x4ecc3af5 // zip1 v21.2d, v23.2d, v12.2d
-	WORD $0x4ecc7af7 // zip2 v23.2d, v23.2d, v12.2d
-	WORD $0x4e951a0c // uzp1 v12.4s, v16.4s, v21.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e9718f5 // uzp1 v21.4s, v7.4s, v23.4s
-	WORD $0x4e9758e7 // uzp2 v7.4s, v7.4s, v23.4s
-	WORD $0x6e2edcf7 // fmul v23.4s, v7.4s, v14.4s
-	FMOVQ F12, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F16, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F21, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F7, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F22, 336(R2)
-	WORD $0x6e23df16 // fmul v22.4s, v24.4s, v3.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e24dd85 // fmul v5.4s, v12.4s, v4.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edeac // fmul v12.4s, v21.4s, v14.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
-	WORD $0x6e24dea7 // fmul v7.4s, v21.4s, v4.4s
-	WORD $0x6e2ede15 // fmul v21.4s, v16.4s, v14.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e39dda7 // fmul v7.4s, v13.4s, v25.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x6e3ede8c // fmul v12.4s, v20.4s, v30.4s
-	WORD $0x6e39dff5 // fmul v21.4s, v31.4s, v25.4s
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x6e3ddff5 // fmul v21.4s, v31.4s, v29.4s
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	WORD $0x6e3eddb7 // fmul v23.4s, v13.4s, v30.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x6e27dd17 // fmul v23.4s, v8.4s, v7.4s
+	FMOVQ 32(R6), F8
+	FMOVQ 32(R7), F11
+	WORD $0x4ecb3913 // zip1 v19.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	FMOVQ 32(R8), F11
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53979 // zip1 v25.2d, v11.2d, v21.2d
+	WORD $0x4ed5796b // zip2 v11.2d, v11.2d, v21.2d
+	WORD $0x4e991a75 // uzp1 v21.4s, v19.4s, v25.4s
+	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
+	WORD $0x4e8b1919 // uzp1 v25.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F25
-	FMOVQ 32(R7), F29
-	WORD $0x4edd3b3e // zip1 v30.2d, v25.2d, v29.2d
-	WORD $0x4edd7b39 // zip2 v25.2d, v25.2d, v29.2d
-	FMOVQ 32(R8), F29
-	FMOVQ 32(R9), F8
-	WORD $0x4ec83bbf // zip1 v31.2d, v29.2d, v8.2d
-	WORD $0x4ec87bbd // zip2 v29.2d, v29.2d, v8.2d
-	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	WORD $0x4e9d1b3f // uzp1 v31.4s, v25.4s, v29.4s
-	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
-	WORD $0x6e2cdd1d // fmul v29.4s, v8.4s, v12.4s
-	ADD $3712, R10, R0
+	FMOVQ 32(R6), F11
+	FMOVQ 32(R7), F31
+	WORD $0x4edf3971 // zip1 v17.2d, v11.2d, v31.2d
+	WORD $0x4edf796b // zip2 v11.2d, v11.2d, v31.2d
+	FMOVQ 32(R8), F31
+	FMOVQ 32(R9), F18
+	FMOVQ F10, 192(R2)
+	WORD $0x4ed23bea // zip1 v10.2d, v31.2d, v18.2d
+	WORD $0x4ed27bff // zip2 v31.2d, v31.2d, v18.2d
+	WORD $0x4e8a1a32 // uzp1 v18.4s, v17.4s, v10.4s
+	WORD $0x4e8a5a31 // uzp2 v17.4s, v17.4s, v10.4s
+	WORD $0x4e9f196a // uzp1 v10.4s, v11.4s, v31.4s
+	WORD $0x4e9f596b // uzp2 v11.4s, v11.4s, v31.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	FMOVQ F21, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F18, 672(R10) // contacts.InverseB.Angular.Off.Z
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 672(R10) // contacts.InverseB.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ F25, 400(R2)
-	FMOVQ 16(R6), F25
-	FMOVQ F31, 416(R2)
-	FMOVQ 16(R7), F31
-	FMOVQ F30, 432(R2)
-	WORD $0x4edf3b3e // zip1 v30.2d, v25.2d, v31.2d
-	WORD $0x4edf7b39 // zip2 v25.2d, v25.2d, v31.2d
-	FMOVQ 16(R8), F31
-	FMOVQ F6, 448(R2)
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63bf4 // zip1 v20.2d, v31.2d, v6.2d
-	WORD $0x4ec67bff // zip2 v31.2d, v31.2d, v6.2d
-	WORD $0x4e941bc6 // uzp1 v6.4s, v30.4s, v20.4s
-	WORD $0x4e945bde // uzp2 v30.4s, v30.4s, v20.4s
-	WORD $0x4e9f1b34 // uzp1 v20.4s, v25.4s, v31.4s
-	WORD $0x4e9f5b39 // uzp2 v25.4s, v25.4s, v31.4s
-	WORD $0x6e35df3f // fmul v31.4s, v25.4s, v21.4s
-	FMOVQ F6, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F30, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F20, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F25, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e27dd04 // fmul v4.4s, v8.4s, v7.4s
-	WORD $0x6e2cdcdd // fmul v29.4s, v6.4s, v12.4s
-	WORD $0x6e35de9f // fmul v31.4s, v20.4s, v21.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x6e27df3d // fmul v29.4s, v25.4s, v7.4s
-	WORD $0x6e2cde9f // fmul v31.4s, v20.4s, v12.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e35dfce // fmul v14.4s, v30.4s, v21.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dfb5 // fmul v21.4s, v29.4s, v21.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e3adf6c // fmul v12.4s, v27.4s, v26.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6e2fde43 // fmul v3.4s, v18.4s, v15.4s
-	WORD $0x6e2adf8e // fmul v14.4s, v28.4s, v10.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
-	FMOVQ 960(R10), F21
-	WORD $0x6e2fdebf // fmul v31.4s, v21.4s, v15.4s
-	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e3adea7 // fmul v7.4s, v21.4s, v26.4s
-	FMOVQ 896(R10), F31
-	WORD $0x6e2adff5 // fmul v21.4s, v31.4s, v10.4s
-	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	WORD $0x6e2fdff5 // fmul v21.4s, v31.4s, v15.4s
-	WORD $0x6e3adc7f // fmul v31.4s, v3.4s, v26.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	FMOVQ 224(R10), F31
-	WORD $0x6e2edfe3 // fmul v3.4s, v31.4s, v14.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27df1f // fmul v31.4s, v24.4s, v7.4s
-	FMOVQ F28, 464(R2)
-	FMOVQ 352(R10), F28
-	FMOVQ F18, 480(R2)
-	WORD $0x6e35df92 // fmul v18.4s, v28.4s, v21.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e2edf12 // fmul v18.4s, v24.4s, v14.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e27dff8 // fmul v24.4s, v31.4s, v7.4s
-	FMOVQ 320(R10), F31
-	FMOVQ F27, 496(R2)
-	WORD $0x6e35dffb // fmul v27.4s, v31.4s, v21.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	WORD $0x6e2edf98 // fmul v24.4s, v28.4s, v14.4s
-	WORD $0x6e27dffb // fmul v27.4s, v31.4s, v7.4s
-	WORD $0x6e35de1f // fmul v31.4s, v16.4s, v21.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6e2addbb // fmul v27.4s, v13.4s, v10.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	FMOVQ 1056(R10), F18
-	WORD $0x6e2fde5f // fmul v31.4s, v18.4s, v15.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e3ade5f // fmul v31.4s, v18.4s, v26.4s
-	FMOVQ 992(R10), F16
-	WORD $0x6e2ade1c // fmul v28.4s, v16.4s, v10.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e2fde1c // fmul v28.4s, v16.4s, v15.4s
-	WORD $0x6e3addb0 // fmul v16.4s, v13.4s, v26.4s
-	WORD $0x4eb0d79c // fsub v28.4s, v28.4s, v16.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e3bde18 // fmul v24.4s, v16.4s, v27.4s
-	WORD $0x6e3fdd10 // fmul v16.4s, v8.4s, v31.4s
-	WORD $0x6e3cdf32 // fmul v18.4s, v25.4s, v28.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x6e3bdd10 // fmul v16.4s, v8.4s, v27.4s
-	WORD $0x6e3fdcd2 // fmul v18.4s, v6.4s, v31.4s
-	WORD $0x6e3cde86 // fmul v6.4s, v20.4s, v28.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x6e3bdf26 // fmul v6.4s, v25.4s, v27.4s
-	WORD $0x6e3fde92 // fmul v18.4s, v20.4s, v31.4s
-	WORD $0x6e3cdfd4 // fmul v20.4s, v30.4s, v28.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	FMOVQ 320(R2), F0
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	FMOVQ 288(R2), F1
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	FMOVQ 928(R10), F3
-	FMOVQ 768(R10), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 960(R10), F6
-	FMOVQ 736(R10), F7
-	WORD $0x6e27dcce // fmul v14.4s, v6.4s, v7.4s
-	FMOVQ 704(R10), F16
-	WORD $0x6e30dcd1 // fmul v17.4s, v6.4s, v16.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
-	WORD $0x4e2cd575 // fadd v21.4s, v11.4s, v12.4s
-	WORD $0x6e22dc56 // fmul v22.4s, v2.4s, v2.4s
-	// Gather bytes 64 to 79 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F23
-	FMOVQ 64(R7), F24
-	WORD $0x4ed83afb // zip1 v27.2d, v23.2d, v24.2d
-	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
-	FMOVQ 64(R8), F24
-	FMOVQ 64(R9), F28
-	WORD $0x4edc3b1d // zip1 v29.2d, v24.2d, v28.2d
-	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
-	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
-	FMOVQ 448(R2), F24
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	FMOVQ 336(R2), F29
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	FMOVQ 352(R2), F31
-	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
-	FMOVQ 384(R2), F6
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	FMOVQ F10, 384(R2)
-	FMOVQ 256(R2), F10
-	FMOVQ F15, 352(R2)
-	FMOVQ 128(R2), F15
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e27de4e // fmul v14.4s, v18.4s, v7.4s
-	WORD $0x6e30dc73 // fmul v19.4s, v3.4s, v16.4s
-	WORD $0x6e24ddb4 // fmul v20.4s, v13.4s, v4.4s
-	FMOVQ 1056(R10), F18
-	WORD $0x6e27de43 // fmul v3.4s, v18.4s, v7.4s
-	FMOVQ F26, 128(R2)
-	WORD $0x6e30de5a // fmul v26.4s, v18.4s, v16.4s
-	FMOVQ 992(R10), F18
-	FMOVQ F2, 336(R2)
-	WORD $0x6e24de42 // fmul v2.4s, v18.4s, v4.4s
-	FMOVQ F12, 448(R2)
-	FMOVQ 0(R3), F12
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	FMOVQ 224(R2), F12
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x4eb5d57c // fsub v28.4s, v11.4s, v21.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F11, 224(R2)
-	FMOVQ 80(R2), F11
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	FMOVQ 144(R2), F6
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	FMOVQ 48(R2), F27
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	FMOVQ 192(R2), F15
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	FMOVQ 64(R2), F15
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	FMOVQ 208(R2), F15
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	FMOVQ 272(R2), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	FMOVQ 224(R10), F1
-	WORD $0x6e25dc2a // fmul v10.4s, v1.4s, v5.4s
-	FMOVQ 384(R10), F15
-	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
-	WORD $0x6e25ddff // fmul v31.4s, v15.4s, v5.4s
-	FMOVQ 256(R10), F15
-	WORD $0x6e31dde1 // fmul v1.4s, v15.4s, v17.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	WORD $0x6e27de42 // fmul v2.4s, v18.4s, v7.4s
-	WORD $0x6e30dda3 // fmul v3.4s, v13.4s, v16.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	ADD $4800, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 176(R2), F11
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1312(R10) // contacts.Points[0].Separation
-	FMOVQ F9, 2336(R10) // contacts.Start
-	FMOVQ 496(R2), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	FMOVQ 480(R2), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 464(R2), F9
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 352(R10), F6
-	WORD $0x6e2edcc9 // fmul v9.4s, v6.4s, v14.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	FMOVQ 320(R10), F9
-	WORD $0x6e2edd33 // fmul v19.4s, v9.4s, v14.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e25dcc1 // fmul v1.4s, v6.4s, v5.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dd33 // fmul v19.4s, v9.4s, v17.4s
-	FMOVQ 288(R10), F22
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 512(R10), F1
-	WORD $0x6e34dc23 // fmul v3.4s, v1.4s, v20.4s
-	WORD $0x6e3add05 // fmul v5.4s, v8.4s, v26.4s
-	WORD $0x6e22df2e // fmul v14.4s, v25.4s, v2.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e34dd05 // fmul v5.4s, v8.4s, v20.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e3addd1 // fmul v17.4s, v14.4s, v26.4s
-	FMOVQ 608(R10), F19
-	WORD $0x6e22de77 // fmul v23.4s, v19.4s, v2.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e34df31 // fmul v17.4s, v25.4s, v20.4s
-	WORD $0x6e3ade77 // fmul v23.4s, v19.4s, v26.4s
-	WORD $0x6e22dfdb // fmul v27.4s, v30.4s, v2.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	ADD $4992, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ 304(R2), F2
-	FMOVQ 432(R2), F5
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ 368(R2), F5
-	FMOVQ 416(R2), F10
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ 240(R2), F10
-	FMOVQ 400(R2), F17
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	FMOVQ 64(R3), F17
-	WORD $0x6eb1e6b4 // fcmgt v20.4s, v21.4s, v17.4s
-	WORD $0x6eb1e6b7 // fcmgt v23.4s, v21.4s, v17.4s
-	WORD $0x6e711eb7 // bsl v23.16b, v21.16b, v17.16b
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 800(R10), F3
-	WORD $0x6e23df05 // fmul v5.4s, v24.4s, v3.4s
-	FMOVQ 832(R10), F10
-	WORD $0x6e2adfab // fmul v11.4s, v29.4s, v10.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F26
-	WORD $0x6ebae45b // fcmgt v27.4s, v2.4s, v26.4s
-	WORD $0x6e7a1c5b // bsl v27.16b, v2.16b, v26.16b
-	FMOVQ F27, 2368(R10) // contacts.Closing
-	FMOVQ 112(R2), F2
-	FMOVQ 1056(R10), F27
-	WORD $0x6e3bdc5c // fmul v28.4s, v2.4s, v27.4s
-	WORD $0x6eb1e41f // fcmgt v31.4s, v0.4s, v17.4s
-	WORD $0x6eb1e41e // fcmgt v30.4s, v0.4s, v17.4s
-	WORD $0x6e711c1e // bsl v30.16b, v0.16b, v17.16b
-	FMOVQ 160(R2), F0
-	WORD $0x6e2ddc11 // fmul v17.4s, v0.4s, v13.4s
-	WORD $0x6e3efeb5 // fdiv v21.4s, v21.4s, v30.4s
-	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	FMOVQ 96(R2), F17
-	WORD $0x6e3bde3e // fmul v30.4s, v17.4s, v27.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	// Gather bytes 32 to 47 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F30
-	WORD $0x4ede3853 // zip1 v19.2d, v2.2d, v30.2d
-	WORD $0x4ede7842 // zip2 v2.2d, v2.2d, v30.2d
-	FMOVQ 32(R8), F30
-	FMOVQ 32(R9), F14
-	WORD $0x4ece3bd9 // zip1 v25.2d, v30.2d, v14.2d
-	WORD $0x4ece7bde // zip2 v30.2d, v30.2d, v14.2d
-	WORD $0x4e991a6e // uzp1 v14.4s, v19.4s, v25.4s
-	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	WORD $0x4e9e1842 // uzp1 v2.4s, v2.4s, v30.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	// Gather bytes 48 to 63 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F17
-	WORD $0x4ed13819 // zip1 v25.2d, v0.2d, v17.2d
-	WORD $0x4ed17800 // zip2 v0.2d, v0.2d, v17.2d
-	FMOVQ 48(R8), F17
-	FMOVQ 48(R9), F28
-	WORD $0x4edc3a3e // zip1 v30.2d, v17.2d, v28.2d
-	WORD $0x4edc7a31 // zip2 v17.2d, v17.2d, v28.2d
-	WORD $0x4e9e1b3c // uzp1 v28.4s, v25.4s, v30.4s
-	WORD $0x4e9e5b39 // uzp2 v25.4s, v25.4s, v30.4s
-	WORD $0x4e911800 // uzp1 v0.4s, v0.4s, v17.4s
-	FMOVQ 960(R10), F17
-	WORD $0x6e31df3e // fmul v30.4s, v25.4s, v17.4s
-	FMOVQ 928(R10), F8
-	WORD $0x6e28dc01 // fmul v1.4s, v0.4s, v8.4s
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	FMOVQ 896(R10), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	ADD $320, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31df96 // fmul v22.4s, v28.4s, v17.4s
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	// Gather bytes 32 to 47 of contacts.MotionA.
-	FMOVQ 32(R6), F22
-	FMOVQ 32(R7), F25
-	WORD $0x4ed93ac9 // zip1 v9.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	FMOVQ 32(R8), F25
-	FMOVQ 32(R9), F15
-	WORD $0x4ecf3b26 // zip1 v6.2d, v25.2d, v15.2d
-	WORD $0x4ecf7b39 // zip2 v25.2d, v25.2d, v15.2d
-	WORD $0x4e86192f // uzp1 v15.4s, v9.4s, v6.4s
-	WORD $0x4e865929 // uzp2 v9.4s, v9.4s, v6.4s
-	WORD $0x4e991ad6 // uzp1 v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e7a1ef4 // bsl v20.16b, v23.16b, v26.16b
-	FMOVQ F20, 2144(R10) // contacts.SlipMass
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	FMOVQ 224(R2), F0
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	FMOVQ 448(R2), F6
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	FMOVQ 336(R2), F9
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	FMOVQ 96(R3), F15
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 112(R3), F15
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	ADD $384, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e7a1ebf // bsl v31.16b, v21.16b, v26.16b
-	FMOVQ F31, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6ea0f92f // fneg v15.4s, v9.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	FMOVQ F14, 2240(R10) // contacts.Approach.Lift
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e29df8a // fmul v10.4s, v28.4s, v9.4s
+	WORD $0x6e20dd8b // fmul v11.4s, v12.4s, v0.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	FMOVQ 768(R10), F0
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea8e669 // fcmgt v9.4s, v19.4s, v8.4s
+	WORD $0x6e681e69 // bsl v9.16b, v19.16b, v8.16b
+	FMOVQ F9, 2368(R10) // contacts.Closing
 	// Gather bytes 80 to 95 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 80(R6), F2
-	FMOVQ 80(R7), F14
-	WORD $0x4ece3842 // zip1 v2.2d, v2.2d, v14.2d
-	FMOVQ 80(R8), F14
-	FMOVQ 80(R9), F19
-	WORD $0x4ed339ce // zip1 v14.2d, v14.2d, v19.2d
-	WORD $0x4e8e1842 // uzp1 v2.4s, v2.4s, v14.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ F2, 1344(R10) // contacts.Points[0].Push
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e26dc02 // fmul v2.4s, v0.4s, v6.4s
-	FMOVQ 864(R10), F14
-	WORD $0x6e2edd93 // fmul v19.4s, v12.4s, v14.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ F5, 1984(R10) // contacts.GripS
-	FMOVQ 128(R2), F11
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	FMOVQ 352(R2), F19
-	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
-	FMOVQ 384(R2), F21
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	FMOVQ F24, 2016(R10) // contacts.GripT
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	ADD $448, R11, R0
+	FMOVQ 80(R6), F9
+	FMOVQ 80(R7), F11
+	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
+	FMOVQ 80(R8), F11
+	FMOVQ 80(R9), F17
+	WORD $0x4ed1396b // zip1 v11.2d, v11.2d, v17.2d
+	WORD $0x4e8b1929 // uzp1 v9.4s, v9.4s, v11.4s
+	WORD $0x6e29decb // fmul v11.4s, v22.4s, v9.4s
+	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
+	WORD $0x6e29de91 // fmul v17.4s, v20.4s, v9.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	// Gather bytes 64 to 79 of links.Manifold.
+	FMOVQ 64(R6), F19
+	FMOVQ 64(R7), F25
+	WORD $0x4ed93a7c // zip1 v28.2d, v19.2d, v25.2d
+	WORD $0x4ed97a73 // zip2 v19.2d, v19.2d, v25.2d
+	FMOVQ 64(R8), F25
+	FMOVQ 64(R9), F29
+	WORD $0x4edd3b3f // zip1 v31.2d, v25.2d, v29.2d
+	WORD $0x4edd7b39 // zip2 v25.2d, v25.2d, v29.2d
+	WORD $0x4e9f1b9d // uzp1 v29.4s, v28.4s, v31.4s
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	WORD $0x4e991a73 // uzp1 v19.4s, v19.4s, v25.4s
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	ADD $6368, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x6e22fe94 // fdiv v20.4s, v20.4s, v2.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6e24dd02 // fmul v2.4s, v8.4s, v4.4s
-	WORD $0x6e27de23 // fmul v3.4s, v17.4s, v7.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	FMOVQ F1, 992(R10) // contacts.ArmB.X
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	FMOVQ F16, 1056(R10) // contacts.ArmB.Z
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	FMOVQ F3, 896(R10) // contacts.ArmA.X
+	FMOVQ 160(R2), F7
+	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
+	FMOVQ F7, 928(R10) // contacts.ArmA.Y
+	FMOVQ 144(R2), F10
+	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
+	FMOVQ F10, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e20dccc // fmul v12.4s, v6.4s, v0.4s
+	WORD $0x6e34de0f // fmul v15.4s, v16.4s, v20.4s
+	WORD $0x6e36de19 // fmul v25.4s, v16.4s, v22.4s
+	WORD $0x6e20dc3a // fmul v26.4s, v1.4s, v0.4s
+	WORD $0x6e34dc3c // fmul v28.4s, v1.4s, v20.4s
+	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dcff // fmul v31.4s, v7.4s, v0.4s
+	WORD $0x6e34dd48 // fmul v8.4s, v10.4s, v20.4s
+	WORD $0x6e36dd41 // fmul v1.4s, v10.4s, v22.4s
+	WORD $0x6e20dc70 // fmul v16.4s, v3.4s, v0.4s
+	WORD $0x6e34dc60 // fmul v0.4s, v3.4s, v20.4s
+	WORD $0x6e36dcf4 // fmul v20.4s, v7.4s, v22.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	FMOVQ 512(R10), F8
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x6e39de50 // fmul v16.4s, v18.4s, v25.4s
+	// Gather bytes 16 to 31 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F20
+	FMOVQ 16(R7), F26
+	WORD $0x4eda3a9d // zip1 v29.2d, v20.2d, v26.2d
+	WORD $0x4eda7a94 // zip2 v20.2d, v20.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ 16(R9), F22
+	WORD $0x4ed63b48 // zip1 v8.2d, v26.2d, v22.2d
+	WORD $0x4ed67b5a // zip2 v26.2d, v26.2d, v22.2d
+	WORD $0x4e881bb6 // uzp1 v22.4s, v29.4s, v8.4s
+	WORD $0x4e885bbd // uzp2 v29.4s, v29.4s, v8.4s
+	WORD $0x4e9a1a88 // uzp1 v8.4s, v20.4s, v26.4s
+	WORD $0x4e9a5a94 // uzp2 v20.4s, v20.4s, v26.4s
+	WORD $0x6e3cde9a // fmul v26.4s, v20.4s, v28.4s
+	FMOVQ F22, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F29, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F8, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F20, 640(R10) // contacts.InverseB.Angular.Off.Y
+	FMOVQ F9, 144(R2)
+	WORD $0x6e2cde49 // fmul v9.4s, v18.4s, v12.4s
+	WORD $0x6e39ded2 // fmul v18.4s, v22.4s, v25.4s
+	WORD $0x6e3cdd16 // fmul v22.4s, v8.4s, v28.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F17, 160(R2)
+	FMOVQ 224(R10), F17
+	FMOVQ F11, 208(R2)
+	WORD $0x6e3fde2b // fmul v11.4s, v17.4s, v31.4s
+	FMOVQ F13, 224(R2)
+	WORD $0x6e21dead // fmul v13.4s, v21.4s, v1.4s
+	// Gather bytes 16 to 31 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 240(R2)
+	FMOVQ 16(R6), F2
+	FMOVQ F19, 256(R2)
+	FMOVQ 16(R7), F19
+	FMOVQ F4, 272(R2)
+	WORD $0x4ed33844 // zip1 v4.2d, v2.2d, v19.2d
+	WORD $0x4ed37842 // zip2 v2.2d, v2.2d, v19.2d
+	FMOVQ 16(R8), F19
+	FMOVQ F14, 288(R2)
+	FMOVQ 16(R9), F14
+	WORD $0x4ece3a66 // zip1 v6.2d, v19.2d, v14.2d
+	WORD $0x4ece7a73 // zip2 v19.2d, v19.2d, v14.2d
+	WORD $0x4e86188e // uzp1 v14.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e931846 // uzp1 v6.4s, v2.4s, v19.4s
+	WORD $0x4e935842 // uzp2 v2.4s, v2.4s, v19.4s
+	WORD $0x6e20dc53 // fmul v19.4s, v2.4s, v0.4s
+	FMOVQ F14, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F4, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F6, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F2, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F24, 304(R2)
+	WORD $0x6e3fdeb8 // fmul v24.4s, v21.4s, v31.4s
+	WORD $0x6e21ddd5 // fmul v21.4s, v14.4s, v1.4s
+	WORD $0x6e20dcce // fmul v14.4s, v6.4s, v0.4s
+	WORD $0x6e3fdc51 // fmul v17.4s, v2.4s, v31.4s
+	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
+	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e2cde82 // fmul v2.4s, v20.4s, v12.4s
+	WORD $0x6e39dd0d // fmul v13.4s, v8.4s, v25.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
+	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	FMOVQ 864(R10), F0
+	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
+	FMOVQ 832(R10), F6
+	WORD $0x6e26dd49 // fmul v9.4s, v10.4s, v6.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 800(R10), F9
+	WORD $0x6e29dd4c // fmul v12.4s, v10.4s, v9.4s
+	WORD $0x6e20dc6d // fmul v13.4s, v3.4s, v0.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
+	WORD $0x6e29dced // fmul v13.4s, v7.4s, v9.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
+	FMOVQ 384(R10), F16
+	WORD $0x6e2cde12 // fmul v18.4s, v16.4s, v12.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
+	FMOVQ 256(R10), F18
+	WORD $0x6e2cde55 // fmul v21.4s, v18.4s, v12.4s
+	FMOVQ 320(R10), F22
+	WORD $0x6e22ded8 // fmul v24.4s, v22.4s, v2.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
+	FMOVQ 176(R2), F24
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x6e2cdecb // fmul v11.4s, v22.4s, v12.4s
+	WORD $0x6e22dc99 // fmul v25.4s, v4.4s, v2.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1024(R10), F2
+	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
+	FMOVQ 1056(R10), F12
+	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x6e29dd8f // fmul v15.4s, v12.4s, v9.4s
+	FMOVQ 992(R10), F25
+	WORD $0x6e20df3a // fmul v26.4s, v25.4s, v0.4s
+	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
+	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	FMOVQ 64(R3), F28
+	WORD $0x6ebce71f // fcmgt v31.4s, v24.4s, v28.4s
+	WORD $0x6ebce700 // fcmgt v0.4s, v24.4s, v28.4s
+	WORD $0x6e7c1f00 // bsl v0.16b, v24.16b, v28.16b
+	WORD $0x6e29dc58 // fmul v24.4s, v2.4s, v9.4s
+	FMOVQ 32(R3), F28
+	WORD $0x6e20ff80 // fdiv v0.4s, v28.4s, v0.4s
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	FMOVQ 512(R10), F24
+	WORD $0x6e2bdf1c // fmul v28.4s, v24.4s, v11.4s
+	FMOVQ 672(R10), F6
+	WORD $0x6e2fdcc9 // fmul v9.4s, v6.4s, v15.4s
+	WORD $0x6e3ade98 // fmul v24.4s, v20.4s, v26.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x6e2bdcc9 // fmul v9.4s, v6.4s, v11.4s
+	FMOVQ 544(R10), F24
+	WORD $0x6e2fdf06 // fmul v6.4s, v24.4s, v15.4s
+	WORD $0x6e3add18 // fmul v24.4s, v8.4s, v26.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x6e2bde86 // fmul v6.4s, v20.4s, v11.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdd18 // fmul v24.4s, v8.4s, v15.4s
+	WORD $0x6e3adfa8 // fmul v8.4s, v29.4s, v26.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x6e37dce1 // fmul v1.4s, v7.4s, v23.4s
+	WORD $0x6e25dd48 // fmul v8.4s, v10.4s, v5.4s
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6e24dda3 // fmul v3.4s, v13.4s, v4.4s
-	ADD $512, R11, R0
+	WORD $0x6e3edd48 // fmul v8.4s, v10.4s, v30.4s
+	WORD $0x6e37dc6b // fmul v11.4s, v3.4s, v23.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
+	WORD $0x6e3edcef // fmul v15.4s, v7.4s, v30.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
+	WORD $0x6e28de18 // fmul v24.4s, v16.4s, v8.4s
+	WORD $0x6e2bde7a // fmul v26.4s, v19.4s, v11.4s
+	ADD $7456, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27df65 // fmul v5.4s, v27.4s, v7.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e24de45 // fmul v5.4s, v18.4s, v4.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	FMOVQ 128(R10), F5
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	FMOVQ 160(R10), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 192(R10), F9
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
+	FMOVQ 16(R3), F13
+	WORD $0x6e6d1c1f // bsl v31.16b, v0.16b, v13.16b
+	FMOVQ F31, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x6e21de00 // fmul v0.4s, v16.4s, v1.4s
+	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
+	WORD $0x6e2bdeda // fmul v26.4s, v22.4s, v11.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e21de78 // fmul v24.4s, v19.4s, v1.4s
+	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
+	WORD $0x6e2bdc9f // fmul v31.4s, v4.4s, v11.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e37dc40 // fmul v0.4s, v2.4s, v23.4s
+	WORD $0x6e25dd98 // fmul v24.4s, v12.4s, v5.4s
+	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
+	WORD $0x6e3edd98 // fmul v24.4s, v12.4s, v30.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e25df3a // fmul v26.4s, v25.4s, v5.4s
+	WORD $0x6e3edc5f // fmul v31.4s, v2.4s, v30.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e20dfed // fmul v13.4s, v31.4s, v0.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e38dfe4 // fmul v4.4s, v31.4s, v24.4s
+	WORD $0x6e3ade96 // fmul v22.4s, v20.4s, v26.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e20dfe4 // fmul v4.4s, v31.4s, v0.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e38dedf // fmul v31.4s, v22.4s, v24.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e3aded2 // fmul v18.4s, v22.4s, v26.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6e20de92 // fmul v18.4s, v20.4s, v0.4s
+	WORD $0x6e38dedf // fmul v31.4s, v22.4s, v24.4s
+	WORD $0x6e3adfb6 // fmul v22.4s, v29.4s, v26.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 304(R2), F4
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
+	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	FMOVQ 192(R2), F0
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x4e24d761 // fadd v1.4s, v27.4s, v4.4s
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	FMOVQ 128(R2), F8
+	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e22dd6d // fmul v13.4s, v11.4s, v2.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ 0(R3), F13
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ 48(R2), F13
+	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
+	ADD $7680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	// Gather bytes 32 to 47 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F8
+	FMOVQ 32(R7), F14
+	WORD $0x4ece390f // zip1 v15.2d, v8.2d, v14.2d
+	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
+	FMOVQ 32(R8), F14
+	FMOVQ 32(R9), F17
+	WORD $0x4ed139d2 // zip1 v18.2d, v14.2d, v17.2d
+	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
+	WORD $0x4e9219f1 // uzp1 v17.4s, v15.4s, v18.4s
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	WORD $0x4e8e1908 // uzp1 v8.4s, v8.4s, v14.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4ea1d769 // fsub v9.4s, v27.4s, v1.4s
+	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 0(R8), F11
-	FMOVQ 0(R9), F13
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R7), F13
 	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
 	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecc39a5 // zip1 v5.2d, v13.2d, v12.2d
-	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
-	WORD $0x4eca39c8 // zip1 v8.2d, v14.2d, v10.2d
-	WORD $0x4eca79ce // zip2 v14.2d, v14.2d, v10.2d
-	WORD $0x4e8818a9 // uzp1 v9.4s, v5.4s, v8.4s
-	FMOVQ F9, 0(R6)
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
-	FMOVQ F5, 0(R7)
-	WORD $0x4e8e19a5 // uzp1 v5.4s, v13.4s, v14.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 0(R9)
-	FMOVQ 224(R10), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 384(R10), F8
-	WORD $0x6e31dd09 // fmul v9.4s, v8.4s, v17.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
-	FMOVQ 320(R10), F12
-	WORD $0x6e21dd8d // fmul v13.4s, v12.4s, v1.4s
-	ADD $576, R11, R0
+	FMOVQ 48(R8), F13
+	FMOVQ 48(R9), F18
+	WORD $0x4ed239b5 // zip1 v21.2d, v13.2d, v18.2d
+	WORD $0x4ed279ad // zip2 v13.2d, v13.2d, v18.2d
+	WORD $0x4e9519d2 // uzp1 v18.4s, v14.4s, v21.4s
+	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
+	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
+	WORD $0x6e2addcd // fmul v13.4s, v14.4s, v10.4s
+	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e2ade55 // fmul v21.4s, v18.4s, v10.4s
+	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	// Gather bytes 32 to 47 of contacts.MotionA.
+	FMOVQ 32(R6), F14
+	FMOVQ 32(R7), F21
+	WORD $0x4ed539d6 // zip1 v22.2d, v14.2d, v21.2d
+	WORD $0x4ed579ce // zip2 v14.2d, v14.2d, v21.2d
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F24
+	WORD $0x4ed83aba // zip1 v26.2d, v21.2d, v24.2d
+	WORD $0x4ed87ab5 // zip2 v21.2d, v21.2d, v24.2d
+	WORD $0x4e9a1ad8 // uzp1 v24.4s, v22.4s, v26.4s
+	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
+	WORD $0x4e9519ce // uzp1 v14.4s, v14.4s, v21.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	FMOVQ F6, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	FMOVQ F0, 2080(R10) // contacts.GripMass.Y
-	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
-	FMOVQ F15, 2112(R10) // contacts.GripMass.Z
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	FMOVQ 704(R10), F11
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ 736(R10), F6
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	FMOVQ 768(R10), F6
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	FMOVQ F17, 2240(R10) // contacts.Approach.Lift
+	FMOVQ 288(R2), F6
+	FMOVQ 272(R2), F8
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 112(R2), F8
+	FMOVQ 256(R2), F11
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	FMOVQ 96(R2), F13
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	FMOVQ 80(R2), F14
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	FMOVQ 240(R2), F11
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	FMOVQ 224(R2), F8
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 800(R10), F13
+	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
+	FMOVQ 832(R10), F15
+	WORD $0x6e2fdd11 // fmul v17.4s, v8.4s, v15.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ F14, 1984(R10) // contacts.GripS
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	FMOVQ F11, 2016(R10) // contacts.GripT
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ 208(R2), F6
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	FMOVQ 160(R2), F8
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ 144(R2), F13
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e2ddce5 // fmul v5.4s, v7.4s, v13.4s
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e2ddc6e // fmul v14.4s, v3.4s, v13.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e2ddc4f // fmul v15.4s, v2.4s, v13.4s
+	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e2ddf27 // fmul v7.4s, v25.4s, v13.4s
+	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
+	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F14
+	WORD $0x4ece3971 // zip1 v17.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F18
+	WORD $0x4ed239d5 // zip1 v21.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4e951a32 // uzp1 v18.4s, v17.4s, v21.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4e8e1975 // uzp1 v21.4s, v11.4s, v14.4s
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ed13a42 // zip1 v2.2d, v18.2d, v17.2d
+	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
+	WORD $0x4ecb3aa7 // zip1 v7.2d, v21.2d, v11.2d
+	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
+	WORD $0x4e871849 // uzp1 v9.4s, v2.4s, v7.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 0(R9)
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 224(R10), F2
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e2ade07 // fmul v7.4s, v16.4s, v10.4s
+	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
+	FMOVQ 64(R3), F11
+	WORD $0x6eabe42e // fcmgt v14.4s, v1.4s, v11.4s
+	WORD $0x6eabe431 // fcmgt v17.4s, v1.4s, v11.4s
+	WORD $0x6e6b1c31 // bsl v17.16b, v1.16b, v11.16b
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e31fc21 // fdiv v1.4s, v1.4s, v17.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 320(R10), F11
+	WORD $0x6e23dd71 // fmul v17.4s, v11.4s, v3.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	FMOVQ 288(R10), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63829 // zip1 v9.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	WORD $0x4e891846 // uzp1 v6.4s, v2.4s, v9.4s
-	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
-	WORD $0x4e811809 // uzp1 v9.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec238c1 // zip1 v1.2d, v6.2d, v2.2d
-	WORD $0x4ec278c6 // zip2 v6.2d, v6.2d, v2.2d
-	WORD $0x4ec03922 // zip1 v2.2d, v9.2d, v0.2d
-	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e8918c0 // uzp1 v0.4s, v6.4s, v9.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ec73922 // zip1 v2.2d, v9.2d, v7.2d
+	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
+	WORD $0x4ec53946 // zip1 v6.2d, v10.2d, v5.2d
+	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
+	WORD $0x4e861845 // uzp1 v5.4s, v2.4s, v6.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 16(R9)
+	FMOVQ 448(R10), F2
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F7
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ec83922 // zip1 v2.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec63943 // zip1 v3.2d, v10.2d, v6.2d
+	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e2cdc65 // fmul v5.4s, v3.4s, v12.4s
+	WORD $0x6e39de86 // fmul v6.4s, v20.4s, v25.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e39dcc7 // fmul v7.4s, v6.4s, v25.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R3), F5
+	WORD $0x6e651c2e // bsl v14.16b, v1.16b, v5.16b
+	FMOVQ F14, 2144(R10) // contacts.SlipMass
+	// Gather bytes 16 to 31 of contacts.MotionB.
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F7
 	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
 	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
 	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851888 // uzp1 v8.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	ADD $608, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec43901 // zip1 v1.2d, v8.2d, v4.2d
-	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
-	FMOVQ 640(R10), F4
-	WORD $0x6e32dc85 // fmul v5.4s, v4.4s, v18.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e32dca6 // fmul v6.4s, v5.4s, v18.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
-	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	FMOVQ 96(R3), F2
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R9)
+	WORD $0x4ec638e2 // zip1 v2.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
+	FMOVQ 112(R3), F1
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e24df62 // fmul v2.4s, v27.4s, v4.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6e22fdce // fdiv v14.4s, v14.4s, v2.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	FMOVQ F27, 2080(R10) // contacts.GripMass.Y
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
 
 	ADD $16, R10
 	ADD $16, R11
@@ -1523,7 +1441,7 @@ TEXT ·projectPointContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1550,7 +1468,7 @@ loop:
 	FMOVQ 992(R10), F7
 	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
 	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
@@ -1570,7 +1488,7 @@ loop:
 	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
 	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
@@ -1596,7 +1514,7 @@ loop:
 	FMOVQ 928(R10), F20
 	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	ADD $2848, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F21
 	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
@@ -1618,7 +1536,7 @@ loop:
 	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
 	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	ADD $2912, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
@@ -1626,7 +1544,7 @@ loop:
 	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
 	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	ADD $2976, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F19
 	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
@@ -1634,26 +1552,26 @@ loop:
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
 	FMOVQ 768(R10), F23
 	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	FMOVQ 1312(R10), F25
-	FMOVQ 16(R2), F29
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6ebde728 // fcmgt v8.4s, v25.4s, v29.4s
-	WORD $0x6e7d1f28 // bsl v8.16b, v25.16b, v29.16b
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R2), F25
-	WORD $0x6eb9e51d // fcmgt v29.4s, v8.4s, v25.4s
-	WORD $0x6e791d1d // bsl v29.16b, v8.16b, v25.16b
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	FMOVQ 1312(R10), F8
+	FMOVQ 16(R2), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea9e519 // fcmgt v25.4s, v8.4s, v9.4s
+	WORD $0x6e691d19 // bsl v25.16b, v8.16b, v9.16b
+	FMOVQ 32(R2), F8
+	WORD $0x6ea8e729 // fcmgt v9.4s, v25.4s, v8.4s
+	WORD $0x6e681f29 // bsl v9.16b, v25.16b, v8.16b
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVQ 1280(R10), F8
 	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	FMOVQ 1344(R10), F5
 	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
 	FMOVQ 0(R2), F9
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	ADD $3104, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F8
 	WORD $0x6ea8e539 // fcmgt v25.4s, v9.4s, v8.4s
@@ -1664,7 +1582,7 @@ loop:
 	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x6e37de85 // fmul v5.4s, v20.4s, v23.4s
-	ADD $3168, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dde8 // fmul v8.4s, v15.4s, v22.4s
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
@@ -1672,7 +1590,7 @@ loop:
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
-	ADD $3232, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dc3d // fmul v29.4s, v1.4s, v22.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
@@ -1680,7 +1598,7 @@ loop:
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	ADD $3296, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dce8 // fmul v8.4s, v7.4s, v23.4s
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
@@ -1689,7 +1607,7 @@ loop:
 	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	FMOVQ 128(R10), F6
 	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	ADD $3360, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F8
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
@@ -1713,7 +1631,7 @@ loop:
 	FMOVQ F27, 0(R9)
 	FMOVQ 224(R10), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	ADD $3424, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F8
 	WORD $0x6e2fdd09 // fmul v9.4s, v8.4s, v15.4s
@@ -1725,7 +1643,7 @@ loop:
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
 	FMOVQ 320(R10), F26
 	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
-	ADD $3552, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
@@ -1734,7 +1652,7 @@ loop:
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	ADD $3616, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
 	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
@@ -1745,7 +1663,7 @@ loop:
 	FMOVQ 480(R10), F15
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	ADD $3680, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
@@ -1786,7 +1704,7 @@ loop:
 	FMOVQ F5, 16(R8)
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	FMOVQ F17, 16(R9)
-	ADD $3712, R10, R0
+	ADD $6368, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F5
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
@@ -1797,7 +1715,7 @@ loop:
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	ADD $3936, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F8
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
@@ -1807,7 +1725,7 @@ loop:
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	ADD $4000, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 576(R10), F1
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
@@ -1854,7 +1772,7 @@ TEXT ·relaxPointContactsNEON(SB), 0, $96-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $2656, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1897,7 +1815,7 @@ loop:
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x4e871842 // uzp1 v2.4s, v2.4s, v7.4s
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	ADD $2720, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
@@ -1929,7 +1847,7 @@ loop:
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	ADD $2784, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	FMOVQ 32(R6), F4
@@ -1955,54 +1873,57 @@ loop:
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	FMOVQ 768(R10), F7
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8d1950 // uzp1 v16.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x6e21ddcd // fmul v13.4s, v14.4s, v1.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	ADD $2848, R10, R0
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F8
+	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
+	FMOVQ 16(R8), F8
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd390e // zip1 v14.2d, v8.2d, v13.2d
+	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	WORD $0x4e8e194d // uzp1 v13.4s, v10.4s, v14.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e88184e // uzp1 v14.4s, v2.4s, v8.4s
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25de08 // fmul v8.4s, v16.4s, v5.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x6e26de08 // fmul v8.4s, v16.4s, v6.4s
-	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
-	WORD $0x6e26ddd2 // fmul v18.4s, v14.4s, v6.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x6e21dd48 // fmul v8.4s, v10.4s, v1.4s
+	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
+	FMOVQ 1312(R10), F16
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	FMOVQ F16, 1312(R10) // contacts.Points[0].Separation
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e26ddc9 // fmul v9.4s, v14.4s, v6.4s
+	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
+	WORD $0x6e26dd51 // fmul v17.4s, v10.4s, v6.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
-	FMOVQ 0(R6), F2
+	FMOVQ 0(R6), F17
 	FMOVQ 0(R7), F18
-	WORD $0x4ed23853 // zip1 v19.2d, v2.2d, v18.2d
-	WORD $0x4ed27842 // zip2 v2.2d, v2.2d, v18.2d
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
 	FMOVQ 0(R8), F18
 	FMOVQ 0(R9), F20
 	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
 	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
 	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e921855 // uzp1 v21.4s, v2.4s, v18.4s
-	WORD $0x4e925842 // uzp2 v2.4s, v2.4s, v18.4s
-	WORD $0x4e2dd68d // fadd v13.4s, v20.4s, v13.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	ADD $2912, R10, R0
+	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d6b1 // fadd v17.4s, v21.4s, v17.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2025,389 +1946,386 @@ loop:
 	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
 	WORD $0x6e2cdf3a // fmul v26.4s, v25.4s, v12.4s
 	WORD $0x6e23df1b // fmul v27.4s, v24.4s, v3.4s
-	FMOVQ 1312(R10), F28
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	FMOVQ F28, 1312(R10) // contacts.Points[0].Separation
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e2bdf09 // fmul v9.4s, v24.4s, v11.4s
-	WORD $0x6e2cdefb // fmul v27.4s, v23.4s, v12.4s
-	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
-	ADD $2976, R10, R0
+	WORD $0x6e2bdf1b // fmul v27.4s, v24.4s, v11.4s
+	WORD $0x6e2cdefc // fmul v28.4s, v23.4s, v12.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F27
+	FMOVQ 0(R6), F28
 	FMOVQ 0(R7), F29
-	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
-	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
 	FMOVQ 0(R8), F29
 	FMOVQ 0(R9), F31
-	FMOVQ F10, 0(R2)
-	WORD $0x4edf3baa // zip1 v10.2d, v29.2d, v31.2d
+	FMOVQ F2, 0(R2)
+	WORD $0x4edf3ba2 // zip1 v2.2d, v29.2d, v31.2d
 	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e8a1bdf // uzp1 v31.4s, v30.4s, v10.4s
-	WORD $0x4e8a5bde // uzp2 v30.4s, v30.4s, v10.4s
-	WORD $0x4e9d1b6a // uzp1 v10.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e821bdf // uzp1 v31.4s, v30.4s, v2.4s
+	WORD $0x4e825bde // uzp2 v30.4s, v30.4s, v2.4s
+	WORD $0x4e9d1b82 // uzp1 v2.4s, v28.4s, v29.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
 	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
-	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e789 // fcmgt v9.4s, v28.4s, v8.4s
-	WORD $0x6e681f89 // bsl v9.16b, v28.16b, v8.16b
-	ADD $3040, R10, R0
+	WORD $0x4e3bd45b // fadd v27.4s, v2.4s, v27.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 864(R10), F22
-	WORD $0x6e36dc9a // fmul v26.4s, v4.4s, v22.4s
-	FMOVQ 832(R10), F28
-	WORD $0x6e3cdcfd // fmul v29.4s, v7.4s, v28.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	FMOVQ 800(R10), F29
-	FMOVQ F18, 16(R2)
-	WORD $0x6e3ddcf2 // fmul v18.4s, v7.4s, v29.4s
-	FMOVQ F2, 32(R2)
-	WORD $0x6e36dc02 // fmul v2.4s, v0.4s, v22.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x6e3cdc02 // fmul v2.4s, v0.4s, v28.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e3ddc91 // fmul v17.4s, v4.4s, v29.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	FMOVQ 1280(R10), F9
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	ADD $3104, R10, R0
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e60f // fcmgt v15.4s, v16.4s, v9.4s
+	WORD $0x6e691e0f // bsl v15.16b, v16.16b, v9.16b
+	FMOVQ 864(R10), F16
+	WORD $0x6e30dc96 // fmul v22.4s, v4.4s, v16.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	FMOVQ 832(R10), F15
+	WORD $0x6e2fdcfa // fmul v26.4s, v7.4s, v15.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	FMOVQ 800(R10), F26
+	WORD $0x6e3adcfb // fmul v27.4s, v7.4s, v26.4s
+	WORD $0x6e30dc1d // fmul v29.4s, v0.4s, v16.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e2fdc1d // fmul v29.4s, v0.4s, v15.4s
+	WORD $0x6e3adc90 // fmul v16.4s, v4.4s, v26.4s
+	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
+	FMOVQ 1280(R10), F16
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1344(R10), F13
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD $0x6ea8e531 // fcmgt v17.4s, v9.4s, v8.4s
-	WORD $0x6e681d31 // bsl v17.16b, v9.16b, v8.16b
-	FMOVQ F17, 1344(R10) // contacts.Points[0].Push
-	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	FMOVQ 1920(R10), F8
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	FMOVQ 1344(R10), F8
+	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
+	WORD $0x6ea9e60f // fcmgt v15.4s, v16.4s, v9.4s
+	WORD $0x6e691e0f // bsl v15.16b, v16.16b, v9.16b
+	FMOVQ F15, 1344(R10) // contacts.Points[0].Push
+	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
 	FMOVQ 1952(R10), F9
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	FMOVQ F9, 1952(R10) // contacts.Pushed
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e28dd09 // fmul v9.4s, v8.4s, v8.4s
-	WORD $0x6e27dd6d // fmul v13.4s, v11.4s, v7.4s
-	WORD $0x6e24dc71 // fmul v17.4s, v3.4s, v4.4s
-	ADD $3168, R10, R0
+	FMOVQ 1920(R10), F9
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
+	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
+	WORD $0x6e24dc70 // fmul v16.4s, v3.4s, v4.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dc7c // fmul v28.4s, v3.4s, v0.4s
-	WORD $0x6e27dd9d // fmul v29.4s, v12.4s, v7.4s
-	WORD $0x6e24dd96 // fmul v22.4s, v12.4s, v4.4s
+	WORD $0x6e20dc7a // fmul v26.4s, v3.4s, v0.4s
+	WORD $0x6e27dd83 // fmul v3.4s, v12.4s, v7.4s
+	FMOVQ F18, 16(R2)
+	WORD $0x6e24dd92 // fmul v18.4s, v12.4s, v4.4s
 	WORD $0x6e20dd6c // fmul v12.4s, v11.4s, v0.4s
 	WORD $0x6e27dcab // fmul v11.4s, v5.4s, v7.4s
-	WORD $0x6e24dc23 // fmul v3.4s, v1.4s, v4.4s
-	FMOVQ F27, 48(R2)
-	WORD $0x6e20dc3b // fmul v27.4s, v1.4s, v0.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	FMOVQ F17, 32(R2)
+	WORD $0x6e24dc31 // fmul v17.4s, v1.4s, v4.4s
+	FMOVQ F28, 48(R2)
+	WORD $0x6e20dc3c // fmul v28.4s, v1.4s, v0.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	WORD $0x6e27dcc3 // fmul v3.4s, v6.4s, v7.4s
-	ADD $3232, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
 	WORD $0x6e24dcc3 // fmul v3.4s, v6.4s, v4.4s
 	WORD $0x6e20dcac // fmul v12.4s, v5.4s, v0.4s
 	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
 	FMOVQ 128(R10), F12
-	WORD $0x6e20dd91 // fmul v17.4s, v12.4s, v0.4s
-	FMOVQ 160(R10), F29
-	WORD $0x6e24dfac // fmul v12.4s, v29.4s, v4.4s
-	FMOVQ 192(R10), F29
-	WORD $0x6e27dfa6 // fmul v6.4s, v29.4s, v7.4s
-	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x6e20dd90 // fmul v16.4s, v12.4s, v0.4s
+	FMOVQ 160(R10), F17
+	WORD $0x6e24de2c // fmul v12.4s, v17.4s, v4.4s
+	FMOVQ 192(R10), F17
+	WORD $0x6e27de26 // fmul v6.4s, v17.4s, v7.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
 	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	FMOVQ 224(R10), F6
-	WORD $0x6e2ddccc // fmul v12.4s, v6.4s, v13.4s
-	FMOVQ 384(R10), F17
-	WORD $0x6e3cde26 // fmul v6.4s, v17.4s, v28.4s
-	FMOVQ 352(R10), F29
-	WORD $0x6e36dfa5 // fmul v5.4s, v29.4s, v22.4s
-	ADD $3296, R10, R0
+	WORD $0x6e2fdccc // fmul v12.4s, v6.4s, v15.4s
+	FMOVQ 384(R10), F16
+	WORD $0x6e3ade06 // fmul v6.4s, v16.4s, v26.4s
+	FMOVQ 352(R10), F17
+	WORD $0x6e32de25 // fmul v5.4s, v17.4s, v18.4s
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x6e2dde26 // fmul v6.4s, v17.4s, v13.4s
-	FMOVQ 256(R10), F17
-	WORD $0x6e3cde21 // fmul v1.4s, v17.4s, v28.4s
-	FMOVQ 320(R10), F17
-	FMOVQ F8, 64(R2)
-	WORD $0x6e36de28 // fmul v8.4s, v17.4s, v22.4s
+	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e3ade01 // fmul v1.4s, v16.4s, v26.4s
+	FMOVQ 320(R10), F16
+	FMOVQ F9, 64(R2)
+	WORD $0x6e32de09 // fmul v9.4s, v16.4s, v18.4s
 	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
 	FMOVQ 288(R10), F1
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	ADD $3360, R10, R0
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F5
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	FMOVQ 448(R10), F8
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 480(R10), F22
-	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
+	FMOVQ 448(R10), F9
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	FMOVQ 480(R10), F18
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
 	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
 	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
 	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
-	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
 	FMOVQ 512(R10), F0
 	WORD $0x6e2bdc04 // fmul v4.4s, v0.4s, v11.4s
 	FMOVQ 672(R10), F6
-	WORD $0x6e3bdcc7 // fmul v7.4s, v6.4s, v27.4s
+	WORD $0x6e3cdcc7 // fmul v7.4s, v6.4s, v28.4s
 	FMOVQ 640(R10), F12
-	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
-	ADD $3424, R10, R0
+	WORD $0x6e23dd8f // fmul v15.4s, v12.4s, v3.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	WORD $0x6e2bdcc7 // fmul v7.4s, v6.4s, v11.4s
-	FMOVQ 544(R10), F13
-	WORD $0x6e3bddbc // fmul v28.4s, v13.4s, v27.4s
-	FMOVQ 608(R10), F13
-	WORD $0x6e23dda6 // fmul v6.4s, v13.4s, v3.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	FMOVQ 544(R10), F15
+	WORD $0x6e3cddfa // fmul v26.4s, v15.4s, v28.4s
+	FMOVQ 608(R10), F15
+	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
 	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
 	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
 	FMOVQ 576(R10), F6
 	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
 	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	ADD $3488, R10, R0
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
 	FMOVQ 1056(R10), F3
-	WORD $0x6e23ddc4 // fmul v4.4s, v14.4s, v3.4s
+	WORD $0x6e23dd44 // fmul v4.4s, v10.4s, v3.4s
 	FMOVQ 1024(R10), F7
-	WORD $0x6e27de0b // fmul v11.4s, v16.4s, v7.4s
-	FMOVQ 992(R10), F27
-	WORD $0x6e3bde1c // fmul v28.4s, v16.4s, v27.4s
-	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
-	WORD $0x6e27dded // fmul v13.4s, v15.4s, v7.4s
-	WORD $0x6e3bddcc // fmul v12.4s, v14.4s, v27.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	FMOVQ 960(R10), F12
-	WORD $0x6e2cdee0 // fmul v0.4s, v23.4s, v12.4s
+	WORD $0x6e27ddcb // fmul v11.4s, v14.4s, v7.4s
 	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	FMOVQ 992(R10), F11
+	WORD $0x6e2bddda // fmul v26.4s, v14.4s, v11.4s
+	WORD $0x6e23ddbc // fmul v28.4s, v13.4s, v3.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e27ddbc // fmul v28.4s, v13.4s, v7.4s
+	WORD $0x6e2bdd46 // fmul v6.4s, v10.4s, v11.4s
 	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R10), F6
-	WORD $0x6e26df2b // fmul v11.4s, v25.4s, v6.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
-	FMOVQ 896(R10), F11
-	WORD $0x6e2bdf36 // fmul v22.4s, v25.4s, v11.4s
-	WORD $0x6e2cdf08 // fmul v8.4s, v24.4s, v12.4s
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
-	WORD $0x6e26df08 // fmul v8.4s, v24.4s, v6.4s
 	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	WORD $0x4e3cd67c // fadd v28.4s, v19.4s, v28.4s
-	WORD $0x6e2bdee5 // fmul v5.4s, v23.4s, v11.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4e20d7e0 // fadd v0.4s, v31.4s, v0.4s
-	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	ADD $3616, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
-	FMOVQ 864(R10), F0
-	WORD $0x6e20dda5 // fmul v5.4s, v13.4s, v0.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 800(R10), F8
-	WORD $0x6e28dc96 // fmul v22.4s, v4.4s, v8.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e21df91 // fmul v17.4s, v28.4s, v1.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x4e3ad67a // fadd v26.4s, v19.4s, v26.4s
+	WORD $0x4e3cd6bc // fadd v28.4s, v21.4s, v28.4s
+	FMOVQ 960(R10), F6
+	WORD $0x6e26deef // fmul v15.4s, v23.4s, v6.4s
+	FMOVQ 928(R10), F12
+	WORD $0x6e2cdf20 // fmul v0.4s, v25.4s, v12.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	FMOVQ 896(R10), F0
+	WORD $0x6e20df32 // fmul v18.4s, v25.4s, v0.4s
+	WORD $0x6e26df09 // fmul v9.4s, v24.4s, v6.4s
+	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
+	WORD $0x6e2cdf09 // fmul v9.4s, v24.4s, v12.4s
+	WORD $0x6e20dee5 // fmul v5.4s, v23.4s, v0.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4e2fd7ef // fadd v15.4s, v31.4s, v15.4s
+	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d449 // fadd v9.4s, v2.4s, v9.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	FMOVQ 800(R10), F5
+	WORD $0x6e25dc89 // fmul v9.4s, v4.4s, v5.4s
+	FMOVQ 832(R10), F15
+	WORD $0x6e2fdf52 // fmul v18.4s, v26.4s, v15.4s
+	FMOVQ 864(R10), F1
+	WORD $0x6e21df90 // fmul v16.4s, v28.4s, v1.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	FMOVQ 2048(R10), F5
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	FMOVQ 2112(R10), F13
-	WORD $0x6e24ddb1 // fmul v17.4s, v13.4s, v4.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	FMOVQ 2048(R10), F16
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	FMOVQ 2112(R10), F18
+	WORD $0x6e24de5a // fmul v26.4s, v18.4s, v4.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	FMOVQ 2080(R10), F28
 	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	FMOVQ 2144(R10), F29
-	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	FMOVQ 2144(R10), F17
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
 	FMOVQ 1984(R10), F4
-	WORD $0x4eb6d496 // fsub v22.4s, v4.4s, v22.4s
-	FMOVQ 2016(R10), F17
-	WORD $0x4ebdd63d // fsub v29.4s, v17.4s, v29.4s
-	ADD $3712, R10, R0
+	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
+	FMOVQ 2016(R10), F26
+	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
+	ADD $6368, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
-	WORD $0x4eadd62d // fsub v13.4s, v17.4s, v13.4s
-	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
-	WORD $0x6e3ddfbb // fmul v27.4s, v29.4s, v29.4s
-	WORD $0x6e25dca3 // fmul v3.4s, v5.4s, v5.4s
-	WORD $0x6e2ddda7 // fmul v7.4s, v13.4s, v13.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
+	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
+	WORD $0x6e29dd3c // fmul v28.4s, v9.4s, v9.4s
+	WORD $0x6e31de2b // fmul v11.4s, v17.4s, v17.4s
+	WORD $0x6e30de03 // fmul v3.4s, v16.4s, v16.4s
+	WORD $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	FMOVQ 64(R3), F7
-	WORD $0x6ea7e79b // fcmgt v27.4s, v28.4s, v7.4s
-	WORD $0x6e671f9b // bsl v27.16b, v28.16b, v7.16b
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x6e23e529 // fcmge v9.4s, v9.4s, v3.4s
+	WORD $0x6ea7e78b // fcmgt v11.4s, v28.4s, v7.4s
+	WORD $0x6e671f8b // bsl v11.16b, v28.16b, v7.16b
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6e23e508 // fcmge v8.4s, v8.4s, v3.4s
 	FMOVQ 64(R2), F3
-	WORD $0x6e3bfc63 // fdiv v3.4s, v3.4s, v27.4s
+	WORD $0x6e2bfc63 // fdiv v3.4s, v3.4s, v11.4s
 	FMOVQ 32(R3), F7
-	WORD $0x6ea3e4fb // fcmgt v27.4s, v7.4s, v3.4s
-	WORD $0x6e671c7b // bsl v27.16b, v3.16b, v7.16b
-	ADD $3936, R10, R0
+	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
+	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
-	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x6ee91ec5 // bif v5.16b, v22.16b, v9.16b
-	FMOVQ F5, 1984(R10) // contacts.GripS
-	WORD $0x6e7d1da9 // bsl v9.16b, v13.16b, v29.16b
-	FMOVQ F9, 2016(R10) // contacts.GripT
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	ADD $4000, R10, R0
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6ee81d30 // bif v16.16b, v9.16b, v8.16b
+	FMOVQ F16, 1984(R10) // contacts.GripS
+	WORD $0x6e711e48 // bsl v8.16b, v18.16b, v17.16b
+	FMOVQ F8, 2016(R10) // contacts.GripT
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
 	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e20dd64 // fmul v4.4s, v11.4s, v0.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 1024(R10), F5
-	WORD $0x6e20dca7 // fmul v7.4s, v5.4s, v0.4s
-	FMOVQ 1056(R10), F9
-	WORD $0x6e21dd2d // fmul v13.4s, v9.4s, v1.4s
-	ADD $4576, R10, R0
+	WORD $0x6e2fdcc4 // fmul v4.4s, v6.4s, v15.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e21dc07 // fmul v7.4s, v0.4s, v1.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	FMOVQ 1024(R10), F8
+	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	FMOVQ 1056(R10), F11
+	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	FMOVQ 992(R10), F3
-	WORD $0x6e20dc64 // fmul v4.4s, v3.4s, v0.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	FMOVQ 128(R10), F4
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	FMOVQ 160(R10), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	ADD $4640, R10, R0
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	FMOVQ 992(R10), F4
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	FMOVQ 128(R10), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ 160(R10), F8
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	FMOVQ 192(R10), F12
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ede3be4 // zip1 v4.2d, v31.2d, v30.2d
+	WORD $0x4ede3be7 // zip1 v7.2d, v31.2d, v30.2d
 	WORD $0x4ede7bff // zip2 v31.2d, v31.2d, v30.2d
-	FMOVQ 48(R2), F5
-	WORD $0x4ec53946 // zip1 v6.2d, v10.2d, v5.2d
-	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e8a1be4 // uzp1 v4.4s, v31.4s, v10.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e8a5bff // uzp2 v31.4s, v31.4s, v10.4s
+	FMOVQ 48(R2), F8
+	WORD $0x4ec8384c // zip1 v12.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
+	WORD $0x4e8c18e8 // uzp1 v8.4s, v7.4s, v12.4s
+	FMOVQ F8, 0(R6)
+	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 0(R7)
+	WORD $0x4e821be7 // uzp1 v7.4s, v31.4s, v2.4s
+	FMOVQ F7, 0(R8)
+	WORD $0x4e825bff // uzp2 v31.4s, v31.4s, v2.4s
 	FMOVQ F31, 0(R9)
-	FMOVQ 224(R10), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e2cdca6 // fmul v6.4s, v5.4s, v12.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 256(R10), F6
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e20dd90 // fmul v16.4s, v12.4s, v0.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 256(R10), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	FMOVQ 320(R10), F17
-	WORD $0x6e2bde32 // fmul v18.4s, v17.4s, v11.4s
-	ADD $4704, R10, R0
+	WORD $0x6e20de32 // fmul v18.4s, v17.4s, v0.4s
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	FMOVQ 416(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 448(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 480(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	ADD $4768, R10, R0
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	FMOVQ 416(R10), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
 	WORD $0x4ed33a80 // zip1 v0.2d, v20.2d, v19.2d
 	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
 	FMOVQ 32(R2), F1
-	WORD $0x4ec13aa2 // zip1 v2.2d, v21.2d, v1.2d
+	WORD $0x4ec13aa3 // zip1 v3.2d, v21.2d, v1.2d
 	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R7)
 	WORD $0x4e951a80 // uzp1 v0.4s, v20.4s, v21.4s
 	FMOVQ F0, 0(R8)
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	FMOVQ F20, 0(R9)
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ed73b00 // zip1 v0.2d, v24.2d, v23.2d
 	WORD $0x4ed77b18 // zip2 v24.2d, v24.2d, v23.2d
@@ -2427,37 +2345,37 @@ loop:
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
 	FMOVQ F24, 16(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
-	FMOVQ 640(R10), F4
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
+	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
+	FMOVQ 640(R10), F3
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	ADD $4800, R10, R0
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	ADD $7456, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	FMOVQ 608(R10), F5
-	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ece39e0 // zip1 v0.2d, v15.2d, v14.2d
-	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
+	WORD $0x4eca39a0 // zip1 v0.2d, v13.2d, v10.2d
+	WORD $0x4eca79ad // zip2 v13.2d, v13.2d, v10.2d
 	FMOVQ 0(R2), F1
-	WORD $0x4ec13a02 // zip1 v2.2d, v16.2d, v1.2d
-	WORD $0x4ec17a10 // zip2 v16.2d, v16.2d, v1.2d
+	WORD $0x4ec139c2 // zip1 v2.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2466,10 +2384,10 @@ loop:
 	FMOVQ F1, 16(R6)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e9019e0 // uzp1 v0.4s, v15.4s, v16.4s
+	WORD $0x4e8e19a0 // uzp1 v0.4s, v13.4s, v14.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 16(R9)
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -2584,90 +2502,115 @@ loop:
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
 	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
-	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
-	WORD $0x6e26dc8b // fmul v11.4s, v4.4s, v6.4s
-	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
-	WORD $0x6e27dc6d // fmul v13.4s, v3.4s, v7.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
+	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
+	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 2144(R10), F8
-	FMOVQ 48(R2), F11
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
+	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
+	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
+	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
+	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e28dca0 // fmul v0.4s, v5.4s, v8.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	FMOVQ 2144(R10), F0
+	FMOVQ 48(R2), F2
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F11
-	FMOVQ 48(R7), F13
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 48(R8), F13
-	FMOVQ 48(R9), F14
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x6ea1e56b // fcmgt v11.4s, v11.4s, v1.4s
-	FMOVQ 1952(R10), F13
-	WORD $0x6ea1e5ae // fcmgt v14.4s, v13.4s, v1.4s
-	FMOVQ 16(R2), F15
-	WORD $0x6eeb1c2f // bif v15.16b, v1.16b, v11.16b
-	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
-	FMOVQ 1312(R10), F16
-	WORD $0x6e30e5ef // fcmge v15.4s, v15.4s, v16.4s
-	WORD $0x4eaf1dcf // orr v15.16b, v14.16b, v15.16b
-	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	FMOVQ 2240(R10), F17
-	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
-	FMOVQ 32(R3), F18
-	WORD $0x6eef1c32 // bif v18.16b, v1.16b, v15.16b
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F3
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R8), F3
+	FMOVQ 48(R9), F4
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	FMOVQ 1952(R10), F3
+	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
+	FMOVQ 16(R2), F5
+	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
+	FMOVQ 1312(R10), F8
+	WORD $0x6e28e4a5 // fcmge v5.4s, v5.4s, v8.4s
+	WORD $0x4ea51c85 // orr v5.16b, v4.16b, v5.16b
+	FMOVQ 2240(R10), F10
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
+	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
+	WORD $0x6eabe40b // fcmgt v11.4s, v0.4s, v11.4s
+	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
+	WORD $0x6eade400 // fcmgt v0.4s, v0.4s, v13.4s
+	WORD $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	WORD $0x6e691c2c // bsl v12.16b, v1.16b, v9.16b
+	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	// Scatter bytes 64 to 79 of links.Manifold.
+	WORD $0x4ecc3966 // zip1 v6.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
+	FMOVQ F9, 64(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 64(R7)
+	WORD $0x4e801966 // uzp1 v6.4s, v11.4s, v0.4s
+	FMOVQ F6, 64(R8)
+	WORD $0x4e80596b // uzp2 v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 64(R9)
+	FMOVQ 32(R3), F0
+	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ed139b3 // zip1 v19.2d, v13.2d, v17.2d
-	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
-	WORD $0x4ed23a14 // zip1 v20.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e941a72 // uzp1 v18.4s, v19.4s, v20.4s
-	FMOVQ F18, 48(R6)
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 48(R7)
-	WORD $0x4e9019b2 // uzp1 v18.4s, v13.4s, v16.4s
-	FMOVQ F18, 48(R8)
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	FMOVQ F13, 48(R9)
-	WORD $0x4e6b1ded // bic v13.16b, v15.16b, v11.16b
-	WORD $0x4e6f1d6b // bic v11.16b, v11.16b, v15.16b
-	WORD $0x6e20dd8f // fmul v15.4s, v12.4s, v0.4s
-	WORD $0x6e2cdc70 // fmul v16.4s, v3.4s, v12.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e20dc52 // fmul v18.4s, v2.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e2adcb3 // fmul v19.4s, v5.4s, v10.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4eab1dad // orr v13.16b, v13.16b, v11.16b
+	WORD $0x4eca3866 // zip1 v6.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
+	WORD $0x4ec03907 // zip1 v7.2d, v8.2d, v0.2d
+	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
+	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
+	FMOVQ F0, 48(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 48(R7)
+	WORD $0x4e881860 // uzp1 v0.4s, v3.4s, v8.4s
+	FMOVQ F0, 48(R8)
+	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 48(R9)
+	WORD $0x4e621ca0 // bic v0.16b, v5.16b, v2.16b
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
 	FMOVQ 128(R3), F2
-	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
-	VADDV V13.S4, V13
-	VMOV V13.S[0], R1
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F2
-	WORD $0x6ea2e622 // fcmgt v2.4s, v17.4s, v2.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4e221dc2 // and v2.16b, v14.16b, v2.16b
-	FMOVQ 128(R3), F0
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R1
+	FMOVQ 32(R2), F0
+	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
+	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
+	FMOVQ 128(R3), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
 	SUB R5, R10, R0
 	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
@@ -2682,15 +2625,12 @@ loop:
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x4e2e1c00 // and v0.16b, v0.16b, v14.16b
-	FMOVQ 0(R2), F2
-	WORD $0x6ea2e631 // fcmgt v17.4s, v17.4s, v2.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e311c00 // and v0.16b, v0.16b, v17.16b
-	FMOVQ 128(R3), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
+	FMOVQ 0(R2), F1
+	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
+	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
+	FMOVQ 128(R3), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
@@ -2698,28 +2638,6 @@ loop:
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 2400(R0) // contacts.Bouncy
-	WORD $0x4ea0f8e0 // fabs v0.4s, v7.4s
-	WORD $0x4ea0f922 // fabs v2.4s, v9.4s
-	WORD $0x4ea0f8c3 // fabs v3.4s, v6.4s
-	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
-	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
-	WORD $0x6ea3e508 // fcmgt v8.4s, v8.4s, v3.4s
-	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
-	WORD $0x6e691c22 // bsl v2.16b, v1.16b, v9.16b
-	WORD $0x6e661c28 // bsl v8.16b, v1.16b, v6.16b
-	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	WORD $0x4ec13902 // zip1 v2.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e821861 // uzp1 v1.4s, v3.4s, v2.4s
-	FMOVQ F1, 64(R6)
-	WORD $0x4e825863 // uzp2 v3.4s, v3.4s, v2.4s
-	FMOVQ F3, 64(R7)
-	WORD $0x4e881801 // uzp1 v1.4s, v0.4s, v8.4s
-	FMOVQ F1, 64(R8)
-	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 64(R9)
 
 	ADD $16, R10
 	ADD $16, R11
@@ -2751,366 +2669,370 @@ TEXT ·bouncePointContactsNEON(SB), 0, $192-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	FMOVQ 2240(R10), F0
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ 1056(R10), F2
-	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
-	FMOVQ 1024(R10), F7
-	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	FMOVQ 992(R10), F8
-	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
-	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
-	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	// Gather bytes 0 to 15 of contacts.MotionB.
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 0(R8), F12
-	FMOVQ 0(R9), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e29d5a9 // fadd v9.4s, v13.4s, v9.4s
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F12
-	FMOVQ 16(R7), F16
-	WORD $0x4ed03991 // zip1 v17.2d, v12.2d, v16.2d
-	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e901993 // uzp1 v19.4s, v12.4s, v16.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	FMOVQ 960(R10), F16
-	WORD $0x6e30de34 // fmul v20.4s, v17.4s, v16.4s
-	FMOVQ 928(R10), F21
-	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	FMOVQ 896(R10), F22
-	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	WORD $0x6e30de58 // fmul v24.4s, v18.4s, v16.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e35de58 // fmul v24.4s, v18.4s, v21.4s
-	WORD $0x6e36de39 // fmul v25.4s, v17.4s, v22.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F25
-	FMOVQ 0(R7), F26
-	WORD $0x4eda3b3b // zip1 v27.2d, v25.2d, v26.2d
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	FMOVQ 0(R8), F26
-	FMOVQ 0(R9), F28
-	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e9a1b3d // uzp1 v29.4s, v25.4s, v26.4s
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	WORD $0x4e34d794 // fadd v20.4s, v28.4s, v20.4s
-	WORD $0x4e37d777 // fadd v23.4s, v27.4s, v23.4s
-	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
-	FMOVQ 704(R10), F20
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	FMOVQ 736(R10), F23
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	FMOVQ 2368(R10), F24
-	FMOVQ 0(R3), F26
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x4e3ad41e // fadd v30.4s, v0.4s, v26.4s
-	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
-	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
-	FMOVQ 2336(R10), F31
-	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F31
-	FMOVQ F1, 32(R2)
+	FMOVQ 32(R6), F0
 	FMOVQ 32(R7), F1
-	WORD $0x4ec13bff // zip1 v31.2d, v31.2d, v1.2d
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
 	FMOVQ 32(R8), F1
-	FMOVQ F11, 48(R2)
-	FMOVQ 32(R9), F11
-	WORD $0x4ecb3821 // zip1 v1.2d, v1.2d, v11.2d
-	WORD $0x4e815bff // uzp2 v31.4s, v31.4s, v1.4s
-	WORD $0x6e3fdfe1 // fmul v1.4s, v31.4s, v31.4s
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	FMOVQ 1312(R10), F11
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	FMOVQ 16(R3), F30
-	WORD $0x6ebee7ff // fcmgt v31.4s, v31.4s, v30.4s
-	FMOVQ F12, 64(R2)
-	FMOVQ 1952(R10), F12
-	WORD $0x6ebee58c // fcmgt v12.4s, v12.4s, v30.4s
-	WORD $0x4e2c1fff // and v31.16b, v31.16b, v12.16b
-	FMOVQ 0(R2), F12
-	WORD $0x6eace400 // fcmgt v0.4s, v0.4s, v12.4s
-	WORD $0x4e201fff // and v31.16b, v31.16b, v0.16b
-	FMOVQ 768(R10), F12
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 16(R2), F9
-	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
-	WORD $0x6eabe529 // fcmgt v9.4s, v9.4s, v11.4s
-	WORD $0x4e291c00 // and v0.16b, v0.16b, v9.16b
-	FMOVQ 1280(R10), F9
-	WORD $0x6e7e1d20 // bsl v0.16b, v9.16b, v30.16b
-	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
-	WORD $0x6ebee429 // fcmgt v9.4s, v1.4s, v30.4s
-	WORD $0x6e7e1c29 // bsl v9.16b, v1.16b, v30.16b
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6ebee401 // fcmgt v1.4s, v0.4s, v30.4s
-	WORD $0x6e7e1c01 // bsl v1.16b, v0.16b, v30.16b
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	// Gather bytes 48 to 63 of links.Manifold.
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F6
-	WORD $0x4ec63809 // zip1 v9.2d, v0.2d, v6.2d
-	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
-	FMOVQ 48(R8), F6
-	FMOVQ 48(R9), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e86180b // uzp1 v11.4s, v0.4s, v6.4s
-	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
-	WORD $0x4e21d541 // fadd v1.4s, v10.4s, v1.4s
-	WORD $0x6e2cdea6 // fmul v6.4s, v21.4s, v12.4s
-	WORD $0x6e37de18 // fmul v24.4s, v16.4s, v23.4s
-	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
-	WORD $0x6e2cdeda // fmul v26.4s, v22.4s, v12.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x6e2cdcfe // fmul v30.4s, v7.4s, v12.4s
-	FMOVQ F0, 80(R2)
-	WORD $0x6e37dc40 // fmul v0.4s, v2.4s, v23.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	WORD $0x6e2cdd00 // fmul v0.4s, v8.4s, v12.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	FMOVQ 192(R10), F21
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
-	WORD $0x4ea7d767 // fsub v7.4s, v27.4s, v7.4s
-	WORD $0x4eb5d7b5 // fsub v21.4s, v29.4s, v21.4s
-	FMOVQ 224(R10), F24
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	FMOVQ 384(R10), F26
-	FMOVQ F11, 96(R2)
-	WORD $0x6e30df4b // fmul v11.4s, v26.4s, v16.4s
-	FMOVQ F9, 112(R2)
-	FMOVQ 352(R10), F9
-	FMOVQ F1, 128(R2)
-	WORD $0x6e36dd21 // fmul v1.4s, v9.4s, v22.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	FMOVQ F10, 144(R2)
-	FMOVQ 320(R10), F10
-	FMOVQ F25, 160(R2)
-	WORD $0x6e36dd59 // fmul v25.4s, v10.4s, v22.4s
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	FMOVQ 416(R10), F1
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	FMOVQ 448(R10), F6
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	FMOVQ 480(R10), F10
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
-	WORD $0x4e26d5a6 // fadd v6.4s, v13.4s, v6.4s
-	WORD $0x4e2ad5ea // fadd v10.4s, v15.4s, v10.4s
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x4ebad63a // fsub v26.4s, v17.4s, v26.4s
-	WORD $0x4ea9d669 // fsub v9.4s, v19.4s, v9.4s
-	FMOVQ 512(R10), F11
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	FMOVQ 672(R10), F12
-	WORD $0x6e22dd90 // fmul v16.4s, v12.4s, v2.4s
-	FMOVQ 640(R10), F20
-	WORD $0x6e28de96 // fmul v22.4s, v20.4s, v8.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	FMOVQ 544(R10), F16
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e28ded7 // fmul v23.4s, v22.4s, v8.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
-	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
-	WORD $0x4e34d4b4 // fadd v20.4s, v5.4s, v20.4s
-	WORD $0x6eff1f80 // bif v0.16b, v28.16b, v31.16b
-	WORD $0x6eff1f67 // bif v7.16b, v27.16b, v31.16b
-	WORD $0x6eff1fb5 // bif v21.16b, v29.16b, v31.16b
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec73802 // zip1 v2.2d, v0.2d, v7.2d
-	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 160(R2), F7
-	WORD $0x4ec73aa8 // zip1 v8.2d, v21.2d, v7.2d
-	WORD $0x4ec77ab5 // zip2 v21.2d, v21.2d, v7.2d
-	WORD $0x4e881847 // uzp1 v7.4s, v2.4s, v8.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 0(R6)
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e951802 // uzp1 v2.4s, v0.4s, v21.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e955800 // uzp2 v0.4s, v0.4s, v21.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x6eff1e58 // bif v24.16b, v18.16b, v31.16b
-	WORD $0x6eff1e3a // bif v26.16b, v17.16b, v31.16b
-	WORD $0x6eff1e69 // bif v9.16b, v19.16b, v31.16b
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4eda3b00 // zip1 v0.2d, v24.2d, v26.2d
-	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
-	FMOVQ 64(R2), F2
-	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	WORD $0x4e871802 // uzp1 v2.4s, v0.4s, v7.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e891b00 // uzp1 v0.4s, v24.4s, v9.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e895b18 // uzp2 v24.4s, v24.4s, v9.4s
-	FMOVQ F24, 16(R9)
-	WORD $0x6eff1dc1 // bif v1.16b, v14.16b, v31.16b
-	WORD $0x6eff1da6 // bif v6.16b, v13.16b, v31.16b
-	WORD $0x6eff1dea // bif v10.16b, v15.16b, v31.16b
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec63820 // zip1 v0.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec23946 // zip1 v6.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e861802 // uzp1 v2.4s, v0.4s, v6.4s
+	FMOVQ 32(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R3), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	FMOVQ 1952(R10), F3
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	FMOVQ 2240(R10), F3
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 0(R2), F4
+	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8a1820 // uzp1 v0.4s, v1.4s, v10.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
-	FMOVQ F1, 0(R9)
-	WORD $0x6eff1c8b // bif v11.16b, v4.16b, v31.16b
-	WORD $0x6eff1c6c // bif v12.16b, v3.16b, v31.16b
-	WORD $0x6eff1cb4 // bif v20.16b, v5.16b, v31.16b
-	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ecc3960 // zip1 v0.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 32(R2), F1
-	WORD $0x4ec13a82 // zip1 v2.2d, v20.2d, v1.2d
-	WORD $0x4ec17a94 // zip2 v20.2d, v20.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e941960 // uzp1 v0.4s, v11.4s, v20.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	WORD $0x6e611c1f // bsl v31.16b, v0.16b, v1.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	FMOVQ 112(R2), F0
-	WORD $0x4ec03be1 // zip1 v1.2d, v31.2d, v0.2d
-	WORD $0x4ec07bff // zip2 v31.2d, v31.2d, v0.2d
-	FMOVQ 96(R2), F0
-	FMOVQ 80(R2), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ 1056(R10), F6
+	WORD $0x6e26dcea // fmul v10.4s, v7.4s, v6.4s
+	FMOVQ 1024(R10), F11
+	WORD $0x6e2bdd2c // fmul v12.4s, v9.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 992(R10), F12
+	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
+	WORD $0x6e26dd0e // fmul v14.4s, v8.4s, v6.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2bdd0e // fmul v14.4s, v8.4s, v11.4s
+	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	// Gather bytes 0 to 15 of contacts.MotionB.
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F16
+	FMOVQ 16(R7), F20
+	WORD $0x4ed43a15 // zip1 v21.2d, v16.2d, v20.2d
+	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
+	FMOVQ 16(R8), F20
+	FMOVQ 16(R9), F22
+	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e941a17 // uzp1 v23.4s, v16.4s, v20.4s
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	FMOVQ 960(R10), F20
+	WORD $0x6e34deb8 // fmul v24.4s, v21.4s, v20.4s
+	FMOVQ 928(R10), F25
+	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	FMOVQ 896(R10), F26
+	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
+	WORD $0x6e34dedc // fmul v28.4s, v22.4s, v20.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x6e39dedc // fmul v28.4s, v22.4s, v25.4s
+	WORD $0x6e3adebd // fmul v29.4s, v21.4s, v26.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	FMOVQ 0(R6), F29
+	FMOVQ 0(R7), F30
+	WORD $0x4ede3bbf // zip1 v31.2d, v29.2d, v30.2d
+	WORD $0x4ede7bbd // zip2 v29.2d, v29.2d, v30.2d
+	FMOVQ 0(R8), F30
+	FMOVQ F5, 32(R2)
+	FMOVQ 0(R9), F5
+	FMOVQ F15, 48(R2)
+	WORD $0x4ec53bcf // zip1 v15.2d, v30.2d, v5.2d
+	WORD $0x4ec57bde // zip2 v30.2d, v30.2d, v5.2d
+	WORD $0x4e8f1be5 // uzp1 v5.4s, v31.4s, v15.4s
+	WORD $0x4e8f5bff // uzp2 v31.4s, v31.4s, v15.4s
+	WORD $0x4e9e1baf // uzp1 v15.4s, v29.4s, v30.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
+	WORD $0x4e3bd7fb // fadd v27.4s, v31.4s, v27.4s
+	WORD $0x4e3cd5fc // fadd v28.4s, v15.4s, v28.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
+	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
+	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
+	FMOVQ 704(R10), F24
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	FMOVQ 736(R10), F27
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	FMOVQ 768(R10), F28
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 1312(R10), F13
+	FMOVQ 16(R2), F14
+	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
+	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
+	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
+	FMOVQ 1280(R10), F14
+	WORD $0x6e611dc4 // bsl v4.16b, v14.16b, v1.16b
+	FMOVQ 2368(R10), F14
+	FMOVQ 0(R3), F30
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	FMOVQ F16, 64(R2)
+	FMOVQ 2336(R10), F16
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 48(R6)
+	FMOVQ 48(R6), F1
+	FMOVQ 48(R7), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	FMOVQ 48(R8), F3
+	FMOVQ 48(R9), F10
+	WORD $0x4eca386d // zip1 v13.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
+	WORD $0x4e8d188a // uzp1 v10.4s, v4.4s, v13.4s
+	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
+	WORD $0x4e83182d // uzp1 v13.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
+	WORD $0x6e3cdf23 // fmul v3.4s, v25.4s, v28.4s
+	WORD $0x6e3bde8e // fmul v14.4s, v20.4s, v27.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e3cdf50 // fmul v16.4s, v26.4s, v28.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x6e3cdd7e // fmul v30.4s, v11.4s, v28.4s
+	FMOVQ F1, 80(R2)
+	WORD $0x6e3bdcc1 // fmul v1.4s, v6.4s, v27.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x6e3cdd81 // fmul v1.4s, v12.4s, v28.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	FMOVQ 160(R10), F11
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4eabd7eb // fsub v11.4s, v31.4s, v11.4s
+	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
+	FMOVQ 224(R10), F16
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	FMOVQ 384(R10), F25
+	FMOVQ F13, 96(R2)
+	WORD $0x6e34df2d // fmul v13.4s, v25.4s, v20.4s
+	FMOVQ F4, 112(R2)
+	FMOVQ 352(R10), F4
+	FMOVQ F0, 128(R2)
+	WORD $0x6e3adc80 // fmul v0.4s, v4.4s, v26.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FMOVQ F10, 144(R2)
+	FMOVQ 320(R10), F10
+	FMOVQ F29, 160(R2)
+	WORD $0x6e3add5d // fmul v29.4s, v10.4s, v26.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ 416(R10), F0
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 480(R10), F10
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
+	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
+	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
+	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
+	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
+	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
+	FMOVQ 512(R10), F13
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	FMOVQ 672(R10), F20
+	WORD $0x6e26de98 // fmul v24.4s, v20.4s, v6.4s
+	FMOVQ 640(R10), F26
+	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	FMOVQ 544(R10), F24
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	FMOVQ 576(R10), F6
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	WORD $0x4e2dd50d // fadd v13.4s, v8.4s, v13.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x4e3ad53a // fadd v26.4s, v9.4s, v26.4s
+	WORD $0x6ee21ca1 // bif v1.16b, v5.16b, v2.16b
+	WORD $0x6ee21feb // bif v11.16b, v31.16b, v2.16b
+	WORD $0x6ee21dee // bif v14.16b, v15.16b, v2.16b
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ecb3825 // zip1 v5.2d, v1.2d, v11.2d
+	WORD $0x4ecb7821 // zip2 v1.2d, v1.2d, v11.2d
+	FMOVQ 160(R2), F6
+	WORD $0x4ec639cb // zip1 v11.2d, v14.2d, v6.2d
+	WORD $0x4ec679ce // zip2 v14.2d, v14.2d, v6.2d
+	WORD $0x4e8b18a6 // uzp1 v6.4s, v5.4s, v11.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F6, 0(R6)
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e8e1825 // uzp1 v5.4s, v1.4s, v14.4s
+	FMOVQ F5, 0(R8)
+	WORD $0x4e8e5821 // uzp2 v1.4s, v1.4s, v14.4s
+	FMOVQ F1, 0(R9)
+	WORD $0x6ee21ed0 // bif v16.16b, v22.16b, v2.16b
+	WORD $0x6ee21eb9 // bif v25.16b, v21.16b, v2.16b
+	WORD $0x6ee21ee4 // bif v4.16b, v23.16b, v2.16b
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ed93a01 // zip1 v1.2d, v16.2d, v25.2d
+	WORD $0x4ed97a10 // zip2 v16.2d, v16.2d, v25.2d
+	FMOVQ 64(R2), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e861825 // uzp1 v5.4s, v1.4s, v6.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e841a01 // uzp1 v1.4s, v16.4s, v4.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e845a10 // uzp2 v16.4s, v16.4s, v4.4s
+	FMOVQ F16, 16(R9)
+	WORD $0x6ee21e40 // bif v0.16b, v18.16b, v2.16b
+	WORD $0x6ee21e23 // bif v3.16b, v17.16b, v2.16b
+	WORD $0x6ee21e6a // bif v10.16b, v19.16b, v2.16b
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ec33801 // zip1 v1.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 48(R2), F3
+	WORD $0x4ec33944 // zip1 v4.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
+	WORD $0x4e841823 // uzp1 v3.4s, v1.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F3, 0(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8a1801 // uzp1 v1.4s, v0.4s, v10.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8a5800 // uzp2 v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 0(R9)
+	WORD $0x6ee21d0d // bif v13.16b, v8.16b, v2.16b
+	WORD $0x6ee21cf4 // bif v20.16b, v7.16b, v2.16b
+	WORD $0x6ee21d3a // bif v26.16b, v9.16b, v2.16b
+	// Scatter bytes 16 to 31 of contacts.MotionB.
+	WORD $0x4ed439a0 // zip1 v0.2d, v13.2d, v20.2d
+	WORD $0x4ed479ad // zip2 v13.2d, v13.2d, v20.2d
+	FMOVQ 32(R2), F1
+	WORD $0x4ec13b43 // zip1 v3.2d, v26.2d, v1.2d
+	WORD $0x4ec17b5a // zip2 v26.2d, v26.2d, v1.2d
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e9a19a0 // uzp1 v0.4s, v13.4s, v26.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e9a59ad // uzp2 v13.4s, v13.4s, v26.4s
+	FMOVQ F13, 16(R9)
+	FMOVQ 128(R2), F0
+	FMOVQ 144(R2), F1
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	// Scatter bytes 48 to 63 of links.Manifold.
+	FMOVQ 112(R2), F0
+	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	FMOVQ 96(R2), F0
+	FMOVQ 80(R2), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	WORD $0x4e841823 // uzp1 v3.4s, v1.4s, v4.4s
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F3, 48(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 48(R7)
-	WORD $0x4e801be1 // uzp1 v1.4s, v31.4s, v0.4s
+	WORD $0x4e801841 // uzp1 v1.4s, v2.4s, v0.4s
 	FMOVQ F1, 48(R8)
-	WORD $0x4e805bff // uzp2 v31.4s, v31.4s, v0.4s
-	FMOVQ F31, 48(R9)
+	WORD $0x4e805842 // uzp2 v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11

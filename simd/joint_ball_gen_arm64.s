@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareBallJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareBallJointsNEON(SB), 0, $608-56
+TEXT ·prepareBallJointsNEON(SB), 0, $368-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -19,6 +19,8 @@ TEXT ·prepareBallJointsNEON(SB), 0, $608-56
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1376(R10) // joints.Force.X
 	FMOVQ F0, 1408(R10) // joints.Force.Y
@@ -68,24 +70,24 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 64(R6), PLDL1KEEP
-	PRFM 128(R6), PLDL1KEEP
-	PRFM 192(R6), PLDL1KEEP
+	PRFM 48(R6), PLDL1KEEP
+	PRFM 112(R6), PLDL1KEEP
+	PRFM 176(R6), PLDL1KEEP
 	PRFM 224(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 128(R7), PLDL1KEEP
-	PRFM 192(R7), PLDL1KEEP
+	PRFM 48(R7), PLDL1KEEP
+	PRFM 112(R7), PLDL1KEEP
+	PRFM 176(R7), PLDL1KEEP
 	PRFM 224(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 128(R8), PLDL1KEEP
-	PRFM 192(R8), PLDL1KEEP
+	PRFM 48(R8), PLDL1KEEP
+	PRFM 112(R8), PLDL1KEEP
+	PRFM 176(R8), PLDL1KEEP
 	PRFM 224(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 64(R9), PLDL1KEEP
-	PRFM 128(R9), PLDL1KEEP
-	PRFM 192(R9), PLDL1KEEP
+	PRFM 48(R9), PLDL1KEEP
+	PRFM 112(R9), PLDL1KEEP
+	PRFM 176(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
 	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
@@ -94,6 +96,8 @@ loop:
 	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
 	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
@@ -110,1335 +114,1400 @@ loop:
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	// Gather bytes 16 to 31 of links.PoseB.
-	ADD R5, R11, R0
-	ADD $128, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F10
-	WORD $0x4eca38cd // zip1 v13.2d, v6.2d, v10.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	FMOVQ 16(R8), F10
-	FMOVQ 16(R9), F14
-	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
-	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8a18cf // uzp1 v15.4s, v6.4s, v10.4s
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	// Gather bytes 16 to 31 of links.Joint.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F16
-	WORD $0x4ed03951 // zip1 v17.2d, v10.2d, v16.2d
-	WORD $0x4ed0794a // zip2 v10.2d, v10.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e90194a // uzp1 v10.4s, v10.4s, v16.4s
-	WORD $0x6e2addb0 // fmul v16.4s, v13.4s, v10.4s
-	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
-	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
-	WORD $0x6e2addd5 // fmul v21.4s, v14.4s, v10.4s
-	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
-	WORD $0x6e32ddb7 // fmul v23.4s, v13.4s, v18.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 704(R10) // joints.ArmA.X
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	FMOVQ F7, 736(R10) // joints.ArmA.Y
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	FMOVQ F2, 768(R10) // joints.ArmA.Z
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
-	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
-	WORD $0x6e26de8b // fmul v11.4s, v20.4s, v6.4s
-	WORD $0x6e26decc // fmul v12.4s, v22.4s, v6.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e36dda9 // fmul v9.4s, v13.4s, v22.4s
-	WORD $0x6e34ddeb // fmul v11.4s, v15.4s, v20.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e30ddeb // fmul v11.4s, v15.4s, v16.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ F18, 800(R10) // joints.ArmB.X
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	FMOVQ F17, 832(R10) // joints.ArmB.Y
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	FMOVQ F10, 864(R10) // joints.ArmB.Z
-	// Gather bytes 32 to 47 of links.Joint.
-	FMOVQ 32(R6), F9
-	FMOVQ 32(R7), F11
+	// Gather bytes 16 to 31 of links.PoseB.
+	ADD R5, R11, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
 	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 32(R8), F11
-	FMOVQ 32(R9), F16
-	WORD $0x4ed03973 // zip1 v19.2d, v11.2d, v16.2d
-	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
-	WORD $0x4e931990 // uzp1 v16.4s, v12.4s, v19.4s
-	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
-	WORD $0x4e8b1933 // uzp1 v19.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x6e21de0b // fmul v11.4s, v16.4s, v1.4s
-	WORD $0x6e21dd94 // fmul v20.4s, v12.4s, v1.4s
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	WORD $0x6e29dc96 // fmul v22.4s, v4.4s, v9.4s
-	WORD $0x6e29dc77 // fmul v23.4s, v3.4s, v9.4s
-	WORD $0x6e29dcb8 // fmul v24.4s, v5.4s, v9.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x6e2cdcb7 // fmul v23.4s, v5.4s, v12.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e30dcb7 // fmul v23.4s, v5.4s, v16.4s
-	WORD $0x6e33dc98 // fmul v24.4s, v4.4s, v19.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
-	WORD $0x6e30dc79 // fmul v25.4s, v3.4s, v16.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	FMOVQ F11, 1792(R10) // joints.FrameA.X
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	FMOVQ F20, 1824(R10) // joints.FrameA.Y
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	FMOVQ F21, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 1888(R10) // joints.FrameA.W
-	// Gather bytes 48 to 63 of links.Joint.
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 48(R8), F4
-	FMOVQ 48(R9), F9
-	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	WORD $0x4e8c18a9 // uzp1 v9.4s, v5.4s, v12.4s
-	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
-	WORD $0x4e84186c // uzp1 v12.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x6e26dd24 // fmul v4.4s, v9.4s, v6.4s
-	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
-	WORD $0x6e26dd93 // fmul v19.4s, v12.4s, v6.4s
-	WORD $0x6e23ddd6 // fmul v22.4s, v14.4s, v3.4s
-	WORD $0x6e23ddb7 // fmul v23.4s, v13.4s, v3.4s
-	WORD $0x6e23ddf8 // fmul v24.4s, v15.4s, v3.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e2cddb6 // fmul v22.4s, v13.4s, v12.4s
-	WORD $0x6e25ddf7 // fmul v23.4s, v15.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x6e29ddf7 // fmul v23.4s, v15.4s, v9.4s
-	WORD $0x6e2cddd8 // fmul v24.4s, v14.4s, v12.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e25ddd8 // fmul v24.4s, v14.4s, v5.4s
-	WORD $0x6e29ddb9 // fmul v25.4s, v13.4s, v9.4s
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ F4, 1920(R10) // joints.FrameB.X
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	FMOVQ F16, 1952(R10) // joints.FrameB.Y
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ F19, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	FMOVQ F6, 2016(R10) // joints.FrameB.W
-	WORD $0x6ea0f963 // fneg v3.4s, v11.4s
-	WORD $0x6ea0fa85 // fneg v5.4s, v20.4s
-	WORD $0x6ea0faa9 // fneg v9.4s, v21.4s
-	WORD $0x6e21dc8c // fmul v12.4s, v4.4s, v1.4s
-	WORD $0x6e26dc6d // fmul v13.4s, v3.4s, v6.4s
-	WORD $0x6e33dcae // fmul v14.4s, v5.4s, v19.4s
-	WORD $0x6e30dd2f // fmul v15.4s, v9.4s, v16.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e26dc2f // fmul v15.4s, v1.4s, v6.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6eafe40e // fcmgt v14.4s, v0.4s, v15.4s
-	WORD $0x6ea0f9f6 // fneg v22.4s, v15.4s
-	WORD $0x6eee1df6 // bif v22.16b, v15.16b, v14.16b
-	WORD $0x6e23dd4f // fmul v15.4s, v10.4s, v3.4s
-	WORD $0x6e23de37 // fmul v23.4s, v17.4s, v3.4s
-	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
-	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
-	WORD $0x6ea0f8ba // fneg v26.4s, v5.4s
-	WORD $0x6ea0f99b // fneg v27.4s, v12.4s
-	WORD $0x6e23dd1c // fmul v28.4s, v8.4s, v3.4s
-	WORD $0x6ea0f9fd // fneg v29.4s, v15.4s
-	WORD $0x6e6c1f6e // bsl v14.16b, v27.16b, v12.16b
-	WORD $0x6e23de4c // fmul v12.4s, v18.4s, v3.4s
-	// Gather bytes 0 to 15 of links.ResponseA.
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F30
-	WORD $0x4ede3b7f // zip1 v31.2d, v27.2d, v30.2d
-	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
-	FMOVQ 0(R8), F30
-	FMOVQ 0(R9), F2
-	WORD $0x4ec23bca // zip1 v10.2d, v30.2d, v2.2d
-	WORD $0x4ec27bde // zip2 v30.2d, v30.2d, v2.2d
-	WORD $0x4e8a1be2 // uzp1 v2.4s, v31.4s, v10.4s
-	WORD $0x4e8a5bff // uzp2 v31.4s, v31.4s, v10.4s
-	WORD $0x4e9e1b6a // uzp1 v10.4s, v27.4s, v30.4s
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
-	// Gather bytes 0 to 15 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F7
-	WORD $0x4ec73bd1 // zip1 v17.2d, v30.2d, v7.2d
-	WORD $0x4ec77bde // zip2 v30.2d, v30.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F8
-	WORD $0x4ec838f2 // zip1 v18.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	WORD $0x4e921a28 // uzp1 v8.4s, v17.4s, v18.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4e871bd2 // uzp1 v18.4s, v30.4s, v7.4s
-	WORD $0x4e875bde // uzp2 v30.4s, v30.4s, v7.4s
-	WORD $0x4e28d447 // fadd v7.4s, v2.4s, v8.4s
-	FMOVQ F2, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F31, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F10, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F27, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	FMOVQ F8, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F17, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F18, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F30, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e2eddc8 // fmul v8.4s, v14.4s, v14.4s
-	// Gather bytes 16 to 31 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F1
-	WORD $0x4ec1384b // zip1 v11.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F21
-	WORD $0x4ed53834 // zip1 v20.2d, v1.2d, v21.2d
-	WORD $0x4ed57821 // zip2 v1.2d, v1.2d, v21.2d
-	WORD $0x4e941975 // uzp1 v21.4s, v11.4s, v20.4s
-	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
-	WORD $0x4e811854 // uzp1 v20.4s, v2.4s, v1.4s
-	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
-	WORD $0x6e25dea1 // fmul v1.4s, v21.4s, v5.4s
-	FMOVQ F21, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F11, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F20, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F2, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x6e2dde86 // fmul v6.4s, v20.4s, v13.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e25de86 // fmul v6.4s, v20.4s, v5.4s
-	WORD $0x6e2ddd64 // fmul v4.4s, v11.4s, v13.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	// Gather bytes 16 to 31 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F19
-	WORD $0x4ed33890 // zip1 v16.2d, v4.2d, v19.2d
-	WORD $0x4ed37884 // zip2 v4.2d, v4.2d, v19.2d
-	FMOVQ 16(R8), F19
-	FMOVQ 16(R9), F0
-	WORD $0x4ec03a75 // zip1 v21.2d, v19.2d, v0.2d
-	WORD $0x4ec07a73 // zip2 v19.2d, v19.2d, v0.2d
-	WORD $0x4e951a00 // uzp1 v0.4s, v16.4s, v21.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4e931895 // uzp1 v21.4s, v4.4s, v19.4s
-	WORD $0x4e935884 // uzp2 v4.4s, v4.4s, v19.4s
-	WORD $0x6e2fdc13 // fmul v19.4s, v0.4s, v15.4s
-	FMOVQ F0, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F16, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F21, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F4, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x6e39dea0 // fmul v0.4s, v21.4s, v25.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6e2fdeb8 // fmul v24.4s, v21.4s, v15.4s
-	WORD $0x6e39de0a // fmul v10.4s, v16.4s, v25.4s
-	WORD $0x6ea0fb92 // fneg v18.4s, v28.4s
-	WORD $0x6ea0f990 // fneg v16.4s, v12.4s
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e21dca1 // fmul v1.4s, v5.4s, v1.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
-	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e31d7e0 // fadd v0.4s, v31.4s, v17.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6e21dce6 // fmul v6.4s, v7.4s, v1.4s
-	WORD $0x6e3adf6a // fmul v10.4s, v27.4s, v26.4s
-	WORD $0x6e3cdc53 // fmul v19.4s, v2.4s, v28.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	// Gather bytes 32 to 47 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F19
-	FMOVQ 32(R7), F24
-	WORD $0x4ed83a73 // zip1 v19.2d, v19.2d, v24.2d
-	FMOVQ 32(R8), F24
-	FMOVQ 32(R9), F17
-	WORD $0x4ed13b18 // zip1 v24.2d, v24.2d, v17.2d
-	WORD $0x4e981a73 // uzp1 v19.4s, v19.4s, v24.4s
-	WORD $0x6e3ade71 // fmul v17.4s, v19.4s, v26.4s
-	FMOVQ F19, 384(R10) // joints.InverseA.Angular.Off.Z
-	WORD $0x6e3cde98 // fmul v24.4s, v20.4s, v28.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e3adc58 // fmul v24.4s, v2.4s, v26.4s
-	WORD $0x6e3cdd7f // fmul v31.4s, v11.4s, v28.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
-	WORD $0x6e2cdc8b // fmul v11.4s, v4.4s, v12.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	// Gather bytes 32 to 47 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F11
-	FMOVQ 32(R7), F30
-	WORD $0x4ede396b // zip1 v11.2d, v11.2d, v30.2d
-	FMOVQ 32(R8), F30
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43bde // zip1 v30.2d, v30.2d, v20.2d
-	WORD $0x4e9e196b // uzp1 v11.4s, v11.4s, v30.4s
-	WORD $0x6e3ddd74 // fmul v20.4s, v11.4s, v29.4s
-	FMOVQ F11, 672(R10) // joints.InverseB.Angular.Off.Z
-	WORD $0x6e2cdebe // fmul v30.4s, v21.4s, v12.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e3ddc9e // fmul v30.4s, v4.4s, v29.4s
-	FMOVQ 576(R10), F21
-	WORD $0x6e2cdea4 // fmul v4.4s, v21.4s, v12.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x6e38dda4 // fmul v4.4s, v13.4s, v24.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
-	WORD $0x6e3edf24 // fmul v4.4s, v25.4s, v30.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD $0x6e38df98 // fmul v24.4s, v28.4s, v24.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
-	FMOVQ 192(R10), F10
-	FMOVQ 480(R10), F20
-	WORD $0x4e34d556 // fadd v22.4s, v10.4s, v20.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x6e29df78 // fmul v24.4s, v27.4s, v9.4s
-	WORD $0x6e32de7e // fmul v30.4s, v19.4s, v18.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x6e29de7e // fmul v30.4s, v19.4s, v9.4s
-	FMOVQ 48(R3), F31
-	WORD $0x6ebfe514 // fcmgt v20.4s, v8.4s, v31.4s
-	WORD $0x6ebfe50a // fcmgt v10.4s, v8.4s, v31.4s
-	WORD $0x6e7f1d0a // bsl v10.16b, v8.16b, v31.16b
-	FMOVQ 256(R10), F8
-	WORD $0x6e32dd01 // fmul v1.4s, v8.4s, v18.4s
-	WORD $0x6e2afdce // fdiv v14.4s, v14.4s, v10.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x6e29dc41 // fmul v1.4s, v2.4s, v9.4s
-	FMOVQ 320(R10), F10
-	WORD $0x6e32dd5b // fmul v27.4s, v10.4s, v18.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 512(R10), F27
-	WORD $0x6e37df75 // fmul v21.4s, v27.4s, v23.4s
-	WORD $0x6e30dd7b // fmul v27.4s, v11.4s, v16.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e37dd7b // fmul v27.4s, v11.4s, v23.4s
-	FMOVQ 544(R10), F10
-	WORD $0x6e30dd48 // fmul v8.4s, v10.4s, v16.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e37dd0a // fmul v10.4s, v8.4s, v23.4s
-	FMOVQ 608(R10), F8
-	WORD $0x6e30dd0b // fmul v11.4s, v8.4s, v16.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e3edcab // fmul v11.4s, v5.4s, v30.4s
-	WORD $0x6e21dda8 // fmul v8.4s, v13.4s, v1.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x6e3bdde8 // fmul v8.4s, v15.4s, v27.4s
-	WORD $0x6e2adf22 // fmul v2.4s, v25.4s, v10.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x6e38df42 // fmul v2.4s, v26.4s, v24.4s
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x6e35dfa1 // fmul v1.4s, v29.4s, v21.4s
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
-	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
-	FMOVQ 0(R3), F8
-	WORD $0x6e681ce6 // bsl v6.16b, v7.16b, v8.16b
-	WORD $0x6ebfe4c7 // fcmgt v7.4s, v6.4s, v31.4s
-	WORD $0x6ebfe4ca // fcmgt v10.4s, v6.4s, v31.4s
-	WORD $0x6e7f1cca // bsl v10.16b, v6.16b, v31.16b
-	WORD $0x6e2afc6a // fdiv v10.4s, v3.4s, v10.4s
-	FMOVQ 1952(R10), F6
-	WORD $0x4e26d4d3 // fadd v19.4s, v6.4s, v6.4s
-	FMOVQ F18, 16(R2)
-	FMOVQ 1984(R10), F18
-	FMOVQ F9, 32(R2)
-	WORD $0x4e32d649 // fadd v9.4s, v18.4s, v18.4s
-	WORD $0x6e681dd4 // bsl v20.16b, v14.16b, v8.16b
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e34de8e // fmul v14.4s, v20.4s, v20.4s
-	FMOVQ F12, 48(R2)
-	FMOVQ 1920(R10), F12
-	FMOVQ F29, 64(R2)
-	WORD $0x6e33dd9d // fmul v29.4s, v12.4s, v19.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	FMOVQ F28, 80(R2)
-	FMOVQ 2016(R10), F28
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
-	WORD $0x6e681d47 // bsl v7.16b, v10.16b, v8.16b
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x6e27dd6a // fmul v10.4s, v11.4s, v7.4s
-	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
-	WORD $0x6e27de32 // fmul v18.4s, v17.4s, v7.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
-	FMOVQ 1824(R10), F9
-	WORD $0x4e29d533 // fadd v19.4s, v9.4s, v9.4s
-	FMOVQ 1856(R10), F28
-	FMOVQ F7, 96(R2)
-	WORD $0x4e3cd787 // fadd v7.4s, v28.4s, v28.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	FMOVQ F26, 112(R2)
-	WORD $0x6e31de5a // fmul v26.4s, v18.4s, v17.4s
-	FMOVQ F18, 128(R2)
-	FMOVQ 1792(R10), F18
-	FMOVQ F20, 144(R2)
-	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	FMOVQ F11, 160(R2)
-	FMOVQ 1888(R10), F11
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
-	WORD $0x4ea9d469 // fsub v9.4s, v3.4s, v9.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
-	WORD $0x6e32dfa7 // fmul v7.4s, v29.4s, v18.4s
-	WORD $0x6e34dd8b // fmul v11.4s, v12.4s, v20.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6e29dd8b // fmul v11.4s, v12.4s, v9.4s
-	WORD $0x6e32dcd3 // fmul v19.4s, v6.4s, v18.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6e34dcd3 // fmul v19.4s, v6.4s, v20.4s
-	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
-	WORD $0x6ea4e404 // fcmgt v4.4s, v0.4s, v4.4s
-	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
-	WORD $0x6e27dcfa // fmul v26.4s, v7.4s, v7.4s
-	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
-	WORD $0x6e2bdd60 // fmul v0.4s, v11.4s, v11.4s
-	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
-	FMOVQ F19, 176(R2)
-	WORD $0x6ebfe493 // fcmgt v19.4s, v4.4s, v31.4s
-	WORD $0x6e7f1c93 // bsl v19.16b, v4.16b, v31.16b
-	FMOVQ F11, 192(R2)
-	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
-	FMOVQ F7, 208(R2)
-	WORD $0x6e3dde87 // fmul v7.4s, v20.4s, v29.4s
-	WORD $0x6e33fc73 // fdiv v19.4s, v3.4s, v19.4s
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F20, 224(R2)
-	FMOVQ 48(R6), F20
-	FMOVQ F29, 240(R2)
-	FMOVQ 48(R7), F29
-	FMOVQ F6, 256(R2)
-	WORD $0x4edd3a86 // zip1 v6.2d, v20.2d, v29.2d
-	WORD $0x4edd7a94 // zip2 v20.2d, v20.2d, v29.2d
-	FMOVQ 48(R8), F29
-	FMOVQ F9, 272(R2)
-	FMOVQ 48(R9), F9
-	WORD $0x4ec93ba8 // zip1 v8.2d, v29.2d, v9.2d
-	WORD $0x4ec97bbd // zip2 v29.2d, v29.2d, v9.2d
-	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e9d1a94 // uzp1 v20.4s, v20.4s, v29.4s
-	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
-	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
-	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
-	WORD $0x6e31dd41 // fmul v1.4s, v10.4s, v17.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x6e2cde40 // fmul v0.4s, v18.4s, v12.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e34de87 // fmul v7.4s, v20.4s, v20.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 384(R10), F24
-	WORD $0x6e23df1b // fmul v27.4s, v24.4s, v3.4s
-	FMOVQ 352(R10), F28
-	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
-	FMOVQ 672(R10), F30
-	WORD $0x6e23dfdc // fmul v28.4s, v30.4s, v3.4s
-	FMOVQ 640(R10), F30
-	WORD $0x6e23dfd8 // fmul v24.4s, v30.4s, v3.4s
-	FMOVQ 256(R10), F30
-	FMOVQ F20, 288(R2)
-	WORD $0x6e23dfd4 // fmul v20.4s, v30.4s, v3.4s
-	FMOVQ 320(R10), F30
-	FMOVQ F6, 304(R2)
-	WORD $0x6e23dfc6 // fmul v6.4s, v30.4s, v3.4s
-	FMOVQ 544(R10), F30
-	FMOVQ F9, 320(R2)
-	WORD $0x6e23dfc9 // fmul v9.4s, v30.4s, v3.4s
-	FMOVQ 608(R10), F30
-	FMOVQ F12, 336(R2)
-	WORD $0x6e23dfcc // fmul v12.4s, v30.4s, v3.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x6e3bdca0 // fmul v0.4s, v5.4s, v27.4s
-	WORD $0x6e3ddda1 // fmul v1.4s, v13.4s, v29.4s
-	WORD $0x6e3cdde7 // fmul v7.4s, v15.4s, v28.4s
-	WORD $0x6e38df35 // fmul v21.4s, v25.4s, v24.4s
-	WORD $0x6e34dcbe // fmul v30.4s, v5.4s, v20.4s
-	FMOVQ F18, 352(R2)
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	FMOVQ 16(R8), F13
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
+	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
+	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
 	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
-	FMOVQ F26, 368(R2)
-	WORD $0x6e29ddfa // fmul v26.4s, v15.4s, v9.4s
-	FMOVQ F17, 384(R2)
-	WORD $0x6e2cdf31 // fmul v17.4s, v25.4s, v12.4s
-	FMOVQ F25, 400(R2)
-	FMOVQ 288(R10), F25
-	FMOVQ F15, 416(R2)
-	WORD $0x6e23df2f // fmul v15.4s, v25.4s, v3.4s
-	FMOVQ 576(R10), F25
-	FMOVQ F13, 432(R2)
-	WORD $0x6e23df2d // fmul v13.4s, v25.4s, v3.4s
-	FMOVQ 160(R2), F25
-	FMOVQ F13, 448(R2)
-	WORD $0x6e39dd4d // fmul v13.4s, v10.4s, v25.4s
-	WORD $0x6ebfe484 // fcmgt v4.4s, v4.4s, v31.4s
-	FMOVQ F10, 464(R2)
-	FMOVQ 0(R3), F10
-	WORD $0x6e6a1e64 // bsl v4.16b, v19.16b, v10.16b
-	WORD $0x6e24dc53 // fmul v19.4s, v2.4s, v4.4s
-	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
-	WORD $0x6ebfe50a // fcmgt v10.4s, v8.4s, v31.4s
-	WORD $0x6e7f1d0a // bsl v10.16b, v8.16b, v31.16b
-	FMOVQ 224(R10), F8
-	WORD $0x6e23dd19 // fmul v25.4s, v8.4s, v3.4s
-	FMOVQ 512(R10), F8
-	FMOVQ F11, 480(R2)
-	WORD $0x6e23dd0b // fmul v11.4s, v8.4s, v3.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
-	// Gather bytes 48 to 63 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F21
-	WORD $0x4ed53828 // zip1 v8.2d, v1.2d, v21.2d
-	WORD $0x4ed57821 // zip2 v1.2d, v1.2d, v21.2d
-	FMOVQ 48(R8), F21
-	FMOVQ F10, 496(R2)
-	FMOVQ 48(R9), F10
-	FMOVQ F2, 512(R2)
-	WORD $0x4eca3aa2 // zip1 v2.2d, v21.2d, v10.2d
-	WORD $0x4eca7ab5 // zip2 v21.2d, v21.2d, v10.2d
-	WORD $0x4e82190a // uzp1 v10.4s, v8.4s, v2.4s
-	WORD $0x4e825908 // uzp2 v8.4s, v8.4s, v2.4s
-	WORD $0x4e951821 // uzp1 v1.4s, v1.4s, v21.4s
-	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
-	WORD $0x6e28dd15 // fmul v21.4s, v8.4s, v8.4s
-	FMOVQ F8, 528(R2)
-	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6ebfe448 // fcmgt v8.4s, v2.4s, v31.4s
-	WORD $0x6e7f1c48 // bsl v8.16b, v2.16b, v31.16b
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x4e2ed46e // fadd v14.4s, v3.4s, v14.4s
-	FMOVQ 144(R2), F2
-	WORD $0x6e2efc42 // fdiv v2.4s, v2.4s, v14.4s
-	FMOVQ 32(R3), F14
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 112(R2), F7
-	WORD $0x6e39dcf5 // fmul v21.4s, v7.4s, v25.4s
-	FMOVQ F1, 144(R2)
-	FMOVQ 80(R2), F1
-	FMOVQ F10, 544(R2)
-	WORD $0x6e3ddc2a // fmul v10.4s, v1.4s, v29.4s
-	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
-	FMOVQ 64(R2), F10
-	WORD $0x6e2bdd43 // fmul v3.4s, v10.4s, v11.4s
-	FMOVQ 48(R2), F31
-	FMOVQ F2, 560(R2)
-	WORD $0x6e38dfe2 // fmul v2.4s, v31.4s, v24.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	FMOVQ 32(R2), F2
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	FMOVQ 16(R2), F3
-	FMOVQ F8, 576(R2)
-	WORD $0x6e3bdc68 // fmul v8.4s, v3.4s, v27.4s
-	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
-	WORD $0x6e3cde08 // fmul v8.4s, v16.4s, v28.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x6e3bdce8 // fmul v8.4s, v7.4s, v27.4s
-	WORD $0x6e26dc2b // fmul v11.4s, v1.4s, v6.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e3cdd4b // fmul v11.4s, v10.4s, v28.4s
-	WORD $0x6e2cdff1 // fmul v17.4s, v31.4s, v12.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x6e26dca9 // fmul v9.4s, v5.4s, v6.4s
-	FMOVQ 432(R2), F11
-	WORD $0x6e2fdd71 // fmul v17.4s, v11.4s, v15.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 416(R2), F17
-	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
-	FMOVQ 400(R2), F20
-	FMOVQ 448(R2), F26
-	WORD $0x6e3ade91 // fmul v17.4s, v20.4s, v26.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x6e3ddcf1 // fmul v17.4s, v7.4s, v29.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x6e38dd4f // fmul v15.4s, v10.4s, v24.4s
-	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	FMOVQ 96(R2), F15
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	FMOVQ 384(R2), F18
-	WORD $0x6e32dd3a // fmul v26.4s, v9.4s, v18.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	WORD $0x6e32dfc3 // fmul v3.4s, v30.4s, v18.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	FMOVQ 160(R2), F3
-	WORD $0x6e23dc0f // fmul v15.4s, v0.4s, v3.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	FMOVQ 512(R2), F13
-	WORD $0x6e2dde72 // fmul v18.4s, v19.4s, v13.4s
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x6eaee6ce // fcmgt v14.4s, v22.4s, v14.4s
-	FMOVQ 0(R3), F18
-	WORD $0x6e721ece // bsl v14.16b, v22.16b, v18.16b
-	FMOVQ 48(R3), F22
-	WORD $0x6eb6e5c2 // fcmgt v2.4s, v14.4s, v22.4s
-	WORD $0x6e761dc2 // bsl v2.16b, v14.16b, v22.16b
-	FMOVQ 16(R3), F31
-	WORD $0x6e22ffe2 // fdiv v2.4s, v31.4s, v2.4s
-	FMOVQ 368(R2), F20
-	WORD $0x6eb6e68b // fcmgt v11.4s, v20.4s, v22.4s
-	WORD $0x6e761e8b // bsl v11.16b, v20.16b, v22.16b
-	WORD $0x6e2bffeb // fdiv v11.4s, v31.4s, v11.4s
-	FMOVQ 272(R2), F10
-	FMOVQ 256(R2), F1
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	FMOVQ 224(R2), F1
-	FMOVQ 240(R2), F7
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ 480(R2), F7
-	FMOVQ F16, 240(R2)
-	FMOVQ 64(R3), F16
-	FMOVQ F23, 224(R2)
-	WORD $0x6eb0e4f7 // fcmgt v23.4s, v7.4s, v16.4s
-	WORD $0x6e701cf7 // bsl v23.16b, v7.16b, v16.16b
-	WORD $0x6e37fff7 // fdiv v23.4s, v31.4s, v23.4s
-	FMOVQ 0(R2), F7
-	FMOVQ 496(R2), F16
-	WORD $0x6e30fcf0 // fdiv v16.4s, v7.4s, v16.4s
-	FMOVQ 576(R2), F31
-	WORD $0x6e3ffce7 // fdiv v7.4s, v7.4s, v31.4s
-	FMOVQ 560(R2), F31
-	FMOVQ F5, 576(R2)
-	WORD $0x6e3fdfe5 // fmul v5.4s, v31.4s, v31.4s
-	FMOVQ 80(R3), F31
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	FMOVQ F0, 496(R2)
-	FMOVQ 96(R3), F0
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	FMOVQ 112(R3), F6
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
-	WORD $0x6e23dd20 // fmul v0.4s, v9.4s, v3.4s
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e2dde20 // fmul v0.4s, v17.4s, v13.4s
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e2ddd00 // fmul v0.4s, v8.4s, v13.4s
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	WORD $0x6e2ddead // fmul v13.4s, v21.4s, v13.4s
-	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
-	FMOVQ 128(R3), F0
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	WORD $0x6eb6e5ce // fcmgt v14.4s, v14.4s, v22.4s
-	WORD $0x6e721c4e // bsl v14.16b, v2.16b, v18.16b
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6eb6e694 // fcmgt v20.4s, v20.4s, v22.4s
-	WORD $0x6e721d74 // bsl v20.16b, v11.16b, v18.16b
-	FMOVQ 208(R2), F2
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 192(R2), F3
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	FMOVQ 176(R2), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	// Gather bytes 192 to 207 of links.Joint.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F6
-	FMOVQ 192(R7), F11
-	WORD $0x4ecb38cc // zip1 v12.2d, v6.2d, v11.2d
-	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
-	FMOVQ 192(R8), F11
-	FMOVQ 192(R9), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b18ce // uzp1 v14.4s, v6.4s, v11.4s
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F11
-	FMOVQ 208(R7), F15
-	WORD $0x4ecf3974 // zip1 v20.2d, v11.2d, v15.2d
-	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
-	FMOVQ 208(R8), F15
-	FMOVQ 208(R9), F22
-	WORD $0x4ed639f8 // zip1 v24.2d, v15.2d, v22.2d
-	WORD $0x4ed679ef // zip2 v15.2d, v15.2d, v22.2d
-	WORD $0x4e981a96 // uzp1 v22.4s, v20.4s, v24.4s
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	WORD $0x4e8f1978 // uzp1 v24.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e36d5af // fadd v15.4s, v13.4s, v22.4s
-	FMOVQ F13, 2592(R10) // joints.Free.Spring.X
-	FMOVQ F12, 2624(R10) // joints.Free.Spring.Y
-	FMOVQ F14, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ F6, 2688(R10) // joints.Free.Motor
-	FMOVQ F22, 2720(R10) // joints.Free.Friction.X
-	FMOVQ F20, 2752(R10) // joints.Free.Friction.Y
-	FMOVQ F24, 2784(R10) // joints.Free.Friction.Z
-	FMOVQ F11, 2816(R10) // joints.Free.Limit
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ 352(R2), F6
-	FMOVQ 336(R2), F13
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
-	FMOVQ 144(R3), F13
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	// Gather bytes 224 to 239 of links.Joint.
-	FMOVQ 224(R6), F0
-	FMOVQ 224(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 224(R8), F1
-	FMOVQ 224(R9), F6
-	WORD $0x4ec63821 // zip1 v1.2d, v1.2d, v6.2d
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ F0, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e31dd52 // fmul v18.4s, v10.4s, v17.4s
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 800(R10) // joints.ArmB.X
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ F14, 832(R10) // joints.ArmB.Y
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 864(R10) // joints.ArmB.Z
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R6), F13
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
 	// Gather bytes 0 to 15 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43826 // zip1 v6.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F10
-	WORD $0x4eca388b // zip1 v11.2d, v4.2d, v10.2d
-	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
-	WORD $0x4e8b18ca // uzp1 v10.4s, v6.4s, v11.4s
-	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 800(R10), F1
-	FMOVQ 704(R10), F4
-	WORD $0x4ea4d426 // fsub v6.4s, v1.4s, v4.4s
-	FMOVQ 832(R10), F10
-	FMOVQ 736(R10), F11
-	WORD $0x4eabd554 // fsub v20.4s, v10.4s, v11.4s
-	FMOVQ 864(R10), F22
-	FMOVQ 768(R10), F23
-	WORD $0x4eb7d6d8 // fsub v24.4s, v22.4s, v23.4s
-	FMOVQ 160(R3), F26
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 896(R10) // joints.Gap.X
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ F2, 928(R10) // joints.Gap.Y
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ F0, 960(R10) // joints.Gap.Z
-	FMOVQ 16(R3), F0
-	WORD $0x6eb0e402 // fcmgt v2.4s, v0.4s, v16.4s
-	WORD $0x6e601e02 // bsl v2.16b, v16.16b, v0.16b
-	FMOVQ 320(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 304(R2), F6
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ 288(R2), F13
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6ea7e402 // fcmgt v2.4s, v0.4s, v7.4s
-	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
-	FMOVQ 544(R2), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 528(R2), F16
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 144(R2), F20
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e36de02 // fmul v2.4s, v16.4s, v22.4s
-	WORD $0x6e2ade98 // fmul v24.4s, v20.4s, v10.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
-	WORD $0x6e21de98 // fmul v24.4s, v20.4s, v1.4s
-	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
-	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e2ade01 // fmul v1.4s, v16.4s, v10.4s
-	WORD $0x6e38de95 // fmul v21.4s, v20.4s, v24.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x6e22de88 // fmul v8.4s, v20.4s, v2.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 176(R3), F2
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e37dcca // fmul v10.4s, v6.4s, v23.4s
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
-	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
-	WORD $0x6e24ddb0 // fmul v16.4s, v13.4s, v4.4s
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x6eb2e4e4 // fcmgt v4.4s, v7.4s, v18.4s
-	WORD $0x6e721ce4 // bsl v4.16b, v7.16b, v18.16b
-	WORD $0x6e2bdcc7 // fmul v7.4s, v6.4s, v11.4s
-	WORD $0x6e30ddb4 // fmul v20.4s, v13.4s, v16.4s
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e2adda4 // fmul v4.4s, v13.4s, v10.4s
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x4ea3d403 // fsub v3.4s, v0.4s, v3.4s
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	FMOVQ 560(R2), F2
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	FMOVQ 192(R3), F5
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 128(R2), F5
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
+	WORD $0x4ea7d5d3 // fsub v19.4s, v14.4s, v7.4s
+	WORD $0x4ea2d534 // fsub v20.4s, v9.4s, v2.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ F18, 896(R10) // joints.Gap.X
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 928(R10) // joints.Gap.Y
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ F13, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 16(R3), F19
+	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F21
+	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
+	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
+	FMOVQ 48(R8), F21
+	FMOVQ 48(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a10 // uzp1 v16.4s, v16.4s, v21.4s
+	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e30de19 // fmul v25.4s, v16.4s, v16.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6eb3e6b8 // fcmgt v24.4s, v21.4s, v19.4s
+	WORD $0x6e731eb8 // bsl v24.16b, v21.16b, v19.16b
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	// Gather bytes 96 to 111 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F6
-	FMOVQ 64(R7), F10
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	FMOVQ 64(R8), F10
-	FMOVQ 64(R9), F11
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 464(R2), F10
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6eb2e46a // fcmgt v10.4s, v3.4s, v18.4s
-	WORD $0x6e721c6a // bsl v10.16b, v3.16b, v18.16b
-	FMOVQ 496(R2), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	FMOVQ 208(R3), F3
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
-	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	// Gather bytes 96 to 111 of links.Joint.
-	FMOVQ 96(R6), F3
-	FMOVQ 96(R7), F9
-	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	FMOVQ 96(R8), F9
-	FMOVQ 96(R9), F11
-	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	WORD $0x4e8d194b // uzp1 v11.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	FMOVQ F11, 1568(R10) // joints.Held[0]
-	FMOVQ F10, 1600(R10) // joints.Held[1]
-	FMOVQ F3, 1632(R10) // joints.Held[2]
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
-	FMOVQ 224(R3), F4
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e33dc07 // fmul v7.4s, v0.4s, v19.4s
-	FMOVQ F7, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 112(R2), F9
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	FMOVQ 80(R2), F10
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
-	FMOVQ 240(R3), F13
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ F1, 992(R10) // joints.Bend.X
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 1024(R10) // joints.Bend.Y
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	FMOVQ F24, 1056(R10) // joints.Bend.Z
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x6e25dc01 // fmul v1.4s, v0.4s, v5.4s
-	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 576(R2), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 432(R2), F8
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	FMOVQ 416(R2), F13
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F25
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	FMOVQ 96(R8), F25
+	FMOVQ 96(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991abc // uzp1 v28.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
+	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
+	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
+	WORD $0x6e35dc9f // fmul v31.4s, v4.4s, v21.4s
+	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
+	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	WORD $0x6e3cdc60 // fmul v0.4s, v3.4s, v28.4s
+	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x6e3bdcb3 // fmul v19.4s, v5.4s, v27.4s
+	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e3adc9f // fmul v31.4s, v4.4s, v26.4s
+	WORD $0x6e3bdc6f // fmul v15.4s, v3.4s, v27.4s
+	FMOVQ 0(R2), F14
+	WORD $0x6e34fdd4 // fdiv v20.4s, v14.4s, v20.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ F25, 1792(R10) // joints.FrameA.X
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F29, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	FMOVQ F30, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x6e38fdce // fdiv v14.4s, v14.4s, v24.4s
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
+	// Gather bytes 112 to 127 of links.Joint.
+	FMOVQ 112(R6), F0
+	FMOVQ 112(R7), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 112(R8), F3
+	FMOVQ 112(R9), F5
+	WORD $0x4ec5386f // zip1 v15.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e8f1885 // uzp1 v5.4s, v4.4s, v15.4s
+	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
+	WORD $0x4e83180f // uzp1 v15.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
+	WORD $0x6e26dc93 // fmul v19.4s, v4.4s, v6.4s
+	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
+	WORD $0x6e20dd78 // fmul v24.4s, v11.4s, v0.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dd5a // fmul v26.4s, v10.4s, v0.4s
+	WORD $0x6e20dd9b // fmul v27.4s, v12.4s, v0.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e2fdd58 // fmul v24.4s, v10.4s, v15.4s
+	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e25dd9a // fmul v26.4s, v12.4s, v5.4s
+	WORD $0x6e2fdd7b // fmul v27.4s, v11.4s, v15.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e24dd7b // fmul v27.4s, v11.4s, v4.4s
+	WORD $0x6e25dd5c // fmul v28.4s, v10.4s, v5.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ F3, 1920(R10) // joints.FrameB.X
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	FMOVQ F19, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ F21, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6eb4e405 // fcmgt v5.4s, v0.4s, v20.4s
+	WORD $0x6e601e85 // bsl v5.16b, v20.16b, v0.16b
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	FMOVQ 400(R2), F16
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6eaee404 // fcmgt v4.4s, v0.4s, v14.4s
+	WORD $0x6e601dc4 // bsl v4.16b, v14.16b, v0.16b
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e22de24 // fmul v4.4s, v17.4s, v2.4s
+	WORD $0x6e27dda5 // fmul v5.4s, v13.4s, v7.4s
+	WORD $0x6e28ddaa // fmul v10.4s, v13.4s, v8.4s
+	WORD $0x6e22de4b // fmul v11.4s, v18.4s, v2.4s
+	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
+	WORD $0x6e28de2e // fmul v14.4s, v17.4s, v8.4s
+	WORD $0x6e29decf // fmul v15.4s, v22.4s, v9.4s
+	FMOVQ 832(R10), F20
+	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
+	FMOVQ 800(R10), F26
+	WORD $0x6e3ade1b // fmul v27.4s, v16.4s, v26.4s
+	WORD $0x6e29defc // fmul v28.4s, v23.4s, v9.4s
+	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
+	WORD $0x6e3adec8 // fmul v8.4s, v22.4s, v26.4s
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
+	WORD $0x6e30de09 // fmul v9.4s, v16.4s, v16.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
+	WORD $0x6e2adda8 // fmul v8.4s, v13.4s, v10.4s
+	WORD $0x6e3fdecb // fmul v11.4s, v22.4s, v31.4s
+	WORD $0x6e3bde0e // fmul v14.4s, v16.4s, v27.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e24dda8 // fmul v8.4s, v13.4s, v4.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVQ 48(R3), F9
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6ea4e649 // fcmgt v9.4s, v18.4s, v4.4s
+	WORD $0x6e641e49 // bsl v9.16b, v18.16b, v4.16b
+	WORD $0x6ea4e74c // fcmgt v12.4s, v26.4s, v4.4s
+	WORD $0x6e641f4c // bsl v12.16b, v26.16b, v4.16b
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6ea0fb29 // fneg v9.4s, v25.4s
+	WORD $0x6ea0fbac // fneg v12.4s, v29.4s
+	WORD $0x6ea0fbcd // fneg v13.4s, v30.4s
+	WORD $0x6e21dc6e // fmul v14.4s, v3.4s, v1.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e35dd85 // fmul v5.4s, v12.4s, v21.4s
+	WORD $0x6e33dda8 // fmul v8.4s, v13.4s, v19.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
+	FMOVQ 64(R3), F8
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ F11, 992(R10) // joints.Bend.X
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	FMOVQ F23, 1056(R10) // joints.Bend.Z
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6ea5e488 // fcmgt v8.4s, v4.4s, v5.4s
+	WORD $0x6ea0f9c9 // fneg v9.4s, v14.4s
+	WORD $0x6ea0f8aa // fneg v10.4s, v5.4s
+	WORD $0x6ee81dc9 // bif v9.16b, v14.16b, v8.16b
+	WORD $0x6e651d48 // bsl v8.16b, v10.16b, v5.16b
+	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
+	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea0f8ea // fneg v10.4s, v7.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	FMOVQ 832(R10), F12
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6ea0f98d // fneg v13.4s, v12.4s
+	WORD $0x6ea0f84e // fneg v14.4s, v2.4s
+	FMOVQ 704(R10), F15
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6ea0f970 // fneg v16.4s, v11.4s
+	FMOVQ 800(R10), F17
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x6ea0f9f2 // fneg v18.4s, v15.4s
+	WORD $0x6ea0fa34 // fneg v20.4s, v17.4s
+	// Gather bytes 0 to 15 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F22
+	FMOVQ 0(R7), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 0(R8), F23
+	FMOVQ 0(R9), F26
+	WORD $0x4eda3afb // zip1 v27.2d, v23.2d, v26.2d
+	WORD $0x4eda7af7 // zip2 v23.2d, v23.2d, v26.2d
+	WORD $0x4e9b1b1a // uzp1 v26.4s, v24.4s, v27.4s
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	WORD $0x4e971adb // uzp1 v27.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	// Gather bytes 0 to 15 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F23
+	FMOVQ 0(R7), F28
+	WORD $0x4edc3aff // zip1 v31.2d, v23.2d, v28.2d
+	WORD $0x4edc7af7 // zip2 v23.2d, v23.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ 0(R9), F1
+	WORD $0x4ec13b99 // zip1 v25.2d, v28.2d, v1.2d
+	WORD $0x4ec17b9c // zip2 v28.2d, v28.2d, v1.2d
+	WORD $0x4e991be1 // uzp1 v1.4s, v31.4s, v25.4s
+	WORD $0x4e995bff // uzp2 v31.4s, v31.4s, v25.4s
+	WORD $0x4e9c1af9 // uzp1 v25.4s, v23.4s, v28.4s
+	WORD $0x4e9c5af7 // uzp2 v23.4s, v23.4s, v28.4s
+	WORD $0x4e21d75c // fadd v28.4s, v26.4s, v1.4s
+	FMOVQ F26, 128(R10) // joints.InverseA.Linear.X
+	FMOVQ F24, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F27, 192(R10) // joints.InverseA.Linear.Z
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F22, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	FMOVQ F1, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F31, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ F25, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F23, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
+	// Gather bytes 16 to 31 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F26
+	WORD $0x4eda383e // zip1 v30.2d, v1.2d, v26.2d
+	WORD $0x4eda7821 // zip2 v1.2d, v1.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ 16(R9), F29
+	WORD $0x4edd3b46 // zip1 v6.2d, v26.2d, v29.2d
+	WORD $0x4edd7b5a // zip2 v26.2d, v26.2d, v29.2d
+	WORD $0x4e861bdd // uzp1 v29.4s, v30.4s, v6.4s
+	WORD $0x4e865bde // uzp2 v30.4s, v30.4s, v6.4s
+	WORD $0x4e9a1826 // uzp1 v6.4s, v1.4s, v26.4s
+	WORD $0x4e9a5821 // uzp2 v1.4s, v1.4s, v26.4s
+	WORD $0x6e22dfba // fmul v26.4s, v29.4s, v2.4s
+	FMOVQ F29, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F30, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F6, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F1, 352(R10) // joints.InverseA.Angular.Off.Y
+	WORD $0x6e2adcc3 // fmul v3.4s, v6.4s, v10.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x6e22dcc3 // fmul v3.4s, v6.4s, v2.4s
+	WORD $0x6e2adfd5 // fmul v21.4s, v30.4s, v10.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	// Gather bytes 16 to 31 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F19
+	WORD $0x4ed33aa4 // zip1 v4.2d, v21.2d, v19.2d
+	WORD $0x4ed37ab5 // zip2 v21.2d, v21.2d, v19.2d
+	FMOVQ 16(R8), F19
+	FMOVQ 16(R9), F29
+	WORD $0x4edd3a79 // zip1 v25.2d, v19.2d, v29.2d
+	WORD $0x4edd7a73 // zip2 v19.2d, v19.2d, v29.2d
+	WORD $0x4e99189d // uzp1 v29.4s, v4.4s, v25.4s
+	WORD $0x4e995884 // uzp2 v4.4s, v4.4s, v25.4s
+	WORD $0x4e931ab9 // uzp1 v25.4s, v21.4s, v19.4s
+	WORD $0x4e935ab5 // uzp2 v21.4s, v21.4s, v19.4s
+	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
+	FMOVQ F29, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F4, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F25, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F21, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x6e2ddf3d // fmul v29.4s, v25.4s, v13.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
+	WORD $0x6e2ddc9b // fmul v27.4s, v4.4s, v13.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
+	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ 80(R3), F3
+	WORD $0x6e23df93 // fmul v19.4s, v28.4s, v3.4s
+	WORD $0x4e3fd71a // fadd v26.4s, v24.4s, v31.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e2ededb // fmul v27.4s, v22.4s, v14.4s
+	WORD $0x6e2fdc3d // fmul v29.4s, v1.4s, v15.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	// Gather bytes 32 to 47 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F29
+	FMOVQ 32(R7), F31
+	WORD $0x4edf3bbd // zip1 v29.2d, v29.2d, v31.2d
+	FMOVQ 32(R8), F31
+	FMOVQ 32(R9), F24
+	WORD $0x4ed83bff // zip1 v31.2d, v31.2d, v24.2d
+	WORD $0x4e9f1bbd // uzp1 v29.4s, v29.4s, v31.4s
+	WORD $0x6e2edfb8 // fmul v24.4s, v29.4s, v14.4s
+	FMOVQ F29, 384(R10) // joints.InverseA.Angular.Off.Z
+	WORD $0x6e2fdcdf // fmul v31.4s, v6.4s, v15.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e2edc3f // fmul v31.4s, v1.4s, v14.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F19, 16(R2)
+	WORD $0x6e2fdfd3 // fmul v19.4s, v30.4s, v15.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e30dee8 // fmul v8.4s, v23.4s, v16.4s
+	WORD $0x6e31deb3 // fmul v19.4s, v21.4s, v17.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	// Gather bytes 32 to 47 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F19
+	FMOVQ 32(R7), F30
+	WORD $0x4ede3a73 // zip1 v19.2d, v19.2d, v30.2d
+	FMOVQ 32(R8), F30
+	FMOVQ F28, 32(R2)
+	FMOVQ 32(R9), F28
+	WORD $0x4edc3bde // zip1 v30.2d, v30.2d, v28.2d
+	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
+	WORD $0x6e30de7c // fmul v28.4s, v19.4s, v16.4s
+	FMOVQ F19, 672(R10) // joints.InverseB.Angular.Off.Z
+	WORD $0x6e31df3e // fmul v30.4s, v25.4s, v17.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e30debe // fmul v30.4s, v21.4s, v16.4s
+	FMOVQ 16(R3), F25
+	WORD $0x6eb9e4b5 // fcmgt v21.4s, v5.4s, v25.4s
+	WORD $0x6eb9e4b3 // fcmgt v19.4s, v5.4s, v25.4s
+	WORD $0x6e791cb3 // bsl v19.16b, v5.16b, v25.16b
+	WORD $0x6e31dc85 // fmul v5.4s, v4.4s, v17.4s
+	WORD $0x6e33fd29 // fdiv v9.4s, v9.4s, v19.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	WORD $0x6e3fdd45 // fmul v5.4s, v10.4s, v31.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x6e3edda5 // fmul v5.4s, v13.4s, v30.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
+	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
+	FMOVQ 192(R10), F8
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d51b // fadd v27.4s, v8.4s, v19.4s
+	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
+	WORD $0x6e27dedc // fmul v28.4s, v22.4s, v7.4s
+	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e27dfbe // fmul v30.4s, v29.4s, v7.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e32dff3 // fmul v19.4s, v31.4s, v18.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x6e27dc33 // fmul v19.4s, v1.4s, v7.4s
+	WORD $0x6e32dcc8 // fmul v8.4s, v6.4s, v18.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x6e2cdee8 // fmul v8.4s, v23.4s, v12.4s
+	FMOVQ 672(R10), F25
+	WORD $0x6e34df24 // fmul v4.4s, v25.4s, v20.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e2cdf24 // fmul v4.4s, v25.4s, v12.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 544(R10), F6
+	WORD $0x6e34dcdf // fmul v31.4s, v6.4s, v20.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	FMOVQ 0(R3), F31
+	WORD $0x6e7f1d35 // bsl v21.16b, v9.16b, v31.16b
+	FMOVQ 640(R10), F9
+	WORD $0x6e2cdd3f // fmul v31.4s, v9.4s, v12.4s
+	FMOVQ 608(R10), F6
+	FMOVQ F5, 48(R2)
+	WORD $0x6e34dcc5 // fmul v5.4s, v6.4s, v20.4s
+	WORD $0x6e35dea6 // fmul v6.4s, v21.4s, v21.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x6e3edc45 // fmul v5.4s, v2.4s, v30.4s
+	FMOVQ F26, 64(R2)
+	WORD $0x6e33dd5a // fmul v26.4s, v10.4s, v19.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x6e24dd7a // fmul v26.4s, v11.4s, v4.4s
+	FMOVQ F24, 80(R2)
+	WORD $0x6e3fddb8 // fmul v24.4s, v13.4s, v31.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+	WORD $0x6e3cddd8 // fmul v24.4s, v14.4s, v28.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e28de13 // fmul v19.4s, v16.4s, v8.4s
+	WORD $0x6e3fde3f // fmul v31.4s, v17.4s, v31.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
+	WORD $0x6e20dfa8 // fmul v8.4s, v29.4s, v0.4s
+	WORD $0x6e20dc33 // fmul v19.4s, v1.4s, v0.4s
+	WORD $0x6e20defa // fmul v26.4s, v23.4s, v0.4s
+	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
+	WORD $0x6e20dd3e // fmul v30.4s, v9.4s, v0.4s
+	WORD $0x6e28dc5f // fmul v31.4s, v2.4s, v8.4s
+	WORD $0x6e33dd49 // fmul v9.4s, v10.4s, v19.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e3cdd69 // fmul v9.4s, v11.4s, v28.4s
+	WORD $0x6e3eddb9 // fmul v25.4s, v13.4s, v30.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e24ddc9 // fmul v9.4s, v14.4s, v4.4s
+	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ade19 // fmul v25.4s, v16.4s, v26.4s
+	WORD $0x6e3ede37 // fmul v23.4s, v17.4s, v30.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x6e28de57 // fmul v23.4s, v18.4s, v8.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x6e3cde97 // fmul v23.4s, v20.4s, v28.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	FMOVQ 256(R10), F23
+	WORD $0x6e20def9 // fmul v25.4s, v23.4s, v0.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e20df57 // fmul v23.4s, v26.4s, v0.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e20df41 // fmul v1.4s, v26.4s, v0.4s
+	FMOVQ 608(R10), F26
+	WORD $0x6e20df5d // fmul v29.4s, v26.4s, v0.4s
+	WORD $0x6e39dc5a // fmul v26.4s, v2.4s, v25.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37dd56 // fmul v22.4s, v10.4s, v23.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6e21dd76 // fmul v22.4s, v11.4s, v1.4s
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
+	FMOVQ F3, 96(R2)
+	WORD $0x6e3ddda3 // fmul v3.4s, v13.4s, v29.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6e28ddc3 // fmul v3.4s, v14.4s, v8.4s
+	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6e3cde16 // fmul v22.4s, v16.4s, v28.4s
+	FMOVQ F27, 112(R2)
+	WORD $0x6e3dde3b // fmul v27.4s, v17.4s, v29.4s
+	WORD $0x6e26feb5 // fdiv v21.4s, v21.4s, v6.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	FMOVQ 288(R10), F1
+	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
+	FMOVQ 576(R10), F22
+	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
+	WORD $0x6e37dc5b // fmul v27.4s, v2.4s, v23.4s
+	WORD $0x6e26dd5c // fmul v28.4s, v10.4s, v6.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e3ddd7c // fmul v28.4s, v11.4s, v29.4s
+	WORD $0x6e39ddb6 // fmul v22.4s, v13.4s, v25.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e33ddd6 // fmul v22.4s, v14.4s, v19.4s
+	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e3ede06 // fmul v6.4s, v16.4s, v30.4s
+	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	FMOVQ 32(R2), F6
+	FMOVQ 16(R2), F23
+	WORD $0x6eb7e4d7 // fcmgt v23.4s, v6.4s, v23.4s
+	FMOVQ 0(R3), F25
+	WORD $0x6e791cd7 // bsl v23.16b, v6.16b, v25.16b
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e6fc // fcmgt v28.4s, v23.4s, v6.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea6e6fe // fcmgt v30.4s, v23.4s, v6.4s
+	WORD $0x6e661efe // bsl v30.16b, v23.16b, v6.16b
+	WORD $0x6e3efc1e // fdiv v30.4s, v0.4s, v30.4s
+	WORD $0x6e791fdc // bsl v28.16b, v30.16b, v25.16b
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	WORD $0x6e3cdcb7 // fmul v23.4s, v5.4s, v28.4s
+	FMOVQ 80(R2), F30
+	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
+	FMOVQ 96(R3), F1
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	FMOVQ F13, 32(R2)
+	WORD $0x6e3edf6d // fmul v13.4s, v27.4s, v30.4s
+	FMOVQ F11, 16(R2)
+	WORD $0x6e25df6b // fmul v11.4s, v27.4s, v5.4s
+	FMOVQ F10, 128(R2)
+	WORD $0x6e3edf4a // fmul v10.4s, v26.4s, v30.4s
+	FMOVQ F2, 144(R2)
+	WORD $0x6e25df42 // fmul v2.4s, v26.4s, v5.4s
+	FMOVQ F17, 160(R2)
+	WORD $0x6e3edff1 // fmul v17.4s, v31.4s, v30.4s
+	FMOVQ F16, 176(R2)
+	WORD $0x6e25dff0 // fmul v16.4s, v31.4s, v5.4s
+	FMOVQ F15, 192(R2)
+	WORD $0x6e3edeef // fmul v15.4s, v23.4s, v30.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	FMOVQ F14, 208(R2)
+	FMOVQ 112(R3), F14
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	FMOVQ 112(R2), F1
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 64(R2), F2
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
 	FMOVQ 48(R2), F5
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	FMOVQ 256(R3), F10
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x6e39dc03 // fmul v3.4s, v0.4s, v25.4s
-	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 32(R2), F5
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	FMOVQ 16(R2), F10
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	FMOVQ 224(R2), F17
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	FMOVQ 240(R2), F18
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	FMOVQ F9, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
-	// Gather bytes 128 to 143 of links.Joint.
-	FMOVQ 128(R6), F5
-	FMOVQ 128(R7), F10
-	WORD $0x4eca38af // zip1 v15.2d, v5.2d, v10.2d
-	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
-	FMOVQ 128(R8), F10
-	FMOVQ 128(R9), F17
-	WORD $0x4ed13952 // zip1 v18.2d, v10.2d, v17.2d
-	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
-	WORD $0x4e9219f1 // uzp1 v17.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e8a18b2 // uzp1 v18.4s, v5.4s, v10.4s
-	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
-	WORD $0x4eafd4ca // fsub v10.4s, v6.4s, v15.4s
-	FMOVQ F17, 2080(R10) // joints.Drive.Lower
-	FMOVQ F15, 2112(R10) // joints.Drive.Upper
-	FMOVQ F18, 2144(R10) // joints.Drive.Swing
-	FMOVQ F5, 2176(R10) // joints.Drive.Friction
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	FMOVQ F16, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 128(R10), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ 160(R10), F12
+	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
+	WORD $0x6e791c45 // bsl v5.16b, v2.16b, v25.16b
+	FMOVQ 1952(R10), F2
+	WORD $0x4e22d44a // fadd v10.4s, v2.4s, v2.4s
+	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea6e4ad // fcmgt v13.4s, v5.4s, v6.4s
+	WORD $0x6e661cad // bsl v13.16b, v5.16b, v6.16b
+	FMOVQ 1984(R10), F5
+	WORD $0x4e25d4af // fadd v15.4s, v5.4s, v5.4s
+	FMOVQ 128(R3), F16
+	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
+	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FMOVQ 1920(R10), F14
+	WORD $0x6e2addd1 // fmul v17.4s, v14.4s, v10.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ 2016(R10), F30
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	FMOVQ 1824(R10), F5
+	WORD $0x4e25d4aa // fadd v10.4s, v5.4s, v5.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1856(R10), F15
+	WORD $0x4e2fd5fe // fadd v30.4s, v15.4s, v15.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
+	FMOVQ 1792(R10), F6
+	FMOVQ F28, 48(R2)
+	WORD $0x6e2adcdc // fmul v28.4s, v6.4s, v10.4s
+	FMOVQ F20, 64(R2)
+	FMOVQ 144(R3), F20
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	FMOVQ 1888(R10), F16
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e26de2a // fmul v10.4s, v17.4s, v6.4s
+	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
+	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
+	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
+	ADD $8256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
+	WORD $0x6e26dc50 // fmul v16.4s, v2.4s, v6.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e3cdc50 // fmul v16.4s, v2.4s, v28.4s
+	WORD $0x6e25de3e // fmul v30.4s, v17.4s, v5.4s
+	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	FMOVQ 160(R3), F30
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
+	WORD $0x6e2fddf4 // fmul v20.4s, v15.4s, v15.4s
+	WORD $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e38dec0 // fmul v0.4s, v22.4s, v24.4s
+	WORD $0x6e38dc74 // fmul v20.4s, v3.4s, v24.4s
+	FMOVQ F12, 80(R2)
+	WORD $0x6e38dd2c // fmul v12.4s, v9.4s, v24.4s
+	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	// Gather bytes 192 to 207 of links.Joint.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F18, 112(R2)
+	FMOVQ 192(R6), F18
+	FMOVQ F7, 224(R2)
+	FMOVQ 192(R7), F7
+	FMOVQ F23, 240(R2)
+	WORD $0x4ec73a57 // zip1 v23.2d, v18.2d, v7.2d
+	WORD $0x4ec77a52 // zip2 v18.2d, v18.2d, v7.2d
+	FMOVQ 192(R8), F7
+	FMOVQ F11, 256(R2)
+	FMOVQ 192(R9), F11
+	FMOVQ F27, 272(R2)
+	WORD $0x4ecb38fb // zip1 v27.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	WORD $0x4e9b1aeb // uzp1 v11.4s, v23.4s, v27.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x4e871a5b // uzp1 v27.4s, v18.4s, v7.4s
+	WORD $0x4e875a52 // uzp2 v18.4s, v18.4s, v7.4s
+	// Gather bytes 208 to 223 of links.Joint.
+	FMOVQ 208(R6), F7
+	FMOVQ F26, 288(R2)
+	FMOVQ 208(R7), F26
+	FMOVQ F31, 304(R2)
+	WORD $0x4eda38ff // zip1 v31.2d, v7.2d, v26.2d
+	WORD $0x4eda78e7 // zip2 v7.2d, v7.2d, v26.2d
+	FMOVQ 208(R8), F26
+	FMOVQ F22, 320(R2)
+	FMOVQ 208(R9), F22
+	FMOVQ F3, 336(R2)
+	WORD $0x4ed63b43 // zip1 v3.2d, v26.2d, v22.2d
+	WORD $0x4ed67b5a // zip2 v26.2d, v26.2d, v22.2d
+	WORD $0x4e831bf6 // uzp1 v22.4s, v31.4s, v3.4s
+	WORD $0x4e835bff // uzp2 v31.4s, v31.4s, v3.4s
+	WORD $0x4e9a18e3 // uzp1 v3.4s, v7.4s, v26.4s
+	WORD $0x4e9a58e7 // uzp2 v7.4s, v7.4s, v26.4s
+	WORD $0x4e36d57a // fadd v26.4s, v11.4s, v22.4s
+	FMOVQ F11, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F23, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F27, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F18, 2688(R10) // joints.Free.Motor
+	FMOVQ F22, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F31, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F3, 2784(R10) // joints.Free.Friction.Z
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F7, 2816(R10) // joints.Free.Limit
+	FMOVQ 176(R3), F11
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x4e22d4a0 // fadd v0.4s, v5.4s, v2.4s
+	WORD $0x4e31d783 // fadd v3.4s, v28.4s, v17.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4e2ed4cc // fadd v12.4s, v6.4s, v14.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 96(R2), F2
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	WORD $0x6e31df9c // fmul v28.4s, v28.4s, v17.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e791c22 // bsl v2.16b, v1.16b, v25.16b
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 32(R3), F1
+	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e44e // fcmgt v14.4s, v2.4s, v6.4s
+	WORD $0x6ea6e451 // fcmgt v17.4s, v2.4s, v6.4s
+	WORD $0x6e661c51 // bsl v17.16b, v2.16b, v6.16b
+	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	FMOVQ 192(R3), F2
+	WORD $0x6ea2e4b2 // fcmgt v18.4s, v5.4s, v2.4s
+	WORD $0x6e621cb2 // bsl v18.16b, v5.16b, v2.16b
+	WORD $0x6e32fc32 // fdiv v18.4s, v1.4s, v18.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	FMOVQ 208(R3), F2
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6ea6e5a2 // fcmgt v2.4s, v13.4s, v6.4s
+	WORD $0x6ea6e5a5 // fcmgt v5.4s, v13.4s, v6.4s
+	WORD $0x6e661da5 // bsl v5.16b, v13.16b, v6.16b
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
+	// Gather bytes 32 to 47 of links.Joint.
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F11
+	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
+	FMOVQ 32(R8), F11
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 224(R3), F11
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
 	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6eb1e54f // fcmgt v15.4s, v10.4s, v17.4s
-	WORD $0x6e711d4f // bsl v15.16b, v10.16b, v17.16b
+	WORD $0x6e791e2e // bsl v14.16b, v17.16b, v25.16b
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	FMOVQ 240(R3), F7
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e791ca2 // bsl v2.16b, v5.16b, v25.16b
+	FMOVQ 256(R3), F0
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
+	// Gather bytes 224 to 239 of links.Joint.
+	FMOVQ 224(R6), F0
+	FMOVQ 224(R7), F2
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	FMOVQ 224(R8), F2
+	FMOVQ 224(R9), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	FMOVQ F0, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	// Gather bytes 128 to 143 of links.Joint.
+	FMOVQ 128(R6), F0
+	FMOVQ 128(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 128(R8), F2
+	FMOVQ 128(R9), F5
+	WORD $0x4ec53847 // zip1 v7.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	WORD $0x4e871865 // uzp1 v5.4s, v3.4s, v7.4s
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	WORD $0x4e821807 // uzp1 v7.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4ea3d4c2 // fsub v2.4s, v6.4s, v3.4s
+	FMOVQ F5, 2080(R10) // joints.Drive.Lower
+	FMOVQ F3, 2112(R10) // joints.Drive.Upper
+	FMOVQ F7, 2144(R10) // joints.Drive.Swing
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 2176(R10) // joints.Drive.Friction
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
+	WORD $0x6e651c40 // bsl v0.16b, v2.16b, v5.16b
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	WORD $0x6e751cc0 // bsl v0.16b, v6.16b, v21.16b
+	FMOVQ F0, 2048(R10) // joints.Coordinate
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	FMOVQ 320(R2), F2
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	FMOVQ 304(R2), F3
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R2), F5
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	FMOVQ 272(R2), F6
+	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	FMOVQ 256(R2), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	// Gather bytes 48 to 63 of links.Joint.
+	FMOVQ 48(R6), F10
+	FMOVQ 48(R7), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 48(R8), F11
+	FMOVQ 48(R9), F13
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	FMOVQ F13, 1568(R10) // joints.Held[0]
+	FMOVQ F12, 1600(R10) // joints.Held[1]
+	FMOVQ F10, 1632(R10) // joints.Held[2]
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
+	ADD $8800, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 224(R2), F11
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	FMOVQ 112(R2), F9
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ 80(R2), F14
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	FMOVQ 64(R2), F15
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ 192(R10), F4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 480(R10), F16
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F17
-	WORD $0x4ed13952 // zip1 v18.2d, v10.2d, v17.2d
-	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
-	FMOVQ 0(R8), F17
-	FMOVQ 0(R9), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e911954 // uzp1 v20.4s, v10.4s, v17.4s
-	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
-	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
-	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	WORD $0x6eafe400 // fcmgt v0.4s, v0.4s, v15.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed23a65 // zip1 v5.2d, v19.2d, v18.2d
-	WORD $0x4ed27a73 // zip2 v19.2d, v19.2d, v18.2d
-	WORD $0x4eca3a8c // zip1 v12.2d, v20.2d, v10.2d
-	WORD $0x4eca7a94 // zip2 v20.2d, v20.2d, v10.2d
-	WORD $0x4e8c18aa // uzp1 v10.4s, v5.4s, v12.4s
-	FMOVQ F10, 0(R6)
-	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
-	FMOVQ F5, 0(R7)
-	WORD $0x4e941a65 // uzp1 v5.4s, v19.4s, v20.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 0(R9)
-	FMOVQ 224(R10), F5
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e621cc0 // bsl v0.16b, v6.16b, v2.16b
-	FMOVQ F0, 2048(R10) // joints.Coordinate
-	FMOVQ 384(R10), F0
-	WORD $0x6e24dc02 // fmul v2.4s, v0.4s, v4.4s
-	FMOVQ 352(R10), F6
-	WORD $0x6e28dcca // fmul v10.4s, v6.4s, v8.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 256(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 320(R10), F10
-	WORD $0x6e28dd4c // fmul v12.4s, v10.4s, v8.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43848 // zip1 v8.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F9
-	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e84184a // uzp1 v10.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec23944 // zip1 v4.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
-	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 480(R10), F2
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F10
+	WORD $0x4eca3811 // zip1 v17.2d, v0.2d, v10.2d
+	WORD $0x4eca7800 // zip2 v0.2d, v0.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23953 // zip1 v19.2d, v10.2d, v18.2d
+	WORD $0x4ed2794a // zip2 v10.2d, v10.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e8a1813 // uzp1 v19.4s, v0.4s, v10.4s
+	WORD $0x4e8a5800 // uzp2 v0.4s, v0.4s, v10.4s
+	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F10
+	WORD $0x4eca3894 // zip1 v20.2d, v4.2d, v10.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53956 // zip1 v22.2d, v10.2d, v21.2d
+	WORD $0x4ed5794a // zip2 v10.2d, v10.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e8a1896 // uzp1 v22.4s, v4.4s, v10.4s
+	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	FMOVQ 48(R2), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e27dc2a // fmul v10.4s, v1.4s, v7.4s
+	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 208(R2), F12
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 192(R2), F8
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 176(R2), F16
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	FMOVQ 160(R2), F24
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	FMOVQ F12, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	FMOVQ F16, 1280(R10) // joints.Applied.TorqueB.X
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	FMOVQ 224(R10), F3
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e2cdca7 // fmul v7.4s, v5.4s, v12.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e30dd6e // fmul v14.4s, v11.4s, v16.4s
+	FMOVQ 640(R10), F25
+	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 144(R2), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	FMOVQ 128(R2), F26
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	FMOVQ 16(R2), F28
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R2), F29
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 416(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	FMOVQ F13, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	FMOVQ F28, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ F26, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	FMOVQ F29, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4ed13a41 // zip1 v1.2d, v18.2d, v17.2d
+	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
+	WORD $0x4ec03a62 // zip1 v2.2d, v19.2d, v0.2d
+	WORD $0x4ec07a73 // zip2 v19.2d, v19.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e931a40 // uzp1 v0.4s, v18.4s, v19.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 0(R9)
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4ec338e1 // zip1 v1.2d, v7.2d, v3.2d
-	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
+	WORD $0x4ed43aa0 // zip1 v0.2d, v21.2d, v20.2d
+	WORD $0x4ed47ab5 // zip2 v21.2d, v21.2d, v20.2d
+	WORD $0x4ec43ac1 // zip1 v1.2d, v22.2d, v4.2d
+	WORD $0x4ec47ad6 // zip2 v22.2d, v22.2d, v4.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
 	FMOVQ F2, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
+	WORD $0x4e961aa0 // uzp1 v0.4s, v21.4s, v22.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e2ddc22 // fmul v2.4s, v1.4s, v13.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e30dc64 // fmul v4.4s, v3.4s, v16.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 0(R9)
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
+	FMOVQ 256(R10), F0
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
+	FMOVQ 544(R10), F8
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e3ddc01 // fmul v1.4s, v0.4s, v29.4s
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851844 // uzp1 v4.4s, v2.4s, v5.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec23881 // zip1 v1.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4ec038a2 // zip1 v2.2d, v5.2d, v0.2d
+	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R9)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R9)
+	// Gather bytes 16 to 31 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R9)
 	// Gather bytes 144 to 159 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -1523,10 +1592,10 @@ TEXT ·projectBallJointsNEON(SB), 0, $1312-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
-	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 736(R10), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
@@ -1542,1885 +1611,1857 @@ loop:
 	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
 	FMOVQ 800(R10), F10
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 128(R10), F11
-	FMOVQ 416(R10), F12
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
-	FMOVQ 320(R10), F16
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 128(R10), F13
+	FMOVQ 416(R10), F14
+	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	FMOVQ 256(R10), F16
 	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	FMOVQ 288(R10), F18
+	FMOVQ 320(R10), F18
 	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
-	WORD $0x6e24deb7 // fmul v23.4s, v21.4s, v4.4s
-	FMOVQ 576(R10), F24
-	WORD $0x6e26df19 // fmul v25.4s, v24.4s, v6.4s
-	WORD $0x6ea0f91a // fneg v26.4s, v8.4s
-	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 160(R10), F15
-	FMOVQ 448(R10), F17
-	WORD $0x4e31d5f4 // fadd v20.4s, v15.4s, v17.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	FMOVQ 224(R10), F22
-	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
-	FMOVQ 352(R10), F25
-	WORD $0x6e28df3c // fmul v28.4s, v25.4s, v8.4s
-	FMOVQ 32(R3), F29
-	WORD $0x6e3dddbe // fmul v30.4s, v13.4s, v29.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 384(R10), F28
-	WORD $0x6e27df9f // fmul v31.4s, v28.4s, v7.4s
-	WORD $0x6e28de0c // fmul v12.4s, v16.4s, v8.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x6e27df2c // fmul v12.4s, v25.4s, v7.4s
-	WORD $0x6e28de4b // fmul v11.4s, v18.4s, v8.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 512(R10), F11
-	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e2addf2 // fmul v18.4s, v15.4s, v10.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	FMOVQ 672(R10), F18
-	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
-	WORD $0x6e2adeb2 // fmul v18.4s, v21.4s, v10.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e29ddf2 // fmul v18.4s, v15.4s, v9.4s
-	WORD $0x6e2adf15 // fmul v21.4s, v24.4s, v10.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e2cdc75 // fmul v21.4s, v3.4s, v12.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e31dd31 // fmul v17.4s, v9.4s, v17.4s
-	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F18
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e22ded5 // fmul v21.4s, v22.4s, v2.4s
-	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
-	WORD $0x6e3addd2 // fmul v18.4s, v14.4s, v26.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x6e22df32 // fmul v18.4s, v25.4s, v2.4s
-	WORD $0x6e3ade11 // fmul v17.4s, v16.4s, v26.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x6e25dd71 // fmul v17.4s, v11.4s, v5.4s
-	FMOVQ 672(R10), F24
-	WORD $0x6e3bdf10 // fmul v16.4s, v24.4s, v27.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6e25df10 // fmul v16.4s, v24.4s, v5.4s
-	FMOVQ 544(R10), F14
-	FMOVQ F12, 48(R2)
-	WORD $0x6e3bddcc // fmul v12.4s, v14.4s, v27.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x6e25ddec // fmul v12.4s, v15.4s, v5.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e3bddcf // fmul v15.4s, v14.4s, v27.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e37dc0f // fmul v15.4s, v0.4s, v23.4s
-	WORD $0x6e32dc6e // fmul v14.4s, v3.4s, v18.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x6e30dc8e // fmul v14.4s, v4.4s, v16.4s
-	WORD $0x6e2cdcd8 // fmul v24.4s, v6.4s, v12.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
-	WORD $0x6e35dcee // fmul v14.4s, v7.4s, v21.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e31dd32 // fmul v18.4s, v9.4s, v17.4s
-	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x6ebee5be // fcmgt v30.4s, v13.4s, v30.4s
-	FMOVQ 0(R3), F12
-	WORD $0x6e6c1dbe // bsl v30.16b, v13.16b, v12.16b
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 48(R3), F18
-	WORD $0x6eb2e7d7 // fcmgt v23.4s, v30.4s, v18.4s
-	WORD $0x6e721fd7 // bsl v23.16b, v30.16b, v18.16b
-	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
-	FMOVQ 1952(R10), F24
-	FMOVQ F13, 64(R2)
-	WORD $0x4e38d70d // fadd v13.4s, v24.4s, v24.4s
-	FMOVQ F14, 80(R2)
-	FMOVQ 1984(R10), F14
-	FMOVQ F15, 96(R2)
-	WORD $0x4e2ed5cf // fadd v15.4s, v14.4s, v14.4s
-	FMOVQ 1824(R10), F12
-	WORD $0x4e2cd592 // fadd v18.4s, v12.4s, v12.4s
-	FMOVQ F20, 112(R2)
-	FMOVQ 1856(R10), F20
-	WORD $0x4e34d68b // fadd v11.4s, v20.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddf10 // fmul v16.4s, v24.4s, v13.4s
-	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
-	WORD $0x6e32dd8e // fmul v14.4s, v12.4s, v18.4s
-	WORD $0x6e2bde98 // fmul v24.4s, v20.4s, v11.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	FMOVQ 1920(R10), F17
-	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
-	WORD $0x6e2fde2c // fmul v12.4s, v17.4s, v15.4s
-	FMOVQ 2016(R10), F17
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	FMOVQ 1792(R10), F13
-	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
-	WORD $0x6e2bddb5 // fmul v21.4s, v13.4s, v11.4s
-	FMOVQ 1888(R10), F17
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x6e3dde6b // fmul v11.4s, v19.4s, v29.4s
-	WORD $0x6e21ded2 // fmul v18.4s, v22.4s, v1.4s
-	WORD $0x6e21df98 // fmul v24.4s, v28.4s, v1.4s
-	WORD $0x6e21df3c // fmul v28.4s, v25.4s, v1.4s
-	FMOVQ 512(R10), F25
-	WORD $0x6e21df36 // fmul v22.4s, v25.4s, v1.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e21df2d // fmul v13.4s, v25.4s, v1.4s
-	FMOVQ 640(R10), F25
-	WORD $0x6e21df31 // fmul v17.4s, v25.4s, v1.4s
-	WORD $0x6e38dc19 // fmul v25.4s, v0.4s, v24.4s
-	WORD $0x6e3cdc7d // fmul v29.4s, v3.4s, v28.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc9d // fmul v29.4s, v4.4s, v13.4s
-	FMOVQ F11, 128(R2)
-	WORD $0x6e31dccb // fmul v11.4s, v6.4s, v17.4s
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
-	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
-	FMOVQ F19, 144(R2)
-	FMOVQ 48(R3), F19
-	WORD $0x6eb3e7de // fcmgt v30.4s, v30.4s, v19.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x6e36dd3d // fmul v29.4s, v9.4s, v22.4s
-	WORD $0x6e31dd53 // fmul v19.4s, v10.4s, v17.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 0(R3), F19
-	WORD $0x6e731efe // bsl v30.16b, v23.16b, v19.16b
-	WORD $0x6e3edff7 // fmul v23.4s, v31.4s, v30.4s
-	WORD $0x6e35de93 // fmul v19.4s, v20.4s, v21.4s
-	FMOVQ F25, 160(R2)
-	WORD $0x6e2fdd99 // fmul v25.4s, v12.4s, v15.4s
-	FMOVQ F30, 176(R2)
-	WORD $0x6e2edd9e // fmul v30.4s, v12.4s, v14.4s
-	FMOVQ F12, 192(R2)
-	WORD $0x6e35de0c // fmul v12.4s, v16.4s, v21.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x6e32dc5d // fmul v29.4s, v2.4s, v18.4s
-	FMOVQ F18, 208(R2)
-	WORD $0x6e38df52 // fmul v18.4s, v26.4s, v24.4s
-	FMOVQ F21, 224(R2)
-	WORD $0x6e3fdef5 // fmul v21.4s, v23.4s, v31.4s
-	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
-	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	WORD $0x6e2fde0c // fmul v12.4s, v16.4s, v15.4s
-	WORD $0x6e2ede99 // fmul v25.4s, v20.4s, v14.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x6e36dcb2 // fmul v18.4s, v5.4s, v22.4s
-	FMOVQ F23, 240(R2)
-	WORD $0x6e2ddf77 // fmul v23.4s, v27.4s, v13.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 112(R2), F23
-	WORD $0x4eb5d6f5 // fsub v21.4s, v23.4s, v21.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x6e33de79 // fmul v25.4s, v19.4s, v19.4s
-	WORD $0x6e3edfd7 // fmul v23.4s, v30.4s, v30.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	FMOVQ 256(R10), F18
-	FMOVQ F30, 256(R2)
-	WORD $0x6e21de5e // fmul v30.4s, v18.4s, v1.4s
-	FMOVQ 320(R10), F18
-	FMOVQ F19, 272(R2)
-	WORD $0x6e21de53 // fmul v19.4s, v18.4s, v1.4s
-	FMOVQ 544(R10), F18
-	FMOVQ F22, 288(R2)
-	WORD $0x6e21de56 // fmul v22.4s, v18.4s, v1.4s
-	FMOVQ 608(R10), F18
-	FMOVQ F15, 304(R2)
-	WORD $0x6e21de4f // fmul v15.4s, v18.4s, v1.4s
-	WORD $0x6e3edc12 // fmul v18.4s, v0.4s, v30.4s
-	FMOVQ F20, 320(R2)
-	WORD $0x6e33dc74 // fmul v20.4s, v3.4s, v19.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e36dc94 // fmul v20.4s, v4.4s, v22.4s
-	FMOVQ F14, 336(R2)
-	WORD $0x6e2fdcce // fmul v14.4s, v6.4s, v15.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
-	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e2ddd34 // fmul v20.4s, v9.4s, v13.4s
-	FMOVQ F16, 352(R2)
-	WORD $0x6e2fdd50 // fmul v16.4s, v10.4s, v15.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e38dc50 // fmul v16.4s, v2.4s, v24.4s
-	WORD $0x6e3edf54 // fmul v20.4s, v26.4s, v30.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e2ddcb4 // fmul v20.4s, v5.4s, v13.4s
-	FMOVQ F30, 368(R2)
-	WORD $0x6e36df7e // fmul v30.4s, v27.4s, v22.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
 	FMOVQ 288(R10), F20
-	WORD $0x6e21de9e // fmul v30.4s, v20.4s, v1.4s
-	FMOVQ 576(R10), F20
-	FMOVQ F22, 384(R2)
-	WORD $0x6e21de96 // fmul v22.4s, v20.4s, v1.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dc14 // fmul v20.4s, v0.4s, v19.4s
-	FMOVQ F0, 400(R2)
-	WORD $0x6e3edc60 // fmul v0.4s, v3.4s, v30.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e2fdc80 // fmul v0.4s, v4.4s, v15.4s
-	FMOVQ F4, 416(R2)
-	WORD $0x6e36dcc4 // fmul v4.4s, v6.4s, v22.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x6e3cdce0 // fmul v0.4s, v7.4s, v28.4s
-	WORD $0x6e3edd04 // fmul v4.4s, v8.4s, v30.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e31dd24 // fmul v4.4s, v9.4s, v17.4s
-	FMOVQ F6, 432(R2)
-	WORD $0x6e36dd46 // fmul v6.4s, v10.4s, v22.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3cdc44 // fmul v4.4s, v2.4s, v28.4s
-	WORD $0x6e33df46 // fmul v6.4s, v26.4s, v19.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e31dca6 // fmul v6.4s, v5.4s, v17.4s
-	FMOVQ F3, 448(R2)
-	WORD $0x6e2fdf63 // fmul v3.4s, v27.4s, v15.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ 48(R2), F3
-	WORD $0x6ea3e6a3 // fcmgt v3.4s, v21.4s, v3.4s
-	FMOVQ F27, 48(R2)
-	FMOVQ 0(R3), F27
-	WORD $0x6e7b1ea3 // bsl v3.16b, v21.16b, v27.16b
-	FMOVQ 48(R3), F21
-	FMOVQ F5, 464(R2)
-	WORD $0x6eb5e465 // fcmgt v5.4s, v3.4s, v21.4s
-	WORD $0x6e751c65 // bsl v5.16b, v3.16b, v21.16b
-	FMOVQ F26, 480(R2)
-	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ 176(R2), F6
-	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
-	FMOVQ F2, 496(R2)
-	WORD $0x6e3fdee2 // fmul v2.4s, v23.4s, v31.4s
-	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
-	FMOVQ F0, 512(R2)
-	FMOVQ 96(R2), F0
-	FMOVQ F10, 528(R2)
-	WORD $0x6e20deea // fmul v10.4s, v23.4s, v0.4s
-	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4eaad48a // fsub v10.4s, v4.4s, v10.4s
-	WORD $0x6e26de5a // fmul v26.4s, v18.4s, v6.4s
-	FMOVQ F4, 544(R2)
-	WORD $0x6e3fdf44 // fmul v4.4s, v26.4s, v31.4s
-	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
-	FMOVQ F14, 560(R2)
-	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
-	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
-	FMOVQ F16, 576(R2)
-	FMOVQ 160(R2), F16
-	FMOVQ F9, 592(R2)
-	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
-	FMOVQ F8, 608(R2)
-	WORD $0x6e3fdd28 // fmul v8.4s, v9.4s, v31.4s
-	WORD $0x4ea8d568 // fsub v8.4s, v11.4s, v8.4s
-	FMOVQ F11, 624(R2)
-	WORD $0x6e20dd2b // fmul v11.4s, v9.4s, v0.4s
-	WORD $0x4eabd7ab // fsub v11.4s, v29.4s, v11.4s
-	FMOVQ F29, 640(R2)
-	WORD $0x6e26dc1d // fmul v29.4s, v0.4s, v6.4s
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	FMOVQ 80(R2), F6
-	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
-	FMOVQ 144(R2), F31
-	WORD $0x4ea0d7e0 // fsub v0.4s, v31.4s, v0.4s
-	WORD $0x6eb5e463 // fcmgt v3.4s, v3.4s, v21.4s
-	WORD $0x6e7b1ca3 // bsl v3.16b, v5.16b, v27.16b
-	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
-	WORD $0x6e26dcbf // fmul v31.4s, v5.4s, v6.4s
-	FMOVQ F7, 96(R2)
-	WORD $0x6e23dc87 // fmul v7.4s, v4.4s, v3.4s
-	FMOVQ F29, 80(R2)
-	WORD $0x6e26dcfd // fmul v29.4s, v7.4s, v6.4s
-	WORD $0x6e23dd10 // fmul v16.4s, v8.4s, v3.4s
-	FMOVQ F7, 656(R2)
-	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
-	FMOVQ F16, 672(R2)
-	WORD $0x6e23dcd0 // fmul v16.4s, v6.4s, v3.4s
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	FMOVQ F3, 688(R2)
-	FMOVQ 336(R2), F3
-	FMOVQ F2, 704(R2)
-	FMOVQ 352(R2), F2
-	FMOVQ F4, 720(R2)
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	FMOVQ F5, 736(R2)
-	FMOVQ 304(R2), F5
-	FMOVQ F8, 752(R2)
-	FMOVQ 320(R2), F8
-	FMOVQ F9, 768(R2)
-	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ 2592(R10), F6
-	FMOVQ 2720(R10), F7
-	WORD $0x4e27d4dd // fadd v29.4s, v6.4s, v7.4s
-	FMOVQ 2624(R10), F31
-	FMOVQ 2752(R10), F7
-	WORD $0x4e27d7e6 // fadd v6.4s, v31.4s, v7.4s
-	FMOVQ 128(R2), F7
-	WORD $0x6ea7e407 // fcmgt v7.4s, v0.4s, v7.4s
-	FMOVQ 2656(R10), F31
-	FMOVQ F16, 128(R2)
-	FMOVQ 2784(R10), F16
-	FMOVQ F6, 784(R2)
-	WORD $0x4e30d7e6 // fadd v6.4s, v31.4s, v16.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x6e7b1c07 // bsl v7.16b, v0.16b, v27.16b
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6eb5e720 // fcmgt v0.4s, v25.4s, v21.4s
-	WORD $0x6eb5e4e2 // fcmgt v2.4s, v7.4s, v21.4s
-	WORD $0x6eb5e4e8 // fcmgt v8.4s, v7.4s, v21.4s
-	WORD $0x6e751ce8 // bsl v8.16b, v7.16b, v21.16b
-	WORD $0x6eb5e727 // fcmgt v7.4s, v25.4s, v21.4s
-	WORD $0x6e751f27 // bsl v7.16b, v25.16b, v21.16b
-	WORD $0x6e28fc28 // fdiv v8.4s, v1.4s, v8.4s
-	WORD $0x6e27fc27 // fdiv v7.4s, v1.4s, v7.4s
-	FMOVQ 224(R2), F25
-	FMOVQ 192(R2), F16
-	WORD $0x4e30d73f // fadd v31.4s, v25.4s, v16.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
-	FMOVQ 64(R3), F9
-	WORD $0x6ea9e490 // fcmgt v16.4s, v4.4s, v9.4s
-	WORD $0x6e691c90 // bsl v16.16b, v4.16b, v9.16b
-	WORD $0x6e30fc30 // fdiv v16.4s, v1.4s, v16.4s
-	FMOVQ 208(R2), F4
-	WORD $0x6e24dc24 // fmul v4.4s, v1.4s, v4.4s
-	FMOVQ 288(R2), F9
-	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ 32(R3), F9
-	WORD $0x6e29dc99 // fmul v25.4s, v4.4s, v9.4s
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	FMOVQ 368(R2), F13
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R2), F21
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
+	FMOVQ 608(R10), F23
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	FMOVQ 576(R10), F25
+	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 80(R3), F17
+	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F24
+	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	FMOVQ 224(R10), F27
+	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
+	FMOVQ 352(R10), F29
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	FMOVQ 384(R10), F30
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
+	WORD $0x6e28de4e // fmul v14.4s, v18.4s, v8.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e27dfae // fmul v14.4s, v29.4s, v7.4s
+	WORD $0x6e28de8d // fmul v13.4s, v20.4s, v8.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 512(R10), F13
+	WORD $0x6e29ddb8 // fmul v24.4s, v13.4s, v9.4s
+	FMOVQ 640(R10), F22
+	WORD $0x6e2aded4 // fmul v20.4s, v22.4s, v10.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	FMOVQ 672(R10), F20
+	FMOVQ F15, 48(R2)
+	WORD $0x6e29de8f // fmul v15.4s, v20.4s, v9.4s
+	FMOVQ F19, 64(R2)
+	WORD $0x6e2adef3 // fmul v19.4s, v23.4s, v10.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e29ded3 // fmul v19.4s, v22.4s, v9.4s
+	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	WORD $0x6e2edc77 // fmul v23.4s, v3.4s, v14.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
+	WORD $0x6e33dcd7 // fmul v23.4s, v6.4s, v19.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x6e31df4e // fmul v14.4s, v26.4s, v17.4s
+	FMOVQ 192(R10), F15
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d5f7 // fadd v23.4s, v15.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
+	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e22dfdc // fmul v28.4s, v30.4s, v2.4s
+	WORD $0x6e2bde13 // fmul v19.4s, v16.4s, v11.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e22dfb3 // fmul v19.4s, v29.4s, v2.4s
+	WORD $0x6e2bde4f // fmul v15.4s, v18.4s, v11.4s
 	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x6e29dfc9 // fmul v9.4s, v30.4s, v9.4s
-	FMOVQ 160(R2), F15
-	WORD $0x6e2fdef1 // fmul v17.4s, v23.4s, v15.4s
-	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
-	WORD $0x6e32def1 // fmul v17.4s, v23.4s, v18.4s
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x6e34def1 // fmul v17.4s, v23.4s, v20.4s
-	WORD $0x6e7b1ce0 // bsl v0.16b, v7.16b, v27.16b
-	WORD $0x6e7b1d02 // bsl v2.16b, v8.16b, v27.16b
-	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
-	FMOVQ 272(R2), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e22dd48 // fmul v8.4s, v10.4s, v2.4s
-	WORD $0x6e22ddd6 // fmul v22.4s, v14.4s, v2.4s
-	FMOVQ F30, 272(R2)
-	WORD $0x6e22dd7e // fmul v30.4s, v11.4s, v2.4s
-	FMOVQ F20, 384(R2)
-	FMOVQ 256(R2), F20
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
-	ADD $3680, R10, R0
+	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
+	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
+	FMOVQ F14, 80(R2)
+	WORD $0x6e2cdeae // fmul v14.4s, v21.4s, v12.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x6e25dece // fmul v14.4s, v22.4s, v5.4s
+	FMOVQ F26, 96(R2)
+	FMOVQ 608(R10), F26
+	FMOVQ F31, 112(R2)
+	WORD $0x6e2cdf5f // fmul v31.4s, v26.4s, v12.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2848(R10), F0
-	WORD $0x6e20dcf0 // fmul v16.4s, v7.4s, v0.4s
-	FMOVQ F7, 256(R2)
-	WORD $0x6e20de87 // fmul v7.4s, v20.4s, v0.4s
-	FMOVQ F20, 368(R2)
-	FMOVQ 2816(R10), F20
-	FMOVQ F2, 288(R2)
-	WORD $0x6e34dc62 // fmul v2.4s, v3.4s, v20.4s
-	FMOVQ F3, 208(R2)
-	WORD $0x6e34dca3 // fmul v3.4s, v5.4s, v20.4s
-	FMOVQ F5, 192(R2)
-	WORD $0x6e34dfe5 // fmul v5.4s, v31.4s, v20.4s
-	WORD $0x6e20dd94 // fmul v20.4s, v12.4s, v0.4s
-	WORD $0x6e2fdf40 // fmul v0.4s, v26.4s, v15.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x6e32df40 // fmul v0.4s, v26.4s, v18.4s
-	WORD $0x4ea0d5a0 // fsub v0.4s, v13.4s, v0.4s
-	FMOVQ F12, 224(R2)
-	FMOVQ 768(R2), F12
-	FMOVQ F31, 320(R2)
-	WORD $0x6e2fdd9f // fmul v31.4s, v12.4s, v15.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	FMOVQ 784(R2), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
-	FMOVQ 736(R2), F3
-	FMOVQ 752(R2), F5
-	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
-	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
-	FMOVQ 720(R2), F15
-	FMOVQ F4, 784(R2)
-	WORD $0x6e2fdc64 // fmul v4.4s, v3.4s, v15.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	FMOVQ 704(R2), F4
-	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x6e3cdc1f // fmul v31.4s, v0.4s, v28.4s
+	WORD $0x6e33dc7a // fmul v26.4s, v3.4s, v19.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e39dc9a // fmul v26.4s, v4.4s, v25.4s
+	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e38dcf5 // fmul v21.4s, v7.4s, v24.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x6e2fdd33 // fmul v19.4s, v9.4s, v15.4s
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x6e31deee // fmul v14.4s, v23.4s, v17.4s
+	WORD $0x6e21df6f // fmul v15.4s, v27.4s, v1.4s
+	WORD $0x6e21dfd3 // fmul v19.4s, v30.4s, v1.4s
+	WORD $0x6e21dfb8 // fmul v24.4s, v29.4s, v1.4s
+	WORD $0x6e21ddb9 // fmul v25.4s, v13.4s, v1.4s
+	WORD $0x6e21de9a // fmul v26.4s, v20.4s, v1.4s
+	WORD $0x6e21dedc // fmul v28.4s, v22.4s, v1.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
+	WORD $0x6e38dc74 // fmul v20.4s, v3.4s, v24.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
+	WORD $0x6e3cdccd // fmul v13.4s, v6.4s, v28.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e2fdced // fmul v13.4s, v7.4s, v15.4s
+	WORD $0x6e38dd14 // fmul v20.4s, v8.4s, v24.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e39dd34 // fmul v20.4s, v9.4s, v25.4s
+	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
+	WORD $0x6e33dd7d // fmul v29.4s, v11.4s, v19.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
+	WORD $0x6e3add9e // fmul v30.4s, v12.4s, v26.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e31ddf9 // fmul v25.4s, v15.4s, v17.4s
+	WORD $0x6e21de1d // fmul v29.4s, v16.4s, v1.4s
+	WORD $0x6e21de5e // fmul v30.4s, v18.4s, v1.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
+	WORD $0x6e3ddc12 // fmul v18.4s, v0.4s, v29.4s
+	FMOVQ F25, 128(R2)
+	WORD $0x6e3edc79 // fmul v25.4s, v3.4s, v30.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e30dc99 // fmul v25.4s, v4.4s, v16.4s
+	FMOVQ F14, 144(R2)
+	WORD $0x6e3bdcce // fmul v14.4s, v6.4s, v27.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
+	WORD $0x6e3edd19 // fmul v25.4s, v8.4s, v30.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
+	FMOVQ F23, 160(R2)
+	WORD $0x6e3bdd57 // fmul v23.4s, v10.4s, v27.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e33dc57 // fmul v23.4s, v2.4s, v19.4s
+	WORD $0x6e3ddd79 // fmul v25.4s, v11.4s, v29.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e3adcb9 // fmul v25.4s, v5.4s, v26.4s
+	FMOVQ F21, 176(R2)
+	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
 	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	FMOVQ 656(R2), F4
-	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
-	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
-	FMOVQ 2464(R10), F7
-	FMOVQ 1888(R10), F16
-	WORD $0x6e30dcf4 // fmul v20.4s, v7.4s, v16.4s
-	FMOVQ F13, 704(R2)
-	FMOVQ 2496(R10), F13
-	FMOVQ F18, 304(R2)
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	FMOVQ 2528(R10), F1
-	WORD $0x6e30dc25 // fmul v5.4s, v1.4s, v16.4s
-	FMOVQ F9, 352(R2)
-	FMOVQ 1792(R10), F9
-	FMOVQ F21, 336(R2)
-	FMOVQ 2560(R10), F21
-	FMOVQ F25, 800(R2)
-	WORD $0x6e35dd39 // fmul v25.4s, v9.4s, v21.4s
-	FMOVQ F24, 816(R2)
-	FMOVQ 1824(R10), F24
-	WORD $0x6e35df0f // fmul v15.4s, v24.4s, v21.4s
-	ADD $3744, R10, R0
+	WORD $0x6e31dfb0 // fmul v16.4s, v29.4s, v17.4s
+	FMOVQ 288(R10), F21
+	WORD $0x6e21deb9 // fmul v25.4s, v21.4s, v1.4s
+	FMOVQ 576(R10), F26
+	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
+	WORD $0x6e3edc1a // fmul v26.4s, v0.4s, v30.4s
+	FMOVQ F0, 192(R2)
+	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F17, 832(R2)
-	FMOVQ 1856(R10), F17
-	FMOVQ F10, 848(R2)
-	WORD $0x6e35de2a // fmul v10.4s, v17.4s, v21.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6e21df0a // fmul v10.4s, v24.4s, v1.4s
-	WORD $0x6e2dde2f // fmul v15.4s, v17.4s, v13.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e27de2f // fmul v15.4s, v17.4s, v7.4s
-	WORD $0x6e21dd39 // fmul v25.4s, v9.4s, v1.4s
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	WORD $0x6e2ddd39 // fmul v25.4s, v9.4s, v13.4s
-	FMOVQ F19, 864(R2)
-	WORD $0x6e27df13 // fmul v19.4s, v24.4s, v7.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
-	WORD $0x6e27dd27 // fmul v7.4s, v9.4s, v7.4s
-	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 2016(R10), F1
-	WORD $0x6e21de87 // fmul v7.4s, v20.4s, v1.4s
-	WORD $0x6e21de4a // fmul v10.4s, v18.4s, v1.4s
-	WORD $0x6e3ddfcd // fmul v13.4s, v30.4s, v29.4s
-	WORD $0x6e21dcaf // fmul v15.4s, v5.4s, v1.4s
-	FMOVQ 1920(R10), F19
-	WORD $0x6e35de79 // fmul v25.4s, v19.4s, v21.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1952(R10), F16
-	WORD $0x6e35de11 // fmul v17.4s, v16.4s, v21.4s
-	FMOVQ 1984(R10), F24
-	WORD $0x6e35df09 // fmul v9.4s, v24.4s, v21.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x6e25de11 // fmul v17.4s, v16.4s, v5.4s
-	WORD $0x6e32df19 // fmul v25.4s, v24.4s, v18.4s
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
-	FMOVQ F30, 880(R2)
-	WORD $0x6e25de7e // fmul v30.4s, v19.4s, v5.4s
-	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
-	WORD $0x6e32de7e // fmul v30.4s, v19.4s, v18.4s
-	FMOVQ F14, 896(R2)
-	WORD $0x6e34de0e // fmul v14.4s, v16.4s, v20.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	FMOVQ F28, 912(R2)
-	WORD $0x6e22dedc // fmul v28.4s, v22.4s, v2.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x6e26dd1c // fmul v28.4s, v8.4s, v6.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x6e3bdc80 // fmul v0.4s, v4.4s, v27.4s
+	FMOVQ F4, 208(R2)
+	WORD $0x6e35dcc4 // fmul v4.4s, v6.4s, v21.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x6e38dce0 // fmul v0.4s, v7.4s, v24.4s
+	WORD $0x6e39dd04 // fmul v4.4s, v8.4s, v25.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e3cdd24 // fmul v4.4s, v9.4s, v28.4s
+	FMOVQ F6, 224(R2)
+	WORD $0x6e35dd46 // fmul v6.4s, v10.4s, v21.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
+	WORD $0x6e3edd66 // fmul v6.4s, v11.4s, v30.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e3cdca6 // fmul v6.4s, v5.4s, v28.4s
+	FMOVQ F3, 240(R2)
+	WORD $0x6e3bdd83 // fmul v3.4s, v12.4s, v27.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
 	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6eb5e765 // fcmgt v5.4s, v27.4s, v21.4s
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	ADD $3872, R10, R0
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F6
+	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
+	FMOVQ 0(R3), F21
+	WORD $0x6e751c66 // bsl v6.16b, v3.16b, v21.16b
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
-	WORD $0x6ee51ce9 // bif v9.16b, v7.16b, v5.16b
-	WORD $0x6ee51d4e // bif v14.16b, v10.16b, v5.16b
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
-	FMOVQ 128(R2), F17
-	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
-	WORD $0x6ea0f9f4 // fneg v20.4s, v15.4s
-	WORD $0x6ee51df4 // bif v20.16b, v15.16b, v5.16b
-	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 672(R2), F25
-	WORD $0x6e3ddf3c // fmul v28.4s, v25.4s, v29.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	WORD $0x6e26dc6a // fmul v10.4s, v3.4s, v6.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	FMOVQ 80(R2), F10
-	WORD $0x6e2ddd5c // fmul v28.4s, v10.4s, v13.4s
-	FMOVQ 240(R2), F30
-	WORD $0x6e32dfc3 // fmul v3.4s, v30.4s, v18.4s
-	WORD $0x6e3ddd81 // fmul v1.4s, v12.4s, v29.4s
-	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
-	FMOVQ F26, 928(R2)
-	WORD $0x6ea0faba // fneg v26.4s, v21.4s
-	WORD $0x6e751f45 // bsl v5.16b, v26.16b, v21.16b
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x6e26deef // fmul v15.4s, v23.4s, v6.4s
-	WORD $0x6e25dcb5 // fmul v21.4s, v5.4s, v5.4s
-	FMOVQ 720(R2), F26
-	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 1600(R10), F4
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	FMOVQ 16(R3), F27
+	WORD $0x6ebbe4dc // fcmgt v28.4s, v6.4s, v27.4s
+	FMOVQ F10, 64(R2)
+	WORD $0x6ebbe4ca // fcmgt v10.4s, v6.4s, v27.4s
+	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
+	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
+	WORD $0x6e751d5c // bsl v28.16b, v10.16b, v21.16b
+	WORD $0x6e3cdf46 // fmul v6.4s, v26.4s, v28.4s
+	WORD $0x6e3cde4a // fmul v10.4s, v18.4s, v28.4s
+	FMOVQ F9, 256(R2)
+	WORD $0x6e3cdec9 // fmul v9.4s, v22.4s, v28.4s
+	FMOVQ F8, 272(R2)
+	WORD $0x6e3cdfe8 // fmul v8.4s, v31.4s, v28.4s
+	FMOVQ F7, 288(R2)
+	FMOVQ 112(R2), F7
+	WORD $0x6e3cdce3 // fmul v3.4s, v7.4s, v28.4s
+	FMOVQ F28, 304(R2)
+	FMOVQ 1952(R10), F28
+	FMOVQ F12, 320(R2)
+	WORD $0x4e3cd78c // fadd v12.4s, v28.4s, v28.4s
+	FMOVQ F5, 336(R2)
+	WORD $0x6e27dcc5 // fmul v5.4s, v6.4s, v7.4s
+	FMOVQ F11, 352(R2)
+	WORD $0x6e3fdccb // fmul v11.4s, v6.4s, v31.4s
+	FMOVQ F2, 368(R2)
+	WORD $0x6e36dcc2 // fmul v2.4s, v6.4s, v22.4s
+	FMOVQ F17, 384(R2)
+	WORD $0x6e32dcd1 // fmul v17.4s, v6.4s, v18.4s
+	FMOVQ F16, 400(R2)
+	WORD $0x6e3adcd0 // fmul v16.4s, v6.4s, v26.4s
+	FMOVQ F26, 416(R2)
+	WORD $0x6e27dd5a // fmul v26.4s, v10.4s, v7.4s
+	FMOVQ F6, 432(R2)
+	WORD $0x6e3fdd46 // fmul v6.4s, v10.4s, v31.4s
+	WORD $0x6e36dd5c // fmul v28.4s, v10.4s, v22.4s
+	WORD $0x6e32dd41 // fmul v1.4s, v10.4s, v18.4s
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	WORD $0x4eb0d730 // fsub v16.4s, v25.4s, v16.4s
+	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
+	WORD $0x4ea6d6e6 // fsub v6.4s, v23.4s, v6.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
+	WORD $0x6e27dd22 // fmul v2.4s, v9.4s, v7.4s
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x6e3fdd31 // fmul v17.4s, v9.4s, v31.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
+	WORD $0x6e36dd3c // fmul v28.4s, v9.4s, v22.4s
+	WORD $0x4ebcd5fc // fsub v28.4s, v15.4s, v28.4s
+	FMOVQ F18, 448(R2)
+	WORD $0x6e27dd12 // fmul v18.4s, v8.4s, v7.4s
+	FMOVQ F22, 464(R2)
+	FMOVQ 176(R2), F22
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
+	FMOVQ 160(R2), F18
+	WORD $0x4ebfd65f // fsub v31.4s, v18.4s, v31.4s
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	FMOVQ F0, 112(R2)
+	FMOVQ 96(R2), F0
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	FMOVQ F14, 176(R2)
+	FMOVQ 80(R2), F14
+	WORD $0x6eaee4ee // fcmgt v14.4s, v7.4s, v14.4s
+	WORD $0x6e751cee // bsl v14.16b, v7.16b, v21.16b
+	WORD $0x6ebbe5c7 // fcmgt v7.4s, v14.4s, v27.4s
+	FMOVQ F13, 80(R2)
+	WORD $0x6ebbe5cd // fcmgt v13.4s, v14.4s, v27.4s
+	WORD $0x6e7b1dcd // bsl v13.16b, v14.16b, v27.16b
+	FMOVQ 32(R3), F14
+	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
+	FMOVQ F4, 480(R2)
+	FMOVQ 1984(R10), F4
+	FMOVQ F23, 496(R2)
+	WORD $0x4e24d497 // fadd v23.4s, v4.4s, v4.4s
+	FMOVQ F20, 512(R2)
+	FMOVQ 1952(R10), F20
+	FMOVQ F3, 528(R2)
+	WORD $0x6e2cde83 // fmul v3.4s, v20.4s, v12.4s
+	WORD $0x6e37dc94 // fmul v20.4s, v4.4s, v23.4s
+	FMOVQ 1920(R10), F4
+	FMOVQ F8, 544(R2)
+	WORD $0x6e2cdc88 // fmul v8.4s, v4.4s, v12.4s
+	WORD $0x6e37dc92 // fmul v18.4s, v4.4s, v23.4s
+	FMOVQ 2016(R10), F4
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	FMOVQ 1824(R10), F12
+	WORD $0x4e2cd594 // fadd v20.4s, v12.4s, v12.4s
+	FMOVQ 1856(R10), F23
+	WORD $0x4e37d6e4 // fadd v4.4s, v23.4s, v23.4s
+	FMOVQ F10, 560(R2)
+	WORD $0x6e34dd8a // fmul v10.4s, v12.4s, v20.4s
+	WORD $0x6e24deec // fmul v12.4s, v23.4s, v4.4s
+	FMOVQ 1792(R10), F23
+	FMOVQ F9, 576(R2)
+	WORD $0x6e34dee9 // fmul v9.4s, v23.4s, v20.4s
+	WORD $0x6e24dee0 // fmul v0.4s, v23.4s, v4.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1888(R10), F23
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
+	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e2ade4c // fmul v12.4s, v18.4s, v10.4s
+	WORD $0x6e20dc74 // fmul v20.4s, v3.4s, v0.4s
+	WORD $0x6e751da7 // bsl v7.16b, v13.16b, v21.16b
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x6e29dc6d // fmul v13.4s, v3.4s, v9.4s
+	WORD $0x6e27dcb4 // fmul v20.4s, v5.4s, v7.4s
+	WORD $0x6e27df57 // fmul v23.4s, v26.4s, v7.4s
+	WORD $0x6e27dc4e // fmul v14.4s, v2.4s, v7.4s
+	FMOVQ F25, 592(R2)
+	WORD $0x6e27ded9 // fmul v25.4s, v22.4s, v7.4s
+	FMOVQ F7, 608(R2)
+	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	FMOVQ F4, 624(R2)
+	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
+	FMOVQ F12, 640(R2)
+	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
+	FMOVQ F13, 656(R2)
+	WORD $0x6e36de8d // fmul v13.4s, v20.4s, v22.4s
+	FMOVQ F15, 672(R2)
+	WORD $0x6e22de8f // fmul v15.4s, v20.4s, v2.4s
+	FMOVQ F29, 688(R2)
+	WORD $0x6e3ade9d // fmul v29.4s, v20.4s, v26.4s
+	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
+	FMOVQ F20, 704(R2)
+	WORD $0x6e36def4 // fmul v20.4s, v23.4s, v22.4s
+	WORD $0x6e22defb // fmul v27.4s, v23.4s, v2.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
 	FMOVQ F23, 720(R2)
-	FMOVQ 1632(R10), F23
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e36ddd7 // fmul v23.4s, v14.4s, v22.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
+	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
+	FMOVQ 144(R2), F2
+	WORD $0x6ea2e7e2 // fcmgt v2.4s, v31.4s, v2.4s
+	WORD $0x6e751fe2 // bsl v2.16b, v31.16b, v21.16b
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 16(R3), F4
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6ea4e44c // fcmgt v12.4s, v2.4s, v4.4s
+	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	ADD $3936, R10, R0
+	FMOVQ 32(R3), F2
+	WORD $0x6e2cfc4c // fdiv v12.4s, v2.4s, v12.4s
+	FMOVQ 2592(R10), F13
+	FMOVQ 2720(R10), F15
+	WORD $0x4e2fd5b4 // fadd v20.4s, v13.4s, v15.4s
+	FMOVQ 2624(R10), F22
+	FMOVQ 2752(R10), F23
+	WORD $0x4e37d6da // fadd v26.4s, v22.4s, v23.4s
+	FMOVQ 2656(R10), F27
+	FMOVQ 2784(R10), F29
+	WORD $0x4e3dd77f // fadd v31.4s, v27.4s, v29.4s
+	WORD $0x4e23d55d // fadd v29.4s, v10.4s, v3.4s
+	WORD $0x4e28d537 // fadd v23.4s, v9.4s, v8.4s
+	WORD $0x4e32d40f // fadd v15.4s, v0.4s, v18.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
-	FMOVQ 752(R2), F26
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
-	FMOVQ 16(R3), F26
-	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
-	FMOVQ 96(R2), F25
-	WORD $0x6e32df24 // fmul v4.4s, v25.4s, v18.4s
-	FMOVQ 608(R2), F24
-	WORD $0x6e32df10 // fmul v16.4s, v24.4s, v18.4s
-	FMOVQ 592(R2), F23
-	WORD $0x6e32def3 // fmul v19.4s, v23.4s, v18.4s
-	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
-	FMOVQ 528(R2), F1
-	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
-	FMOVQ F20, 752(R2)
-	WORD $0x6e2ddf54 // fmul v20.4s, v26.4s, v13.4s
-	FMOVQ F14, 944(R2)
-	FMOVQ 496(R2), F14
-	FMOVQ F9, 960(R2)
-	WORD $0x6e2dddc9 // fmul v9.4s, v14.4s, v13.4s
-	FMOVQ 480(R2), F17
-	WORD $0x6e2dde2a // fmul v10.4s, v17.4s, v13.4s
-	FMOVQ 464(R2), F30
-	WORD $0x6e2ddfd1 // fmul v17.4s, v30.4s, v13.4s
-	FMOVQ 48(R2), F30
-	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x6e3ddf5d // fmul v29.4s, v26.4s, v29.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	FMOVQ 1120(R10), F9
-	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
-	FMOVQ 1152(R10), F9
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	FMOVQ 1184(R10), F9
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
-	FMOVQ 1280(R10), F9
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	FMOVQ 160(R10), F9
-	WORD $0x6e3cdd2c // fmul v12.4s, v9.4s, v28.4s
-	FMOVQ 448(R10), F15
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
-	ADD $4000, R10, R0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
+	FMOVQ 192(R3), F0
+	WORD $0x6ea0e543 // fcmgt v3.4s, v10.4s, v0.4s
+	WORD $0x6e601d43 // bsl v3.16b, v10.16b, v0.16b
+	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+	FMOVQ 992(R10), F0
+	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
+	FMOVQ 16(R2), F8
+	FMOVQ 896(R10), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 1024(R10), F10
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	FMOVQ 928(R10), F18
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	FMOVQ 1056(R10), F27
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	FMOVQ 960(R10), F22
+	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
+	FMOVQ 48(R2), F13
+	FMOVQ 96(R2), F8
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	FMOVQ 160(R2), F8
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x6ea4e5a8 // fcmgt v8.4s, v13.4s, v4.4s
+	FMOVQ F22, 160(R2)
+	WORD $0x6ea4e5b6 // fcmgt v22.4s, v13.4s, v4.4s
+	WORD $0x6e641db6 // bsl v22.16b, v13.16b, v4.16b
+	FMOVQ 32(R2), F13
+	WORD $0x6e36fdb6 // fdiv v22.4s, v13.4s, v22.4s
+	FMOVQ F18, 96(R2)
+	WORD $0x6ea4e4f2 // fcmgt v18.4s, v7.4s, v4.4s
+	FMOVQ F9, 48(R2)
+	WORD $0x6ea4e4e9 // fcmgt v9.4s, v7.4s, v4.4s
+	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
+	FMOVQ 672(R2), F7
+	FMOVQ F27, 144(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x6e29fc49 // fdiv v9.4s, v2.4s, v9.4s
+	FMOVQ 592(R2), F27
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x6ea4e4fb // fcmgt v27.4s, v7.4s, v4.4s
+	FMOVQ F10, 592(R2)
+	WORD $0x6ea4e4ea // fcmgt v10.4s, v7.4s, v4.4s
+	WORD $0x6e641cea // bsl v10.16b, v7.16b, v4.16b
+	WORD $0x6e751ec8 // bsl v8.16b, v22.16b, v21.16b
+	WORD $0x6e2afdad // fdiv v13.4s, v13.4s, v10.4s
+	WORD $0x6e751d85 // bsl v5.16b, v12.16b, v21.16b
+	WORD $0x6ea0f907 // fneg v7.4s, v8.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x6e25dd6a // fmul v10.4s, v11.4s, v5.4s
+	WORD $0x6e25dccc // fmul v12.4s, v6.4s, v5.4s
+	WORD $0x6e25de36 // fmul v22.4s, v17.4s, v5.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdd11 // fmul v17.4s, v8.4s, v11.4s
-	FMOVQ 192(R10), F29
-	WORD $0x6e34dfaf // fmul v15.4s, v29.4s, v20.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e751dbb // bsl v27.16b, v13.16b, v21.16b
+	FMOVQ 2464(R10), F3
+	FMOVQ 1888(R10), F13
+	FMOVQ F7, 688(R2)
+	WORD $0x6e2ddc67 // fmul v7.4s, v3.4s, v13.4s
+	FMOVQ F8, 672(R2)
+	FMOVQ 2496(R10), F8
+	FMOVQ F5, 736(R2)
+	WORD $0x6e2ddd05 // fmul v5.4s, v8.4s, v13.4s
+	FMOVQ F27, 752(R2)
+	FMOVQ 2816(R10), F27
+	FMOVQ F0, 768(R2)
+	WORD $0x6e3bdfa0 // fmul v0.4s, v29.4s, v27.4s
+	FMOVQ F29, 784(R2)
+	WORD $0x6e31dd5d // fmul v29.4s, v10.4s, v17.4s
+	WORD $0x6e26dd43 // fmul v3.4s, v10.4s, v6.4s
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	WORD $0x6e31dd88 // fmul v8.4s, v12.4s, v17.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	WORD $0x6e3bdee2 // fmul v2.4s, v23.4s, v27.4s
+	FMOVQ F23, 800(R2)
+	WORD $0x6e3bddf7 // fmul v23.4s, v15.4s, v27.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e751d32 // bsl v18.16b, v9.16b, v21.16b
+	FMOVQ 128(R2), F0
+	WORD $0x6ea0e780 // fcmgt v0.4s, v28.4s, v0.4s
+	FMOVQ 400(R2), F2
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	FMOVQ 384(R2), F3
+	WORD $0x6ea3e603 // fcmgt v3.4s, v16.4s, v3.4s
+	WORD $0x6e751f80 // bsl v0.16b, v28.16b, v21.16b
+	WORD $0x6e751c22 // bsl v2.16b, v1.16b, v21.16b
+	WORD $0x6e751e03 // bsl v3.16b, v16.16b, v21.16b
+	FMOVQ 624(R2), F1
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	FMOVQ 640(R2), F6
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 656(R2), F8
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x4e22d409 // fadd v9.4s, v0.4s, v2.4s
+	FMOVQ 2528(R10), F11
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	FMOVQ 2848(R10), F17
+	WORD $0x6e31dc32 // fmul v18.4s, v1.4s, v17.4s
+	WORD $0x6e31dcd7 // fmul v23.4s, v6.4s, v17.4s
+	WORD $0x6e31dd1c // fmul v28.4s, v8.4s, v17.4s
+	FMOVQ 1792(R10), F29
+	FMOVQ 2560(R10), F17
+	WORD $0x6e31dfbb // fmul v27.4s, v29.4s, v17.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ F8, 656(R2)
+	FMOVQ 1824(R10), F8
+	FMOVQ F6, 640(R2)
+	WORD $0x6e31dd06 // fmul v6.4s, v8.4s, v17.4s
+	FMOVQ F1, 624(R2)
+	FMOVQ 1856(R10), F1
+	FMOVQ F15, 384(R2)
+	WORD $0x6e31dc2f // fmul v15.4s, v1.4s, v17.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x6ea4e526 // fcmgt v6.4s, v9.4s, v4.4s
+	WORD $0x6ea4e52f // fcmgt v15.4s, v9.4s, v4.4s
+	WORD $0x6e641d2f // bsl v15.16b, v9.16b, v4.16b
+	WORD $0x6e2bdd09 // fmul v9.4s, v8.4s, v11.4s
+	FMOVQ 32(R3), F18
+	WORD $0x6e2ffe4f // fdiv v15.4s, v18.4s, v15.4s
+	FMOVQ 2496(R10), F23
+	WORD $0x6e37dc3b // fmul v27.4s, v1.4s, v23.4s
+	WORD $0x6e34dedc // fmul v28.4s, v22.4s, v20.4s
+	FMOVQ F22, 400(R2)
+	WORD $0x6e3add96 // fmul v22.4s, v12.4s, v26.4s
+	FMOVQ F12, 128(R2)
+	WORD $0x6e3fdd4c // fmul v12.4s, v10.4s, v31.4s
+	FMOVQ F10, 816(R2)
+	WORD $0x6e34ddca // fmul v10.4s, v14.4s, v20.4s
+	FMOVQ F14, 832(R2)
+	FMOVQ 720(R2), F14
+	WORD $0x6e3addc4 // fmul v4.4s, v14.4s, v26.4s
+	FMOVQ 704(R2), F14
+	WORD $0x6e3fddd5 // fmul v21.4s, v14.4s, v31.4s
+	FMOVQ 576(R2), F14
+	FMOVQ F21, 848(R2)
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	FMOVQ 560(R2), F14
+	FMOVQ F21, 864(R2)
+	WORD $0x6e3addd5 // fmul v21.4s, v14.4s, v26.4s
+	FMOVQ 432(R2), F14
+	FMOVQ F21, 880(R2)
+	WORD $0x6e3fddd5 // fmul v21.4s, v14.4s, v31.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
+	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
+	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
+	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
+	FMOVQ 2464(R10), F22
+	WORD $0x6e36dc3b // fmul v27.4s, v1.4s, v22.4s
+	WORD $0x6e2bdfae // fmul v14.4s, v29.4s, v11.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e37dfae // fmul v14.4s, v29.4s, v23.4s
+	FMOVQ F31, 896(R2)
+	WORD $0x6e36dd1f // fmul v31.4s, v8.4s, v22.4s
+	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
+	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
+	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e3cdf29 // fmul v9.4s, v25.4s, v28.4s
+	FMOVQ 544(R2), F12
+	WORD $0x6e3cdd8e // fmul v14.4s, v12.4s, v28.4s
+	FMOVQ 1632(R10), F23
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6e6b1de6 // bsl v6.16b, v15.16b, v11.16b
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6e26dc0f // fmul v15.4s, v0.4s, v6.4s
+	WORD $0x6e26dc56 // fmul v22.4s, v2.4s, v6.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6e3cde5b // fmul v27.4s, v18.4s, v28.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 368(R2), F31
+	WORD $0x6e3cdfed // fmul v13.4s, v31.4s, v28.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	FMOVQ 352(R2), F10
+	WORD $0x6e3cdd41 // fmul v1.4s, v10.4s, v28.4s
+	FMOVQ 336(R2), F8
+	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
+	FMOVQ 320(R2), F23
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
+	FMOVQ 288(R3), F23
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	FMOVQ 1152(R10), F8
+	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	WORD $0x6e26dfc4 // fmul v4.4s, v30.4s, v6.4s
+	WORD $0x6e26df08 // fmul v8.4s, v24.4s, v6.4s
+	WORD $0x6e26de77 // fmul v23.4s, v19.4s, v6.4s
+	WORD $0x6e2cdeca // fmul v10.4s, v22.4s, v12.4s
+	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
+	FMOVQ F3, 912(R2)
+	FMOVQ 192(R10), F3
+	FMOVQ F30, 928(R2)
+	WORD $0x6e3bdc7e // fmul v30.4s, v3.4s, v27.4s
+	FMOVQ 480(R10), F3
+	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
+	WORD $0x6e28dc83 // fmul v3.4s, v4.4s, v8.4s
+	FMOVQ F2, 944(R2)
+	FMOVQ 848(R2), F2
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x6e2cdee2 // fmul v2.4s, v23.4s, v12.4s
+	FMOVQ F24, 848(R2)
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	FMOVQ F19, 960(R2)
+	WORD $0x6e28ded3 // fmul v19.4s, v22.4s, v8.4s
+	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F9
-	FMOVQ 0(R7), F29
-	WORD $0x4edd393e // zip1 v30.2d, v9.2d, v29.2d
-	WORD $0x4edd7929 // zip2 v9.2d, v9.2d, v29.2d
-	FMOVQ 0(R8), F29
-	FMOVQ 0(R9), F14
-	WORD $0x4ece3ba1 // zip1 v1.2d, v29.2d, v14.2d
-	WORD $0x4ece7bbd // zip2 v29.2d, v29.2d, v14.2d
-	WORD $0x4e811bce // uzp1 v14.4s, v30.4s, v1.4s
-	WORD $0x4e815bde // uzp2 v30.4s, v30.4s, v1.4s
-	WORD $0x4e9d1921 // uzp1 v1.4s, v9.4s, v29.4s
-	WORD $0x4e9d5929 // uzp2 v9.4s, v9.4s, v29.4s
-	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	FMOVQ 224(R10), F12
-	WORD $0x6e24dd9d // fmul v29.4s, v12.4s, v4.4s
-	FMOVQ 384(R10), F12
-	FMOVQ F9, 976(R2)
-	WORD $0x6e24dd89 // fmul v9.4s, v12.4s, v4.4s
-	FMOVQ 1568(R10), F23
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	FMOVQ 352(R10), F23
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	FMOVQ 480(R10), F24
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F31
+	FMOVQ F0, 976(R2)
+	WORD $0x4edf3840 // zip1 v0.2d, v2.2d, v31.2d
+	WORD $0x4edf7842 // zip2 v2.2d, v2.2d, v31.2d
+	FMOVQ 0(R8), F31
+	FMOVQ F25, 992(R2)
+	FMOVQ 0(R9), F25
+	WORD $0x4ed93beb // zip1 v11.2d, v31.2d, v25.2d
+	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
+	WORD $0x4e8b1819 // uzp1 v25.4s, v0.4s, v11.4s
+	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
+	WORD $0x4e9f184b // uzp1 v11.4s, v2.4s, v31.4s
+	WORD $0x4e9f5842 // uzp2 v2.4s, v2.4s, v31.4s
+	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F24
-	FMOVQ 0(R7), F25
-	FMOVQ F30, 992(R2)
-	WORD $0x4ed93b1e // zip1 v30.2d, v24.2d, v25.2d
-	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F23
-	WORD $0x4ed73b2c // zip1 v12.2d, v25.2d, v23.2d
-	WORD $0x4ed77b39 // zip2 v25.2d, v25.2d, v23.2d
-	WORD $0x4e8c1bd7 // uzp1 v23.4s, v30.4s, v12.4s
-	WORD $0x4e8c5bde // uzp2 v30.4s, v30.4s, v12.4s
-	WORD $0x4e991b0c // uzp1 v12.4s, v24.4s, v25.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	FMOVQ 512(R10), F25
-	WORD $0x6e33df3c // fmul v28.4s, v25.4s, v19.4s
-	FMOVQ 672(R10), F25
-	FMOVQ F24, 1008(R2)
-	WORD $0x6e33df38 // fmul v24.4s, v25.4s, v19.4s
-	FMOVQ F30, 1024(R2)
-	FMOVQ 640(R10), F30
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	FMOVQ 912(R2), F30
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	FMOVQ 896(R2), F17
-	FMOVQ F30, 912(R2)
-	WORD $0x6e31dd1e // fmul v30.4s, v8.4s, v17.4s
-	WORD $0x6e27dcf9 // fmul v25.4s, v7.4s, v7.4s
-	FMOVQ F7, 1040(R2)
-	WORD $0x6e23df47 // fmul v7.4s, v26.4s, v3.4s
-	FMOVQ 400(R2), F26
-	FMOVQ F19, 1056(R2)
-	WORD $0x6e23df53 // fmul v19.4s, v26.4s, v3.4s
-	FMOVQ 448(R2), F26
-	FMOVQ F5, 1072(R2)
-	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
-	FMOVQ 416(R2), F26
-	FMOVQ F24, 1088(R2)
-	WORD $0x6e23df58 // fmul v24.4s, v26.4s, v3.4s
-	FMOVQ 432(R2), F26
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
-	FMOVQ 864(R2), F26
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 848(R2), F30
-	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
-	FMOVQ F8, 848(R2)
-	FMOVQ 832(R2), F8
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	FMOVQ 1088(R10), F10
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	ADD $4064, R10, R0
+	FMOVQ 0(R6), F30
+	FMOVQ 0(R7), F31
+	FMOVQ F2, 1008(R2)
+	WORD $0x4edf3bc2 // zip1 v2.2d, v30.2d, v31.2d
+	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
+	FMOVQ 0(R8), F31
+	FMOVQ F25, 1024(R2)
+	FMOVQ 0(R9), F25
+	FMOVQ F26, 1040(R2)
+	WORD $0x4ed93bfa // zip1 v26.2d, v31.2d, v25.2d
+	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
+	WORD $0x4e9a1859 // uzp1 v25.4s, v2.4s, v26.4s
+	WORD $0x4e9a5842 // uzp2 v2.4s, v2.4s, v26.4s
+	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdeca // fmul v10.4s, v22.4s, v11.4s
-	FMOVQ 816(R2), F13
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	FMOVQ 880(R2), F10
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	FMOVQ 800(R2), F11
-	WORD $0x6eabe7eb // fcmgt v11.4s, v31.4s, v11.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x6e7b1feb // bsl v11.16b, v31.16b, v27.16b
-	FMOVQ 336(R2), F16
-	WORD $0x6eb0e410 // fcmgt v16.4s, v0.4s, v16.4s
-	WORD $0x6e7b1c10 // bsl v16.16b, v0.16b, v27.16b
-	FMOVQ 352(R2), F0
-	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 1216(R10), F17
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	WORD $0x6e7b1d00 // bsl v0.16b, v8.16b, v27.16b
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ 1248(R10), F2
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	FMOVQ 1312(R10), F2
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	FMOVQ 1344(R10), F2
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e27dc46 // fmul v6.4s, v2.4s, v7.4s
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e33dcc8 // fmul v8.4s, v6.4s, v19.4s
-	FMOVQ 352(R10), F15
-	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e33de55 // fmul v21.4s, v18.4s, v19.4s
-	FMOVQ 320(R10), F30
-	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	FMOVQ 288(R10), F30
-	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 416(R10), F8
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	FMOVQ 672(R10), F7
-	WORD $0x6e38dcf3 // fmul v19.4s, v7.4s, v24.4s
-	FMOVQ 640(R10), F20
-	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	FMOVQ 528(R2), F19
+	WORD $0x6e29de7b // fmul v27.4s, v19.4s, v9.4s
+	FMOVQ 1600(R10), F31
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e38dcb1 // fmul v17.4s, v5.4s, v24.4s
-	FMOVQ 608(R10), F19
-	WORD $0x6e23de75 // fmul v21.4s, v19.4s, v3.4s
-	FMOVQ 1088(R2), F31
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
-	FMOVQ 1072(R2), F17
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	FMOVQ F30, 1056(R2)
+	WORD $0x6e28dd1e // fmul v30.4s, v8.4s, v8.4s
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	WORD $0x6e37dd1e // fmul v30.4s, v8.4s, v23.4s
+	WORD $0x4eabd75f // fsub v31.4s, v26.4s, v11.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e29de44 // fmul v4.4s, v18.4s, v9.4s
+	FMOVQ F26, 1072(R2)
+	FMOVQ 288(R2), F26
+	FMOVQ F11, 1088(R2)
+	WORD $0x6e29df4b // fmul v11.4s, v26.4s, v9.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	FMOVQ 272(R2), F14
+	WORD $0x6e29ddd3 // fmul v19.4s, v14.4s, v9.4s
+	FMOVQ 256(R2), F14
+	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
+	FMOVQ 64(R2), F14
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	FMOVQ 1120(R10), F13
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	FMOVQ 864(R2), F13
+	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	WORD $0x6e37deed // fmul v13.4s, v23.4s, v23.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	FMOVQ 160(R10), F13
+	WORD $0x6e24ddb4 // fmul v20.4s, v13.4s, v4.4s
+	FMOVQ 880(R2), F29
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 448(R10), F29
+	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea8e5f7 // fcmgt v23.4s, v15.4s, v8.4s
+	WORD $0x6ea8e5fd // fcmgt v29.4s, v15.4s, v8.4s
+	WORD $0x6e681dfd // bsl v29.16b, v15.16b, v8.16b
+	FMOVQ 1184(R10), F15
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	FMOVQ 1280(R10), F15
+	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e3dfcc6 // fdiv v6.4s, v6.4s, v29.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	FMOVQ 2016(R10), F4
+	WORD $0x6e24dcef // fmul v15.4s, v7.4s, v4.4s
+	FMOVQ 224(R10), F20
+	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
+	FMOVQ 384(R10), F29
+	WORD $0x6e2bdfb4 // fmul v20.4s, v29.4s, v11.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	FMOVQ 1568(R10), F8
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	FMOVQ 512(R10), F8
+	WORD $0x6e3add0e // fmul v14.4s, v8.4s, v26.4s
+	FMOVQ 672(R10), F8
+	FMOVQ F31, 880(R2)
+	WORD $0x6e3add1f // fmul v31.4s, v8.4s, v26.4s
+	FMOVQ F7, 864(R2)
+	FMOVQ 640(R10), F7
+	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
+	WORD $0x4ea0d447 // fsub v7.4s, v2.4s, v0.4s
+	FMOVQ F2, 1104(R2)
+	WORD $0x6e24dca2 // fmul v2.4s, v5.4s, v4.4s
+	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
+	FMOVQ F0, 1120(R2)
+	WORD $0x6e24de00 // fmul v0.4s, v16.4s, v4.4s
+	FMOVQ 1920(R10), F4
+	FMOVQ F7, 1136(R2)
+	WORD $0x6e31dc87 // fmul v7.4s, v4.4s, v17.4s
+	WORD $0x6e3bde44 // fmul v4.4s, v18.4s, v27.4s
+	FMOVQ 192(R2), F18
+	WORD $0x6e3bde48 // fmul v8.4s, v18.4s, v27.4s
+	FMOVQ 240(R2), F18
+	WORD $0x6e3bde4d // fmul v13.4s, v18.4s, v27.4s
+	FMOVQ 208(R2), F18
+	WORD $0x6e3bde5d // fmul v29.4s, v18.4s, v27.4s
+	FMOVQ 224(R2), F18
+	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1952(R10), F18
+	FMOVQ F26, 1152(R2)
+	WORD $0x6e31de5a // fmul v26.4s, v18.4s, v17.4s
+	FMOVQ 1984(R10), F18
+	FMOVQ F31, 1168(R2)
+	WORD $0x6e31de5f // fmul v31.4s, v18.4s, v17.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	FMOVQ 1088(R10), F1
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6e611cd7 // bsl v23.16b, v6.16b, v1.16b
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	FMOVQ 1040(R2), F6
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	FMOVQ 896(R2), F6
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	FMOVQ 128(R10), F6
+	WORD $0x6e24dcc7 // fmul v7.4s, v6.4s, v4.4s
+	FMOVQ 416(R10), F9
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	FMOVQ 1216(R10), F19
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	FMOVQ 1248(R10), F19
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	FMOVQ 1312(R10), F19
+	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
+	FMOVQ 1344(R10), F19
+	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
+	FMOVQ 1024(R2), F19
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	FMOVQ 1952(R10), F4
+	WORD $0x6e30dc87 // fmul v7.4s, v4.4s, v16.4s
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 384(R10), F26
+	WORD $0x6e28df5c // fmul v28.4s, v26.4s, v8.4s
+	FMOVQ 352(R10), F31
+	WORD $0x6e2ddfe9 // fmul v9.4s, v31.4s, v13.4s
+	FMOVQ 256(R10), F6
+	WORD $0x6e28dcdf // fmul v31.4s, v6.4s, v8.4s
+	FMOVQ 320(R10), F6
+	WORD $0x6e2ddcda // fmul v26.4s, v6.4s, v13.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
+	FMOVQ 672(R10), F6
+	FMOVQ F22, 1024(R2)
+	WORD $0x6e3ddcd6 // fmul v22.4s, v6.4s, v29.4s
+	FMOVQ 640(R10), F6
+	FMOVQ F30, 896(R2)
+	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
+	FMOVQ 544(R10), F6
+	FMOVQ F12, 1040(R2)
+	WORD $0x6e3ddccc // fmul v12.4s, v6.4s, v29.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e3bdd16 // fmul v22.4s, v8.4s, v27.4s
+	FMOVQ 1168(R2), F28
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
+	FMOVQ 576(R10), F12
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	FMOVQ 1152(R2), F31
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x4eb3d729 // fsub v9.4s, v25.4s, v19.4s
+	FMOVQ 32(R3), F13
+	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
+	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F17
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53a33 // zip1 v19.2d, v17.2d, v21.2d
-	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53abe // zip1 v30.2d, v21.2d, v5.2d
-	WORD $0x4ec57ab5 // zip2 v21.2d, v21.2d, v5.2d
-	WORD $0x4e9e1a65 // uzp1 v5.4s, v19.4s, v30.4s
-	WORD $0x4e9e5a73 // uzp2 v19.4s, v19.4s, v30.4s
-	WORD $0x4e951a3e // uzp1 v30.4s, v17.4s, v21.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
-	FMOVQ 1056(R2), F9
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 16(R6), F22
+	FMOVQ 16(R7), F23
+	WORD $0x4ed73ada // zip1 v26.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 16(R8), F23
+	FMOVQ 16(R9), F27
+	WORD $0x4edb3afd // zip1 v29.2d, v23.2d, v27.2d
+	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
+	WORD $0x4e9d1b5b // uzp1 v27.4s, v26.4s, v29.4s
+	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
+	WORD $0x4e971add // uzp1 v29.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F3
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53878 // zip1 v24.2d, v3.2d, v21.2d
-	WORD $0x4ed57863 // zip2 v3.2d, v3.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F29
-	WORD $0x4edd3aa4 // zip1 v4.2d, v21.2d, v29.2d
-	WORD $0x4edd7ab5 // zip2 v21.2d, v21.2d, v29.2d
-	WORD $0x4e841b1d // uzp1 v29.4s, v24.4s, v4.4s
-	WORD $0x4e845b18 // uzp2 v24.4s, v24.4s, v4.4s
-	WORD $0x4e951864 // uzp1 v4.4s, v3.4s, v21.4s
-	WORD $0x4e955863 // uzp2 v3.4s, v3.4s, v21.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	FMOVQ 48(R3), F21
-	WORD $0x6eb5e73c // fcmgt v28.4s, v25.4s, v21.4s
-	WORD $0x6e751f3c // bsl v28.16b, v25.16b, v21.16b
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4eaed6e9 // fsub v9.4s, v23.4s, v14.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb5e739 // fcmgt v25.4s, v25.4s, v21.4s
-	FMOVQ 1040(R2), F31
-	WORD $0x6e3cfffc // fdiv v28.4s, v31.4s, v28.4s
-	FMOVQ 1024(R2), F18
-	FMOVQ 992(R2), F8
-	WORD $0x4ea8d642 // fsub v2.4s, v18.4s, v8.4s
-	WORD $0x4ea1d594 // fsub v20.4s, v12.4s, v1.4s
-	WORD $0x6ea0f8a7 // fneg v7.4s, v5.4s
-	WORD $0x6ea0fa6f // fneg v15.4s, v19.4s
-	WORD $0x6ea0fbc6 // fneg v6.4s, v30.4s
-	FMOVQ 16(R3), F18
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	FMOVQ 400(R2), F8
-	WORD $0x6e2fdd0a // fmul v10.4s, v8.4s, v15.4s
-	FMOVQ 448(R2), F8
-	FMOVQ F3, 1056(R2)
-	WORD $0x6e26dd03 // fmul v3.4s, v8.4s, v6.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	FMOVQ 416(R2), F3
-	WORD $0x6e38dc68 // fmul v8.4s, v3.4s, v24.4s
-	FMOVQ 432(R2), F3
-	FMOVQ F17, 1072(R2)
-	WORD $0x6e24dc71 // fmul v17.4s, v3.4s, v4.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	FMOVQ 96(R2), F17
-	WORD $0x6e27de23 // fmul v3.4s, v17.4s, v7.4s
-	FMOVQ 608(R2), F17
-	FMOVQ F30, 1088(R2)
-	WORD $0x6e26de3e // fmul v30.4s, v17.4s, v6.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ 592(R2), F3
-	WORD $0x6e3ddc6a // fmul v10.4s, v3.4s, v29.4s
-	FMOVQ 528(R2), F30
-	WORD $0x6e24dfc3 // fmul v3.4s, v30.4s, v4.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	FMOVQ 496(R2), F3
-	WORD $0x6e27dc7e // fmul v30.4s, v3.4s, v7.4s
-	FMOVQ 480(R2), F17
-	WORD $0x6e2fde23 // fmul v3.4s, v17.4s, v15.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	FMOVQ 464(R2), F3
-	WORD $0x6e3ddc68 // fmul v8.4s, v3.4s, v29.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 48(R2), F10
-	WORD $0x6e38dd5e // fmul v30.4s, v10.4s, v24.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	FMOVQ 992(R10), F8
-	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
-	FMOVQ 16(R2), F30
-	FMOVQ 896(R10), F10
-	WORD $0x6e2adfca // fmul v10.4s, v30.4s, v10.4s
-	WORD $0x6e7b1f99 // bsl v25.16b, v28.16b, v27.16b
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	FMOVQ 1024(R10), F8
-	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
-	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 928(R10), F8
-	WORD $0x6e28dfc8 // fmul v8.4s, v30.4s, v8.4s
-	FMOVQ 1056(R10), F3
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	FMOVQ 960(R10), F3
-	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
-	WORD $0x4e30d563 // fadd v3.4s, v11.4s, v16.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x6eb5e468 // fcmgt v8.4s, v3.4s, v21.4s
-	WORD $0x6e751c68 // bsl v8.16b, v3.16b, v21.16b
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	WORD $0x6e3dde4a // fmul v10.4s, v18.4s, v29.4s
-	FMOVQ 240(R2), F17
-	FMOVQ F29, 352(R2)
-	WORD $0x6e29de3d // fmul v29.4s, v17.4s, v9.4s
-	FMOVQ F19, 336(R2)
-	FMOVQ 80(R2), F19
-	FMOVQ F5, 800(R2)
-	WORD $0x6e29de65 // fmul v5.4s, v19.4s, v9.4s
-	WORD $0x6e28fe48 // fdiv v8.4s, v18.4s, v8.4s
-	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e38de4a // fmul v10.4s, v18.4s, v24.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
-	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
-	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
-	WORD $0x6e24de45 // fmul v5.4s, v18.4s, v4.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 176(R2), F5
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	FMOVQ 64(R2), F5
-	FMOVQ 112(R2), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	FMOVQ 144(R2), F10
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6eb5e4aa // fcmgt v10.4s, v5.4s, v21.4s
-	WORD $0x6eb5e4bd // fcmgt v29.4s, v5.4s, v21.4s
-	WORD $0x6e751cbd // bsl v29.16b, v5.16b, v21.16b
-	FMOVQ 128(R2), F5
-	FMOVQ F4, 144(R2)
-	WORD $0x6e22dca4 // fmul v4.4s, v5.4s, v2.4s
-	FMOVQ F24, 112(R2)
-	FMOVQ 688(R2), F24
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	FMOVQ 32(R2), F24
-	WORD $0x6e3dff1d // fdiv v29.4s, v24.4s, v29.4s
-	WORD $0x6eb5e463 // fcmgt v3.4s, v3.4s, v21.4s
-	WORD $0x6e7b1d03 // bsl v3.16b, v8.16b, v27.16b
-	WORD $0x6eb5e7e8 // fcmgt v8.4s, v31.4s, v21.4s
-	WORD $0x6e751fe8 // bsl v8.16b, v31.16b, v21.16b
-	FMOVQ F23, 688(R2)
-	FMOVQ 1792(R10), F23
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	FMOVQ F14, 64(R2)
-	WORD $0x6e23dd6e // fmul v14.4s, v11.4s, v3.4s
-	FMOVQ F12, 176(R2)
-	WORD $0x6e23de0c // fmul v12.4s, v16.4s, v3.4s
-	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	FMOVQ F1, 896(R2)
-	WORD $0x6e23df41 // fmul v1.4s, v26.4s, v3.4s
-	FMOVQ F22, 816(R2)
-	FMOVQ 912(R2), F22
-	WORD $0x6e23dede // fmul v30.4s, v22.4s, v3.4s
-	WORD $0x6e23ddb6 // fmul v22.4s, v13.4s, v3.4s
-	FMOVQ 1824(R10), F24
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	FMOVQ 1856(R10), F31
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ F8, 832(R2)
-	FMOVQ 288(R3), F8
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	FMOVQ F0, 864(R2)
-	FMOVQ 288(R2), F0
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc20 // fmul v0.4s, v1.4s, v1.4s
-	WORD $0x6e3edc28 // fmul v8.4s, v1.4s, v30.4s
-	FMOVQ F26, 288(R2)
-	WORD $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
-	WORD $0x6e7b1faa // bsl v10.16b, v29.16b, v27.16b
-	FMOVQ 1920(R10), F29
-	FMOVQ 1888(R10), F27
-	FMOVQ F16, 1104(R2)
-	WORD $0x6e3bdfb0 // fmul v16.4s, v29.4s, v27.4s
-	FMOVQ F13, 1120(R2)
-	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
-	FMOVQ F11, 1136(R2)
-	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
-	FMOVQ F1, 1152(R2)
-	WORD $0x6e34dca1 // fmul v1.4s, v5.4s, v20.4s
-	WORD $0x6e34de65 // fmul v5.4s, v19.4s, v20.4s
-	FMOVQ 1632(R10), F19
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
-	WORD $0x6e24ded2 // fmul v18.4s, v22.4s, v4.4s
-	FMOVQ F4, 1168(R2)
-	WORD $0x6e3edd84 // fmul v4.4s, v12.4s, v30.4s
-	FMOVQ F12, 1184(R2)
-	FMOVQ 1952(R10), F12
-	FMOVQ F6, 1200(R2)
-	WORD $0x6e3bdd86 // fmul v6.4s, v12.4s, v27.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	FMOVQ 0(R2), F0
-	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
-	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
-	WORD $0x6e3cff39 // fdiv v25.4s, v25.4s, v28.4s
-	FMOVQ 1984(R10), F1
-	WORD $0x6e3bdc24 // fmul v4.4s, v1.4s, v27.4s
-	FMOVQ 2016(R10), F18
-	WORD $0x6e32defc // fmul v28.4s, v23.4s, v18.4s
-	WORD $0x6e32df1b // fmul v27.4s, v24.4s, v18.4s
-	FMOVQ F15, 1216(R2)
-	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
-	FMOVQ F13, 1232(R2)
-	WORD $0x6e28decd // fmul v13.4s, v22.4s, v8.4s
-	FMOVQ F8, 1248(R2)
-	WORD $0x6e22de28 // fmul v8.4s, v17.4s, v2.4s
-	FMOVQ 1600(R10), F17
-	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
-	FMOVQ F22, 1264(R2)
-	WORD $0x6eb4e556 // fcmgt v22.4s, v10.4s, v20.4s
-	WORD $0x6e6a1e96 // bsl v22.16b, v20.16b, v10.16b
-	WORD $0x6eabe6d4 // fcmgt v20.4s, v22.4s, v11.4s
-	WORD $0x6e6b1ed4 // bsl v20.16b, v22.16b, v11.16b
-	FMOVQ F20, 1632(R10) // joints.Held[2]
-	WORD $0x6e3adfd6 // fmul v22.4s, v30.4s, v26.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F26, 1280(R2)
-	WORD $0x6e32dffa // fmul v26.4s, v31.4s, v18.4s
-	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x6e21df08 // fmul v8.4s, v24.4s, v1.4s
-	WORD $0x6e2cdfed // fmul v13.4s, v31.4s, v12.4s
-	FMOVQ 640(R2), F26
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	FMOVQ 576(R2), F27
-	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
-	FMOVQ 544(R2), F28
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
-	WORD $0x6ea2e545 // fcmgt v5.4s, v10.4s, v2.4s
-	WORD $0x6e6a1c45 // bsl v5.16b, v2.16b, v10.16b
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x6eabe4a2 // fcmgt v2.4s, v5.4s, v11.4s
-	WORD $0x6e6b1ca2 // bsl v2.16b, v5.16b, v11.16b
-	FMOVQ F2, 1600(R10) // joints.Held[1]
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e3ddfe5 // fmul v5.4s, v31.4s, v29.4s
-	WORD $0x4eb1d451 // fsub v17.4s, v2.4s, v17.4s
-	WORD $0x6eb5e5ed // fcmgt v13.4s, v15.4s, v21.4s
-	WORD $0x6e751ded // bsl v13.16b, v15.16b, v21.16b
-	WORD $0x6e21def6 // fmul v22.4s, v23.4s, v1.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
-	WORD $0x6e2dfc63 // fdiv v3.4s, v3.4s, v13.4s
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
-	WORD $0x6e2cdef6 // fmul v22.4s, v23.4s, v12.4s
-	WORD $0x6e3ddf14 // fmul v20.4s, v24.4s, v29.4s
-	FMOVQ F19, 544(R2)
-	FMOVQ 624(R2), F19
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	FMOVQ 560(R2), F21
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F25, 560(R2)
-	FMOVQ 512(R2), F25
-	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	FMOVQ 80(R3), F8
-	WORD $0x6e2ddd14 // fmul v20.4s, v8.4s, v13.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ 1888(R10), F5
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x6e2cdf18 // fmul v24.4s, v24.4s, v12.4s
-	WORD $0x6ea9e54c // fcmgt v12.4s, v10.4s, v9.4s
-	WORD $0x6e6a1d2c // bsl v12.16b, v9.16b, v10.16b
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	FMOVQ 96(R3), F1
-	WORD $0x4eb4d434 // fsub v20.4s, v1.4s, v20.4s
-	WORD $0x6eabe589 // fcmgt v9.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d89 // bsl v9.16b, v12.16b, v11.16b
-	FMOVQ F9, 1568(R10) // joints.Held[0]
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	FMOVQ 0(R3), F10
-	WORD $0x6ea5e54b // fcmgt v11.4s, v10.4s, v5.4s
-	WORD $0x6ea0fa0c // fneg v12.4s, v16.4s
-	WORD $0x6ea0f8d2 // fneg v18.4s, v6.4s
-	WORD $0x6ea0f896 // fneg v22.4s, v4.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6ea0f8b7 // fneg v23.4s, v5.4s
-	WORD $0x6eeb1e0c // bif v12.16b, v16.16b, v11.16b
-	FMOVQ 160(R2), F16
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 304(R2), F24
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	FMOVQ 384(R2), F29
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	WORD $0x6eeb1cd2 // bif v18.16b, v6.16b, v11.16b
-	WORD $0x6eeb1c96 // bif v22.16b, v4.16b, v11.16b
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e651eeb // bsl v11.16b, v23.16b, v5.16b
-	FMOVQ 112(R3), F4
-	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FMOVQ 1216(R2), F5
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	FMOVQ 1200(R2), F6
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	FMOVQ 784(R2), F11
-	FMOVQ 704(R2), F16
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 272(R2), F16
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 128(R3), F16
-	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
-	FMOVQ 1168(R2), F19
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e3edfd5 // fmul v21.4s, v30.4s, v30.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ 1264(R2), F21
-	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
-	FMOVQ 1152(R2), F22
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1184(R2), F22
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	FMOVQ 48(R3), F21
-	WORD $0x6eb5e5ef // fcmgt v15.4s, v15.4s, v21.4s
-	WORD $0x6e6a1c6f // bsl v15.16b, v3.16b, v10.16b
-	FMOVQ 1232(R2), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	FMOVQ 144(R3), F22
-	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	FMOVQ 1280(R2), F23
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	FMOVQ 1248(R2), F24
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	FMOVQ 1040(R2), F15
-	WORD $0x6eb5e5ef // fcmgt v15.4s, v15.4s, v21.4s
-	WORD $0x6eb5e579 // fcmgt v25.4s, v11.4s, v21.4s
-	WORD $0x6eb5e57a // fcmgt v26.4s, v11.4s, v21.4s
-	WORD $0x6e751d7a // bsl v26.16b, v11.16b, v21.16b
-	FMOVQ 32(R2), F11
-	WORD $0x6e3afd6b // fdiv v11.4s, v11.4s, v26.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	FMOVQ 1136(R2), F26
-	FMOVQ 208(R2), F27
-	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
-	FMOVQ 1120(R2), F29
-	FMOVQ 192(R2), F31
-	WORD $0x6e3fdfa9 // fmul v9.4s, v29.4s, v31.4s
-	FMOVQ 912(R2), F0
-	FMOVQ F2, 1040(R2)
-	FMOVQ 320(R2), F2
-	FMOVQ F17, 1248(R2)
-	WORD $0x6e22dc11 // fmul v17.4s, v0.4s, v2.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e3bdfa9 // fmul v9.4s, v29.4s, v27.4s
-	WORD $0x6e6a1d79 // bsl v25.16b, v11.16b, v10.16b
-	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
-	FMOVQ 160(R3), F17
-	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
-	FMOVQ 2336(R10), F22
-	WORD $0x6eb6e730 // fcmgt v16.4s, v25.4s, v22.4s
-	WORD $0x6e791ed0 // bsl v16.16b, v22.16b, v25.16b
-	FMOVQ 1104(R2), F22
-	WORD $0x6e3fdec4 // fmul v4.4s, v22.4s, v31.4s
-	FMOVQ 288(R2), F1
-	WORD $0x6e22dc28 // fmul v8.4s, v1.4s, v2.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x6e3bdc04 // fmul v4.4s, v0.4s, v27.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e3fdc28 // fmul v8.4s, v1.4s, v31.4s
-	FMOVQ 864(R2), F13
-	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVQ 16(R3), F8
-	WORD $0x4eb4d514 // fsub v20.4s, v8.4s, v20.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	FMOVQ 2048(R10), F4
-	FMOVQ 2080(R10), F9
-	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
-	FMOVQ 16(R2), F17
-	WORD $0x6e31dd22 // fmul v2.4s, v9.4s, v17.4s
-	WORD $0x6ea2e53f // fcmgt v31.4s, v9.4s, v2.4s
-	WORD $0x6e621d3f // bsl v31.16b, v9.16b, v2.16b
-	FMOVQ 2816(R10), F2
-	WORD $0x6ea0f849 // fneg v9.4s, v2.4s
-	FMOVQ 2112(R10), F2
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e31dc44 // fmul v4.4s, v2.4s, v17.4s
-	FMOVQ 560(R2), F17
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6eb5e794 // fcmgt v20.4s, v28.4s, v21.4s
-	WORD $0x6eb5e79b // fcmgt v27.4s, v28.4s, v21.4s
-	WORD $0x6e751f9b // bsl v27.16b, v28.16b, v21.16b
-	WORD $0x6e3bfd1b // fdiv v27.4s, v8.4s, v27.4s
-	WORD $0x6ea4e45c // fcmgt v28.4s, v2.4s, v4.4s
-	WORD $0x6e641c5c // bsl v28.16b, v2.16b, v4.16b
-	WORD $0x6ea0fb22 // fneg v2.4s, v25.4s
-	FMOVQ 256(R2), F4
-	FMOVQ F2, 560(R2)
-	WORD $0x6e24df42 // fmul v2.4s, v26.4s, v4.4s
-	FMOVQ 368(R2), F26
-	FMOVQ F25, 1280(R2)
-	WORD $0x6e3adfb9 // fmul v25.4s, v29.4s, v26.4s
-	FMOVQ F9, 1232(R2)
-	FMOVQ 224(R2), F9
-	FMOVQ F28, 1264(R2)
-	WORD $0x6e29dc1c // fmul v28.4s, v0.4s, v9.4s
-	FMOVQ F31, 1184(R2)
-	FMOVQ 192(R3), F31
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x6e24dfb9 // fmul v25.4s, v29.4s, v4.4s
-	WORD $0x6e3adedc // fmul v28.4s, v22.4s, v26.4s
-	WORD $0x6e29dc3f // fmul v31.4s, v1.4s, v9.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e24dc1c // fmul v28.4s, v0.4s, v4.4s
-	FMOVQ 832(R2), F31
-	WORD $0x6e3ffe31 // fdiv v17.4s, v17.4s, v31.4s
-	WORD $0x6e3adc3f // fmul v31.4s, v1.4s, v26.4s
-	WORD $0x6e29dda1 // fmul v1.4s, v13.4s, v9.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6eb5e441 // fcmgt v1.4s, v2.4s, v21.4s
-	WORD $0x6eb5e44c // fcmgt v12.4s, v2.4s, v21.4s
-	WORD $0x6e751c4c // bsl v12.16b, v2.16b, v21.16b
-	WORD $0x6e6a1f74 // bsl v20.16b, v27.16b, v10.16b
-	WORD $0x6e2cfd0c // fdiv v12.4s, v8.4s, v12.4s
-	WORD $0x6eb5e562 // fcmgt v2.4s, v11.4s, v21.4s
-	WORD $0x6eb5e579 // fcmgt v25.4s, v11.4s, v21.4s
-	WORD $0x6e751d79 // bsl v25.16b, v11.16b, v21.16b
-	WORD $0x6e39fe52 // fdiv v18.4s, v18.4s, v25.4s
-	WORD $0x6e6a1e2f // bsl v15.16b, v17.16b, v10.16b
-	FMOVQ 2272(R10), F11
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 960(R2), F11
-	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
-	FMOVQ 944(R2), F17
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	FMOVQ 752(R2), F25
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
-	WORD $0x4e31d4b1 // fadd v17.4s, v5.4s, v17.4s
-	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
-	WORD $0x6e6a1d81 // bsl v1.16b, v12.16b, v10.16b
-	WORD $0x6e6a1e42 // bsl v2.16b, v18.16b, v10.16b
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e31df0c // fmul v12.4s, v24.4s, v17.4s
-	WORD $0x6e39deef // fmul v15.4s, v23.4s, v25.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e39dfd2 // fmul v18.4s, v30.4s, v25.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	WORD $0x4e2bd50b // fadd v11.4s, v8.4s, v11.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R7), F20
+	WORD $0x4ed43975 // zip1 v21.2d, v11.2d, v20.2d
+	WORD $0x4ed4796b // zip2 v11.2d, v11.2d, v20.2d
+	FMOVQ 16(R8), F20
+	FMOVQ 16(R9), F23
+	WORD $0x4ed73a9e // zip1 v30.2d, v20.2d, v23.2d
+	WORD $0x4ed77a94 // zip2 v20.2d, v20.2d, v23.2d
+	WORD $0x4e9e1ab7 // uzp1 v23.4s, v21.4s, v30.4s
+	WORD $0x4e9e5ab5 // uzp2 v21.4s, v21.4s, v30.4s
+	WORD $0x4e94197e // uzp1 v30.4s, v11.4s, v20.4s
+	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
 	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVQ 2592(R10), F12
-	WORD $0x4ea3d583 // fsub v3.4s, v12.4s, v3.4s
-	FMOVQ 2624(R10), F14
-	WORD $0x4eb8d5d8 // fsub v24.4s, v14.4s, v24.4s
-	FMOVQ 2656(R10), F15
-	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
-	FMOVQ 2304(R10), F17
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
-	WORD $0x6e38df12 // fmul v18.4s, v24.4s, v24.4s
-	ADD $5120, R10, R0
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	FMOVQ 864(R2), F14
+	WORD $0x6e2ede54 // fmul v20.4s, v18.4s, v14.4s
+	FMOVQ 1920(R10), F28
+	WORD $0x6e30df9f // fmul v31.4s, v28.4s, v16.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	WORD $0x6ea0fb4c // fneg v12.4s, v26.4s
+	WORD $0x6ea0fba8 // fneg v8.4s, v29.4s
+	FMOVQ 192(R2), F6
+	FMOVQ F11, 1152(R2)
+	WORD $0x6e2cdccb // fmul v11.4s, v6.4s, v12.4s
+	FMOVQ 240(R2), F6
+	FMOVQ F22, 1168(R2)
+	WORD $0x6e28dcd6 // fmul v22.4s, v6.4s, v8.4s
+	FMOVQ 208(R2), F6
+	FMOVQ F29, 1184(R2)
+	WORD $0x6e35dcdd // fmul v29.4s, v6.4s, v21.4s
+	FMOVQ 224(R2), F6
+	FMOVQ F26, 1200(R2)
+	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
+	FMOVQ 288(R2), F6
+	FMOVQ F27, 1216(R2)
+	WORD $0x6e3fdcdb // fmul v27.4s, v6.4s, v31.4s
+	FMOVQ 272(R2), F6
+	FMOVQ F25, 1232(R2)
+	WORD $0x6e28dcd9 // fmul v25.4s, v6.4s, v8.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	FMOVQ 256(R2), F26
+	WORD $0x6e37df46 // fmul v6.4s, v26.4s, v23.4s
+	FMOVQ 64(R2), F26
+	FMOVQ F19, 1248(R2)
+	WORD $0x6e3edf53 // fmul v19.4s, v26.4s, v30.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 368(R2), F19
+	WORD $0x6e3fde76 // fmul v22.4s, v19.4s, v31.4s
+	FMOVQ 352(R2), F25
+	WORD $0x6e2cdf3a // fmul v26.4s, v25.4s, v12.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	FMOVQ 336(R2), F26
+	WORD $0x6e37df59 // fmul v25.4s, v26.4s, v23.4s
+	FMOVQ 320(R2), F26
+	WORD $0x6e35df53 // fmul v19.4s, v26.4s, v21.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 1136(R2), F11
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e2bd50b // fadd v11.4s, v8.4s, v11.4s
-	WORD $0x6eb5e632 // fcmgt v18.4s, v17.4s, v21.4s
-	WORD $0x6e751e32 // bsl v18.16b, v17.16b, v21.16b
-	WORD $0x6e2bfc42 // fdiv v2.4s, v2.4s, v11.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	FMOVQ 80(R3), F17
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
-	FMOVQ 96(R3), F18
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	FMOVQ 112(R3), F17
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6eb0e512 // fcmgt v18.4s, v8.4s, v16.4s
-	WORD $0x6e681e12 // bsl v18.16b, v16.16b, v8.16b
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	FMOVQ F3, 2592(R10) // joints.Free.Spring.X
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	FMOVQ F24, 2624(R10) // joints.Free.Spring.Y
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	FMOVQ F23, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ 128(R3), F16
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
-	WORD $0x4eafd6ef // fsub v15.4s, v23.4s, v15.4s
-	FMOVQ 2720(R10), F17
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ 2752(R10), F17
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 2784(R10), F17
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 1136(R2), F17
-	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
-	ADD $5248, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edfb3 // fmul v19.4s, v29.4s, v14.4s
-	WORD $0x6e2fdc15 // fmul v21.4s, v0.4s, v15.4s
-	WORD $0x6e2cdfb9 // fmul v25.4s, v29.4s, v12.4s
-	WORD $0x6e2ededb // fmul v27.4s, v22.4s, v14.4s
-	FMOVQ 288(R2), F28
-	WORD $0x6e2fdf9e // fmul v30.4s, v28.4s, v15.4s
-	WORD $0x6e2cdc1f // fmul v31.4s, v0.4s, v12.4s
-	WORD $0x6e2edf89 // fmul v9.4s, v28.4s, v14.4s
-	WORD $0x6e2fddba // fmul v26.4s, v13.4s, v15.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	FMOVQ 144(R3), F9
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	FMOVQ 160(R3), F16
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 208(R2), F9
-	WORD $0x6e29dceb // fmul v11.4s, v7.4s, v9.4s
-	FMOVQ 192(R2), F18
-	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
-	FMOVQ 320(R2), F21
-	WORD $0x6e35dcd9 // fmul v25.4s, v6.4s, v21.4s
-	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	FMOVQ 192(R3), F16
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	FMOVQ 1184(R2), F16
-	WORD $0x4e30d570 // fadd v16.4s, v11.4s, v16.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	ADD $5312, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1264(R2), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 2144(R10), F19
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	FMOVQ 16(R2), F2
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
-	FMOVQ 2816(R10), F11
-	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
-	FMOVQ 1232(R2), F25
-	WORD $0x4eb4d739 // fsub v25.4s, v25.4s, v20.4s
-	WORD $0x6ea2e674 // fcmgt v20.4s, v19.4s, v2.4s
-	WORD $0x6e621e74 // bsl v20.16b, v19.16b, v2.16b
-	FMOVQ 0(R2), F2
-	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x6eaae613 // fcmgt v19.4s, v16.4s, v10.4s
-	WORD $0x6e6a1e13 // bsl v19.16b, v16.16b, v10.16b
-	WORD $0x6eaae730 // fcmgt v16.4s, v25.4s, v10.4s
-	WORD $0x6e6a1f30 // bsl v16.16b, v25.16b, v10.16b
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	FMOVQ 1280(R2), F16
-	WORD $0x6eb3e619 // fcmgt v25.4s, v16.4s, v19.4s
-	WORD $0x6e701e79 // bsl v25.16b, v19.16b, v16.16b
-	FMOVQ 560(R2), F19
-	WORD $0x6eb3e73a // fcmgt v26.4s, v25.4s, v19.4s
-	WORD $0x6e731f3a // bsl v26.16b, v25.16b, v19.16b
-	FMOVQ F26, 2816(R10) // joints.Free.Limit
-	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
-	WORD $0x6e3add33 // fmul v19.4s, v9.4s, v26.4s
-	WORD $0x6e3ade59 // fmul v25.4s, v18.4s, v26.4s
-	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6e32dfab // fmul v11.4s, v29.4s, v18.4s
-	WORD $0x6e35dc13 // fmul v19.4s, v0.4s, v21.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35df99 // fmul v25.4s, v28.4s, v21.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 368(R2), F0
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 224(R2), F9
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 2848(R10), F5
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6eaae441 // fcmgt v1.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c41 // bsl v1.16b, v2.16b, v10.16b
-	WORD $0x6ea1e602 // fcmgt v2.4s, v16.4s, v1.4s
-	WORD $0x6e701c22 // bsl v2.16b, v1.16b, v16.16b
-	FMOVQ F2, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	WORD $0x6e22dc81 // fmul v1.4s, v4.4s, v2.4s
-	WORD $0x6e22dc06 // fmul v6.4s, v0.4s, v2.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	FMOVQ 880(R2), F0
-	WORD $0x6e23dc01 // fmul v1.4s, v0.4s, v3.4s
-	FMOVQ 816(R2), F2
-	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
-	FMOVQ 848(R2), F5
-	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
-	FMOVQ 672(R2), F7
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	FMOVQ 656(R2), F10
-	WORD $0x6e38dd4b // fmul v11.4s, v10.4s, v24.4s
-	FMOVQ 736(R2), F13
-	WORD $0x6e37ddb0 // fmul v16.4s, v13.4s, v23.4s
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	FMOVQ 768(R2), F17
-	WORD $0x6e2cde32 // fmul v18.4s, v17.4s, v12.4s
-	FMOVQ 928(R2), F19
-	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
-	FMOVQ 720(R2), F21
-	WORD $0x6e2fdeb6 // fmul v22.4s, v21.4s, v15.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ 128(R2), F2
-	WORD $0x6e21dc44 // fmul v4.4s, v2.4s, v1.4s
-	FMOVQ 80(R2), F5
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
-	FMOVQ 1632(R10), F25
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	FMOVQ 544(R2), F25
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	FMOVQ F9, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 496(R2), F9
-	WORD $0x6e21dd39 // fmul v25.4s, v9.4s, v1.4s
-	FMOVQ 480(R2), F26
-	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
-	FMOVQ 464(R2), F28
-	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e20dd1e // fmul v30.4s, v8.4s, v0.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FMOVQ 880(R2), F19
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
+	WORD $0x6e37ddb6 // fmul v22.4s, v13.4s, v23.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e35ddb6 // fmul v22.4s, v13.4s, v21.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x6e3edda6 // fmul v6.4s, v13.4s, v30.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x6e25df86 // fmul v6.4s, v28.4s, v5.4s
+	WORD $0x6e2edc96 // fmul v22.4s, v4.4s, v14.4s
+	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
+	FMOVQ 768(R2), F22
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	FMOVQ 592(R2), F22
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	FMOVQ 144(R2), F22
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 2016(R10), F6
+	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
 	FMOVQ 48(R2), F7
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	ADD $5632, R10, R0
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ 96(R2), F7
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	FMOVQ 160(R2), F7
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x6eb1e425 // fcmgt v5.4s, v1.4s, v17.4s
+	WORD $0x6ea0f9e7 // fneg v7.4s, v15.4s
+	FMOVQ 528(R2), F14
+	WORD $0x6e29ddd0 // fmul v16.4s, v14.4s, v9.4s
+	FMOVQ 544(R2), F20
+	WORD $0x6e29de96 // fmul v22.4s, v20.4s, v9.4s
+	FMOVQ 304(R2), F25
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6ea0f859 // fneg v25.4s, v2.4s
+	WORD $0x6ea0f81b // fneg v27.4s, v0.4s
+	WORD $0x6ea0fa3d // fneg v29.4s, v17.4s
+	WORD $0x6ee51de7 // bif v7.16b, v15.16b, v5.16b
+	WORD $0x6ee51c59 // bif v25.16b, v2.16b, v5.16b
+	WORD $0x6ee51c1b // bif v27.16b, v0.16b, v5.16b
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e711fa5 // bsl v5.16b, v29.16b, v17.16b
+	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
+	WORD $0x6e39df22 // fmul v2.4s, v25.4s, v25.4s
+	WORD $0x6e3bdf6f // fmul v15.4s, v27.4s, v27.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 992(R2), F2
+	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
+	FMOVQ 608(R2), F16
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
+	FMOVQ 752(R2), F17
+	FMOVQ 2336(R10), F22
+	WORD $0x6eb6e63d // fcmgt v29.4s, v17.4s, v22.4s
+	WORD $0x6e711edd // bsl v29.16b, v22.16b, v17.16b
+	FMOVQ 976(R2), F22
+	FMOVQ 784(R2), F26
+	FMOVQ F30, 608(R2)
+	WORD $0x6e3adede // fmul v30.4s, v22.4s, v26.4s
+	FMOVQ F21, 304(R2)
+	FMOVQ 960(R2), F21
+	FMOVQ F23, 160(R2)
+	FMOVQ 800(R2), F23
+	WORD $0x6e37deb6 // fmul v22.4s, v21.4s, v23.4s
+	FMOVQ F29, 96(R2)
+	FMOVQ 848(R2), F29
+	FMOVQ F24, 48(R2)
+	FMOVQ 384(R2), F24
+	FMOVQ F3, 864(R2)
+	WORD $0x6e38dfa3 // fmul v3.4s, v29.4s, v24.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3adea3 // fmul v3.4s, v21.4s, v26.4s
+	FMOVQ 944(R2), F15
+	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
+	FMOVQ 928(R2), F15
+	WORD $0x6e38ddf5 // fmul v21.4s, v15.4s, v24.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e3adfb5 // fmul v21.4s, v29.4s, v26.4s
+	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
+	FMOVQ 912(R2), F15
+	WORD $0x6e38ddfd // fmul v29.4s, v15.4s, v24.4s
+	FMOVQ 736(R2), F15
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e7cf // fcmgt v15.4s, v30.4s, v3.4s
+	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
+	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
+	FMOVQ 1632(R10), F29
+	WORD $0x4eb3d7b3 // fsub v19.4s, v29.4s, v19.4s
+	WORD $0x6ea3e7d4 // fcmgt v20.4s, v30.4s, v3.4s
+	WORD $0x6e631fd4 // bsl v20.16b, v30.16b, v3.16b
+	WORD $0x6e34fdb4 // fdiv v20.4s, v13.4s, v20.4s
+	FMOVQ 2048(R10), F30
+	FMOVQ 2080(R10), F2
+	WORD $0x4ea2d7c2 // fsub v2.4s, v30.4s, v2.4s
+	FMOVQ 16(R2), F24
+	WORD $0x6e38dc57 // fmul v23.4s, v2.4s, v24.4s
+	WORD $0x6eb7e45a // fcmgt v26.4s, v2.4s, v23.4s
+	WORD $0x6e771c5a // bsl v26.16b, v2.16b, v23.16b
+	FMOVQ 2816(R10), F2
+	WORD $0x6ea0f857 // fneg v23.4s, v2.4s
+	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
+	FMOVQ 0(R2), F21
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	FMOVQ 2112(R10), F2
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	WORD $0x6e38dc5e // fmul v30.4s, v2.4s, v24.4s
+	WORD $0x6ebee458 // fcmgt v24.4s, v2.4s, v30.4s
+	WORD $0x6e7e1c58 // bsl v24.16b, v2.16b, v30.16b
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x6ea3e41e // fcmgt v30.4s, v0.4s, v3.4s
+	FMOVQ F23, 736(R2)
+	WORD $0x6ea3e417 // fcmgt v23.4s, v0.4s, v3.4s
+	WORD $0x6e631c17 // bsl v23.16b, v0.16b, v3.16b
+	FMOVQ F24, 144(R2)
+	WORD $0x6ea0fa38 // fneg v24.4s, v17.4s
+	WORD $0x6e2bddd1 // fmul v17.4s, v14.4s, v11.4s
+	FMOVQ 1600(R10), F14
+	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
+	FMOVQ F24, 592(R2)
+	FMOVQ 672(R2), F24
+	FMOVQ F26, 768(R2)
+	WORD $0x6eb3e71a // fcmgt v26.4s, v24.4s, v19.4s
+	WORD $0x6e781e7a // bsl v26.16b, v19.16b, v24.16b
+	FMOVQ 688(R2), F19
+	WORD $0x6eb3e74d // fcmgt v13.4s, v26.4s, v19.4s
+	WORD $0x6e731f4d // bsl v13.16b, v26.16b, v19.16b
+	FMOVQ F13, 1632(R10) // joints.Held[2]
+	FMOVQ 1792(R10), F26
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4ebdd5bd // fsub v29.4s, v13.4s, v29.4s
+	FMOVQ 1824(R10), F16
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	FMOVQ 1856(R10), F13
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	FMOVQ 1888(R10), F17
+	FMOVQ F10, 880(R2)
+	WORD $0x6e31df8a // fmul v10.4s, v28.4s, v17.4s
+	FMOVQ F27, 1136(R2)
+	WORD $0x6e31dc9b // fmul v27.4s, v4.4s, v17.4s
+	FMOVQ F25, 1264(R2)
+	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ F7, 1280(R2)
+	FMOVQ 512(R2), F7
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	FMOVQ F30, 512(R2)
+	FMOVQ 496(R2), F30
+	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
+	FMOVQ F23, 496(R2)
+	FMOVQ 480(R2), F23
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
+	WORD $0x6eabe716 // fcmgt v22.4s, v24.4s, v11.4s
+	WORD $0x6e781d76 // bsl v22.16b, v11.16b, v24.16b
+	WORD $0x6e611e8f // bsl v15.16b, v20.16b, v1.16b
+	WORD $0x6eb3e6cb // fcmgt v11.4s, v22.4s, v19.4s
+	WORD $0x6e731ecb // bsl v11.16b, v22.16b, v19.16b
+	FMOVQ F11, 1600(R10) // joints.Held[1]
+	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
+	WORD $0x6e26de16 // fmul v22.4s, v16.4s, v6.4s
+	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26ddab // fmul v11.4s, v13.4s, v6.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x4ea9d689 // fsub v9.4s, v20.4s, v9.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x6e32de0b // fmul v11.4s, v16.4s, v18.4s
+	WORD $0x6e24ddb6 // fmul v22.4s, v13.4s, v4.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	FMOVQ 80(R2), F22
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	FMOVQ F29, 80(R2)
+	FMOVQ 176(R2), F29
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	FMOVQ F15, 176(R2)
+	FMOVQ 112(R2), F15
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6e3cddb5 // fmul v21.4s, v13.4s, v28.4s
+	FMOVQ F14, 112(R2)
+	WORD $0x6e32df4e // fmul v14.4s, v26.4s, v18.4s
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
+	WORD $0x6e24df4e // fmul v14.4s, v26.4s, v4.4s
+	WORD $0x6e3cde03 // fmul v3.4s, v16.4s, v28.4s
+	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6ea9e703 // fcmgt v3.4s, v24.4s, v9.4s
+	WORD $0x6e781d23 // bsl v3.16b, v9.16b, v24.16b
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x6eb3e466 // fcmgt v6.4s, v3.4s, v19.4s
+	WORD $0x6e731c66 // bsl v6.16b, v3.16b, v19.16b
+	FMOVQ F6, 1568(R10) // joints.Held[0]
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6eb1e423 // fcmgt v3.4s, v1.4s, v17.4s
+	WORD $0x6ea0f944 // fneg v4.4s, v10.4s
+	WORD $0x6ea0fb69 // fneg v9.4s, v27.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 464(R2), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	FMOVQ 448(R2), F11
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	FMOVQ 416(R2), F13
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	WORD $0x6ea0fb2e // fneg v14.4s, v25.4s
+	WORD $0x6ea0fa30 // fneg v16.4s, v17.4s
+	WORD $0x6ee31d44 // bif v4.16b, v10.16b, v3.16b
+	WORD $0x6ee31f69 // bif v9.16b, v27.16b, v3.16b
+	WORD $0x6ee31f2e // bif v14.16b, v25.16b, v3.16b
+	FMOVQ 16(R3), F10
+	WORD $0x6eaae452 // fcmgt v18.4s, v2.4s, v10.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6eaae445 // fcmgt v5.4s, v2.4s, v10.4s
+	WORD $0x6e6a1c45 // bsl v5.16b, v2.16b, v10.16b
+	WORD $0x6e25fc00 // fdiv v0.4s, v0.4s, v5.4s
+	WORD $0x6e711e03 // bsl v3.16b, v16.16b, v17.16b
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	FMOVQ 976(R2), F2
+	FMOVQ 624(R2), F3
+	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 960(R2), F7
+	FMOVQ 640(R2), F11
+	WORD $0x6e2bdced // fmul v13.4s, v7.4s, v11.4s
+	FMOVQ 848(R2), F14
+	FMOVQ 656(R2), F15
+	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x6e23dced // fmul v13.4s, v7.4s, v3.4s
+	FMOVQ 944(R2), F16
+	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
+	FMOVQ 928(R2), F19
+	WORD $0x6e2fde75 // fmul v21.4s, v19.4s, v15.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e23ddd1 // fmul v17.4s, v14.4s, v3.4s
+	WORD $0x6e2bde75 // fmul v21.4s, v19.4s, v11.4s
+	FMOVQ 912(R2), F22
+	WORD $0x6e2fded7 // fmul v23.4s, v22.4s, v15.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e611c12 // bsl v18.16b, v0.16b, v1.16b
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x6e32de40 // fmul v0.4s, v18.4s, v18.4s
+	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
+	WORD $0x6e24dc91 // fmul v17.4s, v4.4s, v4.4s
+	WORD $0x6eaae4b5 // fcmgt v21.4s, v5.4s, v10.4s
+	WORD $0x6eaae4b7 // fcmgt v23.4s, v5.4s, v10.4s
+	WORD $0x6e6a1cb7 // bsl v23.16b, v5.16b, v10.16b
+	FMOVQ 32(R3), F5
+	WORD $0x6e37fcb7 // fdiv v23.4s, v5.4s, v23.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e611ef5 // bsl v21.16b, v23.16b, v1.16b
+	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x6e20fe52 // fdiv v18.4s, v18.4s, v0.4s
+	WORD $0x6eaae5a0 // fcmgt v0.4s, v13.4s, v10.4s
+	WORD $0x6eaae5a4 // fcmgt v4.4s, v13.4s, v10.4s
+	WORD $0x6e6a1da4 // bsl v4.16b, v13.16b, v10.16b
+	WORD $0x6e24fd29 // fdiv v9.4s, v9.4s, v4.4s
+	WORD $0x6e32de44 // fmul v4.4s, v18.4s, v18.4s
+	WORD $0x6e611d20 // bsl v0.16b, v9.16b, v1.16b
+	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
+	FMOVQ 96(R3), F13
+	WORD $0x6e24ddb1 // fmul v17.4s, v13.4s, v4.4s
+	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
+	FMOVQ 112(R3), F23
+	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ 128(R3), F24
+	WORD $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ 144(R3), F25
+	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
+	FMOVQ 160(R3), F26
+	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
+	WORD $0x6e29fc00 // fdiv v0.4s, v0.4s, v9.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	FMOVQ 176(R3), F9
+	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	FMOVQ 208(R3), F17
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	FMOVQ 496(R2), F13
+	WORD $0x6e2dfe52 // fdiv v18.4s, v18.4s, v13.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	FMOVQ 512(R2), F13
+	WORD $0x6e611e4d // bsl v13.16b, v18.16b, v1.16b
+	FMOVQ 2272(R10), F18
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	FMOVQ 1280(R2), F18
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	FMOVQ 1264(R2), F23
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	FMOVQ 1136(R2), F24
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4e32d7f2 // fadd v18.4s, v31.4s, v18.4s
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
+	WORD $0x4e38d518 // fadd v24.4s, v8.4s, v24.4s
+	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	FMOVQ 880(R2), F13
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	FMOVQ 864(R2), F25
+	WORD $0x6e37df3b // fmul v27.4s, v25.4s, v23.4s
+	FMOVQ 48(R2), F28
+	WORD $0x6e38df9d // fmul v29.4s, v28.4s, v24.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	FMOVQ 1040(R2), F30
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	FMOVQ 896(R2), F6
+	FMOVQ F20, 1040(R2)
+	WORD $0x6e38dcd4 // fmul v20.4s, v6.4s, v24.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	FMOVQ 1024(R2), F18
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	ADD $8096, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	FMOVQ 2592(R10), F4
+	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
+	FMOVQ 2624(R10), F6
+	WORD $0x4eb9d4d9 // fsub v25.4s, v6.4s, v25.4s
+	FMOVQ 2656(R10), F18
+	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	FMOVQ 2304(R10), F9
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e2ddda9 // fmul v9.4s, v13.4s, v13.4s
+	WORD $0x6e39df31 // fmul v17.4s, v25.4s, v25.4s
+	WORD $0x6e3cdf94 // fmul v20.4s, v28.4s, v28.4s
+	FMOVQ 2144(R10), F23
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 16(R2), F0
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6ea0e6f1 // fcmgt v17.4s, v23.4s, v0.4s
+	WORD $0x6e601ef1 // bsl v17.16b, v23.16b, v0.16b
+	WORD $0x6eaae520 // fcmgt v0.4s, v9.4s, v10.4s
+	WORD $0x6e6a1d20 // bsl v0.16b, v9.16b, v10.16b
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 96(R2), F9
+	WORD $0x6e20fd29 // fdiv v9.4s, v9.4s, v0.4s
+	WORD $0x6ea9e4a0 // fcmgt v0.4s, v5.4s, v9.4s
+	WORD $0x6e651d20 // bsl v0.16b, v9.16b, v5.16b
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	FMOVQ F13, 2592(R10) // joints.Free.Spring.X
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	ADD $8224, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F25, 2624(R10) // joints.Free.Spring.Y
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FMOVQ F28, 2656(R10) // joints.Free.Spring.Z
+	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
+	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
+	WORD $0x4eb2d792 // fsub v18.4s, v28.4s, v18.4s
+	FMOVQ 2720(R10), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 2752(R10), F0
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ 2784(R10), F0
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x6e24dc40 // fmul v0.4s, v2.4s, v4.4s
+	WORD $0x6e26dce9 // fmul v9.4s, v7.4s, v6.4s
+	WORD $0x6e32ddca // fmul v10.4s, v14.4s, v18.4s
+	WORD $0x6e24dcf4 // fmul v20.4s, v7.4s, v4.4s
+	WORD $0x6e26de17 // fmul v23.4s, v16.4s, v6.4s
+	WORD $0x6e32de78 // fmul v24.4s, v19.4s, v18.4s
+	WORD $0x6e24ddda // fmul v26.4s, v14.4s, v4.4s
+	WORD $0x6e26de7b // fmul v27.4s, v19.4s, v6.4s
+	WORD $0x6e32dedd // fmul v29.4s, v22.4s, v18.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	FMOVQ 784(R2), F0
+	WORD $0x6e20dfe9 // fmul v9.4s, v31.4s, v0.4s
+	FMOVQ 800(R2), F10
+	WORD $0x6e2add94 // fmul v20.4s, v12.4s, v10.4s
+	FMOVQ 384(R2), F23
+	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	ADD $8288, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	FMOVQ 768(R2), F20
+	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	FMOVQ 144(R2), F24
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	FMOVQ 176(R2), F24
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	FMOVQ 2816(R10), F9
+	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
+	FMOVQ 736(R2), F26
+	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
+	FMOVQ 0(R2), F24
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x6ea1e69b // fcmgt v27.4s, v20.4s, v1.4s
+	WORD $0x6e611e9b // bsl v27.16b, v20.16b, v1.16b
+	WORD $0x6ea1e754 // fcmgt v20.4s, v26.4s, v1.4s
+	WORD $0x6e611f54 // bsl v20.16b, v26.16b, v1.16b
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	FMOVQ 752(R2), F20
+	WORD $0x6ebbe69a // fcmgt v26.4s, v20.4s, v27.4s
+	WORD $0x6e741f7a // bsl v26.16b, v27.16b, v20.16b
+	FMOVQ 592(R2), F27
+	WORD $0x6ebbe75d // fcmgt v29.4s, v26.4s, v27.4s
+	WORD $0x6e7b1f5d // bsl v29.16b, v26.16b, v27.16b
+	FMOVQ F29, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
+	WORD $0x6e3ddc1a // fmul v26.4s, v0.4s, v29.4s
+	WORD $0x6e3ddd5b // fmul v27.4s, v10.4s, v29.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e2adce9 // fmul v9.4s, v7.4s, v10.4s
+	WORD $0x6e37ddda // fmul v26.4s, v14.4s, v23.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37de7b // fmul v27.4s, v19.4s, v23.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	FMOVQ 2848(R10), F0
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6ea1e702 // fcmgt v2.4s, v24.4s, v1.4s
+	WORD $0x6e611f02 // bsl v2.16b, v24.16b, v1.16b
+	WORD $0x6ea2e681 // fcmgt v1.4s, v20.4s, v2.4s
+	WORD $0x6e741c41 // bsl v1.16b, v2.16b, v20.16b
+	FMOVQ F1, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
+	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
+	WORD $0x6e21dd67 // fmul v7.4s, v11.4s, v1.4s
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	FMOVQ 400(R2), F0
+	WORD $0x6e2ddc01 // fmul v1.4s, v0.4s, v13.4s
+	FMOVQ 128(R2), F2
+	WORD $0x6e39dc43 // fmul v3.4s, v2.4s, v25.4s
+	FMOVQ 816(R2), F7
+	WORD $0x6e3cdce8 // fmul v8.4s, v7.4s, v28.4s
+	FMOVQ 832(R2), F9
+	WORD $0x6e2ddd2a // fmul v10.4s, v9.4s, v13.4s
+	FMOVQ 720(R2), F11
+	WORD $0x6e39dd6c // fmul v12.4s, v11.4s, v25.4s
+	FMOVQ 704(R2), F14
+	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ 576(R2), F16
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
+	FMOVQ 560(R2), F19
+	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
+	FMOVQ 432(R2), F21
+	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	FMOVQ 992(R2), F2
+	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
+	FMOVQ 544(R2), F7
+	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
+	FMOVQ 1632(R10), F23
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 80(R2), F23
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e21dcaa // fmul v10.4s, v5.4s, v1.4s
+	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 368(R2), F10
+	WORD $0x6e21dd57 // fmul v23.4s, v10.4s, v1.4s
+	FMOVQ 352(R2), F24
+	WORD $0x6e21df1a // fmul v26.4s, v24.4s, v1.4s
+	FMOVQ 336(R2), F27
+	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e20dcbe // fmul v30.4s, v5.4s, v0.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	FMOVQ 320(R2), F9
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	FMOVQ 192(R10), F1
 	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	FMOVQ 480(R10), F11
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
-	FMOVQ 896(R2), F10
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	FMOVQ 176(R2), F1
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	FMOVQ 240(R2), F11
-	WORD $0x6e24dd6d // fmul v13.4s, v11.4s, v4.4s
-	FMOVQ 1600(R10), F16
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 1248(R2), F16
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	WORD $0x6e24dd06 // fmul v6.4s, v8.4s, v4.4s
-	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 96(R2), F6
-	WORD $0x6e24dcd0 // fmul v16.4s, v6.4s, v4.4s
-	FMOVQ 608(R2), F30
-	WORD $0x6e24dfdf // fmul v31.4s, v30.4s, v4.4s
-	FMOVQ F1, 1248(R2)
-	FMOVQ 592(R2), F1
-	FMOVQ F10, 240(R2)
-	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
-	FMOVQ F15, 176(R2)
-	FMOVQ 528(R2), F15
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	FMOVQ F14, 896(R2)
-	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	FMOVQ 480(R10), F12
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	FMOVQ 1088(R2), F11
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	FMOVQ 1072(R2), F1
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
+	FMOVQ 528(R2), F12
+	WORD $0x6e23dd8e // fmul v14.4s, v12.4s, v3.4s
+	FMOVQ 1600(R10), F15
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ 112(R2), F15
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	WORD $0x6e23dca8 // fmul v8.4s, v5.4s, v3.4s
+	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 288(R2), F8
+	WORD $0x6e23dd0f // fmul v15.4s, v8.4s, v3.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e23dfdf // fmul v31.4s, v30.4s, v3.4s
+	FMOVQ F1, 112(R2)
+	FMOVQ 256(R2), F1
+	FMOVQ F11, 528(R2)
+	WORD $0x6e23dc2b // fmul v11.4s, v1.4s, v3.4s
+	FMOVQ F18, 1072(R2)
+	FMOVQ 64(R2), F18
+	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ F6, 1088(R2)
+	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
 	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	ADD $5696, R10, R0
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
-	FMOVQ 448(R10), F5
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	FMOVQ F16, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	FMOVQ F10, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ 992(R2), F3
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
-	FMOVQ 1024(R2), F2
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	FMOVQ 224(R10), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 384(R10), F9
-	WORD $0x6e26dd2a // fmul v10.4s, v9.4s, v6.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	FMOVQ 512(R10), F14
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ 672(R10), F16
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	FMOVQ 640(R10), F18
-	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	FMOVQ 448(R10), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ F15, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 1120(R2), F4
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	FMOVQ 1104(R2), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	FMOVQ 224(R10), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
+	FMOVQ 352(R10), F11
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	FMOVQ 512(R10), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 672(R10), F15
+	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
 	FMOVQ 1568(R10), F19
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	FMOVQ 1040(R2), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e2ddd13 // fmul v19.4s, v8.4s, v13.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
 	FMOVQ F19, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 400(R2), F19
-	WORD $0x6e2dde74 // fmul v20.4s, v19.4s, v13.4s
-	FMOVQ 448(R2), F21
-	WORD $0x6e2ddeb6 // fmul v22.4s, v21.4s, v13.4s
-	FMOVQ 416(R2), F25
-	WORD $0x6e2ddf3c // fmul v28.4s, v25.4s, v13.4s
-	FMOVQ 432(R2), F29
-	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	ADD $5760, R10, R0
+	FMOVQ 192(R2), F19
+	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
+	FMOVQ 240(R2), F21
+	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
+	FMOVQ 208(R2), F23
+	WORD $0x6e2edefb // fmul v27.4s, v23.4s, v14.4s
+	FMOVQ 224(R2), F29
+	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	ADD $8736, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
 	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	FMOVQ 128(R10), F0
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ 416(R10), F4
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	FMOVQ F20, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	FMOVQ F28, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	FMOVQ F27, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
 	FMOVQ F22, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 896(R2), F7
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	FMOVQ 176(R2), F7
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	FMOVQ 64(R2), F7
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	FMOVQ 1088(R2), F5
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	FMOVQ 1072(R2), F5
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	FMOVQ 1248(R2), F5
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec338e0 // zip1 v0.2d, v7.2d, v3.2d
-	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
-	FMOVQ 240(R2), F3
-	FMOVQ 976(R2), F8
-	WORD $0x4ec8386b // zip1 v11.2d, v3.2d, v8.2d
-	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
-	WORD $0x4e8b1808 // uzp1 v8.4s, v0.4s, v11.4s
+	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
+	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
+	FMOVQ 528(R2), F4
+	FMOVQ 1008(R2), F9
+	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4e8c1809 // uzp1 v9.4s, v0.4s, v12.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e8c5800 // uzp2 v0.4s, v0.4s, v12.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8318e0 // uzp1 v0.4s, v7.4s, v3.4s
+	WORD $0x4e8418a0 // uzp1 v0.4s, v5.4s, v4.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8358e7 // uzp2 v7.4s, v7.4s, v3.4s
-	FMOVQ F7, 0(R9)
-	FMOVQ 688(R2), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e8458a5 // uzp2 v5.4s, v5.4s, v4.4s
+	FMOVQ F5, 0(R9)
+	FMOVQ 1232(R2), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 1248(R2), F2
-	FMOVQ 1008(R2), F4
-	WORD $0x4ec43847 // zip1 v7.2d, v2.2d, v4.2d
+	FMOVQ 112(R2), F2
+	FMOVQ 1056(R2), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
 	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e871864 // uzp1 v4.4s, v3.4s, v7.4s
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F4, 0(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 0(R7)
 	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
 	FMOVQ F3, 0(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R9)
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ F13, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	ADD $5824, R10, R0
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ F14, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	ADD $8800, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
 	FMOVQ 256(R10), F0
 	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
 	FMOVQ 320(R10), F2
@@ -3428,37 +3469,37 @@ loop:
 	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	FMOVQ 288(R10), F4
 	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	FMOVQ 544(R10), F7
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	FMOVQ 608(R10), F0
 	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	FMOVQ 576(R10), F7
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ 800(R2), F0
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	FMOVQ 336(R2), F2
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 1216(R2), F0
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FMOVQ 1200(R2), F2
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	FMOVQ 1088(R2), F3
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ 1184(R2), F3
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 1072(R2), F2
+	FMOVQ 1168(R2), F2
 	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
 	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
@@ -3473,16 +3514,16 @@ loop:
 	FMOVQ F2, 16(R8)
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 352(R2), F0
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	FMOVQ 112(R2), F2
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FMOVQ 144(R2), F3
+	FMOVQ 160(R2), F0
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	FMOVQ 304(R2), F2
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 608(R2), F3
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 1056(R2), F2
+	FMOVQ 1152(R2), F2
 	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
 	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
@@ -3509,7 +3550,7 @@ done:
 	RET
 
 // func relaxBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxBallJointsNEON(SB), 0, $1264-32
+TEXT ·relaxBallJointsNEON(SB), 0, $1024-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3524,7 +3565,7 @@ TEXT ·relaxBallJointsNEON(SB), 0, $1264-32
 	FMOVQ F0, 0(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -3549,1752 +3590,1677 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 304(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	FMOVQ 320(R3), F6
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	FMOVQ 320(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	FMOVQ 128(R10), F11
-	FMOVQ 416(R10), F12
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVQ 176(R3), F14
-	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
-	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6eaee430 // fcmgt v16.4s, v1.4s, v14.4s
-	WORD $0x6e6e1c30 // bsl v16.16b, v1.16b, v14.16b
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6eaee5e1 // fcmgt v1.4s, v15.4s, v14.4s
-	WORD $0x6e6e1de1 // bsl v1.16b, v15.16b, v14.16b
-	FMOVQ 240(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x6e25dc6f // fmul v15.4s, v3.4s, v5.4s
-	WORD $0x6e25dc51 // fmul v17.4s, v2.4s, v5.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e27dd32 // fmul v18.4s, v9.4s, v7.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dd13 // fmul v19.4s, v8.4s, v7.4s
-	FMOVQ 768(R10), F20
-	WORD $0x6e34de35 // fmul v21.4s, v17.4s, v20.4s
-	FMOVQ 736(R10), F22
-	WORD $0x6e36dcb7 // fmul v23.4s, v5.4s, v22.4s
-	FMOVQ 704(R10), F24
-	WORD $0x6e38dcb9 // fmul v25.4s, v5.4s, v24.4s
-	WORD $0x6e34ddfa // fmul v26.4s, v15.4s, v20.4s
-	WORD $0x6e36ddfb // fmul v27.4s, v15.4s, v22.4s
-	WORD $0x6e38de3c // fmul v28.4s, v17.4s, v24.4s
-	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
-	WORD $0x6e31de3e // fmul v30.4s, v17.4s, v17.4s
-	WORD $0x6e25dcbf // fmul v31.4s, v5.4s, v5.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	FMOVQ 864(R10), F23
-	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
-	FMOVQ 832(R10), F28
-	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 800(R10), F30
-	WORD $0x6e3edcec // fmul v12.4s, v7.4s, v30.4s
-	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
-	WORD $0x6e33de6a // fmul v10.4s, v19.4s, v19.4s
-	FMOVQ F16, 16(R2)
-	WORD $0x6e3bde30 // fmul v16.4s, v17.4s, v27.4s
-	FMOVQ F3, 32(R2)
-	WORD $0x6e39dca3 // fmul v3.4s, v5.4s, v25.4s
-	FMOVQ F0, 48(R2)
-	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
-	FMOVQ F2, 64(R2)
-	WORD $0x6e3bdde2 // fmul v2.4s, v15.4s, v27.4s
-	FMOVQ F1, 80(R2)
-	WORD $0x6e39dde1 // fmul v1.4s, v15.4s, v25.4s
-	FMOVQ F9, 96(R2)
-	WORD $0x6e35de29 // fmul v9.4s, v17.4s, v21.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e27dcff // fmul v31.4s, v7.4s, v7.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd49d // fadd v29.4s, v4.4s, v29.4s
-	WORD $0x6e37de42 // fmul v2.4s, v18.4s, v23.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x6e3cde42 // fmul v2.4s, v18.4s, v28.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	FMOVQ 336(R3), F0
-	WORD $0x6e3dfc1d // fdiv v29.4s, v0.4s, v29.4s
-	WORD $0x6e3ede61 // fmul v1.4s, v19.4s, v30.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x6e22de61 // fmul v1.4s, v19.4s, v2.4s
-	WORD $0x6e2cdce3 // fmul v3.4s, v7.4s, v12.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6e3adce3 // fmul v3.4s, v7.4s, v26.4s
-	WORD $0x6e22de49 // fmul v9.4s, v18.4s, v2.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6e2cde49 // fmul v9.4s, v18.4s, v12.4s
-	WORD $0x6e3ade6a // fmul v10.4s, v19.4s, v26.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
-	WORD $0x6e2bfc00 // fdiv v0.4s, v0.4s, v11.4s
-	FMOVQ 1888(R10), F1
-	WORD $0x6e21dde3 // fmul v3.4s, v15.4s, v1.4s
-	WORD $0x6e21de29 // fmul v9.4s, v17.4s, v1.4s
-	WORD $0x6e21dcaa // fmul v10.4s, v5.4s, v1.4s
-	FMOVQ 1792(R10), F11
-	WORD $0x4e23d563 // fadd v3.4s, v11.4s, v3.4s
-	FMOVQ 1824(R10), F16
-	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
-	FMOVQ 1856(R10), F31
-	WORD $0x4e2ad7ea // fadd v10.4s, v31.4s, v10.4s
-	FMOVQ F6, 112(R2)
-	WORD $0x6e3fde26 // fmul v6.4s, v17.4s, v31.4s
-	FMOVQ F8, 128(R2)
-	WORD $0x6e30dca8 // fmul v8.4s, v5.4s, v16.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e2bdca8 // fmul v8.4s, v5.4s, v11.4s
-	WORD $0x6e3fddee // fmul v14.4s, v15.4s, v31.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x6e30ddee // fmul v14.4s, v15.4s, v16.4s
-	WORD $0x6e2bde24 // fmul v4.4s, v17.4s, v11.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ F24, 704(R10) // joints.ArmA.X
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 736(R10) // joints.ArmA.Y
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	FMOVQ F20, 768(R10) // joints.ArmA.Z
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	FMOVQ F30, 800(R10) // joints.ArmB.X
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	FMOVQ F28, 832(R10) // joints.ArmB.Y
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	FMOVQ F23, 864(R10) // joints.ArmB.Z
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
-	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	FMOVQ 2016(R10), F5
-	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e25de64 // fmul v4.4s, v19.4s, v5.4s
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	FMOVQ 1920(R10), F11
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	FMOVQ 1952(R10), F14
-	WORD $0x4e24d5c4 // fadd v4.4s, v14.4s, v4.4s
-	FMOVQ 1984(R10), F15
-	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
-	WORD $0x6e2fde70 // fmul v16.4s, v19.4s, v15.4s
-	WORD $0x6e2edcf1 // fmul v17.4s, v7.4s, v14.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e2bdcf1 // fmul v17.4s, v7.4s, v11.4s
-	WORD $0x6e2fde5d // fmul v29.4s, v18.4s, v15.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	WORD $0x6e2ede5d // fmul v29.4s, v18.4s, v14.4s
-	WORD $0x6e2bde7f // fmul v31.4s, v19.4s, v11.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
-	WORD $0x6e28dd0e // fmul v14.4s, v8.4s, v8.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	FMOVQ 16(R3), F14
-	WORD $0x6e2ede8f // fmul v15.4s, v20.4s, v14.4s
-	WORD $0x6e2eded0 // fmul v16.4s, v22.4s, v14.4s
-	WORD $0x6ea0fa11 // fneg v17.4s, v16.4s
-	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e2edf8b // fmul v11.4s, v28.4s, v14.4s
-	WORD $0x6ea0f973 // fneg v19.4s, v11.4s
-	WORD $0x6ea0f9fd // fneg v29.4s, v15.4s
-	WORD $0x6e2edf1f // fmul v31.4s, v24.4s, v14.4s
-	WORD $0x6ea0fa58 // fneg v24.4s, v18.4s
-	WORD $0x6e2edfd6 // fmul v22.4s, v30.4s, v14.4s
-	FMOVQ 256(R10), F20
-	WORD $0x6e2fde9e // fmul v30.4s, v20.4s, v15.4s
-	FMOVQ 320(R10), F28
-	WORD $0x6e31df97 // fmul v23.4s, v28.4s, v17.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e2fdf97 // fmul v23.4s, v28.4s, v15.4s
-	FMOVQ F27, 144(R2)
-	FMOVQ 288(R10), F27
-	FMOVQ F25, 160(R2)
-	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 544(R10), F25
-	FMOVQ F21, 176(R2)
-	WORD $0x6e32df35 // fmul v21.4s, v25.4s, v18.4s
-	FMOVQ F2, 192(R2)
-	FMOVQ 608(R10), F2
-	FMOVQ F12, 208(R2)
-	WORD $0x6e33dc4c // fmul v12.4s, v2.4s, v19.4s
-	FMOVQ F26, 224(R2)
-	WORD $0x6e32dc5a // fmul v26.4s, v2.4s, v18.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e33df34 // fmul v20.4s, v25.4s, v19.4s
-	FMOVQ F5, 240(R2)
-	WORD $0x6ea0fbe5 // fneg v5.4s, v31.4s
-	WORD $0x6e20fdc0 // fdiv v0.4s, v14.4s, v0.4s
-	FMOVQ F8, 256(R2)
-	WORD $0x6ea0fac8 // fneg v8.4s, v22.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
-	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ 160(R10), F12
-	FMOVQ 448(R10), F20
-	WORD $0x4e34d595 // fadd v21.4s, v12.4s, v20.4s
-	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
-	FMOVQ 224(R10), F23
-	WORD $0x6e3ddefa // fmul v26.4s, v23.4s, v29.4s
-	FMOVQ 352(R10), F30
-	WORD $0x6e3fdfd4 // fmul v20.4s, v30.4s, v31.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	FMOVQ 32(R3), F20
-	WORD $0x6e34ddac // fmul v12.4s, v13.4s, v20.4s
-	FMOVQ F12, 272(R2)
-	FMOVQ 384(R10), F12
-	FMOVQ F13, 288(R2)
-	WORD $0x6e3ddd8d // fmul v13.4s, v12.4s, v29.4s
-	WORD $0x6e3fdf8c // fmul v12.4s, v28.4s, v31.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x6e3ddfcc // fmul v12.4s, v30.4s, v29.4s
-	WORD $0x6e3fdf7c // fmul v28.4s, v27.4s, v31.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	FMOVQ 512(R10), F28
-	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e36df9e // fmul v30.4s, v28.4s, v22.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 672(R10), F30
-	WORD $0x6e38dfd7 // fmul v23.4s, v30.4s, v24.4s
-	WORD $0x6e36dc5e // fmul v30.4s, v2.4s, v22.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e38df9e // fmul v30.4s, v28.4s, v24.4s
-	WORD $0x6e36df22 // fmul v2.4s, v25.4s, v22.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6e2cde22 // fmul v2.4s, v17.4s, v12.4s
-	WORD $0x6e27fdc7 // fdiv v7.4s, v14.4s, v7.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 1792(R10) // joints.FrameA.X
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 1888(R10) // joints.FrameA.W
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6e3ede60 // fmul v0.4s, v19.4s, v30.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6ea0f860 // fneg v0.4s, v3.4s
-	WORD $0x6ea0f922 // fneg v2.4s, v9.4s
-	WORD $0x6ea0f957 // fneg v23.4s, v10.4s
-	WORD $0x6e35ddd5 // fmul v21.4s, v14.4s, v21.4s
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e34deac // fmul v12.4s, v21.4s, v20.4s
-	FMOVQ 192(R10), F26
-	FMOVQ 480(R10), F27
-	WORD $0x4e3bd75e // fadd v30.4s, v26.4s, v27.4s
-	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
-	FMOVQ 224(R10), F27
-	WORD $0x6e30df7a // fmul v26.4s, v27.4s, v16.4s
-	FMOVQ 384(R10), F3
-	WORD $0x6e25dc6a // fmul v10.4s, v3.4s, v5.4s
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
-	WORD $0x6e30dc6a // fmul v10.4s, v3.4s, v16.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e25dd39 // fmul v25.4s, v9.4s, v5.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	FMOVQ 352(R10), F25
-	WORD $0x6e30df29 // fmul v9.4s, v25.4s, v16.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F25
-	WORD $0x6e25df23 // fmul v3.4s, v25.4s, v5.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ 512(R10), F3
-	WORD $0x6e2bdc79 // fmul v25.4s, v3.4s, v11.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e28dc7b // fmul v27.4s, v3.4s, v8.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 1920(R10) // joints.FrameB.X
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 1952(R10) // joints.FrameB.Y
-	FMOVQ 256(R2), F20
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	FMOVQ F20, 1984(R10) // joints.FrameB.Z
-	FMOVQ F12, 256(R2)
-	FMOVQ 240(R2), F12
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	FMOVQ F12, 2016(R10) // joints.FrameB.W
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e2bdc67 // fmul v7.4s, v3.4s, v11.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e28df63 // fmul v3.4s, v27.4s, v8.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x6e2bdf83 // fmul v3.4s, v28.4s, v11.4s
-	WORD $0x6e21dcdb // fmul v27.4s, v6.4s, v1.4s
-	WORD $0x6e2cdc1c // fmul v28.4s, v0.4s, v12.4s
-	FMOVQ F21, 240(R2)
-	WORD $0x6e34dc55 // fmul v21.4s, v2.4s, v20.4s
-	FMOVQ F13, 304(R2)
-	WORD $0x6e24deed // fmul v13.4s, v23.4s, v4.4s
-	WORD $0x6e2cdc2e // fmul v14.4s, v1.4s, v12.4s
-	WORD $0x6e26dc0c // fmul v12.4s, v0.4s, v6.4s
-	WORD $0x6e24dc46 // fmul v6.4s, v2.4s, v4.4s
-	WORD $0x6e34dee1 // fmul v1.4s, v23.4s, v20.4s
-	FMOVQ 608(R10), F20
-	WORD $0x6e28de84 // fmul v4.4s, v20.4s, v8.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e2adde4 // fmul v4.4s, v15.4s, v10.4s
-	WORD $0x6e29de26 // fmul v6.4s, v17.4s, v9.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27de46 // fmul v6.4s, v18.4s, v7.4s
-	WORD $0x6e23de6d // fmul v13.4s, v19.4s, v3.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e3adfa1 // fmul v1.4s, v29.4s, v26.4s
-	WORD $0x6e29dfe9 // fmul v9.4s, v31.4s, v9.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e39df06 // fmul v6.4s, v24.4s, v25.4s
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	FMOVQ 288(R2), F9
-	FMOVQ 272(R2), F12
-	WORD $0x6eace52c // fcmgt v12.4s, v9.4s, v12.4s
-	WORD $0x6ea0fb6d // fneg v13.4s, v27.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ 0(R3), F3
-	WORD $0x6e631d2c // bsl v12.16b, v9.16b, v3.16b
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6e3edcde // fmul v30.4s, v6.4s, v30.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6eaee475 // fcmgt v21.4s, v3.4s, v14.4s
-	WORD $0x6ea0f9dc // fneg v28.4s, v14.4s
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
-	WORD $0x6ef51f6d // bif v13.16b, v27.16b, v21.16b
-	WORD $0x6ef51ddc // bif v28.16b, v14.16b, v21.16b
-	FMOVQ 48(R3), F10
-	WORD $0x6eaae58e // fcmgt v14.4s, v12.4s, v10.4s
-	WORD $0x6e6a1d8e // bsl v14.16b, v12.16b, v10.16b
-	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
-	WORD $0x6e3cdf89 // fmul v9.4s, v28.4s, v28.4s
-	WORD $0x6e2efcce // fdiv v14.4s, v6.4s, v14.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	FMOVQ 32(R3), F7
-	WORD $0x6e27dfd9 // fmul v25.4s, v30.4s, v7.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	FMOVQ 224(R10), F9
-	WORD $0x6e26dd3a // fmul v26.4s, v9.4s, v6.4s
-	FMOVQ 384(R10), F9
-	FMOVQ F21, 272(R2)
-	WORD $0x6e26dd35 // fmul v21.4s, v9.4s, v6.4s
-	FMOVQ 352(R10), F9
-	FMOVQ F0, 320(R2)
-	WORD $0x6e26dd20 // fmul v0.4s, v9.4s, v6.4s
-	FMOVQ 512(R10), F9
-	FMOVQ F23, 336(R2)
-	WORD $0x6e26dd37 // fmul v23.4s, v9.4s, v6.4s
-	FMOVQ 672(R10), F9
-	FMOVQ F2, 352(R2)
-	WORD $0x6e26dd22 // fmul v2.4s, v9.4s, v6.4s
-	FMOVQ 640(R10), F9
-	FMOVQ F25, 368(R2)
-	WORD $0x6e26dd39 // fmul v25.4s, v9.4s, v6.4s
-	WORD $0x6e35dde9 // fmul v9.4s, v15.4s, v21.4s
-	FMOVQ F30, 384(R2)
-	WORD $0x6e20de3e // fmul v30.4s, v17.4s, v0.4s
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x6e22de5e // fmul v30.4s, v18.4s, v2.4s
-	WORD $0x6e39de67 // fmul v7.4s, v19.4s, v25.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x6e3adfa7 // fmul v7.4s, v29.4s, v26.4s
-	WORD $0x6e20dffe // fmul v30.4s, v31.4s, v0.4s
-	WORD $0x6eaae58c // fcmgt v12.4s, v12.4s, v10.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e37df1e // fmul v30.4s, v24.4s, v23.4s
-	FMOVQ F9, 400(R2)
-	WORD $0x6e39dec9 // fmul v9.4s, v22.4s, v25.4s
-	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
-	WORD $0x6e631dcc // bsl v12.16b, v14.16b, v3.16b
-	FMOVQ 304(R2), F9
-	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e3ade1e // fmul v30.4s, v16.4s, v26.4s
-	FMOVQ F7, 416(R2)
-	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
-	FMOVQ F25, 432(R2)
-	WORD $0x6e29ddd9 // fmul v25.4s, v14.4s, v9.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x6e37dd67 // fmul v7.4s, v11.4s, v23.4s
-	FMOVQ F14, 448(R2)
-	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	FMOVQ 240(R2), F14
-	WORD $0x4eb9d5d9 // fsub v25.4s, v14.4s, v25.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	FMOVQ 256(R2), F7
-	WORD $0x6ea7e727 // fcmgt v7.4s, v25.4s, v7.4s
-	WORD $0x6e631f27 // bsl v7.16b, v25.16b, v3.16b
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
-	WORD $0x6eaae4f9 // fcmgt v25.4s, v7.4s, v10.4s
-	WORD $0x6e6a1cf9 // bsl v25.16b, v7.16b, v10.16b
-	WORD $0x6e39fcd9 // fdiv v25.4s, v6.4s, v25.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	FMOVQ 256(R10), F23
-	WORD $0x6e26deee // fmul v14.4s, v23.4s, v6.4s
-	FMOVQ 320(R10), F23
-	FMOVQ F30, 256(R2)
-	WORD $0x6e26defe // fmul v30.4s, v23.4s, v6.4s
-	FMOVQ 544(R10), F23
-	WORD $0x6e26dee3 // fmul v3.4s, v23.4s, v6.4s
-	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
-	WORD $0x6e2cdc94 // fmul v20.4s, v4.4s, v12.4s
-	WORD $0x6e29de86 // fmul v6.4s, v20.4s, v9.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 32(R3), F6
-	WORD $0x6e26df49 // fmul v9.4s, v26.4s, v6.4s
-	WORD $0x6e2edde6 // fmul v6.4s, v15.4s, v14.4s
-	FMOVQ F9, 464(R2)
-	WORD $0x6e3ede29 // fmul v9.4s, v17.4s, v30.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6e23de49 // fmul v9.4s, v18.4s, v3.4s
-	FMOVQ F26, 480(R2)
-	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
-	WORD $0x4e3cd77c // fadd v28.4s, v27.4s, v28.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6e35dfa9 // fmul v9.4s, v29.4s, v21.4s
-	WORD $0x6e3edffa // fmul v26.4s, v31.4s, v30.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e22df1a // fmul v26.4s, v24.4s, v2.4s
-	FMOVQ F27, 496(R2)
-	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6eaae79b // fcmgt v27.4s, v28.4s, v10.4s
-	FMOVQ F27, 512(R2)
-	WORD $0x6eaae79b // fcmgt v27.4s, v28.4s, v10.4s
-	WORD $0x6e6a1f9b // bsl v27.16b, v28.16b, v10.16b
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e3bfdad // fdiv v13.4s, v13.4s, v27.4s
-	WORD $0x6e35de1a // fmul v26.4s, v16.4s, v21.4s
-	WORD $0x6e2edcbb // fmul v27.4s, v5.4s, v14.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e22dd7b // fmul v27.4s, v11.4s, v2.4s
-	WORD $0x6e23dd1c // fmul v28.4s, v8.4s, v3.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	FMOVQ 288(R10), F27
-	FMOVQ 16(R3), F28
-	FMOVQ F26, 528(R2)
-	WORD $0x6e3cdf7a // fmul v26.4s, v27.4s, v28.4s
-	FMOVQ 576(R10), F27
-	FMOVQ F3, 544(R2)
-	WORD $0x6e3cdf63 // fmul v3.4s, v27.4s, v28.4s
-	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
-	WORD $0x6e3ade3c // fmul v28.4s, v17.4s, v26.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e37de5c // fmul v28.4s, v18.4s, v23.4s
-	FMOVQ F14, 560(R2)
-	WORD $0x6e23de6e // fmul v14.4s, v19.4s, v3.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e20dfae // fmul v14.4s, v29.4s, v0.4s
-	WORD $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	FMOVQ 432(R2), F28
-	FMOVQ F26, 576(R2)
-	WORD $0x6e3cdf1a // fmul v26.4s, v24.4s, v28.4s
-	WORD $0x6e23dedc // fmul v28.4s, v22.4s, v3.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
-	FMOVQ F27, 592(R2)
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
-	FMOVQ F6, 608(R2)
-	FMOVQ 304(R2), F6
-	FMOVQ F3, 624(R2)
-	WORD $0x6e26df63 // fmul v3.4s, v27.4s, v6.4s
-	FMOVQ F27, 640(R2)
-	FMOVQ 400(R2), F27
-	FMOVQ F22, 656(R2)
-	WORD $0x6e2cdf76 // fmul v22.4s, v27.4s, v12.4s
-	WORD $0x6e26dedb // fmul v27.4s, v22.4s, v6.4s
-	FMOVQ F12, 672(R2)
-	WORD $0x6e24de8c // fmul v12.4s, v20.4s, v4.4s
-	FMOVQ 384(R2), F6
-	WORD $0x4eacd4cc // fsub v12.4s, v6.4s, v12.4s
-	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
-	FMOVQ 0(R3), F6
-	WORD $0x6e661f27 // bsl v7.16b, v25.16b, v6.16b
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dc39 // fmul v25.4s, v1.4s, v7.4s
-	WORD $0x6e21df2a // fmul v10.4s, v25.4s, v1.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
-	// Gather bytes 0 to 15 of joints.MotionB.
-	FMOVQ 0(R6), F10
-	FMOVQ F25, 688(R2)
-	FMOVQ 0(R7), F25
-	FMOVQ F20, 704(R2)
-	WORD $0x4ed93954 // zip1 v20.2d, v10.2d, v25.2d
-	WORD $0x4ed9794a // zip2 v10.2d, v10.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ F1, 720(R2)
-	FMOVQ 0(R9), F1
-	FMOVQ F7, 736(R2)
-	WORD $0x4ec13b27 // zip1 v7.2d, v25.2d, v1.2d
-	WORD $0x4ec17b39 // zip2 v25.2d, v25.2d, v1.2d
-	WORD $0x4e871a81 // uzp1 v1.4s, v20.4s, v7.4s
-	WORD $0x4e875a94 // uzp2 v20.4s, v20.4s, v7.4s
-	WORD $0x4e991947 // uzp1 v7.4s, v10.4s, v25.4s
-	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
-	// Gather bytes 0 to 15 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F25
-	FMOVQ F10, 752(R2)
-	FMOVQ 0(R7), F10
-	FMOVQ F22, 768(R2)
-	WORD $0x4eca3b36 // zip1 v22.2d, v25.2d, v10.2d
-	WORD $0x4eca7b39 // zip2 v25.2d, v25.2d, v10.2d
-	FMOVQ 0(R8), F10
-	FMOVQ F4, 784(R2)
-	FMOVQ 0(R9), F4
-	FMOVQ F24, 800(R2)
-	WORD $0x4ec43958 // zip1 v24.2d, v10.2d, v4.2d
-	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
-	WORD $0x4e981ac4 // uzp1 v4.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e8a1b38 // uzp1 v24.4s, v25.4s, v10.4s
-	WORD $0x4e8a5b39 // uzp2 v25.4s, v25.4s, v10.4s
-	WORD $0x4ea4d42a // fsub v10.4s, v1.4s, v4.4s
-	FMOVQ F1, 816(R2)
-	FMOVQ 512(R2), F1
-	WORD $0x6e661da1 // bsl v1.16b, v13.16b, v6.16b
-	WORD $0x4eb6d68d // fsub v13.4s, v20.4s, v22.4s
-	FMOVQ F25, 512(R2)
-	FMOVQ 368(R2), F25
-	WORD $0x6eb9e599 // fcmgt v25.4s, v12.4s, v25.4s
-	FMOVQ F4, 368(R2)
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F20, 832(R2)
-	FMOVQ 16(R6), F20
-	FMOVQ F22, 848(R2)
-	FMOVQ 16(R7), F22
-	FMOVQ F1, 864(R2)
-	WORD $0x4ed63a81 // zip1 v1.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	FMOVQ 16(R8), F22
-	FMOVQ F13, 880(R2)
-	FMOVQ 16(R9), F13
-	FMOVQ F7, 896(R2)
-	WORD $0x4ecd3ac7 // zip1 v7.2d, v22.2d, v13.2d
-	WORD $0x4ecd7ad6 // zip2 v22.2d, v22.2d, v13.2d
-	WORD $0x4e87182d // uzp1 v13.4s, v1.4s, v7.4s
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	WORD $0x4e961a87 // uzp1 v7.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
-	WORD $0x6e661d99 // bsl v25.16b, v12.16b, v6.16b
-	WORD $0x6ea0f82c // fneg v12.4s, v1.4s
-	FMOVQ F20, 912(R2)
-	WORD $0x6ea0f8f4 // fneg v20.4s, v7.4s
-	FMOVQ F7, 928(R2)
-	FMOVQ 16(R3), F7
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	FMOVQ F1, 944(R2)
-	WORD $0x6e2cdde1 // fmul v1.4s, v15.4s, v12.4s
-	FMOVQ F13, 960(R2)
-	WORD $0x6e34de2d // fmul v13.4s, v17.4s, v20.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e24d4e4 // fadd v4.4s, v7.4s, v4.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F13
-	FMOVQ F17, 976(R2)
-	FMOVQ 16(R7), F17
-	FMOVQ F15, 992(R2)
-	WORD $0x4ed139af // zip1 v15.2d, v13.2d, v17.2d
-	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
-	FMOVQ 16(R8), F17
-	FMOVQ 16(R9), F6
-	FMOVQ F12, 1008(R2)
-	WORD $0x4ec63a2c // zip1 v12.2d, v17.2d, v6.2d
-	WORD $0x4ec67a31 // zip2 v17.2d, v17.2d, v6.2d
-	WORD $0x4e8c19e6 // uzp1 v6.4s, v15.4s, v12.4s
-	WORD $0x4e8c59ef // uzp2 v15.4s, v15.4s, v12.4s
-	WORD $0x4e9119ac // uzp1 v12.4s, v13.4s, v17.4s
-	WORD $0x4e9159ad // uzp2 v13.4s, v13.4s, v17.4s
-	WORD $0x6e2fde51 // fmul v17.4s, v18.4s, v15.4s
-	FMOVQ F13, 1024(R2)
-	WORD $0x6e2cde6d // fmul v13.4s, v19.4s, v12.4s
-	FMOVQ F19, 1040(R2)
-	WORD $0x6e36dfb3 // fmul v19.4s, v29.4s, v22.4s
-	FMOVQ F18, 1056(R2)
-	WORD $0x6e34dff2 // fmul v18.4s, v31.4s, v20.4s
-	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e20de1a // fmul v26.4s, v16.4s, v0.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ F31, 1072(R2)
-	WORD $0x6e3edcbf // fmul v31.4s, v5.4s, v30.4s
-	FMOVQ F29, 1088(R2)
-	FMOVQ 432(R2), F29
-	FMOVQ F20, 1104(R2)
-	WORD $0x6e3ddd74 // fmul v20.4s, v11.4s, v29.4s
-	FMOVQ F4, 1120(R2)
-	WORD $0x6e37dd04 // fmul v4.4s, v8.4s, v23.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 1136(R2)
-	FMOVQ 304(R2), F8
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	FMOVQ F9, 304(R2)
-	FMOVQ 416(R2), F9
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	FMOVQ 48(R3), F9
-	FMOVQ F15, 1152(R2)
-	WORD $0x6ea9e72f // fcmgt v15.4s, v25.4s, v9.4s
-	WORD $0x6e691f2f // bsl v15.16b, v25.16b, v9.16b
-	WORD $0x6e2ffcef // fdiv v15.4s, v7.4s, v15.4s
-	FMOVQ 896(R2), F9
-	FMOVQ F15, 1168(R2)
-	WORD $0x4eb8d52f // fsub v15.4s, v9.4s, v24.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	FMOVQ 880(R2), F1
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 800(R2), F13
-	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
-	FMOVQ 656(R2), F13
-	WORD $0x6e2cdda9 // fmul v9.4s, v13.4s, v12.4s
-	WORD $0x6e36de0d // fmul v13.4s, v16.4s, v22.4s
-	FMOVQ F24, 880(R2)
-	FMOVQ 1008(R2), F24
-	FMOVQ F16, 1184(R2)
-	WORD $0x6e38dcb0 // fmul v16.4s, v5.4s, v24.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	FMOVQ 560(R2), F2
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	FMOVQ F5, 560(R2)
-	FMOVQ 544(R2), F5
-	WORD $0x6e25dce5 // fmul v5.4s, v7.4s, v5.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 32(R3), F5
-	WORD $0x6e25dc58 // fmul v24.4s, v2.4s, v5.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
-	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	FMOVQ 576(R2), F4
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	FMOVQ 624(R2), F20
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 784(R2), F20
-	WORD $0x6e34df97 // fmul v23.4s, v28.4s, v20.4s
-	WORD $0x4eb7d757 // fsub v23.4s, v26.4s, v23.4s
-	FMOVQ 400(R2), F29
-	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
-	FMOVQ F26, 624(R2)
-	FMOVQ 640(R2), F26
-	FMOVQ F14, 576(R2)
-	WORD $0x6e34df4e // fmul v14.4s, v26.4s, v20.4s
-	FMOVQ F12, 432(R2)
-	FMOVQ 768(R2), F12
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	FMOVQ F22, 784(R2)
-	FMOVQ 736(R2), F22
-	FMOVQ F5, 544(R2)
-	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
-	FMOVQ F24, 1200(R2)
-	WORD $0x6e36df78 // fmul v24.4s, v27.4s, v22.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FMOVQ 528(R2), F17
-	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	FMOVQ 256(R2), F17
-	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	WORD $0x6e36dd11 // fmul v17.4s, v8.4s, v22.4s
-	FMOVQ 720(R2), F22
-	FMOVQ F8, 1216(R2)
-	WORD $0x6e36dca8 // fmul v8.4s, v5.4s, v22.4s
-	FMOVQ F5, 1232(R2)
-	WORD $0x6e36df05 // fmul v5.4s, v24.4s, v22.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x6e26dd69 // fmul v9.4s, v11.4s, v6.4s
-	FMOVQ 1136(R2), F13
-	FMOVQ 1152(R2), F16
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	FMOVQ 448(R2), F18
-	WORD $0x6e2ade53 // fmul v19.4s, v18.4s, v10.4s
-	FMOVQ 1120(R2), F13
-	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
-	FMOVQ F11, 1120(R2)
-	FMOVQ 608(R2), F11
-	WORD $0x6e2bdf50 // fmul v16.4s, v26.4s, v11.4s
-	WORD $0x6e3ddd87 // fmul v7.4s, v12.4s, v29.4s
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
-	FMOVQ 48(R3), F5
-	WORD $0x6ea5e739 // fcmgt v25.4s, v25.4s, v5.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
-	FMOVQ 704(R2), F8
-	WORD $0x6e2add09 // fmul v9.4s, v8.4s, v10.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 864(R2), F19
-	WORD $0x6e2dfe73 // fdiv v19.4s, v19.4s, v13.4s
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x6e2bdf8d // fmul v13.4s, v28.4s, v11.4s
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	FMOVQ 592(R2), F13
-	WORD $0x6e2ddf9f // fmul v31.4s, v28.4s, v13.4s
-	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
-	WORD $0x6e3ddf4c // fmul v12.4s, v26.4s, v29.4s
-	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
-	WORD $0x4eb0d450 // fsub v16.4s, v2.4s, v16.4s
-	FMOVQ 480(R2), F12
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	WORD $0x6e3bde36 // fmul v22.4s, v17.4s, v27.4s
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	WORD $0x6e23de36 // fmul v22.4s, v17.4s, v3.4s
-	WORD $0x4eb6d7de // fsub v30.4s, v30.4s, v22.4s
-	FMOVQ 1216(R2), F22
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	FMOVQ 1232(R2), F22
-	WORD $0x6e3bdeda // fmul v26.4s, v22.4s, v27.4s
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	FMOVQ 1168(R2), F3
-	FMOVQ 0(R3), F26
-	WORD $0x6e7a1c79 // bsl v25.16b, v3.16b, v26.16b
-	WORD $0x6e39dee3 // fmul v3.4s, v23.4s, v25.4s
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
-	WORD $0x6e39ddd7 // fmul v23.4s, v14.4s, v25.4s
-	WORD $0x6e2edefb // fmul v27.4s, v23.4s, v14.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e39de9b // fmul v27.4s, v20.4s, v25.4s
-	WORD $0x6e34df76 // fmul v22.4s, v27.4s, v20.4s
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	FMOVQ 464(R2), F22
-	WORD $0x6eb6e4f6 // fcmgt v22.4s, v7.4s, v22.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e7a1cf6 // bsl v22.16b, v7.16b, v26.16b
-	FMOVQ 1200(R2), F7
-	WORD $0x6ea7e607 // fcmgt v7.4s, v16.4s, v7.4s
-	WORD $0x6e7a1e07 // bsl v7.16b, v16.16b, v26.16b
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	FMOVQ 688(R2), F9
-	WORD $0x6e21dd30 // fmul v16.4s, v9.4s, v1.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	FMOVQ 736(R2), F16
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x6e2fdd30 // fmul v16.4s, v9.4s, v15.4s
-	FMOVQ 288(R2), F25
-	FMOVQ 240(R2), F9
-	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
-	FMOVQ 384(R2), F9
-	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
-	WORD $0x6e33de69 // fmul v9.4s, v19.4s, v19.4s
-	FMOVQ F28, 384(R2)
-	FMOVQ 544(R2), F28
-	WORD $0x6ebce7fc // fcmgt v28.4s, v31.4s, v28.4s
-	WORD $0x6e7a1ffc // bsl v28.16b, v31.16b, v26.16b
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x6ea5e730 // fcmgt v16.4s, v25.4s, v5.4s
-	WORD $0x6e651f30 // bsl v16.16b, v25.16b, v5.16b
-	WORD $0x4e27d6df // fadd v31.4s, v22.4s, v7.4s
-	FMOVQ F17, 544(R2)
-	FMOVQ 80(R3), F17
-	FMOVQ F24, 240(R2)
-	WORD $0x6e29de38 // fmul v24.4s, v17.4s, v9.4s
-	FMOVQ 672(R2), F17
-	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
-	WORD $0x6e21de51 // fmul v17.4s, v18.4s, v1.4s
-	FMOVQ 0(R2), F18
-	WORD $0x6e30fe50 // fdiv v16.4s, v18.4s, v16.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	FMOVQ 96(R3), F18
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x6e2fdd12 // fmul v18.4s, v8.4s, v15.4s
-	WORD $0x6ea5e7e8 // fcmgt v8.4s, v31.4s, v5.4s
-	WORD $0x6e651fe8 // bsl v8.16b, v31.16b, v5.16b
-	FMOVQ F27, 672(R2)
-	FMOVQ 16(R3), F27
-	WORD $0x6e28ff68 // fdiv v8.4s, v27.4s, v8.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	FMOVQ 112(R3), F12
-	WORD $0x4eb8d598 // fsub v24.4s, v12.4s, v24.4s
-	WORD $0x6e34dc6c // fmul v12.4s, v3.4s, v20.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x6ea5e739 // fcmgt v25.4s, v25.4s, v5.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
-	FMOVQ 784(R2), F12
-	WORD $0x6e2cdf6c // fmul v12.4s, v27.4s, v12.4s
-	WORD $0x6e26df6e // fmul v14.4s, v27.4s, v6.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x6e7a1e19 // bsl v25.16b, v16.16b, v26.16b
-	WORD $0x6ea0fb2e // fneg v14.4s, v25.4s
-	FMOVQ 1600(R10), F16
-	WORD $0x4ea1d601 // fsub v1.4s, v16.4s, v1.4s
-	FMOVQ 128(R3), F17
-	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
-	FMOVQ 1008(R2), F18
-	WORD $0x6e32df72 // fmul v18.4s, v27.4s, v18.4s
-	FMOVQ 1152(R2), F20
-	WORD $0x6e34df71 // fmul v17.4s, v27.4s, v20.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	FMOVQ 1104(R2), F17
-	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x4eaad68a // fsub v10.4s, v20.4s, v10.4s
-	FMOVQ F6, 1104(R2)
-	WORD $0x6ea1e726 // fcmgt v6.4s, v25.4s, v1.4s
-	WORD $0x6e791c26 // bsl v6.16b, v1.16b, v25.16b
-	WORD $0x6eaee4c1 // fcmgt v1.4s, v6.4s, v14.4s
-	WORD $0x6e6e1cc1 // bsl v1.16b, v6.16b, v14.16b
-	FMOVQ F1, 1600(R10) // joints.Held[1]
-	FMOVQ 1632(R10), F6
-	WORD $0x4eafd4cf // fsub v15.4s, v6.4s, v15.4s
-	WORD $0x6ea5e7ff // fcmgt v31.4s, v31.4s, v5.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	FMOVQ F3, 1008(R2)
-	FMOVQ 432(R2), F3
-	FMOVQ F23, 784(R2)
-	WORD $0x6e23df77 // fmul v23.4s, v27.4s, v3.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6eaae737 // fcmgt v23.4s, v25.4s, v10.4s
-	WORD $0x6e791d57 // bsl v23.16b, v10.16b, v25.16b
-	WORD $0x6eaee6ea // fcmgt v10.4s, v23.4s, v14.4s
-	WORD $0x6e6e1eea // bsl v10.16b, v23.16b, v14.16b
-	FMOVQ F10, 1568(R10) // joints.Held[0]
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x6eafe737 // fcmgt v23.4s, v25.4s, v15.4s
-	WORD $0x6e791df7 // bsl v23.16b, v15.16b, v25.16b
-	WORD $0x4eb4d554 // fsub v20.4s, v10.4s, v20.4s
-	WORD $0x6eaee6ef // fcmgt v15.4s, v23.4s, v14.4s
-	WORD $0x6e6e1eef // bsl v15.16b, v23.16b, v14.16b
-	FMOVQ F15, 1632(R10) // joints.Held[2]
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e7a1d1f // bsl v31.16b, v8.16b, v26.16b
-	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
-	WORD $0x6e3fdf8e // fmul v14.4s, v28.4s, v31.4s
-	WORD $0x6e3fdfd7 // fmul v23.4s, v30.4s, v31.4s
-	WORD $0x6e3fdc19 // fmul v25.4s, v0.4s, v31.4s
-	FMOVQ 288(R3), F3
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x6e3fdeaa // fmul v10.4s, v21.4s, v31.4s
-	FMOVQ 144(R3), F1
-	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
-	WORD $0x4ea6d5e6 // fsub v6.4s, v15.4s, v6.4s
-	FMOVQ 416(R2), F15
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 304(R2), F1
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	FMOVQ F20, 592(R2)
-	WORD $0x6e3fded4 // fmul v20.4s, v22.4s, v31.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	WORD $0x6e2edd0b // fmul v11.4s, v8.4s, v14.4s
-	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
-	FMOVQ F28, 304(R2)
-	WORD $0x6e2edd5c // fmul v28.4s, v10.4s, v14.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	FMOVQ F30, 416(R2)
-	FMOVQ 256(R2), F30
-	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
-	FMOVQ F7, 256(R2)
-	FMOVQ 1952(R10), F7
-	FMOVQ F0, 608(R2)
-	FMOVQ 1888(R10), F0
-	FMOVQ F21, 400(R2)
-	WORD $0x6e20dcf5 // fmul v21.4s, v7.4s, v0.4s
-	FMOVQ F22, 288(R2)
-	FMOVQ 1984(R10), F22
-	FMOVQ F4, 736(R2)
-	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
-	FMOVQ F2, 1200(R2)
-	FMOVQ 352(R2), F2
-	FMOVQ 2016(R10), F0
-	WORD $0x6e20dc45 // fmul v5.4s, v2.4s, v0.4s
-	FMOVQ 336(R2), F27
-	FMOVQ F14, 464(R2)
-	WORD $0x6e20df6e // fmul v14.4s, v27.4s, v0.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	FMOVQ 1920(R10), F1
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	FMOVQ 320(R2), F15
-	WORD $0x6e36dde0 // fmul v0.4s, v15.4s, v22.4s
-	FMOVQ 528(R2), F22
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	FMOVQ 576(R2), F13
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e37dd43 // fmul v3.4s, v10.4s, v23.4s
-	WORD $0x6e39dd1c // fmul v28.4s, v8.4s, v25.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
-	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x6ea0faa0 // fneg v0.4s, v21.4s
-	WORD $0x6ea0f882 // fneg v2.4s, v4.4s
-	FMOVQ 272(R2), F5
-	WORD $0x6ee51ea0 // bif v0.16b, v21.16b, v5.16b
-	WORD $0x6e641c45 // bsl v5.16b, v2.16b, v4.16b
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	FMOVQ 496(R2), F2
-	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
-	FMOVQ 160(R3), F5
-	WORD $0x4eb8d4b8 // fsub v24.4s, v5.4s, v24.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	FMOVQ 624(R2), F13
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e2bde8e // fmul v14.4s, v20.4s, v11.4s
-	WORD $0x6e3add4f // fmul v15.4s, v10.4s, v26.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e23df29 // fmul v9.4s, v25.4s, v3.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
-	WORD $0x6e3fde4f // fmul v15.4s, v18.4s, v31.4s
-	FMOVQ 16(R3), F21
-	WORD $0x4eb8d6b8 // fsub v24.4s, v21.4s, v24.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6e3fde29 // fmul v9.4s, v17.4s, v31.4s
-	FMOVQ 2720(R10), F22
-	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
-	FMOVQ 2752(R10), F27
-	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
-	FMOVQ 1824(R10), F28
-	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
-	FMOVQ 1856(R10), F30
-	WORD $0x4e3ed7c5 // fadd v5.4s, v30.4s, v30.4s
-	FMOVQ F16, 624(R2)
-	WORD $0x4e27d4f0 // fadd v16.4s, v7.4s, v7.4s
-	FMOVQ F6, 272(R2)
-	FMOVQ 1984(R10), F6
-	WORD $0x4e26d4c2 // fadd v2.4s, v6.4s, v6.4s
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	FMOVQ 48(R3), F24
-	WORD $0x6eb8e5db // fcmgt v27.4s, v14.4s, v24.4s
-	WORD $0x6e781ddb // bsl v27.16b, v14.16b, v24.16b
-	FMOVQ 2784(R10), F22
-	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
-	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
-	FMOVQ F13, 576(R2)
-	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ F15, 352(R2)
-	FMOVQ 192(R3), F15
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e3bffff // fdiv v31.4s, v31.4s, v27.4s
-	WORD $0x6e29dd3b // fmul v27.4s, v9.4s, v9.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	FMOVQ 1792(R10), F13
-	WORD $0x6e3dddaf // fmul v15.4s, v13.4s, v29.4s
-	FMOVQ F9, 320(R2)
-	FMOVQ 1888(R10), F9
-	FMOVQ F17, 528(R2)
-	WORD $0x6e29dcb1 // fmul v17.4s, v5.4s, v9.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e30dc3e // fmul v30.4s, v1.4s, v16.4s
-	FMOVQ F18, 336(R2)
-	FMOVQ 2016(R10), F18
-	FMOVQ F12, 1168(R2)
-	WORD $0x6e32dc4c // fmul v12.4s, v2.4s, v18.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 2048(R10), F6
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	WORD $0x4ebcd6bc // fsub v28.4s, v21.4s, v28.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4ea7d6a7 // fsub v7.4s, v21.4s, v7.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
-	FMOVQ 208(R3), F5
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	FMOVQ 464(R2), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x6e39df29 // fmul v9.4s, v25.4s, v25.4s
-	WORD $0x6eb8e6cc // fcmgt v12.4s, v22.4s, v24.4s
-	WORD $0x6e781ecc // bsl v12.16b, v22.16b, v24.16b
-	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x6e27df90 // fmul v16.4s, v28.4s, v7.4s
-	WORD $0x6e3eddf1 // fmul v17.4s, v15.4s, v30.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 224(R3), F4
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 64(R3), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x6eb8e5ce // fcmgt v14.4s, v14.4s, v24.4s
-	WORD $0x6e21dda9 // fmul v9.4s, v13.4s, v1.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	FMOVQ 0(R3), F4
-	WORD $0x6e641fee // bsl v14.16b, v31.16b, v4.16b
-	ADD $4448, R10, R0
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
+	WORD $0x6e25dc4d // fmul v13.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 32(R3), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	FMOVQ 0(R3), F15
+	WORD $0x6eafe510 // fcmgt v16.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d10 // bsl v16.16b, v8.16b, v15.16b
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x6eafe424 // fcmgt v4.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c24 // bsl v4.16b, v1.16b, v15.16b
+	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	FMOVQ 736(R10), F18
+	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
+	FMOVQ 704(R10), F20
+	WORD $0x6e34dcb5 // fmul v21.4s, v5.4s, v20.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	FMOVQ 256(R3), F8
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 1168(R2), F8
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ 336(R2), F9
-	WORD $0x6e29df4a // fmul v10.4s, v26.4s, v9.4s
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
-	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 528(R2), F14
-	WORD $0x6e2edc71 // fmul v17.4s, v3.4s, v14.4s
-	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	WORD $0x6e2edf2a // fmul v10.4s, v25.4s, v14.4s
-	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	FMOVQ 64(R3), F5
-	WORD $0x6ea5e612 // fcmgt v18.4s, v16.4s, v5.4s
-	WORD $0x6e651e12 // bsl v18.16b, v16.16b, v5.16b
-	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
-	FMOVQ 2112(R10), F5
-	WORD $0x4ea5d4d0 // fsub v16.4s, v6.4s, v5.4s
-	FMOVQ 2080(R10), F22
-	WORD $0x4ea6d6d7 // fsub v23.4s, v22.4s, v6.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ 2176(R10), F10
-	WORD $0x6e2cfd4c // fdiv v12.4s, v10.4s, v12.4s
-	WORD $0x6eb7e611 // fcmgt v17.4s, v16.4s, v23.4s
-	WORD $0x6e771e11 // bsl v17.16b, v16.16b, v23.16b
-	WORD $0x6eb1e6b1 // fcmgt v17.4s, v21.4s, v17.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	ADD $4512, R10, R0
+	WORD $0x6e28dd76 // fmul v22.4s, v11.4s, v8.4s
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e26dd33 // fmul v19.4s, v9.4s, v6.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	FMOVQ 832(R10), F26
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x6e35dcbd // fmul v29.4s, v5.4s, v21.4s
+	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
+	WORD $0x6e37dd7f // fmul v31.4s, v11.4s, v23.4s
+	WORD $0x6e35dd6f // fmul v15.4s, v11.4s, v21.4s
+	WORD $0x6e31ddac // fmul v12.4s, v13.4s, v17.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 800(R10), F27
+	FMOVQ F4, 16(R2)
+	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
+	FMOVQ F16, 32(R2)
+	WORD $0x6e36dc30 // fmul v16.4s, v1.4s, v22.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e3adc2c // fmul v12.4s, v1.4s, v26.4s
+	WORD $0x6e3bde70 // fmul v16.4s, v19.4s, v27.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2720(R10), F16
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	FMOVQ 2752(R10), F20
-	WORD $0x4ebad69a // fsub v26.4s, v20.4s, v26.4s
-	FMOVQ 496(R2), F23
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x6e731cd1 // bsl v17.16b, v6.16b, v19.16b
-	FMOVQ F17, 2048(R10) // joints.Coordinate
-	FMOVQ 480(R2), F6
-	FMOVQ 1200(R2), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 736(R2), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 2784(R10), F19
-	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
-	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
-	WORD $0x6e751d97 // bsl v23.16b, v12.16b, v21.16b
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
-	FMOVQ 576(R2), F25
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	FMOVQ 352(R2), F27
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
-	FMOVQ 320(R2), F29
-	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
-	WORD $0x6e3adf57 // fmul v23.4s, v26.4s, v26.4s
-	WORD $0x6e23dc7f // fmul v31.4s, v3.4s, v3.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
-	WORD $0x6eea1f2b // bif v11.16b, v25.16b, v10.16b
-	FMOVQ F11, 2720(R10) // joints.Free.Friction.X
-	WORD $0x6eea1f7a // bif v26.16b, v27.16b, v10.16b
-	FMOVQ F26, 2752(R10) // joints.Free.Friction.Y
-	WORD $0x6eb8e44c // fcmgt v12.4s, v2.4s, v24.4s
-	WORD $0x6e781c4c // bsl v12.16b, v2.16b, v24.16b
-	WORD $0x6e7d1c6a // bsl v10.16b, v3.16b, v29.16b
-	FMOVQ F10, 2784(R10) // joints.Free.Friction.Z
-	WORD $0x4eb0d570 // fsub v16.4s, v11.4s, v16.4s
-	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
-	WORD $0x4e27d783 // fadd v3.4s, v28.4s, v7.4s
-	WORD $0x4e3ed5f7 // fadd v23.4s, v15.4s, v30.4s
-	WORD $0x4e21d5b9 // fadd v25.4s, v13.4s, v1.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	ADD $4576, R10, R0
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	FMOVQ 336(R3), F15
+	WORD $0x6e39fdf9 // fdiv v25.4s, v15.4s, v25.4s
+	WORD $0x6e24dcdc // fmul v28.4s, v6.4s, v4.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x6e38dcdc // fmul v28.4s, v6.4s, v24.4s
+	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e24dc3d // fmul v29.4s, v1.4s, v4.4s
+	WORD $0x6e38de7e // fmul v30.4s, v19.4s, v24.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e21dc30 // fmul v16.4s, v1.4s, v1.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
+	FMOVQ 1888(R10), F16
+	WORD $0x6e30dd7c // fmul v28.4s, v11.4s, v16.4s
+	WORD $0x6e30ddbd // fmul v29.4s, v13.4s, v16.4s
+	WORD $0x6e30dcbe // fmul v30.4s, v5.4s, v16.4s
+	FMOVQ 1792(R10), F31
+	WORD $0x4e3cd7fc // fadd v28.4s, v31.4s, v28.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x4e3dd5dd // fadd v29.4s, v14.4s, v29.4s
+	FMOVQ 1856(R10), F16
+	WORD $0x4e3ed61e // fadd v30.4s, v16.4s, v30.4s
+	FMOVQ F6, 48(R2)
+	WORD $0x6e30dda6 // fmul v6.4s, v13.4s, v16.4s
+	FMOVQ F19, 64(R2)
+	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x6e3fdcb3 // fmul v19.4s, v5.4s, v31.4s
+	FMOVQ F1, 80(R2)
+	WORD $0x6e30dd61 // fmul v1.4s, v11.4s, v16.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	FMOVQ 288(R2), F18
-	WORD $0x6e23de5b // fmul v27.4s, v18.4s, v3.4s
-	FMOVQ 400(R2), F29
-	WORD $0x6e37dfbf // fmul v31.4s, v29.4s, v23.4s
-	FMOVQ 608(R2), F26
-	WORD $0x6e39df4b // fmul v11.4s, v26.4s, v25.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	WORD $0x6e23dfab // fmul v11.4s, v29.4s, v3.4s
-	FMOVQ 256(R2), F31
-	WORD $0x6e37dfe5 // fmul v5.4s, v31.4s, v23.4s
-	FMOVQ 416(R2), F17
-	WORD $0x6e39de36 // fmul v22.4s, v17.4s, v25.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
-	WORD $0x6e37de36 // fmul v22.4s, v17.4s, v23.4s
-	FMOVQ 304(R2), F14
-	WORD $0x6e39ddc9 // fmul v9.4s, v14.4s, v25.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x6eb8e442 // fcmgt v2.4s, v2.4s, v24.4s
-	WORD $0x6e2cfc00 // fdiv v0.4s, v0.4s, v12.4s
-	WORD $0x6e2ddfcc // fmul v12.4s, v30.4s, v13.4s
-	WORD $0x6e2fdc36 // fmul v22.4s, v1.4s, v15.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e22dc40 // fmul v0.4s, v2.4s, v2.4s
-	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
-	WORD $0x6e2cdd8d // fmul v13.4s, v12.4s, v12.4s
-	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
-	WORD $0x6e27dcf6 // fmul v22.4s, v7.4s, v7.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6eb8e4cf // fcmgt v15.4s, v6.4s, v24.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb8e4dc // fcmgt v28.4s, v6.4s, v24.4s
-	WORD $0x6e781cdc // bsl v28.16b, v6.16b, v24.16b
-	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
-	FMOVQ 0(R2), F6
-	WORD $0x6e3cfcc6 // fdiv v6.4s, v6.4s, v28.4s
-	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
-	WORD $0x6e30de5c // fmul v28.4s, v18.4s, v16.4s
-	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
-	WORD $0x6e33df52 // fmul v18.4s, v26.4s, v19.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x6e30dfb2 // fmul v18.4s, v29.4s, v16.4s
-	WORD $0x6e34dffe // fmul v30.4s, v31.4s, v20.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x6e641ccf // bsl v15.16b, v6.16b, v4.16b
-	WORD $0x6e33de26 // fmul v6.4s, v17.4s, v19.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x6e30df46 // fmul v6.4s, v26.4s, v16.4s
-	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
-	WORD $0x6e33ddde // fmul v30.4s, v14.4s, v19.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	FMOVQ 336(R2), F22
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	FMOVQ 528(R2), F18
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	WORD $0x6eb8e765 // fcmgt v5.4s, v27.4s, v24.4s
-	WORD $0x6eb8e766 // fcmgt v6.4s, v27.4s, v24.4s
-	WORD $0x6e781f66 // bsl v6.16b, v27.16b, v24.16b
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
-	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
-	WORD $0x6e37decb // fmul v11.4s, v22.4s, v23.4s
-	WORD $0x6e39de5b // fmul v27.4s, v18.4s, v25.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	FMOVQ 2048(R10), F11
-	FMOVQ 2080(R10), F27
-	WORD $0x4ebbd57b // fsub v27.4s, v11.4s, v27.4s
-	WORD $0x6ea4e77c // fcmgt v28.4s, v27.4s, v4.4s
-	WORD $0x6e641f7c // bsl v28.16b, v27.16b, v4.16b
-	FMOVQ 2816(R10), F27
-	WORD $0x6ea0fb7e // fneg v30.4s, v27.4s
-	FMOVQ 2112(R10), F14
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	WORD $0x4e3cd53c // fadd v28.4s, v9.4s, v28.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6ea4e5cb // fcmgt v11.4s, v14.4s, v4.4s
-	WORD $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6ea0f9eb // fneg v11.4s, v15.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	FMOVQ 2592(R10), F14
-	FMOVQ 2720(R10), F17
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FMOVQ 2624(R10), F17
-	FMOVQ 2752(R10), F31
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	FMOVQ 2656(R10), F31
-	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
-	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F10
-	FMOVQ 32(R7), F26
-	WORD $0x4eda395d // zip1 v29.2d, v10.2d, v26.2d
-	WORD $0x4eda794a // zip2 v10.2d, v10.2d, v26.2d
-	FMOVQ 32(R8), F26
-	FMOVQ F31, 528(R2)
-	FMOVQ 32(R9), F31
-	FMOVQ F17, 336(R2)
-	WORD $0x4edf3b51 // zip1 v17.2d, v26.2d, v31.2d
-	WORD $0x4edf7b5a // zip2 v26.2d, v26.2d, v31.2d
-	WORD $0x4e911bbf // uzp1 v31.4s, v29.4s, v17.4s
-	WORD $0x4e915bbd // uzp2 v29.4s, v29.4s, v17.4s
-	WORD $0x4e9a194a // uzp1 v10.4s, v10.4s, v26.4s
-	FMOVQ 224(R2), F17
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	FMOVQ 208(R2), F17
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	FMOVQ 192(R2), F17
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
+	WORD $0x6e3fddb0 // fmul v16.4s, v13.4s, v31.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	FMOVQ F20, 704(R10) // joints.ArmA.X
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 736(R10) // joints.ArmA.Y
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 768(R10) // joints.ArmA.Z
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F17
-	FMOVQ 32(R7), F26
-	FMOVQ F14, 192(R2)
-	WORD $0x4eda3a2e // zip1 v14.2d, v17.2d, v26.2d
-	WORD $0x4eda7a31 // zip2 v17.2d, v17.2d, v26.2d
-	FMOVQ 32(R8), F26
-	FMOVQ F19, 208(R2)
-	FMOVQ 32(R9), F19
-	FMOVQ F20, 224(R2)
-	WORD $0x4ed33b54 // zip1 v20.2d, v26.2d, v19.2d
-	WORD $0x4ed37b5a // zip2 v26.2d, v26.2d, v19.2d
-	WORD $0x4e9419d3 // uzp1 v19.4s, v14.4s, v20.4s
-	WORD $0x4e9459ce // uzp2 v14.4s, v14.4s, v20.4s
-	WORD $0x4e9a1a31 // uzp1 v17.4s, v17.4s, v26.4s
-	FMOVQ 176(R2), F20
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 160(R2), F20
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 144(R2), F20
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	FMOVQ 896(R10), F14
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	FMOVQ F14, 896(R10) // joints.Gap.X
-	WORD $0x6e641cc5 // bsl v5.16b, v6.16b, v4.16b
-	ADD $4832, R10, R0
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F6
+	WORD $0x4ec6382f // zip1 v15.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F16
+	WORD $0x4ed038d3 // zip1 v19.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	WORD $0x4e9319f0 // uzp1 v16.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 800(R10) // joints.ArmB.X
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	FMOVQ F26, 832(R10) // joints.ArmB.Y
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ F22, 864(R10) // joints.ArmB.Z
+	// Gather bytes 32 to 47 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F17
+	WORD $0x4ed138d3 // zip1 v19.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	FMOVQ 32(R8), F17
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a37 // zip1 v23.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	WORD $0x4e971a75 // uzp1 v21.4s, v19.4s, v23.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9118c6 // uzp1 v6.4s, v6.4s, v17.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20fc42 // fdiv v2.4s, v2.4s, v0.4s
-	WORD $0x6eb8e5a0 // fcmgt v0.4s, v13.4s, v24.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6eb8e5a6 // fcmgt v6.4s, v13.4s, v24.4s
-	WORD $0x6e781da6 // bsl v6.16b, v13.16b, v24.16b
-	WORD $0x6e26fea6 // fdiv v6.4s, v21.4s, v6.4s
-	FMOVQ 928(R10), F9
-	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
-	FMOVQ F9, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F9
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 960(R10) // joints.Gap.Z
-	FMOVQ 128(R2), F9
-	FMOVQ 864(R10), F10
-	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
-	FMOVQ 112(R2), F14
-	FMOVQ 832(R10), F17
-	WORD $0x6e31ddd3 // fmul v19.4s, v14.4s, v17.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x4ebcd77c // fsub v28.4s, v27.4s, v28.4s
-	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
-	FMOVQ 800(R10), F5
-	WORD $0x6e25ddd3 // fmul v19.4s, v14.4s, v5.4s
-	FMOVQ 96(R2), F20
-	WORD $0x6e2ade9a // fmul v26.4s, v20.4s, v10.4s
-	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
-	WORD $0x6e31de9a // fmul v26.4s, v20.4s, v17.4s
-	WORD $0x6e25dd3d // fmul v29.4s, v9.4s, v5.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e3add3d // fmul v29.4s, v9.4s, v26.4s
-	WORD $0x6ea4e79f // fcmgt v31.4s, v28.4s, v4.4s
-	WORD $0x6e641f9f // bsl v31.16b, v28.16b, v4.16b
-	WORD $0x6ea4e7dc // fcmgt v28.4s, v30.4s, v4.4s
-	WORD $0x6e641fdc // bsl v28.16b, v30.16b, v4.16b
-	WORD $0x6e33ddde // fmul v30.4s, v14.4s, v19.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	ADD $4896, R10, R0
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	WORD $0x6e32dc0c // fmul v12.4s, v0.4s, v18.4s
+	WORD $0x6e34dc11 // fmul v17.4s, v0.4s, v20.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e36dd21 // fmul v1.4s, v9.4s, v22.4s
+	WORD $0x6e3adcef // fmul v15.4s, v7.4s, v26.4s
+	WORD $0x6e3bdcf0 // fmul v16.4s, v7.4s, v27.4s
+	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	WORD $0x6e3add58 // fmul v24.4s, v10.4s, v26.4s
+	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
+	FMOVQ 896(R10), F31
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ F31, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F21
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F19
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	FMOVQ F19, 960(R10) // joints.Gap.Z
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x6e38dd26 // fmul v6.4s, v9.4s, v24.4s
+	WORD $0x6e30dcec // fmul v12.4s, v7.4s, v16.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	WORD $0x6e34dc4f // fmul v15.4s, v2.4s, v20.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F9
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	WORD $0x6ebfe5ed // fcmgt v13.4s, v15.4s, v31.4s
-	WORD $0x6e6f1fed // bsl v13.16b, v31.16b, v15.16b
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x6eabe5a9 // fcmgt v9.4s, v13.4s, v11.4s
-	WORD $0x6e6b1da9 // bsl v9.16b, v13.16b, v11.16b
-	FMOVQ F9, 2816(R10) // joints.Free.Limit
-	WORD $0x6e22dc4b // fmul v11.4s, v2.4s, v2.4s
-	FMOVQ 64(R2), F13
-	FMOVQ 768(R10), F19
-	WORD $0x6e33ddba // fmul v26.4s, v13.4s, v19.4s
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	WORD $0x6e641cc0 // bsl v0.16b, v6.16b, v4.16b
-	WORD $0x6e29dc66 // fmul v6.4s, v3.4s, v9.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e29dee0 // fmul v0.4s, v23.4s, v9.4s
-	FMOVQ 80(R3), F28
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	FMOVQ 288(R2), F27
-	WORD $0x6e2cdf7e // fmul v30.4s, v27.4s, v12.4s
-	FMOVQ 400(R2), F31
-	WORD $0x6e21dfea // fmul v10.4s, v31.4s, v1.4s
-	FMOVQ 608(R2), F5
-	WORD $0x6e27dcb1 // fmul v17.4s, v5.4s, v7.4s
-	WORD $0x6e2cdfe4 // fmul v4.4s, v31.4s, v12.4s
-	FMOVQ 96(R3), F13
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	FMOVQ 256(R2), F28
-	WORD $0x6e21df93 // fmul v19.4s, v28.4s, v1.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x6e37dff5 // fmul v21.4s, v31.4s, v23.4s
-	FMOVQ F15, 288(R2)
-	WORD $0x6e39dcaf // fmul v15.4s, v5.4s, v25.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
-	FMOVQ 416(R2), F24
-	FMOVQ F2, 256(R2)
-	WORD $0x6e39df02 // fmul v2.4s, v24.4s, v25.4s
-	FMOVQ F20, 400(R2)
-	WORD $0x6e23dcb4 // fmul v20.4s, v5.4s, v3.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F14, 80(R2)
-	WORD $0x6e37df0e // fmul v14.4s, v24.4s, v23.4s
-	FMOVQ F29, 128(R2)
-	FMOVQ 304(R2), F29
-	FMOVQ F26, 96(R2)
-	WORD $0x6e39dfba // fmul v26.4s, v29.4s, v25.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x6e27df0a // fmul v10.4s, v24.4s, v7.4s
-	FMOVQ 112(R3), F14
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	FMOVQ 128(R3), F2
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	FMOVQ 224(R2), F3
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	FMOVQ 208(R2), F4
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 192(R2), F5
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	FMOVQ 336(R2), F6
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ 528(R2), F0
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	FMOVQ 48(R3), F9
-	WORD $0x6ea9e7ca // fcmgt v10.4s, v30.4s, v9.4s
-	WORD $0x6ea9e7cd // fcmgt v13.4s, v30.4s, v9.4s
-	WORD $0x6e691fcd // bsl v13.16b, v30.16b, v9.16b
-	FMOVQ 48(R2), F9
-	FMOVQ 736(R10), F14
-	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
-	FMOVQ 16(R3), F17
-	WORD $0x6e2dfe2d // fdiv v13.4s, v17.4s, v13.4s
-	FMOVQ 144(R3), F19
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	FMOVQ 96(R2), F2
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ 704(R10), F15
-	WORD $0x6e2fdd32 // fmul v18.4s, v9.4s, v15.4s
-	FMOVQ 32(R2), F20
-	FMOVQ 768(R10), F21
-	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	FMOVQ 64(R2), F21
-	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e2edeaf // fmul v15.4s, v21.4s, v14.4s
-	WORD $0x6e32dd36 // fmul v22.4s, v9.4s, v18.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 160(R3), F2
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	FMOVQ 16(R2), F14
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 128(R2), F14
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	FMOVQ 80(R2), F15
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	FMOVQ 400(R2), F9
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 240(R3), F11
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ F9, 1056(R10) // joints.Bend.Z
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	FMOVQ F14, 992(R10) // joints.Bend.X
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ F15, 1024(R10) // joints.Bend.Y
-	FMOVQ 0(R3), F9
-	WORD $0x6e691daa // bsl v10.16b, v13.16b, v9.16b
-	WORD $0x4ea2d622 // fsub v2.4s, v17.4s, v2.4s
-	FMOVQ 256(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 192(R3), F2
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 2144(R10), F2
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6ea9e44b // fcmgt v11.4s, v2.4s, v9.4s
-	WORD $0x6e691c4b // bsl v11.16b, v2.16b, v9.16b
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	FMOVQ 2848(R10), F2
-	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD $0x6ea9e548 // fcmgt v8.4s, v10.4s, v9.4s
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	FMOVQ 288(R2), F9
-	WORD $0x6ea8e52a // fcmgt v10.4s, v9.4s, v8.4s
-	WORD $0x6e691d0a // bsl v10.16b, v8.16b, v9.16b
-	FMOVQ F10, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x6e2add88 // fmul v8.4s, v12.4s, v10.4s
-	WORD $0x6e2adc29 // fmul v9.4s, v1.4s, v10.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F1
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 16(R2), F1
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 1856(R10), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 1888(R10), F0
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 992(R10) // joints.Bend.X
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	ADD $5152, R10, R0
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
+	WORD $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 80(R2), F2
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	FMOVQ 1920(R10), F10
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	FMOVQ 1952(R10), F11
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	FMOVQ 1984(R10), F12
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2adcee // fmul v14.4s, v7.4s, v10.4s
+	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
+	WORD $0x6e2adcb0 // fmul v16.4s, v5.4s, v10.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6ea0fa47 // fneg v7.4s, v18.4s
+	WORD $0x6e25deca // fmul v10.4s, v22.4s, v5.4s
+	WORD $0x6e25df4b // fmul v11.4s, v26.4s, v5.4s
+	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
+	WORD $0x6ea0f90d // fneg v13.4s, v8.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
+	WORD $0x6e25df6f // fmul v15.4s, v27.4s, v5.4s
+	WORD $0x6ea0fa90 // fneg v16.4s, v20.4s
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
+	FMOVQ 128(R10), F19
+	FMOVQ 416(R10), F21
+	WORD $0x4e35d677 // fadd v23.4s, v19.4s, v21.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	FMOVQ 256(R10), F24
+	WORD $0x6e28df19 // fmul v25.4s, v24.4s, v8.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e27dff5 // fmul v21.4s, v31.4s, v7.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e28dff5 // fmul v21.4s, v31.4s, v8.4s
+	FMOVQ 288(R10), F19
+	WORD $0x6e27de76 // fmul v22.4s, v19.4s, v7.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e2adedb // fmul v27.4s, v22.4s, v10.4s
+	FMOVQ 608(R10), F26
+	WORD $0x6e2cdf56 // fmul v22.4s, v26.4s, v12.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e2adf56 // fmul v22.4s, v26.4s, v10.4s
+	FMOVQ 576(R10), F24
+	FMOVQ F17, 48(R2)
+	WORD $0x6e2cdf11 // fmul v17.4s, v24.4s, v12.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FMOVQ 80(R3), F17
+	WORD $0x6e31def5 // fmul v21.4s, v23.4s, v17.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F25
+	WORD $0x4e39d6db // fadd v27.4s, v22.4s, v25.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	FMOVQ 224(R10), F25
+	WORD $0x6e2ddf36 // fmul v22.4s, v25.4s, v13.4s
+	FMOVQ F21, 64(R2)
+	FMOVQ 352(R10), F21
+	FMOVQ F23, 80(R2)
+	WORD $0x6e34deb7 // fmul v23.4s, v21.4s, v20.4s
+	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	FMOVQ F28, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	FMOVQ F29, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	FMOVQ F30, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e2ddc37 // fmul v23.4s, v1.4s, v13.4s
+	WORD $0x6e34dfe1 // fmul v1.4s, v31.4s, v20.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e2ddea1 // fmul v1.4s, v21.4s, v13.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	WORD $0x6ea0fbbc // fneg v28.4s, v29.4s
+	WORD $0x6ea0fbdd // fneg v29.4s, v30.4s
+	WORD $0x6e34de7e // fmul v30.4s, v19.4s, v20.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 512(R10), F30
+	WORD $0x6e2edfd3 // fmul v19.4s, v30.4s, v14.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e2fdfd5 // fmul v21.4s, v30.4s, v15.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 672(R10), F21
+	WORD $0x6e2edeb9 // fmul v25.4s, v21.4s, v14.4s
+	WORD $0x6e2fdf55 // fmul v21.4s, v26.4s, v15.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e2edfd5 // fmul v21.4s, v30.4s, v14.4s
+	WORD $0x6e2fdf1a // fmul v26.4s, v24.4s, v15.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
+	WORD $0x6e21dcfa // fmul v26.4s, v7.4s, v1.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x6e35dd9a // fmul v26.4s, v12.4s, v21.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1920(R10) // joints.FrameB.X
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	FMOVQ F9, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 2016(R10) // joints.FrameB.W
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31df61 // fmul v1.4s, v27.4s, v17.4s
+	WORD $0x6e20dc82 // fmul v2.4s, v4.4s, v0.4s
+	WORD $0x6e23dff3 // fmul v19.4s, v31.4s, v3.4s
+	WORD $0x6e29df95 // fmul v21.4s, v28.4s, v9.4s
+	WORD $0x6e26dfb6 // fmul v22.4s, v29.4s, v6.4s
+	WORD $0x6e23dc19 // fmul v25.4s, v0.4s, v3.4s
+	WORD $0x6e24dffa // fmul v26.4s, v31.4s, v4.4s
+	WORD $0x6e26df83 // fmul v3.4s, v28.4s, v6.4s
+	WORD $0x6e29dfa4 // fmul v4.4s, v29.4s, v9.4s
+	FMOVQ 192(R10), F9
+	FMOVQ 480(R10), F6
+	WORD $0x4e26d520 // fadd v0.4s, v9.4s, v6.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	FMOVQ 224(R10), F3
+	WORD $0x6e32dc73 // fmul v19.4s, v3.4s, v18.4s
+	FMOVQ 384(R10), F22
+	WORD $0x6e30dec6 // fmul v6.4s, v22.4s, v16.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x6e32dec6 // fmul v6.4s, v22.4s, v18.4s
+	FMOVQ 256(R10), F9
+	FMOVQ F31, 16(R2)
+	WORD $0x6e30dd3f // fmul v31.4s, v9.4s, v16.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	FMOVQ 352(R10), F4
+	WORD $0x6e32dc95 // fmul v21.4s, v4.4s, v18.4s
+	FMOVQ 320(R10), F31
+	FMOVQ F29, 32(R2)
+	WORD $0x6e30dffd // fmul v29.4s, v31.4s, v16.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	FMOVQ 512(R10), F29
+	FMOVQ F28, 96(R2)
+	WORD $0x6e2bdfbc // fmul v28.4s, v29.4s, v11.4s
+	FMOVQ 672(R10), F24
+	FMOVQ F1, 112(R2)
+	FMOVQ 48(R2), F1
+	FMOVQ F27, 128(R2)
+	WORD $0x6e21df1b // fmul v27.4s, v24.4s, v1.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6ea0f85a // fneg v26.4s, v2.4s
+	WORD $0x6e2bdf1b // fmul v27.4s, v24.4s, v11.4s
+	FMOVQ F23, 144(R2)
+	FMOVQ 544(R10), F23
+	WORD $0x6e21deff // fmul v31.4s, v23.4s, v1.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
+	FMOVQ 608(R10), F23
+	WORD $0x6e21dee9 // fmul v9.4s, v23.4s, v1.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	FMOVQ 0(R3), F23
+	WORD $0x6eb9e6fe // fcmgt v30.4s, v23.4s, v25.4s
+	WORD $0x6ea0fb37 // fneg v23.4s, v25.4s
+	WORD $0x6e35dcf8 // fmul v24.4s, v7.4s, v21.4s
+	WORD $0x6efe1c5a // bif v26.16b, v2.16b, v30.16b
+	WORD $0x6efe1f37 // bif v23.16b, v25.16b, v30.16b
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x6e3adf42 // fmul v2.4s, v26.4s, v26.4s
+	WORD $0x6e37def8 // fmul v24.4s, v23.4s, v23.4s
+	WORD $0x6e3bdd59 // fmul v25.4s, v10.4s, v27.4s
+	FMOVQ F30, 160(R2)
+	WORD $0x6e3fdd9e // fmul v30.4s, v12.4s, v31.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x6e33ddb9 // fmul v25.4s, v13.4s, v19.4s
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x6e3cddd5 // fmul v21.4s, v14.4s, v28.4s
+	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31dc06 // fmul v6.4s, v0.4s, v17.4s
+	WORD $0x6e25dc73 // fmul v19.4s, v3.4s, v5.4s
+	WORD $0x6e25ded5 // fmul v21.4s, v22.4s, v5.4s
+	WORD $0x6e25dc98 // fmul v24.4s, v4.4s, v5.4s
+	WORD $0x6e25dfbb // fmul v27.4s, v29.4s, v5.4s
+	FMOVQ 672(R10), F28
+	WORD $0x6e25df9e // fmul v30.4s, v28.4s, v5.4s
+	FMOVQ 640(R10), F31
+	WORD $0x6e25dffc // fmul v28.4s, v31.4s, v5.4s
+	WORD $0x6e35dd1f // fmul v31.4s, v8.4s, v21.4s
+	WORD $0x6e38dcfd // fmul v29.4s, v7.4s, v24.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x6e3edd5d // fmul v29.4s, v10.4s, v30.4s
+	WORD $0x6e3cdd84 // fmul v4.4s, v12.4s, v28.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x6e33dda4 // fmul v4.4s, v13.4s, v19.4s
+	WORD $0x6e38de9d // fmul v29.4s, v20.4s, v24.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e3bdddd // fmul v29.4s, v14.4s, v27.4s
+	WORD $0x6e3cddf6 // fmul v22.4s, v15.4s, v28.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e33de56 // fmul v22.4s, v18.4s, v19.4s
+	WORD $0x6e35de1d // fmul v29.4s, v16.4s, v21.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e3bdd7d // fmul v29.4s, v11.4s, v27.4s
+	WORD $0x6e3edc23 // fmul v3.4s, v1.4s, v30.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e31de63 // fmul v3.4s, v19.4s, v17.4s
+	FMOVQ 256(R10), F27
+	WORD $0x6e25df7d // fmul v29.4s, v27.4s, v5.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 320(R10), F27
+	FMOVQ F3, 176(R2)
+	WORD $0x6e25df63 // fmul v3.4s, v27.4s, v5.4s
+	FMOVQ 544(R10), F27
+	FMOVQ F6, 192(R2)
+	WORD $0x6e25df66 // fmul v6.4s, v27.4s, v5.4s
+	FMOVQ 608(R10), F27
+	FMOVQ F0, 208(R2)
+	WORD $0x6e25df60 // fmul v0.4s, v27.4s, v5.4s
+	WORD $0x6e3ddd1b // fmul v27.4s, v8.4s, v29.4s
+	FMOVQ F25, 224(R2)
+	WORD $0x6e23dcf9 // fmul v25.4s, v7.4s, v3.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e37d457 // fadd v23.4s, v2.4s, v23.4s
+	WORD $0x6e26dd59 // fmul v25.4s, v10.4s, v6.4s
+	FMOVQ F2, 240(R2)
+	WORD $0x6e20dd82 // fmul v2.4s, v12.4s, v0.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e35dda2 // fmul v2.4s, v13.4s, v21.4s
+	WORD $0x6e23de99 // fmul v25.4s, v20.4s, v3.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6e3eddd9 // fmul v25.4s, v14.4s, v30.4s
+	FMOVQ F19, 256(R2)
+	FMOVQ 16(R3), F19
+	FMOVQ F22, 272(R2)
+	WORD $0x6eb3e6f6 // fcmgt v22.4s, v23.4s, v19.4s
+	FMOVQ F4, 288(R2)
+	WORD $0x6eb3e6e4 // fcmgt v4.4s, v23.4s, v19.4s
+	WORD $0x6e731ee4 // bsl v4.16b, v23.16b, v19.16b
+	WORD $0x6e20ddf7 // fmul v23.4s, v15.4s, v0.4s
+	WORD $0x6e24ff5a // fdiv v26.4s, v26.4s, v4.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6e35de44 // fmul v4.4s, v18.4s, v21.4s
+	WORD $0x6e3dde17 // fmul v23.4s, v16.4s, v29.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e3edd77 // fmul v23.4s, v11.4s, v30.4s
+	WORD $0x6e26dc39 // fmul v25.4s, v1.4s, v6.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x6e3edcbe // fmul v30.4s, v5.4s, v30.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x6e31dfa6 // fmul v6.4s, v29.4s, v17.4s
+	FMOVQ 288(R10), F23
+	WORD $0x6e25def9 // fmul v25.4s, v23.4s, v5.4s
+	FMOVQ 576(R10), F30
+	WORD $0x6e25dfd7 // fmul v23.4s, v30.4s, v5.4s
+	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
+	FMOVQ F6, 304(R2)
+	WORD $0x6e39dce6 // fmul v6.4s, v7.4s, v25.4s
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	WORD $0x6e20dd46 // fmul v6.4s, v10.4s, v0.4s
+	FMOVQ F10, 320(R2)
+	WORD $0x6e37dd8a // fmul v10.4s, v12.4s, v23.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	WORD $0x6e38dda6 // fmul v6.4s, v13.4s, v24.4s
+	WORD $0x6e39de8a // fmul v10.4s, v20.4s, v25.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e3cddca // fmul v10.4s, v14.4s, v28.4s
+	FMOVQ F14, 336(R2)
+	WORD $0x6e37ddee // fmul v14.4s, v15.4s, v23.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e38de4a // fmul v10.4s, v18.4s, v24.4s
+	WORD $0x6e23de0e // fmul v14.4s, v16.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6e6e1f56 // bsl v22.16b, v26.16b, v14.16b
+	WORD $0x6e3cdd7a // fmul v26.4s, v11.4s, v28.4s
+	FMOVQ F11, 352(R2)
+	WORD $0x6e20dc2b // fmul v11.4s, v1.4s, v0.4s
+	WORD $0x6e36dec1 // fmul v1.4s, v22.4s, v22.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
+	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	FMOVQ 80(R2), F0
+	FMOVQ 64(R2), F11
+	WORD $0x6eabe40b // fcmgt v11.4s, v0.4s, v11.4s
+	WORD $0x6e6e1c0b // bsl v11.16b, v0.16b, v14.16b
+	WORD $0x6eb3e577 // fcmgt v23.4s, v11.4s, v19.4s
+	WORD $0x6eb3e57a // fcmgt v26.4s, v11.4s, v19.4s
+	WORD $0x6e731d7a // bsl v26.16b, v11.16b, v19.16b
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e3afcba // fdiv v26.4s, v5.4s, v26.4s
+	WORD $0x6e6e1f57 // bsl v23.16b, v26.16b, v14.16b
+	WORD $0x6e37dfcb // fmul v11.4s, v30.4s, v23.4s
+	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
+	WORD $0x6e37dffc // fmul v28.4s, v31.4s, v23.4s
+	WORD $0x6e37dd20 // fmul v0.4s, v9.4s, v23.4s
+	FMOVQ F17, 64(R2)
+	FMOVQ 144(R2), F17
+	FMOVQ F16, 368(R2)
+	WORD $0x6e37de30 // fmul v16.4s, v17.4s, v23.4s
+	FMOVQ F23, 384(R2)
+	WORD $0x6e31dd77 // fmul v23.4s, v11.4s, v17.4s
+	FMOVQ F18, 400(R2)
+	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
+	FMOVQ F15, 416(R2)
+	WORD $0x6e3fdd6f // fmul v15.4s, v11.4s, v31.4s
+	FMOVQ F20, 432(R2)
+	WORD $0x6e3bdd74 // fmul v20.4s, v11.4s, v27.4s
+	FMOVQ F13, 448(R2)
+	WORD $0x6e3edd6d // fmul v13.4s, v11.4s, v30.4s
+	FMOVQ F11, 464(R2)
+	WORD $0x6e31df4b // fmul v11.4s, v26.4s, v17.4s
+	FMOVQ F30, 480(R2)
+	WORD $0x6e29df5e // fmul v30.4s, v26.4s, v9.4s
+	FMOVQ F12, 496(R2)
+	WORD $0x6e3fdf4c // fmul v12.4s, v26.4s, v31.4s
+	FMOVQ F22, 512(R2)
+	WORD $0x6e3bdf56 // fmul v22.4s, v26.4s, v27.4s
+	WORD $0x4eb7d4d7 // fsub v23.4s, v6.4s, v23.4s
+	WORD $0x4eb2d552 // fsub v18.4s, v10.4s, v18.4s
+	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x4ebed49e // fsub v30.4s, v4.4s, v30.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
+	WORD $0x6e31df8c // fmul v12.4s, v28.4s, v17.4s
+	FMOVQ 288(R2), F15
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x6e29df94 // fmul v20.4s, v28.4s, v9.4s
+	FMOVQ F26, 528(R2)
+	FMOVQ 272(R2), F26
+	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
+	WORD $0x6e3fdf8f // fmul v15.4s, v28.4s, v31.4s
+	FMOVQ F28, 544(R2)
+	FMOVQ 256(R2), F28
+	WORD $0x4eafd78f // fsub v15.4s, v28.4s, v15.4s
+	WORD $0x6e31dc1a // fmul v26.4s, v0.4s, v17.4s
+	FMOVQ 224(R2), F28
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	FMOVQ 208(R2), F26
+	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	FMOVQ 128(R2), F26
+	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
+	FMOVQ 112(R2), F26
+	WORD $0x6ebae63a // fcmgt v26.4s, v17.4s, v26.4s
+	WORD $0x6e6e1e3a // bsl v26.16b, v17.16b, v14.16b
+	WORD $0x6eb3e751 // fcmgt v17.4s, v26.4s, v19.4s
+	FMOVQ F27, 112(R2)
+	WORD $0x6eb3e75b // fcmgt v27.4s, v26.4s, v19.4s
+	WORD $0x6e731f5b // bsl v27.16b, v26.16b, v19.16b
+	WORD $0x6e3bfcbb // fdiv v27.4s, v5.4s, v27.4s
+	// Gather bytes 0 to 15 of joints.MotionB.
+	FMOVQ 0(R6), F26
+	FMOVQ F31, 144(R2)
+	FMOVQ 0(R7), F31
+	WORD $0x4edf3b53 // zip1 v19.2d, v26.2d, v31.2d
+	WORD $0x4edf7b5a // zip2 v26.2d, v26.2d, v31.2d
+	FMOVQ 0(R8), F31
+	FMOVQ F6, 224(R2)
+	FMOVQ 0(R9), F6
+	FMOVQ F2, 560(R2)
+	WORD $0x4ec63be2 // zip1 v2.2d, v31.2d, v6.2d
+	WORD $0x4ec67bff // zip2 v31.2d, v31.2d, v6.2d
+	WORD $0x4e821a66 // uzp1 v6.4s, v19.4s, v2.4s
+	WORD $0x4e825a73 // uzp2 v19.4s, v19.4s, v2.4s
+	WORD $0x4e9f1b42 // uzp1 v2.4s, v26.4s, v31.4s
+	WORD $0x4e9f5b5a // uzp2 v26.4s, v26.4s, v31.4s
+	// Gather bytes 0 to 15 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F31
+	FMOVQ F26, 576(R2)
+	FMOVQ 0(R7), F26
+	FMOVQ F10, 592(R2)
+	WORD $0x4eda3bea // zip1 v10.2d, v31.2d, v26.2d
+	WORD $0x4eda7bff // zip2 v31.2d, v31.2d, v26.2d
+	FMOVQ 0(R8), F26
+	FMOVQ F4, 608(R2)
+	FMOVQ 0(R9), F4
+	FMOVQ F25, 624(R2)
+	WORD $0x4ec43b59 // zip1 v25.2d, v26.2d, v4.2d
+	WORD $0x4ec47b5a // zip2 v26.2d, v26.2d, v4.2d
+	WORD $0x4e991944 // uzp1 v4.4s, v10.4s, v25.4s
+	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
+	WORD $0x4e9a1bf9 // uzp1 v25.4s, v31.4s, v26.4s
+	WORD $0x4e9a5bff // uzp2 v31.4s, v31.4s, v26.4s
+	WORD $0x4ea4d4da // fsub v26.4s, v6.4s, v4.4s
+	FMOVQ F6, 640(R2)
+	WORD $0x4eaad666 // fsub v6.4s, v19.4s, v10.4s
+	WORD $0x4e21d4a1 // fadd v1.4s, v5.4s, v1.4s
+	FMOVQ F31, 656(R2)
+	WORD $0x4eb9d45f // fsub v31.4s, v2.4s, v25.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ F4, 672(R2)
+	FMOVQ 16(R6), F4
+	FMOVQ F19, 688(R2)
+	FMOVQ 16(R7), F19
+	FMOVQ F10, 704(R2)
+	WORD $0x4ed3388a // zip1 v10.2d, v4.2d, v19.2d
+	WORD $0x4ed37884 // zip2 v4.2d, v4.2d, v19.2d
+	FMOVQ 16(R8), F19
+	FMOVQ F2, 720(R2)
+	FMOVQ 16(R9), F2
+	FMOVQ F25, 736(R2)
+	WORD $0x4ec23a79 // zip1 v25.2d, v19.2d, v2.2d
+	WORD $0x4ec27a73 // zip2 v19.2d, v19.2d, v2.2d
+	WORD $0x4e991942 // uzp1 v2.4s, v10.4s, v25.4s
+	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
+	WORD $0x4e931899 // uzp1 v25.4s, v4.4s, v19.4s
+	WORD $0x4e935884 // uzp2 v4.4s, v4.4s, v19.4s
+	WORD $0x6ea0f853 // fneg v19.4s, v2.4s
+	FMOVQ F4, 752(R2)
+	WORD $0x6ea0f944 // fneg v4.4s, v10.4s
+	FMOVQ F10, 768(R2)
+	WORD $0x6ea0fb2a // fneg v10.4s, v25.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	FMOVQ F25, 784(R2)
+	WORD $0x6e24dd19 // fmul v25.4s, v8.4s, v4.4s
+	FMOVQ F2, 800(R2)
+	WORD $0x6e2adce2 // fmul v2.4s, v7.4s, v10.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	FMOVQ 512(R2), F2
+	WORD $0x6e21fc42 // fdiv v2.4s, v2.4s, v1.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F25
+	FMOVQ F7, 512(R2)
+	WORD $0x4ed93827 // zip1 v7.2d, v1.2d, v25.2d
+	WORD $0x4ed97821 // zip2 v1.2d, v1.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ F8, 816(R2)
+	FMOVQ 16(R9), F8
+	FMOVQ F29, 832(R2)
+	WORD $0x4ec83b3d // zip1 v29.2d, v25.2d, v8.2d
+	WORD $0x4ec87b39 // zip2 v25.2d, v25.2d, v8.2d
+	WORD $0x4e9d18e8 // uzp1 v8.4s, v7.4s, v29.4s
+	WORD $0x4e9d58e7 // uzp2 v7.4s, v7.4s, v29.4s
+	WORD $0x4e99183d // uzp1 v29.4s, v1.4s, v25.4s
+	WORD $0x4e995821 // uzp2 v1.4s, v1.4s, v25.4s
+	FMOVQ 320(R2), F25
+	FMOVQ F1, 848(R2)
+	WORD $0x6e27df21 // fmul v1.4s, v25.4s, v7.4s
+	FMOVQ 496(R2), F25
+	FMOVQ F0, 864(R2)
+	WORD $0x6e3ddf20 // fmul v0.4s, v25.4s, v29.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	FMOVQ 448(R2), F0
+	WORD $0x6e33dc01 // fmul v1.4s, v0.4s, v19.4s
+	FMOVQ 432(R2), F25
+	WORD $0x6e2adf20 // fmul v0.4s, v25.4s, v10.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6e28dc01 // fmul v1.4s, v0.4s, v8.4s
+	FMOVQ 416(R2), F25
+	WORD $0x6e3ddf20 // fmul v0.4s, v25.4s, v29.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
+	FMOVQ 400(R2), F0
+	WORD $0x6e33dc01 // fmul v1.4s, v0.4s, v19.4s
+	WORD $0x6e6e1f71 // bsl v17.16b, v27.16b, v14.16b
+	FMOVQ 368(R2), F27
+	WORD $0x6e24df79 // fmul v25.4s, v27.4s, v4.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e31def9 // fmul v25.4s, v23.4s, v17.4s
+	WORD $0x6e31dd7b // fmul v27.4s, v11.4s, v17.4s
+	WORD $0x6e31dd80 // fmul v0.4s, v12.4s, v17.4s
+	WORD $0x6e31df85 // fmul v5.4s, v28.4s, v17.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	FMOVQ 352(R2), F1
+	WORD $0x6e28dc2e // fmul v14.4s, v1.4s, v8.4s
+	FMOVQ 48(R2), F1
+	FMOVQ F17, 880(R2)
+	WORD $0x6e27dc31 // fmul v17.4s, v1.4s, v7.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e3cdf2e // fmul v14.4s, v25.4s, v28.4s
+	WORD $0x6e2cdf31 // fmul v17.4s, v25.4s, v12.4s
+	WORD $0x6e2bdf21 // fmul v1.4s, v25.4s, v11.4s
+	WORD $0x6e37df37 // fmul v23.4s, v25.4s, v23.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F25, 896(R2)
+	WORD $0x6e3cdf79 // fmul v25.4s, v27.4s, v28.4s
+	FMOVQ F31, 912(R2)
+	WORD $0x6e2cdf7f // fmul v31.4s, v27.4s, v12.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	FMOVQ F27, 928(R2)
+	WORD $0x6e22dc5b // fmul v27.4s, v2.4s, v2.4s
+	FMOVQ F2, 944(R2)
+	WORD $0x6e3cdc02 // fmul v2.4s, v0.4s, v28.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	WORD $0x4eb7d5ad // fsub v13.4s, v13.4s, v23.4s
+	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	FMOVQ 96(R3), F1
+	WORD $0x6e3bdc2b // fmul v11.4s, v1.4s, v27.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
+	FMOVQ 192(R2), F2
+	WORD $0x6ea2e522 // fcmgt v2.4s, v9.4s, v2.4s
+	FMOVQ 0(R3), F12
+	WORD $0x6e6c1d22 // bsl v2.16b, v9.16b, v12.16b
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e44e // fcmgt v14.4s, v2.4s, v9.4s
+	FMOVQ 112(R3), F17
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x6ea9e457 // fcmgt v23.4s, v2.4s, v9.4s
+	WORD $0x6e691c57 // bsl v23.16b, v2.16b, v9.16b
+	FMOVQ 32(R3), F2
+	WORD $0x6e37fc57 // fdiv v23.4s, v2.4s, v23.4s
+	WORD $0x6e33dc53 // fmul v19.4s, v2.4s, v19.4s
+	WORD $0x6e28dc59 // fmul v25.4s, v2.4s, v8.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	WORD $0x6e27dc59 // fmul v25.4s, v2.4s, v7.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
+	WORD $0x6e3ddc59 // fmul v25.4s, v2.4s, v29.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6e3ade19 // fmul v25.4s, v16.4s, v26.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	FMOVQ 864(R2), F25
+	WORD $0x6e3adf3c // fmul v28.4s, v25.4s, v26.4s
+	FMOVQ 912(R2), F31
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	FMOVQ 384(R2), F28
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	FMOVQ 128(R3), F28
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	WORD $0x6e26dcbc // fmul v28.4s, v5.4s, v6.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	FMOVQ 880(R2), F28
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	FMOVQ 80(R2), F28
+	FMOVQ 128(R2), F17
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	FMOVQ 208(R2), F17
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6ea9e791 // fcmgt v17.4s, v28.4s, v9.4s
+	WORD $0x6ea9e781 // fcmgt v1.4s, v28.4s, v9.4s
+	WORD $0x6e691f81 // bsl v1.16b, v28.16b, v9.16b
+	FMOVQ 0(R2), F28
+	WORD $0x6e21ff81 // fdiv v1.4s, v28.4s, v1.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	FMOVQ F29, 208(R2)
+	FMOVQ 256(R2), F29
+	FMOVQ F7, 128(R2)
+	FMOVQ 832(R2), F7
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	FMOVQ 624(R2), F7
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x6ea9e7a7 // fcmgt v7.4s, v29.4s, v9.4s
+	FMOVQ F8, 624(R2)
+	WORD $0x6ea9e7a8 // fcmgt v8.4s, v29.4s, v9.4s
+	WORD $0x6e691fa8 // bsl v8.16b, v29.16b, v9.16b
+	WORD $0x6e28ff9c // fdiv v28.4s, v28.4s, v8.4s
+	FMOVQ 2176(R10), F8
+	WORD $0x6e28dd1d // fmul v29.4s, v8.4s, v8.4s
+	WORD $0x6e6c1c31 // bsl v17.16b, v1.16b, v12.16b
+	FMOVQ 1824(R10), F1
+	WORD $0x4e21d428 // fadd v8.4s, v1.4s, v1.4s
+	FMOVQ F0, 832(R2)
+	FMOVQ 144(R3), F0
+	WORD $0x4eabd40b // fsub v11.4s, v0.4s, v11.4s
+	WORD $0x6ea0fa20 // fneg v0.4s, v17.4s
+	WORD $0x6e6c1eee // bsl v14.16b, v23.16b, v12.16b
+	FMOVQ 1856(R10), F23
+	FMOVQ F29, 256(R2)
+	WORD $0x4e37d6fd // fadd v29.4s, v23.4s, v23.4s
+	WORD $0x6e6c1f87 // bsl v7.16b, v28.16b, v12.16b
+	WORD $0x6e2ede5c // fmul v28.4s, v18.4s, v14.4s
+	FMOVQ F7, 80(R2)
+	WORD $0x6e2edfc7 // fmul v7.4s, v30.4s, v14.4s
+	WORD $0x6e2ede89 // fmul v9.4s, v20.4s, v14.4s
+	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
+	FMOVQ 1792(R10), F14
+	WORD $0x6e28ddc2 // fmul v2.4s, v14.4s, v8.4s
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	FMOVQ F10, 880(R2)
+	WORD $0x6e34df8a // fmul v10.4s, v28.4s, v20.4s
+	FMOVQ F4, 384(R2)
+	WORD $0x6e3edf84 // fmul v4.4s, v28.4s, v30.4s
+	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
+	FMOVQ F28, 912(R2)
+	WORD $0x6e34dcfc // fmul v28.4s, v7.4s, v20.4s
+	FMOVQ F19, 192(R2)
+	FMOVQ 160(R3), F19
+	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	WORD $0x6e3fdcb3 // fmul v19.4s, v5.4s, v31.4s
+	FMOVQ F5, 960(R2)
+	WORD $0x6e3fdf25 // fmul v5.4s, v25.4s, v31.4s
+	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	FMOVQ 1632(R10), F4
+	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
+	FMOVQ 176(R2), F10
+	WORD $0x6eaae5ea // fcmgt v10.4s, v15.4s, v10.4s
+	FMOVQ 304(R2), F18
+	WORD $0x6eb2e6d2 // fcmgt v18.4s, v22.4s, v18.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6eb3e5b3 // fcmgt v19.4s, v13.4s, v19.4s
+	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
+	FMOVQ 176(R3), F15
+	WORD $0x4eabd5eb // fsub v11.4s, v15.4s, v11.4s
+	WORD $0x6e6c1ed2 // bsl v18.16b, v22.16b, v12.16b
+	WORD $0x6e6c1db3 // bsl v19.16b, v13.16b, v12.16b
+	WORD $0x6e26de0d // fmul v13.4s, v16.4s, v6.4s
+	FMOVQ 1600(R10), F20
+	WORD $0x4ea6d686 // fsub v6.4s, v20.4s, v6.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea6e62d // fcmgt v13.4s, v17.4s, v6.4s
+	WORD $0x6e711ccd // bsl v13.16b, v6.16b, v17.16b
+	WORD $0x6ebfe626 // fcmgt v6.4s, v17.4s, v31.4s
+	WORD $0x6e711fe6 // bsl v6.16b, v31.16b, v17.16b
+	WORD $0x6ea0e5b6 // fcmgt v22.4s, v13.4s, v0.4s
+	WORD $0x6e601db6 // bsl v22.16b, v13.16b, v0.16b
+	FMOVQ F22, 1600(R10) // joints.Held[1]
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x6ea0e4cd // fcmgt v13.4s, v6.4s, v0.4s
+	WORD $0x6e601ccd // bsl v13.16b, v6.16b, v0.16b
+	FMOVQ F13, 1632(R10) // joints.Held[2]
+	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
+	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
+	FMOVQ 272(R2), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	FMOVQ 608(R2), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 592(R2), F27
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x4e32d55c // fadd v28.4s, v10.4s, v18.4s
+	FMOVQ 32(R3), F30
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	FMOVQ 288(R2), F31
+	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
+	FMOVQ 560(R2), F22
+	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
+	FMOVQ 224(R2), F13
+	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
+	FMOVQ 1568(R10), F25
+	WORD $0x4ebad73a // fsub v26.4s, v25.4s, v26.4s
+	FMOVQ 16(R3), F15
+	FMOVQ F20, 224(R2)
+	WORD $0x6eafe794 // fcmgt v20.4s, v28.4s, v15.4s
+	FMOVQ F16, 560(R2)
+	WORD $0x6eafe790 // fcmgt v16.4s, v28.4s, v15.4s
+	WORD $0x6e6f1f90 // bsl v16.16b, v28.16b, v15.16b
+	WORD $0x6e30ffd0 // fdiv v16.4s, v30.4s, v16.4s
+	FMOVQ 944(R2), F28
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	FMOVQ 1888(R10), F11
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4ea1d7c1 // fsub v1.4s, v30.4s, v1.4s
+	WORD $0x6ebae637 // fcmgt v23.4s, v17.4s, v26.4s
+	WORD $0x6e711f57 // bsl v23.16b, v26.16b, v17.16b
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	WORD $0x6ea0e6e8 // fcmgt v8.4s, v23.4s, v0.4s
+	WORD $0x6e601ee8 // bsl v8.16b, v23.16b, v0.16b
+	FMOVQ F8, 1568(R10) // joints.Held[0]
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 208(R3), F0
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	FMOVQ 1952(R10), F17
+	WORD $0x4e31d637 // fadd v23.4s, v17.4s, v17.4s
+	WORD $0x4eb9d519 // fsub v25.4s, v8.4s, v25.4s
+	FMOVQ 1984(R10), F26
+	WORD $0x4e3ad75d // fadd v29.4s, v26.4s, v26.4s
+	WORD $0x6e37de28 // fmul v8.4s, v17.4s, v23.4s
+	WORD $0x6e3ddf40 // fmul v0.4s, v26.4s, v29.4s
+	FMOVQ F4, 944(R2)
+	FMOVQ 1920(R10), F4
+	FMOVQ F7, 288(R2)
+	WORD $0x6e37dc87 // fmul v7.4s, v4.4s, v23.4s
+	FMOVQ F9, 592(R2)
+	WORD $0x6e3ddc89 // fmul v9.4s, v4.4s, v29.4s
+	FMOVQ 2016(R10), F4
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	FMOVQ 2048(R10), F26
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	FMOVQ 144(R2), F4
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	FMOVQ 112(R2), F11
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ 480(R2), F17
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
+	FMOVQ 224(R3), F0
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x4e28d420 // fadd v0.4s, v1.4s, v8.4s
+	FMOVQ 192(R2), F23
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	FMOVQ 384(R2), F4
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ 880(R2), F11
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x6e6c1e14 // bsl v20.16b, v16.16b, v12.16b
+	WORD $0x4e27d450 // fadd v16.4s, v2.4s, v7.4s
+	WORD $0x4e29d5d1 // fadd v17.4s, v14.4s, v9.4s
+	WORD $0x6e34dd5d // fmul v29.4s, v10.4s, v20.4s
+	FMOVQ F25, 880(R2)
+	FMOVQ 240(R3), F25
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e34de6d // fmul v13.4s, v19.4s, v20.4s
+	WORD $0x6e34dc76 // fmul v22.4s, v3.4s, v20.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34df1f // fmul v31.4s, v24.4s, v20.4s
+	FMOVQ F19, 384(R2)
+	FMOVQ 288(R3), F19
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e34dea5 // fmul v5.4s, v21.4s, v20.4s
+	WORD $0x6e36dec6 // fmul v6.4s, v22.4s, v22.4s
+	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
+	FMOVQ 256(R3), F25
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x6e3fded9 // fmul v25.4s, v22.4s, v31.4s
+	WORD $0x6e2ddcbb // fmul v27.4s, v5.4s, v13.4s
+	FMOVQ F3, 192(R2)
+	WORD $0x6e36dca3 // fmul v3.4s, v5.4s, v22.4s
+	FMOVQ F18, 480(R2)
+	WORD $0x6e3fdd92 // fmul v18.4s, v12.4s, v31.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	FMOVQ F24, 112(R2)
+	WORD $0x6e3fdff8 // fmul v24.4s, v31.4s, v31.4s
+	FMOVQ F21, 144(R2)
+	WORD $0x6e25dff5 // fmul v21.4s, v31.4s, v5.4s
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x4eb8d5ad // fsub v13.4s, v13.4s, v24.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	FMOVQ 2112(R10), F6
+	WORD $0x4ea6d752 // fsub v18.4s, v26.4s, v6.4s
+	FMOVQ 2080(R10), F22
+	WORD $0x4ebad6d8 // fsub v24.4s, v22.4s, v26.4s
+	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x6e34defb // fmul v27.4s, v23.4s, v20.4s
+	FMOVQ F23, 608(R2)
+	WORD $0x6e34dc97 // fmul v23.4s, v4.4s, v20.4s
+	FMOVQ F4, 272(R2)
+	WORD $0x6e34dd64 // fmul v4.4s, v11.4s, v20.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	WORD $0x6eb8e645 // fcmgt v5.4s, v18.4s, v24.4s
+	WORD $0x6e781e45 // bsl v5.16b, v18.16b, v24.16b
+	FMOVQ 2720(R10), F18
+	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
+	FMOVQ 2752(R10), F24
+	WORD $0x4eb7d717 // fsub v23.4s, v24.4s, v23.4s
+	WORD $0x6ea5e7c5 // fcmgt v5.4s, v30.4s, v5.4s
+	FMOVQ 2784(R10), F24
+	WORD $0x4ea4d704 // fsub v4.4s, v24.4s, v4.4s
+	WORD $0x6e3bdf78 // fmul v24.4s, v27.4s, v27.4s
+	WORD $0x6e7c1f45 // bsl v5.16b, v26.16b, v28.16b
+	FMOVQ F5, 2048(R10) // joints.Coordinate
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e28dc3a // fmul v26.4s, v1.4s, v8.4s
+	WORD $0x6e27dc5c // fmul v28.4s, v2.4s, v7.4s
+	WORD $0x6e29dddf // fmul v31.4s, v14.4s, v9.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6eafe7bc // fcmgt v28.4s, v29.4s, v15.4s
+	WORD $0x6eafe7bf // fcmgt v31.4s, v29.4s, v15.4s
+	WORD $0x6e6f1fbf // bsl v31.16b, v29.16b, v15.16b
+	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
+	WORD $0x6e3ffe94 // fdiv v20.4s, v20.4s, v31.4s
+	WORD $0x6eafe71d // fcmgt v29.4s, v24.4s, v15.4s
+	WORD $0x6e6f1f1d // bsl v29.16b, v24.16b, v15.16b
+	FMOVQ 192(R3), F24
+	WORD $0x6eb8e75f // fcmgt v31.4s, v26.4s, v24.4s
+	WORD $0x6e781f5f // bsl v31.16b, v26.16b, v24.16b
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6e3fffdf // fdiv v31.4s, v30.4s, v31.4s
+	WORD $0x4eb6d4b6 // fsub v22.4s, v5.4s, v22.4s
+	FMOVQ 0(R3), F24
+	WORD $0x6eb8e6da // fcmgt v26.4s, v22.4s, v24.4s
+	WORD $0x6e781eda // bsl v26.16b, v22.16b, v24.16b
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 2816(R10), F22
+	WORD $0x6ea0facf // fneg v15.4s, v22.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6eb8e4c5 // fcmgt v5.4s, v6.4s, v24.4s
+	WORD $0x6e781cc5 // bsl v5.16b, v6.16b, v24.16b
+	FMOVQ 80(R2), F6
+	WORD $0x6ea0f8d6 // fneg v22.4s, v6.4s
+	FMOVQ 1952(R10), F6
+	FMOVQ F22, 64(R2)
+	FMOVQ 1888(R10), F22
+	FMOVQ F15, 304(R2)
+	WORD $0x6e36dccf // fmul v15.4s, v6.4s, v22.4s
+	FMOVQ F5, 176(R2)
+	FMOVQ 1984(R10), F5
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	FMOVQ F26, 976(R2)
+	FMOVQ 96(R2), F26
+	FMOVQ 2016(R10), F30
+	WORD $0x6e3edf52 // fmul v18.4s, v26.4s, v30.4s
+	FMOVQ F8, 992(R2)
+	FMOVQ 32(R2), F8
+	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	FMOVQ 1920(R10), F18
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	FMOVQ 16(R2), F30
+	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6ea0f9e5 // fneg v5.4s, v15.4s
+	WORD $0x6ea0fac6 // fneg v6.4s, v22.4s
+	FMOVQ 160(R2), F8
+	WORD $0x6ee81de5 // bif v5.16b, v15.16b, v8.16b
+	WORD $0x6e761cc8 // bsl v8.16b, v6.16b, v22.16b
+	WORD $0x6e20dd46 // fmul v6.4s, v10.4s, v0.4s
+	FMOVQ 144(R2), F15
+	WORD $0x6e30ddf2 // fmul v18.4s, v15.4s, v16.4s
+	FMOVQ 112(R2), F22
+	WORD $0x6e31deda // fmul v26.4s, v22.4s, v17.4s
+	WORD $0x6e20ddfe // fmul v30.4s, v15.4s, v0.4s
+	WORD $0x6e781e9c // bsl v28.16b, v20.16b, v24.16b
+	FMOVQ 480(R2), F20
+	WORD $0x6e30de9f // fmul v31.4s, v20.4s, v16.4s
+	FMOVQ 192(R2), F20
+	WORD $0x6e31de8f // fmul v15.4s, v20.4s, v17.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e20ded2 // fmul v18.4s, v22.4s, v0.4s
+	FMOVQ 608(R2), F28
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	FMOVQ 272(R2), F31
+	WORD $0x6e3fdf36 // fmul v22.4s, v25.4s, v31.4s
+	WORD $0x6e2bdc78 // fmul v24.4s, v3.4s, v11.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	FMOVQ F10, 160(R2)
+	WORD $0x6e2bdeaa // fmul v10.4s, v21.4s, v11.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ 2176(R10), F13
+	WORD $0x6e3dfdad // fdiv v13.4s, v13.4s, v29.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e30de8f // fmul v15.4s, v20.4s, v16.4s
+	FMOVQ 384(R2), F21
+	WORD $0x6e31deb6 // fmul v22.4s, v21.4s, v17.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	FMOVQ 2720(R10), F10
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
+	FMOVQ 2752(R10), F12
+	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
+	FMOVQ 2784(R10), F15
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e28dd12 // fmul v18.4s, v8.4s, v8.4s
+	WORD $0x6e2edcf6 // fmul v22.4s, v7.4s, v14.4s
+	FMOVQ 32(R3), F24
+	WORD $0x6eade71a // fcmgt v26.4s, v24.4s, v13.4s
+	WORD $0x6e781dba // bsl v26.16b, v13.16b, v24.16b
+	WORD $0x6e33de6d // fmul v13.4s, v19.4s, v19.4s
+	WORD $0x6e39df3d // fmul v29.4s, v25.4s, v25.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e23dc7a // fmul v26.4s, v3.4s, v3.4s
+	FMOVQ 16(R3), F30
+	WORD $0x6ebee4c8 // fcmgt v8.4s, v6.4s, v30.4s
+	WORD $0x6ebee4df // fcmgt v31.4s, v6.4s, v30.4s
+	WORD $0x6e7e1cdf // bsl v31.16b, v6.16b, v30.16b
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e3fff1f // fdiv v31.4s, v24.4s, v31.4s
+	WORD $0x6e22dd26 // fmul v6.4s, v9.4s, v2.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 992(R2), F29
+	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
+	WORD $0x6e36dec1 // fmul v1.4s, v22.4s, v22.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dd22 // fmul v2.4s, v9.4s, v9.4s
+	WORD $0x6e3ddfa7 // fmul v7.4s, v29.4s, v29.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 256(R2), F2
+	WORD $0x6eade442 // fcmgt v2.4s, v2.4s, v13.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ee21f73 // bif v19.16b, v27.16b, v2.16b
+	FMOVQ F19, 2720(R10) // joints.Free.Friction.X
+	WORD $0x6ee21ef9 // bif v25.16b, v23.16b, v2.16b
+	FMOVQ F25, 2752(R10) // joints.Free.Friction.Y
+	WORD $0x6e641c62 // bsl v2.16b, v3.16b, v4.16b
+	FMOVQ F2, 2784(R10) // joints.Free.Friction.Z
+	WORD $0x4eaad66a // fsub v10.4s, v19.4s, v10.4s
+	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
+	WORD $0x4eafd44f // fsub v15.4s, v2.4s, v15.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	FMOVQ 2592(R10), F3
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 2624(R10), F4
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ 2656(R10), F7
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ 0(R3), F2
+	WORD $0x6e621fe8 // bsl v8.16b, v31.16b, v2.16b
+	FMOVQ 160(R2), F13
+	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
+	FMOVQ 144(R2), F18
+	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
+	FMOVQ 112(R2), F23
+	WORD $0x6e2fdef9 // fmul v25.4s, v23.4s, v15.4s
+	WORD $0x6e2ade5a // fmul v26.4s, v18.4s, v10.4s
+	FMOVQ 480(R2), F27
+	WORD $0x6e2cdf7f // fmul v31.4s, v27.4s, v12.4s
+	FMOVQ F7, 256(R2)
+	WORD $0x6e2fde87 // fmul v7.4s, v20.4s, v15.4s
+	FMOVQ F4, 992(R2)
+	WORD $0x6e2adee4 // fmul v4.4s, v23.4s, v10.4s
+	FMOVQ F10, 96(R2)
+	WORD $0x6e2cde8a // fmul v10.4s, v20.4s, v12.4s
+	FMOVQ F12, 16(R2)
+	WORD $0x6e2fdeac // fmul v12.4s, v21.4s, v15.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6ebee427 // fcmgt v7.4s, v1.4s, v30.4s
+	WORD $0x6ebee42a // fcmgt v10.4s, v1.4s, v30.4s
+	WORD $0x6e7e1c2a // bsl v10.16b, v1.16b, v30.16b
+	WORD $0x6e2aff0a // fdiv v10.4s, v24.4s, v10.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	FMOVQ 272(R2), F1
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	FMOVQ 240(R2), F4
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e20df84 // fmul v4.4s, v28.4s, v0.4s
+	WORD $0x6e30dc2c // fmul v12.4s, v1.4s, v16.4s
+	WORD $0x6e31dd6e // fmul v14.4s, v11.4s, v17.4s
+	WORD $0x6ebee4d3 // fcmgt v19.4s, v6.4s, v30.4s
+	WORD $0x6ebee4d9 // fcmgt v25.4s, v6.4s, v30.4s
+	WORD $0x6e7e1cd9 // bsl v25.16b, v6.16b, v30.16b
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6e39fca5 // fdiv v5.4s, v5.4s, v25.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e621d47 // bsl v7.16b, v10.16b, v2.16b
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	FMOVQ 976(R2), F6
+	WORD $0x4e26d486 // fadd v6.4s, v4.4s, v6.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 176(R2), F7
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 672(R2), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ 784(R2), F7
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	FMOVQ 1008(R2), F9
-	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
-	FMOVQ 240(R2), F11
-	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
-	FMOVQ 1232(R2), F13
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
-	FMOVQ 544(R2), F15
-	WORD $0x6e20ddf2 // fmul v18.4s, v15.4s, v0.4s
-	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	FMOVQ 768(R2), F19
-	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
-	FMOVQ 640(R2), F21
-	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
-	FMOVQ 384(R2), F23
-	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
+	WORD $0x6e36dda7 // fmul v7.4s, v13.4s, v22.4s
+	WORD $0x6e29de4a // fmul v10.4s, v18.4s, v9.4s
+	WORD $0x6e3ddeec // fmul v12.4s, v23.4s, v29.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6e36de4e // fmul v14.4s, v18.4s, v22.4s
+	WORD $0x6e29df79 // fmul v25.4s, v27.4s, v9.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e3dde84 // fmul v4.4s, v20.4s, v29.4s
+	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e29de8a // fmul v10.4s, v20.4s, v9.4s
+	FMOVQ 2816(R10), F25
+	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
+	WORD $0x6e621cb3 // bsl v19.16b, v5.16b, v2.16b
+	WORD $0x6e3ddea5 // fmul v5.4s, v21.4s, v29.4s
+	FMOVQ 304(R2), F31
+	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	WORD $0x6e33de68 // fmul v8.4s, v19.4s, v19.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x6ea2e4c4 // fcmgt v4.4s, v6.4s, v2.4s
+	WORD $0x6e621cc4 // bsl v4.16b, v6.16b, v2.16b
+	WORD $0x6ea2e7e5 // fcmgt v5.4s, v31.4s, v2.4s
+	WORD $0x6e621fe5 // bsl v5.16b, v31.16b, v2.16b
+	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6ea4e4a6 // fcmgt v6.4s, v5.4s, v4.4s
+	WORD $0x6e651c86 // bsl v6.16b, v4.16b, v5.16b
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 64(R2), F4
+	WORD $0x6ea4e4ca // fcmgt v10.4s, v6.4s, v4.4s
+	WORD $0x6e641cca // bsl v10.16b, v6.16b, v4.16b
+	FMOVQ F10, 2816(R10) // joints.Free.Limit
+	WORD $0x4eb9d559 // fsub v25.4s, v10.4s, v25.4s
+	WORD $0x6e2adc04 // fmul v4.4s, v0.4s, v10.4s
+	WORD $0x6e2ade06 // fmul v6.4s, v16.4s, v10.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6ebee4ec // fcmgt v12.4s, v7.4s, v30.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebee4ee // fcmgt v14.4s, v7.4s, v30.4s
+	WORD $0x6e7e1cee // bsl v14.16b, v7.16b, v30.16b
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e2eff0e // fdiv v14.4s, v24.4s, v14.4s
+	FMOVQ 992(R2), F4
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 256(R2), F6
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e30de47 // fmul v7.4s, v18.4s, v16.4s
+	WORD $0x6e31deea // fmul v10.4s, v23.4s, v17.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	FMOVQ 96(R2), F7
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 16(R2), F0
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e28d708 // fadd v8.4s, v24.4s, v8.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e28fe73 // fdiv v19.4s, v19.4s, v8.4s
+	WORD $0x6e621dcc // bsl v12.16b, v14.16b, v2.16b
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x6e33de61 // fmul v1.4s, v19.4s, v19.4s
+	FMOVQ 96(R3), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 112(R3), F10
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 128(R3), F8
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 144(R3), F10
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 160(R3), F8
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 176(R3), F10
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x4eaad70a // fsub v10.4s, v24.4s, v10.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	FMOVQ 208(R3), F1
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	FMOVQ 2144(R10), F1
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	WORD $0x6ea2e428 // fcmgt v8.4s, v1.4s, v2.4s
+	WORD $0x6e621c28 // bsl v8.16b, v1.16b, v2.16b
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	FMOVQ 2848(R10), F1
+	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
+	WORD $0x6ea2e588 // fcmgt v8.4s, v12.4s, v2.4s
+	WORD $0x6e621d88 // bsl v8.16b, v12.16b, v2.16b
+	WORD $0x6ea8e4a2 // fcmgt v2.4s, v5.4s, v8.4s
+	WORD $0x6e651d02 // bsl v2.16b, v8.16b, v5.16b
+	FMOVQ F2, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
+	WORD $0x6e22dec5 // fmul v5.4s, v22.4s, v2.4s
+	WORD $0x6e22dd28 // fmul v8.4s, v9.4s, v2.4s
+	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	FMOVQ 592(R2), F1
+	WORD $0x6e23dc22 // fmul v2.4s, v1.4s, v3.4s
+	FMOVQ 288(R2), F5
+	WORD $0x6e24dca8 // fmul v8.4s, v5.4s, v4.4s
+	FMOVQ 912(R2), F9
+	WORD $0x6e26dd2a // fmul v10.4s, v9.4s, v6.4s
+	FMOVQ 832(R2), F11
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	FMOVQ 928(R2), F13
+	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
+	FMOVQ 896(R2), F16
+	WORD $0x6e26de11 // fmul v17.4s, v16.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	FMOVQ 544(R2), F18
+	WORD $0x6e27de53 // fmul v19.4s, v18.4s, v7.4s
+	FMOVQ 528(R2), F20
+	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
+	FMOVQ 464(R2), F22
+	WORD $0x6e2fded7 // fmul v23.4s, v22.4s, v15.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6e27df07 // fmul v7.4s, v24.4s, v7.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
 	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	FMOVQ 688(R2), F7
-	WORD $0x6e22dce8 // fmul v8.4s, v7.4s, v2.4s
-	FMOVQ 704(R2), F9
+	FMOVQ 960(R2), F5
+	WORD $0x6e22dca8 // fmul v8.4s, v5.4s, v2.4s
+	FMOVQ 864(R2), F9
 	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
-	ADD $5568, R10, R0
+	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1632(R10), F25
 	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 272(R2), F25
+	FMOVQ 944(R2), F25
 	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
 	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	FMOVQ 1120(R2), F12
+	FMOVQ 352(R2), F12
 	WORD $0x6e22dd99 // fmul v25.4s, v12.4s, v2.4s
-	FMOVQ 1136(R2), F26
+	FMOVQ 48(R2), F26
 	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e21de3c // fmul v28.4s, v17.4s, v1.4s
-	FMOVQ 1184(R2), F29
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6e21df1c // fmul v28.4s, v24.4s, v1.4s
+	FMOVQ 400(R2), F29
 	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	FMOVQ 560(R2), F11
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	FMOVQ 368(R2), F11
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
@@ -5308,125 +5274,125 @@ loop:
 	FMOVQ 1152(R10), F1
 	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
 	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
 	FMOVQ 800(R10), F13
 	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
-	FMOVQ 880(R2), F18
-	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
-	FMOVQ 896(R2), F28
+	FMOVQ 736(R2), F17
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	FMOVQ 720(R2), F28
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	FMOVQ 1440(R10), F30
 	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
 	FMOVQ F30, 1440(R10) // joints.Force.Z
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	FMOVQ 448(R2), F1
-	WORD $0x6e28dc2f // fmul v15.4s, v1.4s, v8.4s
-	ADD $5632, R10, R0
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	FMOVQ 560(R2), F1
+	WORD $0x6e28dc30 // fmul v16.4s, v1.4s, v8.4s
+	ADD $8608, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1600(R10), F30
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 624(R2), F30
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	FMOVQ 800(R2), F10
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 224(R2), F30
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	FMOVQ 336(R2), F10
 	WORD $0x6e28dd5e // fmul v30.4s, v10.4s, v8.4s
-	FMOVQ 656(R2), F31
-	FMOVQ F2, 624(R2)
+	FMOVQ 416(R2), F31
+	FMOVQ F2, 224(R2)
 	WORD $0x6e28dfe2 // fmul v2.4s, v31.4s, v8.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ F28, 448(R2)
-	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
-	FMOVQ 1088(R2), F17
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	FMOVQ F28, 560(R2)
+	WORD $0x6e25df1c // fmul v28.4s, v24.4s, v5.4s
+	FMOVQ 448(R2), F24
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
 	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	FMOVQ 1072(R2), F9
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
-	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	FMOVQ 432(R2), F9
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
 	FMOVQ 448(R10), F12
 	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	FMOVQ 1120(R10), F19
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	FMOVQ F19, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e28dcb4 // fmul v20.4s, v5.4s, v8.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ 848(R2), F16
-	WORD $0x4ea7d610 // fsub v16.4s, v16.4s, v7.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	FMOVQ 832(R2), F7
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ 1120(R10), F18
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	FMOVQ F18, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	FMOVQ 864(R10), F3
+	WORD $0x6e28dc73 // fmul v19.4s, v3.4s, v8.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	FMOVQ 704(R2), F7
+	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	FMOVQ 688(R2), F5
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	FMOVQ 1408(R10), F12
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	ADD $5696, R10, R0
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F12, 1408(R10) // joints.Force.Y
-	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
 	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
 	FMOVQ 224(R10), F8
-	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
 	FMOVQ 384(R10), F12
-	WORD $0x6e31dd93 // fmul v19.4s, v12.4s, v17.4s
-	FMOVQ 352(R10), F20
-	WORD $0x6e31de95 // fmul v21.4s, v20.4s, v17.4s
-	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
-	FMOVQ 512(R10), F22
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-	FMOVQ 672(R10), F23
-	WORD $0x6e2adef8 // fmul v24.4s, v23.4s, v10.4s
+	WORD $0x6e38dd92 // fmul v18.4s, v12.4s, v24.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e38de74 // fmul v20.4s, v19.4s, v24.4s
+	WORD $0x4eb7d421 // fsub v1.4s, v1.4s, v23.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e2aded7 // fmul v23.4s, v22.4s, v10.4s
 	FMOVQ 640(R10), F25
 	WORD $0x6e2adf3c // fmul v28.4s, v25.4s, v10.4s
 	FMOVQ 1184(R10), F29
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
 	FMOVQ F29, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1280(R10), F17
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	FMOVQ F17, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1280(R10), F24
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	FMOVQ F24, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 1568(R10), F10
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
 	FMOVQ 1472(R10), F10
 	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
 	FMOVQ F10, 1472(R10) // joints.Torque.X
-	FMOVQ 592(R2), F10
+	FMOVQ 880(R2), F10
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	FMOVQ 1056(R2), F10
-	WORD $0x6e2fdd4e // fmul v14.4s, v10.4s, v15.4s
-	FMOVQ 1040(R2), F17
-	WORD $0x6e2fde3d // fmul v29.4s, v17.4s, v15.4s
-	FMOVQ 16(R3), F30
-	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
+	FMOVQ 320(R2), F10
+	WORD $0x6e30dd4e // fmul v14.4s, v10.4s, v16.4s
+	FMOVQ 496(R2), F24
+	WORD $0x6e30df1d // fmul v29.4s, v24.4s, v16.4s
+	FMOVQ 32(R3), F30
+	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
 	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
-	FMOVQ 992(R2), F25
+	FMOVQ 816(R2), F25
 	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	FMOVQ 976(R2), F23
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	FMOVQ 512(R2), F22
+	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
 	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
 	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
 	FMOVQ 832(R10), F1
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
-	ADD $5760, R10, R0
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	ADD $8736, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
 	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
 	FMOVQ 128(R10), F2
@@ -5436,150 +5402,154 @@ loop:
 	FMOVQ 1088(R10), F11
 	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
 	FMOVQ F11, 1088(R10) // joints.Applied.Force.X
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	FMOVQ 368(R2), F0
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	FMOVQ 672(R2), F0
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed03802 // zip1 v2.2d, v0.2d, v16.2d
-	WORD $0x4ed07800 // zip2 v0.2d, v0.2d, v16.2d
-	FMOVQ 512(R2), F3
-	WORD $0x4ec33a44 // zip1 v4.2d, v18.2d, v3.2d
-	WORD $0x4ec37a52 // zip2 v18.2d, v18.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	FMOVQ F3, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e921802 // uzp1 v2.4s, v0.4s, v18.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e925800 // uzp2 v0.4s, v0.4s, v18.4s
-	FMOVQ F0, 0(R9)
-	FMOVQ 816(R2), F0
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec73802 // zip1 v2.2d, v0.2d, v7.2d
 	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 448(R2), F3
-	FMOVQ 752(R2), F4
-	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 656(R2), F4
+	WORD $0x4ec43a26 // zip1 v6.2d, v17.2d, v4.2d
+	WORD $0x4ec47a31 // zip2 v17.2d, v17.2d, v4.2d
 	WORD $0x4e861844 // uzp1 v4.4s, v2.4s, v6.4s
 	ADD R5, R10, R0
-	ADD $64, R0
+	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F4, 0(R6)
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 0(R7)
-	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
+	WORD $0x4e911802 // uzp1 v2.4s, v0.4s, v17.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e915800 // uzp2 v0.4s, v0.4s, v17.4s
+	FMOVQ F0, 0(R9)
+	FMOVQ 640(R2), F0
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec53802 // zip1 v2.2d, v0.2d, v5.2d
+	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
+	FMOVQ 560(R2), F4
+	FMOVQ 576(R2), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e861845 // uzp1 v5.4s, v2.4s, v6.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F5, 0(R6)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 0(R9)
 	FMOVQ 1376(R10), F0
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 1376(R10) // joints.Force.X
-	FMOVQ 624(R2), F0
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	FMOVQ 224(R2), F0
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
 	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
 	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
 	FMOVQ 256(R10), F0
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
 	FMOVQ 320(R10), F1
-	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
+	WORD $0x6e36dc22 // fmul v2.4s, v1.4s, v22.4s
 	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	FMOVQ 672(R10), F4
-	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	FMOVQ 640(R10), F6
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
 	FMOVQ 544(R10), F7
 	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	ADD $5824, R10, R0
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	ADD $8800, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	FMOVQ 608(R10), F0
-	WORD $0x6e31dc01 // fmul v1.4s, v0.4s, v17.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
 	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
 	FMOVQ 1216(R10), F0
 	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
 	FMOVQ 1248(R10), F0
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1312(R10), F0
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 960(R2), F0
+	FMOVQ 800(R2), F0
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	FMOVQ 944(R2), F1
-	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
-	FMOVQ 928(R2), F2
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	FMOVQ 768(R2), F1
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	FMOVQ 784(R2), F2
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 912(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	FMOVQ 752(R2), F1
+	WORD $0x4ec13845 // zip1 v5.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 1104(R2), F0
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	FMOVQ 1152(R2), F1
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ 432(R2), F2
+	FMOVQ 624(R2), F0
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	FMOVQ 128(R2), F1
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	FMOVQ 208(R2), F2
 	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 1024(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	FMOVQ 848(R2), F1
+	WORD $0x4ec13845 // zip1 v5.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R9)
 	FMOVQ 1344(R10), F0
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
 	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
 	FMOVQ 1504(R10), F0
 	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
@@ -5615,7 +5585,7 @@ TEXT ·finishBallJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
-	// Scatter bytes 64 to 79 of links.Joint.
+	// Scatter bytes 32 to 47 of links.Joint.
 	FMOVQ 1376(R10), F0
 	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
@@ -5629,13 +5599,13 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 64(R6)
+	FMOVQ F7, 32(R6)
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 64(R7)
+	FMOVQ F2, 32(R7)
 	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
-	FMOVQ F2, 64(R8)
+	FMOVQ F2, 32(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 64(R9)
+	FMOVQ F3, 32(R9)
 	// Gather bytes 80 to 95 of links.Joint.
 	FMOVQ 80(R6), F2
 	FMOVQ 80(R7), F3
@@ -5729,23 +5699,23 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 64(R6), PLDL1KEEP
-	PRFM 96(R6), PLDL1KEEP
+	PRFM 48(R6), PLDL1KEEP
+	PRFM 80(R6), PLDL1KEEP
 	PRFM 192(R6), PLDL1KEEP
 	PRFM 224(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 96(R7), PLDL1KEEP
+	PRFM 48(R7), PLDL1KEEP
+	PRFM 80(R7), PLDL1KEEP
 	PRFM 192(R7), PLDL1KEEP
 	PRFM 224(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 96(R8), PLDL1KEEP
+	PRFM 48(R8), PLDL1KEEP
+	PRFM 80(R8), PLDL1KEEP
 	PRFM 192(R8), PLDL1KEEP
 	PRFM 224(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 64(R9), PLDL1KEEP
-	PRFM 96(R9), PLDL1KEEP
+	PRFM 48(R9), PLDL1KEEP
+	PRFM 80(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	FMOVQ 1568(R10), F2
@@ -5762,31 +5732,31 @@ loop:
 	WORD $0x4ea0f84b // fabs v11.4s, v2.4s
 	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
 	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
-	// Gather bytes 96 to 111 of links.Joint.
+	// Gather bytes 48 to 63 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 96(R6), F2
-	FMOVQ 96(R7), F9
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F9
 	WORD $0x4ec97842 // zip2 v2.2d, v2.2d, v9.2d
-	FMOVQ 96(R8), F9
-	FMOVQ 96(R9), F11
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F11
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
 	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
-	// Scatter bytes 96 to 111 of links.Joint.
+	// Scatter bytes 48 to 63 of links.Joint.
 	WORD $0x4eca38c9 // zip1 v9.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
 	WORD $0x4ec238ea // zip1 v10.2d, v7.2d, v2.2d
 	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
 	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
-	FMOVQ F2, 96(R6)
+	FMOVQ F2, 48(R6)
 	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 96(R7)
+	FMOVQ F9, 48(R7)
 	WORD $0x4e8718c2 // uzp1 v2.4s, v6.4s, v7.4s
-	FMOVQ F2, 96(R8)
+	FMOVQ F2, 48(R8)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 96(R9)
+	FMOVQ F6, 48(R9)
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
@@ -5842,36 +5812,36 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x360637bd360637bd
-DATA constants<>+40(SB)/8, $0x360637bd360637bd
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+72(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+80(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+88(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+96(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+104(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+112(SB)/8, $0x3de38e393de38e39
-DATA constants<>+120(SB)/8, $0x3de38e393de38e39
-DATA constants<>+128(SB)/8, $0x3e1249253e124925
-DATA constants<>+136(SB)/8, $0x3e1249253e124925
-DATA constants<>+144(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+152(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+160(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+168(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+176(SB)/8, $0x4040000040400000
-DATA constants<>+184(SB)/8, $0x4040000040400000
-DATA constants<>+192(SB)/8, $0x4100000041000000
-DATA constants<>+200(SB)/8, $0x4100000041000000
-DATA constants<>+208(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+216(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+224(SB)/8, $0x4b4000004b400000
-DATA constants<>+232(SB)/8, $0x4b4000004b400000
-DATA constants<>+240(SB)/8, $0x3f0000003f000000
-DATA constants<>+248(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x360637bd360637bd
+DATA constants<>+88(SB)/8, $0x360637bd360637bd
+DATA constants<>+96(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+104(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+112(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+120(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+128(SB)/8, $0x3de38e393de38e39
+DATA constants<>+136(SB)/8, $0x3de38e393de38e39
+DATA constants<>+144(SB)/8, $0x3e1249253e124925
+DATA constants<>+152(SB)/8, $0x3e1249253e124925
+DATA constants<>+160(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+168(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+176(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+184(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+192(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+200(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+208(SB)/8, $0x4100000041000000
+DATA constants<>+216(SB)/8, $0x4100000041000000
+DATA constants<>+224(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+232(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+240(SB)/8, $0x4b4000004b400000
+DATA constants<>+248(SB)/8, $0x4b4000004b400000
 DATA constants<>+256(SB)/8, $0x40c90fdb40c90fdb
 DATA constants<>+264(SB)/8, $0x40c90fdb40c90fdb
 DATA constants<>+272(SB)/8, $0x4348000043480000

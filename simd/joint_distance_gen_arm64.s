@@ -19,13 +19,12 @@ TEXT ·prepareDistanceJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1376(R10) // joints.Force.X
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ F0, 1440(R10) // joints.Force.Z
-	FMOVQ F0, 1472(R10) // joints.Torque.X
-	FMOVQ F0, 1504(R10) // joints.Torque.Y
-	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -89,6 +88,8 @@ loop:
 	PRFM 224(R9), PLDL1KEEP
 	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
 	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
 	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
@@ -97,6 +98,8 @@ loop:
 	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
@@ -105,6 +108,8 @@ loop:
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adc61 // fmul v1.4s, v3.4s, v10.4s
 	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
 	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
@@ -113,6 +118,8 @@ loop:
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	FMOVQ F8, 704(R10) // joints.ArmA.X
@@ -137,6 +144,8 @@ loop:
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -160,6 +169,8 @@ loop:
 	WORD $0x6e23dcad // fmul v13.4s, v5.4s, v3.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
@@ -168,6 +179,8 @@ loop:
 	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
@@ -176,6 +189,8 @@ loop:
 	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
@@ -184,6 +199,8 @@ loop:
 	FMOVQ F11, 800(R10) // joints.ArmB.X
 	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	FMOVQ F10, 832(R10) // joints.ArmB.Y
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 864(R10) // joints.ArmB.Z
 	// Gather bytes 0 to 15 of links.PoseB.
@@ -222,264 +239,309 @@ loop:
 	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d549 // fsub v9.4s, v10.4s, v7.4s
 	WORD $0x4ea2d46c // fsub v12.4s, v3.4s, v2.4s
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F13
-	FMOVQ 48(R7), F14
-	WORD $0x4ece39af // zip1 v15.2d, v13.2d, v14.2d
-	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F16
-	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8e19ad // uzp1 v13.4s, v13.4s, v14.4s
-	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
-	WORD $0x6e2dddb2 // fmul v18.4s, v13.4s, v13.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	FMOVQ F6, 896(R10) // joints.Gap.X
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVQ F5, 928(R10) // joints.Gap.Y
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	FMOVQ F1, 960(R10) // joints.Gap.Z
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6ea4e5c9 // fcmgt v9.4s, v14.4s, v4.4s
-	WORD $0x6e641dc9 // bsl v9.16b, v14.16b, v4.16b
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F9
+	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
+	WORD $0x6e2ddda9 // fmul v9.4s, v13.4s, v13.4s
+	WORD $0x6e2cdd8e // fmul v14.4s, v12.4s, v12.4s
+	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	FMOVQ 16(R3), F14
+	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
+	WORD $0x6e6e1d2f // bsl v15.16b, v9.16b, v14.16b
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
-	FMOVQ 48(R7), F14
-	WORD $0x4ece3991 // zip1 v17.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	FMOVQ 48(R8), F14
+	FMOVQ 48(R6), F9
+	FMOVQ 48(R7), F16
+	WORD $0x4ed03931 // zip1 v17.2d, v9.2d, v16.2d
+	WORD $0x4ed07929 // zip2 v9.2d, v9.2d, v16.2d
+	FMOVQ 48(R8), F16
 	FMOVQ 48(R9), F18
-	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
 	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e8e198c // uzp1 v12.4s, v12.4s, v14.4s
-	WORD $0x6e32de4e // fmul v14.4s, v18.4s, v18.4s
+	WORD $0x4e901929 // uzp1 v9.4s, v9.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6ea4e5d3 // fcmgt v19.4s, v14.4s, v4.4s
-	WORD $0x6e641dd3 // bsl v19.16b, v14.16b, v4.16b
+	WORD $0x6e29dd34 // fmul v20.4s, v9.4s, v9.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
+	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	WORD $0x6e26dcce // fmul v14.4s, v6.4s, v6.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dcd0 // fmul v16.4s, v6.4s, v6.4s
 	WORD $0x6e25dcb4 // fmul v20.4s, v5.4s, v5.4s
 	WORD $0x6e21dc35 // fmul v21.4s, v1.4s, v1.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F22
-	FMOVQ 192(R7), F23
-	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
-	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
-	FMOVQ 192(R8), F23
-	FMOVQ 192(R9), F25
-	WORD $0x4ed93afa // zip1 v26.2d, v23.2d, v25.2d
-	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
-	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4e36d737 // fadd v23.4s, v25.4s, v22.4s
-	FMOVQ F25, 2592(R10) // joints.Free.Spring.X
-	FMOVQ F24, 2624(R10) // joints.Free.Spring.Y
-	FMOVQ F26, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ F22, 2688(R10) // joints.Free.Motor
+	FMOVQ 192(R6), F20
+	FMOVQ 192(R7), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	FMOVQ 192(R8), F21
+	FMOVQ 192(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a98 // uzp1 v24.4s, v20.4s, v21.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e34d6f5 // fadd v21.4s, v23.4s, v20.4s
+	FMOVQ F23, 2592(R10) // joints.Free.Spring.X
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F22, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F24, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F20, 2688(R10) // joints.Free.Motor
 	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F22
-	FMOVQ 208(R7), F24
+	FMOVQ 208(R6), F20
+	FMOVQ 208(R7), F22
+	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	FMOVQ 208(R8), F22
+	FMOVQ 208(R9), F24
 	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
 	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	FMOVQ 208(R8), F24
-	FMOVQ 208(R9), F26
-	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
-	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e981adb // uzp1 v27.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ F26, 2720(R10) // joints.Free.Friction.X
-	FMOVQ F25, 2752(R10) // joints.Free.Friction.Y
-	FMOVQ F27, 2784(R10) // joints.Free.Friction.Z
-	FMOVQ F22, 2816(R10) // joints.Free.Limit
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
-	FMOVQ F14, 2048(R10) // joints.Coordinate
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e961a99 // uzp1 v25.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	FMOVQ F24, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F23, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F25, 2784(R10) // joints.Free.Friction.Z
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F20, 2816(R10) // joints.Free.Limit
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ F16, 2048(R10) // joints.Coordinate
 	FMOVQ 0(R2), F20
-	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
+	WORD $0x6e2ffe8f // fdiv v15.4s, v20.4s, v15.4s
 	WORD $0x6e33fe94 // fdiv v20.4s, v20.4s, v19.4s
 	FMOVQ 32(R3), F19
-	WORD $0x6ea9e675 // fcmgt v21.4s, v19.4s, v9.4s
-	WORD $0x6e731d35 // bsl v21.16b, v9.16b, v19.16b
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6ea4e5c9 // fcmgt v9.4s, v14.4s, v4.4s
-	WORD $0x6ea4e5d5 // fcmgt v21.4s, v14.4s, v4.4s
-	WORD $0x6e641dd5 // bsl v21.16b, v14.16b, v4.16b
-	WORD $0x6e35fe75 // fdiv v21.4s, v19.4s, v21.4s
-	WORD $0x6eb4e664 // fcmgt v4.4s, v19.4s, v20.4s
-	WORD $0x6e731e84 // bsl v4.16b, v20.16b, v19.16b
-	WORD $0x6e22ddee // fmul v14.4s, v15.4s, v2.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e27dda4 // fmul v4.4s, v13.4s, v7.4s
-	WORD $0x6e28ddb4 // fmul v20.4s, v13.4s, v8.4s
-	WORD $0x6e22de16 // fmul v22.4s, v16.4s, v2.4s
-	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
-	WORD $0x6e28ddf9 // fmul v25.4s, v15.4s, v8.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e23de24 // fmul v4.4s, v17.4s, v3.4s
-	WORD $0x6e2add9a // fmul v26.4s, v12.4s, v10.4s
-	WORD $0x6e2bdd9b // fmul v27.4s, v12.4s, v11.4s
-	WORD $0x6e23de5c // fmul v28.4s, v18.4s, v3.4s
-	WORD $0x6e2ade5d // fmul v29.4s, v18.4s, v10.4s
-	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
-	WORD $0x6e32de5f // fmul v31.4s, v18.4s, v18.4s
-	WORD $0x6e31de2b // fmul v11.4s, v17.4s, v17.4s
-	WORD $0x6e2cdd83 // fmul v3.4s, v12.4s, v12.4s
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x6eafe676 // fcmgt v22.4s, v19.4s, v15.4s
+	WORD $0x6e731df6 // bsl v22.16b, v15.16b, v19.16b
+	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eaee617 // fcmgt v23.4s, v16.4s, v14.4s
+	WORD $0x6e6e1e17 // bsl v23.16b, v16.16b, v14.16b
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e37fe77 // fdiv v23.4s, v19.4s, v23.4s
+	WORD $0x6eb4e66e // fcmgt v14.4s, v19.4s, v20.4s
+	WORD $0x6e731e8e // bsl v14.16b, v20.16b, v19.16b
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x6e27dc90 // fmul v16.4s, v4.4s, v7.4s
+	WORD $0x6e28dc94 // fmul v20.4s, v4.4s, v8.4s
+	WORD $0x6e22ddb6 // fmul v22.4s, v13.4s, v2.4s
+	WORD $0x6e27ddb8 // fmul v24.4s, v13.4s, v7.4s
+	WORD $0x6e28dd99 // fmul v25.4s, v12.4s, v8.4s
+	WORD $0x6e23de3a // fmul v26.4s, v17.4s, v3.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add3b // fmul v27.4s, v9.4s, v10.4s
+	WORD $0x6e2bdd3c // fmul v28.4s, v9.4s, v11.4s
+	WORD $0x6e23de5d // fmul v29.4s, v18.4s, v3.4s
+	WORD $0x6e2ade5e // fmul v30.4s, v18.4s, v10.4s
+	WORD $0x6e2bde3f // fmul v31.4s, v17.4s, v11.4s
+	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
+	WORD $0x6e31de23 // fmul v3.4s, v17.4s, v17.4s
+	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e38ddeb // fmul v11.4s, v15.4s, v24.4s
-	WORD $0x6e34ddb6 // fmul v22.4s, v13.4s, v20.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6e3dde36 // fmul v22.4s, v17.4s, v29.4s
-	WORD $0x6e3bdd99 // fmul v25.4s, v12.4s, v27.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
-	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
-	WORD $0x6e2edda3 // fmul v3.4s, v13.4s, v14.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
+	WORD $0x6e38dd83 // fmul v3.4s, v12.4s, v24.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34dc90 // fmul v16.4s, v4.4s, v20.4s
+	WORD $0x6e3ede36 // fmul v22.4s, v17.4s, v30.4s
+	WORD $0x6e3cdd39 // fmul v25.4s, v9.4s, v28.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
+	WORD $0x6e2edc8a // fmul v10.4s, v4.4s, v14.4s
 	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
-	FMOVQ 48(R3), F4
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	FMOVQ 48(R3), F16
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
 	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4ebfd67f // fsub v31.4s, v19.4s, v31.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e601ea9 // bsl v9.16b, v21.16b, v0.16b
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6ea0e7e4 // fcmgt v4.4s, v31.4s, v0.4s
-	WORD $0x6e601fe4 // bsl v4.16b, v31.16b, v0.16b
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e21dce4 // fmul v4.4s, v7.4s, v1.4s
-	WORD $0x6ea0e669 // fcmgt v9.4s, v19.4s, v0.4s
-	WORD $0x6e601e69 // bsl v9.16b, v19.16b, v0.16b
-	WORD $0x6e25dc40 // fmul v0.4s, v2.4s, v5.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e21dd00 // fmul v0.4s, v8.4s, v1.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	ADD $7392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x6ea0e664 // fcmgt v4.4s, v19.4s, v0.4s
+	WORD $0x6e601e64 // bsl v4.16b, v19.16b, v0.16b
+	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e601eef // bsl v15.16b, v23.16b, v0.16b
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e21dce0 // fmul v0.4s, v7.4s, v1.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e21dd40 // fmul v0.4s, v10.4s, v1.4s
-	FMOVQ 864(R10), F3
-	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 800(R10), F7
-	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	FMOVQ 64(R3), F9
-	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
+	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e21dd03 // fmul v3.4s, v8.4s, v1.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	FMOVQ 64(R3), F3
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	FMOVQ F22, 992(R10) // joints.Bend.X
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	FMOVQ F12, 1024(R10) // joints.Bend.Y
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	FMOVQ F9, 1024(R10) // joints.Bend.Y
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
 	FMOVQ F18, 1056(R10) // joints.Bend.Z
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	FMOVQ 832(R10), F3
+	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
+	FMOVQ 864(R10), F7
+	WORD $0x6e25dce9 // fmul v9.4s, v7.4s, v5.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 800(R10), F9
+	WORD $0x6e21dd2a // fmul v10.4s, v9.4s, v1.4s
 	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	ADD $8256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
 	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	FMOVQ F5, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	FMOVQ F0, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
 	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
 	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	FMOVQ F7, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	FMOVQ F7, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	FMOVQ F9, 1344(R10) // joints.Applied.TorqueB.Z
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F9
+	FMOVQ 0(R6), F3
 	FMOVQ 0(R7), F10
-	WORD $0x4eca392b // zip1 v11.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4eca386b // zip1 v11.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
 	FMOVQ 0(R8), F10
 	FMOVQ 0(R9), F12
 	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
 	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
 	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
 	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e8a192d // uzp1 v13.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4e8a186d // uzp1 v13.4s, v3.4s, v10.4s
+	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
 	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
 	FMOVQ F12, 128(R10) // joints.InverseA.Linear.X
 	FMOVQ F11, 160(R10) // joints.InverseA.Linear.Y
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F13, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F9, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	FMOVQ F3, 224(R10) // joints.InverseA.Angular.Diagonal.X
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
@@ -502,6 +564,8 @@ loop:
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
 	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ecf3a0a // zip1 v10.2d, v16.2d, v15.2d
 	WORD $0x4ecf7a10 // zip2 v16.2d, v16.2d, v15.2d
@@ -515,7 +579,7 @@ loop:
 	FMOVQ F10, 0(R8)
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 0(R9)
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -545,17 +609,21 @@ loop:
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	WORD $0x6e28dd8d // fmul v13.4s, v12.4s, v8.4s
 	FMOVQ F15, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F14, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F16, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F12, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
 	WORD $0x6e28de0b // fmul v11.4s, v16.4s, v8.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
@@ -565,32 +633,34 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43848 // zip1 v8.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R8), F4
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23808 // zip1 v8.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R8), F2
 	FMOVQ 16(R9), F11
-	WORD $0x4ecb388d // zip1 v13.2d, v4.2d, v11.2d
-	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	WORD $0x4ecb384d // zip1 v13.2d, v2.2d, v11.2d
+	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
 	WORD $0x4e8d190b // uzp1 v11.4s, v8.4s, v13.4s
 	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	WORD $0x4e84184d // uzp1 v13.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x4e82180d // uzp1 v13.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec83964 // zip1 v4.2d, v11.2d, v8.2d
+	WORD $0x4ec83962 // zip1 v2.2d, v11.2d, v8.2d
 	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
-	WORD $0x4ec239a8 // zip1 v8.2d, v13.2d, v2.2d
-	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	WORD $0x4e881882 // uzp1 v2.4s, v4.4s, v8.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e8d1962 // uzp1 v2.4s, v11.4s, v13.4s
-	FMOVQ F2, 16(R8)
+	WORD $0x4ec039a3 // zip1 v3.2d, v13.2d, v0.2d
+	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8d1960 // uzp1 v0.4s, v11.4s, v13.4s
+	FMOVQ F0, 16(R8)
 	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
 	FMOVQ F11, 16(R9)
 	// Gather bytes 0 to 15 of links.ResponseB.
@@ -598,24 +668,26 @@ loop:
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43848 // zip1 v8.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F9
-	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e84184a // uzp1 v10.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	FMOVQ F9, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F8, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R9), F8
+	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
+	WORD $0x4e8a1868 // uzp1 v8.4s, v3.4s, v10.4s
+	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
+	WORD $0x4e82180a // uzp1 v10.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ F8, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F3, 448(R10) // joints.InverseB.Linear.Y
+	ADD $8800, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F10, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F2, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
@@ -623,107 +695,115 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F9
-	WORD $0x4ec9388b // zip1 v11.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	WORD $0x4e8b18a9 // uzp1 v9.4s, v5.4s, v11.4s
+	FMOVQ 0(R7), F2
+	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R9), F8
+	WORD $0x4ec8384b // zip1 v11.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
+	WORD $0x4e8b18a8 // uzp1 v8.4s, v5.4s, v11.4s
 	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	WORD $0x4e84182b // uzp1 v11.4s, v1.4s, v4.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e82182b // uzp1 v11.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec53924 // zip1 v4.2d, v9.2d, v5.2d
-	WORD $0x4ec57929 // zip2 v9.2d, v9.2d, v5.2d
-	WORD $0x4ec13965 // zip1 v5.2d, v11.2d, v1.2d
+	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
+	WORD $0x4ec57908 // zip2 v8.2d, v8.2d, v5.2d
+	WORD $0x4ec13963 // zip1 v3.2d, v11.2d, v1.2d
 	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
-	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
 	FMOVQ F1, 0(R6)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e8b1921 // uzp1 v1.4s, v9.4s, v11.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8b1901 // uzp1 v1.4s, v8.4s, v11.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	FMOVQ F9, 0(R9)
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 0(R9)
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F4
-	WORD $0x4ec43821 // zip1 v1.2d, v1.2d, v4.2d
-	FMOVQ 32(R8), F4
-	FMOVQ 32(R9), F5
-	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x6e23dc24 // fmul v4.4s, v1.4s, v3.4s
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F3
+	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6e27dc22 // fmul v2.4s, v1.4s, v7.4s
 	FMOVQ F1, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e27dca6 // fmul v6.4s, v5.4s, v7.4s
-	FMOVQ F9, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F8, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F8
+	WORD $0x4ec838aa // zip1 v10.2d, v5.2d, v8.2d
+	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
+	WORD $0x4e8a18c8 // uzp1 v8.4s, v6.4s, v10.4s
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	WORD $0x4e85186a // uzp1 v10.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x6e29dc65 // fmul v5.4s, v3.4s, v9.4s
+	FMOVQ F8, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e27dd44 // fmul v4.4s, v10.4s, v7.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	FMOVQ F3, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x6e29dd42 // fmul v2.4s, v10.4s, v9.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 16(R8), F3
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
 	FMOVQ 16(R9), F6
-	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
-	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831807 // uzp1 v7.4s, v0.4s, v3.4s
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec438c1 // zip1 v1.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4ec038e2 // zip1 v2.2d, v7.2d, v0.2d
-	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R7)
+	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R7)
 	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
@@ -748,6 +828,8 @@ loop:
 	FMOVQ F3, 2080(R10) // joints.Drive.Lower
 	FMOVQ F2, 2112(R10) // joints.Drive.Upper
 	FMOVQ F4, 2144(R10) // joints.Drive.Swing
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	// Gather bytes 144 to 159 of links.Joint.
 	FMOVQ 144(R6), F0
@@ -776,6 +858,8 @@ loop:
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F0, 2368(R10) // joints.Drive.Target
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
@@ -817,7 +901,7 @@ done:
 	RET
 
 // func projectDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectDistanceJointsNEON(SB), 0, $336-32
+TEXT ·projectDistanceJointsNEON(SB), 0, $240-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -838,7 +922,7 @@ TEXT ·projectDistanceJointsNEON(SB), 0, $336-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F0
 	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
@@ -849,28 +933,28 @@ loop:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ 2592(R10), F3
-	FMOVQ 2688(R10), F5
+	FMOVQ 128(R10), F3
+	FMOVQ 416(R10), F5
 	WORD $0x4e25d466 // fadd v6.4s, v3.4s, v5.4s
-	FMOVQ 128(R10), F7
-	FMOVQ 416(R10), F8
+	FMOVQ 160(R10), F7
+	FMOVQ 448(R10), F8
 	WORD $0x4e28d4e9 // fadd v9.4s, v7.4s, v8.4s
-	FMOVQ 160(R10), F10
-	FMOVQ 448(R10), F11
+	FMOVQ 192(R10), F10
+	FMOVQ 480(R10), F11
 	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
-	FMOVQ 2720(R10), F13
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 192(R10), F14
-	FMOVQ 480(R10), F15
-	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
-	ADD $3040, R10, R0
+	WORD $0x4e29d4cd // fadd v13.4s, v6.4s, v9.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 2816(R10), F17
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x4e2cd532 // fadd v18.4s, v9.4s, v12.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	FMOVQ 96(R3), F19
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	FMOVQ 96(R3), F14
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 2592(R10), F14
+	FMOVQ 2688(R10), F15
+	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
+	FMOVQ 2720(R10), F17
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 2816(R10), F18
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	FMOVQ 2048(R10), F19
 	FMOVQ 2368(R10), F20
 	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
@@ -887,7 +971,7 @@ loop:
 	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
 	WORD $0x6eb6e693 // fcmgt v19.4s, v20.4s, v22.4s
 	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
-	ADD $3104, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0fb14 // fneg v20.4s, v24.4s
 	FMOVQ 2208(R10), F22
@@ -895,7 +979,7 @@ loop:
 	WORD $0x6e741ed7 // bsl v23.16b, v22.16b, v20.16b
 	WORD $0x6eb7e674 // fcmgt v20.4s, v19.4s, v23.4s
 	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
-	WORD $0x6ea0fa36 // fneg v22.4s, v17.4s
+	WORD $0x6ea0fa56 // fneg v22.4s, v18.4s
 	FMOVQ 16(R3), F23
 	WORD $0x6eb7e439 // fcmgt v25.4s, v1.4s, v23.4s
 	WORD $0x6eb7e43a // fcmgt v26.4s, v1.4s, v23.4s
@@ -909,585 +993,563 @@ loop:
 	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
 	FMOVQ 736(R10), F26
 	WORD $0x6e24df5c // fmul v28.4s, v26.4s, v4.4s
-	ADD $3168, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F29
 	WORD $0x6e22dfbe // fmul v30.4s, v29.4s, v2.4s
 	WORD $0x6e20dfbf // fmul v31.4s, v29.4s, v0.4s
-	FMOVQ 704(R10), F17
-	WORD $0x6e24de2d // fmul v13.4s, v17.4s, v4.4s
-	WORD $0x6e22de25 // fmul v5.4s, v17.4s, v2.4s
-	WORD $0x6e20df43 // fmul v3.4s, v26.4s, v0.4s
+	FMOVQ 704(R10), F18
+	WORD $0x6e24de51 // fmul v17.4s, v18.4s, v4.4s
+	WORD $0x6e22de4f // fmul v15.4s, v18.4s, v2.4s
+	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
 	FMOVQ 832(R10), F1
 	WORD $0x6e24dc37 // fmul v23.4s, v1.4s, v4.4s
-	FMOVQ 864(R10), F27
-	WORD $0x6e22df71 // fmul v17.4s, v27.4s, v2.4s
-	WORD $0x6e20df7a // fmul v26.4s, v27.4s, v0.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e22de5a // fmul v26.4s, v18.4s, v2.4s
+	WORD $0x6e20de5d // fmul v29.4s, v18.4s, v0.4s
 	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x4eadd7ff // fsub v31.4s, v31.4s, v13.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	ADD $3232, R10, R0
+	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R10), F3
-	WORD $0x6e24dc6d // fmul v13.4s, v3.4s, v4.4s
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	WORD $0x6e22dc6d // fmul v13.4s, v3.4s, v2.4s
-	WORD $0x6e20dc31 // fmul v17.4s, v1.4s, v0.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	FMOVQ 224(R10), F17
-	WORD $0x6e3cde3e // fmul v30.4s, v17.4s, v28.4s
-	FMOVQ 384(R10), F29
-	WORD $0x6e3fdfa3 // fmul v3.4s, v29.4s, v31.4s
-	FMOVQ 352(R10), F1
-	WORD $0x6e25dc3b // fmul v27.4s, v1.4s, v5.4s
-	WORD $0x6e3cdfaf // fmul v15.4s, v29.4s, v28.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F11
-	WORD $0x6e3fdd68 // fmul v8.4s, v11.4s, v31.4s
-	FMOVQ 320(R10), F14
-	WORD $0x6e25ddca // fmul v10.4s, v14.4s, v5.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x6e3cdc23 // fmul v3.4s, v1.4s, v28.4s
-	WORD $0x6e3fddc8 // fmul v8.4s, v14.4s, v31.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 288(R10), F8
-	WORD $0x6e25dd07 // fmul v7.4s, v8.4s, v5.4s
-	FMOVQ 512(R10), F8
-	FMOVQ F22, 48(R2)
-	WORD $0x6e37dd16 // fmul v22.4s, v8.4s, v23.4s
-	FMOVQ F19, 64(R2)
-	FMOVQ 672(R10), F19
-	FMOVQ F24, 80(R2)
-	WORD $0x6e3ade78 // fmul v24.4s, v19.4s, v26.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e2ddcea // fmul v10.4s, v7.4s, v13.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x6e37de6a // fmul v10.4s, v19.4s, v23.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
-	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
-	FMOVQ 608(R10), F27
-	FMOVQ F20, 96(R2)
-	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e37dcf4 // fmul v20.4s, v7.4s, v23.4s
-	FMOVQ F21, 112(R2)
-	WORD $0x6e3adf75 // fmul v21.4s, v27.4s, v26.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 576(R10), F21
-	FMOVQ F25, 128(R2)
-	WORD $0x6e2ddeb9 // fmul v25.4s, v21.4s, v13.4s
-	WORD $0x6e26df95 // fmul v21.4s, v28.4s, v6.4s
-	WORD $0x6e26dffb // fmul v27.4s, v31.4s, v6.4s
-	WORD $0x6e26dee7 // fmul v7.4s, v23.4s, v6.4s
-	WORD $0x6e26df58 // fmul v24.4s, v26.4s, v6.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
-	WORD $0x6e26ddb9 // fmul v25.4s, v13.4s, v6.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1184(R10), F19
-	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
-	FMOVQ 1216(R10), F19
-	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	FMOVQ 1280(R10), F19
-	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
-	FMOVQ 1312(R10), F19
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	FMOVQ 1248(R10), F3
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1344(R10), F3
-	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
-	WORD $0x6e35de23 // fmul v3.4s, v17.4s, v21.4s
-	WORD $0x6e3bdfaf // fmul v15.4s, v29.4s, v27.4s
-	WORD $0x6e35dfb0 // fmul v16.4s, v29.4s, v21.4s
-	WORD $0x6e3bdd73 // fmul v19.4s, v11.4s, v27.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
-	WORD $0x6e27dd0b // fmul v11.4s, v8.4s, v7.4s
-	FMOVQ 672(R10), F8
-	WORD $0x6e38dd1d // fmul v29.4s, v8.4s, v24.4s
-	WORD $0x6e27dd11 // fmul v17.4s, v8.4s, v7.4s
-	FMOVQ 544(R10), F8
-	FMOVQ F23, 144(R2)
-	WORD $0x6e38dd17 // fmul v23.4s, v8.4s, v24.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F5, 160(R2)
-	FMOVQ 608(R10), F5
-	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x6e2cdc2a // fmul v10.4s, v1.4s, v12.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x6e2cddcf // fmul v15.4s, v14.4s, v12.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 288(R10), F19
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39dd14 // fmul v20.4s, v8.4s, v25.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x6e39dcbb // fmul v27.4s, v5.4s, v25.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	FMOVQ 576(R10), F23
-	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e26dc16 // fmul v22.4s, v0.4s, v6.4s
-	WORD $0x6e26dc58 // fmul v24.4s, v2.4s, v6.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	FMOVQ 112(R3), F10
-	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
-	FMOVQ 1088(R10), F12
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	FMOVQ 1120(R10), F12
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 1152(R10), F12
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F12
-	FMOVQ 16(R7), F15
-	WORD $0x4ecf3994 // zip1 v20.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ 16(R9), F25
-	WORD $0x4ed939fb // zip1 v27.2d, v15.2d, v25.2d
-	WORD $0x4ed979ef // zip2 v15.2d, v15.2d, v25.2d
-	WORD $0x4e9b1a99 // uzp1 v25.4s, v20.4s, v27.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e8f199b // uzp1 v27.4s, v12.4s, v15.4s
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	// Gather bytes 16 to 31 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F3
-	FMOVQ 16(R7), F15
-	WORD $0x4ecf3870 // zip1 v16.2d, v3.2d, v15.2d
-	WORD $0x4ecf7863 // zip2 v3.2d, v3.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ 16(R9), F21
-	WORD $0x4ed539fd // zip1 v29.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	WORD $0x4e9d1a15 // uzp1 v21.4s, v16.4s, v29.4s
-	WORD $0x4e9d5a10 // uzp2 v16.4s, v16.4s, v29.4s
-	WORD $0x4e8f187d // uzp1 v29.4s, v3.4s, v15.4s
-	WORD $0x4e8f5863 // uzp2 v3.4s, v3.4s, v15.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	FMOVQ 128(R10), F7
-	WORD $0x6e36dceb // fmul v11.4s, v7.4s, v22.4s
-	FMOVQ 160(R10), F15
-	WORD $0x6e38ddf1 // fmul v17.4s, v15.4s, v24.4s
-	FMOVQ 192(R10), F18
-	WORD $0x6e26de5e // fmul v30.4s, v18.4s, v6.4s
-	FMOVQ 416(R10), F23
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	FMOVQ 448(R10), F5
-	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
-	FMOVQ 864(R10), F8
-	WORD $0x6e28de05 // fmul v5.4s, v16.4s, v8.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 832(R10), F23
-	WORD $0x6e37dfb3 // fmul v19.4s, v29.4s, v23.4s
 	FMOVQ 800(R10), F14
-	WORD $0x6e2edfa1 // fmul v1.4s, v29.4s, v14.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	FMOVQ 768(R10), F18
-	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
-	FMOVQ 736(R10), F7
-	FMOVQ F3, 176(R2)
-	WORD $0x6e27df63 // fmul v3.4s, v27.4s, v7.4s
-	FMOVQ F12, 192(R2)
-	FMOVQ 704(R10), F12
-	FMOVQ F13, 208(R2)
-	WORD $0x6e2cdf6d // fmul v13.4s, v27.4s, v12.4s
-	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
-	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
-	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
-	WORD $0x6eaae52a // fcmgt v10.4s, v9.4s, v10.4s
-	ADD $3936, R10, R0
+	WORD $0x6e24ddd1 // fmul v17.4s, v14.4s, v4.4s
+	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
+	WORD $0x6e22ddd1 // fmul v17.4s, v14.4s, v2.4s
+	WORD $0x6e20dc3a // fmul v26.4s, v1.4s, v0.4s
+	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	FMOVQ 224(R10), F26
+	WORD $0x6e3cdf5e // fmul v30.4s, v26.4s, v28.4s
+	FMOVQ 384(R10), F14
+	WORD $0x6e3fddc1 // fmul v1.4s, v14.4s, v31.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e2fde4b // fmul v11.4s, v18.4s, v15.4s
+	WORD $0x6e3cddc8 // fmul v8.4s, v14.4s, v28.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 256(R10), F5
+	WORD $0x6e3fdcbb // fmul v27.4s, v5.4s, v31.4s
+	FMOVQ F22, 48(R2)
+	FMOVQ 320(R10), F22
+	FMOVQ F19, 64(R2)
+	WORD $0x6e2fded3 // fmul v19.4s, v22.4s, v15.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x6e3cde41 // fmul v1.4s, v18.4s, v28.4s
+	WORD $0x6e3fdedb // fmul v27.4s, v22.4s, v31.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	FMOVQ 288(R10), F27
+	FMOVQ F24, 80(R2)
+	WORD $0x6e2fdf78 // fmul v24.4s, v27.4s, v15.4s
+	FMOVQ F20, 96(R2)
+	FMOVQ 512(R10), F20
+	WORD $0x6e37de9b // fmul v27.4s, v20.4s, v23.4s
+	FMOVQ 672(R10), F20
+	FMOVQ F21, 112(R2)
+	WORD $0x6e3dde95 // fmul v21.4s, v20.4s, v29.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ 640(R10), F11
+	WORD $0x6e31dd73 // fmul v19.4s, v11.4s, v17.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e37de93 // fmul v19.4s, v20.4s, v23.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e3ddeb8 // fmul v24.4s, v21.4s, v29.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	FMOVQ 608(R10), F24
+	WORD $0x6e31df15 // fmul v21.4s, v24.4s, v17.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
+	WORD $0x6e3ddf0b // fmul v11.4s, v24.4s, v29.4s
+	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 576(R10), F11
+	WORD $0x6e31dd78 // fmul v24.4s, v11.4s, v17.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6e30dc01 // fmul v1.4s, v0.4s, v16.4s
+	WORD $0x6e30dc48 // fmul v8.4s, v2.4s, v16.4s
+	WORD $0x6e30dc89 // fmul v9.4s, v4.4s, v16.4s
+	WORD $0x6e30df8c // fmul v12.4s, v28.4s, v16.4s
+	WORD $0x6e30dff3 // fmul v19.4s, v31.4s, v16.4s
+	WORD $0x6e30ddf5 // fmul v21.4s, v15.4s, v16.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	FMOVQ 1088(R10), F11
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	FMOVQ 1120(R10), F11
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	FMOVQ 1152(R10), F11
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	FMOVQ 1184(R10), F11
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	FMOVQ 1216(R10), F11
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	FMOVQ 1248(R10), F11
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	FMOVQ 1280(R10), F11
+	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
+	FMOVQ 1312(R10), F11
+	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1344(R10), F11
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	WORD $0x6e28dcfb // fmul v27.4s, v7.4s, v8.4s
+	WORD $0x6e29dd47 // fmul v7.4s, v10.4s, v9.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F29, 224(R2)
-	FMOVQ 0(R6), F29
-	FMOVQ F16, 240(R2)
-	FMOVQ 0(R7), F16
-	FMOVQ F26, 256(R2)
-	WORD $0x4ed03bba // zip1 v26.2d, v29.2d, v16.2d
-	WORD $0x4ed07bbd // zip2 v29.2d, v29.2d, v16.2d
-	FMOVQ 0(R8), F16
-	FMOVQ F21, 272(R2)
-	FMOVQ 0(R9), F21
-	FMOVQ F31, 288(R2)
-	WORD $0x4ed53a1f // zip1 v31.2d, v16.2d, v21.2d
-	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
-	WORD $0x4e9f1b55 // uzp1 v21.4s, v26.4s, v31.4s
-	WORD $0x4e9f5b5a // uzp2 v26.4s, v26.4s, v31.4s
-	WORD $0x4e901bbf // uzp1 v31.4s, v29.4s, v16.4s
-	WORD $0x4e905bbd // uzp2 v29.4s, v29.4s, v16.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F3
+	WORD $0x4ec33954 // zip1 v20.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
+	FMOVQ 0(R8), F3
+	FMOVQ F25, 128(R2)
+	FMOVQ 0(R9), F25
+	FMOVQ F17, 144(R2)
+	WORD $0x4ed93871 // zip1 v17.2d, v3.2d, v25.2d
+	WORD $0x4ed97863 // zip2 v3.2d, v3.2d, v25.2d
+	WORD $0x4e911a99 // uzp1 v25.4s, v20.4s, v17.4s
+	WORD $0x4e915a94 // uzp2 v20.4s, v20.4s, v17.4s
+	WORD $0x4e831951 // uzp1 v17.4s, v10.4s, v3.4s
+	WORD $0x4e83594a // uzp2 v10.4s, v10.4s, v3.4s
+	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
+	FMOVQ 112(R3), F3
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x6e2cdf47 // fmul v7.4s, v26.4s, v12.4s
+	WORD $0x6e33ddcb // fmul v11.4s, v14.4s, v19.4s
+	WORD $0x6e35de5b // fmul v27.4s, v18.4s, v21.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x6e2cddcb // fmul v11.4s, v14.4s, v12.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e33dcad // fmul v13.4s, v5.4s, v19.4s
+	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ 16(R6), F19
+	FMOVQ 16(R7), F21
+	WORD $0x4ed53a7b // zip1 v27.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	FMOVQ 16(R8), F21
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd3ab6 // zip1 v22.2d, v21.2d, v13.2d
+	WORD $0x4ecd7ab5 // zip2 v21.2d, v21.2d, v13.2d
+	WORD $0x4e961b6d // uzp1 v13.4s, v27.4s, v22.4s
+	WORD $0x4e965b7b // uzp2 v27.4s, v27.4s, v22.4s
+	WORD $0x4e951a76 // uzp1 v22.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	FMOVQ 0(R3), F7
+	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
+	FMOVQ 416(R10), F11
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	FMOVQ 448(R10), F12
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	FMOVQ 480(R10), F21
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F16
-	WORD $0x4ed03971 // zip1 v17.2d, v11.2d, v16.2d
-	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
-	FMOVQ 0(R8), F16
-	FMOVQ 0(R9), F30
-	FMOVQ F29, 304(R2)
-	WORD $0x4ede3a1d // zip1 v29.2d, v16.2d, v30.2d
-	WORD $0x4ede7a10 // zip2 v16.2d, v16.2d, v30.2d
-	WORD $0x4e9d1a3e // uzp1 v30.4s, v17.4s, v29.4s
-	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
-	WORD $0x4e90197d // uzp1 v29.4s, v11.4s, v16.4s
-	WORD $0x4e90596b // uzp2 v11.4s, v11.4s, v16.4s
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	ADD $4000, R10, R0
+	FMOVQ 0(R6), F21
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc3aab // zip1 v11.2d, v21.2d, v12.2d
+	WORD $0x4ecc7ab5 // zip2 v21.2d, v21.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53992 // zip1 v18.2d, v12.2d, v5.2d
+	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
+	WORD $0x4e921965 // uzp1 v5.4s, v11.4s, v18.4s
+	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
+	WORD $0x4e8c1ab2 // uzp1 v18.4s, v21.4s, v12.4s
+	WORD $0x4e8c5ab5 // uzp2 v21.4s, v21.4s, v12.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	FMOVQ 0(R3), F3
-	WORD $0x6e631d2a // bsl v10.16b, v9.16b, v3.16b
-	WORD $0x4eb5d7c6 // fsub v6.4s, v30.4s, v21.4s
-	WORD $0x4ebad628 // fsub v8.4s, v17.4s, v26.4s
-	WORD $0x4ebfd7ac // fsub v12.4s, v29.4s, v31.4s
-	WORD $0x6ea0fb2e // fneg v14.4s, v25.4s
-	WORD $0x6ea0fa90 // fneg v16.4s, v20.4s
-	WORD $0x6ea0fb72 // fneg v18.4s, v27.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	ADD $4064, R10, R0
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	FMOVQ 512(R10), F1
+	WORD $0x6e38dc28 // fmul v8.4s, v1.4s, v24.4s
+	FMOVQ 672(R10), F9
+	WORD $0x6e3edd2c // fmul v12.4s, v9.4s, v30.4s
+	FMOVQ 640(R10), F1
+	WORD $0x6e30dc2e // fmul v14.4s, v1.4s, v16.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e38dd2c // fmul v12.4s, v9.4s, v24.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e3eddc9 // fmul v9.4s, v14.4s, v30.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
-	FMOVQ 288(R2), F8
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 160(R2), F12
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 144(R2), F14
-	FMOVQ 272(R2), F16
-	WORD $0x6e30ddd2 // fmul v18.4s, v14.4s, v16.4s
-	FMOVQ 256(R2), F19
-	FMOVQ 240(R2), F22
-	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	FMOVQ 208(R2), F24
-	FMOVQ 224(R2), F22
-	WORD $0x6e36df10 // fmul v16.4s, v24.4s, v22.4s
-	ADD $4128, R10, R0
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	FMOVQ 576(R10), F9
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F16
+	FMOVQ 16(R7), F26
+	WORD $0x4eda3a1e // zip1 v30.2d, v16.2d, v26.2d
+	WORD $0x4eda7a10 // zip2 v16.2d, v16.2d, v26.2d
+	FMOVQ 16(R8), F26
+	FMOVQ 16(R9), F9
+	WORD $0x4ec93b4e // zip1 v14.2d, v26.2d, v9.2d
+	WORD $0x4ec97b5a // zip2 v26.2d, v26.2d, v9.2d
+	WORD $0x4e8e1bc9 // uzp1 v9.4s, v30.4s, v14.4s
+	WORD $0x4e8e5bde // uzp2 v30.4s, v30.4s, v14.4s
+	WORD $0x4e9a1a0e // uzp1 v14.4s, v16.4s, v26.4s
+	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4eb9d4a8 // fsub v8.4s, v5.4s, v25.4s
+	WORD $0x4eb4d56c // fsub v12.4s, v11.4s, v20.4s
+	WORD $0x4eb1d658 // fsub v24.4s, v18.4s, v17.4s
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
-	WORD $0x4e21d621 // fadd v1.4s, v17.4s, v1.4s
-	WORD $0x4e37d7b7 // fadd v23.4s, v29.4s, v23.4s
-	WORD $0x4e2fd6af // fadd v15.4s, v21.4s, v15.4s
-	WORD $0x4e2dd74d // fadd v13.4s, v26.4s, v13.4s
-	WORD $0x4e27d7e7 // fadd v7.4s, v31.4s, v7.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ 992(R10), F16
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
-	FMOVQ 1024(R10), F18
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 1056(R10), F18
-	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	ADD $4192, R10, R0
+	WORD $0x6ea0f9ba // fneg v26.4s, v13.4s
+	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
+	FMOVQ F16, 160(R2)
+	WORD $0x6ea0fad0 // fneg v16.4s, v22.4s
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
-	WORD $0x6e22deed // fmul v13.4s, v23.4s, v2.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x6e24dcad // fmul v13.4s, v5.4s, v4.4s
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	ADD $4256, R10, R0
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e29dee1 // fmul v1.4s, v23.4s, v9.4s
+	WORD $0x6e3edfac // fmul v12.4s, v29.4s, v30.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ 144(R2), F12
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ 992(R10), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 1024(R10), F16
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 1056(R10), F16
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	FMOVQ 16(R3), F1
-	WORD $0x6ea1e525 // fcmgt v5.4s, v9.4s, v1.4s
-	WORD $0x6ea1e52d // fcmgt v13.4s, v9.4s, v1.4s
-	WORD $0x6e611d2d // bsl v13.16b, v9.16b, v1.16b
-	FMOVQ 32(R2), F9
-	WORD $0x6e2dfd29 // fdiv v9.4s, v9.4s, v13.4s
-	WORD $0x6ea1e54d // fcmgt v13.4s, v10.4s, v1.4s
-	WORD $0x6ea1e54f // fcmgt v15.4s, v10.4s, v1.4s
-	WORD $0x6e611d4f // bsl v15.16b, v10.16b, v1.16b
-	ADD $4320, R10, R0
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ 864(R10), F1
+	WORD $0x6e21dfd0 // fmul v16.4s, v30.4s, v1.4s
+	FMOVQ 832(R10), F24
+	WORD $0x6e38ddda // fmul v26.4s, v14.4s, v24.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	FMOVQ 800(R10), F26
+	WORD $0x6e3addcc // fmul v12.4s, v14.4s, v26.4s
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4e30d4b0 // fadd v16.4s, v5.4s, v16.4s
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F1
-	WORD $0x6e2ffc21 // fdiv v1.4s, v1.4s, v15.4s
-	FMOVQ 128(R2), F15
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x6e631d25 // bsl v5.16b, v9.16b, v3.16b
-	WORD $0x6e631c2d // bsl v13.16b, v1.16b, v3.16b
-	FMOVQ 2336(R10), F1
-	WORD $0x6ea1e4a9 // fcmgt v9.4s, v5.4s, v1.4s
-	WORD $0x6e651c29 // bsl v9.16b, v1.16b, v5.16b
-	FMOVQ 2240(R10), F1
-	WORD $0x6ea1e4b0 // fcmgt v16.4s, v5.4s, v1.4s
-	WORD $0x6e651c30 // bsl v16.16b, v1.16b, v5.16b
-	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
-	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
-	WORD $0x6ea0f8b7 // fneg v23.4s, v5.4s
-	WORD $0x6eafe4f6 // fcmgt v22.4s, v7.4s, v15.4s
-	WORD $0x6e671df6 // bsl v22.16b, v15.16b, v7.16b
-	FMOVQ 64(R3), F7
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	ADD $5024, R10, R0
+	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
+	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
+	FMOVQ 768(R10), F1
+	WORD $0x6e21df7a // fmul v26.4s, v27.4s, v1.4s
+	FMOVQ F14, 176(R2)
+	FMOVQ 736(R10), F14
+	FMOVQ F30, 192(R2)
+	WORD $0x6e2edede // fmul v30.4s, v22.4s, v14.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	FMOVQ 704(R10), F30
+	FMOVQ F9, 208(R2)
+	WORD $0x6e3edec9 // fmul v9.4s, v22.4s, v30.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e3edf7e // fmul v30.4s, v27.4s, v30.4s
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	WORD $0x4e3ad73a // fadd v26.4s, v25.4s, v26.4s
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 112(R2), F7
-	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
-	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	FMOVQ 2592(R10), F15
-	WORD $0x4ea7d5e7 // fsub v7.4s, v15.4s, v7.4s
-	FMOVQ 2304(R10), F22
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x6eb6e527 // fcmgt v7.4s, v9.4s, v22.4s
-	WORD $0x6e691ec7 // bsl v7.16b, v22.16b, v9.16b
-	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
-	WORD $0x6e611ce9 // bsl v9.16b, v7.16b, v1.16b
-	FMOVQ F9, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
-	WORD $0x6e2fdd41 // fmul v1.4s, v10.4s, v15.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
+	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
+	WORD $0x6e24dd81 // fmul v1.4s, v12.4s, v4.4s
+	WORD $0x6e22df09 // fmul v9.4s, v24.4s, v2.4s
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e24de09 // fmul v9.4s, v16.4s, v4.4s
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e4cc // fcmgt v12.4s, v6.4s, v9.4s
+	WORD $0x6ea9e4ce // fcmgt v14.4s, v6.4s, v9.4s
+	WORD $0x6e691cce // bsl v14.16b, v6.16b, v9.16b
+	FMOVQ 32(R2), F6
+	WORD $0x6e2efcc6 // fdiv v6.4s, v6.4s, v14.4s
+	WORD $0x6e671ccc // bsl v12.16b, v6.16b, v7.16b
+	WORD $0x6ea9e466 // fcmgt v6.4s, v3.4s, v9.4s
+	WORD $0x6ea9e46e // fcmgt v14.4s, v3.4s, v9.4s
+	WORD $0x6e691c6e // bsl v14.16b, v3.16b, v9.16b
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e2efd29 // fdiv v9.4s, v9.4s, v14.4s
+	WORD $0x6e671d26 // bsl v6.16b, v9.16b, v7.16b
+	FMOVQ 2336(R10), F9
+	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
+	WORD $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
+	WORD $0x6ea0f9c9 // fneg v9.4s, v14.4s
+	FMOVQ 2240(R10), F16
+	WORD $0x6eb0e598 // fcmgt v24.4s, v12.4s, v16.4s
+	WORD $0x6e6c1e18 // bsl v24.16b, v16.16b, v12.16b
+	WORD $0x6ea0fb10 // fneg v16.4s, v24.4s
+	WORD $0x6ea0f99a // fneg v26.4s, v12.4s
+	FMOVQ 128(R2), F30
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ F19, 128(R2)
+	WORD $0x6ebee433 // fcmgt v19.4s, v1.4s, v30.4s
+	WORD $0x6e611fd3 // bsl v19.16b, v30.16b, v1.16b
+	FMOVQ 64(R3), F1
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	FMOVQ 2592(R10), F19
+	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	FMOVQ 2304(R10), F30
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	WORD $0x6ebee5c1 // fcmgt v1.4s, v14.4s, v30.4s
+	WORD $0x6e6e1fc1 // bsl v1.16b, v30.16b, v14.16b
+	WORD $0x6ea9e42e // fcmgt v14.4s, v1.4s, v9.4s
+	WORD $0x6e691c2e // bsl v14.16b, v1.16b, v9.16b
+	FMOVQ F14, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x6e33dc61 // fmul v1.4s, v3.4s, v19.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	FMOVQ 96(R2), F1
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	ADD $5088, R10, R0
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	ADD $8064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	FMOVQ 2688(R10), F7
-	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
-	WORD $0x6ea1e616 // fcmgt v22.4s, v16.4s, v1.4s
-	WORD $0x6e701c36 // bsl v22.16b, v1.16b, v16.16b
-	WORD $0x6eb2e6c1 // fcmgt v1.4s, v22.4s, v18.4s
-	WORD $0x6e721ec1 // bsl v1.16b, v22.16b, v18.16b
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	FMOVQ 2688(R10), F9
+	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
+	WORD $0x6ea1e71e // fcmgt v30.4s, v24.4s, v1.4s
+	WORD $0x6e781c3e // bsl v30.16b, v1.16b, v24.16b
+	WORD $0x6eb0e7c1 // fcmgt v1.4s, v30.4s, v16.4s
+	WORD $0x6e701fc1 // bsl v1.16b, v30.16b, v16.16b
 	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea7d427 // fsub v7.4s, v1.4s, v7.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
 	FMOVQ 2720(R10), F1
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
 	FMOVQ 80(R2), F1
-	WORD $0x4e21d4c1 // fadd v1.4s, v6.4s, v1.4s
-	ADD $5184, R10, R0
+	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	ADD $8160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 64(R2), F7
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	FMOVQ 2816(R10), F6
-	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
-	FMOVQ 48(R2), F7
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	FMOVQ 16(R2), F10
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x6ea3e427 // fcmgt v7.4s, v1.4s, v3.4s
-	WORD $0x6e631c27 // bsl v7.16b, v1.16b, v3.16b
-	WORD $0x6ea3e541 // fcmgt v1.4s, v10.4s, v3.4s
-	WORD $0x6e631d41 // bsl v1.16b, v10.16b, v3.16b
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x6ea7e4a1 // fcmgt v1.4s, v5.4s, v7.4s
-	WORD $0x6e651ce1 // bsl v1.16b, v7.16b, v5.16b
-	ADD $5248, R10, R0
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 64(R2), F3
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 2816(R10), F3
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 48(R2), F8
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	FMOVQ 16(R2), F6
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	WORD $0x6ea7e428 // fcmgt v8.4s, v1.4s, v7.4s
+	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
+	WORD $0x6ea7e4c1 // fcmgt v1.4s, v6.4s, v7.4s
+	WORD $0x6e671cc1 // bsl v1.16b, v6.16b, v7.16b
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x6ea8e581 // fcmgt v1.4s, v12.4s, v8.4s
+	WORD $0x6e6c1d01 // bsl v1.16b, v8.16b, v12.16b
+	ADD $8224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb7e423 // fcmgt v3.4s, v1.4s, v23.4s
-	WORD $0x6e771c23 // bsl v3.16b, v1.16b, v23.16b
-	FMOVQ F3, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
+	WORD $0x6ebae426 // fcmgt v6.4s, v1.4s, v26.4s
+	WORD $0x6e7a1c26 // bsl v6.16b, v1.16b, v26.16b
+	FMOVQ F6, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
 	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e29dc41 // fmul v1.4s, v2.4s, v9.4s
+	WORD $0x6e2edc41 // fmul v1.4s, v2.4s, v14.4s
 	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e29dc81 // fmul v1.4s, v4.4s, v9.4s
+	WORD $0x6e2edc81 // fmul v1.4s, v4.4s, v14.4s
 	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e29df81 // fmul v1.4s, v28.4s, v9.4s
-	ADD $5312, R10, R0
+	WORD $0x6e2edf81 // fmul v1.4s, v28.4s, v14.4s
+	ADD $8288, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F1, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x6e29dd01 // fmul v1.4s, v8.4s, v9.4s
+	WORD $0x6e2edfe1 // fmul v1.4s, v31.4s, v14.4s
 	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x6e29dd81 // fmul v1.4s, v12.4s, v9.4s
+	WORD $0x6e2edde1 // fmul v1.4s, v15.4s, v14.4s
 	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x6e29ddc1 // fmul v1.4s, v14.4s, v9.4s
+	WORD $0x6e2edee1 // fmul v1.4s, v23.4s, v14.4s
 	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e29de61 // fmul v1.4s, v19.4s, v9.4s
+	WORD $0x6e2edfa1 // fmul v1.4s, v29.4s, v14.4s
 	FMOVQ F1, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	ADD $5344, R10, R0
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	ADD $8320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e2fdf0f // fmul v15.4s, v24.4s, v15.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 160(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 192(R10), F5
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 224(R10), F6
-	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e2cddb0 // fmul v16.4s, v13.4s, v12.4s
-	ADD $5568, R10, R0
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
+	FMOVQ 144(R2), F1
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 192(R10), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ 224(R10), F8
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	FMOVQ 384(R10), F9
+	WORD $0x6e3fdd2c // fmul v12.4s, v9.4s, v31.4s
+	FMOVQ 352(R10), F16
+	WORD $0x6e2fde18 // fmul v24.4s, v16.4s, v15.4s
+	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	FMOVQ 320(R10), F22
-	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x4ea5d7ff // fsub v31.4s, v31.4s, v5.4s
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
+	FMOVQ 320(R10), F30
+	WORD $0x6e2fdfc1 // fmul v1.4s, v30.4s, v15.4s
+	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4eda3aa1 // zip1 v1.2d, v21.2d, v26.2d
-	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
-	FMOVQ 304(R2), F3
-	WORD $0x4ec33be5 // zip1 v5.2d, v31.2d, v3.2d
-	WORD $0x4ec37bff // zip2 v31.2d, v31.2d, v3.2d
-	WORD $0x4e851823 // uzp1 v3.4s, v1.4s, v5.4s
+	WORD $0x4ed43b23 // zip1 v3.2d, v25.2d, v20.2d
+	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
+	WORD $0x4eca3a26 // zip1 v6.2d, v17.2d, v10.2d
+	WORD $0x4eca7a31 // zip2 v17.2d, v17.2d, v10.2d
+	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e9f1aa1 // uzp1 v1.4s, v21.4s, v31.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e9f5ab5 // uzp2 v21.4s, v21.4s, v31.4s
-	FMOVQ F21, 0(R9)
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ 288(R10), F1
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	ADD $5664, R10, R0
+	FMOVQ F7, 0(R6)
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e911b23 // uzp1 v3.4s, v25.4s, v17.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e915b39 // uzp2 v25.4s, v25.4s, v17.4s
+	FMOVQ F25, 0(R9)
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	ADD $8640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
 	FMOVQ 416(R10), F1
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ 448(R10), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ 480(R10), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed13bc0 // zip1 v0.2d, v30.2d, v17.2d
-	WORD $0x4ed17bde // zip2 v30.2d, v30.2d, v17.2d
-	WORD $0x4ecb3ba1 // zip1 v1.2d, v29.2d, v11.2d
-	WORD $0x4ecb7bbd // zip2 v29.2d, v29.2d, v11.2d
+	WORD $0x4ecb38a0 // zip1 v0.2d, v5.2d, v11.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	WORD $0x4ed53a41 // zip1 v1.2d, v18.2d, v21.2d
+	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1496,21 +1558,21 @@ loop:
 	FMOVQ F2, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e9d1bc0 // uzp1 v0.4s, v30.4s, v29.4s
+	WORD $0x4e9218a0 // uzp1 v0.4s, v5.4s, v18.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e9d5bde // uzp2 v30.4s, v30.4s, v29.4s
-	FMOVQ F30, 0(R9)
-	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
-	ADD $5696, R10, R0
+	WORD $0x4e9258a5 // uzp2 v5.4s, v5.4s, v18.4s
+	FMOVQ F5, 0(R9)
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	WORD $0x4ea9d77b // fsub v27.4s, v27.4s, v9.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ed43b20 // zip1 v0.2d, v25.2d, v20.2d
-	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
-	FMOVQ 192(R2), F1
-	WORD $0x4ec13b62 // zip1 v2.2d, v27.2d, v1.2d
-	WORD $0x4ec17b7b // zip2 v27.2d, v27.2d, v1.2d
+	WORD $0x4edb39a0 // zip1 v0.2d, v13.2d, v27.2d
+	WORD $0x4edb79ad // zip2 v13.2d, v13.2d, v27.2d
+	FMOVQ 128(R2), F1
+	WORD $0x4ec13ac2 // zip1 v2.2d, v22.2d, v1.2d
+	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1519,43 +1581,43 @@ loop:
 	FMOVQ F1, 16(R6)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e9b1b20 // uzp1 v0.4s, v25.4s, v27.4s
+	WORD $0x4e9619a0 // uzp1 v0.4s, v13.4s, v22.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	FMOVQ F25, 16(R9)
+	WORD $0x4e9659ad // uzp2 v13.4s, v13.4s, v22.4s
+	FMOVQ F13, 16(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e33dc22 // fmul v2.4s, v1.4s, v19.4s
+	WORD $0x6e3ddc22 // fmul v2.4s, v1.4s, v29.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e2fdc64 // fmul v4.4s, v3.4s, v15.4s
+	WORD $0x6e33dc64 // fmul v4.4s, v3.4s, v19.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e2fdc85 // fmul v5.4s, v4.4s, v15.4s
+	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	ADD $5792, R10, R0
+	ADD $8768, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 272(R2), F2
+	FMOVQ 208(R2), F2
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 240(R2), F0
+	FMOVQ 192(R2), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 224(R2), F1
+	FMOVQ 176(R2), F1
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 176(R2), F0
+	FMOVQ 160(R2), F0
 	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
 	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
@@ -1570,8 +1632,9 @@ loop:
 	FMOVQ F0, 16(R8)
 	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
 	FMOVQ F2, 16(R9)
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	FMOVQ F24, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 144(R2), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5
@@ -1584,7 +1647,7 @@ done:
 	RET
 
 // func relaxDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxDistanceJointsNEON(SB), 0, $352-32
+TEXT ·relaxDistanceJointsNEON(SB), 0, $304-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1599,7 +1662,7 @@ TEXT ·relaxDistanceJointsNEON(SB), 0, $352-32
 	FMOVQ F0, 0(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -1624,782 +1687,778 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 128(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	FMOVQ 144(R3), F6
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	FMOVQ 144(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	ADD $3040, R10, R0
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 64(R3), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	FMOVQ 128(R10), F11
-	FMOVQ 416(R10), F12
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 160(R10), F4
-	FMOVQ 448(R10), F14
-	WORD $0x4e2ed48f // fadd v15.4s, v4.4s, v14.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	FMOVQ 192(R10), F16
-	FMOVQ 480(R10), F17
-	WORD $0x4e31d612 // fadd v18.4s, v16.4s, v17.4s
-	WORD $0x4e2fd5b3 // fadd v19.4s, v13.4s, v15.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	FMOVQ 96(R3), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
+	WORD $0x6e25dc4d // fmul v13.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 32(R3), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	FMOVQ 0(R3), F15
+	WORD $0x6eafe510 // fcmgt v16.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d10 // bsl v16.16b, v8.16b, v15.16b
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x6eafe424 // fcmgt v4.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c24 // bsl v4.16b, v1.16b, v15.16b
+	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	FMOVQ 736(R10), F18
+	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
+	FMOVQ 704(R10), F20
+	WORD $0x6e34dcb5 // fmul v21.4s, v5.4s, v20.4s
+	WORD $0x6e28dd76 // fmul v22.4s, v11.4s, v8.4s
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e26dd33 // fmul v19.4s, v9.4s, v6.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	FMOVQ 832(R10), F26
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x6e35dcbd // fmul v29.4s, v5.4s, v21.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6e37dd7e // fmul v30.4s, v11.4s, v23.4s
+	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 800(R10), F27
+	WORD $0x6e3bdcdf // fmul v31.4s, v6.4s, v27.4s
+	WORD $0x6e36dc2f // fmul v15.4s, v1.4s, v22.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x6e3adc2d // fmul v13.4s, v1.4s, v26.4s
+	WORD $0x6e3bde6f // fmul v15.4s, v19.4s, v27.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e2dde6f // fmul v15.4s, v19.4s, v13.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R3), F5
+	WORD $0x6e39fcb9 // fdiv v25.4s, v5.4s, v25.4s
+	WORD $0x6e3fdccb // fmul v11.4s, v6.4s, v31.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x6e38dccb // fmul v11.4s, v6.4s, v24.4s
+	WORD $0x6e2ddc3c // fmul v28.4s, v1.4s, v13.4s
+	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
+	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
+	WORD $0x6e38de7d // fmul v29.4s, v19.4s, v24.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
+	FMOVQ 128(R10), F1
+	FMOVQ 416(R10), F6
+	WORD $0x4e26d42b // fadd v11.4s, v1.4s, v6.4s
+	FMOVQ 160(R10), F15
+	FMOVQ 448(R10), F19
+	WORD $0x4e33d5fc // fadd v28.4s, v15.4s, v19.4s
+	FMOVQ 192(R10), F29
+	FMOVQ 480(R10), F30
+	WORD $0x4e3ed7b3 // fadd v19.4s, v29.4s, v30.4s
+	WORD $0x4e3cd57e // fadd v30.4s, v11.4s, v28.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	FMOVQ 96(R3), F6
+	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F21
-	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
-	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F23
-	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
-	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e951a98 // uzp1 v24.4s, v20.4s, v21.4s
-	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F29
+	WORD $0x4edd38cf // zip1 v15.2d, v6.2d, v29.2d
+	WORD $0x4edd78c6 // zip2 v6.2d, v6.2d, v29.2d
+	FMOVQ 0(R8), F29
+	FMOVQ 0(R9), F1
+	WORD $0x4ec13bae // zip1 v14.2d, v29.2d, v1.2d
+	WORD $0x4ec17bbd // zip2 v29.2d, v29.2d, v1.2d
+	WORD $0x4e8e19e1 // uzp1 v1.4s, v15.4s, v14.4s
+	WORD $0x4e8e59ef // uzp2 v15.4s, v15.4s, v14.4s
+	WORD $0x4e9d18ce // uzp1 v14.4s, v6.4s, v29.4s
+	WORD $0x4e9d58c6 // uzp2 v6.4s, v6.4s, v29.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F25
-	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F27
-	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	WORD $0x4e991abc // uzp1 v28.4s, v21.4s, v25.4s
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x4ebbd6f9 // fsub v25.4s, v23.4s, v27.4s
-	WORD $0x4ebad6dd // fsub v29.4s, v22.4s, v26.4s
-	ADD $3104, R10, R0
+	FMOVQ 0(R6), F29
+	FMOVQ F6, 16(R2)
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63bac // zip1 v12.2d, v29.2d, v6.2d
+	WORD $0x4ec67bbd // zip2 v29.2d, v29.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ F30, 32(R2)
+	FMOVQ 0(R9), F30
+	FMOVQ F19, 48(R2)
+	WORD $0x4ede38d3 // zip1 v19.2d, v6.2d, v30.2d
+	WORD $0x4ede78c6 // zip2 v6.2d, v6.2d, v30.2d
+	WORD $0x4e93199e // uzp1 v30.4s, v12.4s, v19.4s
+	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
+	WORD $0x4e861bb3 // uzp1 v19.4s, v29.4s, v6.4s
+	WORD $0x4e865bbd // uzp2 v29.4s, v29.4s, v6.4s
+	WORD $0x4ebed426 // fsub v6.4s, v1.4s, v30.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4ebcd71e // fsub v30.4s, v24.4s, v28.4s
-	FMOVQ 64(R3), F31
-	WORD $0x4e25d7e5 // fadd v5.4s, v31.4s, v5.4s
+	FMOVQ F1, 64(R2)
+	WORD $0x4eacd5e1 // fsub v1.4s, v15.4s, v12.4s
+	FMOVQ F15, 80(R2)
+	WORD $0x4eb3d5cf // fsub v15.4s, v14.4s, v19.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F17
-	FMOVQ 16(R7), F14
-	WORD $0x4ece3a2c // zip1 v12.2d, v17.2d, v14.2d
-	WORD $0x4ece7a31 // zip2 v17.2d, v17.2d, v14.2d
-	FMOVQ 16(R8), F14
-	FMOVQ 16(R9), F16
-	WORD $0x4ed039c4 // zip1 v4.2d, v14.2d, v16.2d
-	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e841990 // uzp1 v16.4s, v12.4s, v4.4s
-	WORD $0x4e84598c // uzp2 v12.4s, v12.4s, v4.4s
-	WORD $0x4e8e1a24 // uzp1 v4.4s, v17.4s, v14.4s
-	WORD $0x4e8e5a31 // uzp2 v17.4s, v17.4s, v14.4s
-	WORD $0x6ea0fa0e // fneg v14.4s, v16.4s
-	WORD $0x6ea0f98b // fneg v11.4s, v12.4s
-	FMOVQ F17, 16(R2)
-	WORD $0x6ea0f891 // fneg v17.4s, v4.4s
-	FMOVQ F4, 32(R2)
-	FMOVQ 48(R3), F4
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ F12, 48(R2)
-	FMOVQ 2176(R10), F12
-	FMOVQ F16, 64(R2)
-	WORD $0x6ea0f990 // fneg v16.4s, v12.4s
-	FMOVQ 32(R3), F12
-	WORD $0x4ea7d587 // fsub v7.4s, v12.4s, v7.4s
-	WORD $0x4e2ad7ea // fadd v10.4s, v31.4s, v10.4s
-	FMOVQ 0(R3), F31
-	FMOVQ F20, 80(R2)
-	WORD $0x6ebfe4f4 // fcmgt v20.4s, v7.4s, v31.4s
-	WORD $0x6e7f1cf4 // bsl v20.16b, v7.16b, v31.16b
-	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
-	FMOVQ F24, 96(R2)
-	WORD $0x6e25dc58 // fmul v24.4s, v2.4s, v5.4s
-	ADD $3168, R10, R0
+	FMOVQ F14, 96(R2)
+	FMOVQ 16(R6), F14
+	FMOVQ F29, 112(R2)
+	FMOVQ 16(R7), F29
+	FMOVQ F19, 128(R2)
+	WORD $0x4edd39d3 // zip1 v19.2d, v14.2d, v29.2d
+	WORD $0x4edd79ce // zip2 v14.2d, v14.2d, v29.2d
+	FMOVQ 16(R8), F29
+	FMOVQ F12, 144(R2)
+	FMOVQ 16(R9), F12
+	FMOVQ F30, 160(R2)
+	WORD $0x4ecc3bbe // zip1 v30.2d, v29.2d, v12.2d
+	WORD $0x4ecc7bbd // zip2 v29.2d, v29.2d, v12.2d
+	WORD $0x4e9e1a6c // uzp1 v12.4s, v19.4s, v30.4s
+	WORD $0x4e9e5a73 // uzp2 v19.4s, v19.4s, v30.4s
+	WORD $0x4e9d19de // uzp1 v30.4s, v14.4s, v29.4s
+	WORD $0x4e9d59ce // uzp2 v14.4s, v14.4s, v29.4s
+	WORD $0x6ea0f99d // fneg v29.4s, v12.4s
+	FMOVQ F14, 176(R2)
+	WORD $0x6ea0fa6e // fneg v14.4s, v19.4s
+	FMOVQ F19, 192(R2)
+	WORD $0x6ea0fbd3 // fneg v19.4s, v30.4s
+	FMOVQ F30, 208(R2)
+	FMOVQ 2176(R10), F30
+	FMOVQ F12, 224(R2)
+	WORD $0x6ea0fbcc // fneg v12.4s, v30.4s
+	FMOVQ 2816(R10), F30
+	FMOVQ F12, 240(R2)
+	WORD $0x6ea0fbcc // fneg v12.4s, v30.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
-	WORD $0x6ebfe424 // fcmgt v4.4s, v1.4s, v31.4s
-	WORD $0x6e7f1c24 // bsl v4.16b, v1.16b, v31.16b
-	FMOVQ 2816(R10), F1
-	WORD $0x6ea0f83f // fneg v31.4s, v1.4s
-	WORD $0x6e2add21 // fmul v1.4s, v9.4s, v10.4s
-	FMOVQ F22, 112(R2)
-	WORD $0x6e2add16 // fmul v22.4s, v8.4s, v10.4s
-	FMOVQ F23, 128(R2)
-	FMOVQ 768(R10), F23
-	FMOVQ F21, 144(R2)
-	WORD $0x6e37df15 // fmul v21.4s, v24.4s, v23.4s
-	FMOVQ F28, 160(R2)
-	FMOVQ 736(R10), F28
-	FMOVQ F26, 176(R2)
-	WORD $0x6e3cdcba // fmul v26.4s, v5.4s, v28.4s
-	FMOVQ F27, 192(R2)
-	FMOVQ 704(R10), F27
-	FMOVQ F31, 208(R2)
-	WORD $0x6e3bdcbf // fmul v31.4s, v5.4s, v27.4s
-	FMOVQ F16, 224(R2)
-	WORD $0x6e37dcf0 // fmul v16.4s, v7.4s, v23.4s
-	WORD $0x6e3cdcf7 // fmul v23.4s, v7.4s, v28.4s
-	WORD $0x6e3bdf1c // fmul v28.4s, v24.4s, v27.4s
-	WORD $0x6e27dcfb // fmul v27.4s, v7.4s, v7.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F19, 240(R2)
-	WORD $0x6e38df13 // fmul v19.4s, v24.4s, v24.4s
-	FMOVQ F17, 256(R2)
-	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVQ 864(R10), F16
-	WORD $0x6e30ded3 // fmul v19.4s, v22.4s, v16.4s
-	FMOVQ 832(R10), F26
-	WORD $0x6e3add5c // fmul v28.4s, v10.4s, v26.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	FMOVQ 800(R10), F28
-	FMOVQ F11, 272(R2)
-	WORD $0x6e3cdd4b // fmul v11.4s, v10.4s, v28.4s
-	FMOVQ F14, 288(R2)
-	WORD $0x6e37df0e // fmul v14.4s, v24.4s, v23.4s
-	FMOVQ F30, 304(R2)
-	WORD $0x6e3fdcbe // fmul v30.4s, v5.4s, v31.4s
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F29, 320(R2)
-	WORD $0x6e37dcfd // fmul v29.4s, v7.4s, v23.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
-	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
-	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
-	WORD $0x6e3adc31 // fmul v17.4s, v1.4s, v26.4s
-	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x6e31ded8 // fmul v24.4s, v22.4s, v17.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdd5d // fmul v29.4s, v10.4s, v11.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
-	FMOVQ 160(R3), F5
-	WORD $0x6e3bfcbb // fdiv v27.4s, v5.4s, v27.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x6e33dd47 // fmul v7.4s, v10.4s, v19.4s
-	WORD $0x6e31dc2e // fmul v14.4s, v1.4s, v17.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6e2bdc2e // fmul v14.4s, v1.4s, v11.4s
-	WORD $0x6e33dedd // fmul v29.4s, v22.4s, v19.4s
-	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
-	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	WORD $0x6e3bdfff // fmul v31.4s, v31.4s, v27.4s
-	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	FMOVQ F20, 704(R10) // joints.ArmA.X
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 736(R10) // joints.ArmA.Y
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 768(R10) // joints.ArmA.Z
 	// Gather bytes 32 to 47 of joints.MotionA.
-	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F7
-	WORD $0x4ec7382a // zip1 v10.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	FMOVQ 32(R8), F7
-	FMOVQ 32(R9), F14
-	WORD $0x4ece38f6 // zip1 v22.2d, v7.2d, v14.2d
-	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
-	WORD $0x4e96194e // uzp1 v14.4s, v10.4s, v22.4s
-	WORD $0x4e96594a // uzp2 v10.4s, v10.4s, v22.4s
-	WORD $0x4e871821 // uzp1 v1.4s, v1.4s, v7.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	ADD $3488, R10, R0
+	FMOVQ 32(R6), F5
+	FMOVQ 32(R7), F25
+	WORD $0x4ed938be // zip1 v30.2d, v5.2d, v25.2d
+	WORD $0x4ed978a5 // zip2 v5.2d, v5.2d, v25.2d
+	FMOVQ 32(R8), F25
+	FMOVQ F12, 256(R2)
+	FMOVQ 32(R9), F12
+	FMOVQ F19, 272(R2)
+	WORD $0x4ecc3b33 // zip1 v19.2d, v25.2d, v12.2d
+	WORD $0x4ecc7b39 // zip2 v25.2d, v25.2d, v12.2d
+	WORD $0x4e931bcc // uzp1 v12.4s, v30.4s, v19.4s
+	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
+	WORD $0x4e9918a5 // uzp1 v5.4s, v5.4s, v25.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 800(R10) // joints.ArmB.X
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	FMOVQ F26, 832(R10) // joints.ArmB.Y
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	FMOVQ 704(R10), F7
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	FMOVQ F7, 704(R10) // joints.ArmA.X
-	FMOVQ 736(R10), F21
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	FMOVQ F21, 736(R10) // joints.ArmA.Y
-	FMOVQ 768(R10), F22
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 768(R10) // joints.ArmA.Z
-	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
-	WORD $0x6e35dc18 // fmul v24.4s, v0.4s, v21.4s
-	WORD $0x6e27dc1b // fmul v27.4s, v0.4s, v7.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dc7d // fmul v29.4s, v3.4s, v21.4s
-	WORD $0x6e27dc5e // fmul v30.4s, v2.4s, v7.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	FMOVQ F22, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F5
-	FMOVQ 32(R7), F24
-	WORD $0x4ed838be // zip1 v30.2d, v5.2d, v24.2d
-	WORD $0x4ed878a5 // zip2 v5.2d, v5.2d, v24.2d
-	FMOVQ 32(R8), F24
-	FMOVQ 32(R9), F31
-	WORD $0x4edf3b07 // zip1 v7.2d, v24.2d, v31.2d
-	WORD $0x4edf7b18 // zip2 v24.2d, v24.2d, v31.2d
-	WORD $0x4e871bdf // uzp1 v31.4s, v30.4s, v7.4s
-	WORD $0x4e875bde // uzp2 v30.4s, v30.4s, v7.4s
-	WORD $0x4e9818a5 // uzp1 v5.4s, v5.4s, v24.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	FMOVQ F28, 800(R10) // joints.ArmB.X
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	FMOVQ F26, 832(R10) // joints.ArmB.Y
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	ADD $3616, R10, R0
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F19
+	WORD $0x4ed33a35 // zip1 v21.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	FMOVQ 32(R8), F19
+	FMOVQ 32(R9), F23
+	WORD $0x4ed73a79 // zip1 v25.2d, v19.2d, v23.2d
+	WORD $0x4ed77a73 // zip2 v19.2d, v19.2d, v23.2d
+	WORD $0x4e991ab7 // uzp1 v23.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4e931a31 // uzp1 v17.4s, v17.4s, v19.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
+	WORD $0x6e32dc13 // fmul v19.4s, v0.4s, v18.4s
+	WORD $0x6e34dc18 // fmul v24.4s, v0.4s, v20.4s
+	WORD $0x4eacd6f7 // fsub v23.4s, v23.4s, v12.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x6e36dd25 // fmul v5.4s, v9.4s, v22.4s
+	WORD $0x6e3adcec // fmul v12.4s, v7.4s, v26.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F16, 864(R10) // joints.ArmB.Z
-	WORD $0x6e3ddc47 // fmul v7.4s, v2.4s, v29.4s
-	WORD $0x6e3bdc0b // fmul v11.4s, v0.4s, v27.4s
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
-	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x6e30dd01 // fmul v1.4s, v8.4s, v16.4s
-	WORD $0x6e3adcca // fmul v10.4s, v6.4s, v26.4s
-	WORD $0x6e3cdcce // fmul v14.4s, v6.4s, v28.4s
-	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
-	WORD $0x6e3add33 // fmul v19.4s, v9.4s, v26.4s
-	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
-	ADD $3680, R10, R0
+	WORD $0x6e3bdcf9 // fmul v25.4s, v7.4s, v27.4s
+	WORD $0x6e36dd5e // fmul v30.4s, v10.4s, v22.4s
+	WORD $0x6e3add5f // fmul v31.4s, v10.4s, v26.4s
+	WORD $0x6e3bdd36 // fmul v22.4s, v9.4s, v27.4s
+	FMOVQ 896(R10), F27
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	FMOVQ F27, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F23
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	FMOVQ F23, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F21
+	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
+	FMOVQ F21, 960(R10) // joints.Gap.Z
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F28
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F31
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	FMOVQ F31, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F30
-	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
-	FMOVQ F30, 960(R10) // joints.Gap.Z
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
-	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
-	WORD $0x6e3cdf85 // fmul v5.4s, v28.4s, v28.4s
-	WORD $0x6e3fdfea // fmul v10.4s, v31.4s, v31.4s
-	ADD $3744, R10, R0
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6e28dc6c // fmul v12.4s, v3.4s, v8.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x6e3fdd2c // fmul v12.4s, v9.4s, v31.4s
+	WORD $0x6e39dcf1 // fmul v17.4s, v7.4s, v25.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e32dc65 // fmul v5.4s, v3.4s, v18.4s
+	WORD $0x6e34dc53 // fmul v19.4s, v2.4s, v20.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edfcb // fmul v11.4s, v30.4s, v30.4s
-	WORD $0x6e33dd11 // fmul v17.4s, v8.4s, v19.4s
-	WORD $0x6e2edcd8 // fmul v24.4s, v6.4s, v14.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e38dc11 // fmul v17.4s, v0.4s, v24.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ F5, 2048(R10) // joints.Coordinate
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	FMOVQ F17, 992(R10) // joints.Bend.X
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ F6, 1024(R10) // joints.Bend.Y
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1056(R10) // joints.Bend.Z
-	FMOVQ 16(R3), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x6ea0e4a2 // fcmgt v2.4s, v5.4s, v0.4s
-	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
-	FMOVQ 2080(R10), F3
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x6e22fd82 // fdiv v2.4s, v12.4s, v2.4s
-	FMOVQ 2112(R10), F4
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R3), F5
-	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
-	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
-	WORD $0x6ea5e483 // fcmgt v3.4s, v4.4s, v5.4s
-	WORD $0x6e651c83 // bsl v3.16b, v4.16b, v5.16b
-	WORD $0x6ea0f8c4 // fneg v4.4s, v6.4s
-	FMOVQ 2208(R10), F7
-	WORD $0x6ea4e4e8 // fcmgt v8.4s, v7.4s, v4.4s
-	WORD $0x6e641ce8 // bsl v8.16b, v7.16b, v4.16b
-	WORD $0x6ea8e464 // fcmgt v4.4s, v3.4s, v8.4s
-	WORD $0x6e631d04 // bsl v4.16b, v8.16b, v3.16b
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
-	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
-	WORD $0x6e3edea1 // fmul v1.4s, v21.4s, v30.4s
-	WORD $0x6e3fdec2 // fmul v2.4s, v22.4s, v31.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	FMOVQ 704(R10), F7
-	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x6e3edf49 // fmul v9.4s, v26.4s, v30.4s
-	WORD $0x6e3fde0a // fmul v10.4s, v16.4s, v31.4s
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
-	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 800(R10), F2
-	WORD $0x6e3edc48 // fmul v8.4s, v2.4s, v30.4s
-	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	FMOVQ 224(R10), F8
-	WORD $0x6e21dd0a // fmul v10.4s, v8.4s, v1.4s
-	FMOVQ 384(R10), F11
-	WORD $0x6e36dd6e // fmul v14.4s, v11.4s, v22.4s
-	FMOVQ 352(R10), F17
-	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd74 // fmul v20.4s, v11.4s, v1.4s
-	FMOVQ 256(R10), F21
-	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
-	FMOVQ 320(R10), F24
-	WORD $0x6e27df1a // fmul v26.4s, v24.4s, v7.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e21de2e // fmul v14.4s, v17.4s, v1.4s
-	WORD $0x6e36df17 // fmul v23.4s, v24.4s, v22.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ 288(R10), F23
-	WORD $0x6e27defb // fmul v27.4s, v23.4s, v7.4s
-	FMOVQ 512(R10), F29
-	WORD $0x6e29dfb7 // fmul v23.4s, v29.4s, v9.4s
-	FMOVQ 672(R10), F29
-	WORD $0x6e30dfb8 // fmul v24.4s, v29.4s, v16.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	FMOVQ 640(R10), F19
-	WORD $0x6e22de78 // fmul v24.4s, v19.4s, v2.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e29dfb8 // fmul v24.4s, v29.4s, v9.4s
-	FMOVQ 544(R10), F26
-	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e29de7a // fmul v26.4s, v19.4s, v9.4s
-	WORD $0x6e30df73 // fmul v19.4s, v27.4s, v16.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	FMOVQ 576(R10), F19
-	WORD $0x6e22de7b // fmul v27.4s, v19.4s, v2.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	FMOVQ 320(R2), F14
-	WORD $0x6e2edfee // fmul v14.4s, v31.4s, v14.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 304(R2), F14
-	WORD $0x6e2edfce // fmul v14.4s, v30.4s, v14.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 288(R2), F14
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	FMOVQ 272(R2), F10
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	FMOVQ 256(R2), F10
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F14
-	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
-	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
-	FMOVQ 16(R8), F14
-	FMOVQ 16(R9), F18
-	WORD $0x4ed239d4 // zip1 v20.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	WORD $0x4e9419f2 // uzp1 v18.4s, v15.4s, v20.4s
-	WORD $0x4e9459ef // uzp2 v15.4s, v15.4s, v20.4s
-	WORD $0x4e8e1954 // uzp1 v20.4s, v10.4s, v14.4s
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32dd2e // fmul v14.4s, v9.4s, v18.4s
-	WORD $0x6e2fde18 // fmul v24.4s, v16.4s, v15.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e34dc57 // fmul v23.4s, v2.4s, v20.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
-	FMOVQ 112(R3), F14
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6ea0e5b7 // fcmgt v23.4s, v13.4s, v0.4s
-	WORD $0x6ea0e5b8 // fcmgt v24.4s, v13.4s, v0.4s
-	WORD $0x6e601db8 // bsl v24.16b, v13.16b, v0.16b
-	FMOVQ 0(R2), F26
-	WORD $0x6e38ff5a // fdiv v26.4s, v26.4s, v24.4s
-	FMOVQ 240(R2), F24
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e651dae // bsl v14.16b, v13.16b, v5.16b
-	WORD $0x6ea0e5cd // fcmgt v13.4s, v14.4s, v0.4s
-	WORD $0x6ea0e5d8 // fcmgt v24.4s, v14.4s, v0.4s
-	WORD $0x6e601dd8 // bsl v24.16b, v14.16b, v0.16b
-	WORD $0x6e38fd8c // fdiv v12.4s, v12.4s, v24.4s
-	WORD $0x6e651f57 // bsl v23.16b, v26.16b, v5.16b
-	FMOVQ 2240(R10), F0
-	WORD $0x6ea0e6f8 // fcmgt v24.4s, v23.4s, v0.4s
-	WORD $0x6e771c18 // bsl v24.16b, v0.16b, v23.16b
-	WORD $0x6ea0fae0 // fneg v0.4s, v23.4s
-	WORD $0x6ea0fb1a // fneg v26.4s, v24.4s
-	WORD $0x6e651d8d // bsl v13.16b, v12.16b, v5.16b
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	FMOVQ 2688(R10), F12
-	WORD $0x4ea4d584 // fsub v4.4s, v12.4s, v4.4s
-	WORD $0x6ea4e71b // fcmgt v27.4s, v24.4s, v4.4s
-	WORD $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
-	WORD $0x6ebae764 // fcmgt v4.4s, v27.4s, v26.4s
-	WORD $0x6e7a1f64 // bsl v4.16b, v27.16b, v26.16b
-	FMOVQ F4, 2688(R10) // joints.Free.Motor
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e24ddcc // fmul v12.4s, v14.4s, v4.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x6e39ddac // fmul v12.4s, v13.4s, v25.4s
-	FMOVQ 2720(R10), F24
-	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
-	FMOVQ 2176(R10), F26
-	WORD $0x6eace75b // fcmgt v27.4s, v26.4s, v12.4s
-	WORD $0x6e7a1d9b // bsl v27.16b, v12.16b, v26.16b
-	FMOVQ 224(R2), F12
-	WORD $0x6eace77a // fcmgt v26.4s, v27.4s, v12.4s
-	WORD $0x6e6c1f7a // bsl v26.16b, v27.16b, v12.16b
-	FMOVQ F26, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4e26d726 // fadd v6.4s, v25.4s, v6.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	FMOVQ 2816(R10), F3
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	FMOVQ 208(R2), F12
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6ea5e4cd // fcmgt v13.4s, v6.4s, v5.4s
-	WORD $0x6e651ccd // bsl v13.16b, v6.16b, v5.16b
-	WORD $0x6ea5e586 // fcmgt v6.4s, v12.4s, v5.4s
-	WORD $0x6e651d86 // bsl v6.16b, v12.16b, v5.16b
-	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
-	WORD $0x6eade6e5 // fcmgt v5.4s, v23.4s, v13.4s
-	WORD $0x6e771da5 // bsl v5.16b, v13.16b, v23.16b
-	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
-	FMOVQ F6, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ 160(R10), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 192(R10), F4
-	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x6e36dd65 // fmul v5.4s, v11.4s, v22.4s
-	WORD $0x6e27de26 // fmul v6.4s, v17.4s, v7.4s
-	ADD $5152, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	FMOVQ 320(R10), F12
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
-	FMOVQ 192(R2), F14
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	FMOVQ 176(R2), F0
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ 160(R2), F3
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x6e3bdf60 // fmul v0.4s, v27.4s, v27.4s
+	WORD $0x6e37dee2 // fmul v2.4s, v23.4s, v23.4s
+	WORD $0x6e35dea3 // fmul v3.4s, v21.4s, v21.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ F0, 2048(R10) // joints.Coordinate
+	FMOVQ 64(R3), F2
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ F12, 992(R10) // joints.Bend.X
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	FMOVQ 2080(R10), F5
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	FMOVQ 32(R3), F7
+	WORD $0x6e24fce4 // fdiv v4.4s, v7.4s, v4.4s
+	FMOVQ 2112(R10), F9
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6ea0e4aa // fcmgt v10.4s, v5.4s, v0.4s
+	WORD $0x6e601caa // bsl v10.16b, v5.16b, v0.16b
+	WORD $0x6ea0e525 // fcmgt v5.4s, v9.4s, v0.4s
+	WORD $0x6e601d25 // bsl v5.16b, v9.16b, v0.16b
+	WORD $0x6ea0f949 // fneg v9.4s, v10.4s
+	FMOVQ 2208(R10), F12
+	WORD $0x6ea9e58d // fcmgt v13.4s, v12.4s, v9.4s
+	WORD $0x6e691d8d // bsl v13.16b, v12.16b, v9.16b
+	WORD $0x6eade4a9 // fcmgt v9.4s, v5.4s, v13.4s
+	WORD $0x6e651da9 // bsl v9.16b, v13.16b, v5.16b
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e35de43 // fmul v3.4s, v18.4s, v21.4s
+	WORD $0x6e37dd04 // fmul v4.4s, v8.4s, v23.4s
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x6e35de8c // fmul v12.4s, v20.4s, v21.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	WORD $0x6e35df4d // fmul v13.4s, v26.4s, v21.4s
+	FMOVQ 864(R10), F16
+	WORD $0x6e37de11 // fmul v17.4s, v16.4s, v23.4s
+	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec039c4 // zip1 v4.2d, v14.2d, v0.2d
-	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e35dc8c // fmul v12.4s, v4.4s, v21.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	FMOVQ 48(R2), F12
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	FMOVQ 224(R10), F17
+	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
+	FMOVQ 384(R10), F19
+	WORD $0x6e28de76 // fmul v22.4s, v19.4s, v8.4s
+	FMOVQ 352(R10), F24
+	WORD $0x6e34df19 // fmul v25.4s, v24.4s, v20.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23de7a // fmul v26.4s, v19.4s, v3.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e28dfdf // fmul v31.4s, v30.4s, v8.4s
+	FMOVQ 320(R10), F30
+	WORD $0x6e34dfd3 // fmul v19.4s, v30.4s, v20.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e23df16 // fmul v22.4s, v24.4s, v3.4s
+	WORD $0x6e28dfdf // fmul v31.4s, v30.4s, v8.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	FMOVQ 288(R10), F31
+	WORD $0x6e34dffe // fmul v30.4s, v31.4s, v20.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e2ddff8 // fmul v24.4s, v31.4s, v13.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e30dff1 // fmul v17.4s, v31.4s, v16.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e2ddff3 // fmul v19.4s, v31.4s, v13.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e30df3e // fmul v30.4s, v25.4s, v16.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e24dfd9 // fmul v25.4s, v30.4s, v4.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e2dde39 // fmul v25.4s, v17.4s, v13.4s
+	WORD $0x6e30dfd1 // fmul v17.4s, v30.4s, v16.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	FMOVQ 576(R10), F17
+	WORD $0x6e24de3e // fmul v30.4s, v17.4s, v4.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x6e21dee1 // fmul v1.4s, v23.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	FMOVQ 272(R2), F1
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc382e // zip1 v14.2d, v1.2d, v12.2d
+	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf3992 // zip1 v18.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	WORD $0x4e9219cf // uzp1 v15.4s, v14.4s, v18.4s
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	WORD $0x4e8c1832 // uzp1 v18.4s, v1.4s, v12.4s
+	WORD $0x4e8c5821 // uzp2 v1.4s, v1.4s, v12.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fddac // fmul v12.4s, v13.4s, v15.4s
+	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e32dc93 // fmul v19.4s, v4.4s, v18.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
+	FMOVQ 112(R3), F12
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	WORD $0x6ea2e573 // fcmgt v19.4s, v11.4s, v2.4s
+	WORD $0x6ea2e576 // fcmgt v22.4s, v11.4s, v2.4s
+	WORD $0x6e621d76 // bsl v22.16b, v11.16b, v2.16b
+	FMOVQ 0(R2), F24
+	WORD $0x6e36ff18 // fdiv v24.4s, v24.4s, v22.4s
+	FMOVQ 32(R2), F22
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x6eace56c // fcmgt v12.4s, v11.4s, v12.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
+	WORD $0x6ea2e58b // fcmgt v11.4s, v12.4s, v2.4s
+	WORD $0x6ea2e596 // fcmgt v22.4s, v12.4s, v2.4s
+	WORD $0x6e621d96 // bsl v22.16b, v12.16b, v2.16b
+	WORD $0x6e36fce7 // fdiv v7.4s, v7.4s, v22.4s
+	WORD $0x6e601f13 // bsl v19.16b, v24.16b, v0.16b
+	FMOVQ 2240(R10), F2
+	WORD $0x6ea2e676 // fcmgt v22.4s, v19.4s, v2.4s
+	WORD $0x6e731c56 // bsl v22.16b, v2.16b, v19.16b
+	WORD $0x6ea0fa62 // fneg v2.4s, v19.4s
+	WORD $0x6ea0fad8 // fneg v24.4s, v22.4s
+	WORD $0x6e601ceb // bsl v11.16b, v7.16b, v0.16b
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	FMOVQ 2688(R10), F7
+	WORD $0x4ea9d4e9 // fsub v9.4s, v7.4s, v9.4s
+	WORD $0x6ea9e6d9 // fcmgt v25.4s, v22.4s, v9.4s
+	WORD $0x6e761d39 // bsl v25.16b, v9.16b, v22.16b
+	WORD $0x6eb8e729 // fcmgt v9.4s, v25.4s, v24.4s
+	WORD $0x6e781f29 // bsl v9.16b, v25.16b, v24.16b
+	FMOVQ F9, 2688(R10) // joints.Free.Motor
+	ADD $7392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
+	WORD $0x6e29dd87 // fmul v7.4s, v12.4s, v9.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e26dd67 // fmul v7.4s, v11.4s, v6.4s
+	FMOVQ 2720(R10), F22
+	WORD $0x4ea7d6c7 // fsub v7.4s, v22.4s, v7.4s
+	FMOVQ 2176(R10), F24
+	WORD $0x6ea7e719 // fcmgt v25.4s, v24.4s, v7.4s
+	WORD $0x6e781cf9 // bsl v25.16b, v7.16b, v24.16b
+	FMOVQ 240(R2), F7
+	WORD $0x6ea7e738 // fcmgt v24.4s, v25.4s, v7.4s
+	WORD $0x6e671f38 // bsl v24.16b, v25.16b, v7.16b
+	FMOVQ F24, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eb6d718 // fsub v24.4s, v24.4s, v22.4s
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e2ad4ca // fadd v10.4s, v6.4s, v10.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	FMOVQ 2816(R10), F5
+	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
+	FMOVQ 256(R2), F6
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x6ea0e547 // fcmgt v7.4s, v10.4s, v0.4s
+	WORD $0x6e601d47 // bsl v7.16b, v10.16b, v0.16b
+	WORD $0x6ea0e4ca // fcmgt v10.4s, v6.4s, v0.4s
+	WORD $0x6e601cca // bsl v10.16b, v6.16b, v0.16b
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6ea7e660 // fcmgt v0.4s, v19.4s, v7.4s
+	WORD $0x6e731ce0 // bsl v0.16b, v7.16b, v19.16b
+	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
+	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
+	FMOVQ F6, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	FMOVQ 160(R10), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ 192(R10), F5
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	FMOVQ 224(R10), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e34dd4b // fmul v11.4s, v10.4s, v20.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 256(R10), F12
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ 320(R10), F19
+	WORD $0x6e34de76 // fmul v22.4s, v19.4s, v20.4s
+	FMOVQ 160(R2), F24
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
 	FMOVQ 144(R2), F0
-	WORD $0x4ec03877 // zip1 v23.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	WORD $0x4e971880 // uzp1 v0.4s, v4.4s, v23.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 128(R2), F2
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4ec03b05 // zip1 v5.2d, v24.2d, v0.2d
+	WORD $0x4ec07b18 // zip2 v24.2d, v24.2d, v0.2d
+	FMOVQ 112(R2), F0
+	WORD $0x4ec03859 // zip1 v25.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4e9918a0 // uzp1 v0.4s, v5.4s, v25.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e975884 // uzp2 v4.4s, v4.4s, v23.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e8319c0 // uzp1 v0.4s, v14.4s, v3.4s
+	WORD $0x4e9958a5 // uzp2 v5.4s, v5.4s, v25.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e821b00 // uzp1 v0.4s, v24.4s, v2.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8359ce // uzp2 v14.4s, v14.4s, v3.4s
-	FMOVQ F14, 0(R9)
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	WORD $0x4e825b18 // uzp2 v24.4s, v24.4s, v2.4s
+	FMOVQ F24, 0(R9)
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
 	FMOVQ 288(R10), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	ADD $5216, R10, R0
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	ADD $8192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	FMOVQ 416(R10), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 480(R10), F4
-	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	FMOVQ 128(R2), F5
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ 112(R2), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 96(R2), F3
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec038a4 // zip1 v4.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	FMOVQ 64(R2), F9
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	FMOVQ 80(R2), F0
-	WORD $0x4ec03866 // zip1 v6.2d, v3.2d, v0.2d
-	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
-	WORD $0x4e861880 // uzp1 v0.4s, v4.4s, v6.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 96(R2), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec03925 // zip1 v5.2d, v9.2d, v0.2d
+	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
+	FMOVQ 16(R2), F0
+	WORD $0x4ec0384b // zip1 v11.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4e8b18a0 // uzp1 v0.4s, v5.4s, v11.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e8318a0 // uzp1 v0.4s, v5.4s, v3.4s
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e821920 // uzp1 v0.4s, v9.4s, v2.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8358a5 // uzp2 v5.4s, v5.4s, v3.4s
-	FMOVQ F5, 0(R9)
-	FMOVQ 64(R2), F0
-	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	FMOVQ 48(R2), F3
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	FMOVQ 32(R2), F4
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x4e825929 // uzp2 v9.4s, v9.4s, v2.4s
+	FMOVQ F9, 0(R9)
+	FMOVQ 224(R2), F0
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	FMOVQ 192(R2), F2
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	FMOVQ 208(R2), F5
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec33805 // zip1 v5.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 16(R2), F3
-	WORD $0x4ec33886 // zip1 v6.2d, v4.2d, v3.2d
-	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
-	WORD $0x4e8618a3 // uzp1 v3.4s, v5.4s, v6.4s
+	WORD $0x4ec23806 // zip1 v6.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 176(R2), F2
+	WORD $0x4ec238a7 // zip1 v7.2d, v5.2d, v2.2d
+	WORD $0x4ec278a5 // zip2 v5.2d, v5.2d, v2.2d
+	WORD $0x4e8718c2 // uzp1 v2.4s, v6.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 16(R6)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R7)
-	WORD $0x4e841803 // uzp1 v3.4s, v0.4s, v4.4s
-	FMOVQ F3, 16(R8)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 16(R7)
+	WORD $0x4e851802 // uzp1 v2.4s, v0.4s, v5.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 16(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	ADD $5664, R10, R0
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	ADD $8640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dfa3 // fmul v3.4s, v29.4s, v16.4s
-	FMOVQ 640(R10), F4
-	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	ADD $5696, R10, R0
+	WORD $0x6e30dfe2 // fmul v2.4s, v31.4s, v16.4s
+	FMOVQ 640(R10), F5
+	WORD $0x6e24dca6 // fmul v6.4s, v5.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e24dcc7 // fmul v7.4s, v6.4s, v4.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ecf3a40 // zip1 v0.2d, v18.2d, v15.2d
-	WORD $0x4ecf7a52 // zip2 v18.2d, v18.2d, v15.2d
-	WORD $0x4eca3a83 // zip1 v3.2d, v20.2d, v10.2d
-	WORD $0x4eca7a94 // zip2 v20.2d, v20.2d, v10.2d
-	WORD $0x4e831804 // uzp1 v4.4s, v0.4s, v3.4s
+	WORD $0x4ece39e0 // zip1 v0.2d, v15.2d, v14.2d
+	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
+	WORD $0x4ec13a42 // zip1 v2.2d, v18.2d, v1.2d
+	WORD $0x4ec17a52 // zip2 v18.2d, v18.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e941a40 // uzp1 v0.4s, v18.4s, v20.4s
+	WORD $0x4e9219e0 // uzp1 v0.4s, v15.4s, v18.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	FMOVQ F18, 16(R9)
+	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 16(R9)
 	FMOVQ 1088(R10), F0
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1120(R10), F3
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	FMOVQ F3, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F4
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 1120(R10), F1
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F2
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ F2, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 1184(R10), F5
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1216(R10), F1
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
-	ADD $5792, R10, R0
+	FMOVQ 1216(R10), F3
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 1216(R10) // joints.Applied.TorqueA.Y
+	ADD $8768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1248(R10), F1
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1280(R10), F1
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1312(R10), F1
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ F1, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 1344(R10), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 1376(R10), F1
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 1376(R10) // joints.Force.X
+	FMOVQ 1248(R10), F3
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1280(R10), F3
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1312(R10), F3
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 1344(R10), F3
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 1376(R10), F3
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1376(R10) // joints.Force.X
 	FMOVQ 1408(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ 1440(R10), F0
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 1440(R10) // joints.Force.Z
 
 	ADD $16, R10
@@ -2423,7 +2482,7 @@ TEXT ·finishDistanceJointsNEON(SB), 0, $16-56
 	MOVD links_base+24(FP), R11
 
 loop:
-	// Scatter bytes 64 to 79 of links.Joint.
+	// Scatter bytes 32 to 47 of links.Joint.
 	FMOVQ 1376(R10), F0
 	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
@@ -2437,97 +2496,73 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 64(R6)
+	FMOVQ F7, 32(R6)
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 64(R7)
+	FMOVQ F2, 32(R7)
 	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
-	FMOVQ F2, 64(R8)
+	FMOVQ F2, 32(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 64(R9)
-	// Gather bytes 80 to 95 of links.Joint.
-	FMOVQ 80(R6), F2
-	FMOVQ 80(R7), F3
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 80(R8), F3
-	FMOVQ 80(R9), F5
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1472(R10), F3
-	FMOVQ 1504(R10), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57867 // zip2 v7.2d, v3.2d, v5.2d
-	FMOVQ 1536(R10), F8
-	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
-	WORD $0x4ec27902 // zip2 v2.2d, v8.2d, v2.2d
-	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
-	FMOVQ F10, 80(R6)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 80(R7)
-	WORD $0x4e8218e6 // uzp1 v6.4s, v7.4s, v2.4s
-	FMOVQ F6, 80(R8)
-	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 80(R9)
+	FMOVQ F3, 32(R9)
 	// Scatter bytes 192 to 207 of links.Joint.
 	FMOVQ 2592(R10), F2
-	FMOVQ 2624(R10), F6
-	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2656(R10), F6
-	FMOVQ 2688(R10), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
-	FMOVQ F9, 192(R6)
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 192(R7)
-	WORD $0x4e861847 // uzp1 v7.4s, v2.4s, v6.4s
-	FMOVQ F7, 192(R8)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ 2624(R10), F3
+	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 2656(R10), F3
+	FMOVQ 2688(R10), F6
+	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	FMOVQ F6, 192(R6)
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 192(R7)
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	FMOVQ F5, 192(R8)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 192(R9)
 	// Scatter bytes 208 to 223 of links.Joint.
 	FMOVQ 2720(R10), F2
-	FMOVQ 2752(R10), F6
-	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 2784(R10), F6
-	FMOVQ 2816(R10), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
-	FMOVQ F9, 208(R6)
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 208(R7)
-	WORD $0x4e861847 // uzp1 v7.4s, v2.4s, v6.4s
-	FMOVQ F7, 208(R8)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ 2752(R10), F3
+	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 2784(R10), F3
+	FMOVQ 2816(R10), F6
+	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	FMOVQ F6, 208(R6)
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 208(R7)
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	FMOVQ F5, 208(R8)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 208(R9)
 	// Gather bytes 224 to 239 of links.Joint.
 	FMOVQ 224(R6), F2
-	FMOVQ 224(R7), F6
-	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 224(R8), F6
-	FMOVQ 224(R9), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e861849 // uzp1 v9.4s, v2.4s, v6.4s
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ 224(R7), F3
+	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 224(R8), F3
+	FMOVQ 224(R9), F6
+	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Scatter bytes 224 to 239 of links.Joint.
-	FMOVQ 2848(R10), F6
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	WORD $0x4ec23927 // zip1 v7.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	WORD $0x4e871942 // uzp1 v2.4s, v10.4s, v7.4s
+	FMOVQ 2848(R10), F3
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4ec238c5 // zip1 v5.2d, v6.2d, v2.2d
+	WORD $0x4ec278c6 // zip2 v6.2d, v6.2d, v2.2d
+	WORD $0x4e8518e2 // uzp1 v2.4s, v7.4s, v5.4s
 	FMOVQ F2, 224(R6)
-	WORD $0x4e87594a // uzp2 v10.4s, v10.4s, v7.4s
-	FMOVQ F10, 224(R7)
-	WORD $0x4e8918c2 // uzp1 v2.4s, v6.4s, v9.4s
+	WORD $0x4e8558e7 // uzp2 v7.4s, v7.4s, v5.4s
+	FMOVQ F7, 224(R7)
+	WORD $0x4e861862 // uzp1 v2.4s, v3.4s, v6.4s
 	FMOVQ F2, 224(R8)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 224(R9)
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 224(R9)
 	// Prefetch the next links.Joint.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -2537,23 +2572,19 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 64(R6), PLDL1KEEP
-	PRFM 80(R6), PLDL1KEEP
+	PRFM 32(R6), PLDL1KEEP
 	PRFM 192(R6), PLDL1KEEP
 	PRFM 224(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 80(R7), PLDL1KEEP
+	PRFM 32(R7), PLDL1KEEP
 	PRFM 192(R7), PLDL1KEEP
 	PRFM 224(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 80(R8), PLDL1KEEP
+	PRFM 32(R8), PLDL1KEEP
 	PRFM 192(R8), PLDL1KEEP
 	PRFM 224(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 64(R9), PLDL1KEEP
-	PRFM 80(R9), PLDL1KEEP
+	PRFM 32(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
@@ -2562,12 +2593,6 @@ loop:
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	// Gather bytes 0 to 15 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -2577,20 +2602,10 @@ loop:
 	FMOVQ 0(R7), F2
 	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F4
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 0(R9), F3
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	// Gather bytes 16 to 31 of links.Joint.
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F4
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4ea31c00 // orr v0.16b, v0.16b, v3.16b
 	FMOVQ 176(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0

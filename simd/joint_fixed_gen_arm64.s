@@ -19,6 +19,8 @@ TEXT ·prepareFixedJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1376(R10) // joints.Force.X
 	FMOVQ F0, 1408(R10) // joints.Force.Y
@@ -68,17 +70,19 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 48(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
 	PRFM 112(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 48(R7), PLDL1KEEP
+	PRFM 64(R7), PLDL1KEEP
 	PRFM 112(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 48(R8), PLDL1KEEP
+	PRFM 64(R8), PLDL1KEEP
 	PRFM 112(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 48(R9), PLDL1KEEP
+	PRFM 64(R9), PLDL1KEEP
 	PRFM 112(R9), PLDL1KEEP
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
 	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
@@ -89,52 +93,20 @@ loop:
 	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
 	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
 	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F14
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
-	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	// Gather bytes 48 to 63 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F19
-	FMOVQ 48(R7), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 48(R8), F20
-	FMOVQ 48(R9), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
-	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
-	WORD $0x6e35deb7 // fmul v23.4s, v21.4s, v21.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
 	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
 	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
@@ -142,13 +114,11 @@ loop:
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x6e2eddc6 // fmul v6.4s, v14.4s, v14.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e33de6a // fmul v10.4s, v19.4s, v19.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 704(R10) // joints.ArmA.X
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F7, 736(R10) // joints.ArmA.Y
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	FMOVQ F2, 768(R10) // joints.ArmA.Z
@@ -157,438 +127,535 @@ loop:
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F9
-	FMOVQ 16(R7), F11
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
 	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd3972 // zip1 v18.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e92198d // uzp1 v13.4s, v12.4s, v18.4s
-	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
-	WORD $0x4e8b1932 // uzp1 v18.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F11
-	FMOVQ 16(R7), F23
-	WORD $0x4ed73978 // zip1 v24.2d, v11.2d, v23.2d
-	WORD $0x4ed7796b // zip2 v11.2d, v11.2d, v23.2d
-	FMOVQ 16(R8), F23
-	FMOVQ 16(R9), F25
-	WORD $0x4ed93afa // zip1 v26.2d, v23.2d, v25.2d
-	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
-	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e97196b // uzp1 v11.4s, v11.4s, v23.4s
-	WORD $0x6e2bdd97 // fmul v23.4s, v12.4s, v11.4s
-	WORD $0x6e38de5a // fmul v26.4s, v18.4s, v24.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x6e39de5a // fmul v26.4s, v18.4s, v25.4s
-	WORD $0x6e2bddbb // fmul v27.4s, v13.4s, v11.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e38ddbb // fmul v27.4s, v13.4s, v24.4s
-	WORD $0x6e39dd9c // fmul v28.4s, v12.4s, v25.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e37d6f7 // fadd v23.4s, v23.4s, v23.4s
-	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
-	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
-	WORD $0x6e29defc // fmul v28.4s, v23.4s, v9.4s
-	WORD $0x6e29df5d // fmul v29.4s, v26.4s, v9.4s
-	WORD $0x6e29df7e // fmul v30.4s, v27.4s, v9.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x6e3bdd9c // fmul v28.4s, v12.4s, v27.4s
-	WORD $0x6e3ade5d // fmul v29.4s, v18.4s, v26.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e37de5d // fmul v29.4s, v18.4s, v23.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ F25, 800(R10) // joints.ArmB.X
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ F24, 832(R10) // joints.ArmB.Y
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	FMOVQ F11, 864(R10) // joints.ArmB.Z
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6ea6e5f7 // fcmgt v23.4s, v15.4s, v6.4s
-	WORD $0x6e661df7 // bsl v23.16b, v15.16b, v6.16b
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
-	WORD $0x6ea6e68a // fcmgt v10.4s, v20.4s, v6.4s
-	WORD $0x6e661e8a // bsl v10.16b, v20.16b, v6.16b
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	FMOVQ 16(R8), F13
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
+	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
+	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
+	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e31dd52 // fmul v18.4s, v10.4s, v17.4s
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 800(R10) // joints.ArmB.X
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ F14, 832(R10) // joints.ArmB.Y
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 864(R10) // joints.ArmB.Z
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf38d4 // zip1 v20.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F26
-	WORD $0x4eda39fb // zip1 v27.2d, v15.2d, v26.2d
-	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
-	WORD $0x4e9b1a9a // uzp1 v26.4s, v20.4s, v27.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e8f18c6 // uzp1 v6.4s, v6.4s, v15.4s
+	FMOVQ 0(R6), F13
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
 	// Gather bytes 0 to 15 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F27
-	WORD $0x4edb39fc // zip1 v28.2d, v15.2d, v27.2d
-	WORD $0x4edb79ef // zip2 v15.2d, v15.2d, v27.2d
-	FMOVQ 0(R8), F27
-	FMOVQ 0(R9), F29
-	WORD $0x4edd3b7e // zip1 v30.2d, v27.2d, v29.2d
-	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
-	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e9b19ef // uzp1 v15.4s, v15.4s, v27.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x4ea8d72f // fsub v15.4s, v25.4s, v8.4s
-	WORD $0x4ea7d71b // fsub v27.4s, v24.4s, v7.4s
-	WORD $0x4ea2d57c // fsub v28.4s, v11.4s, v2.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	FMOVQ F26, 896(R10) // joints.Gap.X
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	FMOVQ F20, 928(R10) // joints.Gap.Y
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	FMOVQ F6, 960(R10) // joints.Gap.Z
-	// Gather bytes 32 to 47 of links.Joint.
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
+	WORD $0x4ea7d5d3 // fsub v19.4s, v14.4s, v7.4s
+	WORD $0x4ea2d534 // fsub v20.4s, v9.4s, v2.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ F18, 896(R10) // joints.Gap.X
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 928(R10) // joints.Gap.Y
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ F13, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 16(R3), F19
+	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F21
+	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
+	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
+	FMOVQ 48(R8), F21
+	FMOVQ 48(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a10 // uzp1 v16.4s, v16.4s, v21.4s
+	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e30de19 // fmul v25.4s, v16.4s, v16.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6eb3e6b8 // fcmgt v24.4s, v21.4s, v19.4s
+	WORD $0x6e731eb8 // bsl v24.16b, v21.16b, v19.16b
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
+	// Gather bytes 96 to 111 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F15
-	WORD $0x4ecf38d4 // zip1 v20.2d, v6.2d, v15.2d
-	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
-	FMOVQ 32(R8), F15
-	FMOVQ 32(R9), F26
-	WORD $0x4eda39fb // zip1 v27.2d, v15.2d, v26.2d
-	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
-	WORD $0x4e9b1a9a // uzp1 v26.4s, v20.4s, v27.4s
-	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
-	WORD $0x4e8f18db // uzp1 v27.4s, v6.4s, v15.4s
-	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
-	WORD $0x6e21df4f // fmul v15.4s, v26.4s, v1.4s
-	WORD $0x6e21de9c // fmul v28.4s, v20.4s, v1.4s
+	FMOVQ 96(R6), F19
+	FMOVQ 96(R7), F21
+	WORD $0x4ed53a79 // zip1 v25.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	FMOVQ 96(R8), F21
+	FMOVQ 96(R9), F26
+	WORD $0x4eda3abb // zip1 v27.2d, v21.2d, v26.2d
+	WORD $0x4eda7ab5 // zip2 v21.2d, v21.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e951a7b // uzp1 v27.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21df3c // fmul v28.4s, v25.4s, v1.4s
 	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
-	WORD $0x6e26dc9e // fmul v30.4s, v4.4s, v6.4s
-	WORD $0x6e26dc7f // fmul v31.4s, v3.4s, v6.4s
-	WORD $0x6e26dca0 // fmul v0.4s, v5.4s, v6.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e33dc9e // fmul v30.4s, v4.4s, v19.4s
+	WORD $0x6e33dc7f // fmul v31.4s, v3.4s, v19.4s
+	WORD $0x6e33dca0 // fmul v0.4s, v5.4s, v19.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
 	WORD $0x6e3bdc60 // fmul v0.4s, v3.4s, v27.4s
-	WORD $0x6e34dcbe // fmul v30.4s, v5.4s, v20.4s
+	WORD $0x6e39dcbe // fmul v30.4s, v5.4s, v25.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	FMOVQ 0(R2), F30
-	WORD $0x6e37ffd7 // fdiv v23.4s, v30.4s, v23.4s
-	WORD $0x6e3adcbf // fmul v31.4s, v5.4s, v26.4s
-	WORD $0x6e3bdc99 // fmul v25.4s, v4.4s, v27.4s
-	WORD $0x6e2affde // fdiv v30.4s, v30.4s, v10.4s
-	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
-	WORD $0x6e34dc8a // fmul v10.4s, v4.4s, v20.4s
-	WORD $0x6e3adc79 // fmul v25.4s, v3.4s, v26.4s
-	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	FMOVQ F15, 1792(R10) // joints.FrameA.X
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e3adcbe // fmul v30.4s, v5.4s, v26.4s
+	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e39dc9f // fmul v31.4s, v4.4s, v25.4s
+	WORD $0x6e3adc6f // fmul v15.4s, v3.4s, v26.4s
+	FMOVQ 0(R2), F14
+	WORD $0x6e34fdd4 // fdiv v20.4s, v14.4s, v20.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	FMOVQ F21, 1792(R10) // joints.FrameA.X
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	FMOVQ F28, 1824(R10) // joints.FrameA.Y
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	FMOVQ F29, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
 	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e38fdce // fdiv v14.4s, v14.4s, v24.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 1888(R10) // joints.FrameA.W
-	// Gather bytes 48 to 63 of links.Joint.
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F1
+	// Gather bytes 112 to 127 of links.Joint.
+	FMOVQ 112(R6), F0
+	FMOVQ 112(R7), F1
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R8), F1
-	FMOVQ 48(R9), F4
+	FMOVQ 112(R8), F1
+	FMOVQ 112(R9), F4
 	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
 	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
 	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6e29dc81 // fmul v1.4s, v4.4s, v9.4s
-	WORD $0x6e29dc66 // fmul v6.4s, v3.4s, v9.4s
-	WORD $0x6e29dcaa // fmul v10.4s, v5.4s, v9.4s
-	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
-	WORD $0x6e20dd94 // fmul v20.4s, v12.4s, v0.4s
-	WORD $0x6e20de59 // fmul v25.4s, v18.4s, v0.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x6e25dd8f // fmul v15.4s, v12.4s, v5.4s
-	WORD $0x6e23de54 // fmul v20.4s, v18.4s, v3.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
-	WORD $0x6e25ddb9 // fmul v25.4s, v13.4s, v5.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x6e23ddb9 // fmul v25.4s, v13.4s, v3.4s
-	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
+	WORD $0x6e26dc81 // fmul v1.4s, v4.4s, v6.4s
+	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
+	WORD $0x6e26dcb3 // fmul v19.4s, v5.4s, v6.4s
+	WORD $0x6e20dd75 // fmul v21.4s, v11.4s, v0.4s
+	WORD $0x6e20dd58 // fmul v24.4s, v10.4s, v0.4s
+	WORD $0x6e20dd99 // fmul v25.4s, v12.4s, v0.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e25dd55 // fmul v21.4s, v10.4s, v5.4s
+	WORD $0x6e23dd98 // fmul v24.4s, v12.4s, v3.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e24dd98 // fmul v24.4s, v12.4s, v4.4s
+	WORD $0x6e25dd79 // fmul v25.4s, v11.4s, v5.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e23dd79 // fmul v25.4s, v11.4s, v3.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dd5a // fmul v26.4s, v10.4s, v4.4s
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	FMOVQ 32(R3), F26
-	WORD $0x6eb7e75b // fcmgt v27.4s, v26.4s, v23.4s
-	WORD $0x6e7a1efb // bsl v27.16b, v23.16b, v26.16b
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
 	FMOVQ F1, 1920(R10) // joints.FrameB.X
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ F6, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
-	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	WORD $0x6ebee741 // fcmgt v1.4s, v26.4s, v30.4s
-	WORD $0x6e7a1fc1 // bsl v1.16b, v30.16b, v26.16b
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	FMOVQ F15, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	FMOVQ F19, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R3), F0
+	WORD $0x6eb4e401 // fcmgt v1.4s, v0.4s, v20.4s
+	WORD $0x6e601e81 // bsl v1.16b, v20.16b, v0.16b
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6eaee401 // fcmgt v1.4s, v0.4s, v14.4s
+	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
 	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	FMOVQ F10, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6e22de00 // fmul v0.4s, v16.4s, v2.4s
-	WORD $0x6e27ddc1 // fmul v1.4s, v14.4s, v7.4s
-	WORD $0x6e28ddc6 // fmul v6.4s, v14.4s, v8.4s
-	WORD $0x6e2bdeaa // fmul v10.4s, v21.4s, v11.4s
-	WORD $0x6e38de6f // fmul v15.4s, v19.4s, v24.4s
-	FMOVQ 800(R10), F20
-	WORD $0x6e34de77 // fmul v23.4s, v19.4s, v20.4s
-	WORD $0x6e2bded9 // fmul v25.4s, v22.4s, v11.4s
-	WORD $0x6e38dedb // fmul v27.4s, v22.4s, v24.4s
-	WORD $0x6e34debc // fmul v28.4s, v21.4s, v20.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	WORD $0x6e35debe // fmul v30.4s, v21.4s, v21.4s
-	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x6e22de21 // fmul v1.4s, v17.4s, v2.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6e27de21 // fmul v1.4s, v17.4s, v7.4s
-	WORD $0x6e28de0f // fmul v15.4s, v16.4s, v8.4s
-	WORD $0x6e3bdeb9 // fmul v25.4s, v21.4s, v27.4s
-	WORD $0x6e37de7c // fmul v28.4s, v19.4s, v23.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e2adeb5 // fmul v21.4s, v21.4s, v10.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x6e21de0a // fmul v10.4s, v16.4s, v1.4s
-	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
-	WORD $0x6e26ddd5 // fmul v21.4s, v14.4s, v6.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e20ddd5 // fmul v21.4s, v14.4s, v0.4s
+	WORD $0x6e27dda3 // fmul v3.4s, v13.4s, v7.4s
+	WORD $0x6e28dda4 // fmul v4.4s, v13.4s, v8.4s
+	WORD $0x6e22de45 // fmul v5.4s, v18.4s, v2.4s
+	WORD $0x6e27de46 // fmul v6.4s, v18.4s, v7.4s
+	WORD $0x6e28de2a // fmul v10.4s, v17.4s, v8.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29decb // fmul v11.4s, v22.4s, v9.4s
+	FMOVQ 832(R10), F12
+	WORD $0x6e2cde0e // fmul v14.4s, v16.4s, v12.4s
+	FMOVQ 800(R10), F15
+	WORD $0x6e2fde13 // fmul v19.4s, v16.4s, v15.4s
+	WORD $0x6e29def4 // fmul v20.4s, v23.4s, v9.4s
+	WORD $0x6e2cdef5 // fmul v21.4s, v23.4s, v12.4s
+	WORD $0x6e2fded8 // fmul v24.4s, v22.4s, v15.4s
+	WORD $0x6e37def9 // fmul v25.4s, v23.4s, v23.4s
+	WORD $0x6e36deda // fmul v26.4s, v22.4s, v22.4s
+	WORD $0x6e30de1b // fmul v27.4s, v16.4s, v16.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e26de23 // fmul v3.4s, v17.4s, v6.4s
+	WORD $0x6e24dda5 // fmul v5.4s, v13.4s, v4.4s
+	WORD $0x6e35deca // fmul v10.4s, v22.4s, v21.4s
+	WORD $0x6e33de0e // fmul v14.4s, v16.4s, v19.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e35def5 // fmul v21.4s, v23.4s, v21.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 48(R3), F11
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
 	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
-	WORD $0x4ebdd75d // fsub v29.4s, v26.4s, v29.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x6e20de00 // fmul v0.4s, v16.4s, v0.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4eb9d419 // fsub v25.4s, v0.4s, v25.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	FMOVQ 0(R3), F0
-	WORD $0x6ea0e7a1 // fcmgt v1.4s, v29.4s, v0.4s
-	WORD $0x6e601fa1 // bsl v1.16b, v29.16b, v0.16b
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
-	WORD $0x6e601e21 // bsl v1.16b, v17.16b, v0.16b
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	FMOVQ F9, 2016(R10) // joints.FrameB.W
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	WORD $0x6ea0f8e0 // fneg v0.4s, v7.4s
-	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6ea0fb01 // fneg v1.4s, v24.4s
-	WORD $0x6ea0f843 // fneg v3.4s, v2.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x6ea0f964 // fneg v4.4s, v11.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6ea0f905 // fneg v5.4s, v8.4s
-	WORD $0x6ea0fa86 // fneg v6.4s, v20.4s
-	// Gather bytes 96 to 111 of links.Joint.
-	FMOVQ 96(R6), F9
-	FMOVQ 96(R7), F10
-	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	FMOVQ 96(R8), F10
-	FMOVQ 96(R9), F13
-	WORD $0x4ecd394e // zip1 v14.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8a192e // uzp1 v14.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x6e2ddf4a // fmul v10.4s, v26.4s, v13.4s
-	FMOVQ F10, 1088(R10) // joints.Applied.Force.X
-	FMOVQ F13, 1568(R10) // joints.Held[0]
-	FMOVQ F12, 1600(R10) // joints.Held[1]
-	FMOVQ F14, 1632(R10) // joints.Held[2]
-	FMOVQ F9, 1664(R10) // joints.Held[3]
-	FMOVQ 64(R3), F15
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	FMOVQ F25, 992(R10) // joints.Bend.X
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	FMOVQ F19, 1024(R10) // joints.Bend.Y
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	FMOVQ F22, 1056(R10) // joints.Bend.Z
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	WORD $0x6e2cdf4d // fmul v13.4s, v26.4s, v12.4s
-	FMOVQ F13, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x6e2edf48 // fmul v8.4s, v26.4s, v14.4s
-	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e646 // fcmgt v6.4s, v18.4s, v1.4s
+	WORD $0x6e611e46 // bsl v6.16b, v18.16b, v1.16b
+	WORD $0x6ea1e72b // fcmgt v11.4s, v25.4s, v1.4s
+	WORD $0x6e611f2b // bsl v11.16b, v25.16b, v1.16b
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6ea0f8e1 // fneg v1.4s, v7.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f983 // fneg v3.4s, v12.4s
+	WORD $0x6ea0f844 // fneg v4.4s, v2.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6ea0f925 // fneg v5.4s, v9.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
+	FMOVQ 64(R3), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 992(R10) // joints.Bend.X
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	FMOVQ F23, 1056(R10) // joints.Bend.Z
+	WORD $0x6ea0f9ea // fneg v10.4s, v15.4s
+	// Gather bytes 48 to 63 of links.Joint.
+	FMOVQ 48(R6), F11
+	FMOVQ 48(R7), F13
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	FMOVQ 48(R8), F13
+	FMOVQ 48(R9), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	WORD $0x4e9119d0 // uzp1 v16.4s, v14.4s, v17.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e8d1971 // uzp1 v17.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x6e30dc0d // fmul v13.4s, v0.4s, v16.4s
+	FMOVQ F13, 1088(R10) // joints.Applied.Force.X
+	FMOVQ F16, 1568(R10) // joints.Held[0]
+	FMOVQ F14, 1600(R10) // joints.Held[1]
+	FMOVQ F17, 1632(R10) // joints.Held[2]
+	FMOVQ F11, 1664(R10) // joints.Held[3]
+	ADD $7680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e2edc10 // fmul v16.4s, v0.4s, v14.4s
+	FMOVQ F16, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
-	// Gather bytes 112 to 127 of links.Joint.
-	FMOVQ 112(R6), F5
-	FMOVQ 112(R7), F6
-	WORD $0x4ec638a5 // zip1 v5.2d, v5.2d, v6.2d
-	FMOVQ 112(R8), F6
-	FMOVQ 112(R9), F7
-	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e27df46 // fmul v6.4s, v26.4s, v7.4s
-	FMOVQ F7, 1696(R10) // joints.Held[4]
-	FMOVQ F5, 1728(R10) // joints.Held[5]
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e31dc08 // fmul v8.4s, v0.4s, v17.4s
+	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F6
+	FMOVQ 64(R7), F7
+	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
+	FMOVQ 64(R8), F7
+	FMOVQ 64(R9), F10
+	WORD $0x4eca38e7 // zip1 v7.2d, v7.2d, v10.2d
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x6e2adc07 // fmul v7.4s, v0.4s, v10.4s
+	FMOVQ F10, 1696(R10) // joints.Held[4]
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 1728(R10) // joints.Held[5]
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
+	FMOVQ 0(R6), F0
 	FMOVQ 0(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec63807 // zip1 v7.2d, v0.2d, v6.2d
+	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
 	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938cc // zip1 v12.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8c18e9 // uzp1 v9.4s, v7.4s, v12.4s
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
-	WORD $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e2add26 // fmul v6.4s, v9.4s, v10.4s
-	FMOVQ F9, 128(R10) // joints.InverseA.Linear.X
+	FMOVQ 0(R9), F10
+	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
+	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
+	WORD $0x4e8b18ea // uzp1 v10.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	WORD $0x4e86180b // uzp1 v11.4s, v0.4s, v6.4s
+	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
+	WORD $0x6e2ddd46 // fmul v6.4s, v10.4s, v13.4s
+	FMOVQ F10, 128(R10) // joints.InverseA.Linear.X
 	FMOVQ F7, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F12, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F5, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	FMOVQ F11, 192(R10) // joints.InverseA.Linear.Z
+	FMOVQ F0, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F9
-	FMOVQ 0(R7), F14
-	WORD $0x4ece392f // zip1 v15.2d, v9.2d, v14.2d
-	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F16
-	WORD $0x4ed039d1 // zip1 v17.2d, v14.2d, v16.2d
-	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e9119f0 // uzp1 v16.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e8e1931 // uzp1 v17.4s, v9.4s, v14.4s
-	WORD $0x4e8e5929 // uzp2 v9.4s, v9.4s, v14.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc394e // zip1 v14.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F15
+	WORD $0x4ecf3991 // zip1 v17.2d, v12.2d, v15.2d
+	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
+	WORD $0x4e9119cf // uzp1 v15.4s, v14.4s, v17.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e8c1951 // uzp1 v17.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	ADD $7968, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecf3a06 // zip1 v6.2d, v16.2d, v15.2d
-	WORD $0x4ecf7a10 // zip2 v16.2d, v16.2d, v15.2d
-	WORD $0x4ec93a27 // zip1 v7.2d, v17.2d, v9.2d
-	WORD $0x4ec97a31 // zip2 v17.2d, v17.2d, v9.2d
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	FMOVQ F9, 0(R6)
+	WORD $0x4ece39e6 // zip1 v6.2d, v15.2d, v14.2d
+	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
+	WORD $0x4eca3a27 // zip1 v7.2d, v17.2d, v10.2d
+	WORD $0x4eca7a31 // zip2 v17.2d, v17.2d, v10.2d
+	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
+	FMOVQ F10, 0(R6)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	FMOVQ F6, 0(R7)
-	WORD $0x4e911a06 // uzp1 v6.4s, v16.4s, v17.4s
+	WORD $0x4e9119e6 // uzp1 v6.4s, v15.4s, v17.4s
 	FMOVQ F6, 0(R8)
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	FMOVQ F16, 0(R9)
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	FMOVQ F15, 0(R9)
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -598,204 +665,216 @@ loop:
 	FMOVQ 32(R7), F7
 	WORD $0x4ec738c6 // zip1 v6.2d, v6.2d, v7.2d
 	FMOVQ 32(R8), F7
-	FMOVQ 32(R9), F9
-	WORD $0x4ec938e7 // zip1 v7.2d, v7.2d, v9.2d
+	FMOVQ 32(R9), F10
+	WORD $0x4eca38e7 // zip1 v7.2d, v7.2d, v10.2d
 	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
 	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
 	FMOVQ F6, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ 16(R6), F9
-	FMOVQ 16(R7), F12
-	WORD $0x4ecc392e // zip1 v14.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	FMOVQ 16(R8), F12
-	FMOVQ 16(R9), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8c1930 // uzp1 v16.4s, v9.4s, v12.4s
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	FMOVQ F15, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F14, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F16, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F9, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e20de07 // fmul v7.4s, v16.4s, v0.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 16(R9), F14
+	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	WORD $0x4e8f198e // uzp1 v14.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x6e21dd4b // fmul v11.4s, v10.4s, v1.4s
+	FMOVQ F14, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F12, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F15, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F10, 352(R10) // joints.InverseA.Angular.Off.Y
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e21dde7 // fmul v7.4s, v15.4s, v1.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
+	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	FMOVQ 16(R8), F2
 	FMOVQ 16(R9), F7
-	WORD $0x4ec7384c // zip1 v12.2d, v2.2d, v7.2d
+	WORD $0x4ec7384b // zip1 v11.2d, v2.2d, v7.2d
 	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
-	WORD $0x4e8c1867 // uzp1 v7.4s, v3.4s, v12.4s
-	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
-	WORD $0x4e82180c // uzp1 v12.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4e8b1887 // uzp1 v7.4s, v4.4s, v11.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	WORD $0x4e82182b // uzp1 v11.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec338e2 // zip1 v2.2d, v7.2d, v3.2d
-	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
-	WORD $0x4ec03983 // zip1 v3.2d, v12.2d, v0.2d
-	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
-	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8c18e0 // uzp1 v0.4s, v7.4s, v12.4s
+	WORD $0x4ec438e0 // zip1 v0.2d, v7.2d, v4.2d
+	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
+	WORD $0x4ec13962 // zip1 v2.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8b18e0 // uzp1 v0.4s, v7.4s, v11.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
 	FMOVQ F7, 16(R9)
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	WORD $0x4e861865 // uzp1 v5.4s, v3.4s, v6.4s
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	WORD $0x4e821806 // uzp1 v6.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	FMOVQ F5, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F3, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F4
+	WORD $0x4ec43826 // zip1 v6.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e861844 // uzp1 v4.4s, v2.4s, v6.4s
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	WORD $0x4e811806 // uzp1 v6.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	FMOVQ F4, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F2, 448(R10) // joints.InverseB.Linear.Y
 	FMOVQ F6, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53847 // zip1 v7.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	FMOVQ 0(R8), F5
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43827 // zip1 v7.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
 	FMOVQ 0(R9), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e851849 // uzp1 v9.4s, v2.4s, v5.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4ec8388a // zip1 v10.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec73903 // zip1 v3.2d, v8.2d, v7.2d
+	WORD $0x4ec73902 // zip1 v2.2d, v8.2d, v7.2d
 	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec23925 // zip1 v5.2d, v9.2d, v2.2d
-	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
-	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e891902 // uzp1 v2.4s, v8.4s, v9.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4ec13944 // zip1 v4.2d, v10.2d, v1.2d
+	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
+	WORD $0x4e841841 // uzp1 v1.4s, v2.4s, v4.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8a1901 // uzp1 v1.4s, v8.4s, v10.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 0(R9)
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	FMOVQ 32(R8), F3
-	FMOVQ 32(R9), F5
-	WORD $0x4ec53863 // zip1 v3.2d, v3.2d, v5.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	WORD $0x6e2bdc43 // fmul v3.4s, v2.4s, v11.4s
-	FMOVQ F2, 672(R10) // joints.InverseB.Angular.Off.Z
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F4
+	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
+	FMOVQ F1, 672(R10) // joints.InverseB.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F5
+	FMOVQ 16(R6), F4
 	FMOVQ 16(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
 	FMOVQ 16(R8), F6
 	FMOVQ 16(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec838ca // zip1 v10.2d, v6.2d, v8.2d
 	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
+	WORD $0x4e8a18e8 // uzp1 v8.4s, v7.4s, v10.4s
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e86188a // uzp1 v10.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
 	FMOVQ F8, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F7, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F9, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F4, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e21dd23 // fmul v3.4s, v9.4s, v1.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e23dd42 // fmul v2.4s, v10.4s, v3.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
+	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F6
 	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
 	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec438c0 // zip1 v0.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4ec138e2 // zip1 v2.2d, v7.2d, v1.2d
-	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
 	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 16(R8)
@@ -815,7 +894,7 @@ done:
 	RET
 
 // func projectFixedJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectFixedJointsNEON(SB), 0, $800-32
+TEXT ·projectFixedJointsNEON(SB), 0, $736-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -836,7 +915,7 @@ TEXT ·projectFixedJointsNEON(SB), 0, $800-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
 	FMOVQ 32(R3), F1
@@ -855,1304 +934,1214 @@ loop:
 	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
 	FMOVQ 800(R10), F10
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 128(R10), F11
-	FMOVQ 416(R10), F12
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
-	FMOVQ 320(R10), F16
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
-	WORD $0x6e24deb7 // fmul v23.4s, v21.4s, v4.4s
-	FMOVQ 576(R10), F24
-	WORD $0x6e26df19 // fmul v25.4s, v24.4s, v6.4s
-	WORD $0x6ea0f91a // fneg v26.4s, v8.4s
-	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	ADD $3040, R10, R0
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 1792(R10), F13
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	FMOVQ 1856(R10), F15
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	FMOVQ 2016(R10), F16
+	WORD $0x6e30ddb1 // fmul v17.4s, v13.4s, v16.4s
+	WORD $0x6e30ddd2 // fmul v18.4s, v14.4s, v16.4s
+	WORD $0x6e30ddf3 // fmul v19.4s, v15.4s, v16.4s
+	FMOVQ 1920(R10), F20
+	FMOVQ 1888(R10), F21
+	WORD $0x6e35de96 // fmul v22.4s, v20.4s, v21.4s
+	FMOVQ 1952(R10), F23
+	WORD $0x6e35def8 // fmul v24.4s, v23.4s, v21.4s
+	FMOVQ 1984(R10), F25
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	WORD $0x6e2fdef6 // fmul v22.4s, v23.4s, v15.4s
+	WORD $0x6e2edf38 // fmul v24.4s, v25.4s, v14.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e2ddf38 // fmul v24.4s, v25.4s, v13.4s
+	WORD $0x6e2fde9a // fmul v26.4s, v20.4s, v15.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2ede9a // fmul v26.4s, v20.4s, v14.4s
+	WORD $0x6e2ddefb // fmul v27.4s, v23.4s, v13.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 160(R10), F15
-	FMOVQ 448(R10), F17
-	WORD $0x4e31d5f4 // fadd v20.4s, v15.4s, v17.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	FMOVQ 224(R10), F22
-	WORD $0x6e27ded7 // fmul v23.4s, v22.4s, v7.4s
-	FMOVQ 352(R10), F25
-	WORD $0x6e28df3c // fmul v28.4s, v25.4s, v8.4s
-	FMOVQ 96(R3), F29
-	WORD $0x6e3dddbe // fmul v30.4s, v13.4s, v29.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 384(R10), F28
-	WORD $0x6e27df9f // fmul v31.4s, v28.4s, v7.4s
-	WORD $0x6e28de11 // fmul v17.4s, v16.4s, v8.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e27df31 // fmul v17.4s, v25.4s, v7.4s
-	WORD $0x6e28de4f // fmul v15.4s, v18.4s, v8.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ 512(R10), F15
-	WORD $0x6e29ddec // fmul v12.4s, v15.4s, v9.4s
-	FMOVQ 640(R10), F11
-	WORD $0x6e2add72 // fmul v18.4s, v11.4s, v10.4s
-	ADD $3104, R10, R0
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	FMOVQ 0(R3), F13
+	WORD $0x6eb0e5b0 // fcmgt v16.4s, v13.4s, v16.4s
+	WORD $0x6ea0fa2e // fneg v14.4s, v17.4s
+	WORD $0x6ea0fa4f // fneg v15.4s, v18.4s
+	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
+	WORD $0x6ef01e2e // bif v14.16b, v17.16b, v16.16b
+	WORD $0x6ef01e4f // bif v15.16b, v18.16b, v16.16b
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 672(R10), F18
-	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
-	WORD $0x6e2adeb2 // fmul v18.4s, v21.4s, v10.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
-	WORD $0x6e2adf15 // fmul v21.4s, v24.4s, v10.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e31dc75 // fmul v21.4s, v3.4s, v17.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	WORD $0x6e32dd52 // fmul v18.4s, v10.4s, v18.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F18
+	WORD $0x6e731e90 // bsl v16.16b, v20.16b, v19.16b
+	FMOVQ 96(R3), F17
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 128(R10), F17
+	FMOVQ 416(R10), F18
 	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
 	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e22ded5 // fmul v21.4s, v22.4s, v2.4s
-	WORD $0x6e3adf97 // fmul v23.4s, v28.4s, v26.4s
+	FMOVQ 256(R10), F20
+	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
+	FMOVQ 320(R10), F22
+	WORD $0x6e23ded7 // fmul v23.4s, v22.4s, v3.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x6e22df97 // fmul v23.4s, v28.4s, v2.4s
-	WORD $0x6e3addd2 // fmul v18.4s, v14.4s, v26.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x6e22df32 // fmul v18.4s, v25.4s, v2.4s
-	WORD $0x6e3ade11 // fmul v17.4s, v16.4s, v26.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
-	FMOVQ 672(R10), F24
-	WORD $0x6e3bdf10 // fmul v16.4s, v24.4s, v27.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6e25df10 // fmul v16.4s, v24.4s, v5.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e3bddd8 // fmul v24.4s, v14.4s, v27.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x6e25dd78 // fmul v24.4s, v11.4s, v5.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e3bddcb // fmul v11.4s, v14.4s, v27.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x6e37dc0b // fmul v11.4s, v0.4s, v23.4s
-	WORD $0x6e32dc6e // fmul v14.4s, v3.4s, v18.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e30dc8e // fmul v14.4s, v4.4s, v16.4s
-	WORD $0x6e38dccf // fmul v15.4s, v6.4s, v24.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e35dcee // fmul v14.4s, v7.4s, v21.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e31dd2f // fmul v15.4s, v9.4s, v17.4s
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6ebee5be // fcmgt v30.4s, v13.4s, v30.4s
-	FMOVQ 0(R3), F18
-	WORD $0x6e721dbe // bsl v30.16b, v13.16b, v18.16b
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
+	FMOVQ 288(R10), F24
+	WORD $0x6e23df19 // fmul v25.4s, v24.4s, v3.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e24df3a // fmul v26.4s, v25.4s, v4.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e26df7c // fmul v28.4s, v27.4s, v6.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e24df7c // fmul v28.4s, v27.4s, v4.4s
+	FMOVQ 576(R10), F29
+	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 16(R3), F15
-	WORD $0x6eafe7d7 // fcmgt v23.4s, v30.4s, v15.4s
-	WORD $0x6e6f1fd7 // bsl v23.16b, v30.16b, v15.16b
-	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x6e30df70 // fmul v16.4s, v27.4s, v16.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x6e3dde70 // fmul v16.4s, v19.4s, v29.4s
-	WORD $0x6e21ded1 // fmul v17.4s, v22.4s, v1.4s
-	WORD $0x6e21df95 // fmul v21.4s, v28.4s, v1.4s
-	ADD $3296, R10, R0
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21df38 // fmul v24.4s, v25.4s, v1.4s
-	FMOVQ 512(R10), F22
-	WORD $0x6e21ded9 // fmul v25.4s, v22.4s, v1.4s
-	FMOVQ 672(R10), F22
-	WORD $0x6e21dedc // fmul v28.4s, v22.4s, v1.4s
-	FMOVQ 640(R10), F22
-	FMOVQ F13, 48(R2)
-	WORD $0x6e21decd // fmul v13.4s, v22.4s, v1.4s
-	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
-	WORD $0x6e38dc7d // fmul v29.4s, v3.4s, v24.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e3cdc9d // fmul v29.4s, v4.4s, v28.4s
-	FMOVQ F16, 64(R2)
-	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e31dcf0 // fmul v16.4s, v7.4s, v17.4s
-	WORD $0x6e38dd1d // fmul v29.4s, v8.4s, v24.4s
-	WORD $0x6eafe7de // fcmgt v30.4s, v30.4s, v15.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e39dd3d // fmul v29.4s, v9.4s, v25.4s
-	FMOVQ F24, 80(R2)
-	WORD $0x6e2ddd58 // fmul v24.4s, v10.4s, v13.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x6e721efe // bsl v30.16b, v23.16b, v18.16b
-	WORD $0x6e3edff7 // fmul v23.4s, v31.4s, v30.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e31dc58 // fmul v24.4s, v2.4s, v17.4s
-	WORD $0x6e35df5d // fmul v29.4s, v26.4s, v21.4s
-	FMOVQ F13, 96(R2)
-	WORD $0x6e3fdeed // fmul v13.4s, v23.4s, v31.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
-	FMOVQ F23, 112(R2)
-	WORD $0x6e3cdf77 // fmul v23.4s, v27.4s, v28.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x4eadd68d // fsub v13.4s, v20.4s, v13.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6eace5ac // fcmgt v12.4s, v13.4s, v12.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	WORD $0x6e721dac // bsl v12.16b, v13.16b, v18.16b
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e21ddb7 // fmul v23.4s, v13.4s, v1.4s
-	FMOVQ 320(R10), F29
-	WORD $0x6e21dfad // fmul v13.4s, v29.4s, v1.4s
-	FMOVQ 544(R10), F29
-	FMOVQ F20, 128(R2)
-	WORD $0x6e21dfb4 // fmul v20.4s, v29.4s, v1.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e21dfb2 // fmul v18.4s, v29.4s, v1.4s
-	WORD $0x6e37dc1d // fmul v29.4s, v0.4s, v23.4s
-	WORD $0x6e2ddc61 // fmul v1.4s, v3.4s, v13.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x6e34dc81 // fmul v1.4s, v4.4s, v20.4s
-	FMOVQ F4, 144(R2)
-	WORD $0x6e32dcc4 // fmul v4.4s, v6.4s, v18.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6eafe584 // fcmgt v4.4s, v12.4s, v15.4s
-	WORD $0x6e6f1d84 // bsl v4.16b, v12.16b, v15.16b
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x6e35dce1 // fmul v1.4s, v7.4s, v21.4s
-	FMOVQ F6, 160(R2)
-	WORD $0x6e2ddd06 // fmul v6.4s, v8.4s, v13.4s
-	FMOVQ F8, 176(R2)
-	WORD $0x6e3cdd28 // fmul v8.4s, v9.4s, v28.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F9, 192(R2)
-	WORD $0x6e32dd49 // fmul v9.4s, v10.4s, v18.4s
-	FMOVQ F10, 208(R2)
-	WORD $0x6e3edeca // fmul v10.4s, v22.4s, v30.4s
-	FMOVQ F18, 224(R2)
-	WORD $0x6e3fdd52 // fmul v18.4s, v10.4s, v31.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e2bdd52 // fmul v18.4s, v10.4s, v11.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	WORD $0x6e3edd72 // fmul v18.4s, v11.4s, v30.4s
-	FMOVQ F24, 240(R2)
-	WORD $0x6e3fde58 // fmul v24.4s, v18.4s, v31.4s
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	WORD $0x6e2bde58 // fmul v24.4s, v18.4s, v11.4s
-	WORD $0x4eb8d678 // fsub v24.4s, v19.4s, v24.4s
-	WORD $0x6eafe58c // fcmgt v12.4s, v12.4s, v15.4s
-	FMOVQ F19, 256(R2)
-	FMOVQ 32(R3), F19
-	WORD $0x6e24fe64 // fdiv v4.4s, v19.4s, v4.4s
-	FMOVQ F18, 272(R2)
-	FMOVQ 1792(R10), F18
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 1824(R10), F15
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6e3edfa6 // fmul v6.4s, v29.4s, v30.4s
-	WORD $0x6e36dd49 // fmul v9.4s, v10.4s, v22.4s
-	FMOVQ 1856(R10), F25
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x4ea9d629 // fsub v9.4s, v17.4s, v9.4s
-	FMOVQ F10, 288(R2)
-	FMOVQ 2016(R10), F10
-	FMOVQ F29, 304(R2)
-	WORD $0x6e2ade5d // fmul v29.4s, v18.4s, v10.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dc48 // fmul v8.4s, v2.4s, v21.4s
-	FMOVQ F22, 320(R2)
-	WORD $0x6e37df56 // fmul v22.4s, v26.4s, v23.4s
-	FMOVQ F23, 336(R2)
-	WORD $0x6e3cdcb7 // fmul v23.4s, v5.4s, v28.4s
-	FMOVQ F30, 352(R2)
-	WORD $0x6e34df7e // fmul v30.4s, v27.4s, v20.4s
-	FMOVQ F20, 368(R2)
-	FMOVQ 288(R10), F20
-	FMOVQ F28, 384(R2)
-	WORD $0x6e33de9c // fmul v28.4s, v20.4s, v19.4s
-	FMOVQ 576(R10), F20
-	FMOVQ F21, 400(R2)
-	WORD $0x6e33de95 // fmul v21.4s, v20.4s, v19.4s
-	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
-	FMOVQ F31, 416(R2)
-	FMOVQ 0(R3), F31
-	WORD $0x6e7f1c8c // bsl v12.16b, v4.16b, v31.16b
-	WORD $0x6e2cde04 // fmul v4.4s, v16.4s, v12.4s
-	WORD $0x6e2cddd3 // fmul v19.4s, v14.4s, v12.4s
-	FMOVQ 1568(R10), F31
-	FMOVQ F18, 432(R2)
-	WORD $0x6e3fdc12 // fmul v18.4s, v0.4s, v31.4s
-	FMOVQ 1600(R10), F31
-	FMOVQ F12, 448(R2)
-	WORD $0x6e3fdcec // fmul v12.4s, v7.4s, v31.4s
-	FMOVQ F7, 464(R2)
-	FMOVQ 1632(R10), F7
-	WORD $0x6e27dc5f // fmul v31.4s, v2.4s, v7.4s
-	FMOVQ F2, 480(R2)
-	WORD $0x6e2edc82 // fmul v2.4s, v4.4s, v14.4s
-	FMOVQ F6, 496(R2)
-	WORD $0x6e30dc86 // fmul v6.4s, v4.4s, v16.4s
-	FMOVQ F4, 512(R2)
-	WORD $0x6e2ede64 // fmul v4.4s, v19.4s, v14.4s
-	FMOVQ F19, 528(R2)
-	WORD $0x6e27df53 // fmul v19.4s, v26.4s, v7.4s
-	FMOVQ F26, 544(R2)
-	WORD $0x6e2addfa // fmul v26.4s, v15.4s, v10.4s
-	FMOVQ F16, 560(R2)
-	FMOVQ 96(R3), F16
-	WORD $0x6e30de2a // fmul v10.4s, v17.4s, v16.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
-	WORD $0x6e3cdc7e // fmul v30.4s, v3.4s, v28.4s
-	FMOVQ F17, 576(R2)
-	FMOVQ 144(R2), F17
-	FMOVQ 224(R2), F16
-	FMOVQ F0, 592(R2)
-	WORD $0x6e30de20 // fmul v0.4s, v17.4s, v16.4s
-	FMOVQ 160(R2), F16
-	FMOVQ F13, 608(R2)
-	WORD $0x6e35de0d // fmul v13.4s, v16.4s, v21.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
-	FMOVQ 240(R2), F20
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x4ea4d718 // fsub v24.4s, v24.4s, v4.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	WORD $0x6e22de26 // fmul v6.4s, v17.4s, v2.4s
-	FMOVQ 64(R2), F17
-	WORD $0x6eb1e711 // fcmgt v17.4s, v24.4s, v17.4s
-	FMOVQ F3, 64(R2)
-	FMOVQ 176(R2), F3
-	FMOVQ F10, 240(R2)
-	FMOVQ 1600(R10), F10
-	WORD $0x6e2adc62 // fmul v2.4s, v3.4s, v10.4s
-	FMOVQ 192(R2), F3
-	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
-	FMOVQ 0(R3), F3
-	WORD $0x6e631f11 // bsl v17.16b, v24.16b, v3.16b
-	WORD $0x6e27dcb8 // fmul v24.4s, v5.4s, v7.4s
-	WORD $0x6e27df63 // fmul v3.4s, v27.4s, v7.4s
-	FMOVQ 16(R3), F7
-	FMOVQ F27, 624(R2)
-	WORD $0x6ea7e63b // fcmgt v27.4s, v17.4s, v7.4s
-	FMOVQ F5, 640(R2)
-	WORD $0x6ea7e625 // fcmgt v5.4s, v17.4s, v7.4s
-	WORD $0x6e671e25 // bsl v5.16b, v17.16b, v7.16b
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	FMOVQ 32(R3), F17
-	WORD $0x6e25fe25 // fdiv v5.4s, v17.4s, v5.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1664(R10), F19
-	WORD $0x6e33de3f // fmul v31.4s, v17.4s, v19.4s
-	FMOVQ 1696(R10), F19
-	WORD $0x6e33de27 // fmul v7.4s, v17.4s, v19.4s
-	FMOVQ 2016(R10), F19
-	FMOVQ F9, 656(R2)
-	WORD $0x6e33df29 // fmul v9.4s, v25.4s, v19.4s
-	FMOVQ 1920(R10), F19
-	FMOVQ 1888(R10), F17
-	FMOVQ F20, 672(R2)
-	WORD $0x6e31de74 // fmul v20.4s, v19.4s, v17.4s
-	FMOVQ 1952(R10), F19
-	FMOVQ F5, 688(R2)
-	WORD $0x6e31de65 // fmul v5.4s, v19.4s, v17.4s
-	FMOVQ 1984(R10), F19
-	FMOVQ F27, 704(R2)
-	WORD $0x6e31de7b // fmul v27.4s, v19.4s, v17.4s
-	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	FMOVQ 496(R2), F5
-	WORD $0x6e2bdcad // fmul v13.4s, v5.4s, v11.4s
-	FMOVQ 448(R2), F20
-	WORD $0x6e34dc37 // fmul v23.4s, v1.4s, v20.4s
-	FMOVQ 160(R2), F30
-	FMOVQ 1568(R10), F20
-	WORD $0x6e34dfc5 // fmul v5.4s, v30.4s, v20.4s
-	FMOVQ 208(R2), F30
-	WORD $0x6e2adfd4 // fmul v20.4s, v30.4s, v10.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	FMOVQ 32(R3), F2
-	FMOVQ 1728(R10), F3
-	WORD $0x6e23dc58 // fmul v24.4s, v2.4s, v3.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	FMOVQ 1952(R10), F27
-	WORD $0x6e39df63 // fmul v3.4s, v27.4s, v25.4s
-	WORD $0x6e2fde6a // fmul v10.4s, v19.4s, v15.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	FMOVQ 432(R2), F10
-	FMOVQ F11, 720(R2)
-	WORD $0x6e2ade6b // fmul v11.4s, v19.4s, v10.4s
-	FMOVQ F1, 736(R2)
-	FMOVQ 1920(R10), F1
-	WORD $0x6e39dc33 // fmul v19.4s, v1.4s, v25.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6e2fdc33 // fmul v19.4s, v1.4s, v15.4s
-	WORD $0x6e2adf61 // fmul v1.4s, v27.4s, v10.4s
-	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	FMOVQ 400(R2), F1
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 384(R2), F3
-	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	FMOVQ 464(R2), F0
-	FMOVQ 80(R2), F11
-	WORD $0x6e2bdc02 // fmul v2.4s, v0.4s, v11.4s
-	FMOVQ 176(R2), F0
-	WORD $0x6e3cdc0b // fmul v11.4s, v0.4s, v28.4s
-	FMOVQ 192(R2), F0
-	FMOVQ F28, 384(R2)
-	FMOVQ 96(R2), F28
-	WORD $0x6e3cdc1b // fmul v27.4s, v0.4s, v28.4s
-	WORD $0x6e35dfc0 // fmul v0.4s, v30.4s, v21.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e2edeed // fmul v13.4s, v23.4s, v14.4s
-	FMOVQ 704(R2), F30
-	FMOVQ 688(R2), F28
-	FMOVQ F14, 400(R2)
-	FMOVQ 0(R3), F14
-	WORD $0x6e6e1f9e // bsl v30.16b, v28.16b, v14.16b
-	FMOVQ 672(R2), F28
-	FMOVQ F21, 688(R2)
-	WORD $0x6e3edf95 // fmul v21.4s, v28.4s, v30.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e3cdeb4 // fmul v20.4s, v21.4s, v28.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	FMOVQ 1184(R10), F7
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	FMOVQ 1216(R10), F7
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	FMOVQ 2016(R10), F7
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	FMOVQ 1920(R10), F17
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	FMOVQ 1952(R10), F10
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	FMOVQ 1984(R10), F15
-	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ 656(R2), F10
-	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x6ea7e5c7 // fcmgt v7.4s, v14.4s, v7.4s
-	WORD $0x6ea0fbaf // fneg v15.4s, v29.4s
-	WORD $0x6ea0fb51 // fneg v17.4s, v26.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	FMOVQ 352(R2), F0
-	WORD $0x6e20dec3 // fmul v3.4s, v22.4s, v0.4s
-	FMOVQ 496(R2), F11
-	FMOVQ 320(R2), F19
-	WORD $0x6e33dd74 // fmul v20.4s, v11.4s, v19.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	FMOVQ 240(R2), F13
-	WORD $0x6eade54d // fcmgt v13.4s, v10.4s, v13.4s
-	WORD $0x6e6e1d4d // bsl v13.16b, v10.16b, v14.16b
-	FMOVQ 16(R3), F10
-	WORD $0x6eaae5b9 // fcmgt v25.4s, v13.4s, v10.4s
-	WORD $0x6e6a1db9 // bsl v25.16b, v13.16b, v10.16b
-	FMOVQ 32(R3), F31
-	FMOVQ 1568(R10), F0
-	WORD $0x6e20dfee // fmul v14.4s, v31.4s, v0.4s
-	WORD $0x6e39fff9 // fdiv v25.4s, v31.4s, v25.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	FMOVQ 1248(R10), F24
-	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
-	FMOVQ 1280(R10), F24
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	FMOVQ 1312(R10), F24
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	FMOVQ 384(R10), F24
-	WORD $0x6e2cdf00 // fmul v0.4s, v24.4s, v12.4s
-	FMOVQ 256(R10), F10
-	FMOVQ F21, 240(R2)
-	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e2cdd53 // fmul v19.4s, v10.4s, v12.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F10
-	WORD $0x6e32dd5c // fmul v28.4s, v10.4s, v18.4s
-	WORD $0x6ea0f92b // fneg v11.4s, v9.4s
-	WORD $0x6ee71faf // bif v15.16b, v29.16b, v7.16b
-	WORD $0x6ee71f51 // bif v17.16b, v26.16b, v7.16b
-	FMOVQ 336(R2), F26
-	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	FMOVQ 368(R2), F29
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
-	FMOVQ 560(R2), F20
-	FMOVQ F25, 368(R2)
-	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
-	WORD $0x6e3edd14 // fmul v20.4s, v8.4s, v30.4s
-	WORD $0x6e691d67 // bsl v7.16b, v11.16b, v9.16b
-	FMOVQ 112(R3), F9
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	FMOVQ 480(R2), F11
-	FMOVQ 80(R2), F27
-	FMOVQ F17, 336(R2)
-	WORD $0x6e3bdd71 // fmul v17.4s, v11.4s, v27.4s
-	FMOVQ 544(R2), F11
-	FMOVQ F15, 656(R2)
-	FMOVQ 608(R2), F15
-	FMOVQ F13, 432(R2)
-	WORD $0x6e2fdd6d // fmul v13.4s, v11.4s, v15.4s
-	FMOVQ 640(R2), F11
-	FMOVQ F8, 704(R2)
-	FMOVQ 96(R2), F8
-	FMOVQ F30, 752(R2)
-	WORD $0x6e28dd7e // fmul v30.4s, v11.4s, v8.4s
-	FMOVQ 624(R2), F11
-	FMOVQ F22, 768(R2)
-	FMOVQ 224(R2), F22
-	WORD $0x6e36dd6f // fmul v15.4s, v11.4s, v22.4s
-	FMOVQ 416(R2), F11
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	FMOVQ F3, 416(R2)
-	FMOVQ 224(R10), F3
-	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
-	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
-	WORD $0x6e24dd58 // fmul v24.4s, v10.4s, v4.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ 288(R10), F21
-	WORD $0x6e24deaa // fmul v10.4s, v21.4s, v4.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	FMOVQ 96(R3), F9
-	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	FMOVQ 112(R3), F21
+	WORD $0x6e35de77 // fmul v23.4s, v19.4s, v21.4s
+	FMOVQ 160(R10), F26
+	FMOVQ 448(R10), F28
+	WORD $0x4e3cd75e // fadd v30.4s, v26.4s, v28.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	FMOVQ 224(R10), F31
+	WORD $0x6e27dffc // fmul v28.4s, v31.4s, v7.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e28de5a // fmul v26.4s, v18.4s, v8.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	FMOVQ 384(R10), F26
+	WORD $0x6e27df51 // fmul v17.4s, v26.4s, v7.4s
+	WORD $0x6e28decd // fmul v13.4s, v22.4s, v8.4s
 	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e27de4d // fmul v13.4s, v18.4s, v7.4s
+	FMOVQ F16, 48(R2)
+	WORD $0x6e28df10 // fmul v16.4s, v24.4s, v8.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 512(R10), F16
+	FMOVQ F15, 64(R2)
+	WORD $0x6e29de0f // fmul v15.4s, v16.4s, v9.4s
+	FMOVQ F14, 80(R2)
+	FMOVQ 640(R10), F14
+	WORD $0x6e2addd8 // fmul v24.4s, v14.4s, v10.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	FMOVQ 672(R10), F24
+	FMOVQ F19, 96(R2)
+	WORD $0x6e29df13 // fmul v19.4s, v24.4s, v9.4s
+	FMOVQ F23, 112(R2)
+	WORD $0x6e2adf77 // fmul v23.4s, v27.4s, v10.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e29ddd7 // fmul v23.4s, v14.4s, v9.4s
+	WORD $0x6e2adfbb // fmul v27.4s, v29.4s, v10.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2ddc7b // fmul v27.4s, v3.4s, v13.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e37dcdb // fmul v27.4s, v6.4s, v23.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x6e37dd57 // fmul v23.4s, v10.4s, v23.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ 608(R2), F8
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	FMOVQ 384(R2), F13
-	WORD $0x6e2ddfed // fmul v13.4s, v31.4s, v13.4s
-	FMOVQ 688(R2), F15
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	FMOVQ 496(R2), F11
-	FMOVQ 304(R2), F15
-	WORD $0x6e2fdd76 // fmul v22.4s, v11.4s, v15.4s
-	WORD $0x4eb6d756 // fsub v22.4s, v26.4s, v22.4s
-	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	FMOVQ 736(R2), F25
-	WORD $0x6e39defd // fmul v29.4s, v23.4s, v25.4s
-	FMOVQ 672(R2), F30
-	WORD $0x6e3ede95 // fmul v21.4s, v20.4s, v30.4s
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	FMOVQ 1600(R10), F21
-	WORD $0x6e35dfe3 // fmul v3.4s, v31.4s, v21.4s
-	FMOVQ 1632(R10), F21
-	WORD $0x6e35dfeb // fmul v11.4s, v31.4s, v21.4s
-	FMOVQ 1088(R10), F21
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	FMOVQ 1120(R10), F21
-	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
-	ADD $3936, R10, R0
+	WORD $0x6e35dfcd // fmul v13.4s, v30.4s, v21.4s
+	FMOVQ 192(R10), F15
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d5f7 // fadd v23.4s, v15.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e22dffb // fmul v27.4s, v31.4s, v2.4s
+	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6e22df5c // fmul v28.4s, v26.4s, v2.4s
+	WORD $0x6e2bde93 // fmul v19.4s, v20.4s, v11.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e22de53 // fmul v19.4s, v18.4s, v2.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1344(R10), F21
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	FMOVQ 128(R10), F21
-	FMOVQ F26, 688(R2)
-	WORD $0x6e2edeba // fmul v26.4s, v21.4s, v14.4s
-	FMOVQ 352(R10), F21
-	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	FMOVQ 416(R10), F10
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	FMOVQ 512(R10), F18
-	WORD $0x6e30de58 // fmul v24.4s, v18.4s, v16.4s
-	FMOVQ 672(R10), F10
-	WORD $0x6e26dd52 // fmul v18.4s, v10.4s, v6.4s
-	WORD $0x6e30dd55 // fmul v21.4s, v10.4s, v16.4s
-	FMOVQ 544(R10), F10
-	FMOVQ F23, 384(R2)
-	WORD $0x6e26dd57 // fmul v23.4s, v10.4s, v6.4s
-	FMOVQ 608(R10), F10
-	FMOVQ F7, 224(R2)
-	WORD $0x6e25dd47 // fmul v7.4s, v10.4s, v5.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 640(R10), F23
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	FMOVQ 576(R10), F10
-	WORD $0x6e25dd57 // fmul v23.4s, v10.4s, v5.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	FMOVQ 416(R2), F6
-	FMOVQ 720(R2), F10
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	FMOVQ 320(R2), F10
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	ADD $4000, R10, R0
+	WORD $0x6e2bdecf // fmul v15.4s, v22.4s, v11.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e25de0f // fmul v15.4s, v16.4s, v5.4s
+	WORD $0x6e2cdf1d // fmul v29.4s, v24.4s, v12.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6e25df1d // fmul v29.4s, v24.4s, v5.4s
+	WORD $0x6e2cdf36 // fmul v22.4s, v25.4s, v12.4s
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x6e25ddd6 // fmul v22.4s, v14.4s, v5.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e2cdf34 // fmul v20.4s, v25.4s, v12.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e3cdc14 // fmul v20.4s, v0.4s, v28.4s
+	WORD $0x6e33dc79 // fmul v25.4s, v3.4s, v19.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e3ddc99 // fmul v25.4s, v4.4s, v29.4s
+	FMOVQ F13, 128(R2)
+	WORD $0x6e36dccd // fmul v13.4s, v6.4s, v22.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e3bdced // fmul v13.4s, v7.4s, v27.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e2fdd33 // fmul v19.4s, v9.4s, v15.4s
+	WORD $0x6e36dd56 // fmul v22.4s, v10.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 768(R2), F10
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
-	FMOVQ 448(R2), F15
-	WORD $0x6e2fdc46 // fmul v6.4s, v2.4s, v15.4s
-	FMOVQ 400(R2), F15
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	FMOVQ 560(R2), F15
-	WORD $0x6e2fdccf // fmul v15.4s, v6.4s, v15.4s
-	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
-	WORD $0x6e39dcd9 // fmul v25.4s, v6.4s, v25.4s
-	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
-	FMOVQ 752(R2), F2
-	WORD $0x6e22de2f // fmul v15.4s, v17.4s, v2.4s
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	FMOVQ 704(R2), F25
-	WORD $0x6e39ddfd // fmul v29.4s, v15.4s, v25.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
-	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	FMOVQ 432(R2), F17
-	FMOVQ 16(R3), F25
-	WORD $0x6eb9e631 // fcmgt v17.4s, v17.4s, v25.4s
-	FMOVQ 368(R2), F29
-	FMOVQ 0(R3), F30
-	WORD $0x6e7e1fb1 // bsl v17.16b, v29.16b, v30.16b
-	WORD $0x6e31dc3d // fmul v29.4s, v1.4s, v17.4s
-	WORD $0x6e21dfa2 // fmul v2.4s, v29.4s, v1.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x6e31df62 // fmul v2.4s, v27.4s, v17.4s
-	WORD $0x6ebce6dc // fcmgt v28.4s, v22.4s, v28.4s
-	WORD $0x6e7e1edc // bsl v28.16b, v22.16b, v30.16b
-	FMOVQ 1152(R10), F22
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6eb9e796 // fcmgt v22.4s, v28.4s, v25.4s
-	WORD $0x6eb9e79e // fcmgt v30.4s, v28.4s, v25.4s
-	WORD $0x6e791f9e // bsl v30.16b, v28.16b, v25.16b
-	FMOVQ 160(R10), F28
-	WORD $0x6e23df99 // fmul v25.4s, v28.4s, v3.4s
-	WORD $0x6e3efffe // fdiv v30.4s, v31.4s, v30.4s
-	FMOVQ 192(R10), F28
-	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x6e35deef // fmul v15.4s, v23.4s, v21.4s
+	WORD $0x6e21dff3 // fmul v19.4s, v31.4s, v1.4s
+	WORD $0x6e21df56 // fmul v22.4s, v26.4s, v1.4s
+	WORD $0x6e21de59 // fmul v25.4s, v18.4s, v1.4s
+	WORD $0x6e21de1b // fmul v27.4s, v16.4s, v1.4s
+	WORD $0x6e21df1c // fmul v28.4s, v24.4s, v1.4s
+	WORD $0x6e21dddd // fmul v29.4s, v14.4s, v1.4s
+	WORD $0x6e36dc0e // fmul v14.4s, v0.4s, v22.4s
+	WORD $0x6e39dc78 // fmul v24.4s, v3.4s, v25.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e3cdc98 // fmul v24.4s, v4.4s, v28.4s
+	WORD $0x6e3ddcd0 // fmul v16.4s, v6.4s, v29.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e33dcf0 // fmul v16.4s, v7.4s, v19.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39dd18 // fmul v24.4s, v8.4s, v25.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e3bdd38 // fmul v24.4s, v9.4s, v27.4s
+	WORD $0x6e3ddd52 // fmul v18.4s, v10.4s, v29.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e33dc52 // fmul v18.4s, v2.4s, v19.4s
+	WORD $0x6e36dd78 // fmul v24.4s, v11.4s, v22.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e3bdcb8 // fmul v24.4s, v5.4s, v27.4s
+	WORD $0x6e3cdd9a // fmul v26.4s, v12.4s, v28.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e21df5f // fmul v31.4s, v26.4s, v1.4s
+	FMOVQ 544(R10), F26
+	FMOVQ F24, 144(R2)
+	WORD $0x6e21df58 // fmul v24.4s, v26.4s, v1.4s
+	FMOVQ 608(R10), F26
+	FMOVQ F15, 160(R2)
+	WORD $0x6e21df4f // fmul v15.4s, v26.4s, v1.4s
+	WORD $0x6e3bdc1a // fmul v26.4s, v0.4s, v27.4s
+	FMOVQ F30, 176(R2)
+	WORD $0x6e3fdc7e // fmul v30.4s, v3.4s, v31.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dc9e // fmul v30.4s, v4.4s, v24.4s
+	FMOVQ F23, 192(R2)
+	WORD $0x6e2fdcd7 // fmul v23.4s, v6.4s, v15.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x6e36dcf7 // fmul v23.4s, v7.4s, v22.4s
+	WORD $0x6e3fdd1e // fmul v30.4s, v8.4s, v31.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e3cdd3e // fmul v30.4s, v9.4s, v28.4s
+	FMOVQ F13, 208(R2)
+	WORD $0x6e2fdd4d // fmul v13.4s, v10.4s, v15.4s
+	WORD $0x4e2dd7de // fadd v30.4s, v30.4s, v13.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x6e36dc4d // fmul v13.4s, v2.4s, v22.4s
+	WORD $0x6e3bdd7e // fmul v30.4s, v11.4s, v27.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e3cdcbe // fmul v30.4s, v5.4s, v28.4s
+	FMOVQ F19, 224(R2)
+	WORD $0x6e38dd93 // fmul v19.4s, v12.4s, v24.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e36dc36 // fmul v22.4s, v1.4s, v22.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6e35df73 // fmul v19.4s, v27.4s, v21.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R10), F24
+	WORD $0x6e21df1c // fmul v28.4s, v24.4s, v1.4s
+	FMOVQ 576(R10), F30
+	WORD $0x6e21dfd8 // fmul v24.4s, v30.4s, v1.4s
+	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
+	FMOVQ F19, 240(R2)
+	WORD $0x6e3cdc73 // fmul v19.4s, v3.4s, v28.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x6e2fdc93 // fmul v19.4s, v4.4s, v15.4s
+	FMOVQ F4, 256(R2)
+	WORD $0x6e38dcc4 // fmul v4.4s, v6.4s, v24.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x6e39dce4 // fmul v4.4s, v7.4s, v25.4s
+	WORD $0x6e3cdd13 // fmul v19.4s, v8.4s, v28.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6e3ddd33 // fmul v19.4s, v9.4s, v29.4s
+	FMOVQ F9, 272(R2)
+	WORD $0x6e38dd49 // fmul v9.4s, v10.4s, v24.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6e39dc49 // fmul v9.4s, v2.4s, v25.4s
+	WORD $0x6e3fdd73 // fmul v19.4s, v11.4s, v31.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e3ddcb3 // fmul v19.4s, v5.4s, v29.4s
+	FMOVQ F5, 288(R2)
+	WORD $0x6e2fdd85 // fmul v5.4s, v12.4s, v15.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x6e35df95 // fmul v21.4s, v28.4s, v21.4s
+	FMOVQ 96(R2), F5
+	FMOVQ 112(R2), F15
+	WORD $0x6eafe4af // fcmgt v15.4s, v5.4s, v15.4s
+	FMOVQ 0(R3), F19
+	WORD $0x6e731caf // bsl v15.16b, v5.16b, v19.16b
+	FMOVQ 16(R3), F24
+	WORD $0x6eb8e5fd // fcmgt v29.4s, v15.4s, v24.4s
+	WORD $0x6eb8e5e5 // fcmgt v5.4s, v15.4s, v24.4s
+	WORD $0x6e781de5 // bsl v5.16b, v15.16b, v24.16b
+	WORD $0x6e25fc25 // fdiv v5.4s, v1.4s, v5.4s
+	WORD $0x6e731cbd // bsl v29.16b, v5.16b, v19.16b
+	WORD $0x6e3ddfc5 // fmul v5.4s, v30.4s, v29.4s
+	WORD $0x6e3ddf4f // fmul v15.4s, v26.4s, v29.4s
+	FMOVQ F21, 112(R2)
+	WORD $0x6e3dddd5 // fmul v21.4s, v14.4s, v29.4s
+	WORD $0x6e3dde98 // fmul v24.4s, v20.4s, v29.4s
+	WORD $0x6e3dde33 // fmul v19.4s, v17.4s, v29.4s
+	FMOVQ F29, 304(R2)
+	FMOVQ 1568(R10), F29
+	FMOVQ F12, 320(R2)
+	WORD $0x6e3ddc2c // fmul v12.4s, v1.4s, v29.4s
+	WORD $0x6e31dcbd // fmul v29.4s, v5.4s, v17.4s
+	WORD $0x6e34dca1 // fmul v1.4s, v5.4s, v20.4s
+	FMOVQ F12, 336(R2)
+	WORD $0x6e2edcac // fmul v12.4s, v5.4s, v14.4s
+	FMOVQ F11, 352(R2)
+	WORD $0x6e3adcab // fmul v11.4s, v5.4s, v26.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edcbe // fmul v30.4s, v5.4s, v30.4s
+	FMOVQ F5, 368(R2)
+	WORD $0x6e31dde5 // fmul v5.4s, v15.4s, v17.4s
+	FMOVQ F2, 384(R2)
+	WORD $0x6e34dde2 // fmul v2.4s, v15.4s, v20.4s
+	FMOVQ F10, 400(R2)
+	WORD $0x6e2eddea // fmul v10.4s, v15.4s, v14.4s
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x4ebdd484 // fsub v4.4s, v4.4s, v29.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x4ebed79e // fsub v30.4s, v28.4s, v30.4s
+	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	WORD $0x6e31dea1 // fmul v1.4s, v21.4s, v17.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x6e34dea1 // fmul v1.4s, v21.4s, v20.4s
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	FMOVQ 224(R2), F1
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x6e31df02 // fmul v2.4s, v24.4s, v17.4s
+	FMOVQ 208(R2), F5
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
+	FMOVQ 192(R2), F2
+	WORD $0x4eb4d454 // fsub v20.4s, v2.4s, v20.4s
+	WORD $0x6e31de71 // fmul v17.4s, v19.4s, v17.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 176(R2), F10
+	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
+	FMOVQ 128(R2), F11
+	WORD $0x6eabe62b // fcmgt v11.4s, v17.4s, v11.4s
+	FMOVQ 0(R3), F12
+	WORD $0x6e6c1e2b // bsl v11.16b, v17.16b, v12.16b
+	FMOVQ 16(R3), F17
+	WORD $0x6eb1e57d // fcmgt v29.4s, v11.4s, v17.4s
+	WORD $0x6eb1e561 // fcmgt v1.4s, v11.4s, v17.4s
+	WORD $0x6e711d61 // bsl v1.16b, v11.16b, v17.16b
+	FMOVQ 32(R3), F11
+	WORD $0x6e21fd61 // fdiv v1.4s, v11.4s, v1.4s
+	FMOVQ 1568(R10), F2
+	WORD $0x6e22dc0a // fmul v10.4s, v0.4s, v2.4s
+	FMOVQ F28, 128(R2)
+	WORD $0x6e22dc7c // fmul v28.4s, v3.4s, v2.4s
+	FMOVQ F27, 208(R2)
+	FMOVQ 256(R2), F27
+	FMOVQ F15, 416(R2)
+	WORD $0x6e22df6f // fmul v15.4s, v27.4s, v2.4s
+	WORD $0x6e22dcdb // fmul v27.4s, v6.4s, v2.4s
+	FMOVQ 1600(R10), F2
+	FMOVQ F21, 432(R2)
+	WORD $0x6e22dd75 // fmul v21.4s, v11.4s, v2.4s
+	FMOVQ F24, 448(R2)
+	WORD $0x6e22dcf8 // fmul v24.4s, v7.4s, v2.4s
+	FMOVQ F19, 464(R2)
+	WORD $0x6e22dd13 // fmul v19.4s, v8.4s, v2.4s
+	FMOVQ F8, 480(R2)
+	FMOVQ 272(R2), F8
+	FMOVQ F7, 496(R2)
+	WORD $0x6e22dd07 // fmul v7.4s, v8.4s, v2.4s
+	FMOVQ 400(R2), F8
+	FMOVQ F6, 512(R2)
+	WORD $0x6e22dd06 // fmul v6.4s, v8.4s, v2.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	FMOVQ 1632(R10), F6
+	WORD $0x6e26dd73 // fmul v19.4s, v11.4s, v6.4s
+	FMOVQ 384(R2), F2
+	WORD $0x6e26dc48 // fmul v8.4s, v2.4s, v6.4s
+	FMOVQ 352(R2), F2
+	FMOVQ F3, 528(R2)
+	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
+	FMOVQ 288(R2), F2
+	FMOVQ F0, 544(R2)
+	WORD $0x6e26dc40 // fmul v0.4s, v2.4s, v6.4s
+	FMOVQ 320(R2), F2
+	WORD $0x6e26dc51 // fmul v17.4s, v2.4s, v6.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 1664(R10), F0
+	WORD $0x6e20dd63 // fmul v3.4s, v11.4s, v0.4s
+	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	FMOVQ 1696(R10), F3
+	WORD $0x6e23dd68 // fmul v8.4s, v11.4s, v3.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	FMOVQ 1728(R10), F8
+	WORD $0x6e28dd71 // fmul v17.4s, v11.4s, v8.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6e6c1c3d // bsl v29.16b, v1.16b, v12.16b
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	FMOVQ 336(R2), F1
+	FMOVQ 1088(R10), F17
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x6e3ddc91 // fmul v17.4s, v4.4s, v29.4s
+	WORD $0x6e3ddee6 // fmul v6.4s, v23.4s, v29.4s
+	WORD $0x6e3dde00 // fmul v0.4s, v16.4s, v29.4s
+	WORD $0x6e3ddca3 // fmul v3.4s, v5.4s, v29.4s
+	FMOVQ 1120(R10), F8
+	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
+	FMOVQ 1152(R10), F8
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	FMOVQ 1184(R10), F8
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	FMOVQ 1216(R10), F8
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	FMOVQ 1248(R10), F8
+	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
+	WORD $0x6e25de28 // fmul v8.4s, v17.4s, v5.4s
+	WORD $0x6e30de22 // fmul v2.4s, v17.4s, v16.4s
+	FMOVQ F29, 336(R2)
+	WORD $0x6e37de3d // fmul v29.4s, v17.4s, v23.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	FMOVQ F17, 560(R2)
+	WORD $0x6e25dcd1 // fmul v17.4s, v6.4s, v5.4s
+	WORD $0x6e30dccb // fmul v11.4s, v6.4s, v16.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
+	FMOVQ F6, 576(R2)
+	WORD $0x6e25dc06 // fmul v6.4s, v0.4s, v5.4s
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	FMOVQ 160(R2), F2
+	WORD $0x6ea2e682 // fcmgt v2.4s, v20.4s, v2.4s
+	WORD $0x6e6c1e82 // bsl v2.16b, v20.16b, v12.16b
+	FMOVQ 1280(R10), F4
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	FMOVQ 1312(R10), F4
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	FMOVQ 16(R3), F4
+	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
+	WORD $0x6ea4e446 // fcmgt v6.4s, v2.4s, v4.4s
+	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
+	FMOVQ 1344(R10), F2
+	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
+	FMOVQ 32(R3), F2
+	WORD $0x6e26fc46 // fdiv v6.4s, v2.4s, v6.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 128(R10), F8
+	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
+	FMOVQ 160(R10), F16
+	WORD $0x6e35de11 // fmul v17.4s, v16.4s, v21.4s
+	FMOVQ 192(R10), F20
+	WORD $0x6e33de97 // fmul v23.4s, v20.4s, v19.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
-	FMOVQ F13, 368(R2)
-	FMOVQ 0(R7), F13
-	FMOVQ F17, 432(R2)
-	WORD $0x4ecd3b91 // zip1 v17.2d, v28.2d, v13.2d
-	WORD $0x4ecd7b9c // zip2 v28.2d, v28.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ F2, 704(R2)
-	FMOVQ 0(R9), F2
-	FMOVQ F29, 672(R2)
-	WORD $0x4ec239bd // zip1 v29.2d, v13.2d, v2.2d
-	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
-	WORD $0x4e9d1a22 // uzp1 v2.4s, v17.4s, v29.4s
-	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
-	WORD $0x4e8d1b9d // uzp1 v29.4s, v28.4s, v13.4s
-	WORD $0x4e8d5b9c // uzp2 v28.4s, v28.4s, v13.4s
-	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	WORD $0x4eb9d631 // fsub v17.4s, v17.4s, v25.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	FMOVQ 0(R6), F29
+	FMOVQ 0(R7), F8
+	WORD $0x4ec83bb0 // zip1 v16.2d, v29.2d, v8.2d
+	WORD $0x4ec87bbd // zip2 v29.2d, v29.2d, v8.2d
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43902 // zip1 v2.2d, v8.2d, v20.2d
+	WORD $0x4ed47908 // zip2 v8.2d, v8.2d, v20.2d
+	WORD $0x4e821a14 // uzp1 v20.4s, v16.4s, v2.4s
+	WORD $0x4e825a10 // uzp2 v16.4s, v16.4s, v2.4s
+	WORD $0x4e881ba2 // uzp1 v2.4s, v29.4s, v8.4s
+	WORD $0x4e885bbd // uzp2 v29.4s, v29.4s, v8.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	FMOVQ 224(R10), F8
+	WORD $0x6e38dd0b // fmul v11.4s, v8.4s, v24.4s
+	FMOVQ 384(R10), F17
+	WORD $0x6e2ade37 // fmul v23.4s, v17.4s, v10.4s
+	FMOVQ 352(R10), F8
+	FMOVQ F29, 160(R2)
+	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6e38de37 // fmul v23.4s, v17.4s, v24.4s
+	FMOVQ 256(R10), F29
+	WORD $0x6e2adfb1 // fmul v17.4s, v29.4s, v10.4s
+	FMOVQ 320(R10), F29
+	WORD $0x6e3cdfa4 // fmul v4.4s, v29.4s, v28.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F13
-	WORD $0x4ecd3899 // zip1 v25.2d, v4.2d, v13.2d
-	WORD $0x4ecd7884 // zip2 v4.2d, v4.2d, v13.2d
-	FMOVQ 16(R8), F13
-	FMOVQ 16(R9), F26
-	WORD $0x4eda39bf // zip1 v31.2d, v13.2d, v26.2d
-	WORD $0x4eda79ad // zip2 v13.2d, v13.2d, v26.2d
-	WORD $0x4e9f1b3a // uzp1 v26.4s, v25.4s, v31.4s
-	WORD $0x4e9f5b39 // uzp2 v25.4s, v25.4s, v31.4s
-	WORD $0x4e8d189f // uzp1 v31.4s, v4.4s, v13.4s
-	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	FMOVQ 448(R10), F0
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	FMOVQ 480(R10), F1
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	ADD $4128, R10, R0
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F17
+	WORD $0x4ed1395c // zip1 v28.2d, v10.2d, v17.2d
+	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
+	FMOVQ 16(R8), F17
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43a3d // zip1 v29.2d, v17.2d, v4.2d
+	WORD $0x4ec47a31 // zip2 v17.2d, v17.2d, v4.2d
+	WORD $0x4e9d1b84 // uzp1 v4.4s, v28.4s, v29.4s
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	WORD $0x4e91195d // uzp1 v29.4s, v10.4s, v17.4s
+	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	FMOVQ 416(R10), F11
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	FMOVQ 448(R10), F17
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	FMOVQ 480(R10), F23
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd3993 // zip1 v19.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F27
-	WORD $0x4edb39a0 // zip1 v0.2d, v13.2d, v27.2d
-	WORD $0x4edb79ad // zip2 v13.2d, v13.2d, v27.2d
-	WORD $0x4e801a7b // uzp1 v27.4s, v19.4s, v0.4s
-	WORD $0x4e805a73 // uzp2 v19.4s, v19.4s, v0.4s
-	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F7
-	WORD $0x4ec738ab // zip1 v11.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd38ee // zip1 v14.2d, v7.2d, v13.2d
-	WORD $0x4ecd78e7 // zip2 v7.2d, v7.2d, v13.2d
-	WORD $0x4e8e196d // uzp1 v13.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e8718ae // uzp1 v14.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	FMOVQ 0(R6), F24
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb3b08 // zip1 v8.2d, v24.2d, v11.2d
+	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ 0(R9), F17
+	WORD $0x4ed13977 // zip1 v23.2d, v11.2d, v17.2d
+	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
+	WORD $0x4e971911 // uzp1 v17.4s, v8.4s, v23.4s
+	WORD $0x4e975908 // uzp2 v8.4s, v8.4s, v23.4s
+	WORD $0x4e8b1b17 // uzp1 v23.4s, v24.4s, v11.4s
+	WORD $0x4e8b5b18 // uzp2 v24.4s, v24.4s, v11.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	FMOVQ 512(R10), F1
+	WORD $0x6e27dc2b // fmul v11.4s, v1.4s, v7.4s
+	FMOVQ 672(R10), F19
+	WORD $0x6e2fde75 // fmul v21.4s, v19.4s, v15.4s
+	FMOVQ 640(R10), F1
+	FMOVQ F10, 592(R2)
+	WORD $0x6e3bdc2a // fmul v10.4s, v1.4s, v27.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4ea2d767 // fsub v7.4s, v27.4s, v2.4s
-	WORD $0x4eb1d670 // fsub v16.4s, v19.4s, v17.4s
-	WORD $0x4ebdd412 // fsub v18.4s, v0.4s, v29.4s
-	WORD $0x6ea0fb55 // fneg v21.4s, v26.4s
-	WORD $0x6ea0fb37 // fneg v23.4s, v25.4s
-	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
-	FMOVQ 32(R3), F3
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	FMOVQ 592(R2), F1
-	FMOVQ F5, 736(R2)
-	WORD $0x6e37dc25 // fmul v5.4s, v1.4s, v23.4s
-	FMOVQ 64(R2), F1
-	FMOVQ F4, 560(R2)
-	WORD $0x6e38dc24 // fmul v4.4s, v1.4s, v24.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	FMOVQ 0(R3), F4
-	WORD $0x6e641fd6 // bsl v22.16b, v30.16b, v4.16b
-	ADD $4192, R10, R0
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6e6c1cc5 // bsl v5.16b, v6.16b, v12.16b
+	WORD $0x6e27de66 // fmul v6.4s, v19.4s, v7.4s
+	FMOVQ 544(R10), F10
+	WORD $0x6e2fdd55 // fmul v21.4s, v10.4s, v15.4s
+	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
+	WORD $0x6e25ddb3 // fmul v19.4s, v13.4s, v5.4s
+	FMOVQ F24, 608(R2)
+	WORD $0x6e25de58 // fmul v24.4s, v18.4s, v5.4s
+	FMOVQ F5, 624(R2)
+	FMOVQ 608(R10), F5
+	FMOVQ F0, 640(R2)
+	WORD $0x6e3bdca0 // fmul v0.4s, v5.4s, v27.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e27dc27 // fmul v7.4s, v1.4s, v7.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	FMOVQ 576(R10), F0
+	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
+	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
+	WORD $0x6e2ddd40 // fmul v0.4s, v10.4s, v13.4s
+	WORD $0x6e29dd49 // fmul v9.4s, v10.4s, v9.4s
+	WORD $0x6e32de65 // fmul v5.4s, v19.4s, v18.4s
+	WORD $0x6e2dde6d // fmul v13.4s, v19.4s, v13.4s
+	WORD $0x6e32df12 // fmul v18.4s, v24.4s, v18.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F15
+	FMOVQ 16(R7), F27
+	WORD $0x4edb39e1 // zip1 v1.2d, v15.2d, v27.2d
+	WORD $0x4edb79ef // zip2 v15.2d, v15.2d, v27.2d
+	FMOVQ 16(R8), F27
+	FMOVQ F10, 656(R2)
+	FMOVQ 16(R9), F10
+	FMOVQ F19, 672(R2)
+	WORD $0x4eca3b73 // zip1 v19.2d, v27.2d, v10.2d
+	WORD $0x4eca7b7b // zip2 v27.2d, v27.2d, v10.2d
+	WORD $0x4e93182a // uzp1 v10.4s, v1.4s, v19.4s
+	WORD $0x4e935821 // uzp2 v1.4s, v1.4s, v19.4s
+	WORD $0x4e9b19f3 // uzp1 v19.4s, v15.4s, v27.4s
+	WORD $0x4e9b59ef // uzp2 v15.4s, v15.4s, v27.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4eb4d620 // fsub v0.4s, v17.4s, v20.4s
 	FMOVQ 144(R2), F5
-	WORD $0x6e2bdcbe // fmul v30.4s, v5.4s, v11.4s
-	WORD $0x6e36dd05 // fmul v5.4s, v8.4s, v22.4s
-	FMOVQ 160(R2), F1
-	FMOVQ F31, 400(R2)
-	WORD $0x6e2edc3f // fmul v31.4s, v1.4s, v14.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	FMOVQ 464(R2), F30
-	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
-	FMOVQ 176(R2), F1
-	WORD $0x6e38dc3e // fmul v30.4s, v1.4s, v24.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	FMOVQ 192(R2), F30
-	WORD $0x6e2ddfdf // fmul v31.4s, v30.4s, v13.4s
-	FMOVQ 208(R2), F30
-	WORD $0x6e2edfc1 // fmul v1.4s, v30.4s, v14.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
-	FMOVQ 480(R2), F1
-	WORD $0x6e35dc3f // fmul v31.4s, v1.4s, v21.4s
-	FMOVQ 544(R2), F30
-	WORD $0x6e37dfc1 // fmul v1.4s, v30.4s, v23.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	FMOVQ 640(R2), F1
-	WORD $0x6e2ddc28 // fmul v8.4s, v1.4s, v13.4s
-	FMOVQ 624(R2), F31
-	WORD $0x6e2bdfe1 // fmul v1.4s, v31.4s, v11.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	ADD $4256, R10, R0
+	WORD $0x6ea5e5c5 // fcmgt v5.4s, v14.4s, v5.4s
+	WORD $0x4eb0d506 // fsub v6.4s, v8.4s, v16.4s
+	WORD $0x4ea2d6e7 // fsub v7.4s, v23.4s, v2.4s
+	WORD $0x6e6c1dc5 // bsl v5.16b, v14.16b, v12.16b
+	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	WORD $0x6e35dc75 // fmul v21.4s, v3.4s, v21.4s
-	WORD $0x6e2ddc61 // fmul v1.4s, v3.4s, v13.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x6e2bdc61 // fmul v1.4s, v3.4s, v11.4s
-	WORD $0x6e641d49 // bsl v9.16b, v10.16b, v4.16b
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
-	FMOVQ 992(R10), F1
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	FMOVQ 16(R2), F1
-	FMOVQ 896(R10), F8
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	FMOVQ 1024(R10), F10
-	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
-	FMOVQ 16(R3), F31
-	WORD $0x6ebfe53e // fcmgt v30.4s, v9.4s, v31.4s
-	FMOVQ F11, 768(R2)
-	WORD $0x6ebfe52b // fcmgt v11.4s, v9.4s, v31.4s
-	WORD $0x6e7f1d2b // bsl v11.16b, v9.16b, v31.16b
-	WORD $0x6e2bfc6b // fdiv v11.4s, v3.4s, v11.4s
-	WORD $0x6e2edc69 // fmul v9.4s, v3.4s, v14.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	FMOVQ 928(R10), F8
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	FMOVQ 1056(R10), F8
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	FMOVQ 960(R10), F8
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	FMOVQ 656(R2), F8
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ 336(R2), F8
-	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	FMOVQ 224(R2), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	FMOVQ 112(R2), F1
-	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
-	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
-	FMOVQ 272(R2), F8
-	WORD $0x6e27dd09 // fmul v9.4s, v8.4s, v7.4s
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	FMOVQ 288(R2), F9
-	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	FMOVQ 496(R2), F10
-	WORD $0x6e27dd41 // fmul v1.4s, v10.4s, v7.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
-	FMOVQ 416(R2), F1
-	WORD $0x6e27dc28 // fmul v8.4s, v1.4s, v7.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	FMOVQ 528(R2), F8
-	FMOVQ F14, 224(R2)
-	WORD $0x6e30dd0e // fmul v14.4s, v8.4s, v16.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	FMOVQ 512(R2), F14
-	FMOVQ F13, 336(R2)
-	WORD $0x6e30ddcd // fmul v13.4s, v14.4s, v16.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	FMOVQ 384(R2), F13
-	WORD $0x6e30dda8 // fmul v8.4s, v13.4s, v16.4s
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e641d7e // bsl v30.16b, v11.16b, v4.16b
-	WORD $0x6e30dcc8 // fmul v8.4s, v6.4s, v16.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	FMOVQ 240(R2), F8
-	WORD $0x6e32dd0b // fmul v11.4s, v8.4s, v18.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x6e32de8b // fmul v11.4s, v20.4s, v18.4s
-	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
-	WORD $0x6e32ddeb // fmul v11.4s, v15.4s, v18.4s
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
-	FMOVQ 352(R2), F11
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	FMOVQ 448(R2), F11
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 752(R2), F11
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	FMOVQ 672(R2), F11
-	FMOVQ F25, 752(R2)
-	WORD $0x6e35dd79 // fmul v25.4s, v11.4s, v21.4s
-	FMOVQ F26, 448(R2)
-	FMOVQ 704(R2), F26
-	FMOVQ F12, 352(R2)
-	WORD $0x6e35df4c // fmul v12.4s, v26.4s, v21.4s
-	FMOVQ F27, 656(R2)
-	FMOVQ 432(R2), F27
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	FMOVQ 48(R2), F27
-	FMOVQ F28, 432(R2)
-	FMOVQ 128(R2), F28
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	FMOVQ 256(R2), F28
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6ebfe77c // fcmgt v28.4s, v27.4s, v31.4s
-	FMOVQ F2, 256(R2)
-	WORD $0x6ebfe762 // fcmgt v2.4s, v27.4s, v31.4s
-	WORD $0x6e7f1f62 // bsl v2.16b, v27.16b, v31.16b
-	FMOVQ 32(R2), F27
-	WORD $0x6e22ff62 // fdiv v2.4s, v27.4s, v2.4s
-	FMOVQ 576(R2), F9
-	FMOVQ 688(R2), F14
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 368(R2), F12
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6ebfe52c // fcmgt v12.4s, v9.4s, v31.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebfe52e // fcmgt v14.4s, v9.4s, v31.4s
-	WORD $0x6e7f1d2e // bsl v14.16b, v9.16b, v31.16b
-	WORD $0x6e2eff7b // fdiv v27.4s, v27.4s, v14.4s
-	WORD $0x6e37dca9 // fmul v9.4s, v5.4s, v23.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
-	WORD $0x6e641c5c // bsl v28.16b, v2.16b, v4.16b
-	WORD $0x6ea0fb82 // fneg v2.4s, v28.4s
-	WORD $0x6e641f6c // bsl v12.16b, v27.16b, v4.16b
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6ea0f984 // fneg v4.4s, v12.4s
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	FMOVQ 1728(R10), F9
-	WORD $0x4eb8d538 // fsub v24.4s, v9.4s, v24.4s
-	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
-	FMOVQ 0(R2), F5
-	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	FMOVQ 1696(R10), F14
-	WORD $0x4eb7d5d7 // fsub v23.4s, v14.4s, v23.4s
-	WORD $0x6eb8e596 // fcmgt v22.4s, v12.4s, v24.4s
-	WORD $0x6e6c1f16 // bsl v22.16b, v24.16b, v12.16b
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea4e6d8 // fcmgt v24.4s, v22.4s, v4.4s
-	WORD $0x6e641ed8 // bsl v24.16b, v22.16b, v4.16b
-	FMOVQ F24, 1728(R10) // joints.Held[5]
-	WORD $0x4ea9d709 // fsub v9.4s, v24.4s, v9.4s
-	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x6eb7e58b // fcmgt v11.4s, v12.4s, v23.4s
-	WORD $0x6e6c1eeb // bsl v11.16b, v23.16b, v12.16b
-	WORD $0x6ea4e576 // fcmgt v22.4s, v11.4s, v4.4s
-	WORD $0x6e641d76 // bsl v22.16b, v11.16b, v4.16b
-	FMOVQ F22, 1696(R10) // joints.Held[4]
-	WORD $0x4eaed6ce // fsub v14.4s, v22.4s, v14.4s
-	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	FMOVQ 512(R2), F11
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
-	FMOVQ 288(R2), F23
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	FMOVQ 1664(R10), F25
-	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
-	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
-	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6eb5e588 // fcmgt v8.4s, v12.4s, v21.4s
-	WORD $0x6e6c1ea8 // bsl v8.16b, v21.16b, v12.16b
-	WORD $0x6ea4e50c // fcmgt v12.4s, v8.4s, v4.4s
-	WORD $0x6e641d0c // bsl v12.16b, v8.16b, v4.16b
-	FMOVQ F12, 1664(R10) // joints.Held[3]
-	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
-	FMOVQ 528(R2), F4
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	FMOVQ 272(R2), F8
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	FMOVQ 1632(R10), F15
-	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x6eb2e784 // fcmgt v4.4s, v28.4s, v18.4s
-	WORD $0x6e7c1e44 // bsl v4.16b, v18.16b, v28.16b
-	WORD $0x6ea2e48b // fcmgt v11.4s, v4.4s, v2.4s
-	WORD $0x6e621c8b // bsl v11.16b, v4.16b, v2.16b
-	FMOVQ F11, 1632(R10) // joints.Held[2]
-	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
-	WORD $0x6e2bdc64 // fmul v4.4s, v3.4s, v11.4s
-	FMOVQ F4, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 480(R2), F4
-	WORD $0x6e2bdc92 // fmul v18.4s, v4.4s, v11.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	FMOVQ 544(R2), F13
-	WORD $0x6e2bddb4 // fmul v20.4s, v13.4s, v11.4s
-	FMOVQ 640(R2), F21
-	WORD $0x6e2bdeba // fmul v26.4s, v21.4s, v11.4s
-	FMOVQ 624(R2), F27
-	WORD $0x6e2bdf6b // fmul v11.4s, v27.4s, v11.4s
-	WORD $0x6e2fdc7e // fmul v30.4s, v3.4s, v15.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	FMOVQ 192(R10), F6
-	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
-	FMOVQ 480(R10), F15
-	WORD $0x6e3eddef // fmul v15.4s, v15.4s, v30.4s
-	FMOVQ 112(R2), F30
-	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
-	FMOVQ 1600(R10), F31
-	WORD $0x4eb0d7f0 // fsub v16.4s, v31.4s, v16.4s
-	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
+	WORD $0x6ea0fb8b // fneg v11.4s, v28.4s
+	FMOVQ 16(R3), F13
+	WORD $0x6eade4ae // fcmgt v14.4s, v5.4s, v13.4s
+	WORD $0x6eade4b2 // fcmgt v18.4s, v5.4s, v13.4s
+	WORD $0x6e6d1cb2 // bsl v18.16b, v5.16b, v13.16b
+	WORD $0x6ea0fba5 // fneg v5.4s, v29.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	FMOVQ 544(R2), F27
+	FMOVQ F15, 144(R2)
+	WORD $0x6e2bdf6f // fmul v15.4s, v27.4s, v11.4s
+	FMOVQ 528(R2), F27
+	FMOVQ F29, 688(R2)
+	WORD $0x6e25df7d // fmul v29.4s, v27.4s, v5.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
 	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6eb0e786 // fcmgt v6.4s, v28.4s, v16.4s
-	WORD $0x6e7c1e06 // bsl v6.16b, v16.16b, v28.16b
-	WORD $0x6ea2e4c8 // fcmgt v8.4s, v6.4s, v2.4s
-	WORD $0x6e621cc8 // bsl v8.16b, v6.16b, v2.16b
-	FMOVQ F8, 1600(R10) // joints.Held[1]
-	WORD $0x4ebfd51f // fsub v31.4s, v8.4s, v31.4s
-	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
-	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 464(R2), F6
-	WORD $0x6e28dccf // fmul v15.4s, v6.4s, v8.4s
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
-	FMOVQ 176(R2), F16
-	WORD $0x6e28de17 // fmul v23.4s, v16.4s, v8.4s
-	FMOVQ 192(R2), F30
-	FMOVQ F0, 112(R2)
-	WORD $0x6e28dfc0 // fmul v0.4s, v30.4s, v8.4s
-	FMOVQ 208(R2), F5
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	FMOVQ F29, 624(R2)
-	WORD $0x6e3fdc7d // fmul v29.4s, v3.4s, v31.4s
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	ADD $4832, R10, R0
+	FMOVQ 256(R2), F15
+	WORD $0x6e21ddfd // fmul v29.4s, v15.4s, v1.4s
+	FMOVQ 512(R2), F15
+	WORD $0x6e33ddfb // fmul v27.4s, v15.4s, v19.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	FMOVQ 496(R2), F27
+	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
+	FMOVQ 480(R2), F15
+	WORD $0x6e25ddfb // fmul v27.4s, v15.4s, v5.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	FMOVQ 272(R2), F27
+	WORD $0x6e2adf7d // fmul v29.4s, v27.4s, v10.4s
+	FMOVQ 400(R2), F27
+	WORD $0x6e33df6f // fmul v15.4s, v27.4s, v19.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	FMOVQ F15, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	FMOVQ 1568(R10), F0
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	FMOVQ 224(R10), F1
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	FMOVQ 0(R2), F15
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	FMOVQ 512(R10), F7
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	FMOVQ 672(R10), F18
-	WORD $0x6e3ede55 // fmul v21.4s, v18.4s, v30.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F25
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	WORD $0x6eafe79a // fcmgt v26.4s, v28.4s, v15.4s
-	WORD $0x6e7c1dfa // bsl v26.16b, v15.16b, v28.16b
-	WORD $0x6ea2e74f // fcmgt v15.4s, v26.4s, v2.4s
-	WORD $0x6e621f4f // bsl v15.16b, v26.16b, v2.16b
-	FMOVQ F15, 1568(R10) // joints.Held[0]
-	WORD $0x4ea0d5e0 // fsub v0.4s, v15.4s, v0.4s
-	WORD $0x6e2fdc62 // fmul v2.4s, v3.4s, v15.4s
-	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 592(R2), F2
-	WORD $0x6e2fdc5a // fmul v26.4s, v2.4s, v15.4s
-	FMOVQ 64(R2), F28
-	WORD $0x6e2fdf9d // fmul v29.4s, v28.4s, v15.4s
-	FMOVQ 144(R2), F31
-	WORD $0x6e2fdff9 // fmul v25.4s, v31.4s, v15.4s
-	FMOVQ 160(R2), F18
+	FMOVQ 384(R2), F15
+	WORD $0x6e29ddfd // fmul v29.4s, v15.4s, v9.4s
+	FMOVQ 352(R2), F27
+	WORD $0x6e2bdf6f // fmul v15.4s, v27.4s, v11.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	FMOVQ 288(R2), F15
+	WORD $0x6e2addfd // fmul v29.4s, v15.4s, v10.4s
+	FMOVQ 320(R2), F15
+	WORD $0x6e21ddfb // fmul v27.4s, v15.4s, v1.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x6e2adebb // fmul v27.4s, v21.4s, v10.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x6e21debb // fmul v27.4s, v21.4s, v1.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x6e33debb // fmul v27.4s, v21.4s, v19.4s
+	WORD $0x6e6c1e4e // bsl v14.16b, v18.16b, v12.16b
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	FMOVQ 992(R10), F18
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x6e2edf3b // fmul v27.4s, v25.4s, v14.4s
+	WORD $0x6e2ededd // fmul v29.4s, v22.4s, v14.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	FMOVQ 16(R2), F18
+	FMOVQ 896(R10), F15
 	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	FMOVQ 1024(R10), F15
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 928(R10), F15
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e36df6f // fmul v15.4s, v27.4s, v22.4s
+	WORD $0x6e39df79 // fmul v25.4s, v27.4s, v25.4s
+	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
+	FMOVQ F19, 704(R2)
+	FMOVQ 1056(R10), F19
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 960(R10), F19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 80(R2), F19
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	FMOVQ 64(R2), F15
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 48(R2), F15
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	FMOVQ 464(R2), F15
+	WORD $0x6e20ddf2 // fmul v18.4s, v15.4s, v0.4s
+	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
+	FMOVQ 240(R2), F18
+	WORD $0x6eb2e752 // fcmgt v18.4s, v26.4s, v18.4s
+	FMOVQ 448(R2), F19
+	WORD $0x6e20de76 // fmul v22.4s, v19.4s, v0.4s
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e6c1f52 // bsl v18.16b, v26.16b, v12.16b
+	FMOVQ 432(R2), F22
+	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
+	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
+	WORD $0x6eade659 // fcmgt v25.4s, v18.4s, v13.4s
+	WORD $0x6eade65a // fcmgt v26.4s, v18.4s, v13.4s
+	WORD $0x6e6d1e5a // bsl v26.16b, v18.16b, v13.16b
+	FMOVQ 416(R2), F18
+	WORD $0x6e20de4f // fmul v15.4s, v18.4s, v0.4s
+	WORD $0x6e3afeba // fdiv v26.4s, v21.4s, v26.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	FMOVQ 368(R2), F15
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	FMOVQ 304(R2), F19
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e26dc73 // fmul v19.4s, v3.4s, v6.4s
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
+	FMOVQ 640(R2), F19
+	FMOVQ F1, 304(R2)
+	WORD $0x6e26de61 // fmul v1.4s, v19.4s, v6.4s
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
+	FMOVQ 576(R2), F1
+	FMOVQ F10, 240(R2)
+	WORD $0x6e26dc2a // fmul v10.4s, v1.4s, v6.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	FMOVQ 560(R2), F10
+	FMOVQ F28, 48(R2)
+	WORD $0x6e26dd5c // fmul v28.4s, v10.4s, v6.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	FMOVQ 336(R2), F28
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	WORD $0x6e27df1c // fmul v28.4s, v24.4s, v7.4s
+	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
+	FMOVQ 672(R2), F28
+	FMOVQ F4, 336(R2)
+	WORD $0x6e27df84 // fmul v4.4s, v28.4s, v7.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	FMOVQ 656(R2), F4
+	WORD $0x6e27dc96 // fmul v22.4s, v4.4s, v7.4s
+	ADD $7520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	FMOVQ 624(R2), F22
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e29dfb6 // fmul v22.4s, v29.4s, v9.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6e29df76 // fmul v22.4s, v27.4s, v9.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	FMOVQ 96(R2), F14
+	FMOVQ 176(R2), F22
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 192(R2), F22
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x6eade5d6 // fcmgt v22.4s, v14.4s, v13.4s
+	FMOVQ F17, 192(R2)
+	WORD $0x6eade5d1 // fcmgt v17.4s, v14.4s, v13.4s
+	WORD $0x6e6d1dd1 // bsl v17.16b, v14.16b, v13.16b
+	FMOVQ 32(R2), F14
+	WORD $0x6e31fdd1 // fdiv v17.4s, v14.4s, v17.4s
+	FMOVQ F20, 176(R2)
+	FMOVQ 224(R2), F20
+	FMOVQ 208(R2), F19
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	FMOVQ 128(R2), F19
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x6eade693 // fcmgt v19.4s, v20.4s, v13.4s
+	FMOVQ F8, 128(R2)
+	WORD $0x6eade688 // fcmgt v8.4s, v20.4s, v13.4s
+	WORD $0x6e6d1e88 // bsl v8.16b, v20.16b, v13.16b
+	WORD $0x6e28fdce // fdiv v14.4s, v14.4s, v8.4s
+	WORD $0x6e6c1f59 // bsl v25.16b, v26.16b, v12.16b
+	WORD $0x6e6c1e36 // bsl v22.16b, v17.16b, v12.16b
+	WORD $0x6e39dfe8 // fmul v8.4s, v31.4s, v25.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6ea0fad1 // fneg v17.4s, v22.4s
+	WORD $0x6e6c1dd3 // bsl v19.16b, v14.16b, v12.16b
+	WORD $0x6ea0fa6e // fneg v14.4s, v19.4s
+	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	FMOVQ 112(R2), F11
+	WORD $0x6eabe7cb // fcmgt v11.4s, v30.4s, v11.4s
+	WORD $0x6e6c1fcb // bsl v11.16b, v30.16b, v12.16b
+	WORD $0x6eade574 // fcmgt v20.4s, v11.4s, v13.4s
+	WORD $0x6eade57a // fcmgt v26.4s, v11.4s, v13.4s
+	WORD $0x6e6d1d7a // bsl v26.16b, v11.16b, v13.16b
+	WORD $0x6e3afeba // fdiv v26.4s, v21.4s, v26.4s
+	WORD $0x6e6c1f54 // bsl v20.16b, v26.16b, v12.16b
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	FMOVQ 1728(R10), F11
+	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	FMOVQ 0(R2), F8
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
+	WORD $0x6e39df9c // fmul v28.4s, v28.4s, v25.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	FMOVQ 1696(R10), F12
+	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
+	WORD $0x6ea5e66d // fcmgt v13.4s, v19.4s, v5.4s
+	WORD $0x6e731cad // bsl v13.16b, v5.16b, v19.16b
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eaee5a5 // fcmgt v5.4s, v13.4s, v14.4s
+	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
+	FMOVQ F5, 1728(R10) // joints.Held[5]
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
+	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
+	WORD $0x6eb9e66d // fcmgt v13.4s, v19.4s, v25.4s
+	WORD $0x6e731f2d // bsl v13.16b, v25.16b, v19.16b
+	WORD $0x6eaee5b4 // fcmgt v20.4s, v13.4s, v14.4s
+	WORD $0x6e6e1db4 // bsl v20.16b, v13.16b, v14.16b
+	FMOVQ F20, 1696(R10) // joints.Held[4]
+	WORD $0x4eacd68c // fsub v12.4s, v20.4s, v12.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	FMOVQ 640(R2), F13
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	FMOVQ 432(R2), F25
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	FMOVQ 1664(R10), F26
+	WORD $0x4ea9d749 // fsub v9.4s, v26.4s, v9.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4ebcd4e7 // fsub v7.4s, v7.4s, v28.4s
+	WORD $0x6ea9e678 // fcmgt v24.4s, v19.4s, v9.4s
+	WORD $0x6e731d38 // bsl v24.16b, v9.16b, v19.16b
+	WORD $0x6eaee709 // fcmgt v9.4s, v24.4s, v14.4s
+	WORD $0x6e6e1f09 // bsl v9.16b, v24.16b, v14.16b
+	FMOVQ F9, 1664(R10) // joints.Held[3]
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
+	ADD $7680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 448(R2), F4
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	FMOVQ 1632(R10), F14
+	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x6ea7e6c3 // fcmgt v3.4s, v22.4s, v7.4s
+	WORD $0x6e761ce3 // bsl v3.16b, v7.16b, v22.16b
+	WORD $0x6eb1e467 // fcmgt v7.4s, v3.4s, v17.4s
+	WORD $0x6e711c67 // bsl v7.16b, v3.16b, v17.16b
+	FMOVQ F7, 1632(R10) // joints.Held[2]
+	WORD $0x4eaed4ee // fsub v14.4s, v7.4s, v14.4s
+	WORD $0x6e27dea3 // fmul v3.4s, v21.4s, v7.4s
+	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 384(R2), F3
+	WORD $0x6e27dc6d // fmul v13.4s, v3.4s, v7.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	FMOVQ 352(R2), F1
+	WORD $0x6e27dc33 // fmul v19.4s, v1.4s, v7.4s
+	FMOVQ 288(R2), F24
+	WORD $0x6e27df1b // fmul v27.4s, v24.4s, v7.4s
+	FMOVQ 320(R2), F28
+	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x6e2edebd // fmul v29.4s, v21.4s, v14.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	FMOVQ 192(R10), F10
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	FMOVQ 480(R10), F14
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	FMOVQ 464(R2), F29
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	FMOVQ 1600(R10), F30
+	WORD $0x4ea6d7c6 // fsub v6.4s, v30.4s, v6.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
+	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6ea6e6c4 // fcmgt v4.4s, v22.4s, v6.4s
+	WORD $0x6e761cc4 // bsl v4.16b, v6.16b, v22.16b
+	WORD $0x6eb1e486 // fcmgt v6.4s, v4.4s, v17.4s
+	WORD $0x6e711c86 // bsl v6.16b, v4.16b, v17.16b
+	FMOVQ F6, 1600(R10) // joints.Held[1]
+	WORD $0x4ebed4de // fsub v30.4s, v6.4s, v30.4s
+	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
+	FMOVQ F4, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 496(R2), F4
+	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
+	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
+	FMOVQ 480(R2), F14
+	WORD $0x6e26ddd9 // fmul v25.4s, v14.4s, v6.4s
+	FMOVQ 272(R2), F29
+	WORD $0x6e26dfbf // fmul v31.4s, v29.4s, v6.4s
+	FMOVQ F23, 464(R2)
+	FMOVQ 400(R2), F23
+	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
+	WORD $0x6e3edea8 // fmul v8.4s, v21.4s, v30.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 416(R10), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	FMOVQ F26, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	FMOVQ F25, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	FMOVQ F29, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ 256(R2), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed13860 // zip1 v0.2d, v3.2d, v17.2d
-	WORD $0x4ed17863 // zip2 v3.2d, v3.2d, v17.2d
-	FMOVQ 624(R2), F8
-	FMOVQ 432(R2), F9
-	WORD $0x4ec9390b // zip1 v11.2d, v8.2d, v9.2d
-	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
-	WORD $0x4e8b1809 // uzp1 v9.4s, v0.4s, v11.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F9, 0(R6)
-	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e881860 // uzp1 v0.4s, v3.4s, v8.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 0(R9)
-	FMOVQ 656(R2), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed33803 // zip1 v3.2d, v0.2d, v19.2d
-	WORD $0x4ed37800 // zip2 v0.2d, v0.2d, v19.2d
-	FMOVQ 112(R2), F5
-	FMOVQ 352(R2), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e891868 // uzp1 v8.4s, v3.4s, v9.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e851803 // uzp1 v3.4s, v0.4s, v5.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	FMOVQ F15, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	FMOVQ 256(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 320(R10), F3
-	WORD $0x6e3cdc65 // fmul v5.4s, v3.4s, v28.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 672(R10), F8
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	ADD $4992, R10, R0
+	FMOVQ 160(R10), F3
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	FMOVQ 448(R10), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	FMOVQ F10, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	FMOVQ F31, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 1568(R10), F3
+	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
+	FMOVQ 128(R2), F8
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ 224(R10), F9
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ 384(R10), F10
+	WORD $0x6e24dd4d // fmul v13.4s, v10.4s, v4.4s
+	FMOVQ 352(R10), F15
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	FMOVQ 0(R2), F18
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	FMOVQ 672(R10), F24
+	WORD $0x6e3ddf1a // fmul v26.4s, v24.4s, v29.4s
+	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F9
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	FMOVQ 544(R10), F11
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	FMOVQ 608(R10), F0
-	WORD $0x6e32dc03 // fmul v3.4s, v0.4s, v18.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	FMOVQ 448(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 752(R2), F1
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
-	FMOVQ 400(R2), F2
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 560(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	FMOVQ 640(R10), F27
+	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
+	WORD $0x6eb2e6de // fcmgt v30.4s, v22.4s, v18.4s
+	WORD $0x6e761e5e // bsl v30.16b, v18.16b, v22.16b
+	WORD $0x6eb1e7d2 // fcmgt v18.4s, v30.4s, v17.4s
+	WORD $0x6e711fd2 // bsl v18.16b, v30.16b, v17.16b
+	FMOVQ F18, 1568(R10) // joints.Held[0]
+	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
+	WORD $0x6e32deb1 // fmul v17.4s, v21.4s, v18.4s
+	FMOVQ F17, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 544(R2), F17
+	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
+	FMOVQ 528(R2), F30
+	WORD $0x6e32dfdf // fmul v31.4s, v30.4s, v18.4s
+	FMOVQ 256(R2), F27
+	WORD $0x6e32df78 // fmul v24.4s, v27.4s, v18.4s
+	FMOVQ 512(R2), F15
+	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 128(R10), F1
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	FMOVQ F22, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	FMOVQ F24, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	FMOVQ F31, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ 176(R2), F6
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4ed038c1 // zip1 v1.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	FMOVQ 160(R2), F7
+	WORD $0x4ec7384b // zip1 v11.2d, v2.2d, v7.2d
+	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
+	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R9)
-	FMOVQ 336(R2), F0
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 768(R2), F1
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 224(R2), F2
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 736(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	FMOVQ F7, 0(R6)
+	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8218c1 // uzp1 v1.4s, v6.4s, v2.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8258c6 // uzp2 v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 0(R9)
+	FMOVQ 192(R2), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec83822 // zip1 v2.2d, v1.2d, v8.2d
+	WORD $0x4ec87821 // zip2 v1.2d, v1.2d, v8.2d
+	FMOVQ 464(R2), F3
+	FMOVQ 608(R2), F6
+	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e871846 // uzp1 v6.4s, v2.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 16(R6)
+	FMOVQ F6, 0(R6)
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 0(R9)
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	FMOVQ F18, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	FMOVQ 352(R10), F1
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 256(R10), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ 320(R10), F3
+	WORD $0x6e3edc65 // fmul v5.4s, v3.4s, v30.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	FMOVQ 672(R10), F7
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	ADD $7968, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F8
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 608(R10), F2
+	WORD $0x6e2fdc43 // fmul v3.4s, v2.4s, v15.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	FMOVQ 576(R10), F7
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	FMOVQ 336(R2), F1
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	FMOVQ 48(R2), F2
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	FMOVQ 688(R2), F3
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 592(R2), F2
+	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 16(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R9)
+	FMOVQ 240(R2), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ 304(R2), F0
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	FMOVQ 704(R2), F2
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	FMOVQ 144(R2), F0
+	WORD $0x4ec03844 // zip1 v4.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 16(R6)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R9)
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
@@ -2165,7 +2154,7 @@ done:
 	RET
 
 // func relaxFixedJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxFixedJointsNEON(SB), 0, $1136-32
+TEXT ·relaxFixedJointsNEON(SB), 0, $736-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2180,7 +2169,7 @@ TEXT ·relaxFixedJointsNEON(SB), 0, $1136-32
 	FMOVQ F0, 0(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -2205,1390 +2194,1319 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 128(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	FMOVQ 144(R3), F6
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	FMOVQ 144(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	FMOVQ 128(R10), F11
-	FMOVQ 416(R10), F12
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 32(R3), F4
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 160(R10), F14
-	FMOVQ 448(R10), F15
-	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F18
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 48(R3), F20
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	FMOVQ 64(R3), F21
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	FMOVQ 0(R3), F22
-	WORD $0x6eb6e4f7 // fcmgt v23.4s, v7.4s, v22.4s
-	WORD $0x6e761cf7 // bsl v23.16b, v7.16b, v22.16b
-	WORD $0x6e34dc21 // fmul v1.4s, v1.4s, v20.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x6eb6e427 // fcmgt v7.4s, v1.4s, v22.4s
-	WORD $0x6e761c27 // bsl v7.16b, v1.16b, v22.16b
-	WORD $0x4e2ad6aa // fadd v10.4s, v21.4s, v10.4s
-	WORD $0x6e25dc61 // fmul v1.4s, v3.4s, v5.4s
-	WORD $0x6e25dc54 // fmul v20.4s, v2.4s, v5.4s
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 64(R3), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
+	WORD $0x6e25dc4d // fmul v13.4s, v2.4s, v5.4s
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e2add38 // fmul v24.4s, v9.4s, v10.4s
-	WORD $0x6e2add19 // fmul v25.4s, v8.4s, v10.4s
-	FMOVQ 768(R10), F26
-	WORD $0x6e3ade9b // fmul v27.4s, v20.4s, v26.4s
-	FMOVQ 736(R10), F28
-	WORD $0x6e3cdcbd // fmul v29.4s, v5.4s, v28.4s
-	FMOVQ 704(R10), F30
-	WORD $0x6e3edcbf // fmul v31.4s, v5.4s, v30.4s
-	WORD $0x6e3adc2c // fmul v12.4s, v1.4s, v26.4s
-	WORD $0x6e3cdc2b // fmul v11.4s, v1.4s, v28.4s
-	WORD $0x6e3ede8f // fmul v15.4s, v20.4s, v30.4s
-	WORD $0x6e21dc2e // fmul v14.4s, v1.4s, v1.4s
-	WORD $0x6e34de92 // fmul v18.4s, v20.4s, v20.4s
-	WORD $0x6e25dcb1 // fmul v17.4s, v5.4s, v5.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 864(R10), F12
-	WORD $0x6e2cdf2f // fmul v15.4s, v25.4s, v12.4s
-	FMOVQ 832(R10), F18
-	WORD $0x6e32dd5d // fmul v29.4s, v10.4s, v18.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	FMOVQ 800(R10), F29
-	WORD $0x6e3ddd55 // fmul v21.4s, v10.4s, v29.4s
-	FMOVQ F7, 16(R2)
-	WORD $0x6e38df07 // fmul v7.4s, v24.4s, v24.4s
-	FMOVQ F3, 32(R2)
-	WORD $0x6e39df23 // fmul v3.4s, v25.4s, v25.4s
-	FMOVQ F0, 48(R2)
-	WORD $0x6e2bde80 // fmul v0.4s, v20.4s, v11.4s
-	FMOVQ F2, 64(R2)
-	WORD $0x6e3fdca2 // fmul v2.4s, v5.4s, v31.4s
-	FMOVQ F23, 80(R2)
-	WORD $0x6e3bdcb7 // fmul v23.4s, v5.4s, v27.4s
-	FMOVQ F9, 96(R2)
-	WORD $0x6e2bdc29 // fmul v9.4s, v1.4s, v11.4s
-	FMOVQ F6, 112(R2)
-	WORD $0x6e3fdc26 // fmul v6.4s, v1.4s, v31.4s
-	FMOVQ F8, 128(R2)
-	WORD $0x6e3bde88 // fmul v8.4s, v20.4s, v27.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x4e2ed48e // fadd v14.4s, v4.4s, v14.4s
-	WORD $0x6e2cdf02 // fmul v2.4s, v24.4s, v12.4s
-	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
-	WORD $0x6e32df02 // fmul v2.4s, v24.4s, v18.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	FMOVQ 112(R3), F0
-	WORD $0x6e2efc0e // fdiv v14.4s, v0.4s, v14.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddf23 // fmul v3.4s, v25.4s, v29.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e22df23 // fmul v3.4s, v25.4s, v2.4s
-	WORD $0x6e35dd46 // fmul v6.4s, v10.4s, v21.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	WORD $0x6e2fdd46 // fmul v6.4s, v10.4s, v15.4s
-	WORD $0x6e22df08 // fmul v8.4s, v24.4s, v2.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e35df08 // fmul v8.4s, v24.4s, v21.4s
-	WORD $0x6e2fdf29 // fmul v9.4s, v25.4s, v15.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e27d487 // fadd v7.4s, v4.4s, v7.4s
-	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	FMOVQ 224(R10), F3
-	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
-	FMOVQ 352(R10), F9
-	WORD $0x6e24dd31 // fmul v17.4s, v9.4s, v4.4s
-	FMOVQ 512(R10), F23
-	FMOVQ F10, 144(R2)
-	WORD $0x6e24deea // fmul v10.4s, v23.4s, v4.4s
-	FMOVQ F25, 160(R2)
-	FMOVQ 672(R10), F25
-	FMOVQ F24, 176(R2)
-	WORD $0x6e24df38 // fmul v24.4s, v25.4s, v4.4s
-	FMOVQ F5, 192(R2)
-	FMOVQ 640(R10), F5
-	FMOVQ F20, 208(R2)
-	WORD $0x6e24dcb4 // fmul v20.4s, v5.4s, v4.4s
-	WORD $0x6e26dc96 // fmul v22.4s, v4.4s, v6.4s
-	FMOVQ F6, 224(R2)
-	WORD $0x6e2adc86 // fmul v6.4s, v4.4s, v10.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	FMOVQ 96(R3), F6
-	FMOVQ F10, 240(R2)
-	WORD $0x6e26deca // fmul v10.4s, v22.4s, v6.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 256(R2)
-	FMOVQ 256(R10), F10
-	FMOVQ F22, 272(R2)
-	WORD $0x6e24dd56 // fmul v22.4s, v10.4s, v4.4s
-	FMOVQ F20, 288(R2)
-	FMOVQ 320(R10), F20
-	FMOVQ F17, 304(R2)
-	WORD $0x6e24de91 // fmul v17.4s, v20.4s, v4.4s
-	FMOVQ F17, 320(R2)
-	FMOVQ 544(R10), F17
-	WORD $0x6e24de39 // fmul v25.4s, v17.4s, v4.4s
-	FMOVQ F19, 336(R2)
-	FMOVQ 608(R10), F19
-	WORD $0x6e24de65 // fmul v5.4s, v19.4s, v4.4s
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e28dc8e // fmul v14.4s, v4.4s, v8.4s
-	FMOVQ F5, 352(R2)
-	WORD $0x6e38dc85 // fmul v5.4s, v4.4s, v24.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	FMOVQ F30, 704(R10) // joints.ArmA.X
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	FMOVQ F28, 736(R10) // joints.ArmA.Y
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	FMOVQ F26, 768(R10) // joints.ArmA.Z
-	WORD $0x6e39dc80 // fmul v0.4s, v4.4s, v25.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x6e26dca0 // fmul v0.4s, v5.4s, v6.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	FMOVQ F29, 800(R10) // joints.ArmB.X
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 832(R10) // joints.ArmB.Y
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	FMOVQ F12, 864(R10) // joints.ArmB.Z
-	FMOVQ F11, 368(R2)
-	WORD $0x6e24df4b // fmul v11.4s, v26.4s, v4.4s
-	WORD $0x6e24df9a // fmul v26.4s, v28.4s, v4.4s
-	WORD $0x6e24dfdc // fmul v28.4s, v30.4s, v4.4s
-	FMOVQ 288(R10), F30
-	FMOVQ F31, 384(R2)
-	WORD $0x6e24dfdf // fmul v31.4s, v30.4s, v4.4s
-	FMOVQ F27, 400(R2)
-	FMOVQ 576(R10), F27
-	FMOVQ F2, 416(R2)
-	WORD $0x6e24df62 // fmul v2.4s, v27.4s, v4.4s
-	FMOVQ F21, 432(R2)
-	FMOVQ 1888(R10), F21
-	FMOVQ F15, 448(R2)
-	WORD $0x6e35dc2f // fmul v15.4s, v1.4s, v21.4s
-	WORD $0x6e24dd95 // fmul v21.4s, v12.4s, v4.4s
-	WORD $0x6e24de4c // fmul v12.4s, v18.4s, v4.4s
-	WORD $0x6ea0fb52 // fneg v18.4s, v26.4s
-	FMOVQ F0, 464(R2)
-	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
-	FMOVQ F1, 480(R2)
-	WORD $0x6e24dfa1 // fmul v1.4s, v29.4s, v4.4s
-	WORD $0x6e2bdd5d // fmul v29.4s, v10.4s, v11.4s
-	FMOVQ F15, 496(R2)
-	WORD $0x6e32de8f // fmul v15.4s, v20.4s, v18.4s
-	FMOVQ F5, 512(R2)
-	WORD $0x6e2bde85 // fmul v5.4s, v20.4s, v11.4s
-	FMOVQ F14, 528(R2)
-	WORD $0x6e32dfce // fmul v14.4s, v30.4s, v18.4s
-	WORD $0x6ea0f984 // fneg v4.4s, v12.4s
-	FMOVQ F2, 544(R2)
-	WORD $0x6ea0faa2 // fneg v2.4s, v21.4s
-	FMOVQ F31, 560(R2)
-	WORD $0x6e35de3f // fmul v31.4s, v17.4s, v21.4s
-	WORD $0x6e24de71 // fmul v17.4s, v19.4s, v4.4s
-	FMOVQ F25, 576(R2)
-	WORD $0x6e35de79 // fmul v25.4s, v19.4s, v21.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e24df6e // fmul v14.4s, v27.4s, v4.4s
-	WORD $0x6ea0fb8f // fneg v15.4s, v28.4s
-	FMOVQ F22, 592(R2)
-	WORD $0x6ea0f836 // fneg v22.4s, v1.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dc6a // fmul v10.4s, v3.4s, v0.4s
-	FMOVQ F24, 608(R2)
-	WORD $0x6e3cdd38 // fmul v24.4s, v9.4s, v28.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x6e3ddd7d // fmul v29.4s, v11.4s, v29.4s
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x6e20dcee // fmul v14.4s, v7.4s, v0.4s
-	WORD $0x6e3cde91 // fmul v17.4s, v20.4s, v28.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x6e20dd31 // fmul v17.4s, v9.4s, v0.4s
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	WORD $0x6e3cdfc5 // fmul v5.4s, v30.4s, v28.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x6e22dee5 // fmul v5.4s, v23.4s, v2.4s
-	FMOVQ 640(R10), F24
-	WORD $0x6e21df1e // fmul v30.4s, v24.4s, v1.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	FMOVQ 672(R10), F30
-	FMOVQ F8, 624(R2)
-	WORD $0x6e22dfc8 // fmul v8.4s, v30.4s, v2.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x6e21de79 // fmul v25.4s, v19.4s, v1.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e22df19 // fmul v25.4s, v24.4s, v2.4s
-	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x6e31de5d // fmul v29.4s, v18.4s, v17.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	WORD $0x6e39dc9d // fmul v29.4s, v4.4s, v25.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x6e31df91 // fmul v17.4s, v28.4s, v17.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x6e26dda8 // fmul v8.4s, v13.4s, v6.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x6e26de05 // fmul v5.4s, v16.4s, v6.4s
-	WORD $0x6e3adc6a // fmul v10.4s, v3.4s, v26.4s
-	WORD $0x6e2fdcf1 // fmul v17.4s, v7.4s, v15.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x6e3adcf1 // fmul v17.4s, v7.4s, v26.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e2fdf3d // fmul v29.4s, v25.4s, v15.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x6e3add3d // fmul v29.4s, v9.4s, v26.4s
-	WORD $0x6e2fde9f // fmul v31.4s, v20.4s, v15.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdeff // fmul v31.4s, v23.4s, v12.4s
-	WORD $0x6e36dfdb // fmul v27.4s, v30.4s, v22.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x6e2cdfdb // fmul v27.4s, v30.4s, v12.4s
-	FMOVQ 544(R10), F20
-	WORD $0x6e36de99 // fmul v25.4s, v20.4s, v22.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x6e2cdf19 // fmul v25.4s, v24.4s, v12.4s
-	WORD $0x6e36de74 // fmul v20.4s, v19.4s, v22.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6e31dd74 // fmul v20.4s, v11.4s, v17.4s
-	WORD $0x6e3dde53 // fmul v19.4s, v18.4s, v29.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x6e3bdeb3 // fmul v19.4s, v21.4s, v27.4s
-	WORD $0x6e39dc98 // fmul v24.4s, v4.4s, v25.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	WORD $0x6e2adc13 // fmul v19.4s, v0.4s, v10.4s
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6e3fdc58 // fmul v24.4s, v2.4s, v31.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6ea8e5a8 // fcmgt v8.4s, v13.4s, v8.4s
-	FMOVQ 0(R3), F25
-	WORD $0x6e791da8 // bsl v8.16b, v13.16b, v25.16b
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	FMOVQ 16(R3), F17
-	WORD $0x6eb1e518 // fcmgt v24.4s, v8.4s, v17.4s
-	WORD $0x6e711d18 // bsl v24.16b, v8.16b, v17.16b
-	FMOVQ 32(R3), F29
-	WORD $0x6e38ffb8 // fdiv v24.4s, v29.4s, v24.4s
-	FMOVQ 336(R2), F30
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
-	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e26dfca // fmul v10.4s, v30.4s, v6.4s
-	FMOVQ 624(R2), F27
-	WORD $0x6e3bdd7f // fmul v31.4s, v11.4s, v27.4s
-	FMOVQ 304(R2), F23
-	WORD $0x6e37de49 // fmul v9.4s, v18.4s, v23.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
-	FMOVQ 608(R2), F9
-	WORD $0x6e29dea7 // fmul v7.4s, v21.4s, v9.4s
-	FMOVQ 288(R2), F3
-	FMOVQ F13, 336(R2)
-	WORD $0x6e23dc8d // fmul v13.4s, v4.4s, v3.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	FMOVQ 224(R2), F7
-	WORD $0x6e27dc0d // fmul v13.4s, v0.4s, v7.4s
-	WORD $0x6e37df86 // fmul v6.4s, v28.4s, v23.4s
-	WORD $0x6eb1e508 // fcmgt v8.4s, v8.4s, v17.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	FMOVQ 240(R2), F6
-	WORD $0x6e26dc57 // fmul v23.4s, v2.4s, v6.4s
-	FMOVQ F10, 640(R2)
-	WORD $0x6e23dc2a // fmul v10.4s, v1.4s, v3.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e791f08 // bsl v8.16b, v24.16b, v25.16b
-	WORD $0x6e28ddca // fmul v10.4s, v14.4s, v8.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e27df47 // fmul v7.4s, v26.4s, v7.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bddf7 // fmul v23.4s, v15.4s, v27.4s
-	WORD $0x6e2edd58 // fmul v24.4s, v10.4s, v14.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x6e29ded7 // fmul v23.4s, v22.4s, v9.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	FMOVQ 592(R2), F6
-	WORD $0x6e26dd77 // fmul v23.4s, v11.4s, v6.4s
-	FMOVQ F10, 240(R2)
-	FMOVQ 320(R2), F10
-	WORD $0x6e2ade43 // fmul v3.4s, v18.4s, v10.4s
-	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	FMOVQ 576(R2), F3
-	FMOVQ F16, 224(R2)
-	WORD $0x6e23deb0 // fmul v16.4s, v21.4s, v3.4s
-	FMOVQ F7, 656(R2)
-	FMOVQ 352(R2), F7
-	FMOVQ F13, 672(R2)
-	WORD $0x6e27dc8d // fmul v13.4s, v4.4s, v7.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x6e3bdc0d // fmul v13.4s, v0.4s, v27.4s
-	WORD $0x6ea5e705 // fcmgt v5.4s, v24.4s, v5.4s
-	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e791f05 // bsl v5.16b, v24.16b, v25.16b
-	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
-	WORD $0x6e27dc38 // fmul v24.4s, v1.4s, v7.4s
-	WORD $0x6eb1e4b9 // fcmgt v25.4s, v5.4s, v17.4s
-	WORD $0x6e711cb9 // bsl v25.16b, v5.16b, v17.16b
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x6e28de98 // fmul v24.4s, v20.4s, v8.4s
-	WORD $0x6e39ffb9 // fdiv v25.4s, v29.4s, v25.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	WORD $0x6e2edf10 // fmul v16.4s, v24.4s, v14.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x6e23dec3 // fmul v3.4s, v22.4s, v3.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x4eb0d673 // fsub v19.4s, v19.4s, v16.4s
-	WORD $0x6eb1e4a5 // fcmgt v5.4s, v5.4s, v17.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
-	FMOVQ 560(R2), F6
-	WORD $0x6e26de49 // fmul v9.4s, v18.4s, v6.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e27dea9 // fmul v9.4s, v21.4s, v7.4s
-	FMOVQ 544(R2), F16
-	FMOVQ F21, 576(R2)
-	WORD $0x6e30dc95 // fmul v21.4s, v4.4s, v16.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x6e34df15 // fmul v21.4s, v24.4s, v20.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	FMOVQ 304(R2), F9
-	FMOVQ F24, 608(R2)
-	WORD $0x6e29dc18 // fmul v24.4s, v0.4s, v9.4s
-	FMOVQ F0, 592(R2)
-	WORD $0x6e26df80 // fmul v0.4s, v28.4s, v6.4s
-	WORD $0x4eb5d7d5 // fsub v21.4s, v30.4s, v21.4s
-	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	FMOVQ 288(R2), F0
-	FMOVQ F30, 624(R2)
-	WORD $0x6e20dc5e // fmul v30.4s, v2.4s, v0.4s
-	FMOVQ F2, 688(R2)
-	WORD $0x6e30dc22 // fmul v2.4s, v1.4s, v16.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e28dfe2 // fmul v2.4s, v31.4s, v8.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x6e29df5e // fmul v30.4s, v26.4s, v9.4s
-	FMOVQ F26, 704(R2)
-	WORD $0x6e2addfa // fmul v26.4s, v15.4s, v10.4s
-	FMOVQ F15, 720(R2)
-	WORD $0x6e2edc4f // fmul v15.4s, v2.4s, v14.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x6e20dd9a // fmul v26.4s, v12.4s, v0.4s
-	FMOVQ F12, 736(R2)
-	WORD $0x6e27decc // fmul v12.4s, v22.4s, v7.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	FMOVQ 672(R2), F12
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ 32(R3), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
 	FMOVQ 0(R3), F15
-	WORD $0x6e6f1f25 // bsl v5.16b, v25.16b, v15.16b
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x6e34dc59 // fmul v25.4s, v2.4s, v20.4s
-	WORD $0x6e25dd9a // fmul v26.4s, v12.4s, v5.4s
-	FMOVQ F22, 672(R2)
-	WORD $0x6e25de76 // fmul v22.4s, v19.4s, v5.4s
-	WORD $0x6e29dfa9 // fmul v9.4s, v29.4s, v9.4s
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
-	FMOVQ F1, 288(R2)
-	FMOVQ 656(R2), F1
-	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e28dee0 // fmul v0.4s, v23.4s, v8.4s
-	WORD $0x6e3fdc59 // fmul v25.4s, v2.4s, v31.4s
-	FMOVQ F2, 656(R2)
-	WORD $0x6e33df42 // fmul v2.4s, v26.4s, v19.4s
-	FMOVQ F28, 304(R2)
-	WORD $0x6e33dedc // fmul v28.4s, v22.4s, v19.4s
-	WORD $0x6e2adfaa // fmul v10.4s, v29.4s, v10.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	FMOVQ F22, 352(R2)
-	WORD $0x6e2edc16 // fmul v22.4s, v0.4s, v14.4s
-	FMOVQ F4, 320(R2)
-	FMOVQ 272(R2), F4
-	WORD $0x4eb9d499 // fsub v25.4s, v4.4s, v25.4s
-	WORD $0x6e2cdf44 // fmul v4.4s, v26.4s, v12.4s
-	ADD $3808, R10, R0
+	WORD $0x6eafe510 // fcmgt v16.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d10 // bsl v16.16b, v8.16b, v15.16b
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
-	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
-	WORD $0x6e34dc02 // fmul v2.4s, v0.4s, v20.4s
-	WORD $0x6e25dda4 // fmul v4.4s, v13.4s, v5.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e28dc67 // fmul v7.4s, v3.4s, v8.4s
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
-	FMOVQ 640(R2), F16
-	WORD $0x6eb0e6b0 // fcmgt v16.4s, v21.4s, v16.4s
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
-	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
-	WORD $0x6e3fdc02 // fmul v2.4s, v0.4s, v31.4s
-	FMOVQ 528(R2), F14
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
-	WORD $0x6e6f1eb0 // bsl v16.16b, v21.16b, v15.16b
-	WORD $0x6e37dc02 // fmul v2.4s, v0.4s, v23.4s
-	WORD $0x6eb1e615 // fcmgt v21.4s, v16.4s, v17.4s
-	WORD $0x6e711e15 // bsl v21.16b, v16.16b, v17.16b
-	WORD $0x6e35ffb5 // fdiv v21.4s, v29.4s, v21.4s
-	FMOVQ 512(R2), F22
-	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
-	WORD $0x6e33dc9c // fmul v28.4s, v4.4s, v19.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e2cdc9c // fmul v28.4s, v4.4s, v12.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	WORD $0x6e2ddc9c // fmul v28.4s, v4.4s, v13.4s
-	ADD $3872, R10, R0
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x6eafe424 // fcmgt v4.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c24 // bsl v4.16b, v1.16b, v15.16b
+	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	FMOVQ 736(R10), F18
+	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
+	FMOVQ 704(R10), F20
+	WORD $0x6e34dcb5 // fmul v21.4s, v5.4s, v20.4s
+	WORD $0x6e28dd76 // fmul v22.4s, v11.4s, v8.4s
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e26dd33 // fmul v19.4s, v9.4s, v6.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	FMOVQ 832(R10), F26
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x6e35dcbd // fmul v29.4s, v5.4s, v21.4s
+	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
+	WORD $0x6e37dd7f // fmul v31.4s, v11.4s, v23.4s
+	WORD $0x6e35dd6f // fmul v15.4s, v11.4s, v21.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb1e610 // fcmgt v16.4s, v16.4s, v17.4s
-	FMOVQ 96(R3), F22
-	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
-	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
-	WORD $0x4ebfd529 // fsub v9.4s, v9.4s, v31.4s
-	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x6e25df14 // fmul v20.4s, v24.4s, v5.4s
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
-	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	// Gather bytes 0 to 15 of joints.MotionB.
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd3993 // zip1 v19.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F23
-	WORD $0x4ed739b8 // zip1 v24.2d, v13.2d, v23.2d
-	WORD $0x4ed779ad // zip2 v13.2d, v13.2d, v23.2d
-	WORD $0x4e981a77 // uzp1 v23.4s, v19.4s, v24.4s
-	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
-	WORD $0x4e8d1998 // uzp1 v24.4s, v12.4s, v13.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	// Gather bytes 0 to 15 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F13
-	FMOVQ 0(R7), F28
-	WORD $0x4edc39bf // zip1 v31.2d, v13.2d, v28.2d
-	WORD $0x4edc79ad // zip2 v13.2d, v13.2d, v28.2d
-	FMOVQ 0(R8), F28
-	FMOVQ F12, 528(R2)
-	FMOVQ 0(R9), F12
-	FMOVQ F22, 640(R2)
-	WORD $0x4ecc3b96 // zip1 v22.2d, v28.2d, v12.2d
-	WORD $0x4ecc7b9c // zip2 v28.2d, v28.2d, v12.2d
-	WORD $0x4e961bec // uzp1 v12.4s, v31.4s, v22.4s
-	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
-	WORD $0x4e9c19b6 // uzp1 v22.4s, v13.4s, v28.4s
-	WORD $0x4e9c59ad // uzp2 v13.4s, v13.4s, v28.4s
-	WORD $0x4eacd6fc // fsub v28.4s, v23.4s, v12.4s
-	FMOVQ F23, 544(R2)
-	WORD $0x4ebfd677 // fsub v23.4s, v19.4s, v31.4s
-	FMOVQ F13, 560(R2)
-	WORD $0x4eb6d70d // fsub v13.4s, v24.4s, v22.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F12, 752(R2)
-	FMOVQ 16(R6), F12
-	FMOVQ F19, 768(R2)
-	FMOVQ 16(R7), F19
-	FMOVQ F31, 784(R2)
-	WORD $0x4ed3399f // zip1 v31.2d, v12.2d, v19.2d
-	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
-	FMOVQ 16(R8), F19
-	FMOVQ F24, 800(R2)
-	FMOVQ 16(R9), F24
-	FMOVQ F22, 816(R2)
-	WORD $0x4ed83a76 // zip1 v22.2d, v19.2d, v24.2d
-	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
-	WORD $0x4e961bf8 // uzp1 v24.4s, v31.4s, v22.4s
-	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
-	WORD $0x4e931996 // uzp1 v22.4s, v12.4s, v19.4s
-	WORD $0x4e93598c // uzp2 v12.4s, v12.4s, v19.4s
-	WORD $0x6ea0fb13 // fneg v19.4s, v24.4s
-	ADD $3936, R10, R0
+	WORD $0x6e31ddac // fmul v12.4s, v13.4s, v17.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 800(R10), F27
+	FMOVQ F4, 16(R2)
+	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
+	FMOVQ F16, 32(R2)
+	WORD $0x6e36dc30 // fmul v16.4s, v1.4s, v22.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e3adc2c // fmul v12.4s, v1.4s, v26.4s
+	WORD $0x6e3bde70 // fmul v16.4s, v19.4s, v27.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	FMOVQ 96(R3), F15
+	WORD $0x6e39fdf9 // fdiv v25.4s, v15.4s, v25.4s
+	WORD $0x6e24dcdc // fmul v28.4s, v6.4s, v4.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x6e38dcdc // fmul v28.4s, v6.4s, v24.4s
+	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e24dc3d // fmul v29.4s, v1.4s, v4.4s
+	WORD $0x6e38de7e // fmul v30.4s, v19.4s, v24.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F12, 832(R2)
-	WORD $0x6ea0fbec // fneg v12.4s, v31.4s
-	FMOVQ F31, 848(R2)
-	WORD $0x6ea0fadf // fneg v31.4s, v22.4s
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	FMOVQ F22, 864(R2)
-	WORD $0x6e2cdd76 // fmul v22.4s, v11.4s, v12.4s
-	FMOVQ F24, 880(R2)
-	WORD $0x6e3fde58 // fmul v24.4s, v18.4s, v31.4s
-	WORD $0x6e6f1eb0 // bsl v16.16b, v21.16b, v15.16b
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x6e30dfd5 // fmul v21.4s, v30.4s, v16.4s
-	WORD $0x6e30df76 // fmul v22.4s, v27.4s, v16.4s
-	WORD $0x6e30dc38 // fmul v24.4s, v1.4s, v16.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F18, 896(R2)
-	FMOVQ 16(R6), F18
-	FMOVQ F11, 912(R2)
-	FMOVQ 16(R7), F11
-	FMOVQ F6, 928(R2)
-	WORD $0x4ecb3a46 // zip1 v6.2d, v18.2d, v11.2d
-	WORD $0x4ecb7a52 // zip2 v18.2d, v18.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ F16, 944(R2)
-	FMOVQ 16(R9), F16
-	FMOVQ F5, 960(R2)
-	WORD $0x4ed03965 // zip1 v5.2d, v11.2d, v16.2d
-	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
-	WORD $0x4e8518d0 // uzp1 v16.4s, v6.4s, v5.4s
-	WORD $0x4e8558c6 // uzp2 v6.4s, v6.4s, v5.4s
-	WORD $0x4e8b1a45 // uzp1 v5.4s, v18.4s, v11.4s
-	WORD $0x4e8b5a52 // uzp2 v18.4s, v18.4s, v11.4s
-	FMOVQ 576(R2), F11
-	FMOVQ F18, 976(R2)
-	WORD $0x6e26dd72 // fmul v18.4s, v11.4s, v6.4s
-	FMOVQ 320(R2), F11
-	FMOVQ F8, 992(R2)
-	WORD $0x6e25dd68 // fmul v8.4s, v11.4s, v5.4s
-	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	FMOVQ 592(R2), F8
-	WORD $0x6e33dd12 // fmul v18.4s, v8.4s, v19.4s
-	WORD $0x6e21deab // fmul v11.4s, v21.4s, v1.4s
-	WORD $0x6e21df08 // fmul v8.4s, v24.4s, v1.4s
-	FMOVQ F24, 1008(R2)
-	WORD $0x6e3bdeb8 // fmul v24.4s, v21.4s, v27.4s
-	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
-	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	FMOVQ F21, 1024(R2)
-	FMOVQ 304(R2), F21
-	FMOVQ F22, 1040(R2)
-	WORD $0x6e3fdeb6 // fmul v22.4s, v21.4s, v31.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
-	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	FMOVQ 688(R2), F1
-	WORD $0x6e30dc28 // fmul v8.4s, v1.4s, v16.4s
-	FMOVQ 288(R2), F11
-	WORD $0x6e25dd72 // fmul v18.4s, v11.4s, v5.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	FMOVQ 256(R2), F18
-	WORD $0x6eb2e732 // fcmgt v18.4s, v25.4s, v18.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
-	WORD $0x6e6f1f32 // bsl v18.16b, v25.16b, v15.16b
-	FMOVQ 704(R2), F8
-	WORD $0x6e33dd16 // fmul v22.4s, v8.4s, v19.4s
-	FMOVQ 720(R2), F24
-	WORD $0x6e2cdf19 // fmul v25.4s, v24.4s, v12.4s
-	WORD $0x6eb1e65b // fcmgt v27.4s, v18.4s, v17.4s
-	WORD $0x6eb1e65e // fcmgt v30.4s, v18.4s, v17.4s
-	WORD $0x6e711e5e // bsl v30.16b, v18.16b, v17.16b
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e3effbe // fdiv v30.4s, v29.4s, v30.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	FMOVQ 736(R2), F18
-	WORD $0x6e30de56 // fmul v22.4s, v18.4s, v16.4s
-	FMOVQ 672(R2), F25
-	WORD $0x6e26df35 // fmul v21.4s, v25.4s, v6.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
-	WORD $0x6e30dfb5 // fmul v21.4s, v29.4s, v16.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
-	WORD $0x6e26dfb5 // fmul v21.4s, v29.4s, v6.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	WORD $0x6e25dfb5 // fmul v21.4s, v29.4s, v5.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 240(R2), F21
-	WORD $0x6e3cdeb6 // fmul v22.4s, v21.4s, v28.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	FMOVQ 608(R2), F22
-	WORD $0x6e3cdecb // fmul v11.4s, v22.4s, v28.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	FMOVQ 656(R2), F11
-	WORD $0x6e3cdd61 // fmul v1.4s, v11.4s, v28.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e21dc30 // fmul v16.4s, v1.4s, v1.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
+	FMOVQ 1888(R10), F16
+	WORD $0x6e30dd7c // fmul v28.4s, v11.4s, v16.4s
+	WORD $0x6e30ddbd // fmul v29.4s, v13.4s, v16.4s
+	WORD $0x6e30dcbe // fmul v30.4s, v5.4s, v16.4s
+	FMOVQ 1792(R10), F31
+	WORD $0x4e3cd7fc // fadd v28.4s, v31.4s, v28.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x4e3dd5dd // fadd v29.4s, v14.4s, v29.4s
+	FMOVQ 1856(R10), F16
+	WORD $0x4e3ed61e // fadd v30.4s, v16.4s, v30.4s
+	FMOVQ F6, 48(R2)
+	WORD $0x6e30dda6 // fmul v6.4s, v13.4s, v16.4s
+	FMOVQ F19, 64(R2)
+	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x6e3fdcb3 // fmul v19.4s, v5.4s, v31.4s
+	FMOVQ F1, 80(R2)
+	WORD $0x6e30dd61 // fmul v1.4s, v11.4s, v16.4s
 	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
-	WORD $0x6e3cdc01 // fmul v1.4s, v0.4s, v28.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x6e3cdce1 // fmul v1.4s, v7.4s, v28.4s
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	FMOVQ 352(R2), F1
-	WORD $0x6e37dc35 // fmul v21.4s, v1.4s, v23.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x6e37df55 // fmul v21.4s, v26.4s, v23.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e37dc95 // fmul v21.4s, v4.4s, v23.4s
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x6e37de95 // fmul v21.4s, v20.4s, v23.4s
-	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
-	FMOVQ 1008(R2), F21
-	WORD $0x6e2ddeb8 // fmul v24.4s, v21.4s, v13.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	FMOVQ 1040(R2), F24
-	WORD $0x6e2ddf08 // fmul v8.4s, v24.4s, v13.4s
-	ADD $4128, R10, R0
+	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
+	WORD $0x6e3fddb0 // fmul v16.4s, v13.4s, v31.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e6f1fdb // bsl v27.16b, v30.16b, v15.16b
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	FMOVQ 1024(R2), F8
-	WORD $0x6e2ddd1e // fmul v30.4s, v8.4s, v13.4s
-	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
-	WORD $0x6e3bddd2 // fmul v18.4s, v14.4s, v27.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	FMOVQ 208(R2), F30
-	FMOVQ 1888(R10), F22
-	WORD $0x6e36dfc1 // fmul v1.4s, v30.4s, v22.4s
-	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
-	FMOVQ 192(R2), F11
-	WORD $0x6e36dd75 // fmul v21.4s, v11.4s, v22.4s
-	FMOVQ F5, 256(R2)
-	FMOVQ 1792(R10), F5
-	FMOVQ F6, 1056(R2)
-	FMOVQ 496(R2), F6
-	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
-	FMOVQ F16, 496(R2)
-	FMOVQ 1824(R10), F16
-	WORD $0x4e21d601 // fadd v1.4s, v16.4s, v1.4s
-	FMOVQ 1856(R10), F24
-	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
-	WORD $0x6e2edf28 // fmul v8.4s, v25.4s, v14.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	FMOVQ F26, 1072(R2)
-	WORD $0x6e33de5a // fmul v26.4s, v18.4s, v19.4s
-	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
-	WORD $0x6e38dfd6 // fmul v22.4s, v30.4s, v24.4s
-	FMOVQ F27, 1088(R2)
-	WORD $0x6e30dd7b // fmul v27.4s, v11.4s, v16.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x6e25dd7b // fmul v27.4s, v11.4s, v5.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	FMOVQ 480(R2), F8
-	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d77b // fsub v27.4s, v27.4s, v9.4s
-	WORD $0x6e30dd09 // fmul v9.4s, v8.4s, v16.4s
-	WORD $0x6e25dfce // fmul v14.4s, v30.4s, v5.4s
-	FMOVQ 464(R2), F19
-	WORD $0x6eb3e453 // fcmgt v19.4s, v2.4s, v19.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x6e6f1c53 // bsl v19.16b, v2.16b, v15.16b
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6eb1e662 // fcmgt v2.4s, v19.4s, v17.4s
-	WORD $0x6eb1e665 // fcmgt v5.4s, v19.4s, v17.4s
-	WORD $0x6e711e65 // bsl v5.16b, v19.16b, v17.16b
-	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
-	WORD $0x6e25ffa5 // fdiv v5.4s, v29.4s, v5.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	FMOVQ 176(R2), F14
-	FMOVQ 2016(R10), F16
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	FMOVQ 160(R2), F22
-	WORD $0x6e30ded8 // fmul v24.4s, v22.4s, v16.4s
-	FMOVQ 144(R2), F26
-	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
-	FMOVQ 1920(R10), F30
-	WORD $0x4e33d7d3 // fadd v19.4s, v30.4s, v19.4s
-	FMOVQ 1952(R10), F29
-	WORD $0x4e38d7b8 // fadd v24.4s, v29.4s, v24.4s
-	FMOVQ F0, 192(R2)
-	FMOVQ 1984(R10), F0
-	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
-	FMOVQ F4, 208(R2)
-	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
-	FMOVQ F18, 480(R2)
-	WORD $0x6e3ddf52 // fmul v18.4s, v26.4s, v29.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	WORD $0x6e3edf52 // fmul v18.4s, v26.4s, v30.4s
-	FMOVQ F7, 464(R2)
-	WORD $0x6e20ddc7 // fmul v7.4s, v14.4s, v0.4s
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3dddc7 // fmul v7.4s, v14.4s, v29.4s
-	FMOVQ F20, 1104(R2)
-	WORD $0x6e3eded4 // fmul v20.4s, v22.4s, v30.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 992(R2), F0
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	FMOVQ 960(R2), F0
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	FMOVQ 944(R2), F0
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	FMOVQ 336(R2), F0
-	FMOVQ 224(R2), F4
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ 624(R2), F4
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	FMOVQ 272(R2), F4
-	FMOVQ 512(R2), F18
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F18
-	FMOVQ 32(R7), F20
-	WORD $0x4ed43a56 // zip1 v22.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F29
-	WORD $0x4edd3a9e // zip1 v30.2d, v20.2d, v29.2d
-	WORD $0x4edd7a94 // zip2 v20.2d, v20.2d, v29.2d
-	WORD $0x4e9e1add // uzp1 v29.4s, v22.4s, v30.4s
-	WORD $0x4e9e5ad6 // uzp2 v22.4s, v22.4s, v30.4s
-	WORD $0x4e941a52 // uzp1 v18.4s, v18.4s, v20.4s
-	FMOVQ 448(R2), F20
-	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	FMOVQ 432(R2), F20
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	FMOVQ 416(R2), F20
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	FMOVQ F20, 704(R10) // joints.ArmA.X
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 736(R10) // joints.ArmA.Y
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 768(R10) // joints.ArmA.Z
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F30
-	FMOVQ F28, 416(R2)
-	WORD $0x4ede3a9c // zip1 v28.2d, v20.2d, v30.2d
-	WORD $0x4ede7a94 // zip2 v20.2d, v20.2d, v30.2d
-	FMOVQ 32(R8), F30
-	FMOVQ F23, 432(R2)
-	FMOVQ 32(R9), F23
-	FMOVQ F13, 448(R2)
-	WORD $0x4ed73bcd // zip1 v13.2d, v30.2d, v23.2d
-	WORD $0x4ed77bde // zip2 v30.2d, v30.2d, v23.2d
-	WORD $0x4e8d1b97 // uzp1 v23.4s, v28.4s, v13.4s
-	WORD $0x4e8d5b9c // uzp2 v28.4s, v28.4s, v13.4s
-	WORD $0x4e9e1a94 // uzp1 v20.4s, v20.4s, v30.4s
-	FMOVQ 400(R2), F13
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	FMOVQ 384(R2), F13
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	FMOVQ 368(R2), F13
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x6e6f1ca2 // bsl v2.16b, v5.16b, v15.16b
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e22dd45 // fmul v5.4s, v10.4s, v2.4s
-	ADD $4320, R10, R0
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F6
+	WORD $0x4ec6382f // zip1 v15.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F16
+	WORD $0x4ed038d3 // zip1 v19.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	WORD $0x4e9319f0 // uzp1 v16.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 800(R10) // joints.ArmB.X
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	FMOVQ F26, 832(R10) // joints.ArmB.Y
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ F22, 864(R10) // joints.ArmB.Z
+	// Gather bytes 32 to 47 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F17
+	WORD $0x4ed138d3 // zip1 v19.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	FMOVQ 32(R8), F17
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a37 // zip1 v23.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	WORD $0x4e971a75 // uzp1 v21.4s, v19.4s, v23.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9118c6 // uzp1 v6.4s, v6.4s, v17.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x6e21dc2b // fmul v11.4s, v1.4s, v1.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e33de67 // fmul v7.4s, v19.4s, v19.4s
-	WORD $0x6e38df0d // fmul v13.4s, v24.4s, v24.4s
-	WORD $0x6eb1e41a // fcmgt v26.4s, v0.4s, v17.4s
-	WORD $0x6e711c1a // bsl v26.16b, v0.16b, v17.16b
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	FMOVQ 928(R2), F30
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
-	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 1888(R10), F20
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
-	WORD $0x6e35dea8 // fmul v8.4s, v21.4s, v21.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x4eacd7ff // fsub v31.4s, v31.4s, v12.4s
-	WORD $0x4eaed610 // fsub v16.4s, v16.4s, v14.4s
-	WORD $0x6e3bdf6a // fmul v10.4s, v27.4s, v27.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	FMOVQ 0(R2), F11
-	WORD $0x6e3afd7a // fdiv v26.4s, v11.4s, v26.4s
-	WORD $0x6eb1e48c // fcmgt v12.4s, v4.4s, v17.4s
-	WORD $0x6e711c8c // bsl v12.16b, v4.16b, v17.16b
-	FMOVQ 896(R10), F13
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	FMOVQ F13, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F13
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	ADD $4384, R10, R0
+	WORD $0x6e32dc0c // fmul v12.4s, v0.4s, v18.4s
+	WORD $0x6e34dc11 // fmul v17.4s, v0.4s, v20.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e36dd21 // fmul v1.4s, v9.4s, v22.4s
+	WORD $0x6e3adcef // fmul v15.4s, v7.4s, v26.4s
+	WORD $0x6e3bdcf0 // fmul v16.4s, v7.4s, v27.4s
+	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	WORD $0x6e3add58 // fmul v24.4s, v10.4s, v26.4s
+	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
+	FMOVQ 896(R10), F31
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ F31, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F21
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F19
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	FMOVQ F19, 960(R10) // joints.Gap.Z
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x6e38dd26 // fmul v6.4s, v9.4s, v24.4s
+	WORD $0x6e30dcec // fmul v12.4s, v7.4s, v16.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F13, 928(R10) // joints.Gap.Y
-	FMOVQ 640(R2), F13
-	WORD $0x6eade46d // fcmgt v13.4s, v3.4s, v13.4s
-	FMOVQ 960(R10), F14
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ F14, 960(R10) // joints.Gap.Z
-	FMOVQ 128(R2), F14
-	FMOVQ 864(R10), F18
-	WORD $0x6e32ddd6 // fmul v22.4s, v14.4s, v18.4s
-	WORD $0x6e6f1c6d // bsl v13.16b, v3.16b, v15.16b
-	FMOVQ 112(R2), F3
-	FMOVQ 832(R10), F23
-	WORD $0x6e37dc7c // fmul v28.4s, v3.4s, v23.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x6eb1e5bc // fcmgt v28.4s, v13.4s, v17.4s
-	WORD $0x6eb1e5bd // fcmgt v29.4s, v13.4s, v17.4s
-	WORD $0x6e711dbd // bsl v29.16b, v13.16b, v17.16b
-	FMOVQ 800(R10), F13
-	WORD $0x6e2ddc7e // fmul v30.4s, v3.4s, v13.4s
-	FMOVQ 32(R3), F11
-	WORD $0x6e3dfd7d // fdiv v29.4s, v11.4s, v29.4s
-	FMOVQ 96(R2), F11
-	WORD $0x6e32dd71 // fmul v17.4s, v11.4s, v18.4s
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	WORD $0x6e37dd71 // fmul v17.4s, v11.4s, v23.4s
-	WORD $0x6e2dddd2 // fmul v18.4s, v14.4s, v13.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e31ddd2 // fmul v18.4s, v14.4s, v17.4s
-	WORD $0x6e3edc6d // fmul v13.4s, v3.4s, v30.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
-	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	ADD $4448, R10, R0
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	WORD $0x6e34dc4f // fmul v15.4s, v2.4s, v20.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F1
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 16(R2), F1
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F13
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ 64(R2), F13
-	FMOVQ 768(R10), F14
-	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
-	FMOVQ 48(R2), F22
-	FMOVQ 736(R10), F30
-	WORD $0x6e3eded7 // fmul v23.4s, v22.4s, v30.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	FMOVQ 704(R10), F23
-	FMOVQ F27, 80(R2)
-	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
-	FMOVQ F24, 128(R2)
-	FMOVQ 32(R2), F24
-	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
-	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
-	WORD $0x6e3eddae // fmul v14.4s, v13.4s, v30.4s
-	WORD $0x6e3bded7 // fmul v23.4s, v22.4s, v27.4s
-	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
-	WORD $0x6e6f1fbc // bsl v28.16b, v29.16b, v15.16b
-	FMOVQ 16(R2), F13
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	ADD $4512, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
-	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x6e34de88 // fmul v8.4s, v20.4s, v20.4s
-	FMOVQ 64(R3), F13
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 1056(R10) // joints.Bend.Z
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	FMOVQ 1024(R2), F8
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	FMOVQ 1104(R2), F11
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ F18, 992(R10) // joints.Bend.X
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 1024(R10) // joints.Bend.Y
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x6e30de03 // fmul v3.4s, v16.4s, v16.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 464(R2), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 16(R3), F5
-	WORD $0x6ea5e400 // fcmgt v0.4s, v0.4s, v5.4s
-	WORD $0x6e6f1f40 // bsl v0.16b, v26.16b, v15.16b
-	WORD $0x6ea0f80a // fneg v10.4s, v0.4s
-	WORD $0x6ea5e484 // fcmgt v4.4s, v4.4s, v5.4s
-	FMOVQ 0(R2), F5
-	WORD $0x6e2cfca5 // fdiv v5.4s, v5.4s, v12.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 480(R2), F12
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	FMOVQ 1040(R2), F13
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 208(R2), F14
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	FMOVQ 192(R2), F17
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 1696(R10), F18
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x6e6f1ca4 // bsl v4.16b, v5.16b, v15.16b
-	FMOVQ 1728(R10), F5
-	WORD $0x4ebfd4bf // fsub v31.4s, v5.4s, v31.4s
-	WORD $0x6ea0f88f // fneg v15.4s, v4.4s
-	FMOVQ 1088(R2), F22
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	WORD $0x6ea2e48c // fcmgt v12.4s, v4.4s, v2.4s
-	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
-	WORD $0x6ebfe482 // fcmgt v2.4s, v4.4s, v31.4s
-	WORD $0x6e641fe2 // bsl v2.16b, v31.16b, v4.16b
-	FMOVQ 32(R3), F23
-	WORD $0x6e29fee9 // fdiv v9.4s, v23.4s, v9.4s
-	WORD $0x6eafe598 // fcmgt v24.4s, v12.4s, v15.4s
-	WORD $0x6e6f1d98 // bsl v24.16b, v12.16b, v15.16b
-	FMOVQ F24, 1696(R10) // joints.Held[4]
-	WORD $0x6eafe44c // fcmgt v12.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c4c // bsl v12.16b, v2.16b, v15.16b
-	FMOVQ F12, 1728(R10) // joints.Held[5]
-	WORD $0x4eb2d712 // fsub v18.4s, v24.4s, v18.4s
-	WORD $0x4ea5d585 // fsub v5.4s, v12.4s, v5.4s
-	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
-	WORD $0x6e27fee7 // fdiv v7.4s, v23.4s, v7.4s
-	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	FMOVQ 1008(R2), F2
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	FMOVQ 1072(R2), F25
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 656(R2), F26
-	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1664(R10), F27
-	WORD $0x4eb6d776 // fsub v22.4s, v27.4s, v22.4s
-	FMOVQ 448(R2), F28
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x6eb6e482 // fcmgt v2.4s, v4.4s, v22.4s
-	WORD $0x6e641ec2 // bsl v2.16b, v22.16b, v4.16b
-	WORD $0x6eafe444 // fcmgt v4.4s, v2.4s, v15.4s
-	WORD $0x6e6f1c44 // bsl v4.16b, v2.16b, v15.16b
-	FMOVQ F4, 1664(R10) // joints.Held[3]
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 1792(R10) // joints.FrameA.X
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	FMOVQ F21, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	FMOVQ F20, 1888(R10) // joints.FrameA.W
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
-	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	FMOVQ F19, 1920(R10) // joints.FrameB.X
-	FMOVQ 128(R2), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 1952(R10) // joints.FrameB.Y
-	FMOVQ 80(R2), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	FMOVQ F16, 2016(R10) // joints.FrameB.W
-	FMOVQ 352(R2), F1
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	ADD $4704, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R2), F2
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 1632(R10), F6
-	WORD $0x4ebcd4dc // fsub v28.4s, v6.4s, v28.4s
-	FMOVQ 432(R2), F7
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x6ebce401 // fcmgt v1.4s, v0.4s, v28.4s
-	WORD $0x6e601f81 // bsl v1.16b, v28.16b, v0.16b
-	WORD $0x6eaae428 // fcmgt v8.4s, v1.4s, v10.4s
-	WORD $0x6e6a1c28 // bsl v8.16b, v1.16b, v10.16b
-	FMOVQ F8, 1632(R10) // joints.Held[2]
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
-	FMOVQ 736(R2), F1
-	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
-	FMOVQ 672(R2), F13
-	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
-	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
-	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
-	WORD $0x6e26def0 // fmul v16.4s, v23.4s, v6.4s
-	FMOVQ 704(R2), F19
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	FMOVQ 720(R2), F20
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	FMOVQ 832(R10), F6
-	WORD $0x6e28dcce // fmul v14.4s, v6.4s, v8.4s
-	FMOVQ 800(R10), F21
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	FMOVQ 192(R10), F22
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	FMOVQ 480(R10), F25
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	FMOVQ 1152(R10), F28
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	FMOVQ F28, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	FMOVQ 816(R2), F11
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	FMOVQ 800(R2), F16
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 1440(R10), F22
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F22, 1440(R10) // joints.Force.Z
-	FMOVQ 240(R2), F22
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	FMOVQ 1600(R10), F25
-	WORD $0x4ea7d727 // fsub v7.4s, v25.4s, v7.4s
-	FMOVQ 416(R2), F28
-	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
-	WORD $0x6ea7e416 // fcmgt v22.4s, v0.4s, v7.4s
-	WORD $0x6e601cf6 // bsl v22.16b, v7.16b, v0.16b
-	WORD $0x6eaae6c7 // fcmgt v7.4s, v22.4s, v10.4s
-	WORD $0x6e6a1ec7 // bsl v7.16b, v22.16b, v10.16b
-	FMOVQ F7, 1600(R10) // joints.Held[1]
-	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
-	FMOVQ 688(R2), F22
-	WORD $0x6e27dedd // fmul v29.4s, v22.4s, v7.4s
-	FMOVQ 288(R2), F30
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x6e39dee2 // fmul v2.4s, v23.4s, v25.4s
-	FMOVQ 592(R2), F6
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	FMOVQ F8, 592(R2)
-	FMOVQ 304(R2), F8
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
-	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
-	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	FMOVQ 864(R10), F9
-	WORD $0x6e27dd39 // fmul v25.4s, v9.4s, v7.4s
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
-	FMOVQ 448(R10), F7
+	FMOVQ 1856(R10), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 1888(R10), F0
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 992(R10) // joints.Bend.X
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 1120(R10), F17
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	ADD $4832, R10, R0
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
+	WORD $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 80(R2), F2
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	FMOVQ 1920(R10), F10
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	FMOVQ 1952(R10), F11
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	FMOVQ 1984(R10), F12
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F17, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ 784(R2), F2
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
-	FMOVQ 768(R2), F1
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ 1408(R10), F3
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ F3, 1408(R10) // joints.Force.Y
-	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
-	FMOVQ 224(R10), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
-	FMOVQ 352(R10), F14
-	WORD $0x6e26ddd1 // fmul v17.4s, v14.4s, v6.4s
-	FMOVQ 1568(R10), F19
-	WORD $0x4ebcd67c // fsub v28.4s, v19.4s, v28.4s
-	FMOVQ 512(R10), F25
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 672(R10), F26
-	WORD $0x6e36df5b // fmul v27.4s, v26.4s, v22.4s
-	FMOVQ 640(R10), F26
-	WORD $0x6e36df4e // fmul v14.4s, v26.4s, v22.4s
-	FMOVQ 1184(R10), F26
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	FMOVQ F26, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1280(R10), F6
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ F6, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1472(R10), F6
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	FMOVQ F6, 1472(R10) // joints.Torque.X
-	WORD $0x6ebce406 // fcmgt v6.4s, v0.4s, v28.4s
-	WORD $0x6e601f86 // bsl v6.16b, v28.16b, v0.16b
-	WORD $0x6eaae4c0 // fcmgt v0.4s, v6.4s, v10.4s
-	WORD $0x6e6a1cc0 // bsl v0.16b, v6.16b, v10.16b
-	FMOVQ F0, 1568(R10) // joints.Held[0]
-	ADD $4896, R10, R0
+	WORD $0x6e2adcee // fmul v14.4s, v7.4s, v10.4s
+	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
+	WORD $0x6e2adcb0 // fmul v16.4s, v5.4s, v10.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6ea0fa47 // fneg v7.4s, v18.4s
+	WORD $0x6e25deca // fmul v10.4s, v22.4s, v5.4s
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb3d413 // fsub v19.4s, v0.4s, v19.4s
-	FMOVQ 576(R2), F6
-	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
+	WORD $0x6e25df4b // fmul v11.4s, v26.4s, v5.4s
+	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
+	WORD $0x6ea0f90d // fneg v13.4s, v8.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
+	WORD $0x6e25df6f // fmul v15.4s, v27.4s, v5.4s
+	WORD $0x6ea0fa90 // fneg v16.4s, v20.4s
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
+	FMOVQ 128(R10), F19
+	FMOVQ 416(R10), F21
+	WORD $0x4e35d677 // fadd v23.4s, v19.4s, v21.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	FMOVQ 256(R10), F24
+	WORD $0x6e28df19 // fmul v25.4s, v24.4s, v8.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e27dff5 // fmul v21.4s, v31.4s, v7.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e28dff5 // fmul v21.4s, v31.4s, v8.4s
+	FMOVQ 288(R10), F19
+	WORD $0x6e27de76 // fmul v22.4s, v19.4s, v7.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e2adedb // fmul v27.4s, v22.4s, v10.4s
+	FMOVQ 608(R10), F26
+	WORD $0x6e2cdf56 // fmul v22.4s, v26.4s, v12.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e2adf56 // fmul v22.4s, v26.4s, v10.4s
+	FMOVQ 576(R10), F24
+	FMOVQ F17, 48(R2)
+	WORD $0x6e2cdf11 // fmul v17.4s, v24.4s, v12.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FMOVQ 112(R3), F17
+	WORD $0x6e31def5 // fmul v21.4s, v23.4s, v17.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F25
+	WORD $0x4e39d6db // fadd v27.4s, v22.4s, v25.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	FMOVQ 224(R10), F25
+	WORD $0x6e2ddf36 // fmul v22.4s, v25.4s, v13.4s
+	FMOVQ F21, 64(R2)
+	FMOVQ 352(R10), F21
+	FMOVQ F23, 80(R2)
+	WORD $0x6e34deb7 // fmul v23.4s, v21.4s, v20.4s
+	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	FMOVQ F28, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	FMOVQ F29, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	FMOVQ F30, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 384(R10), F0
+	WORD $0x6e2ddc01 // fmul v1.4s, v0.4s, v13.4s
+	WORD $0x6e34dff7 // fmul v23.4s, v31.4s, v20.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e2ddeb7 // fmul v23.4s, v21.4s, v13.4s
+	WORD $0x6e34de7c // fmul v28.4s, v19.4s, v20.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 512(R10), F28
+	WORD $0x6e2edf9d // fmul v29.4s, v28.4s, v14.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F30
+	WORD $0x6e2fdfd3 // fmul v19.4s, v30.4s, v15.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 672(R10), F19
+	WORD $0x6e2ede7c // fmul v28.4s, v19.4s, v14.4s
+	WORD $0x6e2fdf53 // fmul v19.4s, v26.4s, v15.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e2edfd3 // fmul v19.4s, v30.4s, v14.4s
+	WORD $0x6e2fdf1a // fmul v26.4s, v24.4s, v15.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e33dd9a // fmul v26.4s, v12.4s, v19.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1920(R10) // joints.FrameB.X
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	FMOVQ F9, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 2016(R10) // joints.FrameB.W
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e31df62 // fmul v2.4s, v27.4s, v17.4s
+	FMOVQ 192(R10), F3
+	FMOVQ 480(R10), F4
+	WORD $0x4e24d466 // fadd v6.4s, v3.4s, v4.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x6e32df29 // fmul v9.4s, v25.4s, v18.4s
+	WORD $0x6e30dc13 // fmul v19.4s, v0.4s, v16.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e32dc13 // fmul v19.4s, v0.4s, v18.4s
+	FMOVQ 256(R10), F22
+	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e32deb7 // fmul v23.4s, v21.4s, v18.4s
+	WORD $0x6e30dffa // fmul v26.4s, v31.4s, v16.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 512(R10), F26
+	WORD $0x6e2bdf5c // fmul v28.4s, v26.4s, v11.4s
+	FMOVQ 672(R10), F29
+	FMOVQ 48(R2), F4
+	WORD $0x6e24dfa3 // fmul v3.4s, v29.4s, v4.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x6e2bdfa3 // fmul v3.4s, v29.4s, v11.4s
+	FMOVQ F2, 16(R2)
+	FMOVQ 544(R10), F2
+	FMOVQ F27, 32(R2)
+	WORD $0x6e24dc5b // fmul v27.4s, v2.4s, v4.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x6e2bdfdb // fmul v27.4s, v30.4s, v11.4s
+	FMOVQ 608(R10), F24
+	FMOVQ F1, 96(R2)
+	WORD $0x6e24df01 // fmul v1.4s, v24.4s, v4.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dd01 // fmul v1.4s, v8.4s, v19.4s
+	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6e23dd58 // fmul v24.4s, v10.4s, v3.4s
+	WORD $0x6e3bdd82 // fmul v2.4s, v12.4s, v27.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6e29dda2 // fmul v2.4s, v13.4s, v9.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e3cddd7 // fmul v23.4s, v14.4s, v28.4s
+	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e31dcc3 // fmul v3.4s, v6.4s, v17.4s
+	WORD $0x6e25df29 // fmul v9.4s, v25.4s, v5.4s
+	WORD $0x6e25dc13 // fmul v19.4s, v0.4s, v5.4s
+	WORD $0x6e25deb7 // fmul v23.4s, v21.4s, v5.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25df58 // fmul v24.4s, v26.4s, v5.4s
+	WORD $0x6e25dfbb // fmul v27.4s, v29.4s, v5.4s
+	WORD $0x6e25dfdc // fmul v28.4s, v30.4s, v5.4s
+	WORD $0x6e33dd1e // fmul v30.4s, v8.4s, v19.4s
+	WORD $0x6e37dcfd // fmul v29.4s, v7.4s, v23.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x6e3bdd5d // fmul v29.4s, v10.4s, v27.4s
+	WORD $0x6e3cdd9a // fmul v26.4s, v12.4s, v28.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x6e29ddba // fmul v26.4s, v13.4s, v9.4s
+	WORD $0x6e37de9d // fmul v29.4s, v20.4s, v23.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e38dddd // fmul v29.4s, v14.4s, v24.4s
+	WORD $0x6e3cddf5 // fmul v21.4s, v15.4s, v28.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
+	WORD $0x6e33de1d // fmul v29.4s, v16.4s, v19.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e38dd7d // fmul v29.4s, v11.4s, v24.4s
+	WORD $0x6e3bdc80 // fmul v0.4s, v4.4s, v27.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31dd20 // fmul v0.4s, v9.4s, v17.4s
+	WORD $0x6e25ded8 // fmul v24.4s, v22.4s, v5.4s
+	WORD $0x6e25dffd // fmul v29.4s, v31.4s, v5.4s
+	FMOVQ 544(R10), F31
+	WORD $0x6e25dff6 // fmul v22.4s, v31.4s, v5.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e25dff9 // fmul v25.4s, v31.4s, v5.4s
+	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
+	FMOVQ F0, 112(R2)
+	WORD $0x6e3ddce0 // fmul v0.4s, v7.4s, v29.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x6e36dd40 // fmul v0.4s, v10.4s, v22.4s
+	FMOVQ F3, 128(R2)
+	WORD $0x6e39dd83 // fmul v3.4s, v12.4s, v25.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x6e33dda0 // fmul v0.4s, v13.4s, v19.4s
+	WORD $0x6e3dde83 // fmul v3.4s, v20.4s, v29.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e3bddc3 // fmul v3.4s, v14.4s, v27.4s
+	FMOVQ F6, 144(R2)
+	WORD $0x6e39dde6 // fmul v6.4s, v15.4s, v25.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e33de43 // fmul v3.4s, v18.4s, v19.4s
+	WORD $0x6e38de06 // fmul v6.4s, v16.4s, v24.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e3bdd66 // fmul v6.4s, v11.4s, v27.4s
+	FMOVQ F2, 160(R2)
+	WORD $0x6e36dc82 // fmul v2.4s, v4.4s, v22.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e38dcb8 // fmul v24.4s, v5.4s, v24.4s
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e31df02 // fmul v2.4s, v24.4s, v17.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e25dcd6 // fmul v22.4s, v6.4s, v5.4s
+	FMOVQ 576(R10), F27
+	WORD $0x6e25df66 // fmul v6.4s, v27.4s, v5.4s
+	WORD $0x6e3ddd1b // fmul v27.4s, v8.4s, v29.4s
+	FMOVQ F2, 176(R2)
+	WORD $0x6e36dce2 // fmul v2.4s, v7.4s, v22.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x6e39dd42 // fmul v2.4s, v10.4s, v25.4s
+	FMOVQ F10, 192(R2)
+	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x6e37dda2 // fmul v2.4s, v13.4s, v23.4s
+	WORD $0x6e36de8a // fmul v10.4s, v20.4s, v22.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e3cddca // fmul v10.4s, v14.4s, v28.4s
+	FMOVQ F14, 208(R2)
+	WORD $0x6e26ddee // fmul v14.4s, v15.4s, v6.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6e37de4a // fmul v10.4s, v18.4s, v23.4s
+	WORD $0x6e3dde0e // fmul v14.4s, v16.4s, v29.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e3cdd6e // fmul v14.4s, v11.4s, v28.4s
+	FMOVQ F11, 224(R2)
+	WORD $0x6e39dc8b // fmul v11.4s, v4.4s, v25.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	FMOVQ 80(R2), F6
+	FMOVQ 64(R2), F11
+	WORD $0x6eabe4cb // fcmgt v11.4s, v6.4s, v11.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6e6e1ccb // bsl v11.16b, v6.16b, v14.16b
+	FMOVQ 16(R3), F25
+	WORD $0x6eb9e57c // fcmgt v28.4s, v11.4s, v25.4s
+	WORD $0x6eb9e566 // fcmgt v6.4s, v11.4s, v25.4s
+	WORD $0x6e791d66 // bsl v6.16b, v11.16b, v25.16b
+	WORD $0x6e26fca6 // fdiv v6.4s, v5.4s, v6.4s
+	WORD $0x6e6e1cdc // bsl v28.16b, v6.16b, v14.16b
+	WORD $0x6e3cdf66 // fmul v6.4s, v27.4s, v28.4s
+	WORD $0x6e3cdfeb // fmul v11.4s, v31.4s, v28.4s
+	FMOVQ F17, 64(R2)
+	WORD $0x6e3cdfd1 // fmul v17.4s, v30.4s, v28.4s
+	WORD $0x6e3cdc24 // fmul v4.4s, v1.4s, v28.4s
+	FMOVQ 96(R2), F5
+	WORD $0x6e3cdcb9 // fmul v25.4s, v5.4s, v28.4s
+	// Gather bytes 0 to 15 of joints.MotionB.
+	FMOVQ F28, 240(R2)
+	FMOVQ 0(R6), F28
+	FMOVQ 0(R7), F14
+	FMOVQ F16, 256(R2)
+	WORD $0x4ece3b90 // zip1 v16.2d, v28.2d, v14.2d
+	WORD $0x4ece7b9c // zip2 v28.2d, v28.2d, v14.2d
+	FMOVQ 0(R8), F14
+	FMOVQ F18, 272(R2)
+	FMOVQ 0(R9), F18
+	FMOVQ F15, 288(R2)
+	WORD $0x4ed239cf // zip1 v15.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4e8f1a12 // uzp1 v18.4s, v16.4s, v15.4s
+	WORD $0x4e8f5a10 // uzp2 v16.4s, v16.4s, v15.4s
+	WORD $0x4e8e1b8f // uzp1 v15.4s, v28.4s, v14.4s
+	WORD $0x4e8e5b9c // uzp2 v28.4s, v28.4s, v14.4s
+	// Gather bytes 0 to 15 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F14
+	FMOVQ F28, 304(R2)
+	FMOVQ 0(R7), F28
+	FMOVQ F20, 320(R2)
+	WORD $0x4edc39d4 // zip1 v20.2d, v14.2d, v28.2d
+	WORD $0x4edc79ce // zip2 v14.2d, v14.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ F13, 336(R2)
+	FMOVQ 0(R9), F13
+	FMOVQ F12, 352(R2)
+	WORD $0x4ecd3b8c // zip1 v12.2d, v28.2d, v13.2d
+	WORD $0x4ecd7b9c // zip2 v28.2d, v28.2d, v13.2d
+	WORD $0x4e8c1a8d // uzp1 v13.4s, v20.4s, v12.4s
+	WORD $0x4e8c5a94 // uzp2 v20.4s, v20.4s, v12.4s
+	WORD $0x4e9c19cc // uzp1 v12.4s, v14.4s, v28.4s
+	WORD $0x4e9c59ce // uzp2 v14.4s, v14.4s, v28.4s
+	WORD $0x4eadd65c // fsub v28.4s, v18.4s, v13.4s
+	FMOVQ F18, 368(R2)
+	WORD $0x6e25dcd2 // fmul v18.4s, v6.4s, v5.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F14, 384(R2)
+	WORD $0x6e21dcce // fmul v14.4s, v6.4s, v1.4s
+	FMOVQ F13, 400(R2)
+	WORD $0x6e3edccd // fmul v13.4s, v6.4s, v30.4s
+	FMOVQ F7, 416(R2)
+	WORD $0x6e3fdcc7 // fmul v7.4s, v6.4s, v31.4s
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	FMOVQ F6, 432(R2)
+	WORD $0x6e25dd66 // fmul v6.4s, v11.4s, v5.4s
+	FMOVQ F8, 448(R2)
+	WORD $0x6e21dd68 // fmul v8.4s, v11.4s, v1.4s
+	FMOVQ F28, 464(R2)
+	WORD $0x6e3edd7c // fmul v28.4s, v11.4s, v30.4s
+	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
+	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
+	WORD $0x4ebbd6db // fsub v27.4s, v22.4s, v27.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x4ebfd71f // fsub v31.4s, v24.4s, v31.4s
+	WORD $0x6e25de26 // fmul v6.4s, v17.4s, v5.4s
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	WORD $0x6e21de26 // fmul v6.4s, v17.4s, v1.4s
+	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	WORD $0x4ebed53e // fsub v30.4s, v9.4s, v30.4s
+	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
+	FMOVQ 160(R2), F7
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ 144(R2), F6
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25df25 // fmul v5.4s, v25.4s, v5.4s
+	FMOVQ 32(R2), F8
+	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
+	FMOVQ 16(R2), F13
+	WORD $0x6eade4ad // fcmgt v13.4s, v5.4s, v13.4s
+	FMOVQ 0(R3), F14
+	WORD $0x6e6e1cad // bsl v13.16b, v5.16b, v14.16b
+	FMOVQ 16(R3), F5
+	WORD $0x6ea5e5b2 // fcmgt v18.4s, v13.4s, v5.4s
+	WORD $0x6ea5e5bc // fcmgt v28.4s, v13.4s, v5.4s
+	WORD $0x6e651dbc // bsl v28.16b, v13.16b, v5.16b
+	FMOVQ 32(R3), F13
+	WORD $0x6e3cfdbc // fdiv v28.4s, v13.4s, v28.4s
+	WORD $0x4eb4d606 // fsub v6.4s, v16.4s, v20.4s
+	FMOVQ F16, 16(R2)
+	WORD $0x4eacd5f0 // fsub v16.4s, v15.4s, v12.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ F20, 96(R2)
+	FMOVQ 16(R6), F20
+	FMOVQ F15, 160(R2)
+	FMOVQ 16(R7), F15
+	FMOVQ F12, 480(R2)
+	WORD $0x4ecf3a8c // zip1 v12.2d, v20.2d, v15.2d
+	WORD $0x4ecf7a94 // zip2 v20.2d, v20.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F8
+	WORD $0x4ec839e5 // zip1 v5.2d, v15.2d, v8.2d
+	WORD $0x4ec879ef // zip2 v15.2d, v15.2d, v8.2d
+	WORD $0x4e851988 // uzp1 v8.4s, v12.4s, v5.4s
+	WORD $0x4e85598c // uzp2 v12.4s, v12.4s, v5.4s
+	WORD $0x4e8f1a85 // uzp1 v5.4s, v20.4s, v15.4s
+	WORD $0x4e8f5a94 // uzp2 v20.4s, v20.4s, v15.4s
+	WORD $0x6ea0f90f // fneg v15.4s, v8.4s
+	FMOVQ F20, 496(R2)
+	WORD $0x6ea0f994 // fneg v20.4s, v12.4s
+	FMOVQ F12, 512(R2)
+	WORD $0x6ea0f8ac // fneg v12.4s, v5.4s
+	FMOVQ F5, 528(R2)
+	FMOVQ 464(R2), F5
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	FMOVQ F8, 464(R2)
+	FMOVQ 448(R2), F8
+	FMOVQ F22, 544(R2)
+	WORD $0x6e34dd16 // fmul v22.4s, v8.4s, v20.4s
+	FMOVQ 416(R2), F8
+	FMOVQ F9, 560(R2)
+	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F22
+	WORD $0x4ed63928 // zip1 v8.2d, v9.2d, v22.2d
+	WORD $0x4ed67929 // zip2 v9.2d, v9.2d, v22.2d
+	FMOVQ 16(R8), F22
+	FMOVQ F24, 576(R2)
+	FMOVQ 16(R9), F24
+	FMOVQ F11, 592(R2)
+	WORD $0x4ed83acb // zip1 v11.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e8b1918 // uzp1 v24.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e96192b // uzp1 v11.4s, v9.4s, v22.4s
+	WORD $0x4e965929 // uzp2 v9.4s, v9.4s, v22.4s
+	FMOVQ 192(R2), F22
+	FMOVQ F9, 608(R2)
+	WORD $0x6e28dec9 // fmul v9.4s, v22.4s, v8.4s
+	FMOVQ 352(R2), F22
+	FMOVQ F17, 624(R2)
+	WORD $0x6e2bded1 // fmul v17.4s, v22.4s, v11.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	FMOVQ 336(R2), F9
+	WORD $0x6e2fdd31 // fmul v17.4s, v9.4s, v15.4s
 	FMOVQ 320(R2), F22
-	WORD $0x6e20deda // fmul v26.4s, v22.4s, v0.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	FMOVQ 912(R2), F28
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	FMOVQ 896(R2), F29
-	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ 832(R10), F15
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	FMOVQ 416(R10), F8
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
-	FMOVQ 1088(R10), F13
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ F13, 1088(R10) // joints.Applied.Force.X
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	ADD $4960, R10, R0
+	WORD $0x6e2cdec9 // fmul v9.4s, v22.4s, v12.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 752(R2), F5
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FMOVQ 208(R2), F9
+	WORD $0x6e38dd31 // fmul v17.4s, v9.4s, v24.4s
+	FMOVQ 288(R2), F22
+	WORD $0x6e2bdec9 // fmul v9.4s, v22.4s, v11.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	FMOVQ 272(R2), F9
+	WORD $0x6e2fdd31 // fmul v17.4s, v9.4s, v15.4s
+	FMOVQ 256(R2), F22
+	WORD $0x6e34dec9 // fmul v9.4s, v22.4s, v20.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e6e1f92 // bsl v18.16b, v28.16b, v14.16b
+	FMOVQ 224(R2), F9
+	WORD $0x6e38dd31 // fmul v17.4s, v9.4s, v24.4s
+	FMOVQ 48(R2), F28
+	WORD $0x6e28df96 // fmul v22.4s, v28.4s, v8.4s
+	WORD $0x6e32dc5c // fmul v28.4s, v2.4s, v18.4s
+	WORD $0x6e32dc09 // fmul v9.4s, v0.4s, v18.4s
+	WORD $0x6e32df4e // fmul v14.4s, v26.4s, v18.4s
+	FMOVQ F4, 640(R2)
+	WORD $0x6e32dce4 // fmul v4.4s, v7.4s, v18.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x6e38ddb1 // fmul v17.4s, v13.4s, v24.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e27df91 // fmul v17.4s, v28.4s, v7.4s
+	WORD $0x6e3adf96 // fmul v22.4s, v28.4s, v26.4s
+	FMOVQ F24, 656(R2)
+	WORD $0x6e20df98 // fmul v24.4s, v28.4s, v0.4s
+	WORD $0x6e22df82 // fmul v2.4s, v28.4s, v2.4s
+	FMOVQ F18, 672(R2)
+	WORD $0x6e27dd32 // fmul v18.4s, v9.4s, v7.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F28, 688(R2)
+	WORD $0x6e3add3c // fmul v28.4s, v9.4s, v26.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	FMOVQ F9, 704(R2)
+	WORD $0x6e27ddc9 // fmul v9.4s, v14.4s, v7.4s
+	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
+	WORD $0x4eb1d54a // fsub v10.4s, v10.4s, v17.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	WORD $0x4ea2d77b // fsub v27.4s, v27.4s, v2.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	FMOVQ 128(R2), F0
+	WORD $0x6ea0e420 // fcmgt v0.4s, v1.4s, v0.4s
+	FMOVQ 0(R3), F2
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x6e28dda1 // fmul v1.4s, v13.4s, v8.4s
+	FMOVQ 16(R3), F7
+	WORD $0x6ea7e409 // fcmgt v9.4s, v0.4s, v7.4s
+	WORD $0x6ea7e411 // fcmgt v17.4s, v0.4s, v7.4s
+	WORD $0x6e671c11 // bsl v17.16b, v0.16b, v7.16b
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x6e31fdb1 // fdiv v17.4s, v13.4s, v17.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e2bdda0 // fmul v0.4s, v13.4s, v11.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x6e25df20 // fmul v0.4s, v25.4s, v5.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	FMOVQ 640(R2), F0
+	WORD $0x6e25dc01 // fmul v1.4s, v0.4s, v5.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	FMOVQ 624(R2), F1
+	WORD $0x6e25dc32 // fmul v18.4s, v1.4s, v5.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 592(R2), F18
+	WORD $0x6e25de56 // fmul v22.4s, v18.4s, v5.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 432(R2), F22
+	WORD $0x6e25ded8 // fmul v24.4s, v22.4s, v5.4s
+	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
+	FMOVQ 240(R2), F24
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	WORD $0x6e26dc98 // fmul v24.4s, v4.4s, v6.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x6e26ddd8 // fmul v24.4s, v14.4s, v6.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	FMOVQ 704(R2), F24
+	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	FMOVQ 688(R2), F26
+	WORD $0x6e26df5c // fmul v28.4s, v26.4s, v6.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	FMOVQ 672(R2), F28
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	FMOVQ 80(R2), F28
+	FMOVQ F11, 672(R2)
+	FMOVQ 32(R2), F11
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	FMOVQ 144(R2), F11
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x6ea7e78b // fcmgt v11.4s, v28.4s, v7.4s
+	FMOVQ F8, 144(R2)
+	WORD $0x6ea7e788 // fcmgt v8.4s, v28.4s, v7.4s
+	WORD $0x6e671f88 // bsl v8.16b, v28.16b, v7.16b
+	FMOVQ 0(R2), F28
+	WORD $0x6e28ff88 // fdiv v8.4s, v28.4s, v8.4s
+	FMOVQ 560(R2), F0
+	FMOVQ 576(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 544(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea7e401 // fcmgt v1.4s, v0.4s, v7.4s
+	WORD $0x6ea7e412 // fcmgt v18.4s, v0.4s, v7.4s
+	WORD $0x6e671c12 // bsl v18.16b, v0.16b, v7.16b
+	WORD $0x6e32ff9c // fdiv v28.4s, v28.4s, v18.4s
+	WORD $0x6e621e29 // bsl v9.16b, v17.16b, v2.16b
+	WORD $0x6e621d0b // bsl v11.16b, v8.16b, v2.16b
+	WORD $0x6e29dd40 // fmul v0.4s, v10.4s, v9.4s
+	WORD $0x6e29dc68 // fmul v8.4s, v3.4s, v9.4s
+	WORD $0x6e29deb1 // fmul v17.4s, v21.4s, v9.4s
+	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
+	WORD $0x6ea0f972 // fneg v18.4s, v11.4s
+	WORD $0x6e621f81 // bsl v1.16b, v28.16b, v2.16b
+	WORD $0x6ea0f83c // fneg v28.4s, v1.4s
+	WORD $0x6e35dc18 // fmul v24.4s, v0.4s, v21.4s
+	FMOVQ F5, 544(R2)
+	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	FMOVQ F25, 576(R2)
+	WORD $0x6e35dd19 // fmul v25.4s, v8.4s, v21.4s
+	WORD $0x6e23dd03 // fmul v3.4s, v8.4s, v3.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x6e30de36 // fmul v22.4s, v17.4s, v16.4s
+	WORD $0x6e30dd1a // fmul v26.4s, v8.4s, v16.4s
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
+	WORD $0x4eb5d7de // fsub v30.4s, v30.4s, v21.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ 112(R2), F3
+	WORD $0x6ea3e7c3 // fcmgt v3.4s, v30.4s, v3.4s
+	WORD $0x6e621fc3 // bsl v3.16b, v30.16b, v2.16b
+	WORD $0x6ea7e465 // fcmgt v5.4s, v3.4s, v7.4s
+	WORD $0x6ea7e46a // fcmgt v10.4s, v3.4s, v7.4s
+	WORD $0x6e671c6a // bsl v10.16b, v3.16b, v7.16b
+	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
+	WORD $0x6e621d45 // bsl v5.16b, v10.16b, v2.16b
+	WORD $0x6e25dee3 // fmul v3.4s, v23.4s, v5.4s
+	WORD $0x6e25de6a // fmul v10.4s, v19.4s, v5.4s
+	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
+	WORD $0x6e33dc70 // fmul v16.4s, v3.4s, v19.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x6e2fdd55 // fmul v21.4s, v10.4s, v15.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	FMOVQ 176(R2), F15
+	WORD $0x6eafe7ef // fcmgt v15.4s, v31.4s, v15.4s
+	WORD $0x6e621fef // bsl v15.16b, v31.16b, v2.16b
+	WORD $0x6ea7e5f0 // fcmgt v16.4s, v15.4s, v7.4s
+	WORD $0x6ea7e5f3 // fcmgt v19.4s, v15.4s, v7.4s
+	WORD $0x6e671df3 // bsl v19.16b, v15.16b, v7.16b
+	WORD $0x6e33fdb3 // fdiv v19.4s, v13.4s, v19.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e621e70 // bsl v16.16b, v19.16b, v2.16b
+	WORD $0x6e30dfaf // fmul v15.4s, v29.4s, v16.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6eb3e773 // fcmgt v19.4s, v27.4s, v19.4s
+	WORD $0x6e621f73 // bsl v19.16b, v27.16b, v2.16b
+	WORD $0x6ea7e674 // fcmgt v20.4s, v19.4s, v7.4s
+	WORD $0x6ea7e675 // fcmgt v21.4s, v19.4s, v7.4s
+	WORD $0x6e671e75 // bsl v21.16b, v19.16b, v7.16b
+	WORD $0x6e35fdb5 // fdiv v21.4s, v13.4s, v21.4s
+	WORD $0x6e621eb4 // bsl v20.16b, v21.16b, v2.16b
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	FMOVQ 688(R2), F2
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	FMOVQ 432(R2), F7
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	FMOVQ 1728(R10), F19
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x6eace42f // fcmgt v15.4s, v1.4s, v12.4s
+	WORD $0x6e611d8f // bsl v15.16b, v12.16b, v1.16b
+	WORD $0x6ebce5ec // fcmgt v12.4s, v15.4s, v28.4s
+	WORD $0x6e7c1dec // bsl v12.16b, v15.16b, v28.16b
+	FMOVQ F12, 1728(R10) // joints.Held[5]
+	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	FMOVQ 704(R2), F15
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	FMOVQ 592(R2), F20
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	FMOVQ 1696(R10), F21
+	WORD $0x4eb0d6b0 // fsub v16.4s, v21.4s, v16.4s
+	WORD $0x6e33ddb3 // fmul v19.4s, v13.4s, v19.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6eb0e42a // fcmgt v10.4s, v1.4s, v16.4s
+	WORD $0x6e611e0a // bsl v10.16b, v16.16b, v1.16b
+	WORD $0x6ebce550 // fcmgt v16.4s, v10.4s, v28.4s
+	WORD $0x6e7c1d50 // bsl v16.16b, v10.16b, v28.16b
+	FMOVQ F16, 1696(R10) // joints.Held[4]
+	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	FMOVQ 624(R2), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	FMOVQ 1664(R10), F10
+	WORD $0x4ea5d545 // fsub v5.4s, v10.4s, v5.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6ea5e431 // fcmgt v17.4s, v1.4s, v5.4s
+	WORD $0x6e611cb1 // bsl v17.16b, v5.16b, v1.16b
+	WORD $0x6ebce621 // fcmgt v1.4s, v17.4s, v28.4s
+	WORD $0x6e7c1e21 // bsl v1.16b, v17.16b, v28.16b
+	FMOVQ F1, 1664(R10) // joints.Held[3]
+	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	ADD $7680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R2), F0
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	FMOVQ 1632(R10), F5
+	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6ea9e564 // fcmgt v4.4s, v11.4s, v9.4s
+	WORD $0x6e6b1d24 // bsl v4.16b, v9.16b, v11.16b
+	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
+	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
+	FMOVQ F8, 1632(R10) // joints.Held[2]
+	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
+	FMOVQ 224(R2), F4
+	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
+	FMOVQ 48(R2), F17
+	WORD $0x6e28de36 // fmul v22.4s, v17.4s, v8.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x6e25ddae // fmul v14.4s, v13.4s, v5.4s
+	FMOVQ 272(R2), F23
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	FMOVQ 256(R2), F24
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e28dcaf // fmul v15.4s, v5.4s, v8.4s
+	FMOVQ 800(R10), F25
+	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
+	FMOVQ 192(R10), F26
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	FMOVQ 480(R10), F27
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	FMOVQ 1152(R10), F28
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	FMOVQ F28, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	FMOVQ 480(R2), F2
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	FMOVQ 160(R2), F14
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	FMOVQ 1440(R10), F26
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F26, 1440(R10) // joints.Force.Z
+	FMOVQ 576(R2), F26
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	FMOVQ 1600(R10), F27
+	WORD $0x4ea6d766 // fsub v6.4s, v27.4s, v6.4s
+	FMOVQ 544(R2), F28
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x6ea6e57a // fcmgt v26.4s, v11.4s, v6.4s
+	WORD $0x6e6b1cda // bsl v26.16b, v6.16b, v11.16b
+	WORD $0x6eb2e746 // fcmgt v6.4s, v26.4s, v18.4s
+	WORD $0x6e721f46 // bsl v6.16b, v26.16b, v18.16b
+	FMOVQ F6, 1600(R10) // joints.Held[1]
+	WORD $0x4ebbd4db // fsub v27.4s, v6.4s, v27.4s
+	FMOVQ 208(R2), F26
+	WORD $0x6e26df5d // fmul v29.4s, v26.4s, v6.4s
+	FMOVQ 288(R2), F30
+	WORD $0x6e26dfdf // fmul v31.4s, v30.4s, v6.4s
+	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e3bdda0 // fmul v0.4s, v13.4s, v27.4s
+	FMOVQ 336(R2), F5
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	FMOVQ F8, 336(R2)
+	FMOVQ 320(R2), F8
+	WORD $0x6e3bdd08 // fmul v8.4s, v8.4s, v27.4s
+	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
+	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
+	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	FMOVQ 864(R10), F3
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	FMOVQ 160(R10), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	FMOVQ 448(R10), F6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 1120(R10), F20
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F20, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	FMOVQ 96(R2), F0
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x4ea7d79c // fsub v28.4s, v28.4s, v7.4s
+	FMOVQ 16(R2), F1
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 1408(R10), F4
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ F4, 1408(R10) // joints.Force.Y
+	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
+	FMOVQ 224(R10), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
+	FMOVQ 352(R10), F9
+	WORD $0x6e25dd2a // fmul v10.4s, v9.4s, v5.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x4ebcd5fc // fsub v28.4s, v15.4s, v28.4s
+	FMOVQ 512(R10), F20
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	FMOVQ 672(R10), F23
+	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
+	FMOVQ 640(R10), F23
+	WORD $0x6e3adee9 // fmul v9.4s, v23.4s, v26.4s
+	FMOVQ 1184(R10), F23
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	FMOVQ F23, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1280(R10), F5
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1472(R10), F5
+	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
+	FMOVQ F5, 1472(R10) // joints.Torque.X
+	WORD $0x6ebce565 // fcmgt v5.4s, v11.4s, v28.4s
+	WORD $0x6e6b1f85 // bsl v5.16b, v28.16b, v11.16b
+	WORD $0x6eb2e4ab // fcmgt v11.4s, v5.4s, v18.4s
+	WORD $0x6e721cab // bsl v11.16b, v5.16b, v18.16b
+	FMOVQ F11, 1568(R10) // joints.Held[0]
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s
+	FMOVQ 192(R2), F5
+	WORD $0x6e2bdcb2 // fmul v18.4s, v5.4s, v11.4s
+	FMOVQ 352(R2), F23
+	WORD $0x6e2bdefa // fmul v26.4s, v23.4s, v11.4s
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 448(R2), F28
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	FMOVQ 416(R2), F29
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	FMOVQ 832(R10), F15
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FMOVQ 128(R10), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 416(R10), F11
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ 1088(R10), F17
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	FMOVQ F17, 1088(R10) // joints.Applied.Force.X
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 400(R2), F12
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec238a0 // zip1 v0.2d, v5.2d, v2.2d
-	WORD $0x4ec278a5 // zip2 v5.2d, v5.2d, v2.2d
-	FMOVQ 560(R2), F2
-	WORD $0x4ec2396c // zip1 v12.2d, v11.2d, v2.2d
-	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
-	WORD $0x4e8c1802 // uzp1 v2.4s, v0.4s, v12.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e8c5800 // uzp2 v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8b18a0 // uzp1 v0.4s, v5.4s, v11.4s
+	WORD $0x4ec03988 // zip1 v8.2d, v12.2d, v0.2d
+	WORD $0x4ec0798c // zip2 v12.2d, v12.2d, v0.2d
+	FMOVQ 384(R2), F0
+	WORD $0x4ec0384d // zip1 v13.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4e8d1900 // uzp1 v0.4s, v8.4s, v13.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 0(R6)
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 0(R7)
+	WORD $0x4e821980 // uzp1 v0.4s, v12.4s, v2.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 0(R9)
-	FMOVQ 544(R2), F0
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e82598c // uzp2 v12.4s, v12.4s, v2.4s
+	FMOVQ F12, 0(R9)
+	FMOVQ 368(R2), F0
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 528(R2), F1
-	WORD $0x4ec13a05 // zip1 v5.2d, v16.2d, v1.2d
-	WORD $0x4ec17a10 // zip2 v16.2d, v16.2d, v1.2d
-	WORD $0x4e851841 // uzp1 v1.4s, v2.4s, v5.4s
+	FMOVQ 304(R2), F1
+	WORD $0x4ec139c8 // zip1 v8.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	WORD $0x4e881841 // uzp1 v1.4s, v2.4s, v8.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 0(R6)
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
 	FMOVQ F2, 0(R7)
-	WORD $0x4e901801 // uzp1 v1.4s, v0.4s, v16.4s
+	WORD $0x4e8e1801 // uzp1 v1.4s, v0.4s, v14.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e905800 // uzp2 v0.4s, v0.4s, v16.4s
+	WORD $0x4e8e5800 // uzp2 v0.4s, v0.4s, v14.4s
 	FMOVQ F0, 0(R9)
 	FMOVQ 1376(R10), F0
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
 	FMOVQ F0, 1376(R10) // joints.Force.X
-	FMOVQ 592(R2), F0
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	FMOVQ 336(R2), F0
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4eafd739 // fsub v25.4s, v25.4s, v15.4s
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
 	FMOVQ 352(R10), F0
 	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
 	FMOVQ 256(R10), F1
 	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
 	FMOVQ 320(R10), F2
-	WORD $0x6e3ddc45 // fmul v5.4s, v2.4s, v29.4s
+	WORD $0x6e3ddc48 // fmul v8.4s, v2.4s, v29.4s
 	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 288(R10), F8
-	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	FMOVQ 672(R10), F11
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	FMOVQ 640(R10), F12
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	FMOVQ 544(R10), F13
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	FMOVQ 672(R10), F12
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	FMOVQ 640(R10), F13
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
 	FMOVQ 608(R10), F1
-	WORD $0x6e36dc22 // fmul v2.4s, v1.4s, v22.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	ADD $4992, R10, R0
+	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 576(R10), F6
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	ADD $7968, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
 	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	FMOVQ 1216(R10), F0
 	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
@@ -3596,63 +3514,63 @@ loop:
 	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
 	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1312(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 880(R2), F0
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ 848(R2), F1
+	FMOVQ 464(R2), F0
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	FMOVQ 512(R2), F1
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 864(R2), F2
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	FMOVQ 528(R2), F2
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 832(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	FMOVQ 496(R2), F1
+	WORD $0x4ec13845 // zip1 v5.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 496(R2), F0
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	FMOVQ 1056(R2), F1
+	FMOVQ 656(R2), F0
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	FMOVQ 144(R2), F1
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 256(R2), F2
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 672(R2), F2
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 976(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
+	FMOVQ 608(R2), F1
+	WORD $0x4ec13845 // zip1 v5.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R9)
 	FMOVQ 1344(R10), F0
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x4eb5d75a // fsub v26.4s, v26.4s, v21.4s
+	WORD $0x4ea3d652 // fsub v18.4s, v18.4s, v3.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
 	FMOVQ 1504(R10), F0
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
 	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
@@ -3685,19 +3603,19 @@ TEXT ·finishFixedJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
-	// Gather bytes 64 to 79 of links.Joint.
+	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F0
-	FMOVQ 64(R7), F1
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 64(R8), F1
-	FMOVQ 64(R9), F2
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
 	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	// Scatter bytes 64 to 79 of links.Joint.
+	// Scatter bytes 32 to 47 of links.Joint.
 	FMOVQ 1376(R10), F1
 	FMOVQ 1408(R10), F2
 	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
@@ -3706,13 +3624,13 @@ loop:
 	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
 	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
 	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
-	FMOVQ F7, 64(R6)
+	FMOVQ F7, 32(R6)
 	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 64(R7)
+	FMOVQ F3, 32(R7)
 	WORD $0x4e801883 // uzp1 v3.4s, v4.4s, v0.4s
-	FMOVQ F3, 64(R8)
+	FMOVQ F3, 32(R8)
 	WORD $0x4e805884 // uzp2 v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 64(R9)
+	FMOVQ F4, 32(R9)
 	// Gather bytes 80 to 95 of links.Joint.
 	FMOVQ 80(R6), F0
 	FMOVQ 80(R7), F3
@@ -3747,16 +3665,16 @@ loop:
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
 	PRFM 64(R6), PLDL1KEEP
-	PRFM 112(R6), PLDL1KEEP
+	PRFM 80(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
 	PRFM 64(R7), PLDL1KEEP
-	PRFM 112(R7), PLDL1KEEP
+	PRFM 80(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
 	PRFM 64(R8), PLDL1KEEP
-	PRFM 112(R8), PLDL1KEEP
+	PRFM 80(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
 	PRFM 64(R9), PLDL1KEEP
-	PRFM 112(R9), PLDL1KEEP
+	PRFM 80(R9), PLDL1KEEP
 	FMOVQ 1568(R10), F0
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	FMOVQ 0(R2), F7
@@ -3775,7 +3693,7 @@ loop:
 	WORD $0x4ea0f80c // fabs v12.4s, v0.4s
 	WORD $0x6eace4ec // fcmgt v12.4s, v7.4s, v12.4s
 	WORD $0x6e601d2c // bsl v12.16b, v9.16b, v0.16b
-	// Scatter bytes 96 to 111 of links.Joint.
+	// Scatter bytes 48 to 63 of links.Joint.
 	WORD $0x4eca38c0 // zip1 v0.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
 	WORD $0x4ecc396a // zip1 v10.2d, v11.2d, v12.2d
@@ -3785,13 +3703,13 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F12, 96(R6)
+	FMOVQ F12, 48(R6)
 	WORD $0x4e8a5800 // uzp2 v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 96(R7)
+	FMOVQ F0, 48(R7)
 	WORD $0x4e8b18c0 // uzp1 v0.4s, v6.4s, v11.4s
-	FMOVQ F0, 96(R8)
+	FMOVQ F0, 48(R8)
 	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 96(R9)
+	FMOVQ F6, 48(R9)
 	FMOVQ 1696(R10), F0
 	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
 	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
@@ -3800,28 +3718,28 @@ loop:
 	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
 	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
 	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
-	// Gather bytes 112 to 127 of links.Joint.
-	FMOVQ 112(R6), F0
-	FMOVQ 112(R7), F9
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F0
+	FMOVQ 64(R7), F9
 	WORD $0x4ec97800 // zip2 v0.2d, v0.2d, v9.2d
-	FMOVQ 112(R8), F9
-	FMOVQ 112(R9), F10
+	FMOVQ 64(R8), F9
+	FMOVQ 64(R9), F10
 	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
 	WORD $0x4e89180a // uzp1 v10.4s, v0.4s, v9.4s
 	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
-	// Scatter bytes 112 to 127 of links.Joint.
+	// Scatter bytes 64 to 79 of links.Joint.
 	WORD $0x4ec738c9 // zip1 v9.2d, v6.2d, v7.2d
 	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
 	WORD $0x4ec03947 // zip1 v7.2d, v10.2d, v0.2d
 	WORD $0x4ec0794a // zip2 v10.2d, v10.2d, v0.2d
 	WORD $0x4e871920 // uzp1 v0.4s, v9.4s, v7.4s
-	FMOVQ F0, 112(R6)
+	FMOVQ F0, 64(R6)
 	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 112(R7)
+	FMOVQ F9, 64(R7)
 	WORD $0x4e8a18c0 // uzp1 v0.4s, v6.4s, v10.4s
-	FMOVQ F0, 112(R8)
+	FMOVQ F0, 64(R8)
 	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 112(R9)
+	FMOVQ F6, 64(R9)
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
@@ -3887,10 +3805,10 @@ DATA constants<>+64(SB)/8, $0x3f0000003f000000
 DATA constants<>+72(SB)/8, $0x3f0000003f000000
 DATA constants<>+80(SB)/8, $0x4348000043480000
 DATA constants<>+88(SB)/8, $0x4348000043480000
-DATA constants<>+96(SB)/8, $0x360637bd360637bd
-DATA constants<>+104(SB)/8, $0x360637bd360637bd
-DATA constants<>+112(SB)/8, $0x4000000040000000
-DATA constants<>+120(SB)/8, $0x4000000040000000
+DATA constants<>+96(SB)/8, $0x4000000040000000
+DATA constants<>+104(SB)/8, $0x4000000040000000
+DATA constants<>+112(SB)/8, $0x360637bd360637bd
+DATA constants<>+120(SB)/8, $0x360637bd360637bd
 DATA constants<>+128(SB)/8, $0x3b8888893b888889
 DATA constants<>+136(SB)/8, $0x3b8888893b888889
 DATA constants<>+144(SB)/8, $0x3d2aaaab3d2aaaab

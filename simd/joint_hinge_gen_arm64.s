@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareHingeJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareHingeJointsNEON(SB), 0, $576-56
+TEXT ·prepareHingeJointsNEON(SB), 0, $544-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -19,6 +19,8 @@ TEXT ·prepareHingeJointsNEON(SB), 0, $576-56
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1376(R10) // joints.Force.X
 	FMOVQ F0, 1408(R10) // joints.Force.Y
@@ -97,6 +99,8 @@ loop:
 	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
@@ -114,1585 +118,1555 @@ loop:
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 704(R10) // joints.ArmA.X
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	FMOVQ F7, 736(R10) // joints.ArmA.Y
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ F2, 768(R10) // joints.ArmA.Z
 	// Gather bytes 16 to 31 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F6
-	FMOVQ 16(R7), F10
-	WORD $0x4eca38cd // zip1 v13.2d, v6.2d, v10.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	FMOVQ 16(R8), F10
-	FMOVQ 16(R9), F14
-	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
-	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8a18cf // uzp1 v15.4s, v6.4s, v10.4s
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
 	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F10
-	FMOVQ 16(R7), F16
-	WORD $0x4ed03951 // zip1 v17.2d, v10.2d, v16.2d
-	WORD $0x4ed0794a // zip2 v10.2d, v10.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e90194a // uzp1 v10.4s, v10.4s, v16.4s
-	WORD $0x6e2addb0 // fmul v16.4s, v13.4s, v10.4s
-	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
-	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
-	WORD $0x6e2addd5 // fmul v21.4s, v14.4s, v10.4s
-	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
-	WORD $0x6e32ddb7 // fmul v23.4s, v13.4s, v18.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 704(R10) // joints.ArmA.X
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ F7, 736(R10) // joints.ArmA.Y
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 768(R10) // joints.ArmA.Z
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	FMOVQ 16(R8), F13
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8d1929 // uzp1 v9.4s, v9.4s, v13.4s
+	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
+	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	WORD $0x4e36d6d6 // fadd v22.4s, v22.4s, v22.4s
-	WORD $0x6e26de09 // fmul v9.4s, v16.4s, v6.4s
-	WORD $0x6e26de8b // fmul v11.4s, v20.4s, v6.4s
-	WORD $0x6e26decc // fmul v12.4s, v22.4s, v6.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e36dda9 // fmul v9.4s, v13.4s, v22.4s
-	WORD $0x6e34ddeb // fmul v11.4s, v15.4s, v20.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e30ddeb // fmul v11.4s, v15.4s, v16.4s
-	WORD $0x6e36ddd6 // fmul v22.4s, v14.4s, v22.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ F18, 800(R10) // joints.ArmB.X
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	FMOVQ F17, 832(R10) // joints.ArmB.Y
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	FMOVQ F10, 864(R10) // joints.ArmB.Z
-	FMOVQ 16(R3), F9
-	WORD $0x6e29dceb // fmul v11.4s, v7.4s, v9.4s
-	// Gather bytes 32 to 47 of links.Joint.
-	FMOVQ 32(R6), F12
-	FMOVQ 32(R7), F16
-	WORD $0x4ed03993 // zip1 v19.2d, v12.2d, v16.2d
-	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
-	FMOVQ 32(R8), F16
-	FMOVQ 32(R9), F20
-	WORD $0x4ed43a15 // zip1 v21.2d, v16.2d, v20.2d
-	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e901995 // uzp1 v21.4s, v12.4s, v16.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x6e21de90 // fmul v16.4s, v20.4s, v1.4s
-	WORD $0x6e29dc56 // fmul v22.4s, v2.4s, v9.4s
-	WORD $0x6ea0f977 // fneg v23.4s, v11.4s
-	WORD $0x6e29de38 // fmul v24.4s, v17.4s, v9.4s
-	WORD $0x6e21de79 // fmul v25.4s, v19.4s, v1.4s
-	WORD $0x6e21deba // fmul v26.4s, v21.4s, v1.4s
-	WORD $0x6e2cdc9b // fmul v27.4s, v4.4s, v12.4s
-	WORD $0x6e2cdc7c // fmul v28.4s, v3.4s, v12.4s
-	WORD $0x6e2cdcbd // fmul v29.4s, v5.4s, v12.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	WORD $0x6e29dd5b // fmul v27.4s, v10.4s, v9.4s
-	WORD $0x6ea0fb1e // fneg v30.4s, v24.4s
-	// Gather bytes 16 to 31 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F31
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23bea // zip1 v10.2d, v31.2d, v2.2d
-	WORD $0x4ec27bff // zip2 v31.2d, v31.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F7
-	WORD $0x4ec73851 // zip1 v17.2d, v2.2d, v7.2d
-	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
-	WORD $0x4e911947 // uzp1 v7.4s, v10.4s, v17.4s
-	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
-	WORD $0x4e821bf1 // uzp1 v17.4s, v31.4s, v2.4s
-	WORD $0x4e825bff // uzp2 v31.4s, v31.4s, v2.4s
-	WORD $0x6e36dce2 // fmul v2.4s, v7.4s, v22.4s
-	FMOVQ F7, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F10, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F17, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F31, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x6e37de20 // fmul v0.4s, v17.4s, v23.4s
-	WORD $0x6e36de27 // fmul v7.4s, v17.4s, v22.4s
-	WORD $0x6e37dd51 // fmul v17.4s, v10.4s, v23.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e35dc7c // fmul v28.4s, v3.4s, v21.4s
-	WORD $0x6e33dcbd // fmul v29.4s, v5.4s, v19.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x6e34dcbd // fmul v29.4s, v5.4s, v20.4s
-	WORD $0x6e35dc8a // fmul v10.4s, v4.4s, v21.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	WORD $0x6e33dc8a // fmul v10.4s, v4.4s, v19.4s
-	WORD $0x6e34dc7f // fmul v31.4s, v3.4s, v20.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	FMOVQ F16, 1792(R10) // joints.FrameA.X
-	// Gather bytes 0 to 15 of links.ResponseA.
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F31
-	WORD $0x4edf3b90 // zip1 v16.2d, v28.2d, v31.2d
-	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	FMOVQ 0(R8), F31
-	FMOVQ 0(R9), F18
-	WORD $0x4ed23be8 // zip1 v8.2d, v31.2d, v18.2d
-	WORD $0x4ed27bff // zip2 v31.2d, v31.2d, v18.2d
-	WORD $0x4e881a12 // uzp1 v18.4s, v16.4s, v8.4s
-	WORD $0x4e885a10 // uzp2 v16.4s, v16.4s, v8.4s
-	WORD $0x4e9f1b88 // uzp1 v8.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	// Gather bytes 0 to 15 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F31
-	FMOVQ F24, 16(R2)
-	FMOVQ 0(R7), F24
-	FMOVQ F11, 32(R2)
-	WORD $0x4ed83beb // zip1 v11.2d, v31.2d, v24.2d
-	WORD $0x4ed87bff // zip2 v31.2d, v31.2d, v24.2d
-	FMOVQ 0(R8), F24
-	FMOVQ 0(R9), F9
-	FMOVQ F15, 48(R2)
-	WORD $0x4ec93b0f // zip1 v15.2d, v24.2d, v9.2d
-	WORD $0x4ec97b18 // zip2 v24.2d, v24.2d, v9.2d
-	WORD $0x4e8f1969 // uzp1 v9.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4e981bef // uzp1 v15.4s, v31.4s, v24.4s
-	WORD $0x4e985bff // uzp2 v31.4s, v31.4s, v24.4s
-	WORD $0x4e29d658 // fadd v24.4s, v18.4s, v9.4s
-	FMOVQ F18, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F16, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F8, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F28, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	FMOVQ F9, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F11, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F15, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F31, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F17
-	WORD $0x4ed13809 // zip1 v9.2d, v0.2d, v17.2d
-	WORD $0x4ed17800 // zip2 v0.2d, v0.2d, v17.2d
-	FMOVQ 16(R8), F17
-	FMOVQ 16(R9), F18
-	WORD $0x4ed23a28 // zip1 v8.2d, v17.2d, v18.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	WORD $0x4e881932 // uzp1 v18.4s, v9.4s, v8.4s
-	WORD $0x4e885929 // uzp2 v9.4s, v9.4s, v8.4s
-	WORD $0x4e911808 // uzp1 v8.4s, v0.4s, v17.4s
-	WORD $0x4e915800 // uzp2 v0.4s, v0.4s, v17.4s
-	WORD $0x6e3bde51 // fmul v17.4s, v18.4s, v27.4s
-	FMOVQ F18, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F9, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F8, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F0, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x6e3edd0f // fmul v15.4s, v8.4s, v30.4s
-	WORD $0x6e3bdd12 // fmul v18.4s, v8.4s, v27.4s
-	WORD $0x6e3edd3f // fmul v31.4s, v9.4s, v30.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ F25, 1824(R10) // joints.FrameA.Y
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
-	FMOVQ F26, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 1888(R10) // joints.FrameA.W
-	WORD $0x6ea0fac4 // fneg v4.4s, v22.4s
-	FMOVQ 704(R10), F5
-	WORD $0x6e23dcaa // fmul v10.4s, v5.4s, v3.4s
-	WORD $0x6ea0fb6c // fneg v12.4s, v27.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e23ddf3 // fmul v19.4s, v15.4s, v3.4s
-	WORD $0x6e38dc78 // fmul v24.4s, v3.4s, v24.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	FMOVQ 32(R3), F2
-	WORD $0x6e22df07 // fmul v7.4s, v24.4s, v2.4s
-	WORD $0x6e24df91 // fmul v17.4s, v28.4s, v4.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e2ade54 // fmul v20.4s, v18.4s, v10.4s
-	// Gather bytes 32 to 47 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F29
-	WORD $0x4edd3ab5 // zip1 v21.2d, v21.2d, v29.2d
-	FMOVQ 32(R8), F29
-	FMOVQ 32(R9), F31
-	WORD $0x4edf3bbd // zip1 v29.2d, v29.2d, v31.2d
-	WORD $0x4e9d1ab5 // uzp1 v21.4s, v21.4s, v29.4s
-	WORD $0x6e24debd // fmul v29.4s, v21.4s, v4.4s
-	FMOVQ F21, 384(R10) // joints.InverseA.Angular.Off.Z
-	FMOVQ 320(R10), F31
-	WORD $0x6e2adfe5 // fmul v5.4s, v31.4s, v10.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	WORD $0x6e24de45 // fmul v5.4s, v18.4s, v4.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e2addfc // fmul v28.4s, v15.4s, v10.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	// Gather bytes 32 to 47 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F28
-	FMOVQ 32(R7), F15
-	WORD $0x4ecf3b9c // zip1 v28.2d, v28.2d, v15.2d
-	FMOVQ 32(R8), F15
-	FMOVQ 32(R9), F2
-	WORD $0x4ec239ef // zip1 v15.2d, v15.2d, v2.2d
-	WORD $0x4e8f1b9c // uzp1 v28.4s, v28.4s, v15.4s
-	WORD $0x6e2cdf82 // fmul v2.4s, v28.4s, v12.4s
-	FMOVQ F28, 672(R10) // joints.InverseB.Angular.Off.Z
-	WORD $0x6e33dd0f // fmul v15.4s, v8.4s, v19.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6e2cdc0f // fmul v15.4s, v0.4s, v12.4s
-	WORD $0x6e33dd21 // fmul v1.4s, v9.4s, v19.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	// Gather bytes 48 to 63 of links.Joint.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F9
-	WORD $0x4ec93828 // zip1 v8.2d, v1.2d, v9.2d
-	WORD $0x4ec97821 // zip2 v1.2d, v1.2d, v9.2d
-	FMOVQ 48(R8), F9
-	FMOVQ 48(R9), F28
-	FMOVQ F7, 64(R2)
-	WORD $0x4edc3927 // zip1 v7.2d, v9.2d, v28.2d
-	WORD $0x4edc7929 // zip2 v9.2d, v9.2d, v28.2d
-	WORD $0x4e87191c // uzp1 v28.4s, v8.4s, v7.4s
-	WORD $0x4e875908 // uzp2 v8.4s, v8.4s, v7.4s
-	WORD $0x4e891827 // uzp1 v7.4s, v1.4s, v9.4s
-	WORD $0x4e895821 // uzp2 v1.4s, v1.4s, v9.4s
-	WORD $0x6e26df89 // fmul v9.4s, v28.4s, v6.4s
-	FMOVQ F24, 80(R2)
-	WORD $0x6e26dd18 // fmul v24.4s, v8.4s, v6.4s
-	WORD $0x4e2bd61f // fadd v31.4s, v16.4s, v11.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 512(R10), F20
-	WORD $0x6e2cde8b // fmul v11.4s, v20.4s, v12.4s
-	WORD $0x6e33dc10 // fmul v16.4s, v0.4s, v19.4s
-	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
-	WORD $0x6e25def4 // fmul v20.4s, v23.4s, v5.4s
-	WORD $0x6e22df62 // fmul v2.4s, v27.4s, v2.4s
-	WORD $0x6e2fdfc0 // fmul v0.4s, v30.4s, v15.4s
-	WORD $0x6e26dcf2 // fmul v18.4s, v7.4s, v6.4s
-	WORD $0x6e21ddd5 // fmul v21.4s, v14.4s, v1.4s
-	WORD $0x6e21ddba // fmul v26.4s, v13.4s, v1.4s
-	FMOVQ 48(R2), F25
-	FMOVQ F30, 96(R2)
-	WORD $0x6e21df3e // fmul v30.4s, v25.4s, v1.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x6e27dda0 // fmul v0.4s, v13.4s, v7.4s
-	WORD $0x6e28df30 // fmul v16.4s, v25.4s, v8.4s
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	WORD $0x6e3cdf30 // fmul v16.4s, v25.4s, v28.4s
-	WORD $0x6e27ddd4 // fmul v20.4s, v14.4s, v7.4s
-	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
-	WORD $0x6e28ddd4 // fmul v20.4s, v14.4s, v8.4s
-	WORD $0x6e3cddb5 // fmul v21.4s, v13.4s, v28.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1920(R10) // joints.FrameB.X
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	FMOVQ F24, 1952(R10) // joints.FrameB.Y
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x6e2fde6f // fmul v15.4s, v19.4s, v15.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ F18, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	FMOVQ F6, 2016(R10) // joints.FrameB.W
-	FMOVQ 1792(R10), F0
-	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	FMOVQ 1824(R10), F2
-	WORD $0x6ea0f845 // fneg v5.4s, v2.4s
-	WORD $0x6ea0f947 // fneg v7.4s, v10.4s
-	WORD $0x6ea0fa68 // fneg v8.4s, v19.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ 1856(R10), F13
-	WORD $0x6ea0f9ae // fneg v14.4s, v13.4s
-	FMOVQ 384(R10), F15
-	FMOVQ 32(R2), F16
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	FMOVQ 256(R10), F20
-	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
-	FMOVQ 352(R10), F25
-	WORD $0x6e30df3a // fmul v26.4s, v25.4s, v16.4s
-	FMOVQ 320(R10), F28
-	WORD $0x6e27df9e // fmul v30.4s, v28.4s, v7.4s
-	FMOVQ 672(R10), F28
-	FMOVQ 16(R2), F25
-	WORD $0x6e39df94 // fmul v20.4s, v28.4s, v25.4s
-	FMOVQ F29, 48(R2)
-	FMOVQ 544(R10), F29
-	WORD $0x6e28dfa3 // fmul v3.4s, v29.4s, v8.4s
-	FMOVQ 640(R10), F29
-	WORD $0x6e39dfbc // fmul v28.4s, v29.4s, v25.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e28dfb9 // fmul v25.4s, v29.4s, v8.4s
-	FMOVQ 1888(R10), F29
-	FMOVQ F19, 112(R2)
-	WORD $0x6e3ddd33 // fmul v19.4s, v9.4s, v29.4s
-	WORD $0x6e26dc29 // fmul v9.4s, v1.4s, v6.4s
-	WORD $0x4e20d406 // fadd v6.4s, v0.4s, v0.4s
-	WORD $0x4e2dd5bd // fadd v29.4s, v13.4s, v13.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	WORD $0x6e32dca3 // fmul v3.4s, v5.4s, v18.4s
-	WORD $0x6e38ddc9 // fmul v9.4s, v14.4s, v24.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4e22d449 // fadd v9.4s, v2.4s, v2.4s
-	WORD $0x6e26dc0b // fmul v11.4s, v0.4s, v6.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6e35dff9 // fmul v25.4s, v31.4s, v21.4s
-	FMOVQ 224(R10), F30
-	WORD $0x6e30dfd5 // fmul v21.4s, v30.4s, v16.4s
-	WORD $0x6e27ddfe // fmul v30.4s, v15.4s, v7.4s
-	FMOVQ F25, 128(R2)
-	FMOVQ 512(R10), F25
-	FMOVQ 16(R2), F16
-	FMOVQ F31, 144(R2)
-	WORD $0x6e30df3f // fmul v31.4s, v25.4s, v16.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e28df30 // fmul v16.4s, v25.4s, v8.4s
-	WORD $0x6e31ded9 // fmul v25.4s, v22.4s, v17.4s
-	WORD $0x6e3adeef // fmul v15.4s, v23.4s, v26.4s
-	FMOVQ F23, 160(R2)
-	WORD $0x6e34df77 // fmul v23.4s, v27.4s, v20.4s
-	FMOVQ F27, 176(R2)
-	FMOVQ 96(R2), F27
-	FMOVQ F22, 192(R2)
-	WORD $0x6e3cdf76 // fmul v22.4s, v27.4s, v28.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	FMOVQ 1888(R10), F3
-	FMOVQ 2016(R10), F27
-	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
-	FMOVQ F8, 208(R2)
-	FMOVQ 1920(R10), F8
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
-	WORD $0x6e23dfa5 // fmul v5.4s, v29.4s, v3.4s
-	WORD $0x4e2dd568 // fadd v8.4s, v11.4s, v13.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6ebbe5cf // fcmgt v15.4s, v14.4s, v27.4s
-	WORD $0x6ea0fa70 // fneg v16.4s, v19.4s
-	WORD $0x6ea0fb72 // fneg v18.4s, v27.4s
-	WORD $0x6e3ddc56 // fmul v22.4s, v2.4s, v29.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x4ea5d438 // fsub v24.4s, v1.4s, v5.4s
-	FMOVQ 16(R3), F30
-	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x6eef1e70 // bif v16.16b, v19.16b, v15.16b
-	WORD $0x6e7b1e4f // bsl v15.16b, v18.16b, v27.16b
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
-	WORD $0x4e26d6db // fadd v27.4s, v22.4s, v6.4s
-	FMOVQ 192(R10), F14
-	FMOVQ F16, 224(R2)
-	FMOVQ 480(R10), F16
-	FMOVQ F15, 240(R2)
-	WORD $0x4e30d5cf // fadd v15.4s, v14.4s, v16.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x6e35dc97 // fmul v23.4s, v4.4s, v21.4s
-	WORD $0x6e3add5a // fmul v26.4s, v10.4s, v26.4s
-	WORD $0x6e3fdd90 // fmul v16.4s, v12.4s, v31.4s
-	FMOVQ 112(R2), F14
-	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
-	FMOVQ 384(R10), F14
-	FMOVQ F25, 256(R2)
-	WORD $0x6e38ddd9 // fmul v25.4s, v14.4s, v24.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e28ddc3 // fmul v3.4s, v14.4s, v8.4s
-	FMOVQ 352(R10), F14
-	WORD $0x6e38ddc0 // fmul v0.4s, v14.4s, v24.4s
-	FMOVQ 320(R10), F14
-	FMOVQ F12, 272(R2)
-	WORD $0x6e28ddcc // fmul v12.4s, v14.4s, v8.4s
-	FMOVQ F10, 288(R2)
-	FMOVQ 672(R10), F10
-	FMOVQ F4, 304(R2)
-	WORD $0x6e38dd44 // fmul v4.4s, v10.4s, v24.4s
-	FMOVQ 544(R10), F10
-	WORD $0x6e28dd42 // fmul v2.4s, v10.4s, v8.4s
-	FMOVQ 640(R10), F10
-	FMOVQ F20, 320(R2)
-	WORD $0x6e38dd54 // fmul v20.4s, v10.4s, v24.4s
-	FMOVQ 608(R10), F10
-	FMOVQ F24, 336(R2)
-	WORD $0x6e28dd58 // fmul v24.4s, v10.4s, v8.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	FMOVQ 32(R2), F19
-	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x6e3bddc3 // fmul v3.4s, v14.4s, v27.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ 288(R10), F12
-	WORD $0x6e3bdd9a // fmul v26.4s, v12.4s, v27.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e3bdd42 // fmul v2.4s, v10.4s, v27.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	FMOVQ 576(R10), F24
-	WORD $0x6e3bdf1c // fmul v28.4s, v24.4s, v27.4s
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
-	FMOVQ 1824(R10), F19
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	FMOVQ 1792(R10), F24
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	FMOVQ 1888(R10), F29
-	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4ea9d705 // fsub v5.4s, v24.4s, v9.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	FMOVQ 16(R2), F6
-	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
-	FMOVQ 208(R2), F9
-	FMOVQ 320(R2), F16
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	FMOVQ 32(R3), F16
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	FMOVQ 224(R10), F19
-	FMOVQ 336(R2), F21
-	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
-	FMOVQ 384(R10), F31
-	WORD $0x6e28dff0 // fmul v16.4s, v31.4s, v8.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	FMOVQ 352(R10), F16
-	WORD $0x6e3bde13 // fmul v19.4s, v16.4s, v27.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	FMOVQ 512(R10), F3
-	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
-	FMOVQ 672(R10), F26
-	WORD $0x6e28df43 // fmul v3.4s, v26.4s, v8.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e3bdc75 // fmul v21.4s, v3.4s, v27.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	FMOVQ 192(R2), F2
-	WORD $0x6e39dc55 // fmul v21.4s, v2.4s, v25.4s
-	FMOVQ 160(R2), F28
-	WORD $0x6e20df82 // fmul v2.4s, v28.4s, v0.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	FMOVQ 176(R2), F2
-	WORD $0x6e24dc5c // fmul v28.4s, v2.4s, v4.4s
-	FMOVQ 96(R2), F2
-	FMOVQ F17, 320(R2)
-	WORD $0x6e34dc51 // fmul v17.4s, v2.4s, v20.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 304(R2), F17
-	WORD $0x6e3dde3c // fmul v28.4s, v17.4s, v29.4s
-	FMOVQ 288(R2), F17
-	WORD $0x6e20de22 // fmul v2.4s, v17.4s, v0.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	FMOVQ 272(R2), F2
-	WORD $0x6e33dc51 // fmul v17.4s, v2.4s, v19.4s
-	FMOVQ 112(R2), F2
-	FMOVQ F5, 352(R2)
-	WORD $0x6e34dc45 // fmul v5.4s, v2.4s, v20.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x6e38dfe5 // fmul v5.4s, v31.4s, v24.4s
-	FMOVQ 256(R10), F2
-	WORD $0x6e36dc5f // fmul v31.4s, v2.4s, v22.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	WORD $0x6e2bdddf // fmul v31.4s, v14.4s, v11.4s
-	FMOVQ 80(R2), F2
-	FMOVQ F15, 368(R2)
-	FMOVQ 64(R2), F15
-	WORD $0x6eafe44f // fcmgt v15.4s, v2.4s, v15.4s
-	FMOVQ F23, 64(R2)
-	FMOVQ 0(R3), F23
-	WORD $0x6e771c4f // bsl v15.16b, v2.16b, v23.16b
-	WORD $0x6e38de02 // fmul v2.4s, v16.4s, v24.4s
-	FMOVQ 48(R3), F16
-	FMOVQ F21, 80(R2)
-	WORD $0x6eb0e5f5 // fcmgt v21.4s, v15.4s, v16.4s
-	WORD $0x6e701df5 // bsl v21.16b, v15.16b, v16.16b
-	WORD $0x6e35ffd5 // fdiv v21.4s, v30.4s, v21.4s
-	WORD $0x6e36ddde // fmul v30.4s, v14.4s, v22.4s
-	WORD $0x6eb0e5ef // fcmgt v15.4s, v15.4s, v16.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e2bdd9e // fmul v30.4s, v12.4s, v11.4s
-	WORD $0x6e38df4e // fmul v14.4s, v26.4s, v24.4s
-	FMOVQ 544(R10), F16
-	WORD $0x6e36de1a // fmul v26.4s, v16.4s, v22.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e2bdd5a // fmul v26.4s, v10.4s, v11.4s
-	WORD $0x6e38dc6c // fmul v12.4s, v3.4s, v24.4s
-	WORD $0x6e36dd43 // fmul v3.4s, v10.4s, v22.4s
-	WORD $0x6e771eaf // bsl v15.16b, v21.16b, v23.16b
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e2bdc75 // fmul v21.4s, v3.4s, v11.4s
-	FMOVQ 240(R2), F10
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	FMOVQ 32(R2), F10
-	WORD $0x6e3ddd51 // fmul v17.4s, v10.4s, v29.4s
-	WORD $0x6e39dcea // fmul v10.4s, v7.4s, v25.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x6e33dcca // fmul v10.4s, v6.4s, v19.4s
-	WORD $0x6e24dd26 // fmul v6.4s, v9.4s, v4.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	FMOVQ 336(R2), F6
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
-	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x6e34df74 // fmul v20.4s, v27.4s, v20.4s
-	FMOVQ 48(R2), F0
-	WORD $0x6e2fdc04 // fmul v4.4s, v0.4s, v15.4s
-	WORD $0x6e20dc8a // fmul v10.4s, v4.4s, v0.4s
-	FMOVQ 144(R2), F25
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 224(R10), F10
-	FMOVQ 512(R10), F19
-	WORD $0x4e33d554 // fadd v20.4s, v10.4s, v19.4s
-	FMOVQ F4, 144(R2)
-	FMOVQ 256(R10), F4
-	WORD $0x4e30d486 // fadd v6.4s, v4.4s, v16.4s
-	FMOVQ 288(R10), F9
-	WORD $0x4e23d520 // fadd v0.4s, v9.4s, v3.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x6e38dd46 // fmul v6.4s, v10.4s, v24.4s
-	FMOVQ 384(R10), F10
-	WORD $0x6e36dd43 // fmul v3.4s, v10.4s, v22.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ 352(R10), F3
-	WORD $0x6e2bdc69 // fmul v9.4s, v3.4s, v11.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e38de69 // fmul v9.4s, v19.4s, v24.4s
-	FMOVQ 672(R10), F30
-	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	FMOVQ 640(R10), F31
-	WORD $0x6e2bdff3 // fmul v19.4s, v31.4s, v11.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 192(R2), F19
-	WORD $0x6e25de75 // fmul v21.4s, v19.4s, v5.4s
-	FMOVQ 160(R2), F26
-	WORD $0x6e22df53 // fmul v19.4s, v26.4s, v2.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	FMOVQ 176(R2), F19
-	WORD $0x6e2ede7a // fmul v26.4s, v19.4s, v14.4s
-	FMOVQ 96(R2), F19
-	FMOVQ F11, 240(R2)
-	WORD $0x6e2cde6b // fmul v11.4s, v19.4s, v12.4s
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	FMOVQ 128(R2), F11
-	WORD $0x6eabe72b // fcmgt v11.4s, v25.4s, v11.4s
-	WORD $0x6e771f2b // bsl v11.16b, v25.16b, v23.16b
-	FMOVQ 48(R3), F25
-	WORD $0x6eb9e573 // fcmgt v19.4s, v11.4s, v25.4s
-	WORD $0x6e791d73 // bsl v19.16b, v11.16b, v25.16b
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ 304(R2), F26
-	WORD $0x6e26df57 // fmul v23.4s, v26.4s, v6.4s
-	FMOVQ 288(R2), F26
-	WORD $0x6e22df59 // fmul v25.4s, v26.4s, v2.4s
-	FMOVQ 16(R3), F26
-	WORD $0x6e33ff53 // fdiv v19.4s, v26.4s, v19.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 272(R2), F25
-	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
-	FMOVQ 112(R2), F25
-	FMOVQ F22, 128(R2)
-	WORD $0x6e2cdf36 // fmul v22.4s, v25.4s, v12.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x6e2ddd56 // fmul v22.4s, v10.4s, v13.4s
-	WORD $0x6e21dc99 // fmul v25.4s, v4.4s, v1.4s
-	WORD $0x6e2ddc64 // fmul v4.4s, v3.4s, v13.4s
-	FMOVQ 320(R10), F3
-	WORD $0x6e21dc6a // fmul v10.4s, v3.4s, v1.4s
-	WORD $0x6e2ddfc3 // fmul v3.4s, v30.4s, v13.4s
-	WORD $0x6e21de1e // fmul v30.4s, v16.4s, v1.4s
-	WORD $0x6e2ddff0 // fmul v16.4s, v31.4s, v13.4s
-	FMOVQ 608(R10), F31
-	FMOVQ F13, 384(R2)
-	WORD $0x6e21dfed // fmul v13.4s, v31.4s, v1.4s
-	WORD $0x6e2fdebf // fmul v31.4s, v21.4s, v15.4s
-	FMOVQ F21, 400(R2)
-	FMOVQ 80(R2), F21
-	FMOVQ F31, 416(R2)
-	WORD $0x6e2fdebf // fmul v31.4s, v21.4s, v15.4s
-	FMOVQ F1, 432(R2)
-	FMOVQ 48(R2), F1
-	FMOVQ F24, 448(R2)
-	WORD $0x6e21dff8 // fmul v24.4s, v31.4s, v1.4s
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	FMOVQ 256(R2), F24
-	FMOVQ F12, 464(R2)
-	WORD $0x6e38dfec // fmul v12.4s, v31.4s, v24.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	WORD $0x6e35dfec // fmul v12.4s, v31.4s, v21.4s
-	FMOVQ F31, 480(R2)
-	WORD $0x6e2fdf1f // fmul v31.4s, v24.4s, v15.4s
-	WORD $0x6e21dff5 // fmul v21.4s, v31.4s, v1.4s
-	FMOVQ 64(R2), F1
-	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
-	WORD $0x6e38dff5 // fmul v21.4s, v31.4s, v24.4s
-	FMOVQ F31, 64(R2)
-	FMOVQ 368(R2), F31
-	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
-	FMOVQ 48(R3), F21
-	WORD $0x6eb5e56b // fcmgt v11.4s, v11.4s, v21.4s
-	FMOVQ 0(R3), F24
-	WORD $0x6e781e6b // bsl v11.16b, v19.16b, v24.16b
-	WORD $0x6e2bdf93 // fmul v19.4s, v28.4s, v11.4s
-	FMOVQ F28, 368(R2)
-	WORD $0x6e2bdc3c // fmul v28.4s, v1.4s, v11.4s
-	FMOVQ F11, 496(R2)
-	WORD $0x6eb5e64b // fcmgt v11.4s, v18.4s, v21.4s
-	FMOVQ F12, 512(R2)
-	WORD $0x6eb5e64c // fcmgt v12.4s, v18.4s, v21.4s
-	WORD $0x6e751e4c // bsl v12.16b, v18.16b, v21.16b
-	WORD $0x6e21df92 // fmul v18.4s, v28.4s, v1.4s
-	FMOVQ F28, 528(R2)
-	FMOVQ 224(R2), F28
-	WORD $0x6e2cff9c // fdiv v28.4s, v28.4s, v12.4s
-	FMOVQ 32(R3), F12
-	WORD $0x6e2cdfb5 // fmul v21.4s, v29.4s, v12.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 32(R2), F0
-	WORD $0x6e26dc1a // fmul v26.4s, v0.4s, v6.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ 320(R10), F25
-	FMOVQ 352(R2), F0
-	FMOVQ F21, 224(R2)
-	WORD $0x6e20df35 // fmul v21.4s, v25.4s, v0.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ 288(R10), F10
-	WORD $0x6e20dd59 // fmul v25.4s, v10.4s, v0.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e20dfca // fmul v10.4s, v30.4s, v0.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	FMOVQ 576(R10), F13
-	WORD $0x6e20ddbe // fmul v30.4s, v13.4s, v0.4s
-	WORD $0x6e21de6d // fmul v13.4s, v19.4s, v1.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
-	FMOVQ 320(R2), F13
-	WORD $0x6eade7ed // fcmgt v13.4s, v31.4s, v13.4s
-	WORD $0x6e781f8b // bsl v11.16b, v28.16b, v24.16b
-	WORD $0x6e25dcf2 // fmul v18.4s, v7.4s, v5.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	FMOVQ 16(R2), F18
-	WORD $0x6e29de5c // fmul v28.4s, v18.4s, v9.4s
-	FMOVQ 208(R2), F18
-	FMOVQ F11, 320(R2)
-	WORD $0x6e2ede4b // fmul v11.4s, v18.4s, v14.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 336(R2), F11
-	WORD $0x6e26dd7c // fmul v28.4s, v11.4s, v6.4s
-	WORD $0x6e25dd12 // fmul v18.4s, v8.4s, v5.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x6e22df72 // fmul v18.4s, v27.4s, v2.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x6e29dd72 // fmul v18.4s, v11.4s, v9.4s
-	WORD $0x6e2edd0b // fmul v11.4s, v8.4s, v14.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	FMOVQ 464(R2), F11
-	FMOVQ F17, 544(R2)
-	WORD $0x6e2bdf71 // fmul v17.4s, v27.4s, v11.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	FMOVQ 448(R2), F17
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	FMOVQ 128(R2), F18
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	FMOVQ 240(R2), F5
-	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	WORD $0x6e2ede4e // fmul v14.4s, v18.4s, v14.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e781fed // bsl v13.16b, v31.16b, v24.16b
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 48(R3), F2
-	WORD $0x6ea2e5a9 // fcmgt v9.4s, v13.4s, v2.4s
-	WORD $0x6e621da9 // bsl v9.16b, v13.16b, v2.16b
-	FMOVQ 16(R3), F11
-	WORD $0x6e29fd69 // fdiv v9.4s, v11.4s, v9.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	FMOVQ 224(R10), F14
-	FMOVQ 384(R2), F31
-	WORD $0x6e3fddcb // fmul v11.4s, v14.4s, v31.4s
-	FMOVQ 384(R10), F14
-	FMOVQ 432(R2), F24
-	WORD $0x6e38ddc2 // fmul v2.4s, v14.4s, v24.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	FMOVQ 352(R10), F2
-	WORD $0x6e20dc4e // fmul v14.4s, v2.4s, v0.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	FMOVQ 512(R10), F14
-	WORD $0x6e3fddd4 // fmul v20.4s, v14.4s, v31.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ 640(R10), F25
-	WORD $0x6e20df35 // fmul v21.4s, v25.4s, v0.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	FMOVQ 192(R2), F10
-	WORD $0x6e36dd55 // fmul v21.4s, v10.4s, v22.4s
-	FMOVQ 160(R2), F30
-	WORD $0x6e24dfd9 // fmul v25.4s, v30.4s, v4.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	FMOVQ 176(R2), F25
-	WORD $0x6e23df2e // fmul v14.4s, v25.4s, v3.4s
-	FMOVQ 96(R2), F25
-	WORD $0x6e30df3e // fmul v30.4s, v25.4s, v16.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	FMOVQ 304(R2), F14
-	WORD $0x6e2bddde // fmul v30.4s, v14.4s, v11.4s
-	FMOVQ 288(R2), F25
-	WORD $0x6e24df2a // fmul v10.4s, v25.4s, v4.4s
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
-	FMOVQ 272(R2), F10
-	WORD $0x6e34dd42 // fmul v2.4s, v10.4s, v20.4s
-	FMOVQ 112(R2), F10
-	WORD $0x6e30dd59 // fmul v25.4s, v10.4s, v16.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	FMOVQ 32(R2), F2
-	WORD $0x6e2bdc59 // fmul v25.4s, v2.4s, v11.4s
-	WORD $0x6e36dcea // fmul v10.4s, v7.4s, v22.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	FMOVQ 16(R2), F10
-	WORD $0x6e34dd4e // fmul v14.4s, v10.4s, v20.4s
-	FMOVQ 208(R2), F10
-	WORD $0x6e23dd42 // fmul v2.4s, v10.4s, v3.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 336(R2), F2
-	WORD $0x6e2bdc4e // fmul v14.4s, v2.4s, v11.4s
-	WORD $0x6e36dd0a // fmul v10.4s, v8.4s, v22.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e24df6a // fmul v10.4s, v27.4s, v4.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e34dc4a // fmul v10.4s, v2.4s, v20.4s
-	WORD $0x6e23dd02 // fmul v2.4s, v8.4s, v3.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x6e30df62 // fmul v2.4s, v27.4s, v16.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	FMOVQ 48(R3), F2
-	WORD $0x6ea2e5ad // fcmgt v13.4s, v13.4s, v2.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	FMOVQ 48(R2), F3
-	WORD $0x6e23dea4 // fmul v4.4s, v21.4s, v3.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	FMOVQ 256(R2), F4
-	WORD $0x6e24deaa // fmul v10.4s, v21.4s, v4.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	FMOVQ 80(R2), F10
-	WORD $0x6e2adeaf // fmul v15.4s, v21.4s, v10.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	FMOVQ 416(R2), F15
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4ea4d75a // fsub v26.4s, v26.4s, v4.4s
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	WORD $0x4eaad79c // fsub v28.4s, v28.4s, v10.4s
-	FMOVQ 400(R2), F3
-	WORD $0x6e23dde4 // fmul v4.4s, v15.4s, v3.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVQ 512(R2), F4
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	FMOVQ 496(R2), F4
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x6e21dfca // fmul v10.4s, v30.4s, v1.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	FMOVQ 368(R2), F10
-	WORD $0x6e2adfd0 // fmul v16.4s, v30.4s, v10.4s
-	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	WORD $0x4ea1d75a // fsub v26.4s, v26.4s, v1.4s
-	WORD $0x6e2adc81 // fmul v1.4s, v4.4s, v10.4s
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	WORD $0x6e37dc81 // fmul v1.4s, v4.4s, v23.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6e611d2d // bsl v13.16b, v9.16b, v1.16b
-	WORD $0x6e2ddf39 // fmul v25.4s, v25.4s, v13.4s
-	WORD $0x6e2ddf49 // fmul v9.4s, v26.4s, v13.4s
-	FMOVQ 544(R2), F10
-	WORD $0x6e2add36 // fmul v22.4s, v9.4s, v10.4s
-	WORD $0x6e3add25 // fmul v5.4s, v9.4s, v26.4s
+	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
+	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
+	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e31dd52 // fmul v18.4s, v10.4s, v17.4s
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
+	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
+	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
 	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x6e2addb2 // fmul v18.4s, v13.4s, v10.4s
-	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
-	FMOVQ 224(R2), F18
-	WORD $0x6eb2e7b2 // fcmgt v18.4s, v29.4s, v18.4s
-	WORD $0x6e611fb2 // bsl v18.16b, v29.16b, v1.16b
-	WORD $0x6ea2e65d // fcmgt v29.4s, v18.4s, v2.4s
-	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x6ea2e645 // fcmgt v5.4s, v18.4s, v2.4s
-	WORD $0x6e621e45 // bsl v5.16b, v18.16b, v2.16b
-	FMOVQ 16(R3), F18
-	WORD $0x6e25fe45 // fdiv v5.4s, v18.4s, v5.4s
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F22
-	FMOVQ 48(R7), F17
-	WORD $0x4ed13acf // zip1 v15.2d, v22.2d, v17.2d
-	WORD $0x4ed17ad6 // zip2 v22.2d, v22.2d, v17.2d
-	FMOVQ 48(R8), F17
-	FMOVQ 48(R9), F0
-	WORD $0x4ec03a38 // zip1 v24.2d, v17.2d, v0.2d
-	WORD $0x4ec07a31 // zip2 v17.2d, v17.2d, v0.2d
-	WORD $0x4e9819e0 // uzp1 v0.4s, v15.4s, v24.4s
-	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
-	WORD $0x4e911ad6 // uzp1 v22.4s, v22.4s, v17.4s
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x6e2fddf8 // fmul v24.4s, v15.4s, v15.4s
-	FMOVQ 320(R2), F31
-	FMOVQ F27, 224(R2)
-	WORD $0x6e3fdffb // fmul v27.4s, v31.4s, v31.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x6e2adf2a // fmul v10.4s, v25.4s, v10.4s
-	WORD $0x6e36ded0 // fmul v16.4s, v22.4s, v22.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	WORD $0x6e3adf3a // fmul v26.4s, v25.4s, v26.4s
-	WORD $0x6ea2e623 // fcmgt v3.4s, v17.4s, v2.4s
-	WORD $0x6e621e23 // bsl v3.16b, v17.16b, v2.16b
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	// Gather bytes 48 to 63 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F10
-	FMOVQ 48(R7), F16
-	WORD $0x4ed03951 // zip1 v17.2d, v10.2d, v16.2d
-	WORD $0x4ed0794a // zip2 v10.2d, v10.2d, v16.2d
-	FMOVQ 48(R8), F16
-	FMOVQ 48(R9), F20
-	WORD $0x4ed43a17 // zip1 v23.2d, v16.2d, v20.2d
-	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
-	WORD $0x4e971a34 // uzp1 v20.4s, v17.4s, v23.4s
-	WORD $0x4e975a31 // uzp2 v17.4s, v17.4s, v23.4s
-	WORD $0x4e90194a // uzp1 v10.4s, v10.4s, v16.4s
-	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
-	WORD $0x6e31de37 // fmul v23.4s, v17.4s, v17.4s
-	WORD $0x6e2add58 // fmul v24.4s, v10.4s, v10.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
-	WORD $0x6ea2e617 // fcmgt v23.4s, v16.4s, v2.4s
-	WORD $0x6e621e17 // bsl v23.16b, v16.16b, v2.16b
-	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	// Gather bytes 192 to 207 of links.Joint.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F16
-	FMOVQ 192(R7), F24
-	WORD $0x4ed83a1a // zip1 v26.2d, v16.2d, v24.2d
-	WORD $0x4ed87a10 // zip2 v16.2d, v16.2d, v24.2d
-	FMOVQ 192(R8), F24
-	FMOVQ 192(R9), F2
-	FMOVQ F8, 544(R2)
-	WORD $0x4ec23b08 // zip1 v8.2d, v24.2d, v2.2d
-	WORD $0x4ec27b18 // zip2 v24.2d, v24.2d, v2.2d
-	WORD $0x4e881b42 // uzp1 v2.4s, v26.4s, v8.4s
-	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
-	WORD $0x4e981a08 // uzp1 v8.4s, v16.4s, v24.4s
-	WORD $0x4e985a10 // uzp2 v16.4s, v16.4s, v24.4s
-	WORD $0x4e30d458 // fadd v24.4s, v2.4s, v16.4s
-	FMOVQ F2, 2592(R10) // joints.Free.Spring.X
-	FMOVQ F26, 2624(R10) // joints.Free.Spring.Y
-	FMOVQ F8, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ F16, 2688(R10) // joints.Free.Motor
-	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F2
-	FMOVQ 208(R7), F8
-	WORD $0x4ec83850 // zip1 v16.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	FMOVQ 208(R8), F8
-	FMOVQ 208(R9), F26
-	FMOVQ F7, 400(R2)
-	WORD $0x4eda3907 // zip1 v7.2d, v8.2d, v26.2d
-	WORD $0x4eda7908 // zip2 v8.2d, v8.2d, v26.2d
-	WORD $0x4e871a1a // uzp1 v26.4s, v16.4s, v7.4s
-	WORD $0x4e875a10 // uzp2 v16.4s, v16.4s, v7.4s
-	WORD $0x4e881847 // uzp1 v7.4s, v2.4s, v8.4s
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ F26, 2720(R10) // joints.Free.Friction.X
-	FMOVQ F16, 2752(R10) // joints.Free.Friction.Y
-	FMOVQ F7, 2784(R10) // joints.Free.Friction.Z
-	FMOVQ F2, 2816(R10) // joints.Free.Limit
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
-	WORD $0x6e611cbd // bsl v29.16b, v5.16b, v1.16b
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 800(R10) // joints.ArmB.X
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ F14, 832(R10) // joints.ArmB.Y
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 864(R10) // joints.ArmB.Z
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53847 // zip1 v7.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F8
-	WORD $0x4ec838b0 // zip1 v16.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e9018e8 // uzp1 v8.4s, v7.4s, v16.4s
-	WORD $0x4e9058e7 // uzp2 v7.4s, v7.4s, v16.4s
-	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	FMOVQ 0(R6), F13
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
 	// Gather bytes 0 to 15 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F16
-	WORD $0x4ed038ba // zip1 v26.2d, v5.2d, v16.2d
-	WORD $0x4ed078a5 // zip2 v5.2d, v5.2d, v16.2d
-	FMOVQ 0(R8), F16
-	FMOVQ F30, 368(R2)
-	FMOVQ 0(R9), F30
-	FMOVQ F25, 496(R2)
-	WORD $0x4ede3a19 // zip1 v25.2d, v16.2d, v30.2d
-	WORD $0x4ede7a10 // zip2 v16.2d, v16.2d, v30.2d
-	WORD $0x4e991b5e // uzp1 v30.4s, v26.4s, v25.4s
-	WORD $0x4e995b5a // uzp2 v26.4s, v26.4s, v25.4s
-	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x4ebad4e7 // fsub v7.4s, v7.4s, v26.4s
-	WORD $0x4e3bd65b // fadd v27.4s, v18.4s, v27.4s
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	FMOVQ 800(R10), F5
-	FMOVQ 704(R10), F16
-	WORD $0x4eb0d4b9 // fsub v25.4s, v5.4s, v16.4s
-	FMOVQ 832(R10), F26
-	FMOVQ 736(R10), F30
-	WORD $0x4ebed745 // fsub v5.4s, v26.4s, v30.4s
-	FMOVQ 864(R10), F26
-	FMOVQ 768(R10), F16
-	WORD $0x4eb0d75e // fsub v30.4s, v26.4s, v16.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ F8, 896(R10) // joints.Gap.X
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	FMOVQ F7, 928(R10) // joints.Gap.Y
-	WORD $0x6e3bffff // fdiv v31.4s, v31.4s, v27.4s
-	WORD $0x6e3cddc5 // fmul v5.4s, v14.4s, v28.4s
-	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6e23fce3 // fdiv v3.4s, v7.4s, v3.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ F2, 960(R10) // joints.Gap.Z
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 384(R2), F2
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	FMOVQ 432(R2), F8
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	FMOVQ 352(R2), F5
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6eace4cc // fcmgt v12.4s, v6.4s, v12.4s
-	WORD $0x6e611ccc // bsl v12.16b, v6.16b, v1.16b
-	WORD $0x6e37fce7 // fdiv v7.4s, v7.4s, v23.4s
-	FMOVQ 48(R3), F6
-	WORD $0x6ea6e597 // fcmgt v23.4s, v12.4s, v6.4s
-	WORD $0x6ea6e599 // fcmgt v25.4s, v12.4s, v6.4s
-	WORD $0x6e661d99 // bsl v25.16b, v12.16b, v6.16b
-	WORD $0x6e39fe59 // fdiv v25.4s, v18.4s, v25.4s
-	WORD $0x6e3fdfe6 // fmul v6.4s, v31.4s, v31.4s
-	WORD $0x6ea3e64c // fcmgt v12.4s, v18.4s, v3.4s
-	WORD $0x6e721c6c // bsl v12.16b, v3.16b, v18.16b
-	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	FMOVQ 80(R3), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e30ddec // fmul v12.4s, v15.4s, v16.4s
-	FMOVQ 736(R10), F27
-	WORD $0x6e3bdedc // fmul v28.4s, v22.4s, v27.4s
-	FMOVQ 704(R10), F30
-	FMOVQ F5, 352(R2)
-	WORD $0x6e3edec5 // fmul v5.4s, v22.4s, v30.4s
-	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
-	FMOVQ F8, 432(R2)
-	FMOVQ 96(R3), F8
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	WORD $0x6ea7e643 // fcmgt v3.4s, v18.4s, v7.4s
-	WORD $0x6e721ce3 // bsl v3.16b, v7.16b, v18.16b
-	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
-	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e611f37 // bsl v23.16b, v25.16b, v1.16b
-	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e3bdde3 // fmul v3.4s, v15.4s, v27.4s
-	WORD $0x6e3ade30 // fmul v16.4s, v17.4s, v26.4s
-	FMOVQ 832(R10), F23
-	WORD $0x6e37dd59 // fmul v25.4s, v10.4s, v23.4s
-	FMOVQ 800(R10), F28
-	WORD $0x6e3cdd5e // fmul v30.4s, v10.4s, v28.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	FMOVQ F2, 384(R2)
-	WORD $0x6e31de22 // fmul v2.4s, v17.4s, v17.4s
-	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
-	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	WORD $0x6e2add59 // fmul v25.4s, v10.4s, v10.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	FMOVQ 112(R3), F2
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6e25dec8 // fmul v8.4s, v22.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e37de3a // fmul v26.4s, v17.4s, v23.4s
-	WORD $0x6e3edd5c // fmul v28.4s, v10.4s, v30.4s
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x4eb7d54a // fsub v10.4s, v10.4s, v23.4s
-	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	FMOVQ 128(R3), F14
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x6e2cdec8 // fmul v8.4s, v22.4s, v12.4s
-	WORD $0x4eb8d658 // fsub v24.4s, v18.4s, v24.4s
-	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
-	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	WORD $0x6e3dde73 // fmul v19.4s, v19.4s, v29.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 144(R3), F5
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	WORD $0x6ea1e702 // fcmgt v2.4s, v24.4s, v1.4s
-	WORD $0x6e611f02 // bsl v2.16b, v24.16b, v1.16b
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4ea7d647 // fsub v7.4s, v18.4s, v7.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	FMOVQ 160(R3), F2
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
-	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 176(R3), F1
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 496(R2), F2
-	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	FMOVQ 480(R2), F2
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FMOVQ 416(R2), F5
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	FMOVQ 528(R2), F6
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	FMOVQ 64(R2), F7
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
+	WORD $0x4ea7d5d3 // fsub v19.4s, v14.4s, v7.4s
+	WORD $0x4ea2d534 // fsub v20.4s, v9.4s, v2.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	FMOVQ F18, 896(R10) // joints.Gap.X
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 928(R10) // joints.Gap.Y
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	FMOVQ F13, 960(R10) // joints.Gap.Z
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F16
+	WORD $0x4ed039b1 // zip1 v17.2d, v13.2d, v16.2d
+	WORD $0x4ed079ad // zip2 v13.2d, v13.2d, v16.2d
+	FMOVQ 48(R8), F16
+	FMOVQ 48(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
+	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ 16(R3), F19
+	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
+	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F21
+	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
+	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
+	FMOVQ 48(R8), F21
+	FMOVQ 48(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a10 // uzp1 v16.4s, v16.4s, v21.4s
+	WORD $0x6e37def5 // fmul v21.4s, v23.4s, v23.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e30de19 // fmul v25.4s, v16.4s, v16.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6eb3e6b8 // fcmgt v24.4s, v21.4s, v19.4s
+	WORD $0x6e731eb8 // bsl v24.16b, v21.16b, v19.16b
+	WORD $0x6ea1fb18 // fsqrt v24.4s, v24.4s
 	// Gather bytes 96 to 111 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 96(R6), F0
-	FMOVQ 96(R7), F3
-	WORD $0x4ec33808 // zip1 v8.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 96(R8), F3
-	FMOVQ 96(R9), F9
-	WORD $0x4ec9386c // zip1 v12.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	WORD $0x4e8c1909 // uzp1 v9.4s, v8.4s, v12.4s
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e83180c // uzp1 v12.4s, v0.4s, v3.4s
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ F9, 1568(R10) // joints.Held[0]
-	FMOVQ F8, 1600(R10) // joints.Held[1]
-	FMOVQ F12, 1632(R10) // joints.Held[2]
-	FMOVQ F0, 1664(R10) // joints.Held[3]
-	WORD $0x4ea1d641 // fsub v1.4s, v18.4s, v1.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	FMOVQ 336(R2), F0
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6e2dde43 // fmul v3.4s, v18.4s, v13.4s
-	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 192(R3), F12
-	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
-	FMOVQ F26, 992(R10) // joints.Bend.X
-	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
-	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
-	FMOVQ F10, 1024(R10) // joints.Bend.Y
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	FMOVQ F20, 1056(R10) // joints.Bend.Z
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	FMOVQ 32(R2), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
-	FMOVQ 400(R2), F10
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	FMOVQ 16(R2), F12
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ 208(R2), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	FMOVQ 544(R2), F13
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVQ 224(R2), F4
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
+	FMOVQ 96(R6), F21
+	FMOVQ 96(R7), F25
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	FMOVQ 96(R8), F25
+	FMOVQ 96(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991abc // uzp1 v28.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
+	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
+	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
+	WORD $0x6e35dc9f // fmul v31.4s, v4.4s, v21.4s
+	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
+	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	WORD $0x6e3cdc60 // fmul v0.4s, v3.4s, v28.4s
+	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x6e3bdcb3 // fmul v19.4s, v5.4s, v27.4s
+	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e3adc9f // fmul v31.4s, v4.4s, v26.4s
+	WORD $0x6e3bdc6f // fmul v15.4s, v3.4s, v27.4s
+	FMOVQ 0(R2), F14
+	WORD $0x6e34fdd4 // fdiv v20.4s, v14.4s, v20.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ F25, 1792(R10) // joints.FrameA.X
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ F29, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	FMOVQ F30, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38fdce // fdiv v14.4s, v14.4s, v24.4s
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
 	// Gather bytes 112 to 127 of links.Joint.
-	FMOVQ 112(R6), F15
-	FMOVQ 112(R7), F16
-	WORD $0x4ed039ef // zip1 v15.2d, v15.2d, v16.2d
-	FMOVQ 112(R8), F16
-	FMOVQ 112(R9), F17
-	WORD $0x4ed13a10 // zip1 v16.2d, v16.2d, v17.2d
-	WORD $0x4e9019ef // uzp1 v15.4s, v15.4s, v16.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F15, 1696(R10) // joints.Held[4]
-	FMOVQ 208(R3), F15
-	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
-	FMOVQ 448(R2), F15
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 128(R2), F16
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ 240(R2), F17
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ 112(R6), F0
+	FMOVQ 112(R7), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 112(R8), F3
+	FMOVQ 112(R9), F5
+	WORD $0x4ec5386f // zip1 v15.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e8f1885 // uzp1 v5.4s, v4.4s, v15.4s
+	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
+	WORD $0x4e83180f // uzp1 v15.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
+	WORD $0x6e26dc93 // fmul v19.4s, v4.4s, v6.4s
+	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
+	WORD $0x6e20dd78 // fmul v24.4s, v11.4s, v0.4s
+	WORD $0x6e20dd5a // fmul v26.4s, v10.4s, v0.4s
+	WORD $0x6e20dd9b // fmul v27.4s, v12.4s, v0.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e2fdd58 // fmul v24.4s, v10.4s, v15.4s
+	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e25dd9a // fmul v26.4s, v12.4s, v5.4s
+	WORD $0x6e2fdd7b // fmul v27.4s, v11.4s, v15.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e24dd7b // fmul v27.4s, v11.4s, v4.4s
+	WORD $0x6e25dd5c // fmul v28.4s, v10.4s, v5.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ F3, 1920(R10) // joints.FrameB.X
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	FMOVQ F19, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ F21, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6eb4e405 // fcmgt v5.4s, v0.4s, v20.4s
+	WORD $0x6e601e85 // bsl v5.16b, v20.16b, v0.16b
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6eaee404 // fcmgt v4.4s, v0.4s, v14.4s
+	WORD $0x6e601dc4 // bsl v4.16b, v14.16b, v0.16b
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e22de24 // fmul v4.4s, v17.4s, v2.4s
+	WORD $0x6e27dda5 // fmul v5.4s, v13.4s, v7.4s
+	WORD $0x6e28ddaa // fmul v10.4s, v13.4s, v8.4s
+	WORD $0x6e22de4b // fmul v11.4s, v18.4s, v2.4s
+	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
+	WORD $0x6e28de2e // fmul v14.4s, v17.4s, v8.4s
+	WORD $0x6e29decf // fmul v15.4s, v22.4s, v9.4s
+	FMOVQ 832(R10), F20
+	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
+	FMOVQ 800(R10), F26
+	WORD $0x6e3ade1b // fmul v27.4s, v16.4s, v26.4s
+	WORD $0x6e29defc // fmul v28.4s, v23.4s, v9.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
+	WORD $0x6e3adec8 // fmul v8.4s, v22.4s, v26.4s
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
+	WORD $0x6e30de09 // fmul v9.4s, v16.4s, v16.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
+	WORD $0x6e2adda8 // fmul v8.4s, v13.4s, v10.4s
+	WORD $0x6e3fdecb // fmul v11.4s, v22.4s, v31.4s
+	WORD $0x6e3bde0e // fmul v14.4s, v16.4s, v27.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e24dda8 // fmul v8.4s, v13.4s, v4.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVQ 48(R3), F9
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6ea4e649 // fcmgt v9.4s, v18.4s, v4.4s
+	WORD $0x6e641e49 // bsl v9.16b, v18.16b, v4.16b
+	WORD $0x6ea4e74c // fcmgt v12.4s, v26.4s, v4.4s
+	WORD $0x6e641f4c // bsl v12.16b, v26.16b, v4.16b
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6ea0fb29 // fneg v9.4s, v25.4s
+	WORD $0x6ea0fbac // fneg v12.4s, v29.4s
+	WORD $0x6ea0fbcd // fneg v13.4s, v30.4s
+	WORD $0x6e21dc6e // fmul v14.4s, v3.4s, v1.4s
+	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e35dd85 // fmul v5.4s, v12.4s, v21.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33dda8 // fmul v8.4s, v13.4s, v19.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ F11, 992(R10) // joints.Bend.X
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	FMOVQ F23, 1056(R10) // joints.Bend.Z
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6ea6e483 // fcmgt v3.4s, v4.4s, v6.4s
+	WORD $0x6ea0f9c5 // fneg v5.4s, v14.4s
+	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ee31dc5 // bif v5.16b, v14.16b, v3.16b
+	WORD $0x6e661d03 // bsl v3.16b, v8.16b, v6.16b
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea0f8e8 // fneg v8.4s, v7.4s
+	FMOVQ 864(R10), F9
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	FMOVQ 832(R10), F10
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
+	WORD $0x6ea0f84c // fneg v12.4s, v2.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6ea0f92e // fneg v14.4s, v9.4s
+	FMOVQ 800(R10), F15
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6ea0f9b0 // fneg v16.4s, v13.4s
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
+	WORD $0x4e39d732 // fadd v18.4s, v25.4s, v25.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3dd7b3 // fadd v19.4s, v29.4s, v29.4s
+	WORD $0x4e3ed7d4 // fadd v20.4s, v30.4s, v30.4s
+	WORD $0x6e32df35 // fmul v21.4s, v25.4s, v18.4s
+	WORD $0x6e33dfb6 // fmul v22.4s, v29.4s, v19.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x6e33df37 // fmul v23.4s, v25.4s, v19.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x4e3ed6c1 // fadd v1.4s, v22.4s, v30.4s
+	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
+	WORD $0x4e34d6f8 // fadd v24.4s, v23.4s, v20.4s
+	WORD $0x4eb3d73a // fsub v26.4s, v25.4s, v19.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x4e3ed6be // fadd v30.4s, v21.4s, v30.4s
+	WORD $0x4ebed41e // fsub v30.4s, v0.4s, v30.4s
+	WORD $0x4e32d7b4 // fadd v20.4s, v29.4s, v18.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	// Gather bytes 0 to 15 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33a56 // zip1 v22.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F27
+	WORD $0x4edb3a7c // zip1 v28.2d, v19.2d, v27.2d
+	WORD $0x4edb7a73 // zip2 v19.2d, v19.2d, v27.2d
+	WORD $0x4e9c1adb // uzp1 v27.4s, v22.4s, v28.4s
+	WORD $0x4e9c5ad6 // uzp2 v22.4s, v22.4s, v28.4s
+	WORD $0x4e931a5c // uzp1 v28.4s, v18.4s, v19.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	// Gather bytes 0 to 15 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F19
+	FMOVQ 0(R7), F31
+	FMOVQ F26, 16(R2)
+	WORD $0x4edf3a7a // zip1 v26.2d, v19.2d, v31.2d
+	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
+	FMOVQ 0(R8), F31
+	FMOVQ F24, 32(R2)
+	FMOVQ 0(R9), F24
+	FMOVQ F1, 48(R2)
+	WORD $0x4ed83be1 // zip1 v1.2d, v31.2d, v24.2d
+	WORD $0x4ed87bff // zip2 v31.2d, v31.2d, v24.2d
+	WORD $0x4e811b58 // uzp1 v24.4s, v26.4s, v1.4s
+	WORD $0x4e815b5a // uzp2 v26.4s, v26.4s, v1.4s
+	WORD $0x4e9f1a61 // uzp1 v1.4s, v19.4s, v31.4s
+	WORD $0x4e9f5a73 // uzp2 v19.4s, v19.4s, v31.4s
+	WORD $0x4e38d77f // fadd v31.4s, v27.4s, v24.4s
+	FMOVQ F27, 128(R10) // joints.InverseA.Linear.X
+	FMOVQ F22, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F28, 192(R10) // joints.InverseA.Linear.Z
+	FMOVQ F18, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	FMOVQ F24, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F26, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ F1, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F19, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	// Gather bytes 16 to 31 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F24
+	FMOVQ 16(R7), F27
+	FMOVQ F21, 64(R2)
+	WORD $0x4edb3b15 // zip1 v21.2d, v24.2d, v27.2d
+	WORD $0x4edb7b18 // zip2 v24.2d, v24.2d, v27.2d
+	FMOVQ 16(R8), F27
+	FMOVQ F29, 80(R2)
+	FMOVQ 16(R9), F29
+	FMOVQ F25, 96(R2)
+	WORD $0x4edd3b79 // zip1 v25.2d, v27.2d, v29.2d
+	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4e991abd // uzp1 v29.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4e9b1b19 // uzp1 v25.4s, v24.4s, v27.4s
+	WORD $0x4e9b5b18 // uzp2 v24.4s, v24.4s, v27.4s
+	WORD $0x6e22dfbb // fmul v27.4s, v29.4s, v2.4s
+	FMOVQ F29, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F21, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F25, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F24, 352(R10) // joints.InverseA.Angular.Off.Y
+	WORD $0x6e28df3d // fmul v29.4s, v25.4s, v8.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e22df3d // fmul v29.4s, v25.4s, v2.4s
+	WORD $0x6e28dea1 // fmul v1.4s, v21.4s, v8.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	// Gather bytes 16 to 31 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F28
+	WORD $0x4edc3824 // zip1 v4.2d, v1.2d, v28.2d
+	WORD $0x4edc7821 // zip2 v1.2d, v1.2d, v28.2d
+	FMOVQ 16(R8), F28
+	FMOVQ F20, 112(R2)
+	FMOVQ 16(R9), F20
+	FMOVQ F30, 128(R2)
+	WORD $0x4ed43b9e // zip1 v30.2d, v28.2d, v20.2d
+	WORD $0x4ed47b9c // zip2 v28.2d, v28.2d, v20.2d
+	WORD $0x4e9e1894 // uzp1 v20.4s, v4.4s, v30.4s
+	WORD $0x4e9e5884 // uzp2 v4.4s, v4.4s, v30.4s
+	WORD $0x4e9c183e // uzp1 v30.4s, v1.4s, v28.4s
+	WORD $0x4e9c5821 // uzp2 v1.4s, v1.4s, v28.4s
+	WORD $0x6e29de9c // fmul v28.4s, v20.4s, v9.4s
+	FMOVQ F20, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F4, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F30, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F1, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x6e2bdfd4 // fmul v20.4s, v30.4s, v11.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x6e29dfc3 // fmul v3.4s, v30.4s, v9.4s
+	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
+	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	FMOVQ 16(R3), F20
+	WORD $0x6eb4e4dd // fcmgt v29.4s, v6.4s, v20.4s
+	FMOVQ F23, 144(R2)
+	WORD $0x6eb4e4d7 // fcmgt v23.4s, v6.4s, v20.4s
+	WORD $0x6e741cd7 // bsl v23.16b, v6.16b, v20.16b
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x6e37fca5 // fdiv v5.4s, v5.4s, v23.4s
+	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	FMOVQ 80(R3), F3
+	WORD $0x6e23dfe6 // fmul v6.4s, v31.4s, v3.4s
+	WORD $0x4e3ad6d7 // fadd v23.4s, v22.4s, v26.4s
+	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
+	WORD $0x6e2cde5b // fmul v27.4s, v18.4s, v12.4s
+	WORD $0x6e2ddf1c // fmul v28.4s, v24.4s, v13.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	// Gather bytes 32 to 47 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F28
+	FMOVQ 32(R7), F26
+	WORD $0x4eda3b9c // zip1 v28.2d, v28.2d, v26.2d
+	FMOVQ 32(R8), F26
+	FMOVQ 32(R9), F22
+	WORD $0x4ed63b5a // zip1 v26.2d, v26.2d, v22.2d
+	WORD $0x4e9a1b9c // uzp1 v28.4s, v28.4s, v26.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdf96 // fmul v22.4s, v28.4s, v12.4s
+	FMOVQ F28, 384(R10) // joints.InverseA.Angular.Off.Z
+	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e2cdf1a // fmul v26.4s, v24.4s, v12.4s
+	WORD $0x6e2ddeb4 // fmul v20.4s, v21.4s, v13.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
+	FMOVQ F6, 160(R2)
+	WORD $0x6e2fdc26 // fmul v6.4s, v1.4s, v15.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	// Gather bytes 32 to 47 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F6
+	FMOVQ F31, 176(R2)
+	FMOVQ 32(R7), F31
+	WORD $0x4edf38c6 // zip1 v6.2d, v6.2d, v31.2d
+	FMOVQ 32(R8), F31
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53bff // zip1 v31.2d, v31.2d, v21.2d
+	WORD $0x4e9f18c6 // uzp1 v6.4s, v6.4s, v31.4s
+	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
+	FMOVQ F6, 672(R10) // joints.InverseB.Angular.Off.Z
+	WORD $0x6e2fdfdf // fmul v31.4s, v30.4s, v15.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e2edc3f // fmul v31.4s, v1.4s, v14.4s
+	WORD $0x6e2fdc9e // fmul v30.4s, v4.4s, v15.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x6e3add1e // fmul v30.4s, v8.4s, v26.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x6e3fdd7e // fmul v30.4s, v11.4s, v31.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	FMOVQ 0(R3), F21
+	WORD $0x6e751cbd // bsl v29.16b, v5.16b, v21.16b
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e3ddfa5 // fmul v5.4s, v29.4s, v29.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x6e23def4 // fmul v20.4s, v23.4s, v3.4s
+	FMOVQ 192(R10), F26
+	FMOVQ 480(R10), F27
+	WORD $0x4e3bd75e // fadd v30.4s, v26.4s, v27.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27de5f // fmul v31.4s, v18.4s, v7.4s
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	WORD $0x6e30df9b // fmul v27.4s, v28.4s, v16.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x6e27df9b // fmul v27.4s, v28.4s, v7.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e30df55 // fmul v21.4s, v26.4s, v16.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x6e27df15 // fmul v21.4s, v24.4s, v7.4s
+	FMOVQ F20, 192(R2)
+	WORD $0x6e30df34 // fmul v20.4s, v25.4s, v16.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
+	FMOVQ F23, 208(R2)
+	WORD $0x6e31dcd7 // fmul v23.4s, v6.4s, v17.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e2adcd7 // fmul v23.4s, v6.4s, v10.4s
+	FMOVQ F22, 224(R2)
+	FMOVQ 544(R10), F22
+	WORD $0x6e31dec4 // fmul v4.4s, v22.4s, v17.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x6e2adc24 // fmul v4.4s, v1.4s, v10.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e31dec1 // fmul v1.4s, v22.4s, v17.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
+	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6e37dd36 // fmul v22.4s, v9.4s, v23.4s
+	WORD $0x6e24dd66 // fmul v6.4s, v11.4s, v4.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6e3fdd86 // fmul v6.4s, v12.4s, v31.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
+	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x6e23dfc4 // fmul v4.4s, v30.4s, v3.4s
+	FMOVQ 144(R2), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	FMOVQ 128(R2), F22
+	WORD $0x6e36df97 // fmul v23.4s, v28.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 112(R2), F23
+	WORD $0x6e37df1b // fmul v27.4s, v24.4s, v23.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e34df9b // fmul v27.4s, v28.4s, v20.4s
+	WORD $0x6e36df5f // fmul v31.4s, v26.4s, v22.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e37df3f // fmul v31.4s, v25.4s, v23.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e34df1f // fmul v31.4s, v24.4s, v20.4s
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	FMOVQ F4, 240(R2)
+	WORD $0x6e36df24 // fmul v4.4s, v25.4s, v22.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R10), F4
+	WORD $0x6e37dc80 // fmul v0.4s, v4.4s, v23.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x6e34de60 // fmul v0.4s, v19.4s, v20.4s
+	FMOVQ F30, 256(R2)
+	FMOVQ 672(R10), F30
+	FMOVQ F6, 272(R2)
+	WORD $0x6e36dfc6 // fmul v6.4s, v30.4s, v22.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 640(R10), F6
+	FMOVQ F1, 288(R2)
+	WORD $0x6e37dcc1 // fmul v1.4s, v6.4s, v23.4s
+	WORD $0x6e25ffbd // fdiv v29.4s, v29.4s, v5.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e34dfc1 // fmul v1.4s, v30.4s, v20.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e37dfd9 // fmul v25.4s, v30.4s, v23.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x6e34dcd9 // fmul v25.4s, v6.4s, v20.4s
+	WORD $0x6e36dfc6 // fmul v6.4s, v30.4s, v22.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	FMOVQ 576(R10), F6
+	WORD $0x6e37dcde // fmul v30.4s, v6.4s, v23.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e3bdc5e // fmul v30.4s, v2.4s, v27.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdd18 // fmul v24.4s, v8.4s, v31.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e21dd38 // fmul v24.4s, v9.4s, v1.4s
+	WORD $0x6e39dd7c // fmul v28.4s, v11.4s, v25.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e35dd98 // fmul v24.4s, v12.4s, v21.4s
+	WORD $0x6e3fddbc // fmul v28.4s, v13.4s, v31.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e20dddc // fmul v28.4s, v14.4s, v0.4s
+	FMOVQ F30, 304(R2)
+	WORD $0x6e39ddfe // fmul v30.4s, v15.4s, v25.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e35dcfc // fmul v28.4s, v7.4s, v21.4s
+	WORD $0x6e3bde1e // fmul v30.4s, v16.4s, v27.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e20dd5e // fmul v30.4s, v10.4s, v0.4s
+	FMOVQ F24, 320(R2)
+	WORD $0x6e21de38 // fmul v24.4s, v17.4s, v1.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e3ddfb8 // fmul v24.4s, v29.4s, v29.4s
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	FMOVQ 96(R3), F0
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e23dea1 // fmul v1.4s, v21.4s, v3.4s
+	WORD $0x4e33d659 // fadd v25.4s, v18.4s, v19.4s
+	WORD $0x4e25d75b // fadd v27.4s, v26.4s, v5.4s
+	WORD $0x4e26d49e // fadd v30.4s, v4.4s, v6.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 112(R3), F27
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	FMOVQ 128(R3), F27
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	FMOVQ 96(R2), F0
+	WORD $0x6e20de5e // fmul v30.4s, v18.4s, v0.4s
+	FMOVQ 384(R10), F31
+	FMOVQ F1, 336(R2)
+	FMOVQ 80(R2), F1
+	FMOVQ F21, 352(R2)
+	WORD $0x6e21dff5 // fmul v21.4s, v31.4s, v1.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	FMOVQ 352(R10), F21
+	FMOVQ F28, 368(R2)
+	FMOVQ 64(R2), F28
+	WORD $0x6e3cdeb2 // fmul v18.4s, v21.4s, v28.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e20dff2 // fmul v18.4s, v31.4s, v0.4s
+	WORD $0x6e21df5f // fmul v31.4s, v26.4s, v1.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e3cdffa // fmul v26.4s, v31.4s, v28.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e20deba // fmul v26.4s, v21.4s, v0.4s
+	WORD $0x6e21dff5 // fmul v21.4s, v31.4s, v1.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x6e3cdc95 // fmul v21.4s, v4.4s, v28.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20de75 // fmul v21.4s, v19.4s, v0.4s
+	FMOVQ 144(R3), F19
+	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
+	FMOVQ 672(R10), F27
+	WORD $0x6e21df64 // fmul v4.4s, v27.4s, v1.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	FMOVQ 640(R10), F4
+	WORD $0x6e3cdc9f // fmul v31.4s, v4.4s, v28.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e20df7f // fmul v31.4s, v27.4s, v0.4s
+	WORD $0x6e21dcbb // fmul v27.4s, v5.4s, v1.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e3cdf65 // fmul v5.4s, v27.4s, v28.4s
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x6e20dc85 // fmul v5.4s, v4.4s, v0.4s
+	WORD $0x6e21df64 // fmul v4.4s, v27.4s, v1.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6e3cdcc4 // fmul v4.4s, v6.4s, v28.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6e32dc44 // fmul v4.4s, v2.4s, v18.4s
+	WORD $0x6e3add06 // fmul v6.4s, v8.4s, v26.4s
+	FMOVQ 160(R3), F27
+	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e3fdd26 // fmul v6.4s, v9.4s, v31.4s
+	WORD $0x6e25dd73 // fmul v19.4s, v11.4s, v5.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e3edd86 // fmul v6.4s, v12.4s, v30.4s
+	WORD $0x6e3addb3 // fmul v19.4s, v13.4s, v26.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
+	WORD $0x6e35ddd3 // fmul v19.4s, v14.4s, v21.4s
+	FMOVQ F4, 384(R2)
+	WORD $0x6e25dde4 // fmul v4.4s, v15.4s, v5.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6e3edce4 // fmul v4.4s, v7.4s, v30.4s
+	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6e35dd53 // fmul v19.4s, v10.4s, v21.4s
+	FMOVQ F6, 400(R2)
+	FMOVQ 176(R3), F6
+	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
+	WORD $0x6e3fde3b // fmul v27.4s, v17.4s, v31.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6e3ede93 // fmul v19.4s, v20.4s, v30.4s
+	WORD $0x6e32dedb // fmul v27.4s, v22.4s, v18.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x6e35de9b // fmul v27.4s, v20.4s, v21.4s
+	WORD $0x6e3fded4 // fmul v20.4s, v22.4s, v31.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x6e25def4 // fmul v20.4s, v23.4s, v5.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	FMOVQ 192(R3), F20
+	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 224(R10), F5
+	FMOVQ 48(R2), F6
+	WORD $0x6e26dcb2 // fmul v18.4s, v5.4s, v6.4s
+	FMOVQ 384(R10), F21
+	FMOVQ 32(R2), F24
+	WORD $0x6e38deb9 // fmul v25.4s, v21.4s, v24.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	FMOVQ 352(R10), F25
+	FMOVQ 16(R2), F26
+	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	FMOVQ 32(R3), F27
+	WORD $0x4eb4d774 // fsub v20.4s, v27.4s, v20.4s
+	WORD $0x6e26debf // fmul v31.4s, v21.4s, v6.4s
+	FMOVQ 256(R10), F21
+	WORD $0x6e38dea5 // fmul v5.4s, v21.4s, v24.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	FMOVQ 320(R10), F5
+	WORD $0x6e3adcb5 // fmul v21.4s, v5.4s, v26.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e26df35 // fmul v21.4s, v25.4s, v6.4s
+	WORD $0x6e38dcb9 // fmul v25.4s, v5.4s, v24.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e3ade99 // fmul v25.4s, v20.4s, v26.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ 512(R10), F25
+	WORD $0x6e26df34 // fmul v20.4s, v25.4s, v6.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e38dcb9 // fmul v25.4s, v5.4s, v24.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ 640(R10), F25
+	FMOVQ F3, 416(R2)
+	WORD $0x6e3adf23 // fmul v3.4s, v25.4s, v26.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
+	FMOVQ 208(R3), F5
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e38dcbb // fmul v27.4s, v5.4s, v24.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e3adf65 // fmul v5.4s, v27.4s, v26.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e26df25 // fmul v5.4s, v25.4s, v6.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	FMOVQ 576(R10), F25
+	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
+	// Gather bytes 32 to 47 of links.Joint.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F25
+	FMOVQ 32(R7), F26
+	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
+	FMOVQ 32(R8), F26
+	FMOVQ 32(R9), F24
+	WORD $0x4ed87b5a // zip2 v26.2d, v26.2d, v24.2d
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e3fdc58 // fmul v24.4s, v2.4s, v31.4s
+	WORD $0x6e35dd1a // fmul v26.4s, v8.4s, v21.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e23dd3a // fmul v26.4s, v9.4s, v3.4s
+	WORD $0x6e25dd7b // fmul v27.4s, v11.4s, v5.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 224(R3), F26
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e32dd9a // fmul v26.4s, v12.4s, v18.4s
+	WORD $0x6e35ddbb // fmul v27.4s, v13.4s, v21.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e34dddb // fmul v27.4s, v14.4s, v20.4s
+	FMOVQ F11, 432(R2)
+	WORD $0x6e25ddeb // fmul v11.4s, v15.4s, v5.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
+	FMOVQ 240(R3), F27
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ F9, 448(R2)
+	WORD $0x6e3fde09 // fmul v9.4s, v16.4s, v31.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6e34dd49 // fmul v9.4s, v10.4s, v20.4s
+	FMOVQ F8, 464(R2)
+	WORD $0x6e23de28 // fmul v8.4s, v17.4s, v3.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	FMOVQ 144(R2), F8
+	WORD $0x6e32dd09 // fmul v9.4s, v8.4s, v18.4s
+	FMOVQ F2, 480(R2)
+	WORD $0x6e3fdec2 // fmul v2.4s, v22.4s, v31.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x6e35dee2 // fmul v2.4s, v23.4s, v21.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x6e34dd02 // fmul v2.4s, v8.4s, v20.4s
+	WORD $0x6e23dedb // fmul v27.4s, v22.4s, v3.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25defb // fmul v27.4s, v23.4s, v5.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	FMOVQ 256(R3), F27
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x6e35df95 // fmul v21.4s, v28.4s, v21.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	FMOVQ F29, 2048(R10) // joints.Coordinate
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 176(R2), F2
+	FMOVQ 160(R2), F3
+	WORD $0x6ea3e443 // fcmgt v3.4s, v2.4s, v3.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e474 // fcmgt v20.4s, v3.4s, v2.4s
+	ADD $8256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea2e475 // fcmgt v21.4s, v3.4s, v2.4s
+	WORD $0x6e621c75 // bsl v21.16b, v3.16b, v2.16b
+	FMOVQ 32(R3), F3
+	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
+	WORD $0x6e651eb4 // bsl v20.16b, v21.16b, v5.16b
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	FMOVQ 384(R2), F21
+	WORD $0x6e34deb9 // fmul v25.4s, v21.4s, v20.4s
+	FMOVQ 304(R2), F27
+	WORD $0x6e34df7d // fmul v29.4s, v27.4s, v20.4s
+	FMOVQ 288(R2), F31
+	WORD $0x6e34dff7 // fmul v23.4s, v31.4s, v20.4s
+	FMOVQ 224(R2), F22
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	// Gather bytes 192 to 207 of links.Joint.
+	FMOVQ 192(R6), F8
+	FMOVQ 192(R7), F28
+	WORD $0x4edc3901 // zip1 v1.2d, v8.2d, v28.2d
+	WORD $0x4edc7908 // zip2 v8.2d, v8.2d, v28.2d
+	FMOVQ 192(R8), F28
+	FMOVQ 192(R9), F0
+	FMOVQ F15, 176(R2)
+	WORD $0x4ec03b8f // zip1 v15.2d, v28.2d, v0.2d
+	WORD $0x4ec07b9c // zip2 v28.2d, v28.2d, v0.2d
+	WORD $0x4e8f1820 // uzp1 v0.4s, v1.4s, v15.4s
+	WORD $0x4e8f5821 // uzp2 v1.4s, v1.4s, v15.4s
+	WORD $0x4e9c190f // uzp1 v15.4s, v8.4s, v28.4s
+	WORD $0x4e9c5908 // uzp2 v8.4s, v8.4s, v28.4s
+	WORD $0x4e28d41c // fadd v28.4s, v0.4s, v8.4s
+	FMOVQ F0, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F1, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F15, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F8, 2688(R10) // joints.Free.Motor
+	WORD $0x6e36df00 // fmul v0.4s, v24.4s, v22.4s
+	WORD $0x6e3fdf01 // fmul v1.4s, v24.4s, v31.4s
+	WORD $0x6e3bdf08 // fmul v8.4s, v24.4s, v27.4s
+	WORD $0x6e35df0f // fmul v15.4s, v24.4s, v21.4s
+	FMOVQ F14, 160(R2)
+	WORD $0x6e36df2e // fmul v14.4s, v25.4s, v22.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F13, 496(R2)
+	WORD $0x6e3fdf2d // fmul v13.4s, v25.4s, v31.4s
+	FMOVQ F12, 512(R2)
+	WORD $0x6e3bdf2c // fmul v12.4s, v25.4s, v27.4s
+	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
+	FMOVQ F17, 384(R2)
+	WORD $0x6e36dfb1 // fmul v17.4s, v29.4s, v22.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	FMOVQ 400(R2), F0
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	WORD $0x4eb5d7de // fsub v30.4s, v30.4s, v21.4s
+	FMOVQ 320(R2), F1
+	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
+	WORD $0x6e3fdfa8 // fmul v8.4s, v29.4s, v31.4s
+	FMOVQ 368(R2), F12
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	WORD $0x6e3bdfbb // fmul v27.4s, v29.4s, v27.4s
+	FMOVQ 352(R2), F8
+	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
+	WORD $0x6e36deed // fmul v13.4s, v23.4s, v22.4s
+	FMOVQ 272(R2), F14
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
+	FMOVQ 256(R2), F13
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	FMOVQ 208(R2), F15
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	FMOVQ 192(R2), F17
+	WORD $0x6eb1e5f1 // fcmgt v17.4s, v15.4s, v17.4s
+	WORD $0x6e651df1 // bsl v17.16b, v15.16b, v5.16b
+	WORD $0x6ea2e62f // fcmgt v15.4s, v17.4s, v2.4s
+	WORD $0x6ea2e635 // fcmgt v21.4s, v17.4s, v2.4s
+	WORD $0x6e621e35 // bsl v21.16b, v17.16b, v2.16b
+	WORD $0x6e35fc75 // fdiv v21.4s, v3.4s, v21.4s
+	// Gather bytes 208 to 223 of links.Joint.
+	FMOVQ 208(R6), F17
+	FMOVQ 208(R7), F22
+	WORD $0x4ed63a3b // zip1 v27.2d, v17.2d, v22.2d
+	WORD $0x4ed67a31 // zip2 v17.2d, v17.2d, v22.2d
+	FMOVQ 208(R8), F22
+	FMOVQ 208(R9), F31
+	FMOVQ F20, 192(R2)
+	WORD $0x4edf3ad4 // zip1 v20.2d, v22.2d, v31.2d
+	WORD $0x4edf7ad6 // zip2 v22.2d, v22.2d, v31.2d
+	WORD $0x4e941b7f // uzp1 v31.4s, v27.4s, v20.4s
+	WORD $0x4e945b7b // uzp2 v27.4s, v27.4s, v20.4s
+	WORD $0x4e961a34 // uzp1 v20.4s, v17.4s, v22.4s
+	WORD $0x4e965a31 // uzp2 v17.4s, v17.4s, v22.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ F31, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F27, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F20, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ F17, 2816(R10) // joints.Free.Limit
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	FMOVQ 32(R2), F17
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	FMOVQ 16(R2), F20
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e651eaf // bsl v15.16b, v21.16b, v5.16b
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e2fdc15 // fmul v21.4s, v0.4s, v15.4s
+	WORD $0x6e2fdc36 // fmul v22.4s, v1.4s, v15.4s
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	WORD $0x6e2edf5b // fmul v27.4s, v26.4s, v14.4s
+	WORD $0x6e21df5f // fmul v31.4s, v26.4s, v1.4s
+	FMOVQ F20, 16(R2)
+	WORD $0x6e20df54 // fmul v20.4s, v26.4s, v0.4s
+	FMOVQ F17, 32(R2)
+	WORD $0x6e2edeb1 // fmul v17.4s, v21.4s, v14.4s
+	FMOVQ F6, 48(R2)
+	WORD $0x6e21dea6 // fmul v6.4s, v21.4s, v1.4s
+	WORD $0x6e20dea0 // fmul v0.4s, v21.4s, v0.4s
+	FMOVQ F24, 208(R2)
+	WORD $0x6e2eded8 // fmul v24.4s, v22.4s, v14.4s
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
+	WORD $0x4ebfd529 // fsub v9.4s, v9.4s, v31.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ 240(R2), F0
+	WORD $0x6ea0e5a0 // fcmgt v0.4s, v13.4s, v0.4s
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e651da0 // bsl v0.16b, v13.16b, v5.16b
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6ea2e406 // fcmgt v6.4s, v0.4s, v2.4s
+	WORD $0x6e621c06 // bsl v6.16b, v0.16b, v2.16b
+	WORD $0x6e26fc66 // fdiv v6.4s, v3.4s, v6.4s
+	WORD $0x6e651cc1 // bsl v1.16b, v6.16b, v5.16b
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dc80 // fmul v0.4s, v4.4s, v1.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x6e2cdd66 // fmul v6.4s, v11.4s, v12.4s
+	WORD $0x6e24dd6d // fmul v13.4s, v11.4s, v4.4s
+	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	FMOVQ 336(R2), F4
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	WORD $0x6e651d04 // bsl v4.16b, v8.16b, v5.16b
+	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
+	WORD $0x6ea2e488 // fcmgt v8.4s, v4.4s, v2.4s
+	WORD $0x6e621c88 // bsl v8.16b, v4.16b, v2.16b
+	WORD $0x6e28fc68 // fdiv v8.4s, v3.4s, v8.4s
+	WORD $0x6e651d06 // bsl v6.16b, v8.16b, v5.16b
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x6e33dd24 // fmul v4.4s, v9.4s, v19.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
+	FMOVQ 416(R2), F4
+	WORD $0x6ea4e7c4 // fcmgt v4.4s, v30.4s, v4.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e651fc4 // bsl v4.16b, v30.16b, v5.16b
+	WORD $0x6ea2e488 // fcmgt v8.4s, v4.4s, v2.4s
+	WORD $0x6ea2e48c // fcmgt v12.4s, v4.4s, v2.4s
+	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
+	WORD $0x6e2cfc6c // fdiv v12.4s, v3.4s, v12.4s
+	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F2
+	FMOVQ 64(R7), F4
+	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
+	FMOVQ 64(R8), F4
+	FMOVQ 64(R9), F5
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ F2, 1696(R10) // joints.Held[4]
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 96(R2), F2
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	FMOVQ 80(R2), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R2), F5
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	// Gather bytes 48 to 63 of links.Joint.
+	FMOVQ 48(R6), F8
+	FMOVQ 48(R7), F9
+	WORD $0x4ec9390c // zip1 v12.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e89190e // uzp1 v14.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ F13, 1568(R10) // joints.Held[0]
+	FMOVQ F12, 1600(R10) // joints.Held[1]
+	FMOVQ F14, 1632(R10) // joints.Held[2]
+	FMOVQ F8, 1664(R10) // joints.Held[3]
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ 144(R2), F8
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	FMOVQ 128(R2), F9
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 112(R2), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	ADD $8800, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e21dc66 // fmul v6.4s, v3.4s, v1.4s
+	FMOVQ F6, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 384(R2), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ 192(R10), F1
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	FMOVQ 480(R10), F14
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F19
-	FMOVQ 0(R7), F20
-	WORD $0x4ed43a76 // zip1 v22.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 0(R8), F20
-	FMOVQ 0(R9), F23
-	WORD $0x4ed73a98 // zip1 v24.2d, v20.2d, v23.2d
-	WORD $0x4ed77a94 // zip2 v20.2d, v20.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e941a78 // uzp1 v24.4s, v19.4s, v20.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
-	FMOVQ 368(R2), F11
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	FMOVQ 480(R10), F11
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F17
+	WORD $0x4ed138d2 // zip1 v18.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	FMOVQ 0(R8), F17
+	FMOVQ 0(R9), F19
+	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e9118d4 // uzp1 v20.4s, v6.4s, v17.4s
+	WORD $0x4e9158c6 // uzp2 v6.4s, v6.4s, v17.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F20
-	WORD $0x4ed43879 // zip1 v25.2d, v3.2d, v20.2d
-	WORD $0x4ed47863 // zip2 v3.2d, v3.2d, v20.2d
-	FMOVQ 0(R8), F20
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3a9b // zip1 v27.2d, v20.2d, v26.2d
-	WORD $0x4eda7a94 // zip2 v20.2d, v20.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e94187b // uzp1 v27.4s, v3.4s, v20.4s
-	WORD $0x4e945863 // uzp2 v3.4s, v3.4s, v20.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	// Gather bytes 64 to 79 of links.Joint.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F11
-	FMOVQ 64(R7), F20
-	WORD $0x4ed4796b // zip2 v11.2d, v11.2d, v20.2d
-	FMOVQ 64(R8), F20
-	FMOVQ 64(R9), F28
-	WORD $0x4edc7a94 // zip2 v20.2d, v20.2d, v28.2d
-	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
-	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
-	FMOVQ 144(R2), F20
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 224(R3), F8
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x6e26de48 // fmul v8.4s, v18.4s, v6.4s
-	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 304(R2), F28
-	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
-	FMOVQ 240(R3), F29
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	FMOVQ 288(R2), F7
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	FMOVQ 272(R2), F30
-	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
-	FMOVQ F17, 272(R2)
-	FMOVQ 112(R2), F17
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	FMOVQ 160(R10), F1
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	FMOVQ 256(R3), F0
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	FMOVQ F31, 2048(R10) // joints.Coordinate
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	FMOVQ 384(R2), F0
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	FMOVQ F30, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	FMOVQ 224(R10), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ 384(R10), F1
-	WORD $0x6e3cdc22 // fmul v2.4s, v1.4s, v28.4s
-	FMOVQ 352(R10), F5
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	FMOVQ F18, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 192(R2), F6
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	FMOVQ 160(R2), F8
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ 176(R2), F9
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	FMOVQ 96(R2), F11
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 512(R10), F12
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	FMOVQ 672(R10), F15
-	WORD $0x6e3eddf4 // fmul v20.4s, v15.4s, v30.4s
-	FMOVQ 640(R10), F21
-	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ 128(R10), F7
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	FMOVQ 416(R10), F10
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F17
+	WORD $0x4ed13835 // zip1 v21.2d, v1.2d, v17.2d
+	WORD $0x4ed17821 // zip2 v1.2d, v1.2d, v17.2d
+	FMOVQ 0(R8), F17
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63a38 // zip1 v24.2d, v17.2d, v22.2d
+	WORD $0x4ed67a31 // zip2 v17.2d, v17.2d, v22.2d
+	WORD $0x4e981ab6 // uzp1 v22.4s, v21.4s, v24.4s
+	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
+	WORD $0x4e911838 // uzp1 v24.4s, v1.4s, v17.4s
+	WORD $0x4e915821 // uzp2 v1.4s, v1.4s, v17.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
+	FMOVQ 192(R2), F14
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6e2fdc6c // fmul v12.4s, v3.4s, v15.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F12, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 512(R2), F17
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	FMOVQ 496(R2), F23
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	FMOVQ 160(R2), F26
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	FMOVQ 176(R2), F27
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4ebdd5ce // fsub v14.4s, v14.4s, v29.4s
+	FMOVQ 448(R10), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ 208(R2), F2
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 48(R2), F2
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	FMOVQ F17, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ F26, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e31dce8 // fmul v8.4s, v7.4s, v17.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 480(R2), F12
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 464(R2), F13
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 448(R2), F15
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	FMOVQ 432(R2), F25
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	FMOVQ 512(R10), F14
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	FMOVQ 672(R10), F28
+	WORD $0x6e3adf9d // fmul v29.4s, v28.4s, v26.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	FMOVQ 128(R10), F11
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ 416(R10), F16
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed63ae4 // zip1 v4.2d, v23.2d, v22.2d
-	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
-	WORD $0x4ed33b07 // zip1 v7.2d, v24.2d, v19.2d
-	WORD $0x4ed37b18 // zip2 v24.2d, v24.2d, v19.2d
-	WORD $0x4e87188d // uzp1 v13.4s, v4.4s, v7.4s
+	WORD $0x4ed23a60 // zip1 v0.2d, v19.2d, v18.2d
+	WORD $0x4ed27a73 // zip2 v19.2d, v19.2d, v18.2d
+	WORD $0x4ec63a83 // zip1 v3.2d, v20.2d, v6.2d
+	WORD $0x4ec67a94 // zip2 v20.2d, v20.2d, v6.2d
+	WORD $0x4e831806 // uzp1 v6.4s, v0.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F13, 0(R6)
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e981ae4 // uzp1 v4.4s, v23.4s, v24.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 0(R9)
-	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e941a60 // uzp1 v0.4s, v19.4s, v20.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 0(R9)
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed93b44 // zip1 v4.2d, v26.2d, v25.2d
-	WORD $0x4ed97b5a // zip2 v26.2d, v26.2d, v25.2d
-	WORD $0x4ec33b67 // zip1 v7.2d, v27.2d, v3.2d
-	WORD $0x4ec37b7b // zip2 v27.2d, v27.2d, v3.2d
-	WORD $0x4e871883 // uzp1 v3.4s, v4.4s, v7.4s
+	WORD $0x4ed53ac0 // zip1 v0.2d, v22.2d, v21.2d
+	WORD $0x4ed57ad6 // zip2 v22.2d, v22.2d, v21.2d
+	WORD $0x4ec13b03 // zip1 v3.2d, v24.2d, v1.2d
+	WORD $0x4ec17b18 // zip2 v24.2d, v24.2d, v1.2d
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e9b1b43 // uzp1 v3.4s, v26.4s, v27.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e9b5b5a // uzp2 v26.4s, v26.4s, v27.4s
-	FMOVQ F26, 0(R9)
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVQ 272(R2), F3
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	FMOVQ 432(R2), F3
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ F6, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 352(R2), F4
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	FMOVQ F11, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	FMOVQ 256(R10), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 320(R10), F4
-	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	FMOVQ 544(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 608(R10), F1
-	WORD $0x6e2bdc23 // fmul v3.4s, v1.4s, v11.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e981ac0 // uzp1 v0.4s, v22.4s, v24.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	FMOVQ F22, 0(R9)
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	FMOVQ 32(R2), F0
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	FMOVQ F12, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 16(R2), F1
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	FMOVQ F13, 1248(R10) // joints.Applied.TorqueA.Z
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	FMOVQ F15, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ F25, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 256(R10), F0
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e2ddc23 // fmul v3.4s, v1.4s, v13.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e39dc01 // fmul v1.4s, v0.4s, v25.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
+	WORD $0x4ec33881 // zip1 v1.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4ec038a2 // zip1 v2.2d, v5.2d, v0.2d
+	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R9)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R9)
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1710,9 +1684,9 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
@@ -1726,6 +1700,8 @@ loop:
 	FMOVQ F0, 16(R8)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R9)
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 128 to 143 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -1836,10 +1812,10 @@ TEXT ·projectHingeJointsNEON(SB), 0, $1184-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
-	FMOVQ 16(R3), F1
+	FMOVQ 32(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 736(R10), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
@@ -1855,1831 +1831,1762 @@ loop:
 	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
 	FMOVQ 800(R10), F10
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 128(R10), F11
-	FMOVQ 416(R10), F12
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e20ddcf // fmul v15.4s, v14.4s, v0.4s
-	FMOVQ 320(R10), F16
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
-	FMOVQ 288(R10), F18
-	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	FMOVQ 608(R10), F21
-	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
-	WORD $0x6e24deb7 // fmul v23.4s, v21.4s, v4.4s
-	FMOVQ 576(R10), F24
-	WORD $0x6e26df19 // fmul v25.4s, v24.4s, v6.4s
-	WORD $0x6ea0f91a // fneg v26.4s, v8.4s
-	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
-	FMOVQ 1792(R10), F28
-	WORD $0x4e3cd79d // fadd v29.4s, v28.4s, v28.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x6e31dc71 // fmul v17.4s, v3.4s, v17.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1824(R10), F22
-	WORD $0x4e36d6d9 // fadd v25.4s, v22.4s, v22.4s
-	FMOVQ 1856(R10), F30
-	WORD $0x4e3ed7df // fadd v31.4s, v30.4s, v30.4s
-	WORD $0x6e3ddf8c // fmul v12.4s, v28.4s, v29.4s
-	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fddb1 // fmul v17.4s, v13.4s, v15.4s
-	FMOVQ 224(R10), F20
-	WORD $0x6e27de97 // fmul v23.4s, v20.4s, v7.4s
-	FMOVQ 352(R10), F11
-	WORD $0x6e28dd74 // fmul v20.4s, v11.4s, v8.4s
-	FMOVQ 384(R10), F19
-	WORD $0x6e27de6e // fmul v14.4s, v19.4s, v7.4s
-	WORD $0x6e28de13 // fmul v19.4s, v16.4s, v8.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6e27dd73 // fmul v19.4s, v11.4s, v7.4s
-	WORD $0x6e28de50 // fmul v16.4s, v18.4s, v8.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	FMOVQ 672(R10), F16
-	WORD $0x6e29de12 // fmul v18.4s, v16.4s, v9.4s
-	WORD $0x6e2adeb0 // fmul v16.4s, v21.4s, v10.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	FMOVQ 640(R10), F16
-	WORD $0x6e29de15 // fmul v21.4s, v16.4s, v9.4s
-	WORD $0x6e2adf0b // fmul v11.4s, v24.4s, v10.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x6e39decb // fmul v11.4s, v22.4s, v25.4s
-	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	WORD $0x6e39df98 // fmul v24.4s, v28.4s, v25.4s
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	FMOVQ F22, 48(R2)
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 1792(R10), F13
+	WORD $0x4e2dd5ae // fadd v14.4s, v13.4s, v13.4s
+	FMOVQ 1824(R10), F15
+	WORD $0x4e2fd5f0 // fadd v16.4s, v15.4s, v15.4s
+	FMOVQ 1856(R10), F17
+	WORD $0x4e31d632 // fadd v18.4s, v17.4s, v17.4s
+	WORD $0x6e2eddb3 // fmul v19.4s, v13.4s, v14.4s
+	WORD $0x6e30ddf4 // fmul v20.4s, v15.4s, v16.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e30ddb5 // fmul v21.4s, v13.4s, v16.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	FMOVQ 1888(R10), F22
-	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	FMOVQ 160(R10), F22
-	FMOVQ F29, 64(R2)
-	FMOVQ 448(R10), F29
-	FMOVQ F25, 80(R2)
-	WORD $0x4e3dd6d9 // fadd v25.4s, v22.4s, v29.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	FMOVQ 512(R10), F20
-	WORD $0x6e29de9d // fmul v29.4s, v20.4s, v9.4s
-	WORD $0x6e2ade16 // fmul v22.4s, v16.4s, v10.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x4e31d696 // fadd v22.4s, v20.4s, v17.4s
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x4e32d6b7 // fadd v23.4s, v21.4s, v18.4s
+	WORD $0x4eb0d5b8 // fsub v24.4s, v13.4s, v16.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d671 // fadd v17.4s, v19.4s, v17.4s
+	WORD $0x4eb1d431 // fsub v17.4s, v1.4s, v17.4s
+	WORD $0x4e2ed5f2 // fadd v18.4s, v15.4s, v14.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4eb3d433 // fsub v19.4s, v1.4s, v19.4s
+	FMOVQ 1952(R10), F14
+	WORD $0x4e2ed5d0 // fadd v16.4s, v14.4s, v14.4s
+	FMOVQ 1984(R10), F20
+	WORD $0x4e34d699 // fadd v25.4s, v20.4s, v20.4s
+	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	FMOVQ 1920(R10), F26
+	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	FMOVQ 2016(R10), F28
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4eb0d75a // fsub v26.4s, v26.4s, v16.4s
+	WORD $0x6e3adef0 // fmul v16.4s, v23.4s, v26.4s
+	WORD $0x6e3bdf14 // fmul v20.4s, v24.4s, v27.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x6e2edf14 // fmul v20.4s, v24.4s, v14.4s
+	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6e2edeee // fmul v14.4s, v23.4s, v14.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x6e35de0e // fmul v14.4s, v16.4s, v21.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
+	WORD $0x6e32df7a // fmul v26.4s, v27.4s, v18.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	FMOVQ 128(R10), F20
+	FMOVQ 416(R10), F25
+	WORD $0x4e39d69a // fadd v26.4s, v20.4s, v25.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	FMOVQ 256(R10), F27
+	WORD $0x6e20df7c // fmul v28.4s, v27.4s, v0.4s
+	FMOVQ 320(R10), F29
+	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e20dfbe // fmul v30.4s, v29.4s, v0.4s
+	FMOVQ 288(R10), F31
+	WORD $0x6e23dff9 // fmul v25.4s, v31.4s, v3.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e24df34 // fmul v20.4s, v25.4s, v4.4s
+	FMOVQ F16, 48(R2)
+	FMOVQ 608(R10), F16
+	FMOVQ F14, 64(R2)
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e24de0e // fmul v14.4s, v16.4s, v4.4s
+	FMOVQ F24, 80(R2)
+	FMOVQ 576(R10), F24
+	FMOVQ F23, 96(R2)
+	WORD $0x6e26df17 // fmul v23.4s, v24.4s, v6.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	FMOVQ 80(R3), F14
+	WORD $0x6e2edf54 // fmul v20.4s, v26.4s, v14.4s
+	FMOVQ 160(R10), F23
+	FMOVQ 448(R10), F28
+	WORD $0x4e3cd6fe // fadd v30.4s, v23.4s, v28.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	FMOVQ 224(R10), F28
+	WORD $0x6e27df97 // fmul v23.4s, v28.4s, v7.4s
+	FMOVQ F20, 112(R2)
+	FMOVQ 352(R10), F20
+	FMOVQ F26, 128(R2)
+	WORD $0x6e28de9a // fmul v26.4s, v20.4s, v8.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 384(R10), F26
+	FMOVQ F22, 144(R2)
+	WORD $0x6e27df56 // fmul v22.4s, v26.4s, v7.4s
+	FMOVQ F19, 160(R2)
+	WORD $0x6e28dfb3 // fmul v19.4s, v29.4s, v8.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e27de93 // fmul v19.4s, v20.4s, v7.4s
+	FMOVQ F15, 176(R2)
+	WORD $0x6e28dfef // fmul v15.4s, v31.4s, v8.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 512(R10), F15
+	WORD $0x6e29ddff // fmul v31.4s, v15.4s, v9.4s
+	FMOVQ F13, 192(R2)
+	FMOVQ 640(R10), F13
+	WORD $0x6e2addb9 // fmul v25.4s, v13.4s, v10.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	FMOVQ 672(R10), F25
+	FMOVQ F18, 208(R2)
+	WORD $0x6e29df32 // fmul v18.4s, v25.4s, v9.4s
+	WORD $0x6e2ade19 // fmul v25.4s, v16.4s, v10.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e29ddb9 // fmul v25.4s, v13.4s, v9.4s
+	WORD $0x6e2adf10 // fmul v16.4s, v24.4s, v10.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
+	WORD $0x6e33dc70 // fmul v16.4s, v3.4s, v19.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x6e35dcd6 // fmul v22.4s, v6.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
 	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
 	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
 	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x6e35dd55 // fmul v21.4s, v10.4s, v21.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	FMOVQ 384(R10), F19
-	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
-	FMOVQ 256(R10), F22
-	WORD $0x6e3aded7 // fmul v23.4s, v22.4s, v26.4s
-	ADD $3168, R10, R0
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e2edfd0 // fmul v16.4s, v30.4s, v14.4s
+	FMOVQ 192(R10), F18
+	FMOVQ 480(R10), F19
+	WORD $0x4e33d657 // fadd v23.4s, v18.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e22df99 // fmul v25.4s, v28.4s, v2.4s
+	WORD $0x6e2bdf5f // fmul v31.4s, v26.4s, v11.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e22df5f // fmul v31.4s, v26.4s, v2.4s
+	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e22de93 // fmul v19.4s, v20.4s, v2.4s
+	WORD $0x6e2bdfb2 // fmul v18.4s, v29.4s, v11.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e25ddf2 // fmul v18.4s, v15.4s, v5.4s
+	FMOVQ F16, 224(R2)
+	FMOVQ 672(R10), F16
+	FMOVQ F30, 240(R2)
+	WORD $0x6e2cde1e // fmul v30.4s, v16.4s, v12.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e25de1e // fmul v30.4s, v16.4s, v5.4s
+	FMOVQ F22, 256(R2)
+	FMOVQ 544(R10), F22
+	WORD $0x6e2cded8 // fmul v24.4s, v22.4s, v12.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	FMOVQ 352(R10), F23
-	WORD $0x6e22defd // fmul v29.4s, v23.4s, v2.4s
-	FMOVQ 320(R10), F22
-	WORD $0x6e3aded7 // fmul v23.4s, v22.4s, v26.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	FMOVQ 672(R10), F23
-	WORD $0x6e25def6 // fmul v22.4s, v23.4s, v5.4s
-	FMOVQ F18, 96(R2)
-	FMOVQ 544(R10), F18
-	WORD $0x6e3bde4f // fmul v15.4s, v18.4s, v27.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6e25de0f // fmul v15.4s, v16.4s, v5.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e3bde50 // fmul v16.4s, v18.4s, v27.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e3ed570 // fadd v16.4s, v11.4s, v30.4s
-	WORD $0x4e3ed59e // fadd v30.4s, v12.4s, v30.4s
-	FMOVQ 224(R10), F18
-	FMOVQ F25, 112(R2)
-	WORD $0x6e22de59 // fmul v25.4s, v18.4s, v2.4s
-	WORD $0x6e3ade72 // fmul v18.4s, v19.4s, v26.4s
-	WORD $0x6e25de93 // fmul v19.4s, v20.4s, v5.4s
-	WORD $0x6e3bdef4 // fmul v20.4s, v23.4s, v27.4s
-	WORD $0x6e35dc17 // fmul v23.4s, v0.4s, v21.4s
-	FMOVQ F14, 128(R2)
-	WORD $0x6e3ddc6e // fmul v14.4s, v3.4s, v29.4s
-	FMOVQ F3, 144(R2)
-	WORD $0x6e36dc83 // fmul v3.4s, v4.4s, v22.4s
-	FMOVQ F4, 160(R2)
-	WORD $0x6e2fdcc4 // fmul v4.4s, v6.4s, v15.4s
-	WORD $0x6eb1e5b1 // fcmgt v17.4s, v13.4s, v17.4s
-	FMOVQ F6, 176(R2)
-	FMOVQ 0(R3), F6
-	WORD $0x6e661db1 // bsl v17.16b, v13.16b, v6.16b
-	FMOVQ F13, 192(R2)
-	FMOVQ 48(R3), F13
-	WORD $0x6eade626 // fcmgt v6.4s, v17.4s, v13.4s
-	FMOVQ F6, 208(R2)
-	WORD $0x6eade626 // fcmgt v6.4s, v17.4s, v13.4s
-	WORD $0x6e6d1e26 // bsl v6.16b, v17.16b, v13.16b
-	WORD $0x6e26fc26 // fdiv v6.4s, v1.4s, v6.4s
-	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
-	WORD $0x4e3fd711 // fadd v17.4s, v24.4s, v31.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	WORD $0x4ebed43e // fsub v30.4s, v1.4s, v30.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 80(R2), F4
-	WORD $0x4ea4d78e // fsub v14.4s, v28.4s, v4.4s
-	FMOVQ 48(R2), F18
-	FMOVQ 64(R2), F20
-	WORD $0x4e34d65f // fadd v31.4s, v18.4s, v20.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x4eacd42c // fsub v12.4s, v1.4s, v12.4s
-	FMOVQ 192(R10), F4
-	FMOVQ 480(R10), F11
-	WORD $0x4e2bd494 // fadd v20.4s, v4.4s, v11.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x6e39dce3 // fmul v3.4s, v7.4s, v25.4s
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x6e33dd3d // fmul v29.4s, v9.4s, v19.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
+	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x6e3fdc0d // fmul v13.4s, v0.4s, v31.4s
+	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e3edc96 // fmul v22.4s, v4.4s, v30.4s
+	WORD $0x6e38dcd0 // fmul v16.4s, v6.4s, v24.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e39dcf0 // fmul v16.4s, v7.4s, v25.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e32dd33 // fmul v19.4s, v9.4s, v18.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e33dcb3 // fmul v19.4s, v5.4s, v19.4s
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
+	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
+	WORD $0x6e35df93 // fmul v19.4s, v28.4s, v21.4s
+	WORD $0x6e31df56 // fmul v22.4s, v26.4s, v17.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fde93 // fmul v19.4s, v20.4s, v15.4s
-	FMOVQ 224(R10), F21
-	WORD $0x6e38deb6 // fmul v22.4s, v21.4s, v24.4s
-	FMOVQ 384(R10), F25
-	WORD $0x6e3edf3d // fmul v29.4s, v25.4s, v30.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	FMOVQ 352(R10), F29
-	WORD $0x6e3fdfab // fmul v11.4s, v29.4s, v31.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x6e38df2b // fmul v11.4s, v25.4s, v24.4s
-	FMOVQ 256(R10), F4
-	FMOVQ F14, 64(R2)
-	WORD $0x6e3edc8e // fmul v14.4s, v4.4s, v30.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 320(R10), F14
-	FMOVQ F17, 48(R2)
-	WORD $0x6e3fddd1 // fmul v17.4s, v14.4s, v31.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e38dfb1 // fmul v17.4s, v29.4s, v24.4s
-	FMOVQ F16, 80(R2)
-	WORD $0x6e3eddd0 // fmul v16.4s, v14.4s, v30.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ 288(R10), F16
-	WORD $0x6e3fde0e // fmul v14.4s, v16.4s, v31.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	FMOVQ 512(R10), F14
-	FMOVQ F19, 224(R2)
-	WORD $0x6e38ddd3 // fmul v19.4s, v14.4s, v24.4s
-	FMOVQ 672(R10), F29
-	WORD $0x6e3edfb9 // fmul v25.4s, v29.4s, v30.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ 640(R10), F25
-	FMOVQ F20, 240(R2)
-	WORD $0x6e3fdf34 // fmul v20.4s, v25.4s, v31.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e38dfb4 // fmul v20.4s, v29.4s, v24.4s
-	FMOVQ 544(R10), F29
-	WORD $0x6e3edfb0 // fmul v16.4s, v29.4s, v30.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	FMOVQ 608(R10), F16
-	WORD $0x6e3fde04 // fmul v4.4s, v16.4s, v31.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e38df24 // fmul v4.4s, v25.4s, v24.4s
-	WORD $0x6e3ede19 // fmul v25.4s, v16.4s, v30.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 576(R10), F25
-	WORD $0x6e3fdf30 // fmul v16.4s, v25.4s, v31.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x6e2bdc10 // fmul v16.4s, v0.4s, v11.4s
-	FMOVQ 144(R2), F25
-	WORD $0x6e31df3d // fmul v29.4s, v25.4s, v17.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	FMOVQ 160(R2), F29
-	WORD $0x6e34dfb9 // fmul v25.4s, v29.4s, v20.4s
-	FMOVQ 176(R2), F29
-	WORD $0x6e24dfae // fmul v14.4s, v29.4s, v4.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x6e36dcee // fmul v14.4s, v7.4s, v22.4s
-	WORD $0x6e31dd1d // fmul v29.4s, v8.4s, v17.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x6e33dd3d // fmul v29.4s, v9.4s, v19.4s
-	FMOVQ F9, 256(R2)
-	WORD $0x6e24dd49 // fmul v9.4s, v10.4s, v4.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	FMOVQ 208(R2), F9
-	FMOVQ 0(R3), F25
-	WORD $0x6e791cc9 // bsl v9.16b, v6.16b, v25.16b
-	FMOVQ 128(R2), F6
-	FMOVQ F16, 208(R2)
-	WORD $0x6e29dcd0 // fmul v16.4s, v6.4s, v9.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x6e36dc5d // fmul v29.4s, v2.4s, v22.4s
-	FMOVQ F14, 272(R2)
-	WORD $0x6e2bdf4e // fmul v14.4s, v26.4s, v11.4s
-	FMOVQ F26, 288(R2)
-	WORD $0x6e26de1a // fmul v26.4s, v16.4s, v6.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x6e33dcae // fmul v14.4s, v5.4s, v19.4s
+	FMOVQ 208(R2), F22
+	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e35df58 // fmul v24.4s, v26.4s, v21.4s
+	WORD $0x6e31df79 // fmul v25.4s, v27.4s, v17.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e36dfb9 // fmul v25.4s, v29.4s, v22.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x6e35de99 // fmul v25.4s, v20.4s, v21.4s
+	WORD $0x6e31dfbe // fmul v30.4s, v29.4s, v17.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 288(R10), F30
+	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e35ddff // fmul v31.4s, v15.4s, v21.4s
+	FMOVQ 672(R10), F1
+	FMOVQ F18, 272(R2)
+	WORD $0x6e31dc32 // fmul v18.4s, v1.4s, v17.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 640(R10), F18
+	FMOVQ F23, 288(R2)
+	WORD $0x6e36de57 // fmul v23.4s, v18.4s, v22.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e35dc37 // fmul v23.4s, v1.4s, v21.4s
 	FMOVQ F16, 304(R2)
-	WORD $0x6e34df70 // fmul v16.4s, v27.4s, v20.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 112(R2), F16
-	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
-	WORD $0x6e2bdfcb // fmul v11.4s, v30.4s, v11.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	FMOVQ 96(R2), F11
-	WORD $0x6eabe74b // fcmgt v11.4s, v26.4s, v11.4s
-	WORD $0x6e791f4b // bsl v11.16b, v26.16b, v25.16b
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	WORD $0x6e33df13 // fmul v19.4s, v24.4s, v19.4s
-	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e24dfe4 // fmul v4.4s, v31.4s, v4.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x6eade564 // fcmgt v4.4s, v11.4s, v13.4s
-	WORD $0x6e6d1d64 // bsl v4.16b, v11.16b, v13.16b
-	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	WORD $0x6e29deee // fmul v14.4s, v23.4s, v9.4s
-	WORD $0x6e26ddd1 // fmul v17.4s, v14.4s, v6.4s
-	WORD $0x6e2fded3 // fmul v19.4s, v22.4s, v15.4s
-	FMOVQ 512(R10), F20
-	WORD $0x4e34d6ba // fadd v26.4s, v21.4s, v20.4s
-	FMOVQ 256(R10), F16
-	FMOVQ 544(R10), F15
-	WORD $0x4e2fd601 // fadd v1.4s, v16.4s, v15.4s
-	FMOVQ F22, 96(R2)
-	FMOVQ 288(R10), F22
-	FMOVQ 576(R10), F6
-	WORD $0x4e26d6d9 // fadd v25.4s, v22.4s, v6.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	FMOVQ 64(R3), F1
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6e3cdea1 // fmul v1.4s, v21.4s, v28.4s
-	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	FMOVQ 384(R10), F17
-	WORD $0x6e32de39 // fmul v25.4s, v17.4s, v18.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	FMOVQ 352(R10), F25
-	FMOVQ F19, 320(R2)
-	WORD $0x6e2cdf33 // fmul v19.4s, v25.4s, v12.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cde33 // fmul v19.4s, v17.4s, v28.4s
-	WORD $0x6e32de15 // fmul v21.4s, v16.4s, v18.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e2cdeb0 // fmul v16.4s, v21.4s, v12.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	WORD $0x6e3cdf30 // fmul v16.4s, v25.4s, v28.4s
-	WORD $0x6e32deb9 // fmul v25.4s, v21.4s, v18.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e2cded9 // fmul v25.4s, v22.4s, v12.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x6e3cde99 // fmul v25.4s, v20.4s, v28.4s
-	FMOVQ 672(R10), F20
-	WORD $0x6e32de96 // fmul v22.4s, v20.4s, v18.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	FMOVQ 640(R10), F22
-	WORD $0x6e2cded5 // fmul v21.4s, v22.4s, v12.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e3cde95 // fmul v21.4s, v20.4s, v28.4s
-	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	FMOVQ 608(R10), F20
-	WORD $0x6e2cde8f // fmul v15.4s, v20.4s, v12.4s
-	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
-	WORD $0x6e3cdecf // fmul v15.4s, v22.4s, v28.4s
-	WORD $0x6e32de96 // fmul v22.4s, v20.4s, v18.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x6e2cdcd6 // fmul v22.4s, v6.4s, v12.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
-	FMOVQ 144(R2), F6
-	WORD $0x6e30dcd4 // fmul v20.4s, v6.4s, v16.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	FMOVQ 160(R2), F20
-	WORD $0x6e35de86 // fmul v6.4s, v20.4s, v21.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 176(R2), F20
-	WORD $0x6e2fde91 // fmul v17.4s, v20.4s, v15.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x6e21dcf1 // fmul v17.4s, v7.4s, v1.4s
-	WORD $0x6e30dd14 // fmul v20.4s, v8.4s, v16.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	FMOVQ 256(R2), F20
-	FMOVQ F8, 336(R2)
-	WORD $0x6e39de88 // fmul v8.4s, v20.4s, v25.4s
-	WORD $0x6e2fdd54 // fmul v20.4s, v10.4s, v15.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x6e21dc46 // fmul v6.4s, v2.4s, v1.4s
-	FMOVQ 288(R2), F8
-	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e39dcb4 // fmul v20.4s, v5.4s, v25.4s
-	WORD $0x6e35df68 // fmul v8.4s, v27.4s, v21.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x6eade56b // fcmgt v11.4s, v11.4s, v13.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x6e21df08 // fmul v8.4s, v24.4s, v1.4s
-	WORD $0x6e33dfd4 // fmul v20.4s, v30.4s, v19.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e30dff4 // fmul v20.4s, v31.4s, v16.4s
-	FMOVQ F6, 352(R2)
-	WORD $0x6e37ddc6 // fmul v6.4s, v14.4s, v23.4s
-	FMOVQ F14, 368(R2)
-	FMOVQ 0(R3), F14
-	WORD $0x6e6e1c8b // bsl v11.16b, v4.16b, v14.16b
-	WORD $0x6e2bdc64 // fmul v4.4s, v3.4s, v11.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e39df14 // fmul v20.4s, v24.4s, v25.4s
-	FMOVQ F17, 384(R2)
-	WORD $0x6e35dfd1 // fmul v17.4s, v30.4s, v21.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x6e2fdff1 // fmul v17.4s, v31.4s, v15.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	FMOVQ 240(R2), F17
-	WORD $0x4ea6d626 // fsub v6.4s, v17.4s, v6.4s
-	WORD $0x6e23dc91 // fmul v17.4s, v4.4s, v3.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	FMOVQ 208(R2), F19
-	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
-	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
-	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	FMOVQ 128(R2), F15
-	WORD $0x6e2fde90 // fmul v16.4s, v20.4s, v15.4s
-	FMOVQ 224(R2), F17
-	WORD $0x6eb1e4d1 // fcmgt v17.4s, v6.4s, v17.4s
-	WORD $0x6e6e1cd1 // bsl v17.16b, v6.16b, v14.16b
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	FMOVQ 272(R2), F6
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x6e37de90 // fmul v16.4s, v20.4s, v23.4s
-	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
-	WORD $0x6e2bdcd0 // fmul v16.4s, v6.4s, v11.4s
-	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
-	WORD $0x6eade639 // fcmgt v25.4s, v17.4s, v13.4s
-	WORD $0x6e6d1e39 // bsl v25.16b, v17.16b, v13.16b
-	FMOVQ F4, 272(R2)
-	FMOVQ 16(R3), F4
-	WORD $0x6e39fc99 // fdiv v25.4s, v4.4s, v25.4s
-	FMOVQ 32(R3), F4
-	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
-	FMOVQ 384(R10), F4
-	FMOVQ 80(R2), F15
-	WORD $0x6e2fdc8d // fmul v13.4s, v4.4s, v15.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F3, 224(R2)
-	FMOVQ 256(R10), F3
-	FMOVQ F11, 400(R2)
-	FMOVQ 48(R2), F11
-	FMOVQ F1, 416(R2)
-	WORD $0x6e2bdc61 // fmul v1.4s, v3.4s, v11.4s
-	FMOVQ 352(R10), F3
-	FMOVQ F8, 432(R2)
-	WORD $0x6e2fdc68 // fmul v8.4s, v3.4s, v15.4s
-	FMOVQ F23, 448(R2)
-	FMOVQ 320(R10), F23
-	FMOVQ F25, 464(R2)
-	WORD $0x6e2bdef9 // fmul v25.4s, v23.4s, v11.4s
-	FMOVQ F6, 480(R2)
-	FMOVQ 672(R10), F6
-	FMOVQ F16, 496(R2)
-	WORD $0x6e2fdcd0 // fmul v16.4s, v6.4s, v15.4s
-	FMOVQ F17, 512(R2)
-	FMOVQ 544(R10), F17
-	FMOVQ F9, 528(R2)
-	WORD $0x6e2bde29 // fmul v9.4s, v17.4s, v11.4s
-	FMOVQ 640(R10), F17
-	FMOVQ F22, 544(R2)
-	WORD $0x6e2fde36 // fmul v22.4s, v17.4s, v15.4s
-	FMOVQ F12, 560(R2)
-	FMOVQ 608(R10), F12
-	FMOVQ F18, 576(R2)
-	WORD $0x6e2bdd92 // fmul v18.4s, v12.4s, v11.4s
-	FMOVQ F28, 592(R2)
-	WORD $0x6e33de9c // fmul v28.4s, v20.4s, v19.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	FMOVQ 224(R10), F21
-	FMOVQ F20, 608(R2)
-	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
-	WORD $0x6e2bdc95 // fmul v21.4s, v4.4s, v11.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 64(R2), F21
-	WORD $0x6e35dc64 // fmul v4.4s, v3.4s, v21.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x6e35dee1 // fmul v1.4s, v23.4s, v21.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ 288(R10), F1
-	WORD $0x6e35dc24 // fmul v4.4s, v1.4s, v21.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ 512(R10), F4
-	WORD $0x6e2fdc99 // fmul v25.4s, v4.4s, v15.4s
-	WORD $0x6e2bdcc1 // fmul v1.4s, v6.4s, v11.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x6e35de21 // fmul v1.4s, v17.4s, v21.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x6e35dd81 // fmul v1.4s, v12.4s, v21.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	FMOVQ 576(R10), F1
-	WORD $0x6e35dc29 // fmul v9.4s, v1.4s, v21.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x6e2ddc09 // fmul v9.4s, v0.4s, v13.4s
-	FMOVQ 144(R2), F18
-	WORD $0x6e28de41 // fmul v1.4s, v18.4s, v8.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	FMOVQ 160(R2), F1
-	WORD $0x6e30dc2c // fmul v12.4s, v1.4s, v16.4s
-	FMOVQ 176(R2), F23
-	WORD $0x6e36def1 // fmul v17.4s, v23.4s, v22.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e34dcec // fmul v12.4s, v7.4s, v20.4s
-	FMOVQ 336(R2), F17
-	WORD $0x6e28de26 // fmul v6.4s, v17.4s, v8.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	FMOVQ 256(R2), F6
-	WORD $0x6e39dcc4 // fmul v4.4s, v6.4s, v25.4s
-	WORD $0x6e36dd43 // fmul v3.4s, v10.4s, v22.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x6e34dc43 // fmul v3.4s, v2.4s, v20.4s
-	FMOVQ 288(R2), F4
-	WORD $0x6e2ddc97 // fmul v23.4s, v4.4s, v13.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e39dcb7 // fmul v23.4s, v5.4s, v25.4s
-	WORD $0x6e30df61 // fmul v1.4s, v27.4s, v16.4s
+	FMOVQ 544(R10), F16
+	FMOVQ F13, 320(R2)
+	WORD $0x6e31de0d // fmul v13.4s, v16.4s, v17.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	FMOVQ 608(R10), F13
+	WORD $0x6e36dda1 // fmul v1.4s, v13.4s, v22.4s
 	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x6e34df01 // fmul v1.4s, v24.4s, v20.4s
-	WORD $0x6e2ddfd7 // fmul v23.4s, v30.4s, v13.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x6e28dff7 // fmul v23.4s, v31.4s, v8.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	ADD $3808, R10, R0
+	WORD $0x6e35de41 // fmul v1.4s, v18.4s, v21.4s
+	WORD $0x6e31ddb2 // fmul v18.4s, v13.4s, v17.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	FMOVQ 576(R10), F18
+	WORD $0x6e36de4d // fmul v13.4s, v18.4s, v22.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e38dc0d // fmul v13.4s, v0.4s, v24.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39df17 // fmul v23.4s, v24.4s, v25.4s
-	WORD $0x6e30dfd2 // fmul v18.4s, v30.4s, v16.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x6e36dff2 // fmul v18.4s, v31.4s, v22.4s
-	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	FMOVQ 592(R2), F18
-	WORD $0x6e34de57 // fmul v23.4s, v18.4s, v20.4s
-	FMOVQ 576(R2), F6
-	WORD $0x6e2ddcd1 // fmul v17.4s, v6.4s, v13.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 560(R2), F17
-	WORD $0x6e28de24 // fmul v4.4s, v17.4s, v8.4s
-	FMOVQ F0, 624(R2)
-	FMOVQ 544(R2), F0
-	FMOVQ F10, 640(R2)
-	FMOVQ 528(R2), F10
-	FMOVQ F7, 656(R2)
-	WORD $0x6e2adc07 // fmul v7.4s, v0.4s, v10.4s
-	FMOVQ F27, 672(R2)
-	FMOVQ 512(R2), F27
-	FMOVQ F5, 688(R2)
-	FMOVQ 48(R3), F5
-	WORD $0x6ea5e77b // fcmgt v27.4s, v27.4s, v5.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x6e39de44 // fmul v4.4s, v18.4s, v25.4s
-	FMOVQ F2, 512(R2)
-	WORD $0x6e30dcc2 // fmul v2.4s, v6.4s, v16.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6e36de22 // fmul v2.4s, v17.4s, v22.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	FMOVQ 128(R2), F2
-	WORD $0x6e22dcf1 // fmul v17.4s, v7.4s, v2.4s
-	FMOVQ 96(R2), F6
-	WORD $0x4ebcd4dc // fsub v28.4s, v6.4s, v28.4s
-	FMOVQ 496(R2), F6
-	FMOVQ 480(R2), F18
-	WORD $0x6e32dccf // fmul v15.4s, v6.4s, v18.4s
-	FMOVQ 464(R2), F6
-	FMOVQ 0(R3), F21
-	WORD $0x6e751cdb // bsl v27.16b, v6.16b, v21.16b
-	WORD $0x6e3bdfa6 // fmul v6.4s, v29.4s, v27.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x6e2add24 // fmul v4.4s, v9.4s, v10.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4ea2d582 // fsub v2.4s, v12.4s, v2.4s
-	FMOVQ 448(R2), F10
-	FMOVQ F12, 128(R2)
-	WORD $0x6e2adc8c // fmul v12.4s, v4.4s, v10.4s
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
-	ADD $3872, R10, R0
+	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e37dc9d // fmul v29.4s, v4.4s, v23.4s
+	WORD $0x6e21dcd4 // fmul v20.4s, v6.4s, v1.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e33dcf4 // fmul v20.4s, v7.4s, v19.4s
+	WORD $0x6e39dd1d // fmul v29.4s, v8.4s, v25.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e3fdd3d // fmul v29.4s, v9.4s, v31.4s
+	FMOVQ F13, 336(R2)
+	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e33dc4d // fmul v13.4s, v2.4s, v19.4s
+	WORD $0x6e38dd7d // fmul v29.4s, v11.4s, v24.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e3fdcbd // fmul v29.4s, v5.4s, v31.4s
+	FMOVQ F20, 352(R2)
+	WORD $0x6e37dd94 // fmul v20.4s, v12.4s, v23.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F3, 464(R2)
-	WORD $0x6e33dc83 // fmul v3.4s, v4.4s, v19.4s
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	FMOVQ F1, 704(R2)
-	WORD $0x6e20dc81 // fmul v1.4s, v4.4s, v0.4s
-	FMOVQ 384(R2), F11
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
-	WORD $0x6e3ddccf // fmul v15.4s, v6.4s, v29.4s
-	WORD $0x4ea1d6e1 // fsub v1.4s, v23.4s, v1.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	FMOVQ 352(R2), F17
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	FMOVQ 432(R2), F10
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	FMOVQ 416(R2), F19
-	WORD $0x4ea0d660 // fsub v0.4s, v19.4s, v0.4s
-	FMOVQ F23, 544(R2)
-	FMOVQ 400(R2), F23
-	WORD $0x6e37dc53 // fmul v19.4s, v2.4s, v23.4s
-	FMOVQ F6, 432(R2)
-	FMOVQ 224(R2), F6
-	FMOVQ F7, 208(R2)
-	WORD $0x6e26de67 // fmul v7.4s, v19.4s, v6.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x6e32de67 // fmul v7.4s, v19.4s, v18.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e2bde67 // fmul v7.4s, v19.4s, v11.4s
-	FMOVQ F26, 352(R2)
-	WORD $0x6e37dd7a // fmul v26.4s, v11.4s, v23.4s
-	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e26df46 // fmul v6.4s, v26.4s, v6.4s
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
-	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x6e3bdd86 // fmul v6.4s, v12.4s, v27.4s
-	ADD $3936, R10, R0
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x6e2ede61 // fmul v1.4s, v19.4s, v14.4s
+	WORD $0x4e2fd794 // fadd v20.4s, v28.4s, v15.4s
+	WORD $0x4e30d777 // fadd v23.4s, v27.4s, v16.4s
+	WORD $0x4e32d7d8 // fadd v24.4s, v30.4s, v18.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	FMOVQ 112(R3), F23
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 192(R2), F23
+	WORD $0x6e37df98 // fmul v24.4s, v28.4s, v23.4s
+	FMOVQ 176(R2), F25
+	WORD $0x6e39df5d // fmul v29.4s, v26.4s, v25.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	FMOVQ 352(R10), F29
+	FMOVQ 160(R2), F31
+	FMOVQ F1, 368(R2)
+	WORD $0x6e3fdfa1 // fmul v1.4s, v29.4s, v31.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x6e37df41 // fmul v1.4s, v26.4s, v23.4s
+	FMOVQ F19, 384(R2)
+	WORD $0x6e39df73 // fmul v19.4s, v27.4s, v25.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 320(R10), F19
+	FMOVQ F13, 400(R2)
+	WORD $0x6e3fde6d // fmul v13.4s, v19.4s, v31.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x6e37dfad // fmul v13.4s, v29.4s, v23.4s
+	WORD $0x6e39de7b // fmul v27.4s, v19.4s, v25.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e3fdfdb // fmul v27.4s, v30.4s, v31.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x6e37ddfb // fmul v27.4s, v15.4s, v23.4s
+	FMOVQ 672(R10), F15
+	WORD $0x6e39ddfe // fmul v30.4s, v15.4s, v25.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddcc7 // fmul v7.4s, v6.4s, v29.4s
-	WORD $0x6e31dccb // fmul v11.4s, v6.4s, v17.4s
-	WORD $0x6e3bde2f // fmul v15.4s, v17.4s, v27.4s
-	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	FMOVQ 320(R2), F17
-	WORD $0x6eb1e791 // fcmgt v17.4s, v28.4s, v17.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e751f91 // bsl v17.16b, v28.16b, v21.16b
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x6ea5e627 // fcmgt v7.4s, v17.4s, v5.4s
-	WORD $0x6ea5e62b // fcmgt v11.4s, v17.4s, v5.4s
-	WORD $0x6e651e2b // bsl v11.16b, v17.16b, v5.16b
-	FMOVQ 16(R3), F17
-	WORD $0x6e2bfe2b // fdiv v11.4s, v17.4s, v11.4s
-	FMOVQ 2592(R10), F18
-	FMOVQ 2688(R10), F28
-	WORD $0x4e3cd65d // fadd v29.4s, v18.4s, v28.4s
-	FMOVQ 2720(R10), F28
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	FMOVQ 2816(R10), F28
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e3ddcd2 // fmul v18.4s, v6.4s, v29.4s
-	WORD $0x6e3dde77 // fmul v23.4s, v19.4s, v29.4s
-	FMOVQ F27, 320(R2)
-	WORD $0x6e3ddc9b // fmul v27.4s, v4.4s, v29.4s
-	FMOVQ 1952(R10), F28
-	FMOVQ F27, 480(R2)
-	WORD $0x4e3cd79b // fadd v27.4s, v28.4s, v28.4s
-	FMOVQ F23, 224(R2)
-	FMOVQ 1984(R10), F23
-	FMOVQ F18, 448(R2)
-	WORD $0x4e37d6f2 // fadd v18.4s, v23.4s, v23.4s
-	WORD $0x6e751d67 // bsl v7.16b, v11.16b, v21.16b
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	FMOVQ F26, 384(R2)
-	WORD $0x6e27dd5a // fmul v26.4s, v10.4s, v7.4s
-	FMOVQ F7, 720(R2)
-	FMOVQ 1920(R10), F7
-	FMOVQ F15, 736(R2)
-	WORD $0x6e3bdcef // fmul v15.4s, v7.4s, v27.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F3, 752(R2)
-	FMOVQ 2016(R10), F3
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x4ebcd63c // fsub v28.4s, v17.4s, v28.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e37ddf3 // fmul v19.4s, v15.4s, v23.4s
+	WORD $0x6e39de0f // fmul v15.4s, v16.4s, v25.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 608(R10), F15
+	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x6e37dfd0 // fmul v16.4s, v30.4s, v23.4s
+	WORD $0x6e39ddfe // fmul v30.4s, v15.4s, v25.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e3fde5e // fmul v30.4s, v18.4s, v31.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e21dc1e // fmul v30.4s, v0.4s, v1.4s
+	WORD $0x6e2ddc72 // fmul v18.4s, v3.4s, v13.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e33dc92 // fmul v18.4s, v4.4s, v19.4s
+	WORD $0x6e30dccf // fmul v15.4s, v6.4s, v16.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e38dcef // fmul v15.4s, v7.4s, v24.4s
+	WORD $0x6e2ddd12 // fmul v18.4s, v8.4s, v13.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD $0x6e3ddd72 // fmul v18.4s, v11.4s, v29.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	FMOVQ 48(R2), F23
-	WORD $0x6e27defb // fmul v27.4s, v23.4s, v7.4s
+	WORD $0x6e3bdd32 // fmul v18.4s, v9.4s, v27.4s
+	FMOVQ F30, 416(R2)
+	WORD $0x6e30dd5e // fmul v30.4s, v10.4s, v16.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6e38dc52 // fmul v18.4s, v2.4s, v24.4s
+	WORD $0x6e21dd7e // fmul v30.4s, v11.4s, v1.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e33dd8f // fmul v15.4s, v12.4s, v19.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
+	WORD $0x6e38deaf // fmul v15.4s, v21.4s, v24.4s
+	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e2ddede // fmul v30.4s, v22.4s, v13.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e3bdebe // fmul v30.4s, v21.4s, v27.4s
+	FMOVQ F18, 448(R2)
+	WORD $0x6e33de32 // fmul v18.4s, v17.4s, v19.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x6e2ddfed // fmul v13.4s, v31.4s, v13.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x6e2edf01 // fmul v1.4s, v24.4s, v14.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6e2ddf90 // fmul v16.4s, v28.4s, v13.4s
+	FMOVQ 96(R2), F18
+	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R2), F19
+	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e32dfda // fmul v26.4s, v30.4s, v18.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e2ddfbe // fmul v30.4s, v29.4s, v13.4s
+	WORD $0x6e32df5d // fmul v29.4s, v26.4s, v18.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	FMOVQ 288(R10), F29
+	WORD $0x6e33dfba // fmul v26.4s, v29.4s, v19.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	FMOVQ 512(R10), F26
+	WORD $0x6e2ddf5d // fmul v29.4s, v26.4s, v13.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e32df5c // fmul v28.4s, v26.4s, v18.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	FMOVQ 640(R10), F28
+	FMOVQ F1, 464(R2)
+	WORD $0x6e33df81 // fmul v1.4s, v28.4s, v19.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x6e2ddf41 // fmul v1.4s, v26.4s, v13.4s
+	FMOVQ 544(R10), F26
+	WORD $0x6e32df4e // fmul v14.4s, v26.4s, v18.4s
+	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e33ddda // fmul v26.4s, v14.4s, v19.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6e2ddf9a // fmul v26.4s, v28.4s, v13.4s
+	WORD $0x6e32dddc // fmul v28.4s, v14.4s, v18.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e33df8e // fmul v14.4s, v28.4s, v19.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x6e3bdc0e // fmul v14.4s, v0.4s, v27.4s
+	WORD $0x6e3edc7c // fmul v28.4s, v3.4s, v30.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
+	FMOVQ F4, 480(R2)
+	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e30dce4 // fmul v4.4s, v7.4s, v16.4s
+	WORD $0x6e3edd1c // fmul v28.4s, v8.4s, v30.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e3ddd3c // fmul v28.4s, v9.4s, v29.4s
+	FMOVQ F6, 496(R2)
+	WORD $0x6e3add46 // fmul v6.4s, v10.4s, v26.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e30dc46 // fmul v6.4s, v2.4s, v16.4s
+	WORD $0x6e3bdd7c // fmul v28.4s, v11.4s, v27.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e3ddcbc // fmul v28.4s, v5.4s, v29.4s
+	FMOVQ F3, 512(R2)
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e30dea3 // fmul v3.4s, v21.4s, v16.4s
+	WORD $0x6e3bde3c // fmul v28.4s, v17.4s, v27.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x6e3ededc // fmul v28.4s, v22.4s, v30.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x6e3ddebc // fmul v28.4s, v21.4s, v29.4s
+	FMOVQ F0, 528(R2)
+	WORD $0x6e21de20 // fmul v0.4s, v17.4s, v1.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x6e3adec0 // fmul v0.4s, v22.4s, v26.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x6e30dee0 // fmul v0.4s, v23.4s, v16.4s
+	WORD $0x6e3bdf3c // fmul v28.4s, v25.4s, v27.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x6e3ddefc // fmul v28.4s, v23.4s, v29.4s
+	WORD $0x6e21df36 // fmul v22.4s, v25.4s, v1.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x6e3adff6 // fmul v22.4s, v31.4s, v26.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x6e3ede7e // fmul v30.4s, v19.4s, v30.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 80(R3), F1
+	WORD $0x6e21de01 // fmul v1.4s, v16.4s, v1.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 128(R2), F20
+	FMOVQ 112(R2), F22
+	WORD $0x6eb6e696 // fcmgt v22.4s, v20.4s, v22.4s
+	FMOVQ 0(R3), F26
+	WORD $0x6e7a1e96 // bsl v22.16b, v20.16b, v26.16b
+	FMOVQ 16(R3), F27
+	WORD $0x6ebbe6dc // fcmgt v28.4s, v22.4s, v27.4s
+	WORD $0x6ebbe6dd // fcmgt v29.4s, v22.4s, v27.4s
+	WORD $0x6e7b1edd // bsl v29.16b, v22.16b, v27.16b
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R3), F22
+	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
+	WORD $0x6e7a1fbc // bsl v28.16b, v29.16b, v26.16b
+	WORD $0x6e3cdddd // fmul v29.4s, v14.4s, v28.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e3cdfdf // fmul v31.4s, v30.4s, v28.4s
+	FMOVQ 336(R2), F25
+	WORD $0x6e3cdf37 // fmul v23.4s, v25.4s, v28.4s
+	FMOVQ F10, 112(R2)
+	FMOVQ 320(R2), F10
+	FMOVQ F9, 544(R2)
+	WORD $0x6e3cdd49 // fmul v9.4s, v10.4s, v28.4s
+	FMOVQ F8, 560(R2)
+	FMOVQ 256(R2), F8
+	FMOVQ F7, 576(R2)
+	WORD $0x6e3cdd07 // fmul v7.4s, v8.4s, v28.4s
+	FMOVQ F28, 592(R2)
+	FMOVQ 2592(R10), F28
+	FMOVQ F12, 608(R2)
+	FMOVQ 2688(R10), F12
+	FMOVQ F5, 624(R2)
+	WORD $0x4e2cd785 // fadd v5.4s, v28.4s, v12.4s
+	WORD $0x6e28dfac // fmul v12.4s, v29.4s, v8.4s
+	WORD $0x6e2adfbc // fmul v28.4s, v29.4s, v10.4s
+	FMOVQ F11, 640(R2)
+	WORD $0x6e39dfab // fmul v11.4s, v29.4s, v25.4s
+	FMOVQ F2, 656(R2)
+	WORD $0x6e3edfa2 // fmul v2.4s, v29.4s, v30.4s
+	FMOVQ F17, 672(R2)
+	WORD $0x6e2edfb1 // fmul v17.4s, v29.4s, v14.4s
+	FMOVQ F14, 688(R2)
+	WORD $0x6e28dfee // fmul v14.4s, v31.4s, v8.4s
+	FMOVQ F21, 704(R2)
+	WORD $0x6e2adff5 // fmul v21.4s, v31.4s, v10.4s
+	WORD $0x6e39dff4 // fmul v20.4s, v31.4s, v25.4s
+	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x4ebcd4dc // fsub v28.4s, v6.4s, v28.4s
+	WORD $0x4eabd46b // fsub v11.4s, v3.4s, v11.4s
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x4eb1d611 // fsub v17.4s, v16.4s, v17.4s
+	FMOVQ F4, 416(R2)
+	FMOVQ 432(R2), F4
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	FMOVQ 448(R2), F14
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4ebed71e // fsub v30.4s, v24.4s, v30.4s
+	WORD $0x6e28def4 // fmul v20.4s, v23.4s, v8.4s
+	FMOVQ 352(R2), F21
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x6e2adef4 // fmul v20.4s, v23.4s, v10.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 352(R2)
+	FMOVQ 400(R2), F6
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
+	FMOVQ 384(R2), F20
+	WORD $0x4eb9d699 // fsub v25.4s, v20.4s, v25.4s
+	FMOVQ F3, 336(R2)
+	WORD $0x6e28dd23 // fmul v3.4s, v9.4s, v8.4s
+	FMOVQ F0, 400(R2)
+	FMOVQ 304(R2), F0
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	FMOVQ 288(R2), F3
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
+	FMOVQ F7, 256(R2)
+	FMOVQ 240(R2), F7
+	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
+	FMOVQ F9, 320(R2)
+	FMOVQ 224(R2), F9
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	WORD $0x6e7a1d09 // bsl v9.16b, v8.16b, v26.16b
+	WORD $0x6ebbe528 // fcmgt v8.4s, v9.4s, v27.4s
+	WORD $0x6ebbe534 // fcmgt v20.4s, v9.4s, v27.4s
+	WORD $0x6e7b1d34 // bsl v20.16b, v9.16b, v27.16b
+	WORD $0x6e34fed4 // fdiv v20.4s, v22.4s, v20.4s
+	FMOVQ 2720(R10), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 2816(R10), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e25dfa9 // fmul v9.4s, v29.4s, v5.4s
+	FMOVQ F29, 224(R2)
+	WORD $0x6e25ddbd // fmul v29.4s, v13.4s, v5.4s
+	WORD $0x6e25de4d // fmul v13.4s, v18.4s, v5.4s
+	WORD $0x6e25de72 // fmul v18.4s, v19.4s, v5.4s
+	FMOVQ 992(R10), F19
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	FMOVQ F19, 304(R2)
+	FMOVQ 16(R2), F19
+	FMOVQ F18, 448(R2)
+	FMOVQ 896(R10), F18
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	FMOVQ F18, 432(R2)
+	FMOVQ 1024(R10), F18
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	FMOVQ F18, 720(R2)
+	FMOVQ 928(R10), F18
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	FMOVQ F18, 736(R2)
+	FMOVQ 1056(R10), F18
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	FMOVQ F18, 752(R2)
+	FMOVQ 960(R10), F18
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
 	FMOVQ F18, 768(R2)
 	FMOVQ 64(R2), F18
-	FMOVQ F26, 784(R2)
-	WORD $0x6e2fde5a // fmul v26.4s, v18.4s, v15.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e3cde5a // fmul v26.4s, v18.4s, v28.4s
-	FMOVQ F11, 800(R2)
-	FMOVQ 80(R2), F11
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e3ddd63 // fmul v3.4s, v11.4s, v29.4s
-	WORD $0x6e3ddee7 // fmul v7.4s, v23.4s, v29.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e38df6a // fmul v10.4s, v27.4s, v24.4s
-	WORD $0x6eaee40e // fcmgt v14.4s, v0.4s, v14.4s
-	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
-	FMOVQ F7, 816(R2)
-	WORD $0x6e3dde47 // fmul v7.4s, v18.4s, v29.4s
-	WORD $0x6e751c0e // bsl v14.16b, v0.16b, v21.16b
-	WORD $0x6e3fdde0 // fmul v0.4s, v15.4s, v31.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	ADD $4064, R10, R0
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	FMOVQ F18, 64(R2)
+	FMOVQ 48(R2), F18
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x6e7a1e88 // bsl v8.16b, v20.16b, v26.16b
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea5e5dc // fcmgt v28.4s, v14.4s, v5.4s
-	FMOVQ F7, 832(R2)
-	WORD $0x6ea5e5c7 // fcmgt v7.4s, v14.4s, v5.4s
-	WORD $0x6e651dc7 // bsl v7.16b, v14.16b, v5.16b
-	FMOVQ 592(R2), F14
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	WORD $0x6e27fe27 // fdiv v7.4s, v17.4s, v7.4s
-	FMOVQ F3, 848(R2)
-	FMOVQ 576(R2), F3
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	FMOVQ 560(R2), F0
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	FMOVQ 992(R10), F15
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	FMOVQ 16(R2), F26
-	FMOVQ F15, 864(R2)
-	FMOVQ 896(R10), F15
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	FMOVQ F15, 880(R2)
-	FMOVQ 1024(R10), F15
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	FMOVQ F15, 896(R2)
-	FMOVQ 928(R10), F15
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	FMOVQ F15, 912(R2)
-	FMOVQ 1056(R10), F15
-	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
-	FMOVQ F15, 928(R2)
-	FMOVQ 960(R10), F15
-	WORD $0x6e2fdf4f // fmul v15.4s, v26.4s, v15.4s
-	WORD $0x6e2adf4a // fmul v10.4s, v26.4s, v10.4s
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x6e28de48 // fmul v8.4s, v18.4s, v8.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e29dc88 // fmul v8.4s, v4.4s, v9.4s
-	ADD $4128, R10, R0
+	WORD $0x6e28dd94 // fmul v20.4s, v12.4s, v8.4s
+	FMOVQ F18, 48(R2)
+	WORD $0x6e28dc92 // fmul v18.4s, v4.4s, v8.4s
+	FMOVQ F13, 784(R2)
+	WORD $0x6e28dead // fmul v13.4s, v21.4s, v8.4s
+	FMOVQ F29, 800(R2)
+	WORD $0x6e28dc1d // fmul v29.4s, v0.4s, v8.4s
+	FMOVQ F8, 816(R2)
+	WORD $0x6e20de88 // fmul v8.4s, v20.4s, v0.4s
+	FMOVQ F9, 832(R2)
+	WORD $0x6e35de89 // fmul v9.4s, v20.4s, v21.4s
+	WORD $0x6e24de93 // fmul v19.4s, v20.4s, v4.4s
+	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
+	FMOVQ F23, 848(R2)
+	WORD $0x6e20de57 // fmul v23.4s, v18.4s, v0.4s
+	FMOVQ F1, 864(R2)
+	WORD $0x6e35de41 // fmul v1.4s, v18.4s, v21.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	FMOVQ F31, 880(R2)
+	WORD $0x6e20ddbf // fmul v31.4s, v13.4s, v0.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
+	FMOVQ 272(R2), F0
+	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
+	WORD $0x6e7a1d40 // bsl v0.16b, v10.16b, v26.16b
+	WORD $0x6e25de81 // fmul v1.4s, v20.4s, v5.4s
+	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
+	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F13
-	WORD $0x6e2dde8d // fmul v13.4s, v20.4s, v13.4s
-	WORD $0x4ea8d688 // fsub v8.4s, v20.4s, v8.4s
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	FMOVQ 800(R2), F16
-	FMOVQ 752(R2), F22
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	FMOVQ 192(R2), F25
-	FMOVQ 112(R2), F16
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	FMOVQ 240(R2), F16
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x6ea5e730 // fcmgt v16.4s, v25.4s, v5.4s
-	WORD $0x6ea5e732 // fcmgt v18.4s, v25.4s, v5.4s
-	WORD $0x6e651f32 // bsl v18.16b, v25.16b, v5.16b
-	FMOVQ 352(R2), F25
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x6e751cfc // bsl v28.16b, v7.16b, v21.16b
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	FMOVQ 32(R2), F2
-	WORD $0x6e32fc52 // fdiv v18.4s, v2.4s, v18.4s
-	WORD $0x6e3cdc27 // fmul v7.4s, v1.4s, v28.4s
-	FMOVQ 96(R2), F25
-	FMOVQ 416(R2), F23
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x6ea5e734 // fcmgt v20.4s, v25.4s, v5.4s
-	WORD $0x6ea5e737 // fcmgt v23.4s, v25.4s, v5.4s
-	WORD $0x6e651f37 // bsl v23.16b, v25.16b, v5.16b
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e37fc42 // fdiv v2.4s, v2.4s, v23.4s
-	WORD $0x6e3ddcfd // fmul v29.4s, v7.4s, v29.4s
-	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
-	FMOVQ 2048(R10), F12
-	FMOVQ 2368(R10), F23
-	WORD $0x4eb7d597 // fsub v23.4s, v12.4s, v23.4s
+	FMOVQ 128(R2), F0
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e28fec8 // fdiv v8.4s, v22.4s, v8.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
+	WORD $0x6ebbe407 // fcmgt v7.4s, v0.4s, v27.4s
+	WORD $0x6e7b1c07 // bsl v7.16b, v0.16b, v27.16b
+	FMOVQ 32(R2), F0
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	WORD $0x6e7a1ce3 // bsl v3.16b, v7.16b, v26.16b
+	WORD $0x6ea0f867 // fneg v7.4s, v3.4s
+	WORD $0x6e7a1d04 // bsl v4.16b, v8.16b, v26.16b
+	WORD $0x6e24df88 // fmul v8.4s, v28.4s, v4.4s
+	WORD $0x6e24ddc9 // fmul v9.4s, v14.4s, v4.4s
+	WORD $0x6e24dcca // fmul v10.4s, v6.4s, v4.4s
+	WORD $0x6e26dd0c // fmul v12.4s, v8.4s, v6.4s
+	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
+	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
+	WORD $0x6e26dd35 // fmul v21.4s, v9.4s, v6.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x6e25dd17 // fmul v23.4s, v8.4s, v5.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
+	FMOVQ 384(R2), F6
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x6ebbe4cc // fcmgt v12.4s, v6.4s, v27.4s
+	FMOVQ 368(R2), F14
+	WORD $0x6eaee72e // fcmgt v14.4s, v25.4s, v14.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebbe4d0 // fcmgt v16.4s, v6.4s, v27.4s
+	WORD $0x6e7b1cd0 // bsl v16.16b, v6.16b, v27.16b
+	WORD $0x6e30fc00 // fdiv v0.4s, v0.4s, v16.4s
+	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
+	WORD $0x6ebbe5c6 // fcmgt v6.4s, v14.4s, v27.4s
+	WORD $0x6ebbe5d0 // fcmgt v16.4s, v14.4s, v27.4s
+	WORD $0x6e7b1dd0 // bsl v16.16b, v14.16b, v27.16b
+	WORD $0x6e30fed0 // fdiv v16.4s, v22.4s, v16.4s
+	WORD $0x6e7a1c0c // bsl v12.16b, v0.16b, v26.16b
+	WORD $0x6ea0f980 // fneg v0.4s, v12.4s
+	WORD $0x6e7a1e06 // bsl v6.16b, v16.16b, v26.16b
+	WORD $0x6e26dd6e // fmul v14.4s, v11.4s, v6.4s
+	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
+	WORD $0x6e2fddd3 // fmul v19.4s, v14.4s, v15.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x6e25ddd5 // fmul v21.4s, v14.4s, v5.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
+	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
+	FMOVQ 464(R2), F11
+	WORD $0x6eabe7cb // fcmgt v11.4s, v30.4s, v11.4s
+	WORD $0x6e7a1fcb // bsl v11.16b, v30.16b, v26.16b
+	WORD $0x6ebbe56f // fcmgt v15.4s, v11.4s, v27.4s
+	WORD $0x6ebbe573 // fcmgt v19.4s, v11.4s, v27.4s
+	WORD $0x6e7b1d73 // bsl v19.16b, v11.16b, v27.16b
+	FMOVQ 2048(R10), F11
+	FMOVQ 2368(R10), F24
+	WORD $0x4eb8d578 // fsub v24.4s, v11.4s, v24.4s
+	WORD $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
 	FMOVQ 2272(R10), F25
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x6e751e50 // bsl v16.16b, v18.16b, v21.16b
-	FMOVQ 784(R2), F18
-	WORD $0x6e3dde56 // fmul v22.4s, v18.4s, v29.4s
-	FMOVQ 736(R2), F23
-	WORD $0x6e3ddef2 // fmul v18.4s, v23.4s, v29.4s
-	ADD $4192, R10, R0
+	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
+	WORD $0x6e7a1e6f // bsl v15.16b, v19.16b, v26.16b
+	WORD $0x6e2fdc53 // fmul v19.4s, v2.4s, v15.4s
+	FMOVQ 2336(R10), F24
+	WORD $0x6eb8e59c // fcmgt v28.4s, v12.4s, v24.4s
+	WORD $0x6e6c1f1c // bsl v28.16b, v24.16b, v12.16b
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R2), F23
-	WORD $0x6e3ddeeb // fmul v11.4s, v23.4s, v29.4s
-	FMOVQ 208(R2), F23
-	FMOVQ F4, 416(R2)
-	WORD $0x6e3ddee4 // fmul v4.4s, v23.4s, v29.4s
-	FMOVQ 1696(R10), F23
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x6ea0fa01 // fneg v1.4s, v16.4s
-	FMOVQ 2080(R10), F23
-	WORD $0x4eb7d597 // fsub v23.4s, v12.4s, v23.4s
-	FMOVQ F19, 96(R2)
-	WORD $0x6e3adef3 // fmul v19.4s, v23.4s, v26.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	FMOVQ F6, 352(R2)
-	WORD $0x6e3dddc6 // fmul v6.4s, v14.4s, v29.4s
-	WORD $0x6e3ddc6e // fmul v14.4s, v3.4s, v29.4s
-	FMOVQ 768(R2), F3
-	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
-	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
-	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
-	WORD $0x6e751d0d // bsl v13.16b, v8.16b, v21.16b
-	WORD $0x6e751c54 // bsl v20.16b, v2.16b, v21.16b
-	WORD $0x6ea0fa82 // fneg v2.4s, v20.4s
-	WORD $0x6ea5e5a3 // fcmgt v3.4s, v13.4s, v5.4s
-	WORD $0x6ea5e5a8 // fcmgt v8.4s, v13.4s, v5.4s
-	WORD $0x6e651da8 // bsl v8.16b, v13.16b, v5.16b
-	WORD $0x6e28fe28 // fdiv v8.4s, v17.4s, v8.4s
-	FMOVQ 432(R2), F5
-	WORD $0x6e36dca0 // fmul v0.4s, v5.4s, v22.4s
-	FMOVQ 496(R2), F5
-	FMOVQ F7, 768(R2)
-	WORD $0x6e36dca7 // fmul v7.4s, v5.4s, v22.4s
-	FMOVQ 608(R2), F5
-	FMOVQ F13, 240(R2)
-	WORD $0x6e36dcad // fmul v13.4s, v5.4s, v22.4s
-	FMOVQ 1664(R10), F5
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	FMOVQ 2336(R10), F5
-	FMOVQ F25, 112(R2)
-	WORD $0x6ea5e699 // fcmgt v25.4s, v20.4s, v5.4s
-	WORD $0x6e741cb9 // bsl v25.16b, v5.16b, v20.16b
-	WORD $0x6ea0fb25 // fneg v5.4s, v25.4s
-	FMOVQ F5, 192(R2)
-	WORD $0x6eb3e6e5 // fcmgt v5.4s, v23.4s, v19.4s
-	WORD $0x6e731ee5 // bsl v5.16b, v23.16b, v19.16b
-	FMOVQ 2112(R10), F19
-	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
-	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e36df0c // fmul v12.4s, v24.4s, v22.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dfd7 // fmul v23.4s, v30.4s, v22.4s
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	WORD $0x6ebae672 // fcmgt v18.4s, v19.4s, v26.4s
-	WORD $0x6e7a1e72 // bsl v18.16b, v19.16b, v26.16b
-	WORD $0x6ea0f8b3 // fneg v19.4s, v5.4s
-	FMOVQ 2208(R10), F26
-	FMOVQ F5, 752(R2)
-	WORD $0x6eb3e745 // fcmgt v5.4s, v26.4s, v19.4s
-	WORD $0x6e731f45 // bsl v5.16b, v26.16b, v19.16b
-	WORD $0x6ea5e653 // fcmgt v19.4s, v18.4s, v5.4s
-	WORD $0x6e721cb3 // bsl v19.16b, v5.16b, v18.16b
-	FMOVQ 2240(R10), F5
-	WORD $0x6ea5e69a // fcmgt v26.4s, v20.4s, v5.4s
-	WORD $0x6e741cba // bsl v26.16b, v5.16b, v20.16b
-	WORD $0x6ea0fb45 // fneg v5.4s, v26.4s
-	FMOVQ F18, 944(R2)
-	FMOVQ 2816(R10), F18
-	FMOVQ F5, 960(R2)
-	WORD $0x6ea0fa45 // fneg v5.4s, v18.4s
-	FMOVQ 448(R2), F18
-	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
-	FMOVQ 272(R2), F18
-	FMOVQ F5, 448(R2)
-	WORD $0x6e20de45 // fmul v5.4s, v18.4s, v0.4s
-	FMOVQ 368(R2), F18
-	FMOVQ F26, 976(R2)
-	WORD $0x6e20de5a // fmul v26.4s, v18.4s, v0.4s
-	FMOVQ 1632(R10), F18
-	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
-	WORD $0x6e751d03 // bsl v3.16b, v8.16b, v21.16b
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	WORD $0x6ea0fb98 // fneg v24.4s, v28.4s
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6e20de28 // fmul v8.4s, v17.4s, v0.4s
-	FMOVQ 512(R2), F21
-	WORD $0x6e20deb2 // fmul v18.4s, v21.4s, v0.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	FMOVQ 288(R2), F7
-	WORD $0x6e20dcf5 // fmul v21.4s, v7.4s, v0.4s
-	FMOVQ 688(R2), F7
-	FMOVQ F19, 992(R2)
-	WORD $0x6e20dcf3 // fmul v19.4s, v7.4s, v0.4s
-	FMOVQ 672(R2), F7
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	FMOVQ 1152(R10), F7
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	FMOVQ 192(R10), F7
-	WORD $0x6e28dceb // fmul v11.4s, v7.4s, v8.4s
-	FMOVQ 480(R10), F7
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	FMOVQ 224(R2), F7
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e25de02 // fmul v2.4s, v16.4s, v5.4s
+	WORD $0x6e25dd3e // fmul v30.4s, v9.4s, v5.4s
+	WORD $0x6e25de5f // fmul v31.4s, v18.4s, v5.4s
+	FMOVQ F20, 464(R2)
+	FMOVQ 880(R2), F20
+	FMOVQ F8, 368(R2)
+	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
+	FMOVQ 1696(R10), F20
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	FMOVQ 2080(R10), F20
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	FMOVQ F14, 384(R2)
+	FMOVQ 864(R2), F14
+	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
+	FMOVQ F19, 864(R2)
+	FMOVQ 16(R2), F19
+	FMOVQ F24, 288(R2)
+	WORD $0x6e33de98 // fmul v24.4s, v20.4s, v19.4s
+	FMOVQ F28, 240(R2)
+	WORD $0x6eb8e69c // fcmgt v28.4s, v20.4s, v24.4s
+	WORD $0x6e781e9c // bsl v28.16b, v20.16b, v24.16b
+	WORD $0x6e7a1e2e // bsl v14.16b, v17.16b, v26.16b
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 192(R2), F17
+	WORD $0x6e25de34 // fmul v20.4s, v17.4s, v5.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	FMOVQ 176(R2), F21
+	WORD $0x6e25deb8 // fmul v24.4s, v21.4s, v5.4s
+	FMOVQ 160(R2), F21
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x6ebbe5d5 // fcmgt v21.4s, v14.4s, v27.4s
+	WORD $0x6ebbe5d1 // fcmgt v17.4s, v14.4s, v27.4s
+	WORD $0x6e7b1dd1 // bsl v17.16b, v14.16b, v27.16b
+	WORD $0x6e31fed1 // fdiv v17.4s, v22.4s, v17.4s
+	FMOVQ 2112(R10), F27
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x6eb3e76b // fcmgt v11.4s, v27.4s, v19.4s
+	WORD $0x6e731f6b // bsl v11.16b, v27.16b, v19.16b
+	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
+	WORD $0x6e22ddbb // fmul v27.4s, v13.4s, v2.4s
+	FMOVQ F14, 128(R2)
+	FMOVQ 848(R2), F14
+	FMOVQ F25, 272(R2)
+	WORD $0x6e22ddd9 // fmul v25.4s, v14.4s, v2.4s
+	FMOVQ 1664(R10), F14
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6ea0fb8e // fneg v14.4s, v28.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F28, 896(R2)
+	FMOVQ 2208(R10), F28
+	FMOVQ F7, 912(R2)
+	WORD $0x6eaee787 // fcmgt v7.4s, v28.4s, v14.4s
+	WORD $0x6e6e1f87 // bsl v7.16b, v28.16b, v14.16b
+	WORD $0x6ea7e56e // fcmgt v14.4s, v11.4s, v7.4s
+	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
+	FMOVQ 2240(R10), F7
+	WORD $0x6ea7e59c // fcmgt v28.4s, v12.4s, v7.4s
+	WORD $0x6e6c1cfc // bsl v28.16b, v7.16b, v12.16b
+	WORD $0x6ea0fb87 // fneg v7.4s, v28.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	FMOVQ F11, 928(R2)
+	FMOVQ 704(R2), F11
+	FMOVQ F7, 944(R2)
+	WORD $0x6e22dd67 // fmul v7.4s, v11.4s, v2.4s
+	FMOVQ 672(R2), F11
+	FMOVQ F28, 960(R2)
+	WORD $0x6e22dd7c // fmul v28.4s, v11.4s, v2.4s
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	FMOVQ 208(R2), F30
+	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
+	FMOVQ 2816(R10), F30
+	WORD $0x6ea0fbcb // fneg v11.4s, v30.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6e33dfb7 // fmul v23.4s, v29.4s, v19.4s
+	FMOVQ 320(R2), F30
+	FMOVQ F11, 976(R2)
+	WORD $0x6e33dfcb // fmul v11.4s, v30.4s, v19.4s
+	FMOVQ 1632(R10), F30
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e7a1e35 // bsl v21.16b, v17.16b, v26.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e33ded1 // fmul v17.4s, v22.4s, v19.4s
+	FMOVQ 656(R2), F26
+	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	FMOVQ 640(R2), F27
+	WORD $0x6e33df7a // fmul v26.4s, v27.4s, v19.4s
+	FMOVQ 624(R2), F27
+	FMOVQ F14, 992(R2)
+	WORD $0x6e33df6e // fmul v14.4s, v27.4s, v19.4s
+	FMOVQ 608(R2), F27
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	FMOVQ 1152(R10), F27
+	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
+	FMOVQ 192(R10), F27
+	WORD $0x6e31df7f // fmul v31.4s, v27.4s, v17.4s
+	FMOVQ 480(R10), F27
+	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F7
-	FMOVQ F25, 224(R2)
-	FMOVQ 0(R7), F25
-	FMOVQ F3, 1008(R2)
-	WORD $0x4ed938e3 // zip1 v3.2d, v7.2d, v25.2d
-	WORD $0x4ed978e7 // zip2 v7.2d, v7.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ F9, 1024(R2)
-	FMOVQ 0(R9), F9
-	FMOVQ F1, 1040(R2)
-	WORD $0x4ec93b21 // zip1 v1.2d, v25.2d, v9.2d
-	WORD $0x4ec97b39 // zip2 v25.2d, v25.2d, v9.2d
-	WORD $0x4e811869 // uzp1 v9.4s, v3.4s, v1.4s
-	WORD $0x4e815863 // uzp2 v3.4s, v3.4s, v1.4s
-	WORD $0x4e9918e1 // uzp1 v1.4s, v7.4s, v25.4s
-	WORD $0x4e9958e7 // uzp2 v7.4s, v7.4s, v25.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	ADD $4320, R10, R0
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F27
+	FMOVQ F21, 1008(R2)
+	WORD $0x4edb3835 // zip1 v21.2d, v1.2d, v27.2d
+	WORD $0x4edb7821 // zip2 v1.2d, v1.2d, v27.2d
+	FMOVQ 0(R8), F27
+	FMOVQ F3, 1024(R2)
+	FMOVQ 0(R9), F3
+	FMOVQ F0, 1040(R2)
+	WORD $0x4ec33b60 // zip1 v0.2d, v27.2d, v3.2d
+	WORD $0x4ec37b7b // zip2 v27.2d, v27.2d, v3.2d
+	WORD $0x4e801aa3 // uzp1 v3.4s, v21.4s, v0.4s
+	WORD $0x4e805ab5 // uzp2 v21.4s, v21.4s, v0.4s
+	WORD $0x4e9b1820 // uzp1 v0.4s, v1.4s, v27.4s
+	WORD $0x4e9b5821 // uzp2 v1.4s, v1.4s, v27.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F25
-	FMOVQ F7, 1056(R2)
-	WORD $0x4ed93967 // zip1 v7.2d, v11.2d, v25.2d
-	WORD $0x4ed9796b // zip2 v11.2d, v11.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ F16, 1072(R2)
-	FMOVQ 0(R9), F16
-	FMOVQ F2, 1088(R2)
-	WORD $0x4ed03b22 // zip1 v2.2d, v25.2d, v16.2d
-	WORD $0x4ed07b39 // zip2 v25.2d, v25.2d, v16.2d
-	WORD $0x4e8218f0 // uzp1 v16.4s, v7.4s, v2.4s
-	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
-	WORD $0x4e991962 // uzp1 v2.4s, v11.4s, v25.4s
-	WORD $0x4e99596b // uzp2 v11.4s, v11.4s, v25.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 304(R2), F8
-	WORD $0x6e25dd19 // fmul v25.4s, v8.4s, v5.4s
-	FMOVQ F11, 1104(R2)
-	FMOVQ 1600(R10), F11
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4ea1d44b // fsub v11.4s, v2.4s, v1.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	FMOVQ F2, 1120(R2)
-	WORD $0x6e25de22 // fmul v2.4s, v17.4s, v5.4s
-	FMOVQ F1, 1136(R2)
-	FMOVQ 656(R2), F1
-	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	FMOVQ 336(R2), F26
-	WORD $0x6e25df41 // fmul v1.4s, v26.4s, v5.4s
-	FMOVQ 256(R2), F26
-	FMOVQ F20, 1152(R2)
-	WORD $0x6e25df54 // fmul v20.4s, v26.4s, v5.4s
-	FMOVQ 640(R2), F26
-	WORD $0x6e25df45 // fmul v5.4s, v26.4s, v5.4s
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	FMOVQ 1120(R10), F18
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	FMOVQ 160(R10), F12
-	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	FMOVQ 448(R10), F4
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	FMOVQ 480(R2), F6
-	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	FMOVQ 848(R2), F2
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea3d4e2 // fsub v2.4s, v7.4s, v3.4s
-	FMOVQ 1568(R10), F6
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	FMOVQ 1184(R10), F13
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	FMOVQ 1280(R10), F13
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x6e39de2d // fmul v13.4s, v17.4s, v25.4s
-	FMOVQ 624(R2), F18
-	WORD $0x6e39de53 // fmul v19.4s, v18.4s, v25.4s
-	FMOVQ 144(R2), F4
-	WORD $0x6e39dc8c // fmul v12.4s, v4.4s, v25.4s
-	FMOVQ 160(R2), F6
-	FMOVQ F7, 848(R2)
-	WORD $0x6e39dcc7 // fmul v7.4s, v6.4s, v25.4s
-	FMOVQ F3, 480(R2)
-	FMOVQ 176(R2), F3
-	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
-	FMOVQ 224(R10), F26
-	WORD $0x6e28df43 // fmul v3.4s, v26.4s, v8.4s
-	FMOVQ 384(R10), F26
-	WORD $0x6e28df46 // fmul v6.4s, v26.4s, v8.4s
-	FMOVQ 352(R10), F4
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 1088(R10), F0
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	FMOVQ 512(R10), F0
-	WORD $0x6e34dc01 // fmul v1.4s, v0.4s, v20.4s
-	FMOVQ 672(R10), F5
-	WORD $0x6e34dcb5 // fmul v21.4s, v5.4s, v20.4s
-	FMOVQ 640(R10), F0
-	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	FMOVQ 128(R10), F22
-	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
-	FMOVQ 416(R10), F22
-	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	FMOVQ 816(R2), F13
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F31
+	FMOVQ F1, 1056(R2)
+	WORD $0x4edf3b61 // zip1 v1.2d, v27.2d, v31.2d
+	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
+	FMOVQ 0(R8), F31
+	FMOVQ F12, 1072(R2)
+	FMOVQ 0(R9), F12
+	FMOVQ F15, 1088(R2)
+	WORD $0x4ecc3bef // zip1 v15.2d, v31.2d, v12.2d
+	WORD $0x4ecc7bff // zip2 v31.2d, v31.2d, v12.2d
+	WORD $0x4e8f182c // uzp1 v12.4s, v1.4s, v15.4s
+	WORD $0x4e8f5821 // uzp2 v1.4s, v1.4s, v15.4s
+	WORD $0x4e9f1b6f // uzp1 v15.4s, v27.4s, v31.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 256(R2), F17
+	WORD $0x6e37de3f // fmul v31.4s, v17.4s, v23.4s
+	FMOVQ F27, 1104(R2)
+	FMOVQ 1600(R10), F27
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4ea0d5fb // fsub v27.4s, v15.4s, v0.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	FMOVQ F15, 1120(R2)
+	WORD $0x6e37decf // fmul v15.4s, v22.4s, v23.4s
+	FMOVQ F0, 1136(R2)
+	FMOVQ 576(R2), F0
+	WORD $0x6e37dc11 // fmul v17.4s, v0.4s, v23.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	FMOVQ 560(R2), F11
+	WORD $0x6e37dd60 // fmul v0.4s, v11.4s, v23.4s
+	FMOVQ 544(R2), F11
+	FMOVQ F6, 1152(R2)
+	WORD $0x6e37dd66 // fmul v6.4s, v11.4s, v23.4s
+	FMOVQ 112(R2), F11
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	FMOVQ 1120(R10), F14
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e2fdcee // fmul v14.4s, v7.4s, v15.4s
+	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	FMOVQ 448(R10), F8
+	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
 	FMOVQ 832(R2), F14
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4ea9d60d // fsub v13.4s, v16.4s, v9.4s
-	FMOVQ 1216(R10), F14
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
-	FMOVQ 1248(R10), F14
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	FMOVQ 1312(R10), F14
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	FMOVQ 1344(R10), F14
-	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
-	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
-	WORD $0x6e33df4e // fmul v14.4s, v26.4s, v19.4s
-	WORD $0x6e2cdc97 // fmul v23.4s, v4.4s, v12.4s
-	FMOVQ 256(R10), F29
-	WORD $0x6e33dfb6 // fmul v22.4s, v29.4s, v19.4s
-	FMOVQ 320(R10), F29
-	WORD $0x6e2cdfa4 // fmul v4.4s, v29.4s, v12.4s
-	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
-	FMOVQ 288(R10), F29
-	WORD $0x6e2cdfac // fmul v12.4s, v29.4s, v12.4s
-	WORD $0x6e27dcbd // fmul v29.4s, v5.4s, v7.4s
-	WORD $0x6e39dc05 // fmul v5.4s, v0.4s, v25.4s
-	FMOVQ 544(R10), F0
-	WORD $0x6e27dc1a // fmul v26.4s, v0.4s, v7.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e39ddd3 // fmul v19.4s, v14.4s, v25.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	ADD $4672, R10, R0
+	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	FMOVQ 800(R2), F14
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4eb5d42e // fsub v14.4s, v1.4s, v21.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	FMOVQ 1184(R10), F20
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 1280(R10), F20
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x6e3fded4 // fmul v20.4s, v22.4s, v31.4s
+	FMOVQ 528(R2), F25
+	WORD $0x6e3fdf3e // fmul v30.4s, v25.4s, v31.4s
+	FMOVQ 512(R2), F8
+	WORD $0x6e3fdd07 // fmul v7.4s, v8.4s, v31.4s
+	FMOVQ 480(R2), F15
+	FMOVQ F1, 800(R2)
+	WORD $0x6e3fdde1 // fmul v1.4s, v15.4s, v31.4s
+	FMOVQ F21, 832(R2)
+	FMOVQ 496(R2), F21
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	FMOVQ 224(R10), F11
+	WORD $0x6e31dd75 // fmul v21.4s, v11.4s, v17.4s
+	FMOVQ 384(R10), F11
+	WORD $0x6e31dd6f // fmul v15.4s, v11.4s, v17.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 1088(R10), F0
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e26dc13 // fmul v19.4s, v0.4s, v6.4s
+	FMOVQ 672(R10), F23
+	WORD $0x6e26defa // fmul v26.4s, v23.4s, v6.4s
+	FMOVQ 640(R10), F0
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e34dc5c // fmul v28.4s, v2.4s, v20.4s
+	FMOVQ 416(R10), F2
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	FMOVQ 784(R2), F5
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	FMOVQ 448(R2), F20
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4ea3d585 // fsub v5.4s, v12.4s, v3.4s
+	FMOVQ 1216(R10), F20
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	FMOVQ 1248(R10), F20
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	FMOVQ 1312(R10), F20
+	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	FMOVQ 1344(R10), F20
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
+	WORD $0x6e3edd74 // fmul v20.4s, v11.4s, v30.4s
+	WORD $0x6e27dd18 // fmul v24.4s, v8.4s, v7.4s
+	FMOVQ 256(R10), F28
+	WORD $0x6e3edf82 // fmul v2.4s, v28.4s, v30.4s
+	FMOVQ 320(R10), F28
+	WORD $0x6e27df88 // fmul v8.4s, v28.4s, v7.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	FMOVQ 288(R10), F28
+	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
+	WORD $0x6e21defc // fmul v28.4s, v23.4s, v1.4s
+	WORD $0x6e3fdc17 // fmul v23.4s, v0.4s, v31.4s
+	FMOVQ 544(R10), F0
+	WORD $0x6e21dc0b // fmul v11.4s, v0.4s, v1.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	FMOVQ 608(R10), F2
+	WORD $0x6e3fdc54 // fmul v20.4s, v2.4s, v31.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53887 // zip1 v7.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F12
-	WORD $0x4ecc38b3 // zip1 v19.2d, v5.2d, v12.2d
-	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
-	WORD $0x4e9318ec // uzp1 v12.4s, v7.4s, v19.4s
-	WORD $0x4e9358e7 // uzp2 v7.4s, v7.4s, v19.4s
-	WORD $0x4e851893 // uzp1 v19.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F7
+	WORD $0x4ec73828 // zip1 v8.2d, v1.2d, v7.2d
+	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F20
+	WORD $0x4ed438f7 // zip1 v23.2d, v7.2d, v20.2d
+	WORD $0x4ed478e7 // zip2 v7.2d, v7.2d, v20.2d
+	WORD $0x4e971914 // uzp1 v20.4s, v8.4s, v23.4s
+	WORD $0x4e975908 // uzp2 v8.4s, v8.4s, v23.4s
+	WORD $0x4e871837 // uzp1 v23.4s, v1.4s, v7.4s
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F3
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F8
-	WORD $0x4ec838b7 // zip1 v23.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e9718c8 // uzp1 v8.4s, v6.4s, v23.4s
-	WORD $0x4e9758c6 // uzp2 v6.4s, v6.4s, v23.4s
-	WORD $0x4e851877 // uzp1 v23.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
-	WORD $0x6ea0f981 // fneg v1.4s, v12.4s
-	WORD $0x6ea0f8e5 // fneg v5.4s, v7.4s
-	WORD $0x6ea0fa74 // fneg v20.4s, v19.4s
-	WORD $0x6e25de55 // fmul v21.4s, v18.4s, v5.4s
-	FMOVQ 144(R2), F25
-	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
-	FMOVQ 160(R2), F29
-	WORD $0x6e26dfb6 // fmul v22.4s, v29.4s, v6.4s
-	FMOVQ 176(R2), F14
-	WORD $0x6e37ddc0 // fmul v0.4s, v14.4s, v23.4s
-	FMOVQ 656(R2), F14
-	WORD $0x6e21dddd // fmul v29.4s, v14.4s, v1.4s
-	FMOVQ 336(R2), F25
-	WORD $0x6e34df32 // fmul v18.4s, v25.4s, v20.4s
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	FMOVQ 256(R2), F0
-	WORD $0x6e28dc19 // fmul v25.4s, v0.4s, v8.4s
-	FMOVQ 640(R2), F0
-	WORD $0x6e37dc0e // fmul v14.4s, v0.4s, v23.4s
-	ADD $4768, R10, R0
+	FMOVQ 16(R6), F7
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf38f1 // zip1 v17.2d, v7.2d, v15.2d
+	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F21
+	WORD $0x4ed539f8 // zip1 v24.2d, v15.2d, v21.2d
+	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
+	WORD $0x4e981a35 // uzp1 v21.4s, v17.4s, v24.4s
+	WORD $0x4e985a31 // uzp2 v17.4s, v17.4s, v24.4s
+	WORD $0x4e8f18f8 // uzp1 v24.4s, v7.4s, v15.4s
+	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	WORD $0x6ea0fa86 // fneg v6.4s, v20.4s
+	WORD $0x6ea0f90f // fneg v15.4s, v8.4s
+	WORD $0x6ea0faf3 // fneg v19.4s, v23.4s
+	WORD $0x6e2fdf3a // fmul v26.4s, v25.4s, v15.4s
+	FMOVQ 512(R2), F28
+	WORD $0x6e33df9e // fmul v30.4s, v28.4s, v19.4s
+	FMOVQ 480(R2), F31
+	WORD $0x6e31dfeb // fmul v11.4s, v31.4s, v17.4s
+	FMOVQ 496(R2), F2
+	WORD $0x6e38dc40 // fmul v0.4s, v2.4s, v24.4s
+	FMOVQ 576(R2), F2
+	WORD $0x6e26dc5f // fmul v31.4s, v2.4s, v6.4s
+	FMOVQ 560(R2), F28
+	WORD $0x6e33df99 // fmul v25.4s, v28.4s, v19.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ 544(R2), F0
+	WORD $0x6e35dc1c // fmul v28.4s, v0.4s, v21.4s
+	FMOVQ 112(R2), F0
+	WORD $0x6e38dc02 // fmul v2.4s, v0.4s, v24.4s
+	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 512(R2), F14
-	WORD $0x6e21ddd2 // fmul v18.4s, v14.4s, v1.4s
-	FMOVQ 288(R2), F26
-	WORD $0x6e25df40 // fmul v0.4s, v26.4s, v5.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	FMOVQ 688(R2), F0
-	WORD $0x6e28dc1a // fmul v26.4s, v0.4s, v8.4s
-	FMOVQ 672(R2), F0
-	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6e21df0e // fmul v14.4s, v24.4s, v1.4s
-	WORD $0x6e25dfd2 // fmul v18.4s, v30.4s, v5.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e34dff2 // fmul v18.4s, v31.4s, v20.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e28df12 // fmul v18.4s, v24.4s, v8.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x6e26dfd5 // fmul v21.4s, v30.4s, v6.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e37dff5 // fmul v21.4s, v31.4s, v23.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	FMOVQ 592(R2), F18
-	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
-	FMOVQ 576(R2), F22
-	WORD $0x6e25ded9 // fmul v25.4s, v22.4s, v5.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 560(R2), F25
-	WORD $0x6e34df3a // fmul v26.4s, v25.4s, v20.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e28de5a // fmul v26.4s, v18.4s, v8.4s
-	WORD $0x6e26dedd // fmul v29.4s, v22.4s, v6.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e37df3d // fmul v29.4s, v25.4s, v23.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ 864(R2), F26
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	FMOVQ 880(R2), F26
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	FMOVQ 896(R2), F26
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ 912(R2), F26
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ 928(R2), F26
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 304(R2), F10
-	WORD $0x6e2ddd4f // fmul v15.4s, v10.4s, v13.4s
-	FMOVQ 368(R2), F26
-	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
-	FMOVQ 608(R2), F29
-	WORD $0x6e2ddfa0 // fmul v0.4s, v29.4s, v13.4s
-	FMOVQ 208(R2), F17
-	FMOVQ F3, 928(R2)
-	WORD $0x6e2dde23 // fmul v3.4s, v17.4s, v13.4s
-	FMOVQ F4, 912(R2)
-	FMOVQ 80(R2), F4
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ F19, 896(R2)
-	FMOVQ 48(R2), F19
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 64(R2), F5
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc80 // fmul v0.4s, v4.4s, v8.4s
-	WORD $0x6e26de63 // fmul v3.4s, v19.4s, v6.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e37dca3 // fmul v3.4s, v5.4s, v23.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 272(R2), F3
-	WORD $0x6e22dc6f // fmul v15.4s, v3.4s, v2.4s
-	FMOVQ 496(R2), F20
-	WORD $0x6e22de9b // fmul v27.4s, v20.4s, v2.4s
-	FMOVQ F23, 880(R2)
-	FMOVQ 384(R2), F23
-	FMOVQ F6, 864(R2)
-	WORD $0x6e22dee6 // fmul v6.4s, v23.4s, v2.4s
-	FMOVQ F8, 832(R2)
-	FMOVQ 400(R2), F8
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ 528(R2), F0
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
-	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
-	FMOVQ 432(R2), F0
-	WORD $0x6e2bdc06 // fmul v6.4s, v0.4s, v11.4s
-	FMOVQ 736(R2), F8
-	WORD $0x6e2bdd0f // fmul v15.4s, v8.4s, v11.4s
-	FMOVQ 320(R2), F27
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	FMOVQ 784(R2), F6
-	WORD $0x6e2edccf // fmul v15.4s, v6.4s, v14.4s
-	FMOVQ 720(R2), F27
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x6e35dccf // fmul v15.4s, v6.4s, v21.4s
-	WORD $0x6e35dd1b // fmul v27.4s, v8.4s, v21.4s
-	WORD $0x6e35defc // fmul v28.4s, v23.4s, v21.4s
-	FMOVQ F7, 720(R2)
-	WORD $0x6e35de27 // fmul v7.4s, v17.4s, v21.4s
-	FMOVQ F12, 320(R2)
-	FMOVQ 1696(R10), F12
-	WORD $0x4eb5d595 // fsub v21.4s, v12.4s, v21.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R2), F15
-	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
-	FMOVQ F16, 528(R2)
-	WORD $0x6e2edc10 // fmul v16.4s, v0.4s, v14.4s
-	WORD $0x6e2ede99 // fmul v25.4s, v20.4s, v14.4s
-	WORD $0x6e2edfb4 // fmul v20.4s, v29.4s, v14.4s
-	FMOVQ 1664(R10), F29
-	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
-	FMOVQ 1152(R2), F0
-	WORD $0x6eb5e416 // fcmgt v22.4s, v0.4s, v21.4s
-	WORD $0x6e601eb6 // bsl v22.16b, v21.16b, v0.16b
-	FMOVQ 1088(R2), F21
-	FMOVQ F9, 400(R2)
-	WORD $0x6eb5e6c9 // fcmgt v9.4s, v22.4s, v21.4s
-	WORD $0x6e751ec9 // bsl v9.16b, v22.16b, v21.16b
-	FMOVQ F9, 1696(R10) // joints.Held[4]
-	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ 544(R2), F16
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	WORD $0x6eaee416 // fcmgt v22.4s, v0.4s, v14.4s
-	WORD $0x6e601dd6 // bsl v22.16b, v14.16b, v0.16b
-	WORD $0x6eb5e6ce // fcmgt v14.4s, v22.4s, v21.4s
-	WORD $0x6e751ece // bsl v14.16b, v22.16b, v21.16b
-	FMOVQ F14, 1664(R10) // joints.Held[3]
-	WORD $0x4ebdd5dd // fsub v29.4s, v14.4s, v29.4s
-	WORD $0x6e2bdc76 // fmul v22.4s, v3.4s, v11.4s
-	WORD $0x6e2bdf5b // fmul v27.4s, v26.4s, v11.4s
-	FMOVQ 1632(R10), F26
-	WORD $0x4eabd74b // fsub v11.4s, v26.4s, v11.4s
-	FMOVQ 704(R2), F3
-	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
-	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
-	FMOVQ 1072(R2), F22
-	WORD $0x6eabe6d9 // fcmgt v25.4s, v22.4s, v11.4s
-	WORD $0x6e761d79 // bsl v25.16b, v11.16b, v22.16b
-	FMOVQ 1040(R2), F11
-	WORD $0x6eabe729 // fcmgt v9.4s, v25.4s, v11.4s
-	WORD $0x6e6b1f29 // bsl v9.16b, v25.16b, v11.16b
-	FMOVQ F9, 1632(R10) // joints.Held[2]
-	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
-	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 464(R2), F25
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x6e22dd5c // fmul v28.4s, v10.4s, v2.4s
-	FMOVQ 1600(R10), F10
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
-	WORD $0x6ea2e6db // fcmgt v27.4s, v22.4s, v2.4s
-	WORD $0x6e761c5b // bsl v27.16b, v2.16b, v22.16b
-	WORD $0x6eabe762 // fcmgt v2.4s, v27.4s, v11.4s
-	WORD $0x6e6b1f62 // bsl v2.16b, v27.16b, v11.16b
-	FMOVQ F2, 1600(R10) // joints.Held[1]
-	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	FMOVQ 128(R2), F20
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x6eade6db // fcmgt v27.4s, v22.4s, v13.4s
-	WORD $0x6e761dbb // bsl v27.16b, v13.16b, v22.16b
-	WORD $0x6eabe76d // fcmgt v13.4s, v27.4s, v11.4s
-	WORD $0x6e6b1f6d // bsl v13.16b, v27.16b, v11.16b
-	FMOVQ F13, 1568(R10) // joints.Held[0]
-	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
-	FMOVQ 1024(R2), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ 112(R2), F3
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ 1008(R2), F11
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	FMOVQ 2592(R10), F16
-	WORD $0x4ea3d603 // fsub v3.4s, v16.4s, v3.4s
-	FMOVQ 2304(R10), F20
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	FMOVQ 224(R2), F3
-	WORD $0x6eb4e476 // fcmgt v22.4s, v3.4s, v20.4s
-	WORD $0x6e631e96 // bsl v22.16b, v20.16b, v3.16b
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R2), F3
-	WORD $0x6ea3e6d4 // fcmgt v20.4s, v22.4s, v3.4s
-	WORD $0x6e631ed4 // bsl v20.16b, v22.16b, v3.16b
-	FMOVQ F20, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4eb0d690 // fsub v16.4s, v20.4s, v16.4s
-	FMOVQ 240(R2), F3
-	WORD $0x6e30dc76 // fmul v22.4s, v3.4s, v16.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	FMOVQ 992(R2), F22
-	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
-	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-	FMOVQ 2688(R10), F25
-	WORD $0x4eb6d736 // fsub v22.4s, v25.4s, v22.4s
-	FMOVQ 976(R2), F27
-	WORD $0x6eb6e77c // fcmgt v28.4s, v27.4s, v22.4s
-	WORD $0x6e7b1edc // bsl v28.16b, v22.16b, v27.16b
-	FMOVQ 960(R2), F22
-	WORD $0x6eb6e79b // fcmgt v27.4s, v28.4s, v22.4s
-	WORD $0x6e761f9b // bsl v27.16b, v28.16b, v22.16b
-	FMOVQ F27, 2688(R10) // joints.Free.Motor
-	WORD $0x4eb9d779 // fsub v25.4s, v27.4s, v25.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 2720(R10), F22
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 752(R2), F3
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ 944(R2), F22
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 2816(R10), F1
-	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
-	FMOVQ 448(R2), F22
-	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6eabe476 // fcmgt v22.4s, v3.4s, v11.4s
-	WORD $0x6e6b1c76 // bsl v22.16b, v3.16b, v11.16b
-	WORD $0x6eabe5e3 // fcmgt v3.4s, v15.4s, v11.4s
-	WORD $0x6e6b1de3 // bsl v3.16b, v15.16b, v11.16b
-	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
-	ADD $5184, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb6e403 // fcmgt v3.4s, v0.4s, v22.4s
-	WORD $0x6e601ec3 // bsl v3.16b, v22.16b, v0.16b
-	WORD $0x6eb5e460 // fcmgt v0.4s, v3.4s, v21.4s
-	WORD $0x6e751c60 // bsl v0.16b, v3.16b, v21.16b
-	FMOVQ F0, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	FMOVQ 768(R2), F0
-	WORD $0x6e34dc01 // fmul v1.4s, v0.4s, v20.4s
-	FMOVQ 800(R2), F3
-	WORD $0x6e34dc6b // fmul v11.4s, v3.4s, v20.4s
-	FMOVQ 352(R2), F15
-	WORD $0x6e34ddf5 // fmul v21.4s, v15.4s, v20.4s
-	FMOVQ 96(R2), F22
-	WORD $0x6e34ded9 // fmul v25.4s, v22.4s, v20.4s
-	FMOVQ 416(R2), F27
-	WORD $0x6e34df7c // fmul v28.4s, v27.4s, v20.4s
-	WORD $0x6e34dc8d // fmul v13.4s, v4.4s, v20.4s
-	WORD $0x6e34de62 // fmul v2.4s, v19.4s, v20.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ F20, 416(R2)
-	WORD $0x6e21dcd4 // fmul v20.4s, v6.4s, v1.4s
-	FMOVQ F2, 96(R2)
-	WORD $0x6e21dd02 // fmul v2.4s, v8.4s, v1.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e20def0 // fmul v16.4s, v23.4s, v0.4s
-	ADD $5248, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F5, 736(R2)
-	WORD $0x6e20de25 // fmul v5.4s, v17.4s, v0.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6e20de4b // fmul v11.4s, v18.4s, v0.4s
-	FMOVQ 576(R2), F12
-	FMOVQ F19, 208(R2)
-	WORD $0x6e20dd93 // fmul v19.4s, v12.4s, v0.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	FMOVQ 432(R2), F3
-	FMOVQ F19, 384(R2)
-	WORD $0x6e34dc73 // fmul v19.4s, v3.4s, v20.4s
-	FMOVQ F7, 784(R2)
-	FMOVQ 560(R2), F7
-	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
-	FMOVQ F0, 64(R2)
-	FMOVQ 496(R2), F0
-	FMOVQ F4, 48(R2)
-	WORD $0x6e34dc04 // fmul v4.4s, v0.4s, v20.4s
-	FMOVQ F27, 80(R2)
-	FMOVQ 608(R2), F27
-	FMOVQ F13, 352(R2)
-	WORD $0x6e34df6d // fmul v13.4s, v27.4s, v20.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	FMOVQ 1696(R10), F14
-	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x6e34df02 // fmul v2.4s, v24.4s, v20.4s
-	WORD $0x6e34dfce // fmul v14.4s, v30.4s, v20.4s
-	WORD $0x6e34dff4 // fmul v20.4s, v31.4s, v20.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	ADD $5312, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
-	FMOVQ 272(R2), F1
-	WORD $0x6e33dc26 // fmul v6.4s, v1.4s, v19.4s
-	FMOVQ 368(R2), F8
-	WORD $0x6e33dd0f // fmul v15.4s, v8.4s, v19.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6e33dc89 // fmul v9.4s, v4.4s, v19.4s
-	FMOVQ F9, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 512(R2), F9
-	WORD $0x6e33dd35 // fmul v21.4s, v9.4s, v19.4s
-	FMOVQ 288(R2), F26
-	WORD $0x6e33df5d // fmul v29.4s, v26.4s, v19.4s
-	FMOVQ F7, 368(R2)
-	FMOVQ 688(R2), F7
-	FMOVQ F12, 272(R2)
-	WORD $0x6e33dcec // fmul v12.4s, v7.4s, v19.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	FMOVQ F20, 560(R2)
-	WORD $0x6e23dc94 // fmul v20.4s, v4.4s, v3.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 672(R2), F0
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 192(R10), F19
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	ADD $5344, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 480(R10), F23
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
-	FMOVQ 1136(R2), F16
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	FMOVQ 1120(R2), F19
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	FMOVQ 304(R2), F20
-	WORD $0x6e26de96 // fmul v22.4s, v20.4s, v6.4s
-	FMOVQ 1600(R10), F23
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
-	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 656(R2), F10
-	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
-	FMOVQ 336(R2), F23
-	WORD $0x6e26def9 // fmul v25.4s, v23.4s, v6.4s
-	FMOVQ F14, 304(R2)
-	FMOVQ 256(R2), F14
-	FMOVQ F19, 1120(R2)
-	WORD $0x6e26ddd3 // fmul v19.4s, v14.4s, v6.4s
-	FMOVQ F16, 1136(R2)
-	FMOVQ 640(R2), F16
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
-	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
-	FMOVQ F31, 672(R2)
-	WORD $0x6e21dc9f // fmul v31.4s, v4.4s, v1.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4ea8d694 // fsub v20.4s, v20.4s, v8.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F1
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
-	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ 480(R2), F2
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
-	FMOVQ 848(R2), F1
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	FMOVQ 352(R2), F5
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	FMOVQ F15, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 80(R2), F7
-	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	FMOVQ F19, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 48(R2), F5
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	FMOVQ 784(R2), F5
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x6e36dc85 // fmul v5.4s, v4.4s, v22.4s
-	FMOVQ F5, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 624(R2), F5
-	WORD $0x6e36dca7 // fmul v7.4s, v5.4s, v22.4s
-	ADD $5664, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 144(R2), F8
-	WORD $0x6e36dd09 // fmul v9.4s, v8.4s, v22.4s
-	FMOVQ 160(R2), F11
-	WORD $0x6e36dd6c // fmul v12.4s, v11.4s, v22.4s
-	FMOVQ 176(R2), F13
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	FMOVQ 224(R10), F15
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	FMOVQ 384(R10), F17
-	WORD $0x6e2ade32 // fmul v18.4s, v17.4s, v10.4s
-	FMOVQ 352(R10), F19
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	FMOVQ 512(R10), F20
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e2edeb8 // fmul v24.4s, v21.4s, v14.4s
-	FMOVQ 640(R10), F27
-	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	FMOVQ 656(R2), F2
+	WORD $0x6e26dc59 // fmul v25.4s, v2.4s, v6.4s
+	FMOVQ 640(R2), F30
+	WORD $0x6e2fdfc0 // fmul v0.4s, v30.4s, v15.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ 624(R2), F0
+	WORD $0x6e35dc1e // fmul v30.4s, v0.4s, v21.4s
+	FMOVQ 608(R2), F0
+	WORD $0x6e31dc02 // fmul v2.4s, v0.4s, v17.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
 	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 416(R10), F16
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
-	FMOVQ 672(R2), F0
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	FMOVQ 704(R2), F2
+	WORD $0x6e26dc59 // fmul v25.4s, v2.4s, v6.4s
+	FMOVQ 672(R2), F26
+	WORD $0x6e2fdf5f // fmul v31.4s, v26.4s, v15.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ 208(R2), F31
+	WORD $0x6e33dfe0 // fmul v0.4s, v31.4s, v19.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x6e35dc40 // fmul v0.4s, v2.4s, v21.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e31df4b // fmul v11.4s, v26.4s, v17.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x6e38dfeb // fmul v11.4s, v31.4s, v24.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	FMOVQ 192(R2), F0
+	WORD $0x6e26dc0b // fmul v11.4s, v0.4s, v6.4s
+	FMOVQ 176(R2), F28
+	WORD $0x6e2fdf9e // fmul v30.4s, v28.4s, v15.4s
 	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	FMOVQ 400(R2), F0
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	ADD $5696, R10, R0
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R2), F30
+	WORD $0x6e33dfd6 // fmul v22.4s, v30.4s, v19.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
+	FMOVQ F7, 448(R2)
+	WORD $0x6e31df87 // fmul v7.4s, v28.4s, v17.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x6e38dfc7 // fmul v7.4s, v30.4s, v24.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	FMOVQ 144(R2), F7
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 96(R2), F22
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 80(R2), F15
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6e35dcf3 // fmul v19.4s, v7.4s, v21.4s
+	FMOVQ F21, 784(R2)
+	WORD $0x6e31ded5 // fmul v21.4s, v22.4s, v17.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6e38ddf5 // fmul v21.4s, v15.4s, v24.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 304(R2), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 432(R2), F19
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	FMOVQ 720(R2), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 736(R2), F19
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 752(R2), F19
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	FMOVQ 768(R2), F19
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	FMOVQ 64(R2), F19
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	FMOVQ 48(R2), F19
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 256(R2), F19
+	WORD $0x6e25de75 // fmul v21.4s, v19.4s, v5.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 320(R2), F21
+	FMOVQ F24, 48(R2)
+	WORD $0x6e25deb8 // fmul v24.4s, v21.4s, v5.4s
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	FMOVQ 848(R2), F24
+	FMOVQ F17, 64(R2)
+	WORD $0x6e25df11 // fmul v17.4s, v24.4s, v5.4s
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	FMOVQ 880(R2), F17
+	FMOVQ F1, 768(R2)
+	WORD $0x6e25de21 // fmul v1.4s, v17.4s, v5.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	FMOVQ 592(R2), F1
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e2edfa1 // fmul v1.4s, v29.4s, v14.4s
+	FMOVQ F23, 592(R2)
+	WORD $0x6e2eddb7 // fmul v23.4s, v13.4s, v14.4s
+	FMOVQ F8, 752(R2)
+	WORD $0x6e2ede48 // fmul v8.4s, v18.4s, v14.4s
+	FMOVQ F20, 736(R2)
+	FMOVQ 816(R2), F20
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x6e3bdd41 // fmul v1.4s, v10.4s, v27.4s
+	WORD $0x6e3bdd28 // fmul v8.4s, v9.4s, v27.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x6e39de01 // fmul v1.4s, v16.4s, v25.4s
+	FMOVQ 1152(R2), F4
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	FMOVQ 1088(R2), F1
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e2bde01 // fmul v1.4s, v16.4s, v11.4s
+	WORD $0x6e2bdd24 // fmul v4.4s, v9.4s, v11.4s
+	WORD $0x6e2bde48 // fmul v8.4s, v18.4s, v11.4s
+	WORD $0x6e2bde34 // fmul v20.4s, v17.4s, v11.4s
+	FMOVQ 1696(R10), F23
+	WORD $0x4eabd6eb // fsub v11.4s, v23.4s, v11.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R2), F1
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	WORD $0x6e39dd5f // fmul v31.4s, v10.4s, v25.4s
+	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
+	WORD $0x6e39df02 // fmul v2.4s, v24.4s, v25.4s
+	FMOVQ F12, 1088(R2)
+	FMOVQ 1664(R10), F12
+	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
+	FMOVQ 1072(R2), F24
+	WORD $0x6eabe71e // fcmgt v30.4s, v24.4s, v11.4s
+	WORD $0x6e781d7e // bsl v30.16b, v11.16b, v24.16b
+	FMOVQ 1040(R2), F11
+	FMOVQ F3, 1152(R2)
+	WORD $0x6eabe7c3 // fcmgt v3.4s, v30.4s, v11.4s
+	WORD $0x6e6b1fc3 // bsl v3.16b, v30.16b, v11.16b
+	FMOVQ F3, 1696(R10) // joints.Held[4]
+	WORD $0x4eb7d477 // fsub v23.4s, v3.4s, v23.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	FMOVQ 400(R2), F30
+	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	WORD $0x6eb9e704 // fcmgt v4.4s, v24.4s, v25.4s
+	WORD $0x6e781f24 // bsl v4.16b, v25.16b, v24.16b
+	WORD $0x6eabe499 // fcmgt v25.4s, v4.4s, v11.4s
+	WORD $0x6e6b1c99 // bsl v25.16b, v4.16b, v11.16b
+	FMOVQ F25, 1664(R10) // joints.Held[3]
+	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
+	WORD $0x6e3bdfa4 // fmul v4.4s, v29.4s, v27.4s
+	WORD $0x6e3bdebf // fmul v31.4s, v21.4s, v27.4s
+	FMOVQ 1632(R10), F21
+	WORD $0x4ebbd6bb // fsub v27.4s, v21.4s, v27.4s
+	FMOVQ 336(R2), F3
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	FMOVQ 1024(R2), F4
+	WORD $0x6ebbe49a // fcmgt v26.4s, v4.4s, v27.4s
+	WORD $0x6e641f7a // bsl v26.16b, v27.16b, v4.16b
+	FMOVQ 912(R2), F27
+	WORD $0x6ebbe759 // fcmgt v25.4s, v26.4s, v27.4s
+	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
+	FMOVQ F25, 1632(R10) // joints.Held[2]
+	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R2), F8
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	WORD $0x6e2ede7a // fmul v26.4s, v19.4s, v14.4s
+	FMOVQ 1600(R10), F19
+	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
+	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
+	WORD $0x6eaee49a // fcmgt v26.4s, v4.4s, v14.4s
+	WORD $0x6e641dda // bsl v26.16b, v14.16b, v4.16b
+	WORD $0x6ebbe74e // fcmgt v14.4s, v26.4s, v27.4s
+	WORD $0x6e7b1f4e // bsl v14.16b, v26.16b, v27.16b
+	FMOVQ F14, 1600(R10) // joints.Held[1]
+	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	FMOVQ 416(R2), F2
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6ea5e49a // fcmgt v26.4s, v4.4s, v5.4s
+	WORD $0x6e641cba // bsl v26.16b, v5.16b, v4.16b
+	WORD $0x6ebbe744 // fcmgt v4.4s, v26.4s, v27.4s
+	WORD $0x6e7b1f44 // bsl v4.16b, v26.16b, v27.16b
+	FMOVQ F4, 1568(R10) // joints.Held[0]
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	FMOVQ 688(R2), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 272(R2), F2
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	FMOVQ 1008(R2), F3
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	FMOVQ 2592(R10), F5
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 2304(R10), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 240(R2), F2
+	WORD $0x6ea8e45a // fcmgt v26.4s, v2.4s, v8.4s
+	WORD $0x6e621d1a // bsl v26.16b, v8.16b, v2.16b
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R2), F2
+	WORD $0x6ea2e748 // fcmgt v8.4s, v26.4s, v2.4s
+	WORD $0x6e621f48 // bsl v8.16b, v26.16b, v2.16b
+	FMOVQ F8, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
+	FMOVQ 128(R2), F2
+	WORD $0x6e25dc5a // fmul v26.4s, v2.4s, v5.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	FMOVQ 992(R2), F26
+	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
+	FMOVQ 2688(R10), F27
+	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
+	FMOVQ 960(R2), F30
+	WORD $0x6ebae7df // fcmgt v31.4s, v30.4s, v26.4s
+	WORD $0x6e7e1f5f // bsl v31.16b, v26.16b, v30.16b
+	FMOVQ 944(R2), F26
+	WORD $0x6ebae7fe // fcmgt v30.4s, v31.4s, v26.4s
+	WORD $0x6e7a1ffe // bsl v30.16b, v31.16b, v26.16b
+	FMOVQ F30, 2688(R10) // joints.Free.Motor
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	FMOVQ 2720(R10), F26
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	FMOVQ 896(R2), F2
+	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 928(R2), F26
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 2816(R10), F6
+	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
+	FMOVQ 976(R2), F26
+	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6ea3e45a // fcmgt v26.4s, v2.4s, v3.4s
+	WORD $0x6e631c5a // bsl v26.16b, v2.16b, v3.16b
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	ADD $8160, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebae701 // fcmgt v1.4s, v24.4s, v26.4s
+	WORD $0x6e781f41 // bsl v1.16b, v26.16b, v24.16b
+	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
+	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
+	FMOVQ F2, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 864(R2), F1
+	WORD $0x6e28dc22 // fmul v2.4s, v1.4s, v8.4s
+	FMOVQ 384(R2), F3
+	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
+	FMOVQ 368(R2), F11
+	WORD $0x6e28dd78 // fmul v24.4s, v11.4s, v8.4s
+	FMOVQ 464(R2), F26
+	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
+	FMOVQ 224(R2), F30
+	WORD $0x6e28dfdf // fmul v31.4s, v30.4s, v8.4s
+	WORD $0x6e28dce4 // fmul v4.4s, v7.4s, v8.4s
+	WORD $0x6e28dece // fmul v14.4s, v22.4s, v8.4s
+	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6e22de05 // fmul v5.4s, v16.4s, v2.4s
+	FMOVQ F8, 80(R2)
+	WORD $0x6e22dd28 // fmul v8.4s, v9.4s, v2.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ F14, 96(R2)
+	WORD $0x6e21de4e // fmul v14.4s, v18.4s, v1.4s
+	ADD $8224, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F15, 144(R2)
+	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
+	WORD $0x6e21df97 // fmul v23.4s, v28.4s, v1.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	FMOVQ 160(R2), F3
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ F22, 880(R2)
+	WORD $0x6e25dd56 // fmul v22.4s, v10.4s, v5.4s
+	FMOVQ F1, 224(R2)
+	WORD $0x6e25dda1 // fmul v1.4s, v13.4s, v5.4s
+	FMOVQ F23, 464(R2)
+	FMOVQ 848(R2), F23
+	FMOVQ F20, 368(R2)
+	WORD $0x6e25def4 // fmul v20.4s, v23.4s, v5.4s
+	FMOVQ F7, 384(R2)
+	FMOVQ 1664(R10), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 1696(R10), F7
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	FMOVQ 704(R2), F7
+	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
+	FMOVQ 672(R2), F12
+	FMOVQ F28, 848(R2)
+	WORD $0x6e25dd9c // fmul v28.4s, v12.4s, v5.4s
+	FMOVQ F28, 176(R2)
+	FMOVQ 208(R2), F28
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	ADD $8288, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e36dfa2 // fmul v2.4s, v29.4s, v22.4s
+	FMOVQ 320(R2), F9
+	WORD $0x6e36dd2b // fmul v11.4s, v9.4s, v22.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e36dc30 // fmul v16.4s, v1.4s, v22.4s
+	FMOVQ F16, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 656(R2), F16
+	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
+	FMOVQ 640(R2), F24
+	WORD $0x6e36df19 // fmul v25.4s, v24.4s, v22.4s
+	FMOVQ F3, 320(R2)
+	FMOVQ 624(R2), F3
+	FMOVQ F5, 160(R2)
+	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	FMOVQ F28, 208(R2)
+	WORD $0x6e2adc3c // fmul v28.4s, v1.4s, v10.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	FMOVQ 608(R2), F13
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	FMOVQ 192(R10), F18
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 480(R10), F22
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
+	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
+	FMOVQ 1136(R2), F14
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
+	FMOVQ 1120(R2), F18
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	FMOVQ 256(R2), F22
+	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
+	FMOVQ 1600(R10), F27
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x6e22dc2b // fmul v11.4s, v1.4s, v2.4s
+	FMOVQ F11, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 576(R2), F11
+	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
+	FMOVQ 560(R2), F27
+	WORD $0x6e22df7c // fmul v28.4s, v27.4s, v2.4s
+	FMOVQ F18, 256(R2)
+	FMOVQ 544(R2), F18
+	FMOVQ F14, 1120(R2)
+	WORD $0x6e22de4e // fmul v14.4s, v18.4s, v2.4s
+	FMOVQ F12, 1136(R2)
+	FMOVQ 112(R2), F12
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	FMOVQ F13, 608(R2)
+	WORD $0x6e3ddc2d // fmul v13.4s, v1.4s, v29.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R10), F3
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 448(R10), F9
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	FMOVQ 832(R2), F5
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	FMOVQ 800(R2), F3
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	FMOVQ F19, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
+	FMOVQ 1568(R10), F0
+	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	FMOVQ F14, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 384(R2), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ 368(R2), F0
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e3adc20 // fmul v0.4s, v1.4s, v26.4s
+	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 528(R2), F0
+	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
+	ADD $8640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 512(R2), F6
+	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
+	FMOVQ 480(R2), F8
+	WORD $0x6e3add09 // fmul v9.4s, v8.4s, v26.4s
+	FMOVQ 496(R2), F13
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	FMOVQ 224(R10), F14
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	FMOVQ 384(R10), F15
+	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
+	FMOVQ 352(R10), F17
+	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	FMOVQ 512(R10), F19
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	FMOVQ 672(R10), F20
+	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	FMOVQ 640(R10), F22
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 128(R10), F10
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 416(R10), F12
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	FMOVQ 608(R2), F1
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVQ 1136(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 208(R2), F2
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 1152(R2), F1
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 1136(R2), F2
-	FMOVQ 1056(R2), F4
-	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e861864 // uzp1 v4.4s, v3.4s, v6.4s
+	WORD $0x4ec53822 // zip1 v2.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 1120(R2), F5
+	FMOVQ 1056(R2), F10
+	WORD $0x4eca38b7 // zip1 v23.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	WORD $0x4e97184a // uzp1 v10.4s, v2.4s, v23.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 0(R9)
-	FMOVQ 528(R2), F0
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	FMOVQ F10, 0(R6)
+	WORD $0x4e975842 // uzp2 v2.4s, v2.4s, v23.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 0(R9)
+	FMOVQ 1088(R2), F1
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 1120(R2), F1
-	FMOVQ 1104(R2), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec33822 // zip1 v2.2d, v1.2d, v3.2d
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	FMOVQ 256(R2), F3
+	FMOVQ 1104(R2), F5
+	WORD $0x4ec5386a // zip1 v10.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e8a1845 // uzp1 v5.4s, v2.4s, v10.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
 	FMOVQ F2, 0(R7)
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R9)
-	FMOVQ 304(R2), F0
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 560(R2), F1
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 0(R9)
+	FMOVQ 176(R2), F1
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 160(R2), F2
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	FMOVQ 384(R2), F0
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ 64(R2), F2
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	FMOVQ 272(R2), F0
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 368(R2), F1
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	FMOVQ 208(R2), F0
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ 736(R2), F1
+	FMOVQ 464(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R2), F3
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	FMOVQ 96(R2), F0
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 416(R2), F1
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ 848(R2), F1
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 320(R2), F2
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	FMOVQ F9, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	FMOVQ F12, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	FMOVQ F22, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	ADD $5792, R10, R0
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ 880(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 144(R2), F2
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 96(R2), F1
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 80(R2), F2
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ F26, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	ADD $8768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 320(R10), F1
-	WORD $0x6e28dc22 // fmul v2.4s, v1.4s, v8.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	FMOVQ 256(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 320(R10), F2
+	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
 	FMOVQ 544(R10), F4
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 608(R10), F0
-	WORD $0x6e2ddc01 // fmul v1.4s, v0.4s, v13.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 608(R10), F1
+	WORD $0x6e2ddc22 // fmul v2.4s, v1.4s, v13.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
 	FMOVQ 576(R10), F4
 	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	FMOVQ 320(R2), F0
-	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
-	FMOVQ 720(R2), F1
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	FMOVQ 896(R2), F2
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	FMOVQ 736(R2), F0
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	FMOVQ 752(R2), F1
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	FMOVQ 592(R2), F2
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 912(R2), F1
+	FMOVQ 768(R2), F1
 	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
 	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
@@ -3694,16 +3601,16 @@ loop:
 	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 832(R2), F0
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	FMOVQ 864(R2), F1
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ 880(R2), F2
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 784(R2), F0
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 64(R2), F1
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 48(R2), F2
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 928(R2), F1
+	FMOVQ 448(R2), F1
 	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
 	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
@@ -3730,7 +3637,7 @@ done:
 	RET
 
 // func relaxHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxHingeJointsNEON(SB), 0, $1344-32
+TEXT ·relaxHingeJointsNEON(SB), 0, $1008-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3745,7 +3652,7 @@ TEXT ·relaxHingeJointsNEON(SB), 0, $1344-32
 	FMOVQ F0, 0(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -3770,1967 +3677,1882 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 288(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	FMOVQ 304(R3), F6
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	FMOVQ 304(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	FMOVQ 128(R3), F11
-	WORD $0x6e2bdcec // fmul v12.4s, v7.4s, v11.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6eabe42d // fcmgt v13.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c2d // bsl v13.16b, v1.16b, v11.16b
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x6eabe581 // fcmgt v1.4s, v12.4s, v11.4s
-	WORD $0x6e6b1d81 // bsl v1.16b, v12.16b, v11.16b
-	FMOVQ 192(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x6e25dc6c // fmul v12.4s, v3.4s, v5.4s
-	WORD $0x6e25dc4e // fmul v14.4s, v2.4s, v5.4s
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 64(R3), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
+	WORD $0x6e25dc4d // fmul v13.4s, v2.4s, v5.4s
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	FMOVQ 128(R10), F15
-	FMOVQ 416(R10), F16
-	WORD $0x4e30d5f1 // fadd v17.4s, v15.4s, v16.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	ADD $3040, R10, R0
+	FMOVQ 32(R3), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	FMOVQ 0(R3), F15
+	WORD $0x6eafe510 // fcmgt v16.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d10 // bsl v16.16b, v8.16b, v15.16b
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x6eafe424 // fcmgt v4.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c24 // bsl v4.16b, v1.16b, v15.16b
+	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dd32 // fmul v18.4s, v9.4s, v7.4s
-	WORD $0x6e27dd13 // fmul v19.4s, v8.4s, v7.4s
-	FMOVQ 768(R10), F20
-	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
-	FMOVQ 736(R10), F22
-	WORD $0x6e36dcb7 // fmul v23.4s, v5.4s, v22.4s
-	FMOVQ 704(R10), F24
-	WORD $0x6e38dcb9 // fmul v25.4s, v5.4s, v24.4s
-	WORD $0x6e34dd9a // fmul v26.4s, v12.4s, v20.4s
-	WORD $0x6e36dd9b // fmul v27.4s, v12.4s, v22.4s
-	WORD $0x6e38dddc // fmul v28.4s, v14.4s, v24.4s
-	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
-	WORD $0x6e2eddde // fmul v30.4s, v14.4s, v14.4s
-	WORD $0x6e25dcbf // fmul v31.4s, v5.4s, v5.4s
-	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	FMOVQ 864(R10), F23
-	WORD $0x6e37de7a // fmul v26.4s, v19.4s, v23.4s
-	FMOVQ 832(R10), F28
-	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 800(R10), F30
-	WORD $0x6e3edcf0 // fmul v16.4s, v7.4s, v30.4s
-	WORD $0x6e32de4f // fmul v15.4s, v18.4s, v18.4s
-	WORD $0x6e33de6a // fmul v10.4s, v19.4s, v19.4s
-	FMOVQ F13, 16(R2)
-	WORD $0x6e3bddcd // fmul v13.4s, v14.4s, v27.4s
-	FMOVQ F3, 32(R2)
-	WORD $0x6e39dca3 // fmul v3.4s, v5.4s, v25.4s
-	FMOVQ F0, 48(R2)
-	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
-	FMOVQ F2, 64(R2)
-	WORD $0x6e3bdd82 // fmul v2.4s, v12.4s, v27.4s
-	FMOVQ F1, 80(R2)
-	WORD $0x6e39dd81 // fmul v1.4s, v12.4s, v25.4s
-	FMOVQ F9, 96(R2)
-	WORD $0x6e35ddc9 // fmul v9.4s, v14.4s, v21.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x6e27dcff // fmul v31.4s, v7.4s, v7.4s
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
-	ADD $3104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4e3dd49d // fadd v29.4s, v4.4s, v29.4s
-	WORD $0x6e37de42 // fmul v2.4s, v18.4s, v23.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	WORD $0x6e3cde42 // fmul v2.4s, v18.4s, v28.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	FMOVQ 320(R3), F0
-	WORD $0x6e3dfc1d // fdiv v29.4s, v0.4s, v29.4s
-	WORD $0x6e3ede61 // fmul v1.4s, v19.4s, v30.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x6e22de61 // fmul v1.4s, v19.4s, v2.4s
-	WORD $0x6e30dce3 // fmul v3.4s, v7.4s, v16.4s
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x6e3adce3 // fmul v3.4s, v7.4s, v26.4s
-	WORD $0x6e22de49 // fmul v9.4s, v18.4s, v2.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6e30de49 // fmul v9.4s, v18.4s, v16.4s
-	WORD $0x6e3ade6a // fmul v10.4s, v19.4s, v26.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e2fd48f // fadd v15.4s, v4.4s, v15.4s
-	WORD $0x6e2ffc00 // fdiv v0.4s, v0.4s, v15.4s
-	FMOVQ 1888(R10), F1
-	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
-	WORD $0x6e21ddc9 // fmul v9.4s, v14.4s, v1.4s
-	WORD $0x6e21dcaa // fmul v10.4s, v5.4s, v1.4s
-	FMOVQ 1792(R10), F13
-	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1824(R10), F15
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
-	FMOVQ 1856(R10), F31
-	WORD $0x4e2ad7ea // fadd v10.4s, v31.4s, v10.4s
-	FMOVQ F6, 112(R2)
-	WORD $0x6e3fddc6 // fmul v6.4s, v14.4s, v31.4s
-	FMOVQ F8, 128(R2)
-	WORD $0x6e2fdca8 // fmul v8.4s, v5.4s, v15.4s
-	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
-	WORD $0x6e2ddca8 // fmul v8.4s, v5.4s, v13.4s
-	WORD $0x6e3fdd8b // fmul v11.4s, v12.4s, v31.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e2fdd8b // fmul v11.4s, v12.4s, v15.4s
-	WORD $0x6e2dddc4 // fmul v4.4s, v14.4s, v13.4s
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	FMOVQ F24, 704(R10) // joints.ArmA.X
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 736(R10) // joints.ArmA.Y
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	FMOVQ F20, 768(R10) // joints.ArmA.Z
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	FMOVQ F30, 800(R10) // joints.ArmB.X
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	FMOVQ F28, 832(R10) // joints.ArmB.Y
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	FMOVQ F23, 864(R10) // joints.ArmB.Z
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
-	WORD $0x6e23dc60 // fmul v0.4s, v3.4s, v3.4s
-	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
-	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
-	FMOVQ 2016(R10), F5
-	WORD $0x6e25de46 // fmul v6.4s, v18.4s, v5.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e25de64 // fmul v4.4s, v19.4s, v5.4s
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	FMOVQ 1920(R10), F11
-	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
-	FMOVQ 1952(R10), F12
-	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
-	FMOVQ 1984(R10), F13
-	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
-	WORD $0x6e2dde6e // fmul v14.4s, v19.4s, v13.4s
-	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
-	WORD $0x6e2dde5d // fmul v29.4s, v18.4s, v13.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e2cde5d // fmul v29.4s, v18.4s, v12.4s
-	WORD $0x6e2bde7f // fmul v31.4s, v19.4s, v11.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
-	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
-	WORD $0x6e28dd0c // fmul v12.4s, v8.4s, v8.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e25dcab // fmul v11.4s, v5.4s, v5.4s
-	FMOVQ 16(R3), F12
-	WORD $0x6e2cde8d // fmul v13.4s, v20.4s, v12.4s
-	WORD $0x6e2cdece // fmul v14.4s, v22.4s, v12.4s
-	WORD $0x6ea0f9cf // fneg v15.4s, v14.4s
-	WORD $0x6e2cdef2 // fmul v18.4s, v23.4s, v12.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e2cdf8b // fmul v11.4s, v28.4s, v12.4s
-	WORD $0x6ea0f973 // fneg v19.4s, v11.4s
-	WORD $0x6ea0f9bd // fneg v29.4s, v13.4s
-	WORD $0x6e2cdf1f // fmul v31.4s, v24.4s, v12.4s
-	WORD $0x6ea0fa58 // fneg v24.4s, v18.4s
-	WORD $0x6e2cdfd6 // fmul v22.4s, v30.4s, v12.4s
-	FMOVQ 256(R10), F20
-	WORD $0x6e2dde9e // fmul v30.4s, v20.4s, v13.4s
-	FMOVQ 320(R10), F28
-	WORD $0x6e2fdf97 // fmul v23.4s, v28.4s, v15.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e2ddf97 // fmul v23.4s, v28.4s, v13.4s
-	FMOVQ F27, 144(R2)
-	FMOVQ 288(R10), F27
-	FMOVQ F25, 160(R2)
-	WORD $0x6e2fdf79 // fmul v25.4s, v27.4s, v15.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 544(R10), F25
-	FMOVQ F21, 176(R2)
-	WORD $0x6e32df35 // fmul v21.4s, v25.4s, v18.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F2, 192(R2)
-	FMOVQ 608(R10), F2
-	FMOVQ F16, 208(R2)
-	WORD $0x6e33dc50 // fmul v16.4s, v2.4s, v19.4s
-	FMOVQ F26, 224(R2)
-	WORD $0x6e32dc5a // fmul v26.4s, v2.4s, v18.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e33df34 // fmul v20.4s, v25.4s, v19.4s
-	FMOVQ F11, 240(R2)
-	WORD $0x6ea0fbeb // fneg v11.4s, v31.4s
-	WORD $0x6e20fd80 // fdiv v0.4s, v12.4s, v0.4s
-	FMOVQ F11, 256(R2)
-	WORD $0x6ea0facb // fneg v11.4s, v22.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
-	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x6e35de55 // fmul v21.4s, v18.4s, v21.4s
-	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	FMOVQ 160(R10), F16
-	FMOVQ 448(R10), F20
-	WORD $0x4e34d615 // fadd v21.4s, v16.4s, v20.4s
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	FMOVQ 224(R10), F23
-	WORD $0x6e3ddefa // fmul v26.4s, v23.4s, v29.4s
-	FMOVQ 352(R10), F30
-	WORD $0x6e3fdfd4 // fmul v20.4s, v30.4s, v31.4s
-	FMOVQ 32(R3), F16
-	WORD $0x6e30de37 // fmul v23.4s, v17.4s, v16.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	FMOVQ 384(R10), F20
-	FMOVQ F17, 272(R2)
-	WORD $0x6e3dde91 // fmul v17.4s, v20.4s, v29.4s
-	WORD $0x6e3fdf94 // fmul v20.4s, v28.4s, v31.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e3ddfd4 // fmul v20.4s, v30.4s, v29.4s
-	WORD $0x6e3fdf7c // fmul v28.4s, v27.4s, v31.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	FMOVQ 512(R10), F28
-	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e36df9e // fmul v30.4s, v28.4s, v22.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	FMOVQ 672(R10), F30
-	FMOVQ F23, 288(R2)
-	WORD $0x6e38dfd7 // fmul v23.4s, v30.4s, v24.4s
-	WORD $0x6e36dc5e // fmul v30.4s, v2.4s, v22.4s
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x6e38df9e // fmul v30.4s, v28.4s, v24.4s
-	WORD $0x6e36df22 // fmul v2.4s, v25.4s, v22.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e27fd87 // fdiv v7.4s, v12.4s, v7.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ F3, 1792(R10) // joints.FrameA.X
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1824(R10) // joints.FrameA.Y
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ F10, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ F1, 1888(R10) // joints.FrameA.W
-	WORD $0x6e34dde0 // fmul v0.4s, v15.4s, v20.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6e3ede60 // fmul v0.4s, v19.4s, v30.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6ea0f860 // fneg v0.4s, v3.4s
-	WORD $0x6ea0f922 // fneg v2.4s, v9.4s
-	WORD $0x6ea0f959 // fneg v25.4s, v10.4s
-	WORD $0x4e23d47c // fadd v28.4s, v3.4s, v3.4s
-	WORD $0x4e29d530 // fadd v16.4s, v9.4s, v9.4s
-	FMOVQ F19, 304(R2)
-	WORD $0x4e2ad553 // fadd v19.4s, v10.4s, v10.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	WORD $0x6e3adfba // fmul v26.4s, v29.4s, v26.4s
-	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F17, 320(R2)
-	WORD $0x6e30dd31 // fmul v17.4s, v9.4s, v16.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	FMOVQ F29, 336(R2)
-	WORD $0x6e30dc7d // fmul v29.4s, v3.4s, v16.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	FMOVQ F18, 352(R2)
-	WORD $0x4eb3d7b2 // fsub v18.4s, v29.4s, v19.4s
-	FMOVQ F19, 368(R2)
-	WORD $0x4e2ad6f3 // fadd v19.4s, v23.4s, v10.4s
-	FMOVQ F29, 384(R2)
-	WORD $0x4e3cd53d // fadd v29.4s, v9.4s, v28.4s
-	FMOVQ F10, 400(R2)
-	WORD $0x4e30d46a // fadd v10.4s, v3.4s, v16.4s
-	WORD $0x4ebcd529 // fsub v9.4s, v9.4s, v28.4s
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x6e34dff4 // fmul v20.4s, v31.4s, v20.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 1920(R10) // joints.FrameB.X
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ F8, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	FMOVQ F5, 2016(R10) // joints.FrameB.W
-	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
-	WORD $0x4eb7d597 // fsub v23.4s, v12.4s, v23.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e3bdf1b // fmul v27.4s, v24.4s, v27.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x6e25dc14 // fmul v20.4s, v0.4s, v5.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc5a // fmul v26.4s, v2.4s, v8.4s
-	WORD $0x6e24df3c // fmul v28.4s, v25.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 32(R3), F2
-	WORD $0x6e22dea4 // fmul v4.4s, v21.4s, v2.4s
-	FMOVQ 192(R10), F5
-	FMOVQ 480(R10), F6
-	WORD $0x4e26d4a8 // fadd v8.4s, v5.4s, v6.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	FMOVQ 224(R10), F20
-	WORD $0x6e2ede9b // fmul v27.4s, v20.4s, v14.4s
-	FMOVQ 384(R10), F28
-	FMOVQ 256(R2), F30
-	WORD $0x6e3edf86 // fmul v6.4s, v28.4s, v30.4s
-	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x6e2edf86 // fmul v6.4s, v28.4s, v14.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e3edf3a // fmul v26.4s, v25.4s, v30.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 352(R10), F26
-	WORD $0x6e2edf45 // fmul v5.4s, v26.4s, v14.4s
-	FMOVQ F3, 416(R2)
-	FMOVQ 320(R10), F3
-	FMOVQ F16, 432(R2)
-	WORD $0x6e3edc70 // fmul v16.4s, v3.4s, v30.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	WORD $0x6ea0f8e0 // fneg v0.4s, v7.4s
-	FMOVQ 512(R10), F16
-	FMOVQ F17, 448(R2)
-	FMOVQ 240(R2), F17
-	FMOVQ F23, 464(R2)
-	WORD $0x6e31de17 // fmul v23.4s, v16.4s, v17.4s
-	FMOVQ F9, 480(R2)
-	FMOVQ 672(R10), F9
-	FMOVQ F10, 496(R2)
-	WORD $0x6e2bdd2a // fmul v10.4s, v9.4s, v11.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x6e31dd2a // fmul v10.4s, v9.4s, v17.4s
-	FMOVQ F4, 512(R2)
-	FMOVQ 544(R10), F4
-	WORD $0x6e2bdc89 // fmul v9.4s, v4.4s, v11.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	FMOVQ 640(R10), F9
-	WORD $0x6e31dd24 // fmul v4.4s, v9.4s, v17.4s
-	FMOVQ 0(R3), F9
-	FMOVQ F21, 528(R2)
-	WORD $0x6ea1e535 // fcmgt v21.4s, v9.4s, v1.4s
-	WORD $0x6ea0f829 // fneg v9.4s, v1.4s
-	FMOVQ 608(R10), F16
-	WORD $0x6e2bde03 // fmul v3.4s, v16.4s, v11.4s
-	WORD $0x6ef51ce0 // bif v0.16b, v7.16b, v21.16b
-	WORD $0x6e611d35 // bsl v21.16b, v9.16b, v1.16b
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x6e35dea3 // fmul v3.4s, v21.4s, v21.4s
-	WORD $0x6e26dda7 // fmul v7.4s, v13.4s, v6.4s
-	WORD $0x6e25dde9 // fmul v9.4s, v15.4s, v5.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ 352(R2), F9
-	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
-	FMOVQ 304(R2), F9
-	FMOVQ F0, 544(R2)
-	WORD $0x6e24dd20 // fmul v0.4s, v9.4s, v4.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 336(R2), F0
-	WORD $0x6e3bdc03 // fmul v3.4s, v0.4s, v27.4s
-	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e37df05 // fmul v5.4s, v24.4s, v23.4s
-	WORD $0x6e24dec4 // fmul v4.4s, v22.4s, v4.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
-	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
-	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
-	WORD $0x6e32de85 // fmul v5.4s, v20.4s, v18.4s
-	WORD $0x6e33df86 // fmul v6.4s, v28.4s, v19.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e3ddf46 // fmul v6.4s, v26.4s, v29.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e32df86 // fmul v6.4s, v28.4s, v18.4s
-	WORD $0x6e33df2a // fmul v10.4s, v25.4s, v19.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 320(R10), F10
-	WORD $0x6e3ddd50 // fmul v16.4s, v10.4s, v29.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e32df50 // fmul v16.4s, v26.4s, v18.4s
-	WORD $0x6e33dd57 // fmul v23.4s, v10.4s, v19.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	FMOVQ 288(R10), F23
-	WORD $0x6e3ddefb // fmul v27.4s, v23.4s, v29.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
-	FMOVQ 512(R10), F27
-	WORD $0x6e32df77 // fmul v23.4s, v27.4s, v18.4s
-	FMOVQ F4, 560(R2)
-	FMOVQ 672(R10), F4
-	WORD $0x6e33dc8a // fmul v10.4s, v4.4s, v19.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	FMOVQ 640(R10), F10
-	WORD $0x6e3ddd5a // fmul v26.4s, v10.4s, v29.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e32dc9a // fmul v26.4s, v4.4s, v18.4s
-	FMOVQ 544(R10), F4
-	WORD $0x6e33dc9c // fmul v28.4s, v4.4s, v19.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e3ddf84 // fmul v4.4s, v28.4s, v29.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x6e32dd44 // fmul v4.4s, v10.4s, v18.4s
-	WORD $0x6e33df8a // fmul v10.4s, v28.4s, v19.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ 576(R10), F10
-	WORD $0x6e3ddd5c // fmul v28.4s, v10.4s, v29.4s
-	FMOVQ 272(R2), F10
-	FMOVQ 288(R2), F25
-	WORD $0x6eb9e559 // fcmgt v25.4s, v10.4s, v25.4s
-	FMOVQ 0(R3), F20
-	WORD $0x6e741d59 // bsl v25.16b, v10.16b, v20.16b
-	FMOVQ 48(R3), F10
-	WORD $0x6eaae73b // fcmgt v27.4s, v25.4s, v10.4s
-	WORD $0x6e6a1f3b // bsl v27.16b, v25.16b, v10.16b
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	WORD $0x6e3bfd9b // fdiv v27.4s, v12.4s, v27.4s
-	WORD $0x6e26ddbc // fmul v28.4s, v13.4s, v6.4s
-	WORD $0x6eaae739 // fcmgt v25.4s, v25.4s, v10.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6e30ddf5 // fmul v21.4s, v15.4s, v16.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	FMOVQ 352(R2), F21
-	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
-	WORD $0x6e24dd35 // fmul v21.4s, v9.4s, v4.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x6e25dc0c // fmul v12.4s, v0.4s, v5.4s
-	WORD $0x6e30dff5 // fmul v21.4s, v31.4s, v16.4s
-	WORD $0x6e37df00 // fmul v0.4s, v24.4s, v23.4s
-	WORD $0x6e24dec9 // fmul v9.4s, v22.4s, v4.4s
-	WORD $0x6e741f79 // bsl v25.16b, v27.16b, v20.16b
-	WORD $0x6eaae43b // fcmgt v27.4s, v1.4s, v10.4s
-	FMOVQ F22, 288(R2)
-	WORD $0x6eaae436 // fcmgt v22.4s, v1.4s, v10.4s
-	WORD $0x6e6a1c36 // bsl v22.16b, v1.16b, v10.16b
-	FMOVQ 544(R2), F1
-	WORD $0x6e36fc21 // fdiv v1.4s, v1.4s, v22.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e25ddc0 // fmul v0.4s, v14.4s, v5.4s
-	WORD $0x6e26dfc9 // fmul v9.4s, v30.4s, v6.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6e37de29 // fmul v9.4s, v17.4s, v23.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3add75 // fmul v21.4s, v11.4s, v26.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
-	FMOVQ 320(R2), F6
-	WORD $0x6e39dcc9 // fmul v9.4s, v6.4s, v25.4s
-	WORD $0x6e26dd35 // fmul v21.4s, v9.4s, v6.4s
-	FMOVQ 528(R2), F22
-	WORD $0x4eb5d6d5 // fsub v21.4s, v22.4s, v21.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x6e3ade7a // fmul v26.4s, v19.4s, v26.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	FMOVQ 512(R2), F4
-	WORD $0x6ea4e6a4 // fcmgt v4.4s, v21.4s, v4.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e39dcf0 // fmul v16.4s, v7.4s, v25.4s
-	WORD $0x6e26de17 // fmul v23.4s, v16.4s, v6.4s
-	WORD $0x6e741ea4 // bsl v4.16b, v21.16b, v20.16b
-	WORD $0x6e22dcb5 // fmul v21.4s, v5.4s, v2.4s
-	FMOVQ 224(R10), F26
-	FMOVQ 512(R10), F22
-	WORD $0x4e36d742 // fadd v2.4s, v26.4s, v22.4s
-	FMOVQ F9, 512(R2)
-	FMOVQ 256(R10), F9
-	FMOVQ 544(R10), F17
-	WORD $0x4e31d53e // fadd v30.4s, v9.4s, v17.4s
-	FMOVQ F29, 544(R2)
-	WORD $0x6eaae49d // fcmgt v29.4s, v4.4s, v10.4s
-	WORD $0x6e6a1c9d // bsl v29.16b, v4.16b, v10.16b
-	FMOVQ F21, 576(R2)
-	FMOVQ 384(R10), F21
-	FMOVQ F19, 592(R2)
-	FMOVQ 496(R2), F19
-	FMOVQ F5, 608(R2)
-	WORD $0x6e33dea5 // fmul v5.4s, v21.4s, v19.4s
-	FMOVQ F0, 624(R2)
-	FMOVQ 480(R2), F0
-	FMOVQ F12, 640(R2)
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	FMOVQ 352(R10), F9
-	FMOVQ F18, 656(R2)
-	WORD $0x6e33dd32 // fmul v18.4s, v9.4s, v19.4s
-	FMOVQ 320(R10), F9
-	WORD $0x6e20dd26 // fmul v6.4s, v9.4s, v0.4s
-	FMOVQ F11, 672(R2)
-	FMOVQ 672(R10), F11
-	FMOVQ F14, 688(R2)
-	WORD $0x6e33dd6e // fmul v14.4s, v11.4s, v19.4s
-	WORD $0x6e20de2b // fmul v11.4s, v17.4s, v0.4s
-	FMOVQ 640(R10), F17
-	FMOVQ F24, 704(R2)
-	WORD $0x6e33de38 // fmul v24.4s, v17.4s, v19.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F17
-	FMOVQ F31, 720(R2)
-	WORD $0x6e20de3f // fmul v31.4s, v17.4s, v0.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x6e27de17 // fmul v23.4s, v16.4s, v7.4s
-	WORD $0x4eb7d517 // fsub v23.4s, v8.4s, v23.4s
-	WORD $0x6eaae484 // fcmgt v4.4s, v4.4s, v10.4s
-	FMOVQ F8, 736(R2)
-	FMOVQ 16(R3), F8
-	WORD $0x6e3dfd1d // fdiv v29.4s, v8.4s, v29.4s
-	WORD $0x6e741c3b // bsl v27.16b, v1.16b, v20.16b
-	WORD $0x6e3bdf61 // fmul v1.4s, v27.4s, v27.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 464(R2), F12
-	FMOVQ F16, 752(R2)
-	WORD $0x6e2cdd30 // fmul v16.4s, v9.4s, v12.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e2cdcc9 // fmul v9.4s, v6.4s, v12.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x6e2cde2b // fmul v11.4s, v17.4s, v12.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	FMOVQ 576(R10), F31
-	WORD $0x6e2cdff1 // fmul v17.4s, v31.4s, v12.4s
-	WORD $0x6e39df8a // fmul v10.4s, v28.4s, v25.4s
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x6e33df48 // fmul v8.4s, v26.4s, v19.4s
-	WORD $0x6e20deba // fmul v26.4s, v21.4s, v0.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x6e33dec9 // fmul v9.4s, v22.4s, v19.4s
-	FMOVQ 672(R10), F16
-	WORD $0x6e20de16 // fmul v22.4s, v16.4s, v0.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	FMOVQ 320(R2), F11
-	WORD $0x6e2bdd51 // fmul v17.4s, v10.4s, v11.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x4e3fd4d0 // fadd v16.4s, v6.4s, v31.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 64(R3), F16
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	FMOVQ 352(R10), F16
-	WORD $0x6e2cde1a // fmul v26.4s, v16.4s, v12.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	FMOVQ 640(R10), F22
-	WORD $0x6e2cdeda // fmul v26.4s, v22.4s, v12.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e25ddba // fmul v26.4s, v13.4s, v5.4s
-	WORD $0x6e32ddfe // fmul v30.4s, v15.4s, v18.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	FMOVQ 352(R2), F30
-	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
-	FMOVQ 304(R2), F6
-	WORD $0x6e38dcd6 // fmul v22.4s, v6.4s, v24.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 336(R2), F22
-	WORD $0x6e28dedf // fmul v31.4s, v22.4s, v8.4s
-	FMOVQ 720(R2), F16
-	WORD $0x6e32de15 // fmul v21.4s, v16.4s, v18.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 704(R2), F21
-	WORD $0x6e29deb0 // fmul v16.4s, v21.4s, v9.4s
-	FMOVQ 288(R2), F21
-	WORD $0x6e38deb6 // fmul v22.4s, v21.4s, v24.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ 688(R2), F16
-	WORD $0x6e28de16 // fmul v22.4s, v16.4s, v8.4s
-	FMOVQ 256(R2), F16
-	WORD $0x6e25de15 // fmul v21.4s, v16.4s, v5.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	FMOVQ 240(R2), F21
-	WORD $0x6e29deb0 // fmul v16.4s, v21.4s, v9.4s
-	FMOVQ 672(R2), F21
-	WORD $0x6e2edea6 // fmul v6.4s, v21.4s, v14.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	FMOVQ 656(R2), F6
-	WORD $0x6e28dcd5 // fmul v21.4s, v6.4s, v8.4s
-	WORD $0x6e39df5e // fmul v30.4s, v26.4s, v25.4s
-	FMOVQ F25, 768(R2)
-	WORD $0x6e2bdfd9 // fmul v25.4s, v30.4s, v11.4s
-	FMOVQ 640(R2), F11
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x6e27dd51 // fmul v17.4s, v10.4s, v7.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F26, 640(R2)
-	FMOVQ 624(R2), F26
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	WORD $0x6e3cdd51 // fmul v17.4s, v10.4s, v28.4s
-	FMOVQ F10, 624(R2)
-	FMOVQ 608(R2), F10
-	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
-	WORD $0x6e741fa4 // bsl v4.16b, v29.16b, v20.16b
-	WORD $0x6e24dd7d // fmul v29.4s, v11.4s, v4.4s
-	WORD $0x6e23dfaa // fmul v10.4s, v29.4s, v3.4s
-	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
-	WORD $0x6e2bdfaa // fmul v10.4s, v29.4s, v11.4s
-	FMOVQ F29, 784(R2)
-	WORD $0x6e24dc7d // fmul v29.4s, v3.4s, v4.4s
-	FMOVQ F15, 800(R2)
-	WORD $0x6e23dfaf // fmul v15.4s, v29.4s, v3.4s
-	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
-	FMOVQ 560(R2), F15
-	WORD $0x6eafe6ef // fcmgt v15.4s, v23.4s, v15.4s
-	WORD $0x6e741eef // bsl v15.16b, v23.16b, v20.16b
-	FMOVQ 48(R3), F23
-	FMOVQ F29, 560(R2)
-	WORD $0x6eb7e5fd // fcmgt v29.4s, v15.4s, v23.4s
-	FMOVQ F13, 816(R2)
-	WORD $0x6eb7e5ed // fcmgt v13.4s, v15.4s, v23.4s
-	WORD $0x6e771ded // bsl v13.16b, v15.16b, v23.16b
-	FMOVQ 16(R3), F15
-	WORD $0x6e2dfded // fdiv v13.4s, v15.4s, v13.4s
-	WORD $0x4e21d5e1 // fadd v1.4s, v15.4s, v1.4s
-	FMOVQ 592(R2), F23
-	WORD $0x6e25def4 // fmul v20.4s, v23.4s, v5.4s
-	WORD $0x6e29dccc // fmul v12.4s, v6.4s, v9.4s
-	WORD $0x6e2edee6 // fmul v6.4s, v23.4s, v14.4s
-	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
-	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
-	WORD $0x6e21ff7b // fdiv v27.4s, v27.4s, v1.4s
-	FMOVQ 448(R2), F1
-	FMOVQ 400(R2), F10
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	FMOVQ 576(R2), F10
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	FMOVQ 544(R2), F16
-	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x6e38de06 // fmul v6.4s, v16.4s, v24.4s
-	WORD $0x6e27dfd9 // fmul v25.4s, v30.4s, v7.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 576(R2)
-	WORD $0x6e24dfe7 // fmul v7.4s, v31.4s, v4.4s
-	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
-	FMOVQ 384(R2), F16
-	FMOVQ F4, 400(R2)
-	FMOVQ 368(R2), F4
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	FMOVQ 464(R2), F4
-	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x6e3cdfc5 // fmul v5.4s, v30.4s, v28.4s
-	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	WORD $0x6e23dce5 // fmul v5.4s, v7.4s, v3.4s
-	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
-	WORD $0x6e2bdce5 // fmul v5.4s, v7.4s, v11.4s
-	FMOVQ 0(R3), F6
-	WORD $0x6e661dbd // bsl v29.16b, v13.16b, v6.16b
-	WORD $0x6e3ddecc // fmul v12.4s, v22.4s, v29.4s
-	WORD $0x6e3ddf4d // fmul v13.4s, v26.4s, v29.4s
-	// Gather bytes 0 to 15 of joints.MotionB.
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F18
-	WORD $0x4ed239d4 // zip1 v20.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F24
-	WORD $0x4ed83a59 // zip1 v25.2d, v18.2d, v24.2d
-	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
-	WORD $0x4e991a98 // uzp1 v24.4s, v20.4s, v25.4s
-	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
-	WORD $0x4e9219d9 // uzp1 v25.4s, v14.4s, v18.4s
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	// Gather bytes 0 to 15 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F18
-	FMOVQ F14, 368(R2)
-	FMOVQ 0(R7), F14
-	FMOVQ F11, 384(R2)
-	WORD $0x4ece3a4b // zip1 v11.2d, v18.2d, v14.2d
-	WORD $0x4ece7a52 // zip2 v18.2d, v18.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ F28, 448(R2)
-	FMOVQ 0(R9), F28
-	FMOVQ F3, 832(R2)
-	WORD $0x4edc39c3 // zip1 v3.2d, v14.2d, v28.2d
-	WORD $0x4edc79ce // zip2 v14.2d, v14.2d, v28.2d
-	WORD $0x4e83197c // uzp1 v28.4s, v11.4s, v3.4s
-	WORD $0x4e83596b // uzp2 v11.4s, v11.4s, v3.4s
-	WORD $0x4e8e1a43 // uzp1 v3.4s, v18.4s, v14.4s
-	WORD $0x4e8e5a52 // uzp2 v18.4s, v18.4s, v14.4s
-	WORD $0x4ebcd70e // fsub v14.4s, v24.4s, v28.4s
-	FMOVQ F24, 848(R2)
-	WORD $0x4eabd698 // fsub v24.4s, v20.4s, v11.4s
-	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F18, 864(R2)
-	FMOVQ 16(R6), F18
-	FMOVQ F28, 880(R2)
-	FMOVQ 16(R7), F28
-	FMOVQ F20, 896(R2)
-	WORD $0x4edc3a54 // zip1 v20.2d, v18.2d, v28.2d
-	WORD $0x4edc7a52 // zip2 v18.2d, v18.2d, v28.2d
-	FMOVQ 16(R8), F28
-	FMOVQ F11, 912(R2)
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb3b84 // zip1 v4.2d, v28.2d, v11.2d
-	WORD $0x4ecb7b9c // zip2 v28.2d, v28.2d, v11.2d
-	WORD $0x4e841a8b // uzp1 v11.4s, v20.4s, v4.4s
-	WORD $0x4e845a94 // uzp2 v20.4s, v20.4s, v4.4s
-	WORD $0x4e9c1a44 // uzp1 v4.4s, v18.4s, v28.4s
-	WORD $0x4e9c5a52 // uzp2 v18.4s, v18.4s, v28.4s
-	WORD $0x6ea0f97c // fneg v28.4s, v11.4s
-	FMOVQ F18, 928(R2)
-	WORD $0x6ea0fa92 // fneg v18.4s, v20.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F20, 944(R2)
-	WORD $0x6ea0f894 // fneg v20.4s, v4.4s
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	FMOVQ F4, 960(R2)
-	WORD $0x6e3adda4 // fmul v4.4s, v13.4s, v26.4s
-	FMOVQ F11, 976(R2)
-	FMOVQ 816(R2), F11
-	FMOVQ F29, 992(R2)
-	WORD $0x6e32dd7d // fmul v29.4s, v11.4s, v18.4s
-	FMOVQ 800(R2), F11
-	WORD $0x6e34dd60 // fmul v0.4s, v11.4s, v20.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb3813 // zip1 v19.2d, v0.2d, v11.2d
-	WORD $0x4ecb7800 // zip2 v0.2d, v0.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ F16, 1008(R2)
-	FMOVQ 16(R9), F16
-	FMOVQ F1, 1024(R2)
-	WORD $0x4ed03961 // zip1 v1.2d, v11.2d, v16.2d
-	WORD $0x4ed0796b // zip2 v11.2d, v11.2d, v16.2d
-	WORD $0x4e811a70 // uzp1 v16.4s, v19.4s, v1.4s
-	WORD $0x4e815a73 // uzp2 v19.4s, v19.4s, v1.4s
-	WORD $0x4e8b1801 // uzp1 v1.4s, v0.4s, v11.4s
-	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
-	FMOVQ 352(R2), F11
-	FMOVQ F0, 1040(R2)
-	WORD $0x6e33dd60 // fmul v0.4s, v11.4s, v19.4s
-	FMOVQ 304(R2), F11
-	FMOVQ F13, 1056(R2)
-	WORD $0x6e21dd6d // fmul v13.4s, v11.4s, v1.4s
-	FMOVQ 336(R2), F11
-	WORD $0x6e3cdd77 // fmul v23.4s, v11.4s, v28.4s
-	FMOVQ 720(R2), F11
-	FMOVQ F2, 1072(R2)
-	WORD $0x6e34dd62 // fmul v2.4s, v11.4s, v20.4s
-	WORD $0x6e3bdf6b // fmul v11.4s, v27.4s, v27.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	FMOVQ 640(R2), F9
-	FMOVQ F27, 1088(R2)
-	WORD $0x6e29dfdb // fmul v27.4s, v30.4s, v9.4s
-	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	WORD $0x6e3add85 // fmul v5.4s, v12.4s, v26.4s
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x4ea3d724 // fsub v4.4s, v25.4s, v3.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x6e38ddf8 // fmul v24.4s, v15.4s, v24.4s
-	WORD $0x6eaae62a // fcmgt v10.4s, v17.4s, v10.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	FMOVQ 704(R2), F2
-	WORD $0x6e30dc4d // fmul v13.4s, v2.4s, v16.4s
-	WORD $0x6e661e2a // bsl v10.16b, v17.16b, v6.16b
-	FMOVQ 288(R2), F17
-	WORD $0x6e21de3d // fmul v29.4s, v17.4s, v1.4s
-	FMOVQ F25, 1104(R2)
-	FMOVQ 688(R2), F25
-	FMOVQ F3, 1120(R2)
-	WORD $0x6e3cdf23 // fmul v3.4s, v25.4s, v28.4s
-	FMOVQ 48(R3), F9
-	WORD $0x6ea9e559 // fcmgt v25.4s, v10.4s, v9.4s
-	WORD $0x6e691d59 // bsl v25.16b, v10.16b, v9.16b
-	FMOVQ 256(R2), F17
-	WORD $0x6e32de22 // fmul v2.4s, v17.4s, v18.4s
-	FMOVQ 80(R3), F17
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4ebbd51b // fsub v27.4s, v8.4s, v27.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F26, 1136(R2)
-	WORD $0x6e3fdcfa // fmul v26.4s, v7.4s, v31.4s
-	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
-	WORD $0x6ea9e54a // fcmgt v10.4s, v10.4s, v9.4s
-	WORD $0x6e39fdf9 // fdiv v25.4s, v15.4s, v25.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 240(R2), F0
-	WORD $0x6e30dc02 // fmul v2.4s, v0.4s, v16.4s
-	FMOVQ 672(R2), F5
-	WORD $0x6e33dcb7 // fmul v23.4s, v5.4s, v19.4s
-	FMOVQ 656(R2), F29
-	WORD $0x6e3cdfa5 // fmul v5.4s, v29.4s, v28.4s
-	FMOVQ 592(R2), F0
-	FMOVQ F31, 1152(R2)
-	WORD $0x6e32dc1f // fmul v31.4s, v0.4s, v18.4s
-	WORD $0x6e30dfaf // fmul v15.4s, v29.4s, v16.4s
-	WORD $0x6e33dc1d // fmul v29.4s, v0.4s, v19.4s
-	FMOVQ 96(R3), F0
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e36dd91 // fmul v17.4s, v12.4s, v22.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	FMOVQ 544(R2), F3
-	WORD $0x6e34dc6d // fmul v13.4s, v3.4s, v20.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e21dc77 // fmul v23.4s, v3.4s, v1.4s
-	FMOVQ 496(R2), F26
-	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
-	FMOVQ 480(R2), F31
-	WORD $0x6e32dfe3 // fmul v3.4s, v31.4s, v18.4s
-	FMOVQ F18, 1168(R2)
-	WORD $0x6e30df52 // fmul v18.4s, v26.4s, v16.4s
-	WORD $0x6e33dffa // fmul v26.4s, v31.4s, v19.4s
-	FMOVQ 512(R2), F31
-	FMOVQ F19, 1184(R2)
-	WORD $0x6e2edff3 // fmul v19.4s, v31.4s, v14.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 32(R3), F31
-	FMOVQ F16, 1200(R2)
-	WORD $0x6e3fdd10 // fmul v16.4s, v8.4s, v31.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e661f2a // bsl v10.16b, v25.16b, v6.16b
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e2adea2 // fmul v2.4s, v21.4s, v10.4s
-	FMOVQ 464(R2), F3
-	WORD $0x6e34dc6d // fmul v13.4s, v3.4s, v20.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	FMOVQ 752(R2), F19
-	WORD $0x6e2ede77 // fmul v23.4s, v19.4s, v14.4s
-	FMOVQ 112(R3), F25
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	FMOVQ 1072(R2), F0
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x6e35dc4f // fmul v15.4s, v2.4s, v21.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
-	FMOVQ 624(R2), F13
-	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
-	FMOVQ 560(R2), F23
-	WORD $0x6e38defa // fmul v26.4s, v23.4s, v24.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
-	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
-	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	FMOVQ 784(R2), F17
-	WORD $0x6e38de32 // fmul v18.4s, v17.4s, v24.4s
-	FMOVQ 144(R3), F26
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
-	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dcef // fmul v15.4s, v7.4s, v24.4s
-	FMOVQ 1056(R2), F18
-	WORD $0x6e24de59 // fmul v25.4s, v18.4s, v4.4s
-	WORD $0x6eb0e770 // fcmgt v16.4s, v27.4s, v16.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
-	WORD $0x6e661f70 // bsl v16.16b, v27.16b, v6.16b
-	WORD $0x4eb9d4a5 // fsub v5.4s, v5.4s, v25.4s
-	WORD $0x6e24dd8f // fmul v15.4s, v12.4s, v4.4s
-	WORD $0x6ea9e619 // fcmgt v25.4s, v16.4s, v9.4s
-	WORD $0x6e691e19 // bsl v25.16b, v16.16b, v9.16b
-	FMOVQ 160(R3), F27
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x4eafd7bd // fsub v29.4s, v29.4s, v15.4s
-	FMOVQ 16(R3), F15
-	WORD $0x6e39fdf9 // fdiv v25.4s, v15.4s, v25.4s
-	WORD $0x6e25dc5a // fmul v26.4s, v2.4s, v5.4s
-	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
-	FMOVQ 416(R2), F13
-	FMOVQ 432(R2), F19
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	FMOVQ 384(R10), F19
-	FMOVQ 1024(R2), F0
-	WORD $0x6e20de7f // fmul v31.4s, v19.4s, v0.4s
-	FMOVQ 256(R10), F3
-	FMOVQ 1008(R2), F23
-	FMOVQ F8, 432(R2)
-	WORD $0x6e37dc68 // fmul v8.4s, v3.4s, v23.4s
-	FMOVQ 352(R10), F3
-	FMOVQ F30, 416(R2)
-	WORD $0x6e20dc7e // fmul v30.4s, v3.4s, v0.4s
-	FMOVQ F14, 1216(R2)
-	FMOVQ 320(R10), F14
-	FMOVQ F1, 1232(R2)
-	WORD $0x6e37ddc1 // fmul v1.4s, v14.4s, v23.4s
-	FMOVQ 672(R10), F17
-	FMOVQ F20, 1248(R2)
-	WORD $0x6e20de34 // fmul v20.4s, v17.4s, v0.4s
-	FMOVQ F28, 1264(R2)
-	FMOVQ 544(R10), F28
-	FMOVQ F21, 1280(R2)
-	WORD $0x6e37df95 // fmul v21.4s, v28.4s, v23.4s
-	FMOVQ 640(R10), F28
-	FMOVQ F22, 1296(R2)
-	WORD $0x6e20df96 // fmul v22.4s, v28.4s, v0.4s
-	FMOVQ 608(R10), F18
-	FMOVQ F7, 1312(R2)
-	WORD $0x6e37de47 // fmul v7.4s, v18.4s, v23.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	FMOVQ 176(R3), F26
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x6e2dddc8 // fmul v8.4s, v14.4s, v13.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	FMOVQ 288(R10), F1
-	WORD $0x6e2ddc3b // fmul v27.4s, v1.4s, v13.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 576(R10), F7
-	WORD $0x6e2ddcf2 // fmul v18.4s, v7.4s, v13.4s
-	WORD $0x6ea9e610 // fcmgt v16.4s, v16.4s, v9.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	FMOVQ 224(R10), F11
-	WORD $0x6e20dd67 // fmul v7.4s, v11.4s, v0.4s
-	WORD $0x6e37de61 // fmul v1.4s, v19.4s, v23.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	FMOVQ 512(R10), F8
-	WORD $0x6e20dd1b // fmul v27.4s, v8.4s, v0.4s
-	WORD $0x6e37de2e // fmul v14.4s, v17.4s, v23.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x6e2ddc61 // fmul v1.4s, v3.4s, v13.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x6e2ddf8e // fmul v14.4s, v28.4s, v13.4s
-	FMOVQ 816(R2), F18
-	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
-	FMOVQ 800(R2), F28
-	WORD $0x6e3edf91 // fmul v17.4s, v28.4s, v30.4s
-	FMOVQ 352(R2), F8
-	WORD $0x6e34dd1c // fmul v28.4s, v8.4s, v20.4s
-	FMOVQ 304(R2), F18
-	WORD $0x6e36de43 // fmul v3.4s, v18.4s, v22.4s
-	WORD $0x6e661f30 // bsl v16.16b, v25.16b, v6.16b
-	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
-	FMOVQ 1088(R2), F25
-	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
-	FMOVQ 992(R2), F1
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e3ddc43 // fmul v3.4s, v2.4s, v29.4s
-	FMOVQ 208(R3), F14
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	ADD $4448, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	FMOVQ 336(R2), F14
-	WORD $0x6e27ddd1 // fmul v17.4s, v14.4s, v7.4s
-	FMOVQ 720(R2), F26
-	WORD $0x6e3edf5c // fmul v28.4s, v26.4s, v30.4s
-	FMOVQ 704(R2), F19
-	WORD $0x6e3bde6b // fmul v11.4s, v19.4s, v27.4s
-	FMOVQ 288(R2), F18
-	WORD $0x6e36de48 // fmul v8.4s, v18.4s, v22.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e3ddd83 // fmul v3.4s, v12.4s, v29.4s
-	FMOVQ 2048(R10), F26
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	FMOVQ 768(R2), F8
-	WORD $0x6e28debc // fmul v28.4s, v21.4s, v8.4s
-	FMOVQ 224(R3), F14
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	FMOVQ 688(R2), F11
-	WORD $0x6e27dd6e // fmul v14.4s, v11.4s, v7.4s
-	FMOVQ 256(R2), F18
-	WORD $0x6e3fde53 // fmul v19.4s, v18.4s, v31.4s
-	FMOVQ 240(R2), F18
-	WORD $0x6e3bde4b // fmul v11.4s, v18.4s, v27.4s
-	FMOVQ 672(R2), F18
-	FMOVQ F12, 1088(R2)
-	WORD $0x6e34de4c // fmul v12.4s, v18.4s, v20.4s
-	FMOVQ 320(R2), F18
-	WORD $0x6e32df92 // fmul v18.4s, v28.4s, v18.4s
-	FMOVQ F2, 320(R2)
-	FMOVQ 400(R2), F2
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	FMOVQ 1056(R2), F15
-	WORD $0x6e25dde6 // fmul v6.4s, v15.4s, v5.4s
-	FMOVQ 240(R3), F15
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 656(R2), F12
-	WORD $0x6e27dd93 // fmul v19.4s, v12.4s, v7.4s
-	FMOVQ 592(R2), F9
-	WORD $0x6e3fdd28 // fmul v8.4s, v9.4s, v31.4s
-	WORD $0x6e3bdd81 // fmul v1.4s, v12.4s, v27.4s
-	WORD $0x6e34dd2c // fmul v12.4s, v9.4s, v20.4s
-	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 784(R2), F6
-	WORD $0x6e25dcc9 // fmul v9.4s, v6.4s, v5.4s
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	ADD $4512, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	FMOVQ 544(R2), F8
-	WORD $0x6e3edd0b // fmul v11.4s, v8.4s, v30.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e36dd0c // fmul v12.4s, v8.4s, v22.4s
-	FMOVQ 576(R2), F15
-	WORD $0x6e2fdf8f // fmul v15.4s, v28.4s, v15.4s
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 1312(R2), F3
-	WORD $0x6e3ddc68 // fmul v8.4s, v3.4s, v29.4s
-	FMOVQ 256(R3), F6
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ 496(R2), F6
-	WORD $0x6e27dccb // fmul v11.4s, v6.4s, v7.4s
-	FMOVQ 480(R2), F12
-	WORD $0x6e3fdd83 // fmul v3.4s, v12.4s, v31.4s
-	FMOVQ F17, 400(R2)
-	WORD $0x6e3bdcd1 // fmul v17.4s, v6.4s, v27.4s
-	WORD $0x6e34dd86 // fmul v6.4s, v12.4s, v20.4s
-	WORD $0x4eafd5cf // fsub v15.4s, v14.4s, v15.4s
-	FMOVQ 832(R2), F12
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	FMOVQ F14, 832(R2)
-	FMOVQ 560(R2), F14
-	FMOVQ F29, 576(R2)
-	WORD $0x6e24dddd // fmul v29.4s, v14.4s, v4.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	FMOVQ 736(R10), F18
+	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
+	FMOVQ 704(R10), F20
+	WORD $0x6e34dcb5 // fmul v21.4s, v5.4s, v20.4s
+	WORD $0x6e28dd76 // fmul v22.4s, v11.4s, v8.4s
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	FMOVQ F25, 2048(R10) // joints.Coordinate
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	FMOVQ 464(R2), F1
-	WORD $0x6e3edc23 // fmul v3.4s, v1.4s, v30.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
-	WORD $0x6e36dc23 // fmul v3.4s, v1.4s, v22.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
-	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x6e3eddbe // fmul v30.4s, v13.4s, v30.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	FMOVQ 448(R2), F3
-	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
-	FMOVQ 32(R3), F6
+	WORD $0x6e26dd33 // fmul v19.4s, v9.4s, v6.4s
 	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
-	WORD $0x4ea3d663 // fsub v3.4s, v19.4s, v3.4s
-	FMOVQ 640(R2), F17
-	WORD $0x6e31df91 // fmul v17.4s, v28.4s, v17.4s
-	WORD $0x4eb1d571 // fsub v17.4s, v11.4s, v17.4s
-	WORD $0x6e35df94 // fmul v20.4s, v28.4s, v21.4s
-	WORD $0x4eb4d4f4 // fsub v20.4s, v7.4s, v20.4s
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	FMOVQ 832(R10), F26
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x6e35dcbd // fmul v29.4s, v5.4s, v21.4s
+	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
+	WORD $0x6e37dd7f // fmul v31.4s, v11.4s, v23.4s
+	WORD $0x6e35dd6f // fmul v15.4s, v11.4s, v21.4s
+	WORD $0x6e31ddac // fmul v12.4s, v13.4s, v17.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 800(R10), F27
+	FMOVQ F4, 16(R2)
+	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
+	FMOVQ F16, 32(R2)
+	WORD $0x6e36dc30 // fmul v16.4s, v1.4s, v22.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	FMOVQ 384(R2), F12
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	FMOVQ 1072(R2), F12
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 1152(R2), F12
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	FMOVQ 992(R2), F12
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	FMOVQ 1136(R2), F18
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
-	FMOVQ 1296(R2), F18
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
-	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
-	ADD $4640, R10, R0
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e3adc2c // fmul v12.4s, v1.4s, v26.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1280(R2), F15
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	FMOVQ 1264(R2), F18
-	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
-	FMOVQ 1168(R2), F22
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 1248(R2), F22
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 1200(R2), F22
-	WORD $0x6e36dc1a // fmul v26.4s, v0.4s, v22.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	FMOVQ 1184(R2), F3
-	WORD $0x6e23deef // fmul v15.4s, v23.4s, v3.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	FMOVQ 1232(R2), F15
-	WORD $0x6e2fddbb // fmul v27.4s, v13.4s, v15.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	FMOVQ 1216(R2), F26
-	FMOVQ 768(R2), F27
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	FMOVQ 512(R2), F8
-	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
-	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
-	FMOVQ 752(R2), F9
-	WORD $0x6e24dd3b // fmul v27.4s, v9.4s, v4.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	FMOVQ 624(R2), F27
-	WORD $0x6e25df7d // fmul v29.4s, v27.4s, v5.4s
-	FMOVQ 416(R2), F30
-	FMOVQ 576(R2), F31
-	WORD $0x6e3fdfcf // fmul v15.4s, v30.4s, v31.4s
-	FMOVQ 272(R2), F3
-	FMOVQ 528(R2), F22
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
-	FMOVQ 736(R2), F22
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	FMOVQ 48(R3), F22
-	WORD $0x6eb6e468 // fcmgt v8.4s, v3.4s, v22.4s
-	WORD $0x6eb6e469 // fcmgt v9.4s, v3.4s, v22.4s
-	WORD $0x6e761c69 // bsl v9.16b, v3.16b, v22.16b
-	FMOVQ 0(R2), F3
-	WORD $0x6e29fc69 // fdiv v9.4s, v3.4s, v9.4s
-	ADD $4672, R10, R0
+	WORD $0x6e3bde70 // fmul v16.4s, v19.4s, v27.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	FMOVQ 320(R3), F15
+	WORD $0x6e39fdf9 // fdiv v25.4s, v15.4s, v25.4s
+	WORD $0x6e24dcdc // fmul v28.4s, v6.4s, v4.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x6e38dcdc // fmul v28.4s, v6.4s, v24.4s
+	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e24dc3d // fmul v29.4s, v1.4s, v4.4s
+	WORD $0x6e38de7e // fmul v30.4s, v19.4s, v24.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e21dc30 // fmul v16.4s, v1.4s, v1.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
+	FMOVQ 1888(R10), F16
+	WORD $0x6e30dd7c // fmul v28.4s, v11.4s, v16.4s
+	WORD $0x6e30ddbd // fmul v29.4s, v13.4s, v16.4s
+	WORD $0x6e30dcbe // fmul v30.4s, v5.4s, v16.4s
+	FMOVQ 1792(R10), F31
+	WORD $0x4e3cd7fc // fadd v28.4s, v31.4s, v28.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x4e3dd5dd // fadd v29.4s, v14.4s, v29.4s
+	FMOVQ 1856(R10), F16
+	WORD $0x4e3ed61e // fadd v30.4s, v16.4s, v30.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	FMOVQ 1600(R10), F29
-	WORD $0x4eb8d7b8 // fsub v24.4s, v29.4s, v24.4s
-	FMOVQ 1632(R10), F14
-	WORD $0x4ea4d5c4 // fsub v4.4s, v14.4s, v4.4s
-	FMOVQ 1664(R10), F27
-	WORD $0x4ea5d765 // fsub v5.4s, v27.4s, v5.4s
-	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
-	FMOVQ 608(R2), F17
-	FMOVQ 432(R2), F1
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x6eb6e621 // fcmgt v1.4s, v17.4s, v22.4s
-	WORD $0x6eb6e627 // fcmgt v7.4s, v17.4s, v22.4s
-	WORD $0x6e761e27 // bsl v7.16b, v17.16b, v22.16b
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x6e27fc63 // fdiv v3.4s, v3.4s, v7.4s
-	FMOVQ 1696(R10), F7
-	WORD $0x4ebfd4ff // fsub v31.4s, v7.4s, v31.4s
-	FMOVQ 2080(R10), F15
-	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
-	WORD $0x6ea6e686 // fcmgt v6.4s, v20.4s, v6.4s
-	FMOVQ 0(R3), F17
-	WORD $0x6eb1e5fe // fcmgt v30.4s, v15.4s, v17.4s
-	WORD $0x6e711dfe // bsl v30.16b, v15.16b, v17.16b
-	FMOVQ 2112(R10), F15
-	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
-	WORD $0x6e711e86 // bsl v6.16b, v20.16b, v17.16b
-	WORD $0x6eb1e5f4 // fcmgt v20.4s, v15.4s, v17.4s
-	WORD $0x6e711df4 // bsl v20.16b, v15.16b, v17.16b
-	FMOVQ 1568(R10), F15
-	WORD $0x4ebad5fa // fsub v26.4s, v15.4s, v26.4s
-	WORD $0x6eb6e4d9 // fcmgt v25.4s, v6.4s, v22.4s
-	WORD $0x6eb6e4d7 // fcmgt v23.4s, v6.4s, v22.4s
-	WORD $0x6e761cd7 // bsl v23.16b, v6.16b, v22.16b
-	WORD $0x6e711d28 // bsl v8.16b, v9.16b, v17.16b
-	FMOVQ 16(R3), F9
-	WORD $0x6e37fd37 // fdiv v23.4s, v9.4s, v23.4s
-	WORD $0x6ea0fbd6 // fneg v22.4s, v30.4s
-	WORD $0x6ea0f909 // fneg v9.4s, v8.4s
-	WORD $0x6eb8e500 // fcmgt v0.4s, v8.4s, v24.4s
-	WORD $0x6e681f00 // bsl v0.16b, v24.16b, v8.16b
-	WORD $0x6ea4e518 // fcmgt v24.4s, v8.4s, v4.4s
-	WORD $0x6e681c98 // bsl v24.16b, v4.16b, v8.16b
-	WORD $0x6ebae504 // fcmgt v4.4s, v8.4s, v26.4s
-	WORD $0x6e681f44 // bsl v4.16b, v26.16b, v8.16b
-	WORD $0x6ea9e408 // fcmgt v8.4s, v0.4s, v9.4s
-	WORD $0x6e691c08 // bsl v8.16b, v0.16b, v9.16b
-	FMOVQ F8, 1600(R10) // joints.Held[1]
-	WORD $0x6ea9e700 // fcmgt v0.4s, v24.4s, v9.4s
-	WORD $0x6e691f00 // bsl v0.16b, v24.16b, v9.16b
-	FMOVQ F0, 1632(R10) // joints.Held[2]
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea9e498 // fcmgt v24.4s, v4.4s, v9.4s
-	WORD $0x6e691c98 // bsl v24.16b, v4.16b, v9.16b
-	FMOVQ F24, 1568(R10) // joints.Held[0]
-	WORD $0x4ebdd51d // fsub v29.4s, v8.4s, v29.4s
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x4eafd70f // fsub v15.4s, v24.4s, v15.4s
-	WORD $0x6e711c61 // bsl v1.16b, v3.16b, v17.16b
-	WORD $0x6ea5e423 // fcmgt v3.4s, v1.4s, v5.4s
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
-	WORD $0x6ebfe425 // fcmgt v5.4s, v1.4s, v31.4s
-	WORD $0x6e611fe5 // bsl v5.16b, v31.16b, v1.16b
-	WORD $0x6ea4e469 // fcmgt v9.4s, v3.4s, v4.4s
-	WORD $0x6e641c69 // bsl v9.16b, v3.16b, v4.16b
-	FMOVQ F9, 1664(R10) // joints.Held[3]
-	WORD $0x6ea4e4a3 // fcmgt v3.4s, v5.4s, v4.4s
-	WORD $0x6e641ca3 // bsl v3.16b, v5.16b, v4.16b
-	FMOVQ F3, 1696(R10) // joints.Held[4]
-	FMOVQ 400(R2), F5
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
-	WORD $0x4ea7d467 // fsub v7.4s, v3.4s, v7.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	FMOVQ 832(R2), F26
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	FMOVQ 2208(R10), F31
-	WORD $0x6eb6e7f8 // fcmgt v24.4s, v31.4s, v22.4s
-	WORD $0x6e761ff8 // bsl v24.16b, v31.16b, v22.16b
-	WORD $0x6eb8e696 // fcmgt v22.4s, v20.4s, v24.4s
-	WORD $0x6e741f16 // bsl v22.16b, v24.16b, v20.16b
-	FMOVQ 2240(R10), F24
-	WORD $0x6eb8e43f // fcmgt v31.4s, v1.4s, v24.4s
-	WORD $0x6e611f1f // bsl v31.16b, v24.16b, v1.16b
-	WORD $0x6ea0fbf8 // fneg v24.4s, v31.4s
-	FMOVQ 2176(R10), F8
-	WORD $0x6ea0f900 // fneg v0.4s, v8.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
+	FMOVQ F6, 48(R2)
+	WORD $0x6e30dda6 // fmul v6.4s, v13.4s, v16.4s
+	FMOVQ F19, 64(R2)
+	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x6e3fdcb3 // fmul v19.4s, v5.4s, v31.4s
+	FMOVQ F1, 80(R2)
+	WORD $0x6e30dd61 // fmul v1.4s, v11.4s, v16.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
+	WORD $0x6e3fddb0 // fmul v16.4s, v13.4s, v31.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	FMOVQ F20, 704(R10) // joints.ArmA.X
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	FMOVQ 2816(R10), F21
-	WORD $0x6ea0faa3 // fneg v3.4s, v21.4s
-	// Gather bytes 32 to 47 of joints.MotionB.
-	FMOVQ 32(R6), F9
-	FMOVQ F15, 832(R2)
-	FMOVQ 32(R7), F15
-	WORD $0x4ecf3935 // zip1 v21.2d, v9.2d, v15.2d
-	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
-	FMOVQ 32(R8), F15
-	FMOVQ F29, 400(R2)
-	FMOVQ 32(R9), F29
-	WORD $0x4edd39e8 // zip1 v8.2d, v15.2d, v29.2d
-	WORD $0x4edd79ef // zip2 v15.2d, v15.2d, v29.2d
-	WORD $0x4e881abd // uzp1 v29.4s, v21.4s, v8.4s
-	WORD $0x4e885ab5 // uzp2 v21.4s, v21.4s, v8.4s
-	WORD $0x4e8f1929 // uzp1 v9.4s, v9.4s, v15.4s
-	FMOVQ 224(R2), F8
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	FMOVQ 208(R2), F8
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ 192(R2), F8
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ F18, 736(R10) // joints.ArmA.Y
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 768(R10) // joints.ArmA.Z
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F8
-	FMOVQ 32(R7), F15
-	FMOVQ F14, 192(R2)
-	WORD $0x4ecf390e // zip1 v14.2d, v8.2d, v15.2d
-	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
-	FMOVQ 32(R8), F15
-	FMOVQ F27, 208(R2)
-	FMOVQ 32(R9), F27
-	FMOVQ F7, 224(R2)
-	WORD $0x4edb39e7 // zip1 v7.2d, v15.2d, v27.2d
-	WORD $0x4edb79ef // zip2 v15.2d, v15.2d, v27.2d
-	WORD $0x4e8719db // uzp1 v27.4s, v14.4s, v7.4s
-	WORD $0x4e8759ce // uzp2 v14.4s, v14.4s, v7.4s
-	WORD $0x4e8f1908 // uzp1 v8.4s, v8.4s, v15.4s
-	FMOVQ 176(R2), F7
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e711ef9 // bsl v25.16b, v23.16b, v17.16b
-	FMOVQ 160(R2), F7
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	FMOVQ 144(R2), F5
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	FMOVQ 896(R10), F5
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	FMOVQ F5, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F5
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ F5, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F5
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 960(R10) // joints.Gap.Z
-	FMOVQ 128(R2), F5
-	FMOVQ 864(R10), F7
-	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	FMOVQ 112(R2), F9
-	FMOVQ 832(R10), F14
-	WORD $0x6e2edd2f // fmul v15.4s, v9.4s, v14.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	FMOVQ 800(R10), F15
-	WORD $0x6e2fdd35 // fmul v21.4s, v9.4s, v15.4s
-	FMOVQ 96(R2), F23
-	WORD $0x6e27defa // fmul v26.4s, v23.4s, v7.4s
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x6e2edefa // fmul v26.4s, v23.4s, v14.4s
-	WORD $0x6e2fdcbb // fmul v27.4s, v5.4s, v15.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e3adcb3 // fmul v19.4s, v5.4s, v26.4s
-	WORD $0x6e35dd3b // fmul v27.4s, v9.4s, v21.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	ADD $4896, R10, R0
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F6
+	WORD $0x4ec6382f // zip1 v15.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F16
+	WORD $0x4ed038d3 // zip1 v19.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	WORD $0x4e9319f0 // uzp1 v16.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 800(R10) // joints.ArmB.X
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	WORD $0x4ea5d6f7 // fsub v23.4s, v23.4s, v5.4s
-	FMOVQ 80(R2), F5
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	FMOVQ 64(R2), F5
-	FMOVQ 768(R10), F8
-	WORD $0x6e28dcab // fmul v11.4s, v5.4s, v8.4s
-	FMOVQ 48(R2), F21
-	FMOVQ 736(R10), F26
-	WORD $0x6e3adebb // fmul v27.4s, v21.4s, v26.4s
-	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
-	FMOVQ 704(R10), F27
-	WORD $0x6e3bdebd // fmul v29.4s, v21.4s, v27.4s
-	WORD $0x4eb6d656 // fsub v22.4s, v18.4s, v22.4s
-	FMOVQ 32(R2), F7
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
-	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e3adca8 // fmul v8.4s, v5.4s, v26.4s
-	WORD $0x6e3ddebb // fmul v27.4s, v21.4s, v29.4s
-	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	FMOVQ 16(R2), F5
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	FMOVQ 2688(R10), F11
-	WORD $0x4eb6d576 // fsub v22.4s, v11.4s, v22.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
-	FMOVQ 192(R3), F5
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	FMOVQ F23, 1056(R10) // joints.Bend.Z
-	WORD $0x6eb6e7e7 // fcmgt v7.4s, v31.4s, v22.4s
-	WORD $0x6e7f1ec7 // bsl v7.16b, v22.16b, v31.16b
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	FMOVQ F19, 992(R10) // joints.Bend.X
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	FMOVQ F9, 1024(R10) // joints.Bend.Y
-	WORD $0x6eb8e4e5 // fcmgt v5.4s, v7.4s, v24.4s
-	WORD $0x6e781ce5 // bsl v5.16b, v7.16b, v24.16b
-	FMOVQ F5, 2688(R10) // joints.Free.Motor
-	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	FMOVQ 2592(R10), F7
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x6e2bdcc5 // fmul v5.4s, v6.4s, v11.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	WORD $0x6e32df25 // fmul v5.4s, v25.4s, v18.4s
-	FMOVQ 2720(R10), F8
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	FMOVQ 2176(R10), F9
-	WORD $0x6ea5e533 // fcmgt v19.4s, v9.4s, v5.4s
-	WORD $0x6e691cb3 // bsl v19.16b, v5.16b, v9.16b
-	WORD $0x6ea0e665 // fcmgt v5.4s, v19.4s, v0.4s
-	WORD $0x6e601e65 // bsl v5.16b, v19.16b, v0.16b
-	FMOVQ F5, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x4e3ed65e // fadd v30.4s, v18.4s, v30.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	FMOVQ 2816(R10), F0
-	WORD $0x4ebed41e // fsub v30.4s, v0.4s, v30.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
-	WORD $0x6eb1e7c5 // fcmgt v5.4s, v30.4s, v17.4s
-	WORD $0x6e711fc5 // bsl v5.16b, v30.16b, v17.16b
-	WORD $0x6eb1e466 // fcmgt v6.4s, v3.4s, v17.4s
-	WORD $0x6e711c66 // bsl v6.16b, v3.16b, v17.16b
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6ea5e423 // fcmgt v3.4s, v1.4s, v5.4s
-	WORD $0x6e611ca3 // bsl v3.16b, v5.16b, v1.16b
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6e641c61 // bsl v1.16b, v3.16b, v4.16b
-	FMOVQ F1, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x6e27de00 // fmul v0.4s, v16.4s, v7.4s
-	WORD $0x6e27dd41 // fmul v1.4s, v10.4s, v7.4s
-	WORD $0x6e27dd83 // fmul v3.4s, v12.4s, v7.4s
-	WORD $0x6e27dc44 // fmul v4.4s, v2.4s, v7.4s
-	WORD $0x6e27df85 // fmul v5.4s, v28.4s, v7.4s
-	FMOVQ 1024(R2), F6
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 1008(R2), F9
-	WORD $0x6e27dd31 // fmul v17.4s, v9.4s, v7.4s
-	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
-	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ 320(R2), F18
-	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	FMOVQ 1088(R2), F20
-	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ 1312(R2), F22
-	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
-	FMOVQ 416(R2), F24
-	WORD $0x6e30df19 // fmul v25.4s, v24.4s, v16.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
-	FMOVQ 224(R2), F1
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 496(R2), F1
-	WORD $0x6e30dc2b // fmul v11.4s, v1.4s, v16.4s
-	FMOVQ 480(R2), F26
-	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	FMOVQ 1056(R2), F10
-	WORD $0x6e33dd5d // fmul v29.4s, v10.4s, v19.4s
-	FMOVQ 784(R2), F30
-	WORD $0x6e33dfdf // fmul v31.4s, v30.4s, v19.4s
-	FMOVQ F13, 416(R2)
-	FMOVQ 464(R2), F13
-	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	FMOVQ F9, 224(R2)
-	FMOVQ 624(R2), F9
-	FMOVQ F7, 1312(R2)
-	WORD $0x6e33dd27 // fmul v7.4s, v9.4s, v19.4s
-	FMOVQ F17, 1088(R2)
-	FMOVQ 1664(R10), F17
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	FMOVQ 1696(R10), F17
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	FMOVQ 208(R2), F17
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	FMOVQ 656(R2), F17
-	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
-	FMOVQ F26, 208(R2)
-	FMOVQ 592(R2), F26
-	FMOVQ F16, 624(R2)
-	WORD $0x6e33df50 // fmul v16.4s, v26.4s, v19.4s
-	FMOVQ F27, 784(R2)
-	FMOVQ 544(R2), F27
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
-	ADD $5152, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
-	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
-	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 560(R2), F0
-	WORD $0x6e3ddc03 // fmul v3.4s, v0.4s, v29.4s
-	FMOVQ 752(R2), F12
-	WORD $0x6e3ddd92 // fmul v18.4s, v12.4s, v29.4s
-	FMOVQ 1632(R10), F20
-	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	FMOVQ 192(R2), F20
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
-	FMOVQ 240(R2), F20
-	WORD $0x6e3dde9f // fmul v31.4s, v20.4s, v29.4s
-	FMOVQ F13, 192(R2)
-	FMOVQ 672(R2), F13
-	FMOVQ F19, 752(R2)
-	WORD $0x6e3dddb3 // fmul v19.4s, v13.4s, v29.4s
-	FMOVQ F16, 560(R2)
-	FMOVQ 16(R3), F16
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	FMOVQ F19, 464(R2)
-	WORD $0x6e2ade13 // fmul v19.4s, v16.4s, v10.4s
-	FMOVQ F27, 544(R2)
-	FMOVQ 688(R2), F27
-	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
-	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
-	FMOVQ 256(R2), F30
-	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
-	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x4eb7d463 // fsub v3.4s, v3.4s, v23.4s
-	WORD $0x6e3dddca // fmul v10.4s, v14.4s, v29.4s
-	FMOVQ 192(R10), F23
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	FMOVQ 480(R10), F14
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	FMOVQ F26, 672(R2)
-	FMOVQ 1152(R10), F26
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	FMOVQ F26, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	ADD $5216, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3dddfd // fmul v29.4s, v15.4s, v29.4s
-	FMOVQ 1120(R2), F4
-	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
-	FMOVQ 1104(R2), F19
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	FMOVQ 1440(R10), F14
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	FMOVQ F14, 1440(R10) // joints.Force.Z
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	FMOVQ 512(R2), F2
-	WORD $0x6e23dc4e // fmul v14.4s, v2.4s, v3.4s
-	FMOVQ 1600(R10), F22
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ 400(R2), F22
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	FMOVQ 704(R2), F18
-	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
-	FMOVQ 288(R2), F23
-	WORD $0x6e23defa // fmul v26.4s, v23.4s, v3.4s
-	WORD $0x6e23de03 // fmul v3.4s, v16.4s, v3.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ F29, 400(R2)
-	WORD $0x6e20de1d // fmul v29.4s, v16.4s, v0.4s
-	FMOVQ F19, 512(R2)
-	FMOVQ 336(R2), F19
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	FMOVQ 720(R2), F12
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 160(R10), F0
-	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ 1120(R10), F9
-	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
-	FMOVQ F9, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	FMOVQ 864(R10), F20
-	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
-	FMOVQ 912(R2), F17
-	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
-	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
-	FMOVQ 896(R2), F0
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 1408(R10), F7
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ F7, 1408(R10) // joints.Force.Y
-	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
-	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	FMOVQ 1568(R10), F1
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	FMOVQ 832(R2), F1
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
-	FMOVQ 352(R2), F1
-	WORD $0x6e2edc23 // fmul v3.4s, v1.4s, v14.4s
-	FMOVQ 304(R2), F5
-	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	FMOVQ 224(R10), F7
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	FMOVQ 384(R10), F8
-	WORD $0x6e33dd09 // fmul v9.4s, v8.4s, v19.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e33dd4b // fmul v11.4s, v10.4s, v19.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 816(R2), F21
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 800(R2), F24
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	ADD $5664, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 512(R10), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e32df3b // fmul v27.4s, v25.4s, v18.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
-	FMOVQ 1184(R10), F31
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	FMOVQ F31, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FMOVQ 128(R10), F12
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	FMOVQ 416(R10), F13
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	FMOVQ 1088(R10), F19
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	FMOVQ F19, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1280(R10), F16
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 672(R2), F16
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	FMOVQ 544(R2), F18
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	FMOVQ 880(R2), F16
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed13a0c // zip1 v12.2d, v16.2d, v17.2d
-	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	FMOVQ 864(R2), F17
-	WORD $0x4ed13892 // zip1 v18.2d, v4.2d, v17.2d
-	WORD $0x4ed17884 // zip2 v4.2d, v4.2d, v17.2d
-	WORD $0x4e921991 // uzp1 v17.4s, v12.4s, v18.4s
-	FMOVQ F17, 0(R6)
-	WORD $0x4e92598c // uzp2 v12.4s, v12.4s, v18.4s
-	FMOVQ F12, 0(R7)
-	WORD $0x4e841a0c // uzp1 v12.4s, v16.4s, v4.4s
-	FMOVQ F12, 0(R8)
-	WORD $0x4e845a10 // uzp2 v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 0(R9)
-	FMOVQ 848(R2), F4
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec0388c // zip1 v12.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	FMOVQ 512(R2), F0
-	FMOVQ 368(R2), F13
-	WORD $0x4ecd3810 // zip1 v16.2d, v0.2d, v13.2d
-	WORD $0x4ecd7800 // zip2 v0.2d, v0.2d, v13.2d
-	WORD $0x4e90198d // uzp1 v13.4s, v12.4s, v16.4s
+	FMOVQ F26, 832(R10) // joints.ArmB.Y
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ F22, 864(R10) // joints.ArmB.Z
+	// Gather bytes 32 to 47 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F13, 0(R6)
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 0(R7)
-	WORD $0x4e80188c // uzp1 v12.4s, v4.4s, v0.4s
-	FMOVQ F12, 0(R8)
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F17
+	WORD $0x4ed138d3 // zip1 v19.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	FMOVQ 32(R8), F17
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a37 // zip1 v23.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	WORD $0x4e971a75 // uzp1 v21.4s, v19.4s, v23.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9118c6 // uzp1 v6.4s, v6.4s, v17.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	WORD $0x6e32dc0c // fmul v12.4s, v0.4s, v18.4s
+	WORD $0x6e34dc11 // fmul v17.4s, v0.4s, v20.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e36dd21 // fmul v1.4s, v9.4s, v22.4s
+	WORD $0x6e3adcef // fmul v15.4s, v7.4s, v26.4s
+	WORD $0x6e3bdcf0 // fmul v16.4s, v7.4s, v27.4s
+	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	WORD $0x6e3add58 // fmul v24.4s, v10.4s, v26.4s
+	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
+	FMOVQ 896(R10), F31
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ F31, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F21
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F19
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	FMOVQ F19, 960(R10) // joints.Gap.Z
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dd26 // fmul v6.4s, v9.4s, v24.4s
+	WORD $0x6e30dcec // fmul v12.4s, v7.4s, v16.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	WORD $0x6e34dc4f // fmul v15.4s, v2.4s, v20.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F1
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 16(R2), F1
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 1856(R10), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 1888(R10), F0
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 992(R10) // joints.Bend.X
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
+	WORD $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 80(R2), F2
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	FMOVQ 1920(R10), F10
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	FMOVQ 1952(R10), F11
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	FMOVQ 1984(R10), F12
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2adcee // fmul v14.4s, v7.4s, v10.4s
+	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
+	WORD $0x6e2adcb0 // fmul v16.4s, v5.4s, v10.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6ea0fa47 // fneg v7.4s, v18.4s
+	WORD $0x6e25deca // fmul v10.4s, v22.4s, v5.4s
+	WORD $0x6e25df4b // fmul v11.4s, v26.4s, v5.4s
+	WORD $0x6ea0f96c // fneg v12.4s, v11.4s
+	WORD $0x6e21fca1 // fdiv v1.4s, v5.4s, v1.4s
+	WORD $0x6ea0f90d // fneg v13.4s, v8.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6ea0f94e // fneg v14.4s, v10.4s
+	WORD $0x6e25df6f // fmul v15.4s, v27.4s, v5.4s
+	WORD $0x6ea0fa90 // fneg v16.4s, v20.4s
+	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
+	FMOVQ 128(R10), F19
+	FMOVQ 416(R10), F21
+	WORD $0x4e35d677 // fadd v23.4s, v19.4s, v21.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	FMOVQ 256(R10), F24
+	WORD $0x6e28df19 // fmul v25.4s, v24.4s, v8.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e27dff5 // fmul v21.4s, v31.4s, v7.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e28dff5 // fmul v21.4s, v31.4s, v8.4s
+	FMOVQ 288(R10), F19
+	WORD $0x6e27de76 // fmul v22.4s, v19.4s, v7.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e2adedb // fmul v27.4s, v22.4s, v10.4s
+	FMOVQ 608(R10), F26
+	WORD $0x6e2cdf56 // fmul v22.4s, v26.4s, v12.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e2adf56 // fmul v22.4s, v26.4s, v10.4s
+	FMOVQ 576(R10), F24
+	WORD $0x6e2cdf1a // fmul v26.4s, v24.4s, v12.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	FMOVQ 80(R3), F21
+	WORD $0x6e35def6 // fmul v22.4s, v23.4s, v21.4s
+	FMOVQ 160(R10), F25
+	FMOVQ 448(R10), F26
+	WORD $0x4e3ad73b // fadd v27.4s, v25.4s, v26.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	FMOVQ 224(R10), F26
+	WORD $0x6e2ddf59 // fmul v25.4s, v26.4s, v13.4s
+	FMOVQ F22, 48(R2)
+	FMOVQ 352(R10), F22
+	FMOVQ F23, 64(R2)
+	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
+	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	FMOVQ F28, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F29, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	FMOVQ F30, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e2ddc37 // fmul v23.4s, v1.4s, v13.4s
+	WORD $0x6e34dfe1 // fmul v1.4s, v31.4s, v20.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e2ddec1 // fmul v1.4s, v22.4s, v13.4s
+	WORD $0x6ea0fb9f // fneg v31.4s, v28.4s
+	WORD $0x6ea0fbb6 // fneg v22.4s, v29.4s
+	WORD $0x6ea0fbda // fneg v26.4s, v30.4s
+	WORD $0x4e3cd795 // fadd v21.4s, v28.4s, v28.4s
+	WORD $0x4e3dd7b8 // fadd v24.4s, v29.4s, v29.4s
+	FMOVQ F17, 80(R2)
+	WORD $0x4e3ed7d1 // fadd v17.4s, v30.4s, v30.4s
+	FMOVQ F11, 16(R2)
+	WORD $0x6e34de6b // fmul v11.4s, v19.4s, v20.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 512(R10), F11
+	WORD $0x6e2edd73 // fmul v19.4s, v11.4s, v14.4s
+	WORD $0x6e35df8b // fmul v11.4s, v28.4s, v21.4s
+	FMOVQ F16, 32(R2)
+	WORD $0x6e38dfb0 // fmul v16.4s, v29.4s, v24.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	FMOVQ F18, 96(R2)
+	WORD $0x6e38df92 // fmul v18.4s, v28.4s, v24.4s
+	WORD $0x6e31df9c // fmul v28.4s, v28.4s, v17.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	FMOVQ F20, 112(R2)
+	WORD $0x4e3ed614 // fadd v20.4s, v16.4s, v30.4s
+	FMOVQ F13, 128(R2)
+	WORD $0x4e31d64d // fadd v13.4s, v18.4s, v17.4s
+	FMOVQ F13, 144(R2)
+	WORD $0x4eb8d78d // fsub v13.4s, v28.4s, v24.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed57e // fadd v30.4s, v11.4s, v30.4s
+	WORD $0x4e35d7b1 // fadd v17.4s, v29.4s, v21.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1920(R10) // joints.FrameB.X
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	FMOVQ F9, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 2016(R10) // joints.FrameB.W
+	WORD $0x4eb4d4b4 // fsub v20.4s, v5.4s, v20.4s
+	WORD $0x4ebed4be // fsub v30.4s, v5.4s, v30.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
+	FMOVQ 640(R10), F2
+	WORD $0x6e2fdc50 // fmul v16.4s, v2.4s, v15.4s
+	WORD $0x6e20dc95 // fmul v21.4s, v4.4s, v0.4s
+	WORD $0x6e23dff8 // fmul v24.4s, v31.4s, v3.4s
+	FMOVQ F13, 160(R2)
+	WORD $0x6e29decd // fmul v13.4s, v22.4s, v9.4s
+	FMOVQ F20, 176(R2)
+	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e2edc64 // fmul v4.4s, v3.4s, v14.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e2fdcc9 // fmul v9.4s, v6.4s, v15.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e2edc49 // fmul v9.4s, v2.4s, v14.4s
+	FMOVQ 576(R10), F16
+	WORD $0x6e2fde14 // fmul v20.4s, v16.4s, v15.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
+	WORD $0x6e21dced // fmul v13.4s, v7.4s, v1.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6ea0faa4 // fneg v4.4s, v21.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	FMOVQ 128(R2), F13
+	WORD $0x6e39ddb9 // fmul v25.4s, v13.4s, v25.4s
+	FMOVQ 112(R2), F20
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6ea0e436 // fcmgt v22.4s, v1.4s, v0.4s
+	WORD $0x6ea0f818 // fneg v24.4s, v0.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x6ef61ea4 // bif v4.16b, v21.16b, v22.16b
+	WORD $0x6e601f16 // bsl v22.16b, v24.16b, v0.16b
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	WORD $0x6e36dec9 // fmul v9.4s, v22.4s, v22.4s
+	FMOVQ 80(R3), F19
+	WORD $0x6e33df75 // fmul v21.4s, v27.4s, v19.4s
+	FMOVQ 192(R10), F24
+	FMOVQ 480(R10), F25
+	WORD $0x4e39d71a // fadd v26.4s, v24.4s, v25.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	FMOVQ 224(R10), F31
+	FMOVQ 96(R2), F25
+	WORD $0x6e39dff8 // fmul v24.4s, v31.4s, v25.4s
+	FMOVQ F21, 192(R2)
+	FMOVQ 384(R10), F21
+	FMOVQ F27, 208(R2)
+	FMOVQ 32(R2), F27
+	FMOVQ F23, 224(R2)
+	WORD $0x6e3bdeb7 // fmul v23.4s, v21.4s, v27.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x6e39deb7 // fmul v23.4s, v21.4s, v25.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e3bdd21 // fmul v1.4s, v9.4s, v27.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	FMOVQ 352(R10), F1
+	WORD $0x6e39dc30 // fmul v16.4s, v1.4s, v25.4s
+	FMOVQ F11, 240(R2)
+	FMOVQ 320(R10), F11
+	FMOVQ F29, 256(R2)
+	WORD $0x6e3bdd7d // fmul v29.4s, v11.4s, v27.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	FMOVQ 512(R10), F29
+	FMOVQ F28, 272(R2)
+	FMOVQ 16(R2), F28
+	WORD $0x6e3cdfab // fmul v11.4s, v29.4s, v28.4s
+	FMOVQ 80(R2), F29
+	WORD $0x6e3ddc69 // fmul v9.4s, v3.4s, v29.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6e3cdc69 // fmul v9.4s, v3.4s, v28.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e3ddc61 // fmul v1.4s, v3.4s, v29.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x6e3cdc41 // fmul v1.4s, v2.4s, v28.4s
+	WORD $0x6e3ddcc3 // fmul v3.4s, v6.4s, v29.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e37dd03 // fmul v3.4s, v8.4s, v23.4s
+	WORD $0x6e30dce6 // fmul v6.4s, v7.4s, v16.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e29dd46 // fmul v6.4s, v10.4s, v9.4s
+	WORD $0x6e21dd82 // fmul v2.4s, v12.4s, v1.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e38dda2 // fmul v2.4s, v13.4s, v24.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bddc6 // fmul v6.4s, v14.4s, v11.4s
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
+	WORD $0x6e29dfa9 // fmul v9.4s, v29.4s, v9.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x6e33df41 // fmul v1.4s, v26.4s, v19.4s
+	WORD $0x6e32dfe6 // fmul v6.4s, v31.4s, v18.4s
+	WORD $0x6e3edea9 // fmul v9.4s, v21.4s, v30.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 352(R10), F9
+	WORD $0x6e31dd2b // fmul v11.4s, v9.4s, v17.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e32deab // fmul v11.4s, v21.4s, v18.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e3ede17 // fmul v23.4s, v16.4s, v30.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 320(R10), F23
+	WORD $0x6e31def8 // fmul v24.4s, v23.4s, v17.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e32dd38 // fmul v24.4s, v9.4s, v18.4s
+	FMOVQ F1, 288(R2)
+	WORD $0x6e3edee1 // fmul v1.4s, v23.4s, v30.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	FMOVQ 288(R10), F1
+	FMOVQ F26, 304(R2)
+	WORD $0x6e31dc3a // fmul v26.4s, v1.4s, v17.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 512(R10), F22
+	WORD $0x6e32deda // fmul v26.4s, v22.4s, v18.4s
+	FMOVQ F2, 320(R2)
+	FMOVQ 672(R10), F2
+	FMOVQ F3, 336(R2)
+	WORD $0x6e3edc43 // fmul v3.4s, v2.4s, v30.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	FMOVQ 640(R10), F3
+	WORD $0x6e31dc77 // fmul v23.4s, v3.4s, v17.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x6e32dc57 // fmul v23.4s, v2.4s, v18.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e3edc49 // fmul v9.4s, v2.4s, v30.4s
+	FMOVQ 16(R3), F21
+	WORD $0x6eb5e405 // fcmgt v5.4s, v0.4s, v21.4s
+	WORD $0x6eb5e401 // fcmgt v1.4s, v0.4s, v21.4s
+	WORD $0x6e751c01 // bsl v1.16b, v0.16b, v21.16b
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	WORD $0x6e21fc84 // fdiv v4.4s, v4.4s, v1.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e31dc01 // fmul v1.4s, v0.4s, v17.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	WORD $0x6e3edc09 // fmul v9.4s, v0.4s, v30.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 576(R10), F9
+	WORD $0x6e31dd35 // fmul v21.4s, v9.4s, v17.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e2bdd15 // fmul v21.4s, v8.4s, v11.4s
+	WORD $0x6e38dce0 // fmul v0.4s, v7.4s, v24.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x6e37dd40 // fmul v0.4s, v10.4s, v23.4s
+	WORD $0x6e21dd83 // fmul v3.4s, v12.4s, v1.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x6e26dda0 // fmul v0.4s, v13.4s, v6.4s
+	WORD $0x6e38de83 // fmul v3.4s, v20.4s, v24.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e3addc3 // fmul v3.4s, v14.4s, v26.4s
+	FMOVQ F21, 352(R2)
+	WORD $0x6e21ddf5 // fmul v21.4s, v15.4s, v1.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e26df23 // fmul v3.4s, v25.4s, v6.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdf75 // fmul v21.4s, v27.4s, v11.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e3adf95 // fmul v21.4s, v28.4s, v26.4s
+	FMOVQ F0, 368(R2)
+	WORD $0x6e37dfa0 // fmul v0.4s, v29.4s, v23.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e26de46 // fmul v6.4s, v18.4s, v6.4s
+	WORD $0x6e2bdfcb // fmul v11.4s, v30.4s, v11.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
+	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6e601c85 // bsl v5.16b, v4.16b, v0.16b
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e33dcc1 // fmul v1.4s, v6.4s, v19.4s
+	WORD $0x4e36d7eb // fadd v11.4s, v31.4s, v22.4s
+	WORD $0x4e22d615 // fadd v21.4s, v16.4s, v2.4s
+	FMOVQ 288(R10), F23
+	WORD $0x4e29d6f8 // fadd v24.4s, v23.4s, v9.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	FMOVQ 32(R3), F21
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	FMOVQ 112(R3), F24
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 272(R2), F24
+	WORD $0x6e38dffa // fmul v26.4s, v31.4s, v24.4s
+	FMOVQ F1, 384(R2)
+	FMOVQ 384(R10), F1
+	FMOVQ 256(R2), F0
+	FMOVQ F6, 400(R2)
+	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	FMOVQ 352(R10), F6
+	FMOVQ F3, 416(R2)
+	FMOVQ 240(R2), F3
+	WORD $0x6e23dcdf // fmul v31.4s, v6.4s, v3.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e38dc3f // fmul v31.4s, v1.4s, v24.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e20de01 // fmul v1.4s, v16.4s, v0.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e23dc30 // fmul v16.4s, v1.4s, v3.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x6e38dcd0 // fmul v16.4s, v6.4s, v24.4s
+	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x6e23dee6 // fmul v6.4s, v23.4s, v3.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x6e38dec6 // fmul v6.4s, v22.4s, v24.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 640(R10), F23
+	WORD $0x6e23dee1 // fmul v1.4s, v23.4s, v3.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e38dec1 // fmul v1.4s, v22.4s, v24.4s
+	WORD $0x6e20dc56 // fmul v22.4s, v2.4s, v0.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e23dec2 // fmul v2.4s, v22.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e38dee2 // fmul v2.4s, v23.4s, v24.4s
+	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e23dd37 // fmul v23.4s, v9.4s, v3.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6e3fdd17 // fmul v23.4s, v8.4s, v31.4s
+	WORD $0x6e30dce9 // fmul v9.4s, v7.4s, v16.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	WORD $0x6e21dd49 // fmul v9.4s, v10.4s, v1.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dd96 // fmul v22.4s, v12.4s, v2.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
+	WORD $0x6e3adda9 // fmul v9.4s, v13.4s, v26.4s
+	WORD $0x6e30de96 // fmul v22.4s, v20.4s, v16.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e26ddd6 // fmul v22.4s, v14.4s, v6.4s
+	WORD $0x6e22ddf4 // fmul v20.4s, v15.4s, v2.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e3adf34 // fmul v20.4s, v25.4s, v26.4s
+	WORD $0x6e3fdf76 // fmul v22.4s, v27.4s, v31.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e26df96 // fmul v22.4s, v28.4s, v6.4s
+	WORD $0x6e21dfbc // fmul v28.4s, v29.4s, v1.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e3ade56 // fmul v22.4s, v18.4s, v26.4s
+	WORD $0x6e3fdfdc // fmul v28.4s, v30.4s, v31.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e30de3c // fmul v28.4s, v17.4s, v16.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e26de5c // fmul v28.4s, v18.4s, v6.4s
+	WORD $0x6e21dfd5 // fmul v21.4s, v30.4s, v1.4s
+	WORD $0x6e24fca5 // fdiv v5.4s, v5.4s, v4.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x6e22de24 // fmul v4.4s, v17.4s, v2.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
+	WORD $0x6e33df41 // fmul v1.4s, v26.4s, v19.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 224(R10), F2
+	FMOVQ 176(R2), F4
+	WORD $0x6e24dc46 // fmul v6.4s, v2.4s, v4.4s
+	FMOVQ 384(R10), F16
+	FMOVQ 144(R2), F21
+	WORD $0x6e35de1c // fmul v28.4s, v16.4s, v21.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 352(R10), F28
+	FMOVQ 160(R2), F31
+	WORD $0x6e3fdf82 // fmul v2.4s, v28.4s, v31.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6e24de02 // fmul v2.4s, v16.4s, v4.4s
+	FMOVQ 256(R10), F16
+	FMOVQ F1, 432(R2)
+	WORD $0x6e35de01 // fmul v1.4s, v16.4s, v21.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e3fdc30 // fmul v16.4s, v1.4s, v31.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e24df90 // fmul v16.4s, v28.4s, v4.4s
+	WORD $0x6e35dc3c // fmul v28.4s, v1.4s, v21.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	FMOVQ 288(R10), F28
+	WORD $0x6e3fdf81 // fmul v1.4s, v28.4s, v31.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	FMOVQ 512(R10), F1
+	WORD $0x6e24dc3c // fmul v28.4s, v1.4s, v4.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e35dc33 // fmul v19.4s, v1.4s, v21.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e25dcb3 // fmul v19.4s, v5.4s, v5.4s
+	FMOVQ F5, 448(R2)
+	FMOVQ 640(R10), F5
+	FMOVQ F26, 464(R2)
+	WORD $0x6e3fdcba // fmul v26.4s, v5.4s, v31.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6e24dc3a // fmul v26.4s, v1.4s, v4.4s
+	FMOVQ 544(R10), F1
+	FMOVQ F22, 480(R2)
+	WORD $0x6e35dc36 // fmul v22.4s, v1.4s, v21.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e3fdec1 // fmul v1.4s, v22.4s, v31.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e24dca1 // fmul v1.4s, v5.4s, v4.4s
+	FMOVQ 96(R3), F5
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e35dec4 // fmul v4.4s, v22.4s, v21.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 576(R10), F4
+	WORD $0x6e3fdc96 // fmul v22.4s, v4.4s, v31.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6e22dd16 // fmul v22.4s, v8.4s, v2.4s
+	WORD $0x6e30dce4 // fmul v4.4s, v7.4s, v16.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x6e3add44 // fmul v4.4s, v10.4s, v26.4s
+	FMOVQ F10, 496(R2)
+	FMOVQ 128(R3), F10
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
+	WORD $0x6e21dd85 // fmul v5.4s, v12.4s, v1.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x6e26dda4 // fmul v4.4s, v13.4s, v6.4s
+	FMOVQ 112(R2), F5
+	WORD $0x6e30dcad // fmul v13.4s, v5.4s, v16.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e3cddcd // fmul v13.4s, v14.4s, v28.4s
+	WORD $0x6e21dde5 // fmul v5.4s, v15.4s, v1.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e26df25 // fmul v5.4s, v25.4s, v6.4s
+	WORD $0x6e22df6d // fmul v13.4s, v27.4s, v2.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 16(R2), F13
+	WORD $0x6e3cddbb // fmul v27.4s, v13.4s, v28.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3adfad // fmul v13.4s, v29.4s, v26.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	FMOVQ 144(R3), F13
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e26de4a // fmul v10.4s, v18.4s, v6.4s
+	WORD $0x6e22dfdb // fmul v27.4s, v30.4s, v2.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e30de3b // fmul v27.4s, v17.4s, v16.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e3cde5b // fmul v27.4s, v18.4s, v28.4s
+	WORD $0x6e3adfdd // fmul v29.4s, v30.4s, v26.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e21de3d // fmul v29.4s, v17.4s, v1.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
+	WORD $0x6e22dc1d // fmul v29.4s, v0.4s, v2.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e30dc7d // fmul v29.4s, v3.4s, v16.4s
+	FMOVQ 160(R3), F25
+	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e3cdf0d // fmul v13.4s, v24.4s, v28.4s
+	WORD $0x6e3adc1d // fmul v29.4s, v0.4s, v26.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e21dc7d // fmul v29.4s, v3.4s, v1.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	FMOVQ 176(R2), F13
+	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
+	FMOVQ 176(R3), F2
+	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
+	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 64(R2), F11
+	FMOVQ 48(R2), F16
+	WORD $0x6eb0e570 // fcmgt v16.4s, v11.4s, v16.4s
+	FMOVQ 0(R3), F25
+	WORD $0x6e791d70 // bsl v16.16b, v11.16b, v25.16b
+	FMOVQ 16(R3), F26
+	WORD $0x6ebae61c // fcmgt v28.4s, v16.4s, v26.4s
+	WORD $0x6ebae61d // fcmgt v29.4s, v16.4s, v26.4s
+	WORD $0x6e7a1e1d // bsl v29.16b, v16.16b, v26.16b
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 32(R3), F16
+	WORD $0x6e3dfe1d // fdiv v29.4s, v16.4s, v29.4s
+	WORD $0x6e791fbc // bsl v28.16b, v29.16b, v25.16b
+	WORD $0x6e3cdedd // fmul v29.4s, v22.4s, v28.4s
+	WORD $0x6e3cdeeb // fmul v11.4s, v23.4s, v28.4s
+	FMOVQ 352(R2), F31
+	WORD $0x6e3cdff5 // fmul v21.4s, v31.4s, v28.4s
+	FMOVQ 336(R2), F13
+	WORD $0x6e3cdda3 // fmul v3.4s, v13.4s, v28.4s
+	FMOVQ 224(R2), F0
+	WORD $0x6e3cdc18 // fmul v24.4s, v0.4s, v28.4s
+	FMOVQ F1, 48(R2)
+	WORD $0x6e20dfa1 // fmul v1.4s, v29.4s, v0.4s
+	FMOVQ F28, 512(R2)
+	FMOVQ 192(R3), F28
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	WORD $0x6e2ddfa2 // fmul v2.4s, v29.4s, v13.4s
+	FMOVQ F17, 528(R2)
+	WORD $0x6e3fdfb1 // fmul v17.4s, v29.4s, v31.4s
+	FMOVQ F30, 544(R2)
+	WORD $0x6e37dfbe // fmul v30.4s, v29.4s, v23.4s
+	FMOVQ F18, 560(R2)
+	WORD $0x6e36dfb2 // fmul v18.4s, v29.4s, v22.4s
+	FMOVQ F29, 576(R2)
+	WORD $0x6e20dd7d // fmul v29.4s, v11.4s, v0.4s
+	FMOVQ F22, 592(R2)
+	WORD $0x6e2ddd76 // fmul v22.4s, v11.4s, v13.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F15, 608(R2)
+	WORD $0x6e3fdd6f // fmul v15.4s, v11.4s, v31.4s
+	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x4eb1d551 // fsub v17.4s, v10.4s, v17.4s
+	WORD $0x4ebed77e // fsub v30.4s, v27.4s, v30.4s
+	WORD $0x4eb2d4d2 // fsub v18.4s, v6.4s, v18.4s
+	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	FMOVQ 480(R2), F19
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	WORD $0x4ebcd61c // fsub v28.4s, v16.4s, v28.4s
+	FMOVQ 464(R2), F15
+	WORD $0x4eb7d5f7 // fsub v23.4s, v15.4s, v23.4s
+	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
+	FMOVQ 368(R2), F29
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x6e2ddeb6 // fmul v22.4s, v21.4s, v13.4s
+	FMOVQ 416(R2), F15
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
+	FMOVQ 400(R2), F22
+	WORD $0x4ebfd6df // fsub v31.4s, v22.4s, v31.4s
+	WORD $0x6e20dc76 // fmul v22.4s, v3.4s, v0.4s
+	FMOVQ F4, 352(R2)
+	FMOVQ 448(R2), F4
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	FMOVQ 320(R2), F28
+	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
+	WORD $0x6e2ddc6d // fmul v13.4s, v3.4s, v13.4s
+	FMOVQ 304(R2), F22
+	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	FMOVQ 208(R2), F22
+	WORD $0x4ea0d6c0 // fsub v0.4s, v22.4s, v0.4s
+	FMOVQ 192(R2), F22
+	WORD $0x6eb6e416 // fcmgt v22.4s, v0.4s, v22.4s
+	WORD $0x6e791c16 // bsl v22.16b, v0.16b, v25.16b
+	WORD $0x6ebae6c0 // fcmgt v0.4s, v22.4s, v26.4s
+	FMOVQ F5, 192(R2)
+	FMOVQ 208(R3), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6ebae6c5 // fcmgt v5.4s, v22.4s, v26.4s
+	WORD $0x6e7a1ec5 // bsl v5.16b, v22.16b, v26.16b
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25fe05 // fdiv v5.4s, v16.4s, v5.4s
+	// Gather bytes 0 to 15 of joints.MotionB.
+	FMOVQ 0(R6), F22
+	FMOVQ F10, 224(R2)
+	FMOVQ 0(R7), F10
+	FMOVQ F27, 336(R2)
+	WORD $0x4eca3adb // zip1 v27.2d, v22.2d, v10.2d
+	WORD $0x4eca7ad6 // zip2 v22.2d, v22.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F26
+	FMOVQ F6, 320(R2)
+	WORD $0x4eda3946 // zip1 v6.2d, v10.2d, v26.2d
+	WORD $0x4eda794a // zip2 v10.2d, v10.2d, v26.2d
+	WORD $0x4e861b7a // uzp1 v26.4s, v27.4s, v6.4s
+	WORD $0x4e865b7b // uzp2 v27.4s, v27.4s, v6.4s
+	WORD $0x4e8a1ac6 // uzp1 v6.4s, v22.4s, v10.4s
+	WORD $0x4e8a5ad6 // uzp2 v22.4s, v22.4s, v10.4s
+	// Gather bytes 0 to 15 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F10
+	FMOVQ F22, 448(R2)
+	FMOVQ 0(R7), F22
+	FMOVQ F11, 416(R2)
+	WORD $0x4ed6394b // zip1 v11.2d, v10.2d, v22.2d
+	WORD $0x4ed6794a // zip2 v10.2d, v10.2d, v22.2d
+	FMOVQ 0(R8), F22
+	FMOVQ F21, 368(R2)
+	FMOVQ 0(R9), F21
+	FMOVQ F3, 480(R2)
+	WORD $0x4ed53ac3 // zip1 v3.2d, v22.2d, v21.2d
+	WORD $0x4ed57ad6 // zip2 v22.2d, v22.2d, v21.2d
+	WORD $0x4e831975 // uzp1 v21.4s, v11.4s, v3.4s
+	WORD $0x4e83596b // uzp2 v11.4s, v11.4s, v3.4s
+	WORD $0x4e961943 // uzp1 v3.4s, v10.4s, v22.4s
+	WORD $0x4e96594a // uzp2 v10.4s, v10.4s, v22.4s
+	WORD $0x4eb5d756 // fsub v22.4s, v26.4s, v21.4s
+	FMOVQ F26, 624(R2)
+	WORD $0x4eabd77a // fsub v26.4s, v27.4s, v11.4s
+	FMOVQ F10, 640(R2)
+	WORD $0x4ea3d4ca // fsub v10.4s, v6.4s, v3.4s
+	// Gather bytes 16 to 31 of joints.MotionA.
+	FMOVQ F21, 656(R2)
+	FMOVQ 16(R6), F21
+	FMOVQ F27, 672(R2)
+	FMOVQ 16(R7), F27
+	FMOVQ F11, 688(R2)
+	WORD $0x4edb3aab // zip1 v11.2d, v21.2d, v27.2d
+	WORD $0x4edb7ab5 // zip2 v21.2d, v21.2d, v27.2d
+	FMOVQ 16(R8), F27
+	FMOVQ F6, 704(R2)
+	FMOVQ 16(R9), F6
+	FMOVQ F3, 720(R2)
+	WORD $0x4ec63b63 // zip1 v3.2d, v27.2d, v6.2d
+	WORD $0x4ec67b7b // zip2 v27.2d, v27.2d, v6.2d
+	WORD $0x4e831966 // uzp1 v6.4s, v11.4s, v3.4s
+	WORD $0x4e83596b // uzp2 v11.4s, v11.4s, v3.4s
+	WORD $0x4e9b1aa3 // uzp1 v3.4s, v21.4s, v27.4s
+	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
+	WORD $0x6ea0f8db // fneg v27.4s, v6.4s
+	FMOVQ F21, 736(R2)
+	WORD $0x6ea0f975 // fneg v21.4s, v11.4s
+	FMOVQ F11, 752(R2)
+	WORD $0x6ea0f86b // fneg v11.4s, v3.4s
+	FMOVQ F3, 768(R2)
+	FMOVQ 2048(R10), F3
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	FMOVQ F6, 784(R2)
+	WORD $0x6e35dd06 // fmul v6.4s, v8.4s, v21.4s
+	FMOVQ F8, 800(R2)
+	WORD $0x6e2bdce8 // fmul v8.4s, v7.4s, v11.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F8
+	FMOVQ F7, 816(R2)
+	WORD $0x4ec838c7 // zip1 v7.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ 16(R8), F8
+	FMOVQ F24, 832(R2)
+	FMOVQ 16(R9), F24
+	FMOVQ F21, 848(R2)
+	WORD $0x4ed83915 // zip1 v21.2d, v8.2d, v24.2d
+	WORD $0x4ed87908 // zip2 v8.2d, v8.2d, v24.2d
+	WORD $0x4e9518f8 // uzp1 v24.4s, v7.4s, v21.4s
+	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
+	WORD $0x4e8818d5 // uzp1 v21.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ 496(R2), F8
+	FMOVQ F6, 864(R2)
+	WORD $0x6e27dd06 // fmul v6.4s, v8.4s, v7.4s
+	WORD $0x6e35dd88 // fmul v8.4s, v12.4s, v21.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 224(R3), F8
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
+	FMOVQ 128(R2), F6
+	WORD $0x6e3bdcc8 // fmul v8.4s, v6.4s, v27.4s
+	FMOVQ 112(R2), F6
+	FMOVQ F12, 880(R2)
+	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x6e38ddc8 // fmul v8.4s, v14.4s, v24.4s
+	WORD $0x6e791ca0 // bsl v0.16b, v5.16b, v25.16b
+	FMOVQ 240(R3), F5
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 608(R2), F12
+	WORD $0x6e35dd86 // fmul v6.4s, v12.4s, v21.4s
+	WORD $0x6e20dc2c // fmul v12.4s, v1.4s, v0.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F14, 896(R2)
+	WORD $0x6e20dd2e // fmul v14.4s, v9.4s, v0.4s
+	FMOVQ F22, 912(R2)
+	WORD $0x6e20dfb6 // fmul v22.4s, v29.4s, v0.4s
+	WORD $0x6e20df99 // fmul v25.4s, v28.4s, v0.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	WORD $0x6e2ade0a // fmul v10.4s, v16.4s, v10.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	FMOVQ 96(R2), F5
+	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
+	WORD $0x6e3cdd88 // fmul v8.4s, v12.4s, v28.4s
+	WORD $0x6e3ddd85 // fmul v5.4s, v12.4s, v29.4s
+	FMOVQ F0, 928(R2)
+	WORD $0x6e29dd80 // fmul v0.4s, v12.4s, v9.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	FMOVQ F12, 944(R2)
+	WORD $0x6e3cddcc // fmul v12.4s, v14.4s, v28.4s
+	FMOVQ F26, 960(R2)
+	WORD $0x6e3dddda // fmul v26.4s, v14.4s, v29.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	FMOVQ F14, 976(R2)
+	FMOVQ 256(R3), F14
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e3cdece // fmul v14.4s, v22.4s, v28.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 2048(R10) // joints.Coordinate
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
+	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
+	WORD $0x4ebcd5ad // fsub v13.4s, v13.4s, v28.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R2), F0
+	WORD $0x6ea0e5a0 // fcmgt v0.4s, v13.4s, v0.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6e611da0 // bsl v0.16b, v13.16b, v1.16b
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
+	WORD $0x6ea3e408 // fcmgt v8.4s, v0.4s, v3.4s
+	WORD $0x6e631c08 // bsl v8.16b, v0.16b, v3.16b
+	FMOVQ 32(R2), F0
+	FMOVQ 848(R2), F9
+	WORD $0x6e29dc0c // fmul v12.4s, v0.4s, v9.4s
+	WORD $0x6e28fe08 // fdiv v8.4s, v16.4s, v8.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FMOVQ 16(R2), F6
+	WORD $0x6e38dccc // fmul v12.4s, v6.4s, v24.4s
+	FMOVQ 80(R2), F13
+	WORD $0x6e27ddae // fmul v14.4s, v13.4s, v7.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 560(R2), F12
+	WORD $0x6e3bdd8e // fmul v14.4s, v12.4s, v27.4s
+	FMOVQ 544(R2), F26
+	WORD $0x6e29df5c // fmul v28.4s, v26.4s, v9.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ 528(R2), F28
+	WORD $0x6e2bdf9d // fmul v29.4s, v28.4s, v11.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x6e38dd9d // fmul v29.4s, v12.4s, v24.4s
+	WORD $0x6e27df40 // fmul v0.4s, v26.4s, v7.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x6e35df80 // fmul v0.4s, v28.4s, v21.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	FMOVQ 272(R2), F0
+	WORD $0x6e3bdc1d // fmul v29.4s, v0.4s, v27.4s
+	FMOVQ 256(R2), F13
+	WORD $0x6e29dda6 // fmul v6.4s, v13.4s, v9.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	FMOVQ 240(R2), F6
+	WORD $0x6e2bdcdc // fmul v28.4s, v6.4s, v11.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x6e38dc1c // fmul v28.4s, v0.4s, v24.4s
+	WORD $0x6e27ddba // fmul v26.4s, v13.4s, v7.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6e35dcda // fmul v26.4s, v6.4s, v21.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	FMOVQ 176(R2), F26
+	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
+	FMOVQ 144(R2), F28
+	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	FMOVQ 160(R2), F9
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x6e38df4b // fmul v11.4s, v26.4s, v24.4s
+	WORD $0x6e27df8c // fmul v12.4s, v28.4s, v7.4s
+	WORD $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e35dd28 // fmul v8.4s, v9.4s, v21.4s
+	WORD $0x6e25dc4c // fmul v12.4s, v2.4s, v5.4s
+	WORD $0x6e25de86 // fmul v6.4s, v20.4s, v5.4s
+	WORD $0x6e25dded // fmul v13.4s, v15.4s, v5.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	FMOVQ 832(R2), F8
+	FMOVQ 912(R2), F11
+	FMOVQ F21, 848(R2)
+	WORD $0x6e2bdd15 // fmul v21.4s, v8.4s, v11.4s
+	FMOVQ F7, 288(R2)
+	FMOVQ 960(R2), F7
+	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
+	FMOVQ 480(R2), F21
+	FMOVQ F24, 960(R2)
+	WORD $0x6e2bdeb8 // fmul v24.4s, v21.4s, v11.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
+	WORD $0x6e2fdd98 // fmul v24.4s, v12.4s, v15.4s
+	WORD $0x6e34dd80 // fmul v0.4s, v12.4s, v20.4s
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x6e2fdcc9 // fmul v9.4s, v6.4s, v15.4s
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	FMOVQ 368(R2), F28
+	WORD $0x6e2bdf9a // fmul v26.4s, v28.4s, v11.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	FMOVQ 416(R2), F26
+	WORD $0x6e2bdf48 // fmul v8.4s, v26.4s, v11.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
+	FMOVQ 512(R2), F0
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e27df20 // fmul v0.4s, v25.4s, v7.4s
+	FMOVQ 384(R2), F2
+	WORD $0x6ea2e7e2 // fcmgt v2.4s, v31.4s, v2.4s
+	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
+	WORD $0x6e27dec0 // fmul v0.4s, v22.4s, v7.4s
+	WORD $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	FMOVQ 976(R2), F0
+	WORD $0x6e27dc08 // fmul v8.4s, v0.4s, v7.4s
+	WORD $0x6ea3e449 // fcmgt v9.4s, v2.4s, v3.4s
+	WORD $0x6ea3e44f // fcmgt v15.4s, v2.4s, v3.4s
+	WORD $0x6e631c4f // bsl v15.16b, v2.16b, v3.16b
+	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
+	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
+	FMOVQ 928(R2), F2
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e2adda2 // fmul v2.4s, v13.4s, v10.4s
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x6e2adcc2 // fmul v2.4s, v6.4s, v10.4s
+	WORD $0x4ea2d7bd // fsub v29.4s, v29.4s, v2.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 64(R2), F2
+	FMOVQ 208(R2), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 304(R2), F5
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ea3e448 // fcmgt v8.4s, v2.4s, v3.4s
+	WORD $0x6e631c48 // bsl v8.16b, v2.16b, v3.16b
+	FMOVQ 0(R2), F2
+	WORD $0x6e28fc48 // fdiv v8.4s, v2.4s, v8.4s
+	FMOVQ 400(R2), F20
+	FMOVQ 464(R2), F24
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	FMOVQ 320(R2), F24
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6ea3e698 // fcmgt v24.4s, v20.4s, v3.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea3e69f // fcmgt v31.4s, v20.4s, v3.4s
+	WORD $0x6e631e9f // bsl v31.16b, v20.16b, v3.16b
+	WORD $0x6e3ffc42 // fdiv v2.4s, v2.4s, v31.4s
+	FMOVQ 2080(R10), F20
+	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x6ea1e69f // fcmgt v31.4s, v20.4s, v1.4s
+	WORD $0x6e611e9f // bsl v31.16b, v20.16b, v1.16b
+	WORD $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
+	FMOVQ 2112(R10), F8
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x6ea1e504 // fcmgt v4.4s, v8.4s, v1.4s
+	WORD $0x6e611d04 // bsl v4.16b, v8.16b, v1.16b
+	WORD $0x6ea0f8a8 // fneg v8.4s, v5.4s
+	WORD $0x6ea0fbf4 // fneg v20.4s, v31.4s
+	WORD $0x6e611c58 // bsl v24.16b, v2.16b, v1.16b
+	FMOVQ 2208(R10), F2
+	FMOVQ F12, 320(R2)
+	WORD $0x6eb4e44c // fcmgt v12.4s, v2.4s, v20.4s
+	WORD $0x6e741c4c // bsl v12.16b, v2.16b, v20.16b
+	WORD $0x6eace482 // fcmgt v2.4s, v4.4s, v12.4s
+	WORD $0x6e641d82 // bsl v2.16b, v12.16b, v4.16b
+	WORD $0x6ea0fb0c // fneg v12.4s, v24.4s
+	FMOVQ 2240(R10), F20
+	FMOVQ F4, 464(R2)
+	WORD $0x6eb4e704 // fcmgt v4.4s, v24.4s, v20.4s
+	WORD $0x6e781e84 // bsl v4.16b, v20.16b, v24.16b
+	FMOVQ 2176(R10), F20
+	FMOVQ F31, 400(R2)
+	WORD $0x6ea0fa9f // fneg v31.4s, v20.4s
+	WORD $0x6ea0f894 // fneg v20.4s, v4.4s
+	FMOVQ 2816(R10), F21
+	FMOVQ F31, 304(R2)
+	WORD $0x6ea0fabf // fneg v31.4s, v21.4s
+	WORD $0x6e611de9 // bsl v9.16b, v15.16b, v1.16b
+	WORD $0x6e29de2f // fmul v15.4s, v17.4s, v9.4s
+	WORD $0x6e29de75 // fmul v21.4s, v19.4s, v9.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	FMOVQ F31, 208(R2)
+	WORD $0x6e33ddff // fmul v31.4s, v15.4s, v19.4s
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
+	FMOVQ 432(R2), F14
+	WORD $0x6eaee6ee // fcmgt v14.4s, v23.4s, v14.4s
+	WORD $0x6e611eee // bsl v14.16b, v23.16b, v1.16b
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea3e5d1 // fcmgt v17.4s, v14.4s, v3.4s
+	WORD $0x6ea3e5d3 // fcmgt v19.4s, v14.4s, v3.4s
+	WORD $0x6e631dd3 // bsl v19.16b, v14.16b, v3.16b
+	WORD $0x6e33fe13 // fdiv v19.4s, v16.4s, v19.4s
+	WORD $0x6e611e71 // bsl v17.16b, v19.16b, v1.16b
+	WORD $0x6e31dfce // fmul v14.4s, v30.4s, v17.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	WORD $0x6e3ddeb1 // fmul v17.4s, v21.4s, v29.4s
+	WORD $0x6e3ddcd3 // fmul v19.4s, v6.4s, v29.4s
+	WORD $0x6e3ddc17 // fmul v23.4s, v0.4s, v29.4s
+	WORD $0x6e3ddf5f // fmul v31.4s, v26.4s, v29.4s
+	FMOVQ 1696(R10), F26
+	WORD $0x4ebdd75d // fsub v29.4s, v26.4s, v29.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x6ebde711 // fcmgt v17.4s, v24.4s, v29.4s
+	WORD $0x6e781fb1 // bsl v17.16b, v29.16b, v24.16b
+	WORD $0x6eace63d // fcmgt v29.4s, v17.4s, v12.4s
+	WORD $0x6e6c1e3d // bsl v29.16b, v17.16b, v12.16b
+	FMOVQ F29, 1696(R10) // joints.Held[4]
+	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
+	FMOVQ 48(R2), F17
+	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
+	WORD $0x6e29ddbe // fmul v30.4s, v13.4s, v9.4s
+	WORD $0x6e29dedd // fmul v29.4s, v22.4s, v9.4s
+	WORD $0x6e611e51 // bsl v17.16b, v18.16b, v1.16b
+	WORD $0x6e29df92 // fmul v18.4s, v28.4s, v9.4s
+	FMOVQ 1664(R10), F28
+	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
+	FMOVQ F22, 336(R2)
+	WORD $0x6ea3e636 // fcmgt v22.4s, v17.4s, v3.4s
+	FMOVQ F13, 48(R2)
+	WORD $0x6ea3e62d // fcmgt v13.4s, v17.4s, v3.4s
+	WORD $0x6e631e2d // bsl v13.16b, v17.16b, v3.16b
+	WORD $0x4ebed54a // fsub v10.4s, v10.4s, v30.4s
+	WORD $0x6ea9e703 // fcmgt v3.4s, v24.4s, v9.4s
+	WORD $0x6e781d23 // bsl v3.16b, v9.16b, v24.16b
+	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
+	WORD $0x6eace469 // fcmgt v9.4s, v3.4s, v12.4s
+	WORD $0x6e6c1c69 // bsl v9.16b, v3.16b, v12.16b
+	FMOVQ F9, 1664(R10) // joints.Held[3]
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	FMOVQ 224(R2), F3
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e2adf33 // fmul v19.4s, v25.4s, v10.4s
+	FMOVQ 480(R2), F30
+	WORD $0x6e2adfd0 // fmul v16.4s, v30.4s, v10.4s
+	FMOVQ 1632(R10), F30
+	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
+	WORD $0x6eaae4b3 // fcmgt v19.4s, v5.4s, v10.4s
+	WORD $0x6e651d53 // bsl v19.16b, v10.16b, v5.16b
+	WORD $0x6ea8e66a // fcmgt v10.4s, v19.4s, v8.4s
+	WORD $0x6e681e6a // bsl v10.16b, v19.16b, v8.16b
+	FMOVQ F10, 1632(R10) // joints.Held[2]
+	WORD $0x4ebed55e // fsub v30.4s, v10.4s, v30.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x6e611db6 // bsl v22.16b, v13.16b, v1.16b
+	FMOVQ 192(R2), F13
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
+	FMOVQ 832(R2), F19
+	WORD $0x6e27de77 // fmul v23.4s, v19.4s, v7.4s
+	FMOVQ 1600(R10), F29
+	WORD $0x4ea7d7a7 // fsub v7.4s, v29.4s, v7.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	WORD $0x6ea7e4b7 // fcmgt v23.4s, v5.4s, v7.4s
+	WORD $0x6e651cf7 // bsl v23.16b, v7.16b, v5.16b
+	WORD $0x6ea8e6e7 // fcmgt v7.4s, v23.4s, v8.4s
+	WORD $0x6e681ee7 // bsl v7.16b, v23.16b, v8.16b
+	FMOVQ F7, 1600(R10) // joints.Held[1]
+	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	FMOVQ 352(R2), F16
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
+	FMOVQ 1568(R10), F18
+	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
+	WORD $0x6eabe4b7 // fcmgt v23.4s, v5.4s, v11.4s
+	WORD $0x6e651d77 // bsl v23.16b, v11.16b, v5.16b
+	WORD $0x6ea8e6e5 // fcmgt v5.4s, v23.4s, v8.4s
+	WORD $0x6e681ee5 // bsl v5.16b, v23.16b, v8.16b
+	FMOVQ F5, 1568(R10) // joints.Held[0]
+	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 592(R2), F8
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4ea2d762 // fsub v2.4s, v27.4s, v2.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	FMOVQ 2688(R10), F0
+	WORD $0x4ea2d402 // fsub v2.4s, v0.4s, v2.4s
+	WORD $0x6ea2e483 // fcmgt v3.4s, v4.4s, v2.4s
+	WORD $0x6e641c43 // bsl v3.16b, v2.16b, v4.16b
+	WORD $0x6eb4e462 // fcmgt v2.4s, v3.4s, v20.4s
+	WORD $0x6e741c62 // bsl v2.16b, v3.16b, v20.16b
+	FMOVQ F2, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
+	FMOVQ 2592(R10), F3
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6e20de22 // fmul v2.4s, v17.4s, v0.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x6e3bdec2 // fmul v2.4s, v22.4s, v27.4s
+	FMOVQ 2720(R10), F4
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	FMOVQ 2176(R10), F8
+	WORD $0x6ea2e50b // fcmgt v11.4s, v8.4s, v2.4s
+	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
+	FMOVQ 304(R2), F2
+	WORD $0x6ea2e568 // fcmgt v8.4s, v11.4s, v2.4s
+	WORD $0x6e621d68 // bsl v8.16b, v11.16b, v2.16b
+	FMOVQ F8, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	FMOVQ 400(R2), F2
+	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	FMOVQ 464(R2), F4
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
+	FMOVQ 2816(R10), F4
+	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 208(R2), F8
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x6ea1e44b // fcmgt v11.4s, v2.4s, v1.4s
+	WORD $0x6e611c4b // bsl v11.16b, v2.16b, v1.16b
+	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
+	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x6eabe701 // fcmgt v1.4s, v24.4s, v11.4s
+	WORD $0x6e781d61 // bsl v1.16b, v11.16b, v24.16b
+	WORD $0x6eace422 // fcmgt v2.4s, v1.4s, v12.4s
+	WORD $0x6e6c1c22 // bsl v2.16b, v1.16b, v12.16b
+	FMOVQ F2, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e23ddc1 // fmul v1.4s, v14.4s, v3.4s
+	WORD $0x6e23dde2 // fmul v2.4s, v15.4s, v3.4s
+	FMOVQ 320(R2), F4
+	WORD $0x6e23dc88 // fmul v8.4s, v4.4s, v3.4s
+	FMOVQ 944(R2), F11
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	FMOVQ 576(R2), F13
+	WORD $0x6e23ddb0 // fmul v16.4s, v13.4s, v3.4s
+	FMOVQ 176(R2), F17
+	WORD $0x6e23de34 // fmul v20.4s, v17.4s, v3.4s
+	FMOVQ 144(R2), F22
+	WORD $0x6e23ded7 // fmul v23.4s, v22.4s, v3.4s
+	FMOVQ 160(R2), F24
+	WORD $0x6e23df03 // fmul v3.4s, v24.4s, v3.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6e21dea0 // fmul v0.4s, v21.4s, v1.4s
+	WORD $0x6e21dcdb // fmul v27.4s, v6.4s, v1.4s
+	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	FMOVQ 976(R2), F31
+	WORD $0x6e2edfe5 // fmul v5.4s, v31.4s, v14.4s
+	FMOVQ F24, 160(R2)
+	FMOVQ 416(R2), F24
+	FMOVQ F22, 144(R2)
+	WORD $0x6e2edf16 // fmul v22.4s, v24.4s, v14.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
+	FMOVQ 272(R2), F2
+	WORD $0x6e2edc5a // fmul v26.4s, v2.4s, v14.4s
+	FMOVQ F3, 416(R2)
+	FMOVQ 256(R2), F3
+	FMOVQ F23, 976(R2)
+	WORD $0x6e2edc77 // fmul v23.4s, v3.4s, v14.4s
+	WORD $0x4eafd6b5 // fsub v21.4s, v21.4s, v15.4s
+	FMOVQ 240(R2), F15
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
+	FMOVQ F14, 176(R2)
+	FMOVQ 48(R2), F14
+	FMOVQ F23, 576(R2)
+	WORD $0x6e20ddd7 // fmul v23.4s, v14.4s, v0.4s
+	FMOVQ 336(R2), F7
+	WORD $0x6e20dcf3 // fmul v19.4s, v7.4s, v0.4s
+	FMOVQ F18, 944(R2)
+	FMOVQ 368(R2), F18
+	FMOVQ F17, 320(R2)
+	WORD $0x6e20de51 // fmul v17.4s, v18.4s, v0.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 1696(R10), F9
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	FMOVQ 560(R2), F9
+	WORD $0x6e20dd3b // fmul v27.4s, v9.4s, v0.4s
+	FMOVQ 544(R2), F28
+	FMOVQ F3, 368(R2)
+	WORD $0x6e20df83 // fmul v3.4s, v28.4s, v0.4s
+	FMOVQ F3, 336(R2)
+	FMOVQ 528(R2), F3
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e37df21 // fmul v1.4s, v25.4s, v23.4s
+	FMOVQ 480(R2), F4
+	WORD $0x6e37dc86 // fmul v6.4s, v4.4s, v23.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	FMOVQ 16(R2), F8
+	WORD $0x6e37dd0a // fmul v10.4s, v8.4s, v23.4s
+	FMOVQ 80(R2), F19
+	WORD $0x6e37de75 // fmul v21.4s, v19.4s, v23.4s
+	FMOVQ 32(R3), F30
+	WORD $0x6e37dfd7 // fmul v23.4s, v30.4s, v23.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	FMOVQ F15, 480(R2)
+	WORD $0x6e2edfcf // fmul v15.4s, v30.4s, v14.4s
+	FMOVQ F0, 240(R2)
+	FMOVQ 96(R2), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
+	FMOVQ 32(R2), F7
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4ebfd421 // fsub v1.4s, v1.4s, v31.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e37dddf // fmul v31.4s, v14.4s, v23.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	FMOVQ F21, 80(R2)
+	FMOVQ 480(R10), F21
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	FMOVQ F3, 16(R2)
+	FMOVQ 1152(R10), F3
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
+	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 800(R10), F5
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	FMOVQ 720(R2), F12
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ 704(R2), F14
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 1440(R10), F15
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	FMOVQ F15, 1440(R10) // joints.Force.Z
+	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
+	FMOVQ 832(R2), F3
+	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
+	FMOVQ 1600(R10), F15
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	FMOVQ 896(R2), F6
+	WORD $0x6e21dccf // fmul v15.4s, v6.4s, v1.4s
+	FMOVQ 608(R2), F21
+	WORD $0x6e21debd // fmul v29.4s, v21.4s, v1.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ F23, 832(R2)
+	WORD $0x6e39dfd7 // fmul v23.4s, v30.4s, v25.4s
+	FMOVQ F14, 704(R2)
+	FMOVQ 128(R2), F14
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 112(R2), F4
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 160(R10), F0
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	FMOVQ 448(R10), F8
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	FMOVQ 1120(R10), F10
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x4eb8d56b // fsub v11.4s, v11.4s, v24.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVQ 864(R10), F17
+	WORD $0x6e21de32 // fmul v18.4s, v17.4s, v1.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 688(R2), F9
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	FMOVQ 672(R2), F0
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ 1408(R10), F8
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ F8, 1408(R10) // joints.Force.Y
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
+	FMOVQ 1568(R10), F2
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 320(R2), F1
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	FMOVQ 944(R2), F1
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 496(R2), F1
+	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
+	FMOVQ 880(R2), F8
+	WORD $0x6e2bdd0a // fmul v10.4s, v8.4s, v11.4s
+	WORD $0x6e2bdfcb // fmul v11.4s, v30.4s, v11.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 384(R10), F16
+	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
+	FMOVQ 352(R10), F20
+	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	FMOVQ 800(R2), F23
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	FMOVQ 816(R2), F24
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	ADD $8640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 672(R10), F25
+	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
+	FMOVQ 640(R10), F27
+	WORD $0x6e26df7f // fmul v31.4s, v27.4s, v6.4s
+	FMOVQ 1184(R10), F27
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	FMOVQ F27, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	FMOVQ 416(R10), F7
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	FMOVQ 1088(R10), F14
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	FMOVQ F14, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1280(R10), F19
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	FMOVQ F19, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 16(R2), F6
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	FMOVQ 656(R2), F6
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4ec938c4 // zip1 v4.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 640(R2), F9
+	WORD $0x4ec93993 // zip1 v19.2d, v12.2d, v9.2d
+	WORD $0x4ec9798c // zip2 v12.2d, v12.2d, v9.2d
+	WORD $0x4e931889 // uzp1 v9.4s, v4.4s, v19.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F9, 0(R6)
+	WORD $0x4e935884 // uzp2 v4.4s, v4.4s, v19.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e8c18c4 // uzp1 v4.4s, v6.4s, v12.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	FMOVQ F6, 0(R9)
+	FMOVQ 624(R2), F4
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec03886 // zip1 v6.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	FMOVQ 704(R2), F0
+	FMOVQ 448(R2), F7
+	WORD $0x4ec73809 // zip1 v9.2d, v0.2d, v7.2d
+	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
+	WORD $0x4e8918c7 // uzp1 v7.4s, v6.4s, v9.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F7, 0(R6)
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	FMOVQ F6, 0(R7)
+	WORD $0x4e801886 // uzp1 v6.4s, v4.4s, v0.4s
+	FMOVQ F6, 0(R8)
 	WORD $0x4e805884 // uzp2 v4.4s, v4.4s, v0.4s
 	FMOVQ F4, 0(R9)
 	FMOVQ 1376(R10), F0
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
 	FMOVQ F0, 1376(R10) // joints.Force.X
-	FMOVQ 464(R2), F0
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 560(R2), F0
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 784(R2), F0
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	FMOVQ 624(R2), F4
+	FMOVQ 80(R2), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 336(R2), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 576(R2), F0
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	FMOVQ 176(R2), F4
 	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	ADD $5696, R10, R0
+	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	FMOVQ 752(R2), F0
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ 208(R2), F0
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 192(R2), F0
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ 1088(R2), F0
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	FMOVQ 1312(R2), F0
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	FMOVQ 224(R2), F0
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	FMOVQ 416(R2), F4
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ 240(R2), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 368(R2), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 480(R2), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 976(R2), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 416(R2), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 144(R2), F0
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	FMOVQ 160(R2), F4
 	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	FMOVQ 400(R2), F0
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	FMOVQ 832(R2), F0
+	WORD $0x4ea0d631 // fsub v17.4s, v17.4s, v0.4s
 	FMOVQ 832(R10), F0
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	FMOVQ 256(R10), F0
-	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
 	FMOVQ 320(R10), F4
-	WORD $0x6e38dc8c // fmul v12.4s, v4.4s, v24.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
+	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
+	FMOVQ 288(R10), F7
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
 	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FMOVQ 640(R10), F9
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	FMOVQ 544(R10), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	FMOVQ 608(R10), F0
-	WORD $0x6e25dc04 // fmul v4.4s, v0.4s, v5.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	ADD $5792, R10, R0
+	WORD $0x6e28dc04 // fmul v4.4s, v0.4s, v8.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	ADD $8768, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 576(R10), F8
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
+	FMOVQ 576(R10), F11
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
 	FMOVQ 1216(R10), F0
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
 	FMOVQ 1248(R10), F0
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
@@ -5738,66 +5560,66 @@ loop:
 	FMOVQ 1312(R10), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 976(R2), F0
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	FMOVQ 944(R2), F1
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	FMOVQ 960(R2), F4
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	FMOVQ 784(R2), F0
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	FMOVQ 752(R2), F1
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	FMOVQ 768(R2), F4
+	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
+	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 928(R2), F1
-	WORD $0x4ec13888 // zip1 v8.2d, v4.2d, v1.2d
+	FMOVQ 736(R2), F1
+	WORD $0x4ec13887 // zip1 v7.2d, v4.2d, v1.2d
 	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	WORD $0x4e8718c1 // uzp1 v1.4s, v6.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 16(R7)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 16(R7)
 	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 1200(R2), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 1184(R2), F1
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 1232(R2), F2
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	FMOVQ 960(R2), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 288(R2), F1
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	FMOVQ 848(R2), F3
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec13804 // zip1 v4.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 1040(R2), F1
-	WORD $0x4ec13847 // zip1 v7.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e871881 // uzp1 v1.4s, v4.4s, v7.4s
+	FMOVQ 864(R2), F1
+	WORD $0x4ec13866 // zip1 v6.2d, v3.2d, v1.2d
+	WORD $0x4ec17863 // zip2 v3.2d, v3.2d, v1.2d
+	WORD $0x4e861881 // uzp1 v1.4s, v4.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	FMOVQ F4, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 16(R9)
 	FMOVQ 1344(R10), F0
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
 	FMOVQ 1472(R10), F0
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
 	FMOVQ F0, 1472(R10) // joints.Torque.X
 	FMOVQ 1504(R10), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 1504(R10) // joints.Torque.Y
 	FMOVQ 1536(R10), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 1536(R10) // joints.Torque.Z
 
 	ADD $16, R10
@@ -5827,7 +5649,7 @@ TEXT ·finishHingeJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
-	// Scatter bytes 64 to 79 of links.Joint.
+	// Scatter bytes 32 to 47 of links.Joint.
 	FMOVQ 1376(R10), F0
 	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
@@ -5841,13 +5663,13 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 64(R6)
+	FMOVQ F7, 32(R6)
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 64(R7)
+	FMOVQ F2, 32(R7)
 	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
-	FMOVQ F2, 64(R8)
+	FMOVQ F2, 32(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 64(R9)
+	FMOVQ F3, 32(R9)
 	// Gather bytes 80 to 95 of links.Joint.
 	FMOVQ 80(R6), F2
 	FMOVQ 80(R7), F3
@@ -5942,22 +5764,22 @@ loop:
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
 	PRFM 64(R6), PLDL1KEEP
-	PRFM 112(R6), PLDL1KEEP
+	PRFM 80(R6), PLDL1KEEP
 	PRFM 192(R6), PLDL1KEEP
 	PRFM 224(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
 	PRFM 64(R7), PLDL1KEEP
-	PRFM 112(R7), PLDL1KEEP
+	PRFM 80(R7), PLDL1KEEP
 	PRFM 192(R7), PLDL1KEEP
 	PRFM 224(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
 	PRFM 64(R8), PLDL1KEEP
-	PRFM 112(R8), PLDL1KEEP
+	PRFM 80(R8), PLDL1KEEP
 	PRFM 192(R8), PLDL1KEEP
 	PRFM 224(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
 	PRFM 64(R9), PLDL1KEEP
-	PRFM 112(R9), PLDL1KEEP
+	PRFM 80(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	FMOVQ 1568(R10), F2
@@ -5978,7 +5800,7 @@ loop:
 	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
 	WORD $0x6eace4ec // fcmgt v12.4s, v7.4s, v12.4s
 	WORD $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
-	// Scatter bytes 96 to 111 of links.Joint.
+	// Scatter bytes 48 to 63 of links.Joint.
 	WORD $0x4eca38c2 // zip1 v2.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
 	WORD $0x4ecc396a // zip1 v10.2d, v11.2d, v12.2d
@@ -5988,42 +5810,42 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F12, 96(R6)
+	FMOVQ F12, 48(R6)
 	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 96(R7)
+	FMOVQ F2, 48(R7)
 	WORD $0x4e8b18c2 // uzp1 v2.4s, v6.4s, v11.4s
-	FMOVQ F2, 96(R8)
+	FMOVQ F2, 48(R8)
 	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 96(R9)
+	FMOVQ F6, 48(R9)
 	FMOVQ 1696(R10), F2
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
 	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
-	// Gather bytes 112 to 127 of links.Joint.
-	FMOVQ 112(R6), F2
-	FMOVQ 112(R7), F6
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F2
+	FMOVQ 64(R7), F6
 	WORD $0x4ec63849 // zip1 v9.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 112(R8), F6
-	FMOVQ 112(R9), F10
+	FMOVQ 64(R8), F6
+	FMOVQ 64(R9), F10
 	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
 	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
 	WORD $0x4e86184a // uzp1 v10.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	// Scatter bytes 112 to 127 of links.Joint.
+	// Scatter bytes 64 to 79 of links.Joint.
 	WORD $0x4ec938e6 // zip1 v6.2d, v7.2d, v9.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
 	WORD $0x4ec23949 // zip1 v9.2d, v10.2d, v2.2d
 	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
 	WORD $0x4e8918c2 // uzp1 v2.4s, v6.4s, v9.4s
-	FMOVQ F2, 112(R6)
+	FMOVQ F2, 64(R6)
 	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 112(R7)
+	FMOVQ F6, 64(R7)
 	WORD $0x4e8a18e2 // uzp1 v2.4s, v7.4s, v10.4s
-	FMOVQ F2, 112(R8)
+	FMOVQ F2, 64(R8)
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 112(R9)
+	FMOVQ F7, 64(R9)
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
@@ -6079,30 +5901,30 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x360637bd360637bd
-DATA constants<>+40(SB)/8, $0x360637bd360637bd
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0x3089705f3089705f
-DATA constants<>+72(SB)/8, $0x3089705f3089705f
-DATA constants<>+80(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+88(SB)/8, $0x3d9d89d93d9d89d9
-DATA constants<>+96(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+104(SB)/8, $0x3dba2e8c3dba2e8c
-DATA constants<>+112(SB)/8, $0x3de38e393de38e39
-DATA constants<>+120(SB)/8, $0x3de38e393de38e39
-DATA constants<>+128(SB)/8, $0x4040000040400000
-DATA constants<>+136(SB)/8, $0x4040000040400000
-DATA constants<>+144(SB)/8, $0x3e1249253e124925
-DATA constants<>+152(SB)/8, $0x3e1249253e124925
-DATA constants<>+160(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+168(SB)/8, $0x3e4ccccd3e4ccccd
-DATA constants<>+176(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+184(SB)/8, $0x3eaaaaab3eaaaaab
-DATA constants<>+192(SB)/8, $0x3f0000003f000000
-DATA constants<>+200(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x360637bd360637bd
+DATA constants<>+88(SB)/8, $0x360637bd360637bd
+DATA constants<>+96(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+104(SB)/8, $0x3d9d89d93d9d89d9
+DATA constants<>+112(SB)/8, $0x3089705f3089705f
+DATA constants<>+120(SB)/8, $0x3089705f3089705f
+DATA constants<>+128(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+136(SB)/8, $0x3dba2e8c3dba2e8c
+DATA constants<>+144(SB)/8, $0x3de38e393de38e39
+DATA constants<>+152(SB)/8, $0x3de38e393de38e39
+DATA constants<>+160(SB)/8, $0x3e1249253e124925
+DATA constants<>+168(SB)/8, $0x3e1249253e124925
+DATA constants<>+176(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+184(SB)/8, $0x3e4ccccd3e4ccccd
+DATA constants<>+192(SB)/8, $0x3eaaaaab3eaaaaab
+DATA constants<>+200(SB)/8, $0x3eaaaaab3eaaaaab
 DATA constants<>+208(SB)/8, $0x4100000041000000
 DATA constants<>+216(SB)/8, $0x4100000041000000
 DATA constants<>+224(SB)/8, $0x3e22f9833e22f983

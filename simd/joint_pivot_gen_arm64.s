@@ -19,13 +19,12 @@ TEXT ·preparePivotJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1376(R10) // joints.Force.X
 	FMOVQ F0, 1408(R10) // joints.Force.Y
 	FMOVQ F0, 1440(R10) // joints.Force.Z
-	FMOVQ F0, 1472(R10) // joints.Torque.X
-	FMOVQ F0, 1504(R10) // joints.Torque.Y
-	FMOVQ F0, 1536(R10) // joints.Torque.Z
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -68,20 +67,18 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 16(R6), PLDL1KEEP
-	PRFM 96(R6), PLDL1KEEP
+	PRFM 48(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 16(R7), PLDL1KEEP
-	PRFM 96(R7), PLDL1KEEP
+	PRFM 48(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 16(R8), PLDL1KEEP
-	PRFM 96(R8), PLDL1KEEP
+	PRFM 48(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 16(R9), PLDL1KEEP
-	PRFM 96(R9), PLDL1KEEP
+	PRFM 48(R9), PLDL1KEEP
 	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
 	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
 	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
@@ -91,68 +88,32 @@ loop:
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	// Gather bytes 48 to 63 of joints.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F11
-	FMOVQ 48(R7), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 48(R8), F12
-	FMOVQ 48(R9), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c196b // uzp1 v11.4s, v11.4s, v12.4s
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
-	// Gather bytes 48 to 63 of joints.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F16
-	FMOVQ 48(R7), F17
-	WORD $0x4ed13a12 // zip1 v18.2d, v16.2d, v17.2d
-	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	FMOVQ 48(R8), F17
-	FMOVQ 48(R9), F19
-	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e911a10 // uzp1 v16.4s, v16.4s, v17.4s
-	WORD $0x6e33de71 // fmul v17.4s, v19.4s, v19.4s
-	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
-	WORD $0x6e21dcd5 // fmul v21.4s, v6.4s, v1.4s
-	WORD $0x6e21dd36 // fmul v22.4s, v9.4s, v1.4s
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x6e2bdd77 // fmul v23.4s, v11.4s, v11.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e30de0f // fmul v15.4s, v16.4s, v16.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x6e2adc61 // fmul v1.4s, v3.4s, v10.4s
-	WORD $0x6e29dcb4 // fmul v20.4s, v5.4s, v9.4s
-	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
+	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	FMOVQ F8, 704(R10) // joints.ArmA.X
 	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	FMOVQ F7, 736(R10) // joints.ArmA.Y
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F2, 768(R10) // joints.ArmA.Z
 	// Gather bytes 16 to 31 of links.PoseB.
 	ADD R5, R11, R0
@@ -181,514 +142,606 @@ loop:
 	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
 	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
 	FMOVQ 16(R8), F9
-	FMOVQ 16(R9), F15
-	WORD $0x4ecf3934 // zip1 v20.2d, v9.2d, v15.2d
-	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
-	WORD $0x4e94194f // uzp1 v15.4s, v10.4s, v20.4s
-	WORD $0x4e94594a // uzp2 v10.4s, v10.4s, v20.4s
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
 	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
 	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
-	WORD $0x6e2adcd4 // fmul v20.4s, v6.4s, v10.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x6e2fdcd4 // fmul v20.4s, v6.4s, v15.4s
-	WORD $0x6e23dcb5 // fmul v21.4s, v5.4s, v3.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e2adcb5 // fmul v21.4s, v5.4s, v10.4s
-	WORD $0x6e2fdc96 // fmul v22.4s, v4.4s, v15.4s
-	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e2adccc // fmul v12.4s, v6.4s, v10.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
+	WORD $0x6e23dcad // fmul v13.4s, v5.4s, v3.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
+	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
-	WORD $0x6e21dd36 // fmul v22.4s, v9.4s, v1.4s
-	WORD $0x6e21de97 // fmul v23.4s, v20.4s, v1.4s
-	WORD $0x6e21dea1 // fmul v1.4s, v21.4s, v1.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6e35dc81 // fmul v1.4s, v4.4s, v21.4s
-	WORD $0x6e34dcd6 // fmul v22.4s, v6.4s, v20.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x6e2ddc81 // fmul v1.4s, v4.4s, v13.4s
+	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
-	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	FMOVQ F15, 800(R10) // joints.ArmB.X
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ F11, 800(R10) // joints.ArmB.X
 	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	FMOVQ F10, 832(R10) // joints.ArmB.Y
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 864(R10) // joints.ArmB.Z
-	FMOVQ 16(R3), F1
-	WORD $0x6ea1e584 // fcmgt v4.4s, v12.4s, v1.4s
-	WORD $0x6e611d84 // bsl v4.16b, v12.16b, v1.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6ea1e625 // fcmgt v5.4s, v17.4s, v1.4s
-	WORD $0x6e611e25 // bsl v5.16b, v17.16b, v1.16b
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F6
-	WORD $0x4ec63829 // zip1 v9.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F12
-	WORD $0x4ecc38d1 // zip1 v17.2d, v6.2d, v12.2d
-	WORD $0x4ecc78c6 // zip2 v6.2d, v6.2d, v12.2d
-	WORD $0x4e91192c // uzp1 v12.4s, v9.4s, v17.4s
-	WORD $0x4e915929 // uzp2 v9.4s, v9.4s, v17.4s
-	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
 	// Gather bytes 0 to 15 of links.PoseA.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F17
-	WORD $0x4ed138d4 // zip1 v20.2d, v6.2d, v17.2d
-	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
-	FMOVQ 0(R8), F17
-	FMOVQ 0(R9), F21
-	WORD $0x4ed53a36 // zip1 v22.2d, v17.2d, v21.2d
-	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e9118c6 // uzp1 v6.4s, v6.4s, v17.4s
-	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x4ea8d5e6 // fsub v6.4s, v15.4s, v8.4s
-	WORD $0x4ea7d551 // fsub v17.4s, v10.4s, v7.4s
-	WORD $0x4ea2d474 // fsub v20.4s, v3.4s, v2.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	FMOVQ F12, 896(R10) // joints.Gap.X
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ F9, 928(R10) // joints.Gap.Y
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F9
+	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
+	WORD $0x4ea7d549 // fsub v9.4s, v10.4s, v7.4s
+	WORD $0x4ea2d46c // fsub v12.4s, v3.4s, v2.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	FMOVQ F6, 896(R10) // joints.Gap.X
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 928(R10) // joints.Gap.Y
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
 	FMOVQ F1, 960(R10) // joints.Gap.Z
-	FMOVQ 32(R3), F1
-	WORD $0x6e21dc46 // fmul v6.4s, v2.4s, v1.4s
-	WORD $0x6e21dce9 // fmul v9.4s, v7.4s, v1.4s
-	WORD $0x6ea0f92c // fneg v12.4s, v9.4s
-	WORD $0x6e21dc71 // fmul v17.4s, v3.4s, v1.4s
-	WORD $0x6e21dd54 // fmul v20.4s, v10.4s, v1.4s
-	FMOVQ 0(R2), F21
-	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
-	WORD $0x6ea0fa96 // fneg v22.4s, v20.4s
-	WORD $0x6e25feb5 // fdiv v21.4s, v21.4s, v5.4s
-	WORD $0x6ea0f8c5 // fneg v5.4s, v6.4s
-	WORD $0x6e21dd17 // fmul v23.4s, v8.4s, v1.4s
-	WORD $0x6ea0fa38 // fneg v24.4s, v17.4s
-	WORD $0x6e21ddf9 // fmul v25.4s, v15.4s, v1.4s
+	// Gather bytes 48 to 63 of joints.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F1
+	FMOVQ 48(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R9), F6
+	WORD $0x4ec63889 // zip1 v9.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	WORD $0x6e25dca9 // fmul v9.4s, v5.4s, v5.4s
+	WORD $0x6e21dc2c // fmul v12.4s, v1.4s, v1.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e48c // fcmgt v12.4s, v4.4s, v9.4s
+	WORD $0x6e691c8c // bsl v12.16b, v4.16b, v9.16b
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	// Gather bytes 48 to 63 of joints.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F13
+	WORD $0x4ecd388e // zip1 v14.2d, v4.2d, v13.2d
+	WORD $0x4ecd7884 // zip2 v4.2d, v4.2d, v13.2d
+	FMOVQ 48(R8), F13
+	FMOVQ 48(R9), F15
+	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8d1884 // uzp1 v4.4s, v4.4s, v13.4s
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x6e2eddd0 // fmul v16.4s, v14.4s, v14.4s
+	WORD $0x6e24dc91 // fmul v17.4s, v4.4s, v4.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6ea9e5b0 // fcmgt v16.4s, v13.4s, v9.4s
+	WORD $0x6e691db0 // bsl v16.16b, v13.16b, v9.16b
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e29dc4d // fmul v13.4s, v2.4s, v9.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dcf1 // fmul v17.4s, v7.4s, v9.4s
+	WORD $0x6ea0fa32 // fneg v18.4s, v17.4s
+	WORD $0x6e29dc73 // fmul v19.4s, v3.4s, v9.4s
+	WORD $0x6e29dd54 // fmul v20.4s, v10.4s, v9.4s
+	WORD $0x6ea0fa95 // fneg v21.4s, v20.4s
+	WORD $0x6ea0f9b6 // fneg v22.4s, v13.4s
+	WORD $0x6e29dd17 // fmul v23.4s, v8.4s, v9.4s
+	WORD $0x6ea0fa78 // fneg v24.4s, v19.4s
+	WORD $0x6e29dd79 // fmul v25.4s, v11.4s, v9.4s
 	WORD $0x6ea0fafa // fneg v26.4s, v23.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0fb3b // fneg v27.4s, v25.4s
-	// Gather bytes 96 to 111 of links.Joint.
+	// Gather bytes 48 to 63 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 96(R6), F28
-	FMOVQ 96(R7), F29
+	FMOVQ 48(R6), F28
+	FMOVQ 48(R7), F29
 	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
 	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
-	FMOVQ 96(R8), F29
-	FMOVQ 96(R9), F31
+	FMOVQ 48(R8), F29
+	FMOVQ 48(R9), F31
 	WORD $0x4edf3ba0 // zip1 v0.2d, v29.2d, v31.2d
 	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
 	WORD $0x4e801bdf // uzp1 v31.4s, v30.4s, v0.4s
 	WORD $0x4e805bde // uzp2 v30.4s, v30.4s, v0.4s
 	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
-	WORD $0x6e3fdc20 // fmul v0.4s, v1.4s, v31.4s
+	WORD $0x6e3fdd20 // fmul v0.4s, v9.4s, v31.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
 	FMOVQ F31, 1568(R10) // joints.Held[0]
 	FMOVQ F30, 1600(R10) // joints.Held[1]
 	FMOVQ F28, 1632(R10) // joints.Held[2]
-	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
-	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x6e3edc3d // fmul v29.4s, v1.4s, v30.4s
-	FMOVQ F29, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fde73 // fmul v19.4s, v19.4s, v31.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	FMOVQ 0(R2), F29
+	WORD $0x6e2cffac // fdiv v12.4s, v29.4s, v12.4s
+	WORD $0x6e3edd3f // fmul v31.4s, v9.4s, v30.4s
+	FMOVQ F31, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
 	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
 	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e3cdc37 // fmul v23.4s, v1.4s, v28.4s
-	FMOVQ F23, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F18, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x6e30ffbd // fdiv v29.4s, v29.4s, v16.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ F21, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e3cdd30 // fmul v16.4s, v9.4s, v28.4s
+	FMOVQ F16, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ F6, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	FMOVQ F22, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	FMOVQ F13, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
 	FMOVQ F24, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
-	FMOVQ F17, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ F19, 1312(R10) // joints.Applied.TorqueB.Y
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F9
+	FMOVQ 0(R6), F17
 	FMOVQ 0(R7), F20
-	WORD $0x4ed43939 // zip1 v25.2d, v9.2d, v20.2d
-	WORD $0x4ed47929 // zip2 v9.2d, v9.2d, v20.2d
+	WORD $0x4ed43a37 // zip1 v23.2d, v17.2d, v20.2d
+	WORD $0x4ed47a31 // zip2 v17.2d, v17.2d, v20.2d
 	FMOVQ 0(R8), F20
-	FMOVQ 0(R9), F26
-	WORD $0x4eda3a9b // zip1 v27.2d, v20.2d, v26.2d
-	WORD $0x4eda7a94 // zip2 v20.2d, v20.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e94193b // uzp1 v27.4s, v9.4s, v20.4s
-	WORD $0x4e945929 // uzp2 v9.4s, v9.4s, v20.4s
-	WORD $0x6e20df54 // fmul v20.4s, v26.4s, v0.4s
-	FMOVQ F26, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F25, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F27, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F9, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	WORD $0x6e3ddf39 // fmul v25.4s, v25.4s, v29.4s
-	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	FMOVQ 0(R9), F25
+	WORD $0x4ed93a9a // zip1 v26.2d, v20.2d, v25.2d
+	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
+	WORD $0x4e9a1af9 // uzp1 v25.4s, v23.4s, v26.4s
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e941a3a // uzp1 v26.4s, v17.4s, v20.4s
+	WORD $0x4e945a31 // uzp2 v17.4s, v17.4s, v20.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20df34 // fmul v20.4s, v25.4s, v0.4s
+	FMOVQ F25, 128(R10) // joints.InverseA.Linear.X
+	FMOVQ F23, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F26, 192(R10) // joints.InverseA.Linear.Z
+	FMOVQ F17, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F26
-	FMOVQ 0(R7), F28
-	WORD $0x4edc3b5e // zip1 v30.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	FMOVQ 0(R8), F28
-	FMOVQ 0(R9), F31
-	WORD $0x4edf3b96 // zip1 v22.2d, v28.2d, v31.2d
-	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	WORD $0x4e961bdf // uzp1 v31.4s, v30.4s, v22.4s
-	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
-	WORD $0x4e9c1b56 // uzp1 v22.4s, v26.4s, v28.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	FMOVQ 0(R6), F25
+	FMOVQ 0(R7), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	FMOVQ 0(R8), F27
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3b75 // zip1 v21.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	WORD $0x4e951b9e // uzp1 v30.4s, v28.4s, v21.4s
+	WORD $0x4e955b9c // uzp2 v28.4s, v28.4s, v21.4s
+	WORD $0x4e9b1b35 // uzp1 v21.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ede3bf4 // zip1 v20.2d, v31.2d, v30.2d
-	WORD $0x4ede7bff // zip2 v31.2d, v31.2d, v30.2d
-	WORD $0x4eda3ad9 // zip1 v25.2d, v22.2d, v26.2d
-	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
-	WORD $0x4e991a9a // uzp1 v26.4s, v20.4s, v25.4s
-	FMOVQ F26, 0(R6)
-	WORD $0x4e995a94 // uzp2 v20.4s, v20.4s, v25.4s
+	WORD $0x4edc3bd4 // zip1 v20.2d, v30.2d, v28.2d
+	WORD $0x4edc7bde // zip2 v30.2d, v30.2d, v28.2d
+	WORD $0x4ed93ab7 // zip1 v23.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4e971a99 // uzp1 v25.4s, v20.4s, v23.4s
+	FMOVQ F25, 0(R6)
+	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
 	FMOVQ F20, 0(R7)
-	WORD $0x4e961bf4 // uzp1 v20.4s, v31.4s, v22.4s
+	WORD $0x4e951bd4 // uzp1 v20.4s, v30.4s, v21.4s
 	FMOVQ F20, 0(R8)
-	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
-	FMOVQ F31, 0(R9)
-	WORD $0x6ea4e434 // fcmgt v20.4s, v1.4s, v4.4s
-	WORD $0x6e611c94 // bsl v20.16b, v4.16b, v1.16b
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6eb5e424 // fcmgt v4.4s, v1.4s, v21.4s
-	WORD $0x6e611ea4 // bsl v4.16b, v21.16b, v1.16b
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
+	FMOVQ F30, 0(R9)
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F20
-	WORD $0x4ed43884 // zip1 v4.2d, v4.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F21
+	FMOVQ 32(R6), F20
+	FMOVQ 32(R7), F21
 	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	WORD $0x4e941884 // uzp1 v4.4s, v4.4s, v20.4s
-	WORD $0x6e26dc94 // fmul v20.4s, v4.4s, v6.4s
-	FMOVQ F4, 384(R10) // joints.InverseA.Angular.Off.Z
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F23
+	WORD $0x4ed73ab5 // zip1 v21.2d, v21.2d, v23.2d
+	WORD $0x4e951a94 // uzp1 v20.4s, v20.4s, v21.4s
+	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
+	FMOVQ F20, 384(R10) // joints.InverseA.Angular.Off.Z
 	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
-	WORD $0x4ed63ab9 // zip1 v25.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	FMOVQ 16(R8), F22
-	FMOVQ 16(R9), F26
-	WORD $0x4eda3adb // zip1 v27.2d, v22.2d, v26.2d
-	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e961abb // uzp1 v27.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x6e2cdeb6 // fmul v22.4s, v21.4s, v12.4s
-	FMOVQ F26, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F25, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F27, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F21, 352(R10) // joints.InverseA.Angular.Off.Y
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e22ddb4 // fmul v20.4s, v13.4s, v2.4s
-	WORD $0x6e27dd7c // fmul v28.4s, v11.4s, v7.4s
-	WORD $0x6e23de5e // fmul v30.4s, v18.4s, v3.4s
-	WORD $0x6e2ade1f // fmul v31.4s, v16.4s, v10.4s
-	WORD $0x6e2fde11 // fmul v17.4s, v16.4s, v15.4s
-	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
-	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
-	WORD $0x6e30de1d // fmul v29.4s, v16.4s, v16.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x4ea3d631 // fsub v17.4s, v17.4s, v3.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x6e28dd63 // fmul v3.4s, v11.4s, v8.4s
-	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	WORD $0x6e2ade42 // fmul v2.4s, v18.4s, v10.4s
-	WORD $0x6e31de0f // fmul v15.4s, v16.4s, v17.4s
-	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
-	WORD $0x6e2ade6a // fmul v10.4s, v19.4s, v10.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	FMOVQ 48(R3), F8
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x6e27ddaa // fmul v10.4s, v13.4s, v7.4s
-	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
-	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	WORD $0x6e34dd6f // fmul v15.4s, v11.4s, v20.4s
-	WORD $0x6e27ddc7 // fmul v7.4s, v14.4s, v7.4s
-	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	FMOVQ 0(R3), F7
-	WORD $0x6ea7e70d // fcmgt v13.4s, v24.4s, v7.4s
-	WORD $0x6e671f0d // bsl v13.16b, v24.16b, v7.16b
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x6e2cdf68 // fmul v8.4s, v27.4s, v12.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x6ea7e42b // fcmgt v11.4s, v1.4s, v7.4s
-	WORD $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ 16(R6), F23
+	FMOVQ 16(R7), F25
+	WORD $0x4ed93afa // zip1 v26.2d, v23.2d, v25.2d
+	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ 16(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991afc // uzp1 v28.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x6e32def9 // fmul v25.4s, v23.4s, v18.4s
+	FMOVQ F27, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F26, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F28, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F23, 352(R10) // joints.InverseA.Angular.Off.Y
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x6e32df95 // fmul v21.4s, v28.4s, v18.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x6e2ddf9c // fmul v28.4s, v28.4s, v13.4s
+	WORD $0x6eace52d // fcmgt v13.4s, v9.4s, v12.4s
+	WORD $0x6e691d8d // bsl v13.16b, v12.16b, v9.16b
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebde52c // fcmgt v12.4s, v9.4s, v29.4s
+	WORD $0x6e691fac // bsl v12.16b, v29.16b, v9.16b
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R7), F18
+	WORD $0x4ed239b5 // zip1 v21.2d, v13.2d, v18.2d
+	WORD $0x4ed279ad // zip2 v13.2d, v13.2d, v18.2d
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F22
+	WORD $0x4ed63a59 // zip1 v25.2d, v18.2d, v22.2d
+	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
+	WORD $0x4e991ab6 // uzp1 v22.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4e9219b9 // uzp1 v25.4s, v13.4s, v18.4s
+	WORD $0x4e9259ad // uzp2 v13.4s, v13.4s, v18.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e22dcac // fmul v12.4s, v5.4s, v2.4s
+	WORD $0x6e27dc31 // fmul v17.4s, v1.4s, v7.4s
+	WORD $0x6e28dc32 // fmul v18.4s, v1.4s, v8.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e23ddd4 // fmul v20.4s, v14.4s, v3.4s
+	WORD $0x6e2adc9a // fmul v26.4s, v4.4s, v10.4s
+	WORD $0x6e2bdc9b // fmul v27.4s, v4.4s, v11.4s
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x6e2fddfc // fmul v28.4s, v15.4s, v15.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edddd // fmul v29.4s, v14.4s, v14.4s
+	WORD $0x6e24dc9e // fmul v30.4s, v4.4s, v4.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	ADD $7392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dca2 // fmul v2.4s, v5.4s, v7.4s
+	WORD $0x6e32dc23 // fmul v3.4s, v1.4s, v18.4s
+	WORD $0x6e2addc8 // fmul v8.4s, v14.4s, v10.4s
+	WORD $0x6e3bdc8b // fmul v11.4s, v4.4s, v27.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	ADD $7520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdc23 // fmul v3.4s, v1.4s, v12.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	FMOVQ 48(R3), F10
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e525 // fcmgt v5.4s, v9.4s, v1.4s
+	WORD $0x6e611d25 // bsl v5.16b, v9.16b, v1.16b
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1e786 // fcmgt v6.4s, v28.4s, v1.4s
+	WORD $0x6e611f86 // bsl v6.16b, v28.16b, v1.16b
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec638e3 // zip1 v3.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec13904 // zip1 v4.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	WORD $0x4ed53ac1 // zip1 v1.2d, v22.2d, v21.2d
+	WORD $0x4ed57ad6 // zip2 v22.2d, v22.2d, v21.2d
+	WORD $0x4ecd3b25 // zip1 v5.2d, v25.2d, v13.2d
+	WORD $0x4ecd7b39 // zip2 v25.2d, v25.2d, v13.2d
+	WORD $0x4e851826 // uzp1 v6.4s, v1.4s, v5.4s
+	FMOVQ F6, 16(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e991ac1 // uzp1 v1.4s, v22.4s, v25.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 16(R9)
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	FMOVQ F22, 16(R9)
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 0(R8), F3
-	FMOVQ 0(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
-	FMOVQ F5, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F4, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F6, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8918c7 // uzp1 v7.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e851829 // uzp1 v9.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	FMOVQ F7, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F6, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ F9, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F1, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	FMOVQ 1120(R10), F3
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 1152(R10), F3
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e851869 // uzp1 v9.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 992(R10) // joints.Bend.X
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	FMOVQ F16, 1024(R10) // joints.Bend.Y
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	FMOVQ F19, 1056(R10) // joints.Bend.Z
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8718ac // uzp1 v12.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec73900 // zip1 v0.2d, v8.2d, v7.2d
-	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec33922 // zip1 v2.2d, v9.2d, v3.2d
-	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
+	WORD $0x4eca3960 // zip1 v0.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec53982 // zip1 v2.2d, v12.2d, v5.2d
+	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
 	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
 	FMOVQ F3, 0(R6)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
+	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 0(R9)
-	FMOVQ 1280(R10), F0
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F3
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F3
 	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	FMOVQ 32(R8), F3
-	FMOVQ 32(R9), F4
-	WORD $0x4ec43863 // zip1 v3.2d, v3.2d, v4.2d
-	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 1312(R10), F3
-	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	FMOVQ F2, 672(R10) // joints.InverseB.Angular.Off.Z
+	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
+	WORD $0x6e33dc02 // fmul v2.4s, v0.4s, v19.4s
+	FMOVQ F0, 672(R10) // joints.InverseB.Angular.Off.Z
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ 1344(R10), F6
-	WORD $0x6e26dcaa // fmul v10.4s, v5.4s, v6.4s
-	FMOVQ F8, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F7, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8918c7 // uzp1 v7.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e851869 // uzp1 v9.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ 1344(R10), F5
+	WORD $0x6e25dc6a // fmul v10.4s, v3.4s, v5.4s
+	FMOVQ F7, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F6, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F9, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F5, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ F3, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ F8, 992(R10) // joints.Bend.X
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1024(R10) // joints.Bend.Y
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	FMOVQ F15, 1056(R10) // joints.Bend.Z
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	WORD $0x6e26dd24 // fmul v4.4s, v9.4s, v6.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x6e25dd22 // fmul v2.4s, v9.4s, v5.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 16(R8), F3
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
 	FMOVQ 16(R9), F6
-	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
-	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e871886 // uzp1 v6.4s, v4.4s, v7.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831807 // uzp1 v7.4s, v0.4s, v3.4s
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec438c1 // zip1 v1.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4ec038e2 // zip1 v2.2d, v7.2d, v0.2d
-	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R7)
+	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
+	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 16(R7)
 	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
@@ -728,7 +781,7 @@ TEXT ·projectPivotJointsNEON(SB), 0, $352-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 768(R10), F0
 	FMOVQ 32(R3), F1
@@ -747,676 +800,676 @@ loop:
 	WORD $0x6ea0f889 // fneg v9.4s, v4.4s
 	FMOVQ 800(R10), F10
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e20dd6c // fmul v12.4s, v11.4s, v0.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
-	FMOVQ 288(R10), F16
-	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
-	WORD $0x6ea0f912 // fneg v18.4s, v8.4s
-	FMOVQ 128(R10), F19
-	FMOVQ 416(R10), F20
-	WORD $0x4e34d675 // fadd v21.4s, v19.4s, v20.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	ADD $3040, R10, R0
+	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
+	WORD $0x6ea0f94c // fneg v12.4s, v10.4s
+	FMOVQ 128(R10), F13
+	FMOVQ 416(R10), F14
+	WORD $0x4e2ed5af // fadd v15.4s, v13.4s, v14.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e20de11 // fmul v17.4s, v16.4s, v0.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e23de53 // fmul v19.4s, v18.4s, v3.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e24ddd1 // fmul v17.4s, v14.4s, v4.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e26ded7 // fmul v23.4s, v22.4s, v6.4s
-	WORD $0x6e24ded8 // fmul v24.4s, v22.4s, v4.4s
+	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e23de95 // fmul v21.4s, v20.4s, v3.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
+	FMOVQ 608(R10), F23
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
 	FMOVQ 576(R10), F25
 	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
-	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x6e31dc11 // fmul v17.4s, v0.4s, v17.4s
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
 	WORD $0x6e38dcd8 // fmul v24.4s, v6.4s, v24.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	ADD $3104, R10, R0
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	FMOVQ 160(R10), F12
-	FMOVQ 448(R10), F15
-	WORD $0x4e2fd591 // fadd v17.4s, v12.4s, v15.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	FMOVQ 96(R3), F23
-	WORD $0x6e37deb8 // fmul v24.4s, v21.4s, v23.4s
-	FMOVQ 224(R10), F26
-	WORD $0x6e27df5c // fmul v28.4s, v26.4s, v7.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	FMOVQ 96(R3), F17
+	WORD $0x6e31ddf3 // fmul v19.4s, v15.4s, v17.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F24
+	WORD $0x4e38d6da // fadd v26.4s, v22.4s, v24.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	FMOVQ 224(R10), F27
+	WORD $0x6e27df7c // fmul v28.4s, v27.4s, v7.4s
 	FMOVQ 352(R10), F29
 	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	FMOVQ 384(R10), F30
 	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	WORD $0x6e28ddaf // fmul v15.4s, v13.4s, v8.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x6e27dfaf // fmul v15.4s, v29.4s, v7.4s
-	WORD $0x6e28de14 // fmul v20.4s, v16.4s, v8.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 512(R10), F20
-	WORD $0x6e29de90 // fmul v16.4s, v20.4s, v9.4s
-	FMOVQ 640(R10), F12
-	WORD $0x6e2add93 // fmul v19.4s, v12.4s, v10.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	FMOVQ 672(R10), F19
-	WORD $0x6e29de6e // fmul v14.4s, v19.4s, v9.4s
-	WORD $0x6e2aded3 // fmul v19.4s, v22.4s, v10.4s
-	ADD $3168, R10, R0
+	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e27dfb8 // fmul v24.4s, v29.4s, v7.4s
+	WORD $0x6e28de8e // fmul v14.4s, v20.4s, v8.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	FMOVQ 512(R10), F14
+	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
+	FMOVQ 640(R10), F22
+	WORD $0x6e2adecd // fmul v13.4s, v22.4s, v10.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	FMOVQ 672(R10), F13
+	WORD $0x6e29ddb5 // fmul v21.4s, v13.4s, v9.4s
+	WORD $0x6e2adeed // fmul v13.4s, v23.4s, v10.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6e29dd93 // fmul v19.4s, v12.4s, v9.4s
-	WORD $0x6e2adf36 // fmul v22.4s, v25.4s, v10.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x6e29decd // fmul v13.4s, v22.4s, v9.4s
+	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e2fdc76 // fmul v22.4s, v3.4s, v15.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x6e33dcd6 // fmul v22.4s, v6.4s, v19.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
+	WORD $0x6e38dc77 // fmul v23.4s, v3.4s, v24.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x6e2ddcd7 // fmul v23.4s, v6.4s, v13.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
-	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	ADD $3232, R10, R0
+	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6e34dd34 // fmul v20.4s, v9.4s, v20.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	WORD $0x6e37de2e // fmul v14.4s, v17.4s, v23.4s
-	FMOVQ 192(R10), F15
-	FMOVQ 480(R10), F16
-	WORD $0x4e30d5f3 // fadd v19.4s, v15.4s, v16.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e22df56 // fmul v22.4s, v26.4s, v2.4s
-	WORD $0x6e32dfdc // fmul v28.4s, v30.4s, v18.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x6e31df4d // fmul v13.4s, v26.4s, v17.4s
+	FMOVQ 192(R10), F20
+	FMOVQ 480(R10), F21
+	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
+	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x6e22dfdc // fmul v28.4s, v30.4s, v2.4s
-	WORD $0x6e32dd79 // fmul v25.4s, v11.4s, v18.4s
+	WORD $0x6e2bde19 // fmul v25.4s, v16.4s, v11.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
 	WORD $0x6e22dfb9 // fmul v25.4s, v29.4s, v2.4s
-	WORD $0x6e32ddb0 // fmul v16.4s, v13.4s, v18.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x6e25de90 // fmul v16.4s, v20.4s, v5.4s
-	FMOVQ 672(R10), F20
-	WORD $0x6e3bde8d // fmul v13.4s, v20.4s, v27.4s
-	ADD $3296, R10, R0
+	WORD $0x6e2bde55 // fmul v21.4s, v18.4s, v11.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e25ddd5 // fmul v21.4s, v14.4s, v5.4s
+	FMOVQ 672(R10), F14
+	WORD $0x6e2cddd2 // fmul v18.4s, v14.4s, v12.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x6e25de8d // fmul v13.4s, v20.4s, v5.4s
-	FMOVQ 544(R10), F20
-	WORD $0x6e3bde8b // fmul v11.4s, v20.4s, v27.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x6e25dd8b // fmul v11.4s, v12.4s, v5.4s
-	FMOVQ 608(R10), F20
-	WORD $0x6e3bde8c // fmul v12.4s, v20.4s, v27.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e3cdc0c // fmul v12.4s, v0.4s, v28.4s
-	WORD $0x6e39dc74 // fmul v20.4s, v3.4s, v25.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e2ddc94 // fmul v20.4s, v4.4s, v13.4s
-	WORD $0x6e2bdcdd // fmul v29.4s, v6.4s, v11.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e36dcf4 // fmul v20.4s, v7.4s, v22.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x6e25ddd2 // fmul v18.4s, v14.4s, v5.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e2cddd0 // fmul v16.4s, v14.4s, v12.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x6e25ded0 // fmul v16.4s, v22.4s, v5.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e2cddd6 // fmul v22.4s, v14.4s, v12.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e3cdc16 // fmul v22.4s, v0.4s, v28.4s
+	WORD $0x6e39dc6e // fmul v14.4s, v3.4s, v25.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x6e32dc8e // fmul v14.4s, v4.4s, v18.4s
+	WORD $0x6e30dcdd // fmul v29.4s, v6.4s, v16.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
 	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e30dd39 // fmul v25.4s, v9.4s, v16.4s
-	ADD $3360, R10, R0
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e35dd39 // fmul v25.4s, v9.4s, v21.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x6eb8e6b8 // fcmgt v24.4s, v21.4s, v24.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6e6b1eb8 // bsl v24.16b, v21.16b, v11.16b
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	FMOVQ 16(R3), F25
-	WORD $0x6eb9e71c // fcmgt v28.4s, v24.4s, v25.4s
-	WORD $0x6e791f1c // bsl v28.16b, v24.16b, v25.16b
-	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
-	WORD $0x6e2ddf6d // fmul v13.4s, v27.4s, v13.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	ADD $3424, R10, R0
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
+	FMOVQ 0(R3), F16
+	WORD $0x6e701df3 // bsl v19.16b, v15.16b, v16.16b
+	FMOVQ 16(R3), F18
+	WORD $0x6eb2e675 // fcmgt v21.4s, v19.4s, v18.4s
+	WORD $0x6eb2e678 // fcmgt v24.4s, v19.4s, v18.4s
+	WORD $0x6e721e78 // bsl v24.16b, v19.16b, v18.16b
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb9e718 // fcmgt v24.4s, v24.4s, v25.4s
-	WORD $0x6e6b1f98 // bsl v24.16b, v28.16b, v11.16b
-	FMOVQ 1568(R10), F13
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
-	WORD $0x6e2ddc16 // fmul v22.4s, v0.4s, v13.4s
-	WORD $0x6e38dd9c // fmul v28.4s, v12.4s, v24.4s
-	WORD $0x6e38dffd // fmul v29.4s, v31.4s, v24.4s
-	FMOVQ F21, 48(R2)
-	WORD $0x6e2ddc75 // fmul v21.4s, v3.4s, v13.4s
-	FMOVQ F24, 64(R2)
-	WORD $0x6e2ddc98 // fmul v24.4s, v4.4s, v13.4s
+	WORD $0x6e38fc38 // fdiv v24.4s, v1.4s, v24.4s
+	WORD $0x6e701f15 // bsl v21.16b, v24.16b, v16.16b
+	WORD $0x6e35ded3 // fmul v19.4s, v22.4s, v21.4s
+	WORD $0x6e35dff8 // fmul v24.4s, v31.4s, v21.4s
+	FMOVQ 1568(R10), F25
+	WORD $0x6e39dc3c // fmul v28.4s, v1.4s, v25.4s
+	WORD $0x6e39dc1d // fmul v29.4s, v0.4s, v25.4s
+	FMOVQ F15, 48(R2)
+	WORD $0x6e39dc6f // fmul v15.4s, v3.4s, v25.4s
+	FMOVQ F21, 64(R2)
+	WORD $0x6e39dc95 // fmul v21.4s, v4.4s, v25.4s
 	FMOVQ F4, 80(R2)
-	WORD $0x6e2ddcc4 // fmul v4.4s, v6.4s, v13.4s
-	FMOVQ 1600(R10), F13
-	FMOVQ F6, 96(R2)
-	WORD $0x6e2ddc26 // fmul v6.4s, v1.4s, v13.4s
-	FMOVQ F23, 112(R2)
-	WORD $0x6e2ddcf7 // fmul v23.4s, v7.4s, v13.4s
-	FMOVQ F7, 128(R2)
-	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
-	FMOVQ F8, 144(R2)
-	WORD $0x6e2ddd28 // fmul v8.4s, v9.4s, v13.4s
-	FMOVQ F9, 160(R2)
-	WORD $0x6e3fdf89 // fmul v9.4s, v28.4s, v31.4s
-	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	FMOVQ F28, 176(R2)
-	WORD $0x6e2ddd5c // fmul v28.4s, v10.4s, v13.4s
-	ADD $3488, R10, R0
+	WORD $0x6e3fde64 // fmul v4.4s, v19.4s, v31.4s
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	FMOVQ F19, 96(R2)
+	WORD $0x6e39dcd3 // fmul v19.4s, v6.4s, v25.4s
+	FMOVQ 1600(R10), F25
+	FMOVQ F24, 112(R2)
+	WORD $0x6e39dc38 // fmul v24.4s, v1.4s, v25.4s
+	FMOVQ F6, 128(R2)
+	WORD $0x6e39dce6 // fmul v6.4s, v7.4s, v25.4s
+	FMOVQ F7, 144(R2)
+	WORD $0x6e39dd07 // fmul v7.4s, v8.4s, v25.4s
+	FMOVQ F8, 160(R2)
+	WORD $0x6e39dd28 // fmul v8.4s, v9.4s, v25.4s
+	FMOVQ F9, 176(R2)
+	WORD $0x6e39dd49 // fmul v9.4s, v10.4s, v25.4s
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	FMOVQ 1632(R10), F7
-	WORD $0x6e27dc3c // fmul v28.4s, v1.4s, v7.4s
-	WORD $0x6e27dc4d // fmul v13.4s, v2.4s, v7.4s
-	FMOVQ F29, 192(R2)
-	WORD $0x6e27de5d // fmul v29.4s, v18.4s, v7.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
-	WORD $0x4ebfd63f // fsub v31.4s, v17.4s, v31.4s
-	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
-	FMOVQ F19, 208(R2)
-	WORD $0x6e27df73 // fmul v19.4s, v27.4s, v7.4s
-	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x6eaee7ee // fcmgt v14.4s, v31.4s, v14.4s
-	FMOVQ 1088(R10), F9
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	FMOVQ 1120(R10), F9
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x6e6b1fee // bsl v14.16b, v31.16b, v11.16b
-	ADD $3552, R10, R0
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x4eb6d6f6 // fsub v22.4s, v23.4s, v22.4s
+	WORD $0x4ebfd75f // fsub v31.4s, v26.4s, v31.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	FMOVQ 1632(R10), F4
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x6e24dc49 // fmul v9.4s, v2.4s, v4.4s
+	WORD $0x6e24dd79 // fmul v25.4s, v11.4s, v4.4s
+	FMOVQ F23, 192(R2)
+	WORD $0x6e24dcb7 // fmul v23.4s, v5.4s, v4.4s
+	WORD $0x6eade7ed // fcmgt v13.4s, v31.4s, v13.4s
+	FMOVQ F26, 208(R2)
+	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e701fed // bsl v13.16b, v31.16b, v16.16b
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6eb2e5a9 // fcmgt v9.4s, v13.4s, v18.4s
+	WORD $0x6eb2e5b7 // fcmgt v23.4s, v13.4s, v18.4s
+	WORD $0x6e721db7 // bsl v23.16b, v13.16b, v18.16b
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1152(R10), F9
-	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
-	FMOVQ 1184(R10), F9
-	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	WORD $0x6eb9e5c9 // fcmgt v9.4s, v14.4s, v25.4s
-	WORD $0x6eb9e5cd // fcmgt v13.4s, v14.4s, v25.4s
-	WORD $0x6e791dcd // bsl v13.16b, v14.16b, v25.16b
-	FMOVQ 1216(R10), F14
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
-	FMOVQ 1248(R10), F14
-	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
-	FMOVQ 1280(R10), F14
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	FMOVQ 1312(R10), F14
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
-	FMOVQ 1344(R10), F14
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	FMOVQ 128(R10), F14
-	WORD $0x6e30ddd3 // fmul v19.4s, v14.4s, v16.4s
-	FMOVQ 160(R10), F29
-	WORD $0x6e26dfbf // fmul v31.4s, v29.4s, v6.4s
-	WORD $0x6e3cddee // fmul v14.4s, v15.4s, v28.4s
+	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
+	FMOVQ 1088(R10), F13
+	WORD $0x4eadd79c // fsub v28.4s, v28.4s, v13.4s
+	FMOVQ 1120(R10), F13
+	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
+	FMOVQ 1152(R10), F13
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	FMOVQ 1184(R10), F13
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	FMOVQ 1216(R10), F13
+	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
+	FMOVQ 1248(R10), F13
+	WORD $0x4eadd5ef // fsub v15.4s, v15.4s, v13.4s
+	FMOVQ 1280(R10), F13
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	FMOVQ 1312(R10), F13
+	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
+	FMOVQ 1344(R10), F13
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	FMOVQ 128(R10), F13
+	WORD $0x6e3cddb9 // fmul v25.4s, v13.4s, v28.4s
+	FMOVQ 160(R10), F26
+	WORD $0x6e38df5f // fmul v31.4s, v26.4s, v24.4s
+	WORD $0x6e27de8d // fmul v13.4s, v20.4s, v7.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf3ba7 // zip1 v7.2d, v29.2d, v15.2d
-	WORD $0x4ecf7bbd // zip2 v29.2d, v29.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F25
-	WORD $0x4ed939e1 // zip1 v1.2d, v15.2d, v25.2d
-	WORD $0x4ed979ef // zip2 v15.2d, v15.2d, v25.2d
-	WORD $0x4e8118f9 // uzp1 v25.4s, v7.4s, v1.4s
-	WORD $0x4e8158e7 // uzp2 v7.4s, v7.4s, v1.4s
-	WORD $0x4e8f1ba1 // uzp1 v1.4s, v29.4s, v15.4s
-	WORD $0x4e8f5bbd // uzp2 v29.4s, v29.4s, v15.4s
-	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
-	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	ADD $3616, R10, R0
+	FMOVQ 0(R6), F26
+	FMOVQ 0(R7), F20
+	WORD $0x4ed43b44 // zip1 v4.2d, v26.2d, v20.2d
+	WORD $0x4ed47b5a // zip2 v26.2d, v26.2d, v20.2d
+	FMOVQ 0(R8), F20
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a81 // zip1 v1.2d, v20.2d, v18.2d
+	WORD $0x4ed27a94 // zip2 v20.2d, v20.2d, v18.2d
+	WORD $0x4e811892 // uzp1 v18.4s, v4.4s, v1.4s
+	WORD $0x4e815884 // uzp2 v4.4s, v4.4s, v1.4s
+	WORD $0x4e941b41 // uzp1 v1.4s, v26.4s, v20.4s
+	WORD $0x4e945b5a // uzp2 v26.4s, v26.4s, v20.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37df4e // fmul v14.4s, v26.4s, v23.4s
-	WORD $0x6e36dfcf // fmul v15.4s, v30.4s, v22.4s
-	FMOVQ 352(R10), F19
-	WORD $0x6e35de7f // fmul v31.4s, v19.4s, v21.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x6e37dfcf // fmul v15.4s, v30.4s, v23.4s
+	WORD $0x6e26df6d // fmul v13.4s, v27.4s, v6.4s
+	WORD $0x6e3ddfd4 // fmul v20.4s, v30.4s, v29.4s
+	FMOVQ 352(R10), F25
+	WORD $0x6e2fdf3f // fmul v31.4s, v25.4s, v15.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x6e26dfd4 // fmul v20.4s, v30.4s, v6.4s
 	FMOVQ 256(R10), F31
-	WORD $0x6e36dffe // fmul v30.4s, v31.4s, v22.4s
+	WORD $0x6e3ddffe // fmul v30.4s, v31.4s, v29.4s
 	FMOVQ 320(R10), F31
-	WORD $0x6e35dffa // fmul v26.4s, v31.4s, v21.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x6e36dff6 // fmul v22.4s, v31.4s, v22.4s
-	FMOVQ 288(R10), F26
-	WORD $0x6e35df55 // fmul v21.4s, v26.4s, v21.4s
-	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x6e2fdffb // fmul v27.4s, v31.4s, v15.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	FMOVQ 288(R10), F27
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F22
-	WORD $0x4ed63abe // zip1 v30.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	FMOVQ 16(R8), F22
-	FMOVQ 16(R9), F26
-	WORD $0x4eda3adf // zip1 v31.2d, v22.2d, v26.2d
-	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
-	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
+	FMOVQ 16(R6), F15
+	FMOVQ 16(R7), F29
+	WORD $0x4edd39fe // zip1 v30.2d, v15.2d, v29.2d
+	WORD $0x4edd79ef // zip2 v15.2d, v15.2d, v29.2d
+	FMOVQ 16(R8), F29
+	FMOVQ 16(R9), F27
+	WORD $0x4edb3bbf // zip1 v31.2d, v29.2d, v27.2d
+	WORD $0x4edb7bbd // zip2 v29.2d, v29.2d, v27.2d
+	WORD $0x4e9f1bdb // uzp1 v27.4s, v30.4s, v31.4s
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	WORD $0x4e961abf // uzp1 v31.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	ADD $3680, R10, R0
+	WORD $0x4e9d19ff // uzp1 v31.4s, v15.4s, v29.4s
+	WORD $0x4e9d59ef // uzp2 v15.4s, v15.4s, v29.4s
+	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
-	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
-	FMOVQ 416(R10), F14
-	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
-	FMOVQ 448(R10), F15
-	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	FMOVQ 480(R10), F22
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	FMOVQ 416(R10), F6
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	FMOVQ 448(R10), F13
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x6e701ee9 // bsl v9.16b, v23.16b, v16.16b
+	FMOVQ 480(R10), F20
+	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F23
-	FMOVQ 0(R7), F14
-	WORD $0x4ece3af3 // zip1 v19.2d, v23.2d, v14.2d
-	WORD $0x4ece7af7 // zip2 v23.2d, v23.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf39d6 // zip1 v22.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4e961a6f // uzp1 v15.4s, v19.4s, v22.4s
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	WORD $0x4e8e1af6 // uzp1 v22.4s, v23.4s, v14.4s
-	WORD $0x4e8e5af7 // uzp2 v23.4s, v23.4s, v14.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e28dcce // fmul v14.4s, v6.4s, v8.4s
-	WORD $0x6e6b1da9 // bsl v9.16b, v13.16b, v11.16b
-	FMOVQ 672(R10), F13
-	WORD $0x6e38ddb0 // fmul v16.4s, v13.4s, v24.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
-	FMOVQ F21, 224(R2)
-	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6e28dda6 // fmul v6.4s, v13.4s, v8.4s
-	FMOVQ 544(R10), F16
-	WORD $0x6e38de0d // fmul v13.4s, v16.4s, v24.4s
-	ADD $3744, R10, R0
+	FMOVQ 0(R7), F29
+	WORD $0x4edd3ae6 // zip1 v6.2d, v23.2d, v29.2d
+	WORD $0x4edd7af7 // zip2 v23.2d, v23.2d, v29.2d
+	FMOVQ 0(R8), F29
+	FMOVQ 0(R9), F25
+	WORD $0x4ed93bad // zip1 v13.2d, v29.2d, v25.2d
+	WORD $0x4ed97bbd // zip2 v29.2d, v29.2d, v25.2d
+	WORD $0x4e8d18d9 // uzp1 v25.4s, v6.4s, v13.4s
+	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
+	WORD $0x4e9d1aed // uzp1 v13.4s, v23.4s, v29.4s
+	WORD $0x4e9d5af7 // uzp2 v23.4s, v23.4s, v29.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e29dddc // fmul v28.4s, v14.4s, v9.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	FMOVQ 512(R10), F7
+	WORD $0x6e28dcf8 // fmul v24.4s, v7.4s, v8.4s
+	FMOVQ 672(R10), F29
+	WORD $0x6e35dfa7 // fmul v7.4s, v29.4s, v21.4s
+	FMOVQ 640(R10), F20
+	FMOVQ F15, 224(R2)
+	WORD $0x6e33de8f // fmul v15.4s, v20.4s, v19.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x6e28dfa7 // fmul v7.4s, v29.4s, v8.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R10), F16
+	FMOVQ 544(R10), F15
+	WORD $0x6e35ddfd // fmul v29.4s, v15.4s, v21.4s
+	FMOVQ 608(R10), F15
 	FMOVQ F23, 240(R2)
-	WORD $0x6e24de17 // fmul v23.4s, v16.4s, v4.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	FMOVQ 576(R10), F13
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e33ddf7 // fmul v23.4s, v15.4s, v19.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	FMOVQ 576(R10), F23
+	WORD $0x6e33def3 // fmul v19.4s, v23.4s, v19.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F23
-	WORD $0x4ed73898 // zip1 v24.2d, v4.2d, v23.2d
-	WORD $0x4ed77884 // zip2 v4.2d, v4.2d, v23.2d
-	FMOVQ 16(R8), F23
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd3af0 // zip1 v16.2d, v23.2d, v13.2d
-	WORD $0x4ecd7af7 // zip2 v23.2d, v23.2d, v13.2d
-	WORD $0x4e901b0d // uzp1 v13.4s, v24.4s, v16.4s
-	WORD $0x4e905b18 // uzp2 v24.4s, v24.4s, v16.4s
-	WORD $0x4e971890 // uzp1 v16.4s, v4.4s, v23.4s
-	WORD $0x4e975884 // uzp2 v4.4s, v4.4s, v23.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4eb9d5e6 // fsub v6.4s, v15.4s, v25.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x4ea7d668 // fsub v8.4s, v19.4s, v7.4s
-	WORD $0x4ea1d6ce // fsub v14.4s, v22.4s, v1.4s
-	ADD $3808, R10, R0
+	FMOVQ 16(R6), F14
+	FMOVQ 16(R7), F19
+	WORD $0x4ed339d5 // zip1 v21.2d, v14.2d, v19.2d
+	WORD $0x4ed379ce // zip2 v14.2d, v14.2d, v19.2d
+	FMOVQ 16(R8), F19
+	FMOVQ 16(R9), F29
+	WORD $0x4edd3a77 // zip1 v23.2d, v19.2d, v29.2d
+	WORD $0x4edd7a73 // zip2 v19.2d, v19.2d, v29.2d
+	WORD $0x4e971abd // uzp1 v29.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e9319d7 // uzp1 v23.4s, v14.4s, v19.4s
+	WORD $0x4e9359ce // uzp2 v14.4s, v14.4s, v19.4s
+	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x4eb2d727 // fsub v7.4s, v25.4s, v18.4s
+	WORD $0x4ea4d4c8 // fsub v8.4s, v6.4s, v4.4s
+	WORD $0x4ea1d5b3 // fsub v19.4s, v13.4s, v1.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb54 // fneg v20.4s, v26.4s
-	WORD $0x6ea0fbd7 // fneg v23.4s, v30.4s
-	WORD $0x6ea0fbfc // fneg v28.4s, v31.4s
-	FMOVQ F4, 256(R2)
-	FMOVQ 32(R3), F4
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6ea0fb78 // fneg v24.4s, v27.4s
+	WORD $0x6eb1e6d1 // fcmgt v17.4s, v22.4s, v17.4s
+	WORD $0x6ea0fbcf // fneg v15.4s, v30.4s
+	WORD $0x6ea0fbf4 // fneg v20.4s, v31.4s
+	WORD $0x6e701ed1 // bsl v17.16b, v22.16b, v16.16b
+	FMOVQ 32(R3), F22
+	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
+	FMOVQ F14, 256(R2)
+	WORD $0x6e2fdc0e // fmul v14.4s, v0.4s, v15.4s
 	FMOVQ F31, 272(R2)
-	WORD $0x6e37dc1f // fmul v31.4s, v0.4s, v23.4s
-	FMOVQ F30, 288(R2)
-	WORD $0x6e3cdc7e // fmul v30.4s, v3.4s, v28.4s
-	FMOVQ F26, 304(R2)
-	FMOVQ 112(R2), F26
-	WORD $0x6ebae59a // fcmgt v26.4s, v12.4s, v26.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x6e6b1d9a // bsl v26.16b, v12.16b, v11.16b
-	FMOVQ 80(R2), F12
-	WORD $0x6e38dd9e // fmul v30.4s, v12.4s, v24.4s
-	FMOVQ 96(R2), F31
-	WORD $0x6e30dfec // fmul v12.4s, v31.4s, v16.4s
 	FMOVQ 16(R3), F31
-	FMOVQ F15, 112(R2)
-	WORD $0x6ebfe74f // fcmgt v15.4s, v26.4s, v31.4s
-	FMOVQ F29, 320(R2)
-	WORD $0x6ebfe75d // fcmgt v29.4s, v26.4s, v31.4s
-	WORD $0x6e7f1f5d // bsl v29.16b, v26.16b, v31.16b
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6e3dfc9d // fdiv v29.4s, v4.4s, v29.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	ADD $3872, R10, R0
+	FMOVQ F30, 288(R2)
+	WORD $0x6ebfe63e // fcmgt v30.4s, v17.4s, v31.4s
+	FMOVQ F27, 304(R2)
+	WORD $0x6ebfe63b // fcmgt v27.4s, v17.4s, v31.4s
+	WORD $0x6e7f1e3b // bsl v27.16b, v17.16b, v31.16b
+	WORD $0x6e34dc71 // fmul v17.4s, v3.4s, v20.4s
+	WORD $0x6e3bfedb // fdiv v27.4s, v22.4s, v27.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	FMOVQ 80(R2), F14
+	WORD $0x6e35ddd1 // fmul v17.4s, v14.4s, v21.4s
+	FMOVQ 128(R2), F14
+	FMOVQ F25, 320(R2)
+	WORD $0x6e37ddd9 // fmul v25.4s, v14.4s, v23.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	FMOVQ 128(R2), F12
-	WORD $0x6e34dd9a // fmul v26.4s, v12.4s, v20.4s
-	FMOVQ 144(R2), F30
-	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	FMOVQ 160(R2), F26
-	WORD $0x6e2ddf5c // fmul v28.4s, v26.4s, v13.4s
-	WORD $0x6e30dd5a // fmul v26.4s, v10.4s, v16.4s
-	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
-	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e2ddcb4 // fmul v20.4s, v5.4s, v13.4s
-	WORD $0x6e38df77 // fmul v23.4s, v27.4s, v24.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	ADD $3936, R10, R0
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
+	FMOVQ 144(R2), F17
+	WORD $0x6e38de39 // fmul v25.4s, v17.4s, v24.4s
+	FMOVQ 160(R2), F14
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ 176(R2), F20
+	WORD $0x6e3dde99 // fmul v25.4s, v20.4s, v29.4s
+	WORD $0x6e37dd54 // fmul v20.4s, v10.4s, v23.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e3ddcaf // fmul v15.4s, v5.4s, v29.4s
+	WORD $0x6e35dd94 // fmul v20.4s, v12.4s, v21.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 992(R10), F20
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 16(R2), F20
-	FMOVQ 896(R10), F23
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	FMOVQ 1024(R10), F23
-	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	FMOVQ 928(R10), F23
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	FMOVQ 1056(R10), F23
-	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	FMOVQ 960(R10), F23
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 192(R2), F20
-	WORD $0x6e26de97 // fmul v23.4s, v20.4s, v6.4s
-	FMOVQ 176(R2), F26
-	WORD $0x6e26df5c // fmul v28.4s, v26.4s, v6.4s
-	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
-	FMOVQ 64(R2), F23
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e6b1faf // bsl v15.16b, v29.16b, v11.16b
-	ADD $4000, R10, R0
+	FMOVQ 992(R10), F15
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	FMOVQ 16(R2), F15
+	FMOVQ 896(R10), F20
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 1024(R10), F20
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 928(R10), F20
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 1056(R10), F20
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 960(R10), F20
+	WORD $0x6e34ddef // fmul v15.4s, v15.4s, v20.4s
+	WORD $0x6e701f7e // bsl v30.16b, v27.16b, v16.16b
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	FMOVQ 112(R2), F15
+	WORD $0x6e27ddf4 // fmul v20.4s, v15.4s, v7.4s
+	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
+	FMOVQ 96(R2), F20
+	WORD $0x6e27de98 // fmul v24.4s, v20.4s, v7.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	FMOVQ 48(R2), F23
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	FMOVQ 208(R2), F17
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x6ebfe6f1 // fcmgt v17.4s, v23.4s, v31.4s
-	WORD $0x6ebfe6fc // fcmgt v28.4s, v23.4s, v31.4s
-	WORD $0x6e7f1efc // bsl v28.16b, v23.16b, v31.16b
-	FMOVQ 32(R2), F23
-	WORD $0x6e3cfef7 // fdiv v23.4s, v23.4s, v28.4s
-	WORD $0x6e28debc // fmul v28.4s, v21.4s, v8.4s
+	FMOVQ 64(R2), F24
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x6e28df98 // fmul v24.4s, v28.4s, v8.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
 	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e6b1ef1 // bsl v17.16b, v23.16b, v11.16b
-	WORD $0x6ea0fa29 // fneg v9.4s, v17.4s
-	WORD $0x6e2edeb5 // fmul v21.4s, v21.4s, v14.4s
-	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
-	FMOVQ 1632(R10), F11
-	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
-	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
-	FMOVQ 0(R2), F15
-	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
-	ADD $4064, R10, R0
+	FMOVQ 48(R2), F9
+	FMOVQ 208(R2), F24
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	FMOVQ 192(R2), F24
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x6ebfe538 // fcmgt v24.4s, v9.4s, v31.4s
+	WORD $0x6ebfe539 // fcmgt v25.4s, v9.4s, v31.4s
+	WORD $0x6e7f1d39 // bsl v25.16b, v9.16b, v31.16b
+	FMOVQ 32(R2), F9
+	WORD $0x6e39fd29 // fdiv v9.4s, v9.4s, v25.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x6e701d38 // bsl v24.16b, v9.16b, v16.16b
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6ea0fb09 // fneg v9.4s, v24.4s
+	FMOVQ 1632(R10), F16
+	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
+	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	FMOVQ 0(R2), F25
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	FMOVQ 1600(R10), F21
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	WORD $0x6eaee637 // fcmgt v23.4s, v17.4s, v14.4s
-	WORD $0x6e711dd7 // bsl v23.16b, v14.16b, v17.16b
-	WORD $0x6ea9e6ee // fcmgt v14.4s, v23.4s, v9.4s
-	WORD $0x6e691eee // bsl v14.16b, v23.16b, v9.16b
-	FMOVQ F14, 1632(R10) // joints.Held[2]
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	WORD $0x6e2edc97 // fmul v23.4s, v4.4s, v14.4s
-	FMOVQ F23, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x6e2ede54 // fmul v20.4s, v18.4s, v14.4s
-	WORD $0x6e2edcbc // fmul v28.4s, v5.4s, v14.4s
-	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
-	WORD $0x6e2bdc9d // fmul v29.4s, v4.4s, v11.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
-	ADD $4128, R10, R0
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	FMOVQ 1600(R10), F27
+	WORD $0x4ea8d768 // fsub v8.4s, v27.4s, v8.4s
+	WORD $0x6eb3e71c // fcmgt v28.4s, v24.4s, v19.4s
+	WORD $0x6e781e7c // bsl v28.16b, v19.16b, v24.16b
+	WORD $0x6ea9e793 // fcmgt v19.4s, v28.4s, v9.4s
+	WORD $0x6e691f93 // bsl v19.16b, v28.16b, v9.16b
+	FMOVQ F19, 1632(R10) // joints.Held[2]
+	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
+	WORD $0x6e33dedc // fmul v28.4s, v22.4s, v19.4s
+	FMOVQ F28, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e33dc5c // fmul v28.4s, v2.4s, v19.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
+	WORD $0x6e33dd6f // fmul v15.4s, v11.4s, v19.4s
+	WORD $0x6e33dcbe // fmul v30.4s, v5.4s, v19.4s
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x6e30dedf // fmul v31.4s, v22.4s, v16.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea8e63a // fcmgt v26.4s, v17.4s, v8.4s
-	WORD $0x6e711d1a // bsl v26.16b, v8.16b, v17.16b
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6ea9e748 // fcmgt v8.4s, v26.4s, v9.4s
-	WORD $0x6e691f48 // bsl v8.16b, v26.16b, v9.16b
+	WORD $0x6ea8e714 // fcmgt v20.4s, v24.4s, v8.4s
+	WORD $0x6e781d14 // bsl v20.16b, v8.16b, v24.16b
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6ea9e688 // fcmgt v8.4s, v20.4s, v9.4s
+	WORD $0x6e691e88 // bsl v8.16b, v20.16b, v9.16b
 	FMOVQ F8, 1600(R10) // joints.Held[1]
-	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
-	WORD $0x4eb5d515 // fsub v21.4s, v8.4s, v21.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	FMOVQ 480(R10), F26
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	FMOVQ 1568(R10), F29
-	WORD $0x4ea6d7a6 // fsub v6.4s, v29.4s, v6.4s
-	WORD $0x6e28dc9f // fmul v31.4s, v4.4s, v8.4s
-	FMOVQ F31, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e28dd9f // fmul v31.4s, v12.4s, v8.4s
-	FMOVQ F14, 192(R2)
-	WORD $0x6e28dfce // fmul v14.4s, v30.4s, v8.4s
-	FMOVQ F16, 176(R2)
-	FMOVQ 160(R2), F16
-	FMOVQ F24, 208(R2)
-	WORD $0x6e28de18 // fmul v24.4s, v16.4s, v8.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4ebbd51b // fsub v27.4s, v8.4s, v27.4s
+	FMOVQ 192(R10), F16
+	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
+	FMOVQ 480(R10), F20
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	FMOVQ 1568(R10), F31
+	WORD $0x4ea7d7e7 // fsub v7.4s, v31.4s, v7.4s
+	FMOVQ F19, 112(R2)
+	WORD $0x6e28ded3 // fmul v19.4s, v22.4s, v8.4s
+	FMOVQ F19, 1120(R10) // joints.Applied.Force.Y
+	WORD $0x6e28de33 // fmul v19.4s, v17.4s, v8.4s
+	FMOVQ F23, 96(R2)
+	WORD $0x6e28ddd7 // fmul v23.4s, v14.4s, v8.4s
+	FMOVQ F21, 192(R2)
+	FMOVQ 176(R2), F21
+	FMOVQ F29, 208(R2)
+	WORD $0x6e28debd // fmul v29.4s, v21.4s, v8.4s
 	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
-	FMOVQ F13, 48(R2)
-	WORD $0x6e35dc8d // fmul v13.4s, v4.4s, v21.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	ADD $4192, R10, R0
+	FMOVQ F15, 48(R2)
+	WORD $0x6e3bdecf // fmul v15.4s, v22.4s, v27.4s
+	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	FMOVQ F31, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	FMOVQ F19, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	FMOVQ 160(R10), F2
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6eafe625 // fcmgt v5.4s, v17.4s, v15.4s
-	WORD $0x6e711de5 // bsl v5.16b, v15.16b, v17.16b
-	FMOVQ 448(R10), F6
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ F24, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6ea9e4ab // fcmgt v11.4s, v5.4s, v9.4s
-	WORD $0x6e691cab // bsl v11.16b, v5.16b, v9.16b
-	FMOVQ F11, 1568(R10) // joints.Held[0]
-	ADD $4256, R10, R0
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6eb9e705 // fcmgt v5.4s, v24.4s, v25.4s
+	WORD $0x6e781f25 // bsl v5.16b, v25.16b, v24.16b
+	FMOVQ 448(R10), F7
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ F29, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x6ea9e4af // fcmgt v15.4s, v5.4s, v9.4s
+	WORD $0x6e691caf // bsl v15.16b, v5.16b, v9.16b
+	FMOVQ F15, 1568(R10) // joints.Held[0]
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebdd57d // fsub v29.4s, v11.4s, v29.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
 	FMOVQ 224(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
 	FMOVQ 384(R10), F5
-	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	FMOVQ 672(R10), F15
-	WORD $0x6e30ddf1 // fmul v17.4s, v15.4s, v16.4s
-	FMOVQ 640(R10), F21
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	WORD $0x6e3ddc97 // fmul v23.4s, v4.4s, v29.4s
-	WORD $0x6e3ddc18 // fmul v24.4s, v0.4s, v29.4s
-	WORD $0x6e3ddc7a // fmul v26.4s, v3.4s, v29.4s
-	FMOVQ 80(R2), F28
-	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
-	FMOVQ 96(R2), F21
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ F4, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	ADD $4320, R10, R0
+	WORD $0x6e31dca9 // fmul v9.4s, v5.4s, v17.4s
+	FMOVQ 352(R10), F16
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 512(R10), F7
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	FMOVQ 672(R10), F19
+	WORD $0x6e35de74 // fmul v20.4s, v19.4s, v21.4s
+	FMOVQ 640(R10), F24
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x6e3fded9 // fmul v25.4s, v22.4s, v31.4s
+	WORD $0x6e3fdc1b // fmul v27.4s, v0.4s, v31.4s
+	WORD $0x6e3fdc7c // fmul v28.4s, v3.4s, v31.4s
+	FMOVQ 80(R2), F29
+	WORD $0x6e3fdfbe // fmul v30.4s, v29.4s, v31.4s
+	FMOVQ 128(R2), F24
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	FMOVQ F22, 1088(R10) // joints.Applied.Force.X
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	FMOVQ 128(R10), F4
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	FMOVQ 416(R10), F10
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	FMOVQ 128(R10), F10
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	FMOVQ 416(R10), F11
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x4e37d463 // fadd v3.4s, v3.4s, v23.4s
 	FMOVQ F3, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ F21, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
+	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
+	FMOVQ F24, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec73b23 // zip1 v3.2d, v25.2d, v7.2d
-	WORD $0x4ec77b39 // zip2 v25.2d, v25.2d, v7.2d
-	FMOVQ 320(R2), F4
-	WORD $0x4ec43827 // zip1 v7.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e871864 // uzp1 v4.4s, v3.4s, v7.4s
+	WORD $0x4ec43a43 // zip1 v3.2d, v18.2d, v4.2d
+	WORD $0x4ec47a52 // zip2 v18.2d, v18.2d, v4.2d
+	WORD $0x4eda3824 // zip1 v4.2d, v1.2d, v26.2d
+	WORD $0x4eda7821 // zip2 v1.2d, v1.2d, v26.2d
+	WORD $0x4e841868 // uzp1 v8.4s, v3.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F8, 0(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 0(R7)
-	WORD $0x4e811b23 // uzp1 v3.4s, v25.4s, v1.4s
+	WORD $0x4e811a43 // uzp1 v3.4s, v18.4s, v1.4s
 	FMOVQ F3, 0(R8)
-	WORD $0x4e815b39 // uzp2 v25.4s, v25.4s, v1.4s
-	FMOVQ F25, 0(R9)
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x4e815a52 // uzp2 v18.4s, v18.4s, v1.4s
+	FMOVQ F18, 0(R9)
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
 	FMOVQ 256(R10), F1
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	ADD $4544, R10, R0
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F3
-	WORD $0x6e3adc64 // fmul v4.4s, v3.4s, v26.4s
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 288(R10), F7
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	FMOVQ 112(R2), F8
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e3cdc64 // fmul v4.4s, v3.4s, v28.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	FMOVQ 320(R2), F10
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed3390a // zip1 v10.2d, v8.2d, v19.2d
-	WORD $0x4ed37908 // zip2 v8.2d, v8.2d, v19.2d
-	FMOVQ 240(R2), F11
-	WORD $0x4ecb3ace // zip1 v14.2d, v22.2d, v11.2d
-	WORD $0x4ecb7ad6 // zip2 v22.2d, v22.2d, v11.2d
-	WORD $0x4e8e194b // uzp1 v11.4s, v10.4s, v14.4s
+	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
+	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
+	FMOVQ 240(R2), F6
+	WORD $0x4ec639ac // zip1 v12.2d, v13.2d, v6.2d
+	WORD $0x4ec679ad // zip2 v13.2d, v13.2d, v6.2d
+	WORD $0x4e8c1966 // uzp1 v6.4s, v11.4s, v12.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F11, 0(R6)
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	FMOVQ F10, 0(R7)
-	WORD $0x4e96190a // uzp1 v10.4s, v8.4s, v22.4s
-	FMOVQ F10, 0(R8)
-	WORD $0x4e965908 // uzp2 v8.4s, v8.4s, v22.4s
-	FMOVQ F8, 0(R9)
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e8d1946 // uzp1 v6.4s, v10.4s, v13.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	FMOVQ F10, 0(R9)
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	FMOVQ 640(R10), F1
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e3ddca8 // fmul v8.4s, v5.4s, v29.4s
 	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	FMOVQ 640(R10), F1
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e3fdca6 // fmul v6.4s, v5.4s, v31.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	ADD $4608, R10, R0
+	ADD $7584, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
 	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
 	FMOVQ 576(R10), F1
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
 	FMOVQ 304(R2), F0
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	FMOVQ 288(R2), F1
 	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
 	FMOVQ 272(R2), F2
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
@@ -1435,12 +1488,12 @@ loop:
 	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 48(R2), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 208(R2), F1
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	FMOVQ 176(R2), F2
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 208(R2), F0
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 192(R2), F1
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 96(R2), F2
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
@@ -1459,9 +1512,9 @@ loop:
 	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 192(R2), F0
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 112(R2), F0
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	FMOVQ F29, 1312(R10) // joints.Applied.TorqueB.Y
 
 	ADD $16, R10
 	EOR $16, R5
@@ -1474,7 +1527,7 @@ done:
 	RET
 
 // func relaxPivotJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxPivotJointsNEON(SB), 0, $560-32
+TEXT ·relaxPivotJointsNEON(SB), 0, $320-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1489,7 +1542,7 @@ TEXT ·relaxPivotJointsNEON(SB), 0, $560-32
 	FMOVQ F0, 0(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -1514,871 +1567,826 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 112(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	FMOVQ 128(R3), F6
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	FMOVQ 128(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	FMOVQ 128(R10), F11
-	FMOVQ 416(R10), F12
-	WORD $0x4e2cd56d // fadd v13.4s, v11.4s, v12.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 32(R3), F4
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	ADD $3040, R10, R0
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 64(R3), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 160(R10), F14
-	FMOVQ 448(R10), F15
-	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	FMOVQ 192(R10), F17
-	FMOVQ 480(R10), F18
-	WORD $0x4e32d633 // fadd v19.4s, v17.4s, v18.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
-	FMOVQ 64(R3), F20
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
+	WORD $0x6e25dc4d // fmul v13.4s, v2.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	FMOVQ 32(R3), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	FMOVQ 0(R3), F15
+	WORD $0x6eafe510 // fcmgt v16.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d10 // bsl v16.16b, v8.16b, v15.16b
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x6eafe424 // fcmgt v4.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c24 // bsl v4.16b, v1.16b, v15.16b
+	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	FMOVQ 736(R10), F18
+	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
+	FMOVQ 704(R10), F20
+	WORD $0x6e34dcb5 // fmul v21.4s, v5.4s, v20.4s
+	WORD $0x6e28dd76 // fmul v22.4s, v11.4s, v8.4s
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e26dd33 // fmul v19.4s, v9.4s, v6.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	FMOVQ 832(R10), F26
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x6e35dcbd // fmul v29.4s, v5.4s, v21.4s
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x6e37dd7e // fmul v30.4s, v11.4s, v23.4s
+	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 800(R10), F27
+	WORD $0x6e3bdcdf // fmul v31.4s, v6.4s, v27.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36dc2f // fmul v15.4s, v1.4s, v22.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebed4a5 // fsub v5.4s, v5.4s, v30.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x6e3adc2d // fmul v13.4s, v1.4s, v26.4s
+	WORD $0x6e3bde6f // fmul v15.4s, v19.4s, v27.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e2dde6f // fmul v15.4s, v19.4s, v13.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	FMOVQ 144(R3), F5
+	WORD $0x6e39fcb9 // fdiv v25.4s, v5.4s, v25.4s
+	WORD $0x6e3fdccb // fmul v11.4s, v6.4s, v31.4s
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	WORD $0x6e38dccb // fmul v11.4s, v6.4s, v24.4s
+	WORD $0x6e2ddc3c // fmul v28.4s, v1.4s, v13.4s
+	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdc3c // fmul v28.4s, v1.4s, v31.4s
+	WORD $0x6e38de7d // fmul v29.4s, v19.4s, v24.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e21d5c1 // fadd v1.4s, v14.4s, v1.4s
+	WORD $0x6e21fca5 // fdiv v5.4s, v5.4s, v1.4s
+	FMOVQ 128(R10), F1
+	FMOVQ 416(R10), F6
+	WORD $0x4e26d42b // fadd v11.4s, v1.4s, v6.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	FMOVQ 160(R10), F15
+	FMOVQ 448(R10), F19
+	WORD $0x4e33d5fc // fadd v28.4s, v15.4s, v19.4s
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 192(R10), F29
+	FMOVQ 480(R10), F30
+	WORD $0x4e3ed7a6 // fadd v6.4s, v29.4s, v30.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
+	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	FMOVQ 0(R8), F22
-	FMOVQ 0(R9), F24
-	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F19
+	WORD $0x4ed3382f // zip1 v15.2d, v1.2d, v19.2d
+	WORD $0x4ed37821 // zip2 v1.2d, v1.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3a7d // zip1 v29.2d, v19.2d, v30.2d
+	WORD $0x4ede7a73 // zip2 v19.2d, v19.2d, v30.2d
+	WORD $0x4e9d19fe // uzp1 v30.4s, v15.4s, v29.4s
+	WORD $0x4e9d59ef // uzp2 v15.4s, v15.4s, v29.4s
+	WORD $0x4e93183d // uzp1 v29.4s, v1.4s, v19.4s
+	WORD $0x4e935821 // uzp2 v1.4s, v1.4s, v19.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F22
-	FMOVQ 0(R7), F26
-	WORD $0x4eda3adb // zip1 v27.2d, v22.2d, v26.2d
-	WORD $0x4eda7ad6 // zip2 v22.2d, v22.2d, v26.2d
-	FMOVQ 0(R8), F26
-	FMOVQ 0(R9), F28
-	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
-	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
-	WORD $0x4e9a1add // uzp1 v29.4s, v22.4s, v26.4s
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	WORD $0x4ebcd71a // fsub v26.4s, v24.4s, v28.4s
-	WORD $0x4ebbd6fe // fsub v30.4s, v23.4s, v27.4s
-	WORD $0x4ebdd73f // fsub v31.4s, v25.4s, v29.4s
+	FMOVQ 0(R6), F19
+	FMOVQ F1, 16(R2)
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13a6c // zip1 v12.2d, v19.2d, v1.2d
+	WORD $0x4ec17a73 // zip2 v19.2d, v19.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ F6, 32(R2)
+	FMOVQ 0(R9), F6
+	FMOVQ F28, 48(R2)
+	WORD $0x4ec6383c // zip1 v28.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	WORD $0x4e9c1986 // uzp1 v6.4s, v12.4s, v28.4s
+	WORD $0x4e9c598c // uzp2 v12.4s, v12.4s, v28.4s
+	WORD $0x4e811a7c // uzp1 v28.4s, v19.4s, v1.4s
+	WORD $0x4e815a73 // uzp2 v19.4s, v19.4s, v1.4s
+	WORD $0x4ea6d7c1 // fsub v1.4s, v30.4s, v6.4s
+	FMOVQ F30, 64(R2)
+	WORD $0x4eacd5fe // fsub v30.4s, v15.4s, v12.4s
+	FMOVQ F19, 80(R2)
+	WORD $0x4ebcd7b3 // fsub v19.4s, v29.4s, v28.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F12
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb398f // zip1 v15.2d, v12.2d, v11.2d
-	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ 16(R9), F14
-	WORD $0x4ece3972 // zip1 v18.2d, v11.2d, v14.2d
-	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	WORD $0x4e9219ee // uzp1 v14.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e8b1992 // uzp1 v18.4s, v12.4s, v11.4s
-	WORD $0x4e8b598c // uzp2 v12.4s, v12.4s, v11.4s
-	WORD $0x6ea0f9cb // fneg v11.4s, v14.4s
-	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
-	FMOVQ F12, 16(R2)
-	WORD $0x6ea0fa4c // fneg v12.4s, v18.4s
-	ADD $3104, R10, R0
+	FMOVQ F6, 96(R2)
+	FMOVQ 16(R6), F6
+	FMOVQ F15, 112(R2)
+	FMOVQ 16(R7), F15
+	FMOVQ F12, 128(R2)
+	WORD $0x4ecf38cc // zip1 v12.2d, v6.2d, v15.2d
+	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ F29, 144(R2)
+	FMOVQ 16(R9), F29
+	FMOVQ F28, 160(R2)
+	WORD $0x4edd39fc // zip1 v28.2d, v15.2d, v29.2d
+	WORD $0x4edd79ef // zip2 v15.2d, v15.2d, v29.2d
+	WORD $0x4e9c199d // uzp1 v29.4s, v12.4s, v28.4s
+	WORD $0x4e9c598c // uzp2 v12.4s, v12.4s, v28.4s
+	WORD $0x4e8f18dc // uzp1 v28.4s, v6.4s, v15.4s
+	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
+	WORD $0x6ea0fbaf // fneg v15.4s, v29.4s
+	FMOVQ F6, 176(R2)
+	WORD $0x6ea0f986 // fneg v6.4s, v12.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x6ea0fb99 // fneg v25.4s, v28.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
+	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
+	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
-	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
-	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
-	FMOVQ F18, 32(R2)
-	WORD $0x6e25dc52 // fmul v18.4s, v2.4s, v5.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
-	FMOVQ F15, 48(R2)
-	FMOVQ 48(R3), F15
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x4ea7d487 // fsub v7.4s, v4.4s, v7.4s
-	FMOVQ F14, 64(R2)
-	WORD $0x6e2add2e // fmul v14.4s, v9.4s, v10.4s
-	FMOVQ F21, 80(R2)
-	WORD $0x6e2add15 // fmul v21.4s, v8.4s, v10.4s
-	FMOVQ F24, 96(R2)
-	FMOVQ 768(R10), F24
-	FMOVQ F22, 112(R2)
-	WORD $0x6e38de56 // fmul v22.4s, v18.4s, v24.4s
-	FMOVQ F28, 128(R2)
-	FMOVQ 736(R10), F28
-	FMOVQ F23, 144(R2)
-	WORD $0x6e3cdcb7 // fmul v23.4s, v5.4s, v28.4s
-	FMOVQ F27, 160(R2)
-	FMOVQ 704(R10), F27
-	FMOVQ F25, 176(R2)
-	WORD $0x6e3bdcb9 // fmul v25.4s, v5.4s, v27.4s
-	FMOVQ F29, 192(R2)
-	WORD $0x6e38de9d // fmul v29.4s, v20.4s, v24.4s
-	FMOVQ F3, 208(R2)
-	WORD $0x6e3cde83 // fmul v3.4s, v20.4s, v28.4s
-	FMOVQ F0, 224(R2)
-	WORD $0x6e3bde40 // fmul v0.4s, v18.4s, v27.4s
-	FMOVQ F2, 240(R2)
-	WORD $0x6e34de82 // fmul v2.4s, v20.4s, v20.4s
-	FMOVQ F9, 256(R2)
-	WORD $0x6e32de49 // fmul v9.4s, v18.4s, v18.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 272(R2)
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	FMOVQ 864(R10), F0
-	WORD $0x6e20dea9 // fmul v9.4s, v21.4s, v0.4s
-	FMOVQ 832(R10), F23
-	WORD $0x6e37dd5d // fmul v29.4s, v10.4s, v23.4s
-	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
-	FMOVQ 800(R10), F29
-	FMOVQ F6, 288(R2)
-	WORD $0x6e3ddd46 // fmul v6.4s, v10.4s, v29.4s
-	FMOVQ F31, 304(R2)
-	WORD $0x6e2edddf // fmul v31.4s, v14.4s, v14.4s
-	FMOVQ F30, 320(R2)
-	WORD $0x6e35debe // fmul v30.4s, v21.4s, v21.4s
-	FMOVQ F11, 336(R2)
-	WORD $0x6e23de4b // fmul v11.4s, v18.4s, v3.4s
-	FMOVQ F26, 352(R2)
-	WORD $0x6e39dcba // fmul v26.4s, v5.4s, v25.4s
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	FMOVQ F12, 368(R2)
-	WORD $0x6e23de8c // fmul v12.4s, v20.4s, v3.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x6e37ddcc // fmul v12.4s, v14.4s, v23.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	FMOVQ 144(R3), F5
-	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
-	WORD $0x6e3ddea8 // fmul v8.4s, v21.4s, v29.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	WORD $0x6e2cdea8 // fmul v8.4s, v21.4s, v12.4s
-	WORD $0x6e26dd4b // fmul v11.4s, v10.4s, v6.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e2cddcb // fmul v11.4s, v14.4s, v12.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e3fd49f // fadd v31.4s, v4.4s, v31.4s
-	WORD $0x6e3ffca5 // fdiv v5.4s, v5.4s, v31.4s
-	FMOVQ 0(R3), F8
-	WORD $0x6ea8e4ea // fcmgt v10.4s, v7.4s, v8.4s
-	WORD $0x6e681cea // bsl v10.16b, v7.16b, v8.16b
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	WORD $0x6ea8e427 // fcmgt v7.4s, v1.4s, v8.4s
-	WORD $0x6e681c27 // bsl v7.16b, v1.16b, v8.16b
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	FMOVQ F27, 704(R10) // joints.ArmA.X
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	FMOVQ F28, 736(R10) // joints.ArmA.Y
-	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
-	FMOVQ F24, 768(R10) // joints.ArmA.Z
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	FMOVQ F20, 704(R10) // joints.ArmA.X
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 736(R10) // joints.ArmA.Y
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 768(R10) // joints.ArmA.Z
 	// Gather bytes 32 to 47 of joints.MotionA.
-	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ 32(R9), F11
-	WORD $0x4ecb384e // zip1 v14.2d, v2.2d, v11.2d
-	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
-	WORD $0x4e8e18ab // uzp1 v11.4s, v5.4s, v14.4s
-	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	FMOVQ F29, 800(R10) // joints.ArmB.X
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	FMOVQ F23, 832(R10) // joints.ArmB.Y
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 864(R10) // joints.ArmB.Z
-	WORD $0x6e24df02 // fmul v2.4s, v24.4s, v4.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24df83 // fmul v3.4s, v28.4s, v4.4s
-	WORD $0x6e24df6e // fmul v14.4s, v27.4s, v4.4s
+	FMOVQ 32(R6), F5
+	FMOVQ F28, 192(R2)
+	FMOVQ 32(R7), F28
+	FMOVQ F12, 208(R2)
+	WORD $0x4edc38ac // zip1 v12.2d, v5.2d, v28.2d
+	WORD $0x4edc78a5 // zip2 v5.2d, v5.2d, v28.2d
+	FMOVQ 32(R8), F28
+	FMOVQ F29, 224(R2)
+	FMOVQ 32(R9), F29
+	WORD $0x4edd3b8e // zip1 v14.2d, v28.2d, v29.2d
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
+	WORD $0x4e8e199d // uzp1 v29.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e9c18a5 // uzp1 v5.4s, v5.4s, v28.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 800(R10) // joints.ArmB.X
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	FMOVQ F26, 832(R10) // joints.ArmB.Y
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	FMOVQ F22, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F15
-	FMOVQ 32(R7), F18
-	WORD $0x4ed239f4 // zip1 v20.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F21
-	WORD $0x4ed53a56 // zip1 v22.2d, v18.2d, v21.2d
-	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
-	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
-	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
-	WORD $0x4e9219ef // uzp1 v15.4s, v15.4s, v18.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6e24dc06 // fmul v6.4s, v0.4s, v4.4s
-	WORD $0x6e24dee9 // fmul v9.4s, v23.4s, v4.4s
-	WORD $0x6ea0f86c // fneg v12.4s, v3.4s
-	WORD $0x6ea0f852 // fneg v18.4s, v2.4s
-	WORD $0x6e24dfb6 // fmul v22.4s, v29.4s, v4.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
-	FMOVQ 320(R10), F30
-	WORD $0x6e2cdfdf // fmul v31.4s, v30.4s, v12.4s
-	WORD $0x6e22dfdb // fmul v27.4s, v30.4s, v2.4s
-	FMOVQ 288(R10), F28
-	WORD $0x6e2cdf98 // fmul v24.4s, v28.4s, v12.4s
-	WORD $0x6ea0f93d // fneg v29.4s, v9.4s
-	WORD $0x6ea0f8d7 // fneg v23.4s, v6.4s
-	FMOVQ 544(R10), F0
-	WORD $0x6e26dc04 // fmul v4.4s, v0.4s, v6.4s
-	FMOVQ 608(R10), F8
-	FMOVQ F7, 384(R2)
-	WORD $0x6e3ddd07 // fmul v7.4s, v8.4s, v29.4s
-	ADD $3488, R10, R0
+	FMOVQ 32(R6), F14
+	FMOVQ 32(R7), F17
+	WORD $0x4ed139d5 // zip1 v21.2d, v14.2d, v17.2d
+	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
+	FMOVQ 32(R8), F17
+	FMOVQ 32(R9), F23
+	WORD $0x4ed73a3c // zip1 v28.2d, v17.2d, v23.2d
+	WORD $0x4ed77a31 // zip2 v17.2d, v17.2d, v23.2d
+	WORD $0x4e9c1ab7 // uzp1 v23.4s, v21.4s, v28.4s
+	WORD $0x4e9c5ab5 // uzp2 v21.4s, v21.4s, v28.4s
+	WORD $0x4e9119ce // uzp1 v14.4s, v14.4s, v17.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dd00 // fmul v0.4s, v8.4s, v6.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x6e28dc4d // fmul v13.4s, v2.4s, v8.4s
+	WORD $0x6e32dc11 // fmul v17.4s, v0.4s, v18.4s
+	WORD $0x6e34dc18 // fmul v24.4s, v0.4s, v20.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x4ea5d5ce // fsub v14.4s, v14.4s, v5.4s
+	WORD $0x6e36dd25 // fmul v5.4s, v9.4s, v22.4s
+	WORD $0x6e3adcec // fmul v12.4s, v7.4s, v26.4s
+	WORD $0x6e3bdcfc // fmul v28.4s, v7.4s, v27.4s
+	WORD $0x6e36dd5d // fmul v29.4s, v10.4s, v22.4s
+	WORD $0x6e3add5f // fmul v31.4s, v10.4s, v26.4s
+	FMOVQ F19, 240(R2)
+	WORD $0x6e3bdd33 // fmul v19.4s, v9.4s, v27.4s
+	FMOVQ F30, 256(R2)
+	FMOVQ 896(R10), F30
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	FMOVQ F30, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F23
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	FMOVQ F23, 928(R10) // joints.Gap.Y
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 960(R10), F21
+	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
+	FMOVQ F21, 960(R10) // joints.Gap.Z
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e28dc6c // fmul v12.4s, v3.4s, v8.4s
+	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
+	WORD $0x6e3fdd2c // fmul v12.4s, v9.4s, v31.4s
+	WORD $0x6e3cdcee // fmul v14.4s, v7.4s, v28.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e3fdd5f // fmul v31.4s, v10.4s, v31.4s
+	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e32dc65 // fmul v5.4s, v3.4s, v18.4s
+	WORD $0x6e34dc51 // fmul v17.4s, v2.4s, v20.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e25dc49 // fmul v9.4s, v2.4s, v5.4s
+	WORD $0x6e38dc0e // fmul v14.4s, v0.4s, v24.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6ea0fa42 // fneg v2.4s, v18.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x6ea0fb43 // fneg v3.4s, v26.4s
+	FMOVQ 64(R3), F4
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	FMOVQ F12, 992(R10) // joints.Bend.X
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6ea0fac5 // fneg v5.4s, v22.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x6ea0fa87 // fneg v7.4s, v20.4s
+	WORD $0x6ea0fb69 // fneg v9.4s, v27.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 256(R10), F10
+	WORD $0x6e28dd4c // fmul v12.4s, v10.4s, v8.4s
+	FMOVQ 320(R10), F13
+	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e28ddae // fmul v14.4s, v13.4s, v8.4s
+	FMOVQ 288(R10), F16
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 544(R10), F17
+	WORD $0x6e36de33 // fmul v19.4s, v17.4s, v22.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e23deb7 // fmul v23.4s, v21.4s, v3.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
 	FMOVQ 576(R10), F24
-	WORD $0x6e3ddf1f // fmul v31.4s, v24.4s, v29.4s
-	FMOVQ F10, 400(R2)
-	WORD $0x6ea0f9ca // fneg v10.4s, v14.4s
-	FMOVQ F1, 416(R2)
-	WORD $0x6ea0fac1 // fneg v1.4s, v22.4s
-	FMOVQ F15, 432(R2)
-	FMOVQ 224(R10), F15
-	FMOVQ F5, 448(R2)
-	WORD $0x6e32dde5 // fmul v5.4s, v15.4s, v18.4s
-	FMOVQ F20, 464(R2)
-	FMOVQ 352(R10), F20
-	FMOVQ F11, 480(R2)
-	WORD $0x6e2ede8b // fmul v11.4s, v20.4s, v14.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
-	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x6e32de9f // fmul v31.4s, v20.4s, v18.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	ADD $3552, R10, R0
+	WORD $0x6e23df1c // fmul v28.4s, v24.4s, v3.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x6e2edc4e // fmul v14.4s, v2.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x6e2edf9b // fmul v27.4s, v28.4s, v14.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	FMOVQ 512(R10), F27
-	WORD $0x6e37df7c // fmul v28.4s, v27.4s, v23.4s
-	FMOVQ F21, 496(R2)
-	FMOVQ 640(R10), F21
-	WORD $0x6e36debb // fmul v27.4s, v21.4s, v22.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	FMOVQ 672(R10), F27
-	WORD $0x6e37df7e // fmul v30.4s, v27.4s, v23.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6e36dd00 // fmul v0.4s, v8.4s, v22.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x6e37dea0 // fmul v0.4s, v21.4s, v23.4s
-	WORD $0x6e36df1a // fmul v26.4s, v24.4s, v22.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
-	WORD $0x6e3fdd9a // fmul v26.4s, v12.4s, v31.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x6e3edcde // fmul v30.4s, v6.4s, v30.4s
-	ADD $3616, R10, R0
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	FMOVQ 96(R3), F12
+	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
+	FMOVQ 224(R10), F19
+	WORD $0x6e24de77 // fmul v23.4s, v19.4s, v4.4s
+	FMOVQ 352(R10), F28
+	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FMOVQ 384(R10), F29
+	WORD $0x6e24dfbe // fmul v30.4s, v29.4s, v4.4s
+	WORD $0x6e34ddbf // fmul v31.4s, v13.4s, v20.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e24df9f // fmul v31.4s, v28.4s, v4.4s
+	WORD $0x6e34de00 // fmul v0.4s, v16.4s, v20.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e3bde20 // fmul v0.4s, v17.4s, v27.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	FMOVQ 672(R10), F0
+	FMOVQ F15, 272(R2)
+	WORD $0x6e25dc0f // fmul v15.4s, v0.4s, v5.4s
+	WORD $0x6e3bdea0 // fmul v0.4s, v21.4s, v27.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x6e25de20 // fmul v0.4s, v17.4s, v5.4s
+	WORD $0x6e3bdf15 // fmul v21.4s, v24.4s, v27.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	FMOVQ 96(R3), F4
-	WORD $0x6e24dda5 // fmul v5.4s, v13.4s, v4.4s
-	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
-	WORD $0x6e24de00 // fmul v0.4s, v16.4s, v4.4s
-	WORD $0x6e23ddfa // fmul v26.4s, v15.4s, v3.4s
-	WORD $0x6e2adcfc // fmul v28.4s, v7.4s, v10.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e23dcfc // fmul v28.4s, v7.4s, v3.4s
-	WORD $0x6e2adf3e // fmul v30.4s, v25.4s, v10.4s
-	ADD $3680, R10, R0
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
+	WORD $0x6e3fdc55 // fmul v21.4s, v2.4s, v31.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	WORD $0x6e20dc75 // fmul v21.4s, v3.4s, v0.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	FMOVQ 48(R2), F15
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e2cdde0 // fmul v0.4s, v15.4s, v12.4s
+	WORD $0x6e32de70 // fmul v16.4s, v19.4s, v18.4s
+	WORD $0x6e27dfb5 // fmul v21.4s, v29.4s, v7.4s
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e23de9e // fmul v30.4s, v20.4s, v3.4s
-	FMOVQ 320(R10), F31
-	WORD $0x6e2adff8 // fmul v24.4s, v31.4s, v10.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	FMOVQ 512(R10), F24
-	WORD $0x6e29df1f // fmul v31.4s, v24.4s, v9.4s
-	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x6e29df79 // fmul v25.4s, v27.4s, v9.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e21df78 // fmul v24.4s, v27.4s, v1.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x6e29deb8 // fmul v24.4s, v21.4s, v9.4s
-	WORD $0x6e21dd1b // fmul v27.4s, v8.4s, v1.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6e3cdc5b // fmul v27.4s, v2.4s, v28.4s
-	WORD $0x6e3edd88 // fmul v8.4s, v12.4s, v30.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	WORD $0x6e39dcc8 // fmul v8.4s, v6.4s, v25.4s
-	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	ADD $3744, R10, R0
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e32dfb5 // fmul v21.4s, v29.4s, v18.4s
+	WORD $0x6e27dd57 // fmul v23.4s, v10.4s, v7.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e32df97 // fmul v23.4s, v28.4s, v18.4s
+	WORD $0x6e27ddbf // fmul v31.4s, v13.4s, v7.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e3adff8 // fmul v24.4s, v31.4s, v26.4s
+	FMOVQ 672(R10), F13
+	WORD $0x6e29ddaa // fmul v10.4s, v13.4s, v9.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	WORD $0x6e3addaa // fmul v10.4s, v13.4s, v26.4s
+	FMOVQ 544(R10), F13
+	WORD $0x6e29ddbf // fmul v31.4s, v13.4s, v9.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x6e3ade3f // fmul v31.4s, v17.4s, v26.4s
+	FMOVQ 608(R10), F13
+	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
+	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x6e35dd11 // fmul v17.4s, v8.4s, v21.4s
+	WORD $0x6e37dc4d // fmul v13.4s, v2.4s, v23.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	WORD $0x6e3ade48 // fmul v8.4s, v18.4s, v26.4s
-	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e3fdef5 // fmul v21.4s, v23.4s, v31.4s
-	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
+	WORD $0x6e2adecd // fmul v13.4s, v22.4s, v10.4s
+	WORD $0x6e3fdc7c // fmul v28.4s, v3.4s, v31.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e30dc8d // fmul v13.4s, v4.4s, v16.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e38dcb7 // fmul v23.4s, v5.4s, v24.4s
+	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	FMOVQ 32(R2), F21
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x6ea5e5a5 // fcmgt v5.4s, v13.4s, v5.4s
-	FMOVQ 0(R3), F24
-	WORD $0x6e781da5 // bsl v5.16b, v13.16b, v24.16b
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	FMOVQ 16(R3), F21
-	WORD $0x6eb5e4bc // fcmgt v28.4s, v5.4s, v21.4s
-	WORD $0x6e751cbc // bsl v28.16b, v5.16b, v21.16b
-	FMOVQ 32(R3), F30
-	WORD $0x6e3cffdc // fdiv v28.4s, v30.4s, v28.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	ADD $3808, R10, R0
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x6eaee56e // fcmgt v14.4s, v11.4s, v14.4s
+	FMOVQ 0(R3), F10
+	WORD $0x6e6a1d6e // bsl v14.16b, v11.16b, v10.16b
+	FMOVQ 16(R3), F16
+	WORD $0x6eb0e5d7 // fcmgt v23.4s, v14.4s, v16.4s
+	WORD $0x6eb0e5d8 // fcmgt v24.4s, v14.4s, v16.4s
+	WORD $0x6e701dd8 // bsl v24.16b, v14.16b, v16.16b
+	FMOVQ 32(R3), F14
+	WORD $0x6e38fdd8 // fdiv v24.4s, v14.4s, v24.4s
+	WORD $0x6e6a1f17 // bsl v23.16b, v24.16b, v10.16b
+	WORD $0x6e37de38 // fmul v24.4s, v17.4s, v23.4s
+	WORD $0x6e37dfdc // fmul v28.4s, v30.4s, v23.4s
+	WORD $0x6e26dd1f // fmul v31.4s, v8.4s, v6.4s
+	WORD $0x6e39dc5d // fmul v29.4s, v2.4s, v25.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x6e3edf1d // fmul v29.4s, v24.4s, v30.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	// Gather bytes 16 to 31 of joints.MotionB.
+	FMOVQ 16(R6), F31
+	FMOVQ 16(R7), F19
+	FMOVQ F2, 32(R2)
+	WORD $0x4ed33be2 // zip1 v2.2d, v31.2d, v19.2d
+	WORD $0x4ed37bff // zip2 v31.2d, v31.2d, v19.2d
+	FMOVQ 16(R8), F19
+	FMOVQ F8, 48(R2)
+	FMOVQ 16(R9), F8
+	WORD $0x4ec83a6e // zip1 v14.2d, v19.2d, v8.2d
+	WORD $0x4ec87a73 // zip2 v19.2d, v19.2d, v8.2d
+	WORD $0x4e8e1848 // uzp1 v8.4s, v2.4s, v14.4s
+	WORD $0x4e8e5842 // uzp2 v2.4s, v2.4s, v14.4s
+	WORD $0x4e931bee // uzp1 v14.4s, v31.4s, v19.4s
+	WORD $0x4e935bff // uzp2 v31.4s, v31.4s, v19.4s
+	WORD $0x6e22ded3 // fmul v19.4s, v22.4s, v2.4s
+	FMOVQ F31, 288(R2)
+	WORD $0x6e2edc7f // fmul v31.4s, v3.4s, v14.4s
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x6e24de64 // fmul v4.4s, v19.4s, v4.4s
-	WORD $0x6eb5e4a5 // fcmgt v5.4s, v5.4s, v21.4s
-	WORD $0x6e31dc59 // fmul v25.4s, v2.4s, v17.4s
-	FMOVQ 368(R2), F26
-	WORD $0x6e3add9f // fmul v31.4s, v12.4s, v26.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e781f85 // bsl v5.16b, v28.16b, v24.16b
-	FMOVQ 352(R2), F28
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	// Gather bytes 16 to 31 of joints.MotionB.
-	FMOVQ 16(R6), F25
-	FMOVQ 16(R7), F31
-	WORD $0x4edf3b34 // zip1 v20.2d, v25.2d, v31.2d
-	WORD $0x4edf7b39 // zip2 v25.2d, v25.2d, v31.2d
-	FMOVQ 16(R8), F31
-	FMOVQ 16(R9), F7
-	WORD $0x4ec73bef // zip1 v15.2d, v31.2d, v7.2d
-	WORD $0x4ec77bff // zip2 v31.2d, v31.2d, v7.2d
-	WORD $0x4e8f1a87 // uzp1 v7.4s, v20.4s, v15.4s
-	WORD $0x4e8f5a94 // uzp2 v20.4s, v20.4s, v15.4s
-	WORD $0x4e9f1b2f // uzp1 v15.4s, v25.4s, v31.4s
-	WORD $0x4e9f5b39 // uzp2 v25.4s, v25.4s, v31.4s
-	WORD $0x6e34dcdf // fmul v31.4s, v6.4s, v20.4s
-	FMOVQ F25, 352(R2)
-	WORD $0x6e25df79 // fmul v25.4s, v27.4s, v5.4s
-	FMOVQ F6, 512(R2)
-	WORD $0x6e25dd66 // fmul v6.4s, v11.4s, v5.4s
-	FMOVQ F12, 528(R2)
-	WORD $0x6e2fdfac // fmul v12.4s, v29.4s, v15.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	FMOVQ 336(R2), F12
-	WORD $0x6e2cde5f // fmul v31.4s, v18.4s, v12.4s
-	WORD $0x6e3addda // fmul v26.4s, v14.4s, v26.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	FMOVQ 320(R2), F26
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	ADD $3872, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdf3f // fmul v31.4s, v25.4s, v11.4s
-	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
-	WORD $0x6e2bdccb // fmul v11.4s, v6.4s, v11.4s
-	FMOVQ F29, 320(R2)
-	WORD $0x6e27defd // fmul v29.4s, v23.4s, v7.4s
-	FMOVQ F2, 368(R2)
-	WORD $0x6e2fdec2 // fmul v2.4s, v22.4s, v15.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
-	WORD $0x6e31dd51 // fmul v17.4s, v10.4s, v17.4s
-	WORD $0x4ebfd508 // fsub v8.4s, v8.4s, v31.4s
-	WORD $0x4ebbd67b // fsub v27.4s, v19.4s, v27.4s
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ 304(R2), F2
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6e27dd2c // fmul v12.4s, v9.4s, v7.4s
-	WORD $0x6e34dc31 // fmul v17.4s, v1.4s, v20.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x6ea0e560 // fcmgt v0.4s, v11.4s, v0.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdccc // fmul v12.4s, v6.4s, v28.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	WORD $0x6e781d60 // bsl v0.16b, v11.16b, v24.16b
-	WORD $0x6e3cdf2b // fmul v11.4s, v25.4s, v28.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x6eb5e40b // fcmgt v11.4s, v0.4s, v21.4s
-	WORD $0x6eb5e40c // fcmgt v12.4s, v0.4s, v21.4s
-	WORD $0x6e751c0c // bsl v12.16b, v0.16b, v21.16b
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e2cffcc // fdiv v12.4s, v30.4s, v12.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	FMOVQ 496(R2), F0
-	FMOVQ 480(R2), F16
-	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
-	FMOVQ 464(R2), F16
-	FMOVQ 448(R2), F17
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	FMOVQ 432(R2), F17
-	FMOVQ 416(R2), F19
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6eb5e5b3 // fcmgt v19.4s, v13.4s, v21.4s
-	WORD $0x6e751db3 // bsl v19.16b, v13.16b, v21.16b
-	FMOVQ 896(R10), F29
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	FMOVQ F29, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F0
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	FMOVQ F0, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F0
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 960(R10) // joints.Gap.Z
-	FMOVQ 272(R2), F0
-	FMOVQ 864(R10), F16
-	WORD $0x6e30dc11 // fmul v17.4s, v0.4s, v16.4s
-	FMOVQ 288(R2), F29
-	FMOVQ 832(R10), F31
-	FMOVQ F15, 416(R2)
-	WORD $0x6e3fdfaf // fmul v15.4s, v29.4s, v31.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	FMOVQ 800(R10), F15
-	FMOVQ F20, 432(R2)
-	WORD $0x6e2fdfb4 // fmul v20.4s, v29.4s, v15.4s
-	FMOVQ F7, 448(R2)
-	FMOVQ 256(R2), F7
-	WORD $0x6e30dcf0 // fmul v16.4s, v7.4s, v16.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
-	WORD $0x6e3fdc0f // fmul v15.4s, v0.4s, v31.4s
-	WORD $0x6e34dfb0 // fmul v16.4s, v29.4s, v20.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
-	WORD $0x6e3fdcff // fmul v31.4s, v7.4s, v31.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 400(R2), F0
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 240(R2), F0
-	FMOVQ 768(R10), F16
-	WORD $0x6e30dc11 // fmul v17.4s, v0.4s, v16.4s
-	FMOVQ 224(R2), F20
-	FMOVQ 736(R10), F31
-	WORD $0x6e3fde9e // fmul v30.4s, v20.4s, v31.4s
-	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	FMOVQ 704(R10), F30
-	WORD $0x6e3ede95 // fmul v21.4s, v20.4s, v30.4s
-	FMOVQ F22, 400(R2)
-	FMOVQ 208(R2), F22
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
-	WORD $0x6e781d8b // bsl v11.16b, v12.16b, v24.16b
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
-	WORD $0x6e2bdd0c // fmul v12.4s, v8.4s, v11.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	WORD $0x6e3fdc10 // fmul v16.4s, v0.4s, v31.4s
-	WORD $0x6e35de9e // fmul v30.4s, v20.4s, v21.4s
-	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x6e3add95 // fmul v21.4s, v12.4s, v26.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	FMOVQ 384(R2), F0
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
-	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1056(R10) // joints.Bend.Z
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	ADD $4192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F15, 992(R10) // joints.Bend.X
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	FMOVQ F29, 1024(R10) // joints.Bend.Y
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	FMOVQ 16(R3), F0
-	WORD $0x6ea0e5ad // fcmgt v13.4s, v13.4s, v0.4s
-	WORD $0x6ea4e764 // fcmgt v4.4s, v27.4s, v4.4s
-	FMOVQ 0(R2), F5
-	WORD $0x6e33fca5 // fdiv v5.4s, v5.4s, v19.4s
-	WORD $0x6e781f64 // bsl v4.16b, v27.16b, v24.16b
-	WORD $0x6ea0e487 // fcmgt v7.4s, v4.4s, v0.4s
-	WORD $0x6ea0e488 // fcmgt v8.4s, v4.4s, v0.4s
-	WORD $0x6e601c88 // bsl v8.16b, v4.16b, v0.16b
-	WORD $0x6e781cad // bsl v13.16b, v5.16b, v24.16b
-	FMOVQ 32(R3), F0
-	WORD $0x6e28fc08 // fdiv v8.4s, v0.4s, v8.4s
-	WORD $0x6ea0f9a4 // fneg v4.4s, v13.4s
-	WORD $0x6e781d07 // bsl v7.16b, v8.16b, v24.16b
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	FMOVQ 1632(R10), F5
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4eacd75a // fsub v26.4s, v26.4s, v12.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea2e5a7 // fcmgt v7.4s, v13.4s, v2.4s
-	WORD $0x6e6d1c47 // bsl v7.16b, v2.16b, v13.16b
-	WORD $0x6ea4e4e2 // fcmgt v2.4s, v7.4s, v4.4s
-	WORD $0x6e641ce2 // bsl v2.16b, v7.16b, v4.16b
-	FMOVQ F2, 1632(R10) // joints.Held[2]
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
-	FMOVQ 1600(R10), F5
-	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
-	WORD $0x6e22dc07 // fmul v7.4s, v0.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x6ebae5a6 // fcmgt v6.4s, v13.4s, v26.4s
-	WORD $0x6e6d1f46 // bsl v6.16b, v26.16b, v13.16b
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6ea4e4c8 // fcmgt v8.4s, v6.4s, v4.4s
-	WORD $0x6e641cc8 // bsl v8.16b, v6.16b, v4.16b
-	FMOVQ F8, 1600(R10) // joints.Held[1]
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	FMOVQ 192(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
-	WORD $0x4eb9d79c // fsub v28.4s, v28.4s, v25.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1152(R10), F6
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e28dc07 // fmul v7.4s, v0.4s, v8.4s
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x4ebcd57c // fsub v28.4s, v11.4s, v28.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	FMOVQ 400(R2), F12
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	FMOVQ 192(R2), F8
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	FMOVQ 176(R2), F2
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 1440(R10), F5
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 1440(R10) // joints.Force.Z
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x4e29d6f7 // fadd v23.4s, v23.4s, v9.4s
-	FMOVQ 160(R10), F3
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6ebce5a5 // fcmgt v5.4s, v13.4s, v28.4s
-	WORD $0x6e6d1f85 // bsl v5.16b, v28.16b, v13.16b
-	FMOVQ 448(R10), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 1120(R10), F9
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 1120(R10) // joints.Applied.Force.Y
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea4e4a7 // fcmgt v7.4s, v5.4s, v4.4s
-	WORD $0x6e641ca7 // bsl v7.16b, v5.16b, v4.16b
-	FMOVQ F7, 1568(R10) // joints.Held[0]
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	FMOVQ 160(R2), F4
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 224(R10), F3
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e32dcab // fmul v11.4s, v5.4s, v18.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e32ddaf // fmul v15.4s, v13.4s, v18.4s
-	FMOVQ 144(R2), F16
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	FMOVQ 672(R10), F17
-	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
-	FMOVQ 640(R10), F20
-	WORD $0x6e37de95 // fmul v21.4s, v20.4s, v23.4s
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
-	FMOVQ 368(R2), F22
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	FMOVQ 528(R2), F24
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
-	FMOVQ 512(R2), F25
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	FMOVQ 320(R2), F26
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	FMOVQ 1184(R10), F7
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
-	FMOVQ 1280(R10), F7
-	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
-	ADD $4416, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 1408(R10), F7
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	FMOVQ F7, 1408(R10) // joints.Force.Y
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 416(R10), F7
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 1088(R10), F9
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 128(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec43801 // zip1 v1.2d, v0.2d, v4.2d
-	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
-	FMOVQ 112(R2), F4
-	WORD $0x4ec4390a // zip1 v10.2d, v8.2d, v4.2d
-	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
-	WORD $0x4e8a1824 // uzp1 v4.4s, v1.4s, v10.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e881801 // uzp1 v1.4s, v0.4s, v8.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x6e36dca5 // fmul v5.4s, v5.4s, v22.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	FMOVQ 256(R10), F0
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	FMOVQ 320(R10), F1
-	WORD $0x6e38dc24 // fmul v4.4s, v1.4s, v24.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	FMOVQ 288(R10), F8
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	ADD $4544, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F10
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed03947 // zip1 v7.2d, v10.2d, v16.2d
-	WORD $0x4ed0794a // zip2 v10.2d, v10.2d, v16.2d
-	FMOVQ 80(R2), F12
-	WORD $0x4ecc384e // zip1 v14.2d, v2.2d, v12.2d
-	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
-	WORD $0x4e8e18ec // uzp1 v12.4s, v7.4s, v14.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F12, 0(R6)
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	FMOVQ F7, 0(R7)
-	WORD $0x4e821947 // uzp1 v7.4s, v10.4s, v2.4s
-	FMOVQ F7, 0(R8)
-	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 0(R9)
-	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 544(R10), F0
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	FMOVQ 608(R10), F1
-	WORD $0x6e3adc22 // fmul v2.4s, v1.4s, v26.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	FMOVQ 576(R10), F0
-	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	FMOVQ 1216(R10), F0
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	FMOVQ F0, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 64(R2), F0
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	FMOVQ 48(R2), F1
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	FMOVQ 32(R2), F2
-	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
-	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R9)
-	FMOVQ 448(R2), F0
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 432(R2), F1
 	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 416(R2), F2
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 272(R2), F19
+	WORD $0x6e33dc9f // fmul v31.4s, v4.4s, v19.4s
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
+	WORD $0x4ebdd5ad // fsub v13.4s, v13.4s, v29.4s
+	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
+	WORD $0x4ebed5fe // fsub v30.4s, v15.4s, v30.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	FMOVQ 256(R2), F25
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e28dcbd // fmul v29.4s, v5.4s, v8.4s
+	WORD $0x6e2edf7f // fmul v31.4s, v27.4s, v14.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6ea0e7c0 // fcmgt v0.4s, v30.4s, v0.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x6e6a1fc0 // bsl v0.16b, v30.16b, v10.16b
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 240(R2), F6
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6eb0e413 // fcmgt v19.4s, v0.4s, v16.4s
+	WORD $0x6eb0e41d // fcmgt v29.4s, v0.4s, v16.4s
+	WORD $0x6e701c1d // bsl v29.16b, v0.16b, v16.16b
+	WORD $0x6e28df40 // fmul v0.4s, v26.4s, v8.4s
+	FMOVQ 32(R3), F30
+	WORD $0x6e3dffdd // fdiv v29.4s, v30.4s, v29.4s
+	WORD $0x6e22dd3f // fmul v31.4s, v9.4s, v2.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x6e21df80 // fmul v0.4s, v28.4s, v1.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x6e21df00 // fmul v0.4s, v24.4s, v1.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6eb0e560 // fcmgt v0.4s, v11.4s, v16.4s
+	WORD $0x6eb0e56f // fcmgt v15.4s, v11.4s, v16.4s
+	WORD $0x6e701d6f // bsl v15.16b, v11.16b, v16.16b
+	FMOVQ 0(R2), F11
+	WORD $0x6e2ffd6b // fdiv v11.4s, v11.4s, v15.4s
+	WORD $0x6e6a1d60 // bsl v0.16b, v11.16b, v10.16b
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f80b // fneg v11.4s, v0.4s
+	WORD $0x6e6a1fb3 // bsl v19.16b, v29.16b, v10.16b
+	WORD $0x6e33ddaf // fmul v15.4s, v13.4s, v19.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	WORD $0x6eace62c // fcmgt v12.4s, v17.4s, v12.4s
+	WORD $0x6e6a1e2c // bsl v12.16b, v17.16b, v10.16b
+	WORD $0x6eb0e58d // fcmgt v13.4s, v12.4s, v16.4s
+	WORD $0x6eb0e591 // fcmgt v17.4s, v12.4s, v16.4s
+	WORD $0x6e701d91 // bsl v17.16b, v12.16b, v16.16b
+	WORD $0x6e31ffd1 // fdiv v17.4s, v30.4s, v17.4s
+	WORD $0x6e6a1e2d // bsl v13.16b, v17.16b, v10.16b
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	FMOVQ 1632(R10), F10
+	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea6e40c // fcmgt v12.4s, v0.4s, v6.4s
+	WORD $0x6e601ccc // bsl v12.16b, v6.16b, v0.16b
+	WORD $0x6eabe586 // fcmgt v6.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d86 // bsl v6.16b, v12.16b, v11.16b
+	FMOVQ F6, 1632(R10) // joints.Held[2]
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	FMOVQ 1600(R10), F10
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
+	WORD $0x6e26dfcc // fmul v12.4s, v30.4s, v6.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
+	WORD $0x6eb3e40d // fcmgt v13.4s, v0.4s, v19.4s
+	WORD $0x6e601e6d // bsl v13.16b, v19.16b, v0.16b
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6eabe5af // fcmgt v15.4s, v13.4s, v11.4s
+	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
+	FMOVQ F15, 1600(R10) // joints.Held[1]
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	FMOVQ 192(R10), F6
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	FMOVQ 480(R10), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1152(R10), F13
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e2fdfcc // fmul v12.4s, v30.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	FMOVQ 1568(R10), F16
+	WORD $0x4ea1d601 // fsub v1.4s, v16.4s, v1.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	FMOVQ 160(R2), F15
+	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	FMOVQ 144(R2), F6
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	FMOVQ 1440(R10), F10
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ F10, 1440(R10) // joints.Force.Z
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x6ea1e40d // fcmgt v13.4s, v0.4s, v1.4s
+	WORD $0x6e601c2d // bsl v13.16b, v1.16b, v0.16b
+	FMOVQ 448(R10), F0
+	WORD $0x6e2cdc00 // fmul v0.4s, v0.4s, v12.4s
+	FMOVQ 1120(R10), F1
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eabe5ac // fcmgt v12.4s, v13.4s, v11.4s
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	FMOVQ F12, 1568(R10) // joints.Held[0]
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	FMOVQ 128(R2), F11
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	FMOVQ 224(R10), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 384(R10), F13
+	WORD $0x6e24ddb0 // fmul v16.4s, v13.4s, v4.4s
+	FMOVQ 352(R10), F17
+	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
+	FMOVQ 112(R2), F19
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 672(R10), F21
+	WORD $0x6e25deb7 // fmul v23.4s, v21.4s, v5.4s
+	FMOVQ 640(R10), F24
+	WORD $0x6e25df19 // fmul v25.4s, v24.4s, v5.4s
+	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
+	FMOVQ 48(R2), F26
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	FMOVQ 32(R2), F28
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	FMOVQ 1184(R10), F12
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	FMOVQ F12, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 1280(R10), F4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $7392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 1408(R10), F4
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 1408(R10) // joints.Force.Y
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 416(R10), F4
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	FMOVQ 1088(R10), F5
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	FMOVQ F5, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 96(R2), F7
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	// Scatter bytes 0 to 15 of joints.MotionA.
+	WORD $0x4ecb38e1 // zip1 v1.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	FMOVQ 80(R2), F9
+	WORD $0x4ec939eb // zip1 v11.2d, v15.2d, v9.2d
+	WORD $0x4ec979ef // zip2 v15.2d, v15.2d, v9.2d
+	WORD $0x4e8b1829 // uzp1 v9.4s, v1.4s, v11.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F9, 0(R6)
+	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8f18e1 // uzp1 v1.4s, v7.4s, v15.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
+	FMOVQ F7, 0(R9)
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	FMOVQ 256(R10), F1
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	FMOVQ 320(R10), F7
+	WORD $0x6e3cdce9 // fmul v9.4s, v7.4s, v28.4s
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	FMOVQ 288(R10), F11
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	ADD $7520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R2), F12
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ed33984 // zip1 v4.2d, v12.2d, v19.2d
+	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
+	FMOVQ 16(R2), F15
+	WORD $0x4ecf38d3 // zip1 v19.2d, v6.2d, v15.2d
+	WORD $0x4ecf78c6 // zip2 v6.2d, v6.2d, v15.2d
+	WORD $0x4e93188f // uzp1 v15.4s, v4.4s, v19.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F15, 0(R6)
+	WORD $0x4e935884 // uzp2 v4.4s, v4.4s, v19.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e861984 // uzp1 v4.4s, v12.4s, v6.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 0(R9)
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	FMOVQ 544(R10), F1
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	FMOVQ 576(R10), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	FMOVQ 1216(R10), F1
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 224(R2), F1
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	FMOVQ 208(R2), F4
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	FMOVQ 192(R2), F6
+	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
+	// Scatter bytes 16 to 31 of joints.MotionA.
+	WORD $0x4ec43827 // zip1 v7.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 176(R2), F4
+	WORD $0x4ec438c9 // zip1 v9.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4e8918e4 // uzp1 v4.4s, v7.4s, v9.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F4, 16(R6)
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 16(R7)
+	WORD $0x4e861824 // uzp1 v4.4s, v1.4s, v6.4s
+	FMOVQ F4, 16(R8)
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 16(R9)
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 352(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4ec23900 // zip1 v0.2d, v8.2d, v2.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
+	FMOVQ 288(R2), F1
+	WORD $0x4ec139c2 // zip1 v2.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R9)
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8e1900 // uzp1 v0.4s, v8.4s, v14.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
+	FMOVQ F8, 16(R9)
 	FMOVQ 1248(R10), F0
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
 	FMOVQ F0, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 1312(R10), F0
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 1312(R10) // joints.Applied.TorqueB.Y
 	FMOVQ 1344(R10), F0
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 1376(R10), F0
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 1376(R10) // joints.Force.X
 
 	ADD $16, R10
@@ -2408,19 +2416,19 @@ TEXT ·finishPivotJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
-	// Gather bytes 64 to 79 of links.Joint.
+	// Gather bytes 32 to 47 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F0
-	FMOVQ 64(R7), F1
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F1
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 64(R8), F1
-	FMOVQ 64(R9), F2
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
 	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	// Scatter bytes 64 to 79 of links.Joint.
+	// Scatter bytes 32 to 47 of links.Joint.
 	FMOVQ 1376(R10), F1
 	FMOVQ 1408(R10), F2
 	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
@@ -2429,37 +2437,13 @@ loop:
 	WORD $0x4ec038a6 // zip1 v6.2d, v5.2d, v0.2d
 	WORD $0x4ec078a0 // zip2 v0.2d, v5.2d, v0.2d
 	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
-	FMOVQ F7, 64(R6)
+	FMOVQ F7, 32(R6)
 	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 64(R7)
+	FMOVQ F3, 32(R7)
 	WORD $0x4e801883 // uzp1 v3.4s, v4.4s, v0.4s
-	FMOVQ F3, 64(R8)
+	FMOVQ F3, 32(R8)
 	WORD $0x4e805884 // uzp2 v4.4s, v4.4s, v0.4s
-	FMOVQ F4, 64(R9)
-	// Gather bytes 80 to 95 of links.Joint.
-	FMOVQ 80(R6), F0
-	FMOVQ 80(R7), F3
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 80(R8), F3
-	FMOVQ 80(R9), F4
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	// Scatter bytes 80 to 95 of links.Joint.
-	FMOVQ 1472(R10), F3
-	FMOVQ 1504(R10), F4
-	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
-	WORD $0x4ec47867 // zip2 v7.2d, v3.2d, v4.2d
-	FMOVQ 1536(R10), F8
-	WORD $0x4ec03909 // zip1 v9.2d, v8.2d, v0.2d
-	WORD $0x4ec07900 // zip2 v0.2d, v8.2d, v0.2d
-	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
-	FMOVQ F10, 80(R6)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 80(R7)
-	WORD $0x4e8018e6 // uzp1 v6.4s, v7.4s, v0.4s
-	FMOVQ F6, 80(R8)
-	WORD $0x4e8058e7 // uzp2 v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 80(R9)
+	FMOVQ F4, 32(R9)
 	// Prefetch the next links.Joint.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -2469,87 +2453,67 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 64(R6), PLDL1KEEP
-	PRFM 96(R6), PLDL1KEEP
+	PRFM 48(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 96(R7), PLDL1KEEP
+	PRFM 48(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 96(R8), PLDL1KEEP
+	PRFM 48(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 64(R9), PLDL1KEEP
-	PRFM 96(R9), PLDL1KEEP
+	PRFM 48(R9), PLDL1KEEP
 	FMOVQ 1568(R10), F0
-	WORD $0x4ea0f806 // fabs v6.4s, v0.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6ea6e4e6 // fcmgt v6.4s, v7.4s, v6.4s
-	FMOVQ 0(R3), F9
-	WORD $0x6e601d26 // bsl v6.16b, v9.16b, v0.16b
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	FMOVQ 0(R2), F4
+	WORD $0x6ea3e483 // fcmgt v3.4s, v4.4s, v3.4s
+	FMOVQ 0(R3), F6
+	WORD $0x6e601cc3 // bsl v3.16b, v6.16b, v0.16b
 	FMOVQ 1600(R10), F0
-	WORD $0x4ea0f80a // fabs v10.4s, v0.4s
-	WORD $0x6eaae4ea // fcmgt v10.4s, v7.4s, v10.4s
-	WORD $0x6e601d2a // bsl v10.16b, v9.16b, v0.16b
+	WORD $0x4ea0f807 // fabs v7.4s, v0.4s
+	WORD $0x6ea7e487 // fcmgt v7.4s, v4.4s, v7.4s
+	WORD $0x6e601cc7 // bsl v7.16b, v6.16b, v0.16b
 	FMOVQ 1632(R10), F0
-	WORD $0x4ea0f80b // fabs v11.4s, v0.4s
-	WORD $0x6eabe4e7 // fcmgt v7.4s, v7.4s, v11.4s
-	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
-	// Gather bytes 96 to 111 of links.Joint.
+	WORD $0x4ea0f808 // fabs v8.4s, v0.4s
+	WORD $0x6ea8e484 // fcmgt v4.4s, v4.4s, v8.4s
+	WORD $0x6e601cc4 // bsl v4.16b, v6.16b, v0.16b
+	// Gather bytes 48 to 63 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 96(R6), F0
-	FMOVQ 96(R7), F9
-	WORD $0x4ec97800 // zip2 v0.2d, v0.2d, v9.2d
-	FMOVQ 96(R8), F9
-	FMOVQ 96(R9), F11
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
-	// Scatter bytes 96 to 111 of links.Joint.
-	WORD $0x4eca38c9 // zip1 v9.2d, v6.2d, v10.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	WORD $0x4ec038ea // zip1 v10.2d, v7.2d, v0.2d
-	WORD $0x4ec078e7 // zip2 v7.2d, v7.2d, v0.2d
-	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
-	FMOVQ F0, 96(R6)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 96(R7)
+	FMOVQ 48(R6), F0
+	FMOVQ 48(R7), F6
+	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
+	FMOVQ 48(R8), F6
+	FMOVQ 48(R9), F8
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
+	// Scatter bytes 48 to 63 of links.Joint.
+	WORD $0x4ec73866 // zip1 v6.2d, v3.2d, v7.2d
+	WORD $0x4ec77863 // zip2 v3.2d, v3.2d, v7.2d
+	WORD $0x4ec03887 // zip1 v7.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
 	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
-	FMOVQ F0, 96(R8)
+	FMOVQ F0, 48(R6)
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 96(R9)
+	FMOVQ F6, 48(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 48(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 48(R9)
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	// Gather bytes 0 to 15 of links.Joint.
 	FMOVQ 0(R6), F0
 	FMOVQ 0(R7), F2
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
 	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F4
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 0(R9), F3
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
-	// Gather bytes 16 to 31 of links.Joint.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F2
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F4
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4ea31c21 // orr v1.16b, v1.16b, v3.16b
 	FMOVQ 176(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareSliderJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
-TEXT ·prepareSliderJointsNEON(SB), 0, $720-56
+TEXT ·prepareSliderJointsNEON(SB), 0, $656-56
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -19,6 +19,8 @@ TEXT ·prepareSliderJointsNEON(SB), 0, $720-56
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1376(R10) // joints.Force.X
 	FMOVQ F0, 1408(R10) // joints.Force.Y
@@ -68,24 +70,24 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
-	PRFM 48(R6), PLDL1KEEP
-	PRFM 112(R6), PLDL1KEEP
-	PRFM 176(R6), PLDL1KEEP
+	PRFM 64(R6), PLDL1KEEP
+	PRFM 128(R6), PLDL1KEEP
+	PRFM 192(R6), PLDL1KEEP
 	PRFM 224(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
-	PRFM 48(R7), PLDL1KEEP
-	PRFM 112(R7), PLDL1KEEP
-	PRFM 176(R7), PLDL1KEEP
+	PRFM 64(R7), PLDL1KEEP
+	PRFM 128(R7), PLDL1KEEP
+	PRFM 192(R7), PLDL1KEEP
 	PRFM 224(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
-	PRFM 48(R8), PLDL1KEEP
-	PRFM 112(R8), PLDL1KEEP
-	PRFM 176(R8), PLDL1KEEP
+	PRFM 64(R8), PLDL1KEEP
+	PRFM 128(R8), PLDL1KEEP
+	PRFM 192(R8), PLDL1KEEP
 	PRFM 224(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
-	PRFM 48(R9), PLDL1KEEP
-	PRFM 112(R9), PLDL1KEEP
-	PRFM 176(R9), PLDL1KEEP
+	PRFM 64(R9), PLDL1KEEP
+	PRFM 128(R9), PLDL1KEEP
+	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
 	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
@@ -95,6 +97,8 @@ loop:
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
 	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
 	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
@@ -113,6 +117,8 @@ loop:
 	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 704(R10) // joints.ArmA.X
@@ -162,6 +168,8 @@ loop:
 	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
 	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
 	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
@@ -180,6 +188,8 @@ loop:
 	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
 	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
 	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	FMOVQ F15, 800(R10) // joints.ArmB.X
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
@@ -224,1369 +234,1396 @@ loop:
 	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
 	WORD $0x4ea7d5d3 // fsub v19.4s, v14.4s, v7.4s
 	WORD $0x4ea2d534 // fsub v20.4s, v9.4s, v2.4s
-	// Gather bytes 32 to 47 of links.Joint.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	FMOVQ 32(R8), F22
-	FMOVQ 32(R9), F24
-	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x6e21df16 // fmul v22.4s, v24.4s, v1.4s
-	WORD $0x6e21defa // fmul v26.4s, v23.4s, v1.4s
-	WORD $0x6e21df3b // fmul v27.4s, v25.4s, v1.4s
-	WORD $0x6e35dc9c // fmul v28.4s, v4.4s, v21.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	FMOVQ F18, 896(R10) // joints.Gap.X
 	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
 	FMOVQ F17, 928(R10) // joints.Gap.Y
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	FMOVQ F13, 960(R10) // joints.Gap.Z
-	WORD $0x6e35dc70 // fmul v16.4s, v3.4s, v21.4s
-	WORD $0x6e35dcb3 // fmul v19.4s, v5.4s, v21.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x6e39dc70 // fmul v16.4s, v3.4s, v25.4s
-	WORD $0x6e37dcb3 // fmul v19.4s, v5.4s, v23.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6e38dcb3 // fmul v19.4s, v5.4s, v24.4s
-	WORD $0x6e39dc94 // fmul v20.4s, v4.4s, v25.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e37dc94 // fmul v20.4s, v4.4s, v23.4s
-	WORD $0x6e38dc7c // fmul v28.4s, v3.4s, v24.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	FMOVQ F22, 1792(R10) // joints.FrameA.X
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	FMOVQ F26, 1824(R10) // joints.FrameA.Y
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	FMOVQ F27, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 1888(R10) // joints.FrameA.W
-	WORD $0x4e3ad743 // fadd v3.4s, v26.4s, v26.4s
-	WORD $0x4e3bd764 // fadd v4.4s, v27.4s, v27.4s
-	// Gather bytes 0 to 15 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F16
-	WORD $0x4ed038b3 // zip1 v19.2d, v5.2d, v16.2d
-	WORD $0x4ed078a5 // zip2 v5.2d, v5.2d, v16.2d
-	FMOVQ 0(R8), F16
-	FMOVQ 0(R9), F20
-	WORD $0x4ed43a15 // zip1 v21.2d, v16.2d, v20.2d
-	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9018b5 // uzp1 v21.4s, v5.4s, v16.4s
-	WORD $0x4e9058a5 // uzp2 v5.4s, v5.4s, v16.4s
-	FMOVQ 16(R3), F16
-	WORD $0x6e30dcb7 // fmul v23.4s, v5.4s, v16.4s
-	FMOVQ F20, 128(R10) // joints.InverseA.Linear.X
-	FMOVQ F19, 160(R10) // joints.InverseA.Linear.Y
-	FMOVQ F21, 192(R10) // joints.InverseA.Linear.Z
-	FMOVQ F5, 224(R10) // joints.InverseA.Angular.Diagonal.X
-	// Gather bytes 0 to 15 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F24
-	FMOVQ 0(R7), F25
-	WORD $0x4ed93b1c // zip1 v28.2d, v24.2d, v25.2d
-	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ 0(R9), F29
-	WORD $0x4edd3b3e // zip1 v30.2d, v25.2d, v29.2d
-	WORD $0x4edd7b39 // zip2 v25.2d, v25.2d, v29.2d
-	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e991b1e // uzp1 v30.4s, v24.4s, v25.4s
-	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	WORD $0x6e30df19 // fmul v25.4s, v24.4s, v16.4s
-	FMOVQ F29, 416(R10) // joints.InverseB.Linear.X
-	FMOVQ F28, 448(R10) // joints.InverseB.Linear.Y
-	FMOVQ F30, 480(R10) // joints.InverseB.Linear.Z
-	FMOVQ F24, 512(R10) // joints.InverseB.Angular.Diagonal.X
-	WORD $0x6e37de17 // fmul v23.4s, v16.4s, v23.4s
-	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	FMOVQ 32(R3), F25
-	WORD $0x6e39deff // fmul v31.4s, v23.4s, v25.4s
-	FMOVQ F12, 16(R2)
-	WORD $0x6e23df4c // fmul v12.4s, v26.4s, v3.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	FMOVQ F10, 32(R2)
-	WORD $0x6e23deca // fmul v10.4s, v22.4s, v3.4s
-	FMOVQ F11, 48(R2)
-	WORD $0x6e24decb // fmul v11.4s, v22.4s, v4.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F6, 64(R2)
-	WORD $0x6e21dc86 // fmul v6.4s, v4.4s, v1.4s
-	WORD $0x4e36d6c0 // fadd v0.4s, v22.4s, v22.4s
-	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
-	// Gather bytes 32 to 47 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F24
-	FMOVQ 32(R7), F5
-	WORD $0x4ec53b18 // zip1 v24.2d, v24.2d, v5.2d
-	FMOVQ 32(R8), F5
-	FMOVQ 32(R9), F21
-	WORD $0x4ed538a5 // zip1 v5.2d, v5.2d, v21.2d
-	WORD $0x4e851b18 // uzp1 v24.4s, v24.4s, v5.4s
-	WORD $0x6e30df05 // fmul v5.4s, v24.4s, v16.4s
-	FMOVQ F24, 384(R10) // joints.InverseA.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseA.
-	FMOVQ 16(R6), F21
-	FMOVQ 16(R7), F24
-	WORD $0x4ed83abe // zip1 v30.2d, v21.2d, v24.2d
-	WORD $0x4ed87ab5 // zip2 v21.2d, v21.2d, v24.2d
-	FMOVQ 16(R8), F24
-	FMOVQ 16(R9), F19
-	WORD $0x4ed33b1c // zip1 v28.2d, v24.2d, v19.2d
-	WORD $0x4ed37b18 // zip2 v24.2d, v24.2d, v19.2d
-	WORD $0x4e9c1bd3 // uzp1 v19.4s, v30.4s, v28.4s
-	WORD $0x4e9c5bde // uzp2 v30.4s, v30.4s, v28.4s
-	WORD $0x4e981abc // uzp1 v28.4s, v21.4s, v24.4s
-	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
-	WORD $0x6e30de78 // fmul v24.4s, v19.4s, v16.4s
-	FMOVQ F19, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	FMOVQ F30, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	FMOVQ F28, 320(R10) // joints.InverseA.Angular.Off.X
-	FMOVQ F21, 352(R10) // joints.InverseA.Angular.Off.Y
-	// Gather bytes 32 to 47 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F19
-	FMOVQ 32(R7), F20
-	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F29
-	WORD $0x4edd3a94 // zip1 v20.2d, v20.2d, v29.2d
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
-	WORD $0x6e30de74 // fmul v20.4s, v19.4s, v16.4s
-	FMOVQ F19, 672(R10) // joints.InverseB.Angular.Off.Z
-	// Gather bytes 16 to 31 of links.ResponseB.
-	FMOVQ 16(R6), F29
-	FMOVQ 16(R7), F19
-	WORD $0x4ed33bbe // zip1 v30.2d, v29.2d, v19.2d
-	WORD $0x4ed37bbd // zip2 v29.2d, v29.2d, v19.2d
-	FMOVQ 16(R8), F19
-	FMOVQ 16(R9), F28
-	FMOVQ F23, 80(R2)
-	WORD $0x4edc3a77 // zip1 v23.2d, v19.2d, v28.2d
-	WORD $0x4edc7a73 // zip2 v19.2d, v19.2d, v28.2d
-	WORD $0x4e971bdc // uzp1 v28.4s, v30.4s, v23.4s
-	WORD $0x4e975bde // uzp2 v30.4s, v30.4s, v23.4s
-	WORD $0x4e931bb7 // uzp1 v23.4s, v29.4s, v19.4s
-	WORD $0x4e935bbd // uzp2 v29.4s, v29.4s, v19.4s
-	WORD $0x6e30df93 // fmul v19.4s, v28.4s, v16.4s
-	FMOVQ F28, 544(R10) // joints.InverseB.Angular.Diagonal.Y
-	FMOVQ F30, 576(R10) // joints.InverseB.Angular.Diagonal.Z
-	FMOVQ F23, 608(R10) // joints.InverseB.Angular.Off.X
-	FMOVQ F29, 640(R10) // joints.InverseB.Angular.Off.Y
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x4e3bd593 // fadd v19.4s, v12.4s, v27.4s
-	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e3bd6db // fadd v27.4s, v22.4s, v27.4s
-	WORD $0x6e39df01 // fmul v1.4s, v24.4s, v25.4s
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x4e26d544 // fadd v4.4s, v10.4s, v6.4s
-	WORD $0x4ea3d574 // fsub v20.4s, v11.4s, v3.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	WORD $0x4ebbd61b // fsub v27.4s, v16.4s, v27.4s
-	WORD $0x4e20d746 // fadd v6.4s, v26.4s, v0.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x4eb6d616 // fsub v22.4s, v16.4s, v22.4s
-	WORD $0x4e32d500 // fadd v0.4s, v8.4s, v18.4s
-	WORD $0x4e31d4e3 // fadd v3.4s, v7.4s, v17.4s
-	WORD $0x4e2dd44c // fadd v12.4s, v2.4s, v13.4s
-	WORD $0x6e26dc68 // fmul v8.4s, v3.4s, v6.4s
-	WORD $0x6e3bdd87 // fmul v7.4s, v12.4s, v27.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6e2add87 // fmul v7.4s, v12.4s, v10.4s
-	WORD $0x6e26dc02 // fmul v2.4s, v0.4s, v6.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6e3bdc02 // fmul v2.4s, v0.4s, v27.4s
-	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	WORD $0x6e26ddcd // fmul v13.4s, v14.4s, v6.4s
-	WORD $0x6e3bdd31 // fmul v17.4s, v9.4s, v27.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e2add31 // fmul v17.4s, v9.4s, v10.4s
-	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e3bddf2 // fmul v18.4s, v15.4s, v27.4s
-	WORD $0x6e2adddc // fmul v28.4s, v14.4s, v10.4s
-	WORD $0x4ebcd652 // fsub v18.4s, v18.4s, v28.4s
-	WORD $0x6e36dc7c // fmul v28.4s, v3.4s, v22.4s
-	FMOVQ F1, 96(R2)
-	WORD $0x6e3add81 // fmul v1.4s, v12.4s, v26.4s
-	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
-	WORD $0x6e2bdd81 // fmul v1.4s, v12.4s, v11.4s
-	FMOVQ F24, 112(R2)
-	WORD $0x6e36dc18 // fmul v24.4s, v0.4s, v22.4s
-	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
-	WORD $0x6e3adc18 // fmul v24.4s, v0.4s, v26.4s
-	FMOVQ F5, 128(R2)
-	WORD $0x6e2bdc65 // fmul v5.4s, v3.4s, v11.4s
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x6e36ddc5 // fmul v5.4s, v14.4s, v22.4s
-	FMOVQ F24, 144(R2)
-	WORD $0x6e3add38 // fmul v24.4s, v9.4s, v26.4s
-	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	WORD $0x6e2bdd38 // fmul v24.4s, v9.4s, v11.4s
-	FMOVQ F5, 160(R2)
-	WORD $0x6e36dde5 // fmul v5.4s, v15.4s, v22.4s
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	WORD $0x6e3adde5 // fmul v5.4s, v15.4s, v26.4s
-	FMOVQ F24, 176(R2)
-	WORD $0x6e2bddd8 // fmul v24.4s, v14.4s, v11.4s
-	WORD $0x4eb8d4a5 // fsub v5.4s, v5.4s, v24.4s
-	WORD $0x6e30deb8 // fmul v24.4s, v21.4s, v16.4s
-	FMOVQ F5, 192(R2)
-	WORD $0x6e30dfa5 // fmul v5.4s, v29.4s, v16.4s
-	WORD $0x6e34dc7d // fmul v29.4s, v3.4s, v20.4s
-	FMOVQ F1, 208(R2)
-	WORD $0x6e24dd81 // fmul v1.4s, v12.4s, v4.4s
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	WORD $0x6e34dc01 // fmul v1.4s, v0.4s, v20.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FMOVQ 320(R10), F1
-	FMOVQ F12, 224(R2)
-	WORD $0x6e30dc2c // fmul v12.4s, v1.4s, v16.4s
-	FMOVQ F29, 240(R2)
-	WORD $0x6e30defd // fmul v29.4s, v23.4s, v16.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6e34ddc3 // fmul v3.4s, v14.4s, v20.4s
-	WORD $0x6e24dd25 // fmul v5.4s, v9.4s, v4.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e33dd25 // fmul v5.4s, v9.4s, v19.4s
-	WORD $0x6e34dde9 // fmul v9.4s, v15.4s, v20.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6e24dde9 // fmul v9.4s, v15.4s, v4.4s
-	WORD $0x6e33ddcf // fmul v15.4s, v14.4s, v19.4s
-	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e30ddee // fmul v14.4s, v15.4s, v16.4s
-	FMOVQ F9, 256(R2)
-	WORD $0x6e30dfc9 // fmul v9.4s, v30.4s, v16.4s
-	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
-	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x6e2ede0e // fmul v14.4s, v16.4s, v14.4s
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6e39ddc9 // fmul v9.4s, v14.4s, v25.4s
-	FMOVQ 128(R10), F29
-	FMOVQ F5, 272(R2)
-	FMOVQ 416(R10), F5
-	FMOVQ F3, 288(R2)
-	WORD $0x4e25d7a3 // fadd v3.4s, v29.4s, v5.4s
-	FMOVQ 160(R10), F5
-	FMOVQ 448(R10), F29
-	FMOVQ F0, 304(R2)
-	WORD $0x4e3dd4a0 // fadd v0.4s, v5.4s, v29.4s
-	FMOVQ 192(R10), F29
-	FMOVQ 480(R10), F5
-	FMOVQ F20, 320(R2)
-	WORD $0x4e25d7b4 // fadd v20.4s, v29.4s, v5.4s
-	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
-	WORD $0x6e20df7d // fmul v29.4s, v27.4s, v0.4s
-	FMOVQ F4, 336(R2)
-	WORD $0x6e34dcc4 // fmul v4.4s, v6.4s, v20.4s
-	FMOVQ F19, 352(R2)
-	FMOVQ 224(R10), F19
-	FMOVQ F9, 368(R2)
-	WORD $0x6e28de69 // fmul v9.4s, v19.4s, v8.4s
-	FMOVQ F14, 384(R2)
-	FMOVQ 384(R10), F14
-	WORD $0x6e27ddd3 // fmul v19.4s, v14.4s, v7.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6e22deb3 // fmul v19.4s, v21.4s, v2.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6e28ddd3 // fmul v19.4s, v14.4s, v8.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e27ddd9 // fmul v25.4s, v14.4s, v7.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e22dc39 // fmul v25.4s, v1.4s, v2.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e28deb9 // fmul v25.4s, v21.4s, v8.4s
-	WORD $0x6e27dc2e // fmul v14.4s, v1.4s, v7.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x6e22ddee // fmul v14.4s, v15.4s, v2.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	FMOVQ 512(R10), F14
-	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
-	FMOVQ 672(R10), F14
-	WORD $0x6e31ddc1 // fmul v1.4s, v14.4s, v17.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	FMOVQ 640(R10), F1
-	WORD $0x6e32dc35 // fmul v21.4s, v1.4s, v18.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2dddd5 // fmul v21.4s, v14.4s, v13.4s
-	FMOVQ 544(R10), F14
-	FMOVQ F12, 400(R2)
-	WORD $0x6e31ddcc // fmul v12.4s, v14.4s, v17.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e32deec // fmul v12.4s, v23.4s, v18.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6e2ddc2c // fmul v12.4s, v1.4s, v13.4s
-	WORD $0x6e31deee // fmul v14.4s, v23.4s, v17.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e32dfce // fmul v14.4s, v30.4s, v18.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e29de0e // fmul v14.4s, v16.4s, v9.4s
-	WORD $0x6e2fde1e // fmul v30.4s, v16.4s, v15.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e33de1e // fmul v30.4s, v16.4s, v19.4s
-	WORD $0x6e35de17 // fmul v23.4s, v16.4s, v21.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x6e39de17 // fmul v23.4s, v16.4s, v25.4s
-	FMOVQ F30, 416(R2)
-	FMOVQ 80(R2), F30
-	WORD $0x6ebfe7df // fcmgt v31.4s, v30.4s, v31.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6e611fdf // bsl v31.16b, v30.16b, v1.16b
-	FMOVQ 48(R3), F30
-	FMOVQ F14, 80(R2)
-	WORD $0x6ebee7ee // fcmgt v14.4s, v31.4s, v30.4s
-	FMOVQ F28, 432(R2)
-	WORD $0x6ebee7fc // fcmgt v28.4s, v31.4s, v30.4s
-	WORD $0x6e7e1ffc // bsl v28.16b, v31.16b, v30.16b
-	WORD $0x6e3cfe1c // fdiv v28.4s, v16.4s, v28.4s
-	WORD $0x6e2cde1f // fmul v31.4s, v16.4s, v12.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x6e3ddf7d // fmul v29.4s, v27.4s, v29.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6e611f8e // bsl v14.16b, v28.16b, v1.16b
-	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e20d464 // fadd v4.4s, v3.4s, v0.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 64(R3), F9
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 32(R3), F9
-	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
-	WORD $0x6e23dd6f // fmul v15.4s, v11.4s, v3.4s
-	WORD $0x6e20df53 // fmul v19.4s, v26.4s, v0.4s
-	WORD $0x6e2edf15 // fmul v21.4s, v24.4s, v14.4s
-	WORD $0x6e34ded9 // fmul v25.4s, v22.4s, v20.4s
-	FMOVQ 224(R10), F28
-	FMOVQ 432(R2), F29
-	WORD $0x6e3ddf9f // fmul v31.4s, v28.4s, v29.4s
-	FMOVQ 384(R10), F28
-	FMOVQ 208(R2), F9
-	FMOVQ F5, 448(R2)
-	WORD $0x6e29df85 // fmul v5.4s, v28.4s, v9.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	FMOVQ 128(R2), F5
-	FMOVQ F20, 464(R2)
-	WORD $0x6e2edcb4 // fmul v20.4s, v5.4s, v14.4s
-	FMOVQ F0, 480(R2)
-	WORD $0x6e25dea0 // fmul v0.4s, v21.4s, v5.4s
-	FMOVQ F3, 496(R2)
-	FMOVQ 400(R2), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e25de80 // fmul v0.4s, v20.4s, v5.4s
-	FMOVQ F20, 400(R2)
-	FMOVQ 112(R2), F20
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	FMOVQ 352(R10), F0
-	FMOVQ F4, 112(R2)
-	FMOVQ 144(R2), F4
-	FMOVQ F12, 512(R2)
-	WORD $0x6e24dc0c // fmul v12.4s, v0.4s, v4.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x6e3ddf8c // fmul v12.4s, v28.4s, v29.4s
-	FMOVQ 256(R10), F28
-	WORD $0x6e29df85 // fmul v5.4s, v28.4s, v9.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	FMOVQ 320(R10), F5
-	WORD $0x6e24dcbc // fmul v28.4s, v5.4s, v4.4s
-	FMOVQ F23, 528(R2)
-	FMOVQ 96(R2), F23
-	WORD $0x6eb7e697 // fcmgt v23.4s, v20.4s, v23.4s
-	WORD $0x6e611e97 // bsl v23.16b, v20.16b, v1.16b
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x6ebee6f4 // fcmgt v20.4s, v23.4s, v30.4s
-	WORD $0x6e7e1ef4 // bsl v20.16b, v23.16b, v30.16b
-	WORD $0x6e3ddc1c // fmul v28.4s, v0.4s, v29.4s
-	WORD $0x6e29dca0 // fmul v0.4s, v5.4s, v9.4s
-	WORD $0x6e34fe14 // fdiv v20.4s, v16.4s, v20.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e24dc05 // fmul v5.4s, v0.4s, v4.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	FMOVQ 512(R10), F5
-	FMOVQ 160(R2), F0
-	WORD $0x6e20dca4 // fmul v4.4s, v5.4s, v0.4s
-	FMOVQ 672(R10), F5
-	FMOVQ 176(R2), F9
-	WORD $0x6e29dcbd // fmul v29.4s, v5.4s, v9.4s
-	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
-	FMOVQ 640(R10), F29
-	FMOVQ 192(R2), F1
-	FMOVQ F14, 96(R2)
-	WORD $0x6e21dfae // fmul v14.4s, v29.4s, v1.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e20dcae // fmul v14.4s, v5.4s, v0.4s
-	FMOVQ 544(R10), F5
-	FMOVQ F22, 544(R2)
-	WORD $0x6e29dcb6 // fmul v22.4s, v5.4s, v9.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e21dec5 // fmul v5.4s, v22.4s, v1.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x6e20dfa5 // fmul v5.4s, v29.4s, v0.4s
-	WORD $0x6e29dedd // fmul v29.4s, v22.4s, v9.4s
-	WORD $0x4e3dd4a5 // fadd v5.4s, v5.4s, v29.4s
-	FMOVQ 576(R10), F29
-	WORD $0x6e21dfb6 // fmul v22.4s, v29.4s, v1.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x6e3fde16 // fmul v22.4s, v16.4s, v31.4s
-	WORD $0x6e24de1d // fmul v29.4s, v16.4s, v4.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2cde1d // fmul v29.4s, v16.4s, v12.4s
-	FMOVQ F22, 560(R2)
-	WORD $0x6e2ede16 // fmul v22.4s, v16.4s, v14.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e3cde16 // fmul v22.4s, v16.4s, v28.4s
-	FMOVQ F29, 576(R2)
-	WORD $0x6e25de1d // fmul v29.4s, v16.4s, v5.4s
-	WORD $0x6ebee6f7 // fcmgt v23.4s, v23.4s, v30.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2fdd5d // fmul v29.4s, v10.4s, v15.4s
-	FMOVQ F22, 592(R2)
-	WORD $0x6e33df76 // fmul v22.4s, v27.4s, v19.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e39dcd6 // fmul v22.4s, v6.4s, v25.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e3fdd16 // fmul v22.4s, v8.4s, v31.4s
-	FMOVQ F8, 608(R2)
-	WORD $0x6e2cdce8 // fmul v8.4s, v7.4s, v12.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e3cdc48 // fmul v8.4s, v2.4s, v28.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e38dea8 // fmul v8.4s, v21.4s, v24.4s
-	FMOVQ F21, 624(R2)
-	FMOVQ 0(R3), F21
-	WORD $0x6e751e97 // bsl v23.16b, v20.16b, v21.16b
-	WORD $0x6e37dc74 // fmul v20.4s, v3.4s, v23.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e24ddb6 // fmul v22.4s, v13.4s, v4.4s
-	FMOVQ F13, 640(R2)
-	WORD $0x6e2ede2d // fmul v13.4s, v17.4s, v14.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	WORD $0x6e25de4d // fmul v13.4s, v18.4s, v5.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	FMOVQ 384(R2), F13
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x6e23de88 // fmul v8.4s, v20.4s, v3.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x6e33df53 // fmul v19.4s, v26.4s, v19.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	FMOVQ 544(R2), F19
-	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	FMOVQ 432(R2), F22
-	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
-	FMOVQ 208(R2), F25
-	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	FMOVQ 144(R2), F12
-	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	FMOVQ 80(R2), F28
-	FMOVQ F20, 384(R2)
-	FMOVQ 96(R2), F20
-	WORD $0x6e34df8c // fmul v12.4s, v28.4s, v20.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 128(R2), F5
-	WORD $0x6e25dd88 // fmul v8.4s, v12.4s, v5.4s
-	FMOVQ 368(R2), F14
-	WORD $0x6eaee5ae // fcmgt v14.4s, v13.4s, v14.4s
-	WORD $0x6e751dae // bsl v14.16b, v13.16b, v21.16b
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	FMOVQ 416(R2), F4
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6e38dd88 // fmul v8.4s, v12.4s, v24.4s
-	FMOVQ 528(R2), F13
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
-	WORD $0x6e37dc88 // fmul v8.4s, v4.4s, v23.4s
-	WORD $0x6e23dd1f // fmul v31.4s, v8.4s, v3.4s
-	WORD $0x6ebee5d5 // fcmgt v21.4s, v14.4s, v30.4s
-	WORD $0x6e7e1dd5 // bsl v21.16b, v14.16b, v30.16b
-	WORD $0x6e35fe15 // fdiv v21.4s, v16.4s, v21.4s
-	FMOVQ 32(R3), F30
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	FMOVQ 352(R2), F28
-	FMOVQ 496(R2), F5
-	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
-	FMOVQ 336(R2), F28
-	FMOVQ 480(R2), F20
-	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
-	FMOVQ 320(R2), F28
-	FMOVQ 464(R2), F1
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	FMOVQ 224(R10), F28
-	FMOVQ 240(R2), F9
-	WORD $0x6e29df80 // fmul v0.4s, v28.4s, v9.4s
-	FMOVQ 384(R10), F28
-	FMOVQ F30, 464(R2)
-	FMOVQ 224(R2), F30
-	WORD $0x6e3edf99 // fmul v25.4s, v28.4s, v30.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
-	FMOVQ 352(R10), F25
-	FMOVQ 304(R2), F22
-	WORD $0x6e36df33 // fmul v19.4s, v25.4s, v22.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x6e29df93 // fmul v19.4s, v28.4s, v9.4s
-	FMOVQ 256(R10), F28
-	FMOVQ F21, 480(R2)
-	WORD $0x6e3edf95 // fmul v21.4s, v28.4s, v30.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 320(R10), F21
-	WORD $0x6e36debc // fmul v28.4s, v21.4s, v22.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e29df3c // fmul v28.4s, v25.4s, v9.4s
-	WORD $0x6e3edeb9 // fmul v25.4s, v21.4s, v30.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	FMOVQ 288(R10), F25
-	WORD $0x6e36df35 // fmul v21.4s, v25.4s, v22.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	FMOVQ 512(R10), F21
-	FMOVQ 288(R2), F25
-	WORD $0x6e39deb6 // fmul v22.4s, v21.4s, v25.4s
-	FMOVQ 672(R10), F21
-	FMOVQ 272(R2), F30
-	WORD $0x6e3edea9 // fmul v9.4s, v21.4s, v30.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	FMOVQ 640(R10), F9
-	FMOVQ F14, 496(R2)
-	FMOVQ 256(R2), F14
-	FMOVQ F8, 528(R2)
-	WORD $0x6e2edd28 // fmul v8.4s, v9.4s, v14.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e39dea8 // fmul v8.4s, v21.4s, v25.4s
-	FMOVQ 544(R10), F21
-	FMOVQ F13, 416(R2)
-	WORD $0x6e3edead // fmul v13.4s, v21.4s, v30.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	FMOVQ 608(R10), F13
-	WORD $0x6e2eddb5 // fmul v21.4s, v13.4s, v14.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e39dd35 // fmul v21.4s, v9.4s, v25.4s
-	WORD $0x6e3edda9 // fmul v9.4s, v13.4s, v30.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	FMOVQ 576(R10), F9
-	WORD $0x6e2edd2d // fmul v13.4s, v9.4s, v14.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x6e20de0d // fmul v13.4s, v16.4s, v0.4s
-	WORD $0x6e36de09 // fmul v9.4s, v16.4s, v22.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x6e33de09 // fmul v9.4s, v16.4s, v19.4s
-	WORD $0x6e28de0e // fmul v14.4s, v16.4s, v8.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e3cde0e // fmul v14.4s, v16.4s, v28.4s
-	WORD $0x6e35de1e // fmul v30.4s, v16.4s, v21.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
-	WORD $0x6e34df79 // fmul v25.4s, v27.4s, v20.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x6e21dcd9 // fmul v25.4s, v6.4s, v1.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	FMOVQ 608(R2), F25
-	FMOVQ F6, 368(R2)
-	WORD $0x6e20df26 // fmul v6.4s, v25.4s, v0.4s
-	WORD $0x6e33dcf9 // fmul v25.4s, v7.4s, v19.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x6e3cdc59 // fmul v25.4s, v2.4s, v28.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
-	FMOVQ 640(R2), F6
-	WORD $0x6e36dcd9 // fmul v25.4s, v6.4s, v22.4s
-	WORD $0x6e28de26 // fmul v6.4s, v17.4s, v8.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x6e35de46 // fmul v6.4s, v18.4s, v21.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
-	WORD $0x6e34df54 // fmul v20.4s, v26.4s, v20.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	FMOVQ 544(R2), F6
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ 432(R2), F1
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	FMOVQ 208(R2), F20
-	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	FMOVQ 144(R2), F19
-	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	FMOVQ 160(R2), F25
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	FMOVQ 176(R2), F28
-	WORD $0x6e28df88 // fmul v8.4s, v28.4s, v8.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	FMOVQ 192(R2), F8
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	FMOVQ 96(R2), F8
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	FMOVQ 128(R2), F28
-	WORD $0x6e3cddb9 // fmul v25.4s, v13.4s, v28.4s
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	WORD $0x6e38ddb9 // fmul v25.4s, v13.4s, v24.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	FMOVQ 80(R2), F25
-	WORD $0x6e39ddb3 // fmul v19.4s, v13.4s, v25.4s
-	FMOVQ 560(R2), F20
-	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
-	FMOVQ 576(R2), F1
-	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	FMOVQ 592(R2), F28
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	WORD $0x6e39dd18 // fmul v24.4s, v8.4s, v25.4s
-	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
-	WORD $0x6e34dd18 // fmul v24.4s, v8.4s, v20.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	FMOVQ 448(R2), F24
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x6e23dd39 // fmul v25.4s, v9.4s, v3.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
-	WORD $0x6e24dee3 // fmul v3.4s, v23.4s, v4.4s
-	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
-	WORD $0x6e21dee3 // fmul v3.4s, v23.4s, v1.4s
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	FMOVQ 416(R2), F3
-	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
-	FMOVQ 528(R2), F25
-	WORD $0x6e24df3f // fmul v31.4s, v25.4s, v4.4s
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	FMOVQ 496(R2), F31
-	FMOVQ 48(R3), F6
-	WORD $0x6ea6e7ff // fcmgt v31.4s, v31.4s, v6.4s
-	FMOVQ 480(R2), F25
-	FMOVQ F26, 496(R2)
-	FMOVQ 0(R3), F26
-	WORD $0x6e7a1f3f // bsl v31.16b, v25.16b, v26.16b
-	WORD $0x6e3fdf99 // fmul v25.4s, v28.4s, v31.4s
-	FMOVQ F11, 480(R2)
-	WORD $0x6e3fdc6b // fmul v11.4s, v3.4s, v31.4s
-	FMOVQ F18, 416(R2)
-	WORD $0x6e23dd72 // fmul v18.4s, v11.4s, v3.4s
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	FMOVQ 512(R2), F18
-	WORD $0x6eb2e712 // fcmgt v18.4s, v24.4s, v18.4s
-	WORD $0x6e7a1f12 // bsl v18.16b, v24.16b, v26.16b
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F24
-	FMOVQ F17, 512(R2)
-	FMOVQ 48(R7), F17
-	FMOVQ F2, 448(R2)
-	WORD $0x4ed13b02 // zip1 v2.2d, v24.2d, v17.2d
-	WORD $0x4ed17b18 // zip2 v24.2d, v24.2d, v17.2d
-	FMOVQ 48(R8), F17
-	FMOVQ F7, 80(R2)
-	FMOVQ 48(R9), F7
-	FMOVQ F27, 592(R2)
-	WORD $0x4ec73a3b // zip1 v27.2d, v17.2d, v7.2d
-	WORD $0x4ec77a31 // zip2 v17.2d, v17.2d, v7.2d
-	WORD $0x4e9b1847 // uzp1 v7.4s, v2.4s, v27.4s
-	WORD $0x4e9b5842 // uzp2 v2.4s, v2.4s, v27.4s
-	WORD $0x4e911b18 // uzp1 v24.4s, v24.4s, v17.4s
-	WORD $0x6e27dcf1 // fmul v17.4s, v7.4s, v7.4s
-	WORD $0x6e23df3b // fmul v27.4s, v25.4s, v3.4s
-	FMOVQ F10, 576(R2)
-	WORD $0x6e3cdf2a // fmul v10.4s, v25.4s, v28.4s
-	FMOVQ F8, 128(R2)
-	WORD $0x6ea6e648 // fcmgt v8.4s, v18.4s, v6.4s
-	FMOVQ F12, 96(R2)
-	WORD $0x6ea6e64c // fcmgt v12.4s, v18.4s, v6.4s
-	WORD $0x6e661e4c // bsl v12.16b, v18.16b, v6.16b
-	WORD $0x6e2cfe0c // fdiv v12.4s, v16.4s, v12.4s
-	WORD $0x6e22dc52 // fmul v18.4s, v2.4s, v2.4s
-	FMOVQ 464(R2), F16
-	FMOVQ F11, 656(R2)
-	FMOVQ 112(R2), F11
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x6e38df00 // fmul v0.4s, v24.4s, v24.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x6e23ddc3 // fmul v3.4s, v14.4s, v3.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
-	WORD $0x6ea6e620 // fcmgt v0.4s, v17.4s, v6.4s
-	WORD $0x6e661e20 // bsl v0.16b, v17.16b, v6.16b
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 48(R6), F16
+	FMOVQ 48(R7), F19
+	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
+	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
+	WORD $0x6e35deb3 // fmul v19.4s, v21.4s, v21.4s
+	WORD $0x6e34de96 // fmul v22.4s, v20.4s, v20.4s
+	WORD $0x6e30de17 // fmul v23.4s, v16.4s, v16.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 16(R3), F22
+	WORD $0x6eb6e677 // fcmgt v23.4s, v19.4s, v22.4s
+	WORD $0x6e761e77 // bsl v23.16b, v19.16b, v22.16b
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F4
-	WORD $0x4ec4386a // zip1 v10.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 48(R8), F4
-	FMOVQ 48(R9), F11
-	WORD $0x4ecb3891 // zip1 v17.2d, v4.2d, v11.2d
-	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
-	WORD $0x4e91194b // uzp1 v11.4s, v10.4s, v17.4s
-	WORD $0x4e91594a // uzp2 v10.4s, v10.4s, v17.4s
-	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
-	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
-	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
-	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
-	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6ea6e491 // fcmgt v17.4s, v4.4s, v6.4s
-	WORD $0x6e661c91 // bsl v17.16b, v4.16b, v6.16b
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	WORD $0x4ea1d4a5 // fsub v5.4s, v5.4s, v1.4s
-	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	FMOVQ 48(R6), F19
+	FMOVQ 48(R7), F24
+	WORD $0x4ed83a79 // zip1 v25.2d, v19.2d, v24.2d
+	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
+	FMOVQ 48(R8), F24
+	FMOVQ 48(R9), F26
+	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e981a73 // uzp1 v19.4s, v19.4s, v24.4s
+	WORD $0x6e3adf58 // fmul v24.4s, v26.4s, v26.4s
+	WORD $0x6e39df3b // fmul v27.4s, v25.4s, v25.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6eb6e71b // fcmgt v27.4s, v24.4s, v22.4s
+	WORD $0x6e761f1b // bsl v27.16b, v24.16b, v22.16b
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 96 to 111 of links.Joint.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 96(R6), F24
+	FMOVQ 96(R7), F28
+	WORD $0x4edc3b1d // zip1 v29.2d, v24.2d, v28.2d
+	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
+	FMOVQ 96(R8), F28
+	FMOVQ 96(R9), F30
+	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
+	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9c1b1f // uzp1 v31.4s, v24.4s, v28.4s
+	WORD $0x4e9c5b18 // uzp2 v24.4s, v24.4s, v28.4s
+	WORD $0x6e21dfdc // fmul v28.4s, v30.4s, v1.4s
+	WORD $0x6e21dfb6 // fmul v22.4s, v29.4s, v1.4s
+	WORD $0x6e21dfed // fmul v13.4s, v31.4s, v1.4s
+	WORD $0x6e38dc91 // fmul v17.4s, v4.4s, v24.4s
+	WORD $0x6e38dc72 // fmul v18.4s, v3.4s, v24.4s
+	WORD $0x6e38dca0 // fmul v0.4s, v5.4s, v24.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e3fdc60 // fmul v0.4s, v3.4s, v31.4s
+	WORD $0x6e3ddcb1 // fmul v17.4s, v5.4s, v29.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x6e3edcb1 // fmul v17.4s, v5.4s, v30.4s
+	WORD $0x6e3fdc92 // fmul v18.4s, v4.4s, v31.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e3ddc92 // fmul v18.4s, v4.4s, v29.4s
+	WORD $0x6e3edc6f // fmul v15.4s, v3.4s, v30.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R2), F14
+	WORD $0x6e37fdd7 // fdiv v23.4s, v14.4s, v23.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	FMOVQ F28, 1792(R10) // joints.FrameA.X
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	FMOVQ F22, 1824(R10) // joints.FrameA.Y
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ F13, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e3bfdce // fdiv v14.4s, v14.4s, v27.4s
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 1888(R10) // joints.FrameA.W
+	// Gather bytes 112 to 127 of links.Joint.
+	FMOVQ 112(R6), F0
+	FMOVQ 112(R7), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 112(R8), F3
+	FMOVQ 112(R9), F5
+	WORD $0x4ec5386f // zip1 v15.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e8f1885 // uzp1 v5.4s, v4.4s, v15.4s
+	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
+	WORD $0x4e83180f // uzp1 v15.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
+	WORD $0x6e26dc91 // fmul v17.4s, v4.4s, v6.4s
+	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
+	WORD $0x6e20dd78 // fmul v24.4s, v11.4s, v0.4s
+	WORD $0x6e20dd5b // fmul v27.4s, v10.4s, v0.4s
+	WORD $0x6e20dd9d // fmul v29.4s, v12.4s, v0.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x6e2fdd58 // fmul v24.4s, v10.4s, v15.4s
+	WORD $0x6e24dd9b // fmul v27.4s, v12.4s, v4.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e25dd9b // fmul v27.4s, v12.4s, v5.4s
+	WORD $0x6e2fdd7d // fmul v29.4s, v11.4s, v15.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e24dd7d // fmul v29.4s, v11.4s, v4.4s
+	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ F3, 1920(R10) // joints.FrameB.X
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	FMOVQ F17, 1952(R10) // joints.FrameB.Y
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	FMOVQ F18, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6eb7e403 // fcmgt v3.4s, v0.4s, v23.4s
+	WORD $0x6e601ee3 // bsl v3.16b, v23.16b, v0.16b
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	WORD $0x6eaee403 // fcmgt v3.4s, v0.4s, v14.4s
+	WORD $0x6e601dc3 // bsl v3.16b, v14.16b, v0.16b
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 2016(R10) // joints.FrameB.W
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e22de83 // fmul v3.4s, v20.4s, v2.4s
+	WORD $0x6e27de04 // fmul v4.4s, v16.4s, v7.4s
+	WORD $0x6e28de05 // fmul v5.4s, v16.4s, v8.4s
+	WORD $0x6e22dea6 // fmul v6.4s, v21.4s, v2.4s
+	WORD $0x6e27deaa // fmul v10.4s, v21.4s, v7.4s
+	WORD $0x6e28de8b // fmul v11.4s, v20.4s, v8.4s
+	WORD $0x6e29df2c // fmul v12.4s, v25.4s, v9.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e2ede6f // fmul v15.4s, v19.4s, v14.4s
+	FMOVQ 800(R10), F17
+	WORD $0x6e31de72 // fmul v18.4s, v19.4s, v17.4s
+	WORD $0x6e29df57 // fmul v23.4s, v26.4s, v9.4s
+	WORD $0x6e2edf58 // fmul v24.4s, v26.4s, v14.4s
+	WORD $0x6e31df3b // fmul v27.4s, v25.4s, v17.4s
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e2ade84 // fmul v4.4s, v20.4s, v10.4s
+	WORD $0x6e25de06 // fmul v6.4s, v16.4s, v5.4s
+	WORD $0x6e38df2b // fmul v11.4s, v25.4s, v24.4s
+	WORD $0x6e32de6f // fmul v15.4s, v19.4s, v18.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23de06 // fmul v6.4s, v16.4s, v3.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	FMOVQ 48(R3), F12
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x6e2adeaa // fmul v10.4s, v21.4s, v10.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6ea3e6aa // fcmgt v10.4s, v21.4s, v3.4s
+	WORD $0x6e631eaa // bsl v10.16b, v21.16b, v3.16b
+	WORD $0x6ea3e7ac // fcmgt v12.4s, v29.4s, v3.4s
+	WORD $0x6e631fac // bsl v12.16b, v29.16b, v3.16b
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e36d6ca // fadd v10.4s, v22.4s, v22.4s
+	WORD $0x4e2dd5ac // fadd v12.4s, v13.4s, v13.4s
+	WORD $0x6e2adecf // fmul v15.4s, v22.4s, v10.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e2cdf84 // fmul v4.4s, v28.4s, v12.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e21dd85 // fmul v5.4s, v12.4s, v1.4s
+	WORD $0x4e2dd5e6 // fadd v6.4s, v15.4s, v13.4s
+	WORD $0x4ea6d406 // fsub v6.4s, v0.4s, v6.4s
+	WORD $0x4e25d612 // fadd v18.4s, v16.4s, v5.4s
+	FMOVQ 64(R3), F20
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	FMOVQ F11, 992(R10) // joints.Bend.X
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 1024(R10) // joints.Bend.Y
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	FMOVQ F26, 1056(R10) // joints.Bend.Z
+	WORD $0x4eaad48b // fsub v11.4s, v4.4s, v10.4s
+	FMOVQ 896(R10), F19
+	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
+	FMOVQ 928(R10), F21
+	WORD $0x6e32deb7 // fmul v23.4s, v21.4s, v18.4s
+	FMOVQ 960(R10), F24
+	WORD $0x6e2bdf19 // fmul v25.4s, v24.4s, v11.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ F20, 2048(R10) // joints.Coordinate
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd794 // fadd v20.4s, v28.4s, v28.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x4e2dd78d // fadd v13.4s, v28.4s, v13.4s
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x4e34d6c1 // fadd v1.4s, v22.4s, v20.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x6e21dce5 // fmul v5.4s, v7.4s, v1.4s
+	WORD $0x6e2ddc4a // fmul v10.4s, v2.4s, v13.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dc4a // fmul v10.4s, v2.4s, v16.4s
+	WORD $0x6e21dd0c // fmul v12.4s, v8.4s, v1.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e2ddd0c // fmul v12.4s, v8.4s, v13.4s
+	WORD $0x6e30dcef // fmul v15.4s, v7.4s, v16.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e21ddcf // fmul v15.4s, v14.4s, v1.4s
+	WORD $0x6e2ddd33 // fmul v19.4s, v9.4s, v13.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e30dd33 // fmul v19.4s, v9.4s, v16.4s
+	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
+	WORD $0x6e30ddd5 // fmul v21.4s, v14.4s, v16.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e3cdcf5 // fmul v21.4s, v7.4s, v28.4s
+	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dc57 // fmul v23.4s, v2.4s, v4.4s
+	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e36dd18 // fmul v24.4s, v8.4s, v22.4s
+	WORD $0x6e24dcf9 // fmul v25.4s, v7.4s, v4.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x6e3cddd9 // fmul v25.4s, v14.4s, v28.4s
+	WORD $0x6e36dd3a // fmul v26.4s, v9.4s, v22.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e24dd3a // fmul v26.4s, v9.4s, v4.4s
+	WORD $0x6e3cde3b // fmul v27.4s, v17.4s, v28.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e36de3b // fmul v27.4s, v17.4s, v22.4s
+	WORD $0x6e24dddd // fmul v29.4s, v14.4s, v4.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e2bdcfd // fmul v29.4s, v7.4s, v11.4s
+	WORD $0x6e32dc5e // fmul v30.4s, v2.4s, v18.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e2bdd1e // fmul v30.4s, v8.4s, v11.4s
+	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e2bddc7 // fmul v7.4s, v14.4s, v11.4s
+	WORD $0x6e32dd3e // fmul v30.4s, v9.4s, v18.4s
+	WORD $0x4ebed4e7 // fsub v7.4s, v7.4s, v30.4s
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	// Gather bytes 0 to 15 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F14
+	FMOVQ 0(R7), F30
+	WORD $0x4ede39df // zip1 v31.2d, v14.2d, v30.2d
+	WORD $0x4ede79ce // zip2 v14.2d, v14.2d, v30.2d
+	FMOVQ 0(R8), F30
+	FMOVQ 0(R9), F3
+	FMOVQ F17, 16(R2)
+	WORD $0x4ec33bd1 // zip1 v17.2d, v30.2d, v3.2d
+	WORD $0x4ec37bde // zip2 v30.2d, v30.2d, v3.2d
+	WORD $0x4e911be3 // uzp1 v3.4s, v31.4s, v17.4s
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	WORD $0x4e9e19d1 // uzp1 v17.4s, v14.4s, v30.4s
+	WORD $0x4e9e59ce // uzp2 v14.4s, v14.4s, v30.4s
+	WORD $0x6e20ddde // fmul v30.4s, v14.4s, v0.4s
+	FMOVQ F3, 128(R10) // joints.InverseA.Linear.X
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F31, 160(R10) // joints.InverseA.Linear.Y
+	FMOVQ F17, 192(R10) // joints.InverseA.Linear.Z
+	FMOVQ F14, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	// Gather bytes 0 to 15 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F9, 32(R2)
+	FMOVQ 0(R6), F9
+	FMOVQ F7, 48(R2)
+	FMOVQ 0(R7), F7
+	FMOVQ F8, 64(R2)
+	WORD $0x4ec73928 // zip1 v8.2d, v9.2d, v7.2d
+	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ F2, 80(R2)
+	FMOVQ 0(R9), F2
+	FMOVQ F29, 96(R2)
+	WORD $0x4ec238fd // zip1 v29.2d, v7.2d, v2.2d
+	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
+	WORD $0x4e9d1902 // uzp1 v2.4s, v8.4s, v29.4s
+	WORD $0x4e9d5908 // uzp2 v8.4s, v8.4s, v29.4s
+	WORD $0x4e87193d // uzp1 v29.4s, v9.4s, v7.4s
+	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
+	WORD $0x6e20dd27 // fmul v7.4s, v9.4s, v0.4s
+	FMOVQ F2, 416(R10) // joints.InverseB.Linear.X
+	FMOVQ F8, 448(R10) // joints.InverseB.Linear.Y
+	FMOVQ F29, 480(R10) // joints.InverseB.Linear.Z
+	FMOVQ F9, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	FMOVQ 80(R3), F7
+	FMOVQ F11, 112(R2)
+	WORD $0x6e27dfcb // fmul v11.4s, v30.4s, v7.4s
+	// Gather bytes 32 to 47 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F11, 128(R2)
+	FMOVQ 32(R6), F11
+	FMOVQ F30, 144(R2)
+	FMOVQ 32(R7), F30
+	WORD $0x4ede396b // zip1 v11.2d, v11.2d, v30.2d
+	FMOVQ 32(R8), F30
+	FMOVQ F18, 160(R2)
+	FMOVQ 32(R9), F18
+	WORD $0x4ed23bde // zip1 v30.2d, v30.2d, v18.2d
+	WORD $0x4e9e196b // uzp1 v11.4s, v11.4s, v30.4s
+	WORD $0x6e20dd72 // fmul v18.4s, v11.4s, v0.4s
+	FMOVQ F11, 384(R10) // joints.InverseA.Angular.Off.Z
+	// Gather bytes 16 to 31 of links.ResponseA.
+	FMOVQ 16(R6), F30
+	FMOVQ F6, 176(R2)
+	FMOVQ 16(R7), F6
+	WORD $0x4ec63bc9 // zip1 v9.2d, v30.2d, v6.2d
+	WORD $0x4ec67bde // zip2 v30.2d, v30.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ F27, 192(R2)
+	FMOVQ 16(R9), F27
+	FMOVQ F26, 208(R2)
+	WORD $0x4edb38da // zip1 v26.2d, v6.2d, v27.2d
+	WORD $0x4edb78c6 // zip2 v6.2d, v6.2d, v27.2d
+	WORD $0x4e9a193b // uzp1 v27.4s, v9.4s, v26.4s
+	WORD $0x4e9a5929 // uzp2 v9.4s, v9.4s, v26.4s
+	WORD $0x4e861bda // uzp1 v26.4s, v30.4s, v6.4s
+	WORD $0x4e865bde // uzp2 v30.4s, v30.4s, v6.4s
+	WORD $0x6e20df66 // fmul v6.4s, v27.4s, v0.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F27, 256(R10) // joints.InverseA.Angular.Diagonal.Y
+	FMOVQ F9, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	FMOVQ F26, 320(R10) // joints.InverseA.Angular.Off.X
+	FMOVQ F30, 352(R10) // joints.InverseA.Angular.Off.Y
+	// Gather bytes 32 to 47 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F25, 224(R2)
+	FMOVQ 32(R6), F25
+	FMOVQ F24, 240(R2)
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83b39 // zip1 v25.2d, v25.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ F23, 256(R2)
+	FMOVQ 32(R9), F23
+	WORD $0x4ed73b18 // zip1 v24.2d, v24.2d, v23.2d
+	WORD $0x4e981b39 // uzp1 v25.4s, v25.4s, v24.4s
+	WORD $0x6e20df37 // fmul v23.4s, v25.4s, v0.4s
+	FMOVQ F25, 672(R10) // joints.InverseB.Angular.Off.Z
+	// Gather bytes 16 to 31 of links.ResponseB.
+	FMOVQ 16(R6), F24
+	FMOVQ 16(R7), F25
+	FMOVQ F21, 272(R2)
+	WORD $0x4ed93b15 // zip1 v21.2d, v24.2d, v25.2d
+	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ F28, 288(R2)
+	FMOVQ 16(R9), F28
+	FMOVQ F22, 304(R2)
+	WORD $0x4edc3b36 // zip1 v22.2d, v25.2d, v28.2d
+	WORD $0x4edc7b39 // zip2 v25.2d, v25.2d, v28.2d
+	WORD $0x4e961abc // uzp1 v28.4s, v21.4s, v22.4s
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	WORD $0x4e991b16 // uzp1 v22.4s, v24.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x6e20df99 // fmul v25.4s, v28.4s, v0.4s
+	FMOVQ F28, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F21, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	FMOVQ F22, 608(R10) // joints.InverseB.Angular.Off.X
+	FMOVQ F24, 640(R10) // joints.InverseB.Angular.Off.Y
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x6e27dcd7 // fmul v23.4s, v6.4s, v7.4s
+	WORD $0x6e20dfd9 // fmul v25.4s, v30.4s, v0.4s
+	FMOVQ F23, 320(R2)
+	WORD $0x6e20df57 // fmul v23.4s, v26.4s, v0.4s
+	FMOVQ F6, 336(R2)
+	WORD $0x6e20dd26 // fmul v6.4s, v9.4s, v0.4s
+	FMOVQ F18, 352(R2)
+	WORD $0x6e20df12 // fmul v18.4s, v24.4s, v0.4s
+	FMOVQ F4, 368(R2)
+	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
+	WORD $0x6e20deb6 // fmul v22.4s, v21.4s, v0.4s
+	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
+	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6e27dcc4 // fmul v4.4s, v6.4s, v7.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d472 // fadd v18.4s, v3.4s, v2.4s
+	WORD $0x4e28d7f6 // fadd v22.4s, v31.4s, v8.4s
+	WORD $0x4e3dd628 // fadd v8.4s, v17.4s, v29.4s
+	WORD $0x6e32de1d // fmul v29.4s, v16.4s, v18.4s
+	WORD $0x6e36dda2 // fmul v2.4s, v13.4s, v22.4s
+	WORD $0x6e28dc31 // fmul v17.4s, v1.4s, v8.4s
+	WORD $0x6e25dddf // fmul v31.4s, v14.4s, v5.4s
+	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x6e2cdfc3 // fmul v3.4s, v30.4s, v12.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x6e25dd63 // fmul v3.4s, v11.4s, v5.4s
+	FMOVQ F4, 384(R2)
+	WORD $0x6e2adf64 // fmul v4.4s, v27.4s, v10.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e2cdf44 // fmul v4.4s, v26.4s, v12.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dfc4 // fmul v4.4s, v30.4s, v5.4s
+	FMOVQ F6, 400(R2)
+	WORD $0x6e2adf46 // fmul v6.4s, v26.4s, v10.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e2cdd26 // fmul v6.4s, v9.4s, v12.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	FMOVQ 512(R10), F6
+	FMOVQ F23, 416(R2)
+	WORD $0x6e2fdcd7 // fmul v23.4s, v6.4s, v15.4s
+	FMOVQ F25, 432(R2)
+	FMOVQ 672(R10), F25
+	WORD $0x6e33df26 // fmul v6.4s, v25.4s, v19.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x6e34df06 // fmul v6.4s, v24.4s, v20.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x6e2fdf26 // fmul v6.4s, v25.4s, v15.4s
+	WORD $0x6e33df99 // fmul v25.4s, v28.4s, v19.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e34df3c // fmul v28.4s, v25.4s, v20.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e2fdf1c // fmul v28.4s, v24.4s, v15.4s
+	WORD $0x6e33df38 // fmul v24.4s, v25.4s, v19.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x6e34deb8 // fmul v24.4s, v21.4s, v20.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdc18 // fmul v24.4s, v0.4s, v31.4s
+	WORD $0x6e37dc15 // fmul v21.4s, v0.4s, v23.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e23dc15 // fmul v21.4s, v0.4s, v3.4s
+	FMOVQ F24, 448(R2)
+	WORD $0x6e26dc18 // fmul v24.4s, v0.4s, v6.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e24dc18 // fmul v24.4s, v0.4s, v4.4s
+	FMOVQ F21, 464(R2)
+	WORD $0x6e3cdc15 // fmul v21.4s, v0.4s, v28.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
+	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x6e27dfa2 // fmul v2.4s, v29.4s, v7.4s
+	WORD $0x4e36d643 // fadd v3.4s, v18.4s, v22.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 96(R3), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 368(R2), F4
+	WORD $0x6e32dc86 // fmul v6.4s, v4.4s, v18.4s
+	FMOVQ 304(R2), F17
+	WORD $0x6e36de35 // fmul v21.4s, v17.4s, v22.4s
+	FMOVQ 288(R2), F23
+	WORD $0x6e28defc // fmul v28.4s, v23.4s, v8.4s
+	FMOVQ 272(R2), F31
+	FMOVQ F2, 480(R2)
+	WORD $0x6e3fddc2 // fmul v2.4s, v14.4s, v31.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F29, 496(R2)
+	FMOVQ 256(R2), F29
+	FMOVQ F24, 512(R2)
+	WORD $0x6e3ddd78 // fmul v24.4s, v11.4s, v29.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	FMOVQ 240(R2), F24
+	WORD $0x6e38dfce // fmul v14.4s, v30.4s, v24.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e3fdd6e // fmul v14.4s, v11.4s, v31.4s
+	WORD $0x6e3ddf6b // fmul v11.4s, v27.4s, v29.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x6e38df4b // fmul v11.4s, v26.4s, v24.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x6e3fdfcb // fmul v11.4s, v30.4s, v31.4s
+	WORD $0x6e3ddf5b // fmul v27.4s, v26.4s, v29.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x6e38dd3b // fmul v27.4s, v9.4s, v24.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	FMOVQ 512(R10), F27
+	FMOVQ 224(R2), F9
+	WORD $0x6e29df7a // fmul v26.4s, v27.4s, v9.4s
+	FMOVQ 672(R10), F27
+	FMOVQ 208(R2), F30
+	WORD $0x6e3edf67 // fmul v7.4s, v27.4s, v30.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	FMOVQ 640(R10), F7
+	FMOVQ 192(R2), F24
+	WORD $0x6e38dcfd // fmul v29.4s, v7.4s, v24.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
+	FMOVQ 544(R10), F27
+	WORD $0x6e3edf7f // fmul v31.4s, v27.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e38df3f // fmul v31.4s, v25.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e29dcff // fmul v31.4s, v7.4s, v9.4s
+	WORD $0x6e3edf3b // fmul v27.4s, v25.4s, v30.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 576(R10), F27
+	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x6e22dc19 // fmul v25.4s, v0.4s, v2.4s
+	WORD $0x6e3adc1b // fmul v27.4s, v0.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e2edc1b // fmul v27.4s, v0.4s, v14.4s
+	WORD $0x6e3ddc07 // fmul v7.4s, v0.4s, v29.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e2bdc07 // fmul v7.4s, v0.4s, v11.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F27, 528(R2)
+	WORD $0x6e3fdc1b // fmul v27.4s, v0.4s, v31.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x6e26de1b // fmul v27.4s, v16.4s, v6.4s
+	FMOVQ F7, 544(R2)
+	WORD $0x6e35dda7 // fmul v7.4s, v13.4s, v21.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e3cdc27 // fmul v7.4s, v1.4s, v28.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	WORD $0x6e2edd40 // fmul v0.4s, v10.4s, v14.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6e2bdd80 // fmul v0.4s, v12.4s, v11.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e3adde0 // fmul v0.4s, v15.4s, v26.4s
+	WORD $0x6e3dde67 // fmul v7.4s, v19.4s, v29.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x6e3fde87 // fmul v7.4s, v20.4s, v31.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 272(R2), F0
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	FMOVQ 256(R2), F7
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 240(R2), F14
+	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6e3add3a // fmul v26.4s, v9.4s, v26.4s
+	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R3), F2
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 176(R2), F3
+	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	FMOVQ 160(R2), F11
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	FMOVQ 112(R2), F21
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	FMOVQ 224(R10), F26
+	FMOVQ 96(R2), F28
+	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
+	FMOVQ 384(R10), F31
+	FMOVQ 80(R2), F26
+	WORD $0x6e3adff5 // fmul v21.4s, v31.4s, v26.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	FMOVQ 352(R10), F21
+	FMOVQ 64(R2), F11
+	WORD $0x6e2bdea3 // fmul v3.4s, v21.4s, v11.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e3cdfe3 // fmul v3.4s, v31.4s, v28.4s
+	FMOVQ 256(R10), F31
+	FMOVQ F2, 560(R2)
+	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 320(R10), F2
+	WORD $0x6e2bdc5f // fmul v31.4s, v2.4s, v11.4s
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	WORD $0x6e3cdebf // fmul v31.4s, v21.4s, v28.4s
+	WORD $0x6e3adc55 // fmul v21.4s, v2.4s, v26.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 288(R10), F21
+	WORD $0x6e2bdea2 // fmul v2.4s, v21.4s, v11.4s
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	FMOVQ 512(R10), F2
+	FMOVQ 48(R2), F21
+	WORD $0x6e35dc4b // fmul v11.4s, v2.4s, v21.4s
+	FMOVQ 672(R10), F2
+	FMOVQ 32(R2), F26
+	WORD $0x6e3adc5c // fmul v28.4s, v2.4s, v26.4s
+	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
+	FMOVQ 640(R10), F28
+	FMOVQ 16(R2), F24
+	FMOVQ F6, 576(R2)
+	WORD $0x6e38df86 // fmul v6.4s, v28.4s, v24.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x6e35dc46 // fmul v6.4s, v2.4s, v21.4s
+	FMOVQ 544(R10), F2
+	FMOVQ F27, 592(R2)
+	WORD $0x6e3adc5b // fmul v27.4s, v2.4s, v26.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e38df62 // fmul v2.4s, v27.4s, v24.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6e35df82 // fmul v2.4s, v28.4s, v21.4s
+	WORD $0x6e3adf7c // fmul v28.4s, v27.4s, v26.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	FMOVQ 32(R3), F27
+	WORD $0x6e3ddf7c // fmul v28.4s, v27.4s, v29.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdf78 // fmul v24.4s, v27.4s, v11.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x6e23df78 // fmul v24.4s, v27.4s, v3.4s
+	WORD $0x6e26df7a // fmul v26.4s, v27.4s, v6.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e3fdf7a // fmul v26.4s, v27.4s, v31.4s
+	WORD $0x6e22df75 // fmul v21.4s, v27.4s, v2.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x6e32de15 // fmul v21.4s, v16.4s, v18.4s
+	FMOVQ F16, 608(R2)
+	WORD $0x6e36ddb0 // fmul v16.4s, v13.4s, v22.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e28dc30 // fmul v16.4s, v1.4s, v8.4s
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e3ddcb0 // fmul v16.4s, v5.4s, v29.4s
+	FMOVQ F5, 624(R2)
+	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	WORD $0x6e3fdd85 // fmul v5.4s, v12.4s, v31.4s
+	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x6e2bdde5 // fmul v5.4s, v15.4s, v11.4s
+	WORD $0x6e26de70 // fmul v16.4s, v19.4s, v6.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x6e22de90 // fmul v16.4s, v20.4s, v2.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	FMOVQ 192(R2), F3
+	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	FMOVQ 144(R2), F2
+	FMOVQ 128(R2), F5
+	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
+	FMOVQ 0(R3), F6
+	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e4a8 // fcmgt v8.4s, v5.4s, v2.4s
+	WORD $0x6ea2e4ab // fcmgt v11.4s, v5.4s, v2.4s
+	WORD $0x6e621cab // bsl v11.16b, v5.16b, v2.16b
+	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
+	WORD $0x6e661d68 // bsl v8.16b, v11.16b, v6.16b
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x6e28df25 // fmul v5.4s, v25.4s, v8.4s
+	FMOVQ 448(R2), F11
+	WORD $0x6e28dd70 // fmul v16.4s, v11.4s, v8.4s
+	FMOVQ 432(R2), F22
+	WORD $0x6e28dedd // fmul v29.4s, v22.4s, v8.4s
+	FMOVQ 352(R2), F31
+	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F1
-	FMOVQ 192(R7), F4
-	WORD $0x4ec43832 // zip1 v18.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 192(R8), F4
-	FMOVQ 192(R9), F19
-	WORD $0x4ed33894 // zip1 v20.2d, v4.2d, v19.2d
-	WORD $0x4ed37884 // zip2 v4.2d, v4.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e841834 // uzp1 v20.4s, v1.4s, v4.4s
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x4e21d664 // fadd v4.4s, v19.4s, v1.4s
-	FMOVQ F19, 2592(R10) // joints.Free.Spring.X
-	FMOVQ F18, 2624(R10) // joints.Free.Spring.Y
-	FMOVQ F20, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F1
-	FMOVQ 208(R7), F18
-	WORD $0x4ed23833 // zip1 v19.2d, v1.2d, v18.2d
-	WORD $0x4ed27821 // zip2 v1.2d, v1.2d, v18.2d
-	FMOVQ 208(R8), F18
-	FMOVQ 208(R9), F20
-	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e921835 // uzp1 v21.4s, v1.4s, v18.4s
-	WORD $0x4e925821 // uzp2 v1.4s, v1.4s, v18.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ F20, 2720(R10) // joints.Free.Friction.X
-	FMOVQ F19, 2752(R10) // joints.Free.Friction.Y
-	FMOVQ F21, 2784(R10) // joints.Free.Friction.Z
-	FMOVQ F1, 2816(R10) // joints.Free.Limit
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x6e7a1d88 // bsl v8.16b, v12.16b, v26.16b
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e28dfde // fmul v30.4s, v30.4s, v8.4s
-	WORD $0x6e28dfa8 // fmul v8.4s, v29.4s, v8.4s
-	// Gather bytes 48 to 63 of links.Joint.
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F12
-	WORD $0x4ecc3832 // zip1 v18.2d, v1.2d, v12.2d
-	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
-	FMOVQ 48(R8), F12
-	FMOVQ 48(R9), F19
-	WORD $0x4ed33994 // zip1 v20.2d, v12.2d, v19.2d
-	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e8c1834 // uzp1 v20.4s, v1.4s, v12.4s
-	WORD $0x4e8c5821 // uzp2 v1.4s, v1.4s, v12.4s
-	FMOVQ 64(R2), F12
-	WORD $0x6e2cde75 // fmul v21.4s, v19.4s, v12.4s
-	WORD $0x6e2cde56 // fmul v22.4s, v18.4s, v12.4s
-	WORD $0x6e2cde9b // fmul v27.4s, v20.4s, v12.4s
-	FMOVQ 48(R2), F28
-	WORD $0x6e21df9f // fmul v31.4s, v28.4s, v1.4s
-	FMOVQ F9, 560(R2)
-	FMOVQ 32(R2), F9
-	FMOVQ F14, 112(R2)
-	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
-	FMOVQ F23, 464(R2)
-	FMOVQ 16(R2), F23
-	FMOVQ F25, 672(R2)
-	WORD $0x6e21def9 // fmul v25.4s, v23.4s, v1.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x6e3ddfdf // fmul v31.4s, v30.4s, v29.4s
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	FMOVQ F8, 688(R2)
-	FMOVQ 0(R2), F8
-	WORD $0x6e20fd00 // fdiv v0.4s, v8.4s, v0.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x6e34dd2e // fmul v14.4s, v9.4s, v20.4s
-	WORD $0x6e32def9 // fmul v25.4s, v23.4s, v18.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
-	WORD $0x6e33def9 // fmul v25.4s, v23.4s, v19.4s
-	WORD $0x6e34df9d // fmul v29.4s, v28.4s, v20.4s
-	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
-	WORD $0x6e33dd3f // fmul v31.4s, v9.4s, v19.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	FMOVQ F21, 1920(R10) // joints.FrameB.X
-	WORD $0x6eb0e5f0 // fcmgt v16.4s, v15.4s, v16.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ F22, 1952(R10) // joints.FrameB.Y
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	FMOVQ F27, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e7a1df0 // bsl v16.16b, v15.16b, v26.16b
-	WORD $0x6e31fd08 // fdiv v8.4s, v8.4s, v17.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6ea6e601 // fcmgt v1.4s, v16.4s, v6.4s
-	WORD $0x6ea6e60e // fcmgt v14.4s, v16.4s, v6.4s
-	WORD $0x6e661e0e // bsl v14.16b, v16.16b, v6.16b
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6e2efcce // fdiv v14.4s, v6.4s, v14.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	FMOVQ F12, 2016(R10) // joints.FrameB.W
-	FMOVQ 896(R10), F9
-	FMOVQ 352(R2), F12
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	FMOVQ 928(R10), F15
-	FMOVQ 336(R2), F16
-	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
-	FMOVQ 960(R10), F17
-	FMOVQ 320(R2), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6ea0e4d3 // fcmgt v19.4s, v6.4s, v0.4s
-	WORD $0x6e661c13 // bsl v19.16b, v0.16b, v6.16b
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ F9, 2048(R10) // joints.Coordinate
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	FMOVQ 240(R2), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 224(R2), F9
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	FMOVQ 768(R10), F15
-	WORD $0x6e2fdc51 // fmul v17.4s, v2.4s, v15.4s
-	FMOVQ 736(R10), F19
-	WORD $0x6e33df14 // fmul v20.4s, v24.4s, v19.4s
-	FMOVQ 704(R10), F21
-	WORD $0x6e35df16 // fmul v22.4s, v24.4s, v21.4s
-	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
-	WORD $0x6e27dcf7 // fmul v23.4s, v7.4s, v7.4s
-	WORD $0x6e22dc59 // fmul v25.4s, v2.4s, v2.4s
-	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
-	WORD $0x6ea8e4dc // fcmgt v28.4s, v6.4s, v8.4s
-	WORD $0x6e661d1c // bsl v28.16b, v8.16b, v6.16b
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
-	WORD $0x6e7a1dc1 // bsl v1.16b, v14.16b, v26.16b
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e33dc41 // fmul v1.4s, v2.4s, v19.4s
-	WORD $0x6e36df08 // fmul v8.4s, v24.4s, v22.4s
-	FMOVQ 864(R10), F14
-	WORD $0x6e2edd4f // fmul v15.4s, v10.4s, v14.4s
-	FMOVQ 832(R10), F20
-	WORD $0x6e34dc75 // fmul v21.4s, v3.4s, v20.4s
-	FMOVQ 800(R10), F25
-	WORD $0x6e39dc7c // fmul v28.4s, v3.4s, v25.4s
-	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
-	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x6e2bdd7d // fmul v29.4s, v11.4s, v11.4s
-	WORD $0x6e2add5f // fmul v31.4s, v10.4s, v10.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
-	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	FMOVQ 688(R2), F8
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	FMOVQ 672(R2), F21
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
-	FMOVQ 464(R2), F25
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x6e34dd5f // fmul v31.4s, v10.4s, v20.4s
-	FMOVQ F0, 464(R2)
-	WORD $0x6e3cdc60 // fmul v0.4s, v3.4s, v28.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e34dd74 // fmul v20.4s, v11.4s, v20.4s
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	FMOVQ 80(R3), F0
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x4ebdd4dd // fsub v29.4s, v6.4s, v29.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	FMOVQ 656(R2), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 528(R2), F10
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x4eb7d4d7 // fsub v23.4s, v6.4s, v23.4s
-	WORD $0x6ebae6e0 // fcmgt v0.4s, v23.4s, v26.4s
-	WORD $0x6e7a1ee0 // bsl v0.16b, v23.16b, v26.16b
-	WORD $0x6ebae7ae // fcmgt v14.4s, v29.4s, v26.4s
-	WORD $0x6e7a1fae // bsl v14.16b, v29.16b, v26.16b
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 96(R2), F0
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	// Gather bytes 96 to 111 of links.Joint.
-	FMOVQ 96(R6), F15
-	FMOVQ 96(R7), F17
-	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	FMOVQ 96(R8), F17
-	FMOVQ 96(R9), F20
-	WORD $0x4ed43a35 // zip1 v21.2d, v17.2d, v20.2d
-	WORD $0x4ed47a31 // zip2 v17.2d, v17.2d, v20.2d
-	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
-	WORD $0x4e9119f5 // uzp1 v21.4s, v15.4s, v17.4s
-	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	FMOVQ F20, 1568(R10) // joints.Held[0]
-	FMOVQ F19, 1600(R10) // joints.Held[1]
-	FMOVQ F21, 1632(R10) // joints.Held[2]
-	FMOVQ F15, 1664(R10) // joints.Held[3]
-	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	FMOVQ 112(R2), F1
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	FMOVQ 576(R2), F1
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 192(R6), F3
+	FMOVQ 192(R7), F30
+	WORD $0x4ede3869 // zip1 v9.2d, v3.2d, v30.2d
+	WORD $0x4ede7863 // zip2 v3.2d, v3.2d, v30.2d
+	FMOVQ 192(R8), F30
+	FMOVQ 192(R9), F14
+	WORD $0x4ece3bc7 // zip1 v7.2d, v30.2d, v14.2d
+	WORD $0x4ece7bde // zip2 v30.2d, v30.2d, v14.2d
+	WORD $0x4e87192e // uzp1 v14.4s, v9.4s, v7.4s
+	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
+	WORD $0x4e9e1867 // uzp1 v7.4s, v3.4s, v30.4s
+	WORD $0x4e9e5863 // uzp2 v3.4s, v3.4s, v30.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d5de // fadd v30.4s, v14.4s, v3.4s
+	FMOVQ F14, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F9, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F7, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F3, 2688(R10) // joints.Free.Motor
+	WORD $0x6e3fdf83 // fmul v3.4s, v28.4s, v31.4s
+	WORD $0x6e36df87 // fmul v7.4s, v28.4s, v22.4s
+	WORD $0x6e2bdf89 // fmul v9.4s, v28.4s, v11.4s
+	WORD $0x6e39df8e // fmul v14.4s, v28.4s, v25.4s
+	WORD $0x6e3fdca0 // fmul v0.4s, v5.4s, v31.4s
+	WORD $0x6e36dcb7 // fmul v23.4s, v5.4s, v22.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
+	WORD $0x6e3fde04 // fmul v4.4s, v16.4s, v31.4s
+	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	ADD $8256, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 528(R2), F3
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	FMOVQ 544(R2), F0
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
 	FMOVQ 592(R2), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 368(R2), F15
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	FMOVQ 608(R2), F17
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	FMOVQ 80(R2), F22
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ 96(R3), F23
-	WORD $0x6e37dfff // fmul v31.4s, v31.4s, v23.4s
-	FMOVQ F31, 992(R10) // joints.Bend.X
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	FMOVQ F3, 1024(R10) // joints.Bend.Y
-	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
-	FMOVQ F11, 1056(R10) // joints.Bend.Z
+	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
+	FMOVQ 576(R2), F9
+	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
+	FMOVQ 464(R2), F14
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e36de04 // fmul v4.4s, v16.4s, v22.4s
+	FMOVQ 512(R2), F17
+	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
+	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
+	FMOVQ 496(R2), F4
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6e3fdfab // fmul v11.4s, v29.4s, v31.4s
+	FMOVQ 416(R2), F23
+	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
+	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
+	FMOVQ 400(R2), F11
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
+	FMOVQ 336(R2), F22
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	FMOVQ 320(R2), F25
+	WORD $0x6eb9e6d9 // fcmgt v25.4s, v22.4s, v25.4s
+	WORD $0x6e661ed9 // bsl v25.16b, v22.16b, v6.16b
+	WORD $0x6ea2e736 // fcmgt v22.4s, v25.4s, v2.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea2e73f // fcmgt v31.4s, v25.4s, v2.4s
+	WORD $0x6e621f3f // bsl v31.16b, v25.16b, v2.16b
+	WORD $0x6e3fff7f // fdiv v31.4s, v27.4s, v31.4s
+	// Gather bytes 208 to 223 of links.Joint.
+	FMOVQ 208(R6), F25
+	FMOVQ F8, 320(R2)
+	FMOVQ 208(R7), F8
+	FMOVQ F29, 336(R2)
+	WORD $0x4ec83b3d // zip1 v29.2d, v25.2d, v8.2d
+	WORD $0x4ec87b39 // zip2 v25.2d, v25.2d, v8.2d
+	FMOVQ 208(R8), F8
+	FMOVQ F20, 352(R2)
+	FMOVQ 208(R9), F20
+	FMOVQ F19, 400(R2)
+	WORD $0x4ed43913 // zip1 v19.2d, v8.2d, v20.2d
+	WORD $0x4ed47908 // zip2 v8.2d, v8.2d, v20.2d
+	WORD $0x4e931bb4 // uzp1 v20.4s, v29.4s, v19.4s
+	WORD $0x4e935bbd // uzp2 v29.4s, v29.4s, v19.4s
+	WORD $0x4e881b33 // uzp1 v19.4s, v25.4s, v8.4s
+	WORD $0x4e885b39 // uzp2 v25.4s, v25.4s, v8.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	FMOVQ F20, 2720(R10) // joints.Free.Friction.X
+	FMOVQ F29, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ F19, 2784(R10) // joints.Free.Friction.Z
+	FMOVQ F25, 2816(R10) // joints.Free.Limit
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	FMOVQ 176(R2), F8
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	FMOVQ 160(R2), F19
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	FMOVQ 112(R2), F20
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	FMOVQ 96(R2), F25
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	FMOVQ 80(R2), F29
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	FMOVQ F25, 80(R2)
+	FMOVQ 64(R2), F25
+	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
+	FMOVQ F28, 64(R2)
+	FMOVQ 48(R2), F28
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	FMOVQ F28, 48(R2)
+	FMOVQ 32(R2), F28
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F28, 32(R2)
+	FMOVQ 16(R2), F28
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	WORD $0x6e661ff6 // bsl v22.16b, v31.16b, v6.16b
+	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
+	WORD $0x6e36dc7f // fmul v31.4s, v3.4s, v22.4s
+	FMOVQ F29, 16(R2)
+	WORD $0x6e36dddd // fmul v29.4s, v14.4s, v22.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	FMOVQ F28, 96(R2)
+	WORD $0x6e37df1c // fmul v28.4s, v24.4s, v23.4s
+	FMOVQ F25, 112(R2)
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
+	FMOVQ F20, 160(R2)
+	WORD $0x6e23df14 // fmul v20.4s, v24.4s, v3.4s
+	FMOVQ F19, 176(R2)
+	WORD $0x6e37dff3 // fmul v19.4s, v31.4s, v23.4s
+	FMOVQ F8, 432(R2)
+	WORD $0x6e2edfe8 // fmul v8.4s, v31.4s, v14.4s
+	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
+	FMOVQ F15, 416(R2)
+	WORD $0x6e37dfaf // fmul v15.4s, v29.4s, v23.4s
+	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
+	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
 	FMOVQ 384(R2), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 624(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	FMOVQ 448(R2), F21
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	FMOVQ 640(R2), F23
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	FMOVQ 512(R2), F24
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	FMOVQ 416(R2), F26
+	WORD $0x6ea3e563 // fcmgt v3.4s, v11.4s, v3.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
+	WORD $0x6ea2e468 // fcmgt v8.4s, v3.4s, v2.4s
+	WORD $0x6ea2e46b // fcmgt v11.4s, v3.4s, v2.4s
+	WORD $0x6e621c6b // bsl v11.16b, v3.16b, v2.16b
+	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
+	WORD $0x6e661d68 // bsl v8.16b, v11.16b, v6.16b
 	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	// Gather bytes 112 to 127 of links.Joint.
-	FMOVQ 112(R6), F8
-	FMOVQ 112(R7), F27
-	WORD $0x4edb3908 // zip1 v8.2d, v8.2d, v27.2d
-	FMOVQ 112(R8), F27
-	FMOVQ 112(R9), F28
-	WORD $0x4edc3b7b // zip1 v27.2d, v27.2d, v28.2d
-	WORD $0x4e9b1908 // uzp1 v8.4s, v8.4s, v27.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ F8, 1696(R10) // joints.Held[4]
-	FMOVQ 480(R2), F8
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
-	FMOVQ 496(R2), F27
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	FMOVQ 544(R2), F10
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ 432(R2), F28
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	FMOVQ 208(R2), F29
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	FMOVQ 144(R2), F30
-	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
-	FMOVQ 160(R2), F31
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	FMOVQ 176(R2), F26
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x4eb9d463 // fsub v3.4s, v3.4s, v25.4s
-	FMOVQ 192(R2), F25
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
-	FMOVQ 304(R2), F5
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	FMOVQ 288(R2), F8
+	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	WORD $0x6e31df4b // fmul v11.4s, v26.4s, v17.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
+	WORD $0x6e31dc6f // fmul v15.4s, v3.4s, v17.4s
+	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
+	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	FMOVQ 480(R2), F0
+	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
+	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6ea2e40b // fcmgt v11.4s, v0.4s, v2.4s
+	WORD $0x6e621c0b // bsl v11.16b, v0.16b, v2.16b
+	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
+	WORD $0x6e661d64 // bsl v4.16b, v11.16b, v6.16b
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dea0 // fmul v0.4s, v21.4s, v7.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
+	WORD $0x6e661d20 // bsl v0.16b, v9.16b, v6.16b
+	WORD $0x6ea2e407 // fcmgt v7.4s, v0.4s, v2.4s
+	WORD $0x6ea2e409 // fcmgt v9.4s, v0.4s, v2.4s
+	WORD $0x6e621c09 // bsl v9.16b, v0.16b, v2.16b
+	WORD $0x6e29ff69 // fdiv v9.4s, v27.4s, v9.4s
+	WORD $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F0
+	FMOVQ 64(R7), F2
+	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
+	FMOVQ 64(R8), F2
+	FMOVQ 64(R9), F6
+	WORD $0x4ec63842 // zip1 v2.2d, v2.2d, v6.2d
+	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ F0, 1696(R10) // joints.Held[4]
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 368(R2), F0
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	FMOVQ 304(R2), F2
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	FMOVQ 288(R2), F6
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	FMOVQ 272(R2), F7
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	FMOVQ 256(R2), F9
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	FMOVQ 240(R2), F11
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	FMOVQ 224(R2), F14
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ 208(R2), F15
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	FMOVQ 192(R2), F17
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 560(R2), F10
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	FMOVQ 272(R2), F10
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	// Gather bytes 48 to 63 of links.Joint.
+	FMOVQ 48(R6), F18
+	FMOVQ 48(R7), F19
+	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	FMOVQ 48(R8), F19
+	FMOVQ 48(R9), F21
+	WORD $0x4ed53a77 // zip1 v23.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e971a95 // uzp1 v21.4s, v20.4s, v23.4s
+	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
+	WORD $0x4e931a57 // uzp1 v23.4s, v18.4s, v19.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ F21, 1568(R10) // joints.Held[0]
+	FMOVQ F20, 1600(R10) // joints.Held[1]
+	FMOVQ F23, 1632(R10) // joints.Held[2]
+	FMOVQ F18, 1664(R10) // joints.Held[3]
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 608(R2), F18
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 624(R2), F3
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 256(R2), F25
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	FMOVQ 416(R2), F19
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	FMOVQ 400(R2), F25
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	FMOVQ F7, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	FMOVQ F15, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	FMOVQ F21, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	FMOVQ F2, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 128(R10), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 400(R2), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	FMOVQ 160(R10), F12
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	FMOVQ 192(R10), F16
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	FMOVQ 352(R2), F28
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	ADD $8800, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 432(R2), F0
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ F18, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 176(R2), F0
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F13, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 160(R2), F0
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ 128(R10), F2
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	FMOVQ 160(R10), F4
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	FMOVQ 192(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
+	FMOVQ 416(R10), F23
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 448(R10), F18
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	FMOVQ 480(R10), F13
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F18
-	FMOVQ 0(R7), F19
-	WORD $0x4ed33a59 // zip1 v25.2d, v18.2d, v19.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	FMOVQ 0(R8), F19
-	FMOVQ 0(R9), F27
-	WORD $0x4edb3a7e // zip1 v30.2d, v19.2d, v27.2d
-	WORD $0x4edb7a73 // zip2 v19.2d, v19.2d, v27.2d
-	WORD $0x4e9e1b3b // uzp1 v27.4s, v25.4s, v30.4s
-	WORD $0x4e9e5b39 // uzp2 v25.4s, v25.4s, v30.4s
-	WORD $0x4e931a5e // uzp1 v30.4s, v18.4s, v19.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	WORD $0x4eacd739 // fsub v25.4s, v25.4s, v12.4s
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F26
+	WORD $0x4eda383d // zip1 v29.2d, v1.2d, v26.2d
+	WORD $0x4eda7821 // zip2 v1.2d, v1.2d, v26.2d
+	FMOVQ 0(R8), F26
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3b55 // zip1 v21.2d, v26.2d, v30.2d
+	WORD $0x4ede7b5a // zip2 v26.2d, v26.2d, v30.2d
+	WORD $0x4e951bbe // uzp1 v30.4s, v29.4s, v21.4s
+	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
+	WORD $0x4e9a1835 // uzp1 v21.4s, v1.4s, v26.4s
+	WORD $0x4e9a5821 // uzp2 v1.4s, v1.4s, v26.4s
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
+	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed93b64 // zip1 v4.2d, v27.2d, v25.2d
-	WORD $0x4ed97b7b // zip2 v27.2d, v27.2d, v25.2d
-	WORD $0x4ed23bcc // zip1 v12.2d, v30.2d, v18.2d
-	WORD $0x4ed27bde // zip2 v30.2d, v30.2d, v18.2d
-	WORD $0x4e8c1890 // uzp1 v16.4s, v4.4s, v12.4s
-	FMOVQ F16, 0(R6)
-	WORD $0x4e8c5884 // uzp2 v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e9e1b64 // uzp1 v4.4s, v27.4s, v30.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
-	FMOVQ F27, 0(R9)
-	FMOVQ 352(R10), F4
-	WORD $0x6e35dc8c // fmul v12.4s, v4.4s, v21.4s
-	FMOVQ 320(R10), F16
-	WORD $0x6e35de12 // fmul v18.4s, v16.4s, v21.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	FMOVQ 288(R10), F19
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	FMOVQ 416(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	FMOVQ 480(R10), F7
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4edd3bc2 // zip1 v2.2d, v30.2d, v29.2d
+	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
+	WORD $0x4ec13aa4 // zip1 v4.2d, v21.2d, v1.2d
+	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
+	WORD $0x4e841841 // uzp1 v1.4s, v2.4s, v4.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e951bc1 // uzp1 v1.4s, v30.4s, v21.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
+	FMOVQ F30, 0(R9)
+	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F21
-	WORD $0x4ed539f9 // zip1 v25.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	FMOVQ 0(R8), F21
-	FMOVQ 0(R9), F27
-	WORD $0x4edb3abe // zip1 v30.2d, v21.2d, v27.2d
-	WORD $0x4edb7ab5 // zip2 v21.2d, v21.2d, v27.2d
-	WORD $0x4e9e1b3b // uzp1 v27.4s, v25.4s, v30.4s
-	WORD $0x4e9e5b39 // uzp2 v25.4s, v25.4s, v30.4s
-	WORD $0x4e9519fe // uzp1 v30.4s, v15.4s, v21.4s
-	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e36d476 // fadd v22.4s, v3.4s, v22.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ed93b61 // zip1 v1.2d, v27.2d, v25.2d
-	WORD $0x4ed97b7b // zip2 v27.2d, v27.2d, v25.2d
-	WORD $0x4ecf3bc7 // zip1 v7.2d, v30.2d, v15.2d
-	WORD $0x4ecf7bde // zip2 v30.2d, v30.2d, v15.2d
-	WORD $0x4e87182b // uzp1 v11.4s, v1.4s, v7.4s
-	FMOVQ F11, 0(R6)
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e9e1b61 // uzp1 v1.4s, v27.4s, v30.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
-	FMOVQ F27, 0(R9)
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	FMOVQ 640(R10), F0
-	WORD $0x6e22dc01 // fmul v1.4s, v0.4s, v2.4s
-	FMOVQ 608(R10), F7
-	WORD $0x6e22dceb // fmul v11.4s, v7.4s, v2.4s
-	FMOVQ 576(R10), F15
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	FMOVQ F22, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	FMOVQ 384(R10), F2
-	WORD $0x6e36dc49 // fmul v9.4s, v2.4s, v22.4s
-	FMOVQ 256(R10), F10
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	FMOVQ 672(R10), F13
-	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	FMOVQ 544(R10), F20
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
+	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63855 // zip1 v21.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x4e951886 // uzp1 v6.4s, v4.4s, v21.4s
+	WORD $0x4e955884 // uzp2 v4.4s, v4.4s, v21.4s
+	WORD $0x4e821835 // uzp1 v21.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	FMOVQ 464(R2), F3
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	FMOVQ F17, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 1280(R10) // joints.Applied.TorqueB.X
-	FMOVQ 224(R10), F3
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	FMOVQ 512(R10), F5
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec438c2 // zip1 v2.2d, v6.2d, v4.2d
+	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
+	WORD $0x4ec13aa4 // zip1 v4.2d, v21.2d, v1.2d
+	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
+	WORD $0x4e841841 // uzp1 v1.4s, v2.4s, v4.4s
+	FMOVQ F1, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e9518c1 // uzp1 v1.4s, v6.4s, v21.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
+	FMOVQ F6, 0(R9)
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 112(R2), F1
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ F12, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 96(R2), F1
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ F8, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 320(R2), F1
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	FMOVQ 352(R10), F2
+	WORD $0x6e2cdc44 // fmul v4.4s, v2.4s, v12.4s
+	FMOVQ 320(R10), F6
+	WORD $0x6e2cdccb // fmul v11.4s, v6.4s, v12.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	FMOVQ 640(R10), F12
+	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e28dc12 // fmul v18.4s, v0.4s, v8.4s
+	FMOVQ 576(R10), F20
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	FMOVQ 16(R2), F5
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 32(R2), F5
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ F22, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 64(R2), F5
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 672(R10), F10
+	WORD $0x6e36dd4f // fmul v15.4s, v10.4s, v22.4s
+	FMOVQ 544(R10), F16
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ F3, 1184(R10) // joints.Applied.TorqueA.X
+	FMOVQ 48(R2), F1
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	FMOVQ F27, 1280(R10) // joints.Applied.TorqueB.X
+	FMOVQ 224(R10), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F6
-	WORD $0x4ec63827 // zip1 v7.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e861829 // uzp1 v9.4s, v1.4s, v6.4s
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43806 // zip1 v6.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e841808 // uzp1 v8.4s, v0.4s, v4.4s
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec73902 // zip1 v2.2d, v8.2d, v7.2d
-	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec13923 // zip1 v3.2d, v9.2d, v1.2d
-	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e891901 // uzp1 v1.4s, v8.4s, v9.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 16(R9)
+	WORD $0x4ec638e1 // zip1 v1.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec03902 // zip1 v2.2d, v8.2d, v0.2d
+	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
 	FMOVQ 16(R9), F4
-	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e861864 // uzp1 v4.4s, v3.4s, v6.4s
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851844 // uzp1 v4.4s, v2.4s, v5.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec33880 // zip1 v0.2d, v4.2d, v3.2d
-	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
-	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e861880 // uzp1 v0.4s, v4.4s, v6.4s
+	WORD $0x4ec23881 // zip1 v1.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4ec038a2 // zip1 v2.2d, v5.2d, v0.2d
+	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 16(R9)
 	// Gather bytes 128 to 143 of links.Joint.
 	ADD R5, R11, R0
@@ -1606,6 +1643,8 @@ loop:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F3, 2080(R10) // joints.Drive.Lower
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F2, 2112(R10) // joints.Drive.Upper
 	FMOVQ F4, 2144(R10) // joints.Drive.Swing
 	FMOVQ F0, 2176(R10) // joints.Drive.Friction
@@ -1677,7 +1716,7 @@ done:
 	RET
 
 // func projectSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectSliderJointsNEON(SB), 0, $1312-32
+TEXT ·projectSliderJointsNEON(SB), 0, $1424-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1698,7 +1737,7 @@ TEXT ·projectSliderJointsNEON(SB), 0, $1312-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1792(R10), F0
 	WORD $0x4e20d401 // fadd v1.4s, v0.4s, v0.4s
@@ -1707,1995 +1746,1958 @@ loop:
 	FMOVQ 1856(R10), F4
 	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
 	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
-	FMOVQ 224(R10), F7
-	FMOVQ 16(R3), F8
-	WORD $0x6e28dce9 // fmul v9.4s, v7.4s, v8.4s
-	FMOVQ 512(R10), F10
-	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 32(R3), F11
-	WORD $0x6e2bdd2c // fmul v12.4s, v9.4s, v11.4s
-	WORD $0x6e23dc4d // fmul v13.4s, v2.4s, v3.4s
-	WORD $0x6e25dc8e // fmul v14.4s, v4.4s, v5.4s
-	WORD $0x6e23dc0f // fmul v15.4s, v0.4s, v3.4s
-	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
-	WORD $0x6e25dc51 // fmul v17.4s, v2.4s, v5.4s
-	FMOVQ 1888(R10), F18
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	FMOVQ 384(R10), F19
-	WORD $0x6e28de74 // fmul v20.4s, v19.4s, v8.4s
-	FMOVQ 256(R10), F21
-	WORD $0x6e28deb6 // fmul v22.4s, v21.4s, v8.4s
-	FMOVQ 672(R10), F23
-	WORD $0x6e28def8 // fmul v24.4s, v23.4s, v8.4s
-	FMOVQ 544(R10), F25
-	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
-	WORD $0x6e34dd14 // fmul v20.4s, v8.4s, v20.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e2ed5b8 // fadd v24.4s, v13.4s, v14.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
-	WORD $0x6e2bdeda // fmul v26.4s, v22.4s, v11.4s
-	WORD $0x4eb8d518 // fsub v24.4s, v8.4s, v24.4s
-	WORD $0x4e25d5fb // fadd v27.4s, v15.4s, v5.4s
-	WORD $0x4ea3d61c // fsub v28.4s, v16.4s, v3.4s
-	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
-	WORD $0x4eaed50e // fsub v14.4s, v8.4s, v14.4s
-	WORD $0x4e21d625 // fadd v5.4s, v17.4s, v1.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	WORD $0x6e23dc47 // fmul v7.4s, v2.4s, v3.4s
+	WORD $0x6e25dc88 // fmul v8.4s, v4.4s, v5.4s
+	WORD $0x6e23dc09 // fmul v9.4s, v0.4s, v3.4s
+	WORD $0x6e25dc0a // fmul v10.4s, v0.4s, v5.4s
+	WORD $0x6e25dc4b // fmul v11.4s, v2.4s, v5.4s
+	FMOVQ 1888(R10), F12
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e28d4ed // fadd v13.4s, v7.4s, v8.4s
+	FMOVQ 32(R3), F14
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x4e25d52f // fadd v15.4s, v9.4s, v5.4s
+	WORD $0x4ea3d550 // fsub v16.4s, v10.4s, v3.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x4e28d4c8 // fadd v8.4s, v6.4s, v8.4s
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	WORD $0x4e21d565 // fadd v5.4s, v11.4s, v1.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4ea6d5c6 // fsub v6.4s, v14.4s, v6.4s
 	FMOVQ 704(R10), F1
 	FMOVQ 896(R10), F3
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	FMOVQ 736(R10), F13
-	FMOVQ 928(R10), F29
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	FMOVQ 768(R10), F30
-	FMOVQ 960(R10), F31
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e25ddbf // fmul v31.4s, v13.4s, v5.4s
-	WORD $0x6e2edfdd // fmul v29.4s, v30.4s, v14.4s
-	WORD $0x4ebdd7ff // fsub v31.4s, v31.4s, v29.4s
-	WORD $0x6e2fdfdd // fmul v29.4s, v30.4s, v15.4s
-	WORD $0x6e25dc23 // fmul v3.4s, v1.4s, v5.4s
-	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
-	WORD $0x6e2edc23 // fmul v3.4s, v1.4s, v14.4s
-	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
-	FMOVQ 832(R10), F18
-	WORD $0x6e25de44 // fmul v4.4s, v18.4s, v5.4s
-	FMOVQ 864(R10), F2
-	WORD $0x6e2edc40 // fmul v0.4s, v2.4s, v14.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6e2fdc40 // fmul v0.4s, v2.4s, v15.4s
-	FMOVQ 800(R10), F25
-	WORD $0x6e25df37 // fmul v23.4s, v25.4s, v5.4s
-	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
-	ADD $3104, R10, R0
+	FMOVQ 736(R10), F7
+	FMOVQ 928(R10), F17
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ 768(R10), F18
+	FMOVQ 960(R10), F19
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x6e25dcf4 // fmul v20.4s, v7.4s, v5.4s
+	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edf37 // fmul v23.4s, v25.4s, v14.4s
-	WORD $0x6e2fde4a // fmul v10.4s, v18.4s, v15.4s
-	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
-	WORD $0x6e26ddaa // fmul v10.4s, v13.4s, v6.4s
-	WORD $0x6e31dfd5 // fmul v21.4s, v30.4s, v17.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e30dfd5 // fmul v21.4s, v30.4s, v16.4s
-	FMOVQ F10, 48(R2)
-	WORD $0x6e26dc2a // fmul v10.4s, v1.4s, v6.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	WORD $0x6e31dc2a // fmul v10.4s, v1.4s, v17.4s
-	FMOVQ F21, 64(R2)
-	WORD $0x6e30ddb5 // fmul v21.4s, v13.4s, v16.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e26de55 // fmul v21.4s, v18.4s, v6.4s
-	FMOVQ F10, 80(R2)
-	WORD $0x6e31dc4a // fmul v10.4s, v2.4s, v17.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	WORD $0x6e30dc4a // fmul v10.4s, v2.4s, v16.4s
-	FMOVQ F21, 96(R2)
-	WORD $0x6e26df35 // fmul v21.4s, v25.4s, v6.4s
-	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
-	WORD $0x6e31df35 // fmul v21.4s, v25.4s, v17.4s
-	FMOVQ F10, 112(R2)
-	WORD $0x6e30de4a // fmul v10.4s, v18.4s, v16.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	FMOVQ 352(R10), F10
-	FMOVQ F21, 128(R2)
-	WORD $0x6e28dd55 // fmul v21.4s, v10.4s, v8.4s
-	FMOVQ F6, 144(R2)
-	FMOVQ 640(R10), F6
-	FMOVQ F17, 160(R2)
-	WORD $0x6e28dcd1 // fmul v17.4s, v6.4s, v8.4s
-	WORD $0x6e3cdda6 // fmul v6.4s, v13.4s, v28.4s
-	FMOVQ F16, 176(R2)
-	WORD $0x6e3bdfd0 // fmul v16.4s, v30.4s, v27.4s
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
-	WORD $0x6e3cdc30 // fmul v16.4s, v1.4s, v28.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	FMOVQ 320(R10), F16
-	FMOVQ F30, 192(R2)
-	WORD $0x6e28de1e // fmul v30.4s, v16.4s, v8.4s
-	FMOVQ F6, 208(R2)
-	FMOVQ 608(R10), F6
-	FMOVQ F26, 224(R2)
-	WORD $0x6e28dcda // fmul v26.4s, v6.4s, v8.4s
-	WORD $0x4e31d6b5 // fadd v21.4s, v21.4s, v17.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6e3cde4d // fmul v13.4s, v18.4s, v28.4s
-	WORD $0x6e3bdc51 // fmul v17.4s, v2.4s, v27.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	WORD $0x6e3cdf31 // fmul v17.4s, v25.4s, v28.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	FMOVQ 288(R10), F17
-	WORD $0x6e28de32 // fmul v18.4s, v17.4s, v8.4s
-	WORD $0x6eace52c // fcmgt v12.4s, v9.4s, v12.4s
-	FMOVQ F25, 240(R2)
-	FMOVQ 0(R3), F25
-	WORD $0x6e791d2c // bsl v12.16b, v9.16b, v25.16b
-	FMOVQ F9, 256(R2)
-	FMOVQ 576(R10), F9
-	FMOVQ F2, 272(R2)
-	WORD $0x6e28dd22 // fmul v2.4s, v9.4s, v8.4s
-	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
-	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	FMOVQ 48(R3), F26
-	FMOVQ F13, 288(R2)
-	WORD $0x6ebae58d // fcmgt v13.4s, v12.4s, v26.4s
-	WORD $0x6e7a1d8d // bsl v13.16b, v12.16b, v26.16b
-	WORD $0x6e2dfd0d // fdiv v13.4s, v8.4s, v13.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x6e22dd02 // fmul v2.4s, v8.4s, v2.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x6e2bde42 // fmul v2.4s, v18.4s, v11.4s
-	FMOVQ F1, 304(R2)
-	FMOVQ 128(R10), F1
-	FMOVQ F28, 320(R2)
-	FMOVQ 416(R10), F28
-	FMOVQ F27, 336(R2)
-	WORD $0x4e3cd43b // fadd v27.4s, v1.4s, v28.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F28
-	FMOVQ 448(R10), F1
-	FMOVQ F24, 352(R2)
-	WORD $0x4e21d798 // fadd v24.4s, v28.4s, v1.4s
-	WORD $0x6ebae58c // fcmgt v12.4s, v12.4s, v26.4s
-	FMOVQ 192(R10), F1
-	FMOVQ 480(R10), F28
-	FMOVQ F2, 368(R2)
-	WORD $0x4e3cd422 // fadd v2.4s, v1.4s, v28.4s
-	WORD $0x6e3bddfc // fmul v28.4s, v15.4s, v27.4s
-	WORD $0x6e38ddc1 // fmul v1.4s, v14.4s, v24.4s
-	WORD $0x6e791dac // bsl v12.16b, v13.16b, v25.16b
-	WORD $0x6e22dcad // fmul v13.4s, v5.4s, v2.4s
-	FMOVQ F18, 384(R2)
-	WORD $0x6e3fdcf2 // fmul v18.4s, v7.4s, v31.4s
-	WORD $0x6e3dde67 // fmul v7.4s, v19.4s, v29.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x6e23dd47 // fmul v7.4s, v10.4s, v3.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
-	FMOVQ 256(R10), F19
-	WORD $0x6e3dde6b // fmul v11.4s, v19.4s, v29.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e23de0b // fmul v11.4s, v16.4s, v3.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e3fdd4b // fmul v11.4s, v10.4s, v31.4s
-	WORD $0x6e3dde13 // fmul v19.4s, v16.4s, v29.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e23de33 // fmul v19.4s, v17.4s, v3.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 512(R10), F19
-	WORD $0x6e24de71 // fmul v17.4s, v19.4s, v4.4s
-	FMOVQ 672(R10), F19
-	WORD $0x6e20de70 // fmul v16.4s, v19.4s, v0.4s
-	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
-	FMOVQ 640(R10), F16
-	WORD $0x6e37de0a // fmul v10.4s, v16.4s, v23.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x6e24de6a // fmul v10.4s, v19.4s, v4.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e20de7a // fmul v26.4s, v19.4s, v0.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	ADD $3296, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dcda // fmul v26.4s, v6.4s, v23.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6e24de1a // fmul v26.4s, v16.4s, v4.4s
-	WORD $0x6e20dcd3 // fmul v19.4s, v6.4s, v0.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x6e37dd33 // fmul v19.4s, v9.4s, v23.4s
-	WORD $0x6e2cde89 // fmul v9.4s, v20.4s, v12.4s
-	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
-	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
-	WORD $0x6e31dd06 // fmul v6.4s, v8.4s, v17.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x6e27dd06 // fmul v6.4s, v8.4s, v7.4s
-	WORD $0x6e2add10 // fmul v16.4s, v8.4s, v10.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x6e34dd30 // fmul v16.4s, v9.4s, v20.4s
-	FMOVQ F9, 400(R2)
-	WORD $0x6e2bdd09 // fmul v9.4s, v8.4s, v11.4s
-	FMOVQ F6, 416(R2)
-	WORD $0x6e3add06 // fmul v6.4s, v8.4s, v26.4s
-	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	FMOVQ 224(R2), F1
-	WORD $0x6ea1e601 // fcmgt v1.4s, v16.4s, v1.4s
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e791e01 // bsl v1.16b, v16.16b, v25.16b
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	FMOVQ 48(R3), F6
-	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
-	WORD $0x6e661c27 // bsl v7.16b, v1.16b, v6.16b
-	WORD $0x6e27fd07 // fdiv v7.4s, v8.4s, v7.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x6e2cdeaa // fmul v10.4s, v21.4s, v12.4s
-	WORD $0x6e34dd4b // fmul v11.4s, v10.4s, v20.4s
-	FMOVQ 32(R3), F13
-	WORD $0x6e2ddf90 // fmul v16.4s, v28.4s, v13.4s
-	WORD $0x4e38d771 // fadd v17.4s, v27.4s, v24.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	FMOVQ 64(R3), F18
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	FMOVQ 176(R2), F18
-	WORD $0x6e3bde5a // fmul v26.4s, v18.4s, v27.4s
-	FMOVQ F22, 224(R2)
-	FMOVQ 160(R2), F22
-	WORD $0x6e38decd // fmul v13.4s, v22.4s, v24.4s
-	FMOVQ F28, 432(R2)
-	FMOVQ 144(R2), F28
-	WORD $0x6e22df96 // fmul v22.4s, v28.4s, v2.4s
-	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 224(R10), F11
-	FMOVQ F16, 448(R2)
-	FMOVQ 48(R2), F16
-	WORD $0x6e30dd7c // fmul v28.4s, v11.4s, v16.4s
-	FMOVQ 384(R10), F11
-	FMOVQ 64(R2), F18
-	WORD $0x6e32dd79 // fmul v25.4s, v11.4s, v18.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	FMOVQ 352(R10), F25
-	FMOVQ F2, 464(R2)
-	FMOVQ 80(R2), F2
-	FMOVQ F24, 480(R2)
-	WORD $0x6e22df38 // fmul v24.4s, v25.4s, v2.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x6e30dd78 // fmul v24.4s, v11.4s, v16.4s
-	FMOVQ 256(R10), F11
-	FMOVQ F27, 496(R2)
-	WORD $0x6e32dd7b // fmul v27.4s, v11.4s, v18.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ 320(R10), F27
-	WORD $0x6e22df6b // fmul v11.4s, v27.4s, v2.4s
-	ADD $3424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x6e30df2b // fmul v11.4s, v25.4s, v16.4s
-	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	FMOVQ 288(R10), F25
-	WORD $0x6e22df3b // fmul v27.4s, v25.4s, v2.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	FMOVQ 512(R10), F27
-	FMOVQ 96(R2), F25
-	WORD $0x6e39df62 // fmul v2.4s, v27.4s, v25.4s
-	FMOVQ 672(R10), F27
-	FMOVQ 112(R2), F18
-	WORD $0x6e32df70 // fmul v16.4s, v27.4s, v18.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 640(R10), F16
-	FMOVQ F17, 512(R2)
-	FMOVQ 128(R2), F17
-	FMOVQ F9, 528(R2)
-	WORD $0x6e31de09 // fmul v9.4s, v16.4s, v17.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e39df69 // fmul v9.4s, v27.4s, v25.4s
-	FMOVQ 544(R10), F27
-	FMOVQ F20, 544(R2)
-	WORD $0x6e32df74 // fmul v20.4s, v27.4s, v18.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 608(R10), F20
-	WORD $0x6e31de9b // fmul v27.4s, v20.4s, v17.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
-	WORD $0x6e32de90 // fmul v16.4s, v20.4s, v18.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	FMOVQ 576(R10), F16
-	WORD $0x6e31de14 // fmul v20.4s, v16.4s, v17.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6e3cdd14 // fmul v20.4s, v8.4s, v28.4s
-	WORD $0x6e22dd10 // fmul v16.4s, v8.4s, v2.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x6e38dd10 // fmul v16.4s, v8.4s, v24.4s
-	FMOVQ F20, 560(R2)
-	WORD $0x6e29dd14 // fmul v20.4s, v8.4s, v9.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e2bdd14 // fmul v20.4s, v8.4s, v11.4s
-	FMOVQ F16, 576(R2)
-	WORD $0x6e3bdd10 // fmul v16.4s, v8.4s, v27.4s
-	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
-	ADD $3488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x6e3addf0 // fmul v16.4s, v15.4s, v26.4s
-	FMOVQ F20, 592(R2)
-	WORD $0x6e2dddd4 // fmul v20.4s, v14.4s, v13.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e3cdff4 // fmul v20.4s, v31.4s, v28.4s
-	FMOVQ F31, 608(R2)
-	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x6e2bdc7f // fmul v31.4s, v3.4s, v11.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x6e35dd5f // fmul v31.4s, v10.4s, v21.4s
-	FMOVQ F10, 624(R2)
-	FMOVQ 0(R3), F10
-	WORD $0x6e6a1ce1 // bsl v1.16b, v7.16b, v10.16b
-	WORD $0x6e21dfc7 // fmul v7.4s, v30.4s, v1.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e22dc94 // fmul v20.4s, v4.4s, v2.4s
-	FMOVQ F4, 640(R2)
-	WORD $0x6e29dc04 // fmul v4.4s, v0.4s, v9.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e3bdee4 // fmul v4.4s, v23.4s, v27.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	FMOVQ 384(R2), F4
-	WORD $0x4ebfd49f // fsub v31.4s, v4.4s, v31.4s
-	WORD $0x6e3edce4 // fmul v4.4s, v7.4s, v30.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 176(R2), F20
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	FMOVQ F7, 656(R2)
-	FMOVQ 160(R2), F7
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	FMOVQ 144(R2), F13
-	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	FMOVQ 48(R2), F22
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	FMOVQ 64(R2), F22
-	WORD $0x6e38ded8 // fmul v24.4s, v22.4s, v24.4s
-	ADD $3552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	FMOVQ 80(R2), F24
-	WORD $0x6e2bdf0b // fmul v11.4s, v24.4s, v11.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x6e2cde6b // fmul v11.4s, v19.4s, v12.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	FMOVQ 544(R2), F4
-	WORD $0x6e24dd69 // fmul v9.4s, v11.4s, v4.4s
-	FMOVQ 368(R2), F27
-	WORD $0x6ebbe7fb // fcmgt v27.4s, v31.4s, v27.4s
-	WORD $0x6e6a1ffb // bsl v27.16b, v31.16b, v10.16b
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 416(R2), F2
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e35dd69 // fmul v9.4s, v11.4s, v21.4s
-	FMOVQ 528(R2), F28
-	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
-	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
-	WORD $0x6e3edd3f // fmul v31.4s, v9.4s, v30.4s
-	WORD $0x6ea6e76a // fcmgt v10.4s, v27.4s, v6.4s
-	WORD $0x6e661f6a // bsl v10.16b, v27.16b, v6.16b
-	WORD $0x6e2afd0a // fdiv v10.4s, v8.4s, v10.4s
-	FMOVQ 32(R3), F4
-	WORD $0x6e24df51 // fmul v17.4s, v26.4s, v4.4s
-	WORD $0x6e33dd64 // fmul v4.4s, v11.4s, v19.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	FMOVQ 512(R2), F31
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	FMOVQ 352(R2), F31
-	FMOVQ F11, 528(R2)
-	FMOVQ 496(R2), F11
-	WORD $0x6e2bdfeb // fmul v11.4s, v31.4s, v11.4s
-	FMOVQ 336(R2), F31
-	FMOVQ F17, 496(R2)
-	FMOVQ 480(R2), F17
-	WORD $0x6e31dff1 // fmul v17.4s, v31.4s, v17.4s
-	FMOVQ 320(R2), F31
-	FMOVQ 464(R2), F18
-	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	FMOVQ 224(R10), F31
-	FMOVQ 208(R2), F25
-	WORD $0x6e39dfe6 // fmul v6.4s, v31.4s, v25.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F31
-	FMOVQ 192(R2), F24
-	WORD $0x6e38dff6 // fmul v22.4s, v31.4s, v24.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 352(R10), F22
-	FMOVQ 304(R2), F13
-	WORD $0x6e2ddec7 // fmul v7.4s, v22.4s, v13.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e39dfe7 // fmul v7.4s, v31.4s, v25.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e38dff4 // fmul v20.4s, v31.4s, v24.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	FMOVQ 320(R10), F20
-	WORD $0x6e2dde9f // fmul v31.4s, v20.4s, v13.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x6e39dedf // fmul v31.4s, v22.4s, v25.4s
-	WORD $0x6e38de96 // fmul v22.4s, v20.4s, v24.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	FMOVQ 288(R10), F22
-	WORD $0x6e2dded4 // fmul v20.4s, v22.4s, v13.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	FMOVQ 512(R10), F20
-	FMOVQ 288(R2), F22
-	WORD $0x6e36de8d // fmul v13.4s, v20.4s, v22.4s
-	FMOVQ 672(R10), F20
-	FMOVQ 272(R2), F24
-	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	FMOVQ 640(R10), F25
-	FMOVQ F30, 464(R2)
-	FMOVQ 240(R2), F30
-	FMOVQ F1, 480(R2)
-	WORD $0x6e3edf21 // fmul v1.4s, v25.4s, v30.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x6e36de81 // fmul v1.4s, v20.4s, v22.4s
-	FMOVQ 544(R10), F20
-	FMOVQ F26, 416(R2)
-	WORD $0x6e38de9a // fmul v26.4s, v20.4s, v24.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	FMOVQ 608(R10), F26
-	WORD $0x6e3edf54 // fmul v20.4s, v26.4s, v30.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x6e36df34 // fmul v20.4s, v25.4s, v22.4s
-	WORD $0x6e38df59 // fmul v25.4s, v26.4s, v24.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ 576(R10), F25
-	WORD $0x6e3edf3a // fmul v26.4s, v25.4s, v30.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6e26dd1a // fmul v26.4s, v8.4s, v6.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddd19 // fmul v25.4s, v8.4s, v13.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x6e27dd19 // fmul v25.4s, v8.4s, v7.4s
-	WORD $0x6e21dd1e // fmul v30.4s, v8.4s, v1.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e3fdd1e // fmul v30.4s, v8.4s, v31.4s
-	WORD $0x6e34dd18 // fmul v24.4s, v8.4s, v20.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x6e2bddf8 // fmul v24.4s, v15.4s, v11.4s
-	WORD $0x6e31ddd6 // fmul v22.4s, v14.4s, v17.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	WORD $0x6e32dcb6 // fmul v22.4s, v5.4s, v18.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ 608(R2), F22
-	WORD $0x6e26dec8 // fmul v8.4s, v22.4s, v6.4s
-	WORD $0x6e27dfb6 // fmul v22.4s, v29.4s, v7.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x6e3fdc76 // fmul v22.4s, v3.4s, v31.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e28d718 // fadd v24.4s, v24.4s, v8.4s
-	FMOVQ 640(R2), F8
-	WORD $0x6e2ddd16 // fmul v22.4s, v8.4s, v13.4s
-	WORD $0x6e21dc08 // fmul v8.4s, v0.4s, v1.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e34dee8 // fmul v8.4s, v23.4s, v20.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	FMOVQ 176(R2), F8
-	WORD $0x6e2bdd16 // fmul v22.4s, v8.4s, v11.4s
-	FMOVQ 160(R2), F8
-	FMOVQ F23, 368(R2)
-	WORD $0x6e31dd17 // fmul v23.4s, v8.4s, v17.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 144(R2), F23
-	WORD $0x6e32dee8 // fmul v8.4s, v23.4s, v18.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 48(R2), F8
-	WORD $0x6e26dd17 // fmul v23.4s, v8.4s, v6.4s
-	FMOVQ 64(R2), F8
-	FMOVQ F0, 672(R2)
-	WORD $0x6e27dd00 // fmul v0.4s, v8.4s, v7.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	FMOVQ 80(R2), F0
-	WORD $0x6e3fdc08 // fmul v8.4s, v0.4s, v31.4s
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	FMOVQ 560(R2), F8
-	WORD $0x6e2cdd00 // fmul v0.4s, v8.4s, v12.4s
-	FMOVQ F3, 688(R2)
-	FMOVQ 48(R3), F3
-	WORD $0x6ea3e77b // fcmgt v27.4s, v27.4s, v3.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 96(R2), F23
-	FMOVQ F29, 704(R2)
-	WORD $0x6e2ddefd // fmul v29.4s, v23.4s, v13.4s
-	FMOVQ 112(R2), F23
-	FMOVQ F13, 720(R2)
-	WORD $0x6e21deed // fmul v13.4s, v23.4s, v1.4s
-	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
-	FMOVQ 128(R2), F13
-	WORD $0x6e34ddb7 // fmul v23.4s, v13.4s, v20.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	FMOVQ 544(R2), F23
-	WORD $0x6e37dc0d // fmul v13.4s, v0.4s, v23.4s
-	FMOVQ F20, 736(R2)
-	FMOVQ 432(R2), F20
-	WORD $0x4ea4d684 // fsub v4.4s, v20.4s, v4.4s
-	WORD $0x6e22dd34 // fmul v20.4s, v9.4s, v2.4s
-	FMOVQ F9, 752(R2)
-	FMOVQ 0(R3), F9
-	WORD $0x6e691d5b // bsl v27.16b, v10.16b, v9.16b
-	WORD $0x6e3bdf8a // fmul v10.4s, v28.4s, v27.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e2cdf5d // fmul v29.4s, v26.4s, v12.4s
-	WORD $0x6e37dfb7 // fmul v23.4s, v29.4s, v23.4s
-	WORD $0x4eb7d737 // fsub v23.4s, v25.4s, v23.4s
-	FMOVQ F25, 544(R2)
-	WORD $0x6e35dfb9 // fmul v25.4s, v29.4s, v21.4s
-	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
-	FMOVQ F30, 768(R2)
-	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
-	WORD $0x4ebed71e // fsub v30.4s, v24.4s, v30.4s
-	FMOVQ F24, 784(R2)
-	WORD $0x6e28dfb8 // fmul v24.4s, v29.4s, v8.4s
-	FMOVQ F12, 800(R2)
-	FMOVQ 576(R2), F12
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e3cdd4d // fmul v13.4s, v10.4s, v28.4s
-	ADD $3808, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb8d6d8 // fsub v24.4s, v22.4s, v24.4s
-	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
-	FMOVQ 592(R2), F20
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	FMOVQ 416(R2), F19
-	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
-	FMOVQ 480(R2), F21
-	WORD $0x6e35def3 // fmul v19.4s, v23.4s, v21.4s
-	FMOVQ F22, 560(R2)
-	FMOVQ 464(R2), F22
-	FMOVQ F23, 592(R2)
-	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x6e22de77 // fmul v23.4s, v19.4s, v2.4s
-	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
-	WORD $0x6e2cde77 // fmul v23.4s, v19.4s, v12.4s
-	FMOVQ F26, 576(R2)
-	WORD $0x6e35dd9a // fmul v26.4s, v12.4s, v21.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e36df56 // fmul v22.4s, v26.4s, v22.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e22df42 // fmul v2.4s, v26.4s, v2.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e3bdf22 // fmul v2.4s, v25.4s, v27.4s
-	WORD $0x6e3cdc4c // fmul v12.4s, v2.4s, v28.4s
-	WORD $0x6e34dc4d // fmul v13.4s, v2.4s, v20.4s
-	WORD $0x6e3bde96 // fmul v22.4s, v20.4s, v27.4s
-	WORD $0x6e3cdedc // fmul v28.4s, v22.4s, v28.4s
-	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
-	ADD $3872, R10, R0
+	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
+	WORD $0x6e25dc36 // fmul v22.4s, v1.4s, v5.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x6e28dc36 // fmul v22.4s, v1.4s, v8.4s
+	WORD $0x6e29dcf7 // fmul v23.4s, v7.4s, v9.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	FMOVQ 832(R10), F23
+	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
+	FMOVQ 864(R10), F25
+	WORD $0x6e28df3a // fmul v26.4s, v25.4s, v8.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
+	FMOVQ 800(R10), F27
+	WORD $0x6e25df7c // fmul v28.4s, v27.4s, v5.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e28df7c // fmul v28.4s, v27.4s, v8.4s
+	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e26dcfd // fmul v29.4s, v7.4s, v6.4s
+	WORD $0x6e2bde5e // fmul v30.4s, v18.4s, v11.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e2ade5e // fmul v30.4s, v18.4s, v10.4s
+	WORD $0x6e26dc3f // fmul v31.4s, v1.4s, v6.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e2bdc3f // fmul v31.4s, v1.4s, v11.4s
+	FMOVQ F30, 48(R2)
+	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e26defe // fmul v30.4s, v23.4s, v6.4s
+	FMOVQ F31, 64(R2)
+	WORD $0x6e2bdf3f // fmul v31.4s, v25.4s, v11.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e2adf3f // fmul v31.4s, v25.4s, v10.4s
+	FMOVQ F30, 80(R2)
+	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	FMOVQ 448(R2), F20
-	WORD $0x6eb4e494 // fcmgt v20.4s, v4.4s, v20.4s
-	WORD $0x4eacd7de // fsub v30.4s, v30.4s, v12.4s
-	WORD $0x6e691c94 // bsl v20.16b, v4.16b, v9.16b
-	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
-	WORD $0x6ea3e684 // fcmgt v4.4s, v20.4s, v3.4s
-	WORD $0x6ea3e68c // fcmgt v12.4s, v20.4s, v3.4s
-	WORD $0x6e631e8c // bsl v12.16b, v20.16b, v3.16b
-	FMOVQ 16(R3), F13
-	WORD $0x6e2cfdac // fdiv v12.4s, v13.4s, v12.4s
-	FMOVQ 2592(R10), F20
-	FMOVQ 2688(R10), F23
-	WORD $0x4e37d69c // fadd v28.4s, v20.4s, v23.4s
-	FMOVQ 2720(R10), F23
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	FMOVQ 2816(R10), F23
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
-	WORD $0x6e3cde75 // fmul v21.4s, v19.4s, v28.4s
-	FMOVQ 1792(R10), F23
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	FMOVQ F27, 448(R2)
-	FMOVQ 1824(R10), F27
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	FMOVQ F21, 464(R2)
-	FMOVQ 1856(R10), F21
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6e691d84 // bsl v4.16b, v12.16b, v9.16b
-	FMOVQ 2016(R10), F12
-	FMOVQ F2, 816(R2)
-	WORD $0x6e2cdee2 // fmul v2.4s, v23.4s, v12.4s
-	FMOVQ F25, 832(R2)
-	WORD $0x6e2cdf79 // fmul v25.4s, v27.4s, v12.4s
-	FMOVQ F19, 848(R2)
-	WORD $0x6e24dfd3 // fmul v19.4s, v30.4s, v4.4s
-	FMOVQ F30, 864(R2)
-	WORD $0x6e24de1e // fmul v30.4s, v16.4s, v4.4s
-	FMOVQ F4, 880(R2)
-	WORD $0x6e3cdfa4 // fmul v4.4s, v29.4s, v28.4s
-	FMOVQ F4, 896(R2)
-	WORD $0x6e2cdea4 // fmul v4.4s, v21.4s, v12.4s
-	FMOVQ F20, 912(R2)
-	FMOVQ 1920(R10), F20
-	FMOVQ F29, 928(R2)
-	FMOVQ 1888(R10), F29
-	FMOVQ F10, 944(R2)
-	WORD $0x6e3dde8a // fmul v10.4s, v20.4s, v29.4s
-	FMOVQ F1, 960(R2)
-	FMOVQ 1952(R10), F1
-	FMOVQ F0, 976(R2)
-	WORD $0x6e3ddc20 // fmul v0.4s, v1.4s, v29.4s
-	FMOVQ F26, 992(R2)
-	FMOVQ 1984(R10), F26
-	FMOVQ F22, 1008(R2)
-	WORD $0x6e3ddf56 // fmul v22.4s, v26.4s, v29.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x6e30de60 // fmul v0.4s, v19.4s, v16.4s
-	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
-	ADD $3936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cde6a // fmul v10.4s, v19.4s, v28.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	WORD $0x6e35dc36 // fmul v22.4s, v1.4s, v21.4s
-	FMOVQ F19, 1024(R2)
-	WORD $0x6e3bdf53 // fmul v19.4s, v26.4s, v27.4s
-	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
-	WORD $0x6e37df53 // fmul v19.4s, v26.4s, v23.4s
-	FMOVQ F10, 1040(R2)
-	WORD $0x6e35de8a // fmul v10.4s, v20.4s, v21.4s
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	WORD $0x6e3bde80 // fmul v0.4s, v20.4s, v27.4s
-	WORD $0x6e37dc2a // fmul v10.4s, v1.4s, v23.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 496(R2), F0
-	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e691d00 // bsl v0.16b, v8.16b, v9.16b
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
-	WORD $0x6ea3e408 // fcmgt v8.4s, v0.4s, v3.4s
-	WORD $0x6ea3e40a // fcmgt v10.4s, v0.4s, v3.4s
-	WORD $0x6e631c0a // bsl v10.16b, v0.16b, v3.16b
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x6eace52c // fcmgt v12.4s, v9.4s, v12.4s
-	WORD $0x6ea0f840 // fneg v0.4s, v2.4s
-	ADD $4000, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb21 // fneg v1.4s, v25.4s
-	WORD $0x6ea0f890 // fneg v16.4s, v4.4s
-	WORD $0x6eec1c40 // bif v0.16b, v2.16b, v12.16b
-	WORD $0x6eec1f21 // bif v1.16b, v25.16b, v12.16b
-	WORD $0x6e641e0c // bsl v12.16b, v16.16b, v4.16b
-	FMOVQ 128(R3), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	FMOVQ 896(R10), F2
-	WORD $0x6e2fdc44 // fmul v4.4s, v2.4s, v15.4s
-	FMOVQ 928(R10), F16
-	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
-	FMOVQ 960(R10), F20
-	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ 208(R2), F19
-	WORD $0x6e3cde76 // fmul v22.4s, v19.4s, v28.4s
-	FMOVQ 192(R2), F23
-	WORD $0x6e3cdef9 // fmul v25.4s, v23.4s, v28.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	FMOVQ 176(R2), F21
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	FMOVQ 160(R2), F26
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	FMOVQ 144(R2), F27
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 304(R2), F16
-	WORD $0x6e3cde1d // fmul v29.4s, v16.4s, v28.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ 352(R2), F20
-	WORD $0x6e3cde83 // fmul v3.4s, v20.4s, v28.4s
-	FMOVQ F22, 496(R2)
-	FMOVQ 336(R2), F22
-	FMOVQ F25, 1056(R2)
-	WORD $0x6e3cded9 // fmul v25.4s, v22.4s, v28.4s
-	FMOVQ 320(R2), F13
-	FMOVQ F29, 1072(R2)
-	WORD $0x6e3cddbd // fmul v29.4s, v13.4s, v28.4s
-	FMOVQ F29, 1088(R2)
-	FMOVQ 288(R2), F29
-	FMOVQ F25, 1104(R2)
-	WORD $0x6e3cdfb9 // fmul v25.4s, v29.4s, v28.4s
-	FMOVQ F25, 1120(R2)
-	FMOVQ 272(R2), F25
-	FMOVQ F3, 1136(R2)
-	WORD $0x6e3cdf23 // fmul v3.4s, v25.4s, v28.4s
-	FMOVQ F3, 1152(R2)
-	FMOVQ 240(R2), F3
-	WORD $0x6e3cdc79 // fmul v25.4s, v3.4s, v28.4s
-	FMOVQ F25, 1168(R2)
-	FMOVQ 16(R2), F25
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
-	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
-	ADD $4064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F12, 1184(R2)
-	FMOVQ 992(R10), F12
-	FMOVQ F1, 1200(R2)
-	WORD $0x6e2cdde1 // fmul v1.4s, v15.4s, v12.4s
-	WORD $0x6e691d48 // bsl v8.16b, v10.16b, v9.16b
-	FMOVQ 1024(R10), F10
-	WORD $0x6e2addc9 // fmul v9.4s, v14.4s, v10.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e28df09 // fmul v9.4s, v24.4s, v8.4s
-	FMOVQ F8, 1216(R2)
-	FMOVQ 1056(R10), F8
-	FMOVQ F0, 1232(R2)
-	WORD $0x6e28dca0 // fmul v0.4s, v5.4s, v8.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
-	WORD $0x6e2cdea0 // fmul v0.4s, v21.4s, v12.4s
-	FMOVQ F4, 1248(R2)
-	WORD $0x6e2adf44 // fmul v4.4s, v26.4s, v10.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e28df64 // fmul v4.4s, v27.4s, v8.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3cdd3c // fmul v28.4s, v9.4s, v28.4s
-	WORD $0x6e22df22 // fmul v2.4s, v25.4s, v2.4s
-	WORD $0x6e2bde8b // fmul v11.4s, v20.4s, v11.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6e26de66 // fmul v6.4s, v19.4s, v6.4s
-	WORD $0x6e27dee7 // fmul v7.4s, v23.4s, v7.4s
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e3fde1f // fmul v31.4s, v16.4s, v31.4s
-	WORD $0x6e3cdfc4 // fmul v4.4s, v30.4s, v28.4s
-	FMOVQ 1008(R2), F7
-	WORD $0x6e3cdcf1 // fmul v17.4s, v7.4s, v28.4s
-	FMOVQ 992(R2), F18
-	WORD $0x6e3cde47 // fmul v7.4s, v18.4s, v28.4s
-	FMOVQ 976(R2), F16
-	WORD $0x6e3cde12 // fmul v18.4s, v16.4s, v28.4s
-	FMOVQ 1696(R10), F23
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	ADD $4128, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	FMOVQ 720(R2), F6
-	WORD $0x6e26dfa6 // fmul v6.4s, v29.4s, v6.4s
-	FMOVQ 272(R2), F31
-	FMOVQ 960(R2), F23
-	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
+	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
+	FMOVQ F31, 96(R2)
+	WORD $0x6e2adeff // fmul v31.4s, v23.4s, v10.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6e3cdebf // fmul v31.4s, v21.4s, v28.4s
-	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
-	FMOVQ 1040(R2), F19
-	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
-	WORD $0x6e3cdf73 // fmul v19.4s, v27.4s, v28.4s
-	FMOVQ 48(R2), F16
-	WORD $0x6e3cde19 // fmul v25.4s, v16.4s, v28.4s
-	FMOVQ 64(R2), F16
-	FMOVQ F30, 1040(R2)
-	WORD $0x6e3cde1e // fmul v30.4s, v16.4s, v28.4s
-	FMOVQ 80(R2), F16
-	FMOVQ F2, 960(R2)
-	WORD $0x6e3cde02 // fmul v2.4s, v16.4s, v28.4s
-	FMOVQ 96(R2), F16
-	FMOVQ F0, 720(R2)
-	WORD $0x6e3cde00 // fmul v0.4s, v16.4s, v28.4s
-	FMOVQ 112(R2), F16
-	FMOVQ F1, 1264(R2)
-	WORD $0x6e3cde01 // fmul v1.4s, v16.4s, v28.4s
-	FMOVQ 128(R2), F16
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	FMOVQ 944(R2), F23
-	WORD $0x6e24def0 // fmul v16.4s, v23.4s, v4.4s
-	FMOVQ 752(R2), F23
-	WORD $0x6e24dee8 // fmul v8.4s, v23.4s, v4.4s
-	FMOVQ 528(R2), F23
-	WORD $0x6e24deea // fmul v10.4s, v23.4s, v4.4s
-	FMOVQ 1664(R10), F23
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	FMOVQ 736(R2), F23
-	WORD $0x6e37dc77 // fmul v23.4s, v3.4s, v23.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	FMOVQ 32(R3), F6
-	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
-	FMOVQ 928(R2), F23
-	FMOVQ 576(R2), F3
-	WORD $0x6e23deec // fmul v12.4s, v23.4s, v3.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e24ddf7 // fmul v23.4s, v15.4s, v4.4s
-	WORD $0x6e24ddc3 // fmul v3.4s, v14.4s, v4.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e24dcb1 // fmul v17.4s, v5.4s, v4.4s
-	ADD $4192, R10, R0
+	FMOVQ 2016(R10), F31
+	FMOVQ F30, 112(R2)
+	WORD $0x6e3fdc1e // fmul v30.4s, v0.4s, v31.4s
+	FMOVQ F29, 128(R2)
+	WORD $0x6e3fdc5d // fmul v29.4s, v2.4s, v31.4s
+	WORD $0x6e3fdc8e // fmul v14.4s, v4.4s, v31.4s
+	FMOVQ F28, 144(R2)
+	FMOVQ 1920(R10), F28
+	FMOVQ F26, 160(R2)
+	WORD $0x6e2cdf9a // fmul v26.4s, v28.4s, v12.4s
+	FMOVQ F24, 176(R2)
+	FMOVQ 1952(R10), F24
+	WORD $0x6e2cdf1b // fmul v27.4s, v24.4s, v12.4s
+	FMOVQ 1984(R10), F25
+	WORD $0x6e2cdf37 // fmul v23.4s, v25.4s, v12.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e24df17 // fmul v23.4s, v24.4s, v4.4s
+	WORD $0x6e22df3a // fmul v26.4s, v25.4s, v2.4s
+	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	WORD $0x6e20df3a // fmul v26.4s, v25.4s, v0.4s
+	WORD $0x6e24df9b // fmul v27.4s, v28.4s, v4.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e22df9b // fmul v27.4s, v28.4s, v2.4s
+	FMOVQ F22, 192(R2)
+	WORD $0x6e20df16 // fmul v22.4s, v24.4s, v0.4s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 608(R2), F13
-	WORD $0x6e24ddb6 // fmul v22.4s, v13.4s, v4.4s
-	FMOVQ 704(R2), F13
-	WORD $0x6e24ddb4 // fmul v20.4s, v13.4s, v4.4s
-	FMOVQ 688(R2), F13
-	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
-	FMOVQ 640(R2), F13
-	WORD $0x6e24ddba // fmul v26.4s, v13.4s, v4.4s
-	FMOVQ 672(R2), F13
-	WORD $0x6e24ddb5 // fmul v21.4s, v13.4s, v4.4s
-	FMOVQ 368(R2), F13
-	WORD $0x6e24dda4 // fmul v4.4s, v13.4s, v4.4s
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	FMOVQ 912(R2), F31
-	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 512(R2), F19
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
-	FMOVQ 848(R2), F19
-	FMOVQ 592(R2), F29
-	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
-	FMOVQ 1136(R2), F31
-	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
-	FMOVQ 1104(R2), F31
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6ebfe41f // fcmgt v31.4s, v0.4s, v31.4s
+	WORD $0x6ea0fbc2 // fneg v2.4s, v30.4s
+	WORD $0x6ea0fba4 // fneg v4.4s, v29.4s
+	WORD $0x6ea0f9cc // fneg v12.4s, v14.4s
+	WORD $0x6eff1fc2 // bif v2.16b, v30.16b, v31.16b
+	WORD $0x6eff1fa4 // bif v4.16b, v29.16b, v31.16b
+	WORD $0x6e6e1d9f // bsl v31.16b, v12.16b, v14.16b
+	FMOVQ 128(R3), F12
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	WORD $0x6e29dc6c // fmul v12.4s, v3.4s, v9.4s
+	WORD $0x6e28de2e // fmul v14.4s, v17.4s, v8.4s
+	WORD $0x6e25de76 // fmul v22.4s, v19.4s, v5.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e30dcee // fmul v14.4s, v7.4s, v16.4s
+	WORD $0x6e2fde51 // fmul v17.4s, v18.4s, v15.4s
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	FMOVQ 832(R10), F7
+	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
+	FMOVQ 864(R10), F19
+	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	FMOVQ 800(R10), F22
+	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	FMOVQ 224(R10), F7
+	FMOVQ 32(R3), F23
+	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
+	FMOVQ 512(R10), F25
+	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 80(R3), F26
+	WORD $0x6e3adf1b // fmul v27.4s, v24.4s, v26.4s
+	FMOVQ 384(R10), F28
+	WORD $0x6e37df9d // fmul v29.4s, v28.4s, v23.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e37dfc0 // fmul v0.4s, v30.4s, v23.4s
+	FMOVQ F3, 208(R2)
+	FMOVQ 672(R10), F3
+	FMOVQ F12, 224(R2)
+	WORD $0x6e37dc6c // fmul v12.4s, v3.4s, v23.4s
+	FMOVQ F31, 240(R2)
+	FMOVQ 544(R10), F31
+	FMOVQ F4, 256(R2)
+	WORD $0x6e37dfe4 // fmul v4.4s, v31.4s, v23.4s
+	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R10), F12
+	FMOVQ F2, 272(R2)
+	WORD $0x6e37dd82 // fmul v2.4s, v12.4s, v23.4s
+	FMOVQ F4, 288(R2)
+	FMOVQ 320(R10), F4
+	FMOVQ F0, 304(R2)
+	WORD $0x6e37dc80 // fmul v0.4s, v4.4s, v23.4s
+	FMOVQ F29, 320(R2)
+	FMOVQ 288(R10), F29
+	FMOVQ F24, 336(R2)
+	WORD $0x6e37dfb8 // fmul v24.4s, v29.4s, v23.4s
+	FMOVQ F27, 352(R2)
+	FMOVQ 640(R10), F27
+	FMOVQ F22, 368(R2)
+	WORD $0x6e37df76 // fmul v22.4s, v27.4s, v23.4s
+	FMOVQ F19, 384(R2)
+	FMOVQ 608(R10), F19
+	FMOVQ F17, 400(R2)
+	WORD $0x6e37de71 // fmul v17.4s, v19.4s, v23.4s
+	FMOVQ F1, 416(R2)
+	FMOVQ 576(R10), F1
+	FMOVQ F18, 432(R2)
+	WORD $0x6e37dc32 // fmul v18.4s, v1.4s, v23.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	WORD $0x6e31def1 // fmul v17.4s, v23.4s, v17.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6e32def2 // fmul v18.4s, v23.4s, v18.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
+	FMOVQ 128(R10), F18
+	FMOVQ 416(R10), F22
+	FMOVQ F17, 448(R2)
+	WORD $0x4e36d651 // fadd v17.4s, v18.4s, v22.4s
+	FMOVQ 160(R10), F22
+	FMOVQ 448(R10), F18
+	FMOVQ F24, 464(R2)
+	WORD $0x4e32d6d8 // fadd v24.4s, v22.4s, v18.4s
+	FMOVQ 192(R10), F18
+	FMOVQ 480(R10), F22
+	FMOVQ F0, 480(R2)
+	WORD $0x4e36d640 // fadd v0.4s, v18.4s, v22.4s
+	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
+	WORD $0x6e38dd12 // fmul v18.4s, v8.4s, v24.4s
+	FMOVQ F2, 496(R2)
+	WORD $0x6e20dca2 // fmul v2.4s, v5.4s, v0.4s
+	FMOVQ F14, 512(R2)
+	WORD $0x6e34dcee // fmul v14.4s, v7.4s, v20.4s
+	FMOVQ F16, 528(R2)
+	WORD $0x6e35df90 // fmul v16.4s, v28.4s, v21.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 192(R2), F16
+	FMOVQ F15, 544(R2)
+	WORD $0x6e30dd8f // fmul v15.4s, v12.4s, v16.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e34df8f // fmul v15.4s, v28.4s, v20.4s
+	FMOVQ F13, 560(R2)
+	WORD $0x6e35dfcd // fmul v13.4s, v30.4s, v21.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dc8d // fmul v13.4s, v4.4s, v16.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e34dd8d // fmul v13.4s, v12.4s, v20.4s
+	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	FMOVQ 176(R2), F30
+	WORD $0x6e3edf3d // fmul v29.4s, v25.4s, v30.4s
+	FMOVQ 160(R2), F25
+	WORD $0x6e39dc64 // fmul v4.4s, v3.4s, v25.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	FMOVQ 144(R2), F4
+	WORD $0x6e24df6c // fmul v12.4s, v27.4s, v4.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x6e3edc6c // fmul v12.4s, v3.4s, v30.4s
+	WORD $0x6e39dfe3 // fmul v3.4s, v31.4s, v25.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x6e24de63 // fmul v3.4s, v19.4s, v4.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x6e3edf63 // fmul v3.4s, v27.4s, v30.4s
+	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
 	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	FMOVQ 1088(R2), F31
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	FMOVQ 656(R2), F31
-	WORD $0x6e30dff3 // fmul v19.4s, v31.4s, v16.4s
-	FMOVQ 624(R2), F31
-	WORD $0x6e30dfed // fmul v13.4s, v31.4s, v16.4s
-	FMOVQ 1632(R10), F31
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
-	FMOVQ 816(R2), F29
-	FMOVQ 832(R2), F31
-	WORD $0x6e3fdfbf // fmul v31.4s, v29.4s, v31.4s
-	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
-	FMOVQ 1088(R10), F31
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	FMOVQ 1120(R10), F31
-	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
-	FMOVQ 1152(R10), F31
-	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ 16(R3), F31
-	WORD $0x6e30dff0 // fmul v16.4s, v31.4s, v16.4s
-	FMOVQ 1024(R2), F29
-	FMOVQ F0, 832(R2)
-	FMOVQ 864(R2), F0
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	ADD $4256, R10, R0
+	WORD $0x6e24dc3f // fmul v31.4s, v1.4s, v4.4s
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	WORD $0x6e2edeff // fmul v31.4s, v23.4s, v14.4s
+	WORD $0x6e3ddee1 // fmul v1.4s, v23.4s, v29.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x6e2fdee1 // fmul v1.4s, v23.4s, v15.4s
+	FMOVQ F31, 576(R2)
+	WORD $0x6e2cdeff // fmul v31.4s, v23.4s, v12.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x6e2ddeff // fmul v31.4s, v23.4s, v13.4s
+	FMOVQ F1, 592(R2)
+	WORD $0x6e23dee1 // fmul v1.4s, v23.4s, v3.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e37dc08 // fmul v8.4s, v0.4s, v23.4s
-	FMOVQ 160(R10), F0
-	WORD $0x6e23dc1d // fmul v29.4s, v0.4s, v3.4s
-	FMOVQ 192(R10), F0
-	FMOVQ F9, 864(R2)
-	WORD $0x6e31dc09 // fmul v9.4s, v0.4s, v17.4s
-	WORD $0x4e3bd61b // fadd v27.4s, v16.4s, v27.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	FMOVQ 416(R10), F4
-	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
-	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	FMOVQ 480(R10), F7
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
+	WORD $0x6e22dca2 // fmul v2.4s, v5.4s, v2.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x6e2ede8e // fmul v14.4s, v20.4s, v14.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
+	WORD $0x6e3ddfdd // fmul v29.4s, v30.4s, v29.4s
+	WORD $0x6e2cdf2c // fmul v12.4s, v25.4s, v12.4s
+	WORD $0x4e2cd7bd // fadd v29.4s, v29.4s, v12.4s
+	WORD $0x6e23dc83 // fmul v3.4s, v4.4s, v3.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e3adec1 // fmul v1.4s, v22.4s, v26.4s
+	WORD $0x4e38d622 // fadd v2.4s, v17.4s, v24.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 96(R3), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e31dd43 // fmul v3.4s, v10.4s, v17.4s
+	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
+	WORD $0x6e20dccd // fmul v13.4s, v6.4s, v0.4s
+	FMOVQ 128(R2), F14
+	WORD $0x6e2edcef // fmul v15.4s, v7.4s, v14.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	FMOVQ 352(R10), F29
+	FMOVQ F1, 608(R2)
+	FMOVQ 64(R2), F1
+	FMOVQ F22, 624(R2)
+	WORD $0x6e21dfb6 // fmul v22.4s, v29.4s, v1.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e2edf96 // fmul v22.4s, v28.4s, v14.4s
+	FMOVQ F31, 640(R2)
+	FMOVQ 256(R10), F31
+	WORD $0x6e32dffc // fmul v28.4s, v31.4s, v18.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	FMOVQ 320(R10), F28
+	WORD $0x6e21df9f // fmul v31.4s, v28.4s, v1.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x6e2edfbf // fmul v31.4s, v29.4s, v14.4s
+	WORD $0x6e32df9d // fmul v29.4s, v28.4s, v18.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	FMOVQ 288(R10), F29
+	WORD $0x6e21dfbc // fmul v28.4s, v29.4s, v1.4s
+	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
+	FMOVQ 512(R10), F28
+	FMOVQ 80(R2), F29
+	WORD $0x6e3ddf87 // fmul v7.4s, v28.4s, v29.4s
+	FMOVQ 672(R10), F28
+	FMOVQ 96(R2), F26
+	WORD $0x6e3adf81 // fmul v1.4s, v28.4s, v26.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 112(R2), F1
+	WORD $0x6e21df72 // fmul v18.4s, v27.4s, v1.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e3ddf92 // fmul v18.4s, v28.4s, v29.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e3adf8e // fmul v14.4s, v28.4s, v26.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	WORD $0x6e21de6e // fmul v14.4s, v19.4s, v1.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	WORD $0x6e3ddf6e // fmul v14.4s, v27.4s, v29.4s
+	WORD $0x6e3ade7c // fmul v28.4s, v19.4s, v26.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e21df93 // fmul v19.4s, v28.4s, v1.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e2fdef3 // fmul v19.4s, v23.4s, v15.4s
+	WORD $0x6e27defc // fmul v28.4s, v23.4s, v7.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F19, 656(R2)
+	WORD $0x6e32def3 // fmul v19.4s, v23.4s, v18.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e3fdef3 // fmul v19.4s, v23.4s, v31.4s
+	FMOVQ F28, 672(R2)
+	WORD $0x6e2edefc // fmul v28.4s, v23.4s, v14.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e23dd3c // fmul v28.4s, v9.4s, v3.4s
+	FMOVQ F19, 688(R2)
+	WORD $0x6e2cdd13 // fmul v19.4s, v8.4s, v12.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e2ddcb3 // fmul v19.4s, v5.4s, v13.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e2fde93 // fmul v19.4s, v20.4s, v15.4s
+	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e27dfd3 // fmul v19.4s, v30.4s, v7.4s
+	WORD $0x6e32df37 // fmul v23.4s, v25.4s, v18.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e2edc97 // fmul v23.4s, v4.4s, v14.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
+	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
+	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ 128(R2), F12
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	FMOVQ 48(R2), F13
+	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R2), F19
+	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
+	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 80(R3), F7
+	WORD $0x6e27dc6e // fmul v14.4s, v3.4s, v7.4s
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	FMOVQ 560(R2), F15
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	FMOVQ 544(R2), F18
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	FMOVQ 528(R2), F22
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	FMOVQ 224(R10), F23
+	FMOVQ 512(R2), F31
+	FMOVQ F14, 704(R2)
+	WORD $0x6e3fdeee // fmul v14.4s, v23.4s, v31.4s
+	FMOVQ 384(R10), F23
+	FMOVQ 432(R2), F7
+	WORD $0x6e27def6 // fmul v22.4s, v23.4s, v7.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	FMOVQ 352(R10), F22
+	FMOVQ 416(R2), F18
+	WORD $0x6e32decf // fmul v15.4s, v22.4s, v18.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e3fdeef // fmul v15.4s, v23.4s, v31.4s
+	FMOVQ 256(R10), F23
+	WORD $0x6e27dee1 // fmul v1.4s, v23.4s, v7.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e32dc37 // fmul v23.4s, v1.4s, v18.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e3fded7 // fmul v23.4s, v22.4s, v31.4s
+	WORD $0x6e27dc36 // fmul v22.4s, v1.4s, v7.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	FMOVQ 288(R10), F22
+	WORD $0x6e32dec1 // fmul v1.4s, v22.4s, v18.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	FMOVQ 512(R10), F1
+	FMOVQ 400(R2), F22
+	WORD $0x6e36dc32 // fmul v18.4s, v1.4s, v22.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 672(R10), F1
+	FMOVQ 384(R2), F7
+	WORD $0x6e27dc3f // fmul v31.4s, v1.4s, v7.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	FMOVQ 368(R2), F31
+	FMOVQ F3, 720(R2)
+	WORD $0x6e3fdf63 // fmul v3.4s, v27.4s, v31.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x6e36dc23 // fmul v3.4s, v1.4s, v22.4s
+	FMOVQ 544(R10), F1
+	FMOVQ F28, 736(R2)
+	WORD $0x6e27dc3c // fmul v28.4s, v1.4s, v7.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e3fdf81 // fmul v1.4s, v28.4s, v31.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6e36df61 // fmul v1.4s, v27.4s, v22.4s
+	WORD $0x6e27df9b // fmul v27.4s, v28.4s, v7.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	FMOVQ 576(R10), F27
+	WORD $0x6e3fdf7c // fmul v28.4s, v27.4s, v31.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	FMOVQ 32(R3), F28
+	WORD $0x6e2edf9b // fmul v27.4s, v28.4s, v14.4s
+	WORD $0x6e32df9f // fmul v31.4s, v28.4s, v18.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e2fdf9f // fmul v31.4s, v28.4s, v15.4s
+	WORD $0x6e23df87 // fmul v7.4s, v28.4s, v3.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x6e37df87 // fmul v7.4s, v28.4s, v23.4s
+	WORD $0x6e21df96 // fmul v22.4s, v28.4s, v1.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x6e31dd36 // fmul v22.4s, v9.4s, v17.4s
+	FMOVQ F9, 752(R2)
+	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e20dca9 // fmul v9.4s, v5.4s, v0.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e2ede89 // fmul v9.4s, v20.4s, v14.4s
+	FMOVQ F20, 768(R2)
+	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e37de14 // fmul v20.4s, v16.4s, v23.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
+	WORD $0x6e23df34 // fmul v20.4s, v25.4s, v3.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e21dc94 // fmul v20.4s, v4.4s, v1.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x6e31dd49 // fmul v9.4s, v10.4s, v17.4s
+	WORD $0x6e38dd74 // fmul v20.4s, v11.4s, v24.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e20dcd4 // fmul v20.4s, v6.4s, v0.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e2edd94 // fmul v20.4s, v12.4s, v14.4s
+	WORD $0x6e2fdda4 // fmul v4.4s, v13.4s, v15.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x6e37de64 // fmul v4.4s, v19.4s, v23.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e32dfa4 // fmul v4.4s, v29.4s, v18.4s
+	WORD $0x6e23df54 // fmul v20.4s, v26.4s, v3.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 112(R2), F20
+	WORD $0x6e21de99 // fmul v25.4s, v20.4s, v1.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	FMOVQ 560(R2), F4
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	FMOVQ 544(R2), F25
+	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 528(R2), F24
+	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	FMOVQ 512(R2), F0
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	FMOVQ 432(R2), F30
+	WORD $0x6e2fdfcf // fmul v15.4s, v30.4s, v15.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 416(R2), F15
+	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
+	FMOVQ 400(R2), F14
+	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
+	FMOVQ 384(R2), F23
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	FMOVQ 368(R2), F3
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	FMOVQ 80(R3), F1
+	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 336(R2), F2
+	FMOVQ 352(R2), F18
+	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
+	FMOVQ 0(R3), F16
+	WORD $0x6e701c52 // bsl v18.16b, v2.16b, v16.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6eb4e65a // fcmgt v26.4s, v18.4s, v20.4s
+	WORD $0x6eb4e65d // fcmgt v29.4s, v18.4s, v20.4s
+	WORD $0x6e741e5d // bsl v29.16b, v18.16b, v20.16b
+	WORD $0x6e3dff9d // fdiv v29.4s, v28.4s, v29.4s
+	WORD $0x6e701fba // bsl v26.16b, v29.16b, v16.16b
+	WORD $0x6e3adf72 // fmul v18.4s, v27.4s, v26.4s
+	FMOVQ 656(R2), F29
+	WORD $0x6e3adfb3 // fmul v19.4s, v29.4s, v26.4s
+	FMOVQ 576(R2), F13
+	WORD $0x6e3addac // fmul v12.4s, v13.4s, v26.4s
+	FMOVQ F21, 352(R2)
+	FMOVQ 496(R2), F21
+	WORD $0x6e3adea2 // fmul v2.4s, v21.4s, v26.4s
+	FMOVQ F1, 784(R2)
+	FMOVQ 320(R2), F1
+	WORD $0x6e3adc23 // fmul v3.4s, v1.4s, v26.4s
+	FMOVQ F26, 800(R2)
+	FMOVQ 2592(R10), F26
+	FMOVQ 2688(R10), F23
+	WORD $0x4e37d74e // fadd v14.4s, v26.4s, v23.4s
+	WORD $0x6e21de57 // fmul v23.4s, v18.4s, v1.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35de5a // fmul v26.4s, v18.4s, v21.4s
+	WORD $0x6e2dde4f // fmul v15.4s, v18.4s, v13.4s
+	WORD $0x6e3dde5e // fmul v30.4s, v18.4s, v29.4s
+	WORD $0x6e3bde40 // fmul v0.4s, v18.4s, v27.4s
+	FMOVQ F27, 816(R2)
+	WORD $0x6e21de7b // fmul v27.4s, v19.4s, v1.4s
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e2dde79 // fmul v25.4s, v19.4s, v13.4s
+	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
+	WORD $0x4eb7d7f7 // fsub v23.4s, v31.4s, v23.4s
+	WORD $0x4ebad4fa // fsub v26.4s, v7.4s, v26.4s
+	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
+	WORD $0x4ebed53e // fsub v30.4s, v9.4s, v30.4s
+	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	FMOVQ F31, 656(R2)
+	FMOVQ 672(R2), F31
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	FMOVQ 688(R2), F27
+	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
+	FMOVQ 736(R2), F24
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	FMOVQ 720(R2), F25
+	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
+	FMOVQ F7, 736(R2)
+	WORD $0x6e21dd87 // fmul v7.4s, v12.4s, v1.4s
+	FMOVQ F22, 688(R2)
+	FMOVQ 592(R2), F22
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	WORD $0x6e35dd87 // fmul v7.4s, v12.4s, v21.4s
+	FMOVQ F9, 592(R2)
+	FMOVQ 640(R2), F9
+	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 624(R2), F7
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
+	FMOVQ 480(R2), F25
+	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
+	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	FMOVQ 464(R2), F7
+	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ F3, 320(R2)
+	FMOVQ 304(R2), F3
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ F2, 496(R2)
+	FMOVQ 288(R2), F2
+	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e701c22 // bsl v2.16b, v1.16b, v16.16b
+	WORD $0x6eb4e441 // fcmgt v1.4s, v2.4s, v20.4s
+	FMOVQ F12, 288(R2)
+	WORD $0x6eb4e44c // fcmgt v12.4s, v2.4s, v20.4s
+	WORD $0x6e741c4c // bsl v12.16b, v2.16b, v20.16b
+	WORD $0x6e2cff8c // fdiv v12.4s, v28.4s, v12.4s
+	FMOVQ 2720(R10), F2
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	FMOVQ 2816(R10), F2
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	WORD $0x6e2ede42 // fmul v2.4s, v18.4s, v14.4s
+	FMOVQ F18, 480(R2)
+	WORD $0x6e2edc92 // fmul v18.4s, v4.4s, v14.4s
+	FMOVQ F2, 576(R2)
+	FMOVQ 544(R2), F2
+	FMOVQ F18, 640(R2)
+	WORD $0x6e2edc52 // fmul v18.4s, v2.4s, v14.4s
+	FMOVQ F18, 672(R2)
+	FMOVQ 528(R2), F18
+	FMOVQ F19, 832(R2)
+	WORD $0x6e2ede53 // fmul v19.4s, v18.4s, v14.4s
+	FMOVQ F19, 848(R2)
+	FMOVQ 512(R2), F19
+	WORD $0x6e2ede67 // fmul v7.4s, v19.4s, v14.4s
+	FMOVQ 432(R2), F19
+	FMOVQ F7, 864(R2)
+	WORD $0x6e2ede67 // fmul v7.4s, v19.4s, v14.4s
+	FMOVQ 416(R2), F19
+	FMOVQ F7, 880(R2)
+	WORD $0x6e2ede67 // fmul v7.4s, v19.4s, v14.4s
+	FMOVQ 400(R2), F19
+	FMOVQ F7, 896(R2)
+	WORD $0x6e2ede67 // fmul v7.4s, v19.4s, v14.4s
+	FMOVQ 384(R2), F19
+	FMOVQ F7, 912(R2)
+	WORD $0x6e2ede67 // fmul v7.4s, v19.4s, v14.4s
+	FMOVQ 368(R2), F19
+	FMOVQ F7, 928(R2)
+	WORD $0x6e2ede67 // fmul v7.4s, v19.4s, v14.4s
+	FMOVQ 16(R2), F19
+	FMOVQ F7, 944(R2)
+	FMOVQ 272(R2), F7
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	FMOVQ F7, 272(R2)
+	FMOVQ 256(R2), F7
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	FMOVQ F7, 256(R2)
+	FMOVQ 240(R2), F7
+	WORD $0x6e27de67 // fmul v7.4s, v19.4s, v7.4s
+	FMOVQ F7, 240(R2)
+	FMOVQ 752(R2), F7
+	FMOVQ 992(R10), F28
+	WORD $0x6e3cdce3 // fmul v3.4s, v7.4s, v28.4s
+	FMOVQ 1024(R10), F7
+	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ 1056(R10), F20
+	FMOVQ F8, 960(R2)
+	WORD $0x6e34dca8 // fmul v8.4s, v5.4s, v20.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 224(R2), F8
+	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
+	FMOVQ F8, 224(R2)
+	WORD $0x6e3cdd48 // fmul v8.4s, v10.4s, v28.4s
+	FMOVQ F3, 976(R2)
+	WORD $0x6e27dd63 // fmul v3.4s, v11.4s, v7.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x6e34dcc3 // fmul v3.4s, v6.4s, v20.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 208(R2), F3
+	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x6e701d81 // bsl v1.16b, v12.16b, v16.16b
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x6e21dee7 // fmul v7.4s, v23.4s, v1.4s
+	WORD $0x6e21dfec // fmul v12.4s, v31.4s, v1.4s
+	WORD $0x6e21dec2 // fmul v2.4s, v22.4s, v1.4s
+	WORD $0x6e21df24 // fmul v4.4s, v25.4s, v1.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x6e39dcf4 // fmul v20.4s, v7.4s, v25.4s
+	WORD $0x6e36dcf2 // fmul v18.4s, v7.4s, v22.4s
+	FMOVQ F1, 208(R2)
+	WORD $0x6e3fdce1 // fmul v1.4s, v7.4s, v31.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	FMOVQ F3, 992(R2)
+	WORD $0x6e39dd83 // fmul v3.4s, v12.4s, v25.4s
+	FMOVQ F28, 1008(R2)
+	WORD $0x6e36dd9c // fmul v28.4s, v12.4s, v22.4s
+	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
+	FMOVQ F8, 1024(R2)
+	WORD $0x6e39dc48 // fmul v8.4s, v2.4s, v25.4s
+	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	FMOVQ 448(R2), F1
+	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
+	WORD $0x6e701ea1 // bsl v1.16b, v21.16b, v16.16b
+	WORD $0x6e2edce3 // fmul v3.4s, v7.4s, v14.4s
+	FMOVQ 16(R3), F8
+	WORD $0x6ea8e432 // fcmgt v18.4s, v1.4s, v8.4s
+	WORD $0x6ea8e434 // fcmgt v20.4s, v1.4s, v8.4s
+	WORD $0x6e681c34 // bsl v20.16b, v1.16b, v8.16b
+	FMOVQ 336(R2), F1
+	FMOVQ 304(R2), F21
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
+	FMOVQ 464(R2), F22
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6ea8e436 // fcmgt v22.4s, v1.4s, v8.4s
+	WORD $0x6ea8e437 // fcmgt v23.4s, v1.4s, v8.4s
+	WORD $0x6e681c37 // bsl v23.16b, v1.16b, v8.16b
+	FMOVQ 32(R2), F1
+	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
+	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
+	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
+	WORD $0x6e701e92 // bsl v18.16b, v20.16b, v16.16b
+	WORD $0x6e32df54 // fmul v20.4s, v26.4s, v18.4s
+	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
+	WORD $0x6e32dd3c // fmul v28.4s, v9.4s, v18.4s
+	WORD $0x6e29de9f // fmul v31.4s, v20.4s, v9.4s
+	FMOVQ F7, 464(R2)
+	WORD $0x6e3bde87 // fmul v7.4s, v20.4s, v27.4s
+	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	FMOVQ F23, 304(R2)
+	WORD $0x6e29df37 // fmul v23.4s, v25.4s, v9.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
+	FMOVQ F22, 336(R2)
+	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
+	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	FMOVQ 624(R2), F7
+	FMOVQ 720(R2), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	FMOVQ 608(R2), F17
+	WORD $0x6eb1e5b1 // fcmgt v17.4s, v13.4s, v17.4s
+	WORD $0x6ea8e4f7 // fcmgt v23.4s, v7.4s, v8.4s
+	WORD $0x6e681cf7 // bsl v23.16b, v7.16b, v8.16b
+	WORD $0x6e37fc21 // fdiv v1.4s, v1.4s, v23.4s
+	WORD $0x6e701db1 // bsl v17.16b, v13.16b, v16.16b
+	WORD $0x6ea8e627 // fcmgt v7.4s, v17.4s, v8.4s
+	WORD $0x6ea8e62d // fcmgt v13.4s, v17.4s, v8.4s
+	WORD $0x6e681e2d // bsl v13.16b, v17.16b, v8.16b
+	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD $0x6e701c29 // bsl v9.16b, v1.16b, v16.16b
+	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
+	WORD $0x6e701da7 // bsl v7.16b, v13.16b, v16.16b
+	WORD $0x6e27dded // fmul v13.4s, v15.4s, v7.4s
+	WORD $0x6e27df11 // fmul v17.4s, v24.4s, v7.4s
+	WORD $0x6e38ddb7 // fmul v23.4s, v13.4s, v24.4s
+	WORD $0x6e2fddaf // fmul v15.4s, v13.4s, v15.4s
+	WORD $0x6e38de38 // fmul v24.4s, v17.4s, v24.4s
+	WORD $0x6e2eddba // fmul v26.4s, v13.4s, v14.4s
+	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4eb8d7bd // fsub v29.4s, v29.4s, v24.4s
+	FMOVQ 704(R2), F15
+	WORD $0x6eafe7af // fcmgt v15.4s, v29.4s, v15.4s
+	WORD $0x6e701faf // bsl v15.16b, v29.16b, v16.16b
+	WORD $0x6ea8e5f7 // fcmgt v23.4s, v15.4s, v8.4s
+	WORD $0x6ea8e5f8 // fcmgt v24.4s, v15.4s, v8.4s
+	WORD $0x6e681df8 // bsl v24.16b, v15.16b, v8.16b
+	FMOVQ 2048(R10), F15
+	FMOVQ 2368(R10), F27
+	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
+	WORD $0x6e38feb8 // fdiv v24.4s, v21.4s, v24.4s
+	FMOVQ 2272(R10), F29
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e701f17 // bsl v23.16b, v24.16b, v16.16b
+	WORD $0x6e37dfd8 // fmul v24.4s, v30.4s, v23.4s
+	FMOVQ 2336(R10), F27
+	WORD $0x6ebbe53f // fcmgt v31.4s, v9.4s, v27.4s
+	WORD $0x6e691f7f // bsl v31.16b, v27.16b, v9.16b
+	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x6ea0fbfb // fneg v27.4s, v31.4s
+	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
+	FMOVQ F20, 704(R2)
+	WORD $0x6e2edf34 // fmul v20.4s, v25.4s, v14.4s
+	FMOVQ F13, 608(R2)
+	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
+	FMOVQ F24, 720(R2)
+	FMOVQ 832(R2), F24
+	FMOVQ F27, 624(R2)
+	WORD $0x6e2edf1b // fmul v27.4s, v24.4s, v14.4s
+	FMOVQ 1696(R10), F24
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	FMOVQ 2080(R10), F24
+	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
+	FMOVQ F31, 448(R2)
+	FMOVQ 784(R2), F31
+	WORD $0x6ebfe41f // fcmgt v31.4s, v0.4s, v31.4s
+	FMOVQ F29, 784(R2)
+	WORD $0x6e33df1d // fmul v29.4s, v24.4s, v19.4s
+	FMOVQ F1, 1040(R2)
+	WORD $0x6ebde701 // fcmgt v1.4s, v24.4s, v29.4s
+	WORD $0x6e7d1f01 // bsl v1.16b, v24.16b, v29.16b
+	WORD $0x6e701c1f // bsl v31.16b, v0.16b, v16.16b
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e2edd40 // fmul v0.4s, v10.4s, v14.4s
+	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
+	WORD $0x6e2edd78 // fmul v24.4s, v11.4s, v14.4s
+	WORD $0x6e2edcda // fmul v26.4s, v6.4s, v14.4s
+	FMOVQ 128(R2), F29
+	FMOVQ F23, 1056(R2)
+	WORD $0x6e2edfb7 // fmul v23.4s, v29.4s, v14.4s
+	FMOVQ 48(R2), F29
+	FMOVQ F7, 1072(R2)
+	WORD $0x6e2edfa7 // fmul v7.4s, v29.4s, v14.4s
+	FMOVQ 64(R2), F29
+	FMOVQ F17, 1088(R2)
+	WORD $0x6e2edfb1 // fmul v17.4s, v29.4s, v14.4s
+	FMOVQ 80(R2), F29
+	FMOVQ F18, 1104(R2)
+	WORD $0x6e2edfb2 // fmul v18.4s, v29.4s, v14.4s
+	FMOVQ 96(R2), F29
+	FMOVQ F25, 1120(R2)
+	WORD $0x6e2edfb9 // fmul v25.4s, v29.4s, v14.4s
+	FMOVQ 112(R2), F29
+	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
+	WORD $0x6e3edf9d // fmul v29.4s, v28.4s, v30.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F28, 1136(R2)
+	WORD $0x6e3edc5c // fmul v28.4s, v2.4s, v30.4s
+	FMOVQ F12, 1152(R2)
+	FMOVQ 288(R2), F12
+	FMOVQ F2, 1168(R2)
+	WORD $0x6e3edd82 // fmul v2.4s, v12.4s, v30.4s
+	FMOVQ 1664(R10), F12
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x6ea8e7ec // fcmgt v12.4s, v31.4s, v8.4s
+	FMOVQ F18, 1184(R2)
+	WORD $0x6ea8e7f2 // fcmgt v18.4s, v31.4s, v8.4s
+	WORD $0x6e681ff2 // bsl v18.16b, v31.16b, v8.16b
+	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
+	FMOVQ 2112(R10), F8
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	FMOVQ 752(R2), F15
+	FMOVQ F31, 1200(R2)
+	WORD $0x6e3eddff // fmul v31.4s, v15.4s, v30.4s
+	FMOVQ 960(R2), F15
+	FMOVQ F23, 1216(R2)
+	WORD $0x6e3eddf7 // fmul v23.4s, v15.4s, v30.4s
+	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
+	WORD $0x6e3edcb4 // fmul v20.4s, v5.4s, v30.4s
+	FMOVQ 768(R2), F15
+	FMOVQ F27, 1232(R2)
+	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
+	FMOVQ 352(R2), F15
+	FMOVQ F27, 1248(R2)
+	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
+	FMOVQ 192(R2), F15
+	FMOVQ F25, 1264(R2)
+	WORD $0x6e3eddf9 // fmul v25.4s, v15.4s, v30.4s
+	FMOVQ 176(R2), F15
+	FMOVQ F7, 1280(R2)
+	WORD $0x6e3edde7 // fmul v7.4s, v15.4s, v30.4s
+	FMOVQ 160(R2), F15
+	FMOVQ F7, 1296(R2)
+	WORD $0x6e3edde7 // fmul v7.4s, v15.4s, v30.4s
+	FMOVQ 144(R2), F15
+	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x6eb3e500 // fcmgt v0.4s, v8.4s, v19.4s
+	WORD $0x6e731d00 // bsl v0.16b, v8.16b, v19.16b
+	WORD $0x6ea0f828 // fneg v8.4s, v1.4s
+	FMOVQ 2208(R10), F19
+	WORD $0x6ea8e676 // fcmgt v22.4s, v19.4s, v8.4s
+	WORD $0x6e681e76 // bsl v22.16b, v19.16b, v8.16b
+	FMOVQ 640(R2), F8
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	FMOVQ 672(R2), F8
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	FMOVQ 848(R2), F8
+	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
+	WORD $0x6e3ddc88 // fmul v8.4s, v4.4s, v29.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 496(R2), F19
+	WORD $0x6e3dde78 // fmul v24.4s, v19.4s, v29.4s
+	FMOVQ 1632(R10), F26
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x6e701e4c // bsl v12.16b, v18.16b, v16.16b
+	WORD $0x6eb6e412 // fcmgt v18.4s, v0.4s, v22.4s
+	WORD $0x6e601ed2 // bsl v18.16b, v22.16b, v0.16b
+	FMOVQ 2240(R10), F22
+	WORD $0x6eb6e530 // fcmgt v16.4s, v9.4s, v22.4s
+	WORD $0x6e691ed0 // bsl v16.16b, v22.16b, v9.16b
+	FMOVQ 1088(R10), F22
+	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
+	FMOVQ 1120(R10), F22
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVQ 1152(R10), F22
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
+	WORD $0x6ea0fa16 // fneg v22.4s, v16.4s
+	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	FMOVQ 2816(R10), F28
+	WORD $0x6ea0fb9a // fneg v26.4s, v28.4s
+	FMOVQ 128(R10), F28
+	WORD $0x6e3fdf93 // fmul v19.4s, v28.4s, v31.4s
+	FMOVQ 160(R10), F28
+	WORD $0x6e37df8f // fmul v15.4s, v28.4s, v23.4s
+	FMOVQ 192(R10), F28
+	FMOVQ F26, 848(R2)
+	WORD $0x6e34df9a // fmul v26.4s, v28.4s, v20.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ 416(R10), F30
+	WORD $0x6e3fdfdf // fmul v31.4s, v30.4s, v31.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	FMOVQ 448(R10), F13
+	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	FMOVQ 480(R10), F13
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F7
-	FMOVQ 0(R7), F4
-	WORD $0x4ec438e0 // zip1 v0.2d, v7.2d, v4.2d
-	WORD $0x4ec478e7 // zip2 v7.2d, v7.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ F25, 1088(R2)
-	FMOVQ 0(R9), F25
-	FMOVQ F26, 1104(R2)
-	WORD $0x4ed9389a // zip1 v26.2d, v4.2d, v25.2d
-	WORD $0x4ed97884 // zip2 v4.2d, v4.2d, v25.2d
-	WORD $0x4e9a1819 // uzp1 v25.4s, v0.4s, v26.4s
-	WORD $0x4e9a5800 // uzp2 v0.4s, v0.4s, v26.4s
-	WORD $0x4e8418fa // uzp1 v26.4s, v7.4s, v4.4s
-	WORD $0x4e8458e7 // uzp2 v7.4s, v7.4s, v4.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
-	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	FMOVQ 0(R6), F13
+	FMOVQ 0(R7), F30
+	WORD $0x4ede39bc // zip1 v28.2d, v13.2d, v30.2d
+	WORD $0x4ede79ad // zip2 v13.2d, v13.2d, v30.2d
+	FMOVQ 0(R8), F30
+	FMOVQ F0, 672(R2)
+	FMOVQ 0(R9), F0
+	FMOVQ F1, 640(R2)
+	WORD $0x4ec03bc1 // zip1 v1.2d, v30.2d, v0.2d
+	WORD $0x4ec07bde // zip2 v30.2d, v30.2d, v0.2d
+	WORD $0x4e811b80 // uzp1 v0.4s, v28.4s, v1.4s
+	WORD $0x4e815b9c // uzp2 v28.4s, v28.4s, v1.4s
+	WORD $0x4e9e19a1 // uzp1 v1.4s, v13.4s, v30.4s
+	WORD $0x4e9e59ad // uzp2 v13.4s, v13.4s, v30.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
+	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43848 // zip1 v8.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F9
-	WORD $0x4ec9389c // zip1 v28.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	WORD $0x4e9c1909 // uzp1 v9.4s, v8.4s, v28.4s
-	WORD $0x4e9c5908 // uzp2 v8.4s, v8.4s, v28.4s
-	WORD $0x4e84185c // uzp1 v28.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	FMOVQ 464(R2), F4
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
-	WORD $0x4eb9d523 // fsub v3.4s, v9.4s, v25.4s
-	WORD $0x4ea0d504 // fsub v4.4s, v8.4s, v0.4s
-	WORD $0x4ebad791 // fsub v17.4s, v28.4s, v26.4s
-	FMOVQ 1072(R2), F23
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	FMOVQ 1168(R2), F23
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	FMOVQ 400(R2), F23
-	WORD $0x6e33def8 // fmul v24.4s, v23.4s, v19.4s
-	FMOVQ 1600(R10), F29
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6ea6e586 // fcmgt v6.4s, v12.4s, v6.4s
-	ADD $4320, R10, R0
+	FMOVQ 0(R6), F14
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf39d1 // zip1 v17.2d, v14.2d, v15.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F19
+	WORD $0x4ed339fa // zip1 v26.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	WORD $0x4e9a1a33 // uzp1 v19.4s, v17.4s, v26.4s
+	WORD $0x4e9a5a31 // uzp2 v17.4s, v17.4s, v26.4s
+	WORD $0x4e8f19da // uzp1 v26.4s, v14.4s, v15.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23ddfd // fmul v29.4s, v15.4s, v3.4s
-	FMOVQ F2, 1168(R2)
-	WORD $0x6e24ddc2 // fmul v2.4s, v14.4s, v4.4s
-	FMOVQ F28, 1072(R2)
-	WORD $0x6e31dcbc // fmul v28.4s, v5.4s, v17.4s
-	FMOVQ F8, 464(R2)
-	FMOVQ 1248(R10), F8
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	FMOVQ 1344(R10), F8
-	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
-	FMOVQ 176(R2), F8
-	FMOVQ F9, 1136(R2)
-	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
-	FMOVQ 160(R2), F8
-	FMOVQ F7, 592(R2)
-	WORD $0x6e24dd07 // fmul v7.4s, v8.4s, v4.4s
-	WORD $0x4eadd718 // fsub v24.4s, v24.4s, v13.4s
-	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ 352(R10), F2
-	WORD $0x6e3bdc47 // fmul v7.4s, v2.4s, v27.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e3bdda8 // fmul v8.4s, v13.4s, v27.4s
-	FMOVQ F26, 512(R2)
-	FMOVQ 288(R10), F26
+	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	WORD $0x4ea0d663 // fsub v3.4s, v19.4s, v0.4s
+	WORD $0x4ebcd62f // fsub v15.4s, v17.4s, v28.4s
+	WORD $0x4ea1d754 // fsub v20.4s, v26.4s, v1.4s
+	FMOVQ 896(R2), F23
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	FMOVQ 944(R2), F23
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	FMOVQ 320(R2), F23
+	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
+	FMOVQ 1600(R10), F31
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	FMOVQ 752(R2), F31
+	FMOVQ F14, 944(R2)
+	WORD $0x6e23dfee // fmul v14.4s, v31.4s, v3.4s
+	FMOVQ 960(R2), F31
+	FMOVQ F26, 896(R2)
+	WORD $0x6e2fdffa // fmul v26.4s, v31.4s, v15.4s
+	WORD $0x6e34dcbf // fmul v31.4s, v5.4s, v20.4s
+	FMOVQ F17, 1312(R2)
+	FMOVQ 1248(R10), F17
+	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
+	FMOVQ 1344(R10), F17
+	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
+	WORD $0x6e23dd51 // fmul v17.4s, v10.4s, v3.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	FMOVQ F19, 1328(R2)
+	WORD $0x6e2fdd73 // fmul v19.4s, v11.4s, v15.4s
+	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e39de78 // fmul v24.4s, v19.4s, v25.4s
+	FMOVQ 320(R10), F26
+	FMOVQ F13, 1344(R2)
+	WORD $0x6e39df4d // fmul v13.4s, v26.4s, v25.4s
+	FMOVQ F1, 1360(R2)
+	FMOVQ 288(R10), F1
+	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
+	WORD $0x4e3bd51b // fadd v27.4s, v8.4s, v27.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	FMOVQ 640(R10), F7
+	WORD $0x6e3ddce1 // fmul v1.4s, v7.4s, v29.4s
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
+	FMOVQ 608(R10), F2
+	FMOVQ F28, 1376(R2)
+	WORD $0x6e3ddc5c // fmul v28.4s, v2.4s, v29.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 1392(R2)
+	FMOVQ 576(R10), F0
+	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x6e34dcdf // fmul v31.4s, v6.4s, v20.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	FMOVQ 1280(R2), F31
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ 1264(R2), F31
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	FMOVQ 560(R2), F31
+	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
+	FMOVQ 1232(R2), F0
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	FMOVQ 544(R2), F0
+	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FMOVQ 528(R2), F15
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ 880(R2), F20
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	FMOVQ 928(R2), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 576(R2), F20
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	FMOVQ 1216(R10), F20
+	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
+	FMOVQ 1312(R10), F20
+	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	FMOVQ 384(R10), F15
+	WORD $0x6e3bdde0 // fmul v0.4s, v15.4s, v27.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e3bdff4 // fmul v20.4s, v31.4s, v27.4s
 	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 640(R10), F21
-	WORD $0x6e30deba // fmul v26.4s, v21.4s, v16.4s
-	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
-	FMOVQ 608(R10), F10
-	FMOVQ F0, 912(R2)
-	WORD $0x6e30dd40 // fmul v0.4s, v10.4s, v16.4s
-	FMOVQ F25, 736(R2)
-	FMOVQ 576(R10), F25
-	WORD $0x6e30df30 // fmul v16.4s, v25.4s, v16.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	FMOVQ 144(R2), F28
-	WORD $0x6e31df99 // fmul v25.4s, v28.4s, v17.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6e611d86 // bsl v6.16b, v12.16b, v1.16b
-	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
-	FMOVQ 352(R2), F12
-	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
-	FMOVQ 336(R2), F18
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	ADD $4544, R10, R0
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e28dffa // fmul v26.4s, v31.4s, v8.4s
+	FMOVQ F5, 576(R2)
+	FMOVQ 544(R10), F5
+	FMOVQ F6, 928(R2)
+	WORD $0x6e28dca6 // fmul v6.4s, v5.4s, v8.4s
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	FMOVQ 1248(R2), F5
+	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
+	FMOVQ 1296(R2), F2
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	FMOVQ 1216(R2), F2
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	FMOVQ 1184(R2), F2
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	FMOVQ 864(R2), F2
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	ADD $7648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 320(R2), F4
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	FMOVQ 1056(R2), F17
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	FMOVQ 1152(R2), F17
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	FMOVQ 992(R10), F17
-	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
-	FMOVQ 896(R2), F25
-	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
-	FMOVQ 1024(R10), F25
-	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	FMOVQ 1056(R10), F25
-	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	FMOVQ 256(R2), F25
-	FMOVQ 224(R2), F30
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 1216(R10), F30
-	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
-	FMOVQ 1312(R10), F30
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	FMOVQ 384(R2), F30
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 1568(R10), F30
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ 48(R3), F28
-	WORD $0x6ebce724 // fcmgt v4.4s, v25.4s, v28.4s
-	WORD $0x6ebce732 // fcmgt v18.4s, v25.4s, v28.4s
-	WORD $0x6e7c1f32 // bsl v18.16b, v25.16b, v28.16b
-	FMOVQ 32(R2), F25
-	WORD $0x6e32ff32 // fdiv v18.4s, v25.4s, v18.4s
-	FMOVQ 432(R2), F12
-	FMOVQ 416(R2), F30
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 384(R10), F11
-	WORD $0x6e34dd7e // fmul v30.4s, v11.4s, v20.4s
-	FMOVQ F5, 416(R2)
-	FMOVQ 256(R10), F5
-	FMOVQ F14, 432(R2)
-	WORD $0x6e34dcae // fmul v14.4s, v5.4s, v20.4s
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
-	WORD $0x6e38dff8 // fmul v24.4s, v31.4s, v24.4s
-	FMOVQ 672(R10), F5
-	WORD $0x6e33dcad // fmul v13.4s, v5.4s, v19.4s
-	FMOVQ F15, 384(R2)
-	FMOVQ 544(R10), F15
-	WORD $0x6e33ddf7 // fmul v23.4s, v15.4s, v19.4s
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	WORD $0x6ebce58f // fcmgt v15.4s, v12.4s, v28.4s
-	WORD $0x6ebce58a // fcmgt v10.4s, v12.4s, v28.4s
-	WORD $0x6e7c1d8a // bsl v10.16b, v12.16b, v28.16b
-	ADD $4608, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2aff39 // fdiv v25.4s, v25.4s, v10.4s
-	WORD $0x6ebce4ca // fcmgt v10.4s, v6.4s, v28.4s
-	WORD $0x6ebce4cc // fcmgt v12.4s, v6.4s, v28.4s
-	WORD $0x6e7c1ccc // bsl v12.16b, v6.16b, v28.16b
-	WORD $0x4e36d716 // fadd v22.4s, v24.4s, v22.4s
-	FMOVQ 1104(R2), F28
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e2cffec // fdiv v12.4s, v31.4s, v12.4s
-	FMOVQ 2048(R10), F28
-	FMOVQ F6, 1104(R2)
-	FMOVQ 2368(R10), F6
-	WORD $0x4ea6d786 // fsub v6.4s, v28.4s, v6.4s
-	FMOVQ 2272(R10), F31
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x6e611e44 // bsl v4.16b, v18.16b, v1.16b
-	FMOVQ 2080(R10), F6
-	WORD $0x4ea6d786 // fsub v6.4s, v28.4s, v6.4s
-	FMOVQ 16(R2), F18
-	FMOVQ F31, 224(R2)
-	WORD $0x6e32dcdf // fmul v31.4s, v6.4s, v18.4s
-	FMOVQ F17, 256(R2)
-	WORD $0x6ea0f891 // fneg v17.4s, v4.4s
-	FMOVQ F17, 896(R2)
-	FMOVQ 1088(R2), F17
-	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
-	FMOVQ 832(R2), F17
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6e611d8a // bsl v10.16b, v12.16b, v1.16b
-	WORD $0x6ebfe4cc // fcmgt v12.4s, v6.4s, v31.4s
-	WORD $0x6e7f1ccc // bsl v12.16b, v6.16b, v31.16b
-	WORD $0x6e611f2f // bsl v15.16b, v25.16b, v1.16b
-	FMOVQ 2112(R10), F6
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	WORD $0x6e32dcd2 // fmul v18.4s, v6.4s, v18.4s
-	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
-	FMOVQ 2336(R10), F25
-	WORD $0x6eb9e5fc // fcmgt v28.4s, v15.4s, v25.4s
-	WORD $0x6e6f1f3c // bsl v28.16b, v25.16b, v15.16b
-	FMOVQ 496(R2), F25
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	FMOVQ 1120(R2), F25
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6ea0fb99 // fneg v25.4s, v28.4s
-	WORD $0x6eb2e4df // fcmgt v31.4s, v6.4s, v18.4s
-	WORD $0x6e721cdf // bsl v31.16b, v6.16b, v18.16b
-	WORD $0x6ea0f986 // fneg v6.4s, v12.4s
-	FMOVQ 2208(R10), F18
-	WORD $0x6ea6e641 // fcmgt v1.4s, v18.4s, v6.4s
-	WORD $0x6e661e41 // bsl v1.16b, v18.16b, v6.16b
-	WORD $0x6ea1e7e6 // fcmgt v6.4s, v31.4s, v1.4s
-	WORD $0x6e7f1c26 // bsl v6.16b, v1.16b, v31.16b
-	FMOVQ 2240(R10), F1
-	WORD $0x6ea1e5f2 // fcmgt v18.4s, v15.4s, v1.4s
-	WORD $0x6e6f1c32 // bsl v18.16b, v1.16b, v15.16b
-	WORD $0x6ea0fa41 // fneg v1.4s, v18.4s
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F31, 1120(R2)
-	FMOVQ 1184(R10), F31
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	FMOVQ 1280(R10), F31
-	WORD $0x4ebfd718 // fsub v24.4s, v24.4s, v31.4s
-	FMOVQ 2816(R10), F31
-	FMOVQ F12, 496(R2)
-	WORD $0x6ea0fbec // fneg v12.4s, v31.4s
-	FMOVQ 224(R10), F31
-	FMOVQ F12, 832(R2)
-	WORD $0x6e36dfec // fmul v12.4s, v31.4s, v22.4s
-	WORD $0x6e36dd7f // fmul v31.4s, v11.4s, v22.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
-	FMOVQ 512(R10), F11
-	WORD $0x6e38dd62 // fmul v2.4s, v11.4s, v24.4s
-	WORD $0x6e38dcab // fmul v11.4s, v5.4s, v24.4s
-	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	FMOVQ 912(R2), F2
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
+	FMOVQ 1184(R10), F2
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	FMOVQ 1280(R10), F2
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
+	FMOVQ 224(R10), F2
+	FMOVQ F11, 912(R2)
+	WORD $0x6e25dc4b // fmul v11.4s, v2.4s, v5.4s
+	WORD $0x6e25dde2 // fmul v2.4s, v15.4s, v5.4s
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	FMOVQ 512(R10), F15
+	WORD $0x6e3eddf3 // fmul v19.4s, v15.4s, v30.4s
+	WORD $0x6e3edfef // fmul v15.4s, v31.4s, v30.4s
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F7
-	WORD $0x4ec73808 // zip1 v8.2d, v0.2d, v7.2d
-	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd38ee // zip1 v14.2d, v7.2d, v13.2d
-	WORD $0x4ecd78e7 // zip2 v7.2d, v7.2d, v13.2d
-	WORD $0x4e8e190d // uzp1 v13.4s, v8.4s, v14.4s
-	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	WORD $0x4e87180e // uzp1 v14.4s, v0.4s, v7.4s
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x4ebfd508 // fsub v8.4s, v8.4s, v31.4s
-	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F8
+	WORD $0x4ec8382d // zip1 v13.2d, v1.2d, v8.2d
+	WORD $0x4ec87821 // zip2 v1.2d, v1.2d, v8.2d
+	WORD $0x4e8d18c8 // uzp1 v8.4s, v6.4s, v13.4s
+	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
+	WORD $0x4e81180d // uzp1 v13.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F7
-	FMOVQ 16(R7), F12
-	WORD $0x4ecc38f0 // zip1 v16.2d, v7.2d, v12.2d
-	WORD $0x4ecc78e7 // zip2 v7.2d, v7.2d, v12.2d
-	FMOVQ 16(R8), F12
-	FMOVQ 16(R9), F19
-	WORD $0x4ed33994 // zip1 v20.2d, v12.2d, v19.2d
-	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
-	WORD $0x4e941a13 // uzp1 v19.4s, v16.4s, v20.4s
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	WORD $0x4e8c18f4 // uzp1 v20.4s, v7.4s, v12.4s
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6ea0f9a2 // fneg v2.4s, v13.4s
-	ADD $4768, R10, R0
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb3854 // zip1 v20.2d, v2.2d, v11.2d
+	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
+	WORD $0x4e9418ab // uzp1 v11.4s, v5.4s, v20.4s
+	WORD $0x4e9458a5 // uzp2 v5.4s, v5.4s, v20.4s
+	WORD $0x4e821834 // uzp1 v20.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6ea0f902 // fneg v2.4s, v8.4s
+	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f90b // fneg v11.4s, v8.4s
-	WORD $0x6ea0f9cc // fneg v12.4s, v14.4s
-	FMOVQ 16(R3), F22
-	WORD $0x6e22ded7 // fmul v23.4s, v22.4s, v2.4s
-	WORD $0x6e33ded8 // fmul v24.4s, v22.4s, v19.4s
-	WORD $0x6e2bdeda // fmul v26.4s, v22.4s, v11.4s
-	WORD $0x6e30dedb // fmul v27.4s, v22.4s, v16.4s
-	WORD $0x6e2cdede // fmul v30.4s, v22.4s, v12.4s
-	WORD $0x6e34dedf // fmul v31.4s, v22.4s, v20.4s
-	FMOVQ 608(R2), F5
-	WORD $0x6e22dcb5 // fmul v21.4s, v5.4s, v2.4s
-	FMOVQ 704(R2), F22
-	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
-	FMOVQ 688(R2), F22
-	FMOVQ F7, 1088(R2)
-	WORD $0x6e2cdec7 // fmul v7.4s, v22.4s, v12.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6ea0f8cf // fneg v15.4s, v6.4s
+	WORD $0x6ea0f9b3 // fneg v19.4s, v13.4s
+	WORD $0x6e22deb8 // fmul v24.4s, v21.4s, v2.4s
+	WORD $0x6e2bdeb9 // fmul v25.4s, v21.4s, v11.4s
+	WORD $0x6e2fdeba // fmul v26.4s, v21.4s, v15.4s
+	WORD $0x6e25debb // fmul v27.4s, v21.4s, v5.4s
+	WORD $0x6e33debc // fmul v28.4s, v21.4s, v19.4s
+	WORD $0x6e34debd // fmul v29.4s, v21.4s, v20.4s
+	FMOVQ 768(R2), F30
+	WORD $0x6e22dfdf // fmul v31.4s, v30.4s, v2.4s
+	FMOVQ 352(R2), F7
+	WORD $0x6e2fdcf5 // fmul v21.4s, v7.4s, v15.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6e33dcfe // fmul v30.4s, v7.4s, v19.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	FMOVQ 640(R2), F5
-	WORD $0x6e33dcb8 // fmul v24.4s, v5.4s, v19.4s
-	FMOVQ 672(R2), F27
-	WORD $0x6e30df7f // fmul v31.4s, v27.4s, v16.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	FMOVQ 368(R2), F31
-	WORD $0x6e34dffb // fmul v27.4s, v31.4s, v20.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
-	FMOVQ 48(R2), F7
-	WORD $0x6e22dcfb // fmul v27.4s, v7.4s, v2.4s
-	FMOVQ 64(R2), F31
-	WORD $0x6e2bdfe5 // fmul v5.4s, v31.4s, v11.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	FMOVQ 80(R2), F5
-	WORD $0x6e2cdcb6 // fmul v22.4s, v5.4s, v12.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	FMOVQ 96(R2), F22
-	FMOVQ F0, 1152(R2)
-	WORD $0x6e33dec0 // fmul v0.4s, v22.4s, v19.4s
-	FMOVQ F14, 1056(R2)
-	FMOVQ 112(R2), F14
-	FMOVQ F8, 1280(R2)
-	WORD $0x6e30ddc8 // fmul v8.4s, v14.4s, v16.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	ADD $4832, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	FMOVQ 128(R2), F8
-	WORD $0x6e34dd15 // fmul v21.4s, v8.4s, v20.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ 1232(R2), F21
-	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
-	FMOVQ 1200(R2), F21
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	FMOVQ 1184(R2), F21
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 176(R2), F21
+	WORD $0x6e2bdeb9 // fmul v25.4s, v21.4s, v11.4s
+	FMOVQ 160(R2), F27
+	WORD $0x6e25df7d // fmul v29.4s, v27.4s, v5.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	FMOVQ 144(R2), F29
+	WORD $0x6e34dfbb // fmul v27.4s, v29.4s, v20.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	FMOVQ 128(R2), F27
+	WORD $0x6e22df7e // fmul v30.4s, v27.4s, v2.4s
+	FMOVQ 48(R2), F29
+	WORD $0x6e2fdfb5 // fmul v21.4s, v29.4s, v15.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	FMOVQ 400(R2), F21
-	WORD $0x6e37debb // fmul v27.4s, v21.4s, v23.4s
-	FMOVQ F13, 1184(R2)
-	FMOVQ 624(R2), F13
-	WORD $0x6e37dda8 // fmul v8.4s, v13.4s, v23.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
-	FMOVQ 528(R2), F0
-	WORD $0x6e37dc08 // fmul v8.4s, v0.4s, v23.4s
-	FMOVQ 976(R2), F24
-	WORD $0x6e37df1b // fmul v27.4s, v24.4s, v23.4s
-	FMOVQ 208(R2), F14
-	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
-	FMOVQ 192(R2), F22
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 1264(R2), F11
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	FMOVQ 720(R2), F11
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 656(R2), F11
-	WORD $0x6e3add65 // fmul v5.4s, v11.4s, v26.4s
-	FMOVQ 752(R2), F31
-	WORD $0x6e3adfe7 // fmul v7.4s, v31.4s, v26.4s
-	FMOVQ 992(R2), F22
-	WORD $0x6e3adece // fmul v14.4s, v22.4s, v26.4s
-	FMOVQ 304(R2), F21
-	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	FMOVQ 64(R2), F21
+	WORD $0x6e33dea7 // fmul v7.4s, v21.4s, v19.4s
+	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
+	FMOVQ 80(R2), F7
+	FMOVQ F1, 864(R2)
+	WORD $0x6e2bdce1 // fmul v1.4s, v7.4s, v11.4s
+	FMOVQ F0, 1184(R2)
+	FMOVQ 96(R2), F0
+	FMOVQ F13, 1216(R2)
+	WORD $0x6e25dc0d // fmul v13.4s, v0.4s, v5.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	FMOVQ 112(R2), F13
+	WORD $0x6e34ddbe // fmul v30.4s, v13.4s, v20.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	FMOVQ 512(R2), F30
+	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
+	FMOVQ 432(R2), F31
+	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	FMOVQ 416(R2), F15
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 288(R2), F2
-	WORD $0x6e33dc4c // fmul v12.4s, v2.4s, v19.4s
-	FMOVQ F19, 720(R2)
-	FMOVQ 1248(R2), F19
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 960(R2), F19
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 272(R2), F5
-	WORD $0x6e30dcb3 // fmul v19.4s, v5.4s, v16.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	FMOVQ 240(R2), F19
-	FMOVQ F16, 960(R2)
-	WORD $0x6e34de70 // fmul v16.4s, v19.4s, v20.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVQ 480(R2), F16
-	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
-	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
-	FMOVQ 944(R2), F8
-	WORD $0x6e3edd0c // fmul v12.4s, v8.4s, v30.4s
-	FMOVQ 1008(R2), F16
-	WORD $0x6e3ede1b // fmul v27.4s, v16.4s, v30.4s
-	FMOVQ F20, 480(R2)
-	FMOVQ 448(R2), F20
-	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
-	FMOVQ 256(R2), F20
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	FMOVQ 800(R2), F20
-	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
-	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
-	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
-	FMOVQ 1040(R2), F7
-	WORD $0x6e3ddcec // fmul v12.4s, v7.4s, v29.4s
-	FMOVQ 880(R2), F14
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
-	FMOVQ 1216(R2), F12
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e29dcec // fmul v12.4s, v7.4s, v9.4s
-	WORD $0x6e29de0e // fmul v14.4s, v16.4s, v9.4s
-	WORD $0x6e29ded4 // fmul v20.4s, v22.4s, v9.4s
-	WORD $0x6e29df1b // fmul v27.4s, v24.4s, v9.4s
-	FMOVQ 1696(R10), F19
-	WORD $0x4ea9d669 // fsub v9.4s, v19.4s, v9.4s
-	WORD $0x4eacd7bd // fsub v29.4s, v29.4s, v12.4s
-	FMOVQ 0(R2), F12
-	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
-	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
-	WORD $0x6e3ddfe2 // fmul v2.4s, v31.4s, v29.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddc15 // fmul v21.4s, v0.4s, v29.4s
-	FMOVQ 1664(R10), F0
-	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
-	WORD $0x6ea9e5ff // fcmgt v31.4s, v15.4s, v9.4s
-	WORD $0x6e6f1d3f // bsl v31.16b, v9.16b, v15.16b
-	WORD $0x6eb1e7e9 // fcmgt v9.4s, v31.4s, v17.4s
-	WORD $0x6e711fe9 // bsl v9.16b, v31.16b, v17.16b
-	FMOVQ F9, 1696(R10) // joints.Held[4]
-	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
-	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
-	FMOVQ 560(R2), F5
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x6ebde5ee // fcmgt v14.4s, v15.4s, v29.4s
-	WORD $0x6e6f1fae // bsl v14.16b, v29.16b, v15.16b
-	WORD $0x6eb1e5dd // fcmgt v29.4s, v14.4s, v17.4s
-	WORD $0x6e711ddd // bsl v29.16b, v14.16b, v17.16b
-	FMOVQ F29, 1664(R10) // joints.Held[3]
-	WORD $0x4ea0d7a0 // fsub v0.4s, v29.4s, v0.4s
-	WORD $0x6e3edd6e // fmul v14.4s, v11.4s, v30.4s
-	WORD $0x6e3eddbf // fmul v31.4s, v13.4s, v30.4s
-	FMOVQ 1632(R10), F9
-	WORD $0x4ebed53e // fsub v30.4s, v9.4s, v30.4s
-	FMOVQ 784(R2), F29
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
-	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
+	FMOVQ 400(R2), F1
+	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
+	FMOVQ 384(R2), F19
+	WORD $0x6e25de79 // fmul v25.4s, v19.4s, v5.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FMOVQ 368(R2), F25
+	FMOVQ F5, 1296(R2)
+	WORD $0x6e34df25 // fmul v5.4s, v25.4s, v20.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 272(R2), F2
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	FMOVQ 256(R2), F2
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	FMOVQ 240(R2), F2
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	FMOVQ 976(R2), F2
+	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
+	FMOVQ 1024(R2), F2
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	FMOVQ 1008(R2), F2
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6e38dee2 // fmul v2.4s, v23.4s, v24.4s
 	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	WORD $0x6ebee482 // fcmgt v2.4s, v4.4s, v30.4s
-	WORD $0x6e641fc2 // bsl v2.16b, v30.16b, v4.16b
-	FMOVQ 896(R2), F14
-	WORD $0x6eaee45e // fcmgt v30.4s, v2.4s, v14.4s
-	WORD $0x6e6e1c5e // bsl v30.16b, v2.16b, v14.16b
-	FMOVQ F30, 1632(R10) // joints.Held[2]
-	WORD $0x4ea9d7c9 // fsub v9.4s, v30.4s, v9.4s
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	FMOVQ 768(R2), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 400(R2), F20
-	WORD $0x6e3ade9e // fmul v30.4s, v20.4s, v26.4s
-	FMOVQ 1600(R10), F20
-	WORD $0x4ebad69a // fsub v26.4s, v20.4s, v26.4s
-	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
-	ADD $5024, R10, R0
+	FMOVQ 496(R2), F2
+	WORD $0x6e38dc45 // fmul v5.4s, v2.4s, v24.4s
+	FMOVQ F20, 1008(R2)
+	FMOVQ 224(R2), F20
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ 992(R2), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	WORD $0x6ebae49e // fcmgt v30.4s, v4.4s, v26.4s
-	WORD $0x6e641f5e // bsl v30.16b, v26.16b, v4.16b
-	WORD $0x6eaee7da // fcmgt v26.4s, v30.4s, v14.4s
-	WORD $0x6e6e1fda // bsl v26.16b, v30.16b, v14.16b
-	FMOVQ F26, 1600(R10) // joints.Held[1]
-	WORD $0x4eb4d754 // fsub v20.4s, v26.4s, v20.4s
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	FMOVQ 544(R2), F21
-	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	FMOVQ 1568(R10), F27
-	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
-	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
-	WORD $0x6eb7e49e // fcmgt v30.4s, v4.4s, v23.4s
-	WORD $0x6e641efe // bsl v30.16b, v23.16b, v4.16b
-	WORD $0x6eaee7c4 // fcmgt v4.4s, v30.4s, v14.4s
-	WORD $0x6e6e1fc4 // bsl v4.16b, v30.16b, v14.16b
-	FMOVQ F4, 1568(R10) // joints.Held[0]
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
-	FMOVQ 576(R2), F14
-	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 224(R2), F2
-	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	FMOVQ 2592(R10), F5
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	FMOVQ 2304(R10), F14
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x6eaee782 // fcmgt v2.4s, v28.4s, v14.4s
-	WORD $0x6e7c1dc2 // bsl v2.16b, v14.16b, v28.16b
-	WORD $0x6eb9e44e // fcmgt v14.4s, v2.4s, v25.4s
-	WORD $0x6e791c4e // bsl v14.16b, v2.16b, v25.16b
-	FMOVQ F14, 2592(R10) // joints.Free.Spring.X
+	FMOVQ 288(R2), F5
+	WORD $0x6e38dcb4 // fmul v20.4s, v5.4s, v24.4s
+	FMOVQ F11, 992(R2)
+	FMOVQ 832(R2), F11
+	FMOVQ F6, 224(R2)
+	WORD $0x6e38dd66 // fmul v6.4s, v11.4s, v24.4s
+	FMOVQ F8, 1024(R2)
+	FMOVQ 800(R2), F8
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x6e3adc88 // fmul v8.4s, v4.4s, v26.4s
+	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
+	FMOVQ 1168(R2), F8
+	WORD $0x6e3add0d // fmul v13.4s, v8.4s, v26.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	FMOVQ 1152(R2), F6
+	WORD $0x6e3adcd4 // fmul v20.4s, v6.4s, v26.4s
+	FMOVQ 208(R2), F0
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	FMOVQ 1136(R2), F0
+	WORD $0x6e3cdc07 // fmul v7.4s, v0.4s, v28.4s
+	FMOVQ 1120(R2), F21
+	WORD $0x6e3cdebd // fmul v29.4s, v21.4s, v28.4s
+	FMOVQ 1104(R2), F27
+	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	FMOVQ 1088(R2), F7
+	WORD $0x6e2edced // fmul v13.4s, v7.4s, v14.4s
+	FMOVQ 1072(R2), F20
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	FMOVQ 1056(R2), F13
+	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
+	WORD $0x6e31dced // fmul v13.4s, v7.4s, v17.4s
+	WORD $0x6e31deb4 // fmul v20.4s, v21.4s, v17.4s
+	WORD $0x6e31dcdb // fmul v27.4s, v6.4s, v17.4s
+	WORD $0x6e31dd7d // fmul v29.4s, v11.4s, v17.4s
+	FMOVQ 1696(R10), F25
+	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
+	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
+	FMOVQ 0(R2), F13
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x6e2edc13 // fmul v19.4s, v0.4s, v14.4s
+	WORD $0x6e2edd00 // fmul v0.4s, v8.4s, v14.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edca8 // fmul v8.4s, v5.4s, v14.4s
+	FMOVQ 1664(R10), F5
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x6eb1e521 // fcmgt v1.4s, v9.4s, v17.4s
+	WORD $0x6e691e21 // bsl v1.16b, v17.16b, v9.16b
+	FMOVQ 1040(R2), F17
+	WORD $0x6eb1e42b // fcmgt v11.4s, v1.4s, v17.4s
+	WORD $0x6e711c2b // bsl v11.16b, v1.16b, v17.16b
+	FMOVQ F11, 1696(R10) // joints.Held[4]
+	WORD $0x4eb9d579 // fsub v25.4s, v11.4s, v25.4s
+	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	FMOVQ 592(R2), F1
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
+	WORD $0x6eaee533 // fcmgt v19.4s, v9.4s, v14.4s
+	WORD $0x6e691dd3 // bsl v19.16b, v14.16b, v9.16b
+	WORD $0x6eb1e66e // fcmgt v14.4s, v19.4s, v17.4s
+	WORD $0x6e711e6e // bsl v14.16b, v19.16b, v17.16b
+	FMOVQ F14, 1664(R10) // joints.Held[3]
 	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	FMOVQ 1104(R2), F2
-	WORD $0x6e25dc55 // fmul v21.4s, v2.4s, v5.4s
-	ADD $5088, R10, R0
+	WORD $0x6e3cdc93 // fmul v19.4s, v4.4s, v28.4s
+	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
+	FMOVQ 1632(R10), F11
+	WORD $0x4ebcd57c // fsub v28.4s, v11.4s, v28.4s
+	FMOVQ 688(R2), F14
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
+	FMOVQ 336(R2), F0
+	WORD $0x6ebce413 // fcmgt v19.4s, v0.4s, v28.4s
+	WORD $0x6e601f93 // bsl v19.16b, v28.16b, v0.16b
+	FMOVQ 304(R2), F28
+	WORD $0x6ebce662 // fcmgt v2.4s, v19.4s, v28.4s
+	WORD $0x6e7c1e62 // bsl v2.16b, v19.16b, v28.16b
+	FMOVQ F2, 1632(R10) // joints.Held[2]
+	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	FMOVQ 736(R2), F19
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
+	FMOVQ 1600(R10), F2
+	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	ADD $8000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	FMOVQ 2688(R10), F21
-	WORD $0x4ea6d6a6 // fsub v6.4s, v21.4s, v6.4s
-	WORD $0x6ea6e657 // fcmgt v23.4s, v18.4s, v6.4s
-	WORD $0x6e721cd7 // bsl v23.16b, v6.16b, v18.16b
-	WORD $0x6ea1e6e6 // fcmgt v6.4s, v23.4s, v1.4s
-	WORD $0x6e611ee6 // bsl v6.16b, v23.16b, v1.16b
-	FMOVQ F6, 2688(R10) // joints.Free.Motor
-	WORD $0x4eb5d4d5 // fsub v21.4s, v6.4s, v21.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ 2720(R10), F1
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 496(R2), F1
+	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x6ebae414 // fcmgt v20.4s, v0.4s, v26.4s
+	WORD $0x6e601f54 // bsl v20.16b, v26.16b, v0.16b
+	WORD $0x6ebce69a // fcmgt v26.4s, v20.4s, v28.4s
+	WORD $0x6e7c1e9a // bsl v26.16b, v20.16b, v28.16b
+	FMOVQ F26, 1600(R10) // joints.Held[1]
+	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	FMOVQ 656(R2), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x6eb8e41b // fcmgt v27.4s, v0.4s, v24.4s
+	WORD $0x6e601f1b // bsl v27.16b, v24.16b, v0.16b
+	WORD $0x6ebce760 // fcmgt v0.4s, v27.4s, v28.4s
+	WORD $0x6e7c1f60 // bsl v0.16b, v27.16b, v28.16b
+	FMOVQ F0, 1568(R10) // joints.Held[0]
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	FMOVQ 816(R2), F24
+	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 784(R2), F1
+	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	FMOVQ 2592(R10), F8
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	FMOVQ 2304(R10), F14
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 448(R2), F1
+	WORD $0x6eaee433 // fcmgt v19.4s, v1.4s, v14.4s
+	WORD $0x6e611dd3 // bsl v19.16b, v14.16b, v1.16b
+	FMOVQ 624(R2), F1
+	WORD $0x6ea1e66e // fcmgt v14.4s, v19.4s, v1.4s
+	WORD $0x6e611e6e // bsl v14.16b, v19.16b, v1.16b
+	FMOVQ F14, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	FMOVQ 1200(R2), F1
+	WORD $0x6e28dc33 // fmul v19.4s, v1.4s, v8.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 2688(R10), F19
+	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
+	WORD $0x6eb2e618 // fcmgt v24.4s, v16.4s, v18.4s
+	WORD $0x6e701e58 // bsl v24.16b, v18.16b, v16.16b
+	WORD $0x6eb6e710 // fcmgt v16.4s, v24.4s, v22.4s
+	WORD $0x6e761f10 // bsl v16.16b, v24.16b, v22.16b
+	FMOVQ F16, 2688(R10) // joints.Free.Motor
+	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 2720(R10), F16
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 640(R2), F1
 	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 1120(R2), F2
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	FMOVQ 2816(R10), F2
-	WORD $0x4ea1d441 // fsub v1.4s, v2.4s, v1.4s
-	FMOVQ 832(R2), F3
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	FMOVQ 672(R2), F16
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
 	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	FMOVQ 0(R3), F3
-	WORD $0x6ea3e426 // fcmgt v6.4s, v1.4s, v3.4s
-	WORD $0x6e631c26 // bsl v6.16b, v1.16b, v3.16b
-	WORD $0x6ea3e581 // fcmgt v1.4s, v12.4s, v3.4s
-	WORD $0x6e631d81 // bsl v1.16b, v12.16b, v3.16b
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6ea6e5e1 // fcmgt v1.4s, v15.4s, v6.4s
-	WORD $0x6e6f1cc1 // bsl v1.16b, v6.16b, v15.16b
-	WORD $0x6eb1e423 // fcmgt v3.4s, v1.4s, v17.4s
-	WORD $0x6e711c23 // bsl v3.16b, v1.16b, v17.16b
-	FMOVQ F3, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	ADD $5184, R10, R0
+	FMOVQ 2816(R10), F3
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 848(R2), F16
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	FMOVQ 0(R3), F12
+	WORD $0x6eace430 // fcmgt v16.4s, v1.4s, v12.4s
+	WORD $0x6e6c1c30 // bsl v16.16b, v1.16b, v12.16b
+	WORD $0x6eace5a1 // fcmgt v1.4s, v13.4s, v12.4s
+	WORD $0x6e6c1da1 // bsl v1.16b, v13.16b, v12.16b
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x6eb0e521 // fcmgt v1.4s, v9.4s, v16.4s
+	WORD $0x6e691e01 // bsl v1.16b, v16.16b, v9.16b
+	WORD $0x6eb1e429 // fcmgt v9.4s, v1.4s, v17.4s
+	WORD $0x6e711c29 // bsl v9.16b, v1.16b, v17.16b
+	FMOVQ F9, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	ADD $8160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 864(R2), F1
-	WORD $0x6e2edc22 // fmul v2.4s, v1.4s, v14.4s
-	FMOVQ 1024(R2), F3
-	WORD $0x6e2edc66 // fmul v6.4s, v3.4s, v14.4s
-	FMOVQ 816(R2), F10
-	WORD $0x6e2edd4c // fmul v12.4s, v10.4s, v14.4s
-	FMOVQ 848(R2), F15
-	WORD $0x6e2eddf1 // fmul v17.4s, v15.4s, v14.4s
-	FMOVQ 928(R2), F18
-	WORD $0x6e2ede55 // fmul v21.4s, v18.4s, v14.4s
-	FMOVQ 352(R2), F23
-	WORD $0x6e2edef9 // fmul v25.4s, v23.4s, v14.4s
-	FMOVQ 336(R2), F28
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	FMOVQ 720(R2), F1
+	WORD $0x6e2edc23 // fmul v3.4s, v1.4s, v14.4s
+	FMOVQ 608(R2), F9
+	WORD $0x6e2edd2c // fmul v12.4s, v9.4s, v14.4s
+	FMOVQ 704(R2), F13
+	WORD $0x6e2eddb0 // fmul v16.4s, v13.4s, v14.4s
+	FMOVQ 464(R2), F17
+	WORD $0x6e2ede32 // fmul v18.4s, v17.4s, v14.4s
+	FMOVQ 480(R2), F19
+	WORD $0x6e2ede76 // fmul v22.4s, v19.4s, v14.4s
+	FMOVQ 560(R2), F24
+	WORD $0x6e2edf1b // fmul v27.4s, v24.4s, v14.4s
+	FMOVQ 544(R2), F28
 	WORD $0x6e2edf9d // fmul v29.4s, v28.4s, v14.4s
-	FMOVQ 320(R2), F30
-	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e22dce4 // fmul v4.4s, v7.4s, v2.4s
-	WORD $0x6e22de1a // fmul v26.4s, v16.4s, v2.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	FMOVQ 528(R2), F0
+	WORD $0x6e2edc1a // fmul v26.4s, v0.4s, v14.4s
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e28dfd7 // fmul v23.4s, v30.4s, v8.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e25df9c // fmul v28.4s, v28.4s, v5.4s
-	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	FMOVQ F31, 1008(R2)
-	WORD $0x6e21dedf // fmul v31.4s, v22.4s, v1.4s
-	FMOVQ F29, 1040(R2)
-	WORD $0x6e21df1d // fmul v29.4s, v24.4s, v1.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 208(R2), F6
-	WORD $0x6e25dcd3 // fmul v19.4s, v6.4s, v5.4s
-	FMOVQ 192(R2), F6
-	WORD $0x6e25dcd8 // fmul v24.4s, v6.4s, v5.4s
-	ADD $5248, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 176(R2), F6
-	FMOVQ F19, 320(R2)
-	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
-	FMOVQ 160(R2), F6
-	FMOVQ F25, 336(R2)
-	WORD $0x6e21dcd9 // fmul v25.4s, v6.4s, v1.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6e24dd03 // fmul v3.4s, v8.4s, v4.4s
-	FMOVQ 144(R2), F6
-	FMOVQ F14, 352(R2)
-	WORD $0x6e21dcce // fmul v14.4s, v6.4s, v1.4s
-	FMOVQ 48(R2), F6
-	FMOVQ F27, 928(R2)
-	WORD $0x6e21dcdb // fmul v27.4s, v6.4s, v1.4s
-	FMOVQ 64(R2), F6
-	FMOVQ F27, 848(R2)
-	WORD $0x6e21dcdb // fmul v27.4s, v6.4s, v1.4s
-	FMOVQ 80(R2), F6
-	FMOVQ F18, 816(R2)
-	WORD $0x6e21dcd2 // fmul v18.4s, v6.4s, v1.4s
-	FMOVQ 96(R2), F6
-	FMOVQ F24, 1024(R2)
-	WORD $0x6e21dcd8 // fmul v24.4s, v6.4s, v1.4s
-	FMOVQ 112(R2), F6
-	FMOVQ F24, 864(R2)
-	WORD $0x6e21dcd8 // fmul v24.4s, v6.4s, v1.4s
-	FMOVQ 128(R2), F6
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 752(R2), F6
-	FMOVQ F21, 944(R2)
-	WORD $0x6e27dcd5 // fmul v21.4s, v6.4s, v7.4s
-	FMOVQ F29, 832(R2)
-	FMOVQ 528(R2), F29
-	FMOVQ F24, 1120(R2)
-	WORD $0x6e27dfb8 // fmul v24.4s, v29.4s, v7.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x6e28dffe // fmul v30.4s, v31.4s, v8.4s
+	WORD $0x6e28ddff // fmul v31.4s, v15.4s, v8.4s
+	WORD $0x6e21dcef // fmul v15.4s, v7.4s, v1.4s
+	FMOVQ F23, 528(R2)
+	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
+	FMOVQ F26, 544(R2)
+	WORD $0x6e21dcda // fmul v26.4s, v6.4s, v1.4s
+	FMOVQ 832(R2), F6
+	FMOVQ F29, 560(R2)
+	WORD $0x6e21dcdd // fmul v29.4s, v6.4s, v1.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	FMOVQ 400(R2), F25
+	WORD $0x6e28df26 // fmul v6.4s, v25.4s, v8.4s
+	FMOVQ 384(R2), F25
+	FMOVQ F6, 480(R2)
+	WORD $0x6e28df26 // fmul v6.4s, v25.4s, v8.4s
+	FMOVQ 368(R2), F25
+	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	FMOVQ 304(R2), F0
-	WORD $0x6e25dc1a // fmul v26.4s, v0.4s, v5.4s
-	FMOVQ 288(R2), F0
-	WORD $0x6e25dc1d // fmul v29.4s, v0.4s, v5.4s
-	FMOVQ 272(R2), F0
-	FMOVQ F29, 496(R2)
-	WORD $0x6e25dc1d // fmul v29.4s, v0.4s, v5.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FMOVQ 384(R2), F0
-	FMOVQ F29, 1104(R2)
-	WORD $0x6e27dc1d // fmul v29.4s, v0.4s, v7.4s
-	FMOVQ 432(R2), F0
-	FMOVQ F27, 224(R2)
-	WORD $0x6e27dc1b // fmul v27.4s, v0.4s, v7.4s
-	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
-	FMOVQ 416(R2), F16
-	WORD $0x6e27de00 // fmul v0.4s, v16.4s, v7.4s
-	FMOVQ 608(R2), F16
-	FMOVQ F24, 576(R2)
-	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
-	FMOVQ 704(R2), F16
-	FMOVQ F24, 896(R2)
-	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
-	FMOVQ 688(R2), F16
-	FMOVQ F24, 544(R2)
-	WORD $0x6e27de18 // fmul v24.4s, v16.4s, v7.4s
-	FMOVQ 640(R2), F16
-	FMOVQ F20, 768(R2)
-	WORD $0x6e27de14 // fmul v20.4s, v16.4s, v7.4s
-	ADD $5312, R10, R0
+	ADD $8224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 672(R2), F16
-	FMOVQ F20, 784(R2)
-	WORD $0x6e27de14 // fmul v20.4s, v16.4s, v7.4s
-	FMOVQ 368(R2), F16
-	WORD $0x6e27de07 // fmul v7.4s, v16.4s, v7.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	FMOVQ 240(R2), F10
-	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
-	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28ddae // fmul v14.4s, v13.4s, v8.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	FMOVQ 128(R10), F6
-	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
-	FMOVQ 160(R10), F9
-	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	FMOVQ 16(R3), F19
-	WORD $0x6e28de68 // fmul v8.4s, v19.4s, v8.4s
-	FMOVQ 192(R10), F23
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	FMOVQ 416(R10), F21
-	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
-	FMOVQ 448(R10), F25
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	FMOVQ 736(R2), F22
-	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
-	FMOVQ 912(R2), F6
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	ADD $5344, R10, R0
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e21dd59 // fmul v25.4s, v10.4s, v1.4s
+	FMOVQ F27, 464(R2)
+	FMOVQ 912(R2), F27
+	FMOVQ F14, 704(R2)
+	WORD $0x6e21df6e // fmul v14.4s, v27.4s, v1.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	FMOVQ 928(R2), F9
+	WORD $0x6e21dd3b // fmul v27.4s, v9.4s, v1.4s
+	FMOVQ 128(R2), F9
+	FMOVQ F20, 608(R2)
+	WORD $0x6e21dd34 // fmul v20.4s, v9.4s, v1.4s
+	FMOVQ 48(R2), F9
+	FMOVQ F20, 720(R2)
+	WORD $0x6e21dd34 // fmul v20.4s, v9.4s, v1.4s
+	FMOVQ 64(R2), F9
+	FMOVQ F10, 1040(R2)
+	WORD $0x6e21dd2a // fmul v10.4s, v9.4s, v1.4s
+	FMOVQ 80(R2), F9
+	FMOVQ F19, 848(R2)
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	FMOVQ 96(R2), F9
+	FMOVQ F19, 672(R2)
+	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
+	FMOVQ 112(R2), F9
+	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 1136(R2), F9
+	FMOVQ F6, 1088(R2)
+	WORD $0x6e2fdd26 // fmul v6.4s, v9.4s, v15.4s
+	FMOVQ F30, 640(R2)
+	FMOVQ 1168(R2), F30
+	FMOVQ F22, 1200(R2)
+	WORD $0x6e2fdfd6 // fmul v22.4s, v30.4s, v15.4s
+	FMOVQ F29, 624(R2)
+	FMOVQ 288(R2), F29
+	FMOVQ F19, 448(R2)
+	WORD $0x6e2fdfb3 // fmul v19.4s, v29.4s, v15.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 752(R2), F5
+	WORD $0x6e2fdcac // fmul v12.4s, v5.4s, v15.4s
+	FMOVQ 960(R2), F5
+	WORD $0x6e2fdcbd // fmul v29.4s, v5.4s, v15.4s
+	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
+	FMOVQ 576(R2), F23
+	WORD $0x6e2fdee5 // fmul v5.4s, v23.4s, v15.4s
+	FMOVQ 768(R2), F23
+	FMOVQ F20, 1120(R2)
+	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
+	FMOVQ 352(R2), F23
+	FMOVQ F20, 1136(R2)
+	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
+	FMOVQ 192(R2), F23
+	FMOVQ F19, 784(R2)
+	WORD $0x6e2fdef3 // fmul v19.4s, v23.4s, v15.4s
+	FMOVQ 176(R2), F23
+	FMOVQ F20, 816(R2)
+	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
+	ADD $8288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d518 // fadd v24.4s, v8.4s, v24.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	FMOVQ 512(R2), F7
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
+	FMOVQ 160(R2), F23
+	FMOVQ F20, 304(R2)
+	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
+	FMOVQ 144(R2), F23
+	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
+	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
+	WORD $0x6e29dc8d // fmul v13.4s, v4.4s, v9.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 496(R2), F0
+	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	FMOVQ 128(R10), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 160(R10), F16
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	FMOVQ 192(R10), F21
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 32(R3), F24
+	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
+	FMOVQ 416(R10), F25
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
+	FMOVQ 448(R10), F12
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	FMOVQ 480(R10), F22
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	FMOVQ 1392(R2), F5
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	FMOVQ 1376(R2), F11
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	FMOVQ 1360(R2), F16
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec63ac9 // zip1 v9.2d, v22.2d, v6.2d
-	WORD $0x4ec67ad6 // zip2 v22.2d, v22.2d, v6.2d
-	FMOVQ 592(R2), F6
-	WORD $0x4ec638f7 // zip1 v23.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4e971926 // uzp1 v6.4s, v9.4s, v23.4s
+	WORD $0x4ecb38b5 // zip1 v21.2d, v5.2d, v11.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	FMOVQ 1344(R2), F11
+	WORD $0x4ecb3a1b // zip1 v27.2d, v16.2d, v11.2d
+	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
+	WORD $0x4e9b1aab // uzp1 v11.4s, v21.4s, v27.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F6, 0(R6)
-	WORD $0x4e975929 // uzp2 v9.4s, v9.4s, v23.4s
-	FMOVQ F9, 0(R7)
-	WORD $0x4e871ac6 // uzp1 v6.4s, v22.4s, v7.4s
-	FMOVQ F6, 0(R8)
-	WORD $0x4e875ad6 // uzp2 v22.4s, v22.4s, v7.4s
-	FMOVQ F22, 0(R9)
-	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 1136(R2), F0
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ 464(R2), F7
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	FMOVQ 1072(R2), F9
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
+	FMOVQ F21, 0(R7)
+	WORD $0x4e9018ab // uzp1 v11.4s, v5.4s, v16.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e9058a5 // uzp2 v5.4s, v5.4s, v16.4s
+	FMOVQ F5, 0(R9)
+	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 1328(R2), F5
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
+	FMOVQ 1312(R2), F11
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	FMOVQ 896(R2), F12
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec73806 // zip1 v6.2d, v0.2d, v7.2d
-	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 1168(R2), F7
-	WORD $0x4ec73935 // zip1 v21.2d, v9.2d, v7.2d
-	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
-	WORD $0x4e9518c7 // uzp1 v7.4s, v6.4s, v21.4s
+	WORD $0x4ecb38af // zip1 v15.2d, v5.2d, v11.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	FMOVQ 944(R2), F11
+	WORD $0x4ecb3990 // zip1 v16.2d, v12.2d, v11.2d
+	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
+	WORD $0x4e9019eb // uzp1 v11.4s, v15.4s, v16.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 0(R6)
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e891806 // uzp1 v6.4s, v0.4s, v9.4s
-	FMOVQ F6, 0(R8)
-	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	FMOVQ 400(R2), F0
-	WORD $0x6e2cdc01 // fmul v1.4s, v0.4s, v12.4s
-	FMOVQ 528(R2), F6
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 976(R2), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ 1600(R10), F9
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	FMOVQ 1632(R10), F9
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 768(R2), F5
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
-	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
-	FMOVQ 1664(R10), F5
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	FMOVQ 352(R10), F5
-	WORD $0x6e38dca9 // fmul v9.4s, v5.4s, v24.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F13
-	WORD $0x6e38ddaf // fmul v15.4s, v13.4s, v24.4s
-	FMOVQ 288(R10), F17
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
-	FMOVQ 640(R10), F18
-	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e28ddd6 // fmul v22.4s, v14.4s, v8.4s
-	FMOVQ 576(R10), F23
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 384(R2), F6
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	FMOVQ 432(R2), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 544(R2), F24
-	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ 416(R2), F20
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	FMOVQ 576(R2), F25
-	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 608(R2), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 704(R2), F25
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	FMOVQ 688(R2), F26
-	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
-	FMOVQ 640(R2), F27
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	FMOVQ 224(R2), F28
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 1120(R2), F28
-	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
-	FMOVQ 672(R2), F28
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	FMOVQ 832(R2), F29
-	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
-	FMOVQ 944(R2), F29
-	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4e39d599 // fadd v25.4s, v12.4s, v25.4s
-	WORD $0x4e3ad47a // fadd v26.4s, v3.4s, v26.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	FMOVQ 1024(R2), F4
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	ADD $5664, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1104(R2), F4
-	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FMOVQ 816(R2), F4
-	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 1696(R10), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 176(R2), F4
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 160(R2), F16
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	FMOVQ 144(R2), F28
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	FMOVQ 384(R10), F29
-	WORD $0x6e38dfbe // fmul v30.4s, v29.4s, v24.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e38dfff // fmul v31.4s, v31.4s, v24.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	FMOVQ 928(R2), F24
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ 672(R10), F24
-	WORD $0x6e2bdf12 // fmul v18.4s, v24.4s, v11.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e21de61 // fmul v1.4s, v19.4s, v1.4s
-	FMOVQ 48(R2), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	FMOVQ 64(R2), F5
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	FMOVQ 80(R2), F29
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	FMOVQ F23, 80(R2)
-	FMOVQ 96(R2), F23
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 112(R2), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 128(R2), F27
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ 896(R2), F2
-	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 784(R2), F4
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
-	FMOVQ 208(R2), F0
-	FMOVQ 352(R2), F4
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 192(R2), F5
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 848(R2), F11
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ 864(R2), F11
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	FMOVQ 304(R2), F11
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	FMOVQ 288(R2), F16
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	FMOVQ 272(R2), F23
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 336(R2), F4
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 1040(R2), F4
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1008(R2), F4
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	FMOVQ F20, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 320(R2), F4
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	FMOVQ 496(R2), F4
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	FMOVQ F15, 0(R7)
+	WORD $0x4e8c18ab // uzp1 v11.4s, v5.4s, v12.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	FMOVQ F5, 0(R9)
+	FMOVQ 1152(R2), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	FMOVQ 320(R2), F1
+	WORD $0x6e2ddc25 // fmul v5.4s, v1.4s, v13.4s
+	FMOVQ 288(R2), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	FMOVQ 832(R2), F11
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ 1600(R10), F12
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ 1632(R10), F12
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
+	FMOVQ 1664(R10), F0
 	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ F7, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ F25, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	FMOVQ F26, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
-	ADD $5792, R10, R0
+	FMOVQ 352(R10), F0
+	WORD $0x6e33dc02 // fmul v2.4s, v0.4s, v19.4s
+	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
+	FMOVQ 320(R10), F8
+	WORD $0x6e33dd0c // fmul v12.4s, v8.4s, v19.4s
+	FMOVQ 288(R10), F15
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	FMOVQ 640(R10), F16
+	WORD $0x6e26de11 // fmul v17.4s, v16.4s, v6.4s
+	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e26ddd2 // fmul v18.4s, v14.4s, v6.4s
+	FMOVQ 576(R10), F19
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	FMOVQ 752(R2), F6
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 960(R2), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	FMOVQ 816(R2), F21
+	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 576(R2), F20
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	FMOVQ 784(R2), F22
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	FMOVQ 768(R2), F11
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	FMOVQ 352(R2), F22
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	FMOVQ 192(R2), F25
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	FMOVQ 176(R2), F26
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	FMOVQ 1120(R2), F27
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	FMOVQ 448(R2), F27
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ 160(R2), F27
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	FMOVQ 624(R2), F28
+	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
+	FMOVQ 1200(R2), F28
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
+	WORD $0x4e39d539 // fadd v25.4s, v9.4s, v25.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	FMOVQ 640(R2), F7
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	ADD $8640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1088(R2), F7
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	FMOVQ 848(R2), F7
+	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
+	FMOVQ 1568(R10), F7
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 1696(R10), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 1040(R2), F7
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 912(R2), F23
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	FMOVQ 928(R2), F27
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	FMOVQ 384(R10), F28
+	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
+	FMOVQ 608(R2), F21
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 672(R10), F21
+	WORD $0x6e24debf // fmul v31.4s, v21.4s, v4.4s
+	FMOVQ 544(R10), F16
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	FMOVQ 128(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 48(R2), F21
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	FMOVQ 64(R2), F0
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ 80(R2), F28
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ 96(R2), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 112(R2), F26
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	FMOVQ 1136(R2), F3
+	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 304(R2), F7
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ 512(R2), F0
+	FMOVQ 704(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 432(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 720(R2), F7
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	FMOVQ 672(R2), F7
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	FMOVQ 416(R2), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 400(R2), F21
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	FMOVQ 384(R2), F23
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	FMOVQ 464(R2), F1
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 560(R2), F1
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 544(R2), F1
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	FMOVQ F20, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 528(R2), F1
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	FMOVQ 480(R2), F1
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	FMOVQ F22, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	FMOVQ F25, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
+	ADD $8768, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	FMOVQ F13, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ F9, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 224(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ 384(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 352(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 512(R10), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 672(R10), F4
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	FMOVQ 640(R10), F5
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 352(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
+	FMOVQ 640(R10), F6
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
 	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
-	FMOVQ 80(R2), F6
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	FMOVQ 1184(R2), F6
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	FMOVQ 1280(R2), F0
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ 1024(R2), F2
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ 224(R2), F0
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 1056(R2), F1
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 1216(R2), F1
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec038c3 // zip1 v3.2d, v6.2d, v0.2d
-	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
-	FMOVQ 1152(R2), F0
+	WORD $0x4ec03844 // zip1 v4.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	FMOVQ 1184(R2), F0
 	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
+	WORD $0x4e871880 // uzp1 v0.4s, v4.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 16(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8118c0 // uzp1 v0.4s, v6.4s, v1.4s
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8158c6 // uzp2 v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 16(R9)
-	FMOVQ 720(R2), F0
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 960(R2), F1
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 480(R2), F2
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
+	FMOVQ 992(R2), F0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 1296(R2), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 1008(R2), F2
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 1088(R2), F1
+	FMOVQ 864(R2), F1
 	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
 	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
@@ -3722,7 +3724,7 @@ done:
 	RET
 
 // func relaxSliderJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·relaxSliderJointsNEON(SB), 0, $1696-32
+TEXT ·relaxSliderJointsNEON(SB), 0, $1152-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3737,7 +3739,7 @@ TEXT ·relaxSliderJointsNEON(SB), 0, $1696-32
 	FMOVQ F0, 0(R2)
 
 loop:
-	ADD $2976, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
@@ -3762,2038 +3764,1926 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 144(R3), F4
 	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	FMOVQ 160(R3), F6
+	WORD $0x4e25d4c5 // fadd v5.4s, v6.4s, v5.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718c6 // uzp1 v6.4s, v6.4s, v7.4s
-	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
-	FMOVQ 160(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
-	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
-	FMOVQ 80(R3), F11
-	WORD $0x6e2bdcec // fmul v12.4s, v7.4s, v11.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x4ea1d481 // fsub v1.4s, v4.4s, v1.4s
-	FMOVQ 224(R10), F11
-	WORD $0x6e24dd6d // fmul v13.4s, v11.4s, v4.4s
-	FMOVQ 512(R10), F14
-	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	FMOVQ 96(R3), F10
-	WORD $0x4e25d545 // fadd v5.4s, v10.4s, v5.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fddb0 // fmul v16.4s, v13.4s, v15.4s
-	FMOVQ 384(R10), F17
-	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
-	ADD $3040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e24deb6 // fmul v22.4s, v21.4s, v4.4s
-	FMOVQ 544(R10), F23
-	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
-	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
-	WORD $0x4e27d547 // fadd v7.4s, v10.4s, v7.4s
-	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x6e25dc79 // fmul v25.4s, v3.4s, v5.4s
-	WORD $0x6e25dc5a // fmul v26.4s, v2.4s, v5.4s
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2b // fmul v11.4s, v9.4s, v9.4s
+	FMOVQ 64(R3), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x6e27dced // fmul v13.4s, v7.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	FMOVQ 48(R3), F4
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e26d586 // fadd v6.4s, v12.4s, v6.4s
+	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
+	WORD $0x6e25dc4d // fmul v13.4s, v2.4s, v5.4s
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x6e27dd36 // fmul v22.4s, v9.4s, v7.4s
-	WORD $0x6e27dd18 // fmul v24.4s, v8.4s, v7.4s
-	FMOVQ 768(R10), F27
-	WORD $0x6e3bdf5c // fmul v28.4s, v26.4s, v27.4s
-	FMOVQ 736(R10), F29
-	WORD $0x6e3ddcbe // fmul v30.4s, v5.4s, v29.4s
-	FMOVQ 704(R10), F31
-	WORD $0x6e3fdcaa // fmul v10.4s, v5.4s, v31.4s
-	FMOVQ F1, 16(R2)
-	WORD $0x6e3bdf21 // fmul v1.4s, v25.4s, v27.4s
-	FMOVQ F3, 32(R2)
-	WORD $0x6e3ddf23 // fmul v3.4s, v25.4s, v29.4s
-	FMOVQ F0, 48(R2)
-	WORD $0x6e3fdf40 // fmul v0.4s, v26.4s, v31.4s
-	FMOVQ F2, 64(R2)
-	WORD $0x6e39df22 // fmul v2.4s, v25.4s, v25.4s
-	FMOVQ F12, 80(R2)
-	WORD $0x6e3adf4c // fmul v12.4s, v26.4s, v26.4s
-	WORD $0x6e25dcb7 // fmul v23.4s, v5.4s, v5.4s
-	FMOVQ 1888(R10), F21
-	WORD $0x6e35df2e // fmul v14.4s, v25.4s, v21.4s
-	WORD $0x6e35df53 // fmul v19.4s, v26.4s, v21.4s
-	FMOVQ 1856(R10), F17
-	WORD $0x6e31df4b // fmul v11.4s, v26.4s, v17.4s
-	FMOVQ F18, 96(R2)
-	FMOVQ 1824(R10), F18
-	WORD $0x6e32dcaf // fmul v15.4s, v5.4s, v18.4s
-	FMOVQ F13, 112(R2)
-	FMOVQ 1792(R10), F13
-	FMOVQ F16, 128(R2)
-	WORD $0x6e2ddcb0 // fmul v16.4s, v5.4s, v13.4s
-	WORD $0x6e31df3b // fmul v27.4s, v25.4s, v17.4s
-	ADD $3104, R10, R0
+	FMOVQ 32(R3), F14
+	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
+	FMOVQ 0(R3), F15
+	WORD $0x6eafe510 // fcmgt v16.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d10 // bsl v16.16b, v8.16b, v15.16b
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x4ea1d5c1 // fsub v1.4s, v14.4s, v1.4s
+	WORD $0x6eafe424 // fcmgt v4.4s, v1.4s, v15.4s
+	WORD $0x6e6f1c24 // bsl v4.16b, v1.16b, v15.16b
+	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
-	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
-	WORD $0x6e32df21 // fmul v1.4s, v25.4s, v18.4s
-	WORD $0x6e2ddf4f // fmul v15.4s, v26.4s, v13.4s
-	WORD $0x6e2ddf2d // fmul v13.4s, v25.4s, v13.4s
-	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
-	WORD $0x6e23df5b // fmul v27.4s, v26.4s, v3.4s
-	WORD $0x6e2adcbe // fmul v30.4s, v5.4s, v10.4s
-	WORD $0x4e20d620 // fadd v0.4s, v17.4s, v0.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x6e23df2b // fmul v11.4s, v25.4s, v3.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e2eddc1 // fmul v1.4s, v14.4s, v14.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
-	FMOVQ 128(R3), F5
-	WORD $0x6e22fca2 // fdiv v2.4s, v5.4s, v2.4s
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	FMOVQ 864(R10), F12
-	WORD $0x6e2cdf0f // fmul v15.4s, v24.4s, v12.4s
-	FMOVQ 832(R10), F16
-	WORD $0x6e30dcf1 // fmul v17.4s, v7.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	FMOVQ 800(R10), F17
-	WORD $0x6e31dcf2 // fmul v18.4s, v7.4s, v17.4s
-	WORD $0x6e2cded7 // fmul v23.4s, v22.4s, v12.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x6e30ded7 // fmul v23.4s, v22.4s, v16.4s
-	WORD $0x6e31df19 // fmul v25.4s, v24.4s, v17.4s
-	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
-	WORD $0x6e37df19 // fmul v25.4s, v24.4s, v23.4s
-	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e2fdcfa // fmul v26.4s, v7.4s, v15.4s
-	WORD $0x6e37dedb // fmul v27.4s, v22.4s, v23.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	WORD $0x6e32dedb // fmul v27.4s, v22.4s, v18.4s
-	WORD $0x6e2fdf1e // fmul v30.4s, v24.4s, v15.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	ADD $3232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD $0x6e38df1a // fmul v26.4s, v24.4s, v24.4s
-	WORD $0x6e27dcfb // fmul v27.4s, v7.4s, v7.4s
+	FMOVQ 768(R10), F8
+	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
+	FMOVQ 736(R10), F18
+	WORD $0x6e32dcb3 // fmul v19.4s, v5.4s, v18.4s
+	FMOVQ 704(R10), F20
+	WORD $0x6e34dcb5 // fmul v21.4s, v5.4s, v20.4s
+	WORD $0x6e28dd76 // fmul v22.4s, v11.4s, v8.4s
+	WORD $0x6e32dd77 // fmul v23.4s, v11.4s, v18.4s
+	WORD $0x6e34ddb8 // fmul v24.4s, v13.4s, v20.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e26dd33 // fmul v19.4s, v9.4s, v6.4s
+	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
+	FMOVQ 832(R10), F26
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
+	WORD $0x6e37ddbc // fmul v28.4s, v13.4s, v23.4s
+	WORD $0x6e35dcbd // fmul v29.4s, v5.4s, v21.4s
+	WORD $0x6e31dcbe // fmul v30.4s, v5.4s, v17.4s
+	WORD $0x6e37dd7f // fmul v31.4s, v11.4s, v23.4s
+	WORD $0x6e35dd6f // fmul v15.4s, v11.4s, v21.4s
+	WORD $0x6e31ddac // fmul v12.4s, v13.4s, v17.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e39d499 // fadd v25.4s, v4.4s, v25.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x6e20dc0d // fmul v13.4s, v0.4s, v0.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x6e39fca5 // fdiv v5.4s, v5.4s, v25.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x6e35dea2 // fmul v2.4s, v21.4s, v21.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 704(R10) // joints.ArmA.X
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
-	FMOVQ F29, 736(R10) // joints.ArmA.Y
-	FMOVQ 768(R10), F2
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 768(R10) // joints.ArmA.Z
+	FMOVQ 800(R10), F27
+	FMOVQ F4, 16(R2)
+	WORD $0x6e3bdcc4 // fmul v4.4s, v6.4s, v27.4s
+	FMOVQ F16, 32(R2)
+	WORD $0x6e36dc30 // fmul v16.4s, v1.4s, v22.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6e3adc2c // fmul v12.4s, v1.4s, v26.4s
+	WORD $0x6e3bde70 // fmul v16.4s, v19.4s, v27.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2cde70 // fmul v16.4s, v19.4s, v12.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	FMOVQ 128(R3), F15
+	WORD $0x6e39fdf9 // fdiv v25.4s, v15.4s, v25.4s
+	WORD $0x6e24dcdc // fmul v28.4s, v6.4s, v4.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x6e38dcdc // fmul v28.4s, v6.4s, v24.4s
+	WORD $0x6e2cdc3d // fmul v29.4s, v1.4s, v12.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e24dc3d // fmul v29.4s, v1.4s, v4.4s
+	WORD $0x6e38de7e // fmul v30.4s, v19.4s, v24.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x6e21dc30 // fmul v16.4s, v1.4s, v1.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e30d5d0 // fadd v16.4s, v14.4s, v16.4s
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
+	FMOVQ 1888(R10), F16
+	WORD $0x6e30dd7c // fmul v28.4s, v11.4s, v16.4s
+	WORD $0x6e30ddbd // fmul v29.4s, v13.4s, v16.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dcbe // fmul v30.4s, v5.4s, v16.4s
+	FMOVQ 1792(R10), F31
+	WORD $0x4e3cd7fc // fadd v28.4s, v31.4s, v28.4s
+	FMOVQ 1824(R10), F14
+	WORD $0x4e3dd5dd // fadd v29.4s, v14.4s, v29.4s
+	FMOVQ 1856(R10), F16
+	WORD $0x4e3ed61e // fadd v30.4s, v16.4s, v30.4s
+	FMOVQ F6, 48(R2)
+	WORD $0x6e30dda6 // fmul v6.4s, v13.4s, v16.4s
+	FMOVQ F19, 64(R2)
+	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
+	WORD $0x4eb3d4c6 // fsub v6.4s, v6.4s, v19.4s
+	WORD $0x6e3fdcb3 // fmul v19.4s, v5.4s, v31.4s
+	FMOVQ F1, 80(R2)
+	WORD $0x6e30dd61 // fmul v1.4s, v11.4s, v16.4s
+	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
+	WORD $0x6e2edd61 // fmul v1.4s, v11.4s, v14.4s
+	WORD $0x6e3fddb0 // fmul v16.4s, v13.4s, v31.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
+	FMOVQ F20, 704(R10) // joints.ArmA.X
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ F18, 736(R10) // joints.ArmA.Y
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	FMOVQ F8, 768(R10) // joints.ArmA.Z
 	// Gather bytes 32 to 47 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F11
-	FMOVQ 32(R7), F13
-	WORD $0x4ecd3979 // zip1 v25.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 32(R8), F13
-	FMOVQ 32(R9), F26
-	WORD $0x4eda39bb // zip1 v27.2d, v13.2d, v26.2d
-	WORD $0x4eda79ad // zip2 v13.2d, v13.2d, v26.2d
-	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	FMOVQ 32(R3), F3
-	WORD $0x6e23de8a // fmul v10.4s, v20.4s, v3.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
-	FMOVQ 320(R10), F28
-	WORD $0x6e24df9e // fmul v30.4s, v28.4s, v4.4s
-	ADD $3296, R10, R0
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F6
+	WORD $0x4ec6382f // zip1 v15.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 32(R8), F6
+	FMOVQ 32(R9), F16
+	WORD $0x4ed038d3 // zip1 v19.2d, v6.2d, v16.2d
+	WORD $0x4ed078c6 // zip2 v6.2d, v6.2d, v16.2d
+	WORD $0x4e9319f0 // uzp1 v16.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e861821 // uzp1 v1.4s, v1.4s, v6.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F28
-	WORD $0x6e24df8d // fmul v13.4s, v28.4s, v4.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e24df82 // fmul v2.4s, v28.4s, v4.4s
-	FMOVQ 608(R10), F28
-	FMOVQ F10, 144(R2)
-	WORD $0x6e24df8a // fmul v10.4s, v28.4s, v4.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e24df9d // fmul v29.4s, v28.4s, v4.4s
-	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
-	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x6e23dda2 // fmul v2.4s, v13.4s, v3.4s
-	FMOVQ 128(R10), F10
-	FMOVQ 416(R10), F29
-	WORD $0x4e3dd543 // fadd v3.4s, v10.4s, v29.4s
-	FMOVQ 160(R10), F29
-	FMOVQ 448(R10), F10
-	WORD $0x4e2ad7bc // fadd v28.4s, v29.4s, v10.4s
-	FMOVQ 192(R10), F10
-	FMOVQ 480(R10), F29
-	FMOVQ F2, 160(R2)
-	WORD $0x4e3dd542 // fadd v2.4s, v10.4s, v29.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	WORD $0x4e3cd465 // fadd v5.4s, v3.4s, v28.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 64(R3), F29
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	FMOVQ 2016(R10), F29
-	WORD $0x6e3ddeca // fmul v10.4s, v22.4s, v29.4s
-	WORD $0x6e21fc81 // fdiv v1.4s, v4.4s, v1.4s
-	FMOVQ F5, 176(R2)
-	WORD $0x6e3ddf05 // fmul v5.4s, v24.4s, v29.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	FMOVQ F17, 800(R10) // joints.ArmB.X
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ F16, 832(R10) // joints.ArmB.Y
-	ADD $3360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ F12, 864(R10) // joints.ArmB.Z
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	FMOVQ F27, 800(R10) // joints.ArmB.X
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	FMOVQ F26, 832(R10) // joints.ArmB.Y
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	FMOVQ F22, 864(R10) // joints.ArmB.Z
 	// Gather bytes 32 to 47 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F13, 192(R2)
-	FMOVQ 32(R6), F13
-	FMOVQ F30, 208(R2)
-	FMOVQ 32(R7), F30
-	WORD $0x4ede39a4 // zip1 v4.2d, v13.2d, v30.2d
-	WORD $0x4ede79ad // zip2 v13.2d, v13.2d, v30.2d
-	FMOVQ 32(R8), F30
-	FMOVQ F27, 224(R2)
-	FMOVQ 32(R9), F27
-	FMOVQ F20, 240(R2)
-	WORD $0x4edb3bd4 // zip1 v20.2d, v30.2d, v27.2d
-	WORD $0x4edb7bde // zip2 v30.2d, v30.2d, v27.2d
-	WORD $0x4e94189b // uzp1 v27.4s, v4.4s, v20.4s
-	WORD $0x4e945884 // uzp2 v4.4s, v4.4s, v20.4s
-	WORD $0x4e9e19ad // uzp1 v13.4s, v13.4s, v30.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e3ddcef // fmul v15.4s, v7.4s, v29.4s
-	FMOVQ 1920(R10), F18
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	FMOVQ 1952(R10), F20
-	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	WORD $0x6e2cdd0b // fmul v11.4s, v8.4s, v12.4s
-	WORD $0x6e30dcd7 // fmul v23.4s, v6.4s, v16.4s
-	WORD $0x6e31dcd9 // fmul v25.4s, v6.4s, v17.4s
-	WORD $0x6e2cdd3a // fmul v26.4s, v9.4s, v12.4s
-	WORD $0x6e30dd3e // fmul v30.4s, v9.4s, v16.4s
-	WORD $0x6e31dd1d // fmul v29.4s, v8.4s, v17.4s
-	FMOVQ F5, 256(R2)
-	FMOVQ 896(R10), F5
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	FMOVQ F5, 896(R10) // joints.Gap.X
-	FMOVQ 928(R10), F27
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	FMOVQ F27, 928(R10) // joints.Gap.Y
-	FMOVQ 960(R10), F4
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 960(R10) // joints.Gap.Z
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
-	FMOVQ 1984(R10), F13
-	WORD $0x4e2fd5af // fadd v15.4s, v13.4s, v15.4s
-	WORD $0x6e2ddf17 // fmul v23.4s, v24.4s, v13.4s
-	WORD $0x6e34dcfa // fmul v26.4s, v7.4s, v20.4s
-	ADD $3424, R10, R0
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F17
+	WORD $0x4ed138d3 // zip1 v19.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	FMOVQ 32(R8), F17
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a37 // zip1 v23.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	WORD $0x4e971a75 // uzp1 v21.4s, v19.4s, v23.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e9118c6 // uzp1 v6.4s, v6.4s, v17.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	WORD $0x6e32dc0c // fmul v12.4s, v0.4s, v18.4s
+	WORD $0x6e34dc11 // fmul v17.4s, v0.4s, v20.4s
+	WORD $0x4eb0d6b5 // fsub v21.4s, v21.4s, v16.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x6e36dd21 // fmul v1.4s, v9.4s, v22.4s
+	WORD $0x6e3adcef // fmul v15.4s, v7.4s, v26.4s
+	WORD $0x6e3bdcf0 // fmul v16.4s, v7.4s, v27.4s
+	WORD $0x6e36dd57 // fmul v23.4s, v10.4s, v22.4s
+	WORD $0x6e3add58 // fmul v24.4s, v10.4s, v26.4s
+	WORD $0x6e3bdd39 // fmul v25.4s, v9.4s, v27.4s
+	FMOVQ 896(R10), F31
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ F31, 896(R10) // joints.Gap.X
+	FMOVQ 928(R10), F21
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ F21, 928(R10) // joints.Gap.Y
+	FMOVQ 960(R10), F19
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d7fd // fadd v29.4s, v31.4s, v5.4s
-	FMOVQ 736(R10), F31
-	WORD $0x4e3bd7e5 // fadd v5.4s, v31.4s, v27.4s
-	FMOVQ 768(R10), F31
-	WORD $0x4e24d7fb // fadd v27.4s, v31.4s, v4.4s
-	WORD $0x6e32dcff // fmul v31.4s, v7.4s, v18.4s
-	WORD $0x6e2ddec4 // fmul v4.4s, v22.4s, v13.4s
-	WORD $0x6e3edd0d // fmul v13.4s, v8.4s, v30.4s
-	FMOVQ F15, 272(R2)
-	WORD $0x6e39dccf // fmul v15.4s, v6.4s, v25.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ F14, 1792(R10) // joints.FrameA.X
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	FMOVQ F19, 1824(R10) // joints.FrameA.Y
+	FMOVQ F19, 960(R10) // joints.Gap.Z
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eb7d610 // fsub v16.4s, v16.4s, v23.4s
+	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x6e38dd26 // fmul v6.4s, v9.4s, v24.4s
+	WORD $0x6e30dcec // fmul v12.4s, v7.4s, v16.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	WORD $0x6e34dc4f // fmul v15.4s, v2.4s, v20.4s
+	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
+	WORD $0x6e31dc0c // fmul v12.4s, v0.4s, v17.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R2), F1
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 16(R2), F1
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 1856(R10) // joints.FrameA.Z
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	FMOVQ F21, 1888(R10) // joints.FrameA.W
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x6e34dec1 // fmul v1.4s, v22.4s, v20.4s
-	WORD $0x6e32df04 // fmul v4.4s, v24.4s, v18.4s
-	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
-	WORD $0x4e33d672 // fadd v18.4s, v19.4s, v19.4s
-	WORD $0x4e20d41a // fadd v26.4s, v0.4s, v0.4s
-	FMOVQ F22, 288(R2)
-	WORD $0x4e2ed5d6 // fadd v22.4s, v14.4s, v14.4s
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
-	WORD $0x4ebed4c6 // fsub v6.4s, v6.4s, v30.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6e32de6f // fmul v15.4s, v19.4s, v18.4s
-	ADD $3488, R10, R0
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	FMOVQ 1856(R10), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	FMOVQ 1888(R10), F0
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
+	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 992(R10) // joints.Bend.X
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
+	WORD $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 80(R2), F2
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6e23dca6 // fmul v6.4s, v5.4s, v3.4s
+	FMOVQ 48(R2), F7
+	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
+	FMOVQ 1920(R10), F10
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
-	WORD $0x6e32ddd4 // fmul v20.4s, v14.4s, v18.4s
-	WORD $0x6e3addd9 // fmul v25.4s, v14.4s, v26.4s
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x6e35df5e // fmul v30.4s, v26.4s, v21.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4ebed695 // fsub v21.4s, v20.4s, v30.4s
-	WORD $0x4e20d5da // fadd v26.4s, v14.4s, v0.4s
-	FMOVQ F6, 304(R2)
-	WORD $0x4e36d666 // fadd v6.4s, v19.4s, v22.4s
-	FMOVQ F13, 320(R2)
-	WORD $0x4e32d72d // fadd v13.4s, v25.4s, v18.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	FMOVQ 16(R3), F0
-	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
-	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
-	WORD $0x6e26dcb2 // fmul v18.4s, v5.4s, v6.4s
-	WORD $0x6e35df76 // fmul v22.4s, v27.4s, v21.4s
-	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
-	FMOVQ F24, 336(R2)
-	WORD $0x6e35dcb8 // fmul v24.4s, v5.4s, v21.4s
-	FMOVQ F7, 352(R2)
-	WORD $0x6e26de07 // fmul v7.4s, v16.4s, v6.4s
-	FMOVQ F31, 368(R2)
-	WORD $0x6e35dd9f // fmul v31.4s, v12.4s, v21.4s
-	FMOVQ F10, 384(R2)
-	WORD $0x6e26de2a // fmul v10.4s, v17.4s, v6.4s
-	FMOVQ F23, 400(R2)
-	WORD $0x6e3adf77 // fmul v23.4s, v27.4s, v26.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e3adfbe // fmul v30.4s, v29.4s, v26.4s
-	FMOVQ F1, 416(R2)
-	WORD $0x6e3add81 // fmul v1.4s, v12.4s, v26.4s
-	ADD $3552, R10, R0
+	FMOVQ 1952(R10), F11
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	FMOVQ 1984(R10), F12
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	WORD $0x6e2cdcad // fmul v13.4s, v5.4s, v12.4s
+	WORD $0x6e2bdcee // fmul v14.4s, v7.4s, v11.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2adcee // fmul v14.4s, v7.4s, v10.4s
+	WORD $0x6e2cdc4f // fmul v15.4s, v2.4s, v12.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
+	WORD $0x6e2adcb0 // fmul v16.4s, v5.4s, v10.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x6e29dd27 // fmul v7.4s, v9.4s, v9.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dc65 // fmul v5.4s, v3.4s, v3.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
-	WORD $0x6e3ade2a // fmul v10.4s, v17.4s, v26.4s
-	FMOVQ F4, 432(R2)
-	WORD $0x6e35de04 // fmul v4.4s, v16.4s, v21.4s
-	FMOVQ F9, 448(R2)
-	WORD $0x6e2edca9 // fmul v9.4s, v5.4s, v14.4s
-	FMOVQ F8, 464(R2)
-	WORD $0x6e33df68 // fmul v8.4s, v27.4s, v19.4s
-	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
-	WORD $0x6e2ddf61 // fmul v1.4s, v27.4s, v13.4s
-	WORD $0x6e2edfa4 // fmul v4.4s, v29.4s, v14.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e33dfa4 // fmul v4.4s, v29.4s, v19.4s
-	WORD $0x6e2ddca8 // fmul v8.4s, v5.4s, v13.4s
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	WORD $0x6e2ede08 // fmul v8.4s, v16.4s, v14.4s
-	WORD $0x6e33dd97 // fmul v23.4s, v12.4s, v19.4s
-	WORD $0x4eb7d508 // fsub v8.4s, v8.4s, v23.4s
-	WORD $0x6e2ddd97 // fmul v23.4s, v12.4s, v13.4s
-	WORD $0x6e2ede38 // fmul v24.4s, v17.4s, v14.4s
-	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
-	WORD $0x6e33de38 // fmul v24.4s, v17.4s, v19.4s
-	FMOVQ F11, 480(R2)
-	WORD $0x6e2dde0b // fmul v11.4s, v16.4s, v13.4s
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
-	WORD $0x6e23deab // fmul v11.4s, v21.4s, v3.4s
-	WORD $0x6e3cdf51 // fmul v17.4s, v26.4s, v28.4s
-	WORD $0x6e22dccc // fmul v12.4s, v6.4s, v2.4s
-	FMOVQ 224(R10), F16
-	FMOVQ F29, 496(R2)
-	WORD $0x6e32de1d // fmul v29.4s, v16.4s, v18.4s
-	FMOVQ 384(R10), F16
-	FMOVQ F20, 512(R2)
-	WORD $0x6e36de14 // fmul v20.4s, v16.4s, v22.4s
-	ADD $3616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
-	FMOVQ 352(R10), F20
-	FMOVQ F27, 528(R2)
-	WORD $0x6e3ede9b // fmul v27.4s, v20.4s, v30.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 224(R10), F5
+	FMOVQ 32(R3), F7
+	WORD $0x6e27dcaa // fmul v10.4s, v5.4s, v7.4s
+	FMOVQ 512(R10), F11
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x6e21fce1 // fdiv v1.4s, v7.4s, v1.4s
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	FMOVQ 80(R3), F12
+	WORD $0x6e2cdd4d // fmul v13.4s, v10.4s, v12.4s
+	FMOVQ 384(R10), F14
+	WORD $0x6e27ddcf // fmul v15.4s, v14.4s, v7.4s
 	FMOVQ 256(R10), F16
-	FMOVQ F5, 544(R2)
-	WORD $0x6e36de05 // fmul v5.4s, v16.4s, v22.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	FMOVQ 320(R10), F5
-	WORD $0x6e3edcb0 // fmul v16.4s, v5.4s, v30.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x6e32de90 // fmul v16.4s, v20.4s, v18.4s
-	FMOVQ 112(R2), F20
-	FMOVQ F25, 560(R2)
-	FMOVQ 128(R2), F25
-	WORD $0x6eb9e699 // fcmgt v25.4s, v20.4s, v25.4s
-	FMOVQ F15, 128(R2)
-	FMOVQ 0(R3), F15
-	WORD $0x6e6f1e99 // bsl v25.16b, v20.16b, v15.16b
-	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
-	FMOVQ 48(R3), F5
-	FMOVQ F24, 576(R2)
-	WORD $0x6ea5e738 // fcmgt v24.4s, v25.4s, v5.4s
-	FMOVQ F23, 592(R2)
-	WORD $0x6ea5e737 // fcmgt v23.4s, v25.4s, v5.4s
-	WORD $0x6e651f37 // bsl v23.16b, v25.16b, v5.16b
-	WORD $0x6e37fc17 // fdiv v23.4s, v0.4s, v23.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ 288(R10), F20
-	WORD $0x6e3ede99 // fmul v25.4s, v20.4s, v30.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ 512(R10), F25
-	WORD $0x6e27df34 // fmul v20.4s, v25.4s, v7.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e3fdf25 // fmul v5.4s, v25.4s, v31.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	FMOVQ 640(R10), F5
-	FMOVQ F8, 608(R2)
-	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x6e27df28 // fmul v8.4s, v25.4s, v7.4s
+	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
+	FMOVQ 672(R10), F23
+	WORD $0x6e27def8 // fmul v24.4s, v23.4s, v7.4s
 	FMOVQ 544(R10), F25
-	FMOVQ F4, 624(R2)
-	WORD $0x6e3fdf24 // fmul v4.4s, v25.4s, v31.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e2adc99 // fmul v25.4s, v4.4s, v10.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e27dcb9 // fmul v25.4s, v5.4s, v7.4s
-	WORD $0x6e3fdc85 // fmul v5.4s, v4.4s, v31.4s
-	ADD $3680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	FMOVQ 576(R10), F5
-	WORD $0x6e2adca4 // fmul v4.4s, v5.4s, v10.4s
-	WORD $0x6e6f1ef8 // bsl v24.16b, v23.16b, v15.16b
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
-	WORD $0x6e3ddc04 // fmul v4.4s, v0.4s, v29.4s
-	WORD $0x6e34dc17 // fmul v23.4s, v0.4s, v20.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x6e3bdc17 // fmul v23.4s, v0.4s, v27.4s
-	WORD $0x6e28dc05 // fmul v5.4s, v0.4s, v8.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	WORD $0x6e30dc05 // fmul v5.4s, v0.4s, v16.4s
-	FMOVQ F23, 640(R2)
-	WORD $0x6e39dc17 // fmul v23.4s, v0.4s, v25.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	WORD $0x6e31df51 // fmul v17.4s, v26.4s, v17.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	FMOVQ 96(R2), F17
-	WORD $0x6e38de37 // fmul v23.4s, v17.4s, v24.4s
-	FMOVQ F5, 656(R2)
-	WORD $0x6e31dee5 // fmul v5.4s, v23.4s, v17.4s
-	FMOVQ F23, 672(R2)
-	FMOVQ 240(R2), F23
-	WORD $0x4ea5d6e5 // fsub v5.4s, v23.4s, v5.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e3dde5d // fmul v29.4s, v18.4s, v29.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e30dfd0 // fmul v16.4s, v30.4s, v16.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	FMOVQ 144(R2), F12
-	WORD $0x6eace4ac // fcmgt v12.4s, v5.4s, v12.4s
-	WORD $0x6e6f1cac // bsl v12.16b, v5.16b, v15.16b
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x6e34dcf4 // fmul v20.4s, v7.4s, v20.4s
-	ADD $3744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ 48(R3), F5
-	WORD $0x6ea5e588 // fcmgt v8.4s, v12.4s, v5.4s
-	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
-	WORD $0x6e28fc08 // fdiv v8.4s, v0.4s, v8.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ 224(R2), F16
-	WORD $0x6e38de14 // fmul v20.4s, v16.4s, v24.4s
-	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
-	FMOVQ 32(R3), F27
-	WORD $0x6e3bdd7d // fmul v29.4s, v11.4s, v27.4s
-	WORD $0x6e23ddb7 // fmul v23.4s, v13.4s, v3.4s
-	WORD $0x6e3cde7b // fmul v27.4s, v19.4s, v28.4s
-	FMOVQ F28, 144(R2)
-	WORD $0x6e22dddc // fmul v28.4s, v14.4s, v2.4s
-	FMOVQ F2, 688(R2)
-	FMOVQ 224(R10), F2
-	FMOVQ F3, 704(R2)
-	WORD $0x6e29dc43 // fmul v3.4s, v2.4s, v9.4s
-	FMOVQ 384(R10), F2
-	WORD $0x6e21dc4f // fmul v15.4s, v2.4s, v1.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	FMOVQ 352(R10), F15
-	FMOVQ 624(R2), F5
-	WORD $0x6e25ddf0 // fmul v16.4s, v15.4s, v5.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
-	FMOVQ 256(R10), F2
-	WORD $0x6e21dc51 // fmul v17.4s, v2.4s, v1.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ F10, 48(R2)
+	WORD $0x6e27df2a // fmul v10.4s, v25.4s, v7.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e2cde2a // fmul v10.4s, v17.4s, v12.4s
+	FMOVQ 352(R10), F24
+	FMOVQ F10, 64(R2)
+	WORD $0x6e27df0a // fmul v10.4s, v24.4s, v7.4s
+	FMOVQ F17, 80(R2)
 	FMOVQ 320(R10), F17
-	WORD $0x6e25de22 // fmul v2.4s, v17.4s, v5.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6e29dde2 // fmul v2.4s, v15.4s, v9.4s
-	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	FMOVQ 512(R10), F17
-	FMOVQ 608(R2), F15
-	WORD $0x6e2fde25 // fmul v5.4s, v17.4s, v15.4s
-	FMOVQ 672(R10), F17
-	FMOVQ F14, 720(R2)
-	FMOVQ 592(R2), F14
-	FMOVQ F1, 736(R2)
-	WORD $0x6e2ede21 // fmul v1.4s, v17.4s, v14.4s
-	ADD $3808, R10, R0
+	FMOVQ F15, 16(R2)
+	WORD $0x6e27de2f // fmul v15.4s, v17.4s, v7.4s
+	FMOVQ F13, 32(R2)
+	FMOVQ 288(R10), F13
+	WORD $0x6e27ddb9 // fmul v25.4s, v13.4s, v7.4s
+	FMOVQ 640(R10), F23
+	WORD $0x6e27deeb // fmul v11.4s, v23.4s, v7.4s
+	FMOVQ 608(R10), F23
+	WORD $0x6e27deed // fmul v13.4s, v23.4s, v7.4s
+	FMOVQ 576(R10), F23
+	WORD $0x6e27def1 // fmul v17.4s, v23.4s, v7.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	FMOVQ 640(R10), F1
-	FMOVQ F9, 752(R2)
-	FMOVQ 576(R2), F9
-	FMOVQ F19, 768(R2)
-	WORD $0x6e29dc33 // fmul v19.4s, v1.4s, v9.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
-	FMOVQ 544(R10), F17
-	FMOVQ F13, 784(R2)
-	WORD $0x6e2ede2d // fmul v13.4s, v17.4s, v14.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	FMOVQ 608(R10), F13
-	WORD $0x6e29ddb1 // fmul v17.4s, v13.4s, v9.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x6e2fdc31 // fmul v17.4s, v1.4s, v15.4s
-	WORD $0x6e2edda1 // fmul v1.4s, v13.4s, v14.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	FMOVQ 576(R10), F1
-	WORD $0x6e29dc2d // fmul v13.4s, v1.4s, v9.4s
-	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
-	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
-	WORD $0x6e25dc01 // fmul v1.4s, v0.4s, v5.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x6e30dc01 // fmul v1.4s, v0.4s, v16.4s
-	WORD $0x6e33dc09 // fmul v9.4s, v0.4s, v19.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e22dc09 // fmul v9.4s, v0.4s, v2.4s
-	WORD $0x6e31dc0e // fmul v14.4s, v0.4s, v17.4s
-	WORD $0x6e37deaf // fmul v15.4s, v21.4s, v23.4s
-	FMOVQ F21, 800(R2)
-	WORD $0x6e3bdf55 // fmul v21.4s, v26.4s, v27.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e3cdcd5 // fmul v21.4s, v6.4s, v28.4s
-	FMOVQ F6, 816(R2)
-	WORD $0x6e23de46 // fmul v6.4s, v18.4s, v3.4s
-	FMOVQ F18, 832(R2)
-	WORD $0x6e30ded2 // fmul v18.4s, v22.4s, v16.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x6e22dfd2 // fmul v18.4s, v30.4s, v2.4s
-	FMOVQ F30, 848(R2)
-	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
-	ADD $3872, R10, R0
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e39dcf9 // fmul v25.4s, v7.4s, v25.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e2cdf2b // fmul v11.4s, v25.4s, v12.4s
+	FMOVQ 128(R10), F13
+	FMOVQ 416(R10), F17
+	FMOVQ F11, 96(R2)
+	WORD $0x4e31d5ab // fadd v11.4s, v13.4s, v17.4s
+	FMOVQ 160(R10), F17
+	FMOVQ 448(R10), F13
+	FMOVQ F25, 112(R2)
+	WORD $0x4e2dd639 // fadd v25.4s, v17.4s, v13.4s
+	FMOVQ 192(R10), F13
+	FMOVQ 480(R10), F17
+	FMOVQ F15, 128(R2)
+	WORD $0x4e31d5af // fadd v15.4s, v13.4s, v17.4s
+	WORD $0x4e39d571 // fadd v17.4s, v11.4s, v25.4s
+	WORD $0x6e22fce2 // fdiv v2.4s, v7.4s, v2.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	FMOVQ F28, 1792(R10) // joints.FrameA.X
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	FMOVQ F29, 1824(R10) // joints.FrameA.Y
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	FMOVQ F30, 1856(R10) // joints.FrameA.Z
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1888(R10) // joints.FrameA.W
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	FMOVQ 96(R3), F1
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x4e3dd7a1 // fadd v1.4s, v29.4s, v29.4s
+	WORD $0x4e3ed7cd // fadd v13.4s, v30.4s, v30.4s
+	FMOVQ F10, 144(R2)
+	WORD $0x4e3cd78a // fadd v10.4s, v28.4s, v28.4s
+	WORD $0x6e21dfac // fmul v12.4s, v29.4s, v1.4s
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	WORD $0x6e21df97 // fmul v23.4s, v28.4s, v1.4s
+	WORD $0x6e2ddf90 // fmul v16.4s, v28.4s, v13.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20ddb8 // fmul v24.4s, v13.4s, v0.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 864(R2)
-	WORD $0x6e33dfe7 // fmul v7.4s, v31.4s, v19.4s
-	FMOVQ F31, 880(R2)
-	WORD $0x6e38ddbf // fmul v31.4s, v13.4s, v24.4s
-	FMOVQ F22, 896(R2)
-	FMOVQ 96(R2), F22
-	FMOVQ F26, 912(R2)
-	WORD $0x6e36dffa // fmul v26.4s, v31.4s, v22.4s
-	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
-	WORD $0x6e38dc9a // fmul v26.4s, v4.4s, v24.4s
-	FMOVQ F24, 928(R2)
-	WORD $0x6e36df58 // fmul v24.4s, v26.4s, v22.4s
-	FMOVQ 640(R2), F22
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 224(R2), F24
-	FMOVQ F13, 640(R2)
-	WORD $0x6e38df4d // fmul v13.4s, v26.4s, v24.4s
-	FMOVQ 656(R2), F0
-	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
-	WORD $0x6e24df4d // fmul v13.4s, v26.4s, v4.4s
-	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
-	FMOVQ F11, 656(R2)
-	FMOVQ 208(R2), F11
-	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
-	WORD $0x6e38de99 // fmul v25.4s, v20.4s, v24.4s
-	FMOVQ F26, 208(R2)
-	FMOVQ 192(R2), F26
-	WORD $0x4eb9d759 // fsub v25.4s, v26.4s, v25.4s
-	FMOVQ 48(R3), F26
-	WORD $0x6ebae58c // fcmgt v12.4s, v12.4s, v26.4s
-	FMOVQ F20, 944(R2)
-	FMOVQ 0(R3), F20
-	WORD $0x6e741d0c // bsl v12.16b, v8.16b, v20.16b
-	WORD $0x6e2cdec8 // fmul v8.4s, v22.4s, v12.4s
-	WORD $0x6e2bdd18 // fmul v24.4s, v8.4s, v11.4s
-	FMOVQ F4, 960(R2)
-	WORD $0x6e36dd04 // fmul v4.4s, v8.4s, v22.4s
-	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x6e2cdd64 // fmul v4.4s, v11.4s, v12.4s
-	WORD $0x6e2bdc98 // fmul v24.4s, v4.4s, v11.4s
-	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	FMOVQ 160(R2), F24
-	WORD $0x6eb8e738 // fcmgt v24.4s, v25.4s, v24.4s
-	WORD $0x6e741f38 // bsl v24.16b, v25.16b, v20.16b
-	WORD $0x6ebae719 // fcmgt v25.4s, v24.4s, v26.4s
-	FMOVQ F8, 160(R2)
-	WORD $0x6ebae708 // fcmgt v8.4s, v24.4s, v26.4s
-	WORD $0x6e7a1f08 // bsl v8.16b, v24.16b, v26.16b
-	FMOVQ 16(R3), F24
-	WORD $0x6e28ff08 // fdiv v8.4s, v24.4s, v8.4s
-	FMOVQ 128(R2), F26
-	WORD $0x4ebad71a // fsub v26.4s, v24.4s, v26.4s
-	ADD $3936, R10, R0
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4e3ed580 // fadd v0.4s, v12.4s, v30.4s
+	WORD $0x4e38d6ed // fadd v13.4s, v23.4s, v24.4s
+	WORD $0x4ea1d60e // fsub v14.4s, v16.4s, v1.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4e3ed79e // fadd v30.4s, v28.4s, v30.4s
+	WORD $0x4e2ad7b8 // fadd v24.4s, v29.4s, v10.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1920(R10) // joints.FrameB.X
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 1952(R10) // joints.FrameB.Y
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	FMOVQ F9, 1984(R10) // joints.FrameB.Z
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 2016(R10) // joints.FrameB.W
+	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4ebed4fe // fsub v30.4s, v7.4s, v30.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x4ebcd4fc // fsub v28.4s, v7.4s, v28.4s
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e38de41 // fmul v1.4s, v18.4s, v24.4s
+	WORD $0x6e3edd02 // fmul v2.4s, v8.4s, v30.4s
+	WORD $0x6e37dd03 // fmul v3.4s, v8.4s, v23.4s
+	WORD $0x6e38de84 // fmul v4.4s, v20.4s, v24.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 176(R2), F24
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x6e31dd47 // fmul v7.4s, v10.4s, v17.4s
-	FMOVQ 784(R2), F14
-	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
-	FMOVQ 768(R2), F18
-	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
-	FMOVQ 752(R2), F21
-	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
-	FMOVQ 736(R2), F21
-	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
-	FMOVQ 224(R2), F21
-	WORD $0x6e35dff2 // fmul v18.4s, v31.4s, v21.4s
-	WORD $0x6e2cdc35 // fmul v21.4s, v1.4s, v12.4s
-	FMOVQ 544(R2), F14
-	FMOVQ F12, 128(R2)
-	FMOVQ 560(R2), F12
-	FMOVQ F4, 976(R2)
-	WORD $0x6e2cddc4 // fmul v4.4s, v14.4s, v12.4s
-	FMOVQ F10, 992(R2)
-	FMOVQ 528(R2), F10
-	FMOVQ 512(R2), F24
-	WORD $0x6e38dd54 // fmul v20.4s, v10.4s, v24.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	FMOVQ 720(R2), F6
-	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	FMOVQ 624(R2), F7
-	WORD $0x6e22dce2 // fmul v2.4s, v7.4s, v2.4s
-	FMOVQ 608(R2), F16
-	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
-	FMOVQ 592(R2), F27
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
-	WORD $0x6e2bdeb2 // fmul v18.4s, v21.4s, v11.4s
-	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
-	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
-	FMOVQ 496(R2), F20
-	WORD $0x6e2cde9b // fmul v27.4s, v20.4s, v12.4s
-	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
-	ADD $4000, R10, R0
+	WORD $0x6e3ede84 // fmul v4.4s, v20.4s, v30.4s
+	WORD $0x6e37de46 // fmul v6.4s, v18.4s, v23.4s
+	WORD $0x6e38df49 // fmul v9.4s, v26.4s, v24.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	WORD $0x6e3edec2 // fmul v2.4s, v22.4s, v30.4s
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x6e37dec2 // fmul v2.4s, v22.4s, v23.4s
+	WORD $0x6e38df66 // fmul v6.4s, v27.4s, v24.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6e3edf66 // fmul v6.4s, v27.4s, v30.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	FMOVQ F31, 2048(R10) // joints.Coordinate
+	WORD $0x6e37df4a // fmul v10.4s, v26.4s, v23.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e3cde4a // fmul v10.4s, v18.4s, v28.4s
+	WORD $0x6e3ddd0c // fmul v12.4s, v8.4s, v29.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e30dd0c // fmul v12.4s, v8.4s, v16.4s
+	WORD $0x6e3cde93 // fmul v19.4s, v20.4s, v28.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x6e3dde93 // fmul v19.4s, v20.4s, v29.4s
+	WORD $0x6e30de55 // fmul v21.4s, v18.4s, v16.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e3cdf55 // fmul v21.4s, v26.4s, v28.4s
+	WORD $0x6e3ddedf // fmul v31.4s, v22.4s, v29.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e30dedf // fmul v31.4s, v22.4s, v16.4s
+	WORD $0x6e3cdf67 // fmul v7.4s, v27.4s, v28.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 576(R2), F2
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	FMOVQ 960(R2), F19
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x6e3ddf67 // fmul v7.4s, v27.4s, v29.4s
+	FMOVQ F31, 160(R2)
+	WORD $0x6e30df5f // fmul v31.4s, v26.4s, v16.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x6e2ede5f // fmul v31.4s, v18.4s, v14.4s
+	FMOVQ F7, 176(R2)
+	WORD $0x6e2ddd07 // fmul v7.4s, v8.4s, v13.4s
+	WORD $0x4ea7d7ff // fsub v31.4s, v31.4s, v7.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e2ede87 // fmul v7.4s, v20.4s, v14.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x6e2edf47 // fmul v7.4s, v26.4s, v14.4s
+	WORD $0x6e2dded2 // fmul v18.4s, v22.4s, v13.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x6e20ded2 // fmul v18.4s, v22.4s, v0.4s
+	WORD $0x6e2edf76 // fmul v22.4s, v27.4s, v14.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e2ddf76 // fmul v22.4s, v27.4s, v13.4s
+	WORD $0x6e20df5b // fmul v27.4s, v26.4s, v0.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	WORD $0x6e2bdefb // fmul v27.4s, v23.4s, v11.4s
+	WORD $0x6e39dfda // fmul v26.4s, v30.4s, v25.4s
+	FMOVQ F22, 192(R2)
+	WORD $0x6e2fdf16 // fmul v22.4s, v24.4s, v15.4s
+	FMOVQ F18, 208(R2)
+	WORD $0x6e21dcb2 // fmul v18.4s, v5.4s, v1.4s
+	FMOVQ F7, 224(R2)
+	FMOVQ 384(R10), F7
+	FMOVQ F20, 240(R2)
+	WORD $0x6e23dcf4 // fmul v20.4s, v7.4s, v3.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 352(R10), F20
+	FMOVQ F8, 256(R2)
+	WORD $0x6e24de88 // fmul v8.4s, v20.4s, v4.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
+	FMOVQ F31, 272(R2)
+	FMOVQ 256(R10), F31
+	FMOVQ F14, 288(R2)
+	WORD $0x6e23dfee // fmul v14.4s, v31.4s, v3.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	FMOVQ 320(R10), F14
+	FMOVQ F13, 304(R2)
+	WORD $0x6e24ddcd // fmul v13.4s, v14.4s, v4.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e21de8d // fmul v13.4s, v20.4s, v1.4s
+	FMOVQ F0, 320(R2)
+	WORD $0x6e23ddc0 // fmul v0.4s, v14.4s, v3.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e24dc0e // fmul v14.4s, v0.4s, v4.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ 512(R10), F14
+	WORD $0x6e29ddc0 // fmul v0.4s, v14.4s, v9.4s
+	FMOVQ 672(R10), F14
+	WORD $0x6e22dddf // fmul v31.4s, v14.4s, v2.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	FMOVQ 640(R10), F31
+	WORD $0x6e26dff4 // fmul v20.4s, v31.4s, v6.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6e29ddd4 // fmul v20.4s, v14.4s, v9.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e22ddc7 // fmul v7.4s, v14.4s, v2.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e26dcee // fmul v14.4s, v7.4s, v6.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
+	WORD $0x6e22dcff // fmul v31.4s, v7.4s, v2.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	FMOVQ 576(R10), F31
+	WORD $0x6e26dfe7 // fmul v7.4s, v31.4s, v6.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	FMOVQ 32(R3), F7
+	WORD $0x6e32dcff // fmul v31.4s, v7.4s, v18.4s
+	WORD $0x6e20dce5 // fmul v5.4s, v7.4s, v0.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x6e28dce5 // fmul v5.4s, v7.4s, v8.4s
+	FMOVQ F31, 336(R2)
+	WORD $0x6e34dcff // fmul v31.4s, v7.4s, v20.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x6e2ddcff // fmul v31.4s, v7.4s, v13.4s
+	FMOVQ F5, 352(R2)
+	WORD $0x6e2edce5 // fmul v5.4s, v7.4s, v14.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e32d77b // fadd v27.4s, v27.4s, v18.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	FMOVQ 80(R3), F0
+	WORD $0x6e20df65 // fmul v5.4s, v27.4s, v0.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x6e2bde08 // fmul v8.4s, v16.4s, v11.4s
+	WORD $0x6e39dfad // fmul v13.4s, v29.4s, v25.4s
+	WORD $0x6e2fdf8e // fmul v14.4s, v28.4s, v15.4s
+	FMOVQ 224(R10), F18
+	WORD $0x6e2ade54 // fmul v20.4s, v18.4s, v10.4s
+	FMOVQ 384(R10), F22
+	WORD $0x6e2cdeda // fmul v26.4s, v22.4s, v12.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	FMOVQ 352(R10), F26
+	FMOVQ F5, 368(R2)
+	WORD $0x6e33df45 // fmul v5.4s, v26.4s, v19.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x6e2adec5 // fmul v5.4s, v22.4s, v10.4s
+	FMOVQ F27, 384(R2)
+	FMOVQ 256(R10), F27
+	FMOVQ F31, 400(R2)
+	WORD $0x6e2cdf7f // fmul v31.4s, v27.4s, v12.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	FMOVQ 320(R10), F31
 	WORD $0x6e33dffb // fmul v27.4s, v31.4s, v19.4s
-	WORD $0x4eb2d529 // fsub v9.4s, v9.4s, v18.4s
-	FMOVQ 0(R3), F18
-	WORD $0x6e721d19 // bsl v25.16b, v8.16b, v18.16b
-	WORD $0x6e39dc08 // fmul v8.4s, v0.4s, v25.4s
-	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e2cdddc // fmul v28.4s, v14.4s, v12.4s
-	FMOVQ 864(R10), F30
-	WORD $0x6e38dfd3 // fmul v19.4s, v30.4s, v24.4s
-	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
-	WORD $0x6e3adfd3 // fmul v19.4s, v30.4s, v26.4s
-	FMOVQ 800(R10), F30
-	WORD $0x6e2cdfc2 // fmul v2.4s, v30.4s, v12.4s
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x6e38dfc2 // fmul v2.4s, v30.4s, v24.4s
-	WORD $0x6e3addde // fmul v30.4s, v14.4s, v26.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	FMOVQ 32(R3), F3
-	WORD $0x6e23dee5 // fmul v5.4s, v23.4s, v3.4s
-	FMOVQ 176(R2), F17
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	FMOVQ 640(R2), F27
-	WORD $0x6e3bdffe // fmul v30.4s, v31.4s, v27.4s
-	WORD $0x4ebed6fe // fsub v30.4s, v23.4s, v30.4s
-	WORD $0x6e36deae // fmul v14.4s, v21.4s, v22.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	ADD $4064, R10, R0
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
+	WORD $0x6e2cdffa // fmul v26.4s, v31.4s, v12.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	FMOVQ 288(R10), F26
+	WORD $0x6e33df5f // fmul v31.4s, v26.4s, v19.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e35dffa // fmul v26.4s, v31.4s, v21.4s
+	FMOVQ 672(R10), F31
+	FMOVQ 160(R2), F22
+	WORD $0x6e36dff2 // fmul v18.4s, v31.4s, v22.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	FMOVQ 640(R10), F18
+	FMOVQ 176(R2), F0
+	FMOVQ F15, 416(R2)
+	WORD $0x6e20de4f // fmul v15.4s, v18.4s, v0.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x6e35dfef // fmul v15.4s, v31.4s, v21.4s
+	FMOVQ 544(R10), F31
+	FMOVQ F25, 432(R2)
+	WORD $0x6e36dff9 // fmul v25.4s, v31.4s, v22.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e20df3f // fmul v31.4s, v25.4s, v0.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e35de5f // fmul v31.4s, v18.4s, v21.4s
+	WORD $0x6e36df32 // fmul v18.4s, v25.4s, v22.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 576(R10), F18
+	WORD $0x6e20de59 // fmul v25.4s, v18.4s, v0.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x6e34dcf9 // fmul v25.4s, v7.4s, v20.4s
+	WORD $0x6e3adcf2 // fmul v18.4s, v7.4s, v26.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x6e25dcf2 // fmul v18.4s, v7.4s, v5.4s
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21deae // fmul v14.4s, v21.4s, v1.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	WORD $0x6e39dd2e // fmul v14.4s, v9.4s, v25.4s
-	WORD $0x6e20ddd1 // fmul v17.4s, v14.4s, v0.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e29ddd1 // fmul v17.4s, v14.4s, v9.4s
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x6ebde5bd // fcmgt v29.4s, v13.4s, v29.4s
-	WORD $0x6e721dbd // bsl v29.16b, v13.16b, v18.16b
-	FMOVQ 48(R3), F12
-	WORD $0x6eace7ad // fcmgt v13.4s, v29.4s, v12.4s
-	WORD $0x6eace7b1 // fcmgt v17.4s, v29.4s, v12.4s
-	WORD $0x6e6c1fb1 // bsl v17.16b, v29.16b, v12.16b
-	FMOVQ 16(R3), F29
-	WORD $0x6e31ffb1 // fdiv v17.4s, v29.4s, v17.4s
+	FMOVQ F25, 448(R2)
+	WORD $0x6e2fdcf9 // fmul v25.4s, v7.4s, v15.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e3bdcf9 // fmul v25.4s, v7.4s, v27.4s
+	FMOVQ F18, 464(R2)
+	WORD $0x6e3fdcf2 // fmul v18.4s, v7.4s, v31.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x6e28def2 // fmul v18.4s, v23.4s, v8.4s
+	FMOVQ F25, 480(R2)
+	WORD $0x6e2ddfd9 // fmul v25.4s, v30.4s, v13.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e34dc39 // fmul v25.4s, v1.4s, v20.4s
+	WORD $0x6e25dc67 // fmul v7.4s, v3.4s, v5.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	WORD $0x6e3bdc87 // fmul v7.4s, v4.4s, v27.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x6e3add27 // fmul v7.4s, v9.4s, v26.4s
+	WORD $0x6e2fdc59 // fmul v25.4s, v2.4s, v15.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x6e3fdcd9 // fmul v25.4s, v6.4s, v31.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
+	WORD $0x6e2ddfad // fmul v13.4s, v29.4s, v13.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bde7b // fmul v27.4s, v19.4s, v27.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6e3adeba // fmul v26.4s, v21.4s, v26.4s
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	FMOVQ 80(R3), F5
+	WORD $0x6e25dd07 // fmul v7.4s, v8.4s, v5.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	FMOVQ 320(R2), F13
+	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
+	FMOVQ 304(R2), F14
+	FMOVQ 432(R2), F15
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	FMOVQ 288(R2), F20
+	FMOVQ 416(R2), F25
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
+	FMOVQ 224(R10), F26
+	FMOVQ 272(R2), F27
+	WORD $0x6e3bdf5f // fmul v31.4s, v26.4s, v27.4s
+	FMOVQ 384(R10), F26
+	FMOVQ F7, 416(R2)
+	FMOVQ 256(R2), F7
+	WORD $0x6e27df45 // fmul v5.4s, v26.4s, v7.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	FMOVQ 352(R10), F5
+	FMOVQ F8, 432(R2)
+	FMOVQ 240(R2), F8
+	FMOVQ F18, 496(R2)
+	WORD $0x6e28dcb2 // fmul v18.4s, v5.4s, v8.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	WORD $0x6e3bdf52 // fmul v18.4s, v26.4s, v27.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e27df54 // fmul v20.4s, v26.4s, v7.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 320(R10), F20
+	WORD $0x6e28de9a // fmul v26.4s, v20.4s, v8.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x6e3bdcba // fmul v26.4s, v5.4s, v27.4s
+	WORD $0x6e27de85 // fmul v5.4s, v20.4s, v7.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	FMOVQ 288(R10), F5
+	WORD $0x6e28dcb4 // fmul v20.4s, v5.4s, v8.4s
+	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
+	FMOVQ 512(R10), F20
+	FMOVQ 224(R2), F5
+	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 672(R10), F20
+	FMOVQ 208(R2), F7
+	WORD $0x6e27de9b // fmul v27.4s, v20.4s, v7.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	FMOVQ 640(R10), F27
+	FMOVQ 192(R2), F14
+	WORD $0x6e2edf6d // fmul v13.4s, v27.4s, v14.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e25de8d // fmul v13.4s, v20.4s, v5.4s
+	FMOVQ 544(R10), F20
+	WORD $0x6e27de80 // fmul v0.4s, v20.4s, v7.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 608(R10), F0
+	WORD $0x6e2edc14 // fmul v20.4s, v0.4s, v14.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e25df74 // fmul v20.4s, v27.4s, v5.4s
+	WORD $0x6e27dc1b // fmul v27.4s, v0.4s, v7.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	FMOVQ 576(R10), F27
+	WORD $0x6e2edf60 // fmul v0.4s, v27.4s, v14.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6e3fdc1b // fmul v27.4s, v0.4s, v31.4s
+	WORD $0x6e28dc0e // fmul v14.4s, v0.4s, v8.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x6e32dc0e // fmul v14.4s, v0.4s, v18.4s
+	WORD $0x6e2ddc07 // fmul v7.4s, v0.4s, v13.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x6e3adc07 // fmul v7.4s, v0.4s, v26.4s
+	FMOVQ F14, 512(R2)
+	WORD $0x6e34dc0e // fmul v14.4s, v0.4s, v20.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e2bdeee // fmul v14.4s, v23.4s, v11.4s
+	FMOVQ F23, 528(R2)
+	WORD $0x6e2fdfd7 // fmul v23.4s, v30.4s, v15.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e39df17 // fmul v23.4s, v24.4s, v25.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e3fdc37 // fmul v23.4s, v1.4s, v31.4s
+	FMOVQ F1, 544(R2)
+	WORD $0x6e32dc61 // fmul v1.4s, v3.4s, v18.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e3adc81 // fmul v1.4s, v4.4s, v26.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e28dd21 // fmul v1.4s, v9.4s, v8.4s
+	WORD $0x6e2ddc57 // fmul v23.4s, v2.4s, v13.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x6e2bde01 // fmul v1.4s, v16.4s, v11.4s
+	WORD $0x6e2fdfb7 // fmul v23.4s, v29.4s, v15.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e39df97 // fmul v23.4s, v28.4s, v25.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e3fdd57 // fmul v23.4s, v10.4s, v31.4s
+	FMOVQ F10, 560(R2)
+	WORD $0x6e32dd8a // fmul v10.4s, v12.4s, v18.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x6e3ade6a // fmul v10.4s, v19.4s, v26.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e28deaa // fmul v10.4s, v21.4s, v8.4s
+	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ 176(R2), F23
+	WORD $0x6e34def6 // fmul v22.4s, v23.4s, v20.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ 320(R2), F10
+	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
+	FMOVQ 304(R2), F22
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 288(R2), F15
+	WORD $0x6e39ddf9 // fmul v25.4s, v15.4s, v25.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	FMOVQ 272(R2), F25
+	WORD $0x6e3fdf3f // fmul v31.4s, v25.4s, v31.4s
+	FMOVQ 256(R2), F25
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ 240(R2), F18
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	FMOVQ 208(R2), F26
+	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ 192(R2), F13
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	FMOVQ 80(R3), F8
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	FMOVQ 48(R2), F17
+	FMOVQ 32(R2), F20
+	WORD $0x6eb4e634 // fcmgt v20.4s, v17.4s, v20.4s
+	FMOVQ 0(R3), F31
+	WORD $0x6e7f1e34 // bsl v20.16b, v17.16b, v31.16b
+	FMOVQ 16(R3), F17
+	WORD $0x6eb1e68d // fcmgt v13.4s, v20.4s, v17.4s
+	WORD $0x6eb1e69a // fcmgt v26.4s, v20.4s, v17.4s
+	WORD $0x6e711e9a // bsl v26.16b, v20.16b, v17.16b
+	WORD $0x6e3afc1a // fdiv v26.4s, v0.4s, v26.4s
+	WORD $0x6e7f1f4d // bsl v13.16b, v26.16b, v31.16b
+	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
+	FMOVQ 448(R2), F26
+	WORD $0x6e2ddf45 // fmul v5.4s, v26.4s, v13.4s
+	FMOVQ 336(R2), F18
+	WORD $0x6e2dde59 // fmul v25.4s, v18.4s, v13.4s
+	FMOVQ 144(R2), F15
+	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
+	FMOVQ 16(R2), F10
+	WORD $0x6e2ddd57 // fmul v23.4s, v10.4s, v13.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F3
-	WORD $0x4ec33b6c // zip1 v12.2d, v27.2d, v3.2d
-	WORD $0x4ec37b7b // zip2 v27.2d, v27.2d, v3.2d
-	FMOVQ 0(R8), F3
-	FMOVQ F23, 544(R2)
-	FMOVQ 0(R9), F23
-	WORD $0x4ed73878 // zip1 v24.2d, v3.2d, v23.2d
-	WORD $0x4ed77863 // zip2 v3.2d, v3.2d, v23.2d
-	WORD $0x4e981997 // uzp1 v23.4s, v12.4s, v24.4s
-	WORD $0x4e98598c // uzp2 v12.4s, v12.4s, v24.4s
-	WORD $0x4e831b78 // uzp1 v24.4s, v27.4s, v3.4s
-	WORD $0x4e835b7b // uzp2 v27.4s, v27.4s, v3.4s
+	FMOVQ F8, 32(R2)
+	FMOVQ 0(R6), F8
+	FMOVQ F13, 576(R2)
+	FMOVQ 0(R7), F13
+	FMOVQ F21, 592(R2)
+	WORD $0x4ecd3915 // zip1 v21.2d, v8.2d, v13.2d
+	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ F19, 608(R2)
+	FMOVQ 0(R9), F19
+	FMOVQ F12, 624(R2)
+	WORD $0x4ed339ac // zip1 v12.2d, v13.2d, v19.2d
+	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
+	WORD $0x4e8c1ab3 // uzp1 v19.4s, v21.4s, v12.4s
+	WORD $0x4e8c5ab5 // uzp2 v21.4s, v21.4s, v12.4s
+	WORD $0x4e8d190c // uzp1 v12.4s, v8.4s, v13.4s
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ F27, 496(R2)
-	FMOVQ 0(R7), F27
-	FMOVQ F9, 528(R2)
-	WORD $0x4edb3869 // zip1 v9.2d, v3.2d, v27.2d
-	WORD $0x4edb7863 // zip2 v3.2d, v3.2d, v27.2d
-	FMOVQ 0(R8), F27
-	FMOVQ F0, 1008(R2)
-	FMOVQ 0(R9), F0
-	FMOVQ F1, 1024(R2)
-	WORD $0x4ec03b61 // zip1 v1.2d, v27.2d, v0.2d
-	WORD $0x4ec07b7b // zip2 v27.2d, v27.2d, v0.2d
-	WORD $0x4e811920 // uzp1 v0.4s, v9.4s, v1.4s
-	WORD $0x4e815929 // uzp2 v9.4s, v9.4s, v1.4s
-	WORD $0x4e9b1861 // uzp1 v1.4s, v3.4s, v27.4s
-	WORD $0x4e9b5863 // uzp2 v3.4s, v3.4s, v27.4s
-	WORD $0x4ea0d6fb // fsub v27.4s, v23.4s, v0.4s
-	FMOVQ F23, 1040(R2)
-	WORD $0x4ea9d597 // fsub v23.4s, v12.4s, v9.4s
-	FMOVQ F12, 1056(R2)
-	WORD $0x4ea1d70c // fsub v12.4s, v24.4s, v1.4s
+	FMOVQ 0(R6), F13
+	FMOVQ F8, 640(R2)
+	FMOVQ 0(R7), F8
+	FMOVQ F28, 656(R2)
+	WORD $0x4ec839bc // zip1 v28.2d, v13.2d, v8.2d
+	WORD $0x4ec879ad // zip2 v13.2d, v13.2d, v8.2d
+	FMOVQ 0(R8), F8
+	FMOVQ F29, 672(R2)
+	FMOVQ 0(R9), F29
+	FMOVQ F16, 688(R2)
+	WORD $0x4edd3910 // zip1 v16.2d, v8.2d, v29.2d
+	WORD $0x4edd7908 // zip2 v8.2d, v8.2d, v29.2d
+	WORD $0x4e901b9d // uzp1 v29.4s, v28.4s, v16.4s
+	WORD $0x4e905b9c // uzp2 v28.4s, v28.4s, v16.4s
+	WORD $0x4e8819b0 // uzp1 v16.4s, v13.4s, v8.4s
+	WORD $0x4e8859ad // uzp2 v13.4s, v13.4s, v8.4s
+	WORD $0x4ebdd668 // fsub v8.4s, v19.4s, v29.4s
+	FMOVQ F19, 704(R2)
+	WORD $0x6e2ade93 // fmul v19.4s, v20.4s, v10.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F13, 720(R2)
+	WORD $0x6e2fde8d // fmul v13.4s, v20.4s, v15.4s
+	FMOVQ F29, 736(R2)
+	WORD $0x6e32de9d // fmul v29.4s, v20.4s, v18.4s
+	FMOVQ F6, 752(R2)
+	WORD $0x6e3ade86 // fmul v6.4s, v20.4s, v26.4s
+	FMOVQ F2, 768(R2)
+	WORD $0x6e3bde82 // fmul v2.4s, v20.4s, v27.4s
+	FMOVQ F20, 784(R2)
+	WORD $0x6e2adcb4 // fmul v20.4s, v5.4s, v10.4s
+	FMOVQ F27, 800(R2)
+	WORD $0x6e2fdcbb // fmul v27.4s, v5.4s, v15.4s
+	FMOVQ F9, 816(R2)
+	WORD $0x6e32dca9 // fmul v9.4s, v5.4s, v18.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	FMOVQ F5, 448(R2)
+	FMOVQ 512(R2), F5
+	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
+	WORD $0x4ebdd5dd // fsub v29.4s, v14.4s, v29.4s
+	WORD $0x4ea6d426 // fsub v6.4s, v1.4s, v6.4s
+	WORD $0x4ea2d562 // fsub v2.4s, v11.4s, v2.4s
+	FMOVQ 464(R2), F5
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	FMOVQ 480(R2), F20
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	FMOVQ 496(R2), F27
+	WORD $0x4ea9d77b // fsub v27.4s, v27.4s, v9.4s
+	FMOVQ 432(R2), F9
+	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
+	WORD $0x6e2adf29 // fmul v9.4s, v25.4s, v10.4s
+	FMOVQ F7, 496(R2)
+	FMOVQ 352(R2), F7
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e2fdf29 // fmul v9.4s, v25.4s, v15.4s
+	FMOVQ F14, 352(R2)
+	FMOVQ 400(R2), F14
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	WORD $0x6e32df32 // fmul v18.4s, v25.4s, v18.4s
+	FMOVQ 384(R2), F9
+	WORD $0x4eb2d532 // fsub v18.4s, v9.4s, v18.4s
+	WORD $0x6e2adec9 // fmul v9.4s, v22.4s, v10.4s
+	FMOVQ F1, 336(R2)
+	FMOVQ 128(R2), F1
+	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
+	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
+	FMOVQ 112(R2), F9
+	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	FMOVQ 80(R2), F9
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	FMOVQ 64(R2), F9
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e7f1d49 // bsl v9.16b, v10.16b, v31.16b
+	WORD $0x6eb1e52a // fcmgt v10.4s, v9.4s, v17.4s
+	FMOVQ F11, 64(R2)
+	WORD $0x6eb1e52b // fcmgt v11.4s, v9.4s, v17.4s
+	WORD $0x6e711d2b // bsl v11.16b, v9.16b, v17.16b
+	WORD $0x6e2bfc0b // fdiv v11.4s, v0.4s, v11.4s
+	WORD $0x4ebcd6a9 // fsub v9.4s, v21.4s, v28.4s
+	FMOVQ F21, 16(R2)
+	WORD $0x4eb0d595 // fsub v21.4s, v12.4s, v16.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ F24, 1072(R2)
-	FMOVQ 16(R6), F24
-	FMOVQ F3, 1088(R2)
-	FMOVQ 16(R7), F3
-	FMOVQ F1, 1104(R2)
-	WORD $0x4ec33b01 // zip1 v1.2d, v24.2d, v3.2d
-	WORD $0x4ec37b18 // zip2 v24.2d, v24.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ F9, 1120(R2)
-	FMOVQ 16(R9), F9
-	FMOVQ F0, 1136(R2)
-	WORD $0x4ec93860 // zip1 v0.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	WORD $0x4e801829 // uzp1 v9.4s, v1.4s, v0.4s
-	WORD $0x4e805821 // uzp2 v1.4s, v1.4s, v0.4s
-	WORD $0x4e831b00 // uzp1 v0.4s, v24.4s, v3.4s
-	WORD $0x4e835b18 // uzp2 v24.4s, v24.4s, v3.4s
-	WORD $0x6ea0f923 // fneg v3.4s, v9.4s
-	FMOVQ F24, 1152(R2)
-	WORD $0x6ea0f838 // fneg v24.4s, v1.4s
-	FMOVQ F1, 1168(R2)
-	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	FMOVQ F0, 1184(R2)
-	WORD $0x6e23dfa0 // fmul v0.4s, v29.4s, v3.4s
+	FMOVQ F12, 144(R2)
+	FMOVQ 16(R6), F12
+	FMOVQ F16, 128(R2)
+	FMOVQ 16(R7), F16
+	FMOVQ F28, 400(R2)
+	WORD $0x4ed0399c // zip1 v28.2d, v12.2d, v16.2d
+	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
+	FMOVQ 16(R8), F16
+	FMOVQ 16(R9), F17
+	FMOVQ F25, 480(R2)
+	WORD $0x4ed13a19 // zip1 v25.2d, v16.2d, v17.2d
+	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
+	WORD $0x4e991b91 // uzp1 v17.4s, v28.4s, v25.4s
+	WORD $0x4e995b9c // uzp2 v28.4s, v28.4s, v25.4s
+	WORD $0x4e901999 // uzp1 v25.4s, v12.4s, v16.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x6ea0fa30 // fneg v16.4s, v17.4s
+	FMOVQ F12, 464(R2)
+	WORD $0x6ea0fb8c // fneg v12.4s, v28.4s
+	FMOVQ F28, 832(R2)
+	WORD $0x6ea0fb3c // fneg v28.4s, v25.4s
+	FMOVQ F25, 848(R2)
+	WORD $0x6e30dc19 // fmul v25.4s, v0.4s, v16.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F9, 1200(R2)
-	FMOVQ 16(R6), F9
-	FMOVQ F22, 1216(R2)
+	FMOVQ F17, 864(R2)
+	FMOVQ 16(R6), F17
+	FMOVQ F22, 880(R2)
 	FMOVQ 16(R7), F22
-	FMOVQ F11, 1232(R2)
-	WORD $0x4ed6392b // zip1 v11.2d, v9.2d, v22.2d
-	WORD $0x4ed67929 // zip2 v9.2d, v9.2d, v22.2d
+	FMOVQ F23, 896(R2)
+	WORD $0x4ed63a37 // zip1 v23.2d, v17.2d, v22.2d
+	WORD $0x4ed67a31 // zip2 v17.2d, v17.2d, v22.2d
 	FMOVQ 16(R8), F22
-	FMOVQ F25, 1248(R2)
-	FMOVQ 16(R9), F25
-	FMOVQ F14, 1264(R2)
-	WORD $0x4ed93ace // zip1 v14.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	WORD $0x4e8e1979 // uzp1 v25.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e96192e // uzp1 v14.4s, v9.4s, v22.4s
-	WORD $0x4e965929 // uzp2 v9.4s, v9.4s, v22.4s
-	WORD $0x6e39dfb6 // fmul v22.4s, v29.4s, v25.4s
+	FMOVQ F15, 912(R2)
+	FMOVQ 16(R9), F15
+	FMOVQ F18, 928(R2)
+	WORD $0x4ecf3ad2 // zip1 v18.2d, v22.2d, v15.2d
+	WORD $0x4ecf7ad6 // zip2 v22.2d, v22.2d, v15.2d
+	WORD $0x4e921aef // uzp1 v15.4s, v23.4s, v18.4s
+	WORD $0x4e925af7 // uzp2 v23.4s, v23.4s, v18.4s
+	WORD $0x4e961a32 // uzp1 v18.4s, v17.4s, v22.4s
+	WORD $0x4e965a31 // uzp2 v17.4s, v17.4s, v22.4s
+	WORD $0x6e2fdc16 // fmul v22.4s, v0.4s, v15.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x6e2cdc16 // fmul v22.4s, v0.4s, v12.4s
+	FMOVQ F17, 944(R2)
+	WORD $0x6e37dc11 // fmul v17.4s, v0.4s, v23.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x6e3cdc11 // fmul v17.4s, v0.4s, v28.4s
+	FMOVQ F22, 960(R2)
+	WORD $0x6e32dc16 // fmul v22.4s, v0.4s, v18.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 528(R2), F22
+	WORD $0x6e28dec0 // fmul v0.4s, v22.4s, v8.4s
+	WORD $0x6e29dfd6 // fmul v22.4s, v30.4s, v9.4s
 	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
-	WORD $0x6e38dfb6 // fmul v22.4s, v29.4s, v24.4s
-	FMOVQ F9, 1280(R2)
-	WORD $0x6e2bdfa9 // fmul v9.4s, v29.4s, v11.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x6e21dfa9 // fmul v9.4s, v29.4s, v1.4s
-	ADD $4128, R10, R0
+	WORD $0x6e35df16 // fmul v22.4s, v24.4s, v21.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	FMOVQ 544(R2), F22
+	FMOVQ F24, 976(R2)
+	WORD $0x6e30ded8 // fmul v24.4s, v22.4s, v16.4s
+	WORD $0x6e2cdc76 // fmul v22.4s, v3.4s, v12.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e3cdc96 // fmul v22.4s, v4.4s, v28.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F8, 1296(R2)
-	WORD $0x6e2edfa8 // fmul v8.4s, v29.4s, v14.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	FMOVQ 800(R2), F8
-	WORD $0x6e3bdd1d // fmul v29.4s, v8.4s, v27.4s
-	FMOVQ 912(R2), F8
-	FMOVQ F21, 1312(R2)
-	WORD $0x6e37dd15 // fmul v21.4s, v8.4s, v23.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	FMOVQ 816(R2), F21
-	WORD $0x6e2cdea8 // fmul v8.4s, v21.4s, v12.4s
-	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
-	FMOVQ 832(R2), F8
-	WORD $0x6e23dd15 // fmul v21.4s, v8.4s, v3.4s
-	FMOVQ 896(R2), F8
-	FMOVQ F31, 1328(R2)
-	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	FMOVQ 848(R2), F31
-	WORD $0x6e21dfe8 // fmul v8.4s, v31.4s, v1.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	FMOVQ 864(R2), F8
-	WORD $0x6e39dd15 // fmul v21.4s, v8.4s, v25.4s
-	FMOVQ 880(R2), F8
-	WORD $0x6e2bdd1f // fmul v31.4s, v8.4s, v11.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	FMOVQ 992(R2), F31
-	WORD $0x6e2edfe8 // fmul v8.4s, v31.4s, v14.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	FMOVQ 784(R2), F8
-	WORD $0x6e3bdd1f // fmul v31.4s, v8.4s, v27.4s
-	FMOVQ 768(R2), F8
-	FMOVQ F27, 1344(R2)
-	WORD $0x6e37dd1b // fmul v27.4s, v8.4s, v23.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x6e2cdcdb // fmul v27.4s, v6.4s, v12.4s
-	WORD $0x6e721e2d // bsl v13.16b, v17.16b, v18.16b
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	FMOVQ 752(R2), F17
-	WORD $0x6e23de3b // fmul v27.4s, v17.4s, v3.4s
-	WORD $0x6e2ddde6 // fmul v6.4s, v15.4s, v13.4s
-	FMOVQ 736(R2), F17
-	WORD $0x6e38de28 // fmul v8.4s, v17.4s, v24.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	ADD $4192, R10, R0
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 816(R2), F22
+	WORD $0x6e2fded8 // fmul v24.4s, v22.4s, v15.4s
+	FMOVQ 768(R2), F22
+	FMOVQ F4, 992(R2)
+	WORD $0x6e37dec4 // fmul v4.4s, v22.4s, v23.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x6e7f1d6a // bsl v10.16b, v11.16b, v31.16b
+	FMOVQ 752(R2), F4
+	WORD $0x6e32dc8b // fmul v11.4s, v4.4s, v18.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x6e2ade6b // fmul v11.4s, v19.4s, v10.4s
+	WORD $0x6e2adca4 // fmul v4.4s, v5.4s, v10.4s
+	WORD $0x6e2adcf6 // fmul v22.4s, v7.4s, v10.4s
+	FMOVQ F3, 1008(R2)
+	WORD $0x6e2adc23 // fmul v3.4s, v1.4s, v10.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	FMOVQ 688(R2), F24
+	FMOVQ F30, 1024(R2)
+	WORD $0x6e28df1e // fmul v30.4s, v24.4s, v8.4s
+	FMOVQ 672(R2), F24
+	FMOVQ F10, 1040(R2)
+	WORD $0x6e29df0a // fmul v10.4s, v24.4s, v9.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	FMOVQ 656(R2), F10
+	WORD $0x6e35dd58 // fmul v24.4s, v10.4s, v21.4s
+	WORD $0x6e21dd6a // fmul v10.4s, v11.4s, v1.4s
+	FMOVQ F0, 1056(R2)
+	WORD $0x6e27dd60 // fmul v0.4s, v11.4s, v7.4s
+	FMOVQ F17, 1072(R2)
+	WORD $0x6e25dd71 // fmul v17.4s, v11.4s, v5.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	FMOVQ F11, 1088(R2)
+	WORD $0x6e21dc8b // fmul v11.4s, v4.4s, v1.4s
+	FMOVQ F25, 1104(R2)
+	WORD $0x6e27dc99 // fmul v25.4s, v4.4s, v7.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	FMOVQ F4, 1120(R2)
+	WORD $0x6e21dec4 // fmul v4.4s, v22.4s, v1.4s
+	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39de08 // fmul v8.4s, v16.4s, v25.4s
-	FMOVQ 592(R2), F16
-	WORD $0x6e2bde07 // fmul v7.4s, v16.4s, v11.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	FMOVQ 576(R2), F7
-	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
-	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
-	FMOVQ 672(R2), F17
-	FMOVQ F14, 1360(R2)
-	WORD $0x6e20de2e // fmul v14.4s, v17.4s, v0.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
-	FMOVQ 944(R2), F14
-	WORD $0x6e20ddd1 // fmul v17.4s, v14.4s, v0.4s
-	FMOVQ 704(R2), F14
-	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
-	FMOVQ F11, 704(R2)
-	FMOVQ 512(R2), F11
-	FMOVQ F25, 1376(R2)
-	FMOVQ 144(R2), F25
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	FMOVQ 208(R2), F7
-	WORD $0x6e20dcf0 // fmul v16.4s, v7.4s, v0.4s
-	FMOVQ 976(R2), F17
-	WORD $0x6e36de35 // fmul v21.4s, v17.4s, v22.4s
-	FMOVQ 560(R2), F27
-	FMOVQ 688(R2), F7
-	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
-	FMOVQ 224(R10), F17
-	WORD $0x6e24de3b // fmul v27.4s, v17.4s, v4.4s
-	FMOVQ 384(R10), F17
-	WORD $0x6e2ade2b // fmul v11.4s, v17.4s, v10.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	FMOVQ 352(R10), F11
-	FMOVQ F1, 688(R2)
-	WORD $0x6e34dd61 // fmul v1.4s, v11.4s, v20.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x6e24de21 // fmul v1.4s, v17.4s, v4.4s
-	FMOVQ 256(R10), F17
-	FMOVQ F24, 144(R2)
-	WORD $0x6e2ade38 // fmul v24.4s, v17.4s, v10.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ 320(R10), F24
-	WORD $0x6e34df11 // fmul v17.4s, v24.4s, v20.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e24dd71 // fmul v17.4s, v11.4s, v4.4s
-	WORD $0x6e2adf0b // fmul v11.4s, v24.4s, v10.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	ADD $4256, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F11
-	WORD $0x6e34dd78 // fmul v24.4s, v11.4s, v20.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	FMOVQ 512(R10), F24
-	WORD $0x6e3cdf0b // fmul v11.4s, v24.4s, v28.4s
-	FMOVQ 672(R10), F24
-	FMOVQ F3, 1392(R2)
-	WORD $0x6e33df03 // fmul v3.4s, v24.4s, v19.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	FMOVQ 640(R10), F3
-	FMOVQ F12, 1408(R2)
-	WORD $0x6e22dc6c // fmul v12.4s, v3.4s, v2.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e3cdf0c // fmul v12.4s, v24.4s, v28.4s
-	FMOVQ 544(R10), F24
-	FMOVQ F23, 1424(R2)
-	WORD $0x6e33df17 // fmul v23.4s, v24.4s, v19.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	FMOVQ 608(R10), F23
-	WORD $0x6e22def8 // fmul v24.4s, v23.4s, v2.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x6e3cdc78 // fmul v24.4s, v3.4s, v28.4s
-	WORD $0x6e33dee3 // fmul v3.4s, v23.4s, v19.4s
-	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e22dc77 // fmul v23.4s, v3.4s, v2.4s
-	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
-	FMOVQ 16(R3), F23
-	WORD $0x6e3bdee3 // fmul v3.4s, v23.4s, v27.4s
-	FMOVQ F15, 1440(R2)
-	WORD $0x6e2bdeef // fmul v15.4s, v23.4s, v11.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x6e21deef // fmul v15.4s, v23.4s, v1.4s
-	FMOVQ F2, 1456(R2)
-	WORD $0x6e2cdee2 // fmul v2.4s, v23.4s, v12.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x6ea5e7c5 // fcmgt v5.4s, v30.4s, v5.4s
-	WORD $0x6e721fc5 // bsl v5.16b, v30.16b, v18.16b
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
-	FMOVQ 1328(R2), F2
-	WORD $0x6e20dc48 // fmul v8.4s, v2.4s, v0.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	FMOVQ 160(R2), F16
-	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
-	ADD $4320, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31defe // fmul v30.4s, v23.4s, v17.4s
-	WORD $0x6e38dee2 // fmul v2.4s, v23.4s, v24.4s
-	FMOVQ 800(R2), F16
-	FMOVQ F0, 1472(R2)
-	WORD $0x6e2ede00 // fmul v0.4s, v16.4s, v14.4s
-	FMOVQ 912(R2), F16
-	FMOVQ F19, 1488(R2)
-	WORD $0x6e39de13 // fmul v19.4s, v16.4s, v25.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	FMOVQ 816(R2), F19
-	WORD $0x6e27de70 // fmul v16.4s, v19.4s, v7.4s
-	FMOVQ 832(R2), F19
-	FMOVQ F28, 1504(R2)
-	WORD $0x6e3bde7c // fmul v28.4s, v19.4s, v27.4s
-	FMOVQ 896(R2), F19
-	FMOVQ F20, 1520(R2)
-	WORD $0x6e21de74 // fmul v20.4s, v19.4s, v1.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	FMOVQ 848(R2), F20
-	WORD $0x6e31de93 // fmul v19.4s, v20.4s, v17.4s
-	FMOVQ 864(R2), F20
-	FMOVQ F10, 1536(R2)
-	WORD $0x6e2bde8a // fmul v10.4s, v20.4s, v11.4s
-	FMOVQ 880(R2), F20
-	FMOVQ F4, 1552(R2)
-	WORD $0x6e2cde84 // fmul v4.4s, v20.4s, v12.4s
-	FMOVQ 928(R2), F20
-	FMOVQ F12, 1568(R2)
-	WORD $0x6e34dc6c // fmul v12.4s, v3.4s, v20.4s
-	FMOVQ 96(R2), F20
-	WORD $0x6e34dd94 // fmul v20.4s, v12.4s, v20.4s
-	WORD $0x4eb4d5f4 // fsub v20.4s, v15.4s, v20.4s
-	FMOVQ F15, 96(R2)
-	FMOVQ 48(R3), F15
-	FMOVQ F3, 1584(R2)
-	WORD $0x6eafe4a3 // fcmgt v3.4s, v5.4s, v15.4s
-	FMOVQ F11, 1600(R2)
-	WORD $0x6eafe4ab // fcmgt v11.4s, v5.4s, v15.4s
-	WORD $0x6e6f1cab // bsl v11.16b, v5.16b, v15.16b
-	WORD $0x6e2bfeeb // fdiv v11.4s, v23.4s, v11.4s
-	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
-	WORD $0x4eb5d7bd // fsub v29.4s, v29.4s, v21.4s
-	FMOVQ 1312(R2), F5
-	WORD $0x6e36dca8 // fmul v8.4s, v5.4s, v22.4s
-	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
-	FMOVQ 128(R2), F8
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ 1296(R2), F21
-	WORD $0x6e29deb7 // fmul v23.4s, v21.4s, v9.4s
-	WORD $0x4eb7d7bd // fsub v29.4s, v29.4s, v23.4s
-	WORD $0x6e721d63 // bsl v3.16b, v11.16b, v18.16b
-	FMOVQ 1264(R2), F11
-	WORD $0x6e29dd77 // fmul v23.4s, v11.4s, v9.4s
-	WORD $0x4eb7d7ff // fsub v31.4s, v31.4s, v23.4s
-	FMOVQ 1248(R2), F23
-	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
-	WORD $0x6e3ddcd2 // fmul v18.4s, v6.4s, v29.4s
-	ADD $4384, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb2d7ff // fsub v31.4s, v31.4s, v18.4s
-	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	FMOVQ 928(R10), F15
-	FMOVQ 512(R2), F23
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	FMOVQ 992(R2), F2
-	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
-	FMOVQ 784(R2), F16
-	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
-	FMOVQ 768(R2), F2
-	WORD $0x6e39dc50 // fmul v16.4s, v2.4s, v25.4s
-	FMOVQ 752(R2), F2
-	FMOVQ F3, 1616(R2)
-	WORD $0x6e3bdc43 // fmul v3.4s, v2.4s, v27.4s
-	FMOVQ 736(R2), F2
-	FMOVQ F13, 1632(R2)
-	WORD $0x6e21dc4d // fmul v13.4s, v2.4s, v1.4s
-	FMOVQ 224(R2), F2
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x6e28de88 // fmul v8.4s, v20.4s, v8.4s
-	FMOVQ F20, 128(R2)
-	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
-	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
-	WORD $0x6e3fdd74 // fmul v20.4s, v11.4s, v31.4s
-	WORD $0x6e3fdcab // fmul v11.4s, v5.4s, v31.4s
-	FMOVQ 960(R10), F5
-	FMOVQ F6, 224(R2)
-	FMOVQ 560(R2), F6
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
-	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
-	FMOVQ 720(R2), F4
-	WORD $0x6e27dc8f // fmul v15.4s, v4.4s, v7.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ 624(R2), F13
-	WORD $0x6e31ddb0 // fmul v16.4s, v13.4s, v17.4s
-	FMOVQ 608(R2), F28
-	FMOVQ 1600(R2), F13
-	WORD $0x6e2ddf84 // fmul v4.4s, v28.4s, v13.4s
-	FMOVQ 592(R2), F28
-	FMOVQ F31, 1648(R2)
-	FMOVQ 1568(R2), F31
-	FMOVQ F11, 1664(R2)
-	WORD $0x6e3fdf8b // fmul v11.4s, v28.4s, v31.4s
-	ADD $4448, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edf4e // fmul v14.4s, v26.4s, v14.4s
-	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	FMOVQ 1552(R2), F28
-	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
-	FMOVQ 1536(R2), F28
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	WORD $0x4ea2d7c2 // fsub v2.4s, v30.4s, v2.4s
-	FMOVQ 1232(R2), F28
-	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
-	WORD $0x6e3ddeb7 // fmul v23.4s, v21.4s, v29.4s
-	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	FMOVQ 160(R2), F23
-	WORD $0x6e3ddef5 // fmul v21.4s, v23.4s, v29.4s
-	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
-	FMOVQ F18, 2048(R10) // joints.Coordinate
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	FMOVQ 576(R2), F3
-	WORD $0x6e38dc65 // fmul v5.4s, v3.4s, v24.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	FMOVQ 1520(R2), F1
-	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	FMOVQ 1504(R2), F4
-	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
-	FMOVQ 1488(R2), F5
-	WORD $0x6e3fdcbf // fmul v31.4s, v5.4s, v31.4s
-	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
-	FMOVQ 1456(R2), F7
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	ADD $4512, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	FMOVQ 960(R2), F10
-	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
-	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
-	FMOVQ 976(R2), F11
-	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
-	WORD $0x4eaad40a // fsub v10.4s, v0.4s, v10.4s
-	FMOVQ 640(R2), F16
-	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
-	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
-	FMOVQ 1584(R2), F17
-	WORD $0x6e31dd94 // fmul v20.4s, v12.4s, v17.4s
-	WORD $0x4eb4d5d4 // fsub v20.4s, v14.4s, v20.4s
-	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	FMOVQ 176(R2), F13
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ 1216(R2), F13
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	FMOVQ 1024(R2), F13
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	FMOVQ 128(R2), F13
-	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
-	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
-	FMOVQ 1248(R2), F13
-	WORD $0x6e2ddc4d // fmul v13.4s, v2.4s, v13.4s
-	FMOVQ 1008(R2), F24
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
-	FMOVQ 528(R2), F24
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
-	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
-	FMOVQ 1632(R2), F2
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	FMOVQ 1440(R2), F24
-	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
-	ADD $4576, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1344(R2), F25
-	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
-	FMOVQ 512(R2), F27
-	FMOVQ 1424(R2), F28
-	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ 1408(R2), F28
-	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	FMOVQ 1552(R2), F10
-	FMOVQ 1392(R2), F24
-	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
-	FMOVQ 1536(R2), F28
-	FMOVQ 144(R2), F31
-	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	FMOVQ 688(R2), F31
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	FMOVQ 1376(R2), F24
-	WORD $0x6e38dc9f // fmul v31.4s, v4.4s, v24.4s
-	FMOVQ 1616(R2), F24
-	WORD $0x6e38de18 // fmul v24.4s, v16.4s, v24.4s
-	FMOVQ 704(R2), F11
-	WORD $0x6e2bdca1 // fmul v1.4s, v5.4s, v11.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	FMOVQ 1360(R2), F1
-	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	FMOVQ 1472(R2), F11
-	FMOVQ 928(R2), F31
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	FMOVQ 1664(R2), F21
-	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
-	WORD $0x6e30df10 // fmul v16.4s, v24.4s, v16.4s
-	FMOVQ 672(R2), F21
-	WORD $0x6e36debf // fmul v31.4s, v21.4s, v22.4s
-	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
-	FMOVQ 944(R2), F31
-	WORD $0x6e29dfe1 // fmul v1.4s, v31.4s, v9.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	FMOVQ 208(R2), F1
-	WORD $0x6e3ddc35 // fmul v21.4s, v1.4s, v29.4s
-	FMOVQ 1328(R2), F31
-	FMOVQ 1648(R2), F28
-	WORD $0x6e3cdfe3 // fmul v3.4s, v31.4s, v28.4s
-	ADD $4640, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F1
-	FMOVQ 240(R2), F23
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	FMOVQ 192(R2), F23
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	FMOVQ 48(R3), F16
-	WORD $0x6eb0e437 // fcmgt v23.4s, v1.4s, v16.4s
-	WORD $0x6eb0e42a // fcmgt v10.4s, v1.4s, v16.4s
-	WORD $0x6e701c2a // bsl v10.16b, v1.16b, v16.16b
-	FMOVQ 0(R2), F1
-	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	FMOVQ 1600(R10), F21
-	WORD $0x4eb6d6b6 // fsub v22.4s, v21.4s, v22.4s
-	FMOVQ 1632(R10), F6
-	WORD $0x4ea9d4c9 // fsub v9.4s, v6.4s, v9.4s
-	FMOVQ 1664(R10), F31
-	WORD $0x4ebdd7fd // fsub v29.4s, v31.4s, v29.4s
-	FMOVQ 656(R2), F27
-	FMOVQ 544(R2), F7
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6eafe68f // fcmgt v15.4s, v20.4s, v15.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x6eb0e767 // fcmgt v7.4s, v27.4s, v16.4s
-	FMOVQ 0(R3), F14
-	WORD $0x6e6e1e8f // bsl v15.16b, v20.16b, v14.16b
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x6eb0e763 // fcmgt v3.4s, v27.4s, v16.4s
-	WORD $0x6e701f63 // bsl v3.16b, v27.16b, v16.16b
-	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
-	FMOVQ 1696(R10), F3
-	WORD $0x4ebcd47c // fsub v28.4s, v3.4s, v28.4s
-	WORD $0x6eb0e5f4 // fcmgt v20.4s, v15.4s, v16.4s
-	WORD $0x6eb0e5fb // fcmgt v27.4s, v15.4s, v16.4s
-	WORD $0x6e701dfb // bsl v27.16b, v15.16b, v16.16b
-	FMOVQ 16(R3), F16
-	WORD $0x6e3bfe1b // fdiv v27.4s, v16.4s, v27.4s
-	FMOVQ 2080(R10), F5
-	WORD $0x4ea5d645 // fsub v5.4s, v18.4s, v5.4s
-	WORD $0x6eaee4a4 // fcmgt v4.4s, v5.4s, v14.4s
-	WORD $0x6e6e1ca4 // bsl v4.16b, v5.16b, v14.16b
-	FMOVQ 1568(R10), F5
-	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	FMOVQ 2112(R10), F16
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6eaee612 // fcmgt v18.4s, v16.4s, v14.4s
-	WORD $0x6e6e1e12 // bsl v18.16b, v16.16b, v14.16b
-	WORD $0x6e6e1d57 // bsl v23.16b, v10.16b, v14.16b
-	WORD $0x6ea0f88a // fneg v10.4s, v4.4s
-	FMOVQ 2208(R10), F16
-	FMOVQ F26, 1648(R2)
-	WORD $0x6eaae61a // fcmgt v26.4s, v16.4s, v10.4s
-	WORD $0x6e6a1e1a // bsl v26.16b, v16.16b, v10.16b
-	ADD $4672, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0faea // fneg v10.4s, v23.4s
-	WORD $0x6eb6e6f0 // fcmgt v16.4s, v23.4s, v22.4s
-	WORD $0x6e771ed0 // bsl v16.16b, v22.16b, v23.16b
-	WORD $0x6ea9e6f6 // fcmgt v22.4s, v23.4s, v9.4s
-	WORD $0x6e771d36 // bsl v22.16b, v9.16b, v23.16b
-	WORD $0x6eabe6e9 // fcmgt v9.4s, v23.4s, v11.4s
-	WORD $0x6e771d69 // bsl v9.16b, v11.16b, v23.16b
-	WORD $0x6eaae60b // fcmgt v11.4s, v16.4s, v10.4s
-	WORD $0x6e6a1e0b // bsl v11.16b, v16.16b, v10.16b
-	FMOVQ F11, 1600(R10) // joints.Held[1]
-	WORD $0x6eaae6d0 // fcmgt v16.4s, v22.4s, v10.4s
-	WORD $0x6e6a1ed0 // bsl v16.16b, v22.16b, v10.16b
-	FMOVQ F16, 1632(R10) // joints.Held[2]
-	WORD $0x6eaae536 // fcmgt v22.4s, v9.4s, v10.4s
-	WORD $0x6e6a1d36 // bsl v22.16b, v9.16b, v10.16b
-	FMOVQ F22, 1568(R10) // joints.Held[0]
-	WORD $0x4eb5d575 // fsub v21.4s, v11.4s, v21.4s
-	WORD $0x4ea6d606 // fsub v6.4s, v16.4s, v6.4s
-	WORD $0x4ea5d6c5 // fsub v5.4s, v22.4s, v5.4s
-	WORD $0x6e6e1c27 // bsl v7.16b, v1.16b, v14.16b
-	WORD $0x6ebde4e1 // fcmgt v1.4s, v7.4s, v29.4s
-	WORD $0x6e671fa1 // bsl v1.16b, v29.16b, v7.16b
-	WORD $0x6ea0f8e9 // fneg v9.4s, v7.4s
-	WORD $0x6ea9e42a // fcmgt v10.4s, v1.4s, v9.4s
-	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
-	FMOVQ F10, 1664(R10) // joints.Held[3]
-	WORD $0x6ebce4e1 // fcmgt v1.4s, v7.4s, v28.4s
-	WORD $0x6e671f81 // bsl v1.16b, v28.16b, v7.16b
-	WORD $0x6ea9e437 // fcmgt v23.4s, v1.4s, v9.4s
-	WORD $0x6e691c37 // bsl v23.16b, v1.16b, v9.16b
-	FMOVQ F23, 1696(R10) // joints.Held[4]
-	WORD $0x4ebfd55f // fsub v31.4s, v10.4s, v31.4s
-	WORD $0x4ea3d6e3 // fsub v3.4s, v23.4s, v3.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	FMOVQ 928(R2), F0
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ 912(R2), F4
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	FMOVQ 96(R2), F1
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e26dfde // fmul v30.4s, v30.4s, v6.4s
-	WORD $0x6ebae65c // fcmgt v28.4s, v18.4s, v26.4s
-	WORD $0x6e721f5c // bsl v28.16b, v26.16b, v18.16b
-	FMOVQ 2240(R10), F26
-	WORD $0x6ebae4fd // fcmgt v29.4s, v7.4s, v26.4s
-	WORD $0x6e671f5d // bsl v29.16b, v26.16b, v7.16b
-	WORD $0x6ea0fbba // fneg v26.4s, v29.4s
-	FMOVQ 2176(R10), F23
-	WORD $0x6ea0faf6 // fneg v22.4s, v23.4s
-	ADD $4768, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
-	WORD $0x6e6e1f74 // bsl v20.16b, v27.16b, v14.16b
-	FMOVQ 2816(R10), F17
-	WORD $0x6ea0fa3b // fneg v27.4s, v17.4s
-	FMOVQ 464(R2), F10
-	FMOVQ 480(R2), F16
-	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
-	FMOVQ 448(R2), F16
-	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
-	FMOVQ 416(R2), F10
-	FMOVQ 432(R2), F11
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 384(R2), F11
-	FMOVQ F5, 432(R2)
-	FMOVQ 400(R2), F5
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	FMOVQ 256(R2), F5
-	FMOVQ 368(R2), F17
+	WORD $0x6ea1e481 // fcmgt v1.4s, v4.4s, v1.4s
+	WORD $0x6e7f1c81 // bsl v1.16b, v4.16b, v31.16b
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	FMOVQ 560(R2), F4
+	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
+	FMOVQ 16(R3), F7
+	WORD $0x6ea7e42a // fcmgt v10.4s, v1.4s, v7.4s
+	WORD $0x6ea7e42b // fcmgt v11.4s, v1.4s, v7.4s
+	WORD $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
+	FMOVQ 624(R2), F1
+	WORD $0x6e2cdc31 // fmul v17.4s, v1.4s, v12.4s
+	FMOVQ 32(R3), F19
+	WORD $0x6e2bfe6b // fdiv v11.4s, v19.4s, v11.4s
 	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	FMOVQ 352(R2), F17
-	FMOVQ F21, 368(R2)
-	FMOVQ 1984(R10), F21
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	FMOVQ 288(R2), F1
-	FMOVQ 336(R2), F21
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 80(R2), F21
-	WORD $0x6eaee6b7 // fcmgt v23.4s, v21.4s, v14.4s
-	WORD $0x6e6e1eb7 // bsl v23.16b, v21.16b, v14.16b
-	FMOVQ 320(R2), F21
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	FMOVQ F6, 320(R2)
-	FMOVQ 304(R2), F6
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
-	FMOVQ 64(R2), F23
-	FMOVQ F31, 304(R2)
-	FMOVQ 768(R10), F31
-	FMOVQ F3, 80(R2)
-	WORD $0x6e3fdee3 // fmul v3.4s, v23.4s, v31.4s
-	FMOVQ F12, 336(R2)
-	FMOVQ 48(R2), F12
-	FMOVQ F8, 288(R2)
-	FMOVQ 736(R10), F8
-	FMOVQ F13, 352(R2)
-	WORD $0x6e28dd8d // fmul v13.4s, v12.4s, v8.4s
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	FMOVQ 704(R10), F13
-	WORD $0x6e2ddd9e // fmul v30.4s, v12.4s, v13.4s
-	FMOVQ F2, 256(R2)
-	FMOVQ 32(R2), F2
-	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
-	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x6e2ddeed // fmul v13.4s, v23.4s, v13.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
-	WORD $0x6e28deed // fmul v13.4s, v23.4s, v8.4s
-	WORD $0x6e3edd9f // fmul v31.4s, v12.4s, v30.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	ADD $4832, R10, R0
+	FMOVQ 608(R2), F17
+	WORD $0x6e3cde38 // fmul v24.4s, v17.4s, v28.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	FMOVQ 592(R2), F5
+	WORD $0x6e2fdcb8 // fmul v24.4s, v5.4s, v15.4s
+	FMOVQ 160(R2), F25
+	WORD $0x6e37df25 // fmul v5.4s, v25.4s, v23.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	FMOVQ 176(R2), F5
+	WORD $0x6e32dcb9 // fmul v25.4s, v5.4s, v18.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	FMOVQ 320(R2), F24
+	WORD $0x6e28df08 // fmul v8.4s, v24.4s, v8.4s
+	FMOVQ 304(R2), F25
+	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ 288(R2), F9
+	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 272(R2), F21
+	WORD $0x6e30deb0 // fmul v16.4s, v21.4s, v16.4s
+	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	FMOVQ 16(R2), F0
-	WORD $0x6eaee403 // fcmgt v3.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c03 // bsl v3.16b, v0.16b, v14.16b
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 272(R2), F0
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e2bdd63 // fmul v3.4s, v11.4s, v11.4s
-	WORD $0x6e25dca8 // fmul v8.4s, v5.4s, v5.4s
-	WORD $0x4eadd6b5 // fsub v21.4s, v21.4s, v13.4s
-	WORD $0x4ebcd73c // fsub v28.4s, v25.4s, v28.4s
-	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
-	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
-	FMOVQ 2016(R10), F2
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 96(R3), F8
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	FMOVQ F21, 992(R10) // joints.Bend.X
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 1024(R10) // joints.Bend.Y
-	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	FMOVQ F16, 1056(R10) // joints.Bend.Z
-	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
-	ADD $4896, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6e22dc41 // fmul v1.4s, v2.4s, v2.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 2688(R10), F1
-	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
-	WORD $0x6ebce7a6 // fcmgt v6.4s, v29.4s, v28.4s
-	WORD $0x6e7d1f86 // bsl v6.16b, v28.16b, v29.16b
-	WORD $0x6ebae4c8 // fcmgt v8.4s, v6.4s, v26.4s
-	WORD $0x6e7a1cc8 // bsl v8.16b, v6.16b, v26.16b
-	FMOVQ F8, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
-	FMOVQ 2592(R10), F6
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e21dde8 // fmul v8.4s, v15.4s, v1.4s
-	FMOVQ 16(R3), F10
-	WORD $0x6e23fd43 // fdiv v3.4s, v10.4s, v3.4s
-	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
-	WORD $0x6e39de88 // fmul v8.4s, v20.4s, v25.4s
-	FMOVQ 2720(R10), F12
-	WORD $0x4ea8d588 // fsub v8.4s, v12.4s, v8.4s
-	FMOVQ 2176(R10), F13
-	WORD $0x6ea8e5b0 // fcmgt v16.4s, v13.4s, v8.4s
-	WORD $0x6e6d1d10 // bsl v16.16b, v8.16b, v13.16b
-	WORD $0x6eb6e608 // fcmgt v8.4s, v16.4s, v22.4s
-	WORD $0x6e761e08 // bsl v8.16b, v16.16b, v22.16b
-	FMOVQ F8, 2720(R10) // joints.Free.Friction.X
-	WORD $0x4eacd50c // fsub v12.4s, v8.4s, v12.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ F11, 1920(R10) // joints.FrameB.X
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	FMOVQ F5, 1952(R10) // joints.FrameB.Y
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 1984(R10) // joints.FrameB.Z
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 2016(R10) // joints.FrameB.W
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	ADD $4960, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
-	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	FMOVQ 2816(R10), F0
-	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	WORD $0x6eaee482 // fcmgt v2.4s, v4.4s, v14.4s
-	WORD $0x6e6e1c82 // bsl v2.16b, v4.16b, v14.16b
-	WORD $0x6eaee763 // fcmgt v3.4s, v27.4s, v14.4s
-	WORD $0x6e6e1f63 // bsl v3.16b, v27.16b, v14.16b
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
-	WORD $0x6e671c43 // bsl v3.16b, v2.16b, v7.16b
-	WORD $0x6ea9e462 // fcmgt v2.4s, v3.4s, v9.4s
-	WORD $0x6e691c62 // bsl v2.16b, v3.16b, v9.16b
-	FMOVQ F2, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea0d440 // fsub v0.4s, v2.4s, v0.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x6e26df00 // fmul v0.4s, v24.4s, v6.4s
-	FMOVQ 256(R2), F2
-	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
-	FMOVQ 352(R2), F4
-	WORD $0x6e26dc85 // fmul v5.4s, v4.4s, v6.4s
-	FMOVQ 288(R2), F7
-	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
-	FMOVQ 336(R2), F9
-	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
-	FMOVQ 1504(R2), F12
-	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
-	FMOVQ 1488(R2), F14
-	WORD $0x6e26ddcf // fmul v15.4s, v14.4s, v6.4s
-	FMOVQ 1456(R2), F16
-	WORD $0x6e26de11 // fmul v17.4s, v16.4s, v6.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	ADD $5024, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 224(R2), F18
-	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 1264(R2), F20
-	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
-	FMOVQ 1312(R2), F22
-	WORD $0x6e20ded7 // fmul v23.4s, v22.4s, v0.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	FMOVQ 1648(R2), F25
-	WORD $0x6e21df3a // fmul v26.4s, v25.4s, v1.4s
-	FMOVQ 512(R2), F27
-	WORD $0x6e21df7c // fmul v28.4s, v27.4s, v1.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	FMOVQ 1328(R2), F29
-	WORD $0x6e38dfbe // fmul v30.4s, v29.4s, v24.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	FMOVQ 80(R2), F3
-	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
-	FMOVQ 560(R2), F3
-	WORD $0x6e21dc7f // fmul v31.4s, v3.4s, v1.4s
-	FMOVQ 1552(R2), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	FMOVQ 784(R2), F27
-	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
-	FMOVQ 768(R2), F27
-	WORD $0x6e38df7d // fmul v29.4s, v27.4s, v24.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	FMOVQ 1296(R2), F2
-	WORD $0x6e33dc5b // fmul v27.4s, v2.4s, v19.4s
-	FMOVQ F3, 1552(R2)
-	FMOVQ 160(R2), F3
-	FMOVQ F13, 80(R2)
-	WORD $0x6e33dc6d // fmul v13.4s, v3.4s, v19.4s
-	FMOVQ F6, 1312(R2)
-	FMOVQ 720(R2), F6
-	FMOVQ F17, 1264(R2)
-	WORD $0x6e38dcd1 // fmul v17.4s, v6.4s, v24.4s
-	FMOVQ 752(R2), F6
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	FMOVQ F6, 752(R2)
-	FMOVQ 736(R2), F6
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	FMOVQ F15, 736(R2)
-	FMOVQ 624(R2), F15
-	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
-	FMOVQ F9, 624(R2)
-	FMOVQ 608(R2), F9
-	FMOVQ F11, 224(R2)
-	WORD $0x6e38dd2b // fmul v11.4s, v9.4s, v24.4s
-	FMOVQ 592(R2), F9
-	FMOVQ F11, 336(R2)
-	WORD $0x6e38dd2b // fmul v11.4s, v9.4s, v24.4s
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	ADD $5088, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 208(R2), F9
-	FMOVQ F30, 160(R2)
-	WORD $0x6e32dd3e // fmul v30.4s, v9.4s, v18.4s
-	FMOVQ 304(R2), F9
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	FMOVQ 256(R2), F5
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	FMOVQ 240(R2), F12
+	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ 224(R2), F16
+	WORD $0x6e2fde1c // fmul v28.4s, v16.4s, v15.4s
+	FMOVQ F15, 96(R2)
+	FMOVQ 208(R2), F15
+	WORD $0x6e37ddf1 // fmul v17.4s, v15.4s, v23.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	FMOVQ 192(R2), F17
+	FMOVQ F23, 912(R2)
+	WORD $0x6e32de37 // fmul v23.4s, v17.4s, v18.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	FMOVQ 896(R2), F23
+	FMOVQ 1104(R2), F28
+	FMOVQ F18, 928(R2)
+	WORD $0x6e3cdef2 // fmul v18.4s, v23.4s, v28.4s
+	FMOVQ 960(R2), F1
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	FMOVQ 880(R2), F18
+	WORD $0x6e3cde44 // fmul v4.4s, v18.4s, v28.4s
+	FMOVQ 1072(R2), F12
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	FMOVQ 480(R2), F4
+	WORD $0x6e3cdc85 // fmul v5.4s, v4.4s, v28.4s
+	FMOVQ 1056(R2), F21
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	FMOVQ 448(R2), F5
+	WORD $0x6e3cdca9 // fmul v9.4s, v5.4s, v28.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x6e7f1d6a // bsl v10.16b, v11.16b, v31.16b
 	FMOVQ 576(R2), F9
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	FMOVQ 1536(R2), F21
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	FMOVQ 1520(R2), F9
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ F21, 1520(R2)
-	FMOVQ 800(R2), F21
-	FMOVQ F11, 1536(R2)
-	WORD $0x6e32deab // fmul v11.4s, v21.4s, v18.4s
-	FMOVQ 912(R2), F21
-	FMOVQ F6, 304(R2)
-	WORD $0x6e32dea6 // fmul v6.4s, v21.4s, v18.4s
-	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	FMOVQ 816(R2), F5
-	WORD $0x6e32dcb4 // fmul v20.4s, v5.4s, v18.4s
-	FMOVQ 832(R2), F5
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	FMOVQ 896(R2), F21
-	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
-	FMOVQ F5, 896(R2)
-	FMOVQ 848(R2), F5
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	FMOVQ F30, 848(R2)
-	FMOVQ 864(R2), F30
-	FMOVQ F0, 832(R2)
-	WORD $0x6e32dfc0 // fmul v0.4s, v30.4s, v18.4s
-	FMOVQ 880(R2), F30
-	FMOVQ F0, 1296(R2)
-	WORD $0x6e32dfc0 // fmul v0.4s, v30.4s, v18.4s
-	FMOVQ 992(R2), F30
-	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	FMOVQ 976(R2), F4
-	WORD $0x6e3bdc9e // fmul v30.4s, v4.4s, v27.4s
-	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
-	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
-	WORD $0x4e31d694 // fadd v20.4s, v20.4s, v17.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 944(R2), F1
-	WORD $0x6e22dc31 // fmul v17.4s, v1.4s, v2.4s
-	ADD $5152, R10, R0
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
+	WORD $0x6e2addab // fmul v11.4s, v13.4s, v10.4s
+	WORD $0x6e2ade99 // fmul v25.4s, v20.4s, v10.4s
+	WORD $0x6e2addd8 // fmul v24.4s, v14.4s, v10.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6e21dec9 // fmul v9.4s, v22.4s, v1.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	FMOVQ 1120(R2), F9
+	WORD $0x6e21dd31 // fmul v17.4s, v9.4s, v1.4s
+	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
+	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R2), F25
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	FMOVQ 128(R10), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	FMOVQ 160(R10), F25
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
-	FMOVQ 192(R10), F26
-	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
-	FMOVQ 416(R10), F3
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	FMOVQ 1136(R2), F23
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	FMOVQ 1120(R2), F13
-	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
-	FMOVQ 1104(R2), F25
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	FMOVQ 1040(R2), F17
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
+	WORD $0x6e34dd6f // fmul v15.4s, v11.4s, v20.4s
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x6e2edf30 // fmul v16.4s, v25.4s, v14.4s
+	WORD $0x6e34df34 // fmul v20.4s, v25.4s, v20.4s
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x6e2cdf17 // fmul v23.4s, v24.4s, v12.4s
+	WORD $0x6e2cdf32 // fmul v18.4s, v25.4s, v12.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
+	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
+	FMOVQ 48(R2), F10
+	FMOVQ 80(R2), F13
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	FMOVQ 368(R2), F13
+	WORD $0x6eade40d // fcmgt v13.4s, v0.4s, v13.4s
+	FMOVQ 112(R2), F14
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6ea7e54e // fcmgt v14.4s, v10.4s, v7.4s
+	WORD $0x6e7f1c0d // bsl v13.16b, v0.16b, v31.16b
+	WORD $0x6ea7e540 // fcmgt v0.4s, v10.4s, v7.4s
+	WORD $0x6e671d40 // bsl v0.16b, v10.16b, v7.16b
+	FMOVQ 0(R2), F10
+	WORD $0x6e20fd40 // fdiv v0.4s, v10.4s, v0.4s
+	WORD $0x6ea7e5af // fcmgt v15.4s, v13.4s, v7.4s
+	WORD $0x6ea7e5b0 // fcmgt v16.4s, v13.4s, v7.4s
+	WORD $0x6e671db0 // bsl v16.16b, v13.16b, v7.16b
+	FMOVQ 384(R2), F13
+	FMOVQ 432(R2), F17
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e30fe70 // fdiv v16.4s, v19.4s, v16.4s
+	FMOVQ 64(R2), F17
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e7f1c0e // bsl v14.16b, v0.16b, v31.16b
+	WORD $0x6ea7e5a0 // fcmgt v0.4s, v13.4s, v7.4s
+	WORD $0x6ea7e5b1 // fcmgt v17.4s, v13.4s, v7.4s
+	WORD $0x6e671db1 // bsl v17.16b, v13.16b, v7.16b
+	WORD $0x6ea0f9cd // fneg v13.4s, v14.4s
+	WORD $0x6e31fd4a // fdiv v10.4s, v10.4s, v17.4s
+	FMOVQ 2048(R10), F17
+	FMOVQ 2080(R10), F18
+	WORD $0x4eb2d632 // fsub v18.4s, v17.4s, v18.4s
+	WORD $0x6ebfe654 // fcmgt v20.4s, v18.4s, v31.4s
+	WORD $0x6e7f1e54 // bsl v20.16b, v18.16b, v31.16b
+	FMOVQ 2112(R10), F18
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6ebfe651 // fcmgt v17.4s, v18.4s, v31.4s
+	WORD $0x6e7f1e51 // bsl v17.16b, v18.16b, v31.16b
+	WORD $0x6e7f1d40 // bsl v0.16b, v10.16b, v31.16b
+	WORD $0x6ea0fa8a // fneg v10.4s, v20.4s
+	FMOVQ 2208(R10), F18
+	WORD $0x6eaae657 // fcmgt v23.4s, v18.4s, v10.4s
+	WORD $0x6e6a1e57 // bsl v23.16b, v18.16b, v10.16b
+	WORD $0x6ea0f80a // fneg v10.4s, v0.4s
+	WORD $0x6eb7e632 // fcmgt v18.4s, v17.4s, v23.4s
+	WORD $0x6e711ef2 // bsl v18.16b, v23.16b, v17.16b
+	FMOVQ 2240(R10), F23
+	FMOVQ F11, 64(R2)
+	WORD $0x6eb7e40b // fcmgt v11.4s, v0.4s, v23.4s
+	WORD $0x6e601eeb // bsl v11.16b, v23.16b, v0.16b
+	WORD $0x6ea0f977 // fneg v23.4s, v11.4s
+	FMOVQ F17, 432(R2)
+	FMOVQ 2176(R10), F17
+	FMOVQ F20, 384(R2)
+	WORD $0x6ea0fa34 // fneg v20.4s, v17.4s
+	FMOVQ 2816(R10), F17
+	FMOVQ F20, 112(R2)
+	WORD $0x6ea0fa34 // fneg v20.4s, v17.4s
+	WORD $0x6e7f1e0f // bsl v15.16b, v16.16b, v31.16b
+	WORD $0x6e2fdfb0 // fmul v16.4s, v29.4s, v15.4s
+	WORD $0x6e2fdf71 // fmul v17.4s, v27.4s, v15.4s
+	WORD $0x6e2fdeaf // fmul v15.4s, v21.4s, v15.4s
+	FMOVQ F20, 368(R2)
+	WORD $0x6e3bde14 // fmul v20.4s, v16.4s, v27.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e3bde3b // fmul v27.4s, v17.4s, v27.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x4eb5d7de // fsub v30.4s, v30.4s, v21.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 416(R2), F20
+	WORD $0x6eb4e754 // fcmgt v20.4s, v26.4s, v20.4s
+	WORD $0x6e7f1f54 // bsl v20.16b, v26.16b, v31.16b
+	WORD $0x6ea7e695 // fcmgt v21.4s, v20.4s, v7.4s
+	WORD $0x6ea7e69a // fcmgt v26.4s, v20.4s, v7.4s
+	WORD $0x6e671e9a // bsl v26.16b, v20.16b, v7.16b
+	WORD $0x6e3afe7a // fdiv v26.4s, v19.4s, v26.4s
+	WORD $0x6e7f1f55 // bsl v21.16b, v26.16b, v31.16b
+	WORD $0x6e35dcd4 // fmul v20.4s, v6.4s, v21.4s
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	WORD $0x6e3ede35 // fmul v21.4s, v17.4s, v30.4s
+	WORD $0x6e3edf3a // fmul v26.4s, v25.4s, v30.4s
+	WORD $0x6e3edd3b // fmul v27.4s, v9.4s, v30.4s
+	WORD $0x6e3edcbd // fmul v29.4s, v5.4s, v30.4s
+	FMOVQ 1696(R10), F5
+	WORD $0x4ebed4be // fsub v30.4s, v5.4s, v30.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x6ebee406 // fcmgt v6.4s, v0.4s, v30.4s
+	WORD $0x6e601fc6 // bsl v6.16b, v30.16b, v0.16b
+	WORD $0x6eaae4d5 // fcmgt v21.4s, v6.4s, v10.4s
+	WORD $0x6e6a1cd5 // bsl v21.16b, v6.16b, v10.16b
+	FMOVQ F21, 1696(R10) // joints.Held[4]
+	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
+	FMOVQ 32(R2), F6
+	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
+	WORD $0x6e2fdf1e // fmul v30.4s, v24.4s, v15.4s
+	WORD $0x6e2fded5 // fmul v21.4s, v22.4s, v15.4s
+	WORD $0x6e7f1c46 // bsl v6.16b, v2.16b, v31.16b
+	WORD $0x6e2fdc82 // fmul v2.4s, v4.4s, v15.4s
+	FMOVQ 1664(R10), F4
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
+	FMOVQ 336(R2), F9
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	FMOVQ F22, 336(R2)
+	WORD $0x6ea7e4d6 // fcmgt v22.4s, v6.4s, v7.4s
+	FMOVQ F24, 32(R2)
+	WORD $0x6ea7e4d8 // fcmgt v24.4s, v6.4s, v7.4s
+	WORD $0x6e671cd8 // bsl v24.16b, v6.16b, v7.16b
+	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eafe407 // fcmgt v7.4s, v0.4s, v15.4s
+	WORD $0x6e601de7 // bsl v7.16b, v15.16b, v0.16b
+	WORD $0x6e38fe78 // fdiv v24.4s, v19.4s, v24.4s
+	WORD $0x6eaae4ef // fcmgt v15.4s, v7.4s, v10.4s
+	WORD $0x6e6a1cef // bsl v15.16b, v7.16b, v10.16b
+	FMOVQ F15, 1664(R10) // joints.Held[3]
+	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
+	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
+	FMOVQ 352(R2), F7
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e2cdc7a // fmul v26.4s, v3.4s, v12.4s
+	FMOVQ 880(R2), F30
+	WORD $0x6e2cdfcf // fmul v15.4s, v30.4s, v12.4s
+	FMOVQ 1632(R10), F19
+	WORD $0x4eacd66c // fsub v12.4s, v19.4s, v12.4s
+	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
+	WORD $0x6eace5da // fcmgt v26.4s, v14.4s, v12.4s
+	WORD $0x6e6e1d9a // bsl v26.16b, v12.16b, v14.16b
+	WORD $0x6eade74c // fcmgt v12.4s, v26.4s, v13.4s
+	WORD $0x6e6d1f4c // bsl v12.16b, v26.16b, v13.16b
+	FMOVQ F12, 1632(R10) // joints.Held[2]
+	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
+	WORD $0x6e7f1f16 // bsl v22.16b, v24.16b, v31.16b
+	FMOVQ 496(R2), F21
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x4ebbd421 // fsub v1.4s, v1.4s, v27.4s
+	FMOVQ 896(R2), F24
+	WORD $0x6e21df1a // fmul v26.4s, v24.4s, v1.4s
+	FMOVQ 1600(R10), F27
+	WORD $0x4ea1d761 // fsub v1.4s, v27.4s, v1.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x6ea1e5da // fcmgt v26.4s, v14.4s, v1.4s
+	WORD $0x6e6e1c3a // bsl v26.16b, v1.16b, v14.16b
+	WORD $0x6eade741 // fcmgt v1.4s, v26.4s, v13.4s
+	WORD $0x6e6d1f41 // bsl v1.16b, v26.16b, v13.16b
+	FMOVQ F1, 1600(R10) // joints.Held[1]
+	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
+	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
+	FMOVQ 512(R2), F15
+	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1568(R10), F2
+	WORD $0x4ebcd45c // fsub v28.4s, v2.4s, v28.4s
+	WORD $0x6ebce5da // fcmgt v26.4s, v14.4s, v28.4s
+	WORD $0x6e6e1f9a // bsl v26.16b, v28.16b, v14.16b
+	WORD $0x6eade74e // fcmgt v14.4s, v26.4s, v13.4s
+	WORD $0x6e6d1f4e // bsl v14.16b, v26.16b, v13.16b
+	FMOVQ F14, 1568(R10) // joints.Held[0]
+	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
+	FMOVQ 800(R2), F13
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
+	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	FMOVQ 2688(R10), F7
+	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
+	WORD $0x6eb2e569 // fcmgt v9.4s, v11.4s, v18.4s
+	WORD $0x6e6b1e49 // bsl v9.16b, v18.16b, v11.16b
+	WORD $0x6eb7e52b // fcmgt v11.4s, v9.4s, v23.4s
+	WORD $0x6e771d2b // bsl v11.16b, v9.16b, v23.16b
+	FMOVQ F11, 2688(R10) // joints.Free.Motor
+	WORD $0x4ea7d567 // fsub v7.4s, v11.4s, v7.4s
+	FMOVQ 2592(R10), F9
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e27dccb // fmul v11.4s, v6.4s, v7.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e28decb // fmul v11.4s, v22.4s, v8.4s
+	FMOVQ 2720(R10), F13
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	FMOVQ 2176(R10), F15
+	WORD $0x6eabe5f2 // fcmgt v18.4s, v15.4s, v11.4s
+	WORD $0x6e6f1d72 // bsl v18.16b, v11.16b, v15.16b
+	FMOVQ 112(R2), F11
+	WORD $0x6eabe64f // fcmgt v15.4s, v18.4s, v11.4s
+	WORD $0x6e6b1e4f // bsl v15.16b, v18.16b, v11.16b
+	FMOVQ F15, 2720(R10) // joints.Free.Friction.X
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	FMOVQ 384(R2), F6
+	WORD $0x4e26d506 // fadd v6.4s, v8.4s, v6.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 432(R2), F11
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6e26dec6 // fmul v6.4s, v22.4s, v6.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	FMOVQ 2816(R10), F8
+	WORD $0x4ea6d506 // fsub v6.4s, v8.4s, v6.4s
+	FMOVQ 368(R2), F11
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6ebfe4cd // fcmgt v13.4s, v6.4s, v31.4s
+	WORD $0x6e7f1ccd // bsl v13.16b, v6.16b, v31.16b
+	WORD $0x6ebfe566 // fcmgt v6.4s, v11.4s, v31.4s
+	WORD $0x6e7f1d66 // bsl v6.16b, v11.16b, v31.16b
+	WORD $0x4ea6d5ad // fsub v13.4s, v13.4s, v6.4s
+	WORD $0x6eade406 // fcmgt v6.4s, v0.4s, v13.4s
+	WORD $0x6e601da6 // bsl v6.16b, v13.16b, v0.16b
+	WORD $0x6eaae4c0 // fcmgt v0.4s, v6.4s, v10.4s
+	WORD $0x6e6a1cc0 // bsl v0.16b, v6.16b, v10.16b
+	FMOVQ F0, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e29de80 // fmul v0.4s, v20.4s, v9.4s
+	WORD $0x6e29de06 // fmul v6.4s, v16.4s, v9.4s
+	FMOVQ 64(R2), F8
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 1088(R2), F11
+	WORD $0x6e29dd6d // fmul v13.4s, v11.4s, v9.4s
+	FMOVQ 784(R2), F15
+	WORD $0x6e29ddf2 // fmul v18.4s, v15.4s, v9.4s
+	FMOVQ 224(R2), F21
+	WORD $0x6e29deb6 // fmul v22.4s, v21.4s, v9.4s
+	FMOVQ 208(R2), F23
+	WORD $0x6e29defa // fmul v26.4s, v23.4s, v9.4s
+	FMOVQ 192(R2), F28
+	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 320(R2), F31
+	WORD $0x6e27dfee // fmul v14.4s, v31.4s, v7.4s
+	FMOVQ 304(R2), F31
+	WORD $0x6e27dfec // fmul v12.4s, v31.4s, v7.4s
+	FMOVQ 288(R2), F31
+	WORD $0x6e27dfe1 // fmul v1.4s, v31.4s, v7.4s
+	FMOVQ 272(R2), F31
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	FMOVQ 256(R2), F24
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	FMOVQ F31, 256(R2)
+	FMOVQ 240(R2), F31
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	FMOVQ F22, 240(R2)
+	WORD $0x6e34de36 // fmul v22.4s, v17.4s, v20.4s
+	FMOVQ F9, 272(R2)
+	WORD $0x6e34df29 // fmul v9.4s, v25.4s, v20.4s
+	FMOVQ F29, 784(R2)
+	FMOVQ 1120(R2), F29
+	FMOVQ F26, 1088(R2)
+	WORD $0x6e34dfba // fmul v26.4s, v29.4s, v20.4s
+	FMOVQ 448(R2), F29
+	FMOVQ F2, 64(R2)
+	WORD $0x6e34dfa2 // fmul v2.4s, v29.4s, v20.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	FMOVQ 688(R2), F5
+	WORD $0x6e34dca7 // fmul v7.4s, v5.4s, v20.4s
+	FMOVQ 672(R2), F5
+	WORD $0x6e34dcbd // fmul v29.4s, v5.4s, v20.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	FMOVQ 656(R2), F16
+	WORD $0x6e34de05 // fmul v5.4s, v16.4s, v20.4s
+	FMOVQ 560(R2), F16
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	FMOVQ F21, 560(R2)
+	FMOVQ 624(R2), F21
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	FMOVQ F16, 624(R2)
+	FMOVQ 608(R2), F16
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	FMOVQ F15, 608(R2)
+	FMOVQ 592(R2), F15
+	FMOVQ F23, 192(R2)
+	WORD $0x6e34ddf7 // fmul v23.4s, v15.4s, v20.4s
+	FMOVQ 160(R2), F15
+	FMOVQ F23, 208(R2)
+	WORD $0x6e34ddf7 // fmul v23.4s, v15.4s, v20.4s
+	FMOVQ 176(R2), F15
+	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	FMOVQ 32(R2), F15
+	FMOVQ F24, 224(R2)
+	WORD $0x6e36ddf8 // fmul v24.4s, v15.4s, v22.4s
+	FMOVQ F18, 368(R2)
+	FMOVQ 336(R2), F18
+	FMOVQ F2, 432(R2)
+	WORD $0x6e36de42 // fmul v2.4s, v18.4s, v22.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F23, 384(R2)
+	FMOVQ 480(R2), F23
+	FMOVQ F21, 112(R2)
+	WORD $0x6e36def5 // fmul v21.4s, v23.4s, v22.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
+	FMOVQ 528(R2), F4
+	WORD $0x6e36dc86 // fmul v6.4s, v4.4s, v22.4s
+	FMOVQ 1024(R2), F4
+	WORD $0x6e36dc97 // fmul v23.4s, v4.4s, v22.4s
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	FMOVQ 976(R2), F9
+	WORD $0x6e36dd24 // fmul v4.4s, v9.4s, v22.4s
+	FMOVQ 544(R2), F9
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	FMOVQ F9, 544(R2)
+	FMOVQ 1008(R2), F9
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	FMOVQ F21, 1008(R2)
+	FMOVQ 992(R2), F21
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	FMOVQ F9, 992(R2)
+	FMOVQ 816(R2), F9
+	FMOVQ F27, 32(R2)
+	WORD $0x6e36dd3b // fmul v27.4s, v9.4s, v22.4s
+	FMOVQ 768(R2), F9
+	FMOVQ F27, 800(R2)
+	WORD $0x6e36dd3b // fmul v27.4s, v9.4s, v22.4s
+	FMOVQ 752(R2), F9
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6e2fdc65 // fmul v5.4s, v3.4s, v15.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x6e38dfc1 // fmul v1.4s, v30.4s, v24.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x4eb2d4a5 // fsub v5.4s, v5.4s, v18.4s
+	FMOVQ 128(R10), F7
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ 160(R10), F8
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	FMOVQ 192(R10), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 32(R3), F12
+	WORD $0x6e38dd98 // fmul v24.4s, v12.4s, v24.4s
+	FMOVQ 416(R10), F14
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ 480(R10), F18
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	FMOVQ 736(R2), F19
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	FMOVQ 400(R2), F7
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	FMOVQ 128(R2), F8
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecd3afa // zip1 v26.2d, v23.2d, v13.2d
-	WORD $0x4ecd7af7 // zip2 v23.2d, v23.2d, v13.2d
-	FMOVQ 1088(R2), F13
-	WORD $0x4ecd3b3c // zip1 v28.2d, v25.2d, v13.2d
-	WORD $0x4ecd7b39 // zip2 v25.2d, v25.2d, v13.2d
-	WORD $0x4e9c1b4d // uzp1 v13.4s, v26.4s, v28.4s
+	WORD $0x4ec73a6a // zip1 v10.2d, v19.2d, v7.2d
+	WORD $0x4ec77a73 // zip2 v19.2d, v19.2d, v7.2d
+	FMOVQ 720(R2), F7
+	WORD $0x4ec73919 // zip1 v25.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4e991947 // uzp1 v7.4s, v10.4s, v25.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F13, 0(R6)
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	FMOVQ F26, 0(R7)
-	WORD $0x4e991aed // uzp1 v13.4s, v23.4s, v25.4s
-	FMOVQ F13, 0(R8)
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 0(R9)
-	WORD $0x4e25d445 // fadd v5.4s, v2.4s, v5.4s
+	FMOVQ F7, 0(R6)
+	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
+	FMOVQ F10, 0(R7)
+	WORD $0x4e881a67 // uzp1 v7.4s, v19.4s, v8.4s
+	FMOVQ F7, 0(R8)
+	WORD $0x4e885a73 // uzp2 v19.4s, v19.4s, v8.4s
+	FMOVQ F19, 0(R9)
+	WORD $0x4e35d715 // fadd v21.4s, v24.4s, v21.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 704(R2), F7
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	FMOVQ 16(R2), F8
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ 144(R2), F2
 	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	FMOVQ 448(R10), F13
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ 1040(R2), F18
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	FMOVQ 1056(R2), F3
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ 1072(R2), F13
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec33a48 // zip1 v8.2d, v18.2d, v3.2d
-	WORD $0x4ec37a52 // zip2 v18.2d, v18.2d, v3.2d
-	FMOVQ 496(R2), F3
-	WORD $0x4ec339b6 // zip1 v22.2d, v13.2d, v3.2d
-	WORD $0x4ec379ad // zip2 v13.2d, v13.2d, v3.2d
-	WORD $0x4e961903 // uzp1 v3.4s, v8.4s, v22.4s
+	WORD $0x4ec838ea // zip1 v10.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 640(R2), F8
+	WORD $0x4ec8384e // zip1 v14.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
+	WORD $0x4e8e1948 // uzp1 v8.4s, v10.4s, v14.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e965908 // uzp2 v8.4s, v8.4s, v22.4s
-	FMOVQ F8, 0(R7)
-	WORD $0x4e8d1a43 // uzp1 v3.4s, v18.4s, v13.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e8d5a52 // uzp2 v18.4s, v18.4s, v13.4s
-	FMOVQ F18, 0(R9)
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	FMOVQ 1088(R10), F3
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	ADD $5216, R10, R0
+	FMOVQ F8, 0(R6)
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	FMOVQ F10, 0(R7)
+	WORD $0x4e8218e8 // uzp1 v8.4s, v7.4s, v2.4s
+	FMOVQ F8, 0(R8)
+	WORD $0x4e8258e7 // uzp2 v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 0(R9)
+	FMOVQ 1088(R10), F2
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 1120(R10), F6
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ F6, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 1152(R10), F7
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
+	ADD $8192, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F3, 1088(R10) // joints.Applied.Force.X
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	FMOVQ 1120(R10), F7
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	FMOVQ F7, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 1152(R10), F6
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ F6, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 672(R2), F8
-	WORD $0x6e3edd0b // fmul v11.4s, v8.4s, v30.4s
-	FMOVQ 1376(R10), F13
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	FMOVQ F13, 1376(R10) // joints.Force.X
-	FMOVQ 1408(R10), F3
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 1408(R10) // joints.Force.Y
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 1440(R10), F3
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	FMOVQ 1376(R10), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 1376(R10) // joints.Force.X
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	FMOVQ 1408(R10), F2
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 1408(R10) // joints.Force.Y
+	FMOVQ 1440(R10), F2
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 1440(R10) // joints.Force.Z
+	FMOVQ 1120(R2), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 896(R2), F2
+	WORD $0x6e25dc44 // fmul v4.4s, v2.4s, v5.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 32(R2), F6
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 1440(R10) // joints.Force.Z
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 368(R2), F3
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	FMOVQ 208(R2), F1
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	FMOVQ 352(R10), F3
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	FMOVQ 320(R10), F7
-	WORD $0x6e25dce9 // fmul v9.4s, v7.4s, v5.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	WORD $0x4ebed484 // fsub v4.4s, v4.4s, v30.4s
+	FMOVQ 480(R2), F6
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	FMOVQ 352(R10), F7
+	WORD $0x6e35dce8 // fmul v8.4s, v7.4s, v21.4s
+	FMOVQ 320(R10), F10
+	WORD $0x6e35dd4b // fmul v11.4s, v10.4s, v21.4s
 	FMOVQ 288(R10), F13
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	FMOVQ 608(R10), F17
-	WORD $0x6e22de32 // fmul v18.4s, v17.4s, v2.4s
-	FMOVQ 576(R10), F20
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	ADD $5568, R10, R0
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	FMOVQ 640(R10), F14
+	WORD $0x6e38ddd0 // fmul v16.4s, v14.4s, v24.4s
+	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
+	FMOVQ 608(R10), F1
+	WORD $0x6e38dc32 // fmul v18.4s, v1.4s, v24.4s
+	FMOVQ 576(R10), F19
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1248(R10), F22
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	FMOVQ F22, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1344(R10), F5
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ F5, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 1328(R2), F0
-	FMOVQ 832(R2), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 848(R2), F2
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	FMOVQ 1600(R10), F0
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	WORD $0x6e3edd5e // fmul v30.4s, v10.4s, v30.4s
-	FMOVQ 1632(R10), F0
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
-	FMOVQ 304(R2), F0
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	FMOVQ 1536(R2), F0
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	FMOVQ 1664(R10), F0
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	FMOVQ 160(R2), F0
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	FMOVQ 224(R2), F0
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	FMOVQ 864(R2), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 880(R2), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 992(R2), F5
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	FMOVQ 1520(R2), F2
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	FMOVQ 624(R2), F2
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
-	FMOVQ 1568(R10), F2
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	FMOVQ 1696(R10), F2
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 608(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	ADD $5664, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 592(R2), F5
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ 576(R2), F14
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ 384(R10), F22
-	WORD $0x6e35ded7 // fmul v23.4s, v22.4s, v21.4s
-	FMOVQ 256(R10), F24
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	FMOVQ 432(R2), F25
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	FMOVQ 672(R10), F25
-	WORD $0x6e24df3a // fmul v26.4s, v25.4s, v4.4s
-	FMOVQ 544(R10), F28
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ 1216(R10), F29
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	FMOVQ F29, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 1312(R10), F21
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	FMOVQ F21, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	FMOVQ 736(R2), F0
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
-	FMOVQ 1264(R2), F0
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	FMOVQ 800(R2), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 912(R2), F4
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	FMOVQ 816(R2), F5
-	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
-	FMOVQ 784(R2), F8
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	FMOVQ 768(R2), F14
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ 896(R2), F19
-	WORD $0x4e33d553 // fadd v19.4s, v10.4s, v19.4s
-	FMOVQ 1296(R2), F21
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	FMOVQ 720(R2), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 1648(R2), F1
-	FMOVQ 1312(R2), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 512(R2), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 752(R2), F14
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	FMOVQ 336(R2), F14
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 80(R2), F14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	FMOVQ 560(R2), F14
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ 864(R10), F8
-	WORD $0x6e24dd0e // fmul v14.4s, v8.4s, v4.4s
-	FMOVQ 1552(R2), F21
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 800(R10), F12
+	FMOVQ 1248(R10), F20
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 1344(R10), F20
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	FMOVQ F20, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 992(R2), F6
+	WORD $0x4e26d466 // fadd v6.4s, v3.4s, v6.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	FMOVQ 448(R2), F20
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	FMOVQ 1008(R2), F21
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	FMOVQ 1600(R10), F20
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	FMOVQ 224(R10), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	FMOVQ 512(R10), F1
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	FMOVQ 1184(R10), F4
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	FMOVQ F4, 1184(R10) // joints.Applied.TorqueA.X
-	ADD $5792, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 1280(R10), F4
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
-	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
-	FMOVQ 1472(R10), F2
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	FMOVQ F2, 1472(R10) // joints.Torque.X
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	FMOVQ 1632(R10), F20
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 1504(R10), F2
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	FMOVQ F2, 1504(R10) // joints.Torque.Y
-	FMOVQ 1536(R10), F2
+	WORD $0x6e2fdd8f // fmul v15.4s, v12.4s, v15.4s
+	FMOVQ 112(R2), F20
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	FMOVQ 384(R2), F20
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	FMOVQ 1664(R10), F20
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 432(R2), F20
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	FMOVQ 368(R2), F20
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	FMOVQ 816(R2), F20
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	FMOVQ 768(R2), F21
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 224(R2), F21
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	FMOVQ 192(R2), F21
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	FMOVQ 608(R2), F9
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	FMOVQ 1568(R10), F9
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 1696(R10), F9
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	FMOVQ 592(R2), F9
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	ADD $8640, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R2), F21
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	FMOVQ 176(R2), F22
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	FMOVQ 384(R10), F23
+	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
+	FMOVQ 256(R10), F25
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FMOVQ 64(R2), F26
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e23df5b // fmul v27.4s, v26.4s, v3.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 1216(R10), F29
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	FMOVQ F29, 1216(R10) // joints.Applied.TorqueA.Y
+	FMOVQ 1312(R10), F6
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 1088(R2), F2
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	FMOVQ 784(R2), F2
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	FMOVQ 528(R2), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	FMOVQ 1024(R2), F3
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 976(R2), F6
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	FMOVQ 688(R2), F17
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	FMOVQ 672(R2), F20
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	FMOVQ 544(R2), F21
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	FMOVQ 800(R2), F22
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 656(R2), F9
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 320(R2), F0
+	FMOVQ 272(R2), F9
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	FMOVQ 304(R2), F17
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	FMOVQ 624(R2), F20
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	FMOVQ 208(R2), F20
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	FMOVQ 240(R2), F20
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	FMOVQ 288(R2), F20
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	FMOVQ 832(R10), F0
+	WORD $0x6e26dc09 // fmul v9.4s, v0.4s, v6.4s
+	FMOVQ 864(R10), F17
+	WORD $0x6e23de34 // fmul v20.4s, v17.4s, v3.4s
+	FMOVQ 256(R2), F22
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ 560(R2), F22
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ 800(R10), F20
+	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ 224(R10), F0
+	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	FMOVQ 512(R10), F2
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ 1184(R10), F3
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ F3, 1184(R10) // joints.Applied.TorqueA.X
+	ADD $8768, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1280(R10), F3
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ F3, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	FMOVQ F2, 1536(R10) // joints.Torque.Z
-	FMOVQ 1200(R2), F2
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ 1168(R2), F0
-	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
-	FMOVQ 1184(R2), F4
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4eb1d4a5 // fsub v5.4s, v5.4s, v17.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	FMOVQ 1472(R10), F1
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 1472(R10) // joints.Torque.X
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 1504(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 1504(R10) // joints.Torque.Y
+	FMOVQ 1536(R10), F1
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	FMOVQ F1, 1536(R10) // joints.Torque.Z
+	FMOVQ 864(R2), F1
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 832(R2), F0
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	FMOVQ 848(R2), F3
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 1152(R2), F0
-	WORD $0x4ec03885 // zip1 v5.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	WORD $0x4e851860 // uzp1 v0.4s, v3.4s, v5.4s
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	FMOVQ 464(R2), F0
+	WORD $0x4ec03865 // zip1 v5.2d, v3.2d, v0.2d
+	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
+	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 16(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e841840 // uzp1 v0.4s, v2.4s, v4.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e831820 // uzp1 v0.4s, v1.4s, v3.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 16(R9)
-	FMOVQ 1376(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 704(R2), F1
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	FMOVQ 1360(R2), F2
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 16(R9)
+	FMOVQ 96(R2), F0
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 912(R2), F1
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	FMOVQ 928(R2), F2
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 1280(R2), F1
+	FMOVQ 944(R2), F1
 	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
 	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
 	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
@@ -5836,7 +5726,7 @@ TEXT ·finishSliderJointsNEON(SB), 0, $32-56
 	FMOVQ F0, 0(R2)
 
 loop:
-	// Scatter bytes 64 to 79 of links.Joint.
+	// Scatter bytes 32 to 47 of links.Joint.
 	FMOVQ 1376(R10), F0
 	FMOVQ 1408(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
@@ -5850,13 +5740,13 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 64(R6)
+	FMOVQ F7, 32(R6)
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 64(R7)
+	FMOVQ F2, 32(R7)
 	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
-	FMOVQ F2, 64(R8)
+	FMOVQ F2, 32(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 64(R9)
+	FMOVQ F3, 32(R9)
 	// Gather bytes 80 to 95 of links.Joint.
 	FMOVQ 80(R6), F2
 	FMOVQ 80(R7), F3
@@ -5951,22 +5841,22 @@ loop:
 	LDP 16(R0), (R8, R9)
 	PRFM 0(R6), PLDL1KEEP
 	PRFM 64(R6), PLDL1KEEP
-	PRFM 112(R6), PLDL1KEEP
+	PRFM 80(R6), PLDL1KEEP
 	PRFM 192(R6), PLDL1KEEP
 	PRFM 224(R6), PLDL1KEEP
 	PRFM 0(R7), PLDL1KEEP
 	PRFM 64(R7), PLDL1KEEP
-	PRFM 112(R7), PLDL1KEEP
+	PRFM 80(R7), PLDL1KEEP
 	PRFM 192(R7), PLDL1KEEP
 	PRFM 224(R7), PLDL1KEEP
 	PRFM 0(R8), PLDL1KEEP
 	PRFM 64(R8), PLDL1KEEP
-	PRFM 112(R8), PLDL1KEEP
+	PRFM 80(R8), PLDL1KEEP
 	PRFM 192(R8), PLDL1KEEP
 	PRFM 224(R8), PLDL1KEEP
 	PRFM 0(R9), PLDL1KEEP
 	PRFM 64(R9), PLDL1KEEP
-	PRFM 112(R9), PLDL1KEEP
+	PRFM 80(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	FMOVQ 1568(R10), F2
@@ -5987,7 +5877,7 @@ loop:
 	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
 	WORD $0x6eace4ec // fcmgt v12.4s, v7.4s, v12.4s
 	WORD $0x6e621d2c // bsl v12.16b, v9.16b, v2.16b
-	// Scatter bytes 96 to 111 of links.Joint.
+	// Scatter bytes 48 to 63 of links.Joint.
 	WORD $0x4eca38c2 // zip1 v2.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
 	WORD $0x4ecc396a // zip1 v10.2d, v11.2d, v12.2d
@@ -5997,42 +5887,42 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F12, 96(R6)
+	FMOVQ F12, 48(R6)
 	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 96(R7)
+	FMOVQ F2, 48(R7)
 	WORD $0x4e8b18c2 // uzp1 v2.4s, v6.4s, v11.4s
-	FMOVQ F2, 96(R8)
+	FMOVQ F2, 48(R8)
 	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	FMOVQ F6, 96(R9)
+	FMOVQ F6, 48(R9)
 	FMOVQ 1696(R10), F2
 	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
 	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
-	// Gather bytes 112 to 127 of links.Joint.
-	FMOVQ 112(R6), F2
-	FMOVQ 112(R7), F6
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F2
+	FMOVQ 64(R7), F6
 	WORD $0x4ec63849 // zip1 v9.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 112(R8), F6
-	FMOVQ 112(R9), F10
+	FMOVQ 64(R8), F6
+	FMOVQ 64(R9), F10
 	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
 	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
 	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
 	WORD $0x4e86184a // uzp1 v10.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	// Scatter bytes 112 to 127 of links.Joint.
+	// Scatter bytes 64 to 79 of links.Joint.
 	WORD $0x4ec938e6 // zip1 v6.2d, v7.2d, v9.2d
 	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
 	WORD $0x4ec23949 // zip1 v9.2d, v10.2d, v2.2d
 	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
 	WORD $0x4e8918c2 // uzp1 v2.4s, v6.4s, v9.4s
-	FMOVQ F2, 112(R6)
+	FMOVQ F2, 64(R6)
 	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 112(R7)
+	FMOVQ F6, 64(R7)
 	WORD $0x4e8a18e2 // uzp1 v2.4s, v7.4s, v10.4s
-	FMOVQ F2, 112(R8)
+	FMOVQ F2, 64(R8)
 	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	FMOVQ F7, 112(R9)
+	FMOVQ F7, 64(R9)
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
@@ -6088,18 +5978,18 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x360637bd360637bd
-DATA constants<>+40(SB)/8, $0x360637bd360637bd
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0x3089705f3089705f
-DATA constants<>+72(SB)/8, $0x3089705f3089705f
-DATA constants<>+80(SB)/8, $0x4040000040400000
-DATA constants<>+88(SB)/8, $0x4040000040400000
-DATA constants<>+96(SB)/8, $0x3f0000003f000000
-DATA constants<>+104(SB)/8, $0x3f0000003f000000
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x4040000040400000
+DATA constants<>+56(SB)/8, $0x4040000040400000
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x360637bd360637bd
+DATA constants<>+88(SB)/8, $0x360637bd360637bd
+DATA constants<>+96(SB)/8, $0x3089705f3089705f
+DATA constants<>+104(SB)/8, $0x3089705f3089705f
 DATA constants<>+112(SB)/8, $0x4348000043480000
 DATA constants<>+120(SB)/8, $0x4348000043480000
 DATA constants<>+128(SB)/8, $0x4000000040000000

@@ -63,75 +63,75 @@ func findStalePairsPortable(pairs []kernel.KeepBatch) {
 			v43 := v31 + v36
 			v44 := v32 + v39
 			v45 := v33 + v42
-			v46 := row1.Rotation.X
-			v47 := float32(v46 * v27)
-			v48 := row1.Rotation.Y
-			v49 := float32(v48 * v27)
 			row2 := batch0.Keep[laneIndex]
-			v50 := row2.Position.X
-			v51 := v43 - v50
-			v52 := row2.Position.Y
-			v53 := v44 - v52
-			v54 := row2.Position.Z
-			v55 := v45 - v54
-			v56 := row1.Rotation.Z
+			v46 := row2.Position.X
+			v47 := v43 - v46
+			v48 := row2.Position.Y
+			v49 := v44 - v48
+			v50 := row2.Position.Z
+			v51 := v45 - v50
+			v52 := float32(v47 * v47)
+			v53 := float32(v49 * v49)
+			v54 := float32(v51 * v51)
+			v55 := v52 + v53
+			v56 := row1.Rotation.X
 			v57 := float32(v56 * v27)
-			v58 := row1.Rotation.W
-			v59 := float32(v1 * v58)
-			v60 := float32(v3 * v58)
-			v61 := float32(v5 * v58)
-			v62 := v47 + v59
-			v63 := v49 + v60
-			v64 := float32(v51 * v51)
-			v65 := float32(v53 * v53)
-			v66 := float32(v55 * v55)
-			v67 := v57 + v61
-			v68 := float32(v3 * v56)
-			v69 := float32(v5 * v48)
-			v70 := v68 - v69
-			v71 := float32(v5 * v46)
-			v72 := float32(v1 * v56)
-			v73 := v64 + v65
-			v74 := v71 - v72
-			v75 := float32(v1 * v48)
-			v76 := float32(v3 * v46)
-			v77 := v75 - v76
-			v78 := v62 + v70
-			v79 := v63 + v74
-			v80 := v67 + v77
-			v81 := float32(v27 * v58)
-			v82 := v73 + v66
-			v83 := float32(v1 * v46)
-			v84 := float32(v3 * v48)
-			v85 := float32(v5 * v56)
-			v86 := v83 + v84
-			v87 := v86 + v85
-			v88 := v81 - v87
-			v89 := row2.Rotation.X
-			v90 := -v89
-			v91 := row2.Rotation.Y
-			v92 := -v91
-			v93 := float32(math.Sqrt(float64(v82)))
+			v58 := row1.Rotation.Y
+			v59 := float32(v58 * v27)
+			v60 := row1.Rotation.Z
+			v61 := float32(v60 * v27)
+			v62 := row1.Rotation.W
+			v63 := float32(v1 * v62)
+			v64 := float32(v3 * v62)
+			v65 := float32(v5 * v62)
+			v66 := v57 + v63
+			v67 := v55 + v54
+			v68 := v59 + v64
+			v69 := v61 + v65
+			v70 := float32(v3 * v60)
+			v71 := float32(v5 * v58)
+			v72 := v70 - v71
+			v73 := float32(v5 * v56)
+			v74 := float32(v1 * v60)
+			v75 := v73 - v74
+			v76 := float32(math.Sqrt(float64(v67)))
+			v77 := float32(v1 * v58)
+			v78 := float32(v3 * v56)
+			v79 := v77 - v78
+			v80 := v66 + v72
+			v81 := v68 + v75
+			v82 := v69 + v79
+			v83 := float32(v27 * v62)
+			v84 := float32(v1 * v56)
+			v85 := float32(v3 * v58)
+			v86 := float32(v5 * v60)
+			v87 := v84 + v85
+			v88 := v87 + v86
+			v89 := v83 - v88
+			v90 := row2.Rotation.X
+			v91 := -v90
+			v92 := row2.Rotation.Y
+			v93 := -v92
 			v94 := row2.Rotation.Z
 			v95 := -v94
-			v96 := float32(v90 * v88)
-			v97 := float32(v92 * v88)
-			v98 := float32(v95 * v88)
+			v96 := float32(v91 * v89)
+			v97 := float32(v93 * v89)
+			v98 := float32(v95 * v89)
 			v99 := row2.Rotation.W
-			v100 := float32(v78 * v99)
-			v101 := float32(v79 * v99)
-			v102 := float32(v80 * v99)
+			v100 := float32(v80 * v99)
+			v101 := float32(v81 * v99)
+			v102 := float32(v82 * v99)
 			v103 := v96 + v100
 			v104 := v97 + v101
 			v105 := v98 + v102
-			v106 := float32(v79 * v95)
-			v107 := float32(v80 * v92)
+			v106 := float32(v81 * v95)
+			v107 := float32(v82 * v93)
 			v108 := v106 - v107
-			v109 := float32(v80 * v90)
-			v110 := float32(v78 * v95)
+			v109 := float32(v82 * v91)
+			v110 := float32(v80 * v95)
 			v111 := v109 - v110
-			v112 := float32(v78 * v92)
-			v113 := float32(v79 * v90)
+			v112 := float32(v80 * v93)
+			v113 := float32(v81 * v91)
 			v114 := v112 - v113
 			v115 := v103 + v108
 			v116 := v104 + v111
@@ -145,7 +145,7 @@ func findStalePairsPortable(pairs []kernel.KeepBatch) {
 			v124 := v123 + v123
 			v125 := row1.Reach
 			v126 := float32(v124 * v125)
-			v127 := v93 + v126
+			v127 := v76 + v126
 			v128 := row2.Budget
 			v129 := v128 < v127
 			batch0.Stale &^= 1 << laneIndex
@@ -165,602 +165,602 @@ func siftPairsPortable(pairs []kernel.SiftBatch, limits *kernel.Tolerances) {
 	for batchIndex := range pairs {
 		batch0 := &pairs[batchIndex]
 		for laneIndex := range kernel.Width {
-			row0 := batch0.PoseA[laneIndex]
-			v2 := row0.Rotation.X
-			v3 := -v2
-			v4 := row0.Rotation.Y
-			v5 := -v4
-			v6 := row0.Rotation.Z
-			v7 := -v6
-			row1 := batch0.PoseB[laneIndex]
-			v8 := row1.Position.X
-			v9 := row0.Position.X
+			row0 := batch0.FatA[laneIndex]
+			v2 := row0.Min.X
+			row1 := batch0.FatB[laneIndex]
+			v3 := row1.Max.X
+			v4 := v2 - v3
+			v5 := row0.Min.Y
+			v6 := row1.Max.Y
+			v7 := v5 - v6
+			v8 := row0.Min.Z
+			v9 := row1.Max.Z
 			v10 := v8 - v9
-			v11 := row1.Position.Y
-			v12 := row0.Position.Y
+			v11 := row1.Min.X
+			v12 := row0.Max.X
 			v13 := v11 - v12
-			v14 := row1.Position.Z
-			v15 := row0.Position.Z
+			v14 := row1.Min.Y
+			v15 := row0.Max.Y
 			v16 := v14 - v15
-			v17 := float32(v5 * v16)
-			v18 := float32(v7 * v13)
+			v17 := row1.Min.Z
+			v18 := row0.Max.Z
 			v19 := v17 - v18
-			v20 := float32(v7 * v10)
-			v21 := float32(v3 * v16)
-			v22 := v20 - v21
-			v23 := float32(v3 * v13)
-			v24 := float32(v5 * v10)
-			v25 := v23 - v24
-			v26 := v19 + v19
-			v27 := v22 + v22
-			v28 := v25 + v25
-			v29 := row0.Rotation.W
-			v30 := float32(v26 * v29)
-			v31 := float32(v27 * v29)
-			v32 := float32(v28 * v29)
-			v33 := v10 + v30
-			v34 := v13 + v31
-			v35 := v16 + v32
-			v36 := float32(v5 * v28)
-			v37 := float32(v7 * v27)
+			v20 := v13
+			if v4 > v13 {
+				v20 = v4
+			}
+			v21 := v16
+			if v7 > v16 {
+				v21 = v7
+			}
+			v22 := v19
+			if v10 > v19 {
+				v22 = v10
+			}
+			v23 := v21
+			if v20 > v21 {
+				v23 = v20
+			}
+			v24 := v22
+			if v23 > v22 {
+				v24 = v23
+			}
+			v25 := float32(0)
+			v26 := v25 < v24
+			batch0.Parted &^= 1 << laneIndex
+			if v26 {
+				batch0.Parted |= 1 << laneIndex
+			}
+			row2 := batch0.PoseA[laneIndex]
+			v27 := row2.Rotation.X
+			v28 := -v27
+			v29 := row2.Rotation.Y
+			v30 := -v29
+			v31 := row2.Rotation.Z
+			v32 := -v31
+			row3 := batch0.PoseB[laneIndex]
+			v33 := row3.Position.X
+			v34 := row2.Position.X
+			v35 := v33 - v34
+			v36 := row3.Position.Y
+			v37 := row2.Position.Y
 			v38 := v36 - v37
-			v39 := float32(v7 * v26)
-			v40 := float32(v3 * v28)
+			v39 := row3.Position.Z
+			v40 := row2.Position.Z
 			v41 := v39 - v40
-			v42 := float32(v3 * v27)
-			v43 := float32(v5 * v26)
+			v42 := float32(v30 * v41)
+			v43 := float32(v32 * v38)
 			v44 := v42 - v43
-			v45 := v33 + v38
-			v46 := v34 + v41
-			v47 := v35 + v44
-			v48 := row1.Rotation.X
-			v49 := float32(v48 * v29)
-			v50 := row1.Rotation.Y
-			v51 := float32(v50 * v29)
-			v52 := row1.Rotation.Z
-			v53 := float32(v52 * v29)
-			v54 := row1.Rotation.W
-			v55 := float32(v3 * v54)
-			v56 := float32(v5 * v54)
-			v57 := float32(v7 * v54)
-			v58 := v49 + v55
-			v59 := v51 + v56
-			v60 := v53 + v57
-			v61 := float32(v5 * v52)
-			v62 := float32(v7 * v50)
+			v45 := float32(v32 * v35)
+			v46 := float32(v28 * v41)
+			v47 := v45 - v46
+			v48 := float32(v28 * v38)
+			v49 := float32(v30 * v35)
+			v50 := v48 - v49
+			v51 := v44 + v44
+			v52 := v47 + v47
+			v53 := v50 + v50
+			v54 := row2.Rotation.W
+			v55 := float32(v51 * v54)
+			v56 := float32(v52 * v54)
+			v57 := float32(v53 * v54)
+			v58 := v35 + v55
+			v59 := v38 + v56
+			v60 := v41 + v57
+			v61 := float32(v30 * v53)
+			v62 := float32(v32 * v52)
 			v63 := v61 - v62
-			v64 := float32(v7 * v48)
-			v65 := float32(v3 * v52)
+			v64 := float32(v32 * v51)
+			v65 := float32(v28 * v53)
 			v66 := v64 - v65
-			v67 := float32(v3 * v50)
-			v68 := float32(v5 * v48)
+			v67 := float32(v28 * v52)
+			v68 := float32(v30 * v51)
 			v69 := v67 - v68
 			v70 := v58 + v63
 			v71 := v59 + v66
 			v72 := v60 + v69
-			v73 := float32(v29 * v54)
-			v74 := float32(v3 * v48)
-			v75 := float32(v5 * v50)
-			v76 := float32(v7 * v52)
-			v77 := v74 + v75
-			v78 := v77 + v76
-			v79 := v73 - v78
-			row2 := batch0.Keep[laneIndex]
-			row2.Rotation.X = v70
-			row2.Rotation.Y = v71
-			row2.Rotation.Z = v72
-			row2.Rotation.W = v79
-			v80 := v70 + v70
-			v81 := v71 + v71
-			v82 := v72 + v72
-			v83 := float32(v70 * v80)
-			v84 := float32(v71 * v81)
-			v85 := float32(v72 * v82)
-			v86 := float32(v70 * v81)
-			v87 := float32(v70 * v82)
-			v88 := float32(v71 * v82)
-			v89 := float32(v80 * v79)
-			v90 := float32(v81 * v79)
-			v91 := float32(v82 * v79)
-			v92 := v84 + v85
-			v93 := float32(1)
-			v94 := v93 - v92
-			v95 := v86 + v91
-			v96 := v87 - v90
-			v97 := v86 - v91
-			v98 := v83 + v85
-			v99 := v93 - v98
-			v100 := v88 + v89
-			v101 := v87 + v90
-			v102 := v88 - v89
-			v103 := v83 + v84
-			v104 := v93 - v103
-			v105 := float32(v45 * v45)
-			v106 := float32(v46 * v46)
-			v107 := float32(v47 * v47)
-			v108 := v105 + v106
-			v109 := v108 + v107
-			v110 := float32(math.Sqrt(float64(v109)))
-			row3 := batch0.ExtentB[laneIndex]
-			v111 := row3.Center.X
-			v112 := float32(v94 * v111)
-			v113 := float32(v95 * v111)
-			v114 := float32(v96 * v111)
-			v115 := row3.Center.Y
-			v116 := float32(v97 * v115)
-			v117 := float32(v99 * v115)
-			v118 := float32(v100 * v115)
-			v119 := v112 + v116
-			v120 := v113 + v117
-			v121 := v114 + v118
-			v122 := row3.Center.Z
-			v123 := float32(v101 * v122)
-			v124 := float32(v102 * v122)
-			v125 := float32(v104 * v122)
-			v126 := v119 + v123
-			v127 := v120 + v124
-			v128 := v121 + v125
-			v129 := math.Float32frombits(math.Float32bits(v94) &^ (1 << 31))
-			v130 := v47 + v128
-			v131 := math.Float32frombits(math.Float32bits(v95) &^ (1 << 31))
-			v132 := v45 + v126
-			v133 := v46 + v127
-			v134 := math.Float32frombits(math.Float32bits(v96) &^ (1 << 31))
-			v135 := math.Float32frombits(math.Float32bits(v97) &^ (1 << 31))
-			v136 := math.Float32frombits(math.Float32bits(v99) &^ (1 << 31))
-			v137 := math.Float32frombits(math.Float32bits(v100) &^ (1 << 31))
-			v138 := math.Float32frombits(math.Float32bits(v101) &^ (1 << 31))
-			row4 := batch0.ExtentA[laneIndex]
-			v139 := row4.Center.Z
-			v140 := v130 - v139
-			v141 := math.Float32frombits(math.Float32bits(v102) &^ (1 << 31))
-			v142 := row4.Center.X
-			v143 := v132 - v142
-			v144 := row4.Center.Y
-			v145 := v133 - v144
-			v146 := math.Float32frombits(math.Float32bits(v104) &^ (1 << 31))
-			v147 := row3.Half.X
-			v148 := float32(v129 * v147)
-			v149 := float32(v131 * v147)
-			v150 := float32(v134 * v147)
-			v151 := row3.Half.Y
-			v152 := float32(v135 * v151)
-			v153 := float32(v136 * v151)
-			v154 := float32(v137 * v151)
-			v155 := v148 + v152
-			v156 := float32(1e-30)
-			v157 := v156
-			if v110 > v156 {
-				v157 = v110
+			v73 := row3.Rotation.X
+			v74 := float32(v73 * v54)
+			v75 := row3.Rotation.Y
+			v76 := float32(v75 * v54)
+			v77 := row3.Rotation.Z
+			v78 := float32(v77 * v54)
+			v79 := row3.Rotation.W
+			v80 := float32(v28 * v79)
+			v81 := float32(v30 * v79)
+			v82 := float32(v32 * v79)
+			v83 := v74 + v80
+			v84 := v76 + v81
+			v85 := v78 + v82
+			v86 := float32(v30 * v77)
+			v87 := float32(v32 * v75)
+			v88 := v86 - v87
+			v89 := float32(v32 * v73)
+			v90 := float32(v28 * v77)
+			v91 := v89 - v90
+			v92 := float32(v28 * v75)
+			v93 := float32(v30 * v73)
+			v94 := v92 - v93
+			v95 := v83 + v88
+			v96 := v84 + v91
+			v97 := v85 + v94
+			v98 := float32(v54 * v79)
+			v99 := float32(v28 * v73)
+			v100 := float32(v30 * v75)
+			v101 := float32(v32 * v77)
+			v102 := v99 + v100
+			v103 := v102 + v101
+			v104 := v98 - v103
+			row4 := batch0.Keep[laneIndex]
+			row4.Rotation.X = v95
+			row4.Rotation.Y = v96
+			row4.Rotation.Z = v97
+			row4.Rotation.W = v104
+			v105 := v95 + v95
+			v106 := v96 + v96
+			v107 := v97 + v97
+			v108 := float32(v95 * v105)
+			v109 := float32(v96 * v106)
+			v110 := float32(v97 * v107)
+			v111 := float32(v95 * v106)
+			v112 := float32(v95 * v107)
+			v113 := float32(v96 * v107)
+			v114 := float32(v105 * v104)
+			v115 := float32(v106 * v104)
+			v116 := float32(v107 * v104)
+			v117 := v109 + v110
+			v118 := float32(1)
+			v119 := v118 - v117
+			v120 := v111 + v116
+			v121 := v112 - v115
+			v122 := v111 - v116
+			v123 := v108 + v110
+			v124 := v118 - v123
+			v125 := v113 + v114
+			v126 := v112 + v115
+			v127 := v113 - v114
+			v128 := v108 + v109
+			v129 := v118 - v128
+			v130 := float32(v70 * v70)
+			v131 := float32(v71 * v71)
+			v132 := float32(v72 * v72)
+			v133 := v130 + v131
+			v134 := v133 + v132
+			v135 := float32(math.Sqrt(float64(v134)))
+			row5 := batch0.ExtentB[laneIndex]
+			v136 := row5.Center.X
+			v137 := float32(v119 * v136)
+			v138 := float32(v120 * v136)
+			v139 := float32(v121 * v136)
+			v140 := row5.Center.Y
+			v141 := float32(v122 * v140)
+			v142 := float32(v124 * v140)
+			v143 := float32(v125 * v140)
+			v144 := v137 + v141
+			v145 := v138 + v142
+			v146 := v139 + v143
+			v147 := row5.Center.Z
+			v148 := float32(v126 * v147)
+			v149 := float32(v127 * v147)
+			v150 := float32(v129 * v147)
+			v151 := v144 + v148
+			v152 := v145 + v149
+			v153 := v146 + v150
+			v154 := v70 + v151
+			v155 := v71 + v152
+			v156 := v72 + v153
+			row6 := batch0.ExtentA[laneIndex]
+			v157 := row6.Center.X
+			v158 := v154 - v157
+			v159 := row6.Center.Y
+			v160 := v155 - v159
+			v161 := row6.Center.Z
+			v162 := v156 - v161
+			v163 := math.Float32frombits(math.Float32bits(v158) &^ (1 << 31))
+			v164 := float32(1e-30)
+			v165 := v164 < v135
+			v166 := v164
+			if v135 > v164 {
+				v166 = v135
 			}
-			v158 := v149 + v153
-			v159 := row3.Half.Z
-			v160 := float32(v138 * v159)
-			v161 := float32(v93 / v157)
-			v162 := float32(v141 * v159)
-			v163 := float32(v94 * v143)
-			v164 := float32(v95 * v145)
-			v165 := float32(v96 * v140)
-			v166 := v163 + v164
-			v167 := float32(v97 * v143)
-			v168 := float32(v99 * v145)
-			v169 := float32(v100 * v140)
-			v170 := v167 + v168
-			v171 := float32(v101 * v143)
-			v172 := float32(v102 * v145)
-			v173 := float32(v104 * v140)
-			v174 := v171 + v172
-			v175 := v166 + v165
-			v176 := v170 + v169
-			v177 := v174 + v173
-			v178 := row4.Half.X
-			v179 := float32(v129 * v178)
-			v180 := row4.Half.Y
-			v181 := float32(v131 * v180)
-			v182 := row4.Half.Z
-			v183 := float32(v134 * v182)
-			v184 := v179 + v181
-			v185 := float32(v135 * v178)
-			v186 := float32(v136 * v180)
-			v187 := float32(v137 * v182)
-			v188 := v185 + v186
-			v189 := float32(v138 * v178)
-			v190 := float32(v141 * v180)
-			v191 := float32(v95 * v140)
-			v192 := float32(v96 * v145)
-			v193 := v191 - v192
-			v194 := float32(v96 * v143)
-			v195 := float32(v94 * v140)
-			v196 := v194 - v195
-			v197 := float32(v94 * v145)
-			v198 := float32(v95 * v143)
-			v199 := v197 - v198
-			v200 := float32(v135 * v159)
-			v201 := float32(v136 * v159)
-			v202 := float32(v137 * v159)
-			v203 := float32(v138 * v151)
-			v204 := float32(v141 * v151)
-			v205 := float32(v146 * v151)
-			v206 := v200 + v203
-			v207 := v201 + v204
-			v208 := v202 + v205
-			v209 := float32(v180 * v134)
-			v210 := float32(v182 * v131)
-			v211 := v209 + v210
-			v212 := float32(v95 * v95)
-			v213 := float32(v96 * v96)
-			v214 := v212 + v213
-			v215 := math.Float32frombits(math.Float32bits(v193) &^ (1 << 31))
-			v216 := v215 - v211
-			v217 := v216 - v206
-			v218 := float32(math.Sqrt(float64(v214)))
-			v219 := float32(v182 * v129)
-			v220 := float32(v178 * v134)
-			v221 := v219 + v220
-			v222 := float32(v94 * v94)
-			v223 := v213 + v222
-			v224 := math.Float32frombits(math.Float32bits(v196) &^ (1 << 31))
-			v225 := v224 - v221
-			v226 := v225 - v207
-			v227 := float32(math.Sqrt(float64(v223)))
-			v228 := float32(v178 * v131)
-			v229 := float32(v180 * v129)
-			v230 := v228 + v229
-			v231 := v222 + v212
-			v232 := math.Float32frombits(math.Float32bits(v199) &^ (1 << 31))
-			v233 := v232 - v230
-			v234 := float32(math.Sqrt(float64(v231)))
-			v235 := float32(v99 * v140)
-			v236 := float32(v100 * v145)
-			v237 := v235 - v236
-			v238 := float32(v100 * v143)
-			v239 := float32(v97 * v140)
-			v240 := v238 - v239
-			v241 := float32(v97 * v145)
-			v242 := float32(v99 * v143)
-			v243 := v241 - v242
-			v244 := float32(v138 * v147)
-			v245 := float32(v141 * v147)
-			v246 := float32(v217 / v218)
-			v247 := float32(v129 * v159)
-			v248 := float32(v131 * v159)
-			v249 := v244 + v247
-			v250 := float32(v180 * v137)
-			v251 := float32(v182 * v136)
-			v252 := v250 + v251
-			v253 := float32(v99 * v99)
-			v254 := float32(v100 * v100)
-			v255 := v253 + v254
-			v256 := math.Float32frombits(math.Float32bits(v237) &^ (1 << 31))
-			v257 := v256 - v252
-			v258 := float32(math.Sqrt(float64(v255)))
-			v259 := float32(v182 * v135)
-			v260 := float32(v178 * v137)
-			v261 := v259 + v260
-			v262 := float32(v97 * v97)
-			v263 := v254 + v262
-			v264 := float32(math.Sqrt(float64(v263)))
-			v265 := float32(v178 * v136)
-			v266 := float32(v180 * v135)
-			v267 := v262 + v253
-			v268 := float32(math.Sqrt(float64(v267)))
-			v269 := float32(v102 * v140)
-			v270 := float32(v104 * v145)
-			v271 := float32(v180 * v146)
-			v272 := float32(v182 * v141)
-			v273 := float32(v102 * v102)
-			v274 := float32(v104 * v104)
-			v275 := v273 + v274
-			v276 := float32(math.Sqrt(float64(v275)))
-			v277 := float32(v101 * v101)
-			v278 := v274 + v277
-			v279 := float32(math.Sqrt(float64(v278)))
-			v280 := v277 + v273
-			row5 := batch0.FatA[laneIndex]
-			v281 := row5.Min.X
-			row6 := batch0.FatB[laneIndex]
-			v282 := row6.Max.X
-			v283 := v281 - v282
-			v284 := row5.Min.Y
-			v285 := row6.Max.Y
-			v286 := v284 - v285
-			v287 := v156 < v110
-			v288 := v150 + v154
-			v289 := float32(v146 * v159)
-			v290 := float32(v146 * v182)
-			v291 := v189 + v190
-			v292 := v233 - v208
-			v293 := float32(v146 * v147)
-			v294 := float32(v134 * v159)
-			v295 := math.Float32frombits(math.Float32bits(v240) &^ (1 << 31))
-			v296 := v265 + v266
-			v297 := float32(v104 * v143)
-			v298 := float32(v101 * v140)
-			v299 := float32(math.Sqrt(float64(v280)))
-			v300 := row5.Min.Z
-			v301 := row6.Max.Z
-			v302 := v300 - v301
-			v303 := row6.Min.X
-			v304 := row5.Max.X
-			v305 := v303 - v304
-			v306 := row6.Min.Y
-			v307 := row5.Max.Y
-			v308 := v306 - v307
-			v309 := row6.Min.Z
-			v310 := row5.Max.Z
-			v311 := v309 - v310
-			v312 := float32(0)
-			v313 := v312
-			if v287 {
-				v313 = v161
+			v167 := math.Float32frombits(math.Float32bits(v160) &^ (1 << 31))
+			v168 := float32(v118 / v166)
+			v169 := math.Float32frombits(math.Float32bits(v162) &^ (1 << 31))
+			v170 := row6.Half.X
+			v171 := v163 - v170
+			v172 := row6.Half.Y
+			v173 := v167 - v172
+			v174 := row6.Half.Z
+			v175 := v169 - v174
+			v176 := math.Float32frombits(math.Float32bits(v119) &^ (1 << 31))
+			v177 := math.Float32frombits(math.Float32bits(v120) &^ (1 << 31))
+			v178 := math.Float32frombits(math.Float32bits(v121) &^ (1 << 31))
+			v179 := math.Float32frombits(math.Float32bits(v122) &^ (1 << 31))
+			v180 := math.Float32frombits(math.Float32bits(v124) &^ (1 << 31))
+			v181 := math.Float32frombits(math.Float32bits(v125) &^ (1 << 31))
+			v182 := math.Float32frombits(math.Float32bits(v126) &^ (1 << 31))
+			v183 := math.Float32frombits(math.Float32bits(v127) &^ (1 << 31))
+			v184 := math.Float32frombits(math.Float32bits(v129) &^ (1 << 31))
+			v185 := row5.Half.X
+			v186 := float32(v176 * v185)
+			v187 := float32(v177 * v185)
+			v188 := float32(v178 * v185)
+			v189 := row5.Half.Y
+			v190 := float32(v179 * v189)
+			v191 := float32(v180 * v189)
+			v192 := float32(v181 * v189)
+			v193 := v186 + v190
+			v194 := v187 + v191
+			v195 := v188 + v192
+			v196 := row5.Half.Z
+			v197 := float32(v182 * v196)
+			v198 := float32(v183 * v196)
+			v199 := float32(v184 * v196)
+			v200 := v193 + v197
+			v201 := v194 + v198
+			v202 := v195 + v199
+			v203 := v171 - v200
+			v204 := v173 - v201
+			v205 := v175 - v202
+			v206 := v204
+			if v203 > v204 {
+				v206 = v203
 			}
-			v314 := float32(v45 * v313)
-			v315 := float32(v46 * v313)
-			v316 := math.Float32frombits(math.Float32bits(v143) &^ (1 << 31))
-			v317 := math.Float32frombits(math.Float32bits(v145) &^ (1 << 31))
-			v318 := math.Float32frombits(math.Float32bits(v140) &^ (1 << 31))
-			v319 := v316 - v178
-			v320 := v317 - v180
-			v321 := v155 + v160
-			v322 := v158 + v162
-			v323 := math.Float32frombits(math.Float32bits(v175) &^ (1 << 31))
-			v324 := math.Float32frombits(math.Float32bits(v176) &^ (1 << 31))
-			v325 := math.Float32frombits(math.Float32bits(v177) &^ (1 << 31))
-			v326 := v323 - v147
-			v327 := v324 - v151
-			v328 := v184 + v183
-			v329 := v188 + v187
-			v330 := float32(v226 / v227)
-			v331 := v245 + v248
-			v332 := v257 - v249
-			v333 := v295 - v261
-			v334 := math.Float32frombits(math.Float32bits(v243) &^ (1 << 31))
-			v335 := v269 - v270
-			v336 := float32(v101 * v145)
-			v337 := float32(v102 * v143)
-			v338 := float32(v129 * v151)
-			v339 := float32(v135 * v147)
-			v340 := v271 + v272
-			v341 := float32(v182 * v138)
-			v342 := float32(v178 * v146)
-			v343 := v305
-			if v283 > v305 {
-				v343 = v283
+			v207 := v205
+			if v206 > v205 {
+				v207 = v206
 			}
-			v344 := v308
-			if v286 > v308 {
-				v344 = v286
+			v208 := float32(v119 * v158)
+			v209 := float32(v120 * v160)
+			v210 := v25
+			if v165 {
+				v210 = v168
 			}
-			v345 := v318 - v182
-			v346 := v288 + v289
-			v347 := v325 - v159
-			v348 := v291 + v290
-			v349 := float32(v292 / v234)
-			v350 := v293 + v294
-			v351 := v334 - v296
-			v352 := v297 - v298
-			v353 := float32(v178 * v141)
-			v354 := float32(v180 * v138)
-			v355 := v311
-			if v302 > v311 {
-				v355 = v302
+			v211 := float32(v121 * v162)
+			v212 := v208 + v209
+			v213 := float32(v70 * v210)
+			v214 := float32(v71 * v210)
+			v215 := float32(v72 * v210)
+			v216 := v212 + v211
+			v217 := float32(v122 * v158)
+			v218 := float32(v124 * v160)
+			v219 := float32(v125 * v162)
+			v220 := v217 + v218
+			v221 := v220 + v219
+			v222 := float32(v157 * v213)
+			v223 := float32(v159 * v214)
+			v224 := float32(v161 * v215)
+			v225 := math.Float32frombits(math.Float32bits(v213) &^ (1 << 31))
+			v226 := math.Float32frombits(math.Float32bits(v214) &^ (1 << 31))
+			v227 := math.Float32frombits(math.Float32bits(v215) &^ (1 << 31))
+			v228 := float32(v170 * v225)
+			v229 := float32(v172 * v226)
+			v230 := float32(v174 * v227)
+			v231 := v222 + v223
+			v232 := float32(v119 * v213)
+			v233 := float32(v120 * v214)
+			v234 := v228 + v229
+			v235 := float32(v121 * v215)
+			v236 := v232 + v233
+			v237 := float32(v122 * v213)
+			v238 := float32(v124 * v214)
+			v239 := float32(v125 * v215)
+			v240 := v231 + v224
+			v241 := v236 + v235
+			v242 := v237 + v238
+			v243 := v234 + v230
+			v244 := v242 + v239
+			v245 := float32(v126 * v213)
+			v246 := float32(v127 * v214)
+			v247 := float32(v129 * v215)
+			v248 := v245 + v246
+			v249 := v248 + v247
+			v250 := -v241
+			v251 := -v244
+			v252 := v240 + v243
+			v253 := -v249
+			v254 := float32(v136 * v250)
+			v255 := float32(v140 * v251)
+			v256 := float32(v147 * v253)
+			v257 := math.Float32frombits(math.Float32bits(v250) &^ (1 << 31))
+			v258 := math.Float32frombits(math.Float32bits(v251) &^ (1 << 31))
+			v259 := math.Float32frombits(math.Float32bits(v253) &^ (1 << 31))
+			v260 := float32(v185 * v257)
+			v261 := row6.Rounding
+			v262 := v252 + v261
+			v263 := v254 + v255
+			v264 := float32(v189 * v258)
+			v265 := float32(v196 * v259)
+			v266 := v260 + v264
+			v267 := float32(v126 * v158)
+			v268 := float32(v127 * v160)
+			v269 := float32(v129 * v162)
+			v270 := v267 + v268
+			v271 := row6.Radius
+			v272 := v271
+			if v262 < v271 {
+				v272 = v262
 			}
-			v356 := v344
-			if v343 > v344 {
-				v356 = v343
+			v273 := v263 + v256
+			v274 := v270 + v269
+			v275 := v135 - v272
+			v276 := v266 + v265
+			v277 := math.Float32frombits(math.Float32bits(v216) &^ (1 << 31))
+			v278 := math.Float32frombits(math.Float32bits(v221) &^ (1 << 31))
+			v279 := math.Float32frombits(math.Float32bits(v274) &^ (1 << 31))
+			v280 := v277 - v185
+			v281 := v278 - v189
+			v282 := v279 - v196
+			v283 := float32(v176 * v170)
+			v284 := v273 + v276
+			v285 := float32(v177 * v172)
+			v286 := float32(v178 * v174)
+			v287 := v283 + v285
+			v288 := v287 + v286
+			v289 := float32(v179 * v170)
+			v290 := float32(v180 * v172)
+			v291 := float32(v181 * v174)
+			v292 := v289 + v290
+			v293 := row5.Rounding
+			v294 := v284 + v293
+			v295 := v292 + v291
+			v296 := float32(v182 * v170)
+			v297 := float32(v183 * v172)
+			v298 := float32(v184 * v174)
+			v299 := v296 + v297
+			v300 := v299 + v298
+			v301 := v280 - v288
+			v302 := v281 - v295
+			v303 := row5.Radius
+			v304 := v303
+			if v294 < v303 {
+				v304 = v294
 			}
-			v357 := v333 - v331
-			v358 := float32(v131 * v151)
-			v359 := float32(v136 * v147)
-			v360 := math.Float32frombits(math.Float32bits(v335) &^ (1 << 31))
-			v361 := v341 + v342
-			v362 := v355
-			if v356 > v355 {
-				v362 = v356
+			v305 := v282 - v300
+			v306 := v302
+			if v301 > v302 {
+				v306 = v301
 			}
-			v363 := float32(v47 * v313)
-			v364 := float32(v94 * v314)
-			v365 := float32(v95 * v315)
-			v366 := float32(v97 * v314)
-			v367 := float32(v99 * v315)
-			v368 := v319 - v321
-			v369 := v320 - v322
-			v370 := v326 - v328
-			v371 := v327 - v329
-			v372 := float32(v332 / v258)
-			v373 := v336 - v337
-			v374 := v338 + v339
-			v375 := v360 - v340
-			v376 := v312 < v362
-			batch0.Parted &^= 1 << laneIndex
-			if v376 {
-				batch0.Parted |= 1 << laneIndex
+			v307 := v275 - v304
+			v308 := v305
+			if v306 > v305 {
+				v308 = v306
 			}
-			v377 := float32(v142 * v314)
-			v378 := float32(v144 * v315)
-			v379 := float32(v139 * v363)
-			v380 := v377 + v378
-			v381 := v380 + v379
-			v382 := math.Float32frombits(math.Float32bits(v314) &^ (1 << 31))
-			v383 := math.Float32frombits(math.Float32bits(v315) &^ (1 << 31))
-			v384 := math.Float32frombits(math.Float32bits(v363) &^ (1 << 31))
-			v385 := float32(v178 * v382)
-			v386 := float32(v180 * v383)
-			v387 := float32(v182 * v384)
-			v388 := v385 + v386
-			v389 := v388 + v387
-			v390 := v381 + v389
-			v391 := float32(v96 * v363)
-			v392 := row4.Rounding
-			v393 := v390 + v392
-			v394 := v364 + v365
-			v395 := v394 + v391
-			v396 := float32(v100 * v363)
-			v397 := v366 + v367
-			v398 := v397 + v396
-			v399 := float32(v101 * v314)
-			v400 := float32(v102 * v315)
-			v401 := float32(v104 * v363)
-			v402 := row4.Radius
-			v403 := v402
-			if v393 < v402 {
-				v403 = v393
+			v309 := v308
+			if v207 > v308 {
+				v309 = v207
 			}
-			v404 := v399 + v400
-			v405 := v404 + v401
-			v406 := v110 - v403
-			v407 := -v395
-			v408 := -v398
-			v409 := -v405
-			v410 := float32(v111 * v407)
-			v411 := float32(v115 * v408)
-			v412 := float32(v122 * v409)
-			v413 := v410 + v411
-			v414 := v413 + v412
-			v415 := math.Float32frombits(math.Float32bits(v407) &^ (1 << 31))
-			v416 := math.Float32frombits(math.Float32bits(v408) &^ (1 << 31))
-			v417 := math.Float32frombits(math.Float32bits(v409) &^ (1 << 31))
-			v418 := float32(v147 * v415)
-			v419 := float32(v151 * v416)
-			v420 := float32(v159 * v417)
-			v421 := v418 + v419
-			v422 := v421 + v420
-			v423 := v414 + v422
-			v424 := v345 - v346
-			v425 := v369
-			if v368 > v369 {
-				v425 = v368
+			v310 := float32(v120 * v162)
+			v311 := float32(v121 * v160)
+			v312 := v310 - v311
+			v313 := float32(v121 * v158)
+			v314 := float32(v119 * v162)
+			v315 := v313 - v314
+			v316 := float32(v119 * v160)
+			v317 := float32(v120 * v158)
+			v318 := v316 - v317
+			v319 := float32(v179 * v196)
+			v320 := float32(v180 * v196)
+			v321 := float32(v181 * v196)
+			v322 := float32(v182 * v189)
+			v323 := float32(v183 * v189)
+			v324 := float32(v184 * v189)
+			v325 := v319 + v322
+			v326 := v320 + v323
+			v327 := v321 + v324
+			v328 := float32(v172 * v178)
+			v329 := float32(v174 * v177)
+			v330 := v328 + v329
+			v331 := float32(v120 * v120)
+			v332 := float32(v121 * v121)
+			v333 := v331 + v332
+			v334 := math.Float32frombits(math.Float32bits(v312) &^ (1 << 31))
+			v335 := v334 - v330
+			v336 := v335 - v325
+			v337 := float32(math.Sqrt(float64(v333)))
+			v338 := float32(0.01)
+			v339 := v338 < v333
+			v340 := float32(v174 * v176)
+			v341 := float32(v170 * v178)
+			v342 := v340 + v341
+			v343 := float32(v119 * v119)
+			v344 := v332 + v343
+			v345 := math.Float32frombits(math.Float32bits(v315) &^ (1 << 31))
+			v346 := v345 - v342
+			v347 := v346 - v326
+			v348 := float32(math.Sqrt(float64(v344)))
+			v349 := v338 < v344
+			v350 := float32(v170 * v177)
+			v351 := float32(v336 / v337)
+			v352 := float32(v172 * v176)
+			v353 := v350 + v352
+			v354 := v343 + v331
+			v355 := math.Float32frombits(math.Float32bits(v318) &^ (1 << 31))
+			v356 := v355 - v353
+			v357 := v356 - v327
+			v358 := float32(math.Sqrt(float64(v354)))
+			v359 := v338 < v354
+			v360 := float32(v124 * v162)
+			v361 := float32(v347 / v348)
+			v362 := float32(v125 * v160)
+			v363 := float32(v357 / v358)
+			v364 := v360 - v362
+			v365 := float32(v125 * v158)
+			v366 := float32(v122 * v162)
+			v367 := v365 - v366
+			v368 := float32(v122 * v160)
+			v369 := float32(v124 * v158)
+			v370 := v368 - v369
+			v371 := float32(v182 * v185)
+			v372 := float32(v183 * v185)
+			v373 := float32(v184 * v185)
+			v374 := float32(v176 * v196)
+			v375 := float32(v177 * v196)
+			v376 := float32(v178 * v196)
+			v377 := v371 + v374
+			v378 := v372 + v375
+			v379 := v373 + v376
+			v380 := float32(v172 * v181)
+			v381 := float32(v174 * v180)
+			v382 := v380 + v381
+			v383 := float32(v124 * v124)
+			v384 := float32(v125 * v125)
+			v385 := v383 + v384
+			v386 := math.Float32frombits(math.Float32bits(v364) &^ (1 << 31))
+			v387 := v309
+			if v351 > v309 {
+				v387 = v351
 			}
-			v426 := v424
-			if v425 > v424 {
-				v426 = v425
+			v388 := v386 - v382
+			v389 := v388 - v377
+			v390 := v309
+			if v339 {
+				v390 = v387
 			}
-			v427 := v347 - v348
-			v428 := v371
-			if v370 > v371 {
-				v428 = v370
+			v391 := float32(math.Sqrt(float64(v385)))
+			v392 := v338 < v385
+			v393 := float32(v174 * v179)
+			v394 := float32(v170 * v181)
+			v395 := v393 + v394
+			v396 := float32(v122 * v122)
+			v397 := v390
+			if v361 > v390 {
+				v397 = v361
 			}
-			v429 := v427
-			if v428 > v427 {
-				v429 = v428
+			v398 := v384 + v396
+			v399 := math.Float32frombits(math.Float32bits(v367) &^ (1 << 31))
+			v400 := v390
+			if v349 {
+				v400 = v397
 			}
-			v430 := v429
-			if v426 > v429 {
-				v430 = v426
+			v401 := v399 - v395
+			v402 := float32(v389 / v391)
+			v403 := v400
+			if v363 > v400 {
+				v403 = v363
 			}
-			v431 := row3.Rounding
-			v432 := v423 + v431
-			v433 := float32(0.01)
-			v434 := v433 < v214
-			v435 := v430
-			if v246 > v430 {
-				v435 = v246
+			v404 := v401 - v378
+			v405 := float32(math.Sqrt(float64(v398)))
+			v406 := v400
+			if v359 {
+				v406 = v403
 			}
-			v436 := v430
-			if v434 {
-				v436 = v435
+			v407 := v338 < v398
+			v408 := float32(v170 * v180)
+			v409 := float32(v172 * v179)
+			v410 := v408 + v409
+			v411 := v396 + v383
+			v412 := math.Float32frombits(math.Float32bits(v370) &^ (1 << 31))
+			v413 := v412 - v410
+			v414 := float32(v404 / v405)
+			v415 := v413 - v379
+			v416 := float32(math.Sqrt(float64(v411)))
+			v417 := v338 < v411
+			v418 := float32(v127 * v162)
+			v419 := float32(v129 * v160)
+			v420 := float32(v415 / v416)
+			v421 := v418 - v419
+			v422 := float32(v129 * v158)
+			v423 := float32(v126 * v162)
+			v424 := v422 - v423
+			v425 := float32(v126 * v160)
+			v426 := float32(v127 * v158)
+			v427 := v425 - v426
+			v428 := float32(v176 * v189)
+			v429 := float32(v177 * v189)
+			v430 := float32(v178 * v189)
+			v431 := float32(v179 * v185)
+			v432 := float32(v180 * v185)
+			v433 := float32(v181 * v185)
+			v434 := v428 + v431
+			v435 := v429 + v432
+			v436 := v430 + v433
+			v437 := float32(v172 * v184)
+			v438 := v406
+			if v402 > v406 {
+				v438 = v402
 			}
-			v437 := v433 < v223
-			v438 := v436
-			if v330 > v436 {
-				v438 = v330
+			v439 := float32(v174 * v183)
+			v440 := v437 + v439
+			v441 := v406
+			if v392 {
+				v441 = v438
 			}
-			v439 := v436
-			if v437 {
-				v439 = v438
+			v442 := float32(v127 * v127)
+			v443 := float32(v129 * v129)
+			v444 := v442 + v443
+			v445 := math.Float32frombits(math.Float32bits(v421) &^ (1 << 31))
+			v446 := v445 - v440
+			v447 := v446 - v434
+			v448 := float32(math.Sqrt(float64(v444)))
+			v449 := v338 < v444
+			v450 := v441
+			if v414 > v441 {
+				v450 = v414
 			}
-			v440 := v433 < v231
-			v441 := v439
-			if v349 > v439 {
-				v441 = v349
+			v451 := float32(v174 * v182)
+			v452 := float32(v170 * v184)
+			v453 := v441
+			if v407 {
+				v453 = v450
 			}
-			v442 := row3.Radius
-			v443 := v442
-			if v432 < v442 {
-				v443 = v432
+			v454 := v451 + v452
+			v455 := float32(v126 * v126)
+			v456 := v453
+			if v420 > v453 {
+				v456 = v420
 			}
-			v444 := v439
-			if v440 {
-				v444 = v441
+			v457 := v443 + v455
+			v458 := math.Float32frombits(math.Float32bits(v424) &^ (1 << 31))
+			v459 := v453
+			if v417 {
+				v459 = v456
 			}
-			v445 := v433 < v255
-			v446 := v406 - v443
-			v447 := v444
-			if v372 > v444 {
-				v447 = v372
+			v460 := v458 - v454
+			v461 := float32(v447 / v448)
+			v462 := v460 - v435
+			v463 := float32(math.Sqrt(float64(v457)))
+			v464 := v338 < v457
+			v465 := float32(v170 * v183)
+			v466 := float32(v172 * v182)
+			v467 := v465 + v466
+			v468 := v455 + v442
+			v469 := math.Float32frombits(math.Float32bits(v427) &^ (1 << 31))
+			v470 := v469 - v467
+			v471 := v470 - v436
+			v472 := float32(math.Sqrt(float64(v468)))
+			v473 := float32(v462 / v463)
+			v474 := v338 < v468
+			v475 := float32(v471 / v472)
+			v476 := v459
+			if v461 > v459 {
+				v476 = v461
 			}
-			v448 := v444
-			if v445 {
-				v448 = v447
-			}
-			v449 := float32(v357 / v264)
-			v450 := v433 < v263
-			v451 := v351 - v350
-			v452 := float32(v451 / v268)
-			v453 := v433 < v267
-			v454 := float32(v134 * v151)
-			v455 := v448
-			if v449 > v448 {
-				v455 = v449
-			}
-			v456 := float32(v137 * v147)
-			v457 := v358 + v359
-			v458 := v448
-			if v450 {
-				v458 = v455
-			}
-			v459 := v454 + v456
-			v460 := v375 - v374
-			v461 := float32(v460 / v276)
-			v462 := v433 < v275
-			v463 := math.Float32frombits(math.Float32bits(v352) &^ (1 << 31))
-			v464 := v463 - v361
-			v465 := v464 - v457
-			v466 := v458
-			if v452 > v458 {
-				v466 = v452
-			}
-			v467 := float32(v465 / v279)
-			v468 := v433 < v278
-			v469 := v458
-			if v453 {
-				v469 = v466
-			}
-			v470 := v353 + v354
-			v471 := math.Float32frombits(math.Float32bits(v373) &^ (1 << 31))
-			v472 := v471 - v470
-			v473 := v472 - v459
-			v474 := float32(v473 / v299)
-			v475 := v469
-			if v461 > v469 {
-				v475 = v461
-			}
-			v476 := v433 < v280
-			v477 := v469
-			if v462 {
-				v477 = v475
+			v477 := v459
+			if v449 {
+				v477 = v476
 			}
 			v478 := v477
-			if v467 > v477 {
-				v478 = v467
+			if v473 > v477 {
+				v478 = v473
 			}
 			v479 := v477
-			if v468 {
+			if v464 {
 				v479 = v478
 			}
 			v480 := v479
-			if v474 > v479 {
-				v480 = v474
+			if v475 > v479 {
+				v480 = v475
 			}
 			v481 := v479
-			if v476 {
+			if v474 {
 				v481 = v480
 			}
-			v482 := v481 - v392
-			v483 := v482 - v431
+			v482 := v481 - v261
+			v483 := v482 - v293
 			v484 := v483
-			if v446 > v483 {
-				v484 = v446
+			if v307 > v483 {
+				v484 = v307
 			}
 			v485 := v0 <= v484
 			batch0.Apart &^= 1 << laneIndex
@@ -768,14 +768,14 @@ func siftPairsPortable(pairs []kernel.SiftBatch, limits *kernel.Tolerances) {
 				batch0.Apart |= 1 << laneIndex
 			}
 			v486 := v484 - v1
-			v487 := v312
-			if v486 > v312 {
+			v487 := v25
+			if v486 > v25 {
 				v487 = v486
 			}
-			row2.Position.X = v45
-			row2.Position.Y = v46
-			row2.Position.Z = v47
-			row2.Budget = v487
+			row4.Position.X = v70
+			row4.Position.Y = v71
+			row4.Position.Z = v72
+			row4.Budget = v487
 		}
 	}
 }
@@ -801,699 +801,699 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			row0.Normal.Z = v4
 			v6 := batch0.Radius[laneIndex]
 			row0.Radius = v6
+			v7 := float32(0)
+			v8 := batch1.Inherit[laneIndex]
+			v9 := v7 < v8
+			v10 := float32(v1 * v0)
+			v11 := float32(v3 * v2)
+			v12 := float32(v5 * v4)
+			v13 := v10 + v11
+			v14 := v13 + v12
+			v15 := float32(0.9)
+			v16 := v15 < v14
+			v17 := v9 && v16
+			v18 := row0.Grip.X
+			v19 := v7
+			if v17 {
+				v19 = v18
+			}
+			v20 := row0.Grip.Y
+			v21 := v7
+			if v17 {
+				v21 = v20
+			}
+			v22 := row0.Grip.Z
+			v23 := v7
+			if v17 {
+				v23 = v22
+			}
+			v24 := row0.Twist
+			v25 := v7
+			if v17 {
+				v25 = v24
+			}
+			row0.Grip.X = v19
+			row0.Grip.Y = v21
+			row0.Grip.Z = v23
+			row0.Twist = v25
+			v26 := row0.Roll.X
+			v27 := v7
+			if v17 {
+				v27 = v26
+			}
+			v28 := row0.Roll.Y
+			v29 := v7
+			if v17 {
+				v29 = v28
+			}
+			v30 := row0.Roll.Z
+			v31 := v7
+			if v17 {
+				v31 = v30
+			}
+			row0.Roll.X = v27
+			row0.Roll.Y = v29
+			row0.Roll.Z = v31
 			row1 := batch0.Keep[laneIndex]
-			v7 := row1.Rotation.X
-			v8 := v7 + v7
-			v9 := row1.Rotation.Y
-			v10 := v9 + v9
-			v11 := row1.Rotation.Z
-			v12 := v11 + v11
-			v13 := float32(0)
-			v14 := batch1.Inherit[laneIndex]
-			v15 := v13 < v14
-			v16 := float32(v1 * v0)
-			v17 := float32(v3 * v2)
-			v18 := float32(v5 * v4)
-			v19 := v16 + v17
-			v20 := v19 + v18
-			v21 := float32(0.9)
-			v22 := v21 < v20
-			v23 := v15 && v22
-			v24 := float32(v7 * v8)
-			v25 := float32(v9 * v10)
-			v26 := float32(v11 * v12)
-			v27 := float32(v7 * v10)
-			v28 := float32(v7 * v12)
-			v29 := float32(v9 * v12)
-			v30 := row1.Rotation.W
-			v31 := float32(v8 * v30)
-			v32 := float32(v10 * v30)
-			v33 := float32(v12 * v30)
-			v34 := v25 + v26
-			v35 := float32(1)
-			v36 := v35 - v34
-			v37 := v27 + v33
-			v38 := v28 - v32
-			v39 := v27 - v33
-			v40 := v24 + v26
-			v41 := v35 - v40
-			v42 := v29 + v31
-			v43 := v28 + v32
-			v44 := v29 - v31
-			v45 := v24 + v25
-			v46 := v35 - v45
-			v47 := batch0.Points[0].Position.X[laneIndex]
-			v48 := row1.Position.X
-			v49 := v47 - v48
-			v50 := batch0.Points[0].Position.Y[laneIndex]
-			v51 := row1.Position.Y
-			v52 := v50 - v51
-			v53 := batch0.Points[0].Position.Z[laneIndex]
-			v54 := row1.Position.Z
-			v55 := v53 - v54
-			v56 := float32(v0 * v6)
-			v57 := float32(v2 * v6)
-			v58 := float32(v4 * v6)
-			v59 := v49 + v56
-			v60 := v52 + v57
-			v61 := v55 + v58
-			v62 := float32(v36 * v59)
-			v63 := float32(v37 * v60)
-			v64 := float32(v38 * v61)
-			v65 := v62 + v63
-			v66 := float32(v39 * v59)
-			v67 := float32(v41 * v60)
-			v68 := float32(v42 * v61)
-			v69 := v66 + v67
-			v70 := float32(v43 * v59)
-			v71 := float32(v44 * v60)
-			v72 := batch0.Points[1].Position.X[laneIndex]
-			v73 := v72 - v48
-			v74 := batch0.Points[1].Position.Y[laneIndex]
-			v75 := v74 - v51
-			v76 := batch0.Points[1].Position.Z[laneIndex]
-			v77 := v76 - v54
-			v78 := v73 + v56
-			v79 := v75 + v57
-			v80 := v77 + v58
-			v81 := float32(v36 * v78)
-			v82 := float32(v37 * v79)
-			v83 := float32(v38 * v80)
+			v32 := row1.Rotation.X
+			v33 := v32 + v32
+			v34 := row1.Rotation.Y
+			v35 := v34 + v34
+			v36 := row1.Rotation.Z
+			v37 := v36 + v36
+			v38 := float32(v32 * v33)
+			v39 := float32(v34 * v35)
+			v40 := float32(v36 * v37)
+			v41 := float32(v32 * v35)
+			v42 := float32(v32 * v37)
+			v43 := float32(v34 * v37)
+			v44 := row1.Rotation.W
+			v45 := float32(v33 * v44)
+			v46 := float32(v35 * v44)
+			v47 := float32(v37 * v44)
+			v48 := v39 + v40
+			v49 := float32(1)
+			v50 := v49 - v48
+			v51 := v41 + v47
+			v52 := v42 - v46
+			v53 := v41 - v47
+			v54 := v38 + v40
+			v55 := v49 - v54
+			v56 := v43 + v45
+			v57 := v42 + v46
+			v58 := v43 - v45
+			v59 := v38 + v39
+			v60 := v49 - v59
+			v61 := row1.Position.X
+			v62 := float32(v0 * v61)
+			v63 := row1.Position.Y
+			v64 := float32(v2 * v63)
+			v65 := row1.Position.Z
+			v66 := float32(v4 * v65)
+			v67 := v62 + v64
+			v68 := v67 + v66
+			v69 := batch0.Points[0].Position.X[laneIndex]
+			v70 := v69 - v61
+			v71 := batch0.Points[0].Position.Y[laneIndex]
+			v72 := v71 - v63
+			v73 := batch0.Points[0].Position.Z[laneIndex]
+			v74 := v73 - v65
+			v75 := float32(v0 * v6)
+			v76 := float32(v2 * v6)
+			v77 := float32(v4 * v6)
+			v78 := v70 + v75
+			v79 := v72 + v76
+			v80 := v74 + v77
+			v81 := float32(v50 * v78)
+			v82 := float32(v51 * v79)
+			v83 := float32(v52 * v80)
 			v84 := v81 + v82
-			v85 := float32(v39 * v78)
-			v86 := float32(v41 * v79)
-			v87 := float32(v42 * v80)
-			v88 := v85 + v86
-			v89 := float32(v43 * v78)
-			v90 := float32(v44 * v79)
-			v91 := batch0.Points[2].Position.X[laneIndex]
-			v92 := v91 - v48
-			v93 := batch0.Points[2].Position.Y[laneIndex]
-			v94 := v93 - v51
-			v95 := batch0.Points[2].Position.Z[laneIndex]
-			v96 := v95 - v54
-			v97 := v92 + v56
-			v98 := v94 + v57
-			v99 := v96 + v58
-			v100 := float32(v36 * v97)
-			v101 := float32(v37 * v98)
-			v102 := float32(v38 * v99)
-			v103 := v100 + v101
-			v104 := float32(v39 * v97)
-			v105 := float32(v41 * v98)
-			v106 := float32(v42 * v99)
-			v107 := v104 + v105
-			v108 := float32(v43 * v97)
-			v109 := float32(v44 * v98)
-			v110 := batch0.Points[3].Position.X[laneIndex]
-			v111 := v110 - v48
-			v112 := batch0.Points[3].Position.Y[laneIndex]
-			v113 := v112 - v51
-			v114 := batch0.Points[3].Position.Z[laneIndex]
-			v115 := v114 - v54
-			v116 := v111 + v56
-			v117 := v113 + v57
-			v118 := v115 + v58
-			v119 := float32(v36 * v116)
-			v120 := float32(v37 * v117)
-			v121 := float32(v38 * v118)
-			v122 := v119 + v120
-			v123 := float32(v39 * v116)
-			v124 := float32(v41 * v117)
-			v125 := float32(v42 * v118)
-			v126 := v123 + v124
-			v127 := float32(v43 * v116)
-			v128 := float32(v44 * v117)
-			v129 := row0.Grip.X
-			v130 := v13
-			if v23 {
-				v130 = v129
+			v85 := v84 + v83
+			v86 := float32(v53 * v78)
+			v87 := float32(v55 * v79)
+			v88 := float32(v56 * v80)
+			v89 := v86 + v87
+			v90 := v89 + v88
+			v91 := float32(v57 * v78)
+			v92 := float32(v58 * v79)
+			v93 := float32(v60 * v80)
+			v94 := v91 + v92
+			v95 := v94 + v93
+			v96 := float32(v0 * v78)
+			v97 := float32(v2 * v79)
+			v98 := float32(v4 * v80)
+			v99 := v96 + v97
+			v100 := v99 + v98
+			v101 := batch0.Points[0].Separation[laneIndex]
+			v102 := v100 - v101
+			v103 := v68 + v102
+			v104 := row0.Points[0].Anchor.X
+			row0.Points[0].Anchor.X = v85
+			v105 := row0.Points[0].Anchor.Y
+			row0.Points[0].Anchor.Y = v90
+			v106 := row0.Points[0].Anchor.Z
+			row0.Points[0].Anchor.Z = v95
+			v107 := row0.Points[0].Offset
+			row0.Points[0].Offset = v103
+			v108 := batch0.Points[1].Position.X[laneIndex]
+			v109 := v108 - v61
+			v110 := batch0.Points[1].Position.Y[laneIndex]
+			v111 := v110 - v63
+			v112 := batch0.Points[1].Position.Z[laneIndex]
+			v113 := v112 - v65
+			v114 := v109 + v75
+			v115 := v111 + v76
+			v116 := v113 + v77
+			v117 := float32(v50 * v114)
+			v118 := float32(v51 * v115)
+			v119 := float32(v52 * v116)
+			v120 := v117 + v118
+			v121 := v120 + v119
+			v122 := float32(v53 * v114)
+			v123 := float32(v55 * v115)
+			v124 := float32(v56 * v116)
+			v125 := v122 + v123
+			v126 := v125 + v124
+			v127 := float32(v57 * v114)
+			v128 := float32(v58 * v115)
+			v129 := float32(v60 * v116)
+			v130 := v127 + v128
+			v131 := v130 + v129
+			v132 := float32(v0 * v114)
+			v133 := float32(v2 * v115)
+			v134 := float32(v4 * v116)
+			v135 := v132 + v133
+			v136 := v135 + v134
+			v137 := batch0.Points[1].Separation[laneIndex]
+			v138 := v136 - v137
+			v139 := v68 + v138
+			v140 := batch0.Count[laneIndex]
+			v141 := v49 < v140
+			v142 := v85
+			if v141 {
+				v142 = v121
 			}
-			v131 := row0.Grip.Y
-			v132 := v13
-			if v23 {
-				v132 = v131
+			v143 := v90
+			if v141 {
+				v143 = v126
 			}
-			v133 := row0.Grip.Z
-			v134 := v13
-			if v23 {
-				v134 = v133
+			v144 := v95
+			if v141 {
+				v144 = v131
 			}
-			v135 := row0.Twist
-			v136 := v13
-			if v23 {
-				v136 = v135
+			v145 := float32(-1e+06)
+			v146 := v145
+			if v141 {
+				v146 = v139
 			}
-			row0.Grip.X = v130
-			row0.Grip.Y = v132
-			row0.Grip.Z = v134
-			row0.Twist = v136
-			v137 := row0.Roll.X
-			v138 := v13
-			if v23 {
-				v138 = v137
-			}
-			v139 := row0.Roll.Y
-			v140 := v13
-			if v23 {
-				v140 = v139
-			}
-			v141 := row0.Roll.Z
-			v142 := v13
-			if v23 {
-				v142 = v141
-			}
-			row0.Roll.X = v138
-			row0.Roll.Y = v140
-			row0.Roll.Z = v142
-			v143 := float32(v0 * v48)
-			v144 := float32(v2 * v51)
-			v145 := float32(v4 * v54)
-			v146 := v143 + v144
-			v147 := v146 + v145
-			v148 := v65 + v64
-			v149 := v69 + v68
-			v150 := float32(v46 * v61)
-			v151 := v70 + v71
-			v152 := v151 + v150
-			v153 := float32(v0 * v59)
-			v154 := float32(v2 * v60)
-			v155 := float32(v4 * v61)
-			v156 := v153 + v154
-			v157 := v156 + v155
-			v158 := batch0.Points[0].Separation[laneIndex]
-			v159 := v157 - v158
-			v160 := v84 + v83
-			v161 := v147 + v159
-			v162 := row0.Points[0].Anchor.X
-			row0.Points[0].Anchor.X = v148
-			v163 := row0.Points[0].Anchor.Y
-			row0.Points[0].Anchor.Y = v149
-			v164 := row0.Points[0].Anchor.Z
-			row0.Points[0].Anchor.Z = v152
-			v165 := row0.Points[0].Offset
-			row0.Points[0].Offset = v161
-			v166 := v88 + v87
-			v167 := float32(v46 * v80)
-			v168 := v89 + v90
+			v147 := row0.Points[1].Anchor.X
+			row0.Points[1].Anchor.X = v142
+			v148 := row0.Points[1].Anchor.Y
+			row0.Points[1].Anchor.Y = v143
+			v149 := row0.Points[1].Anchor.Z
+			row0.Points[1].Anchor.Z = v144
+			v150 := row0.Points[1].Offset
+			row0.Points[1].Offset = v146
+			v151 := batch0.Points[2].Position.X[laneIndex]
+			v152 := v151 - v61
+			v153 := batch0.Points[2].Position.Y[laneIndex]
+			v154 := v153 - v63
+			v155 := batch0.Points[2].Position.Z[laneIndex]
+			v156 := v155 - v65
+			v157 := v152 + v75
+			v158 := v154 + v76
+			v159 := v156 + v77
+			v160 := float32(v50 * v157)
+			v161 := float32(v51 * v158)
+			v162 := float32(v52 * v159)
+			v163 := v160 + v161
+			v164 := v163 + v162
+			v165 := float32(v53 * v157)
+			v166 := float32(v55 * v158)
+			v167 := float32(v56 * v159)
+			v168 := v165 + v166
 			v169 := v168 + v167
-			v170 := float32(v0 * v78)
-			v171 := float32(v2 * v79)
-			v172 := float32(v4 * v80)
+			v170 := float32(v57 * v157)
+			v171 := float32(v58 * v158)
+			v172 := float32(v60 * v159)
 			v173 := v170 + v171
 			v174 := v173 + v172
-			v175 := batch0.Points[1].Separation[laneIndex]
-			v176 := v174 - v175
-			v177 := batch0.Count[laneIndex]
-			v178 := v35 < v177
-			v179 := v147 + v176
-			v180 := v148
-			if v178 {
-				v180 = v160
+			v175 := float32(v0 * v157)
+			v176 := float32(v2 * v158)
+			v177 := float32(v4 * v159)
+			v178 := v175 + v176
+			v179 := v178 + v177
+			v180 := batch0.Points[2].Separation[laneIndex]
+			v181 := v179 - v180
+			v182 := v68 + v181
+			v183 := float32(2)
+			v184 := v183 < v140
+			v185 := v85
+			if v184 {
+				v185 = v164
 			}
-			v181 := v149
-			if v178 {
-				v181 = v166
+			v186 := v90
+			if v184 {
+				v186 = v169
 			}
-			v182 := v152
-			if v178 {
-				v182 = v169
+			v187 := v95
+			if v184 {
+				v187 = v174
 			}
-			v183 := v103 + v102
-			v184 := v107 + v106
-			v185 := float32(v46 * v99)
-			v186 := v108 + v109
-			v187 := v186 + v185
-			v188 := float32(-1e+06)
-			v189 := v188
-			if v178 {
-				v189 = v179
+			v188 := v145
+			if v184 {
+				v188 = v182
 			}
-			v190 := row0.Points[1].Anchor.X
-			row0.Points[1].Anchor.X = v180
-			v191 := row0.Points[1].Anchor.Y
-			row0.Points[1].Anchor.Y = v181
-			v192 := row0.Points[1].Anchor.Z
-			row0.Points[1].Anchor.Z = v182
-			v193 := row0.Points[1].Offset
-			row0.Points[1].Offset = v189
-			v194 := float32(v0 * v97)
-			v195 := float32(v2 * v98)
-			v196 := float32(v4 * v99)
-			v197 := v194 + v195
-			v198 := v197 + v196
-			v199 := batch0.Points[2].Separation[laneIndex]
-			v200 := v198 - v199
-			v201 := float32(2)
-			v202 := v201 < v177
-			v203 := v147 + v200
-			v204 := v148
-			if v202 {
-				v204 = v183
-			}
-			v205 := v149
-			if v202 {
-				v205 = v184
-			}
-			v206 := v152
-			if v202 {
-				v206 = v187
-			}
-			v207 := v122 + v121
-			v208 := v126 + v125
-			v209 := float32(v46 * v118)
-			v210 := v127 + v128
+			v189 := row0.Points[2].Anchor.X
+			row0.Points[2].Anchor.X = v185
+			v190 := row0.Points[2].Anchor.Y
+			row0.Points[2].Anchor.Y = v186
+			v191 := row0.Points[2].Anchor.Z
+			row0.Points[2].Anchor.Z = v187
+			v192 := row0.Points[2].Offset
+			row0.Points[2].Offset = v188
+			v193 := batch0.Points[3].Position.X[laneIndex]
+			v194 := v193 - v61
+			v195 := batch0.Points[3].Position.Y[laneIndex]
+			v196 := v195 - v63
+			v197 := batch0.Points[3].Position.Z[laneIndex]
+			v198 := v197 - v65
+			v199 := v194 + v75
+			v200 := v196 + v76
+			v201 := v198 + v77
+			v202 := float32(v50 * v199)
+			v203 := float32(v51 * v200)
+			v204 := float32(v52 * v201)
+			v205 := v202 + v203
+			v206 := v205 + v204
+			v207 := float32(v53 * v199)
+			v208 := float32(v55 * v200)
+			v209 := float32(v56 * v201)
+			v210 := v207 + v208
 			v211 := v210 + v209
-			v212 := v188
-			if v202 {
-				v212 = v203
-			}
-			v213 := row0.Points[2].Anchor.X
-			row0.Points[2].Anchor.X = v204
-			v214 := row0.Points[2].Anchor.Y
-			row0.Points[2].Anchor.Y = v205
-			v215 := row0.Points[2].Anchor.Z
-			row0.Points[2].Anchor.Z = v206
-			v216 := row0.Points[2].Offset
-			row0.Points[2].Offset = v212
-			v217 := float32(v0 * v116)
-			v218 := float32(v2 * v117)
-			v219 := float32(v4 * v118)
+			v212 := float32(v57 * v199)
+			v213 := float32(v58 * v200)
+			v214 := float32(v60 * v201)
+			v215 := v212 + v213
+			v216 := v215 + v214
+			v217 := float32(v0 * v199)
+			v218 := float32(v2 * v200)
+			v219 := float32(v4 * v201)
 			v220 := v217 + v218
 			v221 := v220 + v219
 			v222 := batch0.Points[3].Separation[laneIndex]
 			v223 := v221 - v222
-			v224 := float32(3)
-			v225 := v224 < v177
-			v226 := v147 + v223
-			v227 := v148
-			if v225 {
-				v227 = v207
+			v224 := v68 + v223
+			v225 := float32(3)
+			v226 := v225 < v140
+			v227 := v85
+			if v226 {
+				v227 = v206
 			}
-			v228 := v149
-			if v225 {
-				v228 = v208
+			v228 := v90
+			if v226 {
+				v228 = v211
 			}
-			v229 := v152
-			if v225 {
-				v229 = v211
+			v229 := v95
+			if v226 {
+				v229 = v216
 			}
-			v230 := v188 < v165
-			v231 := v23 && v230
-			v232 := row0.Push[0]
-			v233 := v13
-			if v231 {
-				v233 = v232
+			v230 := v145
+			if v226 {
+				v230 = v224
 			}
-			v234 := float32(v14 * v14)
-			v235 := v148 - v162
-			v236 := v188
-			if v225 {
-				v236 = v226
-			}
-			v237 := row0.Points[3].Anchor.X
+			v231 := row0.Points[3].Anchor.X
 			row0.Points[3].Anchor.X = v227
-			v238 := row0.Points[3].Anchor.Y
+			v232 := row0.Points[3].Anchor.Y
 			row0.Points[3].Anchor.Y = v228
-			v239 := row0.Points[3].Anchor.Z
+			v233 := row0.Points[3].Anchor.Z
 			row0.Points[3].Anchor.Z = v229
-			v240 := row0.Points[3].Offset
-			row0.Points[3].Offset = v236
-			v241 := v149 - v163
-			v242 := v152 - v164
-			v243 := float32(v235 * v235)
+			v234 := row0.Points[3].Offset
+			row0.Points[3].Offset = v230
+			v235 := v145 < v107
+			v236 := v17 && v235
+			v237 := row0.Push[0]
+			v238 := v7
+			if v236 {
+				v238 = v237
+			}
+			v239 := float32(v8 * v8)
+			v240 := v85 - v104
+			v241 := v90 - v105
+			v242 := v95 - v106
+			v243 := float32(v240 * v240)
 			v244 := float32(v241 * v241)
 			v245 := float32(v242 * v242)
 			v246 := v243 + v244
 			v247 := v246 + v245
-			v248 := v247 < v234
-			v249 := v234
-			if v247 < v234 {
-				v249 = v247
-			}
-			v250 := float32(-1)
-			v251 := v250
+			v248 := v247 < v239
+			v249 := float32(-1)
+			v250 := v249
 			if v248 {
-				v251 = v13
+				v250 = v7
 			}
-			v252 := v180 - v162
-			v253 := v181 - v163
-			v254 := v182 - v164
+			v251 := v239
+			if v247 < v239 {
+				v251 = v247
+			}
+			v252 := v142 - v104
+			v253 := v143 - v105
+			v254 := v144 - v106
 			v255 := float32(v252 * v252)
 			v256 := float32(v253 * v253)
 			v257 := float32(v254 * v254)
 			v258 := v255 + v256
 			v259 := v258 + v257
-			v260 := v259 < v249
-			v261 := v249
-			if v259 < v249 {
-				v261 = v259
+			v260 := v259 < v251
+			v261 := v250
+			if v260 {
+				v261 = v49
 			}
 			v262 := v251
-			if v260 {
-				v262 = v35
+			if v259 < v251 {
+				v262 = v259
 			}
-			v263 := v204 - v162
-			v264 := v205 - v163
-			v265 := v206 - v164
+			v263 := v185 - v104
+			v264 := v186 - v105
+			v265 := v187 - v106
 			v266 := float32(v263 * v263)
 			v267 := float32(v264 * v264)
 			v268 := float32(v265 * v265)
 			v269 := v266 + v267
 			v270 := v269 + v268
-			v271 := v270 < v261
+			v271 := v270 < v262
 			v272 := v261
-			if v270 < v261 {
-				v272 = v270
+			if v271 {
+				v272 = v183
 			}
 			v273 := v262
-			if v271 {
-				v273 = v201
+			if v270 < v262 {
+				v273 = v270
 			}
-			v274 := v227 - v162
-			v275 := v228 - v163
-			v276 := v229 - v164
+			v274 := v227 - v104
+			v275 := v228 - v105
+			v276 := v229 - v106
 			v277 := float32(v274 * v274)
 			v278 := float32(v275 * v275)
 			v279 := float32(v276 * v276)
 			v280 := v277 + v278
 			v281 := v280 + v279
-			v282 := v281 < v272
-			v283 := v188 < v193
-			v284 := v273
+			v282 := v281 < v273
+			v283 := v272
 			if v282 {
-				v284 = v224
+				v283 = v225
 			}
-			v285 := v23 && v283
-			v286 := row0.Push[1]
-			v287 := v13
-			if v285 {
-				v287 = v286
+			v284 := v283 == v7
+			v285 := v7
+			if v284 {
+				v285 = v238
 			}
-			v288 := v284 == v13
-			v289 := v284 == v35
-			v290 := v284 == v201
-			v291 := v13
-			if v288 {
-				v291 = v233
+			v286 := v7 + v285
+			v287 := v283 == v49
+			v288 := v7
+			if v287 {
+				v288 = v238
 			}
-			v292 := v13
-			if v289 {
-				v292 = v233
-			}
-			v293 := v13
+			v289 := v7 + v288
+			v290 := v283 == v183
+			v291 := v7
 			if v290 {
-				v293 = v233
+				v291 = v238
 			}
-			v294 := v13 + v291
-			v295 := v13 + v292
-			v296 := v13 + v293
-			v297 := v284 == v224
-			v298 := v13
+			v292 := v7 + v291
+			v293 := v283 == v225
+			v294 := v7
+			if v293 {
+				v294 = v238
+			}
+			v295 := v7 + v294
+			v296 := v145 < v150
+			v297 := v17 && v296
+			v298 := row0.Push[1]
+			v299 := v7
 			if v297 {
-				v298 = v233
+				v299 = v298
 			}
-			v299 := v13 + v298
-			v300 := v148 - v190
-			v301 := v149 - v191
-			v302 := v152 - v192
+			v300 := v85 - v147
+			v301 := v90 - v148
+			v302 := v95 - v149
 			v303 := float32(v300 * v300)
 			v304 := float32(v301 * v301)
 			v305 := float32(v302 * v302)
 			v306 := v303 + v304
 			v307 := v306 + v305
-			v308 := v307 < v234
-			v309 := v234
-			if v307 < v234 {
-				v309 = v307
-			}
-			v310 := v250
+			v308 := v307 < v239
+			v309 := v249
 			if v308 {
-				v310 = v13
+				v309 = v7
 			}
-			v311 := v180 - v190
-			v312 := v181 - v191
-			v313 := v182 - v192
+			v310 := v239
+			if v307 < v239 {
+				v310 = v307
+			}
+			v311 := v142 - v147
+			v312 := v143 - v148
+			v313 := v144 - v149
 			v314 := float32(v311 * v311)
 			v315 := float32(v312 * v312)
 			v316 := float32(v313 * v313)
 			v317 := v314 + v315
 			v318 := v317 + v316
-			v319 := v318 < v309
+			v319 := v318 < v310
 			v320 := v309
-			if v318 < v309 {
-				v320 = v318
+			if v319 {
+				v320 = v49
 			}
 			v321 := v310
-			if v319 {
-				v321 = v35
+			if v318 < v310 {
+				v321 = v318
 			}
-			v322 := v204 - v190
-			v323 := v205 - v191
-			v324 := v206 - v192
+			v322 := v185 - v147
+			v323 := v186 - v148
+			v324 := v187 - v149
 			v325 := float32(v322 * v322)
 			v326 := float32(v323 * v323)
 			v327 := float32(v324 * v324)
 			v328 := v325 + v326
 			v329 := v328 + v327
-			v330 := v329 < v320
+			v330 := v329 < v321
 			v331 := v320
-			if v329 < v320 {
-				v331 = v329
+			if v330 {
+				v331 = v183
 			}
 			v332 := v321
-			if v330 {
-				v332 = v201
+			if v329 < v321 {
+				v332 = v329
 			}
-			v333 := v227 - v190
-			v334 := v228 - v191
-			v335 := v229 - v192
+			v333 := v227 - v147
+			v334 := v228 - v148
+			v335 := v229 - v149
 			v336 := float32(v333 * v333)
 			v337 := float32(v334 * v334)
 			v338 := float32(v335 * v335)
 			v339 := v336 + v337
 			v340 := v339 + v338
-			v341 := v340 < v331
-			v342 := v188 < v216
-			v343 := v332
+			v341 := v340 < v332
+			v342 := v331
 			if v341 {
-				v343 = v224
+				v342 = v225
 			}
-			v344 := v23 && v342
-			v345 := row0.Push[2]
-			v346 := v13
-			if v344 {
-				v346 = v345
+			v343 := v342 == v7
+			v344 := v7
+			if v343 {
+				v344 = v299
 			}
-			v347 := v343 == v13
-			v348 := v343 == v35
-			v349 := v343 == v201
-			v350 := v13
-			if v347 {
-				v350 = v287
+			v345 := v286 + v344
+			v346 := v342 == v49
+			v347 := v7
+			if v346 {
+				v347 = v299
 			}
-			v351 := v13
-			if v348 {
-				v351 = v287
-			}
-			v352 := v13
+			v348 := v289 + v347
+			v349 := v342 == v183
+			v350 := v7
 			if v349 {
-				v352 = v287
+				v350 = v299
 			}
-			v353 := v294 + v350
-			v354 := v295 + v351
-			v355 := v296 + v352
-			v356 := v343 == v224
-			v357 := v13
+			v351 := v292 + v350
+			v352 := v342 == v225
+			v353 := v7
+			if v352 {
+				v353 = v299
+			}
+			v354 := v295 + v353
+			v355 := v145 < v192
+			v356 := v17 && v355
+			v357 := row0.Push[2]
+			v358 := v7
 			if v356 {
-				v357 = v287
+				v358 = v357
 			}
-			v358 := v299 + v357
-			v359 := v148 - v213
-			v360 := v149 - v214
-			v361 := v152 - v215
+			v359 := v85 - v189
+			v360 := v90 - v190
+			v361 := v95 - v191
 			v362 := float32(v359 * v359)
 			v363 := float32(v360 * v360)
 			v364 := float32(v361 * v361)
 			v365 := v362 + v363
 			v366 := v365 + v364
-			v367 := v366 < v234
-			v368 := v234
-			if v366 < v234 {
-				v368 = v366
-			}
-			v369 := v250
+			v367 := v366 < v239
+			v368 := v249
 			if v367 {
-				v369 = v13
+				v368 = v7
 			}
-			v370 := v180 - v213
-			v371 := v181 - v214
-			v372 := v182 - v215
+			v369 := v239
+			if v366 < v239 {
+				v369 = v366
+			}
+			v370 := v142 - v189
+			v371 := v143 - v190
+			v372 := v144 - v191
 			v373 := float32(v370 * v370)
 			v374 := float32(v371 * v371)
 			v375 := float32(v372 * v372)
 			v376 := v373 + v374
 			v377 := v376 + v375
-			v378 := v377 < v368
+			v378 := v377 < v369
 			v379 := v368
-			if v377 < v368 {
-				v379 = v377
+			if v378 {
+				v379 = v49
 			}
 			v380 := v369
-			if v378 {
-				v380 = v35
+			if v377 < v369 {
+				v380 = v377
 			}
-			v381 := v204 - v213
-			v382 := v205 - v214
-			v383 := v206 - v215
+			v381 := v185 - v189
+			v382 := v186 - v190
+			v383 := v187 - v191
 			v384 := float32(v381 * v381)
 			v385 := float32(v382 * v382)
 			v386 := float32(v383 * v383)
 			v387 := v384 + v385
 			v388 := v387 + v386
-			v389 := v388 < v379
+			v389 := v388 < v380
 			v390 := v379
-			if v388 < v379 {
-				v390 = v388
+			if v389 {
+				v390 = v183
 			}
 			v391 := v380
-			if v389 {
-				v391 = v201
+			if v388 < v380 {
+				v391 = v388
 			}
-			v392 := v227 - v213
-			v393 := v228 - v214
-			v394 := v229 - v215
+			v392 := v227 - v189
+			v393 := v228 - v190
+			v394 := v229 - v191
 			v395 := float32(v392 * v392)
 			v396 := float32(v393 * v393)
 			v397 := float32(v394 * v394)
 			v398 := v395 + v396
 			v399 := v398 + v397
-			v400 := v399 < v390
-			v401 := v188 < v240
-			v402 := v391
+			v400 := v399 < v391
+			v401 := v390
 			if v400 {
-				v402 = v224
+				v401 = v225
 			}
-			v403 := v23 && v401
-			v404 := row0.Push[3]
-			v405 := v13
-			if v403 {
-				v405 = v404
+			v402 := v401 == v7
+			v403 := v7
+			if v402 {
+				v403 = v358
 			}
-			v406 := v402 == v13
-			v407 := v402 == v35
-			v408 := v402 == v201
-			v409 := v13
-			if v406 {
-				v409 = v346
+			v404 := v345 + v403
+			v405 := v401 == v49
+			v406 := v7
+			if v405 {
+				v406 = v358
 			}
-			v410 := v13
-			if v407 {
-				v410 = v346
-			}
-			v411 := v13
+			v407 := v348 + v406
+			v408 := v401 == v183
+			v409 := v7
 			if v408 {
-				v411 = v346
+				v409 = v358
 			}
-			v412 := v353 + v409
-			v413 := v354 + v410
-			v414 := v355 + v411
-			v415 := v402 == v224
-			v416 := v13
+			v410 := v351 + v409
+			v411 := v401 == v225
+			v412 := v7
+			if v411 {
+				v412 = v358
+			}
+			v413 := v354 + v412
+			v414 := v145 < v234
+			v415 := v17 && v414
+			v416 := row0.Push[3]
+			v417 := v7
 			if v415 {
-				v416 = v346
+				v417 = v416
 			}
-			v417 := v358 + v416
-			v418 := v148 - v237
-			v419 := v149 - v238
-			v420 := v152 - v239
+			v418 := v85 - v231
+			v419 := v90 - v232
+			v420 := v95 - v233
 			v421 := float32(v418 * v418)
 			v422 := float32(v419 * v419)
 			v423 := float32(v420 * v420)
 			v424 := v421 + v422
 			v425 := v424 + v423
-			v426 := v425 < v234
-			v427 := v234
-			if v425 < v234 {
-				v427 = v425
-			}
-			v428 := v250
+			v426 := v425 < v239
+			v427 := v249
 			if v426 {
-				v428 = v13
+				v427 = v7
 			}
-			v429 := v180 - v237
-			v430 := v181 - v238
-			v431 := v182 - v239
+			v428 := v239
+			if v425 < v239 {
+				v428 = v425
+			}
+			v429 := v142 - v231
+			v430 := v143 - v232
+			v431 := v144 - v233
 			v432 := float32(v429 * v429)
 			v433 := float32(v430 * v430)
 			v434 := float32(v431 * v431)
 			v435 := v432 + v433
 			v436 := v435 + v434
-			v437 := v436 < v427
+			v437 := v436 < v428
 			v438 := v427
-			if v436 < v427 {
-				v438 = v436
+			if v437 {
+				v438 = v49
 			}
 			v439 := v428
-			if v437 {
-				v439 = v35
+			if v436 < v428 {
+				v439 = v436
 			}
-			v440 := v204 - v237
-			v441 := v205 - v238
-			v442 := v206 - v239
+			v440 := v185 - v231
+			v441 := v186 - v232
+			v442 := v187 - v233
 			v443 := float32(v440 * v440)
 			v444 := float32(v441 * v441)
 			v445 := float32(v442 * v442)
 			v446 := v443 + v444
 			v447 := v446 + v445
-			v448 := v447 < v438
+			v448 := v447 < v439
 			v449 := v438
-			if v447 < v438 {
-				v449 = v447
+			if v448 {
+				v449 = v183
 			}
 			v450 := v439
-			if v448 {
-				v450 = v201
+			if v447 < v439 {
+				v450 = v447
 			}
-			v451 := v227 - v237
-			v452 := v228 - v238
-			v453 := v229 - v239
+			v451 := v227 - v231
+			v452 := v228 - v232
+			v453 := v229 - v233
 			v454 := float32(v451 * v451)
 			v455 := float32(v452 * v452)
 			v456 := float32(v453 * v453)
 			v457 := v454 + v455
 			v458 := v457 + v456
-			v459 := v458 < v449
-			v460 := v450
+			v459 := v458 < v450
+			v460 := v449
 			if v459 {
-				v460 = v224
+				v460 = v225
 			}
-			v461 := v460 == v13
-			v462 := v460 == v35
-			v463 := v460 == v201
-			v464 := v13
+			v461 := v460 == v7
+			v462 := v7
 			if v461 {
-				v464 = v405
+				v462 = v417
 			}
-			v465 := v13
-			if v462 {
-				v465 = v405
+			v463 := v404 + v462
+			v464 := v460 == v49
+			v465 := v7
+			if v464 {
+				v465 = v417
 			}
-			v466 := v13
-			if v463 {
-				v466 = v405
+			v466 := v407 + v465
+			v467 := v460 == v183
+			v468 := v7
+			if v467 {
+				v468 = v417
 			}
-			v467 := v412 + v464
-			v468 := v413 + v465
-			v469 := v414 + v466
-			v470 := v460 == v224
-			v471 := v13
+			v469 := v410 + v468
+			v470 := v460 == v225
+			v471 := v7
 			if v470 {
-				v471 = v405
+				v471 = v417
 			}
-			v472 := v417 + v471
-			row0.Push[0] = v467
-			row0.Push[1] = v468
+			v472 := v413 + v471
+			row0.Push[0] = v463
+			row0.Push[1] = v466
 			row0.Push[2] = v469
 			row0.Push[3] = v472
 			row2 := batch1.PoseA[laneIndex]

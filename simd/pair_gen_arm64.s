@@ -100,70 +100,71 @@ loop:
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	// Gather bytes 16 to 31 of pairs.PoseB.
+	// Gather bytes 0 to 15 of pairs.Keep.
 	ADD R5, R10, R0
-	ADD $128, R0
+	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F9
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F9
 	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
 	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	FMOVQ 16(R8), F9
-	FMOVQ 16(R9), F11
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
 	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
 	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
 	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
 	WORD $0x4e8918ac // uzp1 v12.4s, v5.4s, v9.4s
 	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	WORD $0x6e20dd69 // fmul v9.4s, v11.4s, v0.4s
-	WORD $0x6e20dd4d // fmul v13.4s, v10.4s, v0.4s
-	// Gather bytes 0 to 15 of pairs.Keep.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf39d0 // zip1 v16.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f19d2 // uzp1 v18.4s, v14.4s, v15.4s
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x6e20dd8f // fmul v15.4s, v12.4s, v0.4s
-	WORD $0x6e25dc70 // fmul v16.4s, v3.4s, v5.4s
-	WORD $0x6e25dc51 // fmul v17.4s, v2.4s, v5.4s
-	WORD $0x6e25dc92 // fmul v18.4s, v4.4s, v5.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
 	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x6e2cdc50 // fmul v16.4s, v2.4s, v12.4s
-	WORD $0x6e2adc91 // fmul v17.4s, v4.4s, v10.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x6e2bdc91 // fmul v17.4s, v4.4s, v11.4s
-	WORD $0x6e2cdc72 // fmul v18.4s, v3.4s, v12.4s
 	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2adc66 // fmul v6.4s, v3.4s, v10.4s
-	WORD $0x6e2bdc52 // fmul v18.4s, v2.4s, v11.4s
-	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	// Gather bytes 16 to 31 of pairs.PoseB.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x6e20dd69 // fmul v9.4s, v11.4s, v0.4s
+	WORD $0x6e20dd4d // fmul v13.4s, v10.4s, v0.4s
+	WORD $0x6e20dd8e // fmul v14.4s, v12.4s, v0.4s
+	WORD $0x6e26dc6f // fmul v15.4s, v3.4s, v6.4s
+	WORD $0x6e26dc50 // fmul v16.4s, v2.4s, v6.4s
+	WORD $0x6e26dc91 // fmul v17.4s, v4.4s, v6.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e2cdc48 // fmul v8.4s, v2.4s, v12.4s
+	WORD $0x6e2adc8f // fmul v15.4s, v4.4s, v10.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x6e2bdc8f // fmul v15.4s, v4.4s, v11.4s
+	WORD $0x6e2cdc70 // fmul v16.4s, v3.4s, v12.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e2adc70 // fmul v16.4s, v3.4s, v10.4s
+	WORD $0x6e2bdc51 // fmul v17.4s, v2.4s, v11.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
@@ -171,53 +172,56 @@ loop:
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
 	// Gather bytes 16 to 31 of pairs.Keep.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F2
 	FMOVQ 16(R7), F3
 	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63868 // zip1 v8.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e881886 // uzp1 v6.4s, v4.4s, v8.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4e831848 // uzp1 v8.4s, v2.4s, v3.4s
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
-	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
-	WORD $0x6e22ddab // fmul v11.4s, v13.4s, v2.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6e20dcc3 // fmul v3.4s, v6.4s, v0.4s
+	WORD $0x6e20dc8a // fmul v10.4s, v4.4s, v0.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	WORD $0x6e22dd2b // fmul v11.4s, v9.4s, v2.4s
+	WORD $0x6e22ddac // fmul v12.4s, v13.4s, v2.4s
+	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e26dda2 // fmul v2.4s, v13.4s, v6.4s
-	WORD $0x6e24ddea // fmul v10.4s, v15.4s, v4.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
+	WORD $0x6e28dda2 // fmul v2.4s, v13.4s, v8.4s
+	WORD $0x6e24ddcb // fmul v11.4s, v14.4s, v4.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
 	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
-	WORD $0x6eaee4e7 // fcmgt v7.4s, v7.4s, v14.4s
+	WORD $0x6ea5e4e7 // fcmgt v7.4s, v7.4s, v5.4s
 	FMOVQ 0(R3), F0
 	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
 	VADDV V7.S4, V7
@@ -239,7 +243,7 @@ done:
 	RET
 
 // func siftPairsNEON(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
-TEXT ·siftPairsNEON(SB), 0, $1216-32
+TEXT ·siftPairsNEON(SB), 0, $384-32
 	MOVD pairs_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -255,910 +259,773 @@ TEXT ·siftPairsNEON(SB), 0, $1216-32
 	FMOVQ F0, 16(R2)
 
 loop:
-	// Gather bytes 16 to 31 of pairs.PoseA.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	// Gather bytes 0 to 15 of pairs.PoseB.
-	ADD R5, R10, R0
-	ADD $128, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
-	// Gather bytes 0 to 15 of pairs.PoseA.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	FMOVQ 0(R8), F8
-	FMOVQ 0(R9), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e8818a5 // uzp1 v5.4s, v5.4s, v8.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
-	WORD $0x6e26dc88 // fmul v8.4s, v4.4s, v6.4s
-	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
-	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	WORD $0x6e27dc4a // fmul v10.4s, v2.4s, v7.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x6e20dcaa // fmul v10.4s, v5.4s, v0.4s
-	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e29dc4a // fmul v10.4s, v2.4s, v9.4s
-	WORD $0x6e28dc8b // fmul v11.4s, v4.4s, v8.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	// Gather bytes 16 to 31 of pairs.PoseB.
-	ADD R5, R10, R0
-	ADD $128, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F8
-	WORD $0x4ec838a9 // zip1 v9.2d, v5.2d, v8.2d
-	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
-	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F10
-	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e8818ab // uzp1 v11.4s, v5.4s, v8.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
-	WORD $0x6e20dd48 // fmul v8.4s, v10.4s, v0.4s
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	WORD $0x6e20dd6d // fmul v13.4s, v11.4s, v0.4s
-	WORD $0x6e25dc6e // fmul v14.4s, v3.4s, v5.4s
-	WORD $0x6e25dc4f // fmul v15.4s, v2.4s, v5.4s
-	WORD $0x6e25dc90 // fmul v16.4s, v4.4s, v5.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e2bdc4e // fmul v14.4s, v2.4s, v11.4s
-	WORD $0x6e29dc8f // fmul v15.4s, v4.4s, v9.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	WORD $0x6e2adc8f // fmul v15.4s, v4.4s, v10.4s
-	WORD $0x6e2bdc70 // fmul v16.4s, v3.4s, v11.4s
-	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
-	WORD $0x6e29dc70 // fmul v16.4s, v3.4s, v9.4s
-	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
-	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	// Scatter bytes 16 to 31 of pairs.Keep.
-	WORD $0x4ecc3902 // zip1 v2.2d, v8.2d, v12.2d
-	WORD $0x4ecc7903 // zip2 v3.2d, v8.2d, v12.2d
-	WORD $0x4ec039a4 // zip1 v4.2d, v13.2d, v0.2d
-	WORD $0x4ec079a5 // zip2 v5.2d, v13.2d, v0.2d
-	WORD $0x4e841849 // uzp1 v9.4s, v2.4s, v4.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F9, 16(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R9)
-	WORD $0x4e28d502 // fadd v2.4s, v8.4s, v8.4s
-	WORD $0x4e2cd583 // fadd v3.4s, v12.4s, v12.4s
-	WORD $0x4e2dd5a4 // fadd v4.4s, v13.4s, v13.4s
-	WORD $0x6e22dd05 // fmul v5.4s, v8.4s, v2.4s
-	WORD $0x6e23dd89 // fmul v9.4s, v12.4s, v3.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e23dd0a // fmul v10.4s, v8.4s, v3.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4e2dd520 // fadd v0.4s, v9.4s, v13.4s
-	FMOVQ 16(R3), F11
-	WORD $0x4ea0d560 // fsub v0.4s, v11.4s, v0.4s
-	WORD $0x4e24d54e // fadd v14.4s, v10.4s, v4.4s
-	WORD $0x4ea3d50f // fsub v15.4s, v8.4s, v3.4s
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
-	WORD $0x4e2dd4ad // fadd v13.4s, v5.4s, v13.4s
-	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
-	WORD $0x4e22d584 // fadd v4.4s, v12.4s, v2.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
-	WORD $0x6e27dce2 // fmul v2.4s, v7.4s, v7.4s
-	WORD $0x6e26dcc3 // fmul v3.4s, v6.4s, v6.4s
-	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	// Gather bytes 0 to 15 of pairs.ExtentB.
-	ADD R5, R10, R0
-	ADD $384, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F9
-	WORD $0x4ec93870 // zip1 v16.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F17
-	WORD $0x4ed13932 // zip1 v18.2d, v9.2d, v17.2d
-	WORD $0x4ed17929 // zip2 v9.2d, v9.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e891872 // uzp1 v18.4s, v3.4s, v9.4s
-	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
-	WORD $0x6e31dc09 // fmul v9.4s, v0.4s, v17.4s
-	WORD $0x6e31ddd3 // fmul v19.4s, v14.4s, v17.4s
-	WORD $0x6e31ddf4 // fmul v20.4s, v15.4s, v17.4s
-	WORD $0x6e30dd55 // fmul v21.4s, v10.4s, v16.4s
-	WORD $0x6e30ddb6 // fmul v22.4s, v13.4s, v16.4s
-	WORD $0x6e30dc97 // fmul v23.4s, v4.4s, v16.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x6e32dd15 // fmul v21.4s, v8.4s, v18.4s
-	WORD $0x6e32dd96 // fmul v22.4s, v12.4s, v18.4s
-	WORD $0x6e32dcb7 // fmul v23.4s, v5.4s, v18.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4ea0f815 // fabs v21.4s, v0.4s
-	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
-	WORD $0x4ea0f9d6 // fabs v22.4s, v14.4s
-	WORD $0x4e29d4e9 // fadd v9.4s, v7.4s, v9.4s
-	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
-	WORD $0x4ea0f9f7 // fabs v23.4s, v15.4s
-	WORD $0x4ea0f958 // fabs v24.4s, v10.4s
-	WORD $0x4ea0f9b9 // fabs v25.4s, v13.4s
-	WORD $0x4ea0f89a // fabs v26.4s, v4.4s
-	WORD $0x4ea0f91b // fabs v27.4s, v8.4s
-	// Gather bytes 0 to 15 of pairs.ExtentA.
-	ADD R5, R10, R0
-	ADD $320, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F29
-	WORD $0x4edd3b9e // zip1 v30.2d, v28.2d, v29.2d
-	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
-	FMOVQ 0(R8), F29
-	FMOVQ 0(R9), F31
-	FMOVQ F3, 32(R2)
-	WORD $0x4edf3ba3 // zip1 v3.2d, v29.2d, v31.2d
-	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e831bdf // uzp1 v31.4s, v30.4s, v3.4s
-	WORD $0x4e835bde // uzp2 v30.4s, v30.4s, v3.4s
-	WORD $0x4e9d1b83 // uzp1 v3.4s, v28.4s, v29.4s
-	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
-	WORD $0x4ea3d694 // fsub v20.4s, v20.4s, v3.4s
-	WORD $0x4ea0f99d // fabs v29.4s, v12.4s
-	WORD $0x4ebfd529 // fsub v9.4s, v9.4s, v31.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	FMOVQ F18, 48(R2)
-	WORD $0x4ea0f8b2 // fabs v18.4s, v5.4s
-	// Gather bytes 16 to 31 of pairs.ExtentB.
-	ADD R5, R10, R0
-	ADD $384, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F16, 64(R2)
-	FMOVQ 16(R6), F16
-	FMOVQ F17, 80(R2)
-	FMOVQ 16(R7), F17
-	FMOVQ F28, 96(R2)
-	WORD $0x4ed13a1c // zip1 v28.2d, v16.2d, v17.2d
-	WORD $0x4ed17a10 // zip2 v16.2d, v16.2d, v17.2d
-	FMOVQ 16(R8), F17
-	FMOVQ F3, 112(R2)
-	FMOVQ 16(R9), F3
-	FMOVQ F30, 128(R2)
-	WORD $0x4ec33a3e // zip1 v30.2d, v17.2d, v3.2d
-	WORD $0x4ec37a31 // zip2 v17.2d, v17.2d, v3.2d
-	WORD $0x4e9e1b83 // uzp1 v3.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e911a1e // uzp1 v30.4s, v16.4s, v17.4s
-	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
-	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
-	FMOVQ F16, 144(R2)
-	WORD $0x6e23ded0 // fmul v16.4s, v22.4s, v3.4s
-	FMOVQ F31, 160(R2)
-	WORD $0x6e23deff // fmul v31.4s, v23.4s, v3.4s
-	FMOVQ F1, 176(R2)
-	WORD $0x6e3cdf01 // fmul v1.4s, v24.4s, v28.4s
-	FMOVQ F6, 192(R2)
-	WORD $0x6e3cdf26 // fmul v6.4s, v25.4s, v28.4s
-	FMOVQ F7, 208(R2)
-	WORD $0x6e3cdf47 // fmul v7.4s, v26.4s, v28.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	FMOVQ 32(R3), F1
-	FMOVQ F17, 224(R2)
-	WORD $0x6ea1e451 // fcmgt v17.4s, v2.4s, v1.4s
-	WORD $0x6e611c51 // bsl v17.16b, v2.16b, v1.16b
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x6e3edf66 // fmul v6.4s, v27.4s, v30.4s
-	WORD $0x6e31fd6b // fdiv v11.4s, v11.4s, v17.4s
-	WORD $0x6e3edfb1 // fmul v17.4s, v29.4s, v30.4s
-	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
-	FMOVQ F16, 240(R2)
-	WORD $0x6e33ddd0 // fmul v16.4s, v14.4s, v19.4s
-	FMOVQ F17, 256(R2)
-	WORD $0x6e34ddf1 // fmul v17.4s, v15.4s, v20.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x6e29dd50 // fmul v16.4s, v10.4s, v9.4s
-	FMOVQ F6, 272(R2)
-	WORD $0x6e33dda6 // fmul v6.4s, v13.4s, v19.4s
-	FMOVQ F11, 288(R2)
-	WORD $0x6e34dc8b // fmul v11.4s, v4.4s, v20.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x6e29dd06 // fmul v6.4s, v8.4s, v9.4s
-	FMOVQ F7, 304(R2)
-	WORD $0x6e33dd87 // fmul v7.4s, v12.4s, v19.4s
-	FMOVQ F31, 320(R2)
-	WORD $0x6e34dcbf // fmul v31.4s, v5.4s, v20.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	// Gather bytes 16 to 31 of pairs.ExtentA.
-	ADD R5, R10, R0
-	ADD $320, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F7
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb38f1 // zip1 v17.2d, v7.2d, v11.2d
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ 16(R9), F31
-	FMOVQ F6, 336(R2)
-	WORD $0x4edf3966 // zip1 v6.2d, v11.2d, v31.2d
-	WORD $0x4edf796b // zip2 v11.2d, v11.2d, v31.2d
-	WORD $0x4e861a3f // uzp1 v31.4s, v17.4s, v6.4s
-	WORD $0x4e865a31 // uzp2 v17.4s, v17.4s, v6.4s
-	WORD $0x4e8b18e6 // uzp1 v6.4s, v7.4s, v11.4s
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	WORD $0x6e3fdeab // fmul v11.4s, v21.4s, v31.4s
-	FMOVQ F7, 352(R2)
-	WORD $0x6e31dec7 // fmul v7.4s, v22.4s, v17.4s
-	FMOVQ F16, 368(R2)
-	WORD $0x6e26def0 // fmul v16.4s, v23.4s, v6.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e3fdf07 // fmul v7.4s, v24.4s, v31.4s
-	FMOVQ F11, 384(R2)
-	WORD $0x6e31df2b // fmul v11.4s, v25.4s, v17.4s
-	FMOVQ F16, 400(R2)
-	WORD $0x6e26df50 // fmul v16.4s, v26.4s, v6.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6e3fdf6b // fmul v11.4s, v27.4s, v31.4s
-	FMOVQ F7, 416(R2)
-	WORD $0x6e31dfa7 // fmul v7.4s, v29.4s, v17.4s
-	FMOVQ F16, 432(R2)
-	WORD $0x6e34ddd0 // fmul v16.4s, v14.4s, v20.4s
-	FMOVQ F1, 448(R2)
-	WORD $0x6e33dde1 // fmul v1.4s, v15.4s, v19.4s
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	WORD $0x6e29dde1 // fmul v1.4s, v15.4s, v9.4s
-	FMOVQ F7, 464(R2)
-	WORD $0x6e34dc07 // fmul v7.4s, v0.4s, v20.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e33dc07 // fmul v7.4s, v0.4s, v19.4s
-	FMOVQ F11, 480(R2)
-	WORD $0x6e29ddcb // fmul v11.4s, v14.4s, v9.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6e3edf0b // fmul v11.4s, v24.4s, v30.4s
-	FMOVQ F2, 496(R2)
-	WORD $0x6e3edf22 // fmul v2.4s, v25.4s, v30.4s
-	FMOVQ F8, 512(R2)
-	WORD $0x6e3edf48 // fmul v8.4s, v26.4s, v30.4s
-	FMOVQ F5, 528(R2)
-	WORD $0x6e3cdf65 // fmul v5.4s, v27.4s, v28.4s
-	FMOVQ F12, 544(R2)
-	WORD $0x6e3cdfac // fmul v12.4s, v29.4s, v28.4s
-	FMOVQ F24, 560(R2)
-	WORD $0x6e3cde58 // fmul v24.4s, v18.4s, v28.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6e37de25 // fmul v5.4s, v17.4s, v23.4s
-	WORD $0x6e36dccc // fmul v12.4s, v6.4s, v22.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e2eddcc // fmul v12.4s, v14.4s, v14.4s
-	WORD $0x6e2fddf8 // fmul v24.4s, v15.4s, v15.4s
-	FMOVQ F15, 576(R2)
-	WORD $0x4e38d58f // fadd v15.4s, v12.4s, v24.4s
-	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x6ea1f9e5 // fsqrt v5.4s, v15.4s
-	WORD $0x6e35dccb // fmul v11.4s, v6.4s, v21.4s
-	FMOVQ F15, 592(R2)
-	WORD $0x6e37dfef // fmul v15.4s, v31.4s, v23.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e20dc0f // fmul v15.4s, v0.4s, v0.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1fb02 // fsqrt v2.4s, v24.4s
-	WORD $0x6e36dfeb // fmul v11.4s, v31.4s, v22.4s
-	FMOVQ F24, 608(R2)
-	WORD $0x6e35de38 // fmul v24.4s, v17.4s, v21.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6ea1f9eb // fsqrt v11.4s, v15.4s
-	WORD $0x6e34ddac // fmul v12.4s, v13.4s, v20.4s
-	WORD $0x6e33dc98 // fmul v24.4s, v4.4s, v19.4s
-	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
-	WORD $0x6e29dc98 // fmul v24.4s, v4.4s, v9.4s
-	FMOVQ F15, 624(R2)
-	WORD $0x6e34dd4f // fmul v15.4s, v10.4s, v20.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x6e33dd4f // fmul v15.4s, v10.4s, v19.4s
-	FMOVQ F14, 640(R2)
-	WORD $0x6e29ddae // fmul v14.4s, v13.4s, v9.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x6e23df6e // fmul v14.4s, v27.4s, v3.4s
-	FMOVQ F0, 656(R2)
-	WORD $0x6e23dfa0 // fmul v0.4s, v29.4s, v3.4s
-	WORD $0x6e25fe10 // fdiv v16.4s, v16.4s, v5.4s
-	WORD $0x6e3edea5 // fmul v5.4s, v21.4s, v30.4s
-	FMOVQ F16, 672(R2)
-	WORD $0x6e3eded0 // fmul v16.4s, v22.4s, v30.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x6e3ade25 // fmul v5.4s, v17.4s, v26.4s
-	FMOVQ F22, 688(R2)
-	WORD $0x6e39dcd6 // fmul v22.4s, v6.4s, v25.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x6e2dddb6 // fmul v22.4s, v13.4s, v13.4s
-	FMOVQ F13, 704(R2)
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
-	FMOVQ F4, 720(R2)
-	WORD $0x4e2dd6c4 // fadd v4.4s, v22.4s, v13.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	WORD $0x6ea1f885 // fsqrt v5.4s, v4.4s
-	FMOVQ F4, 736(R2)
-	FMOVQ 560(R2), F4
-	FMOVQ F5, 752(R2)
-	WORD $0x6e24dcc5 // fmul v5.4s, v6.4s, v4.4s
-	FMOVQ F11, 768(R2)
-	WORD $0x6e3adfeb // fmul v11.4s, v31.4s, v26.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x6e2add4b // fmul v11.4s, v10.4s, v10.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	FMOVQ F26, 784(R2)
-	WORD $0x6ea1f9ba // fsqrt v26.4s, v13.4s
-	FMOVQ F13, 800(R2)
-	WORD $0x6e39dfed // fmul v13.4s, v31.4s, v25.4s
-	FMOVQ F26, 816(R2)
-	WORD $0x6e24de3a // fmul v26.4s, v17.4s, v4.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6ea1f976 // fsqrt v22.4s, v11.4s
-	FMOVQ 544(R2), F4
-	FMOVQ F11, 832(R2)
-	WORD $0x6e34dc8b // fmul v11.4s, v4.4s, v20.4s
-	FMOVQ F22, 848(R2)
-	FMOVQ 528(R2), F22
-	FMOVQ F10, 864(R2)
-	WORD $0x6e33deca // fmul v10.4s, v22.4s, v19.4s
-	FMOVQ F25, 880(R2)
-	WORD $0x6e32de39 // fmul v25.4s, v17.4s, v18.4s
-	FMOVQ F27, 896(R2)
-	WORD $0x6e3ddcdb // fmul v27.4s, v6.4s, v29.4s
-	FMOVQ F29, 912(R2)
-	WORD $0x6e24dc9d // fmul v29.4s, v4.4s, v4.4s
-	WORD $0x6e36dec4 // fmul v4.4s, v22.4s, v22.4s
-	WORD $0x4e24d7b6 // fadd v22.4s, v29.4s, v4.4s
-	FMOVQ F25, 928(R2)
-	WORD $0x6ea1fad9 // fsqrt v25.4s, v22.4s
-	FMOVQ F22, 944(R2)
-	FMOVQ 512(R2), F22
-	FMOVQ F25, 960(R2)
-	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	WORD $0x6ea1f896 // fsqrt v22.4s, v4.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
 	// Gather bytes 0 to 15 of pairs.FatA.
 	ADD R5, R10, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F29
-	FMOVQ F4, 976(R2)
-	FMOVQ 0(R7), F4
-	FMOVQ F22, 992(R2)
-	WORD $0x4ec43bb6 // zip1 v22.2d, v29.2d, v4.2d
-	WORD $0x4ec47bbd // zip2 v29.2d, v29.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ F27, 1008(R2)
-	FMOVQ 0(R9), F27
-	FMOVQ F21, 1024(R2)
-	WORD $0x4edb3895 // zip1 v21.2d, v4.2d, v27.2d
-	WORD $0x4edb7884 // zip2 v4.2d, v4.2d, v27.2d
-	WORD $0x4e951adb // uzp1 v27.4s, v22.4s, v21.4s
-	WORD $0x4e955ad6 // uzp2 v22.4s, v22.4s, v21.4s
-	WORD $0x4e841bbd // uzp1 v29.4s, v29.4s, v4.4s
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
 	// Gather bytes 16 to 31 of pairs.FatB.
 	ADD R5, R10, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F21
-	FMOVQ F10, 1040(R2)
-	WORD $0x4ed5388a // zip1 v10.2d, v4.2d, v21.2d
-	WORD $0x4ed57884 // zip2 v4.2d, v4.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ F11, 1056(R2)
-	FMOVQ 16(R9), F11
-	FMOVQ F15, 1072(R2)
-	WORD $0x4ecb3aaf // zip1 v15.2d, v21.2d, v11.2d
-	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
-	WORD $0x4e8f194b // uzp1 v11.4s, v10.4s, v15.4s
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	WORD $0x4e951884 // uzp1 v4.4s, v4.4s, v21.4s
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	FMOVQ 496(R2), F10
-	FMOVQ 32(R3), F11
-	WORD $0x6eabe54b // fcmgt v11.4s, v10.4s, v11.4s
-	FMOVQ 320(R2), F15
-	FMOVQ 304(R2), F21
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e3ede55 // fmul v21.4s, v18.4s, v30.4s
-	WORD $0x6e26de4a // fmul v10.4s, v18.4s, v6.4s
-	FMOVQ F10, 304(R2)
-	FMOVQ 480(R2), F10
-	FMOVQ F15, 320(R2)
-	FMOVQ 464(R2), F15
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6e23de48 // fmul v8.4s, v18.4s, v3.4s
-	WORD $0x6e3edeef // fmul v15.4s, v23.4s, v30.4s
-	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	FMOVQ 528(R2), F26
-	FMOVQ F23, 464(R2)
-	WORD $0x6e29df57 // fmul v23.4s, v26.4s, v9.4s
-	FMOVQ 512(R2), F26
-	FMOVQ F23, 480(R2)
-	WORD $0x6e34df57 // fmul v23.4s, v26.4s, v20.4s
-	WORD $0x6ea1fb3a // fsqrt v26.4s, v25.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	// Gather bytes 0 to 15 of pairs.FatB.
-	FMOVQ 0(R6), F4
-	FMOVQ F25, 1088(R2)
-	FMOVQ 0(R7), F25
-	FMOVQ F26, 1104(R2)
-	WORD $0x4ed9389a // zip1 v26.2d, v4.2d, v25.2d
-	WORD $0x4ed97884 // zip2 v4.2d, v4.2d, v25.2d
-	FMOVQ 0(R8), F25
-	FMOVQ F29, 1120(R2)
-	FMOVQ 0(R9), F29
-	FMOVQ F23, 1136(R2)
-	WORD $0x4edd3b37 // zip1 v23.2d, v25.2d, v29.2d
-	WORD $0x4edd7b39 // zip2 v25.2d, v25.2d, v29.2d
-	WORD $0x4e971b5d // uzp1 v29.4s, v26.4s, v23.4s
-	WORD $0x4e975b5a // uzp2 v26.4s, v26.4s, v23.4s
-	WORD $0x4e991884 // uzp1 v4.4s, v4.4s, v25.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
 	// Gather bytes 16 to 31 of pairs.FatA.
 	ADD R5, R10, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F23
-	FMOVQ 16(R7), F25
-	FMOVQ F13, 1152(R2)
-	WORD $0x4ed93aed // zip1 v13.2d, v23.2d, v25.2d
-	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
-	FMOVQ 16(R8), F25
-	FMOVQ F8, 1168(R2)
-	FMOVQ 16(R9), F8
-	FMOVQ F15, 1184(R2)
-	WORD $0x4ec83b2f // zip1 v15.2d, v25.2d, v8.2d
-	WORD $0x4ec87b39 // zip2 v25.2d, v25.2d, v8.2d
-	WORD $0x4e8f19a8 // uzp1 v8.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
-	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
-	WORD $0x4eadd75a // fsub v26.4s, v26.4s, v13.4s
-	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
-	FMOVQ 288(R2), F8
-	FMOVQ 48(R3), F13
-	WORD $0x6e6d1d0b // bsl v11.16b, v8.16b, v13.16b
-	FMOVQ 208(R2), F8
-	WORD $0x6e2bdd0f // fmul v15.4s, v8.4s, v11.4s
-	FMOVQ 192(R2), F23
-	WORD $0x6e2bdef9 // fmul v25.4s, v23.4s, v11.4s
-	WORD $0x4ea0f928 // fabs v8.4s, v9.4s
-	WORD $0x4ea0fa77 // fabs v23.4s, v19.4s
-	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
-	WORD $0x4ebfd508 // fsub v8.4s, v8.4s, v31.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
-	FMOVQ 224(R2), F13
-	FMOVQ F23, 288(R2)
-	FMOVQ 272(R2), F23
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ 240(R2), F23
-	FMOVQ F8, 272(R2)
-	FMOVQ 256(R2), F8
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	FMOVQ 448(R2), F8
-	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
-	FMOVQ F23, 448(R2)
-	FMOVQ 368(R2), F23
-	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
-	FMOVQ F13, 368(R2)
-	FMOVQ 336(R2), F13
-	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
-	FMOVQ F23, 336(R2)
-	FMOVQ 384(R2), F23
-	FMOVQ F8, 256(R2)
-	FMOVQ 400(R2), F8
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	FMOVQ 416(R2), F8
-	FMOVQ F23, 400(R2)
-	FMOVQ 432(R2), F23
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
-	FMOVQ 1072(R2), F2
-	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
-	FMOVQ 1056(R2), F5
-	FMOVQ 1040(R2), F14
-	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
-	FMOVQ 512(R2), F14
-	WORD $0x6e33ddd3 // fmul v19.4s, v14.4s, v19.4s
-	FMOVQ 544(R2), F16
-	WORD $0x6e29de09 // fmul v9.4s, v16.4s, v9.4s
-	FMOVQ 1024(R2), F23
-	WORD $0x6e3cdef7 // fmul v23.4s, v23.4s, v28.4s
-	FMOVQ 560(R2), F16
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	FMOVQ 928(R2), F14
-	FMOVQ F1, 560(R2)
-	FMOVQ 1008(R2), F1
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	FMOVQ 896(R2), F1
-	FMOVQ F14, 1008(R2)
-	WORD $0x6e21dcce // fmul v14.4s, v6.4s, v1.4s
-	WORD $0x6e32dff2 // fmul v18.4s, v31.4s, v18.4s
-	WORD $0x6ebde761 // fcmgt v1.4s, v27.4s, v29.4s
-	WORD $0x6e7d1f61 // bsl v1.16b, v27.16b, v29.16b
-	WORD $0x6ebae6db // fcmgt v27.4s, v22.4s, v26.4s
-	WORD $0x6e7a1edb // bsl v27.16b, v22.16b, v26.16b
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	FMOVQ 320(R2), F22
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
-	FMOVQ 304(R2), F21
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	FMOVQ 768(R2), F21
-	WORD $0x6e35fce7 // fdiv v7.4s, v7.4s, v21.4s
-	FMOVQ 1168(R2), F21
-	FMOVQ 1184(R2), F26
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	FMOVQ 1152(R2), F26
-	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
-	FMOVQ 480(R2), F26
-	FMOVQ 1136(R2), F29
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	FMOVQ 912(R2), F29
-	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
-	FMOVQ F29, 912(R2)
-	FMOVQ 896(R2), F29
-	WORD $0x6e3dde3d // fmul v29.4s, v17.4s, v29.4s
-	FMOVQ F29, 896(R2)
-	FMOVQ 1120(R2), F29
-	FMOVQ F26, 1136(R2)
-	WORD $0x6ea4e7ba // fcmgt v26.4s, v29.4s, v4.4s
-	WORD $0x6e641fba // bsl v26.16b, v29.16b, v4.16b
-	WORD $0x6ebbe424 // fcmgt v4.4s, v1.4s, v27.4s
-	WORD $0x6e7b1c24 // bsl v4.16b, v1.16b, v27.16b
-	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
-	FMOVQ 688(R2), F0
-	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
-	FMOVQ 880(R2), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6ebae492 // fcmgt v18.4s, v4.4s, v26.4s
-	WORD $0x6e7a1c92 // bsl v18.16b, v4.16b, v26.16b
-	FMOVQ 176(R2), F4
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	FMOVQ 656(R2), F26
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	FMOVQ 640(R2), F27
-	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	FMOVQ 864(R2), F29
-	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
-	FMOVQ 704(R2), F4
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	FMOVQ F14, 704(R2)
-	FMOVQ 272(R2), F14
-	FMOVQ F0, 864(R2)
-	FMOVQ 368(R2), F0
-	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	FMOVQ 288(R2), F0
-	FMOVQ F1, 368(R2)
-	FMOVQ 448(R2), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 256(R2), F1
-	FMOVQ F2, 448(R2)
-	FMOVQ 400(R2), F2
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	FMOVQ 336(R2), F2
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	FMOVQ 752(R2), F8
-	WORD $0x6e28fd8c // fdiv v12.4s, v12.4s, v8.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
-	FMOVQ 1008(R2), F8
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
-	FMOVQ 48(R3), F8
-	WORD $0x6ea8e652 // fcmgt v18.4s, v18.4s, v8.4s
-	FMOVQ 0(R3), F9
-	WORD $0x4e291e52 // and v18.16b, v18.16b, v9.16b
-	VADDV V18.S4, V18
-	VMOV V18.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 448(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 448(R0) // pairs.Parted
-	FMOVQ 160(R2), F9
-	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
-	FMOVQ 128(R2), F16
-	WORD $0x6e39de10 // fmul v16.4s, v16.4s, v25.4s
-	FMOVQ 112(R2), F18
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4ea0f9f0 // fabs v16.4s, v15.4s
-	WORD $0x4ea0fb32 // fabs v18.4s, v25.4s
-	WORD $0x4ea0f968 // fabs v8.4s, v11.4s
-	WORD $0x6e30dfff // fmul v31.4s, v31.4s, v16.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	FMOVQ 576(R2), F6
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	FMOVQ 96(R2), F8
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	FMOVQ 720(R2), F6
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	FMOVQ 512(R2), F4
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	FMOVQ 544(R2), F6
-	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	FMOVQ 528(R2), F15
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	FMOVQ 352(R2), F11
-	WORD $0x6ea9e570 // fcmgt v16.4s, v11.4s, v9.4s
-	WORD $0x6e6b1d30 // bsl v16.16b, v9.16b, v11.16b
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	FMOVQ 496(R2), F6
-	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 80(R2), F9
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	FMOVQ 48(R2), F15
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4ea0fb5a // fabs v26.4s, v26.4s
-	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
-	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
-	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6ea0e5c4 // fcmgt v4.4s, v14.4s, v0.4s
-	WORD $0x6e601dc4 // bsl v4.16b, v14.16b, v0.16b
-	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
-	WORD $0x6e741c80 // bsl v0.16b, v4.16b, v20.16b
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
-	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
-	WORD $0x6eade481 // fcmgt v1.4s, v4.4s, v13.4s
-	WORD $0x6e6d1c81 // bsl v1.16b, v4.16b, v13.16b
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6ea6e464 // fcmgt v4.4s, v3.4s, v6.4s
+	WORD $0x6e661c64 // bsl v4.16b, v3.16b, v6.16b
+	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
+	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
 	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 32(R2), F0
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ 592(R2), F1
-	FMOVQ 64(R3), F4
-	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
-	FMOVQ 672(R2), F10
-	WORD $0x6ea2e54b // fcmgt v11.4s, v10.4s, v2.4s
-	WORD $0x6e621d4b // bsl v11.16b, v10.16b, v2.16b
-	WORD $0x6e621d61 // bsl v1.16b, v11.16b, v2.16b
-	FMOVQ 608(R2), F2
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FMOVQ 560(R2), F10
-	WORD $0x6ea1e54b // fcmgt v11.4s, v10.4s, v1.4s
-	WORD $0x6e611d4b // bsl v11.16b, v10.16b, v1.16b
-	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
-	FMOVQ 624(R2), F1
-	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
-	WORD $0x6ea2e4ea // fcmgt v10.4s, v7.4s, v2.4s
-	WORD $0x6e621cea // bsl v10.16b, v7.16b, v2.16b
-	FMOVQ 144(R2), F7
-	WORD $0x6ea9e4eb // fcmgt v11.4s, v7.4s, v9.4s
-	WORD $0x6e671d2b // bsl v11.16b, v9.16b, v7.16b
-	WORD $0x6e621d41 // bsl v1.16b, v10.16b, v2.16b
-	FMOVQ 736(R2), F2
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	WORD $0x6ea1e587 // fcmgt v7.4s, v12.4s, v1.4s
-	WORD $0x6e611d87 // bsl v7.16b, v12.16b, v1.16b
-	WORD $0x6e611ce2 // bsl v2.16b, v7.16b, v1.16b
-	FMOVQ 816(R2), F1
-	WORD $0x6e21ff18 // fdiv v24.4s, v24.4s, v1.4s
-	FMOVQ 800(R2), F1
-	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
-	FMOVQ 448(R2), F7
-	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	FMOVQ 848(R2), F9
-	WORD $0x6e29fce7 // fdiv v7.4s, v7.4s, v9.4s
-	FMOVQ 832(R2), F9
-	WORD $0x6ea4e529 // fcmgt v9.4s, v9.4s, v4.4s
-	FMOVQ 464(R2), F10
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x6ea2e70b // fcmgt v11.4s, v24.4s, v2.4s
-	WORD $0x6e621f0b // bsl v11.16b, v24.16b, v2.16b
-	FMOVQ 784(R2), F12
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	FMOVQ 864(R2), F3
-	FMOVQ 368(R2), F13
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e621d61 // bsl v1.16b, v11.16b, v2.16b
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	FMOVQ 960(R2), F2
-	WORD $0x6e22fca5 // fdiv v5.4s, v5.4s, v2.4s
-	FMOVQ 944(R2), F2
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	FMOVQ 1136(R2), F11
-	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
-	FMOVQ 704(R2), F12
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
-	WORD $0x6ea1e4e3 // fcmgt v3.4s, v7.4s, v1.4s
-	WORD $0x6e611ce3 // bsl v3.16b, v7.16b, v1.16b
-	FMOVQ 992(R2), F7
-	WORD $0x6e27fd6b // fdiv v11.4s, v11.4s, v7.4s
-	FMOVQ 976(R2), F7
-	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
-	WORD $0x6e611c69 // bsl v9.16b, v3.16b, v1.16b
-	FMOVQ 912(R2), F1
-	FMOVQ 896(R2), F3
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
-	WORD $0x4ea1d673 // fsub v19.4s, v19.4s, v1.4s
-	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
-	FMOVQ 1104(R2), F1
-	WORD $0x6e21fe73 // fdiv v19.4s, v19.4s, v1.4s
-	WORD $0x6ea9e4a1 // fcmgt v1.4s, v5.4s, v9.4s
-	WORD $0x6e691ca1 // bsl v1.16b, v5.16b, v9.16b
-	FMOVQ 1088(R2), F3
-	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-	WORD $0x6e691c22 // bsl v2.16b, v1.16b, v9.16b
-	WORD $0x6ea2e561 // fcmgt v1.4s, v11.4s, v2.4s
-	WORD $0x6e621d61 // bsl v1.16b, v11.16b, v2.16b
-	WORD $0x6e621c27 // bsl v7.16b, v1.16b, v2.16b
-	WORD $0x6ea7e661 // fcmgt v1.4s, v19.4s, v7.4s
-	WORD $0x6e671e61 // bsl v1.16b, v19.16b, v7.16b
-	WORD $0x6e671c23 // bsl v3.16b, v1.16b, v7.16b
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
-	WORD $0x6ea3e4c0 // fcmgt v0.4s, v6.4s, v3.4s
-	WORD $0x6e631cc0 // bsl v0.16b, v6.16b, v3.16b
-	FMOVQ 0(R2), F1
-	WORD $0x6e21e401 // fcmge v1.4s, v0.4s, v1.4s
+	WORD $0x6ea3e480 // fcmgt v0.4s, v4.4s, v3.4s
+	WORD $0x6e631c80 // bsl v0.16b, v4.16b, v3.16b
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
 	FMOVQ 0(R3), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
 	SUB R5, R10, R0
+	MOVBU 448(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 448(R0) // pairs.Parted
+	// Gather bytes 16 to 31 of pairs.PoseA.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	// Gather bytes 0 to 15 of pairs.PoseB.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F6
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861842 // uzp1 v2.4s, v2.4s, v6.4s
+	// Gather bytes 0 to 15 of pairs.PoseA.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918c6 // uzp1 v6.4s, v6.4s, v9.4s
+	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
+	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
+	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e26dcac // fmul v12.4s, v5.4s, v6.4s
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	// Gather bytes 16 to 31 of pairs.PoseB.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918cc // uzp1 v12.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x6e21dd69 // fmul v9.4s, v11.4s, v1.4s
+	WORD $0x6e21dd4d // fmul v13.4s, v10.4s, v1.4s
+	WORD $0x6e21dd8e // fmul v14.4s, v12.4s, v1.4s
+	WORD $0x6e26dc8f // fmul v15.4s, v4.4s, v6.4s
+	WORD $0x6e26dc70 // fmul v16.4s, v3.4s, v6.4s
+	WORD $0x6e26dcb1 // fmul v17.4s, v5.4s, v6.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
+	WORD $0x6e2adcb0 // fmul v16.4s, v5.4s, v10.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2bdcb0 // fmul v16.4s, v5.4s, v11.4s
+	WORD $0x6e2cdc91 // fmul v17.4s, v4.4s, v12.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	WORD $0x6e2adc91 // fmul v17.4s, v4.4s, v10.4s
+	WORD $0x6e2bdc72 // fmul v18.4s, v3.4s, v11.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	// Scatter bytes 16 to 31 of pairs.Keep.
+	WORD $0x4ecd3923 // zip1 v3.2d, v9.2d, v13.2d
+	WORD $0x4ecd7924 // zip2 v4.2d, v9.2d, v13.2d
+	WORD $0x4ec139c5 // zip1 v5.2d, v14.2d, v1.2d
+	WORD $0x4ec179c6 // zip2 v6.2d, v14.2d, v1.2d
+	WORD $0x4e85186a // uzp1 v10.4s, v3.4s, v5.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F10, 16(R6)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e861883 // uzp1 v3.4s, v4.4s, v6.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 16(R9)
+	WORD $0x4e29d523 // fadd v3.4s, v9.4s, v9.4s
+	WORD $0x4e2dd5a4 // fadd v4.4s, v13.4s, v13.4s
+	WORD $0x4e2ed5c5 // fadd v5.4s, v14.4s, v14.4s
+	WORD $0x6e23dd26 // fmul v6.4s, v9.4s, v3.4s
+	WORD $0x6e24ddaa // fmul v10.4s, v13.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e24dd2b // fmul v11.4s, v9.4s, v4.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x4e2ed541 // fadd v1.4s, v10.4s, v14.4s
+	FMOVQ 32(R3), F12
+	WORD $0x4ea1d581 // fsub v1.4s, v12.4s, v1.4s
+	WORD $0x4e25d56f // fadd v15.4s, v11.4s, v5.4s
+	WORD $0x4ea4d530 // fsub v16.4s, v9.4s, v4.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4e2ed4ce // fadd v14.4s, v6.4s, v14.4s
+	WORD $0x4eaed58e // fsub v14.4s, v12.4s, v14.4s
+	WORD $0x4e23d5a5 // fadd v5.4s, v13.4s, v3.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	WORD $0x6e28dd03 // fmul v3.4s, v8.4s, v8.4s
+	WORD $0x6e27dce4 // fmul v4.4s, v7.4s, v7.4s
+	WORD $0x6e22dc4a // fmul v10.4s, v2.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	// Gather bytes 0 to 15 of pairs.ExtentB.
+	ADD R5, R10, R0
+	ADD $384, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F10
+	WORD $0x4eca3891 // zip1 v17.2d, v4.2d, v10.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23953 // zip1 v19.2d, v10.2d, v18.2d
+	WORD $0x4ed2794a // zip2 v10.2d, v10.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e8a1893 // uzp1 v19.4s, v4.4s, v10.4s
+	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
+	WORD $0x6e32dc2a // fmul v10.4s, v1.4s, v18.4s
+	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
+	WORD $0x6e32de15 // fmul v21.4s, v16.4s, v18.4s
+	WORD $0x6e31dd76 // fmul v22.4s, v11.4s, v17.4s
+	WORD $0x6e31ddd7 // fmul v23.4s, v14.4s, v17.4s
+	WORD $0x6e31dcb8 // fmul v24.4s, v5.4s, v17.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e33dd36 // fmul v22.4s, v9.4s, v19.4s
+	WORD $0x6e33ddb7 // fmul v23.4s, v13.4s, v19.4s
+	WORD $0x6e33dcd8 // fmul v24.4s, v6.4s, v19.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e2ad50a // fadd v10.4s, v8.4s, v10.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x4e35d455 // fadd v21.4s, v2.4s, v21.4s
+	// Gather bytes 0 to 15 of pairs.ExtentA.
+	ADD R5, R10, R0
+	ADD $320, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F22
+	FMOVQ 0(R7), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 0(R8), F23
+	FMOVQ 0(R9), F25
+	WORD $0x4ed93afa // zip1 v26.2d, v23.2d, v25.2d
+	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
+	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e971ada // uzp1 v26.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x4eb8d694 // fsub v20.4s, v20.4s, v24.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x4ea0f957 // fabs v23.4s, v10.4s
+	FMOVQ 48(R3), F27
+	WORD $0x6ebbe47c // fcmgt v28.4s, v3.4s, v27.4s
+	WORD $0x6ebbe47d // fcmgt v29.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c7d // bsl v29.16b, v3.16b, v27.16b
+	WORD $0x4ea0fa9b // fabs v27.4s, v20.4s
+	WORD $0x6e3dfd8c // fdiv v12.4s, v12.4s, v29.4s
+	WORD $0x4ea0fabd // fabs v29.4s, v21.4s
+	// Gather bytes 16 to 31 of pairs.ExtentA.
+	FMOVQ 16(R6), F30
+	FMOVQ 16(R7), F31
+	WORD $0x4edf3bc0 // zip1 v0.2d, v30.2d, v31.2d
+	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
+	FMOVQ 16(R8), F31
+	FMOVQ F4, 32(R2)
+	FMOVQ 16(R9), F4
+	FMOVQ F3, 48(R2)
+	WORD $0x4ec43be3 // zip1 v3.2d, v31.2d, v4.2d
+	WORD $0x4ec47bff // zip2 v31.2d, v31.2d, v4.2d
+	WORD $0x4e831804 // uzp1 v4.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e9f1bc3 // uzp1 v3.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	WORD $0x4ea0d77b // fsub v27.4s, v27.4s, v0.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD $0x4ea0f83f // fabs v31.4s, v1.4s
+	FMOVQ F30, 64(R2)
+	WORD $0x4ea0f9fe // fabs v30.4s, v15.4s
+	FMOVQ F22, 80(R2)
+	WORD $0x4ea0fa16 // fabs v22.4s, v16.4s
+	FMOVQ F19, 96(R2)
+	WORD $0x4ea0f973 // fabs v19.4s, v11.4s
+	FMOVQ F17, 112(R2)
+	WORD $0x4ea0f9d1 // fabs v17.4s, v14.4s
+	FMOVQ F18, 128(R2)
+	WORD $0x4ea0f8b2 // fabs v18.4s, v5.4s
+	FMOVQ F3, 144(R2)
+	WORD $0x4ea0f923 // fabs v3.4s, v9.4s
+	FMOVQ F9, 160(R2)
+	WORD $0x4ea0f9a9 // fabs v9.4s, v13.4s
+	FMOVQ F13, 176(R2)
+	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
+	// Gather bytes 16 to 31 of pairs.ExtentB.
+	ADD R5, R10, R0
+	ADD $384, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F6, 192(R2)
+	FMOVQ 16(R6), F6
+	FMOVQ F0, 208(R2)
+	FMOVQ 16(R7), F0
+	FMOVQ F4, 224(R2)
+	WORD $0x4ec038c4 // zip1 v4.2d, v6.2d, v0.2d
+	WORD $0x4ec078c6 // zip2 v6.2d, v6.2d, v0.2d
+	FMOVQ 16(R8), F0
+	FMOVQ F26, 240(R2)
+	FMOVQ 16(R9), F26
+	FMOVQ F24, 256(R2)
+	WORD $0x4eda3818 // zip1 v24.2d, v0.2d, v26.2d
+	WORD $0x4eda7800 // zip2 v0.2d, v0.2d, v26.2d
+	WORD $0x4e98189a // uzp1 v26.4s, v4.4s, v24.4s
+	WORD $0x4e985884 // uzp2 v4.4s, v4.4s, v24.4s
+	WORD $0x4e8018d8 // uzp1 v24.4s, v6.4s, v0.4s
+	WORD $0x4e8058c6 // uzp2 v6.4s, v6.4s, v0.4s
+	WORD $0x6e3adfe0 // fmul v0.4s, v31.4s, v26.4s
+	FMOVQ F6, 272(R2)
+	WORD $0x6e3adfc6 // fmul v6.4s, v30.4s, v26.4s
+	FMOVQ F30, 288(R2)
+	WORD $0x6e3adede // fmul v30.4s, v22.4s, v26.4s
+	FMOVQ F22, 304(R2)
+	WORD $0x6e24de76 // fmul v22.4s, v19.4s, v4.4s
+	FMOVQ F19, 320(R2)
+	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
+	FMOVQ F17, 336(R2)
+	WORD $0x6e24de51 // fmul v17.4s, v18.4s, v4.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x6e38dc71 // fmul v17.4s, v3.4s, v24.4s
+	WORD $0x6e38dd33 // fmul v19.4s, v9.4s, v24.4s
+	WORD $0x6e38ddb6 // fmul v22.4s, v13.4s, v24.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
+	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6ebbe6e0 // fcmgt v0.4s, v23.4s, v27.4s
+	WORD $0x6e7b1ee0 // bsl v0.16b, v23.16b, v27.16b
+	WORD $0x6ebde406 // fcmgt v6.4s, v0.4s, v29.4s
+	WORD $0x6e7d1c06 // bsl v6.16b, v0.16b, v29.16b
+	WORD $0x6e2adc20 // fmul v0.4s, v1.4s, v10.4s
+	WORD $0x6e34ddf1 // fmul v17.4s, v15.4s, v20.4s
+	FMOVQ 16(R3), F19
+	WORD $0x6e731d9c // bsl v28.16b, v12.16b, v19.16b
+	WORD $0x6e35de0c // fmul v12.4s, v16.4s, v21.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e3cdd11 // fmul v17.4s, v8.4s, v28.4s
+	WORD $0x6e3cdcf6 // fmul v22.4s, v7.4s, v28.4s
+	WORD $0x6e3cdc5c // fmul v28.4s, v2.4s, v28.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
+	WORD $0x6e34ddd7 // fmul v23.4s, v14.4s, v20.4s
+	WORD $0x6e35dcbb // fmul v27.4s, v5.4s, v21.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	FMOVQ 256(R2), F23
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	FMOVQ 240(R2), F27
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x4ea0fa3d // fabs v29.4s, v17.4s
+	WORD $0x4ea0fade // fabs v30.4s, v22.4s
+	WORD $0x4ea0fb93 // fabs v19.4s, v28.4s
+	FMOVQ F2, 240(R2)
+	FMOVQ 224(R2), F2
+	WORD $0x6e3ddc5d // fmul v29.4s, v2.4s, v29.4s
+	FMOVQ F7, 256(R2)
+	FMOVQ 208(R2), F7
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	FMOVQ F8, 352(R2)
+	FMOVQ 144(R2), F8
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x6e31dc37 // fmul v23.4s, v1.4s, v17.4s
+	WORD $0x6e36dde8 // fmul v8.4s, v15.4s, v22.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e3cde1e // fmul v30.4s, v16.4s, v28.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x6e31dd68 // fmul v8.4s, v11.4s, v17.4s
+	WORD $0x6e36ddc7 // fmul v7.4s, v14.4s, v22.4s
+	WORD $0x6e3cdca2 // fmul v2.4s, v5.4s, v28.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ 160(R2), F2
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	FMOVQ 176(R2), F7
+	WORD $0x6e36dcf6 // fmul v22.4s, v7.4s, v22.4s
+	FMOVQ 192(R2), F19
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	FMOVQ 128(R2), F22
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	FMOVQ 112(R2), F27
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	FMOVQ 96(R2), F28
+	WORD $0x6e31df9c // fmul v28.4s, v28.4s, v17.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x6e37df57 // fmul v23.4s, v26.4s, v23.4s
+	FMOVQ 80(R2), F29
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x6e2adc48 // fmul v8.4s, v2.4s, v10.4s
+	WORD $0x6e34dcfb // fmul v27.4s, v7.4s, v20.4s
+	WORD $0x6e35de7e // fmul v30.4s, v19.4s, v21.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	FMOVQ 64(R2), F27
+	WORD $0x6eb9e77d // fcmgt v29.4s, v27.4s, v25.4s
+	WORD $0x6e7b1f3d // bsl v29.16b, v25.16b, v27.16b
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	FMOVQ 48(R2), F25
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
+	FMOVQ 224(R2), F17
+	WORD $0x6e31dffb // fmul v27.4s, v31.4s, v17.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 288(R2), F23
+	FMOVQ 208(R2), F28
+	WORD $0x6e3cdefd // fmul v29.4s, v23.4s, v28.4s
+	FMOVQ 304(R2), F30
+	FMOVQ 144(R2), F2
+	WORD $0x6e22dfd3 // fmul v19.4s, v30.4s, v2.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	FMOVQ 320(R2), F19
+	WORD $0x6e31de7d // fmul v29.4s, v19.4s, v17.4s
+	FMOVQ 336(R2), F7
+	WORD $0x6e3cdcf7 // fmul v23.4s, v7.4s, v28.4s
+	WORD $0x6e22de5e // fmul v30.4s, v18.4s, v2.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	FMOVQ 32(R2), F23
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e31dc7e // fmul v30.4s, v3.4s, v17.4s
+	WORD $0x6e3cdd37 // fmul v23.4s, v9.4s, v28.4s
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
+	FMOVQ 272(R2), F17
+	WORD $0x6eb6e637 // fcmgt v23.4s, v17.4s, v22.4s
+	WORD $0x6e711ed7 // bsl v23.16b, v22.16b, v17.16b
+	WORD $0x4ebed508 // fsub v8.4s, v8.4s, v30.4s
+	WORD $0x6eace411 // fcmgt v17.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c11 // bsl v17.16b, v0.16b, v12.16b
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	WORD $0x6ea8e620 // fcmgt v0.4s, v17.4s, v8.4s
+	WORD $0x6e681e20 // bsl v0.16b, v17.16b, v8.16b
+	WORD $0x6ea0e4c8 // fcmgt v8.4s, v6.4s, v0.4s
+	WORD $0x6e601cc8 // bsl v8.16b, v6.16b, v0.16b
+	WORD $0x6e35dde0 // fmul v0.4s, v15.4s, v21.4s
+	WORD $0x6e34de06 // fmul v6.4s, v16.4s, v20.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e2ade06 // fmul v6.4s, v16.4s, v10.4s
+	WORD $0x6e35dc2c // fmul v12.4s, v1.4s, v21.4s
+	WORD $0x4eacd4c6 // fsub v6.4s, v6.4s, v12.4s
+	WORD $0x6e34dc2c // fmul v12.4s, v1.4s, v20.4s
+	WORD $0x6e2addf1 // fmul v17.4s, v15.4s, v10.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x6e38de71 // fmul v17.4s, v19.4s, v24.4s
+	WORD $0x6e38dcf6 // fmul v22.4s, v7.4s, v24.4s
+	WORD $0x6e38de57 // fmul v23.4s, v18.4s, v24.4s
+	WORD $0x6e24dc7b // fmul v27.4s, v3.4s, v4.4s
+	WORD $0x6e24dd3d // fmul v29.4s, v9.4s, v4.4s
+	WORD $0x6e24ddbe // fmul v30.4s, v13.4s, v4.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	FMOVQ 304(R2), F27
+	WORD $0x6e3bdf9d // fmul v29.4s, v28.4s, v27.4s
+	FMOVQ 288(R2), F30
+	WORD $0x6e3edc53 // fmul v19.4s, v2.4s, v30.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4e30d5f3 // fadd v19.4s, v15.4s, v16.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ebdd400 // fsub v0.4s, v0.4s, v29.4s
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x6ea1fa71 // fsqrt v17.4s, v19.4s
+	FMOVQ 64(R3), F29
+	WORD $0x6ebde673 // fcmgt v19.4s, v19.4s, v29.4s
+	WORD $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
+	FMOVQ 224(R2), F2
+	FMOVQ F25, 272(R2)
+	WORD $0x6e3bdc59 // fmul v25.4s, v2.4s, v27.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
+	WORD $0x6ea1fa07 // fsqrt v7.4s, v16.4s
+	WORD $0x6ebde610 // fcmgt v16.4s, v16.4s, v29.4s
+	WORD $0x6e3edc56 // fmul v22.4s, v2.4s, v30.4s
+	WORD $0x6e31fc00 // fdiv v0.4s, v0.4s, v17.4s
+	WORD $0x6e3fdf91 // fmul v17.4s, v28.4s, v31.4s
+	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x6ea1f82f // fsqrt v15.4s, v1.4s
+	WORD $0x6ebde421 // fcmgt v1.4s, v1.4s, v29.4s
+	WORD $0x6e35ddd1 // fmul v17.4s, v14.4s, v21.4s
+	WORD $0x6e27fcc6 // fdiv v6.4s, v6.4s, v7.4s
+	WORD $0x6e34dca7 // fmul v7.4s, v5.4s, v20.4s
+	WORD $0x6e2ffd8c // fdiv v12.4s, v12.4s, v15.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x6e2adca7 // fmul v7.4s, v5.4s, v10.4s
+	WORD $0x6e35dd6f // fmul v15.4s, v11.4s, v21.4s
+	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
+	WORD $0x6e34dd6f // fmul v15.4s, v11.4s, v20.4s
+	WORD $0x6e2addd6 // fmul v22.4s, v14.4s, v10.4s
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	WORD $0x6e3adc76 // fmul v22.4s, v3.4s, v26.4s
+	WORD $0x6e3add37 // fmul v23.4s, v9.4s, v26.4s
+	WORD $0x6e3addb9 // fmul v25.4s, v13.4s, v26.4s
+	WORD $0x6e38dfe2 // fmul v2.4s, v31.4s, v24.4s
+	WORD $0x6e38dfdd // fmul v29.4s, v30.4s, v24.4s
+	WORD $0x6e38df78 // fmul v24.4s, v27.4s, v24.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e32df82 // fmul v2.4s, v28.4s, v18.4s
+	FMOVQ 144(R2), F24
+	FMOVQ 336(R2), F29
+	WORD $0x6e3ddf1b // fmul v27.4s, v24.4s, v29.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e25d5db // fadd v27.4s, v14.4s, v5.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	WORD $0x6ea8e41e // fcmgt v30.4s, v0.4s, v8.4s
+	WORD $0x6e681c1e // bsl v30.16b, v0.16b, v8.16b
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e681fd3 // bsl v19.16b, v30.16b, v8.16b
+	WORD $0x6ea1fb60 // fsqrt v0.4s, v27.4s
+	FMOVQ 64(R3), F2
+	WORD $0x6ea2e77b // fcmgt v27.4s, v27.4s, v2.4s
+	FMOVQ 320(R2), F8
+	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
+	FMOVQ 224(R2), F30
+	WORD $0x6e32dfd8 // fmul v24.4s, v30.4s, v18.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6eb3e4d8 // fcmgt v24.4s, v6.4s, v19.4s
+	WORD $0x6e731cd8 // bsl v24.16b, v6.16b, v19.16b
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6e731f10 // bsl v16.16b, v24.16b, v19.16b
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x6e20fe31 // fdiv v17.4s, v17.4s, v0.4s
+	WORD $0x6eb0e580 // fcmgt v0.4s, v12.4s, v16.4s
+	WORD $0x6e701d80 // bsl v0.16b, v12.16b, v16.16b
+	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
+	WORD $0x6ea1f8a6 // fsqrt v6.4s, v5.4s
+	WORD $0x6e701c01 // bsl v1.16b, v0.16b, v16.16b
+	WORD $0x6ea2e4a5 // fcmgt v5.4s, v5.4s, v2.4s
+	WORD $0x6e3ddfc0 // fmul v0.4s, v30.4s, v29.4s
+	WORD $0x6e28df8c // fmul v12.4s, v28.4s, v8.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
+	WORD $0x6e26fce7 // fdiv v7.4s, v7.4s, v6.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x6ea1f960 // fsqrt v0.4s, v11.4s
+	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
+	FMOVQ 176(R2), F6
+	WORD $0x6e35dccc // fmul v12.4s, v6.4s, v21.4s
+	FMOVQ 192(R2), F14
+	WORD $0x6e34ddd0 // fmul v16.4s, v14.4s, v20.4s
+	WORD $0x6e20fdef // fdiv v15.4s, v15.4s, v0.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2addc0 // fmul v0.4s, v14.4s, v10.4s
+	FMOVQ 160(R2), F16
+	WORD $0x6e35de15 // fmul v21.4s, v16.4s, v21.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	FMOVQ 288(R2), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 304(R2), F19
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e2ddf84 // fmul v4.4s, v28.4s, v13.4s
+	WORD $0x6ea1e628 // fcmgt v8.4s, v17.4s, v1.4s
+	WORD $0x6e611e28 // bsl v8.16b, v17.16b, v1.16b
+	FMOVQ 144(R2), F17
+	WORD $0x6e29de32 // fmul v18.4s, v17.4s, v9.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6e611d1b // bsl v27.16b, v8.16b, v1.16b
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x4e2ed4c1 // fadd v1.4s, v6.4s, v14.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x4ebfd58c // fsub v12.4s, v12.4s, v31.4s
+	WORD $0x6ea1f824 // fsqrt v4.4s, v1.4s
+	WORD $0x6ea2e421 // fcmgt v1.4s, v1.4s, v2.4s
+	WORD $0x6ebbe4e8 // fcmgt v8.4s, v7.4s, v27.4s
+	WORD $0x6e7b1ce8 // bsl v8.16b, v7.16b, v27.16b
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x6e7b1d05 // bsl v5.16b, v8.16b, v27.16b
+	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6ea5e5e7 // fcmgt v7.4s, v15.4s, v5.4s
+	WORD $0x6e651de7 // bsl v7.16b, v15.16b, v5.16b
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x6e24fd8c // fdiv v12.4s, v12.4s, v4.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x6ea1f9c4 // fsqrt v4.4s, v14.4s
+	WORD $0x6ea2e5ce // fcmgt v14.4s, v14.4s, v2.4s
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6ea1fa03 // fsqrt v3.4s, v16.4s
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6ea2e610 // fcmgt v16.4s, v16.4s, v2.4s
+	WORD $0x6e23fe94 // fdiv v20.4s, v20.4s, v3.4s
+	WORD $0x6eabe582 // fcmgt v2.4s, v12.4s, v11.4s
+	WORD $0x6e6b1d82 // bsl v2.16b, v12.16b, v11.16b
+	WORD $0x6e6b1c41 // bsl v1.16b, v2.16b, v11.16b
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6e611c4e // bsl v14.16b, v2.16b, v1.16b
+	WORD $0x6eaee680 // fcmgt v0.4s, v20.4s, v14.4s
+	WORD $0x6e6e1e80 // bsl v0.16b, v20.16b, v14.16b
+	WORD $0x6e6e1c10 // bsl v16.16b, v0.16b, v14.16b
+	FMOVQ 80(R2), F0
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	FMOVQ 32(R2), F0
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	FMOVQ 272(R2), F0
+	WORD $0x6eb0e401 // fcmgt v1.4s, v0.4s, v16.4s
+	WORD $0x6e701c01 // bsl v1.16b, v0.16b, v16.16b
+	FMOVQ 0(R2), F0
+	WORD $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
+	FMOVQ 0(R3), F2
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R10, R0
 	MOVBU 449(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 449(R0) // pairs.Apart
-	FMOVQ 16(R2), F1
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ 16(R2), F0
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
 	// Scatter bytes 0 to 15 of pairs.Keep.
-	FMOVQ 208(R2), F0
-	FMOVQ 192(R2), F1
+	FMOVQ 352(R2), F0
+	FMOVQ 256(R2), F1
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 176(R2), F1
+	FMOVQ 240(R2), F1
 	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
 	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
 	WORD $0x4e841862 // uzp1 v2.4s, v3.4s, v4.4s
@@ -1185,7 +1052,7 @@ done:
 	RET
 
 // func storeContactsNEON(contacts []kernel.CollideBatch, stores []kernel.StoreBatch)
-TEXT ·storeContactsNEON(SB), 0, $256-48
+TEXT ·storeContactsNEON(SB), 0, $304-48
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1228,29 +1095,9 @@ loop:
 	FMOVQ F5, 0(R8)
 	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
 	FMOVQ F6, 0(R9)
-	// Gather bytes 16 to 31 of contacts.Keep.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F6
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F10
-	WORD $0x4eca38cb // zip1 v11.2d, v6.2d, v10.2d
-	WORD $0x4eca78c6 // zip2 v6.2d, v6.2d, v10.2d
-	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
-	WORD $0x4e8618ab // uzp1 v11.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4e2ad546 // fadd v6.4s, v10.4s, v10.4s
-	WORD $0x4e29d52c // fadd v12.4s, v9.4s, v9.4s
-	WORD $0x4e2bd56d // fadd v13.4s, v11.4s, v11.4s
-	FMOVQ 128(R11), F14
-	FMOVQ 48(R3), F15
-	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
+	FMOVQ 128(R11), F5
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e4a9 // fcmgt v9.4s, v5.4s, v6.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
@@ -1258,700 +1105,697 @@ loop:
 	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
 	FMOVQ 80(R3), F0
 	WORD $0x6ea0e463 // fcmgt v3.4s, v3.4s, v0.4s
-	WORD $0x4e231e10 // and v16.16b, v16.16b, v3.16b
-	WORD $0x6e26dd40 // fmul v0.4s, v10.4s, v6.4s
-	WORD $0x6e2cdd22 // fmul v2.4s, v9.4s, v12.4s
+	WORD $0x4e231d29 // and v9.16b, v9.16b, v3.16b
+	// Gather bytes 64 to 79 of stores.Manifold.
+	FMOVQ 64(R6), F0
+	FMOVQ 64(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 64(R8), F2
+	FMOVQ 64(R9), F10
+	WORD $0x4eca384b // zip1 v11.2d, v2.2d, v10.2d
+	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
+	WORD $0x4e8b186a // uzp1 v10.4s, v3.4s, v11.4s
+	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e82180b // uzp1 v11.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x6ee91cca // bif v10.16b, v6.16b, v9.16b
+	WORD $0x6ee91cc3 // bif v3.16b, v6.16b, v9.16b
+	WORD $0x6ee91ccb // bif v11.16b, v6.16b, v9.16b
+	WORD $0x6ee91cc0 // bif v0.16b, v6.16b, v9.16b
+	// Scatter bytes 64 to 79 of stores.Manifold.
+	WORD $0x4ec33942 // zip1 v2.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
+	WORD $0x4ec03963 // zip1 v3.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
+	FMOVQ F0, 64(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 64(R7)
+	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
+	FMOVQ F0, 64(R8)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 64(R9)
+	// Gather bytes 160 to 175 of stores.Manifold.
+	FMOVQ 160(R6), F0
+	FMOVQ 160(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 160(R8), F2
+	FMOVQ 160(R9), F10
+	WORD $0x4eca384b // zip1 v11.2d, v2.2d, v10.2d
+	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
+	WORD $0x4e8b186a // uzp1 v10.4s, v3.4s, v11.4s
+	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e82180b // uzp1 v11.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x6ee91cca // bif v10.16b, v6.16b, v9.16b
+	WORD $0x6ee91cc3 // bif v3.16b, v6.16b, v9.16b
+	WORD $0x6ee91ccb // bif v11.16b, v6.16b, v9.16b
+	// Scatter bytes 160 to 175 of stores.Manifold.
+	WORD $0x4ec33942 // zip1 v2.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
+	WORD $0x4ec03963 // zip1 v3.2d, v11.2d, v0.2d
+	WORD $0x4ec0796b // zip2 v11.2d, v11.2d, v0.2d
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
+	FMOVQ F0, 160(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 160(R7)
+	WORD $0x4e8b1940 // uzp1 v0.4s, v10.4s, v11.4s
+	FMOVQ F0, 160(R8)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 160(R9)
+	// Gather bytes 16 to 31 of contacts.Keep.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F10
+	WORD $0x4eca384b // zip1 v11.2d, v2.2d, v10.2d
+	WORD $0x4eca7842 // zip2 v2.2d, v2.2d, v10.2d
+	WORD $0x4e8b186a // uzp1 v10.4s, v3.4s, v11.4s
+	WORD $0x4e8b5863 // uzp2 v3.4s, v3.4s, v11.4s
+	WORD $0x4e82180b // uzp1 v11.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e2ad542 // fadd v2.4s, v10.4s, v10.4s
+	WORD $0x4e23d46c // fadd v12.4s, v3.4s, v3.4s
+	WORD $0x4e2bd56d // fadd v13.4s, v11.4s, v11.4s
+	WORD $0x6e22dd4e // fmul v14.4s, v10.4s, v2.4s
+	WORD $0x6e2cdc6f // fmul v15.4s, v3.4s, v12.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x6e2cdd43 // fmul v3.4s, v10.4s, v12.4s
+	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
 	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x4e2bd445 // fadd v5.4s, v2.4s, v11.4s
-	FMOVQ 16(R3), F17
-	WORD $0x4ea5d625 // fsub v5.4s, v17.4s, v5.4s
-	WORD $0x4e2dd472 // fadd v18.4s, v3.4s, v13.4s
-	WORD $0x4eacd553 // fsub v19.4s, v10.4s, v12.4s
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x4e2bd40b // fadd v11.4s, v0.4s, v11.4s
-	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
-	WORD $0x4e26d52d // fadd v13.4s, v9.4s, v6.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x4e2bd5e0 // fadd v0.4s, v15.4s, v11.4s
+	FMOVQ 32(R3), F17
 	WORD $0x4ea0d620 // fsub v0.4s, v17.4s, v0.4s
+	WORD $0x4e2dd612 // fadd v18.4s, v16.4s, v13.4s
+	WORD $0x4eacd553 // fsub v19.4s, v10.4s, v12.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	WORD $0x4eabd62b // fsub v11.4s, v17.4s, v11.4s
+	WORD $0x4e22d46d // fadd v13.4s, v3.4s, v2.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
 	// Gather bytes 0 to 15 of contacts.Keep.
 	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F6
-	WORD $0x4ec6384c // zip1 v12.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 0(R8), F6
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc384f // zip1 v15.2d, v2.2d, v12.2d
+	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
+	FMOVQ 0(R8), F12
 	FMOVQ 0(R9), F20
-	WORD $0x4ed438d5 // zip1 v21.2d, v6.2d, v20.2d
-	WORD $0x4ed478c6 // zip2 v6.2d, v6.2d, v20.2d
-	WORD $0x4e951994 // uzp1 v20.4s, v12.4s, v21.4s
-	WORD $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
-	WORD $0x4e861842 // uzp1 v2.4s, v2.4s, v6.4s
-	FMOVQ 320(R10), F6
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	FMOVQ 352(R10), F21
-	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
-	FMOVQ 384(R10), F22
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x6e28dc37 // fmul v23.4s, v1.4s, v8.4s
-	WORD $0x6e28dc98 // fmul v24.4s, v4.4s, v8.4s
+	WORD $0x4ed43995 // zip1 v21.2d, v12.2d, v20.2d
+	WORD $0x4ed4798c // zip2 v12.2d, v12.2d, v20.2d
+	WORD $0x4e9519f4 // uzp1 v20.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	WORD $0x4e8c1842 // uzp1 v2.4s, v2.4s, v12.4s
+	WORD $0x6e34dc2c // fmul v12.4s, v1.4s, v20.4s
+	WORD $0x6e2fdc95 // fmul v21.4s, v4.4s, v15.4s
+	WORD $0x6e22dcf6 // fmul v22.4s, v7.4s, v2.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ 320(R10), F21
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	FMOVQ 352(R10), F22
+	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
+	FMOVQ 384(R10), F23
+	WORD $0x4ea2d6f7 // fsub v23.4s, v23.4s, v2.4s
+	WORD $0x6e28dc38 // fmul v24.4s, v1.4s, v8.4s
+	WORD $0x6e28dc99 // fmul v25.4s, v4.4s, v8.4s
 	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x6e26dcb9 // fmul v25.4s, v5.4s, v6.4s
-	WORD $0x6e35de5a // fmul v26.4s, v18.4s, v21.4s
-	WORD $0x6e36de7b // fmul v27.4s, v19.4s, v22.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x6e26dc7a // fmul v26.4s, v3.4s, v6.4s
-	WORD $0x6e35dd7c // fmul v28.4s, v11.4s, v21.4s
-	WORD $0x6e36ddbd // fmul v29.4s, v13.4s, v22.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	WORD $0x6e35dc1a // fmul v26.4s, v0.4s, v21.4s
+	WORD $0x6e36de5b // fmul v27.4s, v18.4s, v22.4s
+	WORD $0x6e37de7c // fmul v28.4s, v19.4s, v23.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x6e26dd5c // fmul v28.4s, v10.4s, v6.4s
-	WORD $0x6e35dd3e // fmul v30.4s, v9.4s, v21.4s
-	FMOVQ 448(R10), F31
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	FMOVQ 480(R10), F14
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
-	FMOVQ 512(R10), F17
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x6e3fdca7 // fmul v7.4s, v5.4s, v31.4s
-	WORD $0x6e2ede44 // fmul v4.4s, v18.4s, v14.4s
-	WORD $0x6e31de61 // fmul v1.4s, v19.4s, v17.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x6e3fdc64 // fmul v4.4s, v3.4s, v31.4s
-	WORD $0x6e2edd6f // fmul v15.4s, v11.4s, v14.4s
-	FMOVQ F1, 0(R2)
-	WORD $0x6e31dda1 // fmul v1.4s, v13.4s, v17.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x6e3fdd4f // fmul v15.4s, v10.4s, v31.4s
-	FMOVQ F31, 16(R2)
-	WORD $0x6e2edd3f // fmul v31.4s, v9.4s, v14.4s
-	FMOVQ F14, 32(R2)
-	FMOVQ 576(R10), F14
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	FMOVQ F15, 48(R2)
-	FMOVQ 608(R10), F15
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
-	FMOVQ F31, 64(R2)
-	FMOVQ 640(R10), F31
-	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	FMOVQ F17, 80(R2)
-	WORD $0x6e2edcb1 // fmul v17.4s, v5.4s, v14.4s
-	FMOVQ F1, 96(R2)
-	WORD $0x6e2fde41 // fmul v1.4s, v18.4s, v15.4s
-	FMOVQ F4, 112(R2)
-	WORD $0x6e3fde64 // fmul v4.4s, v19.4s, v31.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x6e2edc61 // fmul v1.4s, v3.4s, v14.4s
-	FMOVQ F4, 128(R2)
-	WORD $0x6e2fdd64 // fmul v4.4s, v11.4s, v15.4s
-	FMOVQ F17, 144(R2)
-	WORD $0x6e3fddb1 // fmul v17.4s, v13.4s, v31.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e2edd44 // fmul v4.4s, v10.4s, v14.4s
-	FMOVQ F14, 160(R2)
-	WORD $0x6e2fdd2e // fmul v14.4s, v9.4s, v15.4s
-	FMOVQ F15, 176(R2)
-	FMOVQ 704(R10), F15
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
-	FMOVQ F4, 192(R2)
-	FMOVQ 736(R10), F4
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	FMOVQ F14, 208(R2)
-	FMOVQ 768(R10), F14
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	// Gather bytes 64 to 79 of stores.Manifold.
+	WORD $0x6e35de1b // fmul v27.4s, v16.4s, v21.4s
+	WORD $0x6e36dd7c // fmul v28.4s, v11.4s, v22.4s
+	WORD $0x6e37ddbd // fmul v29.4s, v13.4s, v23.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e35dd5c // fmul v28.4s, v10.4s, v21.4s
+	WORD $0x6e36dc7d // fmul v29.4s, v3.4s, v22.4s
+	WORD $0x6e37ddde // fmul v30.4s, v14.4s, v23.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 416(R10), F22
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e35d595 // fadd v21.4s, v12.4s, v21.4s
+	// Gather bytes 96 to 111 of stores.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F8
-	FMOVQ 64(R7), F11
-	WORD $0x4ecb3912 // zip1 v18.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
-	FMOVQ 64(R8), F11
-	FMOVQ 64(R9), F23
-	WORD $0x4ed73978 // zip1 v24.2d, v11.2d, v23.2d
-	WORD $0x4ed7796b // zip2 v11.2d, v11.2d, v23.2d
-	WORD $0x4e981a57 // uzp1 v23.4s, v18.4s, v24.4s
-	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
-	WORD $0x4e8b1918 // uzp1 v24.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	FMOVQ 48(R3), F11
-	WORD $0x6ef01d77 // bif v23.16b, v11.16b, v16.16b
-	WORD $0x6ef01d72 // bif v18.16b, v11.16b, v16.16b
-	WORD $0x6ef01d78 // bif v24.16b, v11.16b, v16.16b
-	WORD $0x6ef01d68 // bif v8.16b, v11.16b, v16.16b
-	// Scatter bytes 64 to 79 of stores.Manifold.
-	FMOVQ F4, 224(R2)
-	WORD $0x4ed23ae4 // zip1 v4.2d, v23.2d, v18.2d
-	WORD $0x4ed27af7 // zip2 v23.2d, v23.2d, v18.2d
-	WORD $0x4ec83b12 // zip1 v18.2d, v24.2d, v8.2d
-	WORD $0x4ec87b18 // zip2 v24.2d, v24.2d, v8.2d
-	WORD $0x4e921888 // uzp1 v8.4s, v4.4s, v18.4s
-	FMOVQ F8, 64(R6)
-	WORD $0x4e925884 // uzp2 v4.4s, v4.4s, v18.4s
-	FMOVQ F4, 64(R7)
-	WORD $0x4e981ae4 // uzp1 v4.4s, v23.4s, v24.4s
-	FMOVQ F4, 64(R8)
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 64(R9)
-	// Gather bytes 160 to 175 of stores.Manifold.
-	FMOVQ 160(R6), F4
-	FMOVQ 160(R7), F8
-	WORD $0x4ec83892 // zip1 v18.2d, v4.2d, v8.2d
-	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
-	FMOVQ 160(R8), F8
-	FMOVQ 160(R9), F23
-	WORD $0x4ed73918 // zip1 v24.2d, v8.2d, v23.2d
-	WORD $0x4ed77908 // zip2 v8.2d, v8.2d, v23.2d
-	WORD $0x4e981a57 // uzp1 v23.4s, v18.4s, v24.4s
-	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
-	WORD $0x4e881898 // uzp1 v24.4s, v4.4s, v8.4s
-	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
-	WORD $0x6ef01d77 // bif v23.16b, v11.16b, v16.16b
-	WORD $0x6ef01d72 // bif v18.16b, v11.16b, v16.16b
-	WORD $0x6ef01d78 // bif v24.16b, v11.16b, v16.16b
-	// Scatter bytes 160 to 175 of stores.Manifold.
-	WORD $0x4ed23ae8 // zip1 v8.2d, v23.2d, v18.2d
-	WORD $0x4ed27af7 // zip2 v23.2d, v23.2d, v18.2d
-	WORD $0x4ec43b12 // zip1 v18.2d, v24.2d, v4.2d
-	WORD $0x4ec47b18 // zip2 v24.2d, v24.2d, v4.2d
-	WORD $0x4e921904 // uzp1 v4.4s, v8.4s, v18.4s
-	FMOVQ F4, 160(R6)
-	WORD $0x4e925908 // uzp2 v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 160(R7)
-	WORD $0x4e981ae4 // uzp1 v4.4s, v23.4s, v24.4s
-	FMOVQ F4, 160(R8)
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
-	FMOVQ F23, 160(R9)
-	FMOVQ 192(R10), F4
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	FMOVQ 224(R10), F8
-	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
-	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x6e36dc02 // fmul v2.4s, v0.4s, v22.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	WORD $0x6e36de56 // fmul v22.4s, v18.4s, v22.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	FMOVQ 416(R10), F2
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	FMOVQ 0(R2), F2
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e26d686 // fadd v6.4s, v20.4s, v6.4s
-	// Gather bytes 96 to 111 of stores.Manifold.
-	FMOVQ 96(R6), F2
-	FMOVQ 96(R7), F12
-	WORD $0x4ecc3855 // zip1 v21.2d, v2.2d, v12.2d
-	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
-	FMOVQ 96(R8), F12
-	FMOVQ 96(R9), F22
-	WORD $0x4ed63997 // zip1 v23.2d, v12.2d, v22.2d
-	WORD $0x4ed6798c // zip2 v12.2d, v12.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e8c1857 // uzp1 v23.4s, v2.4s, v12.4s
-	WORD $0x4e8c5842 // uzp2 v2.4s, v2.4s, v12.4s
+	FMOVQ 96(R6), F22
+	FMOVQ 96(R7), F23
+	WORD $0x4ed73add // zip1 v29.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 96(R8), F23
+	FMOVQ 96(R9), F30
+	WORD $0x4ede3aff // zip1 v31.2d, v23.2d, v30.2d
+	WORD $0x4ede7af7 // zip2 v23.2d, v23.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e971adf // uzp1 v31.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
 	// Scatter bytes 96 to 111 of stores.Manifold.
-	WORD $0x4eda3b2c // zip1 v12.2d, v25.2d, v26.2d
-	WORD $0x4eda7b38 // zip2 v24.2d, v25.2d, v26.2d
-	WORD $0x4ec63b9b // zip1 v27.2d, v28.2d, v6.2d
-	WORD $0x4ec67b86 // zip2 v6.2d, v28.2d, v6.2d
-	WORD $0x4e9b199d // uzp1 v29.4s, v12.4s, v27.4s
-	FMOVQ F29, 96(R6)
-	WORD $0x4e9b598c // uzp2 v12.4s, v12.4s, v27.4s
-	FMOVQ F12, 96(R7)
-	WORD $0x4e861b0c // uzp1 v12.4s, v24.4s, v6.4s
-	FMOVQ F12, 96(R8)
-	WORD $0x4e865b18 // uzp2 v24.4s, v24.4s, v6.4s
-	FMOVQ F24, 96(R9)
-	FMOVQ 112(R2), F6
-	FMOVQ 96(R2), F12
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ 80(R2), F12
-	WORD $0x6e2cdc18 // fmul v24.4s, v0.4s, v12.4s
-	FMOVQ 48(R2), F27
-	FMOVQ 64(R2), F29
-	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	FMOVQ 16(R2), F24
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	FMOVQ 32(R2), F29
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	FMOVQ 544(R10), F12
-	WORD $0x4eacd718 // fsub v24.4s, v24.4s, v12.4s
-	FMOVQ 832(R10), F12
-	FMOVQ 16(R3), F29
-	WORD $0x6ebde59e // fcmgt v30.4s, v12.4s, v29.4s
-	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
-	WORD $0x6efe1f27 // bif v7.16b, v25.16b, v30.16b
-	WORD $0x6efe1f46 // bif v6.16b, v26.16b, v30.16b
-	WORD $0x6efe1f9b // bif v27.16b, v28.16b, v30.16b
-	FMOVQ 144(R2), F29
-	FMOVQ 128(R2), F11
-	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	WORD $0x6e3fdc0b // fmul v11.4s, v0.4s, v31.4s
-	FMOVQ 192(R2), F17
-	FMOVQ F23, 128(R2)
-	FMOVQ 208(R2), F23
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	FMOVQ 96(R3), F11
-	WORD $0x6e6b1f1e // bsl v30.16b, v24.16b, v11.16b
+	WORD $0x4edb3b57 // zip1 v23.2d, v26.2d, v27.2d
+	WORD $0x4edb7b45 // zip2 v5.2d, v26.2d, v27.2d
+	WORD $0x4ed53b86 // zip1 v6.2d, v28.2d, v21.2d
+	WORD $0x4ed57b95 // zip2 v21.2d, v28.2d, v21.2d
+	FMOVQ F31, 0(R2)
+	WORD $0x4e861aff // uzp1 v31.4s, v23.4s, v6.4s
+	FMOVQ F31, 96(R6)
+	WORD $0x4e865af7 // uzp2 v23.4s, v23.4s, v6.4s
+	FMOVQ F23, 96(R7)
+	WORD $0x4e9518a6 // uzp1 v6.4s, v5.4s, v21.4s
+	FMOVQ F6, 96(R8)
+	WORD $0x4e9558a5 // uzp2 v5.4s, v5.4s, v21.4s
+	FMOVQ F5, 96(R9)
+	FMOVQ 448(R10), F5
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	FMOVQ 480(R10), F6
+	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
+	FMOVQ 512(R10), F21
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x6e25dc17 // fmul v23.4s, v0.4s, v5.4s
+	WORD $0x6e26de5f // fmul v31.4s, v18.4s, v6.4s
+	FMOVQ F29, 16(R2)
+	WORD $0x6e35de7d // fmul v29.4s, v19.4s, v21.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x6e25de1d // fmul v29.4s, v16.4s, v5.4s
+	WORD $0x6e26dd7f // fmul v31.4s, v11.4s, v6.4s
+	FMOVQ F30, 32(R2)
+	WORD $0x6e35ddbe // fmul v30.4s, v13.4s, v21.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
+	WORD $0x6e26dc7f // fmul v31.4s, v3.4s, v6.4s
+	FMOVQ F9, 48(R2)
+	WORD $0x6e35ddc9 // fmul v9.4s, v14.4s, v21.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 544(R10), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	FMOVQ 832(R10), F6
+	WORD $0x6eb1e4c9 // fcmgt v9.4s, v6.4s, v17.4s
+	WORD $0x6ee91f57 // bif v23.16b, v26.16b, v9.16b
+	WORD $0x6ee91f7d // bif v29.16b, v27.16b, v9.16b
+	WORD $0x6ee91f9e // bif v30.16b, v28.16b, v9.16b
+	FMOVQ 96(R3), F21
+	WORD $0x6e751ca9 // bsl v9.16b, v5.16b, v21.16b
 	// Gather bytes 112 to 127 of stores.Manifold.
-	FMOVQ 112(R6), F23
-	FMOVQ 112(R7), F24
-	FMOVQ F21, 208(R2)
-	WORD $0x4ed83af5 // zip1 v21.2d, v23.2d, v24.2d
-	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
-	FMOVQ 112(R8), F24
-	FMOVQ 112(R9), F11
-	FMOVQ F22, 192(R2)
-	WORD $0x4ecb3b16 // zip1 v22.2d, v24.2d, v11.2d
-	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
-	WORD $0x4e961aab // uzp1 v11.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4e981af6 // uzp1 v22.4s, v23.4s, v24.4s
-	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	FMOVQ 112(R6), F5
+	FMOVQ 112(R7), F31
+	WORD $0x4edf38b1 // zip1 v17.2d, v5.2d, v31.2d
+	WORD $0x4edf78a5 // zip2 v5.2d, v5.2d, v31.2d
+	FMOVQ 112(R8), F31
+	FMOVQ F22, 64(R2)
+	FMOVQ 112(R9), F22
+	WORD $0x4ed63bf5 // zip1 v21.2d, v31.2d, v22.2d
+	WORD $0x4ed67bff // zip2 v31.2d, v31.2d, v22.2d
+	WORD $0x4e951a36 // uzp1 v22.4s, v17.4s, v21.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4e9f18b5 // uzp1 v21.4s, v5.4s, v31.4s
+	WORD $0x4e9f58a5 // uzp2 v5.4s, v5.4s, v31.4s
 	// Scatter bytes 112 to 127 of stores.Manifold.
-	WORD $0x4ec638f8 // zip1 v24.2d, v7.2d, v6.2d
-	FMOVQ F22, 144(R2)
-	WORD $0x4ec678f6 // zip2 v22.2d, v7.2d, v6.2d
+	WORD $0x4edd3aff // zip1 v31.2d, v23.2d, v29.2d
 	FMOVQ F21, 80(R2)
-	WORD $0x4ede3b75 // zip1 v21.2d, v27.2d, v30.2d
-	WORD $0x4ede7b7e // zip2 v30.2d, v27.2d, v30.2d
-	FMOVQ F11, 32(R2)
-	WORD $0x4e951b0b // uzp1 v11.4s, v24.4s, v21.4s
-	FMOVQ F11, 112(R6)
-	WORD $0x4e955b18 // uzp2 v24.4s, v24.4s, v21.4s
-	FMOVQ F24, 112(R7)
-	WORD $0x4e9e1acb // uzp1 v11.4s, v22.4s, v30.4s
-	FMOVQ F11, 112(R8)
-	WORD $0x4e9e5ad6 // uzp2 v22.4s, v22.4s, v30.4s
-	FMOVQ F22, 112(R9)
-	FMOVQ 160(R2), F11
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	FMOVQ 176(R2), F21
-	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	FMOVQ 672(R10), F21
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	FMOVQ 112(R3), F21
-	WORD $0x6eb5e596 // fcmgt v22.4s, v12.4s, v21.4s
-	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
-	WORD $0x6ef61f3d // bif v29.16b, v25.16b, v22.16b
-	WORD $0x6ef61f41 // bif v1.16b, v26.16b, v22.16b
-	WORD $0x6ef61f91 // bif v17.16b, v28.16b, v22.16b
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	FMOVQ 96(R3), F0
-	WORD $0x6e601d76 // bsl v22.16b, v11.16b, v0.16b
+	WORD $0x4edd7af5 // zip2 v21.2d, v23.2d, v29.2d
+	FMOVQ F17, 96(R2)
+	WORD $0x4ec93bd1 // zip1 v17.2d, v30.2d, v9.2d
+	WORD $0x4ec97bc9 // zip2 v9.2d, v30.2d, v9.2d
+	FMOVQ F22, 112(R2)
+	WORD $0x4e911bf6 // uzp1 v22.4s, v31.4s, v17.4s
+	FMOVQ F22, 112(R6)
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	FMOVQ F31, 112(R7)
+	WORD $0x4e891ab1 // uzp1 v17.4s, v21.4s, v9.4s
+	FMOVQ F17, 112(R8)
+	WORD $0x4e895ab5 // uzp2 v21.4s, v21.4s, v9.4s
+	FMOVQ F21, 112(R9)
+	FMOVQ 576(R10), F9
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	FMOVQ 608(R10), F17
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	FMOVQ 640(R10), F21
+	WORD $0x4ea2d6b5 // fsub v21.4s, v21.4s, v2.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x6e29dc16 // fmul v22.4s, v0.4s, v9.4s
+	WORD $0x6e31de5f // fmul v31.4s, v18.4s, v17.4s
+	FMOVQ F5, 128(R2)
+	WORD $0x6e35de65 // fmul v5.4s, v19.4s, v21.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x6e29de05 // fmul v5.4s, v16.4s, v9.4s
+	WORD $0x6e31dd7f // fmul v31.4s, v11.4s, v17.4s
+	FMOVQ F30, 144(R2)
+	WORD $0x6e35ddbe // fmul v30.4s, v13.4s, v21.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e29dd5e // fmul v30.4s, v10.4s, v9.4s
+	WORD $0x6e31dc7f // fmul v31.4s, v3.4s, v17.4s
+	FMOVQ F29, 160(R2)
+	WORD $0x6e35dddd // fmul v29.4s, v14.4s, v21.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x6e29dc29 // fmul v9.4s, v1.4s, v9.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x6e35dcf5 // fmul v21.4s, v7.4s, v21.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	FMOVQ 672(R10), F17
+	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	FMOVQ 112(R3), F17
+	WORD $0x6eb1e4d5 // fcmgt v21.4s, v6.4s, v17.4s
+	WORD $0x6ef51f56 // bif v22.16b, v26.16b, v21.16b
+	WORD $0x6ef51f65 // bif v5.16b, v27.16b, v21.16b
+	WORD $0x6ef51f9e // bif v30.16b, v28.16b, v21.16b
+	FMOVQ 96(R3), F29
+	WORD $0x6e7d1d35 // bsl v21.16b, v9.16b, v29.16b
 	// Gather bytes 128 to 143 of stores.Manifold.
 	FMOVQ 128(R6), F9
-	FMOVQ 128(R7), F11
-	WORD $0x4ecb392d // zip1 v13.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	FMOVQ 128(R8), F11
-	FMOVQ 128(R9), F19
-	WORD $0x4ed33978 // zip1 v24.2d, v11.2d, v19.2d
-	WORD $0x4ed3796b // zip2 v11.2d, v11.2d, v19.2d
-	WORD $0x4e9819b3 // uzp1 v19.4s, v13.4s, v24.4s
-	WORD $0x4e9859ad // uzp2 v13.4s, v13.4s, v24.4s
-	WORD $0x4e8b1938 // uzp1 v24.4s, v9.4s, v11.4s
-	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	FMOVQ 128(R7), F31
+	WORD $0x4edf3931 // zip1 v17.2d, v9.2d, v31.2d
+	WORD $0x4edf7929 // zip2 v9.2d, v9.2d, v31.2d
+	FMOVQ 128(R8), F31
+	FMOVQ F23, 176(R2)
+	FMOVQ 128(R9), F23
+	WORD $0x4ed73bfd // zip1 v29.2d, v31.2d, v23.2d
+	WORD $0x4ed77bff // zip2 v31.2d, v31.2d, v23.2d
+	WORD $0x4e9d1a37 // uzp1 v23.4s, v17.4s, v29.4s
+	WORD $0x4e9d5a31 // uzp2 v17.4s, v17.4s, v29.4s
+	WORD $0x4e9f193d // uzp1 v29.4s, v9.4s, v31.4s
+	WORD $0x4e9f5929 // uzp2 v9.4s, v9.4s, v31.4s
 	// Scatter bytes 128 to 143 of stores.Manifold.
-	WORD $0x4ec13bab // zip1 v11.2d, v29.2d, v1.2d
-	WORD $0x4ec17bbe // zip2 v30.2d, v29.2d, v1.2d
-	WORD $0x4ed63a3f // zip1 v31.2d, v17.2d, v22.2d
-	WORD $0x4ed67a36 // zip2 v22.2d, v17.2d, v22.2d
-	WORD $0x4e9f1975 // uzp1 v21.4s, v11.4s, v31.4s
-	FMOVQ F21, 128(R6)
-	WORD $0x4e9f596b // uzp2 v11.4s, v11.4s, v31.4s
-	FMOVQ F11, 128(R7)
-	WORD $0x4e961bcb // uzp1 v11.4s, v30.4s, v22.4s
-	FMOVQ F11, 128(R8)
-	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
-	FMOVQ F30, 128(R9)
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	FMOVQ 224(R2), F11
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	FMOVQ 800(R10), F8
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	FMOVQ 128(R3), F8
-	WORD $0x6ea8e58c // fcmgt v12.4s, v12.4s, v8.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6eec1f25 // bif v5.16b, v25.16b, v12.16b
-	WORD $0x6eec1f43 // bif v3.16b, v26.16b, v12.16b
-	WORD $0x6eec1f8a // bif v10.16b, v28.16b, v12.16b
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x4e221e02 // and v2.16b, v16.16b, v2.16b
+	WORD $0x4ec53adf // zip1 v31.2d, v22.2d, v5.2d
+	FMOVQ F29, 192(R2)
+	WORD $0x4ec57add // zip2 v29.2d, v22.2d, v5.2d
+	FMOVQ F17, 208(R2)
+	WORD $0x4ed53bd1 // zip1 v17.2d, v30.2d, v21.2d
+	WORD $0x4ed57bd5 // zip2 v21.2d, v30.2d, v21.2d
+	FMOVQ F23, 224(R2)
+	WORD $0x4e911bf7 // uzp1 v23.4s, v31.4s, v17.4s
+	FMOVQ F23, 128(R6)
+	WORD $0x4e915bff // uzp2 v31.4s, v31.4s, v17.4s
+	FMOVQ F31, 128(R7)
+	WORD $0x4e951bb1 // uzp1 v17.4s, v29.4s, v21.4s
+	FMOVQ F17, 128(R8)
+	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
+	FMOVQ F29, 128(R9)
+	FMOVQ 704(R10), F17
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 736(R10), F20
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	FMOVQ 768(R10), F15
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 800(R10), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ 128(R3), F1
+	WORD $0x6ea1e4c6 // fcmgt v6.4s, v6.4s, v1.4s
+	WORD $0x6ee61f40 // bif v0.16b, v26.16b, v6.16b
+	WORD $0x6ee61f70 // bif v16.16b, v27.16b, v6.16b
+	WORD $0x6ee61f8a // bif v10.16b, v28.16b, v6.16b
+	FMOVQ 96(R3), F2
+	WORD $0x6e621d86 // bsl v6.16b, v12.16b, v2.16b
+	// Gather bytes 144 to 159 of stores.Manifold.
+	FMOVQ 144(R6), F3
+	FMOVQ 144(R7), F4
+	WORD $0x4ec43867 // zip1 v7.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 144(R8), F4
+	FMOVQ 144(R9), F8
+	WORD $0x4ec8388b // zip1 v11.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8b18e8 // uzp1 v8.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	WORD $0x4e84186b // uzp1 v11.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	// Scatter bytes 144 to 159 of stores.Manifold.
+	WORD $0x4ed03804 // zip1 v4.2d, v0.2d, v16.2d
+	WORD $0x4ed0780c // zip2 v12.2d, v0.2d, v16.2d
+	WORD $0x4ec6394d // zip1 v13.2d, v10.2d, v6.2d
+	WORD $0x4ec67946 // zip2 v6.2d, v10.2d, v6.2d
+	WORD $0x4e8d188e // uzp1 v14.4s, v4.4s, v13.4s
+	FMOVQ F14, 144(R6)
+	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 144(R7)
+	WORD $0x4e861984 // uzp1 v4.4s, v12.4s, v6.4s
+	FMOVQ F4, 144(R8)
+	WORD $0x4e86598c // uzp2 v12.4s, v12.4s, v6.4s
+	FMOVQ F12, 144(R9)
+	FMOVQ 64(R2), F4
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	FMOVQ 48(R2), F6
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
 	// Gather bytes 80 to 95 of stores.Manifold.
-	FMOVQ 80(R6), F4
-	FMOVQ 80(R7), F11
-	WORD $0x4ecb388e // zip1 v14.2d, v4.2d, v11.2d
-	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
-	FMOVQ 80(R8), F11
+	FMOVQ 80(R6), F12
+	FMOVQ 80(R7), F13
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	FMOVQ 80(R8), F13
 	FMOVQ 80(R9), F15
-	WORD $0x4ecf3972 // zip1 v18.2d, v11.2d, v15.2d
-	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
-	WORD $0x4e9219cf // uzp1 v15.4s, v14.4s, v18.4s
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	WORD $0x4e8b1892 // uzp1 v18.4s, v4.4s, v11.4s
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	FMOVQ 48(R3), F11
-	WORD $0x6e6b1de2 // bsl v2.16b, v15.16b, v11.16b
+	WORD $0x4ecf39b1 // zip1 v17.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9119cf // uzp1 v15.4s, v14.4s, v17.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e8d1991 // uzp1 v17.4s, v12.4s, v13.4s
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ 16(R3), F13
+	WORD $0x6e6d1de4 // bsl v4.16b, v15.16b, v13.16b
 	FMOVQ 128(R11), F15
 	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	FMOVQ 192(R2), F21
-	WORD $0x4eb5d736 // fsub v22.4s, v25.4s, v21.4s
-	WORD $0x6e601e8c // bsl v12.16b, v20.16b, v0.16b
-	// Gather bytes 144 to 159 of stores.Manifold.
-	FMOVQ 144(R6), F20
-	FMOVQ 144(R7), F30
-	WORD $0x4ede3a9f // zip1 v31.2d, v20.2d, v30.2d
-	WORD $0x4ede7a94 // zip2 v20.2d, v20.2d, v30.2d
-	FMOVQ 144(R8), F30
-	FMOVQ 144(R9), F8
-	WORD $0x4ec83bc0 // zip1 v0.2d, v30.2d, v8.2d
-	WORD $0x4ec87bde // zip2 v30.2d, v30.2d, v8.2d
-	WORD $0x4e801be8 // uzp1 v8.4s, v31.4s, v0.4s
-	WORD $0x4e805bff // uzp2 v31.4s, v31.4s, v0.4s
-	WORD $0x4e9e1a80 // uzp1 v0.4s, v20.4s, v30.4s
-	WORD $0x4e9e5a94 // uzp2 v20.4s, v20.4s, v30.4s
-	// Scatter bytes 144 to 159 of stores.Manifold.
-	WORD $0x4ec338be // zip1 v30.2d, v5.2d, v3.2d
-	FMOVQ F0, 224(R2)
-	WORD $0x4ec378a0 // zip2 v0.2d, v5.2d, v3.2d
-	FMOVQ F31, 176(R2)
-	WORD $0x4ecc395f // zip1 v31.2d, v10.2d, v12.2d
-	WORD $0x4ecc794c // zip2 v12.2d, v10.2d, v12.2d
-	FMOVQ F8, 160(R2)
-	WORD $0x4e9f1bc8 // uzp1 v8.4s, v30.4s, v31.4s
-	FMOVQ F8, 144(R6)
-	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 144(R7)
-	WORD $0x4e8c1808 // uzp1 v8.4s, v0.4s, v12.4s
-	FMOVQ F8, 144(R8)
-	WORD $0x4e8c5800 // uzp2 v0.4s, v0.4s, v12.4s
-	FMOVQ F0, 144(R9)
-	FMOVQ 208(R2), F0
-	WORD $0x4ea0d748 // fsub v8.4s, v26.4s, v0.4s
-	FMOVQ 128(R2), F12
-	WORD $0x4eacd79e // fsub v30.4s, v28.4s, v12.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
-	WORD $0x6eb6e5e8 // fcmgt v8.4s, v15.4s, v22.4s
-	WORD $0x6eb6e5fe // fcmgt v30.4s, v15.4s, v22.4s
-	WORD $0x6e6f1ede // bsl v30.16b, v22.16b, v15.16b
-	FMOVQ 144(R3), F22
-	WORD $0x6e761d68 // bsl v8.16b, v11.16b, v22.16b
-	WORD $0x4eb5d4ff // fsub v31.4s, v7.4s, v21.4s
-	WORD $0x4ea0d4d6 // fsub v22.4s, v6.4s, v0.4s
-	FMOVQ F4, 16(R2)
-	WORD $0x4eacd764 // fsub v4.4s, v27.4s, v12.4s
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x6ebfe7c4 // fcmgt v4.4s, v30.4s, v31.4s
-	WORD $0x6ebfe7d6 // fcmgt v22.4s, v30.4s, v31.4s
-	WORD $0x6e7e1ff6 // bsl v22.16b, v31.16b, v30.16b
-	FMOVQ 16(R3), F30
-	WORD $0x6e681fc4 // bsl v4.16b, v30.16b, v8.16b
-	WORD $0x4eb5d7a8 // fsub v8.4s, v29.4s, v21.4s
-	WORD $0x4ea0d43f // fsub v31.4s, v1.4s, v0.4s
-	FMOVQ F20, 64(R2)
-	WORD $0x4eacd634 // fsub v20.4s, v17.4s, v12.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
-	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6ea8e6d4 // fcmgt v20.4s, v22.4s, v8.4s
-	WORD $0x6ea8e6df // fcmgt v31.4s, v22.4s, v8.4s
-	WORD $0x6e761d1f // bsl v31.16b, v8.16b, v22.16b
-	FMOVQ 112(R3), F8
-	WORD $0x6e641d14 // bsl v20.16b, v8.16b, v4.16b
-	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
-	WORD $0x4ea0d460 // fsub v0.4s, v3.4s, v0.4s
-	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
+	FMOVQ 32(R2), F18
+	WORD $0x4eb2d753 // fsub v19.4s, v26.4s, v18.4s
+	FMOVQ 16(R2), F20
+	WORD $0x4eb4d775 // fsub v21.4s, v27.4s, v20.4s
+	FMOVQ 0(R2), F23
+	WORD $0x4eb7d798 // fsub v24.4s, v28.4s, v23.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6eb3e5f5 // fcmgt v21.4s, v15.4s, v19.4s
+	FMOVQ 144(R3), F24
+	WORD $0x6e781db5 // bsl v21.16b, v13.16b, v24.16b
+	WORD $0x6eb3e5f9 // fcmgt v25.4s, v15.4s, v19.4s
+	WORD $0x6e6f1e79 // bsl v25.16b, v19.16b, v15.16b
+	FMOVQ 176(R2), F19
+	WORD $0x4eb2d67d // fsub v29.4s, v19.4s, v18.4s
+	FMOVQ 160(R2), F31
+	FMOVQ F11, 64(R2)
+	WORD $0x4eb4d7eb // fsub v11.4s, v31.4s, v20.4s
+	FMOVQ F7, 240(R2)
+	FMOVQ 144(R2), F7
+	FMOVQ F8, 256(R2)
+	WORD $0x4eb7d4e8 // fsub v8.4s, v7.4s, v23.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	WORD $0x4e28d7bd // fadd v29.4s, v29.4s, v8.4s
+	WORD $0x6ebde728 // fcmgt v8.4s, v25.4s, v29.4s
+	FMOVQ 32(R3), F11
+	WORD $0x6e751d68 // bsl v8.16b, v11.16b, v21.16b
+	WORD $0x6ebde735 // fcmgt v21.4s, v25.4s, v29.4s
+	WORD $0x6e791fb5 // bsl v21.16b, v29.16b, v25.16b
+	WORD $0x4eb2d6d9 // fsub v25.4s, v22.4s, v18.4s
+	WORD $0x4eb4d4bd // fsub v29.4s, v5.4s, v20.4s
+	FMOVQ F12, 272(R2)
+	WORD $0x4eb7d7cc // fsub v12.4s, v30.4s, v23.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e2cd6b5 // fadd v21.4s, v21.4s, v12.4s
-	WORD $0x6eb5e7ff // fcmgt v31.4s, v31.4s, v21.4s
-	FMOVQ 96(R3), F0
-	WORD $0x6ea0e6f7 // fcmgt v23.4s, v23.4s, v0.4s
-	FMOVQ 128(R3), F4
-	WORD $0x6e741c9f // bsl v31.16b, v4.16b, v20.16b
-	WORD $0x4e371e17 // and v23.16b, v16.16b, v23.16b
-	WORD $0x6e6b1dd7 // bsl v23.16b, v14.16b, v11.16b
-	WORD $0x4e2be7ec // fcmeq v12.4s, v31.4s, v11.4s
-	WORD $0x4e3ee7ee // fcmeq v14.4s, v31.4s, v30.4s
-	WORD $0x4e28e7f4 // fcmeq v20.4s, v31.4s, v8.4s
-	WORD $0x6e6b1c4c // bsl v12.16b, v2.16b, v11.16b
-	WORD $0x6e6b1c4e // bsl v14.16b, v2.16b, v11.16b
-	WORD $0x6e6b1c54 // bsl v20.16b, v2.16b, v11.16b
-	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
-	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
-	WORD $0x4e34d574 // fadd v20.4s, v11.4s, v20.4s
-	WORD $0x4e24e7ff // fcmeq v31.4s, v31.4s, v4.4s
-	WORD $0x6e6b1c5f // bsl v31.16b, v2.16b, v11.16b
-	WORD $0x4e3fd57f // fadd v31.4s, v11.4s, v31.4s
-	FMOVQ 32(R2), F2
-	WORD $0x4ea2d735 // fsub v21.4s, v25.4s, v2.4s
-	FMOVQ 80(R2), F22
-	WORD $0x4eb6d744 // fsub v4.4s, v26.4s, v22.4s
-	FMOVQ 144(R2), F0
-	WORD $0x4ea0d788 // fsub v8.4s, v28.4s, v0.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x6eb5e5e4 // fcmgt v4.4s, v15.4s, v21.4s
-	WORD $0x6eb5e5e8 // fcmgt v8.4s, v15.4s, v21.4s
-	WORD $0x6e6f1ea8 // bsl v8.16b, v21.16b, v15.16b
-	FMOVQ 144(R3), F21
-	WORD $0x6e751d64 // bsl v4.16b, v11.16b, v21.16b
-	WORD $0x4ea2d4f5 // fsub v21.4s, v7.4s, v2.4s
-	WORD $0x4eb6d4cb // fsub v11.4s, v6.4s, v22.4s
-	FMOVQ F6, 128(R2)
-	WORD $0x4ea0d766 // fsub v6.4s, v27.4s, v0.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x6eb5e506 // fcmgt v6.4s, v8.4s, v21.4s
-	WORD $0x6eb5e50b // fcmgt v11.4s, v8.4s, v21.4s
-	WORD $0x6e681eab // bsl v11.16b, v21.16b, v8.16b
-	WORD $0x6e641fc6 // bsl v6.16b, v30.16b, v4.16b
-	WORD $0x4ea2d7a4 // fsub v4.4s, v29.4s, v2.4s
-	WORD $0x4eb6d428 // fsub v8.4s, v1.4s, v22.4s
-	WORD $0x4ea0d635 // fsub v21.4s, v17.4s, v0.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x6ea4e568 // fcmgt v8.4s, v11.4s, v4.4s
-	WORD $0x6ea4e575 // fcmgt v21.4s, v11.4s, v4.4s
-	WORD $0x6e6b1c95 // bsl v21.16b, v4.16b, v11.16b
-	FMOVQ 112(R3), F4
-	WORD $0x6e661c88 // bsl v8.16b, v4.16b, v6.16b
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
-	WORD $0x4ea0d540 // fsub v0.4s, v10.4s, v0.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x6ea2e6b5 // fcmgt v21.4s, v21.4s, v2.4s
-	FMOVQ 96(R3), F0
-	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
-	FMOVQ 128(R3), F2
-	WORD $0x6e681c55 // bsl v21.16b, v2.16b, v8.16b
-	WORD $0x4e291e09 // and v9.16b, v16.16b, v9.16b
-	FMOVQ 48(R3), F6
-	WORD $0x6e661e49 // bsl v9.16b, v18.16b, v6.16b
-	WORD $0x4e26e6a8 // fcmeq v8.4s, v21.4s, v6.4s
-	WORD $0x4e3ee6ab // fcmeq v11.4s, v21.4s, v30.4s
-	WORD $0x4e24e6b2 // fcmeq v18.4s, v21.4s, v4.4s
-	WORD $0x6e661ee8 // bsl v8.16b, v23.16b, v6.16b
-	WORD $0x6e661eeb // bsl v11.16b, v23.16b, v6.16b
-	WORD $0x6e661ef2 // bsl v18.16b, v23.16b, v6.16b
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	WORD $0x4e22e6b5 // fcmeq v21.4s, v21.4s, v2.4s
-	WORD $0x6e661ef5 // bsl v21.16b, v23.16b, v6.16b
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x4eb3d728 // fsub v8.4s, v25.4s, v19.4s
-	WORD $0x4eadd74b // fsub v11.4s, v26.4s, v13.4s
-	WORD $0x4eb8d792 // fsub v18.4s, v28.4s, v24.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x6eb9e6ac // fcmgt v12.4s, v21.4s, v25.4s
+	FMOVQ 112(R3), F29
+	WORD $0x6e681fac // bsl v12.16b, v29.16b, v8.16b
+	WORD $0x6eb9e6a8 // fcmgt v8.4s, v21.4s, v25.4s
+	WORD $0x6e751f28 // bsl v8.16b, v25.16b, v21.16b
+	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
+	WORD $0x4eb4d614 // fsub v20.4s, v16.4s, v20.4s
+	WORD $0x4eb7d557 // fsub v23.4s, v10.4s, v23.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x6ea8e5eb // fcmgt v11.4s, v15.4s, v8.4s
-	WORD $0x6ea8e5f2 // fcmgt v18.4s, v15.4s, v8.4s
-	WORD $0x6e6f1d12 // bsl v18.16b, v8.16b, v15.16b
-	FMOVQ 144(R3), F8
-	WORD $0x6e681ccb // bsl v11.16b, v6.16b, v8.16b
-	WORD $0x4eb3d4f5 // fsub v21.4s, v7.4s, v19.4s
-	FMOVQ 128(R2), F22
-	WORD $0x4eadd6d7 // fsub v23.4s, v22.4s, v13.4s
-	WORD $0x4eb8d776 // fsub v22.4s, v27.4s, v24.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6eb2e508 // fcmgt v8.4s, v8.4s, v18.4s
+	WORD $0x6e6c1c28 // bsl v8.16b, v1.16b, v12.16b
+	WORD $0x4e2de50c // fcmeq v12.4s, v8.4s, v13.4s
+	WORD $0x6e6d1c8c // bsl v12.16b, v4.16b, v13.16b
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x4e2be512 // fcmeq v18.4s, v8.4s, v11.4s
+	WORD $0x6e6d1c92 // bsl v18.16b, v4.16b, v13.16b
+	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
+	WORD $0x4e3de514 // fcmeq v20.4s, v8.4s, v29.4s
+	WORD $0x6e6d1c94 // bsl v20.16b, v4.16b, v13.16b
+	WORD $0x4e34d5b4 // fadd v20.4s, v13.4s, v20.4s
+	WORD $0x4e21e508 // fcmeq v8.4s, v8.4s, v1.4s
+	WORD $0x6e6d1c88 // bsl v8.16b, v4.16b, v13.16b
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	FMOVQ 128(R2), F4
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	WORD $0x4e241cc4 // and v4.16b, v6.16b, v4.16b
+	WORD $0x6e6d1dc4 // bsl v4.16b, v14.16b, v13.16b
+	FMOVQ 112(R2), F14
+	WORD $0x4eaed755 // fsub v21.4s, v26.4s, v14.4s
+	FMOVQ 96(R2), F23
+	WORD $0x4eb7d779 // fsub v25.4s, v27.4s, v23.4s
+	FMOVQ F3, 128(R2)
+	FMOVQ 80(R2), F3
+	WORD $0x4ea3d786 // fsub v6.4s, v28.4s, v3.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	WORD $0x6eb5e5e6 // fcmgt v6.4s, v15.4s, v21.4s
+	WORD $0x6e781da6 // bsl v6.16b, v13.16b, v24.16b
+	WORD $0x6eb5e5f9 // fcmgt v25.4s, v15.4s, v21.4s
+	WORD $0x6e6f1eb9 // bsl v25.16b, v21.16b, v15.16b
+	WORD $0x4eaed675 // fsub v21.4s, v19.4s, v14.4s
+	WORD $0x4eb7d7f3 // fsub v19.4s, v31.4s, v23.4s
+	WORD $0x4ea3d4ff // fsub v31.4s, v7.4s, v3.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6eb5e733 // fcmgt v19.4s, v25.4s, v21.4s
+	WORD $0x6e661d73 // bsl v19.16b, v11.16b, v6.16b
+	WORD $0x6eb5e726 // fcmgt v6.4s, v25.4s, v21.4s
+	WORD $0x6e791ea6 // bsl v6.16b, v21.16b, v25.16b
+	WORD $0x4eaed6d5 // fsub v21.4s, v22.4s, v14.4s
+	WORD $0x4eb7d4b9 // fsub v25.4s, v5.4s, v23.4s
+	WORD $0x4ea3d7df // fsub v31.4s, v30.4s, v3.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6eb5e4d9 // fcmgt v25.4s, v6.4s, v21.4s
+	WORD $0x6e731fb9 // bsl v25.16b, v29.16b, v19.16b
+	WORD $0x6eb5e4d3 // fcmgt v19.4s, v6.4s, v21.4s
+	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4eb7d617 // fsub v23.4s, v16.4s, v23.4s
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x6eaee673 // fcmgt v19.4s, v19.4s, v14.4s
+	WORD $0x6e791c33 // bsl v19.16b, v1.16b, v25.16b
+	WORD $0x4e2de663 // fcmeq v3.4s, v19.4s, v13.4s
+	WORD $0x6e6d1c83 // bsl v3.16b, v4.16b, v13.16b
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2be663 // fcmeq v3.4s, v19.4s, v11.4s
+	WORD $0x6e6d1c83 // bsl v3.16b, v4.16b, v13.16b
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e3de663 // fcmeq v3.4s, v19.4s, v29.4s
+	WORD $0x6e6d1c83 // bsl v3.16b, v4.16b, v13.16b
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e21e673 // fcmeq v19.4s, v19.4s, v1.4s
+	WORD $0x6e6d1c93 // bsl v19.16b, v4.16b, v13.16b
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
+	FMOVQ 48(R2), F3
+	WORD $0x4e291c69 // and v9.16b, v3.16b, v9.16b
+	WORD $0x6e6d1e29 // bsl v9.16b, v17.16b, v13.16b
+	FMOVQ 224(R2), F4
+	WORD $0x4ea4d746 // fsub v6.4s, v26.4s, v4.4s
+	FMOVQ 208(R2), F14
+	WORD $0x4eaed771 // fsub v17.4s, v27.4s, v14.4s
+	FMOVQ 192(R2), F19
+	WORD $0x4eb3d795 // fsub v21.4s, v28.4s, v19.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6ea6e5f1 // fcmgt v17.4s, v15.4s, v6.4s
+	WORD $0x6e781db1 // bsl v17.16b, v13.16b, v24.16b
+	WORD $0x6ea6e5f5 // fcmgt v21.4s, v15.4s, v6.4s
+	WORD $0x6e6f1cd5 // bsl v21.16b, v6.16b, v15.16b
+	FMOVQ 176(R2), F6
+	WORD $0x4ea4d4d7 // fsub v23.4s, v6.4s, v4.4s
+	FMOVQ 160(R2), F25
+	WORD $0x4eaed73f // fsub v31.4s, v25.4s, v14.4s
+	WORD $0x4eb3d4f9 // fsub v25.4s, v7.4s, v19.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6eb7e6b9 // fcmgt v25.4s, v21.4s, v23.4s
+	WORD $0x6e711d79 // bsl v25.16b, v11.16b, v17.16b
+	WORD $0x6eb7e6b1 // fcmgt v17.4s, v21.4s, v23.4s
+	WORD $0x6e751ef1 // bsl v17.16b, v23.16b, v21.16b
+	WORD $0x4ea4d6d5 // fsub v21.4s, v22.4s, v4.4s
+	WORD $0x4eaed4b7 // fsub v23.4s, v5.4s, v14.4s
+	WORD $0x4eb3d7df // fsub v31.4s, v30.4s, v19.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
-	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x6eb5e656 // fcmgt v22.4s, v18.4s, v21.4s
-	WORD $0x6eb5e657 // fcmgt v23.4s, v18.4s, v21.4s
-	WORD $0x6e721eb7 // bsl v23.16b, v21.16b, v18.16b
-	WORD $0x6e6b1fd6 // bsl v22.16b, v30.16b, v11.16b
-	WORD $0x4eb3d7ab // fsub v11.4s, v29.4s, v19.4s
-	WORD $0x4eadd432 // fsub v18.4s, v1.4s, v13.4s
-	WORD $0x4eb8d635 // fsub v21.4s, v17.4s, v24.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
-	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6eabe6f2 // fcmgt v18.4s, v23.4s, v11.4s
-	WORD $0x6eabe6f5 // fcmgt v21.4s, v23.4s, v11.4s
-	WORD $0x6e771d75 // bsl v21.16b, v11.16b, v23.16b
-	WORD $0x6e761c92 // bsl v18.16b, v4.16b, v22.16b
-	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
-	WORD $0x4eadd46d // fsub v13.4s, v3.4s, v13.4s
-	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x6eb5e637 // fcmgt v23.4s, v17.4s, v21.4s
+	WORD $0x6e791fb7 // bsl v23.16b, v29.16b, v25.16b
+	WORD $0x6eb5e639 // fcmgt v25.4s, v17.4s, v21.4s
+	WORD $0x6e711eb9 // bsl v25.16b, v21.16b, v17.16b
+	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
+	WORD $0x4eaed60e // fsub v14.4s, v16.4s, v14.4s
+	WORD $0x4eb3d553 // fsub v19.4s, v10.4s, v19.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
 	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6eb3e6b5 // fcmgt v21.4s, v21.4s, v19.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
-	WORD $0x6e721c55 // bsl v21.16b, v2.16b, v18.16b
-	WORD $0x4e2b1e10 // and v16.16b, v16.16b, v11.16b
-	FMOVQ 16(R2), F0
-	WORD $0x6e661c10 // bsl v16.16b, v0.16b, v6.16b
-	WORD $0x4e26e6a0 // fcmeq v0.4s, v21.4s, v6.4s
-	WORD $0x4e3ee6ab // fcmeq v11.4s, v21.4s, v30.4s
-	WORD $0x4e24e6ad // fcmeq v13.4s, v21.4s, v4.4s
-	WORD $0x6e661d20 // bsl v0.16b, v9.16b, v6.16b
-	WORD $0x6e661d2b // bsl v11.16b, v9.16b, v6.16b
-	WORD $0x6e661d2d // bsl v13.16b, v9.16b, v6.16b
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4e22e6b5 // fcmeq v21.4s, v21.4s, v2.4s
-	WORD $0x6e661d35 // bsl v21.16b, v9.16b, v6.16b
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 160(R2), F0
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	FMOVQ 176(R2), F9
-	WORD $0x4ea9d75a // fsub v26.4s, v26.4s, v9.4s
-	FMOVQ 224(R2), F11
-	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
-	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
-	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
-	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x6eb9e5ed // fcmgt v13.4s, v15.4s, v25.4s
-	WORD $0x6eb9e5f2 // fcmgt v18.4s, v15.4s, v25.4s
-	WORD $0x6e6f1f32 // bsl v18.16b, v25.16b, v15.16b
-	WORD $0x6e681ccd // bsl v13.16b, v6.16b, v8.16b
-	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
-	FMOVQ 128(R2), F8
-	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x6ea7e648 // fcmgt v8.4s, v18.4s, v7.4s
-	WORD $0x6ea7e64f // fcmgt v15.4s, v18.4s, v7.4s
-	WORD $0x6e721cef // bsl v15.16b, v7.16b, v18.16b
-	WORD $0x6e6d1fc8 // bsl v8.16b, v30.16b, v13.16b
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
-	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x6ebde5e1 // fcmgt v1.4s, v15.4s, v29.4s
-	WORD $0x6ebde5e7 // fcmgt v7.4s, v15.4s, v29.4s
-	WORD $0x6e6f1fa7 // bsl v7.16b, v29.16b, v15.16b
-	WORD $0x6e681c81 // bsl v1.16b, v4.16b, v8.16b
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
-	WORD $0x6ea5e4e7 // fcmgt v7.4s, v7.4s, v5.4s
-	WORD $0x6e611c47 // bsl v7.16b, v2.16b, v1.16b
-	WORD $0x4e26e4e0 // fcmeq v0.4s, v7.4s, v6.4s
-	WORD $0x4e3ee4fe // fcmeq v30.4s, v7.4s, v30.4s
-	WORD $0x4e24e4e4 // fcmeq v4.4s, v7.4s, v4.4s
-	WORD $0x6e661e00 // bsl v0.16b, v16.16b, v6.16b
-	WORD $0x6e661e1e // bsl v30.16b, v16.16b, v6.16b
-	WORD $0x6e661e04 // bsl v4.16b, v16.16b, v6.16b
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x6e771c39 // bsl v25.16b, v1.16b, v23.16b
+	WORD $0x4e2de724 // fcmeq v4.4s, v25.4s, v13.4s
+	WORD $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e2be724 // fcmeq v4.4s, v25.4s, v11.4s
+	WORD $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e3de724 // fcmeq v4.4s, v25.4s, v29.4s
+	WORD $0x6e6d1d24 // bsl v4.16b, v9.16b, v13.16b
 	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e22e4e7 // fcmeq v7.4s, v7.4s, v2.4s
-	WORD $0x6e661e07 // bsl v7.16b, v16.16b, v6.16b
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e21e739 // fcmeq v25.4s, v25.4s, v1.4s
+	WORD $0x6e6d1d39 // bsl v25.16b, v9.16b, v13.16b
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ 128(R2), F4
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	WORD $0x4e241c63 // and v3.16b, v3.16b, v4.16b
+	FMOVQ 272(R2), F2
+	WORD $0x6e6d1c43 // bsl v3.16b, v2.16b, v13.16b
+	FMOVQ 256(R2), F2
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	FMOVQ 240(R2), F4
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	FMOVQ 64(R2), F9
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x6ebae5ee // fcmgt v14.4s, v15.4s, v26.4s
+	WORD $0x6e781dae // bsl v14.16b, v13.16b, v24.16b
+	WORD $0x6ebae5f1 // fcmgt v17.4s, v15.4s, v26.4s
+	WORD $0x6e6f1f51 // bsl v17.16b, v26.16b, v15.16b
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	FMOVQ 160(R2), F15
+	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6ea6e627 // fcmgt v7.4s, v17.4s, v6.4s
+	WORD $0x6e6e1d67 // bsl v7.16b, v11.16b, v14.16b
+	WORD $0x6ea6e62e // fcmgt v14.4s, v17.4s, v6.4s
+	WORD $0x6e711cce // bsl v14.16b, v6.16b, v17.16b
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x6eb6e5c5 // fcmgt v5.4s, v14.4s, v22.4s
+	WORD $0x6e671fa5 // bsl v5.16b, v29.16b, v7.16b
+	WORD $0x6eb6e5c6 // fcmgt v6.4s, v14.4s, v22.4s
+	WORD $0x6e6e1ec6 // bsl v6.16b, v22.16b, v14.16b
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x6e651c26 // bsl v6.16b, v1.16b, v5.16b
+	WORD $0x4e2de4c0 // fcmeq v0.4s, v6.4s, v13.4s
+	WORD $0x6e6d1c60 // bsl v0.16b, v3.16b, v13.16b
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e2be4cb // fcmeq v11.4s, v6.4s, v11.4s
+	WORD $0x6e6d1c6b // bsl v11.16b, v3.16b, v13.16b
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x4e3de4dd // fcmeq v29.4s, v6.4s, v29.4s
+	WORD $0x6e6d1c7d // bsl v29.16b, v3.16b, v13.16b
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e21e4c6 // fcmeq v6.4s, v6.4s, v1.4s
+	WORD $0x6e6d1c66 // bsl v6.16b, v3.16b, v13.16b
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	// Scatter bytes 80 to 95 of stores.Manifold.
-	WORD $0x4ece3980 // zip1 v0.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4edf3a81 // zip1 v1.2d, v20.2d, v31.2d
-	WORD $0x4edf7a94 // zip2 v20.2d, v20.2d, v31.2d
+	WORD $0x4ed23980 // zip1 v0.2d, v12.2d, v18.2d
+	WORD $0x4ed2798c // zip2 v12.2d, v12.2d, v18.2d
+	WORD $0x4ec83a81 // zip1 v1.2d, v20.2d, v8.2d
+	WORD $0x4ec87a94 // zip2 v20.2d, v20.2d, v8.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 80(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
@@ -2009,12 +1853,12 @@ done:
 
 DATA constants<>+0(SB)/8, $0x0000002000000010
 DATA constants<>+8(SB)/8, $0x0000008000000040
-DATA constants<>+16(SB)/8, $0x3f8000003f800000
-DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x0da242600da24260
-DATA constants<>+40(SB)/8, $0x0da242600da24260
-DATA constants<>+48(SB)/8, $0x0000000000000000
-DATA constants<>+56(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x0da242600da24260
+DATA constants<>+56(SB)/8, $0x0da242600da24260
 DATA constants<>+64(SB)/8, $0x3c23d70a3c23d70a
 DATA constants<>+72(SB)/8, $0x3c23d70a3c23d70a
 DATA constants<>+80(SB)/8, $0x3f6666663f666666

@@ -5,7 +5,6 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
 	"github.com/archipelago-physics/archipelago/internal/pair"
-	"github.com/archipelago-physics/archipelago/internal/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
@@ -53,20 +52,5 @@ func (s *update) raiseContactEvents(p *pair.Pair, outcomes []graph.Outcome) {
 	}
 	if hardest != nil {
 		s.Emit(sim.Hit, p.A, p.B).Contact = s.ContactOf(p, hardest)
-	}
-}
-
-// reportJoints adds the solved joints' coordinates and mean loads to the result.
-func (s *update) reportJoints(_, block int) {
-	t := &s.Graph.Tuning
-	toForce := t.PerSubstep * t.PerSubstep / t.Substeps
-	first, end := buffer.Block(len(s.Out.Joints), stateBlock, block)
-	for i := first; i < end; i++ {
-		const lead = 16
-		prefetch.Row(&s.Joints.Rows[s.Joints.Active[min(i+lead, len(s.Joints.Active)-1)]].Coordinate)
-		slot, state := s.Joints.Active[i], &s.Out.Joints[i]
-		row := &s.Joints.Rows[slot]
-		state.Slot, state.Coordinate = slot, row.Coordinate
-		state.Force, state.Torque = row.Force.Scale(toForce), row.Torque.Scale(toForce)
 	}
 }

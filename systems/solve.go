@@ -1,9 +1,16 @@
 package systems
 
-import "github.com/archipelago-physics/archipelago/internal/sim"
+import (
+	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/sim"
+)
 
 // solve runs the substeps. Each integrates gravity, forces, damping and the gyroscopic term,
 // projects positions and corrects velocities; no other stage is repeated.
 type solve struct{ *sim.State }
 
-func (s solve) update() { s.Solver.Solve() }
+func (s solve) update() {
+	s.Out.Joints = buffer.Resize(s.Out.Joints, len(s.Joints.Active))
+	s.Graph.JointStates = s.Out.Joints
+	s.Solver.Solve()
+}

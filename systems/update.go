@@ -22,7 +22,7 @@ type update struct {
 	renewed [body.Kinds][]uint64
 	batches [][boundsBlock / 8]kernel.BoundsBatch
 
-	boundsTask, jointTask, choreTask func(worker, index int)
+	boundsTask, choreTask func(worker, index int)
 
 	// drowsy counts each island's drowsy bodies, and splitting marks islands. Both are all zero
 	// between steps.
@@ -40,13 +40,11 @@ const (
 
 func newUpdate(s *sim.State, graph *constraintGraph) *update {
 	u := &update{State: s, graph: graph, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers())}
-	u.boundsTask, u.jointTask, u.choreTask = u.refreshBlock, u.reportJoints, u.doChore
+	u.boundsTask, u.choreTask = u.refreshBlock, u.doChore
 	return u
 }
 
 func (s *update) update() {
-	s.Out.Joints = buffer.Resize(s.Out.Joints, len(s.Joints.Active))
-	parallel(s.State, buffer.Blocks(len(s.Out.Joints), stateBlock), s.jointTask)
 	for _, s.kind = range [...]body.Kind{body.Awake, body.Kinematic} {
 		blocks := buffer.Blocks(len(s.Bodies.Of[s.kind].Identity), boundsBlock)
 		s.renewed[s.kind] = buffer.Resize(s.renewed[s.kind], blocks)

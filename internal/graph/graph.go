@@ -4,6 +4,7 @@ package graph
 import (
 	"context"
 
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/island"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
@@ -49,6 +50,13 @@ const (
 	Broken
 )
 
+// JointState is a joint after a step.
+type JointState struct {
+	Slot          int32
+	Coordinate    float32
+	Force, Torque geom.Vec3
+}
+
 // Graph is the solver's whole input and output.
 type Graph struct {
 	Bodies    *body.Table
@@ -70,7 +78,9 @@ type Graph struct {
 	Outcomes []Outcome
 	Haste    []float32
 	Drowsy   []bool
-	Shape    Shape
+	// JointStates runs parallel to the joints among the edges. It is lent by the result of the step.
+	JointStates []JointState
+	Shape       Shape
 }
 
 // Shape tells how the solver divided its work.

@@ -86,6 +86,7 @@ type JointLinks struct {
 }
 
 // Joint is a joint as it is kept from step to step. The X axis of each frame is the joint's axis.
+// A pivot needs only the first cache line. There are five: a stride of four crowds a few cache sets.
 type Joint struct {
 	// AnchorA and AnchorB are about each body's centre of mass, in its own axes.
 	AnchorA geom.Vec3
@@ -93,20 +94,21 @@ type Joint struct {
 	BreakForce  float32
 	AnchorB     geom.Vec3
 	BreakTorque float32
-	FrameA      geom.Quat
-	FrameB      geom.Quat
 	// Force and Torque are what B received in the last step, summed over the substeps. The
 	// torque is about the anchor.
 	Force geom.Vec3
 	// Coordinate is the angle, offset or length along the joint's axis.
 	Coordinate float32
-	Torque     geom.Vec3
-	_          float32
 	// Held holds the multipliers of the locked directions.
-	Held  [6]float32
-	_     [2]float32
-	Drive JointDrive
-	Free  FreeMultipliers
+	Held   [6]float32
+	_      [2]float32
+	Torque geom.Vec3
+	_      float32
+	FrameA geom.Quat
+	FrameB geom.Quat
+	Drive  JointDrive
+	Free   FreeMultipliers
+	_      [20]float32
 }
 
 // JointDrive is what acts on the directions that a joint leaves free. Forces are multipliers.

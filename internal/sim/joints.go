@@ -32,7 +32,8 @@ func (s *State) SetJoint(id body.ID, spec *joint.Spec) bool {
 			was, _ := old.Class()
 			old.Def = j.Def
 			if class, _ := old.Class(); class != was {
-				s.Joints.Rows[slot].Free, s.Graph.Rewired = kernel.FreeMultipliers{}, true
+				row := &s.Joints.Rows[slot]
+				row.Free, row.Torque, s.Graph.Rewired = kernel.FreeMultipliers{}, geom.Vec3{}, true
 			}
 			s.FitJoint(slot)
 			s.Wake(j.A)

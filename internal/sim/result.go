@@ -15,7 +15,7 @@ import (
 type Result struct {
 	// Bodies holds those that moved or fell asleep, and Joints those that were solved.
 	Bodies []BodyState
-	Joints []JointState
+	Joints []graph.JointState
 	// Characters holds them all.
 	Characters []CharacterState
 	Events     []Event
@@ -33,13 +33,6 @@ type BodyState struct {
 	Transform components.Transform
 	Velocity  components.Velocity
 	Asleep    bool
-}
-
-// JointState is a joint after a step.
-type JointState struct {
-	Slot          int32
-	Coordinate    float32
-	Force, Torque geom.Vec3
 }
 
 // EventKind says what happened. The public kinds have the same values.

@@ -78,7 +78,7 @@ func (t *target) StoreRows(b *vector.Block, c ir.Chunk, i int, rows *vector.Valu
 func (t *target) Prefetch(b *vector.Block, s ir.Step) {
 	at, size := t.Field(s.Place), s.Place.Param.Layout.Size
 	if s.Action == ir.PrefetchLine {
-		b.Text("PREFETCHT0 %d(%s)", size+at.Offset, at.Base) // past the slice it is harmless: a prefetch never faults
+		b.Text("PREFETCHT0 %d(%s)", ir.PrefetchLead*size+at.Offset, at.Base) // past the slice it is harmless: a prefetch never faults
 		return
 	}
 	// Pointers are really loaded, so the last batch stands in for the one after it.

@@ -8,9 +8,7 @@ const (
 	// reach is how many nodes ahead of its turn one may be taken. More spills more.
 	reach = 300
 	// hidden is the wait that the processor's own reordering covers.
-	hidden = 10 * slotsPerCycle
-	// urgent is how much longer the chain behind a node must be for it to jump the queue.
-	urgent = 100
+	hidden = 15 * slotsPerCycle
 )
 
 func latency(n *Node) int {
@@ -25,16 +23,12 @@ func latency(n *Node) int {
 	return slotsPerCycle
 }
 
-// fillStalls is a list scheduler. It keeps the nodes' order, except that it starts long chains
-// early and moves later work into the waits for their results.
+// fillStalls is a list scheduler. It keeps the nodes' order, except that it moves later work into the
+// waits for results.
 func fillStalls(nodes []*Node) (order []*Node) {
-	chain, waiting, done := map[*Node]int{}, map[*Node]bool{}, map[*Node]int{}
-	for _, n := range slices.Backward(nodes) {
+	waiting, done := map[*Node]bool{}, map[*Node]int{}
+	for _, n := range nodes {
 		waiting[n] = true
-		chain[n] += latency(n)
-		for _, a := range n.Args {
-			chain[a] = max(chain[a], chain[n])
-		}
 	}
 	operandsDone := func(n *Node) (at int) {
 		for _, a := range n.Args {
@@ -51,7 +45,7 @@ func fillStalls(nodes []*Node) (order []*Node) {
 				continue
 			}
 			start := max(now, operandsDone(n)-hidden)
-			if best < 0 || start < soonest || start == soonest && chain[n] > chain[rest[best]]+urgent {
+			if best < 0 || start < soonest {
 				best, soonest = i, start
 			}
 		}

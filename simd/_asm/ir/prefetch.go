@@ -4,6 +4,9 @@ import "slices"
 
 const lineSize = 64 // bytes in a cache line
 
+// PrefetchLead is how many batches ahead a PrefetchLine reaches. One batch is over before memory answers.
+const PrefetchLead = 2
+
 // addPrefetches inserts the prefetches that the kernel asked for.
 func (p *Program) addPrefetches(nodes []*Node) {
 	for _, hint := range p.Hints {

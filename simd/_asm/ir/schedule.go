@@ -27,7 +27,7 @@ const (
 	Gather                     // Words from Chunk; nil where not needed
 	Scatter                    // Words to Chunk
 	PrefetchRows               // the lines at Offsets in the rows of the next batch's Ref at Place
-	PrefetchLine               // the line at Place in the next batch
+	PrefetchLine               // the line at Place, PrefetchLead batches on
 )
 
 // Step is one action of a program.

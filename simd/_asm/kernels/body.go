@@ -19,6 +19,7 @@ func bodyKernels() []Definition {
 
 func prepareBodies(k *Kernel) {
 	b, links, t := Batch[BodyBatch](k, "bodies"), Batch[BodyLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	k.PrefetchBatches()
 	mass, load, velocity := links.Mass.Gather(), links.Load.Gather(), links.Velocity.Gather()
 
 	b.Principal = links.Pose.Gather().Rotation.Mul(mass.Axes)
@@ -79,6 +80,7 @@ func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
 
 func predictBodies(k *Kernel) {
 	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
+	k.PrefetchBatches()
 	d := &b.Motion.Gather().Current
 	// W = δ − P is what the constraints added last time. Adding it again is their warm start.
 	warmMove, warmTurn := d.Move.Sub(b.PredictedMove), d.Turn.Sub(b.PredictedTurn)
@@ -88,6 +90,7 @@ func predictBodies(k *Kernel) {
 
 func commitBodies(k *Kernel) {
 	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
+	k.PrefetchBatches()
 	motion := b.Motion.Gather()
 	move := motion.Current.Move.Flush(t.Negligible).Limit(t.MaxMove)
 	turn := motion.Current.Turn.Flush(t.Negligible).Limit(t.MaxTurn)
@@ -110,6 +113,7 @@ func gibbs(turn Vec3) Vec3 {
 
 func finishBodies(k *Kernel) {
 	b, links, t := Batch[BodyBatch](k, "bodies"), Batch[BodyLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	k.PrefetchBatches()
 	pose, velocity, mass := links.Pose.Gather(), links.Velocity.Gather(), links.Mass.Gather()
 	*links.Travel.Gather() = Travel{Move: b.Move, Turn: b.Turn, From: pose.Rotation}
 	*links.Load.Gather() = Load{}

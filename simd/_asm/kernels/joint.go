@@ -73,6 +73,7 @@ func (j joint) measure() {
 
 func (class jointClass) prepare(k *Kernel) {
 	j, links, t := class.load(k), Batch[JointLinks](k, "links"), Uniform[Tuning](k, "tuning")
+	k.PrefetchBatches()
 	kept, a, b := links.Joint.Gather(), links.PoseA.Gather(), links.PoseB.Gather()
 	links.Joint.Prefetch()
 	j.InverseA, j.InverseB = links.ResponseA.Gather().Inverse, links.ResponseB.Gather().Inverse
@@ -88,7 +89,9 @@ func (class jointClass) prepare(k *Kernel) {
 	}
 	s, _ := j.factor()
 	copy(j.Held[:s.locked], kept.Held[:])
-	j.Force, j.Torque = Vec3{}, Vec3{}
+	if j.Force = (Vec3{}); class.framed {
+		j.Torque = Vec3{}
+	}
 	j.Applied = j.total(s)
 	j.push(j.Applied)
 }
@@ -177,6 +180,10 @@ func (class jointClass) finish(k *Kernel) {
 	if class.coordinate != nil {
 		kept.Coordinate, kept.Free = j.Coordinate, j.Free
 	}
-	kept.Force, kept.Torque = j.Force, j.Torque
-	j.Broken = j.Force.Length().Greater(kept.BreakForce).Or(j.Torque.Length().Greater(kept.BreakTorque))
+	kept.Force = j.Force
+	broken := j.Force.Length().Greater(kept.BreakForce)
+	if class.framed {
+		kept.Torque, broken = j.Torque, broken.Or(j.Torque.Length().Greater(kept.BreakTorque))
+	}
+	j.Broken = broken
 }

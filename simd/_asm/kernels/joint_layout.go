@@ -3,26 +3,28 @@ package kernels
 import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 
 // Joint is a joint as it is kept from step to step. The X axis of each frame is the joint's axis.
+// A pivot needs only the first cache line. There are five: a stride of four crowds a few cache sets.
 type Joint struct {
 	// AnchorA and AnchorB are about each body's centre of mass, in its own axes.
 	AnchorA Vec3
 	// BreakForce and BreakTorque are multipliers, summed over the substeps.
-	BreakForce     Float
-	AnchorB        Vec3
-	BreakTorque    Float
-	FrameA, FrameB Quat
+	BreakForce  Float
+	AnchorB     Vec3
+	BreakTorque Float
 	// Force and Torque are what B received in the last step, summed over the substeps. The
 	// torque is about the anchor.
 	Force Vec3
 	// Coordinate is the angle, offset or length along the joint's axis.
 	Coordinate Float
-	Torque     Vec3
-	_          Float
 	// Held holds the multipliers of the locked directions.
-	Held  [6]Float
-	_     [2]Float
-	Drive JointDrive
-	Free  FreeMultipliers
+	Held           [6]Float
+	_              [2]Float
+	Torque         Vec3
+	_              Float
+	FrameA, FrameB Quat
+	Drive          JointDrive
+	Free           FreeMultipliers
+	_              [20]Float
 }
 
 // JointDrive is what acts on the directions that a joint leaves free. Forces are multipliers.

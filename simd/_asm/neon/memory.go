@@ -76,7 +76,7 @@ func (t *target) StoreRows(b *vector.Block, c ir.Chunk, i int, rows *vector.Valu
 func (t *target) Prefetch(b *vector.Block, s ir.Step) {
 	at, size := t.Field(s.Place), s.Place.Param.Layout.Size
 	if s.Action == ir.PrefetchLine {
-		b.Text("ADD $%d, %s, R0\nPRFM (R0), PLDL1KEEP", size+at.Offset, at.Base) // never faults
+		b.Text("ADD $%d, %s, R0\nPRFM (R0), PLDL1KEEP", ir.PrefetchLead*size+at.Offset, at.Base) // never faults
 		return
 	}
 	// Pointers are really loaded, so the last batch stands in for the one after it.
