@@ -7,29 +7,7 @@ import (
 )
 
 func plainColumns() kernel.Columns {
-	return kernel.Columns{AddColumn: addColumn, ScaleColumn: scaleColumn, LerpColumn: lerpColumn, MaxColumn: maxColumn}
-}
-
-func addColumn(dst, src []float32) {
-	checkLength(dst, src)
-	for i, x := range src {
-		dst[i] += x
-	}
-}
-
-func scaleColumn(dst, src []float32, s float32) {
-	checkLength(dst, src)
-	for i, x := range src {
-		dst[i] = x * s
-	}
-}
-
-func lerpColumn(dst, from, to []float32, t float32) {
-	checkLength(dst, from)
-	checkLength(dst, to)
-	for i, x := range from {
-		dst[i] = float32((to[i]-x)*t) + x
-	}
+	return kernel.Columns{MaxColumn: maxColumn}
 }
 
 func maxColumn(column []float32) float32 {
@@ -44,10 +22,4 @@ func maxColumn(column []float32) float32 {
 		return 0
 	}
 	return largest
-}
-
-func checkLength(dst, src []float32) {
-	if len(dst) != len(src) {
-		panic("simd: columns differ in length")
-	}
 }

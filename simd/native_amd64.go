@@ -18,7 +18,7 @@ func detect() Backend {
 func nativeTable() *kernel.Table {
 	table := newAVX2Table()
 	table.Columns = kernel.Columns{
-		AddColumn: addColumnVek, ScaleColumn: scaleColumnVek, LerpColumn: lerpColumnVek, MaxColumn: maxColumnVek,
+		MaxColumn: maxColumnVek,
 	}
 	return table
 }
