@@ -8,11 +8,14 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
 )
 
 // run is a scene under way.
 type run struct {
 	*archipelago.Physics
+	world  *ecs.World
 	tb     testing.TB
 	script Script
 	steps  int
@@ -35,7 +38,7 @@ func (s Scene) start(tb testing.TB, bodies int) *run {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	r := &run{Physics: p, tb: tb}
+	r := &run{Physics: p, world: &world, tb: tb}
 	tb.Cleanup(r.close)
 	r.script, err = s.Build(&world, p, bodies)
 	r.must(err)
@@ -46,7 +49,7 @@ func (s Scene) start(tb testing.TB, bodies int) *run {
 func (r *run) close() {
 	if r.Physics != nil {
 		r.must(r.Close())
-		r.Physics, r.script = nil, Script{}
+		r.Physics, r.world, r.script = nil, nil, Script{}
 	}
 }
 
@@ -67,6 +70,37 @@ func (r *run) step(steps int) time.Duration {
 		r.steps++
 	}
 	return time.Since(start)
+}
+
+// wakeAll changes gravity and back, which wakes every body in the next step.
+func (r *run) wakeAll() {
+	r.must(r.SetGravity(geom.V(0, -1, 0)))
+	r.must(r.SetGravity(geom.V(0, -9.81, 0)))
+}
+
+// wakeEach wakes them by a command each.
+func (r *run) wakeEach() {
+	rigid := ecs.ComponentID[components.RigidBody](r.world)
+	var dynamic []ecs.Entity
+	for query := r.world.Query(ecs.All(rigid)); query.Next(); {
+		if (*components.RigidBody)(query.Get(rigid)).Type == components.Dynamic {
+			dynamic = append(dynamic, query.Entity())
+		}
+	}
+	for _, e := range dynamic {
+		r.must(r.Wake(e))
+	}
+}
+
+// doze steps until no more is awake than the ball of sleepers.
+func (r *run) doze() {
+	const patience = 2000
+	for range patience {
+		if r.step(1); r.Stats().Awake <= 1 {
+			return
+		}
+	}
+	r.tb.Fatalf("%d bodies are still awake", r.Stats().Awake)
 }
 
 func (r *run) hash() uint64 {

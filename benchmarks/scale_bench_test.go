@@ -33,23 +33,6 @@ func BenchmarkGameShare(b *testing.B) {
 	}, "step", inline.burst)
 }
 
-// wakeAll changes gravity and back, which wakes every body in the next step.
-func (r *run) wakeAll() {
-	r.must(r.SetGravity(geom.V(0, -1, 0)))
-	r.must(r.SetGravity(geom.V(0, -9.81, 0)))
-}
-
-// doze steps until no more is awake than the ball of sleepers.
-func (r *run) doze() {
-	const patience = 2000
-	for range patience {
-		if r.step(1); r.Stats().Awake <= 1 {
-			return
-		}
-	}
-	r.tb.Fatalf("%d bodies are still awake", r.Stats().Awake)
-}
-
 // BenchmarkSleepers compares a step of sleepers, with the scan, to one in which its boxes are awake.
 func BenchmarkSleepers(b *testing.B) {
 	r := named("sleepers").on(1).warm(b, 0, 1)
@@ -61,17 +44,20 @@ func BenchmarkSleepers(b *testing.B) {
 	})
 }
 
-// BenchmarkWaking compares the step in which 5,000 bodies wake with those that follow, for many
-// small islands and for one large one.
+// BenchmarkWaking compares the step in which 5,000 bodies wake with those that follow: as one
+// island, as many islands at once, and as many islands one by one.
 func BenchmarkWaking(b *testing.B) {
-	for _, name := range []string{"sleepers", "large_pyramid"} {
-		b.Run(name, func(b *testing.B) {
-			s := named(name).on(1)
+	for _, c := range []struct {
+		name, scene string
+		wake        func(*run)
+	}{{"pyramid", "large_pyramid", (*run).wakeAll}, {"stacks", "sleepers", (*run).wakeAll}, {"each-stack", "sleepers", (*run).wakeEach}} {
+		b.Run(c.name, func(b *testing.B) {
+			s := named(c.scene).on(1)
 			s.Config.NoSleep, s.Config.Gravity = false, geom.Vec3{}
 			r := s.start(b, 5000)
 			reportRatio(b, "waking", func() time.Duration {
 				r.doze()
-				r.wakeAll()
+				c.wake(r)
 				return r.step(1)
 			}, "normal", r.burst)
 		})

@@ -148,3 +148,20 @@ func TestWarmStepDoesNotAllocate(t *testing.T) {
 		r.close()
 	}
 }
+
+func TestWakingInBulkGivesTheSameBitsAsOneByOne(t *testing.T) {
+	var hashes []uint64
+	for _, wake := range []func(*run){(*run).wakeAll, (*run).wakeEach} {
+		r := named("sleepers").start(t, 2000)
+		r.doze()
+		wake(r)
+		if r.step(1); r.Stats().Awake < 2000 || len(r.Events()) < 2000 {
+			t.Fatalf("%d bodies are awake, with %d events", r.Stats().Awake, len(r.Events()))
+		}
+		r.step(5)
+		hashes = append(hashes, r.hash())
+	}
+	if hashes[0] != hashes[1] {
+		t.Errorf("the hashes are %x", hashes)
+	}
+}

@@ -109,6 +109,32 @@ func (s *Store) Move(slot int32, kind body.Kind) {
 	s.entered(slot, kind, entity)
 }
 
+// WakeAll moves every sleeping body behind the awake ones, a column at a time, which is several
+// times as fast as a body at a time. It does nothing, and reports false, for so few bodies that
+// this would not pay for clearing the archetype or for the small allocations that arche makes.
+func (s *Store) WakeAll() bool {
+	const fewest, leastShare = 1024, 8
+	from, to := &s.table.Of[body.Asleep], &s.table.Of[body.Awake]
+	count, first := len(from.Identity), len(to.Identity)
+	if count < max(fewest, s.room[body.Asleep]/leastShare) {
+		return false
+	}
+	head := from.Identity[0].Entity
+	if first > 0 {
+		head = to.Identity[0].Entity
+	}
+	wasAsleep, isAwake := s.ids[body.Asleep][movingColumns:], s.ids[body.Awake][movingColumns:]
+	s.world.Batch().Exchange(arche.All(wasAsleep...), isAwake, wasAsleep)
+	s.locate(body.Awake, head)
+	resize(from, 0)
+	resize(to, first+count)
+	for row := first; row < first+count; row++ {
+		at := &s.table.Slots[to.Identity[row].Slot]
+		at.Kind, at.Row, at.Moving = body.Awake, int32(row), true
+	}
+	return true
+}
+
 // entered follows arche in appending a row.
 func (s *Store) entered(slot int32, kind body.Kind, entity arche.Entity) {
 	c := &s.table.Of[kind]

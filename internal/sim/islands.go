@@ -34,18 +34,31 @@ func (s *State) Wake(slot int32) {
 	case body.Awake:
 		s.Bodies.Of[body.Awake].Velocity[at.Row].RestTime = 0
 	case body.Asleep:
-		for _, member := range s.islandOf(slot) {
-			s.Store.Move(member, body.Awake)
-			s.Woken = append(s.Woken, s.Bodies.Slots[member].ID)
-			s.listPairs(member)
-			s.Joints.Stale = s.Joints.Stale || s.Joints.Of.Any(member)
+		first := len(s.Bodies.Of[body.Awake].Identity)
+		if int(s.Islands.All[s.Islands.Of(slot)].Size) < len(s.Bodies.Of[body.Asleep].Identity) || !s.Store.WakeAll() {
+			for _, member := range s.islandOf(slot) {
+				s.Store.Move(member, body.Awake)
+			}
 		}
-		s.Graph.Rewired = true
+		s.resume(first)
 	}
+}
+
+// resume brings the awake rows from first on, which have just woken, back into the step.
+func (s *State) resume(first int) {
+	for _, identity := range s.Bodies.Of[body.Awake].Identity[first:] {
+		s.Woken = append(s.Woken, s.Bodies.Slots[identity.Slot].ID)
+		s.listPairs(identity.Slot)
+		s.Joints.Stale = s.Joints.Stale || s.Joints.Of.Any(identity.Slot)
+	}
+	s.Graph.Rewired = true
 }
 
 // WakeAll wakes every dynamic body.
 func (s *State) WakeAll() {
+	if first := len(s.Bodies.Of[body.Awake].Identity); s.Store.WakeAll() {
+		s.resume(first)
+	}
 	for asleep := &s.Bodies.Of[body.Asleep]; len(asleep.Identity) > 0; {
 		s.Wake(asleep.Identity[len(asleep.Identity)-1].Slot)
 	}
@@ -81,8 +94,7 @@ func (s *State) ExpectSleep() {
 
 // Sleep puts an awake body's island to sleep. Its manifolds and multipliers stay as they are.
 func (s *State) Sleep(slot int32) {
-	// Backwards, so that waking tends to take the last row, which leaves no hole to fill.
-	for _, member := range slices.Backward(s.islandOf(slot)) {
+	for _, member := range s.islandOf(slot) {
 		c, row := s.Bodies.At(member)
 		v := &c.Velocity[row]
 		v.Linear, v.Angular, v.RestTime = geom.Vec3{}, geom.Vec3{}, 0
