@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // outputs are the files that a command writes. Each is opened before the work begins, under a
@@ -21,8 +22,6 @@ type outputs struct {
 	// tookStdout is set once an output goes to standard output, which then is no place for a summary.
 	tookStdout bool
 	files      []*output
-	// evidence is an output that outlasts a failure, because it shows what led to it.
-	evidence io.Writer
 	// err is why the first output that could not be opened was refused.
 	err error
 }
@@ -32,8 +31,10 @@ type output struct {
 	flag, path string
 	// file is nil for standard output.
 	file *os.File
-	// target is what the temporary file will replace, or "" for a device or a pipe.
+	// target is what the temporary file will replace, or "" for a device, a pipe or a live file.
 	target string
+	// live is set once every write goes straight to the final file.
+	live bool
 }
 
 // open returns a writer for a flag's path. It is nil for no path, and after a refusal.
@@ -139,6 +140,9 @@ func isOpenAs(info fs.FileInfo, w io.Writer) bool {
 
 func (out *output) Write(p []byte) (int, error) {
 	n, err := out.Writer.Write(p)
+	if err == nil && out.live {
+		err = out.Flush()
+	}
 	return n, out.explain(err)
 }
 
@@ -175,19 +179,33 @@ func (o *outputs) commit() error {
 	return nil
 }
 
-// discard removes whatever has not been committed, but for the evidence, which gets a new name.
-func (o *outputs) discard(stderr io.Writer) {
+// goLive puts an output in its place now, so that what is written to it outlasts a crash.
+func (o *outputs) goLive(w io.Writer) error {
+	out := o.files[slices.IndexFunc(o.files, func(out *output) bool { return out == w })]
+	err := out.Flush()
+	if out.live = true; err != nil || out.target == "" {
+		return out.explain(err)
+	}
+	// Windows renames no file that is open.
+	if err := out.file.Close(); err != nil {
+		return out.explain(err)
+	}
+	if err := os.Rename(out.file.Name(), out.target); err != nil {
+		return out.explain(err)
+	}
+	out.file, err = os.OpenFile(out.target, os.O_WRONLY|os.O_APPEND, 0)
+	out.Reset(out.file)
+	out.target = ""
+	return out.explain(err)
+}
+
+// discard removes whatever has not been committed.
+func (o *outputs) discard() {
 	for _, out := range o.files {
-		keep := o.evidence == out && out.Flush() == nil
 		if out.file != nil {
 			_ = out.file.Close()
 		}
-		if out.target == "" {
-			continue
-		}
-		if kept := out.target + ".failed-" + rand.Text()[:10]; keep && os.Rename(out.file.Name(), kept) == nil {
-			_, _ = fmt.Fprintf(stderr, "stress: %s: what led to the failure is in %s\n", out.flag, kept)
-		} else {
+		if out.target != "" {
 			_ = os.Remove(out.file.Name())
 		}
 	}

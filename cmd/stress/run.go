@@ -55,7 +55,7 @@ func runCommand(ctx context.Context, args []string, stdout, stderr io.Writer) er
 
 func (o *runOptions) runAndReport(ctx context.Context, s *source, stdout, stderr io.Writer) error {
 	files := &outputs{inputs: s.inputs(), stdout: stdout}
-	defer files.discard(stderr)
+	defer files.discard()
 	r, err := o.run(ctx, s, files, newProgress(stderr, s.Name))
 	if err != nil {
 		return err
@@ -105,7 +105,9 @@ func (o *runOptions) run(ctx context.Context, s *source, files *outputs, progres
 		if err := t.physics.Record(recording); err != nil {
 			return nil, err
 		}
-		files.evidence = recording
+		if err := files.goLive(recording); err != nil {
+			return nil, err
+		}
 	}
 	if err := cmp.Or(profiles.during(func() error { return t.run(ctx) }), t.physics.StopRecording()); err != nil {
 		return nil, err

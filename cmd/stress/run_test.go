@@ -160,17 +160,24 @@ func TestRecordingReplaysAndOutlastsAFailure(t *testing.T) {
 		wantAll(t, stdout, "played 20 steps", r.Hash, "every hash matches")
 	}
 	good := textOf(t, "run.rec")
-	failing := scripted(benchmarks.Script{BeforeStep: func(step int) error { return map[int]error{7: errors.New("lost")}[step] }})
-	var stderr bytes.Buffer
-	if err := (&runOptions{steps: -1, record: "run.rec"}).runAndReport(t.Context(), failing, nil, &stderr); err == nil {
+	if invoke(t, 1, "run churn -record run.rec -csv absent/steps.csv"); textOf(t, "run.rec") != good {
+		t.Fatal("a run that was refused changed the old recording")
+	}
+
+	// What the file holds between two steps is what a crash would leave.
+	failing := scripted(benchmarks.Script{BeforeStep: func(step int) error {
+		if step < 7 {
+			return nil
+		}
+		noError(t, os.WriteFile("crash.rec", []byte(textOf(t, "run.rec")), 0o666))
+		return errors.New("lost")
+	}})
+	if err := (&runOptions{steps: -1, record: "run.rec"}).runAndReport(t.Context(), failing, nil, &bytes.Buffer{}); err == nil {
 		t.Fatal("the run did not fail")
 	}
-	kept, err := filepath.Glob("run.rec.failed-*")
-	if noError(t, err); len(kept) != 1 || textOf(t, "run.rec") != good {
-		t.Fatalf("kept %q, or the old recording changed", kept)
-	}
-	wantAll(t, stderr.String(), kept[0])
-	stdout, _ := invoke(t, 0, "replay "+kept[0])
+	stdout, _ := invoke(t, 0, "replay crash.rec")
+	wantAll(t, stdout, "played 7 steps", "cut short")
+	stdout, _ = invoke(t, 0, "replay run.rec")
 	wantAll(t, stdout, "played 7 steps")
 }
 

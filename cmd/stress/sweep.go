@@ -75,7 +75,7 @@ func sweepCommand(ctx context.Context, args []string, stdout, stderr io.Writer) 
 		return fmt.Errorf("%s has %s, and the first is never timed: give -steps", s.Name, counted(o.steps, "step"))
 	}
 	files := &outputs{inputs: s.inputs(), stdout: stdout}
-	defer files.discard(stderr)
+	defer files.discard()
 	svg, table := files.open("-svg", o.svg), files.open("-csv", o.csv)
 	if files.err != nil {
 		return files.err
