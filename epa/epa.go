@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
 	"github.com/archipelago-physics/archipelago/internal/simplex"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 // Result describes an overlap: moving B by Depth along Normal leaves the shapes just touching.
@@ -27,26 +28,26 @@ type Workspace struct {
 // separates them. The search starts from axis, a guess at the normal, which may be zero.
 func (w *Workspace) Penetration(a, b gjk.Convex, axis geom.Vec3, margin float32) (Result, bool) {
 	s := &w.simplex
-	distance, normal, outcome := s.Descend(a, b, simplex.Widen(axis), float64(margin))
+	distance, normal, outcome := s.Descend(a, b, vec64.From(axis), float64(margin))
 	pointA, pointB := s.Points()
 	if outcome == simplex.Touching {
 		if normal = w.inflate(a, b, normal); s.Count == 4 && w.polytope.start(s) {
 			return w.expand(a, b), true
 		}
 	}
-	return Result{float32(-distance), normal.Narrow(), pointA.Narrow(), pointB.Narrow()}, distance <= float64(margin)
+	return Result{float32(-distance), normal.Round(), pointA.Round(), pointB.Round()}, distance <= float64(margin)
 }
 
 // inflate grows a simplex that touches the origin into a tetrahedron. If B − A has no volume it
 // stops short, and returns a direction in which B − A has no thickness.
-func (w *Workspace) inflate(a, b gjk.Convex, axis simplex.Vec) simplex.Vec {
+func (w *Workspace) inflate(a, b gjk.Convex, axis vec64.Vec) vec64.Vec {
 	s := &w.simplex
 	for s.Count < 4 {
 		base := s.Vertices[0].W
 		switch s.Count {
 		case 2:
 			edge := s.Vertices[1].W.Sub(base).Unit()
-			axis = simplex.Widen(edge.Narrow().Perpendicular())
+			axis = vec64.From(edge.Round().Perpendicular())
 			axis = axis.AddScaled(edge, -axis.Dot(edge)).Unit()
 		case 3:
 			axis = s.Vertices[1].W.Sub(base).Cross(s.Vertices[2].W.Sub(base)).Unit()
@@ -109,7 +110,7 @@ func (p *polytope) underOrigin(f *face, tolerance float64) *face {
 }
 
 // weights returns the barycentric coordinates in f of a point's projection on it.
-func (p *polytope) weights(f *face, point simplex.Vec) [3]float64 {
+func (p *polytope) weights(f *face, point vec64.Vec) [3]float64 {
 	a := p.vertices[f.corners[0]].W
 	ab, ac := p.vertices[f.corners[1]].W.Sub(a), p.vertices[f.corners[2]].W.Sub(a)
 	area, across := ab.Cross(ac).Dot(f.normal), f.normal.Cross(point.Sub(a))
@@ -117,12 +118,12 @@ func (p *polytope) weights(f *face, point simplex.Vec) [3]float64 {
 	return [3]float64{1 - wb - wc, wb, wc}
 }
 
-func (p *polytope) result(f *face, outward simplex.Vec, depth float64) Result {
-	var pointA, pointB simplex.Vec
+func (p *polytope) result(f *face, outward vec64.Vec, depth float64) Result {
+	var pointA, pointB vec64.Vec
 	for i, weight := range p.weights(f, outward.Scale(depth)) {
 		v := &p.vertices[f.corners[i]]
-		pointA = pointA.AddScaled(simplex.Widen(v.A), weight)
-		pointB = pointB.AddScaled(simplex.Widen(v.B), weight)
+		pointA = pointA.AddScaled(vec64.From(v.A), weight)
+		pointB = pointB.AddScaled(vec64.From(v.B), weight)
 	}
-	return Result{float32(depth), outward.Narrow().Neg(), pointA.Narrow(), pointB.Narrow()}
+	return Result{float32(depth), outward.Round().Neg(), pointA.Round(), pointB.Round()}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
 	"github.com/archipelago-physics/archipelago/internal/convextest"
-	"github.com/archipelago-physics/archipelago/internal/simplex"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 type cube struct{ center geom.Vec3 }
@@ -40,7 +40,7 @@ func TestPenetrationMatchesBruteForce(t *testing.T) {
 		}
 		want := -convextest.Separation(a, b)
 		got, _ := w.Penetration(a, b, convextest.Vec(r).Scale(float32(i%5)), 100)
-		along := -convextest.Gap(a, b, simplex.Widen(got.Normal))
+		along := -convextest.Gap(a, b, vec64.From(got.Normal))
 		if !(math.Abs(float64(got.Depth)-want) < 1e-5 && math.Abs(along-want) < 1e-5) {
 			t.Fatalf("%v, %v: %+v is %v deep along its normal, want %v", a, b, got, along, want)
 		}

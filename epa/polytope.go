@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/internal/simplex"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 const (
@@ -25,8 +26,8 @@ type polytope struct {
 
 // face is a triangle, anticlockwise from outside. Side i runs from corner i to the next.
 type face struct {
-	normal     simplex.Vec // unit, outward
-	distance   float64     // of its plane from the origin
+	normal     vec64.Vec // unit, outward
+	distance   float64   // of its plane from the origin
 	corners    [3]uint8
 	neighbours [3]side
 	removed    bool
@@ -112,7 +113,7 @@ func (p *polytope) add(v *simplex.Vertex, first uint8) bool {
 }
 
 // flood enters a face through one side, and either removes it or notes that side as horizon.
-func (p *polytope) flood(eye simplex.Vec, entry side) {
+func (p *polytope) flood(eye vec64.Vec, entry side) {
 	f := &p.faces[entry.face]
 	if f.removed {
 		return

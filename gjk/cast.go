@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/simplex"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 // Hit describes the first touch of a cast.
@@ -26,7 +27,7 @@ func Cast(a, b Convex, dir geom.Vec3, maxDistance, radius float32) (Hit, bool) {
 		v      simplex.Vertex
 		travel float64
 	)
-	motion, reach := simplex.Widen(dir), float64(radius)
+	motion, reach := vec64.From(dir), float64(radius)
 	axis := motion.Scale(-1).Unit()
 	normal, distance := axis, math.MaxFloat64
 	for range 2 * simplex.MaxIterations {
@@ -54,7 +55,7 @@ func Cast(a, b Convex, dir geom.Vec3, maxDistance, radius float32) (Hit, bool) {
 		distance, axis = nearer, s.Nearest.Scale(1/nearer)
 	}
 	if travel == 0 {
-		start := Distance(a, b, s.Nearest.Narrow())
+		start := Distance(a, b, s.Nearest.Round())
 		if start.Distance == 0 {
 			start.Normal = geom.Vec3{}
 		}
@@ -64,5 +65,5 @@ func Cast(a, b Convex, dir geom.Vec3, maxDistance, radius float32) (Hit, bool) {
 		normal = s.Nearest.Unit()
 	}
 	point, _ := s.Points()
-	return Hit{float32(travel), point.Narrow(), normal.Narrow()}, true
+	return Hit{float32(travel), point.Round(), normal.Round()}, true
 }

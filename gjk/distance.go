@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/simplex"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 // Convex is a convex shape.
@@ -33,7 +34,7 @@ func Distance(a, b Convex, axis geom.Vec3) Result {
 // apart. It then returns false, with a Normal along which a gap of Distance separates them.
 func Within(a, b Convex, axis geom.Vec3, limit float32) (Result, bool) {
 	var s simplex.Simplex
-	distance, normal, _ := s.Descend(a, b, simplex.Widen(axis), float64(limit))
+	distance, normal, _ := s.Descend(a, b, vec64.From(axis), float64(limit))
 	pointA, pointB := s.Points()
-	return Result{float32(distance), normal.Narrow(), pointA.Narrow(), pointB.Narrow()}, distance <= float64(limit)
+	return Result{float32(distance), normal.Round(), pointA.Round(), pointB.Round()}, distance <= float64(limit)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
 	"github.com/archipelago-physics/archipelago/internal/convextest"
-	"github.com/archipelago-physics/archipelago/internal/simplex"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 type segment struct{ from, to geom.Vec3 }
@@ -49,7 +49,7 @@ func TestDistanceMatchesBruteForce(t *testing.T) {
 			t.Fatalf("%v, %v: the points of %+v are %v off", a, b, got, miss)
 		}
 		bound, ok := gjk.Within(a, b, geom.Vec3{}, 0.3)
-		gap := convextest.Gap(a, b, simplex.Widen(bound.Normal))
+		gap := convextest.Gap(a, b, vec64.From(bound.Normal))
 		if ok != (want <= 0.3) || !ok && !(bound.Distance > 0.3 && float64(bound.Distance) < gap+1e-5) {
 			t.Fatalf("%v, %v: Within gives %+v, %v at distance %v", a, b, bound, ok, want)
 		}
@@ -100,7 +100,7 @@ func TestCastStopsAtTheFirstTouch(t *testing.T) {
 		if ok && hit.Distance > 0 {
 			hits++
 			moved := b.Moved(dir.Scale(hit.Distance))
-			distance, gap := convextest.Separation(a, moved), convextest.Gap(a, moved, simplex.Widen(hit.Normal))
+			distance, gap := convextest.Separation(a, moved), convextest.Gap(a, moved, vec64.From(hit.Normal))
 			if !(math.Abs(distance-float64(radius)) < 2e-5 && distance-gap < 2e-3) {
 				t.Fatalf("%v, %v along %v: %+v leaves distance %v and gap %v, want %v", a, b, dir, hit, distance, gap, radius)
 			}

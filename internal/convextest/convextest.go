@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/simplex"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 // Cloud is the convex hull of its points.
@@ -16,7 +16,7 @@ type Cloud struct{ Points []geom.Vec3 }
 func (c *Cloud) Support(dir geom.Vec3) geom.Vec3 {
 	best, height := c.Points[0], math.Inf(-1)
 	for _, p := range c.Points {
-		if h := simplex.Widen(p).Dot(simplex.Widen(dir)); h > height {
+		if h := vec64.From(p).Dot(vec64.From(dir)); h > height {
 			best, height = p, h
 		}
 	}
@@ -70,14 +70,14 @@ func Random(r *rand.Rand, lattice bool) *Cloud {
 }
 
 // Gap returns how far b lies beyond a along axis.
-func Gap(a, b *Cloud, axis simplex.Vec) float64 {
+func Gap(a, b *Cloud, axis vec64.Vec) float64 {
 	axis = axis.Unit()
 	top, bottom := math.Inf(-1), math.Inf(1)
 	for _, p := range a.Points {
-		top = max(top, simplex.Widen(p).Dot(axis))
+		top = max(top, vec64.From(p).Dot(axis))
 	}
 	for _, p := range b.Points {
-		bottom = min(bottom, simplex.Widen(p).Dot(axis))
+		bottom = min(bottom, vec64.From(p).Dot(axis))
 	}
 	return bottom - top
 }
@@ -86,24 +86,24 @@ func Gap(a, b *Cloud, axis simplex.Vec) float64 {
 // pair of vertices, edges or faces could define.
 func Separation(a, b *Cloud) float64 {
 	best := math.Inf(-1)
-	try := func(axis simplex.Vec) { best = max(best, Gap(a, b, axis), Gap(a, b, axis.Scale(-1))) }
-	var edges []simplex.Vec
+	try := func(axis vec64.Vec) { best = max(best, Gap(a, b, axis), Gap(a, b, axis.Scale(-1))) }
+	var edges []vec64.Vec
 	for _, c := range []*Cloud{a, b} {
 		for i, p := range c.Points {
 			for _, q := range c.Points[:i] {
-				edges = append(edges, simplex.Widen(p).Sub(simplex.Widen(q)))
+				edges = append(edges, vec64.From(p).Sub(vec64.From(q)))
 			}
 		}
 	}
 	for i, e := range edges {
-		try(e.Cross(simplex.Vec{X: 1, Y: math.E, Z: math.Pi}))
+		try(e.Cross(vec64.Vec{X: 1, Y: math.E, Z: math.Pi}))
 		for _, f := range edges[:i] {
 			try(e.Cross(f))
 		}
 	}
 	for _, p := range a.Points {
 		for _, q := range b.Points {
-			d := simplex.Widen(q).Sub(simplex.Widen(p))
+			d := vec64.From(q).Sub(vec64.From(p))
 			try(d)
 			for _, e := range edges {
 				try(e.Cross(d).Cross(e))

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/simplex"
 	"github.com/archipelago-physics/archipelago/internal/solid"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 // refine finds the axis of two pieces with corners, starting from the cached one. It reports false
@@ -22,7 +22,7 @@ func (w *Workspace) refine(a, b *solid.Piece, cache *Cache, x *axis) bool {
 	hover := float64(float64(w.size) * hoverRatio)
 
 	var t tracker
-	normal := simplex.Widen(cache.Axis)
+	normal := vec64.From(cache.Axis)
 	onFace := false
 	if cachedCorners(cache) == 3 {
 		// The face that touched last time most likely still does, though it has turned a little.
@@ -32,7 +32,7 @@ func (w *Workspace) refine(a, b *solid.Piece, cache *Cache, x *axis) bool {
 	best, bestGap := normal, -math.MaxFloat64
 	for step := range maxSteps {
 		var c corner
-		dir := normal.Narrow()
+		dir := normal.Round()
 		c.set(a, b, supportIndex(a, dir), supportIndex(b, dir.Neg()))
 		gap := c.at.Dot(normal)
 		if gap >= limit {
@@ -47,7 +47,7 @@ func (w *Workspace) refine(a, b *solid.Piece, cache *Cache, x *axis) bool {
 		if gap > bestGap || settled {
 			best, bestGap = normal, gap
 		}
-		var target simplex.Vec
+		var target vec64.Vec
 		if bestGap <= tolerance {
 			target = best.Scale(bestGap - hover)
 		}
@@ -74,7 +74,7 @@ func (w *Workspace) refine(a, b *solid.Piece, cache *Cache, x *axis) bool {
 // at depth d and a distance m from its side, the face past that side is less deep exactly if it
 // bends away by more than 2·atan(m/d). escape tests a direction a little beyond that, and turns
 // normal to it if it is better.
-func (w *Workspace) escape(a, b *solid.Piece, t *tracker, normal *simplex.Vec, gap float64) bool {
+func (w *Workspace) escape(a, b *solid.Piece, t *tracker, normal *vec64.Vec, gap float64) bool {
 	depth := -gap
 	if depth < float64(2*float64(w.weld)) {
 		return false
@@ -91,7 +91,7 @@ func (w *Workspace) escape(a, b *solid.Piece, t *tracker, normal *simplex.Vec, g
 		slope += 0.1
 		turned := normal.Scale(1-float64(slope*slope)).AddScaled(inward, 2*slope/length).Unit()
 		var c corner
-		dir := turned.Narrow()
+		dir := turned.Round()
 		if c.set(a, b, supportIndex(a, dir), supportIndex(b, dir.Neg())); c.at.Dot(turned) > gap+float64(float64(w.weld)*0.1) {
 			*normal = turned
 			t.corners[0], t.count = c, 1
@@ -103,12 +103,12 @@ func (w *Workspace) escape(a, b *solid.Piece, t *tracker, normal *simplex.Vec, g
 
 // corner is a corner of B − A, named by a corner of each piece.
 type corner struct {
-	at   simplex.Vec
+	at   vec64.Vec
 	a, b uint32
 }
 
 func (c *corner) set(a, b *solid.Piece, indexA, indexB uint32) {
-	c.at, c.a, c.b = simplex.Widen(cornerOf(b, indexB)).Sub(simplex.Widen(cornerOf(a, indexA))), indexA, indexB
+	c.at, c.a, c.b = vec64.From(cornerOf(b, indexB)).Sub(vec64.From(cornerOf(a, indexA))), indexA, indexB
 }
 
 // supportIndex names the corner of a piece's core that lies farthest along dir.

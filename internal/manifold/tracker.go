@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/simplex"
 	"github.com/archipelago-physics/archipelago/internal/solid"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 // tracker is the simplex of refine. Its target is always outside B − A, so unlike that of package
@@ -13,10 +13,10 @@ import (
 type tracker struct {
 	corners [4]corner
 	count   int
-	target  simplex.Vec
+	target  vec64.Vec
 
 	// The point nearest the target: its offset from it, the corners that carry it and their weights.
-	offset   simplex.Vec
+	offset   vec64.Vec
 	lengthSq float64
 	carriers [3]uint8
 	carried  int
@@ -49,7 +49,7 @@ func (t *tracker) recall(a, b *solid.Piece, cache *Cache) {
 }
 
 // faceNormal returns the normal of the three corners if it is near guess, and otherwise guess.
-func (t *tracker) faceNormal(guess simplex.Vec) (simplex.Vec, bool) {
+func (t *tracker) faceNormal(guess vec64.Vec) (vec64.Vec, bool) {
 	a := t.corners[0].at
 	normal := t.corners[1].at.Sub(a).Cross(t.corners[2].at.Sub(a))
 	length, along := normal.Length(), normal.Dot(guess)
@@ -70,7 +70,7 @@ func (t *tracker) holds(c *corner) bool {
 
 // chase adds a corner, if there is one, keeps the corners that carry the point nearest to target,
 // and returns the direction from target to that point.
-func (t *tracker) chase(target simplex.Vec, c *corner) simplex.Vec {
+func (t *tracker) chase(target vec64.Vec, c *corner) vec64.Vec {
 	if c != nil && !t.holds(c) {
 		t.corners[t.count] = *c
 		t.count++
@@ -166,7 +166,7 @@ func (t *tracker) tryTetrahedron() {
 
 // covers reports whether a point in the plane of the three corners lies between them, and if so
 // makes the weights that point's.
-func (t *tracker) covers(point simplex.Vec) bool {
+func (t *tracker) covers(point vec64.Vec) bool {
 	a := t.corners[0].at
 	ab, ac := t.corners[1].at.Sub(a), t.corners[2].at.Sub(a)
 	normal := ab.Cross(ac)
@@ -181,9 +181,9 @@ func (t *tracker) covers(point simplex.Vec) bool {
 
 // pointOfB returns the point of b that the weights describe.
 func (t *tracker) pointOfB(b *solid.Piece) geom.Vec3 {
-	var sum simplex.Vec
+	var sum vec64.Vec
 	for i := range t.count {
-		sum = sum.AddScaled(simplex.Widen(cornerOf(b, t.corners[i].b)), t.weights[i])
+		sum = sum.AddScaled(vec64.From(cornerOf(b, t.corners[i].b)), t.weights[i])
 	}
-	return sum.Narrow()
+	return sum.Round()
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/vec64"
 )
 
 const (
@@ -22,15 +23,15 @@ type Convex = interface {
 
 // Vertex is a point W of B − A with the two points that it came from.
 type Vertex struct {
-	W    Vec
+	W    vec64.Vec
 	A, B geom.Vec3
 }
 
 // Set makes v the point of B − A that lies least far along the unit vector axis.
-func (v *Vertex) Set(a, b Convex, axis Vec) {
-	dir := axis.Narrow()
+func (v *Vertex) Set(a, b Convex, axis vec64.Vec) {
+	dir := axis.Round()
 	v.A, v.B = a.Support(dir), b.Support(dir.Neg())
-	v.W = Widen(v.B).Sub(Widen(v.A))
+	v.W = vec64.From(v.B).Sub(vec64.From(v.A))
 }
 
 // Noise returns the length below which v says nothing. It follows the point nearer the origin:
@@ -55,7 +56,7 @@ const (
 
 // Descend restarts the simplex from the guess axis and walks it to the point of B − A nearest the
 // origin. It returns the distance and the unit direction from A to B.
-func (s *Simplex) Descend(a, b Convex, axis Vec, limit float64) (float64, Vec, Outcome) {
+func (s *Simplex) Descend(a, b Convex, axis vec64.Vec, limit float64) (float64, vec64.Vec, Outcome) {
 	var v Vertex
 	s.Count = 0
 	axis = axis.Unit()

@@ -1,12 +1,16 @@
 package simplex
 
-import "math"
+import (
+	"math"
+
+	"github.com/archipelago-physics/archipelago/internal/vec64"
+)
 
 // Simplex is a point, segment, triangle or tetrahedron within B − A.
 type Simplex struct {
 	Vertices [4]Vertex
 	Count    int
-	Nearest  Vec // the point nearest the origin, as of the last Reduce
+	Nearest  vec64.Vec // the point nearest the origin, as of the last Reduce
 	weights  [4]float64
 }
 
@@ -23,17 +27,17 @@ func (s *Simplex) Push(v *Vertex) bool {
 }
 
 // Points returns the points of A and B whose difference is Nearest.
-func (s *Simplex) Points() (a, b Vec) {
+func (s *Simplex) Points() (a, b vec64.Vec) {
 	for i := range s.Count {
-		a = a.AddScaled(Widen(s.Vertices[i].A), s.weights[i])
-		b = b.AddScaled(Widen(s.Vertices[i].B), s.weights[i])
+		a = a.AddScaled(vec64.From(s.Vertices[i].A), s.weights[i])
+		b = b.AddScaled(vec64.From(s.Vertices[i].B), s.weights[i])
 	}
 	return a, b
 }
 
 // blend is a point of the simplex with its barycentric weights.
 type blend struct {
-	point    Vec
+	point    vec64.Vec
 	lengthSq float64
 	weights  [4]float64
 }
@@ -61,7 +65,7 @@ func (s *Simplex) Reduce() {
 }
 
 // offer takes point if it is the nearest so far, and leaves its weights for the caller to fill.
-func (b *blend) offer(point Vec) bool {
+func (b *blend) offer(point vec64.Vec) bool {
 	lengthSq := point.Dot(point)
 	if !(lengthSq < b.lengthSq) {
 		return false
@@ -135,7 +139,7 @@ func (s *Simplex) tryTetrahedron(best *blend) {
 		wa = 1 - wb - wc - wd
 	}
 	if wa > 0 && wb > 0 && wc > 0 && wd > 0 {
-		best.point, best.weights = Vec{}, [4]float64{wa, wb, wc, wd}
+		best.point, best.weights = vec64.Vec{}, [4]float64{wa, wb, wc, wd}
 		return
 	}
 	if wa <= 0 {

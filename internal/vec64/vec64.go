@@ -1,4 +1,4 @@
-// Package vec64 is the double-precision algebra with which shapes are built and rays are cast.
+// Package vec64 is the double-precision algebra of building shapes, casting rays, GJK and EPA.
 // Like geom, it rounds every product, so that no platform fuses one with an addition.
 package vec64
 
@@ -71,3 +71,12 @@ func (v Vec) At(axis int) float64 {
 
 // Largest returns the greatest magnitude among the components.
 func (v Vec) Largest() float64 { return max(math.Abs(v.X), math.Abs(v.Y), math.Abs(v.Z)) }
+
+// Unit returns v at unit length, or the X axis if v has no direction.
+func (v Vec) Unit() Vec {
+	length := v.Length()
+	if length > 0 && length <= math.MaxFloat64 {
+		return v.Scale(1 / length)
+	}
+	return Vec{X: 1}
+}
