@@ -152,7 +152,7 @@ func (p *Physics) Teleport(e ecs.Entity, t components.Transform) error {
 	})
 }
 
-// SetVelocity sets a body's velocity, as a write to its Velocity does.
+// SetVelocity sets both parts of a body's velocity.
 func (p *Physics) SetVelocity(e ecs.Entity, v components.Velocity) error {
 	return p.edit(e, sim.SetVelocity, func(b sim.Body) (sim.Body, error) {
 		b.Velocity = v
@@ -186,7 +186,7 @@ func (p *Physics) edit(e ecs.Entity, op sim.Op, change func(sim.Body) (sim.Body,
 		return about(e, err)
 	}
 	waiting := len(p.pending.Commands)
-	if p.write(r, &def); len(p.pending.Commands) == waiting {
+	if p.write(r, &def, op); len(p.pending.Commands) == waiting {
 		p.insist(r, op, &def)
 	}
 	return nil
@@ -199,7 +199,7 @@ func (p *Physics) insist(r *view.Record, op sim.Op, def *sim.Body) {
 	switch m, step := p.view.Motions.At(r.ID.Slot()), p.runner.submitted; op {
 	case sim.Teleport:
 		m.PoseFrom, m.MovedAt = step, 0
-	case sim.SetVelocity:
+	case sim.SetVelocity, sim.SetLinear, sim.SetAngular:
 		m.VelocityFrom = step
 	default:
 		m.PropertiesFrom = step

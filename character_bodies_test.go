@@ -222,3 +222,30 @@ func TestCharacterHeedsLayersAndIgnoredPairs(t *testing.T) {
 		y.isAt(hero, geom.V(3, heroHeight, 0), 0.001)
 	})
 }
+
+func TestABulletStrikesACharacterHoweverItWalks(t *testing.T) {
+	for _, speed := range []float32{40, 300} {
+		for _, walk := range []geom.Vec3{{}, {X: -3}, {X: 1.5}, {X: 6}, {Z: 2}, {X: 3, Z: 1}} {
+			y := newYard(t, archipelago.Config{}, false)
+			y.floor()
+			hero := y.walker(geom.Vec3{}, geom.Vec3{})
+			y.run(3)
+			bullet := y.spawn(archipelago.Body{
+				Transform: placed(-2, 1, 0), Velocity: heading(speed, 0, 0), RigidBody: components.RigidBody{CCD: true},
+				Collider: components.Collider{Shape: y.handle(shape.Sphere(0.02))},
+			})
+			y.ok(y.Walk(hero, walk))
+			struck := false
+			y.run(8, func() {
+				struck = struck || slices.ContainsFunc(y.Events(), func(e archipelago.Event) bool {
+					other, _ := e.Other(hero)
+					return e.Kind == archipelago.Hit && other == bullet
+				})
+			})
+			// Only one that is struck off centre lets the bullet glance on.
+			if v := y.Velocity(bullet).Linear; !struck || walk.Z == 0 && v.Length() > 4 {
+				t.Errorf("at %v m/s on a walk of %v: struck is %v, and the bullet goes on at %v", speed, walk, struck, v)
+			}
+		}
+	}
+}

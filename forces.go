@@ -39,7 +39,8 @@ func (p *Physics) AddImpulseAt(e ecs.Entity, impulse, point geom.Vec3) error {
 }
 
 // MoveKinematic gives a kinematic body the velocity that takes it to the target in the next step,
-// after which it stops. Unlike a teleport, that carries and pushes what it touches.
+// after which it stops. Unlike a teleport, that carries and pushes what it touches. A target
+// further than [Config.MaxSpeed] allows is not reached, and a later teleport or velocity cancels it.
 func (p *Physics) MoveKinematic(e ecs.Entity, target components.Transform) error {
 	return p.command(e, sim.Command{Op: sim.Target, Body: sim.Body{Transform: target}})
 }

@@ -75,7 +75,7 @@ func TestSaveRefusesWhatLoadWould(t *testing.T) {
 	} {
 		p, ball, e, _ := oneBall(t)
 		far.Collider = ball.Collider
-		p.write(p.recordOf(e), &far)
+		p.write(p.recordOf(e), &far, sim.Teleport)
 		allRefused(t, want, p.Save(io.Discard))
 	}
 }

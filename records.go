@@ -78,7 +78,8 @@ func (p *Physics) hide(r *view.Record) {
 }
 
 // write sends the simulation what differs between a body's record and def, which has been checked.
-func (p *Physics) write(r *view.Record, def *sim.Body) {
+// If cause is SetLinear or SetAngular, only that part of the velocity is sent.
+func (p *Physics) write(r *view.Record, def *sim.Body, cause sim.Op) {
 	def.Transform = components.Transform(sim.PoseOf(def.Transform))
 	send := func(op sim.Op) { p.pending.Add(sim.Command{Op: op, ID: r.ID, Body: *def}) }
 	p.view.Lock()
@@ -96,7 +97,10 @@ func (p *Physics) write(r *view.Record, def *sim.Body) {
 		def.Velocity = components.Velocity{}
 	}
 	if def.Velocity != m.Velocity || retyped && (r.Rigid.Type == components.Static || def.Rigid.Type == components.Static) {
-		send(sim.SetVelocity)
+		if retyped || cause != sim.SetLinear && cause != sim.SetAngular {
+			cause = sim.SetVelocity
+		}
+		send(cause)
 		m.VelocityFrom = step
 	}
 	r.Transform, m.Velocity, r.Rigid, r.Collider = def.Transform, def.Velocity, def.Rigid, def.Collider

@@ -68,7 +68,7 @@ func (h *history) note(b *sim.Batch) {
 	}
 	for i := range b.Commands {
 		switch c := &b.Commands[i]; c.Op {
-		case sim.Spawn, sim.Remove, sim.Teleport, sim.Rotate, sim.SetVelocity, sim.Configure:
+		case sim.Spawn, sim.Remove, sim.Teleport, sim.Rotate, sim.SetVelocity, sim.SetLinear, sim.SetAngular, sim.Configure:
 			h.stale.add(c.ID.Slot())
 		case sim.ShiftOrigin:
 			h.allStale = true

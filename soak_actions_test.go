@@ -168,7 +168,14 @@ func (s *soak) call(e ecs.Entity) {
 	case 0:
 		s.allow(p.Teleport(e, d.transform()))
 	case 1:
-		s.allow(p.SetVelocity(e, d.velocity()))
+		switch v := d.velocity(); d.IntN(3) {
+		case 0:
+			s.allow(p.SetLinearVelocity(e, v.Linear))
+		case 1:
+			s.allow(p.SetAngularVelocity(e, v.Angular))
+		default:
+			s.allow(p.SetVelocity(e, v))
+		}
 	case 2:
 		s.allow(p.SetRigidBody(e, d.rigid()))
 	case 3:

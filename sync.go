@@ -165,7 +165,7 @@ func (p *Physics) syncLiveBody(e ecs.Entity) (*view.Record, error) {
 	if badProperties == nil {
 		good.Rigid, good.Collider = def.Rigid, def.Collider
 	}
-	p.write(r, &good)
+	p.write(r, &good, velocityOp(good.Velocity, p.view.Velocity(r)))
 	if rotation := unitRotation(def.Transform.Rotation); badTransform == nil && !moved && rotation != r.Transform.Rotation {
 		p.rotate(r, rotation)
 	}

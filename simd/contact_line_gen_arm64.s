@@ -126,9 +126,9 @@ loop:
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
 	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
@@ -172,10 +172,10 @@ loop:
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
@@ -202,11 +202,11 @@ loop:
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
@@ -261,1346 +261,1379 @@ loop:
 	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
 	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
-	FMOVQ F11, 64(R2)
-	WORD $0x6e2adf6b // fmul v11.4s, v27.4s, v10.4s
-	FMOVQ F10, 80(R2)
-	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
+	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
+	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
 	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
 	// Gather bytes 112 to 127 of links.Manifold.
-	FMOVQ 112(R6), F10
-	FMOVQ 112(R7), F11
-	FMOVQ F8, 96(R2)
-	WORD $0x4ecb3948 // zip1 v8.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 112(R8), F11
-	FMOVQ 112(R9), F21
-	FMOVQ F19, 112(R2)
-	WORD $0x4ed53973 // zip1 v19.2d, v11.2d, v21.2d
-	WORD $0x4ed5796b // zip2 v11.2d, v11.2d, v21.2d
-	WORD $0x4e931915 // uzp1 v21.4s, v8.4s, v19.4s
-	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
-	WORD $0x4e8b1953 // uzp1 v19.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	FMOVQ 112(R6), F0
+	FMOVQ 112(R7), F21
+	FMOVQ F8, 64(R2)
+	WORD $0x4ed53808 // zip1 v8.2d, v0.2d, v21.2d
+	WORD $0x4ed57800 // zip2 v0.2d, v0.2d, v21.2d
+	FMOVQ 112(R8), F21
+	FMOVQ F10, 80(R2)
+	FMOVQ 112(R9), F10
+	FMOVQ F11, 96(R2)
+	WORD $0x4eca3aab // zip1 v11.2d, v21.2d, v10.2d
+	WORD $0x4eca7ab5 // zip2 v21.2d, v21.2d, v10.2d
+	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e95180b // uzp1 v11.4s, v0.4s, v21.4s
+	WORD $0x4e955800 // uzp2 v0.4s, v0.4s, v21.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
 	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
 	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
 	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	WORD $0x6e29df88 // fmul v8.4s, v28.4s, v9.4s
-	WORD $0x6e36df6b // fmul v11.4s, v27.4s, v22.4s
-	WORD $0x6e37dfac // fmul v12.4s, v29.4s, v23.4s
+	WORD $0x6e36df6a // fmul v10.4s, v27.4s, v22.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37dfab // fmul v11.4s, v29.4s, v23.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
 	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
-	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
-	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
-	FMOVQ F10, 2336(R10) // contacts.Start
+	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
+	WORD $0x6e681f20 // bsl v0.16b, v25.16b, v8.16b
+	FMOVQ F0, 2336(R10) // contacts.Start
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F11
-	FMOVQ 16(R7), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 16(R8), F12
-	FMOVQ 16(R9), F15
-	WORD $0x4ecf3990 // zip1 v16.2d, v12.2d, v15.2d
-	WORD $0x4ecf798c // zip2 v12.2d, v12.2d, v15.2d
-	WORD $0x4e9019af // uzp1 v15.4s, v13.4s, v16.4s
-	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
-	WORD $0x4e8c1970 // uzp1 v16.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x6e21ddec // fmul v12.4s, v15.4s, v1.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e21ddaa // fmul v10.4s, v13.4s, v1.4s
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	WORD $0x6e2bdc52 // fmul v18.4s, v2.4s, v11.4s
-	WORD $0x6e2bdcd3 // fmul v19.4s, v6.4s, v11.4s
-	WORD $0x6e2bdcf4 // fmul v20.4s, v7.4s, v11.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	FMOVQ 16(R2), F18
-	WORD $0x6e32ff39 // fdiv v25.4s, v25.4s, v18.4s
-	WORD $0x6e32fd08 // fdiv v8.4s, v8.4s, v18.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x6e30dcd2 // fmul v18.4s, v6.4s, v16.4s
-	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e8f198d // uzp1 v13.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x6e21ddab // fmul v11.4s, v13.4s, v1.4s
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x6e21dd80 // fmul v0.4s, v12.4s, v1.4s
+	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
+	WORD $0x6e2adc51 // fmul v17.4s, v2.4s, v10.4s
+	WORD $0x6e2adcd2 // fmul v18.4s, v6.4s, v10.4s
+	WORD $0x6e2adcf4 // fmul v20.4s, v7.4s, v10.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	FMOVQ 16(R2), F17
+	WORD $0x6e31ff39 // fdiv v25.4s, v25.4s, v17.4s
+	WORD $0x6e31fd08 // fdiv v8.4s, v8.4s, v17.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e2fdcd1 // fmul v17.4s, v6.4s, v15.4s
+	WORD $0x6e2cdcf2 // fmul v18.4s, v7.4s, v12.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2fdc52 // fmul v18.4s, v2.4s, v15.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	WORD $0x6e30dc53 // fmul v19.4s, v2.4s, v16.4s
-	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
 	FMOVQ 32(R7), F6
 	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
 	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
 	FMOVQ 32(R8), F6
-	FMOVQ 32(R9), F18
-	WORD $0x4ed238d3 // zip1 v19.2d, v6.2d, v18.2d
-	WORD $0x4ed278c6 // zip2 v6.2d, v6.2d, v18.2d
-	WORD $0x4e9318e7 // uzp1 v7.4s, v7.4s, v19.4s
+	FMOVQ 32(R9), F17
+	WORD $0x4ed138d2 // zip1 v18.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	FMOVQ F7, 1920(R10) // contacts.Friction
-	WORD $0x6e2cdd86 // fmul v6.4s, v12.4s, v12.4s
-	WORD $0x6e2add47 // fmul v7.4s, v10.4s, v10.4s
-	WORD $0x6e31de32 // fmul v18.4s, v17.4s, v17.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ 32(R2), F7
-	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
-	FMOVQ 0(R2), F6
-	WORD $0x6eace4c6 // fcmgt v6.4s, v6.4s, v12.4s
-	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
-	WORD $0x6ee21c8f // bif v15.16b, v4.16b, v2.16b
+	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
+	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ 32(R2), F17
+	WORD $0x6ea7e631 // fcmgt v17.4s, v17.4s, v7.4s
+	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	FMOVQ 0(R2), F0
+	WORD $0x6eabe400 // fcmgt v0.4s, v0.4s, v11.4s
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6ee21c8d // bif v13.16b, v4.16b, v2.16b
+	WORD $0x6ee21c6c // bif v12.16b, v3.16b, v2.16b
+	WORD $0x6ee21caf // bif v15.16b, v5.16b, v2.16b
+	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
+	// Scatter bytes 16 to 31 of links.Manifold.
+	WORD $0x4ecc39a0 // zip1 v0.2d, v13.2d, v12.2d
+	WORD $0x4ecc79a1 // zip2 v1.2d, v13.2d, v12.2d
+	WORD $0x4ec239e3 // zip1 v3.2d, v15.2d, v2.2d
+	WORD $0x4ec279e4 // zip2 v4.2d, v15.2d, v2.2d
+	WORD $0x4e831805 // uzp1 v5.4s, v0.4s, v3.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e841820 // uzp1 v0.4s, v1.4s, v4.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R9)
+	WORD $0x4e2dd5a0 // fadd v0.4s, v13.4s, v13.4s
 	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ee21c6d // bif v13.16b, v3.16b, v2.16b
-	WORD $0x6ee21cb0 // bif v16.16b, v5.16b, v2.16b
-	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
-	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ecd39e1 // zip1 v1.2d, v15.2d, v13.2d
-	WORD $0x4ecd79e3 // zip2 v3.2d, v15.2d, v13.2d
-	WORD $0x4ec23a04 // zip1 v4.2d, v16.2d, v2.2d
-	WORD $0x4ec27a05 // zip2 v5.2d, v16.2d, v2.2d
-	WORD $0x4e841826 // uzp1 v6.4s, v1.4s, v4.4s
-	FMOVQ F6, 16(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R9)
-	WORD $0x4e2fd5e1 // fadd v1.4s, v15.4s, v15.4s
-	FMOVQ 32(R3), F3
-	WORD $0x4eb9d479 // fsub v25.4s, v3.4s, v25.4s
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	WORD $0x4e2dd5a4 // fadd v4.4s, v13.4s, v13.4s
-	WORD $0x4e30d605 // fadd v5.4s, v16.4s, v16.4s
-	WORD $0x6e21dde6 // fmul v6.4s, v15.4s, v1.4s
-	WORD $0x6e24dda7 // fmul v7.4s, v13.4s, v4.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e24ddea // fmul v10.4s, v15.4s, v4.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6ea0e72b // fcmgt v11.4s, v25.4s, v0.4s
-	WORD $0x6e601f2b // bsl v11.16b, v25.16b, v0.16b
-	WORD $0x6ea0e50c // fcmgt v12.4s, v8.4s, v0.4s
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 32(R3), F1
+	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
+	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
+	WORD $0x4e2cd583 // fadd v3.4s, v12.4s, v12.4s
+	WORD $0x4e2fd5e4 // fadd v4.4s, v15.4s, v15.4s
+	WORD $0x6e20dda5 // fmul v5.4s, v13.4s, v0.4s
+	WORD $0x6e23dd87 // fmul v7.4s, v12.4s, v3.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e23ddaa // fmul v10.4s, v13.4s, v3.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6ea6e72b // fcmgt v11.4s, v25.4s, v6.4s
+	WORD $0x6e661f2b // bsl v11.16b, v25.16b, v6.16b
+	WORD $0x6ea6e510 // fcmgt v16.4s, v8.4s, v6.4s
+	WORD $0x6e661d10 // bsl v16.16b, v8.16b, v6.16b
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
 	FMOVQ 48(R3), F8
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e30d4e2 // fadd v2.4s, v7.4s, v16.4s
-	WORD $0x4e25d548 // fadd v8.4s, v10.4s, v5.4s
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x4ea4d5f1 // fsub v17.4s, v15.4s, v4.4s
+	WORD $0x4e2fd4e2 // fadd v2.4s, v7.4s, v15.4s
+	WORD $0x4e24d548 // fadd v8.4s, v10.4s, v4.4s
+	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
+	WORD $0x4ea3d5b1 // fsub v17.4s, v13.4s, v3.4s
 	// Gather bytes 80 to 95 of links.Manifold.
 	FMOVQ 80(R6), F18
-	FMOVQ 80(R7), F19
-	WORD $0x4ed33a52 // zip1 v18.2d, v18.2d, v19.2d
-	FMOVQ 80(R8), F19
-	FMOVQ 80(R9), F20
-	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	WORD $0x4e931a54 // uzp1 v20.4s, v18.4s, v19.4s
-	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
+	FMOVQ 80(R7), F20
+	WORD $0x4ed43a52 // zip1 v18.2d, v18.2d, v20.2d
+	FMOVQ 80(R8), F20
+	FMOVQ 80(R9), F21
+	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
+	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
+	FMOVQ F21, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F18, 1504(R10) // contacts.Points[1].Push
+	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
 	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F20, 1344(R10) // contacts.Points[0].Push
-	FMOVQ F18, 1504(R10) // contacts.Points[1].Push
-	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
-	WORD $0x4ea5d54a // fsub v10.4s, v10.4s, v5.4s
-	WORD $0x4e30d4d0 // fadd v16.4s, v6.4s, v16.4s
-	WORD $0x4eb0d470 // fsub v16.4s, v3.4s, v16.4s
-	WORD $0x4e21d5a5 // fadd v5.4s, v13.4s, v1.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e2bddc1 // fmul v1.4s, v14.4s, v11.4s
-	WORD $0x6e2bdf44 // fmul v4.4s, v26.4s, v11.4s
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e2bddc0 // fmul v0.4s, v14.4s, v11.4s
+	WORD $0x6e2bdf43 // fmul v3.4s, v26.4s, v11.4s
 	WORD $0x6e2bdf07 // fmul v7.4s, v24.4s, v11.4s
-	WORD $0x6e2cdd33 // fmul v19.4s, v9.4s, v12.4s
-	WORD $0x6e2cded5 // fmul v21.4s, v22.4s, v12.4s
-	WORD $0x6e2cdef9 // fmul v25.4s, v23.4s, v12.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
-	WORD $0x6ebde40c // fcmgt v12.4s, v0.4s, v29.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
-	FMOVQ 64(R3), F19
-	WORD $0x6eb3e575 // fcmgt v21.4s, v11.4s, v19.4s
-	WORD $0x6eb3e579 // fcmgt v25.4s, v11.4s, v19.4s
-	WORD $0x6e731d79 // bsl v25.16b, v11.16b, v19.16b
-	WORD $0x6e39fc79 // fdiv v25.4s, v3.4s, v25.4s
+	WORD $0x6e30dd34 // fmul v20.4s, v9.4s, v16.4s
+	WORD $0x6e30ded9 // fmul v25.4s, v22.4s, v16.4s
+	WORD $0x6e30defe // fmul v30.4s, v23.4s, v16.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x6ebde4d0 // fcmgt v16.4s, v6.4s, v29.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	FMOVQ 64(R3), F20
+	WORD $0x6eb4e579 // fcmgt v25.4s, v11.4s, v20.4s
+	WORD $0x6eb4e57e // fcmgt v30.4s, v11.4s, v20.4s
+	WORD $0x6e741d7e // bsl v30.16b, v11.16b, v20.16b
+	WORD $0x6e3efc3e // fdiv v30.4s, v1.4s, v30.4s
 	FMOVQ 80(R3), F11
-	WORD $0x6e631d6c // bsl v12.16b, v11.16b, v3.16b
-	WORD $0x4e3dd59e // fadd v30.4s, v12.4s, v29.4s
-	WORD $0x6e3efd6b // fdiv v11.4s, v11.4s, v30.4s
+	WORD $0x6e611d70 // bsl v16.16b, v11.16b, v1.16b
+	WORD $0x4e3dd61f // fadd v31.4s, v16.4s, v29.4s
+	WORD $0x6e3ffd6b // fdiv v11.4s, v11.4s, v31.4s
+	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x6e3cdf92 // fmul v18.4s, v28.4s, v28.4s
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x6e3cde15 // fmul v21.4s, v16.4s, v28.4s
+	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
 	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdf9e // fmul v30.4s, v28.4s, v27.4s
-	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
-	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	WORD $0x6e3cdd92 // fmul v18.4s, v12.4s, v28.4s
-	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
 	WORD $0x6e3bdf74 // fmul v20.4s, v27.4s, v27.4s
 	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
 	WORD $0x6ea0fb6b // fneg v11.4s, v27.4s
-	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
-	WORD $0x6e3edd93 // fmul v19.4s, v12.4s, v30.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
+	FMOVQ F23, 112(R2)
+	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
-	FMOVQ F23, 128(R2)
-	WORD $0x6e3cdd17 // fmul v23.4s, v8.4s, v28.4s
-	FMOVQ F22, 144(R2)
-	WORD $0x6e3cde36 // fmul v22.4s, v17.4s, v28.4s
-	FMOVQ F9, 160(R2)
-	WORD $0x6e3bdd49 // fmul v9.4s, v10.4s, v27.4s
-	FMOVQ F11, 176(R2)
-	WORD $0x6e3bde0b // fmul v11.4s, v16.4s, v27.4s
-	FMOVQ F12, 192(R2)
-	WORD $0x6e3bdcac // fmul v12.4s, v5.4s, v27.4s
-	WORD $0x4e3fd47f // fadd v31.4s, v3.4s, v31.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x6e3ddde9 // fmul v9.4s, v15.4s, v29.4s
+	FMOVQ F22, 128(R2)
+	WORD $0x6e3cdd16 // fmul v22.4s, v8.4s, v28.4s
+	FMOVQ F9, 144(R2)
+	WORD $0x6e3cde29 // fmul v9.4s, v17.4s, v28.4s
+	FMOVQ F11, 160(R2)
+	WORD $0x6e3bdd4b // fmul v11.4s, v10.4s, v27.4s
+	FMOVQ F16, 176(R2)
+	WORD $0x6e3bddf0 // fmul v16.4s, v15.4s, v27.4s
+	FMOVQ F31, 192(R2)
+	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
+	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	WORD $0x6e3dddab // fmul v11.4s, v13.4s, v29.4s
-	WORD $0x6e3ddccc // fmul v12.4s, v6.4s, v29.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x6e3ddd90 // fmul v16.4s, v12.4s, v29.4s
+	WORD $0x6e3ddcbf // fmul v31.4s, v5.4s, v29.4s
+	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
 	FMOVQ F20, 704(R10) // contacts.Normal.X
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	FMOVQ F22, 736(R10) // contacts.Normal.Y
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	FMOVQ F9, 768(R10) // contacts.Normal.Z
+	WORD $0x6e32dc4b // fmul v11.4s, v2.4s, v18.4s
+	WORD $0x6e32dd10 // fmul v16.4s, v8.4s, v18.4s
+	WORD $0x6e661fd9 // bsl v25.16b, v30.16b, v6.16b
 	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	FMOVQ F23, 736(R10) // contacts.Normal.Y
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	FMOVQ F22, 768(R10) // contacts.Normal.Z
-	WORD $0x6e3fdc49 // fmul v9.4s, v2.4s, v31.4s
-	WORD $0x6e3fdd0b // fmul v11.4s, v8.4s, v31.4s
-	WORD $0x6e601f35 // bsl v21.16b, v25.16b, v0.16b
-	WORD $0x6e3fde2c // fmul v12.4s, v17.4s, v31.4s
-	WORD $0x6e33dd59 // fmul v25.4s, v10.4s, v19.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
-	WORD $0x6e33dcb4 // fmul v20.4s, v5.4s, v19.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x6e32ddf4 // fmul v20.4s, v15.4s, v18.4s
-	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
-	WORD $0x6e32dcd9 // fmul v25.4s, v6.4s, v18.4s
-	FMOVQ 112(R2), F22
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ F9, 800(R10) // contacts.S.X
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ F11, 832(R10) // contacts.S.Y
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ F12, 864(R10) // contacts.S.Z
-	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
-	WORD $0x4ebcd43c // fsub v28.4s, v1.4s, v28.4s
-	WORD $0x4ebbd49b // fsub v27.4s, v4.4s, v27.4s
+	WORD $0x6e32de3e // fmul v30.4s, v17.4s, v18.4s
+	WORD $0x6e37dd5f // fmul v31.4s, v10.4s, v23.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e37ddf9 // fmul v25.4s, v15.4s, v23.4s
+	WORD $0x6e37dc94 // fmul v20.4s, v4.4s, v23.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x6e35ddb4 // fmul v20.4s, v13.4s, v21.4s
+	WORD $0x6e35dd99 // fmul v25.4s, v12.4s, v21.4s
+	WORD $0x6e35dcbf // fmul v31.4s, v5.4s, v21.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ F11, 800(R10) // contacts.S.X
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	FMOVQ F16, 832(R10) // contacts.S.Y
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	FMOVQ F30, 864(R10) // contacts.S.Z
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
+	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
+	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
 	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
 	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
-	WORD $0x6e3cdd15 // fmul v21.4s, v8.4s, v28.4s
+	WORD $0x6e3cdd19 // fmul v25.4s, v8.4s, v28.4s
 	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x6e3bdd59 // fmul v25.4s, v10.4s, v27.4s
-	WORD $0x6e3bde09 // fmul v9.4s, v16.4s, v27.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	WORD $0x6e3dddeb // fmul v11.4s, v15.4s, v29.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e3bdd5f // fmul v31.4s, v10.4s, v27.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bddeb // fmul v11.4s, v15.4s, v27.4s
+	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
 	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
-	WORD $0x6e3ddcdd // fmul v29.4s, v6.4s, v29.4s
-	WORD $0x6ea0e6d6 // fcmgt v22.4s, v22.4s, v0.4s
-	FMOVQ 48(R2), F25
-	WORD $0x6e601f36 // bsl v22.16b, v25.16b, v0.16b
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e3ddd8b // fmul v11.4s, v12.4s, v29.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x6ea6e673 // fcmgt v19.4s, v19.4s, v6.4s
+	FMOVQ 48(R2), F27
+	WORD $0x6e661f73 // bsl v19.16b, v27.16b, v6.16b
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F25
-	FMOVQ 48(R7), F27
-	WORD $0x4edb3b20 // zip1 v0.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	FMOVQ 48(R8), F27
-	FMOVQ 48(R9), F12
-	WORD $0x4ecc3b77 // zip1 v23.2d, v27.2d, v12.2d
-	WORD $0x4ecc7b7b // zip2 v27.2d, v27.2d, v12.2d
-	WORD $0x4e97180c // uzp1 v12.4s, v0.4s, v23.4s
-	WORD $0x4e975800 // uzp2 v0.4s, v0.4s, v23.4s
-	WORD $0x4e9b1b39 // uzp1 v25.4s, v25.4s, v27.4s
-	WORD $0x6e36dd97 // fmul v23.4s, v12.4s, v22.4s
-	WORD $0x6e36dc1b // fmul v27.4s, v0.4s, v22.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	FMOVQ 48(R6), F27
+	FMOVQ 48(R7), F31
+	WORD $0x4edf3b66 // zip1 v6.2d, v27.2d, v31.2d
+	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
+	FMOVQ 48(R8), F31
+	FMOVQ 48(R9), F16
+	WORD $0x4ed03bf6 // zip1 v22.2d, v31.2d, v16.2d
+	WORD $0x4ed07bff // zip2 v31.2d, v31.2d, v16.2d
+	WORD $0x4e9618d0 // uzp1 v16.4s, v6.4s, v22.4s
+	WORD $0x4e9658c6 // uzp2 v6.4s, v6.4s, v22.4s
+	WORD $0x4e9f1b7b // uzp1 v27.4s, v27.4s, v31.4s
+	WORD $0x6e33de16 // fmul v22.4s, v16.4s, v19.4s
+	WORD $0x6e33dcdf // fmul v31.4s, v6.4s, v19.4s
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	WORD $0x6e37dee9 // fmul v9.4s, v23.4s, v23.4s
-	WORD $0x6e3bdf6b // fmul v11.4s, v27.4s, v27.4s
-	WORD $0x6e36dedd // fmul v29.4s, v22.4s, v22.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
+	WORD $0x6e36dec9 // fmul v9.4s, v22.4s, v22.4s
+	WORD $0x6e3fdfeb // fmul v11.4s, v31.4s, v31.4s
+	WORD $0x6e33de7d // fmul v29.4s, v19.4s, v19.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
 	FMOVQ 64(R3), F11
 	WORD $0x6eabe53d // fcmgt v29.4s, v9.4s, v11.4s
 	WORD $0x6e6b1d3d // bsl v29.16b, v9.16b, v11.16b
 	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
-	WORD $0x6e21dc49 // fmul v9.4s, v2.4s, v1.4s
-	WORD $0x6e21dd0b // fmul v11.4s, v8.4s, v1.4s
-	FMOVQ F25, 112(R2)
-	WORD $0x6e21de39 // fmul v25.4s, v17.4s, v1.4s
-	FMOVQ F0, 208(R2)
-	WORD $0x6e24dd40 // fmul v0.4s, v10.4s, v4.4s
-	FMOVQ F12, 224(R2)
-	WORD $0x6e24de0c // fmul v12.4s, v16.4s, v4.4s
-	WORD $0x6e24dca3 // fmul v3.4s, v5.4s, v4.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
-	WORD $0x6e27dde0 // fmul v0.4s, v15.4s, v7.4s
-	WORD $0x6e27dda3 // fmul v3.4s, v13.4s, v7.4s
-	WORD $0x6e27dccc // fmul v12.4s, v6.4s, v7.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	FMOVQ 64(R2), F0
-	WORD $0x6e20dc43 // fmul v3.4s, v2.4s, v0.4s
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
-	FMOVQ F17, 64(R2)
-	FMOVQ 80(R2), F17
-	FMOVQ F8, 240(R2)
-	WORD $0x6e31dd48 // fmul v8.4s, v10.4s, v17.4s
-	FMOVQ F10, 256(R2)
-	WORD $0x6e31de0a // fmul v10.4s, v16.4s, v17.4s
-	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	ADD $6144, R10, R0
+	WORD $0x6e20dc49 // fmul v9.4s, v2.4s, v0.4s
+	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
+	WORD $0x6e20de3e // fmul v30.4s, v17.4s, v0.4s
+	FMOVQ F27, 208(R2)
+	WORD $0x6e23dd5b // fmul v27.4s, v10.4s, v3.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F8
-	WORD $0x6e28ddea // fmul v10.4s, v15.4s, v8.4s
-	WORD $0x6e28ddb1 // fmul v17.4s, v13.4s, v8.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ F6, 224(R2)
+	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
+	FMOVQ F16, 240(R2)
+	WORD $0x6e23dc90 // fmul v16.4s, v4.4s, v3.4s
+	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	WORD $0x6e27dda6 // fmul v6.4s, v13.4s, v7.4s
+	WORD $0x6e27dd90 // fmul v16.4s, v12.4s, v7.4s
+	WORD $0x6e27dcbb // fmul v27.4s, v5.4s, v7.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	FMOVQ 96(R2), F6
+	WORD $0x6e26dc50 // fmul v16.4s, v2.4s, v6.4s
+	WORD $0x6e26dd1b // fmul v27.4s, v8.4s, v6.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	FMOVQ F17, 96(R2)
+	FMOVQ 80(R2), F17
+	FMOVQ F8, 256(R2)
+	WORD $0x6e31dd48 // fmul v8.4s, v10.4s, v17.4s
+	FMOVQ F10, 272(R2)
+	WORD $0x6e31ddea // fmul v10.4s, v15.4s, v17.4s
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FMOVQ 64(R2), F8
+	WORD $0x6e28ddaa // fmul v10.4s, v13.4s, v8.4s
+	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
 	FMOVQ 96(R3), F8
 	WORD $0x6e3dfd08 // fdiv v8.4s, v8.4s, v29.4s
-	WORD $0x4ea1d5ca // fsub v10.4s, v14.4s, v1.4s
-	WORD $0x4ea4d751 // fsub v17.4s, v26.4s, v4.4s
+	WORD $0x4ea0d5ca // fsub v10.4s, v14.4s, v0.4s
+	WORD $0x4ea3d751 // fsub v17.4s, v26.4s, v3.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	FMOVQ F6, 96(R2)
-	FMOVQ 192(R2), F6
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	FMOVQ F13, 80(R2)
-	FMOVQ 176(R2), F13
+	FMOVQ F5, 64(R2)
+	FMOVQ 192(R2), F5
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ F12, 80(R2)
+	FMOVQ 176(R2), F12
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	FMOVQ F13, 288(R2)
+	FMOVQ 160(R2), F13
 	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
 	FMOVQ F10, 1376(R10) // contacts.Points[0].ArmS
-	WORD $0x4eaed42e // fsub v14.4s, v1.4s, v14.4s
-	WORD $0x4ebad49a // fsub v26.4s, v4.4s, v26.4s
+	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
+	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
 	WORD $0x4eb8d4f8 // fsub v24.4s, v7.4s, v24.4s
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
+	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 160(R2), F17
-	WORD $0x4ea1d638 // fsub v24.4s, v17.4s, v1.4s
-	FMOVQ 144(R2), F26
-	WORD $0x4ea4d75d // fsub v29.4s, v26.4s, v4.4s
-	FMOVQ F15, 272(R2)
-	FMOVQ 128(R2), F15
-	FMOVQ F5, 288(R2)
-	WORD $0x4ea7d5e5 // fsub v5.4s, v15.4s, v7.4s
+	FMOVQ 144(R2), F17
+	WORD $0x4ea0d638 // fsub v24.4s, v17.4s, v0.4s
+	FMOVQ 128(R2), F26
+	WORD $0x4ea3d75d // fsub v29.4s, v26.4s, v3.4s
+	FMOVQ 112(R2), F14
+	WORD $0x4ea7d5ca // fsub v10.4s, v14.4s, v7.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
+	FMOVQ F24, 1536(R10) // contacts.Points[1].ArmS
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
-	FMOVQ F24, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4eb1d421 // fsub v1.4s, v1.4s, v17.4s
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6e3fdc21 // fmul v1.4s, v1.4s, v31.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 1568(R10) // contacts.Points[1].ArmT
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ F0, 1568(R10) // contacts.Points[1].ArmT
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
+	FMOVQ 0(R6), F3
 	FMOVQ 0(R7), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F7
-	WORD $0x4ec738ad // zip1 v13.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8d18c7 // uzp1 v7.4s, v6.4s, v13.4s
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
-	WORD $0x4e85188d // uzp1 v13.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ 0(R9), F10
+	WORD $0x4eca38ac // zip1 v12.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	WORD $0x4e8c18ea // uzp1 v10.4s, v7.4s, v12.4s
+	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
+	WORD $0x4e85186c // uzp1 v12.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf38b1 // zip1 v17.2d, v5.2d, v15.2d
-	WORD $0x4ecf78a5 // zip2 v5.2d, v5.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e8f18b3 // uzp1 v19.4s, v5.4s, v15.4s
-	WORD $0x4e8f58a5 // uzp2 v5.4s, v5.4s, v15.4s
-	WORD $0x4e32d4ef // fadd v15.4s, v7.4s, v18.4s
-	FMOVQ F7, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F6, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F13, 192(R10) // contacts.InverseA.Linear.Z
-	FMOVQ F4, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F18, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F17, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F19, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd38ae // zip1 v14.2d, v5.2d, v13.2d
+	WORD $0x4ecd78a5 // zip2 v5.2d, v5.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F17
+	WORD $0x4ed139b2 // zip1 v18.2d, v13.2d, v17.2d
+	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
+	WORD $0x4e9219d1 // uzp1 v17.4s, v14.4s, v18.4s
+	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
+	WORD $0x4e8d18b2 // uzp1 v18.4s, v5.4s, v13.4s
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	WORD $0x4e31d54d // fadd v13.4s, v10.4s, v17.4s
+	FMOVQ F10, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F7, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F12, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ F3, 224(R10) // contacts.InverseA.Angular.Diagonal.X
+	FMOVQ F17, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F14, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F18, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F5, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e31d4da // fadd v26.4s, v6.4s, v17.4s
-	WORD $0x4e33d5bd // fadd v29.4s, v13.4s, v19.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R3), F30
-	WORD $0x6ea8e7df // fcmgt v31.4s, v30.4s, v8.4s
-	WORD $0x6e7e1d1f // bsl v31.16b, v8.16b, v30.16b
-	WORD $0x4e25d488 // fadd v8.4s, v4.4s, v5.4s
+	WORD $0x4e2ed4f5 // fadd v21.4s, v7.4s, v14.4s
+	WORD $0x4e32d597 // fadd v23.4s, v12.4s, v18.4s
+	WORD $0x6ea8e43a // fcmgt v26.4s, v1.4s, v8.4s
+	WORD $0x6e611d1a // bsl v26.16b, v8.16b, v1.16b
+	WORD $0x4e25d468 // fadd v8.4s, v3.4s, v5.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F17
-	WORD $0x4ed13a72 // zip1 v18.2d, v19.2d, v17.2d
-	WORD $0x4ed17a73 // zip2 v19.2d, v19.2d, v17.2d
-	FMOVQ 16(R8), F17
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd3a26 // zip1 v6.2d, v17.2d, v13.2d
-	WORD $0x4ecd7a31 // zip2 v17.2d, v17.2d, v13.2d
-	WORD $0x4e861a4d // uzp1 v13.4s, v18.4s, v6.4s
-	WORD $0x4e865a52 // uzp2 v18.4s, v18.4s, v6.4s
-	WORD $0x4e911a66 // uzp1 v6.4s, v19.4s, v17.4s
-	WORD $0x4e915a73 // uzp2 v19.4s, v19.4s, v17.4s
+	FMOVQ 16(R6), F29
+	FMOVQ 16(R7), F18
+	WORD $0x4ed23bae // zip1 v14.2d, v29.2d, v18.2d
+	WORD $0x4ed27bbd // zip2 v29.2d, v29.2d, v18.2d
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F17
+	WORD $0x4ed13a4c // zip1 v12.2d, v18.2d, v17.2d
+	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
+	WORD $0x4e8c19d1 // uzp1 v17.4s, v14.4s, v12.4s
+	WORD $0x4e8c59ce // uzp2 v14.4s, v14.4s, v12.4s
+	WORD $0x4e921bac // uzp1 v12.4s, v29.4s, v18.4s
+	WORD $0x4e925bbd // uzp2 v29.4s, v29.4s, v18.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F17
+	FMOVQ 16(R6), F18
 	FMOVQ 16(R7), F7
-	FMOVQ F16, 128(R2)
-	WORD $0x4ec73a30 // zip1 v16.2d, v17.2d, v7.2d
-	WORD $0x4ec77a31 // zip2 v17.2d, v17.2d, v7.2d
+	WORD $0x4ec73a4a // zip1 v10.2d, v18.2d, v7.2d
+	WORD $0x4ec77a52 // zip2 v18.2d, v18.2d, v7.2d
 	FMOVQ 16(R8), F7
-	FMOVQ F2, 144(R2)
-	FMOVQ 16(R9), F2
-	WORD $0x4ec238fe // zip1 v30.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e9e1a02 // uzp1 v2.4s, v16.4s, v30.4s
-	WORD $0x4e9e5a10 // uzp2 v16.4s, v16.4s, v30.4s
-	WORD $0x4e871a3e // uzp1 v30.4s, v17.4s, v7.4s
-	WORD $0x4e875a31 // uzp2 v17.4s, v17.4s, v7.4s
-	WORD $0x4e22d5a7 // fadd v7.4s, v13.4s, v2.4s
-	FMOVQ F13, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F18, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F6, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F19, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F2, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F16, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F30, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F17, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
-	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x4e30d65f // fadd v31.4s, v18.4s, v16.4s
-	WORD $0x4e3ed4c1 // fadd v1.4s, v6.4s, v30.4s
-	WORD $0x4e31d678 // fadd v24.4s, v19.4s, v17.4s
+	FMOVQ 16(R9), F1
+	WORD $0x4ec138e0 // zip1 v0.2d, v7.2d, v1.2d
+	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	WORD $0x4e801941 // uzp1 v1.4s, v10.4s, v0.4s
+	WORD $0x4e80594a // uzp2 v10.4s, v10.4s, v0.4s
+	WORD $0x4e871a40 // uzp1 v0.4s, v18.4s, v7.4s
+	WORD $0x4e875a52 // uzp2 v18.4s, v18.4s, v7.4s
+	WORD $0x4e21d627 // fadd v7.4s, v17.4s, v1.4s
+	FMOVQ F17, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F14, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F12, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F29, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F1, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F10, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F0, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F18, 640(R10) // contacts.InverseB.Angular.Off.Y
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x4e2ad5da // fadd v26.4s, v14.4s, v10.4s
+	WORD $0x4e20d598 // fadd v24.4s, v12.4s, v0.4s
+	WORD $0x4e32d7a0 // fadd v0.4s, v29.4s, v18.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F10
-	WORD $0x4eca39d0 // zip1 v16.2d, v14.2d, v10.2d
-	WORD $0x4eca79ce // zip2 v14.2d, v14.2d, v10.2d
-	FMOVQ 32(R8), F10
+	FMOVQ F4, 112(R2)
+	FMOVQ 32(R6), F4
+	FMOVQ F15, 128(R2)
+	FMOVQ 32(R7), F15
+	FMOVQ F2, 144(R2)
+	WORD $0x4ecf3882 // zip1 v2.2d, v4.2d, v15.2d
+	WORD $0x4ecf7884 // zip2 v4.2d, v4.2d, v15.2d
+	FMOVQ 32(R8), F15
 	FMOVQ 32(R9), F18
-	WORD $0x4ed23946 // zip1 v6.2d, v10.2d, v18.2d
-	WORD $0x4ed2794a // zip2 v10.2d, v10.2d, v18.2d
-	WORD $0x4e861a12 // uzp1 v18.4s, v16.4s, v6.4s
-	WORD $0x4e865a10 // uzp2 v16.4s, v16.4s, v6.4s
-	WORD $0x4e8a19c6 // uzp1 v6.4s, v14.4s, v10.4s
-	WORD $0x4e8a59ce // uzp2 v14.4s, v14.4s, v10.4s
+	WORD $0x4ed239ec // zip1 v12.2d, v15.2d, v18.2d
+	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
+	WORD $0x4e8c1852 // uzp1 v18.4s, v2.4s, v12.4s
+	WORD $0x4e8c5842 // uzp2 v2.4s, v2.4s, v12.4s
+	WORD $0x4e8f188c // uzp1 v12.4s, v4.4s, v15.4s
+	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F10
-	FMOVQ F14, 160(R2)
-	FMOVQ 32(R7), F14
-	FMOVQ F6, 176(R2)
-	WORD $0x4ece3946 // zip1 v6.2d, v10.2d, v14.2d
-	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
-	FMOVQ 32(R8), F14
-	FMOVQ F16, 192(R2)
-	FMOVQ 32(R9), F16
-	WORD $0x4ed039cd // zip1 v13.2d, v14.2d, v16.2d
-	WORD $0x4ed079ce // zip2 v14.2d, v14.2d, v16.2d
-	WORD $0x4e8d18d0 // uzp1 v16.4s, v6.4s, v13.4s
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
-	WORD $0x4e8e194d // uzp1 v13.4s, v10.4s, v14.4s
-	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
-	WORD $0x4e30d64e // fadd v14.4s, v18.4s, v16.4s
+	FMOVQ 32(R6), F15
+	FMOVQ F4, 160(R2)
+	FMOVQ 32(R7), F4
+	FMOVQ F12, 176(R2)
+	WORD $0x4ec439ec // zip1 v12.2d, v15.2d, v4.2d
+	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
+	FMOVQ 32(R8), F4
+	FMOVQ F2, 192(R2)
+	FMOVQ 32(R9), F2
+	WORD $0x4ec2389d // zip1 v29.2d, v4.2d, v2.2d
+	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
+	WORD $0x4e9d1982 // uzp1 v2.4s, v12.4s, v29.4s
+	WORD $0x4e9d598c // uzp2 v12.4s, v12.4s, v29.4s
+	WORD $0x4e8419fd // uzp1 v29.4s, v15.4s, v4.4s
+	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
+	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
 	FMOVQ F18, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F16, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ F10, 304(R2)
-	FMOVQ 736(R10), F10
-	FMOVQ F13, 320(R2)
-	FMOVQ 864(R10), F13
-	FMOVQ F6, 336(R2)
-	WORD $0x6e2ddd46 // fmul v6.4s, v10.4s, v13.4s
-	FMOVQ 768(R10), F19
+	FMOVQ F2, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ 736(R10), F2
+	FMOVQ F15, 304(R2)
+	FMOVQ 864(R10), F15
+	FMOVQ F29, 320(R2)
+	WORD $0x6e2fdc5d // fmul v29.4s, v2.4s, v15.4s
+	FMOVQ F12, 336(R2)
+	FMOVQ 768(R10), F12
 	FMOVQ 832(R10), F18
-	WORD $0x6e32de64 // fmul v4.4s, v19.4s, v18.4s
-	FMOVQ F31, 352(R2)
-	WORD $0x6e39df7f // fmul v31.4s, v27.4s, v25.4s
-	WORD $0x6e2bdede // fmul v30.4s, v22.4s, v11.4s
+	FMOVQ F26, 352(R2)
+	WORD $0x6e32dd9a // fmul v26.4s, v12.4s, v18.4s
+	FMOVQ F24, 368(R2)
+	WORD $0x6e3edff8 // fmul v24.4s, v31.4s, v30.4s
+	FMOVQ F7, 384(R2)
+	WORD $0x6e2bde67 // fmul v7.4s, v19.4s, v11.4s
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	FMOVQ 800(R10), F9
+	WORD $0x6e29dd8b // fmul v11.4s, v12.4s, v9.4s
+	FMOVQ 704(R10), F26
+	WORD $0x6e2fdf4c // fmul v12.4s, v26.4s, v15.4s
+	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29ded6 // fmul v22.4s, v22.4s, v9.4s
-	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
-	FMOVQ 800(R10), F4
-	WORD $0x6e24de69 // fmul v9.4s, v19.4s, v4.4s
-	FMOVQ 704(R10), F11
-	FMOVQ F1, 368(R2)
-	WORD $0x6e2ddd61 // fmul v1.4s, v11.4s, v13.4s
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
-	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD $0x6e32dd61 // fmul v1.4s, v11.4s, v18.4s
-	WORD $0x6e24dd59 // fmul v25.4s, v10.4s, v4.4s
-	WORD $0x4eb9d421 // fsub v1.4s, v1.4s, v25.4s
-	WORD $0x6e2bddf9 // fmul v25.4s, v15.4s, v11.4s
-	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x6e32df47 // fmul v7.4s, v26.4s, v18.4s
+	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x4e31d46c // fadd v12.4s, v3.4s, v17.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	FMOVQ F20, 992(R10) // contacts.ArmB.X
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	FMOVQ F21, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	FMOVQ F25, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
 	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
-	WORD $0x6e33dfb6 // fmul v22.4s, v29.4s, v19.4s
-	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
-	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
-	WORD $0x6e33ded6 // fmul v22.4s, v22.4s, v19.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e21d4b3 // fadd v19.4s, v5.4s, v1.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e35d5b6 // fadd v22.4s, v13.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 112(R3), F24
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x6e3addb8 // fmul v24.4s, v13.4s, v26.4s
+	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
+	FMOVQ F16, 896(R10) // contacts.ArmA.X
+	WORD $0x4e3bd73b // fadd v27.4s, v25.4s, v27.4s
+	FMOVQ F27, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
+	FMOVQ F6, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
+	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
+	FMOVQ 768(R10), F18
+	WORD $0x6e32df29 // fmul v9.4s, v25.4s, v18.4s
+	WORD $0x6e22df8a // fmul v10.4s, v28.4s, v2.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d683 // fadd v3.4s, v20.4s, v3.4s
-	FMOVQ F3, 896(R10) // contacts.ArmA.X
-	WORD $0x4e2cd6ac // fadd v12.4s, v21.4s, v12.4s
-	FMOVQ F12, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e20d780 // fadd v0.4s, v28.4s, v0.4s
-	FMOVQ F0, 960(R10) // contacts.ArmA.Z
-	WORD $0x6e33deb6 // fmul v22.4s, v21.4s, v19.4s
-	WORD $0x6e2adf97 // fmul v23.4s, v28.4s, v10.4s
-	WORD $0x6e2bdf9b // fmul v27.4s, v28.4s, v11.4s
-	WORD $0x6e33de9e // fmul v30.4s, v20.4s, v19.4s
-	WORD $0x6e2ade9f // fmul v31.4s, v20.4s, v10.4s
-	WORD $0x6e2bdeb4 // fmul v20.4s, v21.4s, v11.4s
-	WORD $0x6e33dd9c // fmul v28.4s, v12.4s, v19.4s
-	WORD $0x6e2adc15 // fmul v21.4s, v0.4s, v10.4s
-	FMOVQ F29, 384(R2)
-	WORD $0x6e2bdc1d // fmul v29.4s, v0.4s, v11.4s
-	WORD $0x6e33dc60 // fmul v0.4s, v3.4s, v19.4s
-	WORD $0x6e2adc73 // fmul v19.4s, v3.4s, v10.4s
-	WORD $0x6e2bdd83 // fmul v3.4s, v12.4s, v11.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
-	WORD $0x4ea0d7bd // fsub v29.4s, v29.4s, v0.4s
-	WORD $0x4ea3d673 // fsub v19.4s, v19.4s, v3.4s
-	WORD $0x6e36dca0 // fmul v0.4s, v5.4s, v22.4s
-	WORD $0x6e3bde03 // fmul v3.4s, v16.4s, v27.4s
-	WORD $0x6e3fde34 // fmul v20.4s, v17.4s, v31.4s
-	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
+	WORD $0x6e3adf81 // fmul v1.4s, v28.4s, v26.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	FMOVQ F13, 400(R2)
+	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
+	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e32df7f // fmul v31.4s, v27.4s, v18.4s
+	WORD $0x6e22dcd9 // fmul v25.4s, v6.4s, v2.4s
+	WORD $0x6e3adcce // fmul v14.4s, v6.4s, v26.4s
+	WORD $0x6e32de06 // fmul v6.4s, v16.4s, v18.4s
+	FMOVQ F0, 416(R2)
+	WORD $0x6e22de00 // fmul v0.4s, v16.4s, v2.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x6e3adf66 // fmul v6.4s, v27.4s, v26.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x6e3fdc65 // fmul v5.4s, v3.4s, v31.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e2edcca // fmul v10.4s, v6.4s, v14.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
+	WORD $0x6e3fdcd9 // fmul v25.4s, v6.4s, v31.4s
+	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
+	FMOVQ 320(R10), F17
+	WORD $0x6e20de26 // fmul v6.4s, v17.4s, v0.4s
+	WORD $0x6e3fdda3 // fmul v3.4s, v13.4s, v31.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc57 // fmul v23.4s, v2.4s, v27.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e3fdfc2 // fmul v2.4s, v30.4s, v31.4s
-	FMOVQ 224(R10), F16
-	WORD $0x6e3cde05 // fmul v5.4s, v16.4s, v28.4s
-	FMOVQ 384(R10), F16
-	WORD $0x6e3dde0c // fmul v12.4s, v16.4s, v29.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e33dd4b // fmul v11.4s, v10.4s, v19.4s
-	FMOVQ F26, 400(R2)
-	WORD $0x6e3cde1a // fmul v26.4s, v16.4s, v28.4s
-	FMOVQ 256(R10), F16
-	FMOVQ F15, 416(R2)
-	WORD $0x6e3dde0f // fmul v15.4s, v16.4s, v29.4s
-	FMOVQ 320(R10), F16
-	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
-	WORD $0x6e3cdd52 // fmul v18.4s, v10.4s, v28.4s
-	WORD $0x6e3dde0a // fmul v10.4s, v16.4s, v29.4s
-	FMOVQ 288(R10), F16
-	WORD $0x6e33de04 // fmul v4.4s, v16.4s, v19.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x6e36de22 // fmul v2.4s, v17.4s, v22.4s
-	WORD $0x6e3bdfc3 // fmul v3.4s, v30.4s, v27.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e3fdc8a // fmul v10.4s, v4.4s, v31.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e2ede2a // fmul v10.4s, v17.4s, v14.4s
+	FMOVQ 288(R10), F28
+	WORD $0x6e20df9e // fmul v30.4s, v28.4s, v0.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e22de8a // fmul v10.4s, v20.4s, v2.4s
+	FMOVQ 1024(R10), F20
+	WORD $0x6e3ade9c // fmul v28.4s, v20.4s, v26.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e29dccf // fmul v15.4s, v6.4s, v9.4s
+	FMOVQ 672(R10), F19
+	WORD $0x6e21de7c // fmul v28.4s, v19.4s, v1.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e2adfc6 // fmul v6.4s, v30.4s, v10.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	FMOVQ 128(R3), F6
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e29de66 // fmul v6.4s, v19.4s, v9.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e21df93 // fmul v19.4s, v28.4s, v1.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e2adf94 // fmul v20.4s, v28.4s, v10.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x6e29dfd3 // fmul v19.4s, v30.4s, v9.4s
+	WORD $0x6e21df94 // fmul v20.4s, v28.4s, v1.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e35d755 // fadd v21.4s, v26.4s, v21.4s
-	WORD $0x4e22d642 // fadd v2.4s, v18.4s, v2.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
-	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ 800(R10), F3
-	WORD $0x6e23dd0a // fmul v10.4s, v8.4s, v3.4s
-	FMOVQ 832(R10), F11
-	WORD $0x6e2bddcc // fmul v12.4s, v14.4s, v11.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
-	WORD $0x6e2bdeaf // fmul v15.4s, v21.4s, v11.4s
-	FMOVQ 864(R10), F19
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
-	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x6e33df17 // fmul v23.4s, v24.4s, v19.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	WORD $0x6e23ddcc // fmul v12.4s, v14.4s, v3.4s
-	WORD $0x6e2bdcef // fmul v15.4s, v7.4s, v11.4s
-	FMOVQ 368(R2), F18
-	WORD $0x6e33de55 // fmul v21.4s, v18.4s, v19.4s
+	WORD $0x4e2fd4ac // fadd v12.4s, v5.4s, v15.4s
+	WORD $0x4e26d734 // fadd v20.4s, v25.4s, v6.4s
+	WORD $0x4e33d47e // fadd v30.4s, v3.4s, v19.4s
+	WORD $0x6e22debc // fmul v28.4s, v21.4s, v2.4s
+	WORD $0x6e32def1 // fmul v17.4s, v23.4s, v18.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e20dd81 // fmul v1.4s, v12.4s, v0.4s
+	FMOVQ 832(R10), F3
+	WORD $0x6e23de85 // fmul v5.4s, v20.4s, v3.4s
+	FMOVQ 864(R10), F6
+	WORD $0x6e26dfc9 // fmul v9.4s, v30.4s, v6.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e23df02 // fmul v2.4s, v24.4s, v3.4s
-	WORD $0x6e2bde45 // fmul v5.4s, v18.4s, v11.4s
-	FMOVQ 352(R2), F15
-	WORD $0x6e33ddf4 // fmul v20.4s, v15.4s, v19.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
-	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
-	WORD $0x6e2bdd94 // fmul v20.4s, v12.4s, v11.4s
-	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x6e26dd02 // fmul v2.4s, v8.4s, v6.4s
-	WORD $0x6e29ddcc // fmul v12.4s, v14.4s, v9.4s
-	WORD $0x6e21df14 // fmul v20.4s, v24.4s, v1.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
-	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x6e20dd05 // fmul v5.4s, v8.4s, v0.4s
+	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
+	FMOVQ 416(R2), F10
+	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x6e20dc89 // fmul v9.4s, v4.4s, v0.4s
+	FMOVQ 384(R2), F14
+	WORD $0x6e23ddcf // fmul v15.4s, v14.4s, v3.4s
+	FMOVQ 368(R2), F17
+	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6e20dd4f // fmul v15.4s, v10.4s, v0.4s
+	WORD $0x6e23de33 // fmul v19.4s, v17.4s, v3.4s
+	FMOVQ 352(R2), F20
+	WORD $0x6e26de99 // fmul v25.4s, v20.4s, v6.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e20dcb3 // fmul v19.4s, v5.4s, v0.4s
+	WORD $0x6e23dd39 // fmul v25.4s, v9.4s, v3.4s
+	WORD $0x6e26ddfc // fmul v28.4s, v15.4s, v6.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21de55 // fmul v21.4s, v18.4s, v1.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e26df14 // fmul v20.4s, v24.4s, v6.4s
-	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
-	WORD $0x6e21ddf6 // fmul v22.4s, v15.4s, v1.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ 1376(R10), F12
-	WORD $0x6e2cddb4 // fmul v20.4s, v13.4s, v12.4s
-	WORD $0x6e2cdcb5 // fmul v21.4s, v5.4s, v12.4s
-	WORD $0x6e2cdd56 // fmul v22.4s, v10.4s, v12.4s
-	WORD $0x4e34d734 // fadd v20.4s, v25.4s, v20.4s
-	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
-	WORD $0x4e36d416 // fadd v22.4s, v0.4s, v22.4s
-	FMOVQ 1408(R10), F23
-	WORD $0x6e37dc1a // fmul v26.4s, v0.4s, v23.4s
-	WORD $0x6e37dd5b // fmul v27.4s, v10.4s, v23.4s
-	WORD $0x6e37dc5c // fmul v28.4s, v2.4s, v23.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	WORD $0x6e35dd95 // fmul v21.4s, v12.4s, v21.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e3ddd09 // fmul v9.4s, v8.4s, v29.4s
+	WORD $0x6e2bdc8f // fmul v15.4s, v4.4s, v11.4s
+	WORD $0x6e27dd59 // fmul v25.4s, v10.4s, v7.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x6e3ddc8f // fmul v15.4s, v4.4s, v29.4s
+	WORD $0x6e2bddd9 // fmul v25.4s, v14.4s, v11.4s
+	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x6e3ddd59 // fmul v25.4s, v10.4s, v29.4s
+	WORD $0x6e2bde3c // fmul v28.4s, v17.4s, v11.4s
+	WORD $0x6e27de9e // fmul v30.4s, v20.4s, v7.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FMOVQ 1376(R10), F15
+	WORD $0x6e2fdc39 // fmul v25.4s, v1.4s, v15.4s
+	WORD $0x6e2fde7c // fmul v28.4s, v19.4s, v15.4s
+	WORD $0x6e2fdcbe // fmul v30.4s, v5.4s, v15.4s
+	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
+	WORD $0x4e3cd43c // fadd v28.4s, v1.4s, v28.4s
+	WORD $0x4e3ed59e // fadd v30.4s, v12.4s, v30.4s
+	FMOVQ 1408(R10), F31
+	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
+	WORD $0x6e3fdcb0 // fmul v16.4s, v5.4s, v31.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1536(R10), F21
-	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	WORD $0x6e35dd5b // fmul v27.4s, v10.4s, v21.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x4e3bd41b // fadd v27.4s, v0.4s, v27.4s
-	FMOVQ 1568(R10), F5
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x6e2ddea0 // fmul v0.4s, v21.4s, v13.4s
-	WORD $0x6e3bdca2 // fmul v2.4s, v5.4s, v27.4s
-	WORD $0x4e20d720 // fadd v0.4s, v25.4s, v0.4s
-	FMOVQ 64(R3), F10
-	WORD $0x6eaae696 // fcmgt v22.4s, v20.4s, v10.4s
-	WORD $0x6eaae69a // fcmgt v26.4s, v20.4s, v10.4s
-	WORD $0x6e6a1e9a // bsl v26.16b, v20.16b, v10.16b
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 32(R3), F2
-	WORD $0x6e3afc5a // fdiv v26.4s, v2.4s, v26.4s
-	WORD $0x6eaae414 // fcmgt v20.4s, v0.4s, v10.4s
-	WORD $0x6eaae41c // fcmgt v28.4s, v0.4s, v10.4s
-	WORD $0x6e6a1c1c // bsl v28.16b, v0.16b, v10.16b
-	WORD $0x6e3cfc5c // fdiv v28.4s, v2.4s, v28.4s
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3fdd3b // fmul v27.4s, v9.4s, v31.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	FMOVQ F25, 1088(R10) // contacts.Coupling[0]
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ 1536(R10), F13
+	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x6e2ddcbb // fmul v27.4s, v5.4s, v13.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
+	FMOVQ 1568(R10), F16
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
+	WORD $0x6e3bde09 // fmul v9.4s, v16.4s, v27.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x6eb6e72c // fcmgt v12.4s, v25.4s, v22.4s
+	FMOVQ 64(R3), F19
+	WORD $0x6eb3e73c // fcmgt v28.4s, v25.4s, v19.4s
+	WORD $0x6eb3e73e // fcmgt v30.4s, v25.4s, v19.4s
+	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
+	FMOVQ 32(R3), F25
+	WORD $0x6e3eff3e // fdiv v30.4s, v25.4s, v30.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6eb6e4b6 // fcmgt v22.4s, v5.4s, v22.4s
 	ADD $6880, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 704(R10), F0
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	FMOVQ 736(R10), F13
-	WORD $0x6e2dddd9 // fmul v25.4s, v14.4s, v13.4s
-	FMOVQ 768(R10), F27
-	WORD $0x6e3bdf1d // fmul v29.4s, v24.4s, v27.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
-	WORD $0x6e3bde59 // fmul v25.4s, v18.4s, v27.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	WORD $0x6e3bddef // fmul v15.4s, v15.4s, v27.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6eaae507 // fcmgt v7.4s, v8.4s, v10.4s
-	WORD $0x6eaae50e // fcmgt v14.4s, v8.4s, v10.4s
-	WORD $0x6e6a1d0e // bsl v14.16b, v8.16b, v10.16b
-	WORD $0x6e2efc4e // fdiv v14.4s, v2.4s, v14.4s
-	FMOVQ 416(R2), F8
-	WORD $0x6e23dd0f // fmul v15.4s, v8.4s, v3.4s
-	FMOVQ 400(R2), F18
-	WORD $0x6e2bde58 // fmul v24.4s, v18.4s, v11.4s
-	FMOVQ 384(R2), F25
-	WORD $0x6e33df3d // fmul v29.4s, v25.4s, v19.4s
-	WORD $0x6e23ddff // fmul v31.4s, v15.4s, v3.4s
-	WORD $0x6e2bdf02 // fmul v2.4s, v24.4s, v11.4s
+	WORD $0x6eb3e4a9 // fcmgt v9.4s, v5.4s, v19.4s
+	WORD $0x6eb3e4b0 // fcmgt v16.4s, v5.4s, v19.4s
+	WORD $0x6e731cb0 // bsl v16.16b, v5.16b, v19.16b
+	WORD $0x6e30ff30 // fdiv v16.4s, v25.4s, v16.4s
+	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	FMOVQ F24, 1088(R10) // contacts.Coupling[0]
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x6e22dc81 // fmul v1.4s, v4.4s, v2.4s
+	WORD $0x6e32dd45 // fmul v5.4s, v10.4s, v18.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e32de21 // fmul v1.4s, v17.4s, v18.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F10
-	WORD $0x6e6a1f56 // bsl v22.16b, v26.16b, v10.16b
-	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e6a1f94 // bsl v20.16b, v28.16b, v10.16b
-	FMOVQ F20, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x6e33dfb4 // fmul v20.4s, v29.4s, v19.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	FMOVQ 928(R10), F2
-	WORD $0x6e33dc54 // fmul v20.4s, v2.4s, v19.4s
-	FMOVQ 960(R10), F22
-	WORD $0x6e2bdeda // fmul v26.4s, v22.4s, v11.4s
-	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	WORD $0x6e23deda // fmul v26.4s, v22.4s, v3.4s
-	FMOVQ 896(R10), F28
-	WORD $0x6e33df85 // fmul v5.4s, v28.4s, v19.4s
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	WORD $0x6e2bdf85 // fmul v5.4s, v28.4s, v11.4s
-	WORD $0x6e23dc55 // fmul v21.4s, v2.4s, v3.4s
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	FMOVQ 224(R10), F21
-	WORD $0x6e34deb7 // fmul v23.4s, v21.4s, v20.4s
-	FMOVQ 384(R10), F12
-	WORD $0x6e3add9b // fmul v27.4s, v12.4s, v26.4s
+	WORD $0x6eb3e501 // fcmgt v1.4s, v8.4s, v19.4s
+	WORD $0x6eb3e504 // fcmgt v4.4s, v8.4s, v19.4s
+	WORD $0x6e731d04 // bsl v4.16b, v8.16b, v19.16b
+	WORD $0x6e24ff24 // fdiv v4.4s, v25.4s, v4.4s
+	FMOVQ 400(R2), F5
+	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
+	WORD $0x6e23deaa // fmul v10.4s, v21.4s, v3.4s
+	WORD $0x6e26deee // fmul v14.4s, v23.4s, v6.4s
+	FMOVQ 16(R3), F17
+	WORD $0x6e711fdc // bsl v28.16b, v30.16b, v17.16b
+	WORD $0x6e711e09 // bsl v9.16b, v16.16b, v17.16b
+	WORD $0x6e20dd10 // fmul v16.4s, v8.4s, v0.4s
+	WORD $0x6e711f8c // bsl v12.16b, v28.16b, v17.16b
+	FMOVQ F12, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e711d36 // bsl v22.16b, v9.16b, v17.16b
+	FMOVQ F22, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e23dd49 // fmul v9.4s, v10.4s, v3.4s
+	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	FMOVQ 928(R10), F9
+	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
+	FMOVQ 960(R10), F20
+	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
+	FMOVQ 896(R10), F24
+	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	WORD $0x6e23df1b // fmul v27.4s, v24.4s, v3.4s
+	WORD $0x6e20dd3c // fmul v28.4s, v9.4s, v0.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	FMOVQ 224(R10), F28
+	WORD $0x6e2cdf9e // fmul v30.4s, v28.4s, v12.4s
+	FMOVQ 384(R10), F25
+	WORD $0x6e36df33 // fmul v19.4s, v25.4s, v22.4s
 	FMOVQ 352(R10), F13
-	WORD $0x6e25dda0 // fmul v0.4s, v13.4s, v5.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x6e34dd80 // fmul v0.4s, v12.4s, v20.4s
-	FMOVQ 256(R10), F27
-	WORD $0x6e3adf6c // fmul v12.4s, v27.4s, v26.4s
-	FMOVQ 320(R10), F27
-	WORD $0x6e25df75 // fmul v21.4s, v27.4s, v5.4s
-	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x6e34ddac // fmul v12.4s, v13.4s, v20.4s
-	WORD $0x6e3adf75 // fmul v21.4s, v27.4s, v26.4s
+	WORD $0x6e3bddbf // fmul v31.4s, v13.4s, v27.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e6a1dc7 // bsl v7.16b, v14.16b, v10.16b
-	FMOVQ F7, 2208(R10) // contacts.TwistMass
-	WORD $0x6e25de07 // fmul v7.4s, v16.4s, v5.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x6e34def4 // fmul v20.4s, v23.4s, v20.4s
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	FMOVQ 1024(R10), F5
-	WORD $0x6e33dca7 // fmul v7.4s, v5.4s, v19.4s
-	FMOVQ 1056(R10), F14
-	WORD $0x6e2bddd5 // fmul v21.4s, v14.4s, v11.4s
-	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
-	WORD $0x6e23ddd5 // fmul v21.4s, v14.4s, v3.4s
-	FMOVQ 992(R10), F26
-	WORD $0x6e33df4a // fmul v10.4s, v26.4s, v19.4s
-	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
-	WORD $0x6e2bdf4a // fmul v10.4s, v26.4s, v11.4s
-	WORD $0x6e23dcb3 // fmul v19.4s, v5.4s, v3.4s
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
-	FMOVQ 512(R10), F19
-	WORD $0x6e27de6b // fmul v11.4s, v19.4s, v7.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
-	WORD $0x6e2ade3a // fmul v26.4s, v17.4s, v10.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x6e27dc73 // fmul v19.4s, v3.4s, v7.4s
-	FMOVQ 544(R10), F26
-	WORD $0x6e35df43 // fmul v3.4s, v26.4s, v21.4s
-	WORD $0x6e2adfda // fmul v26.4s, v30.4s, v10.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e2cdf33 // fmul v19.4s, v25.4s, v12.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e36dfef // fmul v15.4s, v31.4s, v22.4s
+	FMOVQ 320(R10), F18
+	WORD $0x6e3bde42 // fmul v2.4s, v18.4s, v27.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x6e711c81 // bsl v1.16b, v4.16b, v17.16b
+	FMOVQ F1, 2208(R10) // contacts.TwistMass
+	WORD $0x6e2cdda1 // fmul v1.4s, v13.4s, v12.4s
+	WORD $0x6e36de42 // fmul v2.4s, v18.4s, v22.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e3bdc8f // fmul v15.4s, v4.4s, v27.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	FMOVQ 1024(R10), F2
+	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
+	FMOVQ 1056(R10), F22
+	WORD $0x6e23dedb // fmul v27.4s, v22.4s, v3.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x6e20dedb // fmul v27.4s, v22.4s, v0.4s
+	FMOVQ 992(R10), F17
+	WORD $0x6e26de3a // fmul v26.4s, v17.4s, v6.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e23de3a // fmul v26.4s, v17.4s, v3.4s
+	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
+	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e2fdcc3 // fmul v3.4s, v6.4s, v15.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e27de23 // fmul v3.4s, v17.4s, v7.4s
-	WORD $0x6e35dfda // fmul v26.4s, v30.4s, v21.4s
-	WORD $0x6e2adc9e // fmul v30.4s, v4.4s, v10.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
-	WORD $0x6e35de75 // fmul v21.4s, v19.4s, v21.4s
-	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	WORD $0x6e29deca // fmul v10.4s, v22.4s, v9.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e26deca // fmul v10.4s, v22.4s, v6.4s
-	WORD $0x6e21df92 // fmul v18.4s, v28.4s, v1.4s
-	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
-	WORD $0x6e29df92 // fmul v18.4s, v28.4s, v9.4s
+	FMOVQ 672(R10), F0
+	WORD $0x6e3bdc06 // fmul v6.4s, v0.4s, v27.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e3ade36 // fmul v22.4s, v17.4s, v26.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6e2fdc06 // fmul v6.4s, v0.4s, v15.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6e3bdec0 // fmul v0.4s, v22.4s, v27.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e3adec2 // fmul v2.4s, v22.4s, v26.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x6e2fde20 // fmul v0.4s, v17.4s, v15.4s
+	WORD $0x6e3bdec2 // fmul v2.4s, v22.4s, v27.4s
+	FMOVQ 576(R10), F22
+	WORD $0x6e3aded1 // fmul v17.4s, v22.4s, v26.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dc54 // fmul v20.4s, v2.4s, v6.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	FMOVQ 224(R10), F20
-	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
-	FMOVQ 384(R10), F25
-	WORD $0x6e2adf3a // fmul v26.4s, v25.4s, v10.4s
-	WORD $0x6e32ddbe // fmul v30.4s, v13.4s, v18.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6e27dd22 // fmul v2.4s, v9.4s, v7.4s
+	WORD $0x6e2bde8c // fmul v12.4s, v20.4s, v11.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
+	WORD $0x6e27df0f // fmul v15.4s, v24.4s, v7.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e2bdf0f // fmul v15.4s, v24.4s, v11.4s
+	WORD $0x6e3ddd31 // fmul v17.4s, v9.4s, v29.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e22df91 // fmul v17.4s, v28.4s, v2.4s
+	WORD $0x6e2cdf35 // fmul v21.4s, v25.4s, v12.4s
+	WORD $0x6e2fddb7 // fmul v23.4s, v13.4s, v15.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e22df35 // fmul v21.4s, v25.4s, v2.4s
+	WORD $0x6e2cdff7 // fmul v23.4s, v31.4s, v12.4s
+	WORD $0x6e2fde5a // fmul v26.4s, v18.4s, v15.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e27df3a // fmul v26.4s, v25.4s, v7.4s
-	FMOVQ 256(R10), F30
-	WORD $0x6e2adfd9 // fmul v25.4s, v30.4s, v10.4s
-	WORD $0x6e32df7e // fmul v30.4s, v27.4s, v18.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x6e27ddb9 // fmul v25.4s, v13.4s, v7.4s
-	WORD $0x6e2adf7e // fmul v30.4s, v27.4s, v10.4s
-	WORD $0x6e32de1b // fmul v27.4s, v16.4s, v18.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
-	WORD $0x6e2adf5a // fmul v26.4s, v26.4s, v10.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e21dcb9 // fmul v25.4s, v5.4s, v1.4s
-	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e26ddda // fmul v26.4s, v14.4s, v6.4s
-	FMOVQ 992(R10), F27
-	WORD $0x6e21df7e // fmul v30.4s, v27.4s, v1.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x6e22ddb7 // fmul v23.4s, v13.4s, v2.4s
+	WORD $0x6e2cde5a // fmul v26.4s, v18.4s, v12.4s
+	WORD $0x6e2fdc9b // fmul v27.4s, v4.4s, v15.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29df7e // fmul v30.4s, v27.4s, v9.4s
-	WORD $0x6e26dcb0 // fmul v16.4s, v5.4s, v6.4s
-	WORD $0x4eb0d7de // fsub v30.4s, v30.4s, v16.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e39de0d // fmul v13.4s, v16.4s, v25.4s
-	FMOVQ 672(R10), F16
-	WORD $0x6e3ade14 // fmul v20.4s, v16.4s, v26.4s
-	WORD $0x6e3ede3c // fmul v28.4s, v17.4s, v30.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x6e39de14 // fmul v20.4s, v16.4s, v25.4s
-	FMOVQ 544(R10), F28
-	WORD $0x6e3adf90 // fmul v16.4s, v28.4s, v26.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e3edf82 // fmul v2.4s, v28.4s, v30.4s
-	WORD $0x4e30d694 // fadd v20.4s, v20.4s, v16.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x6e39de22 // fmul v2.4s, v17.4s, v25.4s
-	WORD $0x6e3adf90 // fmul v16.4s, v28.4s, v26.4s
-	WORD $0x6e3edc9c // fmul v28.4s, v4.4s, v30.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	FMOVQ 1024(R10), F21
+	WORD $0x6e27deb7 // fmul v23.4s, v21.4s, v7.4s
+	FMOVQ 1056(R10), F26
+	WORD $0x6e2bdf5b // fmul v27.4s, v26.4s, v11.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e3ddf5b // fmul v27.4s, v26.4s, v29.4s
+	FMOVQ 992(R10), F4
+	WORD $0x6e27dc92 // fmul v18.4s, v4.4s, v7.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x6e2bdc92 // fmul v18.4s, v4.4s, v11.4s
+	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e37dfed // fmul v13.4s, v31.4s, v23.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e3bdff9 // fmul v25.4s, v31.4s, v27.4s
+	FMOVQ 640(R10), F28
+	WORD $0x6e32df98 // fmul v24.4s, v28.4s, v18.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x6e37dff8 // fmul v24.4s, v31.4s, v23.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e3bdf3f // fmul v31.4s, v25.4s, v27.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e32df29 // fmul v9.4s, v25.4s, v18.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	WORD $0x6e37df89 // fmul v9.4s, v28.4s, v23.4s
+	WORD $0x6e3bdf3f // fmul v31.4s, v25.4s, v27.4s
+	WORD $0x6e32ded9 // fmul v25.4s, v22.4s, v18.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
+	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
 	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4e28d7e0 // fadd v0.4s, v31.4s, v8.4s
-	FMOVQ 0(R3), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e2fdde2 // fmul v2.4s, v15.4s, v15.4s
-	FMOVQ 192(R2), F3
-	FMOVQ 336(R2), F7
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FMOVQ 176(R2), F7
-	FMOVQ 320(R2), F10
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	FMOVQ 160(R2), F10
-	FMOVQ 304(R2), F11
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	FMOVQ 704(R10), F11
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	FMOVQ 736(R10), F12
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
-	FMOVQ 768(R10), F13
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4ea0d7e7 // fsub v7.4s, v31.4s, v0.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ 16(R3), F10
-	WORD $0x6eaae470 // fcmgt v16.4s, v3.4s, v10.4s
-	WORD $0x6e6a1c70 // bsl v16.16b, v3.16b, v10.16b
+	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
+	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e25d600 // fadd v0.4s, v16.4s, v5.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
+	FMOVQ 192(R2), F2
+	FMOVQ 336(R2), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 176(R2), F3
+	FMOVQ 320(R2), F6
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ 160(R2), F6
+	FMOVQ 304(R2), F9
+	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
+	FMOVQ 704(R10), F9
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	FMOVQ 736(R10), F10
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
 	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F16, 2368(R10) // contacts.Closing
+	FMOVQ 768(R10), F12
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0d603 // fsub v3.4s, v16.4s, v0.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e44d // fcmgt v13.4s, v2.4s, v6.4s
+	WORD $0x6e661c4d // bsl v13.16b, v2.16b, v6.16b
+	FMOVQ F13, 2368(R10) // contacts.Closing
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F16
-	WORD $0x4ed03872 // zip1 v18.2d, v3.2d, v16.2d
-	WORD $0x4ed07863 // zip2 v3.2d, v3.2d, v16.2d
-	FMOVQ 48(R8), F16
-	FMOVQ 48(R9), F19
-	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
-	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e901863 // uzp1 v3.4s, v3.4s, v16.4s
-	FMOVQ 224(R2), F16
-	WORD $0x4eb3d614 // fsub v20.4s, v16.4s, v19.4s
-	FMOVQ 208(R2), F21
-	WORD $0x4eb2d6b7 // fsub v23.4s, v21.4s, v18.4s
-	FMOVQ 112(R2), F24
-	WORD $0x4ea3d719 // fsub v25.4s, v24.4s, v3.4s
-	WORD $0x6e2edeba // fmul v26.4s, v21.4s, v14.4s
-	WORD $0x6e25df1c // fmul v28.4s, v24.4s, v5.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x6e2ede1c // fmul v28.4s, v16.4s, v14.4s
-	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F13
+	WORD $0x4ecd384e // zip1 v14.2d, v2.2d, v13.2d
+	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
+	FMOVQ 48(R8), F13
+	FMOVQ 48(R9), F15
+	WORD $0x4ecf39b1 // zip1 v17.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	WORD $0x4e9119cf // uzp1 v15.4s, v14.4s, v17.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
+	FMOVQ 240(R2), F13
+	WORD $0x4eafd5b1 // fsub v17.4s, v13.4s, v15.4s
+	FMOVQ 224(R2), F18
+	WORD $0x4eaed653 // fsub v19.4s, v18.4s, v14.4s
+	FMOVQ 208(R2), F23
+	WORD $0x4ea2d6f8 // fsub v24.4s, v23.4s, v2.4s
+	WORD $0x6e3ade59 // fmul v25.4s, v18.4s, v26.4s
+	WORD $0x6e35defb // fmul v27.4s, v23.4s, v21.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e3addbb // fmul v27.4s, v13.4s, v26.4s
+	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
+	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F21
-	FMOVQ 32(R7), F28
-	WORD $0x4edc3abd // zip1 v29.2d, v21.2d, v28.2d
-	WORD $0x4edc7ab5 // zip2 v21.2d, v21.2d, v28.2d
-	FMOVQ 32(R8), F28
-	FMOVQ 32(R9), F30
-	WORD $0x4ede3b84 // zip1 v4.2d, v28.2d, v30.2d
-	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
-	WORD $0x4e841bbe // uzp1 v30.4s, v29.4s, v4.4s
-	WORD $0x4e845bbd // uzp2 v29.4s, v29.4s, v4.4s
-	WORD $0x4e9c1ab5 // uzp1 v21.4s, v21.4s, v28.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
-	WORD $0x6e36de42 // fmul v2.4s, v18.4s, v22.4s
-	FMOVQ 928(R10), F4
-	WORD $0x6e24dc70 // fmul v16.4s, v3.4s, v4.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	FMOVQ 896(R10), F16
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e36de78 // fmul v24.4s, v19.4s, v22.4s
-	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R7), F27
+	WORD $0x4edb3a5e // zip1 v30.2d, v18.2d, v27.2d
+	WORD $0x4edb7a52 // zip2 v18.2d, v18.2d, v27.2d
+	FMOVQ 32(R8), F27
+	FMOVQ 32(R9), F31
+	WORD $0x4edf3b76 // zip1 v22.2d, v27.2d, v31.2d
+	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
+	WORD $0x4e961bdf // uzp1 v31.4s, v30.4s, v22.4s
+	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
+	WORD $0x4e9b1a52 // uzp1 v18.4s, v18.4s, v27.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6e34ddc1 // fmul v1.4s, v14.4s, v20.4s
+	FMOVQ 928(R10), F13
+	WORD $0x6e2ddc56 // fmul v22.4s, v2.4s, v13.4s
+	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
 	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	FMOVQ 896(R10), F22
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	WORD $0x6e34ddf7 // fmul v23.4s, v15.4s, v20.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F18
-	FMOVQ 32(R7), F24
-	WORD $0x4ed83a5a // zip1 v26.2d, v18.2d, v24.2d
-	WORD $0x4ed87a52 // zip2 v18.2d, v18.2d, v24.2d
-	FMOVQ 32(R8), F24
-	FMOVQ 32(R9), F28
-	WORD $0x4edc3b11 // zip1 v17.2d, v24.2d, v28.2d
-	WORD $0x4edc7b18 // zip2 v24.2d, v24.2d, v28.2d
-	WORD $0x4e911b5c // uzp1 v28.4s, v26.4s, v17.4s
-	WORD $0x4e915b5a // uzp2 v26.4s, v26.4s, v17.4s
-	WORD $0x4e981a52 // uzp1 v18.4s, v18.4s, v24.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
-	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
-	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	FMOVQ F30, 2240(R10) // contacts.Approach.Lift
-	FMOVQ 800(R10), F2
-	WORD $0x6e22de83 // fmul v3.4s, v20.4s, v2.4s
-	FMOVQ 832(R10), F17
-	WORD $0x6e31def2 // fmul v18.4s, v23.4s, v17.4s
-	FMOVQ 864(R10), F19
-	WORD $0x6e33df35 // fmul v21.4s, v25.4s, v19.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	FMOVQ F3, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ F20, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F3
-	FMOVQ 1376(R10), F18
-	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
+	FMOVQ 32(R6), F14
+	FMOVQ 32(R7), F23
+	WORD $0x4ed739d9 // zip1 v25.2d, v14.2d, v23.2d
+	WORD $0x4ed779ce // zip2 v14.2d, v14.2d, v23.2d
+	FMOVQ 32(R8), F23
+	FMOVQ 32(R9), F27
+	WORD $0x4edb3afc // zip1 v28.2d, v23.2d, v27.2d
+	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
+	WORD $0x4e9c1b3b // uzp1 v27.4s, v25.4s, v28.4s
+	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
+	WORD $0x4e9719ce // uzp1 v14.4s, v14.4s, v23.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
+	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
+	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
+	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
+	FMOVQ 800(R10), F1
+	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e2ede6f // fmul v15.4s, v19.4s, v14.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e32df17 // fmul v23.4s, v24.4s, v18.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	FMOVQ F2, 2272(R10) // contacts.Approach.TiltS
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1408(R10), F20
-	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
-	FMOVQ 1504(R10), F21
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	FMOVQ F17, 2304(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F2
+	FMOVQ 1376(R10), F15
+	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
+	FMOVQ 1408(R10), F17
+	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
+	FMOVQ 1504(R10), F19
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
 	FMOVQ 1536(R10), F23
-	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
 	FMOVQ 1568(R10), F23
-	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e32dc55 // fmul v21.4s, v2.4s, v18.4s
-	WORD $0x6e32de37 // fmul v23.4s, v17.4s, v18.4s
-	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
-	WORD $0x6e34dcd8 // fmul v24.4s, v6.4s, v20.4s
-	WORD $0x6e34dd39 // fmul v25.4s, v9.4s, v20.4s
-	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x6e2fdc33 // fmul v19.4s, v1.4s, v15.4s
+	WORD $0x6e2fddd7 // fmul v23.4s, v14.4s, v15.4s
+	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
+	WORD $0x6e31dfb8 // fmul v24.4s, v29.4s, v17.4s
+	WORD $0x6e31dd79 // fmul v25.4s, v11.4s, v17.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e23dd74 // fmul v20.4s, v11.4s, v3.4s
-	WORD $0x6e23dd98 // fmul v24.4s, v12.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e22dd31 // fmul v17.4s, v9.4s, v2.4s
+	WORD $0x6e22dd58 // fmul v24.4s, v10.4s, v2.4s
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 64(R6), F25
-	FMOVQ 64(R7), F26
-	WORD $0x4eda3b3c // zip1 v28.2d, v25.2d, v26.2d
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	FMOVQ 64(R8), F26
-	FMOVQ 64(R9), F29
-	WORD $0x4edd3b5e // zip1 v30.2d, v26.2d, v29.2d
-	WORD $0x4edd7b5a // zip2 v26.2d, v26.2d, v29.2d
-	WORD $0x4e9e1b9d // uzp1 v29.4s, v28.4s, v30.4s
-	WORD $0x4e9e5b9c // uzp2 v28.4s, v28.4s, v30.4s
-	WORD $0x4e9a1b3e // uzp1 v30.4s, v25.4s, v26.4s
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	FMOVQ 144(R2), F26
-	WORD $0x6e3ddf5a // fmul v26.4s, v26.4s, v29.4s
+	FMOVQ 64(R7), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	FMOVQ 64(R8), F27
+	FMOVQ 64(R9), F30
+	WORD $0x4ede3b7f // zip1 v31.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	WORD $0x4e9f1b9e // uzp1 v30.4s, v28.4s, v31.4s
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	WORD $0x4e9b1b3f // uzp1 v31.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	FMOVQ 144(R2), F27
+	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
 	FMOVQ F25, 2176(R10) // contacts.Twist
-	FMOVQ 240(R2), F27
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	FMOVQ 64(R2), F7
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ 256(R2), F29
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	FMOVQ 128(R2), F14
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	FMOVQ 288(R2), F5
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	FMOVQ 256(R2), F4
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 96(R2), F3
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	FMOVQ 272(R2), F5
-	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
-	FMOVQ 64(R3), F14
-	WORD $0x6eaee41c // fcmgt v28.4s, v0.4s, v14.4s
-	WORD $0x6eaee41d // fcmgt v29.4s, v0.4s, v14.4s
-	WORD $0x6e6e1c1d // bsl v29.16b, v0.16b, v14.16b
+	FMOVQ 128(R2), F26
+	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	FMOVQ 112(R2), F21
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ 288(R2), F21
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	FMOVQ 64(R3), F26
+	WORD $0x6ebae41c // fcmgt v28.4s, v0.4s, v26.4s
+	WORD $0x6ebae41e // fcmgt v30.4s, v0.4s, v26.4s
+	WORD $0x6e7a1c1e // bsl v30.16b, v0.16b, v26.16b
 	FMOVQ 80(R2), F0
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	FMOVQ 32(R3), F14
-	WORD $0x6e3dfdce // fdiv v14.4s, v14.4s, v29.4s
-	FMOVQ 96(R2), F29
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
-	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
-	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
-	WORD $0x6e22df40 // fmul v0.4s, v26.4s, v2.4s
-	WORD $0x6e31df65 // fmul v5.4s, v27.4s, v17.4s
-	WORD $0x6e33dcfd // fmul v29.4s, v7.4s, v19.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	FMOVQ 32(R3), F26
+	WORD $0x6e3eff5a // fdiv v26.4s, v26.4s, v30.4s
+	FMOVQ 64(R2), F30
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x6e21df60 // fmul v0.4s, v27.4s, v1.4s
+	WORD $0x6e2edc95 // fmul v21.4s, v4.4s, v14.4s
+	WORD $0x6e32dc7e // fmul v30.4s, v3.4s, v18.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
 	FMOVQ F0, 1984(R10) // contacts.GripS
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	FMOVQ F26, 2016(R10) // contacts.GripT
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	FMOVQ F27, 2016(R10) // contacts.GripT
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6e23dc80 // fmul v0.4s, v4.4s, v3.4s
-	WORD $0x6e38dec1 // fmul v1.4s, v22.4s, v24.4s
-	WORD $0x6e34ded6 // fmul v22.4s, v22.4s, v20.4s
-	WORD $0x6e6a1ddc // bsl v28.16b, v14.16b, v10.16b
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
+	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e22dda0 // fmul v0.4s, v13.4s, v2.4s
+	WORD $0x6e38de81 // fmul v1.4s, v20.4s, v24.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e661f5c // bsl v28.16b, v26.16b, v6.16b
 	FMOVQ F28, 2144(R10) // contacts.SlipMass
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e23de01 // fmul v1.4s, v16.4s, v3.4s
-	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	WORD $0x6e22dec1 // fmul v1.4s, v22.4s, v2.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	FMOVQ 112(R3), F2
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	FMOVQ 144(R3), F3
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	FMOVQ 128(R3), F1
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x6ea0f9e1 // fneg v1.4s, v15.4s
-	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e23dc44 // fmul v4.4s, v2.4s, v3.4s
-	FMOVQ 1056(R10), F5
-	WORD $0x6e38dca6 // fmul v6.4s, v5.4s, v24.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e28dfe6 // fmul v6.4s, v31.4s, v8.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	FMOVQ 992(R10), F7
-	WORD $0x6e23dce9 // fmul v9.4s, v7.4s, v3.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x4eafd4c6 // fsub v6.4s, v6.4s, v15.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
-	FMOVQ 160(R10), F9
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 160(R3), F1
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x6ea0f901 // fneg v1.4s, v8.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ 1024(R10), F3
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	FMOVQ 1056(R10), F6
+	WORD $0x6e38dcc7 // fmul v7.4s, v6.4s, v24.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x6e25de07 // fmul v7.4s, v16.4s, v5.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	FMOVQ 992(R10), F9
+	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 160(R10), F8
+	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
 	FMOVQ 192(R10), F10
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1618,111 +1651,111 @@ loop:
 	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
 	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecd39c2 // zip1 v2.2d, v14.2d, v13.2d
+	WORD $0x4ecd39c3 // zip1 v3.2d, v14.2d, v13.2d
 	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
-	WORD $0x4ecb39e9 // zip1 v9.2d, v15.2d, v11.2d
+	WORD $0x4ecb39e8 // zip1 v8.2d, v15.2d, v11.2d
 	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
-	WORD $0x4e89184a // uzp1 v10.4s, v2.4s, v9.4s
+	WORD $0x4e88186a // uzp1 v10.4s, v3.4s, v8.4s
 	FMOVQ F10, 0(R6)
-	WORD $0x4e895842 // uzp2 v2.4s, v2.4s, v9.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8f19c2 // uzp1 v2.4s, v14.4s, v15.4s
-	FMOVQ F2, 0(R8)
+	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e8f19c3 // uzp1 v3.4s, v14.4s, v15.4s
+	FMOVQ F3, 0(R8)
 	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
 	FMOVQ F14, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e26ff9c // fdiv v28.4s, v28.4s, v6.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e36dcc9 // fmul v9.4s, v6.4s, v22.4s
+	FMOVQ 224(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e27ff9c // fdiv v28.4s, v28.4s, v7.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e34dce8 // fmul v8.4s, v7.4s, v20.4s
 	FMOVQ 352(R10), F10
-	WORD $0x6e30dd4b // fmul v11.4s, v10.4s, v16.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x6e36dd4b // fmul v11.4s, v10.4s, v22.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 256(R10), F8
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
 	FMOVQ 320(R10), F11
-	WORD $0x6e30dd6c // fmul v12.4s, v11.4s, v16.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e36dd6c // fmul v12.4s, v11.4s, v22.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
 	FMOVQ 288(R10), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F9
-	WORD $0x4ec9380b // zip1 v11.2d, v0.2d, v9.2d
-	WORD $0x4ec97800 // zip2 v0.2d, v0.2d, v9.2d
-	FMOVQ 16(R8), F9
+	FMOVQ 16(R7), F8
+	WORD $0x4ec8380b // zip1 v11.2d, v0.2d, v8.2d
+	WORD $0x4ec87800 // zip2 v0.2d, v0.2d, v8.2d
+	FMOVQ 16(R8), F8
 	FMOVQ 16(R9), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
+	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
 	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
 	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e89180d // uzp1 v13.4s, v0.4s, v9.4s
-	WORD $0x4e895800 // uzp2 v0.4s, v0.4s, v9.4s
-	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4e88180d // uzp1 v13.4s, v0.4s, v8.4s
+	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
 	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ecb3982 // zip1 v2.2d, v12.2d, v11.2d
+	WORD $0x4ecb3983 // zip1 v3.2d, v12.2d, v11.2d
 	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4ec039a6 // zip1 v6.2d, v13.2d, v0.2d
+	WORD $0x4ec039a7 // zip1 v7.2d, v13.2d, v0.2d
 	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
-	WORD $0x4e861840 // uzp1 v0.4s, v2.4s, v6.4s
+	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 16(R7)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 16(R7)
 	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	FMOVQ F12, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	FMOVQ 480(R10), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F9
-	WORD $0x4ec9386a // zip1 v10.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	FMOVQ 0(R8), F9
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F8
+	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
+	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
+	FMOVQ 0(R8), F8
 	FMOVQ 0(R9), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
 	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e89186c // uzp1 v12.4s, v3.4s, v9.4s
-	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
+	WORD $0x4e88184c // uzp1 v12.4s, v2.4s, v8.4s
+	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
 	WORD $0x4eca3960 // zip1 v0.2d, v11.2d, v10.2d
 	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	WORD $0x4ec33982 // zip1 v2.2d, v12.2d, v3.2d
-	WORD $0x4ec3798c // zip2 v12.2d, v12.2d, v3.2d
-	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
-	FMOVQ F3, 0(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4ec23983 // zip1 v3.2d, v12.2d, v2.2d
+	WORD $0x4ec2798c // zip2 v12.2d, v12.2d, v2.2d
+	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R7)
 	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
 	FMOVQ F0, 0(R8)
@@ -1731,30 +1764,30 @@ loop:
 	FMOVQ 512(R10), F0
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FMOVQ 672(R10), F2
-	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
-	FMOVQ 640(R10), F6
-	WORD $0x6e27dcc9 // fmul v9.4s, v6.4s, v7.4s
+	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
+	FMOVQ 640(R10), F7
+	WORD $0x6e29dce8 // fmul v8.4s, v7.4s, v9.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	FMOVQ 544(R10), F3
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	FMOVQ 608(R10), F9
-	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	FMOVQ F8, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
-	FMOVQ F31, 2080(R10) // contacts.GripMass.Y
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	FMOVQ F5, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	FMOVQ F16, 2080(R10) // contacts.GripMass.Y
 	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
 	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
 	FMOVQ 576(R10), F1
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F3
@@ -1762,27 +1795,27 @@ loop:
 	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F5
-	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e871885 // uzp1 v5.4s, v4.4s, v7.4s
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	WORD $0x4e831827 // uzp1 v7.4s, v1.4s, v3.4s
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
 	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec138e2 // zip1 v2.2d, v7.2d, v1.2d
-	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
+	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
 	FMOVQ F1, 16(R6)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8718a0 // uzp1 v0.4s, v5.4s, v7.4s
+	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
 	FMOVQ F5, 16(R9)
 
 	ADD $16, R10
@@ -3286,7 +3319,7 @@ loop:
 	WORD $0x4e621c03 // bic v3.16b, v0.16b, v2.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
 	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	FMOVQ 144(R3), F0
+	FMOVQ 176(R3), F0
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	VADDV V3.S4, V3
 	VMOV V3.S[0], R1
@@ -3298,7 +3331,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
 	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	FMOVQ 144(R3), F2
+	FMOVQ 176(R3), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3320,7 +3353,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
 	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 144(R3), F1
+	FMOVQ 176(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3905,10 +3938,14 @@ DATA constants<>+80(SB)/8, $0xbf800000bf800000
 DATA constants<>+88(SB)/8, $0xbf800000bf800000
 DATA constants<>+96(SB)/8, $0x3e8000003e800000
 DATA constants<>+104(SB)/8, $0x3e8000003e800000
-DATA constants<>+112(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+120(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+128(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+136(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+144(SB)/8, $0x0000002000000010
-DATA constants<>+152(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $160
+DATA constants<>+112(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+120(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+128(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+136(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+144(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+152(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+160(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+168(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+176(SB)/8, $0x0000002000000010
+DATA constants<>+184(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $192

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePatchContactsNEON(SB), 0, $384-56
+TEXT ·preparePatchContactsNEON(SB), 0, $416-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -125,9 +125,9 @@ loop:
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
 	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
@@ -170,10 +170,10 @@ loop:
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
@@ -200,11 +200,11 @@ loop:
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
 	FMOVQ 16(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
@@ -246,8 +246,6 @@ loop:
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	// Gather bytes 0 to 15 of links.Manifold.
 	FMOVQ 0(R6), F19
@@ -263,6 +261,8 @@ loop:
 	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
 	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
@@ -305,11 +305,11 @@ loop:
 	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
 	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
 	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35df88 // fmul v8.4s, v28.4s, v21.4s
 	WORD $0x6e20df6d // fmul v13.4s, v27.4s, v0.4s
 	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
@@ -349,12 +349,12 @@ loop:
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddf80 // fmul v0.4s, v28.4s, v13.4s
 	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
 	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
 	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
@@ -392,12 +392,12 @@ loop:
 	WORD $0x6e36df6f // fmul v15.4s, v27.4s, v22.4s
 	WORD $0x6e37dfb0 // fmul v16.4s, v29.4s, v23.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 	FMOVQ F12, 1792(R10) // contacts.Points[3].Separation
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
 	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
 	WORD $0x6eaae40f // fcmgt v15.4s, v0.4s, v10.4s
@@ -437,13 +437,13 @@ loop:
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dcf8 // fmul v24.4s, v7.4s, v16.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
 	WORD $0x6e32dc58 // fmul v24.4s, v2.4s, v18.4s
 	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
@@ -478,8 +478,6 @@ loop:
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
 	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R2), F7
 	WORD $0x6eafe4e7 // fcmgt v7.4s, v7.4s, v15.4s
 	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
@@ -489,6 +487,8 @@ loop:
 	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
 	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
 	WORD $0x6ee21c91 // bif v17.16b, v4.16b, v2.16b
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ee21c70 // bif v16.16b, v3.16b, v2.16b
 	WORD $0x6ee21cb2 // bif v18.16b, v5.16b, v2.16b
 	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
@@ -539,8 +539,6 @@ loop:
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
 	FMOVQ F24, 1344(R10) // contacts.Points[0].Push
 	FMOVQ F21, 1504(R10) // contacts.Points[1].Push
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F25, 1664(R10) // contacts.Points[2].Push
 	FMOVQ F19, 1824(R10) // contacts.Points[3].Push
 	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
@@ -548,6 +546,8 @@ loop:
 	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
 	WORD $0x6e20de34 // fmul v20.4s, v17.4s, v0.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
@@ -574,8 +574,6 @@ loop:
 	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
 	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
 	WORD $0x6e28def3 // fmul v19.4s, v23.4s, v8.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
@@ -584,6 +582,8 @@ loop:
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	WORD $0x4e32d5e2 // fadd v2.4s, v15.4s, v18.4s
 	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad684 // fadd v4.4s, v20.4s, v10.4s
 	WORD $0x4ea0d628 // fsub v8.4s, v17.4s, v0.4s
 	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
@@ -607,8 +607,6 @@ loop:
 	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
 	WORD $0x4e3dd40a // fadd v10.4s, v0.4s, v29.4s
 	WORD $0x6e2afc21 // fdiv v1.4s, v1.4s, v10.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdf8a // fmul v10.4s, v28.4s, v27.4s
 	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
@@ -617,6 +615,8 @@ loop:
 	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
 	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
 	WORD $0x6e3cdc45 // fmul v5.4s, v2.4s, v28.4s
 	FMOVQ F23, 208(R2)
@@ -641,8 +641,6 @@ loop:
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
 	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
 	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3dde0b // fmul v11.4s, v16.4s, v29.4s
 	WORD $0x6e3ddd8d // fmul v13.4s, v12.4s, v29.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
@@ -652,6 +650,8 @@ loop:
 	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
 	FMOVQ F26, 768(R10) // contacts.Normal.Z
 	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc8b // fmul v11.4s, v4.4s, v15.4s
 	WORD $0x6e2fdd0d // fmul v13.4s, v8.4s, v15.4s
 	WORD $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
@@ -672,8 +672,6 @@ loop:
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	FMOVQ F11, 832(R10) // contacts.S.Y
 	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F13, 864(R10) // contacts.S.Z
 	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
 	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
@@ -683,6 +681,8 @@ loop:
 	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
 	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
 	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
@@ -705,8 +705,6 @@ loop:
 	WORD $0x6e3dde88 // fmul v8.4s, v20.4s, v29.4s
 	FMOVQ F20, 96(R2)
 	WORD $0x6e3dde54 // fmul v20.4s, v18.4s, v29.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
@@ -718,6 +716,8 @@ loop:
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	FMOVQ F21, 896(R10) // contacts.ArmA.X
 	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
@@ -739,8 +739,6 @@ loop:
 	FMOVQ F8, 1376(R10) // contacts.Points[0].ArmS
 	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
 	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
@@ -757,6 +755,8 @@ loop:
 	FMOVQ F3, 192(R2)
 	WORD $0x4eb9d623 // fsub v3.4s, v17.4s, v25.4s
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
@@ -779,8 +779,6 @@ loop:
 	FMOVQ 176(R2), F18
 	FMOVQ F4, 144(R2)
 	WORD $0x4eb9d644 // fsub v4.4s, v18.4s, v25.4s
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
@@ -792,6 +790,8 @@ loop:
 	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
 	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
@@ -812,8 +812,6 @@ loop:
 	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
 	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
 	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
 	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
@@ -859,6 +857,8 @@ loop:
 	FMOVQ F2, 160(R10) // contacts.InverseA.Linear.Y
 	FMOVQ F4, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F0, 224(R10) // contacts.InverseA.Angular.Diagonal.X
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F20, 416(R10) // contacts.InverseB.Linear.X
 	FMOVQ F15, 448(R10) // contacts.InverseB.Linear.Y
 	FMOVQ F22, 480(R10) // contacts.InverseB.Linear.Z
@@ -906,8 +906,6 @@ loop:
 	FMOVQ F4, 320(R10) // contacts.InverseA.Angular.Off.X
 	FMOVQ F31, 352(R10) // contacts.InverseA.Angular.Off.Y
 	FMOVQ F30, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F3, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F18, 608(R10) // contacts.InverseB.Angular.Off.X
 	FMOVQ F22, 640(R10) // contacts.InverseB.Angular.Off.Y
@@ -921,15 +919,16 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F14
 	FMOVQ 32(R7), F8
-	WORD $0x4ec839c3 // zip1 v3.2d, v14.2d, v8.2d
+	WORD $0x4ec839d2 // zip1 v18.2d, v14.2d, v8.2d
 	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
 	FMOVQ 32(R8), F8
-	FMOVQ 32(R9), F18
-	WORD $0x4ed2391e // zip1 v30.2d, v8.2d, v18.2d
-	WORD $0x4ed27908 // zip2 v8.2d, v8.2d, v18.2d
-	WORD $0x4e9e1872 // uzp1 v18.4s, v3.4s, v30.4s
-	WORD $0x4e9e5863 // uzp2 v3.4s, v3.4s, v30.4s
-	WORD $0x4e8819de // uzp1 v30.4s, v14.4s, v8.4s
+	FMOVQ 32(R9), F22
+	FMOVQ F17, 208(R2)
+	WORD $0x4ed63911 // zip1 v17.2d, v8.2d, v22.2d
+	WORD $0x4ed67908 // zip2 v8.2d, v8.2d, v22.2d
+	WORD $0x4e911a56 // uzp1 v22.4s, v18.4s, v17.4s
+	WORD $0x4e915a52 // uzp2 v18.4s, v18.4s, v17.4s
+	WORD $0x4e8819d1 // uzp1 v17.4s, v14.4s, v8.4s
 	WORD $0x4e8859ce // uzp2 v14.4s, v14.4s, v8.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
@@ -937,588 +936,630 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F8
-	FMOVQ F14, 208(R2)
+	FMOVQ F14, 224(R2)
 	FMOVQ 32(R7), F14
-	FMOVQ F30, 224(R2)
-	WORD $0x4ece391e // zip1 v30.2d, v8.2d, v14.2d
+	FMOVQ F17, 240(R2)
+	WORD $0x4ece3911 // zip1 v17.2d, v8.2d, v14.2d
 	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
 	FMOVQ 32(R8), F14
-	FMOVQ F3, 240(R2)
-	FMOVQ 32(R9), F3
-	FMOVQ F17, 256(R2)
-	WORD $0x4ec339d1 // zip1 v17.2d, v14.2d, v3.2d
-	WORD $0x4ec379ce // zip2 v14.2d, v14.2d, v3.2d
-	WORD $0x4e911bc3 // uzp1 v3.4s, v30.4s, v17.4s
-	WORD $0x4e915bde // uzp2 v30.4s, v30.4s, v17.4s
-	WORD $0x4e8e1911 // uzp1 v17.4s, v8.4s, v14.4s
+	FMOVQ F18, 256(R2)
+	FMOVQ 32(R9), F18
+	FMOVQ F12, 272(R2)
+	WORD $0x4ed239cc // zip1 v12.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4e8c1a32 // uzp1 v18.4s, v17.4s, v12.4s
+	WORD $0x4e8c5a31 // uzp2 v17.4s, v17.4s, v12.4s
+	WORD $0x4e8e190c // uzp1 v12.4s, v8.4s, v14.4s
 	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	WORD $0x4e23d64e // fadd v14.4s, v18.4s, v3.4s
-	FMOVQ F18, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F3, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ F8, 272(R2)
+	WORD $0x4e32d6ce // fadd v14.4s, v22.4s, v18.4s
+	FMOVQ F22, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F18, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ F8, 160(R2)
 	WORD $0x6e2ddee8 // fmul v8.4s, v23.4s, v13.4s
-	FMOVQ F17, 160(R2)
-	WORD $0x6e2bdf51 // fmul v17.4s, v26.4s, v11.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x6e29df51 // fmul v17.4s, v26.4s, v9.4s
-	FMOVQ F30, 288(R2)
-	WORD $0x6e2ddcbe // fmul v30.4s, v5.4s, v13.4s
-	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	WORD $0x6e2bdcbe // fmul v30.4s, v5.4s, v11.4s
+	FMOVQ F12, 288(R2)
+	WORD $0x6e2bdf4c // fmul v12.4s, v26.4s, v11.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
+	FMOVQ F17, 304(R2)
+	WORD $0x6e2ddcb1 // fmul v17.4s, v5.4s, v13.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
 	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	WORD $0x6e3adf6d // fmul v13.4s, v27.4s, v26.4s
-	WORD $0x6e37de6b // fmul v11.4s, v19.4s, v23.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	WORD $0x6e25de6b // fmul v11.4s, v19.4s, v5.4s
-	WORD $0x6e3adeb3 // fmul v19.4s, v21.4s, v26.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6e37deb3 // fmul v19.4s, v21.4s, v23.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4e34d40d // fadd v13.4s, v0.4s, v20.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e35deab // fmul v11.4s, v21.4s, v21.4s
+	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
+	FMOVQ F2, 320(R2)
+	WORD $0x6e33de62 // fmul v2.4s, v19.4s, v19.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e3ed422 // fadd v2.4s, v1.4s, v30.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x6e3cdf83 // fmul v3.4s, v28.4s, v28.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e38d542 // fadd v2.4s, v10.4s, v24.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FMOVQ 80(R3), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 96(R3), F3
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25df75 // fmul v21.4s, v27.4s, v5.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e2ddc15 // fmul v21.4s, v0.4s, v13.4s
-	WORD $0x6e2bde40 // fmul v0.4s, v18.4s, v11.4s
-	WORD $0x6e33dffb // fmul v27.4s, v31.4s, v19.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e2dde40 // fmul v0.4s, v18.4s, v13.4s
-	WORD $0x6e2bde9b // fmul v27.4s, v20.4s, v11.4s
-	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e3adf63 // fmul v3.4s, v27.4s, v26.4s
+	WORD $0x6e37de69 // fmul v9.4s, v19.4s, v23.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x6e25de69 // fmul v9.4s, v19.4s, v5.4s
+	WORD $0x6e3adeab // fmul v11.4s, v21.4s, v26.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e37deab // fmul v11.4s, v21.4s, v23.4s
+	WORD $0x6e25df6d // fmul v13.4s, v27.4s, v5.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
+	WORD $0x6e29dec0 // fmul v0.4s, v22.4s, v9.4s
+	WORD $0x6e2bdff5 // fmul v21.4s, v31.4s, v11.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
+	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
+	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e2ddff4 // fmul v20.4s, v31.4s, v13.4s
-	WORD $0x6e2bdc9b // fmul v27.4s, v4.4s, v11.4s
-	WORD $0x6e33dde4 // fmul v4.4s, v15.4s, v19.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e23dff4 // fmul v20.4s, v31.4s, v3.4s
+	WORD $0x6e29dc95 // fmul v21.4s, v4.4s, v9.4s
+	WORD $0x6e2bdde4 // fmul v4.4s, v15.4s, v11.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
 	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
-	WORD $0x6e37df9b // fmul v27.4s, v28.4s, v23.4s
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	WORD $0x6e25df9b // fmul v27.4s, v28.4s, v5.4s
+	WORD $0x6e37df95 // fmul v21.4s, v28.4s, v23.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25df95 // fmul v21.4s, v28.4s, v5.4s
 	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
 	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
 	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
 	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
 	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e3bdc61 // fmul v1.4s, v3.4s, v27.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdec7 // fmul v7.4s, v22.4s, v28.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e24dc61 // fmul v1.4s, v3.4s, v4.4s
-	FMOVQ 544(R10), F7
-	WORD $0x6e3bdce3 // fmul v3.4s, v7.4s, v27.4s
-	FMOVQ 608(R10), F7
+	WORD $0x6e35de41 // fmul v1.4s, v18.4s, v21.4s
+	FMOVQ 640(R10), F7
 	WORD $0x6e3cdcef // fmul v15.4s, v7.4s, v28.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e24de41 // fmul v1.4s, v18.4s, v4.4s
+	WORD $0x6e35dfcf // fmul v15.4s, v30.4s, v21.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e3cdfd2 // fmul v18.4s, v30.4s, v28.4s
 	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e24dec3 // fmul v3.4s, v22.4s, v4.4s
-	WORD $0x6e3bdcef // fmul v15.4s, v7.4s, v27.4s
-	FMOVQ 576(R10), F7
-	WORD $0x6e3cdcf6 // fmul v22.4s, v7.4s, v28.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e26d6af // fadd v15.4s, v21.4s, v6.4s
-	WORD $0x4e21d416 // fadd v22.4s, v0.4s, v1.4s
-	WORD $0x4e23d687 // fadd v7.4s, v20.4s, v3.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e24dcef // fmul v15.4s, v7.4s, v4.4s
+	WORD $0x6e35dfd2 // fmul v18.4s, v30.4s, v21.4s
+	FMOVQ 576(R10), F30
+	WORD $0x6e3cdfc7 // fmul v7.4s, v30.4s, v28.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e26d5a7 // fadd v7.4s, v13.4s, v6.4s
+	WORD $0x4e21d412 // fadd v18.4s, v0.4s, v1.4s
+	WORD $0x4e2fd69e // fadd v30.4s, v20.4s, v15.4s
 	WORD $0x6e25dd5f // fmul v31.4s, v10.4s, v5.4s
-	WORD $0x6e37df12 // fmul v18.4s, v24.4s, v23.4s
-	FMOVQ F24, 304(R2)
-	WORD $0x6e3adf38 // fmul v24.4s, v25.4s, v26.4s
+	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
+	WORD $0x6e3adf33 // fmul v19.4s, v25.4s, v26.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
 	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
 	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x6e29dde0 // fmul v0.4s, v15.4s, v9.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e21dec3 // fmul v3.4s, v22.4s, v1.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x6e29dfa3 // fmul v3.4s, v29.4s, v9.4s
-	WORD $0x6e21ddc6 // fmul v6.4s, v14.4s, v1.4s
-	WORD $0x6e24de07 // fmul v7.4s, v16.4s, v4.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e29ddc6 // fmul v6.4s, v14.4s, v9.4s
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	WORD $0x6e24dd8b // fmul v11.4s, v12.4s, v4.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
+	FMOVQ 832(R10), F3
+	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
+	FMOVQ 864(R10), F6
+	WORD $0x6e26dfc9 // fmul v9.4s, v30.4s, v6.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
+	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e29de07 // fmul v7.4s, v16.4s, v9.4s
-	WORD $0x6e21dd8b // fmul v11.4s, v12.4s, v1.4s
-	FMOVQ 256(R2), F13
-	WORD $0x6e24ddb2 // fmul v18.4s, v13.4s, v4.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e29dc6b // fmul v11.4s, v3.4s, v9.4s
-	WORD $0x6e21dcd2 // fmul v18.4s, v6.4s, v1.4s
-	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e28dfa6 // fmul v6.4s, v29.4s, v8.4s
-	WORD $0x6e31ddc7 // fmul v7.4s, v14.4s, v17.4s
-	WORD $0x6e3ede12 // fmul v18.4s, v16.4s, v30.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x6e28ddc7 // fmul v7.4s, v14.4s, v8.4s
-	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
-	WORD $0x6e3edd93 // fmul v19.4s, v12.4s, v30.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x6e28de12 // fmul v18.4s, v16.4s, v8.4s
+	WORD $0x6e26de0b // fmul v11.4s, v16.4s, v6.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6e20ddc9 // fmul v9.4s, v14.4s, v0.4s
+	FMOVQ 320(R2), F11
+	WORD $0x6e23dd6d // fmul v13.4s, v11.4s, v3.4s
+	FMOVQ 272(R2), F15
+	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x6e20de0d // fmul v13.4s, v16.4s, v0.4s
+	WORD $0x6e23ddf2 // fmul v18.4s, v15.4s, v3.4s
+	FMOVQ 208(R2), F19
+	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e20dc92 // fmul v18.4s, v4.4s, v0.4s
+	WORD $0x6e23dd34 // fmul v20.4s, v9.4s, v3.4s
+	WORD $0x6e26ddb5 // fmul v21.4s, v13.4s, v6.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e28dfa9 // fmul v9.4s, v29.4s, v8.4s
+	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
+	WORD $0x6e31de14 // fmul v20.4s, v16.4s, v17.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dd93 // fmul v19.4s, v12.4s, v17.4s
-	WORD $0x6e3eddb4 // fmul v20.4s, v13.4s, v30.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ 1376(R10), F7
-	WORD $0x6e27dc12 // fmul v18.4s, v0.4s, v7.4s
-	WORD $0x6e27dd73 // fmul v19.4s, v11.4s, v7.4s
-	WORD $0x6e27dc74 // fmul v20.4s, v3.4s, v7.4s
-	WORD $0x4e32d7f2 // fadd v18.4s, v31.4s, v18.4s
-	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
-	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
-	FMOVQ 1408(R10), F21
-	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
-	WORD $0x6e35dc78 // fmul v24.4s, v3.4s, v21.4s
-	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1536(R10), F19
-	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
-	WORD $0x6e33dd78 // fmul v24.4s, v11.4s, v19.4s
-	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
+	WORD $0x6e28ddcd // fmul v13.4s, v14.4s, v8.4s
+	WORD $0x6e2cdd74 // fmul v20.4s, v11.4s, v12.4s
+	WORD $0x6e31ddf5 // fmul v21.4s, v15.4s, v17.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e28de14 // fmul v20.4s, v16.4s, v8.4s
+	WORD $0x6e2cddf5 // fmul v21.4s, v15.4s, v12.4s
+	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 1376(R10), F13
+	WORD $0x6e2ddc34 // fmul v20.4s, v1.4s, v13.4s
+	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
+	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
+	WORD $0x4e34d7f4 // fadd v20.4s, v31.4s, v20.4s
+	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
+	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
+	FMOVQ 1408(R10), F28
+	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
+	WORD $0x6e3cdc9b // fmul v27.4s, v4.4s, v28.4s
+	WORD $0x6e3cdd26 // fmul v6.4s, v9.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
-	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	FMOVQ 1568(R10), F28
-	WORD $0x6e3cdde4 // fmul v4.4s, v15.4s, v28.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e3cdc74 // fmul v20.4s, v3.4s, v28.4s
-	WORD $0x6e3cdcc1 // fmul v1.4s, v6.4s, v28.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x6e38de61 // fmul v1.4s, v19.4s, v24.4s
-	WORD $0x6e3bdf84 // fmul v4.4s, v28.4s, v27.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	FMOVQ 48(R3), F20
-	WORD $0x6eb4e649 // fcmgt v9.4s, v18.4s, v20.4s
-	WORD $0x6eb4e64d // fcmgt v13.4s, v18.4s, v20.4s
-	WORD $0x6e741e4d // bsl v13.16b, v18.16b, v20.16b
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6e2dfc8d // fdiv v13.4s, v4.4s, v13.4s
-	WORD $0x6eb4e432 // fcmgt v18.4s, v1.4s, v20.4s
-	FMOVQ F30, 320(R2)
-	WORD $0x6eb4e43e // fcmgt v30.4s, v1.4s, v20.4s
-	WORD $0x6e741c3e // bsl v30.16b, v1.16b, v20.16b
-	WORD $0x6e3efc9e // fdiv v30.4s, v4.4s, v30.4s
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 1088(R10) // contacts.Coupling[0]
-	FMOVQ 1696(R10), F1
-	WORD $0x6e21dc16 // fmul v22.4s, v0.4s, v1.4s
-	WORD $0x6e21dd78 // fmul v24.4s, v11.4s, v1.4s
-	WORD $0x6e21dc7b // fmul v27.4s, v3.4s, v1.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 1536(R10), F6
+	WORD $0x6e26dc35 // fmul v21.4s, v1.4s, v6.4s
+	WORD $0x6e26de5b // fmul v27.4s, v18.4s, v6.4s
+	WORD $0x6e26dc9e // fmul v30.4s, v4.4s, v6.4s
+	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
+	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
+	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
+	FMOVQ 1568(R10), F3
+	WORD $0x6e23dce0 // fmul v0.4s, v7.4s, v3.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e23dc96 // fmul v22.4s, v4.4s, v3.4s
+	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x6e3bdcc0 // fmul v0.4s, v6.4s, v27.4s
+	WORD $0x6e3edc73 // fmul v19.4s, v3.4s, v30.4s
+	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	WORD $0x6ea2e696 // fcmgt v22.4s, v20.4s, v2.4s
+	FMOVQ 48(R3), F15
+	WORD $0x6eafe68b // fcmgt v11.4s, v20.4s, v15.4s
+	FMOVQ F17, 336(R2)
+	WORD $0x6eafe691 // fcmgt v17.4s, v20.4s, v15.4s
+	WORD $0x6e6f1e91 // bsl v17.16b, v20.16b, v15.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e31fe91 // fdiv v17.4s, v20.4s, v17.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x6ea2e413 // fcmgt v19.4s, v0.4s, v2.4s
+	FMOVQ F12, 352(R2)
+	WORD $0x6eafe40c // fcmgt v12.4s, v0.4s, v15.4s
+	FMOVQ F8, 368(R2)
+	WORD $0x6eafe408 // fcmgt v8.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c08 // bsl v8.16b, v0.16b, v15.16b
+	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
 	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
-	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	FMOVQ F17, 336(R2)
-	FMOVQ 1728(R10), F17
-	FMOVQ F8, 352(R2)
-	WORD $0x6e31dde8 // fmul v8.4s, v15.4s, v17.4s
-	WORD $0x6e31dc7a // fmul v26.4s, v3.4s, v17.4s
-	WORD $0x6e31dcd7 // fmul v23.4s, v6.4s, v17.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x6e38dc28 // fmul v8.4s, v1.4s, v24.4s
-	WORD $0x6e3bde37 // fmul v23.4s, v17.4s, v27.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6eb4e517 // fcmgt v23.4s, v8.4s, v20.4s
-	WORD $0x6eb4e51a // fcmgt v26.4s, v8.4s, v20.4s
-	WORD $0x6e741d1a // bsl v26.16b, v8.16b, v20.16b
-	WORD $0x6e3afc9a // fdiv v26.4s, v4.4s, v26.4s
-	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
-	WORD $0x6e3bdea5 // fmul v5.4s, v21.4s, v27.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	FMOVQ F8, 1120(R10) // contacts.Coupling[1]
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
-	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 1152(R10) // contacts.Coupling[2]
-	FMOVQ 1856(R10), F5
-	WORD $0x6e25dc08 // fmul v8.4s, v0.4s, v5.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ F21, 1088(R10) // contacts.Coupling[0]
+	FMOVQ 1696(R10), F0
+	WORD $0x6e20dc35 // fmul v21.4s, v1.4s, v0.4s
+	WORD $0x6e20de5b // fmul v27.4s, v18.4s, v0.4s
+	WORD $0x6e20dc9e // fmul v30.4s, v4.4s, v0.4s
+	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
+	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
+	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
+	FMOVQ 1728(R10), F26
+	WORD $0x6e3adcf7 // fmul v23.4s, v7.4s, v26.4s
+	WORD $0x6e3adc85 // fmul v5.4s, v4.4s, v26.4s
+	FMOVQ F25, 384(R2)
+	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	WORD $0x6e3bdc05 // fmul v5.4s, v0.4s, v27.4s
+	WORD $0x6e3edf57 // fmul v23.4s, v26.4s, v30.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6ea2e4b7 // fcmgt v23.4s, v5.4s, v2.4s
+	WORD $0x6eafe4b9 // fcmgt v25.4s, v5.4s, v15.4s
+	WORD $0x6eafe4ba // fcmgt v26.4s, v5.4s, v15.4s
+	WORD $0x6e6f1cba // bsl v26.16b, v5.16b, v15.16b
+	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
+	WORD $0x6e3bdda5 // fmul v5.4s, v13.4s, v27.4s
+	WORD $0x6e3edf80 // fmul v0.4s, v28.4s, v30.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1120(R10) // contacts.Coupling[1]
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F22
-	WORD $0x6e761da9 // bsl v9.16b, v13.16b, v22.16b
-	FMOVQ F9, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e761fd2 // bsl v18.16b, v30.16b, v22.16b
-	FMOVQ F18, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6e601e2b // bsl v11.16b, v17.16b, v0.16b
+	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e601d76 // bsl v22.16b, v11.16b, v0.16b
+	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e601d93 // bsl v19.16b, v12.16b, v0.16b
+	FMOVQ F19, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ F21, 1152(R10) // contacts.Coupling[2]
+	FMOVQ 1856(R10), F5
+	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
 	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
 	FMOVQ 1888(R10), F8
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
-	WORD $0x6e29dd06 // fmul v6.4s, v8.4s, v9.4s
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6eb4e466 // fcmgt v6.4s, v3.4s, v20.4s
-	WORD $0x6eb4e46b // fcmgt v11.4s, v3.4s, v20.4s
-	WORD $0x6e741c6b // bsl v11.16b, v3.16b, v20.16b
-	WORD $0x6e2bfc8b // fdiv v11.4s, v4.4s, v11.4s
-	WORD $0x6e20dce3 // fmul v3.4s, v7.4s, v0.4s
-	WORD $0x6e761f57 // bsl v23.16b, v26.16b, v22.16b
-	FMOVQ F23, 1600(R10) // contacts.Points[2].Mass
-	WORD $0x6e29dead // fmul v13.4s, v21.4s, v9.4s
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
+	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
 	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F3, 1184(R10) // contacts.Coupling[3]
-	WORD $0x6e20de63 // fmul v3.4s, v19.4s, v0.4s
-	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 1216(R10) // contacts.Coupling[4]
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e601f59 // bsl v25.16b, v26.16b, v0.16b
+	WORD $0x6eafe487 // fcmgt v7.4s, v4.4s, v15.4s
+	WORD $0x6eafe489 // fcmgt v9.4s, v4.4s, v15.4s
+	WORD $0x6e6f1c89 // bsl v9.16b, v4.16b, v15.16b
+	WORD $0x6e601f37 // bsl v23.16b, v25.16b, v0.16b
+	FMOVQ F23, 1600(R10) // contacts.Points[2].Mass
+	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
+	WORD $0x6e21dda4 // fmul v4.4s, v13.4s, v1.4s
+	WORD $0x6e2bdf8c // fmul v12.4s, v28.4s, v11.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
+	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 1216(R10) // contacts.Coupling[4]
+	FMOVQ 1696(R10), F4
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ 1728(R10), F12
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
 	FMOVQ F31, 1248(R10) // contacts.Coupling[5]
-	FMOVQ 704(R10), F0
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	FMOVQ 736(R10), F3
-	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
-	FMOVQ 768(R10), F13
-	WORD $0x6e2dde0f // fmul v15.4s, v16.4s, v13.4s
-	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
-	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6e2ddd89 // fmul v9.4s, v12.4s, v13.4s
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	FMOVQ 256(R2), F2
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	FMOVQ 736(R10), F11
+	WORD $0x6e2bddd1 // fmul v17.4s, v14.4s, v11.4s
+	FMOVQ 768(R10), F18
+	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 320(R2), F17
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
 	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e761d66 // bsl v6.16b, v11.16b, v22.16b
-	FMOVQ F6, 1760(R10) // contacts.Points[3].Mass
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 272(R2), F19
+	WORD $0x6e32de75 // fmul v21.4s, v19.4s, v18.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	FMOVQ 208(R2), F17
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
+	FMOVQ F2, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
 	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
 	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6eb4e7a2 // fcmgt v2.4s, v29.4s, v20.4s
-	WORD $0x6eb4e7a6 // fcmgt v6.4s, v29.4s, v20.4s
-	WORD $0x6e741fa6 // bsl v6.16b, v29.16b, v20.16b
-	WORD $0x6e26fc86 // fdiv v6.4s, v4.4s, v6.4s
+	WORD $0x6eafe7a2 // fcmgt v2.4s, v29.4s, v15.4s
+	WORD $0x6eafe7a7 // fcmgt v7.4s, v29.4s, v15.4s
+	WORD $0x6e6f1fa7 // bsl v7.16b, v29.16b, v15.16b
+	WORD $0x6e27fe87 // fdiv v7.4s, v20.4s, v7.4s
 	FMOVQ 800(R10), F9
-	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
-	FMOVQ 304(R2), F12
-	FMOVQ 832(R10), F14
-	WORD $0x6e2edd8f // fmul v15.4s, v12.4s, v14.4s
-	FMOVQ 864(R10), F16
-	WORD $0x6e30df32 // fmul v18.4s, v25.4s, v16.4s
-	WORD $0x6e29dd77 // fmul v23.4s, v11.4s, v9.4s
-	WORD $0x6e2eddf8 // fmul v24.4s, v15.4s, v14.4s
-	WORD $0x6e30de5a // fmul v26.4s, v18.4s, v16.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e29dd4e // fmul v14.4s, v10.4s, v9.4s
+	FMOVQ 832(R10), F16
+	WORD $0x6e30df11 // fmul v17.4s, v24.4s, v16.4s
+	FMOVQ 384(R2), F19
+	FMOVQ 864(R10), F21
+	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
+	WORD $0x6e29ddd7 // fmul v23.4s, v14.4s, v9.4s
+	WORD $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
+	WORD $0x6e35deda // fmul v26.4s, v22.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 928(R10), F24
-	WORD $0x6e30df1a // fmul v26.4s, v24.4s, v16.4s
+	FMOVQ 928(R10), F25
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 960(R10), F27
-	WORD $0x6e2edf7d // fmul v29.4s, v27.4s, v14.4s
+	WORD $0x6e30df7d // fmul v29.4s, v27.4s, v16.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
 	FMOVQ 896(R10), F30
-	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
+	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
 	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
-	WORD $0x6e29df04 // fmul v4.4s, v24.4s, v9.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	FMOVQ 224(R10), F4
-	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
+	WORD $0x6e29df34 // fmul v20.4s, v25.4s, v9.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	FMOVQ 224(R10), F20
+	WORD $0x6e3ade8f // fmul v15.4s, v20.4s, v26.4s
 	FMOVQ 384(R10), F8
 	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
-	FMOVQ 352(R10), F17
-	WORD $0x6e3fde21 // fmul v1.4s, v17.4s, v31.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x6e3add01 // fmul v1.4s, v8.4s, v26.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e3fdd84 // fmul v4.4s, v12.4s, v31.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x6e3add04 // fmul v4.4s, v8.4s, v26.4s
 	FMOVQ 256(R10), F5
-	WORD $0x6e3ddcbc // fmul v28.4s, v5.4s, v29.4s
-	FMOVQ 320(R10), F19
-	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6e3ade35 // fmul v21.4s, v17.4s, v26.4s
-	WORD $0x6e3dde7c // fmul v28.4s, v19.4s, v29.4s
-	FMOVQ 288(R10), F7
-	WORD $0x6e3fdced // fmul v13.4s, v7.4s, v31.4s
-	WORD $0x6e761cc2 // bsl v2.16b, v6.16b, v22.16b
+	WORD $0x6e3ddca3 // fmul v3.4s, v5.4s, v29.4s
+	FMOVQ 320(R10), F6
+	WORD $0x6e3fdcdc // fmul v28.4s, v6.4s, v31.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e3add83 // fmul v3.4s, v12.4s, v26.4s
+	WORD $0x6e3ddcdc // fmul v28.4s, v6.4s, v29.4s
+	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
 	FMOVQ F2, 2208(R10) // contacts.TwistMass
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e30dc46 // fmul v6.4s, v2.4s, v16.4s
-	FMOVQ 1056(R10), F13
-	WORD $0x6e2eddbc // fmul v28.4s, v13.4s, v14.4s
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	WORD $0x6e29ddbc // fmul v28.4s, v13.4s, v9.4s
-	FMOVQ 992(R10), F29
-	WORD $0x6e30dfbf // fmul v31.4s, v29.4s, v16.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e2edfbf // fmul v31.4s, v29.4s, v14.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
-	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	FMOVQ 1024(R10), F7
+	WORD $0x6e35dcfc // fmul v28.4s, v7.4s, v21.4s
+	FMOVQ 1056(R10), F29
+	WORD $0x6e30dfbf // fmul v31.4s, v29.4s, v16.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e29dfbf // fmul v31.4s, v29.4s, v9.4s
+	FMOVQ 992(R10), F13
+	WORD $0x6e35dda0 // fmul v0.4s, v13.4s, v21.4s
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	WORD $0x6e30dda0 // fmul v0.4s, v13.4s, v16.4s
+	WORD $0x6e29dcf5 // fmul v21.4s, v7.4s, v9.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e3cdeb0 // fmul v16.4s, v21.4s, v28.4s
 	FMOVQ 672(R10), F9
-	WORD $0x6e3cdd36 // fmul v22.4s, v9.4s, v28.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e3fdc60 // fmul v0.4s, v3.4s, v31.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x6e26dd20 // fmul v0.4s, v9.4s, v6.4s
-	FMOVQ 544(R10), F22
-	WORD $0x6e3cdec9 // fmul v9.4s, v22.4s, v28.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e3fded0 // fmul v16.4s, v22.4s, v31.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
-	WORD $0x6e3cded0 // fmul v16.4s, v22.4s, v28.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e3fdec3 // fmul v3.4s, v22.4s, v31.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
-	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
-	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 352(R2), F3
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
-	FMOVQ 336(R2), F6
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	FMOVQ 320(R2), F16
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e3fdd32 // fmul v18.4s, v9.4s, v31.4s
+	FMOVQ 640(R10), F11
+	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x6e3cdd21 // fmul v1.4s, v9.4s, v28.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e3fde49 // fmul v9.4s, v18.4s, v31.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e20de55 // fmul v21.4s, v18.4s, v0.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e3cdd69 // fmul v9.4s, v11.4s, v28.4s
+	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
+	FMOVQ 576(R10), F18
+	WORD $0x6e20de4b // fmul v11.4s, v18.4s, v0.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x6e30df0c // fmul v12.4s, v24.4s, v16.4s
-	WORD $0x6e26df79 // fmul v25.4s, v27.4s, v6.4s
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x6e23df79 // fmul v25.4s, v27.4s, v3.4s
-	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e26dfda // fmul v26.4s, v30.4s, v6.4s
-	WORD $0x6e23df1c // fmul v28.4s, v24.4s, v3.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e2cdc9c // fmul v28.4s, v4.4s, v12.4s
-	WORD $0x6e39dd1f // fmul v31.4s, v8.4s, v25.4s
-	WORD $0x6e3ade24 // fmul v4.4s, v17.4s, v26.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6e2cdd04 // fmul v4.4s, v8.4s, v12.4s
-	WORD $0x6e39dcbf // fmul v31.4s, v5.4s, v25.4s
-	WORD $0x6e3ade65 // fmul v5.4s, v19.4s, v26.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
-	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
-	WORD $0x6e3adcf3 // fmul v19.4s, v7.4s, v26.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	FMOVQ 368(R2), F0
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ 352(R2), F11
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	FMOVQ 336(R2), F21
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e35df33 // fmul v19.4s, v25.4s, v21.4s
+	WORD $0x6e2bdf78 // fmul v24.4s, v27.4s, v11.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6e20df78 // fmul v24.4s, v27.4s, v0.4s
+	WORD $0x6e35dfda // fmul v26.4s, v30.4s, v21.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2bdfda // fmul v26.4s, v30.4s, v11.4s
+	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e33de9c // fmul v28.4s, v20.4s, v19.4s
+	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
+	WORD $0x6e3add94 // fmul v20.4s, v12.4s, v26.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e38dcbf // fmul v31.4s, v5.4s, v24.4s
+	WORD $0x6e3adcc5 // fmul v5.4s, v6.4s, v26.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x6e33dd85 // fmul v5.4s, v12.4s, v19.4s
+	WORD $0x6e38dcdf // fmul v31.4s, v6.4s, v24.4s
+	WORD $0x6e3adc46 // fmul v6.4s, v2.4s, v26.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
 	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x6e30dc44 // fmul v4.4s, v2.4s, v16.4s
-	WORD $0x6e26dda5 // fmul v5.4s, v13.4s, v6.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e23dda5 // fmul v5.4s, v13.4s, v3.4s
-	WORD $0x6e30dfb3 // fmul v19.4s, v29.4s, v16.4s
-	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
-	WORD $0x6e26dfb3 // fmul v19.4s, v29.4s, v6.4s
-	WORD $0x6e23dc5f // fmul v31.4s, v2.4s, v3.4s
-	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	WORD $0x6e35dce5 // fmul v5.4s, v7.4s, v21.4s
+	WORD $0x6e2bdfa6 // fmul v6.4s, v29.4s, v11.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	WORD $0x6e20dfa6 // fmul v6.4s, v29.4s, v0.4s
+	WORD $0x6e35ddb4 // fmul v20.4s, v13.4s, v21.4s
+	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
+	WORD $0x6e2bddb4 // fmul v20.4s, v13.4s, v11.4s
+	WORD $0x6e20dcff // fmul v31.4s, v7.4s, v0.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
 	FMOVQ 512(R10), F31
-	WORD $0x6e24dfe7 // fmul v7.4s, v31.4s, v4.4s
+	WORD $0x6e25dfe2 // fmul v2.4s, v31.4s, v5.4s
 	FMOVQ 672(R10), F31
-	WORD $0x6e25dff1 // fmul v17.4s, v31.4s, v5.4s
+	WORD $0x6e26dfec // fmul v12.4s, v31.4s, v6.4s
 	FMOVQ 640(R10), F8
-	WORD $0x6e33dd1e // fmul v30.4s, v8.4s, v19.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e24dff1 // fmul v17.4s, v31.4s, v4.4s
-	FMOVQ 544(R10), F30
-	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e33dfd8 // fmul v24.4s, v30.4s, v19.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e24dd18 // fmul v24.4s, v8.4s, v4.4s
-	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
+	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
 	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dede // fmul v30.4s, v22.4s, v19.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x6e25dfec // fmul v12.4s, v31.4s, v5.4s
+	FMOVQ 544(R10), F30
+	WORD $0x6e26dfdf // fmul v31.4s, v30.4s, v6.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e25dd19 // fmul v25.4s, v8.4s, v5.4s
+	WORD $0x6e26dfdf // fmul v31.4s, v30.4s, v6.4s
+	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
 	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e2ad6e0 // fadd v0.4s, v23.4s, v10.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
 	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R3), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x4e2ad6e1 // fadd v1.4s, v23.4s, v10.4s
+	FMOVQ 112(R3), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
+	FMOVQ 256(R2), F3
+	FMOVQ 304(R2), F4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	FMOVQ 240(R2), F4
 	FMOVQ 288(R2), F5
 	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
 	FMOVQ 224(R2), F5
-	FMOVQ 160(R2), F7
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	FMOVQ 208(R2), F7
-	FMOVQ 272(R2), F9
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	FMOVQ 704(R10), F9
+	FMOVQ 160(R2), F6
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
+	FMOVQ 704(R10), F6
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 736(R10), F9
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 736(R10), F12
+	FMOVQ 768(R10), F12
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	FMOVQ 768(R10), F14
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4ea0d6e5 // fsub v5.4s, v23.4s, v0.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 0(R3), F7
-	WORD $0x6ea7e48f // fcmgt v15.4s, v4.4s, v7.4s
-	WORD $0x6e671c8f // bsl v15.16b, v4.16b, v7.16b
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea1d6e4 // fsub v4.4s, v23.4s, v1.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6ea5e46f // fcmgt v15.4s, v3.4s, v5.4s
+	WORD $0x6e651c6f // bsl v15.16b, v3.16b, v5.16b
 	FMOVQ F15, 2368(R10) // contacts.Closing
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F4
+	FMOVQ 48(R6), F3
 	FMOVQ 48(R7), F15
-	WORD $0x4ecf3891 // zip1 v17.2d, v4.2d, v15.2d
-	WORD $0x4ecf7884 // zip2 v4.2d, v4.2d, v15.2d
+	WORD $0x4ecf3870 // zip1 v16.2d, v3.2d, v15.2d
+	WORD $0x4ecf7863 // zip2 v3.2d, v3.2d, v15.2d
 	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F18
-	WORD $0x4ed239f3 // zip1 v19.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e8f1884 // uzp1 v4.4s, v4.4s, v15.4s
+	FMOVQ 48(R9), F17
+	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e931a11 // uzp1 v17.4s, v16.4s, v19.4s
+	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
+	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1529,277 +1570,277 @@ loop:
 	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
 	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
 	FMOVQ 48(R8), F19
-	FMOVQ 48(R9), F21
-	WORD $0x4ed53a78 // zip1 v24.2d, v19.2d, v21.2d
-	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	WORD $0x4e981a95 // uzp1 v21.4s, v20.4s, v24.4s
+	FMOVQ 48(R9), F22
+	WORD $0x4ed63a78 // zip1 v24.2d, v19.2d, v22.2d
+	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
+	WORD $0x4e981a96 // uzp1 v22.4s, v20.4s, v24.4s
 	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
 	WORD $0x4e9319ef // uzp1 v15.4s, v15.4s, v19.4s
-	WORD $0x4eb5d653 // fsub v19.4s, v18.4s, v21.4s
-	WORD $0x4eb4d638 // fsub v24.4s, v17.4s, v20.4s
-	WORD $0x4eafd499 // fsub v25.4s, v4.4s, v15.4s
-	WORD $0x6e2dde3a // fmul v26.4s, v17.4s, v13.4s
-	WORD $0x6e22dc9c // fmul v28.4s, v4.4s, v2.4s
+	WORD $0x4eb6d633 // fsub v19.4s, v17.4s, v22.4s
+	WORD $0x4eb4d618 // fsub v24.4s, v16.4s, v20.4s
+	WORD $0x4eafd479 // fsub v25.4s, v3.4s, v15.4s
+	WORD $0x6e3dde1a // fmul v26.4s, v16.4s, v29.4s
+	WORD $0x6e27dc7c // fmul v28.4s, v3.4s, v7.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	WORD $0x6e2dde5c // fmul v28.4s, v18.4s, v13.4s
-	WORD $0x4ebcd484 // fsub v4.4s, v4.4s, v28.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e3dde3c // fmul v28.4s, v17.4s, v29.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F17
+	FMOVQ 32(R6), F16
 	FMOVQ 32(R7), F28
-	WORD $0x4edc3a3e // zip1 v30.2d, v17.2d, v28.2d
-	WORD $0x4edc7a31 // zip2 v17.2d, v17.2d, v28.2d
+	WORD $0x4edc3a1e // zip1 v30.2d, v16.2d, v28.2d
+	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
 	FMOVQ 32(R8), F28
 	FMOVQ 32(R9), F31
-	WORD $0x4edf3b96 // zip1 v22.2d, v28.2d, v31.2d
+	WORD $0x4edf3b92 // zip1 v18.2d, v28.2d, v31.2d
 	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	WORD $0x4e961bdf // uzp1 v31.4s, v30.4s, v22.4s
-	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
-	WORD $0x4e9c1a31 // uzp1 v17.4s, v17.4s, v28.4s
+	WORD $0x4e921bdf // uzp1 v31.4s, v30.4s, v18.4s
+	WORD $0x4e925bde // uzp2 v30.4s, v30.4s, v18.4s
+	WORD $0x4e9c1a10 // uzp1 v16.4s, v16.4s, v28.4s
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
-	WORD $0x6e3bde81 // fmul v1.4s, v20.4s, v27.4s
-	FMOVQ 928(R10), F4
-	WORD $0x6e24ddf2 // fmul v18.4s, v15.4s, v4.4s
-	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e3bdeb6 // fmul v22.4s, v21.4s, v27.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e3bde82 // fmul v2.4s, v20.4s, v27.4s
+	FMOVQ 928(R10), F3
+	WORD $0x6e23ddf1 // fmul v17.4s, v15.4s, v3.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	FMOVQ 896(R10), F17
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	WORD $0x6e3bded2 // fmul v18.4s, v22.4s, v27.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F20
-	FMOVQ 32(R7), F22
-	WORD $0x4ed63a9a // zip1 v26.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	FMOVQ 32(R8), F22
+	FMOVQ 32(R6), F18
+	FMOVQ 32(R7), F20
+	WORD $0x4ed43a5a // zip1 v26.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	FMOVQ 32(R8), F20
 	FMOVQ 32(R9), F28
-	WORD $0x4edc3ac8 // zip1 v8.2d, v22.2d, v28.2d
-	WORD $0x4edc7ad6 // zip2 v22.2d, v22.2d, v28.2d
+	WORD $0x4edc3a88 // zip1 v8.2d, v20.2d, v28.2d
+	WORD $0x4edc7a94 // zip2 v20.2d, v20.2d, v28.2d
 	WORD $0x4e881b5c // uzp1 v28.4s, v26.4s, v8.4s
 	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
-	WORD $0x4e961a94 // uzp1 v20.4s, v20.4s, v22.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
+	WORD $0x4e941a52 // uzp1 v18.4s, v18.4s, v20.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
 	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
 	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
-	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
+	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
 	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
-	FMOVQ 800(R10), F1
-	WORD $0x6e21de68 // fmul v8.4s, v19.4s, v1.4s
+	FMOVQ 800(R10), F2
+	WORD $0x6e22de68 // fmul v8.4s, v19.4s, v2.4s
 	FMOVQ 832(R10), F15
-	WORD $0x6e2fdf11 // fmul v17.4s, v24.4s, v15.4s
-	FMOVQ 864(R10), F20
-	WORD $0x6e34df35 // fmul v21.4s, v25.4s, v20.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e2fdf10 // fmul v16.4s, v24.4s, v15.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e32df34 // fmul v20.4s, v25.4s, v18.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
 	FMOVQ F8, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
 	FMOVQ F19, 2304(R10) // contacts.Approach.TiltT
 	FMOVQ 1344(R10), F8
-	FMOVQ 1376(R10), F17
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
+	FMOVQ 1376(R10), F16
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
 	FMOVQ 1408(R10), F19
 	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	FMOVQ 1504(R10), F21
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 1504(R10), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
 	FMOVQ 1536(R10), F22
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	FMOVQ 1568(R10), F22
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 1664(R10), F21
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 1664(R10), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
 	FMOVQ 1696(R10), F22
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	FMOVQ 1728(R10), F22
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 1824(R10), F21
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 1856(R10), F22
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	FMOVQ 1728(R10), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 1824(R10), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 1856(R10), F22
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	FMOVQ 1888(R10), F22
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e31dc35 // fmul v21.4s, v1.4s, v17.4s
-	WORD $0x6e31ddf6 // fmul v22.4s, v15.4s, v17.4s
-	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
-	WORD $0x6e33dc78 // fmul v24.4s, v3.4s, v19.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6e33dcc5 // fmul v5.4s, v6.4s, v19.4s
-	WORD $0x6e33de13 // fmul v19.4s, v16.4s, v19.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
-	WORD $0x6e28dd93 // fmul v19.4s, v12.4s, v8.4s
-	WORD $0x6e28ddc8 // fmul v8.4s, v14.4s, v8.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e30dc54 // fmul v20.4s, v2.4s, v16.4s
+	WORD $0x6e30ddf6 // fmul v22.4s, v15.4s, v16.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e33dc18 // fmul v24.4s, v0.4s, v19.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e33dd64 // fmul v4.4s, v11.4s, v19.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e28dcc4 // fmul v4.4s, v6.4s, v8.4s
+	WORD $0x6e28dd33 // fmul v19.4s, v9.4s, v8.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
 	FMOVQ 48(R3), F24
-	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
-	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
-	WORD $0x6e781c1a // bsl v26.16b, v0.16b, v24.16b
+	WORD $0x6eb8e439 // fcmgt v25.4s, v1.4s, v24.4s
+	WORD $0x6eb8e43a // fcmgt v26.4s, v1.4s, v24.4s
+	WORD $0x6e781c3a // bsl v26.16b, v1.16b, v24.16b
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F0
+	FMOVQ 64(R6), F1
 	FMOVQ 64(R7), F24
-	WORD $0x4ed8381c // zip1 v28.2d, v0.2d, v24.2d
-	WORD $0x4ed87800 // zip2 v0.2d, v0.2d, v24.2d
+	WORD $0x4ed8383c // zip1 v28.2d, v1.2d, v24.2d
+	WORD $0x4ed87821 // zip2 v1.2d, v1.2d, v24.2d
 	FMOVQ 64(R8), F24
 	FMOVQ 64(R9), F30
 	WORD $0x4ede3b1f // zip1 v31.2d, v24.2d, v30.2d
 	WORD $0x4ede7b18 // zip2 v24.2d, v24.2d, v30.2d
 	WORD $0x4e9f1b9e // uzp1 v30.4s, v28.4s, v31.4s
 	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e98181f // uzp1 v31.4s, v0.4s, v24.4s
-	WORD $0x4e985800 // uzp2 v0.4s, v0.4s, v24.4s
+	WORD $0x4e98183f // uzp1 v31.4s, v1.4s, v24.4s
+	WORD $0x4e985821 // uzp2 v1.4s, v1.4s, v24.4s
 	FMOVQ 176(R2), F24
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	FMOVQ F0, 2176(R10) // contacts.Twist
-	FMOVQ 16(R3), F29
-	WORD $0x6e3affbd // fdiv v29.4s, v29.4s, v26.4s
+	FMOVQ F1, 2176(R10) // contacts.Twist
+	FMOVQ 16(R3), F13
+	WORD $0x6e3afdad // fdiv v13.4s, v13.4s, v26.4s
 	FMOVQ 144(R2), F26
 	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	FMOVQ 80(R2), F13
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	FMOVQ 96(R2), F30
-	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
-	FMOVQ 128(R2), F2
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	FMOVQ 192(R2), F18
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	FMOVQ 80(R2), F29
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 96(R2), F30
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	FMOVQ 128(R2), F7
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	FMOVQ 192(R2), F17
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
 	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	FMOVQ 112(R2), F2
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	FMOVQ 48(R2), F18
-	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	FMOVQ 112(R2), F7
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	FMOVQ 48(R2), F17
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
 	FMOVQ 64(R2), F28
 	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
-	WORD $0x6e2fdf52 // fmul v18.4s, v26.4s, v15.4s
-	WORD $0x6e34ddbc // fmul v28.4s, v13.4s, v20.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	FMOVQ F2, 1984(R10) // contacts.GripS
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x6e22df07 // fmul v7.4s, v24.4s, v2.4s
+	WORD $0x6e2fdf51 // fmul v17.4s, v26.4s, v15.4s
+	WORD $0x6e32dfbc // fmul v28.4s, v29.4s, v18.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	FMOVQ F7, 1984(R10) // contacts.GripS
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
+	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	FMOVQ F24, 2016(R10) // contacts.GripT
-	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x6e671fb9 // bsl v25.16b, v29.16b, v7.16b
+	WORD $0x6e651db9 // bsl v25.16b, v13.16b, v5.16b
 	FMOVQ F25, 2144(R10) // contacts.SlipMass
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	FMOVQ 96(R3), F0
-	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVQ 112(R3), F0
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	FMOVQ 128(R3), F1
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 144(R3), F0
 	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x6ea0f960 // fneg v0.4s, v11.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x6e28dc81 // fmul v1.4s, v4.4s, v8.4s
+	WORD $0x6ea0f9c0 // fneg v0.4s, v14.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e28dc61 // fmul v1.4s, v3.4s, v8.4s
 	WORD $0x6e33df62 // fmul v2.4s, v27.4s, v19.4s
 	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	FMOVQ 896(R10), F2
-	WORD $0x6e28dc43 // fmul v3.4s, v2.4s, v8.4s
-	WORD $0x6e2adee6 // fmul v6.4s, v23.4s, v10.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	FMOVQ 896(R10), F2
+	WORD $0x6e28dc45 // fmul v5.4s, v2.4s, v8.4s
+	WORD $0x6e2adee6 // fmul v6.4s, v23.4s, v10.4s
+	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
 	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
 	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
 	FMOVQ 1024(R10), F3
-	WORD $0x6e28dc64 // fmul v4.4s, v3.4s, v8.4s
-	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x6e28dc65 // fmul v5.4s, v3.4s, v8.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
 	FMOVQ 1056(R10), F7
 	WORD $0x6e33dce9 // fmul v9.4s, v7.4s, v19.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	FMOVQ 992(R10), F9
 	WORD $0x6e28dd2b // fmul v11.4s, v9.4s, v8.4s
 	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
 	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
 	WORD $0x6e26ff39 // fdiv v25.4s, v25.4s, v6.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVQ 128(R10), F3
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 160(R10), F6
 	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
 	FMOVQ 192(R10), F11
@@ -1822,10 +1863,10 @@ loop:
 	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
 	WORD $0x4ece39e3 // zip1 v3.2d, v15.2d, v14.2d
 	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
@@ -1890,7 +1931,7 @@ loop:
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
 	FMOVQ F13, 16(R9)
 	FMOVQ 416(R10), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	FMOVQ 448(R10), F2
 	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	FMOVQ 480(R10), F3
@@ -1900,28 +1941,28 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
+	FMOVQ 0(R6), F4
 	FMOVQ 0(R7), F6
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
 	FMOVQ 0(R8), F6
 	FMOVQ 0(R9), F11
 	WORD $0x4ecb38cc // zip1 v12.2d, v6.2d, v11.2d
 	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
 	WORD $0x4e8c190b // uzp1 v11.4s, v8.4s, v12.4s
 	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e8618ac // uzp1 v12.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e86188c // uzp1 v12.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
 	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
 	WORD $0x4ec83961 // zip1 v1.2d, v11.2d, v8.2d
 	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
-	WORD $0x4ec53982 // zip1 v2.2d, v12.2d, v5.2d
-	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
+	WORD $0x4ec43982 // zip1 v2.2d, v12.2d, v4.2d
+	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
 	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
 	FMOVQ F3, 0(R6)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
@@ -1931,7 +1972,7 @@ loop:
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 0(R9)
 	FMOVQ 512(R10), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ 672(R10), F2
 	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
@@ -1941,21 +1982,21 @@ loop:
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
 	FMOVQ F0, 2112(R10) // contacts.GripMass.Z
 	FMOVQ 640(R10), F0
-	WORD $0x6e29dc05 // fmul v5.4s, v0.4s, v9.4s
+	WORD $0x6e29dc04 // fmul v4.4s, v0.4s, v9.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	FMOVQ 544(R10), F3
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e29dca6 // fmul v6.4s, v5.4s, v9.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e29dc86 // fmul v6.4s, v4.4s, v9.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	FMOVQ 576(R10), F3
 	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	FMOVQ 16(R6), F3
@@ -3818,7 +3859,7 @@ loop:
 	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
 	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
 	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	FMOVQ 128(R3), F0
+	FMOVQ 160(R3), F0
 	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
 	VADDV V4.S4, V4
 	VMOV V4.S[0], R1
@@ -3830,7 +3871,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
 	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3852,7 +3893,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -4116,7 +4157,7 @@ loop:
 	FMOVQ 1280(R10), F31
 	WORD $0x6e611ff9 // bsl v25.16b, v31.16b, v1.16b
 	FMOVQ 2368(R10), F31
-	FMOVQ 80(R3), F3
+	FMOVQ 112(R3), F3
 	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
@@ -4711,12 +4752,16 @@ DATA constants<>+48(SB)/8, $0x0da242600da24260
 DATA constants<>+56(SB)/8, $0x0da242600da24260
 DATA constants<>+64(SB)/8, $0xbf800000bf800000
 DATA constants<>+72(SB)/8, $0xbf800000bf800000
-DATA constants<>+80(SB)/8, $0x3f0000003f000000
-DATA constants<>+88(SB)/8, $0x3f0000003f000000
-DATA constants<>+96(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+104(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+112(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+120(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+128(SB)/8, $0x0000002000000010
-DATA constants<>+136(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+80(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+88(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+96(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+104(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+112(SB)/8, $0x3f0000003f000000
+DATA constants<>+120(SB)/8, $0x3f0000003f000000
+DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $176

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePointContactsNEON(SB), 0, $336-56
+TEXT ·preparePointContactsNEON(SB), 0, $400-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -160,9 +160,9 @@ loop:
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
 	WORD $0x6e29dc52 // fmul v18.4s, v2.4s, v9.4s
+	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
 	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
 	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
@@ -185,10 +185,10 @@ loop:
 	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
 	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d60e // fadd v14.4s, v16.4s, v16.4s
 	WORD $0x4e31d62f // fadd v15.4s, v17.4s, v17.4s
 	WORD $0x6e2ddd92 // fmul v18.4s, v12.4s, v13.4s
@@ -211,8 +211,6 @@ loop:
 	WORD $0x4e2dd60f // fadd v15.4s, v16.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x4eb2d6b2 // fsub v18.4s, v21.4s, v18.4s
 	// Gather bytes 96 to 111 of links.Manifold.
@@ -232,6 +230,8 @@ loop:
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
 	WORD $0x4e8e19b9 // uzp1 v25.4s, v13.4s, v14.4s
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
@@ -265,11 +265,11 @@ loop:
 	WORD $0x6e37de33 // fmul v19.4s, v17.4s, v23.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2addf4 // fmul v20.4s, v15.4s, v10.4s
 	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
 	// Gather bytes 16 to 31 of links.Manifold.
@@ -302,12 +302,12 @@ loop:
 	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
 	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
 	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adc4e // fmul v14.4s, v2.4s, v26.4s
 	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
 	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
@@ -338,14 +338,14 @@ loop:
 	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
 	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
 	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
 	FMOVQ 0(R2), F6
 	WORD $0x6eb4e4c6 // fcmgt v6.4s, v6.4s, v20.4s
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x6ee21c99 // bif v25.16b, v4.16b, v2.16b
 	WORD $0x6ee21c78 // bif v24.16b, v3.16b, v2.16b
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ee21cba // bif v26.16b, v5.16b, v2.16b
 	WORD $0x6e611da2 // bsl v2.16b, v13.16b, v1.16b
 	// Scatter bytes 16 to 31 of links.Manifold.
@@ -376,14 +376,14 @@ loop:
 	WORD $0x4e3ad4c2 // fadd v2.4s, v6.4s, v26.4s
 	WORD $0x4e24d4ed // fadd v13.4s, v7.4s, v4.4s
 	WORD $0x4ea3d72e // fsub v14.4s, v25.4s, v3.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4e3ad4ba // fadd v26.4s, v5.4s, v26.4s
 	WORD $0x4e21d704 // fadd v4.4s, v24.4s, v1.4s
 	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
 	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
@@ -403,14 +403,14 @@ loop:
 	WORD $0x6e30dddb // fmul v27.4s, v14.4s, v16.4s
 	WORD $0x6e2fdcfc // fmul v28.4s, v7.4s, v15.4s
 	WORD $0x6e2fdf5d // fmul v29.4s, v26.4s, v15.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x6e2fdc86 // fmul v6.4s, v4.4s, v15.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df26 // fmul v6.4s, v25.4s, v17.4s
 	WORD $0x6e31df1c // fmul v28.4s, v24.4s, v17.4s
 	WORD $0x6e31dcbd // fmul v29.4s, v5.4s, v17.4s
@@ -428,8 +428,6 @@ loop:
 	WORD $0x6e23df1e // fmul v30.4s, v24.4s, v3.4s
 	WORD $0x6e32dc5f // fmul v31.4s, v2.4s, v18.4s
 	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
@@ -437,6 +435,8 @@ loop:
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
@@ -453,8 +453,6 @@ loop:
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	FMOVQ F18, 864(R10) // contacts.S.Z
 	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
@@ -463,6 +461,8 @@ loop:
 	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
 	FMOVQ 32(R2), F3
@@ -488,48 +488,47 @@ loop:
 	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
 	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
+	FMOVQ F19, 48(R2)
+	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6ea0e7be // fcmgt v30.4s, v29.4s, v0.4s
-	WORD $0x6e601fbe // bsl v30.16b, v29.16b, v0.16b
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 64(R3), F19
+	WORD $0x6eb3e7be // fcmgt v30.4s, v29.4s, v19.4s
+	WORD $0x6e731fbe // bsl v30.16b, v29.16b, v19.16b
 	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
 	WORD $0x6e29dc5d // fmul v29.4s, v2.4s, v9.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dda0 // fmul v0.4s, v13.4s, v9.4s
+	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
 	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	FMOVQ F19, 48(R2)
-	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
 	FMOVQ F3, 64(R2)
-	WORD $0x6e36df43 // fmul v3.4s, v26.4s, v22.4s
+	WORD $0x6e36dce3 // fmul v3.4s, v7.4s, v22.4s
+	FMOVQ F17, 80(R2)
+	WORD $0x6e36df51 // fmul v17.4s, v26.4s, v22.4s
 	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	WORD $0x6e37df23 // fmul v3.4s, v25.4s, v23.4s
-	WORD $0x6e37df13 // fmul v19.4s, v24.4s, v23.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e37df11 // fmul v17.4s, v24.4s, v23.4s
 	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
 	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
 	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
 	WORD $0x6e2bdc43 // fmul v3.4s, v2.4s, v11.4s
-	WORD $0x6e2bddb3 // fmul v19.4s, v13.4s, v11.4s
+	WORD $0x6e2bddb1 // fmul v17.4s, v13.4s, v11.4s
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
 	WORD $0x6e2adcf6 // fmul v22.4s, v7.4s, v10.4s
 	WORD $0x6e2adf57 // fmul v23.4s, v26.4s, v10.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x6e28df2a // fmul v10.4s, v25.4s, v8.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
 	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
@@ -542,7 +541,7 @@ loop:
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
 	FMOVQ 0(R8), F10
 	FMOVQ 0(R9), F23
-	FMOVQ F5, 80(R2)
+	FMOVQ F5, 96(R2)
 	WORD $0x4ed73945 // zip1 v5.2d, v10.2d, v23.2d
 	WORD $0x4ed7794a // zip2 v10.2d, v10.2d, v23.2d
 	WORD $0x4e851ad7 // uzp1 v23.4s, v22.4s, v5.4s
@@ -555,145 +554,207 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F10
-	FMOVQ F24, 96(R2)
+	FMOVQ F24, 112(R2)
 	FMOVQ 0(R7), F24
-	FMOVQ F25, 112(R2)
+	FMOVQ F25, 128(R2)
 	WORD $0x4ed83959 // zip1 v25.2d, v10.2d, v24.2d
 	WORD $0x4ed8794a // zip2 v10.2d, v10.2d, v24.2d
 	FMOVQ 0(R8), F24
-	FMOVQ F17, 128(R2)
-	FMOVQ 0(R9), F17
-	FMOVQ F11, 144(R2)
-	WORD $0x4ed13b0b // zip1 v11.2d, v24.2d, v17.2d
-	WORD $0x4ed17b18 // zip2 v24.2d, v24.2d, v17.2d
-	WORD $0x4e8b1b31 // uzp1 v17.4s, v25.4s, v11.4s
-	WORD $0x4e8b5b39 // uzp2 v25.4s, v25.4s, v11.4s
-	WORD $0x4e98194b // uzp1 v11.4s, v10.4s, v24.4s
+	FMOVQ F4, 144(R2)
+	FMOVQ 0(R9), F4
+	FMOVQ F26, 160(R2)
+	WORD $0x4ec43b1a // zip1 v26.2d, v24.2d, v4.2d
+	WORD $0x4ec47b18 // zip2 v24.2d, v24.2d, v4.2d
+	WORD $0x4e9a1b24 // uzp1 v4.4s, v25.4s, v26.4s
+	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
+	WORD $0x4e98195a // uzp1 v26.4s, v10.4s, v24.4s
 	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
-	WORD $0x4e31d6f8 // fadd v24.4s, v23.4s, v17.4s
+	WORD $0x4e24d6f8 // fadd v24.4s, v23.4s, v4.4s
 	FMOVQ F23, 128(R10) // contacts.InverseA.Linear.X
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 160(R10) // contacts.InverseA.Linear.Y
 	FMOVQ F5, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F8, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F17, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F4, 416(R10) // contacts.InverseB.Linear.X
 	FMOVQ F25, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F11, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F26, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F10, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e39d6d1 // fadd v17.4s, v22.4s, v25.4s
-	WORD $0x4e2bd4b9 // fadd v25.4s, v5.4s, v11.4s
-	FMOVQ 80(R3), F11
-	WORD $0x6e3efd6b // fdiv v11.4s, v11.4s, v30.4s
+	WORD $0x4e39d6c4 // fadd v4.4s, v22.4s, v25.4s
+	WORD $0x4e3ad4b9 // fadd v25.4s, v5.4s, v26.4s
+	FMOVQ 80(R3), F26
+	WORD $0x6e3eff5a // fdiv v26.4s, v26.4s, v30.4s
 	WORD $0x6e32de9e // fmul v30.4s, v20.4s, v18.4s
 	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
 	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
 	WORD $0x6e3fdf65 // fmul v5.4s, v27.4s, v31.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F22
 	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
 	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
 	WORD $0x6e35ded7 // fmul v23.4s, v22.4s, v21.4s
-	WORD $0x6e3fde88 // fmul v8.4s, v20.4s, v31.4s
-	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	FMOVQ F7, 176(R2)
+	WORD $0x6e3fde87 // fmul v7.4s, v20.4s, v31.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	// Gather bytes 16 to 31 of links.ResponseA.
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F7
+	FMOVQ F14, 192(R2)
+	FMOVQ 16(R7), F14
+	FMOVQ F13, 208(R2)
+	WORD $0x4ece38ed // zip1 v13.2d, v7.2d, v14.2d
+	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
+	FMOVQ 16(R8), F14
+	FMOVQ 16(R9), F0
+	FMOVQ F11, 224(R2)
+	WORD $0x4ec039cb // zip1 v11.2d, v14.2d, v0.2d
+	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
+	WORD $0x4e8b19a0 // uzp1 v0.4s, v13.4s, v11.4s
+	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
+	WORD $0x4e8e18eb // uzp1 v11.4s, v7.4s, v14.4s
+	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
+	WORD $0x4e20d50e // fadd v14.4s, v8.4s, v0.4s
+	FMOVQ F0, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F13, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F11, 320(R10) // contacts.InverseA.Angular.Off.X
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F7, 352(R10) // contacts.InverseA.Angular.Off.Y
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	// Gather bytes 16 to 31 of links.ResponseB.
+	ADD R5, R11, R0
+	ADD $256, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F13
+	FMOVQ 16(R7), F11
+	WORD $0x4ecb39a0 // zip1 v0.2d, v13.2d, v11.2d
+	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73968 // zip1 v8.2d, v11.2d, v7.2d
+	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
+	WORD $0x4e881807 // uzp1 v7.4s, v0.4s, v8.4s
+	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
+	WORD $0x4e8b19a8 // uzp1 v8.4s, v13.4s, v11.4s
+	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
+	WORD $0x4e27d54b // fadd v11.4s, v10.4s, v7.4s
+	FMOVQ F7, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F0, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F8, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F13, 640(R10) // contacts.InverseB.Angular.Off.Y
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e24d700 // fadd v0.4s, v24.4s, v4.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	FMOVQ 96(R3), F8
+	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
 	WORD $0x6e36df08 // fmul v8.4s, v24.4s, v22.4s
-	WORD $0x6e34de2a // fmul v10.4s, v17.4s, v20.4s
-	FMOVQ F19, 160(R2)
-	WORD $0x6e3bdf33 // fmul v19.4s, v25.4s, v27.4s
+	WORD $0x6e34dc87 // fmul v7.4s, v4.4s, v20.4s
+	WORD $0x6e3bdf2d // fmul v13.4s, v25.4s, v27.4s
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e3fdf0a // fmul v10.4s, v24.4s, v31.4s
-	WORD $0x6e35de33 // fmul v19.4s, v17.4s, v21.4s
-	FMOVQ F8, 176(R2)
-	WORD $0x6e32df28 // fmul v8.4s, v25.4s, v18.4s
-	WORD $0x6e3fdd5b // fmul v27.4s, v10.4s, v31.4s
-	WORD $0x6e35de7f // fmul v31.4s, v19.4s, v21.4s
-	WORD $0x6e32dd15 // fmul v21.4s, v8.4s, v18.4s
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e3fdf07 // fmul v7.4s, v24.4s, v31.4s
+	WORD $0x6e35dc8d // fmul v13.4s, v4.4s, v21.4s
+	WORD $0x6e32df2a // fmul v10.4s, v25.4s, v18.4s
+	FMOVQ F8, 240(R2)
+	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x6e35ddbf // fmul v31.4s, v13.4s, v21.4s
+	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6ebae6bf // fcmgt v31.4s, v21.4s, v26.4s
+	WORD $0x6e751f5f // bsl v31.16b, v26.16b, v21.16b
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	FMOVQ 32(R3), F17
-	WORD $0x6eabe635 // fcmgt v21.4s, v17.4s, v11.4s
-	WORD $0x6e711d75 // bsl v21.16b, v11.16b, v17.16b
-	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
-	WORD $0x6e35df9c // fmul v28.4s, v28.4s, v21.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e29df84 // fmul v4.4s, v28.4s, v9.4s
+	WORD $0x6e33dd99 // fmul v25.4s, v12.4s, v19.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F8
-	FMOVQ 32(R7), F11
-	WORD $0x4ecb3913 // zip1 v19.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
-	FMOVQ 32(R8), F11
-	FMOVQ 32(R9), F21
-	WORD $0x4ed53979 // zip1 v25.2d, v11.2d, v21.2d
-	WORD $0x4ed5796b // zip2 v11.2d, v11.2d, v21.2d
-	WORD $0x4e991a75 // uzp1 v21.4s, v19.4s, v25.4s
-	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
-	WORD $0x4e8b1919 // uzp1 v25.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R7), F13
+	WORD $0x4ecd3953 // zip1 v19.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	FMOVQ 32(R8), F13
+	FMOVQ 32(R9), F26
+	WORD $0x4eda39bd // zip1 v29.2d, v13.2d, v26.2d
+	WORD $0x4eda79ad // zip2 v13.2d, v13.2d, v26.2d
+	WORD $0x4e9d1a7a // uzp1 v26.4s, v19.4s, v29.4s
+	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
+	WORD $0x4e8d195d // uzp1 v29.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F11
+	FMOVQ 32(R6), F13
 	FMOVQ 32(R7), F31
-	WORD $0x4edf3971 // zip1 v17.2d, v11.2d, v31.2d
-	WORD $0x4edf796b // zip2 v11.2d, v11.2d, v31.2d
+	WORD $0x4edf39b5 // zip1 v21.2d, v13.2d, v31.2d
+	WORD $0x4edf79ad // zip2 v13.2d, v13.2d, v31.2d
 	FMOVQ 32(R8), F31
-	FMOVQ 32(R9), F18
-	FMOVQ F10, 192(R2)
-	WORD $0x4ed23bea // zip1 v10.2d, v31.2d, v18.2d
-	WORD $0x4ed27bff // zip2 v31.2d, v31.2d, v18.2d
-	WORD $0x4e8a1a32 // uzp1 v18.4s, v17.4s, v10.4s
-	WORD $0x4e8a5a31 // uzp2 v17.4s, v17.4s, v10.4s
-	WORD $0x4e9f196a // uzp1 v10.4s, v11.4s, v31.4s
-	WORD $0x4e9f596b // uzp2 v11.4s, v11.4s, v31.4s
-	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
-	FMOVQ F21, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F18, 672(R10) // contacts.InverseB.Angular.Off.Z
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x6e29df8a // fmul v10.4s, v28.4s, v9.4s
-	WORD $0x6e20dd8b // fmul v11.4s, v12.4s, v0.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	FMOVQ 768(R10), F0
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	FMOVQ F7, 256(R2)
+	FMOVQ 32(R9), F7
+	WORD $0x4ec73bf2 // zip1 v18.2d, v31.2d, v7.2d
+	WORD $0x4ec77bff // zip2 v31.2d, v31.2d, v7.2d
+	WORD $0x4e921aa7 // uzp1 v7.4s, v21.4s, v18.4s
+	WORD $0x4e925ab5 // uzp2 v21.4s, v21.4s, v18.4s
+	WORD $0x4e9f19b2 // uzp1 v18.4s, v13.4s, v31.4s
+	WORD $0x4e9f59ad // uzp2 v13.4s, v13.4s, v31.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ F26, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F7, 672(R10) // contacts.InverseB.Angular.Off.Z
+	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
 	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e669 // fcmgt v9.4s, v19.4s, v8.4s
-	WORD $0x6e681e69 // bsl v9.16b, v19.16b, v8.16b
+	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 992(R10) // contacts.ArmB.X
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	FMOVQ F16, 1056(R10) // contacts.ArmB.Z
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	ADD $6368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R3), F4
+	WORD $0x6ea4e669 // fcmgt v9.4s, v19.4s, v4.4s
+	WORD $0x6e641e69 // bsl v9.16b, v19.16b, v4.16b
 	FMOVQ F9, 2368(R10) // contacts.Closing
 	// Gather bytes 80 to 95 of links.Manifold.
 	ADD R5, R11, R0
@@ -701,711 +762,681 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 80(R6), F9
-	FMOVQ 80(R7), F11
-	WORD $0x4ecb3929 // zip1 v9.2d, v9.2d, v11.2d
-	FMOVQ 80(R8), F11
-	FMOVQ 80(R9), F17
-	WORD $0x4ed1396b // zip1 v11.2d, v11.2d, v17.2d
-	WORD $0x4e8b1929 // uzp1 v9.4s, v9.4s, v11.4s
-	WORD $0x6e29decb // fmul v11.4s, v22.4s, v9.4s
+	FMOVQ 80(R7), F10
+	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
+	FMOVQ 80(R8), F10
+	FMOVQ 80(R9), F12
+	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
+	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
+	WORD $0x6e29deca // fmul v10.4s, v22.4s, v9.4s
 	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
-	WORD $0x6e29de91 // fmul v17.4s, v20.4s, v9.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
+	WORD $0x6e29de8c // fmul v12.4s, v20.4s, v9.4s
+	WORD $0x6e29df69 // fmul v9.4s, v27.4s, v9.4s
 	// Gather bytes 64 to 79 of links.Manifold.
-	FMOVQ 64(R6), F19
-	FMOVQ 64(R7), F25
-	WORD $0x4ed93a7c // zip1 v28.2d, v19.2d, v25.2d
-	WORD $0x4ed97a73 // zip2 v19.2d, v19.2d, v25.2d
-	FMOVQ 64(R8), F25
-	FMOVQ 64(R9), F29
-	WORD $0x4edd3b3f // zip1 v31.2d, v25.2d, v29.2d
-	WORD $0x4edd7b39 // zip2 v25.2d, v25.2d, v29.2d
-	WORD $0x4e9f1b9d // uzp1 v29.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e991a73 // uzp1 v19.4s, v19.4s, v25.4s
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
-	ADD $6368, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F1, 992(R10) // contacts.ArmB.X
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 1056(R10) // contacts.ArmB.Z
-	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	FMOVQ 64(R6), F13
+	FMOVQ 64(R7), F15
+	WORD $0x4ecf39b2 // zip1 v18.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	FMOVQ 64(R8), F15
+	FMOVQ 64(R9), F19
+	WORD $0x4ed339f5 // zip1 v21.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	WORD $0x4e951a53 // uzp1 v19.4s, v18.4s, v21.4s
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
 	FMOVQ F3, 896(R10) // contacts.ArmA.X
-	FMOVQ 160(R2), F7
-	WORD $0x4e27d4c7 // fadd v7.4s, v6.4s, v7.4s
-	FMOVQ F7, 928(R10) // contacts.ArmA.Y
-	FMOVQ 144(R2), F10
-	WORD $0x4e2ad60a // fadd v10.4s, v16.4s, v10.4s
-	FMOVQ F10, 960(R10) // contacts.ArmA.Z
-	WORD $0x6e20dccc // fmul v12.4s, v6.4s, v0.4s
-	WORD $0x6e34de0f // fmul v15.4s, v16.4s, v20.4s
-	WORD $0x6e36de19 // fmul v25.4s, v16.4s, v22.4s
-	WORD $0x6e20dc3a // fmul v26.4s, v1.4s, v0.4s
-	WORD $0x6e34dc3c // fmul v28.4s, v1.4s, v20.4s
-	WORD $0x6e36dcdd // fmul v29.4s, v6.4s, v22.4s
+	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
+	FMOVQ F17, 928(R10) // contacts.ArmA.Y
+	FMOVQ 224(R2), F15
+	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
+	FMOVQ F15, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e21dc35 // fmul v21.4s, v1.4s, v1.4s
+	WORD $0x6e26dcd9 // fmul v25.4s, v6.4s, v6.4s
+	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
+	WORD $0x6e3bdcdd // fmul v29.4s, v6.4s, v27.4s
+	WORD $0x6e34de1f // fmul v31.4s, v16.4s, v20.4s
+	FMOVQ F9, 224(R2)
+	WORD $0x6e36de09 // fmul v9.4s, v16.4s, v22.4s
+	FMOVQ F12, 272(R2)
+	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
+	FMOVQ F10, 288(R2)
+	WORD $0x6e31de2a // fmul v10.4s, v17.4s, v17.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dcff // fmul v31.4s, v7.4s, v0.4s
-	WORD $0x6e34dd48 // fmul v8.4s, v10.4s, v20.4s
-	WORD $0x6e36dd41 // fmul v1.4s, v10.4s, v22.4s
-	WORD $0x6e20dc70 // fmul v16.4s, v3.4s, v0.4s
-	WORD $0x6e34dc60 // fmul v0.4s, v3.4s, v20.4s
-	WORD $0x6e36dcf4 // fmul v20.4s, v7.4s, v22.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	FMOVQ 512(R10), F8
-	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
-	WORD $0x6e39de50 // fmul v16.4s, v18.4s, v25.4s
-	// Gather bytes 16 to 31 of links.ResponseB.
-	ADD R5, R11, R0
-	ADD $256, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F20
-	FMOVQ 16(R7), F26
-	WORD $0x4eda3a9d // zip1 v29.2d, v20.2d, v26.2d
-	WORD $0x4eda7a94 // zip2 v20.2d, v20.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63b48 // zip1 v8.2d, v26.2d, v22.2d
-	WORD $0x4ed67b5a // zip2 v26.2d, v26.2d, v22.2d
-	WORD $0x4e881bb6 // uzp1 v22.4s, v29.4s, v8.4s
-	WORD $0x4e885bbd // uzp2 v29.4s, v29.4s, v8.4s
-	WORD $0x4e9a1a88 // uzp1 v8.4s, v20.4s, v26.4s
-	WORD $0x4e9a5a94 // uzp2 v20.4s, v20.4s, v26.4s
-	WORD $0x6e3cde9a // fmul v26.4s, v20.4s, v28.4s
-	FMOVQ F22, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F29, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F8, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F20, 640(R10) // contacts.InverseB.Angular.Off.Y
-	FMOVQ F9, 144(R2)
-	WORD $0x6e2cde49 // fmul v9.4s, v18.4s, v12.4s
-	WORD $0x6e39ded2 // fmul v18.4s, v22.4s, v25.4s
-	WORD $0x6e3cdd16 // fmul v22.4s, v8.4s, v28.4s
+	FMOVQ F13, 304(R2)
+	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6e3bde39 // fmul v25.4s, v17.4s, v27.4s
+	FMOVQ F2, 320(R2)
+	WORD $0x6e34dde2 // fmul v2.4s, v15.4s, v20.4s
+	FMOVQ F18, 336(R2)
+	WORD $0x6e36ddf2 // fmul v18.4s, v15.4s, v22.4s
+	FMOVQ F19, 352(R2)
+	WORD $0x6e3bdc73 // fmul v19.4s, v3.4s, v27.4s
+	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e36de22 // fmul v2.4s, v17.4s, v22.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e39dc4a // fmul v10.4s, v2.4s, v25.4s
+	WORD $0x6e32df4d // fmul v13.4s, v26.4s, v18.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e24de75 // fmul v21.4s, v19.4s, v4.4s
+	WORD $0x6e39df5c // fmul v28.4s, v26.4s, v25.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e32dffb // fmul v27.4s, v31.4s, v18.4s
+	FMOVQ F24, 368(R2)
+	FMOVQ 320(R10), F24
+	WORD $0x6e24df10 // fmul v16.4s, v24.4s, v4.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F17, 160(R2)
-	FMOVQ 224(R10), F17
-	FMOVQ F11, 208(R2)
-	WORD $0x6e3fde2b // fmul v11.4s, v17.4s, v31.4s
-	FMOVQ F13, 224(R2)
-	WORD $0x6e21dead // fmul v13.4s, v21.4s, v1.4s
-	// Gather bytes 16 to 31 of links.ResponseA.
-	ADD R5, R11, R0
-	ADD $192, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 240(R2)
-	FMOVQ 16(R6), F2
-	FMOVQ F19, 256(R2)
-	FMOVQ 16(R7), F19
-	FMOVQ F4, 272(R2)
-	WORD $0x4ed33844 // zip1 v4.2d, v2.2d, v19.2d
-	WORD $0x4ed37842 // zip2 v2.2d, v2.2d, v19.2d
-	FMOVQ 16(R8), F19
-	FMOVQ F14, 288(R2)
-	FMOVQ 16(R9), F14
-	WORD $0x4ece3a66 // zip1 v6.2d, v19.2d, v14.2d
-	WORD $0x4ece7a73 // zip2 v19.2d, v19.2d, v14.2d
-	WORD $0x4e86188e // uzp1 v14.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e931846 // uzp1 v6.4s, v2.4s, v19.4s
-	WORD $0x4e935842 // uzp2 v2.4s, v2.4s, v19.4s
-	WORD $0x6e20dc53 // fmul v19.4s, v2.4s, v0.4s
-	FMOVQ F14, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F4, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F6, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F2, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F24, 304(R2)
-	WORD $0x6e3fdeb8 // fmul v24.4s, v21.4s, v31.4s
-	WORD $0x6e21ddd5 // fmul v21.4s, v14.4s, v1.4s
-	WORD $0x6e20dcce // fmul v14.4s, v6.4s, v0.4s
-	WORD $0x6e3fdc51 // fmul v17.4s, v2.4s, v31.4s
-	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
-	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e2cde82 // fmul v2.4s, v20.4s, v12.4s
-	WORD $0x6e39dd0d // fmul v13.4s, v8.4s, v25.4s
+	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e32df0c // fmul v12.4s, v24.4s, v18.4s
+	FMOVQ 288(R10), F13
+	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e34dc2c // fmul v12.4s, v1.4s, v20.4s
+	WORD $0x6e36dcd4 // fmul v20.4s, v6.4s, v22.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 512(R10), F11
+	WORD $0x6e3ddd70 // fmul v16.4s, v11.4s, v29.4s
+	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
+	FMOVQ 640(R10), F21
+	WORD $0x6e2cdebb // fmul v27.4s, v21.4s, v12.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	FMOVQ 112(R3), F20
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e3ddce4 // fmul v4.4s, v7.4s, v29.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
-	WORD $0x6e3cdfa6 // fmul v6.4s, v29.4s, v28.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
-	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	FMOVQ 864(R10), F0
-	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
-	FMOVQ 832(R10), F6
-	WORD $0x6e26dd49 // fmul v9.4s, v10.4s, v6.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	FMOVQ 800(R10), F9
-	WORD $0x6e29dd4c // fmul v12.4s, v10.4s, v9.4s
-	WORD $0x6e20dc6d // fmul v13.4s, v3.4s, v0.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
-	WORD $0x6e29dced // fmul v13.4s, v7.4s, v9.4s
+	FMOVQ 544(R10), F18
+	WORD $0x6e29de54 // fmul v20.4s, v18.4s, v9.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e2cdf3b // fmul v27.4s, v25.4s, v12.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x6e3ddeae // fmul v14.4s, v21.4s, v29.4s
+	WORD $0x6e29df34 // fmul v20.4s, v25.4s, v9.4s
+	FMOVQ 576(R10), F27
+	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	FMOVQ 864(R10), F4
+	WORD $0x6e24de29 // fmul v9.4s, v17.4s, v4.4s
+	FMOVQ 832(R10), F12
+	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	FMOVQ 800(R10), F14
+	WORD $0x6e2eddf4 // fmul v20.4s, v15.4s, v14.4s
+	WORD $0x6e24dc7c // fmul v28.4s, v3.4s, v4.4s
+	FMOVQ 240(R2), F29
+	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
+	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	FMOVQ 224(R10), F13
-	WORD $0x6e21ddae // fmul v14.4s, v13.4s, v1.4s
-	FMOVQ 384(R10), F16
-	WORD $0x6e2cde12 // fmul v18.4s, v16.4s, v12.4s
-	FMOVQ 352(R10), F19
-	WORD $0x6e22de75 // fmul v21.4s, v19.4s, v2.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
-	FMOVQ 256(R10), F18
-	WORD $0x6e2cde55 // fmul v21.4s, v18.4s, v12.4s
-	FMOVQ 320(R10), F22
-	WORD $0x6e22ded8 // fmul v24.4s, v22.4s, v2.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e21de75 // fmul v21.4s, v19.4s, v1.4s
-	FMOVQ 176(R2), F24
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x6e2cdecb // fmul v11.4s, v22.4s, v12.4s
-	WORD $0x6e22dc99 // fmul v25.4s, v4.4s, v2.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
-	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e2cdc6a // fmul v10.4s, v3.4s, v12.4s
+	WORD $0x6e2ede3c // fmul v28.4s, v17.4s, v14.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x6e29dc5c // fmul v28.4s, v2.4s, v9.4s
+	WORD $0x6e34df5f // fmul v31.4s, v26.4s, v20.4s
+	WORD $0x6e2ade76 // fmul v22.4s, v19.4s, v10.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x6e29df50 // fmul v16.4s, v26.4s, v9.4s
+	FMOVQ 256(R10), F22
+	WORD $0x6e34dedf // fmul v31.4s, v22.4s, v20.4s
+	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e29de76 // fmul v22.4s, v19.4s, v9.4s
+	WORD $0x6e34df1f // fmul v31.4s, v24.4s, v20.4s
+	WORD $0x6ea0e7a0 // fcmgt v0.4s, v29.4s, v0.4s
+	FMOVQ 64(R3), F24
+	WORD $0x6eb8e7b3 // fcmgt v19.4s, v29.4s, v24.4s
+	WORD $0x6eb8e7ba // fcmgt v26.4s, v29.4s, v24.4s
+	WORD $0x6e781fba // bsl v26.16b, v29.16b, v24.16b
+	FMOVQ 32(R3), F29
+	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
+	WORD $0x6e2addbd // fmul v29.4s, v13.4s, v10.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1024(R10), F2
-	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
-	FMOVQ 1056(R10), F12
-	WORD $0x6e26dd8f // fmul v15.4s, v12.4s, v6.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x6e29dd8f // fmul v15.4s, v12.4s, v9.4s
-	FMOVQ 992(R10), F25
-	WORD $0x6e20df3a // fmul v26.4s, v25.4s, v0.4s
-	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
-	WORD $0x6e26df3a // fmul v26.4s, v25.4s, v6.4s
-	FMOVQ 64(R3), F28
-	WORD $0x6ebce71f // fcmgt v31.4s, v24.4s, v28.4s
-	WORD $0x6ebce700 // fcmgt v0.4s, v24.4s, v28.4s
-	WORD $0x6e7c1f00 // bsl v0.16b, v24.16b, v28.16b
-	WORD $0x6e29dc58 // fmul v24.4s, v2.4s, v9.4s
-	FMOVQ 32(R3), F28
-	WORD $0x6e20ff80 // fdiv v0.4s, v28.4s, v0.4s
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	FMOVQ 512(R10), F24
-	WORD $0x6e2bdf1c // fmul v28.4s, v24.4s, v11.4s
-	FMOVQ 672(R10), F6
-	WORD $0x6e2fdcc9 // fmul v9.4s, v6.4s, v15.4s
-	WORD $0x6e3ade98 // fmul v24.4s, v20.4s, v26.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x6e2bdcc9 // fmul v9.4s, v6.4s, v11.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e2fdf06 // fmul v6.4s, v24.4s, v15.4s
-	WORD $0x6e3add18 // fmul v24.4s, v8.4s, v26.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	WORD $0x6e2bde86 // fmul v6.4s, v20.4s, v11.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6e24dcca // fmul v10.4s, v6.4s, v4.4s
+	FMOVQ 1056(R10), F20
+	WORD $0x6e2cde9d // fmul v29.4s, v20.4s, v12.4s
+	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
+	WORD $0x6e2ede9d // fmul v29.4s, v20.4s, v14.4s
+	WORD $0x6e24dc3f // fmul v31.4s, v1.4s, v4.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e2cdc3f // fmul v31.4s, v1.4s, v12.4s
+	WORD $0x6e2edcd8 // fmul v24.4s, v6.4s, v14.4s
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	WORD $0x6e2add78 // fmul v24.4s, v11.4s, v10.4s
+	WORD $0x6e3ddce4 // fmul v4.4s, v7.4s, v29.4s
+	WORD $0x6e3fdeac // fmul v12.4s, v21.4s, v31.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x6e2adce4 // fmul v4.4s, v7.4s, v10.4s
+	WORD $0x6e3dde4c // fmul v12.4s, v18.4s, v29.4s
+	WORD $0x6e3fdf2e // fmul v14.4s, v25.4s, v31.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e2adeac // fmul v12.4s, v21.4s, v10.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd18 // fmul v24.4s, v8.4s, v15.4s
-	WORD $0x6e3adfa8 // fmul v8.4s, v29.4s, v26.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e2bdf8b // fmul v11.4s, v28.4s, v11.4s
-	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
-	WORD $0x6e3adcda // fmul v26.4s, v6.4s, v26.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
-	WORD $0x6e37dce1 // fmul v1.4s, v7.4s, v23.4s
-	WORD $0x6e25dd48 // fmul v8.4s, v10.4s, v5.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6e3edd48 // fmul v8.4s, v10.4s, v30.4s
-	WORD $0x6e37dc6b // fmul v11.4s, v3.4s, v23.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x6e25dc6b // fmul v11.4s, v3.4s, v5.4s
-	WORD $0x6e3edcef // fmul v15.4s, v7.4s, v30.4s
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	WORD $0x6e21ddaf // fmul v15.4s, v13.4s, v1.4s
-	WORD $0x6e28de18 // fmul v24.4s, v16.4s, v8.4s
-	WORD $0x6e2bde7a // fmul v26.4s, v19.4s, v11.4s
+	WORD $0x6e3ddf2e // fmul v14.4s, v25.4s, v29.4s
+	WORD $0x6e3fdf79 // fmul v25.4s, v27.4s, v31.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
+	FMOVQ 16(R3), F14
+	WORD $0x6e6e1f53 // bsl v19.16b, v26.16b, v14.16b
+	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x6e6e1e60 // bsl v0.16b, v19.16b, v14.16b
+	FMOVQ F0, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e37de20 // fmul v0.4s, v17.4s, v23.4s
+	WORD $0x6e25dde9 // fmul v9.4s, v15.4s, v5.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x6e3edde9 // fmul v9.4s, v15.4s, v30.4s
+	WORD $0x6e37dc6a // fmul v10.4s, v3.4s, v23.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e25dc6a // fmul v10.4s, v3.4s, v5.4s
+	WORD $0x6e3ede33 // fmul v19.4s, v17.4s, v30.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	WORD $0x6e20dc53 // fmul v19.4s, v2.4s, v0.4s
 	ADD $7456, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F13
-	WORD $0x6e6d1c1f // bsl v31.16b, v0.16b, v13.16b
-	FMOVQ F31, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x6e21de00 // fmul v0.4s, v16.4s, v1.4s
-	WORD $0x6e28de58 // fmul v24.4s, v18.4s, v8.4s
-	WORD $0x6e2bdeda // fmul v26.4s, v22.4s, v11.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e21de78 // fmul v24.4s, v19.4s, v1.4s
-	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
-	WORD $0x6e2bdc9f // fmul v31.4s, v4.4s, v11.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x6e37dc40 // fmul v0.4s, v2.4s, v23.4s
-	WORD $0x6e25dd98 // fmul v24.4s, v12.4s, v5.4s
-	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
-	WORD $0x6e3edd98 // fmul v24.4s, v12.4s, v30.4s
+	FMOVQ 384(R10), F25
+	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
+	FMOVQ 352(R10), F29
+	WORD $0x6e2adfbf // fmul v31.4s, v29.4s, v10.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x6e20df3a // fmul v26.4s, v25.4s, v0.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
+	FMOVQ 320(R10), F31
+	WORD $0x6e2adff9 // fmul v25.4s, v31.4s, v10.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x6e20dfae // fmul v14.4s, v29.4s, v0.4s
+	WORD $0x6e29dff9 // fmul v25.4s, v31.4s, v9.4s
+	WORD $0x6e2addbf // fmul v31.4s, v13.4s, v10.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x6e37dcce // fmul v14.4s, v6.4s, v23.4s
+	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x6e3ede99 // fmul v25.4s, v20.4s, v30.4s
+	WORD $0x6e37dc3a // fmul v26.4s, v1.4s, v23.4s
 	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37df3a // fmul v26.4s, v25.4s, v23.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e25df3a // fmul v26.4s, v25.4s, v5.4s
-	WORD $0x6e3edc5f // fmul v31.4s, v2.4s, v30.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e25dc3a // fmul v26.4s, v1.4s, v5.4s
+	WORD $0x6e3edcdf // fmul v31.4s, v6.4s, v30.4s
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e20dfed // fmul v13.4s, v31.4s, v0.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e38dfe4 // fmul v4.4s, v31.4s, v24.4s
-	WORD $0x6e3ade96 // fmul v22.4s, v20.4s, v26.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x6e20dfe4 // fmul v4.4s, v31.4s, v0.4s
-	FMOVQ 544(R10), F22
-	WORD $0x6e38dedf // fmul v31.4s, v22.4s, v24.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e3aded2 // fmul v18.4s, v22.4s, v26.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6e20de92 // fmul v18.4s, v20.4s, v0.4s
-	WORD $0x6e38dedf // fmul v31.4s, v22.4s, v24.4s
-	WORD $0x6e3adfb6 // fmul v22.4s, v29.4s, v26.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x6e2edd7f // fmul v31.4s, v11.4s, v14.4s
+	WORD $0x6e39dceb // fmul v11.4s, v7.4s, v25.4s
+	WORD $0x6e3adead // fmul v13.4s, v21.4s, v26.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x6e2edceb // fmul v11.4s, v7.4s, v14.4s
+	WORD $0x6e39de4d // fmul v13.4s, v18.4s, v25.4s
+	FMOVQ 608(R10), F18
+	WORD $0x6e3ade47 // fmul v7.4s, v18.4s, v26.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x6e2edea7 // fmul v7.4s, v21.4s, v14.4s
+	WORD $0x6e39de4d // fmul v13.4s, v18.4s, v25.4s
+	WORD $0x6e3adf72 // fmul v18.4s, v27.4s, v26.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
 	ADD $7648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	FMOVQ 304(R2), F4
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 368(R2), F7
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
 	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
-	WORD $0x4e29d79c // fadd v28.4s, v28.4s, v9.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	FMOVQ 192(R2), F0
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	FMOVQ 256(R2), F0
 	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x4e24d761 // fadd v1.4s, v27.4s, v4.4s
-	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
-	FMOVQ 128(R2), F8
-	WORD $0x6e2cdd09 // fmul v9.4s, v8.4s, v12.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6e22dd6d // fmul v13.4s, v11.4s, v2.4s
-	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e27d504 // fadd v4.4s, v8.4s, v7.4s
+	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
+	FMOVQ 80(R2), F10
+	WORD $0x6e34dd4b // fmul v11.4s, v10.4s, v20.4s
+	FMOVQ 64(R2), F12
+	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	FMOVQ 0(R3), F13
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
 	FMOVQ 48(R2), F13
-	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
+	WORD $0x6e34ddae // fmul v14.4s, v13.4s, v20.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
 	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F8
+	FMOVQ 32(R6), F10
 	FMOVQ 32(R7), F14
-	WORD $0x4ece390f // zip1 v15.2d, v8.2d, v14.2d
-	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
+	WORD $0x4ece3950 // zip1 v16.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
 	FMOVQ 32(R8), F14
-	FMOVQ 32(R9), F17
-	WORD $0x4ed139d2 // zip1 v18.2d, v14.2d, v17.2d
-	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
-	WORD $0x4e9219f1 // uzp1 v17.4s, v15.4s, v18.4s
-	WORD $0x4e9259ef // uzp2 v15.4s, v15.4s, v18.4s
-	WORD $0x4e8e1908 // uzp1 v8.4s, v8.4s, v14.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4ea1d769 // fsub v9.4s, v27.4s, v1.4s
+	FMOVQ 32(R9), F18
+	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4e931a12 // uzp1 v18.4s, v16.4s, v19.4s
+	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
+	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
+	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4ea4d50b // fsub v11.4s, v8.4s, v4.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F11
+	FMOVQ 48(R6), F12
 	FMOVQ 48(R7), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
 	FMOVQ 48(R8), F13
-	FMOVQ 48(R9), F18
-	WORD $0x4ed239b5 // zip1 v21.2d, v13.2d, v18.2d
-	WORD $0x4ed279ad // zip2 v13.2d, v13.2d, v18.2d
-	WORD $0x4e9519d2 // uzp1 v18.4s, v14.4s, v21.4s
-	WORD $0x4e9559ce // uzp2 v14.4s, v14.4s, v21.4s
-	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
-	WORD $0x6e2addcd // fmul v13.4s, v14.4s, v10.4s
-	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
-	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	WORD $0x6e2ade55 // fmul v21.4s, v18.4s, v10.4s
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ 48(R9), F19
+	WORD $0x4ed339b6 // zip1 v22.2d, v13.2d, v19.2d
+	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
+	WORD $0x4e9619d3 // uzp1 v19.4s, v14.4s, v22.4s
+	WORD $0x4e9659ce // uzp2 v14.4s, v14.4s, v22.4s
+	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
+	WORD $0x6e2fddcd // fmul v13.4s, v14.4s, v15.4s
+	WORD $0x6e31dd96 // fmul v22.4s, v12.4s, v17.4s
+	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
 	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F21
-	WORD $0x4ed539d6 // zip1 v22.2d, v14.2d, v21.2d
-	WORD $0x4ed579ce // zip2 v14.2d, v14.2d, v21.2d
-	FMOVQ 32(R8), F21
-	FMOVQ 32(R9), F24
-	WORD $0x4ed83aba // zip1 v26.2d, v21.2d, v24.2d
-	WORD $0x4ed87ab5 // zip2 v21.2d, v21.2d, v24.2d
-	WORD $0x4e9a1ad8 // uzp1 v24.4s, v22.4s, v26.4s
-	WORD $0x4e9a5ad6 // uzp2 v22.4s, v22.4s, v26.4s
-	WORD $0x4e9519ce // uzp1 v14.4s, v14.4s, v21.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	FMOVQ 32(R7), F22
+	WORD $0x4ed639d8 // zip1 v24.2d, v14.2d, v22.2d
+	WORD $0x4ed679ce // zip2 v14.2d, v14.2d, v22.2d
+	FMOVQ 32(R8), F22
+	FMOVQ 32(R9), F25
+	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
+	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
+	WORD $0x4e9619ce // uzp1 v14.4s, v14.4s, v22.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
-	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	FMOVQ 704(R10), F11
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	FMOVQ 736(R10), F6
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	FMOVQ 768(R10), F6
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	FMOVQ F17, 2240(R10) // contacts.Approach.Lift
-	FMOVQ 288(R2), F6
-	FMOVQ 272(R2), F8
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 112(R2), F8
-	FMOVQ 256(R2), F11
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ 96(R2), F13
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	FMOVQ 80(R2), F14
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	FMOVQ 240(R2), F11
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	FMOVQ 224(R2), F8
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 800(R10), F13
-	WORD $0x6e2ddd6e // fmul v14.4s, v11.4s, v13.4s
-	FMOVQ 832(R10), F15
-	WORD $0x6e2fdd11 // fmul v17.4s, v8.4s, v15.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	FMOVQ 704(R10), F12
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	FMOVQ 736(R10), F9
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	FMOVQ F18, 2240(R10) // contacts.Approach.Lift
+	FMOVQ 208(R2), F9
+	FMOVQ 352(R2), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 192(R2), F12
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	FMOVQ 176(R2), F10
+	FMOVQ 336(R2), F13
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	FMOVQ 160(R2), F14
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 144(R2), F16
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	FMOVQ 320(R2), F13
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 128(R2), F10
+	FMOVQ 304(R2), F14
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	FMOVQ 112(R2), F16
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	FMOVQ 96(R2), F18
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	FMOVQ 800(R10), F10
+	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 832(R10), F16
+	WORD $0x6e30dd32 // fmul v18.4s, v9.4s, v16.4s
+	FMOVQ 864(R10), F19
+	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	FMOVQ F14, 1984(R10) // contacts.GripS
-	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	FMOVQ F11, 2016(R10) // contacts.GripT
-	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	FMOVQ 208(R2), F6
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	FMOVQ 160(R2), F8
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	FMOVQ 144(R2), F13
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e2ddce5 // fmul v5.4s, v7.4s, v13.4s
-	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	WORD $0x6e2ddc6e // fmul v14.4s, v3.4s, v13.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	FMOVQ F13, 2016(R10) // contacts.GripT
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	FMOVQ 288(R2), F9
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	FMOVQ 272(R2), F10
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	FMOVQ 224(R2), F12
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x6e2ddc4f // fmul v15.4s, v2.4s, v13.4s
-	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e2ddf27 // fmul v7.4s, v25.4s, v13.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 192(R10), F9
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F14
-	WORD $0x4ece3971 // zip1 v17.2d, v11.2d, v14.2d
-	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F18
-	WORD $0x4ed239d5 // zip1 v21.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	WORD $0x4e951a32 // uzp1 v18.4s, v17.4s, v21.4s
-	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
-	WORD $0x4e8e1975 // uzp1 v21.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ed13a42 // zip1 v2.2d, v18.2d, v17.2d
-	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
-	WORD $0x4ecb3aa7 // zip1 v7.2d, v21.2d, v11.2d
-	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
-	WORD $0x4e871849 // uzp1 v9.4s, v2.4s, v7.4s
-	FMOVQ F9, 0(R6)
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e951a42 // uzp1 v2.4s, v18.4s, v21.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	FMOVQ F18, 0(R9)
+	WORD $0x6e2added // fmul v13.4s, v15.4s, v10.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e2cdc6e // fmul v14.4s, v3.4s, v12.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e2cdcd0 // fmul v16.4s, v6.4s, v12.4s
+	WORD $0x6e2ade92 // fmul v18.4s, v20.4s, v10.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e2cdc2b // fmul v11.4s, v1.4s, v12.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	FMOVQ 64(R3), F6
+	WORD $0x6ea6e48b // fcmgt v11.4s, v4.4s, v6.4s
+	WORD $0x6ea6e48d // fcmgt v13.4s, v4.4s, v6.4s
+	WORD $0x6e661c8d // bsl v13.16b, v4.16b, v6.16b
+	FMOVQ 128(R10), F4
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	FMOVQ 32(R3), F6
+	WORD $0x6e2dfcc6 // fdiv v6.4s, v6.4s, v13.4s
+	FMOVQ 160(R10), F13
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	FMOVQ 192(R10), F14
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 224(R10), F2
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63a57 // zip1 v23.2d, v18.2d, v22.2d
+	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
+	WORD $0x4e971a76 // uzp1 v22.4s, v19.4s, v23.4s
+	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
+	WORD $0x4e921a37 // uzp1 v23.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ed33ac4 // zip1 v4.2d, v22.2d, v19.2d
+	WORD $0x4ed37ad6 // zip2 v22.2d, v22.2d, v19.2d
+	WORD $0x4ed13aed // zip1 v13.2d, v23.2d, v17.2d
+	WORD $0x4ed17af7 // zip2 v23.2d, v23.2d, v17.2d
+	WORD $0x4e8d188e // uzp1 v14.4s, v4.4s, v13.4s
+	FMOVQ F14, 0(R6)
+	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e971ac4 // uzp1 v4.4s, v22.4s, v23.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 0(R9)
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e2ade07 // fmul v7.4s, v16.4s, v10.4s
-	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
-	FMOVQ 64(R3), F11
-	WORD $0x6eabe42e // fcmgt v14.4s, v1.4s, v11.4s
-	WORD $0x6eabe431 // fcmgt v17.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c31 // bsl v17.16b, v1.16b, v11.16b
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6e31fc21 // fdiv v1.4s, v1.4s, v17.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	FMOVQ 320(R10), F11
-	WORD $0x6e23dd71 // fmul v17.4s, v11.4s, v3.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	FMOVQ 384(R10), F4
+	WORD $0x6e2fdc8d // fmul v13.4s, v4.4s, v15.4s
+	WORD $0x6e23dfae // fmul v14.4s, v29.4s, v3.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 256(R10), F13
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 320(R10), F17
+	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	FMOVQ 288(R10), F5
 	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
 	FMOVQ 416(R10), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 448(R10), F5
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F9
-	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
-	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
-	WORD $0x4e8a18e9 // uzp1 v9.4s, v7.4s, v10.4s
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
-	WORD $0x4e8618aa // uzp1 v10.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
+	FMOVQ 16(R6), F9
+	FMOVQ 16(R7), F10
+	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	FMOVQ 16(R8), F10
+	FMOVQ 16(R9), F14
+	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8a192f // uzp1 v15.4s, v9.4s, v10.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec73922 // zip1 v2.2d, v9.2d, v7.2d
-	WORD $0x4ec77929 // zip2 v9.2d, v9.2d, v7.2d
-	WORD $0x4ec53946 // zip1 v6.2d, v10.2d, v5.2d
-	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
-	WORD $0x4e861845 // uzp1 v5.4s, v2.4s, v6.4s
-	FMOVQ F5, 16(R6)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	WORD $0x4ecd39c2 // zip1 v2.2d, v14.2d, v13.2d
+	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
+	WORD $0x4ec939e4 // zip1 v4.2d, v15.2d, v9.2d
+	WORD $0x4ec979ef // zip2 v15.2d, v15.2d, v9.2d
+	WORD $0x4e841849 // uzp1 v9.4s, v2.4s, v4.4s
+	FMOVQ F9, 16(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	FMOVQ F2, 16(R7)
-	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
+	WORD $0x4e8f19c2 // uzp1 v2.4s, v14.4s, v15.4s
 	FMOVQ F2, 16(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 16(R9)
-	FMOVQ 448(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 16(R9)
+	FMOVQ 480(R10), F2
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F9
+	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	WORD $0x4e8d194c // uzp1 v12.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x4e89188d // uzp1 v13.4s, v4.4s, v9.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
 	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec83922 // zip1 v2.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec63943 // zip1 v3.2d, v10.2d, v6.2d
-	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
-	FMOVQ F5, 0(R6)
+	WORD $0x4eca3982 // zip1 v2.2d, v12.2d, v10.2d
+	WORD $0x4eca798c // zip2 v12.2d, v12.2d, v10.2d
+	WORD $0x4ec439a3 // zip1 v3.2d, v13.2d, v4.2d
+	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 0(R6)
 	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 0(R7)
-	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
+	WORD $0x4e8d1982 // uzp1 v2.4s, v12.4s, v13.4s
 	FMOVQ F2, 0(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R9)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 0(R9)
 	FMOVQ 512(R10), F2
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	FMOVQ 672(R10), F3
-	WORD $0x6e2cdc65 // fmul v5.4s, v3.4s, v12.4s
-	WORD $0x6e39de86 // fmul v6.4s, v20.4s, v25.4s
+	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
+	WORD $0x6e21dea5 // fmul v5.4s, v21.4s, v1.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	FMOVQ 608(R10), F6
-	WORD $0x6e39dcc7 // fmul v7.4s, v6.4s, v25.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e39dfbd // fmul v29.4s, v29.4s, v25.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 16(R3), F4
+	WORD $0x6e641ccb // bsl v11.16b, v6.16b, v4.16b
+	FMOVQ F11, 2144(R10) // contacts.SlipMass
+	FMOVQ 544(R10), F4
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 128(R3), F9
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F5
-	WORD $0x6e651c2e // bsl v14.16b, v1.16b, v5.16b
-	FMOVQ F14, 2144(R10) // contacts.SlipMass
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F7
-	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	FMOVQ 96(R3), F2
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec638e2 // zip1 v2.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 16(R9)
-	FMOVQ 112(R3), F1
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	FMOVQ 144(R3), F1
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e24df62 // fmul v2.4s, v27.4s, v4.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	// Gather bytes 16 to 31 of contacts.MotionB.
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	WORD $0x4e8a18c9 // uzp1 v9.4s, v6.4s, v10.4s
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	WORD $0x4e85188a // uzp1 v10.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	// Scatter bytes 16 to 31 of contacts.MotionB.
+	WORD $0x4ec63922 // zip1 v2.2d, v9.2d, v6.2d
+	WORD $0x4ec67929 // zip2 v9.2d, v9.2d, v6.2d
+	WORD $0x4ec43943 // zip1 v3.2d, v10.2d, v4.2d
+	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 16(R9)
+	WORD $0x6e27dd02 // fmul v2.4s, v8.4s, v7.4s
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6e22fdce // fdiv v14.4s, v14.4s, v2.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 2048(R10) // contacts.GripMass.X
-	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
-	FMOVQ F27, 2080(R10) // contacts.GripMass.Y
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e22fd6b // fdiv v11.4s, v11.4s, v2.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 2048(R10) // contacts.GripMass.X
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 2080(R10) // contacts.GripMass.Y
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
 	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
 
 	ADD $16, R10
@@ -2595,7 +2626,7 @@ loop:
 	WORD $0x4e621ca0 // bic v0.16b, v5.16b, v2.16b
 	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	FMOVQ 128(R3), F2
+	FMOVQ 160(R3), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2607,7 +2638,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
 	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	FMOVQ 128(R3), F2
+	FMOVQ 160(R3), F2
 	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2629,7 +2660,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
 	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -3058,10 +3089,14 @@ DATA constants<>+64(SB)/8, $0x0da242600da24260
 DATA constants<>+72(SB)/8, $0x0da242600da24260
 DATA constants<>+80(SB)/8, $0x3e8000003e800000
 DATA constants<>+88(SB)/8, $0x3e8000003e800000
-DATA constants<>+96(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+104(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+112(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+120(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+128(SB)/8, $0x0000002000000010
-DATA constants<>+136(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+96(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+104(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+112(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+120(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $176

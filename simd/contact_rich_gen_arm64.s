@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareRichContactsNEON(SB), 0, $384-56
+TEXT ·prepareRichContactsNEON(SB), 0, $416-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -168,9 +168,9 @@ loop:
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
+	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
@@ -197,9 +197,9 @@ loop:
 	WORD $0x6e2edd94 // fmul v20.4s, v12.4s, v14.4s
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
@@ -242,10 +242,10 @@ loop:
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
@@ -299,11 +299,11 @@ loop:
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
 	WORD $0x6e33dd88 // fmul v8.4s, v12.4s, v19.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
 	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
 	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
@@ -343,11 +343,11 @@ loop:
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdd80 // fmul v0.4s, v12.4s, v31.4s
 	WORD $0x6e3fde13 // fmul v19.4s, v16.4s, v31.4s
 	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
@@ -384,12 +384,12 @@ loop:
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
 	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
 	WORD $0x6e38de10 // fmul v16.4s, v16.4s, v24.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
 	WORD $0x6e36df6f // fmul v15.4s, v27.4s, v22.4s
 	WORD $0x6e37dfb0 // fmul v16.4s, v29.4s, v23.4s
@@ -427,14 +427,14 @@ loop:
 	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
 	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
 	WORD $0x6e2adcd8 // fmul v24.4s, v6.4s, v10.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R2), F30
 	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
 	WORD $0x6e3efd08 // fdiv v8.4s, v8.4s, v30.4s
 	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
 	WORD $0x6e3efd8c // fdiv v12.4s, v12.4s, v30.4s
 	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
@@ -469,14 +469,14 @@ loop:
 	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
 	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
 	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
 	FMOVQ 32(R2), F21
 	WORD $0x6ea7e6b5 // fcmgt v21.4s, v21.4s, v7.4s
 	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
 	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
 	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
@@ -516,8 +516,6 @@ loop:
 	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
 	FMOVQ 32(R3), F0
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
 	WORD $0x6ea6e588 // fcmgt v8.4s, v12.4s, v6.4s
@@ -525,6 +523,8 @@ loop:
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	WORD $0x4e30d600 // fadd v0.4s, v16.4s, v16.4s
 	WORD $0x4e32d64a // fadd v10.4s, v18.4s, v18.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21de2c // fmul v12.4s, v17.4s, v1.4s
 	WORD $0x6e20de0f // fmul v15.4s, v16.4s, v0.4s
 	// Gather bytes 80 to 95 of links.Manifold.
@@ -559,8 +559,6 @@ loop:
 	WORD $0x6e23de79 // fmul v25.4s, v19.4s, v3.4s
 	FMOVQ 160(R2), F21
 	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 144(R2), F21
 	WORD $0x6e24deb3 // fmul v19.4s, v21.4s, v4.4s
 	FMOVQ 128(R2), F21
@@ -571,6 +569,8 @@ loop:
 	WORD $0x6e25dd75 // fmul v21.4s, v11.4s, v5.4s
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 	FMOVQ 176(R2), F19
 	WORD $0x6e25de78 // fmul v24.4s, v19.4s, v5.4s
@@ -593,8 +593,6 @@ loop:
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
 	FMOVQ 48(R3), F5
 	WORD $0x6ea5e473 // fcmgt v19.4s, v3.4s, v5.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea5e475 // fcmgt v21.4s, v3.4s, v5.4s
 	WORD $0x6e651c75 // bsl v21.16b, v3.16b, v5.16b
 	WORD $0x6e35fcf5 // fdiv v21.4s, v7.4s, v21.4s
@@ -603,6 +601,8 @@ loop:
 	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
 	WORD $0x4e21d603 // fadd v3.4s, v16.4s, v1.4s
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
@@ -624,8 +624,6 @@ loop:
 	FMOVQ F23, 208(R2)
 	WORD $0x6e3cdc97 // fmul v23.4s, v4.4s, v28.4s
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 224(R2)
 	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
 	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
@@ -638,6 +636,8 @@ loop:
 	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
 	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
 	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
@@ -656,8 +656,6 @@ loop:
 	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
 	WORD $0x6e2fdc8b // fmul v11.4s, v4.4s, v15.4s
 	WORD $0x6e2fdd0d // fmul v13.4s, v8.4s, v15.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
 	WORD $0x6e36de55 // fmul v21.4s, v18.4s, v22.4s
 	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
@@ -667,6 +665,8 @@ loop:
 	WORD $0x6e38de26 // fmul v6.4s, v17.4s, v24.4s
 	WORD $0x6e38de13 // fmul v19.4s, v16.4s, v24.4s
 	WORD $0x6e38dd95 // fmul v21.4s, v12.4s, v24.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 96(R2), F7
 	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
 	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
@@ -686,8 +686,6 @@ loop:
 	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
 	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
 	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
@@ -697,6 +695,8 @@ loop:
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ F6, 992(R10) // contacts.ArmB.X
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F7, 1024(R10) // contacts.ArmB.Y
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
@@ -719,8 +719,6 @@ loop:
 	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	FMOVQ F21, 896(R10) // contacts.ArmA.X
@@ -735,6 +733,8 @@ loop:
 	FMOVQ 112(R2), F12
 	FMOVQ F16, 48(R2)
 	WORD $0x4eb9d590 // fsub v16.4s, v12.4s, v25.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
@@ -754,8 +754,6 @@ loop:
 	WORD $0x4ebed590 // fsub v16.4s, v12.4s, v30.4s
 	FMOVQ 144(R2), F20
 	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F17, 112(R2)
 	FMOVQ 128(R2), F17
 	FMOVQ F3, 192(R2)
@@ -769,6 +767,8 @@ loop:
 	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
 	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
 	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
@@ -790,8 +790,6 @@ loop:
 	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
 	FMOVQ F17, 1696(R10) // contacts.Points[2].ArmS
 	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
 	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
 	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
@@ -807,6 +805,8 @@ loop:
 	FMOVQ F2, 176(R2)
 	FMOVQ 208(R2), F2
 	WORD $0x4eb9d443 // fsub v3.4s, v2.4s, v25.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
@@ -822,8 +822,6 @@ loop:
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
 	FMOVQ F30, 1888(R10) // contacts.Points[3].ArmT
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -868,6 +866,8 @@ loop:
 	FMOVQ F22, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F1, 512(R10) // contacts.InverseB.Angular.Diagonal.X
 	WORD $0x4e2fd458 // fadd v24.4s, v2.4s, v15.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d499 // fadd v25.4s, v4.4s, v22.4s
 	WORD $0x4e21d41d // fadd v29.4s, v0.4s, v1.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
@@ -915,8 +915,6 @@ loop:
 	FMOVQ F22, 640(R10) // contacts.InverseB.Angular.Off.Y
 	WORD $0x4e23d5f1 // fadd v17.4s, v15.4s, v3.4s
 	WORD $0x4e32d48c // fadd v12.4s, v4.4s, v18.4s
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d7f0 // fadd v16.4s, v31.4s, v22.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
@@ -925,15 +923,16 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F14
 	FMOVQ 32(R7), F8
-	WORD $0x4ec839c3 // zip1 v3.2d, v14.2d, v8.2d
+	WORD $0x4ec839d2 // zip1 v18.2d, v14.2d, v8.2d
 	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
 	FMOVQ 32(R8), F8
-	FMOVQ 32(R9), F18
-	WORD $0x4ed2391e // zip1 v30.2d, v8.2d, v18.2d
-	WORD $0x4ed27908 // zip2 v8.2d, v8.2d, v18.2d
-	WORD $0x4e9e1872 // uzp1 v18.4s, v3.4s, v30.4s
-	WORD $0x4e9e5863 // uzp2 v3.4s, v3.4s, v30.4s
-	WORD $0x4e8819de // uzp1 v30.4s, v14.4s, v8.4s
+	FMOVQ 32(R9), F22
+	FMOVQ F17, 208(R2)
+	WORD $0x4ed63911 // zip1 v17.2d, v8.2d, v22.2d
+	WORD $0x4ed67908 // zip2 v8.2d, v8.2d, v22.2d
+	WORD $0x4e911a56 // uzp1 v22.4s, v18.4s, v17.4s
+	WORD $0x4e915a52 // uzp2 v18.4s, v18.4s, v17.4s
+	WORD $0x4e8819d1 // uzp1 v17.4s, v14.4s, v8.4s
 	WORD $0x4e8859ce // uzp2 v14.4s, v14.4s, v8.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
@@ -941,952 +940,994 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F8
-	FMOVQ F14, 208(R2)
+	FMOVQ F14, 224(R2)
 	FMOVQ 32(R7), F14
-	FMOVQ F30, 224(R2)
-	WORD $0x4ece391e // zip1 v30.2d, v8.2d, v14.2d
+	FMOVQ F17, 240(R2)
+	WORD $0x4ece3911 // zip1 v17.2d, v8.2d, v14.2d
 	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
 	FMOVQ 32(R8), F14
-	FMOVQ F3, 240(R2)
-	FMOVQ 32(R9), F3
-	FMOVQ F17, 256(R2)
-	WORD $0x4ec339d1 // zip1 v17.2d, v14.2d, v3.2d
-	WORD $0x4ec379ce // zip2 v14.2d, v14.2d, v3.2d
-	WORD $0x4e911bc3 // uzp1 v3.4s, v30.4s, v17.4s
-	WORD $0x4e915bde // uzp2 v30.4s, v30.4s, v17.4s
-	WORD $0x4e8e1911 // uzp1 v17.4s, v8.4s, v14.4s
+	FMOVQ F18, 256(R2)
+	FMOVQ 32(R9), F18
+	FMOVQ F12, 272(R2)
+	WORD $0x4ed239cc // zip1 v12.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
+	WORD $0x4e8c1a32 // uzp1 v18.4s, v17.4s, v12.4s
+	WORD $0x4e8c5a31 // uzp2 v17.4s, v17.4s, v12.4s
+	WORD $0x4e8e190c // uzp1 v12.4s, v8.4s, v14.4s
 	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	WORD $0x4e23d64e // fadd v14.4s, v18.4s, v3.4s
-	FMOVQ F18, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F3, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ F8, 272(R2)
+	WORD $0x4e32d6ce // fadd v14.4s, v22.4s, v18.4s
+	FMOVQ F22, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F18, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ F8, 160(R2)
 	WORD $0x6e2ddee8 // fmul v8.4s, v23.4s, v13.4s
-	FMOVQ F17, 160(R2)
-	WORD $0x6e2bdf51 // fmul v17.4s, v26.4s, v11.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x6e29df51 // fmul v17.4s, v26.4s, v9.4s
-	FMOVQ F30, 288(R2)
-	WORD $0x6e2ddcbe // fmul v30.4s, v5.4s, v13.4s
-	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
-	WORD $0x6e2bdcbe // fmul v30.4s, v5.4s, v11.4s
+	FMOVQ F12, 288(R2)
+	WORD $0x6e2bdf4c // fmul v12.4s, v26.4s, v11.4s
+	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
+	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
+	FMOVQ F17, 304(R2)
+	WORD $0x6e2ddcb1 // fmul v17.4s, v5.4s, v13.4s
+	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
 	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
-	WORD $0x6e3adf6d // fmul v13.4s, v27.4s, v26.4s
-	WORD $0x6e37de6b // fmul v11.4s, v19.4s, v23.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	WORD $0x6e25de6b // fmul v11.4s, v19.4s, v5.4s
-	WORD $0x6e3adeb3 // fmul v19.4s, v21.4s, v26.4s
-	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
-	WORD $0x6e37deb3 // fmul v19.4s, v21.4s, v23.4s
-	WORD $0x6e25df75 // fmul v21.4s, v27.4s, v5.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	WORD $0x6e2ddc15 // fmul v21.4s, v0.4s, v13.4s
-	WORD $0x6e2bde40 // fmul v0.4s, v18.4s, v11.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4e34d40d // fadd v13.4s, v0.4s, v20.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e35deab // fmul v11.4s, v21.4s, v21.4s
+	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
+	FMOVQ F2, 320(R2)
+	WORD $0x6e33de62 // fmul v2.4s, v19.4s, v19.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e3ed422 // fadd v2.4s, v1.4s, v30.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
+	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
+	WORD $0x6e3cdf83 // fmul v3.4s, v28.4s, v28.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x4e38d542 // fadd v2.4s, v10.4s, v24.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	FMOVQ 80(R3), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 96(R3), F3
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e3adf63 // fmul v3.4s, v27.4s, v26.4s
+	WORD $0x6e37de69 // fmul v9.4s, v19.4s, v23.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dffb // fmul v27.4s, v31.4s, v19.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e2dde40 // fmul v0.4s, v18.4s, v13.4s
-	WORD $0x6e2bde9b // fmul v27.4s, v20.4s, v11.4s
-	WORD $0x6e33dc94 // fmul v20.4s, v4.4s, v19.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x6e25de69 // fmul v9.4s, v19.4s, v5.4s
+	WORD $0x6e3adeab // fmul v11.4s, v21.4s, v26.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e37deab // fmul v11.4s, v21.4s, v23.4s
+	WORD $0x6e25df6d // fmul v13.4s, v27.4s, v5.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
+	WORD $0x6e29dec0 // fmul v0.4s, v22.4s, v9.4s
+	WORD $0x6e2bdff5 // fmul v21.4s, v31.4s, v11.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
+	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
+	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e2ddff4 // fmul v20.4s, v31.4s, v13.4s
-	WORD $0x6e2bdc9b // fmul v27.4s, v4.4s, v11.4s
-	WORD $0x6e33dde4 // fmul v4.4s, v15.4s, v19.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e23dff4 // fmul v20.4s, v31.4s, v3.4s
+	WORD $0x6e29dc95 // fmul v21.4s, v4.4s, v9.4s
+	WORD $0x6e2bdde4 // fmul v4.4s, v15.4s, v11.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
 	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
-	WORD $0x6e37df9b // fmul v27.4s, v28.4s, v23.4s
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	WORD $0x6e25df9b // fmul v27.4s, v28.4s, v5.4s
+	WORD $0x6e37df95 // fmul v21.4s, v28.4s, v23.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x6e25df95 // fmul v21.4s, v28.4s, v5.4s
 	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
 	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
 	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
 	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
 	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e3bdc61 // fmul v1.4s, v3.4s, v27.4s
-	WORD $0x6e3cdec7 // fmul v7.4s, v22.4s, v28.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e24dc61 // fmul v1.4s, v3.4s, v4.4s
-	FMOVQ 544(R10), F7
-	WORD $0x6e3bdce3 // fmul v3.4s, v7.4s, v27.4s
-	FMOVQ 608(R10), F7
+	WORD $0x6e35de41 // fmul v1.4s, v18.4s, v21.4s
+	FMOVQ 640(R10), F7
 	WORD $0x6e3cdcef // fmul v15.4s, v7.4s, v28.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e24de41 // fmul v1.4s, v18.4s, v4.4s
+	WORD $0x6e35dfcf // fmul v15.4s, v30.4s, v21.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e3cdfd2 // fmul v18.4s, v30.4s, v28.4s
 	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e24dec3 // fmul v3.4s, v22.4s, v4.4s
-	WORD $0x6e3bdcef // fmul v15.4s, v7.4s, v27.4s
-	FMOVQ 576(R10), F7
-	WORD $0x6e3cdcf6 // fmul v22.4s, v7.4s, v28.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e26d6af // fadd v15.4s, v21.4s, v6.4s
-	WORD $0x4e21d416 // fadd v22.4s, v0.4s, v1.4s
-	WORD $0x4e23d687 // fadd v7.4s, v20.4s, v3.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e24dcef // fmul v15.4s, v7.4s, v4.4s
+	WORD $0x6e35dfd2 // fmul v18.4s, v30.4s, v21.4s
+	FMOVQ 576(R10), F30
+	WORD $0x6e3cdfc7 // fmul v7.4s, v30.4s, v28.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e26d5a7 // fadd v7.4s, v13.4s, v6.4s
+	WORD $0x4e21d412 // fadd v18.4s, v0.4s, v1.4s
+	WORD $0x4e2fd69e // fadd v30.4s, v20.4s, v15.4s
 	WORD $0x6e25dd5f // fmul v31.4s, v10.4s, v5.4s
-	WORD $0x6e37df12 // fmul v18.4s, v24.4s, v23.4s
-	FMOVQ F24, 304(R2)
-	WORD $0x6e3adf38 // fmul v24.4s, v25.4s, v26.4s
+	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
+	WORD $0x6e3adf33 // fmul v19.4s, v25.4s, v26.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
 	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
 	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	WORD $0x6e29dde0 // fmul v0.4s, v15.4s, v9.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e21dec3 // fmul v3.4s, v22.4s, v1.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x6e29dfa3 // fmul v3.4s, v29.4s, v9.4s
-	WORD $0x6e21ddc6 // fmul v6.4s, v14.4s, v1.4s
-	WORD $0x6e24de07 // fmul v7.4s, v16.4s, v4.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e29ddc6 // fmul v6.4s, v14.4s, v9.4s
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	WORD $0x6e24dd8b // fmul v11.4s, v12.4s, v4.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
+	FMOVQ 832(R10), F3
+	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
+	FMOVQ 864(R10), F6
+	WORD $0x6e26dfc9 // fmul v9.4s, v30.4s, v6.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
+	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e29de07 // fmul v7.4s, v16.4s, v9.4s
-	WORD $0x6e21dd8b // fmul v11.4s, v12.4s, v1.4s
-	FMOVQ 256(R2), F13
-	WORD $0x6e24ddb2 // fmul v18.4s, v13.4s, v4.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e29dc6b // fmul v11.4s, v3.4s, v9.4s
-	WORD $0x6e21dcd2 // fmul v18.4s, v6.4s, v1.4s
-	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e28dfa6 // fmul v6.4s, v29.4s, v8.4s
-	WORD $0x6e31ddc7 // fmul v7.4s, v14.4s, v17.4s
-	WORD $0x6e3ede12 // fmul v18.4s, v16.4s, v30.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x6e28ddc7 // fmul v7.4s, v14.4s, v8.4s
-	WORD $0x6e31dc52 // fmul v18.4s, v2.4s, v17.4s
-	WORD $0x6e3edd93 // fmul v19.4s, v12.4s, v30.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x6e26de0b // fmul v11.4s, v16.4s, v6.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6e20ddc9 // fmul v9.4s, v14.4s, v0.4s
+	FMOVQ 320(R2), F11
+	WORD $0x6e23dd6d // fmul v13.4s, v11.4s, v3.4s
+	FMOVQ 272(R2), F15
+	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x6e20de0d // fmul v13.4s, v16.4s, v0.4s
+	WORD $0x6e23ddf2 // fmul v18.4s, v15.4s, v3.4s
+	FMOVQ 208(R2), F19
+	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e20dc92 // fmul v18.4s, v4.4s, v0.4s
+	WORD $0x6e23dd34 // fmul v20.4s, v9.4s, v3.4s
+	WORD $0x6e26ddb5 // fmul v21.4s, v13.4s, v6.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e28dfa9 // fmul v9.4s, v29.4s, v8.4s
+	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
+	WORD $0x6e31de14 // fmul v20.4s, v16.4s, v17.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28de12 // fmul v18.4s, v16.4s, v8.4s
-	WORD $0x6e31dd93 // fmul v19.4s, v12.4s, v17.4s
-	WORD $0x6e3eddb4 // fmul v20.4s, v13.4s, v30.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	FMOVQ 1376(R10), F7
-	WORD $0x6e27dc12 // fmul v18.4s, v0.4s, v7.4s
-	WORD $0x6e27dd73 // fmul v19.4s, v11.4s, v7.4s
-	WORD $0x6e27dc74 // fmul v20.4s, v3.4s, v7.4s
-	WORD $0x4e32d7f2 // fadd v18.4s, v31.4s, v18.4s
-	WORD $0x4e33d413 // fadd v19.4s, v0.4s, v19.4s
-	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
-	FMOVQ 1408(R10), F21
-	WORD $0x6e35ddf6 // fmul v22.4s, v15.4s, v21.4s
-	WORD $0x6e35dc78 // fmul v24.4s, v3.4s, v21.4s
-	WORD $0x6e35dcdb // fmul v27.4s, v6.4s, v21.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1536(R10), F19
-	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
-	WORD $0x6e33dd78 // fmul v24.4s, v11.4s, v19.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e28ddcd // fmul v13.4s, v14.4s, v8.4s
+	WORD $0x6e2cdd74 // fmul v20.4s, v11.4s, v12.4s
+	WORD $0x6e31ddf5 // fmul v21.4s, v15.4s, v17.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e28de14 // fmul v20.4s, v16.4s, v8.4s
+	WORD $0x6e2cddf5 // fmul v21.4s, v15.4s, v12.4s
+	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 1376(R10), F13
+	WORD $0x6e2ddc34 // fmul v20.4s, v1.4s, v13.4s
+	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
+	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
+	WORD $0x4e34d7f4 // fadd v20.4s, v31.4s, v20.4s
+	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
+	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
+	FMOVQ 1408(R10), F28
+	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
+	WORD $0x6e3cdc9b // fmul v27.4s, v4.4s, v28.4s
+	WORD $0x6e3cdd26 // fmul v6.4s, v9.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
-	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
-	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	FMOVQ 1568(R10), F28
-	WORD $0x6e3cdde4 // fmul v4.4s, v15.4s, v28.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e3cdc74 // fmul v20.4s, v3.4s, v28.4s
-	WORD $0x6e3cdcc1 // fmul v1.4s, v6.4s, v28.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x6e38de61 // fmul v1.4s, v19.4s, v24.4s
-	WORD $0x6e3bdf84 // fmul v4.4s, v28.4s, v27.4s
-	WORD $0x4e21d6c1 // fadd v1.4s, v22.4s, v1.4s
-	FMOVQ 48(R3), F20
-	WORD $0x6eb4e649 // fcmgt v9.4s, v18.4s, v20.4s
-	WORD $0x6eb4e64d // fcmgt v13.4s, v18.4s, v20.4s
-	WORD $0x6e741e4d // bsl v13.16b, v18.16b, v20.16b
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6e2dfc8d // fdiv v13.4s, v4.4s, v13.4s
-	WORD $0x6eb4e432 // fcmgt v18.4s, v1.4s, v20.4s
-	FMOVQ F30, 320(R2)
-	WORD $0x6eb4e43e // fcmgt v30.4s, v1.4s, v20.4s
-	WORD $0x6e741c3e // bsl v30.16b, v1.16b, v20.16b
-	WORD $0x6e3efc9e // fdiv v30.4s, v4.4s, v30.4s
-	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
-	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 1088(R10) // contacts.Coupling[0]
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 1536(R10), F6
+	WORD $0x6e26dc35 // fmul v21.4s, v1.4s, v6.4s
+	WORD $0x6e26de5b // fmul v27.4s, v18.4s, v6.4s
+	WORD $0x6e26dc9e // fmul v30.4s, v4.4s, v6.4s
+	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
+	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
+	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
+	FMOVQ 1568(R10), F3
+	WORD $0x6e23dce0 // fmul v0.4s, v7.4s, v3.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e23dc96 // fmul v22.4s, v4.4s, v3.4s
+	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x6e3bdcc0 // fmul v0.4s, v6.4s, v27.4s
+	WORD $0x6e3edc73 // fmul v19.4s, v3.4s, v30.4s
+	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	WORD $0x6ea2e696 // fcmgt v22.4s, v20.4s, v2.4s
+	FMOVQ F17, 336(R2)
+	FMOVQ 48(R3), F17
+	FMOVQ F12, 352(R2)
+	WORD $0x6eb1e68c // fcmgt v12.4s, v20.4s, v17.4s
+	FMOVQ F8, 368(R2)
+	WORD $0x6eb1e688 // fcmgt v8.4s, v20.4s, v17.4s
+	WORD $0x6e711e88 // bsl v8.16b, v20.16b, v17.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x6ea2e413 // fcmgt v19.4s, v0.4s, v2.4s
+	WORD $0x6eb1e40f // fcmgt v15.4s, v0.4s, v17.4s
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1696(R10), F1
-	WORD $0x6e21dc16 // fmul v22.4s, v0.4s, v1.4s
-	WORD $0x6e21dd78 // fmul v24.4s, v11.4s, v1.4s
-	WORD $0x6e21dc7b // fmul v27.4s, v3.4s, v1.4s
-	WORD $0x4e36d7f6 // fadd v22.4s, v31.4s, v22.4s
-	WORD $0x4e38d418 // fadd v24.4s, v0.4s, v24.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	FMOVQ F17, 336(R2)
-	FMOVQ 1728(R10), F17
-	FMOVQ F8, 352(R2)
-	WORD $0x6e31dde8 // fmul v8.4s, v15.4s, v17.4s
-	WORD $0x6e31dc7a // fmul v26.4s, v3.4s, v17.4s
-	WORD $0x6e31dcd7 // fmul v23.4s, v6.4s, v17.4s
-	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x6e38dc28 // fmul v8.4s, v1.4s, v24.4s
-	WORD $0x6e3bde37 // fmul v23.4s, v17.4s, v27.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6eb4e517 // fcmgt v23.4s, v8.4s, v20.4s
-	WORD $0x6eb4e51a // fcmgt v26.4s, v8.4s, v20.4s
-	WORD $0x6e741d1a // bsl v26.16b, v8.16b, v20.16b
-	WORD $0x6e3afc9a // fdiv v26.4s, v4.4s, v26.4s
-	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
-	WORD $0x6e3bdea5 // fmul v5.4s, v21.4s, v27.4s
-	WORD $0x4e28d6c8 // fadd v8.4s, v22.4s, v8.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	FMOVQ F8, 1120(R10) // contacts.Coupling[1]
-	WORD $0x6e38de78 // fmul v24.4s, v19.4s, v24.4s
-	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x6eb1e40b // fcmgt v11.4s, v0.4s, v17.4s
+	WORD $0x6e711c0b // bsl v11.16b, v0.16b, v17.16b
+	WORD $0x6e2bfe8b // fdiv v11.4s, v20.4s, v11.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ F21, 1088(R10) // contacts.Coupling[0]
+	FMOVQ 1696(R10), F0
+	WORD $0x6e20dc35 // fmul v21.4s, v1.4s, v0.4s
+	WORD $0x6e20de5b // fmul v27.4s, v18.4s, v0.4s
+	WORD $0x6e20dc9e // fmul v30.4s, v4.4s, v0.4s
+	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
+	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
+	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
+	FMOVQ 1728(R10), F26
+	WORD $0x6e3adcf7 // fmul v23.4s, v7.4s, v26.4s
+	WORD $0x6e3adc85 // fmul v5.4s, v4.4s, v26.4s
+	FMOVQ F25, 384(R2)
+	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
+	WORD $0x6e3bdc05 // fmul v5.4s, v0.4s, v27.4s
+	WORD $0x6e3edf57 // fmul v23.4s, v26.4s, v30.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6ea2e4b7 // fcmgt v23.4s, v5.4s, v2.4s
+	WORD $0x6eb1e4b9 // fcmgt v25.4s, v5.4s, v17.4s
+	WORD $0x6eb1e4ba // fcmgt v26.4s, v5.4s, v17.4s
+	WORD $0x6e711cba // bsl v26.16b, v5.16b, v17.16b
+	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
 	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
-	FMOVQ F22, 1152(R10) // contacts.Coupling[2]
+	WORD $0x6e3bdda5 // fmul v5.4s, v13.4s, v27.4s
+	WORD $0x6e3edf80 // fmul v0.4s, v28.4s, v30.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1120(R10) // contacts.Coupling[1]
+	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
+	WORD $0x6e601d6f // bsl v15.16b, v11.16b, v0.16b
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e601d96 // bsl v22.16b, v12.16b, v0.16b
+	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e601df3 // bsl v19.16b, v15.16b, v0.16b
+	FMOVQ F19, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ F21, 1152(R10) // contacts.Coupling[2]
 	FMOVQ 1856(R10), F5
-	WORD $0x6e25dc08 // fmul v8.4s, v0.4s, v5.4s
-	FMOVQ 0(R3), F22
-	WORD $0x6e761da9 // bsl v9.16b, v13.16b, v22.16b
-	FMOVQ F9, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e761fd2 // bsl v18.16b, v30.16b, v22.16b
-	FMOVQ F18, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
+	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
 	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e29d5e9 // fadd v9.4s, v15.4s, v9.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
 	FMOVQ 1888(R10), F8
-	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
-	WORD $0x6e29dd06 // fmul v6.4s, v8.4s, v9.4s
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6eb4e466 // fcmgt v6.4s, v3.4s, v20.4s
-	WORD $0x6eb4e46b // fcmgt v11.4s, v3.4s, v20.4s
-	WORD $0x6e741c6b // bsl v11.16b, v3.16b, v20.16b
-	WORD $0x6e2bfc8b // fdiv v11.4s, v4.4s, v11.4s
-	WORD $0x6e20dce3 // fmul v3.4s, v7.4s, v0.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e761f57 // bsl v23.16b, v26.16b, v22.16b
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
+	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
+	WORD $0x6e601f59 // bsl v25.16b, v26.16b, v0.16b
+	WORD $0x6eb1e487 // fcmgt v7.4s, v4.4s, v17.4s
+	WORD $0x6eb1e489 // fcmgt v9.4s, v4.4s, v17.4s
+	WORD $0x6e711c89 // bsl v9.16b, v4.16b, v17.16b
+	WORD $0x6e601f37 // bsl v23.16b, v25.16b, v0.16b
 	FMOVQ F23, 1600(R10) // contacts.Points[2].Mass
-	WORD $0x6e29dead // fmul v13.4s, v21.4s, v9.4s
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 1184(R10) // contacts.Coupling[3]
-	WORD $0x6e20de63 // fmul v3.4s, v19.4s, v0.4s
-	WORD $0x6e29df8d // fmul v13.4s, v28.4s, v9.4s
-	WORD $0x4e23d7e3 // fadd v3.4s, v31.4s, v3.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	FMOVQ F3, 1216(R10) // contacts.Coupling[4]
-	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
+	WORD $0x6e21dda4 // fmul v4.4s, v13.4s, v1.4s
+	WORD $0x6e2bdf8c // fmul v12.4s, v28.4s, v11.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
+	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
+	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ F4, 1216(R10) // contacts.Coupling[4]
+	FMOVQ 1696(R10), F4
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ 1728(R10), F12
+	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
 	FMOVQ F31, 1248(R10) // contacts.Coupling[5]
-	FMOVQ 704(R10), F0
-	WORD $0x6e20dfa3 // fmul v3.4s, v29.4s, v0.4s
-	FMOVQ 736(R10), F9
-	WORD $0x6e29ddcd // fmul v13.4s, v14.4s, v9.4s
-	FMOVQ 768(R10), F15
-	WORD $0x6e2fde12 // fmul v18.4s, v16.4s, v15.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e29dc4d // fmul v13.4s, v2.4s, v9.4s
-	WORD $0x6e2fdd92 // fmul v18.4s, v12.4s, v15.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
-	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
-	FMOVQ 256(R2), F13
-	WORD $0x6e2fddb2 // fmul v18.4s, v13.4s, v15.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	WORD $0x6e761d66 // bsl v6.16b, v11.16b, v22.16b
-	FMOVQ F6, 1760(R10) // contacts.Points[3].Mass
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6eb4e466 // fcmgt v6.4s, v3.4s, v20.4s
-	WORD $0x6eb4e46b // fcmgt v11.4s, v3.4s, v20.4s
-	WORD $0x6e741c6b // bsl v11.16b, v3.16b, v20.16b
-	WORD $0x6e2bfc8b // fdiv v11.4s, v4.4s, v11.4s
-	WORD $0x6ea2e7a3 // fcmgt v3.4s, v29.4s, v2.4s
-	WORD $0x6e621fa3 // bsl v3.16b, v29.16b, v2.16b
-	WORD $0x6eade462 // fcmgt v2.4s, v3.4s, v13.4s
-	WORD $0x6e6d1c62 // bsl v2.16b, v3.16b, v13.16b
-	WORD $0x6eb4e443 // fcmgt v3.4s, v2.4s, v20.4s
-	WORD $0x6eb4e44c // fcmgt v12.4s, v2.4s, v20.4s
-	WORD $0x6e741c4c // bsl v12.16b, v2.16b, v20.16b
-	WORD $0x6e2cfc8c // fdiv v12.4s, v4.4s, v12.4s
-	WORD $0x6e761d83 // bsl v3.16b, v12.16b, v22.16b
-	FMOVQ F3, 2528(R10) // contacts.RollMass
-	FMOVQ 800(R10), F2
-	WORD $0x6e22dd43 // fmul v3.4s, v10.4s, v2.4s
-	FMOVQ 304(R2), F12
-	FMOVQ 832(R10), F13
-	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
-	FMOVQ 864(R10), F16
-	WORD $0x6e30df32 // fmul v18.4s, v25.4s, v16.4s
-	WORD $0x6e22dc77 // fmul v23.4s, v3.4s, v2.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e21dfab // fmul v11.4s, v29.4s, v1.4s
+	FMOVQ 736(R10), F15
+	WORD $0x6e2fddd2 // fmul v18.4s, v14.4s, v15.4s
+	FMOVQ 768(R10), F19
+	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 320(R2), F18
+	WORD $0x6e2fde55 // fmul v21.4s, v18.4s, v15.4s
+	FMOVQ 272(R2), F22
+	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	FMOVQ 208(R2), F21
+	WORD $0x6e33deb7 // fmul v23.4s, v21.4s, v19.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
+	FMOVQ F2, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x6eb1e562 // fcmgt v2.4s, v11.4s, v17.4s
+	WORD $0x6eb1e567 // fcmgt v7.4s, v11.4s, v17.4s
+	WORD $0x6e711d67 // bsl v7.16b, v11.16b, v17.16b
+	WORD $0x6e27fe87 // fdiv v7.4s, v20.4s, v7.4s
+	WORD $0x6eb2e7a9 // fcmgt v9.4s, v29.4s, v18.4s
+	WORD $0x6e721fa9 // bsl v9.16b, v29.16b, v18.16b
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2dddd8 // fmul v24.4s, v14.4s, v13.4s
-	WORD $0x6e30de5a // fmul v26.4s, v18.4s, v16.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6eb5e52b // fcmgt v11.4s, v9.4s, v21.4s
+	WORD $0x6e751d2b // bsl v11.16b, v9.16b, v21.16b
+	WORD $0x6eb1e569 // fcmgt v9.4s, v11.4s, v17.4s
+	WORD $0x6eb1e56e // fcmgt v14.4s, v11.4s, v17.4s
+	WORD $0x6e711d6e // bsl v14.16b, v11.16b, v17.16b
+	WORD $0x6e2efe8e // fdiv v14.4s, v20.4s, v14.4s
+	WORD $0x6e601dc9 // bsl v9.16b, v14.16b, v0.16b
+	FMOVQ F9, 2528(R10) // contacts.RollMass
+	FMOVQ 800(R10), F9
+	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e2edf10 // fmul v16.4s, v24.4s, v14.4s
+	FMOVQ 384(R2), F18
+	FMOVQ 864(R10), F21
+	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
+	WORD $0x6e29dd77 // fmul v23.4s, v11.4s, v9.4s
+	WORD $0x6e2ede19 // fmul v25.4s, v16.4s, v14.4s
+	WORD $0x6e35deda // fmul v26.4s, v22.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 928(R10), F24
-	WORD $0x6e30df1a // fmul v26.4s, v24.4s, v16.4s
+	FMOVQ 928(R10), F25
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
 	FMOVQ 960(R10), F27
-	WORD $0x6e2ddf7d // fmul v29.4s, v27.4s, v13.4s
+	WORD $0x6e2edf7d // fmul v29.4s, v27.4s, v14.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e22df7d // fmul v29.4s, v27.4s, v2.4s
+	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
 	FMOVQ 896(R10), F30
-	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
+	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
 	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e2ddfdf // fmul v31.4s, v30.4s, v13.4s
-	WORD $0x6e22df04 // fmul v4.4s, v24.4s, v2.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	FMOVQ 224(R10), F4
-	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
+	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
+	WORD $0x6e29df34 // fmul v20.4s, v25.4s, v9.4s
+	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	FMOVQ 224(R10), F20
+	WORD $0x6e3ade91 // fmul v17.4s, v20.4s, v26.4s
 	FMOVQ 384(R10), F8
 	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
-	FMOVQ 352(R10), F17
-	WORD $0x6e3fde21 // fmul v1.4s, v17.4s, v31.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x6e3add01 // fmul v1.4s, v8.4s, v26.4s
-	FMOVQ 256(R10), F5
-	WORD $0x6e3ddcbc // fmul v28.4s, v5.4s, v29.4s
-	WORD $0x6e761d66 // bsl v6.16b, v11.16b, v22.16b
-	FMOVQ F6, 2208(R10) // contacts.TwistMass
-	FMOVQ 320(R10), F6
-	WORD $0x6e3fdccb // fmul v11.4s, v6.4s, v31.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x6e3ade2b // fmul v11.4s, v17.4s, v26.4s
-	WORD $0x6e3ddcdc // fmul v28.4s, v6.4s, v29.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e3fdd84 // fmul v4.4s, v12.4s, v31.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F19
-	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
-	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x6e3add04 // fmul v4.4s, v8.4s, v26.4s
+	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
+	FMOVQ F2, 2208(R10) // contacts.TwistMass
+	FMOVQ 256(R10), F2
+	WORD $0x6e3ddc45 // fmul v5.4s, v2.4s, v29.4s
+	FMOVQ 320(R10), F7
+	WORD $0x6e3fdce3 // fmul v3.4s, v7.4s, v31.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x6e3add83 // fmul v3.4s, v12.4s, v26.4s
+	WORD $0x6e3ddce5 // fmul v5.4s, v7.4s, v29.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e3fdcdc // fmul v28.4s, v6.4s, v31.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 1024(R10), F21
-	WORD $0x6e30debc // fmul v28.4s, v21.4s, v16.4s
+	FMOVQ 1024(R10), F5
+	WORD $0x6e35dcbc // fmul v28.4s, v5.4s, v21.4s
 	FMOVQ 1056(R10), F29
-	WORD $0x6e2ddfbf // fmul v31.4s, v29.4s, v13.4s
+	WORD $0x6e2edfbf // fmul v31.4s, v29.4s, v14.4s
 	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e22dfbf // fmul v31.4s, v29.4s, v2.4s
-	FMOVQ 992(R10), F7
-	WORD $0x6e30dcf6 // fmul v22.4s, v7.4s, v16.4s
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	WORD $0x6e2ddcf6 // fmul v22.4s, v7.4s, v13.4s
-	WORD $0x6e22deb0 // fmul v16.4s, v21.4s, v2.4s
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
-	FMOVQ 512(R10), F16
-	WORD $0x6e3cde0d // fmul v13.4s, v16.4s, v28.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e3fdc4f // fmul v15.4s, v2.4s, v31.4s
-	FMOVQ 640(R10), F9
-	WORD $0x6e36dd20 // fmul v0.4s, v9.4s, v22.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x6e3cdc40 // fmul v0.4s, v2.4s, v28.4s
-	FMOVQ 544(R10), F15
-	WORD $0x6e3fdde2 // fmul v2.4s, v15.4s, v31.4s
-	FMOVQ 608(R10), F15
-	WORD $0x6e36ddf0 // fmul v16.4s, v15.4s, v22.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e29dfbf // fmul v31.4s, v29.4s, v9.4s
+	FMOVQ 992(R10), F13
+	WORD $0x6e35dda0 // fmul v0.4s, v13.4s, v21.4s
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	WORD $0x6e2edda0 // fmul v0.4s, v13.4s, v14.4s
+	WORD $0x6e29dcb5 // fmul v21.4s, v5.4s, v9.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
-	WORD $0x6e3cdd22 // fmul v2.4s, v9.4s, v28.4s
-	WORD $0x6e3fddf0 // fmul v16.4s, v15.4s, v31.4s
-	FMOVQ 576(R10), F15
-	WORD $0x6e36dde9 // fmul v9.4s, v15.4s, v22.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e3cdeae // fmul v14.4s, v21.4s, v28.4s
+	FMOVQ 672(R10), F9
+	WORD $0x6e3fdd33 // fmul v19.4s, v9.4s, v31.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e20dde1 // fmul v1.4s, v15.4s, v0.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x6e3cdd21 // fmul v1.4s, v9.4s, v28.4s
+	FMOVQ 544(R10), F19
+	WORD $0x6e3fde69 // fmul v9.4s, v19.4s, v31.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e20de75 // fmul v21.4s, v19.4s, v0.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x6e3cdde9 // fmul v9.4s, v15.4s, v28.4s
+	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
+	FMOVQ 576(R10), F19
+	WORD $0x6e20de6f // fmul v15.4s, v19.4s, v0.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 352(R2), F9
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 368(R2), F0
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 336(R2), F16
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	FMOVQ 320(R2), F22
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x6e36df0c // fmul v12.4s, v24.4s, v22.4s
-	WORD $0x6e30df79 // fmul v25.4s, v27.4s, v16.4s
-	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
-	WORD $0x6e29df79 // fmul v25.4s, v27.4s, v9.4s
-	WORD $0x6e36dfda // fmul v26.4s, v30.4s, v22.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	FMOVQ 352(R2), F15
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	FMOVQ 336(R2), F21
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
 	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dfda // fmul v26.4s, v30.4s, v16.4s
-	WORD $0x6e29df1c // fmul v28.4s, v24.4s, v9.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x6e35df32 // fmul v18.4s, v25.4s, v21.4s
+	WORD $0x6e2fdf78 // fmul v24.4s, v27.4s, v15.4s
+	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
+	WORD $0x6e20df78 // fmul v24.4s, v27.4s, v0.4s
+	WORD $0x6e35dfda // fmul v26.4s, v30.4s, v21.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2fdfda // fmul v26.4s, v30.4s, v15.4s
+	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e2cdc9c // fmul v28.4s, v4.4s, v12.4s
-	WORD $0x6e39dd1f // fmul v31.4s, v8.4s, v25.4s
-	WORD $0x6e3ade24 // fmul v4.4s, v17.4s, v26.4s
+	WORD $0x6e32de9c // fmul v28.4s, v20.4s, v18.4s
+	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
+	WORD $0x6e3add94 // fmul v20.4s, v12.4s, v26.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x6e2cdd04 // fmul v4.4s, v8.4s, v12.4s
-	WORD $0x6e39dcbf // fmul v31.4s, v5.4s, v25.4s
-	WORD $0x6e3adcc5 // fmul v5.4s, v6.4s, v26.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
-	WORD $0x6e39dcdf // fmul v31.4s, v6.4s, v25.4s
-	WORD $0x6e3ade66 // fmul v6.4s, v19.4s, v26.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x6e36dea4 // fmul v4.4s, v21.4s, v22.4s
-	WORD $0x6e30dfa5 // fmul v5.4s, v29.4s, v16.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x6e32dd14 // fmul v20.4s, v8.4s, v18.4s
+	WORD $0x6e38dc5f // fmul v31.4s, v2.4s, v24.4s
+	WORD $0x6e3adce2 // fmul v2.4s, v7.4s, v26.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x6e32dd82 // fmul v2.4s, v12.4s, v18.4s
+	WORD $0x6e38dcff // fmul v31.4s, v7.4s, v24.4s
+	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dfa5 // fmul v5.4s, v29.4s, v9.4s
-	WORD $0x6e36dce6 // fmul v6.4s, v7.4s, v22.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e30dce6 // fmul v6.4s, v7.4s, v16.4s
-	WORD $0x6e29debf // fmul v31.4s, v21.4s, v9.4s
-	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x6e35dca2 // fmul v2.4s, v5.4s, v21.4s
+	WORD $0x6e2fdfa7 // fmul v7.4s, v29.4s, v15.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e20dfa7 // fmul v7.4s, v29.4s, v0.4s
+	WORD $0x6e35ddb4 // fmul v20.4s, v13.4s, v21.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	WORD $0x6e2fddb4 // fmul v20.4s, v13.4s, v15.4s
+	WORD $0x6e20dcbf // fmul v31.4s, v5.4s, v0.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
 	FMOVQ 512(R10), F31
-	WORD $0x6e24dff3 // fmul v19.4s, v31.4s, v4.4s
+	WORD $0x6e22dfe6 // fmul v6.4s, v31.4s, v2.4s
 	FMOVQ 672(R10), F31
-	WORD $0x6e25dff1 // fmul v17.4s, v31.4s, v5.4s
+	WORD $0x6e27dfec // fmul v12.4s, v31.4s, v7.4s
 	FMOVQ 640(R10), F8
-	WORD $0x6e26dd1e // fmul v30.4s, v8.4s, v6.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e24dff1 // fmul v17.4s, v31.4s, v4.4s
+	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x6e22dfec // fmul v12.4s, v31.4s, v2.4s
 	FMOVQ 544(R10), F30
-	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
 	FMOVQ 608(R10), F30
-	WORD $0x6e26dfd8 // fmul v24.4s, v30.4s, v6.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	WORD $0x6e24dd18 // fmul v24.4s, v8.4s, v4.4s
-	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
-	WORD $0x6e26ddfe // fmul v30.4s, v15.4s, v6.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e22dd19 // fmul v25.4s, v8.4s, v2.4s
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
+	WORD $0x6e34de7e // fmul v30.4s, v19.4s, v20.4s
 	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e2ad6e0 // fadd v0.4s, v23.4s, v10.4s
-	FMOVQ 80(R3), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e23dc61 // fmul v1.4s, v3.4s, v3.4s
-	FMOVQ 240(R2), F2
-	FMOVQ 288(R2), F4
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	FMOVQ 224(R2), F4
-	FMOVQ 160(R2), F5
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 208(R2), F5
-	FMOVQ 272(R2), F6
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 704(R10), F6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2ad6e1 // fadd v1.4s, v23.4s, v10.4s
 	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 112(R3), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e2bdd62 // fmul v2.4s, v11.4s, v11.4s
+	FMOVQ 256(R2), F3
+	FMOVQ 304(R2), F4
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	FMOVQ 240(R2), F4
+	FMOVQ 288(R2), F6
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 224(R2), F6
+	FMOVQ 160(R2), F7
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	FMOVQ 704(R10), F7
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 736(R10), F9
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	FMOVQ 768(R10), F12
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4ea0d6e4 // fsub v4.4s, v23.4s, v0.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 0(R3), F5
-	WORD $0x6ea5e44d // fcmgt v13.4s, v2.4s, v5.4s
-	WORD $0x6e651c4d // bsl v13.16b, v2.16b, v5.16b
-	FMOVQ F13, 2368(R10) // contacts.Closing
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea1d6e4 // fsub v4.4s, v23.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 0(R3), F6
+	WORD $0x6ea6e46e // fcmgt v14.4s, v3.4s, v6.4s
+	WORD $0x6e661c6e // bsl v14.16b, v3.16b, v6.16b
+	FMOVQ F14, 2368(R10) // contacts.Closing
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F2
-	FMOVQ 48(R7), F13
-	WORD $0x4ecd384e // zip1 v14.2d, v2.2d, v13.2d
-	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
-	FMOVQ 48(R8), F13
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R7), F14
+	WORD $0x4ece3870 // zip1 v16.2d, v3.2d, v14.2d
+	WORD $0x4ece7863 // zip2 v3.2d, v3.2d, v14.2d
+	FMOVQ 48(R8), F14
 	FMOVQ 48(R9), F17
-	WORD $0x4ed139b2 // zip1 v18.2d, v13.2d, v17.2d
-	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
-	WORD $0x4e9219d1 // uzp1 v17.4s, v14.4s, v18.4s
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
+	WORD $0x4ed139d2 // zip1 v18.2d, v14.2d, v17.2d
+	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8e1863 // uzp1 v3.4s, v3.4s, v14.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F13
+	FMOVQ 48(R6), F14
 	FMOVQ 48(R7), F18
-	WORD $0x4ed239b3 // zip1 v19.2d, v13.2d, v18.2d
-	WORD $0x4ed279ad // zip2 v13.2d, v13.2d, v18.2d
+	WORD $0x4ed239d4 // zip1 v20.2d, v14.2d, v18.2d
+	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
 	FMOVQ 48(R8), F18
-	FMOVQ 48(R9), F20
-	WORD $0x4ed43a58 // zip1 v24.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	WORD $0x4e981a74 // uzp1 v20.4s, v19.4s, v24.4s
-	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
-	WORD $0x4e9219ad // uzp1 v13.4s, v13.4s, v18.4s
-	WORD $0x4eb4d632 // fsub v18.4s, v17.4s, v20.4s
-	WORD $0x4eb3d5d8 // fsub v24.4s, v14.4s, v19.4s
-	WORD $0x4eadd459 // fsub v25.4s, v2.4s, v13.4s
-	WORD $0x6e3dddda // fmul v26.4s, v14.4s, v29.4s
-	WORD $0x6e35dc5c // fmul v28.4s, v2.4s, v21.4s
+	FMOVQ 48(R9), F22
+	WORD $0x4ed63a58 // zip1 v24.2d, v18.2d, v22.2d
+	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
+	WORD $0x4e981a96 // uzp1 v22.4s, v20.4s, v24.4s
+	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
+	WORD $0x4e9219ce // uzp1 v14.4s, v14.4s, v18.4s
+	WORD $0x4eb6d632 // fsub v18.4s, v17.4s, v22.4s
+	WORD $0x4eb4d618 // fsub v24.4s, v16.4s, v20.4s
+	WORD $0x4eaed479 // fsub v25.4s, v3.4s, v14.4s
+	WORD $0x6e3dde1a // fmul v26.4s, v16.4s, v29.4s
+	WORD $0x6e25dc7c // fmul v28.4s, v3.4s, v5.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	WORD $0x6e3dde3c // fmul v28.4s, v17.4s, v29.4s
-	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F14
+	FMOVQ 32(R6), F16
 	FMOVQ 32(R7), F28
-	WORD $0x4edc39de // zip1 v30.2d, v14.2d, v28.2d
-	WORD $0x4edc79ce // zip2 v14.2d, v14.2d, v28.2d
+	WORD $0x4edc3a1e // zip1 v30.2d, v16.2d, v28.2d
+	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
 	FMOVQ 32(R8), F28
 	FMOVQ 32(R9), F31
-	WORD $0x4edf3b8f // zip1 v15.2d, v28.2d, v31.2d
+	WORD $0x4edf3b93 // zip1 v19.2d, v28.2d, v31.2d
 	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	WORD $0x4e8f1bdf // uzp1 v31.4s, v30.4s, v15.4s
-	WORD $0x4e8f5bde // uzp2 v30.4s, v30.4s, v15.4s
-	WORD $0x4e9c19ce // uzp1 v14.4s, v14.4s, v28.4s
+	WORD $0x4e931bdf // uzp1 v31.4s, v30.4s, v19.4s
+	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
+	WORD $0x4e9c1a10 // uzp1 v16.4s, v16.4s, v28.4s
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	ADD $7744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bde61 // fmul v1.4s, v19.4s, v27.4s
-	FMOVQ 928(R10), F2
-	WORD $0x6e22ddaf // fmul v15.4s, v13.4s, v2.4s
-	WORD $0x4eafd421 // fsub v1.4s, v1.4s, v15.4s
-	FMOVQ 896(R10), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e3bde91 // fmul v17.4s, v20.4s, v27.4s
-	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e3bde82 // fmul v2.4s, v20.4s, v27.4s
+	FMOVQ 928(R10), F3
+	WORD $0x6e23ddd1 // fmul v17.4s, v14.4s, v3.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	FMOVQ 896(R10), F17
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e3bded3 // fmul v19.4s, v22.4s, v27.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F17
-	FMOVQ 32(R7), F19
-	WORD $0x4ed33a3a // zip1 v26.2d, v17.2d, v19.2d
-	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
-	FMOVQ 32(R8), F19
+	FMOVQ 32(R6), F19
+	FMOVQ 32(R7), F20
+	WORD $0x4ed43a7a // zip1 v26.2d, v19.2d, v20.2d
+	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
+	FMOVQ 32(R8), F20
 	FMOVQ 32(R9), F28
-	WORD $0x4edc3a68 // zip1 v8.2d, v19.2d, v28.2d
-	WORD $0x4edc7a73 // zip2 v19.2d, v19.2d, v28.2d
+	WORD $0x4edc3a88 // zip1 v8.2d, v20.2d, v28.2d
+	WORD $0x4edc7a94 // zip2 v20.2d, v20.2d, v28.2d
 	WORD $0x4e881b5c // uzp1 v28.4s, v26.4s, v8.4s
 	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
-	WORD $0x4e931a31 // uzp1 v17.4s, v17.4s, v19.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
 	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
-	FMOVQ 800(R10), F1
-	WORD $0x6e21de48 // fmul v8.4s, v18.4s, v1.4s
-	FMOVQ 832(R10), F13
-	WORD $0x6e2ddf0e // fmul v14.4s, v24.4s, v13.4s
-	FMOVQ 864(R10), F17
-	WORD $0x6e31df33 // fmul v19.4s, v25.4s, v17.4s
 	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
+	FMOVQ 800(R10), F2
+	WORD $0x6e22de48 // fmul v8.4s, v18.4s, v2.4s
+	FMOVQ 832(R10), F14
+	WORD $0x6e2edf10 // fmul v16.4s, v24.4s, v14.4s
+	FMOVQ 864(R10), F19
+	WORD $0x6e33df34 // fmul v20.4s, v25.4s, v19.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
 	FMOVQ F8, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
-	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
 	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
 	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	FMOVQ F18, 2304(R10) // contacts.Approach.TiltT
 	FMOVQ 1344(R10), F8
-	FMOVQ 1376(R10), F14
-	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	FMOVQ 1376(R10), F16
+	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
 	FMOVQ 1408(R10), F18
 	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	FMOVQ 1504(R10), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 1536(R10), F20
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1664(R10), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 1696(R10), F20
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 1728(R10), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	FMOVQ 1824(R10), F19
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 1856(R10), F20
-	WORD $0x6e34de74 // fmul v20.4s, v19.4s, v20.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 1888(R10), F20
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
-	WORD $0x6e2edc33 // fmul v19.4s, v1.4s, v14.4s
+	FMOVQ 1504(R10), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 1536(R10), F22
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 1568(R10), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 1664(R10), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 1696(R10), F22
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 1728(R10), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 1824(R10), F20
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
 	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2eddb4 // fmul v20.4s, v13.4s, v14.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x6e32dd38 // fmul v24.4s, v9.4s, v18.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e32de04 // fmul v4.4s, v16.4s, v18.4s
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e28dcc4 // fmul v4.4s, v6.4s, v8.4s
-	WORD $0x6e28dd72 // fmul v18.4s, v11.4s, v8.4s
+	FMOVQ 1856(R10), F22
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	FMOVQ 1888(R10), F22
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e30dc54 // fmul v20.4s, v2.4s, v16.4s
+	WORD $0x6e30ddd6 // fmul v22.4s, v14.4s, v16.4s
+	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
+	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e32dde4 // fmul v4.4s, v15.4s, v18.4s
+	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e28dce4 // fmul v4.4s, v7.4s, v8.4s
+	WORD $0x6e28dd32 // fmul v18.4s, v9.4s, v8.4s
 	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
 	FMOVQ 48(R3), F24
-	WORD $0x6eb8e419 // fcmgt v25.4s, v0.4s, v24.4s
-	WORD $0x6eb8e41a // fcmgt v26.4s, v0.4s, v24.4s
-	WORD $0x6e781c1a // bsl v26.16b, v0.16b, v24.16b
+	WORD $0x6eb8e439 // fcmgt v25.4s, v1.4s, v24.4s
+	WORD $0x6eb8e43a // fcmgt v26.4s, v1.4s, v24.4s
+	WORD $0x6e781c3a // bsl v26.16b, v1.16b, v24.16b
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F0
+	FMOVQ 64(R6), F1
 	FMOVQ 64(R7), F24
-	WORD $0x4ed8381c // zip1 v28.2d, v0.2d, v24.2d
-	WORD $0x4ed87800 // zip2 v0.2d, v0.2d, v24.2d
+	WORD $0x4ed8383c // zip1 v28.2d, v1.2d, v24.2d
+	WORD $0x4ed87821 // zip2 v1.2d, v1.2d, v24.2d
 	FMOVQ 64(R8), F24
 	FMOVQ 64(R9), F30
 	WORD $0x4ede3b1f // zip1 v31.2d, v24.2d, v30.2d
 	WORD $0x4ede7b18 // zip2 v24.2d, v24.2d, v30.2d
 	WORD $0x4e9f1b9e // uzp1 v30.4s, v28.4s, v31.4s
 	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e98181f // uzp1 v31.4s, v0.4s, v24.4s
-	WORD $0x4e985800 // uzp2 v0.4s, v0.4s, v24.4s
+	WORD $0x4e98183f // uzp1 v31.4s, v1.4s, v24.4s
+	WORD $0x4e985821 // uzp2 v1.4s, v1.4s, v24.4s
 	FMOVQ 176(R2), F24
-	WORD $0x6e3edf07 // fmul v7.4s, v24.4s, v30.4s
-	FMOVQ F0, 2176(R10) // contacts.Twist
+	WORD $0x6e3edf0d // fmul v13.4s, v24.4s, v30.4s
+	FMOVQ F1, 2176(R10) // contacts.Twist
 	FMOVQ 16(R3), F29
 	WORD $0x6e3affbd // fdiv v29.4s, v29.4s, v26.4s
 	FMOVQ 144(R2), F26
-	WORD $0x6e3edf55 // fmul v21.4s, v26.4s, v30.4s
-	FMOVQ 80(R2), F15
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
+	WORD $0x6e3edf45 // fmul v5.4s, v26.4s, v30.4s
+	FMOVQ 80(R2), F17
+	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
 	FMOVQ 96(R2), F27
-	WORD $0x6e3cdf62 // fmul v2.4s, v27.4s, v28.4s
-	FMOVQ F8, 272(R2)
+	WORD $0x6e3cdf63 // fmul v3.4s, v27.4s, v28.4s
+	FMOVQ F8, 160(R2)
 	FMOVQ 128(R2), F8
-	FMOVQ F18, 208(R2)
+	FMOVQ F18, 224(R2)
 	WORD $0x6e3cdd12 // fmul v18.4s, v8.4s, v28.4s
-	FMOVQ F4, 160(R2)
-	FMOVQ 192(R2), F4
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
 	ADD $7936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F2
-	WORD $0x6e3fdc52 // fmul v18.4s, v2.4s, v31.4s
+	FMOVQ F4, 288(R2)
+	FMOVQ 192(R2), F4
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	FMOVQ 112(R2), F3
+	WORD $0x6e3fdc72 // fmul v18.4s, v3.4s, v31.4s
 	FMOVQ 48(R2), F28
-	WORD $0x6e3fdf82 // fmul v2.4s, v28.4s, v31.4s
+	WORD $0x6e3fdf83 // fmul v3.4s, v28.4s, v31.4s
 	FMOVQ 64(R2), F28
 	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e21dce2 // fmul v2.4s, v7.4s, v1.4s
-	WORD $0x6e2ddeb2 // fmul v18.4s, v21.4s, v13.4s
-	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	FMOVQ F2, 1984(R10) // contacts.GripS
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	FMOVQ F7, 2016(R10) // contacts.GripT
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	// Gather bytes 176 to 191 of links.Manifold.
-	FMOVQ 176(R6), F0
-	FMOVQ 176(R7), F6
-	WORD $0x4ec6380b // zip1 v11.2d, v0.2d, v6.2d
-	WORD $0x4ec67800 // zip2 v0.2d, v0.2d, v6.2d
-	FMOVQ 176(R8), F6
-	FMOVQ 176(R9), F12
-	WORD $0x4ecc38d2 // zip1 v18.2d, v6.2d, v12.2d
-	WORD $0x4ecc78c6 // zip2 v6.2d, v6.2d, v12.2d
-	WORD $0x4e92196c // uzp1 v12.4s, v11.4s, v18.4s
-	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
-	WORD $0x4e861800 // uzp1 v0.4s, v0.4s, v6.4s
-	WORD $0x6e2cdf06 // fmul v6.4s, v24.4s, v12.4s
+	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
+	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
+	WORD $0x6e33dfdf // fmul v31.4s, v30.4s, v19.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	FMOVQ F3, 1984(R10) // contacts.GripS
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	FMOVQ F13, 2016(R10) // contacts.GripT
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdf52 // fmul v18.4s, v26.4s, v12.4s
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x6e2bdf75 // fmul v21.4s, v27.4s, v11.4s
-	WORD $0x6e2bdd1e // fmul v30.4s, v8.4s, v11.4s
-	WORD $0x6e651fb9 // bsl v25.16b, v29.16b, v5.16b
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	// Gather bytes 176 to 191 of links.Manifold.
+	FMOVQ 176(R6), F1
+	FMOVQ 176(R7), F5
+	WORD $0x4ec53827 // zip1 v7.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 176(R8), F5
+	FMOVQ 176(R9), F9
+	WORD $0x4ec938ac // zip1 v12.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	WORD $0x4e8c18e9 // uzp1 v9.4s, v7.4s, v12.4s
+	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
+	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
+	WORD $0x6e29df05 // fmul v5.4s, v24.4s, v9.4s
+	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
+	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
+	WORD $0x6e27df72 // fmul v18.4s, v27.4s, v7.4s
+	WORD $0x6e27dd1e // fmul v30.4s, v8.4s, v7.4s
+	WORD $0x6e661fb9 // bsl v25.16b, v29.16b, v6.16b
 	FMOVQ F25, 2144(R10) // contacts.SlipMass
-	WORD $0x6e2bdc8b // fmul v11.4s, v4.4s, v11.4s
-	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 96(R3), F5
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	FMOVQ 112(R2), F5
-	WORD $0x6e20dcab // fmul v11.4s, v5.4s, v0.4s
-	FMOVQ 48(R2), F21
-	WORD $0x6e20debd // fmul v29.4s, v21.4s, v0.4s
-	WORD $0x6e20df80 // fmul v0.4s, v28.4s, v0.4s
-	FMOVQ 112(R3), F30
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	FMOVQ 128(R3), F6
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ 112(R2), F6
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	FMOVQ 48(R2), F18
+	WORD $0x6e21de5d // fmul v29.4s, v18.4s, v1.4s
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
+	FMOVQ 144(R3), F30
 	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
 	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x6ea0f87e // fneg v30.4s, v3.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
-	WORD $0x6e21dcc0 // fmul v0.4s, v6.4s, v1.4s
-	WORD $0x6e2dde4b // fmul v11.4s, v18.4s, v13.4s
-	WORD $0x6e2adefd // fmul v29.4s, v23.4s, v10.4s
+	WORD $0x6ea0f97e // fneg v30.4s, v11.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dd9f // fmul v31.4s, v12.4s, v17.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	FMOVQ F0, 2592(R10) // contacts.BeltS
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ F6, 2624(R10) // contacts.BeltT
-	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	WORD $0x6e22dca1 // fmul v1.4s, v5.4s, v2.4s
+	WORD $0x6e2edd87 // fmul v7.4s, v12.4s, v14.4s
+	WORD $0x6e2adefd // fmul v29.4s, v23.4s, v10.4s
+	WORD $0x6e33dd3f // fmul v31.4s, v9.4s, v19.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	FMOVQ F1, 2592(R10) // contacts.BeltS
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 2624(R10) // contacts.BeltT
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
 	// Gather bytes 160 to 175 of links.Manifold.
-	FMOVQ 160(R6), F0
-	FMOVQ 160(R7), F3
-	WORD $0x4ec33806 // zip1 v6.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 160(R8), F3
-	FMOVQ 160(R9), F11
-	WORD $0x4ecb386c // zip1 v12.2d, v3.2d, v11.2d
-	WORD $0x4ecb7863 // zip2 v3.2d, v3.2d, v11.2d
-	WORD $0x4e8c18cb // uzp1 v11.4s, v6.4s, v12.4s
-	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
-	WORD $0x4e831800 // uzp1 v0.4s, v0.4s, v3.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 160(R6), F1
+	FMOVQ 160(R7), F5
+	WORD $0x4ec53827 // zip1 v7.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 160(R8), F5
+	FMOVQ 160(R9), F9
+	WORD $0x4ec938ab // zip1 v11.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	WORD $0x4e8b18e9 // uzp1 v9.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
 	WORD $0x6e3dff39 // fdiv v25.4s, v25.4s, v29.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
 	FMOVQ F24, 2432(R10) // contacts.Roll.X
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
 	FMOVQ F26, 2464(R10) // contacts.Roll.Y
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	FMOVQ F15, 2496(R10) // contacts.Roll.Z
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 160(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 208(R2), F1
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	FMOVQ 272(R2), F2
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	FMOVQ F17, 2496(R10) // contacts.Roll.Z
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	FMOVQ 288(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 224(R2), F2
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	FMOVQ 160(R2), F3
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	FMOVQ 928(R10), F0
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
 	FMOVQ 960(R10), F5
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
+	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	FMOVQ 896(R10), F6
-	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e22dc67 // fmul v7.4s, v3.4s, v2.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	FMOVQ 1024(R10), F0
+	WORD $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
 	FMOVQ F10, 2048(R10) // contacts.GripMass.X
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
@@ -1894,26 +1935,26 @@ loop:
 	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
 	FMOVQ F30, 2112(R10) // contacts.GripMass.Z
 	FMOVQ 1056(R10), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	FMOVQ 992(R10), F9
-	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 160(R10), F10
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 192(R10), F11
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1931,30 +1972,30 @@ loop:
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
 	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
 	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ece39e3 // zip1 v3.2d, v15.2d, v14.2d
+	WORD $0x4ece39e0 // zip1 v0.2d, v15.2d, v14.2d
 	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
 	WORD $0x4ecc3a0a // zip1 v10.2d, v16.2d, v12.2d
 	WORD $0x4ecc7a10 // zip2 v16.2d, v16.2d, v12.2d
-	WORD $0x4e8a186b // uzp1 v11.4s, v3.4s, v10.4s
+	WORD $0x4e8a180b // uzp1 v11.4s, v0.4s, v10.4s
 	FMOVQ F11, 0(R6)
-	WORD $0x4e8a5863 // uzp2 v3.4s, v3.4s, v10.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e9019e3 // uzp1 v3.4s, v15.4s, v16.4s
-	FMOVQ F3, 0(R8)
+	WORD $0x4e8a5800 // uzp2 v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e9019e0 // uzp1 v0.4s, v15.4s, v16.4s
+	FMOVQ F0, 0(R8)
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 224(R10), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	FMOVQ 384(R10), F10
 	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
 	FMOVQ 352(R10), F12
 	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	FMOVQ 256(R10), F11
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
@@ -1981,55 +2022,55 @@ loop:
 	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
 	WORD $0x4e85188d // uzp1 v13.4s, v4.4s, v5.4s
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec63963 // zip1 v3.2d, v11.2d, v6.2d
+	WORD $0x4ec63960 // zip1 v0.2d, v11.2d, v6.2d
 	WORD $0x4ec6796b // zip2 v11.2d, v11.2d, v6.2d
 	WORD $0x4ec439a5 // zip1 v5.2d, v13.2d, v4.2d
 	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
 	FMOVQ F4, 16(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8d1963 // uzp1 v3.4s, v11.4s, v13.4s
-	FMOVQ F3, 16(R8)
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8d1960 // uzp1 v0.4s, v11.4s, v13.4s
+	FMOVQ F0, 16(R8)
 	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
 	FMOVQ F11, 16(R9)
-	FMOVQ 416(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 416(R10), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 448(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 480(R10), F1
+	FMOVQ 448(R10), F1
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
+	FMOVQ 0(R6), F3
 	FMOVQ 0(R7), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R8), F4
 	FMOVQ 0(R9), F6
 	WORD $0x4ec6388a // zip1 v10.2d, v4.2d, v6.2d
 	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
 	WORD $0x4e8a18a6 // uzp1 v6.4s, v5.4s, v10.4s
 	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
-	WORD $0x4e84184a // uzp1 v10.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e84186a // uzp1 v10.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
 	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
 	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4ec23941 // zip1 v1.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4ec33941 // zip1 v1.2d, v10.2d, v3.2d
+	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
@@ -4142,7 +4183,7 @@ loop:
 	WORD $0x4e601c61 // bic v1.16b, v3.16b, v0.16b
 	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ 128(R3), F0
+	FMOVQ 160(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -4154,7 +4195,7 @@ loop:
 	FMOVQ 32(R2), F0
 	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
 	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -4176,7 +4217,7 @@ loop:
 	FMOVQ 0(R2), F1
 	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
 	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -4440,7 +4481,7 @@ loop:
 	FMOVQ 1280(R10), F31
 	WORD $0x6e611ff9 // bsl v25.16b, v31.16b, v1.16b
 	FMOVQ 2368(R10), F31
-	FMOVQ 80(R3), F3
+	FMOVQ 112(R3), F3
 	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
@@ -5035,12 +5076,16 @@ DATA constants<>+48(SB)/8, $0x0da242600da24260
 DATA constants<>+56(SB)/8, $0x0da242600da24260
 DATA constants<>+64(SB)/8, $0xbf800000bf800000
 DATA constants<>+72(SB)/8, $0xbf800000bf800000
-DATA constants<>+80(SB)/8, $0x3f0000003f000000
-DATA constants<>+88(SB)/8, $0x3f0000003f000000
-DATA constants<>+96(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+104(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+112(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+120(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+128(SB)/8, $0x0000002000000010
-DATA constants<>+136(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $144
+DATA constants<>+80(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+88(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+96(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+104(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+112(SB)/8, $0x3f0000003f000000
+DATA constants<>+120(SB)/8, $0x3f0000003f000000
+DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $176

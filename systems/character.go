@@ -9,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/character"
+	"github.com/archipelago-physics/archipelago/internal/probe"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 	"github.com/archipelago-physics/archipelago/internal/solid"
 )
@@ -26,6 +27,7 @@ type characters struct {
 	skinned []*solid.Shape
 
 	mover character.Mover
+	probe probe.Workspace
 	// nearby holds the slots of the obstacles.
 	nearby    []int32
 	obstacles []character.Obstacle
@@ -136,13 +138,19 @@ func (s *characters) place(w *walker, carry, move geom.Vec3) {
 	v := &columns.Velocity[row]
 	s.SetVelocity(w.slot, components.Velocity{Linear: carry.Add(move).Scale(s.Settings.Hz), Angular: v.Angular})
 	if w.velocity = v.Linear; s.Bodies.Slots[w.slot].Moving {
-		pose := &columns.Pose[row]
-		pose.Position, v.Linear = pose.Position.Add(move), carry.Scale(s.Settings.Hz)
-		// The characters that move after it, and this step's pairs, must find it there.
-		if box := s.Shape(w.slot).Bounds(s.Transform(w.slot)).Expand(sim.Margin); !s.Bodies.FatBounds(w.slot).Contains(box) {
-			s.SetFatBounds(w.slot, box.Expand(columns.Fat[row].Padding))
-			s.Search(w.slot)
-		}
+		v.Linear = carry.Scale(s.Settings.Hz)
+		s.drawPursuers(w, move)
+		s.shift(w.slot, move)
+	}
+}
+
+// shift moves a body at once. The characters that move after it, and this step's pairs, find it there.
+func (s *characters) shift(slot int32, move geom.Vec3) {
+	columns, row := s.Bodies.At(slot)
+	columns.Pose[row].Position = columns.Pose[row].Position.Add(move)
+	if box := s.Shape(slot).Bounds(s.Transform(slot)).Expand(sim.Margin); !s.Bodies.FatBounds(slot).Contains(box) {
+		s.SetFatBounds(slot, box.Expand(columns.Fat[row].Padding))
+		s.Search(slot)
 	}
 }
 

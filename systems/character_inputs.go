@@ -26,7 +26,7 @@ func (s *inputs) applyToCharacter(slot int32, c *sim.Command) {
 		if c.Body.Transform.Position.Sub(s.Transform(slot).Position).Length() > s.Shape(slot).InnerRadius() {
 			character.Ground = sim.Ground{}
 		}
-	case sim.SetVelocity:
+	case sim.SetVelocity, sim.SetLinear:
 		character.Drift, character.Ground = c.Body.Velocity.Linear, sim.Ground{}
 	}
 }

@@ -34,10 +34,34 @@ func (s *characters) pushWalls(w *walker, walls []character.Touch, velocity geom
 		// F = m·Δv/Δt, with 1/m = d·M⁻¹d + (r×d)·I⁻¹(r×d).
 		lever := arm.Cross(dir)
 		give := dir.Mul(mass.InverseMass).Dot(dir) + sim.Turn(mass, pose.Rotation, lever).Dot(lever)
-		if lag := velocity.Sub(v.Linear).Dot(dir) - v.Angular.Dot(lever); lag > 0 && give > 0 {
+		// The contact stops one that comes towards it; a force for that too would throw it back.
+		speed := max(v.Linear.Dot(dir)+v.Angular.Dot(lever), w.carry.Scale(s.Settings.Hz).Dot(dir))
+		if lag := velocity.Dot(dir) - speed; lag > 0 && give > 0 {
 			force := min(lag*s.Settings.Hz/give, strength)
 			strength -= force
 			s.load(slot, dir.Scale(force), arm)
+		}
+	}
+}
+
+// drawPursuers closes the gap that a character's move is about to open to a fast body that has just
+// reached it. Else that body would be swept up to it in every step, and never touch.
+func (s *characters) drawPursuers(w *walker, move geom.Vec3) {
+	for _, slot := range s.nearby {
+		if s.Bodies.Slots[slot].Kind != body.Awake || slot == w.carrier {
+			continue
+		}
+		columns, row := s.Bodies.At(slot)
+		travel := columns.Velocity[row].Linear.Scale(s.Settings.Step())
+		if travel.Length() < move.Length()+sim.Margin {
+			continue
+		}
+		frame := s.Transform(w.slot)
+		dir := frame.Rotation.Unrotate(travel.Normalize())
+		hit, touches := s.probe.Cast(s.Shape(w.slot), s.Shape(slot), frame.Relative(s.Transform(slot)), dir, sim.Margin)
+		outward := frame.Rotation.Rotate(hit.Normal)
+		if retreat := -move.Dot(outward); touches && retreat > 0 && -travel.Dot(outward) > retreat {
+			s.shift(slot, outward.Scale(-retreat))
 		}
 	}
 }

@@ -16,10 +16,7 @@ type inputs struct {
 func (s *inputs) update() {
 	kinematic := s.Bodies.Of[body.Kinematic].Identity
 	for _, identity := range kinematic {
-		if at := &s.Bodies.Slots[identity.Slot]; at.Arriving {
-			at.Arriving = false
-			s.SetVelocity(identity.Slot, components.Velocity{})
-		}
+		s.dropTarget(identity.Slot)
 	}
 	for i := range s.batch.Commands {
 		c, events := &s.batch.Commands[i], len(s.Out.Events)
@@ -75,14 +72,15 @@ func (s *inputs) applyToBody(slot int32, c *sim.Command) {
 	case sim.Remove:
 		s.RemoveBody(slot)
 	case sim.Teleport:
+		s.dropTarget(slot)
 		s.applyToCharacter(slot, c)
 		s.Teleport(slot, sim.PoseOf(c.Body.Transform))
 	case sim.Rotate:
 		s.Teleport(slot, geom.Pose{Position: s.Transform(slot).Position, Rotation: sim.PoseOf(c.Body.Transform).Rotation})
-	case sim.SetVelocity:
+	case sim.SetVelocity, sim.SetLinear, sim.SetAngular:
 		s.Wake(slot)
-		s.Bodies.Slots[slot].Arriving = false
-		s.SetVelocity(slot, c.Body.Velocity)
+		s.dropTarget(slot)
+		s.SetVelocity(slot, s.velocityAfter(slot, c))
 		s.applyToCharacter(slot, c)
 	case sim.SetCharacter:
 		s.SetCharacter(slot, c.Character)
@@ -96,6 +94,27 @@ func (s *inputs) applyToBody(slot int32, c *sim.Command) {
 		s.Disturb(slot)
 	default:
 		s.push(slot, c)
+	}
+}
+
+// velocityAfter fills in the part of a velocity that a command leaves as it is.
+func (s *inputs) velocityAfter(slot int32, c *sim.Command) components.Velocity {
+	v := c.Body.Velocity
+	switch columns, row := s.Bodies.At(slot); {
+	case columns.Velocity == nil:
+	case c.Op == sim.SetLinear:
+		v.Angular = columns.Velocity[row].Angular
+	case c.Op == sim.SetAngular:
+		v.Linear = columns.Velocity[row].Linear
+	}
+	return v
+}
+
+// dropTarget stops a kinematic body whose velocity was meant to take it to a target.
+func (s *inputs) dropTarget(slot int32) {
+	if at := &s.Bodies.Slots[slot]; at.Arriving {
+		at.Arriving = false
+		s.SetVelocity(slot, components.Velocity{})
 	}
 }
 

@@ -1,9 +1,6 @@
 package systems
 
 import (
-	"slices"
-
-	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/graph"
@@ -12,24 +9,6 @@ import (
 // A frayed island is split every drowsySplitPeriod steps while part of it could sleep, and every
 // splitPeriod steps otherwise, so that what has come apart is solved apart.
 const drowsySplitPeriod, splitPeriod = 8, 64
-
-// rouseDriven restarts the wait of the bodies that a motor is moving, however slowly. One that
-// has stalled or reached its limit lets them sleep.
-func (s *update) rouseDriven() {
-	if !slices.Contains(s.Graph.Drowsy, true) {
-		return
-	}
-	for _, slot := range s.Joints.Active {
-		row := &s.Joints.Rows[slot]
-		drive, ahead := &row.Drive, row.Coordinate+row.Drive.MotorMove
-		if drive.MotorMove == 0 || geom.Abs(row.Free.Motor) >= drive.MotorForce ||
-			drive.MotorMove > 0 && ahead >= drive.Upper || drive.MotorMove < 0 && ahead <= drive.Lower {
-			continue
-		}
-		s.Wake(s.Joints.All[slot].A)
-		s.Wake(s.Joints.All[slot].B)
-	}
-}
 
 // countDrowsy counts each island's drowsy bodies, and reports whether there are any.
 func (s *update) countDrowsy() (some bool) {

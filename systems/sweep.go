@@ -30,8 +30,8 @@ type sweep struct {
 // flight is a fast body's path through this step.
 type flight struct {
 	slot, row int32
-	path      probe.Sweep
-	// share is how much of the solver's path is left in path.
+	// path is the part of the solver's path up to the time share.
+	path  probe.Sweep
 	share float32
 	// other is the moving body that it meets first, at time when, or body.World.
 	other   int32
@@ -75,13 +75,24 @@ func (s *sweep) all(task func(worker, block int)) {
 }
 
 func (s *sweep) update() {
-	haste, awake := s.Graph.Haste, &s.Bodies.Of[body.Awake]
+	haste := s.Graph.Haste
 	s.flights, s.flightOf = s.flights[:0], buffer.Extend(s.flightOf, len(haste))
 	// A CCD body need not be fast itself to be passed by a kinematic one.
 	threatened := s.Census.CCD > 0 && anyFastKinematic(s.State)
-	if !threatened && s.Kernels.MaxColumn(haste) <= 1 {
-		return
+	if threatened || s.Kernels.MaxColumn(haste) > 1 {
+		s.stopFlights(threatened)
 	}
+	if s.Census.Sensors > 0 {
+		s.tripSensors()
+	}
+	for i := range s.flights {
+		s.land(&s.flights[i])
+		s.flightOf[s.flights[i].row] = 0
+	}
+}
+
+func (s *sweep) stopFlights(threatened bool) {
+	haste, awake := s.Graph.Haste, &s.Bodies.Of[body.Awake]
 	s.flights = buffer.Reserve(s.flights, len(haste))
 	for row, h := range haste {
 		if (h > 1 || threatened && awake.Rigid[row].CCD) && !awake.Collider[row].Sensor {
@@ -94,14 +105,6 @@ func (s *sweep) update() {
 	s.all(s.staticTask)
 	if s.Census.CCD > 0 {
 		s.stopAtMovers()
-	}
-	if s.Census.Sensors > 0 {
-		s.all(s.sensorTask)
-		s.tripSensors()
-	}
-	for i := range s.flights {
-		s.land(&s.flights[i])
-		s.flightOf[s.flights[i].row] = 0
 	}
 }
 
@@ -160,9 +163,11 @@ func (s *sweep) stopAtStatics(w *sweeper, f *flight) {
 	f.cut(s.firstStatic(w, f.slot, &f.path))
 }
 
-// cut shortens the path to its part before time t.
+// cut ends the path at time t of the step, unless it ends earlier.
 func (f *flight) cut(t float32) {
-	f.path.Move, f.path.Turn, f.share = f.path.Move.Scale(t), f.path.Turn.Scale(t), f.share*t
+	if t < f.share {
+		f.path.Move, f.path.Turn, f.share = f.path.Move.Scale(t/f.share), f.path.Turn.Scale(t/f.share), t
+	}
 }
 
 // land puts a body that was stopped at the end of its path.

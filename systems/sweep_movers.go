@@ -85,16 +85,38 @@ func (s *sweep) findMover(w *sweeper, f *flight) {
 		if !isCCD && !s.IsCCD(other) || !s.blocks(f.slot, other) {
 			continue
 		}
-		var obstacle probe.Sweep
-		if fast := s.flightAt(other); fast != nil {
-			obstacle = fast.path
-		} else {
-			obstacle = s.pathOf(other)
-		}
-		if t, _, hit := w.probe.TimeOfImpact(&obstacle, &f.path, f.when); hit && t < f.when {
+		if t := s.impactWith(w, f, other); t < f.when {
 			f.when, f.other = t, other
 		}
 	}
+}
+
+// impactWith returns when a flight meets another body, or no less than f.when. A body that a static
+// one has stopped keeps its speed until then, and rests from then on.
+func (s *sweep) impactWith(w *sweeper, f *flight, other int32) float32 {
+	mine, theirs, theirShare := s.pathOf(f.slot), s.pathOf(other), float32(1)
+	if fast := s.flightAt(other); fast != nil {
+		theirShare = fast.share
+	}
+	first, last := min(f.share, theirShare), max(f.share, theirShare)
+	if t, _, hit := w.probe.TimeOfImpact(&theirs, &mine, min(first, f.when)); hit {
+		return t
+	}
+	if first >= min(last, f.when) {
+		return f.when
+	}
+	mine, theirs = between(&mine, first, f.share), between(&theirs, first, theirShare)
+	if t, _, hit := w.probe.TimeOfImpact(&theirs, &mine, 1); hit {
+		return first + float32(t*(last-first))
+	}
+	return f.when
+}
+
+// between returns the part of a path from one time to another.
+func between(path *probe.Sweep, from, to float32) probe.Sweep {
+	part := *path
+	part.From, part.Move, part.Turn = path.At(from), path.Move.Scale(to-from), path.Turn.Scale(to-from)
+	return part
 }
 
 // meet stops a flight at its impact, unless an earlier one has stopped it.

@@ -1,44 +1,81 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/probe"
 	"github.com/archipelago-physics/archipelago/internal/radix"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
-// findSensors notes the sensors that a flight enters and leaves again. The narrow phase sees
-// those that it starts or ends in.
+// findSensors notes the sensors that a flight enters and leaves again, or the bodies that a
+// sensor does. The narrow phase sees those that it starts or ends in.
 func (s *sweep) findSensors(w *sweeper, f *flight) {
-	box := boundsOf(&f.path)
+	box, senses := boundsOf(&f.path), s.Bodies.Collider(f.slot).Sensor
 	w.candidates = s.Tree.AppendOverlaps(s.Statics.Grid.AppendOverlaps(w.candidates[:0], box), box)
 	for _, other := range w.candidates {
-		if !s.Bodies.Collider(other).Sensor || !s.MayPair(f.slot, other) {
+		if s.Bodies.Collider(other).Sensor == senses || !s.MayPair(f.slot, other) {
 			continue
 		}
-		if id, ok := s.Pairs.Find(f.slot, other); ok && s.Pairs.All[id].Touching {
+		if id, ok := s.Pairs.Find(f.slot, other); ok && s.Pairs.All[id].Touching || !s.crosses(w, &f.path, other) {
 			continue
 		}
-		sensor, end := s.pathOf(other), f.path.At(1)
-		end.Position = end.Apply(f.path.LocalCenter.Neg())
-		if _, inside := w.probe.Overlap(sensor.Shape, f.path.Shape, s.Transform(other).Relative(end)); inside {
-			continue
+		crossing := radix.Item{Key: s.Bodies.Key(other, f.slot), A: other, B: f.slot}
+		if senses {
+			crossing.A, crossing.B = f.slot, other
 		}
-		start := geom.Pose{Position: f.path.From.Apply(f.path.LocalCenter.Neg()), Rotation: f.path.From.Rotation}
-		start = s.Transform(other).Relative(start)
-		move := s.Transform(other).Rotation.Unrotate(f.path.Move)
-		if _, hit := w.probe.Cast(sensor.Shape, f.path.Shape, start, move.Normalize(), move.Length()); hit {
-			w.crossed = append(w.crossed, radix.Item{Key: s.Bodies.Key(other, f.slot), A: other, B: f.slot})
+		w.crossed = append(w.crossed, crossing)
+	}
+}
+
+// crosses reports whether a path meets a body, and ends outside it.
+func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
+	shape, frame := s.Shape(other), s.Transform(other)
+	seenFromOther := func(center geom.Pose) geom.Pose {
+		return frame.Relative(geom.Pose{Position: center.Apply(path.LocalCenter.Neg()), Rotation: center.Rotation})
+	}
+	if _, inside := w.probe.Overlap(shape, path.Shape, seenFromOther(path.At(1))); inside {
+		return false
+	}
+	move := frame.Rotation.Unrotate(path.Move)
+	_, hit := w.probe.Cast(shape, path.Shape, seenFromOther(path.From), move.Normalize(), move.Length())
+	return hit
+}
+
+// findUnstoppable is findSensors for the fast bodies that nothing stops, and so are no flights:
+// kinematic ones and sensors.
+func (s *sweep) findUnstoppable() {
+	follow := func(slot int32) {
+		f := flight{slot: slot, path: s.pathOf(slot)}
+		if _, solid := f.path.Shape.Mass(); solid && f.path.Move.Length() > f.path.Shape.InnerRadius()/2 {
+			s.findSensors(s.workers[0], &f)
+		}
+	}
+	for _, identity := range s.Bodies.Of[body.Kinematic].Identity {
+		if s.Bodies.Slots[identity.Slot].Moving {
+			follow(identity.Slot)
+		}
+	}
+	awake := &s.Bodies.Of[body.Awake]
+	for row, haste := range s.Graph.Haste {
+		if haste > 1 && awake.Collider[row].Sensor {
+			follow(awake.Identity[row].Slot)
 		}
 	}
 }
 
 func (s *sweep) tripSensors() {
+	s.all(s.sensorTask)
+	s.findUnstoppable()
 	all := s.workers[0]
 	for _, w := range s.workers[1:] {
 		all.crossed, w.crossed = append(all.crossed, w.crossed...), w.crossed[:0]
 	}
 	radix.Sort(all.crossed)
-	for _, c := range all.crossed {
+	// Where both bodies are fast, each may have found the other.
+	for _, c := range slices.Compact(all.crossed) {
 		s.Emit(sim.Enter, c.A, c.B)
 		s.Emit(sim.Exit, c.A, c.B)
 	}

@@ -34,7 +34,7 @@ func codeCommand(c *wire.Coder, catalog *sim.Catalog, b *sim.Batch, command *sim
 	case sim.Rotate:
 		c.Quat(&def.Transform.Rotation)
 		c.Fail(sim.CheckTransform(components.Transform{Rotation: def.Transform.Rotation}))
-	case sim.SetVelocity:
+	case sim.SetVelocity, sim.SetLinear, sim.SetAngular:
 		codeVelocity(c, &def.Velocity)
 	case sim.Configure:
 		codeProperties(c, catalog, &def.Rigid, &def.Collider)

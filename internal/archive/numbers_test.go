@@ -15,7 +15,7 @@ func TestNumbersAreThoseOfFormat1(t *testing.T) {
 		solid.Compound, solid.Scaled, solid.Transformed)
 	countUp(t, sim.Spawn, sim.Remove, sim.Teleport, sim.SetVelocity, sim.Configure, sim.Target, sim.Wake, sim.Force, sim.ForceAt,
 		sim.Torque, sim.Impulse, sim.ImpulseAt, sim.SetGravity, sim.ShiftOrigin, sim.AddJoint, sim.SetJoint, sim.RemoveJoint,
-		sim.SetCharacter, sim.RemoveCharacter, sim.Walk, sim.Jump, sim.Rotate)
+		sim.SetCharacter, sim.RemoveCharacter, sim.Walk, sim.Jump, sim.Rotate, sim.SetLinear, sim.SetAngular)
 }
 
 func countUp[T ~uint8](t *testing.T, values ...T) {

@@ -163,9 +163,11 @@ func (r *Run) move(a *action, e ecs.Entity) (err error) {
 	if a.pose != (partialPose{}) {
 		err = p.Teleport(e, a.pose.over(p.Transform(e)))
 	}
-	if a.velocity != nil || a.angularVelocity != nil {
-		v := p.Velocity(e)
-		err = cmp.Or(err, p.SetVelocity(e, components.Velocity{Linear: or(a.velocity, v.Linear), Angular: or(a.angularVelocity, v.Angular)}))
+	if a.velocity != nil {
+		err = cmp.Or(err, p.SetLinearVelocity(e, *a.velocity))
+	}
+	if a.angularVelocity != nil {
+		err = cmp.Or(err, p.SetAngularVelocity(e, *a.angularVelocity))
 	}
 	if a.target != nil {
 		err = cmp.Or(err, p.MoveKinematic(e, a.target.over(p.Transform(e))))

@@ -34,6 +34,8 @@ const (
 	Walk                      // Vector
 	Jump                      // Vector.Y, the speed
 	Rotate                    // Body.Transform.Rotation
+	SetLinear                 // Body.Velocity.Linear
+	SetAngular                // Body.Velocity.Angular
 )
 
 // Body is everything that makes a body.

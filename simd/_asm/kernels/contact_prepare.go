@@ -99,8 +99,16 @@ func (c contact) weigh() {
 	}
 	n, s, t := c.Normal, c.S, c.tangent()
 
+	// Where locks forbid all motion along the normal, rounding leaves a little. Its inverse would
+	// be a mass without bound, so it counts as none.
+	const tiltSquared, leverSquared = 1e-8, 1e-10
+	trace := func(v Vec3) Float { return Sum(v.X, v.Y, v.Z) }
+	leverage := trace(c.InverseA.Angular.Diagonal).Mul(c.ArmA.Dot(c.ArmA)).Add(trace(c.InverseB.Angular.Diagonal).Mul(c.ArmB.Dot(c.ArmB)))
+	noise := trace(linear).Times(tiltSquared).Add(leverage.Times(leverSquared))
+	massOf := func(mobility Float) Float { return mobility.Greater(noise).Select(mobility.Inverse(), Const(0)) }
+
 	if c.points == 1 {
-		c.Points[0].Mass = coupling(n, n).Inverse()
+		c.Points[0].Mass = massOf(coupling(n, n))
 	} else {
 		turn := turnA(n).Add(turnB(n))
 		k := symmetric(Basis{
@@ -111,7 +119,7 @@ func (c contact) weigh() {
 		for i, p := range c.Points[:c.points] {
 			r := k.rows()[0].AddScaled(k.rows()[1], p.ArmS).AddScaled(k.rows()[2], p.ArmT)
 			response := Patch{r.X, r.Y, r.Z}
-			c.Points[i].Mass = c.at(i, response).Inverse()
+			c.Points[i].Mass = massOf(c.at(i, response))
 			for j := range i {
 				*c.coupling(i, j) = c.at(j, response)
 			}
