@@ -2426,307 +2426,312 @@ func bounceLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v107 := v82 + v105
 			v108 := v107 + v106
 			v109 := -v16
-			v110 := v0 < v109
-			v111 := batch0.Points[0].Separation[laneIndex]
-			v112 := batch0.Points[1].Separation[laneIndex]
-			v113 := v112
-			if v111 < v112 {
-				v113 = v111
+			v110 := batch0.Points[0].Separation[laneIndex]
+			v111 := batch0.Points[1].Separation[laneIndex]
+			v112 := v111
+			if v110 < v111 {
+				v112 = v110
 			}
-			v114 := v113 + v1
-			v115 := v111 < v114
-			v116 := v110 && v115
-			v117 := batch0.Points[0].Mass[laneIndex]
-			v118 := v2
-			if v116 {
-				v118 = v117
+			v113 := v112 + v1
+			v114 := float32(0.25)
+			v115 := float32(v109 * v114)
+			v116 := v113 + v115
+			v117 := v0 < v109
+			v118 := v110 < v116
+			v119 := v117 && v118
+			v120 := batch0.Points[0].Mass[laneIndex]
+			v121 := v2
+			if v119 {
+				v121 = v120
 			}
-			v119 := batch0.Closing[laneIndex]
-			v120 := float32(0.5)
-			v121 := float32(v119 * v120)
-			v122 := v109 + v121
-			v123 := float32(v122 * v122)
-			v124 := v119 + v119
-			v125 := batch0.Start[laneIndex]
-			v126 := float32(v124 * v125)
-			v127 := v123 + v126
-			v128 := float32(v3 * v3)
-			v129 := float32(v128 * v127)
-			v130 := float32(v124 * v113)
-			v131 := v129 - v130
-			v132 := v2
-			if v131 > v2 {
-				v132 = v131
+			v122 := batch0.Closing[laneIndex]
+			v123 := float32(0.5)
+			v124 := float32(v122 * v123)
+			v125 := v109 + v124
+			v126 := float32(v125 * v125)
+			v127 := v122 + v122
+			v128 := batch0.Start[laneIndex]
+			v129 := float32(v127 * v128)
+			v130 := v126 + v129
+			v131 := float32(v3 * v3)
+			v132 := float32(v131 * v130)
+			v133 := float32(v127 * v112)
+			v134 := v132 - v133
+			v135 := v2
+			if v134 > v2 {
+				v135 = v134
 			}
-			v133 := float32(v17 * v90)
-			v134 := float32(math.Sqrt(float64(v132)))
-			v135 := float32(v19 * v104)
-			v136 := v82 + v133
-			v137 := v136 + v135
-			v138 := -v22
-			v139 := v0 < v138
-			v140 := v112 < v114
-			v141 := v139 && v140
-			v142 := batch0.Points[1].Mass[laneIndex]
-			v143 := v2
-			if v141 {
-				v143 = v142
+			v136 := float32(v17 * v90)
+			v137 := float32(math.Sqrt(float64(v135)))
+			v138 := float32(v19 * v104)
+			v139 := v82 + v136
+			v140 := v139 + v138
+			v141 := -v22
+			v142 := float32(v141 * v114)
+			v143 := v113 + v142
+			v144 := v0 < v141
+			v145 := v111 < v143
+			v146 := v144 && v145
+			v147 := batch0.Points[1].Mass[laneIndex]
+			v148 := v2
+			if v146 {
+				v148 = v147
 			}
-			v144 := v138 + v121
-			v145 := float32(v144 * v144)
-			v146 := v145 + v126
-			v147 := float32(v128 * v146)
-			v148 := v147 - v130
-			v149 := v2
-			if v148 > v2 {
-				v149 = v148
+			v149 := v141 + v124
+			v150 := float32(v149 * v149)
+			v151 := v150 + v129
+			v152 := float32(v131 * v151)
+			v153 := v152 - v133
+			v154 := v2
+			if v153 > v2 {
+				v154 = v153
 			}
-			v150 := float32(math.Sqrt(float64(v149)))
-			v151 := batch0.Coupling[0][laneIndex]
-			v152 := float32(v143 * v151)
-			v153 := float32(v118 * v151)
-			v154 := v134 + v121
-			v155 := v154 - v108
-			v156 := v150 + v121
-			v157 := float32(v118 * v155)
-			v158 := v156 - v137
-			v159 := v2
-			if v157 > v2 {
-				v159 = v157
-			}
-			v160 := float32(v143 * v158)
-			v161 := v159 - v2
-			v162 := float32(v152 * v161)
-			v163 := v160 - v162
+			v155 := float32(math.Sqrt(float64(v154)))
+			v156 := batch0.Coupling[0][laneIndex]
+			v157 := float32(v148 * v156)
+			v158 := float32(v121 * v156)
+			v159 := v137 + v124
+			v160 := v159 - v108
+			v161 := v155 + v124
+			v162 := float32(v121 * v160)
+			v163 := v161 - v140
 			v164 := v2
-			if v163 > v2 {
-				v164 = v163
+			if v162 > v2 {
+				v164 = v162
 			}
 			v165 := v164 - v2
-			v166 := float32(v153 * v165)
-			v167 := v157 - v166
-			v168 := v2
-			if v167 > v2 {
-				v168 = v167
+			v166 := float32(v148 * v163)
+			v167 := float32(v157 * v165)
+			v168 := v166 - v167
+			v169 := v2
+			if v168 > v2 {
+				v169 = v168
 			}
-			v169 := v168 - v159
-			v170 := float32(v152 * v169)
-			v171 := v163 - v170
-			v172 := v2
-			if v171 > v2 {
-				v172 = v171
+			v170 := v169 - v2
+			v171 := float32(v158 * v170)
+			v172 := v162 - v171
+			v173 := v2
+			if v172 > v2 {
+				v173 = v172
 			}
-			v173 := v172 - v164
-			v174 := float32(v153 * v173)
-			v175 := v167 - v174
-			v176 := v2
-			if v175 > v2 {
-				v176 = v175
+			v174 := v173 - v164
+			v175 := float32(v157 * v174)
+			v176 := v168 - v175
+			v177 := v2
+			if v176 > v2 {
+				v177 = v176
 			}
-			v177 := v176 - v168
-			v178 := float32(v152 * v177)
-			v179 := v171 - v178
-			v180 := v2
-			if v179 > v2 {
-				v180 = v179
+			v178 := v177 - v169
+			v179 := float32(v158 * v178)
+			v180 := v172 - v179
+			v181 := v2
+			if v180 > v2 {
+				v181 = v180
 			}
-			v181 := v180 - v172
-			v182 := float32(v153 * v181)
-			v183 := v175 - v182
-			v184 := v2
-			if v183 > v2 {
-				v184 = v183
+			v182 := v181 - v173
+			v183 := float32(v157 * v182)
+			v184 := v176 - v183
+			v185 := v2
+			if v184 > v2 {
+				v185 = v184
 			}
-			v185 := v184 - v176
-			v186 := float32(v152 * v185)
-			v187 := v179 - v186
-			v188 := v2
-			if v187 > v2 {
-				v188 = v187
+			v186 := v185 - v177
+			v187 := float32(v158 * v186)
+			v188 := v180 - v187
+			v189 := v2
+			if v188 > v2 {
+				v189 = v188
 			}
-			v189 := v188 - v180
-			v190 := float32(v188 * v17)
-			v191 := float32(v188 * v19)
-			v192 := float32(v153 * v189)
-			v193 := v183 - v192
-			v194 := v2
-			if v193 > v2 {
-				v194 = v193
+			v190 := v189 - v181
+			v191 := float32(v157 * v190)
+			v192 := v184 - v191
+			v193 := v2
+			if v192 > v2 {
+				v193 = v192
 			}
-			v195 := float32(v194 * v8)
-			v196 := float32(v194 * v11)
-			v197 := v194 + v188
-			v198 := v195 + v190
-			v199 := v196 + v191
-			v200 := float32(v75 * v197)
-			v201 := float32(v77 * v197)
-			v202 := float32(v79 * v197)
-			v203 := row0.Report.Pushed
-			v204 := v203 + v197
-			v205 := float32(v83 * v198)
-			v206 := float32(v85 * v198)
-			v207 := float32(v87 * v198)
-			v208 := float32(v93 * v199)
-			v209 := float32(v96 * v199)
-			v210 := float32(v99 * v199)
-			v211 := float32(v56 * v202)
-			v212 := float32(v54 * v201)
-			v213 := float32(v54 * v200)
-			v214 := v205 + v208
-			v215 := v206 + v209
-			v216 := v207 + v210
-			v217 := v211 - v212
-			v218 := float32(v59 * v202)
-			v219 := v213 - v218
-			v220 := float32(v59 * v201)
-			v221 := float32(v56 * v200)
-			v222 := v220 - v221
-			v223 := v217 + v214
-			v224 := v219 + v215
-			v225 := v222 + v216
-			v226 := float32(v38 * v202)
-			v227 := float32(v36 * v201)
-			v228 := v226 - v227
-			v229 := float32(v36 * v200)
-			v230 := float32(v41 * v202)
-			v231 := v229 - v230
-			v232 := float32(v41 * v201)
-			v233 := float32(v38 * v200)
-			v234 := v232 - v233
-			v235 := v228 + v214
-			v236 := v231 + v215
-			v237 := v234 + v216
-			v238 := batch0.InverseA.Linear.X[laneIndex]
-			v239 := float32(v238 * v200)
-			v240 := batch0.InverseA.Linear.Y[laneIndex]
-			v241 := float32(v240 * v201)
-			v242 := batch0.InverseA.Linear.Z[laneIndex]
-			v243 := float32(v242 * v202)
-			v244 := v66 - v239
-			v245 := v68 - v241
-			v246 := v70 - v243
-			v247 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
-			v248 := float32(v247 * v223)
-			v249 := batch0.InverseA.Angular.Off.Z[laneIndex]
-			v250 := float32(v249 * v224)
-			v251 := batch0.InverseA.Angular.Off.Y[laneIndex]
-			v252 := float32(v251 * v225)
-			v253 := v248 + v250
-			v254 := float32(v249 * v223)
-			v255 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
-			v256 := float32(v255 * v224)
-			v257 := v253 + v252
-			v258 := batch0.InverseA.Angular.Off.X[laneIndex]
-			v259 := float32(v258 * v225)
-			v260 := v254 + v256
-			v261 := v260 + v259
-			v262 := float32(v251 * v223)
-			v263 := float32(v258 * v224)
-			v264 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
-			v265 := float32(v264 * v225)
-			v266 := v262 + v263
-			v267 := v266 + v265
-			v268 := v28 - v257
-			v269 := v31 - v261
-			v270 := v34 - v267
-			v271 := batch0.InverseB.Linear.X[laneIndex]
-			v272 := float32(v271 * v200)
-			v273 := batch0.InverseB.Linear.Y[laneIndex]
-			v274 := float32(v273 * v201)
-			v275 := batch0.InverseB.Linear.Z[laneIndex]
-			v276 := float32(v275 * v202)
-			v277 := v48 + v272
-			v278 := v50 + v274
-			v279 := v52 + v276
-			v280 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
-			v281 := float32(v280 * v235)
-			v282 := batch0.InverseB.Angular.Off.Z[laneIndex]
-			v283 := float32(v282 * v236)
-			v284 := batch0.InverseB.Angular.Off.Y[laneIndex]
-			v285 := float32(v284 * v237)
-			v286 := v281 + v283
-			v287 := v286 + v285
-			v288 := float32(v282 * v235)
-			v289 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
-			v290 := float32(v289 * v236)
-			v291 := batch0.InverseB.Angular.Off.X[laneIndex]
-			v292 := float32(v291 * v237)
-			v293 := v288 + v290
-			v294 := v293 + v292
-			v295 := float32(v284 * v235)
-			v296 := float32(v291 * v236)
-			v297 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
-			v298 := float32(v297 * v237)
-			v299 := v295 + v296
-			v300 := v299 + v298
-			v301 := v27 + v287
-			v302 := v30 + v294
-			v303 := v33 + v300
-			v304 := v66
+			v194 := v193 - v185
+			v195 := float32(v193 * v17)
+			v196 := float32(v193 * v19)
+			v197 := float32(v158 * v194)
+			v198 := v188 - v197
+			v199 := v2
+			if v198 > v2 {
+				v199 = v198
+			}
+			v200 := float32(v199 * v8)
+			v201 := float32(v199 * v11)
+			v202 := v199 + v193
+			v203 := v200 + v195
+			v204 := v201 + v196
+			v205 := float32(v75 * v202)
+			v206 := float32(v77 * v202)
+			v207 := float32(v79 * v202)
+			v208 := row0.Report.Pushed
+			v209 := v208 + v202
+			v210 := float32(v83 * v203)
+			v211 := float32(v85 * v203)
+			v212 := float32(v87 * v203)
+			v213 := float32(v93 * v204)
+			v214 := float32(v96 * v204)
+			v215 := float32(v99 * v204)
+			v216 := float32(v56 * v207)
+			v217 := float32(v54 * v206)
+			v218 := float32(v54 * v205)
+			v219 := v210 + v213
+			v220 := v211 + v214
+			v221 := v212 + v215
+			v222 := v216 - v217
+			v223 := float32(v59 * v207)
+			v224 := v218 - v223
+			v225 := float32(v59 * v206)
+			v226 := float32(v56 * v205)
+			v227 := v225 - v226
+			v228 := v222 + v219
+			v229 := v224 + v220
+			v230 := v227 + v221
+			v231 := float32(v38 * v207)
+			v232 := float32(v36 * v206)
+			v233 := v231 - v232
+			v234 := float32(v36 * v205)
+			v235 := float32(v41 * v207)
+			v236 := v234 - v235
+			v237 := float32(v41 * v206)
+			v238 := float32(v38 * v205)
+			v239 := v237 - v238
+			v240 := v233 + v219
+			v241 := v236 + v220
+			v242 := v239 + v221
+			v243 := batch0.InverseA.Linear.X[laneIndex]
+			v244 := float32(v243 * v205)
+			v245 := batch0.InverseA.Linear.Y[laneIndex]
+			v246 := float32(v245 * v206)
+			v247 := batch0.InverseA.Linear.Z[laneIndex]
+			v248 := float32(v247 * v207)
+			v249 := v66 - v244
+			v250 := v68 - v246
+			v251 := v70 - v248
+			v252 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
+			v253 := float32(v252 * v228)
+			v254 := batch0.InverseA.Angular.Off.Z[laneIndex]
+			v255 := float32(v254 * v229)
+			v256 := batch0.InverseA.Angular.Off.Y[laneIndex]
+			v257 := float32(v256 * v230)
+			v258 := v253 + v255
+			v259 := float32(v254 * v228)
+			v260 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
+			v261 := float32(v260 * v229)
+			v262 := v258 + v257
+			v263 := batch0.InverseA.Angular.Off.X[laneIndex]
+			v264 := float32(v263 * v230)
+			v265 := v259 + v261
+			v266 := v265 + v264
+			v267 := float32(v256 * v228)
+			v268 := float32(v263 * v229)
+			v269 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
+			v270 := float32(v269 * v230)
+			v271 := v267 + v268
+			v272 := v271 + v270
+			v273 := v28 - v262
+			v274 := v31 - v266
+			v275 := v34 - v272
+			v276 := batch0.InverseB.Linear.X[laneIndex]
+			v277 := float32(v276 * v205)
+			v278 := batch0.InverseB.Linear.Y[laneIndex]
+			v279 := float32(v278 * v206)
+			v280 := batch0.InverseB.Linear.Z[laneIndex]
+			v281 := float32(v280 * v207)
+			v282 := v48 + v277
+			v283 := v50 + v279
+			v284 := v52 + v281
+			v285 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
+			v286 := float32(v285 * v240)
+			v287 := batch0.InverseB.Angular.Off.Z[laneIndex]
+			v288 := float32(v287 * v241)
+			v289 := batch0.InverseB.Angular.Off.Y[laneIndex]
+			v290 := float32(v289 * v242)
+			v291 := v286 + v288
+			v292 := v291 + v290
+			v293 := float32(v287 * v240)
+			v294 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
+			v295 := float32(v294 * v241)
+			v296 := batch0.InverseB.Angular.Off.X[laneIndex]
+			v297 := float32(v296 * v242)
+			v298 := v293 + v295
+			v299 := v298 + v297
+			v300 := float32(v289 * v240)
+			v301 := float32(v296 * v241)
+			v302 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
+			v303 := float32(v302 * v242)
+			v304 := v300 + v301
+			v305 := v304 + v303
+			v306 := v27 + v292
+			v307 := v30 + v299
+			v308 := v33 + v305
+			v309 := v66
 			if v26 {
-				v304 = v244
+				v309 = v249
 			}
-			v305 := v68
+			v310 := v68
 			if v26 {
-				v305 = v245
+				v310 = v250
 			}
-			v306 := v70
+			v311 := v70
 			if v26 {
-				v306 = v246
+				v311 = v251
 			}
-			row2.Current.Move.X = v304
-			row2.Current.Move.Y = v305
-			row2.Current.Move.Z = v306
-			v307 := v28
+			row2.Current.Move.X = v309
+			row2.Current.Move.Y = v310
+			row2.Current.Move.Z = v311
+			v312 := v28
 			if v26 {
-				v307 = v268
+				v312 = v273
 			}
-			v308 := v31
+			v313 := v31
 			if v26 {
-				v308 = v269
+				v313 = v274
 			}
-			v309 := v34
+			v314 := v34
 			if v26 {
-				v309 = v270
+				v314 = v275
 			}
-			row2.Current.Turn.X = v307
-			row2.Current.Turn.Y = v308
-			row2.Current.Turn.Z = v309
-			v310 := v48
+			row2.Current.Turn.X = v312
+			row2.Current.Turn.Y = v313
+			row2.Current.Turn.Z = v314
+			v315 := v48
 			if v26 {
-				v310 = v277
+				v315 = v282
 			}
-			v311 := v50
+			v316 := v50
 			if v26 {
-				v311 = v278
+				v316 = v283
 			}
-			v312 := v52
+			v317 := v52
 			if v26 {
-				v312 = v279
+				v317 = v284
 			}
-			row1.Current.Move.X = v310
-			row1.Current.Move.Y = v311
-			row1.Current.Move.Z = v312
-			v313 := v27
+			row1.Current.Move.X = v315
+			row1.Current.Move.Y = v316
+			row1.Current.Move.Z = v317
+			v318 := v27
 			if v26 {
-				v313 = v301
+				v318 = v306
 			}
-			v314 := v30
+			v319 := v30
 			if v26 {
-				v314 = v302
+				v319 = v307
 			}
-			v315 := v33
+			v320 := v33
 			if v26 {
-				v315 = v303
+				v320 = v308
 			}
-			row1.Current.Turn.X = v313
-			row1.Current.Turn.Y = v314
-			row1.Current.Turn.Z = v315
-			v316 := v203
+			row1.Current.Turn.X = v318
+			row1.Current.Turn.Y = v319
+			row1.Current.Turn.Z = v320
+			v321 := v208
 			if v26 {
-				v316 = v204
+				v321 = v209
 			}
-			row0.Report.Pushed = v316
+			row0.Report.Pushed = v321
 		}
 	}
 }

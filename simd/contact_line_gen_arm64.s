@@ -3376,7 +3376,7 @@ done:
 	RET
 
 // func bounceLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceLineContactsNEON(SB), 0, $176-56
+TEXT ·bounceLineContactsNEON(SB), 0, $192-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3577,108 +3577,114 @@ loop:
 	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea7e4b3 // fcmgt v19.4s, v5.4s, v7.4s
-	FMOVQ 1472(R10), F20
-	FMOVQ 1312(R10), F27
-	WORD $0x6ebbe699 // fcmgt v25.4s, v20.4s, v27.4s
-	WORD $0x6e741f79 // bsl v25.16b, v27.16b, v20.16b
+	FMOVQ 1472(R10), F19
+	FMOVQ 1312(R10), F20
+	WORD $0x6eb4e67b // fcmgt v27.4s, v19.4s, v20.4s
+	WORD $0x6e731e9b // bsl v27.16b, v20.16b, v19.16b
+	FMOVQ 16(R2), F25
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
 	FMOVQ F13, 144(R2)
-	FMOVQ 16(R2), F13
-	WORD $0x4e2dd72d // fadd v13.4s, v25.4s, v13.4s
-	WORD $0x6ebbe5bb // fcmgt v27.4s, v13.4s, v27.4s
-	WORD $0x4e3b1e73 // and v19.16b, v19.16b, v27.16b
-	FMOVQ 1280(R10), F27
-	WORD $0x6e611f73 // bsl v19.16b, v27.16b, v1.16b
-	FMOVQ 2368(R10), F27
+	FMOVQ 96(R3), F13
+	WORD $0x6e2ddcb7 // fmul v23.4s, v5.4s, v13.4s
+	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
+	WORD $0x6ea7e4a4 // fcmgt v4.4s, v5.4s, v7.4s
+	WORD $0x6eb4e6f7 // fcmgt v23.4s, v23.4s, v20.4s
+	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
+	FMOVQ 1280(R10), F20
+	WORD $0x6e611e84 // bsl v4.16b, v20.16b, v1.16b
+	FMOVQ 2368(R10), F20
 	FMOVQ 0(R3), F23
-	WORD $0x6e37df77 // fmul v23.4s, v27.4s, v23.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
 	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
 	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e3bd77b // fadd v27.4s, v27.4s, v27.4s
-	FMOVQ 2336(R10), F4
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
+	FMOVQ F31, 160(R2)
+	FMOVQ 2336(R10), F31
+	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e39df7b // fmul v27.4s, v27.4s, v25.4s
-	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
-	WORD $0x6ea1e4b9 // fcmgt v25.4s, v5.4s, v1.4s
-	WORD $0x6e611cb9 // bsl v25.16b, v5.16b, v1.16b
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	WORD $0x6ea1e4bb // fcmgt v27.4s, v5.4s, v1.4s
+	WORD $0x6e611cbb // bsl v27.16b, v5.16b, v1.16b
 	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
-	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
 	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
 	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
 	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6eb4e5ad // fcmgt v13.4s, v13.4s, v20.4s
-	WORD $0x4e2d1ce7 // and v7.16b, v7.16b, v13.16b
+	WORD $0x6eb3e739 // fcmgt v25.4s, v25.4s, v19.4s
+	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
 	FMOVQ 1440(R10), F5
 	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
 	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
-	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
-	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	FMOVQ 1088(R10), F0
-	WORD $0x6e20dce5 // fmul v5.4s, v7.4s, v0.4s
-	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4eaed739 // fsub v25.4s, v25.4s, v14.4s
-	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	WORD $0x6ea1e669 // fcmgt v9.4s, v19.4s, v1.4s
-	WORD $0x6e611e69 // bsl v9.16b, v19.16b, v1.16b
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x4ea1d524 // fsub v4.4s, v9.4s, v1.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
-	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
-	WORD $0x4ea1d48d // fsub v13.4s, v4.4s, v1.4s
-	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	WORD $0x6ea1e66d // fcmgt v13.4s, v19.4s, v1.4s
-	WORD $0x6e611e6d // bsl v13.16b, v19.16b, v1.16b
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea1e4e9 // fcmgt v9.4s, v7.4s, v1.4s
-	WORD $0x6e611ce9 // bsl v9.16b, v7.16b, v1.16b
-	WORD $0x4ea4d524 // fsub v4.4s, v9.4s, v4.4s
-	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x6ea1e664 // fcmgt v4.4s, v19.4s, v1.4s
-	WORD $0x6e611e64 // bsl v4.16b, v19.16b, v1.16b
-	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	WORD $0x6e20dce9 // fmul v9.4s, v7.4s, v0.4s
+	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6ea1e48d // fcmgt v13.4s, v4.4s, v1.4s
+	WORD $0x6e611c8d // bsl v13.16b, v4.16b, v1.16b
+	WORD $0x4ea1d5ae // fsub v14.4s, v13.4s, v1.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
+	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
+	WORD $0x4ea1d4ae // fsub v14.4s, v5.4s, v1.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x6ea1e48e // fcmgt v14.4s, v4.4s, v1.4s
+	WORD $0x6e611c8e // bsl v14.16b, v4.16b, v1.16b
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
 	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
 	WORD $0x6ea1e4ed // fcmgt v13.4s, v7.4s, v1.4s
 	WORD $0x6e611ced // bsl v13.16b, v7.16b, v1.16b
-	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
-	WORD $0x6e29dc09 // fmul v9.4s, v0.4s, v9.4s
-	WORD $0x4ea9d673 // fsub v19.4s, v19.4s, v9.4s
-	WORD $0x6ea1e669 // fcmgt v9.4s, v19.4s, v1.4s
-	WORD $0x6e611e69 // bsl v9.16b, v19.16b, v1.16b
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
-	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
-	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
-	WORD $0x6ea1e660 // fcmgt v0.4s, v19.4s, v1.4s
-	WORD $0x6e611e60 // bsl v0.16b, v19.16b, v1.16b
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6ea1e4ee // fcmgt v14.4s, v7.4s, v1.4s
+	WORD $0x6e611cee // bsl v14.16b, v7.16b, v1.16b
+	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
+	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x6ea1e48d // fcmgt v13.4s, v4.4s, v1.4s
+	WORD $0x6e611c8d // bsl v13.16b, v4.16b, v1.16b
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
+	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
+	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
+	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
 	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	FMOVQ 704(R10), F1
@@ -3788,38 +3794,39 @@ loop:
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
 	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	FMOVQ 512(R10), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	FMOVQ 672(R10), F12
-	WORD $0x6e36dd93 // fmul v19.4s, v12.4s, v22.4s
-	FMOVQ 640(R10), F25
-	WORD $0x6e37df3b // fmul v27.4s, v25.4s, v23.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	FMOVQ 160(R2), F5
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	FMOVQ 512(R10), F12
 	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	FMOVQ 608(R10), F27
+	FMOVQ 672(R10), F19
+	WORD $0x6e36de79 // fmul v25.4s, v19.4s, v22.4s
+	FMOVQ 640(R10), F27
 	WORD $0x6e37df7c // fmul v28.4s, v27.4s, v23.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
-	FMOVQ 576(R10), F19
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	FMOVQ 144(R2), F19
-	WORD $0x4e25d665 // fadd v5.4s, v19.4s, v5.4s
-	FMOVQ 128(R2), F20
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e37df9f // fmul v31.4s, v28.4s, v23.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
+	FMOVQ 576(R10), F20
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	FMOVQ 144(R2), F20
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
-	FMOVQ 112(R2), F22
-	WORD $0x4e39d6d9 // fadd v25.4s, v22.4s, v25.4s
-	FMOVQ 80(R2), F23
-	WORD $0x6ef71d63 // bif v3.16b, v11.16b, v23.16b
-	WORD $0x6ef71ea8 // bif v8.16b, v21.16b, v23.16b
-	WORD $0x6ef71c4e // bif v14.16b, v2.16b, v23.16b
+	FMOVQ 128(R2), F22
+	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
+	FMOVQ 112(R2), F23
+	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
+	FMOVQ 80(R2), F25
+	WORD $0x6ef91d63 // bif v3.16b, v11.16b, v25.16b
+	WORD $0x6ef91ea8 // bif v8.16b, v21.16b, v25.16b
+	WORD $0x6ef91c4e // bif v14.16b, v2.16b, v25.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
 	WORD $0x4ec83862 // zip1 v2.2d, v3.2d, v8.2d
 	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
@@ -3838,9 +3845,9 @@ loop:
 	FMOVQ F2, 0(R8)
 	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
 	FMOVQ F3, 0(R9)
-	WORD $0x6ef71e2f // bif v15.16b, v17.16b, v23.16b
-	WORD $0x6ef71e18 // bif v24.16b, v16.16b, v23.16b
-	WORD $0x6ef71e5a // bif v26.16b, v18.16b, v23.16b
+	WORD $0x6ef91e2f // bif v15.16b, v17.16b, v25.16b
+	WORD $0x6ef91e18 // bif v24.16b, v16.16b, v25.16b
+	WORD $0x6ef91e5a // bif v26.16b, v18.16b, v25.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ed839e2 // zip1 v2.2d, v15.2d, v24.2d
 	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
@@ -3855,9 +3862,9 @@ loop:
 	FMOVQ F2, 16(R8)
 	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
 	FMOVQ F15, 16(R9)
-	WORD $0x6ef71fc6 // bif v6.16b, v30.16b, v23.16b
-	WORD $0x6ef71fa1 // bif v1.16b, v29.16b, v23.16b
-	WORD $0x6ef71fe4 // bif v4.16b, v31.16b, v23.16b
+	WORD $0x6ef91fc6 // bif v6.16b, v30.16b, v25.16b
+	WORD $0x6ef91fa1 // bif v1.16b, v29.16b, v25.16b
+	WORD $0x6ef91ca4 // bif v4.16b, v5.16b, v25.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
 	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
 	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
@@ -3876,27 +3883,27 @@ loop:
 	FMOVQ F1, 0(R8)
 	WORD $0x4e8458c6 // uzp2 v6.4s, v6.4s, v4.4s
 	FMOVQ F6, 0(R9)
-	WORD $0x6ef71e65 // bif v5.16b, v19.16b, v23.16b
-	WORD $0x6ef71e8c // bif v12.16b, v20.16b, v23.16b
-	WORD $0x6ef71ed9 // bif v25.16b, v22.16b, v23.16b
+	WORD $0x6ef91e8c // bif v12.16b, v20.16b, v25.16b
+	WORD $0x6ef91ed3 // bif v19.16b, v22.16b, v25.16b
+	WORD $0x6ef91efb // bif v27.16b, v23.16b, v25.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ecc38a1 // zip1 v1.2d, v5.2d, v12.2d
-	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
+	WORD $0x4ed33981 // zip1 v1.2d, v12.2d, v19.2d
+	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
 	FMOVQ 32(R2), F2
-	WORD $0x4ec23b23 // zip1 v3.2d, v25.2d, v2.2d
-	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
+	WORD $0x4ec23b63 // zip1 v3.2d, v27.2d, v2.2d
+	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
 	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
 	FMOVQ F2, 16(R6)
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 16(R7)
-	WORD $0x4e9918a1 // uzp1 v1.4s, v5.4s, v25.4s
+	WORD $0x4e9b1981 // uzp1 v1.4s, v12.4s, v27.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e9958a5 // uzp2 v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 16(R9)
-	WORD $0x6e6a1c17 // bsl v23.16b, v0.16b, v10.16b
+	WORD $0x4e9b598c // uzp2 v12.4s, v12.4s, v27.4s
+	FMOVQ F12, 16(R9)
+	WORD $0x6e6a1c19 // bsl v25.16b, v0.16b, v10.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec93ae0 // zip1 v0.2d, v23.2d, v9.2d
-	WORD $0x4ec97af7 // zip2 v23.2d, v23.2d, v9.2d
+	WORD $0x4ec93b20 // zip1 v0.2d, v25.2d, v9.2d
+	WORD $0x4ec97b39 // zip2 v25.2d, v25.2d, v9.2d
 	WORD $0x4ec739a1 // zip1 v1.2d, v13.2d, v7.2d
 	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
@@ -3907,10 +3914,10 @@ loop:
 	FMOVQ F2, 48(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 48(R7)
-	WORD $0x4e8d1ae0 // uzp1 v0.4s, v23.4s, v13.4s
+	WORD $0x4e8d1b20 // uzp1 v0.4s, v25.4s, v13.4s
 	FMOVQ F0, 48(R8)
-	WORD $0x4e8d5af7 // uzp2 v23.4s, v23.4s, v13.4s
-	FMOVQ F23, 48(R9)
+	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
+	FMOVQ F25, 48(R9)
 
 	ADD $16, R10
 	ADD $16, R11

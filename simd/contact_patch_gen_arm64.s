@@ -3916,7 +3916,7 @@ done:
 	RET
 
 // func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bouncePatchContactsNEON(SB), 0, $272-56
+TEXT ·bouncePatchContactsNEON(SB), 0, $288-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -4139,362 +4139,372 @@ loop:
 	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea7e4b9 // fcmgt v25.4s, v5.4s, v7.4s
-	FMOVQ 1472(R10), F26
-	FMOVQ 1312(R10), F31
-	WORD $0x6ebfe744 // fcmgt v4.4s, v26.4s, v31.4s
-	WORD $0x6e7a1fe4 // bsl v4.16b, v31.16b, v26.16b
-	FMOVQ 1632(R10), F18
-	WORD $0x6ea4e642 // fcmgt v2.4s, v18.4s, v4.4s
-	WORD $0x6e721c82 // bsl v2.16b, v4.16b, v18.16b
-	FMOVQ 1792(R10), F4
-	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
-	WORD $0x6e641c46 // bsl v6.16b, v2.16b, v4.16b
-	FMOVQ 16(R2), F2
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6ebfe45f // fcmgt v31.4s, v2.4s, v31.4s
-	WORD $0x4e3f1f39 // and v25.16b, v25.16b, v31.16b
-	FMOVQ 1280(R10), F31
-	WORD $0x6e611ff9 // bsl v25.16b, v31.16b, v1.16b
-	FMOVQ 2368(R10), F31
-	FMOVQ 112(R3), F3
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e3fd7ff // fadd v31.4s, v31.4s, v31.4s
+	FMOVQ 1472(R10), F25
+	FMOVQ 1312(R10), F26
+	WORD $0x6ebae73f // fcmgt v31.4s, v25.4s, v26.4s
+	WORD $0x6e791f5f // bsl v31.16b, v26.16b, v25.16b
+	FMOVQ 1632(R10), F4
+	WORD $0x6ebfe492 // fcmgt v18.4s, v4.4s, v31.4s
+	WORD $0x6e641ff2 // bsl v18.16b, v31.16b, v4.16b
+	FMOVQ 1792(R10), F31
+	WORD $0x6eb2e7e2 // fcmgt v2.4s, v31.4s, v18.4s
+	WORD $0x6e7f1e42 // bsl v2.16b, v18.16b, v31.16b
+	FMOVQ 16(R2), F18
+	WORD $0x4e32d452 // fadd v18.4s, v2.4s, v18.4s
+	FMOVQ 176(R3), F6
+	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
+	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
 	FMOVQ F23, 240(R2)
-	FMOVQ 2336(R10), F23
-	WORD $0x6e37dff7 // fmul v23.4s, v31.4s, v23.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6ea7e4b7 // fcmgt v23.4s, v5.4s, v7.4s
+	WORD $0x6ebae463 // fcmgt v3.4s, v3.4s, v26.4s
+	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
+	FMOVQ 1280(R10), F3
+	WORD $0x6e611c77 // bsl v23.16b, v3.16b, v1.16b
+	FMOVQ 2368(R10), F3
+	FMOVQ 112(R3), F26
+	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	FMOVQ F16, 256(R2)
+	FMOVQ 2336(R10), F16
+	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	WORD $0x6ea1e4a6 // fcmgt v6.4s, v5.4s, v1.4s
-	WORD $0x6e611ca6 // bsl v6.16b, v5.16b, v1.16b
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
+	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
 	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
-	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
 	WORD $0x6e35dd68 // fmul v8.4s, v11.4s, v21.4s
 	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea7e548 // fcmgt v8.4s, v10.4s, v7.4s
-	WORD $0x6ebae45a // fcmgt v26.4s, v2.4s, v26.4s
-	WORD $0x4e3a1d08 // and v8.16b, v8.16b, v26.16b
-	FMOVQ 1440(R10), F26
-	WORD $0x6e611f48 // bsl v8.16b, v26.16b, v1.16b
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
+	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
+	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
+	WORD $0x6eb9e508 // fcmgt v8.4s, v8.4s, v25.4s
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	FMOVQ 1440(R10), F8
+	WORD $0x6e611d0b // bsl v11.16b, v8.16b, v1.16b
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
 	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x6ea1e55a // fcmgt v26.4s, v10.4s, v1.4s
-	WORD $0x6e611d5a // bsl v26.16b, v10.16b, v1.16b
-	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
+	WORD $0x6ea1e548 // fcmgt v8.4s, v10.4s, v1.4s
+	WORD $0x6e611d48 // bsl v8.16b, v10.16b, v1.16b
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
 	WORD $0x6e3bddaa // fmul v10.4s, v13.4s, v27.4s
-	WORD $0x6e35ddeb // fmul v11.4s, v15.4s, v21.4s
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
 	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6ea7e5cb // fcmgt v11.4s, v14.4s, v7.4s
-	WORD $0x6eb2e452 // fcmgt v18.4s, v2.4s, v18.4s
-	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
-	FMOVQ 1600(R10), F18
-	WORD $0x6e611e4b // bsl v11.16b, v18.16b, v1.16b
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x6e26ddd9 // fmul v25.4s, v14.4s, v6.4s
+	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
+	WORD $0x6ea7e5cf // fcmgt v15.4s, v14.4s, v7.4s
+	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
+	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
+	FMOVQ 1600(R10), F4
+	WORD $0x6e611c8f // bsl v15.16b, v4.16b, v1.16b
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
-	WORD $0x6ea1e5d2 // fcmgt v18.4s, v14.4s, v1.4s
-	WORD $0x6e611dd2 // bsl v18.16b, v14.16b, v1.16b
-	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
+	WORD $0x6ea1e5c4 // fcmgt v4.4s, v14.4s, v1.4s
+	WORD $0x6e611dc4 // bsl v4.16b, v14.16b, v1.16b
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
 	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
 	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
 	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6ea4e442 // fcmgt v2.4s, v2.4s, v4.4s
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	FMOVQ 1760(R10), F2
-	WORD $0x6e611c47 // bsl v7.16b, v2.16b, v1.16b
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6ebfe652 // fcmgt v18.4s, v18.4s, v31.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
+	FMOVQ 1760(R10), F6
+	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
 	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
 	FMOVQ 1088(R10), F0
-	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
+	WORD $0x6e20dd66 // fmul v6.4s, v11.4s, v0.4s
 	FMOVQ 1120(R10), F9
-	WORD $0x6e29dd6e // fmul v14.4s, v11.4s, v9.4s
-	FMOVQ 1184(R10), F21
-	WORD $0x6e35dcf7 // fmul v23.4s, v7.4s, v21.4s
-	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
-	FMOVQ 1152(R10), F27
-	WORD $0x6e3bdd7f // fmul v31.4s, v11.4s, v27.4s
-	WORD $0x4eb8d4c6 // fsub v6.4s, v6.4s, v24.4s
-	FMOVQ 1216(R10), F24
-	WORD $0x6e38dcef // fmul v15.4s, v7.4s, v24.4s
-	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
-	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	WORD $0x6e3bdd1b // fmul v27.4s, v8.4s, v27.4s
-	FMOVQ 1248(R10), F13
-	WORD $0x6e2ddcf1 // fmul v17.4s, v7.4s, v13.4s
-	WORD $0x6e35df35 // fmul v21.4s, v25.4s, v21.4s
-	WORD $0x6e38dd18 // fmul v24.4s, v8.4s, v24.4s
-	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	WORD $0x6ea1e725 // fcmgt v5.4s, v25.4s, v1.4s
-	WORD $0x6e611f25 // bsl v5.16b, v25.16b, v1.16b
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x4ea1d4a6 // fsub v6.4s, v5.4s, v1.4s
-	WORD $0x4eaad652 // fsub v18.4s, v18.4s, v10.4s
-	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
-	WORD $0x6e26ddda // fmul v26.4s, v14.4s, v6.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	WORD $0x6ea1e503 // fcmgt v3.4s, v8.4s, v1.4s
-	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
-	WORD $0x4ea1d46a // fsub v10.4s, v3.4s, v1.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e2adc02 // fmul v2.4s, v0.4s, v10.4s
-	WORD $0x6e2adff2 // fmul v18.4s, v31.4s, v10.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
-	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
-	WORD $0x4ea1d446 // fsub v6.4s, v2.4s, v1.4s
-	WORD $0x6e26dd2a // fmul v10.4s, v9.4s, v6.4s
-	WORD $0x6e26df72 // fmul v18.4s, v27.4s, v6.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x6ea1e4e6 // fcmgt v6.4s, v7.4s, v1.4s
-	WORD $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
-	WORD $0x4ea1d4ca // fsub v10.4s, v6.4s, v1.4s
-	WORD $0x6e2adeb2 // fmul v18.4s, v21.4s, v10.4s
-	WORD $0x6e2adf1a // fmul v26.4s, v24.4s, v10.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
-	WORD $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
-	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
-	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6e23dc12 // fmul v18.4s, v0.4s, v3.4s
-	WORD $0x6e23dffa // fmul v26.4s, v31.4s, v3.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
+	FMOVQ 1184(R10), F16
+	WORD $0x6e30dcf2 // fmul v18.4s, v7.4s, v16.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
+	FMOVQ 1152(R10), F21
+	WORD $0x6e35ddf8 // fmul v24.4s, v15.4s, v21.4s
+	FMOVQ 1216(R10), F25
+	WORD $0x6e39dcfb // fmul v27.4s, v7.4s, v25.4s
+	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	FMOVQ 1248(R10), F31
+	WORD $0x6e3fdced // fmul v13.4s, v7.4s, v31.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
+	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x4ea1d4b0 // fsub v16.4s, v5.4s, v1.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	WORD $0x6e30dcc8 // fmul v8.4s, v6.4s, v16.4s
+	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
+	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x4ea1d488 // fsub v8.4s, v4.4s, v1.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
+	WORD $0x6e28df0a // fmul v10.4s, v24.4s, v8.4s
+	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
+	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
+	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
+	WORD $0x4ea1d468 // fsub v8.4s, v3.4s, v1.4s
+	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
+	WORD $0x6e28deb0 // fmul v16.4s, v21.4s, v8.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
+	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
+	WORD $0x4ea1d50a // fsub v10.4s, v8.4s, v1.4s
+	WORD $0x6e2adef0 // fmul v16.4s, v23.4s, v10.4s
+	WORD $0x6e2adf31 // fmul v17.4s, v25.4s, v10.4s
+	WORD $0x6e2adfea // fmul v10.4s, v31.4s, v10.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6ea1e5ea // fcmgt v10.4s, v15.4s, v1.4s
+	WORD $0x6e611dea // bsl v10.16b, v15.16b, v1.16b
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
+	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e723 // fcmgt v3.4s, v25.4s, v1.4s
-	WORD $0x6e611f23 // bsl v3.16b, v25.16b, v1.16b
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
-	WORD $0x6e25dc92 // fmul v18.4s, v4.4s, v5.4s
-	WORD $0x6e25ddda // fmul v26.4s, v14.4s, v5.4s
-	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
+	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
+	WORD $0x6e24df11 // fmul v17.4s, v24.4s, v4.4s
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	WORD $0x6e25dcd0 // fmul v16.4s, v6.4s, v5.4s
+	WORD $0x6e25ddd1 // fmul v17.4s, v14.4s, v5.4s
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x6ea1e505 // fcmgt v5.4s, v8.4s, v1.4s
-	WORD $0x6e611d05 // bsl v5.16b, v8.16b, v1.16b
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	WORD $0x6e22dc12 // fmul v18.4s, v0.4s, v2.4s
-	WORD $0x6e22dffa // fmul v26.4s, v31.4s, v2.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
-	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
-	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD $0x6e2add32 // fmul v18.4s, v9.4s, v10.4s
-	WORD $0x6e2adf7a // fmul v26.4s, v27.4s, v10.4s
-	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x6ea1e565 // fcmgt v5.4s, v11.4s, v1.4s
+	WORD $0x6e611d65 // bsl v5.16b, v11.16b, v1.16b
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x6e23dc10 // fmul v16.4s, v0.4s, v3.4s
+	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
+	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
+	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
+	WORD $0x6e2adeb1 // fmul v17.4s, v21.4s, v10.4s
+	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
 	WORD $0x6ea1e4ea // fcmgt v10.4s, v7.4s, v1.4s
 	WORD $0x6e611cea // bsl v10.16b, v7.16b, v1.16b
-	WORD $0x4ea6d546 // fsub v6.4s, v10.4s, v6.4s
-	WORD $0x6e26deb2 // fmul v18.4s, v21.4s, v6.4s
-	WORD $0x6e26df1a // fmul v26.4s, v24.4s, v6.4s
-	WORD $0x6e26dda6 // fmul v6.4s, v13.4s, v6.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x6ea1e566 // fcmgt v6.4s, v11.4s, v1.4s
-	WORD $0x6e611d66 // bsl v6.16b, v11.16b, v1.16b
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
-	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
-	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
-	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
-	WORD $0x6e25dc12 // fmul v18.4s, v0.4s, v5.4s
-	WORD $0x6e25dffa // fmul v26.4s, v31.4s, v5.4s
-	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
+	WORD $0x6e28def0 // fmul v16.4s, v23.4s, v8.4s
+	WORD $0x6e28df31 // fmul v17.4s, v25.4s, v8.4s
+	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	WORD $0x6ea1e5e8 // fcmgt v8.4s, v15.4s, v1.4s
+	WORD $0x6e611de8 // bsl v8.16b, v15.16b, v1.16b
+	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
+	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
+	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
+	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
+	WORD $0x6e25df11 // fmul v17.4s, v24.4s, v5.4s
+	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x6ea1e725 // fcmgt v5.4s, v25.4s, v1.4s
-	WORD $0x6e611f25 // bsl v5.16b, v25.16b, v1.16b
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x6e23dc92 // fmul v18.4s, v4.4s, v3.4s
-	WORD $0x6e23ddda // fmul v26.4s, v14.4s, v3.4s
-	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
-	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
+	WORD $0x6e24dcd0 // fmul v16.4s, v6.4s, v4.4s
+	WORD $0x6e24ddd1 // fmul v17.4s, v14.4s, v4.4s
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
+	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6e23dc10 // fmul v16.4s, v0.4s, v3.4s
+	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
+	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e503 // fcmgt v3.4s, v8.4s, v1.4s
-	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x6e22dc12 // fmul v18.4s, v0.4s, v2.4s
-	WORD $0x6e22dffa // fmul v26.4s, v31.4s, v2.4s
-	WORD $0x6e22dde2 // fmul v2.4s, v15.4s, v2.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
-	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x6e26dd32 // fmul v18.4s, v9.4s, v6.4s
-	WORD $0x6e26df7a // fmul v26.4s, v27.4s, v6.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
-	WORD $0x6ea1e4e6 // fcmgt v6.4s, v7.4s, v1.4s
-	WORD $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
-	WORD $0x4eaad4ca // fsub v10.4s, v6.4s, v10.4s
-	WORD $0x6e2adeb2 // fmul v18.4s, v21.4s, v10.4s
-	WORD $0x6e2adf1a // fmul v26.4s, v24.4s, v10.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x6ea1e56a // fcmgt v10.4s, v11.4s, v1.4s
-	WORD $0x6e611d6a // bsl v10.16b, v11.16b, v1.16b
-	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
-	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
-	WORD $0x6e22df7a // fmul v26.4s, v27.4s, v2.4s
-	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
-	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
-	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
-	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	WORD $0x6e23dc12 // fmul v18.4s, v0.4s, v3.4s
-	WORD $0x6e23dffa // fmul v26.4s, v31.4s, v3.4s
-	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
-	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
-	WORD $0x4ebad56b // fsub v11.4s, v11.4s, v26.4s
+	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
+	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
+	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
+	WORD $0x6e28dd30 // fmul v16.4s, v9.4s, v8.4s
+	WORD $0x6e28deb1 // fmul v17.4s, v21.4s, v8.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
+	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
+	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
+	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
+	WORD $0x6e2adef0 // fmul v16.4s, v23.4s, v10.4s
+	WORD $0x6e2adf31 // fmul v17.4s, v25.4s, v10.4s
+	WORD $0x6e2adfea // fmul v10.4s, v31.4s, v10.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6ea1e5ea // fcmgt v10.4s, v15.4s, v1.4s
+	WORD $0x6e611dea // bsl v10.16b, v15.16b, v1.16b
+	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
+	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
+	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e723 // fcmgt v3.4s, v25.4s, v1.4s
-	WORD $0x6e611f23 // bsl v3.16b, v25.16b, v1.16b
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
-	WORD $0x6ea1e503 // fcmgt v3.4s, v8.4s, v1.4s
-	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
-	WORD $0x4ea2d462 // fsub v2.4s, v3.4s, v2.4s
-	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
-	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	WORD $0x4ebfd56b // fsub v11.4s, v11.4s, v31.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
-	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
-	WORD $0x4eaad44a // fsub v10.4s, v2.4s, v10.4s
-	WORD $0x6e2add24 // fmul v4.4s, v9.4s, v10.4s
-	WORD $0x6e2adf65 // fmul v5.4s, v27.4s, v10.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	WORD $0x6ea1e4e4 // fcmgt v4.4s, v7.4s, v1.4s
-	WORD $0x6e611ce4 // bsl v4.16b, v7.16b, v1.16b
-	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	FMOVQ 1888(R10), F5
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	WORD $0x6e26deb5 // fmul v21.4s, v21.4s, v6.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x4eb8d508 // fsub v8.4s, v8.4s, v24.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6ea1e566 // fcmgt v6.4s, v11.4s, v1.4s
-	WORD $0x6e611d66 // bsl v6.16b, v11.16b, v1.16b
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	FMOVQ 1696(R10), F7
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
+	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
+	WORD $0x6e24df11 // fmul v17.4s, v24.4s, v4.4s
+	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
+	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
+	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
+	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
+	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
+	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
+	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
+	WORD $0x6e2add25 // fmul v5.4s, v9.4s, v10.4s
+	WORD $0x6e2adea6 // fmul v6.4s, v21.4s, v10.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
+	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
+	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
+	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
+	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	FMOVQ 1888(R10), F6
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
+	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
+	WORD $0x6ea1e5e7 // fcmgt v7.4s, v15.4s, v1.4s
+	WORD $0x6e611de7 // bsl v7.16b, v15.16b, v1.16b
+	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	FMOVQ 1696(R10), F8
+	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
 	FMOVQ 1728(R10), F10
-	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
-	WORD $0x4ea9d739 // fsub v25.4s, v25.4s, v9.4s
-	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
-	WORD $0x6ea1e502 // fcmgt v2.4s, v8.4s, v1.4s
-	WORD $0x6e611d02 // bsl v2.16b, v8.16b, v1.16b
-	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	FMOVQ 1568(R10), F9
-	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x6ea1e720 // fcmgt v0.4s, v25.4s, v1.4s
-	WORD $0x6e611f20 // bsl v0.16b, v25.16b, v1.16b
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
+	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
+	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
+	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
+	FMOVQ 1536(R10), F9
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	FMOVQ 1568(R10), F11
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
+	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
 	FMOVQ 1376(R10), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 1408(R10), F3
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 1408(R10), F2
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 704(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ 736(R10), F4
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	FMOVQ 768(R10), F5
@@ -4523,162 +4533,163 @@ loop:
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	FMOVQ 864(R10), F12
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
 	FMOVQ 928(R10), F1
-	WORD $0x6e25dc23 // fmul v3.4s, v1.4s, v5.4s
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
 	FMOVQ 960(R10), F13
 	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
 	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
 	FMOVQ 896(R10), F14
 	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
 	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
 	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
 	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
 	FMOVQ 1024(R10), F1
 	WORD $0x6e25dc2f // fmul v15.4s, v1.4s, v5.4s
-	FMOVQ 1056(R10), F17
-	WORD $0x6e24de32 // fmul v18.4s, v17.4s, v4.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	FMOVQ 992(R10), F18
-	WORD $0x6e25de53 // fmul v19.4s, v18.4s, v5.4s
-	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	FMOVQ 1056(R10), F16
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	FMOVQ 992(R10), F17
+	WORD $0x6e25de32 // fmul v18.4s, v17.4s, v5.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
 	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
 	FMOVQ 128(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ 160(R10), F7
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	FMOVQ 192(R10), F11
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
 	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	WORD $0x4eabd60b // fsub v11.4s, v16.4s, v11.4s
-	FMOVQ 224(R10), F12
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	FMOVQ 256(R2), F12
+	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
+	FMOVQ 224(R10), F18
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
 	FMOVQ 384(R10), F19
 	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
 	FMOVQ 352(R10), F22
 	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
 	FMOVQ 256(R10), F21
 	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	FMOVQ 320(R10), F23
 	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
 	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
 	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
 	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
-	FMOVQ 240(R2), F3
-	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	FMOVQ 240(R2), F2
+	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
 	FMOVQ 224(R2), F13
 	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
 	FMOVQ 208(R2), F14
 	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
 	FMOVQ 416(R10), F21
-	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	FMOVQ 480(R10), F4
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	FMOVQ 176(R2), F5
 	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
 	FMOVQ 160(R2), F23
-	WORD $0x4e22d6e2 // fadd v2.4s, v23.4s, v2.4s
+	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
 	FMOVQ 144(R2), F24
 	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
 	FMOVQ 512(R10), F25
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	FMOVQ 672(R10), F26
-	WORD $0x6e31df5b // fmul v27.4s, v26.4s, v17.4s
+	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
 	FMOVQ 640(R10), F28
-	WORD $0x6e32df9e // fmul v30.4s, v28.4s, v18.4s
+	WORD $0x6e31df9e // fmul v30.4s, v28.4s, v17.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	FMOVQ 544(R10), F27
-	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
 	FMOVQ 608(R10), F30
-	WORD $0x6e32dfdf // fmul v31.4s, v30.4s, v18.4s
+	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
 	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
 	FMOVQ 576(R10), F15
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	FMOVQ 128(R2), F15
 	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-	FMOVQ 112(R2), F17
-	WORD $0x4e3ad63a // fadd v26.4s, v17.4s, v26.4s
-	FMOVQ 96(R2), F18
-	WORD $0x4e3cd65c // fadd v28.4s, v18.4s, v28.4s
+	FMOVQ 112(R2), F16
+	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
+	FMOVQ 96(R2), F17
+	WORD $0x4e3cd63c // fadd v28.4s, v17.4s, v28.4s
 	FMOVQ 64(R2), F27
 	WORD $0x6efb1fa1 // bif v1.16b, v29.16b, v27.16b
 	WORD $0x6efb1e87 // bif v7.16b, v20.16b, v27.16b
-	WORD $0x6efb1e0b // bif v11.16b, v16.16b, v27.16b
+	WORD $0x6efb1d8b // bif v11.16b, v12.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec73830 // zip1 v16.2d, v1.2d, v7.2d
+	WORD $0x4ec7382c // zip1 v12.2d, v1.2d, v7.2d
 	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
 	FMOVQ 192(R2), F7
 	WORD $0x4ec73974 // zip1 v20.2d, v11.2d, v7.2d
 	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
-	WORD $0x4e941a07 // uzp1 v7.4s, v16.4s, v20.4s
+	WORD $0x4e941987 // uzp1 v7.4s, v12.4s, v20.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F7, 0(R6)
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 0(R7)
+	WORD $0x4e94598c // uzp2 v12.4s, v12.4s, v20.4s
+	FMOVQ F12, 0(R7)
 	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
 	FMOVQ F7, 0(R8)
 	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
 	FMOVQ F1, 0(R9)
-	WORD $0x6efb1c6c // bif v12.16b, v3.16b, v27.16b
+	WORD $0x6efb1c52 // bif v18.16b, v2.16b, v27.16b
 	WORD $0x6efb1db3 // bif v19.16b, v13.16b, v27.16b
 	WORD $0x6efb1dd6 // bif v22.16b, v14.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed33981 // zip1 v1.2d, v12.2d, v19.2d
-	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
-	FMOVQ 48(R2), F3
-	WORD $0x4ec33ac7 // zip1 v7.2d, v22.2d, v3.2d
-	WORD $0x4ec37ad6 // zip2 v22.2d, v22.2d, v3.2d
-	WORD $0x4e871823 // uzp1 v3.4s, v1.4s, v7.4s
-	FMOVQ F3, 16(R6)
+	WORD $0x4ed33a41 // zip1 v1.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	FMOVQ 48(R2), F2
+	WORD $0x4ec23ac7 // zip1 v7.2d, v22.2d, v2.2d
+	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
+	WORD $0x4e871822 // uzp1 v2.4s, v1.4s, v7.4s
+	FMOVQ F2, 16(R6)
 	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
 	FMOVQ F1, 16(R7)
-	WORD $0x4e961981 // uzp1 v1.4s, v12.4s, v22.4s
+	WORD $0x4e961a41 // uzp1 v1.4s, v18.4s, v22.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e96598c // uzp2 v12.4s, v12.4s, v22.4s
-	FMOVQ F12, 16(R9)
+	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
+	FMOVQ F18, 16(R9)
 	WORD $0x6efb1cb5 // bif v21.16b, v5.16b, v27.16b
-	WORD $0x6efb1ee2 // bif v2.16b, v23.16b, v27.16b
+	WORD $0x6efb1ee3 // bif v3.16b, v23.16b, v27.16b
 	WORD $0x6efb1f04 // bif v4.16b, v24.16b, v27.16b
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec23aa1 // zip1 v1.2d, v21.2d, v2.2d
-	WORD $0x4ec27ab5 // zip2 v21.2d, v21.2d, v2.2d
+	WORD $0x4ec33aa1 // zip1 v1.2d, v21.2d, v3.2d
+	WORD $0x4ec37ab5 // zip2 v21.2d, v21.2d, v3.2d
 	FMOVQ 80(R2), F2
 	WORD $0x4ec23883 // zip1 v3.2d, v4.2d, v2.2d
 	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
@@ -4695,8 +4706,8 @@ loop:
 	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
 	FMOVQ F21, 0(R9)
 	WORD $0x6efb1df9 // bif v25.16b, v15.16b, v27.16b
-	WORD $0x6efb1e3a // bif v26.16b, v17.16b, v27.16b
-	WORD $0x6efb1e5c // bif v28.16b, v18.16b, v27.16b
+	WORD $0x6efb1e1a // bif v26.16b, v16.16b, v27.16b
+	WORD $0x6efb1e3c // bif v28.16b, v17.16b, v27.16b
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4eda3b21 // zip1 v1.2d, v25.2d, v26.2d
 	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
@@ -4764,4 +4775,6 @@ DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+160(SB)/8, $0x0000002000000010
 DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+176(SB)/8, $0x3e8000003e800000
+DATA constants<>+184(SB)/8, $0x3e8000003e800000
+GLOBL constants<>(SB), RODATA|NOPTR, $192

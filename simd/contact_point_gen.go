@@ -1800,192 +1800,195 @@ func bouncePointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v64 := v63 + v62
 			v65 := batch0.Points[0].Separation[laneIndex]
 			v66 := v65 + v1
-			v67 := v65 < v66
-			v68 := v10 && v67
-			v69 := batch0.Points[0].Mass[laneIndex]
-			v70 := v2
-			if v68 {
-				v70 = v69
+			v67 := float32(0.25)
+			v68 := float32(v9 * v67)
+			v69 := v66 + v68
+			v70 := v65 < v69
+			v71 := v10 && v70
+			v72 := batch0.Points[0].Mass[laneIndex]
+			v73 := v2
+			if v71 {
+				v73 = v72
 			}
-			v71 := batch0.Closing[laneIndex]
-			v72 := float32(0.5)
-			v73 := float32(v71 * v72)
-			v74 := v9 + v73
-			v75 := float32(v74 * v74)
-			v76 := v71 + v71
-			v77 := batch0.Start[laneIndex]
-			v78 := float32(v76 * v77)
-			v79 := v75 + v78
-			v80 := float32(v3 * v3)
-			v81 := float32(v80 * v79)
-			v82 := float32(v76 * v65)
-			v83 := v81 - v82
-			v84 := v2
-			if v83 > v2 {
-				v84 = v83
+			v74 := batch0.Closing[laneIndex]
+			v75 := float32(0.5)
+			v76 := float32(v74 * v75)
+			v77 := v9 + v76
+			v78 := float32(v77 * v77)
+			v79 := v74 + v74
+			v80 := batch0.Start[laneIndex]
+			v81 := float32(v79 * v80)
+			v82 := v78 + v81
+			v83 := float32(v3 * v3)
+			v84 := float32(v83 * v82)
+			v85 := float32(v79 * v65)
+			v86 := v84 - v85
+			v87 := v2
+			if v86 > v2 {
+				v87 = v86
 			}
-			v85 := float32(math.Sqrt(float64(v84)))
-			v86 := v85 + v73
-			v87 := v86 - v64
-			v88 := float32(v70 * v87)
-			v89 := v2
-			if v88 > v2 {
-				v89 = v88
+			v88 := float32(math.Sqrt(float64(v87)))
+			v89 := v88 + v76
+			v90 := v89 - v64
+			v91 := float32(v73 * v90)
+			v92 := v2
+			if v91 > v2 {
+				v92 = v91
 			}
-			v90 := float32(v57 * v89)
-			v91 := float32(v59 * v89)
-			v92 := float32(v61 * v89)
-			v93 := row0.Report.Pushed
-			v94 := v93 + v89
-			v95 := float32(v37 * v92)
-			v96 := float32(v34 * v91)
-			v97 := float32(v34 * v90)
-			v98 := float32(v40 * v92)
-			v99 := float32(v40 * v91)
-			v100 := float32(v37 * v90)
-			v101 := float32(v16 * v92)
-			v102 := float32(v13 * v91)
-			v103 := float32(v13 * v90)
-			v104 := v95 - v96
-			v105 := v97 - v98
-			v106 := v99 - v100
-			v107 := v101 - v102
-			v108 := float32(v19 * v92)
-			v109 := v103 - v108
-			v110 := float32(v19 * v91)
-			v111 := float32(v16 * v90)
-			v112 := v110 - v111
-			v113 := batch0.InverseA.Linear.X[laneIndex]
-			v114 := float32(v113 * v90)
-			v115 := batch0.InverseA.Linear.Y[laneIndex]
-			v116 := float32(v115 * v91)
-			v117 := batch0.InverseA.Linear.Z[laneIndex]
-			v118 := float32(v117 * v92)
-			v119 := v48 - v114
-			v120 := v50 - v116
-			v121 := v52 - v118
-			v122 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
-			v123 := float32(v122 * v104)
-			v124 := batch0.InverseA.Angular.Off.Z[laneIndex]
-			v125 := float32(v124 * v105)
-			v126 := batch0.InverseA.Angular.Off.Y[laneIndex]
-			v127 := float32(v126 * v106)
-			v128 := v123 + v125
-			v129 := float32(v124 * v104)
-			v130 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
-			v131 := float32(v130 * v105)
-			v132 := batch0.InverseA.Angular.Off.X[laneIndex]
-			v133 := float32(v132 * v106)
-			v134 := v129 + v131
-			v135 := float32(v126 * v104)
-			v136 := float32(v132 * v105)
-			v137 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
-			v138 := float32(v137 * v106)
-			v139 := v135 + v136
-			v140 := v128 + v127
-			v141 := v134 + v133
-			v142 := v139 + v138
-			v143 := batch0.InverseB.Linear.X[laneIndex]
-			v144 := float32(v143 * v90)
-			v145 := batch0.InverseB.Linear.Y[laneIndex]
-			v146 := float32(v145 * v91)
-			v147 := batch0.InverseB.Linear.Z[laneIndex]
-			v148 := float32(v147 * v92)
-			v149 := v27 + v144
-			v150 := v29 + v146
-			v151 := v31 + v148
-			v152 := v42 - v140
-			v153 := v33 - v141
-			v154 := v36 - v142
-			v155 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
-			v156 := float32(v155 * v107)
-			v157 := batch0.InverseB.Angular.Off.Z[laneIndex]
-			v158 := float32(v157 * v109)
-			v159 := batch0.InverseB.Angular.Off.Y[laneIndex]
-			v160 := float32(v159 * v112)
-			v161 := v156 + v158
-			v162 := v161 + v160
-			v163 := float32(v157 * v107)
-			v164 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
-			v165 := float32(v164 * v109)
-			v166 := batch0.InverseB.Angular.Off.X[laneIndex]
-			v167 := float32(v166 * v112)
-			v168 := v163 + v165
-			v169 := v168 + v167
-			v170 := float32(v159 * v107)
-			v171 := float32(v166 * v109)
-			v172 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
-			v173 := float32(v172 * v112)
-			v174 := v170 + v171
-			v175 := v174 + v173
-			v176 := v21 + v162
-			v177 := v12 + v169
-			v178 := v15 + v175
-			v179 := v48
+			v93 := float32(v57 * v92)
+			v94 := float32(v59 * v92)
+			v95 := float32(v61 * v92)
+			v96 := row0.Report.Pushed
+			v97 := v96 + v92
+			v98 := float32(v37 * v95)
+			v99 := float32(v34 * v94)
+			v100 := float32(v34 * v93)
+			v101 := float32(v40 * v95)
+			v102 := float32(v40 * v94)
+			v103 := float32(v37 * v93)
+			v104 := float32(v16 * v95)
+			v105 := float32(v13 * v94)
+			v106 := float32(v13 * v93)
+			v107 := v98 - v99
+			v108 := v100 - v101
+			v109 := v102 - v103
+			v110 := v104 - v105
+			v111 := float32(v19 * v95)
+			v112 := v106 - v111
+			v113 := float32(v19 * v94)
+			v114 := float32(v16 * v93)
+			v115 := v113 - v114
+			v116 := batch0.InverseA.Linear.X[laneIndex]
+			v117 := float32(v116 * v93)
+			v118 := batch0.InverseA.Linear.Y[laneIndex]
+			v119 := float32(v118 * v94)
+			v120 := batch0.InverseA.Linear.Z[laneIndex]
+			v121 := float32(v120 * v95)
+			v122 := v48 - v117
+			v123 := v50 - v119
+			v124 := v52 - v121
+			v125 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
+			v126 := float32(v125 * v107)
+			v127 := batch0.InverseA.Angular.Off.Z[laneIndex]
+			v128 := float32(v127 * v108)
+			v129 := batch0.InverseA.Angular.Off.Y[laneIndex]
+			v130 := float32(v129 * v109)
+			v131 := v126 + v128
+			v132 := float32(v127 * v107)
+			v133 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
+			v134 := float32(v133 * v108)
+			v135 := batch0.InverseA.Angular.Off.X[laneIndex]
+			v136 := float32(v135 * v109)
+			v137 := v132 + v134
+			v138 := float32(v129 * v107)
+			v139 := float32(v135 * v108)
+			v140 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
+			v141 := float32(v140 * v109)
+			v142 := v138 + v139
+			v143 := v131 + v130
+			v144 := v137 + v136
+			v145 := v142 + v141
+			v146 := batch0.InverseB.Linear.X[laneIndex]
+			v147 := float32(v146 * v93)
+			v148 := batch0.InverseB.Linear.Y[laneIndex]
+			v149 := float32(v148 * v94)
+			v150 := batch0.InverseB.Linear.Z[laneIndex]
+			v151 := float32(v150 * v95)
+			v152 := v27 + v147
+			v153 := v29 + v149
+			v154 := v31 + v151
+			v155 := v42 - v143
+			v156 := v33 - v144
+			v157 := v36 - v145
+			v158 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
+			v159 := float32(v158 * v110)
+			v160 := batch0.InverseB.Angular.Off.Z[laneIndex]
+			v161 := float32(v160 * v112)
+			v162 := batch0.InverseB.Angular.Off.Y[laneIndex]
+			v163 := float32(v162 * v115)
+			v164 := v159 + v161
+			v165 := v164 + v163
+			v166 := float32(v160 * v110)
+			v167 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
+			v168 := float32(v167 * v112)
+			v169 := batch0.InverseB.Angular.Off.X[laneIndex]
+			v170 := float32(v169 * v115)
+			v171 := v166 + v168
+			v172 := v171 + v170
+			v173 := float32(v162 * v110)
+			v174 := float32(v169 * v112)
+			v175 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
+			v176 := float32(v175 * v115)
+			v177 := v173 + v174
+			v178 := v177 + v176
+			v179 := v21 + v165
+			v180 := v12 + v172
+			v181 := v15 + v178
+			v182 := v48
 			if v11 {
-				v179 = v119
+				v182 = v122
 			}
-			v180 := v50
+			v183 := v50
 			if v11 {
-				v180 = v120
+				v183 = v123
 			}
-			v181 := v52
+			v184 := v52
 			if v11 {
-				v181 = v121
+				v184 = v124
 			}
-			row2.Current.Move.X = v179
-			row2.Current.Move.Y = v180
-			row2.Current.Move.Z = v181
-			v182 := v42
+			row2.Current.Move.X = v182
+			row2.Current.Move.Y = v183
+			row2.Current.Move.Z = v184
+			v185 := v42
 			if v11 {
-				v182 = v152
+				v185 = v155
 			}
-			v183 := v33
+			v186 := v33
 			if v11 {
-				v183 = v153
+				v186 = v156
 			}
-			v184 := v36
+			v187 := v36
 			if v11 {
-				v184 = v154
+				v187 = v157
 			}
-			row2.Current.Turn.X = v182
-			row2.Current.Turn.Y = v183
-			row2.Current.Turn.Z = v184
-			v185 := v27
+			row2.Current.Turn.X = v185
+			row2.Current.Turn.Y = v186
+			row2.Current.Turn.Z = v187
+			v188 := v27
 			if v11 {
-				v185 = v149
+				v188 = v152
 			}
-			v186 := v29
+			v189 := v29
 			if v11 {
-				v186 = v150
+				v189 = v153
 			}
-			v187 := v31
+			v190 := v31
 			if v11 {
-				v187 = v151
+				v190 = v154
 			}
-			row1.Current.Move.X = v185
-			row1.Current.Move.Y = v186
-			row1.Current.Move.Z = v187
-			v188 := v21
+			row1.Current.Move.X = v188
+			row1.Current.Move.Y = v189
+			row1.Current.Move.Z = v190
+			v191 := v21
 			if v11 {
-				v188 = v176
+				v191 = v179
 			}
-			v189 := v12
+			v192 := v12
 			if v11 {
-				v189 = v177
+				v192 = v180
 			}
-			v190 := v15
+			v193 := v15
 			if v11 {
-				v190 = v178
+				v193 = v181
 			}
-			row1.Current.Turn.X = v188
-			row1.Current.Turn.Y = v189
-			row1.Current.Turn.Z = v190
-			v191 := v93
+			row1.Current.Turn.X = v191
+			row1.Current.Turn.Y = v192
+			row1.Current.Turn.Z = v193
+			v194 := v96
 			if v11 {
-				v191 = v94
+				v194 = v97
 			}
-			row0.Report.Pushed = v191
+			row0.Report.Pushed = v194
 		}
 	}
 }

@@ -2828,6 +2828,9 @@ loop:
 	FMOVQ 1312(R10), F13
 	FMOVQ 16(R2), F14
 	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
+	FMOVQ 80(R3), F30
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
 	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
 	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
 	FMOVQ 1280(R10), F14

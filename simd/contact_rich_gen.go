@@ -3129,596 +3129,605 @@ func bounceRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v121 := v96 + v119
 			v122 := v121 + v120
 			v123 := -v16
-			v124 := v0 < v123
-			v125 := batch0.Points[0].Separation[laneIndex]
-			v126 := batch0.Points[1].Separation[laneIndex]
-			v127 := v126
-			if v125 < v126 {
-				v127 = v125
+			v124 := batch0.Points[0].Separation[laneIndex]
+			v125 := batch0.Points[1].Separation[laneIndex]
+			v126 := v125
+			if v124 < v125 {
+				v126 = v124
 			}
-			v128 := batch0.Points[2].Separation[laneIndex]
-			v129 := v128
-			if v127 < v128 {
-				v129 = v127
+			v127 := batch0.Points[2].Separation[laneIndex]
+			v128 := v127
+			if v126 < v127 {
+				v128 = v126
 			}
-			v130 := batch0.Points[3].Separation[laneIndex]
-			v131 := v130
-			if v129 < v130 {
-				v131 = v129
+			v129 := batch0.Points[3].Separation[laneIndex]
+			v130 := v129
+			if v128 < v129 {
+				v130 = v128
 			}
-			v132 := v131 + v1
-			v133 := v125 < v132
-			v134 := v124 && v133
-			v135 := batch0.Points[0].Mass[laneIndex]
-			v136 := v2
-			if v134 {
-				v136 = v135
+			v131 := v130 + v1
+			v132 := float32(0.25)
+			v133 := float32(v123 * v132)
+			v134 := v131 + v133
+			v135 := v0 < v123
+			v136 := v124 < v134
+			v137 := v135 && v136
+			v138 := batch0.Points[0].Mass[laneIndex]
+			v139 := v2
+			if v137 {
+				v139 = v138
 			}
-			v137 := batch0.Closing[laneIndex]
-			v138 := float32(0.5)
-			v139 := float32(v137 * v138)
-			v140 := v123 + v139
-			v141 := float32(v140 * v140)
-			v142 := v137 + v137
-			v143 := batch0.Start[laneIndex]
-			v144 := float32(v142 * v143)
-			v145 := v141 + v144
-			v146 := float32(v3 * v3)
-			v147 := float32(v146 * v145)
-			v148 := float32(v142 * v131)
-			v149 := v147 - v148
-			v150 := v2
-			if v149 > v2 {
-				v150 = v149
+			v140 := batch0.Closing[laneIndex]
+			v141 := float32(0.5)
+			v142 := float32(v140 * v141)
+			v143 := v123 + v142
+			v144 := float32(v143 * v143)
+			v145 := v140 + v140
+			v146 := batch0.Start[laneIndex]
+			v147 := float32(v145 * v146)
+			v148 := v144 + v147
+			v149 := float32(v3 * v3)
+			v150 := float32(v149 * v148)
+			v151 := float32(v145 * v130)
+			v152 := v150 - v151
+			v153 := v2
+			if v152 > v2 {
+				v153 = v152
 			}
-			v151 := float32(v17 * v104)
-			v152 := float32(math.Sqrt(float64(v150)))
-			v153 := float32(v19 * v118)
-			v154 := v96 + v151
-			v155 := v154 + v153
-			v156 := -v22
-			v157 := v0 < v156
-			v158 := v126 < v132
-			v159 := v157 && v158
-			v160 := batch0.Points[1].Mass[laneIndex]
-			v161 := v2
-			if v159 {
-				v161 = v160
+			v154 := float32(v17 * v104)
+			v155 := float32(math.Sqrt(float64(v153)))
+			v156 := float32(v19 * v118)
+			v157 := v96 + v154
+			v158 := v157 + v156
+			v159 := -v22
+			v160 := float32(v159 * v132)
+			v161 := v131 + v160
+			v162 := v0 < v159
+			v163 := v125 < v161
+			v164 := v162 && v163
+			v165 := batch0.Points[1].Mass[laneIndex]
+			v166 := v2
+			if v164 {
+				v166 = v165
 			}
-			v162 := v156 + v139
-			v163 := float32(v162 * v162)
-			v164 := v163 + v144
-			v165 := float32(v146 * v164)
-			v166 := v165 - v148
-			v167 := v2
-			if v166 > v2 {
-				v167 = v166
+			v167 := v159 + v142
+			v168 := float32(v167 * v167)
+			v169 := v168 + v147
+			v170 := float32(v149 * v169)
+			v171 := v170 - v151
+			v172 := v2
+			if v171 > v2 {
+				v172 = v171
 			}
-			v168 := float32(math.Sqrt(float64(v167)))
-			v169 := float32(v24 * v104)
-			v170 := float32(v26 * v118)
-			v171 := v96 + v169
-			v172 := v171 + v170
-			v173 := -v29
-			v174 := v0 < v173
-			v175 := v128 < v132
-			v176 := v174 && v175
-			v177 := batch0.Points[2].Mass[laneIndex]
-			v178 := v2
-			if v176 {
-				v178 = v177
+			v173 := float32(math.Sqrt(float64(v172)))
+			v174 := float32(v24 * v104)
+			v175 := float32(v26 * v118)
+			v176 := v96 + v174
+			v177 := v176 + v175
+			v178 := -v29
+			v179 := float32(v178 * v132)
+			v180 := v131 + v179
+			v181 := v0 < v178
+			v182 := v127 < v180
+			v183 := v181 && v182
+			v184 := batch0.Points[2].Mass[laneIndex]
+			v185 := v2
+			if v183 {
+				v185 = v184
 			}
-			v179 := v173 + v139
-			v180 := float32(v179 * v179)
-			v181 := v180 + v144
-			v182 := float32(v146 * v181)
-			v183 := v182 - v148
-			v184 := v2
-			if v183 > v2 {
-				v184 = v183
+			v186 := v178 + v142
+			v187 := float32(v186 * v186)
+			v188 := v187 + v147
+			v189 := float32(v149 * v188)
+			v190 := v189 - v151
+			v191 := v2
+			if v190 > v2 {
+				v191 = v190
 			}
-			v185 := float32(math.Sqrt(float64(v184)))
-			v186 := float32(v31 * v104)
-			v187 := float32(v33 * v118)
-			v188 := v96 + v186
-			v189 := v188 + v187
-			v190 := -v36
-			v191 := v0 < v190
-			v192 := v130 < v132
-			v193 := v191 && v192
-			v194 := batch0.Points[3].Mass[laneIndex]
-			v195 := v2
-			if v193 {
-				v195 = v194
+			v192 := float32(math.Sqrt(float64(v191)))
+			v193 := float32(v31 * v104)
+			v194 := float32(v33 * v118)
+			v195 := v96 + v193
+			v196 := v195 + v194
+			v197 := -v36
+			v198 := float32(v197 * v132)
+			v199 := v131 + v198
+			v200 := v0 < v197
+			v201 := v129 < v199
+			v202 := v155 + v142
+			v203 := v200 && v201
+			v204 := batch0.Points[3].Mass[laneIndex]
+			v205 := v2
+			if v203 {
+				v205 = v204
 			}
-			v196 := v190 + v139
-			v197 := float32(v196 * v196)
-			v198 := v197 + v144
-			v199 := float32(v146 * v198)
-			v200 := v152 + v139
-			v201 := v199 - v148
-			v202 := v2
-			if v201 > v2 {
-				v202 = v201
+			v206 := v197 + v142
+			v207 := float32(v206 * v206)
+			v208 := v207 + v147
+			v209 := float32(v149 * v208)
+			v210 := v209 - v151
+			v211 := v2
+			if v210 > v2 {
+				v211 = v210
 			}
-			v203 := float32(math.Sqrt(float64(v202)))
-			v204 := batch0.Coupling[0][laneIndex]
-			v205 := float32(v161 * v204)
-			v206 := batch0.Coupling[1][laneIndex]
-			v207 := float32(v178 * v206)
-			v208 := batch0.Coupling[3][laneIndex]
-			v209 := float32(v195 * v208)
-			v210 := float32(v136 * v204)
-			v211 := batch0.Coupling[2][laneIndex]
-			v212 := float32(v178 * v211)
-			v213 := v200 - v122
-			v214 := batch0.Coupling[4][laneIndex]
-			v215 := float32(v195 * v214)
-			v216 := float32(v136 * v206)
-			v217 := v168 + v139
-			v218 := float32(v161 * v211)
-			v219 := batch0.Coupling[5][laneIndex]
-			v220 := float32(v195 * v219)
-			v221 := float32(v136 * v208)
-			v222 := float32(v161 * v214)
-			v223 := float32(v178 * v219)
-			v224 := float32(v136 * v213)
-			v225 := v217 - v155
-			v226 := v2
-			if v224 > v2 {
-				v226 = v224
+			v212 := v202 - v122
+			v213 := float32(math.Sqrt(float64(v211)))
+			v214 := batch0.Coupling[0][laneIndex]
+			v215 := float32(v166 * v214)
+			v216 := batch0.Coupling[1][laneIndex]
+			v217 := float32(v185 * v216)
+			v218 := batch0.Coupling[3][laneIndex]
+			v219 := float32(v205 * v218)
+			v220 := v173 + v142
+			v221 := float32(v139 * v214)
+			v222 := batch0.Coupling[2][laneIndex]
+			v223 := float32(v185 * v222)
+			v224 := batch0.Coupling[4][laneIndex]
+			v225 := float32(v205 * v224)
+			v226 := float32(v139 * v212)
+			v227 := float32(v139 * v216)
+			v228 := float32(v166 * v222)
+			v229 := batch0.Coupling[5][laneIndex]
+			v230 := float32(v205 * v229)
+			v231 := float32(v139 * v218)
+			v232 := v220 - v158
+			v233 := float32(v166 * v224)
+			v234 := float32(v185 * v229)
+			v235 := v2
+			if v226 > v2 {
+				v235 = v226
 			}
-			v227 := v185 + v139
-			v228 := float32(v161 * v225)
-			v229 := v226 - v2
-			v230 := v227 - v172
-			v231 := float32(v205 * v229)
-			v232 := float32(v207 * v229)
-			v233 := float32(v209 * v229)
-			v234 := v203 + v139
-			v235 := float32(v178 * v230)
-			v236 := v228 - v231
-			v237 := v234 - v189
-			v238 := v235 - v232
-			v239 := v2
-			if v236 > v2 {
-				v239 = v236
+			v236 := v235 - v2
+			v237 := float32(v166 * v232)
+			v238 := v192 + v142
+			v239 := float32(v215 * v236)
+			v240 := float32(v217 * v236)
+			v241 := v238 - v177
+			v242 := float32(v219 * v236)
+			v243 := v237 - v239
+			v244 := float32(v185 * v241)
+			v245 := v213 + v142
+			v246 := v2
+			if v243 > v2 {
+				v246 = v243
 			}
-			v240 := v239 - v2
-			v241 := float32(v195 * v237)
-			v242 := float32(v210 * v240)
-			v243 := float32(v212 * v240)
-			v244 := v241 - v233
-			v245 := float32(v215 * v240)
-			v246 := v224 - v242
-			v247 := v238 - v243
-			v248 := v244 - v245
-			v249 := v2
-			if v247 > v2 {
-				v249 = v247
-			}
-			v250 := v249 - v2
-			v251 := float32(v216 * v250)
-			v252 := float32(v218 * v250)
-			v253 := float32(v220 * v250)
-			v254 := v246 - v251
-			v255 := v236 - v252
-			v256 := v248 - v253
-			v257 := v2
+			v247 := v244 - v240
+			v248 := v245 - v196
+			v249 := v246 - v2
+			v250 := float32(v205 * v248)
+			v251 := float32(v221 * v249)
+			v252 := float32(v223 * v249)
+			v253 := float32(v225 * v249)
+			v254 := v250 - v242
+			v255 := v226 - v251
+			v256 := v247 - v252
+			v257 := v254 - v253
+			v258 := v2
 			if v256 > v2 {
-				v257 = v256
+				v258 = v256
 			}
-			v258 := v257 - v2
-			v259 := float32(v221 * v258)
-			v260 := float32(v222 * v258)
-			v261 := float32(v223 * v258)
-			v262 := v254 - v259
+			v259 := v258 - v2
+			v260 := float32(v227 * v259)
+			v261 := float32(v228 * v259)
+			v262 := float32(v230 * v259)
 			v263 := v255 - v260
-			v264 := v247 - v261
-			v265 := v2
-			if v264 > v2 {
-				v265 = v264
+			v264 := v243 - v261
+			v265 := v257 - v262
+			v266 := v2
+			if v265 > v2 {
+				v266 = v265
 			}
-			v266 := v265 - v249
-			v267 := float32(v216 * v266)
-			v268 := float32(v218 * v266)
-			v269 := float32(v220 * v266)
-			v270 := v262 - v267
+			v267 := v266 - v2
+			v268 := float32(v231 * v267)
+			v269 := float32(v233 * v267)
+			v270 := float32(v234 * v267)
 			v271 := v263 - v268
-			v272 := v256 - v269
-			v273 := v2
-			if v271 > v2 {
-				v273 = v271
+			v272 := v264 - v269
+			v273 := v256 - v270
+			v274 := v2
+			if v273 > v2 {
+				v274 = v273
 			}
-			v274 := v273 - v239
-			v275 := float32(v210 * v274)
-			v276 := float32(v212 * v274)
-			v277 := float32(v215 * v274)
-			v278 := v270 - v275
-			v279 := v264 - v276
+			v275 := v274 - v258
+			v276 := float32(v227 * v275)
+			v277 := float32(v228 * v275)
+			v278 := float32(v230 * v275)
+			v279 := v271 - v276
 			v280 := v272 - v277
-			v281 := v2
-			if v278 > v2 {
-				v281 = v278
+			v281 := v265 - v278
+			v282 := v2
+			if v280 > v2 {
+				v282 = v280
 			}
-			v282 := v281 - v226
-			v283 := float32(v205 * v282)
-			v284 := float32(v207 * v282)
-			v285 := float32(v209 * v282)
-			v286 := v271 - v283
+			v283 := v282 - v246
+			v284 := float32(v221 * v283)
+			v285 := float32(v223 * v283)
+			v286 := float32(v225 * v283)
 			v287 := v279 - v284
-			v288 := v280 - v285
-			v289 := v2
-			if v286 > v2 {
-				v289 = v286
+			v288 := v273 - v285
+			v289 := v281 - v286
+			v290 := v2
+			if v287 > v2 {
+				v290 = v287
 			}
-			v290 := v289 - v273
-			v291 := float32(v210 * v290)
-			v292 := float32(v212 * v290)
-			v293 := float32(v215 * v290)
-			v294 := v278 - v291
-			v295 := v287 - v292
+			v291 := v290 - v235
+			v292 := float32(v215 * v291)
+			v293 := float32(v217 * v291)
+			v294 := float32(v219 * v291)
+			v295 := v280 - v292
 			v296 := v288 - v293
-			v297 := v2
+			v297 := v289 - v294
+			v298 := v2
 			if v295 > v2 {
-				v297 = v295
+				v298 = v295
 			}
-			v298 := v297 - v265
-			v299 := float32(v216 * v298)
-			v300 := float32(v218 * v298)
-			v301 := float32(v220 * v298)
-			v302 := v294 - v299
-			v303 := v286 - v300
+			v299 := v298 - v282
+			v300 := float32(v221 * v299)
+			v301 := float32(v223 * v299)
+			v302 := float32(v225 * v299)
+			v303 := v287 - v300
 			v304 := v296 - v301
-			v305 := v2
+			v305 := v297 - v302
+			v306 := v2
 			if v304 > v2 {
-				v305 = v304
+				v306 = v304
 			}
-			v306 := v305 - v257
-			v307 := float32(v221 * v306)
-			v308 := float32(v222 * v306)
-			v309 := float32(v223 * v306)
-			v310 := v302 - v307
+			v307 := v306 - v274
+			v308 := float32(v227 * v307)
+			v309 := float32(v228 * v307)
+			v310 := float32(v230 * v307)
 			v311 := v303 - v308
 			v312 := v295 - v309
-			v313 := v2
-			if v312 > v2 {
-				v313 = v312
+			v313 := v305 - v310
+			v314 := v2
+			if v313 > v2 {
+				v314 = v313
 			}
-			v314 := v313 - v297
-			v315 := float32(v216 * v314)
-			v316 := float32(v218 * v314)
-			v317 := float32(v220 * v314)
-			v318 := v310 - v315
+			v315 := v314 - v266
+			v316 := float32(v231 * v315)
+			v317 := float32(v233 * v315)
+			v318 := float32(v234 * v315)
 			v319 := v311 - v316
-			v320 := v304 - v317
-			v321 := v2
-			if v319 > v2 {
-				v321 = v319
+			v320 := v312 - v317
+			v321 := v304 - v318
+			v322 := v2
+			if v321 > v2 {
+				v322 = v321
 			}
-			v322 := v321 - v289
-			v323 := float32(v210 * v322)
-			v324 := float32(v212 * v322)
-			v325 := float32(v215 * v322)
-			v326 := v318 - v323
-			v327 := v312 - v324
+			v323 := v322 - v306
+			v324 := float32(v227 * v323)
+			v325 := float32(v228 * v323)
+			v326 := float32(v230 * v323)
+			v327 := v319 - v324
 			v328 := v320 - v325
-			v329 := v2
-			if v326 > v2 {
-				v329 = v326
+			v329 := v313 - v326
+			v330 := v2
+			if v328 > v2 {
+				v330 = v328
 			}
-			v330 := v329 - v281
-			v331 := float32(v205 * v330)
-			v332 := float32(v207 * v330)
-			v333 := float32(v209 * v330)
-			v334 := v319 - v331
+			v331 := v330 - v298
+			v332 := float32(v221 * v331)
+			v333 := float32(v223 * v331)
+			v334 := float32(v225 * v331)
 			v335 := v327 - v332
-			v336 := v328 - v333
-			v337 := v2
-			if v334 > v2 {
-				v337 = v334
+			v336 := v321 - v333
+			v337 := v329 - v334
+			v338 := v2
+			if v335 > v2 {
+				v338 = v335
 			}
-			v338 := v337 - v321
-			v339 := float32(v210 * v338)
-			v340 := float32(v212 * v338)
-			v341 := float32(v215 * v338)
-			v342 := v326 - v339
-			v343 := v335 - v340
+			v339 := v338 - v290
+			v340 := float32(v215 * v339)
+			v341 := float32(v217 * v339)
+			v342 := float32(v219 * v339)
+			v343 := v328 - v340
 			v344 := v336 - v341
-			v345 := v2
+			v345 := v337 - v342
+			v346 := v2
 			if v343 > v2 {
-				v345 = v343
+				v346 = v343
 			}
-			v346 := v345 - v313
-			v347 := float32(v216 * v346)
-			v348 := float32(v218 * v346)
-			v349 := float32(v220 * v346)
-			v350 := v342 - v347
-			v351 := v334 - v348
+			v347 := v346 - v330
+			v348 := float32(v221 * v347)
+			v349 := float32(v223 * v347)
+			v350 := float32(v225 * v347)
+			v351 := v335 - v348
 			v352 := v344 - v349
-			v353 := v2
+			v353 := v345 - v350
+			v354 := v2
 			if v352 > v2 {
-				v353 = v352
+				v354 = v352
 			}
-			v354 := v353 - v305
-			v355 := float32(v221 * v354)
-			v356 := float32(v222 * v354)
-			v357 := float32(v223 * v354)
-			v358 := v350 - v355
+			v355 := v354 - v322
+			v356 := float32(v227 * v355)
+			v357 := float32(v228 * v355)
+			v358 := float32(v230 * v355)
 			v359 := v351 - v356
 			v360 := v343 - v357
-			v361 := v2
-			if v360 > v2 {
-				v361 = v360
+			v361 := v353 - v358
+			v362 := v2
+			if v361 > v2 {
+				v362 = v361
 			}
-			v362 := v361 - v345
-			v363 := float32(v216 * v362)
-			v364 := float32(v218 * v362)
-			v365 := float32(v220 * v362)
-			v366 := v358 - v363
+			v363 := v362 - v314
+			v364 := float32(v231 * v363)
+			v365 := float32(v233 * v363)
+			v366 := float32(v234 * v363)
 			v367 := v359 - v364
-			v368 := v352 - v365
-			v369 := v2
-			if v367 > v2 {
-				v369 = v367
+			v368 := v360 - v365
+			v369 := v352 - v366
+			v370 := v2
+			if v369 > v2 {
+				v370 = v369
 			}
-			v370 := v369 - v337
-			v371 := float32(v210 * v370)
-			v372 := float32(v212 * v370)
-			v373 := float32(v215 * v370)
-			v374 := v366 - v371
-			v375 := v360 - v372
+			v371 := v370 - v354
+			v372 := float32(v227 * v371)
+			v373 := float32(v228 * v371)
+			v374 := float32(v230 * v371)
+			v375 := v367 - v372
 			v376 := v368 - v373
-			v377 := v2
-			if v374 > v2 {
-				v377 = v374
+			v377 := v361 - v374
+			v378 := v2
+			if v376 > v2 {
+				v378 = v376
 			}
-			v378 := v377 - v329
-			v379 := float32(v205 * v378)
-			v380 := float32(v207 * v378)
-			v381 := float32(v209 * v378)
-			v382 := v367 - v379
+			v379 := v378 - v346
+			v380 := float32(v221 * v379)
+			v381 := float32(v223 * v379)
+			v382 := float32(v225 * v379)
 			v383 := v375 - v380
-			v384 := v376 - v381
-			v385 := v2
-			if v382 > v2 {
-				v385 = v382
+			v384 := v369 - v381
+			v385 := v377 - v382
+			v386 := v2
+			if v383 > v2 {
+				v386 = v383
 			}
-			v386 := v385 - v369
-			v387 := float32(v210 * v386)
-			v388 := float32(v212 * v386)
-			v389 := float32(v215 * v386)
-			v390 := v374 - v387
-			v391 := v383 - v388
+			v387 := v386 - v338
+			v388 := float32(v215 * v387)
+			v389 := float32(v217 * v387)
+			v390 := float32(v219 * v387)
+			v391 := v376 - v388
 			v392 := v384 - v389
-			v393 := v2
+			v393 := v385 - v390
+			v394 := v2
 			if v391 > v2 {
-				v393 = v391
+				v394 = v391
 			}
-			v394 := v393 - v361
-			v395 := float32(v216 * v394)
-			v396 := float32(v218 * v394)
-			v397 := float32(v220 * v394)
-			v398 := v390 - v395
-			v399 := v382 - v396
+			v395 := v394 - v378
+			v396 := float32(v221 * v395)
+			v397 := float32(v223 * v395)
+			v398 := float32(v225 * v395)
+			v399 := v383 - v396
 			v400 := v392 - v397
-			v401 := v2
+			v401 := v393 - v398
+			v402 := v2
 			if v400 > v2 {
-				v401 = v400
+				v402 = v400
 			}
-			v402 := v401 - v353
-			v403 := float32(v401 * v31)
-			v404 := float32(v401 * v33)
-			v405 := float32(v221 * v402)
-			v406 := float32(v222 * v402)
-			v407 := float32(v223 * v402)
-			v408 := v398 - v405
-			v409 := v399 - v406
-			v410 := v391 - v407
-			v411 := v2
-			if v410 > v2 {
-				v411 = v410
+			v403 := v402 - v370
+			v404 := float32(v227 * v403)
+			v405 := float32(v228 * v403)
+			v406 := float32(v230 * v403)
+			v407 := v399 - v404
+			v408 := v391 - v405
+			v409 := v401 - v406
+			v410 := v2
+			if v409 > v2 {
+				v410 = v409
 			}
-			v412 := v411 - v393
-			v413 := float32(v411 * v24)
-			v414 := float32(v411 * v26)
-			v415 := float32(v216 * v412)
-			v416 := float32(v218 * v412)
-			v417 := v408 - v415
-			v418 := v409 - v416
-			v419 := v2
-			if v418 > v2 {
-				v419 = v418
+			v411 := v410 - v362
+			v412 := float32(v410 * v31)
+			v413 := float32(v410 * v33)
+			v414 := float32(v231 * v411)
+			v415 := float32(v233 * v411)
+			v416 := float32(v234 * v411)
+			v417 := v407 - v414
+			v418 := v408 - v415
+			v419 := v400 - v416
+			v420 := v2
+			if v419 > v2 {
+				v420 = v419
 			}
-			v420 := v419 - v385
-			v421 := float32(v419 * v17)
-			v422 := float32(v419 * v19)
-			v423 := float32(v210 * v420)
-			v424 := v417 - v423
-			v425 := v2
-			if v424 > v2 {
-				v425 = v424
+			v421 := v420 - v402
+			v422 := float32(v420 * v24)
+			v423 := float32(v420 * v26)
+			v424 := float32(v227 * v421)
+			v425 := float32(v228 * v421)
+			v426 := v417 - v424
+			v427 := v418 - v425
+			v428 := v2
+			if v427 > v2 {
+				v428 = v427
 			}
-			v426 := float32(v425 * v8)
-			v427 := float32(v425 * v11)
-			v428 := v425 + v419
-			v429 := v426 + v421
-			v430 := v427 + v422
-			v431 := v428 + v411
-			v432 := v429 + v413
-			v433 := v430 + v414
-			v434 := v431 + v401
-			v435 := v432 + v403
-			v436 := v433 + v404
-			v437 := float32(v89 * v434)
-			v438 := float32(v91 * v434)
-			v439 := float32(v93 * v434)
-			v440 := row0.Report.Pushed
-			v441 := v440 + v434
-			v442 := float32(v97 * v435)
-			v443 := float32(v99 * v435)
-			v444 := float32(v101 * v435)
-			v445 := float32(v107 * v436)
-			v446 := float32(v110 * v436)
-			v447 := float32(v113 * v436)
-			v448 := float32(v70 * v439)
-			v449 := float32(v68 * v438)
-			v450 := float32(v68 * v437)
-			v451 := v442 + v445
-			v452 := v443 + v446
-			v453 := v444 + v447
-			v454 := v448 - v449
-			v455 := float32(v73 * v439)
-			v456 := v450 - v455
-			v457 := float32(v73 * v438)
-			v458 := float32(v70 * v437)
-			v459 := v457 - v458
-			v460 := v454 + v451
-			v461 := v456 + v452
-			v462 := v459 + v453
-			v463 := float32(v52 * v439)
-			v464 := float32(v50 * v438)
-			v465 := v463 - v464
-			v466 := float32(v50 * v437)
-			v467 := float32(v55 * v439)
+			v429 := v428 - v394
+			v430 := float32(v428 * v17)
+			v431 := float32(v428 * v19)
+			v432 := float32(v221 * v429)
+			v433 := v426 - v432
+			v434 := v2
+			if v433 > v2 {
+				v434 = v433
+			}
+			v435 := float32(v434 * v8)
+			v436 := float32(v434 * v11)
+			v437 := v434 + v428
+			v438 := v435 + v430
+			v439 := v436 + v431
+			v440 := v437 + v420
+			v441 := v438 + v422
+			v442 := v439 + v423
+			v443 := v440 + v410
+			v444 := v441 + v412
+			v445 := v442 + v413
+			v446 := float32(v89 * v443)
+			v447 := float32(v91 * v443)
+			v448 := float32(v93 * v443)
+			v449 := row0.Report.Pushed
+			v450 := v449 + v443
+			v451 := float32(v97 * v444)
+			v452 := float32(v99 * v444)
+			v453 := float32(v101 * v444)
+			v454 := float32(v107 * v445)
+			v455 := float32(v110 * v445)
+			v456 := float32(v113 * v445)
+			v457 := float32(v70 * v448)
+			v458 := float32(v68 * v447)
+			v459 := float32(v68 * v446)
+			v460 := v451 + v454
+			v461 := v452 + v455
+			v462 := v453 + v456
+			v463 := v457 - v458
+			v464 := float32(v73 * v448)
+			v465 := v459 - v464
+			v466 := float32(v73 * v447)
+			v467 := float32(v70 * v446)
 			v468 := v466 - v467
-			v469 := float32(v55 * v438)
-			v470 := float32(v52 * v437)
-			v471 := v469 - v470
-			v472 := v465 + v451
-			v473 := v468 + v452
-			v474 := v471 + v453
-			v475 := batch0.InverseA.Linear.X[laneIndex]
-			v476 := float32(v475 * v437)
-			v477 := batch0.InverseA.Linear.Y[laneIndex]
-			v478 := float32(v477 * v438)
-			v479 := batch0.InverseA.Linear.Z[laneIndex]
-			v480 := float32(v479 * v439)
-			v481 := v80 - v476
-			v482 := v82 - v478
-			v483 := v84 - v480
-			v484 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
-			v485 := float32(v484 * v460)
-			v486 := batch0.InverseA.Angular.Off.Z[laneIndex]
-			v487 := float32(v486 * v461)
-			v488 := batch0.InverseA.Angular.Off.Y[laneIndex]
-			v489 := float32(v488 * v462)
-			v490 := v485 + v487
-			v491 := float32(v486 * v460)
-			v492 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
-			v493 := float32(v492 * v461)
-			v494 := v490 + v489
-			v495 := batch0.InverseA.Angular.Off.X[laneIndex]
-			v496 := float32(v495 * v462)
-			v497 := v491 + v493
-			v498 := v497 + v496
-			v499 := float32(v488 * v460)
-			v500 := float32(v495 * v461)
-			v501 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
-			v502 := float32(v501 * v462)
-			v503 := v499 + v500
-			v504 := v503 + v502
-			v505 := v42 - v494
-			v506 := v45 - v498
-			v507 := v48 - v504
-			v508 := batch0.InverseB.Linear.X[laneIndex]
-			v509 := float32(v508 * v437)
-			v510 := batch0.InverseB.Linear.Y[laneIndex]
-			v511 := float32(v510 * v438)
-			v512 := batch0.InverseB.Linear.Z[laneIndex]
-			v513 := float32(v512 * v439)
-			v514 := v62 + v509
-			v515 := v64 + v511
-			v516 := v66 + v513
-			v517 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
-			v518 := float32(v517 * v472)
-			v519 := batch0.InverseB.Angular.Off.Z[laneIndex]
-			v520 := float32(v519 * v473)
-			v521 := batch0.InverseB.Angular.Off.Y[laneIndex]
-			v522 := float32(v521 * v474)
-			v523 := v518 + v520
-			v524 := v523 + v522
-			v525 := float32(v519 * v472)
-			v526 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
-			v527 := float32(v526 * v473)
-			v528 := batch0.InverseB.Angular.Off.X[laneIndex]
-			v529 := float32(v528 * v474)
-			v530 := v525 + v527
-			v531 := v530 + v529
-			v532 := float32(v521 * v472)
-			v533 := float32(v528 * v473)
-			v534 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
-			v535 := float32(v534 * v474)
-			v536 := v532 + v533
-			v537 := v536 + v535
-			v538 := v41 + v524
-			v539 := v44 + v531
-			v540 := v47 + v537
-			v541 := v80
+			v469 := v463 + v460
+			v470 := v465 + v461
+			v471 := v468 + v462
+			v472 := float32(v52 * v448)
+			v473 := float32(v50 * v447)
+			v474 := v472 - v473
+			v475 := float32(v50 * v446)
+			v476 := float32(v55 * v448)
+			v477 := v475 - v476
+			v478 := float32(v55 * v447)
+			v479 := float32(v52 * v446)
+			v480 := v478 - v479
+			v481 := v474 + v460
+			v482 := v477 + v461
+			v483 := v480 + v462
+			v484 := batch0.InverseA.Linear.X[laneIndex]
+			v485 := float32(v484 * v446)
+			v486 := batch0.InverseA.Linear.Y[laneIndex]
+			v487 := float32(v486 * v447)
+			v488 := batch0.InverseA.Linear.Z[laneIndex]
+			v489 := float32(v488 * v448)
+			v490 := v80 - v485
+			v491 := v82 - v487
+			v492 := v84 - v489
+			v493 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
+			v494 := float32(v493 * v469)
+			v495 := batch0.InverseA.Angular.Off.Z[laneIndex]
+			v496 := float32(v495 * v470)
+			v497 := batch0.InverseA.Angular.Off.Y[laneIndex]
+			v498 := float32(v497 * v471)
+			v499 := v494 + v496
+			v500 := float32(v495 * v469)
+			v501 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
+			v502 := float32(v501 * v470)
+			v503 := v499 + v498
+			v504 := batch0.InverseA.Angular.Off.X[laneIndex]
+			v505 := float32(v504 * v471)
+			v506 := v500 + v502
+			v507 := v506 + v505
+			v508 := float32(v497 * v469)
+			v509 := float32(v504 * v470)
+			v510 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
+			v511 := float32(v510 * v471)
+			v512 := v508 + v509
+			v513 := v512 + v511
+			v514 := v42 - v503
+			v515 := v45 - v507
+			v516 := v48 - v513
+			v517 := batch0.InverseB.Linear.X[laneIndex]
+			v518 := float32(v517 * v446)
+			v519 := batch0.InverseB.Linear.Y[laneIndex]
+			v520 := float32(v519 * v447)
+			v521 := batch0.InverseB.Linear.Z[laneIndex]
+			v522 := float32(v521 * v448)
+			v523 := v62 + v518
+			v524 := v64 + v520
+			v525 := v66 + v522
+			v526 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
+			v527 := float32(v526 * v481)
+			v528 := batch0.InverseB.Angular.Off.Z[laneIndex]
+			v529 := float32(v528 * v482)
+			v530 := batch0.InverseB.Angular.Off.Y[laneIndex]
+			v531 := float32(v530 * v483)
+			v532 := v527 + v529
+			v533 := v532 + v531
+			v534 := float32(v528 * v481)
+			v535 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
+			v536 := float32(v535 * v482)
+			v537 := batch0.InverseB.Angular.Off.X[laneIndex]
+			v538 := float32(v537 * v483)
+			v539 := v534 + v536
+			v540 := v539 + v538
+			v541 := float32(v530 * v481)
+			v542 := float32(v537 * v482)
+			v543 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
+			v544 := float32(v543 * v483)
+			v545 := v541 + v542
+			v546 := v545 + v544
+			v547 := v41 + v533
+			v548 := v44 + v540
+			v549 := v47 + v546
+			v550 := v80
 			if v40 {
-				v541 = v481
+				v550 = v490
 			}
-			v542 := v82
+			v551 := v82
 			if v40 {
-				v542 = v482
+				v551 = v491
 			}
-			v543 := v84
+			v552 := v84
 			if v40 {
-				v543 = v483
+				v552 = v492
 			}
-			row2.Current.Move.X = v541
-			row2.Current.Move.Y = v542
-			row2.Current.Move.Z = v543
-			v544 := v42
+			row2.Current.Move.X = v550
+			row2.Current.Move.Y = v551
+			row2.Current.Move.Z = v552
+			v553 := v42
 			if v40 {
-				v544 = v505
+				v553 = v514
 			}
-			v545 := v45
+			v554 := v45
 			if v40 {
-				v545 = v506
+				v554 = v515
 			}
-			v546 := v48
+			v555 := v48
 			if v40 {
-				v546 = v507
+				v555 = v516
 			}
-			row2.Current.Turn.X = v544
-			row2.Current.Turn.Y = v545
-			row2.Current.Turn.Z = v546
-			v547 := v62
+			row2.Current.Turn.X = v553
+			row2.Current.Turn.Y = v554
+			row2.Current.Turn.Z = v555
+			v556 := v62
 			if v40 {
-				v547 = v514
+				v556 = v523
 			}
-			v548 := v64
+			v557 := v64
 			if v40 {
-				v548 = v515
+				v557 = v524
 			}
-			v549 := v66
+			v558 := v66
 			if v40 {
-				v549 = v516
+				v558 = v525
 			}
-			row1.Current.Move.X = v547
-			row1.Current.Move.Y = v548
-			row1.Current.Move.Z = v549
-			v550 := v41
+			row1.Current.Move.X = v556
+			row1.Current.Move.Y = v557
+			row1.Current.Move.Z = v558
+			v559 := v41
 			if v40 {
-				v550 = v538
+				v559 = v547
 			}
-			v551 := v44
+			v560 := v44
 			if v40 {
-				v551 = v539
+				v560 = v548
 			}
-			v552 := v47
+			v561 := v47
 			if v40 {
-				v552 = v540
+				v561 = v549
 			}
-			row1.Current.Turn.X = v550
-			row1.Current.Turn.Y = v551
-			row1.Current.Turn.Z = v552
-			v553 := v440
+			row1.Current.Turn.X = v559
+			row1.Current.Turn.Y = v560
+			row1.Current.Turn.Z = v561
+			v562 := v449
 			if v40 {
-				v553 = v441
+				v562 = v450
 			}
-			row0.Report.Pushed = v553
+			row0.Report.Pushed = v562
 		}
 	}
 }

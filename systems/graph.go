@@ -62,8 +62,8 @@ func (s *constraintGraph) update() {
 	s.Solver.Plan()
 }
 
-// wakeInPath wakes the CCD bodies that a kinematic body is about to strike, since only an awake
-// body is swept.
+// wakeInPath wakes the bodies that a kinematic body is about to strike, if either asks for CCD,
+// since only an awake body is swept.
 func (s *constraintGraph) wakeInPath(row int) {
 	box, fast := kinematicReach(s.State, row)
 	if !fast || s.Census.CCD == 0 {
@@ -76,7 +76,7 @@ func (s *constraintGraph) wakeInPath(row int) {
 	s.nearby = s.Tree.AppendOverlaps(s.nearby[:0], box)
 	// Waking one would change the answer for the others of its island, so all are judged first.
 	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool {
-		if s.Bodies.Slots[other].Kind != body.Asleep || !s.IsCCD(other) || !s.MayPair(slot, other) || c.Collider[row].Sensor {
+		if s.Bodies.Slots[other].Kind != body.Asleep || !s.IsCCD(other) && !s.IsCCD(slot) || !s.MayPair(slot, other) || c.Collider[row].Sensor {
 			return true
 		}
 		target := restingPath(s.State, other)
@@ -138,7 +138,7 @@ func (s *constraintGraph) listJoints() {
 		for slot := range joints.Of.At(identity.Slot).Edges {
 			j := &joints.All[slot]
 			if _, holds := j.Class(); holds && (j.B == identity.Slot || !s.isAwake(j.B)) {
-				s.byAge = append(s.byAge, radix.Item{Key: uint64(j.Serial), A: slot})
+				s.byAge = append(s.byAge, radix.Item{Key: j.Serial, A: slot})
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/graph"
 	"github.com/archipelago-physics/archipelago/internal/kernel"
 )
@@ -16,29 +15,18 @@ func (s *update) rouse() {
 	if !slices.Contains(s.Graph.Drowsy, true) {
 		return
 	}
-	s.supported = buffer.Extend(s.supported, len(s.Islands.All))
 	for i := range s.Graph.Edges {
 		e := &s.Graph.Edges[i]
 		if e.Class.IsJoint() && drives(&s.Joints.Rows[e.Row]) || e.Class == graph.Rich && conveys(&s.Pairs.Manifolds[e.Row]) {
 			s.Wake(e.A)
 			s.Wake(e.B)
 		}
-		if awakeA := s.graph.isAwake(e.A); awakeA != s.graph.isAwake(e.B) && (e.Class.IsJoint() || s.Pairs.Manifolds[e.Row].Report.Pushed > 0) {
-			if awakeA {
-				s.supported[s.Islands.Of(e.A)] = true
-			} else {
-				s.supported[s.Islands.Of(e.B)] = true
-			}
-		}
 	}
 	awake := &s.Bodies.Of[body.Awake]
 	for row, drowsy := range s.Graph.Drowsy {
-		if slot := awake.Identity[row].Slot; drowsy && !s.supported[s.Islands.Of(slot)] && s.falls(&awake.Mass[row]) {
-			s.Wake(slot)
+		if drowsy && s.isFalling(&awake.Mass[row], awake.Velocity[row].Linear) {
+			s.Wake(awake.Identity[row].Slot)
 		}
-	}
-	for _, identity := range awake.Identity {
-		s.supported[s.Islands.Of(identity.Slot)] = false
 	}
 }
 
@@ -57,7 +45,9 @@ func conveys(m *kernel.Manifold) bool {
 	return along.LengthSq() > 1e-6*m.Belt.LengthSq() && m.Grip.Length() < slipping*m.Material.Friction*load
 }
 
-// falls reports whether gravity would move a body that nothing holds.
-func (s *update) falls(m *kernel.Mass) bool {
-	return m.GravityScale != 0 && s.Settings.Gravity.Mul(m.InverseMass) != geom.Vec3{}
+// isFalling reports whether a body yields to its gravity. Under that of the earth, no drowsy one does.
+func (s *update) isFalling(m *kernel.Mass, velocity geom.Vec3) bool {
+	const moment = 1.0 / 120 // s of free fall
+	fall := s.Settings.Gravity.Scale(m.GravityScale)
+	return velocity.Dot(fall) > moment*fall.LengthSq()
 }

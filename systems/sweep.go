@@ -34,9 +34,14 @@ type flight struct {
 	path  probe.Sweep
 	share float32
 	// other is the moving body that it meets first, at time when, or body.World.
-	other   int32
-	when    float32
-	stopped bool
+	other int32
+	when  float32
+	// carrier is the body that stopped it and goes on moving, from time carriedFrom, or body.World.
+	carrier     int32
+	carriedFrom float32
+	// stoppedIn is the round of stopAtMovers that last cut it. settled is set while no search is due.
+	stoppedIn int
+	settled   bool
 }
 
 // sweeper is one worker's memory.
@@ -77,7 +82,7 @@ func (s *sweep) all(task func(worker, block int)) {
 func (s *sweep) update() {
 	haste := s.Graph.Haste
 	s.flights, s.flightOf = s.flights[:0], buffer.Extend(s.flightOf, len(haste))
-	// A CCD body need not be fast itself to be passed by a kinematic one.
+	// A body need not be fast itself to be passed by a kinematic one.
 	threatened := s.Census.CCD > 0 && anyFastKinematic(s.State)
 	if threatened || s.Kernels.MaxColumn(haste) > 1 {
 		s.stopFlights(threatened)
@@ -95,16 +100,26 @@ func (s *sweep) stopFlights(threatened bool) {
 	haste, awake := s.Graph.Haste, &s.Bodies.Of[body.Awake]
 	s.flights = buffer.Reserve(s.flights, len(haste))
 	for row, h := range haste {
-		if (h > 1 || threatened && awake.Rigid[row].CCD) && !awake.Collider[row].Sensor {
-			s.flights = append(s.flights, flight{slot: awake.Identity[row].Slot, row: int32(row), share: 1, other: body.World})
-			s.flightOf[row] = int32(len(s.flights))
+		if h > 1 || threatened && awake.Rigid[row].CCD {
+			s.launch(int32(row))
 		}
+	}
+	if threatened {
+		s.launchInKinematicPaths()
 	}
 	s.Out.Stats.Swept = len(s.flights)
 
 	s.all(s.staticTask)
 	if s.Census.CCD > 0 {
 		s.stopAtMovers()
+	}
+}
+
+// launch makes a flight of an awake body, unless it has one or is a sensor.
+func (s *sweep) launch(row int32) {
+	if awake := &s.Bodies.Of[body.Awake]; s.flightOf[row] == 0 && !awake.Collider[row].Sensor {
+		s.flights = append(s.flights, flight{slot: awake.Identity[row].Slot, row: row, share: 1, other: body.World, carrier: body.World})
+		s.flightOf[row] = int32(len(s.flights))
 	}
 }
 
@@ -172,7 +187,7 @@ func (f *flight) cut(t float32) {
 
 // land puts a body that was stopped at the end of its path.
 func (s *sweep) land(f *flight) {
-	if f.share == 1 && !f.stopped {
+	if f.share == 1 {
 		return
 	}
 	c := &s.Bodies.Of[body.Awake]
@@ -189,12 +204,20 @@ func (s *sweep) land(f *flight) {
 // isHeld reports whether something pushed on the body in this step, so that it did not fall freely.
 func (s *sweep) isHeld(slot int32) bool {
 	for id := range s.Pairs.Of.At(slot).Edges {
-		manifolds := s.Pairs.ManifoldsOf(&s.Pairs.All[id])
-		for i := range manifolds {
-			if manifolds[i].Report.Pushed > 0 {
-				return true
-			}
+		if s.pushed(id) {
+			return true
 		}
 	}
 	return s.Joints.Of.Any(slot)
+}
+
+// pushed reports whether a pair's bodies pushed on each other in this step.
+func (s *sweep) pushed(pair int32) bool {
+	manifolds := s.Pairs.ManifoldsOf(&s.Pairs.All[pair])
+	for i := range manifolds {
+		if manifolds[i].Report.Pushed > 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/probe"
-	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
 // movers is the memory for sweeping CCD bodies against those that are not static.
@@ -18,12 +17,38 @@ type movers struct {
 	// far from the fat bounds that they began the step in.
 	tree broadphase.Tree
 	// slack is the furthest that one of those others moved.
-	slack   float32
+	slack float32
+	// stopped holds where the last round left the flights that it cut.
+	stopped broadphase.Tree
 	impacts []*flight
 	task    func(worker, block int)
 }
 
+// mostRounds bounds the pile-ups that one step follows: each round can stop one more body of a queue.
+const mostRounds = 16
+
+// stopAtMovers cuts flights where they meet moving bodies. One that is cut comes to rest in the
+// path of those behind it, so they search again.
 func (s *sweep) stopAtMovers() {
+	m := &s.movers
+	s.indexMovers()
+	for round := 1; round <= mostRounds; round++ {
+		s.all(m.task)
+		m.stopped.Clear()
+		for _, f := range s.impactsInOrder() {
+			s.meet(f, round)
+		}
+		if m.stopped.Len() == 0 {
+			break
+		}
+		m.stopped.Optimize()
+	}
+	for i := range s.flights {
+		s.carry(&s.flights[i])
+	}
+}
+
+func (s *sweep) indexMovers() {
 	m, awake := &s.movers, &s.Bodies.Of[body.Awake]
 	m.tree.Clear()
 	for i := range s.flights {
@@ -42,8 +67,10 @@ func (s *sweep) stopAtMovers() {
 			m.slack = max(m.slack, haste/awake.Mass[row].PerSafeMove)
 		}
 	}
-	s.all(m.task)
+}
 
+func (s *sweep) impactsInOrder() []*flight {
+	m := &s.movers
 	m.impacts = buffer.Reserve(m.impacts[:0], cap(s.flights))
 	for i := range s.flights {
 		if s.flights[i].other != body.World {
@@ -53,9 +80,7 @@ func (s *sweep) stopAtMovers() {
 	slices.SortFunc(m.impacts, func(a, b *flight) int {
 		return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(s.Bodies.Slots[a.slot].Serial, s.Bodies.Slots[b.slot].Serial))
 	})
-	for _, f := range m.impacts {
-		s.meet(f)
-	}
+	return m.impacts
 }
 
 // flightAt returns a body's flight, or nil if it is not fast.
@@ -77,10 +102,14 @@ func (s *sweep) findMover(w *sweeper, f *flight) {
 		return length
 	}
 	direction := cmp.Or(f.path.Move.Normalize(), geom.V(1, 0, 0))
-	s.movers.tree.Cast(start, direction, length, collect)
-	s.Tree.Cast(start.Expand(s.movers.slack), direction, length, collect)
+	if f.settled {
+		s.movers.stopped.Cast(start, direction, length, collect)
+	} else {
+		s.movers.tree.Cast(start, direction, length, collect)
+		s.Tree.Cast(start.Expand(s.movers.slack), direction, length, collect)
+	}
 
-	f.when = 1
+	f.when, f.other, f.settled = 1, body.World, true
 	for _, other := range slices.Compact(s.bySerial(w.candidates)) {
 		if !isCCD && !s.IsCCD(other) || !s.blocks(f.slot, other) {
 			continue
@@ -91,15 +120,15 @@ func (s *sweep) findMover(w *sweeper, f *flight) {
 	}
 }
 
-// impactWith returns when a flight meets another body, or no less than f.when. A body that a static
-// one has stopped keeps its speed until then, and rests from then on.
+// impactWith returns when a flight meets another body, or no less than f.when. A body that has been
+// stopped keeps its speed until then, and rests from then on.
 func (s *sweep) impactWith(w *sweeper, f *flight, other int32) float32 {
 	mine, theirs, theirShare := s.pathOf(f.slot), s.pathOf(other), float32(1)
 	if fast := s.flightAt(other); fast != nil {
 		theirShare = fast.share
 	}
 	first, last := min(f.share, theirShare), max(f.share, theirShare)
-	if t, _, hit := w.probe.TimeOfImpact(&theirs, &mine, min(first, f.when)); hit {
+	if t, at, hit := w.probe.TimeOfImpact(&theirs, &mine, min(first, f.when)); hit && !s.isStuck(f.slot, other, &mine, &theirs, t, at.Distance) {
 		return t
 	}
 	if first >= min(last, f.when) {
@@ -112,6 +141,18 @@ func (s *sweep) impactWith(w *sweeper, f *flight, other int32) float32 {
 	return f.when
 }
 
+// isStuck reports whether two bodies overlap so deeply that the sweep allows them no motion at all,
+// and the next step would be no different: one is inside the other, they move almost as one, or
+// the solver found nothing to stop. They must go on, or they would hang in the air for ever.
+func (s *sweep) isStuck(a, b int32, pathA, pathB *probe.Sweep, t, gap float32) bool {
+	const atOnce, together = 1e-3, 6 // a share of the step; m/s, twice the speed at which overlap is removed
+	if t >= atOnce || gap >= 0 {
+		return false
+	}
+	id, paired := s.Pairs.Find(a, b)
+	return gap < -pathA.Shape.InnerRadius() || pathA.Move.Sub(pathB.Move).Length() < together*s.Settings.Step() || !paired || !s.pushed(id)
+}
+
 // between returns the part of a path from one time to another.
 func between(path *probe.Sweep, from, to float32) probe.Sweep {
 	part := *path
@@ -119,45 +160,40 @@ func between(path *probe.Sweep, from, to float32) probe.Sweep {
 	return part
 }
 
-// meet stops a flight at its impact, unless an earlier one has stopped it.
-func (s *sweep) meet(f *flight) {
-	if f.stopped {
+// meet stops a flight at its impact, unless an earlier one of this round has changed either path.
+func (s *sweep) meet(f *flight, round int) {
+	fast := s.flightAt(f.other)
+	switch {
+	case f.stoppedIn == round:
+	case fast == nil:
+		s.stop(f, f.when, round)
+		f.carrier, f.carriedFrom = f.other, f.when
+	case fast.stoppedIn == round && fast.share < f.when && round < mostRounds:
+		f.settled = false
+	default:
+		s.stop(f, f.when, round)
+		s.stop(fast, f.when, round)
+	}
+}
+
+func (s *sweep) stop(f *flight, when float32, round int) {
+	if when < f.share {
+		f.cut(when)
+		f.stoppedIn, f.carrier = round, body.World
+		end := f.path.From.Position.Add(f.path.Move)
+		s.movers.stopped.Set(f.slot, geom.AABB{Min: end, Max: end}.Expand(f.path.Shape.Reach()))
+	}
+}
+
+// carry takes a flight along with the body that stopped it. Left behind, it would catch up in every
+// step and never be in touch at the start of one.
+func (s *sweep) carry(f *flight) {
+	if f.carrier == body.World {
 		return
 	}
-	f.cut(f.when)
-	f.stopped = true
-	if fast := s.flightAt(f.other); fast != nil {
-		if !fast.stopped {
-			fast.cut(f.when)
-			fast.stopped = true
-		}
-		return
-	}
-	// The other body moves on for the rest of the step. Left behind, this one would catch up in
-	// every step and never be in touch at the start of one; so it is carried along.
-	other, at := s.pathOf(f.other), f.path.At(1)
-	carried := other.At(1).Mul(other.At(f.when).Relative(at))
+	other, at := s.pathOf(f.carrier), f.path.At(1)
+	carried := other.At(1).Mul(other.At(f.carriedFrom).Relative(at))
 	ride := f.path
 	ride.From, ride.Move, ride.Turn = at, carried.Position.Sub(at.Position), geom.Vec3{}
 	f.path.Move = f.path.Move.AddScaled(ride.Move, s.firstStatic(s.workers[0], f.slot, &ride))
-}
-
-// kinematicReach returns the box that a kinematic body sweeps in this step, if it moves further
-// than contacts are made ahead.
-func kinematicReach(s *sim.State, row int) (geom.AABB, bool) {
-	c := &s.Bodies.Of[body.Kinematic]
-	pose, move := &c.Pose[row], c.Velocity[row].Linear.Scale(s.Settings.Step())
-	if move.Length()+float32(c.Velocity[row].Angular.Length()*pose.Reach*s.Settings.Step()) <= sim.Margin {
-		return geom.AABB{}, false
-	}
-	return boundsOf(&probe.Sweep{Shape: s.Shape(c.Identity[row].Slot), From: geom.Pose{Position: pose.Position}, Move: move}), true
-}
-
-func anyFastKinematic(s *sim.State) bool {
-	for row := range s.Bodies.Of[body.Kinematic].Identity {
-		if _, fast := kinematicReach(s, row); fast {
-			return true
-		}
-	}
-	return false
 }

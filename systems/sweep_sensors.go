@@ -39,6 +39,11 @@ func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
 	if _, inside := w.probe.Overlap(shape, path.Shape, seenFromOther(path.At(1))); inside {
 		return false
 	}
+	if float32(path.Turn.Length()*path.Shape.Reach()) > sim.Margin && !sim.IsBall(path.Shape) {
+		target := restingPath(s.State, other)
+		_, _, hit := w.probe.TimeOfImpact(&target, path, 1)
+		return hit
+	}
 	move := frame.Rotation.Unrotate(path.Move)
 	_, hit := w.probe.Cast(shape, path.Shape, seenFromOther(path.From), move.Normalize(), move.Length())
 	return hit
@@ -49,7 +54,8 @@ func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
 func (s *sweep) findUnstoppable() {
 	follow := func(slot int32) {
 		f := flight{slot: slot, path: s.pathOf(slot)}
-		if _, solid := f.path.Shape.Mass(); solid && f.path.Move.Length() > f.path.Shape.InnerRadius()/2 {
+		travel := f.path.Move.Length() + float32(f.path.Turn.Length()*s.Bodies.Pose(slot).Reach)
+		if _, solid := f.path.Shape.Mass(); solid && travel > f.path.Shape.InnerRadius()/2 {
 			s.findSensors(s.workers[0], &f)
 		}
 	}

@@ -24,11 +24,12 @@ type update struct {
 
 	boundsTask, choreTask func(worker, index int)
 
-	// drowsy counts each island's drowsy bodies, and the others mark islands. All are zero between steps.
-	drowsy               []int32
-	splitting, supported []bool
-	sets                 unionfind.Sets
-	slots                []int32
+	// drowsy counts each island's drowsy bodies, and splitting marks islands. Both are all zero
+	// between steps.
+	drowsy    []int32
+	splitting []bool
+	sets      unionfind.Sets
+	slots     []int32
 }
 
 const (

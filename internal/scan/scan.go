@@ -183,8 +183,3 @@ func (s *Scanner) sameTable(a, b ecs.Entity) bool {
 	}
 	return true
 }
-
-func (s *Scanner) hashRows(start unsafe.Pointer, size uintptr) uint64 {
-	// As a string the rows are hashed in one go; maphash.Bytes chains 128 bytes at a time.
-	return maphash.Comparable(s.seed, unsafe.String((*byte)(start), size))
-}

@@ -34,7 +34,7 @@ func (s *State) AddPair(a, b int32) *pair.Pair {
 		a, b = b, a
 	}
 	sensor := s.Bodies.Collider(a).Sensor || s.Bodies.Collider(b).Sensor
-	id := s.Pairs.Add(a, b, !sensor && !(s.Shape(a).IsConvex() && s.Shape(b).IsConvex()))
+	id := s.Pairs.Add(a, b, !sensor && (!s.Shape(a).IsConvex() || !s.Shape(b).IsConvex()))
 	s.Pairs.All[id].Sensor, s.Pairs.All[id].SensorIsB = sensor, s.Bodies.Collider(b).Sensor
 	s.listPair(id)
 	return &s.Pairs.All[id]

@@ -224,7 +224,9 @@ func (class contactClass) bounce(k *Kernel) {
 	// Several sweeps, so that a box that lands flat leaves flat.
 	c.settle(8, func(i int, motion Float) row {
 		approach := c.at(i, c.Approach).Neg()
-		struck := approach.Greater(t.MinBounce).And(c.Points[i].Separation.Less(c.leastSeparation().Add(t.Slop)))
+		// The faster the blow, the more the passes tilt a body that landed flat.
+		level := c.leastSeparation().Add(t.Slop).Add(approach.Times(0.25))
+		struck := approach.Greater(t.MinBounce).And(c.Points[i].Separation.Less(level))
 		mass := struck.Select(c.Points[i].Mass, Const(0))
 		return row{&pushes[i], mass.Mul(c.rebound(approach, m.Material.Restitution).Sub(motion)), mass}
 	})
