@@ -53,8 +53,14 @@ func (w *Workspace) finish(points []Point, b *solid.Piece, x *axis, m *Manifold)
 			return
 		}
 	}
+	own := x.point.AddScaled(m.Normal, -b.Radius)
+	if m.RadiusB != b.Radius {
+		// A cylinder touches beneath its axis, wherever the normal says that is. A point ahead
+		// of that would roll into the surface, and kick.
+		own = x.point.AddScaled(x.normal.Sub(m.Normal), m.RadiusB)
+	}
 	m.Count = 0
-	m.reduce(append(points, Point{x.point.AddScaled(m.Normal, -b.Radius), x.gap}), w.weld)
+	m.reduce(append(points, Point{own, x.gap}), w.weld)
 }
 
 // supportingFace is Piece.Face, except that the corners within a cylinder's cap hold still while
