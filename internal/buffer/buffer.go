@@ -21,7 +21,7 @@ func Resize[T any](s []T, n int) []T {
 	case n <= cap(s):
 		return s[:n]
 	case cap(s) == 0:
-		return make([]T, n, max(n+n/64+8, least[T]()))
+		return make([]T, n, max(n+n/256+8, least[T]()))
 	}
 	return make([]T, n, 2*n)
 }
