@@ -142,7 +142,8 @@ func (t *Tree) newNode(height uint8) int32 {
 	return index
 }
 
-// extend lengthens s with zeros until it has at least n elements.
+// extend lengthens s with zeros until it has at least n elements. It grows as append does: the spare
+// elements of buffer.Extend would be 64 KB of nodes in every tree.
 func extend[T any](s []T, n int) []T {
 	old := len(s)
 	if n <= old {

@@ -87,7 +87,9 @@ func (s *broadPhase) update() {
 	s.Pairs.Merge()
 	if len(all.found) == s.Pairs.Len() && len(all.found) > level {
 		all.found = make([]radix.Item, level/4)
-		s.Pairs.Trim()
+		if !s.Settings.Sleep {
+			s.Pairs.Trim()
+		}
 	}
 	if s.Settings.Sleep {
 		s.Pairs.ExpectWaking()

@@ -17,7 +17,7 @@ func (s *characters) gather(w *walker, reach float32) (carrier int) {
 	box := s.Shape(w.slot).Bounds(s.Transform(w.slot)).Expand(reach)
 	s.nearby = s.Tree.AppendOverlaps(s.Statics.Grid.AppendOverlaps(s.nearby[:0], box), box)
 	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool { return !s.obstructs(other, w.slot) })
-	slices.SortFunc(s.nearby, func(a, b int32) int { return cmp.Compare(slots[a].Serial, slots[b].Serial) })
+	s.Bodies.SortBySerial(s.nearby)
 
 	s.obstacles = s.obstacles[:0]
 	for _, slot := range s.nearby {

@@ -65,15 +65,14 @@ func (s *constraintGraph) update() {
 // wakeInPath wakes the bodies that a kinematic body is about to strike, if either asks for CCD,
 // since only an awake body is swept.
 func (s *constraintGraph) wakeInPath(row int) {
-	box, fast := kinematicReach(s.State, row)
-	if !fast || s.Census.CCD == 0 {
+	if s.Census.CCD == 0 || !isFastKinematic(s.State, row) {
 		return
 	}
 	c := &s.Bodies.Of[body.Kinematic]
 	slot, dt := c.Identity[row].Slot, s.Settings.Step()
 	path := restingPath(s.State, slot)
 	path.Move, path.Turn = c.Velocity[row].Linear.Scale(dt), c.Velocity[row].Angular.Scale(dt)
-	s.nearby = s.Tree.AppendOverlaps(s.nearby[:0], box)
+	s.nearby = s.Tree.AppendOverlaps(s.nearby[:0], boundsOf(&path))
 	// Waking one would change the answer for the others of its island, so all are judged first.
 	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool {
 		if s.Bodies.Slots[other].Kind != body.Asleep || !s.IsCCD(other) && !s.IsCCD(slot) || !s.MayPair(slot, other) || c.Collider[row].Sensor {

@@ -125,7 +125,7 @@ func (s *inputs) steer(slot int32, target geom.Pose) {
 		return
 	}
 	pose := s.Bodies.Pose(slot)
-	v := components.Velocity{Linear: target.Apply(sim.CenterOf(s.Shape(slot))).Sub(pose.Position).Scale(s.Settings.Hz)}
+	v := components.Velocity{Linear: target.Apply(s.Shape(slot).Center()).Sub(pose.Position).Scale(s.Settings.Hz)}
 	// Rounding must not keep a body that has arrived moving, and all that rests on it awake.
 	if turn := target.Rotation.Mul(pose.Rotation.Inverse()).RotationVector(); turn.Length() > 1e-6 {
 		v.Angular = turn.Scale(s.Settings.Hz)

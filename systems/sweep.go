@@ -1,9 +1,6 @@
 package systems
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
@@ -57,10 +54,9 @@ const flightBlock = 8
 func newSweep(s *sim.State) *sweep {
 	w := &sweep{State: s}
 	for range s.Pool.Workers() {
-		w.workers = append(w.workers, &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)})
-	}
-	for _, worker := range w.workers {
+		worker := &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)}
 		worker.probe.Reserve()
+		w.workers = append(w.workers, worker)
 	}
 	w.staticTask, w.sensorTask, w.movers.task = w.eachFlight(w.stopAtStatics), w.eachFlight(w.findSensors), w.eachFlight(w.findMover)
 	return w
@@ -126,7 +122,7 @@ func (s *sweep) launch(row int32) {
 // restingPath returns the path of a body that stays where it is.
 func restingPath(s *sim.State, slot int32) probe.Sweep {
 	shape, pose := s.Shape(slot), s.Bodies.Pose(slot)
-	return probe.Sweep{Shape: shape, LocalCenter: sim.CenterOf(shape), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
+	return probe.Sweep{Shape: shape, LocalCenter: shape.Center(), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
 }
 
 // pathOf returns the path that the solver gave a body.
@@ -147,12 +143,6 @@ func boundsOf(path *probe.Sweep) geom.AABB {
 	return geom.AABB{Min: from.Min(to), Max: from.Max(to)}.Expand(path.Shape.Reach())
 }
 
-// bySerial sorts bodies, so that a tie does not depend on the order of the broad phase's answers.
-func (s *sweep) bySerial(slots []int32) []int32 {
-	slices.SortFunc(slots, func(a, b int32) int { return cmp.Compare(s.Bodies.Slots[a].Serial, s.Bodies.Slots[b].Serial) })
-	return slots
-}
-
 // blocks reports whether other is something that the body would collide with.
 func (s *sweep) blocks(slot, other int32) bool {
 	return slot != other && !s.Bodies.Collider(other).Sensor && s.MayPair(slot, other)
@@ -162,7 +152,7 @@ func (s *sweep) blocks(slot, other int32) bool {
 func (s *sweep) firstStatic(w *sweeper, slot int32, path *probe.Sweep) float32 {
 	first := float32(1)
 	w.candidates = s.Statics.Grid.AppendOverlaps(w.candidates[:0], boundsOf(path))
-	for _, other := range s.bySerial(w.candidates) {
+	for _, other := range s.Bodies.SortBySerial(w.candidates) {
 		if s.blocks(slot, other) {
 			obstacle := s.pathOf(other)
 			if t, _, hit := w.probe.TimeOfImpact(&obstacle, path, first); hit {

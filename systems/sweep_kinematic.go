@@ -1,26 +1,20 @@
 package systems
 
 import (
-	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/probe"
 	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
-// kinematicReach returns the box that a kinematic body sweeps in this step, if it moves further
-// than contacts are made ahead.
-func kinematicReach(s *sim.State, row int) (geom.AABB, bool) {
-	c := &s.Bodies.Of[body.Kinematic]
-	pose, move := &c.Pose[row], c.Velocity[row].Linear.Scale(s.Settings.Step())
-	if move.Length()+float32(c.Velocity[row].Angular.Length()*pose.Reach*s.Settings.Step()) <= sim.Margin {
-		return geom.AABB{}, false
-	}
-	return boundsOf(&probe.Sweep{Shape: s.Shape(c.Identity[row].Slot), From: geom.Pose{Position: pose.Position}, Move: move}), true
+// isFastKinematic reports whether a kinematic body moves further in this step than contacts are made ahead.
+func isFastKinematic(s *sim.State, row int) bool {
+	c, dt := &s.Bodies.Of[body.Kinematic], s.Settings.Step()
+	v := &c.Velocity[row]
+	return v.Linear.Scale(dt).Length()+float32(v.Angular.Length()*c.Pose[row].Reach*dt) > sim.Margin
 }
 
 func anyFastKinematic(s *sim.State) bool {
 	for row := range s.Bodies.Of[body.Kinematic].Identity {
-		if _, fast := kinematicReach(s, row); fast {
+		if isFastKinematic(s, row) {
 			return true
 		}
 	}
@@ -31,7 +25,7 @@ func anyFastKinematic(s *sim.State) bool {
 func (s *sweep) launchInKinematicPaths() {
 	w, kinematic := s.workers[0], &s.Bodies.Of[body.Kinematic]
 	for row, identity := range kinematic.Identity {
-		if _, fast := kinematicReach(s.State, row); !fast || !kinematic.Rigid[row].CCD {
+		if !kinematic.Rigid[row].CCD || !isFastKinematic(s.State, row) {
 			continue
 		}
 		path := s.pathOf(identity.Slot)

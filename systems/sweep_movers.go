@@ -9,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/body"
 	"github.com/archipelago-physics/archipelago/internal/buffer"
 	"github.com/archipelago-physics/archipelago/internal/probe"
+	"github.com/archipelago-physics/archipelago/internal/sim"
 )
 
 // movers is the memory for sweeping CCD bodies against those that are not static.
@@ -110,7 +111,7 @@ func (s *sweep) findMover(w *sweeper, f *flight) {
 	}
 
 	f.when, f.other, f.settled = 1, body.World, true
-	for _, other := range slices.Compact(s.bySerial(w.candidates)) {
+	for _, other := range slices.Compact(s.Bodies.SortBySerial(w.candidates)) {
 		if !isCCD && !s.IsCCD(other) || !s.blocks(f.slot, other) {
 			continue
 		}
@@ -145,7 +146,7 @@ func (s *sweep) impactWith(w *sweeper, f *flight, other int32) float32 {
 // and the next step would be no different: one is inside the other, they move almost as one, or
 // the solver found nothing to stop. They must go on, or they would hang in the air for ever.
 func (s *sweep) isStuck(a, b int32, pathA, pathB *probe.Sweep, t, gap float32) bool {
-	const atOnce, together = 1e-3, 6 // a share of the step; m/s, twice the speed at which overlap is removed
+	const atOnce, together = 1e-3, 2 * sim.MaxPushOut // a share of the step; m/s
 	if t >= atOnce || gap >= 0 {
 		return false
 	}

@@ -55,7 +55,7 @@ func (s *sweep) findUnstoppable() {
 	follow := func(slot int32) {
 		f := flight{slot: slot, path: s.pathOf(slot)}
 		travel := f.path.Move.Length() + float32(f.path.Turn.Length()*s.Bodies.Pose(slot).Reach)
-		if _, solid := f.path.Shape.Mass(); solid && travel > f.path.Shape.InnerRadius()/2 {
+		if _, solid := f.path.Shape.Mass(); solid && travel > sim.SafeMoveShare*f.path.Shape.InnerRadius() {
 			s.findSensors(s.workers[0], &f)
 		}
 	}

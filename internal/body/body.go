@@ -3,6 +3,9 @@
 package body
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -117,4 +120,10 @@ func (t *Table) FatBounds(slot int32) geom.AABB {
 func (t *Table) Key(a, b int32) uint64 {
 	x, y := t.Slots[a].Serial, t.Slots[b].Serial
 	return uint64(min(x, y))<<32 | uint64(max(x, y))
+}
+
+// SortBySerial sorts slots by age, so that nothing depends on the order in which they were found.
+func (t *Table) SortBySerial(slots []int32) []int32 {
+	slices.SortFunc(slots, func(a, b int32) int { return cmp.Compare(t.Slots[a].Serial, t.Slots[b].Serial) })
+	return slots
 }

@@ -1,9 +1,7 @@
 package sim
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
@@ -42,7 +40,7 @@ func (s *State) renumber() {
 			s.members = append(s.members, int32(slot))
 		}
 	}
-	slices.SortFunc(s.members, func(a, b int32) int { return cmp.Compare(slots[a].Serial, slots[b].Serial) })
+	s.Bodies.SortBySerial(s.members)
 	s.Pairs.Merge()
 	for i, slot := range s.members {
 		slots[slot].Serial = uint32(i + 1)
@@ -76,7 +74,7 @@ func (s *State) Fit(slot int32, r components.RigidBody, collider components.Coll
 func (s *State) place(slot int32, pose geom.Pose) {
 	c, row := s.Bodies.At(slot)
 	shape := s.Shape(slot)
-	c.Pose[row].Position, c.Pose[row].Rotation = pose.Apply(CenterOf(shape)), pose.Rotation
+	c.Pose[row].Position, c.Pose[row].Rotation = pose.Apply(shape.Center()), pose.Rotation
 	box := shape.Bounds(pose)
 	if s.Bodies.Slots[slot].Kind != body.Static {
 		c.Velocity[row].Carry = geom.Vec3{}
@@ -170,7 +168,7 @@ func (s *State) Describe(to *BodyState, c *body.Columns, row int) {
 	to.ID, to.Asleep = at.ID, at.Kind == body.Asleep
 	to.Transform.Position, to.Transform.Rotation = pose.Position, pose.Rotation
 	// Field by field, and with the common shape apart, this is twice as fast as by whole structs.
-	if shape := s.Catalog.Shapes[c.Collider[row].Shape]; CenterOf(shape) != (geom.Vec3{}) {
+	if shape := s.Catalog.Shapes[c.Collider[row].Shape]; shape.Center() != (geom.Vec3{}) {
 		to.Transform = components.Transform(ShapePose(pose, shape))
 	}
 	to.Velocity.Linear, to.Velocity.Angular = v.Linear, v.Angular

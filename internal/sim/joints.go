@@ -123,7 +123,7 @@ func (s *State) FitJoint(slot int32) {
 func (s *State) jointFrame(slot int32, frame components.Transform) (geom.Vec3, geom.Quat) {
 	pose := PoseOf(frame)
 	if slot != body.World {
-		pose.Position = pose.Position.Sub(CenterOf(s.Shape(slot)))
+		pose.Position = pose.Position.Sub(s.Shape(slot).Center())
 	}
 	return pose.Position, pose.Rotation
 }

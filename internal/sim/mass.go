@@ -37,7 +37,7 @@ func (s *State) massRow(r components.RigidBody, collider components.Collider) ke
 	if r.Lock&components.AllTurns == 0 {
 		row.Euler = geom.V((i.Y-i.Z)/i.X, (i.Z-i.X)/i.Y, (i.X-i.Y)/i.Z)
 	}
-	row.PerSafeMove = 1 / (safeMoveShare * max(shape.InnerRadius(), 1e-6))
+	row.PerSafeMove = 1 / (SafeMoveShare * max(shape.InnerRadius(), 1e-6))
 	return row
 }
 
@@ -53,7 +53,7 @@ func IsBall(shape *solid.Shape) bool {
 
 func extentRow(shape *solid.Shape) kernel.Extent {
 	box := shape.LocalBounds()
-	row := kernel.Extent{Center: box.Center().Sub(CenterOf(shape)), Radius: shape.Reach()}
+	row := kernel.Extent{Center: box.Center().Sub(shape.Center()), Radius: shape.Reach()}
 	if shape.IsConvex() {
 		row.Rounding = shape.Piece().Radius
 	}

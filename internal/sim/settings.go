@@ -46,7 +46,7 @@ func (s *Settings) tuning() kernel.Tuning {
 	return kernel.Tuning{
 		Gravity: s.Gravity.Scale(h * h),
 		Substep: h, PerSubstep: perSubstep, Step: s.Step(), Substeps: float32(s.Substeps),
-		MaxMove: s.MaxSpeed * h, MaxTurn: maxTurn, MaxPushOut: maxPushOut * h,
+		MaxMove: s.MaxSpeed * h, MaxTurn: maxTurn, MaxPushOut: MaxPushOut * h,
 		Contact: softness(contactCycles, contactDampingRatio), Joint: softness(jointCycles, jointDampingRatio),
 		Slop: Slop, Margin: Margin, MinBounce: minBounce * h, MinHit: s.HitSpeed * h,
 		FrozenTilt: frozenTilt / 2, FrozenTwist: frozenTwist / 2,

@@ -137,12 +137,9 @@ func (s *State) Shape(slot int32) *solid.Shape {
 	return s.Catalog.Shapes[s.Bodies.Collider(slot).Shape]
 }
 
-// CenterOf returns the point that a shape's body turns about, in the shape's frame.
-func CenterOf(shape *solid.Shape) geom.Vec3 { return shape.Center() }
-
 // ShapePose returns where a shape's origin is, given the pose of its centre of mass.
 func ShapePose(pose *kernel.Pose, shape *solid.Shape) geom.Pose {
-	if center := CenterOf(shape); center != (geom.Vec3{}) {
+	if center := shape.Center(); center != (geom.Vec3{}) {
 		return geom.Pose{Position: pose.Position.Sub(pose.Rotation.Rotate(center)), Rotation: pose.Rotation}
 	}
 	return geom.Pose{Position: pose.Position, Rotation: pose.Rotation}

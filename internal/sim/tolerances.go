@@ -30,14 +30,14 @@ const (
 	// 45 Hz and 72 Hz by default. Stiffer contacts jitter.
 	contactCycles, contactDampingRatio = 0.1875, 10
 	jointCycles, jointDampingRatio     = 0.3, 2
-	// maxPushOut is the speed at which overlap is removed, in m/s.
-	maxPushOut = 3
+	// MaxPushOut is the speed at which overlap is removed, in m/s.
+	MaxPushOut = 3
 	// minBounce is the approach speed below which nothing bounces, in m/s.
 	minBounce = 1
 	// maxTurn is the most that a body turns in a substep, in rad.
 	maxTurn = 1.5
-	// safeMoveShare of its inner radius is how far a body may move in a step without a sweep.
-	safeMoveShare = 0.5
+	// SafeMoveShare of its inner radius is how far a body may move in a step without a sweep.
+	SafeMoveShare = 0.5
 	// negligible is the displacement in a substep that counts as none, in m or rad.
 	negligible = 1e-10
 )
