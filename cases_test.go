@@ -17,7 +17,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
-	"github.com/archipelago-physics/archipelago/internal/scene"
+	"github.com/archipelago-physics/archipelago/internal/tool/scene"
 	"github.com/archipelago-physics/archipelago/simd"
 )
 

@@ -8,9 +8,9 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/joint"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // Commands changes the simulation from any goroutine. Its methods do what those of [Physics] do,

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/simd"
 	"github.com/archipelago-physics/archipelago/tasks"
 )

@@ -7,7 +7,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/draw"
+	"github.com/archipelago-physics/archipelago/internal/tool/draw"
 	"github.com/archipelago-physics/archipelago/shape"
 )
 

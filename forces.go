@@ -8,7 +8,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // AddForce pushes a dynamic body at its centre of mass throughout the next step, in N. The forces

@@ -7,8 +7,8 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // Island is a group of awake bodies that touch or are joined, and so can only sleep together.

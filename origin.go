@@ -5,8 +5,8 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/view"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // ShiftOrigin makes the given point the world's origin: it is subtracted from every body's

@@ -7,9 +7,9 @@ import (
 	"io"
 	"os"
 
-	"github.com/archipelago-physics/archipelago/internal/archive"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/wire"
+	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/persist/archive"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // recorder writes a recording. Its methods do nothing if it is nil.

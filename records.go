@@ -4,11 +4,11 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/scan"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/view"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/mirror/scan"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // tracker ties the game's entities to bodies, or to joints.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/archipelago-physics/archipelago/internal/archive"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/wire"
+	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/persist/archive"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/simd"
 	"github.com/archipelago-physics/archipelago/tasks"
 )

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"io"
 
-	"github.com/archipelago-physics/archipelago/internal/archive"
-	"github.com/archipelago-physics/archipelago/internal/view"
-	"github.com/archipelago-physics/archipelago/internal/wire"
+	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/persist/archive"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // Save writes the whole world, with its settings, shapes and materials, for [Physics.Load]. It

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // ledger checks that each slot of a save, for bodies or for joints, has exactly one use.

@@ -6,11 +6,11 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archipelago-physics/archipelago/internal/archive"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/view"
-	"github.com/archipelago-physics/archipelago/internal/wire"
+	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/persist/archive"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // savedGame is the game's side of a world, as a save holds it.

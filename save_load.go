@@ -7,10 +7,10 @@ import (
 	"os"
 
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/internal/archive"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/solid"
-	"github.com/archipelago-physics/archipelago/internal/wire"
+	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+	"github.com/archipelago-physics/archipelago/internal/persist/archive"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // Load replaces the world by one that [Physics.Save] wrote, which then goes on with the same bits.

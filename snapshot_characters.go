@@ -3,7 +3,7 @@ package archipelago
 import (
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 )
 
 func (p *Physics) captureCharacters(to *[]characterRecord) {

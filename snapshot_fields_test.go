@@ -7,19 +7,19 @@ import (
 	"testing"
 
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/island"
-	"github.com/archipelago-physics/archipelago/internal/joint"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
-	"github.com/archipelago-physics/archipelago/internal/manifold"
-	"github.com/archipelago-physics/archipelago/internal/pair"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/solid"
-	"github.com/archipelago-physics/archipelago/internal/view"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/island"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/pair"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // A field that carries over from step to step must be in snapshots (the image.go beside its
-// struct, or snapshot*.go) and in files (internal/archive, or save_game.go). This test fails when
+// struct, or snapshot*.go) and in files (internal/persist/archive, or save_game.go). This test fails when
 // one of these structs changes, until somebody has decided which kind its new field is.
 func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 	for _, c := range []struct {

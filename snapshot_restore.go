@@ -5,10 +5,10 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/cow"
-	"github.com/archipelago-physics/archipelago/internal/sim"
-	"github.com/archipelago-physics/archipelago/internal/view"
+	"github.com/archipelago-physics/archipelago/internal/base/cow"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // Restored tells the game what [Physics.Restore] or [Physics.Load] did to its entities. It is

@@ -3,7 +3,7 @@ package archipelago
 import (
 	"time"
 
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/systems"
 )
 

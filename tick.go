@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // Tick is what [Config.Hook] may use, and only until it returns. Its commands apply to the step

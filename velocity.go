@@ -5,7 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // SetLinearVelocity sets a body's Velocity.Linear, as a write to only that does. Unlike

@@ -1,6 +1,6 @@
 package broadphase
 
-import "github.com/archipelago-physics/archipelago/internal/prefetch"
+import "github.com/archipelago-physics/archipelago/internal/base/prefetch"
 
 // PairSet maps pairs of ids to numbers. The pair (a, b) is the same as (b, a). The zero value is
 // empty and ready to use. It allocates only when it holds more pairs than ever before, and does not

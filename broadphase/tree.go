@@ -2,7 +2,7 @@ package broadphase
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 )
 
 // Tree holds boxes that move. Use it in rounds: [Tree.Set] the boxes that moved, [Tree.Optimize],

@@ -4,7 +4,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/archipelago-physics/archipelago/internal/body"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
 // Each body carries its serial in a column, so a row that goes astray shows.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
-	"github.com/archipelago-physics/archipelago/internal/simplex"
-	"github.com/archipelago-physics/archipelago/internal/vec64"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/collide/simplex"
 )
 
 // Result describes an overlap: moving B by Depth along Normal leaves the shapes just touching.

@@ -9,8 +9,8 @@ import (
 	"github.com/archipelago-physics/archipelago/epa"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
-	"github.com/archipelago-physics/archipelago/internal/convextest"
-	"github.com/archipelago-physics/archipelago/internal/vec64"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/collide/convextest"
 )
 
 type cube struct{ center geom.Vec3 }

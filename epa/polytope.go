@@ -3,8 +3,8 @@ package epa
 import (
 	"math"
 
-	"github.com/archipelago-physics/archipelago/internal/simplex"
-	"github.com/archipelago-physics/archipelago/internal/vec64"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/collide/simplex"
 )
 
 const (

@@ -8,8 +8,8 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
-	"github.com/archipelago-physics/archipelago/internal/convextest"
-	"github.com/archipelago-physics/archipelago/internal/vec64"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/collide/convextest"
 )
 
 type segment struct{ from, to geom.Vec3 }

@@ -3,8 +3,8 @@ package pbd
 import (
 	"math/bits"
 
-	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/graph"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // span is up to spanLength edges of one colour and class.

@@ -2,11 +2,11 @@ package pbd
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/graph"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
-	"github.com/archipelago-physics/archipelago/internal/prefetch"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // Kernels write both ends of an edge, and no two workers may write one row. So every span has

@@ -1,8 +1,8 @@
 package pbd
 
 import (
-	"github.com/archipelago-physics/archipelago/internal/graph"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 type contactKernels struct {

@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"github.com/archipelago-physics/archipelago/ecs"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/graph"
-	"github.com/archipelago-physics/archipelago/internal/island"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/island"
 	"github.com/archipelago-physics/archipelago/simd"
 	"github.com/archipelago-physics/archipelago/tasks"
 )

@@ -1,8 +1,8 @@
 package pbd
 
 import (
-	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 // run takes one group through a step, on one worker or on all.

@@ -2,7 +2,7 @@ package pbd
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 // worker is the memory that belongs to one of the pool's workers.

@@ -2,7 +2,7 @@ package shape
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/solid"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
 // Sphere returns a ball about the origin.

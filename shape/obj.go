@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/archipelago-physics/archipelago/internal/obj"
+	"github.com/archipelago-physics/archipelago/internal/tool/obj"
 )
 
 // ReadOBJ reads the geometry of a Wavefront OBJ file. Pass the result to [Mesh], or its Vertices to

@@ -2,8 +2,8 @@ package shape
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/solid"
-	"github.com/archipelago-physics/archipelago/internal/vec64"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
 // Shape is an immutable collision shape. Only the constructors make a usable one.

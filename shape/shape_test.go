@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/solid"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
 func must(s *Shape, err error) *Shape {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 // Backend is a way to run the kernels.

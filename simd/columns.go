@@ -3,7 +3,7 @@ package simd
 import (
 	"math"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 func plainColumns() kernel.Columns {

@@ -5,7 +5,7 @@ package simd
 import (
 	"math"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 func prepareLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {

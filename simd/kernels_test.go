@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/simd/_asm/kernels"
 )
 

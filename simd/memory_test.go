@@ -9,7 +9,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 // memory is the arguments of a call to any kernel, made up by reflection.

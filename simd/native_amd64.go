@@ -5,7 +5,7 @@ package simd
 import (
 	"golang.org/x/sys/cpu"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 func detect() Backend {

@@ -2,7 +2,7 @@
 
 package simd
 
-import "github.com/archipelago-physics/archipelago/internal/kernel"
+import "github.com/archipelago-physics/archipelago/internal/base/kernel"
 
 // detect asks the processor nothing: Go itself requires NEON on arm64.
 func detect() Backend { return NEON }

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/simd/_asm/ir"
 )
 

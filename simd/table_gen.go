@@ -2,7 +2,7 @@
 
 package simd
 
-import "github.com/archipelago-physics/archipelago/internal/kernel"
+import "github.com/archipelago-physics/archipelago/internal/base/kernel"
 
 func newPortableTable() *kernel.Table {
 	return &kernel.Table{

@@ -7,7 +7,7 @@ package simd
 import (
 	"unsafe"
 
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 func newNEONTable() *kernel.Table {

@@ -2,8 +2,8 @@ package systems
 
 import (
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // applyToCharacter applies what a command means to a character, if the body is one.

@@ -1,10 +1,10 @@
 package systems
 
 import (
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/graph"
-	"github.com/archipelago-physics/archipelago/internal/pair"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
 
 const edgeBlock = 1024

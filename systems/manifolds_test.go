@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/convextest"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
-	"github.com/archipelago-physics/archipelago/internal/manifold"
-	"github.com/archipelago-physics/archipelago/internal/solid"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/collide/convextest"
+	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/simd"
 )
 

@@ -4,13 +4,13 @@ import (
 	"math/bits"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
-	"github.com/archipelago-physics/archipelago/internal/manifold"
-	"github.com/archipelago-physics/archipelago/internal/pair"
-	"github.com/archipelago-physics/archipelago/internal/prefetch"
-	"github.com/archipelago-physics/archipelago/internal/probe"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
+	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
+	"github.com/archipelago-physics/archipelago/internal/collide/probe"
+	"github.com/archipelago-physics/archipelago/internal/state/pair"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // narrowPhase keeps the active pairs' manifolds current. Each run of pairs goes through sieves of

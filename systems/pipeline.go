@@ -10,7 +10,7 @@ import (
 	"runtime/trace"
 	"time"
 
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // system is one stage, with the memory that it reuses.

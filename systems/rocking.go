@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/solid"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
 // rockingRadius returns the radius of curvature of an ellipsoid B at its contact, along the way

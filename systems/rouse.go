@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/graph"
-	"github.com/archipelago-physics/archipelago/internal/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // rouse restarts the wait of the bodies that are slow enough to sleep but will not stop: those

@@ -1,8 +1,8 @@
 package systems
 
 import (
-	"github.com/archipelago-physics/archipelago/internal/buffer"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // solve runs the substeps. Each integrates gravity, forces, damping and the gyroscopic term,

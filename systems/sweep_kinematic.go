@@ -1,8 +1,8 @@
 package systems
 
 import (
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // isFastKinematic reports whether a kinematic body moves further in this step than contacts are made ahead.

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/body"
-	"github.com/archipelago-physics/archipelago/internal/probe"
-	"github.com/archipelago-physics/archipelago/internal/radix"
-	"github.com/archipelago-physics/archipelago/internal/sim"
+	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/internal/collide/probe"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // findSensors notes the sensors that a flight enters and leaves again, or the bodies that a

@@ -12,7 +12,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
-	"github.com/archipelago-physics/archipelago/internal/watch"
+	"github.com/archipelago-physics/archipelago/internal/tool/watch"
 )
 
 // Options sets up a [Viewer]. The zero value serves this machine only.

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/archipelago-physics/archipelago/internal/suggest"
+	"github.com/archipelago-physics/archipelago/internal/tool/suggest"
 	"github.com/archipelago-physics/archipelago/simd"
 )
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/benchmarks"
-	"github.com/archipelago-physics/archipelago/internal/scene"
-	"github.com/archipelago-physics/archipelago/internal/suggest"
+	"github.com/archipelago-physics/archipelago/internal/tool/scene"
+	"github.com/archipelago-physics/archipelago/internal/tool/suggest"
 )
 
 // source is a scene, with the file that it came from if it is not built in.

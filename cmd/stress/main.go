@@ -24,7 +24,7 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/archipelago-physics/archipelago/internal/suggest"
+	"github.com/archipelago-physics/archipelago/internal/tool/suggest"
 )
 
 type command struct {

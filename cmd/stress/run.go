@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/archipelago-physics/archipelago/internal/scene"
+	"github.com/archipelago-physics/archipelago/internal/tool/scene"
 	"github.com/archipelago-physics/archipelago/simd"
 )
 

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/archipelago-physics/archipelago/internal/scene"
+	"github.com/archipelago-physics/archipelago/internal/tool/scene"
 	"github.com/archipelago-physics/archipelago/simd"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/benchmarks"
-	"github.com/archipelago-physics/archipelago/internal/scene"
+	"github.com/archipelago-physics/archipelago/internal/tool/scene"
 )
 
 // trial is one timed run of a scene. Its loop allocates nothing, so that what it counts is the scene's.

@@ -41,10 +41,10 @@ func generate(root string, definitions []lanes.Definition) (files, error) {
 		return nil, err
 	}
 	out := files{
-		"internal/kernel/table_gen.go": declare.Table(all),
-		"simd/table_gen.go":            declare.GoEntries(all, portable.Suffix),
-		"simd/table_gen_amd64.go":      declare.AssemblyEntries(all, avx2.Suffix),
-		"simd/table_gen_arm64.go":      declare.AssemblyEntries(all, neon.Suffix),
+		"internal/base/kernel/table_gen.go": declare.Table(all),
+		"simd/table_gen.go":                 declare.GoEntries(all, portable.Suffix),
+		"simd/table_gen_amd64.go":           declare.AssemblyEntries(all, avx2.Suffix),
+		"simd/table_gen_arm64.go":           declare.AssemblyEntries(all, neon.Suffix),
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
 		programs := groups[group]
@@ -55,7 +55,7 @@ func generate(root string, definitions []lanes.Definition) (files, error) {
 			return nil, err
 		}
 		if layouts != "" {
-			out["internal/kernel/"+group+"_gen.go"] = layouts
+			out["internal/base/kernel/"+group+"_gen.go"] = layouts
 		}
 		out["simd/"+group+"_gen.go"] = portable.File(programs)
 		out["simd/"+group+"_gen_amd64.s"] = amd64
@@ -80,7 +80,7 @@ func (f files) format() error {
 // readGenerated returns the generated files in the module at root.
 func readGenerated(root string) (files, error) {
 	found := files{}
-	for _, dir := range []string{"simd", "internal/kernel"} {
+	for _, dir := range []string{"simd", "internal/base/kernel"} {
 		entries, err := os.ReadDir(filepath.Join(root, dir))
 		if err != nil {
 			return nil, err

@@ -54,7 +54,7 @@ func TestStressKernels(t *testing.T) {
 	for _, path := range []string{"go.mod", "go.sum"} {
 		check(os.WriteFile(filepath.Join(dir, path), []byte(read(moduleRoot, path)), 0o644))
 	}
-	for _, path := range []string{"geom", "internal/kernel", "simd"} {
+	for _, path := range []string{"geom", "internal/base/kernel", "simd"} {
 		check(os.CopyFS(filepath.Join(dir, path), os.DirFS(filepath.Join(moduleRoot, path))))
 	}
 	definitions := filepath.Join(dir, "simd/_asm/kernels")
@@ -72,7 +72,7 @@ func TestStressKernels(t *testing.T) {
 	}
 	run(t, runtime.GOARCH, "generate", "./simd")
 	for _, want := range []string{"// PairLanes is used both", "// Low is documented above.", "// is documented beside"} {
-		if !strings.Contains(read(dir, "internal/kernel/plain_gen.go"), want) {
+		if !strings.Contains(read(dir, "internal/base/kernel/plain_gen.go"), want) {
 			t.Errorf("the twins lack the comment %q", want)
 		}
 	}

@@ -1,0 +1,128 @@
+package manifold
+
+import (
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/epa"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+)
+
+// Workspace is the scratch memory of one worker. Its zero value is ready, and no result depends on
+// its earlier use. Its slices grow to fit the busiest pair, after which it allocates nothing.
+type Workspace struct {
+	margin float32
+	size   float32 // the smaller shape's inner radius, which scales the tolerances
+	weld   float32
+
+	a, b         solid.Piece // copies, moved into the frame of the computation
+	coreA, coreB core
+	faceA, faceB solid.Face
+	polygons     [2][maxClipped]geom.Vec3
+	clipped      [maxClipped + 1]Point
+	epa          epa.Workspace
+
+	piecesA, piecesB []solid.Piece
+	contacts         []contact
+	planes           []plane
+	points           []Point
+}
+
+// Reserve makes the room that all but the busiest pairs need, so that a rare one does not allocate.
+func (w *Workspace) Reserve() {
+	const pieces = 32
+	w.piecesA, w.piecesB = slices.Grow(w.piecesA, pieces), slices.Grow(w.piecesB, pieces)
+	w.contacts, w.planes, w.points = slices.Grow(w.contacts, pieces), slices.Grow(w.planes, pieces), slices.Grow(w.points, 4*pieces)
+}
+
+// Collide finds the contact between two shapes.
+func (w *Workspace) Collide(in *Input, cache *Cache, out *Result) {
+	w.measure(in)
+	if !in.A.IsConvex() || !in.B.IsConvex() {
+		w.collidePieces(in, out)
+		return
+	}
+	a, b, m := in.A.Piece(), &w.b, &out.Manifolds[0]
+
+	// Far out on a large A, the origin moves to B, whose details rounding would otherwise erase.
+	const farSq = 32 * 32
+	position, reach := in.Pose.Position, in.B.Reach()
+	far := position.LengthSq() > farSq*reach*reach
+	if far {
+		w.a, a = *a, &w.a
+		shift(a, position.Neg())
+		position = geom.Vec3{}
+	}
+	place(b, in.B.Piece(), in.Pose.Rotation, position)
+
+	gap := w.collidePair(a, b, cache, m)
+	if m.Count > 0 && in.Seams {
+		w.smoothConvex(a, b, in.Previous, m)
+		gap = 0
+	}
+	if m.Count == 0 {
+		out.Count, out.Gap = 0, greater(0, gap)
+		return
+	}
+	if far {
+		m.translate(in.Pose.Position)
+	}
+	m.label(a, b)
+	out.Count, out.Gap = 1, 0
+}
+
+// measure scales the tolerances to the pair.
+func (w *Workspace) measure(in *Input) {
+	w.margin, w.size = in.Margin, in.B.InnerRadius()
+	if inner := in.A.InnerRadius(); inner > 0 && inner < w.size {
+		w.size = inner
+	}
+	w.weld = lesser(maxWeld, float32(weldRatio*w.size))
+}
+
+// place sets to to the piece from, turned and then moved. from is not a triangle.
+func place(to, from *solid.Piece, rotation geom.Quat, position geom.Vec3) {
+	to.Kind, to.Radius, to.Half, to.Hull = from.Kind, from.Radius, from.Half, from.Hull
+	to.Part, to.Material = from.Part, from.Material
+	to.Placement, to.Position, to.Center = solid.Rigid, position, position
+	setRotation(&to.Basis, rotation)
+	if from.Kind == solid.Hull || from.Placement != solid.AtOrigin {
+		to.Center = toOuter(&to.Basis, from.Center).Add(position)
+	}
+	if from.Placement != solid.AtOrigin {
+		to.Placement, to.Position = from.Placement, toOuter(&to.Basis, from.Position).Add(position)
+		to.Basis = to.Basis.Mul(from.Basis)
+	}
+}
+
+// shift translates a piece.
+func shift(p *solid.Piece, offset geom.Vec3) {
+	p.Center = p.Center.Add(offset)
+	if p.Kind == solid.Triangle {
+		for i := range p.Corners {
+			p.Corners[i] = p.Corners[i].Add(offset)
+		}
+		return
+	}
+	p.Placement, p.Position = max(p.Placement, solid.Rigid), p.Position.Add(offset)
+}
+
+// setRotation is q.Mat3 written in place: a matrix returned by value is copied through the stack.
+func setRotation(m *geom.Mat3, q geom.Quat) {
+	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
+	xx, yy, zz := float32(q.X*x2), float32(q.Y*y2), float32(q.Z*z2)
+	xy, xz, yz := float32(q.X*y2), float32(q.X*z2), float32(q.Y*z2)
+	wx, wy, wz := float32(q.W*x2), float32(q.W*y2), float32(q.W*z2)
+	m.X = geom.V(1-(yy+zz), xy+wz, xz-wy)
+	m.Y = geom.V(xy-wz, 1-(xx+zz), yz+wx)
+	m.Z = geom.V(xz+wy, yz-wx, 1-(xx+yy))
+}
+
+// toOuter returns m·v, and toInner mᵀ·v, without copying m.
+func toOuter(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
+	return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z)
+}
+
+func toInner(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
+	return geom.V(m.X.Dot(v), m.Y.Dot(v), m.Z.Dot(v))
+}

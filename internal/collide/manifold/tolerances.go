@@ -1,0 +1,63 @@
+package manifold
+
+import "github.com/archipelago-physics/archipelago/internal/base/kernel"
+
+// Angles, as cosines.
+const (
+	exactCos    = 0.9999995 // 0.06°: two normals are the same but for rounding
+	snapCos     = 0.99985   // 1°: a normal this near a face's becomes the face's
+	mergeCos    = 0.9995    // 1.8°: contacts of different pieces share a manifold
+	creaseCos   = 0.995     // 5.7°: the widest wedge of normals over an inactive edge
+	parallelCos = 0.985     // 10°: two edges may touch along a line
+	previousCos = 0.985     // 10°: a normal continues one of the last call
+	clearCos    = 0.966     // 15°: features this far from parallel touch at one point only
+	cornerCos   = 0.866     // 30°: two faces meet in a corner, rather than a bend in one surface
+	steepCos    = 0.3       // 73°: a face is too steep to measure heights over it
+)
+
+// Lengths, as fractions of the smaller shape's inner radius.
+const (
+	weldRatio  = 0.002 // points this near are one
+	biasRatio  = 0.001 // by this much an axis must beat a face of A
+	deepRatio  = 0.25  // beyond this depth a local search is not trusted
+	lookRatio  = 0.25  // pieces are gathered this far beyond the margin, for a useful gap
+	skimRatio  = 0.15  // a body this far under a plane still skims it
+	hoverRatio = 0.05  // how far outside the shapes refine keeps its target
+)
+
+// Where there is no piece to gather, the search widens by this factor, at most this many times.
+const widening, widenings = 3, 3
+
+// Caps on those lengths, in metres.
+const (
+	maxWeld = 0.001
+	maxBias = 0.0005
+	maxSkim = 0.005
+)
+
+// lesser and greater differ from the builtins in ignoring NaN and the sign of zero, which makes
+// them several times faster.
+func lesser(a, b float32) float32 {
+	if b < a {
+		return b
+	}
+	return a
+}
+
+func greater(a, b float32) float32 {
+	if b > a {
+		return b
+	}
+	return a
+}
+
+func clamp(x, low, high float32) float32 { return lesser(greater(x, low), high) }
+
+// Tolerances returns the thresholds for the kernels that collide plain shapes, of which this
+// package is the twin.
+func Tolerances(margin, unseen float32) kernel.Tolerances {
+	return kernel.Tolerances{
+		Margin: margin, Unseen: unseen, WeldRatio: weldRatio, MaxWeld: maxWeld, BiasRatio: biasRatio, MaxBias: maxBias,
+		SnapCos: snapCos, ParallelCos: parallelCos, ClearCos: clearCos,
+	}
+}

@@ -1,0 +1,95 @@
+package solid
+
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
+)
+
+// RayHit is where a ray first meets a shape.
+type RayHit struct {
+	Distance float32
+	Normal   geom.Vec3 // unit; out of the solid, or back towards the ray from a triangle
+	Part     int32     // the triangle or the top-level child; −1 for a convex shape
+	Material int32     // 0 for the body's own
+}
+
+// Ray returns the nearest hit within maxDistance along the unit vector dir, in the shape's frame.
+// A ray that starts inside a solid piece does not hit that piece, and a one-sided triangle is hit
+// only from its front.
+func (s *Shape) Ray(origin, dir geom.Vec3, maxDistance float32) (RayHit, bool) {
+	if !origin.IsFinite() || !dir.IsFinite() || dir == (geom.Vec3{}) || !(maxDistance >= 0) {
+		return RayHit{}, false
+	}
+	hit := nearest{t: float64(maxDistance)}
+	if !s.cast(ray{vec64.From(origin), vec64.From(dir)}, &hit) {
+		return RayHit{}, false
+	}
+	return RayHit{geom.Abs(float32(hit.t)), hit.normal.Normalize().Round(), hit.part, hit.material}, true
+}
+
+// ray is the points origin + t·dir. Double precision keeps a small, distant shape sharp, and dir
+// may have any length, so that t means the same under every decorator.
+type ray struct{ origin, dir vec64.Vec }
+
+func (r ray) at(t float64) vec64.Vec { return r.origin.AddScaled(r.dir, t) }
+
+// nearest is the best hit so far; before there is one, t is the limit.
+type nearest struct {
+	t              float64
+	normal         vec64.Vec // of any length
+	part, material int32
+}
+
+// cast reports whether it found a hit no farther than the given one, and replaced it.
+func (s *Shape) cast(r ray, hit *nearest) (found bool) {
+	switch s.kind {
+	case Scaled, Transformed:
+		return s.children[0].cast(r, hit)
+	case Compound, Mesh, Heightfield:
+		return s.castTree(r, hit)
+	}
+	t, normal, ok := s.piece.cast(r)
+	if !ok || !(t >= 0 && t <= hit.t) {
+		return false
+	}
+	*hit = nearest{t: t, normal: normal, part: -1}
+	return true
+}
+
+func (c *child) cast(r ray, hit *nearest) bool {
+	local := ray{c.inverse.MulVec(r.origin.Sub(vec64.From(c.frame.position))), c.inverse.MulVec(r.dir)}
+	if !c.Shape.cast(local, hit) {
+		return false
+	}
+	hit.normal = c.inverse.Transpose().MulVec(hit.normal)
+	return true
+}
+
+func (s *Shape) castTree(r ray, hit *nearest) (found bool) {
+	var walk bvh.Walk
+	path, view := bvh.Moving(r.origin, r.origin, r.dir, hit.t), newRayView(r)
+	try := func(corners [3]geom.Vec3, twoSided bool, part int32, materials []uint32) {
+		if t, normal, ok := view.cast(&corners, twoSided); ok && t <= hit.t {
+			*hit, found = nearest{t, normal, part, materialOf(materials, part)}, true
+		}
+	}
+	for from, to := walk.Next(&s.tree, &path); from < to; from, to = walk.Next(&s.tree, &path) {
+		switch m, f := s.mesh, s.field; s.kind {
+		case Mesh:
+			for _, t := range m.triangles[from:to] {
+				try(m.positions(t.corners), m.twoSided, t.part, m.materials)
+			}
+		case Heightfield:
+			f.eachTriangle(f.block(f.blocks[from]), &path, func(x, z, half int) {
+				try(f.corners(x, z, half), f.twoSided, f.part(x, z, half), f.materials)
+			})
+		default:
+			if c := &s.children[from]; c.cast(r, hit) {
+				hit.part, found = c.index, true
+			}
+		}
+		path.Limit = hit.t
+	}
+	return found
+}

@@ -1,0 +1,91 @@
+// Package graph is the constraint graph: what the systems hand to the solver, and what they get back.
+package graph
+
+import (
+	"context"
+
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/island"
+)
+
+// Class selects the kernels that solve a constraint.
+type Class uint8
+
+// The classes: contacts first, then joints.
+const (
+	Point Class = iota // a manifold of one point
+	Line               // one of two
+	Patch              // a manifold of up to four
+	Rich               // one with rolling resistance or surface velocity
+	Pivot              // a ball joint that is wholly free to turn
+	Ball
+	Hinge
+	Slider
+	Distance
+	Fixed
+	Classes
+)
+
+// IsJoint tells joints from contacts.
+func (c Class) IsJoint() bool { return c >= Pivot }
+
+// Edge is a constraint between two bodies, at least one of them awake.
+type Edge struct {
+	// A and B are slots. A joint's A may be body.World.
+	A, B int32
+	// Row indexes Graph.Joints or Graph.Manifolds.
+	Row   int32
+	Class Class
+}
+
+// Outcome is what befell an edge in a step.
+type Outcome uint8
+
+// The outcomes, as bits.
+const (
+	Changed Outcome = 1 << iota // the manifold began or ceased to touch
+	Hit
+	Broken
+)
+
+// JointState is a joint after a step.
+type JointState struct {
+	Slot          int32
+	Coordinate    float32
+	Force, Torque geom.Vec3
+}
+
+// Graph is the solver's whole input and output.
+type Graph struct {
+	Bodies    *body.Table
+	Islands   *island.Set
+	Manifolds []kernel.Manifold
+	Joints    []kernel.Joint
+	// Edges holds the joints in order of creation, then the contacts in order of their pairs'
+	// keys. Colours depend on that order alone.
+	Edges []Edge
+	// Rewired must be set when Edges, the islands or the awake bodies' rows have changed.
+	Rewired bool
+
+	Tuning               kernel.Tuning
+	Substeps, Iterations int
+	// Labels, if not nil, carries the profiler labels that workers take on.
+	Labels context.Context
+
+	// Outcomes runs parallel to Edges. Haste and Drowsy run parallel to the awake bodies' rows.
+	Outcomes []Outcome
+	Haste    []float32
+	Drowsy   []bool
+	// JointStates runs parallel to the joints among the edges. It is lent by the result of the step.
+	JointStates []JointState
+	Shape       Shape
+}
+
+// Shape tells how the solver divided its work.
+type Shape struct {
+	Islands, LargestIsland int
+	// Colours is the most that any group needed. Batches hold eight edges each.
+	Colours, Batches int
+}

@@ -1,0 +1,132 @@
+package pair
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/tasks"
+)
+
+// merge is the scratch memory of Merge, which copies the active list block by block.
+type merge struct {
+	pool   *tasks.Pool
+	labels *context.Context
+	into   []Entry
+	// starts holds where each block begins in into, and in the incoming entries; and then the ends.
+	starts              []start
+	countTask, copyTask func(worker, block int)
+}
+
+type start struct{ into, incoming int }
+
+const mergeBlock = 1024
+
+// UsePool must be called before the first Merge. labels points at the profiler labels of the moment.
+func (s *Store) UsePool(pool *tasks.Pool, labels *context.Context) {
+	s.merge = merge{pool: pool, labels: labels, countTask: s.countBlock, copyTask: s.copyBlock}
+}
+
+// List makes a pair active from the next Merge on.
+func (s *Store) List(id int32, key uint64) {
+	if p := &s.All[id]; !p.Listed {
+		p.Listed = true
+		s.incoming = append(s.incoming, radix.Item{Key: key, A: id})
+	}
+}
+
+// ExpectWaking makes room for all pairs to be listed at once.
+func (s *Store) ExpectWaking() { s.incoming = buffer.Reserve(s.incoming, cap(s.All)) }
+
+// Trim gives up the room that the pairs of a whole level took to be listed. It follows a Merge.
+func (s *Store) Trim() { s.incoming = make([]radix.Item, 0, cap(s.All)/8) }
+
+// HasIncoming reports whether a pair has been listed since the last Merge.
+func (s *Store) HasIncoming() bool { return len(s.incoming) > 0 }
+
+// Merge brings the pairs that were listed into Active, and drops those that were removed.
+func (s *Store) Merge() {
+	if len(s.incoming)+len(s.retired) == 0 {
+		return
+	}
+	s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 })
+	radix.Sort(s.incoming)
+
+	m, blocks := &s.merge, max(1, buffer.Blocks(len(s.Active), mergeBlock))
+	m.starts = buffer.Reserve(m.starts[:0], cap(s.All)/mergeBlock+2)[:blocks+1]
+	m.pool.ForLabelled(*m.labels, blocks, m.countTask)
+	m.starts[blocks] = start{0, len(s.incoming)}
+	kept := 0
+	for i := range m.starts {
+		at := &m.starts[i]
+		at.into, kept = kept+at.incoming, kept+at.into
+	}
+	m.into = buffer.Reserve(m.into[:0], cap(s.All))[:m.starts[blocks].into]
+	m.pool.ForLabelled(*m.labels, blocks, m.copyTask)
+	s.Active, m.into, s.incoming = m.into, s.Active, s.incoming[:0]
+
+	for _, id := range s.retired {
+		unused := s.unusedWith(s.All[id].Room)
+		*unused = append(*unused, id)
+		s.isRetired[id/64] = 0
+	}
+	s.retired = s.retired[:0]
+}
+
+func (s *Store) retiredBit(id int32) int {
+	return int(s.isRetired[uint32(id)/64] >> (uint32(id) % 64) & 1)
+}
+
+func (s *Store) block(block int) []Entry {
+	first, end := buffer.Block(len(s.Active), mergeBlock, block)
+	return s.Active[first:end]
+}
+
+// countBlock finds a block's first incoming entry, and leaves the number that it keeps in into.
+func (s *Store) countBlock(_, block int) {
+	entries := s.block(block)
+	at := start{into: len(entries)}
+	if len(s.retired) > 0 {
+		for i := range entries {
+			at.into -= s.retiredBit(entries[i].Pair)
+		}
+	}
+	if block > 0 {
+		at.incoming, _ = slices.BinarySearchFunc(s.incoming, entries[0].Key, func(e radix.Item, key uint64) int { return cmp.Compare(e.Key, key) })
+	}
+	s.merge.starts[block] = at
+}
+
+func (s *Store) copyBlock(_, block int) {
+	from, to := s.merge.starts[block], s.merge.starts[block+1]
+	old, incoming, into := s.block(block), s.incoming[from.incoming:to.incoming], s.merge.into[from.into:to.into]
+	for i := range into {
+		for len(old) > 0 && s.retiredBit(old[0].Pair) != 0 {
+			old = old[1:]
+		}
+		if len(incoming) == 0 || len(old) > 0 && old[0].Key < incoming[0].Key {
+			into[i], old = old[0], old[1:]
+			continue
+		}
+		p := &s.All[incoming[0].A]
+		into[i] = Entry{Key: incoming[0].Key, Pair: incoming[0].A, A: p.A, B: p.B, First: p.First, Classes: p.Classes, Count: p.Count}
+		incoming = incoming[1:]
+	}
+}
+
+// Unlist drops the active pairs for which idle returns true.
+func (s *Store) Unlist(idle func(a, b int32) bool) {
+	s.Merge()
+	kept := 0
+	for _, e := range s.Active {
+		if idle(e.A, e.B) {
+			s.All[e.Pair].Listed = false
+			continue
+		}
+		s.Active[kept] = e
+		kept++
+	}
+	s.Active = s.Active[:kept]
+}

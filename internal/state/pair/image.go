@@ -1,0 +1,138 @@
+package pair
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/tasks"
+)
+
+// imageParts is how many tasks share a copy, which is bound by memory.
+const imageParts = 16
+
+// Image is a copy of a Store, without what can be made again: the index and the bodies' lists.
+type Image struct {
+	all      []Pair
+	keep     []kernel.Keep
+	active   []Entry
+	incoming []radix.Item
+	unused   [2][]int32
+	retired  []int32
+	// room is the length of Store.Manifolds.
+	room  int
+	parts [imageParts]imagePart
+
+	// store is the one being copied. The tasks are bound once, since a method value allocates.
+	store                    *Store
+	captureTask, restoreTask func(worker, part int)
+}
+
+// imagePart belongs to a range of pair numbers.
+type imagePart struct {
+	// manifolds holds only those in use.
+	manifolds []kernel.Manifold
+	// replaced holds the numbers that a restore has given other bodies, with the bodies they had.
+	replaced []ends
+}
+
+type ends struct{ id, a, b int32 }
+
+func share(n, part int) (first, end int) { return n * part / imageParts, n * (part + 1) / imageParts }
+
+func copyShare[T any](to, from []T, part int) {
+	first, end := share(len(from), part)
+	copy(to[first:end], from[first:end])
+}
+
+// Capture copies the store.
+func (s *Store) Capture(to *Image, pool *tasks.Pool) {
+	if to.captureTask == nil {
+		to.captureTask, to.restoreTask = to.capturePart, to.restorePart
+	}
+	to.all, to.keep = buffer.Resize(to.all, len(s.All)), buffer.Resize(to.keep, len(s.Keep))
+	to.active, to.room = buffer.Resize(to.active, len(s.Active)), len(s.Manifolds)
+	buffer.Copy(&to.incoming, s.incoming)
+	buffer.Copy(&to.unused[0], s.unused[0])
+	buffer.Copy(&to.unused[1], s.unused[1])
+	buffer.Copy(&to.retired, s.retired)
+	to.store = s
+	pool.For(imageParts, to.captureTask)
+	to.store = nil
+}
+
+func (m *Image) capturePart(_, part int) {
+	s, manifolds := m.store, m.parts[part].manifolds[:0]
+	copyShare(m.all, s.All, part)
+	first, end := share(len(s.All), part)
+	for id := first; id < end; id++ {
+		if p := &s.All[id]; p.Count > 0 {
+			manifolds = append(manifolds, s.ManifoldsOf(p)...)
+		}
+	}
+	m.parts[part].manifolds = manifolds
+	copyShare(m.keep, s.Keep, part)
+	copyShare(m.active, s.Active, part)
+}
+
+// Restore makes the store what it was.
+func (s *Store) Restore(from *Image, pool *tasks.Pool) {
+	n := len(from.all)
+	s.Reserve(n)
+	for id := n; id < len(s.All); id++ {
+		s.unlink(ends{int32(id), s.All[id].A, s.All[id].B})
+	}
+	for len(s.All) < n {
+		s.All = append(s.All, Pair{A: -1, B: -1})
+	}
+	s.All, s.Keep = s.All[:n], buffer.Resize(s.Keep, n)
+	s.Active, s.Manifolds = buffer.Resize(s.Active, len(from.active)), buffer.Resize(s.Manifolds, from.room)
+	from.store = s
+	pool.For(imageParts, from.restoreTask)
+	from.store = nil
+
+	for part := range from.parts {
+		for _, old := range from.parts[part].replaced {
+			s.unlink(old)
+		}
+	}
+	for part := range from.parts {
+		for _, old := range from.parts[part].replaced {
+			if p := &s.All[old.id]; p.Live() {
+				s.Of.Add(old.id, p.A, p.B)
+				s.index.Put(p.A, p.B, old.id)
+			}
+		}
+	}
+	buffer.Copy(&s.incoming, from.incoming)
+	buffer.Copy(&s.unused[0], from.unused[0])
+	buffer.Copy(&s.unused[1], from.unused[1])
+	buffer.Copy(&s.retired, from.retired)
+	clear(s.isRetired)
+	for _, id := range s.retired {
+		s.isRetired[id/64] |= 1 << (id % 64)
+	}
+}
+
+func (s *Store) unlink(old ends) {
+	if old.a >= 0 {
+		s.Of.Remove(old.id, old.a, old.b)
+		s.index.Delete(old.a, old.b)
+	}
+}
+
+func (m *Image) restorePart(_, part int) {
+	s, manifolds, replaced := m.store, m.parts[part].manifolds, m.parts[part].replaced[:0]
+	first, end := share(len(m.all), part)
+	for id := first; id < end; id++ {
+		p, saved := &s.All[id], &m.all[id]
+		if p.A != saved.A || p.B != saved.B {
+			replaced = append(replaced, ends{int32(id), p.A, p.B})
+		}
+		if *p = *saved; p.Count > 0 {
+			manifolds = manifolds[copy(s.ManifoldsOf(p), manifolds):]
+		}
+	}
+	m.parts[part].replaced = replaced
+	copyShare(s.Keep, m.keep, part)
+	copyShare(s.Active, m.active, part)
+}

@@ -1,0 +1,42 @@
+package sim
+
+import (
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/pair"
+)
+
+// ContactPoint returns a manifold's point on B's surface, in the world.
+func (s *State) ContactPoint(p *pair.Pair, m *kernel.Manifold, i int) geom.Vec3 {
+	a, b := s.Bodies.Pose(p.A), s.Bodies.Pose(p.B)
+	return b.Position.Add(b.Rotation.Rotate(m.Points[i].Anchor).AddScaled(a.Rotation.Rotate(m.Normal), -m.Radius))
+}
+
+// ContactOf sums up one of a pair's manifolds. Its point is the middle of those nearest to touching.
+func (s *State) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
+	a, b := s.Bodies.Pose(p.A), s.Bodies.Pose(p.B)
+	normal := a.Rotation.Rotate(m.Normal)
+	normalInB := b.Rotation.Unrotate(normal)
+	var heights [4]float32
+	lowest := float32(unbounded)
+	for i, point := range m.Points[:m.Count] {
+		heights[i] = normalInB.Dot(point.Anchor) - point.Offset
+		lowest = min(lowest, heights[i])
+	}
+	var sum geom.Vec3
+	var count float32
+	for i, point := range m.Points[:m.Count] {
+		if heights[i] <= lowest+Slop {
+			sum, count = sum.Add(point.Anchor), count+1
+		}
+	}
+	perSubstep := s.Graph.Tuning.PerSubstep
+	return Contact{
+		Point:   b.Position.Add(b.Rotation.Rotate(sum.Scale(1/count)).AddScaled(normal, -m.Radius)),
+		Normal:  normal,
+		Impulse: m.Report.Pushed * perSubstep, Speed: m.Report.Approach * perSubstep, Separation: m.Report.Separation,
+		MaterialA: components.MaterialID(m.MaterialA), MaterialB: components.MaterialID(m.MaterialB),
+		PartA: int32(m.PartA), PartB: int32(m.PartB),
+	}
+}

@@ -1,0 +1,93 @@
+package sim
+
+import (
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+)
+
+// RemoveBody removes a body, closes what it had begun and wakes what it held.
+func (s *State) RemoveBody(slot int32) {
+	s.Disturb(slot)
+	for p := range s.Pairs.Of.At(slot).Edges {
+		s.RemovePair(p)
+	}
+	for j := range s.Joints.Of.At(slot).Edges {
+		s.EndJoint(j, JointLost)
+	}
+	s.RemoveCharacter(slot)
+	s.withdraw(slot)
+	c, row := s.Bodies.At(slot)
+	s.Census.count(&c.Rigid[row], &c.Collider[row], -1)
+	s.Store.Remove(slot)
+}
+
+// withdraw takes a body out of its island and the broad phase.
+func (s *State) withdraw(slot int32) {
+	kind := s.Bodies.Slots[slot].Kind
+	if kind == body.Static {
+		s.Statics.remove(slot)
+		return
+	}
+	s.Tree.Remove(slot)
+	if kind.Dynamic() {
+		s.Islands.Fray(slot)
+		s.Islands.Remove(slot)
+		s.Graph.Rewired = true
+	}
+}
+
+// Configure changes a body's properties. Its shape's origin stays where it is.
+func (s *State) Configure(slot int32, r components.RigidBody, collider components.Collider) {
+	s.Disturb(slot)
+	c, row := s.Bodies.At(slot)
+	oldRigid, oldCollider, pose := c.Rigid[row], c.Collider[row], s.Transform(slot)
+	var velocity kernel.Velocity
+	if oldRigid.Type != components.Static {
+		velocity = c.Velocity[row]
+	}
+	if r.Type != oldRigid.Type {
+		s.withdraw(slot)
+		s.Store.Move(slot, kindOf(r.Type))
+		s.Bodies.Slots[slot].Arriving = false
+		if r.Type == components.Dynamic {
+			s.Islands.Add(slot)
+		}
+		s.Graph.Rewired = true
+	}
+	s.Fit(slot, r, collider)
+	if r.Type != oldRigid.Type || collider.Shape != oldCollider.Shape {
+		s.place(slot, pose)
+	}
+	s.SetVelocity(slot, components.Velocity{Linear: velocity.Linear, Angular: velocity.Angular})
+
+	if r.Type == oldRigid.Type && r.Mass == oldRigid.Mass && collider == oldCollider {
+		return
+	}
+	// The old multipliers go too: they would fling a body that has become lighter.
+	s.remakePairs(slot)
+	s.Search(slot)
+	for j := range s.Joints.Of.At(slot).Edges {
+		s.Joints.Rows[j].Held, s.Joints.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
+		s.FitJoint(j)
+		s.LinkJoint(j)
+	}
+}
+
+// ShiftOrigin moves the world's origin to the given point.
+func (s *State) ShiftOrigin(to geom.Vec3) {
+	for kind := range s.Bodies.Of {
+		c := &s.Bodies.Of[kind]
+		for row, identity := range c.Identity {
+			c.Pose[row].Position = c.Pose[row].Position.Sub(to)
+			s.SetFatBounds(identity.Slot, s.Bodies.FatBounds(identity.Slot).Translate(to.Neg()))
+		}
+	}
+	for slot := range s.Joints.All {
+		if j := &s.Joints.All[slot]; j.ID != 0 && j.A == body.World {
+			j.Def.FrameA.Position = j.Def.FrameA.Position.Sub(to)
+			s.FitJoint(int32(slot))
+		}
+	}
+}

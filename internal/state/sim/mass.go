@@ -1,0 +1,77 @@
+package sim
+
+import (
+	"cmp"
+
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+)
+
+func (c *Catalog) massOf(r components.RigidBody, collider components.Collider) float32 {
+	shape, _ := c.Shapes[collider.Shape].Mass()
+	return cmp.Or(r.Mass, shape.Volume*cmp.Or(c.Materials[collider.Material].Density, components.DefaultMaterial().Density))
+}
+
+// massRow returns how a moving body answers forces.
+func (s *State) massRow(r components.RigidBody, collider components.Collider) kernel.Mass {
+	if r.Type != components.Dynamic {
+		return kernel.Mass{Axes: geom.Identity(), LinearDecay: 1, AngularDecay: 1}
+	}
+	shape := s.Catalog.Shapes[collider.Shape]
+	unit, _ := shape.Mass()
+	inverse, i, h := 1/s.Catalog.massOf(r, collider), unit.Inertia, s.Graph.Tuning.Substep
+	row := kernel.Mass{
+		InverseMass:    Free(r.Lock).Scale(inverse),
+		InverseInertia: geom.V(inverse/i.X, inverse/i.Y, inverse/i.Z),
+		Axes:           unit.Axes,
+		Turnable:       Free(r.Lock / components.TurnX),
+		LinearDecay:    geom.Exp(-r.LinearDamping * h),
+		AngularDecay:   geom.Exp(-r.AngularDamping * h),
+	}
+	if !r.NoGravity {
+		row.GravityScale = cmp.Or(r.GravityScale, 1)
+	}
+	// A lock takes up the gyroscopic torque.
+	if r.Lock&components.AllTurns == 0 {
+		row.Euler = geom.V((i.Y-i.Z)/i.X, (i.Z-i.X)/i.Y, (i.X-i.Y)/i.Z)
+	}
+	row.PerSafeMove = 1 / (SafeMoveShare * max(shape.InnerRadius(), 1e-6))
+	return row
+}
+
+// Free returns 1 for each of X, Y and Z whose bit is clear.
+func Free(lock components.Axes) geom.Vec3 {
+	return geom.V(float32(^lock&1), float32(^lock>>1&1), float32(^lock>>2&1))
+}
+
+// IsBall reports whether a shape looks the same however it turns about its centre.
+func IsBall(shape *solid.Shape) bool {
+	return shape.IsConvex() && shape.Piece().Kind == solid.Sphere && shape.Piece().Radius > 0
+}
+
+func extentRow(shape *solid.Shape) kernel.Extent {
+	box := shape.LocalBounds()
+	row := kernel.Extent{Center: box.Center().Sub(shape.Center()), Radius: shape.Reach()}
+	if shape.IsConvex() {
+		row.Rounding = shape.Piece().Radius
+	}
+	row.Half = box.Expand(-row.Rounding).HalfExtents().Max(geom.Vec3{})
+	return row
+}
+
+// Turn returns the change of spin that an angular impulse gives a body: the scalar twin of the
+// kernels' worldInverseInertia.
+func Turn(mass *kernel.Mass, rotation geom.Quat, impulse geom.Vec3) geom.Vec3 {
+	axes := rotation.Mul(mass.Axes).Mat3()
+	w := axes.Mul(geom.Diagonal(mass.InverseInertia)).Mul(axes.Transpose())
+	for axis := range 3 {
+		row := geom.V(w.X.At(axis), w.Y.At(axis), w.Z.At(axis))
+		if pivot := row.At(axis); mass.Turnable.At(axis) == 0 && pivot > 0 {
+			share := row.Scale(-1 / pivot)
+			w = w.Add(geom.Mat3{X: row.Scale(share.X), Y: row.Scale(share.Y), Z: row.Scale(share.Z)})
+		}
+	}
+	return w.MulVec(impulse.Mul(mass.Turnable)).Mul(mass.Turnable)
+}

@@ -1,0 +1,125 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+)
+
+// Result is what one step tells the game.
+type Result struct {
+	// Bodies holds those that moved or fell asleep, and Joints those that were solved.
+	Bodies []BodyState
+	Joints []graph.JointState
+	// Characters holds them all.
+	Characters []CharacterState
+	Events     []Event
+	Stats      Stats
+}
+
+// Reset empties the result for reuse.
+func (r *Result) Reset() {
+	*r = Result{Bodies: r.Bodies[:0], Joints: r.Joints[:0], Characters: r.Characters[:0], Events: r.Events[:0]}
+}
+
+// BodyState is a body after a step.
+type BodyState struct {
+	ID        body.ID
+	Transform components.Transform
+	Velocity  components.Velocity
+	Asleep    bool
+}
+
+// EventKind says what happened. The public kinds have the same values.
+type EventKind uint8
+
+// The kinds of event.
+const (
+	Begin EventKind = iota
+	End
+	Hit
+	Enter
+	Exit
+	FellAsleep
+	Woke
+	JointBroke
+	JointLost
+)
+
+// Event is something that happened in a step.
+type Event struct {
+	Kind EventKind
+	// A and B are bodies. A sensor is always A.
+	A, B, Joint body.ID
+	Contact     Contact
+	// order is what SortEvents sorts by.
+	order uint64
+}
+
+// Contact sums up a manifold in world terms.
+type Contact struct {
+	// Normal points from A to B.
+	Point, Normal geom.Vec3
+	// Impulse is in N·s over the step, Speed the approach before it, and Separation is after it.
+	Impulse, Speed, Separation float32
+	MaterialA, MaterialB       components.MaterialID
+	PartA, PartB               int32
+}
+
+// Emit adds an event about one body, or about two. Either may be body.World.
+func (s *State) Emit(kind EventKind, a, b int32) *Event {
+	e := Event{Kind: kind}
+	if a != body.World {
+		e.A, e.order = s.Bodies.Slots[a].ID, uint64(s.Bodies.Slots[a].Serial)<<32
+	}
+	if b != body.World {
+		e.B, e.order = s.Bodies.Slots[b].ID, e.order|uint64(s.Bodies.Slots[b].Serial)
+	}
+	s.Out.Events = append(s.Out.Events, e)
+	return &s.Out.Events[len(s.Out.Events)-1]
+}
+
+// SortEvents orders the events from first on, after they were emitted from a list without an order.
+func (s *State) SortEvents(first int) {
+	slices.SortFunc(s.Out.Events[first:], func(a, b Event) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.order, b.order))
+	})
+}
+
+// Stage is a part of a step.
+type Stage uint8
+
+// The stages, in order.
+const (
+	Inputs Stage = iota
+	BroadPhase
+	NarrowPhase
+	ConstraintGraph
+	Solve
+	Sweep
+	Update
+	WriteBack
+	Stages
+)
+
+func (s Stage) String() string {
+	return [...]string{"inputs", "broadPhase", "narrowPhase", "graph", "solve", "sweep", "update", "writeBack"}[s]
+}
+
+// Stats measures a step.
+type Stats struct {
+	Times [Stages]time.Duration
+	// Bodies counts those of each kind.
+	Bodies [body.Kinds]int
+	// Contacts and Joints count what was solved, Rebuilt the pairs that went through collision
+	// detection, and Swept the bodies that were fast.
+	Pairs, Contacts, Joints, Rebuilt, Swept int
+	// Passes is how often the solver visited each constraint.
+	Passes int
+	graph.Shape
+}

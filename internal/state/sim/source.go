@@ -1,0 +1,19 @@
+package sim
+
+import "github.com/archipelago-physics/archipelago/internal/collide/query"
+
+// Body makes the simulation a query.Source.
+func (s *State) Body(slot int32, _ bool) (query.Body, bool) {
+	at := &s.Bodies.Slots[slot]
+	c := &s.Bodies.Of[at.Kind]
+	shape := s.Catalog.Shapes[c.Collider[at.Row].Shape]
+	return query.Body{
+		ID: at.ID, Order: at.Serial, Type: c.Rigid[at.Row].Type,
+		Collider: &c.Collider[at.Row], Shape: shape, Pose: ShapePose(&c.Pose[at.Row], shape),
+	}, true
+}
+
+// Scene returns what queries on the simulation's own goroutine run against.
+func (s *State) Scene() *query.Scene {
+	return &query.Scene{Tree: &s.Tree, Grid: &s.Statics.Grid, Source: s}
+}

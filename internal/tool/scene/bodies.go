@@ -1,0 +1,129 @@
+package scene
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/shape"
+)
+
+// body is a body as the file gives it. Its Collider has no handles yet, since those belong to a world.
+type body struct {
+	place place
+	name  string
+	spawn int
+	archipelago.Body
+	shape    *shape.Shape
+	material components.Material
+	filter   filter
+}
+
+func (b *body) pose() geom.Pose {
+	return geom.Pose{Position: b.Transform.Position, Rotation: b.Transform.Rotation.Normalize()}
+}
+
+// filter is a collision filter in the file's terms.
+type filter struct{ layer, mask uint32 }
+
+// applyTo makes a body in no layer ignore all others, because a Collider reads layer 0 as 1.
+func (f filter) applyTo(c *components.Collider) {
+	c.Layer, c.Ignore = f.layer, ^f.mask
+	if f.layer == 0 {
+		c.Ignore = math.MaxUint32
+	}
+}
+
+var bodyFields = []string{
+	"name", "type", "shape", "position", "rotation", "velocity", "angularVelocity", "density", "mass",
+	"friction", "restitution", "rollingResistance", "surfaceVelocity", "frictionRule", "restitutionRule",
+	"linearDamping", "angularDamping", "gravityScale", "lock", "ccd", "sensor", "layer", "mask", "spawn",
+}
+
+func (r *reader) allBodies(v *value) {
+	f := r.file
+	for _, item := range r.list(v) {
+		if r.object(item, "a body", bodyFields...) {
+			f.bodies = append(f.bodies, r.body(item))
+		}
+	}
+	f.bodyOrder = orderBy(len(f.bodies), func(i int) int { return f.bodies[i].spawn })
+}
+
+// orderBy returns the indices below n, sorted by step and then by index.
+func orderBy(n int, step func(int) int) []int {
+	order := make([]int, n)
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(step(i), step(j)) })
+	return order
+}
+
+func (r *reader) body(v *value) body {
+	b := body{
+		place: v.place(), name: r.name(v.field("name"), "bodies", r.bodies, int(v.index)), spawn: r.step(v.field("spawn")),
+		shape: r.shape(r.need(v, "shape")), material: r.material(v),
+		filter: filter{r.bits(v.field("layer"), 1), r.bits(v.field("mask"), math.MaxUint32)},
+	}
+	b.Transform = components.Transform{Position: r.point(v.field("position")), Rotation: r.rotation(v.field("rotation"))}
+	b.Velocity = components.Velocity{Linear: r.rate(v.field("velocity")), Angular: r.rate(v.field("angularVelocity"))}
+	b.RigidBody = r.rigidBody(v)
+	b.Collider.Sensor = r.flag(v.field("sensor"), false)
+	b.filter.applyTo(&b.Collider)
+	r.checkSolid(v.field("shape"), b.RigidBody.Type, b.shape)
+	return b
+}
+
+func (r *reader) checkSolid(v *value, bodyType components.BodyType, s *shape.Shape) {
+	if r.err != nil || bodyType != components.Dynamic {
+		return
+	}
+	if _, solid := s.Mass(); !solid {
+		r.refuse(v, `a dynamic body cannot have a mesh or a heightfield: use a hull, or the type "static" or "kinematic"`)
+	}
+}
+
+func (r *reader) rate(v *value) geom.Vec3 { return r.vector(v, sim.MaxRate) }
+
+func (r *reader) bodyType(v *value) components.BodyType {
+	return components.BodyType(r.choice(v, 0, "dynamic", "static", "kinematic"))
+}
+
+func (r *reader) rigidBody(v *value) components.RigidBody {
+	rigid := components.RigidBody{
+		Type: r.bodyType(v.field("type")), CCD: r.flag(v.field("ccd"), false),
+		Mass:           r.number(v.field("mass"), 0, sim.MinMass, sim.MaxMass),
+		GravityScale:   r.number(v.field("gravityScale"), 1, -sim.MaxRate, sim.MaxRate),
+		LinearDamping:  r.number(v.field("linearDamping"), 0, 0, sim.MaxRate),
+		AngularDamping: r.number(v.field("angularDamping"), 0, 0, sim.MaxRate),
+	}
+	rigid.NoGravity = rigid.GravityScale == 0
+	for _, axis := range r.list(v.field("lock")) {
+		rigid.Lock |= components.MoveX << r.choice(axis, 0, "x", "y", "z", "rx", "ry", "rz")
+	}
+	if v.field("mass") != nil && v.field("density") != nil {
+		r.refuse(v.field("mass"), `give either "mass" or "density", not both`)
+	}
+	return rigid
+}
+
+func (r *reader) material(v *value) components.Material {
+	const mostFriction = 1000
+	m := components.DefaultMaterial()
+	m.Density = cmp.Or(r.positive(v.field("density"), sim.MaxMass), m.Density)
+	m.Friction = r.number(v.field("friction"), m.Friction, 0, mostFriction)
+	m.Restitution = r.number(v.field("restitution"), 0, 0, 1)
+	m.RollingResistance = r.number(v.field("rollingResistance"), 0, 0, mostFriction)
+	m.SurfaceVelocity = r.rate(v.field("surfaceVelocity"))
+	m.FrictionRule, m.RestitutionRule = r.rule(v.field("frictionRule")), r.rule(v.field("restitutionRule"))
+	return m
+}
+
+func (r *reader) rule(v *value) components.Combine {
+	return components.Combine(1 + r.choice(v, -1, "geometricMean", "average", "min", "multiply", "max"))
+}

@@ -1,0 +1,147 @@
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/textfile"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/shape"
+)
+
+// MaxSteps is the most steps that a scene may ask for: two days at 60 Hz.
+const MaxSteps = 10_000_000
+
+const (
+	version    = 1
+	maxBytes   = 128 << 20
+	maxValues  = 1 << 23
+	maxNesting = 128
+)
+
+// File is a scene that has been read and checked. It never changes, so many worlds may play it at once.
+type File struct {
+	// Steps is how long the scene lasts.
+	Steps int
+	// Config has the scene's settings, for the Physics that is given to Start.
+	Config archipelago.Config
+	// Inputs lists the paths of the scene file and of the OBJ files that it names.
+	Inputs []string
+
+	path   string
+	bodies []body
+	joints []joint
+	// bodyOrder, jointOrder and actions are sorted by step, and within a step are in the file's order.
+	bodyOrder, jointOrder []int
+	actions               []action
+}
+
+// Load reads a scene file. An error names the file, the line and the field.
+func Load(path string) (*File, error) {
+	data, err := readLimited(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
+	}
+	return Parse(path, data)
+}
+
+func readLimited(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	return io.ReadAll(io.LimitReader(f, maxBytes+1))
+}
+
+// withoutPath strips what the caller's message says already.
+func withoutPath(err error) error {
+	if inner, ok := errors.AsType[*fs.PathError](err); ok {
+		return inner.Err
+	}
+	return err
+}
+
+// Parse is Load for a file that is in memory. The path serves for messages and to find OBJ files.
+func Parse(path string, data []byte) (*File, error) { return parse(path, data, readOBJ) }
+
+func parse(path string, data []byte, readOBJ func(string) (shape.MeshDef, error)) (*File, error) {
+	r := reader{
+		file: &File{path: path, Inputs: []string{path}}, readOBJ: readOBJ,
+		definitions: map[string]*value{}, built: map[string]*shape.Shape{}, meshes: map[string]shape.MeshDef{},
+		bodies: map[string]int{}, joints: map[string]int{},
+	}
+	if err := r.read(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if err := r.file.rehearse(); err != nil {
+		return nil, err
+	}
+	return r.file, nil
+}
+
+func (r *reader) read(data []byte) error {
+	if len(data) > maxBytes {
+		return fmt.Errorf("the file is larger than the limit of %d MiB: keep large meshes in OBJ files", maxBytes>>20)
+	}
+	source, err := textfile.Decode(data)
+	if err != nil {
+		return err
+	}
+	root, err := parseJSON(source)
+	if err != nil {
+		return err
+	}
+	r.world(root)
+	return r.err
+}
+
+func (r *reader) world(v *value) {
+	// The version comes first, because it explains any unknown field.
+	if field := v.field("version"); r.integer(field, version, 1, math.MaxInt32) > version {
+		r.refuse(field, "the file is of version %v, and this program reads up to version %d", field, version)
+	}
+	if !r.object(v, "a scene", "version", "steps", "hz", "substeps", "iterations", "gravity", "sleep", "shapes", "bodies", "joints", "actions") {
+		return
+	}
+	r.file.Steps = int(r.integer(v.field("steps"), 600, 0, MaxSteps))
+	c := &r.file.Config
+	c.Hz = r.number(v.field("hz"), 0, 1, 1e4)
+	c.Substeps = int(r.integer(v.field("substeps"), 0, 1, 256))
+	c.Iterations = int(r.integer(v.field("iterations"), 0, 1, 256))
+	c.Gravity = r.vector(v.field("gravity"), sim.MaxRate)
+	c.NoGravity = v.field("gravity") != nil && c.Gravity == geom.Vec3{}
+	c.NoSleep = !r.flag(v.field("sleep"), true)
+
+	r.namedShapes(v.field("shapes"))
+	r.allBodies(v.field("bodies"))
+	r.allJoints(v.field("joints"))
+	r.allActions(v.field("actions"))
+}
+
+// rehearse plays the whole scene without stepping, so that whatever the API would refuse in the
+// middle of a run is refused before it.
+func (f *File) rehearse() error {
+	world, config := ecs.NewWorld(), f.Config
+	config.Workers = 1
+	physics, err := archipelago.New(&world, config)
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.path, err)
+	}
+	defer physics.Close() //nolint:errcheck // fails only when closed twice
+	run, err := f.Start(physics)
+	for more := true; err == nil && more; {
+		var step int
+		step, more = run.nextChange()
+		err = run.BeforeStep(step)
+	}
+	return err
+}
