@@ -89,7 +89,7 @@ func soakCheckIslands(s *sim.State) error {
 			}
 		}
 		counted[number] += int32(len(found))
-		if island := s.Islands.All[number]; !island.Frayed && int(island.Size) != len(found) {
+		if island := s.Islands.All[number]; !island.NeedsSplit && int(island.Size) != len(found) {
 			return fmt.Errorf("the whole island of %d has %d bodies, and a search finds %d", start, island.Size, len(found))
 		}
 	}

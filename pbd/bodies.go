@@ -56,7 +56,7 @@ func (r *run) finishBodies(w *worker, span int) {
 	}
 	for i, row := range r.group.rows[first:min(first+spanLength, len(r.group.rows))] {
 		batch, lane := &batches[i/lanes], i%lanes
-		r.graph.Haste[row], r.graph.Drowsy[row] = batch.Haste[lane], batch.Drowsy>>lane&1 != 0
+		r.graph.TravelRatio[row], r.graph.CanSleep[row] = batch.TravelRatio[lane], batch.CanSleep>>lane&1 != 0
 	}
 }
 

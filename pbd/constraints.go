@@ -37,21 +37,21 @@ func (r *run) jointsOf(s *span) []kernel.JointBatch {
 	return r.jointBatches[first:end]
 }
 
-// outsider returns the rows of a body that is not dynamic. spare counts the span's motions in use.
-func (r *run) outsider(w *worker, s *span, slot int32, spare *int32) end {
+// fixedEnd returns the rows of a body that is not dynamic. spare counts the span's motions in use.
+func (r *run) fixedEnd(w *worker, s *span, slot int32, spare *int32) end {
 	if slot == body.World {
-		return end{&r.motions[s.spare], &w.origin, &w.unyielding}
+		return end{&r.motions[s.spare], &w.origin, &w.infiniteMass}
 	}
 	c, row := r.graph.Bodies.At(slot)
 	if r.graph.Bodies.Slots[slot].Kind == body.Static {
-		return end{&r.motions[s.spare], &c.Pose[row], &w.unyielding}
+		return end{&r.motions[s.spare], &c.Pose[row], &w.infiniteMass}
 	}
 	v, h := &c.Velocity[row], r.graph.Tuning.Substep
 	d := kernel.Displacement{Move: v.Linear.Scale(h), Turn: v.Angular.Scale(h)}
 	motion := &r.motions[s.spare+*spare]
 	*motion = kernel.Motion{Current: d, Committed: d}
 	*spare++
-	return end{motion, &c.Pose[row], &w.unyielding}
+	return end{motion, &c.Pose[row], &w.infiniteMass}
 }
 
 // side is where a batch and its links take the rows of one end of eight edges.
@@ -102,16 +102,16 @@ func (r *run) linkEnds(w *worker, s *span, edges []edge, spare *int32, a, b side
 		if i := e.a; i >= 0 {
 			a.motions[lane], a.poses[lane], a.responses[lane] = &motions[i], &poses[rows[i]], &responses[i]
 		} else {
-			a.set(lane, r.outsider(w, s, r.graph.Edges[e.index].A, spare))
+			a.set(lane, r.fixedEnd(w, s, r.graph.Edges[e.index].A, spare))
 		}
 		if i := e.b; i >= 0 {
 			b.motions[lane], b.poses[lane], b.responses[lane] = &motions[i], &poses[rows[i]], &responses[i]
 		} else {
-			b.set(lane, r.outsider(w, s, r.graph.Edges[e.index].B, spare))
+			b.set(lane, r.fixedEnd(w, s, r.graph.Edges[e.index].B, spare))
 		}
 	}
 	for lane := len(edges); lane < lanes; lane++ {
-		unused := end{&r.motions[s.spare+1], &w.origin, &w.unyielding}
+		unused := end{&r.motions[s.spare+1], &w.origin, &w.infiniteMass}
 		a.set(lane, unused)
 		b.set(lane, unused)
 	}

@@ -18,10 +18,10 @@ type jointKernels struct {
 func (s *Solver) bindKernels() {
 	k := s.kernels
 	s.contacts = [...]contactKernels{
-		graph.Point: {k.PreparePointContacts, k.FinishPointContacts, k.BouncePointContacts, k.ProjectPointContacts, k.RelaxPointContacts},
-		graph.Line:  {k.PrepareLineContacts, k.FinishLineContacts, k.BounceLineContacts, k.ProjectLineContacts, k.RelaxLineContacts},
-		graph.Patch: {k.PreparePatchContacts, k.FinishPatchContacts, k.BouncePatchContacts, k.ProjectPatchContacts, k.RelaxPatchContacts},
-		graph.Rich:  {k.PrepareRichContacts, k.FinishRichContacts, k.BounceRichContacts, k.ProjectRichContacts, k.RelaxRichContacts},
+		graph.Point:   {k.PreparePointContacts, k.FinishPointContacts, k.BouncePointContacts, k.ProjectPointContacts, k.RelaxPointContacts},
+		graph.Line:    {k.PrepareLineContacts, k.FinishLineContacts, k.BounceLineContacts, k.ProjectLineContacts, k.RelaxLineContacts},
+		graph.Patch:   {k.PreparePatchContacts, k.FinishPatchContacts, k.BouncePatchContacts, k.ProjectPatchContacts, k.RelaxPatchContacts},
+		graph.General: {k.PrepareGeneralContacts, k.FinishGeneralContacts, k.BounceGeneralContacts, k.ProjectGeneralContacts, k.RelaxGeneralContacts},
 	}
 	*s.jointKernels(graph.Pivot) = jointKernels{k.PreparePivotJoints, k.FinishPivotJoints, k.ProjectPivotJoints, k.RelaxPivotJoints}
 	*s.jointKernels(graph.Ball) = jointKernels{k.PrepareBallJoints, k.FinishBallJoints, k.ProjectBallJoints, k.RelaxBallJoints}

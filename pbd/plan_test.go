@@ -15,7 +15,7 @@ import (
 // randomGraph has many small islands, one that is shared, and a hub with more edges than a palette has bits.
 func randomGraph(r *rand.Rand) *graph.Graph {
 	const bodies, statics = 3000, 5
-	g := &graph.Graph{Bodies: &body.Table{}, Islands: &island.Set{}, Rewired: true}
+	g := &graph.Graph{Bodies: &body.Table{}, Islands: &island.Set{}, Dirty: true}
 	store := ecs.NewStore(g.Bodies)
 	for slot := range int32(bodies + statics) {
 		kind := body.Awake

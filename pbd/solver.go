@@ -45,13 +45,13 @@ func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver 
 // Plan packs and colours the graph, unless it is wired as it was.
 func (s *Solver) Plan() {
 	g := s.graph
-	if !g.Rewired {
+	if !g.Dirty {
 		return
 	}
-	g.Rewired = false
+	g.Dirty = false
 	awake := len(g.Bodies.Of[body.Awake].Identity)
 	g.Outcomes = buffer.Reserve(g.Outcomes[:0], cap(g.Edges))[:len(g.Edges)]
-	g.Haste, g.Drowsy = buffer.Resize(g.Haste, awake), buffer.Resize(g.Drowsy, awake)
+	g.TravelRatio, g.CanSleep = buffer.Resize(g.TravelRatio, awake), buffer.Resize(g.CanSleep, awake)
 
 	s.plan.pack(g)
 	for _, w := range s.workers {

@@ -15,9 +15,9 @@ type worker struct {
 	contactLinks [spanLength / lanes]kernel.ContactLinks
 	jointLinks   [spanLength / lanes]kernel.JointLinks
 
-	// origin and unyielding are the pose of the world and the response of a body that is not dynamic.
-	origin     kernel.Pose
-	unyielding kernel.Response
+	// origin and infiniteMass are the pose of the world and the response of a body that is not dynamic.
+	origin       kernel.Pose
+	infiniteMass kernel.Response
 	// padding holds the rows that unused lanes work on.
 	padding struct {
 		pose     kernel.Pose

@@ -1150,7 +1150,7 @@ func finishBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, t
 			v144 := v133 + v141
 			v145 := row4.PerSafeMove
 			v146 := float32(v144 * v145)
-			batch0.Haste[laneIndex] = v146
+			batch0.TravelRatio[laneIndex] = v146
 			v147 := float32(v63 * v130)
 			v148 := float32(v64 * v130)
 			v149 := float32(v65 * v130)
@@ -1262,9 +1262,9 @@ func finishBodiesPortable(bodies []kernel.BodyBatch, links []kernel.BodyLinks, t
 			row2.RestTime = v201
 			v202 := v6 <= v201
 			v203 := v200 && v202
-			batch0.Drowsy &^= 1 << laneIndex
+			batch0.CanSleep &^= 1 << laneIndex
 			if v203 {
-				batch0.Drowsy |= 1 << laneIndex
+				batch0.CanSleep |= 1 << laneIndex
 			}
 		}
 	}

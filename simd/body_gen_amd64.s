@@ -1993,7 +1993,7 @@ loop:
 	VSHUFPS $0xee, Y15, Y13, Y13
 	VSHUFPS $0xdd, Y13, Y2, Y2
 	VMULPS Y2, Y14, Y14
-	VMOVUPS Y14, 928(SI) // bodies.Haste
+	VMOVUPS Y14, 928(SI) // bodies.TravelRatio
 	VMULPS Y3, Y1, Y1
 	VMULPS Y3, Y6, Y6
 	PREFETCHT0 832(DI)
@@ -2185,7 +2185,7 @@ loop:
 	VCMPPS $0x1d, 192(BX), Y0, Y0
 	VANDPS Y0, Y8, Y8
 	VMOVMSKPS Y8, AX
-	MOVB AX, 960(SI) // bodies.Drowsy
+	MOVB AX, 960(SI) // bodies.CanSleep
 
 	ADDQ $992, SI
 	ADDQ $384, DI

@@ -1812,7 +1812,7 @@ loop:
 	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
 	WORD $0x4e965863 // uzp2 v3.4s, v3.4s, v22.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 928(R10) // bodies.Haste
+	FMOVQ F1, 928(R10) // bodies.TravelRatio
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	ADD $832, R11, R0
@@ -1981,7 +1981,7 @@ loop:
 	MOVBU 960(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 960(R0) // bodies.Drowsy
+	MOVB R1, 960(R0) // bodies.CanSleep
 
 	ADD $16, R10
 	ADD $16, R11

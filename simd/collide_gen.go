@@ -25,7 +25,7 @@ func collideBoxesPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 		for laneIndex := range kernel.Width {
 			v8 := float32(0)
 			batch0.Radius[laneIndex] = v8
-			row0 := batch0.Keep[laneIndex]
+			row0 := batch0.CachedPose[laneIndex]
 			v9 := row0.Rotation.X
 			v10 := v9 + v9
 			v11 := row0.Rotation.Y
@@ -3578,7 +3578,7 @@ func collideRoundPortable(pairs []kernel.CollideBatch, limits *kernel.Tolerances
 			if v4 {
 				batch0.Flat |= 1 << laneIndex
 			}
-			row0 := batch0.Keep[laneIndex]
+			row0 := batch0.CachedPose[laneIndex]
 			v5 := row0.Rotation.X
 			v6 := v5 + v5
 			v7 := row0.Rotation.Y
@@ -3757,7 +3757,7 @@ func collideBoxBallPortable(pairs []kernel.CollideBatch, limits *kernel.Toleranc
 			if v3 {
 				batch0.Sure |= 1 << laneIndex
 			}
-			row0 := batch0.Keep[laneIndex]
+			row0 := batch0.CachedPose[laneIndex]
 			v4 := row0.Position.X
 			v5 := math.Float32frombits(math.Float32bits(v4) &^ (1 << 31))
 			v6 := row0.Position.Y

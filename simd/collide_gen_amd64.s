@@ -35,7 +35,7 @@ TEXT ·collideBoxesAVX2(SB), 0, $2408-32
 loop:
 	VMOVUPS constants<>+0(SB), Y0
 	VMOVUPS Y0, 288(SI) // pairs.Radius
-	// Gather bytes 16 to 31 of pairs.Keep.
+	// Gather bytes 16 to 31 of pairs.CachedPose.
 	MOVQ 0(SI), DI
 	VMOVUPS 16(DI), X1
 	MOVQ 32(SI), R9
@@ -146,7 +146,7 @@ loop:
 	VMULPS 32(BX), Y6, Y6
 	VMOVUPS 0(BX), Y0
 	VMINPS Y6, Y0, Y0
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	MOVQ 0(SI), DI
 	VMOVUPS 0(DI), X6
 	MOVQ 32(SI), R9
@@ -2307,7 +2307,7 @@ loop:
 	VMOVUPS constants<>+0(SB), Y0
 	VMOVMSKPS Y0, AX
 	MOVB AX, 896(SI) // pairs.Flat
-	// Gather bytes 16 to 31 of pairs.Keep.
+	// Gather bytes 16 to 31 of pairs.CachedPose.
 	MOVQ 0(SI), DI
 	VMOVUPS 16(DI), X0
 	MOVQ 32(SI), R9
@@ -2349,7 +2349,7 @@ loop:
 	VMULPS Y3, Y3, Y1
 	VMULPS Y2, Y2, Y4
 	VADDPS Y4, Y1, Y1
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	VMOVUPS 0(DI), X4
 	VINSERTF128 $1, 0(R9), Y4, Y4
 	VMOVUPS 0(CX), X5
@@ -2551,7 +2551,7 @@ loop:
 	VMOVUPS 64(BX), Y0
 	VMOVMSKPS Y0, AX
 	MOVB AX, 897(SI) // pairs.Sure
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	MOVQ 0(SI), DI
 	VMOVUPS 0(DI), X0
 	MOVQ 32(SI), R9

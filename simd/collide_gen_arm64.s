@@ -40,7 +40,7 @@ TEXT ·collideBoxesNEON(SB), 0, $1040-32
 loop:
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 288(R10) // pairs.Radius
-	// Gather bytes 16 to 31 of pairs.Keep.
+	// Gather bytes 16 to 31 of pairs.CachedPose.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -134,7 +134,7 @@ loop:
 	FMOVQ 0(R2), F16
 	WORD $0x6eb0e5f3 // fcmgt v19.4s, v15.4s, v16.4s
 	WORD $0x6e6f1e13 // bsl v19.16b, v16.16b, v15.16b
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -2515,7 +2515,7 @@ loop:
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 896(R0) // pairs.Flat
-	// Gather bytes 16 to 31 of pairs.Keep.
+	// Gather bytes 16 to 31 of pairs.CachedPose.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -2549,7 +2549,7 @@ loop:
 	WORD $0x6e23dc61 // fmul v1.4s, v3.4s, v3.4s
 	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	FMOVQ 0(R6), F4
 	FMOVQ 0(R7), F5
 	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
@@ -2749,7 +2749,7 @@ loop:
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
 	MOVB R1, 897(R0) // pairs.Sure
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)

@@ -296,11 +296,11 @@ func prepareLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v243 := v231 + v241
 			v244 := v99 - v242
 			v245 := v232 - v240
-			v246 := row2.Push[0]
+			v246 := row2.Lambda[0]
 			v247 := v246 + v237
-			batch0.Points[0].Push[laneIndex] = v246
-			v248 := row2.Push[1]
-			batch0.Points[1].Push[laneIndex] = v248
+			batch0.Points[0].Lambda[laneIndex] = v246
+			v248 := row2.Lambda[1]
+			batch0.Points[1].Lambda[laneIndex] = v248
 			v249 := v248 + v238
 			v250 := v231 - v241
 			v251 := v228 + v230
@@ -1093,21 +1093,21 @@ func prepareLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v947 := float32(v302 * v933)
 			v948 := float32(v303 * v933)
 			v949 := float32(v304 * v933)
-			v950 := row2.Grip.X
+			v950 := row2.Tangent.X
 			v951 := float32(v244 * v950)
 			v952 := row2.Twist
 			batch0.Twist[laneIndex] = v952
 			v953 := float32(v243 * v950)
 			v954 := v856 + v904
 			v955 := float32(v245 * v950)
-			v956 := row2.Grip.Y
+			v956 := row2.Tangent.Y
 			v957 := float32(v250 * v956)
 			v958 := float32(v252 * v956)
 			v959 := float32(v253 * v956)
 			v960 := v951 + v957
 			v961 := v953 + v958
 			v962 := v955 + v959
-			v963 := row2.Grip.Z
+			v963 := row2.Tangent.Z
 			v964 := float32(v254 * v963)
 			v965 := v269 < v954
 			v966 := v269
@@ -1125,13 +1125,13 @@ func prepareLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v975 := float32(v972 * v325)
 			v976 := v973 + v974
 			v977 := v976 + v975
-			batch0.GripS[laneIndex] = v977
+			batch0.TangentS[laneIndex] = v977
 			v978 := float32(v970 * v464)
 			v979 := float32(v971 * v470)
 			v980 := float32(v972 * v473)
 			v981 := v978 + v979
 			v982 := v981 + v980
-			batch0.GripT[laneIndex] = v982
+			batch0.TangentT[laneIndex] = v982
 			v983 := float32(v302 * v952)
 			v984 := float32(v303 * v952)
 			v985 := float32(v304 * v952)
@@ -1253,11 +1253,11 @@ func prepareLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v1088 := float32(v446 * v1034)
 			v1089 := float32(v445 * v1035)
 			v1090 := float32(v1019 * v1048)
-			batch0.GripMass.X[laneIndex] = v1090
+			batch0.StickMass.X[laneIndex] = v1090
 			v1091 := float32(v1018 * v1048)
-			batch0.GripMass.Y[laneIndex] = v1091
+			batch0.StickMass.Y[laneIndex] = v1091
 			v1092 := float32(v1020 * v1048)
-			batch0.GripMass.Z[laneIndex] = v1092
+			batch0.StickMass.Z[laneIndex] = v1092
 			v1093 := float32(v444 * v1037)
 			v1094 := v1088 + v1089
 			v1095 := v1094 + v1093
@@ -1408,9 +1408,9 @@ func projectLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			v110 := batch0.Coupling[0][laneIndex]
 			v111 := float32(v109 * v110)
 			v112 := float32(v93 * v110)
-			v113 := batch0.Points[0].Push[laneIndex]
+			v113 := batch0.Points[0].Lambda[laneIndex]
 			v114 := v113 - v106
-			v115 := batch0.Points[1].Push[laneIndex]
+			v115 := batch0.Points[1].Lambda[laneIndex]
 			v116 := v115 - v108
 			v117 := float32(v0 * v114)
 			v118 := float32(v0 * v116)
@@ -1426,7 +1426,7 @@ func projectLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			if v123 > v119 {
 				v124 = v123
 			}
-			batch0.Points[1].Push[laneIndex] = v124
+			batch0.Points[1].Lambda[laneIndex] = v124
 			v125 := v124 - v115
 			v126 := float32(v112 * v125)
 			v127 := float32(v125 * v95)
@@ -1436,7 +1436,7 @@ func projectLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			if v129 > v119 {
 				v130 = v129
 			}
-			batch0.Points[0].Push[laneIndex] = v130
+			batch0.Points[0].Lambda[laneIndex] = v130
 			v131 := v130 - v113
 			v132 := float32(v131 * v82)
 			v133 := float32(v131 * v84)
@@ -1757,9 +1757,9 @@ func relaxLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			v176 := float32(v86 * v86)
 			v177 := v173 + v176
 			v178 := float32(math.Sqrt(float64(v177)))
-			v179 := batch0.Points[0].Push[laneIndex]
+			v179 := batch0.Points[0].Lambda[laneIndex]
 			v180 := v179 - v174
-			v181 := batch0.Points[1].Push[laneIndex]
+			v181 := batch0.Points[1].Lambda[laneIndex]
 			v182 := v181 - v175
 			v183 := v155
 			if v180 > v155 {
@@ -1772,7 +1772,7 @@ func relaxLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v186 > v155 {
 				v187 = v186
 			}
-			batch0.Points[1].Push[laneIndex] = v187
+			batch0.Points[1].Lambda[laneIndex] = v187
 			v188 := v187 - v181
 			v189 := float32(v187 * v178)
 			v190 := float32(v168 * v188)
@@ -1783,7 +1783,7 @@ func relaxLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v193 > v155 {
 				v194 = v193
 			}
-			batch0.Points[0].Push[laneIndex] = v194
+			batch0.Points[0].Lambda[laneIndex] = v194
 			v195 := v194 - v179
 			v196 := float32(v194 * v172)
 			v197 := v194 + v187
@@ -1965,21 +1965,21 @@ func relaxLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			v365 := float32(v48 * v356)
 			v366 := float32(v50 * v356)
 			v367 := float32(v52 * v356)
-			v368 := batch0.GripMass.X[laneIndex]
+			v368 := batch0.StickMass.X[laneIndex]
 			v369 := float32(v368 * v359)
-			v370 := batch0.GripMass.Z[laneIndex]
+			v370 := batch0.StickMass.Z[laneIndex]
 			v371 := float32(v370 * v364)
 			v372 := v369 + v371
 			v373 := float32(v370 * v359)
-			v374 := batch0.GripMass.Y[laneIndex]
+			v374 := batch0.StickMass.Y[laneIndex]
 			v375 := float32(v374 * v364)
 			v376 := v373 + v375
 			v377 := batch0.SlipMass[laneIndex]
 			v378 := float32(v377 * v359)
-			v379 := batch0.GripS[laneIndex]
+			v379 := batch0.TangentS[laneIndex]
 			v380 := v379 - v378
 			v381 := float32(v377 * v364)
-			v382 := batch0.GripT[laneIndex]
+			v382 := batch0.TangentT[laneIndex]
 			v383 := v382 - v381
 			v384 := v379 - v372
 			v385 := v382 - v376
@@ -2008,12 +2008,12 @@ func relaxLineContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v395 {
 				v401 = v384
 			}
-			batch0.GripS[laneIndex] = v401
+			batch0.TangentS[laneIndex] = v401
 			v402 := v400
 			if v395 {
 				v402 = v385
 			}
-			batch0.GripT[laneIndex] = v402
+			batch0.TangentT[laneIndex] = v402
 			v403 := v401 - v379
 			v404 := v402 - v382
 			v405 := float32(v56 * v403)
@@ -2126,14 +2126,14 @@ func finishLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 		batch0 := &contacts[batchIndex]
 		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
-			v4 := batch0.Points[0].Push[laneIndex]
+			v4 := batch0.Points[0].Lambda[laneIndex]
 			row0 := batch1.Manifold[laneIndex]
-			row0.Push[0] = v4
-			v5 := batch0.Points[1].Push[laneIndex]
-			row0.Push[1] = v5
+			row0.Lambda[0] = v4
+			v5 := batch0.Points[1].Lambda[laneIndex]
+			row0.Lambda[1] = v5
 			v6 := float32(0)
-			row0.Push[2] = v6
-			row0.Push[3] = v6
+			row0.Lambda[2] = v6
+			row0.Lambda[3] = v6
 			v7 := row0.Frame.X
 			v8 := -v7
 			v9 := row0.Frame.Y
@@ -2141,7 +2141,7 @@ func finishLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v11 := row0.Frame.Z
 			v12 := -v11
 			v13 := batch0.S.X[laneIndex]
-			v14 := batch0.GripS[laneIndex]
+			v14 := batch0.TangentS[laneIndex]
 			v15 := float32(v13 * v14)
 			v16 := batch0.S.Y[laneIndex]
 			v17 := float32(v16 * v14)
@@ -2159,7 +2159,7 @@ func finishLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v29 := float32(v26 * v16)
 			v30 := float32(v20 * v13)
 			v31 := v29 - v30
-			v32 := batch0.GripT[laneIndex]
+			v32 := batch0.TangentT[laneIndex]
 			v33 := float32(v24 * v32)
 			v34 := float32(v28 * v32)
 			v35 := float32(v31 * v32)
@@ -2230,9 +2230,9 @@ func finishLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			if v87 {
 				v90 = v6
 			}
-			row0.Grip.X = v88
-			row0.Grip.Y = v89
-			row0.Grip.Z = v90
+			row0.Tangent.X = v88
+			row0.Tangent.Y = v89
+			row0.Tangent.Z = v90
 			row0.Twist = v77
 			v91 := batch0.Points[0].Separation[laneIndex]
 			v92 := batch0.Points[1].Separation[laneIndex]

@@ -536,8 +536,8 @@ loop:
 	VSHUFPS $0x88, Y2, Y15, Y12
 	VSHUFPS $0xdd, Y2, Y15, Y15
 	VADDPS Y6, Y12, Y6
-	VMOVUPS Y12, 1344(SI) // contacts.Points[0].Push
-	VMOVUPS Y15, 1504(SI) // contacts.Points[1].Push
+	VMOVUPS Y12, 1344(SI) // contacts.Points[0].Lambda
+	VMOVUPS Y15, 1504(SI) // contacts.Points[1].Lambda
 	VADDPS Y1, Y15, Y1
 	VSUBPS Y5, Y14, Y14
 	VADDPS Y10, Y7, Y10
@@ -1680,13 +1680,13 @@ loop:
 	VMULPS 864(SI), Y10, Y11
 	VADDPS Y9, Y7, Y7
 	VADDPS Y11, Y7, Y7
-	VMOVUPS Y7, 1984(SI) // contacts.GripS
+	VMOVUPS Y7, 1984(SI) // contacts.TangentS
 	VMULPS 256(BX), Y8, Y8
 	VMULPS 1088(BX), Y12, Y12
 	VMULPS 416(BX), Y10, Y10
 	VADDPS Y12, Y8, Y8
 	VADDPS Y10, Y8, Y8
-	VMOVUPS Y8, 2016(SI) // contacts.GripT
+	VMOVUPS Y8, 2016(SI) // contacts.TangentT
 	VMULPS 704(SI), Y6, Y9
 	VMULPS 736(SI), Y6, Y10
 	PREFETCHT0 768(DI)
@@ -1917,11 +1917,11 @@ loop:
 	VMULPS 640(SI), Y0, Y0
 	VMULPS 608(SI), Y3, Y3
 	VMULPS 480(BX), Y13, Y5
-	VMOVUPS Y5, 2048(SI) // contacts.GripMass.X
+	VMOVUPS Y5, 2048(SI) // contacts.StickMass.X
 	VMULPS 864(BX), Y13, Y5
-	VMOVUPS Y5, 2080(SI) // contacts.GripMass.Y
+	VMOVUPS Y5, 2080(SI) // contacts.StickMass.Y
 	VMULPS 544(BX), Y13, Y13
-	VMOVUPS Y13, 2112(SI) // contacts.GripMass.Z
+	VMOVUPS Y13, 2112(SI) // contacts.StickMass.Z
 	VMULPS 576(SI), Y4, Y4
 	VADDPS Y3, Y0, Y0
 	VADDPS Y4, Y0, Y0
@@ -2212,7 +2212,7 @@ loop:
 	PREFETCHT0 6016(SI)
 	VSUBPS Y3, Y0, Y0
 	VMAXPS constants<>+32(SB), Y0, Y0
-	VMOVUPS Y0, 1504(SI) // contacts.Points[1].Push
+	VMOVUPS Y0, 1504(SI) // contacts.Points[1].Lambda
 	VSUBPS Y9, Y0, Y0
 	VMULPS Y0, Y2, Y2
 	VMULPS 1536(SI), Y0, Y3
@@ -2220,7 +2220,7 @@ loop:
 	VSUBPS Y2, Y10, Y10
 	PREFETCHT0 6080(SI)
 	VMAXPS constants<>+32(SB), Y10, Y10
-	VMOVUPS Y10, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y10, 1344(SI) // contacts.Points[0].Lambda
 	VSUBPS Y5, Y10, Y10
 	VMULPS 1376(SI), Y10, Y2
 	VMULPS 1408(SI), Y10, Y5
@@ -2798,7 +2798,7 @@ loop:
 	VMULPS Y7, Y6, Y6
 	VSUBPS Y6, Y1, Y1
 	VMAXPS constants<>+32(SB), Y1, Y1
-	VMOVUPS Y1, 1504(SI) // contacts.Points[1].Push
+	VMOVUPS Y1, 1504(SI) // contacts.Points[1].Lambda
 	VSUBPS Y10, Y1, Y10
 	VMULPS Y13, Y1, Y13
 	VMULPS Y10, Y3, Y3
@@ -2807,7 +2807,7 @@ loop:
 	PREFETCHT0 6016(SI)
 	VSUBPS Y3, Y4, Y4
 	VMAXPS constants<>+32(SB), Y4, Y4
-	VMOVUPS Y4, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y4, 1344(SI) // contacts.Points[0].Lambda
 	VSUBPS Y8, Y4, Y8
 	VMULPS Y9, Y4, Y9
 	VADDPS Y1, Y4, Y4
@@ -3021,9 +3021,9 @@ loop:
 	VMULPS Y1, Y2, Y2
 	VMULPS Y1, Y11, Y11
 	VBLENDVPS Y7, Y8, Y2, Y8
-	VMOVUPS Y8, 1984(SI) // contacts.GripS
+	VMOVUPS Y8, 1984(SI) // contacts.TangentS
 	VBLENDVPS Y7, Y9, Y11, Y7
-	VMOVUPS Y7, 2016(SI) // contacts.GripT
+	VMOVUPS Y7, 2016(SI) // contacts.TangentT
 	VSUBPS Y10, Y8, Y8
 	PREFETCHT0 7232(SI)
 	VSUBPS Y13, Y7, Y7

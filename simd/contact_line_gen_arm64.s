@@ -447,8 +447,8 @@ loop:
 	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
 	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
 	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
-	FMOVQ F21, 1344(R10) // contacts.Points[0].Push
-	FMOVQ F18, 1504(R10) // contacts.Points[1].Push
+	FMOVQ F21, 1344(R10) // contacts.Points[0].Lambda
+	FMOVQ F18, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
 	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
@@ -1558,13 +1558,13 @@ loop:
 	WORD $0x6e32dc7e // fmul v30.4s, v3.4s, v18.4s
 	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	FMOVQ F0, 1984(R10) // contacts.GripS
+	FMOVQ F0, 1984(R10) // contacts.TangentS
 	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
 	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	FMOVQ F27, 2016(R10) // contacts.GripT
+	FMOVQ F27, 2016(R10) // contacts.TangentT
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
 	ADD $768, R11, R0
@@ -1779,11 +1779,11 @@ loop:
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	FMOVQ F5, 2048(R10) // contacts.GripMass.X
+	FMOVQ F5, 2048(R10) // contacts.StickMass.X
 	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	FMOVQ F16, 2080(R10) // contacts.GripMass.Y
+	FMOVQ F16, 2080(R10) // contacts.StickMass.Y
 	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
+	FMOVQ F1, 2112(R10) // contacts.StickMass.Z
 	FMOVQ 576(R10), F1
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
@@ -2061,7 +2061,7 @@ loop:
 	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
 	WORD $0x6eace5e5 // fcmgt v5.4s, v15.4s, v12.4s
 	WORD $0x6e6c1de5 // bsl v5.16b, v15.16b, v12.16b
-	FMOVQ F5, 1504(R10) // contacts.Points[1].Push
+	FMOVQ F5, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
 	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
 	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
@@ -2071,7 +2071,7 @@ loop:
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eace74b // fcmgt v11.4s, v26.4s, v12.4s
 	WORD $0x6e6c1f4b // bsl v11.16b, v26.16b, v12.16b
-	FMOVQ F11, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F11, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
 	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
@@ -2624,7 +2624,7 @@ loop:
 	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
 	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
 	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
-	FMOVQ F13, 1504(R10) // contacts.Points[1].Push
+	FMOVQ F13, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
 	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
@@ -2635,7 +2635,7 @@ loop:
 	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	WORD $0x6eace5e4 // fcmgt v4.4s, v15.4s, v12.4s
 	WORD $0x6e6c1de4 // bsl v4.16b, v15.16b, v12.16b
-	FMOVQ F4, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F4, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x4ea8d488 // fsub v8.4s, v4.4s, v8.4s
 	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
 	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
@@ -2895,9 +2895,9 @@ loop:
 	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
 	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
 	WORD $0x6eed1cc2 // bif v2.16b, v6.16b, v13.16b
-	FMOVQ F2, 1984(R10) // contacts.GripS
+	FMOVQ F2, 1984(R10) // contacts.TangentS
 	WORD $0x6e681ced // bsl v13.16b, v7.16b, v8.16b
-	FMOVQ F13, 2016(R10) // contacts.GripT
+	FMOVQ F13, 2016(R10) // contacts.TangentT
 	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP

@@ -360,15 +360,15 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v293 := v280 + v280
 			v294 := float32(v278 * v282)
 			v295 := float32(v279 * v292)
-			v296 := row2.Push[0]
+			v296 := row2.Lambda[0]
 			v297 := v296 + v287
-			batch0.Points[0].Push[laneIndex] = v296
-			v298 := row2.Push[1]
-			batch0.Points[1].Push[laneIndex] = v298
-			v299 := row2.Push[2]
-			batch0.Points[2].Push[laneIndex] = v299
-			v300 := row2.Push[3]
-			batch0.Points[3].Push[laneIndex] = v300
+			batch0.Points[0].Lambda[laneIndex] = v296
+			v298 := row2.Lambda[1]
+			batch0.Points[1].Lambda[laneIndex] = v298
+			v299 := row2.Lambda[2]
+			batch0.Points[2].Lambda[laneIndex] = v299
+			v300 := row2.Lambda[3]
+			batch0.Points[3].Lambda[laneIndex] = v300
 			v301 := v298 + v288
 			v302 := v299 + v289
 			v303 := v300 + v291
@@ -1276,21 +1276,21 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			if v1083 > v339 {
 				v1093 = v1083
 			}
-			v1094 := row2.Grip.X
+			v1094 := row2.Tangent.X
 			v1095 := float32(v333 * v1094)
 			v1096 := row2.Twist
 			batch0.Twist[laneIndex] = v1096
 			v1097 := float32(v96 / v1093)
 			v1098 := float32(v334 * v1094)
 			v1099 := float32(v335 * v1094)
-			v1100 := row2.Grip.Y
+			v1100 := row2.Tangent.Y
 			v1101 := float32(v343 * v1100)
 			v1102 := float32(v345 * v1100)
 			v1103 := float32(v346 * v1100)
 			v1104 := v1095 + v1101
 			v1105 := v1098 + v1102
 			v1106 := v1099 + v1103
-			v1107 := row2.Grip.Z
+			v1107 := row2.Tangent.Z
 			v1108 := float32(v347 * v1107)
 			v1109 := float32(v348 * v1107)
 			v1110 := float32(v350 * v1107)
@@ -1302,13 +1302,13 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v1116 := float32(v1113 * v406)
 			v1117 := v1114 + v1115
 			v1118 := v1117 + v1116
-			batch0.GripS[laneIndex] = v1118
+			batch0.TangentS[laneIndex] = v1118
 			v1119 := float32(v1111 * v536)
 			v1120 := float32(v1112 * v539)
 			v1121 := float32(v1113 * v542)
 			v1122 := v1119 + v1120
 			v1123 := v1122 + v1121
-			batch0.GripT[laneIndex] = v1123
+			batch0.TangentT[laneIndex] = v1123
 			v1124 := float32(v385 * v1096)
 			v1125 := float32(v386 * v1096)
 			v1126 := float32(v387 * v1096)
@@ -1420,11 +1420,11 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v1219 := float32(v515 * v1177)
 			v1220 := float32(v532 * v1178)
 			v1221 := float32(v1150 * v1176)
-			batch0.GripMass.X[laneIndex] = v1221
+			batch0.StickMass.X[laneIndex] = v1221
 			v1222 := float32(v1149 * v1176)
-			batch0.GripMass.Y[laneIndex] = v1222
+			batch0.StickMass.Y[laneIndex] = v1222
 			v1223 := float32(v1151 * v1176)
-			batch0.GripMass.Z[laneIndex] = v1223
+			batch0.StickMass.Z[laneIndex] = v1223
 			v1224 := float32(v527 * v1179)
 			v1225 := v1219 + v1220
 			v1226 := v1225 + v1224
@@ -1594,9 +1594,9 @@ func projectPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			if v116 > v117 {
 				v118 = v116
 			}
-			v119 := batch0.Points[0].Push[laneIndex]
+			v119 := batch0.Points[0].Lambda[laneIndex]
 			v120 := v119 - v106
-			v121 := batch0.Points[1].Push[laneIndex]
+			v121 := batch0.Points[1].Lambda[laneIndex]
 			v122 := v121 - v108
 			v123 := v3
 			if v118 > v3 {
@@ -1605,7 +1605,7 @@ func projectPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			v124 := v115 + v123
 			v125 := batch0.Points[2].Mass[laneIndex]
 			v126 := float32(v125 * v124)
-			v127 := batch0.Points[2].Push[laneIndex]
+			v127 := batch0.Points[2].Lambda[laneIndex]
 			v128 := v127 - v126
 			v129 := float32(v0 * v125)
 			v130 := batch0.Points[3].ArmS[laneIndex]
@@ -1630,7 +1630,7 @@ func projectPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			v143 := v138 + v142
 			v144 := batch0.Points[3].Mass[laneIndex]
 			v145 := float32(v144 * v143)
-			v146 := batch0.Points[3].Push[laneIndex]
+			v146 := batch0.Points[3].Lambda[laneIndex]
 			v147 := v146 - v145
 			v148 := float32(v0 * v147)
 			v149 := float32(v0 * v144)
@@ -1690,7 +1690,7 @@ func projectPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			if v192 > v150 {
 				v193 = v192
 			}
-			batch0.Points[3].Push[laneIndex] = v193
+			batch0.Points[3].Lambda[laneIndex] = v193
 			v194 := v193 - v146
 			v195 := float32(v171 * v194)
 			v196 := float32(v172 * v194)
@@ -1704,7 +1704,7 @@ func projectPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			if v202 > v150 {
 				v203 = v202
 			}
-			batch0.Points[2].Push[laneIndex] = v203
+			batch0.Points[2].Lambda[laneIndex] = v203
 			v204 := v203 - v185
 			v205 := v203 - v127
 			v206 := float32(v167 * v204)
@@ -1717,7 +1717,7 @@ func projectPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			if v211 > v150 {
 				v212 = v211
 			}
-			batch0.Points[1].Push[laneIndex] = v212
+			batch0.Points[1].Lambda[laneIndex] = v212
 			v213 := v212 - v177
 			v214 := v212 - v121
 			v215 := float32(v159 * v213)
@@ -1728,7 +1728,7 @@ func projectPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			if v218 > v150 {
 				v219 = v218
 			}
-			batch0.Points[0].Push[laneIndex] = v219
+			batch0.Points[0].Lambda[laneIndex] = v219
 			v220 := v219 - v119
 			v221 := float32(v220 * v82)
 			v222 := float32(v220 * v84)
@@ -2084,13 +2084,13 @@ func relaxPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			v197 := v195 + v196
 			v198 := batch0.Points[3].Mass[laneIndex]
 			v199 := float32(v198 * v197)
-			v200 := batch0.Points[0].Push[laneIndex]
+			v200 := batch0.Points[0].Lambda[laneIndex]
 			v201 := v200 - v188
-			v202 := batch0.Points[1].Push[laneIndex]
+			v202 := batch0.Points[1].Lambda[laneIndex]
 			v203 := v202 - v190
-			v204 := batch0.Points[2].Push[laneIndex]
+			v204 := batch0.Points[2].Lambda[laneIndex]
 			v205 := v204 - v192
-			v206 := batch0.Points[3].Push[laneIndex]
+			v206 := batch0.Points[3].Lambda[laneIndex]
 			v207 := v206 - v199
 			v208 := batch0.Coupling[0][laneIndex]
 			v209 := float32(v189 * v208)
@@ -2163,7 +2163,7 @@ func relaxPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			if v265 > v171 {
 				v266 = v265
 			}
-			batch0.Points[3].Push[laneIndex] = v266
+			batch0.Points[3].Lambda[laneIndex] = v266
 			v267 := v266 - v206
 			v268 := float32(v266 * v250)
 			v269 := float32(v225 * v267)
@@ -2178,7 +2178,7 @@ func relaxPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			if v276 > v171 {
 				v277 = v276
 			}
-			batch0.Points[2].Push[laneIndex] = v277
+			batch0.Points[2].Lambda[laneIndex] = v277
 			v278 := v277 - v258
 			v279 := v277 - v204
 			v280 := float32(v277 * v245)
@@ -2192,7 +2192,7 @@ func relaxPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			if v286 > v171 {
 				v287 = v286
 			}
-			batch0.Points[1].Push[laneIndex] = v287
+			batch0.Points[1].Lambda[laneIndex] = v287
 			v288 := v287 - v249
 			v289 := v287 - v202
 			v290 := float32(v287 * v238)
@@ -2204,7 +2204,7 @@ func relaxPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			if v294 > v171 {
 				v295 = v294
 			}
-			batch0.Points[0].Push[laneIndex] = v295
+			batch0.Points[0].Lambda[laneIndex] = v295
 			v296 := v295 - v200
 			v297 := float32(v295 * v234)
 			v298 := v295 + v287
@@ -2396,21 +2396,21 @@ func relaxPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			v476 := float32(v48 * v467)
 			v477 := float32(v50 * v467)
 			v478 := float32(v52 * v467)
-			v479 := batch0.GripMass.X[laneIndex]
+			v479 := batch0.StickMass.X[laneIndex]
 			v480 := float32(v479 * v470)
-			v481 := batch0.GripMass.Z[laneIndex]
+			v481 := batch0.StickMass.Z[laneIndex]
 			v482 := float32(v481 * v475)
 			v483 := v480 + v482
 			v484 := float32(v481 * v470)
-			v485 := batch0.GripMass.Y[laneIndex]
+			v485 := batch0.StickMass.Y[laneIndex]
 			v486 := float32(v485 * v475)
 			v487 := v484 + v486
 			v488 := batch0.SlipMass[laneIndex]
 			v489 := float32(v488 * v470)
-			v490 := batch0.GripS[laneIndex]
+			v490 := batch0.TangentS[laneIndex]
 			v491 := v490 - v489
 			v492 := float32(v488 * v475)
-			v493 := batch0.GripT[laneIndex]
+			v493 := batch0.TangentT[laneIndex]
 			v494 := v493 - v492
 			v495 := v490 - v483
 			v496 := v493 - v487
@@ -2439,12 +2439,12 @@ func relaxPatchContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			if v506 {
 				v512 = v495
 			}
-			batch0.GripS[laneIndex] = v512
+			batch0.TangentS[laneIndex] = v512
 			v513 := v511
 			if v506 {
 				v513 = v496
 			}
-			batch0.GripT[laneIndex] = v513
+			batch0.TangentT[laneIndex] = v513
 			v514 := v512 - v490
 			v515 := v513 - v493
 			v516 := float32(v56 * v514)
@@ -2557,15 +2557,15 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 		batch0 := &contacts[batchIndex]
 		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
-			v4 := batch0.Points[0].Push[laneIndex]
+			v4 := batch0.Points[0].Lambda[laneIndex]
 			row0 := batch1.Manifold[laneIndex]
-			row0.Push[0] = v4
-			v5 := batch0.Points[1].Push[laneIndex]
-			row0.Push[1] = v5
-			v6 := batch0.Points[2].Push[laneIndex]
-			row0.Push[2] = v6
-			v7 := batch0.Points[3].Push[laneIndex]
-			row0.Push[3] = v7
+			row0.Lambda[0] = v4
+			v5 := batch0.Points[1].Lambda[laneIndex]
+			row0.Lambda[1] = v5
+			v6 := batch0.Points[2].Lambda[laneIndex]
+			row0.Lambda[2] = v6
+			v7 := batch0.Points[3].Lambda[laneIndex]
+			row0.Lambda[3] = v7
 			v8 := row0.Frame.X
 			v9 := -v8
 			v10 := row0.Frame.Y
@@ -2573,7 +2573,7 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v12 := row0.Frame.Z
 			v13 := -v12
 			v14 := batch0.S.X[laneIndex]
-			v15 := batch0.GripS[laneIndex]
+			v15 := batch0.TangentS[laneIndex]
 			v16 := float32(v14 * v15)
 			v17 := batch0.S.Y[laneIndex]
 			v18 := float32(v17 * v15)
@@ -2591,7 +2591,7 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v30 := float32(v27 * v17)
 			v31 := float32(v21 * v14)
 			v32 := v30 - v31
-			v33 := batch0.GripT[laneIndex]
+			v33 := batch0.TangentT[laneIndex]
 			v34 := float32(v25 * v33)
 			v35 := float32(v29 * v33)
 			v36 := float32(v32 * v33)
@@ -2663,9 +2663,9 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			if v89 {
 				v92 = v78
 			}
-			row0.Grip.X = v90
-			row0.Grip.Y = v91
-			row0.Grip.Z = v92
+			row0.Tangent.X = v90
+			row0.Tangent.Y = v91
+			row0.Tangent.Z = v92
 			row0.Twist = v79
 			v93 := batch0.Points[0].Separation[laneIndex]
 			v94 := batch0.Points[1].Separation[laneIndex]

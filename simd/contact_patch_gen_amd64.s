@@ -639,10 +639,10 @@ loop:
 	VSHUFPS $0x88, Y12, Y2, Y15
 	VSHUFPS $0xdd, Y12, Y2, Y2
 	VADDPS Y6, Y14, Y6
-	VMOVUPS Y14, 1344(SI) // contacts.Points[0].Push
-	VMOVUPS Y13, 1504(SI) // contacts.Points[1].Push
-	VMOVUPS Y15, 1664(SI) // contacts.Points[2].Push
-	VMOVUPS Y2, 1824(SI) // contacts.Points[3].Push
+	VMOVUPS Y14, 1344(SI) // contacts.Points[0].Lambda
+	VMOVUPS Y13, 1504(SI) // contacts.Points[1].Lambda
+	VMOVUPS Y15, 1664(SI) // contacts.Points[2].Lambda
+	VMOVUPS Y2, 1824(SI) // contacts.Points[3].Lambda
 	VADDPS Y3, Y13, Y3
 	VADDPS Y1, Y15, Y1
 	VADDPS Y5, Y2, Y5
@@ -1896,13 +1896,13 @@ loop:
 	VMULPS 864(SI), Y11, Y14
 	VADDPS Y12, Y10, Y10
 	VADDPS Y14, Y10, Y10
-	VMOVUPS Y10, 1984(SI) // contacts.GripS
+	VMOVUPS Y10, 1984(SI) // contacts.TangentS
 	VMULPS 800(BX), Y9, Y9
 	VMULPS 768(BX), Y7, Y7
 	VMULPS 384(BX), Y11, Y11
 	VADDPS Y7, Y9, Y9
 	VADDPS Y11, Y9, Y9
-	VMOVUPS Y9, 2016(SI) // contacts.GripT
+	VMOVUPS Y9, 2016(SI) // contacts.TangentT
 	VMULPS 704(SI), Y8, Y7
 	VMULPS 736(SI), Y8, Y11
 	VMULPS 768(SI), Y8, Y8
@@ -2119,11 +2119,11 @@ loop:
 	VMULPS 672(SI), Y11, Y1
 	VMOVUPS 448(BX), Y2
 	VMULPS 608(BX), Y2, Y3
-	VMOVUPS Y3, 2048(SI) // contacts.GripMass.X
+	VMOVUPS Y3, 2048(SI) // contacts.StickMass.X
 	VMULPS 768(BX), Y2, Y3
-	VMOVUPS Y3, 2080(SI) // contacts.GripMass.Y
+	VMOVUPS Y3, 2080(SI) // contacts.StickMass.Y
 	VMULPS 384(BX), Y2, Y2
-	VMOVUPS Y2, 2112(SI) // contacts.GripMass.Z
+	VMOVUPS Y2, 2112(SI) // contacts.StickMass.Z
 	VMOVUPS 992(BX), Y2
 	VMULPS 640(SI), Y2, Y3
 	VADDPS Y1, Y0, Y0
@@ -2496,7 +2496,7 @@ loop:
 	VSUBPS Y1, Y11, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
 	VMOVUPS 1824(SI), Y1
-	VMOVUPS Y11, 1824(SI) // contacts.Points[3].Push
+	VMOVUPS Y11, 1824(SI) // contacts.Points[3].Lambda
 	VSUBPS Y1, Y11, Y11
 	VMULPS Y11, Y8, Y8
 	VMULPS Y11, Y2, Y2
@@ -2509,7 +2509,7 @@ loop:
 	VSUBPS Y3, Y4, Y4
 	VMAXPS constants<>+0(SB), Y4, Y4
 	VMOVUPS 1664(SI), Y2
-	VMOVUPS Y4, 1664(SI) // contacts.Points[2].Push
+	VMOVUPS Y4, 1664(SI) // contacts.Points[2].Lambda
 	VSUBPS Y0, Y4, Y0
 	VSUBPS Y2, Y4, Y4
 	VMULPS 704(BX), Y0, Y2
@@ -2520,7 +2520,7 @@ loop:
 	VSUBPS Y2, Y10, Y10
 	VSUBPS Y5, Y9, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
-	VMOVUPS Y9, 1504(SI) // contacts.Points[1].Push
+	VMOVUPS Y9, 1504(SI) // contacts.Points[1].Lambda
 	VSUBPS Y7, Y9, Y7
 	VSUBPS Y12, Y9, Y9
 	PREFETCHT0 6528(SI)
@@ -2530,7 +2530,7 @@ loop:
 	VSUBPS Y14, Y10, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
 	VMOVUPS 1344(SI), Y7
-	VMOVUPS Y10, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y10, 1344(SI) // contacts.Points[0].Lambda
 	VSUBPS Y7, Y10, Y10
 	VMULPS 1376(SI), Y10, Y7
 	VMULPS 1408(SI), Y10, Y8
@@ -3209,7 +3209,7 @@ loop:
 	VSUBPS Y11, Y1, Y1
 	VMAXPS constants<>+0(SB), Y1, Y1
 	VMOVUPS 1824(SI), Y8
-	VMOVUPS Y1, 1824(SI) // contacts.Points[3].Push
+	VMOVUPS Y1, 1824(SI) // contacts.Points[3].Lambda
 	VSUBPS Y8, Y1, Y8
 	VMULPS Y15, Y1, Y15
 	VMULPS 704(BX), Y8, Y11
@@ -3224,7 +3224,7 @@ loop:
 	VSUBPS Y13, Y6, Y6
 	VMAXPS constants<>+0(SB), Y6, Y6
 	VMOVUPS 1664(SI), Y11
-	VMOVUPS Y6, 1664(SI) // contacts.Points[2].Push
+	VMOVUPS Y6, 1664(SI) // contacts.Points[2].Lambda
 	VSUBPS Y5, Y6, Y5
 	VSUBPS Y11, Y6, Y11
 	VMULPS Y10, Y6, Y10
@@ -3237,7 +3237,7 @@ loop:
 	VSUBPS Y3, Y7, Y7
 	VMAXPS constants<>+0(SB), Y7, Y7
 	VMOVUPS 1504(SI), Y3
-	VMOVUPS Y7, 1504(SI) // contacts.Points[1].Push
+	VMOVUPS Y7, 1504(SI) // contacts.Points[1].Lambda
 	VSUBPS Y2, Y7, Y2
 	VSUBPS Y3, Y7, Y3
 	VMULPS Y9, Y7, Y9
@@ -3247,7 +3247,7 @@ loop:
 	VSUBPS Y14, Y4, Y4
 	VMAXPS constants<>+0(SB), Y4, Y4
 	VMOVUPS 1344(SI), Y14
-	VMOVUPS Y4, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y4, 1344(SI) // contacts.Points[0].Lambda
 	PREFETCHT0 6400(SI)
 	VSUBPS Y14, Y4, Y14
 	VMULPS Y0, Y4, Y0
@@ -3472,10 +3472,10 @@ loop:
 	VMULPS Y3, Y0, Y0
 	VMULPS Y3, Y13, Y13
 	VBLENDVPS Y5, Y7, Y0, Y7
-	VMOVUPS Y7, 1984(SI) // contacts.GripS
+	VMOVUPS Y7, 1984(SI) // contacts.TangentS
 	VBLENDVPS Y5, Y8, Y13, Y5
 	PREFETCHT0 7232(SI)
-	VMOVUPS Y5, 2016(SI) // contacts.GripT
+	VMOVUPS Y5, 2016(SI) // contacts.TangentT
 	VSUBPS Y9, Y7, Y7
 	VSUBPS Y11, Y5, Y5
 	VMULPS 800(SI), Y7, Y0

@@ -537,10 +537,10 @@ loop:
 	WORD $0x4e941a79 // uzp1 v25.4s, v19.4s, v20.4s
 	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
-	FMOVQ F24, 1344(R10) // contacts.Points[0].Push
-	FMOVQ F21, 1504(R10) // contacts.Points[1].Push
-	FMOVQ F25, 1664(R10) // contacts.Points[2].Push
-	FMOVQ F19, 1824(R10) // contacts.Points[3].Push
+	FMOVQ F24, 1344(R10) // contacts.Points[0].Lambda
+	FMOVQ F21, 1504(R10) // contacts.Points[1].Lambda
+	FMOVQ F25, 1664(R10) // contacts.Points[2].Lambda
+	FMOVQ F19, 1824(R10) // contacts.Points[3].Lambda
 	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
 	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
 	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
@@ -1767,13 +1767,13 @@ loop:
 	WORD $0x6e32dfbc // fmul v28.4s, v29.4s, v18.4s
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	FMOVQ F7, 1984(R10) // contacts.GripS
+	FMOVQ F7, 1984(R10) // contacts.TangentS
 	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
 	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
 	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ F24, 2016(R10) // contacts.GripT
+	FMOVQ F24, 2016(R10) // contacts.TangentT
 	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
@@ -1976,11 +1976,11 @@ loop:
 	FMOVQ 672(R10), F2
 	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	FMOVQ F10, 2048(R10) // contacts.GripMass.X
+	FMOVQ F10, 2048(R10) // contacts.StickMass.X
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 2080(R10) // contacts.GripMass.Y
+	FMOVQ F23, 2080(R10) // contacts.StickMass.Y
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 2112(R10) // contacts.GripMass.Z
+	FMOVQ F0, 2112(R10) // contacts.StickMass.Z
 	FMOVQ 640(R10), F0
 	WORD $0x6e29dc04 // fmul v4.4s, v0.4s, v9.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
@@ -2366,7 +2366,7 @@ loop:
 	WORD $0x6ea5e58f // fcmgt v15.4s, v12.4s, v5.4s
 	WORD $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
 	FMOVQ 1824(R10), F12
-	FMOVQ F15, 1824(R10) // contacts.Points[3].Push
+	FMOVQ F15, 1824(R10) // contacts.Points[3].Lambda
 	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
@@ -2382,7 +2382,7 @@ loop:
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	WORD $0x6ea5e640 // fcmgt v0.4s, v18.4s, v5.4s
 	WORD $0x6e651e40 // bsl v0.16b, v18.16b, v5.16b
-	FMOVQ F0, 1664(R10) // contacts.Points[2].Push
+	FMOVQ F0, 1664(R10) // contacts.Points[2].Lambda
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
 	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
@@ -2397,7 +2397,7 @@ loop:
 	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
 	WORD $0x6ea5e6ca // fcmgt v10.4s, v22.4s, v5.4s
 	WORD $0x6e651eca // bsl v10.16b, v22.16b, v5.16b
-	FMOVQ F10, 1504(R10) // contacts.Points[1].Push
+	FMOVQ F10, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
 	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
 	ADD $6528, R10, R0
@@ -2411,7 +2411,7 @@ loop:
 	WORD $0x6ea5e74b // fcmgt v11.4s, v26.4s, v5.4s
 	WORD $0x6e651f4b // bsl v11.16b, v26.16b, v5.16b
 	FMOVQ 1344(R10), F5
-	FMOVQ F11, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F11, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	FMOVQ 1376(R10), F5
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
@@ -3088,7 +3088,7 @@ loop:
 	WORD $0x6eade746 // fcmgt v6.4s, v26.4s, v13.4s
 	WORD $0x6e6d1f46 // bsl v6.16b, v26.16b, v13.16b
 	FMOVQ 1824(R10), F19
-	FMOVQ F6, 1824(R10) // contacts.Points[3].Push
+	FMOVQ F6, 1824(R10) // contacts.Points[3].Lambda
 	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
@@ -3103,7 +3103,7 @@ loop:
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
 	WORD $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
-	FMOVQ F17, 1664(R10) // contacts.Points[2].Push
+	FMOVQ F17, 1664(R10) // contacts.Points[2].Lambda
 	WORD $0x4ea4d624 // fsub v4.4s, v17.4s, v4.4s
 	WORD $0x4eaad62a // fsub v10.4s, v17.4s, v10.4s
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
@@ -3117,7 +3117,7 @@ loop:
 	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
 	WORD $0x6eade6c4 // fcmgt v4.4s, v22.4s, v13.4s
 	WORD $0x6e6d1ec4 // bsl v4.16b, v22.16b, v13.16b
-	FMOVQ F4, 1504(R10) // contacts.Points[1].Push
+	FMOVQ F4, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
 	WORD $0x4ea2d482 // fsub v2.4s, v4.4s, v2.4s
 	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
@@ -3128,7 +3128,7 @@ loop:
 	WORD $0x6eade581 // fcmgt v1.4s, v12.4s, v13.4s
 	WORD $0x6e6d1d81 // bsl v1.16b, v12.16b, v13.16b
 	FMOVQ 1344(R10), F3
-	FMOVQ F1, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F1, 1344(R10) // contacts.Points[0].Lambda
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
@@ -3411,11 +3411,11 @@ loop:
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
 	WORD $0x6ee51ee0 // bif v0.16b, v23.16b, v5.16b
-	FMOVQ F0, 1984(R10) // contacts.GripS
+	FMOVQ F0, 1984(R10) // contacts.TangentS
 	WORD $0x6e7b1e85 // bsl v5.16b, v20.16b, v27.16b
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F5, 2016(R10) // contacts.GripT
+	FMOVQ F5, 2016(R10) // contacts.TangentT
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
 	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
 	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s

@@ -513,12 +513,12 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 				v426 = v425
 			}
 			batch0.Closing[laneIndex] = v426
-			v427 := row2.Push[0]
+			v427 := row2.Lambda[0]
 			v428 := float32(v241 * v427)
-			batch0.Points[0].Push[laneIndex] = v427
+			batch0.Points[0].Lambda[laneIndex] = v427
 			v429 := float32(v242 * v427)
 			v430 := float32(v243 * v427)
-			v431 := row2.Grip.X
+			v431 := row2.Tangent.X
 			v432 := float32(v211 * v431)
 			v433 := v422 + v324
 			batch0.ArmA.X[laneIndex] = v433
@@ -801,7 +801,7 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			batch0.Approach.Lift[laneIndex] = v696
 			v697 := float32(v204 * v431)
 			v698 := float32(v205 * v431)
-			v699 := row2.Grip.Y
+			v699 := row2.Tangent.Y
 			v700 := float32(v206 * v699)
 			v701 := float32(v212 * v699)
 			v702 := float32(math.Sqrt(float64(v692)))
@@ -809,7 +809,7 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v704 := v432 + v700
 			v705 := v697 + v701
 			v706 := v698 + v703
-			v707 := row2.Grip.Z
+			v707 := row2.Tangent.Z
 			v708 := float32(v209 * v707)
 			v709 := float32(v210 * v707)
 			v710 := float32(v214 * v707)
@@ -821,13 +821,13 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v716 := float32(v713 * v270)
 			v717 := v714 + v715
 			v718 := v717 + v716
-			batch0.GripS[laneIndex] = v718
+			batch0.TangentS[laneIndex] = v718
 			v719 := float32(v711 * v342)
 			v720 := float32(v712 * v345)
 			v721 := float32(v713 * v348)
 			v722 := v719 + v720
 			v723 := v722 + v721
-			batch0.GripT[laneIndex] = v723
+			batch0.TangentT[laneIndex] = v723
 			v724 := float32(v268 * v718)
 			v725 := float32(v269 * v718)
 			v726 := float32(v270 * v718)
@@ -956,11 +956,11 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v830 := v829 - v820
 			v831 := float32(v810 / v830)
 			v832 := float32(v818 * v831)
-			batch0.GripMass.X[laneIndex] = v832
+			batch0.StickMass.X[laneIndex] = v832
 			v833 := float32(v817 * v831)
-			batch0.GripMass.Y[laneIndex] = v833
+			batch0.StickMass.Y[laneIndex] = v833
 			v834 := float32(v819 * v831)
-			batch0.GripMass.Z[laneIndex] = v834
+			batch0.StickMass.Z[laneIndex] = v834
 		}
 	}
 }
@@ -1044,7 +1044,7 @@ func projectPointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			v61 := v56 + v60
 			v62 := batch0.Points[0].Mass[laneIndex]
 			v63 := float32(v62 * v61)
-			v64 := batch0.Points[0].Push[laneIndex]
+			v64 := batch0.Points[0].Lambda[laneIndex]
 			v65 := v64 - v63
 			v66 := float32(v0 * v65)
 			v67 := float32(0)
@@ -1052,7 +1052,7 @@ func projectPointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel
 			if v66 > v67 {
 				v68 = v66
 			}
-			batch0.Points[0].Push[laneIndex] = v68
+			batch0.Points[0].Lambda[laneIndex] = v68
 			v69 := v68 - v64
 			v70 := float32(v49 * v69)
 			v71 := float32(v51 * v69)
@@ -1286,13 +1286,13 @@ func relaxPointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			v113 := v111 - v112
 			v114 := batch0.Points[0].Mass[laneIndex]
 			v115 := float32(v114 * v103)
-			v116 := batch0.Points[0].Push[laneIndex]
+			v116 := batch0.Points[0].Lambda[laneIndex]
 			v117 := v116 - v115
 			v118 := v99
 			if v117 > v99 {
 				v118 = v117
 			}
-			batch0.Points[0].Push[laneIndex] = v118
+			batch0.Points[0].Lambda[laneIndex] = v118
 			v119 := v118 - v116
 			v120 := batch0.Pushed[laneIndex]
 			v121 := v120 + v118
@@ -1424,21 +1424,21 @@ func relaxPointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			v246 := v242 + v243
 			v247 := v245 + v241
 			v248 := v246 + v244
-			v249 := batch0.GripMass.X[laneIndex]
+			v249 := batch0.StickMass.X[laneIndex]
 			v250 := float32(v249 * v247)
-			v251 := batch0.GripMass.Z[laneIndex]
+			v251 := batch0.StickMass.Z[laneIndex]
 			v252 := float32(v251 * v248)
 			v253 := float32(v251 * v247)
-			v254 := batch0.GripMass.Y[laneIndex]
+			v254 := batch0.StickMass.Y[laneIndex]
 			v255 := float32(v254 * v248)
 			v256 := batch0.SlipMass[laneIndex]
 			v257 := float32(v256 * v247)
 			v258 := float32(v256 * v248)
 			v259 := v250 + v252
 			v260 := v253 + v255
-			v261 := batch0.GripS[laneIndex]
+			v261 := batch0.TangentS[laneIndex]
 			v262 := v261 - v257
-			v263 := batch0.GripT[laneIndex]
+			v263 := batch0.TangentT[laneIndex]
 			v264 := v263 - v258
 			v265 := v261 - v259
 			v266 := v263 - v260
@@ -1467,12 +1467,12 @@ func relaxPointContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.T
 			if v276 {
 				v282 = v265
 			}
-			batch0.GripS[laneIndex] = v282
+			batch0.TangentS[laneIndex] = v282
 			v283 := v281
 			if v276 {
 				v283 = v266
 			}
-			batch0.GripT[laneIndex] = v283
+			batch0.TangentT[laneIndex] = v283
 			v284 := v282 - v261
 			v285 := v283 - v263
 			v286 := float32(v107 * v284)
@@ -1579,13 +1579,13 @@ func finishPointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 		batch0 := &contacts[batchIndex]
 		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
-			v4 := batch0.Points[0].Push[laneIndex]
+			v4 := batch0.Points[0].Lambda[laneIndex]
 			row0 := batch1.Manifold[laneIndex]
-			row0.Push[0] = v4
+			row0.Lambda[0] = v4
 			v5 := float32(0)
-			row0.Push[1] = v5
-			row0.Push[2] = v5
-			row0.Push[3] = v5
+			row0.Lambda[1] = v5
+			row0.Lambda[2] = v5
+			row0.Lambda[3] = v5
 			v6 := row0.Frame.X
 			v7 := -v6
 			v8 := row0.Frame.Y
@@ -1593,7 +1593,7 @@ func finishPointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v10 := row0.Frame.Z
 			v11 := -v10
 			v12 := batch0.S.X[laneIndex]
-			v13 := batch0.GripS[laneIndex]
+			v13 := batch0.TangentS[laneIndex]
 			v14 := float32(v12 * v13)
 			v15 := batch0.S.Y[laneIndex]
 			v16 := float32(v15 * v13)
@@ -1611,7 +1611,7 @@ func finishPointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v28 := float32(v25 * v15)
 			v29 := float32(v19 * v12)
 			v30 := v28 - v29
-			v31 := batch0.GripT[laneIndex]
+			v31 := batch0.TangentT[laneIndex]
 			v32 := float32(v23 * v31)
 			v33 := float32(v27 * v31)
 			v34 := float32(v30 * v31)
@@ -1682,9 +1682,9 @@ func finishPointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			if v86 {
 				v89 = v5
 			}
-			row0.Grip.X = v87
-			row0.Grip.Y = v88
-			row0.Grip.Z = v89
+			row0.Tangent.X = v87
+			row0.Tangent.Y = v88
+			row0.Tangent.Z = v89
 			row0.Twist = v5
 			v90 := float32(1)
 			v91 := v5

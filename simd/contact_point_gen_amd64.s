@@ -919,7 +919,7 @@ loop:
 	VSHUFPS $0x44, Y6, Y3, Y3
 	VSHUFPS $0x88, Y3, Y2, Y2
 	VMULPS 704(SI), Y2, Y3
-	VMOVUPS Y2, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y2, 1344(SI) // contacts.Points[0].Lambda
 	VMULPS 736(SI), Y2, Y6
 	VMULPS 768(SI), Y2, Y2
 	// Gather bytes 64 to 79 of links.Manifold.
@@ -1324,13 +1324,13 @@ loop:
 	VMULPS 864(SI), Y1, Y9
 	VADDPS Y8, Y6, Y6
 	VADDPS Y9, Y6, Y6
-	VMOVUPS Y6, 1984(SI) // contacts.GripS
+	VMOVUPS Y6, 1984(SI) // contacts.TangentS
 	VMULPS 736(BX), Y7, Y7
 	VMULPS 768(BX), Y3, Y3
 	VMULPS 896(BX), Y1, Y1
 	VADDPS Y3, Y7, Y7
 	VADDPS Y1, Y7, Y7
-	VMOVUPS Y7, 2016(SI) // contacts.GripT
+	VMOVUPS Y7, 2016(SI) // contacts.TangentT
 	VMULPS 800(SI), Y6, Y1
 	VMULPS 832(SI), Y6, Y3
 	VMULPS 864(SI), Y6, Y6
@@ -1581,11 +1581,11 @@ loop:
 	VSUBPS Y9, Y0, Y0
 	VDIVPS Y0, Y4, Y4
 	VMULPS Y4, Y8, Y8
-	VMOVUPS Y8, 2048(SI) // contacts.GripMass.X
+	VMOVUPS Y8, 2048(SI) // contacts.StickMass.X
 	VMULPS Y4, Y7, Y7
-	VMOVUPS Y7, 2080(SI) // contacts.GripMass.Y
+	VMOVUPS Y7, 2080(SI) // contacts.StickMass.Y
 	VMULPS Y4, Y5, Y5
-	VMOVUPS Y5, 2112(SI) // contacts.GripMass.Z
+	VMOVUPS Y5, 2112(SI) // contacts.StickMass.Z
 
 	ADDQ $2656, SI
 	ADDQ $320, DI
@@ -1757,7 +1757,7 @@ loop:
 	VMULPS 0(BX), Y1, Y1
 	PREFETCHT0 5760(SI)
 	VMAXPS constants<>+32(SB), Y1, Y1
-	VMOVUPS Y1, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y1, 1344(SI) // contacts.Points[0].Lambda
 	VSUBPS Y0, Y1, Y1
 	VMULPS 704(SI), Y1, Y0
 	VMULPS 736(SI), Y1, Y3
@@ -2226,7 +2226,7 @@ loop:
 	VMOVUPS 1344(SI), Y4
 	VSUBPS Y1, Y4, Y1
 	VMAXPS constants<>+32(SB), Y1, Y1
-	VMOVUPS Y1, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y1, 1344(SI) // contacts.Points[0].Lambda
 	VSUBPS Y4, Y1, Y4
 	VMOVUPS Y9, 288(BX)
 	VADDPS 1952(SI), Y1, Y9
@@ -2395,9 +2395,9 @@ loop:
 	VMULPS Y4, Y10, Y10
 	VMULPS Y4, Y1, Y1
 	VBLENDVPS Y5, Y8, Y10, Y8
-	VMOVUPS Y8, 1984(SI) // contacts.GripS
+	VMOVUPS Y8, 1984(SI) // contacts.TangentS
 	VBLENDVPS Y5, Y12, Y1, Y5
-	VMOVUPS Y5, 2016(SI) // contacts.GripT
+	VMOVUPS Y5, 2016(SI) // contacts.TangentT
 	VSUBPS Y9, Y8, Y8
 	VSUBPS Y14, Y5, Y5
 	VMULPS 800(SI), Y8, Y1

@@ -769,7 +769,7 @@ loop:
 	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
 	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
 	WORD $0x6e29deca // fmul v10.4s, v22.4s, v9.4s
-	FMOVQ F9, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F9, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x6e29de8c // fmul v12.4s, v20.4s, v9.4s
 	WORD $0x6e29df69 // fmul v9.4s, v27.4s, v9.4s
 	// Gather bytes 64 to 79 of links.Manifold.
@@ -1191,13 +1191,13 @@ loop:
 	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 1984(R10) // contacts.GripS
+	FMOVQ F14, 1984(R10) // contacts.TangentS
 	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
 	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
 	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 2016(R10) // contacts.GripT
+	FMOVQ F13, 2016(R10) // contacts.TangentT
 	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
 	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
 	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
@@ -1433,11 +1433,11 @@ loop:
 	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
 	WORD $0x6e22fd6b // fdiv v11.4s, v11.4s, v2.4s
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 2048(R10) // contacts.GripMass.X
+	FMOVQ F7, 2048(R10) // contacts.StickMass.X
 	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 2080(R10) // contacts.GripMass.Y
+	FMOVQ F8, 2080(R10) // contacts.StickMass.Y
 	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 2112(R10) // contacts.GripMass.Z
+	FMOVQ F1, 2112(R10) // contacts.StickMass.Z
 
 	ADD $16, R10
 	ADD $16, R11
@@ -1607,7 +1607,7 @@ loop:
 	FMOVQ 16(R3), F8
 	WORD $0x6ea8e539 // fcmgt v25.4s, v9.4s, v8.4s
 	WORD $0x6e681d39 // bsl v25.16b, v9.16b, v8.16b
-	FMOVQ F25, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F25, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
 	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
 	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
@@ -2034,7 +2034,7 @@ loop:
 	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
 	WORD $0x6ea9e60f // fcmgt v15.4s, v16.4s, v9.4s
 	WORD $0x6e691e0f // bsl v15.16b, v16.16b, v9.16b
-	FMOVQ F15, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F15, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
 	FMOVQ 1952(R10), F9
 	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
@@ -2238,9 +2238,9 @@ loop:
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
 	WORD $0x6ee81d30 // bif v16.16b, v9.16b, v8.16b
-	FMOVQ F16, 1984(R10) // contacts.GripS
+	FMOVQ F16, 1984(R10) // contacts.TangentS
 	WORD $0x6e711e48 // bsl v8.16b, v18.16b, v17.16b
-	FMOVQ F8, 2016(R10) // contacts.GripT
+	FMOVQ F8, 2016(R10) // contacts.TangentT
 	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
 	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s

@@ -853,13 +853,13 @@ func prepareBallJointsPortable(joints []kernel.JointBatch, links []kernel.JointL
 			v696 := v692 - v683
 			v697 := float32(v586 * v696)
 			v698 := float32(v510 * v696)
-			v699 := row1.Held[2]
+			v699 := row1.Locked[2]
 			v700 := v696 + v699
-			v701 := row1.Held[0]
-			batch0.Held[0][laneIndex] = v701
-			v702 := row1.Held[1]
-			batch0.Held[1][laneIndex] = v702
-			batch0.Held[2][laneIndex] = v699
+			v701 := row1.Locked[0]
+			batch0.Locked[0][laneIndex] = v701
+			v702 := row1.Locked[1]
+			batch0.Locked[1][laneIndex] = v702
+			batch0.Locked[2][laneIndex] = v699
 			v703 := -v697
 			v704 := float32(v173 * v700)
 			batch0.Applied.Force.Z[laneIndex] = v704
@@ -1584,7 +1584,7 @@ func projectBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			v510 := v507 + v508
 			v511 := float32(v335 * v502)
 			v512 := float32(v255 * v502)
-			v513 := batch0.Held[2][laneIndex]
+			v513 := batch0.Locked[2][laneIndex]
 			v514 := v502 + v513
 			v515 := v510 + v509
 			v516 := v245
@@ -1632,7 +1632,7 @@ func projectBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			v553 := v552 + v542
 			v554 := v546 - v547
 			v555 := float32(v256 * v544)
-			v556 := batch0.Held[1][laneIndex]
+			v556 := batch0.Locked[1][laneIndex]
 			v557 := v544 + v556
 			v558 := float32(v534 * v530)
 			v559 := float32(v537 * v537)
@@ -1688,7 +1688,7 @@ func projectBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			v606 := float32(v61 * v594)
 			v607 := float32(v66 * v594)
 			v608 := float32(v63 * v594)
-			v609 := batch0.Held[0][laneIndex]
+			v609 := batch0.Locked[0][laneIndex]
 			v610 := v599 + v609
 			v611 := float32(v73 * v596)
 			v612 := float32(v78 * v596)
@@ -1947,7 +1947,7 @@ func projectBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v830 > v417 {
 				v831 = v830
 			}
-			batch0.Held[2][laneIndex] = v831
+			batch0.Locked[2][laneIndex] = v831
 			v832 := -v314
 			v833 := v824 + v781
 			v834 := v831 - v513
@@ -1975,7 +1975,7 @@ func projectBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v847 > v417 {
 				v849 = v847
 			}
-			batch0.Held[1][laneIndex] = v849
+			batch0.Locked[1][laneIndex] = v849
 			v850 := float32(v832 * v301)
 			v851 := float32(v835 * v301)
 			v852 := v849 - v556
@@ -2009,7 +2009,7 @@ func projectBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v873 > v417 {
 				v876 = v873
 			}
-			batch0.Held[0][laneIndex] = v876
+			batch0.Locked[0][laneIndex] = v876
 			v877 := float32(v832 * v298)
 			v878 := float32(v835 * v257)
 			v879 := v876 - v609
@@ -3349,7 +3349,7 @@ func relaxBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning) 
 			v731 := v651 - v722
 			v732 := v656 - v723
 			v733 := v685 - v724
-			v734 := batch0.Held[2][laneIndex]
+			v734 := batch0.Locked[2][laneIndex]
 			v735 := v734 - v710
 			v736 := v463 < v732
 			v737 := v500 < v731
@@ -3369,7 +3369,7 @@ func relaxBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning) 
 				v743 = v728
 			}
 			v744 := float32(v548 * v733)
-			v745 := batch0.Held[1][laneIndex]
+			v745 := batch0.Locked[1][laneIndex]
 			v746 := v745 - v733
 			v747 := v680 - v744
 			v748 := v699
@@ -3384,13 +3384,13 @@ func relaxBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning) 
 			if v748 > v703 {
 				v750 = v748
 			}
-			batch0.Held[1][laneIndex] = v750
+			batch0.Locked[1][laneIndex] = v750
 			v751 := float32(v741 * v643)
 			v752 := v703
 			if v749 > v703 {
 				v752 = v749
 			}
-			batch0.Held[2][laneIndex] = v752
+			batch0.Locked[2][laneIndex] = v752
 			v753 := v750 - v745
 			v754 := v752 - v734
 			v755 := float32(v459 * v754)
@@ -3403,7 +3403,7 @@ func relaxBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning) 
 			v762 := float32(v452 * v753)
 			v763 := float32(v486 * v753)
 			v764 := float32(v516 * v753)
-			v765 := batch0.Held[0][laneIndex]
+			v765 := batch0.Locked[0][laneIndex]
 			v766 := v765 - v756
 			v767 := v480 < v761
 			v768 := v480
@@ -3426,7 +3426,7 @@ func relaxBallJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning) 
 			if v775 > v703 {
 				v778 = v775
 			}
-			batch0.Held[0][laneIndex] = v778
+			batch0.Locked[0][laneIndex] = v778
 			v779 := float32(8)
 			v780 := float32(v770 * v779)
 			v781 := v356 + v356
@@ -4172,7 +4172,7 @@ func finishBallJointsPortable(joints []kernel.JointBatch, links []kernel.JointLi
 			row0.Free.Limit = v17
 			v18 := batch0.Free.SwingLimit[laneIndex]
 			row0.Free.SwingLimit = v18
-			v19 := batch0.Held[0][laneIndex]
+			v19 := batch0.Locked[0][laneIndex]
 			v20 := math.Float32frombits(math.Float32bits(v19) &^ (1 << 31))
 			v21 := v20 < v2
 			v22 := float32(0)
@@ -4180,23 +4180,23 @@ func finishBallJointsPortable(joints []kernel.JointBatch, links []kernel.JointLi
 			if v21 {
 				v23 = v22
 			}
-			v24 := batch0.Held[1][laneIndex]
+			v24 := batch0.Locked[1][laneIndex]
 			v25 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
 			v26 := v25 < v2
 			v27 := v24
 			if v26 {
 				v27 = v22
 			}
-			v28 := batch0.Held[2][laneIndex]
+			v28 := batch0.Locked[2][laneIndex]
 			v29 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
 			v30 := v29 < v2
 			v31 := v28
 			if v30 {
 				v31 = v22
 			}
-			row0.Held[0] = v23
-			row0.Held[1] = v27
-			row0.Held[2] = v31
+			row0.Locked[0] = v23
+			row0.Locked[1] = v27
+			row0.Locked[2] = v31
 			v32 := float32(v3 * v3)
 			v33 := float32(v4 * v4)
 			v34 := float32(v5 * v5)

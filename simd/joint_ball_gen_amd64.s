@@ -1391,9 +1391,9 @@ loop:
 	VSHUFPS $0xdd, Y1, Y13, Y13
 	VSHUFPS $0x88, Y12, Y11, Y11
 	VADDPS Y11, Y7, Y7
-	VMOVUPS Y14, 1568(SI) // joints.Held[0]
-	VMOVUPS Y13, 1600(SI) // joints.Held[1]
-	VMOVUPS Y11, 1632(SI) // joints.Held[2]
+	VMOVUPS Y14, 1568(SI) // joints.Locked[0]
+	VMOVUPS Y13, 1600(SI) // joints.Locked[1]
+	VMOVUPS Y11, 1632(SI) // joints.Locked[2]
 	VXORPS constants<>+128(SB), Y4, Y4
 	VMULPS constants<>+64(SB), Y7, Y1
 	PREFETCHT0 8800(SI)
@@ -2932,7 +2932,7 @@ loop:
 	VSUBPS Y5, Y6, Y5
 	VMINPS 1248(BX), Y1, Y1
 	VMAXPS 512(BX), Y1, Y1
-	VMOVUPS Y1, 1632(SI) // joints.Held[2]
+	VMOVUPS Y1, 1632(SI) // joints.Locked[2]
 	VMOVUPS Y11, 1888(BX)
 	VMOVUPS 1792(SI), Y11
 	VXORPS constants<>+128(SB), Y11, Y11
@@ -2961,7 +2961,7 @@ loop:
 	VMINPS 1248(BX), Y5, Y5
 	VANDPS Y12, Y4, Y4
 	VMAXPS 512(BX), Y5, Y5
-	VMOVUPS Y5, 1600(SI) // joints.Held[1]
+	VMOVUPS Y5, 1600(SI) // joints.Locked[1]
 	VMULPS 2016(SI), Y11, Y12
 	VMULPS 2016(SI), Y7, Y13
 	VSUBPS Y6, Y5, Y6
@@ -2997,7 +2997,7 @@ loop:
 	VMOVUPS 1888(SI), Y4
 	VMULPS 2016(SI), Y4, Y4
 	VMAXPS 512(BX), Y0, Y0
-	VMOVUPS Y0, 1568(SI) // joints.Held[0]
+	VMOVUPS Y0, 1568(SI) // joints.Locked[0]
 	VMULPS 1920(SI), Y11, Y11
 	VMULPS 1952(SI), Y7, Y7
 	VSUBPS Y12, Y0, Y12
@@ -4747,10 +4747,10 @@ loop:
 	VMINPS 1184(BX), Y1, Y1
 	VMINPS 1184(BX), Y5, Y5
 	VMAXPS 320(BX), Y1, Y1
-	VMOVUPS Y1, 1600(SI) // joints.Held[1]
+	VMOVUPS Y1, 1600(SI) // joints.Locked[1]
 	VMULPS Y11, Y8, Y8
 	VMAXPS 320(BX), Y5, Y5
-	VMOVUPS Y5, 1632(SI) // joints.Held[2]
+	VMOVUPS Y5, 1632(SI) // joints.Locked[2]
 	VSUBPS Y13, Y1, Y13
 	VSUBPS Y9, Y5, Y9
 	VMULPS 896(BX), Y9, Y10
@@ -4787,7 +4787,7 @@ loop:
 	VMOVUPS 2304(BX), Y0
 	VSUBPS Y7, Y0, Y0
 	VMAXPS 320(BX), Y12, Y12
-	VMOVUPS Y12, 1568(SI) // joints.Held[0]
+	VMOVUPS Y12, 1568(SI) // joints.Locked[0]
 	PREFETCHT0 7360(SI)
 	VMULPS constants<>+448(SB), Y8, Y8
 	VMOVUPS 1952(SI), Y7

@@ -1236,9 +1236,9 @@ loop:
 	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
 	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
 	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	FMOVQ F13, 1568(R10) // joints.Held[0]
-	FMOVQ F12, 1600(R10) // joints.Held[1]
-	FMOVQ F10, 1632(R10) // joints.Held[2]
+	FMOVQ F13, 1568(R10) // joints.Locked[0]
+	FMOVQ F12, 1600(R10) // joints.Locked[1]
+	FMOVQ F10, 1632(R10) // joints.Locked[2]
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
 	ADD $8800, R10, R0
@@ -2795,7 +2795,7 @@ loop:
 	FMOVQ 688(R2), F19
 	WORD $0x6eb3e74d // fcmgt v13.4s, v26.4s, v19.4s
 	WORD $0x6e731f4d // bsl v13.16b, v26.16b, v19.16b
-	FMOVQ F13, 1632(R10) // joints.Held[2]
+	FMOVQ F13, 1632(R10) // joints.Locked[2]
 	FMOVQ 1792(R10), F26
 	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
 	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
@@ -2829,7 +2829,7 @@ loop:
 	WORD $0x6e611e8f // bsl v15.16b, v20.16b, v1.16b
 	WORD $0x6eb3e6cb // fcmgt v11.4s, v22.4s, v19.4s
 	WORD $0x6e731ecb // bsl v11.16b, v22.16b, v19.16b
-	FMOVQ F11, 1600(R10) // joints.Held[1]
+	FMOVQ F11, 1600(R10) // joints.Locked[1]
 	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
 	WORD $0x6e26de16 // fmul v22.4s, v16.4s, v6.4s
 	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
@@ -2868,7 +2868,7 @@ loop:
 	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
 	WORD $0x6eb3e466 // fcmgt v6.4s, v3.4s, v19.4s
 	WORD $0x6e731c66 // bsl v6.16b, v3.16b, v19.16b
-	FMOVQ F6, 1568(R10) // joints.Held[0]
+	FMOVQ F6, 1568(R10) // joints.Locked[0]
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
 	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
@@ -4639,11 +4639,11 @@ loop:
 	WORD $0x6e711fe6 // bsl v6.16b, v31.16b, v17.16b
 	WORD $0x6ea0e5b6 // fcmgt v22.4s, v13.4s, v0.4s
 	WORD $0x6e601db6 // bsl v22.16b, v13.16b, v0.16b
-	FMOVQ F22, 1600(R10) // joints.Held[1]
+	FMOVQ F22, 1600(R10) // joints.Locked[1]
 	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
 	WORD $0x6ea0e4cd // fcmgt v13.4s, v6.4s, v0.4s
 	WORD $0x6e601ccd // bsl v13.16b, v6.16b, v0.16b
-	FMOVQ F13, 1632(R10) // joints.Held[2]
+	FMOVQ F13, 1632(R10) // joints.Locked[2]
 	WORD $0x4eb4d6d4 // fsub v20.4s, v22.4s, v20.4s
 	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
 	FMOVQ 272(R2), F6
@@ -4685,7 +4685,7 @@ loop:
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
 	WORD $0x6ea0e6e8 // fcmgt v8.4s, v23.4s, v0.4s
 	WORD $0x6e601ee8 // bsl v8.16b, v23.16b, v0.16b
-	FMOVQ F8, 1568(R10) // joints.Held[0]
+	FMOVQ F8, 1568(R10) // joints.Locked[0]
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 208(R3), F0

@@ -331,16 +331,16 @@ func prepareFixedJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			v263 := float32(v253 * v260)
 			batch0.Bend.Z[laneIndex] = v263
 			v264 := -v258
-			v265 := row1.Held[0]
+			v265 := row1.Locked[0]
 			v266 := float32(v173 * v265)
 			batch0.Applied.Force.X[laneIndex] = v266
-			batch0.Held[0][laneIndex] = v265
-			v267 := row1.Held[1]
-			batch0.Held[1][laneIndex] = v267
-			v268 := row1.Held[2]
-			batch0.Held[2][laneIndex] = v268
-			v269 := row1.Held[3]
-			batch0.Held[3][laneIndex] = v269
+			batch0.Locked[0][laneIndex] = v265
+			v267 := row1.Locked[1]
+			batch0.Locked[1][laneIndex] = v267
+			v268 := row1.Locked[2]
+			batch0.Locked[2][laneIndex] = v268
+			v269 := row1.Locked[3]
+			batch0.Locked[3][laneIndex] = v269
 			v270 := float32(v246 * v265)
 			v271 := float32(v248 * v265)
 			v272 := float32(v249 * v265)
@@ -368,11 +368,11 @@ func prepareFixedJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			batch0.Applied.TorqueA.X[laneIndex] = v291
 			v292 := v288 + v290
 			batch0.Applied.TorqueB.X[laneIndex] = v292
-			v293 := row1.Held[4]
+			v293 := row1.Locked[4]
 			v294 := float32(v173 * v293)
-			batch0.Held[4][laneIndex] = v293
-			v295 := row1.Held[5]
-			batch0.Held[5][laneIndex] = v295
+			batch0.Locked[4][laneIndex] = v293
+			v295 := row1.Locked[5]
+			batch0.Locked[5][laneIndex] = v295
 			v296 := v287 + v294
 			batch0.Applied.TorqueA.Y[laneIndex] = v296
 			v297 := v289 + v294
@@ -828,7 +828,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v304 := float32(v211 * v301)
 			v305 := float32(v181 * v301)
 			v306 := float32(v142 * v301)
-			v307 := batch0.Held[0][laneIndex]
+			v307 := batch0.Locked[0][laneIndex]
 			v308 := float32(v6 * v307)
 			v309 := float32(v302 * v142)
 			v310 := float32(v302 * v181)
@@ -875,7 +875,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v345 := float32(v10 * v307)
 			v346 := float32(v12 * v307)
 			v347 := float32(v15 * v307)
-			v348 := batch0.Held[1][laneIndex]
+			v348 := batch0.Locked[1][laneIndex]
 			v349 := float32(v6 * v348)
 			v350 := float32(v16 * v348)
 			v351 := float32(v18 * v348)
@@ -883,7 +883,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v353 := float32(v21 * v348)
 			v354 := v345 + v351
 			v355 := v347 + v353
-			v356 := batch0.Held[2][laneIndex]
+			v356 := batch0.Locked[2][laneIndex]
 			v357 := float32(v6 * v356)
 			v358 := float32(v9 * v356)
 			v359 := float32(v22 * v356)
@@ -893,15 +893,15 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v363 := v344 + v359
 			v364 := v352 + v360
 			v365 := v346 + v361
-			v366 := batch0.Held[3][laneIndex]
+			v366 := batch0.Locked[3][laneIndex]
 			v367 := float32(v6 * v366)
 			v368 := v362 + v367
 			v369 := v364 + v367
-			v370 := batch0.Held[4][laneIndex]
+			v370 := batch0.Locked[4][laneIndex]
 			v371 := float32(v6 * v370)
 			v372 := v363 + v371
 			v373 := v365 + v371
-			v374 := batch0.Held[5][laneIndex]
+			v374 := batch0.Locked[5][laneIndex]
 			v375 := float32(v6 * v374)
 			v376 := v354 + v375
 			v377 := v63
@@ -1248,7 +1248,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v660 > v635 {
 				v661 = v660
 			}
-			batch0.Held[5][laneIndex] = v661
+			batch0.Locked[5][laneIndex] = v661
 			v662 := v661 - v374
 			v663 := float32(v6 * v661)
 			v664 := v618 - v655
@@ -1263,7 +1263,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v668 > v635 {
 				v669 = v668
 			}
-			batch0.Held[4][laneIndex] = v669
+			batch0.Locked[4][laneIndex] = v669
 			v670 := v669 - v370
 			v671 := float32(v6 * v669)
 			v672 := float32(v475 * v667)
@@ -1282,7 +1282,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v680 > v635 {
 				v681 = v680
 			}
-			batch0.Held[3][laneIndex] = v681
+			batch0.Locked[3][laneIndex] = v681
 			v682 := v681 - v366
 			v683 := float32(v6 * v681)
 			v684 := v679 - v649
@@ -1301,7 +1301,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v692 > v633 {
 				v693 = v692
 			}
-			batch0.Held[2][laneIndex] = v693
+			batch0.Locked[2][laneIndex] = v693
 			v694 := v693 - v356
 			v695 := float32(v6 * v693)
 			batch0.Applied.Force.Z[laneIndex] = v695
@@ -1333,7 +1333,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v716 > v633 {
 				v717 = v716
 			}
-			batch0.Held[1][laneIndex] = v717
+			batch0.Locked[1][laneIndex] = v717
 			v718 := v717 - v348
 			v719 := float32(v6 * v717)
 			batch0.Applied.Force.Y[laneIndex] = v719
@@ -1379,7 +1379,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v752 > v633 {
 				v753 = v752
 			}
-			batch0.Held[0][laneIndex] = v753
+			batch0.Locked[0][laneIndex] = v753
 			v754 := v753 - v307
 			v755 := float32(v6 * v753)
 			batch0.Applied.Force.X[laneIndex] = v755
@@ -2297,7 +2297,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v731 := float32(v666 * v728)
 			v732 := float32(v594 * v728)
 			v733 := float32(v510 * v728)
-			v734 := batch0.Held[5][laneIndex]
+			v734 := batch0.Locked[5][laneIndex]
 			v735 := v734 - v728
 			v736 := v717 - v729
 			v737 := v671
@@ -2308,14 +2308,14 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v737 > v672 {
 				v738 = v737
 			}
-			batch0.Held[5][laneIndex] = v738
+			batch0.Locked[5][laneIndex] = v738
 			v739 := v738 - v734
 			v740 := float32(v35 * v738)
 			v741 := float32(v698 * v736)
 			v742 := float32(v667 * v736)
 			v743 := float32(v595 * v736)
 			v744 := float32(v511 * v736)
-			v745 := batch0.Held[4][laneIndex]
+			v745 := batch0.Locked[4][laneIndex]
 			v746 := v745 - v736
 			v747 := float32(v35 * v739)
 			v748 := v699 - v741
@@ -2327,7 +2327,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v749 > v672 {
 				v750 = v749
 			}
-			batch0.Held[4][laneIndex] = v750
+			batch0.Locked[4][laneIndex] = v750
 			v751 := v750 - v745
 			v752 := float32(v35 * v750)
 			v753 := v748 - v730
@@ -2335,7 +2335,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v755 := float32(v668 * v753)
 			v756 := float32(v596 * v753)
 			v757 := float32(v512 * v753)
-			v758 := batch0.Held[3][laneIndex]
+			v758 := batch0.Locked[3][laneIndex]
 			v759 := v758 - v753
 			v760 := v669 - v755
 			v761 := v671
@@ -2346,7 +2346,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v761 > v672 {
 				v762 = v761
 			}
-			batch0.Held[3][laneIndex] = v762
+			batch0.Locked[3][laneIndex] = v762
 			v763 := v762 - v758
 			v764 := float32(v35 * v762)
 			v765 := v760 - v742
@@ -2354,7 +2354,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v767 := v765 - v731
 			v768 := float32(v597 * v767)
 			v769 := float32(v513 * v767)
-			v770 := batch0.Held[2][laneIndex]
+			v770 := batch0.Locked[2][laneIndex]
 			v771 := v770 - v767
 			v772 := v653 - v768
 			v773 := v665
@@ -2365,7 +2365,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v773 > v670 {
 				v774 = v773
 			}
-			batch0.Held[2][laneIndex] = v774
+			batch0.Locked[2][laneIndex] = v774
 			v775 := v774 - v770
 			v776 := float32(v265 * v774)
 			v777 := float32(v273 * v774)
@@ -2391,7 +2391,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v796 := v795 + v791
 			batch0.Force.Z[laneIndex] = v796
 			v797 := float32(v514 * v792)
-			v798 := batch0.Held[1][laneIndex]
+			v798 := batch0.Locked[1][laneIndex]
 			v799 := v798 - v792
 			v800 := v644 - v797
 			v801 := v665
@@ -2402,7 +2402,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v801 > v670 {
 				v802 = v801
 			}
-			batch0.Held[1][laneIndex] = v802
+			batch0.Locked[1][laneIndex] = v802
 			v803 := v802 - v798
 			v804 := float32(v270 * v802)
 			v805 := float32(v271 * v802)
@@ -2439,7 +2439,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v834 := float32(v311 * v826)
 			v835 := float32(v321 * v826)
 			v836 := float32(v313 * v826)
-			v837 := batch0.Held[0][laneIndex]
+			v837 := batch0.Locked[0][laneIndex]
 			v838 := v837 - v829
 			v839 := float32(v328 * v827)
 			v840 := float32(v333 * v827)
@@ -2461,7 +2461,7 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v848 > v670 {
 				v849 = v848
 			}
-			batch0.Held[0][laneIndex] = v849
+			batch0.Locked[0][laneIndex] = v849
 			v850 := v849 - v837
 			v851 := float32(v264 * v849)
 			v852 := float32(v266 * v849)
@@ -2588,7 +2588,7 @@ func finishFixedJointsPortable(joints []kernel.JointBatch, links []kernel.JointL
 			row0.Torque.Y = v7
 			v8 := batch0.Torque.Z[laneIndex]
 			row0.Torque.Z = v8
-			v9 := batch0.Held[0][laneIndex]
+			v9 := batch0.Locked[0][laneIndex]
 			v10 := math.Float32frombits(math.Float32bits(v9) &^ (1 << 31))
 			v11 := v10 < v2
 			v12 := float32(0)
@@ -2596,47 +2596,47 @@ func finishFixedJointsPortable(joints []kernel.JointBatch, links []kernel.JointL
 			if v11 {
 				v13 = v12
 			}
-			v14 := batch0.Held[1][laneIndex]
+			v14 := batch0.Locked[1][laneIndex]
 			v15 := math.Float32frombits(math.Float32bits(v14) &^ (1 << 31))
 			v16 := v15 < v2
 			v17 := v14
 			if v16 {
 				v17 = v12
 			}
-			v18 := batch0.Held[2][laneIndex]
+			v18 := batch0.Locked[2][laneIndex]
 			v19 := math.Float32frombits(math.Float32bits(v18) &^ (1 << 31))
 			v20 := v19 < v2
 			v21 := v18
 			if v20 {
 				v21 = v12
 			}
-			v22 := batch0.Held[3][laneIndex]
+			v22 := batch0.Locked[3][laneIndex]
 			v23 := math.Float32frombits(math.Float32bits(v22) &^ (1 << 31))
 			v24 := v23 < v2
 			v25 := v22
 			if v24 {
 				v25 = v12
 			}
-			row0.Held[0] = v13
-			row0.Held[1] = v17
-			row0.Held[2] = v21
-			row0.Held[3] = v25
-			v26 := batch0.Held[4][laneIndex]
+			row0.Locked[0] = v13
+			row0.Locked[1] = v17
+			row0.Locked[2] = v21
+			row0.Locked[3] = v25
+			v26 := batch0.Locked[4][laneIndex]
 			v27 := math.Float32frombits(math.Float32bits(v26) &^ (1 << 31))
 			v28 := v27 < v2
 			v29 := v26
 			if v28 {
 				v29 = v12
 			}
-			v30 := batch0.Held[5][laneIndex]
+			v30 := batch0.Locked[5][laneIndex]
 			v31 := math.Float32frombits(math.Float32bits(v30) &^ (1 << 31))
 			v32 := v31 < v2
 			v33 := v30
 			if v32 {
 				v33 = v12
 			}
-			row0.Held[4] = v29
-			row0.Held[5] = v33
+			row0.Locked[4] = v29
+			row0.Locked[5] = v33
 			v34 := float32(v3 * v3)
 			v35 := float32(v4 * v4)
 			v36 := float32(v5 * v5)

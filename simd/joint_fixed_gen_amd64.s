@@ -614,10 +614,10 @@ loop:
 	VSHUFPS $0xdd, Y14, Y7, Y7
 	VMULPS Y4, Y0, Y14
 	VMOVUPS Y14, 1088(SI) // joints.Applied.Force.X
-	VMOVUPS Y4, 1568(SI) // joints.Held[0]
-	VMOVUPS Y15, 1600(SI) // joints.Held[1]
-	VMOVUPS Y10, 1632(SI) // joints.Held[2]
-	VMOVUPS Y7, 1664(SI) // joints.Held[3]
+	VMOVUPS Y4, 1568(SI) // joints.Locked[0]
+	VMOVUPS Y15, 1600(SI) // joints.Locked[1]
+	VMOVUPS Y10, 1632(SI) // joints.Locked[2]
+	VMOVUPS Y7, 1664(SI) // joints.Locked[3]
 	PREFETCHT0 7680(SI)
 	VMULPS Y4, Y2, Y2
 	VMULPS Y4, Y6, Y6
@@ -662,9 +662,9 @@ loop:
 	VSHUFPS $0x88, Y7, Y5, Y10
 	VSHUFPS $0xdd, Y7, Y5, Y5
 	VMULPS Y10, Y0, Y7
-	VMOVUPS Y10, 1696(SI) // joints.Held[4]
+	VMOVUPS Y10, 1696(SI) // joints.Locked[4]
 	PREFETCHT0 7872(SI)
-	VMOVUPS Y5, 1728(SI) // joints.Held[5]
+	VMOVUPS Y5, 1728(SI) // joints.Locked[5]
 	VADDPS Y7, Y2, Y2
 	VMOVUPS Y2, 1216(SI) // joints.Applied.TorqueA.Y
 	VADDPS Y7, Y9, Y9
@@ -1946,7 +1946,7 @@ loop:
 	VMINPS Y4, Y10, Y10
 	PREFETCHT0 7648(SI)
 	VMAXPS Y11, Y10, Y10
-	VMOVUPS Y10, 1728(SI) // joints.Held[5]
+	VMOVUPS Y10, 1728(SI) // joints.Locked[5]
 	VSUBPS Y15, Y10, Y15
 	VMULPS Y10, Y9, Y10
 	VSUBPS Y7, Y14, Y14
@@ -1955,7 +1955,7 @@ loop:
 	VSUBPS Y6, Y14, Y14
 	VMINPS Y4, Y3, Y3
 	VMAXPS Y11, Y3, Y3
-	VMOVUPS Y3, 1696(SI) // joints.Held[4]
+	VMOVUPS Y3, 1696(SI) // joints.Locked[4]
 	VSUBPS Y8, Y3, Y8
 	VMULPS Y3, Y9, Y3
 	VMULPS 1344(BX), Y14, Y6
@@ -1971,7 +1971,7 @@ loop:
 	VSUBPS Y0, Y2, Y2
 	VMINPS Y4, Y14, Y14
 	VMAXPS Y11, Y14, Y14
-	VMOVUPS Y14, 1664(SI) // joints.Held[3]
+	VMOVUPS Y14, 1664(SI) // joints.Locked[3]
 	VSUBPS Y10, Y14, Y10
 	PREFETCHT0 7680(SI)
 	VMULPS Y14, Y9, Y14
@@ -1986,7 +1986,7 @@ loop:
 	VSUBPS Y7, Y13, Y13
 	VMINPS Y12, Y2, Y2
 	VMAXPS Y5, Y2, Y2
-	VMOVUPS Y2, 1632(SI) // joints.Held[2]
+	VMOVUPS Y2, 1632(SI) // joints.Locked[2]
 	VSUBPS Y4, Y2, Y4
 	VMULPS Y2, Y9, Y0
 	VMOVUPS Y0, 1152(SI) // joints.Applied.Force.Z
@@ -2022,7 +2022,7 @@ loop:
 	VSUBPS Y1, Y4, Y4
 	VMINPS Y12, Y13, Y13
 	VMAXPS Y5, Y13, Y13
-	VMOVUPS Y13, 1600(SI) // joints.Held[1]
+	VMOVUPS Y13, 1600(SI) // joints.Locked[1]
 	VSUBPS Y2, Y13, Y2
 	VMULPS constants<>+64(SB), Y13, Y1
 	VMOVUPS Y1, 1120(SI) // joints.Applied.Force.Y
@@ -2070,7 +2070,7 @@ loop:
 	VMULPS 640(SI), Y13, Y13
 	VMINPS Y12, Y4, Y4
 	VMAXPS Y5, Y4, Y4
-	VMOVUPS Y4, 1568(SI) // joints.Held[0]
+	VMOVUPS Y4, 1568(SI) // joints.Locked[0]
 	VSUBPS Y0, Y4, Y0
 	VMULPS constants<>+64(SB), Y4, Y5
 	VMOVUPS Y5, 1088(SI) // joints.Applied.Force.X
@@ -3347,7 +3347,7 @@ loop:
 	VSUBPS Y0, Y6, Y6
 	VMINPS 1728(BX), Y2, Y2
 	VMAXPS 704(BX), Y2, Y2
-	VMOVUPS Y2, 1728(SI) // joints.Held[5]
+	VMOVUPS Y2, 1728(SI) // joints.Locked[5]
 	VSUBPS Y9, Y2, Y9
 	VMULPS Y2, Y4, Y2
 	VMULPS Y6, Y11, Y11
@@ -3361,7 +3361,7 @@ loop:
 	VSUBPS Y11, Y1, Y1
 	VMINPS 1728(BX), Y6, Y6
 	VMAXPS 704(BX), Y6, Y6
-	VMOVUPS Y6, 1696(SI) // joints.Held[4]
+	VMOVUPS Y6, 1696(SI) // joints.Locked[4]
 	VSUBPS Y13, Y6, Y13
 	VMULPS Y6, Y4, Y6
 	VSUBPS Y3, Y1, Y1
@@ -3376,7 +3376,7 @@ loop:
 	VSUBPS Y3, Y9, Y9
 	VMINPS 1728(BX), Y1, Y1
 	VMAXPS 704(BX), Y1, Y1
-	VMOVUPS Y1, 1664(SI) // joints.Held[3]
+	VMOVUPS Y1, 1664(SI) // joints.Locked[3]
 	VSUBPS Y15, Y1, Y15
 	VMULPS Y1, Y4, Y1
 	VSUBPS Y12, Y9, Y9
@@ -3392,7 +3392,7 @@ loop:
 	VSUBPS Y3, Y13, Y13
 	VMINPS 1824(BX), Y9, Y9
 	VMAXPS 640(BX), Y9, Y9
-	VMOVUPS Y9, 1632(SI) // joints.Held[2]
+	VMOVUPS Y9, 1632(SI) // joints.Locked[2]
 	VSUBPS Y12, Y9, Y12
 	VMULPS 384(BX), Y9, Y3
 	VMOVUPS Y2, 352(BX)
@@ -3431,7 +3431,7 @@ loop:
 	VSUBPS Y9, Y2, Y2
 	VMINPS 1824(BX), Y13, Y13
 	VMAXPS 640(BX), Y13, Y13
-	VMOVUPS Y13, 1600(SI) // joints.Held[1]
+	VMOVUPS Y13, 1600(SI) // joints.Locked[1]
 	VSUBPS Y11, Y13, Y11
 	VMULPS 64(BX), Y13, Y9
 	VMOVUPS Y5, 160(BX)
@@ -3483,7 +3483,7 @@ loop:
 	VMOVUPS Y9, 1472(SI) // joints.Torque.X
 	VMINPS 1824(BX), Y2, Y2
 	VMAXPS 640(BX), Y2, Y2
-	VMOVUPS Y2, 1568(SI) // joints.Held[0]
+	VMOVUPS Y2, 1568(SI) // joints.Locked[0]
 	PREFETCHT0 7872(SI)
 	VSUBPS Y8, Y2, Y8
 	VMULPS 192(BX), Y2, Y4

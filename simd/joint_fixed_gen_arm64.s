@@ -534,10 +534,10 @@ loop:
 	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
 	WORD $0x6e30dc0d // fmul v13.4s, v0.4s, v16.4s
 	FMOVQ F13, 1088(R10) // joints.Applied.Force.X
-	FMOVQ F16, 1568(R10) // joints.Held[0]
-	FMOVQ F14, 1600(R10) // joints.Held[1]
-	FMOVQ F17, 1632(R10) // joints.Held[2]
-	FMOVQ F11, 1664(R10) // joints.Held[3]
+	FMOVQ F16, 1568(R10) // joints.Locked[0]
+	FMOVQ F14, 1600(R10) // joints.Locked[1]
+	FMOVQ F17, 1632(R10) // joints.Locked[2]
+	FMOVQ F11, 1664(R10) // joints.Locked[3]
 	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
@@ -581,10 +581,10 @@ loop:
 	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
 	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
 	WORD $0x6e2adc07 // fmul v7.4s, v0.4s, v10.4s
-	FMOVQ F10, 1696(R10) // joints.Held[4]
+	FMOVQ F10, 1696(R10) // joints.Locked[4]
 	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F6, 1728(R10) // joints.Held[5]
+	FMOVQ F6, 1728(R10) // joints.Locked[5]
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
 	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
@@ -1827,7 +1827,7 @@ loop:
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eaee5a5 // fcmgt v5.4s, v13.4s, v14.4s
 	WORD $0x6e6e1da5 // bsl v5.16b, v13.16b, v14.16b
-	FMOVQ F5, 1728(R10) // joints.Held[5]
+	FMOVQ F5, 1728(R10) // joints.Locked[5]
 	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
 	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
 	WORD $0x4ebdd529 // fsub v9.4s, v9.4s, v29.4s
@@ -1838,7 +1838,7 @@ loop:
 	WORD $0x6e731f2d // bsl v13.16b, v25.16b, v19.16b
 	WORD $0x6eaee5b4 // fcmgt v20.4s, v13.4s, v14.4s
 	WORD $0x6e6e1db4 // bsl v20.16b, v13.16b, v14.16b
-	FMOVQ F20, 1696(R10) // joints.Held[4]
+	FMOVQ F20, 1696(R10) // joints.Locked[4]
 	WORD $0x4eacd68c // fsub v12.4s, v20.4s, v12.4s
 	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
 	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
@@ -1856,7 +1856,7 @@ loop:
 	WORD $0x6e731d38 // bsl v24.16b, v9.16b, v19.16b
 	WORD $0x6eaee709 // fcmgt v9.4s, v24.4s, v14.4s
 	WORD $0x6e6e1f09 // bsl v9.16b, v24.16b, v14.16b
-	FMOVQ F9, 1664(R10) // joints.Held[3]
+	FMOVQ F9, 1664(R10) // joints.Locked[3]
 	WORD $0x4ebad53a // fsub v26.4s, v9.4s, v26.4s
 	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
@@ -1875,7 +1875,7 @@ loop:
 	WORD $0x6e761ce3 // bsl v3.16b, v7.16b, v22.16b
 	WORD $0x6eb1e467 // fcmgt v7.4s, v3.4s, v17.4s
 	WORD $0x6e711c67 // bsl v7.16b, v3.16b, v17.16b
-	FMOVQ F7, 1632(R10) // joints.Held[2]
+	FMOVQ F7, 1632(R10) // joints.Locked[2]
 	WORD $0x4eaed4ee // fsub v14.4s, v7.4s, v14.4s
 	WORD $0x6e27dea3 // fmul v3.4s, v21.4s, v7.4s
 	FMOVQ F3, 1152(R10) // joints.Applied.Force.Z
@@ -1913,7 +1913,7 @@ loop:
 	WORD $0x6e761cc4 // bsl v4.16b, v6.16b, v22.16b
 	WORD $0x6eb1e486 // fcmgt v6.4s, v4.4s, v17.4s
 	WORD $0x6e711c86 // bsl v6.16b, v4.16b, v17.16b
-	FMOVQ F6, 1600(R10) // joints.Held[1]
+	FMOVQ F6, 1600(R10) // joints.Locked[1]
 	WORD $0x4ebed4de // fsub v30.4s, v6.4s, v30.4s
 	WORD $0x6e26dea4 // fmul v4.4s, v21.4s, v6.4s
 	FMOVQ F4, 1120(R10) // joints.Applied.Force.Y
@@ -1975,7 +1975,7 @@ loop:
 	WORD $0x6e761e5e // bsl v30.16b, v18.16b, v22.16b
 	WORD $0x6eb1e7d2 // fcmgt v18.4s, v30.4s, v17.4s
 	WORD $0x6e711fd2 // bsl v18.16b, v30.16b, v17.16b
-	FMOVQ F18, 1568(R10) // joints.Held[0]
+	FMOVQ F18, 1568(R10) // joints.Locked[0]
 	WORD $0x4ea3d643 // fsub v3.4s, v18.4s, v3.4s
 	WORD $0x6e32deb1 // fmul v17.4s, v21.4s, v18.4s
 	FMOVQ F17, 1088(R10) // joints.Applied.Force.X
@@ -3213,7 +3213,7 @@ loop:
 	WORD $0x6e611d8f // bsl v15.16b, v12.16b, v1.16b
 	WORD $0x6ebce5ec // fcmgt v12.4s, v15.4s, v28.4s
 	WORD $0x6e7c1dec // bsl v12.16b, v15.16b, v28.16b
-	FMOVQ F12, 1728(R10) // joints.Held[5]
+	FMOVQ F12, 1728(R10) // joints.Locked[5]
 	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
 	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
@@ -3232,7 +3232,7 @@ loop:
 	WORD $0x6e611e0a // bsl v10.16b, v16.16b, v1.16b
 	WORD $0x6ebce550 // fcmgt v16.4s, v10.4s, v28.4s
 	WORD $0x6e7c1d50 // bsl v16.16b, v10.16b, v28.16b
-	FMOVQ F16, 1696(R10) // joints.Held[4]
+	FMOVQ F16, 1696(R10) // joints.Locked[4]
 	WORD $0x4eb5d615 // fsub v21.4s, v16.4s, v21.4s
 	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
 	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
@@ -3248,7 +3248,7 @@ loop:
 	WORD $0x6e611cb1 // bsl v17.16b, v5.16b, v1.16b
 	WORD $0x6ebce621 // fcmgt v1.4s, v17.4s, v28.4s
 	WORD $0x6e7c1e21 // bsl v1.16b, v17.16b, v28.16b
-	FMOVQ F1, 1664(R10) // joints.Held[3]
+	FMOVQ F1, 1664(R10) // joints.Locked[3]
 	WORD $0x4eaad42a // fsub v10.4s, v1.4s, v10.4s
 	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
@@ -3266,7 +3266,7 @@ loop:
 	WORD $0x6e6b1d24 // bsl v4.16b, v9.16b, v11.16b
 	WORD $0x6eb2e488 // fcmgt v8.4s, v4.4s, v18.4s
 	WORD $0x6e721c88 // bsl v8.16b, v4.16b, v18.16b
-	FMOVQ F8, 1632(R10) // joints.Held[2]
+	FMOVQ F8, 1632(R10) // joints.Locked[2]
 	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
 	FMOVQ 224(R2), F4
 	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
@@ -3313,7 +3313,7 @@ loop:
 	WORD $0x6e6b1cda // bsl v26.16b, v6.16b, v11.16b
 	WORD $0x6eb2e746 // fcmgt v6.4s, v26.4s, v18.4s
 	WORD $0x6e721f46 // bsl v6.16b, v26.16b, v18.16b
-	FMOVQ F6, 1600(R10) // joints.Held[1]
+	FMOVQ F6, 1600(R10) // joints.Locked[1]
 	WORD $0x4ebbd4db // fsub v27.4s, v6.4s, v27.4s
 	FMOVQ 208(R2), F26
 	WORD $0x6e26df5d // fmul v29.4s, v26.4s, v6.4s
@@ -3386,7 +3386,7 @@ loop:
 	WORD $0x6e6b1f85 // bsl v5.16b, v28.16b, v11.16b
 	WORD $0x6eb2e4ab // fcmgt v11.4s, v5.4s, v18.4s
 	WORD $0x6e721cab // bsl v11.16b, v5.16b, v18.16b
-	FMOVQ F11, 1568(R10) // joints.Held[0]
+	FMOVQ F11, 1568(R10) // joints.Locked[0]
 	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eafd56f // fsub v15.4s, v11.4s, v15.4s

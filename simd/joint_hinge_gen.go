@@ -981,9 +981,9 @@ func prepareHingeJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			v826 := float32(v790 * v824)
 			v827 := float32(v761 * v824)
 			v828 := float32(v707 * v824)
-			v829 := row1.Held[4]
+			v829 := row1.Locked[4]
 			v830 := v824 + v829
-			batch0.Held[4][laneIndex] = v829
+			batch0.Locked[4][laneIndex] = v829
 			v831 := -v825
 			v832 := float32(v311 * v830)
 			v833 := float32(v312 * v830)
@@ -992,15 +992,15 @@ func prepareHingeJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			v836 := float32(v791 * v834)
 			v837 := float32(v762 * v834)
 			v838 := float32(v708 * v834)
-			v839 := row1.Held[3]
+			v839 := row1.Locked[3]
 			v840 := v834 + v839
-			v841 := row1.Held[0]
-			batch0.Held[0][laneIndex] = v841
-			v842 := row1.Held[1]
-			batch0.Held[1][laneIndex] = v842
-			v843 := row1.Held[2]
-			batch0.Held[2][laneIndex] = v843
-			batch0.Held[3][laneIndex] = v839
+			v841 := row1.Locked[0]
+			batch0.Locked[0][laneIndex] = v841
+			v842 := row1.Locked[1]
+			batch0.Locked[1][laneIndex] = v842
+			v843 := row1.Locked[2]
+			batch0.Locked[2][laneIndex] = v843
+			batch0.Locked[3][laneIndex] = v839
 			v844 := -v836
 			v845 := float32(v307 * v840)
 			v846 := float32(v309 * v840)
@@ -1859,7 +1859,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v613 := float32(v556 * v611)
 			v614 := float32(v518 * v611)
 			v615 := float32(v452 * v611)
-			v616 := batch0.Held[4][laneIndex]
+			v616 := batch0.Locked[4][laneIndex]
 			v617 := v611 + v616
 			v618 := batch0.Drive.Lower[laneIndex]
 			v619 := v597 - v618
@@ -1894,7 +1894,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v636 := float32(v557 * v626)
 			v637 := float32(v519 * v626)
 			v638 := float32(v453 * v626)
-			v639 := batch0.Held[3][laneIndex]
+			v639 := batch0.Locked[3][laneIndex]
 			v640 := v626 + v639
 			v641 := -v622
 			v642 := batch0.Drive.MotorMove[laneIndex]
@@ -1921,7 +1921,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v654 := v651 - v564
 			v655 := float32(v520 * v654)
 			v656 := float32(v454 * v654)
-			v657 := batch0.Held[2][laneIndex]
+			v657 := batch0.Locked[2][laneIndex]
 			v658 := v654 + v657
 			v659 := v444
 			if v629 {
@@ -1947,7 +1947,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v675 := row1.Current.Move.Z
 			v676 := v675 + v671
 			v677 := float32(v455 * v672)
-			v678 := batch0.Held[1][laneIndex]
+			v678 := batch0.Locked[1][laneIndex]
 			v679 := v672 + v678
 			v680 := v676 - v674
 			v681 := -v677
@@ -1978,7 +1978,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v706 := v699 + v499
 			v707 := v700 + v499
 			v708 := v705 - v702
-			v709 := batch0.Held[0][laneIndex]
+			v709 := batch0.Locked[0][laneIndex]
 			v710 := v703 + v709
 			v711 := batch0.Applied.TorqueA.X[laneIndex]
 			v712 := v706 - v711
@@ -2178,7 +2178,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v901 > v582 {
 				v902 = v901
 			}
-			batch0.Held[4][laneIndex] = v902
+			batch0.Locked[4][laneIndex] = v902
 			v903 := v902 - v616
 			v904 := v883 - v897
 			v905 := float32(v0 * v900)
@@ -2192,7 +2192,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v908 > v582 {
 				v909 = v908
 			}
-			batch0.Held[3][laneIndex] = v909
+			batch0.Locked[3][laneIndex] = v909
 			v910 := v909 - v639
 			v911 := float32(v520 * v907)
 			v912 := float32(v454 * v907)
@@ -2209,7 +2209,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v918 > v553 {
 				v919 = v918
 			}
-			batch0.Held[2][laneIndex] = v919
+			batch0.Locked[2][laneIndex] = v919
 			v920 := v919 - v657
 			v921 := v917 - v892
 			v922 := float32(v407 * v920)
@@ -2226,7 +2226,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v928 > v553 {
 				v929 = v928
 			}
-			batch0.Held[1][laneIndex] = v929
+			batch0.Locked[1][laneIndex] = v929
 			v930 := v929 - v678
 			v931 := v927 - v899
 			v932 := float32(v400 * v930)
@@ -2241,7 +2241,7 @@ func projectHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v936 > v553 {
 				v937 = v936
 			}
-			batch0.Held[0][laneIndex] = v937
+			batch0.Locked[0][laneIndex] = v937
 			v938 := v937 - v709
 			v939 := float32(v393 * v938)
 			v940 := v856 + v939
@@ -3657,7 +3657,7 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v981 := float32(v886 * v978)
 			v982 := float32(v810 * v978)
 			v983 := float32(v722 * v978)
-			v984 := batch0.Held[4][laneIndex]
+			v984 := batch0.Locked[4][laneIndex]
 			v985 := v984 - v978
 			v986 := v968 - v979
 			v987 := v962 - v980
@@ -3669,7 +3669,7 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v988 > v951 {
 				v989 = v988
 			}
-			batch0.Held[4][laneIndex] = v989
+			batch0.Locked[4][laneIndex] = v989
 			v990 := v989 - v984
 			v991 := v713 < v986
 			v992 := float32(v887 * v987)
@@ -3679,7 +3679,7 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 				v994 = v986
 			}
 			v995 := float32(v723 * v987)
-			v996 := batch0.Held[3][laneIndex]
+			v996 := batch0.Locked[3][laneIndex]
 			v997 := v996 - v987
 			v998 := float32(v697 * v990)
 			v999 := v480 < v994
@@ -3697,13 +3697,13 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v1002 > v951 {
 				v1004 = v1002
 			}
-			batch0.Held[3][laneIndex] = v1004
+			batch0.Locked[3][laneIndex] = v1004
 			v1005 := v1004 - v996
 			v1006 := v1001 - v981
 			v1007 := float32(v684 * v1005)
 			v1008 := float32(v812 * v1006)
 			v1009 := float32(v724 * v1006)
-			v1010 := batch0.Held[2][laneIndex]
+			v1010 := batch0.Locked[2][laneIndex]
 			v1011 := v1010 - v1006
 			v1012 := v922 - v1008
 			v1013 := v941
@@ -3714,7 +3714,7 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v1013 > v945 {
 				v1014 = v1013
 			}
-			batch0.Held[2][laneIndex] = v1014
+			batch0.Locked[2][laneIndex] = v1014
 			v1015 := v1014 - v1010
 			v1016 := v1012 - v993
 			v1017 := v37
@@ -3724,7 +3724,7 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v1018 := float32(v672 * v1015)
 			v1019 := v1016 - v982
 			v1020 := float32(v725 * v1019)
-			v1021 := batch0.Held[1][laneIndex]
+			v1021 := batch0.Locked[1][laneIndex]
 			v1022 := v1021 - v1019
 			v1023 := v910 - v1020
 			v1024 := v941
@@ -3735,13 +3735,13 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v1024 > v945 {
 				v1025 = v1024
 			}
-			batch0.Held[1][laneIndex] = v1025
+			batch0.Locked[1][laneIndex] = v1025
 			v1026 := v1025 - v1021
 			v1027 := v1023 - v1009
 			v1028 := float32(v663 * v1026)
 			v1029 := v1027 - v995
 			v1030 := v1029 - v983
-			v1031 := batch0.Held[0][laneIndex]
+			v1031 := batch0.Locked[0][laneIndex]
 			v1032 := v1031 - v1030
 			v1033 := v941
 			if v1032 < v941 {
@@ -3751,7 +3751,7 @@ func relaxHingeJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v1033 > v945 {
 				v1034 = v1033
 			}
-			batch0.Held[0][laneIndex] = v1034
+			batch0.Locked[0][laneIndex] = v1034
 			v1035 := v1034 - v1031
 			v1036 := float32(v655 * v1035)
 			v1037 := v889 + v1036
@@ -4136,7 +4136,7 @@ func finishHingeJointsPortable(joints []kernel.JointBatch, links []kernel.JointL
 			row0.Free.Limit = v17
 			v18 := batch0.Free.SwingLimit[laneIndex]
 			row0.Free.SwingLimit = v18
-			v19 := batch0.Held[0][laneIndex]
+			v19 := batch0.Locked[0][laneIndex]
 			v20 := math.Float32frombits(math.Float32bits(v19) &^ (1 << 31))
 			v21 := v20 < v2
 			v22 := float32(0)
@@ -4144,39 +4144,39 @@ func finishHingeJointsPortable(joints []kernel.JointBatch, links []kernel.JointL
 			if v21 {
 				v23 = v22
 			}
-			v24 := batch0.Held[1][laneIndex]
+			v24 := batch0.Locked[1][laneIndex]
 			v25 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
 			v26 := v25 < v2
 			v27 := v24
 			if v26 {
 				v27 = v22
 			}
-			v28 := batch0.Held[2][laneIndex]
+			v28 := batch0.Locked[2][laneIndex]
 			v29 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
 			v30 := v29 < v2
 			v31 := v28
 			if v30 {
 				v31 = v22
 			}
-			v32 := batch0.Held[3][laneIndex]
+			v32 := batch0.Locked[3][laneIndex]
 			v33 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
 			v34 := v33 < v2
 			v35 := v32
 			if v34 {
 				v35 = v22
 			}
-			row0.Held[0] = v23
-			row0.Held[1] = v27
-			row0.Held[2] = v31
-			row0.Held[3] = v35
-			v36 := batch0.Held[4][laneIndex]
+			row0.Locked[0] = v23
+			row0.Locked[1] = v27
+			row0.Locked[2] = v31
+			row0.Locked[3] = v35
+			v36 := batch0.Locked[4][laneIndex]
 			v37 := math.Float32frombits(math.Float32bits(v36) &^ (1 << 31))
 			v38 := v37 < v2
 			v39 := v36
 			if v38 {
 				v39 = v22
 			}
-			row0.Held[4] = v39
+			row0.Locked[4] = v39
 			v40 := float32(v3 * v3)
 			v41 := float32(v4 * v4)
 			v42 := float32(v5 * v5)

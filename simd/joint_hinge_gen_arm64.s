@@ -1376,7 +1376,7 @@ loop:
 	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
 	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
 	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	FMOVQ F2, 1696(R10) // joints.Held[4]
+	FMOVQ F2, 1696(R10) // joints.Locked[4]
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	FMOVQ 96(R2), F2
 	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
@@ -1404,10 +1404,10 @@ loop:
 	WORD $0x4e89190e // uzp1 v14.4s, v8.4s, v9.4s
 	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
 	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ F13, 1568(R10) // joints.Held[0]
-	FMOVQ F12, 1600(R10) // joints.Held[1]
-	FMOVQ F14, 1632(R10) // joints.Held[2]
-	FMOVQ F8, 1664(R10) // joints.Held[3]
+	FMOVQ F13, 1568(R10) // joints.Locked[0]
+	FMOVQ F12, 1600(R10) // joints.Locked[1]
+	FMOVQ F14, 1632(R10) // joints.Locked[2]
+	FMOVQ F8, 1664(R10) // joints.Locked[3]
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
 	FMOVQ 144(R2), F8
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
@@ -3087,7 +3087,7 @@ loop:
 	FMOVQ F3, 1152(R2)
 	WORD $0x6eabe7c3 // fcmgt v3.4s, v30.4s, v11.4s
 	WORD $0x6e6b1fc3 // bsl v3.16b, v30.16b, v11.16b
-	FMOVQ F3, 1696(R10) // joints.Held[4]
+	FMOVQ F3, 1696(R10) // joints.Locked[4]
 	WORD $0x4eb7d477 // fsub v23.4s, v3.4s, v23.4s
 	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
@@ -3098,7 +3098,7 @@ loop:
 	WORD $0x6e781f24 // bsl v4.16b, v25.16b, v24.16b
 	WORD $0x6eabe499 // fcmgt v25.4s, v4.4s, v11.4s
 	WORD $0x6e6b1c99 // bsl v25.16b, v4.16b, v11.16b
-	FMOVQ F25, 1664(R10) // joints.Held[3]
+	FMOVQ F25, 1664(R10) // joints.Locked[3]
 	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
 	WORD $0x6e3bdfa4 // fmul v4.4s, v29.4s, v27.4s
 	WORD $0x6e3bdebf // fmul v31.4s, v21.4s, v27.4s
@@ -3115,7 +3115,7 @@ loop:
 	FMOVQ 912(R2), F27
 	WORD $0x6ebbe759 // fcmgt v25.4s, v26.4s, v27.4s
 	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	FMOVQ F25, 1632(R10) // joints.Held[2]
+	FMOVQ F25, 1632(R10) // joints.Locked[2]
 	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
 	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
 	ADD $8000, R10, R0
@@ -3132,7 +3132,7 @@ loop:
 	WORD $0x6e641dda // bsl v26.16b, v14.16b, v4.16b
 	WORD $0x6ebbe74e // fcmgt v14.4s, v26.4s, v27.4s
 	WORD $0x6e7b1f4e // bsl v14.16b, v26.16b, v27.16b
-	FMOVQ F14, 1600(R10) // joints.Held[1]
+	FMOVQ F14, 1600(R10) // joints.Locked[1]
 	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
 	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
 	FMOVQ 416(R2), F2
@@ -3145,7 +3145,7 @@ loop:
 	WORD $0x6e641cba // bsl v26.16b, v5.16b, v4.16b
 	WORD $0x6ebbe744 // fcmgt v4.4s, v26.4s, v27.4s
 	WORD $0x6e7b1f44 // bsl v4.16b, v26.16b, v27.16b
-	FMOVQ F4, 1568(R10) // joints.Held[0]
+	FMOVQ F4, 1568(R10) // joints.Locked[0]
 	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
 	FMOVQ 688(R2), F5
 	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
@@ -5045,7 +5045,7 @@ loop:
 	WORD $0x6e781fb1 // bsl v17.16b, v29.16b, v24.16b
 	WORD $0x6eace63d // fcmgt v29.4s, v17.4s, v12.4s
 	WORD $0x6e6c1e3d // bsl v29.16b, v17.16b, v12.16b
-	FMOVQ F29, 1696(R10) // joints.Held[4]
+	FMOVQ F29, 1696(R10) // joints.Locked[4]
 	WORD $0x4ebad7ba // fsub v26.4s, v29.4s, v26.4s
 	FMOVQ 48(R2), F17
 	WORD $0x6eb1e651 // fcmgt v17.4s, v18.4s, v17.4s
@@ -5068,7 +5068,7 @@ loop:
 	WORD $0x6e2dfe0d // fdiv v13.4s, v16.4s, v13.4s
 	WORD $0x6eace469 // fcmgt v9.4s, v3.4s, v12.4s
 	WORD $0x6e6c1c69 // bsl v9.16b, v3.16b, v12.16b
-	FMOVQ F9, 1664(R10) // joints.Held[3]
+	FMOVQ F9, 1664(R10) // joints.Locked[3]
 	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebcd53c // fsub v28.4s, v9.4s, v28.4s
@@ -5085,7 +5085,7 @@ loop:
 	WORD $0x6e651d53 // bsl v19.16b, v10.16b, v5.16b
 	WORD $0x6ea8e66a // fcmgt v10.4s, v19.4s, v8.4s
 	WORD $0x6e681e6a // bsl v10.16b, v19.16b, v8.16b
-	FMOVQ F10, 1632(R10) // joints.Held[2]
+	FMOVQ F10, 1632(R10) // joints.Locked[2]
 	WORD $0x4ebed55e // fsub v30.4s, v10.4s, v30.4s
 	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
 	WORD $0x6e611db6 // bsl v22.16b, v13.16b, v1.16b
@@ -5101,7 +5101,7 @@ loop:
 	WORD $0x6e651cf7 // bsl v23.16b, v7.16b, v5.16b
 	WORD $0x6ea8e6e7 // fcmgt v7.4s, v23.4s, v8.4s
 	WORD $0x6e681ee7 // bsl v7.16b, v23.16b, v8.16b
-	FMOVQ F7, 1600(R10) // joints.Held[1]
+	FMOVQ F7, 1600(R10) // joints.Locked[1]
 	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
 	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
 	FMOVQ 352(R2), F16
@@ -5114,7 +5114,7 @@ loop:
 	WORD $0x6e651d77 // bsl v23.16b, v11.16b, v5.16b
 	WORD $0x6ea8e6e5 // fcmgt v5.4s, v23.4s, v8.4s
 	WORD $0x6e681ee5 // bsl v5.16b, v23.16b, v8.16b
-	FMOVQ F5, 1568(R10) // joints.Held[0]
+	FMOVQ F5, 1568(R10) // joints.Locked[0]
 	WORD $0x4eb2d4b2 // fsub v18.4s, v5.4s, v18.4s
 	ADD $7936, R10, R0
 	PRFM (R0), PLDL1KEEP

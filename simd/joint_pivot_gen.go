@@ -165,14 +165,14 @@ func preparePivotJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			v122 := float32(v73 * v112)
 			v123 := -v120
 			v124 := -v122
-			v125 := row1.Held[0]
+			v125 := row1.Locked[0]
 			v126 := float32(v112 * v125)
 			batch0.Applied.Force.X[laneIndex] = v126
-			batch0.Held[0][laneIndex] = v125
-			v127 := row1.Held[1]
-			batch0.Held[1][laneIndex] = v127
-			v128 := row1.Held[2]
-			batch0.Held[2][laneIndex] = v128
+			batch0.Locked[0][laneIndex] = v125
+			v127 := row1.Locked[1]
+			batch0.Locked[1][laneIndex] = v127
+			v128 := row1.Locked[2]
+			batch0.Locked[2][laneIndex] = v128
 			v129 := float32(v113 * v125)
 			v130 := float32(v115 * v125)
 			v131 := float32(v116 * v125)
@@ -580,7 +580,7 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			}
 			v156 := float32(v130 * v155)
 			v157 := float32(v91 * v155)
-			v158 := batch0.Held[0][laneIndex]
+			v158 := batch0.Locked[0][laneIndex]
 			v159 := float32(v6 * v158)
 			v160 := float32(v7 * v158)
 			v161 := float32(v10 * v158)
@@ -589,7 +589,7 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v164 := float32(v156 * v130)
 			v165 := float32(v157 * v91)
 			v166 := float32(v15 * v158)
-			v167 := batch0.Held[1][laneIndex]
+			v167 := batch0.Locked[1][laneIndex]
 			v168 := float32(v6 * v167)
 			v169 := float32(v16 * v167)
 			v170 := float32(v18 * v167)
@@ -600,7 +600,7 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v175 := v100 - v165
 			v176 := v161 + v170
 			v177 := v166 + v172
-			v178 := batch0.Held[2][laneIndex]
+			v178 := batch0.Locked[2][laneIndex]
 			v179 := float32(v6 * v178)
 			v180 := float32(v9 * v178)
 			v181 := float32(v22 * v178)
@@ -811,7 +811,7 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v355 > v349 {
 				v356 = v355
 			}
-			batch0.Held[2][laneIndex] = v356
+			batch0.Locked[2][laneIndex] = v356
 			v357 := v356 - v178
 			v358 := float32(v6 * v356)
 			batch0.Applied.Force.Z[laneIndex] = v358
@@ -834,7 +834,7 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v369 > v349 {
 				v371 = v369
 			}
-			batch0.Held[1][laneIndex] = v371
+			batch0.Locked[1][laneIndex] = v371
 			v372 := float32(v23 * v357)
 			v373 := v371 - v167
 			v374 := float32(v102 * v365)
@@ -870,7 +870,7 @@ func projectPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			if v394 > v349 {
 				v397 = v394
 			}
-			batch0.Held[0][laneIndex] = v397
+			batch0.Locked[0][laneIndex] = v397
 			v398 := v397 - v158
 			v399 := v217 - v393
 			v400 := float32(v61 * v391)
@@ -1431,7 +1431,7 @@ func relaxPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v415 := float32(v408 * v414)
 			v416 := float32(v403 * v415)
 			v417 := float32(v350 * v415)
-			v418 := batch0.Held[2][laneIndex]
+			v418 := batch0.Locked[2][laneIndex]
 			v419 := v418 - v415
 			v420 := v404 - v416
 			v421 := v400
@@ -1442,10 +1442,10 @@ func relaxPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v421 > v401 {
 				v422 = v421
 			}
-			batch0.Held[2][laneIndex] = v422
+			batch0.Locked[2][laneIndex] = v422
 			v423 := v422 - v418
 			v424 := float32(v351 * v420)
-			v425 := batch0.Held[1][laneIndex]
+			v425 := batch0.Locked[1][laneIndex]
 			v426 := v425 - v420
 			v427 := float32(v35 * v423)
 			v428 := float32(v220 * v423)
@@ -1460,7 +1460,7 @@ func relaxPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v431 > v401 {
 				v433 = v431
 			}
-			batch0.Held[1][laneIndex] = v433
+			batch0.Locked[1][laneIndex] = v433
 			v434 := float32(v233 * v423)
 			v435 := v433 - v425
 			v436 := float32(v118 * v427)
@@ -1472,7 +1472,7 @@ func relaxPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v441 := float32(v35 * v435)
 			v442 := float32(v228 * v435)
 			v443 := float32(v229 * v435)
-			v444 := batch0.Held[0][laneIndex]
+			v444 := batch0.Locked[0][laneIndex]
 			v445 := v444 - v438
 			v446 := float32(v230 * v435)
 			v447 := float32(v231 * v435)
@@ -1496,7 +1496,7 @@ func relaxPivotJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			if v455 > v401 {
 				v459 = v455
 			}
-			batch0.Held[0][laneIndex] = v459
+			batch0.Locked[0][laneIndex] = v459
 			v460 := v459 - v444
 			v461 := v127 - v454
 			v462 := float32(v262 * v452)
@@ -1611,7 +1611,7 @@ func finishPivotJointsPortable(joints []kernel.JointBatch, links []kernel.JointL
 			row0.Force.Y = v4
 			v5 := batch0.Force.Z[laneIndex]
 			row0.Force.Z = v5
-			v6 := batch0.Held[0][laneIndex]
+			v6 := batch0.Locked[0][laneIndex]
 			v7 := math.Float32frombits(math.Float32bits(v6) &^ (1 << 31))
 			v8 := v7 < v2
 			v9 := float32(0)
@@ -1619,23 +1619,23 @@ func finishPivotJointsPortable(joints []kernel.JointBatch, links []kernel.JointL
 			if v8 {
 				v10 = v9
 			}
-			v11 := batch0.Held[1][laneIndex]
+			v11 := batch0.Locked[1][laneIndex]
 			v12 := math.Float32frombits(math.Float32bits(v11) &^ (1 << 31))
 			v13 := v12 < v2
 			v14 := v11
 			if v13 {
 				v14 = v9
 			}
-			v15 := batch0.Held[2][laneIndex]
+			v15 := batch0.Locked[2][laneIndex]
 			v16 := math.Float32frombits(math.Float32bits(v15) &^ (1 << 31))
 			v17 := v16 < v2
 			v18 := v15
 			if v17 {
 				v18 = v9
 			}
-			row0.Held[0] = v10
-			row0.Held[1] = v14
-			row0.Held[2] = v18
+			row0.Locked[0] = v10
+			row0.Locked[1] = v14
+			row0.Locked[2] = v18
 			v19 := float32(v3 * v3)
 			v20 := float32(v4 * v4)
 			v21 := float32(v5 * v5)

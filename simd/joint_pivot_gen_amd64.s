@@ -398,9 +398,9 @@ loop:
 	VSHUFPS $0x88, Y6, Y5, Y5
 	VMULPS constants<>+64(SB), Y3, Y6
 	VMOVUPS Y6, 1088(SI) // joints.Applied.Force.X
-	VMOVUPS Y3, 1568(SI) // joints.Held[0]
-	VMOVUPS Y1, 1600(SI) // joints.Held[1]
-	VMOVUPS Y5, 1632(SI) // joints.Held[2]
+	VMOVUPS Y3, 1568(SI) // joints.Locked[0]
+	VMOVUPS Y1, 1600(SI) // joints.Locked[1]
+	VMOVUPS Y5, 1632(SI) // joints.Locked[2]
 	VMULPS Y3, Y0, Y0
 	VMULPS Y3, Y7, Y7
 	PREFETCHT0 6784(SI)
@@ -1397,7 +1397,7 @@ loop:
 	VSUBPS Y3, Y11, Y3
 	VMINPS Y2, Y5, Y5
 	VMAXPS Y6, Y5, Y5
-	VMOVUPS Y5, 1632(SI) // joints.Held[2]
+	VMOVUPS Y5, 1632(SI) // joints.Locked[2]
 	VSUBPS Y10, Y5, Y10
 	VMULPS Y5, Y15, Y14
 	VMOVUPS Y14, 1152(SI) // joints.Applied.Force.Z
@@ -1419,7 +1419,7 @@ loop:
 	VMINPS Y2, Y3, Y3
 	VMULPS 128(BX), Y10, Y4
 	VMAXPS Y6, Y3, Y3
-	VMOVUPS Y3, 1600(SI) // joints.Held[1]
+	VMOVUPS Y3, 1600(SI) // joints.Locked[1]
 	VMULPS 96(BX), Y10, Y10
 	VSUBPS Y11, Y3, Y11
 	VMOVUPS Y0, 96(BX)
@@ -1459,7 +1459,7 @@ loop:
 	VMOVUPS Y9, 1280(SI) // joints.Applied.TorqueB.X
 	VMAXPS 608(BX), Y1, Y1
 	VMOVUPS 1568(SI), Y2
-	VMOVUPS Y1, 1568(SI) // joints.Held[0]
+	VMOVUPS Y1, 1568(SI) // joints.Locked[0]
 	PREFETCHT0 7232(SI)
 	VSUBPS Y2, Y1, Y2
 	VMOVUPS 1056(BX), Y4
@@ -2293,7 +2293,7 @@ loop:
 	PREFETCHT0 7232(SI)
 	VMINPS Y6, Y15, Y15
 	VMAXPS Y10, Y15, Y15
-	VMOVUPS Y15, 1632(SI) // joints.Held[2]
+	VMOVUPS Y15, 1632(SI) // joints.Locked[2]
 	VSUBPS Y3, Y15, Y15
 	VMULPS 992(BX), Y1, Y3
 	VMOVUPS 1600(SI), Y7
@@ -2305,7 +2305,7 @@ loop:
 	VMINPS Y6, Y1, Y1
 	VMULPS 96(BX), Y15, Y3
 	VMAXPS Y10, Y1, Y1
-	VMOVUPS Y1, 1600(SI) // joints.Held[1]
+	VMOVUPS Y1, 1600(SI) // joints.Locked[1]
 	VMULPS 32(BX), Y15, Y15
 	VSUBPS Y7, Y1, Y1
 	VMULPS 192(SI), Y8, Y7
@@ -2337,7 +2337,7 @@ loop:
 	VMOVUPS Y2, 1120(SI) // joints.Applied.Force.Y
 	PREFETCHT0 7360(SI)
 	VMAXPS Y10, Y9, Y9
-	VMOVUPS Y9, 1568(SI) // joints.Held[0]
+	VMOVUPS Y9, 1568(SI) // joints.Locked[0]
 	VSUBPS Y12, Y9, Y9
 	VMOVUPS 544(BX), Y7
 	VSUBPS Y3, Y7, Y7

@@ -321,9 +321,9 @@ loop:
 	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
 	WORD $0x6e3fdd20 // fmul v0.4s, v9.4s, v31.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
-	FMOVQ F31, 1568(R10) // joints.Held[0]
-	FMOVQ F30, 1600(R10) // joints.Held[1]
-	FMOVQ F28, 1632(R10) // joints.Held[2]
+	FMOVQ F31, 1568(R10) // joints.Locked[0]
+	FMOVQ F30, 1600(R10) // joints.Locked[1]
+	FMOVQ F28, 1632(R10) // joints.Locked[2]
 	WORD $0x6e3fddad // fmul v13.4s, v13.4s, v31.4s
 	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
 	ADD $6784, R10, R0
@@ -1277,7 +1277,7 @@ loop:
 	WORD $0x6e781e7c // bsl v28.16b, v19.16b, v24.16b
 	WORD $0x6ea9e793 // fcmgt v19.4s, v28.4s, v9.4s
 	WORD $0x6e691f93 // bsl v19.16b, v28.16b, v9.16b
-	FMOVQ F19, 1632(R10) // joints.Held[2]
+	FMOVQ F19, 1632(R10) // joints.Locked[2]
 	WORD $0x4eb0d670 // fsub v16.4s, v19.4s, v16.4s
 	WORD $0x6e33dedc // fmul v28.4s, v22.4s, v19.4s
 	FMOVQ F28, 1152(R10) // joints.Applied.Force.Z
@@ -1298,7 +1298,7 @@ loop:
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
 	WORD $0x6ea9e688 // fcmgt v8.4s, v20.4s, v9.4s
 	WORD $0x6e691e88 // bsl v8.16b, v20.16b, v9.16b
-	FMOVQ F8, 1600(R10) // joints.Held[1]
+	FMOVQ F8, 1600(R10) // joints.Locked[1]
 	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
 	WORD $0x4ebbd51b // fsub v27.4s, v8.4s, v27.4s
 	FMOVQ 192(R10), F16
@@ -1343,7 +1343,7 @@ loop:
 	FMOVQ F29, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x6ea9e4af // fcmgt v15.4s, v5.4s, v9.4s
 	WORD $0x6e691caf // bsl v15.16b, v5.16b, v9.16b
-	FMOVQ F15, 1568(R10) // joints.Held[0]
+	FMOVQ F15, 1568(R10) // joints.Locked[0]
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd5ff // fsub v31.4s, v15.4s, v31.4s
@@ -2151,7 +2151,7 @@ loop:
 	WORD $0x6e601ccc // bsl v12.16b, v6.16b, v0.16b
 	WORD $0x6eabe586 // fcmgt v6.4s, v12.4s, v11.4s
 	WORD $0x6e6b1d86 // bsl v6.16b, v12.16b, v11.16b
-	FMOVQ F6, 1632(R10) // joints.Held[2]
+	FMOVQ F6, 1632(R10) // joints.Locked[2]
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
 	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
 	FMOVQ 1600(R10), F10
@@ -2165,7 +2165,7 @@ loop:
 	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
 	WORD $0x6eabe5af // fcmgt v15.4s, v13.4s, v11.4s
 	WORD $0x6e6b1daf // bsl v15.16b, v13.16b, v11.16b
-	FMOVQ F15, 1600(R10) // joints.Held[1]
+	FMOVQ F15, 1600(R10) // joints.Locked[1]
 	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
 	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
 	FMOVQ 192(R10), F6
@@ -2207,7 +2207,7 @@ loop:
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eabe5ac // fcmgt v12.4s, v13.4s, v11.4s
 	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
-	FMOVQ F12, 1568(R10) // joints.Held[0]
+	FMOVQ F12, 1568(R10) // joints.Locked[0]
 	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
 	FMOVQ 128(R2), F11
 	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s

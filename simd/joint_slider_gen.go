@@ -888,9 +888,9 @@ func prepareSliderJointsPortable(joints []kernel.JointBatch, links []kernel.Join
 			v745 := float32(v709 * v743)
 			v746 := float32(v680 * v743)
 			v747 := float32(v620 * v743)
-			v748 := row1.Held[4]
+			v748 := row1.Locked[4]
 			v749 := v743 + v748
-			batch0.Held[4][laneIndex] = v748
+			batch0.Locked[4][laneIndex] = v748
 			v750 := -v744
 			v751 := float32(v278 * v749)
 			v752 := float32(v279 * v749)
@@ -905,15 +905,15 @@ func prepareSliderJointsPortable(joints []kernel.JointBatch, links []kernel.Join
 			v761 := float32(v710 * v753)
 			v762 := float32(v681 * v753)
 			v763 := float32(v621 * v753)
-			v764 := row1.Held[3]
+			v764 := row1.Locked[3]
 			v765 := v753 + v764
-			v766 := row1.Held[0]
-			batch0.Held[0][laneIndex] = v766
-			v767 := row1.Held[1]
-			batch0.Held[1][laneIndex] = v767
-			v768 := row1.Held[2]
-			batch0.Held[2][laneIndex] = v768
-			batch0.Held[3][laneIndex] = v764
+			v766 := row1.Locked[0]
+			batch0.Locked[0][laneIndex] = v766
+			v767 := row1.Locked[1]
+			batch0.Locked[1][laneIndex] = v767
+			v768 := row1.Locked[2]
+			batch0.Locked[2][laneIndex] = v768
+			batch0.Locked[3][laneIndex] = v764
 			v769 := -v761
 			v770 := float32(v274 * v765)
 			v771 := float32(v276 * v765)
@@ -1796,7 +1796,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			v634 := float32(v577 * v632)
 			v635 := float32(v537 * v632)
 			v636 := float32(v458 * v632)
-			v637 := batch0.Held[4][laneIndex]
+			v637 := batch0.Locked[4][laneIndex]
 			v638 := v632 + v637
 			v639 := batch0.Drive.Lower[laneIndex]
 			v640 := v618 - v639
@@ -1824,7 +1824,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			v656 := float32(v578 * v647)
 			v657 := float32(v538 * v647)
 			v658 := float32(v459 * v647)
-			v659 := batch0.Held[3][laneIndex]
+			v659 := batch0.Locked[3][laneIndex]
 			v660 := v647 + v659
 			v661 := v452 < v644
 			v662 := v452
@@ -1865,7 +1865,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			v688 := v681 + v507
 			v689 := float32(v539 * v679)
 			v690 := float32(v460 * v679)
-			v691 := batch0.Held[2][laneIndex]
+			v691 := batch0.Locked[2][laneIndex]
 			v692 := v679 + v691
 			v693 := v117
 			if v661 {
@@ -1923,7 +1923,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			v735 := v723 + v510
 			v736 := v724 + v513
 			v737 := float32(v461 * v727)
-			v738 := batch0.Held[1][laneIndex]
+			v738 := batch0.Locked[1][laneIndex]
 			v739 := v727 + v738
 			v740 := float32(v26 * v732)
 			v741 := float32(v28 * v733)
@@ -1966,7 +1966,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			v778 := v774 - v777
 			v779 := batch0.Applied.TorqueB.Y[laneIndex]
 			v780 := v775 - v779
-			v781 := batch0.Held[0][laneIndex]
+			v781 := batch0.Locked[0][laneIndex]
 			v782 := v776 + v781
 			v783 := float32(v166 * v778)
 			v784 := float32(v168 * v778)
@@ -2115,7 +2115,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			if v922 > v603 {
 				v923 = v922
 			}
-			batch0.Held[4][laneIndex] = v923
+			batch0.Locked[4][laneIndex] = v923
 			v924 := v923 - v637
 			v925 := v902 - v918
 			v926 := float32(v0 * v921)
@@ -2129,7 +2129,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			if v929 > v603 {
 				v930 = v929
 			}
-			batch0.Held[3][laneIndex] = v930
+			batch0.Locked[3][laneIndex] = v930
 			v931 := v930 - v659
 			v932 := float32(v539 * v928)
 			v933 := float32(v460 * v928)
@@ -2146,7 +2146,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			if v939 > v574 {
 				v940 = v939
 			}
-			batch0.Held[2][laneIndex] = v940
+			batch0.Locked[2][laneIndex] = v940
 			v941 := v940 - v691
 			v942 := v938 - v913
 			v943 := float32(v396 * v941)
@@ -2163,7 +2163,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			if v949 > v574 {
 				v950 = v949
 			}
-			batch0.Held[1][laneIndex] = v950
+			batch0.Locked[1][laneIndex] = v950
 			v951 := v950 - v738
 			v952 := v948 - v920
 			v953 := float32(v393 * v951)
@@ -2178,7 +2178,7 @@ func projectSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuni
 			if v957 > v574 {
 				v958 = v957
 			}
-			batch0.Held[0][laneIndex] = v958
+			batch0.Locked[0][laneIndex] = v958
 			v959 := v958 - v781
 			v960 := float32(v390 * v959)
 			v961 := v883 + v960
@@ -3513,7 +3513,7 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			v900 := float32(v817 * v897)
 			v901 := float32(v742 * v897)
 			v902 := float32(v658 * v897)
-			v903 := batch0.Held[4][laneIndex]
+			v903 := batch0.Locked[4][laneIndex]
 			v904 := v903 - v897
 			v905 := v887 - v898
 			v906 := v881 - v899
@@ -3525,7 +3525,7 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v907 > v869 {
 				v908 = v907
 			}
-			batch0.Held[4][laneIndex] = v908
+			batch0.Locked[4][laneIndex] = v908
 			v909 := v908 - v903
 			v910 := v649 < v905
 			v911 := float32(v818 * v906)
@@ -3535,7 +3535,7 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 				v913 = v905
 			}
 			v914 := float32(v659 * v906)
-			v915 := batch0.Held[3][laneIndex]
+			v915 := batch0.Locked[3][laneIndex]
 			v916 := v915 - v906
 			v917 := float32(v630 * v909)
 			v918 := v652 < v913
@@ -3553,13 +3553,13 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v921 > v869 {
 				v923 = v921
 			}
-			batch0.Held[3][laneIndex] = v923
+			batch0.Locked[3][laneIndex] = v923
 			v924 := v923 - v915
 			v925 := v920 - v900
 			v926 := float32(v613 * v924)
 			v927 := float32(v744 * v925)
 			v928 := float32(v660 * v925)
-			v929 := batch0.Held[2][laneIndex]
+			v929 := batch0.Locked[2][laneIndex]
 			v930 := v929 - v925
 			v931 := v824 - v927
 			v932 := v854
@@ -3570,7 +3570,7 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v932 > v857 {
 				v933 = v932
 			}
-			batch0.Held[2][laneIndex] = v933
+			batch0.Locked[2][laneIndex] = v933
 			v934 := v933 - v929
 			v935 := v931 - v912
 			v936 := v37
@@ -3580,7 +3580,7 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			v937 := float32(v596 * v934)
 			v938 := v935 - v901
 			v939 := float32(v661 * v938)
-			v940 := batch0.Held[1][laneIndex]
+			v940 := batch0.Locked[1][laneIndex]
 			v941 := v940 - v938
 			v942 := v814 - v939
 			v943 := v854
@@ -3591,13 +3591,13 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v943 > v857 {
 				v944 = v943
 			}
-			batch0.Held[1][laneIndex] = v944
+			batch0.Locked[1][laneIndex] = v944
 			v945 := v944 - v940
 			v946 := v942 - v928
 			v947 := float32(v593 * v945)
 			v948 := v946 - v914
 			v949 := v948 - v902
-			v950 := batch0.Held[0][laneIndex]
+			v950 := batch0.Locked[0][laneIndex]
 			v951 := v950 - v949
 			v952 := v854
 			if v951 < v854 {
@@ -3607,7 +3607,7 @@ func relaxSliderJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning
 			if v952 > v857 {
 				v953 = v952
 			}
-			batch0.Held[0][laneIndex] = v953
+			batch0.Locked[0][laneIndex] = v953
 			v954 := v953 - v950
 			v955 := float32(v590 * v954)
 			v956 := v804 + v955
@@ -4004,7 +4004,7 @@ func finishSliderJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			row0.Free.Limit = v17
 			v18 := batch0.Free.SwingLimit[laneIndex]
 			row0.Free.SwingLimit = v18
-			v19 := batch0.Held[0][laneIndex]
+			v19 := batch0.Locked[0][laneIndex]
 			v20 := math.Float32frombits(math.Float32bits(v19) &^ (1 << 31))
 			v21 := v20 < v2
 			v22 := float32(0)
@@ -4012,39 +4012,39 @@ func finishSliderJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			if v21 {
 				v23 = v22
 			}
-			v24 := batch0.Held[1][laneIndex]
+			v24 := batch0.Locked[1][laneIndex]
 			v25 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
 			v26 := v25 < v2
 			v27 := v24
 			if v26 {
 				v27 = v22
 			}
-			v28 := batch0.Held[2][laneIndex]
+			v28 := batch0.Locked[2][laneIndex]
 			v29 := math.Float32frombits(math.Float32bits(v28) &^ (1 << 31))
 			v30 := v29 < v2
 			v31 := v28
 			if v30 {
 				v31 = v22
 			}
-			v32 := batch0.Held[3][laneIndex]
+			v32 := batch0.Locked[3][laneIndex]
 			v33 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
 			v34 := v33 < v2
 			v35 := v32
 			if v34 {
 				v35 = v22
 			}
-			row0.Held[0] = v23
-			row0.Held[1] = v27
-			row0.Held[2] = v31
-			row0.Held[3] = v35
-			v36 := batch0.Held[4][laneIndex]
+			row0.Locked[0] = v23
+			row0.Locked[1] = v27
+			row0.Locked[2] = v31
+			row0.Locked[3] = v35
+			v36 := batch0.Locked[4][laneIndex]
 			v37 := math.Float32frombits(math.Float32bits(v36) &^ (1 << 31))
 			v38 := v37 < v2
 			v39 := v36
 			if v38 {
 				v39 = v22
 			}
-			row0.Held[4] = v39
+			row0.Locked[4] = v39
 			v40 := float32(v3 * v3)
 			v41 := float32(v4 * v4)
 			v42 := float32(v5 * v5)

@@ -1302,7 +1302,7 @@ loop:
 	WORD $0x4ec63842 // zip1 v2.2d, v2.2d, v6.2d
 	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
 	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	FMOVQ F0, 1696(R10) // joints.Held[4]
+	FMOVQ F0, 1696(R10) // joints.Locked[4]
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
 	FMOVQ 368(R2), F0
 	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
@@ -1342,10 +1342,10 @@ loop:
 	ADD $8736, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	FMOVQ F21, 1568(R10) // joints.Held[0]
-	FMOVQ F20, 1600(R10) // joints.Held[1]
-	FMOVQ F23, 1632(R10) // joints.Held[2]
-	FMOVQ F18, 1664(R10) // joints.Held[3]
+	FMOVQ F21, 1568(R10) // joints.Locked[0]
+	FMOVQ F20, 1600(R10) // joints.Locked[1]
+	FMOVQ F23, 1632(R10) // joints.Locked[2]
+	FMOVQ F18, 1664(R10) // joints.Locked[3]
 	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
 	FMOVQ 608(R2), F18
 	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
@@ -3118,7 +3118,7 @@ loop:
 	FMOVQ 1040(R2), F17
 	WORD $0x6eb1e42b // fcmgt v11.4s, v1.4s, v17.4s
 	WORD $0x6e711c2b // bsl v11.16b, v1.16b, v17.16b
-	FMOVQ F11, 1696(R10) // joints.Held[4]
+	FMOVQ F11, 1696(R10) // joints.Locked[4]
 	WORD $0x4eb9d579 // fsub v25.4s, v11.4s, v25.4s
 	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
 	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
@@ -3129,7 +3129,7 @@ loop:
 	WORD $0x6e691dd3 // bsl v19.16b, v14.16b, v9.16b
 	WORD $0x6eb1e66e // fcmgt v14.4s, v19.4s, v17.4s
 	WORD $0x6e711e6e // bsl v14.16b, v19.16b, v17.16b
-	FMOVQ F14, 1664(R10) // joints.Held[3]
+	FMOVQ F14, 1664(R10) // joints.Locked[3]
 	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
 	WORD $0x6e3cdc93 // fmul v19.4s, v4.4s, v28.4s
 	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
@@ -3146,7 +3146,7 @@ loop:
 	FMOVQ 304(R2), F28
 	WORD $0x6ebce662 // fcmgt v2.4s, v19.4s, v28.4s
 	WORD $0x6e7c1e62 // bsl v2.16b, v19.16b, v28.16b
-	FMOVQ F2, 1632(R10) // joints.Held[2]
+	FMOVQ F2, 1632(R10) // joints.Locked[2]
 	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	FMOVQ 736(R2), F19
@@ -3163,7 +3163,7 @@ loop:
 	WORD $0x6e601f54 // bsl v20.16b, v26.16b, v0.16b
 	WORD $0x6ebce69a // fcmgt v26.4s, v20.4s, v28.4s
 	WORD $0x6e7c1e9a // bsl v26.16b, v20.16b, v28.16b
-	FMOVQ F26, 1600(R10) // joints.Held[1]
+	FMOVQ F26, 1600(R10) // joints.Locked[1]
 	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
 	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
 	FMOVQ 656(R2), F8
@@ -3176,7 +3176,7 @@ loop:
 	WORD $0x6e601f1b // bsl v27.16b, v24.16b, v0.16b
 	WORD $0x6ebce760 // fcmgt v0.4s, v27.4s, v28.4s
 	WORD $0x6e7c1f60 // bsl v0.16b, v27.16b, v28.16b
-	FMOVQ F0, 1568(R10) // joints.Held[0]
+	FMOVQ F0, 1568(R10) // joints.Locked[0]
 	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
 	FMOVQ 816(R2), F24
 	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
@@ -5076,7 +5076,7 @@ loop:
 	WORD $0x6e601fc6 // bsl v6.16b, v30.16b, v0.16b
 	WORD $0x6eaae4d5 // fcmgt v21.4s, v6.4s, v10.4s
 	WORD $0x6e6a1cd5 // bsl v21.16b, v6.16b, v10.16b
-	FMOVQ F21, 1696(R10) // joints.Held[4]
+	FMOVQ F21, 1696(R10) // joints.Locked[4]
 	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
 	FMOVQ 32(R2), F6
 	WORD $0x6ea6e446 // fcmgt v6.4s, v2.4s, v6.4s
@@ -5101,7 +5101,7 @@ loop:
 	WORD $0x6e38fe78 // fdiv v24.4s, v19.4s, v24.4s
 	WORD $0x6eaae4ef // fcmgt v15.4s, v7.4s, v10.4s
 	WORD $0x6e6a1cef // bsl v15.16b, v7.16b, v10.16b
-	FMOVQ F15, 1664(R10) // joints.Held[3]
+	FMOVQ F15, 1664(R10) // joints.Locked[3]
 	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
 	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
 	FMOVQ 352(R2), F7
@@ -5116,7 +5116,7 @@ loop:
 	WORD $0x6e6e1d9a // bsl v26.16b, v12.16b, v14.16b
 	WORD $0x6eade74c // fcmgt v12.4s, v26.4s, v13.4s
 	WORD $0x6e6d1f4c // bsl v12.16b, v26.16b, v13.16b
-	FMOVQ F12, 1632(R10) // joints.Held[2]
+	FMOVQ F12, 1632(R10) // joints.Locked[2]
 	WORD $0x4eb3d593 // fsub v19.4s, v12.4s, v19.4s
 	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
 	WORD $0x6e7f1f16 // bsl v22.16b, v24.16b, v31.16b
@@ -5132,7 +5132,7 @@ loop:
 	WORD $0x6e6e1c3a // bsl v26.16b, v1.16b, v14.16b
 	WORD $0x6eade741 // fcmgt v1.4s, v26.4s, v13.4s
 	WORD $0x6e6d1f41 // bsl v1.16b, v26.16b, v13.16b
-	FMOVQ F1, 1600(R10) // joints.Held[1]
+	FMOVQ F1, 1600(R10) // joints.Locked[1]
 	WORD $0x4ebbd43b // fsub v27.4s, v1.4s, v27.4s
 	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
 	FMOVQ 512(R2), F15
@@ -5147,7 +5147,7 @@ loop:
 	WORD $0x6e6e1f9a // bsl v26.16b, v28.16b, v14.16b
 	WORD $0x6eade74e // fcmgt v14.4s, v26.4s, v13.4s
 	WORD $0x6e6d1f4e // bsl v14.16b, v26.16b, v13.16b
-	FMOVQ F14, 1568(R10) // joints.Held[0]
+	FMOVQ F14, 1568(R10) // joints.Locked[0]
 	WORD $0x4ea2d5c2 // fsub v2.4s, v14.4s, v2.4s
 	FMOVQ 800(R2), F13
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s

@@ -8,7 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
-func findStalePairsPortable(pairs []kernel.KeepBatch) {
+func findStalePairsPortable(pairs []kernel.StaleBatch) {
 	if len(pairs) == 0 {
 		return
 	}
@@ -63,7 +63,7 @@ func findStalePairsPortable(pairs []kernel.KeepBatch) {
 			v43 := v31 + v36
 			v44 := v32 + v39
 			v45 := v33 + v42
-			row2 := batch0.Keep[laneIndex]
+			row2 := batch0.CachedPose[laneIndex]
 			v46 := row2.Position.X
 			v47 := v43 - v46
 			v48 := row2.Position.Y
@@ -156,12 +156,12 @@ func findStalePairsPortable(pairs []kernel.KeepBatch) {
 	}
 }
 
-func siftPairsPortable(pairs []kernel.SiftBatch, limits *kernel.Tolerances) {
+func cullPairsPortable(pairs []kernel.CullBatch, limits *kernel.Tolerances) {
 	if len(pairs) == 0 {
 		return
 	}
 	v0 := limits.Margin
-	v1 := limits.Unseen
+	v1 := limits.RecheckGap
 	for batchIndex := range pairs {
 		batch0 := &pairs[batchIndex]
 		for laneIndex := range kernel.Width {
@@ -291,7 +291,7 @@ func siftPairsPortable(pairs []kernel.SiftBatch, limits *kernel.Tolerances) {
 			v102 := v99 + v100
 			v103 := v102 + v101
 			v104 := v98 - v103
-			row4 := batch0.Keep[laneIndex]
+			row4 := batch0.CachedPose[laneIndex]
 			row4.Rotation.X = v95
 			row4.Rotation.Y = v96
 			row4.Rotation.Z = v97
@@ -812,17 +812,17 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			v15 := float32(0.9)
 			v16 := v15 < v14
 			v17 := v9 && v16
-			v18 := row0.Grip.X
+			v18 := row0.Tangent.X
 			v19 := v7
 			if v17 {
 				v19 = v18
 			}
-			v20 := row0.Grip.Y
+			v20 := row0.Tangent.Y
 			v21 := v7
 			if v17 {
 				v21 = v20
 			}
-			v22 := row0.Grip.Z
+			v22 := row0.Tangent.Z
 			v23 := v7
 			if v17 {
 				v23 = v22
@@ -832,9 +832,9 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			if v17 {
 				v25 = v24
 			}
-			row0.Grip.X = v19
-			row0.Grip.Y = v21
-			row0.Grip.Z = v23
+			row0.Tangent.X = v19
+			row0.Tangent.Y = v21
+			row0.Tangent.Z = v23
 			row0.Twist = v25
 			v26 := row0.Roll.X
 			v27 := v7
@@ -854,7 +854,7 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			row0.Roll.X = v27
 			row0.Roll.Y = v29
 			row0.Roll.Z = v31
-			row1 := batch0.Keep[laneIndex]
+			row1 := batch0.CachedPose[laneIndex]
 			v32 := row1.Rotation.X
 			v33 := v32 + v32
 			v34 := row1.Rotation.Y
@@ -1112,7 +1112,7 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			row0.Points[3].Offset = v230
 			v235 := v145 < v107
 			v236 := v17 && v235
-			v237 := row0.Push[0]
+			v237 := row0.Lambda[0]
 			v238 := v7
 			if v236 {
 				v238 = v237
@@ -1209,7 +1209,7 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			v295 := v7 + v294
 			v296 := v145 < v150
 			v297 := v17 && v296
-			v298 := row0.Push[1]
+			v298 := row0.Lambda[1]
 			v299 := v7
 			if v297 {
 				v299 = v298
@@ -1304,7 +1304,7 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			v354 := v295 + v353
 			v355 := v145 < v192
 			v356 := v17 && v355
-			v357 := row0.Push[2]
+			v357 := row0.Lambda[2]
 			v358 := v7
 			if v356 {
 				v358 = v357
@@ -1399,7 +1399,7 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 			v413 := v354 + v412
 			v414 := v145 < v234
 			v415 := v17 && v414
-			v416 := row0.Push[3]
+			v416 := row0.Lambda[3]
 			v417 := v7
 			if v415 {
 				v417 = v416
@@ -1492,10 +1492,10 @@ func storeContactsPortable(contacts []kernel.CollideBatch, stores []kernel.Store
 				v471 = v417
 			}
 			v472 := v413 + v471
-			row0.Push[0] = v463
-			row0.Push[1] = v466
-			row0.Push[2] = v469
-			row0.Push[3] = v472
+			row0.Lambda[0] = v463
+			row0.Lambda[1] = v466
+			row0.Lambda[2] = v469
+			row0.Lambda[3] = v472
 			row2 := batch1.PoseA[laneIndex]
 			v473 := row2.Rotation.X
 			row0.Frame.X = v473

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func findStalePairsAVX2(pairs []kernel.KeepBatch)
+// func findStalePairsAVX2(pairs []kernel.StaleBatch)
 TEXT ·findStalePairsAVX2(SB), 0, $104-24
 	MOVQ pairs_len+8(FP), AX
 	TESTQ AX, AX
@@ -126,7 +126,7 @@ loop:
 	VADDPS Y11, Y7, Y7
 	VADDPS Y12, Y6, Y6
 	VADDPS Y9, Y8, Y8
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	MOVQ 0(SI), DI
 	VMOVUPS 0(DI), X5
 	MOVQ 32(SI), R9
@@ -215,7 +215,7 @@ loop:
 	VADDPS Y2, Y3, Y3
 	VADDPS Y4, Y3, Y3
 	VSUBPS Y3, Y0, Y0
-	// Gather bytes 16 to 31 of pairs.Keep.
+	// Gather bytes 16 to 31 of pairs.CachedPose.
 	MOVQ 0(SI), DI
 	VMOVUPS 16(DI), X1
 	MOVQ 32(SI), R9
@@ -285,8 +285,8 @@ loop:
 done:
 	RET
 
-// func siftPairsAVX2(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
-TEXT ·siftPairsAVX2(SB), 0, $1288-32
+// func cullPairsAVX2(pairs []kernel.CullBatch, limits *kernel.Tolerances)
+TEXT ·cullPairsAVX2(SB), 0, $1288-32
 	MOVQ pairs_len+8(FP), AX
 	TESTQ AX, AX
 	JEQ done
@@ -297,7 +297,7 @@ TEXT ·siftPairsAVX2(SB), 0, $1288-32
 	MOVQ limits+24(FP), AX
 	VBROADCASTSS 0(AX), Y0 // limits.Margin
 	VMOVUPS Y0, 0(BX)
-	VBROADCASTSS 4(AX), Y0 // limits.Unseen
+	VBROADCASTSS 4(AX), Y0 // limits.RecheckGap
 	VMOVUPS Y0, 32(BX)
 	PCALIGN $32
 
@@ -568,7 +568,7 @@ loop:
 	VADDPS Y2, Y3, Y3
 	VADDPS Y4, Y3, Y3
 	VSUBPS Y3, Y0, Y0
-	// Scatter bytes 16 to 31 of pairs.Keep.
+	// Scatter bytes 16 to 31 of pairs.CachedPose.
 	VSHUFPS $0x44, Y12, Y8, Y1
 	VSHUFPS $0xee, Y12, Y8, Y2
 	VSHUFPS $0x44, Y0, Y13, Y3
@@ -1149,7 +1149,7 @@ loop:
 	MOVB AX, 449(SI) // pairs.Apart
 	VSUBPS 32(BX), Y0, Y0
 	VMAXPS constants<>+32(SB), Y0, Y0
-	// Scatter bytes 0 to 15 of pairs.Keep.
+	// Scatter bytes 0 to 15 of pairs.CachedPose.
 	VMOVUPS 512(BX), Y1
 	VSHUFPS $0x44, 96(BX), Y1, Y2
 	VSHUFPS $0xee, 96(BX), Y1, Y1
@@ -1325,7 +1325,7 @@ loop:
 	VSHUFPS $0xdd, Y8, Y7, Y7
 	VMOVUPS X7, 160(R9)
 	VEXTRACTF128 $1, Y7, 160(R13)
-	// Gather bytes 16 to 31 of contacts.Keep.
+	// Gather bytes 16 to 31 of contacts.CachedPose.
 	MOVQ 0(SI), CX
 	VMOVUPS 16(CX), X0
 	MOVQ 32(SI), R10
@@ -1375,7 +1375,7 @@ loop:
 	VSUBPS Y2, Y3, Y3
 	VADDPS Y12, Y11, Y11
 	VSUBPS Y11, Y14, Y11
-	// Gather bytes 0 to 15 of contacts.Keep.
+	// Gather bytes 0 to 15 of contacts.CachedPose.
 	VMOVUPS 0(CX), X2
 	VINSERTF128 $1, 0(R10), Y2, Y2
 	VMOVUPS 0(DX), X9

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-// func findStalePairsNEON(pairs []kernel.KeepBatch)
+// func findStalePairsNEON(pairs []kernel.StaleBatch)
 TEXT ·findStalePairsNEON(SB), 0, $16-24
 	MOVD pairs_len+8(FP), R4
 	CBZ R4, done
@@ -100,7 +100,7 @@ loop:
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	// Gather bytes 0 to 15 of pairs.Keep.
+	// Gather bytes 0 to 15 of pairs.CachedPose.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -171,7 +171,7 @@ loop:
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	// Gather bytes 16 to 31 of pairs.Keep.
+	// Gather bytes 16 to 31 of pairs.CachedPose.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -242,8 +242,8 @@ loop:
 done:
 	RET
 
-// func siftPairsNEON(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
-TEXT ·siftPairsNEON(SB), 0, $384-32
+// func cullPairsNEON(pairs []kernel.CullBatch, limits *kernel.Tolerances)
+TEXT ·cullPairsNEON(SB), 0, $384-32
 	MOVD pairs_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -254,7 +254,7 @@ TEXT ·siftPairsNEON(SB), 0, $384-32
 	FMOVS 0(R0), F0 // limits.Margin
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 4(R0), F0 // limits.Unseen
+	FMOVS 4(R0), F0 // limits.RecheckGap
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
 
@@ -476,7 +476,7 @@ loop:
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	// Scatter bytes 16 to 31 of pairs.Keep.
+	// Scatter bytes 16 to 31 of pairs.CachedPose.
 	WORD $0x4ecd3923 // zip1 v3.2d, v9.2d, v13.2d
 	WORD $0x4ecd7924 // zip2 v4.2d, v9.2d, v13.2d
 	WORD $0x4ec139c5 // zip1 v5.2d, v14.2d, v1.2d
@@ -1020,7 +1020,7 @@ loop:
 	FMOVQ 16(R3), F0
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	// Scatter bytes 0 to 15 of pairs.Keep.
+	// Scatter bytes 0 to 15 of pairs.CachedPose.
 	FMOVQ 352(R2), F0
 	FMOVQ 256(R2), F1
 	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
@@ -1165,7 +1165,7 @@ loop:
 	FMOVQ F0, 160(R8)
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
 	FMOVQ F10, 160(R9)
-	// Gather bytes 16 to 31 of contacts.Keep.
+	// Gather bytes 16 to 31 of contacts.CachedPose.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -1207,7 +1207,7 @@ loop:
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x4eaed62e // fsub v14.4s, v17.4s, v14.4s
-	// Gather bytes 0 to 15 of contacts.Keep.
+	// Gather bytes 0 to 15 of contacts.CachedPose.
 	FMOVQ 0(R6), F2
 	FMOVQ 0(R7), F12
 	WORD $0x4ecc384f // zip1 v15.2d, v2.2d, v12.2d

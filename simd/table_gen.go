@@ -22,7 +22,7 @@ func newPortableTable() *kernel.Table {
 		},
 		RefreshBounds:  refreshBoundsPortable,
 		FindStalePairs: findStalePairsPortable,
-		SiftPairs:      siftPairsPortable,
+		CullPairs:      cullPairsPortable,
 		CollideBoxes:   collideBoxesPortable,
 		CollideRound:   collideRoundPortable,
 		CollideBoxBall: collideBoxBallPortable,
@@ -92,25 +92,25 @@ func newPortableTable() *kernel.Table {
 			}
 			bouncePatchContactsPortable(contacts, links, tuning)
 		},
-		PrepareRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		PrepareGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: PrepareRichContacts: links is shorter than contacts")
+				panic("simd: PrepareGeneralContacts: links is shorter than contacts")
 			}
-			prepareRichContactsPortable(contacts, links, tuning)
+			prepareGeneralContactsPortable(contacts, links, tuning)
 		},
-		ProjectRichContacts: projectRichContactsPortable,
-		RelaxRichContacts:   relaxRichContactsPortable,
-		FinishRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		ProjectGeneralContacts: projectGeneralContactsPortable,
+		RelaxGeneralContacts:   relaxGeneralContactsPortable,
+		FinishGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: FinishRichContacts: links is shorter than contacts")
+				panic("simd: FinishGeneralContacts: links is shorter than contacts")
 			}
-			finishRichContactsPortable(contacts, links, tuning)
+			finishGeneralContactsPortable(contacts, links, tuning)
 		},
-		BounceRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		BounceGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: BounceRichContacts: links is shorter than contacts")
+				panic("simd: BounceGeneralContacts: links is shorter than contacts")
 			}
-			bounceRichContactsPortable(contacts, links, tuning)
+			bounceGeneralContactsPortable(contacts, links, tuning)
 		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {

@@ -28,7 +28,7 @@ func newAVX2Table() *kernel.Table {
 		},
 		RefreshBounds:  refreshBoundsAVX2,
 		FindStalePairs: findStalePairsAVX2,
-		SiftPairs:      siftPairsAVX2,
+		CullPairs:      cullPairsAVX2,
 		CollideBoxes:   collideBoxesAVX2,
 		CollideRound:   collideRoundAVX2,
 		CollideBoxBall: collideBoxBallAVX2,
@@ -98,25 +98,25 @@ func newAVX2Table() *kernel.Table {
 			}
 			bouncePatchContactsAVX2(contacts, links, tuning)
 		},
-		PrepareRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		PrepareGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: PrepareRichContacts: links is shorter than contacts")
+				panic("simd: PrepareGeneralContacts: links is shorter than contacts")
 			}
-			prepareRichContactsAVX2(contacts, links, tuning)
+			prepareGeneralContactsAVX2(contacts, links, tuning)
 		},
-		ProjectRichContacts: projectRichContactsAVX2,
-		RelaxRichContacts:   relaxRichContactsAVX2,
-		FinishRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		ProjectGeneralContacts: projectGeneralContactsAVX2,
+		RelaxGeneralContacts:   relaxGeneralContactsAVX2,
+		FinishGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: FinishRichContacts: links is shorter than contacts")
+				panic("simd: FinishGeneralContacts: links is shorter than contacts")
 			}
-			finishRichContactsAVX2(contacts, links, tuning)
+			finishGeneralContactsAVX2(contacts, links, tuning)
 		},
-		BounceRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		BounceGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: BounceRichContacts: links is shorter than contacts")
+				panic("simd: BounceGeneralContacts: links is shorter than contacts")
 			}
-			bounceRichContactsAVX2(contacts, links, tuning)
+			bounceGeneralContactsAVX2(contacts, links, tuning)
 		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
@@ -221,10 +221,10 @@ func finishBodiesAVX2(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tunin
 func refreshBoundsAVX2(bodies []kernel.BoundsBatch, tuning *kernel.Tuning)
 
 //go:noescape
-func findStalePairsAVX2(pairs []kernel.KeepBatch)
+func findStalePairsAVX2(pairs []kernel.StaleBatch)
 
 //go:noescape
-func siftPairsAVX2(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
+func cullPairsAVX2(pairs []kernel.CullBatch, limits *kernel.Tolerances)
 
 //go:noescape
 func collideBoxesAVX2(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
@@ -284,19 +284,19 @@ func finishPatchContactsAVX2(contacts []kernel.ContactBatch, links []kernel.Cont
 func bouncePatchContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func prepareRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+func prepareGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func projectRichContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func projectGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
-func relaxRichContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func relaxGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
-func finishRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+func finishGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bounceRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+func bounceGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePivotJointsAVX2(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
@@ -375,8 +375,8 @@ var (
 	_ [992]byte  = [unsafe.Sizeof(kernel.BodyBatch{})]byte{}
 	_ [384]byte  = [unsafe.Sizeof(kernel.BodyLinks{})]byte{}
 	_ [288]byte  = [unsafe.Sizeof(kernel.BoundsBatch{})]byte{}
-	_ [224]byte  = [unsafe.Sizeof(kernel.KeepBatch{})]byte{}
-	_ [480]byte  = [unsafe.Sizeof(kernel.SiftBatch{})]byte{}
+	_ [224]byte  = [unsafe.Sizeof(kernel.StaleBatch{})]byte{}
+	_ [480]byte  = [unsafe.Sizeof(kernel.CullBatch{})]byte{}
 	_ [928]byte  = [unsafe.Sizeof(kernel.CollideBatch{})]byte{}
 	_ [160]byte  = [unsafe.Sizeof(kernel.StoreBatch{})]byte{}
 	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}

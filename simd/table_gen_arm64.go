@@ -28,7 +28,7 @@ func newNEONTable() *kernel.Table {
 		},
 		RefreshBounds:  refreshBoundsNEON,
 		FindStalePairs: findStalePairsNEON,
-		SiftPairs:      siftPairsNEON,
+		CullPairs:      cullPairsNEON,
 		CollideBoxes:   collideBoxesNEON,
 		CollideRound:   collideRoundNEON,
 		CollideBoxBall: collideBoxBallNEON,
@@ -98,25 +98,25 @@ func newNEONTable() *kernel.Table {
 			}
 			bouncePatchContactsNEON(contacts, links, tuning)
 		},
-		PrepareRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		PrepareGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: PrepareRichContacts: links is shorter than contacts")
+				panic("simd: PrepareGeneralContacts: links is shorter than contacts")
 			}
-			prepareRichContactsNEON(contacts, links, tuning)
+			prepareGeneralContactsNEON(contacts, links, tuning)
 		},
-		ProjectRichContacts: projectRichContactsNEON,
-		RelaxRichContacts:   relaxRichContactsNEON,
-		FinishRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		ProjectGeneralContacts: projectGeneralContactsNEON,
+		RelaxGeneralContacts:   relaxGeneralContactsNEON,
+		FinishGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: FinishRichContacts: links is shorter than contacts")
+				panic("simd: FinishGeneralContacts: links is shorter than contacts")
 			}
-			finishRichContactsNEON(contacts, links, tuning)
+			finishGeneralContactsNEON(contacts, links, tuning)
 		},
-		BounceRichContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+		BounceGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
-				panic("simd: BounceRichContacts: links is shorter than contacts")
+				panic("simd: BounceGeneralContacts: links is shorter than contacts")
 			}
-			bounceRichContactsNEON(contacts, links, tuning)
+			bounceGeneralContactsNEON(contacts, links, tuning)
 		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
@@ -221,10 +221,10 @@ func finishBodiesNEON(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tunin
 func refreshBoundsNEON(bodies []kernel.BoundsBatch, tuning *kernel.Tuning)
 
 //go:noescape
-func findStalePairsNEON(pairs []kernel.KeepBatch)
+func findStalePairsNEON(pairs []kernel.StaleBatch)
 
 //go:noescape
-func siftPairsNEON(pairs []kernel.SiftBatch, limits *kernel.Tolerances)
+func cullPairsNEON(pairs []kernel.CullBatch, limits *kernel.Tolerances)
 
 //go:noescape
 func collideBoxesNEON(pairs []kernel.CollideBatch, limits *kernel.Tolerances)
@@ -284,19 +284,19 @@ func finishPatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.Cont
 func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func prepareRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+func prepareGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func projectRichContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func projectGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
-func relaxRichContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+func relaxGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
-func finishRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+func finishGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bounceRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+func bounceGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePivotJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
@@ -375,8 +375,8 @@ var (
 	_ [992]byte  = [unsafe.Sizeof(kernel.BodyBatch{})]byte{}
 	_ [384]byte  = [unsafe.Sizeof(kernel.BodyLinks{})]byte{}
 	_ [288]byte  = [unsafe.Sizeof(kernel.BoundsBatch{})]byte{}
-	_ [224]byte  = [unsafe.Sizeof(kernel.KeepBatch{})]byte{}
-	_ [480]byte  = [unsafe.Sizeof(kernel.SiftBatch{})]byte{}
+	_ [224]byte  = [unsafe.Sizeof(kernel.StaleBatch{})]byte{}
+	_ [480]byte  = [unsafe.Sizeof(kernel.CullBatch{})]byte{}
 	_ [928]byte  = [unsafe.Sizeof(kernel.CollideBatch{})]byte{}
 	_ [160]byte  = [unsafe.Sizeof(kernel.StoreBatch{})]byte{}
 	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}

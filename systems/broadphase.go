@@ -15,12 +15,12 @@ import (
 // left to the narrow phase, which notices them for free.
 type broadPhase struct {
 	*sim.State
-	workers []searcher
+	workers []pairFinder
 	task    func(worker, block int)
 }
 
-// searcher is one worker's memory.
-type searcher struct {
+// pairFinder is one worker's memory.
+type pairFinder struct {
 	overlaps []int32
 	// found holds the keys and bodies of pairs that do not exist yet.
 	found []radix.Item
@@ -40,10 +40,10 @@ const (
 )
 
 func newBroadPhase(s *sim.State) *broadPhase {
-	b := &broadPhase{State: s, workers: make([]searcher, s.Pool.Workers())}
+	b := &broadPhase{State: s, workers: make([]pairFinder, s.Pool.Workers())}
 	b.task = func(worker, block int) {
-		first, end := buffer.Block(len(s.Searchers), searchBlock, block)
-		for _, slot := range s.Searchers[first:end] {
+		first, end := buffer.Block(len(s.MoveBuffer), searchBlock, block)
+		for _, slot := range s.MoveBuffer[first:end] {
 			if s.Bodies.Slots[slot].Searching {
 				b.search(&b.workers[worker], slot)
 			}
@@ -62,14 +62,14 @@ func (s *broadPhase) update() {
 		w.found, w.overlaps = buffer.Reserve(w.found[:0], room), buffer.Reserve(w.overlaps, 2*crowd)
 	}
 	if s.Tree.Len() > 0 {
-		parallel(s.State, buffer.Blocks(len(s.Searchers), searchBlock), s.task)
+		parallel(s.State, buffer.Blocks(len(s.MoveBuffer), searchBlock), s.task)
 	}
-	for _, slot := range s.Searchers {
+	for _, slot := range s.MoveBuffer {
 		s.Bodies.Slots[slot].Searching = false
 	}
-	s.Searchers = s.Searchers[:0]
-	if cap(s.Searchers) > level+2*s.Tree.Len() {
-		s.Searchers = nil // a level was loaded
+	s.MoveBuffer = s.MoveBuffer[:0]
+	if cap(s.MoveBuffer) > level+2*s.Tree.Len() {
+		s.MoveBuffer = nil // a level was loaded
 	}
 
 	all := &s.workers[0]
@@ -96,7 +96,7 @@ func (s *broadPhase) update() {
 	}
 }
 
-func (s *broadPhase) search(w *searcher, slot int32) {
+func (s *broadPhase) search(w *pairFinder, slot int32) {
 	if s.Bodies.Collider(slot).Ignore == math.MaxUint32 {
 		return
 	}

@@ -10,7 +10,7 @@ import (
 
 // raiseEvents turns the contacts' outcomes into events, in the edges' order.
 func (s *update) raiseEvents() {
-	s.Out.Events = buffer.Reserve(s.Out.Events, len(s.Graph.Haste)/8)
+	s.Out.Events = buffer.Reserve(s.Out.Events, len(s.Graph.TravelRatio)/8)
 	outcomes := s.Graph.Outcomes
 	for i := len(s.Out.Joints); i < len(outcomes); i++ {
 		if outcomes[i] != 0 {

@@ -56,7 +56,7 @@ func (s *constraintGraph) update() {
 		s.listJoints()
 	}
 	s.Graph.Manifolds, s.Graph.Joints = s.Pairs.Manifolds, s.Joints.Rows
-	if s.Graph.Rewired {
+	if s.Graph.Dirty {
 		s.listEdges()
 	}
 	s.Solver.Plan()
@@ -65,7 +65,7 @@ func (s *constraintGraph) update() {
 // wakeInPath wakes the bodies that a kinematic body is about to strike, if either asks for CCD,
 // since only an awake body is swept.
 func (s *constraintGraph) wakeInPath(row int) {
-	if s.Census.CCD == 0 || !isFastKinematic(s.State, row) {
+	if s.Counts.CCD == 0 || !isFastKinematic(s.State, row) {
 		return
 	}
 	c := &s.Bodies.Of[body.Kinematic]
@@ -109,7 +109,7 @@ func (s *constraintGraph) apply(e *pair.Entry) {
 		s.Link(p.A, p.B)
 	}
 	p.Count, p.Classes = e.Count, e.Classes
-	s.Graph.Rewired = true
+	s.Graph.Dirty = true
 }
 
 func (s *constraintGraph) announceWoken() {
@@ -145,5 +145,5 @@ func (s *constraintGraph) listJoints() {
 	for _, j := range s.byAge {
 		joints.Active = append(joints.Active, j.A)
 	}
-	joints.Stale, s.Graph.Rewired = false, true
+	joints.Stale, s.Graph.Dirty = false, true
 }

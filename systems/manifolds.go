@@ -13,8 +13,8 @@ import (
 // stalePair is a pair whose manifolds are being built again.
 type stalePair struct {
 	entry *pair.Entry
-	// keep holds B's centre of mass and rotation as seen from A's, once the pair is sifted.
-	keep                 *kernel.Keep
+	// cached holds B's centre of mass and rotation as seen from A's, once the pair is culled.
+	cached               *kernel.CachedPose
 	a, b                 *kernel.Pose
 	colliderA, colliderB *components.Collider
 	shapeA, shapeB       *solid.Shape
@@ -27,24 +27,24 @@ type stalePair struct {
 const (
 	// absent is the Offset of a point that is not there: it puts the plane far out of reach.
 	absent = -1e6
-	// unseen is how near what was beyond the margin may come before it is looked at again.
-	unseen = sim.Margin / 2
+	// recheckGap is how near what was beyond the margin may come before it is looked at again.
+	recheckGap = sim.Margin / 2
 )
 
 func (c *stalePair) isSensor() bool { return c.colliderA.Sensor || c.colliderB.Sensor }
 
 // shapePose returns the frame of B's shape in that of A's.
 func (c *stalePair) shapePose() geom.Pose {
-	return sim.ShapePose(&kernel.Pose{Position: c.keep.Position.Add(c.shapeA.Center()), Rotation: c.keep.Rotation}, c.shapeB)
+	return sim.ShapePose(&kernel.Pose{Position: c.cached.Position.Add(c.shapeA.Center()), Rotation: c.cached.Rotation}, c.shapeB)
 }
 
 // rebuild runs collision detection on a pair of any shapes.
 func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	p := &s.Pairs.All[c.entry.Pair]
 	if p.Sensor {
-		c.keep.Budget, c.entry.Change = 0, pair.Same
+		c.cached.Budget, c.entry.Change = 0, pair.Same
 		if _, overlaps := w.probe.Overlap(c.shapeA, c.shapeB, c.shapePose()); overlaps != p.Touching {
-			c.entry.Change = pair.Rewired
+			c.entry.Change = pair.Dirty
 		}
 		return
 	}
@@ -76,13 +76,13 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 		classes |= pair.Classes(s.combineMaterials(m, c, f.MaterialA, f.MaterialB, f.RadiusB)) << (2 * i)
 		flat = flat && f.Flat
 	}
-	c.keep.Budget = c.budget(found[0].Count == 4 && c.shapeA.IsConvex() && c.shapeB.IsConvex(), flat)
+	c.cached.Budget = c.budget(found[0].Count == 4 && c.shapeA.IsConvex() && c.shapeB.IsConvex(), flat)
 	setFound(c.entry, uint8(len(found)), classes)
 }
 
 // setApart leaves a pair without manifolds, and with as much budget as its gap allows.
 func (s *narrowPhase) setApart(c *stalePair, gap float32) {
-	c.keep.Budget = max(gap-unseen, 0)
+	c.cached.Budget = max(gap-recheckGap, 0)
 	s.setEmpty(c)
 }
 
@@ -93,7 +93,7 @@ func (c *stalePair) budget(full, flat bool) float32 {
 	if inner := c.shapeA.InnerRadius(); c.dynamicA && inner < size {
 		size = inner
 	}
-	budget, share := float32(unseen), float32(sim.CurvedDriftShare)
+	budget, share := float32(recheckGap), float32(sim.CurvedDriftShare)
 	if full {
 		budget = sim.MaxDrift
 	}
@@ -115,8 +115,8 @@ func label(m *kernel.Manifold, count, partA, partB int32, touching bool) {
 // kernel StoreContacts.
 func (c *stalePair) store(m *kernel.Manifold, found *manifold.Manifold) {
 	m.Normal, m.Radius, m.Frame = found.Normal, found.RadiusB, c.a.Rotation
-	m.Grip, m.Twist, m.Roll, m.Push = geom.Vec3{}, 0, geom.Vec3{}, [4]float32{}
-	intoB, center := c.keep.Rotation.Inverse(), c.keep.Position
+	m.Tangent, m.Twist, m.Roll, m.Lambda = geom.Vec3{}, 0, geom.Vec3{}, [4]float32{}
+	intoB, center := c.cached.Rotation.Inverse(), c.cached.Position
 	height := found.Normal.Dot(center)
 	for i := range m.Points {
 		if i >= int(found.Count) {
@@ -143,7 +143,7 @@ func inherit(m *kernel.Manifold, old []kernel.Manifold, size float32) []kernel.M
 		return old
 	}
 	from := &old[best]
-	m.Grip, m.Twist, m.Roll = from.Grip, from.Twist, from.Roll
+	m.Tangent, m.Twist, m.Roll = from.Tangent, from.Twist, from.Roll
 	for i, point := range from.Points[:from.Count] {
 		nearest, distance := -1, float32(size*size)
 		for j := range m.Points[:m.Count] {
@@ -152,7 +152,7 @@ func inherit(m *kernel.Manifold, old []kernel.Manifold, size float32) []kernel.M
 			}
 		}
 		if nearest >= 0 {
-			m.Push[nearest] += from.Push[i]
+			m.Lambda[nearest] += from.Lambda[i]
 		}
 	}
 	if last := len(old) - 1; best != last {

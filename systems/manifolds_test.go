@@ -31,13 +31,13 @@ func TestStoreContactsAgreesWithStoreAndInherit(t *testing.T) {
 	}
 	for range 2000 {
 		c := stalePair{
-			keep: &kernel.Keep{Position: convextest.Vec(r), Rotation: geom.AxisAngle(convextest.Vec(r), 1)},
-			a:    &kernel.Pose{Rotation: geom.AxisAngle(convextest.Vec(r), 1)}, shapeA: ball,
+			cached: &kernel.CachedPose{Position: convextest.Vec(r), Rotation: geom.AxisAngle(convextest.Vec(r), 1)},
+			a:      &kernel.Pose{Rotation: geom.AxisAngle(convextest.Vec(r), 1)}, shapeA: ball,
 		}
 		before, found, olds := contact(), contact(), r.IntN(2)
 		old := kernel.Manifold{Count: uint32(before.Count)}
 		c.store(&old, before)
-		old.Grip, old.Twist, old.Roll, old.Push = convextest.Vec(r), r.Float32(), convextest.Vec(r), [4]float32{1, 2, 4, 8}
+		old.Tangent, old.Twist, old.Roll, old.Lambda = convextest.Vec(r), r.Float32(), convextest.Vec(r), [4]float32{1, 2, 4, 8}
 
 		want := kernel.Manifold{Count: uint32(found.Count)}
 		c.store(&want, found)
@@ -46,7 +46,7 @@ func TestStoreContactsAgreesWithStoreAndInherit(t *testing.T) {
 		rows := [kernel.Width]kernel.Manifold{old}
 		contacts, stores := make([]kernel.CollideBatch, 1), make([]kernel.StoreBatch, 1)
 		for lane := range rows {
-			contacts[0].Keep[lane], stores[0].PoseA[lane], stores[0].Manifold[lane] = c.keep, c.a, &rows[lane]
+			contacts[0].CachedPose[lane], stores[0].PoseA[lane], stores[0].Manifold[lane] = c.cached, c.a, &rows[lane]
 		}
 		contacts[0].Normal.Set(0, found.Normal)
 		contacts[0].Radius[0], contacts[0].Count[0], stores[0].Inherit[0] = found.RadiusB, float32(found.Count), float32(olds)

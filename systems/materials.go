@@ -31,11 +31,11 @@ func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *stalePair, pieceA,
 	}
 	m.Belt = geom.Vec3{}
 	if a.SurfaceVelocity != (geom.Vec3{}) || b.SurfaceVelocity != (geom.Vec3{}) {
-		m.Belt = a.SurfaceVelocity.Sub(c.keep.Rotation.Rotate(b.SurfaceVelocity)).Scale(s.Graph.Tuning.Substep)
+		m.Belt = a.SurfaceVelocity.Sub(c.cached.Rotation.Rotate(b.SurfaceVelocity)).Scale(s.Graph.Tuning.Substep)
 	}
 	switch {
 	case m.Material.Rolling > 0 || m.Belt != (geom.Vec3{}):
-		return graph.Rich
+		return graph.General
 	case m.Count > 2:
 		return graph.Patch
 	case m.Count == 2:

@@ -43,8 +43,8 @@ const (
 
 // collider is one worker's memory.
 type collider struct {
-	keeps [runBatches]kernel.KeepBatch
-	sifts [runBatches]kernel.SiftBatch
+	cached [runBatches]kernel.StaleBatch
+	culls  [runBatches]kernel.CullBatch
 	// stale holds the run's stale pairs. Those that the sieve leaves wait in plain or in general.
 	stale   [pairRun]stalePair
 	plain   [plainKinds]pairQueue
@@ -79,7 +79,7 @@ func (q *pairQueue) drain() []uint16 {
 }
 
 func newNarrowPhase(s *sim.State) *narrowPhase {
-	n := &narrowPhase{State: s, limits: manifold.Tolerances(sim.Margin, unseen)}
+	n := &narrowPhase{State: s, limits: manifold.Tolerances(sim.Margin, recheckGap)}
 	for range s.Pool.Workers() {
 		w := &collider{}
 		w.workspace.Reserve()
@@ -112,7 +112,7 @@ func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint6
 	if len(stale) == 0 {
 		return
 	}
-	s.sift(w, stale)
+	s.cull(w, stale)
 	for kind := range plainKinds {
 		s.collidePlain(w, kind)
 	}
@@ -132,7 +132,7 @@ func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint6
 
 // findStale returns the pairs that have spent their budget, and fills the sieve's batches with them.
 func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
-	batches := w.keeps[:buffer.Blocks(len(entries), kernel.Width)]
+	batches := w.cached[:buffer.Blocks(len(entries), kernel.Width)]
 	s.link(batches, entries)
 	s.Kernels.FindStalePairs(batches)
 
@@ -146,8 +146,8 @@ func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
 			i := uint(first + bits.TrailingZeros64(stale))
 			c, from, lane := &w.stale[count], &batches[i/kernel.Width], i%kernel.Width
 			c.entry, c.index = &entries[i], uint16(i)
-			c.keep, c.a, c.b = from.Keep[lane], from.PoseA[lane], from.PoseB[lane]
-			s.describe(c, &w.sifts[count/kernel.Width], count%kernel.Width)
+			c.cached, c.a, c.b = from.CachedPose[lane], from.PoseA[lane], from.PoseB[lane]
+			s.describe(c, &w.culls[count/kernel.Width], count%kernel.Width)
 			count++
 		}
 	}
@@ -155,46 +155,46 @@ func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
 }
 
 // link points batches at the rows of the entries. Idle lanes repeat the last.
-func (s *narrowPhase) link(batches []kernel.KeepBatch, entries []pair.Entry) {
+func (s *narrowPhase) link(batches []kernel.StaleBatch, entries []pair.Entry) {
 	// This loop sees every active pair, so it looks the columns up once. Eight of them need no bounds check.
 	var poses [8][]kernel.Pose
 	for kind := range s.Bodies.Of {
 		poses[kind] = s.Bodies.Of[kind].Pose
 	}
-	keeps, slots := s.Pairs.Keep, s.Bodies.Slots
+	cached, slots := s.Pairs.CachedPose, s.Bodies.Slots
 	for i := range batches {
 		batch, rest := &batches[i], entries[i*kernel.Width:]
 		for lane := range kernel.Width {
 			e := &rest[min(lane, len(rest)-1)]
 			a, b := &slots[e.A], &slots[e.B]
-			batch.Keep[lane], batch.PoseA[lane], batch.PoseB[lane] = &keeps[e.Pair], &poses[a.Kind%8][a.Row], &poses[b.Kind%8][b.Row]
+			batch.CachedPose[lane], batch.PoseA[lane], batch.PoseB[lane] = &cached[e.Pair], &poses[a.Kind%8][a.Row], &poses[b.Kind%8][b.Row]
 		}
-		prefetch.Rows(&batch.Keep)
+		prefetch.Rows(&batch.CachedPose)
 	}
 }
 
 // describe looks up the rest of a stale pair, and puts it in a lane of the sieve.
-func (s *narrowPhase) describe(c *stalePair, to *kernel.SiftBatch, lane uint) {
+func (s *narrowPhase) describe(c *stalePair, to *kernel.CullBatch, lane uint) {
 	a, rowA := s.Bodies.At(c.entry.A)
 	b, rowB := s.Bodies.At(c.entry.B)
 	c.colliderA, c.colliderB = &a.Collider[rowA], &b.Collider[rowB]
 	c.shapeA, c.shapeB = s.Catalog.Shapes[c.colliderA.Shape], s.Catalog.Shapes[c.colliderB.Shape]
-	c.dynamicA, c.fresh = s.Bodies.Slots[c.entry.A].Kind.Dynamic(), c.keep.Budget < 0
-	to.Keep[lane], to.PoseA[lane], to.PoseB[lane] = c.keep, c.a, c.b
+	c.dynamicA, c.fresh = s.Bodies.Slots[c.entry.A].Kind.Dynamic(), c.cached.Budget < 0
+	to.CachedPose[lane], to.PoseA[lane], to.PoseB[lane] = c.cached, c.a, c.b
 	to.FatA[lane], to.FatB[lane] = &a.Fat[rowA], &b.Fat[rowB]
 	to.ExtentA[lane], to.ExtentB[lane] = c.shapeA.Extent(), c.shapeB.Extent()
 }
 
-// sift settles the pairs that have parted or are clearly apart, and queues the rest by their shapes.
-func (s *narrowPhase) sift(w *collider, stale []stalePair) {
-	batches := w.sifts[:buffer.Blocks(len(stale), kernel.Width)]
+// cull settles the pairs that have parted or are clearly apart, and queues the rest by their shapes.
+func (s *narrowPhase) cull(w *collider, stale []stalePair) {
+	batches := w.culls[:buffer.Blocks(len(stale), kernel.Width)]
 	last := &batches[len(batches)-1]
 	for lane := (len(stale)-1)%kernel.Width + 1; lane < kernel.Width; lane++ {
-		last.Keep[lane], last.PoseA[lane], last.PoseB[lane] = &w.lanes.spareKeep, last.PoseA[0], last.PoseB[0]
+		last.CachedPose[lane], last.PoseA[lane], last.PoseB[lane] = &w.lanes.spareCachedPose, last.PoseA[0], last.PoseB[0]
 		last.FatA[lane], last.FatB[lane] = last.FatA[0], last.FatB[0]
 		last.ExtentA[lane], last.ExtentB[lane] = last.ExtentA[0], last.ExtentB[0]
 	}
-	s.Kernels.SiftPairs(batches, &s.limits)
+	s.Kernels.CullPairs(batches, &s.limits)
 
 	w.rebuilt += len(stale)
 	for i := range stale {
@@ -229,7 +229,7 @@ func (s *narrowPhase) setEmpty(c *stalePair) {
 	e := c.entry
 	// Only a pair that has just replaced another can be touching without a manifold.
 	if e.Change = pair.Same; e.Count > 0 || c.fresh && s.Pairs.All[e.Pair].Touching {
-		e.Count, e.Classes, e.Change = 0, 0, pair.Rewired
+		e.Count, e.Classes, e.Change = 0, 0, pair.Dirty
 	}
 }
 
@@ -237,6 +237,6 @@ func (s *narrowPhase) setEmpty(c *stalePair) {
 // the constraint graph to compare.
 func setFound(e *pair.Entry, count uint8, classes pair.Classes) {
 	if e.Change = pair.Same; count != e.Count || classes != e.Classes {
-		e.Count, e.Classes, e.Change = count, classes, pair.Rewired
+		e.Count, e.Classes, e.Change = count, classes, pair.Dirty
 	}
 }

@@ -35,10 +35,10 @@ func (c *stalePair) plainKind() plainKind {
 
 // laneMemory holds the batches of one kind of plain pair, and rows for idle lanes to write to.
 type laneMemory struct {
-	contacts      [runBatches]kernel.CollideBatch
-	stores        [runBatches]kernel.StoreBatch
-	spareKeep     kernel.Keep
-	spareManifold kernel.Manifold
+	contacts        [runBatches]kernel.CollideBatch
+	stores          [runBatches]kernel.StoreBatch
+	spareCachedPose kernel.CachedPose
+	spareManifold   kernel.Manifold
 }
 
 // collidePlain rebuilds the queued pairs of one kind, and passes on those that its kernel is not sure of.
@@ -55,7 +55,7 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		found, store := &contacts[i], &stores[i]
 		for lane := range kernel.Width {
 			c := &w.stale[queue[min(i*kernel.Width+lane, len(queue)-1)]]
-			found.Keep[lane], found.ExtentA[lane], found.ExtentB[lane] = c.keep, c.shapeA.Extent(), c.shapeB.Extent()
+			found.CachedPose[lane], found.ExtentA[lane], found.ExtentB[lane] = c.cached, c.shapeA.Extent(), c.shapeB.Extent()
 			store.Manifold[lane], store.PoseA[lane] = &w.lanes.spareManifold, c.a
 			store.Inherit[lane] = float32(min(c.entry.Count, 1)) * c.shapeB.InnerRadius()
 			s.prefetch(c.entry)
@@ -74,7 +74,7 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		default:
 			m, count := &s.Pairs.Manifolds[c.entry.First], int32(found.Count[lane])
 			stores[i/kernel.Width].Manifold[lane] = m
-			c.keep.Budget = c.budget(count == 4, found.Flat>>lane&1 != 0)
+			c.cached.Budget = c.budget(count == 4, found.Flat>>lane&1 != 0)
 			label(m, count, -1, -1, s.Pairs.All[c.entry.Pair].Touching)
 			setFound(c.entry, 1, pair.Classes(s.combineMaterials(m, c, 0, 0, found.Radius[lane])))
 		}

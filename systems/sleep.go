@@ -6,25 +6,25 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
-// A frayed island is split every drowsySplitPeriod steps while part of it could sleep, and every
+// A marked island is split every restingSplitPeriod steps while part of it could sleep, and every
 // splitPeriod steps otherwise, so that what has come apart is solved apart.
-const drowsySplitPeriod, splitPeriod = 8, 64
+const restingSplitPeriod, splitPeriod = 8, 64
 
-// countDrowsy counts each island's drowsy bodies, and reports whether there are any.
-func (s *update) countDrowsy() (some bool) {
-	s.drowsy = buffer.Extend(s.drowsy, len(s.Islands.All))
+// countResting counts each island's resting bodies, and reports whether there are any.
+func (s *update) countResting() (some bool) {
+	s.resting = buffer.Extend(s.resting, len(s.Islands.All))
 	awake := &s.Bodies.Of[body.Awake]
-	for row, drowsy := range s.Graph.Drowsy {
+	for row, resting := range s.Graph.CanSleep {
 		// A joint that has just broken, or that drives them, restarts its bodies' wait.
-		if drowsy && awake.Velocity[row].RestTime >= s.Settings.SleepTime {
-			s.drowsy[s.Islands.Of(awake.Identity[row].Slot)]++
+		if resting && awake.Velocity[row].RestTime >= s.Settings.SleepTime {
+			s.resting[s.Islands.Of(awake.Identity[row].Slot)]++
 			some = true
 		}
 	}
 	return some
 }
 
-// splitIslands finds the true connected parts of the frayed islands that are due.
+// splitIslands finds the true connected parts of the marked islands that are due.
 func (s *update) splitIslands(jointBroke bool) {
 	// The first split may come late, when the step is warm, so its room is made now.
 	if awake := len(s.Bodies.Of[body.Awake].Identity); awake > cap(s.slots) {
@@ -32,22 +32,22 @@ func (s *update) splitIslands(jointBroke bool) {
 		s.sets.Reset(cap(s.slots))
 	}
 	all := jointBroke || s.Steps%splitPeriod == 0
-	if anyDrowsy := s.Settings.Sleep && s.countDrowsy(); !anyDrowsy && !all {
+	if anyResting := s.Settings.Sleep && s.countResting(); !anyResting && !all {
 		return
 	}
-	s.drowsy, s.splitting = buffer.Extend(s.drowsy, len(s.Islands.All)), buffer.Extend(s.splitting, len(s.Islands.All))
+	s.resting, s.splitting = buffer.Extend(s.resting, len(s.Islands.All)), buffer.Extend(s.splitting, len(s.Islands.All))
 	awake := s.Bodies.Of[body.Awake].Identity
 	s.slots = s.slots[:0]
 	for _, identity := range awake {
 		id := s.Islands.Of(identity.Slot)
-		island, drowsy := &s.Islands.All[id], s.drowsy[id]
-		if island.Frayed && (all || drowsy == island.Size || drowsy > 0 && s.Steps%drowsySplitPeriod == 0) {
+		island, resting := &s.Islands.All[id], s.resting[id]
+		if island.NeedsSplit && (all || resting == island.Size || resting > 0 && s.Steps%restingSplitPeriod == 0) {
 			s.splitting[id] = true
 			s.slots = append(s.slots, identity.Slot)
 		}
 	}
 	for _, identity := range awake {
-		s.drowsy[s.Islands.Of(identity.Slot)] = 0
+		s.resting[s.Islands.Of(identity.Slot)] = 0
 	}
 	if len(s.slots) > 0 {
 		s.split()
@@ -73,21 +73,21 @@ func (s *update) split() {
 	for _, slot := range s.slots {
 		s.Islands.Union(awake[s.sets.Find(slots[slot].Row)].Slot, slot)
 	}
-	s.Graph.Rewired = true
+	s.Graph.Dirty = true
 }
 
-// sleep puts to sleep every island whose bodies are all drowsy.
+// sleep puts to sleep every island whose bodies are all resting.
 func (s *update) sleep() {
-	if !s.countDrowsy() {
+	if !s.countResting() {
 		return
 	}
 	s.slots = s.slots[:0]
 	for _, identity := range s.Bodies.Of[body.Awake].Identity {
 		id := s.Islands.Of(identity.Slot)
-		if s.drowsy[id] == s.Islands.All[id].Size && !s.Islands.All[id].Frayed {
+		if s.resting[id] == s.Islands.All[id].Size && !s.Islands.All[id].NeedsSplit {
 			s.slots = append(s.slots, identity.Slot)
 		}
-		s.drowsy[id] = 0
+		s.resting[id] = 0
 	}
 	first := len(s.Out.Events)
 	for _, slot := range s.slots {

@@ -76,14 +76,14 @@ func (s *sweep) all(task func(worker, block int)) {
 }
 
 func (s *sweep) update() {
-	haste := s.Graph.Haste
-	s.flights, s.flightOf = s.flights[:0], buffer.Extend(s.flightOf, len(haste))
+	travelRatio := s.Graph.TravelRatio
+	s.flights, s.flightOf = s.flights[:0], buffer.Extend(s.flightOf, len(travelRatio))
 	// A body need not be fast itself to be passed by a kinematic one.
-	threatened := s.Census.CCD > 0 && anyFastKinematic(s.State)
-	if threatened || s.Kernels.MaxColumn(haste) > 1 {
+	threatened := s.Counts.CCD > 0 && anyFastKinematic(s.State)
+	if threatened || s.Kernels.MaxColumn(travelRatio) > 1 {
 		s.stopFlights(threatened)
 	}
-	if s.Census.Sensors > 0 {
+	if s.Counts.Sensors > 0 {
 		s.tripSensors()
 	}
 	for i := range s.flights {
@@ -93,9 +93,9 @@ func (s *sweep) update() {
 }
 
 func (s *sweep) stopFlights(threatened bool) {
-	haste, awake := s.Graph.Haste, &s.Bodies.Of[body.Awake]
-	s.flights = buffer.Reserve(s.flights, len(haste))
-	for row, h := range haste {
+	travelRatio, awake := s.Graph.TravelRatio, &s.Bodies.Of[body.Awake]
+	s.flights = buffer.Reserve(s.flights, len(travelRatio))
+	for row, h := range travelRatio {
 		if h > 1 || threatened && awake.Rigid[row].CCD {
 			s.launch(int32(row))
 		}
@@ -106,7 +106,7 @@ func (s *sweep) stopFlights(threatened bool) {
 	s.Out.Stats.Swept = len(s.flights)
 
 	s.all(s.staticTask)
-	if s.Census.CCD > 0 {
+	if s.Counts.CCD > 0 {
 		s.stopAtMovers()
 	}
 }

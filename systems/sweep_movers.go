@@ -63,9 +63,9 @@ func (s *sweep) indexMovers() {
 	}
 	m.tree.Optimize()
 	m.slack = 0
-	for row, haste := range s.Graph.Haste {
-		if haste <= 1 {
-			m.slack = max(m.slack, haste/awake.Mass[row].PerSafeMove)
+	for row, travelRatio := range s.Graph.TravelRatio {
+		if travelRatio <= 1 {
+			m.slack = max(m.slack, travelRatio/awake.Mass[row].PerSafeMove)
 		}
 	}
 }

@@ -65,8 +65,8 @@ func (s *sweep) findUnstoppable() {
 		}
 	}
 	awake := &s.Bodies.Of[body.Awake]
-	for row, haste := range s.Graph.Haste {
-		if haste > 1 && awake.Collider[row].Sensor {
+	for row, travelRatio := range s.Graph.TravelRatio {
+		if travelRatio > 1 && awake.Collider[row].Sensor {
 			follow(awake.Identity[row].Slot)
 		}
 	}

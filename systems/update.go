@@ -22,11 +22,11 @@ type update struct {
 	renewed [body.Kinds][]uint64
 	batches [][boundsBlock / 8]kernel.BoundsBatch
 
-	boundsTask, choreTask func(worker, index int)
+	boundsTask, serialTask func(worker, index int)
 
-	// drowsy counts each island's drowsy bodies, and splitting marks islands. Both are all zero
+	// resting counts each island's resting bodies, and splitting marks islands. Both are all zero
 	// between steps.
-	drowsy    []int32
+	resting   []int32
 	splitting []bool
 	sets      unionfind.Sets
 	slots     []int32
@@ -34,13 +34,13 @@ type update struct {
 
 const (
 	boundsBlock = 64
-	// busyStep is the number of edges from which it pays to wake a second worker for the chores.
+	// busyStep is the number of edges from which it pays to wake a second worker for the parts.
 	busyStep = 256
 )
 
 func newUpdate(s *sim.State, graph *constraintGraph) *update {
 	u := &update{State: s, graph: graph, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers())}
-	u.boundsTask, u.choreTask = u.refreshBlock, u.doChore
+	u.boundsTask, u.serialTask = u.refreshBlock, u.runSerialPart
 	return u
 }
 
@@ -50,15 +50,15 @@ func (s *update) update() {
 		s.renewed[s.kind] = buffer.Resize(s.renewed[s.kind], blocks)
 		parallel(s.State, blocks, s.boundsTask)
 	}
-	// Neither chore can be divided, but they share nothing, so they run side by side.
+	// Neither part can be divided, but they share nothing, so they run side by side.
 	if len(s.Graph.Edges) < busyStep {
-		s.doChore(0, 0)
-		s.doChore(0, 1)
+		s.runSerialPart(0, 0)
+		s.runSerialPart(0, 1)
 	} else {
-		parallel(s.State, 2, s.choreTask)
+		parallel(s.State, 2, s.serialTask)
 	}
 	if s.Settings.Sleep {
-		s.rouse()
+		s.resetSleepTimers()
 	}
 	s.splitIslands(s.breakJoints())
 	if s.Settings.Sleep {
@@ -70,8 +70,8 @@ func (s *update) update() {
 	}
 }
 
-func (s *update) doChore(_, chore int) {
-	if chore == 0 {
+func (s *update) runSerialPart(_, part int) {
+	if part == 0 {
 		s.raiseEvents()
 	} else {
 		s.moveInTree()

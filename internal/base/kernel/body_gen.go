@@ -21,11 +21,11 @@ type BodyBatch struct {
 	LinearDecay  Lanes
 	AngularDecay Lanes
 	Euler        Vec3Lanes
-	// Haste is the step's travel over the safe travel; above 1 the body needs a sweep.
-	Haste Lanes
-	// Drowsy is set where the body has rested long enough to sleep.
-	Drowsy uint8
-	_      [31]byte
+	// TravelRatio is the step's travel over the safe travel; above 1 the body needs a sweep.
+	TravelRatio Lanes
+	// CanSleep is set where the body has rested long enough to sleep.
+	CanSleep uint8
+	_        [31]byte
 }
 
 // Motion is the one cache line of a body that constraints read and write.
@@ -163,7 +163,7 @@ type Tuning struct {
 	// SleepMove in m and SleepTurn in rad are the most that a resting body moves in a substep.
 	SleepMove float32
 	SleepTurn float32
-	// SleepTime is how long a body must rest to be drowsy, in s. Substeps counts those of a step.
+	// SleepTime is how long a body must rest before it can sleep, in s. Substeps counts those of a step.
 	SleepTime float32
 	Substeps  float32
 	// Margin is the distance at which contacts are made, in m.

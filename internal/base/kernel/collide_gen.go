@@ -7,10 +7,10 @@ import "github.com/archipelago-physics/archipelago/geom"
 // CollideBatch carries eight pairs of plain shapes, each centred on its own origin, through
 // collision detection. Vectors are in A's frame.
 type CollideBatch struct {
-	// Keep says where B is now.
-	Keep    [8]*Keep
-	ExtentA [8]*Extent
-	ExtentB [8]*Extent
+	// CachedPose says where B is now.
+	CachedPose [8]*CachedPose
+	ExtentA    [8]*Extent
+	ExtentB    [8]*Extent
 	// Normal points from A to B, and Radius is B's rounding.
 	Normal Vec3Lanes
 	Radius Lanes
@@ -24,8 +24,8 @@ type CollideBatch struct {
 	_    [30]byte
 }
 
-// Keep records where B stood, seen from A, when the pair's manifolds were built.
-type Keep struct {
+// CachedPose records where B stood, seen from A, when the pair's manifolds were built.
+type CachedPose struct {
 	Position geom.Vec3
 	// Budget is how far B's surface may move from there before they are built again, in m.
 	// A negative one forces that.
@@ -42,9 +42,9 @@ type FoundPointLanes struct {
 // Tolerances are the thresholds of collision detection. Package manifold explains them.
 type Tolerances struct {
 	// Margin is the distance at which contacts are made. A pair beyond it may come as near as
-	// Unseen before it is looked at again.
+	// RecheckGap before it is looked at again.
 	Margin      float32
-	Unseen      float32
+	RecheckGap  float32
 	WeldRatio   float32
 	MaxWeld     float32
 	BiasRatio   float32

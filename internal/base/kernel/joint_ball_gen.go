@@ -21,7 +21,7 @@ type JointBatch struct {
 	Applied WrenchLanes
 	Force   Vec3Lanes
 	Torque  Vec3Lanes
-	Held    [6]Lanes
+	Locked  [6]Lanes
 	// Broken is set where the joint's load exceeded its strength.
 	Broken     uint8
 	_          [31]byte
@@ -99,8 +99,8 @@ type Joint struct {
 	Force geom.Vec3
 	// Coordinate is the angle, offset or length along the joint's axis.
 	Coordinate float32
-	// Held holds the multipliers of the locked directions.
-	Held   [6]float32
+	// Locked holds the multipliers of the locked directions.
+	Locked [6]float32
 	_      [2]float32
 	Torque geom.Vec3
 	_      float32

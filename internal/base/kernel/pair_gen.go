@@ -2,25 +2,25 @@
 
 package kernel
 
-// KeepBatch points at the rows of eight pairs.
-type KeepBatch struct {
-	Keep  [8]*Keep
-	PoseA [8]*Pose
-	PoseB [8]*Pose
+// StaleBatch points at the rows of eight pairs.
+type StaleBatch struct {
+	CachedPose [8]*CachedPose
+	PoseA      [8]*Pose
+	PoseB      [8]*Pose
 	// Stale is set where the pair has spent its budget.
 	Stale uint8
 	_     [31]byte
 }
 
-// SiftBatch points at the rows of eight stale pairs.
-type SiftBatch struct {
-	Keep    [8]*Keep
-	PoseA   [8]*Pose
-	PoseB   [8]*Pose
-	FatA    [8]*FatBounds
-	FatB    [8]*FatBounds
-	ExtentA [8]*Extent
-	ExtentB [8]*Extent
+// CullBatch points at the rows of eight stale pairs.
+type CullBatch struct {
+	CachedPose [8]*CachedPose
+	PoseA      [8]*Pose
+	PoseB      [8]*Pose
+	FatA       [8]*FatBounds
+	FatB       [8]*FatBounds
+	ExtentA    [8]*Extent
+	ExtentB    [8]*Extent
 	// Parted is set where the fat bounds no longer overlap, and Apart where the shapes are
 	// certainly beyond the margin.
 	Parted uint8

@@ -26,10 +26,10 @@ type Table struct {
 	RefreshBounds func(bodies []BoundsBatch, tuning *Tuning)
 
 	// finds the pairs that have moved too far to keep their manifolds.
-	FindStalePairs func(pairs []KeepBatch)
+	FindStalePairs func(pairs []StaleBatch)
 
-	// renews each pair's Keep, with the budget of a pair that is apart, and finds those that are.
-	SiftPairs func(pairs []SiftBatch, limits *Tolerances)
+	// renews each pair's CachedPose, with the budget of a pair that is apart, and finds those that are.
+	CullPairs func(pairs []CullBatch, limits *Tolerances)
 
 	// finds the contacts of pairs of boxes.
 	CollideBoxes func(pairs []CollideBatch, limits *Tolerances)
@@ -89,19 +89,19 @@ type Table struct {
 	BouncePatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// builds rows from manifolds and applies their multipliers.
-	PrepareRichContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
+	PrepareGeneralContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// is the position pass.
-	ProjectRichContacts func(contacts []ContactBatch, tuning *Tuning)
+	ProjectGeneralContacts func(contacts []ContactBatch, tuning *Tuning)
 
 	// is the velocity pass, with friction.
-	RelaxRichContacts func(contacts []ContactBatch, tuning *Tuning)
+	RelaxGeneralContacts func(contacts []ContactBatch, tuning *Tuning)
 
 	// stores multipliers and reports in the manifolds.
-	FinishRichContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
+	FinishGeneralContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// applies restitution at the end of the step.
-	BounceRichContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
+	BounceGeneralContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// places the joints' frames and applies their multipliers.
 	PreparePivotJoints func(joints []JointBatch, links []JointLinks, tuning *Tuning)

@@ -76,7 +76,7 @@ func assemble(points []geom.Vec3, m *merger) *Hull {
 	if len(h.Vertices) > climbAbove {
 		h.climber = newClimber(m, number, len(h.Vertices))
 	}
-	h.setCompasses()
+	h.setSupportMaps()
 	return h
 }
 

@@ -19,7 +19,7 @@ type Hull struct {
 
 	climber *climber // nil for a hull small enough to scan
 	// toVertex and toFace are empty where there is too little to search, or too much.
-	toVertex, toFace compass
+	toVertex, toFace supportMap
 }
 
 // Plane holds the points x with Normal·x = Offset. Normal is a unit vector that points outwards.

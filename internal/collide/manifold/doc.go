@@ -13,7 +13,7 @@
 // clip.go) and keeping four points (reduce.go).
 //
 // Meshes, heightfields and compounds collide piece by piece (pieces.go, triangle.go). Contacts that
-// are artefacts of a seam between flush pieces are then corrected or dropped (skim.go, seams.go),
+// are artefacts of a seam between flush pieces are then corrected or dropped (grazing.go, seams.go),
 // and the rest merged by normal (merge.go). Every threshold is in tolerances.go.
 //
 // The engine collides plain boxes, spheres and capsules in SIMD kernels where it can. This package

@@ -86,8 +86,8 @@ func TestKernelsAgreeWithCollide(t *testing.T) {
 					pose = stacked(r, a, b)
 				}
 				batches := []kernel.CollideBatch{{
-					Keep:    inEveryLane(&kernel.Keep{Position: pose.Position, Rotation: pose.Rotation}),
-					ExtentA: inEveryLane(a.Extent()), ExtentB: inEveryLane(b.Extent()),
+					CachedPose: inEveryLane(&kernel.CachedPose{Position: pose.Position, Rotation: pose.Rotation}),
+					ExtentA:    inEveryLane(a.Extent()), ExtentB: inEveryLane(b.Extent()),
 				}}
 				if c.kernel(batches, &limits); batches[0].Sure != 0 {
 					sure++
@@ -162,25 +162,25 @@ func TestSieveNeverOverstatesTheGap(t *testing.T) {
 		world := geom.Pose{Position: convextest.Vec(r), Rotation: randomRotation(r)}
 		center := pose.Position.Add(pose.Rotation.Rotate(b.Center())).Sub(a.Center())
 		fatA, fatB := geom.AABB{Max: geom.V(1, 1, 1)}, geom.AABB{Max: geom.V(1, 1, 1)}.Translate(convextest.Vec(r))
-		var keep kernel.Keep
-		batches := []kernel.SiftBatch{{
-			Keep:  inEveryLane(&keep),
-			PoseA: inEveryLane(&kernel.Pose{Position: world.Position, Rotation: world.Rotation}),
-			PoseB: inEveryLane(&kernel.Pose{Position: world.Position.Add(world.Rotation.Rotate(center)), Rotation: world.Rotation.Mul(pose.Rotation)}),
-			FatA:  inEveryLane(&kernel.FatBounds{Min: fatA.Min, Max: fatA.Max}), ExtentA: inEveryLane(a.Extent()),
+		var cached kernel.CachedPose
+		batches := []kernel.CullBatch{{
+			CachedPose: inEveryLane(&cached),
+			PoseA:      inEveryLane(&kernel.Pose{Position: world.Position, Rotation: world.Rotation}),
+			PoseB:      inEveryLane(&kernel.Pose{Position: world.Position.Add(world.Rotation.Rotate(center)), Rotation: world.Rotation.Mul(pose.Rotation)}),
+			FatA:       inEveryLane(&kernel.FatBounds{Min: fatA.Min, Max: fatA.Max}), ExtentA: inEveryLane(a.Extent()),
 			FatB: inEveryLane(&kernel.FatBounds{Min: fatB.Min, Max: fatB.Max}), ExtentB: inEveryLane(b.Extent()),
 		}}
-		table.SiftPairs(batches, &limits)
+		table.CullPairs(batches, &limits)
 
 		const rounding = 1e-4
 		switch got := &batches[0]; {
 		case (got.Parted == 0) != fatA.Overlaps(fatB):
 			t.Fatalf("parted is %b for %v and %v", got.Parted, fatA, fatB)
-		case keep.Position.Sub(center).Length() > rounding || geom.Abs(keep.Rotation.Dot(pose.Rotation)) < 1-rounding:
-			t.Fatalf("kept %+v, want %v and %v", keep, center, pose.Rotation)
+		case cached.Position.Sub(center).Length() > rounding || geom.Abs(cached.Rotation.Dot(pose.Rotation)) < 1-rounding:
+			t.Fatalf("kept %+v, want %v and %v", cached, center, pose.Rotation)
 		case got.Apart == 0:
-		case gap < margin-rounding || keep.Budget > gap-margin/2+rounding:
-			t.Fatalf("at %v: apart with a budget of %v, but the gap is %v", pose, keep.Budget, gap)
+		case gap < margin-rounding || cached.Budget > gap-margin/2+rounding:
+			t.Fatalf("at %v: apart with a budget of %v, but the gap is %v", pose, cached.Budget, gap)
 		default:
 			apart++
 		}

@@ -112,11 +112,11 @@ func TestTrianglesMatchTheGeneralPath(t *testing.T) {
 			pose := geom.Pose{Position: convextest.Vec(r), Rotation: randomRotation(r)}
 			x := w.oracle(triangle, b.shape, pose)
 			pose.Position = pose.Position.AddScaled(x.normal, r.Float32()*0.09-0.06-x.gap)
-			// A body that skims the triangle's plane is the business of the seam tests.
+			// A body that grazes the triangle's plane is the business of the seam tests.
 			w.oracle(triangle, b.shape, pose)
 			above := w.b.Support(triangle.Normal.Neg()).Sub(corners[0]).Dot(triangle.Normal)
 			below := -w.b.Support(triangle.Normal).Sub(corners[0]).Dot(triangle.Normal)
-			if max(above, below) > -maxSkim && geom.Abs(x.normal.Dot(triangle.Normal)) < exactCos {
+			if max(above, below) > -maxGraze && geom.Abs(x.normal.Dot(triangle.Normal)) < exactCos {
 				continue
 			}
 			p := newPair(mesh, b.shape, false)
@@ -203,7 +203,7 @@ func TestSeamRulesHideOnlyShallowContacts(t *testing.T) {
 						depth = min(depth, m.least())
 					}
 					overstated := p.out.Count == 0 && min(p.out.Gap, far) > max(gap, 0)+1e-4
-					hidden, invented := gap < -maxSkim-0.001 && depth > gap+maxSkim+0.001, depth < min(2*gap, 0)-0.01
+					hidden, invented := gap < -maxGraze-0.001 && depth > gap+maxGraze+0.001, depth < min(2*gap, 0)-0.01
 					if overstated || hidden || invented {
 						t.Errorf("%s on %s at %v: depth %v and gap %v, want %v", b.name, a.name, pose, depth, p.out.Gap, gap)
 					}

@@ -10,7 +10,7 @@ type contact struct {
 	Manifold
 	piece  *solid.Piece // of A
 	depth  float32      // the least separation
-	tilted bool         // B skims a face of the piece, but is not over it
+	tilted bool         // B grazes a face of the piece, but is not over it
 	merged bool
 }
 

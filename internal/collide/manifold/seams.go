@@ -8,13 +8,13 @@ import (
 // Where pieces lie flush, the edges and side faces between them are buried, but a body that sinks a
 // little, or has a speculative contact, still finds them. The solver would treat each as a wall.
 //
-// Such a body skims the surface: it lies wholly above the plane of a face, or under it by less
+// Such a body grazes the surface: it lies wholly above the plane of a face, or under it by less
 // than a tolerance. Whatever is beneath that plane can then overlap the body by no more than the
 // tolerance, so contacts with it may be changed or dropped at no greater cost:
 //
-//   - A contact with a piece whose own face is skimmed becomes a contact with that face, or is
+//   - A contact with a piece whose own face is grazed becomes a contact with that face, or is
 //     dropped if none of the body is over the face.
-//   - A body that skims two faces of a corner is just beyond their edge. Either could be the buried
+//   - A body that grazes two faces of a corner is just beyond their edge. Either could be the buried
 //     one, so neither pushes.
 //   - A contact that continues one of the last call is spared, so that a body can rest on a real edge.
 //
@@ -94,7 +94,7 @@ func (w *Workspace) smooth(contacts []contact, b *solid.Piece, previous []geom.V
 	}
 }
 
-// level turns a contact into one with a skimmed face of its piece: the one most like the contact,
+// level turns a contact into one with a grazed face of its piece: the one most like the contact,
 // unless B was held by another, around a corner from that.
 func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
 	var best, held *plane
@@ -138,9 +138,9 @@ func (w *Workspace) level(c *contact, b *solid.Piece, previous []geom.Vec3) {
 	}
 }
 
-// isBuried reports whether a contact's piece lies beneath a skimmed plane that has the better claim.
+// isBuried reports whether a contact's piece lies beneath a grazed plane that has the better claim.
 func (w *Workspace) isBuried(c *contact, previous []geom.Vec3) bool {
-	tolerance, known := w.skimDepth(), continues(previous, c.Normal, previousCos)
+	tolerance, known := w.grazeDepth(), continues(previous, c.Normal, previousCos)
 	for i := range w.planes {
 		p := &w.planes[i]
 		if p.normal.Dot(c.Normal) >= cornerCos {

@@ -21,7 +21,7 @@ const (
 	biasRatio  = 0.001 // by this much an axis must beat a face of A
 	deepRatio  = 0.25  // beyond this depth a local search is not trusted
 	lookRatio  = 0.25  // pieces are gathered this far beyond the margin, for a useful gap
-	skimRatio  = 0.15  // a body this far under a plane still skims it
+	grazeRatio = 0.15  // a body this far under a plane still grazes it
 	hoverRatio = 0.05  // how far outside the shapes refine keeps its target
 )
 
@@ -30,9 +30,9 @@ const widening, widenings = 3, 3
 
 // Caps on those lengths, in metres.
 const (
-	maxWeld = 0.001
-	maxBias = 0.0005
-	maxSkim = 0.005
+	maxWeld  = 0.001
+	maxBias  = 0.0005
+	maxGraze = 0.005
 )
 
 // lesser and greater differ from the builtins in ignoring NaN and the sign of zero, which makes
@@ -55,9 +55,9 @@ func clamp(x, low, high float32) float32 { return lesser(greater(x, low), high) 
 
 // Tolerances returns the thresholds for the kernels that collide plain shapes, of which this
 // package is the twin.
-func Tolerances(margin, unseen float32) kernel.Tolerances {
+func Tolerances(margin, recheckGap float32) kernel.Tolerances {
 	return kernel.Tolerances{
-		Margin: margin, Unseen: unseen, WeldRatio: weldRatio, MaxWeld: maxWeld, BiasRatio: biasRatio, MaxBias: maxBias,
+		Margin: margin, RecheckGap: recheckGap, WeldRatio: weldRatio, MaxWeld: maxWeld, BiasRatio: biasRatio, MaxBias: maxBias,
 		SnapCos: snapCos, ParallelCos: parallelCos, ClearCos: clearCos,
 	}
 }

@@ -10,9 +10,9 @@ import (
 // creaseSlope is tan 3°: a surface that bends less than this at an edge is flat there.
 const creaseSlope = 0.0524
 
-// patch is a triangle with its wings: for the edge from each corner to the next, the far corner of
-// the neighbour that the front or the back runs on into. At a boundary the wing is the triangle's
-// own third corner, as if the surface folded right back. Unlike angles, wings survive any scale.
+// patch is a triangle with its ghost vertices: for the edge from each corner to the next, the far corner of
+// the neighbour that the front or the back runs on into. At a boundary the ghost vertex is the triangle's
+// own third corner, as if the surface folded right back. Unlike angles, ghost vertices survive any scale.
 type patch struct{ corners, front, back [3]geom.Vec3 }
 
 // area returns a triangle's normal, at a length of twice its area.
@@ -30,16 +30,16 @@ func newHinge(a, b geom.Vec3, normal vec64.Vec) hinge {
 	return hinge{origin, edge.Cross(normal), normal.Scale(edge.Length())}
 }
 
-// locate returns, in one arbitrary unit, how far a wing lies beyond the edge and in front of the triangle.
-func (h *hinge) locate(wing geom.Vec3) (out, up float64) {
-	d := vec64.From(wing).Sub(h.origin)
+// locate returns, in one arbitrary unit, how far a ghost vertex lies beyond the edge and in front of the triangle.
+func (h *hinge) locate(ghost geom.Vec3) (out, up float64) {
+	d := vec64.From(ghost).Sub(h.origin)
 	return d.Dot(h.out), d.Dot(h.up)
 }
 
 // openness grows from 0 to 4 with the angle of free space between the triangle's front (side 1) or
-// back (side −1) and a wing. A wing that lies flat against the triangle counts as fully open.
-func (h *hinge) openness(wing geom.Vec3, side float64) float64 {
-	out, up := h.locate(wing)
+// back (side −1) and a ghost vertex. A ghost vertex that lies flat against the triangle counts as fully open.
+func (h *hinge) openness(ghost geom.Vec3, side float64) float64 {
+	out, up := h.locate(ghost)
 	if math.Abs(up) <= -creaseSlope*out || out == 0 && up == 0 {
 		return 4
 	}

@@ -10,6 +10,6 @@
 //   - frame.go: the affine maps of decorators and children
 //   - gather.go: the pieces near a box or a swept box
 //   - ray.go, ray_convex.go, ray_triangle.go: ray casts
-//   - weld.go, crease.go, wings.go: cleaning a mesh and finding its active edges
+//   - weld.go, crease.go, adjacency.go: cleaning a mesh and finding its active edges
 //   - describe.go, tessellate.go: saving and drawing
 package solid

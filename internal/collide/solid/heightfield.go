@@ -155,11 +155,11 @@ func (f *heightfield) corners(x, z, half int) [3]geom.Vec3 {
 
 func (f *heightfield) patch(x, z, half int) patch {
 	t := patch{corners: f.corners(x, z, half)}
-	wings := [3][2]int{{x - 1, z + 1}, {x + 1, z + 1}, {x + 1, z - 1}}
+	ghosts := [3][2]int{{x - 1, z + 1}, {x + 1, z + 1}, {x + 1, z - 1}}
 	if half == 1 {
-		wings = [3][2]int{{x, z}, {x, z + 2}, {x + 2, z}}
+		ghosts = [3][2]int{{x, z}, {x, z + 2}, {x + 2, z}}
 	}
-	for i, w := range wings {
+	for i, w := range ghosts {
 		t.front[i] = t.corners[(i+2)%3]
 		if w[0] >= 0 && w[0] <= f.columns && w[1] >= 0 && w[1] <= f.rows {
 			t.front[i] = f.vertex(w[0], w[1])

@@ -22,7 +22,7 @@ const trianglesPerLeaf = 4
 type mesh struct {
 	vertices  []geom.Vec3
 	triangles []meshTriangle
-	// The wings (see patch) as vertices. The two are one slice unless they differ.
+	// The ghost vertices (see patch) as vertices. The two are one slice unless they differ.
 	front, back [][3]int32
 	materials   []uint32 // by part; may be empty
 	given       int      // triangles in the definition, the dropped ones included
@@ -52,7 +52,7 @@ func NewMesh(def MeshDef) (*Shape, error) {
 	s.tree = bvh.Build(items, trianglesPerLeaf)
 	s.mesh = &mesh{materials: append([]uint32(nil), def.Materials...), given: len(corners), twoSided: def.TwoSided}
 	s.mesh.fill(def.Vertices, corners, items)
-	s.mesh.findWings(&s.tree)
+	s.mesh.findGhosts(&s.tree)
 	for i := range s.mesh.triangles {
 		t, p := &s.mesh.triangles[i], s.mesh.patch(i)
 		t.activeFront, t.activeBack = p.activeEdges(def.TwoSided)

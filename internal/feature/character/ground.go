@@ -40,10 +40,10 @@ func (m *Mover) descend(at geom.Vec3, depth, slip float32) stance {
 		depth = min(float32(depth*left), slip)
 		var creased bool
 		move, creased = deflect(m.up.Scale(-depth), hit.Normal, previous)
-		// Two steep slopes make a gully, which holds as well as its bed is level.
+		// Two steep slopes make a gully, which holds as well as its trough is level.
 		crease := hit.Normal.Cross(previous).Normalize()
-		if bed := m.up.AddScaled(crease, -crease.Dot(m.up)).Normalize(); creased && m.isWalkable(bed) {
-			return m.standOn(at, hit, bed)
+		if trough := m.up.AddScaled(crease, -crease.Dot(m.up)).Normalize(); creased && m.isWalkable(trough) {
+			return m.standOn(at, hit, trough)
 		}
 		previous = hit.Normal
 	}

@@ -40,7 +40,7 @@ func (w *World) Build(catalog sim.Catalog, kernels *kernel.Table, pool *tasks.Po
 		}
 	}
 	s.Pairs.Unlist(s.IsIdle)
-	s.MayBeIdle, s.Graph.Rewired = false, true
+	s.MayBeIdle, s.Graph.Dirty = false, true
 	return s.State, nil
 }
 
@@ -50,9 +50,9 @@ func (b *bodyData) kind() (body.Kind, error) {
 		return body.Asleep, nil
 	case dynamic && !b.asleep && b.moving && !b.arriving:
 		return body.Awake, nil
-	case b.rigid.Type == components.Kinematic && !b.asleep && !b.frayed:
+	case b.rigid.Type == components.Kinematic && !b.asleep && !b.needsSplit:
 		return body.Kinematic, nil
-	case b.rigid.Type == components.Static && !b.asleep && !b.frayed && !b.moving && !b.arriving:
+	case b.rigid.Type == components.Static && !b.asleep && !b.needsSplit && !b.moving && !b.arriving:
 		return body.Static, nil
 	}
 	return 0, fmt.Errorf("its flags are not those of a %v body", b.rigid.Type)
@@ -93,8 +93,8 @@ func (s builder) addBody(i int) error {
 	}
 	s.Islands.Add(slot)
 	s.Islands.Union(s.world.bodies[b.island].id.Slot(), slot)
-	if b.frayed {
-		s.Islands.Fray(slot)
+	if b.needsSplit {
+		s.Islands.MarkForSplit(slot)
 	}
 	return nil
 }
@@ -147,7 +147,7 @@ func (s builder) addPair(i int) error {
 		return errApart
 	}
 	id, _ := s.Pairs.Find(a, b)
-	s.Pairs.Keep[id], p.Cache, p.Count = data.keep, data.cache, uint8(len(data.manifolds))
+	s.Pairs.CachedPose[id], p.Cache, p.Count = data.cached, data.cache, uint8(len(data.manifolds))
 	for m := range data.manifolds {
 		s.Pairs.ManifoldsOf(p)[m] = data.manifolds[m].Manifold
 		p.Classes |= pair.Classes(data.manifolds[m].class) << (2 * m)

@@ -43,7 +43,7 @@ func (w *World) describeBodies(s *sim.State) {
 		if at.Kind.Dynamic() {
 			island := s.Islands.Of(slot)
 			oldest[island] = cmp.Or(oldest[island], uint32(i+1))
-			b.island, b.frayed = oldest[island]-1, s.Islands.All[island].Frayed
+			b.island, b.needsSplit = oldest[island]-1, s.Islands.All[island].NeedsSplit
 		}
 	}
 }
@@ -74,7 +74,7 @@ func (w *World) describePairs(s *sim.State) {
 	w.pairs = make([]pairData, len(entries))
 	for i, e := range entries {
 		p, to := &s.Pairs.All[e.Pair], &w.pairs[i]
-		*to = pairData{a: s.Bodies.Slots[p.A].ID, b: s.Bodies.Slots[p.B].ID, touching: p.Touching, keep: s.Pairs.Keep[e.Pair], cache: p.Cache}
+		*to = pairData{a: s.Bodies.Slots[p.A].ID, b: s.Bodies.Slots[p.B].ID, touching: p.Touching, cached: s.Pairs.CachedPose[e.Pair], cache: p.Cache}
 		for m, manifold := range s.Pairs.ManifoldsOf(p) {
 			to.manifolds = append(to.manifolds, manifoldData{p.Classes.At(m), manifold})
 		}

@@ -10,7 +10,7 @@ import (
 
 // Files hold these constants as numbers, so a new one goes at the end of its list.
 func TestNumbersAreThoseOfFormat1(t *testing.T) {
-	countUp(t, graph.Point, graph.Line, graph.Patch, graph.Rich)
+	countUp(t, graph.Point, graph.Line, graph.Patch, graph.General)
 	countUp(t, solid.Sphere, solid.Box, solid.Capsule, solid.Cylinder, solid.Hull, solid.Mesh, solid.Heightfield,
 		solid.Compound, solid.Scaled, solid.Transformed)
 	countUp(t, sim.Spawn, sim.Remove, sim.Teleport, sim.SetVelocity, sim.Configure, sim.Target, sim.Wake, sim.Force, sim.ForceAt,

@@ -34,11 +34,11 @@ type bodyData struct {
 	rigid    components.RigidBody
 	collider components.Collider
 	// pose is that of the centre of mass.
-	pose                                        geom.Pose
-	fat                                         geom.AABB
-	searching, asleep, moving, arriving, frayed bool
-	velocity                                    kernel.Velocity
-	load                                        kernel.Load
+	pose                                            geom.Pose
+	fat                                             geom.AABB
+	searching, asleep, moving, arriving, needsSplit bool
+	velocity                                        kernel.Velocity
+	load                                            kernel.Load
 	// island is the index of the oldest body in the island.
 	island uint32
 }
@@ -54,7 +54,7 @@ type jointData struct {
 type pairData struct {
 	a, b      body.ID
 	touching  bool
-	keep      kernel.Keep
+	cached    kernel.CachedPose
 	cache     manifold.Cache
 	manifolds []manifoldData
 }
@@ -96,7 +96,7 @@ func (b *bodyData) code(c *wire.Coder, catalog *sim.Catalog) {
 	c.VecWithin("the position", maxPlace, &b.pose.Position)
 	c.Rotation("the rotation", &b.pose.Rotation)
 	c.VecWithin("the bounds", maxPlace, &b.fat.Min, &b.fat.Max)
-	c.Flags(&b.searching, &b.asleep, &b.moving, &b.arriving, &b.frayed)
+	c.Flags(&b.searching, &b.asleep, &b.moving, &b.arriving, &b.needsSplit)
 	if b.rigid.Type == components.Static {
 		return
 	}
@@ -116,8 +116,8 @@ func (j *jointData) code(c *wire.Coder) {
 	row, free := &j.row, &j.row.Free
 	c.Within("the coordinate", maxPlace, &row.Coordinate)
 	c.VecWithin("the load", maxLoad, &row.Force, &row.Torque)
-	for i := range row.Held {
-		c.Within("a multiplier", maxLoad, &row.Held[i])
+	for i := range row.Locked {
+		c.Within("a multiplier", maxLoad, &row.Locked[i])
 	}
 	c.VecWithin("a multiplier", maxLoad, &free.Spring, &free.Friction)
 	c.Within("a multiplier", maxLoad, &free.Motor, &free.Limit, &free.SwingLimit)
@@ -127,11 +127,11 @@ func (p *pairData) code(c *wire.Coder, catalog *sim.Catalog) {
 	CodeID(c, &p.a)
 	CodeID(c, &p.b)
 	c.Flags(&p.touching)
-	c.VecWithin("the kept position", maxPlace, &p.keep.Position)
-	c.Within("the kept rotation", 2, &p.keep.Rotation.X, &p.keep.Rotation.Y, &p.keep.Rotation.Z, &p.keep.Rotation.W)
-	c.Floats(&p.keep.Budget)
-	if !(p.keep.Budget >= -1) {
-		c.Fail(fmt.Errorf("the budget is %v: want at least -1", p.keep.Budget))
+	c.VecWithin("the kept position", maxPlace, &p.cached.Position)
+	c.Within("the kept rotation", 2, &p.cached.Rotation.X, &p.cached.Rotation.Y, &p.cached.Rotation.Z, &p.cached.Rotation.W)
+	c.Floats(&p.cached.Budget)
+	if !(p.cached.Budget >= -1) {
+		c.Fail(fmt.Errorf("the budget is %v: want at least -1", p.cached.Budget))
 	}
 	c.Vec(&p.cache.Axis)
 	wire.U32(c, &p.cache.Features[0])
@@ -148,9 +148,9 @@ func (m *manifoldData) code(c *wire.Coder, catalog *sim.Catalog) {
 	for i := range m.Points {
 		c.VecWithin("an anchor", maxPlace, &m.Points[i].Anchor)
 		c.Within("an offset", maxPlace, &m.Points[i].Offset)
-		c.Within("a multiplier", maxLoad, &m.Push[i])
+		c.Within("a multiplier", maxLoad, &m.Lambda[i])
 	}
-	c.VecWithin("a multiplier", maxLoad, &m.Grip, &m.Roll)
+	c.VecWithin("a multiplier", maxLoad, &m.Tangent, &m.Roll)
 	c.Within("a multiplier", maxLoad, &m.Twist)
 	c.Within("the material", maxPlace, &m.Material.Friction, &m.Material.Restitution, &m.Material.Rolling, &m.Material.Frozen)
 	c.VecWithin("the belt", maxRate, &m.Belt)

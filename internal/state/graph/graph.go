@@ -15,11 +15,11 @@ type Class uint8
 
 // The classes: contacts first, then joints.
 const (
-	Point Class = iota // a manifold of one point
-	Line               // one of two
-	Patch              // a manifold of up to four
-	Rich               // one with rolling resistance or surface velocity
-	Pivot              // a ball joint that is wholly free to turn
+	Point   Class = iota // a manifold of one point
+	Line                 // one of two
+	Patch                // a manifold of up to four
+	General              // one with rolling resistance or surface velocity
+	Pivot                // a ball joint that is wholly free to turn
 	Ball
 	Hinge
 	Slider
@@ -66,18 +66,18 @@ type Graph struct {
 	// Edges holds the joints in order of creation, then the contacts in order of their pairs'
 	// keys. Colours depend on that order alone.
 	Edges []Edge
-	// Rewired must be set when Edges, the islands or the awake bodies' rows have changed.
-	Rewired bool
+	// Dirty must be set when Edges, the islands or the awake bodies' rows have changed.
+	Dirty bool
 
 	Tuning               kernel.Tuning
 	Substeps, Iterations int
 	// Labels, if not nil, carries the profiler labels that workers take on.
 	Labels context.Context
 
-	// Outcomes runs parallel to Edges. Haste and Drowsy run parallel to the awake bodies' rows.
-	Outcomes []Outcome
-	Haste    []float32
-	Drowsy   []bool
+	// Outcomes runs parallel to Edges. TravelRatio and CanSleep run parallel to the awake bodies' rows.
+	Outcomes    []Outcome
+	TravelRatio []float32
+	CanSleep    []bool
 	// JointStates runs parallel to the joints among the edges. It is lent by the result of the step.
 	JointStates []JointState
 	Shape       Shape

@@ -15,9 +15,9 @@ import (
 type Island struct {
 	// Size is zero for an unused number.
 	Size int32
-	// Frayed is set once a connection is lost: the island may really be several.
-	Frayed bool
-	first  int32
+	// NeedsSplit is set once a connection is lost: the island may really be several.
+	NeedsSplit bool
+	first      int32
 }
 
 // member links a body into the ring of its island's bodies.
@@ -83,13 +83,13 @@ func (s *Set) Union(a, b int32) bool {
 	s.members.At(a).next, s.members.At(afterB).previous = afterB, a
 	s.members.At(b).next, s.members.At(afterA).previous = afterA, b
 	s.All[large].Size += s.All[small].Size
-	s.All[large].Frayed = s.All[large].Frayed || s.All[small].Frayed
+	s.All[large].NeedsSplit = s.All[large].NeedsSplit || s.All[small].NeedsSplit
 	s.release(small)
 	return true
 }
 
-// Fray notes that a body has lost a connection.
-func (s *Set) Fray(body int32) { s.All[s.Of(body)].Frayed = true }
+// MarkForSplit notes that a body has lost a connection.
+func (s *Set) MarkForSplit(body int32) { s.All[s.Of(body)].NeedsSplit = true }
 
 // Bodies yields an island's bodies, in no particular order.
 func (s *Set) Bodies(island int32) iter.Seq[int32] {

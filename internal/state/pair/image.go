@@ -13,7 +13,7 @@ const imageParts = 16
 // Image is a copy of a Store, without what can be made again: the index and the bodies' lists.
 type Image struct {
 	all      []Pair
-	keep     []kernel.Keep
+	cached   []kernel.CachedPose
 	active   []Entry
 	incoming []radix.Item
 	unused   [2][]int32
@@ -49,7 +49,7 @@ func (s *Store) Capture(to *Image, pool *tasks.Pool) {
 	if to.captureTask == nil {
 		to.captureTask, to.restoreTask = to.capturePart, to.restorePart
 	}
-	to.all, to.keep = buffer.Resize(to.all, len(s.All)), buffer.Resize(to.keep, len(s.Keep))
+	to.all, to.cached = buffer.Resize(to.all, len(s.All)), buffer.Resize(to.cached, len(s.CachedPose))
 	to.active, to.room = buffer.Resize(to.active, len(s.Active)), len(s.Manifolds)
 	buffer.Copy(&to.incoming, s.incoming)
 	buffer.Copy(&to.unused[0], s.unused[0])
@@ -70,7 +70,7 @@ func (m *Image) capturePart(_, part int) {
 		}
 	}
 	m.parts[part].manifolds = manifolds
-	copyShare(m.keep, s.Keep, part)
+	copyShare(m.cached, s.CachedPose, part)
 	copyShare(m.active, s.Active, part)
 }
 
@@ -84,7 +84,7 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	for len(s.All) < n {
 		s.All = append(s.All, Pair{A: -1, B: -1})
 	}
-	s.All, s.Keep = s.All[:n], buffer.Resize(s.Keep, n)
+	s.All, s.CachedPose = s.All[:n], buffer.Resize(s.CachedPose, n)
 	s.Active, s.Manifolds = buffer.Resize(s.Active, len(from.active)), buffer.Resize(s.Manifolds, from.room)
 	from.store = s
 	pool.For(imageParts, from.restoreTask)
@@ -133,6 +133,6 @@ func (m *Image) restorePart(_, part int) {
 		}
 	}
 	m.parts[part].replaced = replaced
-	copyShare(s.Keep, m.keep, part)
+	copyShare(s.CachedPose, m.cached, part)
 	copyShare(s.Active, m.active, part)
 }

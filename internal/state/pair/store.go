@@ -49,17 +49,17 @@ type Change uint8
 
 // The changes.
 const (
-	Same    Change = iota
-	Rewired        // the number or the classes of the manifolds changed, or a sensor's overlap did
-	Parted         // the fat bounds no longer overlap
+	Same   Change = iota
+	Dirty         // the number or the classes of the manifolds changed, or a sensor's overlap did
+	Parted        // the fat bounds no longer overlap
 )
 
 // Store holds all pairs. The zero value is empty.
 type Store struct {
-	// All and Keep are indexed by pair number.
-	All       []Pair
-	Keep      []kernel.Keep
-	Manifolds []kernel.Manifold
+	// All and CachedPose are indexed by pair number.
+	All        []Pair
+	CachedPose []kernel.CachedPose
+	Manifolds  []kernel.Manifold
 	// Of lists each body's pairs.
 	Of adjacency.Lists
 	// Active holds the pairs that have a moving body, by key, as of the last Merge. It may hold
@@ -95,7 +95,7 @@ func (s *Store) Reserve(n int) {
 	s.All = buffer.Reserve(s.All, n)
 	n = cap(s.All)
 	s.isRetired = buffer.Extend(s.isRetired, n/64+1)
-	s.Keep, s.Manifolds = buffer.Reserve(s.Keep, n), buffer.Reserve(s.Manifolds, n)
+	s.CachedPose, s.Manifolds = buffer.Reserve(s.CachedPose, n), buffer.Reserve(s.Manifolds, n)
 	s.Active, s.incoming = buffer.Reserve(s.Active, n), buffer.Reserve(s.incoming, n/8)
 	s.unused[0], s.retired = buffer.Reserve(s.unused[0], n), buffer.Reserve(s.retired, n/4)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
@@ -116,11 +116,11 @@ func (s *Store) Add(a, b int32, concave bool) int32 {
 		first = s.All[id].First
 	} else {
 		s.Reserve(len(s.All) + 1)
-		s.All, s.Keep = s.All[:id+1], s.Keep[:id+1]
+		s.All, s.CachedPose = s.All[:id+1], s.CachedPose[:id+1]
 		s.Manifolds = buffer.Reserve(s.Manifolds, int(first)+int(room))[:int(first)+int(room)]
 	}
 	s.All[id] = Pair{A: a, B: b, First: first, Room: room}
-	s.Keep[id] = kernel.Keep{Budget: -1}
+	s.CachedPose[id] = kernel.CachedPose{Budget: -1}
 	s.Of.Add(id, a, b)
 	s.index.Put(a, b, id)
 	return id

@@ -24,7 +24,7 @@ func (s *State) AddBody(id body.ID, def *Body) {
 	s.Pairs.Of.Include(slot)
 	if kind == body.Awake {
 		s.Islands.Add(slot)
-		s.Graph.Rewired = true
+		s.Graph.Dirty = true
 	}
 	s.Fit(slot, def.Rigid, def.Collider)
 	s.place(slot, PoseOf(def.Transform))
@@ -56,8 +56,8 @@ func (s *State) renumber() {
 func (s *State) Fit(slot int32, r components.RigidBody, collider components.Collider) {
 	c, row := s.Bodies.At(slot)
 	shape := s.Catalog.Shapes[collider.Shape]
-	s.Census.count(&c.Rigid[row], &c.Collider[row], -1)
-	s.Census.count(&r, &collider, +1)
+	s.Counts.count(&c.Rigid[row], &c.Collider[row], -1)
+	s.Counts.count(&r, &collider, +1)
 	c.Rigid[row], c.Collider[row] = r, collider
 	c.Pose[row].Reach = shape.Reach()
 	if IsBall(shape) {
@@ -99,7 +99,7 @@ func (s *State) SetFatBounds(slot int32, box geom.AABB) {
 func (s *State) Search(slot int32) {
 	if at := &s.Bodies.Slots[slot]; !at.Searching {
 		at.Searching = true
-		s.Searchers = append(buffer.Reserve(s.Searchers, len(s.Bodies.Of[body.Awake].Identity)), slot)
+		s.MoveBuffer = append(buffer.Reserve(s.MoveBuffer, len(s.Bodies.Of[body.Awake].Identity)), slot)
 	}
 }
 

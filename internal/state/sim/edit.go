@@ -19,7 +19,7 @@ func (s *State) RemoveBody(slot int32) {
 	s.RemoveCharacter(slot)
 	s.withdraw(slot)
 	c, row := s.Bodies.At(slot)
-	s.Census.count(&c.Rigid[row], &c.Collider[row], -1)
+	s.Counts.count(&c.Rigid[row], &c.Collider[row], -1)
 	s.Store.Remove(slot)
 }
 
@@ -32,9 +32,9 @@ func (s *State) withdraw(slot int32) {
 	}
 	s.Tree.Remove(slot)
 	if kind.Dynamic() {
-		s.Islands.Fray(slot)
+		s.Islands.MarkForSplit(slot)
 		s.Islands.Remove(slot)
-		s.Graph.Rewired = true
+		s.Graph.Dirty = true
 	}
 }
 
@@ -54,7 +54,7 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 		if r.Type == components.Dynamic {
 			s.Islands.Add(slot)
 		}
-		s.Graph.Rewired = true
+		s.Graph.Dirty = true
 	}
 	s.Fit(slot, r, collider)
 	if r.Type != oldRigid.Type || collider.Shape != oldCollider.Shape {
@@ -69,7 +69,7 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 	s.remakePairs(slot)
 	s.Search(slot)
 	for j := range s.Joints.Of.At(slot).Edges {
-		s.Joints.Rows[j].Held, s.Joints.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
+		s.Joints.Rows[j].Locked, s.Joints.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
 		s.FitJoint(j)
 		s.LinkJoint(j)
 	}

@@ -15,12 +15,12 @@ type Image struct {
 	settings   Settings
 	steps      uint64
 	lastSerial uint32
-	census     Census
+	counts     Counts
 	mayBeIdle  bool
 	// slots runs parallel to the rows of columns.
 	slots      [body.Kinds][]body.Slot
 	columns    [body.Kinds]body.Columns
-	searchers  []int32
+	moveBuffer []int32
 	woken      []body.ID
 	characters []Character
 
@@ -65,7 +65,7 @@ func (s *State) CaptureStatic(slot int32) StaticImage {
 
 // Capture copies the state.
 func (s *State) Capture(to *Image) {
-	to.settings, to.steps, to.lastSerial, to.census, to.mayBeIdle = s.Settings, s.Steps, s.LastSerial, s.Census, s.MayBeIdle
+	to.settings, to.steps, to.lastSerial, to.counts, to.mayBeIdle = s.Settings, s.Steps, s.LastSerial, s.Counts, s.MayBeIdle
 	for kind := body.Kinematic; kind < body.Kinds; kind++ {
 		c := &s.Bodies.Of[kind]
 		copyColumns(&to.columns[kind], c)
@@ -74,10 +74,10 @@ func (s *State) Capture(to *Image) {
 			to.slots[kind][row] = s.Bodies.Slots[identity.Slot]
 		}
 	}
-	to.searchers = to.searchers[:0]
-	for _, slot := range s.Searchers {
+	to.moveBuffer = to.moveBuffer[:0]
+	for _, slot := range s.MoveBuffer {
 		if s.Bodies.Slots[slot].Searching {
-			to.searchers = append(to.searchers, slot)
+			to.moveBuffer = append(to.moveBuffer, slot)
 		}
 	}
 	buffer.Copy(&to.woken, s.Woken)
@@ -90,10 +90,10 @@ func (s *State) Capture(to *Image) {
 // Restore makes the state what it was. slots holds those of all bodies that are not static now,
 // and those whose static bodies may differ; staticAt returns what was in one of them.
 func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *StaticImage) {
-	for _, slot := range s.Searchers {
+	for _, slot := range s.MoveBuffer {
 		s.Bodies.Slots[slot].Searching = false
 	}
-	s.Searchers = s.Searchers[:0]
+	s.MoveBuffer = s.MoveBuffer[:0]
 	// Until restoreBody clears it again, Searching marks the bodies that stay.
 	for _, saved := range from.slots {
 		for i := range saved {
@@ -112,18 +112,18 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 			s.restoreBody(&saved[row], &from.columns[kind], row)
 		}
 	}
-	for _, slot := range from.searchers {
+	for _, slot := range from.moveBuffer {
 		s.Search(slot)
 	}
 
-	s.Settings, s.Steps, s.LastSerial, s.Census, s.MayBeIdle = from.settings, from.steps, from.lastSerial, from.census, from.mayBeIdle
+	s.Settings, s.Steps, s.LastSerial, s.Counts, s.MayBeIdle = from.settings, from.steps, from.lastSerial, from.counts, from.mayBeIdle
 	s.Retune()
 	buffer.Copy(&s.Woken, from.woken)
 	buffer.Copy(&s.Characters, from.characters)
 	s.Islands.Restore(&from.islands)
 	s.Pairs.Restore(&from.pairs, s.Pool)
 	s.Joints.Restore(&from.joints)
-	s.Graph.Rewired = true
+	s.Graph.Dirty = true
 }
 
 // evict empties a slot, and leaves the islands, pairs and joints to be restored whole.

@@ -10,7 +10,7 @@ import (
 
 // Link notes that a contact or a joint now connects two bodies, of which none sleeps.
 func (s *State) Link(a, b int32) {
-	s.Graph.Rewired = true
+	s.Graph.Dirty = true
 	if s.Bodies.Slots[a].Kind.Dynamic() && s.Bodies.Slots[b].Kind.Dynamic() {
 		s.Islands.Union(a, b)
 	}
@@ -18,9 +18,9 @@ func (s *State) Link(a, b int32) {
 
 // Unlink notes that a connection between two bodies is gone.
 func (s *State) Unlink(a, b int32) {
-	s.Graph.Rewired = true
+	s.Graph.Dirty = true
 	if s.Bodies.Slots[a].Kind.Dynamic() && s.Bodies.Slots[b].Kind.Dynamic() {
-		s.Islands.Fray(a)
+		s.Islands.MarkForSplit(a)
 	}
 }
 
@@ -51,7 +51,7 @@ func (s *State) resume(first int) {
 		s.listPairs(identity.Slot)
 		s.Joints.Stale = s.Joints.Stale || s.Joints.Of.Any(identity.Slot)
 	}
-	s.Graph.Rewired = true
+	s.Graph.Dirty = true
 }
 
 // WakeAll wakes every dynamic body.
@@ -103,7 +103,7 @@ func (s *State) Sleep(slot int32) {
 		s.Report(member)
 		s.Emit(FellAsleep, member, body.World)
 	}
-	s.Graph.Rewired, s.MayBeIdle = true, true
+	s.Graph.Dirty, s.MayBeIdle = true, true
 }
 
 // islandOf returns the bodies of a body's island, sorted so that neighbours in a scene tend to be

@@ -33,7 +33,7 @@ func (s *State) SetJoint(id body.ID, spec *joint.Spec) bool {
 			old.Def = j.Def
 			if class, _ := old.Class(); class != was {
 				row := &s.Joints.Rows[slot]
-				row.Free, row.Torque, s.Graph.Rewired = kernel.FreeMultipliers{}, geom.Vec3{}, true
+				row.Free, row.Torque, s.Graph.Dirty = kernel.FreeMultipliers{}, geom.Vec3{}, true
 			}
 			s.FitJoint(slot)
 			s.Wake(j.A)

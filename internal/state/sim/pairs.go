@@ -30,7 +30,7 @@ func (s *State) isSolid(slot int32) bool {
 
 // AddPair makes and lists the pair of two bodies that MayPair.
 func (s *State) AddPair(a, b int32) *pair.Pair {
-	if s.steadier(b, a) {
+	if s.isBetterReference(b, a) {
 		a, b = b, a
 	}
 	sensor := s.Bodies.Collider(a).Sensor || s.Bodies.Collider(b).Sensor
@@ -40,9 +40,9 @@ func (s *State) AddPair(a, b int32) *pair.Pair {
 	return &s.Pairs.All[id]
 }
 
-// steadier reports whether a's frame is the better one to describe a contact with b in: that of
+// isBetterReference reports whether a's frame is the better one to describe a contact with b in: that of
 // a mesh, else of a body that is not dynamic, else of the one that reaches further.
-func (s *State) steadier(a, b int32) bool {
+func (s *State) isBetterReference(a, b int32) bool {
 	sa, sb := &s.Bodies.Slots[a], &s.Bodies.Slots[b]
 	switch {
 	case sa.Kind.Dynamic() != sb.Kind.Dynamic():

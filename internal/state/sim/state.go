@@ -43,10 +43,10 @@ type State struct {
 	// Tree holds the fat bounds of all bodies that are not static.
 	Tree    broadphase.Tree
 	Statics Statics
-	// Searchers are the slots that are due to look for pairs. It may name a slot twice, or an
+	// MoveBuffer are the slots that are due to look for pairs. It may name a slot twice, or an
 	// empty one; body.Slot.Searching decides.
-	Searchers []int32
-	Census    Census
+	MoveBuffer []int32
+	Counts     Counts
 	// MayBeIdle is set when an active pair may have no moving body.
 	MayBeIdle bool
 
@@ -63,10 +63,10 @@ type State struct {
 	members []int32
 }
 
-// Census counts the bodies that need work which a world without them can skip.
-type Census struct{ Sensors, CCD int }
+// Counts counts the bodies that need work which a world without them can skip.
+type Counts struct{ Sensors, CCD int }
 
-func (c *Census) count(r *components.RigidBody, collider *components.Collider, change int) {
+func (c *Counts) count(r *components.RigidBody, collider *components.Collider, change int) {
 	if collider.Sensor {
 		c.Sensors += change
 	}

@@ -73,12 +73,12 @@ func (s *Scene) Sweeps() {
 }
 
 func (s *Scene) wasSwept(row int) bool {
-	awake, haste := &s.State.Bodies.Of[body.Awake], s.State.Graph.Haste
+	awake, travelRatio := &s.State.Bodies.Of[body.Awake], s.State.Graph.TravelRatio
 	if awake.Collider[row].Sensor {
 		return false
 	}
-	if len(haste) == len(awake.Identity) {
-		return haste[row] > 1
+	if len(travelRatio) == len(awake.Identity) {
+		return travelRatio[row] > 1
 	}
 	// Bodies have fallen asleep since the sweep, which has moved the rows. The travel of a body
 	// that was stopped is cut short, but it keeps its velocity.

@@ -50,8 +50,8 @@ func worldInverseInertia(principal Quat, mass *Mass) Symmetric {
 		row := w.rows()[axis]
 		w = w.add(outer(row, row.Array()[axis].Inverse().Mul(turnable.Sub(Const(1)))))
 	}
-	keep := outer(mass.Turnable, Const(1))
-	return Symmetric{w.Diagonal.Mul(keep.Diagonal), w.Off.Mul(keep.Off)}
+	cached := outer(mass.Turnable, Const(1))
+	return Symmetric{w.Diagonal.Mul(cached.Diagonal), w.Off.Mul(cached.Off)}
 }
 
 // predict sets P from δ: gravity, forces, damping, the gyroscopic term and the speed caps.
@@ -136,8 +136,8 @@ func finishBodies(k *Kernel) {
 	speed, spin := d.Move.Length().Max(moved.Div(t.Substeps)), d.Turn.Length().Max(turn.Div(t.Substeps))
 	resting := speed.Max(spin.Mul(pose.Reach)).Less(t.SleepMove).And(spin.Less(t.SleepTurn))
 	velocity.RestTime = resting.Select(velocity.RestTime.Add(t.Step).Min(t.SleepTime), Const(0))
-	b.Drowsy = resting.And(velocity.RestTime.GreaterEq(t.SleepTime))
-	b.Haste = moved.Add(turn.Mul(pose.Reach)).Mul(mass.PerSafeMove)
+	b.CanSleep = resting.And(velocity.RestTime.GreaterEq(t.SleepTime))
+	b.TravelRatio = moved.Add(turn.Mul(pose.Reach)).Mul(mass.PerSafeMove)
 }
 
 func refreshBounds(k *Kernel) {

@@ -136,10 +136,10 @@ type BodyBatch struct {
 	Fall, Spin                Vec3
 	LinearDecay, AngularDecay Float
 	Euler                     Vec3
-	// Haste is the step's travel over the safe travel; above 1 the body needs a sweep.
-	Haste Float
-	// Drowsy is set where the body has rested long enough to sleep.
-	Drowsy Mask
+	// TravelRatio is the step's travel over the safe travel; above 1 the body needs a sweep.
+	TravelRatio Float
+	// CanSleep is set where the body has rested long enough to sleep.
+	CanSleep Mask
 }
 
 // BoundsBatch points at the rows of eight bodies whose fat bounds are to be checked.

@@ -5,8 +5,8 @@ import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 // CollideBatch carries eight pairs of plain shapes, each centred on its own origin, through
 // collision detection. Vectors are in A's frame.
 type CollideBatch struct {
-	// Keep says where B is now.
-	Keep             Ref[Keep]
+	// CachedPose says where B is now.
+	CachedPose       Ref[CachedPose]
 	ExtentA, ExtentB Ref[Extent]
 
 	// Normal points from A to B, and Radius is B's rounding.
@@ -47,15 +47,15 @@ const (
 // to the nearest new one. The manifold's materials, report and labels are left to the caller.
 func storeContacts(k *Kernel) {
 	found, store := Batch[CollideBatch](k, "contacts"), Batch[StoreBatch](k, "stores")
-	keep, m := found.Keep.Gather(), store.Manifold.Gather()
+	cached, m := found.CachedPose.Gather(), store.Manifold.Gather()
 	inherits := store.Inherit.Positive().And(m.Normal.Dot(found.Normal).Greater(Const(leastAlignment)))
 	m.Normal, m.Radius, m.Frame = found.Normal, found.Radius, store.PoseA.Gather().Rotation
-	m.Grip, m.Twist = inherits.SelectVec(m.Grip, Vec3{}), inherits.Select(m.Twist, Const(0))
+	m.Tangent, m.Twist = inherits.SelectVec(m.Tangent, Vec3{}), inherits.Select(m.Twist, Const(0))
 	m.Roll = inherits.SelectVec(m.Roll, Vec3{})
 
-	old, axes, height := m.Points, keep.Rotation.Basis(), found.Normal.Dot(keep.Position)
+	old, axes, height := m.Points, cached.Rotation.Basis(), found.Normal.Dot(cached.Position)
 	for i, point := range found.Points {
-		arm := point.Position.Sub(keep.Position).AddScaled(found.Normal, found.Radius)
+		arm := point.Position.Sub(cached.Position).AddScaled(found.Normal, found.Radius)
 		anchor, offset := axes.In(arm), height.Add(found.Normal.Dot(arm).Sub(point.Separation))
 		if i > 0 {
 			// An absent point sits on the first, which wins the tie for any load.
@@ -67,7 +67,7 @@ func storeContacts(k *Kernel) {
 
 	var push [4]Float
 	for i, from := range old {
-		load := inherits.And(from.Offset.Greater(Const(absentOffset))).Select(m.Push[i], Const(0))
+		load := inherits.And(from.Offset.Greater(Const(absentOffset))).Select(m.Lambda[i], Const(0))
 		nearest, least := Const(-1), store.Inherit.Square()
 		for j, to := range m.Points {
 			offset := to.Anchor.Sub(from.Anchor)
@@ -78,5 +78,5 @@ func storeContacts(k *Kernel) {
 			push[j] = push[j].Add(nearest.Eq(Const(float32(j))).Select(load, Const(0)))
 		}
 	}
-	m.Push = push
+	m.Lambda = push
 }

@@ -8,8 +8,8 @@ import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 // over one another.
 func collideBoxes(k *Kernel) {
 	p, limits := Batch[CollideBatch](k, "pairs"), Uniform[Tolerances](k, "limits")
-	keep := p.Keep.Gather()
-	boxes := boxPair{keep.Rotation.Basis(), keep.Position, p.ExtentA.Gather().Half, p.ExtentB.Gather().Half}
+	cached := p.CachedPose.Gather()
+	boxes := boxPair{cached.Rotation.Basis(), cached.Position, p.ExtentA.Gather().Half, p.ExtentB.Gather().Half}
 	size := smallest(boxes.halfA).Min(smallest(boxes.halfB))
 	weld, bias := limits.weld(size), limits.MaxBias.Min(limits.BiasRatio.Mul(size))
 

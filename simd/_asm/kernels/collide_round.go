@@ -6,8 +6,8 @@ import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 // capsules that lie side by side, nor of spines that meet.
 func collideRound(k *Kernel) {
 	p, limits := Batch[CollideBatch](k, "pairs"), Uniform[Tolerances](k, "limits")
-	keep, a, b := p.Keep.Gather(), p.ExtentA.Gather(), p.ExtentB.Gather()
-	center, along := keep.Position, keep.Rotation.Basis()[1]
+	cached, a, b := p.CachedPose.Gather(), p.ExtentA.Gather(), p.ExtentB.Gather()
+	center, along := cached.Position, cached.Rotation.Basis()[1]
 
 	// A's spine is s·Y and B's is center + t·along.
 	sineSq := along.X.Square().Add(along.Z.Square())
@@ -27,7 +27,7 @@ func collideRound(k *Kernel) {
 // to a centre inside it.
 func collideBoxBall(k *Kernel) {
 	p, limits := Batch[CollideBatch](k, "pairs"), Uniform[Tolerances](k, "limits")
-	center, half, radius := p.Keep.Gather().Position, p.ExtentA.Gather().Half, p.ExtentB.Gather().Rounding
+	center, half, radius := p.CachedPose.Gather().Position, p.ExtentA.Gather().Half, p.ExtentB.Gather().Rounding
 	beyond := absolute(center).Sub(half)
 	height, face := greatest(beyond), chooseGreatest(beyond).unit().Mul(center.Map(signOf))
 	offset := center.Sub(center.Zip(half, Float.Clamp))

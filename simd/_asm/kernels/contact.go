@@ -10,13 +10,13 @@ import (
 type contactClass struct {
 	name   string
 	points int
-	// rich adds rolling resistance and surface velocity.
-	rich bool
+	// general adds rolling resistance and surface velocity.
+	general bool
 }
 
 func contactKernels() []Definition {
 	var all []Definition
-	for _, c := range []contactClass{{"Point", 1, false}, {"Line", 2, false}, {"Patch", 4, false}, {"Rich", 4, true}} {
+	for _, c := range []contactClass{{"Point", 1, false}, {"Line", 2, false}, {"Patch", 4, false}, {"General", 4, true}} {
 		for _, d := range []Definition{
 			{Name: "Prepare", Body: c.prepare, Doc: "builds rows from manifolds and applies their multipliers."},
 			{Name: "Project", Body: c.project, Doc: "is the position pass."},
@@ -152,7 +152,7 @@ func (class contactClass) project(k *Kernel) {
 	c.settle(2, func(i int, motion Float) row {
 		p := &c.Points[i]
 		e := p.Separation.Max(p.Separation.Mul(t.Contact.Bias)).Max(t.MaxPushOut.Neg())
-		return row{&p.Push, t.Contact.Scale.Mul(p.Push.Sub(p.Mass.Mul(motion.Add(e)))), t.Contact.Scale.Mul(p.Mass)}
+		return row{&p.Lambda, t.Contact.Scale.Mul(p.Lambda.Sub(p.Mass.Mul(motion.Add(e)))), t.Contact.Scale.Mul(p.Mass)}
 	})
 }
 
@@ -167,17 +167,17 @@ func (class contactClass) relax(k *Kernel) {
 	}
 	c.settle(2, func(i int, motion Float) row {
 		p := &c.Points[i]
-		return row{&p.Push, p.Push.Sub(p.Mass.Mul(motion.Add(p.Separation.Max(Const(0))))), p.Mass}
+		return row{&p.Lambda, p.Lambda.Sub(p.Mass.Mul(motion.Add(p.Separation.Max(Const(0))))), p.Mass}
 	})
 
 	var pushes, leverage []Float
 	for _, p := range c.Points[:c.points] {
-		pushes = append(pushes, p.Push)
-		leverage = append(leverage, p.Push.Mul(p.ArmS.Square().Add(p.ArmT.Square()).Sqrt()))
+		pushes = append(pushes, p.Lambda)
+		leverage = append(leverage, p.Lambda.Mul(p.ArmS.Square().Add(p.ArmT.Square()).Sqrt()))
 	}
 	load := Sum(pushes...)
 	c.Pushed = c.Pushed.Add(load)
-	if c.rich {
+	if c.general {
 		c.resistRolling(load.Mul(c.Rolling))
 	}
 	var torque Vec3
@@ -186,26 +186,26 @@ func (class contactClass) relax(k *Kernel) {
 		spin := c.b.Current.Turn.Sub(c.a.Current.Turn).Dot(c.Normal)
 		torque = c.Normal.Scale(replace(&c.Twist, c.Twist.Sub(c.TwistMass.Mul(spin)).Clamp(limit)))
 	}
-	c.apply(c.grip(c.Friction.Mul(load)), torque)
+	c.apply(c.friction(c.Friction.Mul(load)), torque)
 }
 
-// grip returns the change of the friction force, which stays within a disc of the given radius.
-func (c contact) grip(limit Float) Vec3 {
+// friction returns the change of the friction force, which stays within a disc of the given radius.
+func (c contact) friction(limit Float) Vec3 {
 	slide := c.slide(c.a.Current, c.b.Current)
 	s, t := slide.Dot(c.S), slide.Dot(c.tangent())
-	if c.rich {
+	if c.general {
 		s, t = s.Sub(c.BeltS), t.Sub(c.BeltT)
 	}
-	m := c.GripMass
-	stuckS := c.GripS.Sub(m.X.Mul(s).Add(m.Z.Mul(t)))
-	stuckT := c.GripT.Sub(m.Z.Mul(s).Add(m.Y.Mul(t)))
+	m := c.StickMass
+	stuckS := c.TangentS.Sub(m.X.Mul(s).Add(m.Z.Mul(t)))
+	stuckT := c.TangentT.Sub(m.Z.Mul(s).Add(m.Y.Mul(t)))
 	holds := stuckS.Square().Add(stuckT.Square()).LessEq(limit.Square())
 	// Clamping that exact answer would point the force askew of the slip wherever the mass
 	// depends on direction. With one mass for all directions it settles straight against it.
-	slipS, slipT := c.GripS.Sub(c.SlipMass.Mul(s)), c.GripT.Sub(c.SlipMass.Mul(t))
+	slipS, slipT := c.TangentS.Sub(c.SlipMass.Mul(s)), c.TangentT.Sub(c.SlipMass.Mul(t))
 	shorten := Shortening(slipS.Square().Add(slipT.Square()), limit)
-	changeS := replace(&c.GripS, holds.Select(stuckS, slipS.Mul(shorten)))
-	changeT := replace(&c.GripT, holds.Select(stuckT, slipT.Mul(shorten)))
+	changeS := replace(&c.TangentS, holds.Select(stuckS, slipS.Mul(shorten)))
+	changeT := replace(&c.TangentT, holds.Select(stuckT, slipT.Mul(shorten)))
 	return c.S.Scale(changeS).AddScaled(c.tangent(), changeT)
 }
 

@@ -14,11 +14,11 @@ type Manifold struct {
 	Frame    Quat
 	Material PairMaterial
 	Report   ContactReport
-	// Grip and Twist are the friction multipliers; Grip is in A's axes.
-	Grip  Vec3
-	Twist Float
-	// Push holds the points' multipliers.
-	Push   [4]Float
+	// Tangent and Twist are the friction multipliers; Tangent is in A's axes.
+	Tangent Vec3
+	Twist   Float
+	// Lambda holds the points' multipliers.
+	Lambda [4]Float
 	Points [4]ManifoldPoint
 	// Roll is the multiplier of rolling resistance, in A's axes.
 	Roll  Vec3
@@ -75,8 +75,8 @@ type Patch struct {
 
 // ContactPoint is the row of one point: Jδ = Lift + ArmS·TiltS + ArmT·TiltT.
 type ContactPoint struct {
-	Mass, Separation, Push Float
-	ArmS, ArmT             Float
+	Mass, Separation, Lambda Float
+	ArmS, ArmT               Float
 }
 
 // ContactBatch carries eight manifolds through the substeps. Fields are in the order of how
@@ -93,11 +93,11 @@ type ContactBatch struct {
 	Points   [4]ContactPoint
 
 	Friction, Pushed Float
-	// GripS and GripT are the friction multipliers along the tangents.
-	GripS, GripT Float
-	// GripMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
+	// TangentS and TangentT are the friction multipliers along the tangents.
+	TangentS, TangentT Float
+	// StickMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
 	// SlipMass is that inverse's least eigenvalue.
-	GripMass         Vec3
+	StickMass        Vec3
 	SlipMass         Float
 	Twist, TwistMass Float
 

@@ -18,22 +18,22 @@ func (class contactClass) prepare(k *Kernel) {
 	c.Approach.Lift, c.Start = approach.Lift, c.leastSeparation()
 
 	for i := range c.points {
-		c.Points[i].Push = m.Push[i]
+		c.Points[i].Lambda = m.Lambda[i]
 	}
-	force, torque := c.resultant(m.Push)
-	grip := axes.Out(m.Grip)
-	c.GripS, c.GripT = grip.Dot(c.S), grip.Dot(c.tangent())
+	force, torque := c.resultant(m.Lambda)
+	friction := axes.Out(m.Tangent)
+	c.TangentS, c.TangentT = friction.Dot(c.S), friction.Dot(c.tangent())
 	if c.points > 1 {
 		c.Approach, c.Twist = approach, m.Twist
 		torque = torque.AddScaled(c.Normal, c.Twist)
 	}
-	if c.rich {
+	if c.general {
 		belt := axes.Out(m.Belt)
 		c.BeltS, c.BeltT = belt.Dot(c.S), belt.Dot(c.tangent())
 		c.Roll, c.Rolling = axes.Out(m.Roll), m.Material.Rolling
 		torque = torque.Add(c.Roll)
 	}
-	c.apply(force.AddScaled(c.S, c.GripS).AddScaled(c.tangent(), c.GripT), torque)
+	c.apply(force.AddScaled(c.S, c.TangentS).AddScaled(c.tangent(), c.TangentT), torque)
 }
 
 // place sets the separations, axes and lever arms from the poses, and returns the axes of m.Frame.
@@ -53,7 +53,7 @@ func (c contact) place(m *Manifold, a, b *Pose, t *Tuning) Basis {
 	for i := range c.points {
 		above := c.Points[i].Separation.Sub(c.leastSeparation())
 		const unloaded = 1e-12
-		weight := m.Push[i].Add(Const(1).Sub(above.Div(t.Slop)).Max(Const(0)).Times(unloaded))
+		weight := m.Lambda[i].Add(Const(1).Sub(above.Div(t.Slop)).Max(Const(0)).Times(unloaded))
 		center, total = center.Zip(arms[i].Scale(weight), plus), plus(total, weight)
 	}
 	center = center.Scale(total.Inverse())
@@ -126,7 +126,7 @@ func (c contact) weigh() {
 		}
 		c.TwistMass = angular.times(n).Dot(n).Inverse()
 	}
-	if c.rich {
+	if c.general {
 		d := angular.Diagonal
 		c.RollMass = d.X.Max(d.Y).Max(d.Z).Inverse()
 	}
@@ -139,25 +139,25 @@ func (c contact) weigh() {
 	ss, tt, st = ss.Mul(c.SlipMass).Add(lift), tt.Mul(c.SlipMass).Add(lift), st.Mul(c.SlipMass)
 	// Rigid rows that are warm-started overshoot where several hold one body, and the pile hums.
 	const relaxation = 0.6
-	c.GripMass = Vec3{X: tt, Y: ss, Z: st.Neg()}.Scale(c.SlipMass.Times(relaxation).Div(ss.Mul(tt).Sub(st.Square())))
+	c.StickMass = Vec3{X: tt, Y: ss, Z: st.Neg()}.Scale(c.SlipMass.Times(relaxation).Div(ss.Mul(tt).Sub(st.Square())))
 }
 
 func (class contactClass) finish(k *Kernel) {
 	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
 	m := links.Manifold.Gather()
 	links.Manifold.Prefetch()
-	m.Push = [4]Float{}
+	m.Lambda = [4]Float{}
 	for i, p := range c.Points[:c.points] {
-		m.Push[i] = p.Push
+		m.Lambda[i] = p.Lambda
 	}
 	intoA := m.Frame.Inverse()
-	m.Grip, m.Twist = intoA.Rotate(c.S.Scale(c.GripS).AddScaled(c.tangent(), c.GripT)), Const(0)
+	m.Tangent, m.Twist = intoA.Rotate(c.S.Scale(c.TangentS).AddScaled(c.tangent(), c.TangentT)), Const(0)
 	least := c.SlipMass.Mul(t.Negligible)
-	m.Grip = m.Grip.Flush(least)
+	m.Tangent = m.Tangent.Flush(least)
 	if c.points > 1 {
 		m.Twist = c.Twist.Flush(c.TwistMass.Mul(t.Negligible))
 	}
-	if c.rich {
+	if c.general {
 		m.Roll = intoA.Rotate(c.Roll)
 	}
 

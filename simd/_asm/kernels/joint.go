@@ -63,7 +63,7 @@ func (j joint) push(w Wrench) {
 }
 
 // total returns Jᵀλ of all the joint's multipliers.
-func (j joint) total(s block) Wrench { return s.wrench(j.Held[:s.locked], j.freeTotal(s)) }
+func (j joint) total(s block) Wrench { return s.wrench(j.Locked[:s.locked], j.freeTotal(s)) }
 
 func (j joint) measure() {
 	if j.class.coordinate != nil {
@@ -88,7 +88,7 @@ func (class jointClass) prepare(k *Kernel) {
 		j.measure()
 	}
 	s, _ := j.factor()
-	copy(j.Held[:s.locked], kept.Held[:])
+	copy(j.Locked[:s.locked], kept.Locked[:])
 	if j.Force = (Vec3{}); class.framed {
 		j.Torque = Vec3{}
 	}
@@ -113,7 +113,7 @@ func (class jointClass) project(k *Kernel) {
 	}
 	locked := s.solveLocked(residuals)
 	for i := range locked {
-		locked[i] = replace(&j.Held[i], t.Joint.Scale.Mul(j.Held[i].Sub(locked[i])).Clamp(s.strongest(i, t)))
+		locked[i] = replace(&j.Locked[i], t.Joint.Scale.Mul(j.Locked[i].Sub(locked[i])).Clamp(s.strongest(i, t)))
 	}
 	j.push(s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), &t.Joint, t)))
 	j.Applied = j.total(s)
@@ -140,7 +140,7 @@ func (class jointClass) relax(k *Kernel) {
 	residuals := s.measure(j.a.Current, j.b.Current)
 	locked := s.solveLocked(residuals)
 	for i := range locked {
-		locked[i] = replace(&j.Held[i], j.Held[i].Sub(locked[i]).Clamp(s.strongest(i, t)))
+		locked[i] = replace(&j.Locked[i], j.Locked[i].Sub(locked[i]).Clamp(s.strongest(i, t)))
 	}
 	change := s.wrench(locked, j.solveFree(s, s.freeAfter(residuals, locked), nil, t))
 	j.push(change)
@@ -175,7 +175,7 @@ func (class jointClass) finish(k *Kernel) {
 	links.Joint.Prefetch()
 	locked, _, _ := class.rows(j)
 	for i := range locked {
-		kept.Held[i] = j.Held[i].Flush(t.Negligible.Times(1e-6))
+		kept.Locked[i] = j.Locked[i].Flush(t.Negligible.Times(1e-6))
 	}
 	if class.coordinate != nil {
 		kept.Coordinate, kept.Free = j.Coordinate, j.Free

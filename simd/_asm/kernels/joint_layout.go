@@ -16,8 +16,8 @@ type Joint struct {
 	Force Vec3
 	// Coordinate is the angle, offset or length along the joint's axis.
 	Coordinate Float
-	// Held holds the multipliers of the locked directions.
-	Held           [6]Float
+	// Locked holds the multipliers of the locked directions.
+	Locked         [6]Float
 	_              [2]Float
 	Torque         Vec3
 	_              Float
@@ -77,7 +77,7 @@ type JointBatch struct {
 	// Applied is what the bodies' warm start will replay of this joint.
 	Applied       Wrench
 	Force, Torque Vec3
-	Held          [6]Float
+	Locked        [6]Float
 	// Broken is set where the joint's load exceeded its strength.
 	Broken         Mask
 	FrameA, FrameB Quat

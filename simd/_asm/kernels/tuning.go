@@ -22,7 +22,7 @@ type Tuning struct {
 	FrozenTilt, FrozenTwist Float
 	// SleepMove in m and SleepTurn in rad are the most that a resting body moves in a substep.
 	SleepMove, SleepTurn Float
-	// SleepTime is how long a body must rest to be drowsy, in s. Substeps counts those of a step.
+	// SleepTime is how long a body must rest before it can sleep, in s. Substeps counts those of a step.
 	SleepTime, Substeps Float
 	// Margin is the distance at which contacts are made, in m.
 	Margin Float

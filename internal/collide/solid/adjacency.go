@@ -33,8 +33,8 @@ func (m *mesh) ends(edge int32) (from, to, third int32) {
 	return c[2], c[0], c[1]
 }
 
-// findWings finds each triangle's neighbours: by shared vertices, or failing that by position.
-func (m *mesh) findWings(tree *bvh.Tree) {
+// findGhosts finds each triangle's neighbours: by shared vertices, or failing that by position.
+func (m *mesh) findGhosts(tree *bvh.Tree) {
 	m.front = make([][3]int32, len(m.triangles))
 	for i, t := range m.triangles {
 		m.front[i] = [3]int32{t.corners[2], t.corners[0], t.corners[1]}
@@ -113,29 +113,29 @@ func (m *mesh) markSlivers(sorted []int32) {
 	})
 }
 
-// link gives a half-edge the wings that close in on it most, among the half-edges that lie along
+// link gives a half-edge the ghost vertices that close in on it most, among the half-edges that lie along
 // it. It reports whether any of them continues the surface.
 func (m *mesh) link(edge int32, others []int32) (linked bool) {
 	a, b, _ := m.ends(edge)
 	along := m.vertices[b].Sub(m.vertices[a])
 	front, back := &m.front[edge/3][edge%3], &m.back[edge/3][edge%3]
 	for _, other := range others {
-		from, to, wing := m.ends(other)
+		from, to, ghost := m.ends(other)
 		if other/3 == edge/3 || m.triangles[other/3].sliver ||
 			!m.twoSided && m.vertices[to].Sub(m.vertices[from]).Dot(along) > 0 {
 			continue
 		}
 		if !linked {
-			*front, *back, linked = wing, wing, true
+			*front, *back, linked = ghost, ghost, true
 			continue
 		}
 		corners := m.positions(m.triangles[edge/3].corners)
 		h := newHinge(m.vertices[a], m.vertices[b], area(&corners))
-		if h.openness(m.vertices[wing], 1) < h.openness(m.vertices[*front], 1) {
-			*front = wing
+		if h.openness(m.vertices[ghost], 1) < h.openness(m.vertices[*front], 1) {
+			*front = ghost
 		}
-		if m.twoSided && h.openness(m.vertices[wing], -1) < h.openness(m.vertices[*back], -1) {
-			*back = wing
+		if m.twoSided && h.openness(m.vertices[ghost], -1) < h.openness(m.vertices[*back], -1) {
+			*back = ghost
 		}
 	}
 	return linked

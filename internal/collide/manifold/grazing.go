@@ -5,17 +5,17 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// plane is a face of A that B skims.
+// plane is a face of A that B grazes.
 type plane struct {
 	normal, point geom.Vec3
 	gap           float32 // of B's lowest point above it
 	piece         *solid.Piece
 }
 
-// skimDepth returns how far under a plane B may be and still skim it.
-func (w *Workspace) skimDepth() float32 { return lesser(maxSkim, float32(skimRatio*w.size)) }
+// grazeDepth returns how far under a plane B may be and still graze it.
+func (w *Workspace) grazeDepth() float32 { return lesser(maxGraze, float32(grazeRatio*w.size)) }
 
-// findPlanes notes the faces of a solid piece that b skims.
+// findPlanes notes the faces of a solid piece that b grazes.
 func (w *Workspace) findPlanes(a, b *solid.Piece, contacts []contact) {
 	if a.Kind != solid.Hull && a.Kind != solid.Box && a.Kind != solid.Cylinder {
 		return
@@ -43,19 +43,19 @@ func (w *Workspace) findPlanes(a, b *solid.Piece, contacts []contact) {
 	}
 }
 
-// tryPlane notes a face of a if b skims it. However deep b has sunk into another piece with the
+// tryPlane notes a face of a if b grazes it. However deep b has sunk into another piece with the
 // same normal, it may have sunk as deep into this one.
 func (w *Workspace) tryPlane(a *solid.Piece, normal, point geom.Vec3, b *solid.Piece, contacts []contact) {
 	if b.Center.Sub(point).Dot(normal) <= 0 {
 		return
 	}
 	gap := b.CoreSupport(normal.Neg()).Sub(point).Dot(normal) - b.Radius
-	skims := gap > -w.skimDepth()
-	for i := 0; i < len(contacts) && !skims; i++ {
+	grazes := gap > -w.grazeDepth()
+	for i := 0; i < len(contacts) && !grazes; i++ {
 		c := &contacts[i]
-		skims = c.piece != a && c.Flat && c.Normal.Dot(normal) >= snapCos && gap > c.depth-w.skimDepth()
+		grazes = c.piece != a && c.Flat && c.Normal.Dot(normal) >= snapCos && gap > c.depth-w.grazeDepth()
 	}
-	if skims {
+	if grazes {
 		w.planes = append(w.planes, plane{normal, point, gap, a})
 	}
 }
@@ -65,7 +65,7 @@ func (w *Workspace) covers(p *plane, piece *solid.Piece) bool {
 	return p.piece == piece || piece.Support(p.normal).Sub(p.point).Dot(p.normal) <= w.weld
 }
 
-// isOnBend reports whether a normal lies between those of two skimmed planes that meet at a gentle
+// isOnBend reports whether a normal lies between those of two grazed planes that meet at a gentle
 // angle. It then tilts no more than the surface itself.
 func (w *Workspace) isOnBend(normal geom.Vec3) bool {
 	for i := range w.planes {

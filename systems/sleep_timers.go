@@ -9,22 +9,22 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
-// rouse restarts the wait of the bodies that are slow enough to sleep but will not stop: those
+// resetSleepTimers restarts the wait of the bodies that are slow enough to sleep but will not stop: those
 // that a motor or a belt is moving, and those that are falling.
-func (s *update) rouse() {
-	if !slices.Contains(s.Graph.Drowsy, true) {
+func (s *update) resetSleepTimers() {
+	if !slices.Contains(s.Graph.CanSleep, true) {
 		return
 	}
 	for i := range s.Graph.Edges {
 		e := &s.Graph.Edges[i]
-		if e.Class.IsJoint() && drives(&s.Joints.Rows[e.Row]) || e.Class == graph.Rich && conveys(&s.Pairs.Manifolds[e.Row]) {
+		if e.Class.IsJoint() && drives(&s.Joints.Rows[e.Row]) || e.Class == graph.General && conveys(&s.Pairs.Manifolds[e.Row]) {
 			s.Wake(e.A)
 			s.Wake(e.B)
 		}
 	}
 	awake := &s.Bodies.Of[body.Awake]
-	for row, drowsy := range s.Graph.Drowsy {
-		if drowsy && s.isFalling(&awake.Mass[row], awake.Velocity[row].Linear) {
+	for row, resting := range s.Graph.CanSleep {
+		if resting && s.isFalling(&awake.Mass[row], awake.Velocity[row].Linear) {
 			s.Wake(awake.Identity[row].Slot)
 		}
 	}
@@ -40,12 +40,12 @@ func drives(j *kernel.Joint) bool {
 // conveys reports whether a manifold has a surface velocity, and does not slip.
 func conveys(m *kernel.Manifold) bool {
 	const slipping = 0.99
-	load := m.Push[0] + m.Push[1] + m.Push[2] + m.Push[3]
+	load := m.Lambda[0] + m.Lambda[1] + m.Lambda[2] + m.Lambda[3]
 	along := m.Belt.AddScaled(m.Normal, -m.Belt.Dot(m.Normal))
-	return along.LengthSq() > 1e-6*m.Belt.LengthSq() && m.Grip.Length() < slipping*m.Material.Friction*load
+	return along.LengthSq() > 1e-6*m.Belt.LengthSq() && m.Tangent.Length() < slipping*m.Material.Friction*load
 }
 
-// isFalling reports whether a body yields to its gravity. Under that of the earth, no drowsy one does.
+// isFalling reports whether a body yields to its gravity. Under that of the earth, no resting one does.
 func (s *update) isFalling(m *kernel.Mass, velocity geom.Vec3) bool {
 	const moment = 1.0 / 120 // s of free fall
 	fall := s.Settings.Gravity.Scale(m.GravityScale)

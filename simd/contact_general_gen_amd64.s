@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func prepareRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareRichContactsAVX2(SB), 0, $1160-56
+// func prepareGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·prepareGeneralContactsAVX2(SB), 0, $1160-56
 	MOVQ contacts_len+8(FP), AX
 	TESTQ AX, AX
 	JEQ done
@@ -642,10 +642,10 @@ loop:
 	VSHUFPS $0x88, Y12, Y2, Y15
 	VSHUFPS $0xdd, Y12, Y2, Y2
 	VADDPS Y6, Y14, Y6
-	VMOVUPS Y14, 1344(SI) // contacts.Points[0].Push
-	VMOVUPS Y13, 1504(SI) // contacts.Points[1].Push
-	VMOVUPS Y15, 1664(SI) // contacts.Points[2].Push
-	VMOVUPS Y2, 1824(SI) // contacts.Points[3].Push
+	VMOVUPS Y14, 1344(SI) // contacts.Points[0].Lambda
+	VMOVUPS Y13, 1504(SI) // contacts.Points[1].Lambda
+	VMOVUPS Y15, 1664(SI) // contacts.Points[2].Lambda
+	VMOVUPS Y2, 1824(SI) // contacts.Points[3].Lambda
 	VADDPS Y3, Y13, Y3
 	VADDPS Y1, Y15, Y1
 	VADDPS Y5, Y2, Y5
@@ -1908,13 +1908,13 @@ loop:
 	VMULPS 864(SI), Y11, Y14
 	VADDPS Y12, Y10, Y10
 	VADDPS Y14, Y10, Y10
-	VMOVUPS Y10, 1984(SI) // contacts.GripS
+	VMOVUPS Y10, 1984(SI) // contacts.TangentS
 	VMULPS 800(BX), Y9, Y9
 	VMULPS 768(BX), Y6, Y6
 	VMULPS 384(BX), Y11, Y11
 	VADDPS Y6, Y9, Y9
 	VADDPS Y11, Y9, Y9
-	VMOVUPS Y9, 2016(SI) // contacts.GripT
+	VMOVUPS Y9, 2016(SI) // contacts.TangentT
 	VMULPS 704(SI), Y8, Y6
 	VMULPS 736(SI), Y8, Y11
 	VMULPS 768(SI), Y8, Y8
@@ -2048,11 +2048,11 @@ loop:
 	VADDPS Y1, Y9, Y9
 	VMULPS 1024(SI), Y0, Y10
 	VMULPS Y7, Y15, Y15
-	VMOVUPS Y15, 2048(SI) // contacts.GripMass.X
+	VMOVUPS Y15, 2048(SI) // contacts.StickMass.X
 	VMULPS Y7, Y13, Y13
-	VMOVUPS Y13, 2080(SI) // contacts.GripMass.Y
+	VMOVUPS Y13, 2080(SI) // contacts.StickMass.Y
 	VMULPS 448(BX), Y7, Y7
-	VMOVUPS Y7, 2112(SI) // contacts.GripMass.Z
+	VMOVUPS Y7, 2112(SI) // contacts.StickMass.Z
 	VMULPS 1056(SI), Y5, Y7
 	VSUBPS Y7, Y10, Y10
 	VMULPS 1056(SI), Y2, Y7
@@ -2278,8 +2278,8 @@ loop:
 done:
 	RET
 
-// func projectRichContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·projectRichContactsAVX2(SB), 0, $776-32
+// func projectGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·projectGeneralContactsAVX2(SB), 0, $776-32
 	MOVQ contacts_len+8(FP), AX
 	TESTQ AX, AX
 	JEQ done
@@ -2589,7 +2589,7 @@ loop:
 	VSUBPS Y1, Y11, Y11
 	VMAXPS constants<>+0(SB), Y11, Y11
 	VMOVUPS 1824(SI), Y1
-	VMOVUPS Y11, 1824(SI) // contacts.Points[3].Push
+	VMOVUPS Y11, 1824(SI) // contacts.Points[3].Lambda
 	VSUBPS Y1, Y11, Y11
 	VMULPS Y11, Y8, Y8
 	VMULPS Y11, Y2, Y2
@@ -2602,7 +2602,7 @@ loop:
 	VSUBPS Y3, Y4, Y4
 	VMAXPS constants<>+0(SB), Y4, Y4
 	VMOVUPS 1664(SI), Y2
-	VMOVUPS Y4, 1664(SI) // contacts.Points[2].Push
+	VMOVUPS Y4, 1664(SI) // contacts.Points[2].Lambda
 	VSUBPS Y0, Y4, Y0
 	VSUBPS Y2, Y4, Y4
 	VMULPS 704(BX), Y0, Y2
@@ -2613,7 +2613,7 @@ loop:
 	VSUBPS Y2, Y10, Y10
 	VSUBPS Y5, Y9, Y9
 	VMAXPS constants<>+0(SB), Y9, Y9
-	VMOVUPS Y9, 1504(SI) // contacts.Points[1].Push
+	VMOVUPS Y9, 1504(SI) // contacts.Points[1].Lambda
 	VSUBPS Y7, Y9, Y7
 	VSUBPS Y12, Y9, Y9
 	PREFETCHT0 6528(SI)
@@ -2623,7 +2623,7 @@ loop:
 	VSUBPS Y14, Y10, Y10
 	VMAXPS constants<>+0(SB), Y10, Y10
 	VMOVUPS 1344(SI), Y7
-	VMOVUPS Y10, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y10, 1344(SI) // contacts.Points[0].Lambda
 	VSUBPS Y7, Y10, Y10
 	VMULPS 1376(SI), Y10, Y7
 	VMULPS 1408(SI), Y10, Y8
@@ -2822,8 +2822,8 @@ loop:
 done:
 	RET
 
-// func relaxRichContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·relaxRichContactsAVX2(SB), 0, $1192-32
+// func relaxGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·relaxGeneralContactsAVX2(SB), 0, $1192-32
 	MOVQ contacts_len+8(FP), AX
 	TESTQ AX, AX
 	JEQ done
@@ -3335,7 +3335,7 @@ loop:
 	VMAXPS Y11, Y1, Y1
 	PREFETCHT0 6272(SI)
 	VMOVUPS 1824(SI), Y2
-	VMOVUPS Y1, 1824(SI) // contacts.Points[3].Push
+	VMOVUPS Y1, 1824(SI) // contacts.Points[3].Lambda
 	VSUBPS Y2, Y1, Y2
 	VMULPS Y15, Y1, Y15
 	VMULPS 704(BX), Y2, Y5
@@ -3350,7 +3350,7 @@ loop:
 	VSUBPS Y9, Y6, Y6
 	VMAXPS Y11, Y6, Y6
 	VMOVUPS 1664(SI), Y5
-	VMOVUPS Y6, 1664(SI) // contacts.Points[2].Push
+	VMOVUPS Y6, 1664(SI) // contacts.Points[2].Lambda
 	VSUBPS Y12, Y6, Y12
 	VSUBPS Y5, Y6, Y5
 	PREFETCHT0 6336(SI)
@@ -3363,7 +3363,7 @@ loop:
 	VSUBPS Y3, Y7, Y7
 	VMAXPS Y11, Y7, Y7
 	VMOVUPS 1504(SI), Y3
-	VMOVUPS Y7, 1504(SI) // contacts.Points[1].Push
+	VMOVUPS Y7, 1504(SI) // contacts.Points[1].Lambda
 	VSUBPS 800(BX), Y7, Y8
 	VSUBPS Y3, Y7, Y3
 	VMULPS 768(BX), Y7, Y1
@@ -3374,7 +3374,7 @@ loop:
 	PREFETCHT0 6400(SI)
 	VMAXPS Y11, Y4, Y4
 	VMOVUPS 1344(SI), Y11
-	VMOVUPS Y4, 1344(SI) // contacts.Points[0].Push
+	VMOVUPS Y4, 1344(SI) // contacts.Points[0].Lambda
 	VSUBPS Y11, Y4, Y11
 	VMULPS 736(BX), Y4, Y14
 	VADDPS Y7, Y4, Y4
@@ -3695,9 +3695,9 @@ loop:
 	VMULPS Y2, Y5, Y5
 	VMULPS Y2, Y8, Y8
 	VBLENDVPS Y4, Y10, Y5, Y10
-	VMOVUPS Y10, 1984(SI) // contacts.GripS
+	VMOVUPS Y10, 1984(SI) // contacts.TangentS
 	VBLENDVPS Y4, Y13, Y8, Y4
-	VMOVUPS Y4, 2016(SI) // contacts.GripT
+	VMOVUPS Y4, 2016(SI) // contacts.TangentT
 	VSUBPS Y11, Y10, Y10
 	VSUBPS Y14, Y4, Y4
 	VMULPS 800(SI), Y10, Y2
@@ -3894,8 +3894,8 @@ loop:
 done:
 	RET
 
-// func finishRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishRichContactsAVX2(SB), 0, $168-56
+// func finishGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·finishGeneralContactsAVX2(SB), 0, $168-56
 	MOVQ contacts_len+8(FP), AX
 	TESTQ AX, AX
 	JEQ done
@@ -4243,8 +4243,8 @@ loop:
 done:
 	RET
 
-// func bounceRichContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceRichContactsAVX2(SB), 0, $1032-56
+// func bounceGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·bounceGeneralContactsAVX2(SB), 0, $1032-56
 	MOVQ contacts_len+8(FP), AX
 	TESTQ AX, AX
 	JEQ done

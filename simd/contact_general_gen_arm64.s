@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func prepareRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareRichContactsNEON(SB), 0, $416-56
+// func prepareGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·prepareGeneralContactsNEON(SB), 0, $416-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -541,10 +541,10 @@ loop:
 	WORD $0x4e941a79 // uzp1 v25.4s, v19.4s, v20.4s
 	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
 	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
-	FMOVQ F24, 1344(R10) // contacts.Points[0].Push
-	FMOVQ F21, 1504(R10) // contacts.Points[1].Push
-	FMOVQ F25, 1664(R10) // contacts.Points[2].Push
-	FMOVQ F19, 1824(R10) // contacts.Points[3].Push
+	FMOVQ F24, 1344(R10) // contacts.Points[0].Lambda
+	FMOVQ F21, 1504(R10) // contacts.Points[1].Lambda
+	FMOVQ F25, 1664(R10) // contacts.Points[2].Lambda
+	FMOVQ F19, 1824(R10) // contacts.Points[3].Lambda
 	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
 	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
 	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
@@ -1786,13 +1786,13 @@ loop:
 	WORD $0x6e33dfdf // fmul v31.4s, v30.4s, v19.4s
 	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
 	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	FMOVQ F3, 1984(R10) // contacts.GripS
+	FMOVQ F3, 1984(R10) // contacts.TangentS
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
 	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	FMOVQ F13, 2016(R10) // contacts.GripT
+	FMOVQ F13, 2016(R10) // contacts.TangentT
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
@@ -1929,11 +1929,11 @@ loop:
 	FMOVQ 1024(R10), F0
 	WORD $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
 	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	FMOVQ F10, 2048(R10) // contacts.GripMass.X
+	FMOVQ F10, 2048(R10) // contacts.StickMass.X
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 2080(R10) // contacts.GripMass.Y
+	FMOVQ F23, 2080(R10) // contacts.StickMass.Y
 	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
-	FMOVQ F30, 2112(R10) // contacts.GripMass.Z
+	FMOVQ F30, 2112(R10) // contacts.StickMass.Z
 	FMOVQ 1056(R10), F8
 	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
@@ -2142,8 +2142,8 @@ loop:
 done:
 	RET
 
-// func projectRichContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·projectRichContactsNEON(SB), 0, $176-32
+// func projectGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·projectGeneralContactsNEON(SB), 0, $176-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2468,7 +2468,7 @@ loop:
 	WORD $0x6ea5e58f // fcmgt v15.4s, v12.4s, v5.4s
 	WORD $0x6e651d8f // bsl v15.16b, v12.16b, v5.16b
 	FMOVQ 1824(R10), F12
-	FMOVQ F15, 1824(R10) // contacts.Points[3].Push
+	FMOVQ F15, 1824(R10) // contacts.Points[3].Lambda
 	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
 	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
@@ -2484,7 +2484,7 @@ loop:
 	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
 	WORD $0x6ea5e640 // fcmgt v0.4s, v18.4s, v5.4s
 	WORD $0x6e651e40 // bsl v0.16b, v18.16b, v5.16b
-	FMOVQ F0, 1664(R10) // contacts.Points[2].Push
+	FMOVQ F0, 1664(R10) // contacts.Points[2].Lambda
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
 	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
@@ -2499,7 +2499,7 @@ loop:
 	WORD $0x4eabd6d6 // fsub v22.4s, v22.4s, v11.4s
 	WORD $0x6ea5e6ca // fcmgt v10.4s, v22.4s, v5.4s
 	WORD $0x6e651eca // bsl v10.16b, v22.16b, v5.16b
-	FMOVQ F10, 1504(R10) // contacts.Points[1].Push
+	FMOVQ F10, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
 	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
 	ADD $6528, R10, R0
@@ -2513,7 +2513,7 @@ loop:
 	WORD $0x6ea5e74b // fcmgt v11.4s, v26.4s, v5.4s
 	WORD $0x6e651f4b // bsl v11.16b, v26.16b, v5.16b
 	FMOVQ 1344(R10), F5
-	FMOVQ F11, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F11, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	FMOVQ 1376(R10), F5
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
@@ -2738,8 +2738,8 @@ loop:
 done:
 	RET
 
-// func relaxRichContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
-TEXT ·relaxRichContactsNEON(SB), 0, $448-32
+// func relaxGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·relaxGeneralContactsNEON(SB), 0, $448-32
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3232,7 +3232,7 @@ loop:
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1824(R10), F19
-	FMOVQ F6, 1824(R10) // contacts.Points[3].Push
+	FMOVQ F6, 1824(R10) // contacts.Points[3].Lambda
 	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
 	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
@@ -3245,7 +3245,7 @@ loop:
 	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
 	WORD $0x6eade5f1 // fcmgt v17.4s, v15.4s, v13.4s
 	WORD $0x6e6d1df1 // bsl v17.16b, v15.16b, v13.16b
-	FMOVQ F17, 1664(R10) // contacts.Points[2].Push
+	FMOVQ F17, 1664(R10) // contacts.Points[2].Lambda
 	WORD $0x4ebdd63d // fsub v29.4s, v17.4s, v29.4s
 	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
 	ADD $6336, R10, R0
@@ -3259,7 +3259,7 @@ loop:
 	WORD $0x4ebcd6d6 // fsub v22.4s, v22.4s, v28.4s
 	WORD $0x6eade6c5 // fcmgt v5.4s, v22.4s, v13.4s
 	WORD $0x6e6d1ec5 // bsl v5.16b, v22.16b, v13.16b
-	FMOVQ F5, 1504(R10) // contacts.Points[1].Push
+	FMOVQ F5, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
 	WORD $0x4ea0d4a0 // fsub v0.4s, v5.4s, v0.4s
 	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
@@ -3273,7 +3273,7 @@ loop:
 	WORD $0x6eade583 // fcmgt v3.4s, v12.4s, v13.4s
 	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
 	FMOVQ 1344(R10), F12
-	FMOVQ F3, 1344(R10) // contacts.Points[0].Push
+	FMOVQ F3, 1344(R10) // contacts.Points[0].Lambda
 	WORD $0x4eacd46c // fsub v12.4s, v3.4s, v12.4s
 	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
@@ -3680,9 +3680,9 @@ loop:
 	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
 	WORD $0x6ee21d61 // bif v1.16b, v11.16b, v2.16b
-	FMOVQ F1, 1984(R10) // contacts.GripS
+	FMOVQ F1, 1984(R10) // contacts.TangentS
 	WORD $0x6e761c82 // bsl v2.16b, v4.16b, v22.16b
-	FMOVQ F2, 2016(R10) // contacts.GripT
+	FMOVQ F2, 2016(R10) // contacts.TangentT
 	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
@@ -3879,8 +3879,8 @@ loop:
 done:
 	RET
 
-// func finishRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishRichContactsNEON(SB), 0, $80-56
+// func finishGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·finishGeneralContactsNEON(SB), 0, $80-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -4239,8 +4239,8 @@ loop:
 done:
 	RET
 
-// func bounceRichContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceRichContactsNEON(SB), 0, $288-56
+// func bounceGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
+TEXT ·bounceGeneralContactsNEON(SB), 0, $288-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2

@@ -8,7 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 )
 
-func TestCompassAgreesWithScan(t *testing.T) {
+func TestSupportMapAgreesWithScan(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 0))
 	random := func() geom.Vec3 {
 		return geom.V(float32(r.NormFloat64()), float32(r.NormFloat64()), float32(r.NormFloat64()))

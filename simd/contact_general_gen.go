@@ -8,7 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
-func prepareRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+func prepareGeneralContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 	links = links[:len(contacts)]
 	if len(contacts) == 0 {
 		return
@@ -362,15 +362,15 @@ func prepareRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v294 := v281 + v281
 			v295 := float32(v279 * v283)
 			v296 := float32(v280 * v293)
-			v297 := row2.Push[0]
+			v297 := row2.Lambda[0]
 			v298 := v297 + v288
-			batch0.Points[0].Push[laneIndex] = v297
-			v299 := row2.Push[1]
-			batch0.Points[1].Push[laneIndex] = v299
-			v300 := row2.Push[2]
-			batch0.Points[2].Push[laneIndex] = v300
-			v301 := row2.Push[3]
-			batch0.Points[3].Push[laneIndex] = v301
+			batch0.Points[0].Lambda[laneIndex] = v297
+			v299 := row2.Lambda[1]
+			batch0.Points[1].Lambda[laneIndex] = v299
+			v300 := row2.Lambda[2]
+			batch0.Points[2].Lambda[laneIndex] = v300
+			v301 := row2.Lambda[3]
+			batch0.Points[3].Lambda[laneIndex] = v301
 			v302 := v299 + v289
 			v303 := v300 + v290
 			v304 := v301 + v292
@@ -1297,21 +1297,21 @@ func prepareRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			if v1090 > v340 {
 				v1100 = v1090
 			}
-			v1101 := row2.Grip.X
+			v1101 := row2.Tangent.X
 			v1102 := float32(v334 * v1101)
 			v1103 := row2.Twist
 			batch0.Twist[laneIndex] = v1103
 			v1104 := float32(v96 / v1100)
 			v1105 := float32(v335 * v1101)
 			v1106 := float32(v336 * v1101)
-			v1107 := row2.Grip.Y
+			v1107 := row2.Tangent.Y
 			v1108 := float32(v344 * v1107)
 			v1109 := float32(v346 * v1107)
 			v1110 := float32(v347 * v1107)
 			v1111 := v1102 + v1108
 			v1112 := v1105 + v1109
 			v1113 := v1106 + v1110
-			v1114 := row2.Grip.Z
+			v1114 := row2.Tangent.Z
 			v1115 := float32(v348 * v1114)
 			v1116 := float32(v349 * v1114)
 			v1117 := float32(v351 * v1114)
@@ -1323,13 +1323,13 @@ func prepareRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v1123 := float32(v1120 * v407)
 			v1124 := v1121 + v1122
 			v1125 := v1124 + v1123
-			batch0.GripS[laneIndex] = v1125
+			batch0.TangentS[laneIndex] = v1125
 			v1126 := float32(v1118 * v537)
 			v1127 := float32(v1119 * v540)
 			v1128 := float32(v1120 * v543)
 			v1129 := v1126 + v1127
 			v1130 := v1129 + v1128
-			batch0.GripT[laneIndex] = v1130
+			batch0.TangentT[laneIndex] = v1130
 			v1131 := float32(v386 * v1103)
 			v1132 := float32(v387 * v1103)
 			v1133 := float32(v388 * v1103)
@@ -1434,11 +1434,11 @@ func prepareRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v1223 := v1220 + v1199
 			v1224 := float32(v424 * v1211)
 			v1225 := float32(v1160 * v1188)
-			batch0.GripMass.X[laneIndex] = v1225
+			batch0.StickMass.X[laneIndex] = v1225
 			v1226 := float32(v1159 * v1188)
-			batch0.GripMass.Y[laneIndex] = v1226
+			batch0.StickMass.Y[laneIndex] = v1226
 			v1227 := float32(v1161 * v1188)
-			batch0.GripMass.Z[laneIndex] = v1227
+			batch0.StickMass.Z[laneIndex] = v1227
 			v1228 := float32(v425 * v1210)
 			v1229 := v1224 - v1228
 			v1230 := float32(v425 * v1209)
@@ -1526,7 +1526,7 @@ func prepareRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 	}
 }
 
-func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tuning) {
+func projectGeneralContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tuning) {
 	if len(contacts) == 0 {
 		return
 	}
@@ -1669,9 +1669,9 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			if v116 > v117 {
 				v118 = v116
 			}
-			v119 := batch0.Points[0].Push[laneIndex]
+			v119 := batch0.Points[0].Lambda[laneIndex]
 			v120 := v119 - v106
-			v121 := batch0.Points[1].Push[laneIndex]
+			v121 := batch0.Points[1].Lambda[laneIndex]
 			v122 := v121 - v108
 			v123 := v3
 			if v118 > v3 {
@@ -1680,7 +1680,7 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			v124 := v115 + v123
 			v125 := batch0.Points[2].Mass[laneIndex]
 			v126 := float32(v125 * v124)
-			v127 := batch0.Points[2].Push[laneIndex]
+			v127 := batch0.Points[2].Lambda[laneIndex]
 			v128 := v127 - v126
 			v129 := float32(v0 * v125)
 			v130 := batch0.Points[3].ArmS[laneIndex]
@@ -1705,7 +1705,7 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			v143 := v138 + v142
 			v144 := batch0.Points[3].Mass[laneIndex]
 			v145 := float32(v144 * v143)
-			v146 := batch0.Points[3].Push[laneIndex]
+			v146 := batch0.Points[3].Lambda[laneIndex]
 			v147 := v146 - v145
 			v148 := float32(v0 * v147)
 			v149 := float32(v0 * v144)
@@ -1765,7 +1765,7 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			if v192 > v150 {
 				v193 = v192
 			}
-			batch0.Points[3].Push[laneIndex] = v193
+			batch0.Points[3].Lambda[laneIndex] = v193
 			v194 := v193 - v146
 			v195 := float32(v171 * v194)
 			v196 := float32(v172 * v194)
@@ -1779,7 +1779,7 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			if v202 > v150 {
 				v203 = v202
 			}
-			batch0.Points[2].Push[laneIndex] = v203
+			batch0.Points[2].Lambda[laneIndex] = v203
 			v204 := v203 - v185
 			v205 := v203 - v127
 			v206 := float32(v167 * v204)
@@ -1792,7 +1792,7 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			if v211 > v150 {
 				v212 = v211
 			}
-			batch0.Points[1].Push[laneIndex] = v212
+			batch0.Points[1].Lambda[laneIndex] = v212
 			v213 := v212 - v177
 			v214 := v212 - v121
 			v215 := float32(v159 * v213)
@@ -1803,7 +1803,7 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 			if v218 > v150 {
 				v219 = v218
 			}
-			batch0.Points[0].Push[laneIndex] = v219
+			batch0.Points[0].Lambda[laneIndex] = v219
 			v220 := v219 - v119
 			v221 := float32(v220 * v82)
 			v222 := float32(v220 * v84)
@@ -1934,7 +1934,7 @@ func projectRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.
 	}
 }
 
-func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tuning) {
+func relaxGeneralContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tuning) {
 	if len(contacts) == 0 {
 		return
 	}
@@ -2159,13 +2159,13 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			v197 := v195 + v196
 			v198 := batch0.Points[3].Mass[laneIndex]
 			v199 := float32(v198 * v197)
-			v200 := batch0.Points[0].Push[laneIndex]
+			v200 := batch0.Points[0].Lambda[laneIndex]
 			v201 := v200 - v188
-			v202 := batch0.Points[1].Push[laneIndex]
+			v202 := batch0.Points[1].Lambda[laneIndex]
 			v203 := v202 - v190
-			v204 := batch0.Points[2].Push[laneIndex]
+			v204 := batch0.Points[2].Lambda[laneIndex]
 			v205 := v204 - v192
-			v206 := batch0.Points[3].Push[laneIndex]
+			v206 := batch0.Points[3].Lambda[laneIndex]
 			v207 := v206 - v199
 			v208 := batch0.Coupling[0][laneIndex]
 			v209 := float32(v189 * v208)
@@ -2262,7 +2262,7 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v289 > v171 {
 				v290 = v289
 			}
-			batch0.Points[3].Push[laneIndex] = v290
+			batch0.Points[3].Lambda[laneIndex] = v290
 			v291 := v290 - v206
 			v292 := float32(v290 * v250)
 			v293 := float32(v225 * v291)
@@ -2277,7 +2277,7 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v300 > v171 {
 				v301 = v300
 			}
-			batch0.Points[2].Push[laneIndex] = v301
+			batch0.Points[2].Lambda[laneIndex] = v301
 			v302 := v301 - v282
 			v303 := v301 - v204
 			v304 := float32(v301 * v245)
@@ -2291,7 +2291,7 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v310 > v171 {
 				v311 = v310
 			}
-			batch0.Points[1].Push[laneIndex] = v311
+			batch0.Points[1].Lambda[laneIndex] = v311
 			v312 := v311 - v249
 			v313 := v311 - v202
 			v314 := float32(v311 * v238)
@@ -2303,7 +2303,7 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v318 > v171 {
 				v319 = v318
 			}
-			batch0.Points[0].Push[laneIndex] = v319
+			batch0.Points[0].Lambda[laneIndex] = v319
 			v320 := v319 - v200
 			v321 := float32(v319 * v234)
 			v322 := v319 + v311
@@ -2582,21 +2582,21 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			v578 := float32(v48 * v573)
 			v579 := float32(v50 * v573)
 			v580 := float32(v52 * v573)
-			v581 := batch0.GripMass.X[laneIndex]
+			v581 := batch0.StickMass.X[laneIndex]
 			v582 := float32(v581 * v575)
-			v583 := batch0.GripMass.Z[laneIndex]
+			v583 := batch0.StickMass.Z[laneIndex]
 			v584 := float32(v583 * v577)
 			v585 := float32(v583 * v575)
-			v586 := batch0.GripMass.Y[laneIndex]
+			v586 := batch0.StickMass.Y[laneIndex]
 			v587 := float32(v586 * v577)
 			v588 := batch0.SlipMass[laneIndex]
 			v589 := float32(v588 * v575)
 			v590 := float32(v588 * v577)
 			v591 := v582 + v584
 			v592 := v585 + v587
-			v593 := batch0.GripS[laneIndex]
+			v593 := batch0.TangentS[laneIndex]
 			v594 := v593 - v589
-			v595 := batch0.GripT[laneIndex]
+			v595 := batch0.TangentT[laneIndex]
 			v596 := v595 - v590
 			v597 := v593 - v591
 			v598 := v595 - v592
@@ -2623,12 +2623,12 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 			if v607 {
 				v612 = v597
 			}
-			batch0.GripS[laneIndex] = v612
+			batch0.TangentS[laneIndex] = v612
 			v613 := v611
 			if v607 {
 				v613 = v598
 			}
-			batch0.GripT[laneIndex] = v613
+			batch0.TangentT[laneIndex] = v613
 			v614 := v612 - v593
 			v615 := v613 - v595
 			v616 := float32(v56 * v614)
@@ -2728,7 +2728,7 @@ func relaxRichContactsPortable(contacts []kernel.ContactBatch, tuning *kernel.Tu
 	}
 }
 
-func finishRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+func finishGeneralContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 	links = links[:len(contacts)]
 	if len(contacts) == 0 {
 		return
@@ -2741,15 +2741,15 @@ func finishRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 		batch0 := &contacts[batchIndex]
 		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
-			v4 := batch0.Points[0].Push[laneIndex]
+			v4 := batch0.Points[0].Lambda[laneIndex]
 			row0 := batch1.Manifold[laneIndex]
-			row0.Push[0] = v4
-			v5 := batch0.Points[1].Push[laneIndex]
-			row0.Push[1] = v5
-			v6 := batch0.Points[2].Push[laneIndex]
-			row0.Push[2] = v6
-			v7 := batch0.Points[3].Push[laneIndex]
-			row0.Push[3] = v7
+			row0.Lambda[0] = v4
+			v5 := batch0.Points[1].Lambda[laneIndex]
+			row0.Lambda[1] = v5
+			v6 := batch0.Points[2].Lambda[laneIndex]
+			row0.Lambda[2] = v6
+			v7 := batch0.Points[3].Lambda[laneIndex]
+			row0.Lambda[3] = v7
 			v8 := row0.Frame.X
 			v9 := -v8
 			v10 := row0.Frame.Y
@@ -2757,7 +2757,7 @@ func finishRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v12 := row0.Frame.Z
 			v13 := -v12
 			v14 := batch0.S.X[laneIndex]
-			v15 := batch0.GripS[laneIndex]
+			v15 := batch0.TangentS[laneIndex]
 			v16 := float32(v14 * v15)
 			v17 := batch0.S.Y[laneIndex]
 			v18 := float32(v17 * v15)
@@ -2775,7 +2775,7 @@ func finishRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v30 := float32(v27 * v17)
 			v31 := float32(v21 * v14)
 			v32 := v30 - v31
-			v33 := batch0.GripT[laneIndex]
+			v33 := batch0.TangentT[laneIndex]
 			v34 := float32(v25 * v33)
 			v35 := float32(v29 * v33)
 			v36 := float32(v32 * v33)
@@ -2847,9 +2847,9 @@ func finishRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			if v89 {
 				v92 = v78
 			}
-			row0.Grip.X = v90
-			row0.Grip.Y = v91
-			row0.Grip.Z = v92
+			row0.Tangent.X = v90
+			row0.Tangent.Y = v91
+			row0.Tangent.Z = v92
 			row0.Twist = v79
 			v93 := v81 - v83
 			v94 := batch0.Roll.X[laneIndex]
@@ -2984,7 +2984,7 @@ func finishRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 	}
 }
 
-func bounceRichContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
+func bounceGeneralContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 	links = links[:len(contacts)]
 	if len(contacts) == 0 {
 		return

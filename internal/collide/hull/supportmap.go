@@ -7,16 +7,16 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 )
 
-// A compass pays above compassAbove points. Beyond compassLimit most of its cells would be crowded.
-const compassAbove, compassLimit = 8, 128
+// A support map pays above supportMapAbove points. Beyond supportMapLimit most of its cells would be crowded.
+const supportMapAbove, supportMapLimit = 8, 128
 
-// compass divides the directions into cells, and lists for each the few points that can lie
+// supportMap divides the directions into cells, and lists for each the few points that can lie
 // farthest along one of them. A search then takes four products, or seldom eight, and gives the same
 // answer as a scan.
 //
 // Directions are projected onto the octahedron |x| + |y| + |z| = 1, and each of its eight faces is
 // cut by a square grid in |x| and |y|.
-type compass struct {
+type supportMap struct {
 	cells []shortlist // by row, column and octant
 	side  int
 	scale float32 // a little under side, so that no direction falls outside the face
@@ -31,7 +31,7 @@ type quartet [4]uint8
 const crowded = math.MaxUint8
 
 // cell returns the shortlist for a direction, or nil if the caller must scan.
-func (c *compass) cell(dir geom.Vec3) *shortlist {
+func (c *supportMap) cell(dir geom.Vec3) *shortlist {
 	size := dir.Abs()
 	sum := size.X + size.Y + size.Z
 	if c.side == 0 || !(sum > 1e-15 && sum < 1e15) {
@@ -63,16 +63,16 @@ func (q *quartet) bestFace(p []Plane, dir geom.Vec3) int64 {
 		key(p[q[2]].Normal.Dot(dir), q[2]), key(p[q[3]].Normal.Dot(dir), q[3]))
 }
 
-func (h *Hull) setCompasses() {
+func (h *Hull) setSupportMaps() {
 	if h.climber == nil {
-		h.toVertex = newCompass(len(h.Vertices), func(i int) geom.Vec3 { return h.Vertices[i] })
+		h.toVertex = newSupportMap(len(h.Vertices), func(i int) geom.Vec3 { return h.Vertices[i] })
 	}
-	h.toFace = newCompass(len(h.Planes), func(i int) geom.Vec3 { return h.Planes[i].Normal })
+	h.toFace = newSupportMap(len(h.Planes), func(i int) geom.Vec3 { return h.Planes[i].Normal })
 }
 
-func newCompass(count int, point func(int) geom.Vec3) compass {
-	if count <= compassAbove || count > compassLimit {
-		return compass{}
+func newSupportMap(count int, point func(int) geom.Vec3) supportMap {
+	if count <= supportMapAbove || count > supportMapLimit {
+		return supportMap{}
 	}
 	points, largest := make([]vec64.Vec, count), 0.0
 	for i := range points {
@@ -80,7 +80,7 @@ func newCompass(count int, point func(int) geom.Vec3) compass {
 		largest = max(largest, points[i].Largest())
 	}
 	side := int(math.Sqrt(float64(count))) + 2
-	c := compass{cells: make([]shortlist, 8*side*side), side: side, scale: float32(side) * 0.99999}
+	c := supportMap{cells: make([]shortlist, 8*side*side), side: side, scale: float32(side) * 0.99999}
 	// A point is ruled out only by a lead that neither rounding nor the short scale can undo.
 	lead := float64(largest * 1e-4)
 	heights := make([][4]float64, count)

@@ -22,12 +22,12 @@ type ContactBatch struct {
 	Points   [4]ContactPointLanes
 	Friction Lanes
 	Pushed   Lanes
-	// GripS and GripT are the friction multipliers along the tangents.
-	GripS Lanes
-	GripT Lanes
-	// GripMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
+	// TangentS and TangentT are the friction multipliers along the tangents.
+	TangentS Lanes
+	TangentT Lanes
+	// StickMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
 	// SlipMass is that inverse's least eigenvalue.
-	GripMass  Vec3Lanes
+	StickMass Vec3Lanes
 	SlipMass  Lanes
 	Twist     Lanes
 	TwistMass Lanes
@@ -66,7 +66,7 @@ type SymmetricLanes struct {
 type ContactPointLanes struct {
 	Mass       Lanes
 	Separation Lanes
-	Push       Lanes
+	Lambda     Lanes
 	ArmS       Lanes
 	ArmT       Lanes
 }
@@ -101,11 +101,11 @@ type Manifold struct {
 	Frame    geom.Quat
 	Material PairMaterial
 	Report   ContactReport
-	// Grip and Twist are the friction multipliers; Grip is in A's axes.
-	Grip  geom.Vec3
-	Twist float32
-	// Push holds the points' multipliers.
-	Push   [4]float32
+	// Tangent and Twist are the friction multipliers; Tangent is in A's axes.
+	Tangent geom.Vec3
+	Twist   float32
+	// Lambda holds the points' multipliers.
+	Lambda [4]float32
 	Points [4]ManifoldPoint
 	// Roll is the multiplier of rolling resistance, in A's axes.
 	Roll  geom.Vec3
