@@ -50,8 +50,8 @@ func worldInverseInertia(principal Quat, mass *Mass) Symmetric {
 		row := w.rows()[axis]
 		w = w.add(outer(row, row.Array()[axis].Inverse().Mul(turnable.Sub(Const(1)))))
 	}
-	cached := outer(mass.Turnable, Const(1))
-	return Symmetric{w.Diagonal.Mul(cached.Diagonal), w.Off.Mul(cached.Off)}
+	free := outer(mass.Turnable, Const(1))
+	return Symmetric{w.Diagonal.Mul(free.Diagonal), w.Off.Mul(free.Off)}
 }
 
 // predict sets P from δ: gravity, forces, damping, the gyroscopic term and the speed caps.
