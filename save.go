@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"github.com/archipelago-physics/archipelago/internal/base/atomicfile"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/persist/archive"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
@@ -48,7 +49,7 @@ func (p *Physics) Save(w io.Writer) error {
 // crash leaves an earlier file whole.
 func (p *Physics) SaveFile(path string) error {
 	var saveErr error
-	err := wire.WriteFile(path, func(w io.Writer) error {
+	err := atomicfile.Write(path, func(w io.Writer) error {
 		saveErr = p.Save(w)
 		return saveErr
 	})

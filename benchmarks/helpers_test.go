@@ -10,6 +10,7 @@ import (
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 )
 
 // run is a scene under way.
@@ -61,7 +62,7 @@ func (r *run) must(err error) {
 
 // step runs some steps with their script, and returns how long that took.
 func (r *run) step(steps int) time.Duration {
-	start := time.Now()
+	start := clock.Now()
 	for range steps {
 		if r.script.BeforeStep != nil {
 			r.must(r.script.BeforeStep(r.steps))
@@ -69,7 +70,7 @@ func (r *run) step(steps int) time.Duration {
 		r.must(r.Step())
 		r.steps++
 	}
-	return time.Since(start)
+	return clock.Since(start)
 }
 
 // wakeAll changes gravity and back, which wakes every body in the next step.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 )
 
 // settled is the number of steps after which a pile has landed.
@@ -21,10 +22,10 @@ func BenchmarkGameShare(b *testing.B) {
 	reportRatio(b, "game", func() (spent time.Duration) {
 		// Each Update but the first takes in one step and starts the next.
 		for i := range burst + 1 {
-			start := time.Now()
+			start := clock.Now()
 			threaded.must(threaded.Update(threaded.StepTime()))
 			if i > 0 {
-				spent += time.Since(start)
+				spent += clock.Since(start)
 			}
 			time.Sleep(frame)
 		}

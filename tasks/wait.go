@@ -4,6 +4,8 @@ import (
 	"runtime"
 	"sync/atomic"
 	"time"
+
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 )
 
 const (
@@ -32,7 +34,7 @@ func newSpinner(workers int) spinner {
 
 // spin polls for about a given time and reports whether ready came true.
 func (s spinner) spin(limit time.Duration, ready func() bool) bool {
-	var began time.Time
+	var began clock.Instant
 	for round := range s.rounds {
 		for range s.polls {
 			if ready() {
@@ -40,8 +42,8 @@ func (s spinner) spin(limit time.Duration, ready func() bool) bool {
 			}
 		}
 		if round == 0 {
-			began = time.Now()
-		} else if time.Since(began) > limit {
+			began = clock.Now()
+		} else if clock.Since(began) > limit {
 			break
 		}
 		runtime.Gosched()

@@ -4,7 +4,8 @@ import (
 	"context"
 	"runtime/pprof"
 	"sync/atomic"
-	"time"
+
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 )
 
 type worker struct {
@@ -125,16 +126,16 @@ func (p *Pool) report(s *shift) {
 	}
 }
 
-// startTiming returns the time, or the zero time if timing is off.
-func (p *Pool) startTiming() time.Time {
+// startTiming returns the time, or the zero Instant if timing is off.
+func (p *Pool) startTiming() clock.Instant {
 	if !p.timing.Load() {
-		return time.Time{}
+		return clock.Instant{}
 	}
-	return time.Now()
+	return clock.Now()
 }
 
-func (w *worker) addBusy(began time.Time) {
-	if !began.IsZero() {
-		w.busy.Add(int64(time.Since(began)))
+func (w *worker) addBusy(began clock.Instant) {
+	if began != (clock.Instant{}) {
+		w.busy.Add(int64(clock.Since(began)))
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/benchmarks"
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 )
 
 // match is a scene and the peer that has it too.
@@ -57,7 +58,7 @@ func (m match) playOurs(ctx context.Context, r *row) (err error) {
 
 	var total time.Duration
 	for step := range max(m.scene.Steps, checkAt) {
-		start := time.Now()
+		start := clock.Now()
 		if script.BeforeStep != nil {
 			err = script.BeforeStep(step)
 		}
@@ -65,7 +66,7 @@ func (m match) playOurs(ctx context.Context, r *row) (err error) {
 			return err
 		}
 		if step > 0 && step < m.scene.Steps {
-			total += time.Since(start)
+			total += clock.Since(start)
 		}
 		if step+1 == checkAt {
 			r.measured, r.failure = script.Check()

@@ -13,6 +13,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/benchmarks"
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 	"github.com/archipelago-physics/archipelago/internal/tool/scene"
 )
 
@@ -109,22 +110,22 @@ func (t *trial) run(ctx context.Context) error {
 
 func (t *trial) step(done int) (s sample, err error) {
 	p := t.physics
-	start := time.Now()
+	start := clock.Now()
 	if t.script.BeforeStep != nil {
 		if err := t.runScript(done); err != nil {
 			return s, err
 		}
-		scripted := time.Now()
+		scripted := clock.Now()
 		s.script, start = scripted.Sub(start), scripted
 	}
 	if t.async {
 		err = p.Update(p.StepTime())
-		s.game = time.Since(start)
+		s.game = clock.Since(start)
 		err = cmp.Or(err, p.Wait())
 	} else {
 		err = p.Step()
 	}
-	s.step, s.number, s.stats = time.Since(start), done+1, p.Stats()
+	s.step, s.number, s.stats = clock.Since(start), done+1, p.Stats()
 	if t.async && err == nil {
 		publish := s.stats.Stages[len(s.stats.Stages)-1]
 		s.game += publish.Time

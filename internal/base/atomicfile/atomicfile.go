@@ -1,4 +1,5 @@
-package wire
+// Package atomicfile replaces files whole or not at all.
+package atomicfile
 
 import (
 	"cmp"
@@ -8,9 +9,9 @@ import (
 	"path/filepath"
 )
 
-// WriteFile writes under a temporary name and renames, so that path holds either its old content
+// Write writes under a temporary name and renames, so that path holds either its old content
 // or the whole of the new.
-func WriteFile(path string, write func(io.Writer) error) error {
+func Write(path string, write func(io.Writer) error) error {
 	temporary := filepath.Join(filepath.Dir(path), "."+rand.Text()+".tmp")
 	f, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
