@@ -74,7 +74,7 @@ func (p *Physics) Draw(c Canvas, o DrawOptions) error {
 	state := p.runner.state
 	scene := draw.Scene{State: state, Pen: c, Within: o.Within}
 	body := func(slot int32, tint color.NRGBA) {
-		c.Shape(BodyID(state.Bodies.Slots[slot].ID), (*shape.Shape)(state.Shape(slot)), components.Transform(state.Transform(slot)), tint)
+		c.Shape(BodyID(state.Bodies.Slots[slot].ID), (*shape.Shape)(state.Bodies.Shape(slot)), components.Transform(state.Bodies.Transform(slot)), tint)
 	}
 	if o.has(DrawStatic) {
 		scene.Static(body)

@@ -87,7 +87,7 @@ func New(world *ecs.World, config Config) (*Physics, error) {
 		pool.SetTiming(true)
 	}
 	state := sim.New(settings, kernels, pool)
-	p.view = view.New(&state.Statics)
+	p.view = view.New(&state.Space.Statics)
 	p.Queries = Queries{physics: p, scene: &p.view.Scene, view: p.view}
 	p.clock = newClock(settings.Hz, cmp.Or(config.MaxCatchUp, 4))
 	p.stats.Backend, p.stats.Workers = kernels.Backend, pool.Workers()

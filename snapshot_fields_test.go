@@ -27,15 +27,14 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		// derived fields follow from others, or do not outlast a step.
 		kept, derived string
 	}{
-		{new(sim.State), "Settings Catalog Steps LastSerial Bodies Islands Pairs Joints Characters MoveBuffer",
-			"Store Tree Statics Counts MayBeIdle Graph Solver Kernels Pool Out Woken members"},
+		{new(sim.State), "Settings Catalog Steps Bodies Space Islands Pairs Joints Characters", "Graph Solver Kernels Pool Out"},
 		{new(sim.Settings), "Hz Substeps Iterations Gravity Sleep SleepSpeed SleepSpin SleepTime MaxSpeed HitSpeed", ""},
 		{new(sim.Command), "ID Op Joint Body Vector Point Character", "Queued Refused"},
 		{new(sim.Character), "ID Def Drift Ground", "Jump"},
 		{new(sim.Ground), "Body Normal Velocity Height Material", ""},
 		{new(body.Slot), "ID Serial Kind Moving Searching Arriving", "Row"},
 		{new(body.Columns), "Rigid Collider Pose Fat Velocity Load", "Identity Mass Extent Travel"},
-		{new(island.Set), "All members unused", ""},
+		{new(island.Set), "All members unused", "Changed"},
 		{new(island.Island), "NeedsSplit", "Size first"},
 		{new(pair.Store), "All CachedPose Manifolds Active incoming unused retired", "Of index isRetired merge"},
 		{new(pair.Pair), "A B Count Classes Touching Cache", "First Room Sensor SensorIsB Listed"},

@@ -93,7 +93,7 @@ func (p *Physics) restore(m *moment) {
 	p.queue.unlock()
 
 	h.stale.clear()
-	h.lastSerial = r.state.LastSerial
+	h.lastSerial = r.state.Bodies.LastSerial
 	p.rehouse(m)
 }
 

@@ -84,7 +84,7 @@ func (p *Physics) updateStill() {
 	}
 	h.note(&p.pending)
 	// Running out of serials renumbers every body.
-	if h.allStale || state.LastSerial < h.lastSerial {
+	if h.allStale || state.Bodies.LastSerial < h.lastSerial {
 		p.eachRecord(func(r *view.Record) { h.stale.add(r.ID.Slot()) })
 	}
 	for _, slot := range h.stale.list {
@@ -94,7 +94,7 @@ func (p *Physics) updateStill() {
 		}
 	}
 	h.stale.clear()
-	h.allStale, h.lastSerial = false, state.LastSerial
+	h.allStale, h.lastSerial = false, state.Bodies.LastSerial
 }
 
 func (p *Physics) captureStill(state *sim.State, slot int32) stillSlot {

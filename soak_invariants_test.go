@@ -21,7 +21,7 @@ func soakCheckState(s *sim.State) error {
 
 // soakCheckColumns compares the columns with arche's storage, and wants their numbers finite.
 func soakCheckColumns(s *sim.State) error {
-	world := (*ecs.World)(reflect.ValueOf(s.Store).Elem().FieldByName("world").Addr().UnsafePointer())
+	world := (*ecs.World)(reflect.ValueOf(s.Bodies.Store).Elem().FieldByName("world").Addr().UnsafePointer())
 	rows := 0
 	for kind := range s.Bodies.Of {
 		c := &s.Bodies.Of[kind]
@@ -109,14 +109,14 @@ func soakCheckBroadPhase(s *sim.State) error {
 		}
 		fat := s.Bodies.FatBounds(a)
 		rounding := 1e-3 + 1e-6*fat.Center().Length()
-		inTree, treeHas := s.Tree.Box(a)
-		inGrid, gridHas := s.Statics.Grid.Box(a)
+		inTree, treeHas := s.Space.Tree.Box(a)
+		inGrid, gridHas := s.Space.Statics.Grid.Box(a)
 		if gridHas != (slots[a].Kind == body.Static) || treeHas == gridHas || treeHas && inTree != fat || gridHas && inGrid != fat {
 			return fmt.Errorf("slot %d has bounds %v, but %v in the tree and %v in the grid", a, fat, inTree, inGrid)
 		}
-		pose := s.Transform(a)
+		pose := s.Bodies.Transform(a)
 		for _, dir := range []geom.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
-			far := pose.Apply((*shape.Shape)(s.Shape(a)).Support(pose.Rotation.Unrotate(dir)))
+			far := pose.Apply((*shape.Shape)(s.Bodies.Shape(a)).Support(pose.Rotation.Unrotate(dir)))
 			if !fat.Expand(rounding).Contains(geom.AABB{Min: far, Max: far}) {
 				return fmt.Errorf("slot %d reaches %v, outside its fat bounds %v", a, far, fat)
 			}
@@ -126,7 +126,7 @@ func soakCheckBroadPhase(s *sim.State) error {
 			if slots[b].Kind == body.None || slots[a].Searching || slots[b].Searching || !fat.Expand(-rounding).Overlaps(s.Bodies.FatBounds(b)) {
 				continue
 			}
-			if _, paired := s.Pairs.Find(a, b); paired != s.MayPair(a, b) {
+			if _, paired := s.Pairs.Find(a, b); paired != s.Pairs.MayPair(a, b) {
 				return fmt.Errorf("slots %d and %d overlap: paired is %v, and should not be", a, b, paired)
 			}
 		}
@@ -150,8 +150,8 @@ func soakCheckActive(s *sim.State) error {
 		active[e.Pair] = true
 	}
 	for i := range s.Pairs.All {
-		if p := &s.Pairs.All[i]; p.Live() && (active[int32(i)] == s.IsIdle(p.A, p.B) || p.Listed != active[int32(i)]) {
-			return fmt.Errorf("pair %d-%d: active %v, listed %v, idle %v", p.A, p.B, active[int32(i)], p.Listed, s.IsIdle(p.A, p.B))
+		if p := &s.Pairs.All[i]; p.Live() && (active[int32(i)] == s.Bodies.IsIdle(p.A, p.B) || p.Listed != active[int32(i)]) {
+			return fmt.Errorf("pair %d-%d: active %v, listed %v, idle %v", p.A, p.B, active[int32(i)], p.Listed, s.Bodies.IsIdle(p.A, p.B))
 		}
 	}
 	return nil

@@ -29,7 +29,7 @@ func (t *Tick) Body(id BodyID) (Body, bool) {
 		return Body{}, false
 	}
 	c, row := s.Bodies.At(slot)
-	b := Body{Transform: components.Transform(s.Transform(slot)), RigidBody: c.Rigid[row], Collider: c.Collider[row]}
+	b := Body{Transform: components.Transform(s.Bodies.Transform(slot)), RigidBody: c.Rigid[row], Collider: c.Collider[row]}
 	if b.RigidBody.Type != components.Static {
 		b.Velocity = components.Velocity{Linear: c.Velocity[row].Linear, Angular: c.Velocity[row].Angular}
 	}
@@ -50,7 +50,7 @@ func (t *Tick) AppendTouches(dst []Touch, id BodyID) []Touch {
 			if manifolds[i].Report.Touching == 0 {
 				continue
 			}
-			c := s.ContactOf(pair, &manifolds[i])
+			c := s.Pairs.ContactOf(pair, &manifolds[i])
 			if pair.A != slot {
 				c.Normal, c.MaterialA, c.MaterialB, c.PartA, c.PartB = c.Normal.Neg(), c.MaterialB, c.MaterialA, c.PartB, c.PartA
 			}

@@ -14,7 +14,12 @@ import (
 // broadPhase makes the pairs of the bodies whose fat bounds are new. Pairs that have parted are
 // left to the narrow phase, which notices them for free.
 type broadPhase struct {
-	*sim.State
+	settings *sim.Settings
+	bodies   *sim.Bodies
+	space    *sim.Space
+	pairs    *sim.Pairs
+	pool     stagePool
+
 	workers []pairFinder
 	task    func(worker, block int)
 }
@@ -40,10 +45,13 @@ const (
 )
 
 func newBroadPhase(s *sim.State) *broadPhase {
-	b := &broadPhase{State: s, workers: make([]pairFinder, s.Pool.Workers())}
+	b := &broadPhase{
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, pool: poolOf(s),
+		workers: make([]pairFinder, s.Pool.Workers()),
+	}
 	b.task = func(worker, block int) {
-		first, end := buffer.Block(len(s.MoveBuffer), searchBlock, block)
-		for _, slot := range s.MoveBuffer[first:end] {
+		first, end := buffer.Block(len(s.Space.MoveBuffer), searchBlock, block)
+		for _, slot := range s.Space.MoveBuffer[first:end] {
 			if s.Bodies.Slots[slot].Searching {
 				b.search(&b.workers[worker], slot)
 			}
@@ -53,23 +61,23 @@ func newBroadPhase(s *sim.State) *broadPhase {
 }
 
 func (s *broadPhase) update() {
-	s.Tree.Optimize()
-	s.Pairs.Reserve(pairsPerBody * len(s.Bodies.Of[body.Awake].Identity))
+	s.space.Tree.Optimize()
+	s.pairs.Reserve(pairsPerBody * len(s.bodies.Of[body.Awake].Identity))
 	// Any worker may find most of a step's pairs, so each gets the room that any step has needed.
 	room := len(s.workers[0].found)
 	for i := range s.workers {
 		w := &s.workers[i]
 		w.found, w.overlaps = buffer.Reserve(w.found[:0], room), buffer.Reserve(w.overlaps, 2*crowd)
 	}
-	if s.Tree.Len() > 0 {
-		parallel(s.State, buffer.Blocks(len(s.MoveBuffer), searchBlock), s.task)
+	if s.space.Tree.Len() > 0 {
+		s.pool.each(buffer.Blocks(len(s.space.MoveBuffer), searchBlock), s.task)
 	}
-	for _, slot := range s.MoveBuffer {
-		s.Bodies.Slots[slot].Searching = false
+	for _, slot := range s.space.MoveBuffer {
+		s.bodies.Slots[slot].Searching = false
 	}
-	s.MoveBuffer = s.MoveBuffer[:0]
-	if cap(s.MoveBuffer) > level+2*s.Tree.Len() {
-		s.MoveBuffer = nil // a level was loaded
+	s.space.MoveBuffer = s.space.MoveBuffer[:0]
+	if cap(s.space.MoveBuffer) > level+2*s.space.Tree.Len() {
+		s.space.MoveBuffer = nil // a level was loaded
 	}
 
 	all := &s.workers[0]
@@ -81,51 +89,51 @@ func (s *broadPhase) update() {
 	for i, c := range all.found {
 		const lead = 8
 		ahead := all.found[min(i+lead, len(all.found)-1)]
-		s.Pairs.Prefetch(ahead.A, ahead.B)
-		s.AddPair(c.A, c.B)
+		s.pairs.Prefetch(ahead.A, ahead.B)
+		s.pairs.AddPair(c.A, c.B)
 	}
-	s.Pairs.Merge()
-	if len(all.found) == s.Pairs.Len() && len(all.found) > level {
+	s.pairs.Merge()
+	if len(all.found) == s.pairs.Len() && len(all.found) > level {
 		all.found = make([]radix.Item, level/4)
-		if !s.Settings.Sleep {
-			s.Pairs.Trim()
+		if !s.settings.Sleep {
+			s.pairs.Trim()
 		}
 	}
-	if s.Settings.Sleep {
-		s.Pairs.ExpectWaking()
+	if s.settings.Sleep {
+		s.pairs.ExpectWaking()
 	}
 }
 
 func (s *broadPhase) search(w *pairFinder, slot int32) {
-	if s.Bodies.Collider(slot).Ignore == math.MaxUint32 {
+	if s.bodies.Collider(slot).Ignore == math.MaxUint32 {
 		return
 	}
-	box, me := s.Bodies.FatBounds(slot), &s.Bodies.Slots[slot]
-	w.overlaps = s.Tree.AppendOverlaps(w.overlaps[:0], box)
+	box, me := s.bodies.FatBounds(slot), &s.bodies.Slots[slot]
+	w.overlaps = s.space.Tree.AppendOverlaps(w.overlaps[:0], box)
 	if len(w.overlaps) > crowd && me.Kind != body.Static {
 		w.overlaps = s.thin(slot, w.overlaps)
 	}
 	if me.Kind != body.Static {
-		w.overlaps = s.Statics.Grid.AppendOverlaps(w.overlaps, box)
+		w.overlaps = s.space.Statics.Grid.AppendOverlaps(w.overlaps, box)
 	}
 	others := w.overlaps[:0]
 	for _, other := range w.overlaps {
 		// Of two bodies that both search, the younger one makes the pair.
-		if it := &s.Bodies.Slots[other]; !it.Searching || it.Serial < me.Serial {
+		if it := &s.bodies.Slots[other]; !it.Searching || it.Serial < me.Serial {
 			others = append(others, other)
-			s.Pairs.Prefetch(slot, other)
+			s.pairs.Prefetch(slot, other)
 		}
 	}
 	for _, other := range others {
-		if _, exists := s.Pairs.Find(slot, other); !exists && s.MayPair(slot, other) {
-			w.found = append(w.found, radix.Item{Key: s.Bodies.Key(slot, other), A: slot, B: other})
+		if _, exists := s.pairs.Find(slot, other); !exists && s.pairs.MayPair(slot, other) {
+			w.found = append(w.found, radix.Item{Key: s.bodies.Key(slot, other), A: slot, B: other})
 		}
 	}
 }
 
 // thin drops, from a crowd, the bodies of like size that were made furthest apart in time.
 func (s *broadPhase) thin(slot int32, overlaps []int32) []int32 {
-	slots, dynamic := s.Bodies.Slots, &s.Bodies.Of[body.Awake]
+	slots, dynamic := s.bodies.Slots, &s.bodies.Of[body.Awake]
 	if slots[slot].Kind != body.Awake || dynamic.Collider[slots[slot].Row].Sensor {
 		return overlaps
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -20,7 +21,17 @@ import (
 // it. A character is therefore put at the end of its own move before the contacts are found, and
 // the solver sees only the velocity at which its ground carries it. It pushes by forces instead.
 type characters struct {
-	*sim.State
+	settings *sim.Settings
+	catalog  *sim.Catalog
+	bodies   *sim.Bodies
+	space    *sim.Space
+	joints   *joint.Store
+	islands  *sim.Islands
+	out      *sim.Output
+
+	// all points at the characters, and setVelocity is sim.State.SetVelocity.
+	all         *[]sim.Character
+	setVelocity func(slot int32, v components.Velocity)
 	// walkers are those that are not idle in this step.
 	walkers []walker
 	// skinned holds, by shape handle, the capsules with their skins.
@@ -53,10 +64,17 @@ const (
 	defaultMass       = 80
 )
 
+func newCharacters(s *sim.State) *characters {
+	return &characters{
+		settings: &s.Settings, catalog: &s.Catalog, bodies: &s.Bodies, space: &s.Space, joints: &s.Joints, islands: &s.Islands, out: &s.Out,
+		all: &s.Characters, setVelocity: s.SetVelocity,
+	}
+}
+
 func (s *characters) update() {
 	s.walkers = s.walkers[:0]
-	for i := range s.Characters {
-		s.enlist(&s.Characters[i])
+	for i := range *s.all {
+		s.enlist(&(*s.all)[i])
 	}
 	// All are carried first, so that neighbours on a platform are not in each other's way.
 	for i := range s.walkers {
@@ -65,25 +83,25 @@ func (s *characters) update() {
 	for i := range s.walkers {
 		s.move(&s.walkers[i])
 	}
-	for i := range s.Characters {
-		c := &s.Characters[i]
+	for i := range *s.all {
+		c := &(*s.all)[i]
 		c.Jump = 0
-		s.Out.Characters = append(s.Out.Characters, sim.CharacterState{ID: c.ID, Ground: c.Ground})
+		s.out.Characters = append(s.out.Characters, sim.CharacterState{ID: c.ID, Ground: c.Ground})
 	}
 }
 
 // enlist makes a walker of a character, unless it is idle.
 func (s *characters) enlist(c *sim.Character) {
 	slot := c.ID.Slot()
-	columns, row := s.Bodies.At(slot)
-	if !s.Catalog.Walks(columns.Rigid[row], columns.Collider[row]) {
-		if c.Drift, c.Ground = (geom.Vec3{}), (sim.Ground{}); s.Bodies.Slots[slot].Moving {
+	columns, row := s.bodies.At(slot)
+	if !s.catalog.Walks(columns.Rigid[row], columns.Collider[row]) {
+		if c.Drift, c.Ground = (geom.Vec3{}), (sim.Ground{}); s.bodies.Slots[slot].Moving {
 			c.Drift = columns.Velocity[row].Linear
 		}
 		return
 	}
 	w := walker{Character: c, slot: slot, up: columns.Pose[row].Rotation.Rotate(geom.V(0, 1, 0)), carrier: body.World}
-	if ground, ok := s.Bodies.Find(c.Ground.Body); ok {
+	if ground, ok := s.bodies.Find(c.Ground.Body); ok {
 		w.carrier = ground
 	}
 	s.walkers = append(s.walkers, w)
@@ -92,15 +110,15 @@ func (s *characters) enlist(c *sim.Character) {
 // finish gives the characters their whole velocities, once the solver is done with them.
 func (s *characters) finish() {
 	for i := range s.walkers {
-		columns, row := s.Bodies.At(s.walkers[i].slot)
+		columns, row := s.bodies.At(s.walkers[i].slot)
 		columns.Velocity[row].Linear = s.walkers[i].velocity
 	}
 }
 
 func (s *characters) move(w *walker) {
-	dt, pull := s.Settings.Step(), s.gravityOn(w.slot)
+	dt, pull := s.settings.Step(), s.gravityOn(w.slot)
 	r := character.Request{
-		Capsule: s.skinnedCapsule(w.slot), Rotation: s.Bodies.Pose(w.slot).Rotation,
+		Capsule: s.skinnedCapsule(w.slot), Rotation: s.bodies.Pose(w.slot).Rotation,
 		MaxSlope: cmp.Or(w.Def.MaxSlope, defaultMaxSlope), StepHeight: cmp.Or(w.Def.StepHeight, defaultStepHeight),
 		Height: w.Ground.Height, Grounded: w.Ground.Body != 0 && w.Jump == 0 && pull.Dot(w.up) <= 0,
 	}
@@ -121,7 +139,7 @@ func (s *characters) move(w *walker) {
 
 	r.Carrier = s.gather(w, r.Reach())
 	out := s.mover.Move(&r, s.obstacles)
-	s.pushWalls(w, out.Walls, r.Walk.Add(r.Carry).Scale(s.Settings.Hz))
+	s.pushWalls(w, out.Walls, r.Walk.Add(r.Carry).Scale(s.settings.Hz))
 	for _, wall := range out.Walls {
 		w.Drift = character.Clip(w.Drift, wall.Normal)
 	}
@@ -134,11 +152,11 @@ func (s *characters) move(w *walker) {
 
 // place makes a character's own move at once, and leaves the carry to the solver.
 func (s *characters) place(w *walker, carry, move geom.Vec3) {
-	columns, row := s.Bodies.At(w.slot)
+	columns, row := s.bodies.At(w.slot)
 	v := &columns.Velocity[row]
-	s.SetVelocity(w.slot, components.Velocity{Linear: carry.Add(move).Scale(s.Settings.Hz), Angular: v.Angular})
-	if w.velocity = v.Linear; s.Bodies.Slots[w.slot].Moving {
-		v.Linear = carry.Scale(s.Settings.Hz)
+	s.setVelocity(w.slot, components.Velocity{Linear: carry.Add(move).Scale(s.settings.Hz), Angular: v.Angular})
+	if w.velocity = v.Linear; s.bodies.Slots[w.slot].Moving {
+		v.Linear = carry.Scale(s.settings.Hz)
 		s.drawPursuers(w, move)
 		s.shift(w.slot, move)
 	}
@@ -146,26 +164,26 @@ func (s *characters) place(w *walker, carry, move geom.Vec3) {
 
 // shift moves a body at once. The characters that move after it, and this step's pairs, find it there.
 func (s *characters) shift(slot int32, move geom.Vec3) {
-	columns, row := s.Bodies.At(slot)
+	columns, row := s.bodies.At(slot)
 	columns.Pose[row].Position = columns.Pose[row].Position.Add(move)
-	if box := s.Shape(slot).Bounds(s.Transform(slot)).Expand(sim.Margin); !s.Bodies.FatBounds(slot).Contains(box) {
-		s.SetFatBounds(slot, box.Expand(columns.Fat[row].Padding))
-		s.Search(slot)
+	if box := s.bodies.Shape(slot).Bounds(s.bodies.Transform(slot)).Expand(sim.Margin); !s.bodies.FatBounds(slot).Contains(box) {
+		s.space.SetFatBounds(slot, box.Expand(columns.Fat[row].Padding))
+		s.space.Search(slot)
 	}
 }
 
 func (s *characters) gravityOn(slot int32) geom.Vec3 {
-	columns, row := s.Bodies.At(slot)
+	columns, row := s.bodies.At(slot)
 	if r := &columns.Rigid[row]; !r.NoGravity {
-		return s.Settings.Gravity.Scale(cmp.Or(r.GravityScale, 1))
+		return s.settings.Gravity.Scale(cmp.Or(r.GravityScale, 1))
 	}
 	return geom.Vec3{}
 }
 
 // limited applies the world's speed cap.
 func (s *characters) limited(v geom.Vec3) geom.Vec3 {
-	if speed := v.Length(); speed > s.Settings.MaxSpeed {
-		return v.Scale(s.Settings.MaxSpeed / speed)
+	if speed := v.Length(); speed > s.settings.MaxSpeed {
+		return v.Scale(s.settings.MaxSpeed / speed)
 	}
 	return v
 }
@@ -175,9 +193,9 @@ func (w *walker) level(v geom.Vec3) geom.Vec3 { return v.AddScaled(w.up, -v.Dot(
 
 // skinnedCapsule returns a character's capsule, about its centre and fatter by the skin.
 func (s *characters) skinnedCapsule(slot int32) *solid.Shape {
-	id := s.Bodies.Collider(slot).Shape
+	id := s.bodies.Collider(slot).Shape
 	if s.skinned = buffer.Extend(s.skinned, int(id)+1); s.skinned[id] == nil {
-		piece := s.Shape(slot).Piece()
+		piece := s.bodies.Shape(slot).Piece()
 		bottom, top := piece.Segment()
 		// Both sizes are within the limits, so there is no error.
 		s.skinned[id], _ = solid.NewCapsule(

@@ -19,28 +19,28 @@ func (s *characters) ride(w *walker) {
 	var linear, angular geom.Vec3
 	if w.carrier != body.World {
 		w.carry = s.carryOf(w, w.carrier, geom.Vec3{})
-		if w.Ground.Velocity = s.surfaceVelocity(w, w.carrier, w.carry); s.Bodies.Slots[w.carrier].Kind.Dynamic() {
+		if w.Ground.Velocity = s.surfaceVelocity(w, w.carrier, w.carry); s.bodies.Slots[w.carrier].Kind.Dynamic() {
 			// It may stop at any moment, and then the character must not be driven into it.
 			w.carry = character.Clip(w.carry, w.up)
 		}
-		linear, angular = w.carry.Scale(s.Settings.Hz), s.spinOf(w)
+		linear, angular = w.carry.Scale(s.settings.Hz), s.spinOf(w)
 	}
-	columns, row := s.Bodies.At(w.slot)
+	columns, row := s.bodies.At(w.slot)
 	columns.Velocity[row].Linear, columns.Velocity[row].Angular = linear, angular
 }
 
 // carryOf returns how far a body takes a character's foot in this step, once that has moved by offset.
 func (s *characters) carryOf(w *walker, ground int32, offset geom.Vec3) geom.Vec3 {
-	kind := s.Bodies.Slots[ground].Kind
+	kind := s.bodies.Slots[ground].Kind
 	if kind == body.Static {
 		return geom.Vec3{}
 	}
 	capsule := s.skinnedCapsule(w.slot).Piece()
-	arm := s.Bodies.Pose(w.slot).Position.Sub(s.Bodies.Pose(ground).Position).Add(offset).AddScaled(w.up, -capsule.Radius-capsule.Half.Y)
+	arm := s.bodies.Pose(w.slot).Position.Sub(s.bodies.Pose(ground).Position).Add(offset).AddScaled(w.up, -capsule.Radius-capsule.Half.Y)
 	// The chord of the turn, not its tangent, or it would spiral off a roundabout.
 	move, turn := s.travelOf(ground)
 	carry := move.Add(turn.Rotate(arm).Sub(arm))
-	if kind.Dynamic() && carry.Length() < stillSpeed*s.Settings.Step() {
+	if kind.Dynamic() && carry.Length() < stillSpeed*s.settings.Step() {
 		return geom.Vec3{}
 	}
 	return carry
@@ -48,11 +48,11 @@ func (s *characters) carryOf(w *walker, ground int32, offset geom.Vec3) geom.Vec
 
 // spinOf returns the part of its carrier's spin that leaves a character upright.
 func (s *characters) spinOf(w *walker) geom.Vec3 {
-	kind := s.Bodies.Slots[w.carrier].Kind
+	kind := s.bodies.Slots[w.carrier].Kind
 	if kind == body.Static {
 		return geom.Vec3{}
 	}
-	columns, row := s.Bodies.At(w.carrier)
+	columns, row := s.bodies.At(w.carrier)
 	spin := columns.Velocity[row].Angular.Dot(w.up)
 	if kind.Dynamic() && geom.Abs(spin)*columns.Extent[row].Radius < stillSpeed {
 		return geom.Vec3{}
@@ -62,7 +62,7 @@ func (s *characters) spinOf(w *walker) geom.Vec3 {
 
 // surfaceVelocity returns the velocity of the ground under a character, given how far it carries.
 func (s *characters) surfaceVelocity(w *walker, ground int32, carry geom.Vec3) geom.Vec3 {
-	return s.beltOf(ground, w.Ground.Material, w.Ground.Normal).AddScaled(carry, s.Settings.Hz)
+	return s.beltOf(ground, w.Ground.Material, w.Ground.Normal).AddScaled(carry, s.settings.Hz)
 }
 
 // beltOf returns the velocity of a conveyor's surface, relative to its body.
@@ -70,7 +70,7 @@ func (s *characters) beltOf(ground int32, material components.MaterialID, normal
 	if ground == body.World {
 		return geom.Vec3{}
 	}
-	belt := s.Bodies.Pose(ground).Rotation.Rotate(s.Catalog.Materials[material].SurfaceVelocity)
+	belt := s.bodies.Pose(ground).Rotation.Rotate(s.catalog.Materials[material].SurfaceVelocity)
 	return s.limited(belt.AddScaled(normal, -belt.Dot(normal)))
 }
 
@@ -80,8 +80,8 @@ func (s *characters) land(w *walker, out *character.Outcome, grounded bool) {
 	if touch := &out.Ground; touch.Obstacle != character.None {
 		ground = s.nearby[touch.Obstacle]
 		w.Ground = sim.Ground{
-			Body: s.Bodies.Slots[ground].ID, Normal: touch.Normal, Height: out.Height,
-			Material: cmp.Or(components.MaterialID(touch.Material), s.Bodies.Collider(ground).Material),
+			Body: s.bodies.Slots[ground].ID, Normal: touch.Normal, Height: out.Height,
+			Material: cmp.Or(components.MaterialID(touch.Material), s.bodies.Collider(ground).Material),
 		}
 		w.Ground.Velocity = s.surfaceVelocity(w, ground, s.carryOf(w, ground, out.Move))
 		// One that is on its way up only brushes the ground, unless that rises as fast.
@@ -90,8 +90,8 @@ func (s *characters) land(w *walker, out *character.Outcome, grounded bool) {
 		}
 	}
 	if ground != w.carrier {
-		s.Wake(w.carrier)
-		s.Wake(ground)
+		s.islands.Wake(w.carrier)
+		s.islands.Wake(ground)
 	}
 	if ground == body.World {
 		w.Ground = sim.Ground{}

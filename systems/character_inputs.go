@@ -23,7 +23,7 @@ func (s *inputs) applyToCharacter(slot int32, c *sim.Command) {
 		character.Jump = c.Vector.Y
 	case sim.Teleport:
 		// One that is only turned, or nudged, keeps its footing.
-		if c.Body.Transform.Position.Sub(s.Transform(slot).Position).Length() > s.Shape(slot).InnerRadius() {
+		if c.Body.Transform.Position.Sub(s.Bodies.Transform(slot).Position).Length() > s.Bodies.Shape(slot).InnerRadius() {
 			character.Ground = sim.Ground{}
 		}
 	case sim.SetVelocity, sim.SetLinear:

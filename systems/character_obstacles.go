@@ -13,15 +13,15 @@ import (
 // gather lists what is within reach of a character, as seen from its centre, and returns the
 // index of its carrier. Kinematic bodies stand where they will end the step.
 func (s *characters) gather(w *walker, reach float32) (carrier int) {
-	origin, slots := s.Bodies.Pose(w.slot).Position, s.Bodies.Slots
-	box := s.Shape(w.slot).Bounds(s.Transform(w.slot)).Expand(reach)
-	s.nearby = s.Tree.AppendOverlaps(s.Statics.Grid.AppendOverlaps(s.nearby[:0], box), box)
+	origin, slots := s.bodies.Pose(w.slot).Position, s.bodies.Slots
+	box := s.bodies.Shape(w.slot).Bounds(s.bodies.Transform(w.slot)).Expand(reach)
+	s.nearby = s.space.Tree.AppendOverlaps(s.space.Statics.Grid.AppendOverlaps(s.nearby[:0], box), box)
 	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool { return !s.obstructs(other, w.slot) })
-	s.Bodies.SortBySerial(s.nearby)
+	s.bodies.SortBySerial(s.nearby)
 
 	s.obstacles = s.obstacles[:0]
 	for _, slot := range s.nearby {
-		pose, shape, kind := *s.Bodies.Pose(slot), s.Shape(slot), slots[slot].Kind
+		pose, shape, kind := *s.bodies.Pose(slot), s.bodies.Shape(slot), slots[slot].Kind
 		pose.Position = pose.Position.Sub(origin)
 		switch {
 		case kind == body.Kinematic:
@@ -39,15 +39,15 @@ func (s *characters) gather(w *walker, reach float32) (carrier int) {
 
 // obstructs is MayPair for a character, which static and kinematic bodies stop too.
 func (s *characters) obstructs(other, slot int32) bool {
-	a, b := s.Bodies.Collider(other), s.Bodies.Collider(slot)
+	a, b := s.bodies.Collider(other), s.bodies.Collider(slot)
 	return other != slot && !a.Sensor && cmp.Or(a.Layer, 1)&^b.Ignore != 0 && cmp.Or(b.Layer, 1)&^a.Ignore != 0 &&
-		!s.Joints.Separated(slot, other)
+		!s.joints.Separated(slot, other)
 }
 
 // travelOf returns how a body that is not static moves in this step, if its velocity lasts.
 func (s *characters) travelOf(slot int32) (move geom.Vec3, turn geom.Quat) {
-	columns, row := s.Bodies.At(slot)
-	v, dt := &columns.Velocity[row], s.Settings.Step()
+	columns, row := s.bodies.At(slot)
+	v, dt := &columns.Velocity[row], s.settings.Step()
 	if turn = geom.Identity(); v.Angular != (geom.Vec3{}) {
 		turn = geom.AxisAngle(v.Angular, v.Angular.Length()*dt)
 	}

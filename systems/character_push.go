@@ -16,18 +16,18 @@ const maxBurden = 10
 // pushWalls drives the dynamic bodies in a character's way towards its velocity, as far as its
 // strength goes. Points are relative to its centre.
 func (s *characters) pushWalls(w *walker, walls []character.Touch, velocity geom.Vec3) {
-	strength, origin := cmp.Or(w.Def.Strength, defaultStrength), s.Bodies.Pose(w.slot).Position
+	strength, origin := cmp.Or(w.Def.Strength, defaultStrength), s.bodies.Pose(w.slot).Position
 	for i, wall := range walls {
 		slot := s.nearby[wall.Obstacle]
 		// What it stands on, it cannot push.
-		if !s.Bodies.Slots[slot].Kind.Dynamic() || slot == w.carrier || i > 0 && wall.Obstacle == walls[i-1].Obstacle {
+		if !s.bodies.Slots[slot].Kind.Dynamic() || slot == w.carrier || i > 0 && wall.Obstacle == walls[i-1].Obstacle {
 			continue
 		}
-		s.Wake(slot)
-		columns, row := s.Bodies.At(slot)
+		s.islands.Wake(slot)
+		columns, row := s.bodies.At(slot)
 		pose, mass, v := &columns.Pose[row], &columns.Mass[row], &columns.Velocity[row]
 		// It pushes at the height of the centre of mass, if it can reach that, so as not to tip things over.
-		center, tall := pose.Position.Sub(origin), s.Shape(w.slot).Reach()
+		center, tall := pose.Position.Sub(origin), s.bodies.Shape(w.slot).Reach()
 		height := min(max(center.Dot(w.up), -tall), tall)
 		arm, dir := w.level(wall.Point).AddScaled(w.up, height).Sub(center), wall.Normal.Neg()
 
@@ -35,9 +35,9 @@ func (s *characters) pushWalls(w *walker, walls []character.Touch, velocity geom
 		lever := arm.Cross(dir)
 		give := dir.Mul(mass.InverseMass).Dot(dir) + sim.Turn(mass, pose.Rotation, lever).Dot(lever)
 		// The contact stops one that comes towards it; a force for that too would throw it back.
-		speed := max(v.Linear.Dot(dir)+v.Angular.Dot(lever), w.carry.Scale(s.Settings.Hz).Dot(dir))
+		speed := max(v.Linear.Dot(dir)+v.Angular.Dot(lever), w.carry.Scale(s.settings.Hz).Dot(dir))
 		if lag := velocity.Dot(dir) - speed; lag > 0 && give > 0 {
-			force := min(lag*s.Settings.Hz/give, strength)
+			force := min(lag*s.settings.Hz/give, strength)
 			strength -= force
 			s.load(slot, dir.Scale(force), arm)
 		}
@@ -48,17 +48,17 @@ func (s *characters) pushWalls(w *walker, walls []character.Touch, velocity geom
 // reached it. Else that body would be swept up to it in every step, and never touch.
 func (s *characters) drawPursuers(w *walker, move geom.Vec3) {
 	for _, slot := range s.nearby {
-		if s.Bodies.Slots[slot].Kind != body.Awake || slot == w.carrier {
+		if s.bodies.Slots[slot].Kind != body.Awake || slot == w.carrier {
 			continue
 		}
-		columns, row := s.Bodies.At(slot)
-		travel := columns.Velocity[row].Linear.Scale(s.Settings.Step())
+		columns, row := s.bodies.At(slot)
+		travel := columns.Velocity[row].Linear.Scale(s.settings.Step())
 		if travel.Length() < move.Length()+sim.Margin {
 			continue
 		}
-		frame := s.Transform(w.slot)
+		frame := s.bodies.Transform(w.slot)
 		dir := frame.Rotation.Unrotate(travel.Normalize())
-		hit, touches := s.probe.Cast(s.Shape(w.slot), s.Shape(slot), frame.Relative(s.Transform(slot)), dir, sim.Margin)
+		hit, touches := s.probe.Cast(s.bodies.Shape(w.slot), s.bodies.Shape(slot), frame.Relative(s.bodies.Transform(slot)), dir, sim.Margin)
 		outward := frame.Rotation.Rotate(hit.Normal)
 		if retreat := -move.Dot(outward); touches && retreat > 0 && -travel.Dot(outward) > retreat {
 			s.shift(slot, outward.Scale(-retreat))
@@ -68,21 +68,21 @@ func (s *characters) drawPursuers(w *walker, move geom.Vec3) {
 
 // weigh presses on the dynamic body that a character stands on. That does not keep it awake.
 func (s *characters) weigh(w *walker, slot int32, point geom.Vec3) {
-	if s.Bodies.Slots[slot].Kind != body.Awake {
+	if s.bodies.Slots[slot].Kind != body.Awake {
 		return
 	}
-	columns, row := s.Bodies.At(slot)
+	columns, row := s.bodies.At(slot)
 	mass, inverse := cmp.Or(w.Def.Mass, defaultMass), columns.Mass[row].InverseMass
 	if lightest := max(inverse.X, inverse.Y, inverse.Z); lightest > 0 {
 		mass = min(mass, maxBurden/lightest)
 	}
-	arm := s.Bodies.Pose(w.slot).Position.Sub(columns.Pose[row].Position).Add(point)
+	arm := s.bodies.Pose(w.slot).Position.Sub(columns.Pose[row].Position).Add(point)
 	s.load(slot, s.gravityOn(w.slot).Scale(mass), arm)
 }
 
 // load applies a force to an awake body throughout the step, at arm from its centre of mass.
 func (s *characters) load(slot int32, force, arm geom.Vec3) {
-	columns, row := s.Bodies.At(slot)
+	columns, row := s.bodies.At(slot)
 	load := &columns.Load[row]
 	load.Force, load.Torque = bounded(load.Force.Add(force)), bounded(load.Torque.Add(arm.Cross(force)))
 }

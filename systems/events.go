@@ -10,13 +10,13 @@ import (
 
 // raiseEvents turns the contacts' outcomes into events, in the edges' order.
 func (s *update) raiseEvents() {
-	s.Out.Events = buffer.Reserve(s.Out.Events, len(s.Graph.TravelRatio)/8)
-	outcomes := s.Graph.Outcomes
-	for i := len(s.Out.Joints); i < len(outcomes); i++ {
+	s.out.Events = buffer.Reserve(s.out.Events, len(s.graph.TravelRatio)/8)
+	outcomes := s.graph.Outcomes
+	for i := len(s.out.Joints); i < len(outcomes); i++ {
 		if outcomes[i] != 0 {
 			// A pair's manifolds are neighbours, and make one event between them.
-			p := &s.Pairs.All[s.graph.owners[i]]
-			rest := int(p.First+int32(p.Count)-s.Graph.Edges[i].Row) - 1
+			p := &s.pairs.All[s.edges.owners[i]]
+			rest := int(p.First+int32(p.Count)-s.graph.Edges[i].Row) - 1
 			s.raiseContactEvents(p, outcomes[i:i+1+rest])
 			i += rest
 		}
@@ -25,9 +25,9 @@ func (s *update) raiseEvents() {
 
 // breakJoints removes the joints whose load was too much, and reports whether there were any.
 func (s *update) breakJoints() (broke bool) {
-	for i, outcome := range s.Graph.Outcomes[:len(s.Out.Joints)] {
+	for i, outcome := range s.graph.Outcomes[:len(s.out.Joints)] {
 		if outcome == graph.Broken {
-			s.EndJoint(s.graph.owners[i], sim.JointBroke)
+			s.endJoint(s.edges.owners[i], sim.JointBroke)
 			broke = true
 		}
 	}
@@ -36,12 +36,12 @@ func (s *update) breakJoints() (broke bool) {
 
 // raiseContactEvents takes the outcomes of a pair's last manifolds.
 func (s *update) raiseContactEvents(p *pair.Pair, outcomes []graph.Outcome) {
-	manifolds := s.Pairs.ManifoldsOf(p)
+	manifolds := s.pairs.ManifoldsOf(p)
 	touching := false
 	for i := range manifolds {
 		touching = touching || manifolds[i].Report.Touching != 0
 	}
-	s.SetTouching(p, touching)
+	s.pairs.SetTouching(p, touching)
 
 	var hardest *kernel.Manifold
 	for i, outcome := range outcomes {
@@ -51,6 +51,6 @@ func (s *update) raiseContactEvents(p *pair.Pair, outcomes []graph.Outcome) {
 		}
 	}
 	if hardest != nil {
-		s.Emit(sim.Hit, p.A, p.B).Contact = s.ContactOf(p, hardest)
+		s.out.Emit(sim.Hit, p.A, p.B).Contact = s.pairs.ContactOf(p, hardest)
 	}
 }

@@ -8,14 +8,27 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/pbd"
 )
 
 // constraintGraph acts on what the narrow phase found: it joins and wakes islands, and lists the
 // edges for the solver.
 type constraintGraph struct {
-	*sim.State
+	settings *sim.Settings
+	bodies   *sim.Bodies
+	space    *sim.Space
+	pairs    *sim.Pairs
+	joints   *joint.Store
+	islands  *sim.Islands
+	graph    *graph.Graph
+	out      *sim.Output
+	solver   *pbd.Solver
+	pool     stagePool
+
 	narrow *narrowPhase
 	// owners runs parallel to the graph's edges: each one's joint slot or pair number.
 	owners []int32
@@ -28,7 +41,10 @@ type constraintGraph struct {
 }
 
 func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
-	g := &constraintGraph{State: s, narrow: narrow}
+	g := &constraintGraph{
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, joints: &s.Joints, islands: &s.Islands, graph: &s.Graph, out: &s.Out, solver: s.Solver, pool: poolOf(s),
+		narrow: narrow,
+	}
 	g.countTask, g.writeTask = g.countEdges, g.writeEdges
 	return g
 }
@@ -36,107 +52,104 @@ func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
 func (s *constraintGraph) update() {
 	for block, changed := range s.narrow.changed {
 		for ; changed != 0; changed &= changed - 1 {
-			s.apply(&s.Pairs.Active[block*pairBlock+bits.TrailingZeros64(changed)])
+			s.apply(&s.pairs.Active[block*pairBlock+bits.TrailingZeros64(changed)])
 		}
 	}
 	// A kinematic body that moves, however slowly, keeps what it touches awake.
-	for row, identity := range s.Bodies.Of[body.Kinematic].Identity {
-		if s.Bodies.Slots[identity.Slot].Moving {
-			s.Disturb(identity.Slot)
+	for row, identity := range s.bodies.Of[body.Kinematic].Identity {
+		if s.bodies.Slots[identity.Slot].Moving {
+			s.islands.Disturb(identity.Slot)
 			s.wakeInPath(row)
 		}
 	}
 	// Parted pairs can wait for the next broad phase, which has to merge anyway.
-	if s.Pairs.HasIncoming() {
-		s.Pairs.Merge()
+	if s.pairs.HasIncoming() {
+		s.pairs.Merge()
 	}
 	s.announceWoken()
 
-	if s.Joints.Stale {
+	if s.joints.Stale {
 		s.listJoints()
 	}
-	s.Graph.Manifolds, s.Graph.Joints = s.Pairs.Manifolds, s.Joints.Rows
-	if s.Graph.Dirty {
+	s.graph.Manifolds, s.graph.Joints = s.pairs.Manifolds, s.joints.Rows
+	s.graph.Dirty, s.islands.Changed = s.graph.Dirty || s.islands.Changed, false
+	if s.graph.Dirty {
 		s.listEdges()
 	}
-	s.Solver.Plan()
+	s.solver.Plan()
 }
 
 // wakeInPath wakes the bodies that a kinematic body is about to strike, if either asks for CCD,
 // since only an awake body is swept.
 func (s *constraintGraph) wakeInPath(row int) {
-	if s.Counts.CCD == 0 || !isFastKinematic(s.State, row) {
+	if s.bodies.Counts.CCD == 0 || !isFastKinematic(s.bodies, row, s.settings.Step()) {
 		return
 	}
-	c := &s.Bodies.Of[body.Kinematic]
-	slot, dt := c.Identity[row].Slot, s.Settings.Step()
-	path := restingPath(s.State, slot)
+	c := &s.bodies.Of[body.Kinematic]
+	slot, dt := c.Identity[row].Slot, s.settings.Step()
+	path := restingPath(s.bodies, slot)
 	path.Move, path.Turn = c.Velocity[row].Linear.Scale(dt), c.Velocity[row].Angular.Scale(dt)
-	s.nearby = s.Tree.AppendOverlaps(s.nearby[:0], boundsOf(&path))
+	s.nearby = s.space.Tree.AppendOverlaps(s.nearby[:0], boundsOf(&path))
 	// Waking one would change the answer for the others of its island, so all are judged first.
 	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool {
-		if s.Bodies.Slots[other].Kind != body.Asleep || !s.IsCCD(other) && !s.IsCCD(slot) || !s.MayPair(slot, other) || c.Collider[row].Sensor {
+		if s.bodies.Slots[other].Kind != body.Asleep || !s.bodies.IsCCD(other) && !s.bodies.IsCCD(slot) || !s.pairs.MayPair(slot, other) || c.Collider[row].Sensor {
 			return true
 		}
-		target := restingPath(s.State, other)
+		target := restingPath(s.bodies, other)
 		_, _, hit := s.probe.TimeOfImpact(&path, &target, 1)
 		return !hit
 	})
 	for _, other := range s.nearby {
-		s.Wake(other)
+		s.islands.Wake(other)
 	}
 }
 
 func (s *constraintGraph) apply(e *pair.Entry) {
-	p := &s.Pairs.All[e.Pair]
+	p := &s.pairs.All[e.Pair]
 	switch {
 	case e.Change == pair.Parted:
-		s.RemovePair(e.Pair)
+		s.pairs.RemovePair(e.Pair)
 		e.Count = 0
 		return
 	case p.Sensor:
-		s.SetTouching(p, !p.Touching)
+		s.pairs.SetTouching(p, !p.Touching)
 		return
 	case e.Count == 0:
-		s.SetTouching(p, false)
-		s.Unlink(p.A, p.B)
+		s.pairs.SetTouching(p, false)
+		s.islands.Unlink(p.A, p.B)
 	case p.Count == 0:
 		for _, slot := range [2]int32{p.A, p.B} {
-			if s.Bodies.Slots[slot].Kind == body.Asleep {
-				s.Wake(slot)
+			if s.bodies.Slots[slot].Kind == body.Asleep {
+				s.islands.Wake(slot)
 			}
 		}
-		s.Link(p.A, p.B)
+		s.islands.Link(p.A, p.B)
 	}
 	p.Count, p.Classes = e.Count, e.Classes
-	s.Graph.Dirty = true
+	s.graph.Dirty = true
 }
 
 func (s *constraintGraph) announceWoken() {
-	s.byAge = buffer.Reserve(s.byAge[:0], cap(s.Woken))
-	for _, id := range s.Woken {
-		if slot, ok := s.Bodies.Find(id); ok {
-			s.byAge = append(s.byAge, radix.Item{Key: uint64(s.Bodies.Slots[slot].Serial), A: slot})
+	s.byAge = buffer.Reserve(s.byAge[:0], cap(s.islands.Woken))
+	for _, id := range s.islands.Woken {
+		if slot, ok := s.bodies.Find(id); ok {
+			s.byAge = append(s.byAge, radix.Item{Key: uint64(s.bodies.Slots[slot].Serial), A: slot})
 		}
 	}
-	s.Woken = s.Woken[:0]
+	s.islands.Woken = s.islands.Woken[:0]
 	radix.Sort(s.byAge)
 	for _, woken := range s.byAge {
-		s.Emit(sim.Woke, woken.A, body.World)
+		s.out.Emit(sim.Woke, woken.A, body.World)
 	}
-}
-
-func (s *constraintGraph) isAwake(slot int32) bool {
-	return slot != body.World && s.Bodies.Slots[slot].Kind == body.Awake
 }
 
 func (s *constraintGraph) listJoints() {
-	joints := &s.Joints
+	joints := s.joints
 	joints.Active, s.byAge = buffer.Reserve(joints.Active[:0], len(joints.All)), buffer.Reserve(s.byAge[:0], len(joints.All))
-	for _, identity := range s.Bodies.Of[body.Awake].Identity {
+	for _, identity := range s.bodies.Of[body.Awake].Identity {
 		for slot := range joints.Of.At(identity.Slot).Edges {
 			j := &joints.All[slot]
-			if _, holds := j.Class(); holds && (j.B == identity.Slot || !s.isAwake(j.B)) {
+			if _, holds := j.Class(); holds && (j.B == identity.Slot || !s.bodies.IsAwake(j.B)) {
 				s.byAge = append(s.byAge, radix.Item{Key: j.Serial, A: slot})
 			}
 		}
@@ -145,5 +158,5 @@ func (s *constraintGraph) listJoints() {
 	for _, j := range s.byAge {
 		joints.Active = append(joints.Active, j.A)
 	}
-	joints.Stale, s.Graph.Dirty = false, true
+	joints.Stale, s.graph.Dirty = false, true
 }

@@ -21,11 +21,11 @@ func (s *inputs) update() {
 	for i := range s.batch.Commands {
 		c, events := &s.batch.Commands[i], len(s.Out.Events)
 		c.Refused = !s.apply(c)
-		s.SortEvents(events)
+		s.Out.SortEvents(events)
 	}
-	s.Restate()
+	s.Out.Restate()
 	if s.Settings.Sleep {
-		s.ExpectSleep()
+		s.Islands.ExpectSleep()
 	}
 }
 
@@ -38,7 +38,7 @@ func (s *inputs) apply(c *sim.Command) bool {
 		if c.Vector != s.Settings.Gravity {
 			s.Settings.Gravity = c.Vector
 			s.Retune()
-			s.WakeAll()
+			s.Islands.WakeAll()
 		}
 	case sim.ShiftOrigin:
 		s.ShiftOrigin(c.Vector)
@@ -76,9 +76,9 @@ func (s *inputs) applyToBody(slot int32, c *sim.Command) {
 		s.applyToCharacter(slot, c)
 		s.Teleport(slot, sim.PoseOf(c.Body.Transform))
 	case sim.Rotate:
-		s.Teleport(slot, geom.Pose{Position: s.Transform(slot).Position, Rotation: sim.PoseOf(c.Body.Transform).Rotation})
+		s.Teleport(slot, geom.Pose{Position: s.Bodies.Transform(slot).Position, Rotation: sim.PoseOf(c.Body.Transform).Rotation})
 	case sim.SetVelocity, sim.SetLinear, sim.SetAngular:
-		s.Wake(slot)
+		s.Islands.Wake(slot)
 		s.dropTarget(slot)
 		s.SetVelocity(slot, s.velocityAfter(slot, c))
 		s.applyToCharacter(slot, c)
@@ -91,7 +91,7 @@ func (s *inputs) applyToBody(slot int32, c *sim.Command) {
 	case sim.Target:
 		s.steer(slot, sim.PoseOf(c.Body.Transform))
 	case sim.Wake:
-		s.Disturb(slot)
+		s.Islands.Disturb(slot)
 	default:
 		s.push(slot, c)
 	}
@@ -125,7 +125,7 @@ func (s *inputs) steer(slot int32, target geom.Pose) {
 		return
 	}
 	pose := s.Bodies.Pose(slot)
-	v := components.Velocity{Linear: target.Apply(s.Shape(slot).Center()).Sub(pose.Position).Scale(s.Settings.Hz)}
+	v := components.Velocity{Linear: target.Apply(s.Bodies.Shape(slot).Center()).Sub(pose.Position).Scale(s.Settings.Hz)}
 	// Rounding must not keep a body that has arrived moving, and all that rests on it awake.
 	if turn := target.Rotation.Mul(pose.Rotation.Inverse()).RotationVector(); turn.Length() > 1e-6 {
 		v.Angular = turn.Scale(s.Settings.Hz)
@@ -139,7 +139,7 @@ func (s *inputs) push(slot int32, c *sim.Command) {
 	if !s.Bodies.Slots[slot].Kind.Dynamic() || c.Vector == (geom.Vec3{}) {
 		return
 	}
-	s.Wake(slot)
+	s.Islands.Wake(slot)
 	columns, row := s.Bodies.At(slot)
 	pose := &columns.Pose[row]
 	linear, angular := c.Vector, geom.Vec3{}

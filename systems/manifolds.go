@@ -40,7 +40,7 @@ func (c *stalePair) shapePose() geom.Pose {
 
 // rebuild runs collision detection on a pair of any shapes.
 func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
-	p := &s.Pairs.All[c.entry.Pair]
+	p := &s.pairs.All[c.entry.Pair]
 	if p.Sensor {
 		c.cached.Budget, c.entry.Change = 0, pair.Same
 		if _, overlaps := w.probe.Overlap(c.shapeA, c.shapeB, c.shapePose()); overlaps != p.Touching {
@@ -49,7 +49,7 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 		return
 	}
 
-	old := s.Pairs.ManifoldsOf(p)
+	old := s.pairs.ManifoldsOf(p)
 	for i := range old {
 		w.normals[i] = old[i].Normal
 	}
@@ -66,7 +66,7 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	var classes pair.Classes
 	flat := true
 	for i := range found {
-		m, f := &s.Pairs.Manifolds[int(p.First)+i], &found[i]
+		m, f := &s.pairs.Manifolds[int(p.First)+i], &found[i]
 		if f.Count == 1 && f.RadiusB == 0 {
 			f.RadiusB = s.rockingRadius(c, f.Normal)
 		}

@@ -14,7 +14,7 @@ import (
 func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *stalePair, pieceA, pieceB int32, radius float32) graph.Class {
 	m.MaterialA = cmp.Or(uint32(pieceA), uint32(c.colliderA.Material))
 	m.MaterialB = cmp.Or(uint32(pieceB), uint32(c.colliderB.Material))
-	a, b := &s.Catalog.Materials[m.MaterialA], &s.Catalog.Materials[m.MaterialB]
+	a, b := &s.catalog.Materials[m.MaterialA], &s.catalog.Materials[m.MaterialB]
 	m.Material = kernel.PairMaterial{
 		Friction:    combine(cmp.Or(max(a.FrictionRule, b.FrictionRule), components.CombineGeometricMean), a.Friction, b.Friction),
 		Restitution: combine(cmp.Or(max(a.RestitutionRule, b.RestitutionRule), components.CombineMax), a.Restitution, b.Restitution),
@@ -31,7 +31,7 @@ func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *stalePair, pieceA,
 	}
 	m.Belt = geom.Vec3{}
 	if a.SurfaceVelocity != (geom.Vec3{}) || b.SurfaceVelocity != (geom.Vec3{}) {
-		m.Belt = a.SurfaceVelocity.Sub(c.cached.Rotation.Rotate(b.SurfaceVelocity)).Scale(s.Graph.Tuning.Substep)
+		m.Belt = a.SurfaceVelocity.Sub(c.cached.Rotation.Rotate(b.SurfaceVelocity)).Scale(s.graph.Tuning.Substep)
 	}
 	switch {
 	case m.Material.Rolling > 0 || m.Belt != (geom.Vec3{}):

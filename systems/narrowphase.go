@@ -9,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -24,7 +25,14 @@ import (
 //
 // Which way a pair goes depends on that pair alone.
 type narrowPhase struct {
-	*sim.State
+	catalog *sim.Catalog
+	bodies  *sim.Bodies
+	pairs   *sim.Pairs
+	graph   *graph.Graph
+	out     *sim.Output
+	kernels *kernel.Table
+	pool    stagePool
+
 	limits  kernel.Tolerances
 	workers []*collider
 	// changed has a word for each block of the active list, and a bit for each entry with a Change.
@@ -79,7 +87,10 @@ func (q *pairQueue) drain() []uint16 {
 }
 
 func newNarrowPhase(s *sim.State) *narrowPhase {
-	n := &narrowPhase{State: s, limits: manifold.Tolerances(sim.Margin, recheckGap)}
+	n := &narrowPhase{
+		catalog: &s.Catalog, bodies: &s.Bodies, pairs: &s.Pairs, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s),
+		limits: manifold.Tolerances(sim.Margin, recheckGap),
+	}
 	for range s.Pool.Workers() {
 		w := &collider{}
 		w.workspace.Reserve()
@@ -93,15 +104,15 @@ func newNarrowPhase(s *sim.State) *narrowPhase {
 }
 
 func (s *narrowPhase) update() {
-	s.changed = buffer.Reserve(s.changed[:0], cap(s.Pairs.Active)/pairBlock+1)[:buffer.Blocks(len(s.Pairs.Active), pairBlock)]
+	s.changed = buffer.Reserve(s.changed[:0], cap(s.pairs.Active)/pairBlock+1)[:buffer.Blocks(len(s.pairs.Active), pairBlock)]
 	if s.run = pairRun; len(s.workers) > 1 {
 		// The costly pairs, such as a mesh's, lie together, so a short list needs short runs to share them out.
 		const runsPerWorker = 16
 		s.run = min(pairRun, pairBlock*max(len(s.changed)/(runsPerWorker*len(s.workers)), 1))
 	}
-	parallel(s.State, buffer.Blocks(len(s.Pairs.Active), s.run), s.task)
+	s.pool.each(buffer.Blocks(len(s.pairs.Active), s.run), s.task)
 	for _, w := range s.workers {
-		s.Out.Stats.Rebuilt += w.rebuilt
+		s.out.Stats.Rebuilt += w.rebuilt
 		w.rebuilt = 0
 	}
 }
@@ -134,7 +145,7 @@ func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint6
 func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
 	batches := w.cached[:buffer.Blocks(len(entries), kernel.Width)]
 	s.link(batches, entries)
-	s.Kernels.FindStalePairs(batches)
+	s.kernels.FindStalePairs(batches)
 
 	count := uint(0)
 	for first := 0; first < len(entries); first += pairBlock {
@@ -158,10 +169,10 @@ func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
 func (s *narrowPhase) link(batches []kernel.StaleBatch, entries []pair.Entry) {
 	// This loop sees every active pair, so it looks the columns up once. Eight of them need no bounds check.
 	var poses [8][]kernel.Pose
-	for kind := range s.Bodies.Of {
-		poses[kind] = s.Bodies.Of[kind].Pose
+	for kind := range s.bodies.Of {
+		poses[kind] = s.bodies.Of[kind].Pose
 	}
-	cached, slots := s.Pairs.CachedPose, s.Bodies.Slots
+	cached, slots := s.pairs.CachedPose, s.bodies.Slots
 	for i := range batches {
 		batch, rest := &batches[i], entries[i*kernel.Width:]
 		for lane := range kernel.Width {
@@ -175,11 +186,11 @@ func (s *narrowPhase) link(batches []kernel.StaleBatch, entries []pair.Entry) {
 
 // describe looks up the rest of a stale pair, and puts it in a lane of the sieve.
 func (s *narrowPhase) describe(c *stalePair, to *kernel.CullBatch, lane uint) {
-	a, rowA := s.Bodies.At(c.entry.A)
-	b, rowB := s.Bodies.At(c.entry.B)
+	a, rowA := s.bodies.At(c.entry.A)
+	b, rowB := s.bodies.At(c.entry.B)
 	c.colliderA, c.colliderB = &a.Collider[rowA], &b.Collider[rowB]
-	c.shapeA, c.shapeB = s.Catalog.Shapes[c.colliderA.Shape], s.Catalog.Shapes[c.colliderB.Shape]
-	c.dynamicA, c.fresh = s.Bodies.Slots[c.entry.A].Kind.Dynamic(), c.cached.Budget < 0
+	c.shapeA, c.shapeB = s.catalog.Shapes[c.colliderA.Shape], s.catalog.Shapes[c.colliderB.Shape]
+	c.dynamicA, c.fresh = s.bodies.Slots[c.entry.A].Kind.Dynamic(), c.cached.Budget < 0
 	to.CachedPose[lane], to.PoseA[lane], to.PoseB[lane] = c.cached, c.a, c.b
 	to.FatA[lane], to.FatB[lane] = &a.Fat[rowA], &b.Fat[rowB]
 	to.ExtentA[lane], to.ExtentB[lane] = c.shapeA.Extent(), c.shapeB.Extent()
@@ -194,7 +205,7 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 		last.FatA[lane], last.FatB[lane] = last.FatA[0], last.FatB[0]
 		last.ExtentA[lane], last.ExtentB[lane] = last.ExtentA[0], last.ExtentB[0]
 	}
-	s.Kernels.CullPairs(batches, &s.limits)
+	s.kernels.CullPairs(batches, &s.limits)
 
 	w.rebuilt += len(stale)
 	for i := range stale {
@@ -218,9 +229,9 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 
 // prefetch asks for the rows that rebuilding a pair will need.
 func (s *narrowPhase) prefetch(e *pair.Entry) {
-	prefetch.Row(&s.Pairs.All[e.Pair])
+	prefetch.Row(&s.pairs.All[e.Pair])
 	for m := range int32(e.Count) {
-		prefetch.Row(&s.Pairs.Manifolds[e.First+m])
+		prefetch.Row(&s.pairs.Manifolds[e.First+m])
 	}
 }
 
@@ -228,7 +239,7 @@ func (s *narrowPhase) prefetch(e *pair.Entry) {
 func (s *narrowPhase) setEmpty(c *stalePair) {
 	e := c.entry
 	// Only a pair that has just replaced another can be touching without a manifold.
-	if e.Change = pair.Same; e.Count > 0 || c.fresh && s.Pairs.All[e.Pair].Touching {
+	if e.Change = pair.Same; e.Count > 0 || c.fresh && s.pairs.All[e.Pair].Touching {
 		e.Count, e.Classes, e.Change = 0, 0, pair.Dirty
 	}
 }

@@ -48,7 +48,7 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		return
 	}
 	collide := [...]func([]kernel.CollideBatch, *kernel.Tolerances){
-		boxAndBox: s.Kernels.CollideBoxes, boxAndBall: s.Kernels.CollideBoxBall, bothRound: s.Kernels.CollideRound,
+		boxAndBox: s.kernels.CollideBoxes, boxAndBall: s.kernels.CollideBoxBall, bothRound: s.kernels.CollideRound,
 	}[kind]
 	contacts, stores := w.lanes.contacts[:buffer.Blocks(len(queue), kernel.Width)], w.lanes.stores[:]
 	for i := range contacts {
@@ -72,12 +72,12 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		case found.Count[lane] == 0:
 			s.setApart(c, found.Gap[lane])
 		default:
-			m, count := &s.Pairs.Manifolds[c.entry.First], int32(found.Count[lane])
+			m, count := &s.pairs.Manifolds[c.entry.First], int32(found.Count[lane])
 			stores[i/kernel.Width].Manifold[lane] = m
 			c.cached.Budget = c.budget(count == 4, found.Flat>>lane&1 != 0)
-			label(m, count, -1, -1, s.Pairs.All[c.entry.Pair].Touching)
+			label(m, count, -1, -1, s.pairs.All[c.entry.Pair].Touching)
 			setFound(c.entry, 1, pair.Classes(s.combineMaterials(m, c, 0, 0, found.Radius[lane])))
 		}
 	}
-	s.Kernels.StoreContacts(contacts, stores)
+	s.kernels.StoreContacts(contacts, stores)
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/tasks"
 )
 
 // system is one stage, with the memory that it reuses.
@@ -35,13 +36,13 @@ type Pipeline struct {
 func NewPipeline(s *sim.State, profile bool) *Pipeline {
 	inputs, narrow := &inputs{State: s}, newNarrowPhase(s)
 	graph := newConstraintGraph(s, narrow)
-	characters, sweep := &characters{State: s}, newSweep(s)
+	characters, sweep := newCharacters(s), newSweep(s)
 	p := &Pipeline{state: s, inputs: inputs, stages: [...]system{
 		sim.Inputs:          stageFunc(func() { inputs.update(); characters.update() }),
 		sim.BroadPhase:      newBroadPhase(s),
 		sim.NarrowPhase:     narrow,
 		sim.ConstraintGraph: graph,
-		sim.Solve:           solve{s},
+		sim.Solve:           newSolve(s),
 		sim.Sweep:           stageFunc(func() { sweep.update(); characters.finish() }),
 		sim.Update:          newUpdate(s, graph),
 		sim.WriteBack:       newWriteBack(s),
@@ -58,7 +59,7 @@ func NewPipeline(s *sim.State, profile bool) *Pipeline {
 // Step applies the commands, advances by one fixed step and adds what happened to out.
 func (p *Pipeline) Step(commands *sim.Batch, out *sim.Result) {
 	s := p.state
-	s.Out, p.inputs.batch = out, commands
+	s.Out.Result, p.inputs.batch = out, commands
 	start := time.Now()
 	for stage := range sim.Stages {
 		p.run(stage)
@@ -79,7 +80,13 @@ func (p *Pipeline) run(stage sim.Stage) {
 	p.stages[stage].update()
 }
 
-// parallel runs a task for each index on the pool, under the stage's labels.
-func parallel(s *sim.State, n int, task func(worker, index int)) {
-	s.Pool.ForLabelled(s.Graph.Labels, n, task)
+// stagePool is the workers, and the profiler labels of the stage under way.
+type stagePool struct {
+	pool   *tasks.Pool
+	labels *context.Context
 }
+
+func poolOf(s *sim.State) stagePool { return stagePool{s.Pool, &s.Graph.Labels} }
+
+// each runs a task for each index.
+func (p stagePool) each(n int, task func(worker, index int)) { p.pool.ForLabelled(*p.labels, n, task) }

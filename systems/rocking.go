@@ -13,7 +13,7 @@ func (s *narrowPhase) rockingRadius(c *stalePair, normal geom.Vec3) float32 {
 	if !c.shapeB.IsConvex() || piece.Kind != solid.Sphere {
 		return 0
 	}
-	columns, row := s.Bodies.At(c.entry.B)
+	columns, row := s.bodies.At(c.entry.B)
 	normal = c.cached.Rotation.Unrotate(normal)
 	along := normal.Cross(c.b.Rotation.Unrotate(columns.Velocity[row].Angular)).Normalize()
 	// For the image M·x of a ball of radius r, it is r·|Mᵀt × Mᵀn|²/|Mᵀn|³.

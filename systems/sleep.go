@@ -12,12 +12,12 @@ const restingSplitPeriod, splitPeriod = 8, 64
 
 // countResting counts each island's resting bodies, and reports whether there are any.
 func (s *update) countResting() (some bool) {
-	s.resting = buffer.Extend(s.resting, len(s.Islands.All))
-	awake := &s.Bodies.Of[body.Awake]
-	for row, resting := range s.Graph.CanSleep {
+	s.resting = buffer.Extend(s.resting, len(s.islands.All))
+	awake := &s.bodies.Of[body.Awake]
+	for row, resting := range s.graph.CanSleep {
 		// A joint that has just broken, or that drives them, restarts its bodies' wait.
-		if resting && awake.Velocity[row].RestTime >= s.Settings.SleepTime {
-			s.resting[s.Islands.Of(awake.Identity[row].Slot)]++
+		if resting && awake.Velocity[row].RestTime >= s.settings.SleepTime {
+			s.resting[s.islands.Of(awake.Identity[row].Slot)]++
 			some = true
 		}
 	}
@@ -27,27 +27,27 @@ func (s *update) countResting() (some bool) {
 // splitIslands finds the true connected parts of the marked islands that are due.
 func (s *update) splitIslands(jointBroke bool) {
 	// The first split may come late, when the step is warm, so its room is made now.
-	if awake := len(s.Bodies.Of[body.Awake].Identity); awake > cap(s.slots) {
+	if awake := len(s.bodies.Of[body.Awake].Identity); awake > cap(s.slots) {
 		s.slots = buffer.Reserve(s.slots[:0], awake)
 		s.sets.Reset(cap(s.slots))
 	}
-	all := jointBroke || s.Steps%splitPeriod == 0
-	if anyResting := s.Settings.Sleep && s.countResting(); !anyResting && !all {
+	all := jointBroke || *s.steps%splitPeriod == 0
+	if anyResting := s.settings.Sleep && s.countResting(); !anyResting && !all {
 		return
 	}
-	s.resting, s.splitting = buffer.Extend(s.resting, len(s.Islands.All)), buffer.Extend(s.splitting, len(s.Islands.All))
-	awake := s.Bodies.Of[body.Awake].Identity
+	s.resting, s.splitting = buffer.Extend(s.resting, len(s.islands.All)), buffer.Extend(s.splitting, len(s.islands.All))
+	awake := s.bodies.Of[body.Awake].Identity
 	s.slots = s.slots[:0]
 	for _, identity := range awake {
-		id := s.Islands.Of(identity.Slot)
-		island, resting := &s.Islands.All[id], s.resting[id]
-		if island.NeedsSplit && (all || resting == island.Size || resting > 0 && s.Steps%restingSplitPeriod == 0) {
+		id := s.islands.Of(identity.Slot)
+		island, resting := &s.islands.All[id], s.resting[id]
+		if island.NeedsSplit && (all || resting == island.Size || resting > 0 && *s.steps%restingSplitPeriod == 0) {
 			s.splitting[id] = true
 			s.slots = append(s.slots, identity.Slot)
 		}
 	}
 	for _, identity := range awake {
-		s.resting[s.Islands.Of(identity.Slot)] = 0
+		s.resting[s.islands.Of(identity.Slot)] = 0
 	}
 	if len(s.slots) > 0 {
 		s.split()
@@ -56,24 +56,23 @@ func (s *update) splitIslands(jointBroke bool) {
 
 // split regroups the bodies in s.slots by the edges that still hold.
 func (s *update) split() {
-	slots, awake := s.Bodies.Slots, s.Bodies.Of[body.Awake].Identity
+	slots, awake := s.bodies.Slots, s.bodies.Of[body.Awake].Identity
 	s.sets.Reset(len(awake))
-	for i, e := range s.Graph.Edges {
-		if s.graph.isAwake(e.A) && s.graph.isAwake(e.B) && s.splitting[s.Islands.Of(e.A)] && s.Graph.Outcomes[i] != graph.Broken {
+	for i, e := range s.graph.Edges {
+		if s.bodies.IsAwake(e.A) && s.bodies.IsAwake(e.B) && s.splitting[s.islands.Of(e.A)] && s.graph.Outcomes[i] != graph.Broken {
 			s.sets.Union(slots[e.A].Row, slots[e.B].Row)
 		}
 	}
 	for _, slot := range s.slots {
-		s.splitting[s.Islands.Of(slot)] = false
-		s.Islands.Remove(slot)
+		s.splitting[s.islands.Of(slot)] = false
+		s.islands.Remove(slot)
 	}
 	for _, slot := range s.slots {
-		s.Islands.Add(slot)
+		s.islands.Add(slot)
 	}
 	for _, slot := range s.slots {
-		s.Islands.Union(awake[s.sets.Find(slots[slot].Row)].Slot, slot)
+		s.islands.Union(awake[s.sets.Find(slots[slot].Row)].Slot, slot)
 	}
-	s.Graph.Dirty = true
 }
 
 // sleep puts to sleep every island whose bodies are all resting.
@@ -82,16 +81,16 @@ func (s *update) sleep() {
 		return
 	}
 	s.slots = s.slots[:0]
-	for _, identity := range s.Bodies.Of[body.Awake].Identity {
-		id := s.Islands.Of(identity.Slot)
-		if s.resting[id] == s.Islands.All[id].Size && !s.Islands.All[id].NeedsSplit {
+	for _, identity := range s.bodies.Of[body.Awake].Identity {
+		id := s.islands.Of(identity.Slot)
+		if s.resting[id] == s.islands.All[id].Size && !s.islands.All[id].NeedsSplit {
 			s.slots = append(s.slots, identity.Slot)
 		}
 		s.resting[id] = 0
 	}
-	first := len(s.Out.Events)
+	first := len(s.out.Events)
 	for _, slot := range s.slots {
-		s.Sleep(slot)
+		s.islands.Sleep(slot)
 	}
-	s.SortEvents(first)
+	s.out.SortEvents(first)
 }

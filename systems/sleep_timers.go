@@ -12,20 +12,20 @@ import (
 // resetSleepTimers restarts the wait of the bodies that are slow enough to sleep but will not stop: those
 // that a motor or a belt is moving, and those that are falling.
 func (s *update) resetSleepTimers() {
-	if !slices.Contains(s.Graph.CanSleep, true) {
+	if !slices.Contains(s.graph.CanSleep, true) {
 		return
 	}
-	for i := range s.Graph.Edges {
-		e := &s.Graph.Edges[i]
-		if e.Class.IsJoint() && drives(&s.Joints.Rows[e.Row]) || e.Class == graph.General && conveys(&s.Pairs.Manifolds[e.Row]) {
-			s.Wake(e.A)
-			s.Wake(e.B)
+	for i := range s.graph.Edges {
+		e := &s.graph.Edges[i]
+		if e.Class.IsJoint() && drives(&s.joints.Rows[e.Row]) || e.Class == graph.General && conveys(&s.pairs.Manifolds[e.Row]) {
+			s.islands.Wake(e.A)
+			s.islands.Wake(e.B)
 		}
 	}
-	awake := &s.Bodies.Of[body.Awake]
-	for row, resting := range s.Graph.CanSleep {
+	awake := &s.bodies.Of[body.Awake]
+	for row, resting := range s.graph.CanSleep {
 		if resting && s.isFalling(&awake.Mass[row], awake.Velocity[row].Linear) {
-			s.Wake(awake.Identity[row].Slot)
+			s.islands.Wake(awake.Identity[row].Slot)
 		}
 	}
 }
@@ -48,6 +48,6 @@ func conveys(m *kernel.Manifold) bool {
 // isFalling reports whether a body yields to its gravity. Under that of the earth, no resting one does.
 func (s *update) isFalling(m *kernel.Mass, velocity geom.Vec3) bool {
 	const moment = 1.0 / 120 // s of free fall
-	fall := s.Settings.Gravity.Scale(m.GravityScale)
+	fall := s.settings.Gravity.Scale(m.GravityScale)
 	return velocity.Dot(fall) > moment*fall.LengthSq()
 }

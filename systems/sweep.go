@@ -3,9 +3,12 @@ package systems
 import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -14,7 +17,16 @@ import (
 // rest, so momentum is kept. Contacts made ahead by a margin that grows with speed would lose no
 // time, but they deflect a body that would have missed.
 type sweep struct {
-	*sim.State
+	settings *sim.Settings
+	bodies   *sim.Bodies
+	space    *sim.Space
+	pairs    *sim.Pairs
+	joints   *joint.Store
+	graph    *graph.Graph
+	out      *sim.Output
+	kernels  *kernel.Table
+	pool     stagePool
+
 	flights []flight
 	// flightOf holds, by awake row, a flight's index from 1.
 	flightOf []int32
@@ -52,7 +64,9 @@ type sweeper struct {
 const flightBlock = 8
 
 func newSweep(s *sim.State) *sweep {
-	w := &sweep{State: s}
+	w := &sweep{
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, joints: &s.Joints, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s),
+	}
 	for range s.Pool.Workers() {
 		worker := &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)}
 		worker.probe.Reserve()
@@ -72,18 +86,18 @@ func (s *sweep) eachFlight(do func(*sweeper, *flight)) func(worker, block int) {
 }
 
 func (s *sweep) all(task func(worker, block int)) {
-	parallel(s.State, buffer.Blocks(len(s.flights), flightBlock), task)
+	s.pool.each(buffer.Blocks(len(s.flights), flightBlock), task)
 }
 
 func (s *sweep) update() {
-	travelRatio := s.Graph.TravelRatio
+	travelRatio := s.graph.TravelRatio
 	s.flights, s.flightOf = s.flights[:0], buffer.Extend(s.flightOf, len(travelRatio))
 	// A body need not be fast itself to be passed by a kinematic one.
-	threatened := s.Counts.CCD > 0 && anyFastKinematic(s.State)
-	if threatened || s.Kernels.MaxColumn(travelRatio) > 1 {
+	threatened := s.bodies.Counts.CCD > 0 && s.anyFastKinematic()
+	if threatened || s.kernels.MaxColumn(travelRatio) > 1 {
 		s.stopFlights(threatened)
 	}
-	if s.Counts.Sensors > 0 {
+	if s.bodies.Counts.Sensors > 0 {
 		s.tripSensors()
 	}
 	for i := range s.flights {
@@ -93,7 +107,7 @@ func (s *sweep) update() {
 }
 
 func (s *sweep) stopFlights(threatened bool) {
-	travelRatio, awake := s.Graph.TravelRatio, &s.Bodies.Of[body.Awake]
+	travelRatio, awake := s.graph.TravelRatio, &s.bodies.Of[body.Awake]
 	s.flights = buffer.Reserve(s.flights, len(travelRatio))
 	for row, h := range travelRatio {
 		if h > 1 || threatened && awake.Rigid[row].CCD {
@@ -103,33 +117,33 @@ func (s *sweep) stopFlights(threatened bool) {
 	if threatened {
 		s.launchInKinematicPaths()
 	}
-	s.Out.Stats.Swept = len(s.flights)
+	s.out.Stats.Swept = len(s.flights)
 
 	s.all(s.staticTask)
-	if s.Counts.CCD > 0 {
+	if s.bodies.Counts.CCD > 0 {
 		s.stopAtMovers()
 	}
 }
 
 // launch makes a flight of an awake body, unless it has one or is a sensor.
 func (s *sweep) launch(row int32) {
-	if awake := &s.Bodies.Of[body.Awake]; s.flightOf[row] == 0 && !awake.Collider[row].Sensor {
+	if awake := &s.bodies.Of[body.Awake]; s.flightOf[row] == 0 && !awake.Collider[row].Sensor {
 		s.flights = append(s.flights, flight{slot: awake.Identity[row].Slot, row: row, share: 1, other: body.World, carrier: body.World})
 		s.flightOf[row] = int32(len(s.flights))
 	}
 }
 
 // restingPath returns the path of a body that stays where it is.
-func restingPath(s *sim.State, slot int32) probe.Sweep {
-	shape, pose := s.Shape(slot), s.Bodies.Pose(slot)
+func restingPath(bodies *sim.Bodies, slot int32) probe.Sweep {
+	shape, pose := bodies.Shape(slot), bodies.Pose(slot)
 	return probe.Sweep{Shape: shape, LocalCenter: shape.Center(), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
 }
 
 // pathOf returns the path that the solver gave a body.
 func (s *sweep) pathOf(slot int32) probe.Sweep {
-	path := restingPath(s.State, slot)
-	if s.Bodies.Slots[slot].Moving {
-		c, row := s.Bodies.At(slot)
+	path := restingPath(s.bodies, slot)
+	if s.bodies.Slots[slot].Moving {
+		c, row := s.bodies.At(slot)
 		travel := &c.Travel[row]
 		path.From = geom.Pose{Position: path.From.Position.Sub(travel.Move), Rotation: travel.From}
 		path.Move, path.Turn = travel.Move, travel.Turn
@@ -145,14 +159,14 @@ func boundsOf(path *probe.Sweep) geom.AABB {
 
 // blocks reports whether other is something that the body would collide with.
 func (s *sweep) blocks(slot, other int32) bool {
-	return slot != other && !s.Bodies.Collider(other).Sensor && s.MayPair(slot, other)
+	return slot != other && !s.bodies.Collider(other).Sensor && s.pairs.MayPair(slot, other)
 }
 
 // firstStatic returns when a body on the given path first meets a static one, or 1.
 func (s *sweep) firstStatic(w *sweeper, slot int32, path *probe.Sweep) float32 {
 	first := float32(1)
-	w.candidates = s.Statics.Grid.AppendOverlaps(w.candidates[:0], boundsOf(path))
-	for _, other := range s.Bodies.SortBySerial(w.candidates) {
+	w.candidates = s.space.Statics.Grid.AppendOverlaps(w.candidates[:0], boundsOf(path))
+	for _, other := range s.bodies.SortBySerial(w.candidates) {
 		if s.blocks(slot, other) {
 			obstacle := s.pathOf(other)
 			if t, _, hit := w.probe.TimeOfImpact(&obstacle, path, first); hit {
@@ -180,30 +194,30 @@ func (s *sweep) land(f *flight) {
 	if f.share == 1 {
 		return
 	}
-	c := &s.Bodies.Of[body.Awake]
+	c := &s.bodies.Of[body.Awake]
 	end, pose, v := f.path.At(1), &c.Pose[f.row], &c.Velocity[f.row]
 	pose.Position, pose.Rotation, v.Carry = end.Position, end.Rotation.Normalize(), geom.Vec3{}
 	c.Travel[f.row].Move, c.Travel[f.row].Turn = f.path.Move, f.path.Turn
 
 	// The speed that it gained by falling the rest of the way would make a bounce gain energy.
-	if fall := s.Settings.Gravity.Scale(c.Mass[f.row].GravityScale).Mul(sim.Free(c.Rigid[f.row].Lock)); !s.isHeld(f.slot) {
-		v.Linear = v.Linear.AddScaled(fall, (f.share-1)*s.Settings.Step())
+	if fall := s.settings.Gravity.Scale(c.Mass[f.row].GravityScale).Mul(sim.Free(c.Rigid[f.row].Lock)); !s.isHeld(f.slot) {
+		v.Linear = v.Linear.AddScaled(fall, (f.share-1)*s.settings.Step())
 	}
 }
 
 // isHeld reports whether something pushed on the body in this step, so that it did not fall freely.
 func (s *sweep) isHeld(slot int32) bool {
-	for id := range s.Pairs.Of.At(slot).Edges {
+	for id := range s.pairs.Of.At(slot).Edges {
 		if s.pushed(id) {
 			return true
 		}
 	}
-	return s.Joints.Of.Any(slot)
+	return s.joints.Of.Any(slot)
 }
 
 // pushed reports whether a pair's bodies pushed on each other in this step.
 func (s *sweep) pushed(pair int32) bool {
-	manifolds := s.Pairs.ManifoldsOf(&s.Pairs.All[pair])
+	manifolds := s.pairs.ManifoldsOf(&s.pairs.All[pair])
 	for i := range manifolds {
 		if manifolds[i].Report.Pushed > 0 {
 			return true

@@ -6,15 +6,15 @@ import (
 )
 
 // isFastKinematic reports whether a kinematic body moves further in this step than contacts are made ahead.
-func isFastKinematic(s *sim.State, row int) bool {
-	c, dt := &s.Bodies.Of[body.Kinematic], s.Settings.Step()
+func isFastKinematic(bodies *sim.Bodies, row int, dt float32) bool {
+	c := &bodies.Of[body.Kinematic]
 	v := &c.Velocity[row]
 	return v.Linear.Scale(dt).Length()+float32(v.Angular.Length()*c.Pose[row].Reach*dt) > sim.Margin
 }
 
-func anyFastKinematic(s *sim.State) bool {
-	for row := range s.Bodies.Of[body.Kinematic].Identity {
-		if isFastKinematic(s, row) {
+func (s *sweep) anyFastKinematic() bool {
+	for row := range s.bodies.Of[body.Kinematic].Identity {
+		if isFastKinematic(s.bodies, row, s.settings.Step()) {
 			return true
 		}
 	}
@@ -23,15 +23,15 @@ func anyFastKinematic(s *sim.State) bool {
 
 // launchInKinematicPaths makes flights of the bodies that a kinematic CCD body has come near.
 func (s *sweep) launchInKinematicPaths() {
-	w, kinematic := s.workers[0], &s.Bodies.Of[body.Kinematic]
+	w, kinematic := s.workers[0], &s.bodies.Of[body.Kinematic]
 	for row, identity := range kinematic.Identity {
-		if !kinematic.Rigid[row].CCD || !isFastKinematic(s.State, row) {
+		if !kinematic.Rigid[row].CCD || !isFastKinematic(s.bodies, row, s.settings.Step()) {
 			continue
 		}
 		path := s.pathOf(identity.Slot)
-		w.candidates = s.Tree.AppendOverlaps(w.candidates[:0], boundsOf(&path))
+		w.candidates = s.space.Tree.AppendOverlaps(w.candidates[:0], boundsOf(&path))
 		for _, other := range w.candidates {
-			if at := &s.Bodies.Slots[other]; at.Kind == body.Awake {
+			if at := &s.bodies.Slots[other]; at.Kind == body.Awake {
 				s.launch(at.Row)
 			}
 		}

@@ -50,20 +50,20 @@ func (s *sweep) stopAtMovers() {
 }
 
 func (s *sweep) indexMovers() {
-	m, awake := &s.movers, &s.Bodies.Of[body.Awake]
+	m, awake := &s.movers, &s.bodies.Of[body.Awake]
 	m.tree.Clear()
 	for i := range s.flights {
 		m.tree.Set(s.flights[i].slot, boundsOf(&s.flights[i].path))
 	}
-	for _, identity := range s.Bodies.Of[body.Kinematic].Identity {
-		if s.Bodies.Slots[identity.Slot].Moving {
+	for _, identity := range s.bodies.Of[body.Kinematic].Identity {
+		if s.bodies.Slots[identity.Slot].Moving {
 			path := s.pathOf(identity.Slot)
 			m.tree.Set(identity.Slot, boundsOf(&path))
 		}
 	}
 	m.tree.Optimize()
 	m.slack = 0
-	for row, travelRatio := range s.Graph.TravelRatio {
+	for row, travelRatio := range s.graph.TravelRatio {
 		if travelRatio <= 1 {
 			m.slack = max(m.slack, travelRatio/awake.Mass[row].PerSafeMove)
 		}
@@ -79,21 +79,21 @@ func (s *sweep) impactsInOrder() []*flight {
 		}
 	}
 	slices.SortFunc(m.impacts, func(a, b *flight) int {
-		return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(s.Bodies.Slots[a.slot].Serial, s.Bodies.Slots[b.slot].Serial))
+		return cmp.Or(cmp.Compare(a.when, b.when), cmp.Compare(s.bodies.Slots[a.slot].Serial, s.bodies.Slots[b.slot].Serial))
 	})
 	return m.impacts
 }
 
 // flightAt returns a body's flight, or nil if it is not fast.
 func (s *sweep) flightAt(slot int32) *flight {
-	if at := &s.Bodies.Slots[slot]; at.Kind == body.Awake && s.flightOf[at.Row] != 0 {
+	if at := &s.bodies.Slots[slot]; at.Kind == body.Awake && s.flightOf[at.Row] != 0 {
 		return &s.flights[s.flightOf[at.Row]-1]
 	}
 	return nil
 }
 
 func (s *sweep) findMover(w *sweeper, f *flight) {
-	isCCD := s.IsCCD(f.slot)
+	isCCD := s.bodies.IsCCD(f.slot)
 	// A cast visits far fewer bodies than the bounds of a long diagonal path hold.
 	w.candidates = w.candidates[:0]
 	length := f.path.Move.Length()
@@ -107,12 +107,12 @@ func (s *sweep) findMover(w *sweeper, f *flight) {
 		s.movers.stopped.Cast(start, direction, length, collect)
 	} else {
 		s.movers.tree.Cast(start, direction, length, collect)
-		s.Tree.Cast(start.Expand(s.movers.slack), direction, length, collect)
+		s.space.Tree.Cast(start.Expand(s.movers.slack), direction, length, collect)
 	}
 
 	f.when, f.other, f.settled = 1, body.World, true
-	for _, other := range slices.Compact(s.Bodies.SortBySerial(w.candidates)) {
-		if !isCCD && !s.IsCCD(other) || !s.blocks(f.slot, other) {
+	for _, other := range slices.Compact(s.bodies.SortBySerial(w.candidates)) {
+		if !isCCD && !s.bodies.IsCCD(other) || !s.blocks(f.slot, other) {
 			continue
 		}
 		if t := s.impactWith(w, f, other); t < f.when {
@@ -150,8 +150,8 @@ func (s *sweep) isStuck(a, b int32, pathA, pathB *probe.Sweep, t, gap float32) b
 	if t >= atOnce || gap >= 0 {
 		return false
 	}
-	id, paired := s.Pairs.Find(a, b)
-	return gap < -pathA.Shape.InnerRadius() || pathA.Move.Sub(pathB.Move).Length() < together*s.Settings.Step() || !paired || !s.pushed(id)
+	id, paired := s.pairs.Find(a, b)
+	return gap < -pathA.Shape.InnerRadius() || pathA.Move.Sub(pathB.Move).Length() < together*s.settings.Step() || !paired || !s.pushed(id)
 }
 
 // between returns the part of a path from one time to another.

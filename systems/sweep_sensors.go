@@ -13,16 +13,16 @@ import (
 // findSensors notes the sensors that a flight enters and leaves again, or the bodies that a
 // sensor does. The narrow phase sees those that it starts or ends in.
 func (s *sweep) findSensors(w *sweeper, f *flight) {
-	box, senses := boundsOf(&f.path), s.Bodies.Collider(f.slot).Sensor
-	w.candidates = s.Tree.AppendOverlaps(s.Statics.Grid.AppendOverlaps(w.candidates[:0], box), box)
+	box, senses := boundsOf(&f.path), s.bodies.Collider(f.slot).Sensor
+	w.candidates = s.space.Tree.AppendOverlaps(s.space.Statics.Grid.AppendOverlaps(w.candidates[:0], box), box)
 	for _, other := range w.candidates {
-		if s.Bodies.Collider(other).Sensor == senses || !s.MayPair(f.slot, other) {
+		if s.bodies.Collider(other).Sensor == senses || !s.pairs.MayPair(f.slot, other) {
 			continue
 		}
-		if id, ok := s.Pairs.Find(f.slot, other); ok && s.Pairs.All[id].Touching || !s.crosses(w, &f.path, other) {
+		if id, ok := s.pairs.Find(f.slot, other); ok && s.pairs.All[id].Touching || !s.crosses(w, &f.path, other) {
 			continue
 		}
-		crossing := radix.Item{Key: s.Bodies.Key(other, f.slot), A: other, B: f.slot}
+		crossing := radix.Item{Key: s.bodies.Key(other, f.slot), A: other, B: f.slot}
 		if senses {
 			crossing.A, crossing.B = f.slot, other
 		}
@@ -32,7 +32,7 @@ func (s *sweep) findSensors(w *sweeper, f *flight) {
 
 // crosses reports whether a path meets a body, and ends outside it.
 func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
-	shape, frame := s.Shape(other), s.Transform(other)
+	shape, frame := s.bodies.Shape(other), s.bodies.Transform(other)
 	seenFromOther := func(center geom.Pose) geom.Pose {
 		return frame.Relative(geom.Pose{Position: center.Apply(path.LocalCenter.Neg()), Rotation: center.Rotation})
 	}
@@ -40,7 +40,7 @@ func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
 		return false
 	}
 	if float32(path.Turn.Length()*path.Shape.Reach()) > sim.Margin && !sim.IsBall(path.Shape) {
-		target := restingPath(s.State, other)
+		target := restingPath(s.bodies, other)
 		_, _, hit := w.probe.TimeOfImpact(&target, path, 1)
 		return hit
 	}
@@ -54,18 +54,18 @@ func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
 func (s *sweep) findUnstoppable() {
 	follow := func(slot int32) {
 		f := flight{slot: slot, path: s.pathOf(slot)}
-		travel := f.path.Move.Length() + float32(f.path.Turn.Length()*s.Bodies.Pose(slot).Reach)
+		travel := f.path.Move.Length() + float32(f.path.Turn.Length()*s.bodies.Pose(slot).Reach)
 		if _, solid := f.path.Shape.Mass(); solid && travel > sim.SafeMoveShare*f.path.Shape.InnerRadius() {
 			s.findSensors(s.workers[0], &f)
 		}
 	}
-	for _, identity := range s.Bodies.Of[body.Kinematic].Identity {
-		if s.Bodies.Slots[identity.Slot].Moving {
+	for _, identity := range s.bodies.Of[body.Kinematic].Identity {
+		if s.bodies.Slots[identity.Slot].Moving {
 			follow(identity.Slot)
 		}
 	}
-	awake := &s.Bodies.Of[body.Awake]
-	for row, travelRatio := range s.Graph.TravelRatio {
+	awake := &s.bodies.Of[body.Awake]
+	for row, travelRatio := range s.graph.TravelRatio {
 		if travelRatio > 1 && awake.Collider[row].Sensor {
 			follow(awake.Identity[row].Slot)
 		}
@@ -82,8 +82,8 @@ func (s *sweep) tripSensors() {
 	radix.Sort(all.crossed)
 	// Where both bodies are fast, each may have found the other.
 	for _, c := range slices.Compact(all.crossed) {
-		s.Emit(sim.Enter, c.A, c.B)
-		s.Emit(sim.Exit, c.A, c.B)
+		s.out.Emit(sim.Enter, c.A, c.B)
+		s.out.Emit(sim.Exit, c.A, c.B)
 	}
 	all.crossed = all.crossed[:0]
 }

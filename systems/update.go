@@ -7,14 +7,28 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/unionfind"
 )
 
 // update draws the consequences of the solve: events, fat bounds, split islands and sleep.
 type update struct {
-	*sim.State
-	graph *constraintGraph
+	settings *sim.Settings
+	bodies   *sim.Bodies
+	space    *sim.Space
+	pairs    *sim.Pairs
+	joints   *joint.Store
+	islands  *sim.Islands
+	graph    *graph.Graph
+	out      *sim.Output
+	kernels  *kernel.Table
+	pool     stagePool
+	steps    *uint64
+
+	edges    *constraintGraph
+	endJoint func(int32, sim.EventKind)
 
 	// kind is the archetype whose bounds are being refreshed. renewed has a word for each block
 	// of an archetype's rows.
@@ -38,35 +52,38 @@ const (
 	busyStep = 256
 )
 
-func newUpdate(s *sim.State, graph *constraintGraph) *update {
-	u := &update{State: s, graph: graph, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers())}
+func newUpdate(s *sim.State, edges *constraintGraph) *update {
+	u := &update{
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, joints: &s.Joints, islands: &s.Islands, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s), steps: &s.Steps,
+		edges: edges, endJoint: s.EndJoint, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers()),
+	}
 	u.boundsTask, u.serialTask = u.refreshBlock, u.runSerialPart
 	return u
 }
 
 func (s *update) update() {
 	for _, s.kind = range [...]body.Kind{body.Awake, body.Kinematic} {
-		blocks := buffer.Blocks(len(s.Bodies.Of[s.kind].Identity), boundsBlock)
+		blocks := buffer.Blocks(len(s.bodies.Of[s.kind].Identity), boundsBlock)
 		s.renewed[s.kind] = buffer.Resize(s.renewed[s.kind], blocks)
-		parallel(s.State, blocks, s.boundsTask)
+		s.pool.each(blocks, s.boundsTask)
 	}
 	// Neither part can be divided, but they share nothing, so they run side by side.
-	if len(s.Graph.Edges) < busyStep {
+	if len(s.graph.Edges) < busyStep {
 		s.runSerialPart(0, 0)
 		s.runSerialPart(0, 1)
 	} else {
-		parallel(s.State, 2, s.serialTask)
+		s.pool.each(2, s.serialTask)
 	}
-	if s.Settings.Sleep {
+	if s.settings.Sleep {
 		s.resetSleepTimers()
 	}
 	s.splitIslands(s.breakJoints())
-	if s.Settings.Sleep {
+	if s.settings.Sleep {
 		s.sleep()
 	}
-	if s.MayBeIdle {
-		s.Pairs.Unlist(s.IsIdle)
-		s.MayBeIdle = false
+	if s.pairs.MayBeIdle {
+		s.pairs.Unlist(s.bodies.IsIdle)
+		s.pairs.MayBeIdle = false
 	}
 }
 
@@ -81,20 +98,20 @@ func (s *update) runSerialPart(_, part int) {
 // moveInTree tells the broad phase of the fat bounds that were renewed.
 func (s *update) moveInTree() {
 	for _, kind := range [...]body.Kind{body.Awake, body.Kinematic} {
-		c := &s.Bodies.Of[kind]
+		c := &s.bodies.Of[kind]
 		for block, renewed := range s.renewed[kind] {
 			for ; renewed != 0; renewed &= renewed - 1 {
 				row := block*boundsBlock + bits.TrailingZeros64(renewed)
-				s.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
-				s.Search(c.Identity[row].Slot)
+				s.space.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
+				s.space.Search(c.Identity[row].Slot)
 			}
 		}
 	}
-	s.Tree.Optimize()
+	s.space.Tree.Optimize()
 }
 
 func (s *update) refreshBlock(worker, block int) {
-	c := &s.Bodies.Of[s.kind]
+	c := &s.bodies.Of[s.kind]
 	first, end := buffer.Block(len(c.Identity), boundsBlock, block)
 	batches := s.batches[worker][:buffer.Blocks(end-first, 8)]
 	// Unused lanes repeat the last body, and so write what it does.
@@ -102,7 +119,7 @@ func (s *update) refreshBlock(worker, block int) {
 		b, row := &batches[i/8], min(first+i, end-1)
 		b.Pose[i%8], b.Velocity[i%8], b.Extent[i%8], b.Fat[i%8] = &c.Pose[row], &c.Velocity[row], &c.Extent[row], &c.Fat[row]
 	}
-	s.Kernels.RefreshBounds(batches, &s.Graph.Tuning)
+	s.kernels.RefreshBounds(batches, &s.graph.Tuning)
 	var renewed uint64
 	for i := range batches {
 		renewed |= uint64(batches[i].Renewed) << (8 * i)

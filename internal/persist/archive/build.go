@@ -24,7 +24,7 @@ type builder struct {
 // counts, which the caller has seen that much data for.
 func (w *World) Build(catalog sim.Catalog, kernels *kernel.Table, pool *tasks.Pool, bodySlots, jointSlots int) (*sim.State, error) {
 	s := builder{sim.New(w.settings, kernels, pool), w, bodySlots, jointSlots}
-	s.Catalog, s.Steps, s.LastSerial, s.Joints.LastSerial = catalog, w.steps, w.lastSerial, w.lastJointSerial
+	s.Catalog, s.Steps, s.Bodies.LastSerial, s.Joints.LastSerial = catalog, w.steps, w.lastSerial, w.lastJointSerial
 	for _, part := range []struct {
 		name  string
 		count int
@@ -39,8 +39,8 @@ func (w *World) Build(catalog sim.Catalog, kernels *kernel.Table, pool *tasks.Po
 			}
 		}
 	}
-	s.Pairs.Unlist(s.IsIdle)
-	s.MayBeIdle, s.Graph.Dirty = false, true
+	s.Pairs.Unlist(s.Bodies.IsIdle)
+	s.Pairs.MayBeIdle = false
 	return s.State, nil
 }
 
@@ -67,19 +67,19 @@ func (s builder) addBody(i int) error {
 		return err
 	case b.id == 0 || int(slot) >= s.bodySlots || int(slot) < len(s.Bodies.Slots) && s.Bodies.Slots[slot].ID != 0:
 		return fmt.Errorf("ID %#x has no slot of its own", uint64(b.id))
-	case b.serial == 0 || b.serial > s.LastSerial || i > 0 && b.serial <= s.world.bodies[i-1].serial:
+	case b.serial == 0 || b.serial > s.Bodies.LastSerial || i > 0 && b.serial <= s.world.bodies[i-1].serial:
 		return fmt.Errorf("serial %d is out of order", b.serial)
 	case b.fat.Min.Min(b.fat.Max) != b.fat.Min:
 		return fmt.Errorf("the bounds %v are inside out", b.fat)
 	}
-	s.Store.Add(b.id, b.serial, kind)
+	s.Bodies.Store.Add(b.id, b.serial, kind)
 	s.Fit(slot, b.rigid, b.collider)
 	c, row := s.Bodies.At(slot)
 	c.Pose[row].Position, c.Pose[row].Rotation = b.pose.Position, b.pose.Rotation
-	s.SetFatBounds(slot, b.fat)
+	s.Space.SetFatBounds(slot, b.fat)
 	s.Bodies.Slots[slot].Moving, s.Bodies.Slots[slot].Arriving = b.moving, b.arriving
 	if b.searching {
-		s.Search(slot)
+		s.Space.Search(slot)
 	}
 	if kind != body.Static {
 		c.Velocity[row], c.Load[row] = b.velocity, b.load
@@ -132,10 +132,10 @@ func (s builder) addPair(i int) error {
 	data := &s.world.pairs[i]
 	a, foundA := s.Bodies.Find(data.a)
 	b, foundB := s.Bodies.Find(data.b)
-	if _, repeated := s.Pairs.Find(a, b); !foundA || !foundB || a == b || repeated || !s.MayPair(a, b) {
+	if _, repeated := s.Pairs.Find(a, b); !foundA || !foundB || a == b || repeated || !s.Pairs.MayPair(a, b) {
 		return fmt.Errorf("%#x and %#x are not two bodies that can make a new pair", uint64(data.a), uint64(data.b))
 	}
-	p := s.AddPair(a, b)
+	p := s.Pairs.AddPair(a, b)
 	p.Touching = data.touching
 	switch count := len(data.manifolds); {
 	case p.A != a:

@@ -14,7 +14,7 @@ import (
 
 // WriteWorld writes a frame of a simulation that is between two steps.
 func WriteWorld(w *wire.Writer, s *sim.State) {
-	world := World{settings: s.Settings, steps: s.Steps, lastSerial: s.LastSerial, lastJointSerial: s.Joints.LastSerial}
+	world := World{settings: s.Settings, steps: s.Steps, lastSerial: s.Bodies.LastSerial, lastJointSerial: s.Joints.LastSerial}
 	world.characters = s.Characters
 	world.describeBodies(s)
 	world.describeJoints(s)

@@ -66,7 +66,7 @@ type Graph struct {
 	// Edges holds the joints in order of creation, then the contacts in order of their pairs'
 	// keys. Colours depend on that order alone.
 	Edges []Edge
-	// Dirty must be set when Edges, the islands or the awake bodies' rows have changed.
+	// Dirty asks for a new plan. Only the graph stage sets it, from what the tables have noted.
 	Dirty bool
 
 	Tuning               kernel.Tuning

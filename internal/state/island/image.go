@@ -28,6 +28,7 @@ func (s *Set) Capture(to *Image) {
 
 // Restore makes the set what it was.
 func (s *Set) Restore(from *Image) {
+	s.Changed = true
 	buffer.Copy(&s.All, from.all)
 	buffer.Copy(&s.unused, from.unused)
 	s.unused = buffer.Reserve(s.unused, len(s.All))

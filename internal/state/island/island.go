@@ -26,6 +26,8 @@ type member struct{ island, next, previous int32 }
 // Set holds all islands. Bodies are named by slot. The zero value is empty.
 type Set struct {
 	All []Island
+	// Changed is set when an island, its sleep or its connections have changed. The solver's plan clears it.
+	Changed bool
 	// members is paged because static bodies, which may be millions, have slots too.
 	members buffer.Paged[member]
 	unused  []int32
@@ -39,6 +41,7 @@ func (s *Set) Count() int { return len(s.All) - len(s.unused) }
 
 // Add puts a body in an island of its own.
 func (s *Set) Add(body int32) {
+	s.Changed = true
 	id := int32(len(s.All))
 	if n := len(s.unused); n > 0 {
 		id, s.unused = s.unused[n-1], s.unused[:n-1]
@@ -52,6 +55,7 @@ func (s *Set) Add(body int32) {
 
 // Remove takes a body out of its island.
 func (s *Set) Remove(body int32) {
+	s.Changed = true
 	m := *s.members.At(body)
 	s.members.At(m.previous).next, s.members.At(m.next).previous = m.next, m.previous
 	island := &s.All[m.island]
@@ -85,6 +89,7 @@ func (s *Set) Union(a, b int32) bool {
 	s.All[large].Size += s.All[small].Size
 	s.All[large].NeedsSplit = s.All[large].NeedsSplit || s.All[small].NeedsSplit
 	s.release(small)
+	s.Changed = true
 	return true
 }
 

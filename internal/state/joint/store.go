@@ -104,6 +104,9 @@ func (s *Store) count(j *Joint, change int32) {
 	}
 }
 
+// Relist notes that a body has woken or fallen asleep.
+func (s *Store) Relist(body int32) { s.Stale = s.Stale || s.Of.Any(body) }
+
 // Separated reports whether a joint keeps two bodies from colliding.
 func (s *Store) Separated(a, b int32) bool {
 	if !s.Of.Any(a) {

@@ -8,14 +8,14 @@ import (
 )
 
 // ContactPoint returns a manifold's point on B's surface, in the world.
-func (s *State) ContactPoint(p *pair.Pair, m *kernel.Manifold, i int) geom.Vec3 {
-	a, b := s.Bodies.Pose(p.A), s.Bodies.Pose(p.B)
+func (s *Pairs) ContactPoint(p *pair.Pair, m *kernel.Manifold, i int) geom.Vec3 {
+	a, b := s.bodies.Pose(p.A), s.bodies.Pose(p.B)
 	return b.Position.Add(b.Rotation.Rotate(m.Points[i].Anchor).AddScaled(a.Rotation.Rotate(m.Normal), -m.Radius))
 }
 
 // ContactOf sums up one of a pair's manifolds. Its point is the middle of those nearest to touching.
-func (s *State) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
-	a, b := s.Bodies.Pose(p.A), s.Bodies.Pose(p.B)
+func (s *Pairs) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
+	a, b := s.bodies.Pose(p.A), s.bodies.Pose(p.B)
 	normal := a.Rotation.Rotate(m.Normal)
 	normalInB := b.Rotation.Unrotate(normal)
 	var heights [4]float32
@@ -31,7 +31,7 @@ func (s *State) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
 			sum, count = sum.Add(point.Anchor), count+1
 		}
 	}
-	perSubstep := s.Graph.Tuning.PerSubstep
+	perSubstep := s.graph.Tuning.PerSubstep
 	return Contact{
 		Point:   b.Position.Add(b.Rotation.Rotate(sum.Scale(1/count)).AddScaled(normal, -m.Radius)),
 		Normal:  normal,

@@ -9,9 +9,9 @@ import (
 
 // RemoveBody removes a body, closes what it had begun and wakes what it held.
 func (s *State) RemoveBody(slot int32) {
-	s.Disturb(slot)
+	s.Islands.Disturb(slot)
 	for p := range s.Pairs.Of.At(slot).Edges {
-		s.RemovePair(p)
+		s.Pairs.RemovePair(p)
 	}
 	for j := range s.Joints.Of.At(slot).Edges {
 		s.EndJoint(j, JointLost)
@@ -19,42 +19,40 @@ func (s *State) RemoveBody(slot int32) {
 	s.RemoveCharacter(slot)
 	s.withdraw(slot)
 	c, row := s.Bodies.At(slot)
-	s.Counts.count(&c.Rigid[row], &c.Collider[row], -1)
-	s.Store.Remove(slot)
+	s.Bodies.Counts.count(&c.Rigid[row], &c.Collider[row], -1)
+	s.Bodies.Store.Remove(slot)
 }
 
 // withdraw takes a body out of its island and the broad phase.
 func (s *State) withdraw(slot int32) {
 	kind := s.Bodies.Slots[slot].Kind
 	if kind == body.Static {
-		s.Statics.remove(slot)
+		s.Space.Statics.remove(slot)
 		return
 	}
-	s.Tree.Remove(slot)
+	s.Space.Tree.Remove(slot)
 	if kind.Dynamic() {
 		s.Islands.MarkForSplit(slot)
 		s.Islands.Remove(slot)
-		s.Graph.Dirty = true
 	}
 }
 
 // Configure changes a body's properties. Its shape's origin stays where it is.
 func (s *State) Configure(slot int32, r components.RigidBody, collider components.Collider) {
-	s.Disturb(slot)
+	s.Islands.Disturb(slot)
 	c, row := s.Bodies.At(slot)
-	oldRigid, oldCollider, pose := c.Rigid[row], c.Collider[row], s.Transform(slot)
+	oldRigid, oldCollider, pose := c.Rigid[row], c.Collider[row], s.Bodies.Transform(slot)
 	var velocity kernel.Velocity
 	if oldRigid.Type != components.Static {
 		velocity = c.Velocity[row]
 	}
 	if r.Type != oldRigid.Type {
 		s.withdraw(slot)
-		s.Store.Move(slot, kindOf(r.Type))
+		s.Bodies.Store.Move(slot, kindOf(r.Type))
 		s.Bodies.Slots[slot].Arriving = false
 		if r.Type == components.Dynamic {
 			s.Islands.Add(slot)
 		}
-		s.Graph.Dirty = true
 	}
 	s.Fit(slot, r, collider)
 	if r.Type != oldRigid.Type || collider.Shape != oldCollider.Shape {
@@ -66,8 +64,8 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 		return
 	}
 	// The old multipliers go too: they would fling a body that has become lighter.
-	s.remakePairs(slot)
-	s.Search(slot)
+	s.Pairs.remakePairs(slot)
+	s.Space.Search(slot)
 	for j := range s.Joints.Of.At(slot).Edges {
 		s.Joints.Rows[j].Locked, s.Joints.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
 		s.FitJoint(j)
@@ -81,7 +79,7 @@ func (s *State) ShiftOrigin(to geom.Vec3) {
 		c := &s.Bodies.Of[kind]
 		for row, identity := range c.Identity {
 			c.Pose[row].Position = c.Pose[row].Position.Sub(to)
-			s.SetFatBounds(identity.Slot, s.Bodies.FatBounds(identity.Slot).Translate(to.Neg()))
+			s.Space.SetFatBounds(identity.Slot, s.Bodies.FatBounds(identity.Slot).Translate(to.Neg()))
 		}
 	}
 	for slot := range s.Joints.All {

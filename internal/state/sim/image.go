@@ -65,7 +65,7 @@ func (s *State) CaptureStatic(slot int32) StaticImage {
 
 // Capture copies the state.
 func (s *State) Capture(to *Image) {
-	to.settings, to.steps, to.lastSerial, to.counts, to.mayBeIdle = s.Settings, s.Steps, s.LastSerial, s.Counts, s.MayBeIdle
+	to.settings, to.steps, to.lastSerial, to.counts, to.mayBeIdle = s.Settings, s.Steps, s.Bodies.LastSerial, s.Bodies.Counts, s.Pairs.MayBeIdle
 	for kind := body.Kinematic; kind < body.Kinds; kind++ {
 		c := &s.Bodies.Of[kind]
 		copyColumns(&to.columns[kind], c)
@@ -75,12 +75,12 @@ func (s *State) Capture(to *Image) {
 		}
 	}
 	to.moveBuffer = to.moveBuffer[:0]
-	for _, slot := range s.MoveBuffer {
+	for _, slot := range s.Space.MoveBuffer {
 		if s.Bodies.Slots[slot].Searching {
 			to.moveBuffer = append(to.moveBuffer, slot)
 		}
 	}
-	buffer.Copy(&to.woken, s.Woken)
+	buffer.Copy(&to.woken, s.Islands.Woken)
 	buffer.Copy(&to.characters, s.Characters)
 	s.Islands.Capture(&to.islands)
 	s.Pairs.Capture(&to.pairs, s.Pool)
@@ -90,10 +90,10 @@ func (s *State) Capture(to *Image) {
 // Restore makes the state what it was. slots holds those of all bodies that are not static now,
 // and those whose static bodies may differ; staticAt returns what was in one of them.
 func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *StaticImage) {
-	for _, slot := range s.MoveBuffer {
+	for _, slot := range s.Space.MoveBuffer {
 		s.Bodies.Slots[slot].Searching = false
 	}
-	s.MoveBuffer = s.MoveBuffer[:0]
+	s.Space.MoveBuffer = s.Space.MoveBuffer[:0]
 	// Until restoreBody clears it again, Searching marks the bodies that stay.
 	for _, saved := range from.slots {
 		for i := range saved {
@@ -113,30 +113,29 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 		}
 	}
 	for _, slot := range from.moveBuffer {
-		s.Search(slot)
+		s.Space.Search(slot)
 	}
 
-	s.Settings, s.Steps, s.LastSerial, s.Counts, s.MayBeIdle = from.settings, from.steps, from.lastSerial, from.counts, from.mayBeIdle
+	s.Settings, s.Steps, s.Bodies.LastSerial, s.Bodies.Counts, s.Pairs.MayBeIdle = from.settings, from.steps, from.lastSerial, from.counts, from.mayBeIdle
 	s.Retune()
-	buffer.Copy(&s.Woken, from.woken)
+	buffer.Copy(&s.Islands.Woken, from.woken)
 	buffer.Copy(&s.Characters, from.characters)
 	s.Islands.Restore(&from.islands)
 	s.Pairs.Restore(&from.pairs, s.Pool)
 	s.Joints.Restore(&from.joints)
-	s.Graph.Dirty = true
 }
 
 // evict empties a slot, and leaves the islands, pairs and joints to be restored whole.
 func (s *State) evict(slot int32) {
 	switch {
 	case s.InImage(slot):
-		s.Tree.Remove(slot)
+		s.Space.Tree.Remove(slot)
 	case int(slot) < len(s.Bodies.Slots) && s.Bodies.Slots[slot].Kind == body.Static:
-		s.Statics.remove(slot)
+		s.Space.Statics.remove(slot)
 	default:
 		return
 	}
-	s.Store.Remove(slot)
+	s.Bodies.Store.Remove(slot)
 }
 
 func (s *State) restoreStatic(slot int32, from *StaticImage) {
@@ -147,19 +146,19 @@ func (s *State) restoreStatic(slot int32, from *StaticImage) {
 	if from.id == 0 {
 		return
 	}
-	s.Store.Add(from.id, from.serial, body.Static)
+	s.Bodies.Store.Add(from.id, from.serial, body.Static)
 	c, row := s.Bodies.At(slot)
 	c.Rigid[row], c.Collider[row], c.Pose[row], c.Fat[row] = from.rigid, from.collider, from.pose, from.fat
-	s.SetFatBounds(slot, s.Bodies.FatBounds(slot))
+	s.Space.SetFatBounds(slot, s.Bodies.FatBounds(slot))
 }
 
 func (s *State) restoreBody(saved *body.Slot, from *body.Columns, fromRow int) {
 	slot := saved.ID.Slot()
 	stays := s.InImage(slot)
 	if stays {
-		s.Store.Move(slot, saved.Kind)
+		s.Bodies.Store.Move(slot, saved.Kind)
 	} else {
-		s.Store.Add(saved.ID, saved.Serial, saved.Kind)
+		s.Bodies.Store.Add(saved.ID, saved.Serial, saved.Kind)
 	}
 	c, row := s.Bodies.At(slot)
 	at := &s.Bodies.Slots[slot]
@@ -168,7 +167,7 @@ func (s *State) restoreBody(saved *body.Slot, from *body.Columns, fromRow int) {
 	placed := stays && c.Fat[row] == from.Fat[fromRow]
 	copyRow(c, int(row), from, fromRow)
 	if !placed {
-		s.SetFatBounds(slot, s.Bodies.FatBounds(slot))
+		s.Space.SetFatBounds(slot, s.Bodies.FatBounds(slot))
 	}
 }
 

@@ -6,38 +6,54 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/island"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
 )
 
+// Islands is the table of islands. It wakes bodies and puts them to sleep.
+type Islands struct {
+	island.Set
+	// Woken are the bodies that have woken in the step under way.
+	Woken []body.ID
+	// members is scratch for an island's bodies.
+	members []int32
+
+	bodies *Bodies
+	pairs  *Pairs
+	joints *joint.Store
+	out    *Output
+}
+
 // Link notes that a contact or a joint now connects two bodies, of which none sleeps.
-func (s *State) Link(a, b int32) {
-	s.Graph.Dirty = true
-	if s.Bodies.Slots[a].Kind.Dynamic() && s.Bodies.Slots[b].Kind.Dynamic() {
-		s.Islands.Union(a, b)
+func (s *Islands) Link(a, b int32) {
+	s.Changed = true
+	if s.bodies.Slots[a].Kind.Dynamic() && s.bodies.Slots[b].Kind.Dynamic() {
+		s.Union(a, b)
 	}
 }
 
 // Unlink notes that a connection between two bodies is gone.
-func (s *State) Unlink(a, b int32) {
-	s.Graph.Dirty = true
-	if s.Bodies.Slots[a].Kind.Dynamic() && s.Bodies.Slots[b].Kind.Dynamic() {
-		s.Islands.MarkForSplit(a)
+func (s *Islands) Unlink(a, b int32) {
+	s.Changed = true
+	if s.bodies.Slots[a].Kind.Dynamic() && s.bodies.Slots[b].Kind.Dynamic() {
+		s.MarkForSplit(a)
 	}
 }
 
 // Wake wakes a dynamic body's island, and restarts the body's wait for sleep. It does nothing to
 // another kind of body, or to body.World.
-func (s *State) Wake(slot int32) {
+func (s *Islands) Wake(slot int32) {
 	if slot == body.World {
 		return
 	}
-	switch at := &s.Bodies.Slots[slot]; at.Kind {
+	switch at := &s.bodies.Slots[slot]; at.Kind {
 	case body.Awake:
-		s.Bodies.Of[body.Awake].Velocity[at.Row].RestTime = 0
+		s.bodies.Of[body.Awake].Velocity[at.Row].RestTime = 0
 	case body.Asleep:
-		first := len(s.Bodies.Of[body.Awake].Identity)
-		if int(s.Islands.All[s.Islands.Of(slot)].Size) < len(s.Bodies.Of[body.Asleep].Identity) || !s.Store.WakeAll() {
+		first := len(s.bodies.Of[body.Awake].Identity)
+		if int(s.All[s.Of(slot)].Size) < len(s.bodies.Of[body.Asleep].Identity) || !s.bodies.Store.WakeAll() {
 			for _, member := range s.islandOf(slot) {
-				s.Store.Move(member, body.Awake)
+				s.bodies.Store.Move(member, body.Awake)
 			}
 		}
 		s.resume(first)
@@ -45,39 +61,39 @@ func (s *State) Wake(slot int32) {
 }
 
 // resume brings the awake rows from first on, which have just woken, back into the step.
-func (s *State) resume(first int) {
-	for _, identity := range s.Bodies.Of[body.Awake].Identity[first:] {
-		s.Woken = append(s.Woken, s.Bodies.Slots[identity.Slot].ID)
-		s.listPairs(identity.Slot)
-		s.Joints.Stale = s.Joints.Stale || s.Joints.Of.Any(identity.Slot)
+func (s *Islands) resume(first int) {
+	for _, identity := range s.bodies.Of[body.Awake].Identity[first:] {
+		s.Woken = append(s.Woken, s.bodies.Slots[identity.Slot].ID)
+		s.pairs.listPairs(identity.Slot)
+		s.joints.Relist(identity.Slot)
 	}
-	s.Graph.Dirty = true
+	s.Changed = true
 }
 
 // WakeAll wakes every dynamic body.
-func (s *State) WakeAll() {
-	if first := len(s.Bodies.Of[body.Awake].Identity); s.Store.WakeAll() {
+func (s *Islands) WakeAll() {
+	if first := len(s.bodies.Of[body.Awake].Identity); s.bodies.Store.WakeAll() {
 		s.resume(first)
 	}
-	for asleep := &s.Bodies.Of[body.Asleep]; len(asleep.Identity) > 0; {
+	for asleep := &s.bodies.Of[body.Asleep]; len(asleep.Identity) > 0; {
 		s.Wake(asleep.Identity[len(asleep.Identity)-1].Slot)
 	}
-	for row := range s.Bodies.Of[body.Awake].Velocity {
-		s.Bodies.Of[body.Awake].Velocity[row].RestTime = 0
+	for row := range s.bodies.Of[body.Awake].Velocity {
+		s.bodies.Of[body.Awake].Velocity[row].RestTime = 0
 	}
 }
 
 // Disturb wakes a body and all that touches it or is joined to it, and has its pairs checked.
-func (s *State) Disturb(slot int32) {
+func (s *Islands) Disturb(slot int32) {
 	s.Wake(slot)
-	for id := range s.Pairs.Of.At(slot).Edges {
-		s.listPair(id)
-		if p := &s.Pairs.All[id]; p.Count > 0 {
+	for id := range s.pairs.Of.At(slot).Edges {
+		s.pairs.listPair(id)
+		if p := &s.pairs.All[id]; p.Count > 0 {
 			s.Wake(p.Other(slot))
 		}
 	}
-	for id := range s.Joints.Of.At(slot).Edges {
-		j := &s.Joints.All[id]
+	for id := range s.joints.Of.At(slot).Edges {
+		j := &s.joints.All[id]
 		if _, holds := j.Class(); holds {
 			s.Wake(j.A + j.B - slot)
 		}
@@ -85,32 +101,32 @@ func (s *State) Disturb(slot int32) {
 }
 
 // ExpectSleep makes room for every dynamic body to fall asleep, and to wake again.
-func (s *State) ExpectSleep() {
-	dynamic := len(s.Bodies.Of[body.Awake].Identity) + len(s.Bodies.Of[body.Asleep].Identity)
-	s.Store.Reserve(body.Awake, dynamic)
-	s.Store.Reserve(body.Asleep, dynamic)
+func (s *Islands) ExpectSleep() {
+	dynamic := len(s.bodies.Of[body.Awake].Identity) + len(s.bodies.Of[body.Asleep].Identity)
+	s.bodies.Store.Reserve(body.Awake, dynamic)
+	s.bodies.Store.Reserve(body.Asleep, dynamic)
 	s.Woken, s.members = buffer.Reserve(s.Woken, dynamic), buffer.Reserve(s.members, dynamic)
 }
 
 // Sleep puts an awake body's island to sleep. Its manifolds and multipliers stay as they are.
-func (s *State) Sleep(slot int32) {
+func (s *Islands) Sleep(slot int32) {
 	for _, member := range s.islandOf(slot) {
-		c, row := s.Bodies.At(member)
+		c, row := s.bodies.At(member)
 		v := &c.Velocity[row]
 		v.Linear, v.Angular, v.RestTime = geom.Vec3{}, geom.Vec3{}, 0
-		s.Store.Move(member, body.Asleep)
-		s.Joints.Stale = s.Joints.Stale || s.Joints.Of.Any(member)
-		s.Report(member)
-		s.Emit(FellAsleep, member, body.World)
+		s.bodies.Store.Move(member, body.Asleep)
+		s.joints.Relist(member)
+		s.out.Report(member)
+		s.out.Emit(FellAsleep, member, body.World)
 	}
-	s.Graph.Dirty, s.MayBeIdle = true, true
+	s.Changed, s.pairs.MayBeIdle = true, true
 }
 
 // islandOf returns the bodies of a body's island, sorted so that neighbours in a scene tend to be
 // neighbours in memory.
-func (s *State) islandOf(slot int32) []int32 {
+func (s *Islands) islandOf(slot int32) []int32 {
 	s.members = s.members[:0]
-	for member := range s.Islands.Bodies(s.Islands.Of(slot)) {
+	for member := range s.Bodies(s.Of(slot)) {
 		s.members = append(s.members, member)
 	}
 	slices.Sort(s.members)

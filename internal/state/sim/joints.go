@@ -33,11 +33,11 @@ func (s *State) SetJoint(id body.ID, spec *joint.Spec) bool {
 			old.Def = j.Def
 			if class, _ := old.Class(); class != was {
 				row := &s.Joints.Rows[slot]
-				row.Free, row.Torque, s.Graph.Dirty = kernel.FreeMultipliers{}, geom.Vec3{}, true
+				row.Free, row.Torque, s.Joints.Stale = kernel.FreeMultipliers{}, geom.Vec3{}, true
 			}
 			s.FitJoint(slot)
-			s.Wake(j.A)
-			s.Wake(j.B)
+			s.Islands.Wake(j.A)
+			s.Islands.Wake(j.B)
 			return true
 		}
 		s.RemoveJoint(slot)
@@ -55,7 +55,7 @@ func (s *State) SetJoint(id body.ID, spec *joint.Spec) bool {
 	s.FitJoint(slot)
 	s.LinkJoint(slot)
 	if p, paired := s.Pairs.Find(max(j.A, 0), j.B); paired && j.Separates() {
-		s.RemovePair(p)
+		s.Pairs.RemovePair(p)
 	}
 	return true
 }
@@ -63,10 +63,10 @@ func (s *State) SetJoint(id body.ID, spec *joint.Spec) bool {
 // LinkJoint wakes a joint's bodies and puts them in one island.
 func (s *State) LinkJoint(slot int32) {
 	j := &s.Joints.All[slot]
-	s.Wake(j.A)
-	s.Wake(j.B)
+	s.Islands.Wake(j.A)
+	s.Islands.Wake(j.B)
 	if _, holds := j.Class(); holds && j.A != body.World {
-		s.Link(j.A, j.B)
+		s.Islands.Link(j.A, j.B)
 	}
 	s.Joints.Stale = true
 }
@@ -74,11 +74,11 @@ func (s *State) LinkJoint(slot int32) {
 // RemoveJoint removes a joint and wakes its bodies.
 func (s *State) RemoveJoint(slot int32) {
 	j := &s.Joints.All[slot]
-	s.Wake(j.A)
-	s.Wake(j.B)
+	s.Islands.Wake(j.A)
+	s.Islands.Wake(j.B)
 	if j.A != body.World {
-		s.Unlink(j.A, j.B)
-		s.Search(j.B)
+		s.Islands.Unlink(j.A, j.B)
+		s.Space.Search(j.B)
 	}
 	s.Joints.Remove(slot)
 }
@@ -86,7 +86,7 @@ func (s *State) RemoveJoint(slot int32) {
 // EndJoint removes a joint and says why.
 func (s *State) EndJoint(slot int32, why EventKind) {
 	j := &s.Joints.All[slot]
-	e := s.Emit(why, j.A, j.B)
+	e := s.Out.Emit(why, j.A, j.B)
 	e.Joint, e.order = j.ID, j.Serial
 	s.RemoveJoint(slot)
 }
@@ -123,7 +123,7 @@ func (s *State) FitJoint(slot int32) {
 func (s *State) jointFrame(slot int32, frame components.Transform) (geom.Vec3, geom.Quat) {
 	pose := PoseOf(frame)
 	if slot != body.World {
-		pose.Position = pose.Position.Sub(s.Shape(slot).Center())
+		pose.Position = pose.Position.Sub(s.Bodies.Shape(slot).Center())
 	}
 	return pose.Position, pose.Rotation
 }

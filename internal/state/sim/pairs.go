@@ -4,74 +4,84 @@ import (
 	"cmp"
 
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/joint"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
 
+// Pairs is the table of pairs. Its edits keep the islands and the events in step with it.
+type Pairs struct {
+	pair.Store
+	// MayBeIdle is set when an active pair may have no moving body.
+	MayBeIdle bool
+
+	bodies  *Bodies
+	joints  *joint.Store
+	islands *Islands
+	out     *Output
+	graph   *graph.Graph
+}
+
 // MayPair reports whether two bodies collide, or one senses the other.
-func (s *State) MayPair(a, b int32) bool {
-	ca, cb := s.Bodies.Collider(a), s.Bodies.Collider(b)
+func (s *Pairs) MayPair(a, b int32) bool {
+	ca, cb := s.bodies.Collider(a), s.bodies.Collider(b)
 	if cmp.Or(ca.Layer, 1)&^cb.Ignore == 0 || cmp.Or(cb.Layer, 1)&^ca.Ignore == 0 {
 		return false
 	}
-	ka, kb := s.Bodies.Slots[a].Kind, s.Bodies.Slots[b].Kind
+	ka, kb := s.bodies.Slots[a].Kind, s.bodies.Slots[b].Kind
 	if !ca.Sensor && !cb.Sensor {
-		return (ka.Dynamic() || kb.Dynamic()) && !s.Joints.Separated(a, b)
+		return (ka.Dynamic() || kb.Dynamic()) && !s.joints.Separated(a, b)
 	}
 	if ca.Sensor == cb.Sensor || ca.Sensor && kb == body.Static || cb.Sensor && ka == body.Static {
 		return false
 	}
-	return (s.isSolid(a) || s.isSolid(b)) && !s.Joints.Separated(a, b)
-}
-
-func (s *State) isSolid(slot int32) bool {
-	_, solid := s.Shape(slot).Mass()
-	return solid
+	return (s.bodies.isSolid(a) || s.bodies.isSolid(b)) && !s.joints.Separated(a, b)
 }
 
 // AddPair makes and lists the pair of two bodies that MayPair.
-func (s *State) AddPair(a, b int32) *pair.Pair {
+func (s *Pairs) AddPair(a, b int32) *pair.Pair {
 	if s.isBetterReference(b, a) {
 		a, b = b, a
 	}
-	sensor := s.Bodies.Collider(a).Sensor || s.Bodies.Collider(b).Sensor
-	id := s.Pairs.Add(a, b, !sensor && (!s.Shape(a).IsConvex() || !s.Shape(b).IsConvex()))
-	s.Pairs.All[id].Sensor, s.Pairs.All[id].SensorIsB = sensor, s.Bodies.Collider(b).Sensor
+	sensor := s.bodies.Collider(a).Sensor || s.bodies.Collider(b).Sensor
+	id := s.Add(a, b, !sensor && (!s.bodies.Shape(a).IsConvex() || !s.bodies.Shape(b).IsConvex()))
+	s.All[id].Sensor, s.All[id].SensorIsB = sensor, s.bodies.Collider(b).Sensor
 	s.listPair(id)
-	return &s.Pairs.All[id]
+	return &s.All[id]
 }
 
 // isBetterReference reports whether a's frame is the better one to describe a contact with b in: that of
 // a mesh, else of a body that is not dynamic, else of the one that reaches further.
-func (s *State) isBetterReference(a, b int32) bool {
-	sa, sb := &s.Bodies.Slots[a], &s.Bodies.Slots[b]
+func (s *Pairs) isBetterReference(a, b int32) bool {
+	sa, sb := &s.bodies.Slots[a], &s.bodies.Slots[b]
 	switch {
 	case sa.Kind.Dynamic() != sb.Kind.Dynamic():
 		return sb.Kind.Dynamic()
-	case !sa.Kind.Dynamic() && s.isSolid(a) != s.isSolid(b):
-		return s.isSolid(b)
+	case !sa.Kind.Dynamic() && s.bodies.isSolid(a) != s.bodies.isSolid(b):
+		return s.bodies.isSolid(b)
 	}
-	if ra, rb := s.Bodies.Pose(a).Reach, s.Bodies.Pose(b).Reach; ra != rb {
+	if ra, rb := s.bodies.Pose(a).Reach, s.bodies.Pose(b).Reach; ra != rb {
 		return ra > rb
 	}
 	return sa.Serial < sb.Serial
 }
 
 // RemovePair removes a pair, and closes its touch.
-func (s *State) RemovePair(id int32) {
-	p := &s.Pairs.All[id]
+func (s *Pairs) RemovePair(id int32) {
+	p := &s.All[id]
 	s.SetTouching(p, false)
 	s.dropPair(id)
 }
 
-func (s *State) dropPair(id int32) {
-	if p := &s.Pairs.All[id]; p.Count > 0 {
-		s.Unlink(p.A, p.B)
+func (s *Pairs) dropPair(id int32) {
+	if p := &s.All[id]; p.Count > 0 {
+		s.islands.Unlink(p.A, p.B)
 	}
-	s.Pairs.Remove(id)
+	s.Remove(id)
 }
 
 // SetTouching emits the event, if any, that takes a pair to the given state.
-func (s *State) SetTouching(p *pair.Pair, touching bool) {
+func (s *Pairs) SetTouching(p *pair.Pair, touching bool) {
 	if p.Touching == touching {
 		return
 	}
@@ -83,14 +93,14 @@ func (s *State) SetTouching(p *pair.Pair, touching bool) {
 	if !touching {
 		kind++ // End follows Begin, and Exit follows Enter
 	}
-	s.Emit(kind, a, b)
+	s.out.Emit(kind, a, b)
 }
 
 // remakePairs builds a changed body's pairs afresh. A touch that can go on is not interrupted.
-func (s *State) remakePairs(slot int32) {
+func (s *Pairs) remakePairs(slot int32) {
 	// New pairs enter at the head of the list, which the loop has passed.
-	for id := range s.Pairs.Of.At(slot).Edges {
-		old := s.Pairs.All[id]
+	for id := range s.Of.At(slot).Edges {
+		old := s.All[id]
 		s.dropPair(id)
 		if s.MayPair(old.A, old.B) {
 			p := s.AddPair(old.A, old.B)
@@ -103,19 +113,14 @@ func (s *State) remakePairs(slot int32) {
 	}
 }
 
-func (s *State) listPair(id int32) {
-	p := &s.Pairs.All[id]
-	s.Pairs.List(id, s.Bodies.Key(p.A, p.B))
-	s.MayBeIdle = s.MayBeIdle || s.IsIdle(p.A, p.B)
+func (s *Pairs) listPair(id int32) {
+	p := &s.All[id]
+	s.List(id, s.bodies.Key(p.A, p.B))
+	s.MayBeIdle = s.MayBeIdle || s.bodies.IsIdle(p.A, p.B)
 }
 
-func (s *State) listPairs(slot int32) {
-	for id := range s.Pairs.Of.At(slot).Edges {
+func (s *Pairs) listPairs(slot int32) {
+	for id := range s.Of.At(slot).Edges {
 		s.listPair(id)
 	}
-}
-
-// IsIdle reports whether neither of two bodies moves.
-func (s *State) IsIdle(a, b int32) bool {
-	return !s.Bodies.Slots[a].Moving && !s.Bodies.Slots[b].Moving
 }

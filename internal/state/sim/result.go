@@ -1,8 +1,6 @@
 package sim
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -69,26 +67,6 @@ type Contact struct {
 	Impulse, Speed, Separation float32
 	MaterialA, MaterialB       components.MaterialID
 	PartA, PartB               int32
-}
-
-// Emit adds an event about one body, or about two. Either may be body.World.
-func (s *State) Emit(kind EventKind, a, b int32) *Event {
-	e := Event{Kind: kind}
-	if a != body.World {
-		e.A, e.order = s.Bodies.Slots[a].ID, uint64(s.Bodies.Slots[a].Serial)<<32
-	}
-	if b != body.World {
-		e.B, e.order = s.Bodies.Slots[b].ID, e.order|uint64(s.Bodies.Slots[b].Serial)
-	}
-	s.Out.Events = append(s.Out.Events, e)
-	return &s.Out.Events[len(s.Out.Events)-1]
-}
-
-// SortEvents orders the events from first on, after they were emitted from a list without an order.
-func (s *State) SortEvents(first int) {
-	slices.SortFunc(s.Out.Events[first:], func(a, b Event) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.order, b.order))
-	})
 }
 
 // Stage is a part of a step.

@@ -15,5 +15,5 @@ func (s *State) Body(slot int32, _ bool) (query.Body, bool) {
 
 // Scene returns what queries on the simulation's own goroutine run against.
 func (s *State) Scene() *query.Scene {
-	return &query.Scene{Tree: &s.Tree, Grid: &s.Statics.Grid, Source: s}
+	return &query.Scene{Tree: &s.Space.Tree, Grid: &s.Space.Statics.Grid, Source: s}
 }

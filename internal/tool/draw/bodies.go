@@ -40,7 +40,7 @@ func (s *Scene) Static(show func(slot int32, c color.NRGBA)) {
 		return
 	}
 	// A cast of no length is an overlap test that needs no list.
-	s.State.Statics.Grid.Cast(s.Within, geom.V(1, 0, 0), 0, func(slot int32) float32 {
+	s.State.Space.Statics.Grid.Cast(s.Within, geom.V(1, 0, 0), 0, func(slot int32) float32 {
 		s.show(slot, staticColour, show)
 		return 0
 	})

@@ -57,7 +57,7 @@ func (s *Scene) joint(j *joint.Joint) {
 func (s *Scene) anchor(slot int32, local components.Transform) geom.Pose {
 	frame := sim.PoseOf(local)
 	if slot != body.World {
-		frame = s.State.Transform(slot).Mul(frame)
+		frame = s.State.Bodies.Transform(slot).Mul(frame)
 		// A static body's centre may be far away, and says nothing about the joint.
 		if s.State.Bodies.Slots[slot].Kind != body.Static {
 			s.Pen.Line(s.State.Bodies.Pose(slot).Position, frame.Position, leverColour)

@@ -37,7 +37,7 @@ func (s *Scene) Contacts() {
 			}
 			normal := s.State.Bodies.Pose(p.A).Rotation.Rotate(m.Normal)
 			for k := range int(m.Count) {
-				at := s.State.ContactPoint(p, m, k)
+				at := s.State.Pairs.ContactPoint(p, m, k)
 				s.Pen.Point(at, c)
 				s.Pen.Line(at, at.AddScaled(normal, length), c)
 			}
@@ -47,9 +47,9 @@ func (s *Scene) Contacts() {
 
 // glyphSize returns a length that suits the smaller of two bodies, of which a may be the world.
 func (s *Scene) glyphSize(a, b int32) float32 {
-	reach := s.State.Shape(b).Reach()
+	reach := s.State.Bodies.Shape(b).Reach()
 	if a != body.World {
-		reach = min(reach, s.State.Shape(a).Reach())
+		reach = min(reach, s.State.Bodies.Shape(a).Reach())
 	}
 	return float32(0.5 * reach)
 }
@@ -63,7 +63,7 @@ func (s *Scene) Sweeps() {
 		}
 		start, end := awake.Pose[row], awake.Pose[row].Position
 		start.Position, start.Rotation = end.Sub(awake.Travel[row].Move), awake.Travel[row].From
-		shape := s.State.Shape(identity.Slot)
+		shape := s.State.Bodies.Shape(identity.Slot)
 		if box := shape.Bounds(sim.ShapePose(&start, shape)); s.sees(box.Union(s.State.Bodies.FatBounds(identity.Slot))) {
 			s.Pen.Box(box, sweepColour)
 			s.Pen.Line(start.Position, end, sweepColour)
@@ -88,10 +88,10 @@ func (s *Scene) wasSwept(row int) bool {
 }
 
 // Tree draws the nodes of the tree of moving bodies.
-func (s *Scene) Tree() { s.State.Tree.Walk(s.node) }
+func (s *Scene) Tree() { s.State.Space.Tree.Walk(s.node) }
 
 // Grid draws the occupied cells of the grid of static bodies.
-func (s *Scene) Grid() { s.State.Statics.Grid.Walk(s.node) }
+func (s *Scene) Grid() { s.State.Space.Statics.Grid.Walk(s.node) }
 
 func (s *Scene) node(box geom.AABB, depth int) {
 	if s.sees(box) {

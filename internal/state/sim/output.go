@@ -1,0 +1,52 @@
+package sim
+
+import (
+	"cmp"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"slices"
+)
+
+// Output collects the result of the step under way.
+type Output struct {
+	*Result
+	bodies *Bodies
+}
+
+// Emit adds an event about one body, or about two. Either may be body.World.
+func (s *Output) Emit(kind EventKind, a, b int32) *Event {
+	e := Event{Kind: kind}
+	if a != body.World {
+		e.A, e.order = s.bodies.Slots[a].ID, uint64(s.bodies.Slots[a].Serial)<<32
+	}
+	if b != body.World {
+		e.B, e.order = s.bodies.Slots[b].ID, e.order|uint64(s.bodies.Slots[b].Serial)
+	}
+	s.Events = append(s.Events, e)
+	return &s.Events[len(s.Events)-1]
+}
+
+// SortEvents orders the events from first on, after they were emitted from a list without an order.
+func (s *Output) SortEvents(first int) {
+	slices.SortFunc(s.Events[first:], func(a, b Event) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.order, b.order))
+	})
+}
+
+// Report adds a moving body's state to the result. Write-back does so for those that are still moving.
+func (s *Output) Report(slot int32) {
+	at := &s.bodies.Slots[slot]
+	s.Bodies = append(s.Bodies, BodyState{})
+	s.bodies.Describe(&s.Bodies[len(s.Bodies)-1], &s.bodies.Of[at.Kind], int(at.Row))
+}
+
+// Restate renews the reports of kinematic bodies that stopped, once all of a step's commands have
+// applied: a later one may have moved, changed or removed them.
+func (s *Output) Restate() {
+	reports := s.Bodies
+	s.Bodies = reports[:0]
+	for i := range reports {
+		if slot, ok := s.bodies.Find(reports[i].ID); ok && s.bodies.Slots[slot].Kind == body.Kinematic {
+			s.Report(slot)
+		}
+	}
+}
