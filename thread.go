@@ -78,7 +78,7 @@ func (r *runner) run(j *job) {
 	start := time.Now()
 	j.load.begin(r.state.Pool)
 	if hook := r.physics.config.Hook; hook != nil {
-		r.state.Tree.Optimize()
+		r.state.Space.Tree.Optimize()
 		hook(&r.tick)
 		given := r.tick.Commands
 		given.mu.Lock()

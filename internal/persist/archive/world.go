@@ -84,7 +84,7 @@ func codeSettings(c *wire.Coder, s *sim.Settings) {
 	c.Int(&s.Substeps)
 	c.Int(&s.Iterations)
 	c.Vec(&s.Gravity)
-	c.Flags(&s.Islands.Sleep)
+	c.Flags(&s.Sleep)
 	c.Floats(&s.SleepSpeed, &s.SleepSpin, &s.SleepTime, &s.MaxSpeed, &s.HitSpeed)
 	c.Fail(s.Check())
 }
