@@ -28,6 +28,12 @@ func (b *builder) note(err error) {
 	}
 }
 
+// part takes the results of a shape's constructor, and returns a child of a compound.
+func (b *builder) part(s *shape.Shape, err error) shape.Child {
+	b.note(err)
+	return shape.Child{Shape: s}
+}
+
 // body takes the results of a shape's constructor, and returns a dynamic body to place copies of.
 func (b *builder) body(s *shape.Shape, err error) (body archipelago.Body) {
 	if err == nil {
@@ -88,17 +94,17 @@ func root(count, exponent int) int {
 	}
 }
 
-// terrain returns a square mesh of cells × cells, with a corner at the origin.
-func terrain(cells int, cell float32, height func(x, z int) float32) shape.MeshDef {
+// terrain returns a mesh of square cells, with a corner at the origin.
+func terrain(cellsX, cellsZ int, cell float32, height func(x, z int) float32) shape.MeshDef {
 	var mesh shape.MeshDef
-	for x := range cells + 1 {
-		for z := range cells + 1 {
+	for x := range cellsX + 1 {
+		for z := range cellsZ + 1 {
 			mesh.Vertices = append(mesh.Vertices, geom.V(float32(x)*cell, height(x, z), float32(z)*cell))
 		}
 	}
-	row := int32(cells + 1)
-	for x := range int32(cells) {
-		for z := range int32(cells) {
+	row := int32(cellsZ + 1)
+	for x := range int32(cellsX) {
+		for z := range int32(cellsZ) {
 			corner := x*row + z
 			mesh.Triangles = append(mesh.Triangles,
 				[3]int32{corner, corner + 1, corner + row},
@@ -115,4 +121,14 @@ func hills(amplitude float32) func(x, z int) float32 {
 		_, cos := geom.SinCos(float32(float32(z) / 2))
 		return amplitude * sin * cos
 	}
+}
+
+// prism returns the hull of a regular polygon about the Y axis, drawn out from bottom to top.
+func prism(sides int, radius, bottom, top float32) (*shape.Shape, error) {
+	var corners []geom.Vec3
+	for i := range sides {
+		sin, cos := geom.SinCos(float32(i) * (360 * degree) / float32(sides))
+		corners = append(corners, geom.V(radius*cos, bottom, radius*sin), geom.V(radius*cos, top, radius*sin))
+	}
+	return shape.Hull(corners)
 }

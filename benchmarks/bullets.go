@@ -51,13 +51,7 @@ func bullets() Scene {
 				}
 				return b.err
 			},
-			Check: func() (string, error) {
-				out := b.count(all, func(at geom.Vec3) bool {
-					at = at.Abs()
-					return max(at.X, at.Y, at.Z) > roomHalfWidth
-				})
-				return b.verdict(out == 0, "none out of the room", "%d of %d bodies out of the room", out, len(all))
-			},
+			Check: b.stayInRoom(all, roomHalfWidth),
 		}
 	})
 }
@@ -65,7 +59,7 @@ func bullets() Scene {
 // room returns a cube about the origin whose triangles face inwards.
 func room() (mesh shape.MeshDef) {
 	const cells = 10
-	floor := terrain(cells, 2*roomHalfWidth/cells, func(int, int) float32 { return 0 })
+	floor := terrain(cells, cells, 2*roomHalfWidth/cells, func(int, int) float32 { return 0 })
 	for wall := range 6 {
 		first := int32(len(mesh.Vertices))
 		for _, v := range floor.Vertices {

@@ -7,6 +7,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 )
 
@@ -50,6 +51,17 @@ func (b *builder) stayWithin(bodies []ecs.Entity, limit float32) func() (string,
 	}
 }
 
+// stayInRoom returns a check that the bodies end inside a cube about the origin.
+func (b *builder) stayInRoom(bodies []ecs.Entity, halfWidth float32) func() (string, error) {
+	return func() (string, error) {
+		out := b.count(bodies, func(at geom.Vec3) bool {
+			at = at.Abs()
+			return max(at.X, at.Y, at.Z) > halfWidth
+		})
+		return b.verdict(out == 0, "none out of the room", "%d of %d bodies out of the room", out, len(bodies))
+	}
+}
+
 // contacts returns the number of the bodies' contacts, and the depth that 99% of them stay within.
 func (b *builder) contacts(bodies []ecs.Entity) (n int, depth float32) {
 	var depths []float32
@@ -83,4 +95,12 @@ func (b *builder) fallenThrough(bodies []ecs.Entity) int {
 		b.note(err)
 		return ground.Found && ground.Point.Y > at.Y+sunk
 	})
+}
+
+// above returns a test of whether a point has the front of a static mesh below it.
+func (b *builder) above(ground ecs.Entity, mesh components.ShapeID) func(geom.Vec3) bool {
+	return func(at geom.Vec3) bool {
+		_, found := b.Shape(mesh).Raycast(at.Sub(b.position(ground)), geom.V(0, -1, 0), 1000)
+		return found
+	}
 }

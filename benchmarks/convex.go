@@ -51,7 +51,7 @@ func convexVsMesh() Scene {
 		Steps: 500,
 	}.with(func(b *builder, _ int) Script {
 		bouncy := b.material(components.Material{Friction: 0.5, Restitution: 0.6})
-		ground := static(b.body(shape.Mesh(terrain(100, 3, hills(5)))))
+		ground := static(b.body(shape.Mesh(terrain(100, 100, 3, hills(5)))))
 		ground.Collider.Material = bouncy
 		b.place(ground, geom.V(-150, 5, -150))
 

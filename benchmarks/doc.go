@@ -1,6 +1,6 @@
 // Package benchmarks holds the built-in scenes, and the Go benchmarks that time them.
 //
-// Eight scenes have the geometry of the stock benchmarks of Box3D and Jolt, so that those engines'
+// Thirteen scenes have the geometry of the stock benchmarks of Box3D and Jolt, so that those engines'
 // own programs time the same work; the command in the folder compare runs them side by side. The
 // other scenes each load one part of the engine.
 //

@@ -17,7 +17,7 @@ func ragdolls() Scene {
 	}.with(func(b *builder, bodies int) Script {
 		count := (bodies + parts - 1) / parts
 		side := root((count+layers-1)/layers, 2)
-		b.place(static(b.body(shape.Mesh(terrain(spacing*side+2*margin, 1, hills(0.5))))), geom.V(-margin, 0, -margin))
+		b.place(static(b.body(shape.Mesh(terrain(spacing*side+2*margin, spacing*side+2*margin, 1, hills(0.5))))), geom.V(-margin, 0, -margin))
 		figure, err := ragdoll.NewBuilder(b.Physics, ragdoll.Def{})
 		b.note(err)
 

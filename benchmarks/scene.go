@@ -37,7 +37,8 @@ func Scenes() []Scene {
 	return []Scene{
 		pile(),
 		largePyramid(), manyPyramids(), jointGrid(), washer(), convexPile(), largeWorld(),
-		widePyramid(), convexVsMesh(),
+		junkyard(), trees("trees100", 1, forest), trees("trees25", 4, forest),
+		widePyramid(), convexVsMesh(), highSpeed(), characters(),
 		sleepers(), ragdolls(), bullets(), queries(), churn(),
 	}
 }

@@ -19,10 +19,13 @@ const small = 110
 func TestQualityChecks(t *testing.T) {
 	for _, s := range Scenes() {
 		t.Run(s.Name, func(t *testing.T) {
+			if !*full && s.Name == "trees25" {
+				t.Skip("it is trees100 on a mesh that takes seconds to build")
+			}
 			if !*full && s.Bodies == 0 {
 				r := s.on(1).start(t, 0)
 				r.step(2)
-				if measured, _ := r.script.Check(); measured == "" || r.Stats().Awake < 1000 {
+				if measured, _ := r.script.Check(); measured == "" || r.Stats().Awake < forest {
 					t.Errorf("%d bodies are awake, and the check says %q", r.Stats().Awake, measured)
 				}
 				return
@@ -41,17 +44,26 @@ func TestQualityChecks(t *testing.T) {
 	}
 }
 
-// wreck moves every dynamic body far below the ground.
-func (r *run) wreck() {
+var movable = archipelago.Filter{SkipStatic: true, SkipKinematic: true}
+
+// each visits the bodies that pass the filter.
+func (r *run) each(filter archipelago.Filter, visit func(archipelago.QueryHit)) {
 	everything, err := shape.Sphere(1000)
 	r.must(err)
-	hits, err := r.Overlap(nil, everything, components.Transform{}, archipelago.Filter{SkipStatic: true, SkipKinematic: true})
+	hits, err := r.Overlap(nil, everything, components.Transform{}, filter)
 	r.must(err)
 	for _, hit := range hits {
+		visit(hit)
+	}
+}
+
+// wreck moves the bodies that pass the filter far below the ground.
+func (r *run) wreck(filter archipelago.Filter) {
+	r.each(filter, func(hit archipelago.QueryHit) {
 		at := r.Transform(hit.Entity)
 		at.Position.Y -= 100
 		r.must(r.Teleport(hit.Entity, at))
-	}
+	})
 }
 
 func TestChecksNoticeAWreck(t *testing.T) {
@@ -61,7 +73,7 @@ func TestChecksNoticeAWreck(t *testing.T) {
 		}
 		r := s.on(1).start(t, small)
 		r.step(6)
-		r.wreck()
+		r.wreck(movable)
 		r.step(1)
 		if measured, err := r.script.Check(); err == nil {
 			t.Errorf("%s passes with its bodies under the floor: %s", s.Name, measured)
@@ -76,6 +88,10 @@ func TestPeerScenesHaveTheirPeersCounts(t *testing.T) {
 		"joint_grid":     {Awake: 9900, Static: 100, Joints: 19_800 - 99},
 		"washer":         {Awake: 8000, Static: 1, Kinematic: 1},
 		"convex_pile":    {Awake: 5120, Static: 1},
+		"junkyard":       {Awake: 10_584, Static: 5, Kinematic: 1},
+		"trees100":       {Awake: 50, Static: 1},
+		"high_speed":     {Awake: 5000, Static: 6},
+		"characters":     {Awake: 100, Static: 21, Kinematic: 100},
 		"wide_pyramid":   {Awake: 1240, Static: 1},
 		"convex_vs_mesh": {Awake: 1764, Static: 1},
 	} {
@@ -109,6 +125,7 @@ func TestOneHash(t *testing.T) {
 		bodies, steps, island int
 	}{
 		{"pile", 100, 90, 0}, {"churn", 100, 90, 0}, {"ragdolls", 66, 90, 0}, {"bullets", 100, 20, 0},
+		{"high_speed", 300, 20, 0},
 		// All workers share an island of over 640 bodies.
 		{"large_pyramid", 700, 8, 641}, {"joint_grid", 729, 8, 641},
 	} {

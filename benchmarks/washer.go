@@ -64,9 +64,7 @@ func (b *builder) drum() ecs.Entity {
 				corners = append(corners, geom.V(r*cos, r*sin, -drumHalfLength), geom.V(r*cos, r*sin, drumHalfLength))
 			}
 		}
-		hull, err := shape.Hull(corners)
-		b.note(err)
-		children = append(children, shape.Child{Shape: hull})
+		children = append(children, b.part(shape.Hull(corners)))
 	}
 	for angle := 0; angle < 360; angle += 10 {
 		sector(angle-1, angle+11, drumInner, drumOuter)

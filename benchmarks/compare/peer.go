@@ -37,7 +37,9 @@ func box3d() *peer {
 		figure:    regexp.MustCompile(`run 0 : (\S+) \(ms\)`),
 		msPerStep: func(ms float64, steps int) float64 { return ms / float64(steps-1) },
 	}
-	for _, scene := range []string{"large_pyramid", "many_pyramids", "joint_grid", "washer", "convex_pile", "large_world"} {
+	for _, scene := range []string{
+		"large_pyramid", "many_pyramids", "joint_grid", "washer", "convex_pile", "large_world", "junkyard", "trees100", "trees25",
+	} {
 		p.scenes[scene] = scene
 	}
 	return p
@@ -46,7 +48,9 @@ func box3d() *peer {
 func jolt() *peer {
 	return &peer{
 		name: "Jolt", flag: "jolt", program: "PerformanceTest",
-		scenes: map[string]string{"wide_pyramid": "Pyramid", "convex_vs_mesh": "ConvexVsMesh"},
+		scenes: map[string]string{
+			"wide_pyramid": "Pyramid", "convex_vs_mesh": "ConvexVsMesh", "high_speed": "HighSpeed", "characters": "CharacterVirtual",
+		},
 		args: func(scene string, workers int) []string {
 			return []string{"-s=" + scene, "-q=Discrete", fmt.Sprint("-t=", workers)}
 		},
