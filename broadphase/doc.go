@@ -14,6 +14,6 @@
 //
 // The tree's files are node.go (layout), tree.go, insert.go, optimize.go, build.go with median.go,
 // and query.go with sweep.go.
-// Its inner loops are in lanes.go, with twins in SSE2 for amd64 that the purego tag turns off. The
-// grid's are grid.go, level.go and gridquery.go. It shares table.go with the pair set.
+// Its inner loops, in lanes.go, are generated kernels: AVX2, NEON or plain Go. The
+// grid's files are grid.go, level.go and gridquery.go. It shares table.go with the pair set.
 package broadphase

@@ -71,10 +71,10 @@ func (g *Grid) Cast(from geom.AABB, dir geom.Vec3, maxDistance float32, visit fu
 	s.start(&from, dir, maxDistance)
 	visitCell := func(at int32) float32 {
 		g.castInCell(at, &s, visit)
-		return s.limit
+		return s.Limit
 	}
 	var near node
-	if g.cellsNear(&from, dir, s.limit, &near) {
+	if g.cellsNear(&from, dir, s.Limit, &near) {
 		g.occupied.castBeneath(&near, &s, visitCell)
 	} else {
 		g.occupied.cast(&s, visitCell)

@@ -1,6 +1,9 @@
 package broadphase
 
-import "github.com/archipelago-physics/archipelago/geom"
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+)
 
 // insert adds an absent id to the leaf that suits it best.
 func (t *Tree) insert(id int32, box *geom.AABB, wear int64) {
@@ -23,9 +26,9 @@ func (t *Tree) insert(id int32, box *geom.AABB, wear int64) {
 // bestLane returns the lane whose box grows least to hold another, measured in the sum of its sides.
 // Among equals it prefers the small.
 func (n *node) bestLane(box *geom.AABB) int {
-	var costs [width]float32
-	growthCosts(n, box, &costs)
-	return cheapest(&costs, n.used)
+	var costs kernel.BoxCosts
+	kernel.GrowBoxes(&n.boxes, (*kernel.Box)(box), &costs)
+	return cheapest(&costs.Cost, n.used)
 }
 
 // add puts an entry in a node, whose ancestors must be marked as changed and hold its box. A full

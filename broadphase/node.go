@@ -5,26 +5,16 @@ import (
 	"math/bits"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 // width is the number of lanes in a node.
-const width = 8
-
-// The rows of a node's boxes.
-const (
-	minX = iota
-	minY
-	minZ
-	maxX
-	maxY
-	maxZ
-	rowCount
-)
+const width = kernel.Width
 
 // node holds up to eight entries, one a lane, in four cache lines. The entries of a leaf are the
 // caller's ids; those of any other node are nodes one lower in height.
 type node struct {
-	rows    [rowCount][width]float32 // a free lane holds emptyBox
+	boxes   kernel.Boxes // a free lane holds emptyBox
 	entries [width]int32
 	used    laneSet
 	stale   laneSet // a box beneath has moved, so the lane's own box means nothing until it is refitted
@@ -67,33 +57,29 @@ func emptyBox() geom.AABB {
 }
 
 func (n *node) box(lane int) geom.AABB {
-	r := &n.rows
-	return geom.AABB{
-		Min: geom.Vec3{X: r[minX][lane], Y: r[minY][lane], Z: r[minZ][lane]},
-		Max: geom.Vec3{X: r[maxX][lane], Y: r[maxY][lane], Z: r[maxZ][lane]},
-	}
+	return geom.AABB{Min: n.boxes.Min.At(lane), Max: n.boxes.Max.At(lane)}
 }
 
 // copyBox is box for hot loops, where returning the value would copy it twice.
 func (n *node) copyBox(lane int, box *geom.AABB) {
-	r := &n.rows
-	box.Min.X, box.Min.Y, box.Min.Z = r[minX][lane], r[minY][lane], r[minZ][lane]
-	box.Max.X, box.Max.Y, box.Max.Z = r[maxX][lane], r[maxY][lane], r[maxZ][lane]
+	r := &n.boxes
+	box.Min.X, box.Min.Y, box.Min.Z = r.Min.X[lane], r.Min.Y[lane], r.Min.Z[lane]
+	box.Max.X, box.Max.Y, box.Max.Z = r.Max.X[lane], r.Max.Y[lane], r.Max.Z[lane]
 }
 
 func (n *node) setBox(lane int, box *geom.AABB) {
-	r := &n.rows
-	r[minX][lane], r[minY][lane], r[minZ][lane] = box.Min.X, box.Min.Y, box.Min.Z
-	r[maxX][lane], r[maxY][lane], r[maxZ][lane] = box.Max.X, box.Max.Y, box.Max.Z
+	r := &n.boxes
+	r.Min.X[lane], r.Min.Y[lane], r.Min.Z[lane] = box.Min.X, box.Min.Y, box.Min.Z
+	r.Max.X[lane], r.Max.Y[lane], r.Max.Z[lane] = box.Max.X, box.Max.Y, box.Max.Z
 }
 
 // grow makes a lane's box hold another and reports whether it had to. Unlike Union it ignores NaN,
 // which would hide the lane's other boxes from every query.
 func (n *node) grow(lane int, box *geom.AABB) bool {
-	r := &n.rows
-	return lower(&r[minX][lane], box.Min.X)|raise(&r[maxX][lane], box.Max.X)|
-		lower(&r[minY][lane], box.Min.Y)|raise(&r[maxY][lane], box.Max.Y)|
-		lower(&r[minZ][lane], box.Min.Z)|raise(&r[maxZ][lane], box.Max.Z) != 0
+	r := &n.boxes
+	return lower(&r.Min.X[lane], box.Min.X)|raise(&r.Max.X[lane], box.Max.X)|
+		lower(&r.Min.Y[lane], box.Min.Y)|raise(&r.Max.Y[lane], box.Max.Y)|
+		lower(&r.Min.Z[lane], box.Min.Z)|raise(&r.Max.Z[lane], box.Max.Z) != 0
 }
 
 // lower moves a bound down to x, and returns 1 if it did.
@@ -134,11 +120,11 @@ func (t *Tree) newNode(height uint8) int32 {
 	}
 	n, inf := &t.nodes[index], infinity()
 	*n = node{height: height}
+	lo, hi := &n.boxes.Min, &n.boxes.Max
 	for lane := range width {
-		n.rows[minX][lane], n.rows[maxX][lane] = inf, -inf
+		lo.X[lane], hi.X[lane] = inf, -inf
 	}
-	n.rows[minY], n.rows[minZ] = n.rows[minX], n.rows[minX]
-	n.rows[maxY], n.rows[maxZ] = n.rows[maxX], n.rows[maxX]
+	lo.Y, lo.Z, hi.Y, hi.Z = lo.X, lo.X, hi.X, hi.X
 	return index
 }
 

@@ -9,6 +9,8 @@ const (
 	// A round may rebuild this many boxes for each change in it, and at least leastBudget.
 	budgetPerChange = 8
 	leastBudget     = 1024
+	// manyLanes cost as much to refit one by one as all eight do at once.
+	manyLanes = 3
 )
 
 // round is the state of one Optimize.
@@ -62,15 +64,18 @@ func (n *node) worn() bool { return n.height > 0 && n.wear >= wearLimit*n.count 
 func (t *Tree) refit(index int32, r *round) {
 	n := &t.nodes[index]
 	changed := n.changed
-	for lanes := changed; lanes != 0; lanes = lanes.rest() {
-		child := n.entries[lanes.first()]
-		if n.height > 1 {
-			t.refit(child, r)
-			n = &t.nodes[index]
+	for lanes := changed; lanes != 0 && n.height > 1; lanes = lanes.rest() {
+		t.refit(n.entries[lanes.first()], r)
+		n = &t.nodes[index]
+	}
+	if changed.len() >= manyLanes {
+		t.fitAll(n)
+	} else {
+		for lanes := changed; lanes != 0; lanes = lanes.rest() {
+			var bounds geom.AABB
+			unite(&t.nodes[n.entries[lanes.first()]], &bounds)
+			n.setBox(lanes.first(), &bounds)
 		}
-		var bounds geom.AABB
-		unite(&t.nodes[child], &bounds)
-		n.setBox(lanes.first(), &bounds)
 	}
 	n.changed, n.stale = 0, 0
 	t.total(n)

@@ -1,6 +1,9 @@
 package broadphase
 
-import "github.com/archipelago-physics/archipelago/geom"
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+)
 
 // AppendOverlaps appends to dst each id whose box overlaps the given one.
 func (t *Tree) AppendOverlaps(dst []int32, box geom.AABB) []int32 {
@@ -69,16 +72,17 @@ func (t *Tree) cast(s *sweep, visit func(id int32) float32) {
 }
 
 func (t *Tree) castBeneath(n *node, s *sweep, visit func(id int32) float32) {
-	var distances [width]float32
-	lanes := swept(n, s, &distances)&n.used | n.stale
+	var hits kernel.CastHits
+	kernel.CastBoxes(&n.boxes, &s.BoxCast, &hits)
+	distances, lanes := &hits.Distance, laneSet(hits.Met)&n.used|n.stale
 	for stale := n.stale; stale != 0; stale = stale.rest() {
 		distances[stale.first()] = 0
 	}
 	for lanes != 0 {
-		lane := cheapest(&distances, lanes)
+		lane := cheapest(distances, lanes)
 		lanes &^= only(lane)
 		switch {
-		case distances[lane] > s.limit:
+		case distances[lane] > s.Limit:
 		case n.height == 0:
 			s.shorten(visit(n.entries[lane]))
 		default:

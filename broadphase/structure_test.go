@@ -2,8 +2,6 @@ package broadphase
 
 import (
 	"testing"
-
-	"github.com/archipelago-physics/archipelago/geom"
 )
 
 func checkStructure(t *testing.T, x index) {
@@ -40,8 +38,7 @@ func checkTree(t *testing.T, tree *Tree) {
 				continue
 			}
 			child := &tree.nodes[n.entries[lane]]
-			var bounds geom.AABB
-			unitePortable(child, &bounds)
+			bounds := scalarBounds(child)
 			if child.height != n.height-1 || child.changed != 0 && !n.changed.has(lane) ||
 				!n.stale.has(lane) && (child.stale != 0 || !n.box(lane).Contains(bounds)) {
 				t.Fatalf("lane %d of %+v does not match %+v", lane, *n, *child)

@@ -64,8 +64,7 @@ func (t *Tree) Set(id int32, box geom.AABB) {
 
 // jumps reports whether a box is far, for its size, from the one in a lane.
 func (n *node) jumps(lane int, box *geom.AABB) bool {
-	r := &n.rows
-	step, size := box.Min.Sub(geom.V(r[minX][lane], r[minY][lane], r[minZ][lane])), box.Max.Sub(box.Min)
+	step, size := box.Min.Sub(n.boxes.Min.At(lane)), box.Max.Sub(box.Min)
 	reach := jumpSizes * (size.X + size.Y + size.Z)
 	return step.LengthSq() > reach*reach
 }

@@ -112,6 +112,43 @@ func newPortableTable() *kernel.Table {
 			}
 			bounceGeneralContactsPortable(contacts, links, tuning)
 		},
+		OverlapBoxes: func(boxes []kernel.Boxes, box *kernel.Box, hits []kernel.BoxHits) {
+			if len(hits) < len(boxes) {
+				panic("simd: OverlapBoxes: hits is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.OverlapBoxesPortable(&boxes[batchIndex], box, &hits[batchIndex])
+			}
+		},
+		CastBoxes: func(boxes []kernel.Boxes, cast *kernel.BoxCast, hits []kernel.CastHits) {
+			if len(hits) < len(boxes) {
+				panic("simd: CastBoxes: hits is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.CastBoxesPortable(&boxes[batchIndex], cast, &hits[batchIndex])
+			}
+		},
+		GrowBoxes: func(boxes []kernel.Boxes, box *kernel.Box, costs []kernel.BoxCosts) {
+			if len(costs) < len(boxes) {
+				panic("simd: GrowBoxes: costs is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.GrowBoxesPortable(&boxes[batchIndex], box, &costs[batchIndex])
+			}
+		},
+		FindExtremes: func(rows []kernel.Extremes) {
+			for batchIndex := range rows {
+				kernel.FindExtremesPortable(&rows[batchIndex])
+			}
+		},
+		UniteBoxes: func(children []kernel.Children, bounds []kernel.Boxes) {
+			if len(bounds) < len(children) {
+				panic("simd: UniteBoxes: bounds is shorter than children")
+			}
+			for batchIndex := range children {
+				kernel.UniteBoxesPortable(&children[batchIndex], &bounds[batchIndex])
+			}
+		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")

@@ -118,6 +118,43 @@ func newAVX2Table() *kernel.Table {
 			}
 			bounceGeneralContactsAVX2(contacts, links, tuning)
 		},
+		OverlapBoxes: func(boxes []kernel.Boxes, box *kernel.Box, hits []kernel.BoxHits) {
+			if len(hits) < len(boxes) {
+				panic("simd: OverlapBoxes: hits is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.OverlapBoxes(&boxes[batchIndex], box, &hits[batchIndex])
+			}
+		},
+		CastBoxes: func(boxes []kernel.Boxes, cast *kernel.BoxCast, hits []kernel.CastHits) {
+			if len(hits) < len(boxes) {
+				panic("simd: CastBoxes: hits is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.CastBoxes(&boxes[batchIndex], cast, &hits[batchIndex])
+			}
+		},
+		GrowBoxes: func(boxes []kernel.Boxes, box *kernel.Box, costs []kernel.BoxCosts) {
+			if len(costs) < len(boxes) {
+				panic("simd: GrowBoxes: costs is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.GrowBoxes(&boxes[batchIndex], box, &costs[batchIndex])
+			}
+		},
+		FindExtremes: func(rows []kernel.Extremes) {
+			for batchIndex := range rows {
+				kernel.FindExtremes(&rows[batchIndex])
+			}
+		},
+		UniteBoxes: func(children []kernel.Children, bounds []kernel.Boxes) {
+			if len(bounds) < len(children) {
+				panic("simd: UniteBoxes: bounds is shorter than children")
+			}
+			for batchIndex := range children {
+				kernel.UniteBoxes(&children[batchIndex], &bounds[batchIndex])
+			}
+		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")
@@ -381,6 +418,12 @@ var (
 	_ [160]byte  = [unsafe.Sizeof(kernel.StoreBatch{})]byte{}
 	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
+	_ [192]byte  = [unsafe.Sizeof(kernel.Boxes{})]byte{}
+	_ [32]byte   = [unsafe.Sizeof(kernel.BoxHits{})]byte{}
+	_ [64]byte   = [unsafe.Sizeof(kernel.CastHits{})]byte{}
+	_ [32]byte   = [unsafe.Sizeof(kernel.BoxCosts{})]byte{}
+	_ [128]byte  = [unsafe.Sizeof(kernel.Extremes{})]byte{}
+	_ [64]byte   = [unsafe.Sizeof(kernel.Children{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.JointLinks{})]byte{}
 )

@@ -23,7 +23,7 @@ type files map[string]string
 
 // generate prints the definitions. It reads their comments from the module at root.
 func generate(root string, definitions []lanes.Definition) (files, error) {
-	var all []*ir.Program
+	var all, direct []*ir.Program
 	groups := map[string][]*ir.Program{}
 	for _, d := range definitions {
 		if slices.ContainsFunc(all, func(p *ir.Program) bool { return p.Name == d.Name }) {
@@ -35,6 +35,9 @@ func generate(root string, definitions []lanes.Definition) (files, error) {
 		}
 		p := ir.Schedule(graph)
 		all, groups[d.Group] = append(all, p), append(groups[d.Group], p)
+		if d.Direct {
+			direct = append(direct, p)
+		}
 	}
 	twins, err := declare.NewTwins(filepath.Join(root, "simd/_asm/lanes"), filepath.Join(root, "simd/_asm/kernels"))
 	if err != nil {
@@ -47,21 +50,38 @@ func generate(root string, definitions []lanes.Definition) (files, error) {
 		"simd/table_gen_arm64.go":           declare.AssemblyEntries(all, neon.Suffix),
 	}
 	for _, group := range slices.Sorted(maps.Keys(groups)) {
-		programs := groups[group]
-		layouts, layoutErr := twins.File(programs)
-		amd64, amd64Err := avx2.File(programs)
-		arm64, arm64Err := neon.File(programs)
-		if err := errors.Join(layoutErr, amd64Err, arm64Err); err != nil {
+		layouts, err := twins.File(groups[group])
+		if err != nil {
 			return nil, err
 		}
 		if layouts != "" {
 			out["internal/base/kernel/"+group+"_gen.go"] = layouts
 		}
-		out["simd/"+group+"_gen.go"] = portable.File(programs)
-		out["simd/"+group+"_gen_amd64.s"] = amd64
-		out["simd/"+group+"_gen_arm64.s"] = arm64
+		looped := slices.DeleteFunc(groups[group], func(p *ir.Program) bool { return p.Direct })
+		if err := out.addCode("simd/"+group, looped); err != nil {
+			return nil, err
+		}
+	}
+	if len(direct) > 0 {
+		out["internal/base/kernel/direct_gen_amd64.go"] = declare.DirectAVX2(direct, avx2.Suffix)
+		out["internal/base/kernel/direct_gen_native.go"] = declare.DirectNative(direct)
+		out["internal/base/kernel/direct_gen_other.go"] = declare.DirectOther(direct)
+	}
+	if err := out.addCode("internal/base/kernel/direct", direct); err != nil {
+		return nil, err
 	}
 	return out, out.format()
+}
+
+// addCode prints some programs for every back end, into files whose paths start alike.
+func (f files) addCode(stem string, programs []*ir.Program) error {
+	if len(programs) == 0 {
+		return nil
+	}
+	amd64, amd64Err := avx2.File(programs)
+	arm64, arm64Err := neon.File(programs)
+	f[stem+"_gen.go"], f[stem+"_gen_amd64.s"], f[stem+"_gen_arm64.s"] = portable.File(programs), amd64, arm64
+	return errors.Join(amd64Err, arm64Err)
 }
 
 func (f files) format() error {

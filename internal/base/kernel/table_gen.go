@@ -103,6 +103,21 @@ type Table struct {
 	// applies restitution at the end of the step.
 	BounceGeneralContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
+	// finds the boxes that overlap or touch a box.
+	OverlapBoxes func(boxes []Boxes, box *Box, hits []BoxHits)
+
+	// finds the boxes that a moving box meets.
+	CastBoxes func(boxes []Boxes, cast *BoxCast, hits []CastHits)
+
+	// finds what it would cost each box to hold another.
+	GrowBoxes func(boxes []Boxes, box *Box, costs []BoxCosts)
+
+	// finds the least and the greatest number of each row, ignoring NaN.
+	FindExtremes func(rows []Extremes)
+
+	// finds the bounds of each child's boxes, ignoring NaN.
+	UniteBoxes func(children []Children, bounds []Boxes)
+
 	// places the joints' frames and applies their multipliers.
 	PreparePivotJoints func(joints []JointBatch, links []JointLinks, tuning *Tuning)
 

@@ -22,10 +22,13 @@ const width = 32
 // general leaves out R15, which dynamic linking overwrites on each access to a constant.
 var general = []string{"SI", "DI", "CX", "DX", "R8", "R9", "R10", "R11", "R12", "R13", "R14"}
 
-// File returns the assembly of the programs.
+// File returns the assembly of the programs, which are all direct or all not.
 func File(programs []*ir.Program) (string, error) {
 	var out strings.Builder
 	out.WriteString(declare.AssemblyHeader)
+	if programs[0].Direct {
+		out.WriteString("#include \"go_asm.h\"\n\n")
+	}
 	pool := &vector.Pool{Width: width}
 	for _, p := range programs {
 		batches := len(p.Batches())
@@ -41,11 +44,16 @@ func printFunction(out *strings.Builder, p *ir.Program, pool *vector.Pool) {
 	batches := p.Batches()
 	arguments, argumentSize := vector.Arguments(p.Graph)
 	t := &target{pool: pool, arguments: arguments, pointers: general[len(batches):], cached: map[string]pointer{}}
-	code := vector.Lower(p, t, vector.Machine{
+	machine := vector.Machine{
 		Registers: 16, Width: width, Frame: "BX",
 		Load:  func(r int, from vector.Address) string { return fmt.Sprintf("VMOVUPS %s, Y%d", address(from), r) },
 		Store: func(r int, to vector.Address) string { return fmt.Sprintf("VMOVUPS Y%d, %s", r, address(to)) },
-	})
+	}
+	if p.Direct {
+		printDirect(out, p, vector.LowerOnce(p, t, machine))
+		return
+	}
+	code := vector.Lower(p, t, machine)
 	line := func(format string, args ...any) { fmt.Fprintf(out, format+"\n", args...) }
 	symbol := declare.Symbol(p.Graph, Suffix)
 
@@ -62,6 +70,28 @@ func printFunction(out *strings.Builder, p *ir.Program, pool *vector.Pool) {
 		line("\tADDQ $%d, %s", b.Layout.Size, general[b.Index])
 	}
 	line("\tDECQ 0(SP)\n\tJNE loop\n\tVZEROUPPER\n\ndone:\n\tRET\n")
+}
+
+// printDirect prints a direct kernel, behind an entry that takes the portable one where AVX2 is missing.
+func printDirect(out *strings.Builder, p *ir.Program, code vector.Code) {
+	arguments, argumentSize := vector.Arguments(p.Graph)
+	line := func(format string, args ...any) { fmt.Fprintf(out, format+"\n", args...) }
+	symbol := declare.Symbol(p.Graph, Suffix)
+
+	line("// func %s(%s)", p.Name, declare.DirectParameters(p.Graph))
+	line("TEXT ·%s(SB), NOSPLIT, $0-%d", p.Name, argumentSize)
+	line("\tCMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0\n\tJEQ 2(PC)")
+	line("\tJMP ·%s(SB)\n\tJMP ·%s%s(SB)\n", symbol, p.Name, declare.PortableSuffix)
+	if code.Scratch == 0 {
+		line("TEXT ·%s(SB), NOSPLIT, $0-%d", symbol, argumentSize)
+	} else {
+		line("TEXT ·%s(SB), 0, $%d-%d", symbol, 8+width+code.Scratch, argumentSize)
+		line("\tLEAQ %d(SP), BX\n\tANDQ $-%d, BX", width, width)
+	}
+	for _, b := range p.Batches() {
+		line("\tMOVQ %s+%d(FP), %s", b.Name, arguments[b], general[b.Index])
+	}
+	line("%s\tVZEROUPPER\n\tRET\n", code.Body)
 }
 
 func address(a vector.Address) string {

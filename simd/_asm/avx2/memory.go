@@ -11,7 +11,7 @@ import (
 type target struct {
 	pool      *vector.Pool
 	arguments map[*ir.Param]int
-	uniform   *ir.Param          // the one that AX points to during the setup
+	uniform   *ir.Param          // the one that AX points to
 	pointers  []string           // the registers for row pointers
 	cached    map[string]pointer // what they hold
 }
@@ -41,6 +41,7 @@ func (t *target) Broadcast(b *vector.Block, p *ir.Place) *vector.Value {
 }
 
 func (t *target) StoreMask(b *vector.Block, mask *vector.Value, p *ir.Place) {
+	t.uniform = nil
 	b.Do(vector.Instruction{Sources: []*vector.Value{mask}, Print: func(_ int, s []vector.Operand) string {
 		return fmt.Sprintf("VMOVMSKPS %s, AX\nMOVB AX, %s // %s%s", operand(s[0]), address(t.Field(p)), p.Param.Name, p.Path)
 	}})

@@ -19,6 +19,9 @@ const (
 	// AssemblyHeader opens every generated assembly file.
 	AssemblyHeader = Header + buildTag + "#include \"textflag.h\"\n\n"
 
+	// PortableSuffix ends the names of the functions in plain Go.
+	PortableSuffix = "Portable"
+
 	buildTag = "//go:build !purego\n\n"
 )
 
@@ -38,6 +41,11 @@ func Parameters(g *ir.Graph, qualifier string) string {
 		list = append(list, p.Name+kind+qualifier+p.Layout.Name)
 	}
 	return strings.Join(list, ", ")
+}
+
+// DirectParameters returns the parameter list of a direct kernel, within package kernel.
+func DirectParameters(g *ir.Graph) string {
+	return strings.ReplaceAll(Parameters(g, ""), "[]", "*")
 }
 
 // comment turns text into comment lines.

@@ -37,7 +37,9 @@ func AssemblyEntries(programs []*ir.Program, suffix string) string {
 	var stubs, sizes strings.Builder
 	checked := map[string]bool{}
 	for _, p := range programs {
-		fmt.Fprintf(&stubs, "\n//go:noescape\nfunc %s(%s)\n", Symbol(p.Graph, suffix), Parameters(p.Graph, "kernel."))
+		if !p.Direct {
+			fmt.Fprintf(&stubs, "\n//go:noescape\nfunc %s(%s)\n", Symbol(p.Graph, suffix), Parameters(p.Graph, "kernel."))
+		}
 		for _, b := range p.Batches() {
 			if l := b.Layout; !checked[l.Name] {
 				checked[l.Name] = true
@@ -63,9 +65,10 @@ func entries(programs []*ir.Program, suffix string) string {
 }
 
 // entry returns a kernel's function, behind a check of the lengths if it has several slices.
+// A direct kernel gets a loop around it.
 func entry(g *ir.Graph, suffix string) string {
 	batches := g.Batches()
-	if len(batches) == 1 {
+	if len(batches) == 1 && !g.Direct {
 		return Symbol(g, suffix)
 	}
 	var out strings.Builder
@@ -74,9 +77,24 @@ func entry(g *ir.Graph, suffix string) string {
 		message := fmt.Sprintf("simd: %s: %s is shorter than %s", g.Name, b.Name, batches[0].Name)
 		fmt.Fprintf(&out, "if len(%s) < len(%s) { panic(%q) }\n", b.Name, batches[0].Name, message)
 	}
+	if !g.Direct {
+		return fmt.Sprintf("%s%s(%s)\n}", &out, Symbol(g, suffix), arguments(g, "%s"))
+	}
+	if suffix != PortableSuffix {
+		suffix = ""
+	}
+	return fmt.Sprintf("%sfor batchIndex := range %s {\nkernel.%s%s(%s)\n}\n}", &out, batches[0].Name, g.Name, suffix, arguments(g, "&%s[batchIndex]"))
+}
+
+// arguments passes a kernel's parameters on, with each batch's name put in a format.
+func arguments(g *ir.Graph, batch string) string {
 	var names []string
 	for _, p := range g.Params {
-		names = append(names, p.Name)
+		if p.IsUniform() {
+			names = append(names, p.Name)
+		} else {
+			names = append(names, fmt.Sprintf(batch, p.Name))
+		}
 	}
-	return fmt.Sprintf("%s%s(%s)\n}", &out, Symbol(g, suffix), strings.Join(names, ", "))
+	return strings.Join(names, ", ")
 }

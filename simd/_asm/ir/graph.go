@@ -100,6 +100,8 @@ type Graph struct {
 	Outputs          []Output
 	Hints            []Hint
 	PrefetchBatches  bool
+	// Direct is set if each batch parameter is a pointer to one batch.
+	Direct bool
 }
 
 // Batches returns the batch parameters in order.

@@ -11,5 +11,6 @@ import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 func All() []Definition {
 	all := append(bodyKernels(), pairKernels()...)
 	all = append(all, contactKernels()...)
+	all = append(all, boxKernels()...)
 	return append(all, jointKernels()...)
 }

@@ -15,6 +15,8 @@ type Definition struct {
 	Group string // names the generated files that hold it
 	Doc   string // the comment on that field
 	Body  func(k *Kernel)
+	// Direct also makes it a function of package kernel, which takes one batch and needs no table.
+	Direct bool
 }
 
 // Kernel records the parameters and the memory of a Definition's Body.
@@ -58,12 +60,12 @@ func (d Definition) Trace() (graph *ir.Graph, err error) {
 	switch {
 	case !token.IsIdentifier(d.Name) || !token.IsExported(d.Name):
 		refuse("Name is not an exported identifier")
-	case !groupName.MatchString(d.Group) || d.Group == "table":
-		refuse("Group %q must be a lower-case word other than \"table\"", d.Group)
+	case !groupName.MatchString(d.Group) || d.Group == "table" || d.Group == "direct":
+		refuse("Group %q must be a lower-case word other than \"table\" and \"direct\"", d.Group)
 	case d.Body == nil:
 		refuse("Body is nil")
 	}
-	k := &Kernel{graph: ir.Graph{Name: d.Name, Group: d.Group, Doc: d.Doc}, twins: twins{}}
+	k := &Kernel{graph: ir.Graph{Name: d.Name, Group: d.Group, Doc: d.Doc, Direct: d.Direct}, twins: twins{}}
 	d.Body(k)
 	k.collectOutputs()
 	return &k.graph, nil
@@ -72,6 +74,9 @@ func (d Definition) Trace() (graph *ir.Graph, err error) {
 func (k *Kernel) collectOutputs() {
 	if len(k.graph.Batches()) == 0 {
 		refuse("it has no Batch to loop over")
+	}
+	if k.graph.Direct && (k.graph.PrefetchBatches || len(k.graph.Hints) > 0) {
+		refuse("a direct kernel has no next batch to prefetch")
 	}
 	checked := map[*ir.Node]bool{}
 	for _, w := range k.watched {

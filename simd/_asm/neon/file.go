@@ -45,20 +45,30 @@ func printFunction(out *strings.Builder, p *ir.Program, pool *vector.Pool) {
 		Registers: 32, Width: width, Frame: "R2", Load: load, Store: store,
 	})
 	line := func(format string, args ...any) { fmt.Fprintf(out, format+"\n", args...) }
-	symbol := declare.Symbol(p.Graph, Suffix)
-
-	line("// func %s(%s)", symbol, declare.Parameters(p.Graph, "kernel."))
-	line("TEXT ·%s(SB), 0, $%d-%d", symbol, width+code.Scratch, argumentSize)
-	line("\tMOVD %s_len+%d(FP), R4\n\tCBZ R4, done", batches[0].Name, arguments[batches[0]]+8)
+	base := "_base"
+	if p.Direct {
+		base = ""
+		line("// func %s(%s)", p.Name, declare.DirectParameters(p.Graph))
+		line("TEXT ·%s(SB), 0, $%d-%d", p.Name, width+code.Scratch, argumentSize)
+	} else {
+		symbol := declare.Symbol(p.Graph, Suffix)
+		line("// func %s(%s)", symbol, declare.Parameters(p.Graph, "kernel."))
+		line("TEXT ·%s(SB), 0, $%d-%d", symbol, width+code.Scratch, argumentSize)
+		line("\tMOVD %s_len+%d(FP), R4\n\tCBZ R4, done", batches[0].Name, arguments[batches[0]]+8)
+	}
 	line("\tADD $%d, RSP, R2\n\tMOVD $%s(SB), R3\n\tMOVD ZR, R5", width, vector.PoolSymbol)
 	for _, b := range batches {
-		line("\tMOVD %s_base+%d(FP), %s", b.Name, arguments[b], batchRegisters[b.Index])
+		line("\tMOVD %s%s+%d(FP), %s", b.Name, base, arguments[b], batchRegisters[b.Index])
 	}
 	line("%s\nloop:\n%s", code.Setup, code.Body)
 	for _, b := range batches {
 		line("\tADD $%d, %s", width, batchRegisters[b.Index])
 	}
 	line("\tEOR $%d, R5\n\tCBNZ R5, loop", width)
+	if p.Direct {
+		line("\tRET\n")
+		return
+	}
 	for _, b := range batches {
 		line("\tADD $%d, %s", b.Layout.Size-2*width, batchRegisters[b.Index])
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 // Suffix ends the names of the functions.
-const Suffix = "Portable"
+const Suffix = declare.PortableSuffix
 
 // statements gives the Go for each operation; %[1]s is the result and the rest are operands.
 // The conversions stop the compiler from fusing a product, or a quotient that
@@ -37,18 +37,24 @@ var statements = map[ir.Op]string{
 	ir.Not:    "%s := !%s",
 }
 
-// File returns the Go source of the programs, not yet formatted.
+// File returns the Go source of the programs, which are all direct or all not. It is not yet formatted.
 func File(programs []*ir.Program) string {
 	var out strings.Builder
 	for _, p := range programs {
 		f := function{Program: p, out: &out, names: map[*ir.Node]string{}, rows: map[*ir.Row]string{}}
 		f.print()
 	}
-	imports := fmt.Sprintf("%q", declare.KernelPackage)
+	name, imports := "simd", fmt.Sprintf("%q", declare.KernelPackage)
+	if programs[0].Direct {
+		name, imports = "kernel", ""
+	}
 	if strings.Contains(out.String(), ":= math.") || strings.Contains(out.String(), "(math.") {
 		imports = "\"math\"\n\n" + imports
 	}
-	return fmt.Sprintf("%spackage simd\n\nimport (\n%s\n)\n\n%s", declare.Header, imports, &out)
+	if imports != "" {
+		imports = "import (\n" + imports + "\n)\n\n"
+	}
+	return fmt.Sprintf("%spackage %s\n\n%s%s", declare.Header, name, imports, &out)
 }
 
 type function struct {
@@ -75,6 +81,10 @@ func (f *function) print() {
 		}
 	}
 
+	if f.Direct {
+		f.printDirect(touched)
+		return
+	}
 	f.line("func %s(%s) {", declare.Symbol(f.Graph, Suffix), declare.Parameters(f.Graph, "kernel."))
 	batches := f.Batches()
 	for _, b := range batches[1:] {
@@ -90,7 +100,27 @@ func (f *function) print() {
 			f.line("batch%d := &%s[batchIndex]", b.Index, b.Name)
 		}
 	}
-	f.line("for laneIndex := range kernel.Width {")
+	f.printLanes("kernel.Width")
+	f.line("}\n}\n")
+}
+
+func (f *function) printDirect(touched map[*ir.Param]bool) {
+	f.line("// %s%s is [%[1]s] in plain Go.", f.Name, Suffix)
+	f.line("func %s%s(%s) {", f.Name, Suffix, declare.DirectParameters(f.Graph))
+	for _, n := range f.Setup {
+		f.value(n)
+	}
+	for _, b := range f.Batches() {
+		if touched[b] {
+			f.line("batch%d := %s", b.Index, b.Name)
+		}
+	}
+	f.printLanes("Width")
+	f.line("}\n")
+}
+
+func (f *function) printLanes(width string) {
+	f.line("for laneIndex := range %s {", width)
 	for _, s := range f.Steps {
 		if s.Action == ir.Compute {
 			f.value(s.Node)
@@ -99,7 +129,7 @@ func (f *function) print() {
 			f.store(o)
 		}
 	}
-	f.line("}\n}\n}\n")
+	f.line("}")
 }
 
 // writes returns what a step stores, without the words that a scatter only preserves.

@@ -59,6 +59,16 @@ func Lower(p *ir.Program, t Target, m Machine) Code {
 	return Code{indent(once.lines), indent(each.lines), max(once.slots, each.slots) * m.Width}
 }
 
+// LowerOnce prints a program whose body runs once. It has no setup: a uniform is loaded where it is first used.
+func LowerOnce(p *ir.Program, t Target, m Machine) Code {
+	body := lowering{Target: t, values: map[*ir.Node]*Value{}}
+	for _, s := range p.Steps {
+		body.step(s)
+	}
+	code := body.allocate(m, 0)
+	return Code{Body: indent(code.lines), Scratch: code.slots * m.Width}
+}
+
 func usedBy(steps []ir.Step) map[*ir.Node]bool {
 	used := map[*ir.Node]bool{}
 	for _, s := range steps {
@@ -90,12 +100,14 @@ type lowering struct {
 }
 
 func (l *lowering) value(n *ir.Node) *Value {
-	if l.values[n] == nil {
-		if n.Op == ir.Load {
-			l.values[n] = In(l.Field(n.Place))
-		} else {
-			l.values[n] = In(l.Constant(n.Bits))
-		}
+	switch {
+	case l.values[n] != nil:
+	case n.Op == ir.Load && !n.Place.Param.IsUniform():
+		l.values[n] = In(l.Field(n.Place))
+	case n.Op == ir.Const || n.Op == ir.False:
+		l.values[n] = In(l.Constant(n.Bits))
+	default:
+		l.compute(n)
 	}
 	return l.values[n]
 }
@@ -165,7 +177,7 @@ func Arguments(g *ir.Graph) (offsets map[*ir.Param]int, size int) {
 	for _, p := range g.Params {
 		offsets[p] = size
 		size += 8
-		if !p.IsUniform() {
+		if !p.IsUniform() && !g.Direct {
 			size += 16 // a slice's length and capacity
 		}
 	}

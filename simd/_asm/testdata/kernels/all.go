@@ -68,6 +68,9 @@ func All() []Definition {
 	}
 	for seed, size := range []int{20, 40, 80, 150, 300, 900} {
 		all = append(all, Definition{Name: fmt.Sprint("Random", size), Group: "random", Body: random(uint64(seed), size)})
+		if seed%2 == 0 { // the others prefetch
+			all = append(all, Definition{Name: fmt.Sprint("Direct", size), Group: "random", Body: random(uint64(seed), size), Direct: true})
+		}
 	}
 	return all
 }
