@@ -83,7 +83,7 @@ func (w *Workspace) measure(in *Input) {
 // place sets to to the piece from, turned and then moved. from is not a triangle.
 func place(to, from *solid.Piece, rotation geom.Quat, position geom.Vec3) {
 	to.Kind, to.Radius, to.Half, to.Hull = from.Kind, from.Radius, from.Half, from.Hull
-	to.Part, to.Material = from.Part, from.Material
+	to.Part, to.Material, to.Leaf = from.Part, from.Material, from.Leaf
 	to.Placement, to.Position, to.Center = solid.Rigid, position, position
 	setRotation(&to.Basis, rotation)
 	if from.Kind == solid.Hull || from.Placement != solid.AtOrigin {

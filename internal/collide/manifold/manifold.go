@@ -27,6 +27,7 @@ type Manifold struct {
 	Flat bool
 
 	PartA, PartB, MaterialA, MaterialB int32
+	LeafA, LeafB                       int64
 }
 
 // Cache is plain data that a pair keeps between calls, to start the next search where the last one
@@ -68,6 +69,7 @@ func (m *Manifold) least() float32 {
 // label records which pieces made the manifold.
 func (m *Manifold) label(a, b *solid.Piece) {
 	m.PartA, m.PartB, m.MaterialA, m.MaterialB = a.Part, b.Part, a.Material, b.Material
+	m.LeafA, m.LeafB = a.Leaf, b.Leaf
 }
 
 // translate moves every point.

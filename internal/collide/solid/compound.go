@@ -19,10 +19,11 @@ type Child struct {
 
 // child is a shape inside a compound or a decorator.
 type child struct {
-	Child   // as it was given
-	index   int32
-	frame   frame
-	inverse vec64.Mat // of frame.basis
+	Child     // as it was given
+	index     int32
+	firstLeaf int64
+	frame     frame
+	inverse   vec64.Mat // of frame.basis
 }
 
 // NewCompound joins shapes into one.
@@ -107,6 +108,7 @@ func (s *Shape) adopt(least, greatest float64) error {
 	parts := make([]moments, 0, len(s.children))
 	for i := range s.children {
 		c := &s.children[i]
+		c.firstLeaf, s.pieces = s.pieces, s.pieces+c.Shape.pieces
 		s.depth, s.leaves = max(s.depth, c.Shape.depth+1), s.leaves+c.Shape.leaves
 		if s.leaves > MaxLeaves {
 			return fmt.Errorf("the children hold more than the limit of %d leaves in all", MaxLeaves)
@@ -156,8 +158,9 @@ func (s *Shape) measure(stretch float64) {
 	s.tree = bvh.Build(items, 1)
 	s.bounds = s.tree.Bounds()
 	ordered := make([]child, len(items))
+	s.given = make([]int32, len(items))
 	for i, item := range items {
-		ordered[i] = s.children[item.Index]
+		ordered[i], s.given[item.Index] = s.children[item.Index], int32(i)
 	}
 	s.children = ordered
 	s.setExtent()

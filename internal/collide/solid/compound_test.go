@@ -48,7 +48,7 @@ func TestCompoundMatchesItsChildren(t *testing.T) {
 		for i, c := range children {
 			pose := geom.Pose{Position: c.Position, Rotation: c.Rotation}
 			if hit, ok := c.Shape.Ray(pose.Unapply(origin), c.Rotation.Unrotate(dir), want.Distance); ok {
-				want = RayHit{hit.Distance, c.Rotation.Rotate(hit.Normal), int32(i), hit.Material}
+				want = RayHit{hit.Distance, c.Rotation.Rotate(hit.Normal), int32(i), hit.Material, 0}
 			}
 		}
 		got, ok := s.Ray(origin, dir, 30)

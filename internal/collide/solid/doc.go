@@ -9,6 +9,7 @@
 //   - mass.go: volume, centre and inertia
 //   - frame.go: the affine maps of decorators and children
 //   - gather.go: the pieces near a box or a swept box
+//   - path.go: the numbers of the pieces, and the way down to each
 //   - ray.go, ray_convex.go, ray_triangle.go: ray casts
 //   - weld.go, crease.go, adjacency.go: cleaning a mesh and finding its active edges
 //   - describe.go, tessellate.go: saving and drawing

@@ -1,6 +1,8 @@
 package solid
 
 import (
+	"math"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
@@ -18,6 +20,28 @@ func (s *Shape) AppendPieces(dst []Piece, box geom.AABB) []Piece {
 // finite, in a fixed order. Under a rotated child or decorator it may leave out a leaf whose
 // bounds the box meets, but never one that the box itself touches.
 func (s *Shape) AppendSweptPieces(dst []Piece, box geom.AABB, move geom.Vec3) []Piece {
+	return s.search(dst, box, move, 1, nil)
+}
+
+// Stop is what a visitor returns to end a search.
+const Stop = -math.MaxFloat32
+
+// Visitor is handed a piece, which is its own until it returns. It returns the limit that still
+// matters, or Stop.
+type Visitor func(*Piece) float32
+
+// Search is the memory of a search for pieces. Its zero value is ready.
+type Search struct{ piece [1]Piece }
+
+// Each visits the pieces that AppendSweptPieces would list for a move of limit·dir, roughly from
+// near to far, and skips those beyond the limit that the visitor last returned.
+func (q *Search) Each(s *Shape, box geom.AABB, dir geom.Vec3, limit float32, visit Visitor) {
+	if move := dir.Scale(limit); move.IsFinite() {
+		s.search(q.piece[:0], box, move, limit, visit)
+	}
+}
+
+func (s *Shape) search(dst []Piece, box geom.AABB, move geom.Vec3, length float32, visit Visitor) []Piece {
 	// Only this much of the box can ever meet the shape, and this much is finite.
 	useful := s.bounds
 	if move != (geom.Vec3{}) {
@@ -30,9 +54,9 @@ func (s *Shape) AppendSweptPieces(dst []Piece, box geom.AABB, move geom.Vec3) []
 		box = geom.AABB{Min: box.Min.Max(useful.Min), Max: box.Max.Min(useful.Max)}
 	}
 	var g gatherer
-	g.pieces, g.part = dst, -1
+	g.pieces, g.part, g.length = dst, -1, length
 	g.root.set(box, vec64.From(move))
-	g.gather(s, &frame{basis: identity()}, &g.root)
+	g.gather(s, &frame{basis: identity()}, &g.root, visit)
 	return g.pieces
 }
 
@@ -79,60 +103,77 @@ func (q *query) within(c *child) query {
 
 // gatherer collects the pieces on one path through the root's frame.
 type gatherer struct {
-	pieces []Piece
-	root   query
-	part   int32 // the top-level child being searched, or −1 outside any compound
+	pieces  []Piece
+	root    query
+	part    int32   // the top-level child being searched, or −1 outside any compound
+	leaf    int64   // the first of the shape being searched
+	length  float32 // of the path, as a visitor counts it
+	stopped bool
+}
+
+// hand gives the piece just added to the visitor, if there is one.
+func (g *gatherer) hand(visit Visitor, q *query) {
+	if visit == nil {
+		return
+	}
+	limit := visit(&g.pieces[0])
+	if g.pieces, g.stopped = g.pieces[:0], limit == Stop; limit < g.length && g.length > 0 {
+		g.root.path.Limit = min(g.root.path.Limit, float64(max(limit, 0)/g.length))
+		q.path.Limit = g.root.path.Limit
+	}
 }
 
 // gather searches s, whose frame f takes to the root's.
-func (g *gatherer) gather(s *Shape, f *frame, q *query) {
+func (g *gatherer) gather(s *Shape, f *frame, q *query, visit Visitor) {
 	switch {
 	case s.convex:
-		g.addConvex(s, f)
+		g.addConvex(s, f, visit)
 	case s.kind == Mesh:
-		g.gatherMesh(s, f, q)
+		g.gatherMesh(s, f, q, visit)
 	case s.kind == Heightfield:
-		g.gatherHeightfield(s, f, q)
+		g.gatherHeightfield(s, f, q, visit)
 	default:
 		var walk bvh.Walk
-		path, part := &q.path, g.part
-		for i, end := walk.Next(&s.tree, path); i < end; i, end = walk.Next(&s.tree, path) {
+		path, part, leaf := &q.path, g.part, g.leaf
+		for i, end := walk.Next(&s.tree, path); i < end && !g.stopped; i, end = walk.Next(&s.tree, path) {
 			c := &s.children[i]
 			if part < 0 && s.kind == Compound {
 				g.part = c.index
 			}
-			g.gatherChild(c, f, q)
+			g.leaf = leaf + c.firstLeaf
+			g.gatherChild(c, f, q, visit)
 		}
 	}
 }
 
 // gatherChild is kept out of gather's loop, where its locals would escape to the heap.
-func (g *gatherer) gatherChild(c *child, f *frame, q *query) {
+func (g *gatherer) gatherChild(c *child, f *frame, q *query, visit Visitor) {
 	inner := c.frame.then(f)
 	if c.Shape.convex {
-		g.addConvex(c.Shape, &inner)
+		g.addConvex(c.Shape, &inner, visit)
 		return
 	}
 	local := q.within(c)
-	g.gather(c.Shape, &inner, &local)
+	g.gather(c.Shape, &inner, &local, visit)
 }
 
-func (g *gatherer) addConvex(s *Shape, f *frame) {
+func (g *gatherer) addConvex(s *Shape, f *frame, visit Visitor) {
 	p, bounds := s.piece, s.bounds
-	if p.Part = g.part; f.placement != AtOrigin {
+	if p.Part, p.Leaf = g.part, g.leaf; f.placement != AtOrigin {
 		p.moveTo(f)
 		bounds = p.Bounds()
 	}
 	if g.root.path.Meets(&bounds) {
 		g.pieces = append(g.pieces, p)
+		g.hand(visit, &g.root)
 	}
 }
 
-func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query) {
+func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query, visit Visitor) {
 	var walk bvh.Walk
 	m, path := s.mesh, &q.path
-	for from, to := walk.Next(&s.tree, path); from < to; from, to = walk.Next(&s.tree, path) {
-		for i := from; i < to; i++ {
+	for from, to := walk.Next(&s.tree, path); from < to && !g.stopped; from, to = walk.Next(&s.tree, path) {
+		for i := from; i < to && !g.stopped; i++ {
 			t := &m.triangles[i]
 			if t.sliver || !g.addTriangle(m.vertices[t.corners[0]], m.vertices[t.corners[1]], m.vertices[t.corners[2]], f) {
 				continue
@@ -141,30 +182,32 @@ func (g *gatherer) gatherMesh(s *Shape, f *frame, q *query) {
 			if f.placement == Skewed {
 				patch := m.patch(i)
 				p.setSurroundings(&patch, f)
-				continue
+			} else {
+				p.ActiveEdges, p.ActiveBack = t.activeFront, t.activeBack
+				p.setNormal(t.normal, f)
 			}
-			p.ActiveEdges, p.ActiveBack = t.activeFront, t.activeBack
-			p.setNormal(t.normal, f)
+			g.hand(visit, q)
 		}
 	}
 }
 
-func (g *gatherer) gatherHeightfield(s *Shape, f *frame, q *query) {
+func (g *gatherer) gatherHeightfield(s *Shape, f *frame, q *query, visit Visitor) {
 	const fewCells = 256 // under a box this small, the tree saves less than it costs
 	h, path := s.field, &q.path
-	visit := func(x, z, half int) {
-		if c := h.corners(x, z, half); g.addTriangle(c[0], c[1], c[2], f) {
+	add := func(x, z, half int) {
+		if c := h.corners(x, z, half); !g.stopped && g.addTriangle(c[0], c[1], c[2], f) {
 			patch := h.patch(x, z, half)
 			g.label(h.part(x, z, half), h.materials, h.twoSided).setSurroundings(&patch, f)
+			g.hand(visit, q)
 		}
 	}
 	if c := h.under(&q.box); q.isStill() && (c.x1-c.x0)*(c.z1-c.z0) <= fewCells {
-		h.eachTriangle(c, path, visit)
+		h.eachTriangle(c, path, add)
 		return
 	}
 	var walk bvh.Walk
-	for i, end := walk.Next(&s.tree, path); i < end; i, end = walk.Next(&s.tree, path) {
-		h.eachTriangle(h.block(h.blocks[i]), path, visit)
+	for i, end := walk.Next(&s.tree, path); i < end && !g.stopped; i, end = walk.Next(&s.tree, path) {
+		h.eachTriangle(h.block(h.blocks[i]), path, add)
 	}
 }
 
@@ -189,7 +232,7 @@ func (g *gatherer) addTriangle(a, b, c geom.Vec3, f *frame) bool {
 func (g *gatherer) label(triangle int32, materials []uint32, twoSided bool) *Piece {
 	p := &g.pieces[len(g.pieces)-1]
 	p.Part, p.Material, p.TwoSided = triangle, materialOf(materials, triangle), twoSided
-	if g.part >= 0 {
+	if p.Leaf = g.leaf + int64(triangle); g.part >= 0 {
 		p.Part = g.part
 	}
 	return p

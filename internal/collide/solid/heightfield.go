@@ -56,6 +56,7 @@ func NewHeightfield(def HeightfieldDef) (*Shape, error) {
 		}
 	}
 	s := newLeaf(Heightfield)
+	s.pieces = 2 * int64(f.columns) * int64(f.rows)
 	s.field, s.tree, f.blocks = f, bvh.Build(items, 1), make([]int32, len(items))
 	for i, item := range items {
 		f.blocks[i] = item.Index

@@ -49,7 +49,7 @@ func NewMesh(def MeshDef) (*Shape, error) {
 		return nil, fmt.Errorf("mesh: all %d triangles are degenerate: none has any area", len(corners))
 	}
 	s := newLeaf(Mesh)
-	s.tree = bvh.Build(items, trianglesPerLeaf)
+	s.tree, s.pieces = bvh.Build(items, trianglesPerLeaf), int64(len(corners))
 	s.mesh = &mesh{materials: append([]uint32(nil), def.Materials...), given: len(corners), twoSided: def.TwoSided}
 	s.mesh.fill(def.Vertices, corners, items)
 	s.mesh.findGhosts(&s.tree)

@@ -28,7 +28,7 @@ func bruteRay(def MeshDef, origin, dir geom.Vec3) (best RayHit, found bool) {
 		}
 		if inside && (!found || float32(d) < best.Distance) {
 			normal := n.Scale(-n.Dot(r.dir)).Normalize().Round()
-			best, found = RayHit{float32(d), normal, int32(i), int32(def.Materials[i])}, true
+			best, found = RayHit{float32(d), normal, int32(i), int32(def.Materials[i]), int64(i)}, true
 		}
 	}
 	return best, found
@@ -73,7 +73,7 @@ func TestSurfacesMatchAllTrianglesScaledBeforehand(t *testing.T) {
 				origin, dir := inside(), r.unit()
 				got, ok := s.Ray(origin, dir, 1000)
 				want, found := bruteRay(baked, origin, dir)
-				if ok != found || got.Part != want.Part || got.Material != want.Material ||
+				if ok != found || got.Part != want.Part || got.Leaf != want.Leaf || got.Material != want.Material ||
 					!near(got.Distance, want.Distance, 1e-3) || !nearVec(got.Normal, want.Normal, 1e-4) {
 					t.Fatalf("round %d: the ray gave %+v, want %+v", round, got, want)
 				}

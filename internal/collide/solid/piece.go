@@ -36,6 +36,7 @@ type Piece struct {
 
 	Part     int32 // the triangle or the top-level child; −1 for a convex shape
 	Material int32 // 0 for the body's own
+	Leaf     int64 // see AppendPath
 
 	// A triangle's corners, in the root's frame and counter-clockwise about its unit Normal.
 	Corners [3]geom.Vec3

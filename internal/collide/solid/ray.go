@@ -12,6 +12,7 @@ type RayHit struct {
 	Normal   geom.Vec3 // unit; out of the solid, or back towards the ray from a triangle
 	Part     int32     // the triangle or the top-level child; −1 for a convex shape
 	Material int32     // 0 for the body's own
+	Leaf     int64     // see AppendPath
 }
 
 // Ray returns the nearest hit within maxDistance along the unit vector dir, in the shape's frame.
@@ -25,7 +26,7 @@ func (s *Shape) Ray(origin, dir geom.Vec3, maxDistance float32) (RayHit, bool) {
 	if !s.cast(ray{vec64.From(origin), vec64.From(dir)}, &hit) {
 		return RayHit{}, false
 	}
-	return RayHit{geom.Abs(float32(hit.t)), hit.normal.Normalize().Round(), hit.part, hit.material}, true
+	return RayHit{geom.Abs(float32(hit.t)), hit.normal.Normalize().Round(), hit.part, hit.material, hit.leaf}, true
 }
 
 // ray is the points origin + t·dir. Double precision keeps a small, distant shape sharp, and dir
@@ -39,6 +40,7 @@ type nearest struct {
 	t              float64
 	normal         vec64.Vec // of any length
 	part, material int32
+	leaf           int64
 }
 
 // cast reports whether it found a hit no farther than the given one, and replaced it.
@@ -63,6 +65,7 @@ func (c *child) cast(r ray, hit *nearest) bool {
 		return false
 	}
 	hit.normal = c.inverse.Transpose().MulVec(hit.normal)
+	hit.leaf += c.firstLeaf
 	return true
 }
 
@@ -71,7 +74,7 @@ func (s *Shape) castTree(r ray, hit *nearest) (found bool) {
 	path, view := bvh.Moving(r.origin, r.origin, r.dir, hit.t), newRayView(r)
 	try := func(corners [3]geom.Vec3, twoSided bool, part int32, materials []uint32) {
 		if t, normal, ok := view.cast(&corners, twoSided); ok && t <= hit.t {
-			*hit, found = nearest{t, normal, part, materialOf(materials, part)}, true
+			*hit, found = nearest{t, normal, part, materialOf(materials, part), int64(part)}, true
 		}
 	}
 	for from, to := walk.Next(&s.tree, &path); from < to; from, to = walk.Next(&s.tree, &path) {

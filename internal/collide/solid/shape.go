@@ -39,8 +39,9 @@ type Shape struct {
 	mass        Mass
 	moments     moments
 
-	depth  int // levels of compounds and decorators
-	leaves int // primitives, hulls, meshes and heightfields, a shared one once for each use
+	depth  int   // levels of compounds and decorators
+	leaves int   // primitives, hulls, meshes and heightfields, a shared one once for each use
+	pieces int64 // the same, with each triangle counted
 
 	// The least and the greatest factor by which the decorators above any leaf change its lengths.
 	leastStretch, greatestStretch float64
@@ -49,11 +50,12 @@ type Shape struct {
 	mesh     *mesh
 	field    *heightfield
 	children []child  // Compound: in the tree's order; Scaled, Transformed: the one shape inside
+	given    []int32  // where each child of the definition is in children
 	tree     bvh.Tree // Mesh, Heightfield, Compound
 }
 
 func newLeaf(kind Kind) *Shape {
-	return &Shape{kind: kind, leaves: 1, leastStretch: 1, greatestStretch: 1}
+	return &Shape{kind: kind, leaves: 1, pieces: 1, leastStretch: 1, greatestStretch: 1}
 }
 
 // Kind returns what the shape is at its top level.
