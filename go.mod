@@ -4,9 +4,11 @@ go 1.26.0
 
 // The library.
 require (
+	github.com/google/renameio/v2 v2.0.2
 	github.com/mlange-42/arche v0.15.3
 	github.com/viterin/vek v0.4.3
 	golang.org/x/sys v0.50.0
+	golang.org/x/text v0.44.0
 )
 
 // The command, the examples and the tests.
@@ -15,6 +17,7 @@ require (
 	github.com/chromedp/chromedp v0.24.0
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/mlange-42/arche-model v0.10.0
+	github.com/tidwall/jsonc v0.3.3
 )
 
 require (

@@ -9,7 +9,8 @@
 //	stress help [COMMAND]   list the commands, or the flags of one
 //
 // docs/scene-files.md describes scene files, and docs/profiling.md how to find what is slow.
-// The exit status is 0 for success, 1 for any error or a failed check, and 130 after Ctrl-C.
+// The exit status is 0 for success, 1 for any error or a failed check, 130 after Ctrl-C, and 141
+// when a pipe that it writes to is closed.
 package main
 
 import (
@@ -45,6 +46,7 @@ func commands() []command {
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	outliveClosedPipes()
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
@@ -55,6 +57,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return 0
 	case errors.Is(err, context.Canceled):
 		return 130
+	case errors.Is(err, syscall.EPIPE):
+		return 141
 	default:
 		_, _ = fmt.Fprintln(stderr, "stress:", err)
 		return 1

@@ -2,19 +2,18 @@ package main
 
 import (
 	"bufio"
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
+
+	"github.com/archipelago-physics/archipelago/internal/base/atomicfile"
 )
 
-// outputs are the files that a command writes. Each is opened before the work begins, under a
-// temporary name, and takes its place only on commit: a run that fails destroys nothing.
+// outputs are the files that a command writes. Each is opened before the work begins, and takes
+// its place only on commit: a run that fails destroys nothing.
 type outputs struct {
 	// inputs are the paths that must not be overwritten.
 	inputs []string
@@ -30,9 +29,7 @@ type output struct {
 	*bufio.Writer
 	flag, path string
 	// file is nil for standard output.
-	file *os.File
-	// target is what the temporary file will replace, or "" for a device, a pipe or a live file.
-	target string
+	file *atomicfile.File
 	// live is set once every write goes straight to the final file.
 	live bool
 }
@@ -66,62 +63,27 @@ func (o *outputs) create(out *output) (err error) {
 		}
 		out.Writer, o.tookStdout = bufio.NewWriter(o.stdout), true
 		return nil
-	case errors.Is(statErr, fs.ErrNotExist):
-		err = o.createTemporary(out, nil)
-	case statErr != nil:
-		return statErr
-	case info.Mode().IsRegular():
-		err = o.createTemporary(out, info)
-	default:
-		o.tookStdout = o.tookStdout || info.Mode()&fs.ModeNamedPipe != 0 && isOpenAs(info, o.stdout)
-		out.file, err = os.OpenFile(out.path, os.O_WRONLY, 0)
-	}
-	out.Writer = bufio.NewWriterSize(out.file, 1<<16)
-	return err
-}
-
-// createTemporary makes a file beside the one that is to be written; old describes that, if it exists.
-func (o *outputs) createTemporary(out *output, old fs.FileInfo) (err error) {
-	if out.target, err = resolve(out.path); err != nil {
-		return err
-	}
-	for _, other := range o.files {
-		if other.target == out.target || old != nil && isFile(old, other.target) {
-			return fmt.Errorf("%s writes to the same file", other.flag)
-		}
-	}
-	if old != nil {
+	case statErr == nil && info.Mode().IsRegular():
 		// A rename would replace a read-only file too.
-		probe, err := os.OpenFile(out.target, os.O_WRONLY, 0)
+		probe, err := os.OpenFile(out.path, os.O_WRONLY, 0)
 		if err != nil {
 			return err
 		}
 		_ = probe.Close()
+	case statErr == nil && info.Mode()&fs.ModeNamedPipe != 0 && isOpenAs(info, o.stdout):
+		o.tookStdout = true
 	}
-	temporary := filepath.Join(filepath.Dir(out.target), ".stress-"+rand.Text()[:10]+".tmp")
-	if out.file, err = os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err == nil && old != nil {
-		_ = out.file.Chmod(old.Mode().Perm()) // not every file system has modes
+	if out.file, err = atomicfile.Create(out.path); err != nil {
+		return err
 	}
-	return err
-}
-
-// resolve returns the absolute path that a write would reach, so that a link stays a link.
-func resolve(path string) (string, error) {
-	const mostLinks = 40
-	for range mostLinks {
-		folder, name := filepath.Split(path)
-		folder, err := filepath.EvalSymlinks(cmp.Or(folder, "."))
-		if err != nil {
-			return "", err
-		}
-		if path, err = os.Readlink(filepath.Join(folder, name)); err != nil {
-			return filepath.Abs(filepath.Join(folder, name))
-		}
-		if !filepath.IsAbs(path) {
-			path = folder + string(filepath.Separator) + path
+	for _, other := range o.files {
+		if other.file != nil && other.file.Target != "" && (other.file.Target == out.file.Target || statErr == nil && isFile(info, other.path)) {
+			out.file.Discard()
+			return fmt.Errorf("%s writes to the same file", other.flag)
 		}
 	}
-	return "", errors.New("too many links")
+	out.Writer = bufio.NewWriterSize(out.file, 1<<16)
+	return nil
 }
 
 func isFile(info fs.FileInfo, path string) bool {
@@ -160,17 +122,13 @@ func (out *output) explain(err error) error {
 // commit puts the files in their places, once all of them are whole.
 func (o *outputs) commit() error {
 	for _, out := range o.files {
-		err := out.Flush()
-		if out.file != nil {
-			err = cmp.Or(err, out.file.Close())
-		}
-		if err != nil {
+		if err := out.Flush(); err != nil {
 			return out.explain(err)
 		}
 	}
 	for _, out := range o.files {
-		if out.target != "" {
-			if err := os.Rename(out.file.Name(), out.target); err != nil {
+		if out.file != nil {
+			if err := out.file.Commit(); err != nil {
 				return out.explain(err)
 			}
 		}
@@ -183,19 +141,9 @@ func (o *outputs) commit() error {
 func (o *outputs) goLive(w io.Writer) error {
 	out := o.files[slices.IndexFunc(o.files, func(out *output) bool { return out == w })]
 	err := out.Flush()
-	if out.live = true; err != nil || out.target == "" {
-		return out.explain(err)
+	if out.live = true; err == nil && out.file != nil {
+		err = out.file.Publish()
 	}
-	// Windows renames no file that is open.
-	if err := out.file.Close(); err != nil {
-		return out.explain(err)
-	}
-	if err := os.Rename(out.file.Name(), out.target); err != nil {
-		return out.explain(err)
-	}
-	out.file, err = os.OpenFile(out.target, os.O_WRONLY|os.O_APPEND, 0)
-	out.Reset(out.file)
-	out.target = ""
 	return out.explain(err)
 }
 
@@ -203,10 +151,7 @@ func (o *outputs) goLive(w io.Writer) error {
 func (o *outputs) discard() {
 	for _, out := range o.files {
 		if out.file != nil {
-			_ = out.file.Close()
-		}
-		if out.target != "" {
-			_ = os.Remove(out.file.Name())
+			out.file.Discard()
 		}
 	}
 }

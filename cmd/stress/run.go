@@ -60,7 +60,7 @@ func (o *runOptions) runAndReport(ctx context.Context, s *source, stdout, stderr
 	if err != nil {
 		return err
 	}
-	// The files come first: a closed pipe on standard output ends the program.
+	// The files come first: standard output may be a closed pipe.
 	err = files.commit()
 	if o.json {
 		err = cmp.Or(err, printJSON(files.summary(stderr), r))

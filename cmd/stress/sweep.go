@@ -124,7 +124,9 @@ func (o *sweepOptions) run(ctx context.Context, s *source, text, stderr io.Write
 				break
 			}
 			result.Backend, c.Points = r.Backend, append(c.Points, point{r.Bodies, r.Contacts, r.MsPerStep, r.P99Ms})
-			_, _ = fmt.Fprintf(text, "%7d %9d %9d %9.3f %9.3f %6.0f%%\n", workers, r.Bodies, r.Contacts, r.MsPerStep, r.P99Ms, 100*r.FrameShare)
+			if _, err := fmt.Fprintf(text, "%7d %9d %9d %9.3f %9.3f %6.0f%%\n", workers, r.Bodies, r.Contacts, r.MsPerStep, r.P99Ms, 100*r.FrameShare); err != nil {
+				return nil, err
+			}
 			if o.bodies == nil && r.MsPerStep > frameMs {
 				break
 			}

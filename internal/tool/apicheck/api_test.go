@@ -176,7 +176,7 @@ func undocumented(file *ast.File) (names []*ast.Ident) {
 }
 
 func TestLibraryNeedsFewModules(t *testing.T) {
-	allowed := []string{"github.com/mlange-42/arche", "github.com/viterin/vek", "golang.org/x/sys"}
+	allowed := []string{"github.com/mlange-42/arche", "github.com/viterin/vek", "golang.org/x/sys", "golang.org/x/text", "github.com/google/renameio/v2"}
 	queue, all := load(t)
 	for i := 0; i < len(queue); i++ {
 		for _, path := range queue[i].Imports {
