@@ -2,24 +2,27 @@
 package textfile
 
 import (
-	"bytes"
-	"encoding/binary"
 	"fmt"
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
 )
+
+const byteOrderMark = "\ufeff"
 
 // Decode returns the text with no byte-order mark and with every line ended by LF. It reads UTF-8,
 // UTF-16 of either order with or without a mark, and UTF-32 with one; what is not valid UTF-8 is
 // taken as Latin-1. It refuses binary data and broken UTF-16 or UTF-32, naming the line.
-func Decode(data []byte) (string, error) {
-	var text, fault string
-	switch width, order := encoding(data); width {
-	case 1:
-		text = decodeBytes(bytes.TrimPrefix(data, []byte(byteOrderMark)))
-	default:
-		text, fault = decodeUnits(data, width, order)
+func Decode(data string) (text string, err error) {
+	var fault string
+	if wide, width := wideEncoding(data); wide != nil {
+		text, fault = decodeWide(data, wide, width)
+	} else if text = strings.TrimPrefix(data, byteOrderMark); !utf8.ValidString(text) {
+		text, _ = charmap.ISO8859_1.NewDecoder().String(text) // every byte is a character
 	}
 	text = strings.TrimLeft(text, byteOrderMark)
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
@@ -32,71 +35,49 @@ func Decode(data []byte) (string, error) {
 	return text, nil
 }
 
-const byteOrderMark = "\ufeff"
-
-// encoding returns the width of a code unit in bytes, and their order.
-func encoding(data []byte) (int, binary.ByteOrder) {
-	starts := func(mark string) bool { return bytes.HasPrefix(data, []byte(mark)) }
-	switch {
-	case starts("\xff\xfe\x00\x00"):
-		return 4, binary.LittleEndian
-	case starts("\x00\x00\xfe\xff"):
-		return 4, binary.BigEndian
-	case starts("\xff\xfe"):
-		return 2, binary.LittleEndian
-	case starts("\xfe\xff"):
-		return 2, binary.BigEndian
-	}
+// wideEncoding returns UTF-16 or UTF-32 with the bytes in its code unit, or nil. unicode.BOMOverride
+// knows neither UTF-32 nor UTF-16 without a mark, and such files must go on opening.
+func wideEncoding(data string) (wide encoding.Encoding, width int) {
 	// Our formats are mostly ASCII, which UTF-16 pads with zeros, all on the same side.
 	const sampleSize = 4096
 	sample := data[:min(len(data), sampleSize)]
 	var zeros [2]int
-	for i, b := range sample {
-		if b == 0 {
+	for i := range len(sample) {
+		if sample[i] == 0 {
 			zeros[i%2]++
 		}
 	}
-	switch enough := len(sample) / 8; {
-	case zeros[1] > enough && zeros[1] > 8*zeros[0]:
-		return 2, binary.LittleEndian
-	case zeros[0] > enough && zeros[0] > 8*zeros[1]:
-		return 2, binary.BigEndian
+	padded := func(side int) bool { return zeros[side] > max(len(sample)/8, 8*zeros[1-side]) }
+	starts := func(mark string) bool { return strings.HasPrefix(data, mark) }
+	switch {
+	case starts("\xff\xfe\x00\x00"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), 4
+	case starts("\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), 4
+	case starts("\xff\xfe"), padded(1) && !starts("\xfe\xff"):
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), 2
+	case starts("\xfe\xff"), padded(0):
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), 2
 	}
-	return 1, nil
+	return nil, 1
 }
 
-func decodeBytes(data []byte) string {
-	if utf8.Valid(data) {
-		return string(data)
+// decodeWide returns the text up to the first fault, and what that is. A decoder reports none, but
+// writes U+FFFD, which a sound file may hold too: only a fault fails to encode back.
+func decodeWide(data string, wide encoding.Encoding, width int) (text, fault string) {
+	if text, _ = wide.NewDecoder().String(data); !strings.Contains(text, "\ufffd") {
+		return text, ""
 	}
-	var text strings.Builder
-	text.Grow(len(data))
-	for _, b := range data {
-		text.WriteRune(rune(b))
-	}
-	return text.String()
-}
-
-// decodeUnits returns the text up to the first fault, and what that is.
-func decodeUnits(data []byte, width int, order binary.ByteOrder) (decoded, fault string) {
-	var text strings.Builder
-	text.Grow(len(data) / width)
-	for ; len(data) >= width; data = data[width:] {
-		r := rune(order.Uint16(data))
-		if width == 4 {
-			r = rune(order.Uint32(data))
-		} else if utf16.IsSurrogate(r) && len(data) >= 4 {
-			if pair := utf16.DecodeRune(r, rune(order.Uint16(data[2:]))); pair != utf8.RuneError {
-				r, data = pair, data[2:]
-			}
+	again, _ := wide.NewEncoder().String(text)
+	for at := 0; at < len(data) && fault == ""; at += width {
+		if at+width > len(data) {
+			fault = fmt.Sprintf("the file ends in the middle of a UTF-%d character", 8*width)
+		} else if unit := data[at : at+width]; !strings.HasPrefix(again[at:], unit) {
+			fault = fmt.Sprintf("the bytes % x are not a UTF-%d character", unit, 8*width)
+		} else {
+			continue
 		}
-		if !utf8.ValidRune(r) {
-			return text.String(), fmt.Sprintf("%#x is not a UTF-%d character", uint32(r), 8*width)
-		}
-		text.WriteRune(r)
+		text, _ = wide.NewDecoder().String(data[:at])
 	}
-	if len(data) > 0 {
-		fault = fmt.Sprintf("the file ends in the middle of a UTF-%d character", 8*width)
-	}
-	return text.String(), fault
+	return text, fault
 }

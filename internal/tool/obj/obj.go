@@ -23,18 +23,14 @@ const (
 // Read returns a file's vertices and triangles. A file may have vertices only.
 func Read(r io.Reader) ([]geom.Vec3, [][3]int32, error) { return read(r, MaxBytes) }
 
-func read(r io.Reader, maxBytes int) ([]geom.Vec3, [][3]int32, error) {
+func read(r io.Reader, maxBytes int64) ([]geom.Vec3, [][3]int32, error) {
 	if r == nil {
 		return nil, nil, errors.New("the reader is nil")
 	}
-	data, err := io.ReadAll(io.LimitReader(r, int64(maxBytes)+1))
-	if err != nil {
-		return nil, nil, err
+	text, err := textfile.Read(r, maxBytes)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		err = fmt.Errorf("%w of %d bytes", err, maxBytes)
 	}
-	if len(data) > maxBytes {
-		return nil, nil, fmt.Errorf("the file is larger than the limit of %d bytes", maxBytes)
-	}
-	text, err := textfile.Decode(data)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -56,7 +56,7 @@ func TestBrokenLinesAreNamed(t *testing.T) {
 	if _, _, err := Read(strings.NewReader("# nothing\n")); err == nil {
 		t.Error("an empty file was accepted")
 	}
-	if _, _, err := read(strings.NewReader(square), len(square)-1); err == nil || !strings.Contains(err.Error(), "limit") {
+	if _, _, err := read(strings.NewReader(square), int64(len(square)-1)); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("a file over the limit gave %v", err)
 	}
 }

@@ -34,6 +34,10 @@ var refusals = map[string]string{
 	"{}\n{}":                   "line 2: not valid JSON",
 	`{"gravity": [0, NaN, 0]}`: `at "NaN, 0]}"`,
 	`{"gravity": [,]}`:         "not valid JSON",
+	"{\n/* , */ ,}":            "line 2: not valid JSON",
+	"{}\n/*":                   "line 2: a comment begins with /* and never ends",
+	"{}\n/*/":                  "line 2: a comment begins with /* and never ends",
+	strings.Repeat("[", 1<<20): "nested deeper than the limit of 128",
 	`{"gravity": [0, 1, 0,,]}`: "not valid JSON",
 	"{\n/* open":               "line 2: a comment begins with /* and never ends",
 	`{"steps": 1/**/0}`:        "not valid JSON",
@@ -194,7 +198,7 @@ func FuzzScene(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		// Whatever path the fuzzer makes up, no file is opened.
-		file, err := parse("bad.json", data, func(string) (shape.MeshDef, error) { return ramp, nil })
+		file, err := parse("bad.json", bytes.NewReader(data), func(string) (shape.MeshDef, error) { return ramp, nil })
 		if err != nil {
 			if !placed.MatchString(err.Error()) {
 				t.Fatalf("the refusal names no line: %v", err)

@@ -20,7 +20,7 @@ var (
 	}
 )
 
-// namedShapes builds every named shape, used or not, so that no fault goes recheckGap.
+// namedShapes builds every named shape, used or not, so that no fault goes unseen.
 func (r *reader) namedShapes(v *value) {
 	if !r.is(v, object) {
 		return

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/tidwall/jsonc"
 )
 
 type kind uint8
@@ -96,8 +98,9 @@ func (p place) wrap(err error) error {
 
 // parseJSON reads JSON that may have comments and trailing commas.
 func parseJSON(source string) (*value, error) {
-	data := []byte(source)
-	if err := blankExtras(data); err != nil {
+	// Comments and trailing commas become spaces, so that all else keeps its place.
+	data := jsonc.ToJSONInPlace([]byte(source))[:len(source)]
+	if err := survey(data, source); err != nil {
 		return nil, err
 	}
 	if len(bytes.TrimSpace(data)) == 0 {
@@ -105,12 +108,15 @@ func parseJSON(source string) (*value, error) {
 	}
 	if syntax, bad := errors.AsType[*json.SyntaxError](json.Unmarshal(data, new(json.RawMessage))); bad {
 		at := max(int(syntax.Offset)-1, 0)
+		if strings.HasPrefix(source[at:], "/*") && data[at] == '/' {
+			return nil, fmt.Errorf("line %d: a comment begins with /* and never ends", lineAt(data, at))
+		}
 		return nil, fmt.Errorf("line %d: not valid JSON: %w, at %.30q", lineAt(data, at), syntax, restOfLine(source, at))
 	}
 	p := parser{data: data, tokens: json.NewDecoder(bytes.NewReader(data)), line: 1}
 	p.tokens.UseNumber()
 	root := new(value)
-	return root, p.read(root, 0)
+	return root, p.read(root)
 }
 
 func lineAt(data []byte, offset int) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
@@ -120,45 +126,41 @@ func restOfLine(source string, offset int) string {
 	return rest
 }
 
-// blankExtras overwrites comments and trailing commas with spaces, so that all else keeps its place.
-func blankExtras(data []byte) error {
-	// last and beforeLast are the offsets of the latest two characters that mean something.
-	last, beforeLast := -1, -1
+// survey checks the limits before anything is built, in one pass. data is source
+// without its comments and trailing commas.
+func survey(data []byte, source string) error {
+	// opened is the offset of a bracket that nothing has followed yet, or −1.
+	values, depth, opened := 1, 0, -1
 	for i := 0; i < len(data); i++ {
-		switch c := data[i]; {
-		case c == ' ' || c == '\t' || c == '\n':
+		c := data[i]
+		switch {
+		case c <= ' ':
 			continue
-		case bytes.HasPrefix(data[i:], []byte("//")):
-			comment, _, _ := bytes.Cut(data[i:], []byte("\n"))
-			blank(comment)
-			continue
-		case bytes.HasPrefix(data[i:], []byte("/*")):
-			length := bytes.Index(data[i+2:], []byte("*/"))
-			if length < 0 {
-				return fmt.Errorf("line %d: a comment begins with /* and never ends", lineAt(data, i))
+		case c == ']' || c == '}':
+			// jsonc takes the comma in [,] for a trailing one.
+			if opened >= 0 && opened+1 < i && bytes.ContainsRune(jsonc.ToJSON([]byte(source[opened+1:i])), ',') {
+				return fmt.Errorf("line %d: not valid JSON: a comma follows no value", lineAt(data, i))
 			}
-			blank(data[i : i+length+4])
-			continue
-		case c == '"':
+			depth--
+		case c == ',' || opened >= 0:
+			if values++; values > maxValues {
+				return fmt.Errorf("line %d: the file holds more than the limit of %d values: keep large meshes in OBJ files", lineAt(data, i), maxValues)
+			} else if depth > maxNesting {
+				return fmt.Errorf("line %d: lists and objects are nested deeper than the limit of %d", lineAt(data, i), maxNesting)
+			}
+		}
+		switch opened = -1; c {
+		case '[', '{':
+			depth, opened = depth+1, i
+		case '"':
 			for i++; i < len(data) && data[i] != '"'; i++ {
 				if data[i] == '\\' {
 					i++
 				}
 			}
-		case (c == ']' || c == '}') && beforeLast >= 0 && data[last] == ',' && !strings.ContainsRune("[{,:", rune(data[beforeLast])):
-			data[last] = ' '
 		}
-		last, beforeLast = i, last
 	}
 	return nil
-}
-
-func blank(data []byte) {
-	for i, c := range data {
-		if c != '\n' {
-			data[i] = ' '
-		}
-	}
 }
 
 // parser builds values from valid JSON.
@@ -168,7 +170,6 @@ type parser struct {
 	// line is that of offset, the end of the latest token.
 	line   int32
 	offset int64
-	values int
 }
 
 func (p *parser) next() (json.Token, error) {
@@ -179,16 +180,11 @@ func (p *parser) next() (json.Token, error) {
 	return token, err
 }
 
-func (p *parser) read(v *value, depth int) error {
+func (p *parser) read(v *value) error {
 	token, err := p.next()
 	v.line = cmp.Or(v.line, p.line)
-	switch p.values++; {
-	case err != nil:
+	if err != nil {
 		return v.place().wrap(err)
-	case p.values > maxValues:
-		return v.place().wrap(fmt.Errorf("the file holds more than the limit of %d values: keep large meshes in OBJ files", maxValues))
-	case depth > maxNesting:
-		return fmt.Errorf("line %d: lists and objects are nested deeper than the limit of %d", v.line, maxNesting)
 	}
 	switch token := token.(type) {
 	case bool:
@@ -201,14 +197,14 @@ func (p *parser) read(v *value, depth int) error {
 		if v.kind = list; token == '{' {
 			v.kind = object
 		}
-		return p.readItems(v, depth)
+		return p.readItems(v)
 	default:
 		v.text = "null"
 	}
 	return nil
 }
 
-func (p *parser) readItems(v *value, depth int) error {
+func (p *parser) readItems(v *value) error {
 	for p.tokens.More() {
 		item := &value{parent: v, index: int32(len(v.items))}
 		if v.kind == object {
@@ -219,7 +215,7 @@ func (p *parser) readItems(v *value, depth int) error {
 			item.key, _ = key.(string)
 			item.line = p.line
 		}
-		if err := p.read(item, depth+1); err != nil {
+		if err := p.read(item); err != nil {
 			return err
 		}
 		v.items = append(v.items, item)

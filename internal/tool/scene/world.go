@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -46,20 +47,12 @@ type File struct {
 
 // Load reads a scene file. An error names the file, the line and the field.
 func Load(path string) (*File, error) {
-	data, err := readLimited(path)
+	f, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
-	return Parse(path, data)
-}
-
-func readLimited(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
 	defer f.Close() //nolint:errcheck // only read
-	return io.ReadAll(io.LimitReader(f, maxBytes+1))
+	return parse(path, f, readOBJ)
 }
 
 // withoutPath strips what the caller's message says already.
@@ -71,15 +64,17 @@ func withoutPath(err error) error {
 }
 
 // Parse is Load for a file that is in memory. The path serves for messages and to find OBJ files.
-func Parse(path string, data []byte) (*File, error) { return parse(path, data, readOBJ) }
+func Parse(path string, data []byte) (*File, error) {
+	return parse(path, bytes.NewReader(data), readOBJ)
+}
 
-func parse(path string, data []byte, readOBJ func(string) (shape.MeshDef, error)) (*File, error) {
+func parse(path string, in io.Reader, readOBJ func(string) (shape.MeshDef, error)) (*File, error) {
 	r := reader{
 		file: &File{path: path, Inputs: []string{path}}, readOBJ: readOBJ,
 		definitions: map[string]*value{}, built: map[string]*shape.Shape{}, meshes: map[string]shape.MeshDef{},
 		bodies: map[string]int{}, joints: map[string]int{},
 	}
-	if err := r.read(data); err != nil {
+	if err := r.read(in); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if err := r.file.rehearse(); err != nil {
@@ -88,13 +83,12 @@ func parse(path string, data []byte, readOBJ func(string) (shape.MeshDef, error)
 	return r.file, nil
 }
 
-func (r *reader) read(data []byte) error {
-	if len(data) > maxBytes {
-		return fmt.Errorf("the file is larger than the limit of %d MiB: keep large meshes in OBJ files", maxBytes>>20)
-	}
-	source, err := textfile.Decode(data)
-	if err != nil {
-		return err
+func (r *reader) read(in io.Reader) error {
+	source, err := textfile.Read(in, maxBytes)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return fmt.Errorf("%w of %d MiB: keep large meshes in OBJ files", err, maxBytes>>20)
+	} else if err != nil {
+		return withoutPath(err)
 	}
 	root, err := parseJSON(source)
 	if err != nil {
