@@ -11,7 +11,7 @@ import (
 type span struct {
 	// first indexes the group's coloured edges, and batch the run's contact or joint batches.
 	first, batch int32
-	// spare is the first of the motions that stand in for the span's immovable and driven ends.
+	// spare is the first of the motions that stand in for the span's static and kinematic ends.
 	spare int32
 	count uint8
 	class graph.Class
@@ -21,8 +21,8 @@ type span struct {
 	bouncy bool
 }
 
-// palette is the colours that a body's edges have taken.
-type palette struct {
+// colourSet is the colours that a body's edges have taken.
+type colourSet struct {
 	low uint64
 	// high counts those from 64 up, which are taken in order and never filled in.
 	high int32
@@ -30,13 +30,13 @@ type palette struct {
 
 // colourer is one worker's memory for colouring.
 type colourer struct {
-	palettes []palette
-	buckets  []int32
-	counts   []int32
+	used    []colourSet
+	buckets []int32
+	counts  []int32
 }
 
 func (c *colourer) reserve(bodies, edges int) {
-	c.palettes, c.buckets = buffer.Reserve(c.palettes[:0], bodies), buffer.Reserve(c.buckets[:0], edges)
+	c.used, c.buckets = buffer.Reserve(c.used[:0], bodies), buffer.Reserve(c.buckets[:0], edges)
 	c.counts = buffer.Reserve(c.counts[:0], 65*int(graph.Classes))
 }
 
@@ -76,25 +76,25 @@ func (c *colourer) colour(g *group, all []graph.Edge) {
 
 // assign gives each edge the first colour that is free at both its bodies.
 func (c *colourer) assign(g *group) {
-	c.palettes, c.buckets = buffer.Resize(c.palettes, len(g.rows)), buffer.Resize(c.buckets, len(g.edges))
-	clear(c.palettes)
+	c.used, c.buckets = buffer.Resize(c.used, len(g.rows)), buffer.Resize(c.buckets, len(g.edges))
+	clear(c.used)
 	for i, e := range g.edges {
 		if e.a >= 0 && e.b >= 0 {
-			a, b := &c.palettes[e.a], &c.palettes[e.b]
+			a, b := &c.used[e.a], &c.used[e.b]
 			c.take(g, i, a, b, bits.TrailingZeros64(^(a.low | b.low)))
 		}
 	}
-	// What holds a body to the ground comes after its other edges and so has the last word:
+	// What holds a body to the ground comes after its other edges and so is satisfied last:
 	// a body under a heavy load is not pressed through the floor.
 	for i, e := range g.edges {
 		if e.a < 0 || e.b < 0 {
-			p := &c.palettes[max(e.a, e.b)]
+			p := &c.used[max(e.a, e.b)]
 			c.take(g, i, p, p, bits.Len64(p.low))
 		}
 	}
 }
 
-func (c *colourer) take(g *group, edge int, a, b *palette, colour int) {
+func (c *colourer) take(g *group, edge int, a, b *colourSet, colour int) {
 	if colour < 64 {
 		a.low |= 1 << colour
 		b.low |= 1 << colour
@@ -118,7 +118,7 @@ func (g *group) addSpan(class graph.Class, first, count int32) {
 	*batches += buffer.Blocks(int(count), lanes)
 	g.needs.motions += spareMotions
 	for _, e := range g.coloured[first : first+count] {
-		if min(e.a, e.b) == driven {
+		if min(e.a, e.b) == kinematicEnd {
 			g.needs.motions++
 		}
 	}

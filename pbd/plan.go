@@ -53,7 +53,7 @@ type group struct {
 
 // edge is a graph.Edge with its ends numbered within the group.
 type edge struct {
-	// a and b index the group's bodies, or are immovable or driven.
+	// a and b index the group's bodies, or are staticEnd or kinematicEnd.
 	a, b int32
 	// index is the edge's place in the graph, and row that of its manifold or joint.
 	index, row int32
@@ -61,8 +61,8 @@ type edge struct {
 
 // The ends of an edge that are no bodies of its group.
 const (
-	immovable = -1 // static, or the world
-	driven    = -2 // kinematic
+	staticEnd    = -1 // static, or the world
+	kinematicEnd = -2
 )
 
 // needs is how much memory a run takes.
@@ -136,9 +136,9 @@ func (p *plan) packEdges(g *graph.Graph) {
 	placeOf := func(slot int32) place {
 		switch {
 		case slot == body.World || slots[slot].Kind == body.Static:
-			return place{-1, immovable}
+			return place{-1, staticEnd}
 		case slots[slot].Kind == body.Kinematic:
-			return place{-1, driven}
+			return place{-1, kinematicEnd}
 		}
 		return p.places[slots[slot].Row]
 	}

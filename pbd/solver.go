@@ -42,7 +42,7 @@ func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver 
 	return s
 }
 
-// Plan packs and colours the graph, unless it is wired as it was.
+// Plan packs and colours the graph, if it has changed.
 func (s *Solver) Plan() {
 	g := s.graph
 	if !g.Dirty {

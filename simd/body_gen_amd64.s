@@ -338,11 +338,11 @@ loop:
 	PREFETCHT0 2496(SI)
 	VMULPS 224(BX), Y10, Y10
 	VADDPS Y1, Y15, Y15
-	VMOVUPS Y15, 576(SI) // bodies.Fall.X
+	VMOVUPS Y15, 576(SI) // bodies.ExternalMove.X
 	VADDPS Y8, Y13, Y13
-	VMOVUPS Y13, 608(SI) // bodies.Fall.Y
+	VMOVUPS Y13, 608(SI) // bodies.ExternalMove.Y
 	VADDPS Y10, Y7, Y7
-	VMOVUPS Y7, 640(SI) // bodies.Fall.Z
+	VMOVUPS Y7, 640(SI) // bodies.ExternalMove.Z
 	// Gather bytes 0 to 15 of links.Velocity.
 	MOVQ 64(DI), CX
 	VMOVUPS 0(CX), X1
@@ -744,11 +744,11 @@ loop:
 	VADDPS Y10, Y2, Y2
 	VADDPS Y5, Y3, Y3
 	VMULPS 224(BX), Y0, Y0
-	VMOVUPS Y0, 672(SI) // bodies.Spin.X
+	VMOVUPS Y0, 672(SI) // bodies.ExternalTurn.X
 	VMULPS 224(BX), Y2, Y2
-	VMOVUPS Y2, 704(SI) // bodies.Spin.Y
+	VMOVUPS Y2, 704(SI) // bodies.ExternalTurn.Y
 	VMULPS 224(BX), Y3, Y3
-	VMOVUPS Y3, 736(SI) // bodies.Spin.Z
+	VMOVUPS Y3, 736(SI) // bodies.ExternalTurn.Z
 	VADDPS 1024(BX), Y0, Y0
 	VADDPS 832(BX), Y2, Y2
 	VADDPS 800(BX), Y3, Y3

@@ -306,11 +306,11 @@ loop:
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
 	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	FMOVQ F22, 576(R10) // bodies.Fall.X
+	FMOVQ F22, 576(R10) // bodies.ExternalMove.X
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ F5, 608(R10) // bodies.Fall.Y
+	FMOVQ F5, 608(R10) // bodies.ExternalMove.Y
 	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ F11, 640(R10) // bodies.Fall.Z
+	FMOVQ F11, 640(R10) // bodies.ExternalMove.Z
 	// Gather bytes 0 to 15 of links.Velocity.
 	ADD R5, R11, R0
 	ADD $64, R0
@@ -641,11 +641,11 @@ loop:
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	FMOVQ 112(R2), F1
 	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	FMOVQ F17, 672(R10) // bodies.Spin.X
+	FMOVQ F17, 672(R10) // bodies.ExternalTurn.X
 	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	FMOVQ F18, 704(R10) // bodies.Spin.Y
+	FMOVQ F18, 704(R10) // bodies.ExternalTurn.Y
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 736(R10) // bodies.Spin.Z
+	FMOVQ F3, 736(R10) // bodies.ExternalTurn.Z
 	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s

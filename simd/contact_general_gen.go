@@ -1177,14 +1177,14 @@ func prepareGeneralContactsPortable(contacts []kernel.ContactBatch, links []kern
 			v990 := float32(0.5)
 			v991 := float32(v989 * v990)
 			v992 := float32(v988 * v988)
-			v993 := row3.Fall.X
-			v994 := row4.Fall.X
+			v993 := row3.ExternalMove.X
+			v994 := row4.ExternalMove.X
 			v995 := v993 - v994
-			v996 := row3.Fall.Y
-			v997 := row4.Fall.Y
+			v996 := row3.ExternalMove.Y
+			v997 := row4.ExternalMove.Y
 			v998 := v996 - v997
-			v999 := row3.Fall.Z
-			v1000 := row4.Fall.Z
+			v999 := row3.ExternalMove.Z
+			v1000 := row4.ExternalMove.Z
 			v1001 := v999 - v1000
 			v1002 := float32(v995 * v386)
 			v1003 := float32(v998 * v387)
@@ -1249,7 +1249,7 @@ func prepareGeneralContactsPortable(contacts []kernel.ContactBatch, links []kern
 			v1056 := float32(v1053 * v388)
 			v1057 := v1054 + v1055
 			v1058 := v1057 + v1056
-			batch0.Approach.Lift[laneIndex] = v1058
+			batch0.Approach.Normal[laneIndex] = v1058
 			v1059 := float32(v1011 * v405)
 			v1060 := float32(v1014 * v406)
 			v1061 := float32(v1017 * v407)
@@ -2915,7 +2915,7 @@ func finishGeneralContactsPortable(contacts []kernel.ContactBatch, links []kerne
 			v139 := batch0.Points[0].ArmT[laneIndex]
 			v140 := batch0.Approach.TiltT[laneIndex]
 			v141 := float32(v139 * v140)
-			v142 := batch0.Approach.Lift[laneIndex]
+			v142 := batch0.Approach.Normal[laneIndex]
 			v143 := v142 + v138
 			v144 := v143 + v141
 			v145 := batch0.Points[1].ArmS[laneIndex]
@@ -3008,7 +3008,7 @@ func bounceGeneralContactsPortable(contacts []kernel.ContactBatch, links []kerne
 			v11 := batch0.Points[0].ArmT[laneIndex]
 			v12 := batch0.Approach.TiltT[laneIndex]
 			v13 := float32(v11 * v12)
-			v14 := batch0.Approach.Lift[laneIndex]
+			v14 := batch0.Approach.Normal[laneIndex]
 			v15 := v14 + v10
 			v16 := v15 + v13
 			v17 := batch0.Points[1].ArmS[laneIndex]

@@ -1809,7 +1809,7 @@ loop:
 	VADDPS Y4, Y7, Y7
 	PREFETCHT0 7808(SI)
 	VADDPS Y3, Y7, Y7
-	VMOVUPS Y7, 2240(SI) // contacts.Approach.Lift
+	VMOVUPS Y7, 2240(SI) // contacts.Approach.Normal
 	VMULPS 800(SI), Y10, Y0
 	VMULPS 832(SI), Y13, Y1
 	VMULPS 864(SI), Y14, Y2

@@ -1668,7 +1668,7 @@ loop:
 	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
+	FMOVQ F31, 2240(R10) // contacts.Approach.Normal
 	FMOVQ 800(R10), F2
 	WORD $0x6e22de48 // fmul v8.4s, v18.4s, v2.4s
 	FMOVQ 832(R10), F14

@@ -993,14 +993,14 @@ func prepareLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v855 := v770 + v838
 			v856 := float32(v855 * v5)
 			v857 := float32(v854 * v854)
-			v858 := row4.Fall.X
-			v859 := row5.Fall.X
+			v858 := row4.ExternalMove.X
+			v859 := row5.ExternalMove.X
 			v860 := v858 - v859
-			v861 := row4.Fall.Y
-			v862 := row5.Fall.Y
+			v861 := row4.ExternalMove.Y
+			v862 := row5.ExternalMove.Y
 			v863 := v861 - v862
-			v864 := row4.Fall.Z
-			v865 := row5.Fall.Z
+			v864 := row4.ExternalMove.Z
+			v865 := row5.ExternalMove.Z
 			v866 := v864 - v865
 			v867 := float32(v860 * v302)
 			v868 := float32(v863 * v303)
@@ -1061,7 +1061,7 @@ func prepareLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v918 := float32(v915 * v304)
 			v919 := v916 + v917
 			v920 := v919 + v918
-			batch0.Approach.Lift[laneIndex] = v920
+			batch0.Approach.Normal[laneIndex] = v920
 			v921 := float32(v875 * v323)
 			v922 := float32(v877 * v324)
 			v923 := float32(v879 * v325)
@@ -2252,7 +2252,7 @@ func finishLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v100 := batch0.Points[0].ArmT[laneIndex]
 			v101 := batch0.Approach.TiltT[laneIndex]
 			v102 := float32(v100 * v101)
-			v103 := batch0.Approach.Lift[laneIndex]
+			v103 := batch0.Approach.Normal[laneIndex]
 			v104 := v103 + v99
 			v105 := v104 + v102
 			v106 := batch0.Points[1].ArmS[laneIndex]
@@ -2325,7 +2325,7 @@ func bounceLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			v11 := batch0.Points[0].ArmT[laneIndex]
 			v12 := batch0.Approach.TiltT[laneIndex]
 			v13 := float32(v11 * v12)
-			v14 := batch0.Approach.Lift[laneIndex]
+			v14 := batch0.Approach.Normal[laneIndex]
 			v15 := v14 + v10
 			v16 := v15 + v13
 			v17 := batch0.Points[1].ArmS[laneIndex]

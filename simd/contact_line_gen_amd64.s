@@ -1593,7 +1593,7 @@ loop:
 	VMULPS 768(SI), Y11, Y11
 	VADDPS Y2, Y0, Y0
 	VADDPS Y11, Y0, Y0
-	VMOVUPS Y0, 2240(SI) // contacts.Approach.Lift
+	VMOVUPS Y0, 2240(SI) // contacts.Approach.Normal
 	VMULPS 800(SI), Y10, Y0
 	VMULPS 832(SI), Y12, Y1
 	VMULPS 864(SI), Y15, Y2

@@ -1459,7 +1459,7 @@ loop:
 	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
 	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
 	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
+	FMOVQ F31, 2240(R10) // contacts.Approach.Normal
 	FMOVQ 800(R10), F1
 	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
 	FMOVQ 832(R10), F14

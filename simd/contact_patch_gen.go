@@ -1156,14 +1156,14 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v983 := float32(0.5)
 			v984 := float32(v982 * v983)
 			v985 := float32(v981 * v981)
-			v986 := row3.Fall.X
-			v987 := row4.Fall.X
+			v986 := row3.ExternalMove.X
+			v987 := row4.ExternalMove.X
 			v988 := v986 - v987
-			v989 := row3.Fall.Y
-			v990 := row4.Fall.Y
+			v989 := row3.ExternalMove.Y
+			v990 := row4.ExternalMove.Y
 			v991 := v989 - v990
-			v992 := row3.Fall.Z
-			v993 := row4.Fall.Z
+			v992 := row3.ExternalMove.Z
+			v993 := row4.ExternalMove.Z
 			v994 := v992 - v993
 			v995 := float32(v988 * v385)
 			v996 := float32(v991 * v386)
@@ -1228,7 +1228,7 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v1049 := float32(v1046 * v387)
 			v1050 := v1047 + v1048
 			v1051 := v1050 + v1049
-			batch0.Approach.Lift[laneIndex] = v1051
+			batch0.Approach.Normal[laneIndex] = v1051
 			v1052 := float32(v1004 * v404)
 			v1053 := float32(v1007 * v405)
 			v1054 := float32(v1010 * v406)
@@ -2695,7 +2695,7 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v106 := batch0.Points[0].ArmT[laneIndex]
 			v107 := batch0.Approach.TiltT[laneIndex]
 			v108 := float32(v106 * v107)
-			v109 := batch0.Approach.Lift[laneIndex]
+			v109 := batch0.Approach.Normal[laneIndex]
 			v110 := v109 + v105
 			v111 := v110 + v108
 			v112 := batch0.Points[1].ArmS[laneIndex]
@@ -2788,7 +2788,7 @@ func bouncePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v11 := batch0.Points[0].ArmT[laneIndex]
 			v12 := batch0.Approach.TiltT[laneIndex]
 			v13 := float32(v11 * v12)
-			v14 := batch0.Approach.Lift[laneIndex]
+			v14 := batch0.Approach.Normal[laneIndex]
 			v15 := v14 + v10
 			v16 := v15 + v13
 			v17 := batch0.Points[1].ArmS[laneIndex]

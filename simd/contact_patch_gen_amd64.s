@@ -1797,7 +1797,7 @@ loop:
 	VMULPS 768(SI), Y5, Y5
 	VADDPS Y4, Y3, Y3
 	VADDPS Y5, Y3, Y3
-	VMOVUPS Y3, 2240(SI) // contacts.Approach.Lift
+	VMOVUPS Y3, 2240(SI) // contacts.Approach.Normal
 	VMULPS 800(SI), Y10, Y0
 	VMULPS 832(SI), Y13, Y1
 	VMULPS 864(SI), Y14, Y2

@@ -1652,7 +1652,7 @@ loop:
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
 	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Lift
+	FMOVQ F31, 2240(R10) // contacts.Approach.Normal
 	FMOVQ 800(R10), F2
 	WORD $0x6e22de68 // fmul v8.4s, v19.4s, v2.4s
 	FMOVQ 832(R10), F15

@@ -481,8 +481,8 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v401 := float32(v388 * v309)
 			v402 := v393 + v394
 			v403 := v402 + v395
-			v404 := row4.Fall.X
-			v405 := row5.Fall.X
+			v404 := row4.ExternalMove.X
+			v405 := row5.ExternalMove.X
 			v406 := v404 - v405
 			v407 := row4.Inverse.Angular.Off.Z
 			batch0.InverseA.Angular.Off.Z[laneIndex] = v407
@@ -491,11 +491,11 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v409 := v396 - v397
 			v410 := v398 - v399
 			v411 := v400 - v401
-			v412 := row4.Fall.Y
-			v413 := row5.Fall.Y
+			v412 := row4.ExternalMove.Y
+			v413 := row5.ExternalMove.Y
 			v414 := v412 - v413
-			v415 := row4.Fall.Z
-			v416 := row5.Fall.Z
+			v415 := row4.ExternalMove.Z
+			v416 := row5.ExternalMove.Z
 			v417 := v415 - v416
 			v418 := float32(v406 * v241)
 			v419 := float32(v414 * v242)
@@ -798,7 +798,7 @@ func preparePointContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v694 := float32(v690 * v243)
 			v695 := v691 + v693
 			v696 := v695 + v694
-			batch0.Approach.Lift[laneIndex] = v696
+			batch0.Approach.Normal[laneIndex] = v696
 			v697 := float32(v204 * v431)
 			v698 := float32(v205 * v431)
 			v699 := row2.Tangent.Y
@@ -1662,7 +1662,7 @@ func finishPointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v76 := batch0.Points[0].Separation[laneIndex]
 			v77 := v76 <= v75
 			v78 := v74 || v77
-			v79 := batch0.Approach.Lift[laneIndex]
+			v79 := batch0.Approach.Normal[laneIndex]
 			v80 := -v79
 			v81 := math.Float32frombits(math.Float32bits(v68) &^ (1 << 31))
 			v82 := math.Float32frombits(math.Float32bits(v69) &^ (1 << 31))
@@ -1739,7 +1739,7 @@ func bouncePointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			v5 := batch0.Pushed[laneIndex]
 			v6 := v2 < v5
 			v7 := v4 && v6
-			v8 := batch0.Approach.Lift[laneIndex]
+			v8 := batch0.Approach.Normal[laneIndex]
 			v9 := -v8
 			v10 := v0 < v9
 			v11 := v7 && v10

@@ -1299,7 +1299,7 @@ loop:
 	VMULPS 768(SI), Y8, Y8
 	VADDPS Y11, Y12, Y12
 	VADDPS Y8, Y12, Y12
-	VMOVUPS Y12, 2240(SI) // contacts.Approach.Lift
+	VMOVUPS Y12, 2240(SI) // contacts.Approach.Normal
 	VMOVUPS 608(BX), Y1
 	VMULPS 160(BX), Y1, Y3
 	VMULPS 320(BX), Y1, Y1

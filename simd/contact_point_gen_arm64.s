@@ -1153,7 +1153,7 @@ loop:
 	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	FMOVQ F18, 2240(R10) // contacts.Approach.Lift
+	FMOVQ F18, 2240(R10) // contacts.Approach.Normal
 	FMOVQ 208(R2), F9
 	FMOVQ 352(R2), F10
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s

@@ -597,11 +597,11 @@ loop:
 	VADDPS Y0, Y11, Y11
 	VMULPS 2016(SI), Y10, Y0
 	VMULPS constants<>+160(SB), Y3, Y3
-	VMOVUPS Y3, 992(SI) // joints.Bend.X
+	VMOVUPS Y3, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+160(SB), Y12, Y12
-	VMOVUPS Y12, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y12, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+160(SB), Y13, Y13
-	VMOVUPS Y13, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y13, 1056(SI) // joints.Curvature.Z
 	PREFETCHT0 6976(SI)
 	VMULPS 1920(SI), Y5, Y5
 	VMULPS 1952(SI), Y7, Y7
@@ -3951,11 +3951,11 @@ loop:
 	VMOVUPS 512(BX), Y1
 	VMULPS Y1, Y1, Y6
 	VMULPS constants<>+160(SB), Y3, Y3
-	VMOVUPS Y3, 992(SI) // joints.Bend.X
+	VMOVUPS Y3, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+160(SB), Y5, Y5
-	VMOVUPS Y5, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y5, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+160(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y14, 1056(SI) // joints.Curvature.Z
 	PREFETCHT0 6336(SI)
 	VMOVUPS 320(BX), Y3
 	VMULPS Y3, Y3, Y5

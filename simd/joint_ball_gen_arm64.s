@@ -499,11 +499,11 @@ loop:
 	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
 	FMOVQ 64(R3), F8
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	FMOVQ F11, 992(R10) // joints.Bend.X
+	FMOVQ F11, 992(R10) // joints.Curvature.X
 	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	FMOVQ F16, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	FMOVQ F23, 1056(R10) // joints.Bend.Z
+	FMOVQ F23, 1056(R10) // joints.Curvature.Z
 	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
@@ -3863,11 +3863,11 @@ loop:
 	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
 	FMOVQ 64(R3), F2
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ F6, 992(R10) // joints.Bend.X
+	FMOVQ F6, 992(R10) // joints.Curvature.X
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	FMOVQ F7, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	FMOVQ F10, 1056(R10) // joints.Curvature.Z
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s

@@ -550,11 +550,11 @@ loop:
 	PREFETCHT0 8128(SI)
 	VMULPS 704(SI), Y4, Y3
 	VMULPS constants<>+128(SB), Y6, Y6
-	VMOVUPS Y6, 992(SI) // joints.Bend.X
+	VMOVUPS Y6, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y14, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+128(SB), Y5, Y5
-	VMOVUPS Y5, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y5, 1056(SI) // joints.Curvature.Z
 	VMULPS 736(SI), Y2, Y5
 	PREFETCHT0 8192(SI)
 	VSUBPS Y5, Y3, Y3
@@ -2174,12 +2174,12 @@ loop:
 	VSQRTPS Y1, Y1
 	VMOVUPS Y1, 2048(SI) // joints.Coordinate
 	VMULPS constants<>+128(SB), Y3, Y3
-	VMOVUPS Y3, 992(SI) // joints.Bend.X
+	VMOVUPS Y3, 992(SI) // joints.Curvature.X
 	PREFETCHT0 6848(SI)
 	VMULPS constants<>+128(SB), Y11, Y11
-	VMOVUPS Y11, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y11, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+128(SB), Y13, Y13
-	VMOVUPS Y13, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y13, 1056(SI) // joints.Curvature.Z
 	VCMPPS $0x1e, constants<>+32(SB), Y1, Y3
 	VMAXPS constants<>+32(SB), Y1, Y5
 	VSUBPS 2080(SI), Y1, Y6

@@ -473,11 +473,11 @@ loop:
 	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	FMOVQ 64(R3), F3
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	FMOVQ F22, 992(R10) // joints.Bend.X
+	FMOVQ F22, 992(R10) // joints.Curvature.X
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	FMOVQ F9, 1024(R10) // joints.Bend.Y
+	FMOVQ F9, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 1056(R10) // joints.Bend.Z
+	FMOVQ F18, 1056(R10) // joints.Curvature.Z
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	ADD $8192, R10, R0
 	PRFM (R0), PLDL1KEEP
@@ -2024,13 +2024,13 @@ loop:
 	FMOVQ F0, 2048(R10) // joints.Coordinate
 	FMOVQ 64(R3), F2
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	FMOVQ F12, 992(R10) // joints.Bend.X
+	FMOVQ F12, 992(R10) // joints.Curvature.X
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	FMOVQ F7, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	FMOVQ F10, 1056(R10) // joints.Curvature.Z
 	FMOVQ 16(R3), F2
 	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
 	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s

@@ -325,11 +325,11 @@ func prepareFixedJointsPortable(joints []kernel.JointBatch, links []kernel.Joint
 			v259 := -v256
 			v260 := float32(0.5)
 			v261 := float32(v251 * v260)
-			batch0.Bend.X[laneIndex] = v261
+			batch0.Curvature.X[laneIndex] = v261
 			v262 := float32(v252 * v260)
-			batch0.Bend.Y[laneIndex] = v262
+			batch0.Curvature.Y[laneIndex] = v262
 			v263 := float32(v253 * v260)
-			batch0.Bend.Z[laneIndex] = v263
+			batch0.Curvature.Z[laneIndex] = v263
 			v264 := -v258
 			v265 := row1.Locked[0]
 			v266 := float32(v173 * v265)
@@ -1100,7 +1100,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 				v548 = v512
 			}
 			v549 := v546 + v547
-			v550 := batch0.Bend.X[laneIndex]
+			v550 := batch0.Curvature.X[laneIndex]
 			v551 := float32(v6 * v550)
 			v552 := float32(v492 * v548)
 			v553 := float32(v495 * v548)
@@ -1108,7 +1108,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v555 := batch0.Gap.X[laneIndex]
 			v556 := float32(v1 * v555)
 			v557 := v554 + v556
-			v558 := batch0.Bend.Y[laneIndex]
+			v558 := batch0.Curvature.Y[laneIndex]
 			v559 := float32(v6 * v558)
 			v560 := v530 + v559
 			v561 := batch0.Gap.Y[laneIndex]
@@ -1117,7 +1117,7 @@ func projectFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tunin
 			v564 := float32(v552 * v495)
 			v565 := float32(v552 * v492)
 			v566 := float32(v553 * v495)
-			v567 := batch0.Bend.Z[laneIndex]
+			v567 := batch0.Curvature.Z[laneIndex]
 			v568 := float32(v6 * v567)
 			v569 := v539 + v568
 			v570 := batch0.Gap.Z[laneIndex]
@@ -1702,11 +1702,11 @@ func relaxFixedJointsPortable(joints []kernel.JointBatch, tuning *kernel.Tuning)
 			v213 := v108 - v212
 			v214 := float32(v130 * v130)
 			v215 := float32(v206 * v20)
-			batch0.Bend.X[laneIndex] = v215
+			batch0.Curvature.X[laneIndex] = v215
 			v216 := float32(v207 * v20)
-			batch0.Bend.Y[laneIndex] = v216
+			batch0.Curvature.Y[laneIndex] = v216
 			v217 := float32(v208 * v20)
-			batch0.Bend.Z[laneIndex] = v217
+			batch0.Curvature.Z[laneIndex] = v217
 			v218 := float32(v131 * v131)
 			v219 := float32(v132 * v132)
 			v220 := v214 + v218

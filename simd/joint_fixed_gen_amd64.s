@@ -586,12 +586,12 @@ loop:
 	VMULPS 800(SI), Y0, Y12
 	VXORPS constants<>+128(SB), Y8, Y13
 	VMULPS constants<>+160(SB), Y7, Y7
-	VMOVUPS Y7, 992(SI) // joints.Bend.X
+	VMOVUPS Y7, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+160(SB), Y4, Y4
-	VMOVUPS Y4, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y4, 1024(SI) // joints.Curvature.Y
 	PREFETCHT0 7616(SI)
 	VMULPS constants<>+160(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y14, 1056(SI) // joints.Curvature.Z
 	VXORPS constants<>+128(SB), Y12, Y4
 	// Gather bytes 48 to 63 of links.Joint.
 	VMOVUPS 48(CX), X7
@@ -2597,11 +2597,11 @@ loop:
 	VMOVUPS 512(BX), Y1
 	VMULPS Y1, Y1, Y6
 	VMULPS constants<>+160(SB), Y3, Y3
-	VMOVUPS Y3, 992(SI) // joints.Bend.X
+	VMOVUPS Y3, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+160(SB), Y8, Y8
-	VMOVUPS Y8, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y8, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+160(SB), Y14, Y14
-	VMOVUPS Y14, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y14, 1056(SI) // joints.Curvature.Z
 	VMOVUPS 480(BX), Y3
 	VMULPS Y3, Y3, Y7
 	VMOVUPS 320(BX), Y8

@@ -511,13 +511,13 @@ loop:
 	WORD $0x6ea0f906 // fneg v6.4s, v8.4s
 	FMOVQ 64(R3), F11
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ F10, 992(R10) // joints.Bend.X
+	FMOVQ F10, 992(R10) // joints.Curvature.X
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	FMOVQ F16, 1024(R10) // joints.Curvature.Y
 	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
-	FMOVQ F23, 1056(R10) // joints.Bend.Z
+	FMOVQ F23, 1056(R10) // joints.Curvature.Z
 	WORD $0x6ea0f9ea // fneg v10.4s, v15.4s
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F11
@@ -2471,11 +2471,11 @@ loop:
 	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
 	FMOVQ 64(R3), F2
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ F6, 992(R10) // joints.Bend.X
+	FMOVQ F6, 992(R10) // joints.Curvature.X
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	FMOVQ F7, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	FMOVQ F10, 1056(R10) // joints.Curvature.Z
 	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
 	WORD $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s

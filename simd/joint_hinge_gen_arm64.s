@@ -495,11 +495,11 @@ loop:
 	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
 	FMOVQ 64(R3), F5
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ F11, 992(R10) // joints.Bend.X
+	FMOVQ F11, 992(R10) // joints.Curvature.X
 	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	FMOVQ F16, 1024(R10) // joints.Bend.Y
+	FMOVQ F16, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
-	FMOVQ F23, 1056(R10) // joints.Bend.Z
+	FMOVQ F23, 1056(R10) // joints.Curvature.Z
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
 	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
@@ -3952,11 +3952,11 @@ loop:
 	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
 	FMOVQ 64(R3), F2
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ F6, 992(R10) // joints.Bend.X
+	FMOVQ F6, 992(R10) // joints.Curvature.X
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	FMOVQ F7, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	FMOVQ F10, 1056(R10) // joints.Curvature.Z
 	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
 	WORD $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s

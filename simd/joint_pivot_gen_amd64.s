@@ -837,12 +837,12 @@ loop:
 	VMOVUPS Y4, 640(SI) // joints.InverseB.Angular.Off.Y
 	VADDPS Y2, Y0, Y0
 	VMULPS constants<>+160(SB), Y7, Y7
-	VMOVUPS Y7, 992(SI) // joints.Bend.X
+	VMOVUPS Y7, 992(SI) // joints.Curvature.X
 	PREFETCHT0 896(DI)
 	VMULPS constants<>+160(SB), Y3, Y3
-	VMOVUPS Y3, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y3, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+160(SB), Y8, Y8
-	VMOVUPS Y8, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y8, 1056(SI) // joints.Curvature.Z
 	VADDPS Y5, Y0, Y0
 	VMULPS 1280(SI), Y1, Y1
 	VMULPS 1312(SI), Y9, Y9
@@ -2050,11 +2050,11 @@ loop:
 	VMULPS 832(SI), Y2, Y6
 	VXORPS constants<>+96(SB), Y6, Y8
 	VMULPS constants<>+160(SB), Y0, Y0
-	VMOVUPS Y0, 992(SI) // joints.Bend.X
+	VMOVUPS Y0, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+160(SB), Y5, Y5
-	VMOVUPS Y5, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y5, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+160(SB), Y12, Y12
-	VMOVUPS Y12, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y12, 1056(SI) // joints.Curvature.Z
 	VXORPS constants<>+96(SB), Y11, Y0
 	VMULPS Y2, Y4, Y4
 	VXORPS constants<>+96(SB), Y3, Y5

@@ -693,13 +693,13 @@ loop:
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVQ 64(R3), F2
 	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ F8, 992(R10) // joints.Bend.X
+	FMOVQ F8, 992(R10) // joints.Curvature.X
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ F4, 1024(R10) // joints.Bend.Y
+	FMOVQ F4, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	FMOVQ F15, 1056(R10) // joints.Bend.Z
+	FMOVQ F15, 1056(R10) // joints.Curvature.Z
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
 	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
@@ -1898,11 +1898,11 @@ loop:
 	WORD $0x6ea0fb43 // fneg v3.4s, v26.4s
 	FMOVQ 64(R3), F4
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ F12, 992(R10) // joints.Bend.X
+	FMOVQ F12, 992(R10) // joints.Curvature.X
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	FMOVQ F7, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	FMOVQ F10, 1056(R10) // joints.Curvature.Z
 	WORD $0x6ea0f904 // fneg v4.4s, v8.4s
 	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
 	WORD $0x6ea0fac5 // fneg v5.4s, v22.4s

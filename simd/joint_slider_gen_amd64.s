@@ -594,11 +594,11 @@ loop:
 	VSUBPS Y10, Y1, Y10
 	VADDPS Y4, Y12, Y13
 	VMULPS constants<>+128(SB), Y8, Y8
-	VMOVUPS Y8, 992(SI) // joints.Bend.X
+	VMOVUPS Y8, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+128(SB), Y5, Y5
-	VMOVUPS Y5, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y5, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+128(SB), Y2, Y2
-	VMOVUPS Y2, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y2, 1056(SI) // joints.Curvature.Z
 	VSUBPS Y6, Y0, Y2
 	VMULPS 896(SI), Y10, Y5
 	VMULPS 928(SI), Y13, Y8
@@ -3947,11 +3947,11 @@ loop:
 	VSUBPS Y13, Y0, Y0
 	VMULPS Y8, Y8, Y1
 	VMULPS constants<>+128(SB), Y6, Y6
-	VMOVUPS Y6, 992(SI) // joints.Bend.X
+	VMOVUPS Y6, 992(SI) // joints.Curvature.X
 	VMULPS constants<>+128(SB), Y14, Y14
-	VMOVUPS Y14, 1024(SI) // joints.Bend.Y
+	VMOVUPS Y14, 1024(SI) // joints.Curvature.Y
 	VMULPS constants<>+128(SB), Y15, Y15
-	VMOVUPS Y15, 1056(SI) // joints.Bend.Z
+	VMOVUPS Y15, 1056(SI) // joints.Curvature.Z
 	VMULPS Y10, Y10, Y2
 	VMOVUPS 320(BX), Y4
 	VMULPS Y4, Y4, Y5

@@ -497,11 +497,11 @@ loop:
 	WORD $0x4e25d612 // fadd v18.4s, v16.4s, v5.4s
 	FMOVQ 64(R3), F20
 	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ F11, 992(R10) // joints.Bend.X
+	FMOVQ F11, 992(R10) // joints.Curvature.X
 	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ F19, 1024(R10) // joints.Bend.Y
+	FMOVQ F19, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
-	FMOVQ F26, 1056(R10) // joints.Bend.Z
+	FMOVQ F26, 1056(R10) // joints.Curvature.Z
 	WORD $0x4eaad48b // fsub v11.4s, v4.4s, v10.4s
 	FMOVQ 896(R10), F19
 	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
@@ -4039,11 +4039,11 @@ loop:
 	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
 	FMOVQ 64(R3), F2
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	FMOVQ F6, 992(R10) // joints.Bend.X
+	FMOVQ F6, 992(R10) // joints.Curvature.X
 	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	FMOVQ F7, 1024(R10) // joints.Bend.Y
+	FMOVQ F7, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	FMOVQ F10, 1056(R10) // joints.Bend.Z
+	FMOVQ F10, 1056(R10) // joints.Curvature.Z
 	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
 	WORD $0x6e3edfc3 // fmul v3.4s, v30.4s, v30.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s

@@ -15,9 +15,9 @@ type BodyBatch struct {
 	Turn Vec3Lanes
 	// Principal turns the principal frame into the world's.
 	Principal QuatLanes
-	// Fall and Spin are what gravity, forces and torques add to δ in each substep.
-	Fall         Vec3Lanes
-	Spin         Vec3Lanes
+	// ExternalMove and ExternalTurn are what gravity, forces and torques add to δ in each substep.
+	ExternalMove Vec3Lanes
+	ExternalTurn Vec3Lanes
 	LinearDecay  Lanes
 	AngularDecay Lanes
 	Euler        Vec3Lanes
@@ -84,7 +84,7 @@ type Load struct {
 	_      float32
 }
 
-// Mass is a moving body's column of how it answers a push. A kinematic body's inverses are zero.
+// Mass is a moving body's column of mass properties. A kinematic body's inverses are zero.
 type Mass struct {
 	// InverseMass is zero along a locked world axis.
 	InverseMass  geom.Vec3
@@ -119,8 +119,8 @@ type Travel struct {
 // Response is what preparing a constraint needs to know of a body.
 type Response struct {
 	Inverse InverseMass
-	// Fall is the displacement that gravity and forces add in each substep.
-	Fall geom.Vec3
+	// ExternalMove is the displacement that gravity and forces add in each substep.
+	ExternalMove geom.Vec3
 }
 
 // InverseMass is M⁻¹ in world axes.

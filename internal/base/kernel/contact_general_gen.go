@@ -62,7 +62,7 @@ type SymmetricLanes struct {
 	Off      Vec3Lanes
 }
 
-// ContactPointLanes is the row of one point: Jδ = Lift + ArmS·TiltS + ArmT·TiltT.
+// ContactPointLanes is the row of one point: Jδ = Normal + ArmS·TiltS + ArmT·TiltT.
 type ContactPointLanes struct {
 	Mass       Lanes
 	Separation Lanes
@@ -75,9 +75,9 @@ type ContactPointLanes struct {
 // about the two tangents; or the force and torques that go with those. Every point's row is a
 // combination of these three, so the bodies are read and written once for all four points.
 type PatchLanes struct {
-	Lift  Lanes
-	TiltS Lanes
-	TiltT Lanes
+	Normal Lanes
+	TiltS  Lanes
+	TiltT  Lanes
 }
 
 // ContactLinks points at the rows that eight contacts are prepared from.

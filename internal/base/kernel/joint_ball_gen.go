@@ -15,8 +15,8 @@ type JointBatch struct {
 	ArmA Vec3Lanes
 	ArmB Vec3Lanes
 	Gap  Vec3Lanes
-	// Bend is how far the anchors' arcs will take them off their tangents in the next substep.
-	Bend Vec3Lanes
+	// Curvature is how far the anchors' arcs will take them off their tangents in the next substep.
+	Curvature Vec3Lanes
 	// Applied is what the bodies' warm start will replay of this joint.
 	Applied WrenchLanes
 	Force   Vec3Lanes

@@ -17,6 +17,11 @@ func bodyKernels() []Definition {
 	}
 }
 
+// prepareBodies starts the step from the stored velocities. A locked axis has no inverse mass, and
+// takes no gravity.
+//
+//	M⁻¹ = diag(1/mass, R·I⁻¹·Rᵀ)
+//	δ = P = predict(h·v, h·ω)    Δ = 0
 func prepareBodies(k *Kernel) {
 	b, links, t := Batch[BodyBatch](k, "bodies"), Batch[BodyLinks](k, "links"), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
@@ -25,10 +30,10 @@ func prepareBodies(k *Kernel) {
 	b.Principal = links.Pose.Gather().Rotation.Mul(mass.Axes)
 	inverse := InverseMass{mass.InverseMass, worldInverseInertia(b.Principal, mass)}
 	hh := t.Substep.Square()
-	pulled := mass.InverseMass.Map(func(m Float) Float { return m.Positive().Select(mass.GravityScale, Const(0)) })
-	b.Fall = t.Gravity.Mul(pulled).AddScaled(load.Force.Mul(inverse.Linear), hh)
-	b.Spin = inverse.Angular.times(load.Torque).Scale(hh)
-	*links.Response.Gather() = Response{inverse, b.Fall}
+	gravityScale := mass.InverseMass.Map(func(m Float) Float { return m.Positive().Select(mass.GravityScale, Const(0)) })
+	b.ExternalMove = t.Gravity.Mul(gravityScale).AddScaled(load.Force.Mul(inverse.Linear), hh)
+	b.ExternalTurn = inverse.Angular.times(load.Torque).Scale(hh)
+	*links.Response.Gather() = Response{inverse, b.ExternalMove}
 
 	b.LinearDecay, b.AngularDecay = mass.LinearDecay, mass.AngularDecay
 	b.Euler = mass.Euler
@@ -54,17 +59,24 @@ func worldInverseInertia(principal Quat, mass *Mass) Symmetric {
 	return Symmetric{w.Diagonal.Mul(free.Diagonal), w.Off.Mul(free.Off)}
 }
 
-// predict sets P from δ: gravity, forces, damping, the gyroscopic term and the speed caps.
+// predict sets P from δ = (δx, θ) by semi-implicit Euler, with damping c, force F and torque τ.
+// cap shortens a vector to Tuning.MaxMove or MaxTurn.
+//
+//	Px = cap(exp(−c·h)·δx + h²(gravityScale·g + F/mass))
+//	θ′ = cap(exp(−c·h)·θ + h²·R·I⁻¹·Rᵀ·τ)
+//	Pθ = θ′ + gyroscopic(θ′)
 func (b *BodyBatch) predict(d Displacement, t *Tuning) {
-	b.PredictedMove = d.Move.Scale(b.LinearDecay).Add(b.Fall).Limit(t.MaxMove)
-	turn := d.Turn.Scale(b.AngularDecay).Add(b.Spin).Limit(t.MaxTurn)
+	b.PredictedMove = d.Move.Scale(b.LinearDecay).Add(b.ExternalMove).Limit(t.MaxMove)
+	turn := d.Turn.Scale(b.AngularDecay).Add(b.ExternalTurn).Limit(t.MaxTurn)
 	b.PredictedTurn = turn.Add(b.gyroscopic(turn))
 }
 
 // gyroscopic returns the change of spin that Euler's equations, θ' = f(θ), give in one substep.
 // It is Kahan's linearly implicit step, (1 − ½∂f/∂θ)⁻¹·f, whose orbits stay closed for a free body
 // (Hirota and Kimura, 2000). An explicit step makes a fast disc's wobble grow, and the usual
-// backward one bleeds it away.
+// backward one bleeds it away. In the principal axes:
+//
+//	f(θ) = ((I₂−I₃)/I₁·θ₂θ₃, (I₃−I₁)/I₂·θ₃θ₁, (I₁−I₂)/I₃·θ₁θ₂)
 func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
 	axes := b.Principal.Basis()
 	w, one := axes.In(turn), Const(1)
@@ -78,16 +90,22 @@ func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
 	return axes.Out(adjugate.Out(rate).Scale(x.Dot(adjugate[0]).Inverse()))
 }
 
+// predictBodies starts a later substep. W is what the constraints added in the last one, and adding
+// it again is their warm start:
+//
+//	W = δ − P    P = predict(δ)    δ = P + W
 func predictBodies(k *Kernel) {
 	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
 	d := &b.Motion.Gather().Current
-	// W = δ − P is what the constraints added last time. Adding it again is their warm start.
 	warmMove, warmTurn := d.Move.Sub(b.PredictedMove), d.Turn.Sub(b.PredictedTurn)
 	b.predict(*d, t)
 	*d = Displacement{Move: b.PredictedMove.Add(warmMove), Turn: b.PredictedTurn.Add(warmTurn)}
 }
 
+// commitBodies moves the bodies by what the position pass left. q is the principal frame's rotation.
+//
+//	δc = cap(δ)    Δ += δc    q ← exp(θc/2)·q
 func commitBodies(k *Kernel) {
 	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
@@ -96,11 +114,11 @@ func commitBodies(k *Kernel) {
 	turn := motion.Current.Turn.Flush(t.Negligible).Limit(t.MaxTurn)
 	motion.Committed = Displacement{Move: move, Turn: turn}
 	b.Move, b.Turn = b.Move.Add(move), b.Turn.Add(turn)
-	b.Principal = turned(b.Principal, turn)
+	b.Principal = integrateRotation(b.Principal, turn)
 }
 
-// turned returns q after the rotation vector θ, which is at most Tuning.MaxTurn long.
-func turned(q Quat, turn Vec3) Quat {
+// integrateRotation returns exp(θ/2)·q for a rotation vector θ, which is at most Tuning.MaxTurn long.
+func integrateRotation(q Quat, turn Vec3) Quat {
 	u := gibbs(turn)
 	return MakeQuat(q.Vec().AddScaled(u, q.W).Add(u.Cross(q.Vec())), q.W.Sub(u.Dot(q.Vec()))).Normalize()
 }
@@ -111,6 +129,9 @@ func gibbs(turn Vec3) Vec3 {
 	return turn.Scale(Const(0.5).Add(x.Mul(Const(1.0 / 24).Add(x.Times(1.0 / 240)))))
 }
 
+// finishBodies ends the step. The velocity is what the last velocity pass left, not Δ over the step.
+//
+//	x += Δx    (v, ω) = cap(δ)/h
 func finishBodies(k *Kernel) {
 	b, links, t := Batch[BodyBatch](k, "bodies"), Batch[BodyLinks](k, "links"), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()

@@ -31,7 +31,7 @@ type Load struct {
 	_      Float
 }
 
-// Mass is a moving body's column of how it answers a push. A kinematic body's inverses are zero.
+// Mass is a moving body's column of mass properties. A kinematic body's inverses are zero.
 type Mass struct {
 	// InverseMass is zero along a locked world axis.
 	InverseMass  Vec3
@@ -109,8 +109,8 @@ type InverseMass struct {
 // Response is what preparing a constraint needs to know of a body.
 type Response struct {
 	Inverse InverseMass
-	// Fall is the displacement that gravity and forces add in each substep.
-	Fall Vec3
+	// ExternalMove is the displacement that gravity and forces add in each substep.
+	ExternalMove Vec3
 }
 
 // BodyLinks points at the rows of eight bodies.
@@ -132,10 +132,10 @@ type BodyBatch struct {
 	Move, Turn Vec3
 	// Principal turns the principal frame into the world's.
 	Principal Quat
-	// Fall and Spin are what gravity, forces and torques add to δ in each substep.
-	Fall, Spin                Vec3
-	LinearDecay, AngularDecay Float
-	Euler                     Vec3
+	// ExternalMove and ExternalTurn are what gravity, forces and torques add to δ in each substep.
+	ExternalMove, ExternalTurn Vec3
+	LinearDecay, AngularDecay  Float
+	Euler                      Vec3
 	// TravelRatio is the step's travel over the safe travel; above 1 the body needs a sweep.
 	TravelRatio Float
 	// CanSleep is set where the body has rested long enough to sleep.

@@ -70,10 +70,10 @@ type ContactLinks struct {
 // about the two tangents; or the force and torques that go with those. Every point's row is a
 // combination of these three, so the bodies are read and written once for all four points.
 type Patch struct {
-	Lift, TiltS, TiltT Float
+	Normal, TiltS, TiltT Float
 }
 
-// ContactPoint is the row of one point: Jδ = Lift + ArmS·TiltS + ArmT·TiltT.
+// ContactPoint is the row of one point: Jδ = Normal + ArmS·TiltS + ArmT·TiltT.
 type ContactPoint struct {
 	Mass, Separation, Lambda Float
 	ArmS, ArmT               Float

@@ -2,20 +2,24 @@ package kernels
 
 import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 
+// prepare builds the rows of contact.go and contact_friction.go, which stay fixed for the step, and
+// warm-starts them all with the last step's multipliers:
+//
+//	δ += M⁻¹Jᵀλ
 func (class contactClass) prepare(k *Kernel) {
 	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
 	m := links.Manifold.Gather()
 	links.Manifold.Prefetch()
-	axes := c.place(m, links.PoseA.Gather(), links.PoseB.Gather(), t)
+	axes := c.setGeometry(m, links.PoseA.Gather(), links.PoseB.Gather(), t)
 
 	a, b := links.ResponseA.Gather(), links.ResponseB.Gather()
 	c.InverseA, c.InverseB = a.Inverse, b.Inverse
-	c.weigh()
+	c.setEffectiveMasses()
 	c.Friction, c.Pushed = m.Material.Friction, Const(0)
-	c.Closing = a.Fall.Sub(b.Fall).Dot(c.Normal).Max(Const(0))
+	c.Closing = a.ExternalMove.Sub(b.ExternalMove).Dot(c.Normal).Max(Const(0))
 	approach := c.patch(c.a.Committed, c.b.Committed)
-	c.Approach.Lift, c.Start = approach.Lift, c.leastSeparation()
+	c.Approach.Normal, c.Start = approach.Normal, c.leastSeparation()
 
 	for i := range c.points {
 		c.Points[i].Lambda = m.Lambda[i]
@@ -36,8 +40,9 @@ func (class contactClass) prepare(k *Kernel) {
 	c.apply(force.AddScaled(c.S, c.TangentS).AddScaled(c.tangent(), c.TangentT), torque)
 }
 
-// place sets the separations, axes and lever arms from the poses, and returns the axes of m.Frame.
-func (c contact) place(m *Manifold, a, b *Pose, t *Tuning) Basis {
+// setGeometry sets Cᵢ, n, s, rA, rB and dᵢ from the poses, and returns the axes of m.Frame. The centre
+// of pressure is Σλᵢpᵢ/Σλᵢ.
+func (c contact) setGeometry(m *Manifold, a, b *Pose, t *Tuning) Basis {
 	intoA := a.Rotation.Inverse()
 	offset := intoA.Rotate(b.Position.Sub(a.Position))
 	axesB := intoA.Mul(b.Rotation).Basis()
@@ -88,8 +93,9 @@ func (c contact) place(m *Manifold, a, b *Pose, t *Tuning) Basis {
 	return axes
 }
 
-// weigh sets the rows' effective masses, m = 1/(J·M⁻¹·Jᵀ).
-func (c contact) weigh() {
+// setEffectiveMasses sets m = 1/(J·M⁻¹·Jᵀ) for each row, and Jᵢ·M⁻¹·Jⱼᵀ between the points. Those of
+// the points all follow from the 3×3 matrix of Jn, Js and Jt.
+func (c contact) setEffectiveMasses() {
 	linear := c.InverseA.Linear.Add(c.InverseB.Linear)
 	angular := c.InverseA.Angular.add(c.InverseB.Angular)
 	turnA := func(force Vec3) Vec3 { return c.InverseA.Angular.times(c.ArmA.Cross(force)) }
@@ -103,8 +109,8 @@ func (c contact) weigh() {
 	// be a mass without bound, so it counts as none.
 	const tiltSquared, leverSquared = 1e-8, 1e-10
 	trace := func(v Vec3) Float { return Sum(v.X, v.Y, v.Z) }
-	leverage := trace(c.InverseA.Angular.Diagonal).Mul(c.ArmA.Dot(c.ArmA)).Add(trace(c.InverseB.Angular.Diagonal).Mul(c.ArmB.Dot(c.ArmB)))
-	noise := trace(linear).Times(tiltSquared).Add(leverage.Times(leverSquared))
+	angularTerm := trace(c.InverseA.Angular.Diagonal).Mul(c.ArmA.Dot(c.ArmA)).Add(trace(c.InverseB.Angular.Diagonal).Mul(c.ArmB.Dot(c.ArmB)))
+	noise := trace(linear).Times(tiltSquared).Add(angularTerm.Times(leverSquared))
 	massOf := func(mobility Float) Float { return mobility.Greater(noise).Select(mobility.Inverse(), Const(0)) }
 
 	if c.points == 1 {
@@ -134,14 +140,15 @@ func (c contact) weigh() {
 	ss, tt, st := coupling(s, s), coupling(t, t), coupling(s, t)
 	mean := ss.Add(tt).Times(0.5)
 	c.SlipMass = mean.Add(ss.Sub(mean).Square().Add(st.Square()).Sqrt()).Inverse()
-	// Scaled to about 1, and lifted a little so that a locked direction leaves it invertible.
-	lift := Const(1e-3)
-	ss, tt, st = ss.Mul(c.SlipMass).Add(lift), tt.Mul(c.SlipMass).Add(lift), st.Mul(c.SlipMass)
+	// Scaled to about 1, and regularised so that a locked direction leaves it invertible.
+	regularisation := Const(1e-3)
+	ss, tt, st = ss.Mul(c.SlipMass).Add(regularisation), tt.Mul(c.SlipMass).Add(regularisation), st.Mul(c.SlipMass)
 	// Rigid rows that are warm-started overshoot where several hold one body, and the pile hums.
 	const relaxation = 0.6
 	c.StickMass = Vec3{X: tt, Y: ss, Z: st.Neg()}.Scale(c.SlipMass.Times(relaxation).Div(ss.Mul(tt).Sub(st.Square())))
 }
 
+// finish stores the multipliers in A's axes, for the next step's warm start, and the report.
 func (class contactClass) finish(k *Kernel) {
 	c, links, t := class.load(k), Batch[ContactLinks](k, "links"), Uniform[Tuning](k, "tuning")
 	m := links.Manifold.Gather()

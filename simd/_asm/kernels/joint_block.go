@@ -8,7 +8,11 @@ import (
 
 // block solves a joint's locked rows exactly, all at once, by LDLᵀ. What is then left of the free
 // rows is a small system of its own, in which a motor or a limit feels the true inertia: that
-// about the hinge, not that about the centre of mass.
+// about the hinge, not that about the centre of mass. With l for locked and f for free:
+//
+//	K = J·M⁻¹·Jᵀ    Kll = LDLᵀ
+//	S = Kff − Kfl·Kll⁻¹·Klf        the Schur complement: the free rows' mobility, or inverse mass
+//	Δλl = −Kll⁻¹·Klf·Δλf           what the locked rows add to bear a free one
 type block struct {
 	rows []Wrench
 	// locked counts the rows that come first and are held at zero.
@@ -48,7 +52,7 @@ func factor(locked, free []Wrench, a, b InverseMass) block {
 		}
 		s.diagonal = append(s.diagonal, s.k[i][i])
 		const roundingNoise = 2e-6
-		floor = append(floor, plus(s.k[i][i].Times(roundingNoise), row.strayMobility(a, b)))
+		floor = append(floor, plus(s.k[i][i].Times(roundingNoise), row.roundingMobility(a, b)))
 	}
 	for j := range rows {
 		s.k[j][j] = s.k[j][j].Greater(floor[j]).Select(s.k[j][j], Const(0))
@@ -67,9 +71,9 @@ func factor(locked, free []Wrench, a, b InverseMass) block {
 	return s
 }
 
-// strayMobility bounds what a row along a locked world axis picks up from the free ones, because
+// roundingMobility bounds what a row along a locked world axis picks up from the free ones, because
 // rounding has tilted its axis. Taken for real, that would let the row hold the free axes too.
-func (w Wrench) strayMobility(a, b InverseMass) Float {
+func (w Wrench) roundingMobility(a, b InverseMass) Float {
 	const tiltSquared = 1e-9
 	tilts := func(axis Vec3) bool { return !slices.ContainsFunc(components(axis), absent) }
 	switch {
@@ -81,10 +85,10 @@ func (w Wrench) strayMobility(a, b InverseMass) Float {
 	return Float{}
 }
 
-// strongest bounds a row's multiplier, at about a million g. Rows that cannot all hold, such as
+// maxLambda bounds a row's multiplier, at about a million g. Rows that cannot all hold, such as
 // a joint against an axis lock, would otherwise wind each other up until they overflow. It goes by
 // all the rows of the same unit, since a row that can hardly move is the one at risk.
-func (s block) strongest(row int, t *Tuning) Float {
+func (s block) maxLambda(row int, t *Tuning) Float {
 	var mobility Float
 	for i, other := range s.rows {
 		if (other.Force == Vec3{}) == (s.rows[row].Force == Vec3{}) {
@@ -94,8 +98,8 @@ func (s block) strongest(row int, t *Tuning) Float {
 	return t.MaxMove.Times(200).Over(mobility)
 }
 
-// measure returns Jδ of every row.
-func (s block) measure(a, b Displacement) []Float {
+// times returns Jδ of every row.
+func (s block) times(a, b Displacement) []Float {
 	motion := Wrench{b.Move.Sub(a.Move), a.Turn.Neg(), b.Turn}
 	values := make([]Float, len(s.rows))
 	for i, row := range s.rows {
@@ -117,9 +121,9 @@ func (s block) solveLocked(residuals []Float) []Float {
 	return y
 }
 
-// freeAfter returns the free rows' residuals after a change of the locked rows' multipliers. Soft
+// freeResiduals returns Jfδ + Kfl·Δλl, the free rows' residuals after the locked rows' change. Soft
 // rows stop short of zero, and a motor or friction that took them for solved would creep under load.
-func (s block) freeAfter(residuals, change []Float) []Float {
+func (s block) freeResiduals(residuals, change []Float) []Float {
 	free := slices.Clone(residuals[s.locked:])
 	for i := range free {
 		for j, c := range change {
@@ -153,5 +157,5 @@ func (s block) wrench(locked, free []Float) Wrench {
 	return total
 }
 
-// mobility returns J·M⁻¹·Jᵀ of the free rows, with the locked ones held.
+// mobility returns an element of S.
 func (s block) mobility(i, j int) Float { return s.k[s.locked+max(i, j)][s.locked+min(i, j)] }

@@ -72,8 +72,8 @@ type JointBatch struct {
 	InverseA, InverseB InverseMass
 	// ArmA and ArmB lead from the centres of mass to the anchors, and Gap from A's anchor to B's.
 	ArmA, ArmB, Gap Vec3
-	// Bend is how far the anchors' arcs will take them off their tangents in the next substep.
-	Bend Vec3
+	// Curvature is how far the anchors' arcs will take them off their tangents in the next substep.
+	Curvature Vec3
 	// Applied is what the bodies' warm start will replay of this joint.
 	Applied       Wrench
 	Force, Torque Vec3
