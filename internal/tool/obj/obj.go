@@ -1,5 +1,6 @@
-// Package obj reads the geometry of a Wavefront OBJ file. obj.go parses the statements, and
-// polygon.go cuts the faces into triangles. What it cannot be sure of, it refuses with the line.
+// Package obj reads the geometry of a Wavefront OBJ file. obj.go parses the statements, number.go
+// the numbers, and polygon.go cuts the faces into triangles. What it cannot be sure of, it refuses
+// with the line.
 package obj
 
 import (
@@ -68,7 +69,7 @@ func (p *parser) statement() []string {
 	p.words = p.words[:0]
 	for continued := true; continued && p.rest != ""; {
 		line, rest, _ := strings.Cut(p.rest, "\n")
-		line, _, _ = strings.Cut(line, "#")
+		line = withoutComment(line)
 		// Files that were joined end to end have a byte-order mark at each joint.
 		line, continued = strings.CutSuffix(strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")), `\`)
 		before := len(p.words)
@@ -110,18 +111,17 @@ func (p *parser) parse(words []string, line int) error {
 }
 
 func (p *parser) parseVertex(words []string) error {
-	var numbers [7]float32
-	for i, word := range words[:min(len(words), len(numbers))] {
-		x, err := strconv.ParseFloat(word, 32)
-		switch {
-		case strings.Contains(word, ","):
-			return fmt.Errorf("%.40q has a comma: write decimals with a point, and spaces between numbers", word)
-		case err != nil || strings.ContainsAny(word, "xX_") || !geom.IsFinite(float32(x)):
-			return fmt.Errorf("%.40q is not a finite decimal number", word)
-		case i < 3 && geom.Abs(float32(x)) > solid.MaxCoordinate:
-			return fmt.Errorf("the coordinate %.40s is beyond the limit of ±%v", word, solid.MaxCoordinate)
+	var position [3]float32
+	for i, word := range words[:min(len(words), 7)] {
+		var err error
+		if i < len(position) {
+			position[i], err = parseCoordinate(word)
+		} else if !isNonFinite(word) { // a weight or a colour is ignored, so any number will do
+			_, err = parseDecimal(word)
 		}
-		numbers[i] = float32(x)
+		if err != nil {
+			return err
+		}
 	}
 	if n := len(words); n != 3 && n != 4 && n != 6 && n != 7 {
 		return fmt.Errorf("a vertex has %d numbers: it needs x y z, then at most a weight and a colour", n)
@@ -129,7 +129,7 @@ func (p *parser) parseVertex(words []string) error {
 	if len(p.vertices) == solid.MaxVertices {
 		return fmt.Errorf("there are more than the limit of %d vertices", solid.MaxVertices)
 	}
-	p.vertices = append(p.vertices, geom.V(numbers[0], numbers[1], numbers[2]))
+	p.vertices = append(p.vertices, geom.V(position[0], position[1], position[2]))
 	return nil
 }
 
@@ -162,14 +162,6 @@ func (p *parser) parseFace(words []string, line int) error {
 		return fmt.Errorf("there are more than the limit of %d triangles", solid.MaxTriangles)
 	}
 	return nil
-}
-
-func isOptionalIndex(word string) bool {
-	if word == "" {
-		return true
-	}
-	_, err := strconv.ParseInt(word, 10, 32)
-	return err == nil
 }
 
 func (p *parser) triangulate() ([][3]int32, error) {

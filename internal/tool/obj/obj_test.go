@@ -24,6 +24,8 @@ var spellings = map[string]string{
 	"backslash": "# C:\\art\\\nv 0 0 0\nmtllib C:\\art\\\n" + square[8:] + "f 1 2 3 4\n",
 	"windows":   "\ufeff" + strings.ReplaceAll(square+"f 1 2 3 4\n", "\n", "\r\n") + "\x1a",
 	"utf-16":    strings.Join(strings.Split(square+"f 1 2 3 4\n", ""), "\x00") + "\x00",
+	"comments":  "v 0 0 0#1.#INF\nv 1.0 0 0 # 1.#IND\nv 1 1 0 1.#Index\nv 0 1 0.#INF\nf 1 2 3 4#top\n",
+	"normals":   square + "vn -1.#IND00 nan 0\nvt 1.#QNAN0 \\\n 0\nf 1 2 3 4\n",
 	"latin-1":   "o caf\xe9\n" + square + "f 1 2 3 4\n",
 	"numbers":   "V\t0. -0 .0 1\n  v 1e0 0 0 0.5 0.5 0.5\nv +1.0 10E-1 0 1 1 1 1\nv\u00a00 1 1e-60\nF 1 2 3 4\n",
 }
@@ -42,6 +44,7 @@ func TestBrokenLinesAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"v 1,5 2,5 3,5": "comma", "v 1,2,3": "comma", "v 1 2": "2 numbers", "v 1 2 3 4 5": "5 numbers",
 		"v nan 0 0": "finite", "v 1e39 0 0": "finite", "v 0x1p2 0 0": "decimal", "v 1e9 0 0": "limit",
+		"v 0 0 0 red 0 0": "decimal", "v 0 0 0 0,5 0 0": "comma",
 		"v1 2 3": "unknown", "solid cube": "unknown", "surf 0 1 0 1 1 2 3 4": "free-form",
 		"f 1 2": "2 corners", "f 0 1 2": "index 0", "f 1 2 5": "index 5", "f 1 2 -5": "index -5",
 		"f 1 2 3.0": "corner", "f 1 2 3/x": "corner", "f 1 2 3/1/1/1": "corner", "f 1 2 99999999999": "corner",
