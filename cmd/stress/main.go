@@ -89,7 +89,7 @@ func dispatch(ctx context.Context, args []string, stdout, stderr io.Writer) erro
 }
 
 func printUsage(stdout io.Writer) error {
-	text := "Usage: stress [COMMAND] [SCENE] [FLAGS]\n\nA scene is a built-in one or a scene file. With no arguments, stress runs \"pile\".\n\n"
+	text := "Usage: stress [COMMAND] [SCENE] [FLAGS]\n\nA scene is a built-in one, a scene file or a case file. With no arguments, stress runs \"pile\".\n\n"
 	for _, c := range commands() {
 		text += fmt.Sprintf("  %-8s %s\n", c.name, c.about)
 	}

@@ -96,6 +96,20 @@ func TestSummaryListAndHelp(t *testing.T) {
 	}
 }
 
+func TestACaseFilePlaysItsScene(t *testing.T) {
+	inScratch(t, "ball.json", fallingBall, "case.json", `{"about": "It lands.", "scene": `+fallingBall+`, "expect": []}`)
+	if got, want := invokeJSON[report](t, "run case.json"), invokeJSON[report](t, "run ball.json"); got.Hash != want.Hash || got.Steps != 30 {
+		t.Errorf("the case ran %d steps to the hash %s, want 30 and %s", got.Steps, got.Hash, want.Hash)
+	}
+	var view show
+	physics, _, err := view.load("case.json")
+	noError(t, err)
+	defer view.trial.close()
+	if awake := physics.Stats().Awake; awake != 1 {
+		t.Errorf("the viewer has %d bodies awake, want the ball", awake)
+	}
+}
+
 func TestEveryWayToRunGivesOneHash(t *testing.T) {
 	inScratch(t)
 	for _, name := range []string{"pile", "churn"} {

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf16"
-
-	"github.com/archipelago-physics/archipelago/shape"
 )
 
 const ball = `{"type": "sphere", "radius": 1}`
@@ -61,6 +59,13 @@ var refusals = map[string]string{
 	`{"shapes": {"a": "b", "b": "a"}}`:                  `shapes.b: the shape "a" contains itself`,
 	`{"shapes": {"a": "b", "a": "b"}}`:                  "shapes.a: the shape is defined twice",
 	`{"shapes": {"a b": {"type": "box"}}}`:              `shapes."a b": the field "halfExtents" is missing`,
+
+	"{\"scene\": {\n\"hz\": 0}}":  "line 2: scene.hz: got 0",
+	`{"scene": "level.json"}`:     `scene: got "level.json", want an object`,
+	`{"scene": {}, "steps": 1}`:   `steps: a case has no field "steps"`,
+	`{"scene": {"scene": {}}}`:    `scene.scene: a scene has no field "scene"`,
+	`{"scnee": {}, "expect": []}`: `(did you mean "scene"?)`,
+	`{"about": "", "expect": []}`: `the field "scene" is missing`,
 
 	withBody(`"mass": 0`):                "bodies[0].mass: got 0",
 	withBody(`"density": 0`):             "bodies[0].density: got 0",
@@ -172,6 +177,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"whole numbers":   replace(`"steps": 40`, `"steps": 4e1`, `"spawn": 5`, `"spawn": 5.0`, "[[0, 1, 2]]", "[[0.0, 1E0, 2]]"),
 		"comments":        "/*/ \" */" + replace("\n", " // it's \"so\", ]\n", ": [", ": /* a\n, */ ["),
 		"trailing commas": replace("]", ", ]", "}", ", /**/ }"),
+		"a case":          `{"about": "all", "scene": ` + clean + `, "expect": [{"event": "begin", "min": 1}]}`,
 		"accented path":   replace("ramp.obj", `pièces\\rampe é.obj`),
 	} {
 		if got := trajectoryOf(t, filepath.Join(folder, "scène.json"), source); !bytes.Equal(got, want) {
@@ -190,15 +196,13 @@ func TestTheManualsExampleRuns(t *testing.T) {
 
 // FuzzScene checks that a file is refused with its line, or else plays without an error.
 func FuzzScene(f *testing.F) {
-	ramp, err := readOBJ("testdata/ramp.obj")
-	succeed(f, err)
 	f.Add([]byte(sample(f, "everything.json")))
 	for source := range refusals {
 		f.Add([]byte(source))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		// Whatever path the fuzzer makes up, no file is opened.
-		file, err := parse("bad.json", bytes.NewReader(data), func(string) (shape.MeshDef, error) { return ramp, nil })
+		// Whatever path the fuzzer makes up, only one file is opened.
+		file, err := parse("bad.json", bytes.NewReader(data), func(string) string { return "testdata/ramp.obj" })
 		if err != nil {
 			if !placed.MatchString(err.Error()) {
 				t.Fatalf("the refusal names no line: %v", err)

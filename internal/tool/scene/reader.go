@@ -17,15 +17,16 @@ import (
 // reader turns values into a File. It keeps only the first refusal, so its methods need no error
 // results. A nil value is a field that was left out, and yields the default.
 type reader struct {
-	file    *File
-	err     error
-	readOBJ func(path string) (shape.MeshDef, error)
+	file *File
+	err  error
+	// locate gives the path at which to find an OBJ file. The fuzzer keeps it from opening any other.
+	locate func(path string) string
 
 	// definitions holds the named shapes. built has nil for one that is being built.
 	definitions map[string]*value
 	built       map[string]*shape.Shape
 	shapeDepth  int
-	meshes      map[string]shape.MeshDef
+	objFiles    map[fileStamp][]*objFile
 	// bodies and joints give the index of each name.
 	bodies, joints map[string]int
 }

@@ -1,11 +1,7 @@
 package scene
 
 import (
-	"errors"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -70,6 +66,9 @@ func (r *reader) shape(v *value) *shape.Shape {
 }
 
 func (r *reader) unscaled(v *value, shapeType string) (s *shape.Shape) {
+	if v.field("file") != nil {
+		return r.shapeFromFile(v, shapeType)
+	}
 	var err error
 	switch shapeType {
 	case "sphere":
@@ -82,7 +81,7 @@ func (r *reader) unscaled(v *value, shapeType string) (s *shape.Shape) {
 	case "cylinder":
 		s, err = shape.Cylinder(r.size(r.need(v, "radius")), r.size(r.need(v, "halfHeight")))
 	case "hull":
-		s, err = shape.Hull(r.cloud(v))
+		s, err = shape.Hull(r.points(r.need(v, "points")))
 	case "mesh":
 		s, err = shape.Mesh(r.mesh(v))
 	case "heightfield":
@@ -117,68 +116,19 @@ func (r *reader) points(v *value) (points []geom.Vec3) {
 	return points
 }
 
-func (r *reader) cloud(v *value) []geom.Vec3 {
-	if v.field("file") != nil {
-		return r.meshFile(v, "points").Vertices
-	}
-	return r.points(r.need(v, "points"))
-}
-
 func (r *reader) mesh(v *value) (def shape.MeshDef) {
-	if v.field("file") != nil {
-		def = r.meshFile(v, "vertices", "triangles")
-	} else {
-		def.Vertices = r.points(r.need(v, "vertices"))
-		for _, item := range r.list(r.need(v, "triangles")) {
-			var triangle [3]int32
-			for i, corner := range r.tuple(item, 3, "indices into vertices") {
-				if triangle[i] = int32(r.integer(corner, 0, 0, math.MaxInt32)); int(triangle[i]) >= len(def.Vertices) {
-					r.refuse(corner, "there is no vertex %v: the mesh has %d, counted from 0", corner, len(def.Vertices))
-				}
+	def.Vertices = r.points(r.need(v, "vertices"))
+	for _, item := range r.list(r.need(v, "triangles")) {
+		var triangle [3]int32
+		for i, corner := range r.tuple(item, 3, "indices into vertices") {
+			if triangle[i] = int32(r.integer(corner, 0, 0, math.MaxInt32)); int(triangle[i]) >= len(def.Vertices) {
+				r.refuse(corner, "there is no vertex %v: the mesh has %d, counted from 0", corner, len(def.Vertices))
 			}
-			def.Triangles = append(def.Triangles, triangle)
 		}
+		def.Triangles = append(def.Triangles, triangle)
 	}
 	def.TwoSided = r.flag(v.field("twoSided"), false)
 	return def
-}
-
-// meshFile reads a shape's OBJ file, which takes the place of the inline fields.
-func (r *reader) meshFile(v *value, inline ...string) shape.MeshDef {
-	for _, name := range inline {
-		if field := v.field(name); field != nil {
-			r.refuse(field, "give either %q or \"file\", not both", name)
-		}
-	}
-	field := v.field("file")
-	// Either slash separates folders, so that a scene means the same on every system.
-	path := filepath.FromSlash(strings.ReplaceAll(r.text(field), `\`, "/"))
-	if !filepath.IsAbs(path) {
-		folder, _ := filepath.Split(r.file.path)
-		path = folder + path // not Join, which would resolve ".." without following links
-	}
-	def, known := r.meshes[path]
-	if !known && r.err == nil {
-		var err error
-		if def, err = r.readOBJ(path); err != nil {
-			r.refuse(field, "%q: %w", path, withoutPath(err))
-		}
-		r.meshes[path], r.file.Inputs = def, append(r.file.Inputs, path)
-	}
-	return def
-}
-
-func readOBJ(path string) (shape.MeshDef, error) {
-	// Opening a pipe or reading a device may never end.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return shape.MeshDef{}, errors.New("not a regular file")
-	}
-	f, err := os.Open(path)
-	if err != nil {
-		return shape.MeshDef{}, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	return shape.ReadOBJ(f)
 }
 
 func (r *reader) heightfield(v *value) (def shape.HeightfieldDef) {

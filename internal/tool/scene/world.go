@@ -45,14 +45,14 @@ type File struct {
 	actions               []action
 }
 
-// Load reads a scene file. An error names the file, the line and the field.
+// Load reads a scene file, or the scene of a case file. An error names the file, the line and the field.
 func Load(path string) (*File, error) {
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
 	defer f.Close() //nolint:errcheck // only read
-	return parse(path, f, readOBJ)
+	return parse(path, f, asNamed)
 }
 
 // withoutPath strips what the caller's message says already.
@@ -65,13 +65,15 @@ func withoutPath(err error) error {
 
 // Parse is Load for a file that is in memory. The path serves for messages and to find OBJ files.
 func Parse(path string, data []byte) (*File, error) {
-	return parse(path, bytes.NewReader(data), readOBJ)
+	return parse(path, bytes.NewReader(data), asNamed)
 }
 
-func parse(path string, in io.Reader, readOBJ func(string) (shape.MeshDef, error)) (*File, error) {
+func asNamed(path string) string { return path }
+
+func parse(path string, in io.Reader, locate func(string) string) (*File, error) {
 	r := reader{
-		file: &File{path: path, Inputs: []string{path}}, readOBJ: readOBJ,
-		definitions: map[string]*value{}, built: map[string]*shape.Shape{}, meshes: map[string]shape.MeshDef{},
+		file: &File{path: path, Inputs: []string{path}}, locate: locate,
+		definitions: map[string]*value{}, built: map[string]*shape.Shape{}, objFiles: map[fileStamp][]*objFile{},
 		bodies: map[string]int{}, joints: map[string]int{},
 	}
 	if err := r.read(in); err != nil {
@@ -94,7 +96,11 @@ func (r *reader) read(in io.Reader) error {
 	if err != nil {
 		return err
 	}
-	r.world(root)
+	if root.field("scene") == nil && root.field("expect") == nil {
+		r.world(root)
+	} else if r.object(root, "a case", "about", "scene", "expect", "refused") {
+		r.world(r.need(root, "scene"))
+	}
 	return r.err
 }
 

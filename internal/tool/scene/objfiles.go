@@ -1,0 +1,103 @@
+package scene
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/archipelago-physics/archipelago/shape"
+)
+
+// objFile is an OBJ file that has been read. It is read once and each shape is built once, however
+// many bodies name it and by whatever paths.
+type objFile struct {
+	info   fs.FileInfo
+	def    shape.MeshDef
+	shapes map[objUse]*shape.Shape
+}
+
+type objUse struct{ hull, twoSided bool }
+
+// fileStamp narrows the search for a file, whose identity only os.SameFile can tell.
+type fileStamp struct{ size, modified int64 }
+
+// shapeFromFile reads a hull or a mesh whose "file" takes the place of the inline fields.
+func (r *reader) shapeFromFile(v *value, shapeType string) *shape.Shape {
+	for _, name := range []string{"points", "vertices", "triangles"} {
+		if field := v.field(name); field != nil {
+			r.refuse(field, "give either %q or \"file\", not both", name)
+		}
+	}
+	use := objUse{hull: shapeType == "hull", twoSided: r.flag(v.field("twoSided"), false)}
+	path := r.path(v.field("file"))
+	if r.err != nil {
+		return nil
+	}
+	file, err := r.objFile(path)
+	if err != nil {
+		r.refuse(v.field("file"), "%q: %w", path, withoutPath(err))
+		return nil
+	}
+	s, err := file.shape(use)
+	if err != nil {
+		r.refuse(v, "%w", err)
+	}
+	return s
+}
+
+// path takes either slash to separate folders, so that a scene means the same on every system.
+func (r *reader) path(v *value) string {
+	path := filepath.FromSlash(strings.ReplaceAll(r.text(v), `\`, "/"))
+	if filepath.IsAbs(path) {
+		return path
+	}
+	folder, _ := filepath.Split(r.file.path)
+	return folder + path // not Join, which would resolve ".." without following links
+}
+
+func (r *reader) objFile(path string) (*objFile, error) {
+	path = r.locate(path)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() { // opening a pipe or reading a device may never end
+		return nil, errors.New("not a regular file")
+	}
+	stamp := fileStamp{info.Size(), info.ModTime().UnixNano()}
+	for _, known := range r.objFiles[stamp] {
+		if os.SameFile(info, known.info) {
+			return known, nil
+		}
+	}
+	def, err := readOBJ(path)
+	if err != nil {
+		return nil, err
+	}
+	file := &objFile{info, def, map[objUse]*shape.Shape{}}
+	r.objFiles[stamp], r.file.Inputs = append(r.objFiles[stamp], file), append(r.file.Inputs, path)
+	return file, nil
+}
+
+func readOBJ(path string) (shape.MeshDef, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return shape.MeshDef{}, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	return shape.ReadOBJ(f)
+}
+
+func (f *objFile) shape(use objUse) (s *shape.Shape, err error) {
+	if s = f.shapes[use]; s != nil {
+		return s, nil
+	}
+	if use.hull {
+		s, err = shape.Hull(f.def.Vertices)
+	} else {
+		s, err = shape.Mesh(shape.MeshDef{Vertices: f.def.Vertices, Triangles: f.def.Triangles, TwoSided: use.twoSided})
+	}
+	f.shapes[use] = s
+	return s, err
+}
