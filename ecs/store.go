@@ -72,11 +72,11 @@ func (s *Store) Reserve(kind body.Kind, n int) {
 	s.room[kind] = 1 << bits.Len(uint(n-1))
 	c := &s.table.Of[kind]
 	rows := len(c.Identity)
-	fillers := make([]arche.Entity, max(s.room[kind]/2+1-rows, 0))
-	for i := range fillers {
-		fillers[i] = s.world.NewEntity(s.ids[kind]...)
+	placeholders := make([]arche.Entity, max(s.room[kind]/2+1-rows, 0))
+	for i := range placeholders {
+		placeholders[i] = s.world.NewEntity(s.ids[kind]...)
 	}
-	for _, e := range slices.Backward(fillers) {
+	for _, e := range slices.Backward(placeholders) {
 		s.world.RemoveEntity(e)
 	}
 	if rows > 0 {
@@ -183,19 +183,19 @@ func (s *Store) locate(kind body.Kind, first arche.Entity) {
 func point[T any](column *[]T, start unsafe.Pointer) { *column = unsafe.Slice((*T)(start), 1) }
 
 func resize(c *body.Columns, rows int) {
-	stretch(&c.Identity, rows)
-	stretch(&c.Rigid, rows)
-	stretch(&c.Collider, rows)
-	stretch(&c.Pose, rows)
-	stretch(&c.Fat, rows)
-	stretch(&c.Velocity, rows)
-	stretch(&c.Load, rows)
-	stretch(&c.Mass, rows)
-	stretch(&c.Extent, rows)
-	stretch(&c.Travel, rows)
+	reslice(&c.Identity, rows)
+	reslice(&c.Rigid, rows)
+	reslice(&c.Collider, rows)
+	reslice(&c.Pose, rows)
+	reslice(&c.Fat, rows)
+	reslice(&c.Velocity, rows)
+	reslice(&c.Load, rows)
+	reslice(&c.Mass, rows)
+	reslice(&c.Extent, rows)
+	reslice(&c.Travel, rows)
 }
 
-func stretch[T any](column *[]T, rows int) {
+func reslice[T any](column *[]T, rows int) {
 	if *column != nil {
 		*column = unsafe.Slice(unsafe.SliceData(*column), rows)
 	}

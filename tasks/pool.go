@@ -49,7 +49,7 @@ func NewPool(workers int) *Pool {
 	}
 	p := &Pool{workers: make([]worker, workers), spinner: newSpinner(workers)}
 	for id := range p.workers {
-		p.workers[id].bed.alarm = make(chan struct{}, 1)
+		p.workers[id].parker.signal = make(chan struct{}, 1)
 	}
 	for id := 1; id < workers; id++ {
 		p.start(id)
@@ -93,6 +93,6 @@ func (p *Pool) Steals() uint64 {
 func (p *Pool) announce() {
 	p.epoch.Add(1)
 	for id := 1; id < len(p.workers); id++ {
-		p.workers[id].bed.wake()
+		p.workers[id].parker.unpark()
 	}
 }

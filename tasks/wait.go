@@ -51,7 +51,7 @@ func (s spinner) spin(limit time.Duration, ready func() bool) bool {
 	return false
 }
 
-// await returns once ready is true. Whoever makes it so must then wake the worker's bed.
+// await returns once ready is true. Whoever makes it so must then unpark the worker.
 func (p *Pool) await(id int, ready func() bool) {
 	w := &p.workers[id]
 	if p.spinner.spin(spinTime>>w.misses, ready) {
@@ -61,27 +61,27 @@ func (p *Pool) await(id int, ready func() bool) {
 	// Spinning in vain again and again suggests that it keeps the other side off a shared core.
 	w.misses = min(w.misses+1, mostMisses)
 	for !ready() {
-		w.bed.sleep(ready)
+		w.parker.park(ready)
 	}
 }
 
-// bed is where one goroutine parks.
-type bed struct {
-	occupied atomic.Bool
-	alarm    chan struct{} // gets one value each time that a waker clears occupied
+// parker blocks one goroutine until another unparks it.
+type parker struct {
+	parked atomic.Bool
+	signal chan struct{} // gets one value each time that a waker clears parked
 }
 
-// sleep parks unless ready is true. It may return early.
-func (b *bed) sleep(ready func() bool) {
-	b.occupied.Store(true)
-	if ready() && b.occupied.CompareAndSwap(true, false) {
+// park blocks unless ready is true. It may return early.
+func (p *parker) park(ready func() bool) {
+	p.parked.Store(true)
+	if ready() && p.parked.CompareAndSwap(true, false) {
 		return
 	}
-	<-b.alarm
+	<-p.signal
 }
 
-func (b *bed) wake() {
-	if b.occupied.Load() && b.occupied.CompareAndSwap(true, false) {
-		b.alarm <- struct{}{}
+func (p *parker) unpark() {
+	if p.parked.Load() && p.parked.CompareAndSwap(true, false) {
+		p.signal <- struct{}{}
 	}
 }

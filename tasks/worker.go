@@ -11,7 +11,7 @@ import (
 type worker struct {
 	deque  deque
 	_      padding
-	bed    bed
+	parker parker
 	_      padding
 	steals atomic.Uint64
 	busy   atomic.Int64 // nanoseconds
@@ -122,7 +122,7 @@ func (p *Pool) report(s *shift) {
 		p.workers[s.id].steals.Add(uint64(s.stolen))
 	}
 	if p.unfinished.Add(-int64(s.taken)) == 0 {
-		p.workers[0].bed.wake()
+		p.workers[0].parker.unpark()
 	}
 }
 

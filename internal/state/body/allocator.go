@@ -12,13 +12,13 @@ const MaxGeneration = 1<<31 - 1
 // Allocator hands out IDs, to any goroutine. The zero value is ready.
 type Allocator struct {
 	mu    sync.Mutex
-	slots []tenancy
+	slots []slotState
 	order Order
 }
 
-// tenancy holds a slot's generations: that of its tenant or zero, and the latest that was handed
+// slotState holds a slot's generations: that of its live ID or zero, and the latest that was handed
 // out. A rollback leaves the latter, so that no ID ever names two bodies.
-type tenancy struct{ live, latest uint32 }
+type slotState struct{ live, latest uint32 }
 
 // Order says which slots an allocator will hand out next: Unused from its end, then those from Issued on.
 type Order struct {
@@ -42,7 +42,7 @@ func (a *Allocator) Reserve(limit int) (ID, bool) {
 		a.slots = buffer.Extend(a.slots, o.Issued)
 	}
 	generation := a.slots[slot].latest%MaxGeneration + 1
-	a.slots[slot] = tenancy{generation, generation}
+	a.slots[slot] = slotState{generation, generation}
 	return MakeID(slot, generation), true
 }
 
@@ -62,7 +62,7 @@ func (a *Allocator) Live(id ID) bool {
 	return int(slot) < len(a.slots) && a.slots[slot].live != 0 && MakeID(slot, a.slots[slot].live) == id
 }
 
-// Generation returns which tenant of its slot the ID names.
+// Generation tells the ID from the others that have had its slot.
 func (id ID) Generation() uint32 { return uint32(id >> 32) }
 
 // CaptureOrder copies the order of the slots to come.
@@ -72,7 +72,7 @@ func (a *Allocator) CaptureOrder(to *Order) {
 	*to = Order{a.order.Issued, append(to.Unused[:0], a.order.Unused...)}
 }
 
-// RestoreOrder puts it back. The caller makes the tenants agree with it, through SetTenant.
+// RestoreOrder puts it back. The caller makes the live IDs agree with it, through SetTenant.
 func (a *Allocator) RestoreOrder(from *Order) {
 	a.mu.Lock()
 	defer a.mu.Unlock()

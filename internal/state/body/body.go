@@ -13,7 +13,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
-// ID names a body or a joint for as long as it lives: a slot, and which tenant of the slot it is.
+// ID names a body or a joint for as long as it lives: a slot and a generation.
 // Generations start at 1, so the zero ID names nothing.
 type ID uint64
 

@@ -69,9 +69,9 @@ func (s *Session) capture(f *frame, r *frameRequest) error {
 		f.shapes = f.shapes[min(int64(r.Meshes), int64(len(f.shapes))):]
 	}
 	if r.Hand != nil {
-		s.hand.aim(r.Hand)
+		s.mouse.aim(r.Hand)
 	}
-	s.hand.draw(&f.moving)
+	s.mouse.draw(&f.moving)
 	return s.listIslands(&f.header)
 }
 

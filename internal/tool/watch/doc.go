@@ -14,7 +14,7 @@
 // On the game's goroutine, by way of mailbox.go:
 //   - session.go: the world on show, and the page's actions
 //   - capture.go, scenery.go, history.go, canvas.go: drawing a frame
-//   - hand.go: dragging and throwing
+//   - mouse.go: dragging and throwing
 //
 // The page is in _page/src. The underscore keeps Go's tools out of the node_modules beside it.
 package watch

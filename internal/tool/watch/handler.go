@@ -90,7 +90,7 @@ func (h *handler) serveAction(w http.ResponseWriter, r *http.Request) {
 	var held bool
 	if h.ask(w, r, &request, actionPatience, func() error {
 		err := h.session.act(&request)
-		held = h.session.hand.holding()
+		held = h.session.mouse.holding()
 		return err
 	}) {
 		content, _ := json.Marshal(map[string]bool{"held": held})

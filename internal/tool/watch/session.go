@@ -39,7 +39,7 @@ type stage struct {
 	scenery window
 	islands []archipelago.Island
 	history history
-	hand    hand
+	mouse   mouse
 }
 
 var errNoWorld = errors.New("the viewer was given a nil Physics or World")
@@ -55,7 +55,7 @@ func NewSession(p *archipelago.Physics, w *ecs.World, o Options) *Session {
 func (s *Session) show(p *archipelago.Physics, w *ecs.World) {
 	s.stage = stage{}
 	if p != nil && w != nil {
-		s.stage = stage{physics: p, token: rand.Text(), hand: hand{physics: p, world: w}}
+		s.stage = stage{physics: p, token: rand.Text(), mouse: mouse{physics: p, world: w}}
 	}
 }
 
@@ -64,7 +64,7 @@ func (s *Session) Update() {
 	s.history.record(s.physics)
 	s.mailbox.deliver()
 	if !s.paused {
-		s.hand.pull()
+		s.mouse.pull()
 	}
 }
 
@@ -83,11 +83,11 @@ func (s *Session) act(a *action) error {
 	case "load":
 		return s.load(a.Scene)
 	case "grab":
-		return s.hand.grab(a.Ray)
+		return s.mouse.grab(a.Ray)
 	case "release":
-		s.hand.release()
+		s.mouse.release()
 	case "throw":
-		return s.hand.throw(a.Ray, a.Range)
+		return s.mouse.throw(a.Ray, a.Range)
 	default:
 		return fmt.Errorf("do is %q: want pause, resume, step, load, grab, release or throw", a.Do)
 	}
@@ -101,7 +101,7 @@ func (s *Session) pause(paused bool) {
 
 func (s *Session) step() error {
 	s.pause(true)
-	s.hand.pull()
+	s.mouse.pull()
 	if s.options.Step != nil {
 		return s.options.Step()
 	}
