@@ -12,15 +12,35 @@ import (
 	"golang.org/x/text/encoding/unicode/utf32"
 )
 
-const byteOrderMark = "\ufeff"
+const (
+	byteOrderMark = "\ufeff"
+	sampleSize    = 4096 // bytes that tell the encoding
+)
 
 // Decode returns the text with no byte-order mark and with every line ended by LF. It reads UTF-8,
 // UTF-16 of either order with or without a mark, and UTF-32 with one; what is not valid UTF-8 is
 // taken as Latin-1. It refuses binary data and broken UTF-16 or UTF-32, naming the line.
-func Decode(data string) (text string, err error) {
+func Decode(data string) (string, error) { return newDecoder(data).decode(data) }
+
+// decoder decodes a file in one piece or in several.
+type decoder struct {
+	// wide is UTF-16, UTF-32 or nil, and width the bytes in a code unit.
+	wide  encoding.Encoding
+	width int
+	// lines counts those of the pieces so far.
+	lines int
+}
+
+// newDecoder takes the file's first sampleSize bytes, or more.
+func newDecoder(start string) *decoder {
+	wide, width := wideEncoding(start)
+	return &decoder{wide: wide, width: width}
+}
+
+func (d *decoder) decode(data string) (text string, err error) {
 	var fault string
-	if wide, width := wideEncoding(data); wide != nil {
-		text, fault = decodeWide(data, wide, width)
+	if d.wide != nil {
+		text, fault = decodeWide(data, d.wide, d.width)
 	} else if text = strings.TrimPrefix(data, byteOrderMark); !utf8.ValidString(text) {
 		text, _ = charmap.ISO8859_1.NewDecoder().String(text) // every byte is a character
 	}
@@ -29,8 +49,8 @@ func Decode(data string) (text string, err error) {
 	if at := strings.IndexByte(text, 0); at >= 0 {
 		text, fault = text[:at], "a NUL character: this is not a text file"
 	}
-	if fault != "" {
-		return "", fmt.Errorf("line %d: %s", 1+strings.Count(text, "\n"), fault)
+	if d.lines += strings.Count(text, "\n"); fault != "" {
+		return "", fmt.Errorf("line %d: %s", 1+d.lines, fault)
 	}
 	return text, nil
 }
@@ -39,7 +59,6 @@ func Decode(data string) (text string, err error) {
 // knows neither UTF-32 nor UTF-16 without a mark, and such files must go on opening.
 func wideEncoding(data string) (wide encoding.Encoding, width int) {
 	// Our formats are mostly ASCII, which UTF-16 pads with zeros, all on the same side.
-	const sampleSize = 4096
 	sample := data[:min(len(data), sampleSize)]
 	var zeros [2]int
 	for i := range len(sample) {

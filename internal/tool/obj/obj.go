@@ -7,6 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,19 +30,19 @@ func read(r io.Reader, maxBytes int64) ([]geom.Vec3, [][3]int32, error) {
 	if r == nil {
 		return nil, nil, errors.New("the reader is nil")
 	}
-	text, err := textfile.Read(r, maxBytes)
-	if errors.Is(err, textfile.ErrTooLarge) {
-		err = fmt.Errorf("%w of %d bytes", err, maxBytes)
-	}
-	if err != nil {
-		return nil, nil, err
-	}
-	p := parser{rest: strings.TrimSuffix(text, "\x1a")} // the end-of-file mark of DOS
-	for p.rest != "" {
+	next, stop := iter.Pull2(textfile.Pieces(r, maxBytes))
+	defer stop()
+	p := parser{next: next}
+	for p.more() {
 		line := p.line + 1
-		if err := p.parse(p.statement(), line); err != nil {
+		if err := p.parse(p.statement(), line); err != nil && p.readErr == nil {
 			return nil, nil, fmt.Errorf("line %d: %w", line, err)
 		}
+	}
+	if errors.Is(p.readErr, textfile.ErrTooLarge) {
+		return nil, nil, fmt.Errorf("%w of %d bytes", p.readErr, maxBytes)
+	} else if p.readErr != nil {
+		return nil, nil, p.readErr
 	}
 	triangles, err := p.triangulate()
 	if err != nil {
@@ -53,9 +55,12 @@ func read(r io.Reader, maxBytes int64) ([]geom.Vec3, [][3]int32, error) {
 }
 
 type parser struct {
-	rest  string
-	line  int // the last one read
-	words []string
+	// next gives the file's next piece, and rest is what is left of the latest.
+	next    func() (string, error, bool)
+	readErr error
+	rest    string
+	line    int // the last one read
+	words   []string
 
 	vertices []geom.Vec3
 	corners  []int32
@@ -64,10 +69,19 @@ type parser struct {
 
 type face struct{ line, corners int32 }
 
+// more reports whether there is another line.
+func (p *parser) more() bool {
+	for ok := true; ok && p.rest == "" && p.readErr == nil; {
+		p.rest, p.readErr, ok = p.next()
+		p.rest = strings.TrimSuffix(p.rest, "\x1a") // the end-of-file mark of DOS
+	}
+	return p.rest != ""
+}
+
 // statement returns the words of the next line and of those that continue it.
 func (p *parser) statement() []string {
 	p.words = p.words[:0]
-	for continued := true; continued && p.rest != ""; {
+	for continued := true; continued && p.more(); {
 		line, rest, _ := strings.Cut(p.rest, "\n")
 		line = withoutComment(line)
 		// Files that were joined end to end have a byte-order mark at each joint.
@@ -166,6 +180,7 @@ func (p *parser) parseFace(words []string, line int) error {
 
 func (p *parser) triangulate() ([][3]int32, error) {
 	c := clipper{vertices: p.vertices, budget: baseBudget + budgetPerCorner*int64(len(p.corners))}
+	c.triangles = slices.Grow(c.triangles, len(p.corners)-2*len(p.faces))
 	corners := p.corners
 	for _, f := range p.faces {
 		for _, index := range corners[:f.corners] {
