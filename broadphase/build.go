@@ -4,9 +4,11 @@ import "github.com/archipelago-physics/archipelago/geom"
 
 // builder is the scratch memory of a rebuild.
 type builder struct {
-	items  []item
-	points []point // the items' centres, which are what gets sorted
-	floor  uint8   // the height of the nodes that hold the items
+	items       []item
+	points      []point  // the items' centres, which are what gets sorted
+	keys, spare []uint64 // for Load: each item's place on the curve, above its index
+	strides     *strides
+	floor       uint8 // the height of the nodes that hold the items
 }
 
 // item is an entry that was taken out of its node.
@@ -42,7 +44,8 @@ func capacity(levels uint8) int64 { return width << (3 * min(levels, 16)) }
 
 // dismantle frees a subtree's nodes down to the height floor, and keeps their entries as items.
 func (t *Tree) dismantle(index int32, floor uint8) {
-	t.builder = builder{t.builder.items[:0], t.builder.points[:0], floor}
+	b := &t.builder
+	b.items, b.points, b.floor = b.items[:0], b.points[:0], floor
 	t.gather(index)
 }
 
@@ -62,6 +65,7 @@ func (t *Tree) gather(index int32) {
 		it.entry = n.entries[lane]
 		b.points[last].set(&it.box, last)
 	}
+	n.used = 0
 }
 
 // build makes a subtree of a given height over some items, with as few nodes as will hold them.

@@ -21,8 +21,9 @@ type Grid struct {
 	members     []member // index 0 is never used, and ends a list
 	freeMembers int32    // a list
 	byID        []int32  // an id's member
-	overflow    Tree     // by member: boxes that no level can hold, or whose cell was full
+	overflow    Tree     // by member: the first few boxes, which one test covers, and those that no level or cell can hold
 
+	groups  Groups // at least those of the boxes
 	count   int
 	version uint64
 }
@@ -43,7 +44,10 @@ type member struct {
 }
 
 // Set stores the box of an id, in place of any it had. It ignores a negative id.
-func (g *Grid) Set(id int32, box geom.AABB) {
+func (g *Grid) Set(id int32, box geom.AABB) { g.SetInGroup(id, box, 0) }
+
+// SetInGroup is Set for an id that belongs to a group.
+func (g *Grid) SetInGroup(id int32, box geom.AABB, group Group) {
 	if id < 0 {
 		return
 	}
@@ -53,7 +57,9 @@ func (g *Grid) Set(id int32, box geom.AABB) {
 	g.members[index] = member{box: box, id: id}
 	g.byID = extend(g.byID, int(id)+1)
 	g.byID[id] = index
-	if !g.link(index) {
+	g.groups |= group.Only()
+	if g.count <= width && g.overflow.count < width || !g.link(index) {
+		g.overflow.SetGroup(index, group)
 		g.overflow.Set(index, box)
 		g.overflow.settle()
 	}
@@ -99,7 +105,7 @@ func (g *Grid) Clear() {
 	g.overflow.Clear()
 	g.levels, g.cells, g.freeCells = g.levels[:0], g.cells[:0], g.freeCells[:0]
 	g.members, g.byID = g.members[:0], g.byID[:0]
-	g.freeMembers, g.count = 0, 0
+	g.freeMembers, g.groups, g.count = 0, 0, 0
 	g.version++
 }
 

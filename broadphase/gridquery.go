@@ -1,26 +1,44 @@
 package broadphase
 
-import "github.com/archipelago-physics/archipelago/geom"
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+)
 
 // mostLookups is how many cells a query may look up before searching the tree of cells is cheaper.
 const mostLookups = 24
 
 // AppendOverlaps appends to dst each id whose box overlaps the given one.
 func (g *Grid) AppendOverlaps(dst []int32, box geom.AABB) []int32 {
-	var cells [mostLookups]int32
-	if count, ok := g.lookUp(&box, &cells); ok {
-		for _, at := range cells[:count] {
-			dst = g.appendFromCell(dst, at, &box)
-		}
-	} else {
-		g.occupied.eachOverlap(&box, func(at int32) { dst = g.appendFromCell(dst, at, &box) })
+	return g.AppendOverlapsAmong(dst, box, AllGroups)
+}
+
+// AppendOverlapsAmong is AppendOverlaps for a caller that wants only some groups. Of a crowd of
+// others it returns no more than a cell holds.
+func (g *Grid) AppendOverlapsAmong(dst []int32, box geom.AABB, among Groups) []int32 {
+	if g.groups&among == 0 {
+		return dst
+	}
+	if g.occupied.count > 0 {
+		dst = g.appendFromCells(dst, &box)
 	}
 	if g.overflow.count > 0 {
 		first := len(dst)
-		dst = g.overflow.AppendOverlaps(dst, box)
+		dst = g.overflow.AppendOverlapsAmong(dst, box, among)
 		for i := first; i < len(dst); i++ {
 			dst[i] = g.members[dst[i]].id
 		}
+	}
+	return dst
+}
+
+func (g *Grid) appendFromCells(dst []int32, box *geom.AABB) []int32 {
+	var cells [mostLookups]int32
+	if count, ok := g.lookUp(box, &cells); ok {
+		for _, at := range cells[:count] {
+			dst = g.appendFromCell(dst, at, box)
+		}
+	} else {
+		g.occupied.eachOverlap(box, func(at int32) { dst = g.appendFromCell(dst, at, box) })
 	}
 	return dst
 }

@@ -12,11 +12,12 @@ func (t *Tree) insert(id int32, box *geom.AABB, wear int64) {
 	if t.root == 0 {
 		t.root = t.newNode(0)
 	}
-	index := t.root
+	index, groups := t.root, t.Group(id).Only()
 	for n := &t.nodes[index]; n.height > 0; n = &t.nodes[index] {
 		lane := n.bestLane(box)
 		n.grow(lane, box)
 		n.changed |= only(lane)
+		n.groups |= groups
 		index = n.entries[lane]
 	}
 	t.nodes[index].wear += wear

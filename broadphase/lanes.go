@@ -13,12 +13,16 @@ const batch = 16
 // found holds the entries of a batch of nodes.
 type found [batch * width]int32
 
-// overlapping lists the entries of up to batch nodes that overlap a box or are stale.
-func overlapping(nodes []node, indices []int32, box *geom.AABB, out *found) int {
+// overlapping lists the entries of up to batch nodes that overlap a box or are stale. It
+// passes over a node that holds none of some groups.
+func overlapping(nodes []node, indices []int32, box *geom.AABB, among Groups, out *found) int {
 	var hits kernel.BoxHits
 	count := 0
 	for _, index := range indices {
 		n := &nodes[index]
+		if n.groups&among == 0 {
+			continue
+		}
 		kernel.OverlapBoxes(&n.boxes, (*kernel.Box)(box), &hits)
 		// Few lanes are met. Writing four entries whatever their number leaves no branch to mispredict.
 		for met := (laneSet(hits.Met) | n.stale) & n.used; ; {
@@ -46,6 +50,10 @@ func unite(n *node, bounds *geom.AABB) {
 	bounds.Min, bounds.Max = geom.V(e.Least[0], e.Least[1], e.Least[2]), geom.V(e.Greatest[4], e.Greatest[5], e.Greatest[6])
 }
 
+func (e *Entry) row() *kernel.BoxRow { return (*kernel.BoxRow)(unsafe.Pointer(e)) }
+
+func (n *node) rows() *kernel.BoxRows { return (*kernel.BoxRows)(unsafe.Pointer(&n.boxes)) }
+
 // fitAll gives every lane of a node the bounds of its child.
 func (t *Tree) fitAll(n *node) {
 	var children kernel.Children
@@ -54,7 +62,7 @@ func (t *Tree) fitAll(n *node) {
 		if n.used.has(lane) {
 			child = n.entries[lane]
 		}
-		children.Boxes[lane] = (*kernel.BoxRows)(unsafe.Pointer(&t.nodes[child].boxes))
+		children.Boxes[lane] = t.nodes[child].rows()
 	}
 	kernel.UniteBoxes(&children, &n.boxes)
 	for free := ^n.used; free != 0; free = free.rest() {

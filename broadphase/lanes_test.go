@@ -46,7 +46,7 @@ func TestKernelsMatchScalarCode(t *testing.T) {
 	r := seeded(3)
 	for round := range 3000 {
 		draw := populations[round%len(populations)].draw
-		n := &node{used: laneSet(r.Uint32()), stale: laneSet(r.Uint32() & r.Uint32())}
+		n := &node{nodeState: nodeState{groups: 1, used: laneSet(r.Uint32()), stale: laneSet(r.Uint32() & r.Uint32())}}
 		for lane := range width {
 			box := draw(r)
 			n.setBox(lane, &box)
@@ -73,7 +73,7 @@ func TestKernelsMatchScalarCode(t *testing.T) {
 			}
 		}
 		var out found
-		if got := out[:overlapping([]node{*n}, []int32{0}, &box, &out)]; !slices.Equal(got, want) {
+		if got := out[:overlapping([]node{*n}, []int32{0}, &box, AllGroups, &out)]; !slices.Equal(got, want) {
 			t.Fatalf("round %d: overlapping gives %v, want %v", round, got, want)
 		}
 		var bounds geom.AABB

@@ -3,6 +3,7 @@ package broadphase
 import (
 	"math"
 	"math/bits"
+	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
@@ -16,6 +17,10 @@ const width = kernel.Width
 type node struct {
 	boxes   kernel.Boxes // a free lane holds emptyBox
 	entries [width]int32
+	nodeState
+}
+
+type nodeState struct {
 	used    laneSet
 	stale   laneSet // a box beneath has moved, so the lane's own box means nothing until it is refitted
 	changed laneSet // something beneath awaits Optimize; includes stale
@@ -23,7 +28,7 @@ type node struct {
 	parent  slot    // noSlot for the root
 	count   int64   // ids beneath, as of the last Optimize
 	wear    int64   // changes to them since they were last rebuilt
-	_       [8]byte
+	groups  Groups  // at least those of the ids beneath
 }
 
 // laneSet has a bit for each lane.
@@ -109,17 +114,22 @@ func (n *node) vacate(lane int) {
 	n.changed &^= only(lane)
 }
 
-// newNode returns the index of an empty node. It may move all the others.
-func (t *Tree) newNode(height uint8) int32 {
-	var index int32
+// allocate returns the index of a node, with whatever it last held. It may move all the others.
+func (t *Tree) allocate() (index int32) {
 	if last := len(t.free) - 1; last >= 0 {
 		index, t.free = t.free[last], t.free[:last]
 	} else {
 		index = int32(max(len(t.nodes), 1))
-		t.nodes = extend(t.nodes, int(index)+1)
+		t.nodes = slices.Grow(t.nodes, int(index)+1-len(t.nodes))[:index+1]
 	}
+	return index
+}
+
+// newNode returns the index of an empty node. It may move all the others.
+func (t *Tree) newNode(height uint8) int32 {
+	index := t.allocate()
 	n, inf := &t.nodes[index], infinity()
-	*n = node{height: height}
+	*n = node{nodeState: nodeState{height: height}}
 	lo, hi := &n.boxes.Min, &n.boxes.Max
 	for lane := range width {
 		lo.X[lane], hi.X[lane] = inf, -inf
@@ -150,10 +160,12 @@ func (t *Tree) place(index int32, lane int, entry int32, box *geom.AABB) {
 	n.used |= only(lane)
 	if n.height == 0 {
 		*t.slots.At(entry) = slotOf(index, lane)
+		n.groups |= t.Group(entry).Only()
 		return
 	}
 	child := &t.nodes[entry]
 	child.parent = slotOf(index, lane)
+	n.groups |= child.groups
 	if child.stale != 0 {
 		n.stale |= only(lane)
 	}

@@ -98,6 +98,7 @@ func (t *Tree) total(n *node) {
 		return
 	}
 	var count, wear int64
+	n.groups = 0
 	for lanes := n.used; lanes != 0; lanes = lanes.rest() {
 		child := &t.nodes[n.entries[lanes.first()]]
 		if child.height == 0 {
@@ -105,6 +106,7 @@ func (t *Tree) total(n *node) {
 		}
 		count += child.count
 		wear += child.wear
+		n.groups |= child.groups
 	}
 	n.count, n.wear = count, wear
 }

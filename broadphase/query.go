@@ -7,27 +7,42 @@ import (
 
 // AppendOverlaps appends to dst each id whose box overlaps the given one.
 func (t *Tree) AppendOverlaps(dst []int32, box geom.AABB) []int32 {
+	return t.AppendOverlapsAmong(dst, box, AllGroups)
+}
+
+// AppendOverlapsAmong is AppendOverlaps for a caller that wants only some groups. It leaves out most
+// ids of the others, at no cost however many they are, but not those that share a leaf with one that is wanted.
+func (t *Tree) AppendOverlapsAmong(dst []int32, box geom.AABB, among Groups) []int32 {
 	if t.root == 0 {
 		return dst
 	}
-	return t.appendBeneath(dst, []int32{t.root}, t.nodes[t.root].height, &box)
+	root := &t.nodes[t.root]
+	if root.height > 0 {
+		return t.appendBeneath(dst, []int32{t.root}, root.height, &box, among)
+	}
+	var hits kernel.BoxHits
+	kernel.OverlapBoxes(&root.boxes, (*kernel.Box)(&box), &hits)
+	for lanes := laneSet(hits.Met) & root.used; lanes != 0; lanes = lanes.rest() {
+		dst = append(dst, root.entries[lanes.first()])
+	}
+	return dst
 }
 
 // appendBeneath searches nodes of one height. Going level by level leaves few branches to predict,
 // and lets the processor fetch many nodes at once.
-func (t *Tree) appendBeneath(dst, indices []int32, height uint8, box *geom.AABB) []int32 {
+func (t *Tree) appendBeneath(dst, indices []int32, height uint8, box *geom.AABB, among Groups) []int32 {
 	var buffers [2]found
 	for ; len(indices) > batch; indices = indices[batch:] {
-		dst = t.appendBeneath(dst, indices[:batch], height, box)
+		dst = t.appendBeneath(dst, indices[:batch], height, box, among)
 	}
 	for ; ; height-- {
 		out := &buffers[height%2]
-		indices = out[:overlapping(t.nodes, indices, box, out)]
+		indices = out[:overlapping(t.nodes, indices, box, among, out)]
 		if height == 0 || len(indices) == 0 {
 			return append(dst, indices...)
 		}
 		if len(indices) > batch {
-			return t.appendBeneath(dst, indices, height-1, box)
+			return t.appendBeneath(dst, indices, height-1, box, among)
 		}
 	}
 }
@@ -41,7 +56,7 @@ func (t *Tree) eachOverlap(box *geom.AABB, visit func(id int32)) {
 
 func (t *Tree) eachBeneath(indices []int32, box *geom.AABB, visit func(id int32)) {
 	var out found
-	entries := out[:overlapping(t.nodes, indices, box, &out)]
+	entries := out[:overlapping(t.nodes, indices, box, AllGroups, &out)]
 	if t.nodes[indices[0]].height == 0 {
 		for _, id := range entries {
 			visit(id)
@@ -89,6 +104,32 @@ func (t *Tree) castBeneath(n *node, s *sweep, visit func(id int32) float32) {
 			t.castBeneath(&t.nodes[n.entries[lane]], s, visit)
 		}
 	}
+}
+
+// AppendCastAmong appends the ids that [Tree.Cast] would visit, in any order. It treats groups as
+// [Tree.AppendOverlapsAmong] does.
+func (t *Tree) AppendCastAmong(dst []int32, from geom.AABB, dir geom.Vec3, maxDistance float32, among Groups) []int32 {
+	var s sweep
+	if s.start(&from, dir, maxDistance); t.root == 0 || s.Limit < 0 {
+		return dst
+	}
+	return t.appendCast(dst, &t.nodes[t.root], &s, among)
+}
+
+func (t *Tree) appendCast(dst []int32, n *node, s *sweep, among Groups) []int32 {
+	if n.groups&among == 0 {
+		return dst
+	}
+	var hits kernel.CastHits
+	kernel.CastBoxes(&n.boxes, &s.BoxCast, &hits)
+	for lanes := laneSet(hits.Met)&n.used | n.stale; lanes != 0; lanes = lanes.rest() {
+		if entry := n.entries[lanes.first()]; n.height == 0 {
+			dst = append(dst, entry)
+		} else {
+			dst = t.appendCast(dst, &t.nodes[entry], s, among)
+		}
+	}
+	return dst
 }
 
 // Walk visits the bounds of every node, parents first, for drawing. The root's depth is 0.

@@ -10,11 +10,12 @@ import (
 //
 // It is an R-tree: all leaves are equally deep, whatever the boxes and their order.
 type Tree struct {
-	nodes []node
-	free  []int32            // unused nodes
-	slots buffer.Paged[slot] // by id; paged, so that a high id costs no more than a low one
-	root  int32              // 0 while empty
-	count int
+	nodes  []node
+	free   []int32             // unused nodes
+	slots  buffer.Paged[slot]  // by id; paged, so that a high id costs no more than a low one
+	groups buffer.Paged[Group] // by id
+	root   int32               // 0 while empty
+	count  int
 
 	changes   int    // since the last Optimize
 	topWear   int64  // changes since the top of the tree was rebuilt
@@ -123,10 +124,15 @@ func (t *Tree) Box(id int32) (geom.AABB, bool) {
 // Len returns the number of boxes.
 func (t *Tree) Len() int { return t.count }
 
-// Clear removes every box and keeps the memory.
+// Clear removes every box, puts every id in group 0, and keeps the memory.
 func (t *Tree) Clear() {
 	t.slots.Clear()
-	*t = Tree{nodes: t.nodes[:0], free: t.free[:0], slots: t.slots, builder: t.builder}
+	t.groups.Clear()
+	t.empty()
+}
+
+func (t *Tree) empty() {
+	*t = Tree{nodes: t.nodes[:0], free: t.free[:0], slots: t.slots, groups: t.groups, builder: t.builder}
 }
 
 func (t *Tree) find(id int32) slot {

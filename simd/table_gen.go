@@ -120,6 +120,22 @@ func newPortableTable() *kernel.Table {
 				kernel.OverlapBoxesPortable(&boxes[batchIndex], box, &hits[batchIndex])
 			}
 		},
+		CrossBoxes: func(boxes []kernel.Boxes, others *kernel.BoxRows, hits []kernel.BoxCrossings) {
+			if len(hits) < len(boxes) {
+				panic("simd: CrossBoxes: hits is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.CrossBoxesPortable(&boxes[batchIndex], others, &hits[batchIndex])
+			}
+		},
+		GatherBoxes: func(links []kernel.BoxLinks, boxes []kernel.Boxes) {
+			if len(boxes) < len(links) {
+				panic("simd: GatherBoxes: boxes is shorter than links")
+			}
+			for batchIndex := range links {
+				kernel.GatherBoxesPortable(&links[batchIndex], &boxes[batchIndex])
+			}
+		},
 		CastBoxes: func(boxes []kernel.Boxes, cast *kernel.BoxCast, hits []kernel.CastHits) {
 			if len(hits) < len(boxes) {
 				panic("simd: CastBoxes: hits is shorter than boxes")

@@ -126,6 +126,22 @@ func newNEONTable() *kernel.Table {
 				kernel.OverlapBoxes(&boxes[batchIndex], box, &hits[batchIndex])
 			}
 		},
+		CrossBoxes: func(boxes []kernel.Boxes, others *kernel.BoxRows, hits []kernel.BoxCrossings) {
+			if len(hits) < len(boxes) {
+				panic("simd: CrossBoxes: hits is shorter than boxes")
+			}
+			for batchIndex := range boxes {
+				kernel.CrossBoxes(&boxes[batchIndex], others, &hits[batchIndex])
+			}
+		},
+		GatherBoxes: func(links []kernel.BoxLinks, boxes []kernel.Boxes) {
+			if len(boxes) < len(links) {
+				panic("simd: GatherBoxes: boxes is shorter than links")
+			}
+			for batchIndex := range links {
+				kernel.GatherBoxes(&links[batchIndex], &boxes[batchIndex])
+			}
+		},
 		CastBoxes: func(boxes []kernel.Boxes, cast *kernel.BoxCast, hits []kernel.CastHits) {
 			if len(hits) < len(boxes) {
 				panic("simd: CastBoxes: hits is shorter than boxes")
@@ -420,6 +436,8 @@ var (
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [192]byte  = [unsafe.Sizeof(kernel.Boxes{})]byte{}
 	_ [32]byte   = [unsafe.Sizeof(kernel.BoxHits{})]byte{}
+	_ [32]byte   = [unsafe.Sizeof(kernel.BoxCrossings{})]byte{}
+	_ [64]byte   = [unsafe.Sizeof(kernel.BoxLinks{})]byte{}
 	_ [64]byte   = [unsafe.Sizeof(kernel.CastHits{})]byte{}
 	_ [32]byte   = [unsafe.Sizeof(kernel.BoxCosts{})]byte{}
 	_ [128]byte  = [unsafe.Sizeof(kernel.Extremes{})]byte{}

@@ -22,6 +22,36 @@ type BoxHits struct {
 	_   [31]byte
 }
 
+// BoxRows is Boxes as one lane sees them.
+type BoxRows struct {
+	Min [3]Octet
+	Max [3]Octet
+}
+
+// Octet is eight numbers, such as one row of Boxes.
+type Octet struct {
+	Values [8]float32
+}
+
+// BoxCrossings says which of eight boxes meet each of eight others.
+type BoxCrossings struct {
+	Met [8]uint8
+	_   [24]byte
+}
+
+// BoxLinks points at eight boxes.
+type BoxLinks struct {
+	Row [8]*BoxRow
+}
+
+// BoxRow is a box and two words, laid out as a broadphase.Entry.
+type BoxRow struct {
+	Min geom.Vec3
+	Max geom.Vec3
+	_   float32
+	_   float32
+}
+
 // BoxCast is a box, or a point, that moves along a line.
 type BoxCast struct {
 	Min geom.Vec3
@@ -52,18 +82,7 @@ type Extremes struct {
 	Greatest Lanes
 }
 
-// Octet is eight numbers, such as one row of Boxes.
-type Octet struct {
-	Values [8]float32
-}
-
 // Children points at the boxes of eight nodes.
 type Children struct {
 	Boxes [8]*BoxRows
-}
-
-// BoxRows is Boxes as one lane sees them.
-type BoxRows struct {
-	Min [3]Octet
-	Max [3]Octet
 }

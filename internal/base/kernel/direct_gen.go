@@ -41,6 +41,209 @@ func OverlapBoxesPortable(boxes *Boxes, box *Box, hits *BoxHits) {
 	}
 }
 
+// CrossBoxesPortable is [CrossBoxes] in plain Go.
+func CrossBoxesPortable(boxes *Boxes, others *BoxRows, hits *BoxCrossings) {
+	v0 := others.Max[0].Values[0]
+	v1 := others.Min[0].Values[0]
+	v2 := others.Max[1].Values[0]
+	v3 := others.Min[1].Values[0]
+	v4 := others.Max[2].Values[0]
+	v5 := others.Min[2].Values[0]
+	v6 := others.Max[0].Values[1]
+	v7 := others.Min[0].Values[1]
+	v8 := others.Max[1].Values[1]
+	v9 := others.Min[1].Values[1]
+	v10 := others.Max[2].Values[1]
+	v11 := others.Min[2].Values[1]
+	v12 := others.Max[0].Values[2]
+	v13 := others.Min[0].Values[2]
+	v14 := others.Max[1].Values[2]
+	v15 := others.Min[1].Values[2]
+	v16 := others.Max[2].Values[2]
+	v17 := others.Min[2].Values[2]
+	v18 := others.Max[0].Values[3]
+	v19 := others.Min[0].Values[3]
+	v20 := others.Max[1].Values[3]
+	v21 := others.Min[1].Values[3]
+	v22 := others.Max[2].Values[3]
+	v23 := others.Min[2].Values[3]
+	v24 := others.Max[0].Values[4]
+	v25 := others.Min[0].Values[4]
+	v26 := others.Max[1].Values[4]
+	v27 := others.Min[1].Values[4]
+	v28 := others.Max[2].Values[4]
+	v29 := others.Min[2].Values[4]
+	v30 := others.Max[0].Values[5]
+	v31 := others.Min[0].Values[5]
+	v32 := others.Max[1].Values[5]
+	v33 := others.Min[1].Values[5]
+	v34 := others.Max[2].Values[5]
+	v35 := others.Min[2].Values[5]
+	v36 := others.Max[0].Values[6]
+	v37 := others.Min[0].Values[6]
+	v38 := others.Max[1].Values[6]
+	v39 := others.Min[1].Values[6]
+	v40 := others.Max[2].Values[6]
+	v41 := others.Min[2].Values[6]
+	v42 := others.Max[0].Values[7]
+	v43 := others.Min[0].Values[7]
+	v44 := others.Max[1].Values[7]
+	v45 := others.Min[1].Values[7]
+	v46 := others.Max[2].Values[7]
+	v47 := others.Min[2].Values[7]
+	batch0 := boxes
+	batch1 := hits
+	for laneIndex := range Width {
+		v48 := batch0.Min.X[laneIndex]
+		v49 := v48 <= v0
+		v50 := batch0.Max.X[laneIndex]
+		v51 := v1 <= v50
+		v52 := v49 && v51
+		v53 := batch0.Min.Y[laneIndex]
+		v54 := v53 <= v2
+		v55 := batch0.Max.Y[laneIndex]
+		v56 := v3 <= v55
+		v57 := v54 && v56
+		v58 := v52 && v57
+		v59 := batch0.Min.Z[laneIndex]
+		v60 := v59 <= v4
+		v61 := batch0.Max.Z[laneIndex]
+		v62 := v5 <= v61
+		v63 := v60 && v62
+		v64 := v58 && v63
+		batch1.Met[0] &^= 1 << laneIndex
+		if v64 {
+			batch1.Met[0] |= 1 << laneIndex
+		}
+		v65 := v48 <= v6
+		v66 := v7 <= v50
+		v67 := v65 && v66
+		v68 := v53 <= v8
+		v69 := v9 <= v55
+		v70 := v68 && v69
+		v71 := v67 && v70
+		v72 := v59 <= v10
+		v73 := v11 <= v61
+		v74 := v72 && v73
+		v75 := v71 && v74
+		batch1.Met[1] &^= 1 << laneIndex
+		if v75 {
+			batch1.Met[1] |= 1 << laneIndex
+		}
+		v76 := v48 <= v12
+		v77 := v13 <= v50
+		v78 := v76 && v77
+		v79 := v53 <= v14
+		v80 := v15 <= v55
+		v81 := v79 && v80
+		v82 := v78 && v81
+		v83 := v59 <= v16
+		v84 := v17 <= v61
+		v85 := v83 && v84
+		v86 := v82 && v85
+		batch1.Met[2] &^= 1 << laneIndex
+		if v86 {
+			batch1.Met[2] |= 1 << laneIndex
+		}
+		v87 := v48 <= v18
+		v88 := v19 <= v50
+		v89 := v87 && v88
+		v90 := v53 <= v20
+		v91 := v21 <= v55
+		v92 := v90 && v91
+		v93 := v89 && v92
+		v94 := v59 <= v22
+		v95 := v23 <= v61
+		v96 := v94 && v95
+		v97 := v93 && v96
+		batch1.Met[3] &^= 1 << laneIndex
+		if v97 {
+			batch1.Met[3] |= 1 << laneIndex
+		}
+		v98 := v48 <= v24
+		v99 := v25 <= v50
+		v100 := v98 && v99
+		v101 := v53 <= v26
+		v102 := v27 <= v55
+		v103 := v101 && v102
+		v104 := v100 && v103
+		v105 := v59 <= v28
+		v106 := v29 <= v61
+		v107 := v105 && v106
+		v108 := v104 && v107
+		batch1.Met[4] &^= 1 << laneIndex
+		if v108 {
+			batch1.Met[4] |= 1 << laneIndex
+		}
+		v109 := v48 <= v30
+		v110 := v31 <= v50
+		v111 := v109 && v110
+		v112 := v53 <= v32
+		v113 := v33 <= v55
+		v114 := v112 && v113
+		v115 := v111 && v114
+		v116 := v59 <= v34
+		v117 := v35 <= v61
+		v118 := v116 && v117
+		v119 := v115 && v118
+		batch1.Met[5] &^= 1 << laneIndex
+		if v119 {
+			batch1.Met[5] |= 1 << laneIndex
+		}
+		v120 := v48 <= v36
+		v121 := v37 <= v50
+		v122 := v120 && v121
+		v123 := v53 <= v38
+		v124 := v39 <= v55
+		v125 := v123 && v124
+		v126 := v122 && v125
+		v127 := v59 <= v40
+		v128 := v41 <= v61
+		v129 := v127 && v128
+		v130 := v126 && v129
+		batch1.Met[6] &^= 1 << laneIndex
+		if v130 {
+			batch1.Met[6] |= 1 << laneIndex
+		}
+		v131 := v48 <= v42
+		v132 := v43 <= v50
+		v133 := v131 && v132
+		v134 := v53 <= v44
+		v135 := v45 <= v55
+		v136 := v134 && v135
+		v137 := v133 && v136
+		v138 := v59 <= v46
+		v139 := v47 <= v61
+		v140 := v138 && v139
+		v141 := v137 && v140
+		batch1.Met[7] &^= 1 << laneIndex
+		if v141 {
+			batch1.Met[7] |= 1 << laneIndex
+		}
+	}
+}
+
+// GatherBoxesPortable is [GatherBoxes] in plain Go.
+func GatherBoxesPortable(links *BoxLinks, boxes *Boxes) {
+	batch0 := links
+	batch1 := boxes
+	for laneIndex := range Width {
+		row0 := batch0.Row[laneIndex]
+		v0 := row0.Min.X
+		batch1.Min.X[laneIndex] = v0
+		v1 := row0.Min.Y
+		batch1.Min.Y[laneIndex] = v1
+		v2 := row0.Min.Z
+		batch1.Min.Z[laneIndex] = v2
+		v3 := row0.Max.X
+		batch1.Max.X[laneIndex] = v3
+		v4 := row0.Max.Y
+		batch1.Max.Y[laneIndex] = v4
+		v5 := row0.Max.Z
+		batch1.Max.Z[laneIndex] = v5
+	}
+}
+
 // CastBoxesPortable is [CastBoxes] in plain Go.
 func CastBoxesPortable(boxes *Boxes, cast *BoxCast, hits *CastHits) {
 	v0 := cast.NearScale.Z

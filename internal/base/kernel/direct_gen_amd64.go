@@ -16,6 +16,12 @@ const offsetHasAVX2 = unsafe.Offsetof(cpu.X86.HasAVX2)
 func overlapBoxesAVX2(boxes *Boxes, box *Box, hits *BoxHits)
 
 //go:noescape
+func crossBoxesAVX2(boxes *Boxes, others *BoxRows, hits *BoxCrossings)
+
+//go:noescape
+func gatherBoxesAVX2(links *BoxLinks, boxes *Boxes)
+
+//go:noescape
 func castBoxesAVX2(boxes *Boxes, cast *BoxCast, hits *CastHits)
 
 //go:noescape

@@ -39,6 +39,236 @@ TEXT ·overlapBoxesAVX2(SB), NOSPLIT, $0-24
 	VZEROUPPER
 	RET
 
+// func CrossBoxes(boxes *Boxes, others *BoxRows, hits *BoxCrossings)
+TEXT ·CrossBoxes(SB), NOSPLIT, $0-24
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·crossBoxesAVX2(SB)
+	JMP ·CrossBoxesPortable(SB)
+
+TEXT ·crossBoxesAVX2(SB), NOSPLIT, $0-24
+	MOVQ boxes+0(FP), SI
+	MOVQ hits+16(FP), DI
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 96(AX), Y0 // others.Max[0].Values[0]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 0(AX), Y1 // others.Min[0].Values[0]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 128(AX), Y1 // others.Max[1].Values[0]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 32(AX), Y2 // others.Min[1].Values[0]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 160(AX), Y1 // others.Max[2].Values[0]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 64(AX), Y2 // others.Min[2].Values[0]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 0(DI) // hits.Met[0]
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 100(AX), Y0 // others.Max[0].Values[1]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 4(AX), Y1 // others.Min[0].Values[1]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 132(AX), Y1 // others.Max[1].Values[1]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 36(AX), Y2 // others.Min[1].Values[1]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 164(AX), Y1 // others.Max[2].Values[1]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 68(AX), Y2 // others.Min[2].Values[1]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 1(DI) // hits.Met[1]
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 104(AX), Y0 // others.Max[0].Values[2]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 8(AX), Y1 // others.Min[0].Values[2]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 136(AX), Y1 // others.Max[1].Values[2]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 40(AX), Y2 // others.Min[1].Values[2]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 168(AX), Y1 // others.Max[2].Values[2]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 72(AX), Y2 // others.Min[2].Values[2]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 2(DI) // hits.Met[2]
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 108(AX), Y0 // others.Max[0].Values[3]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 12(AX), Y1 // others.Min[0].Values[3]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 140(AX), Y1 // others.Max[1].Values[3]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 44(AX), Y2 // others.Min[1].Values[3]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 172(AX), Y1 // others.Max[2].Values[3]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 76(AX), Y2 // others.Min[2].Values[3]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 3(DI) // hits.Met[3]
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 112(AX), Y0 // others.Max[0].Values[4]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 16(AX), Y1 // others.Min[0].Values[4]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 144(AX), Y1 // others.Max[1].Values[4]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 48(AX), Y2 // others.Min[1].Values[4]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 176(AX), Y1 // others.Max[2].Values[4]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 80(AX), Y2 // others.Min[2].Values[4]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 4(DI) // hits.Met[4]
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 116(AX), Y0 // others.Max[0].Values[5]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 20(AX), Y1 // others.Min[0].Values[5]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 148(AX), Y1 // others.Max[1].Values[5]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 52(AX), Y2 // others.Min[1].Values[5]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 180(AX), Y1 // others.Max[2].Values[5]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 84(AX), Y2 // others.Min[2].Values[5]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 5(DI) // hits.Met[5]
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 120(AX), Y0 // others.Max[0].Values[6]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 24(AX), Y1 // others.Min[0].Values[6]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 152(AX), Y1 // others.Max[1].Values[6]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 56(AX), Y2 // others.Min[1].Values[6]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 184(AX), Y1 // others.Max[2].Values[6]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 88(AX), Y2 // others.Min[2].Values[6]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 6(DI) // hits.Met[6]
+	MOVQ others+8(FP), AX
+	VBROADCASTSS 124(AX), Y0 // others.Max[0].Values[7]
+	VCMPPS $0x1d, 0(SI), Y0, Y0
+	VBROADCASTSS 28(AX), Y1 // others.Min[0].Values[7]
+	VCMPPS $0x12, 96(SI), Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 156(AX), Y1 // others.Max[1].Values[7]
+	VCMPPS $0x1d, 32(SI), Y1, Y1
+	VBROADCASTSS 60(AX), Y2 // others.Min[1].Values[7]
+	VCMPPS $0x12, 128(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VBROADCASTSS 188(AX), Y1 // others.Max[2].Values[7]
+	VCMPPS $0x1d, 64(SI), Y1, Y1
+	VBROADCASTSS 92(AX), Y2 // others.Min[2].Values[7]
+	VCMPPS $0x12, 160(SI), Y2, Y2
+	VANDPS Y2, Y1, Y1
+	VANDPS Y1, Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 7(DI) // hits.Met[7]
+	VZEROUPPER
+	RET
+
+// func GatherBoxes(links *BoxLinks, boxes *Boxes)
+TEXT ·GatherBoxes(SB), NOSPLIT, $0-16
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·gatherBoxesAVX2(SB)
+	JMP ·GatherBoxesPortable(SB)
+
+TEXT ·gatherBoxesAVX2(SB), NOSPLIT, $0-16
+	MOVQ links+0(FP), SI
+	MOVQ boxes+8(FP), DI
+	// Gather bytes 0 to 15 of links.Row.
+	MOVQ 0(SI), CX
+	VMOVUPS 0(CX), X0
+	MOVQ 32(SI), R10
+	VINSERTF128 $1, 0(R10), Y0, Y0
+	MOVQ 8(SI), DX
+	VMOVUPS 0(DX), X1
+	MOVQ 40(SI), R11
+	VINSERTF128 $1, 0(R11), Y1, Y1
+	VSHUFPS $0x44, Y1, Y0, Y2
+	VSHUFPS $0xee, Y1, Y0, Y0
+	MOVQ 16(SI), R8
+	VMOVUPS 0(R8), X1
+	MOVQ 48(SI), R12
+	VINSERTF128 $1, 0(R12), Y1, Y1
+	MOVQ 24(SI), R9
+	VMOVUPS 0(R9), X3
+	MOVQ 56(SI), R13
+	VINSERTF128 $1, 0(R13), Y3, Y3
+	VSHUFPS $0x44, Y3, Y1, Y4
+	VSHUFPS $0xee, Y3, Y1, Y1
+	VSHUFPS $0x88, Y4, Y2, Y3
+	VSHUFPS $0xdd, Y4, Y2, Y2
+	VSHUFPS $0x88, Y1, Y0, Y4
+	VSHUFPS $0xdd, Y1, Y0, Y0
+	VMOVUPS Y3, 0(DI) // boxes.Min.X
+	VMOVUPS Y2, 32(DI) // boxes.Min.Y
+	VMOVUPS Y4, 64(DI) // boxes.Min.Z
+	VMOVUPS Y0, 96(DI) // boxes.Max.X
+	// Gather bytes 16 to 31 of links.Row.
+	VMOVUPS 16(CX), X0
+	VINSERTF128 $1, 16(R10), Y0, Y0
+	VMOVUPS 16(DX), X1
+	VINSERTF128 $1, 16(R11), Y1, Y1
+	VSHUFPS $0x44, Y1, Y0, Y0
+	VMOVUPS 16(R8), X1
+	VINSERTF128 $1, 16(R12), Y1, Y1
+	VMOVUPS 16(R9), X2
+	VINSERTF128 $1, 16(R13), Y2, Y2
+	VSHUFPS $0x44, Y2, Y1, Y1
+	VSHUFPS $0x88, Y1, Y0, Y2
+	VSHUFPS $0xdd, Y1, Y0, Y0
+	VMOVUPS Y2, 128(DI) // boxes.Max.Y
+	VMOVUPS Y0, 160(DI) // boxes.Max.Z
+	VZEROUPPER
+	RET
+
 // func CastBoxes(boxes *Boxes, cast *BoxCast, hits *CastHits)
 TEXT ·CastBoxes(SB), NOSPLIT, $0-24
 	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0

@@ -71,6 +71,429 @@ loop:
 	CBNZ R5, loop
 	RET
 
+// func CrossBoxes(boxes *Boxes, others *BoxRows, hits *BoxCrossings)
+TEXT ·CrossBoxes(SB), 0, $784-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD boxes+0(FP), R10
+	MOVD hits+16(FP), R11
+	MOVD others+8(FP), R0
+	FMOVS 96(R0), F0 // others.Max[0].Values[0]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 0(R0), F0 // others.Min[0].Values[0]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 128(R0), F0 // others.Max[1].Values[0]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 32(R0), F0 // others.Min[1].Values[0]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 160(R0), F0 // others.Max[2].Values[0]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 64(R0), F0 // others.Min[2].Values[0]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 100(R0), F0 // others.Max[0].Values[1]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 4(R0), F0 // others.Min[0].Values[1]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 132(R0), F0 // others.Max[1].Values[1]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 36(R0), F0 // others.Min[1].Values[1]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 164(R0), F0 // others.Max[2].Values[1]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 68(R0), F0 // others.Min[2].Values[1]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 104(R0), F0 // others.Max[0].Values[2]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 8(R0), F0 // others.Min[0].Values[2]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 136(R0), F0 // others.Max[1].Values[2]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 40(R0), F0 // others.Min[1].Values[2]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 168(R0), F0 // others.Max[2].Values[2]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 256(R2)
+	FMOVS 72(R0), F0 // others.Min[2].Values[2]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 272(R2)
+	FMOVS 108(R0), F0 // others.Max[0].Values[3]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 288(R2)
+	FMOVS 12(R0), F0 // others.Min[0].Values[3]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 304(R2)
+	FMOVS 140(R0), F0 // others.Max[1].Values[3]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 320(R2)
+	FMOVS 44(R0), F0 // others.Min[1].Values[3]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 336(R2)
+	FMOVS 172(R0), F0 // others.Max[2].Values[3]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 352(R2)
+	FMOVS 76(R0), F0 // others.Min[2].Values[3]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 368(R2)
+	FMOVS 112(R0), F0 // others.Max[0].Values[4]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 384(R2)
+	FMOVS 16(R0), F0 // others.Min[0].Values[4]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 400(R2)
+	FMOVS 144(R0), F0 // others.Max[1].Values[4]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 416(R2)
+	FMOVS 48(R0), F0 // others.Min[1].Values[4]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 432(R2)
+	FMOVS 176(R0), F0 // others.Max[2].Values[4]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 448(R2)
+	FMOVS 80(R0), F0 // others.Min[2].Values[4]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 464(R2)
+	FMOVS 116(R0), F0 // others.Max[0].Values[5]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 480(R2)
+	FMOVS 20(R0), F0 // others.Min[0].Values[5]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 496(R2)
+	FMOVS 148(R0), F0 // others.Max[1].Values[5]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 512(R2)
+	FMOVS 52(R0), F0 // others.Min[1].Values[5]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 528(R2)
+	FMOVS 180(R0), F0 // others.Max[2].Values[5]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 544(R2)
+	FMOVS 84(R0), F0 // others.Min[2].Values[5]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 560(R2)
+	FMOVS 120(R0), F0 // others.Max[0].Values[6]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 576(R2)
+	FMOVS 24(R0), F0 // others.Min[0].Values[6]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 592(R2)
+	FMOVS 152(R0), F0 // others.Max[1].Values[6]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 608(R2)
+	FMOVS 56(R0), F0 // others.Min[1].Values[6]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 624(R2)
+	FMOVS 184(R0), F0 // others.Max[2].Values[6]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 640(R2)
+	FMOVS 88(R0), F0 // others.Min[2].Values[6]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 656(R2)
+	FMOVS 124(R0), F0 // others.Max[0].Values[7]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 672(R2)
+	FMOVS 28(R0), F0 // others.Min[0].Values[7]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 688(R2)
+	FMOVS 156(R0), F0 // others.Max[1].Values[7]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 704(R2)
+	FMOVS 60(R0), F0 // others.Min[1].Values[7]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 720(R2)
+	FMOVS 188(R0), F0 // others.Max[2].Values[7]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 736(R2)
+	FMOVS 92(R0), F0 // others.Min[2].Values[7]
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 752(R2)
+
+loop:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 96(R10), F2
+	FMOVQ 16(R2), F3
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 32(R2), F3
+	FMOVQ 32(R10), F4
+	WORD $0x6e24e463 // fcmge v3.4s, v3.4s, v4.4s
+	FMOVQ 128(R10), F5
+	FMOVQ 48(R2), F6
+	WORD $0x6e26e4a6 // fcmge v6.4s, v5.4s, v6.4s
+	WORD $0x4e261c63 // and v3.16b, v3.16b, v6.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 64(R2), F3
+	FMOVQ 64(R10), F6
+	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
+	FMOVQ 160(R10), F7
+	FMOVQ 80(R2), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 0(R3), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 0(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 0(R0) // hits.Met[0]
+	FMOVQ 96(R2), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 112(R2), F3
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 128(R2), F3
+	WORD $0x6e24e463 // fcmge v3.4s, v3.4s, v4.4s
+	FMOVQ 144(R2), F8
+	WORD $0x6e28e4a8 // fcmge v8.4s, v5.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 160(R2), F3
+	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
+	FMOVQ 176(R2), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 0(R3), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 1(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 1(R0) // hits.Met[1]
+	FMOVQ 192(R2), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 208(R2), F3
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 224(R2), F3
+	WORD $0x6e24e463 // fcmge v3.4s, v3.4s, v4.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e28e4a8 // fcmge v8.4s, v5.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 256(R2), F3
+	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
+	FMOVQ 272(R2), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 0(R3), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 2(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 2(R0) // hits.Met[2]
+	FMOVQ 288(R2), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 304(R2), F3
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 320(R2), F3
+	WORD $0x6e24e463 // fcmge v3.4s, v3.4s, v4.4s
+	FMOVQ 336(R2), F8
+	WORD $0x6e28e4a8 // fcmge v8.4s, v5.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 352(R2), F3
+	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
+	FMOVQ 368(R2), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 0(R3), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 3(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 3(R0) // hits.Met[3]
+	FMOVQ 384(R2), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 400(R2), F3
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 416(R2), F3
+	WORD $0x6e24e463 // fcmge v3.4s, v3.4s, v4.4s
+	FMOVQ 432(R2), F8
+	WORD $0x6e28e4a8 // fcmge v8.4s, v5.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 448(R2), F3
+	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
+	FMOVQ 464(R2), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 0(R3), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 4(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 4(R0) // hits.Met[4]
+	FMOVQ 480(R2), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 496(R2), F3
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 512(R2), F3
+	WORD $0x6e24e463 // fcmge v3.4s, v3.4s, v4.4s
+	FMOVQ 528(R2), F8
+	WORD $0x6e28e4a8 // fcmge v8.4s, v5.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 544(R2), F3
+	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
+	FMOVQ 560(R2), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 0(R3), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 5(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 5(R0) // hits.Met[5]
+	FMOVQ 576(R2), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 592(R2), F3
+	WORD $0x6e23e443 // fcmge v3.4s, v2.4s, v3.4s
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 608(R2), F3
+	WORD $0x6e24e463 // fcmge v3.4s, v3.4s, v4.4s
+	FMOVQ 624(R2), F8
+	WORD $0x6e28e4a8 // fcmge v8.4s, v5.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 640(R2), F3
+	WORD $0x6e26e463 // fcmge v3.4s, v3.4s, v6.4s
+	FMOVQ 656(R2), F8
+	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
+	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	FMOVQ 0(R3), F3
+	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 6(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 6(R0) // hits.Met[6]
+	FMOVQ 672(R2), F0
+	WORD $0x6e21e400 // fcmge v0.4s, v0.4s, v1.4s
+	FMOVQ 688(R2), F1
+	WORD $0x6e21e442 // fcmge v2.4s, v2.4s, v1.4s
+	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
+	FMOVQ 704(R2), F1
+	WORD $0x6e24e421 // fcmge v1.4s, v1.4s, v4.4s
+	FMOVQ 720(R2), F2
+	WORD $0x6e22e4a5 // fcmge v5.4s, v5.4s, v2.4s
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 736(R2), F1
+	WORD $0x6e26e421 // fcmge v1.4s, v1.4s, v6.4s
+	FMOVQ 752(R2), F2
+	WORD $0x6e22e4e7 // fcmge v7.4s, v7.4s, v2.4s
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	FMOVQ 0(R3), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 7(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 7(R0) // hits.Met[7]
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func GatherBoxes(links *BoxLinks, boxes *Boxes)
+TEXT ·GatherBoxes(SB), 0, $16-16
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD links+0(FP), R10
+	MOVD boxes+8(FP), R11
+
+loop:
+	// Gather bytes 0 to 15 of links.Row.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F3, 0(R11) // boxes.Min.X
+	FMOVQ F2, 32(R11) // boxes.Min.Y
+	FMOVQ F4, 64(R11) // boxes.Min.Z
+	FMOVQ F0, 96(R11) // boxes.Max.X
+	// Gather bytes 16 to 31 of links.Row.
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F2
+	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F2, 128(R11) // boxes.Max.Y
+	FMOVQ F0, 160(R11) // boxes.Max.Z
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
 // func CastBoxes(boxes *Boxes, cast *BoxCast, hits *CastHits)
 TEXT ·CastBoxes(SB), 0, $272-24
 	ADD $16, RSP, R2

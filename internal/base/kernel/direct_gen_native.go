@@ -9,6 +9,16 @@ package kernel
 //go:noescape
 func OverlapBoxes(boxes *Boxes, box *Box, hits *BoxHits)
 
+// CrossBoxes finds the boxes that overlap or touch each of eight others.
+//
+//go:noescape
+func CrossBoxes(boxes *Boxes, others *BoxRows, hits *BoxCrossings)
+
+// GatherBoxes puts eight boxes in the lanes of a node.
+//
+//go:noescape
+func GatherBoxes(links *BoxLinks, boxes *Boxes)
+
 // CastBoxes finds the boxes that a moving box meets.
 //
 //go:noescape

@@ -9,6 +9,16 @@ func OverlapBoxes(boxes *Boxes, box *Box, hits *BoxHits) {
 	OverlapBoxesPortable(boxes, box, hits)
 }
 
+// CrossBoxes finds the boxes that overlap or touch each of eight others.
+func CrossBoxes(boxes *Boxes, others *BoxRows, hits *BoxCrossings) {
+	CrossBoxesPortable(boxes, others, hits)
+}
+
+// GatherBoxes puts eight boxes in the lanes of a node.
+func GatherBoxes(links *BoxLinks, boxes *Boxes) {
+	GatherBoxesPortable(links, boxes)
+}
+
 // CastBoxes finds the boxes that a moving box meets.
 func CastBoxes(boxes *Boxes, cast *BoxCast, hits *CastHits) {
 	CastBoxesPortable(boxes, cast, hits)

@@ -106,6 +106,12 @@ type Table struct {
 	// finds the boxes that overlap or touch a box.
 	OverlapBoxes func(boxes []Boxes, box *Box, hits []BoxHits)
 
+	// finds the boxes that overlap or touch each of eight others.
+	CrossBoxes func(boxes []Boxes, others *BoxRows, hits []BoxCrossings)
+
+	// puts eight boxes in the lanes of a node.
+	GatherBoxes func(links []BoxLinks, boxes []Boxes)
+
 	// finds the boxes that a moving box meets.
 	CastBoxes func(boxes []Boxes, cast *BoxCast, hits []CastHits)
 

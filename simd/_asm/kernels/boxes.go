@@ -48,10 +48,26 @@ type BoxRows struct{ Min, Max [3]Octet }
 // Children points at the boxes of eight nodes.
 type Children struct{ Boxes Ref[BoxRows] }
 
+// BoxCrossings says which of eight boxes meet each of eight others.
+type BoxCrossings struct{ Met [8]Mask }
+
+// BoxRow is a box and two words, laid out as a broadphase.Entry.
+type BoxRow struct {
+	Min, Max Vec3
+	_, _     Float
+}
+
+// BoxLinks points at eight boxes.
+type BoxLinks struct{ Row Ref[BoxRow] }
+
 func boxKernels() []Definition {
 	return []Definition{
 		{Name: "OverlapBoxes", Group: "boxes", Body: overlapBoxes, Direct: true,
 			Doc: "finds the boxes that overlap or touch a box."},
+		{Name: "CrossBoxes", Group: "boxes", Body: crossBoxes, Direct: true,
+			Doc: "finds the boxes that overlap or touch each of eight others."},
+		{Name: "GatherBoxes", Group: "boxes", Body: gatherBoxes, Direct: true,
+			Doc: "puts eight boxes in the lanes of a node."},
 		{Name: "CastBoxes", Group: "boxes", Body: castBoxes, Direct: true,
 			Doc: "finds the boxes that a moving box meets."},
 		{Name: "GrowBoxes", Group: "boxes", Body: growBoxes, Direct: true,
@@ -65,10 +81,29 @@ func boxKernels() []Definition {
 
 func overlapBoxes(k *Kernel) {
 	b, box, hits := Batch[Boxes](k, "boxes"), Uniform[Box](k, "box"), Batch[BoxHits](k, "hits")
-	along := func(axis int) Mask {
-		return b.Min.Array()[axis].LessEq(box.Max.Array()[axis]).And(box.Min.Array()[axis].LessEq(b.Max.Array()[axis]))
+	hits.Met = b.overlap(box.Min, box.Max)
+}
+
+func gatherBoxes(k *Kernel) {
+	row, b := Batch[BoxLinks](k, "links").Row.Gather(), Batch[Boxes](k, "boxes")
+	b.Min, b.Max = row.Min, row.Max
+}
+
+func crossBoxes(k *Kernel) {
+	b, others, hits := Batch[Boxes](k, "boxes"), Uniform[BoxRows](k, "others"), Batch[BoxCrossings](k, "hits")
+	for i := range hits.Met {
+		corner := func(rows [3]Octet) Vec3 {
+			return Vec3{X: rows[0].Values[i], Y: rows[1].Values[i], Z: rows[2].Values[i]}
+		}
+		hits.Met[i] = b.overlap(corner(others.Min), corner(others.Max))
 	}
-	hits.Met = along(0).And(along(1)).And(along(2))
+}
+
+func (b *Boxes) overlap(lo, hi Vec3) Mask {
+	along := func(axis int) Mask {
+		return b.Min.Array()[axis].LessEq(hi.Array()[axis]).And(lo.Array()[axis].LessEq(b.Max.Array()[axis]))
+	}
+	return along(0).And(along(1)).And(along(2))
 }
 
 // castBoxes is the slab test. Along each axis the cast overlaps a box between the distances
