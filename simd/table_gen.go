@@ -165,6 +165,54 @@ func newPortableTable() *kernel.Table {
 				kernel.UniteBoxesPortable(&children[batchIndex], &bounds[batchIndex])
 			}
 		},
+		FindLeaders: func(summits []kernel.Summits, heights *kernel.Octet, leaders []kernel.Leaders) {
+			if len(leaders) < len(summits) {
+				panic("simd: FindLeaders: leaders is shorter than summits")
+			}
+			for batchIndex := range summits {
+				kernel.FindLeadersPortable(&summits[batchIndex], heights, &leaders[batchIndex])
+			}
+		},
+		BoundPoints: func(points []kernel.Points, m *kernel.LinearMap, boxes []kernel.Boxes) {
+			if len(boxes) < len(points) {
+				panic("simd: BoundPoints: boxes is shorter than points")
+			}
+			for batchIndex := range points {
+				kernel.BoundPointsPortable(&points[batchIndex], m, &boxes[batchIndex])
+			}
+		},
+		Climb8: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb8: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb8Portable(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
+		Climb16: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb16: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb16Portable(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
+		Climb32: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb32: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb32Portable(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
+		Climb64: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb64: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb64Portable(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")

@@ -171,6 +171,54 @@ func newAVX2Table() *kernel.Table {
 				kernel.UniteBoxes(&children[batchIndex], &bounds[batchIndex])
 			}
 		},
+		FindLeaders: func(summits []kernel.Summits, heights *kernel.Octet, leaders []kernel.Leaders) {
+			if len(leaders) < len(summits) {
+				panic("simd: FindLeaders: leaders is shorter than summits")
+			}
+			for batchIndex := range summits {
+				kernel.FindLeaders(&summits[batchIndex], heights, &leaders[batchIndex])
+			}
+		},
+		BoundPoints: func(points []kernel.Points, m *kernel.LinearMap, boxes []kernel.Boxes) {
+			if len(boxes) < len(points) {
+				panic("simd: BoundPoints: boxes is shorter than points")
+			}
+			for batchIndex := range points {
+				kernel.BoundPoints(&points[batchIndex], m, &boxes[batchIndex])
+			}
+		},
+		Climb8: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb8: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb8(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
+		Climb16: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb16: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb16(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
+		Climb32: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb32: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb32(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
+		Climb64: func(cloud []kernel.Cloud, dir *kernel.Direction, summits []kernel.Summits) {
+			if len(summits) < len(cloud) {
+				panic("simd: Climb64: summits is shorter than cloud")
+			}
+			for batchIndex := range cloud {
+				kernel.Climb64(&cloud[batchIndex], dir, &summits[batchIndex])
+			}
+		},
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")
@@ -442,6 +490,10 @@ var (
 	_ [32]byte   = [unsafe.Sizeof(kernel.BoxCosts{})]byte{}
 	_ [128]byte  = [unsafe.Sizeof(kernel.Extremes{})]byte{}
 	_ [64]byte   = [unsafe.Sizeof(kernel.Children{})]byte{}
+	_ [64]byte   = [unsafe.Sizeof(kernel.Summits{})]byte{}
+	_ [32]byte   = [unsafe.Sizeof(kernel.Leaders{})]byte{}
+	_ [96]byte   = [unsafe.Sizeof(kernel.Points{})]byte{}
+	_ [768]byte  = [unsafe.Sizeof(kernel.Cloud{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.JointLinks{})]byte{}
 )

@@ -780,3 +780,410 @@ func UniteBoxesPortable(children *Children, bounds *Boxes) {
 		batch1.Max.Z[laneIndex] = v103
 	}
 }
+
+// FindLeadersPortable is [FindLeaders] in plain Go.
+func FindLeadersPortable(summits *Summits, heights *Octet, leaders *Leaders) {
+	v0 := heights.Values[0]
+	v1 := heights.Values[1]
+	v2 := heights.Values[2]
+	v3 := heights.Values[3]
+	v4 := heights.Values[4]
+	v5 := heights.Values[5]
+	v6 := heights.Values[6]
+	v7 := heights.Values[7]
+	v8 := v1
+	if v0 > v1 {
+		v8 = v0
+	}
+	v9 := v3
+	if v2 > v3 {
+		v9 = v2
+	}
+	v10 := v9
+	if v8 > v9 {
+		v10 = v8
+	}
+	v11 := v5
+	if v4 > v5 {
+		v11 = v4
+	}
+	v12 := v7
+	if v6 > v7 {
+		v12 = v6
+	}
+	v13 := v12
+	if v11 > v12 {
+		v13 = v11
+	}
+	v14 := v13
+	if v10 > v13 {
+		v14 = v10
+	}
+	batch0 := summits
+	batch1 := leaders
+	for laneIndex := range Width {
+		v15 := batch0.Height[laneIndex]
+		v16 := v15 == v14
+		batch1.Greatest &^= 1 << laneIndex
+		if v16 {
+			batch1.Greatest |= 1 << laneIndex
+		}
+	}
+}
+
+// BoundPointsPortable is [BoundPoints] in plain Go.
+func BoundPointsPortable(points *Points, m *LinearMap, boxes *Boxes) {
+	v0 := m.X.X
+	v1 := m.Y.X
+	v2 := m.Z.X
+	v3 := m.X.Y
+	v4 := m.Y.Y
+	v5 := m.Z.Y
+	v6 := m.X.Z
+	v7 := m.Y.Z
+	v8 := m.Z.Z
+	batch0 := points
+	batch1 := boxes
+	for laneIndex := range Width {
+		v9 := batch0.X[laneIndex]
+		v10 := float32(v0 * v9)
+		v11 := float32(v3 * v9)
+		v12 := float32(v6 * v9)
+		v13 := batch0.Y[laneIndex]
+		v14 := float32(v1 * v13)
+		v15 := float32(v4 * v13)
+		v16 := float32(v7 * v13)
+		v17 := v10 + v14
+		v18 := v11 + v15
+		v19 := v12 + v16
+		v20 := batch0.Z[laneIndex]
+		v21 := float32(v2 * v20)
+		v22 := float32(v5 * v20)
+		v23 := float32(v8 * v20)
+		v24 := v17 + v21
+		v25 := v18 + v22
+		v26 := v19 + v23
+		v27 := batch1.Min.X[laneIndex]
+		v28 := v27
+		if v24 < v27 {
+			v28 = v24
+		}
+		batch1.Min.X[laneIndex] = v28
+		v29 := batch1.Min.Y[laneIndex]
+		v30 := v29
+		if v25 < v29 {
+			v30 = v25
+		}
+		batch1.Min.Y[laneIndex] = v30
+		v31 := batch1.Min.Z[laneIndex]
+		v32 := v31
+		if v26 < v31 {
+			v32 = v26
+		}
+		batch1.Min.Z[laneIndex] = v32
+		v33 := batch1.Max.X[laneIndex]
+		v34 := v33
+		if v24 > v33 {
+			v34 = v24
+		}
+		batch1.Max.X[laneIndex] = v34
+		v35 := batch1.Max.Y[laneIndex]
+		v36 := v35
+		if v25 > v35 {
+			v36 = v25
+		}
+		batch1.Max.Y[laneIndex] = v36
+		v37 := batch1.Max.Z[laneIndex]
+		v38 := v37
+		if v26 > v37 {
+			v38 = v26
+		}
+		batch1.Max.Z[laneIndex] = v38
+	}
+}
+
+// Climb8Portable is [Climb8] in plain Go.
+func Climb8Portable(cloud *Cloud, dir *Direction, summits *Summits) {
+	v0 := dir.X
+	v1 := dir.Y
+	v2 := dir.Z
+	batch0 := cloud
+	batch1 := summits
+	for laneIndex := range Width {
+		v3 := float32(0)
+		batch1.Group[laneIndex] = v3
+		v4 := batch0.Groups[0].X[laneIndex]
+		v5 := float32(v4 * v0)
+		v6 := batch0.Groups[0].Y[laneIndex]
+		v7 := float32(v6 * v1)
+		v8 := batch0.Groups[0].Z[laneIndex]
+		v9 := float32(v8 * v2)
+		v10 := v5 + v7
+		v11 := v10 + v9
+		batch1.Height[laneIndex] = v11
+	}
+}
+
+// Climb16Portable is [Climb16] in plain Go.
+func Climb16Portable(cloud *Cloud, dir *Direction, summits *Summits) {
+	v0 := dir.X
+	v1 := dir.Y
+	v2 := dir.Z
+	batch0 := cloud
+	batch1 := summits
+	for laneIndex := range Width {
+		v3 := batch0.Groups[0].X[laneIndex]
+		v4 := float32(v3 * v0)
+		v5 := batch0.Groups[0].Y[laneIndex]
+		v6 := float32(v5 * v1)
+		v7 := batch0.Groups[0].Z[laneIndex]
+		v8 := float32(v7 * v2)
+		v9 := v4 + v6
+		v10 := v9 + v8
+		v11 := batch0.Groups[1].X[laneIndex]
+		v12 := float32(v11 * v0)
+		v13 := batch0.Groups[1].Y[laneIndex]
+		v14 := float32(v13 * v1)
+		v15 := batch0.Groups[1].Z[laneIndex]
+		v16 := float32(v15 * v2)
+		v17 := v12 + v14
+		v18 := v17 + v16
+		v19 := v10
+		if v18 > v10 {
+			v19 = v18
+		}
+		batch1.Height[laneIndex] = v19
+		v20 := v10 < v18
+		v21 := float32(1)
+		v22 := float32(0)
+		v23 := v22
+		if v20 {
+			v23 = v21
+		}
+		batch1.Group[laneIndex] = v23
+	}
+}
+
+// Climb32Portable is [Climb32] in plain Go.
+func Climb32Portable(cloud *Cloud, dir *Direction, summits *Summits) {
+	v0 := dir.X
+	v1 := dir.Y
+	v2 := dir.Z
+	batch0 := cloud
+	batch1 := summits
+	for laneIndex := range Width {
+		v3 := batch0.Groups[0].X[laneIndex]
+		v4 := float32(v3 * v0)
+		v5 := batch0.Groups[0].Y[laneIndex]
+		v6 := float32(v5 * v1)
+		v7 := batch0.Groups[0].Z[laneIndex]
+		v8 := float32(v7 * v2)
+		v9 := v4 + v6
+		v10 := v9 + v8
+		v11 := batch0.Groups[1].X[laneIndex]
+		v12 := float32(v11 * v0)
+		v13 := batch0.Groups[1].Y[laneIndex]
+		v14 := float32(v13 * v1)
+		v15 := batch0.Groups[1].Z[laneIndex]
+		v16 := float32(v15 * v2)
+		v17 := v12 + v14
+		v18 := v17 + v16
+		v19 := v10
+		if v18 > v10 {
+			v19 = v18
+		}
+		v20 := v10 < v18
+		v21 := float32(1)
+		v22 := float32(0)
+		v23 := v22
+		if v20 {
+			v23 = v21
+		}
+		v24 := batch0.Groups[2].X[laneIndex]
+		v25 := float32(v24 * v0)
+		v26 := batch0.Groups[2].Y[laneIndex]
+		v27 := float32(v26 * v1)
+		v28 := batch0.Groups[2].Z[laneIndex]
+		v29 := float32(v28 * v2)
+		v30 := v25 + v27
+		v31 := v30 + v29
+		v32 := batch0.Groups[3].X[laneIndex]
+		v33 := float32(v32 * v0)
+		v34 := batch0.Groups[3].Y[laneIndex]
+		v35 := float32(v34 * v1)
+		v36 := batch0.Groups[3].Z[laneIndex]
+		v37 := float32(v36 * v2)
+		v38 := v33 + v35
+		v39 := v38 + v37
+		v40 := v31
+		if v39 > v31 {
+			v40 = v39
+		}
+		v41 := v31 < v39
+		v42 := float32(3)
+		v43 := float32(2)
+		v44 := v43
+		if v41 {
+			v44 = v42
+		}
+		v45 := v19
+		if v40 > v19 {
+			v45 = v40
+		}
+		batch1.Height[laneIndex] = v45
+		v46 := v19 < v40
+		v47 := v23
+		if v46 {
+			v47 = v44
+		}
+		batch1.Group[laneIndex] = v47
+	}
+}
+
+// Climb64Portable is [Climb64] in plain Go.
+func Climb64Portable(cloud *Cloud, dir *Direction, summits *Summits) {
+	v0 := dir.X
+	v1 := dir.Y
+	v2 := dir.Z
+	batch0 := cloud
+	batch1 := summits
+	for laneIndex := range Width {
+		v3 := batch0.Groups[0].X[laneIndex]
+		v4 := float32(v3 * v0)
+		v5 := batch0.Groups[0].Y[laneIndex]
+		v6 := float32(v5 * v1)
+		v7 := batch0.Groups[0].Z[laneIndex]
+		v8 := float32(v7 * v2)
+		v9 := v4 + v6
+		v10 := v9 + v8
+		v11 := batch0.Groups[1].X[laneIndex]
+		v12 := float32(v11 * v0)
+		v13 := batch0.Groups[1].Y[laneIndex]
+		v14 := float32(v13 * v1)
+		v15 := batch0.Groups[1].Z[laneIndex]
+		v16 := float32(v15 * v2)
+		v17 := v12 + v14
+		v18 := v17 + v16
+		v19 := v10
+		if v18 > v10 {
+			v19 = v18
+		}
+		v20 := v10 < v18
+		v21 := float32(1)
+		v22 := float32(0)
+		v23 := v22
+		if v20 {
+			v23 = v21
+		}
+		v24 := batch0.Groups[2].X[laneIndex]
+		v25 := float32(v24 * v0)
+		v26 := batch0.Groups[2].Y[laneIndex]
+		v27 := float32(v26 * v1)
+		v28 := batch0.Groups[2].Z[laneIndex]
+		v29 := float32(v28 * v2)
+		v30 := v25 + v27
+		v31 := v30 + v29
+		v32 := batch0.Groups[3].X[laneIndex]
+		v33 := float32(v32 * v0)
+		v34 := batch0.Groups[3].Y[laneIndex]
+		v35 := float32(v34 * v1)
+		v36 := batch0.Groups[3].Z[laneIndex]
+		v37 := float32(v36 * v2)
+		v38 := v33 + v35
+		v39 := v38 + v37
+		v40 := v31
+		if v39 > v31 {
+			v40 = v39
+		}
+		v41 := v31 < v39
+		v42 := float32(3)
+		v43 := float32(2)
+		v44 := v43
+		if v41 {
+			v44 = v42
+		}
+		v45 := v19
+		if v40 > v19 {
+			v45 = v40
+		}
+		v46 := v19 < v40
+		v47 := v23
+		if v46 {
+			v47 = v44
+		}
+		v48 := batch0.Groups[4].X[laneIndex]
+		v49 := float32(v48 * v0)
+		v50 := batch0.Groups[4].Y[laneIndex]
+		v51 := float32(v50 * v1)
+		v52 := batch0.Groups[4].Z[laneIndex]
+		v53 := float32(v52 * v2)
+		v54 := v49 + v51
+		v55 := v54 + v53
+		v56 := batch0.Groups[5].X[laneIndex]
+		v57 := float32(v56 * v0)
+		v58 := batch0.Groups[5].Y[laneIndex]
+		v59 := float32(v58 * v1)
+		v60 := batch0.Groups[5].Z[laneIndex]
+		v61 := float32(v60 * v2)
+		v62 := v57 + v59
+		v63 := v62 + v61
+		v64 := v55
+		if v63 > v55 {
+			v64 = v63
+		}
+		v65 := v55 < v63
+		v66 := float32(5)
+		v67 := float32(4)
+		v68 := v67
+		if v65 {
+			v68 = v66
+		}
+		v69 := batch0.Groups[6].X[laneIndex]
+		v70 := float32(v69 * v0)
+		v71 := batch0.Groups[6].Y[laneIndex]
+		v72 := float32(v71 * v1)
+		v73 := batch0.Groups[6].Z[laneIndex]
+		v74 := float32(v73 * v2)
+		v75 := v70 + v72
+		v76 := v75 + v74
+		v77 := batch0.Groups[7].X[laneIndex]
+		v78 := float32(v77 * v0)
+		v79 := batch0.Groups[7].Y[laneIndex]
+		v80 := float32(v79 * v1)
+		v81 := batch0.Groups[7].Z[laneIndex]
+		v82 := float32(v81 * v2)
+		v83 := v78 + v80
+		v84 := v83 + v82
+		v85 := v76
+		if v84 > v76 {
+			v85 = v84
+		}
+		v86 := v76 < v84
+		v87 := float32(7)
+		v88 := float32(6)
+		v89 := v88
+		if v86 {
+			v89 = v87
+		}
+		v90 := v64
+		if v85 > v64 {
+			v90 = v85
+		}
+		v91 := v64 < v85
+		v92 := v68
+		if v91 {
+			v92 = v89
+		}
+		v93 := v45
+		if v90 > v45 {
+			v93 = v90
+		}
+		batch1.Height[laneIndex] = v93
+		v94 := v45 < v90
+		v95 := v47
+		if v94 {
+			v95 = v92
+		}
+		batch1.Group[laneIndex] = v95
+	}
+}

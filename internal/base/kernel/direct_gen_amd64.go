@@ -32,3 +32,21 @@ func findExtremesAVX2(rows *Extremes)
 
 //go:noescape
 func uniteBoxesAVX2(children *Children, bounds *Boxes)
+
+//go:noescape
+func findLeadersAVX2(summits *Summits, heights *Octet, leaders *Leaders)
+
+//go:noescape
+func boundPointsAVX2(points *Points, m *LinearMap, boxes *Boxes)
+
+//go:noescape
+func climb8AVX2(cloud *Cloud, dir *Direction, summits *Summits)
+
+//go:noescape
+func climb16AVX2(cloud *Cloud, dir *Direction, summits *Summits)
+
+//go:noescape
+func climb32AVX2(cloud *Cloud, dir *Direction, summits *Summits)
+
+//go:noescape
+func climb64AVX2(cloud *Cloud, dir *Direction, summits *Summits)

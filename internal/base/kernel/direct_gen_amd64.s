@@ -745,6 +745,277 @@ TEXT ·uniteBoxesAVX2(SB), NOSPLIT, $0-16
 	VZEROUPPER
 	RET
 
+// func FindLeaders(summits *Summits, heights *Octet, leaders *Leaders)
+TEXT ·FindLeaders(SB), NOSPLIT, $0-24
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·findLeadersAVX2(SB)
+	JMP ·FindLeadersPortable(SB)
+
+TEXT ·findLeadersAVX2(SB), NOSPLIT, $0-24
+	MOVQ summits+0(FP), SI
+	MOVQ leaders+16(FP), DI
+	MOVQ heights+8(FP), AX
+	VBROADCASTSS 0(AX), Y0 // heights.Values[0]
+	VBROADCASTSS 4(AX), Y1 // heights.Values[1]
+	VMAXPS Y1, Y0, Y0
+	VBROADCASTSS 8(AX), Y1 // heights.Values[2]
+	VBROADCASTSS 12(AX), Y2 // heights.Values[3]
+	VMAXPS Y2, Y1, Y1
+	VMAXPS Y1, Y0, Y0
+	VBROADCASTSS 16(AX), Y1 // heights.Values[4]
+	VBROADCASTSS 20(AX), Y2 // heights.Values[5]
+	VMAXPS Y2, Y1, Y1
+	VBROADCASTSS 24(AX), Y2 // heights.Values[6]
+	VBROADCASTSS 28(AX), Y3 // heights.Values[7]
+	VMAXPS Y3, Y2, Y2
+	VMAXPS Y2, Y1, Y1
+	VMAXPS Y1, Y0, Y0
+	VCMPPS $0x00, 0(SI), Y0, Y0
+	VMOVMSKPS Y0, AX
+	MOVB AX, 0(DI) // leaders.Greatest
+	VZEROUPPER
+	RET
+
+// func BoundPoints(points *Points, m *LinearMap, boxes *Boxes)
+TEXT ·BoundPoints(SB), NOSPLIT, $0-24
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·boundPointsAVX2(SB)
+	JMP ·BoundPointsPortable(SB)
+
+TEXT ·boundPointsAVX2(SB), NOSPLIT, $0-24
+	MOVQ points+0(FP), SI
+	MOVQ boxes+16(FP), DI
+	MOVQ m+8(FP), AX
+	VBROADCASTSS 0(AX), Y0 // m.X.X
+	VMULPS 0(SI), Y0, Y0
+	VBROADCASTSS 4(AX), Y1 // m.X.Y
+	VMULPS 0(SI), Y1, Y1
+	VBROADCASTSS 8(AX), Y2 // m.X.Z
+	VMULPS 0(SI), Y2, Y2
+	VBROADCASTSS 12(AX), Y3 // m.Y.X
+	VMULPS 32(SI), Y3, Y3
+	VBROADCASTSS 16(AX), Y4 // m.Y.Y
+	VMULPS 32(SI), Y4, Y4
+	VBROADCASTSS 20(AX), Y5 // m.Y.Z
+	VMULPS 32(SI), Y5, Y5
+	VADDPS Y3, Y0, Y0
+	VADDPS Y4, Y1, Y1
+	VADDPS Y5, Y2, Y2
+	VBROADCASTSS 24(AX), Y3 // m.Z.X
+	VMULPS 64(SI), Y3, Y3
+	VBROADCASTSS 28(AX), Y4 // m.Z.Y
+	VMULPS 64(SI), Y4, Y4
+	VBROADCASTSS 32(AX), Y5 // m.Z.Z
+	VMULPS 64(SI), Y5, Y5
+	VADDPS Y3, Y0, Y0
+	VADDPS Y4, Y1, Y1
+	VADDPS Y5, Y2, Y2
+	VMINPS 0(DI), Y0, Y3
+	VMOVUPS Y3, 0(DI) // boxes.Min.X
+	VMINPS 32(DI), Y1, Y3
+	VMOVUPS Y3, 32(DI) // boxes.Min.Y
+	VMINPS 64(DI), Y2, Y3
+	VMOVUPS Y3, 64(DI) // boxes.Min.Z
+	VMAXPS 96(DI), Y0, Y0
+	VMOVUPS Y0, 96(DI) // boxes.Max.X
+	VMAXPS 128(DI), Y1, Y1
+	VMOVUPS Y1, 128(DI) // boxes.Max.Y
+	VMAXPS 160(DI), Y2, Y2
+	VMOVUPS Y2, 160(DI) // boxes.Max.Z
+	VZEROUPPER
+	RET
+
+// func Climb8(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb8(SB), NOSPLIT, $0-24
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·climb8AVX2(SB)
+	JMP ·Climb8Portable(SB)
+
+TEXT ·climb8AVX2(SB), NOSPLIT, $0-24
+	MOVQ cloud+0(FP), SI
+	MOVQ summits+16(FP), DI
+	VMOVUPS constants<>+0(SB), Y0
+	VMOVUPS Y0, 32(DI) // summits.Group
+	MOVQ dir+8(FP), AX
+	VBROADCASTSS 0(AX), Y0 // dir.X
+	VMULPS 0(SI), Y0, Y0
+	VBROADCASTSS 4(AX), Y1 // dir.Y
+	VMULPS 32(SI), Y1, Y1
+	VBROADCASTSS 8(AX), Y2 // dir.Z
+	VMULPS 64(SI), Y2, Y2
+	VADDPS Y1, Y0, Y0
+	VADDPS Y2, Y0, Y0
+	VMOVUPS Y0, 0(DI) // summits.Height
+	VZEROUPPER
+	RET
+
+// func Climb16(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb16(SB), NOSPLIT, $0-24
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·climb16AVX2(SB)
+	JMP ·Climb16Portable(SB)
+
+TEXT ·climb16AVX2(SB), NOSPLIT, $0-24
+	MOVQ cloud+0(FP), SI
+	MOVQ summits+16(FP), DI
+	MOVQ dir+8(FP), AX
+	VBROADCASTSS 0(AX), Y0 // dir.X
+	VMULPS 0(SI), Y0, Y1
+	VBROADCASTSS 4(AX), Y2 // dir.Y
+	VMULPS 32(SI), Y2, Y3
+	VBROADCASTSS 8(AX), Y4 // dir.Z
+	VMULPS 64(SI), Y4, Y5
+	VADDPS Y3, Y1, Y1
+	VADDPS Y5, Y1, Y1
+	VMULPS 96(SI), Y0, Y0
+	VMULPS 128(SI), Y2, Y2
+	VMULPS 160(SI), Y4, Y4
+	VADDPS Y2, Y0, Y0
+	VADDPS Y4, Y0, Y0
+	VMAXPS Y1, Y0, Y2
+	VMOVUPS Y2, 0(DI) // summits.Height
+	VCMPPS $0x11, Y0, Y1, Y1
+	VANDPS constants<>+128(SB), Y1, Y1
+	VMOVUPS Y1, 32(DI) // summits.Group
+	VZEROUPPER
+	RET
+
+// func Climb32(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb32(SB), NOSPLIT, $0-24
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·climb32AVX2(SB)
+	JMP ·Climb32Portable(SB)
+
+TEXT ·climb32AVX2(SB), NOSPLIT, $0-24
+	MOVQ cloud+0(FP), SI
+	MOVQ summits+16(FP), DI
+	MOVQ dir+8(FP), AX
+	VBROADCASTSS 0(AX), Y0 // dir.X
+	VMULPS 0(SI), Y0, Y1
+	VBROADCASTSS 4(AX), Y2 // dir.Y
+	VMULPS 32(SI), Y2, Y3
+	VBROADCASTSS 8(AX), Y4 // dir.Z
+	VMULPS 64(SI), Y4, Y5
+	VADDPS Y3, Y1, Y1
+	VADDPS Y5, Y1, Y1
+	VMULPS 96(SI), Y0, Y3
+	VMULPS 128(SI), Y2, Y5
+	VMULPS 160(SI), Y4, Y6
+	VADDPS Y5, Y3, Y3
+	VADDPS Y6, Y3, Y3
+	VMAXPS Y1, Y3, Y5
+	VCMPPS $0x11, Y3, Y1, Y1
+	VANDPS constants<>+128(SB), Y1, Y1
+	VMULPS 192(SI), Y0, Y3
+	VMULPS 224(SI), Y2, Y6
+	VMULPS 256(SI), Y4, Y7
+	VADDPS Y6, Y3, Y3
+	VADDPS Y7, Y3, Y3
+	VMULPS 288(SI), Y0, Y0
+	VMULPS 320(SI), Y2, Y2
+	VMULPS 352(SI), Y4, Y4
+	VADDPS Y2, Y0, Y0
+	VADDPS Y4, Y0, Y0
+	VMAXPS Y3, Y0, Y2
+	VCMPPS $0x11, Y0, Y3, Y3
+	VMOVUPS constants<>+192(SB), Y0
+	VBLENDVPS Y3, constants<>+160(SB), Y0, Y3
+	VMAXPS Y5, Y2, Y0
+	VMOVUPS Y0, 0(DI) // summits.Height
+	VCMPPS $0x11, Y2, Y5, Y5
+	VBLENDVPS Y5, Y3, Y1, Y5
+	VMOVUPS Y5, 32(DI) // summits.Group
+	VZEROUPPER
+	RET
+
+// func Climb64(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb64(SB), NOSPLIT, $0-24
+	CMPB golang·org∕x∕sys∕cpu·X86+const_offsetHasAVX2(SB), $0
+	JEQ 2(PC)
+	JMP ·climb64AVX2(SB)
+	JMP ·Climb64Portable(SB)
+
+TEXT ·climb64AVX2(SB), NOSPLIT, $0-24
+	MOVQ cloud+0(FP), SI
+	MOVQ summits+16(FP), DI
+	MOVQ dir+8(FP), AX
+	VBROADCASTSS 0(AX), Y0 // dir.X
+	VMULPS 0(SI), Y0, Y1
+	VBROADCASTSS 4(AX), Y2 // dir.Y
+	VMULPS 32(SI), Y2, Y3
+	VBROADCASTSS 8(AX), Y4 // dir.Z
+	VMULPS 64(SI), Y4, Y5
+	VADDPS Y3, Y1, Y1
+	VADDPS Y5, Y1, Y1
+	VMULPS 96(SI), Y0, Y3
+	VMULPS 128(SI), Y2, Y5
+	VMULPS 160(SI), Y4, Y6
+	VADDPS Y5, Y3, Y3
+	VADDPS Y6, Y3, Y3
+	VMAXPS Y1, Y3, Y5
+	VCMPPS $0x11, Y3, Y1, Y1
+	VANDPS constants<>+128(SB), Y1, Y1
+	VMULPS 192(SI), Y0, Y3
+	VMULPS 224(SI), Y2, Y6
+	VMULPS 256(SI), Y4, Y7
+	VADDPS Y6, Y3, Y3
+	VADDPS Y7, Y3, Y3
+	VMULPS 288(SI), Y0, Y6
+	VMULPS 320(SI), Y2, Y7
+	VMULPS 352(SI), Y4, Y8
+	VADDPS Y7, Y6, Y6
+	VADDPS Y8, Y6, Y6
+	VMAXPS Y3, Y6, Y7
+	VCMPPS $0x11, Y6, Y3, Y3
+	VMOVUPS constants<>+192(SB), Y6
+	VBLENDVPS Y3, constants<>+160(SB), Y6, Y3
+	VMAXPS Y5, Y7, Y6
+	VCMPPS $0x11, Y7, Y5, Y5
+	VBLENDVPS Y5, Y3, Y1, Y5
+	VMULPS 384(SI), Y0, Y1
+	VMULPS 416(SI), Y2, Y3
+	VMULPS 448(SI), Y4, Y7
+	VADDPS Y3, Y1, Y1
+	VADDPS Y7, Y1, Y1
+	VMULPS 480(SI), Y0, Y3
+	VMULPS 512(SI), Y2, Y7
+	VMULPS 544(SI), Y4, Y8
+	VADDPS Y7, Y3, Y3
+	VADDPS Y8, Y3, Y3
+	VMAXPS Y1, Y3, Y7
+	VCMPPS $0x11, Y3, Y1, Y1
+	VMOVUPS constants<>+256(SB), Y3
+	VBLENDVPS Y1, constants<>+224(SB), Y3, Y1
+	VMULPS 576(SI), Y0, Y3
+	VMULPS 608(SI), Y2, Y8
+	VMULPS 640(SI), Y4, Y9
+	VADDPS Y8, Y3, Y3
+	VADDPS Y9, Y3, Y3
+	VMULPS 672(SI), Y0, Y0
+	VMULPS 704(SI), Y2, Y2
+	VMULPS 736(SI), Y4, Y4
+	VADDPS Y2, Y0, Y0
+	VADDPS Y4, Y0, Y0
+	VMAXPS Y3, Y0, Y2
+	VCMPPS $0x11, Y0, Y3, Y3
+	VMOVUPS constants<>+320(SB), Y0
+	VBLENDVPS Y3, constants<>+288(SB), Y0, Y3
+	VMAXPS Y7, Y2, Y0
+	VCMPPS $0x11, Y2, Y7, Y7
+	VBLENDVPS Y7, Y3, Y1, Y7
+	VMAXPS Y6, Y0, Y1
+	VMOVUPS Y1, 0(DI) // summits.Height
+	VCMPPS $0x11, Y0, Y6, Y6
+	VBLENDVPS Y6, Y7, Y5, Y6
+	VMOVUPS Y6, 32(DI) // summits.Group
+	VZEROUPPER
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000000000000000
 DATA constants<>+8(SB)/8, $0x0000000000000000
 DATA constants<>+16(SB)/8, $0x0000000000000000
@@ -761,4 +1032,32 @@ DATA constants<>+96(SB)/8, $0xff800000ff800000
 DATA constants<>+104(SB)/8, $0xff800000ff800000
 DATA constants<>+112(SB)/8, $0xff800000ff800000
 DATA constants<>+120(SB)/8, $0xff800000ff800000
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+128(SB)/8, $0x3f8000003f800000
+DATA constants<>+136(SB)/8, $0x3f8000003f800000
+DATA constants<>+144(SB)/8, $0x3f8000003f800000
+DATA constants<>+152(SB)/8, $0x3f8000003f800000
+DATA constants<>+160(SB)/8, $0x4040000040400000
+DATA constants<>+168(SB)/8, $0x4040000040400000
+DATA constants<>+176(SB)/8, $0x4040000040400000
+DATA constants<>+184(SB)/8, $0x4040000040400000
+DATA constants<>+192(SB)/8, $0x4000000040000000
+DATA constants<>+200(SB)/8, $0x4000000040000000
+DATA constants<>+208(SB)/8, $0x4000000040000000
+DATA constants<>+216(SB)/8, $0x4000000040000000
+DATA constants<>+224(SB)/8, $0x40a0000040a00000
+DATA constants<>+232(SB)/8, $0x40a0000040a00000
+DATA constants<>+240(SB)/8, $0x40a0000040a00000
+DATA constants<>+248(SB)/8, $0x40a0000040a00000
+DATA constants<>+256(SB)/8, $0x4080000040800000
+DATA constants<>+264(SB)/8, $0x4080000040800000
+DATA constants<>+272(SB)/8, $0x4080000040800000
+DATA constants<>+280(SB)/8, $0x4080000040800000
+DATA constants<>+288(SB)/8, $0x40e0000040e00000
+DATA constants<>+296(SB)/8, $0x40e0000040e00000
+DATA constants<>+304(SB)/8, $0x40e0000040e00000
+DATA constants<>+312(SB)/8, $0x40e0000040e00000
+DATA constants<>+320(SB)/8, $0x40c0000040c00000
+DATA constants<>+328(SB)/8, $0x40c0000040c00000
+DATA constants<>+336(SB)/8, $0x40c0000040c00000
+DATA constants<>+344(SB)/8, $0x40c0000040c00000
+GLOBL constants<>(SB), RODATA|NOPTR, $352

@@ -1082,6 +1082,464 @@ loop:
 	CBNZ R5, loop
 	RET
 
+// func FindLeaders(summits *Summits, heights *Octet, leaders *Leaders)
+TEXT ·FindLeaders(SB), 0, $32-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD summits+0(FP), R10
+	MOVD leaders+16(FP), R11
+	MOVD heights+8(FP), R0
+	FMOVS 0(R0), F0 // heights.Values[0]
+	VDUP V0.S[0], V0.S4
+	FMOVS 4(R0), F1 // heights.Values[1]
+	VDUP V1.S[0], V1.S4
+	FMOVS 8(R0), F2 // heights.Values[2]
+	VDUP V2.S[0], V2.S4
+	FMOVS 12(R0), F3 // heights.Values[3]
+	VDUP V3.S[0], V3.S4
+	FMOVS 16(R0), F4 // heights.Values[4]
+	VDUP V4.S[0], V4.S4
+	FMOVS 20(R0), F5 // heights.Values[5]
+	VDUP V5.S[0], V5.S4
+	FMOVS 24(R0), F6 // heights.Values[6]
+	VDUP V6.S[0], V6.S4
+	FMOVS 28(R0), F7 // heights.Values[7]
+	VDUP V7.S[0], V7.S4
+	WORD $0x6ea1e408 // fcmgt v8.4s, v0.4s, v1.4s
+	WORD $0x6e611c08 // bsl v8.16b, v0.16b, v1.16b
+	WORD $0x6ea3e440 // fcmgt v0.4s, v2.4s, v3.4s
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	WORD $0x6ea0e501 // fcmgt v1.4s, v8.4s, v0.4s
+	WORD $0x6e601d01 // bsl v1.16b, v8.16b, v0.16b
+	WORD $0x6ea5e480 // fcmgt v0.4s, v4.4s, v5.4s
+	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
+	WORD $0x6ea7e4c2 // fcmgt v2.4s, v6.4s, v7.4s
+	WORD $0x6e671cc2 // bsl v2.16b, v6.16b, v7.16b
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	WORD $0x6ea3e420 // fcmgt v0.4s, v1.4s, v3.4s
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ F0, 0(R2)
+
+loop:
+	FMOVQ 0(R10), F0
+	FMOVQ 0(R2), F1
+	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R3), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 0(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 0(R0) // leaders.Greatest
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func BoundPoints(points *Points, m *LinearMap, boxes *Boxes)
+TEXT ·BoundPoints(SB), 0, $160-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD points+0(FP), R10
+	MOVD boxes+16(FP), R11
+	MOVD m+8(FP), R0
+	FMOVS 0(R0), F0 // m.X.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 12(R0), F0 // m.Y.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 24(R0), F0 // m.Z.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 4(R0), F0 // m.X.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 16(R0), F0 // m.Y.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 28(R0), F0 // m.Z.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 8(R0), F0 // m.X.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 20(R0), F0 // m.Y.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 32(R0), F0 // m.Z.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+
+loop:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 48(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 96(R2), F3
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R10), F4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 112(R2), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 32(R2), F1
+	FMOVQ 64(R10), F4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 128(R2), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 0(R11), F1
+	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	FMOVQ F4, 0(R11) // boxes.Min.X
+	FMOVQ 32(R11), F1
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
+	FMOVQ F4, 32(R11) // boxes.Min.Y
+	FMOVQ 64(R11), F1
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6e611c64 // bsl v4.16b, v3.16b, v1.16b
+	FMOVQ F4, 64(R11) // boxes.Min.Z
+	FMOVQ 96(R11), F1
+	WORD $0x6ea1e404 // fcmgt v4.4s, v0.4s, v1.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	FMOVQ F4, 96(R11) // boxes.Max.X
+	FMOVQ 128(R11), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 128(R11) // boxes.Max.Y
+	FMOVQ 160(R11), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
+	FMOVQ F1, 160(R11) // boxes.Max.Z
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func Climb8(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb8(SB), 0, $64-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD cloud+0(FP), R10
+	MOVD summits+16(FP), R11
+	MOVD dir+8(FP), R0
+	FMOVS 0(R0), F0 // dir.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 4(R0), F0 // dir.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 8(R0), F0 // dir.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+
+loop:
+	FMOVQ 16(R3), F0
+	FMOVQ F0, 32(R11) // summits.Group
+	FMOVQ 0(R10), F0
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R10), F1
+	FMOVQ 16(R2), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 64(R10), F2
+	FMOVQ 32(R2), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R11) // summits.Height
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func Climb16(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb16(SB), 0, $64-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD cloud+0(FP), R10
+	MOVD summits+16(FP), R11
+	MOVD dir+8(FP), R0
+	FMOVS 0(R0), F0 // dir.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 4(R0), F0 // dir.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 8(R0), F0 // dir.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+
+loop:
+	FMOVQ 0(R10), F0
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R10), F2
+	FMOVQ 16(R2), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 64(R10), F4
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 96(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 160(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ F1, 0(R11) // summits.Height
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	FMOVQ 80(R3), F0
+	FMOVQ 16(R3), F1
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 32(R11) // summits.Group
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func Climb32(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb32(SB), 0, $64-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD cloud+0(FP), R10
+	MOVD summits+16(FP), R11
+	MOVD dir+8(FP), R0
+	FMOVS 0(R0), F0 // dir.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 4(R0), F0 // dir.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 8(R0), F0 // dir.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+
+loop:
+	FMOVQ 0(R10), F0
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R10), F2
+	FMOVQ 16(R2), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 64(R10), F4
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 96(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	FMOVQ 80(R3), F0
+	FMOVQ 16(R3), F6
+	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
+	FMOVQ 192(R10), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R10), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 352(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x6e601cc1 // bsl v1.16b, v6.16b, v0.16b
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	FMOVQ 96(R3), F0
+	FMOVQ 112(R3), F3
+	WORD $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
+	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	FMOVQ F0, 0(R11) // summits.Height
+	WORD $0x6ea4e421 // fcmgt v1.4s, v1.4s, v4.4s
+	WORD $0x6e621cc1 // bsl v1.16b, v6.16b, v2.16b
+	FMOVQ F1, 32(R11) // summits.Group
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func Climb64(cloud *Cloud, dir *Direction, summits *Summits)
+TEXT ·Climb64(SB), 0, $64-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD cloud+0(FP), R10
+	MOVD summits+16(FP), R11
+	MOVD dir+8(FP), R0
+	FMOVS 0(R0), F0 // dir.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 4(R0), F0 // dir.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 8(R0), F0 // dir.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+
+loop:
+	FMOVQ 0(R10), F0
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 32(R10), F2
+	FMOVQ 16(R2), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 64(R10), F4
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 96(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
+	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	FMOVQ 80(R3), F0
+	FMOVQ 16(R3), F6
+	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
+	FMOVQ 192(R10), F0
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 224(R10), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 320(R10), F7
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
+	WORD $0x6e601cc7 // bsl v7.16b, v6.16b, v0.16b
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	FMOVQ 96(R3), F0
+	FMOVQ 112(R3), F8
+	WORD $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
+	WORD $0x6ea4e4e0 // fcmgt v0.4s, v7.4s, v4.4s
+	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
+	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
+	WORD $0x6e621cc7 // bsl v7.16b, v6.16b, v2.16b
+	FMOVQ 384(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 416(R10), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 448(R10), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 512(R10), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 544(R10), F8
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
+	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
+	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
+	FMOVQ 128(R3), F2
+	FMOVQ 144(R3), F8
+	WORD $0x6e681c44 // bsl v4.16b, v2.16b, v8.16b
+	FMOVQ 576(R10), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 640(R10), F9
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 672(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 736(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x6ea2e501 // fcmgt v1.4s, v8.4s, v2.4s
+	WORD $0x6e621d01 // bsl v1.16b, v8.16b, v2.16b
+	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
+	FMOVQ 160(R3), F2
+	FMOVQ 176(R3), F3
+	WORD $0x6e631c48 // bsl v8.16b, v2.16b, v3.16b
+	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
+	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
+	WORD $0x6ea6e421 // fcmgt v1.4s, v1.4s, v6.4s
+	WORD $0x6e641d01 // bsl v1.16b, v8.16b, v4.16b
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 0(R11) // summits.Height
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x6e671c22 // bsl v2.16b, v1.16b, v7.16b
+	FMOVQ F2, 32(R11) // summits.Group
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
 DATA constants<>+0(SB)/8, $0x0000002000000010
 DATA constants<>+8(SB)/8, $0x0000008000000040
 DATA constants<>+16(SB)/8, $0x0000000000000000
@@ -1092,4 +1550,18 @@ DATA constants<>+48(SB)/8, $0x7f8000007f800000
 DATA constants<>+56(SB)/8, $0x7f8000007f800000
 DATA constants<>+64(SB)/8, $0xff800000ff800000
 DATA constants<>+72(SB)/8, $0xff800000ff800000
-GLOBL constants<>(SB), RODATA|NOPTR, $80
+DATA constants<>+80(SB)/8, $0x3f8000003f800000
+DATA constants<>+88(SB)/8, $0x3f8000003f800000
+DATA constants<>+96(SB)/8, $0x4040000040400000
+DATA constants<>+104(SB)/8, $0x4040000040400000
+DATA constants<>+112(SB)/8, $0x4000000040000000
+DATA constants<>+120(SB)/8, $0x4000000040000000
+DATA constants<>+128(SB)/8, $0x40a0000040a00000
+DATA constants<>+136(SB)/8, $0x40a0000040a00000
+DATA constants<>+144(SB)/8, $0x4080000040800000
+DATA constants<>+152(SB)/8, $0x4080000040800000
+DATA constants<>+160(SB)/8, $0x40e0000040e00000
+DATA constants<>+168(SB)/8, $0x40e0000040e00000
+DATA constants<>+176(SB)/8, $0x40c0000040c00000
+DATA constants<>+184(SB)/8, $0x40c0000040c00000
+GLOBL constants<>(SB), RODATA|NOPTR, $192

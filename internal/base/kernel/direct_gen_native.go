@@ -38,3 +38,33 @@ func FindExtremes(rows *Extremes)
 //
 //go:noescape
 func UniteBoxes(children *Children, bounds *Boxes)
+
+// FindLeaders finds the summits that are as high as any of the heights.
+//
+//go:noescape
+func FindLeaders(summits *Summits, heights *Octet, leaders *Leaders)
+
+// BoundPoints grows each box to hold the image of its point.
+//
+//go:noescape
+func BoundPoints(points *Points, m *LinearMap, boxes *Boxes)
+
+// Climb8 finds each lane's farthest point along a direction, among a cloud's first 8.
+//
+//go:noescape
+func Climb8(cloud *Cloud, dir *Direction, summits *Summits)
+
+// Climb16 finds each lane's farthest point along a direction, among a cloud's first 16.
+//
+//go:noescape
+func Climb16(cloud *Cloud, dir *Direction, summits *Summits)
+
+// Climb32 finds each lane's farthest point along a direction, among a cloud's first 32.
+//
+//go:noescape
+func Climb32(cloud *Cloud, dir *Direction, summits *Summits)
+
+// Climb64 finds each lane's farthest point along a direction, among a cloud's first 64.
+//
+//go:noescape
+func Climb64(cloud *Cloud, dir *Direction, summits *Summits)

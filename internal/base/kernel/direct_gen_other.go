@@ -38,3 +38,33 @@ func FindExtremes(rows *Extremes) {
 func UniteBoxes(children *Children, bounds *Boxes) {
 	UniteBoxesPortable(children, bounds)
 }
+
+// FindLeaders finds the summits that are as high as any of the heights.
+func FindLeaders(summits *Summits, heights *Octet, leaders *Leaders) {
+	FindLeadersPortable(summits, heights, leaders)
+}
+
+// BoundPoints grows each box to hold the image of its point.
+func BoundPoints(points *Points, m *LinearMap, boxes *Boxes) {
+	BoundPointsPortable(points, m, boxes)
+}
+
+// Climb8 finds each lane's farthest point along a direction, among a cloud's first 8.
+func Climb8(cloud *Cloud, dir *Direction, summits *Summits) {
+	Climb8Portable(cloud, dir, summits)
+}
+
+// Climb16 finds each lane's farthest point along a direction, among a cloud's first 16.
+func Climb16(cloud *Cloud, dir *Direction, summits *Summits) {
+	Climb16Portable(cloud, dir, summits)
+}
+
+// Climb32 finds each lane's farthest point along a direction, among a cloud's first 32.
+func Climb32(cloud *Cloud, dir *Direction, summits *Summits) {
+	Climb32Portable(cloud, dir, summits)
+}
+
+// Climb64 finds each lane's farthest point along a direction, among a cloud's first 64.
+func Climb64(cloud *Cloud, dir *Direction, summits *Summits) {
+	Climb64Portable(cloud, dir, summits)
+}

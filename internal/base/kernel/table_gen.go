@@ -124,6 +124,24 @@ type Table struct {
 	// finds the bounds of each child's boxes, ignoring NaN.
 	UniteBoxes func(children []Children, bounds []Boxes)
 
+	// finds the summits that are as high as any of the heights.
+	FindLeaders func(summits []Summits, heights *Octet, leaders []Leaders)
+
+	// grows each box to hold the image of its point.
+	BoundPoints func(points []Points, m *LinearMap, boxes []Boxes)
+
+	// finds each lane's farthest point along a direction, among a cloud's first 8.
+	Climb8 func(cloud []Cloud, dir *Direction, summits []Summits)
+
+	// finds each lane's farthest point along a direction, among a cloud's first 16.
+	Climb16 func(cloud []Cloud, dir *Direction, summits []Summits)
+
+	// finds each lane's farthest point along a direction, among a cloud's first 32.
+	Climb32 func(cloud []Cloud, dir *Direction, summits []Summits)
+
+	// finds each lane's farthest point along a direction, among a cloud's first 64.
+	Climb64 func(cloud []Cloud, dir *Direction, summits []Summits)
+
 	// places the joints' frames and applies their multipliers.
 	PreparePivotJoints func(joints []JointBatch, links []JointLinks, tuning *Tuning)
 

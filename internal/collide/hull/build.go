@@ -73,10 +73,12 @@ func assemble(points []geom.Vec3, m *merger) *Hull {
 		}
 		h.Planes = append(h.Planes, Plane{normal, float32(offset)})
 	}
-	if len(h.Vertices) > climbAbove {
+	h.normals = newCloud(len(h.Planes), func(i int) geom.Vec3 { return h.Planes[i].Normal })
+	if len(h.Vertices) > blockSize {
 		h.climber = newClimber(m, number, len(h.Vertices))
+	} else {
+		h.vertices = newCloud(len(h.Vertices), func(i int) geom.Vec3 { return h.Vertices[i] })
 	}
-	h.setSupportMaps()
 	return h
 }
 

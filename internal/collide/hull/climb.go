@@ -1,23 +1,9 @@
 package hull
 
 import (
-	"math"
-
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 )
-
-// climbAbove is the number of vertices beyond which walking uphill beats a scan.
-const climbAbove = 48
-
-const lowestRank = math.MinInt64
-
-// rank orders floats as integers. The compiler picks the greater of two integers without a
-// branch, and in a search for a maximum that branch is unpredictable.
-func rank(x float32) int64 {
-	bits := int32(math.Float32bits(x))
-	return int64(bits ^ int32(uint32(bits>>31)>>1))
-}
 
 // climber finds support points by walking uphill along edges. It measures height on the builder's
 // grid, where the surface is exactly convex, so that rounding makes no false summit.
@@ -56,10 +42,4 @@ func (c *climber) climb(at int32, dir vec64.Vec) int32 {
 		}
 	}
 	return at
-}
-
-// unrank undoes rank.
-func unrank(r int64) float32 {
-	bits := int32(r)
-	return math.Float32frombits(uint32(bits) ^ uint32(bits>>31)>>1)
 }

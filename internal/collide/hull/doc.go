@@ -4,6 +4,6 @@
 // points to an integer grid (grid.go), where every side-of-plane test is exact, and runs Barber,
 // Dobkin and Huhdanpaa's Quickhull there (quickhull.go). Tolerances come in only afterwards, to
 // group triangles into polygons (merge.go), and a group that is not convex is left ungrouped.
-// build.go joins the stages; hull.go holds the result and its queries, which supportmap.go and
+// build.go joins the stages; hull.go holds the result and its queries, which cloud.go and
 // climb.go speed up.
 package hull

@@ -17,9 +17,8 @@ type Hull struct {
 	Points  []geom.Vec3 // the same corners as positions, so that clipping reads one run of memory
 	Across  []int32     // the face beyond the edge from this corner to the next
 
-	climber *climber // nil for a hull small enough to scan
-	// toVertex and toFace are empty where there is too little to search, or too much.
-	toVertex, toFace supportMap
+	vertices, normals cloud
+	climber           *climber // stands in for vertices beyond one block
 }
 
 // Plane holds the points x with Normal·x = Offset. Normal is a unit vector that points outwards.
@@ -45,47 +44,12 @@ func (h *Hull) Support(dir geom.Vec3) int {
 	if h.climber != nil {
 		return h.climber.support(dir)
 	}
-	if cell := h.toVertex.cell(dir); cell != nil {
-		best := cell[0].bestVertex(h.Vertices, dir)
-		if cell.isLong() {
-			best = max(best, cell[1].bestVertex(h.Vertices, dir))
-		}
-		return indexOf(best)
-	}
-	return h.scanVertices(dir)
-}
-
-func (h *Hull) scanVertices(dir geom.Vec3) int {
-	vertices, best, farthest := h.Vertices, 0, int64(lowestRank)
-	for i := range vertices {
-		if r := rank(vertices[i].Dot(dir)); r > farthest {
-			best, farthest = i, r
-		}
-	}
-	return best
+	index, _ := h.vertices.farthestIn(0, dir)
+	return min(index, len(h.Vertices)-1)
 }
 
 // BestFace returns the face whose normal is nearest to dir.
-func (h *Hull) BestFace(dir geom.Vec3) int {
-	if cell := h.toFace.cell(dir); cell != nil {
-		best := cell[0].bestFace(h.Planes, dir)
-		if cell.isLong() {
-			best = max(best, cell[1].bestFace(h.Planes, dir))
-		}
-		return indexOf(best)
-	}
-	return h.scanFaces(dir)
-}
-
-func (h *Hull) scanFaces(dir geom.Vec3) int {
-	planes, best, nearest := h.Planes, 0, int64(lowestRank)
-	for i := range planes {
-		if r := rank(planes[i].Normal.Dot(dir)); r > nearest {
-			best, nearest = i, r
-		}
-	}
-	return best
-}
+func (h *Hull) BestFace(dir geom.Vec3) int { return min(h.normals.farthest(dir), len(h.Planes)-1) }
 
 // Moments returns the volume, the centroid c, and the mean of (x−c)(x−c)ᵀ over the solid.
 func (h *Hull) Moments() (volume float64, center vec64.Vec, spread vec64.Mat) {
@@ -112,6 +76,9 @@ func (h *Hull) Moments() (volume float64, center vec64.Vec, spread vec64.Mat) {
 
 // Bounds returns the tight bounds of the hull under the linear map m.
 func (h *Hull) Bounds(m *geom.Mat3) geom.AABB {
+	if h.climber == nil {
+		return h.vertices.bounds(m)
+	}
 	rows := m.Transpose()
 	var box geom.AABB
 	box.Min.X, box.Max.X = h.span(rows.X)
@@ -122,13 +89,5 @@ func (h *Hull) Bounds(m *geom.Mat3) geom.AABB {
 
 // span returns the least and the greatest of dir·x over the hull.
 func (h *Hull) span(dir geom.Vec3) (low, high float32) {
-	if h.climber != nil {
-		return h.Vertices[h.Support(dir.Neg())].Dot(dir), h.Vertices[h.Support(dir)].Dot(dir)
-	}
-	least, greatest := int64(-(lowestRank + 1)), int64(lowestRank)
-	for _, v := range h.Vertices {
-		r := rank(v.Dot(dir))
-		least, greatest = min(least, r), max(greatest, r)
-	}
-	return unrank(least), unrank(greatest)
+	return h.Vertices[h.Support(dir.Neg())].Dot(dir), h.Vertices[h.Support(dir)].Dot(dir)
 }

@@ -16,7 +16,7 @@ func randomUnit(rng *rand.Rand) geom.Vec3 {
 	return geom.V(float32(rng.NormFloat64()), float32(rng.NormFloat64()), float32(rng.NormFloat64())).Normalize()
 }
 
-func cloud(n int, point func(i int) geom.Vec3) []geom.Vec3 {
+func sample(n int, point func(i int) geom.Vec3) []geom.Vec3 {
 	points := make([]geom.Vec3, n)
 	for i := range points {
 		points[i] = point(i)
@@ -25,7 +25,7 @@ func cloud(n int, point func(i int) geom.Vec3) []geom.Vec3 {
 }
 
 func onSphere(rng *rand.Rand, n int) []geom.Vec3 {
-	return cloud(n, func(int) geom.Vec3 { return randomUnit(rng) })
+	return sample(n, func(int) geom.Vec3 { return randomUnit(rng) })
 }
 
 func onCircle(i, n int, y float32) geom.Vec3 {
@@ -36,7 +36,7 @@ func onCircle(i, n int, y float32) geom.Vec3 {
 // place turns the points at random, then scales and moves them.
 func place(rng *rand.Rand, points []geom.Vec3, scale, offset float32) []geom.Vec3 {
 	pose := geom.Pose{Position: randomUnit(rng).Scale(offset), Rotation: geom.AxisAngle(randomUnit(rng), 6*rng.Float32())}
-	return cloud(len(points), func(i int) geom.Vec3 { return pose.Apply(points[i].Scale(scale)) })
+	return sample(len(points), func(i int) geom.Vec3 { return pose.Apply(points[i].Scale(scale)) })
 }
 
 // check compares a hull with its cloud by brute force, on a sample if they are large.
@@ -125,7 +125,7 @@ func TestAwkwardCloudsGiveConvexHulls(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			for i := range 12 {
-				points := cloud(300>>(i%2*3), point)
+				points := sample(300>>(i%2*3), point)
 				build(t, points)
 				build(t, place(rng, points, [...]float32{1, 1e-4, 1e3}[i%3], [...]float32{100, 0, 1e5}[i%3]))
 			}
@@ -136,7 +136,7 @@ func TestAwkwardCloudsGiveConvexHulls(t *testing.T) {
 func TestCubeHasSixQuads(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	for round := range 200 {
-		points := cloud(250, func(i int) geom.Vec3 {
+		points := sample(250, func(i int) geom.Vec3 {
 			return geom.V(float32(i%5), float32(i/5%5), float32(i/25%5)).AddScaled(randomUnit(rng), float32(round%2)*2e-6)
 		})
 		rng.Shuffle(len(points), func(i, j int) { points[i], points[j] = points[j], points[i] })
@@ -152,7 +152,7 @@ func TestCubeHasSixQuads(t *testing.T) {
 func TestPrismHasWholeCaps(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	for _, n := range []int{3, 6, 16, 64, 256} {
-		points := place(rng, cloud(2*n, func(i int) geom.Vec3 { return onCircle(i/2, n, float32(i%2)) }), 1, 3)
+		points := place(rng, sample(2*n, func(i int) geom.Vec3 { return onCircle(i/2, n, float32(i%2)) }), 1, 3)
 		if h := build(t, points); len(h.Faces) != n+2 || len(h.Vertices) != 2*n {
 			t.Errorf("%d sides: %d faces, %d vertices", n, len(h.Faces), len(h.Vertices))
 		}
@@ -162,7 +162,7 @@ func TestPrismHasWholeCaps(t *testing.T) {
 func TestLargeClouds(t *testing.T) {
 	rng := rand.New(rand.NewPCG(9, 10))
 	build(t, onSphere(rng, 100_000))
-	build(t, place(rng, cloud(20_000, func(i int) geom.Vec3 { return onCircle(i/2, 10_000, float32(i%2)) }), 1, 0))
+	build(t, place(rng, sample(20_000, func(i int) geom.Vec3 { return onCircle(i/2, 10_000, float32(i%2)) }), 1, 0))
 }
 
 func TestCloudsWithoutVolumeAreRefused(t *testing.T) {
@@ -170,8 +170,8 @@ func TestCloudsWithoutVolumeAreRefused(t *testing.T) {
 	for want, points := range map[string][]geom.Vec3{
 		"at least 4": onSphere(rng, 3),
 		"coincide":   make([]geom.Vec3, 9),
-		"one line":   place(rng, cloud(9, func(i int) geom.Vec3 { return geom.V(float32(i), 0, 0) }), 1, 100),
-		"flat":       place(rng, cloud(9, func(i int) geom.Vec3 { return onCircle(i, 9, 0) }), 1, 1000),
+		"one line":   place(rng, sample(9, func(i int) geom.Vec3 { return geom.V(float32(i), 0, 0) }), 1, 100),
+		"flat":       place(rng, sample(9, func(i int) geom.Vec3 { return onCircle(i, 9, 0) }), 1, 1000),
 	} {
 		if _, err := Build(points); err == nil || !strings.HasPrefix(err.Error(), "hull: ") || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -187,7 +187,7 @@ func FuzzHull(f *testing.F) {
 		at := func(i int) float32 {
 			return float32(data[i]%4) + float32(math.Ldexp(float64(data[i+1]), -int(fineness%32)))
 		}
-		points := cloud(len(data)/6, func(i int) geom.Vec3 { return geom.V(at(6*i), at(6*i+2), at(6*i+4)) })
+		points := sample(len(data)/6, func(i int) geom.Vec3 { return geom.V(at(6*i), at(6*i+2), at(6*i+4)) })
 		if seed > 0 {
 			points = place(rand.New(rand.NewPCG(uint64(seed), 0)), points, 1, float32(seed%4*50))
 		}

@@ -12,5 +12,6 @@ func All() []Definition {
 	all := append(bodyKernels(), pairKernels()...)
 	all = append(all, contactKernels()...)
 	all = append(all, boxKernels()...)
+	all = append(all, pointKernels()...)
 	return append(all, jointKernels()...)
 }
