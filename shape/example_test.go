@@ -62,6 +62,23 @@ func ExampleHeightfield() {
 	// Output: the ground is at 1.5
 }
 
+func ExampleShape_AppendPath() {
+	must := func(s *shape.Shape, err error) *shape.Shape {
+		if err != nil {
+			log.Fatal(err)
+		}
+		return s
+	}
+	lawn := must(shape.Heightfield(shape.HeightfieldDef{Heights: [][]float32{{0, 0, 0}, {0, 0, 0}}, CellX: 10, CellZ: 10}))
+	ball := must(shape.Sphere(1))
+	garden := must(shape.Compound([]shape.Child{{Shape: ball}, {Shape: lawn}}))
+	street := must(shape.Compound([]shape.Child{{Shape: garden}, {Shape: ball}, {Shape: garden, Position: geom.V(100, 0, 0)}}))
+
+	hit, _ := street.Raycast(geom.V(119, 5, 9), geom.V(0, -1, 0), 10)
+	fmt.Println("part", hit.Part, "path", street.AppendPath(nil, hit.Leaf))
+	// Output: part 2 path [2 1 3]
+}
+
 func ExampleReadOBJ() {
 	def, err := shape.ReadOBJ(strings.NewReader("v 0 0 0\nv 0 0 4\nv 4 0 4\nv 4 0 0\nf 1 2 3 4\n"))
 	if err != nil {

@@ -26,6 +26,7 @@ type RayHit struct {
 	Normal   geom.Vec3  // of unit length, on the side that the ray came from
 	Part     int32      // the index of the triangle or of the top-level child; −1 for a convex shape
 	Material MaterialID // the triangle's, or 0
+	Leaf     int64      // the triangle or convex child at any depth: see [Shape.AppendPath]
 }
 
 func (s *Shape) solid() *solid.Shape { return (*solid.Shape)(s) }
@@ -55,8 +56,13 @@ func (s *Shape) Raycast(origin, dir geom.Vec3, maxDistance float32) (RayHit, boo
 		dir = vec64.From(dir).Normalize().Round()
 	}
 	hit, ok := s.solid().Ray(origin, dir, maxDistance)
-	return RayHit{hit.Distance, hit.Normal, hit.Part, MaterialID(hit.Material)}, ok
+	return RayHit{hit.Distance, hit.Normal, hit.Part, MaterialID(hit.Material), hit.Leaf}, ok
 }
+
+// AppendPath appends the way down to the Leaf of a hit or a contact: the index of the child in each
+// compound, from the outermost, and then that of the triangle, if the leaf is one. It appends
+// nothing for a convex shape, or a leaf that the shape does not have.
+func (s *Shape) AppendPath(dst []int32, leaf int64) []int32 { return s.solid().AppendPath(dst, leaf) }
 
 // Triangles returns the surface for drawing, counter-clockwise from outside. Round shapes are
 // faceted here, though not in collisions.
