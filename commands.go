@@ -1,16 +1,9 @@
 package archipelago
 
 import (
-	"cmp"
-	"fmt"
-	"slices"
-	"sync"
-
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
-	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // Commands changes the simulation from any goroutine. Its methods do what those of [Physics] do,
@@ -20,196 +13,99 @@ import (
 //
 // Within a step, what the game's goroutine did comes first, then each producer's commands in the
 // order of the producers' numbers, and then the hook's.
-type Commands struct {
-	physics  *Physics
-	producer int
-	mu       sync.Mutex
-	batch    sim.Batch
-}
-
-// queue holds the producers, by number.
-type queue struct {
-	mu        sync.Mutex
-	producers []*Commands
-}
+type Commands engine.Commands
 
 // Commands returns the queue of one producer. Goroutines may share a producer, but the order of
 // their commands is then up to the scheduler; give each its own number to get the same bits on
 // every run. Any goroutine may call it.
-func (p *Physics) Commands(producer int) *Commands {
-	q := &p.queue
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	i, found := slices.BinarySearchFunc(q.producers, producer, func(c *Commands, n int) int { return cmp.Compare(c.producer, n) })
-	if !found {
-		q.producers = slices.Insert(q.producers, i, &Commands{physics: p, producer: producer})
-	}
-	return q.producers[i]
-}
+func (p *Physics) Commands(producer int) *Commands { return (*Commands)(p.engine.Commands(producer)) }
 
-// each visits the producers' waiting commands, in order.
-func (q *queue) each(visit func(*sim.Batch)) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	for _, c := range q.producers {
-		c.mu.Lock()
-		visit(&c.batch)
-		c.mu.Unlock()
-	}
-}
-
-// add queues a command, once prepare has checked it and filled it in.
-func (c *Commands) add(prepare func() (sim.Command, error)) error {
-	if c.physics.closed.Load() {
-		return ErrClosed
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if err := checkRoom(&c.batch); err != nil {
-		return refusal(err)
-	}
-	command, err := prepare()
-	if err == nil {
-		command.Queued = true
-		c.batch.Add(command)
-	}
-	return refusal(err)
-}
+func (c *Commands) queue() *engine.Commands { return (*engine.Commands)(c) }
 
 // Spawn reserves a body's ID, which this producer's commands may use at once. Those of a producer
 // with a lower number come earlier in a step, so they find the body only from the step after.
-func (c *Commands) Spawn(b Body) (BodyID, error) {
-	var id body.ID
-	err := c.add(func() (_ sim.Command, err error) {
-		def := b.internal()
-		id, err = c.physics.admit(&def)
-		return sim.Command{Op: sim.Spawn, ID: id, Body: def}, err
-	})
-	return BodyID(id), err
-}
-
-func (c *Commands) toBody(id BodyID, command sim.Command) error {
-	command.ID = body.ID(id)
-	return c.add(func() (sim.Command, error) {
-		err := checkCommand(&command)
-		if command.Op == sim.Configure {
-			err = c.physics.checkProperties(command.Body.Rigid, command.Body.Collider)
-		}
-		if err = cmp.Or(c.checkLive(id), err); err != nil {
-			err = fmt.Errorf("body %#x: %w", uint64(id), err)
-		}
-		return command, err
-	})
-}
-
-func (c *Commands) checkLive(id BodyID) error {
-	if !c.physics.bodies.ids.Live(body.ID(id)) {
-		return ErrNoBody
-	}
-	return nil
-}
+func (c *Commands) Spawn(b Body) (BodyID, error) { return c.queue().Spawn(b) }
 
 // Remove removes a body and its entity.
-func (c *Commands) Remove(id BodyID) error { return c.toBody(id, sim.Command{Op: sim.Remove}) }
+func (c *Commands) Remove(id BodyID) error { return c.queue().Remove(id) }
 
 // Teleport moves a body at once.
 func (c *Commands) Teleport(id BodyID, t components.Transform) error {
-	return c.toBody(id, sim.Command{Op: sim.Teleport, Body: sim.Body{Transform: t}})
+	return c.queue().Teleport(id, t)
+}
+
+// SetRotation turns a body about its origin, wherever that is by then.
+func (c *Commands) SetRotation(id BodyID, rotation geom.Quat) error {
+	return c.queue().SetRotation(id, rotation)
 }
 
 // SetVelocity sets a body's velocity.
 func (c *Commands) SetVelocity(id BodyID, v components.Velocity) error {
-	return c.toBody(id, sim.Command{Op: sim.SetVelocity, Body: sim.Body{Velocity: v}})
+	return c.queue().SetVelocity(id, v)
+}
+
+// SetLinearVelocity sets a body's linear velocity, and leaves its spin.
+func (c *Commands) SetLinearVelocity(id BodyID, linear geom.Vec3) error {
+	return c.queue().SetLinearVelocity(id, linear)
+}
+
+// SetAngularVelocity sets a body's spin, and leaves its linear velocity.
+func (c *Commands) SetAngularVelocity(id BodyID, angular geom.Vec3) error {
+	return c.queue().SetAngularVelocity(id, angular)
 }
 
 // SetProperties replaces a body's RigidBody and Collider.
 func (c *Commands) SetProperties(id BodyID, r components.RigidBody, collider components.Collider) error {
-	return c.toBody(id, sim.Command{Op: sim.Configure, Body: sim.Body{Rigid: r, Collider: collider}})
+	return c.queue().SetProperties(id, r, collider)
 }
 
-// MoveKinematic takes a kinematic body to the target in one step.
+// MoveKinematic takes a kinematic body to the target over the steps of the next update. From a
+// hook it does so in one step.
 func (c *Commands) MoveKinematic(id BodyID, target components.Transform) error {
-	return c.toBody(id, sim.Command{Op: sim.Target, Body: sim.Body{Transform: target}})
+	return c.queue().MoveKinematic(id, target)
 }
 
 // Wake wakes a body's island and whatever touches the body.
-func (c *Commands) Wake(id BodyID) error { return c.toBody(id, sim.Command{Op: sim.Wake}) }
+func (c *Commands) Wake(id BodyID) error { return c.queue().Wake(id) }
 
 // AddForce pushes a body at its centre of mass throughout one step.
-func (c *Commands) AddForce(id BodyID, force geom.Vec3) error {
-	return c.toBody(id, sim.Command{Op: sim.Force, Vector: force})
-}
+func (c *Commands) AddForce(id BodyID, force geom.Vec3) error { return c.queue().AddForce(id, force) }
 
 // AddForceAt is AddForce at a point in the world.
 func (c *Commands) AddForceAt(id BodyID, force, point geom.Vec3) error {
-	return c.toBody(id, sim.Command{Op: sim.ForceAt, Vector: force, Point: point})
+	return c.queue().AddForceAt(id, force, point)
 }
 
 // AddTorque turns a body throughout one step.
 func (c *Commands) AddTorque(id BodyID, torque geom.Vec3) error {
-	return c.toBody(id, sim.Command{Op: sim.Torque, Vector: torque})
+	return c.queue().AddTorque(id, torque)
 }
 
 // AddImpulse strikes a body at its centre of mass.
 func (c *Commands) AddImpulse(id BodyID, impulse geom.Vec3) error {
-	return c.toBody(id, sim.Command{Op: sim.Impulse, Vector: impulse})
+	return c.queue().AddImpulse(id, impulse)
 }
 
 // AddImpulseAt is AddImpulse at a point in the world.
 func (c *Commands) AddImpulseAt(id BodyID, impulse, point geom.Vec3) error {
-	return c.toBody(id, sim.Command{Op: sim.ImpulseAt, Vector: impulse, Point: point})
+	return c.queue().AddImpulseAt(id, impulse, point)
 }
 
 // AddJoint joins b to a, or to the world if a is zero, and reserves the joint's ID.
 func (c *Commands) AddJoint(a, b BodyID, def components.JointDef) (JointID, error) {
-	var id body.ID
-	err := c.add(func() (command sim.Command, err error) {
-		spec := joint.Spec{A: body.ID(a), B: body.ID(b), Def: def}
-		if err = c.checkJoint(&spec); err == nil {
-			id, err = reserve(&c.physics.joints.ids, sim.MaxJoints, "joints")
-		}
-		return c.withJoint(sim.Command{Op: sim.AddJoint, ID: id}, &spec, err)
-	})
-	return JointID(id), err
+	return c.queue().AddJoint(a, b, def)
 }
 
 // SetJoint replaces a joint's bodies and definition.
 func (c *Commands) SetJoint(id JointID, a, b BodyID, def components.JointDef) error {
-	return c.add(func() (sim.Command, error) {
-		spec := joint.Spec{A: body.ID(a), B: body.ID(b), Def: def}
-		return c.withJoint(sim.Command{Op: sim.SetJoint, ID: body.ID(id)}, &spec, cmp.Or(c.checkLiveJoint(id), c.checkJoint(&spec)))
-	})
+	return c.queue().SetJoint(id, a, b, def)
 }
 
 // RemoveJoint removes a joint, and its entity unless that is a body too.
-func (c *Commands) RemoveJoint(id JointID) error {
-	return c.add(func() (sim.Command, error) {
-		return sim.Command{Op: sim.RemoveJoint, ID: body.ID(id)}, c.checkLiveJoint(id)
-	})
-}
+func (c *Commands) RemoveJoint(id JointID) error { return c.queue().RemoveJoint(id) }
 
-// withJoint stores the joint of a command that is about to be queued.
-func (c *Commands) withJoint(command sim.Command, spec *joint.Spec, err error) (sim.Command, error) {
-	if err == nil {
-		command.Joint = int32(len(c.batch.Joints))
-		c.batch.Joints = append(c.batch.Joints, *spec)
-	}
-	return command, err
-}
+// Walk sets the velocity that a character tries to keep. It does nothing to another body.
+func (c *Commands) Walk(id BodyID, velocity geom.Vec3) error { return c.queue().Walk(id, velocity) }
 
-func (c *Commands) checkLiveJoint(id JointID) error {
-	if !c.physics.joints.ids.Live(body.ID(id)) {
-		return fmt.Errorf("joint %#x: %w", uint64(id), ErrNoJoint)
-	}
-	return nil
-}
-
-func (c *Commands) checkJoint(spec *joint.Spec) error {
-	if err := c.checkLive(BodyID(spec.B)); err != nil {
-		return fmt.Errorf("Joint.B is %#x: %w", uint64(spec.B), err)
-	}
-	if err := c.checkLive(BodyID(spec.A)); err != nil && spec.A != 0 {
-		return fmt.Errorf("Joint.A is %#x: %w", uint64(spec.A), err)
-	}
-	return checkSpec(spec)
-}
+// Jump makes a character leave the ground. It does nothing to another body.
+func (c *Commands) Jump(id BodyID, speed float32) error { return c.queue().Jump(id, speed) }

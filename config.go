@@ -1,11 +1,9 @@
 package archipelago
 
 import (
-	"cmp"
-	"fmt"
+	"github.com/archipelago-physics/archipelago/engine"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/simd"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
@@ -38,7 +36,7 @@ type Config struct {
 	// Time beyond that is dropped, so a slow machine slows the game down instead of stalling it.
 	MaxCatchUp int
 	// Hook is called before every step, on the goroutine that runs it. It must use only its
-	// argument: not the Physics, and not the arche world.
+	// argument: not the arche world, and not the Physics, which refuses calls from the physics thread.
 	Hook func(*Tick)
 	// NoScan stops the search for written components, whose cost grows with the number of bodies.
 	// The game then calls [Physics.Changed] for each entity that it changes with plain arche calls.
@@ -55,31 +53,12 @@ type Config struct {
 	Profile bool
 }
 
-const maxWorkers, maxCatchUp = 1024, 1024
-
-func (c *Config) settings() (sim.Settings, error) {
-	s := sim.Settings{
-		Hz: cmp.Or(c.Hz, 60), Substeps: cmp.Or(c.Substeps, 4), Iterations: cmp.Or(c.Iterations, 1),
-		Gravity: cmp.Or(c.Gravity, geom.V(0, -9.81, 0)), Sleep: !c.NoSleep,
-		SleepSpeed: cmp.Or(c.SleepSpeed, 0.05), SleepSpin: cmp.Or(c.SleepSpin, 0.1), SleepTime: cmp.Or(c.SleepTime, 0.5),
-		MaxSpeed: cmp.Or(c.MaxSpeed, 400), HitSpeed: cmp.Or(c.HitSpeed, 1),
+func (c *Config) forEngine() engine.Config {
+	return engine.Config{
+		Hz: c.Hz, Substeps: c.Substeps, Iterations: c.Iterations, Gravity: c.Gravity, NoGravity: c.NoGravity,
+		NoSleep: c.NoSleep, SleepSpeed: c.SleepSpeed, SleepSpin: c.SleepSpin, SleepTime: c.SleepTime,
+		MaxSpeed: c.MaxSpeed, HitSpeed: c.HitSpeed,
+		Threaded: c.Threaded, MaxCatchUp: c.MaxCatchUp, Hook: adaptHook(c.Hook),
+		Workers: c.Workers, Pool: c.Pool, Backend: c.Backend, Profile: c.Profile,
 	}
-	if c.NoGravity {
-		s.Gravity = geom.Vec3{}
-	}
-	err := s.Check()
-	switch {
-	case c.NoGravity && c.Gravity != (geom.Vec3{}):
-		err = fmt.Errorf("Gravity is %v, but NoGravity is set", c.Gravity) //nolint:staticcheck // names a field
-	case c.Workers < 0 || c.Workers > maxWorkers:
-		err = fmt.Errorf("Workers is %d: want 0 to %d", c.Workers, maxWorkers) //nolint:staticcheck // names a field
-	case c.Workers != 0 && c.Pool != nil:
-		err = fmt.Errorf("Workers is %d, but Pool is set", c.Workers) //nolint:staticcheck // names a field
-	case c.MaxCatchUp < 0 || c.MaxCatchUp > maxCatchUp:
-		err = fmt.Errorf("MaxCatchUp is %d: want 0 to %d", c.MaxCatchUp, maxCatchUp)
-	}
-	if err != nil {
-		return s, fmt.Errorf("archipelago: Config.%w", err)
-	}
-	return s, nil
 }

@@ -9,4 +9,7 @@
 //
 // The same calls at the same steps give the same bits, for any number of workers, on any back
 // end, inline or threaded. Units are metres, kilograms, seconds and radians; Y is up.
+//
+// This package only maps entities to IDs and mirrors components. Package engine has every
+// operation, and is what a game on another ECS, or on none, uses.
 package archipelago

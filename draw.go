@@ -1,13 +1,12 @@
 package archipelago
 
 import (
-	"errors"
-	"fmt"
 	"image/color"
+
+	"github.com/archipelago-physics/archipelago/engine"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/tool/draw"
 	"github.com/archipelago-physics/archipelago/shape"
 )
 
@@ -24,34 +23,32 @@ type Canvas interface {
 }
 
 // Overlays is a set of things to draw.
-type Overlays uint32
+type Overlays = engine.Overlays
 
 const (
 	// DrawStatic draws the shapes of static bodies.
-	DrawStatic Overlays = 1 << iota
+	DrawStatic Overlays = engine.DrawStatic
 	// DrawMoving draws the shapes of dynamic and kinematic bodies.
-	DrawMoving
+	DrawMoving Overlays = engine.DrawMoving
 	// DrawIslands gives the shapes of each island one colour.
-	DrawIslands
+	DrawIslands Overlays = engine.DrawIslands
 	// DrawSleep makes the shapes of sleeping bodies grey.
-	DrawSleep
+	DrawSleep Overlays = engine.DrawSleep
 	// DrawBounds draws the boxes by which the broad phase knows dynamic and kinematic bodies.
-	DrawBounds
+	DrawBounds Overlays = engine.DrawBounds
 	// DrawContacts draws contact points and their normals: red if they touch, else yellow.
-	DrawContacts
+	DrawContacts Overlays = engine.DrawContacts
 	// DrawJoints draws each joint's anchors, axis and limits.
-	DrawJoints
+	DrawJoints Overlays = engine.DrawJoints
 	// DrawSweeps draws the path of each body that was fast enough to be swept.
-	DrawSweeps
+	DrawSweeps Overlays = engine.DrawSweeps
 	// DrawTree draws the nodes of the tree of moving bodies, a colour a depth.
-	DrawTree
+	DrawTree Overlays = engine.DrawTree
 	// DrawGrid draws the occupied cells of the grid of static bodies, a colour a level.
-	DrawGrid
+	DrawGrid Overlays = engine.DrawGrid
 
 	// DrawShapes draws the shapes of all bodies.
-	DrawShapes = DrawStatic | DrawMoving
-
-	allOverlays = DrawGrid<<1 - 1
+	DrawShapes Overlays = engine.DrawShapes
 )
 
 // DrawOptions says what [Physics.Draw] draws.
@@ -65,55 +62,5 @@ type DrawOptions struct {
 // It changes nothing and does not allocate. With a physics thread it waits as [Physics.Wait]
 // does, which is shortest just before [Physics.Update].
 func (p *Physics) Draw(c Canvas, o DrawOptions) error {
-	if err := refusal(o.check(c)); err != nil {
-		return err
-	}
-	if err := p.Wait(); err != nil {
-		return err
-	}
-	state := p.runner.state
-	scene := draw.Scene{State: state, Pen: c, Within: o.Within}
-	body := func(slot int32, tint color.NRGBA) {
-		c.Shape(BodyID(state.Bodies.Slots[slot].ID), (*shape.Shape)(state.Bodies.Shape(slot)), components.Transform(state.Bodies.Transform(slot)), tint)
-	}
-	if o.has(DrawStatic) {
-		scene.Static(body)
-	}
-	if o.has(DrawMoving) {
-		scene.Moving(o.has(DrawIslands), o.has(DrawSleep), body)
-	}
-	if o.has(DrawBounds) {
-		scene.Bounds()
-	}
-	if o.has(DrawContacts) {
-		scene.Contacts()
-	}
-	if o.has(DrawJoints) {
-		scene.Joints()
-	}
-	if o.has(DrawSweeps) {
-		scene.Sweeps()
-	}
-	if o.has(DrawTree) {
-		scene.Tree()
-	}
-	if o.has(DrawGrid) {
-		scene.Grid()
-	}
-	return nil
-}
-
-func (o *DrawOptions) has(overlay Overlays) bool { return o.Overlays&overlay != 0 }
-
-func (o *DrawOptions) check(c Canvas) error {
-	low, high := o.Within.Min, o.Within.Max
-	switch {
-	case c == nil:
-		return errors.New("the canvas is nil")
-	case o.Overlays > allOverlays:
-		return fmt.Errorf("DrawOptions.Overlays is %#x: want only bits of %#x", uint32(o.Overlays), uint32(allOverlays))
-	case !low.IsFinite() || !high.IsFinite() || low.Min(high) != low:
-		return fmt.Errorf("DrawOptions.Within is %v: want finite corners, with Min below Max", o.Within)
-	}
-	return nil
+	return p.afterWait(func() error { return p.engine.Draw(c, engine.DrawOptions(o)) })
 }

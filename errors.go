@@ -5,19 +5,23 @@ import (
 	"fmt"
 
 	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archipelago-physics/archipelago/engine"
 )
 
 var (
 	// ErrClosed is returned by every call after [Physics.Close].
-	ErrClosed = errors.New("archipelago: the physics is closed")
+	ErrClosed = engine.ErrClosed
 	// ErrNoBody is the cause of an error about an entity or a [BodyID] that is not, or no longer, a body.
-	ErrNoBody = errors.New("no such body")
+	ErrNoBody = engine.ErrNoBody
 	// ErrNoJoint is the same for a joint.
-	ErrNoJoint = errors.New("no such joint")
+	ErrNoJoint = engine.ErrNoJoint
 	// ErrNoCharacter is the cause of an error about a body that is not a character.
-	ErrNoCharacter = errors.New("no such character")
+	ErrNoCharacter = engine.ErrNoCharacter
 
-	errLocked = errors.New("archipelago: the arche world is locked by a query: finish or close that first")
+	errLocked     = errors.New("archipelago: the arche world is locked by a query: finish or close that first")
+	errDead       = fmt.Errorf("%w: the entity is dead", ErrNoBody)
+	errIncomplete = fmt.Errorf("%w: the entity needs a Transform, a RigidBody and a Collider", ErrNoBody)
 )
 
 // EntityError says what was wrong with an entity, or with a value meant for it.
@@ -28,11 +32,13 @@ type EntityError struct {
 
 // Error names the entity by its number and generation, and then gives the cause.
 func (e *EntityError) Error() string {
-	return fmt.Sprintf("archipelago: entity %d.%d: %v", e.Entity.ID(), e.Entity.Generation(), e.Err)
+	return fmt.Sprintf("archipelago: %s: %v", name(e.Entity), e.Err)
 }
 
 // Unwrap returns the cause.
 func (e *EntityError) Unwrap() error { return e.Err }
+
+func name(e ecs.Entity) string { return fmt.Sprintf("entity %d.%d", e.ID(), e.Generation()) }
 
 // about attributes an error, if there is one, to an entity.
 func about(e ecs.Entity, err error) error {
@@ -42,10 +48,10 @@ func about(e ecs.Entity, err error) error {
 	return &EntityError{e, err}
 }
 
-// refusal marks an error, if there is one, as this package's.
-func refusal(err error) error {
-	if err == nil {
-		return nil
+// cause takes from an error of the engine's the words that name an ID.
+func cause(err error) error {
+	if inner := errors.Unwrap(err); inner != nil {
+		return inner
 	}
-	return fmt.Errorf("archipelago: %w", err)
+	return err
 }

@@ -85,7 +85,6 @@ func TestBadArgumentsChangeNothing(t *testing.T) {
 		"only a kinematic":         {a.MoveKinematic(e, placed(0, 0, 0))},
 		"Restitution is 2":         {errorOf(a.AddMaterial(components.Material{Restitution: 2}))},
 		"shape is nil":             {errorOf(a.AddShape(nil)), errorOf(a.AddShape(&shape.Shape{})), errorOf(a.Overlap(nil, nil, placed(0, 0, 0), f))},
-		"frameTime is 0s":          {a.Update(0)},
 		"frameTime is -1s":         {a.Update(-time.Second)},
 		"scale is NaN":             {a.SetTimeScale(math.NaN())},
 		"Ray.Origin is {0 NaN 0}":  {errorOf(a.Raycast(archipelago.Ray{Origin: bad, Direction: one}, f))},

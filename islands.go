@@ -2,13 +2,11 @@ package archipelago
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/mlange-42/arche/ecs"
+	"github.com/archipelago-physics/archipelago/engine"
 
-	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/mlange-42/arche/ecs"
 )
 
 // Island is a group of awake bodies that touch or are joined, and so can only sleep together.
@@ -25,54 +23,28 @@ type Island struct {
 }
 
 // AwakeReason says why a body does not sleep.
-type AwakeReason uint8
+type AwakeReason = engine.AwakeReason
 
 const (
 	// AwakeResting is a body that is slow enough, but has not been so for long enough. If its
 	// RestTime never grows, the game wakes it in every step, with a force or a write.
-	AwakeResting AwakeReason = iota
+	AwakeResting AwakeReason = engine.AwakeResting
 	// AwakePushed is a body that ends the step slow, but that overlap or a joint moved during it.
-	AwakePushed
+	AwakePushed AwakeReason = engine.AwakePushed
 	// AwakeSpinning is a body that turns faster than SleepSpin, or whose rim outruns SleepSpeed.
-	AwakeSpinning
+	AwakeSpinning AwakeReason = engine.AwakeSpinning
 	// AwakeMoving is a body that is faster than SleepSpeed.
-	AwakeMoving
+	AwakeMoving AwakeReason = engine.AwakeMoving
 	// AwakeCarried is a body that touches or is joined to a moving kinematic body.
-	AwakeCarried
+	AwakeCarried AwakeReason = engine.AwakeCarried
 	// AwakeAlways is any body under [Config.NoSleep].
-	AwakeAlways
+	AwakeAlways AwakeReason = engine.AwakeAlways
 )
-
-// String returns a word in lower case, such as "moving".
-func (r AwakeReason) String() string {
-	if r > AwakeAlways {
-		return fmt.Sprintf("AwakeReason(%d)", r)
-	}
-	return [...]string{"resting", "pushed", "spinning", "moving", "carried", "always"}[r]
-}
 
 // String says in a line what keeps the island awake.
 func (i Island) String() string {
-	size := fmt.Sprintf("%d bodies", i.Bodies)
-	if i.Bodies == 1 {
-		size = "1 body"
-	}
-	var why string
-	switch i.Reason {
-	case AwakeAlways:
-		return size + ": Config.NoSleep is set"
-	case AwakeCarried:
-		why = fmt.Sprintf("rides kinematic entity %d.%d", i.Kinematic.ID(), i.Kinematic.Generation())
-	case AwakeMoving:
-		why = fmt.Sprintf("moves at %.3g m/s", i.Speed)
-	case AwakeSpinning:
-		why = fmt.Sprintf("spins at %.3g rad/s", i.Spin)
-	case AwakePushed:
-		why = "is pushed by overlap or a joint"
-	default:
-		why = fmt.Sprintf("has rested only %.2g s", i.RestTime)
-	}
-	return fmt.Sprintf("%s: entity %d.%d %s", size, i.Keeper.ID(), i.Keeper.Generation(), why)
+	island := engine.Island{Bodies: i.Bodies, Reason: i.Reason, Speed: i.Speed, Spin: i.Spin, RestTime: i.RestTime}
+	return island.Describe(name(i.Keeper), name(i.Kinematic))
 }
 
 // AppendIslands appends the islands that the latest step left awake, largest first. With a physics
@@ -82,106 +54,11 @@ func (p *Physics) AppendIslands(dst []Island) ([]Island, error) {
 		return dst, err
 	}
 	first := len(dst)
-	for number := range int32(len(p.runner.state.Islands.All)) {
-		if island := p.island(number); island.Bodies > 0 {
-			dst = append(dst, island)
-		}
-	}
+	dst, err := convert(&p.scratch.islands, dst, p.engine.AppendIslands, func(i engine.Island) Island {
+		return Island{i.Bodies, i.Restless, p.entityOf(i.Keeper), i.Reason, i.Speed, i.Spin, i.RestTime, p.entityOf(i.Kinematic)}
+	})
 	slices.SortFunc(dst[first:], func(a, b Island) int {
 		return cmp.Or(cmp.Compare(b.Bodies, a.Bodies), cmp.Compare(a.Keeper.ID(), b.Keeper.ID()))
 	})
-	return dst, nil
-}
-
-// island describes an island, or returns the zero value for one that is unused or asleep.
-func (p *Physics) island(number int32) (island Island) {
-	s := p.runner.state
-	var worst unrest
-	for slot := range s.Islands.Bodies(number) {
-		if s.Bodies.Slots[slot].Kind != body.Awake {
-			return Island{}
-		}
-		u := unrestOf(s, slot)
-		if island.Bodies == 0 || u.exceeds(&worst) {
-			worst = u
-		}
-		island.Bodies++
-		if u.reason != AwakeResting || u.restTime < s.Settings.SleepTime {
-			island.Restless++
-		}
-	}
-	island.Keeper, island.Kinematic, island.Reason = p.entityOf(worst.id), p.entityOf(worst.carrier), worst.reason
-	island.Speed, island.Spin, island.RestTime = worst.speed, worst.spin, worst.restTime
-	if !s.Settings.Sleep {
-		island.Reason, island.Kinematic = AwakeAlways, ecs.Entity{}
-	}
-	return island
-}
-
-// unrest is how far an awake body is from sleep.
-type unrest struct {
-	id, carrier           body.ID
-	serial                uint32
-	reason                AwakeReason
-	speed, spin, restTime float32
-	// excess is its motion as a multiple of the most that counts as rest.
-	excess float32
-}
-
-func unrestOf(s *sim.State, slot int32) unrest {
-	c, row := s.Bodies.At(slot)
-	at, v, settings := &s.Bodies.Slots[slot], &c.Velocity[row], &s.Settings
-	u := unrest{
-		id: at.ID, carrier: carrierOf(s, slot), serial: at.Serial,
-		speed: v.Linear.Length(), spin: v.Angular.Length(), restTime: v.RestTime,
-	}
-	const least = 1e-9 // a threshold may be zero
-	speed := u.speed / max(settings.SleepSpeed, least)
-	spin := u.spin * max(1/max(settings.SleepSpin, least), c.Pose[row].Reach/max(settings.SleepSpeed, least))
-	u.excess = max(speed, spin)
-	switch {
-	case u.carrier != 0:
-		u.reason = AwakeCarried
-	case speed >= 1 && speed >= spin:
-		u.reason = AwakeMoving
-	case spin >= 1:
-		u.reason = AwakeSpinning
-	case u.restTime == 0 && settings.SleepTime > 0:
-		u.reason = AwakePushed
-	}
-	return u
-}
-
-// exceeds ranks a kinematic body's touch first, since it is the cause of whatever motion it makes.
-func (u *unrest) exceeds(other *unrest) bool {
-	carried, otherCarried := u.carrier != 0, other.carrier != 0
-	if carried != otherCarried {
-		return carried
-	}
-	return cmp.Or(cmp.Compare(other.restTime, u.restTime), cmp.Compare(u.excess, other.excess), cmp.Compare(other.serial, u.serial)) > 0
-}
-
-// carrierOf returns the oldest moving kinematic body that a body touches or is joined to, or zero.
-func carrierOf(s *sim.State, slot int32) body.ID {
-	if len(s.Bodies.Of[body.Kinematic].Identity) == 0 {
-		return 0
-	}
-	var oldest body.Slot
-	consider := func(other int32) {
-		if at := s.Bodies.Slots[other]; at.Kind == body.Kinematic && at.Moving && (oldest.ID == 0 || at.Serial < oldest.Serial) {
-			oldest = at
-		}
-	}
-	for number := range s.Pairs.Of.At(slot).Edges {
-		if pair := &s.Pairs.All[number]; pair.Count > 0 {
-			consider(pair.Other(slot))
-		}
-	}
-	for number := range s.Joints.Of.At(slot).Edges {
-		j := &s.Joints.All[number]
-		if _, holds := j.Class(); holds && j.A != body.World {
-			consider(j.A + j.B - slot)
-		}
-	}
-	return oldest.ID
+	return dst, err
 }

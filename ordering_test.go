@@ -52,7 +52,7 @@ func TestARefusedFrameRepeatsNoEvent(t *testing.T) {
 	a.crate(0, 0.5, 0)
 	a.steps(1)
 	a.wantEvents(archipelago.Begin, 1)
-	a.refused(a.Update(0), "frameTime")
+	a.refused(a.Update(-1), "frameTime")
 	a.same("events", len(a.Events()), 0)
 }
 

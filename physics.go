@@ -1,19 +1,17 @@
 package archipelago
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"sync/atomic"
 
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/engine"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
-	"github.com/archipelago-physics/archipelago/simd"
-	"github.com/archipelago-physics/archipelago/tasks"
+	"github.com/archipelago-physics/archipelago/shape"
 )
 
 // Physics simulates the bodies of one arche world.
@@ -21,107 +19,85 @@ type Physics struct {
 	Queries
 
 	world  *ecs.World
-	config Config
-	ids    componentIDs
-	// marker is a resource of ours. World.Reset drops it, which is how a reset is noticed.
-	marker ecs.ResID
-	closed atomic.Bool
+	engine *engine.World
+	view   *view.View
+	noScan bool
+	// marker is a resource of ours, under markerID. World.Reset drops it, which is how a reset is noticed.
+	marker   *attached
+	markerID ecs.ResID
 
-	view       *view.View
-	bodies     tracker
-	joints     jointTracker
-	characters characterTracker
-	catalog    catalogIndex
-	queue      queue
-	// pending holds the commands of the game's goroutine for the next step.
-	pending sim.Batch
+	ids                        componentIDs
+	mirror                     mirror.Mirror
+	bodies, joints, characters *mirror.Tracker
 	// problems holds what the scan has refused since it was last reported.
 	problems []error
-
-	history history
-
-	runner runner
-	clock  clock
-	events eventLog
-	stats  Stats
-
-	scanning, publishing gameStage
+	events   []Event
 }
 
-type componentIDs struct{ transform, velocity, rigid, collider, joint ecs.ID }
+type componentIDs struct{ transform, velocity, rigid, collider, joint, character ecs.ID }
 
 type attached struct{ _ byte }
 
+// BodyID names a body to goroutines that may not touch the arche world. Once the body is removed,
+// its ID names nothing. The zero BodyID never names a body.
+type BodyID = engine.BodyID
+
+// JointID is the same for a joint.
+type JointID = engine.JointID
+
 // New attaches physics to a world. Entities that are bodies already are found by the first update.
 func New(world *ecs.World, config Config) (*Physics, error) {
-	if world == nil {
+	switch {
+	case world == nil:
 		return nil, errors.New("archipelago: the world is nil")
-	}
-	settings, err := config.settings()
-	if err != nil {
-		return nil, err
-	}
-	kernels, err := simd.Load(config.Backend)
-	if err != nil {
-		return nil, fmt.Errorf("archipelago: Config.Backend: %w", err)
-	}
-	if world.IsLocked() {
+	case world.IsLocked():
 		return nil, errLocked
 	}
-	p := &Physics{world: world, config: config, marker: ecs.ResourceID[attached](world)}
-	if world.Resources().Has(p.marker) {
+	if err := checkRoomForTypes(world); err != nil {
+		return nil, err
+	}
+	p := &Physics{world: world, noScan: config.NoScan, marker: &attached{}, markerID: ecs.ResourceID[attached](world)}
+	if world.Resources().Has(p.markerID) {
 		return nil, errors.New("archipelago: the world has physics already: close that first")
 	}
-	world.Resources().Add(p.marker, &attached{})
-	p.ids = componentIDs{
-		ecs.ComponentID[components.Transform](world), ecs.ComponentID[components.Velocity](world),
-		ecs.ComponentID[components.RigidBody](world), ecs.ComponentID[components.Collider](world),
-		ecs.ComponentID[components.Joint](world),
+	var err error
+	if p.engine, err = engine.New(config.forEngine()); err != nil {
+		return nil, err
 	}
-
-	pool := config.Pool
-	if pool == nil {
-		pool = tasks.NewPool(config.Workers)
-	}
-	if config.Profile {
-		pool.SetTiming(true)
-	}
-	state := sim.New(settings, kernels, pool)
-	p.view = view.New(&state.Space.Statics)
-	p.Queries = Queries{physics: p, scene: &p.view.Scene, view: p.view}
-	p.clock = newClock(settings.Hz, cmp.Or(config.MaxCatchUp, 4))
-	p.stats.Backend, p.stats.Workers = kernels.Backend, pool.Workers()
-	p.scanning, p.publishing = newGameStage("scan", config.Profile), newGameStage("publish", config.Profile)
-	p.initScan()
-	p.runner.start(p, state)
+	world.Resources().Add(p.markerID, p.marker)
+	p.view, p.Queries = engine.Records(p.engine), Queries{&p.engine.Queries, &scratch{}}
+	p.mirror = mirror.Mirror{World: world, Report: p.note}
+	p.trackBodies()
+	p.trackJoints()
+	p.trackCharacters()
 	return p, nil
 }
 
 // Close waits for the steps under way and ends every goroutine that New started. The entities
 // and their components stay as the last update left them. It ends a recording, and returns the
-// error of that.
+// error of that. A Physics that is dropped without Close ends its goroutines when it is collected.
 func (p *Physics) Close() error {
-	if p.closed.Swap(true) {
-		return ErrClosed
+	if err := p.view.Gate.EnterBetweenSteps(); err != nil {
+		return err
 	}
-	p.runner.stop()
-	if p.config.Pool == nil {
-		p.runner.state.Pool.Close()
+	if resources := p.world.Resources(); resources.Get(p.markerID) == any(p.marker) {
+		resources.Remove(p.markerID)
 	}
-	if resources := p.world.Resources(); resources.Has(p.marker) {
-		resources.Remove(p.marker)
-	}
-	return p.runner.stopRecording()
+	return p.engine.Close()
 }
 
 // enter begins every call that reads or writes the game's world.
 func (p *Physics) enter() error {
-	if p.closed.Load() {
-		return ErrClosed
+	if err := p.view.Gate.Enter(); err != nil {
+		return err
 	}
-	if !p.world.Resources().Has(p.marker) {
-		p.world.Resources().Add(p.marker, &attached{})
-		p.forgetWorld()
+	switch resources := p.world.Resources(); resources.Get(p.markerID) {
+	case p.marker:
+	case nil:
+		resources.Add(p.markerID, p.marker)
+		p.mirror.Forget()
+	default:
+		return fmt.Errorf("%w: its world was reset, and has other physics now", ErrClosed)
 	}
 	return nil
 }
@@ -137,62 +113,44 @@ func (p *Physics) enterUnlocked() error {
 	return nil
 }
 
-// forgetWorld removes every body and joint after World.Reset. The world will issue the same
-// entities again, so the events that close the old touches name the zero entity.
-func (p *Physics) forgetWorld() {
-	p.history.resets++
-	for slot := range p.joints.records.Len() {
-		if j := p.joints.records.Peek(slot); j != nil && j.id != 0 {
-			p.dropJoint(j)
-			j.entity = ecs.Entity{}
-		}
-	}
-	p.eachRecord(func(r *view.Record) {
-		p.dropBody(r)
-		p.view.Lock()
-		r.Entity = ecs.Entity{}
-		p.view.Unlock()
-	})
-	p.bodies.scanner.ForgetAll()
-	p.joints.scanner.ForgetAll()
+// AddShape returns the handle by which colliders use a shape; the same one each time. The world
+// keeps the shape until it is closed. Any goroutine may call it.
+func (p *Physics) AddShape(s *shape.Shape) (components.ShapeID, error) { return p.engine.AddShape(s) }
+
+// AddMaterial returns the handle by which colliders and triangles use a material; the same one
+// for equal materials. Any goroutine may call it.
+func (p *Physics) AddMaterial(m components.Material) (components.MaterialID, error) {
+	return p.engine.AddMaterial(m)
 }
 
-// eachRecord visits every body's record, Gone or not.
-func (p *Physics) eachRecord(visit func(*view.Record)) {
-	for slot := range p.view.Records.Len() {
-		if r := p.view.Records.Peek(slot); r != nil && r.ID != 0 {
-			visit(r)
-		}
-	}
+// Shape returns the shape of a handle, or nil. Any goroutine may call it.
+func (p *Physics) Shape(id components.ShapeID) *shape.Shape { return p.engine.Shape(id) }
+
+// Material returns the material of a handle. Any goroutine may call it.
+func (p *Physics) Material(id components.MaterialID) (components.Material, bool) {
+	return p.engine.Material(id)
 }
 
-// alive is World.Alive for any entity, even one from before a reset or from another world.
-func (p *Physics) alive(e ecs.Entity) (alive bool) {
-	if e.IsZero() {
-		return false
+// SetGravity changes gravity from the next step on, and wakes every body.
+func (p *Physics) SetGravity(gravity geom.Vec3) error {
+	if err := p.enter(); err != nil {
+		return err
 	}
-	// arche indexes its pool with the entity's number unchecked, and cannot be asked for its size.
-	defer func() { _ = recover() }()
-	return p.world.Alive(e)
+	return p.engine.SetGravity(gravity)
 }
 
-// component returns a live entity's component, or nil.
-func component[T any](p *Physics, e ecs.Entity, id ecs.ID) *T {
-	return (*T)(p.world.GetUnchecked(e, id))
-}
-
-// BodyID names a body to goroutines that may not touch the arche world. Once the body is removed,
-// its ID names nothing. The zero BodyID never names a body.
-type BodyID uint64
-
-// JointID is the same for a joint.
-type JointID uint64
-
-// reserve returns a new ID from an allocator.
-func reserve(ids *body.Allocator, limit int, what string) (body.ID, error) {
-	id, ok := ids.Reserve(limit)
-	if !ok {
-		return 0, fmt.Errorf("a world holds at most %d %s", limit, what)
+// ShiftOrigin makes the given point the world's origin: it is subtracted from every body's
+// Transform, and from the joints to the world and the commands that are waiting. Nothing wakes.
+// float32 resolves 1 mm at 10 km, so a large map keeps its origin near the player.
+//
+// With a physics thread it waits as [Physics.Wait] does.
+func (p *Physics) ShiftOrigin(to geom.Vec3) error {
+	if err := p.Wait(); err != nil {
+		return err
 	}
-	return id, nil
+	p.scan()
+	if err := p.engine.ShiftOrigin(to); err != nil {
+		return err
+	}
+	return p.takeProblems()
 }

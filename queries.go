@@ -1,19 +1,12 @@
 package archipelago
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/collide/query"
-	"github.com/archipelago-physics/archipelago/internal/collide/solid"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/sim"
-	"github.com/archipelago-physics/archipelago/internal/state/view"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/shape"
 )
 
@@ -21,18 +14,13 @@ import (
 // latest update, plus what its methods have spawned, moved, changed or removed since. Any number
 // of goroutines may use them at once, also while the physics thread runs. They do not allocate.
 type Queries struct {
-	physics *Physics
-	scene   *query.Scene
-	// view is nil for a hook's queries, which read the simulation itself.
-	view *view.View
+	queries *engine.Queries
+	scratch *scratch
 }
 
 // Ray starts at Origin and goes along Direction, of any length, for Length metres, which may be
 // infinite. A ray that starts inside a solid does not hit that solid.
-type Ray struct {
-	Origin, Direction geom.Vec3
-	Length            float32
-}
+type Ray = engine.Ray
 
 // Filter narrows a query. The zero Filter accepts every body that is not a sensor.
 type Filter struct {
@@ -45,13 +33,6 @@ type Filter struct {
 	Sensors bool
 	// SkipStatic, SkipKinematic and SkipDynamic skip the bodies of a type.
 	SkipStatic, SkipKinematic, SkipDynamic bool
-}
-
-func (f Filter) internal() query.Filter {
-	return query.Filter{
-		Ignore: f.Ignore, Exclude: body.ID(f.Exclude), Sensors: f.Sensors,
-		SkipStatic: f.SkipStatic, SkipKinematic: f.SkipKinematic, SkipDynamic: f.SkipDynamic,
-	}
 }
 
 // QueryHit is where a query met a body.
@@ -70,125 +51,46 @@ type QueryHit struct {
 	Material components.MaterialID
 }
 
-func publicHit(h query.Hit, found bool) QueryHit {
-	return QueryHit{found, h.Entity, BodyID(h.ID), h.Distance, h.Point, h.Normal, h.Part, h.Material}
-}
-
-// open refuses a query, or readies the scene until close.
-func (q *Queries) open(err error) error {
-	if q.physics.closed.Load() {
-		return ErrClosed
-	}
-	if err == nil && q.view != nil {
-		q.view.Open()
-	}
-	return refusal(err)
-}
-
-func (q *Queries) close() {
-	if q.view != nil {
-		q.view.RUnlock()
-	}
-}
-
-// longest is further than any two bodies are apart, in m.
-const longest = 8 * sim.MaxCoordinate
-
-func checkReach(field string, reach *float32) error {
-	if !(*reach >= 0) {
-		return fmt.Errorf("%s is %v: want zero or more", field, *reach)
-	}
-	*reach = min(*reach, longest)
-	return nil
-}
-
-func checkDirection(field string, dir *geom.Vec3) error {
-	if err := sim.CheckVector(field, *dir, sim.MaxLoad); err != nil {
-		return err
-	}
-	unit := dir.Normalize()
-	if a := dir.Abs(); max(a.X, a.Y, a.Z) < 1e-12 { // its square would underflow
-		unit = dir.Scale(1 << 80).Normalize()
-	}
-	if unit == (geom.Vec3{}) {
-		return fmt.Errorf("%s is %v: want a direction", field, *dir)
-	}
-	*dir = unit
-	return nil
-}
-
-func (r *Ray) check() error {
-	return cmp.Or(
-		sim.CheckVector("Ray.Origin", r.Origin, sim.MaxCoordinate),
-		checkDirection("Ray.Direction", &r.Direction), checkReach("Ray.Length", &r.Length),
-	)
-}
-
-func checkProbe(s *shape.Shape, at components.Transform) error {
-	if !(*solid.Shape)(s).IsValid() {
-		return errNoShape
-	}
-	if _, isSolid := s.Mass(); !isSolid {
-		return errors.New("the shape holds a mesh or a heightfield, which a query cannot move: use a hull or a compound")
-	}
-	return sim.CheckTransform(at)
+func hitOf(h engine.QueryHit) QueryHit {
+	return QueryHit{h.Found, mirror.Entity(h.Tag), h.Body, h.Distance, h.Point, h.Normal, h.Part, h.Material}
 }
 
 // Raycast returns the nearest hit of a ray.
 func (q *Queries) Raycast(r Ray, f Filter) (QueryHit, error) {
-	if err := q.open(r.check()); err != nil {
-		return QueryHit{}, err
-	}
-	defer q.close()
-	return publicHit(q.scene.Nearest(query.Ray(r), f.internal())), nil
+	hit, err := q.queries.Raycast(r, engine.Filter(f))
+	return hitOf(hit), err
 }
 
 // RaycastAny reports whether a ray hits anything. It stops at the first body that it finds.
 func (q *Queries) RaycastAny(r Ray, f Filter) (bool, error) {
-	if err := q.open(r.check()); err != nil {
-		return false, err
-	}
-	defer q.close()
-	return q.scene.Any(query.Ray(r), f.internal()), nil
+	return q.queries.RaycastAny(r, engine.Filter(f))
 }
 
 // RaycastAll appends the nearest hit on each body along a ray, from near to far.
 func (q *Queries) RaycastAll(dst []QueryHit, r Ray, f Filter) ([]QueryHit, error) {
-	if err := q.open(r.check()); err != nil {
-		return dst, err
-	}
-	defer q.close()
-	q.scene.All(query.Ray(r), f.internal(), func(h query.Hit) { dst = append(dst, publicHit(h, true)) })
-	return dst, nil
+	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {
+		return q.queries.RaycastAll(list, r, engine.Filter(f))
+	}, hitOf)
 }
 
 // ShapeCast moves a shape from a place along a direction, for at most length metres, and returns
 // the first thing that it hits. One that starts in touch and moves away or along hits nothing.
 func (q *Queries) ShapeCast(s *shape.Shape, from components.Transform, direction geom.Vec3, length float32, f Filter) (QueryHit, error) {
-	if err := q.open(cmp.Or(checkProbe(s, from), checkDirection("direction", &direction), checkReach("length", &length))); err != nil {
-		return QueryHit{}, err
-	}
-	defer q.close()
-	return publicHit(q.scene.Cast((*solid.Shape)(s), sim.PoseOf(from), direction, length, f.internal())), nil
+	hit, err := q.queries.ShapeCast(s, from, direction, length, engine.Filter(f))
+	return hitOf(hit), err
 }
 
 // Overlap appends a hit for each body that a shape overlaps. Of each, only Found, Entity, Body
 // and Part are set.
 func (q *Queries) Overlap(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
-	if err := q.open(checkProbe(s, at)); err != nil {
-		return dst, err
-	}
-	defer q.close()
-	q.scene.Overlap((*solid.Shape)(s), sim.PoseOf(at), f.internal(), func(h query.Hit) { dst = append(dst, publicHit(h, true)) })
-	return dst, nil
+	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {
+		return q.queries.Overlap(list, s, at, engine.Filter(f))
+	}, hitOf)
 }
 
 // ClosestPoint returns the nearest point of any body within reach of the given one. Inside a
 // solid, the distance is zero.
 func (q *Queries) ClosestPoint(point geom.Vec3, reach float32, f Filter) (QueryHit, error) {
-	if err := q.open(cmp.Or(sim.CheckVector("point", point, sim.MaxCoordinate), checkReach("reach", &reach))); err != nil {
-		return QueryHit{}, err
-	}
-	defer q.close()
-	return publicHit(q.scene.Closest(point, reach, f.internal())), nil
+	hit, err := q.queries.ClosestPoint(point, reach, engine.Filter(f))
+	return hitOf(hit), err
 }

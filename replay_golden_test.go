@@ -7,22 +7,24 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/mlange-42/arche/ecs"
 
 	ap "github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/simd"
 )
 
 var (
-	updateHashes  = flag.Bool("update", false, "rewrite "+goldenHashes+", after a change of the simulation's results")
-	rewriteFormat = flag.Bool("rewrite-format", false, "rewrite the save and the recording of the newest format, which must not have been released")
+	updateHashes = flag.Bool("update", false, "rewrite "+goldenHashes+", after a change of the simulation's results")
 )
 
 const (
 	goldenHashes    = "testdata/hashes.txt"
+	releasedHashes  = "testdata/hashes-released.txt"
 	goldenSave      = "testdata/format1.save"
 	goldenRecording = "testdata/format1.rec"
 )
@@ -88,24 +90,19 @@ func TestGoldenHashes(t *testing.T) {
 	}
 }
 
+// A release copies the golden hashes, under its simulation's version, to releasedHashes.
+func TestGoldenHashesChangeOnlyWithTheVersion(t *testing.T) {
+	read := func(path string) string { return strings.ReplaceAll(string(sure(os.ReadFile(path))), "\r", "") }
+	head, released, _ := strings.Cut(read(releasedHashes), "\n")
+	version := sure(strconv.Atoi(strings.TrimPrefix(head, "version ")))
+	if sim.Version < version || sim.Version == version && read(goldenHashes) != released {
+		t.Errorf("version %d of the simulation was released with other hashes: raise sim.Version from %d", version, sim.Version)
+	}
+}
+
 // The files of format 1 hold a match at step 60. They are checked for their content, and not for
 // bits, which a later simulation computes otherwise.
 func TestGoldenFormat1(t *testing.T) {
-	if *rewriteFormat {
-		m := matchAfter(t, 2, 60)
-		m.ok(m.Commands(3).AddImpulse(m.bodies[matchFixtures-1], matchAt(0, 500, 0).Position))
-		m.ok(m.SaveFile(goldenSave))
-		m.ok(m.RecordFile(goldenRecording))
-		var c checkpoint
-		m.checkpoint(&c)
-		for step := range 200 {
-			if m.advance(); step == 4 {
-				m.rewind(&c)
-			}
-		}
-		m.ok(m.StopRecording())
-	}
-
 	m, built := emptyMatch(t, 0, ap.Config{Hz: 30}), newMatch(t, 0, ap.Config{})
 	restored := sure(m.LoadFile(goldenSave))
 	if m.Steps() != 60 || m.StepTime() != built.StepTime() || len(restored.Replaced) < 25 {

@@ -1,13 +1,10 @@
 package archipelago
 
 import (
-	"errors"
+	"context"
 	"io"
 
-	"github.com/archipelago-physics/archipelago/internal/base/atomicfile"
-	"github.com/archipelago-physics/archipelago/internal/base/wire"
-	"github.com/archipelago-physics/archipelago/internal/persist/archive"
-	"github.com/archipelago-physics/archipelago/internal/state/view"
+	"github.com/archipelago-physics/archipelago/engine"
 )
 
 // Save writes the whole world, with its settings, shapes and materials, for [Physics.Load]. It
@@ -15,46 +12,82 @@ import (
 // Every later release opens it, on any platform.
 //
 // It waits and searches for written components as [Physics.Snapshot] does.
-func (p *Physics) Save(w io.Writer) error {
-	if w == nil {
-		return errors.New("archipelago: the writer is nil")
-	}
-	if err := p.settle(); err != nil {
-		return err
-	}
-	var game savedGame
-	p.eachRecord(func(r *view.Record) {
-		image, _ := p.view.Capture(r.ID.Slot())
-		game.records = append(game.records, image)
-	})
-	p.queue.lock()
-	p.captureGame(&game.gameState)
-	game.bodyGenerations, game.jointGenerations = p.bodies.ids.Generations(), p.joints.ids.Generations()
-	p.queue.unlock()
-	// The catalog is taken last, so that it has whatever the producers' commands use.
-	state := p.runner.state
-	state.Catalog = p.currentCatalog()
+func (p *Physics) Save(w io.Writer) error { return p.settle(func() error { return p.engine.Save(w) }) }
 
-	out := &wire.Writer{To: w}
-	archive.WriteHeader(out, archive.SaveFrame)
-	new(archive.CatalogWriter).Write(out, &state.Catalog)
-	archive.WriteWorld(out, state)
-	game.code(out.Begin(archive.GameFrame), &state.Catalog)
-	out.End()
-	archive.WriteEnd(out)
-	return failedTo("save", out.Err)
+// SaveFile is Save to a file, which is replaced whole or not at all. It keeps the file's mode, and
+// writes through a symbolic link.
+func (p *Physics) SaveFile(path string) error {
+	return p.settle(func() error { return p.engine.SaveFile(path) })
 }
 
-// SaveFile is Save to a file. It writes under a temporary name and renames, so a failure or a
-// crash leaves an earlier file whole.
-func (p *Physics) SaveFile(path string) error {
-	var saveErr error
-	err := atomicfile.Write(path, func(w io.Writer) error {
-		saveErr = p.Save(w)
-		return saveErr
-	})
-	if saveErr != nil {
-		return saveErr
+// Load replaces the world by one that [Physics.Save] wrote. It reads nothing beyond the save's end.
+// If it fails, the world is as it was. The release that wrote the save goes on with the same bits.
+// One that simulates otherwise finds the contacts afresh: nothing wakes, and touches go on.
+//
+// Every body and joint is removed with its entity, and the saved ones get new entities, which
+// Restored.Replaced maps the saved entities to. IDs and the handles of shapes and materials are
+// those of the saved world, so the ones from before mean nothing, and neither do snapshots. The
+// saved settings replace those of [Config] from Hz to HitSpeed.
+func (p *Physics) Load(r io.Reader) (Restored, error) {
+	return p.restore(nil, func() error { return p.engine.Load(r) })
+}
+
+// LoadFile is Load from a file.
+func (p *Physics) LoadFile(path string) (Restored, error) {
+	return p.restore(nil, func() error { return p.engine.LoadFile(path) })
+}
+
+// Record starts a recording for [Replay]: the world as it is, and then each step's inputs and hash,
+// and a keyframe now and then, until [Physics.StopRecording] or [Physics.Close]. It waits as
+// [Physics.Wait] does.
+//
+// The goroutine that runs a step writes its inputs before it and its hash after it, so a recording
+// holds even the step that crashed. If w fails, the steps go on and StopRecording returns the error.
+// A [Physics.Restore] is recorded as the whole world without its shapes; [Physics.Load] is refused.
+func (p *Physics) Record(w io.Writer) error {
+	return p.afterWait(func() error { return p.engine.Record(w) })
+}
+
+// RecordFile is Record to a file, which it creates or empties, and closes when the recording ends.
+func (p *Physics) RecordFile(path string) error {
+	return p.afterWait(func() error { return p.engine.RecordFile(path) })
+}
+
+// StopRecording ends the recording, if there is one, and returns the first error in writing it.
+// It waits as [Physics.Wait] does.
+func (p *Physics) StopRecording() error { return p.afterWait(p.engine.StopRecording) }
+
+func (p *Physics) afterWait(then func() error) error {
+	if err := p.Wait(); err != nil {
+		return err
 	}
-	return failedTo("save "+path, err)
+	return then()
+}
+
+// ReplayReport is what [Replay] found.
+type ReplayReport struct {
+	// Steps counts the steps that were played, and Restores the rollbacks among them.
+	Steps, Restores int
+	// Hash is that of the world at the end.
+	Hash uint64
+	// Difference is nil if every step gave the recorded hash.
+	Difference *ReplayDifference
+	// Cut is set if the recording breaks off, as after a crash. It was played up to there.
+	Cut bool
+	// Note says why the hashes may differ, if another version of the simulation made the recording.
+	Note string
+	// Keyframes counts the times that such a replay was set back on the recorded course.
+	Keyframes int
+}
+
+// ReplayDifference is the first step of a replay whose hash is not the recorded one.
+type ReplayDifference = engine.ReplayDifference
+
+// Replay plays a recording to its end, or until ctx is done, and compares each step's hash with
+// the recorded one. It needs no game: of config it uses only Workers, Pool and Backend.
+//
+// A difference is no error. A damaged file is, and the report then covers the steps before the damage.
+func Replay(ctx context.Context, r io.Reader, config Config) (ReplayReport, error) {
+	report, err := engine.Replay(ctx, r, config.forEngine())
+	return ReplayReport(report), err
 }

@@ -3,10 +3,7 @@ package archipelago
 import (
 	"time"
 
-	"github.com/archipelago-physics/archipelago/internal/base/buffer"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/sim"
-	"github.com/archipelago-physics/archipelago/tasks"
+	"github.com/archipelago-physics/archipelago/engine"
 )
 
 // Stats measures the latest step that was taken in.
@@ -37,13 +34,10 @@ type Stats struct {
 }
 
 // StageTime is how long a stage of a step took.
-type StageTime struct {
-	Name string
-	Time time.Duration
-}
+type StageTime = engine.StageTime
 
 // Stats returns the measurements of the latest step. Its slices are overwritten by the next.
-func (p *Physics) Stats() Stats { return p.stats }
+func (p *Physics) Stats() Stats { return Stats(p.engine.Stats()) }
 
 // Hash sums up the state of every body and joint. Two runs that have the same bits have the same
 // hash. With a physics thread it waits as [Physics.Wait] does.
@@ -51,50 +45,5 @@ func (p *Physics) Hash() (uint64, error) {
 	if err := p.Wait(); err != nil {
 		return 0, err
 	}
-	return p.runner.state.Hash(), nil
-}
-
-// poolLoad is the change in the pool's counters over a step.
-type poolLoad struct {
-	steals uint64
-	busy   []time.Duration
-}
-
-func (l *poolLoad) begin(pool *tasks.Pool) {
-	l.steals, l.busy = 0, buffer.Resize(l.busy, pool.Workers())
-	clear(l.busy)
-	l.end(pool)
-}
-
-func (l *poolLoad) end(pool *tasks.Pool) {
-	l.steals = pool.Steals() - l.steals
-	for worker := range l.busy {
-		l.busy[worker] = pool.Busy(worker) - l.busy[worker]
-	}
-}
-
-func (p *Physics) takeStats(j *job) {
-	from, old := &j.result.Stats, &p.stats
-	stages := append(old.Stages[:0], p.scanning.take())
-	var stepping time.Duration
-	for stage, spent := range from.Times {
-		stages, stepping = append(stages, StageTime{sim.Stage(stage).String(), spent}), stepping+spent
-	}
-	idle := old.Idle[:0]
-	if p.config.Profile {
-		for _, busy := range j.load.busy {
-			idle = append(idle, max(stepping-busy, 0))
-		}
-	}
-	p.stats = Stats{
-		Backend: old.Backend, Workers: old.Workers, Stages: append(stages, p.publishing.take()),
-		Static: from.Bodies[body.Static], Kinematic: from.Bodies[body.Kinematic],
-		Awake: from.Bodies[body.Awake], Asleep: from.Bodies[body.Asleep],
-		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept,
-		Islands: from.Islands, LargestIsland: from.LargestIsland, Colours: from.Colours, Passes: from.Passes,
-		Steals: int(j.load.steals), Idle: idle,
-	}
-	if from.Batches > 0 {
-		p.stats.LaneOccupancy = float64(from.Contacts+from.Joints) / float64(8*from.Batches)
-	}
+	return p.engine.Hash()
 }

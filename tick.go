@@ -1,12 +1,9 @@
 package archipelago
 
 import (
-	"cmp"
-	"slices"
+	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/engine"
 )
 
 // Tick is what [Config.Hook] may use, and only until it returns. Its commands apply to the step
@@ -15,49 +12,36 @@ import (
 type Tick struct {
 	*Commands
 	Queries
-	state *sim.State
+	tick *engine.Tick
+}
+
+// adaptHook returns the engine's hook that calls the game's.
+func adaptHook(hook func(*Tick)) func(*engine.Tick) {
+	if hook == nil {
+		return nil
+	}
+	ours, scratch := &Tick{}, &scratch{}
+	return func(t *engine.Tick) {
+		if ours.tick != t {
+			*ours = Tick{(*Commands)(t.Commands), Queries{&t.Queries, scratch}, t}
+		}
+		hook(ours)
+	}
 }
 
 // Steps counts the steps before the one that is about to run.
-func (t *Tick) Steps() uint64 { return t.state.Steps }
+func (t *Tick) Steps() uint64 { return t.tick.Steps() }
 
 // Body returns a body's components. It reports false for one that is gone or has had no step yet.
-func (t *Tick) Body(id BodyID) (Body, bool) {
-	s := t.state
-	slot, ok := s.Bodies.Find(body.ID(id))
-	if !ok {
-		return Body{}, false
-	}
-	c, row := s.Bodies.At(slot)
-	b := Body{Transform: components.Transform(s.Bodies.Transform(slot)), RigidBody: c.Rigid[row], Collider: c.Collider[row]}
-	if b.RigidBody.Type != components.Static {
-		b.Velocity = components.Velocity{Linear: c.Velocity[row].Linear, Angular: c.Velocity[row].Angular}
-	}
-	return b, true
-}
+func (t *Tick) Body(id BodyID) (Body, bool) { return t.tick.Body(id) }
 
 // AppendTouches appends what a body touched in the last step, oldest body first.
 func (t *Tick) AppendTouches(dst []Touch, id BodyID) []Touch {
-	s, first := t.state, len(dst)
-	slot, ok := s.Bodies.Find(body.ID(id))
-	if !ok {
-		return dst
-	}
-	for number := range s.Pairs.Of.At(slot).Edges {
-		pair := &s.Pairs.All[number]
-		manifolds := s.Pairs.ManifoldsOf(pair)
-		for i := range manifolds {
-			if manifolds[i].Report.Touching == 0 {
-				continue
-			}
-			c := s.Pairs.ContactOf(pair, &manifolds[i])
-			if pair.A != slot {
-				c.Normal, c.MaterialA, c.MaterialB, c.PartA, c.PartB = c.Normal.Neg(), c.MaterialB, c.MaterialA, c.PartB, c.PartA
-			}
-			dst = append(dst, Touch{OtherBody: BodyID(s.Bodies.Slots[pair.Other(slot)].ID), Contact: Contact(c)})
-		}
-	}
-	serial := func(t Touch) uint32 { return s.Bodies.Slots[body.ID(t.OtherBody).Slot()].Serial }
-	slices.SortStableFunc(dst[first:], func(a, b Touch) int { return cmp.Compare(serial(a), serial(b)) })
+	dst, _ = convert(&t.scratch.touches, dst,
+		func(list []engine.Touch) ([]engine.Touch, error) { return t.tick.AppendTouches(list, id), nil },
+		func(touch engine.Touch) Touch { return Touch{OtherBody: touch.Other, Contact: touch.Contact} })
 	return dst
 }
+
+// Ground returns what a character stood on after the last step. It finds nothing under another body.
+func (t *Tick) Ground(id BodyID) Ground { return groundOf(t.tick.Ground(id), ecs.Entity{}) }

@@ -14,19 +14,18 @@ func (s *constraintGraph) listEdges() {
 	blocks := buffer.Blocks(len(s.pairs.Active), edgeBlock)
 	s.firstEdge = buffer.Reserve(s.firstEdge[:0], cap(s.pairs.All)/edgeBlock+1)[:blocks]
 	s.pool.each(blocks, s.countTask)
-	total := len(s.joints.Active)
+	total := len(s.links.Active)
 	for block, count := range s.firstEdge {
 		s.firstEdge[block], total = total, total+count
 	}
 	// Room for the pairs that may come to touch: a stack's worth, or half of them.
 	likely := max(min(s.pairs.Len(), pairsPerBody*len(s.bodies.Of[body.Awake].Identity)), cap(s.pairs.All)/2)
-	room := max(total, len(s.joints.Active)+likely)
+	room := max(total, len(s.links.Active)+likely)
 	s.graph.Edges, s.owners = buffer.Reserve(s.graph.Edges[:0], room)[:total], buffer.Reserve(s.owners[:0], room)[:total]
 	s.pool.each(blocks, s.writeTask)
-	for i, slot := range s.joints.Active {
-		j := &s.joints.All[slot]
-		class, _ := j.Class()
-		s.graph.Edges[i], s.owners[i] = graph.Edge{A: j.A, B: j.B, Row: slot, Class: class}, slot
+	for i, slot := range s.links.Active {
+		j := &s.links.All[slot]
+		s.graph.Edges[i], s.owners[i] = graph.Edge{A: j.A, B: j.B, Row: slot, Class: j.Class}, slot
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 func (s *update) raiseEvents() {
 	s.out.Events = buffer.Reserve(s.out.Events, len(s.graph.TravelRatio)/8)
 	outcomes := s.graph.Outcomes
-	for i := len(s.out.Joints); i < len(outcomes); i++ {
+	for i := len(s.links.Active); i < len(outcomes); i++ {
 		if outcomes[i] != 0 {
 			// A pair's manifolds are neighbours, and make one event between them.
 			p := &s.pairs.All[s.edges.owners[i]]
@@ -21,17 +21,6 @@ func (s *update) raiseEvents() {
 			i += rest
 		}
 	}
-}
-
-// breakJoints removes the joints whose load was too much, and reports whether there were any.
-func (s *update) breakJoints() (broke bool) {
-	for i, outcome := range s.graph.Outcomes[:len(s.out.Joints)] {
-		if outcome == graph.Broken {
-			s.endJoint(s.edges.owners[i], sim.JointBroke)
-			broke = true
-		}
-	}
-	return broke
 }
 
 // raiseContactEvents takes the outcomes of a pair's last manifolds.

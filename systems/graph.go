@@ -9,7 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/pbd"
@@ -22,7 +22,7 @@ type constraintGraph struct {
 	bodies   *sim.Bodies
 	space    *sim.Space
 	pairs    *sim.Pairs
-	joints   *joint.Store
+	links    *link.Table
 	islands  *sim.Islands
 	graph    *graph.Graph
 	out      *sim.Output
@@ -42,7 +42,7 @@ type constraintGraph struct {
 
 func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
 	g := &constraintGraph{
-		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, joints: &s.Joints, islands: &s.Islands, graph: &s.Graph, out: &s.Out, solver: s.Solver, pool: poolOf(s),
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, islands: &s.Islands, graph: &s.Graph, out: &s.Out, solver: s.Solver, pool: poolOf(s),
 		narrow: narrow,
 	}
 	g.countTask, g.writeTask = g.countEdges, g.writeEdges
@@ -68,10 +68,10 @@ func (s *constraintGraph) update() {
 	}
 	s.announceWoken()
 
-	if s.joints.Stale {
+	if s.links.Stale {
 		s.listJoints()
 	}
-	s.graph.Manifolds, s.graph.Joints = s.pairs.Manifolds, s.joints.Rows
+	s.graph.Manifolds, s.graph.Joints = s.pairs.Manifolds, s.links.Rows
 	s.graph.Dirty, s.islands.Changed = s.graph.Dirty || s.islands.Changed, false
 	if s.graph.Dirty {
 		s.listEdges()
@@ -144,19 +144,19 @@ func (s *constraintGraph) announceWoken() {
 }
 
 func (s *constraintGraph) listJoints() {
-	joints := s.joints
-	joints.Active, s.byAge = buffer.Reserve(joints.Active[:0], len(joints.All)), buffer.Reserve(s.byAge[:0], len(joints.All))
+	links := s.links
+	links.Active, s.byAge = buffer.Reserve(links.Active[:0], len(links.All)), buffer.Reserve(s.byAge[:0], len(links.All))
 	for _, identity := range s.bodies.Of[body.Awake].Identity {
-		for slot := range joints.Of.At(identity.Slot).Edges {
-			j := &joints.All[slot]
-			if _, holds := j.Class(); holds && (j.B == identity.Slot || !s.bodies.IsAwake(j.B)) {
+		for slot := range links.Of.At(identity.Slot).Edges {
+			j := &links.All[slot]
+			if j.Holds && (j.B == identity.Slot || !s.bodies.IsAwake(j.B)) {
 				s.byAge = append(s.byAge, radix.Item{Key: j.Serial, A: slot})
 			}
 		}
 	}
 	radix.Sort(s.byAge)
 	for _, j := range s.byAge {
-		joints.Active = append(joints.Active, j.A)
+		links.Active = append(links.Active, j.A)
 	}
-	joints.Stale, s.graph.Dirty = false, true
+	links.Stale, s.graph.Dirty = false, true
 }

@@ -8,8 +8,8 @@ import (
 	"context"
 	"runtime/pprof"
 	"runtime/trace"
-	"time"
 
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
@@ -26,6 +26,7 @@ func (f stageFunc) update() { f() }
 type Pipeline struct {
 	state  *sim.State
 	inputs *inputs
+	graph  *constraintGraph
 	stages [sim.Stages]system
 	// labels is nil unless stages are named to the profiler and the tracer.
 	labels *[sim.Stages]context.Context
@@ -34,16 +35,16 @@ type Pipeline struct {
 // NewPipeline returns the pipeline of a simulation. With profile set, each stage runs under a
 // pprof label and a trace region.
 func NewPipeline(s *sim.State, profile bool) *Pipeline {
-	inputs, narrow := &inputs{State: s}, newNarrowPhase(s)
+	inputs, narrow := &inputs{state: s}, newNarrowPhase(s)
 	graph := newConstraintGraph(s, narrow)
-	characters, sweep := newCharacters(s), newSweep(s)
-	p := &Pipeline{state: s, inputs: inputs, stages: [...]system{
-		sim.Inputs:          stageFunc(func() { inputs.update(); characters.update() }),
+	sweep := newSweep(s)
+	p := &Pipeline{state: s, inputs: inputs, graph: graph, stages: [...]system{
+		sim.Inputs:          inputs,
 		sim.BroadPhase:      newBroadPhase(s),
 		sim.NarrowPhase:     narrow,
 		sim.ConstraintGraph: graph,
 		sim.Solve:           newSolve(s),
-		sim.Sweep:           stageFunc(func() { sweep.update(); characters.finish() }),
+		sim.Sweep:           stageFunc(func() { sweep.update(); s.Features.Run(sim.AfterSweep) }),
 		sim.Update:          newUpdate(s, graph),
 		sim.WriteBack:       newWriteBack(s),
 	}}
@@ -60,13 +61,22 @@ func NewPipeline(s *sim.State, profile bool) *Pipeline {
 func (p *Pipeline) Step(commands *sim.Batch, out *sim.Result) {
 	s := p.state
 	s.Out.Result, p.inputs.batch = out, commands
-	start := time.Now()
+	start := clock.Now()
 	for stage := range sim.Stages {
 		p.run(stage)
-		end := time.Now()
+		end := clock.Now()
 		out.Stats.Times[stage], start = end.Sub(start), end
 	}
 	s.Steps++
+}
+
+// Apply applies commands ahead of their step, and adds what happened to out. The step gives the
+// same bits as if it had applied them itself.
+func (p *Pipeline) Apply(commands *sim.Batch, out *sim.Result) {
+	p.state.Out.Result = out
+	p.state.Apply(commands)
+	p.state.Pairs.Merge() // frees the pairs that were removed
+	p.state.Space.Compact()
 }
 
 func (p *Pipeline) run(stage sim.Stage) {

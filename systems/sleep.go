@@ -25,13 +25,14 @@ func (s *update) countResting() (some bool) {
 }
 
 // splitIslands finds the true connected parts of the marked islands that are due.
-func (s *update) splitIslands(jointBroke bool) {
+func (s *update) splitIslands() {
 	// The first split may come late, when the step is warm, so its room is made now.
 	if awake := len(s.bodies.Of[body.Awake].Identity); awake > cap(s.slots) {
 		s.slots = buffer.Reserve(s.slots[:0], awake)
 		s.sets.Reset(cap(s.slots))
 	}
-	all := jointBroke || *s.steps%splitPeriod == 0
+	all := s.islands.SplitNow || *s.steps%splitPeriod == 0
+	s.islands.SplitNow = false
 	if anyResting := s.settings.Sleep && s.countResting(); !anyResting && !all {
 		return
 	}

@@ -10,14 +10,14 @@ import (
 )
 
 // resetSleepTimers restarts the wait of the bodies that are slow enough to sleep but will not stop: those
-// that a motor or a belt is moving, and those that are falling.
+// that a belt is moving, and those that are falling.
 func (s *update) resetSleepTimers() {
 	if !slices.Contains(s.graph.CanSleep, true) {
 		return
 	}
 	for i := range s.graph.Edges {
 		e := &s.graph.Edges[i]
-		if e.Class.IsJoint() && drives(&s.joints.Rows[e.Row]) || e.Class == graph.General && conveys(&s.pairs.Manifolds[e.Row]) {
+		if e.Class == graph.General && conveys(&s.pairs.Manifolds[e.Row]) {
 			s.islands.Wake(e.A)
 			s.islands.Wake(e.B)
 		}
@@ -28,13 +28,6 @@ func (s *update) resetSleepTimers() {
 			s.islands.Wake(awake.Identity[row].Slot)
 		}
 	}
-}
-
-// drives reports whether a joint has a motor that has neither stalled nor reached a limit.
-func drives(j *kernel.Joint) bool {
-	drive, ahead := &j.Drive, j.Coordinate+j.Drive.MotorMove
-	return geom.Abs(j.Free.Motor) < drive.MotorForce &&
-		(drive.MotorMove > 0 && ahead < drive.Upper || drive.MotorMove < 0 && ahead > drive.Lower)
 }
 
 // conveys reports whether a manifold has a surface velocity, and does not slip.

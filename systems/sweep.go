@@ -8,7 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -21,7 +21,7 @@ type sweep struct {
 	bodies   *sim.Bodies
 	space    *sim.Space
 	pairs    *sim.Pairs
-	joints   *joint.Store
+	links    *link.Table
 	graph    *graph.Graph
 	out      *sim.Output
 	kernels  *kernel.Table
@@ -65,7 +65,7 @@ const flightBlock = 8
 
 func newSweep(s *sim.State) *sweep {
 	w := &sweep{
-		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, joints: &s.Joints, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s),
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s),
 	}
 	for range s.Pool.Workers() {
 		worker := &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)}
@@ -212,7 +212,7 @@ func (s *sweep) isHeld(slot int32) bool {
 			return true
 		}
 	}
-	return s.joints.Of.Any(slot)
+	return s.links.Of.Any(slot)
 }
 
 // pushed reports whether a pair's bodies pushed on each other in this step.

@@ -8,7 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/unionfind"
 )
@@ -19,7 +19,7 @@ type update struct {
 	bodies   *sim.Bodies
 	space    *sim.Space
 	pairs    *sim.Pairs
-	joints   *joint.Store
+	links    *link.Table
 	islands  *sim.Islands
 	graph    *graph.Graph
 	out      *sim.Output
@@ -28,7 +28,7 @@ type update struct {
 	steps    *uint64
 
 	edges    *constraintGraph
-	endJoint func(int32, sim.EventKind)
+	features sim.Features
 
 	// kind is the archetype whose bounds are being refreshed. renewed has a word for each block
 	// of an archetype's rows.
@@ -54,8 +54,8 @@ const (
 
 func newUpdate(s *sim.State, edges *constraintGraph) *update {
 	u := &update{
-		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, joints: &s.Joints, islands: &s.Islands, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s), steps: &s.Steps,
-		edges: edges, endJoint: s.EndJoint, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers()),
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, islands: &s.Islands, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s), steps: &s.Steps,
+		edges: edges, features: s.Features, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers()),
 	}
 	u.boundsTask, u.serialTask = u.refreshBlock, u.runSerialPart
 	return u
@@ -77,13 +77,13 @@ func (s *update) update() {
 	if s.settings.Sleep {
 		s.resetSleepTimers()
 	}
-	s.splitIslands(s.breakJoints())
+	s.features.Run(sim.BeforeSleep)
+	s.splitIslands()
 	if s.settings.Sleep {
 		s.sleep()
 	}
 	if s.pairs.MayBeIdle {
-		s.pairs.Unlist(s.bodies.IsIdle)
-		s.pairs.MayBeIdle = false
+		s.pairs.DropIdle()
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -14,6 +15,7 @@ type writeBack struct {
 	pairs    *sim.Pairs
 	graph    *graph.Graph
 	out      *sim.Output
+	links    *link.Table
 	pool     stagePool
 
 	// states is the part of the result that runs parallel to the awake bodies' rows.
@@ -25,7 +27,7 @@ const stateBlock = 256
 
 func newWriteBack(s *sim.State) *writeBack {
 	w := &writeBack{
-		settings: &s.Settings, bodies: &s.Bodies, pairs: &s.Pairs, graph: &s.Graph, out: &s.Out, pool: poolOf(s),
+		settings: &s.Settings, bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links, graph: &s.Graph, out: &s.Out, pool: poolOf(s),
 	}
 	w.task = func(_, block int) {
 		first, end := buffer.Block(len(w.states), stateBlock, block)
@@ -52,7 +54,7 @@ func (s *writeBack) update() {
 	for kind := range s.bodies.Of {
 		out.Stats.Bodies[kind] = len(s.bodies.Of[kind].Identity)
 	}
-	out.Stats.Pairs, out.Stats.Joints = s.pairs.Len(), len(out.Joints)
+	out.Stats.Pairs, out.Stats.Joints = s.pairs.Len(), len(s.links.Active)
 	out.Stats.Passes = s.settings.Substeps * (s.settings.Iterations + 1)
-	out.Stats.Contacts, out.Stats.Shape = len(s.graph.Edges)-len(out.Joints), s.graph.Shape
+	out.Stats.Contacts, out.Stats.Shape = len(s.graph.Edges)-len(s.links.Active), s.graph.Shape
 }

@@ -53,6 +53,19 @@ func (c *Coder) number(v uint64, size int) uint64 {
 	return binary.LittleEndian.Uint64(bytes[:])
 }
 
+// Bytes reads n bytes as they are.
+func (c *Coder) Bytes(n int) []byte {
+	if len(c.Data) < n {
+		c.Fail(errShort)
+	}
+	if c.Err != nil {
+		return make([]byte, n)
+	}
+	read := c.Data[:n]
+	c.Data = c.Data[n:]
+	return read
+}
+
 // set writes only when reading, since what is being saved may be shared with other goroutines.
 func set[T any](c *Coder, to *T, v T) {
 	if c.Reading {
@@ -133,15 +146,22 @@ func (c *Coder) Rotation(field string, q *geom.Quat) {
 // List codes a count and that many items, each of at least one byte. The list grows as items are
 // read, so a false count costs no memory.
 func List[T any](c *Coder, name string, list *[]T, item func(*Coder, *T)) {
-	count := uint32(len(*list))
-	U32(c, &count)
 	set(c, list, (*list)[:0])
-	for i := uint32(0); i < count && c.Err == nil; i++ {
+	c.Each(name, len(*list), func(i int) {
 		if c.Reading {
 			var zero T
 			*list = append(*list, zero)
 		}
-		if item(c, &(*list)[i]); c.Err != nil {
+		item(c, &(*list)[i])
+	})
+}
+
+// Each is List for items that are in no slice. It writes n of them, or reads as many as there are.
+func (c *Coder) Each(name string, n int, item func(i int)) {
+	count := uint32(n)
+	U32(c, &count)
+	for i := uint32(0); i < count && c.Err == nil; i++ {
+		if item(int(i)); c.Err != nil {
 			c.Err = fmt.Errorf("%s %d: %w", name, i, c.Err)
 		}
 	}

@@ -34,6 +34,11 @@ func (w *Writer) Begin(tag Tag) *Coder {
 	return &w.coder
 }
 
+// IsBlank reports whether the frame's payload is sound and all zeros.
+func (w *Writer) IsBlank() bool { return w.coder.Err == nil && isZeros(w.coder.Data[headSize:]) }
+
+func isZeros(data []byte) bool { return len(bytes.TrimLeft(data, "\x00")) == 0 }
+
 // End writes the frame.
 func (w *Writer) End() {
 	frame := w.coder.Data
@@ -98,5 +103,5 @@ func cut(err error) error {
 // onlyZeros gives up on an endless stream.
 func onlyZeros(r io.Reader) bool {
 	rest, err := io.ReadAll(io.LimitReader(r, 1<<24))
-	return err == nil && len(bytes.TrimLeft(rest, "\x00")) == 0
+	return err == nil && isZeros(rest)
 }

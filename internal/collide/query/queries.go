@@ -81,13 +81,13 @@ func (s *Scene) Cast(shape *solid.Shape, from geom.Pose, dir geom.Vec3, length f
 	return best.Hit, best.found
 }
 
-// Overlap visits the bodies that a shape overlaps, in order. Only ID, Entity and Part are set.
+// Overlap visits the bodies that a shape overlaps, in order. Only ID, Tag and Part are set.
 func (s *Scene) Overlap(shape *solid.Shape, at geom.Pose, f Filter, visit func(Hit)) {
 	w := s.borrow()
 	defer s.giveBack(w)
 	s.around(w, shape.Bounds(at), &f, func(b Body) {
 		if part, ok := w.Overlap(b.Shape, shape, b.Pose.Relative(at)); ok {
-			w.hits = append(w.hits, Hit{ID: b.ID, Entity: b.Entity, Order: b.Order, Part: part})
+			w.hits = append(w.hits, Hit{ID: b.ID, Tag: b.Tag, Order: b.Order, Part: part})
 		}
 	})
 	w.flush(visit)

@@ -7,8 +7,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/mlange-42/arche/ecs"
-
 	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
@@ -19,8 +17,8 @@ import (
 
 // Body is what a query needs to know of one.
 type Body struct {
-	ID     body.ID
-	Entity ecs.Entity
+	ID  body.ID
+	Tag uint64
 	// Order breaks ties, so that no answer depends on the shape of the tree.
 	Order    uint32
 	Type     components.BodyType
@@ -51,7 +49,7 @@ func (f *Filter) accepts(b *Body) bool {
 // Hit is where a query met a body, in world terms.
 type Hit struct {
 	ID            body.ID
-	Entity        ecs.Entity
+	Tag           uint64
 	Order         uint32
 	Distance      float32
 	Point, Normal geom.Vec3
@@ -66,7 +64,7 @@ func Compare(a, b Hit) int {
 
 func (b *Body) hit(local probe.Hit) Hit {
 	return Hit{
-		ID: b.ID, Entity: b.Entity, Order: b.Order, Distance: local.Distance, Part: local.Part,
+		ID: b.ID, Tag: b.Tag, Order: b.Order, Distance: local.Distance, Part: local.Part,
 		Point: b.Pose.Apply(local.Point), Normal: b.Pose.Rotation.Rotate(local.Normal),
 		Material: cmp.Or(components.MaterialID(local.Material), b.Collider.Material),
 	}

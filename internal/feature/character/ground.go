@@ -1,76 +1,101 @@
 package character
 
-import "github.com/archipelago-physics/archipelago/geom"
+import (
+	"cmp"
 
-// stance is a place for the capsule's centre, and what holds it there.
-type stance struct {
-	at     geom.Vec3
-	ground Touch
-	// floor is the height from which the next step is measured.
-	floor float32
-}
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/character/mover"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+)
 
-func airborne(at geom.Vec3) stance { return stance{at: at, ground: Touch{Obstacle: None}} }
+// stillSpeed is the speed, in m/s, below which a dynamic body does not carry a character. The two
+// would otherwise keep each other awake.
+const stillSpeed = 0.005
 
-func (s *stance) isHeld() bool { return s.ground.Obstacle != None }
-
-// snap puts the capsule on the ground if there is any within depth, and otherwise leaves it.
-func (m *Mover) snap(at geom.Vec3, depth float32) stance {
-	// A steep slope may be met just before the floor at its foot.
-	const slip = 2 * Skin
-	if s := m.descend(at, depth, slip); s.isHeld() {
-		return s
+// ride finds how far a character's ground takes it, and gives it that velocity.
+func (s *Characters) ride(w *walker) {
+	var linear, angular geom.Vec3
+	if w.carrier != body.World {
+		w.carry = s.carryOf(w, w.carrier, geom.Vec3{})
+		if w.Ground.Velocity = s.surfaceVelocity(w, w.carrier, w.carry); s.bodies.Slots[w.carrier].Kind.Dynamic() {
+			// It may stop at any moment, and then the character must not be driven into it.
+			w.carry = mover.Clip(w.carry, w.up)
+		}
+		linear, angular = w.carry.Scale(s.settings.Hz), s.spinOf(w)
 	}
-	return airborne(at)
+	columns, row := s.bodies.At(w.slot)
+	columns.Velocity[row].Linear, columns.Velocity[row].Angular = linear, angular
 }
 
-// descend lets the capsule down until something holds it. Once it has met a surface that does
-// not, it slides down that for at most slip.
-func (m *Mover) descend(at geom.Vec3, depth, slip float32) stance {
-	move, previous := m.up.Scale(-depth), geom.Vec3{}
-	var hit Touch
-	for range maxSlides {
-		var left float32
-		if at, left, hit = m.advance(at, move, None); hit.Obstacle == None {
-			return airborne(at)
-		}
-		if normal, holds := m.support(at, &hit); holds {
-			return m.standOn(at, hit, normal)
-		}
-		depth = min(float32(depth*left), slip)
-		var creased bool
-		move, creased = deflect(m.up.Scale(-depth), hit.Normal, previous)
-		// Two steep slopes make a gully, which holds as well as its trough is level.
-		crease := hit.Normal.Cross(previous).Normalize()
-		if trough := m.up.AddScaled(crease, -crease.Dot(m.up)).Normalize(); creased && m.isWalkable(trough) {
-			return m.standOn(at, hit, trough)
-		}
-		previous = hit.Normal
+// carryOf returns how far a body takes a character's foot in this step, once that has moved by offset.
+func (s *Characters) carryOf(w *walker, ground int32, offset geom.Vec3) geom.Vec3 {
+	kind := s.bodies.Slots[ground].Kind
+	if kind == body.Static {
+		return geom.Vec3{}
 	}
-	// Every way down is blocked: it is at the bottom of a pit.
-	return m.standOn(at, hit, m.up)
+	capsule := s.skinnedCapsule(w.slot).Piece()
+	arm := s.bodies.Pose(w.slot).Position.Sub(s.bodies.Pose(ground).Position).Add(offset).AddScaled(w.up, -capsule.Radius-capsule.Half.Y)
+	// The chord of the turn, not its tangent, or it would spiral off a roundabout.
+	move, turn := s.travelOf(ground)
+	carry := move.Add(turn.Rotate(arm).Sub(arm))
+	if kind.Dynamic() && carry.Length() < stillSpeed*s.settings.Step() {
+		return geom.Vec3{}
+	}
+	return carry
 }
 
-func (m *Mover) standOn(at geom.Vec3, ground Touch, normal geom.Vec3) stance {
-	ground.Normal = normal
-	return stance{at, ground, ground.Point.Dot(m.up)}
+// spinOf returns the part of its carrier's spin that leaves a character upright.
+func (s *Characters) spinOf(w *walker) geom.Vec3 {
+	kind := s.bodies.Slots[w.carrier].Kind
+	if kind == body.Static {
+		return geom.Vec3{}
+	}
+	columns, row := s.bodies.At(w.carrier)
+	spin := columns.Velocity[row].Angular.Dot(w.up)
+	if kind.Dynamic() && geom.Abs(spin)*columns.Extent[row].Radius < stillSpeed {
+		return geom.Vec3{}
+	}
+	return w.up.Scale(spin)
 }
 
-// support reports whether a touch holds the capsule up, and gives the normal of the surface there.
-// On the edge of a step the touch's own normal may be as steep as a wall's, so a short ray looks
-// at the tread behind it.
-func (m *Mover) support(at geom.Vec3, t *Touch) (normal geom.Vec3, holds bool) {
-	const inset, above = Skin / 2, 2 * Skin
-	normal = t.Normal
-	outward := m.level(normal).Normalize()
-	if outward != (geom.Vec3{}) && t.Point.Dot(m.up)-m.bottom(at) <= m.StepHeight+tolerance {
-		o := &m.obstacles[t.Obstacle]
-		origin := t.Point.AddScaled(outward, -inset).AddScaled(m.up, above)
-		if hit, ok := o.Shape.Ray(o.Pose.Unapply(origin), o.Pose.Rotation.Unrotate(m.up.Neg()), 2*above); ok {
-			if tread := o.Pose.Rotation.Rotate(hit.Normal); tread.Dot(m.up) > normal.Dot(m.up) {
-				normal = tread
-			}
+// surfaceVelocity returns the velocity of the ground under a character, given how far it carries.
+func (s *Characters) surfaceVelocity(w *walker, ground int32, carry geom.Vec3) geom.Vec3 {
+	return s.beltOf(ground, w.Ground.Material, w.Ground.Normal).AddScaled(carry, s.settings.Hz)
+}
+
+// beltOf returns the velocity of a conveyor's surface, relative to its body.
+func (s *Characters) beltOf(ground int32, material components.MaterialID, normal geom.Vec3) geom.Vec3 {
+	if ground == body.World {
+		return geom.Vec3{}
+	}
+	belt := s.bodies.Pose(ground).Rotation.Rotate(s.catalog.Materials[material].SurfaceVelocity)
+	return s.limited(belt.AddScaled(normal, -belt.Dot(normal)))
+}
+
+// land notes what a character stands on after its move.
+func (s *Characters) land(w *walker, out *mover.Outcome, grounded bool) {
+	ground := body.World
+	if touch := &out.Ground; touch.Obstacle != mover.None {
+		ground = s.nearby[touch.Obstacle]
+		w.Ground = Ground{
+			Body: s.bodies.Slots[ground].ID, Normal: touch.Normal, Height: out.Height,
+			Material: cmp.Or(components.MaterialID(touch.Material), s.bodies.Collider(ground).Material),
+		}
+		w.Ground.Velocity = s.surfaceVelocity(w, ground, s.carryOf(w, ground, out.Move))
+		// One that is on its way up only brushes the ground, unless that rises as fast.
+		if !grounded && w.Drift.Dot(w.up) > max(w.Ground.Velocity.Dot(w.up), 0) {
+			ground = body.World
 		}
 	}
-	return normal, m.isWalkable(normal)
+	if ground != w.carrier {
+		s.islands.Wake(w.carrier)
+		s.islands.Wake(ground)
+	}
+	if ground == body.World {
+		w.Ground = Ground{}
+		return
+	}
+	w.Drift = geom.Vec3{}
+	s.weigh(w, ground, out.Ground.Point)
 }

@@ -72,15 +72,15 @@ func (a *Allocator) CaptureOrder(to *Order) {
 	*to = Order{a.order.Issued, append(to.Unused[:0], a.order.Unused...)}
 }
 
-// RestoreOrder puts it back. The caller makes the live IDs agree with it, through SetTenant.
+// RestoreOrder puts it back. The caller makes the live IDs agree with it, through SetLive.
 func (a *Allocator) RestoreOrder(from *Order) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.order = Order{from.Issued, append(a.order.Unused[:0], from.Unused...)}
 }
 
-// SetTenant makes an ID, or none, the live one of a slot that has been issued at some time.
-func (a *Allocator) SetTenant(slot int32, id ID) {
+// SetLive makes an ID, or none, the live one of a slot that has been issued at some time.
+func (a *Allocator) SetLive(slot int32, id ID) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.slots[slot].live = id.Generation()

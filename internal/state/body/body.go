@@ -54,8 +54,8 @@ type Slot struct {
 	Moving bool
 	// Searching is set while the body is due to look for new pairs.
 	Searching bool
-	// Arriving is set for a kinematic body whose velocity is meant for one step only.
-	Arriving bool
+	// Arriving counts the steps for which a kinematic body's velocity is meant, if it has a target.
+	Arriving uint16
 }
 
 // Identity is the column that leads from a row back to the body.
@@ -91,6 +91,9 @@ func (t *Table) Find(id ID) (slot int32, ok bool) {
 	slot = id.Slot()
 	return slot, id != 0 && int(slot) < len(t.Slots) && t.Slots[slot].ID == id
 }
+
+// Holds reports whether there is a body in a slot.
+func (t *Table) Holds(slot int32) bool { return int(slot) < len(t.Slots) && t.Slots[slot].Kind != None }
 
 // At returns the columns that hold a body, and its row in them.
 func (t *Table) At(slot int32) (*Columns, int32) {

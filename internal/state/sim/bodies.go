@@ -89,3 +89,6 @@ func PoseOf(t components.Transform) geom.Pose {
 	}
 	return geom.Pose(t)
 }
+
+// UnitRotation is PoseOf for a rotation.
+func UnitRotation(q geom.Quat) geom.Quat { return PoseOf(components.Transform{Rotation: q}).Rotation }

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 )
 
-// within refuses NaN too.
-func within(field string, value, least, most float32) error {
+// Within refuses a number that is out of range, or NaN.
+func Within(field string, value, least, most float32) error {
 	if value >= least && value <= most {
 		return nil
 	}
@@ -26,7 +25,8 @@ func CheckVector(field string, v geom.Vec3, most float32) error {
 	return fmt.Errorf("%s is %v: want finite numbers within ±%v", field, v, most)
 }
 
-func checkRotation(field string, q geom.Quat) error {
+// CheckRotation refuses a quaternion that cannot be normalised.
+func CheckRotation(field string, q geom.Quat) error {
 	if q.Dot(q) <= MaxRate {
 		return nil
 	}
@@ -35,7 +35,7 @@ func checkRotation(field string, q geom.Quat) error {
 
 // CheckTransform names the field of a Transform that is out of range.
 func CheckTransform(t components.Transform) error {
-	return cmp.Or(CheckVector("Transform.Position", t.Position, MaxCoordinate), checkRotation("Transform.Rotation", t.Rotation))
+	return cmp.Or(CheckVector("Transform.Position", t.Position, MaxCoordinate), CheckRotation("Transform.Rotation", t.Rotation))
 }
 
 // CheckVelocity names the field of a Velocity that is out of range.
@@ -46,13 +46,13 @@ func CheckVelocity(v components.Velocity) error {
 // CheckMaterial names the field of a Material that is out of range.
 func CheckMaterial(m components.Material) error {
 	return cmp.Or(
-		within("Material.Friction", m.Friction, 0, 1000),
-		within("Material.Restitution", m.Restitution, 0, 1),
-		within("Material.RollingResistance", m.RollingResistance, 0, 1000),
-		within("Material.Density", m.Density, 0, MaxMass),
+		Within("Material.Friction", m.Friction, 0, 1000),
+		Within("Material.Restitution", m.Restitution, 0, 1),
+		Within("Material.RollingResistance", m.RollingResistance, 0, 1000),
+		Within("Material.Density", m.Density, 0, MaxMass),
 		CheckVector("Material.SurfaceVelocity", m.SurfaceVelocity, MaxRate),
-		within("Material.FrictionRule", float32(m.FrictionRule), 0, float32(components.CombineMax)),
-		within("Material.RestitutionRule", float32(m.RestitutionRule), 0, float32(components.CombineMax)),
+		Within("Material.FrictionRule", float32(m.FrictionRule), 0, float32(components.CombineMax)),
+		Within("Material.RestitutionRule", float32(m.RestitutionRule), 0, float32(components.CombineMax)),
 	)
 }
 
@@ -69,10 +69,10 @@ func (c *Catalog) CheckProperties(r components.RigidBody, collider components.Co
 		return fmt.Errorf("RigidBody.Lock is %#x: want a set of MoveX to TurnZ", r.Lock)
 	}
 	err := cmp.Or(
-		within("RigidBody.Mass", r.Mass, 0, MaxMass),
-		within("RigidBody.GravityScale", r.GravityScale, -MaxRate, MaxRate),
-		within("RigidBody.LinearDamping", r.LinearDamping, 0, MaxRate),
-		within("RigidBody.AngularDamping", r.AngularDamping, 0, MaxRate),
+		Within("RigidBody.Mass", r.Mass, 0, MaxMass),
+		Within("RigidBody.GravityScale", r.GravityScale, -MaxRate, MaxRate),
+		Within("RigidBody.LinearDamping", r.LinearDamping, 0, MaxRate),
+		Within("RigidBody.AngularDamping", r.AngularDamping, 0, MaxRate),
 	)
 	if err != nil || r.Type != components.Dynamic {
 		return err
@@ -80,50 +80,5 @@ func (c *Catalog) CheckProperties(r components.RigidBody, collider components.Co
 	if _, solid := c.Shapes[collider.Shape].Mass(); !solid {
 		return errors.New("Collider.Shape holds a mesh or a heightfield, which a dynamic body cannot have: use a hull or a compound")
 	}
-	return within("RigidBody.Mass (given, or density times volume)", c.massOf(r, collider), MinMass, MaxMass)
-}
-
-// CheckJoint names the field of a JointDef that is out of range, or that its type does not have.
-func CheckJoint(j *components.JointDef) error {
-	const anyLimit = MaxCoordinate
-	least, most := float32(-anyLimit), float32(anyLimit)
-	switch j.Type {
-	case components.Ball:
-		least, most = -math.Pi, math.Pi
-	case components.Distance:
-		least = 0
-	}
-	immobile := j.Type == components.Fixed || j.Type == components.NoCollision
-	switch {
-	case j.Type > components.NoCollision:
-		return fmt.Errorf("Joint.Type is %d: want Fixed to NoCollision", j.Type)
-	case j.Limit.Min > j.Limit.Max:
-		return fmt.Errorf("Joint.Limit is %v to %v: the limits are the wrong way round", j.Limit.Min, j.Limit.Max)
-	case j.Swing.Enabled && j.Type != components.Ball:
-		return fmt.Errorf("Joint.Swing is enabled on a %v joint: only a ball joint swings", j.Type)
-	case j.Motor.MaxForce != 0 && j.Type == components.Ball:
-		return errors.New("Joint.Motor is set on a ball joint: drive it with a Spring")
-	case immobile && (j.Limit.Enabled || j.Motor.MaxForce != 0 || j.Spring.Hertz != 0 || j.Friction != 0):
-		return fmt.Errorf("Joint.Limit, Motor, Spring or Friction is set on a %v joint, which has none", j.Type)
-	}
-	return cmp.Or(
-		CheckVector("Joint.FrameA.Position", j.FrameA.Position, MaxCoordinate),
-		CheckVector("Joint.FrameB.Position", j.FrameB.Position, MaxCoordinate),
-		checkRotation("Joint.FrameA.Rotation", j.FrameA.Rotation),
-		checkRotation("Joint.FrameB.Rotation", j.FrameB.Rotation),
-		within("Joint.Limit.Min", j.Limit.Min, least, most),
-		within("Joint.Limit.Max", j.Limit.Max, least, most),
-		within("Joint.Swing.Min", j.Swing.Min, 0, 0),
-		within("Joint.Swing.Max", j.Swing.Max, 0, math.Pi),
-		within("Joint.Motor.Speed", j.Motor.Speed, -MaxRate, MaxRate),
-		within("Joint.Motor.MaxForce", j.Motor.MaxForce, 0, math.MaxFloat32),
-		within("Joint.Spring.Hertz", j.Spring.Hertz, 0, MaxRate),
-		within("Joint.Spring.DampingRatio", j.Spring.DampingRatio, 0, MaxRate),
-		within("Joint.Spring.MaxForce", j.Spring.MaxForce, 0, math.MaxFloat32),
-		within("Joint.Spring.Target", j.Spring.Target, -anyLimit, anyLimit),
-		checkRotation("Joint.Spring.TargetRotation", j.Spring.TargetRotation),
-		within("Joint.Friction", j.Friction, 0, MaxLoad),
-		within("Joint.BreakForce", j.BreakForce, 0, math.MaxFloat32),
-		within("Joint.BreakTorque", j.BreakTorque, 0, math.MaxFloat32),
-	)
+	return Within("RigidBody.Mass (given, or density times volume)", c.massOf(r, collider), MinMass, MaxMass)
 }

@@ -19,7 +19,7 @@ func (s *Pairs) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
 	normal := a.Rotation.Rotate(m.Normal)
 	normalInB := b.Rotation.Unrotate(normal)
 	var heights [4]float32
-	lowest := float32(unbounded)
+	lowest := float32(Unbounded)
 	for i, point := range m.Points[:m.Count] {
 		heights[i] = normalInB.Dot(point.Anchor) - point.Offset
 		lowest = min(lowest, heights[i])

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
@@ -13,10 +12,9 @@ func (s *State) RemoveBody(slot int32) {
 	for p := range s.Pairs.Of.At(slot).Edges {
 		s.Pairs.RemovePair(p)
 	}
-	for j := range s.Joints.Of.At(slot).Edges {
-		s.EndJoint(j, JointLost)
+	for _, f := range s.Features {
+		f.RemovingBody(slot)
 	}
-	s.RemoveCharacter(slot)
 	s.withdraw(slot)
 	c, row := s.Bodies.At(slot)
 	s.Bodies.Counts.count(&c.Rigid[row], &c.Collider[row], -1)
@@ -49,7 +47,7 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 	if r.Type != oldRigid.Type {
 		s.withdraw(slot)
 		s.Bodies.Store.Move(slot, kindOf(r.Type))
-		s.Bodies.Slots[slot].Arriving = false
+		s.Bodies.Slots[slot].Arriving = 0
 		if r.Type == components.Dynamic {
 			s.Islands.Add(slot)
 		}
@@ -66,26 +64,8 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 	// The old multipliers go too: they would fling a body that has become lighter.
 	s.Pairs.remakePairs(slot)
 	s.Space.Search(slot)
-	for j := range s.Joints.Of.At(slot).Edges {
-		s.Joints.Rows[j].Locked, s.Joints.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
-		s.FitJoint(j)
-		s.LinkJoint(j)
-	}
-}
-
-// ShiftOrigin moves the world's origin to the given point.
-func (s *State) ShiftOrigin(to geom.Vec3) {
-	for kind := range s.Bodies.Of {
-		c := &s.Bodies.Of[kind]
-		for row, identity := range c.Identity {
-			c.Pose[row].Position = c.Pose[row].Position.Sub(to)
-			s.Space.SetFatBounds(identity.Slot, s.Bodies.FatBounds(identity.Slot).Translate(to.Neg()))
-		}
-	}
-	for slot := range s.Joints.All {
-		if j := &s.Joints.All[slot]; j.ID != 0 && j.A == body.World {
-			j.Def.FrameA.Position = j.Def.FrameA.Position.Sub(to)
-			s.FitJoint(int32(slot))
-		}
+	s.Links.Relist(slot)
+	for _, f := range s.Features {
+		f.RefitBody(slot)
 	}
 }

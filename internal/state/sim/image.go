@@ -6,7 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/island"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
 
@@ -18,15 +18,16 @@ type Image struct {
 	counts     Counts
 	mayBeIdle  bool
 	// slots runs parallel to the rows of columns.
-	slots      [body.Kinds][]body.Slot
-	columns    [body.Kinds]body.Columns
-	moveBuffer []int32
-	woken      []body.ID
-	characters []Character
+	slots       [body.Kinds][]body.Slot
+	columns     [body.Kinds]body.Columns
+	moveBuffer  []int32
+	woken       []body.ID
+	inputsBegun bool
+	parts       Parts
 
 	islands island.Image
 	pairs   pair.Image
-	joints  joint.Image
+	links   link.Image
 }
 
 // StaticImage is a copy of one static body. The zero value stands for none.
@@ -81,10 +82,13 @@ func (s *State) Capture(to *Image) {
 		}
 	}
 	buffer.Copy(&to.woken, s.Islands.Woken)
-	buffer.Copy(&to.characters, s.Characters)
 	s.Islands.Capture(&to.islands)
 	s.Pairs.Capture(&to.pairs, s.Pool)
-	s.Joints.Capture(&to.joints)
+	s.Links.Capture(&to.links)
+	to.inputsBegun = s.InputsBegun
+	for _, f := range s.Features {
+		f.Capture(&to.parts)
+	}
 }
 
 // Restore makes the state what it was. slots holds those of all bodies that are not static now,
@@ -119,13 +123,16 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 	s.Settings, s.Steps, s.Bodies.LastSerial, s.Bodies.Counts, s.Pairs.MayBeIdle = from.settings, from.steps, from.lastSerial, from.counts, from.mayBeIdle
 	s.Retune()
 	buffer.Copy(&s.Islands.Woken, from.woken)
-	buffer.Copy(&s.Characters, from.characters)
 	s.Islands.Restore(&from.islands)
 	s.Pairs.Restore(&from.pairs, s.Pool)
-	s.Joints.Restore(&from.joints)
+	s.Links.Restore(&from.links)
+	s.InputsBegun = from.inputsBegun
+	for _, f := range s.Features {
+		f.Restore(&from.parts)
+	}
 }
 
-// evict empties a slot, and leaves the islands, pairs and joints to be restored whole.
+// evict empties a slot, and leaves the islands, pairs and links to be restored whole.
 func (s *State) evict(slot int32) {
 	switch {
 	case s.InImage(slot):
@@ -192,10 +199,4 @@ func copyRow(to *body.Columns, i int, from *body.Columns, j int) {
 	to.Load[i] = from.Load[j]
 	to.Mass[i] = from.Mass[j]
 	to.Extent[i] = from.Extent[j]
-}
-
-// Copy makes b equal to from.
-func (b *Batch) Copy(from *Batch) {
-	buffer.Copy(&b.Commands, from.Commands)
-	buffer.Copy(&b.Joints, from.Joints)
 }

@@ -1,13 +1,14 @@
 package sim
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/island"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 )
 
 // Islands is the table of islands. It wakes bodies and puts them to sleep.
@@ -15,12 +16,14 @@ type Islands struct {
 	island.Set
 	// Woken are the bodies that have woken in the step under way.
 	Woken []body.ID
+	// SplitNow asks the step under way to split the marked islands, and not to put that off.
+	SplitNow bool
 	// members is scratch for an island's bodies.
 	members []int32
 
 	bodies *Bodies
 	pairs  *Pairs
-	joints *joint.Store
+	links  *link.Table
 	out    *Output
 }
 
@@ -30,6 +33,18 @@ func (s *Islands) Link(a, b int32) {
 	if s.bodies.Slots[a].Kind.Dynamic() && s.bodies.Slots[b].Kind.Dynamic() {
 		s.Union(a, b)
 	}
+}
+
+// Connect puts two bodies that a contact or a joint of a file connects in one island.
+func (s *Islands) Connect(a, b int32) error {
+	if a == body.World {
+		return nil
+	}
+	if kindA, kindB := s.bodies.Slots[a].Kind, s.bodies.Slots[b].Kind; kindA.Dynamic() && kindB.Dynamic() && kindA != kindB {
+		return errors.New("it connects a body that sleeps to one that is awake")
+	}
+	s.Link(a, b)
+	return nil
 }
 
 // Unlink notes that a connection between two bodies is gone.
@@ -65,7 +80,7 @@ func (s *Islands) resume(first int) {
 	for _, identity := range s.bodies.Of[body.Awake].Identity[first:] {
 		s.Woken = append(s.Woken, s.bodies.Slots[identity.Slot].ID)
 		s.pairs.listPairs(identity.Slot)
-		s.joints.Relist(identity.Slot)
+		s.links.Relist(identity.Slot)
 	}
 	s.Changed = true
 }
@@ -92,10 +107,10 @@ func (s *Islands) Disturb(slot int32) {
 			s.Wake(p.Other(slot))
 		}
 	}
-	for id := range s.joints.Of.At(slot).Edges {
-		j := &s.joints.All[id]
-		if _, holds := j.Class(); holds {
-			s.Wake(j.A + j.B - slot)
+	for id := range s.links.Of.At(slot).Edges {
+		j := &s.links.All[id]
+		if j.Holds {
+			s.Wake(j.Other(slot))
 		}
 	}
 }
@@ -115,7 +130,7 @@ func (s *Islands) Sleep(slot int32) {
 		v := &c.Velocity[row]
 		v.Linear, v.Angular, v.RestTime = geom.Vec3{}, geom.Vec3{}, 0
 		s.bodies.Store.Move(member, body.Asleep)
-		s.joints.Relist(member)
+		s.links.Relist(member)
 		s.out.Report(member)
 		s.out.Emit(FellAsleep, member, body.World)
 	}

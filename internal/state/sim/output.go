@@ -2,8 +2,9 @@ package sim
 
 import (
 	"cmp"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"slices"
+
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
 // Output collects the result of the step under way.
@@ -16,10 +17,10 @@ type Output struct {
 func (s *Output) Emit(kind EventKind, a, b int32) *Event {
 	e := Event{Kind: kind}
 	if a != body.World {
-		e.A, e.order = s.bodies.Slots[a].ID, uint64(s.bodies.Slots[a].Serial)<<32
+		e.A, e.Order = s.bodies.Slots[a].ID, uint64(s.bodies.Slots[a].Serial)<<32
 	}
 	if b != body.World {
-		e.B, e.order = s.bodies.Slots[b].ID, e.order|uint64(s.bodies.Slots[b].Serial)
+		e.B, e.Order = s.bodies.Slots[b].ID, e.Order|uint64(s.bodies.Slots[b].Serial)
 	}
 	s.Events = append(s.Events, e)
 	return &s.Events[len(s.Events)-1]
@@ -28,7 +29,7 @@ func (s *Output) Emit(kind EventKind, a, b int32) *Event {
 // SortEvents orders the events from first on, after they were emitted from a list without an order.
 func (s *Output) SortEvents(first int) {
 	slices.SortFunc(s.Events[first:], func(a, b Event) int {
-		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.order, b.order))
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Order, b.Order))
 	})
 }
 

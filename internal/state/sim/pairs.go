@@ -5,7 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
 
@@ -16,7 +16,7 @@ type Pairs struct {
 	MayBeIdle bool
 
 	bodies  *Bodies
-	joints  *joint.Store
+	links   *link.Table
 	islands *Islands
 	out     *Output
 	graph   *graph.Graph
@@ -30,12 +30,12 @@ func (s *Pairs) MayPair(a, b int32) bool {
 	}
 	ka, kb := s.bodies.Slots[a].Kind, s.bodies.Slots[b].Kind
 	if !ca.Sensor && !cb.Sensor {
-		return (ka.Dynamic() || kb.Dynamic()) && !s.joints.Separated(a, b)
+		return (ka.Dynamic() || kb.Dynamic()) && !s.links.Separated(a, b)
 	}
 	if ca.Sensor == cb.Sensor || ca.Sensor && kb == body.Static || cb.Sensor && ka == body.Static {
 		return false
 	}
-	return (s.bodies.isSolid(a) || s.bodies.isSolid(b)) && !s.joints.Separated(a, b)
+	return (s.bodies.isSolid(a) || s.bodies.isSolid(b)) && !s.links.Separated(a, b)
 }
 
 // AddPair makes and lists the pair of two bodies that MayPair.
@@ -123,4 +123,10 @@ func (s *Pairs) listPairs(slot int32) {
 	for id := range s.Of.At(slot).Edges {
 		s.listPair(id)
 	}
+}
+
+// DropIdle takes the pairs that have no moving body off the active list.
+func (s *Pairs) DropIdle() {
+	s.Unlist(s.bodies.IsIdle)
+	s.MayBeIdle = false
 }

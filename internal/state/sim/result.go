@@ -11,18 +11,17 @@ import (
 
 // Result is what one step tells the game.
 type Result struct {
-	// Bodies holds those that moved or fell asleep, and Joints those that were solved.
+	// Bodies holds those that moved or fell asleep.
 	Bodies []BodyState
-	Joints []graph.JointState
-	// Characters holds them all.
-	Characters []CharacterState
-	Events     []Event
-	Stats      Stats
+	Events []Event
+	Stats  Stats
+	// Parts are the features', which write them afresh in each step.
+	Parts Parts
 }
 
 // Reset empties the result for reuse.
 func (r *Result) Reset() {
-	*r = Result{Bodies: r.Bodies[:0], Joints: r.Joints[:0], Characters: r.Characters[:0], Events: r.Events[:0]}
+	*r = Result{Bodies: r.Bodies[:0], Events: r.Events[:0], Parts: r.Parts}
 }
 
 // BodyState is a body after a step.
@@ -55,8 +54,8 @@ type Event struct {
 	// A and B are bodies. A sensor is always A.
 	A, B, Joint body.ID
 	Contact     Contact
-	// order is what SortEvents sorts by.
-	order uint64
+	// Order is what SortEvents sorts by.
+	Order uint64
 }
 
 // Contact sums up a manifold in world terms.

@@ -25,15 +25,15 @@ type Settings struct {
 // Check returns an error that names the first setting out of range.
 func (s *Settings) Check() error {
 	return cmp.Or(
-		within("Hz", s.Hz, 1, 1e4),
-		within("Substeps", float32(s.Substeps), 1, 256),
-		within("Iterations", float32(s.Iterations), 1, 256),
+		Within("Hz", s.Hz, 1, 1e4),
+		Within("Substeps", float32(s.Substeps), 1, 256),
+		Within("Iterations", float32(s.Iterations), 1, 256),
 		CheckVector("Gravity", s.Gravity, MaxRate),
-		within("SleepSpeed", s.SleepSpeed, 0, MaxRate),
-		within("SleepSpin", s.SleepSpin, 0, MaxRate),
-		within("SleepTime", s.SleepTime, 0, 3600),
-		within("MaxSpeed", s.MaxSpeed, 1e-3, MaxRate),
-		within("HitSpeed", s.HitSpeed, 0, MaxRate),
+		Within("SleepSpeed", s.SleepSpeed, 0, MaxRate),
+		Within("SleepSpin", s.SleepSpin, 0, MaxRate),
+		Within("SleepTime", s.SleepTime, 0, 3600),
+		Within("MaxSpeed", s.MaxSpeed, 1e-3, MaxRate),
+		Within("HitSpeed", s.HitSpeed, 0, MaxRate),
 	)
 }
 
@@ -47,7 +47,7 @@ func (s *Settings) tuning() kernel.Tuning {
 		Gravity: s.Gravity.Scale(h * h),
 		Substep: h, PerSubstep: perSubstep, Step: s.Step(), Substeps: float32(s.Substeps),
 		MaxMove: s.MaxSpeed * h, MaxTurn: maxTurn, MaxPushOut: MaxPushOut * h,
-		Contact: softness(contactCycles, contactDampingRatio), Joint: softness(jointCycles, jointDampingRatio),
+		Contact: Softness(contactCycles, contactDampingRatio), Joint: Softness(jointCycles, jointDampingRatio),
 		Slop: Slop, Margin: Margin, MinBounce: minBounce * h, MinHit: s.HitSpeed * h,
 		FrozenTilt: frozenTilt / 2, FrozenTwist: frozenTwist / 2,
 		SleepMove: s.SleepSpeed * h, SleepTurn: s.SleepSpin * h, SleepTime: s.SleepTime,
@@ -56,9 +56,9 @@ func (s *Settings) tuning() kernel.Tuning {
 	}
 }
 
-// softness returns the constants of an implicit spring with a frequency in cycles a substep:
+// Softness returns the constants of an implicit spring with a frequency in cycles a substep:
 // x = 2π·f·h, β = x/(x+2ζ), a = x(x+2ζ), κ = a/(1+a).
-func softness(cycles, dampingRatio float32) kernel.Softness {
+func Softness(cycles, dampingRatio float32) kernel.Softness {
 	if cycles == 0 {
 		return kernel.Softness{}
 	}

@@ -1,11 +1,13 @@
 package sim
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"sync"
 )
 
 // Space is the broad phase's tables: where every body's fat bounds are.
@@ -36,6 +38,18 @@ func (s *Space) Search(slot int32) {
 	if at := &s.bodies.Slots[slot]; !at.Searching {
 		at.Searching = true
 		s.MoveBuffer = append(buffer.Reserve(s.MoveBuffer, len(s.bodies.Of[body.Awake].Identity)), slot)
+	}
+}
+
+// Compact drops from the move buffer the slots that are repeated, or no longer due.
+func (s *Space) Compact() {
+	s.MoveBuffer = slices.DeleteFunc(s.MoveBuffer, func(slot int32) bool {
+		due := s.bodies.Slots[slot].Searching
+		s.bodies.Slots[slot].Searching = false
+		return !due
+	})
+	for _, slot := range s.MoveBuffer {
+		s.bodies.Slots[slot].Searching = true
 	}
 }
 

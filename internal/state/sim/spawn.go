@@ -18,13 +18,13 @@ func (s *State) AddBody(id body.ID, def *Body) {
 		s.renumber()
 	}
 	s.Bodies.LastSerial++
-	slot, kind := id.Slot(), kindOf(def.Rigid.Type)
+	slot, kind := id.Slot(), kindOf(def.RigidBody.Type)
 	s.Bodies.Store.Add(id, s.Bodies.LastSerial, kind)
 	s.Pairs.Of.Include(slot)
 	if kind == body.Awake {
 		s.Islands.Add(slot)
 	}
-	s.Fit(slot, def.Rigid, def.Collider)
+	s.Fit(slot, def.RigidBody, def.Collider)
 	s.place(slot, PoseOf(def.Transform))
 	s.SetVelocity(slot, def.Velocity)
 }
@@ -73,7 +73,13 @@ func (s *State) place(slot int32, pose geom.Pose) {
 	c, row := s.Bodies.At(slot)
 	shape := s.Bodies.Shape(slot)
 	c.Pose[row].Position, c.Pose[row].Rotation = pose.Apply(shape.Center()), pose.Rotation
-	box := shape.Bounds(pose)
+	s.bound(slot, pose)
+}
+
+// bound gives a body fresh fat bounds around the pose of its shape, and has it look for pairs.
+func (s *State) bound(slot int32, pose geom.Pose) {
+	c, row := s.Bodies.At(slot)
+	box := s.Bodies.Shape(slot).Bounds(pose)
 	if s.Bodies.Slots[slot].Kind != body.Static {
 		c.Velocity[row].Carry = geom.Vec3{}
 		box = box.Expand(Margin + c.Fat[row].Padding)

@@ -1,5 +1,5 @@
 // Package sim holds the state of a simulation, and the edits that keep its parts consistent:
-// adding and removing bodies, pairs and joints, waking and sleeping. Package systems steps it.
+// adding and removing bodies, pairs and links, waking and sleeping. Package systems steps it.
 //
 // What a step computes depends on the bodies, pairs, joints and islands, and on the bodies'
 // serials. It does not depend on slots, rows, pair numbers, island numbers, the order of any list
@@ -10,7 +10,7 @@ import (
 	"github.com/archipelago-physics/archipelago/ecs"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/pbd"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
@@ -22,30 +22,32 @@ type State struct {
 	Catalog  Catalog
 	// Steps counts the finished steps.
 	Steps uint64
+	// InputsBegun is set once commands have been applied ahead of the next step.
+	InputsBegun bool
 
 	Bodies  Bodies
 	Space   Space
 	Pairs   Pairs
-	Joints  joint.Store
+	Links   link.Table
 	Islands Islands
-	// Characters are in the order of their bodies' serials.
-	Characters []Character
-	Graph      graph.Graph
-	Out        Output
+	Graph   graph.Graph
+	Out     Output
+
+	Features Features
 
 	Solver  *pbd.Solver
 	Kernels *kernel.Table
 	Pool    *tasks.Pool
 }
 
-// New returns an empty simulation. The settings must have passed their Check.
+// New returns an empty simulation without features. The settings must have passed their Check.
 func New(settings Settings, kernels *kernel.Table, pool *tasks.Pool) *State {
 	s := &State{Settings: settings, Catalog: NewCatalog(), Kernels: kernels, Pool: pool}
 	s.Bodies = Bodies{Store: ecs.NewStore(&s.Bodies.Table), catalog: &s.Catalog}
 	s.Space.bodies = &s.Bodies
-	s.Pairs = Pairs{bodies: &s.Bodies, joints: &s.Joints, islands: &s.Islands, out: &s.Out, graph: &s.Graph}
+	s.Pairs = Pairs{bodies: &s.Bodies, links: &s.Links, islands: &s.Islands, out: &s.Out, graph: &s.Graph}
 	s.Pairs.UsePool(pool, &s.Graph.Labels)
-	s.Islands = Islands{bodies: &s.Bodies, pairs: &s.Pairs, joints: &s.Joints, out: &s.Out}
+	s.Islands = Islands{bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links, out: &s.Out}
 	s.Graph = graph.Graph{Bodies: &s.Bodies.Table, Islands: &s.Islands.Set}
 	s.Out = Output{Result: &Result{}, bodies: &s.Bodies}
 	s.Solver = pbd.NewSolver(&s.Graph, kernels, pool)

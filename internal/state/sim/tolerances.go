@@ -38,6 +38,8 @@ const (
 	maxTurn = 1.5
 	// SafeMoveShare of its inner radius is how far a body may move in a step without a sweep.
 	SafeMoveShare = 0.5
+	// Unbounded stands for no limit, in a way that still multiplies to a number.
+	Unbounded = 1e18
 	// negligible is the displacement in a substep that counts as none, in m or rad.
 	negligible = 1e-10
 )
@@ -48,6 +50,8 @@ const (
 	MaxJoints = 1 << 22
 	// MaxCommands may wait for a step, from one producer.
 	MaxCommands = 1 << 22
+	// MaxCatchUp is the most steps that one update may run.
+	MaxCatchUp = 1024
 	// MaxCoordinate is in m, MinMass and MaxMass in kg, and MaxLoad in N, N·m or N·s.
 	MaxCoordinate    = 1e7
 	MinMass, MaxMass = 1e-9, 1e15

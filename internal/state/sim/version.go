@@ -1,5 +1,5 @@
 package sim
 
-// Version names the simulation's results. Raise it with every release whose steps give other bits
-// than the last one's: recordings carry it, to explain why their hashes differ.
+// Version names the simulation's results and the layout of its cache in files. Raise it in every
+// release that changes either: another version drops a save's cache, and follows a recording's keyframes.
 const Version = 1

@@ -1,185 +1,159 @@
-// Package view is the game's side of the bodies: the last good value of each one's components,
-// which tells a write from a result, and the structure that the game's queries run against.
+// Package view is the game's side of a world: what it last saw or set of each thing, the commands
+// that wait for a step, and the events that wait to be read. The simulation may be steps ahead.
 //
-// Static bodies are found through the simulation's own grid wherever it agrees with the view.
-// The rest are in a tree that is brought up to date by the first query after a change, so a game
-// that never queries pays nothing for it.
+//   - view.go, records.go: the tables, and the interface that a feature's has
+//   - bodies.go, edit.go, scene.go, motion.go: the bodies' table, the game's writes, queries and drawing
+//   - queue.go, catalog.go, gate.go: what other goroutines may use
+//   - results.go, events.go, stage.go: taking a step in
+//   - snapshot.go, still.go, restore.go, file.go, audit.go: snapshots and saves
 package view
 
 import (
-	"slices"
+	"cmp"
+	"fmt"
 
-	"github.com/mlange-42/arche/ecs"
-
-	"github.com/archipelago-physics/archipelago/broadphase"
-	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/base/buffer"
-	"github.com/archipelago-physics/archipelago/internal/collide/query"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
-// Record is a body as the game last saw or set it.
-type Record struct {
-	// ID is zero for an empty slot.
-	ID        body.ID
-	Entity    ecs.Entity
-	Transform components.Transform
-	Rigid     components.RigidBody
-	Collider  components.Collider
-	// Block is the scan's block that the entity was last seen in.
-	Block int32
-	// Gone is set from the body's removal until the simulation has confirmed it.
-	Gone, Asleep bool
-	// dirty is set while the slot is in View.dirty, and inGrid if queries find it in the grid.
-	dirty, inGrid bool
-}
-
-// Motion is the part of a record that a static body seldom needs.
-type Motion struct {
-	Velocity components.Velocity
-	// Previous is the Transform one step before, if MovedAt is the latest step.
-	Previous components.Transform
-	// MovedAt counts the steps done when the body last moved. The others are the steps at which
-	// the game's latest writes apply; what the simulation says of earlier steps is out of date.
-	MovedAt, PoseFrom, RotationFrom, VelocityFrom, PropertiesFrom uint64
-}
-
-// View holds the records. Only the game's goroutine changes them, under the lock; it may read
-// them without.
+// View belongs to the goroutine that owns the world, except for its Gate, Catalog, Queue and queries.
 type View struct {
-	// Statics is the simulation's. Its lock guards the view too.
-	*sim.Statics
-	Catalog sim.Catalog
-	Records buffer.Paged[Record]
-	Motions buffer.Paged[Motion]
-	Scene   query.Scene
+	Gate    Gate
+	Catalog Catalog
+	Bodies  Bodies
+	// Tables are the features'.
+	Tables []Table
 
-	tree  broadphase.Tree
-	dirty []int32
+	// Pending holds the owner's commands for the next step, and Queue those of other goroutines.
+	Pending sim.Batch
+	Queue   Queue
+	// Shifted is how far the pending commands move the origin.
+	Shifted geom.Vec3
+	// MakeRoom applies the pending commands ahead of their step, if they have piled up.
+	MakeRoom func()
+
+	Events EventLog
+	// Submitted counts the steps that have been started, and Taken those that have been taken in.
+	Submitted, Taken uint64
+	// DrawAt is the moment to draw, counted in steps.
+	DrawAt               float64
+	Scanning, Publishing Stage
+
+	pools   []*pool
+	history history
+	taking  bool
 }
 
-// New returns an empty view.
-func New(statics *sim.Statics) *View {
-	v := &View{Statics: statics, Catalog: sim.NewCatalog()}
-	v.Scene.Tree, v.Scene.Grid, v.Scene.Source = &v.tree, &statics.Grid, v
+// Table is a kind of thing other than a body, as the game sees it. [Records] has most of its methods.
+type Table interface {
+	Items
+	// Show takes in a step's queued commands and results. Confirm frees what they removed, after
+	// the step's events have been taken in.
+	Show(*Step)
+	Confirm(*Step)
+	// Explain completes an event that is about one of its things.
+	Explain(*Event)
+	RemovingBody(body.ID)
+	ShiftOrigin(to geom.Vec3)
+
+	Capture(*sim.Parts)
+	Restore(*sim.Parts)
+	// Code codes its section of a save, and Audit checks what was read against the simulation.
+	Code(*sim.Codec, *Saved)
+	Audit(*Audit)
+}
+
+// New returns the empty view of a simulation. With profile set, its stages are named to the profiler.
+func New(statics *sim.Statics, profile bool) *View {
+	v := &View{Scanning: newStage("scan", profile), Publishing: newStage("publish", profile)}
+	v.Catalog.Replace(sim.NewCatalog())
+	v.Queue.view = v
+	v.Bodies.init(v, statics)
 	return v
 }
 
-// Find returns the record of an ID, even if the body is Gone, or nil.
-func (v *View) Find(id body.ID) *Record {
-	if r := v.Records.Peek(id.Slot()); r != nil && r.ID == id && id != 0 {
-		return r
+// pool hands out the IDs of one kind of thing.
+type pool struct {
+	space *sim.IDSpace
+	body.Allocator
+}
+
+func (v *View) addPool(space *sim.IDSpace) *pool {
+	v.pools = append(v.pools, &pool{space: space})
+	return v.pools[len(v.pools)-1]
+}
+
+func (v *View) poolOf(space *sim.IDSpace) *pool {
+	for _, p := range v.pools {
+		if p.space == space {
+			return p
+		}
 	}
 	return nil
 }
 
-// Velocity returns a body's velocity.
-func (v *View) Velocity(r *Record) components.Velocity {
-	if m := v.Motions.Peek(r.ID.Slot()); m != nil {
-		return m.Velocity
+func (p *pool) reserve() (body.ID, error) {
+	id, ok := p.Reserve(p.space.Limit)
+	if !ok {
+		return 0, fmt.Errorf("a world holds at most %d %s", p.space.Limit, p.space.Plural)
 	}
-	return components.Velocity{}
+	return id, nil
 }
 
-// Add fills a slot. The caller holds the lock.
-func (v *View) Add(id body.ID, entity ecs.Entity, def *sim.Body) *Record {
-	r := v.Records.At(id.Slot())
-	r.ID, r.Entity, r.Gone, r.Asleep = id, entity, false, false
-	r.Transform, r.Rigid, r.Collider = def.Transform, def.Rigid, def.Collider
-	if def.Rigid.Type != components.Static || def.Velocity != v.Velocity(r) || v.Motions.Peek(id.Slot()) != nil {
-		*v.Motions.At(id.Slot()) = Motion{Velocity: def.Velocity}
+// IsReserved reports whether an ID names something, or will once its command applies. Any
+// goroutine may call it.
+func (v *View) IsReserved(space *sim.IDSpace, id body.ID) bool { return v.poolOf(space).Live(id) }
+
+// Send checks one of the owner's commands, and adds it to those of the next step.
+func Send[T any](v *View, op *sim.Op[T], id body.ID, value T) error {
+	err := Check(v, op, value)
+	if err == nil {
+		op.Add(&v.Pending, id, value)
 	}
-	v.Touch(r)
-	return r
+	return err
 }
 
-// Touch notes that a record has changed. The caller holds the lock.
-func (v *View) Touch(r *Record) {
-	if !r.dirty {
-		r.dirty = true
-		v.dirty = append(v.dirty, r.ID.Slot())
-	}
+// Check returns the error that Send would.
+func Check[T any](v *View, op *sim.Op[T], value T) error {
+	return cmp.Or(op.Verify(*v.Catalog.Current(), value), v.Pending.CheckRoom())
 }
 
-// Settle takes note of the simulation's edits to the grid. The caller holds the lock.
-func (v *View) Settle() {
-	for _, slot := range v.Edited {
-		// A body that is not in the view yet will be touched when it is added.
-		if r := v.Records.Peek(slot); r != nil && r.ID != 0 {
-			v.Touch(r)
-		}
+// Make is Send for a command that makes something, whose ID it returns. The limit on things bounds
+// the number of these, so a full batch takes them.
+func Make[T any](v *View, op *sim.Op[T], value T) (body.ID, error) {
+	if err := op.Verify(*v.Catalog.Current(), value); err != nil {
+		return 0, err
 	}
-	const level = 4096
-	if len(v.Edited) < level {
-		v.Edited = v.Edited[:0]
-		return
+	id, err := v.poolOf(op.IDs).reserve()
+	if err == nil {
+		op.Add(&v.Pending, id, value)
 	}
-	// A level was loaded. Placing it now spares the first query, and lets the lists go.
-	v.Edited, v.dirty = nil, slices.Clone(slices.DeleteFunc(v.dirty, func(slot int32) bool {
-		r := v.Records.At(slot)
-		if r.Rigid.Type == components.Static {
-			v.place(slot, r)
-		}
-		return !r.dirty
-	}))
+	return id, err
 }
 
-// Open makes the Scene current and takes the read lock, which the caller releases.
-func (v *View) Open() {
-	for v.RLock(); len(v.dirty)+len(v.Edited) > 0; v.RLock() {
-		v.RUnlock()
-		v.Lock()
-		v.Settle()
-		for _, slot := range v.dirty {
-			v.place(slot, v.Records.At(slot))
-		}
-		v.dirty = v.dirty[:0]
-		v.tree.Optimize()
-		v.Unlock()
+// ShiftOrigin restates all that the game sees for a new origin. No step may be under way.
+func (v *View) ShiftOrigin(to geom.Vec3) error {
+	if err := Send(v, sim.ShiftOrigin, 0, to); err != nil {
+		return err
+	}
+	v.Shifted = v.Shifted.Add(to)
+	v.Bodies.shiftOrigin(to)
+	for _, t := range v.Tables {
+		t.ShiftOrigin(to)
+	}
+	v.Queue.Shift(to)
+	v.Events.shift(to)
+	return nil
+}
+
+// Seal moves the pending commands to an empty batch, and with queued set, the queue's after them.
+func (v *View) Seal(to *sim.Batch, queued bool) {
+	*to, v.Pending, v.Shifted = v.Pending, *to, geom.Vec3{}
+	if queued {
+		v.Queue.Drain(to)
 	}
 }
 
-// place decides where queries find a body.
-func (v *View) place(slot int32, r *Record) {
-	r.dirty, r.inGrid = false, false
-	if r.ID == 0 || r.Gone {
-		v.tree.Remove(slot)
-		return
-	}
-	box := v.Catalog.Shapes[r.Collider.Shape].Bounds(sim.PoseOf(r.Transform))
-	if r.Rigid.Type == components.Static {
-		far := box.Min.Abs().Max(box.Max.Abs())
-		rounding := float32(2e-7 * max(far.X, far.Y, far.Z))
-		if held, ok := v.Grid.Box(slot); ok && held.Expand(rounding).Contains(box) {
-			r.inGrid = true
-			v.tree.Remove(slot)
-			return
-		}
-	}
-	if held, ok := v.tree.Box(slot); !ok || !held.Contains(box) {
-		v.tree.Set(slot, box.Expand(sim.MaxPadding))
-	}
-}
-
-// Body makes the view a query.Source.
-func (v *View) Body(slot int32, fromGrid bool) (query.Body, bool) {
-	r := v.Records.Peek(slot)
-	if r == nil || r.ID == 0 || r.Gone || r.inGrid != fromGrid {
-		return query.Body{}, false
-	}
-	return query.Body{
-		ID: r.ID, Entity: r.Entity, Order: uint32(slot), Type: r.Rigid.Type,
-		Collider: &r.Collider, Shape: v.Catalog.Shapes[r.Collider.Shape], Pose: sim.PoseOf(r.Transform),
-	}, true
-}
-
-// Shift moves the origin of a record. The caller holds the lock.
-func (v *View) Shift(r *Record, to geom.Vec3) {
-	r.Transform.Position = r.Transform.Position.Sub(to)
-	if m := v.Motions.Peek(r.ID.Slot()); m != nil {
-		m.Previous.Position = m.Previous.Position.Sub(to)
-	}
-	v.Touch(r)
-}
+// Idle reports whether no step is under way, or being taken in.
+func (v *View) Idle() bool { return v.Submitted == v.Taken && !v.taking }

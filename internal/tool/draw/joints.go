@@ -5,8 +5,9 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -18,16 +19,17 @@ const longestLimit = 1000
 
 // Joints draws every joint that holds something.
 func (s *Scene) Joints() {
-	for i := range s.State.Joints.All {
-		j := &s.State.Joints.All[i]
-		if _, holds := j.Class(); holds && j.ID != 0 && (s.seesBody(j.B) || j.A != body.World && s.seesBody(j.A)) {
-			s.joint(j)
+	defs := joint.Of(s.State).Defs
+	for i := range s.State.Links.All {
+		j := &s.State.Links.All[i]
+		if j.Holds && (s.seesBody(j.B) || j.A != body.World && s.seesBody(j.A)) {
+			s.joint(j, &defs[i])
 		}
 	}
 }
 
-func (s *Scene) joint(j *joint.Joint) {
-	def, size := &j.Def, s.glyphSize(j.A, j.B)
+func (s *Scene) joint(j *link.Link, def *components.JointDef) {
+	size := s.glyphSize(j.A, j.B)
 	a, b := s.anchor(j.A, def.FrameA), s.anchor(j.B, def.FrameB)
 	axis := a.Rotation.Rotate(geom.V(1, 0, 0))
 	s.Pen.Line(a.Position, b.Position, jointColour)

@@ -1,0 +1,45 @@
+package archipelago
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archipelago-physics/archipelago/components"
+)
+
+// maxComponents is how many component types an arche world can use. It hands out IDs for all of a
+// mask's bits, but counts its archetypes' columns in a byte, in chunks of 16.
+const maxComponents = min(ecs.MaskTotalBits, 240)
+
+// checkRoomForTypes refuses a world in which arche would panic on our components or resources.
+func checkRoomForTypes(w *ecs.World) error {
+	var held []reflect.Type
+	for _, id := range ecs.ComponentIDs(w) {
+		info, _ := ecs.ComponentInfo(w, id)
+		held = append(held, info.Type)
+	}
+	err := checkRoom("component", held, maxComponents,
+		reflect.TypeFor[components.Transform](), reflect.TypeFor[components.Velocity](), reflect.TypeFor[components.RigidBody](),
+		reflect.TypeFor[components.Collider](), reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Character]())
+	if err != nil {
+		return err
+	}
+	held = held[:0]
+	for _, id := range ecs.ResourceIDs(w) {
+		t, _ := ecs.ResourceType(w, id)
+		held = append(held, t)
+	}
+	return checkRoom("resource", held, ecs.MaskTotalBits, reflect.TypeFor[attached](), reflect.TypeFor[Physics]())
+}
+
+// checkRoom minds only the places of our types: the game may have added more of its own after them.
+func checkRoom(what string, held []reflect.Type, most int, ours ...reflect.Type) error {
+	needed := slices.DeleteFunc(ours, func(t reflect.Type) bool { return slices.Contains(held[:min(len(held), most)], t) })
+	if len(needed) > 0 && len(held)+len(needed) > most {
+		return fmt.Errorf("archipelago: the world has %d %s types and physics needs %d more, but arche holds %d", len(held), what, len(needed), most)
+	}
+	return nil
+}

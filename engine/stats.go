@@ -1,0 +1,104 @@
+package engine
+
+import (
+	"time"
+
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
+	"github.com/archipelago-physics/archipelago/tasks"
+)
+
+// Stats measures the latest step that was taken in.
+type Stats struct {
+	// Backend is "avx2", "neon" or "portable".
+	Backend string
+	Workers int
+	// Stages are in the order in which they run. The first, "scan", and the last, "publish", are
+	// the work of the owner's goroutine; with a physics thread it does no other. Only package
+	// archipelago scans.
+	Stages []StageTime
+
+	// Awake and Asleep count dynamic bodies.
+	Static, Kinematic, Awake, Asleep int
+	// Pairs counts the bodies whose fat bounds overlap, and Rebuilt those of them that went through
+	// collision detection. Contacts and Joints count what was solved, and Swept the fast bodies.
+	Pairs, Rebuilt, Contacts, Joints, Swept int
+	// Islands counts those that are awake, and LargestIsland the bodies of the largest.
+	Islands, LargestIsland int
+	// Colours is the most that any island needed. Passes is how often each constraint was visited.
+	Colours, Passes int
+	// LaneOccupancy is the share of the solver's SIMD lanes that held a constraint.
+	LaneOccupancy float64
+	// Steals counts the times that a worker took work from another. Idle is how long each worker
+	// was without a task, and is measured only under [Config.Profile]. Both include the work of
+	// other worlds that share the pool.
+	Steals int
+	Idle   []time.Duration
+}
+
+// StageTime is how long a stage of a step took.
+type StageTime struct {
+	Name string
+	Time time.Duration
+}
+
+// Stats returns the measurements of the latest step. Its slices are overwritten by the next.
+func (w *World) Stats() Stats { return w.stats }
+
+// Hash sums up the state of every body and joint. Two runs that have the same bits have the same
+// hash. With a physics thread it waits as [World.Wait] does.
+func (w *World) Hash() (uint64, error) {
+	if err := w.Wait(); err != nil {
+		return 0, err
+	}
+	return w.runner.state.Hash(), nil
+}
+
+// poolLoad is the change in the pool's counters over a step.
+type poolLoad struct {
+	steals uint64
+	busy   []time.Duration
+}
+
+func (l *poolLoad) begin(pool *tasks.Pool) {
+	l.steals, l.busy = 0, buffer.Resize(l.busy, pool.Workers())
+	clear(l.busy)
+	l.end(pool)
+}
+
+func (l *poolLoad) end(pool *tasks.Pool) {
+	l.steals = pool.Steals() - l.steals
+	for worker := range l.busy {
+		l.busy[worker] = pool.Busy(worker) - l.busy[worker]
+	}
+}
+
+func (w *World) takeStats(j *job) {
+	from, old := &j.Result.Stats, &w.stats
+	stages := append(old.Stages[:0], takeTime(&w.view.Scanning))
+	var stepping time.Duration
+	for stage, spent := range from.Times {
+		stages, stepping = append(stages, StageTime{sim.Stage(stage).String(), spent}), stepping+spent
+	}
+	idle := old.Idle[:0]
+	if w.config.Profile {
+		for _, busy := range j.load.busy {
+			idle = append(idle, max(stepping-busy, 0))
+		}
+	}
+	w.stats = Stats{
+		Backend: old.Backend, Workers: old.Workers, Stages: append(stages, takeTime(&w.view.Publishing)),
+		Static: from.Bodies[body.Static], Kinematic: from.Bodies[body.Kinematic],
+		Awake: from.Bodies[body.Awake], Asleep: from.Bodies[body.Asleep],
+		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept,
+		Islands: from.Islands, LargestIsland: from.LargestIsland, Colours: from.Colours, Passes: from.Passes,
+		Steals: int(j.load.steals), Idle: idle,
+	}
+	if from.Batches > 0 {
+		w.stats.LaneOccupancy = float64(from.Contacts+from.Joints) / float64(8*from.Batches)
+	}
+}
+
+func takeTime(s *view.Stage) StageTime { return StageTime{s.Name, s.Take()} }

@@ -1,0 +1,76 @@
+package mover
+
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
+)
+
+// plane asks for a push of depth along normal.
+type plane struct {
+	normal geom.Vec3
+	depth  float32
+}
+
+// free gets the capsule out of overlap. It slides there, so nothing squeezes it through a wall.
+func (m *Mover) free(at geom.Vec3) geom.Vec3 {
+	const rounds = 4
+	for range rounds {
+		if m.findPlanes(at) == 0 {
+			return at
+		}
+		at = m.slide(at, m.leastPush(), None)
+	}
+	if m.findPlanes(at) >= m.radius {
+		return m.surface(at)
+	}
+	return at
+}
+
+// findPlanes lists the overlaps, and returns the depth of the deepest.
+func (m *Mover) findPlanes(at geom.Vec3) (deepest float32) {
+	m.planes = m.planes[:0]
+	for i := range m.obstacles {
+		o := &m.obstacles[i]
+		m.input, m.cache = manifold.Input{A: o.Shape, B: m.Capsule, Pose: m.seenFrom(o, at), Margin: clearance}, manifold.Cache{}
+		m.manifold.Collide(&m.input, &m.cache, &m.contacts)
+		var yield float32
+		if o.Yields {
+			yield = Skin + clearance
+		}
+		for k := range m.contacts.Count {
+			contact := &m.contacts.Manifolds[k]
+			var depth float32
+			for _, p := range contact.Points[:contact.Count] {
+				depth = max(depth, -p.Separation-yield)
+			}
+			if depth > clearance {
+				m.planes = append(m.planes, plane{o.Pose.Rotation.Rotate(contact.Normal), depth + clearance})
+				deepest = max(deepest, depth)
+			}
+		}
+	}
+	return deepest
+}
+
+// leastPush projects the origin onto each plane in turn, which leads to a point outside them all.
+func (m *Mover) leastPush() (push geom.Vec3) {
+	const passes = 8
+	for range passes {
+		for _, p := range m.planes {
+			push = push.AddScaled(p.normal, max(p.depth-p.normal.Dot(push), 0))
+		}
+	}
+	return push
+}
+
+// surface lifts a capsule that is buried between obstacles, each of which pushes it into the
+// other, if there is room within its own height.
+func (m *Mover) surface(at geom.Vec3) geom.Vec3 {
+	const tries = 8
+	for i := 1; i <= tries; i++ {
+		if above := at.AddScaled(m.up, m.tall*(float32(2*i)/tries)); m.findPlanes(above) == 0 {
+			return above
+		}
+	}
+	return at
+}

@@ -1,0 +1,38 @@
+package feature
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/feature/character"
+	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+)
+
+// Commands returns every command under its opcode. Files hold the opcodes, so none ever changes.
+// Each entry has the command's check, its encoding and what it does.
+func Commands() []sim.Operation {
+	return []sim.Operation{
+		0:  sim.Spawn,
+		1:  sim.Remove,
+		2:  sim.Teleport,
+		3:  sim.SetVelocity,
+		4:  sim.Configure,
+		5:  sim.Target,
+		6:  sim.Wake,
+		7:  sim.Force,
+		8:  sim.ForceAt,
+		9:  sim.Torque,
+		10: sim.Impulse,
+		11: sim.ImpulseAt,
+		12: sim.SetGravity,
+		13: sim.ShiftOrigin,
+		14: joint.Add,
+		15: joint.Set,
+		16: joint.Remove,
+		17: character.Set,
+		18: character.Remove,
+		19: character.Walk,
+		20: character.Jump,
+		21: sim.Rotate,
+		22: sim.SetLinear,
+		23: sim.SetAngular,
+	}
+}

@@ -1,0 +1,56 @@
+package joint
+
+import (
+	"slices"
+
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+)
+
+// result holds the joints that a step solved.
+type result struct{ states []graph.JointState }
+
+// Run does the joints' share of a step. The graph lists the active links first among its edges.
+func (s *Joints) Run(phase sim.Phase) {
+	switch phase {
+	case sim.BeforeSolve:
+		r := sim.PartOf[result](&s.out.Parts)
+		r.states = buffer.Resize(r.states, len(s.links.Active))
+		s.graph.JointStates = r.states
+	case sim.BeforeSleep:
+		s.keepDrivenAwake()
+		s.breakOverloaded()
+	}
+}
+
+// keepDrivenAwake restarts the wait for sleep of the bodies that a motor is moving, however slowly.
+func (s *Joints) keepDrivenAwake() {
+	if !s.settings.Sleep || len(s.links.Active) == 0 || !slices.Contains(s.graph.CanSleep, true) {
+		return
+	}
+	for _, slot := range s.links.Active {
+		if l := &s.links.All[slot]; drives(&s.links.Rows[slot]) {
+			s.islands.Wake(l.A)
+			s.islands.Wake(l.B)
+		}
+	}
+}
+
+// drives reports whether a joint has a motor that has neither stalled nor reached a limit.
+func drives(j *kernel.Joint) bool {
+	drive, ahead := &j.Drive, j.Coordinate+j.Drive.MotorMove
+	return geom.Abs(j.Free.Motor) < drive.MotorForce &&
+		(drive.MotorMove > 0 && ahead < drive.Upper || drive.MotorMove < 0 && ahead > drive.Lower)
+}
+
+func (s *Joints) breakOverloaded() {
+	for i, slot := range s.links.Active {
+		if s.graph.Outcomes[i] == graph.Broken {
+			s.end(slot, sim.JointBroke)
+			s.islands.SplitNow = true
+		}
+	}
+}

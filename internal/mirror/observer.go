@@ -1,0 +1,39 @@
+package mirror
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
+)
+
+// observer shows in a tracker's components what happens to its table.
+type observer struct{ *Tracker }
+
+func (t observer) Made(id body.ID) { t.NewEntity(id) }
+
+func (t observer) Editing(item view.Item) {
+	e := Entity(item.Tag)
+	_, err := t.Sync(e)
+	t.mirror.report(e, err)
+}
+
+func (t observer) Edited(item view.Item) {
+	if e := Entity(item.Tag); t.Find(e) == item.ID && t.Has(e) {
+		t.show(e, item.ID)
+	}
+}
+
+func (t observer) Ended(item view.Item, how view.Ending) {
+	m, e := t.mirror, Entity(item.Tag)
+	if !t.untie(e, item.ID) || how == view.ByOwner || !m.Alive(e) {
+		return
+	}
+	has, bodies := t.Has(e), m.trackers[0]
+	if has && t.Kind.Ended != nil {
+		*t.Kind.Ended(e) = true
+	}
+	// A body takes its entity with it. Another thing leaves one that is a body too.
+	if how == view.ByQueue && (t.Tracker == bodies || has && !bodies.Has(e)) {
+		m.unseal()
+		m.World.RemoveEntity(e)
+	}
+}

@@ -1,0 +1,133 @@
+package view
+
+import (
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+)
+
+// Step is what went into the simulation and what came out.
+type Step struct {
+	// Number counts the steps before it.
+	Number   uint64
+	Commands sim.Batch
+	Result   sim.Result
+	// Ahead is set if the commands were only applied. The features' parts of the result are then stale.
+	Ahead bool
+}
+
+// Take brings a step into the view, and empties its commands.
+func (v *View) Take(s *Step) {
+	defer v.Publishing.Begin().End()
+	v.taking = true
+	v.history.note(&s.Commands)
+	// New things come first and removals last, so that every event has its tags.
+	v.Bodies.showCommands(s)
+	v.Bodies.showResults(s)
+	for _, t := range v.Tables {
+		t.Show(s)
+	}
+	for i := range s.Result.Events {
+		v.Raise(s.Number, &s.Result.Events[i])
+	}
+	for _, t := range v.Tables {
+		t.Confirm(s)
+	}
+	for _, c := range s.Commands.Commands {
+		if c.Op == sim.Remove && !c.Refused {
+			v.Bodies.free(v.Bodies.Find(c.ID))
+		}
+	}
+	if s.Commands.LoadsLevel() {
+		s.Result.Events, v.Events.burst = nil, true
+	}
+	s.Commands.Reset()
+	v.taking = false
+}
+
+// showCommands shows the commands that came through the queue. The owner's have shown from the start.
+func (b *Bodies) showCommands(s *Step) {
+	for i := range s.Commands.Commands {
+		c := &s.Commands.Commands[i]
+		if !c.Queued || c.Refused {
+			continue
+		}
+		switch c.Op {
+		case sim.Spawn:
+			b.show(c.ID, *sim.Spawn.Value(&s.Commands, c))
+			b.noteMoved(b.Find(c.ID))
+			b.Made(c.ID)
+		case sim.Teleport, sim.Rotate, sim.Configure:
+			b.showEdit(s, c)
+		}
+	}
+}
+
+func (b *Bodies) showEdit(s *Step, c *sim.Command) {
+	r := b.Shown(c.ID)
+	if r == nil {
+		return
+	}
+	if b.Editing(r.item()); r.Gone {
+		return
+	}
+	b.statics.Lock()
+	switch m := b.motions.At(r.ID.Slot()); {
+	case c.Op == sim.Teleport && s.Number >= m.PoseFrom:
+		r.show(s.Number, components.Transform(sim.PoseOf(*sim.Teleport.Value(&s.Commands, c))), m)
+		m.MovedAt = 0
+	case c.Op == sim.Rotate && s.Number >= max(m.PoseFrom, m.RotationFrom):
+		r.Transform.Rotation = sim.UnitRotation(*sim.Rotate.Value(&s.Commands, c))
+	case c.Op == sim.Configure && s.Number >= m.PropertiesFrom:
+		p := sim.Configure.Value(&s.Commands, c)
+		if r.RigidBody, r.Collider = p.RigidBody, p.Collider; r.RigidBody.Type == components.Static {
+			m.Velocity = components.Velocity{}
+		}
+	}
+	b.touch(r)
+	b.statics.Unlock()
+	b.noteMoved(r)
+	b.Edited(r.item())
+}
+
+// showResults writes poses and velocities, except over what the owner has written since the step began.
+func (b *Bodies) showResults(s *Step) {
+	b.statics.Lock()
+	defer b.statics.Unlock()
+	b.settle()
+	for i := range s.Result.Bodies {
+		state := &s.Result.Bodies[i]
+		r, m := b.records.At(state.ID.Slot()), b.motions.At(state.ID.Slot())
+		if r.Gone {
+			continue
+		}
+		var transform *components.Transform
+		var velocity *components.Velocity
+		if b.Components != nil {
+			transform, velocity = b.Components(r.Tag)
+		}
+		// A component that differs from its record holds a write that has not been taken in yet.
+		if s.Number >= m.PoseFrom && (transform == nil || *transform == r.Transform) {
+			if m.MovedAt != s.Number+1 {
+				m.Previous, m.MovedAt = r.Transform, s.Number+1
+			}
+			if r.show(s.Number, state.Transform, m); transform != nil {
+				*transform = r.Transform
+			}
+		}
+		if s.Number >= m.VelocityFrom && (velocity == nil || *velocity == m.Velocity) {
+			if m.Velocity = state.Velocity; velocity != nil {
+				*velocity = state.Velocity
+			}
+		}
+		r.Asleep = state.Asleep
+		b.touch(r)
+		b.noteMoved(r)
+	}
+}
+
+// show takes a step's pose, but keeps a rotation that the owner has set since.
+func (r *Record) show(step uint64, t components.Transform, m *Motion) {
+	if r.Transform.Position = t.Position; step >= m.RotationFrom {
+		r.Transform.Rotation = t.Rotation
+	}
+}

@@ -1,0 +1,166 @@
+package archipelago
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/internal/feature/character"
+	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
+	"github.com/archipelago-physics/archipelago/internal/mirror/scan"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+)
+
+// This file says how each kind of thing looks in components. The trackers call the engine only for
+// IDs that they know to be good, so a removal has no error.
+
+func column[T any](p *Physics, id *ecs.ID) scan.Column {
+	c := scan.ColumnOf[T](p.world)
+	*id = c.ID
+	return c
+}
+
+func (p *Physics) trackBodies() {
+	w, ids := p.world, &p.ids
+	transform, velocity := column[components.Transform](p, &ids.transform), column[components.Velocity](p, &ids.velocity)
+	// read fills in a body, whose velocity stays if the entity has none.
+	read := func(e ecs.Entity, b Body) Body {
+		b.Transform = *mirror.Get[components.Transform](w, e, ids.transform)
+		b.RigidBody, b.Collider = *mirror.Get[components.RigidBody](w, e, ids.rigid), *mirror.Get[components.Collider](w, e, ids.collider)
+		if v := mirror.Get[components.Velocity](w, e, ids.velocity); v != nil {
+			b.Velocity = *v
+		}
+		return b
+	}
+	p.bodies = p.mirror.Track(mirror.Kind{
+		Table:    &p.view.Bodies,
+		Required: []scan.Column{transform, column[components.RigidBody](p, &ids.rigid), column[components.Collider](p, &ids.collider)},
+		Optional: []scan.Column{velocity},
+		Admit: func(e ecs.Entity) (body.ID, error) {
+			id, err := p.engine.Spawn(read(e, Body{}))
+			return body.ID(id), cause(err)
+		},
+		Drop: func(id body.ID) { _ = p.engine.Remove(BodyID(id)) },
+		Take: func(e ecs.Entity, id body.ID) error {
+			shown, _ := p.engine.Body(BodyID(id))
+			if b := read(e, shown); b != shown {
+				return cause(p.engine.Write(BodyID(id), b))
+			}
+			return nil
+		},
+		Show: func(e ecs.Entity, id body.ID) {
+			b, _ := p.engine.Body(BodyID(id))
+			*mirror.Get[components.Transform](w, e, ids.transform) = b.Transform
+			*mirror.Get[components.RigidBody](w, e, ids.rigid), *mirror.Get[components.Collider](w, e, ids.collider) = b.RigidBody, b.Collider
+			if v := mirror.Get[components.Velocity](w, e, ids.velocity); v != nil {
+				*v = b.Velocity
+			}
+		},
+	})
+	p.view.Bodies.Components = func(tag uint64) (*components.Transform, *components.Velocity) {
+		e := mirror.Entity(tag)
+		if p.bodies.Publishing(e); !w.Alive(e) {
+			return nil, nil
+		}
+		return mirror.Get[components.Transform](w, e, ids.transform), mirror.Get[components.Velocity](w, e, ids.velocity)
+	}
+}
+
+func (p *Physics) trackJoints() {
+	component := func(e ecs.Entity) *components.Joint { return mirror.Get[components.Joint](p.world, e, p.ids.joint) }
+	p.joints = p.mirror.Track(mirror.Kind{
+		Table:    joint.RecordsOf(p.view),
+		Required: []scan.Column{column[components.Joint](p, &p.ids.joint)},
+		Admit: func(e ecs.Entity) (body.ID, error) {
+			id, err := p.admitJoint(component(e))
+			return body.ID(id), err
+		},
+		Drop: func(id body.ID) { _ = p.engine.RemoveJoint(JointID(id)) },
+		Take: func(e ecs.Entity, id body.ID) error {
+			j := component(e)
+			if *j == p.shownJoint(JointID(id), j) {
+				return nil
+			}
+			a, b, err := p.jointBodies(j)
+			if err != nil {
+				return err
+			}
+			return cause(p.engine.SetJoint(JointID(id), a, b, j.JointDef))
+		},
+		Show:  func(e ecs.Entity, id body.ID) { *component(e) = p.shownJoint(JointID(id), component(e)) },
+		Ended: func(e ecs.Entity) *bool { return &component(e).Broken },
+		Rename: func(e ecs.Entity, current func(ecs.Entity) ecs.Entity) {
+			j := component(e)
+			j.A, j.B = current(j.A), current(j.B)
+		},
+	})
+}
+
+// shownJoint returns what a joint's component should hold, given what it holds.
+func (p *Physics) shownJoint(id JointID, now *components.Joint) components.Joint {
+	// A body may be gone, with its tag, a step before the joint that the game has made since is lost.
+	end := func(id BodyID, now ecs.Entity) ecs.Entity {
+		if e := p.entityOf(id); !e.IsZero() || id == 0 || p.bodies.Has(now) {
+			return e
+		}
+		return now
+	}
+	j, _ := p.engine.Joint(id)
+	return components.Joint{A: end(j.A, now.A), B: end(j.B, now.B), JointDef: j.JointDef}
+}
+
+func (p *Physics) admitJoint(j *components.Joint) (JointID, error) {
+	a, b, err := p.jointBodies(j)
+	if err != nil {
+		return 0, err
+	}
+	id, err := p.engine.AddJoint(a, b, j.JointDef)
+	return id, cause(err)
+}
+
+func (p *Physics) jointBodies(j *components.Joint) (a, b BodyID, err error) {
+	resolve := func(field string, e ecs.Entity) (BodyID, error) {
+		id, err := p.bodies.Sync(e)
+		if id == 0 {
+			return 0, fmt.Errorf("%s is %s: %w", field, name(e), cmp.Or(err, ErrNoBody))
+		}
+		p.note(e, err)
+		return BodyID(id), nil
+	}
+	if b, err = resolve("Joint.B", j.B); err == nil && !j.A.IsZero() {
+		a, err = resolve("Joint.A", j.A)
+	}
+	return a, b, err
+}
+
+func (p *Physics) trackCharacters() {
+	component := func(e ecs.Entity) *components.Character {
+		return mirror.Get[components.Character](p.world, e, p.ids.character)
+	}
+	p.characters = p.mirror.Track(mirror.Kind{
+		Table:    character.RecordsOf(p.view),
+		Required: []scan.Column{column[components.Character](p, &p.ids.character)},
+		OnBody:   true,
+		Admit: func(e ecs.Entity) (body.ID, error) {
+			id := p.bodies.Find(e)
+			if id == 0 {
+				return 0, errIncomplete
+			}
+			if err := p.engine.SetCharacter(BodyID(id), *component(e)); err != nil {
+				return 0, cause(err)
+			}
+			return id, nil
+		},
+		Drop: func(id body.ID) { _ = p.engine.RemoveCharacter(BodyID(id)) },
+		Take: func(e ecs.Entity, id body.ID) error {
+			if shown, _ := p.engine.Character(BodyID(id)); *component(e) != shown {
+				return cause(p.engine.SetCharacter(BodyID(id), *component(e)))
+			}
+			return nil
+		},
+		Show: func(e ecs.Entity, id body.ID) { *component(e), _ = p.engine.Character(BodyID(id)) },
+	})
+}
