@@ -1,20 +1,26 @@
 // Package bvh is the static bounding volume hierarchy under meshes, heightfields and compounds.
-// build.go splits boxes by the binned surface area heuristic; walk.go finds those on a path, and
-// wide.go does so faster for a short one.
+//
+// A node holds the boxes of eight children in lanes, so that one kernel call tests them all. A child
+// is another node or a single item, whose own box has thus been tested by the time it is visited.
+//
+//   - build.go, split.go: building, by the binned surface area heuristic
+//   - path.go: a still or a moving box
+//   - walk.go: the items on a path
 package bvh
 
 import (
-	"math"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
 const (
-	bins = 16
-	// Below splitDepth a run is simply halved, so no input makes a tree deeper than maxDepth.
-	splitDepth = 36
-	maxDepth   = 64
+	width = kernel.Width
+	// shortRun is the most items that two levels of nodes hold.
+	shortRun = width * width
+	// After maxSplits a run is simply halved, so that no input makes a tree deep.
+	maxSplits = 36
 )
 
 // Item is a box and the caller's name for it.
@@ -23,149 +29,111 @@ type Item struct {
 	Index  int32
 }
 
-// Tree is a hierarchy whose leaves are runs of items. Each left child follows its parent.
+// Tree is a hierarchy of items, which it knows by their places in the order that Build gave them.
 type Tree struct {
-	nodes []node
-	wide  wide
+	nodes  []node // the root comes first
+	bounds geom.AABB
 }
 
 type node struct {
-	bounds geom.AABB
-	first  int32 // a leaf's first item, or a branch's right child
-	count  int32 // 0 for a branch
+	boxes kernel.Boxes
+	// children holds nodes, the complements of items, and 0 in an unused lane.
+	children [width]int32
+}
+
+func (n *node) box(lane int) geom.AABB {
+	low, high := &n.boxes.Min, &n.boxes.Max
+	return geom.AABB{Min: geom.V(low.X[lane], low.Y[lane], low.Z[lane]), Max: geom.V(high.X[lane], high.Y[lane], high.Z[lane])}
+}
+
+func (n *node) set(lane int, child int32, box *geom.AABB) {
+	low, high := &n.boxes.Min, &n.boxes.Max
+	low.X[lane], low.Y[lane], low.Z[lane] = box.Min.X, box.Min.Y, box.Min.Z
+	high.X[lane], high.Y[lane], high.Z[lane] = box.Max.X, box.Max.Y, box.Max.Z
+	n.children[lane] = child
 }
 
 // Bounds returns the bounds of all the items.
-func (t *Tree) Bounds() geom.AABB { return t.nodes[0].bounds }
+func (t *Tree) Bounds() geom.AABB { return t.bounds }
 
-// Build reorders items, of which there must be some, into leaves of at most leafSize ≤ 4.
-func Build(items []Item, leafSize int) Tree {
-	b := builder{items: items, leafSize: leafSize, nodes: make([]node, 0, 3*len(items)/leafSize+1)}
-	b.build(0, len(items), 0)
-	return Tree{slices.Clone(b.nodes), widenTree(b.nodes, items)}
+// Build reorders items, of which there must be some, and makes their tree.
+func Build(items []Item) Tree {
+	b := builder{items: items, nodes: make([]node, 0, len(items)/5+1)}
+	_, bounds := b.add(run{to: len(items)})
+	return Tree{slices.Clone(b.nodes), bounds}
 }
 
 type builder struct {
-	items    []Item
-	nodes    []node
-	leafSize int
+	items []Item
+	nodes []node
 }
 
-func (b *builder) build(from, to, depth int) {
-	self, items := len(b.nodes), b.items[from:to]
-	if len(items) <= b.leafSize {
-		bounds := items[0].Bounds
-		for i := range items {
-			include(&bounds, &items[i].Bounds)
-		}
-		b.nodes = append(b.nodes, node{bounds, int32(from), int32(len(items))})
-		return
-	}
-	left := 0
-	if depth < splitDepth {
-		left = split(items)
-	}
-	if left == 0 {
-		left = len(items) / 2
-	}
+// run is a range of items, and the number of splits that led to it.
+type run struct{ from, to, splits int }
+
+func (r run) size() int { return r.to - r.from }
+
+// add makes the node of a run, and those below it.
+func (b *builder) add(whole run) (self int32, bounds geom.AABB) {
+	self, bounds = int32(len(b.nodes)), empty()
 	b.nodes = append(b.nodes, node{})
-	b.build(from, from+left, depth+1)
-	right := len(b.nodes)
-	b.build(from+left, to, depth+1)
-	bounds := b.nodes[self+1].bounds
-	include(&bounds, &b.nodes[right].bounds)
-	b.nodes[self] = node{bounds: bounds, first: int32(right)}
-}
-
-// key is twice the item's centre along an axis.
-func (it *Item) key(axis int) float32 { return it.Bounds.Min.At(axis) + it.Bounds.Max.At(axis) }
-
-// split partitions items across the axis along which their centres spread most. It returns the
-// size of the first part, or 0 if it cannot tell them apart. A long run is judged by a sample.
-func split(items []Item) int {
-	const sampleSize = 256
-	stride := len(items)/sampleSize | 1
-	centers := empty()
-	for i := 0; i < len(items); i += stride {
-		c := items[i].Bounds.Min.Add(items[i].Bounds.Max)
-		include(&centers, &geom.AABB{Min: c, Max: c})
+	var room [width]run
+	parts := b.divide(append(room[:0], whole))
+	lane, spare := 0, width-len(parts)
+	put := func(child int32, box geom.AABB) {
+		b.nodes[self].set(lane, child, &box)
+		include(&bounds, &box)
+		lane++
 	}
-	extent, axis := centers.Max.Sub(centers.Min), 0
-	for other := 1; other < 3; other++ {
-		if extent.At(other) > extent.At(axis) {
-			axis = other
+	for _, part := range parts {
+		if part.size()-1 > spare {
+			put(b.add(part))
+			continue
+		}
+		spare -= part.size() - 1
+		for i := part.from; i < part.to; i++ {
+			put(^int32(i), b.items[i].Bounds)
 		}
 	}
-	if extent.At(axis) < 1e-20 {
-		return 0
+	for lane < width {
+		put(0, empty())
 	}
-	used, low := min(bins, len(items)), centers.Min.At(axis)
-	scale := float32(used) / extent.At(axis)
-	var boxes [bins]geom.AABB
-	var counts [bins]int
-	for i := range used {
-		boxes[i] = empty()
+	return self, bounds
+}
+
+// divide splits the longest of the parts until they fill a node, or are as short as pays.
+func (b *builder) divide(parts []run) []run {
+	enough := width
+	if parts[0].size() > shortRun {
+		enough = shortRun
 	}
-	for i := 0; i < len(items); i += stride {
-		bin := min(int((items[i].key(axis)-low)*scale), used-1)
-		include(&boxes[bin], &items[i].Bounds)
-		counts[bin]++
+	for len(parts) < width {
+		longest := 0
+		for i, part := range parts {
+			if part.size() > parts[longest].size() {
+				longest = i
+			}
+		}
+		part := parts[longest]
+		if part.size() <= enough {
+			break
+		}
+		middle := part.from + b.cut(part)
+		parts = slices.Replace(parts, longest, longest+1, run{part.from, middle, part.splits + 1}, run{middle, part.to, part.splits + 1})
 	}
-	cut := float32(cheapestCut(boxes[:used], counts[:used]))
-	left := 0
-	for i := range items {
-		if (items[i].key(axis)-low)*scale < cut {
-			items[i], items[left] = items[left], items[i]
-			left++
+	return parts
+}
+
+// cut reorders a run into two parts, and returns the size of the first.
+func (b *builder) cut(r run) int {
+	items := b.items[r.from:r.to]
+	if len(items) <= shortRun {
+		return splitShort(items)
+	}
+	if r.splits < maxSplits {
+		if first := split(items); first > 0 {
+			return first
 		}
 	}
-	return left
-}
-
-// cheapestCut returns the first bin of the right part. The first and last bins are never empty.
-func cheapestCut(boxes []geom.AABB, counts []int) int {
-	var rightCost [bins]float32
-	box, count := empty(), 0
-	for i := len(boxes) - 1; i > 0; i-- {
-		include(&box, &boxes[i])
-		count += counts[i]
-		rightCost[i] = cost(&box, count)
-	}
-	box, count = empty(), 0
-	best, least := 1, float32(math.MaxFloat32)
-	for i := 1; i < len(boxes); i++ {
-		include(&box, &boxes[i-1])
-		count += counts[i-1]
-		if c := cost(&box, count) + rightCost[i]; c < least {
-			best, least = i, c
-		}
-	}
-	return best
-}
-
-// cost is the surface area heuristic: the chance of visiting a box, times the work inside it.
-func cost(box *geom.AABB, count int) float32 {
-	d := box.Max.Sub(box.Min)
-	return float32(d.Dot(geom.V(d.Y, d.Z, d.X)) * float32(count))
-}
-
-func empty() geom.AABB {
-	const huge = math.MaxFloat32
-	return geom.AABB{Min: geom.V(huge, huge, huge), Max: geom.V(-huge, -huge, -huge)}
-}
-
-// include grows a box. Plain comparisons are far cheaper here than min and max, which mind NaN.
-func include(box, other *geom.AABB) {
-	widen(&box.Min.X, &box.Max.X, other.Min.X, other.Max.X)
-	widen(&box.Min.Y, &box.Max.Y, other.Min.Y, other.Max.Y)
-	widen(&box.Min.Z, &box.Max.Z, other.Min.Z, other.Max.Z)
-}
-
-func widen(low, high *float32, otherLow, otherHigh float32) {
-	if otherLow < *low {
-		*low = otherLow
-	}
-	if otherHigh > *high {
-		*high = otherHigh
-	}
+	return len(items) / 2
 }

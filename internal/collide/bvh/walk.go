@@ -1,149 +1,105 @@
 package bvh
 
 import (
+	"math/bits"
+
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
-// Path is the volume that a box sweeps from t = 0 to Limit. A ray is a path of a box with no size.
-// Its tests err only towards meeting a box, so that nothing on a boundary is missed.
-type Path struct {
-	Limit float64 // may be lowered during a walk
+// Visitor is handed an item, and returns the limit that still matters, or Stop.
+type Visitor func(item int) float32
 
-	low, high, inverse vec64.Vec
-	still, short       bool
-	box                geom.AABB // holds all of a short path
+// Guide stands in for the path's own test where a subtree is small beside the moving box, which
+// then says little about what is inside it.
+type Guide struct {
+	// Rank returns a bound from below on the rank of anything in a box. A rank is what the limit
+	// counts: t for a moving box, and less than 0 if that is to come before the start.
+	Rank func(box geom.AABB) float32
+	// Small is the longest side of a box that is worth ranking.
+	Small float32
+	// Items says that an item holds enough to be worth ranking too.
+	Items bool
 }
 
-// Still returns the path of a box that does not move.
-func Still(box geom.AABB) Path { return Path{still: true, short: true, box: box} }
-
-// Swept returns the path of a box that is displaced by move.
-func Swept(box geom.AABB, move vec64.Vec) Path {
-	const shortSizes = 2 // a longer path fills too little of the box around it
-	low, high := vec64.From(box.Min), vec64.From(box.Max)
-	p := Moving(low, high, move, 1)
-	if p.short = move.Largest() <= shortSizes*high.Sub(low).Largest(); p.short {
-		rounding := float32(float64(low.Largest()+high.Largest()) * 1e-6)
-		p.box = box.Union(box.Translate(move.Round())).Expand(rounding)
-	}
-	return p
-}
-
-// Moving returns the path of the box from low to high, displaced by t·move.
-func Moving(low, high, move vec64.Vec, limit float64) Path {
-	// The pad puts a path that runs along a side strictly inside it.
-	pad := float64(1e-14*(low.Largest()+high.Largest())) + 1e-30
-	invert := func(x float64) float64 {
-		if x > -1e-100 && x < 1e-100 {
-			return 1e100
-		}
-		return 1 / x
-	}
-	return Path{
-		Limit: limit, low: low.Sub(vec64.Vec{X: pad, Y: pad, Z: pad}), high: high.Add(vec64.Vec{X: pad, Y: pad, Z: pad}),
-		inverse: vec64.Vec{X: invert(move.X), Y: invert(move.Y), Z: invert(move.Z)},
+// Walk visits the items whose boxes a path meets, and lowers its limit as the visitor says. A still
+// box visits them in rising order. A moving one visits the children of each node from near to far.
+func (t *Tree) Walk(p *Path, visit Visitor) {
+	if p.moving {
+		t.ranked(0, p, nil, visit)
+	} else {
+		t.overlapping(0, p, visit)
 	}
 }
 
-// Meets reports whether the path touches box.
-func (p *Path) Meets(box *geom.AABB) bool {
-	if p.still {
-		return p.box.Min.X <= box.Max.X && box.Min.X <= p.box.Max.X && p.box.Min.Y <= box.Max.Y && box.Min.Y <= p.box.Max.Y &&
-			p.box.Min.Z <= box.Max.Z && box.Min.Z <= p.box.Max.Z // Overlaps would copy both boxes
-	}
-	_, ok := p.enter(box)
-	return ok
-}
+// WalkGuided is Walk with the children of each node in order of rank, and without those that rank
+// beyond the limit.
+func (t *Tree) WalkGuided(p *Path, guide *Guide, visit Visitor) { t.ranked(0, p, guide, visit) }
 
-// enter returns when a moving path reaches box.
-func (p *Path) enter(box *geom.AABB) (float64, bool) {
-	a, b := vec64.From(box.Min).Sub(p.high).Mul(p.inverse), vec64.From(box.Max).Sub(p.low).Mul(p.inverse)
-	first, last := overlap(0, p.Limit, a.X, b.X, p.inverse.X)
-	first, last = overlap(first, last, a.Y, b.Y, p.inverse.Y)
-	first, last = overlap(first, last, a.Z, b.Z, p.inverse.Z)
-	return first, first <= last*(1+1e-12)
-}
-
-// overlap narrows the interval from first to last by one slab's.
-func overlap(first, last, enter, exit, sign float64) (float64, float64) {
-	if sign < 0 {
-		enter, exit = exit, enter
-	}
-	if enter > first {
-		first = enter
-	}
-	if exit < last {
-		last = exit
-	}
-	return first, last
-}
-
-// Walk lists the leaves that a path meets, and perhaps some that it nearly meets, in a fixed order:
-// for a long path, the nearer child of each branch first. The zero value starts at the root.
-type Walk struct {
-	started, wide bool
-	size          int
-	stack         [maxDepth + 1]int32
-	box           packed // if wide
-}
-
-// Next returns the next leaf's run of items, which is empty at the end.
-func (w *Walk) Next(t *Tree, p *Path) (from, to int) {
-	if !w.started {
-		w.started, w.size = true, 1
-		if w.wide = p.short && t.wide.resolves(&p.box) && p.box.Overlaps(t.nodes[0].bounds); w.wide {
-			t.wide.pack(&p.box, &w.box)
-			w.stack[0] = t.wide.nodes[0].overlaps(&w.box)
+func (t *Tree) overlapping(at int32, p *Path, visit Visitor) {
+	n := &t.nodes[at]
+	var hits kernel.BoxHits
+	kernel.OverlapBoxes(&n.boxes, &p.box, &hits)
+	for met := hits.Met; met != 0 && p.limit != Stop; met &= met - 1 {
+		if child := n.children[firstLane(met)]; child < 0 {
+			p.Shorten(visit(int(^child)))
+		} else if child > 0 {
+			t.overlapping(child, p, visit)
 		}
 	}
-	if w.wide {
-		return w.nextWide(t.wide.nodes)
-	}
-	for w.size > 0 {
-		w.size--
-		for at := w.stack[w.size]; p.Meets(&t.nodes[at].bounds); {
-			if !p.still {
-				if at = w.descend(t.nodes, at, p); at < 0 {
-					break
-				}
-			}
-			n := &t.nodes[at]
-			if n.count > 0 {
-				return int(n.first), int(n.first + n.count)
-			}
-			w.push(n.first)
-			at++
-		}
-	}
-	return 0, 0
 }
 
-func (w *Walk) push(at int32) {
-	w.stack[w.size] = at
-	w.size++
-}
-
-// descend follows the nearer child down to a leaf, or returns −1 if the path meets neither child.
-func (w *Walk) descend(nodes []node, at int32, p *Path) int32 {
-	for nodes[at].count == 0 {
-		left, right := at+1, nodes[at].first
-		tLeft, meetsLeft := p.enter(&nodes[left].bounds)
-		tRight, meetsRight := p.enter(&nodes[right].bounds)
+func (t *Tree) ranked(at int32, p *Path, guide *Guide, visit Visitor) {
+	n := &t.nodes[at]
+	var hits kernel.CastHits
+	if p.moving {
+		kernel.CastBoxes(&n.boxes, &p.cast, &hits)
+	} else {
+		var still kernel.BoxHits
+		kernel.OverlapBoxes(&n.boxes, &p.box, &still)
+		hits.Met = still.Met
+	}
+	var guided uint8
+	if guide != nil {
+		guided = guide.rank(n, &hits)
+	}
+	for met := hits.Met; met != 0 && p.limit != Stop; {
+		lane := nearest(&hits.Distance, met)
+		met &^= 1 << lane
+		child, rank := n.children[lane], hits.Distance[lane]
 		switch {
-		case meetsLeft && meetsRight:
-			if tRight < tLeft {
-				left, right = right, left
-			}
-			w.push(right)
-			at = left
-		case meetsLeft:
-			at = left
-		case meetsRight:
-			at = right
-		default:
-			return -1
+		case rank > p.cast.Limit || rank > p.limit && guided>>lane&1 != 0:
+		case child < 0:
+			p.Shorten(visit(int(^child)))
+		case child > 0:
+			t.ranked(child, p, guide, visit)
 		}
 	}
-	return at
+}
+
+// rank replaces the distances of a node's small children, and returns their lanes.
+func (g *Guide) rank(n *node, hits *kernel.CastHits) (guided uint8) {
+	low, high := &n.boxes.Min, &n.boxes.Max
+	for met := hits.Met; met != 0; met &= met - 1 {
+		lane := firstLane(met)
+		if child := n.children[lane]; (child > 0 || child < 0 && g.Items) &&
+			high.X[lane]-low.X[lane] < g.Small && high.Y[lane]-low.Y[lane] < g.Small && high.Z[lane]-low.Z[lane] < g.Small {
+			hits.Distance[lane] = g.Rank(n.box(lane))
+			guided |= 1 << lane
+		}
+	}
+	return guided
+}
+
+func firstLane(lanes uint8) int { return bits.TrailingZeros8(lanes) % width }
+
+// nearest returns the first of the lanes that have the least rank.
+func nearest(ranks *kernel.Lanes, lanes uint8) int {
+	best := firstLane(lanes)
+	for lanes &= lanes - 1; lanes != 0; lanes &= lanes - 1 {
+		if lane := firstLane(lanes); ranks[lane] < ranks[best] {
+			best = lane
+		}
+	}
+	return best
 }

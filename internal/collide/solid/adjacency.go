@@ -14,9 +14,9 @@ const (
 	relativeGap  = 1e-6 // the same far from it, as a share of the coordinates
 
 	// These keep the work linear. An edge beyond them stays a boundary, which is safe.
-	maxOnEdge       = 32      // triangles that share one edge
-	maxStitched     = 1 << 17 // open edges that look for a neighbour by position
-	maxStitchLeaves = 16      // leaves searched about one point
+	maxOnEdge     = 32      // triangles that share one edge
+	maxStitched   = 1 << 17 // open edges that look for a neighbour by position
+	maxAboutPoint = 32      // triangles searched about one point
 )
 
 // A half-edge is numbered 3·triangle + k, and runs from corner k to the next.
@@ -162,11 +162,12 @@ func (m *mesh) appendAlong(dst []int32, edge int32, t float32, tree *bvh.Tree) [
 	along, point := vec64.From(m.vertices[b]).Sub(vec64.From(m.vertices[a])), m.vertices[a].Lerp(m.vertices[b], t)
 	gap := min(2*gapAt(point), parallel*along.Length())
 	along = along.Normalize()
-	path := bvh.Still(geom.AABB{Min: point, Max: point}.Expand(float32(gap)))
-	var walk bvh.Walk
-	for range maxStitchLeaves {
-		first, end := walk.Next(tree, &path)
-		for other := int32(3 * first); other < int32(3*end); other++ {
+	box := geom.AABB{Min: point, Max: point}.Expand(float32(gap))
+	var path bvh.Path
+	path.Start(&box, geom.Vec3{}, 0)
+	searched := 0
+	tree.Walk(&path, func(triangle int) float32 {
+		for other := int32(3 * triangle); other < int32(3*triangle+3); other++ {
 			from, to, _ := m.ends(other)
 			start := vec64.From(m.vertices[from])
 			run, d := vec64.From(m.vertices[to]).Sub(start), vec64.From(point).Sub(start)
@@ -175,6 +176,10 @@ func (m *mesh) appendAlong(dst []int32, edge int32, t float32, tree *bvh.Tree) [
 				dst = append(dst, other)
 			}
 		}
-	}
+		if searched++; searched == maxAboutPoint {
+			return Stop
+		}
+		return 0
+	})
 	return dst
 }

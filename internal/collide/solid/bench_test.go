@@ -35,6 +35,18 @@ func BenchmarkMeshBuild(b *testing.B) {
 	}
 }
 
+func BenchmarkHeightfieldBuild(b *testing.B) {
+	def := seeded(1).terrain(708)
+	def.Materials = nil
+	var s *Shape
+	before := liveBytes()
+	for b.Loop() {
+		s = must(NewHeightfield(def))
+	}
+	b.ReportMetric((liveBytes()-before)/float64(s.pieces), "B/triangle")
+	runtime.KeepAlive(def)
+}
+
 func BenchmarkSurface(b *testing.B) {
 	r := seeded(1)
 	field := r.terrain(224)

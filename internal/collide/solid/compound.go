@@ -155,7 +155,7 @@ func (s *Shape) measure(stretch float64) {
 		bounds, reach := s.children[i].measure(s.moments.center, stretch)
 		items[i], s.reach = bvh.Item{Bounds: bounds, Index: int32(i)}, max(s.reach, float32(reach))
 	}
-	s.tree = bvh.Build(items, 1)
+	s.tree = bvh.Build(items)
 	s.bounds = s.tree.Bounds()
 	ordered := make([]child, len(items))
 	s.given = make([]int32, len(items))

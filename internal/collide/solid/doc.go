@@ -8,7 +8,8 @@
 //   - convex.go, mesh.go, heightfield.go, compound.go: the constructors; limits.go: what they refuse
 //   - mass.go: volume, centre and inertia
 //   - frame.go: the affine maps of decorators and children
-//   - gather.go: the pieces near a box or a swept box
+//   - search.go, gather.go, gather_triangles.go: the pieces near a box or a swept box
+//   - heightfield_cells.go: walking a heightfield, and its active edges
 //   - path.go: the numbers of the pieces, and the way down to each
 //   - ray.go, ray_convex.go, ray_triangle.go: ray casts
 //   - weld.go, crease.go, adjacency.go: cleaning a mesh and finding its active edges

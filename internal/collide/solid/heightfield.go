@@ -25,6 +25,7 @@ type heightfield struct {
 	columns, rows int // of cells
 	cellX, cellZ  float32
 	blocks        []int32 // the first cell of each leaf
+	active        []uint8 // by triangle
 	materials     []uint32
 	twoSided      bool
 }
@@ -57,10 +58,11 @@ func NewHeightfield(def HeightfieldDef) (*Shape, error) {
 	}
 	s := newLeaf(Heightfield)
 	s.pieces = 2 * int64(f.columns) * int64(f.rows)
-	s.field, s.tree, f.blocks = f, bvh.Build(items, 1), make([]int32, len(items))
+	s.field, s.tree, f.blocks = f, bvh.Build(items), make([]int32, len(items))
 	for i, item := range items {
 		f.blocks[i] = item.Index
 	}
+	f.findCreases()
 	s.setSurface()
 	return s, nil
 }
@@ -105,7 +107,7 @@ func (f *heightfield) block(first int32) cells {
 	return cells{x, min(x+blockSide, f.columns), z, min(z+blockSide, f.rows)}
 }
 
-// under returns the cells below a finite box, and perhaps their neighbours.
+// under returns the cells below a box, and perhaps their neighbours.
 func (f *heightfield) under(box *geom.AABB) cells {
 	span := func(low, high, size float32, count int) (int, int) {
 		from, to := float32(low/size*(1-roundingPad)), float32(high/size*(1+roundingPad))
@@ -131,18 +133,6 @@ func (f *heightfield) boundsOf(c cells) geom.AABB {
 		}
 	}
 	return box
-}
-
-// eachTriangle visits both triangles of each of the cells that the path meets.
-func (f *heightfield) eachTriangle(c cells, path *bvh.Path, visit func(x, z, half int)) {
-	for z := c.z0; z < c.z1; z++ {
-		for x := c.x0; x < c.x1; x++ {
-			if box := f.boundsOf(cells{x, x + 1, z, z + 1}); path.Meets(&box) {
-				visit(x, z, 0)
-				visit(x, z, 1)
-			}
-		}
-	}
 }
 
 func (f *heightfield) part(x, z, half int) int32 { return int32(2*(z*f.columns+x) + half) }

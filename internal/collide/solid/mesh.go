@@ -16,9 +16,7 @@ type MeshDef struct {
 	TwoSided  bool
 }
 
-const trianglesPerLeaf = 4
-
-// mesh holds the welded triangles in the order of the tree's leaves.
+// mesh holds the welded triangles in the order of the tree's items.
 type mesh struct {
 	vertices  []geom.Vec3
 	triangles []meshTriangle
@@ -49,7 +47,7 @@ func NewMesh(def MeshDef) (*Shape, error) {
 		return nil, fmt.Errorf("mesh: all %d triangles are degenerate: none has any area", len(corners))
 	}
 	s := newLeaf(Mesh)
-	s.tree, s.pieces = bvh.Build(items, trianglesPerLeaf), int64(len(corners))
+	s.tree, s.pieces = bvh.Build(items), int64(len(corners))
 	s.mesh = &mesh{materials: append([]uint32(nil), def.Materials...), given: len(corners), twoSided: def.TwoSided}
 	s.mesh.fill(def.Vertices, corners, items)
 	s.mesh.findGhosts(&s.tree)

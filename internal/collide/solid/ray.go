@@ -1,6 +1,8 @@
 package solid
 
 import (
+	"math"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
@@ -69,30 +71,38 @@ func (c *child) cast(r ray, hit *nearest) bool {
 	return true
 }
 
+// limit returns t as a float32 that is no less.
+func (n *nearest) limit() float32 { return float32(min(n.t*(1+roundingPad), math.MaxFloat32)) }
+
 func (s *Shape) castTree(r ray, hit *nearest) (found bool) {
-	var walk bvh.Walk
-	path, view := bvh.Moving(r.origin, r.origin, r.dir, hit.t), newRayView(r)
-	try := func(corners [3]geom.Vec3, twoSided bool, part int32, materials []uint32) {
+	origin := r.origin.Round()
+	start := around(origin, origin.Abs().Scale(roundingPad))
+	var path bvh.Path
+	path.Start(&start, r.dir.Round(), hit.limit())
+	if s.kind == Compound {
+		s.tree.Walk(&path, func(i int) float32 {
+			if c := &s.children[i]; c.cast(r, hit) {
+				hit.part, found = c.index, true
+			}
+			return hit.limit()
+		})
+		return found
+	}
+	view := newRayView(r)
+	try := func(corners [3]geom.Vec3, twoSided bool, part int32, materials []uint32) float32 {
 		if t, normal, ok := view.cast(&corners, twoSided); ok && t <= hit.t {
 			*hit, found = nearest{t, normal, part, materialOf(materials, part), int64(part)}, true
 		}
+		return hit.limit()
 	}
-	for from, to := walk.Next(&s.tree, &path); from < to; from, to = walk.Next(&s.tree, &path) {
-		switch m, f := s.mesh, s.field; s.kind {
-		case Mesh:
-			for _, t := range m.triangles[from:to] {
-				try(m.positions(t.corners), m.twoSided, t.part, m.materials)
-			}
-		case Heightfield:
-			f.eachTriangle(f.block(f.blocks[from]), &path, func(x, z, half int) {
-				try(f.corners(x, z, half), f.twoSided, f.part(x, z, half), f.materials)
-			})
-		default:
-			if c := &s.children[from]; c.cast(r, hit) {
-				hit.part, found = c.index, true
-			}
+	m, f := s.mesh, s.field
+	s.tree.Walk(&path, func(i int) float32 {
+		if m != nil {
+			return try(m.positions(m.triangles[i].corners), m.twoSided, m.triangles[i].part, m.materials)
 		}
-		path.Limit = hit.t
-	}
+		return f.eachInBlock(i, &path, func(x, z, half int) float32 {
+			return try(f.corners(x, z, half), f.twoSided, f.part(x, z, half), f.materials)
+		})
+	})
 	return found
 }
