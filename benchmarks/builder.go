@@ -58,6 +58,12 @@ func (b *builder) place(body archipelago.Body, at geom.Vec3) ecs.Entity {
 	return e
 }
 
+func (b *builder) character(capsule archipelago.Body, at components.Transform) ecs.Entity {
+	e, err := b.SpawnCharacter(at, capsule.Collider, components.Character{})
+	b.note(err)
+	return e
+}
+
 // floor adds a static slab whose top is at y = 0.
 func (b *builder) floor(halfWidth float32, material components.MaterialID) {
 	slab := static(b.box(halfWidth, 1, halfWidth))

@@ -35,9 +35,7 @@ func characters() Scene {
 		walkers, goals := make([]ecs.Entity, side*side), make([]geom.Vec3, side*side)
 		for i := range walkers {
 			b.place(crate, gridPoint(i, 5))
-			var err error
-			walkers[i], err = b.SpawnCharacter(components.Transform{Position: gridPoint(i, 2.975)}, capsule.Collider, components.Character{})
-			b.note(err)
+			walkers[i] = b.character(capsule, components.Transform{Position: gridPoint(i, 2.975)})
 		}
 
 		r := random(1)

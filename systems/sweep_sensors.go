@@ -41,8 +41,7 @@ func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
 	}
 	if float32(path.Turn.Length()*path.Shape.Reach()) > sim.Margin && !sim.IsBall(path.Shape) {
 		target := restingPath(s.bodies, other)
-		_, _, hit := w.probe.TimeOfImpact(&target, path, 1)
-		return hit
+		return w.probe.Meets(&target, path)
 	}
 	move := frame.Rotation.Unrotate(path.Move)
 	_, hit := w.probe.Cast(shape, path.Shape, seenFromOther(path.From), move.Normalize(), move.Length())

@@ -1,8 +1,6 @@
 package probe
 
 import (
-	"math"
-
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
@@ -17,31 +15,66 @@ const alongSine = 1e-4
 //
 // A shape that starts in touch or in overlap, and moves away or along, hits neither that surface
 // nor any that is flush with it. If it overlaps and moves deeper, it hits at 0. A one-sided
-// triangle lets a piece pass whose centre is behind it.
+// triangle lets a piece pass whose centre is behind it. Of the pieces that lie wholly inside it at
+// the start, only the deepest few hundred count.
 func (w *Workspace) Cast(target, s *solid.Shape, pose geom.Pose, dir geom.Vec3, maxDistance float32) (Hit, bool) {
 	if !isFinite(pose) || !dir.IsFinite() || !(maxDistance >= 0) {
 		return Hit{}, false
 	}
 	var best Hit
-	rank := float32(math.Inf(1)) // the best hit's distance, or its gap if it overlaps at the start
-	p, movers := &w.pair, w.piecesOf(s)
-	for i := range movers {
-		p.poseMover(&movers[i], pose)
-		box := p.moverBounds(touchDistance)
-		limit := min(maxDistance, max(rank, 0), exitDistance(target.LocalBounds(), box, dir))
-		w.gather(target, box, dir.Scale(limit))
-		w.findRests(touchDistance, dir)
-		for k := range w.targets {
-			p.setTarget(&w.targets[k])
+	rank := never // the best hit's distance, or its gap if it overlaps at the start
+	p := &w.pair
+	w.eachMover(s, pose, func() bool {
+		box, bounds := p.moverBounds(touchDistance), target.LocalBounds()
+		limit := min(maxDistance, rank, never/2, exitDistance(bounds, box, dir))
+		w.start = start{target: target, dir: dir, hasHit: rank < never}
+		w.eachTarget(&w.search.ahead, target, box, dir, limit, (*byTravel)(w), func() float32 {
+			if p.passes(dir, max(limit, 0)) {
+				return limit
+			}
+			w.needRests()
 			if _, slides := w.flush(touchDistance); slides {
-				continue
+				return limit
 			}
-			if hit, gap, ok := p.cast(dir, limit); ok && hit.Distance+gap < rank {
-				best, rank, limit = hit, hit.Distance+gap, hit.Distance
+			if hit, gap, ok := p.cast(dir, max(limit, 0)); ok && hit.Distance+gap < rank {
+				best, rank, w.start.hasHit = hit, hit.Distance+gap, true
+				limit = rank
 			}
-		}
+			if rank <= 0 && w.isBuried() {
+				return solid.Stop
+			}
+			return limit
+		})
+		return true
+	})
+	return best, rank < never
+}
+
+// byTravel guides a cast by how far the mover goes before it meets a box, or else by their overlap.
+type byTravel Workspace
+
+// Rank implements solid.Guide.
+func (g *byTravel) Rank(box *solid.Piece) float32 {
+	w, p := (*Workspace)(g), &g.pair
+	w.meet(box)
+	if w.needRests(); w.liesUnderRest() {
+		return never
 	}
-	return best, geom.IsFinite(rank)
+	// Before a hit, rounding must lose no box. After it, ties must: a flat side may meet a million at once.
+	noise := p.boxNoise()
+	if w.start.hasHit {
+		noise = -noise
+	}
+	found, ok := gjk.Cast(&p.a, &p.b, w.start.dir, max(w.search.ahead.limit, 0), p.radii()+max(noise, 0))
+	switch {
+	case !ok:
+		return never
+	case found.Distance > 0:
+		return found.Distance - float32(noise*(1+found.Distance/(1+p.a.Center.Length())))
+	case w.isBuried() && (w.search.ahead.limit <= 0 || p.swallows()):
+		return never
+	}
+	return min(p.leastGap(0), 0)
 }
 
 // exitDistance returns a distance along dir after which box has left bounds behind.
@@ -53,6 +86,9 @@ func exitDistance(bounds, box geom.AABB, dir geom.Vec3) float32 {
 
 // cast returns the pair's first touch, and its gap if that is at the start. It leaves the pair as it was.
 func (p *pair) cast(dir geom.Vec3, limit float32) (hit Hit, gap float32, ok bool) {
+	if distance, c, ok := p.land(dir); ok {
+		return p.hit(distance, &c), 0, distance <= limit
+	}
 	found, ok := gjk.Cast(&p.a, &p.b, dir, limit, p.radii())
 	if !ok {
 		return Hit{}, 0, false

@@ -11,66 +11,49 @@ import (
 // Closest returns the target's nearest point within maxDistance, which may be infinite. Inside a
 // solid that is the point itself, at Distance 0, with the normal of the nearest surface of the
 // piece that holds it. Triangles count from both sides.
-func (w *Workspace) Closest(target *solid.Shape, point geom.Vec3, maxDistance float32) (Hit, bool) {
-	// The search starts with a small ball and doubles its reach, so as not to gather a whole mesh.
-	const doublings = 12
+func (w *Workspace) Closest(target *solid.Shape, point geom.Vec3, maxDistance float32) (best Hit, found bool) {
 	bounds := target.LocalBounds()
-	outside := offsetFrom(bounds, point)
-	nearest := outside.Length()
-	if !point.IsFinite() || !(nearest <= float64(maxDistance)) {
+	outside := distanceFrom(bounds, point)
+	if !point.IsFinite() || !(outside <= float64(maxDistance)) {
 		return Hit{}, false
 	}
-	w.pair.placeMover(&dot, vec64.From(point), &geom.Mat3{})
-	best, found := Hit{Distance: min(maxDistance, math.MaxFloat32)}, false
-	reach := float64(vec64.From(bounds.HalfExtents()).Length() / (1 << (doublings - 2)))
-	if target.IsConvex() {
-		reach *= 1 << doublings
-	}
-	for range doublings + 1 {
-		radius := min(float64(nearest*(1+rounding))+reach, float64(best.Distance))
-		w.gather(target, boxAround(w.pair.center, ballWithin(radius, outside)), geom.Vec3{})
-		found = w.closestGathered(point, &best) || found
-		if float64(best.Distance) <= radius {
-			break
-		}
-		reach += reach
-	}
-	if !found {
-		return Hit{}, false
-	}
-	return best, true
-}
-
-// closestGathered reports whether one of the gathered pieces is as near as best, and updates it.
-func (w *Workspace) closestGathered(point geom.Vec3, best *Hit) (found bool) {
 	p := &w.pair
-	for i := range w.targets {
-		if offsetFrom(w.targets[i].Bounds(), point).Length() > float64(best.Distance) {
-			continue
+	p.placeMover(&dot, vec64.From(point), &geom.Mat3{})
+	w.search.work = 0
+	// No point of the target is farther than this, and a tight reach is what the search sizes its guide by.
+	farthest := outside + float64(4*vec64.From(bounds.HalfExtents()).Length()) + touchDistance
+	reach := float32(min(float64(maxDistance), farthest*(1+10*rounding), math.MaxFloat32))
+	w.eachTarget(&w.search.near, target, boxAround(p.center, splat(reach)), geom.Vec3{}, reach, (*byDistance)(w), func() float32 {
+		if distanceFrom(p.target.Bounds(), point) > float64(reach) {
+			return reach
 		}
-		p.setTarget(&w.targets[i])
-		c, ok := p.within(p.guessAxis(), best.Distance)
-		if !ok {
-			continue
+		if c, ok := p.within(p.guessAxis(), reach); ok {
+			if p.keepSide(&c); c.gap <= 0 {
+				c.gap, c.point = 0, point
+			}
+			best, found, reach = p.hit(c.gap, &c), true, c.gap
 		}
-		if p.keepSide(&c); c.gap <= 0 {
-			c.gap, c.point = 0, point
-		}
-		*best, found = p.hit(c.gap, &c), true
+		return reach
+	})
+	return best, found
+}
+
+// byDistance is byGap for a mover that is a point.
+type byDistance Workspace
+
+// Rank implements solid.Guide.
+func (g *byDistance) Rank(box *solid.Piece) float32 {
+	if box.Placement == solid.Skewed {
+		return (*byGap)(g).Rank(box)
 	}
-	return found
+	g.search.work++
+	local := box.LocalDirection(g.pair.center.Sub(vec64.From(box.Position)).Round()).Abs()
+	beyond := local.Sub(box.Half)
+	// x + |x| is twice the part of x above zero.
+	return float32(beyond.Add(beyond.Abs()).Length()/2) - float32(10*rounding*(local.X+local.Y+local.Z))
 }
 
-// offsetFrom returns the vector to a point from the nearest point of a box.
-func offsetFrom(box geom.AABB, point geom.Vec3) vec64.Vec {
-	return vec64.From(point).Sub(vec64.From(point.Max(box.Min).Min(box.Max)))
-}
-
-// ballWithin returns half extents, about a ball's centre, that cover the part of the ball inside a
-// box. The centre's offset from the box is outside.
-func ballWithin(radius float64, outside vec64.Vec) geom.Vec3 {
-	radius *= 1 + rounding
-	spare := max(float64(radius*radius)-outside.Dot(outside), 0)
-	half := func(x float64) float32 { return float32(math.Sqrt(spare + float64(x*x))) }
-	return geom.V(half(outside.X), half(outside.Y), half(outside.Z))
+// distanceFrom returns the distance of a point from a box.
+func distanceFrom(box geom.AABB, point geom.Vec3) float64 {
+	return vec64.From(point).Sub(vec64.From(point.Max(box.Min).Min(box.Max))).Length()
 }

@@ -4,9 +4,11 @@
 // piece, so that a small body stays precise against a huge one.
 //
 //   - workspace.go: the memory of a query, and its tolerances
-//   - pair.go, face.go: the gap between two pieces, and the choice of its normal
+//   - pair.go, face.go, triangle.go: the gap between two pieces, and the choice of its normal
 //   - rest.go: the planes on which a shape starts, which hide the seams of a floor
+//   - search.go: the stream of pieces, and the bounds that prune it; start.go: the rests of a cast
 //   - overlap.go, closest.go, cast.go: the queries of a game
+//   - meets.go: whether a sweep passes through a sensor, or a sensor through a shape
 //   - sweep.go, motion.go: turning bodies, and bounds on how fast they close
 //   - impact.go, advance.go: the time of impact, by conservative advancement (Mirtich, 1996)
 package probe

@@ -20,26 +20,6 @@ func (p *pair) isBehind() bool {
 	return p.target.Kind == solid.Triangle && !p.target.TwoSided && p.height() < 0
 }
 
-// overTriangle returns the pair's contact without a search, if the target is a triangle and the
-// mover's core lies to one side of it, with its nearest point over the face.
-func (p *pair) overTriangle() (contact, bool) {
-	a := &p.a.Piece
-	if a.Kind != solid.Triangle {
-		return contact{}, false
-	}
-	normal := p.guessAxis()
-	lowest := p.b.CoreSupport(normal.Neg())
-	u, v, w := a.Corners[0].Sub(lowest), a.Corners[1].Sub(lowest), a.Corners[2].Sub(lowest)
-	// The rounding of the normal tells at the far corners of a huge triangle.
-	const smallSq = 16 * 16
-	height := -u.Dot(normal)
-	if !(height > 0 && u.LengthSq()+v.LengthSq()+w.LengthSq() < smallSq) ||
-		u.Cross(v).Dot(a.Normal) <= 0 || v.Cross(w).Dot(a.Normal) <= 0 || w.Cross(u).Dot(a.Normal) <= 0 {
-		return contact{}, false
-	}
-	return contact{height - p.b.Radius, normal, p.surface(lowest.AddScaled(normal, -height), normal)}, true
-}
-
 // keepSide turns round a contact that would push the mover's centroid through a triangle.
 func (p *pair) keepSide(c *contact) {
 	const oppositeCos = -0.99

@@ -113,7 +113,7 @@ func (p *pair) searchLimit(gap float32) float32 { return gap + p.radii() + touch
 
 // within returns the pair's contact, or false if its gap exceeds limit.
 func (p *pair) within(guess geom.Vec3, limit float32) (contact, bool) {
-	if c, ok := p.overTriangle(); ok {
+	if c, ok := p.nearTriangle(); ok {
 		return c, c.gap <= limit
 	}
 	found, _ := p.epa.Penetration(&p.a, &p.b, guess, p.searchLimit(limit))
@@ -133,5 +133,5 @@ func (p *pair) surface(point, normal geom.Vec3) geom.Vec3 {
 }
 
 func (p *pair) hit(distance float32, c *contact) Hit {
-	return Hit{distance, c.point, c.normal, p.target.Part, p.target.Material}
+	return Hit{distance, c.point, c.normal, p.target.Part, p.target.Material, p.target.Leaf}
 }

@@ -17,30 +17,34 @@ type rest struct {
 // findRests lists the planes of the gathered pieces that are within limit of the mover, the deepest
 // first. It leaves out those that the unit vector dir, which may be zero, points into.
 func (w *Workspace) findRests(limit float32, dir geom.Vec3) {
-	p := &w.pair
-	near := p.moverBounds(limit)
+	near := w.pair.moverBounds(limit)
 	w.rests = w.rests[:0]
 	for i := range w.targets {
-		if !near.Overlaps(w.targets[i].Bounds()) {
-			continue
+		if near.Overlaps(w.targets[i].Bounds()) {
+			w.pair.setTarget(&w.targets[i])
+			w.addRest(limit, dir)
 		}
-		p.setTarget(&w.targets[i])
-		if w.repeatsRest(limit) || p.isBehind() {
-			continue
-		}
-		c, ok := p.within(p.guessAxis(), limit)
-		if !ok {
-			continue
-		}
-		if p.settle(&c); c.normal.Dot(dir) < -alongSine {
-			continue
-		}
-		r, at := rest{c.normal, p.gapAlong(c.normal)}, 0
-		for at < len(w.rests) && w.rests[at].gap <= r.gap {
-			at++
-		}
-		w.rests = slices.Insert(w.rests, at, r)
 	}
+}
+
+// addRest is findRests for the pair's target.
+func (w *Workspace) addRest(limit float32, dir geom.Vec3) {
+	p := &w.pair
+	if w.repeatsRest(limit) || p.isBehind() {
+		return
+	}
+	c, ok := p.within(p.guessAxis(), limit)
+	if !ok {
+		return
+	}
+	if p.settle(&c); c.normal.Dot(dir) < -alongSine {
+		return
+	}
+	r, at := rest{c.normal, p.gapAlong(c.normal)}, 0
+	for at < len(w.rests) && w.rests[at].gap <= r.gap {
+		at++
+	}
+	w.rests = slices.Insert(w.rests, at, r)
 }
 
 // repeatsRest reports whether the pair's target is a triangle in the plane of a known rest.

@@ -25,6 +25,7 @@ type Hit struct {
 	Point          geom.Vec3
 	Normal         geom.Vec3 // unit, out of the target
 	Part, Material int32
+	Leaf           int64 // see solid.Shape.AppendPath
 }
 
 // Workspace is the memory of a query. Its zero value is ready, it serves one goroutine at a time,
@@ -33,6 +34,8 @@ type Workspace struct {
 	pair            pair
 	movers, targets []solid.Piece
 	rests           []rest
+	search          search
+	start           start
 
 	motion motion
 	first  encounter   // the earliest impact so far
@@ -43,7 +46,7 @@ type Workspace struct {
 func (w *Workspace) Reserve() {
 	const pieces = 32
 	w.movers, w.targets = slices.Grow(w.movers, pieces), slices.Grow(w.targets, pieces)
-	w.rests, w.grazes = slices.Grow(w.rests, pieces), slices.Grow(w.grazes, pieces)
+	w.rests, w.grazes = slices.Grow(w.rests, maxRests+1), slices.Grow(w.grazes, pieces)
 }
 
 // piecesOf returns all the pieces of a solid shape.

@@ -19,7 +19,7 @@ func (r *Ray) against(b *Body) (Hit, bool) {
 	if !ok {
 		return Hit{}, false
 	}
-	hit := b.hit(probe.Hit{Distance: h.Distance, Normal: h.Normal, Part: h.Part, Material: h.Material})
+	hit := b.hit(probe.Hit{Distance: h.Distance, Normal: h.Normal, Part: h.Part, Material: h.Material, Leaf: h.Leaf})
 	hit.Point = r.Origin.AddScaled(r.Direction, h.Distance)
 	return hit, true
 }
@@ -76,18 +76,19 @@ func (s *Scene) Cast(shape *solid.Shape, from geom.Pose, dir geom.Vec3, length f
 	const touch = 0.002 // m; a cast that starts this near a body may hit it
 	s.sweep(shape.Bounds(from).Expand(touch), dir, length, &f, func(b Body) float32 {
 		h, ok := w.Cast(b.Shape, shape, b.Pose.Relative(from), b.Pose.Rotation.Unrotate(dir), length)
-		return best.offer(b.hit(h), ok)
+		length = min(length, best.offer(b.hit(h), ok))
+		return length
 	})
 	return best.Hit, best.found
 }
 
-// Overlap visits the bodies that a shape overlaps, in order. Only ID, Tag and Part are set.
+// Overlap visits the bodies that a shape overlaps, in order. Only ID, Tag, Part and Leaf are set.
 func (s *Scene) Overlap(shape *solid.Shape, at geom.Pose, f Filter, visit func(Hit)) {
 	w := s.borrow()
 	defer s.giveBack(w)
 	s.around(w, shape.Bounds(at), &f, func(b Body) {
-		if part, ok := w.Overlap(b.Shape, shape, b.Pose.Relative(at)); ok {
-			w.hits = append(w.hits, Hit{ID: b.ID, Tag: b.Tag, Order: b.Order, Part: part})
+		if h, ok := w.Overlap(b.Shape, shape, b.Pose.Relative(at)); ok {
+			w.hits = append(w.hits, Hit{ID: b.ID, Tag: b.Tag, Order: b.Order, Part: h.Part, Leaf: h.Leaf})
 		}
 	})
 	w.flush(visit)

@@ -54,6 +54,7 @@ type Hit struct {
 	Distance      float32
 	Point, Normal geom.Vec3
 	Part          int32
+	Leaf          int64
 	Material      components.MaterialID
 }
 
@@ -64,7 +65,7 @@ func Compare(a, b Hit) int {
 
 func (b *Body) hit(local probe.Hit) Hit {
 	return Hit{
-		ID: b.ID, Tag: b.Tag, Order: b.Order, Distance: local.Distance, Part: local.Part,
+		ID: b.ID, Tag: b.Tag, Order: b.Order, Distance: local.Distance, Part: local.Part, Leaf: local.Leaf,
 		Point: b.Pose.Apply(local.Point), Normal: b.Pose.Rotation.Rotate(local.Normal),
 		Material: cmp.Or(components.MaterialID(local.Material), b.Collider.Material),
 	}

@@ -88,7 +88,9 @@ type Outcome struct {
 type Mover struct {
 	Request
 	obstacles []Obstacle
-	up        geom.Vec3
+	// within holds, for each obstacle, the places of the centre from which the capsule may touch it.
+	within []geom.AABB
+	up     geom.Vec3
 	// tall is half the capsule's height.
 	radius, tall       float32
 	slopeCos, slopeTan float32
@@ -110,6 +112,7 @@ func (m *Mover) Move(r *Request, obstacles []Obstacle) Outcome {
 	sin, cos := geom.SinCos(r.MaxSlope)
 	const rounding = 1e-5 // a slope of just MaxSlope is ground
 	m.radius, m.tall, m.slopeCos, m.slopeTan = capsule.Radius, capsule.Radius+capsule.Half.Y, cos-rounding, sin/cos
+	m.boundObstacles()
 
 	carried := m.slide(geom.Vec3{}, r.Carry, r.Carrier)
 	start := m.free(carried)

@@ -3,6 +3,7 @@ package mover
 import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
 // plane asks for a push of depth along normal.
@@ -30,26 +31,44 @@ func (m *Mover) free(at geom.Vec3) geom.Vec3 {
 func (m *Mover) findPlanes(at geom.Vec3) (deepest float32) {
 	m.planes = m.planes[:0]
 	for i := range m.obstacles {
-		o := &m.obstacles[i]
-		m.input, m.cache = manifold.Input{A: o.Shape, B: m.Capsule, Pose: m.seenFrom(o, at), Margin: clearance}, manifold.Cache{}
-		m.manifold.Collide(&m.input, &m.cache, &m.contacts)
-		var yield float32
-		if o.Yields {
-			yield = Skin + clearance
+		if !m.within[i].Overlaps(geom.AABB{Min: at, Max: at}) {
+			continue
 		}
-		for k := range m.contacts.Count {
-			contact := &m.contacts.Manifolds[k]
-			var depth float32
-			for _, p := range contact.Points[:contact.Count] {
-				depth = max(depth, -p.Separation-yield)
+		o := &m.obstacles[i]
+		m.eachOverlap(o.Shape, m.seenFrom(o, at), func(normal geom.Vec3, depth float32) {
+			if o.Yields {
+				depth -= Skin + clearance
 			}
 			if depth > clearance {
-				m.planes = append(m.planes, plane{o.Pose.Rotation.Rotate(contact.Normal), depth + clearance})
+				m.planes = append(m.planes, plane{o.Pose.Rotation.Rotate(normal), depth + clearance})
 				deepest = max(deepest, depth)
 			}
-		}
+		})
 	}
 	return deepest
+}
+
+// eachOverlap visits the planes of a shape that the capsule, at pose in its frame, may have sunk into.
+func (m *Mover) eachOverlap(shape *solid.Shape, pose geom.Pose, visit func(normal geom.Vec3, depth float32)) {
+	// Manifolds know the seams best, but hold every piece in the capsule's bounds at once.
+	const mostPieces = 1024
+	if _, overlaps := m.probe.Overlap(shape, m.Capsule, pose); !overlaps {
+		return
+	}
+	if m.probe.IsCrowded(shape, m.Capsule.Bounds(pose).Expand(m.radius), mostPieces) {
+		m.probe.EachPlane(shape, m.Capsule, pose, visit)
+		return
+	}
+	m.input, m.cache = manifold.Input{A: shape, B: m.Capsule, Pose: pose, Margin: clearance}, manifold.Cache{}
+	m.manifold.Collide(&m.input, &m.cache, &m.contacts)
+	for k := range m.contacts.Count {
+		contact := &m.contacts.Manifolds[k]
+		var depth float32
+		for _, p := range contact.Points[:contact.Count] {
+			depth = max(depth, -p.Separation)
+		}
+		visit(contact.Normal, depth)
+	}
 }
 
 // leastPush projects the origin onto each plane in turn, which leads to a point outside them all.

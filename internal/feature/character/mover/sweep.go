@@ -7,6 +7,18 @@ func (m *Mover) seenFrom(o *Obstacle, at geom.Vec3) geom.Pose {
 	return o.Pose.Relative(geom.Pose{Position: at, Rotation: m.Rotation})
 }
 
+// boundObstacles fills within.
+func (m *Mover) boundObstacles() {
+	capsule := m.Capsule.Bounds(geom.Pose{Rotation: m.Rotation}).Expand(Skin).Max
+	m.within = m.within[:0]
+	for i := range m.obstacles {
+		const rounding = 1e-6
+		o := &m.obstacles[i]
+		box := o.Shape.Bounds(o.Pose).Expand(float32(rounding * (o.Pose.Position.Length() + o.Shape.Reach())))
+		m.within = append(m.within, geom.AABB{Min: box.Min.Sub(capsule), Max: box.Max.Add(capsule)})
+	}
+}
+
 // advance moves the capsule until it hits an obstacle other than skip. It returns where it got
 // to, the share of the move that is left, and the hit, whose Obstacle may be None.
 func (m *Mover) advance(from, move geom.Vec3, skip int) (at geom.Vec3, left float32, hit Touch) {
@@ -16,8 +28,9 @@ func (m *Mover) advance(from, move geom.Vec3, skip int) (at geom.Vec3, left floa
 		return from, 0, hit
 	}
 	dir, nearest := move.Scale(1/length), length+clearance
+	way := geom.AABB{Min: from.Min(from.Add(move)), Max: from.Max(from.Add(move))}
 	for i := range m.obstacles {
-		if i == skip {
+		if i == skip || !way.Overlaps(m.within[i]) {
 			continue
 		}
 		o := &m.obstacles[i]
