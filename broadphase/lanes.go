@@ -41,13 +41,7 @@ func overlapping(nodes []node, indices []int32, box *geom.AABB, among Groups, ou
 
 // unite finds the bounds of a node's lanes, ignoring NaN. The sign of a zero is unspecified.
 func unite(n *node, bounds *geom.AABB) {
-	var e kernel.Extremes
-	row := func(lanes *kernel.Lanes) *kernel.Octet { return (*kernel.Octet)(unsafe.Pointer(lanes)) }
-	lo, hi := &n.boxes.Min, &n.boxes.Max
-	e.Row[0], e.Row[1], e.Row[2], e.Row[3] = row(&lo.X), row(&lo.Y), row(&lo.Z), row(&lo.Z)
-	e.Row[4], e.Row[5], e.Row[6], e.Row[7] = row(&hi.X), row(&hi.Y), row(&hi.Z), row(&hi.Z)
-	kernel.FindExtremes(&e)
-	bounds.Min, bounds.Max = geom.V(e.Least[0], e.Least[1], e.Least[2]), geom.V(e.Greatest[4], e.Greatest[5], e.Greatest[6])
+	n.boxes.Unite(bounds)
 }
 
 func (e *Entry) row() *kernel.BoxRow { return (*kernel.BoxRow)(unsafe.Pointer(e)) }

@@ -62,12 +62,13 @@ func (c *cloud) farthestIn(block int, dir geom.Vec3) (index int, height float32)
 }
 
 // bounds returns the bounds of the first block under a linear map.
-func (c *cloud) bounds(m *geom.Mat3) geom.AABB {
+func (c *cloud) bounds(m *geom.Mat3) (box geom.AABB) {
 	boxes := noBoxes
 	for i := range c.groups {
 		kernel.BoundPoints((*kernel.Points)(&c.blocks[0].Groups[i]), (*kernel.LinearMap)(m), &boxes)
 	}
-	return boxes.Union()
+	boxes.Unite(&box)
+	return box
 }
 
 // noBoxes is eight empty boxes.
