@@ -49,10 +49,12 @@ type QueryHit struct {
 	// Part is the triangle of a mesh or heightfield, or the child of a compound; else −1.
 	Part     int32
 	Material components.MaterialID
+	// Leaf names the triangle or convex child at any depth: see [shape.Shape.AppendPath].
+	Leaf int64
 }
 
 func hitOf(h engine.QueryHit) QueryHit {
-	return QueryHit{h.Found, mirror.Entity(h.Tag), h.Body, h.Distance, h.Point, h.Normal, h.Part, h.Material}
+	return QueryHit{h.Found, mirror.Entity(h.Tag), h.Body, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf}
 }
 
 // Raycast returns the nearest hit of a ray.
@@ -80,8 +82,8 @@ func (q *Queries) ShapeCast(s *shape.Shape, from components.Transform, direction
 	return hitOf(hit), err
 }
 
-// Overlap appends a hit for each body that a shape overlaps. Of each, only Found, Entity, Body
-// and Part are set.
+// Overlap appends a hit for each body that a shape overlaps. Of each, only Found, Entity, Body,
+// Part and Leaf are set.
 func (q *Queries) Overlap(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
 	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {
 		return q.queries.Overlap(list, s, at, engine.Filter(f))

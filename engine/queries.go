@@ -64,10 +64,12 @@ type QueryHit struct {
 	// Part is the triangle of a mesh or heightfield, or the child of a compound; else −1.
 	Part     int32
 	Material components.MaterialID
+	// Leaf names the triangle or convex child at any depth: see [shape.Shape.AppendPath].
+	Leaf int64
 }
 
 func publicHit(h query.Hit, found bool) QueryHit {
-	return QueryHit{found, BodyID(h.ID), h.Tag, h.Distance, h.Point, h.Normal, h.Part, h.Material}
+	return QueryHit{found, BodyID(h.ID), h.Tag, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf}
 }
 
 // open refuses a query, or readies the scene until close.
@@ -168,8 +170,8 @@ func (q *Queries) ShapeCast(s *shape.Shape, from components.Transform, direction
 	return publicHit(q.scene.Cast((*solid.Shape)(s), sim.PoseOf(from), direction, length, f.internal())), nil
 }
 
-// Overlap appends a hit for each body that a shape overlaps. Of each, only Found, Body, Tag
-// and Part are set.
+// Overlap appends a hit for each body that a shape overlaps. Of each, only Found, Body, Tag,
+// Part and Leaf are set.
 func (q *Queries) Overlap(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
 	if err := q.open(checkProbe(s, at)); err != nil {
 		return dst, err
