@@ -20,6 +20,9 @@ type Stats struct {
 	// Pairs counts the bodies whose fat bounds overlap, and Rebuilt those of them that went through
 	// collision detection. Contacts and Joints count what was solved, and Swept the fast bodies.
 	Pairs, Rebuilt, Contacts, Joints, Swept int
+	// Crowded counts the bodies that looked for pairs among more than 256 awake ones of like size, and
+	// so were paired with only some of them.
+	Crowded int
 	// Islands counts those that are awake, and LargestIsland the bodies of the largest.
 	Islands, LargestIsland int
 	// Colours is the most that any island needed. Passes is how often each constraint was visited.

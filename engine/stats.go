@@ -25,6 +25,9 @@ type Stats struct {
 	// Pairs counts the bodies whose fat bounds overlap, and Rebuilt those of them that went through
 	// collision detection. Contacts and Joints count what was solved, and Swept the fast bodies.
 	Pairs, Rebuilt, Contacts, Joints, Swept int
+	// Crowded counts the bodies that looked for pairs among more than 256 awake ones of like size, and
+	// so were paired with only some of them.
+	Crowded int
 	// Islands counts those that are awake, and LargestIsland the bodies of the largest.
 	Islands, LargestIsland int
 	// Colours is the most that any island needed. Passes is how often each constraint was visited.
@@ -92,7 +95,7 @@ func (w *World) takeStats(j *job) {
 		Backend: old.Backend, Workers: old.Workers, Stages: append(stages, takeTime(&w.view.Publishing)),
 		Static: from.Bodies[body.Static], Kinematic: from.Bodies[body.Kinematic],
 		Awake: from.Bodies[body.Awake], Asleep: from.Bodies[body.Asleep],
-		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept,
+		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept, Crowded: from.Crowded,
 		Islands: from.Islands, LargestIsland: from.LargestIsland, Colours: from.Colours, Passes: from.Passes,
 		Steals: int(j.load.steals), Idle: idle,
 	}

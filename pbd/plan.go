@@ -1,9 +1,12 @@
 package pbd
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/island"
 )
 
 const (
@@ -29,9 +32,12 @@ type plan struct {
 
 	// groupOfIsland holds group numbers from 1, and is all zero between packings.
 	groupOfIsland []int32
-	// islands and places run parallel to the awake bodies' rows.
-	islands         []int32
-	places          []place
+	// free, islands and places run parallel to the awake bodies' rows. The last two are set for the linked ones.
+	free    []uint8
+	islands []int32
+	places  []place
+	// linked holds the rows that are not known to be free of edges.
+	linked          []int32
 	movingKinematic group
 }
 
@@ -84,24 +90,65 @@ func roomFor(bodies, contacts int) needs {
 func (p *plan) pack(g *graph.Graph) {
 	p.packBodies(g)
 	p.packEdges(g)
+	g.Shape.Islands, g.Shape.LargestIsland = countIslands(g.Islands, g.Bodies.Of[body.Awake].Identity)
+}
+
+func countIslands(islands *island.Set, bodies []body.Identity) (count, largest int) {
+	for i := range bodies {
+		it := &islands.All[islands.Of(bodies[i].Slot)]
+		count, largest = count+it.CountAt(bodies[i].Slot), max(largest, int(it.Size))
+	}
+	return count, largest
+}
+
+// packFree makes groups of the bodies that have no edge, in the order of their rows, and returns
+// how many they are. An island is split late, so among fast bodies most of it is such bodies.
+func (p *plan) packFree(g *graph.Graph) int {
+	awake, slots := len(p.rows), g.Bodies.Slots
+	p.free, p.linked = buffer.Extend(p.free[:0], awake), buffer.Resize(p.linked, awake)
+	// Where edges abound, the few that would be found do not repay the search.
+	if len(g.Edges) < awake {
+		for row := range p.free {
+			p.free[row] = 1
+		}
+		for _, e := range g.Edges {
+			for _, end := range [...]int32{e.A, e.B} {
+				if end != body.World && slots[end].Kind == body.Awake {
+					p.free[slots[end].Row] = 0
+				}
+			}
+		}
+	}
+	count := 0
+	for row, free := range p.free {
+		p.rows[count], p.linked[row-count] = int32(row), int32(row)
+		count += int(free)
+	}
+	p.linked = p.linked[:awake-count]
+	for rows := range slices.Chunk(p.rows[:count], groupBodies) {
+		p.groups = append(p.groups, group{kind: body.Awake, rows: rows, needs: needs{bodies: len(rows)}})
+	}
+	return count
 }
 
 func (p *plan) packBodies(g *graph.Graph) {
 	awake := g.Bodies.Of[body.Awake].Identity
 	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
-	p.places, p.islands = buffer.Resize(p.places, len(awake)), buffer.Resize(p.islands, len(awake))
-	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+1)
-	g.Shape.Islands, g.Shape.LargestIsland = 0, 0
+	p.rows, p.places, p.islands = buffer.Resize(p.rows, len(awake)), buffer.Resize(p.places, len(awake)), buffer.Resize(p.islands, len(awake))
+	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+2)
+	rest := p.rows[p.packFree(g):]
 
-	open := -1
-	for row, identity := range awake {
-		island := g.Islands.Of(identity.Slot)
-		if p.islands[row] = island; p.groupOfIsland[island] != 0 {
+	// Until an island has a group, its entry counts its linked bodies down from zero.
+	for _, row := range p.linked {
+		p.islands[row] = g.Islands.Of(awake[row].Slot)
+		p.groupOfIsland[p.islands[row]]--
+	}
+	first, open := len(p.groups), -1
+	for _, row := range p.linked {
+		size := -int(p.groupOfIsland[p.islands[row]])
+		if size < 0 {
 			continue
 		}
-		size := int(g.Islands.All[island].Size)
-		g.Shape.Islands++
-		g.Shape.LargestIsland = max(g.Shape.LargestIsland, size)
 		into := open
 		if large := size >= largeIsland; large || open < 0 || p.groups[open].needs.bodies >= groupBodies {
 			into = len(p.groups)
@@ -111,23 +158,21 @@ func (p *plan) packBodies(g *graph.Graph) {
 			}
 		}
 		p.groups[into].needs.bodies += size
-		p.groupOfIsland[island] = int32(into + 1)
+		p.groupOfIsland[p.islands[row]] = int32(into + 1)
 	}
 
-	p.rows = buffer.Resize(p.rows, len(awake))
-	rest := p.rows
-	for i := range p.groups {
+	for i := first; i < len(p.groups); i++ {
 		group := &p.groups[i]
 		group.rows, rest = rest[:0], rest[group.needs.bodies:]
 	}
-	for row, island := range p.islands {
-		into := p.groupOfIsland[island] - 1
+	for _, row := range p.linked {
+		into := p.groupOfIsland[p.islands[row]] - 1
 		group := &p.groups[into]
 		p.places[row] = place{into, int32(len(group.rows))}
-		group.rows = append(group.rows, int32(row))
+		group.rows = append(group.rows, row)
 	}
-	for _, island := range p.islands {
-		p.groupOfIsland[island] = 0
+	for _, row := range p.linked {
+		p.groupOfIsland[p.islands[row]] = 0
 	}
 }
 

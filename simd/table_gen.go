@@ -165,6 +165,21 @@ func newPortableTable() *kernel.Table {
 				kernel.UniteBoxesPortable(&children[batchIndex], &bounds[batchIndex])
 			}
 		},
+		SweepBalls: func(pairs []kernel.BallBatch, limits *kernel.SweepLimits) {
+			for batchIndex := range pairs {
+				kernel.SweepBallsPortable(&pairs[batchIndex], limits)
+			}
+		},
+		AdvanceBoxes: func(pairs []kernel.AdvanceBatch, limits *kernel.SweepLimits) {
+			for batchIndex := range pairs {
+				kernel.AdvanceBoxesPortable(&pairs[batchIndex], limits)
+			}
+		},
+		AdvanceRound: func(pairs []kernel.AdvanceBatch, limits *kernel.SweepLimits) {
+			for batchIndex := range pairs {
+				kernel.AdvanceRoundPortable(&pairs[batchIndex], limits)
+			}
+		},
 		FindLeaders: func(summits []kernel.Summits, heights *kernel.Octet, leaders []kernel.Leaders) {
 			if len(leaders) < len(summits) {
 				panic("simd: FindLeaders: leaders is shorter than summits")

@@ -171,6 +171,21 @@ func newAVX2Table() *kernel.Table {
 				kernel.UniteBoxes(&children[batchIndex], &bounds[batchIndex])
 			}
 		},
+		SweepBalls: func(pairs []kernel.BallBatch, limits *kernel.SweepLimits) {
+			for batchIndex := range pairs {
+				kernel.SweepBalls(&pairs[batchIndex], limits)
+			}
+		},
+		AdvanceBoxes: func(pairs []kernel.AdvanceBatch, limits *kernel.SweepLimits) {
+			for batchIndex := range pairs {
+				kernel.AdvanceBoxes(&pairs[batchIndex], limits)
+			}
+		},
+		AdvanceRound: func(pairs []kernel.AdvanceBatch, limits *kernel.SweepLimits) {
+			for batchIndex := range pairs {
+				kernel.AdvanceRound(&pairs[batchIndex], limits)
+			}
+		},
 		FindLeaders: func(summits []kernel.Summits, heights *kernel.Octet, leaders []kernel.Leaders) {
 			if len(leaders) < len(summits) {
 				panic("simd: FindLeaders: leaders is shorter than summits")
@@ -490,6 +505,8 @@ var (
 	_ [32]byte   = [unsafe.Sizeof(kernel.BoxCosts{})]byte{}
 	_ [128]byte  = [unsafe.Sizeof(kernel.Extremes{})]byte{}
 	_ [64]byte   = [unsafe.Sizeof(kernel.Children{})]byte{}
+	_ [224]byte  = [unsafe.Sizeof(kernel.BallBatch{})]byte{}
+	_ [512]byte  = [unsafe.Sizeof(kernel.AdvanceBatch{})]byte{}
 	_ [64]byte   = [unsafe.Sizeof(kernel.Summits{})]byte{}
 	_ [32]byte   = [unsafe.Sizeof(kernel.Leaders{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.Points{})]byte{}

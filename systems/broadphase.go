@@ -1,10 +1,11 @@
 package systems
 
 import (
-	"math"
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
+	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
@@ -18,10 +19,16 @@ type broadPhase struct {
 	bodies   *sim.Bodies
 	space    *sim.Space
 	pairs    *sim.Pairs
+	out      *sim.Output
 	pool     stagePool
 
 	workers []pairFinder
-	task    func(worker, block int)
+	// crossed is set once the tree has given all the pairs of bodies that are not static.
+	crossed bool
+	// overlaps counts, by row, the awake bodies that each has been found to overlap. crowded is set at too many.
+	overlaps        []atomic.Int32
+	crowded         atomic.Bool
+	task, crossTask func(worker, block int)
 }
 
 // pairFinder is one worker's memory.
@@ -29,11 +36,14 @@ type pairFinder struct {
 	overlaps []int32
 	// found holds the keys and bodies of pairs that do not exist yet.
 	found []radix.Item
-	_     [64]byte // keeps neighbours off one cache line
+	visit func(a, b int32)
+	// seen counts the overlaps that it looked at, and thinned the bodies that it denied pairs.
+	seen, thinned int
+	_             [64]byte // keeps neighbours off one cache line
 }
 
 const (
-	searchBlock = 32
+	searchBlock, crossBlock = 32, 32
 	// pairsPerBody is the room that an awake body gets from the start: enough for a stack.
 	pairsPerBody = 3
 	// A body that overlaps more than crowd moving bodies at least half its size is in a heap that
@@ -46,7 +56,7 @@ const (
 
 func newBroadPhase(s *sim.State) *broadPhase {
 	b := &broadPhase{
-		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, pool: poolOf(s),
+		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, out: &s.Out, pool: poolOf(s),
 		workers: make([]pairFinder, s.Pool.Workers()),
 	}
 	b.task = func(worker, block int) {
@@ -57,7 +67,22 @@ func newBroadPhase(s *sim.State) *broadPhase {
 			}
 		}
 	}
+	for i := range b.workers {
+		b.workers[i].visit = func(x, y int32) { b.consider(&b.workers[i], x, y) }
+	}
+	b.crossTask = func(worker, block int) {
+		first, end := buffer.Block(s.Space.Tree.Parts(), crossBlock, block)
+		for part := first; part < end && !b.crowded.Load(); part++ {
+			s.Space.Tree.EachPair(part, &s.Space.Filters.Partners, b.workers[worker].visit)
+		}
+	}
 	return b
+}
+
+// isMostOf reports whether so many of a tree's bodies are better served all at once than one by one.
+func isMostOf(count int, tree *broadphase.Tree) bool {
+	const least = 128
+	return count >= least && 4*count >= 3*tree.Len()
 }
 
 func (s *broadPhase) update() {
@@ -70,6 +95,7 @@ func (s *broadPhase) update() {
 		w.found, w.overlaps = buffer.Reserve(w.found[:0], room), buffer.Reserve(w.overlaps, 2*crowd)
 	}
 	if s.space.Tree.Len() > 0 {
+		s.crossed = isMostOf(len(s.space.MoveBuffer), &s.space.Tree) && s.cross()
 		s.pool.each(buffer.Blocks(len(s.space.MoveBuffer), searchBlock), s.task)
 	}
 	for _, slot := range s.space.MoveBuffer {
@@ -80,6 +106,10 @@ func (s *broadPhase) update() {
 		s.space.MoveBuffer = nil // a level was loaded
 	}
 
+	for i := range s.workers {
+		s.out.Stats.Crowded += s.workers[i].thinned
+		s.workers[i].thinned = 0
+	}
 	all := &s.workers[0]
 	for _, w := range s.workers[1:] {
 		all.found = append(all.found, w.found...)
@@ -104,18 +134,48 @@ func (s *broadPhase) update() {
 	}
 }
 
-func (s *broadPhase) search(w *pairFinder, slot int32) {
-	if s.bodies.Collider(slot).Ignore == math.MaxUint32 {
-		return
+// cross finds the pairs within the tree, unless it meets a crowd. Only a search for each body can thin that.
+func (s *broadPhase) cross() bool {
+	s.overlaps = buffer.Extend(s.overlaps[:0], len(s.bodies.Of[body.Awake].Identity))
+	s.pool.each(buffer.Blocks(s.space.Tree.Parts(), crossBlock), s.crossTask)
+	if !s.crowded.Swap(false) {
+		return true
 	}
-	box, me := s.bodies.FatBounds(slot), &s.bodies.Slots[slot]
-	w.overlaps = s.space.Tree.AppendOverlaps(w.overlaps[:0], box)
+	for i := range s.workers {
+		s.workers[i].found = s.workers[i].found[:0]
+	}
+	return false
+}
+
+// consider takes two bodies of the tree that overlap.
+func (s *broadPhase) consider(w *pairFinder, a, b int32) {
+	w.seen++
+	x, y := &s.bodies.Slots[a], &s.bodies.Slots[b]
+	if x.Kind == body.Awake && y.Kind == body.Awake && max(s.overlaps[x.Row].Add(1), s.overlaps[y.Row].Add(1)) > crowd {
+		s.crowded.Store(true)
+	} else if x.Searching || y.Searching {
+		s.propose(w, a, b)
+	}
+}
+
+func (s *broadPhase) propose(w *pairFinder, a, b int32) {
+	if _, exists := s.pairs.Find(a, b); !exists && s.pairs.MayPair(a, b) {
+		w.found = append(w.found, radix.Item{Key: s.bodies.Key(a, b), A: a, B: b})
+	}
+}
+
+func (s *broadPhase) search(w *pairFinder, slot int32) {
+	box, me, among := s.bodies.FatBounds(slot), &s.bodies.Slots[slot], s.space.PartnersOf(slot)
+	if w.overlaps = w.overlaps[:0]; !s.crossed || me.Kind == body.Static {
+		w.overlaps = s.space.Tree.AppendOverlapsAmong(w.overlaps, box, among)
+	}
 	if len(w.overlaps) > crowd && me.Kind != body.Static {
-		w.overlaps = s.thin(slot, w.overlaps)
+		s.thin(w, slot)
 	}
 	if me.Kind != body.Static {
-		w.overlaps = s.space.Statics.Grid.AppendOverlaps(w.overlaps, box)
+		w.overlaps = s.space.Statics.Grid.AppendOverlapsAmong(w.overlaps, box, among)
 	}
+	w.seen += len(w.overlaps)
 	others := w.overlaps[:0]
 	for _, other := range w.overlaps {
 		// Of two bodies that both search, the younger one makes the pair.
@@ -125,19 +185,19 @@ func (s *broadPhase) search(w *pairFinder, slot int32) {
 		}
 	}
 	for _, other := range others {
-		if _, exists := s.pairs.Find(slot, other); !exists && s.pairs.MayPair(slot, other) {
-			w.found = append(w.found, radix.Item{Key: s.bodies.Key(slot, other), A: slot, B: other})
-		}
+		s.propose(w, slot, other)
 	}
 }
 
 // thin drops, from a crowd, the bodies of like size that were made furthest apart in time.
-func (s *broadPhase) thin(slot int32, overlaps []int32) []int32 {
+func (s *broadPhase) thin(w *pairFinder, slot int32) {
 	slots, dynamic := s.bodies.Slots, &s.bodies.Of[body.Awake]
 	if slots[slot].Kind != body.Awake || dynamic.Collider[slots[slot].Row].Sensor {
-		return overlaps
+		return
 	}
-	radius := dynamic.Extent[slots[slot].Row].Radius
+	// Which of the bodies that it cannot pair with were found depends on the tree's shape.
+	w.overlaps = slices.DeleteFunc(w.overlaps, func(other int32) bool { return !s.pairs.MayPair(slot, other) })
+	overlaps, radius := w.overlaps, dynamic.Extent[slots[slot].Row].Radius
 	// remoteness is the number of bits in the difference of serials, or 0 for a body that is kept anyway.
 	remoteness := func(other int32) int {
 		it := &slots[other]
@@ -154,11 +214,12 @@ func (s *broadPhase) thin(slot int32, overlaps []int32) []int32 {
 		counts[remoteness(other)]++
 	}
 	if len(overlaps)-counts[0] <= crowd {
-		return overlaps
+		return
 	}
 	furthest := 0
 	for kept := 0; kept+counts[furthest+1] <= crowdPairs; furthest++ {
 		kept += counts[furthest+1]
 	}
-	return slices.DeleteFunc(overlaps, func(other int32) bool { return remoteness(other) > furthest })
+	w.thinned++
+	w.overlaps = slices.DeleteFunc(overlaps, func(other int32) bool { return remoteness(other) > furthest })
 }

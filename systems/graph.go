@@ -89,7 +89,7 @@ func (s *constraintGraph) wakeInPath(row int) {
 	slot, dt := c.Identity[row].Slot, s.settings.Step()
 	path := restingPath(s.bodies, slot)
 	path.Move, path.Turn = c.Velocity[row].Linear.Scale(dt), c.Velocity[row].Angular.Scale(dt)
-	s.nearby = s.space.Tree.AppendOverlaps(s.nearby[:0], boundsOf(&path))
+	s.nearby = s.space.Tree.AppendOverlapsAmong(s.nearby[:0], boundsOf(&path), s.space.ObstaclesOf(slot))
 	// Waking one would change the answer for the others of its island, so all are judged first.
 	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool {
 		if s.bodies.Slots[other].Kind != body.Asleep || !s.bodies.IsCCD(other) && !s.bodies.IsCCD(slot) || !s.pairs.MayPair(slot, other) || c.Collider[row].Sensor {

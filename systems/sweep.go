@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
@@ -28,65 +29,77 @@ type sweep struct {
 	pool     stagePool
 
 	flights []flight
-	// flightOf holds, by awake row, a flight's index from 1.
-	flightOf []int32
-	workers  []*sweeper
-	movers   movers
+	// rows holds each flight's awake row, and flightOf each row's flight, counted from 1.
+	rows, flightOf []int32
+	workers        []*sweeper
+	impacts        impacts
+	traffic        traffic
 
-	staticTask, sensorTask func(worker, block int)
+	// items are being shared out in blocks of the given size.
+	items, block                                int
+	staticTask, carryTask, sensorTask, landTask func(worker, block int)
 }
 
-// flight is a fast body's path through this step.
+// flight is a fast body's way through this step: the path that the solver gave it, up to the time Share.
 type flight struct {
-	slot, row int32
-	// path is the part of the solver's path up to the time share.
-	path  probe.Sweep
-	share float32
-	// other is the moving body that it meets first, at time when, or body.World.
+	probe.Path
+	obstacles broadphase.Groups
+	// other is the body that it meets first, at time when, or body.World.
 	other int32
 	when  float32
-	// carrier is the body that stopped it and goes on moving, from time carriedFrom, or body.World.
+	// carrier is the body that stopped it and goes on moving, or body.World. It takes the flight
+	// along from time carriedFrom, by ride.
 	carrier     int32
 	carriedFrom float32
-	// stoppedIn is the round of stopAtMovers that last cut it. settled is set while no search is due.
-	stoppedIn int
-	settled   bool
+	ride        geom.Vec3
+	// stoppedIn is the round of stopAtMovers that last cut it.
+	stoppedIn int32
+	// strays is set if it must be put at the end of its path though nothing stops it.
+	strays bool
+	listed bool // among the carried
 }
-
-// sweeper is one worker's memory.
-type sweeper struct {
-	probe      probe.Workspace
-	candidates []int32
-	// crossed holds the sensors that flights passed right through.
-	crossed []radix.Item
-}
-
-const flightBlock = 8
 
 func newSweep(s *sim.State) *sweep {
 	w := &sweep{
 		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s),
 	}
 	for range s.Pool.Workers() {
-		worker := &sweeper{candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)}
+		worker := &sweeper{sweep: w, candidates: make([]int32, 0, 1024), crossed: make([]radix.Item, 0, 256)}
 		worker.probe.Reserve()
+		worker.visit = worker.tryIDs
 		w.workers = append(w.workers, worker)
 	}
-	w.staticTask, w.sensorTask, w.movers.task = w.eachFlight(w.stopAtStatics), w.eachFlight(w.findSensors), w.eachFlight(w.findMover)
+	w.staticTask, w.carryTask = w.task((*sweeper).stopAtStatics), w.task((*sweeper).carry)
+	w.sensorTask, w.landTask = w.task((*sweeper).sense), w.task((*sweeper).land)
+	w.traffic.firstTask, w.traffic.laterTask = w.task((*sweeper).firstRound), w.task((*sweeper).laterRound)
+	w.traffic.loadTask = func(worker, block int) {
+		if block == 0 {
+			w.loadTraffic()
+		} else {
+			w.staticTask(worker, block-1)
+		}
+	}
 	return w
 }
 
-func (s *sweep) eachFlight(do func(*sweeper, *flight)) func(worker, block int) {
+// task makes a task for share.
+func (s *sweep) task(do func(w *sweeper, first, end int)) func(worker, block int) {
 	return func(worker, block int) {
-		first, end := buffer.Block(len(s.flights), flightBlock, block)
-		for i := first; i < end; i++ {
-			do(s.workers[worker], &s.flights[i])
-		}
+		first, end := buffer.Block(s.items, s.block, block)
+		do(s.workers[worker], first, end)
 	}
 }
 
-func (s *sweep) all(task func(worker, block int)) {
-	s.pool.each(buffer.Blocks(len(s.flights), flightBlock), task)
+// share runs a task over some items.
+func (s *sweep) share(items int, task func(worker, block int)) { s.pool.each(s.divide(items), task) }
+
+// divide cuts some items into blocks. Long ones keep the lanes full, and several for each worker even out the work.
+func (s *sweep) divide(items int) (blocks int) {
+	const leastBlock, blocksPerWorker = 8, 6
+	if s.items, s.block = items, max(items, 1); len(s.workers) > 1 {
+		s.block = max(leastBlock, buffer.Blocks(items, blocksPerWorker*len(s.workers)))
+	}
+	return buffer.Blocks(items, s.block)
 }
 
 func (s *sweep) update() {
@@ -100,15 +113,14 @@ func (s *sweep) update() {
 	if s.bodies.Counts.Sensors > 0 {
 		s.tripSensors()
 	}
-	for i := range s.flights {
-		s.land(&s.flights[i])
-		s.flightOf[s.flights[i].row] = 0
+	if len(s.flights) > 0 {
+		s.share(len(s.flights), s.landTask)
 	}
 }
 
 func (s *sweep) stopFlights(threatened bool) {
 	travelRatio, awake := s.graph.TravelRatio, &s.bodies.Of[body.Awake]
-	s.flights = buffer.Reserve(s.flights, len(travelRatio))
+	s.rows = buffer.Reserve(s.rows[:0], len(travelRatio))
 	for row, h := range travelRatio {
 		if h > 1 || threatened && awake.Rigid[row].CCD {
 			s.launch(int32(row))
@@ -117,20 +129,33 @@ func (s *sweep) stopFlights(threatened bool) {
 	if threatened {
 		s.launchInKinematicPaths()
 	}
-	s.out.Stats.Swept = len(s.flights)
+	s.flights = buffer.Reserve(s.flights, len(travelRatio))[:len(s.rows)]
+	if s.out.Stats.Swept = len(s.flights); len(s.flights) == 0 {
+		return
+	}
+	if s.bodies.Counts.CCD == 0 {
+		s.share(len(s.flights), s.staticTask)
+		return
+	}
+	// Building the tree of paths cannot be divided, so it runs beside the sweeps against static bodies.
+	s.pool.each(1+s.divide(len(s.flights)), s.traffic.loadTask)
+	s.stopAtMovers()
+}
 
-	s.all(s.staticTask)
-	if s.bodies.Counts.CCD > 0 {
-		s.stopAtMovers()
+// launch makes a flight of an awake body, unless it has one or is a sensor. stopAtStatics fills it in.
+func (s *sweep) launch(row int32) {
+	if s.flightOf[row] == 0 && (s.bodies.Counts.Sensors == 0 || !s.bodies.Of[body.Awake].Collider[row].Sensor) {
+		s.rows = append(s.rows, row)
+		s.flightOf[row] = int32(len(s.rows))
 	}
 }
 
-// launch makes a flight of an awake body, unless it has one or is a sensor.
-func (s *sweep) launch(row int32) {
-	if awake := &s.bodies.Of[body.Awake]; s.flightOf[row] == 0 && !awake.Collider[row].Sensor {
-		s.flights = append(s.flights, flight{slot: awake.Identity[row].Slot, row: row, share: 1, other: body.World, carrier: body.World})
-		s.flightOf[row] = int32(len(s.flights))
+// flightAt returns a body's flight, or nil if it is not fast.
+func (s *sweep) flightAt(slot int32) *flight {
+	if at := &s.bodies.Slots[slot]; at.Kind == body.Awake && s.flightOf[at.Row] != 0 {
+		return &s.flights[s.flightOf[at.Row]-1]
 	}
+	return nil
 }
 
 // restingPath returns the path of a body that stays where it is.
@@ -139,15 +164,29 @@ func restingPath(bodies *sim.Bodies, slot int32) probe.Sweep {
 	return probe.Sweep{Shape: shape, LocalCenter: shape.Center(), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
 }
 
-// pathOf returns the path that the solver gave a body.
-func (s *sweep) pathOf(slot int32) probe.Sweep {
-	path := restingPath(s.bodies, slot)
+// setPath sets the path that the solver gave a body.
+func (s *sweep) setPath(to *probe.Path, slot int32) {
+	c, row := s.bodies.At(slot)
+	shape, pose := s.bodies.Shape(slot), &c.Pose[row]
+	to.Shape, to.ID, to.Radius, to.Share = shape, slot, shape.Reach(), 1
 	if s.bodies.Slots[slot].Moving {
-		c, row := s.bodies.At(slot)
 		travel := &c.Travel[row]
-		path.From = geom.Pose{Position: path.From.Position.Sub(travel.Move), Rotation: travel.From}
-		path.Move, path.Turn = travel.Move, travel.Turn
+		to.From, to.Rotation, to.Move, to.Turn = pose.Position.Sub(travel.Move), travel.From, travel.Move, travel.Turn
+	} else {
+		to.From, to.Rotation, to.Move, to.Turn = pose.Position, pose.Rotation, geom.Vec3{}, geom.Vec3{}
 	}
+}
+
+func (s *sweep) sweepOf(slot int32) probe.Sweep {
+	var path probe.Path
+	s.setPath(&path, slot)
+	return path.Sweep()
+}
+
+// travelled returns the way that a flight is left with, as if it took the whole step.
+func (f *flight) travelled() probe.Sweep {
+	path := f.Sweep()
+	path.Move, path.Turn = path.Move.Scale(f.Share).Add(f.ride), path.Turn.Scale(f.Share)
 	return path
 }
 
@@ -162,66 +201,23 @@ func (s *sweep) blocks(slot, other int32) bool {
 	return slot != other && !s.bodies.Collider(other).Sensor && s.pairs.MayPair(slot, other)
 }
 
-// firstStatic returns when a body on the given path first meets a static one, or 1.
-func (s *sweep) firstStatic(w *sweeper, slot int32, path *probe.Sweep) float32 {
-	first := float32(1)
-	w.candidates = s.space.Statics.Grid.AppendOverlaps(w.candidates[:0], boundsOf(path))
-	for _, other := range s.bodies.SortBySerial(w.candidates) {
-		if s.blocks(slot, other) {
-			obstacle := s.pathOf(other)
-			if t, _, hit := w.probe.TimeOfImpact(&obstacle, path, first); hit {
-				first = t
-			}
+// stopAtStatics starts some flights, and cuts them where they meet static bodies.
+func (w *sweeper) stopAtStatics(first, end int) {
+	identities := w.bodies.Of[body.Awake].Identity
+	for i := first; i < end; i++ {
+		f := &w.flights[i]
+		w.setPath(&f.Path, identities[w.rows[i]].Slot)
+		f.obstacles, f.other, f.carrier = w.space.ObstaclesOf(f.ID), body.World, body.World
+		f.ride, f.stoppedIn, f.strays, f.listed = geom.Vec3{}, 0, false, false
+		w.candidates = w.space.Statics.Grid.AppendOverlapsAmong(w.candidates[:0], f.Bounds(), f.obstacles)
+		for _, other := range w.candidates {
+			w.tryBody(&f.Path, other)
 		}
 	}
-	return first
-}
-
-func (s *sweep) stopAtStatics(w *sweeper, f *flight) {
-	f.path = s.pathOf(f.slot)
-	f.cut(s.firstStatic(w, f.slot, &f.path))
-}
-
-// cut ends the path at time t of the step, unless it ends earlier.
-func (f *flight) cut(t float32) {
-	if t < f.share {
-		f.path.Move, f.path.Turn, f.share = f.path.Move.Scale(t/f.share), f.path.Turn.Scale(t/f.share), t
-	}
-}
-
-// land puts a body that was stopped at the end of its path.
-func (s *sweep) land(f *flight) {
-	if f.share == 1 {
-		return
-	}
-	c := &s.bodies.Of[body.Awake]
-	end, pose, v := f.path.At(1), &c.Pose[f.row], &c.Velocity[f.row]
-	pose.Position, pose.Rotation, v.Carry = end.Position, end.Rotation.Normalize(), geom.Vec3{}
-	c.Travel[f.row].Move, c.Travel[f.row].Turn = f.path.Move, f.path.Turn
-
-	// The speed that it gained by falling the rest of the way would make a bounce gain energy.
-	if fall := s.settings.Gravity.Scale(c.Mass[f.row].GravityScale).Mul(sim.Free(c.Rigid[f.row].Lock)); !s.isHeld(f.slot) {
-		v.Linear = v.Linear.AddScaled(fall, (f.share-1)*s.settings.Step())
-	}
-}
-
-// isHeld reports whether something pushed on the body in this step, so that it did not fall freely.
-func (s *sweep) isHeld(slot int32) bool {
-	for id := range s.pairs.Of.At(slot).Edges {
-		if s.pushed(id) {
-			return true
+	w.flush()
+	for i := first; i < end; i++ {
+		if f := &w.flights[i]; f.other != body.World {
+			f.Share, f.other = f.when, body.World
 		}
 	}
-	return s.links.Of.Any(slot)
-}
-
-// pushed reports whether a pair's bodies pushed on each other in this step.
-func (s *sweep) pushed(pair int32) bool {
-	manifolds := s.pairs.ManifoldsOf(&s.pairs.All[pair])
-	for i := range manifolds {
-		if manifolds[i].Report.Pushed > 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -10,21 +10,32 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
+func (w *sweeper) sense(first, end int) {
+	for i := first; i < end; i++ {
+		path := w.flights[i].travelled()
+		w.findSensors(w, w.flights[i].ID, &path)
+	}
+}
+
 // findSensors notes the sensors that a flight enters and leaves again, or the bodies that a
 // sensor does. The narrow phase sees those that it starts or ends in.
-func (s *sweep) findSensors(w *sweeper, f *flight) {
-	box, senses := boundsOf(&f.path), s.bodies.Collider(f.slot).Sensor
-	w.candidates = s.space.Tree.AppendOverlaps(s.space.Statics.Grid.AppendOverlaps(w.candidates[:0], box), box)
+func (s *sweep) findSensors(w *sweeper, slot int32, path *probe.Sweep) {
+	box, senses := boundsOf(path), s.bodies.Collider(slot).Sensor
+	among := s.space.PartnersOf(slot)
+	if !senses {
+		among &= s.space.Filters.Sensors
+	}
+	w.candidates = s.space.Tree.AppendOverlapsAmong(s.space.Statics.Grid.AppendOverlapsAmong(w.candidates[:0], box, among), box, among)
 	for _, other := range w.candidates {
-		if s.bodies.Collider(other).Sensor == senses || !s.pairs.MayPair(f.slot, other) {
+		if s.bodies.Collider(other).Sensor == senses || !s.pairs.MayPair(slot, other) {
 			continue
 		}
-		if id, ok := s.pairs.Find(f.slot, other); ok && s.pairs.All[id].Touching || !s.crosses(w, &f.path, other) {
+		if id, ok := s.pairs.Find(slot, other); ok && s.pairs.All[id].Touching || !s.crosses(w, path, other) {
 			continue
 		}
-		crossing := radix.Item{Key: s.bodies.Key(other, f.slot), A: other, B: f.slot}
+		crossing := radix.Item{Key: s.bodies.Key(other, slot), A: other, B: slot}
 		if senses {
-			crossing.A, crossing.B = f.slot, other
+			crossing.A, crossing.B = slot, other
 		}
 		w.crossed = append(w.crossed, crossing)
 	}
@@ -52,10 +63,10 @@ func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
 // kinematic ones and sensors.
 func (s *sweep) findUnstoppable() {
 	follow := func(slot int32) {
-		f := flight{slot: slot, path: s.pathOf(slot)}
-		travel := f.path.Move.Length() + float32(f.path.Turn.Length()*s.bodies.Pose(slot).Reach)
-		if _, solid := f.path.Shape.Mass(); solid && travel > sim.SafeMoveShare*f.path.Shape.InnerRadius() {
-			s.findSensors(s.workers[0], &f)
+		path := s.sweepOf(slot)
+		travel := path.Move.Length() + float32(path.Turn.Length()*s.bodies.Pose(slot).Reach)
+		if _, solid := path.Shape.Mass(); solid && travel > sim.SafeMoveShare*path.Shape.InnerRadius() {
+			s.findSensors(s.workers[0], slot, &path)
 		}
 	}
 	for _, identity := range s.bodies.Of[body.Kinematic].Identity {
@@ -72,7 +83,7 @@ func (s *sweep) findUnstoppable() {
 }
 
 func (s *sweep) tripSensors() {
-	s.all(s.sensorTask)
+	s.share(len(s.flights), s.sensorTask)
 	s.findUnstoppable()
 	all := s.workers[0]
 	for _, w := range s.workers[1:] {

@@ -3,6 +3,7 @@ package systems
 import (
 	"math/bits"
 
+	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
@@ -36,6 +37,10 @@ type update struct {
 	renewed [body.Kinds][]uint64
 	batches [][boundsBlock / 8]kernel.BoundsBatch
 
+	// reload is set if so many were renewed that the tree is loaded afresh, from entries.
+	reload  bool
+	entries []broadphase.Entry
+
 	boundsTask, serialTask func(worker, index int)
 
 	// resting counts each island's resting bodies, and splitting marks islands. Both are all zero
@@ -68,7 +73,7 @@ func (s *update) update() {
 		s.pool.each(blocks, s.boundsTask)
 	}
 	// Neither part can be divided, but they share nothing, so they run side by side.
-	if len(s.graph.Edges) < busyStep {
+	if s.reload = isMostOf(s.countRenewed(), &s.space.Tree); len(s.graph.Edges) < busyStep && !s.reload {
 		s.runSerialPart(0, 0)
 		s.runSerialPart(0, 1)
 	} else {
@@ -88,26 +93,56 @@ func (s *update) update() {
 }
 
 func (s *update) runSerialPart(_, part int) {
-	if part == 0 {
+	switch {
+	case part == 0:
 		s.raiseEvents()
-	} else {
-		s.moveInTree()
+		if s.reload {
+			s.noteRenewed()
+		}
+	case s.reload:
+		s.reloadTree()
+	default:
+		s.noteRenewed()
+		s.space.Tree.Optimize()
 	}
 }
 
-// moveInTree tells the broad phase of the fat bounds that were renewed.
-func (s *update) moveInTree() {
+func (s *update) countRenewed() (count int) {
+	for _, blocks := range s.renewed {
+		for _, renewed := range blocks {
+			count += bits.OnesCount64(renewed)
+		}
+	}
+	return count
+}
+
+// noteRenewed tells the broad phase of the fat bounds that were renewed.
+func (s *update) noteRenewed() {
 	for _, kind := range [...]body.Kind{body.Awake, body.Kinematic} {
 		c := &s.bodies.Of[kind]
 		for block, renewed := range s.renewed[kind] {
 			for ; renewed != 0; renewed &= renewed - 1 {
 				row := block*boundsBlock + bits.TrailingZeros64(renewed)
-				s.space.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
-				s.space.Search(c.Identity[row].Slot)
+				if s.space.Search(c.Identity[row].Slot); !s.reload {
+					s.space.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
+				}
 			}
 		}
 	}
-	s.space.Tree.Optimize()
+}
+
+func (s *update) reloadTree() {
+	tree := &s.space.Tree
+	s.entries = buffer.Reserve(s.entries[:0], tree.Len())
+	for kind := body.Kinematic; kind < body.Kinds; kind++ {
+		c := &s.bodies.Of[kind]
+		for row, identity := range c.Identity {
+			s.entries = s.entries[:len(s.entries)+1]
+			e := &s.entries[len(s.entries)-1]
+			e.Box.Min, e.Box.Max, e.ID, e.Group = c.Fat[row].Min, c.Fat[row].Max, identity.Slot, tree.Group(identity.Slot)
+		}
+	}
+	tree.Load(s.entries)
 }
 
 func (s *update) refreshBlock(worker, block int) {

@@ -781,6 +781,3497 @@ func UniteBoxesPortable(children *Children, bounds *Boxes) {
 	}
 }
 
+// SweepBallsPortable is [SweepBalls] in plain Go.
+func SweepBallsPortable(pairs *BallBatch, limits *SweepLimits) {
+	v0 := limits.Margin
+	batch0 := pairs
+	for laneIndex := range Width {
+		row0 := batch0.A[laneIndex]
+		v1 := row0.Radius
+		row1 := batch0.B[laneIndex]
+		v2 := row1.Radius
+		v3 := v1 + v2
+		v4 := v3 + v0
+		v5 := float32(v4 * v4)
+		v6 := row0.Share
+		v7 := row1.Share
+		v8 := v7
+		if v6 < v7 {
+			v8 = v6
+		}
+		v9 := row1.From.X
+		v10 := row0.From.X
+		v11 := v9 - v10
+		v12 := row1.From.Y
+		v13 := row0.From.Y
+		v14 := v12 - v13
+		v15 := row1.From.Z
+		v16 := row0.From.Z
+		v17 := v15 - v16
+		v18 := row1.Move.X
+		v19 := row0.Move.X
+		v20 := v18 - v19
+		v21 := row1.Move.Y
+		v22 := row0.Move.Y
+		v23 := v21 - v22
+		v24 := row1.Move.Z
+		v25 := row0.Move.Z
+		v26 := v24 - v25
+		v27 := float32(v20 * v20)
+		v28 := float32(v23 * v23)
+		v29 := float32(v26 * v26)
+		v30 := v27 + v28
+		v31 := v30 + v29
+		v32 := float32(1e-20)
+		v33 := v32
+		if v31 > v32 {
+			v33 = v31
+		}
+		v34 := float32(1)
+		v35 := float32(v34 / v33)
+		v36 := float32(v11 * v20)
+		v37 := float32(v14 * v23)
+		v38 := float32(v17 * v26)
+		v39 := v36 + v37
+		v40 := v39 + v38
+		v41 := -v40
+		v42 := float32(v20 * v8)
+		v43 := float32(v23 * v8)
+		v44 := float32(v26 * v8)
+		v45 := v11 + v42
+		v46 := v14 + v43
+		v47 := v17 + v44
+		v48 := v6 < v7
+		v49 := -v19
+		v50 := -v22
+		v51 := -v25
+		v52 := v49
+		if v48 {
+			v52 = v18
+		}
+		v53 := v50
+		if v48 {
+			v53 = v21
+		}
+		v54 := v51
+		if v48 {
+			v54 = v24
+		}
+		v55 := v6 - v7
+		v56 := math.Float32frombits(math.Float32bits(v55) &^ (1 << 31))
+		v57 := float32(v41 * v35)
+		v58 := float32(v52 * v52)
+		v59 := float32(v53 * v53)
+		v60 := float32(v54 * v54)
+		v61 := v58 + v59
+		v62 := v61 + v60
+		v63 := v32
+		if v62 > v32 {
+			v63 = v62
+		}
+		v64 := float32(v34 / v63)
+		v65 := float32(v45 * v52)
+		v66 := float32(v20 * v57)
+		v67 := float32(v23 * v57)
+		v68 := float32(v26 * v57)
+		v69 := float32(v46 * v53)
+		v70 := float32(v47 * v54)
+		v71 := v65 + v69
+		v72 := v71 + v70
+		v73 := -v72
+		v74 := v11 + v66
+		v75 := v14 + v67
+		v76 := v17 + v68
+		v77 := float32(v73 * v64)
+		v78 := float32(v74 * v74)
+		v79 := float32(v75 * v75)
+		v80 := float32(v76 * v76)
+		v81 := float32(v52 * v77)
+		v82 := float32(v53 * v77)
+		v83 := float32(v54 * v77)
+		v84 := v78 + v79
+		v85 := v45 + v81
+		v86 := v46 + v82
+		v87 := v47 + v83
+		v88 := v84 + v80
+		v89 := float32(v85 * v85)
+		v90 := float32(v86 * v86)
+		v91 := float32(v87 * v87)
+		v92 := v5 - v88
+		v93 := v89 + v90
+		v94 := float32(0)
+		v95 := v94
+		if v92 > v94 {
+			v95 = v92
+		}
+		v96 := v94 < v92
+		v97 := float32(v95 * v35)
+		v98 := v93 + v91
+		v99 := float32(math.Sqrt(float64(v97)))
+		v100 := v5 - v98
+		v101 := v94
+		if v100 > v94 {
+			v101 = v100
+		}
+		v102 := v94 < v100
+		v103 := float32(v101 * v64)
+		v104 := float32(math.Sqrt(float64(v103)))
+		v105 := v57 - v99
+		v106 := v57 + v99
+		v107 := v94
+		if v105 > v94 {
+			v107 = v105
+		}
+		v108 := v8
+		if v106 < v8 {
+			v108 = v106
+		}
+		v109 := v107 < v108
+		v110 := v96 && v109
+		v111 := v77 - v104
+		v112 := v77 + v104
+		v113 := v94
+		if v111 > v94 {
+			v113 = v111
+		}
+		v114 := v56
+		if v112 < v56 {
+			v114 = v112
+		}
+		v115 := v113 < v114
+		v116 := v8 + v113
+		v117 := v8 + v114
+		v118 := v102 && v115
+		v119 := v110 || v118
+		batch0.Met &^= 1 << laneIndex
+		if v119 {
+			batch0.Met |= 1 << laneIndex
+		}
+		v120 := v116
+		if v110 {
+			v120 = v107
+		}
+		batch0.Enter[laneIndex] = v120
+		v121 := v108
+		if v118 {
+			v121 = v117
+		}
+		batch0.Exit[laneIndex] = v121
+	}
+}
+
+// AdvanceBoxesPortable is [AdvanceBoxes] in plain Go.
+func AdvanceBoxesPortable(pairs *AdvanceBatch, limits *SweepLimits) {
+	v0 := limits.Margin
+	v1 := limits.GuardSinks
+	v2 := limits.Graze
+	v3 := limits.MostSteps
+	batch0 := pairs
+	for laneIndex := range Width {
+		v4 := batch0.Time[laneIndex]
+		row0 := batch0.A[laneIndex]
+		v5 := row0.Share
+		v6 := v4 < v5
+		v7 := v5
+		if v4 < v5 {
+			v7 = v4
+		}
+		v8 := row0.Turn.X
+		v9 := float32(v8 * v7)
+		v10 := row0.Turn.Y
+		v11 := float32(v10 * v7)
+		v12 := row0.Turn.Z
+		v13 := float32(v12 * v7)
+		v14 := float32(v9 * v9)
+		v15 := float32(v11 * v11)
+		v16 := float32(v13 * v13)
+		v17 := v14 + v15
+		v18 := v17 + v16
+		v19 := float32(math.Sqrt(float64(v18)))
+		v20 := row0.Move.X
+		v21 := float32(v20 * v7)
+		v22 := row0.Move.Y
+		v23 := float32(v22 * v7)
+		v24 := row0.Move.Z
+		v25 := float32(v24 * v7)
+		v26 := float32(0)
+		v27 := v26
+		if v6 {
+			v27 = v20
+		}
+		v28 := v26
+		if v6 {
+			v28 = v22
+		}
+		v29 := v26
+		if v6 {
+			v29 = v24
+		}
+		v30 := v26
+		if v6 {
+			v30 = v8
+		}
+		v31 := v26
+		if v6 {
+			v31 = v10
+		}
+		v32 := v26
+		if v6 {
+			v32 = v12
+		}
+		v33 := float32(3.4028235e+38)
+		v34 := v33
+		if v6 {
+			v34 = v5
+		}
+		row1 := batch0.B[laneIndex]
+		v35 := row1.Share
+		v36 := v4 < v35
+		v37 := v35
+		if v4 < v35 {
+			v37 = v4
+		}
+		v38 := row1.Turn.X
+		v39 := float32(v38 * v37)
+		v40 := row1.Turn.Y
+		v41 := float32(v40 * v37)
+		v42 := row1.Turn.Z
+		v43 := float32(v42 * v37)
+		v44 := float32(v39 * v39)
+		v45 := float32(v41 * v41)
+		v46 := float32(v43 * v43)
+		v47 := v44 + v45
+		v48 := v47 + v46
+		v49 := float32(math.Sqrt(float64(v48)))
+		v50 := row1.Move.X
+		v51 := float32(v50 * v37)
+		v52 := row1.Move.Y
+		v53 := float32(v52 * v37)
+		v54 := row1.Move.Z
+		v55 := float32(v54 * v37)
+		v56 := v26
+		if v36 {
+			v56 = v50
+		}
+		v57 := v26
+		if v36 {
+			v57 = v52
+		}
+		v58 := v26
+		if v36 {
+			v58 = v54
+		}
+		v59 := v26
+		if v36 {
+			v59 = v38
+		}
+		v60 := v26
+		if v36 {
+			v60 = v40
+		}
+		v61 := float32(0.15915494)
+		v62 := float32(v19 * v61)
+		v63 := float32(0.5)
+		v64 := float32(v19 * v63)
+		v65 := float32(1e-30)
+		v66 := v65 < v19
+		v67 := v65
+		if v19 > v65 {
+			v67 = v19
+		}
+		v68 := float32(1)
+		v69 := float32(v68 / v67)
+		v70 := v26
+		if v36 {
+			v70 = v42
+		}
+		v71 := v33
+		if v36 {
+			v71 = v35
+		}
+		v72 := float32(1.2582912e+07)
+		v73 := v62 + v72
+		v74 := v73 - v72
+		v75 := float32(v49 * v61)
+		v76 := float32(v49 * v63)
+		v77 := v65 < v49
+		v78 := v65
+		if v49 > v65 {
+			v78 = v49
+		}
+		v79 := float32(v68 / v78)
+		v80 := float32(3.140625)
+		v81 := float32(v74 * v80)
+		v82 := float32(0.0009676536)
+		v83 := float32(v74 * v82)
+		v84 := v75 + v72
+		v85 := v64 - v81
+		v86 := v26
+		if v66 {
+			v86 = v69
+		}
+		v87 := v84 - v72
+		v88 := v85 - v83
+		v89 := float32(v87 * v80)
+		v90 := float32(v87 * v82)
+		v91 := float32(v88 * v88)
+		v92 := v76 - v89
+		v93 := v26
+		if v77 {
+			v93 = v79
+		}
+		v94 := float32(0.009090909)
+		v95 := float32(v91 * v94)
+		v96 := float32(0.013888889)
+		v97 := float32(v91 * v96)
+		v98 := float32(0.023809524)
+		v99 := float32(v91 * v98)
+		v100 := float32(0.05)
+		v101 := float32(v91 * v100)
+		v102 := float32(0.16666667)
+		v103 := float32(v91 * v102)
+		v104 := float32(0.007575758)
+		v105 := float32(v91 * v104)
+		v106 := float32(0.011111111)
+		v107 := float32(v91 * v106)
+		v108 := float32(0.017857144)
+		v109 := float32(v91 * v108)
+		v110 := float32(0.033333335)
+		v111 := float32(v91 * v110)
+		v112 := float32(v95 * v68)
+		v113 := float32(v105 * v68)
+		v114 := float32(0.083333336)
+		v115 := float32(v91 * v114)
+		v116 := float32(v91 * v63)
+		v117 := v92 - v90
+		v118 := float32(v117 * v117)
+		v119 := v68 - v112
+		v120 := v68 - v113
+		v121 := float32(v118 * v94)
+		v122 := float32(v118 * v96)
+		v123 := float32(v118 * v98)
+		v124 := float32(v118 * v100)
+		v125 := float32(v118 * v102)
+		v126 := float32(v118 * v104)
+		v127 := float32(v97 * v119)
+		v128 := float32(v107 * v120)
+		v129 := float32(v118 * v106)
+		v130 := float32(v121 * v68)
+		v131 := float32(v126 * v68)
+		v132 := float32(v118 * v108)
+		v133 := float32(v118 * v110)
+		v134 := float32(v118 * v114)
+		v135 := float32(v118 * v63)
+		v136 := v68 - v127
+		v137 := v68 - v128
+		v138 := v68 - v130
+		v139 := v68 - v131
+		v140 := row1.From.X
+		v141 := row0.From.X
+		v142 := v140 - v141
+		v143 := row1.From.Y
+		v144 := row0.From.Y
+		v145 := v143 - v144
+		v146 := row1.From.Z
+		v147 := row0.From.Z
+		v148 := v146 - v147
+		v149 := v51 - v21
+		v150 := float32(v99 * v136)
+		v151 := float32(v109 * v137)
+		v152 := v53 - v23
+		v153 := float32(v122 * v138)
+		v154 := float32(v129 * v139)
+		v155 := v55 - v25
+		v156 := v142 + v149
+		v157 := v145 + v152
+		v158 := v148 + v155
+		v159 := v68 - v150
+		v160 := v68 - v151
+		v161 := v68 - v153
+		v162 := v68 - v154
+		v163 := float32(v101 * v159)
+		v164 := float32(v111 * v160)
+		v165 := float32(v123 * v161)
+		v166 := float32(v132 * v162)
+		v167 := v68 - v163
+		v168 := v68 - v164
+		v169 := v68 - v165
+		v170 := v68 - v166
+		v171 := float32(v103 * v167)
+		v172 := float32(v115 * v168)
+		v173 := float32(v124 * v169)
+		v174 := float32(v133 * v170)
+		v175 := v56 - v27
+		v176 := v57 - v28
+		v177 := v58 - v29
+		v178 := v68 - v171
+		v179 := v68 - v172
+		v180 := v68 - v173
+		v181 := v68 - v174
+		v182 := float32(v88 * v178)
+		v183 := float32(v116 * v179)
+		v184 := float32(v125 * v180)
+		v185 := float32(v134 * v181)
+		v186 := float32(v182 * v86)
+		v187 := v68 - v183
+		v188 := v68 - v184
+		v189 := v68 - v185
+		v190 := float32(v9 * v186)
+		v191 := float32(v11 * v186)
+		v192 := float32(v13 * v186)
+		v193 := row0.Rotation.X
+		v194 := float32(v193 * v187)
+		v195 := row0.Rotation.Y
+		v196 := float32(v195 * v187)
+		v197 := row0.Rotation.Z
+		v198 := float32(v197 * v187)
+		v199 := row0.Rotation.W
+		v200 := float32(v187 * v199)
+		v201 := float32(v117 * v188)
+		v202 := float32(v135 * v189)
+		v203 := float32(v190 * v199)
+		v204 := float32(v191 * v199)
+		v205 := float32(v192 * v199)
+		v206 := float32(v191 * v197)
+		v207 := float32(v192 * v195)
+		v208 := float32(v192 * v193)
+		v209 := float32(v190 * v197)
+		v210 := float32(v190 * v195)
+		v211 := float32(v191 * v193)
+		v212 := v194 + v203
+		v213 := v196 + v204
+		v214 := v198 + v205
+		v215 := v206 - v207
+		v216 := v208 - v209
+		v217 := v210 - v211
+		v218 := float32(v190 * v193)
+		v219 := float32(v191 * v195)
+		v220 := float32(v192 * v197)
+		v221 := v212 + v215
+		v222 := v213 + v216
+		v223 := v214 + v217
+		v224 := v218 + v219
+		v225 := v224 + v220
+		v226 := float32(v201 * v93)
+		v227 := float32(v39 * v226)
+		v228 := float32(v41 * v226)
+		v229 := float32(v43 * v226)
+		v230 := v200 - v225
+		row2 := batch0.BoxA[laneIndex]
+		v231 := row2.Rotation.W
+		v232 := float32(v221 * v231)
+		v233 := float32(v222 * v231)
+		v234 := float32(v223 * v231)
+		v235 := row2.Rotation.Z
+		v236 := float32(v222 * v235)
+		v237 := row2.Rotation.Y
+		v238 := float32(v223 * v237)
+		v239 := row2.Rotation.X
+		v240 := float32(v223 * v239)
+		v241 := float32(v221 * v235)
+		v242 := float32(v221 * v237)
+		v243 := float32(v239 * v230)
+		v244 := float32(v237 * v230)
+		v245 := float32(v235 * v230)
+		v246 := v236 - v238
+		v247 := v240 - v241
+		v248 := float32(v222 * v239)
+		v249 := v242 - v248
+		v250 := float32(v230 * v231)
+		v251 := float32(v221 * v239)
+		v252 := v243 + v232
+		v253 := v244 + v233
+		v254 := v245 + v234
+		v255 := float32(v222 * v237)
+		v256 := float32(v223 * v235)
+		v257 := v251 + v255
+		v258 := v257 + v256
+		v259 := row2.Center.Z
+		v260 := float32(v222 * v259)
+		v261 := row2.Center.Y
+		v262 := float32(v223 * v261)
+		v263 := v252 + v246
+		v264 := v253 + v247
+		v265 := v254 + v249
+		v266 := v250 - v258
+		v267 := v260 - v262
+		v268 := row2.Center.X
+		v269 := float32(v223 * v268)
+		v270 := float32(v221 * v259)
+		v271 := v269 - v270
+		v272 := float32(v221 * v261)
+		v273 := float32(v222 * v268)
+		v274 := v272 - v273
+		v275 := v267 + v267
+		v276 := v271 + v271
+		v277 := v274 + v274
+		v278 := float32(v275 * v230)
+		v279 := float32(v276 * v230)
+		v280 := float32(v277 * v230)
+		v281 := v268 + v278
+		v282 := v261 + v279
+		v283 := v259 + v280
+		v284 := float32(v222 * v277)
+		v285 := float32(v223 * v276)
+		v286 := v284 - v285
+		v287 := float32(v223 * v275)
+		v288 := float32(v221 * v277)
+		v289 := v287 - v288
+		v290 := float32(v221 * v276)
+		v291 := float32(v222 * v275)
+		v292 := v290 - v291
+		v293 := v281 + v286
+		v294 := v282 + v289
+		v295 := v283 + v292
+		v296 := v68 - v202
+		v297 := row1.Rotation.X
+		v298 := float32(v297 * v296)
+		v299 := row1.Rotation.Y
+		v300 := float32(v299 * v296)
+		v301 := row1.Rotation.Z
+		v302 := float32(v301 * v296)
+		v303 := row1.Rotation.W
+		v304 := float32(v227 * v303)
+		v305 := float32(v228 * v303)
+		v306 := float32(v229 * v303)
+		v307 := v298 + v304
+		v308 := v300 + v305
+		v309 := v302 + v306
+		v310 := float32(v228 * v301)
+		v311 := float32(v229 * v299)
+		v312 := v310 - v311
+		v313 := float32(v229 * v297)
+		v314 := float32(v227 * v301)
+		v315 := v313 - v314
+		v316 := float32(v227 * v299)
+		v317 := float32(v228 * v297)
+		v318 := v316 - v317
+		v319 := v307 + v312
+		v320 := v308 + v315
+		v321 := v309 + v318
+		v322 := float32(v296 * v303)
+		v323 := float32(v227 * v297)
+		v324 := float32(v228 * v299)
+		v325 := float32(v229 * v301)
+		v326 := v323 + v324
+		v327 := v326 + v325
+		v328 := v322 - v327
+		row3 := batch0.BoxB[laneIndex]
+		v329 := row3.Rotation.X
+		v330 := float32(v329 * v328)
+		v331 := row3.Rotation.Y
+		v332 := float32(v331 * v328)
+		v333 := row3.Rotation.Z
+		v334 := float32(v333 * v328)
+		v335 := row3.Rotation.W
+		v336 := float32(v319 * v335)
+		v337 := float32(v320 * v335)
+		v338 := float32(v321 * v335)
+		v339 := v330 + v336
+		v340 := v332 + v337
+		v341 := v334 + v338
+		v342 := float32(v320 * v333)
+		v343 := float32(v321 * v331)
+		v344 := v342 - v343
+		v345 := float32(v321 * v329)
+		v346 := float32(v319 * v333)
+		v347 := v345 - v346
+		v348 := float32(v319 * v331)
+		v349 := float32(v320 * v329)
+		v350 := v348 - v349
+		v351 := v339 + v344
+		v352 := v340 + v347
+		v353 := v341 + v350
+		v354 := float32(v328 * v335)
+		v355 := float32(v319 * v329)
+		v356 := float32(v320 * v331)
+		v357 := float32(v321 * v333)
+		v358 := v355 + v356
+		v359 := v358 + v357
+		v360 := v354 - v359
+		v361 := row3.Center.Z
+		v362 := float32(v320 * v361)
+		v363 := row3.Center.Y
+		v364 := float32(v321 * v363)
+		v365 := v362 - v364
+		v366 := row3.Center.X
+		v367 := float32(v321 * v366)
+		v368 := float32(v319 * v361)
+		v369 := v367 - v368
+		v370 := float32(v319 * v363)
+		v371 := float32(v320 * v366)
+		v372 := v370 - v371
+		v373 := v365 + v365
+		v374 := v369 + v369
+		v375 := v372 + v372
+		v376 := float32(v373 * v328)
+		v377 := float32(v374 * v328)
+		v378 := float32(v375 * v328)
+		v379 := v366 + v376
+		v380 := v363 + v377
+		v381 := v361 + v378
+		v382 := float32(v320 * v375)
+		v383 := float32(v321 * v374)
+		v384 := v382 - v383
+		v385 := float32(v321 * v373)
+		v386 := float32(v319 * v375)
+		v387 := v385 - v386
+		v388 := float32(v319 * v374)
+		v389 := float32(v320 * v373)
+		v390 := v388 - v389
+		v391 := v379 + v384
+		v392 := v380 + v387
+		v393 := v381 + v390
+		v394 := v263 + v263
+		v395 := v264 + v264
+		v396 := v265 + v265
+		v397 := float32(v263 * v394)
+		v398 := float32(v264 * v395)
+		v399 := float32(v265 * v396)
+		v400 := float32(v263 * v395)
+		v401 := float32(v263 * v396)
+		v402 := float32(v264 * v396)
+		v403 := float32(v394 * v266)
+		v404 := float32(v395 * v266)
+		v405 := float32(v396 * v266)
+		v406 := v398 + v399
+		v407 := v68 - v406
+		v408 := v400 + v405
+		v409 := v401 - v404
+		v410 := v400 - v405
+		v411 := v397 + v399
+		v412 := v68 - v411
+		v413 := v402 + v403
+		v414 := v401 + v404
+		v415 := v402 - v403
+		v416 := v397 + v398
+		v417 := v68 - v416
+		v418 := float32(v407 * v293)
+		v419 := float32(v408 * v294)
+		v420 := float32(v409 * v295)
+		v421 := v418 + v419
+		v422 := v421 + v420
+		v423 := float32(v410 * v293)
+		v424 := float32(v412 * v294)
+		v425 := float32(v413 * v295)
+		v426 := v423 + v424
+		v427 := v426 + v425
+		v428 := float32(v414 * v293)
+		v429 := float32(v415 * v294)
+		v430 := float32(v417 * v295)
+		v431 := v428 + v429
+		v432 := v431 + v430
+		v433 := float32(v407 * v30)
+		v434 := float32(v408 * v31)
+		v435 := float32(v409 * v32)
+		v436 := v433 + v434
+		v437 := v436 + v435
+		v438 := float32(v410 * v30)
+		v439 := float32(v412 * v31)
+		v440 := float32(v413 * v32)
+		v441 := v438 + v439
+		v442 := v441 + v440
+		v443 := float32(v414 * v30)
+		v444 := float32(v415 * v31)
+		v445 := float32(v417 * v32)
+		v446 := v443 + v444
+		v447 := v446 + v445
+		v448 := float32(v407 * v391)
+		v449 := float32(v408 * v392)
+		v450 := float32(v409 * v393)
+		v451 := v448 + v449
+		v452 := v451 + v450
+		v453 := float32(v410 * v391)
+		v454 := float32(v412 * v392)
+		v455 := float32(v413 * v393)
+		v456 := v453 + v454
+		v457 := v456 + v455
+		v458 := float32(v414 * v391)
+		v459 := float32(v415 * v392)
+		v460 := float32(v417 * v393)
+		v461 := v458 + v459
+		v462 := v461 + v460
+		v463 := float32(v407 * v59)
+		v464 := float32(v408 * v60)
+		v465 := float32(v409 * v70)
+		v466 := v463 + v464
+		v467 := v466 + v465
+		v468 := float32(v410 * v59)
+		v469 := float32(v412 * v60)
+		v470 := float32(v413 * v70)
+		v471 := v468 + v469
+		v472 := v471 + v470
+		v473 := float32(v414 * v59)
+		v474 := float32(v415 * v60)
+		v475 := float32(v417 * v70)
+		v476 := v473 + v474
+		v477 := v476 + v475
+		v478 := float32(v407 * v156)
+		v479 := float32(v408 * v157)
+		v480 := float32(v409 * v158)
+		v481 := v478 + v479
+		v482 := v481 + v480
+		v483 := float32(v410 * v156)
+		v484 := float32(v412 * v157)
+		v485 := float32(v413 * v158)
+		v486 := v483 + v484
+		v487 := v486 + v485
+		v488 := float32(v414 * v156)
+		v489 := float32(v415 * v157)
+		v490 := float32(v417 * v158)
+		v491 := v488 + v489
+		v492 := v491 + v490
+		v493 := v452 - v422
+		v494 := v457 - v427
+		v495 := v462 - v432
+		v496 := v482 + v493
+		v497 := v487 + v494
+		v498 := v492 + v495
+		v499 := float32(v407 * v175)
+		v500 := float32(v408 * v176)
+		v501 := float32(v409 * v177)
+		v502 := v499 + v500
+		v503 := v502 + v501
+		v504 := float32(v410 * v175)
+		v505 := float32(v412 * v176)
+		v506 := float32(v413 * v177)
+		v507 := v504 + v505
+		v508 := v507 + v506
+		v509 := float32(v414 * v175)
+		v510 := float32(v415 * v176)
+		v511 := float32(v417 * v177)
+		v512 := v509 + v510
+		v513 := v512 + v511
+		v514 := -v263
+		v515 := -v264
+		v516 := -v265
+		v517 := float32(v351 * v266)
+		v518 := float32(v352 * v266)
+		v519 := float32(v353 * v266)
+		v520 := float32(v514 * v360)
+		v521 := float32(v515 * v360)
+		v522 := float32(v516 * v360)
+		v523 := v517 + v520
+		v524 := v518 + v521
+		v525 := v519 + v522
+		v526 := float32(v515 * v353)
+		v527 := float32(v516 * v352)
+		v528 := v526 - v527
+		v529 := float32(v516 * v351)
+		v530 := float32(v514 * v353)
+		v531 := v529 - v530
+		v532 := float32(v514 * v352)
+		v533 := float32(v515 * v351)
+		v534 := v532 - v533
+		v535 := v523 + v528
+		v536 := v524 + v531
+		v537 := v525 + v534
+		v538 := float32(v266 * v360)
+		v539 := float32(v514 * v351)
+		v540 := float32(v515 * v352)
+		v541 := float32(v516 * v353)
+		v542 := v539 + v540
+		v543 := v542 + v541
+		v544 := v538 - v543
+		v545 := v535 + v535
+		v546 := v536 + v536
+		v547 := v537 + v537
+		v548 := float32(v535 * v545)
+		v549 := float32(v536 * v546)
+		v550 := float32(v537 * v547)
+		v551 := float32(v535 * v546)
+		v552 := float32(v535 * v547)
+		v553 := float32(v536 * v547)
+		v554 := float32(v545 * v544)
+		v555 := float32(v546 * v544)
+		v556 := float32(v547 * v544)
+		v557 := v549 + v550
+		v558 := v68 - v557
+		v559 := v551 + v556
+		v560 := v552 - v555
+		v561 := v551 - v556
+		v562 := v548 + v550
+		v563 := v68 - v562
+		v564 := v553 + v554
+		v565 := v552 + v555
+		v566 := v553 - v554
+		v567 := v548 + v549
+		v568 := v68 - v567
+		v569 := math.Float32frombits(math.Float32bits(v496) &^ (1 << 31))
+		v570 := math.Float32frombits(math.Float32bits(v497) &^ (1 << 31))
+		v571 := math.Float32frombits(math.Float32bits(v498) &^ (1 << 31))
+		v572 := row2.Half.X
+		v573 := v569 - v572
+		v574 := row2.Half.Y
+		v575 := v570 - v574
+		v576 := row2.Half.Z
+		v577 := v571 - v576
+		v578 := math.Float32frombits(math.Float32bits(v558) &^ (1 << 31))
+		v579 := math.Float32frombits(math.Float32bits(v559) &^ (1 << 31))
+		v580 := math.Float32frombits(math.Float32bits(v560) &^ (1 << 31))
+		v581 := math.Float32frombits(math.Float32bits(v561) &^ (1 << 31))
+		v582 := math.Float32frombits(math.Float32bits(v563) &^ (1 << 31))
+		v583 := math.Float32frombits(math.Float32bits(v564) &^ (1 << 31))
+		v584 := math.Float32frombits(math.Float32bits(v565) &^ (1 << 31))
+		v585 := math.Float32frombits(math.Float32bits(v566) &^ (1 << 31))
+		v586 := math.Float32frombits(math.Float32bits(v568) &^ (1 << 31))
+		v587 := row3.Half.X
+		v588 := float32(v578 * v587)
+		v589 := float32(v579 * v587)
+		v590 := float32(v580 * v587)
+		v591 := row3.Half.Y
+		v592 := float32(v581 * v591)
+		v593 := float32(v582 * v591)
+		v594 := float32(v583 * v591)
+		v595 := v588 + v592
+		v596 := v589 + v593
+		v597 := v590 + v594
+		v598 := row3.Half.Z
+		v599 := float32(v584 * v598)
+		v600 := float32(v585 * v598)
+		v601 := float32(v586 * v598)
+		v602 := v595 + v599
+		v603 := v596 + v600
+		v604 := v597 + v601
+		v605 := v573 - v602
+		v606 := v575 - v603
+		v607 := v577 - v604
+		v608 := float32(v558 * v496)
+		v609 := float32(v559 * v497)
+		v610 := float32(v560 * v498)
+		v611 := v608 + v609
+		v612 := v611 + v610
+		v613 := float32(v561 * v496)
+		v614 := float32(v563 * v497)
+		v615 := float32(v564 * v498)
+		v616 := v613 + v614
+		v617 := v616 + v615
+		v618 := float32(v565 * v496)
+		v619 := float32(v566 * v497)
+		v620 := float32(v568 * v498)
+		v621 := v618 + v619
+		v622 := v621 + v620
+		v623 := math.Float32frombits(math.Float32bits(v612) &^ (1 << 31))
+		v624 := math.Float32frombits(math.Float32bits(v617) &^ (1 << 31))
+		v625 := math.Float32frombits(math.Float32bits(v622) &^ (1 << 31))
+		v626 := v623 - v587
+		v627 := v624 - v591
+		v628 := v625 - v598
+		v629 := float32(v578 * v572)
+		v630 := float32(v579 * v574)
+		v631 := float32(v580 * v576)
+		v632 := v629 + v630
+		v633 := v632 + v631
+		v634 := float32(v581 * v572)
+		v635 := float32(v582 * v574)
+		v636 := float32(v583 * v576)
+		v637 := v634 + v635
+		v638 := v637 + v636
+		v639 := float32(v584 * v572)
+		v640 := float32(v585 * v574)
+		v641 := float32(v586 * v576)
+		v642 := v639 + v640
+		v643 := v642 + v641
+		v644 := v626 - v633
+		v645 := v627 - v638
+		v646 := v628 - v643
+		v647 := v645
+		if v644 > v645 {
+			v647 = v644
+		}
+		v648 := v646
+		if v647 > v646 {
+			v648 = v647
+		}
+		v649 := v606
+		if v605 > v606 {
+			v649 = v605
+		}
+		v650 := v607
+		if v649 > v607 {
+			v650 = v649
+		}
+		v651 := v650 < v648
+		v652 := v646 <= v644
+		v653 := v646
+		if v644 > v646 {
+			v653 = v644
+		}
+		v654 := v653 <= v645
+		v655 := v26
+		if v652 {
+			v655 = v68
+		}
+		v656 := v655
+		if v654 {
+			v656 = v26
+		}
+		v657 := v26
+		if v652 {
+			v657 = v26
+		}
+		v658 := v657
+		if v654 {
+			v658 = v68
+		}
+		v659 := v68
+		if v652 {
+			v659 = v26
+		}
+		v660 := v659
+		if v654 {
+			v660 = v26
+		}
+		v661 := float32(v558 * v656)
+		v662 := float32(v559 * v656)
+		v663 := float32(v560 * v656)
+		v664 := float32(v561 * v658)
+		v665 := float32(v563 * v658)
+		v666 := float32(v564 * v658)
+		v667 := v661 + v664
+		v668 := v662 + v665
+		v669 := v663 + v666
+		v670 := float32(v565 * v660)
+		v671 := float32(v566 * v660)
+		v672 := float32(v568 * v660)
+		v673 := v667 + v670
+		v674 := v668 + v671
+		v675 := v669 + v672
+		v676 := v607 <= v605
+		v677 := v607
+		if v605 > v607 {
+			v677 = v605
+		}
+		v678 := v677 <= v606
+		v679 := v26
+		if v676 {
+			v679 = v68
+		}
+		v680 := v679
+		if v678 {
+			v680 = v26
+		}
+		v681 := v26
+		if v676 {
+			v681 = v26
+		}
+		v682 := v681
+		if v678 {
+			v682 = v68
+		}
+		v683 := v68
+		if v676 {
+			v683 = v26
+		}
+		v684 := v683
+		if v678 {
+			v684 = v26
+		}
+		v685 := v680
+		if v651 {
+			v685 = v673
+		}
+		v686 := v682
+		if v651 {
+			v686 = v674
+		}
+		v687 := v684
+		if v651 {
+			v687 = v675
+		}
+		v688 := v648
+		if v650 > v648 {
+			v688 = v650
+		}
+		v689 := float32(v559 * v498)
+		v690 := float32(v560 * v497)
+		v691 := v689 - v690
+		v692 := float32(v560 * v496)
+		v693 := float32(v558 * v498)
+		v694 := v692 - v693
+		v695 := float32(v558 * v497)
+		v696 := float32(v559 * v496)
+		v697 := v695 - v696
+		v698 := float32(v581 * v598)
+		v699 := float32(v582 * v598)
+		v700 := float32(v583 * v598)
+		v701 := float32(v584 * v591)
+		v702 := float32(v585 * v591)
+		v703 := float32(v586 * v591)
+		v704 := v698 + v701
+		v705 := v699 + v702
+		v706 := v700 + v703
+		v707 := -v560
+		v708 := float32(v574 * v580)
+		v709 := float32(v576 * v579)
+		v710 := v708 + v709
+		v711 := float32(v559 * v559)
+		v712 := float32(v560 * v560)
+		v713 := v711 + v712
+		v714 := math.Float32frombits(math.Float32bits(v691) &^ (1 << 31))
+		v715 := v714 - v710
+		v716 := v715 - v704
+		v717 := float32(math.Sqrt(float64(v713)))
+		v718 := float32(1e-05)
+		v719 := v718 < v713
+		v720 := -v558
+		v721 := float32(v576 * v578)
+		v722 := float32(v572 * v580)
+		v723 := v721 + v722
+		v724 := float32(v558 * v558)
+		v725 := v712 + v724
+		v726 := math.Float32frombits(math.Float32bits(v694) &^ (1 << 31))
+		v727 := v726 - v723
+		v728 := v727 - v705
+		v729 := float32(math.Sqrt(float64(v725)))
+		v730 := v718 < v725
+		v731 := float32(v716 / v717)
+		v732 := -v559
+		v733 := float32(v572 * v579)
+		v734 := float32(v574 * v578)
+		v735 := v733 + v734
+		v736 := v724 + v711
+		v737 := math.Float32frombits(math.Float32bits(v697) &^ (1 << 31))
+		v738 := v737 - v735
+		v739 := v738 - v706
+		v740 := float32(math.Sqrt(float64(v736)))
+		v741 := v718 < v736
+		v742 := float32(v728 / v729)
+		v743 := float32(v563 * v498)
+		v744 := float32(v564 * v497)
+		v745 := float32(v739 / v740)
+		v746 := v743 - v744
+		v747 := float32(v564 * v496)
+		v748 := float32(v561 * v498)
+		v749 := v747 - v748
+		v750 := float32(v561 * v497)
+		v751 := float32(v563 * v496)
+		v752 := v750 - v751
+		v753 := float32(v584 * v587)
+		v754 := float32(v585 * v587)
+		v755 := float32(v586 * v587)
+		v756 := float32(v578 * v598)
+		v757 := float32(v579 * v598)
+		v758 := float32(v580 * v598)
+		v759 := v753 + v756
+		v760 := v754 + v757
+		v761 := v755 + v758
+		v762 := -v564
+		v763 := float32(v574 * v583)
+		v764 := float32(v576 * v582)
+		v765 := v763 + v764
+		v766 := float32(v563 * v563)
+		v767 := v688 < v731
+		v768 := float32(v564 * v564)
+		v769 := v766 + v768
+		v770 := v719 && v767
+		v771 := math.Float32frombits(math.Float32bits(v746) &^ (1 << 31))
+		v772 := v771 - v765
+		v773 := v685
+		if v770 {
+			v773 = v26
+		}
+		v774 := v686
+		if v770 {
+			v774 = v707
+		}
+		v775 := v687
+		if v770 {
+			v775 = v559
+		}
+		v776 := v688
+		if v770 {
+			v776 = v731
+		}
+		v777 := v772 - v759
+		v778 := v776 < v742
+		v779 := float32(math.Sqrt(float64(v769)))
+		v780 := v718 < v769
+		v781 := v730 && v778
+		v782 := -v561
+		v783 := float32(v576 * v581)
+		v784 := v773
+		if v781 {
+			v784 = v560
+		}
+		v785 := v774
+		if v781 {
+			v785 = v26
+		}
+		v786 := v775
+		if v781 {
+			v786 = v720
+		}
+		v787 := v776
+		if v781 {
+			v787 = v742
+		}
+		v788 := v787 < v745
+		v789 := float32(v777 / v779)
+		v790 := v741 && v788
+		v791 := float32(v572 * v583)
+		v792 := v783 + v791
+		v793 := v784
+		if v790 {
+			v793 = v732
+		}
+		v794 := v785
+		if v790 {
+			v794 = v558
+		}
+		v795 := v786
+		if v790 {
+			v795 = v26
+		}
+		v796 := v787
+		if v790 {
+			v796 = v745
+		}
+		v797 := float32(v561 * v561)
+		v798 := v768 + v797
+		v799 := math.Float32frombits(math.Float32bits(v749) &^ (1 << 31))
+		v800 := v799 - v792
+		v801 := v800 - v760
+		v802 := float32(math.Sqrt(float64(v798)))
+		v803 := v718 < v798
+		v804 := -v563
+		v805 := float32(v572 * v582)
+		v806 := float32(v574 * v581)
+		v807 := v805 + v806
+		v808 := v797 + v766
+		v809 := math.Float32frombits(math.Float32bits(v752) &^ (1 << 31))
+		v810 := v809 - v807
+		v811 := v810 - v761
+		v812 := float32(math.Sqrt(float64(v808)))
+		v813 := v718 < v808
+		v814 := float32(v566 * v498)
+		v815 := float32(v801 / v802)
+		v816 := float32(v568 * v497)
+		v817 := float32(v811 / v812)
+		v818 := v814 - v816
+		v819 := float32(v568 * v496)
+		v820 := float32(v565 * v498)
+		v821 := v819 - v820
+		v822 := v796 < v789
+		v823 := float32(v565 * v497)
+		v824 := float32(v566 * v496)
+		v825 := v780 && v822
+		v826 := v823 - v824
+		v827 := float32(v578 * v591)
+		v828 := v793
+		if v825 {
+			v828 = v26
+		}
+		v829 := v794
+		if v825 {
+			v829 = v762
+		}
+		v830 := v795
+		if v825 {
+			v830 = v563
+		}
+		v831 := v796
+		if v825 {
+			v831 = v789
+		}
+		v832 := float32(v579 * v591)
+		v833 := float32(v580 * v591)
+		v834 := float32(v581 * v587)
+		v835 := float32(v582 * v587)
+		v836 := float32(v583 * v587)
+		v837 := v827 + v834
+		v838 := v832 + v835
+		v839 := v833 + v836
+		v840 := -v568
+		v841 := float32(v574 * v586)
+		v842 := float32(v576 * v585)
+		v843 := v841 + v842
+		v844 := float32(v566 * v566)
+		v845 := float32(v568 * v568)
+		v846 := v844 + v845
+		v847 := math.Float32frombits(math.Float32bits(v818) &^ (1 << 31))
+		v848 := v847 - v843
+		v849 := v848 - v837
+		v850 := float32(math.Sqrt(float64(v846)))
+		v851 := v831 < v815
+		v852 := v718 < v846
+		v853 := -v565
+		v854 := v803 && v851
+		v855 := float32(v576 * v584)
+		v856 := float32(v572 * v586)
+		v857 := v828
+		if v854 {
+			v857 = v564
+		}
+		v858 := v829
+		if v854 {
+			v858 = v26
+		}
+		v859 := v830
+		if v854 {
+			v859 = v782
+		}
+		v860 := v831
+		if v854 {
+			v860 = v815
+		}
+		v861 := v860 < v817
+		v862 := v855 + v856
+		v863 := v813 && v861
+		v864 := float32(v849 / v850)
+		v865 := float32(v565 * v565)
+		v866 := v857
+		if v863 {
+			v866 = v804
+		}
+		v867 := v858
+		if v863 {
+			v867 = v561
+		}
+		v868 := v859
+		if v863 {
+			v868 = v26
+		}
+		v869 := v860
+		if v863 {
+			v869 = v817
+		}
+		v870 := v845 + v865
+		v871 := math.Float32frombits(math.Float32bits(v821) &^ (1 << 31))
+		v872 := v871 - v862
+		v873 := v872 - v838
+		v874 := float32(math.Sqrt(float64(v870)))
+		v875 := v718 < v870
+		v876 := -v566
+		v877 := float32(v572 * v585)
+		v878 := float32(v574 * v584)
+		v879 := v877 + v878
+		v880 := v865 + v844
+		v881 := math.Float32frombits(math.Float32bits(v826) &^ (1 << 31))
+		v882 := v881 - v879
+		v883 := float32(v873 / v874)
+		v884 := v882 - v839
+		v885 := float32(math.Sqrt(float64(v880)))
+		v886 := v718 < v880
+		v887 := batch0.Goal[laneIndex]
+		v888 := v26 < v887
+		v889 := v4 == v26
+		v890 := float32(v884 / v885)
+		v891 := v888 && v889
+		v892 := batch0.Tolerance[laneIndex]
+		v893 := v887 + v892
+		v894 := batch0.Sink[laneIndex]
+		v895 := float32(v894 * v1)
+		v896 := float32(0.999)
+		v897 := float32(v895 * v896)
+		v898 := float32(0.25)
+		v899 := float32(v894 * v898)
+		v900 := float32(v437 * v437)
+		v901 := float32(v442 * v442)
+		v902 := float32(v447 * v447)
+		v903 := v900 + v901
+		v904 := v869 < v864
+		v905 := v903 + v902
+		v906 := float32(v467 * v467)
+		v907 := v852 && v904
+		v908 := float32(v472 * v472)
+		v909 := float32(v477 * v477)
+		v910 := v866
+		if v907 {
+			v910 = v26
+		}
+		v911 := v867
+		if v907 {
+			v911 = v840
+		}
+		v912 := v868
+		if v907 {
+			v912 = v566
+		}
+		v913 := v869
+		if v907 {
+			v913 = v864
+		}
+		v914 := v906 + v908
+		v915 := v914 + v909
+		v916 := v71
+		if v34 < v71 {
+			v916 = v34
+		}
+		v917 := batch0.End[laneIndex]
+		v918 := v917
+		if v916 < v917 {
+			v918 = v916
+		}
+		v919 := v918 - v4
+		v920 := row3.Reach
+		v921 := -v920
+		v922 := batch0.Steps[laneIndex]
+		v923 := v922 + v68
+		batch0.Steps[laneIndex] = v923
+		v924 := v3 < v923
+		v925 := v913 < v883
+		v926 := v875 && v925
+		v927 := v910
+		if v926 {
+			v927 = v568
+		}
+		v928 := v911
+		if v926 {
+			v928 = v26
+		}
+		v929 := v912
+		if v926 {
+			v929 = v853
+		}
+		v930 := v913
+		if v926 {
+			v930 = v883
+		}
+		v931 := v930 < v890
+		v932 := v886 && v931
+		v933 := v927
+		if v932 {
+			v933 = v876
+		}
+		v934 := v928
+		if v932 {
+			v934 = v565
+		}
+		v935 := v929
+		if v932 {
+			v935 = v26
+		}
+		v936 := float32(v933 * v496)
+		v937 := float32(v934 * v497)
+		v938 := float32(v935 * v498)
+		v939 := float32(v933 * v933)
+		v940 := float32(v934 * v934)
+		v941 := float32(v935 * v935)
+		v942 := v936 + v937
+		v943 := v939 + v940
+		v944 := v942 + v938
+		v945 := v943 + v941
+		v946 := v944 < v26
+		v947 := float32(math.Sqrt(float64(v945)))
+		v948 := float32(-1)
+		v949 := v68
+		if v946 {
+			v949 = v948
+		}
+		v950 := float32(v949 / v947)
+		v951 := float32(v933 * v950)
+		v952 := float32(v934 * v950)
+		v953 := float32(v935 * v950)
+		v954 := float32(v952 * v447)
+		v955 := float32(v953 * v442)
+		v956 := float32(v953 * v437)
+		v957 := float32(v951 * v447)
+		v958 := float32(v951 * v442)
+		v959 := float32(v952 * v437)
+		v960 := float32(v952 * v477)
+		v961 := float32(v953 * v472)
+		v962 := float32(v953 * v467)
+		v963 := v954 - v955
+		v964 := v956 - v957
+		v965 := v958 - v959
+		v966 := v960 - v961
+		v967 := float32(v951 * v477)
+		v968 := v962 - v967
+		v969 := float32(v951 * v472)
+		v970 := float32(v952 * v467)
+		v971 := v969 - v970
+		v972 := float32(v558 * v951)
+		v973 := float32(v559 * v952)
+		v974 := float32(v560 * v953)
+		v975 := v972 + v973
+		v976 := v975 + v974
+		v977 := float32(v561 * v951)
+		v978 := float32(v563 * v952)
+		v979 := float32(v564 * v953)
+		v980 := v977 + v978
+		v981 := v980 + v979
+		v982 := float32(v565 * v951)
+		v983 := float32(v566 * v952)
+		v984 := float32(v568 * v953)
+		v985 := v982 + v983
+		v986 := v985 + v984
+		v987 := float32(v558 * v966)
+		v988 := float32(v559 * v968)
+		v989 := float32(v560 * v971)
+		v990 := v987 + v988
+		v991 := v990 + v989
+		v992 := float32(v561 * v966)
+		v993 := float32(v563 * v968)
+		v994 := float32(v564 * v971)
+		v995 := v992 + v993
+		v996 := v995 + v994
+		v997 := float32(v565 * v966)
+		v998 := float32(v566 * v968)
+		v999 := float32(v568 * v971)
+		v1000 := v997 + v998
+		v1001 := v1000 + v999
+		v1002 := float32(v951 * v496)
+		v1003 := float32(v952 * v497)
+		v1004 := float32(v953 * v498)
+		v1005 := v1002 + v1003
+		v1006 := v1005 + v1004
+		v1007 := row2.Rounding
+		v1008 := v1006 - v1007
+		v1009 := row3.Rounding
+		v1010 := v1008 - v1009
+		v1011 := math.Float32frombits(math.Float32bits(v951) &^ (1 << 31))
+		v1012 := math.Float32frombits(math.Float32bits(v952) &^ (1 << 31))
+		v1013 := math.Float32frombits(math.Float32bits(v953) &^ (1 << 31))
+		v1014 := float32(v572 * v1011)
+		v1015 := float32(v574 * v1012)
+		v1016 := float32(v576 * v1013)
+		v1017 := v1014 + v1015
+		v1018 := v1017 + v1016
+		v1019 := math.Float32frombits(math.Float32bits(v976) &^ (1 << 31))
+		v1020 := math.Float32frombits(math.Float32bits(v981) &^ (1 << 31))
+		v1021 := math.Float32frombits(math.Float32bits(v986) &^ (1 << 31))
+		v1022 := float32(v587 * v1019)
+		v1023 := float32(v591 * v1020)
+		v1024 := float32(v598 * v1021)
+		v1025 := v1022 + v1023
+		v1026 := v1025 + v1024
+		v1027 := v1018 + v1026
+		v1028 := v1010 - v1027
+		v1029 := float32(v963 * v963)
+		v1030 := float32(v964 * v964)
+		v1031 := v1028 <= v0
+		v1032 := v1028 <= v893
+		v1033 := v897 + v1028
+		v1034 := v891 && v1031
+		v1035 := v26
+		if v1028 < v26 {
+			v1035 = v1028
+		}
+		v1036 := float32(v965 * v965)
+		v1037 := v888 && !v1034
+		v1038 := v1029 + v1030
+		v1039 := v1038 + v1036
+		v1040 := v1037 && v1032
+		v1041 := v899
+		if v1033 > v899 {
+			v1041 = v1033
+		}
+		v1042 := float32(v1039 * v905)
+		v1043 := v2
+		if v1034 {
+			v1043 = v1041
+		}
+		v1044 := batch0.Stop[laneIndex]
+		v1045 := v1044
+		if v1040 {
+			v1045 = v4
+		}
+		batch0.Stop[laneIndex] = v1045
+		v1046 := v1034 || v1040
+		v1047 := v1043
+		if v894 < v1043 {
+			v1047 = v894
+		}
+		v1048 := float32(math.Sqrt(float64(v1042)))
+		v1049 := float32(v951 * v503)
+		v1050 := v1035 - v1047
+		v1051 := -v1047
+		v1052 := float32(v1047 * v898)
+		v1053 := v887
+		if v1040 {
+			v1053 = v1051
+		}
+		v1054 := float32(v952 * v508)
+		v1055 := float32(v953 * v513)
+		v1056 := v1049 + v1054
+		v1057 := v1056 + v1055
+		v1058 := float32(v422 * v963)
+		v1059 := v1053
+		if v1034 {
+			v1059 = v1050
+		}
+		batch0.Goal[laneIndex] = v1059
+		v1060 := v892
+		if v1046 {
+			v1060 = v1052
+		}
+		batch0.Tolerance[laneIndex] = v1060
+		v1061 := float32(v427 * v964)
+		v1062 := v1059 + v1060
+		v1063 := v1028 - v1059
+		v1064 := float32(v432 * v965)
+		v1065 := v1058 + v1061
+		v1066 := v1065 + v1064
+		v1067 := row2.Reach
+		v1068 := float32(v1048 * v1067)
+		v1069 := v1057 - v1066
+		v1070 := float32(v966 * v966)
+		v1071 := float32(v968 * v968)
+		v1072 := v1028 <= v1062
+		batch0.Hit &^= 1 << laneIndex
+		if v1072 {
+			batch0.Hit |= 1 << laneIndex
+		}
+		v1073 := v26
+		if v1063 > v26 {
+			v1073 = v1063
+		}
+		v1074 := float32(v971 * v971)
+		v1075 := v1070 + v1071
+		v1076 := v1075 + v1074
+		v1077 := float32(v1076 * v915)
+		v1078 := float32(math.Sqrt(float64(v1077)))
+		v1079 := float32(v452 * v966)
+		v1080 := float32(v457 * v968)
+		v1081 := float32(v462 * v971)
+		v1082 := v1079 + v1080
+		v1083 := v1082 + v1081
+		v1084 := v1069 + v1083
+		v1085 := v951 < v26
+		v1086 := v68
+		if v1085 {
+			v1086 = v948
+		}
+		v1087 := v952 < v26
+		v1088 := v68
+		if v1087 {
+			v1088 = v948
+		}
+		v1089 := v953 < v26
+		v1090 := v68
+		if v1089 {
+			v1090 = v948
+		}
+		v1091 := float32(v1086 * v963)
+		v1092 := float32(v1088 * v964)
+		v1093 := float32(v1090 * v965)
+		v1094 := float32(v572 * v1091)
+		v1095 := float32(v574 * v1092)
+		v1096 := float32(v576 * v1093)
+		v1097 := v1094 + v1095
+		v1098 := v1097 + v1096
+		v1099 := v1084 - v1098
+		v1100 := v976 < v26
+		v1101 := v68
+		if v1100 {
+			v1101 = v948
+		}
+		v1102 := v981 < v26
+		v1103 := v68
+		if v1102 {
+			v1103 = v948
+		}
+		v1104 := v986 < v26
+		v1105 := v68
+		if v1104 {
+			v1105 = v948
+		}
+		v1106 := float32(v1101 * v991)
+		v1107 := float32(v1078 * v920)
+		v1108 := float32(v1103 * v996)
+		v1109 := float32(v1105 * v1001)
+		v1110 := float32(v587 * v1106)
+		v1111 := float32(v591 * v1108)
+		v1112 := float32(v598 * v1109)
+		v1113 := v1110 + v1111
+		v1114 := v1113 + v1112
+		v1115 := v1099 - v1114
+		v1116 := v1068 + v1107
+		v1117 := float32(v1115 * v1115)
+		v1118 := v1073 + v1073
+		v1119 := math.Float32frombits(math.Float32bits(v1115) &^ (1 << 31))
+		v1120 := v1115 < v26
+		v1121 := float32(v951 * v452)
+		v1122 := float32(v952 * v457)
+		v1123 := float32(v953 * v462)
+		v1124 := v1121 + v1122
+		v1125 := float32(v1116 * v1118)
+		v1126 := float32(1e-25)
+		v1127 := v1126
+		if v1116 > v1126 {
+			v1127 = v1116
+		}
+		v1128 := v1124 + v1123
+		v1129 := -v1128
+		v1130 := -v1018
+		v1131 := -v1059
+		v1132 := v1010 + v1129
+		v1133 := v1132 + v1130
+		v1134 := v1133 + v921
+		v1135 := v1117 + v1125
+		v1136 := v1134 + v1131
+		v1137 := math.Float32frombits(math.Float32bits(v963) &^ (1 << 31))
+		v1138 := math.Float32frombits(math.Float32bits(v964) &^ (1 << 31))
+		v1139 := math.Float32frombits(math.Float32bits(v965) &^ (1 << 31))
+		v1140 := float32(v572 * v1137)
+		v1141 := float32(v574 * v1138)
+		v1142 := float32(v576 * v1139)
+		v1143 := v1140 + v1141
+		v1144 := float32(math.Sqrt(float64(v1135)))
+		v1145 := v26 < v1136
+		v1146 := v26
+		if v1136 > v26 {
+			v1146 = v1136
+		}
+		v1147 := v1143 + v1142
+		v1148 := v1069 - v1147
+		v1149 := float32(v1148 * v1148)
+		v1150 := v1146 + v1146
+		v1151 := math.Float32frombits(math.Float32bits(v1148) &^ (1 << 31))
+		v1152 := v1148 < v26
+		v1153 := v1126
+		if v1068 > v1126 {
+			v1153 = v1068
+		}
+		v1154 := v1131 <= v895
+		v1155 := !v1154
+		v1156 := float32(v1068 * v1150)
+		v1157 := v924 || v1155
+		batch0.Unsure &^= 1 << laneIndex
+		if v1157 {
+			batch0.Unsure |= 1 << laneIndex
+		}
+		v1158 := v1072 || v1157
+		v1159 := v1149 + v1156
+		v1160 := float32(math.Sqrt(float64(v1159)))
+		v1161 := v1144 + v1119
+		v1162 := float32(1e-20)
+		v1163 := v1162
+		if v1161 > v1162 {
+			v1163 = v1161
+		}
+		v1164 := v1163
+		if v1120 {
+			v1164 = v1118
+		}
+		v1165 := v1127
+		if v1120 {
+			v1165 = v1163
+		}
+		v1166 := float32(v1164 / v1165)
+		v1167 := v1160 + v1151
+		v1168 := v1162
+		if v1167 > v1162 {
+			v1168 = v1167
+		}
+		v1169 := v1168
+		if v1152 {
+			v1169 = v1150
+		}
+		v1170 := v1153
+		if v1152 {
+			v1170 = v1168
+		}
+		v1171 := float32(v1169 / v1170)
+		v1172 := v919
+		if v1166 < v919 {
+			v1172 = v1166
+		}
+		v1173 := float32(v963 * v1172)
+		v1174 := float32(v964 * v1172)
+		v1175 := float32(v965 * v1172)
+		v1176 := float32(v991 * v1172)
+		v1177 := float32(v996 * v1172)
+		v1178 := float32(v1001 * v1172)
+		v1179 := v65 < v1172
+		v1180 := v65
+		if v1172 > v65 {
+			v1180 = v1172
+		}
+		v1181 := v919 <= v1172
+		v1182 := v951 + v1173
+		v1183 := v952 + v1174
+		v1184 := v953 + v1175
+		v1185 := v976 + v1176
+		v1186 := v981 + v1177
+		v1187 := v986 + v1178
+		v1188 := math.Float32frombits(math.Float32bits(v1182) &^ (1 << 31))
+		v1189 := math.Float32frombits(math.Float32bits(v1183) &^ (1 << 31))
+		v1190 := math.Float32frombits(math.Float32bits(v1184) &^ (1 << 31))
+		v1191 := v1188 - v1011
+		v1192 := v1189 - v1012
+		v1193 := v1190 - v1013
+		v1194 := math.Float32frombits(math.Float32bits(v1185) &^ (1 << 31))
+		v1195 := math.Float32frombits(math.Float32bits(v1186) &^ (1 << 31))
+		v1196 := math.Float32frombits(math.Float32bits(v1187) &^ (1 << 31))
+		v1197 := v1194 - v1019
+		v1198 := v1195 - v1020
+		v1199 := v1196 - v1021
+		v1200 := float32(v572 * v1191)
+		v1201 := float32(v574 * v1192)
+		v1202 := float32(v576 * v1193)
+		v1203 := float32(v587 * v1197)
+		v1204 := float32(v591 * v1198)
+		v1205 := float32(v598 * v1199)
+		v1206 := v26
+		if v1145 {
+			v1206 = v1171
+		}
+		v1207 := v1200 + v1201
+		v1208 := v1203 + v1204
+		v1209 := v1207 + v1202
+		v1210 := v1208 + v1205
+		v1211 := v1209 + v1210
+		v1212 := float32(v1211 / v1180)
+		v1213 := v26
+		if v1179 {
+			v1213 = v1212
+		}
+		v1214 := v1084 - v1213
+		v1215 := float32(v1214 * v1214)
+		v1216 := math.Float32frombits(math.Float32bits(v1214) &^ (1 << 31))
+		v1217 := v1214 < v26
+		v1218 := v1215 + v1125
+		v1219 := float32(math.Sqrt(float64(v1218)))
+		v1220 := v1219 + v1216
+		v1221 := v1162
+		if v1220 > v1162 {
+			v1221 = v1220
+		}
+		v1222 := v1221
+		if v1217 {
+			v1222 = v1118
+		}
+		v1223 := v1127
+		if v1217 {
+			v1223 = v1221
+		}
+		v1224 := float32(v1222 / v1223)
+		v1225 := v1172 <= v1224
+		v1226 := v1172
+		if v1224 < v1172 {
+			v1226 = v1224
+		}
+		v1227 := v1225 && v1181
+		v1228 := v1206
+		if v1226 > v1206 {
+			v1228 = v1226
+		}
+		v1229 := v4 + v1228
+		v1230 := v918
+		if v1229 < v918 {
+			v1230 = v1229
+		}
+		v1231 := v1230
+		if v1227 {
+			v1231 = v918
+		}
+		v1232 := v1231
+		if v1072 {
+			v1232 = v4
+		}
+		batch0.Time[laneIndex] = v1232
+		v1233 := v917 <= v1231
+		v1234 := v1158 || v1233
+		batch0.Done &^= 1 << laneIndex
+		if v1234 {
+			batch0.Done |= 1 << laneIndex
+		}
+	}
+}
+
+// AdvanceRoundPortable is [AdvanceRound] in plain Go.
+func AdvanceRoundPortable(pairs *AdvanceBatch, limits *SweepLimits) {
+	v0 := limits.Margin
+	v1 := limits.GuardSinks
+	v2 := limits.Graze
+	v3 := limits.MostSteps
+	batch0 := pairs
+	for laneIndex := range Width {
+		v4 := batch0.Time[laneIndex]
+		row0 := batch0.A[laneIndex]
+		v5 := row0.Share
+		v6 := v4 < v5
+		v7 := v5
+		if v4 < v5 {
+			v7 = v4
+		}
+		v8 := row0.Turn.X
+		v9 := float32(v8 * v7)
+		v10 := row0.Turn.Y
+		v11 := float32(v10 * v7)
+		v12 := row0.Turn.Z
+		v13 := float32(v12 * v7)
+		v14 := float32(v9 * v9)
+		v15 := float32(v11 * v11)
+		v16 := float32(v13 * v13)
+		v17 := v14 + v15
+		v18 := v17 + v16
+		v19 := float32(math.Sqrt(float64(v18)))
+		v20 := row0.Move.X
+		v21 := float32(v20 * v7)
+		v22 := row0.Move.Y
+		v23 := float32(v22 * v7)
+		v24 := row0.Move.Z
+		v25 := float32(v24 * v7)
+		v26 := float32(0)
+		v27 := v26
+		if v6 {
+			v27 = v20
+		}
+		v28 := v26
+		if v6 {
+			v28 = v22
+		}
+		v29 := v26
+		if v6 {
+			v29 = v24
+		}
+		v30 := v26
+		if v6 {
+			v30 = v8
+		}
+		v31 := v26
+		if v6 {
+			v31 = v10
+		}
+		v32 := v26
+		if v6 {
+			v32 = v12
+		}
+		v33 := float32(3.4028235e+38)
+		v34 := v33
+		if v6 {
+			v34 = v5
+		}
+		row1 := batch0.B[laneIndex]
+		v35 := row1.Share
+		v36 := v4 < v35
+		v37 := v35
+		if v4 < v35 {
+			v37 = v4
+		}
+		v38 := row1.Turn.X
+		v39 := float32(v38 * v37)
+		v40 := row1.Turn.Y
+		v41 := float32(v40 * v37)
+		v42 := row1.Turn.Z
+		v43 := float32(v42 * v37)
+		v44 := float32(v39 * v39)
+		v45 := float32(v41 * v41)
+		v46 := float32(v43 * v43)
+		v47 := v44 + v45
+		v48 := v47 + v46
+		v49 := float32(math.Sqrt(float64(v48)))
+		v50 := row1.Move.X
+		v51 := float32(v50 * v37)
+		v52 := row1.Move.Y
+		v53 := float32(v52 * v37)
+		v54 := row1.Move.Z
+		v55 := float32(v54 * v37)
+		v56 := v26
+		if v36 {
+			v56 = v50
+		}
+		v57 := v26
+		if v36 {
+			v57 = v52
+		}
+		v58 := v26
+		if v36 {
+			v58 = v54
+		}
+		v59 := v26
+		if v36 {
+			v59 = v38
+		}
+		v60 := v26
+		if v36 {
+			v60 = v40
+		}
+		v61 := float32(0.15915494)
+		v62 := float32(v19 * v61)
+		v63 := float32(0.5)
+		v64 := float32(v19 * v63)
+		v65 := float32(1e-30)
+		v66 := v65 < v19
+		v67 := v65
+		if v19 > v65 {
+			v67 = v19
+		}
+		v68 := float32(1)
+		v69 := float32(v68 / v67)
+		v70 := v26
+		if v36 {
+			v70 = v42
+		}
+		v71 := v33
+		if v36 {
+			v71 = v35
+		}
+		v72 := float32(1.2582912e+07)
+		v73 := v62 + v72
+		v74 := v73 - v72
+		v75 := float32(v49 * v61)
+		v76 := float32(v49 * v63)
+		v77 := v65 < v49
+		v78 := v65
+		if v49 > v65 {
+			v78 = v49
+		}
+		v79 := float32(v68 / v78)
+		v80 := float32(3.140625)
+		v81 := float32(v74 * v80)
+		v82 := float32(0.0009676536)
+		v83 := float32(v74 * v82)
+		v84 := v75 + v72
+		v85 := v64 - v81
+		v86 := v26
+		if v66 {
+			v86 = v69
+		}
+		v87 := v84 - v72
+		v88 := v85 - v83
+		v89 := float32(v87 * v80)
+		v90 := float32(v87 * v82)
+		v91 := float32(v88 * v88)
+		v92 := v76 - v89
+		v93 := v26
+		if v77 {
+			v93 = v79
+		}
+		v94 := float32(0.009090909)
+		v95 := float32(v91 * v94)
+		v96 := float32(0.013888889)
+		v97 := float32(v91 * v96)
+		v98 := float32(0.023809524)
+		v99 := float32(v91 * v98)
+		v100 := float32(0.05)
+		v101 := float32(v91 * v100)
+		v102 := float32(0.16666667)
+		v103 := float32(v91 * v102)
+		v104 := float32(0.007575758)
+		v105 := float32(v91 * v104)
+		v106 := float32(0.011111111)
+		v107 := float32(v91 * v106)
+		v108 := float32(0.017857144)
+		v109 := float32(v91 * v108)
+		v110 := float32(0.033333335)
+		v111 := float32(v91 * v110)
+		v112 := float32(v95 * v68)
+		v113 := float32(v105 * v68)
+		v114 := float32(0.083333336)
+		v115 := float32(v91 * v114)
+		v116 := float32(v91 * v63)
+		v117 := v92 - v90
+		v118 := float32(v117 * v117)
+		v119 := v68 - v112
+		v120 := v68 - v113
+		v121 := float32(v118 * v94)
+		v122 := float32(v118 * v96)
+		v123 := float32(v118 * v98)
+		v124 := float32(v118 * v100)
+		v125 := float32(v118 * v102)
+		v126 := float32(v118 * v104)
+		v127 := float32(v97 * v119)
+		v128 := float32(v107 * v120)
+		v129 := float32(v118 * v106)
+		v130 := float32(v121 * v68)
+		v131 := float32(v126 * v68)
+		v132 := float32(v118 * v108)
+		v133 := float32(v118 * v110)
+		v134 := float32(v118 * v114)
+		v135 := float32(v118 * v63)
+		v136 := v68 - v127
+		v137 := v68 - v128
+		v138 := v68 - v130
+		v139 := v68 - v131
+		v140 := row1.From.X
+		v141 := row0.From.X
+		v142 := v140 - v141
+		v143 := row1.From.Y
+		v144 := row0.From.Y
+		v145 := v143 - v144
+		v146 := row1.From.Z
+		v147 := row0.From.Z
+		v148 := v146 - v147
+		v149 := v51 - v21
+		v150 := float32(v99 * v136)
+		v151 := float32(v109 * v137)
+		v152 := v53 - v23
+		v153 := float32(v122 * v138)
+		v154 := float32(v129 * v139)
+		v155 := v55 - v25
+		v156 := v142 + v149
+		v157 := v145 + v152
+		v158 := v148 + v155
+		v159 := v68 - v150
+		v160 := v68 - v151
+		v161 := v68 - v153
+		v162 := v68 - v154
+		v163 := float32(v101 * v159)
+		v164 := float32(v111 * v160)
+		v165 := float32(v123 * v161)
+		v166 := float32(v132 * v162)
+		v167 := v68 - v163
+		v168 := v68 - v164
+		v169 := v68 - v165
+		v170 := v68 - v166
+		v171 := float32(v103 * v167)
+		v172 := float32(v115 * v168)
+		v173 := float32(v124 * v169)
+		v174 := float32(v133 * v170)
+		v175 := v56 - v27
+		v176 := v57 - v28
+		v177 := v58 - v29
+		v178 := v68 - v171
+		v179 := v68 - v172
+		v180 := v68 - v173
+		v181 := v68 - v174
+		v182 := float32(v88 * v178)
+		v183 := float32(v116 * v179)
+		v184 := float32(v125 * v180)
+		v185 := float32(v134 * v181)
+		v186 := float32(v182 * v86)
+		v187 := v68 - v183
+		v188 := v68 - v184
+		v189 := v68 - v185
+		v190 := float32(v9 * v186)
+		v191 := float32(v11 * v186)
+		v192 := float32(v13 * v186)
+		v193 := row0.Rotation.X
+		v194 := float32(v193 * v187)
+		v195 := row0.Rotation.Y
+		v196 := float32(v195 * v187)
+		v197 := row0.Rotation.Z
+		v198 := float32(v197 * v187)
+		v199 := row0.Rotation.W
+		v200 := float32(v187 * v199)
+		v201 := float32(v117 * v188)
+		v202 := float32(v135 * v189)
+		v203 := float32(v190 * v199)
+		v204 := float32(v191 * v199)
+		v205 := float32(v192 * v199)
+		v206 := float32(v191 * v197)
+		v207 := float32(v192 * v195)
+		v208 := float32(v192 * v193)
+		v209 := float32(v190 * v197)
+		v210 := float32(v190 * v195)
+		v211 := float32(v191 * v193)
+		v212 := v194 + v203
+		v213 := v196 + v204
+		v214 := v198 + v205
+		v215 := v206 - v207
+		v216 := v208 - v209
+		v217 := v210 - v211
+		v218 := float32(v190 * v193)
+		v219 := float32(v191 * v195)
+		v220 := float32(v192 * v197)
+		v221 := v212 + v215
+		v222 := v213 + v216
+		v223 := v214 + v217
+		v224 := v218 + v219
+		v225 := v224 + v220
+		v226 := float32(v201 * v93)
+		v227 := float32(v39 * v226)
+		v228 := float32(v41 * v226)
+		v229 := float32(v43 * v226)
+		v230 := v200 - v225
+		row2 := batch0.BoxA[laneIndex]
+		v231 := row2.Rotation.W
+		v232 := float32(v221 * v231)
+		v233 := float32(v222 * v231)
+		v234 := float32(v223 * v231)
+		v235 := row2.Rotation.Z
+		v236 := float32(v222 * v235)
+		v237 := row2.Rotation.Y
+		v238 := float32(v223 * v237)
+		v239 := row2.Rotation.X
+		v240 := float32(v223 * v239)
+		v241 := float32(v221 * v235)
+		v242 := float32(v221 * v237)
+		v243 := float32(v239 * v230)
+		v244 := float32(v237 * v230)
+		v245 := float32(v235 * v230)
+		v246 := v236 - v238
+		v247 := v240 - v241
+		v248 := float32(v222 * v239)
+		v249 := v242 - v248
+		v250 := float32(v230 * v231)
+		v251 := float32(v221 * v239)
+		v252 := v243 + v232
+		v253 := v244 + v233
+		v254 := v245 + v234
+		v255 := float32(v222 * v237)
+		v256 := float32(v223 * v235)
+		v257 := v251 + v255
+		v258 := v257 + v256
+		v259 := row2.Center.Z
+		v260 := float32(v222 * v259)
+		v261 := row2.Center.Y
+		v262 := float32(v223 * v261)
+		v263 := v252 + v246
+		v264 := v253 + v247
+		v265 := v254 + v249
+		v266 := v250 - v258
+		v267 := v260 - v262
+		v268 := row2.Center.X
+		v269 := float32(v223 * v268)
+		v270 := float32(v221 * v259)
+		v271 := v269 - v270
+		v272 := float32(v221 * v261)
+		v273 := float32(v222 * v268)
+		v274 := v272 - v273
+		v275 := v267 + v267
+		v276 := v271 + v271
+		v277 := v274 + v274
+		v278 := float32(v275 * v230)
+		v279 := float32(v276 * v230)
+		v280 := float32(v277 * v230)
+		v281 := v268 + v278
+		v282 := v261 + v279
+		v283 := v259 + v280
+		v284 := float32(v222 * v277)
+		v285 := float32(v223 * v276)
+		v286 := v284 - v285
+		v287 := float32(v223 * v275)
+		v288 := float32(v221 * v277)
+		v289 := v287 - v288
+		v290 := float32(v221 * v276)
+		v291 := float32(v222 * v275)
+		v292 := v290 - v291
+		v293 := v281 + v286
+		v294 := v282 + v289
+		v295 := v283 + v292
+		v296 := v68 - v202
+		v297 := row1.Rotation.X
+		v298 := float32(v297 * v296)
+		v299 := row1.Rotation.Y
+		v300 := float32(v299 * v296)
+		v301 := row1.Rotation.Z
+		v302 := float32(v301 * v296)
+		v303 := row1.Rotation.W
+		v304 := float32(v227 * v303)
+		v305 := float32(v228 * v303)
+		v306 := float32(v229 * v303)
+		v307 := v298 + v304
+		v308 := v300 + v305
+		v309 := v302 + v306
+		v310 := float32(v228 * v301)
+		v311 := float32(v229 * v299)
+		v312 := v310 - v311
+		v313 := float32(v229 * v297)
+		v314 := float32(v227 * v301)
+		v315 := v313 - v314
+		v316 := float32(v227 * v299)
+		v317 := float32(v228 * v297)
+		v318 := v316 - v317
+		v319 := v307 + v312
+		v320 := v308 + v315
+		v321 := v309 + v318
+		v322 := float32(v296 * v303)
+		v323 := float32(v227 * v297)
+		v324 := float32(v228 * v299)
+		v325 := float32(v229 * v301)
+		v326 := v323 + v324
+		v327 := v326 + v325
+		v328 := v322 - v327
+		row3 := batch0.BoxB[laneIndex]
+		v329 := row3.Rotation.X
+		v330 := float32(v329 * v328)
+		v331 := row3.Rotation.Y
+		v332 := float32(v331 * v328)
+		v333 := row3.Rotation.Z
+		v334 := float32(v333 * v328)
+		v335 := row3.Rotation.W
+		v336 := float32(v319 * v335)
+		v337 := float32(v320 * v335)
+		v338 := float32(v321 * v335)
+		v339 := v330 + v336
+		v340 := v332 + v337
+		v341 := v334 + v338
+		v342 := float32(v320 * v333)
+		v343 := float32(v321 * v331)
+		v344 := v342 - v343
+		v345 := float32(v321 * v329)
+		v346 := float32(v319 * v333)
+		v347 := v345 - v346
+		v348 := float32(v319 * v331)
+		v349 := float32(v320 * v329)
+		v350 := v348 - v349
+		v351 := v339 + v344
+		v352 := v340 + v347
+		v353 := v341 + v350
+		v354 := float32(v328 * v335)
+		v355 := float32(v319 * v329)
+		v356 := float32(v320 * v331)
+		v357 := float32(v321 * v333)
+		v358 := v355 + v356
+		v359 := v358 + v357
+		v360 := v354 - v359
+		v361 := row3.Center.Z
+		v362 := float32(v320 * v361)
+		v363 := row3.Center.Y
+		v364 := float32(v321 * v363)
+		v365 := v362 - v364
+		v366 := row3.Center.X
+		v367 := float32(v321 * v366)
+		v368 := float32(v319 * v361)
+		v369 := v367 - v368
+		v370 := float32(v319 * v363)
+		v371 := float32(v320 * v366)
+		v372 := v370 - v371
+		v373 := v365 + v365
+		v374 := v369 + v369
+		v375 := v372 + v372
+		v376 := float32(v373 * v328)
+		v377 := float32(v374 * v328)
+		v378 := float32(v375 * v328)
+		v379 := v366 + v376
+		v380 := v363 + v377
+		v381 := v361 + v378
+		v382 := float32(v320 * v375)
+		v383 := float32(v321 * v374)
+		v384 := v382 - v383
+		v385 := float32(v321 * v373)
+		v386 := float32(v319 * v375)
+		v387 := v385 - v386
+		v388 := float32(v319 * v374)
+		v389 := float32(v320 * v373)
+		v390 := v388 - v389
+		v391 := v379 + v384
+		v392 := v380 + v387
+		v393 := v381 + v390
+		v394 := v263 + v263
+		v395 := v264 + v264
+		v396 := v265 + v265
+		v397 := float32(v263 * v394)
+		v398 := float32(v264 * v395)
+		v399 := float32(v265 * v396)
+		v400 := float32(v263 * v395)
+		v401 := float32(v263 * v396)
+		v402 := float32(v264 * v396)
+		v403 := float32(v394 * v266)
+		v404 := float32(v395 * v266)
+		v405 := float32(v396 * v266)
+		v406 := v398 + v399
+		v407 := v68 - v406
+		v408 := v400 + v405
+		v409 := v401 - v404
+		v410 := v400 - v405
+		v411 := v397 + v399
+		v412 := v68 - v411
+		v413 := v402 + v403
+		v414 := v401 + v404
+		v415 := v402 - v403
+		v416 := v397 + v398
+		v417 := v68 - v416
+		v418 := float32(v407 * v293)
+		v419 := float32(v408 * v294)
+		v420 := float32(v409 * v295)
+		v421 := v418 + v419
+		v422 := v421 + v420
+		v423 := float32(v410 * v293)
+		v424 := float32(v412 * v294)
+		v425 := float32(v413 * v295)
+		v426 := v423 + v424
+		v427 := v426 + v425
+		v428 := float32(v414 * v293)
+		v429 := float32(v415 * v294)
+		v430 := float32(v417 * v295)
+		v431 := v428 + v429
+		v432 := v431 + v430
+		v433 := float32(v407 * v30)
+		v434 := float32(v408 * v31)
+		v435 := float32(v409 * v32)
+		v436 := v433 + v434
+		v437 := v436 + v435
+		v438 := float32(v410 * v30)
+		v439 := float32(v412 * v31)
+		v440 := float32(v413 * v32)
+		v441 := v438 + v439
+		v442 := v441 + v440
+		v443 := float32(v414 * v30)
+		v444 := float32(v415 * v31)
+		v445 := float32(v417 * v32)
+		v446 := v443 + v444
+		v447 := v446 + v445
+		v448 := float32(v407 * v391)
+		v449 := float32(v408 * v392)
+		v450 := float32(v409 * v393)
+		v451 := v448 + v449
+		v452 := v451 + v450
+		v453 := float32(v410 * v391)
+		v454 := float32(v412 * v392)
+		v455 := float32(v413 * v393)
+		v456 := v453 + v454
+		v457 := v456 + v455
+		v458 := float32(v414 * v391)
+		v459 := float32(v415 * v392)
+		v460 := float32(v417 * v393)
+		v461 := v458 + v459
+		v462 := v461 + v460
+		v463 := float32(v407 * v59)
+		v464 := float32(v408 * v60)
+		v465 := float32(v409 * v70)
+		v466 := v463 + v464
+		v467 := v466 + v465
+		v468 := float32(v410 * v59)
+		v469 := float32(v412 * v60)
+		v470 := float32(v413 * v70)
+		v471 := v468 + v469
+		v472 := v471 + v470
+		v473 := float32(v414 * v59)
+		v474 := float32(v415 * v60)
+		v475 := float32(v417 * v70)
+		v476 := v473 + v474
+		v477 := v476 + v475
+		v478 := float32(v407 * v156)
+		v479 := float32(v408 * v157)
+		v480 := float32(v409 * v158)
+		v481 := v478 + v479
+		v482 := v481 + v480
+		v483 := float32(v410 * v156)
+		v484 := float32(v412 * v157)
+		v485 := float32(v413 * v158)
+		v486 := v483 + v484
+		v487 := v486 + v485
+		v488 := float32(v414 * v156)
+		v489 := float32(v415 * v157)
+		v490 := float32(v417 * v158)
+		v491 := v488 + v489
+		v492 := v491 + v490
+		v493 := v452 - v422
+		v494 := v457 - v427
+		v495 := v462 - v432
+		v496 := v482 + v493
+		v497 := v487 + v494
+		v498 := v492 + v495
+		v499 := float32(v407 * v175)
+		v500 := float32(v408 * v176)
+		v501 := float32(v409 * v177)
+		v502 := v499 + v500
+		v503 := v502 + v501
+		v504 := float32(v410 * v175)
+		v505 := float32(v412 * v176)
+		v506 := float32(v413 * v177)
+		v507 := v504 + v505
+		v508 := v507 + v506
+		v509 := float32(v414 * v175)
+		v510 := float32(v415 * v176)
+		v511 := float32(v417 * v177)
+		v512 := v509 + v510
+		v513 := v512 + v511
+		v514 := -v263
+		v515 := -v264
+		v516 := -v265
+		v517 := float32(v351 * v266)
+		v518 := float32(v352 * v266)
+		v519 := float32(v353 * v266)
+		v520 := float32(v514 * v360)
+		v521 := float32(v515 * v360)
+		v522 := float32(v516 * v360)
+		v523 := v517 + v520
+		v524 := v518 + v521
+		v525 := v519 + v522
+		v526 := float32(v515 * v353)
+		v527 := float32(v516 * v352)
+		v528 := v526 - v527
+		v529 := float32(v516 * v351)
+		v530 := float32(v514 * v353)
+		v531 := v529 - v530
+		v532 := float32(v514 * v352)
+		v533 := float32(v515 * v351)
+		v534 := v532 - v533
+		v535 := v523 + v528
+		v536 := v524 + v531
+		v537 := v525 + v534
+		v538 := float32(v266 * v360)
+		v539 := float32(v514 * v351)
+		v540 := float32(v515 * v352)
+		v541 := float32(v516 * v353)
+		v542 := v539 + v540
+		v543 := v542 + v541
+		v544 := v538 - v543
+		v545 := v535 + v535
+		v546 := v536 + v536
+		v547 := v537 + v537
+		v548 := float32(v535 * v545)
+		v549 := float32(v536 * v546)
+		v550 := float32(v537 * v547)
+		v551 := float32(v535 * v546)
+		v552 := float32(v535 * v547)
+		v553 := float32(v536 * v547)
+		v554 := float32(v545 * v544)
+		v555 := float32(v546 * v544)
+		v556 := float32(v547 * v544)
+		v557 := v549 + v550
+		v558 := v68 - v557
+		v559 := v551 + v556
+		v560 := v552 - v555
+		v561 := v551 - v556
+		v562 := v548 + v550
+		v563 := v68 - v562
+		v564 := v553 + v554
+		v565 := v552 + v555
+		v566 := v553 - v554
+		v567 := v548 + v549
+		v568 := v68 - v567
+		v569 := row3.Half.Y
+		v570 := -v569
+		v571 := float32(v561 * v570)
+		v572 := float32(v563 * v570)
+		v573 := float32(v564 * v570)
+		v574 := v496 + v571
+		v575 := v497 + v572
+		v576 := v498 + v573
+		v577 := row2.Half.X
+		v578 := v577
+		if v574 < v577 {
+			v578 = v574
+		}
+		v579 := -v577
+		v580 := v579
+		if v578 > v579 {
+			v580 = v578
+		}
+		v581 := row2.Half.Y
+		v582 := v581
+		if v575 < v581 {
+			v582 = v575
+		}
+		v583 := -v581
+		v584 := v583
+		if v582 > v583 {
+			v584 = v582
+		}
+		v585 := row2.Half.Z
+		v586 := v585
+		if v576 < v585 {
+			v586 = v576
+		}
+		v587 := -v585
+		v588 := v587
+		if v586 > v587 {
+			v588 = v586
+		}
+		v589 := v574 - v580
+		v590 := v575 - v584
+		v591 := v576 - v588
+		v592 := float32(v589 * v561)
+		v593 := float32(v590 * v563)
+		v594 := float32(v591 * v564)
+		v595 := float32(v561 * v569)
+		v596 := float32(v563 * v569)
+		v597 := v592 + v593
+		v598 := float32(v564 * v569)
+		v599 := v496 + v595
+		v600 := v497 + v596
+		v601 := v498 + v598
+		v602 := v577
+		if v599 < v577 {
+			v602 = v599
+		}
+		v603 := v579
+		if v602 > v579 {
+			v603 = v602
+		}
+		v604 := v581
+		if v600 < v581 {
+			v604 = v600
+		}
+		v605 := v583
+		if v604 > v583 {
+			v605 = v604
+		}
+		v606 := v597 + v594
+		v607 := v585
+		if v601 < v585 {
+			v607 = v601
+		}
+		v608 := v587
+		if v607 > v587 {
+			v608 = v607
+		}
+		v609 := v599 - v603
+		v610 := v600 - v605
+		v611 := v601 - v608
+		v612 := float32(v609 * v561)
+		v613 := float32(v610 * v563)
+		v614 := float32(v611 * v564)
+		v615 := v26
+		if v606 < v26 {
+			v615 = v606
+		}
+		v616 := v612 + v613
+		v617 := v616 + v614
+		v618 := v26
+		if v617 > v26 {
+			v618 = v617
+		}
+		v619 := v561 < v26
+		v620 := float32(-1)
+		v621 := v68
+		if v619 {
+			v621 = v620
+		}
+		v622 := math.Float32frombits(math.Float32bits(v561) &^ (1 << 31))
+		v623 := float32(1e-20)
+		v624 := v623
+		if v622 > v623 {
+			v624 = v622
+		}
+		v625 := float32(v621 / v624)
+		v626 := v577 - v496
+		v627 := float32(v626 * v625)
+		v628 := v579 - v496
+		v629 := v569
+		if v627 < v569 {
+			v629 = v627
+		}
+		v630 := float32(v628 * v625)
+		v631 := v569
+		if v630 < v569 {
+			v631 = v630
+		}
+		v632 := v570
+		if v629 > v570 {
+			v632 = v629
+		}
+		v633 := v570
+		if v631 > v570 {
+			v633 = v631
+		}
+		v634 := v563 < v26
+		v635 := float32(v561 * v632)
+		v636 := float32(v563 * v632)
+		v637 := float32(v564 * v632)
+		v638 := v570 < v632
+		v639 := v632 < v569
+		v640 := float32(v561 * v633)
+		v641 := float32(v563 * v633)
+		v642 := float32(v564 * v633)
+		v643 := v68
+		if v634 {
+			v643 = v620
+		}
+		v644 := v496 + v635
+		v645 := v497 + v636
+		v646 := v498 + v637
+		v647 := v496 + v640
+		v648 := v497 + v641
+		v649 := v498 + v642
+		v650 := math.Float32frombits(math.Float32bits(v563) &^ (1 << 31))
+		v651 := v623
+		if v650 > v623 {
+			v651 = v650
+		}
+		v652 := float32(v643 / v651)
+		v653 := v577
+		if v644 < v577 {
+			v653 = v644
+		}
+		v654 := v581
+		if v645 < v581 {
+			v654 = v645
+		}
+		v655 := v585
+		if v646 < v585 {
+			v655 = v646
+		}
+		v656 := v579
+		if v653 > v579 {
+			v656 = v653
+		}
+		v657 := v583
+		if v654 > v583 {
+			v657 = v654
+		}
+		v658 := v587
+		if v655 > v587 {
+			v658 = v655
+		}
+		v659 := v644 - v656
+		v660 := v645 - v657
+		v661 := v646 - v658
+		v662 := v577
+		if v647 < v577 {
+			v662 = v647
+		}
+		v663 := v579
+		if v662 > v579 {
+			v663 = v662
+		}
+		v664 := v581
+		if v648 < v581 {
+			v664 = v648
+		}
+		v665 := v583
+		if v664 > v583 {
+			v665 = v664
+		}
+		v666 := v585
+		if v649 < v585 {
+			v666 = v649
+		}
+		v667 := v587
+		if v666 > v587 {
+			v667 = v666
+		}
+		v668 := float32(v659 * v561)
+		v669 := float32(v660 * v563)
+		v670 := float32(v661 * v564)
+		v671 := v647 - v663
+		v672 := v648 - v665
+		v673 := v649 - v667
+		v674 := float32(v671 * v561)
+		v675 := float32(v672 * v563)
+		v676 := float32(v673 * v564)
+		v677 := v668 + v669
+		v678 := v674 + v675
+		v679 := v581 - v497
+		v680 := float32(v679 * v652)
+		v681 := v569
+		if v680 < v569 {
+			v681 = v680
+		}
+		v682 := v570
+		if v681 > v570 {
+			v682 = v681
+		}
+		v683 := float32(v561 * v682)
+		v684 := float32(v563 * v682)
+		v685 := float32(v564 * v682)
+		v686 := v677 + v670
+		v687 := v678 + v676
+		v688 := v496 + v683
+		v689 := v497 + v684
+		v690 := v498 + v685
+		v691 := v577
+		if v688 < v577 {
+			v691 = v688
+		}
+		v692 := v579
+		if v691 > v579 {
+			v692 = v691
+		}
+		v693 := v581
+		if v689 < v581 {
+			v693 = v689
+		}
+		v694 := v583
+		if v693 > v583 {
+			v694 = v693
+		}
+		v695 := v686 < v26
+		v696 := v26 <= v686
+		v697 := v687 < v26
+		v698 := v695 && v638
+		v699 := v696 && v639
+		v700 := v26 <= v687
+		v701 := v570
+		if v698 {
+			v701 = v632
+		}
+		v702 := v615
+		if v698 {
+			v702 = v686
+		}
+		v703 := v569
+		if v699 {
+			v703 = v632
+		}
+		v704 := v618
+		if v699 {
+			v704 = v686
+		}
+		v705 := v701 < v633
+		v706 := v633 < v703
+		v707 := v697 && v705
+		v708 := v700 && v706
+		v709 := v585
+		if v690 < v585 {
+			v709 = v690
+		}
+		v710 := v701
+		if v707 {
+			v710 = v633
+		}
+		v711 := v702
+		if v707 {
+			v711 = v687
+		}
+		v712 := v703
+		if v708 {
+			v712 = v633
+		}
+		v713 := v704
+		if v708 {
+			v713 = v687
+		}
+		v714 := v587
+		if v709 > v587 {
+			v714 = v709
+		}
+		v715 := v688 - v692
+		v716 := v689 - v694
+		v717 := v690 - v714
+		v718 := float32(v715 * v561)
+		v719 := float32(v716 * v563)
+		v720 := float32(v717 * v564)
+		v721 := v718 + v719
+		v722 := v721 + v720
+		v723 := v722 < v26
+		v724 := v710 < v682
+		v725 := v723 && v724
+		v726 := v26 <= v722
+		v727 := v682 < v712
+		v728 := v726 && v727
+		v729 := v710
+		if v725 {
+			v729 = v682
+		}
+		v730 := v711
+		if v725 {
+			v730 = v722
+		}
+		v731 := v712
+		if v728 {
+			v731 = v682
+		}
+		v732 := v713
+		if v728 {
+			v732 = v722
+		}
+		v733 := v583 - v497
+		v734 := float32(v733 * v652)
+		v735 := v569
+		if v734 < v569 {
+			v735 = v734
+		}
+		v736 := v570
+		if v735 > v570 {
+			v736 = v735
+		}
+		v737 := float32(v561 * v736)
+		v738 := float32(v563 * v736)
+		v739 := float32(v564 * v736)
+		v740 := v496 + v737
+		v741 := v497 + v738
+		v742 := v498 + v739
+		v743 := v577
+		if v740 < v577 {
+			v743 = v740
+		}
+		v744 := v579
+		if v743 > v579 {
+			v744 = v743
+		}
+		v745 := v581
+		if v741 < v581 {
+			v745 = v741
+		}
+		v746 := v583
+		if v745 > v583 {
+			v746 = v745
+		}
+		v747 := v585
+		if v742 < v585 {
+			v747 = v742
+		}
+		v748 := v587
+		if v747 > v587 {
+			v748 = v747
+		}
+		v749 := v740 - v744
+		v750 := v741 - v746
+		v751 := v742 - v748
+		v752 := float32(v749 * v561)
+		v753 := float32(v750 * v563)
+		v754 := float32(v751 * v564)
+		v755 := v752 + v753
+		v756 := v729 < v736
+		v757 := v736 < v731
+		v758 := v564 < v26
+		v759 := v68
+		if v758 {
+			v759 = v620
+		}
+		v760 := math.Float32frombits(math.Float32bits(v564) &^ (1 << 31))
+		v761 := v623
+		if v760 > v623 {
+			v761 = v760
+		}
+		v762 := float32(v759 / v761)
+		v763 := v755 + v754
+		v764 := v585 - v498
+		v765 := float32(v764 * v762)
+		v766 := v569
+		if v765 < v569 {
+			v766 = v765
+		}
+		v767 := v587 - v498
+		v768 := float32(v767 * v762)
+		v769 := v570
+		if v766 > v570 {
+			v769 = v766
+		}
+		v770 := v569
+		if v768 < v569 {
+			v770 = v768
+		}
+		v771 := v570
+		if v770 > v570 {
+			v771 = v770
+		}
+		v772 := v763 < v26
+		v773 := v26 <= v763
+		v774 := float32(v561 * v769)
+		v775 := v772 && v756
+		v776 := v773 && v757
+		v777 := float32(v563 * v769)
+		v778 := v729
+		if v775 {
+			v778 = v736
+		}
+		v779 := v730
+		if v775 {
+			v779 = v763
+		}
+		v780 := v731
+		if v776 {
+			v780 = v736
+		}
+		v781 := v732
+		if v776 {
+			v781 = v763
+		}
+		v782 := float32(v564 * v769)
+		v783 := v496 + v774
+		v784 := v497 + v777
+		v785 := v498 + v782
+		v786 := v778 < v769
+		v787 := v769 < v780
+		v788 := float32(v561 * v771)
+		v789 := float32(v563 * v771)
+		v790 := v577
+		if v783 < v577 {
+			v790 = v783
+		}
+		v791 := v581
+		if v784 < v581 {
+			v791 = v784
+		}
+		v792 := v585
+		if v785 < v585 {
+			v792 = v785
+		}
+		v793 := v579
+		if v790 > v579 {
+			v793 = v790
+		}
+		v794 := v583
+		if v791 > v583 {
+			v794 = v791
+		}
+		v795 := v587
+		if v792 > v587 {
+			v795 = v792
+		}
+		v796 := v783 - v793
+		v797 := v784 - v794
+		v798 := v785 - v795
+		v799 := float32(v564 * v771)
+		v800 := v496 + v788
+		v801 := v497 + v789
+		v802 := v498 + v799
+		v803 := v577
+		if v800 < v577 {
+			v803 = v800
+		}
+		v804 := v579
+		if v803 > v579 {
+			v804 = v803
+		}
+		v805 := float32(v796 * v561)
+		v806 := float32(v797 * v563)
+		v807 := float32(v798 * v564)
+		v808 := v581
+		if v801 < v581 {
+			v808 = v801
+		}
+		v809 := v583
+		if v808 > v583 {
+			v809 = v808
+		}
+		v810 := v585
+		if v802 < v585 {
+			v810 = v802
+		}
+		v811 := v587
+		if v810 > v587 {
+			v811 = v810
+		}
+		v812 := v800 - v804
+		v813 := v801 - v809
+		v814 := v805 + v806
+		v815 := v802 - v811
+		v816 := float32(v812 * v561)
+		v817 := float32(v813 * v563)
+		v818 := float32(v815 * v564)
+		v819 := v816 + v817
+		v820 := row2.Rounding
+		v821 := row3.Rounding
+		v822 := v820 + v821
+		v823 := float32(0.1)
+		v824 := float32(v822 * v823)
+		v825 := batch0.Goal[laneIndex]
+		v826 := v26 < v825
+		v827 := v814 + v807
+		v828 := v819 + v818
+		v829 := v4 == v26
+		v830 := v826 && v829
+		v831 := batch0.Tolerance[laneIndex]
+		v832 := v825 + v831
+		v833 := batch0.Sink[laneIndex]
+		v834 := float32(v833 * v1)
+		v835 := float32(0.999)
+		v836 := float32(v834 * v835)
+		v837 := float32(0.25)
+		v838 := float32(v833 * v837)
+		v839 := float32(v437 * v437)
+		v840 := v827 < v26
+		v841 := v26 <= v827
+		v842 := v828 < v26
+		v843 := v840 && v786
+		v844 := v841 && v787
+		v845 := v26 <= v828
+		v846 := v778
+		if v843 {
+			v846 = v769
+		}
+		v847 := v779
+		if v843 {
+			v847 = v827
+		}
+		v848 := v780
+		if v844 {
+			v848 = v769
+		}
+		v849 := v781
+		if v844 {
+			v849 = v827
+		}
+		v850 := v846 < v771
+		v851 := v771 < v848
+		v852 := v842 && v850
+		v853 := v845 && v851
+		v854 := float32(v442 * v442)
+		v855 := v846
+		if v852 {
+			v855 = v771
+		}
+		v856 := v847
+		if v852 {
+			v856 = v828
+		}
+		v857 := v848
+		if v853 {
+			v857 = v771
+		}
+		v858 := v849
+		if v853 {
+			v858 = v828
+		}
+		v859 := v857 - v855
+		v860 := -v856
+		v861 := v858 - v856
+		v862 := float32(v447 * v447)
+		v863 := v839 + v854
+		v864 := v863 + v862
+		v865 := float32(v467 * v467)
+		v866 := float32(v472 * v472)
+		v867 := v65 < v861
+		v868 := v65
+		if v861 > v65 {
+			v868 = v861
+		}
+		v869 := float32(v477 * v477)
+		v870 := float32(v860 / v868)
+		v871 := v865 + v866
+		v872 := v871 + v869
+		v873 := v71
+		if v34 < v71 {
+			v873 = v34
+		}
+		v874 := batch0.End[laneIndex]
+		v875 := v874
+		if v873 < v874 {
+			v875 = v873
+		}
+		v876 := v875 - v4
+		v877 := row3.Reach
+		v878 := -v877
+		v879 := v26
+		if v867 {
+			v879 = v870
+		}
+		v880 := batch0.Steps[laneIndex]
+		v881 := v880 + v68
+		batch0.Steps[laneIndex] = v881
+		v882 := v3 < v881
+		v883 := float32(v859 * v879)
+		v884 := v855 + v883
+		v885 := float32(v561 * v884)
+		v886 := float32(v563 * v884)
+		v887 := float32(v564 * v884)
+		v888 := v496 + v885
+		v889 := v497 + v886
+		v890 := v498 + v887
+		v891 := v577
+		if v888 < v577 {
+			v891 = v888
+		}
+		v892 := v581
+		if v889 < v581 {
+			v892 = v889
+		}
+		v893 := v585
+		if v890 < v585 {
+			v893 = v890
+		}
+		v894 := v579
+		if v891 > v579 {
+			v894 = v891
+		}
+		v895 := v583
+		if v892 > v583 {
+			v895 = v892
+		}
+		v896 := v587
+		if v893 > v587 {
+			v896 = v893
+		}
+		v897 := v888 - v894
+		v898 := v889 - v895
+		v899 := v890 - v896
+		v900 := float32(v897 * v897)
+		v901 := float32(v898 * v898)
+		v902 := float32(v899 * v899)
+		v903 := v900 + v901
+		v904 := v903 + v902
+		v905 := float32(math.Sqrt(float64(v904)))
+		v906 := v65 < v905
+		v907 := v65
+		if v905 > v65 {
+			v907 = v905
+		}
+		v908 := v905 < v824
+		v909 := float32(v68 / v907)
+		v910 := v908 || v882
+		v911 := v26
+		if v906 {
+			v911 = v909
+		}
+		v912 := float32(v897 * v911)
+		v913 := float32(v898 * v911)
+		v914 := float32(v899 * v911)
+		v915 := float32(v913 * v447)
+		v916 := float32(v914 * v442)
+		v917 := float32(v914 * v437)
+		v918 := float32(v912 * v447)
+		v919 := float32(v912 * v442)
+		v920 := float32(v913 * v437)
+		v921 := float32(v913 * v477)
+		v922 := float32(v914 * v472)
+		v923 := float32(v914 * v467)
+		v924 := v915 - v916
+		v925 := v917 - v918
+		v926 := v919 - v920
+		v927 := v921 - v922
+		v928 := float32(v912 * v477)
+		v929 := v923 - v928
+		v930 := float32(v912 * v472)
+		v931 := float32(v913 * v467)
+		v932 := v930 - v931
+		v933 := float32(v558 * v912)
+		v934 := float32(v559 * v913)
+		v935 := float32(v560 * v914)
+		v936 := v933 + v934
+		v937 := v936 + v935
+		v938 := float32(v561 * v912)
+		v939 := float32(v563 * v913)
+		v940 := float32(v564 * v914)
+		v941 := v938 + v939
+		v942 := v941 + v940
+		v943 := float32(v565 * v912)
+		v944 := float32(v566 * v913)
+		v945 := float32(v568 * v914)
+		v946 := v943 + v944
+		v947 := v946 + v945
+		v948 := float32(v558 * v927)
+		v949 := float32(v559 * v929)
+		v950 := float32(v560 * v932)
+		v951 := v948 + v949
+		v952 := v951 + v950
+		v953 := float32(v561 * v927)
+		v954 := float32(v563 * v929)
+		v955 := float32(v564 * v932)
+		v956 := v953 + v954
+		v957 := v956 + v955
+		v958 := float32(v565 * v927)
+		v959 := float32(v566 * v929)
+		v960 := float32(v568 * v932)
+		v961 := v958 + v959
+		v962 := v961 + v960
+		v963 := float32(v912 * v496)
+		v964 := float32(v913 * v497)
+		v965 := float32(v914 * v498)
+		v966 := v963 + v964
+		v967 := v966 + v965
+		v968 := v967 - v820
+		v969 := v968 - v821
+		v970 := math.Float32frombits(math.Float32bits(v912) &^ (1 << 31))
+		v971 := math.Float32frombits(math.Float32bits(v913) &^ (1 << 31))
+		v972 := math.Float32frombits(math.Float32bits(v914) &^ (1 << 31))
+		v973 := float32(v577 * v970)
+		v974 := float32(v581 * v971)
+		v975 := float32(v585 * v972)
+		v976 := v973 + v974
+		v977 := v976 + v975
+		v978 := math.Float32frombits(math.Float32bits(v937) &^ (1 << 31))
+		v979 := math.Float32frombits(math.Float32bits(v942) &^ (1 << 31))
+		v980 := math.Float32frombits(math.Float32bits(v947) &^ (1 << 31))
+		v981 := float32(v26 * v978)
+		v982 := float32(v569 * v979)
+		v983 := float32(v26 * v980)
+		v984 := v981 + v982
+		v985 := v984 + v983
+		v986 := v977 + v985
+		v987 := v969 - v986
+		v988 := float32(v924 * v924)
+		v989 := float32(v925 * v925)
+		v990 := v987 <= v0
+		v991 := v987 <= v832
+		v992 := v836 + v987
+		v993 := v830 && v990
+		v994 := v26
+		if v987 < v26 {
+			v994 = v987
+		}
+		v995 := float32(v926 * v926)
+		v996 := v826 && !v993
+		v997 := v988 + v989
+		v998 := v997 + v995
+		v999 := v996 && v991
+		v1000 := v838
+		if v992 > v838 {
+			v1000 = v992
+		}
+		v1001 := float32(v998 * v864)
+		v1002 := v2
+		if v993 {
+			v1002 = v1000
+		}
+		v1003 := batch0.Stop[laneIndex]
+		v1004 := v1003
+		if v999 {
+			v1004 = v4
+		}
+		batch0.Stop[laneIndex] = v1004
+		v1005 := v993 || v999
+		v1006 := v1002
+		if v833 < v1002 {
+			v1006 = v833
+		}
+		v1007 := float32(math.Sqrt(float64(v1001)))
+		v1008 := float32(v912 * v503)
+		v1009 := v994 - v1006
+		v1010 := -v1006
+		v1011 := float32(v1006 * v837)
+		v1012 := v825
+		if v999 {
+			v1012 = v1010
+		}
+		v1013 := float32(v913 * v508)
+		v1014 := float32(v914 * v513)
+		v1015 := v1008 + v1013
+		v1016 := v1015 + v1014
+		v1017 := float32(v422 * v924)
+		v1018 := v1012
+		if v993 {
+			v1018 = v1009
+		}
+		batch0.Goal[laneIndex] = v1018
+		v1019 := v831
+		if v1005 {
+			v1019 = v1011
+		}
+		batch0.Tolerance[laneIndex] = v1019
+		v1020 := float32(v427 * v925)
+		v1021 := v1018 + v1019
+		v1022 := v987 - v1018
+		v1023 := float32(v432 * v926)
+		v1024 := v1017 + v1020
+		v1025 := v1024 + v1023
+		v1026 := row2.Reach
+		v1027 := float32(v1007 * v1026)
+		v1028 := v1016 - v1025
+		v1029 := float32(v927 * v927)
+		v1030 := float32(v929 * v929)
+		v1031 := v987 <= v1021
+		batch0.Hit &^= 1 << laneIndex
+		if v1031 {
+			batch0.Hit |= 1 << laneIndex
+		}
+		v1032 := v26
+		if v1022 > v26 {
+			v1032 = v1022
+		}
+		v1033 := float32(v932 * v932)
+		v1034 := v1029 + v1030
+		v1035 := v1034 + v1033
+		v1036 := float32(v1035 * v872)
+		v1037 := float32(math.Sqrt(float64(v1036)))
+		v1038 := float32(v452 * v927)
+		v1039 := float32(v457 * v929)
+		v1040 := float32(v462 * v932)
+		v1041 := v1038 + v1039
+		v1042 := v1041 + v1040
+		v1043 := v1028 + v1042
+		v1044 := v912 < v26
+		v1045 := v68
+		if v1044 {
+			v1045 = v620
+		}
+		v1046 := v913 < v26
+		v1047 := v68
+		if v1046 {
+			v1047 = v620
+		}
+		v1048 := v914 < v26
+		v1049 := v68
+		if v1048 {
+			v1049 = v620
+		}
+		v1050 := float32(v1045 * v924)
+		v1051 := float32(v1047 * v925)
+		v1052 := float32(v1049 * v926)
+		v1053 := float32(v577 * v1050)
+		v1054 := float32(v581 * v1051)
+		v1055 := float32(v585 * v1052)
+		v1056 := v1053 + v1054
+		v1057 := v1056 + v1055
+		v1058 := v1043 - v1057
+		v1059 := v937 < v26
+		v1060 := v68
+		if v1059 {
+			v1060 = v620
+		}
+		v1061 := v942 < v26
+		v1062 := v68
+		if v1061 {
+			v1062 = v620
+		}
+		v1063 := v947 < v26
+		v1064 := v68
+		if v1063 {
+			v1064 = v620
+		}
+		v1065 := float32(v1060 * v952)
+		v1066 := float32(v1037 * v877)
+		v1067 := float32(v1062 * v957)
+		v1068 := float32(v1064 * v962)
+		v1069 := float32(v26 * v1065)
+		v1070 := float32(v569 * v1067)
+		v1071 := float32(v26 * v1068)
+		v1072 := v1069 + v1070
+		v1073 := v1072 + v1071
+		v1074 := v1058 - v1073
+		v1075 := v1027 + v1066
+		v1076 := float32(v1074 * v1074)
+		v1077 := v1032 + v1032
+		v1078 := math.Float32frombits(math.Float32bits(v1074) &^ (1 << 31))
+		v1079 := v1074 < v26
+		v1080 := float32(v912 * v452)
+		v1081 := float32(v913 * v457)
+		v1082 := float32(v914 * v462)
+		v1083 := v1080 + v1081
+		v1084 := float32(v1075 * v1077)
+		v1085 := float32(1e-25)
+		v1086 := v1085
+		if v1075 > v1085 {
+			v1086 = v1075
+		}
+		v1087 := v1083 + v1082
+		v1088 := -v1087
+		v1089 := -v977
+		v1090 := -v1018
+		v1091 := v969 + v1088
+		v1092 := v1091 + v1089
+		v1093 := v1092 + v878
+		v1094 := v1076 + v1084
+		v1095 := v1093 + v1090
+		v1096 := math.Float32frombits(math.Float32bits(v924) &^ (1 << 31))
+		v1097 := math.Float32frombits(math.Float32bits(v925) &^ (1 << 31))
+		v1098 := math.Float32frombits(math.Float32bits(v926) &^ (1 << 31))
+		v1099 := float32(v577 * v1096)
+		v1100 := float32(v581 * v1097)
+		v1101 := float32(v585 * v1098)
+		v1102 := v1099 + v1100
+		v1103 := float32(math.Sqrt(float64(v1094)))
+		v1104 := v26 < v1095
+		v1105 := v26
+		if v1095 > v26 {
+			v1105 = v1095
+		}
+		v1106 := v1102 + v1101
+		v1107 := v1028 - v1106
+		v1108 := float32(v1107 * v1107)
+		v1109 := v1105 + v1105
+		v1110 := math.Float32frombits(math.Float32bits(v1107) &^ (1 << 31))
+		v1111 := v1107 < v26
+		v1112 := v1085
+		if v1027 > v1085 {
+			v1112 = v1027
+		}
+		v1113 := v1090 <= v834
+		v1114 := !v1113
+		v1115 := float32(v1027 * v1109)
+		v1116 := v910 || v1114
+		batch0.Unsure &^= 1 << laneIndex
+		if v1116 {
+			batch0.Unsure |= 1 << laneIndex
+		}
+		v1117 := v1031 || v1116
+		v1118 := v1108 + v1115
+		v1119 := float32(math.Sqrt(float64(v1118)))
+		v1120 := v1103 + v1078
+		v1121 := v623
+		if v1120 > v623 {
+			v1121 = v1120
+		}
+		v1122 := v1121
+		if v1079 {
+			v1122 = v1077
+		}
+		v1123 := v1086
+		if v1079 {
+			v1123 = v1121
+		}
+		v1124 := float32(v1122 / v1123)
+		v1125 := v1119 + v1110
+		v1126 := v623
+		if v1125 > v623 {
+			v1126 = v1125
+		}
+		v1127 := v1126
+		if v1111 {
+			v1127 = v1109
+		}
+		v1128 := v1112
+		if v1111 {
+			v1128 = v1126
+		}
+		v1129 := float32(v1127 / v1128)
+		v1130 := v876
+		if v1124 < v876 {
+			v1130 = v1124
+		}
+		v1131 := float32(v924 * v1130)
+		v1132 := float32(v925 * v1130)
+		v1133 := float32(v926 * v1130)
+		v1134 := float32(v952 * v1130)
+		v1135 := float32(v957 * v1130)
+		v1136 := float32(v962 * v1130)
+		v1137 := v65 < v1130
+		v1138 := v65
+		if v1130 > v65 {
+			v1138 = v1130
+		}
+		v1139 := v876 <= v1130
+		v1140 := v912 + v1131
+		v1141 := v913 + v1132
+		v1142 := v914 + v1133
+		v1143 := v937 + v1134
+		v1144 := v942 + v1135
+		v1145 := v947 + v1136
+		v1146 := math.Float32frombits(math.Float32bits(v1140) &^ (1 << 31))
+		v1147 := math.Float32frombits(math.Float32bits(v1141) &^ (1 << 31))
+		v1148 := math.Float32frombits(math.Float32bits(v1142) &^ (1 << 31))
+		v1149 := v1146 - v970
+		v1150 := v1147 - v971
+		v1151 := v1148 - v972
+		v1152 := math.Float32frombits(math.Float32bits(v1143) &^ (1 << 31))
+		v1153 := math.Float32frombits(math.Float32bits(v1144) &^ (1 << 31))
+		v1154 := math.Float32frombits(math.Float32bits(v1145) &^ (1 << 31))
+		v1155 := v1152 - v978
+		v1156 := v1153 - v979
+		v1157 := v1154 - v980
+		v1158 := float32(v577 * v1149)
+		v1159 := float32(v581 * v1150)
+		v1160 := float32(v585 * v1151)
+		v1161 := float32(v26 * v1155)
+		v1162 := float32(v569 * v1156)
+		v1163 := float32(v26 * v1157)
+		v1164 := v26
+		if v1104 {
+			v1164 = v1129
+		}
+		v1165 := v1158 + v1159
+		v1166 := v1161 + v1162
+		v1167 := v1165 + v1160
+		v1168 := v1166 + v1163
+		v1169 := v1167 + v1168
+		v1170 := float32(v1169 / v1138)
+		v1171 := v26
+		if v1137 {
+			v1171 = v1170
+		}
+		v1172 := v1043 - v1171
+		v1173 := float32(v1172 * v1172)
+		v1174 := math.Float32frombits(math.Float32bits(v1172) &^ (1 << 31))
+		v1175 := v1172 < v26
+		v1176 := v1173 + v1084
+		v1177 := float32(math.Sqrt(float64(v1176)))
+		v1178 := v1177 + v1174
+		v1179 := v623
+		if v1178 > v623 {
+			v1179 = v1178
+		}
+		v1180 := v1179
+		if v1175 {
+			v1180 = v1077
+		}
+		v1181 := v1086
+		if v1175 {
+			v1181 = v1179
+		}
+		v1182 := float32(v1180 / v1181)
+		v1183 := v1130 <= v1182
+		v1184 := v1130
+		if v1182 < v1130 {
+			v1184 = v1182
+		}
+		v1185 := v1183 && v1139
+		v1186 := v1164
+		if v1184 > v1164 {
+			v1186 = v1184
+		}
+		v1187 := v4 + v1186
+		v1188 := v875
+		if v1187 < v875 {
+			v1188 = v1187
+		}
+		v1189 := v1188
+		if v1185 {
+			v1189 = v875
+		}
+		v1190 := v1189
+		if v1031 {
+			v1190 = v4
+		}
+		batch0.Time[laneIndex] = v1190
+		v1191 := v874 <= v1189
+		v1192 := v1117 || v1191
+		batch0.Done &^= 1 << laneIndex
+		if v1192 {
+			batch0.Done |= 1 << laneIndex
+		}
+	}
+}
+
 // FindLeadersPortable is [FindLeaders] in plain Go.
 func FindLeadersPortable(summits *Summits, heights *Octet, leaders *Leaders) {
 	v0 := heights.Values[0]

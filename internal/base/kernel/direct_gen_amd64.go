@@ -34,6 +34,15 @@ func findExtremesAVX2(rows *Extremes)
 func uniteBoxesAVX2(children *Children, bounds *Boxes)
 
 //go:noescape
+func sweepBallsAVX2(pairs *BallBatch, limits *SweepLimits)
+
+//go:noescape
+func advanceBoxesAVX2(pairs *AdvanceBatch, limits *SweepLimits)
+
+//go:noescape
+func advanceRoundAVX2(pairs *AdvanceBatch, limits *SweepLimits)
+
+//go:noescape
 func findLeadersAVX2(summits *Summits, heights *Octet, leaders *Leaders)
 
 //go:noescape

@@ -1082,6 +1082,3609 @@ loop:
 	CBNZ R5, loop
 	RET
 
+// func SweepBalls(pairs *BallBatch, limits *SweepLimits)
+TEXT ·SweepBalls(SB), 0, $32-16
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD pairs+0(FP), R10
+	MOVD limits+8(FP), R0
+	FMOVS 0(R0), F0 // limits.Margin
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+
+loop:
+	// Gather bytes 0 to 15 of pairs.A.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Gather bytes 0 to 15 of pairs.B.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R2), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	// Gather bytes 16 to 31 of pairs.A.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53829 // zip1 v9.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F10
+	WORD $0x4eca38ab // zip1 v11.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e85182b // uzp1 v11.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	// Gather bytes 16 to 31 of pairs.B.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F12
+	WORD $0x4ecc38ad // zip1 v13.2d, v5.2d, v12.2d
+	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
+	FMOVQ 16(R8), F12
+	FMOVQ 16(R9), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c18af // uzp1 v15.4s, v5.4s, v12.4s
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	WORD $0x6ea1e4ac // fcmgt v12.4s, v5.4s, v1.4s
+	WORD $0x6e651c2c // bsl v12.16b, v1.16b, v5.16b
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x4eaad5c2 // fsub v2.4s, v14.4s, v10.4s
+	WORD $0x4ea9d5a3 // fsub v3.4s, v13.4s, v9.4s
+	WORD $0x4eabd5e4 // fsub v4.4s, v15.4s, v11.4s
+	WORD $0x6e22dc50 // fmul v16.4s, v2.4s, v2.4s
+	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
+	WORD $0x6e24dc92 // fmul v18.4s, v4.4s, v4.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 80(R3), F17
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
+	FMOVQ 96(R3), F16
+	WORD $0x6e32fe12 // fdiv v18.4s, v16.4s, v18.4s
+	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
+	WORD $0x6e23dcd4 // fmul v20.4s, v6.4s, v3.4s
+	WORD $0x6e24dd15 // fmul v21.4s, v8.4s, v4.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6e2cdc54 // fmul v20.4s, v2.4s, v12.4s
+	WORD $0x6e2cdc75 // fmul v21.4s, v3.4s, v12.4s
+	WORD $0x6e2cdc96 // fmul v22.4s, v4.4s, v12.4s
+	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
+	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	WORD $0x4e36d516 // fadd v22.4s, v8.4s, v22.4s
+	WORD $0x6ea1e4b7 // fcmgt v23.4s, v5.4s, v1.4s
+	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x6ef71d4e // bif v14.16b, v10.16b, v23.16b
+	WORD $0x6ef71d2d // bif v13.16b, v9.16b, v23.16b
+	WORD $0x6e6b1df7 // bsl v23.16b, v15.16b, v11.16b
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x6e2eddc5 // fmul v5.4s, v14.4s, v14.4s
+	WORD $0x6e2ddda9 // fmul v9.4s, v13.4s, v13.4s
+	WORD $0x6e37deea // fmul v10.4s, v23.4s, v23.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6eb1e4a9 // fcmgt v9.4s, v5.4s, v17.4s
+	WORD $0x6e711ca9 // bsl v9.16b, v5.16b, v17.16b
+	WORD $0x6e29fe10 // fdiv v16.4s, v16.4s, v9.4s
+	WORD $0x6e2ede85 // fmul v5.4s, v20.4s, v14.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e2ddea9 // fmul v9.4s, v21.4s, v13.4s
+	WORD $0x6e37deca // fmul v10.4s, v22.4s, v23.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
+	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4ea3d666 // fsub v6.4s, v19.4s, v3.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x6ea2e4c3 // fcmgt v3.4s, v6.4s, v2.4s
+	WORD $0x6e621cc3 // bsl v3.16b, v6.16b, v2.16b
+	WORD $0x6eb3e586 // fcmgt v6.4s, v12.4s, v19.4s
+	WORD $0x6e6c1e66 // bsl v6.16b, v19.16b, v12.16b
+	WORD $0x6ea3e4c8 // fcmgt v8.4s, v6.4s, v3.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4ea4d4a8 // fsub v8.4s, v5.4s, v4.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6ea2e504 // fcmgt v4.4s, v8.4s, v2.4s
+	WORD $0x6e621d04 // bsl v4.16b, v8.16b, v2.16b
+	WORD $0x6ea5e422 // fcmgt v2.4s, v1.4s, v5.4s
+	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
+	WORD $0x6ea4e441 // fcmgt v1.4s, v2.4s, v4.4s
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x4ea01ce1 // orr v1.16b, v7.16b, v0.16b
+	FMOVQ 0(R3), F2
+	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 192(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 192(R0) // pairs.Met
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	FMOVQ F7, 128(R10) // pairs.Enter
+	WORD $0x6e661d80 // bsl v0.16b, v12.16b, v6.16b
+	FMOVQ F0, 160(R10) // pairs.Exit
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func AdvanceBoxes(pairs *AdvanceBatch, limits *SweepLimits)
+TEXT ·AdvanceBoxes(SB), 0, $800-16
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD pairs+0(FP), R10
+	MOVD limits+8(FP), R0
+	FMOVS 0(R0), F0 // limits.Margin
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 8(R0), F0 // limits.GuardSinks
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 4(R0), F0 // limits.Graze
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 12(R0), F0 // limits.MostSteps
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+
+loop:
+	// Gather bytes 16 to 31 of pairs.A.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 256(R10), F1
+	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
+	// Gather bytes 32 to 47 of pairs.A.
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 32(R8), F8
+	FMOVQ 32(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
+	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
+	WORD $0x6e26dcec // fmul v12.4s, v7.4s, v6.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e26dc6e // fmul v14.4s, v3.4s, v6.4s
+	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	FMOVQ 16(R3), F16
+	WORD $0x6ee51e03 // bif v3.16b, v16.16b, v5.16b
+	WORD $0x6ee51e02 // bif v2.16b, v16.16b, v5.16b
+	WORD $0x6ee51e04 // bif v4.16b, v16.16b, v5.16b
+	WORD $0x6ee51e0a // bif v10.16b, v16.16b, v5.16b
+	WORD $0x6ee51e09 // bif v9.16b, v16.16b, v5.16b
+	WORD $0x6ee51e07 // bif v7.16b, v16.16b, v5.16b
+	FMOVQ 112(R3), F17
+	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
+	// Gather bytes 16 to 31 of pairs.B.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F18
+	WORD $0x4ed23813 // zip1 v19.2d, v0.2d, v18.2d
+	WORD $0x4ed27800 // zip2 v0.2d, v0.2d, v18.2d
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e921815 // uzp1 v21.4s, v0.4s, v18.4s
+	WORD $0x4e925800 // uzp2 v0.4s, v0.4s, v18.4s
+	WORD $0x6ea1e412 // fcmgt v18.4s, v0.4s, v1.4s
+	WORD $0x6ea1e416 // fcmgt v22.4s, v0.4s, v1.4s
+	WORD $0x6e601c36 // bsl v22.16b, v1.16b, v0.16b
+	// Gather bytes 32 to 47 of pairs.B.
+	FMOVQ 32(R6), F23
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F26
+	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
+	WORD $0x6e36df58 // fmul v24.4s, v26.4s, v22.4s
+	WORD $0x6e36df3b // fmul v27.4s, v25.4s, v22.4s
+	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
+	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6e36de9e // fmul v30.4s, v20.4s, v22.4s
+	WORD $0x6e36de7f // fmul v31.4s, v19.4s, v22.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
+	WORD $0x6ef21e13 // bif v19.16b, v16.16b, v18.16b
+	WORD $0x6ef21e15 // bif v21.16b, v16.16b, v18.16b
+	WORD $0x6ef21e1a // bif v26.16b, v16.16b, v18.16b
+	WORD $0x6ef21e19 // bif v25.16b, v16.16b, v18.16b
+	FMOVQ 128(R3), F1
+	FMOVQ F5, 64(R2)
+	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
+	FMOVQ F25, 80(R2)
+	FMOVQ 144(R3), F25
+	FMOVQ F26, 96(R2)
+	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
+	FMOVQ F7, 112(R2)
+	FMOVQ 160(R3), F7
+	FMOVQ F9, 128(R2)
+	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
+	FMOVQ F10, 144(R2)
+	WORD $0x6ea7e5aa // fcmgt v10.4s, v13.4s, v7.4s
+	WORD $0x6e671daa // bsl v10.16b, v13.16b, v7.16b
+	FMOVQ 96(R3), F13
+	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
+	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
+	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
+	FMOVQ 176(R3), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
+	WORD $0x6e39dfb1 // fmul v17.4s, v29.4s, v25.4s
+	FMOVQ F18, 160(R2)
+	WORD $0x6ea7e7b2 // fcmgt v18.4s, v29.4s, v7.4s
+	FMOVQ F23, 176(R2)
+	WORD $0x6ea7e7b7 // fcmgt v23.4s, v29.4s, v7.4s
+	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
+	WORD $0x6e37fdb7 // fdiv v23.4s, v13.4s, v23.4s
+	FMOVQ 192(R3), F29
+	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
+	FMOVQ F28, 192(R2)
+	FMOVQ 208(R3), F28
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x6e701d49 // bsl v9.16b, v10.16b, v16.16b
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD $0x6e701ef2 // bsl v18.16b, v23.16b, v16.16b
+	FMOVQ 224(R3), F5
+	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
+	FMOVQ 240(R3), F10
+	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
+	FMOVQ 256(R3), F28
+	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
+	FMOVQ 272(R3), F16
+	FMOVQ F27, 208(R2)
+	WORD $0x6e30dc1b // fmul v27.4s, v0.4s, v16.4s
+	FMOVQ F24, 224(R2)
+	FMOVQ 288(R3), F24
+	FMOVQ F18, 240(R2)
+	WORD $0x6e38dc12 // fmul v18.4s, v0.4s, v24.4s
+	FMOVQ F12, 256(R2)
+	FMOVQ 304(R3), F12
+	FMOVQ F11, 272(R2)
+	WORD $0x6e2cdc0b // fmul v11.4s, v0.4s, v12.4s
+	FMOVQ F8, 288(R2)
+	FMOVQ 320(R3), F8
+	FMOVQ F9, 304(R2)
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	FMOVQ F26, 320(R2)
+	FMOVQ 336(R3), F26
+	FMOVQ F4, 336(R2)
+	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
+	FMOVQ F21, 352(R2)
+	FMOVQ 352(R3), F21
+	FMOVQ F2, 368(R2)
+	WORD $0x6e35dc02 // fmul v2.4s, v0.4s, v21.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ F19, 384(R2)
+	FMOVQ 368(R3), F19
+	FMOVQ F3, 400(R2)
+	WORD $0x6e33dc03 // fmul v3.4s, v0.4s, v19.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x6e31de21 // fmul v1.4s, v17.4s, v17.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	// Gather bytes 0 to 15 of pairs.B.
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb38f9 // zip1 v25.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ F1, 416(R2)
+	FMOVQ 0(R9), F1
+	FMOVQ F17, 432(R2)
+	WORD $0x4ec13971 // zip1 v17.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4e911b21 // uzp1 v1.4s, v25.4s, v17.4s
+	WORD $0x4e915b39 // uzp2 v25.4s, v25.4s, v17.4s
+	WORD $0x4e8b18e7 // uzp1 v7.4s, v7.4s, v11.4s
+	// Gather bytes 0 to 15 of pairs.A.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F17
+	FMOVQ F19, 448(R2)
+	WORD $0x4ed13973 // zip1 v19.2d, v11.2d, v17.2d
+	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
+	FMOVQ 0(R8), F17
+	FMOVQ F24, 464(R2)
+	FMOVQ 0(R9), F24
+	FMOVQ F0, 480(R2)
+	WORD $0x4ed83a20 // zip1 v0.2d, v17.2d, v24.2d
+	WORD $0x4ed87a31 // zip2 v17.2d, v17.2d, v24.2d
+	WORD $0x4e801a78 // uzp1 v24.4s, v19.4s, v0.4s
+	WORD $0x4e805a73 // uzp2 v19.4s, v19.4s, v0.4s
+	WORD $0x4e91196b // uzp1 v11.4s, v11.4s, v17.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4ebdd5bd // fsub v29.4s, v13.4s, v29.4s
+	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
+	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
+	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x4ebbd5bb // fsub v27.4s, v13.4s, v27.4s
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
+	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	FMOVQ 400(R2), F0
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ 384(R2), F0
+	FMOVQ 368(R2), F2
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 352(R2), F2
+	FMOVQ 336(R2), F4
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
+	FMOVQ 320(R2), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	FMOVQ 480(R2), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 464(R2), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 448(R2), F6
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	FMOVQ 304(R2), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	FMOVQ 288(R2), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 272(R2), F9
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ 256(R2), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	// Gather bytes 48 to 63 of pairs.A.
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F11
+	WORD $0x4ecb388c // zip1 v12.2d, v4.2d, v11.2d
+	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	FMOVQ 48(R8), F11
+	FMOVQ 48(R9), F14
+	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	WORD $0x4e8f198e // uzp1 v14.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8b188f // uzp1 v15.4s, v4.4s, v11.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	WORD $0x6e25ddcb // fmul v11.4s, v14.4s, v5.4s
+	WORD $0x6e25dd90 // fmul v16.4s, v12.4s, v5.4s
+	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 432(R2), F18
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	FMOVQ 416(R2), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e24dd06 // fmul v6.4s, v8.4s, v4.4s
+	WORD $0x6e24dd33 // fmul v19.4s, v9.4s, v4.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x6e2fdd35 // fmul v21.4s, v9.4s, v15.4s
+	WORD $0x6e2cdd56 // fmul v22.4s, v10.4s, v12.4s
+	WORD $0x6e2edd57 // fmul v23.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd18 // fmul v24.4s, v8.4s, v15.4s
+	WORD $0x6e2cdd1a // fmul v26.4s, v8.4s, v12.4s
+	WORD $0x6e2edd3b // fmul v27.4s, v9.4s, v14.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	FMOVQ 224(R2), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	FMOVQ 208(R2), F6
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	FMOVQ 192(R2), F9
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	// Gather bytes 32 to 47 of pairs.BoxA.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F8
+	FMOVQ 32(R7), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	FMOVQ 32(R8), F10
+	FMOVQ 32(R9), F14
+	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	WORD $0x4e8f198e // uzp1 v14.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x6e28dd6a // fmul v10.4s, v11.4s, v8.4s
+	WORD $0x6e28de12 // fmul v18.4s, v16.4s, v8.4s
+	WORD $0x6e28de33 // fmul v19.4s, v17.4s, v8.4s
+	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
+	WORD $0x6e2cde36 // fmul v22.4s, v17.4s, v12.4s
+	WORD $0x6e2ede37 // fmul v23.4s, v17.4s, v14.4s
+	WORD $0x6e2fdd78 // fmul v24.4s, v11.4s, v15.4s
+	WORD $0x6e2cdd7a // fmul v26.4s, v11.4s, v12.4s
+	WORD $0x6e25dddb // fmul v27.4s, v14.4s, v5.4s
+	WORD $0x6e25dd9c // fmul v28.4s, v12.4s, v5.4s
+	WORD $0x6e25ddfd // fmul v29.4s, v15.4s, v5.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e2ede16 // fmul v22.4s, v16.4s, v14.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	// Gather bytes 0 to 15 of pairs.BoxA.
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23993 // zip1 v19.2d, v12.2d, v18.2d
+	WORD $0x4ed2798c // zip2 v12.2d, v12.2d, v18.2d
+	WORD $0x4e9319f2 // uzp1 v18.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e8c1953 // uzp1 v19.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x6e33de0c // fmul v12.4s, v16.4s, v19.4s
+	WORD $0x6e2fde36 // fmul v22.4s, v17.4s, v15.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
+	WORD $0x6e33dd75 // fmul v21.4s, v11.4s, v19.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6e2fdd75 // fmul v21.4s, v11.4s, v15.4s
+	WORD $0x6e32de16 // fmul v22.4s, v16.4s, v18.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x6e25dd96 // fmul v22.4s, v12.4s, v5.4s
+	WORD $0x6e25ddd7 // fmul v23.4s, v14.4s, v5.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x6e35de05 // fmul v5.4s, v16.4s, v21.4s
+	WORD $0x6e2ede36 // fmul v22.4s, v17.4s, v14.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	// Gather bytes 48 to 63 of pairs.B.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F5
+	FMOVQ 48(R7), F11
+	WORD $0x4ecb38ac // zip1 v12.2d, v5.2d, v11.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	FMOVQ 48(R8), F11
+	FMOVQ 48(R9), F14
+	WORD $0x4ece3970 // zip1 v16.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	WORD $0x4e90198e // uzp1 v14.4s, v12.4s, v16.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e8b18b0 // uzp1 v16.4s, v5.4s, v11.4s
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	WORD $0x6e23ddcb // fmul v11.4s, v14.4s, v3.4s
+	WORD $0x6e23dd91 // fmul v17.4s, v12.4s, v3.4s
+	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
+	WORD $0x6e25dc96 // fmul v22.4s, v4.4s, v5.4s
+	WORD $0x6e25dcd7 // fmul v23.4s, v6.4s, v5.4s
+	WORD $0x6e25dd38 // fmul v24.4s, v9.4s, v5.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e30dcd6 // fmul v22.4s, v6.4s, v16.4s
+	WORD $0x6e2cdd37 // fmul v23.4s, v9.4s, v12.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e2edd37 // fmul v23.4s, v9.4s, v14.4s
+	WORD $0x6e30dc98 // fmul v24.4s, v4.4s, v16.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
+	WORD $0x6e2edcda // fmul v26.4s, v6.4s, v14.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	// Gather bytes 32 to 47 of pairs.BoxB.
+	ADD R5, R10, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F9
+	WORD $0x4ec938ac // zip1 v12.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	WORD $0x4e8c18c9 // uzp1 v9.4s, v6.4s, v12.4s
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	WORD $0x4e85188c // uzp1 v12.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dd25 // fmul v5.4s, v9.4s, v3.4s
+	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
+	WORD $0x6e23dd90 // fmul v16.4s, v12.4s, v3.4s
+	WORD $0x6e24dd76 // fmul v22.4s, v11.4s, v4.4s
+	WORD $0x6e24de37 // fmul v23.4s, v17.4s, v4.4s
+	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e2cde36 // fmul v22.4s, v17.4s, v12.4s
+	WORD $0x6e26deb7 // fmul v23.4s, v21.4s, v6.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e29deb7 // fmul v23.4s, v21.4s, v9.4s
+	WORD $0x6e2cdd78 // fmul v24.4s, v11.4s, v12.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e26dd78 // fmul v24.4s, v11.4s, v6.4s
+	WORD $0x6e29de3a // fmul v26.4s, v17.4s, v9.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	// Gather bytes 0 to 15 of pairs.BoxB.
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938cc // zip1 v12.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63937 // zip1 v23.2d, v9.2d, v22.2d
+	WORD $0x4ed67929 // zip2 v9.2d, v9.2d, v22.2d
+	WORD $0x4e971996 // uzp1 v22.4s, v12.4s, v23.4s
+	WORD $0x4e97598c // uzp2 v12.4s, v12.4s, v23.4s
+	WORD $0x4e8918d7 // uzp1 v23.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x6e37de29 // fmul v9.4s, v17.4s, v23.4s
+	WORD $0x6e2cdeb8 // fmul v24.4s, v21.4s, v12.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	WORD $0x6e36deb8 // fmul v24.4s, v21.4s, v22.4s
+	WORD $0x6e37dd7a // fmul v26.4s, v11.4s, v23.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2cdd7a // fmul v26.4s, v11.4s, v12.4s
+	WORD $0x6e36de3e // fmul v30.4s, v17.4s, v22.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
+	WORD $0x6e23dd3e // fmul v30.4s, v9.4s, v3.4s
+	WORD $0x6e23df1f // fmul v31.4s, v24.4s, v3.4s
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x6e3ade23 // fmul v3.4s, v17.4s, v26.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e3bd763 // fadd v3.4s, v27.4s, v27.4s
+	WORD $0x4e3cd789 // fadd v9.4s, v28.4s, v28.4s
+	WORD $0x4e3dd7ab // fadd v11.4s, v29.4s, v29.4s
+	WORD $0x6e23df71 // fmul v17.4s, v27.4s, v3.4s
+	WORD $0x6e29df95 // fmul v21.4s, v28.4s, v9.4s
+	WORD $0x6e2bdfb8 // fmul v24.4s, v29.4s, v11.4s
+	WORD $0x6e29df7a // fmul v26.4s, v27.4s, v9.4s
+	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ F6, 192(R2)
+	WORD $0x4e38d6a6 // fadd v6.4s, v21.4s, v24.4s
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	FMOVQ F10, 208(R2)
+	WORD $0x4e2bd74a // fadd v10.4s, v26.4s, v11.4s
+	FMOVQ F4, 224(R2)
+	WORD $0x4ea9d7c4 // fsub v4.4s, v30.4s, v9.4s
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x4e38d638 // fadd v24.4s, v17.4s, v24.4s
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4e23d7eb // fadd v11.4s, v31.4s, v3.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
+	WORD $0x6e32dcc3 // fmul v3.4s, v6.4s, v18.4s
+	WORD $0x6e2fdd49 // fmul v9.4s, v10.4s, v15.4s
+	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e32df49 // fmul v9.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf15 // fmul v21.4s, v24.4s, v15.4s
+	WORD $0x6e33dd6d // fmul v13.4s, v11.4s, v19.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
+	FMOVQ 128(R2), F19
+	WORD $0x6e33dd55 // fmul v21.4s, v10.4s, v19.4s
+	FMOVQ F16, 240(R2)
+	FMOVQ 112(R2), F16
+	FMOVQ F14, 416(R2)
+	WORD $0x6e30dc8e // fmul v14.4s, v4.4s, v16.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e2ddf4e // fmul v14.4s, v26.4s, v13.4s
+	WORD $0x6e33df15 // fmul v21.4s, v24.4s, v19.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e30dd6f // fmul v15.4s, v11.4s, v16.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e36dccf // fmul v15.4s, v6.4s, v22.4s
+	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
+	WORD $0x6e37dc93 // fmul v19.4s, v4.4s, v23.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e36df50 // fmul v16.4s, v26.4s, v22.4s
+	WORD $0x6e2cdf13 // fmul v19.4s, v24.4s, v12.4s
+	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 96(R2), F12
+	WORD $0x6e2cdcd3 // fmul v19.4s, v6.4s, v12.4s
+	FMOVQ 80(R2), F21
+	WORD $0x6e35dd57 // fmul v23.4s, v10.4s, v21.4s
+	FMOVQ F13, 112(R2)
+	FMOVQ 176(R2), F13
+	FMOVQ F14, 128(R2)
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x6e2cdf4e // fmul v14.4s, v26.4s, v12.4s
+	WORD $0x6e35df17 // fmul v23.4s, v24.4s, v21.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6e2ddd73 // fmul v19.4s, v11.4s, v13.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e21dccd // fmul v13.4s, v6.4s, v1.4s
+	WORD $0x6e39dd53 // fmul v19.4s, v10.4s, v25.4s
+	WORD $0x6e27dc95 // fmul v21.4s, v4.4s, v7.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e21df53 // fmul v19.4s, v26.4s, v1.4s
+	WORD $0x6e39df15 // fmul v21.4s, v24.4s, v25.4s
+	WORD $0x6e27dd77 // fmul v23.4s, v11.4s, v7.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4ea3d5e7 // fsub v7.4s, v15.4s, v3.4s
+	WORD $0x4ea9d615 // fsub v21.4s, v16.4s, v9.4s
+	WORD $0x4eb2d6d7 // fsub v23.4s, v22.4s, v18.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6e28dca0 // fmul v0.4s, v5.4s, v8.4s
+	FMOVQ 416(R2), F2
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	FMOVQ 240(R2), F7
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
+	FMOVQ 224(R2), F11
+	WORD $0x6e2bdf71 // fmul v17.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf94 // fmul v20.4s, v28.4s, v11.4s
+	WORD $0x6e2bdfb5 // fmul v21.4s, v29.4s, v11.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e27df91 // fmul v17.4s, v28.4s, v7.4s
+	WORD $0x6e22dfb4 // fmul v20.4s, v29.4s, v2.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e25dfb4 // fmul v20.4s, v29.4s, v5.4s
+	WORD $0x6e27df75 // fmul v21.4s, v27.4s, v7.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e22df75 // fmul v21.4s, v27.4s, v2.4s
+	WORD $0x6e25df97 // fmul v23.4s, v28.4s, v5.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
+	WORD $0x4e20d402 // fadd v2.4s, v0.4s, v0.4s
+	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
+	WORD $0x4e2ad547 // fadd v7.4s, v10.4s, v10.4s
+	WORD $0x6e22dc0b // fmul v11.4s, v0.4s, v2.4s
+	WORD $0x6e25dc91 // fmul v17.4s, v4.4s, v5.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e25dc14 // fmul v20.4s, v0.4s, v5.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ad628 // fadd v8.4s, v17.4s, v10.4s
+	FMOVQ 96(R3), F21
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	WORD $0x4e27d697 // fadd v23.4s, v20.4s, v7.4s
+	WORD $0x4ea5d418 // fsub v24.4s, v0.4s, v5.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	WORD $0x4e22d487 // fadd v7.4s, v4.4s, v2.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
+	WORD $0x4ea0f9a2 // fabs v2.4s, v13.4s
+	WORD $0x4ea0fa65 // fabs v5.4s, v19.4s
+	WORD $0x4ea0f831 // fabs v17.4s, v1.4s
+	// Gather bytes 16 to 31 of pairs.BoxA.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F25
+	FMOVQ 16(R7), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	FMOVQ 16(R8), F27
+	FMOVQ 16(R9), F29
+	WORD $0x4edd3b7f // zip1 v31.2d, v27.2d, v29.2d
+	WORD $0x4edd7b7b // zip2 v27.2d, v27.2d, v29.2d
+	WORD $0x4e9f1b9d // uzp1 v29.4s, v28.4s, v31.4s
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	WORD $0x4e9b1b3f // uzp1 v31.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4ebdd442 // fsub v2.4s, v2.4s, v29.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x4ea0f91b // fabs v27.4s, v8.4s
+	FMOVQ F22, 240(R2)
+	WORD $0x4ea0faf6 // fabs v22.4s, v23.4s
+	FMOVQ F16, 416(R2)
+	WORD $0x4ea0fb10 // fabs v16.4s, v24.4s
+	FMOVQ F15, 224(R2)
+	WORD $0x4ea0fa8f // fabs v15.4s, v20.4s
+	FMOVQ F25, 176(R2)
+	WORD $0x4ea0f959 // fabs v25.4s, v10.4s
+	FMOVQ F18, 80(R2)
+	WORD $0x4ea0f8f2 // fabs v18.4s, v7.4s
+	FMOVQ F9, 96(R2)
+	WORD $0x4ea0f809 // fabs v9.4s, v0.4s
+	FMOVQ F3, 256(R2)
+	WORD $0x4ea0f883 // fabs v3.4s, v4.4s
+	FMOVQ F30, 272(R2)
+	WORD $0x4ea0f97e // fabs v30.4s, v11.4s
+	// Gather bytes 16 to 31 of pairs.BoxB.
+	ADD R5, R10, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F26, 288(R2)
+	FMOVQ 16(R6), F26
+	FMOVQ F6, 304(R2)
+	FMOVQ 16(R7), F6
+	FMOVQ F12, 448(R2)
+	WORD $0x4ec63b4c // zip1 v12.2d, v26.2d, v6.2d
+	WORD $0x4ec67b5a // zip2 v26.2d, v26.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ F14, 464(R2)
+	FMOVQ 16(R9), F14
+	WORD $0x4ece38d5 // zip1 v21.2d, v6.2d, v14.2d
+	WORD $0x4ece78c6 // zip2 v6.2d, v6.2d, v14.2d
+	WORD $0x4e95198e // uzp1 v14.4s, v12.4s, v21.4s
+	WORD $0x4e95598c // uzp2 v12.4s, v12.4s, v21.4s
+	WORD $0x4e861b55 // uzp1 v21.4s, v26.4s, v6.4s
+	WORD $0x4e865b5a // uzp2 v26.4s, v26.4s, v6.4s
+	WORD $0x6e2edf66 // fmul v6.4s, v27.4s, v14.4s
+	FMOVQ F26, 480(R2)
+	WORD $0x6e2ededa // fmul v26.4s, v22.4s, v14.4s
+	FMOVQ F31, 320(R2)
+	WORD $0x6e2ede1f // fmul v31.4s, v16.4s, v14.4s
+	FMOVQ F16, 336(R2)
+	WORD $0x6e2cddf0 // fmul v16.4s, v15.4s, v12.4s
+	FMOVQ F15, 352(R2)
+	WORD $0x6e2cdf2f // fmul v15.4s, v25.4s, v12.4s
+	FMOVQ F25, 368(R2)
+	WORD $0x6e2cde59 // fmul v25.4s, v18.4s, v12.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x6e35dd2f // fmul v15.4s, v9.4s, v21.4s
+	WORD $0x6e35dc70 // fmul v16.4s, v3.4s, v21.4s
+	WORD $0x6e35dfd9 // fmul v25.4s, v30.4s, v21.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
+	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
+	WORD $0x6e2ddd06 // fmul v6.4s, v8.4s, v13.4s
+	WORD $0x6e33deef // fmul v15.4s, v23.4s, v19.4s
+	WORD $0x6e21df10 // fmul v16.4s, v24.4s, v1.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x6e2dde8f // fmul v15.4s, v20.4s, v13.4s
+	WORD $0x6e33dd50 // fmul v16.4s, v10.4s, v19.4s
+	WORD $0x6e21dcf9 // fmul v25.4s, v7.4s, v1.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e2ddc10 // fmul v16.4s, v0.4s, v13.4s
+	WORD $0x6e33dc99 // fmul v25.4s, v4.4s, v19.4s
+	WORD $0x6e21dd7a // fmul v26.4s, v11.4s, v1.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x6e3ddf79 // fmul v25.4s, v27.4s, v29.4s
+	WORD $0x6e3cdeda // fmul v26.4s, v22.4s, v28.4s
+	FMOVQ 336(R2), F31
+	FMOVQ F14, 384(R2)
+	FMOVQ 320(R2), F14
+	FMOVQ F27, 400(R2)
+	WORD $0x6e2edffb // fmul v27.4s, v31.4s, v14.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	FMOVQ 352(R2), F26
+	WORD $0x6e3ddf5b // fmul v27.4s, v26.4s, v29.4s
+	FMOVQ 368(R2), F31
+	WORD $0x6e3cdffa // fmul v26.4s, v31.4s, v28.4s
+	WORD $0x6e2ede5f // fmul v31.4s, v18.4s, v14.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e3ddd3a // fmul v26.4s, v9.4s, v29.4s
+	WORD $0x6e3cdc7f // fmul v31.4s, v3.4s, v28.4s
+	FMOVQ F29, 496(R2)
+	WORD $0x6e2edfdd // fmul v29.4s, v30.4s, v14.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4eb9d4c6 // fsub v6.4s, v6.4s, v25.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	WORD $0x6eafe4d9 // fcmgt v25.4s, v6.4s, v15.4s
+	WORD $0x6e6f1cd9 // bsl v25.16b, v6.16b, v15.16b
+	WORD $0x6eb0e73a // fcmgt v26.4s, v25.4s, v16.4s
+	WORD $0x6e701f3a // bsl v26.16b, v25.16b, v16.16b
+	WORD $0x6ea5e459 // fcmgt v25.4s, v2.4s, v5.4s
+	WORD $0x6e651c59 // bsl v25.16b, v2.16b, v5.16b
+	WORD $0x6eb1e73b // fcmgt v27.4s, v25.4s, v17.4s
+	WORD $0x6e711f3b // bsl v27.16b, v25.16b, v17.16b
+	WORD $0x6ebbe759 // fcmgt v25.4s, v26.4s, v27.4s
+	WORD $0x6e30e4dd // fcmge v29.4s, v6.4s, v16.4s
+	WORD $0x6eb0e4df // fcmgt v31.4s, v6.4s, v16.4s
+	WORD $0x6e701cdf // bsl v31.16b, v6.16b, v16.16b
+	WORD $0x6e3fe5ef // fcmge v15.4s, v15.4s, v31.4s
+	FMOVQ 96(R3), F6
+	FMOVQ 16(R3), F16
+	VMOV V29.B16, V31.B16
+	WORD $0x6e701cdf // bsl v31.16b, v6.16b, v16.16b
+	WORD $0x6eaf1e1f // bit v31.16b, v16.16b, v15.16b
+	VMOV V29.B16, V14.B16
+	WORD $0x6e701e0e // bsl v14.16b, v16.16b, v16.16b
+	WORD $0x6eaf1cce // bit v14.16b, v6.16b, v15.16b
+	WORD $0x6e661e1d // bsl v29.16b, v16.16b, v6.16b
+	WORD $0x6e7d1e0f // bsl v15.16b, v16.16b, v29.16b
+	WORD $0x6e3fdd1d // fmul v29.4s, v8.4s, v31.4s
+	FMOVQ F22, 512(R2)
+	WORD $0x6e3fdef6 // fmul v22.4s, v23.4s, v31.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	FMOVQ F28, 528(R2)
+	WORD $0x6e2ede9c // fmul v28.4s, v20.4s, v14.4s
+	FMOVQ F20, 544(R2)
+	WORD $0x6e2edd54 // fmul v20.4s, v10.4s, v14.4s
+	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	WORD $0x6e2fdc0e // fmul v14.4s, v0.4s, v15.4s
+	WORD $0x6e2fdc94 // fmul v20.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e31e44e // fcmge v14.4s, v2.4s, v17.4s
+	WORD $0x6eb1e44f // fcmgt v15.4s, v2.4s, v17.4s
+	WORD $0x6e711c4f // bsl v15.16b, v2.16b, v17.16b
+	WORD $0x6e2fe4a5 // fcmge v5.4s, v5.4s, v15.4s
+	VMOV V14.B16, V2.B16
+	WORD $0x6e701cc2 // bsl v2.16b, v6.16b, v16.16b
+	WORD $0x6ea51e02 // bit v2.16b, v16.16b, v5.16b
+	VMOV V14.B16, V15.B16
+	WORD $0x6e701e0f // bsl v15.16b, v16.16b, v16.16b
+	WORD $0x6ea51ccf // bit v15.16b, v6.16b, v5.16b
+	WORD $0x6e661e0e // bsl v14.16b, v16.16b, v6.16b
+	WORD $0x6e6e1e05 // bsl v5.16b, v16.16b, v14.16b
+	WORD $0x6ef91c5d // bif v29.16b, v2.16b, v25.16b
+	WORD $0x6ef91df6 // bif v22.16b, v15.16b, v25.16b
+	WORD $0x6e651ff9 // bsl v25.16b, v31.16b, v5.16b
+	WORD $0x6ebae762 // fcmgt v2.4s, v27.4s, v26.4s
+	WORD $0x6e7a1f62 // bsl v2.16b, v27.16b, v26.16b
+	WORD $0x6e21dee5 // fmul v5.4s, v23.4s, v1.4s
+	WORD $0x6e33df0e // fmul v14.4s, v24.4s, v19.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x6e2ddf0e // fmul v14.4s, v24.4s, v13.4s
+	WORD $0x6e21dd0f // fmul v15.4s, v8.4s, v1.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x6e33dd0f // fmul v15.4s, v8.4s, v19.4s
+	WORD $0x6e2ddef1 // fmul v17.4s, v23.4s, v13.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	FMOVQ 352(R2), F17
+	WORD $0x6e35de34 // fmul v20.4s, v17.4s, v21.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
+	WORD $0x6e35de5c // fmul v28.4s, v18.4s, v21.4s
+	WORD $0x6e2cdd3f // fmul v31.4s, v9.4s, v12.4s
+	WORD $0x6e2cdc66 // fmul v6.4s, v3.4s, v12.4s
+	WORD $0x6e2cdfd1 // fmul v17.4s, v30.4s, v12.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x6ea0fb06 // fneg v6.4s, v24.4s
+	FMOVQ 528(R2), F17
+	FMOVQ 336(R2), F31
+	WORD $0x6e3fde30 // fmul v16.4s, v17.4s, v31.4s
+	FMOVQ F12, 560(R2)
+	FMOVQ 320(R2), F12
+	FMOVQ F0, 576(R2)
+	FMOVQ 512(R2), F0
+	WORD $0x6e20dd9a // fmul v26.4s, v12.4s, v0.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
+	FMOVQ F11, 592(R2)
+	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
+	FMOVQ F4, 608(R2)
+	WORD $0x4e2bd744 // fadd v4.4s, v26.4s, v11.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	WORD $0x6ea1f890 // fsqrt v16.4s, v4.4s
+	FMOVQ 384(R3), F20
+	WORD $0x6eb4e484 // fcmgt v4.4s, v4.4s, v20.4s
+	FMOVQ F24, 624(R2)
+	WORD $0x6ea0f918 // fneg v24.4s, v8.4s
+	FMOVQ F24, 640(R2)
+	FMOVQ 400(R2), F24
+	FMOVQ F25, 656(R2)
+	WORD $0x6e38dd99 // fmul v25.4s, v12.4s, v24.4s
+	FMOVQ 496(R2), F12
+	FMOVQ F6, 672(R2)
+	WORD $0x6e3fdd86 // fmul v6.4s, v12.4s, v31.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x6e28dd06 // fmul v6.4s, v8.4s, v8.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4ea0f9ce // fabs v14.4s, v14.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x4ebbd5ce // fsub v14.4s, v14.4s, v27.4s
+	WORD $0x6ea1f979 // fsqrt v25.4s, v11.4s
+	WORD $0x6eb4e56b // fcmgt v11.4s, v11.4s, v20.4s
+	WORD $0x6e30fca5 // fdiv v5.4s, v5.4s, v16.4s
+	WORD $0x6ea0faf0 // fneg v16.4s, v23.4s
+	WORD $0x6e20dd9b // fmul v27.4s, v12.4s, v0.4s
+	WORD $0x6e38de2c // fmul v12.4s, v17.4s, v24.4s
+	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x6ea1f8cc // fsqrt v12.4s, v6.4s
+	WORD $0x6eb4e4c6 // fcmgt v6.4s, v6.4s, v20.4s
+	WORD $0x6e39fdce // fdiv v14.4s, v14.4s, v25.4s
+	WORD $0x6e21dd59 // fmul v25.4s, v10.4s, v1.4s
+	WORD $0x6e33dcfa // fmul v26.4s, v7.4s, v19.4s
+	WORD $0x6e2cfdef // fdiv v15.4s, v15.4s, v12.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e2ddcec // fmul v12.4s, v7.4s, v13.4s
+	FMOVQ 544(R2), F26
+	WORD $0x6e21df5b // fmul v27.4s, v26.4s, v1.4s
+	WORD $0x4ebbd58c // fsub v12.4s, v12.4s, v27.4s
+	WORD $0x6e33df5b // fmul v27.4s, v26.4s, v19.4s
+	WORD $0x6e2ddd5c // fmul v28.4s, v10.4s, v13.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	FMOVQ 384(R2), F28
+	FMOVQ F13, 688(R2)
+	WORD $0x6e3cdd2d // fmul v13.4s, v9.4s, v28.4s
+	FMOVQ F9, 704(R2)
+	WORD $0x6e3cdc69 // fmul v9.4s, v3.4s, v28.4s
+	FMOVQ F3, 720(R2)
+	WORD $0x6e3cdfc3 // fmul v3.4s, v30.4s, v28.4s
+	WORD $0x6e35df1c // fmul v28.4s, v24.4s, v21.4s
+	WORD $0x6e35dc18 // fmul v24.4s, v0.4s, v21.4s
+	WORD $0x6e35dfe0 // fmul v0.4s, v31.4s, v21.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x6ea0f8e0 // fneg v0.4s, v7.4s
+	WORD $0x6e32de38 // fmul v24.4s, v17.4s, v18.4s
+	FMOVQ 320(R2), F28
+	FMOVQ F21, 736(R2)
+	FMOVQ 368(R2), F21
+	WORD $0x6e35df9f // fmul v31.4s, v28.4s, v21.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e2add5f // fmul v31.4s, v10.4s, v10.4s
+	WORD $0x6ea2e4b1 // fcmgt v17.4s, v5.4s, v2.4s
+	WORD $0x6e27dcf5 // fmul v21.4s, v7.4s, v7.4s
+	FMOVQ F7, 752(R2)
+	WORD $0x4e35d7e7 // fadd v7.4s, v31.4s, v21.4s
+	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
+	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	FMOVQ 16(R3), F17
+	WORD $0x6ea41e3d // bit v29.16b, v17.16b, v4.16b
+	FMOVQ 672(R2), F24
+	WORD $0x6ee41ed8 // bif v24.16b, v22.16b, v4.16b
+	FMOVQ 656(R2), F22
+	WORD $0x6ea41ef6 // bit v22.16b, v23.16b, v4.16b
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x4eadd739 // fsub v25.4s, v25.4s, v13.4s
+	WORD $0x6ea4e5c2 // fcmgt v2.4s, v14.4s, v4.4s
+	WORD $0x6ea1f8e5 // fsqrt v5.4s, v7.4s
+	WORD $0x6eb4e4e7 // fcmgt v7.4s, v7.4s, v20.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	WORD $0x6ea0fb42 // fneg v2.4s, v26.4s
+	FMOVQ 352(R2), F13
+	FMOVQ F23, 656(R2)
+	WORD $0x6e2ddf97 // fmul v23.4s, v28.4s, v13.4s
+	FMOVQ 624(R2), F28
+	WORD $0x6eab1f9d // bit v29.16b, v28.16b, v11.16b
+	WORD $0x6eab1e38 // bit v24.16b, v17.16b, v11.16b
+	FMOVQ 640(R2), F28
+	WORD $0x6eeb1edc // bif v28.16b, v22.16b, v11.16b
+	WORD $0x6e641dcb // bsl v11.16b, v14.16b, v4.16b
+	WORD $0x6eabe5e4 // fcmgt v4.4s, v15.4s, v11.4s
+	WORD $0x6e25ff39 // fdiv v25.4s, v25.4s, v5.4s
+	WORD $0x4e241cc6 // and v6.16b, v6.16b, v4.16b
+	FMOVQ 496(R2), F4
+	WORD $0x6e32dc85 // fmul v5.4s, v4.4s, v18.4s
+	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
+	WORD $0x6ee61fb0 // bif v16.16b, v29.16b, v6.16b
+	WORD $0x6ea61d18 // bit v24.16b, v8.16b, v6.16b
+	WORD $0x6ea61e3c // bit v28.16b, v17.16b, v6.16b
+	WORD $0x6e6b1de6 // bsl v6.16b, v15.16b, v11.16b
+	WORD $0x6e3adf45 // fmul v5.4s, v26.4s, v26.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x6ea1faa9 // fsqrt v9.4s, v21.4s
+	WORD $0x6eb4e6b5 // fcmgt v21.4s, v21.4s, v20.4s
+	WORD $0x6ea0f94b // fneg v11.4s, v10.4s
+	FMOVQ 368(R2), F14
+	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
+	FMOVQ 528(R2), F22
+	WORD $0x6e2dded7 // fmul v23.4s, v22.4s, v13.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x4ea0fb7b // fabs v27.4s, v27.4s
+	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x6ea1f8a3 // fsqrt v3.4s, v5.4s
+	WORD $0x6eb4e4a5 // fcmgt v5.4s, v5.4s, v20.4s
+	FMOVQ 608(R2), F15
+	WORD $0x6e21ddf7 // fmul v23.4s, v15.4s, v1.4s
+	WORD $0x6e29fd8c // fdiv v12.4s, v12.4s, v9.4s
+	FMOVQ 592(R2), F9
+	WORD $0x6e33dd3d // fmul v29.4s, v9.4s, v19.4s
+	WORD $0x6e23ff7b // fdiv v27.4s, v27.4s, v3.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	FMOVQ 688(R2), F3
+	WORD $0x6e23dd3d // fmul v29.4s, v9.4s, v3.4s
+	FMOVQ 576(R2), F31
+	FMOVQ F8, 640(R2)
+	WORD $0x6e21dfe8 // fmul v8.4s, v31.4s, v1.4s
+	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
+	WORD $0x6ea6e728 // fcmgt v8.4s, v25.4s, v6.4s
+	FMOVQ F1, 672(R2)
+	WORD $0x6e33dfe1 // fmul v1.4s, v31.4s, v19.4s
+	FMOVQ F19, 768(R2)
+	WORD $0x6e23ddf3 // fmul v19.4s, v15.4s, v3.4s
+	WORD $0x4e281ce7 // and v7.16b, v7.16b, v8.16b
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	FMOVQ 400(R2), F8
+	FMOVQ 560(R2), F19
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x6ea71e30 // bit v16.16b, v17.16b, v7.16b
+	WORD $0x6ee71f00 // bif v0.16b, v24.16b, v7.16b
+	WORD $0x6ea71d5c // bit v28.16b, v10.16b, v7.16b
+	WORD $0x6e661f27 // bsl v7.16b, v25.16b, v6.16b
+	FMOVQ 512(R2), F6
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	FMOVQ 336(R2), F24
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	FMOVQ 384(R2), F25
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x6ea0f92d // fneg v13.4s, v9.4s
+	WORD $0x6e3edece // fmul v14.4s, v22.4s, v30.4s
+	FMOVQ 320(R2), F18
+	FMOVQ 720(R2), F19
+	WORD $0x6e33de59 // fmul v25.4s, v18.4s, v19.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6e2fddf9 // fmul v25.4s, v15.4s, v15.4s
+	WORD $0x6e29dd23 // fmul v3.4s, v9.4s, v9.4s
+	WORD $0x4e23d729 // fadd v9.4s, v25.4s, v3.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x6ea1f928 // fsqrt v8.4s, v9.4s
+	WORD $0x6ea7e58e // fcmgt v14.4s, v12.4s, v7.4s
+	WORD $0x6eb4e529 // fcmgt v9.4s, v9.4s, v20.4s
+	FMOVQ F10, 368(R2)
+	WORD $0x6ea0fbea // fneg v10.4s, v31.4s
+	WORD $0x4e2e1eb5 // and v21.16b, v21.16b, v14.16b
+	FMOVQ 704(R2), F14
+	FMOVQ F10, 352(R2)
+	WORD $0x6e2ede4a // fmul v10.4s, v18.4s, v14.4s
+	WORD $0x6e3edc9e // fmul v30.4s, v4.4s, v30.4s
+	FMOVQ 752(R2), F18
+	WORD $0x6eb51e50 // bit v16.16b, v18.16b, v21.16b
+	WORD $0x6eb51e20 // bit v0.16b, v17.16b, v21.16b
+	WORD $0x6ef51f82 // bif v2.16b, v28.16b, v21.16b
+	WORD $0x6e671d95 // bsl v21.16b, v12.16b, v7.16b
+	WORD $0x6eb5e767 // fcmgt v7.4s, v27.4s, v21.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	WORD $0x6e28fef7 // fdiv v23.4s, v23.4s, v8.4s
+	WORD $0x6e3fdfe7 // fmul v7.4s, v31.4s, v31.4s
+	WORD $0x6ee51e0b // bif v11.16b, v16.16b, v5.16b
+	WORD $0x6ea51f40 // bit v0.16b, v26.16b, v5.16b
+	WORD $0x6ea51e22 // bit v2.16b, v17.16b, v5.16b
+	WORD $0x6e751f65 // bsl v5.16b, v27.16b, v21.16b
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4ea0fbbd // fabs v29.4s, v29.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x4ea6d7bd // fsub v29.4s, v29.4s, v6.4s
+	WORD $0x6ea1f866 // fsqrt v6.4s, v3.4s
+	WORD $0x6eb4e463 // fcmgt v3.4s, v3.4s, v20.4s
+	WORD $0x6ea0f9e8 // fneg v8.4s, v15.4s
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4ea0f821 // fabs v1.4s, v1.4s
+	WORD $0x4eb3d421 // fsub v1.4s, v1.4s, v19.4s
+	WORD $0x6e26ffbd // fdiv v29.4s, v29.4s, v6.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x6ea1f8e6 // fsqrt v6.4s, v7.4s
+	WORD $0x6eb4e4e7 // fcmgt v7.4s, v7.4s, v20.4s
+	FMOVQ 320(R10), F10
+	WORD $0x6eb1e54c // fcmgt v12.4s, v10.4s, v17.4s
+	FMOVQ 256(R10), F14
+	WORD $0x4e31e5d0 // fcmeq v16.4s, v14.4s, v17.4s
+	WORD $0x6e26fc21 // fdiv v1.4s, v1.4s, v6.4s
+	WORD $0x4e301d90 // and v16.16b, v12.16b, v16.16b
+	FMOVQ 352(R10), F6
+	WORD $0x4e26d553 // fadd v19.4s, v10.4s, v6.4s
+	FMOVQ 416(R10), F20
+	FMOVQ 16(R2), F21
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	FMOVQ 400(R3), F24
+	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
+	FMOVQ 416(R3), F25
+	WORD $0x6e39de9b // fmul v27.4s, v20.4s, v25.4s
+	FMOVQ 432(R2), F28
+	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
+	FMOVQ 128(R2), F6
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	FMOVQ 112(R2), F25
+	WORD $0x6e39df34 // fmul v20.4s, v25.4s, v25.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x6ea5e6ea // fcmgt v10.4s, v23.4s, v5.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	FMOVQ 144(R2), F20
+	FMOVQ F21, 704(R2)
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	FMOVQ 464(R2), F10
+	WORD $0x6e2add56 // fmul v22.4s, v10.4s, v10.4s
+	FMOVQ 448(R2), F4
+	WORD $0x6e24dc92 // fmul v18.4s, v4.4s, v4.4s
+	WORD $0x6ea91e2b // bit v11.16b, v17.16b, v9.16b
+	WORD $0x6ee91c0d // bif v13.16b, v0.16b, v9.16b
+	WORD $0x6ea91de2 // bit v2.16b, v15.16b, v9.16b
+	WORD $0x6e651ee9 // bsl v9.16b, v23.16b, v5.16b
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	FMOVQ 160(R2), F0
+	FMOVQ 64(R2), F5
+	WORD $0x6ea5e412 // fcmgt v18.4s, v0.4s, v5.4s
+	WORD $0x6e601cb2 // bsl v18.16b, v5.16b, v0.16b
+	FMOVQ 288(R10), F0
+	WORD $0x6eb2e405 // fcmgt v5.4s, v0.4s, v18.4s
+	WORD $0x6e601e45 // bsl v5.16b, v18.16b, v0.16b
+	WORD $0x4eaed4b2 // fsub v18.4s, v5.4s, v14.4s
+	FMOVQ 480(R2), F22
+	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
+	FMOVQ 448(R10), F0
+	FMOVQ 96(R3), F22
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 448(R10) // pairs.Steps
+	FMOVQ F5, 160(R2)
+	FMOVQ 48(R2), F5
+	WORD $0x6ea5e400 // fcmgt v0.4s, v0.4s, v5.4s
+	WORD $0x6ea9e7a5 // fcmgt v5.4s, v29.4s, v9.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 592(R2), F5
+	WORD $0x6ea31cab // bit v11.16b, v5.16b, v3.16b
+	WORD $0x6ea31e2d // bit v13.16b, v17.16b, v3.16b
+	FMOVQ F18, 64(R2)
+	FMOVQ 352(R2), F18
+	WORD $0x6ee31c52 // bif v18.16b, v2.16b, v3.16b
+	WORD $0x6e691fa3 // bsl v3.16b, v29.16b, v9.16b
+	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	WORD $0x6ee71d68 // bif v8.16b, v11.16b, v7.16b
+	WORD $0x6ea71fed // bit v13.16b, v31.16b, v7.16b
+	WORD $0x6e721e27 // bsl v7.16b, v17.16b, v18.16b
+	FMOVQ 688(R2), F1
+	WORD $0x6e21dd02 // fmul v2.4s, v8.4s, v1.4s
+	FMOVQ 768(R2), F3
+	WORD $0x6e23dda9 // fmul v9.4s, v13.4s, v3.4s
+	FMOVQ 672(R2), F11
+	WORD $0x6e2bdcf2 // fmul v18.4s, v7.4s, v11.4s
+	WORD $0x6e28dd1d // fmul v29.4s, v8.4s, v8.4s
+	FMOVQ F0, 352(R2)
+	WORD $0x6e2ddda0 // fmul v0.4s, v13.4s, v13.4s
+	WORD $0x6e27dcee // fmul v14.4s, v7.4s, v7.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
+	WORD $0x6ea2e622 // fcmgt v2.4s, v17.4s, v2.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	FMOVQ 432(R3), F0
+	WORD $0x6e761c02 // bsl v2.16b, v0.16b, v22.16b
+	WORD $0x6e3dfc42 // fdiv v2.4s, v2.4s, v29.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e39dda2 // fmul v2.4s, v13.4s, v25.4s
+	WORD $0x6e26dce9 // fmul v9.4s, v7.4s, v6.4s
+	WORD $0x6e3cdcee // fmul v14.4s, v7.4s, v28.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
+	WORD $0x6e24ddb2 // fmul v18.4s, v13.4s, v4.4s
+	WORD $0x6e2adcfd // fmul v29.4s, v7.4s, v10.4s
+	WORD $0x6e34dce0 // fmul v0.4s, v7.4s, v20.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	WORD $0x4ebdd652 // fsub v18.4s, v18.4s, v29.4s
+	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	FMOVQ 640(R2), F4
+	WORD $0x6e28dc89 // fmul v9.4s, v4.4s, v8.4s
+	FMOVQ 656(R2), F20
+	WORD $0x6e2dde99 // fmul v25.4s, v20.4s, v13.4s
+	FMOVQ 624(R2), F28
+	WORD $0x6e27df9d // fmul v29.4s, v28.4s, v7.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	WORD $0x6e28df59 // fmul v25.4s, v26.4s, v8.4s
+	FMOVQ 368(R2), F29
+	WORD $0x6e2ddfb6 // fmul v22.4s, v29.4s, v13.4s
+	FMOVQ F23, 144(R2)
+	FMOVQ 752(R2), F23
+	WORD $0x6e27def1 // fmul v17.4s, v23.4s, v7.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e28dff1 // fmul v17.4s, v31.4s, v8.4s
+	WORD $0x6e2dddf6 // fmul v22.4s, v15.4s, v13.4s
+	FMOVQ F21, 464(R2)
+	WORD $0x6e27dcb5 // fmul v21.4s, v5.4s, v7.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e2adef7 // fmul v23.4s, v23.4s, v10.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x6e21dd01 // fmul v1.4s, v8.4s, v1.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ 208(R2), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 192(R2), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea0f903 // fabs v3.4s, v8.4s
+	WORD $0x4ea0f9a5 // fabs v5.4s, v13.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	FMOVQ 496(R2), F15
+	WORD $0x6e23ddf4 // fmul v20.4s, v15.4s, v3.4s
+	FMOVQ 528(R2), F21
+	WORD $0x6e25deb6 // fmul v22.4s, v21.4s, v5.4s
+	FMOVQ 320(R2), F23
+	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
+	WORD $0x4ea0f936 // fabs v22.4s, v9.4s
+	WORD $0x4ea0fb3c // fabs v28.4s, v25.4s
+	WORD $0x4ea0fa3d // fabs v29.4s, v17.4s
+	FMOVQ F11, 192(R2)
+	FMOVQ 384(R2), F11
+	FMOVQ F5, 208(R2)
+	WORD $0x6e36dd65 // fmul v5.4s, v11.4s, v22.4s
+	FMOVQ 560(R2), F11
+	FMOVQ F22, 672(R2)
+	WORD $0x6e3cdd76 // fmul v22.4s, v11.4s, v28.4s
+	FMOVQ 736(R2), F11
+	FMOVQ F28, 768(R2)
+	WORD $0x6e3ddd7c // fmul v28.4s, v11.4s, v29.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e25d685 // fadd v5.4s, v20.4s, v5.4s
+	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
+	WORD $0x6e22dc56 // fmul v22.4s, v2.4s, v2.4s
+	WORD $0x6e2edddc // fmul v28.4s, v14.4s, v14.4s
+	FMOVQ F29, 688(R2)
+	FMOVQ 0(R2), F29
+	WORD $0x6e25e7bd // fcmge v29.4s, v29.4s, v5.4s
+	WORD $0x6e25e673 // fcmge v19.4s, v19.4s, v5.4s
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	WORD $0x4e3d1e10 // and v16.16b, v16.16b, v29.16b
+	FMOVQ 16(R3), F29
+	FMOVQ F3, 592(R2)
+	WORD $0x6ea5e7a3 // fcmgt v3.4s, v29.4s, v5.4s
+	WORD $0x6e7d1ca3 // bsl v3.16b, v5.16b, v29.16b
+	WORD $0x6e26dccb // fmul v11.4s, v6.4s, v6.4s
+	WORD $0x4e701d8c // bic v12.16b, v12.16b, v16.16b
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	WORD $0x4e331d8c // and v12.16b, v12.16b, v19.16b
+	WORD $0x6ebbe70b // fcmgt v11.4s, v24.4s, v27.4s
+	WORD $0x6e7b1f0b // bsl v11.16b, v24.16b, v27.16b
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	FMOVQ 32(R2), F19
+	WORD $0x6ef01e6b // bif v11.16b, v19.16b, v16.16b
+	FMOVQ 256(R10), F19
+	FMOVQ 384(R10), F24
+	WORD $0x6eac1e78 // bit v24.16b, v19.16b, v12.16b
+	FMOVQ F24, 384(R10) // pairs.Stop
+	WORD $0x4eac1e18 // orr v24.16b, v16.16b, v12.16b
+	FMOVQ 416(R10), F27
+	WORD $0x6ebbe57c // fcmgt v28.4s, v11.4s, v27.4s
+	WORD $0x6e6b1f7c // bsl v28.16b, v27.16b, v11.16b
+	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
+	FMOVQ 304(R2), F11
+	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6ea0fb9b // fneg v27.4s, v28.4s
+	FMOVQ 416(R3), F30
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	FMOVQ 320(R10), F30
+	WORD $0x6e7e1f6c // bsl v12.16b, v27.16b, v30.16b
+	FMOVQ 288(R2), F27
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ 256(R2), F27
+	WORD $0x6e22df7b // fmul v27.4s, v27.4s, v2.4s
+	WORD $0x6e6c1c70 // bsl v16.16b, v3.16b, v12.16b
+	FMOVQ F16, 320(R10) // pairs.Goal
+	FMOVQ 352(R10), F3
+	WORD $0x6e631f98 // bsl v24.16b, v28.16b, v3.16b
+	FMOVQ F24, 352(R10) // pairs.Tolerance
+	FMOVQ 96(R2), F3
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x4e38d618 // fadd v24.4s, v16.4s, v24.4s
+	WORD $0x4eb0d4ac // fsub v12.4s, v5.4s, v16.4s
+	FMOVQ 80(R2), F28
+	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ 176(R2), F3
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
+	WORD $0x6e32de43 // fmul v3.4s, v18.4s, v18.4s
+	WORD $0x6e20dc1b // fmul v27.4s, v0.4s, v0.4s
+	WORD $0x6e25e718 // fcmge v24.4s, v24.4s, v5.4s
+	FMOVQ 0(R3), F5
+	WORD $0x4e251f05 // and v5.16b, v24.16b, v5.16b
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 481(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 481(R0) // pairs.Hit
+	WORD $0x6ebde585 // fcmgt v5.4s, v12.4s, v29.4s
+	WORD $0x6e7d1d85 // bsl v5.16b, v12.16b, v29.16b
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ 464(R2), F12
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 224(R2), F12
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 416(R2), F27
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	FMOVQ 240(R2), F28
+	WORD $0x6e2adf8a // fmul v10.4s, v28.4s, v10.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x4e32d572 // fadd v18.4s, v11.4s, v18.4s
+	WORD $0x6ea8e7a0 // fcmgt v0.4s, v29.4s, v8.4s
+	FMOVQ 432(R3), F10
+	FMOVQ 96(R3), F30
+	WORD $0x6e7e1d40 // bsl v0.16b, v10.16b, v30.16b
+	WORD $0x6eade7b3 // fcmgt v19.4s, v29.4s, v13.4s
+	WORD $0x6e7e1d53 // bsl v19.16b, v10.16b, v30.16b
+	WORD $0x6ea7e7b0 // fcmgt v16.4s, v29.4s, v7.4s
+	WORD $0x6e7e1d50 // bsl v16.16b, v10.16b, v30.16b
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e20dde0 // fmul v0.4s, v15.4s, v0.4s
+	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
+	WORD $0x6ea9e7b0 // fcmgt v16.4s, v29.4s, v9.4s
+	WORD $0x6e7e1d50 // bsl v16.16b, v10.16b, v30.16b
+	WORD $0x6eb9e7b3 // fcmgt v19.4s, v29.4s, v25.4s
+	WORD $0x6e7e1d53 // bsl v19.16b, v10.16b, v30.16b
+	FMOVQ F18, 464(R2)
+	WORD $0x6eb1e7b2 // fcmgt v18.4s, v29.4s, v17.4s
+	WORD $0x6e7e1d52 // bsl v18.16b, v10.16b, v30.16b
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	FMOVQ 480(R2), F10
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	FMOVQ 384(R2), F10
+	WORD $0x6e30dd50 // fmul v16.4s, v10.4s, v16.4s
+	FMOVQ 560(R2), F30
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	FMOVQ 736(R2), F30
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4eb0d400 // fsub v0.4s, v0.4s, v16.4s
+	WORD $0x4e23d6c3 // fadd v3.4s, v22.4s, v3.4s
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
+	WORD $0x4ea0f812 // fabs v18.4s, v0.4s
+	WORD $0x6ea0e7a0 // fcmgt v0.4s, v29.4s, v0.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x6e25dc73 // fmul v19.4s, v3.4s, v5.4s
+	FMOVQ 448(R3), F27
+	WORD $0x6ebbe47e // fcmgt v30.4s, v3.4s, v27.4s
+	WORD $0x6e7b1c7e // bsl v30.16b, v3.16b, v27.16b
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	FMOVQ 320(R10), F3
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 144(R2), F12
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
+	WORD $0x4ea0f9d4 // fabs v20.4s, v14.4s
+	WORD $0x4ea0f8dc // fabs v28.4s, v6.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	WORD $0x6ebde434 // fcmgt v20.4s, v1.4s, v29.4s
+	WORD $0x6ebde42a // fcmgt v10.4s, v1.4s, v29.4s
+	WORD $0x6e7d1c2a // bsl v10.16b, v1.16b, v29.16b
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e2bdd61 // fmul v1.4s, v11.4s, v11.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x6eabe7ab // fcmgt v11.4s, v29.4s, v11.4s
+	WORD $0x6ebbe6dc // fcmgt v28.4s, v22.4s, v27.4s
+	WORD $0x6e7b1edc // bsl v28.16b, v22.16b, v27.16b
+	FMOVQ 704(R2), F27
+	WORD $0x6e23e77b // fcmge v27.4s, v27.4s, v3.4s
+	WORD $0x6e205b7b // mvn v27.16b, v27.16b
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	FMOVQ 352(R2), F3
+	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
+	FMOVQ 0(R3), F27
+	WORD $0x4e3b1c7b // and v27.16b, v3.16b, v27.16b
+	VADDV V27.S4, V27
+	VMOV V27.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 482(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 482(R0) // pairs.Unsure
+	WORD $0x4ea31f03 // orr v3.16b, v24.16b, v3.16b
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 80(R3), F18
+	WORD $0x6eb2e616 // fcmgt v22.4s, v16.4s, v18.4s
+	WORD $0x6e721e16 // bsl v22.16b, v16.16b, v18.16b
+	VMOV V0.B16, V16.B16
+	WORD $0x6e761cb0 // bsl v16.16b, v5.16b, v22.16b
+	WORD $0x6e7e1ec0 // bsl v0.16b, v22.16b, v30.16b
+	WORD $0x6e20fe10 // fdiv v16.4s, v16.4s, v0.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x6eb2e420 // fcmgt v0.4s, v1.4s, v18.4s
+	WORD $0x6e721c20 // bsl v0.16b, v1.16b, v18.16b
+	WORD $0x6eeb1c0a // bif v10.16b, v0.16b, v11.16b
+	WORD $0x6e7c1c0b // bsl v11.16b, v0.16b, v28.16b
+	WORD $0x6e2bfd4a // fdiv v10.4s, v10.4s, v11.4s
+	FMOVQ 64(R2), F0
+	WORD $0x6eb0e401 // fcmgt v1.4s, v0.4s, v16.4s
+	WORD $0x6e601e01 // bsl v1.16b, v16.16b, v0.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	FMOVQ 160(R3), F11
+	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
+	WORD $0x6eabe430 // fcmgt v16.4s, v1.4s, v11.4s
+	WORD $0x6e6b1c30 // bsl v16.16b, v1.16b, v11.16b
+	WORD $0x6e20e420 // fcmge v0.4s, v1.4s, v0.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0f9ad // fabs v13.4s, v13.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	FMOVQ 592(R2), F2
+	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	FMOVQ 208(R2), F2
+	WORD $0x4ea2d5ad // fsub v13.4s, v13.4s, v2.4s
+	FMOVQ 192(R2), F2
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
+	WORD $0x4ea0fa31 // fabs v17.4s, v17.4s
+	FMOVQ 672(R2), F2
+	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
+	FMOVQ 768(R2), F2
+	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	FMOVQ 688(R2), F2
+	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	FMOVQ 384(R2), F2
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	FMOVQ 560(R2), F4
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	FMOVQ 736(R2), F6
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e7d1d54 // bsl v20.16b, v10.16b, v29.16b
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x6e30fdef // fdiv v15.4s, v15.4s, v16.4s
+	WORD $0x6e7d1dec // bsl v12.16b, v15.16b, v29.16b
+	FMOVQ 464(R2), F2
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x6e22dc44 // fmul v4.4s, v2.4s, v2.4s
+	WORD $0x4ea0f846 // fabs v6.4s, v2.4s
+	WORD $0x6ea2e7bd // fcmgt v29.4s, v29.4s, v2.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6eb2e482 // fcmgt v2.4s, v4.4s, v18.4s
+	WORD $0x6e721c82 // bsl v2.16b, v4.16b, v18.16b
+	WORD $0x6efd1c45 // bif v5.16b, v2.16b, v29.16b
+	WORD $0x6e7e1c5d // bsl v29.16b, v2.16b, v30.16b
+	WORD $0x6e3dfca5 // fdiv v5.4s, v5.4s, v29.4s
+	WORD $0x6e21e4a2 // fcmge v2.4s, v5.4s, v1.4s
+	WORD $0x6ea5e424 // fcmgt v4.4s, v1.4s, v5.4s
+	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	WORD $0x6eb4e480 // fcmgt v0.4s, v4.4s, v20.4s
+	WORD $0x6e741c80 // bsl v0.16b, v4.16b, v20.16b
+	FMOVQ 256(R10), F1
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	FMOVQ 160(R2), F4
+	WORD $0x6ea0e485 // fcmgt v5.4s, v4.4s, v0.4s
+	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6e621c38 // bsl v24.16b, v1.16b, v2.16b
+	FMOVQ F24, 256(R10) // pairs.Time
+	FMOVQ 288(R10), F0
+	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	FMOVQ 0(R3), F0
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 480(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 480(R0) // pairs.Done
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func AdvanceRound(pairs *AdvanceBatch, limits *SweepLimits)
+TEXT ·AdvanceRound(SB), 0, $640-16
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD pairs+0(FP), R10
+	MOVD limits+8(FP), R0
+	FMOVS 0(R0), F0 // limits.Margin
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 8(R0), F0 // limits.GuardSinks
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 4(R0), F0 // limits.Graze
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 12(R0), F0 // limits.MostSteps
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+
+loop:
+	// Gather bytes 16 to 31 of pairs.A.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 256(R10), F1
+	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
+	WORD $0x6ea1e406 // fcmgt v6.4s, v0.4s, v1.4s
+	WORD $0x6e601c26 // bsl v6.16b, v1.16b, v0.16b
+	// Gather bytes 32 to 47 of pairs.A.
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 32(R8), F8
+	FMOVQ 32(R9), F10
+	WORD $0x4eca390b // zip1 v11.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8b192a // uzp1 v10.4s, v9.4s, v11.4s
+	WORD $0x4e8b5929 // uzp2 v9.4s, v9.4s, v11.4s
+	WORD $0x4e8818e7 // uzp1 v7.4s, v7.4s, v8.4s
+	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
+	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
+	WORD $0x6e26dcec // fmul v12.4s, v7.4s, v6.4s
+	WORD $0x6e28dd0d // fmul v13.4s, v8.4s, v8.4s
+	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e26dc6e // fmul v14.4s, v3.4s, v6.4s
+	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	FMOVQ 16(R3), F16
+	WORD $0x6ee51e03 // bif v3.16b, v16.16b, v5.16b
+	WORD $0x6ee51e02 // bif v2.16b, v16.16b, v5.16b
+	WORD $0x6ee51e04 // bif v4.16b, v16.16b, v5.16b
+	WORD $0x6ee51e0a // bif v10.16b, v16.16b, v5.16b
+	WORD $0x6ee51e09 // bif v9.16b, v16.16b, v5.16b
+	WORD $0x6ee51e07 // bif v7.16b, v16.16b, v5.16b
+	FMOVQ 112(R3), F17
+	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
+	// Gather bytes 16 to 31 of pairs.B.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F18
+	WORD $0x4ed23813 // zip1 v19.2d, v0.2d, v18.2d
+	WORD $0x4ed27800 // zip2 v0.2d, v0.2d, v18.2d
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e921815 // uzp1 v21.4s, v0.4s, v18.4s
+	WORD $0x4e925800 // uzp2 v0.4s, v0.4s, v18.4s
+	WORD $0x6ea1e412 // fcmgt v18.4s, v0.4s, v1.4s
+	WORD $0x6ea1e416 // fcmgt v22.4s, v0.4s, v1.4s
+	WORD $0x6e601c36 // bsl v22.16b, v1.16b, v0.16b
+	// Gather bytes 32 to 47 of pairs.B.
+	FMOVQ 32(R6), F23
+	FMOVQ 32(R7), F24
+	WORD $0x4ed83af9 // zip1 v25.2d, v23.2d, v24.2d
+	WORD $0x4ed87af7 // zip2 v23.2d, v23.2d, v24.2d
+	FMOVQ 32(R8), F24
+	FMOVQ 32(R9), F26
+	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e981af7 // uzp1 v23.4s, v23.4s, v24.4s
+	WORD $0x6e36df58 // fmul v24.4s, v26.4s, v22.4s
+	WORD $0x6e36df3b // fmul v27.4s, v25.4s, v22.4s
+	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
+	WORD $0x6e38df1d // fmul v29.4s, v24.4s, v24.4s
+	WORD $0x6e3bdf7e // fmul v30.4s, v27.4s, v27.4s
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x6e36de9e // fmul v30.4s, v20.4s, v22.4s
+	WORD $0x6e36de7f // fmul v31.4s, v19.4s, v22.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6ef21e14 // bif v20.16b, v16.16b, v18.16b
+	WORD $0x6ef21e13 // bif v19.16b, v16.16b, v18.16b
+	WORD $0x6ef21e15 // bif v21.16b, v16.16b, v18.16b
+	WORD $0x6ef21e1a // bif v26.16b, v16.16b, v18.16b
+	WORD $0x6ef21e19 // bif v25.16b, v16.16b, v18.16b
+	FMOVQ 128(R3), F1
+	FMOVQ F5, 64(R2)
+	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
+	FMOVQ F25, 80(R2)
+	FMOVQ 144(R3), F25
+	FMOVQ F26, 96(R2)
+	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
+	FMOVQ F7, 112(R2)
+	FMOVQ 160(R3), F7
+	FMOVQ F9, 128(R2)
+	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
+	FMOVQ F10, 144(R2)
+	WORD $0x6ea7e5aa // fcmgt v10.4s, v13.4s, v7.4s
+	WORD $0x6e671daa // bsl v10.16b, v13.16b, v7.16b
+	FMOVQ 96(R3), F13
+	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
+	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
+	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
+	FMOVQ 176(R3), F0
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
+	WORD $0x6e39dfb1 // fmul v17.4s, v29.4s, v25.4s
+	FMOVQ F18, 160(R2)
+	WORD $0x6ea7e7b2 // fcmgt v18.4s, v29.4s, v7.4s
+	FMOVQ F23, 176(R2)
+	WORD $0x6ea7e7b7 // fcmgt v23.4s, v29.4s, v7.4s
+	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
+	WORD $0x6e37fdb7 // fdiv v23.4s, v13.4s, v23.4s
+	FMOVQ 192(R3), F29
+	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
+	FMOVQ F28, 192(R2)
+	FMOVQ 208(R3), F28
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x6e701d49 // bsl v9.16b, v10.16b, v16.16b
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
+	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
+	WORD $0x6e701ef2 // bsl v18.16b, v23.16b, v16.16b
+	FMOVQ 224(R3), F5
+	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
+	FMOVQ 240(R3), F10
+	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
+	FMOVQ 256(R3), F28
+	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
+	FMOVQ 272(R3), F16
+	FMOVQ F27, 208(R2)
+	WORD $0x6e30dc1b // fmul v27.4s, v0.4s, v16.4s
+	FMOVQ F24, 224(R2)
+	FMOVQ 288(R3), F24
+	FMOVQ F18, 240(R2)
+	WORD $0x6e38dc12 // fmul v18.4s, v0.4s, v24.4s
+	FMOVQ F12, 256(R2)
+	FMOVQ 304(R3), F12
+	FMOVQ F11, 272(R2)
+	WORD $0x6e2cdc0b // fmul v11.4s, v0.4s, v12.4s
+	FMOVQ F8, 288(R2)
+	FMOVQ 320(R3), F8
+	FMOVQ F9, 304(R2)
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	FMOVQ F26, 320(R2)
+	FMOVQ 336(R3), F26
+	FMOVQ F4, 336(R2)
+	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
+	FMOVQ F21, 352(R2)
+	FMOVQ 352(R3), F21
+	FMOVQ F2, 368(R2)
+	WORD $0x6e35dc02 // fmul v2.4s, v0.4s, v21.4s
+	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ F19, 384(R2)
+	FMOVQ 368(R3), F19
+	FMOVQ F3, 400(R2)
+	WORD $0x6e33dc03 // fmul v3.4s, v0.4s, v19.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x6e31de21 // fmul v1.4s, v17.4s, v17.4s
+	WORD $0x4ea7d5a7 // fsub v7.4s, v13.4s, v7.4s
+	WORD $0x4eabd5ab // fsub v11.4s, v13.4s, v11.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x6e2adc2a // fmul v10.4s, v1.4s, v10.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e28dc28 // fmul v8.4s, v1.4s, v8.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4eb7d5b7 // fsub v23.4s, v13.4s, v23.4s
+	WORD $0x4ea9d5a9 // fsub v9.4s, v13.4s, v9.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x4eacd5ac // fsub v12.4s, v13.4s, v12.4s
+	// Gather bytes 0 to 15 of pairs.B.
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb38f9 // zip1 v25.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ F1, 416(R2)
+	FMOVQ 0(R9), F1
+	FMOVQ F17, 432(R2)
+	WORD $0x4ec13971 // zip1 v17.2d, v11.2d, v1.2d
+	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
+	WORD $0x4e911b21 // uzp1 v1.4s, v25.4s, v17.4s
+	WORD $0x4e915b39 // uzp2 v25.4s, v25.4s, v17.4s
+	WORD $0x4e8b18e7 // uzp1 v7.4s, v7.4s, v11.4s
+	// Gather bytes 0 to 15 of pairs.A.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F17
+	FMOVQ F19, 448(R2)
+	WORD $0x4ed13973 // zip1 v19.2d, v11.2d, v17.2d
+	WORD $0x4ed1796b // zip2 v11.2d, v11.2d, v17.2d
+	FMOVQ 0(R8), F17
+	FMOVQ F24, 464(R2)
+	FMOVQ 0(R9), F24
+	FMOVQ F0, 480(R2)
+	WORD $0x4ed83a20 // zip1 v0.2d, v17.2d, v24.2d
+	WORD $0x4ed87a31 // zip2 v17.2d, v17.2d, v24.2d
+	WORD $0x4e801a78 // uzp1 v24.4s, v19.4s, v0.4s
+	WORD $0x4e805a73 // uzp2 v19.4s, v19.4s, v0.4s
+	WORD $0x4e91196b // uzp1 v11.4s, v11.4s, v17.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4ebdd5bd // fsub v29.4s, v13.4s, v29.4s
+	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
+	WORD $0x4eaad5aa // fsub v10.4s, v13.4s, v10.4s
+	WORD $0x4ea8d5a8 // fsub v8.4s, v13.4s, v8.4s
+	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x4ebbd5bb // fsub v27.4s, v13.4s, v27.4s
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x4ebcd5bc // fsub v28.4s, v13.4s, v28.4s
+	WORD $0x4ebad5ba // fsub v26.4s, v13.4s, v26.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3adeb5 // fmul v21.4s, v21.4s, v26.4s
+	FMOVQ 400(R2), F0
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	FMOVQ 384(R2), F0
+	FMOVQ 368(R2), F2
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	FMOVQ 352(R2), F2
+	FMOVQ 336(R2), F4
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4eb2d5b2 // fsub v18.4s, v13.4s, v18.4s
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	WORD $0x4eb0d5b0 // fsub v16.4s, v13.4s, v16.4s
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
+	FMOVQ 320(R2), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	FMOVQ 480(R2), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 464(R2), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 448(R2), F6
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	FMOVQ 304(R2), F8
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	FMOVQ 288(R2), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 272(R2), F9
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ 256(R2), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	// Gather bytes 48 to 63 of pairs.A.
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F11
+	WORD $0x4ecb388c // zip1 v12.2d, v4.2d, v11.2d
+	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	FMOVQ 48(R8), F11
+	FMOVQ 48(R9), F14
+	WORD $0x4ece396f // zip1 v15.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	WORD $0x4e8f198e // uzp1 v14.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8b188f // uzp1 v15.4s, v4.4s, v11.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	WORD $0x6e25ddcb // fmul v11.4s, v14.4s, v5.4s
+	WORD $0x6e25dd90 // fmul v16.4s, v12.4s, v5.4s
+	WORD $0x6e25ddf1 // fmul v17.4s, v15.4s, v5.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 432(R2), F18
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	FMOVQ 416(R2), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e24dd06 // fmul v6.4s, v8.4s, v4.4s
+	WORD $0x6e24dd33 // fmul v19.4s, v9.4s, v4.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x6e2fdd35 // fmul v21.4s, v9.4s, v15.4s
+	WORD $0x6e2cdd56 // fmul v22.4s, v10.4s, v12.4s
+	WORD $0x6e2edd57 // fmul v23.4s, v10.4s, v14.4s
+	WORD $0x6e2fdd18 // fmul v24.4s, v8.4s, v15.4s
+	WORD $0x6e2cdd1a // fmul v26.4s, v8.4s, v12.4s
+	WORD $0x6e2edd3b // fmul v27.4s, v9.4s, v14.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	FMOVQ 224(R2), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	FMOVQ 208(R2), F6
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	FMOVQ 192(R2), F9
+	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	// Gather bytes 32 to 47 of pairs.BoxA.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F8
+	FMOVQ 32(R7), F10
+	WORD $0x4eca390c // zip1 v12.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	FMOVQ 32(R8), F10
+	FMOVQ 32(R9), F14
+	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
+	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	WORD $0x4e8f198e // uzp1 v14.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8a190f // uzp1 v15.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x6e28dd6a // fmul v10.4s, v11.4s, v8.4s
+	WORD $0x6e28de12 // fmul v18.4s, v16.4s, v8.4s
+	WORD $0x6e28de33 // fmul v19.4s, v17.4s, v8.4s
+	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
+	WORD $0x6e2cde36 // fmul v22.4s, v17.4s, v12.4s
+	WORD $0x6e2ede37 // fmul v23.4s, v17.4s, v14.4s
+	WORD $0x6e2fdd78 // fmul v24.4s, v11.4s, v15.4s
+	WORD $0x6e2cdd7a // fmul v26.4s, v11.4s, v12.4s
+	WORD $0x6e25dddb // fmul v27.4s, v14.4s, v5.4s
+	WORD $0x6e25dd9c // fmul v28.4s, v12.4s, v5.4s
+	WORD $0x6e25ddfd // fmul v29.4s, v15.4s, v5.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e2ede16 // fmul v22.4s, v16.4s, v14.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e2edd6e // fmul v14.4s, v11.4s, v14.4s
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	// Gather bytes 0 to 15 of pairs.BoxA.
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc394f // zip1 v15.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23993 // zip1 v19.2d, v12.2d, v18.2d
+	WORD $0x4ed2798c // zip2 v12.2d, v12.2d, v18.2d
+	WORD $0x4e9319f2 // uzp1 v18.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e8c1953 // uzp1 v19.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x6e33de0c // fmul v12.4s, v16.4s, v19.4s
+	WORD $0x6e2fde36 // fmul v22.4s, v17.4s, v15.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x6e32de2e // fmul v14.4s, v17.4s, v18.4s
+	WORD $0x6e33dd75 // fmul v21.4s, v11.4s, v19.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6e2fdd75 // fmul v21.4s, v11.4s, v15.4s
+	WORD $0x6e32de16 // fmul v22.4s, v16.4s, v18.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x4e35d6b5 // fadd v21.4s, v21.4s, v21.4s
+	WORD $0x6e25dd96 // fmul v22.4s, v12.4s, v5.4s
+	WORD $0x6e25ddd7 // fmul v23.4s, v14.4s, v5.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x6e35de05 // fmul v5.4s, v16.4s, v21.4s
+	WORD $0x6e2ede36 // fmul v22.4s, v17.4s, v14.4s
+	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x4eb5d631 // fsub v17.4s, v17.4s, v21.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
+	WORD $0x4ea3d5a3 // fsub v3.4s, v13.4s, v3.4s
+	// Gather bytes 48 to 63 of pairs.B.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F5
+	FMOVQ 48(R7), F11
+	WORD $0x4ecb38ac // zip1 v12.2d, v5.2d, v11.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	FMOVQ 48(R8), F11
+	FMOVQ 48(R9), F14
+	WORD $0x4ece3970 // zip1 v16.2d, v11.2d, v14.2d
+	WORD $0x4ece796b // zip2 v11.2d, v11.2d, v14.2d
+	WORD $0x4e90198e // uzp1 v14.4s, v12.4s, v16.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e8b18b0 // uzp1 v16.4s, v5.4s, v11.4s
+	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
+	WORD $0x6e23ddcb // fmul v11.4s, v14.4s, v3.4s
+	WORD $0x6e23dd91 // fmul v17.4s, v12.4s, v3.4s
+	WORD $0x6e23de15 // fmul v21.4s, v16.4s, v3.4s
+	WORD $0x6e25dc96 // fmul v22.4s, v4.4s, v5.4s
+	WORD $0x6e25dcd7 // fmul v23.4s, v6.4s, v5.4s
+	WORD $0x6e25dd38 // fmul v24.4s, v9.4s, v5.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e30dcd6 // fmul v22.4s, v6.4s, v16.4s
+	WORD $0x6e2cdd37 // fmul v23.4s, v9.4s, v12.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e2edd37 // fmul v23.4s, v9.4s, v14.4s
+	WORD $0x6e30dc98 // fmul v24.4s, v4.4s, v16.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e2cdc98 // fmul v24.4s, v4.4s, v12.4s
+	WORD $0x6e2edcda // fmul v26.4s, v6.4s, v14.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	// Gather bytes 32 to 47 of pairs.BoxB.
+	ADD R5, R10, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F9
+	WORD $0x4ec938ac // zip1 v12.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	WORD $0x4e8c18c9 // uzp1 v9.4s, v6.4s, v12.4s
+	WORD $0x4e8c58c6 // uzp2 v6.4s, v6.4s, v12.4s
+	WORD $0x4e85188c // uzp1 v12.4s, v4.4s, v5.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	WORD $0x6e23dd25 // fmul v5.4s, v9.4s, v3.4s
+	WORD $0x6e23dcce // fmul v14.4s, v6.4s, v3.4s
+	WORD $0x6e23dd90 // fmul v16.4s, v12.4s, v3.4s
+	WORD $0x6e24dd76 // fmul v22.4s, v11.4s, v4.4s
+	WORD $0x6e24de37 // fmul v23.4s, v17.4s, v4.4s
+	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e2cde36 // fmul v22.4s, v17.4s, v12.4s
+	WORD $0x6e26deb7 // fmul v23.4s, v21.4s, v6.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e29deb7 // fmul v23.4s, v21.4s, v9.4s
+	WORD $0x6e2cdd78 // fmul v24.4s, v11.4s, v12.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	WORD $0x6e26dd78 // fmul v24.4s, v11.4s, v6.4s
+	WORD $0x6e29de3a // fmul v26.4s, v17.4s, v9.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e2cdeac // fmul v12.4s, v21.4s, v12.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	// Gather bytes 0 to 15 of pairs.BoxB.
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938cc // zip1 v12.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63937 // zip1 v23.2d, v9.2d, v22.2d
+	WORD $0x4ed67929 // zip2 v9.2d, v9.2d, v22.2d
+	WORD $0x4e971996 // uzp1 v22.4s, v12.4s, v23.4s
+	WORD $0x4e97598c // uzp2 v12.4s, v12.4s, v23.4s
+	WORD $0x4e8918d7 // uzp1 v23.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x6e37de29 // fmul v9.4s, v17.4s, v23.4s
+	WORD $0x6e2cdeb8 // fmul v24.4s, v21.4s, v12.4s
+	WORD $0x4eb8d529 // fsub v9.4s, v9.4s, v24.4s
+	WORD $0x6e36deb8 // fmul v24.4s, v21.4s, v22.4s
+	WORD $0x6e37dd7a // fmul v26.4s, v11.4s, v23.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
+	WORD $0x6e2cdd7a // fmul v26.4s, v11.4s, v12.4s
+	WORD $0x6e36de3e // fmul v30.4s, v17.4s, v22.4s
+	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e38d718 // fadd v24.4s, v24.4s, v24.4s
+	WORD $0x4e3ad75a // fadd v26.4s, v26.4s, v26.4s
+	WORD $0x6e23dd3e // fmul v30.4s, v9.4s, v3.4s
+	WORD $0x6e23df1f // fmul v31.4s, v24.4s, v3.4s
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x6e3ade23 // fmul v3.4s, v17.4s, v26.4s
+	WORD $0x6e38debe // fmul v30.4s, v21.4s, v24.4s
+	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e3add7a // fmul v26.4s, v11.4s, v26.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e3bd763 // fadd v3.4s, v27.4s, v27.4s
+	WORD $0x4e3cd789 // fadd v9.4s, v28.4s, v28.4s
+	WORD $0x4e3dd7ab // fadd v11.4s, v29.4s, v29.4s
+	WORD $0x6e23df71 // fmul v17.4s, v27.4s, v3.4s
+	WORD $0x6e29df95 // fmul v21.4s, v28.4s, v9.4s
+	WORD $0x6e2bdfb8 // fmul v24.4s, v29.4s, v11.4s
+	WORD $0x6e29df7a // fmul v26.4s, v27.4s, v9.4s
+	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf9f // fmul v31.4s, v28.4s, v11.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ F6, 192(R2)
+	WORD $0x4e38d6a6 // fadd v6.4s, v21.4s, v24.4s
+	WORD $0x4ea6d5a6 // fsub v6.4s, v13.4s, v6.4s
+	FMOVQ F10, 208(R2)
+	WORD $0x4e2bd74a // fadd v10.4s, v26.4s, v11.4s
+	FMOVQ F4, 224(R2)
+	WORD $0x4ea9d7c4 // fsub v4.4s, v30.4s, v9.4s
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x4e38d638 // fadd v24.4s, v17.4s, v24.4s
+	WORD $0x4eb8d5b8 // fsub v24.4s, v13.4s, v24.4s
+	WORD $0x4e23d7eb // fadd v11.4s, v31.4s, v3.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4eb1d5b1 // fsub v17.4s, v13.4s, v17.4s
+	WORD $0x6e32dcc3 // fmul v3.4s, v6.4s, v18.4s
+	WORD $0x6e2fdd49 // fmul v9.4s, v10.4s, v15.4s
+	WORD $0x6e33dc95 // fmul v21.4s, v4.4s, v19.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e32df49 // fmul v9.4s, v26.4s, v18.4s
+	WORD $0x6e2fdf15 // fmul v21.4s, v24.4s, v15.4s
+	WORD $0x6e33dd6d // fmul v13.4s, v11.4s, v19.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e32dfd2 // fmul v18.4s, v30.4s, v18.4s
+	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
+	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
+	FMOVQ 128(R2), F19
+	WORD $0x6e33dd55 // fmul v21.4s, v10.4s, v19.4s
+	FMOVQ F16, 240(R2)
+	FMOVQ 112(R2), F16
+	FMOVQ F14, 416(R2)
+	WORD $0x6e30dc8e // fmul v14.4s, v4.4s, v16.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e2ddf4e // fmul v14.4s, v26.4s, v13.4s
+	WORD $0x6e33df15 // fmul v21.4s, v24.4s, v19.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e30dd6f // fmul v15.4s, v11.4s, v16.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e2ddfcd // fmul v13.4s, v30.4s, v13.4s
+	WORD $0x6e33dff3 // fmul v19.4s, v31.4s, v19.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6e36dccf // fmul v15.4s, v6.4s, v22.4s
+	WORD $0x6e2cdd50 // fmul v16.4s, v10.4s, v12.4s
+	WORD $0x6e37dc93 // fmul v19.4s, v4.4s, v23.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x6e36df50 // fmul v16.4s, v26.4s, v22.4s
+	WORD $0x6e2cdf13 // fmul v19.4s, v24.4s, v12.4s
+	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e36dfd6 // fmul v22.4s, v30.4s, v22.4s
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 96(R2), F12
+	WORD $0x6e2cdcd3 // fmul v19.4s, v6.4s, v12.4s
+	FMOVQ 80(R2), F21
+	WORD $0x6e35dd57 // fmul v23.4s, v10.4s, v21.4s
+	FMOVQ F13, 112(R2)
+	FMOVQ 176(R2), F13
+	FMOVQ F14, 128(R2)
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x6e2cdf4e // fmul v14.4s, v26.4s, v12.4s
+	WORD $0x6e35df17 // fmul v23.4s, v24.4s, v21.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6e2ddd73 // fmul v19.4s, v11.4s, v13.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	WORD $0x6e35dff5 // fmul v21.4s, v31.4s, v21.4s
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x6e21dccd // fmul v13.4s, v6.4s, v1.4s
+	WORD $0x6e39dd53 // fmul v19.4s, v10.4s, v25.4s
+	WORD $0x6e27dc95 // fmul v21.4s, v4.4s, v7.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e21df53 // fmul v19.4s, v26.4s, v1.4s
+	WORD $0x6e39df15 // fmul v21.4s, v24.4s, v25.4s
+	WORD $0x6e27dd77 // fmul v23.4s, v11.4s, v7.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4ea3d5e7 // fsub v7.4s, v15.4s, v3.4s
+	WORD $0x4ea9d615 // fsub v21.4s, v16.4s, v9.4s
+	WORD $0x4eb2d6d7 // fsub v23.4s, v22.4s, v18.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6e28dca0 // fmul v0.4s, v5.4s, v8.4s
+	FMOVQ 416(R2), F2
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	FMOVQ 240(R2), F7
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
+	FMOVQ 224(R2), F11
+	WORD $0x6e2bdf71 // fmul v17.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf94 // fmul v20.4s, v28.4s, v11.4s
+	WORD $0x6e2bdfb5 // fmul v21.4s, v29.4s, v11.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e27df91 // fmul v17.4s, v28.4s, v7.4s
+	WORD $0x6e22dfb4 // fmul v20.4s, v29.4s, v2.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e25dfb4 // fmul v20.4s, v29.4s, v5.4s
+	WORD $0x6e27df75 // fmul v21.4s, v27.4s, v7.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e22df75 // fmul v21.4s, v27.4s, v2.4s
+	WORD $0x6e25df97 // fmul v23.4s, v28.4s, v5.4s
+	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4ebbd508 // fsub v8.4s, v8.4s, v27.4s
+	WORD $0x4e20d402 // fadd v2.4s, v0.4s, v0.4s
+	WORD $0x4e24d485 // fadd v5.4s, v4.4s, v4.4s
+	WORD $0x4e2ad547 // fadd v7.4s, v10.4s, v10.4s
+	WORD $0x6e22dc0b // fmul v11.4s, v0.4s, v2.4s
+	WORD $0x6e25dc91 // fmul v17.4s, v4.4s, v5.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e25dc14 // fmul v20.4s, v0.4s, v5.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ad628 // fadd v8.4s, v17.4s, v10.4s
+	FMOVQ 96(R3), F21
+	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
+	WORD $0x4e27d697 // fadd v23.4s, v20.4s, v7.4s
+	WORD $0x4ea5d418 // fsub v24.4s, v0.4s, v5.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
+	WORD $0x4e2ad56a // fadd v10.4s, v11.4s, v10.4s
+	WORD $0x4eaad6aa // fsub v10.4s, v21.4s, v10.4s
+	WORD $0x4e22d487 // fadd v7.4s, v4.4s, v2.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4eabd6ab // fsub v11.4s, v21.4s, v11.4s
+	// Gather bytes 16 to 31 of pairs.BoxB.
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53851 // zip1 v17.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F25
+	WORD $0x4ed938bb // zip1 v27.2d, v5.2d, v25.2d
+	WORD $0x4ed978a5 // zip2 v5.2d, v5.2d, v25.2d
+	WORD $0x4e9b5a31 // uzp2 v17.4s, v17.4s, v27.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x6ea0fa25 // fneg v5.4s, v17.4s
+	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
+	WORD $0x6e25dd5b // fmul v27.4s, v10.4s, v5.4s
+	WORD $0x6e25dcfc // fmul v28.4s, v7.4s, v5.4s
+	WORD $0x4e39d5b9 // fadd v25.4s, v13.4s, v25.4s
+	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
+	WORD $0x4e3cd43c // fadd v28.4s, v1.4s, v28.4s
+	// Gather bytes 16 to 31 of pairs.BoxA.
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F29
+	FMOVQ 16(R7), F31
+	FMOVQ F22, 240(R2)
+	WORD $0x4edf3bb6 // zip1 v22.2d, v29.2d, v31.2d
+	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
+	FMOVQ 16(R8), F31
+	FMOVQ F16, 416(R2)
+	FMOVQ 16(R9), F16
+	FMOVQ F15, 224(R2)
+	WORD $0x4ed03bef // zip1 v15.2d, v31.2d, v16.2d
+	WORD $0x4ed07bff // zip2 v31.2d, v31.2d, v16.2d
+	WORD $0x4e8f1ad0 // uzp1 v16.4s, v22.4s, v15.4s
+	WORD $0x4e8f5ad6 // uzp2 v22.4s, v22.4s, v15.4s
+	WORD $0x4e9f1baf // uzp1 v15.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x6eb9e61f // fcmgt v31.4s, v16.4s, v25.4s
+	WORD $0x6e701f3f // bsl v31.16b, v25.16b, v16.16b
+	FMOVQ F29, 176(R2)
+	WORD $0x6ea0fa1d // fneg v29.4s, v16.4s
+	FMOVQ F18, 80(R2)
+	WORD $0x6ebde7f2 // fcmgt v18.4s, v31.4s, v29.4s
+	WORD $0x6e7d1ff2 // bsl v18.16b, v31.16b, v29.16b
+	WORD $0x6ebbe6df // fcmgt v31.4s, v22.4s, v27.4s
+	WORD $0x6e761f7f // bsl v31.16b, v27.16b, v22.16b
+	FMOVQ F9, 96(R2)
+	WORD $0x6ea0fac9 // fneg v9.4s, v22.4s
+	FMOVQ F3, 256(R2)
+	WORD $0x6ea9e7e3 // fcmgt v3.4s, v31.4s, v9.4s
+	WORD $0x6e691fe3 // bsl v3.16b, v31.16b, v9.16b
+	WORD $0x6ebce5ff // fcmgt v31.4s, v15.4s, v28.4s
+	WORD $0x6e6f1f9f // bsl v31.16b, v28.16b, v15.16b
+	FMOVQ F30, 272(R2)
+	WORD $0x6ea0f9fe // fneg v30.4s, v15.4s
+	FMOVQ F26, 288(R2)
+	WORD $0x6ebee7fa // fcmgt v26.4s, v31.4s, v30.4s
+	WORD $0x6e7e1ffa // bsl v26.16b, v31.16b, v30.16b
+	WORD $0x4eb2d739 // fsub v25.4s, v25.4s, v18.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e2adf7b // fmul v27.4s, v27.4s, v10.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e31de83 // fmul v3.4s, v20.4s, v17.4s
+	WORD $0x6e31dd52 // fmul v18.4s, v10.4s, v17.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x6e31dcfa // fmul v26.4s, v7.4s, v17.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x4e3ad43a // fadd v26.4s, v1.4s, v26.4s
+	WORD $0x6ea3e61b // fcmgt v27.4s, v16.4s, v3.4s
+	WORD $0x6e701c7b // bsl v27.16b, v3.16b, v16.16b
+	WORD $0x6ebde77f // fcmgt v31.4s, v27.4s, v29.4s
+	WORD $0x6e7d1f7f // bsl v31.16b, v27.16b, v29.16b
+	WORD $0x6eb2e6db // fcmgt v27.4s, v22.4s, v18.4s
+	WORD $0x6e761e5b // bsl v27.16b, v18.16b, v22.16b
+	FMOVQ F6, 304(R2)
+	WORD $0x6ea9e766 // fcmgt v6.4s, v27.4s, v9.4s
+	WORD $0x6e691f66 // bsl v6.16b, v27.16b, v9.16b
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6ebae5fb // fcmgt v27.4s, v15.4s, v26.4s
+	WORD $0x6e6f1f5b // bsl v27.16b, v26.16b, v15.16b
+	WORD $0x6ebee77c // fcmgt v28.4s, v27.4s, v30.4s
+	WORD $0x6e7e1f7c // bsl v28.16b, v27.16b, v30.16b
+	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
+	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6eb9e4db // fcmgt v27.4s, v6.4s, v25.4s
+	WORD $0x6e661f3b // bsl v27.16b, v25.16b, v6.16b
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6ea6e472 // fcmgt v18.4s, v3.4s, v6.4s
+	WORD $0x6e661c72 // bsl v18.16b, v3.16b, v6.16b
+	WORD $0x6eb4e4c3 // fcmgt v3.4s, v6.4s, v20.4s
+	FMOVQ 432(R3), F25
+	WORD $0x6e751f23 // bsl v3.16b, v25.16b, v21.16b
+	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
+	FMOVQ 80(R3), F28
+	WORD $0x6ebce75f // fcmgt v31.4s, v26.4s, v28.4s
+	WORD $0x6e7c1f5f // bsl v31.16b, v26.16b, v28.16b
+	WORD $0x6e3ffc63 // fdiv v3.4s, v3.4s, v31.4s
+	WORD $0x4eadd61a // fsub v26.4s, v16.4s, v13.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x4eadd7bf // fsub v31.4s, v29.4s, v13.4s
+	FMOVQ F11, 448(R2)
+	WORD $0x6ebae62b // fcmgt v11.4s, v17.4s, v26.4s
+	WORD $0x6e711f4b // bsl v11.16b, v26.16b, v17.16b
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x6ebfe623 // fcmgt v3.4s, v17.4s, v31.4s
+	WORD $0x6e711fe3 // bsl v3.16b, v31.16b, v17.16b
+	WORD $0x6ea5e57a // fcmgt v26.4s, v11.4s, v5.4s
+	WORD $0x6e651d7a // bsl v26.16b, v11.16b, v5.16b
+	WORD $0x6ea5e46b // fcmgt v11.4s, v3.4s, v5.4s
+	WORD $0x6e651c6b // bsl v11.16b, v3.16b, v5.16b
+	WORD $0x6eaae4c3 // fcmgt v3.4s, v6.4s, v10.4s
+	WORD $0x6e3ade9f // fmul v31.4s, v20.4s, v26.4s
+	FMOVQ F4, 464(R2)
+	WORD $0x6e3add44 // fmul v4.4s, v10.4s, v26.4s
+	FMOVQ F0, 480(R2)
+	WORD $0x6e3adce0 // fmul v0.4s, v7.4s, v26.4s
+	FMOVQ F24, 320(R2)
+	WORD $0x6ea5e758 // fcmgt v24.4s, v26.4s, v5.4s
+	FMOVQ F23, 336(R2)
+	WORD $0x6ebae637 // fcmgt v23.4s, v17.4s, v26.4s
+	FMOVQ F8, 352(R2)
+	WORD $0x6e2bde88 // fmul v8.4s, v20.4s, v11.4s
+	FMOVQ F2, 368(R2)
+	WORD $0x6e2bdd42 // fmul v2.4s, v10.4s, v11.4s
+	FMOVQ F12, 384(R2)
+	WORD $0x6e2bdcec // fmul v12.4s, v7.4s, v11.4s
+	WORD $0x6e751f23 // bsl v3.16b, v25.16b, v21.16b
+	WORD $0x4e3fd5bf // fadd v31.4s, v13.4s, v31.4s
+	WORD $0x4e24d664 // fadd v4.4s, v19.4s, v4.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x4e22d662 // fadd v2.4s, v19.4s, v2.4s
+	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
+	WORD $0x4ea0f955 // fabs v21.4s, v10.4s
+	WORD $0x6ebce6b9 // fcmgt v25.4s, v21.4s, v28.4s
+	WORD $0x6e7c1eb9 // bsl v25.16b, v21.16b, v28.16b
+	WORD $0x6e39fc63 // fdiv v3.4s, v3.4s, v25.4s
+	WORD $0x6ebfe615 // fcmgt v21.4s, v16.4s, v31.4s
+	WORD $0x6e701ff5 // bsl v21.16b, v31.16b, v16.16b
+	WORD $0x6ea4e6d9 // fcmgt v25.4s, v22.4s, v4.4s
+	WORD $0x6e761c99 // bsl v25.16b, v4.16b, v22.16b
+	WORD $0x6ea0e5fc // fcmgt v28.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c1c // bsl v28.16b, v0.16b, v15.16b
+	FMOVQ F14, 400(R2)
+	WORD $0x6ebde6ae // fcmgt v14.4s, v21.4s, v29.4s
+	WORD $0x6e7d1eae // bsl v14.16b, v21.16b, v29.16b
+	WORD $0x6ea9e735 // fcmgt v21.4s, v25.4s, v9.4s
+	WORD $0x6e691f35 // bsl v21.16b, v25.16b, v9.16b
+	WORD $0x6ebee799 // fcmgt v25.4s, v28.4s, v30.4s
+	WORD $0x6e7e1f99 // bsl v25.16b, v28.16b, v30.16b
+	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
+	WORD $0x6ea8e60e // fcmgt v14.4s, v16.4s, v8.4s
+	WORD $0x6e701d0e // bsl v14.16b, v8.16b, v16.16b
+	WORD $0x6ebde5d5 // fcmgt v21.4s, v14.4s, v29.4s
+	WORD $0x6e7d1dd5 // bsl v21.16b, v14.16b, v29.16b
+	WORD $0x6ea2e6ce // fcmgt v14.4s, v22.4s, v2.4s
+	WORD $0x6e761c4e // bsl v14.16b, v2.16b, v22.16b
+	WORD $0x6ea9e5d9 // fcmgt v25.4s, v14.4s, v9.4s
+	WORD $0x6e691dd9 // bsl v25.16b, v14.16b, v9.16b
+	WORD $0x6eace5ee // fcmgt v14.4s, v15.4s, v12.4s
+	WORD $0x6e6f1d8e // bsl v14.16b, v12.16b, v15.16b
+	WORD $0x6ebee5dc // fcmgt v28.4s, v14.4s, v30.4s
+	WORD $0x6e7e1ddc // bsl v28.16b, v14.16b, v30.16b
+	WORD $0x6e34dfff // fmul v31.4s, v31.4s, v20.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4eb3d6c2 // fsub v2.4s, v22.4s, v19.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6ea2e624 // fcmgt v4.4s, v17.4s, v2.4s
+	WORD $0x6e711c44 // bsl v4.16b, v2.16b, v17.16b
+	WORD $0x6ea5e482 // fcmgt v2.4s, v4.4s, v5.4s
+	WORD $0x6e651c82 // bsl v2.16b, v4.16b, v5.16b
+	WORD $0x6e22de84 // fmul v4.4s, v20.4s, v2.4s
+	WORD $0x6e22dd4e // fmul v14.4s, v10.4s, v2.4s
+	WORD $0x6e22dcf5 // fmul v21.4s, v7.4s, v2.4s
+	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e24d5a4 // fadd v4.4s, v13.4s, v4.4s
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
+	WORD $0x6ea4e600 // fcmgt v0.4s, v16.4s, v4.4s
+	WORD $0x6e701c80 // bsl v0.16b, v4.16b, v16.16b
+	WORD $0x6ebde40c // fcmgt v12.4s, v0.4s, v29.4s
+	WORD $0x6e7d1c0c // bsl v12.16b, v0.16b, v29.16b
+	WORD $0x6eaee6c0 // fcmgt v0.4s, v22.4s, v14.4s
+	WORD $0x6e761dc0 // bsl v0.16b, v14.16b, v22.16b
+	WORD $0x6ea9e419 // fcmgt v25.4s, v0.4s, v9.4s
+	WORD $0x6e691c19 // bsl v25.16b, v0.16b, v9.16b
+	WORD $0x6ebfe4c0 // fcmgt v0.4s, v6.4s, v31.4s
+	WORD $0x6e26e7fc // fcmge v28.4s, v31.4s, v6.4s
+	FMOVQ F22, 496(R2)
+	WORD $0x6ea8e4d6 // fcmgt v22.4s, v6.4s, v8.4s
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x4e371f9c // and v28.16b, v28.16b, v23.16b
+	WORD $0x6e26e517 // fcmge v23.4s, v8.4s, v6.4s
+	VMOV V0.B16, V24.B16
+	WORD $0x6e651f58 // bsl v24.16b, v26.16b, v5.16b
+	WORD $0x6e7b1fe0 // bsl v0.16b, v31.16b, v27.16b
+	WORD $0x6efc1e3a // bif v26.16b, v17.16b, v28.16b
+	WORD $0x6e721ffc // bsl v28.16b, v31.16b, v18.16b
+	WORD $0x6eb8e572 // fcmgt v18.4s, v11.4s, v24.4s
+	WORD $0x6eabe75b // fcmgt v27.4s, v26.4s, v11.4s
+	WORD $0x4e321ed6 // and v22.16b, v22.16b, v18.16b
+	WORD $0x4e3b1ef7 // and v23.16b, v23.16b, v27.16b
+	WORD $0x6eb5e5f2 // fcmgt v18.4s, v15.4s, v21.4s
+	WORD $0x6e6f1eb2 // bsl v18.16b, v21.16b, v15.16b
+	WORD $0x6eb61d78 // bit v24.16b, v11.16b, v22.16b
+	WORD $0x6e601d16 // bsl v22.16b, v8.16b, v0.16b
+	WORD $0x6ef71f4b // bif v11.16b, v26.16b, v23.16b
+	WORD $0x6e7c1d17 // bsl v23.16b, v8.16b, v28.16b
+	WORD $0x6ebee640 // fcmgt v0.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e40 // bsl v0.16b, v18.16b, v30.16b
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x6ea4e4c0 // fcmgt v0.4s, v6.4s, v4.4s
+	WORD $0x6eb8e448 // fcmgt v8.4s, v2.4s, v24.4s
+	WORD $0x4e281c00 // and v0.16b, v0.16b, v8.16b
+	WORD $0x6e26e488 // fcmge v8.4s, v4.4s, v6.4s
+	WORD $0x6ea2e56c // fcmgt v12.4s, v11.4s, v2.4s
+	WORD $0x4e2c1d08 // and v8.16b, v8.16b, v12.16b
+	WORD $0x6ea01c58 // bit v24.16b, v2.16b, v0.16b
+	WORD $0x6e761c80 // bsl v0.16b, v4.16b, v22.16b
+	WORD $0x6ee81d62 // bif v2.16b, v11.16b, v8.16b
+	WORD $0x6e771c88 // bsl v8.16b, v4.16b, v23.16b
+	WORD $0x4eb3d524 // fsub v4.4s, v9.4s, v19.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6ea4e623 // fcmgt v3.4s, v17.4s, v4.4s
+	WORD $0x6e711c83 // bsl v3.16b, v4.16b, v17.16b
+	WORD $0x6ea5e464 // fcmgt v4.4s, v3.4s, v5.4s
+	WORD $0x6e651c64 // bsl v4.16b, v3.16b, v5.16b
+	WORD $0x6e24de83 // fmul v3.4s, v20.4s, v4.4s
+	WORD $0x6e24dd4b // fmul v11.4s, v10.4s, v4.4s
+	WORD $0x6e24dcec // fmul v12.4s, v7.4s, v4.4s
+	WORD $0x4e23d5a3 // fadd v3.4s, v13.4s, v3.4s
+	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
+	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
+	WORD $0x6ea3e60e // fcmgt v14.4s, v16.4s, v3.4s
+	WORD $0x6e701c6e // bsl v14.16b, v3.16b, v16.16b
+	WORD $0x6ebde5d2 // fcmgt v18.4s, v14.4s, v29.4s
+	WORD $0x6e7d1dd2 // bsl v18.16b, v14.16b, v29.16b
+	FMOVQ 496(R2), F14
+	WORD $0x6eabe5d5 // fcmgt v21.4s, v14.4s, v11.4s
+	WORD $0x6e6e1d75 // bsl v21.16b, v11.16b, v14.16b
+	WORD $0x6ea9e6b6 // fcmgt v22.4s, v21.4s, v9.4s
+	WORD $0x6e691eb6 // bsl v22.16b, v21.16b, v9.16b
+	WORD $0x6eace5f5 // fcmgt v21.4s, v15.4s, v12.4s
+	WORD $0x6e6f1d95 // bsl v21.16b, v12.16b, v15.16b
+	WORD $0x6ebee6b7 // fcmgt v23.4s, v21.4s, v30.4s
+	WORD $0x6e7e1eb7 // bsl v23.16b, v21.16b, v30.16b
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6eb8e48b // fcmgt v11.4s, v4.4s, v24.4s
+	WORD $0x6ea4e452 // fcmgt v18.4s, v2.4s, v4.4s
+	WORD $0x6ea7e4d5 // fcmgt v21.4s, v6.4s, v7.4s
+	FMOVQ 432(R3), F22
+	FMOVQ 96(R3), F23
+	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
+	WORD $0x4ea0f8f9 // fabs v25.4s, v7.4s
+	FMOVQ 80(R3), F26
+	WORD $0x6ebae73b // fcmgt v27.4s, v25.4s, v26.4s
+	WORD $0x6e7a1f3b // bsl v27.16b, v25.16b, v26.16b
+	WORD $0x6e3bfeb5 // fdiv v21.4s, v21.4s, v27.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4ea1d5ec // fsub v12.4s, v15.4s, v1.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6eace639 // fcmgt v25.4s, v17.4s, v12.4s
+	WORD $0x6e711d99 // bsl v25.16b, v12.16b, v17.16b
+	WORD $0x4ea1d7cc // fsub v12.4s, v30.4s, v1.4s
+	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
+	WORD $0x6ea5e735 // fcmgt v21.4s, v25.4s, v5.4s
+	WORD $0x6e651f35 // bsl v21.16b, v25.16b, v5.16b
+	WORD $0x6eace639 // fcmgt v25.4s, v17.4s, v12.4s
+	WORD $0x6e711d99 // bsl v25.16b, v12.16b, v17.16b
+	WORD $0x6ea5e72c // fcmgt v12.4s, v25.4s, v5.4s
+	WORD $0x6e651f2c // bsl v12.16b, v25.16b, v5.16b
+	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
+	WORD $0x6e26e479 // fcmge v25.4s, v3.4s, v6.4s
+	WORD $0x6e35de9b // fmul v27.4s, v20.4s, v21.4s
+	WORD $0x4e2b1ca5 // and v5.16b, v5.16b, v11.16b
+	WORD $0x4e321f39 // and v25.16b, v25.16b, v18.16b
+	WORD $0x6e35dd4b // fmul v11.4s, v10.4s, v21.4s
+	WORD $0x6ea51c98 // bit v24.16b, v4.16b, v5.16b
+	WORD $0x6e601c65 // bsl v5.16b, v3.16b, v0.16b
+	WORD $0x6ef91c44 // bif v4.16b, v2.16b, v25.16b
+	WORD $0x6e681c79 // bsl v25.16b, v3.16b, v8.16b
+	WORD $0x6e35dce0 // fmul v0.4s, v7.4s, v21.4s
+	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
+	WORD $0x4e2bd66b // fadd v11.4s, v19.4s, v11.4s
+	WORD $0x4e20d420 // fadd v0.4s, v1.4s, v0.4s
+	WORD $0x6eb8e6a2 // fcmgt v2.4s, v21.4s, v24.4s
+	WORD $0x6eb5e483 // fcmgt v3.4s, v4.4s, v21.4s
+	WORD $0x6e2cde88 // fmul v8.4s, v20.4s, v12.4s
+	WORD $0x6e2cdd52 // fmul v18.4s, v10.4s, v12.4s
+	WORD $0x6ebbe61c // fcmgt v28.4s, v16.4s, v27.4s
+	WORD $0x6e701f7c // bsl v28.16b, v27.16b, v16.16b
+	WORD $0x6eabe5df // fcmgt v31.4s, v14.4s, v11.4s
+	WORD $0x6e6e1d7f // bsl v31.16b, v11.16b, v14.16b
+	WORD $0x6ea0e5fa // fcmgt v26.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c1a // bsl v26.16b, v0.16b, v15.16b
+	WORD $0x6ebde796 // fcmgt v22.4s, v28.4s, v29.4s
+	WORD $0x6e7d1f96 // bsl v22.16b, v28.16b, v29.16b
+	WORD $0x6ea9e7fc // fcmgt v28.4s, v31.4s, v9.4s
+	WORD $0x6e691ffc // bsl v28.16b, v31.16b, v9.16b
+	WORD $0x6ebee75f // fcmgt v31.4s, v26.4s, v30.4s
+	WORD $0x6e7e1f5f // bsl v31.16b, v26.16b, v30.16b
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	WORD $0x6e2cdcf6 // fmul v22.4s, v7.4s, v12.4s
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x4e32d672 // fadd v18.4s, v19.4s, v18.4s
+	WORD $0x4e36d436 // fadd v22.4s, v1.4s, v22.4s
+	WORD $0x6ea8e61a // fcmgt v26.4s, v16.4s, v8.4s
+	WORD $0x6e701d1a // bsl v26.16b, v8.16b, v16.16b
+	WORD $0x6ebde75c // fcmgt v28.4s, v26.4s, v29.4s
+	WORD $0x6e7d1f5c // bsl v28.16b, v26.16b, v29.16b
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6eb2e5da // fcmgt v26.4s, v14.4s, v18.4s
+	WORD $0x6e6e1e5a // bsl v26.16b, v18.16b, v14.16b
+	WORD $0x6ea9e75f // fcmgt v31.4s, v26.4s, v9.4s
+	WORD $0x6e691f5f // bsl v31.16b, v26.16b, v9.16b
+	WORD $0x6eb6e5fa // fcmgt v26.4s, v15.4s, v22.4s
+	WORD $0x6e6f1eda // bsl v26.16b, v22.16b, v15.16b
+	FMOVQ F17, 512(R2)
+	WORD $0x6ebee751 // fcmgt v17.4s, v26.4s, v30.4s
+	WORD $0x6e7e1f51 // bsl v17.16b, v26.16b, v30.16b
+	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	FMOVQ 208(R2), F11
+	FMOVQ 192(R2), F17
+	WORD $0x4e31d572 // fadd v18.4s, v11.4s, v17.4s
+	FMOVQ 464(R3), F26
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6ea6e75c // fcmgt v28.4s, v26.4s, v6.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	FMOVQ 256(R10), F0
+	WORD $0x4e26e416 // fcmeq v22.4s, v0.4s, v6.4s
+	WORD $0x4e361f96 // and v22.16b, v28.16b, v22.16b
+	FMOVQ 352(R10), F31
+	WORD $0x4e3fd751 // fadd v17.4s, v26.4s, v31.4s
+	FMOVQ 416(R10), F31
+	FMOVQ 16(R2), F26
+	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
+	FMOVQ 400(R3), F11
+	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
+	FMOVQ F26, 528(R2)
+	FMOVQ 416(R3), F26
+	FMOVQ F28, 544(R2)
+	WORD $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
+	FMOVQ 432(R2), F26
+	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	WORD $0x6ebbe4da // fcmgt v26.4s, v6.4s, v27.4s
+	FMOVQ F28, 560(R2)
+	WORD $0x6e26e77c // fcmge v28.4s, v27.4s, v6.4s
+	FMOVQ F22, 576(R2)
+	WORD $0x6ea8e4d6 // fcmgt v22.4s, v6.4s, v8.4s
+	WORD $0x4e221f5a // and v26.16b, v26.16b, v2.16b
+	WORD $0x4e231f9c // and v28.16b, v28.16b, v3.16b
+	WORD $0x6e26e502 // fcmge v2.4s, v8.4s, v6.4s
+	WORD $0x6eba1eb8 // bit v24.16b, v21.16b, v26.16b
+	WORD $0x6e651f7a // bsl v26.16b, v27.16b, v5.16b
+	WORD $0x6efc1c95 // bif v21.16b, v4.16b, v28.16b
+	WORD $0x6e791f7c // bsl v28.16b, v27.16b, v25.16b
+	WORD $0x6eb8e583 // fcmgt v3.4s, v12.4s, v24.4s
+	WORD $0x6eace6a4 // fcmgt v4.4s, v21.4s, v12.4s
+	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
+	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
+	FMOVQ 128(R2), F3
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	WORD $0x6eb61d98 // bit v24.16b, v12.16b, v22.16b
+	WORD $0x6e7a1d16 // bsl v22.16b, v8.16b, v26.16b
+	WORD $0x6ee21eac // bif v12.16b, v21.16b, v2.16b
+	WORD $0x6e7c1d02 // bsl v2.16b, v8.16b, v28.16b
+	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
+	WORD $0x6ea0fac5 // fneg v5.4s, v22.4s
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	FMOVQ 112(R2), F8
+	WORD $0x6e28dd15 // fmul v21.4s, v8.4s, v8.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	FMOVQ 144(R2), F4
+	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
+	FMOVQ 400(R2), F22
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
+	FMOVQ 160(R3), F26
+	WORD $0x6ebae45b // fcmgt v27.4s, v2.4s, v26.4s
+	WORD $0x6ebae45c // fcmgt v28.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c5c // bsl v28.16b, v2.16b, v26.16b
+	FMOVQ 384(R2), F2
+	FMOVQ F31, 592(R2)
+	WORD $0x6e22dc5f // fmul v31.4s, v2.4s, v2.4s
+	WORD $0x6e3cfca5 // fdiv v5.4s, v5.4s, v28.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	FMOVQ 160(R2), F25
+	FMOVQ 64(R2), F28
+	WORD $0x6ebce73f // fcmgt v31.4s, v25.4s, v28.4s
+	WORD $0x6e791f9f // bsl v31.16b, v28.16b, v25.16b
+	FMOVQ 288(R10), F25
+	WORD $0x6ebfe73c // fcmgt v28.4s, v25.4s, v31.4s
+	WORD $0x6e791ffc // bsl v28.16b, v31.16b, v25.16b
+	WORD $0x4ea0d79f // fsub v31.4s, v28.4s, v0.4s
+	FMOVQ 368(R2), F25
+	FMOVQ F28, 160(R2)
+	WORD $0x6ea0fb3c // fneg v28.4s, v25.4s
+	WORD $0x6e661cbb // bsl v27.16b, v5.16b, v6.16b
+	FMOVQ 448(R10), F5
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	FMOVQ F5, 448(R10) // pairs.Steps
+	FMOVQ 48(R2), F25
+	WORD $0x6eb9e4a5 // fcmgt v5.4s, v5.4s, v25.4s
+	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x6e38de8c // fmul v12.4s, v20.4s, v24.4s
+	WORD $0x6e38dd59 // fmul v25.4s, v10.4s, v24.4s
+	WORD $0x6e38dcf8 // fmul v24.4s, v7.4s, v24.4s
+	WORD $0x4e2cd5ac // fadd v12.4s, v13.4s, v12.4s
+	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
+	WORD $0x4e38d438 // fadd v24.4s, v1.4s, v24.4s
+	WORD $0x6eace61b // fcmgt v27.4s, v16.4s, v12.4s
+	WORD $0x6e701d9b // bsl v27.16b, v12.16b, v16.16b
+	FMOVQ F31, 64(R2)
+	WORD $0x6eb9e5df // fcmgt v31.4s, v14.4s, v25.4s
+	WORD $0x6e6e1f3f // bsl v31.16b, v25.16b, v14.16b
+	WORD $0x6eb8e5e0 // fcmgt v0.4s, v15.4s, v24.4s
+	WORD $0x6e6f1f00 // bsl v0.16b, v24.16b, v15.16b
+	FMOVQ F28, 608(R2)
+	WORD $0x6ebde77c // fcmgt v28.4s, v27.4s, v29.4s
+	WORD $0x6e7d1f7c // bsl v28.16b, v27.16b, v29.16b
+	WORD $0x6ea9e7fb // fcmgt v27.4s, v31.4s, v9.4s
+	WORD $0x6e691ffb // bsl v27.16b, v31.16b, v9.16b
+	WORD $0x6ebee409 // fcmgt v9.4s, v0.4s, v30.4s
+	WORD $0x6e7e1c09 // bsl v9.16b, v0.16b, v30.16b
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
+	WORD $0x6e39df29 // fmul v9.4s, v25.4s, v25.4s
+	WORD $0x6e38df1b // fmul v27.4s, v24.4s, v24.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x6ebae409 // fcmgt v9.4s, v0.4s, v26.4s
+	WORD $0x6ebae41b // fcmgt v27.4s, v0.4s, v26.4s
+	WORD $0x6e7a1c1b // bsl v27.16b, v0.16b, v26.16b
+	WORD $0x6ea0e652 // fcmgt v18.4s, v18.4s, v0.4s
+	WORD $0x6e3bfefb // fdiv v27.4s, v23.4s, v27.4s
+	WORD $0x4ea51e52 // orr v18.16b, v18.16b, v5.16b
+	WORD $0x6e661f69 // bsl v9.16b, v27.16b, v6.16b
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x6e28df20 // fmul v0.4s, v25.4s, v8.4s
+	WORD $0x6e23df05 // fmul v5.4s, v24.4s, v3.4s
+	FMOVQ 432(R2), F9
+	WORD $0x6e29df1b // fmul v27.4s, v24.4s, v9.4s
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x6e29df29 // fmul v9.4s, v25.4s, v9.4s
+	WORD $0x6e22df3c // fmul v28.4s, v25.4s, v2.4s
+	WORD $0x6e36df1d // fmul v29.4s, v24.4s, v22.4s
+	WORD $0x6e24df1e // fmul v30.4s, v24.4s, v4.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	FMOVQ 352(R2), F2
+	WORD $0x6e2cdc44 // fmul v4.4s, v2.4s, v12.4s
+	FMOVQ 336(R2), F5
+	WORD $0x6e39dca8 // fmul v8.4s, v5.4s, v25.4s
+	FMOVQ 320(R2), F9
+	WORD $0x6e38dd3d // fmul v29.4s, v9.4s, v24.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x6e2cde88 // fmul v8.4s, v20.4s, v12.4s
+	WORD $0x6e39dd5d // fmul v29.4s, v10.4s, v25.4s
+	WORD $0x6e38dcff // fmul v31.4s, v7.4s, v24.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	FMOVQ 480(R2), F29
+	WORD $0x6e2cdfbf // fmul v31.4s, v29.4s, v12.4s
+	FMOVQ 464(R2), F26
+	WORD $0x6e39df57 // fmul v23.4s, v26.4s, v25.4s
+	FMOVQ F18, 144(R2)
+	FMOVQ 448(R2), F18
+	FMOVQ F21, 400(R2)
+	WORD $0x6e38de55 // fmul v21.4s, v18.4s, v24.4s
+	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x4e2ad694 // fadd v20.4s, v20.4s, v10.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x6e33df33 // fmul v19.4s, v25.4s, v19.4s
+	WORD $0x6e21df01 // fmul v1.4s, v24.4s, v1.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	FMOVQ 208(R2), F1
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	FMOVQ 192(R2), F1
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea0f981 // fabs v1.4s, v12.4s
+	WORD $0x4ea0fb25 // fabs v5.4s, v25.4s
+	WORD $0x4ea0fb07 // fabs v7.4s, v24.4s
+	WORD $0x6e21de09 // fmul v9.4s, v16.4s, v1.4s
+	WORD $0x6e25ddca // fmul v10.4s, v14.4s, v5.4s
+	WORD $0x6e27ddf2 // fmul v18.4s, v15.4s, v7.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4ea0f88a // fabs v10.4s, v4.4s
+	WORD $0x4ea0f912 // fabs v18.4s, v8.4s
+	WORD $0x4ea0fbf3 // fabs v19.4s, v31.4s
+	WORD $0x6e2adcd5 // fmul v21.4s, v6.4s, v10.4s
+	FMOVQ 512(R2), F23
+	WORD $0x6e32defa // fmul v26.4s, v23.4s, v18.4s
+	FMOVQ F18, 192(R2)
+	WORD $0x6e33dcd2 // fmul v18.4s, v6.4s, v19.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e35d535 // fadd v21.4s, v9.4s, v21.4s
+	WORD $0x4eb5d5b5 // fsub v21.4s, v13.4s, v21.4s
+	WORD $0x6e20dc12 // fmul v18.4s, v0.4s, v0.4s
+	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
+	FMOVQ F19, 208(R2)
+	FMOVQ 0(R2), F19
+	WORD $0x6e35e673 // fcmge v19.4s, v19.4s, v21.4s
+	WORD $0x6e35e631 // fcmge v17.4s, v17.4s, v21.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ F10, 448(R2)
+	FMOVQ 576(R2), F10
+	WORD $0x4e331d4a // and v10.16b, v10.16b, v19.16b
+	WORD $0x6eb5e4d3 // fcmgt v19.4s, v6.4s, v21.4s
+	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
+	FMOVQ F7, 576(R2)
+	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
+	FMOVQ F5, 464(R2)
+	FMOVQ 544(R2), F5
+	WORD $0x4e6a1ca5 // bic v5.16b, v5.16b, v10.16b
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e311ca5 // and v5.16b, v5.16b, v17.16b
+	FMOVQ 560(R2), F7
+	WORD $0x6ea7e571 // fcmgt v17.4s, v11.4s, v7.4s
+	WORD $0x6e671d71 // bsl v17.16b, v11.16b, v7.16b
+	FMOVQ 592(R2), F7
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ 32(R2), F7
+	WORD $0x6eea1cf1 // bif v17.16b, v7.16b, v10.16b
+	FMOVQ 256(R10), F7
+	FMOVQ 384(R10), F11
+	WORD $0x6ea51ceb // bit v11.16b, v7.16b, v5.16b
+	FMOVQ F11, 384(R10) // pairs.Stop
+	WORD $0x4ea51d4b // orr v11.16b, v10.16b, v5.16b
+	FMOVQ 416(R10), F26
+	WORD $0x6ebae627 // fcmgt v7.4s, v17.4s, v26.4s
+	WORD $0x6e711f47 // bsl v7.16b, v26.16b, v17.16b
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 304(R2), F17
+	WORD $0x6e31dd91 // fmul v17.4s, v12.4s, v17.4s
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	WORD $0x6ea0f8fa // fneg v26.4s, v7.4s
+	FMOVQ F1, 304(R2)
+	FMOVQ 416(R3), F1
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6e611f45 // bsl v5.16b, v26.16b, v1.16b
+	FMOVQ 288(R2), F1
+	WORD $0x6e21df21 // fmul v1.4s, v25.4s, v1.4s
+	FMOVQ 272(R2), F26
+	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	FMOVQ 256(R2), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e651e6a // bsl v10.16b, v19.16b, v5.16b
+	FMOVQ F10, 320(R10) // pairs.Goal
+	FMOVQ 352(R10), F5
+	WORD $0x6e651ceb // bsl v11.16b, v7.16b, v5.16b
+	FMOVQ F11, 352(R10) // pairs.Tolerance
+	FMOVQ 96(R2), F5
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x4e2bd54b // fadd v11.4s, v10.4s, v11.4s
+	WORD $0x4eaad6a7 // fsub v7.4s, v21.4s, v10.4s
+	FMOVQ 80(R2), F19
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 176(R2), F5
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
+	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
+	WORD $0x6e3edfc5 // fmul v5.4s, v30.4s, v30.4s
+	WORD $0x6e35e56b // fcmge v11.4s, v11.4s, v21.4s
+	FMOVQ 0(R3), F19
+	WORD $0x4e331d73 // and v19.16b, v11.16b, v19.16b
+	VADDV V19.S4, V19
+	VMOV V19.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 481(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 481(R0) // pairs.Hit
+	WORD $0x6ea6e4f3 // fcmgt v19.4s, v7.4s, v6.4s
+	WORD $0x6e661cf3 // bsl v19.16b, v7.16b, v6.16b
+	WORD $0x6e36dec7 // fmul v7.4s, v22.4s, v22.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 400(R2), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 224(R2), F5
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	FMOVQ 416(R2), F7
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	FMOVQ 240(R2), F21
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	WORD $0x4e3cd63c // fadd v28.4s, v17.4s, v28.4s
+	WORD $0x6eace4d6 // fcmgt v22.4s, v6.4s, v12.4s
+	FMOVQ 432(R3), F26
+	FMOVQ 96(R3), F30
+	WORD $0x6e7e1f56 // bsl v22.16b, v26.16b, v30.16b
+	WORD $0x6eb9e4ca // fcmgt v10.4s, v6.4s, v25.4s
+	WORD $0x6e7e1f4a // bsl v10.16b, v26.16b, v30.16b
+	FMOVQ F11, 400(R2)
+	WORD $0x6eb8e4cb // fcmgt v11.4s, v6.4s, v24.4s
+	WORD $0x6e7e1f4b // bsl v11.16b, v26.16b, v30.16b
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
+	WORD $0x4e2ad6d6 // fadd v22.4s, v22.4s, v10.4s
+	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
+	WORD $0x4eb6d796 // fsub v22.4s, v28.4s, v22.4s
+	WORD $0x6ea4e4ca // fcmgt v10.4s, v6.4s, v4.4s
+	WORD $0x6e7e1f4a // bsl v10.16b, v26.16b, v30.16b
+	WORD $0x6ea8e4cb // fcmgt v11.4s, v6.4s, v8.4s
+	WORD $0x6e7e1f4b // bsl v11.16b, v26.16b, v30.16b
+	FMOVQ F28, 176(R2)
+	WORD $0x6ebfe4dc // fcmgt v28.4s, v6.4s, v31.4s
+	WORD $0x6e7e1f5c // bsl v28.16b, v26.16b, v30.16b
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	FMOVQ 368(R2), F26
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
+	WORD $0x6e2adcca // fmul v10.4s, v6.4s, v10.4s
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x4e21d641 // fadd v1.4s, v18.4s, v1.4s
+	WORD $0x6e36deca // fmul v10.4s, v22.4s, v22.4s
+	WORD $0x4e33d673 // fadd v19.4s, v19.4s, v19.4s
+	WORD $0x4ea0facb // fabs v11.4s, v22.4s
+	WORD $0x6eb6e4d6 // fcmgt v22.4s, v6.4s, v22.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x6e27df27 // fmul v7.4s, v25.4s, v7.4s
+	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e33dc27 // fmul v7.4s, v1.4s, v19.4s
+	FMOVQ 448(R3), F26
+	WORD $0x6ebae43c // fcmgt v28.4s, v1.4s, v26.4s
+	WORD $0x6e7a1c3c // bsl v28.16b, v1.16b, v26.16b
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	FMOVQ 320(R10), F1
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	FMOVQ 608(R2), F5
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4ea0f805 // fabs v5.4s, v0.4s
+	WORD $0x4ea0fb69 // fabs v9.4s, v27.4s
+	WORD $0x4ea0f875 // fabs v21.4s, v3.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x6e35ddf5 // fmul v21.4s, v15.4s, v21.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6ea6e5a9 // fcmgt v9.4s, v13.4s, v6.4s
+	WORD $0x6ea6e5be // fcmgt v30.4s, v13.4s, v6.4s
+	WORD $0x6e661dbe // bsl v30.16b, v13.16b, v6.16b
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x6e31de25 // fmul v5.4s, v17.4s, v17.4s
+	WORD $0x4e3ed7de // fadd v30.4s, v30.4s, v30.4s
+	WORD $0x4ea0fa2d // fabs v13.4s, v17.4s
+	WORD $0x6eb1e4d1 // fcmgt v17.4s, v6.4s, v17.4s
+	WORD $0x6ebae655 // fcmgt v21.4s, v18.4s, v26.4s
+	WORD $0x6e7a1e55 // bsl v21.16b, v18.16b, v26.16b
+	FMOVQ 528(R2), F26
+	WORD $0x6e21e75a // fcmge v26.4s, v26.4s, v1.4s
+	WORD $0x6e205b5a // mvn v26.16b, v26.16b
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	FMOVQ 144(R2), F1
+	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
+	FMOVQ 0(R3), F26
+	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
+	VADDV V26.S4, V26
+	VMOV V26.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 482(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 482(R0) // pairs.Unsure
+	FMOVQ 400(R2), F26
+	WORD $0x4ea11f41 // orr v1.16b, v26.16b, v1.16b
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	FMOVQ 80(R3), F11
+	WORD $0x6eabe552 // fcmgt v18.4s, v10.4s, v11.4s
+	WORD $0x6e6b1d52 // bsl v18.16b, v10.16b, v11.16b
+	VMOV V22.B16, V10.B16
+	WORD $0x6e721e6a // bsl v10.16b, v19.16b, v18.16b
+	WORD $0x6e7c1e56 // bsl v22.16b, v18.16b, v28.16b
+	WORD $0x6e36fd4a // fdiv v10.4s, v10.4s, v22.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x6eabe4ad // fcmgt v13.4s, v5.4s, v11.4s
+	WORD $0x6e6b1cad // bsl v13.16b, v5.16b, v11.16b
+	WORD $0x6ef11dbe // bif v30.16b, v13.16b, v17.16b
+	WORD $0x6e751db1 // bsl v17.16b, v13.16b, v21.16b
+	WORD $0x6e31ffde // fdiv v30.4s, v30.4s, v17.4s
+	FMOVQ 64(R2), F5
+	WORD $0x6eaae4ad // fcmgt v13.4s, v5.4s, v10.4s
+	WORD $0x6e651d4d // bsl v13.16b, v10.16b, v5.16b
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	FMOVQ 160(R3), F10
+	WORD $0x6eaae5b1 // fcmgt v17.4s, v13.4s, v10.4s
+	WORD $0x6eaae5b2 // fcmgt v18.4s, v13.4s, v10.4s
+	WORD $0x6e6a1db2 // bsl v18.16b, v13.16b, v10.16b
+	WORD $0x6e25e5a5 // fcmge v5.4s, v13.4s, v5.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
+	WORD $0x4ea0fb18 // fabs v24.4s, v24.4s
+	FMOVQ 304(R2), F0
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	FMOVQ 464(R2), F0
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	FMOVQ 576(R2), F0
+	WORD $0x4ea0d718 // fsub v24.4s, v24.4s, v0.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4ea0f908 // fabs v8.4s, v8.4s
+	WORD $0x4ea0fbff // fabs v31.4s, v31.4s
+	FMOVQ 448(R2), F0
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	FMOVQ 192(R2), F0
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	FMOVQ 208(R2), F0
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x6e38ddef // fmul v15.4s, v15.4s, v24.4s
+	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
+	WORD $0x6e661fc9 // bsl v9.16b, v30.16b, v6.16b
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x6e32fe10 // fdiv v16.4s, v16.4s, v18.4s
+	WORD $0x6e661e11 // bsl v17.16b, v16.16b, v6.16b
+	FMOVQ 176(R2), F0
+	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
+	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
+	WORD $0x4ea0f803 // fabs v3.4s, v0.4s
+	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6eabe440 // fcmgt v0.4s, v2.4s, v11.4s
+	WORD $0x6e6b1c40 // bsl v0.16b, v2.16b, v11.16b
+	WORD $0x6ee61c13 // bif v19.16b, v0.16b, v6.16b
+	WORD $0x6e7c1c06 // bsl v6.16b, v0.16b, v28.16b
+	WORD $0x6e26fe73 // fdiv v19.4s, v19.4s, v6.4s
+	WORD $0x6e2de660 // fcmge v0.4s, v19.4s, v13.4s
+	WORD $0x6eb3e5a2 // fcmgt v2.4s, v13.4s, v19.4s
+	WORD $0x6e6d1e62 // bsl v2.16b, v19.16b, v13.16b
+	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
+	WORD $0x6ea9e443 // fcmgt v3.4s, v2.4s, v9.4s
+	WORD $0x6e691c43 // bsl v3.16b, v2.16b, v9.16b
+	FMOVQ 256(R10), F2
+	WORD $0x4e23d443 // fadd v3.4s, v2.4s, v3.4s
+	FMOVQ 160(R2), F4
+	WORD $0x6ea3e485 // fcmgt v5.4s, v4.4s, v3.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
+	WORD $0x6e601c5a // bsl v26.16b, v2.16b, v0.16b
+	FMOVQ F26, 256(R10) // pairs.Time
+	FMOVQ 288(R10), F2
+	WORD $0x6e22e400 // fcmge v0.4s, v0.4s, v2.4s
+	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
+	FMOVQ 0(R3), F0
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 480(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 480(R0) // pairs.Done
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
 // func FindLeaders(summits *Summits, heights *Octet, leaders *Leaders)
 TEXT ·FindLeaders(SB), 0, $32-24
 	ADD $16, RSP, R2
@@ -1319,7 +4922,7 @@ loop:
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 0(R11) // summits.Height
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 80(R3), F0
+	FMOVQ 96(R3), F0
 	FMOVQ 16(R3), F1
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ F2, 32(R11) // summits.Group
@@ -1371,7 +4974,7 @@ loop:
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 80(R3), F0
+	FMOVQ 96(R3), F0
 	FMOVQ 16(R3), F6
 	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
 	FMOVQ 192(R10), F0
@@ -1393,8 +4996,8 @@ loop:
 	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
 	WORD $0x6e601cc1 // bsl v1.16b, v6.16b, v0.16b
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	FMOVQ 96(R3), F0
-	FMOVQ 112(R3), F3
+	FMOVQ 480(R3), F0
+	FMOVQ 496(R3), F3
 	WORD $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
 	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
@@ -1450,7 +5053,7 @@ loop:
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 80(R3), F0
+	FMOVQ 96(R3), F0
 	FMOVQ 16(R3), F6
 	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
 	FMOVQ 192(R10), F0
@@ -1472,8 +5075,8 @@ loop:
 	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
 	WORD $0x6e601cc7 // bsl v7.16b, v6.16b, v0.16b
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	FMOVQ 96(R3), F0
-	FMOVQ 112(R3), F8
+	FMOVQ 480(R3), F0
+	FMOVQ 496(R3), F8
 	WORD $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
 	WORD $0x6ea4e4e0 // fcmgt v0.4s, v7.4s, v4.4s
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
@@ -1498,8 +5101,8 @@ loop:
 	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
-	FMOVQ 128(R3), F2
-	FMOVQ 144(R3), F8
+	FMOVQ 512(R3), F2
+	FMOVQ 528(R3), F8
 	WORD $0x6e681c44 // bsl v4.16b, v2.16b, v8.16b
 	FMOVQ 576(R10), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
@@ -1520,8 +5123,8 @@ loop:
 	WORD $0x6ea2e501 // fcmgt v1.4s, v8.4s, v2.4s
 	WORD $0x6e621d01 // bsl v1.16b, v8.16b, v2.16b
 	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
-	FMOVQ 160(R3), F2
-	FMOVQ 176(R3), F3
+	FMOVQ 544(R3), F2
+	FMOVQ 560(R3), F3
 	WORD $0x6e631c48 // bsl v8.16b, v2.16b, v3.16b
 	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
 	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
@@ -1550,18 +5153,66 @@ DATA constants<>+48(SB)/8, $0x7f8000007f800000
 DATA constants<>+56(SB)/8, $0x7f8000007f800000
 DATA constants<>+64(SB)/8, $0xff800000ff800000
 DATA constants<>+72(SB)/8, $0xff800000ff800000
-DATA constants<>+80(SB)/8, $0x3f8000003f800000
-DATA constants<>+88(SB)/8, $0x3f8000003f800000
-DATA constants<>+96(SB)/8, $0x4040000040400000
-DATA constants<>+104(SB)/8, $0x4040000040400000
-DATA constants<>+112(SB)/8, $0x4000000040000000
-DATA constants<>+120(SB)/8, $0x4000000040000000
-DATA constants<>+128(SB)/8, $0x40a0000040a00000
-DATA constants<>+136(SB)/8, $0x40a0000040a00000
-DATA constants<>+144(SB)/8, $0x4080000040800000
-DATA constants<>+152(SB)/8, $0x4080000040800000
-DATA constants<>+160(SB)/8, $0x40e0000040e00000
-DATA constants<>+168(SB)/8, $0x40e0000040e00000
-DATA constants<>+176(SB)/8, $0x40c0000040c00000
-DATA constants<>+184(SB)/8, $0x40c0000040c00000
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+DATA constants<>+80(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+88(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+96(SB)/8, $0x3f8000003f800000
+DATA constants<>+104(SB)/8, $0x3f8000003f800000
+DATA constants<>+112(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+120(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+128(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+136(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+144(SB)/8, $0x3f0000003f000000
+DATA constants<>+152(SB)/8, $0x3f0000003f000000
+DATA constants<>+160(SB)/8, $0x0da242600da24260
+DATA constants<>+168(SB)/8, $0x0da242600da24260
+DATA constants<>+176(SB)/8, $0x4b4000004b400000
+DATA constants<>+184(SB)/8, $0x4b4000004b400000
+DATA constants<>+192(SB)/8, $0x4049000040490000
+DATA constants<>+200(SB)/8, $0x4049000040490000
+DATA constants<>+208(SB)/8, $0x3a7daa223a7daa22
+DATA constants<>+216(SB)/8, $0x3a7daa223a7daa22
+DATA constants<>+224(SB)/8, $0x3c14f2093c14f209
+DATA constants<>+232(SB)/8, $0x3c14f2093c14f209
+DATA constants<>+240(SB)/8, $0x3c638e393c638e39
+DATA constants<>+248(SB)/8, $0x3c638e393c638e39
+DATA constants<>+256(SB)/8, $0x3cc30c313cc30c31
+DATA constants<>+264(SB)/8, $0x3cc30c313cc30c31
+DATA constants<>+272(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+280(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+288(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+296(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+304(SB)/8, $0x3bf83e103bf83e10
+DATA constants<>+312(SB)/8, $0x3bf83e103bf83e10
+DATA constants<>+320(SB)/8, $0x3c360b613c360b61
+DATA constants<>+328(SB)/8, $0x3c360b613c360b61
+DATA constants<>+336(SB)/8, $0x3c9249253c924925
+DATA constants<>+344(SB)/8, $0x3c9249253c924925
+DATA constants<>+352(SB)/8, $0x3d0888893d088889
+DATA constants<>+360(SB)/8, $0x3d0888893d088889
+DATA constants<>+368(SB)/8, $0x3daaaaab3daaaaab
+DATA constants<>+376(SB)/8, $0x3daaaaab3daaaaab
+DATA constants<>+384(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+392(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+400(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+408(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+416(SB)/8, $0x3e8000003e800000
+DATA constants<>+424(SB)/8, $0x3e8000003e800000
+DATA constants<>+432(SB)/8, $0xbf800000bf800000
+DATA constants<>+440(SB)/8, $0xbf800000bf800000
+DATA constants<>+448(SB)/8, $0x15f7968815f79688
+DATA constants<>+456(SB)/8, $0x15f7968815f79688
+DATA constants<>+464(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+472(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+480(SB)/8, $0x4040000040400000
+DATA constants<>+488(SB)/8, $0x4040000040400000
+DATA constants<>+496(SB)/8, $0x4000000040000000
+DATA constants<>+504(SB)/8, $0x4000000040000000
+DATA constants<>+512(SB)/8, $0x40a0000040a00000
+DATA constants<>+520(SB)/8, $0x40a0000040a00000
+DATA constants<>+528(SB)/8, $0x4080000040800000
+DATA constants<>+536(SB)/8, $0x4080000040800000
+DATA constants<>+544(SB)/8, $0x40e0000040e00000
+DATA constants<>+552(SB)/8, $0x40e0000040e00000
+DATA constants<>+560(SB)/8, $0x40c0000040c00000
+DATA constants<>+568(SB)/8, $0x40c0000040c00000
+GLOBL constants<>(SB), RODATA|NOPTR, $576

@@ -39,6 +39,21 @@ func FindExtremes(rows *Extremes)
 //go:noescape
 func UniteBoxes(children *Children, bounds *Boxes)
 
+// SweepBalls finds when the bounding spheres of pairs of paths are near each other.
+//
+//go:noescape
+func SweepBalls(pairs *BallBatch, limits *SweepLimits)
+
+// AdvanceBoxes takes one step of conservative advancement for pairs of boxes without rounding.
+//
+//go:noescape
+func AdvanceBoxes(pairs *AdvanceBatch, limits *SweepLimits)
+
+// AdvanceRound takes one step of conservative advancement for pairs whose B is a ball or a capsule.
+//
+//go:noescape
+func AdvanceRound(pairs *AdvanceBatch, limits *SweepLimits)
+
 // FindLeaders finds the summits that are as high as any of the heights.
 //
 //go:noescape

@@ -39,6 +39,21 @@ func UniteBoxes(children *Children, bounds *Boxes) {
 	UniteBoxesPortable(children, bounds)
 }
 
+// SweepBalls finds when the bounding spheres of pairs of paths are near each other.
+func SweepBalls(pairs *BallBatch, limits *SweepLimits) {
+	SweepBallsPortable(pairs, limits)
+}
+
+// AdvanceBoxes takes one step of conservative advancement for pairs of boxes without rounding.
+func AdvanceBoxes(pairs *AdvanceBatch, limits *SweepLimits) {
+	AdvanceBoxesPortable(pairs, limits)
+}
+
+// AdvanceRound takes one step of conservative advancement for pairs whose B is a ball or a capsule.
+func AdvanceRound(pairs *AdvanceBatch, limits *SweepLimits) {
+	AdvanceRoundPortable(pairs, limits)
+}
+
 // FindLeaders finds the summits that are as high as any of the heights.
 func FindLeaders(summits *Summits, heights *Octet, leaders *Leaders) {
 	FindLeadersPortable(summits, heights, leaders)

@@ -124,6 +124,15 @@ type Table struct {
 	// finds the bounds of each child's boxes, ignoring NaN.
 	UniteBoxes func(children []Children, bounds []Boxes)
 
+	// finds when the bounding spheres of pairs of paths are near each other.
+	SweepBalls func(pairs []BallBatch, limits *SweepLimits)
+
+	// takes one step of conservative advancement for pairs of boxes without rounding.
+	AdvanceBoxes func(pairs []AdvanceBatch, limits *SweepLimits)
+
+	// takes one step of conservative advancement for pairs whose B is a ball or a capsule.
+	AdvanceRound func(pairs []AdvanceBatch, limits *SweepLimits)
+
 	// finds the summits that are as high as any of the heights.
 	FindLeaders func(summits []Summits, heights *Octet, leaders []Leaders)
 

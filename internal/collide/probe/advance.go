@@ -15,6 +15,9 @@ type goal struct {
 	centroid       bool    // the gap is that of the mover's centroid alone
 }
 
+// shortOfTouching returns the goal of a pair that starts apart.
+func shortOfTouching() goal { return goal{gap: clearance, tolerance: clearance / 2} }
+
 // sinkTo returns the goal of going deeper than start by between three quarters of depth and all of it.
 func sinkTo(start, depth float32) goal {
 	return goal{gap: start - depth, tolerance: float32(depth / 4)}

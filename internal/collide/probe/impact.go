@@ -6,7 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// Shares of b's inner radius. An overlap shallower than that radius cannot reach a centroid.
+// Shares of the inner radius of b's child. An overlap shallower than that radius cannot reach a centroid.
 const (
 	sinkShare  = 0.4 // a pair that has a contact may sink by this much more
 	guardShare = 0.8 // a pair that may sink deeper than this has its centroid watched
@@ -22,6 +22,7 @@ type encounter struct {
 	mover  *solid.Piece // nil if there is no encounter
 	target solid.Piece
 	axis   geom.Vec3
+	inner  float32
 }
 
 // TimeOfImpact returns the time, before tMax ≤ 1, at which to stop b so that it does not pass into
@@ -29,41 +30,70 @@ type encounter struct {
 //
 // Pieces that start apart stop 2 to 3 mm short of touching, but only if they would go on to overlap
 // by more than a graze. Pieces that start within the solver's contact margin, or flush with a piece
-// that does, stop once they have sunk by a further 0.3 to 0.4 of b's inner radius, so that sliding
+// that does, stop once they have sunk by a further 0.3 to 0.4 of the inner radius of b's child, so that sliding
 // and rolling go on freely. In no case does the centroid of a piece of b enter a piece of a, or
 // sink deeper if it starts inside. A one-sided triangle lets a piece pass whose centroid is behind it.
 //
 // The hit is in world axes, with its Point relative to a.From.Position. Its Distance is the gap at
 // that time, negative in overlap.
 func (w *Workspace) TimeOfImpact(a, b *Sweep, tMax float32) (t float32, hit Hit, ok bool) {
+	if t, ok = w.Stop(a, b, tMax, 0); ok {
+		hit = w.Impact(a)
+	}
+	return t, hit, ok
+}
+
+// Stop is TimeOfImpact without the hit. It passes over each child of b that travels no more than
+// safeShare of its own inner radius, which needs an a that does not turn.
+func (w *Workspace) Stop(a, b *Sweep, tMax, safeShare float32) (t float32, ok bool) {
 	if !(tMax > 0) || !a.isFinite() || !b.isFinite() {
-		return tMax, Hit{}, false
+		return tMax, false
 	}
 	end, m := min(tMax, 1), &w.motion
 	m.set(a, b)
-	box, move := m.path(b.Shape.Reach()+b.Shape.Center().Sub(b.LocalCenter).Length(), end)
-	if !box.Union(box.Translate(move)).Overlaps(a.Shape.LocalBounds()) {
-		return tMax, Hit{}, false
+	shift := b.Shape.Center().Sub(b.LocalCenter)
+	if box, move := m.path(b.Shape.Reach()+shift.Length(), end); !a.Shape.MayMeet(box.Union(box.Translate(move))) {
+		return tMax, false
 	}
 
-	w.first.t, w.first.mover, w.grazes = end, nil, w.grazes[:0]
-	movers := w.piecesOf(b.Shape)
-	for i := range movers {
-		m.follow(&movers[i], &w.pair)
-		box, move = m.piecePath(&w.pair, clearance, w.first.t)
-		if w.gather(a.Shape, box, move); w.staysClear() {
-			continue
+	w.first.t, w.first.mover, w.grazes, w.movers = end, nil, w.grazes[:0], w.movers[:0]
+	children := b.Shape.Envelopes()
+	for i := range children {
+		if len(children) > 1 {
+			child := children[i]
+			child.Center = child.Center.Add(shift)
+			if safeShare > 0 && isSlow(&child, m.rotation, m.move.Round(), m.turnB, safeShare) || !a.Shape.MayMeet(m.childBounds(&child)) {
+				continue
+			}
 		}
-		w.findRests(contactMargin, geom.Vec3{})
-		for k := range w.targets {
-			w.sweepPair(&w.targets[k])
+		first := len(w.movers)
+		w.movers, m.inner = b.Shape.AppendEnveloped(w.movers, i), children[i].Inner
+		for k := first; k < len(w.movers); k++ {
+			// A nested child is many pieces, of which only some may be fast.
+			if piece := &w.movers[k]; len(w.movers)-first == 1 || !m.isSlow(piece, safeShare) {
+				w.sweepPiece(a.Shape, piece)
+			}
 		}
 	}
 	if w.first.mover == nil {
-		return tMax, Hit{}, false
+		return tMax, false
 	}
 	w.clearGrazes()
-	return w.first.t, w.impact(a), true
+	return w.first.t, true
+}
+
+// sweepPiece follows one piece of b past a, as far as the first impact so far.
+func (w *Workspace) sweepPiece(a *solid.Shape, mover *solid.Piece) {
+	w.Followed++
+	w.motion.follow(mover, &w.pair)
+	box, move := w.motion.piecePath(&w.pair, clearance, w.first.t)
+	if w.gather(a, box, move); w.staysClear() {
+		return
+	}
+	w.findRests(contactMargin, geom.Vec3{})
+	for k := range w.targets {
+		w.sweepPair(&w.targets[k])
+	}
 }
 
 // staysClear reports whether one plane for each gathered piece shows that the mover, which is at
@@ -73,7 +103,7 @@ func (w *Workspace) staysClear() bool {
 	least := float32(2 * clearance)
 	if m.shape.IsConvex() {
 		// With no other piece to make an impact, a graze does not matter.
-		least = float32(-0.5 * min(grazeDepth, sinkShare*m.shape.InnerRadius()))
+		least = float32(-0.5 * min(grazeDepth, sinkShare*m.inner))
 	}
 	for i := range w.targets {
 		p.setTarget(&w.targets[i])
@@ -122,7 +152,7 @@ func (w *Workspace) sweepPair(target *solid.Piece) {
 // sweepNear stops a pair that lies at r at time t before it sinks much deeper. If it finds the
 // mover behind a one-sided triangle instead, it returns true and the time.
 func (w *Workspace) sweepNear(t float32, r rest) (float32, bool) {
-	inner := w.motion.shape.InnerRadius()
+	inner := w.motion.inner
 	deep := sinkTo(min(r.gap, 0), float32(sinkShare*inner))
 	if -deep.gap > guardShare*inner {
 		keep, axis := float32(keepShare*inner), r.normal
@@ -142,12 +172,12 @@ func (w *Workspace) sweepNear(t float32, r rest) (float32, bool) {
 // It returns as sweepNear does.
 func (w *Workspace) sweepFar() (float32, bool) {
 	axis := w.pair.guessAxis()
-	stop, ok := w.advance(0, w.first.t, goal{gap: clearance, tolerance: clearance / 2}, &axis)
+	stop, ok := w.advance(0, w.first.t, shortOfTouching(), &axis)
 	if !ok || w.pair.isBehind() {
 		return stop, ok
 	}
 	e := w.encounter(stop, axis)
-	depth := float32(sinkShare * w.motion.shape.InnerRadius())
+	depth := float32(sinkShare * w.motion.inner)
 	if !w.isBend(&e) {
 		depth = min(depth, grazeDepth)
 	}
@@ -169,7 +199,7 @@ func (w *Workspace) isBend(e *encounter) bool {
 }
 
 func (w *Workspace) encounter(t float32, axis geom.Vec3) encounter {
-	return encounter{t, w.motion.piece, *w.pair.target, axis}
+	return encounter{t, w.motion.piece, *w.pair.target, axis, w.motion.inner}
 }
 
 // revisit returns the contact of an encounter's pair at time t.
@@ -194,8 +224,11 @@ func (w *Workspace) clearGrazes() {
 	}
 }
 
-// impact describes the first encounter in world axes.
-func (w *Workspace) impact(a *Sweep) Hit {
+// Inner returns the inner radius of the child of b that the last Stop stopped for.
+func (w *Workspace) Inner() float32 { return w.first.inner }
+
+// Impact describes what the last Stop stopped at, as TimeOfImpact does.
+func (w *Workspace) Impact(a *Sweep) Hit {
 	t := w.first.t
 	c := w.revisit(&w.first, t)
 	w.pair.keepSide(&c)

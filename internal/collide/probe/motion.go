@@ -21,6 +21,7 @@ type motion struct {
 	// The piece of b that is being followed.
 	piece *solid.Piece
 	arm   geom.Vec3 // from b's centre of mass to the piece's centroid, in b's frame
+	inner float32   // the inner radius of the child that it belongs to
 	reach float32   // of the piece's core from its centroid
 	swing float32   // of the core from the line through its centroid along turnB
 	orbit float32   // the centroid's speed about b's centre of mass
@@ -91,6 +92,24 @@ func (m *motion) path(radius, end float32) (geom.AABB, geom.Vec3) {
 	from, _ := m.locate(0, m.offset, m.move)
 	to, _ := m.locate(end, m.offset.AddScaled(m.move, float64(end)), m.move)
 	return boxAround(from, splat(radius+bulge(m.driftOf(0, 0), end))), to.Sub(from).Round()
+}
+
+// isSlow reports whether a piece of b travels no more than a share of m.inner.
+func (m *motion) isSlow(piece *solid.Piece, share float32) bool {
+	ball := solid.Envelope{Radius: coreReach(piece) + piece.Radius, Inner: m.inner}
+	ball.Center = piece.Center.Sub(m.centerB)
+	return share > 0 && isSlow(&ball, m.rotation, m.move.Round(), m.turnB, share)
+}
+
+// childBounds returns a box in a's frame that holds a child of b all the way.
+func (m *motion) childBounds(child *solid.Envelope) geom.AABB {
+	arm := m.rotation.Rotate(child.Center)
+	orbit, offset := m.turnB.Cross(arm), m.offset.Add(vec64.From(arm))
+	from, velocity := m.locate(0, offset, m.move.Add(vec64.From(orbit)))
+	// The centre strays from its tangent by at most half its acceleration.
+	speed := orbit.Length()
+	stray := float32((float32(m.angleB*speed) + m.driftOf(arm.Length(), speed)) / 2)
+	return boxAround(from.AddScaled(velocity, 0.5), splat(child.Radius+stray+clearance).AddScaled(velocity.Round().Abs(), 0.5))
 }
 
 // bulge bounds how far a path with the given acceleration strays from its chord.

@@ -40,6 +40,9 @@ type Workspace struct {
 	motion motion
 	first  encounter   // the earliest impact so far
 	grazes []encounter // pairs that came near without an impact
+
+	// Followed counts the pieces that sweeps have followed.
+	Followed int
 }
 
 // Reserve makes the room that all but the busiest queries need, so that a rare one does not allocate.

@@ -171,7 +171,7 @@ func (c *child) measure(from vec64.Vec, stretch float64) (geom.AABB, float64) {
 	inner := c.Shape
 	p := inner.piece
 	if !inner.convex {
-		p = Piece{Kind: Box, Placement: Rigid, Half: inner.bounds.HalfExtents(), Basis: identity(), Position: inner.bounds.Center()}
+		p = boxPiece(inner.bounds)
 	}
 	p.moveTo(&c.frame)
 	bounds, reach := p.Bounds(), p.farthestFrom(from)

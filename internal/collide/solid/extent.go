@@ -19,6 +19,7 @@ func (s *Shape) Plain() Kind { return s.plain }
 // setExtent finishes a shape whose mass, bounds and reach are set.
 func (s *Shape) setExtent() {
 	s.center, s.plain = s.mass.Center, Compound
+	s.setEnvelopes()
 	p := &s.piece
 	s.extent = kernel.Extent{
 		Center: s.bounds.Center().Sub(s.center), Half: s.bounds.Expand(-p.Radius).HalfExtents().Max(geom.Vec3{}),

@@ -38,6 +38,7 @@ type Shape struct {
 	bounds      geom.AABB
 	mass        Mass
 	moments     moments
+	envelopes   []Envelope
 
 	depth  int   // levels of compounds and decorators
 	leaves int   // primitives, hulls, meshes and heightfields, a shared one once for each use

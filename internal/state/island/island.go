@@ -20,6 +20,14 @@ type Island struct {
 	first      int32
 }
 
+// CountAt returns 1 for one of the island's bodies, and 0 for the others.
+func (i *Island) CountAt(body int32) int {
+	if i.first == body {
+		return 1
+	}
+	return 0
+}
+
 // member links a body into the ring of its island's bodies.
 type member struct{ island, next, previous int32 }
 

@@ -55,6 +55,8 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 	s.Fit(slot, r, collider)
 	if r.Type != oldRigid.Type || collider.Shape != oldCollider.Shape {
 		s.place(slot, pose)
+	} else if r.CCD != oldRigid.CCD || collider != oldCollider {
+		s.Space.SetFatBounds(slot, s.Bodies.FatBounds(slot)) // its group may be another
 	}
 	s.SetVelocity(slot, components.Velocity{Linear: velocity.Linear, Angular: velocity.Angular})
 

@@ -171,7 +171,7 @@ func (s *State) restoreBody(saved *body.Slot, from *body.Columns, fromRow int) {
 	at := &s.Bodies.Slots[slot]
 	*at = *saved
 	at.Row, at.Searching = row, false
-	placed := stays && c.Fat[row] == from.Fat[fromRow]
+	placed := stays && c.Fat[row] == from.Fat[fromRow] && c.Rigid[row] == from.Rigid[fromRow] && c.Collider[row] == from.Collider[fromRow]
 	copyRow(c, int(row), from, fromRow)
 	if !placed {
 		s.Space.SetFatBounds(slot, s.Bodies.FatBounds(slot))

@@ -96,6 +96,8 @@ type Stats struct {
 	// Contacts and Joints count what was solved, Rebuilt the pairs that went through collision
 	// detection, and Swept the bodies that were fast.
 	Pairs, Contacts, Joints, Rebuilt, Swept int
+	// Crowded counts the bodies that were denied pairs, for overlapping too many others.
+	Crowded int
 	// Passes is how often the solver visited each constraint.
 	Passes int
 	graph.Shape

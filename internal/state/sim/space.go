@@ -15,6 +15,7 @@ type Space struct {
 	// Tree holds the fat bounds of all bodies that are not static.
 	Tree    broadphase.Tree
 	Statics Statics
+	Filters Filters
 	// MoveBuffer holds the slots that are due to look for pairs. It may name a slot twice, or an
 	// empty one; body.Slot.Searching decides.
 	MoveBuffer []int32
@@ -22,15 +23,31 @@ type Space struct {
 	bodies *Bodies
 }
 
-// SetFatBounds stores a body's fat bounds in its column and in the broad phase.
+// SetFatBounds stores a body's fat bounds in its column and in the broad phase, which also learns its group.
 func (s *Space) SetFatBounds(slot int32, box geom.AABB) {
 	c, row := s.bodies.At(slot)
 	c.Fat[row].Min, c.Fat[row].Max = box.Min, box.Max
-	if s.bodies.Slots[slot].Kind == body.Static {
-		s.Statics.set(slot, box)
+	if group := s.Filters.groupOf(&c.Rigid[row], &c.Collider[row]); s.bodies.Slots[slot].Kind == body.Static {
+		s.Statics.set(slot, box, group)
 	} else {
+		s.Tree.SetGroup(slot, group)
 		s.Tree.Set(slot, box)
 	}
+}
+
+// PartnersOf returns the groups that a body may pair with.
+func (s *Space) PartnersOf(slot int32) broadphase.Groups {
+	if s.bodies.Slots[slot].Kind != body.Static {
+		return s.Filters.Partners[s.Tree.Group(slot)]
+	}
+	// SetFatBounds has made the group, so this only reads.
+	c, row := s.bodies.At(slot)
+	return s.Filters.Partners[s.Filters.groupOf(&c.Rigid[row], &c.Collider[row])]
+}
+
+// ObstaclesOf returns the groups that a body which is not static may be swept against.
+func (s *Space) ObstaclesOf(slot int32) broadphase.Groups {
+	return s.Filters.Obstacles[s.Tree.Group(slot)]
 }
 
 // Search has a body look for new pairs in the next broad phase.
@@ -61,10 +78,10 @@ type Statics struct {
 	Edited []int32
 }
 
-func (s *Statics) set(slot int32, box geom.AABB) {
+func (s *Statics) set(slot int32, box geom.AABB, group broadphase.Group) {
 	s.Lock()
 	defer s.Unlock()
-	s.Grid.Set(slot, box)
+	s.Grid.SetInGroup(slot, box, group)
 	s.Edited = append(s.Edited, slot)
 }
 

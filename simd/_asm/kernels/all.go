@@ -12,6 +12,7 @@ func All() []Definition {
 	all := append(bodyKernels(), pairKernels()...)
 	all = append(all, contactKernels()...)
 	all = append(all, boxKernels()...)
+	all = append(all, sweepKernels()...)
 	all = append(all, pointKernels()...)
 	return append(all, jointKernels()...)
 }

@@ -1,0 +1,103 @@
+package solid
+
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+)
+
+// Envelope is a rounded box that holds a convex shape, or one child of another. It is all that a
+// sweep needs to know to pass a child over.
+type Envelope struct {
+	kernel.RoundedBox
+	// Radius is that of a ball about the box's centre that holds the child, and Inner is the child's InnerRadius.
+	Radius, Inner float32
+	// Exact is set if the child is that very box, ball or capsule.
+	Exact bool
+}
+
+// Envelopes returns one for each child, in no stated order, or one for a convex shape. A shape
+// without mass has none. The caller must not write to them.
+func (s *Shape) Envelopes() []Envelope { return s.envelopes }
+
+// AppendEnveloped appends the pieces within one of the Envelopes, without their Part and Leaf.
+func (s *Shape) AppendEnveloped(dst []Piece, envelope int) []Piece {
+	if s.convex {
+		return append(dst, s.piece)
+	}
+	c, first := &s.children[envelope], len(dst)
+	for i := range c.Shape.envelopes {
+		dst = c.Shape.AppendEnveloped(dst, i)
+	}
+	for i := first; i < len(dst); i++ {
+		dst[i].moveTo(&c.frame)
+	}
+	return dst
+}
+
+// setEnvelopes finishes a shape whose extent is set.
+func (s *Shape) setEnvelopes() {
+	switch {
+	case s.convex:
+		s.envelopes = []Envelope{s.envelop(&s.piece, s.innerRadius)}
+	case s.massive:
+		s.envelopes = make([]Envelope, len(s.children))
+		for i := range s.children {
+			c := &s.children[i]
+			p, inner := c.Shape.piece, c.Shape.innerRadius
+			if !c.Shape.convex {
+				p = boxPiece(c.Shape.bounds)
+			}
+			if p.moveTo(&c.frame); s.kind != Compound {
+				inner = s.innerRadius
+			}
+			s.envelopes[i] = s.envelop(&p, inner)
+			s.envelopes[i].Exact = s.envelopes[i].Exact && c.Shape.convex
+		}
+	}
+}
+
+func boxPiece(box geom.AABB) Piece {
+	return Piece{Kind: Box, Placement: Rigid, Half: box.HalfExtents(), Basis: identity(), Position: box.Center()}
+}
+
+func (s *Shape) envelop(p *Piece, inner float32) Envelope {
+	e := Envelope{Inner: inner, Exact: p.Placement != Skewed && p.Kind <= Capsule}
+	axes, center := p.Basis, p.Position
+	switch {
+	case p.Placement == Skewed:
+		box := p.Bounds()
+		axes, center, e.Half = identity(), box.Center(), box.HalfExtents()
+	case p.Kind == Hull:
+		own := identity()
+		box := p.Hull.Bounds(&own)
+		center, e.Half = p.ToRoot(box.Center()), box.HalfExtents()
+	case p.Kind == Capsule:
+		e.Half.Y = p.Half.Y
+	case p.Kind != Sphere:
+		e.Half = p.Half
+	}
+	e.Center, e.Rounding, e.Rotation = center.Sub(s.center), p.Radius, rotationOf(&axes)
+	e.Radius = float32(p.farthestFrom(vec64.From(center)))
+	core := Piece{Kind: Box, Half: e.Half, Basis: axes, Position: e.Center}
+	e.Reach = float32(core.farthestFrom(vec64.Vec{}))
+	return e
+}
+
+// rotationOf returns the quaternion of a rotation matrix. Each row below is a multiple of it, and
+// that with the greatest diagonal is the most precise (Shepperd, 1978).
+func rotationOf(m *geom.Mat3) geom.Quat {
+	x, y, z := m.X.X, m.Y.Y, m.Z.Z
+	xy, yz, zx, wx, wy, wz := m.X.Y+m.Y.X, m.Y.Z+m.Z.Y, m.Z.X+m.X.Z, m.Y.Z-m.Z.Y, m.Z.X-m.X.Z, m.X.Y-m.Y.X
+	q := geom.Quat{X: wx, Y: wy, Z: wz, W: 1 + x + y + z}
+	switch max(x, y, z, x+y+z) {
+	case x + y + z:
+	case x:
+		q = geom.Quat{X: 1 + x - y - z, Y: xy, Z: zx, W: wx}
+	case y:
+		q = geom.Quat{X: xy, Y: 1 - x + y - z, Z: yz, W: wy}
+	default:
+		q = geom.Quat{X: zx, Y: yz, Z: 1 - x - y + z, W: wz}
+	}
+	return q.Normalize()
+}

@@ -1,0 +1,165 @@
+package systems
+
+import (
+	"math/bits"
+
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/internal/collide/probe"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+)
+
+// sweeper is one worker. It takes pairs of a flight and another body through sieves of rising cost:
+//
+//   - a kernel drops the pairs whose bounding spheres never meet;
+//   - a second follows the children's rounded boxes, which settles boxes, balls and capsules;
+//   - what is left goes to the general time of impact, one pair at a time.
+//
+// Which way a pair goes, and its time, depend on that pair alone.
+type sweeper struct {
+	*sweep
+	// count lanes of balls are taken. A body with no path of its own gets one in spare.
+	balls           kernel.BallBatch
+	movers, targets [kernel.Width]*probe.Path
+	spare           [kernel.Width]probe.Path
+	count           int
+	batch           probe.Batch
+	strays          [probe.BatchMeetings]bool
+	probe           probe.Workspace
+
+	candidates []int32
+	visit      func(a, b int32)
+	// crossed holds the sensors that flights passed right through.
+	crossed []radix.Item
+	// screened counts the pairs that the first sieve saw, and general those that reached the last.
+	screened, general int
+}
+
+// atOnce is the share of a step within which an impact counts as allowing no motion.
+const atOnce = 1e-3
+
+// try queues a flight's path with another. Its impact is reported by the next flush at the latest.
+func (w *sweeper) try(mover, target *probe.Path) {
+	lane := w.count % kernel.Width
+	w.movers[lane], w.targets[lane], w.balls.A[lane], w.balls.B[lane] = mover, target, &mover.Path, &target.Path
+	if w.count++; w.count == kernel.Width {
+		w.screen()
+	}
+}
+
+// tryBody is try for a body that is no flight.
+func (w *sweeper) tryBody(mover *probe.Path, slot int32) {
+	target := &w.spare[w.count%kernel.Width]
+	w.setPath(target, slot)
+	w.try(mover, target)
+}
+
+func (w *sweeper) flush() {
+	if w.count > 0 {
+		w.screen()
+	}
+	w.settle()
+}
+
+// screen passes on the pairs that come near each other, and that would collide.
+func (w *sweeper) screen() {
+	balls := &w.balls
+	for lane := w.count; lane < kernel.Width; lane++ {
+		balls.A[lane], balls.B[lane] = balls.A[0], balls.B[0]
+	}
+	probe.SweepBalls(balls)
+	met := balls.Met & (1<<w.count - 1)
+	w.screened, w.count = w.screened+w.count, 0
+	for ; met != 0; met &= met - 1 {
+		lane := bits.TrailingZeros8(met) % kernel.Width
+		mover, target := w.movers[lane], w.targets[lane]
+		rules := probe.Rules{Enter: balls.Enter[lane], Exit: balls.Exit[lane], Mutual: w.flightAt(target.ID) != nil}
+		if w.bodies.Slots[target.ID].Kind == body.Static {
+			rules.SafeShare = sim.SafeMoveShare
+		} else if w.space.ObstaclesOf(mover.ID)&w.space.Tree.Group(target.ID).Only() == 0 {
+			continue // such as two without CCD
+		}
+		if !w.blocks(mover.ID, target.ID) {
+			continue
+		}
+		if rules.Mutual && w.isThinner(target, mover) {
+			mover, target = target, mover
+		}
+		if w.batch.Add(target, mover, rules); w.batch.Full() {
+			w.settle()
+		}
+	}
+}
+
+// isThinner orders two flights, so that it does not matter which of them found the other.
+func (s *sweep) isThinner(a, b *probe.Path) bool {
+	if x, y := a.Shape.InnerRadius(), b.Shape.InnerRadius(); x != y {
+		return x < y
+	}
+	return s.bodies.Slots[a.ID].Serial < s.bodies.Slots[b.ID].Serial
+}
+
+// settle reports the impacts of the batch.
+func (w *sweeper) settle() {
+	meetings := w.batch.Solve()
+	for i := range meetings {
+		m := &meetings[i]
+		if m.Unsure || m.Time < atOnce {
+			w.general++
+			m.Time = w.impactOf(m.Mover, &m.Target)
+		}
+		w.strays[i] = m.Time == 1 && w.flightAt(m.Target.ID) == nil && w.straysTowards(m.Mover, &m.Target)
+	}
+	w.impacts.Lock()
+	defer w.impacts.Unlock()
+	for i := range meetings {
+		if m := &meetings[i]; m.Time < 1 {
+			w.report(m.Mover.ID, m.Target.ID, m.Time)
+			w.report(m.Target.ID, m.Mover.ID, m.Time)
+		} else if w.strays[i] {
+			w.flightAt(m.Mover.ID).strays = true
+		}
+	}
+}
+
+// impactOf returns when a flight meets another body, or 1. A body that has been stopped keeps its
+// speed until then, and rests from then on.
+func (w *sweeper) impactOf(mover, target *probe.Path) float32 {
+	mine, theirs := mover.Sweep(), target.Sweep()
+	if w.bodies.Slots[target.ID].Kind == body.Static {
+		t, _ := w.probe.Stop(&theirs, &mine, 1, sim.SafeMoveShare)
+		return t
+	}
+	first, last := min(mover.Share, target.Share), max(mover.Share, target.Share)
+	t, hit, stuck := w.meeting(mover, target, first)
+	if stuck && w.flightAt(target.ID) != nil {
+		t, hit, stuck = w.meeting(target, mover, first)
+	}
+	if hit && !stuck {
+		return t
+	}
+	if first < last {
+		mine, theirs = mine.Between(first, mover.Share), theirs.Between(first, target.Share)
+		if t, hit := w.probe.Stop(&theirs, &mine, 1, 0); hit {
+			return first + float32(t*(last-first))
+		}
+	}
+	return 1
+}
+
+// meeting returns when two bodies meet while both move. They are stuck if they overlap so deeply that
+// the sweep allows them no motion at all, and the next step would be no different: one is inside the
+// other, they move almost as one, or the solver found nothing to stop. They must go on, or they
+// would hang in the air for ever.
+func (w *sweeper) meeting(mover, target *probe.Path, until float32) (t float32, hit, stuck bool) {
+	const together = 2 * sim.MaxPushOut // m/s
+	mine, theirs := mover.Sweep(), target.Sweep()
+	if t, hit = w.probe.Stop(&theirs, &mine, until, 0); !hit || t >= atOnce {
+		return t, hit, false
+	}
+	gap := w.probe.Impact(&theirs).Distance
+	id, paired := w.pairs.Find(mover.ID, target.ID)
+	return t, true, gap < 0 && (gap < -w.probe.Inner() ||
+		mover.Move.Sub(target.Move).Length() < together*w.settings.Step() || !paired || !w.pushed(id))
+}
