@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/archipelago-physics/archipelago/internal/tool/rig"
 )
 
 const docsModule = "github.com/archipelago-physics/archipelago"
@@ -23,7 +25,7 @@ var docsImports = []string{
 	"bytes", "context", "errors", "fmt", "io", "log", "math", "net/http", "os", "time",
 	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/mlange-42/arche-model/model",
 	docsModule, docsModule + "/components", docsModule + "/geom", docsModule + "/shape", docsModule + "/simd",
-	docsModule + "/tasks", docsModule + "/ragdoll", docsModule + "/viewer",
+	docsModule + "/tasks", docsModule + "/ragdoll", docsModule + "/viewer", docsModule + "/engine",
 }
 
 const docsPrelude = `
@@ -57,8 +59,8 @@ func TestSnippetsCompile(t *testing.T) {
 		t.Skip("needs the go command")
 	}
 	checker, blocks := newDocsChecker(), 0
-	for _, page := range append(sure(filepath.Glob("README.md")), sure(filepath.Glob("docs/*.md"))...) {
-		n, problems := checker.page(page, string(sure(os.ReadFile(page))))
+	for _, page := range append(rig.Sure(filepath.Glob("README.md")), rig.Sure(filepath.Glob("docs/*.md"))...) {
+		n, problems := checker.page(page, string(rig.Sure(os.ReadFile(page))))
 		blocks += n
 		for _, err := range problems {
 			t.Error(err)

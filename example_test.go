@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/archipelago-physics/archipelago/internal/tool/rig"
+
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
@@ -15,9 +17,9 @@ import (
 // exampleWorld returns a world with a floor at y = 0, and a body that is a crate of 1 m above it.
 func exampleWorld(config archipelago.Config) (*ecs.World, *archipelago.Physics, archipelago.Body) {
 	world := ecs.NewWorld()
-	phys := sure(archipelago.New(&world, config))
-	sure(phys.Spawn(bodyAt(components.Static, sure(phys.AddShape(sure(shape.Box(geom.V(50, 0.5, 50))))), 0, -0.5, 0)))
-	return &world, phys, bodyAt(components.Dynamic, sure(phys.AddShape(sure(shape.Box(geom.V(0.5, 0.5, 0.5))))), 0, 2, 0)
+	phys := rig.Sure(archipelago.New(&world, config))
+	rig.Sure(phys.Spawn(rig.BodyAt(components.Static, rig.Sure(phys.AddShape(rig.Sure(shape.Box(geom.V(50, 0.5, 50))))), 0, -0.5, 0)))
+	return &world, phys, rig.BodyAt(components.Dynamic, rig.Sure(phys.AddShape(rig.Sure(shape.Box(geom.V(0.5, 0.5, 0.5))))), 0, 2, 0)
 }
 
 func Example() {
@@ -155,7 +157,7 @@ func ExampleTick() {
 func ExampleEvent_Other() {
 	_, phys, body := exampleWorld(archipelago.Config{})
 	defer func() { _ = phys.Close() }()
-	crate := sure(phys.Spawn(body))
+	crate := rig.Sure(phys.Spawn(body))
 	for range 60 {
 		_ = phys.Step()
 		for _, e := range phys.Events() {
@@ -171,21 +173,21 @@ func ExamplePhysics_Join() {
 	_, phys, body := exampleWorld(archipelago.Config{})
 	defer func() { _ = phys.Close() }()
 	// A motor turns the crate about a vertical hinge, which the world holds.
-	hinge := sure(phys.Join(ecs.Entity{}, sure(phys.Spawn(body)), body.Transform.Position, geom.V(0, 1, 0), components.JointDef{
+	hinge := rig.Sure(phys.Join(ecs.Entity{}, rig.Sure(phys.Spawn(body)), body.Transform.Position, geom.V(0, 1, 0), components.JointDef{
 		Type: components.Hinge, Motor: components.Motor{Speed: 2, MaxForce: 1e6},
 	}))
 	for range 60 {
 		_ = phys.Step()
 	}
-	fmt.Printf("%.1f rad\n", sure(phys.JointState(hinge)).Coordinate)
+	fmt.Printf("%.1f rad\n", rig.Sure(phys.JointState(hinge)).Coordinate)
 	// Output: 2.0 rad
 }
 
 func ExamplePhysics_SpawnCharacter() {
 	_, phys, _ := exampleWorld(archipelago.Config{})
 	defer func() { _ = phys.Close() }()
-	capsule := components.Collider{Shape: sure(phys.AddShape(sure(shape.Capsule(0.3, 0.6))))}
-	player := sure(phys.SpawnCharacter(components.Transform{Position: geom.V(0, 0.91, 0)}, capsule, components.Character{}))
+	capsule := components.Collider{Shape: rig.Sure(phys.AddShape(rig.Sure(shape.Capsule(0.3, 0.6))))}
+	player := rig.Sure(phys.SpawnCharacter(components.Transform{Position: geom.V(0, 0.91, 0)}, capsule, components.Character{}))
 	_ = phys.Walk(player, geom.V(3, 0, 0))
 	for range 60 {
 		_ = phys.Step()
@@ -197,7 +199,7 @@ func ExamplePhysics_SpawnCharacter() {
 func ExamplePhysics_Restore() {
 	_, phys, body := exampleWorld(archipelago.Config{})
 	defer func() { _ = phys.Close() }()
-	crate := sure(phys.Spawn(body))
+	crate := rig.Sure(phys.Spawn(body))
 	var before archipelago.Snapshot
 	_ = phys.Snapshot(&before)
 
@@ -205,7 +207,7 @@ func ExamplePhysics_Restore() {
 	_ = phys.Step()
 
 	// arche cannot revive an entity, so the crate comes back as a new one.
-	crate = sure(phys.Restore(&before)).Entity(crate)
+	crate = rig.Sure(phys.Restore(&before)).Entity(crate)
 	fmt.Println(phys.Steps(), phys.Transform(crate).Position)
 	// Output: 0 {0 2 0}
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/archipelago-physics/archipelago/internal/tool/rig"
+
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
@@ -11,37 +13,31 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 )
 
-func (s *sitter) islands() []archipelago.Island {
-	islands, err := s.AppendIslands(nil)
-	s.ok(err)
-	return islands
-}
-
 func TestIslandsNameWhatKeepsThemAwake(t *testing.T) {
-	s := newSitter(t, archipelago.Config{})
+	s := rig.NewArena(t, archipelago.Config{})
 	floating := func(x float32, v components.Velocity) ecs.Entity {
-		e := s.add(components.Dynamic, x, 0, 0)
-		s.ok(s.SetRigidBody(e, components.RigidBody{NoGravity: true}))
-		s.ok(s.SetVelocity(e, v))
+		e := addCube(s, components.Dynamic, x, 0, 0)
+		s.OK(s.SetRigidBody(e, components.RigidBody{NoGravity: true}))
+		s.OK(s.SetVelocity(e, v))
 		return e
 	}
-	belt := s.add(components.Kinematic, 0, 0, 0)
-	s.ok(s.SetVelocity(belt, components.Velocity{Linear: geom.V(0.001, 0, 0)}))
-	rider := s.add(components.Dynamic, 0, 1, 0)
-	s.add(components.Dynamic, 0, 2, 0)
-	s.add(components.Dynamic, 0, 3, 0)
+	belt := addCube(s, components.Kinematic, 0, 0, 0)
+	s.OK(s.SetVelocity(belt, components.Velocity{Linear: geom.V(0.001, 0, 0)}))
+	rider := addCube(s, components.Dynamic, 0, 1, 0)
+	addCube(s, components.Dynamic, 0, 2, 0)
+	addCube(s, components.Dynamic, 0, 3, 0)
 
 	axle, wheel := floating(10, components.Velocity{}), floating(12, components.Velocity{Angular: geom.V(2, 0, 0)})
 	_, err := s.Join(axle, wheel, geom.V(11, 0, 0), geom.V(1, 0, 0), components.JointDef{Type: components.Hinge})
-	s.ok(err)
+	s.OK(err)
 	drifter, prodded := floating(20, components.Velocity{Linear: geom.V(0, 3, 0)}), floating(30, components.Velocity{})
 	floating(40, components.Velocity{}) // falls asleep
 	for range 120 {
-		s.ok(s.Wake(prodded))
-		s.run(1)
+		s.OK(s.Wake(prodded))
+		s.Run(1)
 	}
 
-	islands := s.islands()
+	islands := rig.Sure(s.AppendIslands(nil))
 	if len(islands) != 4 {
 		t.Fatalf("the islands are %v, want 4", islands)
 	}
@@ -64,20 +60,24 @@ func TestIslandsNameWhatKeepsThemAwake(t *testing.T) {
 }
 
 func TestIslandsTellOfOverlap(t *testing.T) {
-	s := newSitter(t, archipelago.Config{NoGravity: true})
-	s.add(components.Static, 0, 0, 0)
-	s.ok(s.SetRigidBody(s.add(components.Dynamic, 0, 0.6, 0), components.RigidBody{Lock: components.AllTurns}))
-	s.run(2)
-	if islands := s.islands(); len(islands) != 1 || islands[0].Reason != archipelago.AwakePushed {
+	s := rig.NewArena(t, archipelago.Config{NoGravity: true})
+	addCube(s, components.Static, 0, 0, 0)
+	s.OK(s.SetRigidBody(addCube(s, components.Dynamic, 0, 0.6, 0), components.RigidBody{Lock: components.AllTurns}))
+	s.Run(2)
+	if islands := rig.Sure(s.AppendIslands(nil)); len(islands) != 1 || islands[0].Reason != archipelago.AwakePushed {
 		t.Errorf("the islands are %v", islands)
 	}
 }
 
 func TestIslandsTellOfNoSleep(t *testing.T) {
-	s := newSitter(t, archipelago.Config{NoGravity: true, NoSleep: true})
-	s.add(components.Dynamic, 0, 0, 0)
-	s.run(60)
-	if islands := s.islands(); len(islands) != 1 || islands[0].String() != "1 body: Config.NoSleep is set" {
+	s := rig.NewArena(t, archipelago.Config{NoGravity: true, NoSleep: true})
+	addCube(s, components.Dynamic, 0, 0, 0)
+	s.Run(60)
+	if islands := rig.Sure(s.AppendIslands(nil)); len(islands) != 1 || islands[0].String() != "1 body: Config.NoSleep is set" {
 		t.Errorf("the islands are %v", islands)
 	}
+}
+
+func addCube(a *rig.Arena, kind components.BodyType, x, y, z float32) ecs.Entity {
+	return rig.Sure(a.Spawn(rig.BodyAt(kind, a.Cube, x, y, z)))
 }

@@ -14,8 +14,8 @@
 // The files, by what a game does:
 //
 //   - set up: world.go, config.go, catalog.go, errors.go
-//   - make and change: bodies.go, forces.go, joints.go, character.go, commands.go
-//   - advance: time.go, thread.go, tick.go
-//   - read: motion.go, events.go, touches.go, queries.go, stats.go, islands.go, draw.go
+//   - make and change: bodies.go, forces.go, loads.go, joints.go, character.go, commands.go
+//   - advance: time.go, thread.go, backlog.go, tick.go
+//   - read: motion.go, events.go, touches.go, queries.go, stats.go, extremes.go, islands.go, draw.go
 //   - keep: snapshot.go, save.go, recording.go, replay.go
 package engine

@@ -30,7 +30,10 @@ type World struct {
 	// events is the view's log in the public type, unless eventsStale is set.
 	events      []Event
 	eventsStale bool
-	columns     columns
+	// columns, loads and largest are scratch.
+	largest largestRows
+	columns *columns
+	loads   []Load
 }
 
 // BodyID names a body. Once the body is removed, its ID names nothing. The zero BodyID never names a body.

@@ -24,3 +24,15 @@ func maxColumnVek(column []float32) float32 {
 	}
 	return maxColumn(largest[:])
 }
+
+// maxAbsRowsVek folds the rows into a few, so that each float stays in its place of a row.
+func maxAbsRowsVek(largest, rows []float32) {
+	var folded, magnitudes [512]float32
+	span := len(folded) / len(largest) * len(largest)
+	for at := 0; at < len(rows); at += span {
+		n := copy(magnitudes[:span], rows[at:])
+		vek32.Abs_Inplace(magnitudes[:n])
+		vek32.Maximum_Inplace(folded[:n], magnitudes[:n])
+	}
+	maxAbsRows(largest, folded[:min(span, len(rows))])
+}

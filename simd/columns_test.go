@@ -39,11 +39,40 @@ func TestMaxColumn(t *testing.T) {
 	}
 }
 
+func TestColumnPassesGiveTheScalarBits(t *testing.T) {
+	r := rand.New(rand.NewPCG(4, 0))
+	for _, table := range tables(t) {
+		for _, n := range columnLengths {
+			x, y, factor := column(r, n, signed), column(r, n, signed), signed(r)
+			got := slices.Clone(x)
+			table.SubColumn(got, y)
+			table.ScaleColumn(got, factor)
+			table.AddColumn(got, y)
+			for i := range got {
+				if want := float32((x[i]-y[i])*factor) + y[i]; bits(got[i]) != bits(want) {
+					t.Fatalf("%s, float %d of %d: got %v, want %v", table.Backend, i, n, got[i], want)
+				}
+			}
+			for _, width := range []int{1, 7, 12} {
+				largest, want := make([]float32, width), make([]float32, width)
+				rows := x[:n/width*width]
+				for i, v := range rows {
+					want[i%width] = max(want[i%width], v, -v)
+				}
+				if table.MaxAbsRows(largest, rows); !slices.Equal(largest, want) {
+					t.Errorf("%s, %d floats in rows of %d: got %v, want %v", table.Backend, n, width, largest, want)
+				}
+			}
+		}
+	}
+}
+
 func TestColumnPassesDoNotAllocate(t *testing.T) {
-	x := make([]float32, 3000)
+	x, largest := make([]float32, 3000), make([]float32, 12)
 	for _, table := range tables(t) {
 		allocations := testing.AllocsPerRun(5, func() {
 			table.MaxColumn(x)
+			table.MaxAbsRows(largest, x)
 		})
 		if allocations != 0 {
 			t.Errorf("%s: %v allocations", table.Backend, allocations)

@@ -5,6 +5,8 @@ package simd
 import (
 	"golang.org/x/sys/cpu"
 
+	"github.com/viterin/vek/vek32"
+
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
@@ -18,7 +20,8 @@ func detect() Backend {
 func nativeTable() *kernel.Table {
 	table := newAVX2Table()
 	table.Columns = kernel.Columns{
-		MaxColumn: maxColumnVek,
+		MaxColumn: maxColumnVek, MaxAbsRows: maxAbsRowsVek,
+		AddColumn: vek32.Add_Inplace, SubColumn: vek32.Sub_Inplace, ScaleColumn: vek32.MulNumber_Inplace,
 	}
 	return table
 }

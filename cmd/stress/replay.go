@@ -39,8 +39,10 @@ func replayCommand(ctx context.Context, args []string, stdout, _ io.Writer) erro
 		_, printErr := io.WriteString(stdout, describeReplay(&report))
 		err = cmp.Or(err, printErr)
 	}
-	if err == nil && report.Difference != nil {
-		return fmt.Errorf("%s: step %d differs from the recording", path, report.Difference.Step+1)
+	// Another version is expected to differ, and the note has said so.
+	if err == nil && report.Difference != nil && report.Note == "" {
+		return fmt.Errorf("%s: step %d differs from the recording, which this version of the simulation made: "+
+			"the file was edited, or a build changed the results without raising its version", path, report.Difference.Step+1)
 	}
 	return err
 }
@@ -57,7 +59,7 @@ func describeReplay(r *archipelago.ReplayReport) string {
 		text += "the recording is cut short, and was played up to the cut\n"
 	}
 	if r.Note != "" {
-		text += r.Note + "\n"
+		text += fmt.Sprintf("%s\n%d keyframes set the replay back on the recorded course\n", r.Note, r.Keyframes)
 	}
 	return text
 }

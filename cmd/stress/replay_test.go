@@ -46,6 +46,7 @@ func TestRecordAndReplay(t *testing.T) {
 	rewrite(file)
 	expect(1, "step 20 is the first that differs", "replay", path)
 
+	expect(0, "made by version 1 of the simulation", "replay", "../../testdata/format1.rec")
 	expect(1, "takes one file", "replay")
 	expect(1, "absent", "replay", path+"absent")
 	expect(1, "-record", "run", "-record", filepath.Join(path+"absent", "x"))

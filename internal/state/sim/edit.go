@@ -53,6 +53,9 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 		}
 	}
 	s.Fit(slot, r, collider)
+	if collider.Shape != oldCollider.Shape {
+		velocity.Linear = s.Catalog.Recentred(velocity.Linear, velocity.Angular, pose.Rotation, oldCollider.Shape, collider.Shape)
+	}
 	if r.Type != oldRigid.Type || collider.Shape != oldCollider.Shape {
 		s.place(slot, pose)
 	} else if r.CCD != oldRigid.CCD || collider != oldCollider {

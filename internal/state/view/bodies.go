@@ -50,6 +50,9 @@ type Bodies struct {
 	live int
 	// moved holds the slots that moved before the latest update's end, and moving those since.
 	moved, moving slotSet
+	// movedBy counts the steps as of moved. If an update takes none, moved stays but is old.
+	movedBy    uint64
+	movedIsOld bool
 }
 
 func (b *Bodies) init(v *View, statics *sim.Statics) {

@@ -79,6 +79,11 @@ func (b *Bodies) Set(r *Record, def sim.Body, fields Fields) {
 		if was != now && now == components.Static {
 			def.Velocity = components.Velocity{}
 		}
+		if fields&Linear == 0 && now != components.Static && def.Collider.Shape != r.Collider.Shape {
+			// The simulation does the same to its own velocity.
+			linear := b.view.Catalog.Current().Recentred(m.Velocity.Linear, m.Velocity.Angular, r.Transform.Rotation, r.Collider.Shape, def.Collider.Shape)
+			m.Velocity.Linear, def.Velocity.Linear, m.VelocityFrom = linear, linear, step
+		}
 		sim.Configure.Add(pending, r.ID, sim.Properties{RigidBody: def.RigidBody, Collider: def.Collider})
 		r.RigidBody, r.Collider, m.PropertiesFrom = def.RigidBody, def.Collider, step
 	}

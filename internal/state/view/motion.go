@@ -10,6 +10,10 @@ func (b *Bodies) noteMoved(r *Record) {
 }
 
 func (b *Bodies) flipMoved() {
+	if b.movedIsOld = b.movedBy == b.view.Taken && len(b.moving.list) == 0; b.movedIsOld {
+		return
+	}
+	b.movedBy = b.view.Taken
 	b.moved.clear()
 	b.moved, b.moving = b.moving, b.moved
 	b.moving.reserve(&b.moved)
@@ -17,6 +21,13 @@ func (b *Bodies) flipMoved() {
 
 // Moved visits the bodies that the latest update moved, once each.
 func (b *Bodies) Moved(visit func(*Record)) {
+	if !b.movedIsOld {
+		b.InMotion(visit)
+	}
+}
+
+// InMotion visits those of the latest update that took a step.
+func (b *Bodies) InMotion(visit func(*Record)) {
 	for _, slot := range b.moved.list {
 		if r := b.records.At(slot); r.ID != 0 && !r.Gone {
 			visit(r)

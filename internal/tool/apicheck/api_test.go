@@ -189,3 +189,17 @@ func TestLibraryNeedsFewModules(t *testing.T) {
 		}
 	}
 }
+
+func TestEngineNeedsNoWorldOfTheGames(t *testing.T) {
+	_, all := load(t)
+	queue := []*listed{all[module+"/engine"]}
+	for i := 0; i < len(queue); i++ {
+		for _, path := range queue[i].Imports {
+			if path == module || within(path, module+"/internal/mirror") {
+				t.Errorf("%s imports %s", queue[i].ImportPath, path)
+			} else if p := all[path]; p.ours() && !slices.Contains(queue, p) {
+				queue = append(queue, p)
+			}
+		}
+	}
+}
