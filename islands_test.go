@@ -16,16 +16,16 @@ import (
 func TestIslandsNameWhatKeepsThemAwake(t *testing.T) {
 	s := rig.NewArena(t, archipelago.Config{})
 	floating := func(x float32, v components.Velocity) ecs.Entity {
-		e := addCube(s, components.Dynamic, x, 0, 0)
+		e := addCube(s, components.Dynamic, x, 0)
 		s.OK(s.SetRigidBody(e, components.RigidBody{NoGravity: true}))
 		s.OK(s.SetVelocity(e, v))
 		return e
 	}
-	belt := addCube(s, components.Kinematic, 0, 0, 0)
+	belt := addCube(s, components.Kinematic, 0, 0)
 	s.OK(s.SetVelocity(belt, components.Velocity{Linear: geom.V(0.001, 0, 0)}))
-	rider := addCube(s, components.Dynamic, 0, 1, 0)
-	addCube(s, components.Dynamic, 0, 2, 0)
-	addCube(s, components.Dynamic, 0, 3, 0)
+	rider := addCube(s, components.Dynamic, 0, 1)
+	addCube(s, components.Dynamic, 0, 2)
+	addCube(s, components.Dynamic, 0, 3)
 
 	axle, wheel := floating(10, components.Velocity{}), floating(12, components.Velocity{Angular: geom.V(2, 0, 0)})
 	_, err := s.Join(axle, wheel, geom.V(11, 0, 0), geom.V(1, 0, 0), components.JointDef{Type: components.Hinge})
@@ -61,8 +61,8 @@ func TestIslandsNameWhatKeepsThemAwake(t *testing.T) {
 
 func TestIslandsTellOfOverlap(t *testing.T) {
 	s := rig.NewArena(t, archipelago.Config{NoGravity: true})
-	addCube(s, components.Static, 0, 0, 0)
-	s.OK(s.SetRigidBody(addCube(s, components.Dynamic, 0, 0.6, 0), components.RigidBody{Lock: components.AllTurns}))
+	addCube(s, components.Static, 0, 0)
+	s.OK(s.SetRigidBody(addCube(s, components.Dynamic, 0, 0.6), components.RigidBody{Lock: components.AllTurns}))
 	s.Run(2)
 	if islands := rig.Sure(s.AppendIslands(nil)); len(islands) != 1 || islands[0].Reason != archipelago.AwakePushed {
 		t.Errorf("the islands are %v", islands)
@@ -71,13 +71,13 @@ func TestIslandsTellOfOverlap(t *testing.T) {
 
 func TestIslandsTellOfNoSleep(t *testing.T) {
 	s := rig.NewArena(t, archipelago.Config{NoGravity: true, NoSleep: true})
-	addCube(s, components.Dynamic, 0, 0, 0)
+	addCube(s, components.Dynamic, 0, 0)
 	s.Run(60)
 	if islands := rig.Sure(s.AppendIslands(nil)); len(islands) != 1 || islands[0].String() != "1 body: Config.NoSleep is set" {
 		t.Errorf("the islands are %v", islands)
 	}
 }
 
-func addCube(a *rig.Arena, kind components.BodyType, x, y, z float32) ecs.Entity {
-	return rig.Sure(a.Spawn(rig.BodyAt(kind, a.Cube, x, y, z)))
+func addCube(a *rig.Arena, kind components.BodyType, x, y float32) ecs.Entity {
+	return rig.Sure(a.Spawn(rig.BodyAt(kind, a.Cube, x, y, 0)))
 }

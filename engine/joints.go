@@ -102,7 +102,7 @@ func (w *World) JointState(id JointID) (JointState, error) {
 	if err != nil {
 		return JointState{}, err
 	}
-	return JointState(e.Value.State), nil
+	return JointState(*w.joints.State(e.ID)), nil
 }
 
 // AppendJoints appends the ID of every joint.

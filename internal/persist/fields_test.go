@@ -62,7 +62,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(components.Character), "Walk MaxSlope StepHeight Strength Mass", ""},
 		{new(view.Record), "ID Tag Transform RigidBody Collider Gone Asleep", "dirty inGrid"},
 		{new(view.Motion), "Velocity Previous MovedAt", "PoseFrom RotationFrom VelocityFrom PropertiesFrom"},
-		{new(joint.Record), "Spec State", ""},
+		{new(joint.Record), "Spec saved", ""},
 		{new(character.Record), "Def Ground", ""},
 		{new(view.Event), "Kind Step A B Joint TagA TagB JointTag Contact", ""},
 	} {

@@ -52,7 +52,7 @@ func Pieces(r io.Reader, limit int64) iter.Seq2[string, error] {
 			if more, left = err == nil, left-n; in.N == 0 {
 				err = ErrTooLarge
 			}
-			if err != nil && err != io.EOF {
+			if err != nil && !errors.Is(err, io.EOF) {
 				yield("", err)
 				return
 			}
@@ -101,7 +101,7 @@ func within(r io.Reader, limit int64) (in *io.LimitedReader, size int64, err err
 		for more := true; more; {
 			piece := bytes.NewBuffer(make([]byte, 0, pieceSize))
 			n, err := io.CopyN(piece, in, pieceSize-bytes.MinRead) // with less room to spare, it would grow
-			if more = err == nil; !more && err != io.EOF {
+			if more = err == nil; !more && !errors.Is(err, io.EOF) {
 				return nil, 0, err
 			}
 			pieces, size = append(pieces, piece), size+n

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
@@ -13,7 +14,8 @@ import (
 // Record is a joint as the game last saw or set it.
 type Record struct {
 	Spec
-	State State
+	// saved is up to date only in a snapshot.
+	saved State
 }
 
 // State is what a joint did in the latest step in which it was awake.
@@ -23,10 +25,16 @@ type State struct {
 }
 
 // Records are the joints as the game sees them.
-type Records struct{ view.Records[Record] }
+type Records struct {
+	view.Records[Record]
+	// states is a column of its own, by slot, since every step writes all of it.
+	states buffer.Paged[State]
+}
 
 // NewRecords returns those of an empty view.
-func NewRecords(v *view.View) view.Table { return &Records{view.NewRecords[Record](v, IDs)} }
+func NewRecords(v *view.View) view.Table {
+	return &Records{Records: view.NewRecords[Record](v, IDs)}
+}
 
 // RecordsOf returns a view's joints.
 func RecordsOf(v *view.View) *Records { return sim.Find[*Records](v.Tables) }
@@ -51,10 +59,18 @@ func (r *Records) Make(spec Spec) (body.ID, error) {
 	}
 	id, err := view.Make(r.View, Add, spec)
 	if err == nil {
-		r.Add(id, Record{Spec: spec})
+		r.add(id, spec)
 	}
 	return id, err
 }
+
+func (r *Records) add(id body.ID, spec Spec) {
+	r.Add(id, Record{Spec: spec})
+	*r.State(id) = State{}
+}
+
+// State returns that of a joint which exists.
+func (r *Records) State(id body.ID) *State { return r.states.At(id.Slot()) }
 
 // Set changes one.
 func (r *Records) Set(e *view.Entry[Record], spec Spec) error {
@@ -81,7 +97,7 @@ func (r *Records) Show(s *view.Step) {
 		switch c := &s.Commands.Commands[i]; {
 		case !c.Queued || c.Refused:
 		case c.Op == Add:
-			r.Add(c.ID, Record{Spec: *Add.Value(&s.Commands, c)})
+			r.add(c.ID, *Add.Value(&s.Commands, c))
 			r.Made(c.ID)
 		case c.Op == Set && r.Shown(c.ID) != nil:
 			e := r.Shown(c.ID)
@@ -93,7 +109,7 @@ func (r *Records) Show(s *view.Step) {
 	}
 	if !s.Ahead {
 		for _, state := range sim.PartOf[result](&s.Result.Parts).states {
-			r.At(state.Slot).Value.State = State{state.Coordinate, state.Force, state.Torque}
+			*r.states.At(state.Slot) = State{state.Coordinate, state.Force, state.Torque}
 		}
 	}
 }
@@ -127,12 +143,24 @@ func (r *Records) ShiftOrigin(to geom.Vec3) {
 	})
 }
 
+// Capture copies the records, with their states.
+func (r *Records) Capture(to *sim.Parts) {
+	r.Entries(func(e *view.Entry[Record]) { e.Value.saved = *r.State(e.ID) })
+	r.Records.Capture(to)
+}
+
+// Restore undoes Capture.
+func (r *Records) Restore(from *sim.Parts) {
+	r.Records.Restore(from)
+	r.Entries(func(e *view.Entry[Record]) { *r.State(e.ID) = e.Value.saved })
+}
+
 // Code codes the records' section.
 func (r *Records) Code(c *sim.Codec, s *view.Saved) {
 	r.CodeEntries(c, s, "joint", func(c *sim.Codec, j *Record) {
-		j.Spec.code(c)
-		c.Within("the coordinate", math.MaxFloat32, &j.State.Coordinate)
-		c.VecWithin("the load", math.MaxFloat32, &j.State.Force, &j.State.Torque)
+		j.code(c)
+		c.Within("the coordinate", math.MaxFloat32, &j.saved.Coordinate)
+		c.VecWithin("the load", math.MaxFloat32, &j.saved.Force, &j.saved.Torque)
 	})
 }
 
