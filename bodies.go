@@ -64,6 +64,15 @@ func toBody[T any](p *Physics, e ecs.Entity, method func(*engine.World, BodyID, 
 	return about(e, cause(method(p.engine, id, value)))
 }
 
+// ofBody is toBody for a reading.
+func ofBody[T any](p *Physics, e ecs.Entity, method func(*engine.World, BodyID) T) (value T, err error) {
+	id, err := p.ID(e)
+	if err == nil {
+		value = method(p.engine, id)
+	}
+	return value, err
+}
+
 // Entity returns a body's entity. A body that was spawned through [Commands] has one once an
 // update has taken in the step that made it.
 func (p *Physics) Entity(id BodyID) (ecs.Entity, bool) {

@@ -91,6 +91,14 @@ func (c *Commands) AddImpulseAt(id BodyID, impulse, point geom.Vec3) error {
 	return c.queue().AddImpulseAt(id, impulse, point)
 }
 
+// AddAngularImpulse spins a body about its centre of mass.
+func (c *Commands) AddAngularImpulse(id BodyID, impulse geom.Vec3) error {
+	return c.queue().AddAngularImpulse(id, impulse)
+}
+
+// AddBlast strikes the bodies that are near a point.
+func (c *Commands) AddBlast(b Blast) error { return c.queue().AddBlast(b) }
+
 // AddJoint joins b to a, or to the world if a is zero, and reserves the joint's ID.
 func (c *Commands) AddJoint(a, b BodyID, def components.JointDef) (JointID, error) {
 	return c.queue().AddJoint(a, b, def)

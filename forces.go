@@ -35,6 +35,23 @@ func (p *Physics) AddImpulseAt(e ecs.Entity, impulse, point geom.Vec3) error {
 	return toBody(p, e, func(w *engine.World, id BodyID, at geom.Vec3) error { return w.AddImpulseAt(id, impulse, at) }, point)
 }
 
+// AddAngularImpulse spins a dynamic body at the start of the next step, in N·m·s about world axes.
+func (p *Physics) AddAngularImpulse(e ecs.Entity, impulse geom.Vec3) error {
+	return toBody(p, e, (*engine.World).AddAngularImpulse, impulse)
+}
+
+// Blast strikes each body near a point where the body is nearest to it, and straight away from it.
+type Blast = engine.Blast
+
+// AddBlast strikes the bodies that are near a point at the start of the next step. A component that
+// the game has written counts only once [Physics.Changed] or [Physics.Sync] has taken it in.
+func (p *Physics) AddBlast(b Blast) error {
+	if err := p.enter(); err != nil {
+		return err
+	}
+	return p.engine.AddBlast(b)
+}
+
 // MoveKinematic gives a kinematic body the velocity that takes it to the target over the steps of
 // the next update that runs any, after which it stops. Unlike a teleport, that carries and pushes
 // what it touches. A target further than [Config.MaxSpeed] allows is not reached, and a later

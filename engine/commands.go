@@ -130,3 +130,8 @@ func (c *Commands) AddImpulse(id BodyID, impulse geom.Vec3) error {
 func (c *Commands) AddImpulseAt(id BodyID, impulse, point geom.Vec3) error {
 	return give(c, sim.ImpulseAt, id, sim.LoadAt{Load: impulse, Point: point})
 }
+
+// AddAngularImpulse spins a body about its centre of mass.
+func (c *Commands) AddAngularImpulse(id BodyID, impulse geom.Vec3) error {
+	return give(c, sim.AngularImpulse, id, impulse)
+}

@@ -47,11 +47,13 @@ const (
 	DrawTree
 	// DrawGrid draws the occupied cells of the grid of static bodies, a colour a level.
 	DrawGrid
+	// DrawCenters draws the centre of mass and the principal axes of each dynamic body.
+	DrawCenters
 
 	// DrawShapes draws the shapes of all bodies.
 	DrawShapes = DrawStatic | DrawMoving
 
-	allOverlays = DrawGrid<<1 - 1
+	allOverlays = DrawCenters<<1 - 1
 )
 
 // DrawOptions says what [World.Draw] draws.
@@ -74,7 +76,7 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 	state := w.runner.state
 	scene := draw.Scene{State: state, Pen: c, Within: o.Within}
 	body := func(slot int32, tint color.NRGBA) {
-		c.Shape(BodyID(state.Bodies.Slots[slot].ID), (*shape.Shape)(state.Bodies.Shape(slot)), components.Transform(state.Bodies.Transform(slot)), tint)
+		c.Shape(BodyID(state.Bodies.Slots[slot].ID), w.Shape(state.Bodies.Collider(slot).Shape), components.Transform(state.Bodies.Transform(slot)), tint)
 	}
 	if o.has(DrawStatic) {
 		scene.Static(body)
@@ -99,6 +101,9 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 	}
 	if o.has(DrawGrid) {
 		scene.Grid()
+	}
+	if o.has(DrawCenters) {
+		scene.Centers()
 	}
 	return nil
 }

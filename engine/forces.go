@@ -32,6 +32,11 @@ func (w *World) AddImpulseAt(id BodyID, impulse, point geom.Vec3) error {
 	return send(w, sim.ImpulseAt, id, sim.LoadAt{Load: impulse, Point: point})
 }
 
+// AddAngularImpulse spins a dynamic body at the start of the next step, in N·m·s about world axes.
+func (w *World) AddAngularImpulse(id BodyID, impulse geom.Vec3) error {
+	return send(w, sim.AngularImpulse, id, impulse)
+}
+
 // MoveKinematic gives a kinematic body the velocity that takes it to the target over the steps of
 // the next update that runs any, after which it stops. Unlike a teleport, that carries and pushes
 // what it touches. A target further than [Config.MaxSpeed] allows is not reached, and a later

@@ -189,7 +189,7 @@ func (s *narrowPhase) describe(c *stalePair, to *kernel.CullBatch, lane uint) {
 	a, rowA := s.bodies.At(c.entry.A)
 	b, rowB := s.bodies.At(c.entry.B)
 	c.colliderA, c.colliderB = &a.Collider[rowA], &b.Collider[rowB]
-	c.shapeA, c.shapeB = s.catalog.Shapes[c.colliderA.Shape], s.catalog.Shapes[c.colliderB.Shape]
+	c.shapeA, c.shapeB = s.bodies.ShapeAt(c.entry.A, c.colliderA), s.bodies.ShapeAt(c.entry.B, c.colliderB)
 	c.dynamicA, c.fresh = s.bodies.Slots[c.entry.A].Kind.Dynamic(), c.cached.Budget < 0
 	to.CachedPose[lane], to.PoseA[lane], to.PoseB[lane] = c.cached, c.a, c.b
 	to.FatA[lane], to.FatB[lane] = &a.Fat[rowA], &b.Fat[rowB]

@@ -3,6 +3,7 @@ package feature
 import (
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/mass"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -34,5 +35,9 @@ func Commands() []sim.Operation {
 		21: sim.Rotate,
 		22: sim.SetLinear,
 		23: sim.SetAngular,
+
+		48: mass.Set,
+		49: sim.AngularImpulse,
+		50: sim.Explode,
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/mass"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
 	"github.com/archipelago-physics/archipelago/tasks"
@@ -23,6 +24,7 @@ type Kind struct {
 // All returns the kinds, in the order in which they run and are read.
 func All() []Kind {
 	return []Kind{
+		{"MASS", mass.New, "MREC", mass.NewRecords},
 		{"JONT", joint.New, "JREC", joint.NewRecords},
 		{"CHAR", character.New, "CREC", character.NewRecords},
 	}

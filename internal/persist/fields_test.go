@@ -29,7 +29,8 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		// derived fields follow from others, or do not outlast a step.
 		kept, derived string
 	}{
-		{new(sim.State), "Settings Catalog Steps InputsBegun Bodies Space Islands Pairs Links Features", "Graph Solver Kernels Pool Out"},
+		{new(sim.State), "Settings Catalog Steps InputsBegun Bodies Space Islands Pairs Links Features", "Graph Solver Kernels Pool Out scene"},
+		{new(components.MassDistribution), "Center CenterAtOrigin Inertia Axes", ""},
 		{new(sim.Settings), "Hz Substeps Iterations Gravity Sleep SleepSpeed SleepSpin SleepTime MaxSpeed HitSpeed", ""},
 		{new(sim.Command), "ID Op at", "Queued Refused"},
 		{new(character.Character), "ID Def Drift Jump Ground", ""},

@@ -94,6 +94,18 @@ func (s *Scene) Overlap(shape *solid.Shape, at geom.Pose, f Filter, visit func(H
 	w.flush(visit)
 }
 
+// Near visits the nearest point of each body within reach of a point, from near to far.
+func (s *Scene) Near(point geom.Vec3, reach float32, f Filter, visit func(Hit)) {
+	w := s.borrow()
+	defer s.giveBack(w)
+	s.around(w, geom.AABB{Min: point, Max: point}.Expand(reach), &f, func(b Body) {
+		if h, ok := w.Closest(b.Shape, b.Pose.Unapply(point), reach); ok {
+			w.hits = append(w.hits, b.hit(h))
+		}
+	})
+	w.flush(visit)
+}
+
 // Closest returns the point of any body that is nearest to the given one, and within reach of it.
 func (s *Scene) Closest(point geom.Vec3, reach float32, f Filter) (Hit, bool) {
 	w := s.borrow()

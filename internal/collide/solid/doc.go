@@ -6,7 +6,7 @@
 //
 //   - shape.go, extent.go, piece.go, face.go: what the narrow phase reads
 //   - convex.go, mesh.go, heightfield.go, compound.go: the constructors; limits.go: what they refuse
-//   - mass.go: volume, centre and inertia
+//   - mass.go: volume, centre and inertia; about.go: a shape about another centre
 //   - frame.go: the affine maps of decorators and children
 //   - search.go, gather.go, gather_triangles.go: the pieces near a box or a swept box
 //   - heightfield_cells.go: walking a heightfield, and its active edges

@@ -16,14 +16,16 @@ type Bodies struct {
 	Counts Counts
 	// LastSerial is that of the newest body.
 	LastSerial uint32
+	// Distributions holds the centres of mass and the inertias that the game has given.
+	Distributions Extras[components.MassDistribution]
 
 	catalog *Catalog
+	// recentred holds, by slot, what Recentre has made, and spareShapes its memory that is not in use.
+	recentred, spareShapes []*solid.Shape
 }
 
-// Shape returns a body's shape.
-func (s *Bodies) Shape(slot int32) *solid.Shape {
-	return s.catalog.Shapes[s.Collider(slot).Shape]
-}
+// Shape returns a body's shape, about the body's centre of mass.
+func (s *Bodies) Shape(slot int32) *solid.Shape { return s.ShapeAt(slot, s.Collider(slot)) }
 
 // Transform returns where a body's shape is.
 func (s *Bodies) Transform(slot int32) geom.Pose { return ShapePose(s.Pose(slot), s.Shape(slot)) }
@@ -50,7 +52,7 @@ func (s *Bodies) Describe(to *BodyState, c *body.Columns, row int) {
 	to.ID, to.Asleep = at.ID, at.Kind == body.Asleep
 	to.Transform.Position, to.Transform.Rotation = pose.Position, pose.Rotation
 	// Field by field, and with the common shape apart, this is twice as fast as by whole structs.
-	if shape := s.catalog.Shapes[c.Collider[row].Shape]; shape.Center() != (geom.Vec3{}) {
+	if shape := s.ShapeAt(c.Identity[row].Slot, &c.Collider[row]); shape.Center() != (geom.Vec3{}) {
 		to.Transform = components.Transform(ShapePose(pose, shape))
 	}
 	to.Velocity.Linear, to.Velocity.Angular = v.Linear, v.Angular

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"github.com/archipelago-physics/archipelago/components"
-	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
@@ -16,10 +15,4 @@ type Catalog struct {
 // NewCatalog returns a catalog of just the default material.
 func NewCatalog() Catalog {
 	return Catalog{[]*solid.Shape{nil}, []components.Material{components.DefaultMaterial()}}
-}
-
-// Recentred returns the velocity of a body's centre of mass after a change of shape. Its matter
-// moves as it did: v′ = v + ω × R(c′ − c).
-func (c *Catalog) Recentred(linear, angular geom.Vec3, rotation geom.Quat, from, to components.ShapeID) geom.Vec3 {
-	return linear.Add(angular.Cross(rotation.Rotate(c.Shapes[to].Center().Sub(c.Shapes[from].Center()))))
 }

@@ -37,8 +37,13 @@ func (s *State) withdraw(slot int32) {
 
 // Configure changes a body's properties. Its shape's origin stays where it is.
 func (s *State) Configure(slot int32, r components.RigidBody, collider components.Collider) {
+	s.configure(slot, r, collider, false)
+}
+
+func (s *State) configure(slot int32, r components.RigidBody, collider components.Collider, redistributed bool) {
 	s.Islands.Disturb(slot)
 	c, row := s.Bodies.At(slot)
+	oldCenter := s.Bodies.Shape(slot).Center()
 	oldRigid, oldCollider, pose := c.Rigid[row], c.Collider[row], s.Bodies.Transform(slot)
 	var velocity kernel.Velocity
 	if oldRigid.Type != components.Static {
@@ -53,17 +58,19 @@ func (s *State) Configure(slot int32, r components.RigidBody, collider component
 		}
 	}
 	s.Fit(slot, r, collider)
-	if collider.Shape != oldCollider.Shape {
-		velocity.Linear = s.Catalog.Recentred(velocity.Linear, velocity.Angular, pose.Rotation, oldCollider.Shape, collider.Shape)
+	center := s.Bodies.Shape(slot).Center()
+	reshaped := collider.Shape != oldCollider.Shape || center != oldCenter
+	if reshaped {
+		velocity.Linear = Recentred(velocity.Linear, velocity.Angular, pose.Rotation, oldCenter, center)
 	}
-	if r.Type != oldRigid.Type || collider.Shape != oldCollider.Shape {
+	if r.Type != oldRigid.Type || reshaped {
 		s.place(slot, pose)
 	} else if r.CCD != oldRigid.CCD || collider != oldCollider {
 		s.Space.SetFatBounds(slot, s.Bodies.FatBounds(slot)) // its group may be another
 	}
 	s.SetVelocity(slot, components.Velocity{Linear: velocity.Linear, Angular: velocity.Angular})
 
-	if r.Type == oldRigid.Type && r.Mass == oldRigid.Mass && collider == oldCollider {
+	if r.Type == oldRigid.Type && r.Mass == oldRigid.Mass && collider == oldCollider && !redistributed {
 		return
 	}
 	// The old multipliers go too: they would fling a body that has become lighter.

@@ -15,11 +15,11 @@ func (c *Catalog) massOf(r components.RigidBody, collider components.Collider) f
 }
 
 // massRow returns how a moving body answers forces.
-func (s *State) massRow(r components.RigidBody, collider components.Collider) kernel.Mass {
+func (s *State) massRow(slot int32, r components.RigidBody, collider components.Collider) kernel.Mass {
 	if r.Type != components.Dynamic {
 		return kernel.Mass{Axes: geom.Identity(), LinearDecay: 1, AngularDecay: 1}
 	}
-	shape := s.Catalog.Shapes[collider.Shape]
+	shape := s.Bodies.Shape(slot)
 	unit, _ := shape.Mass()
 	inverse, i, h := 1/s.Catalog.massOf(r, collider), unit.Inertia, s.Graph.Tuning.Substep
 	row := kernel.Mass{
@@ -30,12 +30,21 @@ func (s *State) massRow(r components.RigidBody, collider components.Collider) ke
 		LinearDecay:    geom.Exp(-r.LinearDamping * h),
 		AngularDecay:   geom.Exp(-r.AngularDamping * h),
 	}
+	if d := s.Bodies.Distributions.Get(slot); d.Inertia != (geom.Vec3{}) {
+		i = d.Inertia
+		row.InverseInertia, row.Axes = geom.V(1/i.X, 1/i.Y, 1/i.Z), UnitRotation(d.Axes)
+	}
 	if !r.NoGravity {
 		row.GravityScale = cmp.Or(r.GravityScale, 1)
 	}
 	// A lock takes up the gyroscopic torque.
 	if r.Lock&components.AllTurns == 0 {
 		row.Euler = geom.V((i.Y-i.Z)/i.X, (i.Z-i.X)/i.Y, (i.X-i.Y)/i.Z)
+		// The solver needs factors of at most 1, as every solid has. Scaling all three keeps the energy.
+		const rounding = 1.001
+		if e := row.Euler.Abs(); max(e.X, e.Y, e.Z) > rounding {
+			row.Euler = row.Euler.Scale(1 / max(e.X, e.Y, e.Z))
+		}
 	}
 	row.PerSafeMove = 1 / (SafeMoveShare * max(shape.InnerRadius(), 1e-6))
 	return row
@@ -48,7 +57,8 @@ func Free(lock components.Axes) geom.Vec3 {
 
 // IsBall reports whether a shape looks the same however it turns about its centre.
 func IsBall(shape *solid.Shape) bool {
-	return shape.IsConvex() && shape.Piece().Kind == solid.Sphere && shape.Piece().Radius > 0
+	p := shape.Piece()
+	return shape.IsConvex() && p.Kind == solid.Sphere && p.Radius > 0 && p.Center == shape.Center()
 }
 
 func extentRow(shape *solid.Shape) kernel.Extent {

@@ -18,6 +18,8 @@ var (
 	Impulse   = loadOp("impulse", func(s *State, slot int32, j geom.Vec3) { s.addImpulse(slot, j, geom.Vec3{}) })
 	ForceAt   = loadAtOp("force", (*State).addLoad)
 	ImpulseAt = loadAtOp("impulse", (*State).addImpulse)
+
+	AngularImpulse = loadOp("angular impulse", func(s *State, slot int32, j geom.Vec3) { s.addImpulse(slot, geom.Vec3{}, j) })
 )
 
 func loadOp(name string, push func(s *State, slot int32, load geom.Vec3)) *Op[geom.Vec3] {
@@ -74,6 +76,13 @@ func (s *State) addLoad(slot int32, force, torque geom.Vec3) {
 // AddLoad adds to what pushes a body throughout the next step.
 func AddLoad(load *kernel.Load, force, torque geom.Vec3) {
 	load.Force, load.Torque = bounded(load.Force.Add(force)), bounded(load.Torque.Add(torque))
+}
+
+// strike does what the command ImpulseAt does.
+func (s *State) strike(slot int32, impulse, point geom.Vec3) {
+	if s.wakeForLoad(slot, impulse) {
+		s.addImpulse(slot, impulse, bounded(point.Sub(s.Bodies.Pose(slot).Position).Cross(impulse)))
+	}
 }
 
 func (s *State) addImpulse(slot int32, linear, angular geom.Vec3) {

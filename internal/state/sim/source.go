@@ -6,7 +6,7 @@ import "github.com/archipelago-physics/archipelago/internal/collide/query"
 func (s *State) Body(slot int32, _ bool) (query.Body, bool) {
 	at := &s.Bodies.Slots[slot]
 	c := &s.Bodies.Of[at.Kind]
-	shape := s.Catalog.Shapes[c.Collider[at.Row].Shape]
+	shape := s.Bodies.ShapeAt(slot, &c.Collider[at.Row])
 	return query.Body{
 		ID: at.ID, Order: at.Serial, Type: c.Rigid[at.Row].Type,
 		Collider: &c.Collider[at.Row], Shape: shape, Pose: ShapePose(&c.Pose[at.Row], shape),
@@ -14,6 +14,4 @@ func (s *State) Body(slot int32, _ bool) (query.Body, bool) {
 }
 
 // Scene returns what queries on the simulation's own goroutine run against.
-func (s *State) Scene() *query.Scene {
-	return &query.Scene{Tree: &s.Space.Tree, Grid: &s.Space.Statics.Grid, Source: s}
-}
+func (s *State) Scene() *query.Scene { return &s.scene }

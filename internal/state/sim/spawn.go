@@ -53,17 +53,18 @@ func (s *State) renumber() {
 // Fit fills the columns that follow from a body's properties.
 func (s *State) Fit(slot int32, r components.RigidBody, collider components.Collider) {
 	c, row := s.Bodies.At(slot)
-	shape := s.Catalog.Shapes[collider.Shape]
 	s.Bodies.Counts.count(&c.Rigid[row], &c.Collider[row], -1)
 	s.Bodies.Counts.count(&r, &collider, +1)
 	c.Rigid[row], c.Collider[row] = r, collider
+	s.Bodies.Recentre(slot)
+	shape := s.Bodies.Shape(slot)
 	c.Pose[row].Reach = shape.Reach()
 	if IsBall(shape) {
 		c.Pose[row].Reach = 0
 	}
 	c.Fat[row].Padding = 0
 	if r.Type != components.Static {
-		c.Mass[row], c.Extent[row] = s.massRow(r, collider), extentRow(shape)
+		c.Mass[row], c.Extent[row] = s.massRow(slot, r, collider), extentRow(shape)
 		c.Fat[row].Padding = min(MaxPadding, PaddingShare*shape.Reach())
 	}
 }

@@ -9,6 +9,7 @@ package sim
 import (
 	"github.com/archipelago-physics/archipelago/ecs"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/collide/query"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/pbd"
@@ -38,6 +39,8 @@ type State struct {
 	Solver  *pbd.Solver
 	Kernels *kernel.Table
 	Pool    *tasks.Pool
+
+	scene query.Scene
 }
 
 // New returns an empty simulation without features. The settings must have passed their Check.
@@ -45,6 +48,7 @@ func New(settings Settings, kernels *kernel.Table, pool *tasks.Pool) *State {
 	s := &State{Settings: settings, Catalog: NewCatalog(), Kernels: kernels, Pool: pool}
 	s.Bodies = Bodies{Store: ecs.NewStore(&s.Bodies.Table), catalog: &s.Catalog}
 	s.Space.bodies = &s.Bodies
+	s.scene = query.Scene{Tree: &s.Space.Tree, Grid: &s.Space.Statics.Grid, Source: s}
 	s.Pairs = Pairs{bodies: &s.Bodies, links: &s.Links, islands: &s.Islands, out: &s.Out, graph: &s.Graph}
 	s.Pairs.UsePool(pool, &s.Graph.Labels)
 	s.Islands = Islands{bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links, out: &s.Out}

@@ -56,6 +56,8 @@ const (
 	MaxCoordinate    = 1e7
 	MinMass, MaxMass = 1e-9, 1e15
 	MaxLoad          = 1e15
+	// MinInertia and MaxInertia bound the moments that a game gives, in kg·m².
+	MinInertia, MaxInertia = 1e-15, 1e21
 	// MaxRate bounds speeds, damping, gravity and frequencies, in SI units.
 	MaxRate = 1e6
 )

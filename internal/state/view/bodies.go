@@ -39,6 +39,8 @@ type Bodies struct {
 	// Components, if set, returns the game's own copy of a body's pose and velocity, which a step's
 	// results are then written to. Either may be nil.
 	Components func(tag uint64) (*components.Transform, *components.Velocity)
+	// Distributions holds the centres of mass and the inertias that the game has given.
+	Distributions *Extras[components.MassDistribution]
 	// Scene is what the game's queries run against, between Open and Close.
 	Scene
 

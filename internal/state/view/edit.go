@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -80,9 +81,8 @@ func (b *Bodies) Set(r *Record, def sim.Body, fields Fields) {
 			def.Velocity = components.Velocity{}
 		}
 		if fields&Linear == 0 && now != components.Static && def.Collider.Shape != r.Collider.Shape {
-			// The simulation does the same to its own velocity.
-			linear := b.view.Catalog.Current().Recentred(m.Velocity.Linear, m.Velocity.Angular, r.Transform.Rotation, r.Collider.Shape, def.Collider.Shape)
-			m.Velocity.Linear, def.Velocity.Linear, m.VelocityFrom = linear, linear, step
+			b.recentre(r, b.centerOf(r.ID, r.Collider), b.centerOf(r.ID, def.Collider))
+			def.Velocity.Linear = m.Velocity.Linear
 		}
 		sim.Configure.Add(pending, r.ID, sim.Properties{RigidBody: def.RigidBody, Collider: def.Collider})
 		r.RigidBody, r.Collider, m.PropertiesFrom = def.RigidBody, def.Collider, step
@@ -104,6 +104,28 @@ func (b *Bodies) Set(r *Record, def sim.Body, fields Fields) {
 	b.touch(r)
 	b.statics.Unlock()
 	b.Edited(r.item())
+}
+
+// Distribute sends the simulation a body's centre of mass and inertia, and shows them.
+func (b *Bodies) Distribute(r *Record, d components.MassDistribution) error {
+	from := b.centerOf(r.ID, r.Collider)
+	err := b.Distributions.Set(r.ID, d)
+	if to := b.centerOf(r.ID, r.Collider); to != from && r.RigidBody.Type != components.Static {
+		b.recentre(r, from, to)
+		b.Edited(r.item())
+	}
+	return err
+}
+
+func (b *Bodies) centerOf(id body.ID, collider components.Collider) geom.Vec3 {
+	d := b.Distributions.Get(id)
+	return sim.CenterOf(b.view.Catalog.Current().Shapes[collider.Shape], &d)
+}
+
+// recentre does to the velocity that is shown what the simulation does to its own.
+func (b *Bodies) recentre(r *Record, from, to geom.Vec3) {
+	m := b.motions.At(r.ID.Slot())
+	m.Velocity.Linear, m.VelocityFrom = sim.Recentred(m.Velocity.Linear, m.Velocity.Angular, r.Transform.Rotation, from, to), b.view.Submitted
 }
 
 func velocityOp(fields Fields) *sim.Op[components.Velocity] {

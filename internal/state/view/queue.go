@@ -36,7 +36,7 @@ func Give[T any](q *Queue, producer int, op *sim.Op[T], id body.ID, value T) (bo
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	ids, err := q.view.poolOf(op.IDs), op.Verify(*q.view.Catalog.Current(), value)
-	if op.Role != sim.Makes {
+	if op.Role != sim.Makes && ids != nil {
 		if !ids.Live(id) {
 			err = op.IDs.Missing
 		}

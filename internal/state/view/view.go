@@ -1,7 +1,7 @@
 // Package view is the game's side of a world: what it last saw or set of each thing, the commands
 // that wait for a step, and the events that wait to be read. The simulation may be steps ahead.
 //
-//   - view.go, records.go: the tables, and the interface that a feature's has
+//   - view.go, records.go, extras.go: the tables, and the interface that a feature's has
 //   - bodies.go, edit.go, scene.go, motion.go: the bodies' table, the game's writes, queries and drawing
 //   - queue.go, catalog.go, gate.go: what other goroutines may use
 //   - results.go, events.go, stage.go: taking a step in

@@ -13,6 +13,7 @@ var (
 	jointColour     = rgb(0x3df2ff)
 	limitColour     = rgb(0xff9b2f)
 	sweepColour     = rgb(0xff5cf0)
+	centerColour    = rgb(0xc6ff3d)
 
 	palette = [...]uint32{0xf2994a, 0x3fb8af, 0xe85d5d, 0x5b9df0, 0xf2cf5b, 0xa983e8, 0x7cc65f, 0xf08fb7}
 )

@@ -282,3 +282,15 @@ func BenchmarkDraw(b *testing.B) {
 		s.ok(s.Draw(c, archipelago.DrawOptions{Overlays: everyOverlay}))
 	}
 }
+
+func TestCentresAreDrawnWhereTheyWereGiven(t *testing.T) {
+	s := newSitter(t, archipelago.Config{NoGravity: true})
+	e, err := s.Spawn(archipelago.Body{Transform: components.Transform{Position: geom.V(1, 2, 3)}, Collider: components.Collider{Shape: s.cube}})
+	s.ok(errors.Join(err, s.SetMassDistribution(e, components.MassDistribution{Center: geom.V(0, -0.25, 0)}), s.Step()))
+	drawn := sketch{shapes: map[archipelago.BodyID]sketchedShape{}}
+	s.ok(s.Draw(&drawn, archipelago.DrawOptions{Overlays: archipelago.DrawCenters | archipelago.DrawMoving}))
+	id, _ := s.ID(e)
+	if !slices.Equal(drawn.points, []geom.Vec3{geom.V(1, 1.75, 3)}) || len(drawn.lines) != 3 || drawn.shapes[id].at.Position != geom.V(1, 2, 3) {
+		t.Errorf("got %+v, want the shape at its origin, and a point and three axes 25 cm below", drawn)
+	}
+}

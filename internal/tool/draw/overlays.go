@@ -98,3 +98,20 @@ func (s *Scene) node(box geom.AABB, depth int) {
 		s.Pen.Box(box, nth(depth))
 	}
 }
+
+// Centers draws each dynamic body's centre of mass, and its principal axes from there.
+func (s *Scene) Centers() {
+	for _, kind := range [...]body.Kind{body.Awake, body.Asleep} {
+		c := &s.State.Bodies.Of[kind]
+		for row, identity := range c.Identity {
+			if !s.seesBody(identity.Slot) {
+				continue
+			}
+			center, axes := c.Pose[row].Position, c.Pose[row].Rotation.Mul(c.Mass[row].Axes).Mat3()
+			for _, axis := range [...]geom.Vec3{axes.X, axes.Y, axes.Z} {
+				s.Pen.Line(center, center.AddScaled(axis, c.Extent[row].Radius/2), centerColour)
+			}
+			s.Pen.Point(center, centerColour)
+		}
+	}
+}

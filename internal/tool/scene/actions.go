@@ -2,21 +2,24 @@ package scene
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
+	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/shape"
 )
 
-// action changes a body, removes a joint or sets gravity. A nil field changes nothing.
+// action changes a body, removes a joint, sets gravity or sets off a blast. A nil field changes nothing.
 type action struct {
 	place       place
 	step        int
 	body, joint int
 	remove      bool
 	gravity     *geom.Vec3
+	blast       *archipelago.Blast
 
 	bodyType    *components.BodyType
 	shape       *shape.Shape
@@ -26,7 +29,7 @@ type action struct {
 	target                    *partialPose
 	velocity, angularVelocity *geom.Vec3
 
-	impulse, at, force, forceAt, torque *geom.Vec3
+	impulse, at, angularImpulse, force, forceAt, torque *geom.Vec3
 }
 
 type partialPose struct {
@@ -35,7 +38,7 @@ type partialPose struct {
 }
 
 var bodyChanges = []string{
-	"impulse", "at", "force", "forceAt", "torque", "position", "rotation", "velocity", "angularVelocity",
+	"impulse", "at", "angularImpulse", "force", "forceAt", "torque", "position", "rotation", "velocity", "angularVelocity",
 	"target", "type", "shape", "layer", "mask", "remove",
 }
 
@@ -50,7 +53,7 @@ type fate struct {
 // the bodies and joints as they will be by then.
 func (r *reader) allActions(v *value) {
 	f, items := r.file, r.list(v)
-	fields := slices.Concat([]string{"step", "body", "joint", "gravity"}, bodyChanges)
+	fields := slices.Concat([]string{"step", "body", "joint", "gravity", "blast"}, bodyChanges)
 	steps := make([]int, len(items))
 	for i, item := range items {
 		if r.object(item, "an action", fields...) {
@@ -72,8 +75,11 @@ func (r *reader) allActions(v *value) {
 		case item.field("gravity") != nil:
 			r.object(item, "an action that sets gravity", "step", "gravity")
 			a.gravity = optional(item.field("gravity"), r.rate)
+		case item.field("blast") != nil:
+			r.object(item, "an action that sets off a blast", "step", "blast")
+			a.blast = optional(item.field("blast"), r.blast)
 		default:
-			r.refuse(item, `an action needs a "body", a "joint" or "gravity"`)
+			r.refuse(item, `an action needs a "body", a "joint", "gravity" or a "blast"`)
 		}
 		f.actions = append(f.actions, a)
 	}
@@ -150,6 +156,7 @@ func (r *reader) motion(v *value, a *action) {
 	a.pose = r.partialPose(v)
 	a.velocity, a.angularVelocity = optional(v.field("velocity"), r.rate), optional(v.field("angularVelocity"), r.rate)
 	a.impulse, a.force, a.torque = optional(v.field("impulse"), load), optional(v.field("force"), load), optional(v.field("torque"), load)
+	a.angularImpulse = optional(v.field("angularImpulse"), load)
 	a.at, a.forceAt = optional(v.field("at"), r.point), optional(v.field("forceAt"), r.point)
 	if a.at != nil && a.impulse == nil {
 		r.refuse(v.field("at"), `this is the point of an "impulse", and there is none; the point of a force is "forceAt"`)
@@ -159,6 +166,15 @@ func (r *reader) motion(v *value, a *action) {
 	}
 	if target := v.field("target"); r.object(target, "a target", "position", "rotation") {
 		a.target = new(r.partialPose(target))
+	}
+}
+
+func (r *reader) blast(v *value) archipelago.Blast {
+	r.object(v, "a blast", "center", "radius", "impulse", "maxSpeed", "mask", "shielded")
+	return archipelago.Blast{
+		Center: r.point(v.field("center")), Radius: r.size(r.need(v, "radius")),
+		Impulse: r.number(r.need(v, "impulse"), 0, -sim.MaxLoad, sim.MaxLoad), MaxSpeed: r.positive(v.field("maxSpeed"), sim.MaxRate),
+		Ignore: ^r.bits(v.field("mask"), math.MaxUint32), Shielded: r.flag(v.field("shielded"), false),
 	}
 }
 

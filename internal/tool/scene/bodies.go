@@ -21,6 +21,8 @@ type body struct {
 	shape    *shape.Shape
 	material components.Material
 	filter   filter
+
+	distribution components.MassDistribution
 }
 
 func (b *body) pose() geom.Pose {
@@ -42,6 +44,7 @@ var bodyFields = []string{
 	"name", "type", "shape", "position", "rotation", "velocity", "angularVelocity", "density", "mass",
 	"friction", "restitution", "rollingResistance", "surfaceVelocity", "frictionRule", "restitutionRule",
 	"linearDamping", "angularDamping", "gravityScale", "lock", "ccd", "sensor", "layer", "mask", "spawn",
+	"centerOfMass", "inertia",
 }
 
 func (r *reader) allBodies(v *value) {
@@ -72,7 +75,7 @@ func (r *reader) body(v *value) body {
 	}
 	b.Transform = components.Transform{Position: r.point(v.field("position")), Rotation: r.rotation(v.field("rotation"))}
 	b.Velocity = components.Velocity{Linear: r.rate(v.field("velocity")), Angular: r.rate(v.field("angularVelocity"))}
-	b.RigidBody = r.rigidBody(v)
+	b.RigidBody, b.distribution = r.rigidBody(v), r.distribution(v)
 	b.Collider.Sensor = r.flag(v.field("sensor"), false)
 	b.filter.applyTo(&b.Collider)
 	r.checkSolid(v.field("shape"), b.RigidBody.Type, b.shape)
@@ -110,6 +113,15 @@ func (r *reader) rigidBody(v *value) components.RigidBody {
 		r.refuse(v.field("mass"), `give either "mass" or "density", not both`)
 	}
 	return rigid
+}
+
+func (r *reader) distribution(v *value) (d components.MassDistribution) {
+	d.Center = r.point(v.field("centerOfMass"))
+	d.CenterAtOrigin = v.field("centerOfMass") != nil && d.Center == geom.Vec3{}
+	moments := r.tuple(v.field("inertia"), 3, "the moments about [x, y, z]")
+	moment := func(axis int) float32 { return r.number(moments[axis], 0, sim.MinInertia, sim.MaxInertia) }
+	d.Inertia = geom.V(moment(0), moment(1), moment(2))
+	return d
 }
 
 func (r *reader) material(v *value) components.Material {

@@ -113,6 +113,10 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 	}
 	e, err := r.physics.Spawn(def)
 	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter}, identity{b.name, b.place.path}
+	if err == nil && b.distribution != (components.MassDistribution{}) {
+		// The file's velocity is that of the centre which it gives.
+		err = cmp.Or(r.physics.SetMassDistribution(e, b.distribution), r.physics.SetVelocity(e, def.Velocity))
+	}
 	return err
 }
 
@@ -130,6 +134,8 @@ func (r *Run) act(a *action) error {
 	switch {
 	case a.gravity != nil:
 		return r.physics.SetGravity(*a.gravity)
+	case a.blast != nil:
+		return r.physics.AddBlast(*a.blast)
 	case a.joint != none:
 		return r.physics.Remove(r.joints[a.joint])
 	case a.remove:
@@ -177,11 +183,14 @@ func (r *Run) move(a *action, e ecs.Entity) (err error) {
 
 func (r *Run) push(a *action, e ecs.Entity) error {
 	p := r.physics
-	var impulse, force, torque error
+	var impulse, spin, force, torque error
 	if a.at != nil {
 		impulse = p.AddImpulseAt(e, *a.impulse, *a.at)
 	} else if a.impulse != nil {
 		impulse = p.AddImpulse(e, *a.impulse)
+	}
+	if a.angularImpulse != nil {
+		spin = p.AddAngularImpulse(e, *a.angularImpulse)
 	}
 	if a.forceAt != nil {
 		force = p.AddForceAt(e, *a.force, *a.forceAt)
@@ -191,5 +200,5 @@ func (r *Run) push(a *action, e ecs.Entity) error {
 	if a.torque != nil {
 		torque = p.AddTorque(e, *a.torque)
 	}
-	return cmp.Or(impulse, force, torque)
+	return cmp.Or(impulse, spin, force, torque)
 }

@@ -179,6 +179,10 @@ func (s *soak) call(e ecs.Entity) {
 		s.allow(errors.Join(p.Walk(e, d.velocity().Linear), p.Jump(e, 3*d.Float32())))
 		return
 	}
+	if d.oneIn(4) {
+		s.callForMass(e)
+		return
+	}
 	switch d.IntN(10) {
 	case 0:
 		s.allow(p.Teleport(e, d.transform()))
@@ -255,7 +259,7 @@ func (s *soak) queue(d soakDice, c *ap.Commands, id, other ap.BodyID) {
 	case 4:
 		err = c.MoveKinematic(id, d.transform())
 	case 5:
-		err = errors.Join(c.AddImpulseAt(id, d.vector(30), d.point()), c.AddForce(id, d.vector(1e3)), c.Wake(other))
+		err = errors.Join(c.AddImpulseAt(id, d.vector(30), d.point()), c.AddForce(id, d.vector(1e3)), c.Wake(other), queueForMass(d, c, id))
 	case 6:
 		if id, err = c.Spawn(s.body(d)); err == nil && !d.oneIn(4) {
 			err = c.Remove(id)

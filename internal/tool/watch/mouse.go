@@ -68,18 +68,11 @@ func (m *mouse) pose(e ecs.Entity) geom.Pose {
 	return geom.Pose{Position: t.Position, Rotation: t.Rotation.Normalize()}
 }
 
-// dynamic returns the entity of a body that can be dragged, and its shape's mass properties.
-func (m *mouse) dynamic(id archipelago.BodyID) (e ecs.Entity, mass shape.Mass, ok bool) {
-	if e, ok = m.physics.Entity(id); !ok {
-		return e, mass, false
-	}
-	rigid := (*components.RigidBody)(m.world.Get(e, ecs.ComponentID[components.RigidBody](m.world)))
-	collider := (*components.Collider)(m.world.Get(e, ecs.ComponentID[components.Collider](m.world)))
-	if rigid == nil || collider == nil || rigid.Type != components.Dynamic || m.physics.Shape(collider.Shape) == nil {
-		return e, mass, false
-	}
-	mass, ok = m.physics.Shape(collider.Shape).Mass()
-	return e, mass, ok
+// dynamic returns the entity of a body that can be dragged, and its mass properties.
+func (m *mouse) dynamic(id archipelago.BodyID) (e ecs.Entity, mass components.MassProperties, ok bool) {
+	e, _ = m.physics.Entity(id)
+	mass, err := m.physics.MassProperties(e)
+	return e, mass, err == nil && mass.Mass > 0
 }
 
 // pull gives the held body the impulse at its anchor that sends the anchor towards the target.
@@ -98,7 +91,7 @@ func (m *mouse) pull() {
 
 	// For 1 kg, an impulse P at arm r gives Δω = I⁻¹(r × P), and the anchor Δv = P + Δω × r.
 	arm, axes := pose.Rotation.Rotate(m.anchor.Sub(mass.Center)), pose.Rotation.Mul(mass.Axes)
-	inverse := geom.V(1/mass.Inertia.X, 1/mass.Inertia.Y, 1/mass.Inertia.Z)
+	inverse := geom.V(mass.Mass/mass.Inertia.X, mass.Mass/mass.Inertia.Y, mass.Mass/mass.Inertia.Z)
 	spin := func(p geom.Vec3) geom.Vec3 { return axes.Rotate(axes.Unrotate(arm.Cross(p)).Mul(inverse)) }
 	deltaV := func(p geom.Vec3) geom.Vec3 { return p.Add(spin(p).Cross(arm)) }
 	inverseMass := geom.Mat3{X: deltaV(geom.V(1, 0, 0)), Y: deltaV(geom.V(0, 1, 0)), Z: deltaV(geom.V(0, 0, 1))}

@@ -22,7 +22,7 @@ var overlayNames = map[string]archipelago.Overlays{
 	"islands": archipelago.DrawIslands, "sleep": archipelago.DrawSleep,
 	"bounds": archipelago.DrawBounds, "contacts": archipelago.DrawContacts,
 	"joints": archipelago.DrawJoints, "sweeps": archipelago.DrawSweeps,
-	"tree": archipelago.DrawTree, "grid": archipelago.DrawGrid,
+	"tree": archipelago.DrawTree, "grid": archipelago.DrawGrid, "centers": archipelago.DrawCenters,
 }
 
 // triple is a vector as JSON holds it.

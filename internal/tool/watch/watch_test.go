@@ -55,7 +55,7 @@ func TestPageHasASwitchForEachOverlay(t *testing.T) {
 			t.Errorf("the switch %q is no overlay", match[1])
 		}
 	}
-	if all != archipelago.DrawGrid<<1-1 {
+	if all != archipelago.DrawCenters<<1-1 {
 		t.Errorf("the switches cover %b", all)
 	}
 }
