@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // Touch is one of a body's current contacts. The body is the Contact's A, and Other its B.
@@ -40,17 +41,12 @@ func (t *Tick) AppendTouches(dst []Touch, id BodyID) []Touch {
 	}
 	for number := range s.Pairs.Of.At(slot).Edges {
 		pair := &s.Pairs.All[number]
-		manifolds := s.Pairs.ManifoldsOf(pair)
-		for i := range manifolds {
-			if manifolds[i].Report.Touching == 0 {
-				continue
-			}
-			c := s.Pairs.ContactOf(pair, &manifolds[i])
+		s.Pairs.EachTouch(number, func(c sim.Contact) {
 			if pair.A != slot {
 				c.Normal, c.MaterialA, c.MaterialB, c.PartA, c.PartB = c.Normal.Neg(), c.MaterialB, c.MaterialA, c.PartB, c.PartA
 			}
 			dst = append(dst, Touch{BodyID(s.Bodies.Slots[pair.Other(slot)].ID), Contact(c)})
-		}
+		})
 	}
 	serial := func(t Touch) uint32 { return s.Bodies.Slots[body.ID(t.Other).Slot()].Serial }
 	slices.SortStableFunc(dst[first:], func(a, b Touch) int { return cmp.Compare(serial(a), serial(b)) })

@@ -14,6 +14,8 @@ const (
 	// groupBodies is how many bodies of small islands are packed together: enough to fill the
 	// lanes of every colour, and few enough to stay in a core's cache.
 	groupBodies = 256
+	// busyGroup is the number of edges that is worth a worker, however few their bodies.
+	busyGroup = 64
 	// largeIsland is the size from which an island is shared among the workers.
 	largeIsland = 640
 	// spanLength is how many bodies or edges a worker claims at once.
@@ -87,8 +89,8 @@ func roomFor(bodies, contacts int) needs {
 	return needs{bodies: bodies, motions: bodyMotions(bodies) + spareMotions*contacts/spanLength, contactBatches: contacts / lanes}
 }
 
-func (p *plan) pack(g *graph.Graph) {
-	p.packBodies(g)
+func (p *plan) pack(g *graph.Graph, workers int) {
+	p.packBodies(g, workers)
 	p.packEdges(g)
 	g.Shape.Islands, g.Shape.LargestIsland = countIslands(g.Islands, g.Bodies.Of[body.Awake].Identity)
 }
@@ -131,11 +133,11 @@ func (p *plan) packFree(g *graph.Graph) int {
 	return count
 }
 
-func (p *plan) packBodies(g *graph.Graph) {
+func (p *plan) packBodies(g *graph.Graph, workers int) {
 	awake := g.Bodies.Of[body.Awake].Identity
 	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
 	p.rows, p.places, p.islands = buffer.Resize(p.rows, len(awake)), buffer.Resize(p.places, len(awake)), buffer.Resize(p.islands, len(awake))
-	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+2)
+	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+workers+2)
 	rest := p.rows[p.packFree(g):]
 
 	// Until an island has a group, its entry counts its linked bodies down from zero.
@@ -143,14 +145,17 @@ func (p *plan) packBodies(g *graph.Graph) {
 		p.islands[row] = g.Islands.Of(awake[row].Slot)
 		p.groupOfIsland[p.islands[row]]--
 	}
-	first, open := len(p.groups), -1
+	first, open, full := len(p.groups), -1, groupBodies
+	if len(g.Edges) >= busyGroup*workers {
+		full = min(full, buffer.Blocks(len(p.linked), workers))
+	}
 	for _, row := range p.linked {
 		size := -int(p.groupOfIsland[p.islands[row]])
 		if size < 0 {
 			continue
 		}
 		into := open
-		if large := size >= largeIsland; large || open < 0 || p.groups[open].needs.bodies >= groupBodies {
+		if large := size >= largeIsland; large || open < 0 || p.groups[open].needs.bodies >= full {
 			into = len(p.groups)
 			p.groups = append(p.groups, group{kind: body.Awake, large: large})
 			if !large {

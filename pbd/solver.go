@@ -53,7 +53,7 @@ func (s *Solver) Plan() {
 	g.Outcomes = buffer.Reserve(g.Outcomes[:0], cap(g.Edges))[:len(g.Edges)]
 	g.TravelRatio, g.CanSleep = buffer.Resize(g.TravelRatio, awake), buffer.Resize(g.CanSleep, awake)
 
-	s.plan.pack(g)
+	s.plan.pack(g, len(s.workers))
 	for _, w := range s.workers {
 		w.reserve(awake, cap(g.Edges))
 	}

@@ -32,6 +32,73 @@ func newPortableTable() *kernel.Table {
 			}
 			storeContactsPortable(contacts, stores)
 		},
+		FindStaleChildren: func(children []kernel.ChildBatch, pose *kernel.ShapePose) {
+			for batchIndex := range children {
+				kernel.FindStaleChildrenPortable(&children[batchIndex], pose)
+			}
+		},
+		TrianglesToBox: func(rows []kernel.TriangleRows, frame *kernel.PieceFrame, gaps []kernel.BoxGaps) {
+			if len(gaps) < len(rows) {
+				panic("simd: TrianglesToBox: gaps is shorter than rows")
+			}
+			for batchIndex := range rows {
+				kernel.TrianglesToBoxPortable(&rows[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
+		PlaceTriangles: func(rows []kernel.TriangleRows, frame *kernel.PieceFrame, triangles []kernel.LocalTriangles, gaps []kernel.HullGaps) {
+			if len(triangles) < len(rows) {
+				panic("simd: PlaceTriangles: triangles is shorter than rows")
+			}
+			if len(gaps) < len(rows) {
+				panic("simd: PlaceTriangles: gaps is shorter than rows")
+			}
+			for batchIndex := range rows {
+				kernel.PlaceTrianglesPortable(&rows[batchIndex], frame, &triangles[batchIndex], &gaps[batchIndex])
+			}
+		},
+		TrianglesToCorners: func(triangles []kernel.LocalTriangles, frame *kernel.PieceFrame, hull *kernel.HullCorners, gaps []kernel.HullGaps, low []kernel.LowCorners) {
+			if len(gaps) < len(triangles) {
+				panic("simd: TrianglesToCorners: gaps is shorter than triangles")
+			}
+			if len(low) < len(triangles) {
+				panic("simd: TrianglesToCorners: low is shorter than triangles")
+			}
+			for batchIndex := range triangles {
+				kernel.TrianglesToCornersPortable(&triangles[batchIndex], frame, hull, &gaps[batchIndex], &low[batchIndex])
+			}
+		},
+		TrianglesToFaces: func(triangles []kernel.LocalTriangles, frame *kernel.PieceFrame, hull *kernel.HullFaces, gaps []kernel.HullGaps) {
+			if len(gaps) < len(triangles) {
+				panic("simd: TrianglesToFaces: gaps is shorter than triangles")
+			}
+			for batchIndex := range triangles {
+				kernel.TrianglesToFacesPortable(&triangles[batchIndex], frame, hull, &gaps[batchIndex])
+			}
+		},
+		TrianglesToEdges: func(triangles []kernel.LocalTriangles, hull *kernel.HullEdges, gaps []kernel.HullGaps) {
+			if len(gaps) < len(triangles) {
+				panic("simd: TrianglesToEdges: gaps is shorter than triangles")
+			}
+			for batchIndex := range triangles {
+				kernel.TrianglesToEdgesPortable(&triangles[batchIndex], hull, &gaps[batchIndex])
+			}
+		},
+		PlanesToBox: func(planes []kernel.Planes, frame *kernel.PieceFrame, gaps []kernel.PlaneGaps) {
+			if len(gaps) < len(planes) {
+				panic("simd: PlanesToBox: gaps is shorter than planes")
+			}
+			for batchIndex := range planes {
+				kernel.PlanesToBoxPortable(&planes[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
+		PlanesToCorners: func(planes []kernel.Planes, frame *kernel.PieceFrame, hull *kernel.HullCorners, gaps []kernel.PlaneGaps) {
+			if len(gaps) < len(planes) {
+				panic("simd: PlanesToCorners: gaps is shorter than planes")
+			}
+			for batchIndex := range planes {
+				kernel.PlanesToCornersPortable(&planes[batchIndex], frame, hull, &gaps[batchIndex])
+			}
+		},
 		PreparePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePointContacts: links is shorter than contacts")

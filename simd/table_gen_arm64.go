@@ -38,6 +38,73 @@ func newNEONTable() *kernel.Table {
 			}
 			storeContactsNEON(contacts, stores)
 		},
+		FindStaleChildren: func(children []kernel.ChildBatch, pose *kernel.ShapePose) {
+			for batchIndex := range children {
+				kernel.FindStaleChildren(&children[batchIndex], pose)
+			}
+		},
+		TrianglesToBox: func(rows []kernel.TriangleRows, frame *kernel.PieceFrame, gaps []kernel.BoxGaps) {
+			if len(gaps) < len(rows) {
+				panic("simd: TrianglesToBox: gaps is shorter than rows")
+			}
+			for batchIndex := range rows {
+				kernel.TrianglesToBox(&rows[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
+		PlaceTriangles: func(rows []kernel.TriangleRows, frame *kernel.PieceFrame, triangles []kernel.LocalTriangles, gaps []kernel.HullGaps) {
+			if len(triangles) < len(rows) {
+				panic("simd: PlaceTriangles: triangles is shorter than rows")
+			}
+			if len(gaps) < len(rows) {
+				panic("simd: PlaceTriangles: gaps is shorter than rows")
+			}
+			for batchIndex := range rows {
+				kernel.PlaceTriangles(&rows[batchIndex], frame, &triangles[batchIndex], &gaps[batchIndex])
+			}
+		},
+		TrianglesToCorners: func(triangles []kernel.LocalTriangles, frame *kernel.PieceFrame, hull *kernel.HullCorners, gaps []kernel.HullGaps, low []kernel.LowCorners) {
+			if len(gaps) < len(triangles) {
+				panic("simd: TrianglesToCorners: gaps is shorter than triangles")
+			}
+			if len(low) < len(triangles) {
+				panic("simd: TrianglesToCorners: low is shorter than triangles")
+			}
+			for batchIndex := range triangles {
+				kernel.TrianglesToCorners(&triangles[batchIndex], frame, hull, &gaps[batchIndex], &low[batchIndex])
+			}
+		},
+		TrianglesToFaces: func(triangles []kernel.LocalTriangles, frame *kernel.PieceFrame, hull *kernel.HullFaces, gaps []kernel.HullGaps) {
+			if len(gaps) < len(triangles) {
+				panic("simd: TrianglesToFaces: gaps is shorter than triangles")
+			}
+			for batchIndex := range triangles {
+				kernel.TrianglesToFaces(&triangles[batchIndex], frame, hull, &gaps[batchIndex])
+			}
+		},
+		TrianglesToEdges: func(triangles []kernel.LocalTriangles, hull *kernel.HullEdges, gaps []kernel.HullGaps) {
+			if len(gaps) < len(triangles) {
+				panic("simd: TrianglesToEdges: gaps is shorter than triangles")
+			}
+			for batchIndex := range triangles {
+				kernel.TrianglesToEdges(&triangles[batchIndex], hull, &gaps[batchIndex])
+			}
+		},
+		PlanesToBox: func(planes []kernel.Planes, frame *kernel.PieceFrame, gaps []kernel.PlaneGaps) {
+			if len(gaps) < len(planes) {
+				panic("simd: PlanesToBox: gaps is shorter than planes")
+			}
+			for batchIndex := range planes {
+				kernel.PlanesToBox(&planes[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
+		PlanesToCorners: func(planes []kernel.Planes, frame *kernel.PieceFrame, hull *kernel.HullCorners, gaps []kernel.PlaneGaps) {
+			if len(gaps) < len(planes) {
+				panic("simd: PlanesToCorners: gaps is shorter than planes")
+			}
+			for batchIndex := range planes {
+				kernel.PlanesToCorners(&planes[batchIndex], frame, hull, &gaps[batchIndex])
+			}
+		},
 		PreparePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePointContacts: links is shorter than contacts")
@@ -495,6 +562,14 @@ var (
 	_ [480]byte  = [unsafe.Sizeof(kernel.CullBatch{})]byte{}
 	_ [928]byte  = [unsafe.Sizeof(kernel.CollideBatch{})]byte{}
 	_ [160]byte  = [unsafe.Sizeof(kernel.StoreBatch{})]byte{}
+	_ [96]byte   = [unsafe.Sizeof(kernel.ChildBatch{})]byte{}
+	_ [64]byte   = [unsafe.Sizeof(kernel.TriangleRows{})]byte{}
+	_ [160]byte  = [unsafe.Sizeof(kernel.BoxGaps{})]byte{}
+	_ [384]byte  = [unsafe.Sizeof(kernel.LocalTriangles{})]byte{}
+	_ [192]byte  = [unsafe.Sizeof(kernel.HullGaps{})]byte{}
+	_ [32]byte   = [unsafe.Sizeof(kernel.LowCorners{})]byte{}
+	_ [128]byte  = [unsafe.Sizeof(kernel.Planes{})]byte{}
+	_ [96]byte   = [unsafe.Sizeof(kernel.PlaneGaps{})]byte{}
 	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [192]byte  = [unsafe.Sizeof(kernel.Boxes{})]byte{}

@@ -21,10 +21,13 @@ func (s *constraintGraph) adopt() {
 	for i := range s.pairs.Active {
 		e := &s.pairs.Active[i]
 		if p := &s.pairs.All[e.Pair]; e.Count > 0 && !wakes(p.A, p.B) && !wakes(p.B, p.A) {
-			p.Count, p.Classes = e.Count, e.Classes
+			p.Count = e.Count
 			s.islands.Link(p.A, p.B)
 		} else {
-			e.Count, e.Classes, s.pairs.CachedPose[e.Pair].Budget = 0, 0, -1
+			e.Count, s.pairs.CachedPose[e.Pair].Budget = 0, -1
+			if p.Composite {
+				s.pairs.Children.Clear(e.Pair)
+			}
 		}
 		e.Change = pair.Same
 	}

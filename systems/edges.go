@@ -56,7 +56,8 @@ func (s *constraintGraph) writeEdges(_, block int) {
 	for i := range entries {
 		e := &entries[i]
 		for m := range s.edgesOf(e) {
-			s.graph.Edges[at], s.owners[at] = graph.Edge{A: e.A, B: e.B, Row: e.First + int32(m), Class: e.Classes.At(m)}, e.Pair
+			row := e.First + int32(m)
+			s.graph.Edges[at], s.owners[at] = graph.Edge{A: e.A, B: e.B, Row: row, Class: s.pairs.Classes[row]}, e.Pair
 			at++
 		}
 	}

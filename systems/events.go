@@ -16,7 +16,7 @@ func (s *update) raiseEvents() {
 		if outcomes[i] != 0 {
 			// A pair's manifolds are neighbours, and make one event between them.
 			p := &s.pairs.All[s.edges.owners[i]]
-			rest := int(p.First+int32(p.Count)-s.graph.Edges[i].Row) - 1
+			rest := int(p.First+p.Count-s.graph.Edges[i].Row) - 1
 			s.raiseContactEvents(p, outcomes[i:i+1+rest])
 			i += rest
 		}
@@ -26,11 +26,7 @@ func (s *update) raiseEvents() {
 // raiseContactEvents takes the outcomes of a pair's last manifolds.
 func (s *update) raiseContactEvents(p *pair.Pair, outcomes []graph.Outcome) {
 	manifolds := s.pairs.ManifoldsOf(p)
-	touching := false
-	for i := range manifolds {
-		touching = touching || manifolds[i].Report.Touching != 0
-	}
-	s.pairs.SetTouching(p, touching)
+	s.pairs.SetTouching(p, anyTouching(manifolds))
 
 	var hardest *kernel.Manifold
 	for i, outcome := range outcomes {

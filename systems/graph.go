@@ -125,7 +125,7 @@ func (s *constraintGraph) apply(e *pair.Entry) {
 		}
 		s.islands.Link(p.A, p.B)
 	}
-	p.Count, p.Classes = e.Count, e.Classes
+	p.Count = e.Count
 	s.graph.Dirty = true
 }
 

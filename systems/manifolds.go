@@ -18,8 +18,8 @@ type stalePair struct {
 	a, b                 *kernel.Pose
 	colliderA, colliderB *components.Collider
 	shapeA, shapeB       *solid.Shape
-	// index is the entry's within its run.
-	index uint16
+	// index is the entry's in the active list.
+	index uint32
 	// fresh is set for a pair that has not been looked at before.
 	dynamicA, fresh bool
 }
@@ -38,7 +38,7 @@ func (c *stalePair) shapePose() geom.Pose {
 	return sim.ShapePose(&kernel.Pose{Position: c.cached.Position.Add(c.shapeA.Center()), Rotation: c.cached.Rotation}, c.shapeB)
 }
 
-// rebuild runs collision detection on a pair of any shapes.
+// rebuild runs collision detection on a sensor's pair, or on one of convex shapes.
 func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	p := &s.pairs.All[c.entry.Pair]
 	if p.Sensor {
@@ -49,35 +49,47 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 		return
 	}
 
-	old := s.pairs.ManifoldsOf(p)
-	for i := range old {
-		w.normals[i] = old[i].Normal
-	}
-	in := &w.input
-	in.A, in.B, in.Pose, in.Margin, in.Seams, in.Previous = c.shapeA, c.shapeB, c.shapePose(), sim.Margin, !c.dynamicA, w.normals[:len(old)]
-	w.workspace.Collide(in, &p.Cache, &w.result)
-	found := w.result.Manifolds[:min(w.result.Count, int(p.Room))]
-	if len(found) == 0 {
+	in, old := w.describe(c), s.pairs.ManifoldsOf(p)
+	in.Previous = w.normalsOf(old)
+	if w.workspace.Collide(in, &p.Cache, &w.result); len(w.result.Manifolds) == 0 {
 		s.setApart(c, w.result.Gap)
 		return
 	}
+	m, found, size := &s.pairs.Manifolds[p.First], &w.result.Manifolds[0], c.shapeB.InnerRadius()
+	before := [1]kernel.Manifold{*m}
+	s.build(m, c, found, p.Touching)
+	inherit(m, before[:len(old)], size)
+	c.cached.Budget = c.budget(size, found.Count == 4, found.Flat)
+	setFound(c.entry, 1)
+	s.setClass(c.entry, 0, pair.ClassOf(m))
+}
 
-	old = w.old[:copy(w.old[:], old)]
-	var classes pair.Classes
-	flat := true
-	for i := range found {
-		m, f := &s.pairs.Manifolds[int(p.First)+i], &found[i]
-		if f.Count == 1 && f.RadiusB == 0 {
-			f.RadiusB = s.rockingRadius(c, f.Normal)
+// describe returns a pair as package manifold takes it.
+func (w *collider) describe(c *stalePair) *manifold.Input {
+	in := &w.input
+	in.A, in.B, in.Pose, in.Margin, in.Seams, in.Material = c.shapeA, c.shapeB, c.shapePose(), sim.Margin, !c.dynamicA, int32(c.colliderA.Material)
+	return in
+}
+
+// normalsOf lists the manifolds' normals. A run of equal ones, as on a tiled floor, counts once.
+func (w *collider) normalsOf(manifolds []kernel.Manifold) []geom.Vec3 {
+	w.normals = w.normals[:0]
+	for i := range manifolds {
+		if i == 0 || manifolds[i].Normal != manifolds[i-1].Normal {
+			w.normals = append(w.normals, manifolds[i].Normal)
 		}
-		label(m, f.Count, f.PartA, f.PartB, p.Touching)
-		c.store(m, f)
-		old = inherit(m, old, c.shapeB.InnerRadius())
-		classes |= pair.Classes(s.combineMaterials(m, c, f.MaterialA, f.MaterialB, f.RadiusB)) << (2 * i)
-		flat = flat && f.Flat
 	}
-	c.cached.Budget = c.budget(found[0].Count == 4 && c.shapeA.IsConvex() && c.shapeB.IsConvex(), flat)
-	setFound(c.entry, uint8(len(found)), classes)
+	return w.normals
+}
+
+// build makes a manifold that bears no load yet.
+func (s *narrowPhase) build(m *kernel.Manifold, c *stalePair, found *manifold.Manifold, touching bool) {
+	if found.Count == 1 && found.RadiusB == 0 {
+		found.RadiusB = s.rockingRadius(c, found.Normal)
+	}
+	label(m, found.Count, found.LeafA, found.LeafB, touching)
+	c.store(m, found)
+	s.combineMaterials(m, c, uint32(found.MaterialA), found.RadiusB)
 }
 
 // setApart leaves a pair without manifolds, and with as much budget as its gap allows.
@@ -86,10 +98,10 @@ func (s *narrowPhase) setApart(c *stalePair, gap float32) {
 	s.setEmpty(c)
 }
 
-// budget returns how far B may move relative to A before a pair in contact must be looked at
-// again. A full contact has four points between convex shapes, and a flat one only faces' normals.
-func (c *stalePair) budget(full, flat bool) float32 {
-	size := c.shapeB.InnerRadius()
+// budget returns how far a piece of B that is in contact, and has the inner radius size, may move
+// relative to A before it must be looked at again.
+// A full contact has four points between convex shapes, and a flat one only faces' normals.
+func (c *stalePair) budget(size float32, full, flat bool) float32 {
 	if inner := c.shapeA.InnerRadius(); c.dynamicA && inner < size {
 		size = inner
 	}
@@ -104,8 +116,8 @@ func (c *stalePair) budget(full, flat bool) float32 {
 }
 
 // label starts a manifold's report, and notes what it is made of.
-func label(m *kernel.Manifold, count, partA, partB int32, touching bool) {
-	m.Count, m.PartA, m.PartB, m.Report = uint32(count), uint32(partA), uint32(partB), kernel.ContactReport{}
+func label(m *kernel.Manifold, count int32, leafA, leafB int64, touching bool) {
+	m.Count, m.LeafA, m.LeafB, m.Report = uint32(count), kernel.SplitLeaf(leafA), uint32(leafB), kernel.ContactReport{}
 	if touching {
 		m.Report.Touching = 1
 	}
@@ -129,34 +141,11 @@ func (c *stalePair) store(m *kernel.Manifold, found *manifold.Manifold) {
 	}
 }
 
-// inherit gives a manifold the multipliers of the old one that faces most like it, and returns
-// the old ones that are left. Each old point hands its load to the nearest new point.
-func inherit(m *kernel.Manifold, old []kernel.Manifold, size float32) []kernel.Manifold {
-	const leastAlignment = 0.9 // the cosine of 26°
-	best, alignment := -1, float32(leastAlignment)
-	for i := range old {
-		if a := old[i].Normal.Dot(m.Normal); a > alignment {
-			best, alignment = i, a
+func anyTouching(manifolds []kernel.Manifold) bool {
+	for i := range manifolds {
+		if manifolds[i].Report.Touching != 0 {
+			return true
 		}
 	}
-	if best < 0 {
-		return old
-	}
-	from := &old[best]
-	m.Tangent, m.Twist, m.Roll = from.Tangent, from.Twist, from.Roll
-	for i, point := range from.Points[:from.Count] {
-		nearest, distance := -1, float32(size*size)
-		for j := range m.Points[:m.Count] {
-			if d := m.Points[j].Anchor.Sub(point.Anchor).LengthSq(); d < distance {
-				nearest, distance = j, d
-			}
-		}
-		if nearest >= 0 {
-			m.Lambda[nearest] += from.Lambda[i]
-		}
-	}
-	if last := len(old) - 1; best != last {
-		old[best] = old[last]
-	}
-	return old[:len(old)-1]
+	return false
 }

@@ -21,7 +21,9 @@ import (
 //     pairs' manifolds is Erin Catto's contact recycling, in Box3D;
 //   - a second settles those that are clearly apart, whatever their shapes;
 //   - plain boxes, spheres and capsules collide eight pairs at a time (narrowphase_lanes.go);
-//   - what is left goes to package manifold, one pair at a time (manifolds.go).
+//   - other convex shapes go to package manifold, one pair at a time (manifolds.go);
+//   - composite pairs are put off and shared out afresh, since they are costly and lie together in
+//     the list. Each child has a budget of its own (narrowphase_children.go).
 //
 // Which way a pair goes depends on that pair alone.
 type narrowPhase struct {
@@ -38,15 +40,20 @@ type narrowPhase struct {
 	// changed has a word for each block of the active list, and a bit for each entry with a Change.
 	changed []uint64
 	// run is the number of entries in a task, a multiple of pairBlock.
-	run  int
-	task func(worker, run int)
+	run int
+	// composites holds the stale composite pairs, of which a task takes share.
+	composites []stalePair
+	share      int
+
+	task, compositeTask func(worker, run int)
 }
 
 const (
 	pairBlock = 64
 	// pairRun is the longest run: enough to fill batches, and to hide the wait for memory.
-	pairRun    = 4 * pairBlock
-	runBatches = pairRun / kernel.Width
+	pairRun       = 4 * pairBlock
+	runBatches    = pairRun / kernel.Width
+	runsPerWorker = 16
 )
 
 // collider is one worker's memory.
@@ -63,8 +70,8 @@ type collider struct {
 	probe     probe.Workspace
 	input     manifold.Input
 	result    manifold.Result
-	normals   [manifold.MaxManifolds]geom.Vec3
-	old       [manifold.MaxManifolds]kernel.Manifold
+	normals   []geom.Vec3
+	composite compositeMemory
 	rebuilt   int
 }
 
@@ -93,33 +100,35 @@ func newNarrowPhase(s *sim.State) *narrowPhase {
 	}
 	for range s.Pool.Workers() {
 		w := &collider{}
-		w.workspace.Reserve()
+		w.workspace.Reserve(&w.result)
+		w.normals = make([]geom.Vec3, 0, pairBlock)
 		n.workers = append(n.workers, w)
 	}
 	n.task = func(worker, run int) {
 		first, end := buffer.Block(len(s.Pairs.Active), n.run, run)
-		n.collide(n.workers[worker], s.Pairs.Active[first:end], n.changed[first/pairBlock:buffer.Blocks(end, pairBlock)])
+		n.collide(n.workers[worker], first, end)
 	}
+	n.compositeTask = n.rebuildComposites
 	return n
 }
 
 func (s *narrowPhase) update() {
 	s.changed = buffer.Reserve(s.changed[:0], cap(s.pairs.Active)/pairBlock+1)[:buffer.Blocks(len(s.pairs.Active), pairBlock)]
 	if s.run = pairRun; len(s.workers) > 1 {
-		// The costly pairs, such as a mesh's, lie together, so a short list needs short runs to share them out.
-		const runsPerWorker = 16
+		// The costly pairs lie together, so a short list needs short runs to share them out.
 		s.run = min(pairRun, pairBlock*max(len(s.changed)/(runsPerWorker*len(s.workers)), 1))
 	}
 	s.pool.each(buffer.Blocks(len(s.pairs.Active), s.run), s.task)
+	s.updateComposites()
 	for _, w := range s.workers {
 		s.out.Stats.Rebuilt += w.rebuilt
 		w.rebuilt = 0
 	}
 }
 
-func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint64) {
-	clear(changed)
-	stale := s.findStale(w, entries)
+func (s *narrowPhase) collide(w *collider, first, end int) {
+	clear(s.changed[first/pairBlock : buffer.Blocks(end, pairBlock)])
+	stale := s.findStale(w, s.pairs.Active[first:end], first)
 	if len(stale) == 0 {
 		return
 	}
@@ -135,14 +144,19 @@ func (s *narrowPhase) collide(w *collider, entries []pair.Entry, changed []uint6
 		s.rebuild(w, &stale[i])
 	}
 	for i := range stale {
-		if c := &stale[i]; c.entry.Change != pair.Same {
-			changed[c.index/pairBlock] |= 1 << (c.index % pairBlock)
-		}
+		s.noteChange(&stale[i])
+	}
+}
+
+func (s *narrowPhase) noteChange(c *stalePair) {
+	if c.entry.Change != pair.Same {
+		s.changed[c.index/pairBlock] |= 1 << (c.index % pairBlock)
 	}
 }
 
 // findStale returns the pairs that have spent their budget, and fills the sieve's batches with them.
-func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
+// The entries begin at start in the active list.
+func (s *narrowPhase) findStale(w *collider, entries []pair.Entry, start int) []stalePair {
 	batches := w.cached[:buffer.Blocks(len(entries), kernel.Width)]
 	s.link(batches, entries)
 	s.kernels.FindStalePairs(batches)
@@ -156,7 +170,7 @@ func (s *narrowPhase) findStale(w *collider, entries []pair.Entry) []stalePair {
 		for stale &= 1<<(len(entries)-first) - 1; stale != 0; stale &= stale - 1 {
 			i := uint(first + bits.TrailingZeros64(stale))
 			c, from, lane := &w.stale[count], &batches[i/kernel.Width], i%kernel.Width
-			c.entry, c.index = &entries[i], uint16(i)
+			c.entry, c.index = &entries[i], uint32(start)+uint32(i)
 			c.cached, c.a, c.b = from.CachedPose[lane], from.PoseA[lane], from.PoseB[lane]
 			s.describe(c, &w.culls[count/kernel.Width], count%kernel.Width)
 			count++
@@ -218,11 +232,17 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 		case c.isSensor():
 			w.general.push(i)
 		case batch.Apart&lane != 0:
+			if e.Count > 0 && s.pairs.All[e.Pair].Composite {
+				// A child that came back to where it was would count on its manifolds.
+				s.pairs.Children.Clear(e.Pair)
+			}
 			s.setEmpty(c)
 		case c.plainKind() < plainKinds:
 			w.plain[c.plainKind()].push(i)
-		default:
+		case c.shapeA.IsConvex() && c.shapeB.IsConvex():
 			w.general.push(i)
+		default:
+			e.Change, w.composite.waiting = pair.Same, append(w.composite.waiting, *c)
 		}
 	}
 }
@@ -230,8 +250,8 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 // prefetch asks for the rows that rebuilding a pair will need.
 func (s *narrowPhase) prefetch(e *pair.Entry) {
 	prefetch.Row(&s.pairs.All[e.Pair])
-	for m := range int32(e.Count) {
-		prefetch.Row(&s.pairs.Manifolds[e.First+m])
+	if e.Count > 0 {
+		prefetch.Row(&s.pairs.Manifolds[e.First])
 	}
 }
 
@@ -240,14 +260,21 @@ func (s *narrowPhase) setEmpty(c *stalePair) {
 	e := c.entry
 	// Only a pair that has just replaced another can be touching without a manifold.
 	if e.Change = pair.Same; e.Count > 0 || c.fresh && s.pairs.All[e.Pair].Touching {
-		e.Count, e.Classes, e.Change = 0, 0, pair.Dirty
+		e.Count, e.Change = 0, pair.Dirty
 	}
 }
 
-// setFound leaves a pair's new count and classes in its entry. The old ones stay in the pair, for
-// the constraint graph to compare.
-func setFound(e *pair.Entry, count uint8, classes pair.Classes) {
-	if e.Change = pair.Same; count != e.Count || classes != e.Classes {
-		e.Count, e.Classes, e.Change = count, classes, pair.Dirty
+// setFound notes that a pair has so many manifolds now. Its old count stays in the pair, for the
+// constraint graph to compare.
+func setFound(e *pair.Entry, count int) {
+	if e.Change = pair.Same; int32(count) != e.Count {
+		e.Count, e.Change = int32(count), pair.Dirty
+	}
+}
+
+// setClass follows setFound, for each manifold.
+func (s *narrowPhase) setClass(e *pair.Entry, i int, class graph.Class) {
+	if to := &s.pairs.Classes[int(e.First)+i]; *to != class {
+		*to, e.Change = class, pair.Dirty
 	}
 }

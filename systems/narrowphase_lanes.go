@@ -74,9 +74,11 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		default:
 			m, count := &s.pairs.Manifolds[c.entry.First], int32(found.Count[lane])
 			stores[i/kernel.Width].Manifold[lane] = m
-			c.cached.Budget = c.budget(count == 4, found.Flat>>lane&1 != 0)
-			label(m, count, -1, -1, s.pairs.All[c.entry.Pair].Touching)
-			setFound(c.entry, 1, pair.Classes(s.combineMaterials(m, c, 0, 0, found.Radius[lane])))
+			c.cached.Budget = c.budget(c.shapeB.InnerRadius(), count == 4, found.Flat>>lane&1 != 0)
+			label(m, count, 0, 0, s.pairs.All[c.entry.Pair].Touching)
+			s.combineMaterials(m, c, uint32(c.colliderA.Material), found.Radius[lane])
+			setFound(c.entry, 1)
+			s.setClass(c.entry, 0, pair.ClassOf(m))
 		}
 	}
 	s.kernels.StoreContacts(contacts, stores)

@@ -112,10 +112,10 @@ type Manifold struct {
 	Count uint32
 	// Belt is how far B's surface is to move over A's in a substep, in A's axes.
 	Belt geom.Vec3
-	_    float32
-	// PartA and PartB name the triangle or child, and MaterialA and MaterialB its material.
-	PartA     uint32
-	PartB     uint32
+	// LeafB and LeafA number the two pieces, the latter in a low and a high half. MaterialA and
+	// MaterialB are theirs.
+	LeafB     uint32
+	LeafA     [2]uint32
 	MaterialA uint32
 	MaterialB uint32
 }

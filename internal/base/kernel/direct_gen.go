@@ -6,6 +6,2374 @@ import (
 	"math"
 )
 
+// FindStaleChildrenPortable is [FindStaleChildren] in plain Go.
+func FindStaleChildrenPortable(children *ChildBatch, pose *ShapePose) {
+	v0 := pose.Position.X
+	v1 := pose.Rotation.Y
+	v2 := pose.Rotation.Z
+	v3 := pose.Rotation.W
+	v4 := pose.Rotation.X
+	v5 := pose.Position.Y
+	v6 := pose.Position.Z
+	batch0 := children
+	for laneIndex := range Width {
+		row0 := batch0.Child[laneIndex]
+		v7 := row0.Rotation.X
+		v8 := -v7
+		v9 := row0.Rotation.Y
+		v10 := -v9
+		v11 := row0.Rotation.Z
+		v12 := -v11
+		v13 := row0.Rotation.W
+		v14 := float32(v4 * v13)
+		v15 := float32(v1 * v13)
+		v16 := float32(v2 * v13)
+		v17 := float32(v8 * v3)
+		v18 := float32(v10 * v3)
+		v19 := float32(v12 * v3)
+		v20 := v14 + v17
+		v21 := v15 + v18
+		v22 := v16 + v19
+		v23 := float32(v10 * v2)
+		v24 := float32(v12 * v1)
+		v25 := v23 - v24
+		v26 := float32(v12 * v4)
+		v27 := float32(v8 * v2)
+		v28 := v26 - v27
+		v29 := float32(v8 * v1)
+		v30 := float32(v10 * v4)
+		v31 := v29 - v30
+		v32 := v20 + v25
+		v33 := v21 + v28
+		v34 := v22 + v31
+		v35 := math.Float32frombits(math.Float32bits(v32) &^ (1 << 31))
+		v36 := math.Float32frombits(math.Float32bits(v33) &^ (1 << 31))
+		v37 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
+		v38 := row0.Half.Z
+		v39 := float32(v36 * v38)
+		v40 := row0.Half.Y
+		v41 := float32(v37 * v40)
+		v42 := v39 + v41
+		v43 := row0.Half.X
+		v44 := float32(v37 * v43)
+		v45 := float32(v35 * v38)
+		v46 := v44 + v45
+		v47 := float32(v35 * v40)
+		v48 := float32(v36 * v43)
+		v49 := v47 + v48
+		v50 := float32(v42 * v42)
+		v51 := float32(v46 * v46)
+		v52 := float32(v49 * v49)
+		v53 := v50 + v51
+		v54 := v53 + v52
+		v55 := float32(v35 * v35)
+		v56 := float32(v36 * v36)
+		v57 := float32(v37 * v37)
+		v58 := v55 + v56
+		v59 := v58 + v57
+		v60 := row0.Reach
+		v61 := float32(v60 * v60)
+		v62 := float32(v59 * v61)
+		v63 := row0.At.X
+		v64 := v0 - v63
+		v65 := v62
+		if v54 < v62 {
+			v65 = v54
+		}
+		v66 := row0.At.Y
+		v67 := v5 - v66
+		v68 := row0.At.Z
+		v69 := v6 - v68
+		v70 := float32(math.Sqrt(float64(v65)))
+		v71 := row0.Center.Z
+		v72 := float32(v1 * v71)
+		v73 := row0.Center.Y
+		v74 := float32(v2 * v73)
+		v75 := v72 - v74
+		v76 := row0.Center.X
+		v77 := float32(v2 * v76)
+		v78 := float32(v4 * v71)
+		v79 := v77 - v78
+		v80 := float32(v4 * v73)
+		v81 := float32(v1 * v76)
+		v82 := v80 - v81
+		v83 := v75 + v75
+		v84 := v79 + v79
+		v85 := v82 + v82
+		v86 := float32(v83 * v3)
+		v87 := float32(v84 * v3)
+		v88 := float32(v85 * v3)
+		v89 := v76 + v86
+		v90 := v73 + v87
+		v91 := v71 + v88
+		v92 := float32(v1 * v85)
+		v93 := float32(v2 * v84)
+		v94 := v92 - v93
+		v95 := float32(v2 * v83)
+		v96 := float32(v4 * v85)
+		v97 := v95 - v96
+		v98 := float32(v4 * v84)
+		v99 := float32(v1 * v83)
+		v100 := v98 - v99
+		v101 := v89 + v94
+		v102 := v90 + v97
+		v103 := v91 + v100
+		v104 := v64 + v101
+		v105 := v67 + v102
+		v106 := v69 + v103
+		v107 := float32(v104 * v104)
+		v108 := float32(v105 * v105)
+		v109 := float32(v106 * v106)
+		v110 := v107 + v108
+		v111 := v110 + v109
+		v112 := v70 + v70
+		v113 := float32(math.Sqrt(float64(v111)))
+		v114 := v113 + v112
+		v115 := row0.Budget
+		v116 := v115 - v114
+		batch0.Left[laneIndex] = v116
+	}
+}
+
+// TrianglesToBoxPortable is [TrianglesToBox] in plain Go.
+func TrianglesToBoxPortable(rows *TriangleRows, frame *PieceFrame, gaps *BoxGaps) {
+	v0 := frame.Axes[0].X
+	v1 := frame.Origin.X
+	v2 := frame.Offset.X
+	v3 := frame.Axes[0].Y
+	v4 := frame.Origin.Y
+	v5 := frame.Offset.Y
+	v6 := frame.Axes[0].Z
+	v7 := frame.Origin.Z
+	v8 := frame.Offset.Z
+	v9 := frame.Center.X
+	v10 := frame.Center.Y
+	v11 := frame.Axes[1].X
+	v12 := frame.Axes[1].Y
+	v13 := frame.Axes[1].Z
+	v14 := frame.Center.Z
+	v15 := frame.Axes[2].X
+	v16 := frame.Axes[2].Y
+	v17 := frame.Axes[2].Z
+	v18 := frame.Half.X
+	v19 := frame.Half.Y
+	v20 := frame.Half.Z
+	v21 := float32(0)
+	v22 := float32(1)
+	v23 := v21 < v22
+	v24 := frame.Rounding
+	batch0 := rows
+	batch1 := gaps
+	for laneIndex := range Width {
+		row0 := batch0.Triangle[laneIndex]
+		v25 := row0.Corners[0].X
+		v26 := v25 - v1
+		v27 := row0.Corners[0].Y
+		v28 := v27 - v4
+		v29 := row0.Corners[0].Z
+		v30 := v29 - v7
+		v31 := v26 - v2
+		v32 := v28 - v5
+		v33 := v30 - v8
+		v34 := float32(v0 * v31)
+		v35 := float32(v3 * v32)
+		v36 := float32(v6 * v33)
+		v37 := v34 + v35
+		v38 := v37 + v36
+		v39 := float32(v11 * v31)
+		v40 := float32(v12 * v32)
+		v41 := float32(v13 * v33)
+		v42 := v39 + v40
+		v43 := v42 + v41
+		v44 := float32(v15 * v31)
+		v45 := float32(v16 * v32)
+		v46 := float32(v17 * v33)
+		v47 := v44 + v45
+		v48 := v47 + v46
+		v49 := row0.Corners[1].X
+		v50 := v49 - v1
+		v51 := row0.Corners[1].Y
+		v52 := v51 - v4
+		v53 := row0.Corners[1].Z
+		v54 := v53 - v7
+		v55 := v50 - v2
+		v56 := v52 - v5
+		v57 := v54 - v8
+		v58 := float32(v0 * v55)
+		v59 := float32(v3 * v56)
+		v60 := float32(v6 * v57)
+		v61 := v58 + v59
+		v62 := v61 + v60
+		v63 := float32(v11 * v55)
+		v64 := float32(v12 * v56)
+		v65 := float32(v13 * v57)
+		v66 := v63 + v64
+		v67 := v66 + v65
+		v68 := float32(v15 * v55)
+		v69 := float32(v16 * v56)
+		v70 := float32(v17 * v57)
+		v71 := v68 + v69
+		v72 := v71 + v70
+		v73 := row0.Corners[2].X
+		v74 := v73 - v1
+		v75 := row0.Corners[2].Y
+		v76 := v75 - v4
+		v77 := row0.Corners[2].Z
+		v78 := v77 - v7
+		v79 := v74 - v2
+		v80 := v76 - v5
+		v81 := v78 - v8
+		v82 := float32(v0 * v79)
+		v83 := float32(v3 * v80)
+		v84 := float32(v6 * v81)
+		v85 := v82 + v83
+		v86 := v85 + v84
+		v87 := float32(v11 * v79)
+		v88 := float32(v12 * v80)
+		v89 := float32(v13 * v81)
+		v90 := v87 + v88
+		v91 := v90 + v89
+		v92 := float32(v15 * v79)
+		v93 := float32(v16 * v80)
+		v94 := float32(v17 * v81)
+		v95 := v92 + v93
+		v96 := v95 + v94
+		v97 := row0.Normal.X
+		v98 := float32(v0 * v97)
+		v99 := row0.Normal.Y
+		v100 := float32(v3 * v99)
+		v101 := row0.Normal.Z
+		v102 := float32(v6 * v101)
+		v103 := v98 + v100
+		v104 := v103 + v102
+		v105 := float32(v11 * v97)
+		v106 := float32(v12 * v99)
+		v107 := float32(v13 * v101)
+		v108 := v105 + v106
+		v109 := v108 + v107
+		v110 := float32(v15 * v97)
+		v111 := float32(v16 * v99)
+		v112 := float32(v17 * v101)
+		v113 := v110 + v111
+		v114 := v113 + v112
+		v115 := v9 - v38
+		v116 := v10 - v43
+		v117 := v14 - v48
+		v118 := float32(v115 * v104)
+		v119 := float32(v116 * v109)
+		v120 := float32(v117 * v114)
+		v121 := v118 + v119
+		v122 := v121 + v120
+		v123 := v122 < v21
+		v124 := float32(-1)
+		v125 := v22
+		if v123 {
+			v125 = v124
+		}
+		v126 := float32(v104 * v125)
+		v127 := float32(v109 * v125)
+		v128 := float32(v114 * v125)
+		v129 := v62
+		if v38 < v62 {
+			v129 = v38
+		}
+		v130 := v86
+		if v129 < v86 {
+			v130 = v129
+		}
+		v131 := float32(v38 * v126)
+		v132 := float32(v43 * v127)
+		v133 := float32(v48 * v128)
+		v134 := math.Float32frombits(math.Float32bits(v126) &^ (1 << 31))
+		v135 := math.Float32frombits(math.Float32bits(v127) &^ (1 << 31))
+		v136 := math.Float32frombits(math.Float32bits(v128) &^ (1 << 31))
+		v137 := float32(v18 * v134)
+		v138 := float32(v19 * v135)
+		v139 := float32(v20 * v136)
+		v140 := v131 + v132
+		v141 := v62
+		if v38 > v62 {
+			v141 = v38
+		}
+		v142 := v86
+		if v141 > v86 {
+			v142 = v141
+		}
+		v143 := v137 + v138
+		v144 := -v142
+		v145 := v144
+		if v130 > v144 {
+			v145 = v130
+		}
+		v146 := v145 - v18
+		v147 := float32(v146 * v22)
+		v148 := v130 + v142
+		v149 := v140 + v133
+		v150 := v148 < v21
+		v151 := v22
+		if v150 {
+			v151 = v124
+		}
+		v152 := v143 + v139
+		v153 := -v151
+		v154 := float32(v153 * v22)
+		v155 := float32(v22 * v154)
+		v156 := float32(v21 * v154)
+		v157 := v67
+		if v43 < v67 {
+			v157 = v43
+		}
+		v158 := -v149
+		v159 := v91
+		if v157 < v91 {
+			v159 = v157
+		}
+		v160 := v67
+		if v43 > v67 {
+			v160 = v43
+		}
+		v161 := v158 - v152
+		v162 := v91
+		if v160 > v91 {
+			v162 = v160
+		}
+		v163 := -v162
+		v164 := v163
+		if v159 > v163 {
+			v164 = v159
+		}
+		v165 := v164 - v19
+		v166 := float32(v165 * v22)
+		v167 := v159 + v162
+		v168 := v167 < v21
+		v169 := v22
+		if v168 {
+			v169 = v124
+		}
+		v170 := v161 < v147
+		v171 := -v169
+		v172 := float32(v171 * v22)
+		v173 := v170 && v23
+		v174 := float32(v21 * v172)
+		v175 := float32(v22 * v172)
+		v176 := v126
+		if v173 {
+			v176 = v155
+		}
+		v177 := v127
+		if v173 {
+			v177 = v156
+		}
+		v178 := v128
+		if v173 {
+			v178 = v156
+		}
+		v179 := v161
+		if v173 {
+			v179 = v147
+		}
+		v180 := v179 < v166
+		v181 := v72
+		if v48 < v72 {
+			v181 = v48
+		}
+		v182 := v180 && v23
+		v183 := v96
+		if v181 < v96 {
+			v183 = v181
+		}
+		v184 := v72
+		if v48 > v72 {
+			v184 = v48
+		}
+		v185 := v176
+		if v182 {
+			v185 = v174
+		}
+		v186 := v177
+		if v182 {
+			v186 = v175
+		}
+		v187 := v178
+		if v182 {
+			v187 = v174
+		}
+		v188 := v179
+		if v182 {
+			v188 = v166
+		}
+		v189 := v96
+		if v184 > v96 {
+			v189 = v184
+		}
+		v190 := -v189
+		v191 := v190
+		if v183 > v190 {
+			v191 = v183
+		}
+		v192 := v191 - v20
+		v193 := float32(v192 * v22)
+		v194 := v188 < v193
+		v195 := v194 && v23
+		v196 := v183 + v189
+		v197 := v196 < v21
+		v198 := v22
+		if v197 {
+			v198 = v124
+		}
+		v199 := -v198
+		v200 := float32(v199 * v22)
+		v201 := float32(v21 * v200)
+		v202 := float32(v22 * v200)
+		v203 := v185
+		if v195 {
+			v203 = v201
+		}
+		v204 := v186
+		if v195 {
+			v204 = v201
+		}
+		v205 := v187
+		if v195 {
+			v205 = v202
+		}
+		v206 := v188
+		if v195 {
+			v206 = v193
+		}
+		v207 := v62 - v38
+		v208 := v67 - v43
+		v209 := v72 - v48
+		v210 := float32(v207 * v207)
+		v211 := float32(v208 * v208)
+		v212 := float32(v209 * v209)
+		v213 := v210 + v211
+		v214 := v213 + v212
+		v215 := float32(1e-06)
+		v216 := float32(v214 * v215)
+		v217 := float32(v208 * v48)
+		v218 := float32(v209 * v43)
+		v219 := v217 - v218
+		v220 := float32(v209 * v38)
+		v221 := float32(v207 * v48)
+		v222 := v220 - v221
+		v223 := float32(v207 * v43)
+		v224 := float32(v208 * v38)
+		v225 := v223 - v224
+		v226 := float32(v208 * v96)
+		v227 := float32(v209 * v91)
+		v228 := v226 - v227
+		v229 := float32(v209 * v86)
+		v230 := float32(v207 * v96)
+		v231 := v229 - v230
+		v232 := float32(v207 * v91)
+		v233 := float32(v208 * v86)
+		v234 := v232 - v233
+		v235 := -v209
+		v236 := v211 + v212
+		v237 := v216 < v236
+		v238 := float32(math.Sqrt(float64(v236)))
+		v239 := v228
+		if v219 < v228 {
+			v239 = v219
+		}
+		v240 := v228
+		if v219 > v228 {
+			v240 = v219
+		}
+		v241 := math.Float32frombits(math.Float32bits(v209) &^ (1 << 31))
+		v242 := float32(v19 * v241)
+		v243 := math.Float32frombits(math.Float32bits(v208) &^ (1 << 31))
+		v244 := float32(v20 * v243)
+		v245 := float32(v22 / v238)
+		v246 := v242 + v244
+		v247 := -v240
+		v248 := v247
+		if v239 > v247 {
+			v248 = v239
+		}
+		v249 := v248 - v246
+		v250 := v239 + v240
+		v251 := v250 < v21
+		v252 := v22
+		if v251 {
+			v252 = v124
+		}
+		v253 := -v252
+		v254 := -v207
+		v255 := v212 + v210
+		v256 := v216 < v255
+		v257 := float32(math.Sqrt(float64(v255)))
+		v258 := v231
+		if v222 < v231 {
+			v258 = v222
+		}
+		v259 := v231
+		if v222 > v231 {
+			v259 = v222
+		}
+		v260 := math.Float32frombits(math.Float32bits(v207) &^ (1 << 31))
+		v261 := float32(v20 * v260)
+		v262 := float32(v18 * v241)
+		v263 := v261 + v262
+		v264 := float32(v22 / v257)
+		v265 := -v259
+		v266 := v265
+		if v258 > v265 {
+			v266 = v258
+		}
+		v267 := v266 - v263
+		v268 := v258 + v259
+		v269 := v268 < v21
+		v270 := v22
+		if v269 {
+			v270 = v124
+		}
+		v271 := -v270
+		v272 := -v208
+		v273 := v216 < v213
+		v274 := float32(math.Sqrt(float64(v213)))
+		v275 := float32(v22 / v274)
+		v276 := v234
+		if v225 < v234 {
+			v276 = v225
+		}
+		v277 := v234
+		if v225 > v234 {
+			v277 = v225
+		}
+		v278 := float32(v18 * v243)
+		v279 := float32(v19 * v260)
+		v280 := v278 + v279
+		v281 := v21
+		if v237 {
+			v281 = v245
+		}
+		v282 := -v277
+		v283 := v282
+		if v276 > v282 {
+			v283 = v276
+		}
+		v284 := float32(v249 * v281)
+		v285 := v21 < v281
+		v286 := float32(v253 * v281)
+		v287 := v283 - v280
+		v288 := v276 + v277
+		v289 := v288 < v21
+		v290 := v22
+		if v289 {
+			v290 = v124
+		}
+		v291 := -v290
+		v292 := v86 - v62
+		v293 := v206 < v284
+		v294 := float32(v21 * v286)
+		v295 := float32(v235 * v286)
+		v296 := v293 && v285
+		v297 := float32(v208 * v286)
+		v298 := v91 - v67
+		v299 := v206
+		if v296 {
+			v299 = v284
+		}
+		v300 := v21
+		if v256 {
+			v300 = v264
+		}
+		v301 := v96 - v72
+		v302 := v203
+		if v296 {
+			v302 = v294
+		}
+		v303 := v204
+		if v296 {
+			v303 = v295
+		}
+		v304 := v205
+		if v296 {
+			v304 = v297
+		}
+		v305 := float32(v267 * v300)
+		v306 := v21 < v300
+		v307 := float32(v271 * v300)
+		v308 := float32(v292 * v292)
+		v309 := float32(v298 * v298)
+		v310 := v21
+		if v273 {
+			v310 = v275
+		}
+		v311 := float32(v301 * v301)
+		v312 := v299 < v305
+		v313 := float32(v209 * v307)
+		v314 := float32(v21 * v307)
+		v315 := v312 && v306
+		v316 := float32(v254 * v307)
+		v317 := float32(v287 * v310)
+		v318 := v299
+		if v315 {
+			v318 = v305
+		}
+		v319 := v21 < v310
+		v320 := float32(v291 * v310)
+		v321 := v302
+		if v315 {
+			v321 = v313
+		}
+		v322 := v303
+		if v315 {
+			v322 = v314
+		}
+		v323 := v304
+		if v315 {
+			v323 = v316
+		}
+		v324 := v318 < v317
+		v325 := v324 && v319
+		v326 := float32(v272 * v320)
+		v327 := float32(v207 * v320)
+		v328 := float32(v21 * v320)
+		v329 := v318
+		if v325 {
+			v329 = v317
+		}
+		v330 := v308 + v309
+		v331 := v321
+		if v325 {
+			v331 = v326
+		}
+		v332 := v322
+		if v325 {
+			v332 = v327
+		}
+		v333 := v323
+		if v325 {
+			v333 = v328
+		}
+		v334 := v330 + v311
+		v335 := float32(v334 * v215)
+		v336 := float32(v298 * v72)
+		v337 := float32(v301 * v67)
+		v338 := v336 - v337
+		v339 := float32(v301 * v62)
+		v340 := float32(v292 * v72)
+		v341 := v339 - v340
+		v342 := float32(v292 * v67)
+		v343 := float32(v298 * v62)
+		v344 := v342 - v343
+		v345 := float32(v298 * v48)
+		v346 := float32(v301 * v43)
+		v347 := v345 - v346
+		v348 := float32(v301 * v38)
+		v349 := float32(v292 * v48)
+		v350 := v348 - v349
+		v351 := float32(v292 * v43)
+		v352 := float32(v298 * v38)
+		v353 := v351 - v352
+		v354 := -v301
+		v355 := v309 + v311
+		v356 := v335 < v355
+		v357 := float32(math.Sqrt(float64(v355)))
+		v358 := v347
+		if v338 < v347 {
+			v358 = v338
+		}
+		v359 := v347
+		if v338 > v347 {
+			v359 = v338
+		}
+		v360 := math.Float32frombits(math.Float32bits(v301) &^ (1 << 31))
+		v361 := float32(v19 * v360)
+		v362 := math.Float32frombits(math.Float32bits(v298) &^ (1 << 31))
+		v363 := float32(v20 * v362)
+		v364 := float32(v22 / v357)
+		v365 := v361 + v363
+		v366 := -v359
+		v367 := v366
+		if v358 > v366 {
+			v367 = v358
+		}
+		v368 := v367 - v365
+		v369 := v358 + v359
+		v370 := v369 < v21
+		v371 := v22
+		if v370 {
+			v371 = v124
+		}
+		v372 := -v371
+		v373 := -v292
+		v374 := v311 + v308
+		v375 := v335 < v374
+		v376 := float32(math.Sqrt(float64(v374)))
+		v377 := v350
+		if v341 < v350 {
+			v377 = v341
+		}
+		v378 := v350
+		if v341 > v350 {
+			v378 = v341
+		}
+		v379 := math.Float32frombits(math.Float32bits(v292) &^ (1 << 31))
+		v380 := float32(v20 * v379)
+		v381 := float32(v18 * v360)
+		v382 := v380 + v381
+		v383 := float32(v22 / v376)
+		v384 := -v378
+		v385 := v384
+		if v377 > v384 {
+			v385 = v377
+		}
+		v386 := v385 - v382
+		v387 := v377 + v378
+		v388 := v387 < v21
+		v389 := v22
+		if v388 {
+			v389 = v124
+		}
+		v390 := -v389
+		v391 := -v298
+		v392 := v335 < v330
+		v393 := float32(math.Sqrt(float64(v330)))
+		v394 := float32(v22 / v393)
+		v395 := v353
+		if v344 < v353 {
+			v395 = v344
+		}
+		v396 := v353
+		if v344 > v353 {
+			v396 = v344
+		}
+		v397 := float32(v18 * v362)
+		v398 := float32(v19 * v379)
+		v399 := v397 + v398
+		v400 := v21
+		if v356 {
+			v400 = v364
+		}
+		v401 := -v396
+		v402 := v401
+		if v395 > v401 {
+			v402 = v395
+		}
+		v403 := float32(v368 * v400)
+		v404 := v21 < v400
+		v405 := float32(v372 * v400)
+		v406 := v402 - v399
+		v407 := v395 + v396
+		v408 := v407 < v21
+		v409 := v22
+		if v408 {
+			v409 = v124
+		}
+		v410 := -v409
+		v411 := v38 - v86
+		v412 := v329 < v403
+		v413 := float32(v21 * v405)
+		v414 := float32(v354 * v405)
+		v415 := v412 && v404
+		v416 := float32(v298 * v405)
+		v417 := v43 - v91
+		v418 := v329
+		if v415 {
+			v418 = v403
+		}
+		v419 := v21
+		if v375 {
+			v419 = v383
+		}
+		v420 := v48 - v96
+		v421 := v331
+		if v415 {
+			v421 = v413
+		}
+		v422 := v332
+		if v415 {
+			v422 = v414
+		}
+		v423 := v333
+		if v415 {
+			v423 = v416
+		}
+		v424 := float32(v386 * v419)
+		v425 := v21 < v419
+		v426 := float32(v390 * v419)
+		v427 := float32(v411 * v411)
+		v428 := float32(v417 * v417)
+		v429 := v21
+		if v392 {
+			v429 = v394
+		}
+		v430 := float32(v420 * v420)
+		v431 := v418 < v424
+		v432 := float32(v301 * v426)
+		v433 := float32(v21 * v426)
+		v434 := v431 && v425
+		v435 := float32(v373 * v426)
+		v436 := float32(v406 * v429)
+		v437 := v418
+		if v434 {
+			v437 = v424
+		}
+		v438 := v21 < v429
+		v439 := float32(v410 * v429)
+		v440 := v421
+		if v434 {
+			v440 = v432
+		}
+		v441 := v422
+		if v434 {
+			v441 = v433
+		}
+		v442 := v423
+		if v434 {
+			v442 = v435
+		}
+		v443 := v437 < v436
+		v444 := v443 && v438
+		v445 := float32(v391 * v439)
+		v446 := float32(v292 * v439)
+		v447 := float32(v21 * v439)
+		v448 := v437
+		if v444 {
+			v448 = v436
+		}
+		v449 := v427 + v428
+		v450 := v440
+		if v444 {
+			v450 = v445
+		}
+		v451 := v441
+		if v444 {
+			v451 = v446
+		}
+		v452 := v442
+		if v444 {
+			v452 = v447
+		}
+		v453 := v449 + v430
+		v454 := float32(v453 * v215)
+		v455 := float32(v417 * v96)
+		v456 := float32(v420 * v91)
+		v457 := v455 - v456
+		v458 := float32(v420 * v86)
+		v459 := float32(v411 * v96)
+		v460 := v458 - v459
+		v461 := float32(v411 * v91)
+		v462 := float32(v417 * v86)
+		v463 := v461 - v462
+		v464 := float32(v417 * v72)
+		v465 := float32(v420 * v67)
+		v466 := v464 - v465
+		v467 := float32(v420 * v62)
+		v468 := float32(v411 * v72)
+		v469 := v467 - v468
+		v470 := float32(v411 * v67)
+		v471 := float32(v417 * v62)
+		v472 := v470 - v471
+		v473 := -v420
+		v474 := v428 + v430
+		v475 := v454 < v474
+		v476 := float32(math.Sqrt(float64(v474)))
+		v477 := v466
+		if v457 < v466 {
+			v477 = v457
+		}
+		v478 := v466
+		if v457 > v466 {
+			v478 = v457
+		}
+		v479 := math.Float32frombits(math.Float32bits(v420) &^ (1 << 31))
+		v480 := float32(v19 * v479)
+		v481 := math.Float32frombits(math.Float32bits(v417) &^ (1 << 31))
+		v482 := float32(v20 * v481)
+		v483 := float32(v22 / v476)
+		v484 := v480 + v482
+		v485 := -v478
+		v486 := v485
+		if v477 > v485 {
+			v486 = v477
+		}
+		v487 := v486 - v484
+		v488 := v477 + v478
+		v489 := v488 < v21
+		v490 := v22
+		if v489 {
+			v490 = v124
+		}
+		v491 := -v490
+		v492 := -v411
+		v493 := v430 + v427
+		v494 := v454 < v493
+		v495 := float32(math.Sqrt(float64(v493)))
+		v496 := v469
+		if v460 < v469 {
+			v496 = v460
+		}
+		v497 := v469
+		if v460 > v469 {
+			v497 = v460
+		}
+		v498 := math.Float32frombits(math.Float32bits(v411) &^ (1 << 31))
+		v499 := float32(v20 * v498)
+		v500 := float32(v18 * v479)
+		v501 := v499 + v500
+		v502 := float32(v22 / v495)
+		v503 := -v497
+		v504 := v503
+		if v496 > v503 {
+			v504 = v496
+		}
+		v505 := v504 - v501
+		v506 := v496 + v497
+		v507 := v506 < v21
+		v508 := v22
+		if v507 {
+			v508 = v124
+		}
+		v509 := -v508
+		v510 := -v417
+		v511 := v454 < v449
+		v512 := float32(math.Sqrt(float64(v449)))
+		v513 := float32(v22 / v512)
+		v514 := v472
+		if v463 < v472 {
+			v514 = v463
+		}
+		v515 := v472
+		if v463 > v472 {
+			v515 = v463
+		}
+		v516 := float32(v18 * v481)
+		v517 := float32(v19 * v498)
+		v518 := v516 + v517
+		v519 := v21
+		if v475 {
+			v519 = v483
+		}
+		v520 := -v515
+		v521 := v520
+		if v514 > v520 {
+			v521 = v514
+		}
+		v522 := float32(v487 * v519)
+		v523 := v21 < v519
+		v524 := float32(v491 * v519)
+		v525 := v521 - v518
+		v526 := v514 + v515
+		v527 := v526 < v21
+		v528 := v22
+		if v527 {
+			v528 = v124
+		}
+		v529 := -v528
+		v530 := v161 - v24
+		batch1.Height[laneIndex] = v530
+		v531 := v448 < v522
+		v532 := float32(v21 * v524)
+		v533 := float32(v473 * v524)
+		v534 := v531 && v523
+		v535 := float32(v417 * v524)
+		v536 := v448
+		if v534 {
+			v536 = v522
+		}
+		v537 := v21
+		if v494 {
+			v537 = v502
+		}
+		v538 := v450
+		if v534 {
+			v538 = v532
+		}
+		v539 := v451
+		if v534 {
+			v539 = v533
+		}
+		v540 := v452
+		if v534 {
+			v540 = v535
+		}
+		v541 := float32(v505 * v537)
+		v542 := v21 < v537
+		v543 := float32(v509 * v537)
+		v544 := v21
+		if v511 {
+			v544 = v513
+		}
+		v545 := v536 < v541
+		v546 := float32(v420 * v543)
+		v547 := float32(v21 * v543)
+		v548 := v545 && v542
+		v549 := float32(v492 * v543)
+		v550 := float32(v525 * v544)
+		v551 := v536
+		if v548 {
+			v551 = v541
+		}
+		v552 := v21 < v544
+		v553 := float32(v529 * v544)
+		v554 := v538
+		if v548 {
+			v554 = v546
+		}
+		v555 := v539
+		if v548 {
+			v555 = v547
+		}
+		v556 := v540
+		if v548 {
+			v556 = v549
+		}
+		v557 := v551 < v550
+		v558 := v557 && v552
+		v559 := float32(v510 * v553)
+		v560 := float32(v411 * v553)
+		v561 := float32(v21 * v553)
+		v562 := v551
+		if v558 {
+			v562 = v550
+		}
+		v563 := v554
+		if v558 {
+			v563 = v559
+		}
+		v564 := v555
+		if v558 {
+			v564 = v560
+		}
+		v565 := v556
+		if v558 {
+			v565 = v561
+		}
+		v566 := float32(v0 * v563)
+		v567 := float32(v3 * v563)
+		v568 := float32(v6 * v563)
+		v569 := float32(v11 * v564)
+		v570 := float32(v12 * v564)
+		v571 := float32(v13 * v564)
+		v572 := float32(v15 * v565)
+		v573 := float32(v16 * v565)
+		v574 := float32(v17 * v565)
+		v575 := v566 + v569
+		v576 := v567 + v570
+		v577 := v568 + v571
+		v578 := v562 - v24
+		batch1.Gap[laneIndex] = v578
+		v579 := v575 + v572
+		batch1.Axis.X[laneIndex] = v579
+		v580 := v576 + v573
+		batch1.Axis.Y[laneIndex] = v580
+		v581 := v577 + v574
+		batch1.Axis.Z[laneIndex] = v581
+	}
+}
+
+// PlaceTrianglesPortable is [PlaceTriangles] in plain Go.
+func PlaceTrianglesPortable(rows *TriangleRows, frame *PieceFrame, triangles *LocalTriangles, gaps *HullGaps) {
+	v0 := frame.Axes[0].X
+	v1 := frame.Origin.X
+	v2 := frame.Offset.X
+	v3 := frame.Axes[0].Y
+	v4 := frame.Origin.Y
+	v5 := frame.Offset.Y
+	v6 := frame.Axes[0].Z
+	v7 := frame.Origin.Z
+	v8 := frame.Offset.Z
+	v9 := frame.Axes[1].X
+	v10 := frame.Axes[1].Y
+	v11 := frame.Axes[1].Z
+	v12 := frame.Axes[2].X
+	v13 := frame.Axes[2].Y
+	v14 := frame.Axes[2].Z
+	v15 := frame.Center.X
+	v16 := frame.Center.Y
+	v17 := frame.Center.Z
+	batch0 := rows
+	batch1 := triangles
+	batch2 := gaps
+	for laneIndex := range Width {
+		v18 := float32(1e+30)
+		batch2.Height[laneIndex] = v18
+		v19 := float32(-1e+30)
+		batch2.FaceGap[laneIndex] = v19
+		v20 := float32(0)
+		batch2.Face[laneIndex] = v20
+		batch2.EdgeGap[laneIndex] = v19
+		row0 := batch0.Triangle[laneIndex]
+		v21 := row0.Corners[0].X
+		v22 := v21 - v1
+		v23 := row0.Corners[0].Y
+		v24 := v23 - v4
+		v25 := row0.Corners[0].Z
+		v26 := v25 - v7
+		v27 := v22 - v2
+		v28 := v24 - v5
+		v29 := v26 - v8
+		v30 := float32(v0 * v27)
+		v31 := float32(v3 * v28)
+		v32 := float32(v6 * v29)
+		v33 := v30 + v31
+		v34 := v33 + v32
+		batch1.Corners[0].X[laneIndex] = v34
+		v35 := float32(v9 * v27)
+		v36 := float32(v10 * v28)
+		v37 := float32(v11 * v29)
+		v38 := v35 + v36
+		v39 := v38 + v37
+		batch1.Corners[0].Y[laneIndex] = v39
+		v40 := float32(v12 * v27)
+		v41 := float32(v13 * v28)
+		v42 := float32(v14 * v29)
+		v43 := v40 + v41
+		v44 := v43 + v42
+		batch1.Corners[0].Z[laneIndex] = v44
+		v45 := row0.Corners[1].X
+		v46 := v45 - v1
+		v47 := row0.Corners[1].Y
+		v48 := v47 - v4
+		v49 := row0.Corners[1].Z
+		v50 := v49 - v7
+		v51 := v46 - v2
+		v52 := v48 - v5
+		v53 := v50 - v8
+		v54 := float32(v0 * v51)
+		v55 := float32(v3 * v52)
+		v56 := float32(v6 * v53)
+		v57 := v54 + v55
+		v58 := v57 + v56
+		batch1.Corners[1].X[laneIndex] = v58
+		v59 := float32(v9 * v51)
+		v60 := float32(v10 * v52)
+		v61 := float32(v11 * v53)
+		v62 := v59 + v60
+		v63 := v62 + v61
+		batch1.Corners[1].Y[laneIndex] = v63
+		v64 := float32(v12 * v51)
+		v65 := float32(v13 * v52)
+		v66 := float32(v14 * v53)
+		v67 := v64 + v65
+		v68 := v67 + v66
+		batch1.Corners[1].Z[laneIndex] = v68
+		v69 := row0.Corners[2].X
+		v70 := v69 - v1
+		v71 := row0.Corners[2].Y
+		v72 := v71 - v4
+		v73 := row0.Corners[2].Z
+		v74 := v73 - v7
+		v75 := v70 - v2
+		v76 := v72 - v5
+		v77 := v74 - v8
+		v78 := float32(v0 * v75)
+		v79 := float32(v3 * v76)
+		v80 := float32(v6 * v77)
+		v81 := v78 + v79
+		v82 := v81 + v80
+		batch1.Corners[2].X[laneIndex] = v82
+		v83 := float32(v9 * v75)
+		v84 := float32(v10 * v76)
+		v85 := float32(v11 * v77)
+		v86 := v83 + v84
+		v87 := v86 + v85
+		batch1.Corners[2].Y[laneIndex] = v87
+		v88 := float32(v12 * v75)
+		v89 := float32(v13 * v76)
+		v90 := float32(v14 * v77)
+		v91 := v88 + v89
+		v92 := v91 + v90
+		batch1.Corners[2].Z[laneIndex] = v92
+		v93 := row0.Normal.X
+		v94 := float32(v0 * v93)
+		v95 := row0.Normal.Y
+		v96 := float32(v3 * v95)
+		v97 := row0.Normal.Z
+		v98 := float32(v6 * v97)
+		v99 := v94 + v96
+		v100 := v99 + v98
+		v101 := float32(v9 * v93)
+		v102 := float32(v10 * v95)
+		v103 := float32(v11 * v97)
+		v104 := v101 + v102
+		v105 := v104 + v103
+		v106 := float32(v12 * v93)
+		v107 := float32(v13 * v95)
+		v108 := float32(v14 * v97)
+		v109 := v106 + v107
+		v110 := v109 + v108
+		v111 := v15 - v34
+		v112 := v16 - v39
+		v113 := v17 - v44
+		v114 := float32(v111 * v100)
+		v115 := float32(v112 * v105)
+		v116 := float32(v113 * v110)
+		v117 := v114 + v115
+		v118 := v117 + v116
+		v119 := v118 < v20
+		v120 := float32(-1)
+		v121 := float32(1)
+		v122 := v121
+		if v119 {
+			v122 = v120
+		}
+		v123 := float32(v100 * v122)
+		batch1.Normal.X[laneIndex] = v123
+		v124 := float32(v105 * v122)
+		batch1.Normal.Y[laneIndex] = v124
+		v125 := float32(v110 * v122)
+		batch1.Normal.Z[laneIndex] = v125
+	}
+}
+
+// TrianglesToCornersPortable is [TrianglesToCorners] in plain Go.
+func TrianglesToCornersPortable(triangles *LocalTriangles, frame *PieceFrame, hull *HullCorners, gaps *HullGaps, low *LowCorners) {
+	v0 := hull.Corners[0].X
+	v1 := hull.Corners[0].Y
+	v2 := hull.Corners[0].Z
+	v3 := hull.Corners[1].X
+	v4 := hull.Corners[1].Y
+	v5 := hull.Corners[1].Z
+	v6 := hull.Corners[2].X
+	v7 := hull.Corners[2].Y
+	v8 := hull.Corners[2].Z
+	v9 := hull.Corners[3].X
+	v10 := hull.Corners[3].Y
+	v11 := hull.Corners[3].Z
+	v12 := hull.Corners[4].X
+	v13 := hull.Corners[4].Y
+	v14 := hull.Corners[4].Z
+	v15 := hull.Corners[5].X
+	v16 := hull.Corners[5].Y
+	v17 := hull.Corners[5].Z
+	v18 := hull.Corners[6].X
+	v19 := hull.Corners[6].Y
+	v20 := hull.Corners[6].Z
+	v21 := hull.Corners[7].X
+	v22 := hull.Corners[7].Y
+	v23 := hull.Corners[7].Z
+	v24 := frame.Limit
+	batch0 := triangles
+	batch1 := gaps
+	batch2 := low
+	for laneIndex := range Width {
+		v25 := batch0.Normal.X[laneIndex]
+		v26 := float32(v25 * v0)
+		v27 := batch0.Normal.Y[laneIndex]
+		v28 := float32(v27 * v1)
+		v29 := batch0.Normal.Z[laneIndex]
+		v30 := float32(v29 * v2)
+		v31 := v26 + v28
+		v32 := v31 + v30
+		v33 := batch0.Corners[0].X[laneIndex]
+		v34 := float32(v25 * v33)
+		v35 := batch0.Corners[0].Y[laneIndex]
+		v36 := float32(v27 * v35)
+		v37 := batch0.Corners[0].Z[laneIndex]
+		v38 := float32(v29 * v37)
+		v39 := v34 + v36
+		v40 := v39 + v38
+		v41 := v32 - v40
+		v42 := batch1.Height[laneIndex]
+		v43 := v41
+		if v42 < v41 {
+			v43 = v42
+		}
+		v44 := v41 < v24
+		batch2.Lanes[0] &^= 1 << laneIndex
+		if v44 {
+			batch2.Lanes[0] |= 1 << laneIndex
+		}
+		v45 := float32(v25 * v3)
+		v46 := float32(v27 * v4)
+		v47 := float32(v29 * v5)
+		v48 := v45 + v46
+		v49 := v48 + v47
+		v50 := v49 - v40
+		v51 := v50
+		if v43 < v50 {
+			v51 = v43
+		}
+		v52 := v50 < v24
+		batch2.Lanes[1] &^= 1 << laneIndex
+		if v52 {
+			batch2.Lanes[1] |= 1 << laneIndex
+		}
+		v53 := float32(v25 * v6)
+		v54 := float32(v27 * v7)
+		v55 := float32(v29 * v8)
+		v56 := v53 + v54
+		v57 := v56 + v55
+		v58 := v57 - v40
+		v59 := v58
+		if v51 < v58 {
+			v59 = v51
+		}
+		v60 := v58 < v24
+		batch2.Lanes[2] &^= 1 << laneIndex
+		if v60 {
+			batch2.Lanes[2] |= 1 << laneIndex
+		}
+		v61 := float32(v25 * v9)
+		v62 := float32(v27 * v10)
+		v63 := float32(v29 * v11)
+		v64 := v61 + v62
+		v65 := v64 + v63
+		v66 := v65 - v40
+		v67 := v66
+		if v59 < v66 {
+			v67 = v59
+		}
+		v68 := v66 < v24
+		batch2.Lanes[3] &^= 1 << laneIndex
+		if v68 {
+			batch2.Lanes[3] |= 1 << laneIndex
+		}
+		v69 := float32(v25 * v12)
+		v70 := float32(v27 * v13)
+		v71 := float32(v29 * v14)
+		v72 := v69 + v70
+		v73 := v72 + v71
+		v74 := v73 - v40
+		v75 := v74
+		if v67 < v74 {
+			v75 = v67
+		}
+		v76 := v74 < v24
+		batch2.Lanes[4] &^= 1 << laneIndex
+		if v76 {
+			batch2.Lanes[4] |= 1 << laneIndex
+		}
+		v77 := float32(v25 * v15)
+		v78 := float32(v27 * v16)
+		v79 := float32(v29 * v17)
+		v80 := v77 + v78
+		v81 := v80 + v79
+		v82 := v81 - v40
+		v83 := v82
+		if v75 < v82 {
+			v83 = v75
+		}
+		v84 := v82 < v24
+		batch2.Lanes[5] &^= 1 << laneIndex
+		if v84 {
+			batch2.Lanes[5] |= 1 << laneIndex
+		}
+		v85 := float32(v25 * v18)
+		v86 := float32(v27 * v19)
+		v87 := float32(v29 * v20)
+		v88 := v85 + v86
+		v89 := v88 + v87
+		v90 := v89 - v40
+		v91 := v90
+		if v83 < v90 {
+			v91 = v83
+		}
+		v92 := v90 < v24
+		batch2.Lanes[6] &^= 1 << laneIndex
+		if v92 {
+			batch2.Lanes[6] |= 1 << laneIndex
+		}
+		v93 := float32(v25 * v21)
+		v94 := float32(v27 * v22)
+		v95 := float32(v29 * v23)
+		v96 := v93 + v94
+		v97 := v96 + v95
+		v98 := v97 - v40
+		v99 := v98
+		if v91 < v98 {
+			v99 = v91
+		}
+		batch1.Height[laneIndex] = v99
+		v100 := v98 < v24
+		batch2.Lanes[7] &^= 1 << laneIndex
+		if v100 {
+			batch2.Lanes[7] |= 1 << laneIndex
+		}
+	}
+}
+
+// TrianglesToFacesPortable is [TrianglesToFaces] in plain Go.
+func TrianglesToFacesPortable(triangles *LocalTriangles, frame *PieceFrame, hull *HullFaces, gaps *HullGaps) {
+	v0 := hull.Planes[3].Normal.X
+	v1 := hull.Planes[3].Normal.Y
+	v2 := hull.Planes[3].Normal.Z
+	v3 := hull.Planes[3].Offset
+	v4 := hull.Planes[2].Normal.X
+	v5 := hull.Planes[2].Normal.Y
+	v6 := hull.Planes[2].Normal.Z
+	v7 := hull.Planes[2].Offset
+	v8 := hull.Planes[1].Normal.X
+	v9 := hull.Planes[1].Normal.Y
+	v10 := hull.Planes[1].Normal.Z
+	v11 := hull.Planes[1].Offset
+	v12 := hull.Planes[0].Normal.X
+	v13 := hull.Planes[0].Normal.Y
+	v14 := hull.Planes[0].Normal.Z
+	v15 := hull.Planes[0].Offset
+	v16 := hull.First
+	v17 := frame.Limit
+	v18 := float32(0)
+	v19 := v16 + v18
+	v20 := float32(1)
+	v21 := v16 + v20
+	v22 := float32(2)
+	v23 := v16 + v22
+	v24 := float32(3)
+	v25 := v16 + v24
+	batch0 := triangles
+	batch1 := gaps
+	for laneIndex := range Width {
+		v26 := batch0.Corners[0].X[laneIndex]
+		v27 := float32(v12 * v26)
+		v28 := batch0.Corners[0].Y[laneIndex]
+		v29 := float32(v13 * v28)
+		v30 := batch0.Corners[0].Z[laneIndex]
+		v31 := float32(v14 * v30)
+		v32 := v27 + v29
+		v33 := v32 + v31
+		v34 := v33 - v15
+		v35 := batch0.Corners[1].X[laneIndex]
+		v36 := float32(v12 * v35)
+		v37 := batch0.Corners[1].Y[laneIndex]
+		v38 := float32(v13 * v37)
+		v39 := batch0.Corners[1].Z[laneIndex]
+		v40 := float32(v14 * v39)
+		v41 := v36 + v38
+		v42 := v41 + v40
+		v43 := v42 - v15
+		v44 := batch0.Corners[2].X[laneIndex]
+		v45 := float32(v12 * v44)
+		v46 := batch0.Corners[2].Y[laneIndex]
+		v47 := float32(v13 * v46)
+		v48 := batch0.Corners[2].Z[laneIndex]
+		v49 := float32(v14 * v48)
+		v50 := v45 + v47
+		v51 := v50 + v49
+		v52 := v51 - v15
+		v53 := v43
+		if v34 < v43 {
+			v53 = v34
+		}
+		v54 := v52
+		if v53 < v52 {
+			v54 = v53
+		}
+		v55 := batch1.FaceGap[laneIndex]
+		v56 := v55 < v54
+		v57 := batch1.Face[laneIndex]
+		v58 := v57
+		if v56 {
+			v58 = v19
+		}
+		v59 := v55
+		if v54 > v55 {
+			v59 = v54
+		}
+		v60 := float32(v8 * v26)
+		v61 := float32(v9 * v28)
+		v62 := float32(v10 * v30)
+		v63 := v60 + v61
+		v64 := v63 + v62
+		v65 := v64 - v11
+		v66 := float32(v8 * v35)
+		v67 := float32(v9 * v37)
+		v68 := float32(v10 * v39)
+		v69 := v66 + v67
+		v70 := v69 + v68
+		v71 := v70 - v11
+		v72 := float32(v8 * v44)
+		v73 := float32(v9 * v46)
+		v74 := float32(v10 * v48)
+		v75 := v72 + v73
+		v76 := v75 + v74
+		v77 := v76 - v11
+		v78 := v71
+		if v65 < v71 {
+			v78 = v65
+		}
+		v79 := v77
+		if v78 < v77 {
+			v79 = v78
+		}
+		v80 := v59 < v79
+		v81 := v58
+		if v80 {
+			v81 = v21
+		}
+		v82 := v59
+		if v79 > v59 {
+			v82 = v79
+		}
+		v83 := float32(v4 * v26)
+		v84 := float32(v5 * v28)
+		v85 := float32(v6 * v30)
+		v86 := v83 + v84
+		v87 := v86 + v85
+		v88 := v87 - v7
+		v89 := float32(v4 * v35)
+		v90 := float32(v5 * v37)
+		v91 := float32(v6 * v39)
+		v92 := v89 + v90
+		v93 := v92 + v91
+		v94 := v93 - v7
+		v95 := float32(v4 * v44)
+		v96 := float32(v5 * v46)
+		v97 := float32(v6 * v48)
+		v98 := v95 + v96
+		v99 := v98 + v97
+		v100 := v99 - v7
+		v101 := v94
+		if v88 < v94 {
+			v101 = v88
+		}
+		v102 := v100
+		if v101 < v100 {
+			v102 = v101
+		}
+		v103 := v82 < v102
+		v104 := v81
+		if v103 {
+			v104 = v23
+		}
+		v105 := v82
+		if v102 > v82 {
+			v105 = v102
+		}
+		v106 := float32(v0 * v26)
+		v107 := float32(v1 * v28)
+		v108 := float32(v2 * v30)
+		v109 := v106 + v107
+		v110 := v109 + v108
+		v111 := v110 - v3
+		v112 := float32(v0 * v35)
+		v113 := float32(v1 * v37)
+		v114 := float32(v2 * v39)
+		v115 := v112 + v113
+		v116 := v115 + v114
+		v117 := v116 - v3
+		v118 := float32(v0 * v44)
+		v119 := float32(v1 * v46)
+		v120 := float32(v2 * v48)
+		v121 := v118 + v119
+		v122 := v121 + v120
+		v123 := v122 - v3
+		v124 := v117
+		if v111 < v117 {
+			v124 = v111
+		}
+		v125 := v123
+		if v124 < v123 {
+			v125 = v124
+		}
+		v126 := v105 < v125
+		v127 := v104
+		if v126 {
+			v127 = v25
+		}
+		batch1.Face[laneIndex] = v127
+		v128 := v105
+		if v125 > v105 {
+			v128 = v125
+		}
+		batch1.FaceGap[laneIndex] = v128
+		v129 := batch1.Height[laneIndex]
+		v130 := v129
+		if v128 > v129 {
+			v130 = v128
+		}
+		v131 := v130 < v17
+		batch1.Near &^= 1 << laneIndex
+		if v131 {
+			batch1.Near |= 1 << laneIndex
+		}
+	}
+}
+
+// TrianglesToEdgesPortable is [TrianglesToEdges] in plain Go.
+func TrianglesToEdgesPortable(triangles *LocalTriangles, hull *HullEdges, gaps *HullGaps) {
+	v0 := hull.Right[2].Normal.X
+	v1 := hull.Right[2].Normal.Y
+	v2 := hull.Right[2].Normal.Z
+	v3 := hull.Right[2].Offset
+	v4 := hull.Left[2].Normal.X
+	v5 := hull.Left[2].Normal.Y
+	v6 := hull.Left[2].Normal.Z
+	v7 := hull.Left[2].Offset
+	v8 := hull.Right[1].Normal.X
+	v9 := hull.Right[1].Normal.Y
+	v10 := hull.Right[1].Normal.Z
+	v11 := hull.Right[1].Offset
+	v12 := hull.Left[1].Normal.X
+	v13 := hull.Left[1].Normal.Y
+	v14 := hull.Left[1].Normal.Z
+	v15 := hull.Left[1].Offset
+	v16 := hull.Right[0].Normal.X
+	v17 := hull.Right[0].Normal.Y
+	v18 := hull.Right[0].Normal.Z
+	v19 := hull.Right[0].Offset
+	v20 := hull.Left[0].Normal.X
+	v21 := hull.Left[0].Normal.Y
+	v22 := hull.Left[0].Normal.Z
+	v23 := hull.Left[0].Offset
+	v24 := hull.First
+	v25 := float32(v20 * v16)
+	v26 := float32(v21 * v17)
+	v27 := float32(v22 * v18)
+	v28 := v25 + v26
+	v29 := v28 + v27
+	v30 := float32(2)
+	v31 := float32(v29 * v30)
+	v32 := float32(1e-05)
+	v33 := v31 + v32
+	v34 := float32(3)
+	v35 := float32(v24 * v34)
+	v36 := float32(0)
+	v37 := v35 + v36
+	v38 := float32(1)
+	v39 := v35 + v38
+	v40 := v35 + v30
+	v41 := float32(v12 * v8)
+	v42 := float32(v13 * v9)
+	v43 := float32(v14 * v10)
+	v44 := v41 + v42
+	v45 := v44 + v43
+	v46 := float32(v45 * v30)
+	v47 := v46 + v32
+	v48 := v35 + v34
+	v49 := float32(4)
+	v50 := v35 + v49
+	v51 := float32(5)
+	v52 := v35 + v51
+	v53 := float32(v4 * v0)
+	v54 := float32(v5 * v1)
+	v55 := float32(v6 * v2)
+	v56 := v53 + v54
+	v57 := v56 + v55
+	v58 := float32(v57 * v30)
+	v59 := v58 + v32
+	v60 := float32(6)
+	v61 := v35 + v60
+	v62 := float32(7)
+	v63 := v35 + v62
+	v64 := float32(8)
+	v65 := v35 + v64
+	batch0 := triangles
+	batch1 := gaps
+	for laneIndex := range Width {
+		v66 := batch0.Corners[0].X[laneIndex]
+		v67 := float32(v20 * v66)
+		v68 := batch0.Corners[0].Y[laneIndex]
+		v69 := float32(v21 * v68)
+		v70 := batch0.Corners[0].Z[laneIndex]
+		v71 := float32(v22 * v70)
+		v72 := v67 + v69
+		v73 := v72 + v71
+		v74 := v73 - v23
+		v75 := batch0.Corners[1].X[laneIndex]
+		v76 := float32(v20 * v75)
+		v77 := batch0.Corners[1].Y[laneIndex]
+		v78 := float32(v21 * v77)
+		v79 := batch0.Corners[1].Z[laneIndex]
+		v80 := float32(v22 * v79)
+		v81 := v76 + v78
+		v82 := v81 + v80
+		v83 := v82 - v23
+		v84 := batch0.Corners[2].X[laneIndex]
+		v85 := float32(v20 * v84)
+		v86 := batch0.Corners[2].Y[laneIndex]
+		v87 := float32(v21 * v86)
+		v88 := batch0.Corners[2].Z[laneIndex]
+		v89 := float32(v22 * v88)
+		v90 := v85 + v87
+		v91 := v90 + v89
+		v92 := v91 - v23
+		v93 := float32(v16 * v66)
+		v94 := float32(v17 * v68)
+		v95 := float32(v18 * v70)
+		v96 := v93 + v94
+		v97 := v96 + v95
+		v98 := v97 - v19
+		v99 := float32(v16 * v75)
+		v100 := float32(v17 * v77)
+		v101 := float32(v18 * v79)
+		v102 := v99 + v100
+		v103 := v102 + v101
+		v104 := v103 - v19
+		v105 := float32(v16 * v84)
+		v106 := float32(v17 * v86)
+		v107 := float32(v18 * v88)
+		v108 := v105 + v106
+		v109 := v108 + v107
+		v110 := v109 - v19
+		v111 := v104 - v98
+		v112 := math.Float32frombits(math.Float32bits(v111) &^ (1 << 31))
+		v113 := float32(1e-12)
+		v114 := v112 + v113
+		v115 := v83 - v74
+		v116 := math.Float32frombits(math.Float32bits(v115) &^ (1 << 31))
+		v117 := float32(v114 * v74)
+		v118 := float32(v116 * v98)
+		v119 := float32(v114 * v83)
+		v120 := float32(v116 * v104)
+		v121 := float32(v114 * v92)
+		v122 := v117 + v118
+		v123 := v119 + v120
+		v124 := float32(v116 * v110)
+		v125 := v121 + v124
+		v126 := float32(v116 * v33)
+		v127 := v114 + v126
+		v128 := float32(v114 * v127)
+		v129 := float32(v116 * v116)
+		v130 := v110 - v104
+		v131 := v123
+		if v122 < v123 {
+			v131 = v122
+		}
+		v132 := v128 + v129
+		v133 := math.Float32frombits(math.Float32bits(v130) &^ (1 << 31))
+		v134 := v125
+		if v131 < v125 {
+			v134 = v131
+		}
+		v135 := v133 + v113
+		v136 := v92 - v83
+		v137 := math.Float32frombits(math.Float32bits(v134) &^ (1 << 31))
+		v138 := math.Float32frombits(math.Float32bits(v136) &^ (1 << 31))
+		v139 := float32(v135 * v74)
+		v140 := float32(v134 * v137)
+		v141 := float32(v138 * v98)
+		v142 := v139 + v141
+		v143 := float32(v135 * v83)
+		v144 := float32(v138 * v104)
+		v145 := v143 + v144
+		v146 := v145
+		if v142 < v145 {
+			v146 = v142
+		}
+		v147 := float32(v135 * v92)
+		v148 := float32(v138 * v110)
+		v149 := float32(v140 / v132)
+		v150 := v147 + v148
+		v151 := v150
+		if v146 < v150 {
+			v151 = v146
+		}
+		v152 := math.Float32frombits(math.Float32bits(v151) &^ (1 << 31))
+		v153 := float32(v151 * v152)
+		v154 := float32(v138 * v33)
+		v155 := v135 + v154
+		v156 := float32(v135 * v155)
+		v157 := float32(v138 * v138)
+		v158 := v156 + v157
+		v159 := float32(v153 / v158)
+		v160 := v98 - v110
+		v161 := math.Float32frombits(math.Float32bits(v160) &^ (1 << 31))
+		v162 := v161 + v113
+		v163 := v74 - v92
+		v164 := math.Float32frombits(math.Float32bits(v163) &^ (1 << 31))
+		v165 := float32(v162 * v74)
+		v166 := float32(v164 * v98)
+		v167 := v165 + v166
+		v168 := float32(v162 * v83)
+		v169 := float32(v164 * v104)
+		v170 := v168 + v169
+		v171 := v170
+		if v167 < v170 {
+			v171 = v167
+		}
+		v172 := float32(v162 * v92)
+		v173 := float32(v164 * v110)
+		v174 := v172 + v173
+		v175 := v174
+		if v171 < v174 {
+			v175 = v171
+		}
+		v176 := math.Float32frombits(math.Float32bits(v175) &^ (1 << 31))
+		v177 := float32(v175 * v176)
+		v178 := float32(v164 * v33)
+		v179 := v162 + v178
+		v180 := float32(v162 * v179)
+		v181 := float32(v164 * v164)
+		v182 := v180 + v181
+		v183 := float32(v177 / v182)
+		v184 := float32(v12 * v66)
+		v185 := batch1.EdgeGap[laneIndex]
+		v186 := v185 < v149
+		v187 := v185
+		if v149 > v185 {
+			v187 = v149
+		}
+		v188 := float32(v13 * v68)
+		v189 := batch1.Edge[laneIndex]
+		v190 := v189
+		if v186 {
+			v190 = v37
+		}
+		v191 := float32(v14 * v70)
+		v192 := v184 + v188
+		v193 := v187 < v159
+		v194 := v187
+		if v159 > v187 {
+			v194 = v159
+		}
+		v195 := v192 + v191
+		v196 := v190
+		if v193 {
+			v196 = v39
+		}
+		v197 := v195 - v15
+		v198 := float32(v12 * v75)
+		v199 := float32(v13 * v77)
+		v200 := float32(v14 * v79)
+		v201 := v198 + v199
+		v202 := v201 + v200
+		v203 := v202 - v15
+		v204 := float32(v12 * v84)
+		v205 := float32(v13 * v86)
+		v206 := float32(v14 * v88)
+		v207 := v204 + v205
+		v208 := v207 + v206
+		v209 := v208 - v15
+		v210 := v194 < v183
+		v211 := v194
+		if v183 > v194 {
+			v211 = v183
+		}
+		v212 := float32(v8 * v66)
+		v213 := v196
+		if v210 {
+			v213 = v40
+		}
+		v214 := float32(v9 * v68)
+		v215 := float32(v10 * v70)
+		v216 := v212 + v214
+		v217 := v216 + v215
+		v218 := v217 - v11
+		v219 := float32(v8 * v75)
+		v220 := float32(v9 * v77)
+		v221 := float32(v10 * v79)
+		v222 := v219 + v220
+		v223 := v222 + v221
+		v224 := v223 - v11
+		v225 := float32(v8 * v84)
+		v226 := float32(v9 * v86)
+		v227 := float32(v10 * v88)
+		v228 := v225 + v226
+		v229 := v228 + v227
+		v230 := v229 - v11
+		v231 := v224 - v218
+		v232 := math.Float32frombits(math.Float32bits(v231) &^ (1 << 31))
+		v233 := v232 + v113
+		v234 := v203 - v197
+		v235 := math.Float32frombits(math.Float32bits(v234) &^ (1 << 31))
+		v236 := float32(v233 * v197)
+		v237 := float32(v235 * v218)
+		v238 := float32(v233 * v203)
+		v239 := float32(v235 * v224)
+		v240 := float32(v233 * v209)
+		v241 := v236 + v237
+		v242 := v238 + v239
+		v243 := float32(v235 * v230)
+		v244 := v240 + v243
+		v245 := float32(v235 * v47)
+		v246 := v233 + v245
+		v247 := float32(v233 * v246)
+		v248 := float32(v235 * v235)
+		v249 := v230 - v224
+		v250 := v242
+		if v241 < v242 {
+			v250 = v241
+		}
+		v251 := v247 + v248
+		v252 := math.Float32frombits(math.Float32bits(v249) &^ (1 << 31))
+		v253 := v244
+		if v250 < v244 {
+			v253 = v250
+		}
+		v254 := v252 + v113
+		v255 := v209 - v203
+		v256 := math.Float32frombits(math.Float32bits(v253) &^ (1 << 31))
+		v257 := math.Float32frombits(math.Float32bits(v255) &^ (1 << 31))
+		v258 := float32(v254 * v197)
+		v259 := float32(v253 * v256)
+		v260 := float32(v257 * v218)
+		v261 := v258 + v260
+		v262 := float32(v254 * v203)
+		v263 := float32(v257 * v224)
+		v264 := v262 + v263
+		v265 := v264
+		if v261 < v264 {
+			v265 = v261
+		}
+		v266 := float32(v254 * v209)
+		v267 := float32(v257 * v230)
+		v268 := float32(v259 / v251)
+		v269 := v266 + v267
+		v270 := v269
+		if v265 < v269 {
+			v270 = v265
+		}
+		v271 := math.Float32frombits(math.Float32bits(v270) &^ (1 << 31))
+		v272 := float32(v270 * v271)
+		v273 := float32(v257 * v47)
+		v274 := v254 + v273
+		v275 := float32(v254 * v274)
+		v276 := float32(v257 * v257)
+		v277 := v275 + v276
+		v278 := float32(v272 / v277)
+		v279 := v218 - v230
+		v280 := math.Float32frombits(math.Float32bits(v279) &^ (1 << 31))
+		v281 := v280 + v113
+		v282 := v197 - v209
+		v283 := math.Float32frombits(math.Float32bits(v282) &^ (1 << 31))
+		v284 := float32(v281 * v197)
+		v285 := float32(v283 * v218)
+		v286 := v284 + v285
+		v287 := float32(v281 * v203)
+		v288 := float32(v283 * v224)
+		v289 := v287 + v288
+		v290 := v289
+		if v286 < v289 {
+			v290 = v286
+		}
+		v291 := float32(v281 * v209)
+		v292 := float32(v283 * v230)
+		v293 := v291 + v292
+		v294 := v293
+		if v290 < v293 {
+			v294 = v290
+		}
+		v295 := math.Float32frombits(math.Float32bits(v294) &^ (1 << 31))
+		v296 := float32(v294 * v295)
+		v297 := float32(v283 * v47)
+		v298 := v281 + v297
+		v299 := float32(v281 * v298)
+		v300 := float32(v283 * v283)
+		v301 := v299 + v300
+		v302 := float32(v296 / v301)
+		v303 := float32(v4 * v66)
+		v304 := v211 < v268
+		v305 := v211
+		if v268 > v211 {
+			v305 = v268
+		}
+		v306 := float32(v5 * v68)
+		v307 := v213
+		if v304 {
+			v307 = v48
+		}
+		v308 := float32(v6 * v70)
+		v309 := v303 + v306
+		v310 := v305 < v278
+		v311 := v305
+		if v278 > v305 {
+			v311 = v278
+		}
+		v312 := v309 + v308
+		v313 := v307
+		if v310 {
+			v313 = v50
+		}
+		v314 := v312 - v7
+		v315 := float32(v4 * v75)
+		v316 := float32(v5 * v77)
+		v317 := float32(v6 * v79)
+		v318 := v315 + v316
+		v319 := v318 + v317
+		v320 := v319 - v7
+		v321 := float32(v4 * v84)
+		v322 := float32(v5 * v86)
+		v323 := float32(v6 * v88)
+		v324 := v321 + v322
+		v325 := v324 + v323
+		v326 := v325 - v7
+		v327 := v311 < v302
+		v328 := v311
+		if v302 > v311 {
+			v328 = v302
+		}
+		v329 := float32(v0 * v66)
+		v330 := v313
+		if v327 {
+			v330 = v52
+		}
+		v331 := float32(v1 * v68)
+		v332 := float32(v2 * v70)
+		v333 := v329 + v331
+		v334 := v333 + v332
+		v335 := v334 - v3
+		v336 := float32(v0 * v75)
+		v337 := float32(v1 * v77)
+		v338 := float32(v2 * v79)
+		v339 := v336 + v337
+		v340 := v339 + v338
+		v341 := v340 - v3
+		v342 := float32(v0 * v84)
+		v343 := float32(v1 * v86)
+		v344 := float32(v2 * v88)
+		v345 := v342 + v343
+		v346 := v345 + v344
+		v347 := v346 - v3
+		v348 := v341 - v335
+		v349 := math.Float32frombits(math.Float32bits(v348) &^ (1 << 31))
+		v350 := v349 + v113
+		v351 := v320 - v314
+		v352 := math.Float32frombits(math.Float32bits(v351) &^ (1 << 31))
+		v353 := float32(v350 * v314)
+		v354 := float32(v352 * v335)
+		v355 := float32(v350 * v320)
+		v356 := float32(v352 * v341)
+		v357 := float32(v350 * v326)
+		v358 := v353 + v354
+		v359 := v355 + v356
+		v360 := float32(v352 * v347)
+		v361 := v357 + v360
+		v362 := float32(v352 * v59)
+		v363 := v350 + v362
+		v364 := float32(v350 * v363)
+		v365 := float32(v352 * v352)
+		v366 := v347 - v341
+		v367 := v359
+		if v358 < v359 {
+			v367 = v358
+		}
+		v368 := v364 + v365
+		v369 := math.Float32frombits(math.Float32bits(v366) &^ (1 << 31))
+		v370 := v361
+		if v367 < v361 {
+			v370 = v367
+		}
+		v371 := v369 + v113
+		v372 := v326 - v320
+		v373 := math.Float32frombits(math.Float32bits(v370) &^ (1 << 31))
+		v374 := math.Float32frombits(math.Float32bits(v372) &^ (1 << 31))
+		v375 := float32(v371 * v314)
+		v376 := float32(v370 * v373)
+		v377 := float32(v374 * v335)
+		v378 := v375 + v377
+		v379 := float32(v371 * v320)
+		v380 := float32(v374 * v341)
+		v381 := v379 + v380
+		v382 := v381
+		if v378 < v381 {
+			v382 = v378
+		}
+		v383 := float32(v371 * v326)
+		v384 := float32(v374 * v347)
+		v385 := float32(v376 / v368)
+		v386 := v383 + v384
+		v387 := v386
+		if v382 < v386 {
+			v387 = v382
+		}
+		v388 := math.Float32frombits(math.Float32bits(v387) &^ (1 << 31))
+		v389 := float32(v387 * v388)
+		v390 := float32(v374 * v59)
+		v391 := v371 + v390
+		v392 := float32(v371 * v391)
+		v393 := float32(v374 * v374)
+		v394 := v392 + v393
+		v395 := float32(v389 / v394)
+		v396 := v335 - v347
+		v397 := math.Float32frombits(math.Float32bits(v396) &^ (1 << 31))
+		v398 := v397 + v113
+		v399 := v314 - v326
+		v400 := math.Float32frombits(math.Float32bits(v399) &^ (1 << 31))
+		v401 := float32(v398 * v314)
+		v402 := float32(v400 * v335)
+		v403 := v401 + v402
+		v404 := float32(v398 * v320)
+		v405 := float32(v400 * v341)
+		v406 := v404 + v405
+		v407 := v406
+		if v403 < v406 {
+			v407 = v403
+		}
+		v408 := float32(v398 * v326)
+		v409 := float32(v400 * v347)
+		v410 := v408 + v409
+		v411 := v410
+		if v407 < v410 {
+			v411 = v407
+		}
+		v412 := math.Float32frombits(math.Float32bits(v411) &^ (1 << 31))
+		v413 := float32(v411 * v412)
+		v414 := float32(v400 * v59)
+		v415 := v398 + v414
+		v416 := float32(v398 * v415)
+		v417 := float32(v400 * v400)
+		v418 := v416 + v417
+		v419 := float32(v413 / v418)
+		v420 := v328 < v385
+		v421 := v328
+		if v385 > v328 {
+			v421 = v385
+		}
+		v422 := v330
+		if v420 {
+			v422 = v61
+		}
+		v423 := v421 < v395
+		v424 := v421
+		if v395 > v421 {
+			v424 = v395
+		}
+		v425 := v422
+		if v423 {
+			v425 = v63
+		}
+		v426 := v424 < v419
+		v427 := v424
+		if v419 > v424 {
+			v427 = v419
+		}
+		batch1.EdgeGap[laneIndex] = v427
+		v428 := v425
+		if v426 {
+			v428 = v65
+		}
+		batch1.Edge[laneIndex] = v428
+	}
+}
+
+// PlanesToBoxPortable is [PlanesToBox] in plain Go.
+func PlanesToBoxPortable(planes *Planes, frame *PieceFrame, gaps *PlaneGaps) {
+	v0 := frame.FromAnchor.X
+	v1 := frame.FromAnchor.Y
+	v2 := frame.FromAnchor.Z
+	v3 := frame.Axes[0].X
+	v4 := frame.Axes[0].Y
+	v5 := frame.Axes[0].Z
+	v6 := frame.Half.X
+	v7 := frame.Axes[1].X
+	v8 := frame.Axes[1].Y
+	v9 := frame.Axes[1].Z
+	v10 := frame.Half.Y
+	v11 := frame.Axes[2].X
+	v12 := frame.Axes[2].Y
+	v13 := frame.Axes[2].Z
+	v14 := frame.Half.Z
+	v15 := frame.Rounding
+	v16 := frame.Limit
+	batch0 := planes
+	batch1 := gaps
+	for laneIndex := range Width {
+		v17 := batch0.Normal.X[laneIndex]
+		v18 := float32(v3 * v17)
+		v19 := batch0.Normal.Y[laneIndex]
+		v20 := float32(v4 * v19)
+		v21 := batch0.Normal.Z[laneIndex]
+		v22 := float32(v5 * v21)
+		v23 := v18 + v20
+		v24 := v23 + v22
+		v25 := float32(v7 * v17)
+		v26 := float32(v8 * v19)
+		v27 := float32(v9 * v21)
+		v28 := v25 + v26
+		v29 := v28 + v27
+		v30 := float32(v11 * v17)
+		v31 := float32(v12 * v19)
+		v32 := float32(v13 * v21)
+		v33 := v30 + v31
+		v34 := v33 + v32
+		v35 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
+		v36 := math.Float32frombits(math.Float32bits(v29) &^ (1 << 31))
+		v37 := math.Float32frombits(math.Float32bits(v34) &^ (1 << 31))
+		v38 := float32(v35 * v6)
+		v39 := float32(v36 * v10)
+		v40 := float32(v37 * v14)
+		v41 := v38 + v39
+		v42 := v41 + v40
+		v43 := v42 + v15
+		v44 := float32(v17 * v0)
+		v45 := float32(v19 * v1)
+		v46 := float32(v21 * v2)
+		v47 := v44 + v45
+		v48 := v47 + v46
+		v49 := batch0.Offset[laneIndex]
+		v50 := v48 - v49
+		v51 := v50 - v43
+		batch1.Gap[laneIndex] = v51
+		v52 := v51 < v16
+		batch1.Near &^= 1 << laneIndex
+		if v52 {
+			batch1.Near |= 1 << laneIndex
+		}
+		v53 := batch1.Least[laneIndex]
+		v54 := v51
+		if v53 < v51 {
+			v54 = v53
+		}
+		v55 := v54
+		if v52 {
+			v55 = v53
+		}
+		batch1.Least[laneIndex] = v55
+	}
+}
+
+// PlanesToCornersPortable is [PlanesToCorners] in plain Go.
+func PlanesToCornersPortable(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps *PlaneGaps) {
+	v0 := hull.Floor
+	v1 := frame.FromAnchor.X
+	v2 := frame.FromAnchor.Y
+	v3 := frame.FromAnchor.Z
+	v4 := frame.Axes[0].X
+	v5 := frame.Axes[0].Y
+	v6 := frame.Axes[0].Z
+	v7 := hull.Corners[0].X
+	v8 := frame.Axes[1].X
+	v9 := frame.Axes[1].Y
+	v10 := frame.Axes[1].Z
+	v11 := hull.Corners[0].Y
+	v12 := frame.Axes[2].X
+	v13 := frame.Axes[2].Y
+	v14 := frame.Axes[2].Z
+	v15 := hull.Corners[0].Z
+	v16 := hull.Corners[1].X
+	v17 := hull.Corners[1].Y
+	v18 := hull.Corners[1].Z
+	v19 := hull.Corners[2].X
+	v20 := hull.Corners[2].Y
+	v21 := hull.Corners[2].Z
+	v22 := hull.Corners[3].X
+	v23 := hull.Corners[3].Y
+	v24 := hull.Corners[3].Z
+	v25 := hull.Corners[4].X
+	v26 := hull.Corners[4].Y
+	v27 := hull.Corners[4].Z
+	v28 := hull.Corners[5].X
+	v29 := hull.Corners[5].Y
+	v30 := hull.Corners[5].Z
+	v31 := hull.Corners[6].X
+	v32 := hull.Corners[6].Y
+	v33 := hull.Corners[6].Z
+	v34 := hull.Corners[7].X
+	v35 := hull.Corners[7].Y
+	v36 := hull.Corners[7].Z
+	v37 := frame.Limit
+	batch0 := planes
+	batch1 := gaps
+	for laneIndex := range Width {
+		v38 := batch0.Normal.X[laneIndex]
+		v39 := float32(v4 * v38)
+		v40 := batch0.Normal.Y[laneIndex]
+		v41 := float32(v5 * v40)
+		v42 := batch0.Normal.Z[laneIndex]
+		v43 := float32(v6 * v42)
+		v44 := v39 + v41
+		v45 := v44 + v43
+		v46 := float32(v8 * v38)
+		v47 := float32(v9 * v40)
+		v48 := float32(v10 * v42)
+		v49 := v46 + v47
+		v50 := v49 + v48
+		v51 := float32(v12 * v38)
+		v52 := float32(v13 * v40)
+		v53 := float32(v14 * v42)
+		v54 := v51 + v52
+		v55 := v54 + v53
+		v56 := float32(v45 * v7)
+		v57 := float32(v50 * v11)
+		v58 := float32(v55 * v15)
+		v59 := v56 + v57
+		v60 := v59 + v58
+		v61 := float32(v45 * v16)
+		v62 := float32(v50 * v17)
+		v63 := float32(v55 * v18)
+		v64 := v61 + v62
+		v65 := v64 + v63
+		v66 := v65
+		if v60 < v65 {
+			v66 = v60
+		}
+		v67 := float32(v45 * v19)
+		v68 := float32(v50 * v20)
+		v69 := float32(v55 * v21)
+		v70 := v67 + v68
+		v71 := v70 + v69
+		v72 := v71
+		if v66 < v71 {
+			v72 = v66
+		}
+		v73 := float32(v45 * v22)
+		v74 := float32(v50 * v23)
+		v75 := float32(v55 * v24)
+		v76 := v73 + v74
+		v77 := v76 + v75
+		v78 := v77
+		if v72 < v77 {
+			v78 = v72
+		}
+		v79 := float32(v45 * v25)
+		v80 := float32(v50 * v26)
+		v81 := float32(v55 * v27)
+		v82 := v79 + v80
+		v83 := v82 + v81
+		v84 := v83
+		if v78 < v83 {
+			v84 = v78
+		}
+		v85 := float32(v45 * v28)
+		v86 := float32(v50 * v29)
+		v87 := float32(v55 * v30)
+		v88 := v85 + v86
+		v89 := v88 + v87
+		v90 := v89
+		if v84 < v89 {
+			v90 = v84
+		}
+		v91 := float32(v45 * v31)
+		v92 := float32(v50 * v32)
+		v93 := float32(v55 * v33)
+		v94 := v91 + v92
+		v95 := v94 + v93
+		v96 := v95
+		if v90 < v95 {
+			v96 = v90
+		}
+		v97 := float32(v45 * v34)
+		v98 := float32(v50 * v35)
+		v99 := float32(v55 * v36)
+		v100 := v97 + v98
+		v101 := v100 + v99
+		v102 := v101
+		if v96 < v101 {
+			v102 = v96
+		}
+		v103 := batch1.Gap[laneIndex]
+		v104 := v0
+		if v103 > v0 {
+			v104 = v103
+		}
+		v105 := float32(v38 * v1)
+		v106 := float32(v40 * v2)
+		v107 := float32(v42 * v3)
+		v108 := v105 + v106
+		v109 := v108 + v107
+		v110 := batch0.Offset[laneIndex]
+		v111 := v109 - v110
+		v112 := v111 + v102
+		v113 := v112
+		if v104 < v112 {
+			v113 = v104
+		}
+		batch1.Gap[laneIndex] = v113
+		v114 := v113 < v37
+		batch1.Near &^= 1 << laneIndex
+		if v114 {
+			batch1.Near |= 1 << laneIndex
+		}
+		v115 := batch1.Least[laneIndex]
+		v116 := v113
+		if v115 < v113 {
+			v116 = v115
+		}
+		v117 := v116
+		if v114 {
+			v117 = v115
+		}
+		batch1.Least[laneIndex] = v117
+	}
+}
+
 // OverlapBoxesPortable is [OverlapBoxes] in plain Go.
 func OverlapBoxesPortable(boxes *Boxes, box *Box, hits *BoxHits) {
 	v0 := box.Max.X

@@ -13,6 +13,30 @@ import (
 const offsetHasAVX2 = unsafe.Offsetof(cpu.X86.HasAVX2)
 
 //go:noescape
+func findStaleChildrenAVX2(children *ChildBatch, pose *ShapePose)
+
+//go:noescape
+func trianglesToBoxAVX2(rows *TriangleRows, frame *PieceFrame, gaps *BoxGaps)
+
+//go:noescape
+func placeTrianglesAVX2(rows *TriangleRows, frame *PieceFrame, triangles *LocalTriangles, gaps *HullGaps)
+
+//go:noescape
+func trianglesToCornersAVX2(triangles *LocalTriangles, frame *PieceFrame, hull *HullCorners, gaps *HullGaps, low *LowCorners)
+
+//go:noescape
+func trianglesToFacesAVX2(triangles *LocalTriangles, frame *PieceFrame, hull *HullFaces, gaps *HullGaps)
+
+//go:noescape
+func trianglesToEdgesAVX2(triangles *LocalTriangles, hull *HullEdges, gaps *HullGaps)
+
+//go:noescape
+func planesToBoxAVX2(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
+
+//go:noescape
+func planesToCornersAVX2(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps *PlaneGaps)
+
+//go:noescape
 func overlapBoxesAVX2(boxes *Boxes, box *Box, hits *BoxHits)
 
 //go:noescape

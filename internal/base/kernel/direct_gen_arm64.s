@@ -4,6 +4,2733 @@
 
 #include "textflag.h"
 
+// func FindStaleChildren(children *ChildBatch, pose *ShapePose)
+TEXT ·FindStaleChildren(SB), 0, $128-16
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD children+0(FP), R10
+	MOVD pose+8(FP), R0
+	FMOVS 0(R0), F0 // pose.Position.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 16(R0), F0 // pose.Rotation.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 20(R0), F0 // pose.Rotation.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 24(R0), F0 // pose.Rotation.W
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 12(R0), F0 // pose.Rotation.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 4(R0), F0 // pose.Position.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 8(R0), F0 // pose.Position.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+
+loop:
+	// Gather bytes 48 to 63 of children.Child.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 48(R6), F0
+	FMOVQ 48(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6e20dc25 // fmul v5.4s, v1.4s, v0.4s
+	FMOVQ 16(R2), F6
+	WORD $0x6e20dcc7 // fmul v7.4s, v6.4s, v0.4s
+	FMOVQ 32(R2), F8
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	FMOVQ 48(R2), F9
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
+	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	WORD $0x6e28dc4a // fmul v10.4s, v2.4s, v8.4s
+	WORD $0x6e26dc8b // fmul v11.4s, v4.4s, v6.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4ea0f8a5 // fabs v5.4s, v5.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	// Gather bytes 16 to 31 of children.Child.
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F10
+	WORD $0x4eca386b // zip1 v11.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
+	WORD $0x4e8b188a // uzp1 v10.4s, v4.4s, v11.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	WORD $0x4e83184b // uzp1 v11.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6e2bdce3 // fmul v3.4s, v7.4s, v11.4s
+	WORD $0x6e24dc0c // fmul v12.4s, v0.4s, v4.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e2adc0c // fmul v12.4s, v0.4s, v10.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	// Gather bytes 0 to 15 of children.Child.
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43807 // zip1 v7.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F10
+	WORD $0x4eca388b // zip1 v11.2d, v4.2d, v10.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	WORD $0x4e8b18ea // uzp1 v10.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	WORD $0x4e84180b // uzp1 v11.4s, v0.4s, v4.4s
+	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	// Gather bytes 32 to 47 of children.Child.
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F4
+	WORD $0x4ec4380c // zip1 v12.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ 32(R8), F4
+	FMOVQ 32(R9), F13
+	WORD $0x4ecd388e // zip1 v14.2d, v4.2d, v13.2d
+	WORD $0x4ecd7884 // zip2 v4.2d, v4.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e841800 // uzp1 v0.4s, v0.4s, v4.4s
+	FMOVQ 0(R2), F4
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x6ea3e4ad // fcmgt v13.4s, v5.4s, v3.4s
+	WORD $0x6e651c6d // bsl v13.16b, v3.16b, v5.16b
+	FMOVQ 80(R2), F3
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	FMOVQ 96(R2), F5
+	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e2bdcc0 // fmul v0.4s, v6.4s, v11.4s
+	WORD $0x6e27dd0c // fmul v12.4s, v8.4s, v7.4s
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	WORD $0x6e2add0c // fmul v12.4s, v8.4s, v10.4s
+	WORD $0x6e2bdc2e // fmul v14.4s, v1.4s, v11.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e27dc2e // fmul v14.4s, v1.4s, v7.4s
+	WORD $0x6e2adccf // fmul v15.4s, v6.4s, v10.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4e20d400 // fadd v0.4s, v0.4s, v0.4s
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
+	WORD $0x6e29dc0f // fmul v15.4s, v0.4s, v9.4s
+	WORD $0x6e29dd90 // fmul v16.4s, v12.4s, v9.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x6e2edcc9 // fmul v9.4s, v6.4s, v14.4s
+	WORD $0x6e2cdd0f // fmul v15.4s, v8.4s, v12.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 64(R10) // children.Left
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func TrianglesToBox(rows *TriangleRows, frame *PieceFrame, gaps *BoxGaps)
+TEXT ·TrianglesToBox(SB), 0, $512-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD rows+0(FP), R10
+	MOVD gaps+16(FP), R11
+	MOVD frame+8(FP), R0
+	FMOVS 24(R0), F0 // frame.Axes[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 0(R0), F0 // frame.Origin.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 12(R0), F0 // frame.Offset.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 28(R0), F0 // frame.Axes[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 4(R0), F0 // frame.Origin.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 16(R0), F0 // frame.Offset.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 32(R0), F0 // frame.Axes[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 8(R0), F0 // frame.Origin.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 20(R0), F0 // frame.Offset.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 76(R0), F0 // frame.Center.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 80(R0), F0 // frame.Center.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 36(R0), F0 // frame.Axes[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 40(R0), F0 // frame.Axes[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 44(R0), F0 // frame.Axes[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 84(R0), F0 // frame.Center.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 48(R0), F0 // frame.Axes[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 52(R0), F0 // frame.Axes[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 256(R2)
+	FMOVS 56(R0), F0 // frame.Axes[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 272(R2)
+	FMOVS 60(R0), F0 // frame.Half.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 288(R2)
+	FMOVS 64(R0), F0 // frame.Half.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 304(R2)
+	FMOVS 68(R0), F0 // frame.Half.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 320(R2)
+	FMOVQ 16(R3), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 336(R2)
+	FMOVS 72(R0), F0 // frame.Rounding
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 352(R2)
+
+loop:
+	// Gather bytes 0 to 15 of rows.Triangle.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F1
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	FMOVQ 64(R2), F5
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 112(R2), F6
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 32(R2), F7
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	FMOVQ 80(R2), F8
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 128(R2), F9
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	FMOVQ 48(R2), F12
+	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	FMOVQ 96(R2), F14
+	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 176(R2), F13
+	WORD $0x6e23ddaf // fmul v15.4s, v13.4s, v3.4s
+	FMOVQ 192(R2), F16
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	FMOVQ 208(R2), F18
+	WORD $0x6e24de53 // fmul v19.4s, v18.4s, v4.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 240(R2), F17
+	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
+	FMOVQ 256(R2), F19
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	FMOVQ 272(R2), F20
+	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	// Gather bytes 16 to 31 of rows.Triangle.
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43855 // zip1 v21.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F22
+	WORD $0x4ed63897 // zip1 v23.2d, v4.2d, v22.2d
+	WORD $0x4ed67884 // zip2 v4.2d, v4.2d, v22.2d
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e841857 // uzp1 v23.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x6e20dd44 // fmul v4.4s, v10.4s, v0.4s
+	WORD $0x6e36dd98 // fmul v24.4s, v12.4s, v22.4s
+	WORD $0x6e35ddd9 // fmul v25.4s, v14.4s, v21.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e20ddb8 // fmul v24.4s, v13.4s, v0.4s
+	WORD $0x6e36de19 // fmul v25.4s, v16.4s, v22.4s
+	WORD $0x6e35de5a // fmul v26.4s, v18.4s, v21.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	// Gather bytes 32 to 47 of rows.Triangle.
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F5
+	WORD $0x4ec53835 // zip1 v21.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F22
+	WORD $0x4ed638b9 // zip1 v25.2d, v5.2d, v22.2d
+	WORD $0x4ed678a5 // zip2 v5.2d, v5.2d, v22.2d
+	WORD $0x4e991ab6 // uzp1 v22.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4e851839 // uzp1 v25.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	WORD $0x6e37dd45 // fmul v5.4s, v10.4s, v23.4s
+	WORD $0x6e22dd86 // fmul v6.4s, v12.4s, v2.4s
+	WORD $0x6e36ddc7 // fmul v7.4s, v14.4s, v22.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e37dda6 // fmul v6.4s, v13.4s, v23.4s
+	WORD $0x6e22de07 // fmul v7.4s, v16.4s, v2.4s
+	WORD $0x6e36de48 // fmul v8.4s, v18.4s, v22.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x6e35dd42 // fmul v2.4s, v10.4s, v21.4s
+	WORD $0x6e39dd87 // fmul v7.4s, v12.4s, v25.4s
+	WORD $0x6e21ddc8 // fmul v8.4s, v14.4s, v1.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e35dda7 // fmul v7.4s, v13.4s, v21.4s
+	WORD $0x6e39de08 // fmul v8.4s, v16.4s, v25.4s
+	WORD $0x6e21de49 // fmul v9.4s, v18.4s, v1.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	FMOVQ 144(R2), F1
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	FMOVQ 160(R2), F8
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	FMOVQ 224(R2), F9
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6ea1e501 // fcmgt v1.4s, v8.4s, v1.4s
+	FMOVQ 32(R3), F9
+	FMOVQ 16(R3), F22
+	WORD $0x6e761d21 // bsl v1.16b, v9.16b, v22.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6eabe481 // fcmgt v1.4s, v4.4s, v11.4s
+	WORD $0x6e641d61 // bsl v1.16b, v11.16b, v4.16b
+	WORD $0x6ea1e4b9 // fcmgt v25.4s, v5.4s, v1.4s
+	WORD $0x6e651c39 // bsl v25.16b, v1.16b, v5.16b
+	WORD $0x6e22dd61 // fmul v1.4s, v11.4s, v2.4s
+	WORD $0x6e27ddfa // fmul v26.4s, v15.4s, v7.4s
+	WORD $0x6e35dc7b // fmul v27.4s, v3.4s, v21.4s
+	WORD $0x4ea0f85c // fabs v28.4s, v2.4s
+	WORD $0x4ea0f8fd // fabs v29.4s, v7.4s
+	WORD $0x4ea0fabe // fabs v30.4s, v21.4s
+	FMOVQ 288(R2), F31
+	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
+	FMOVQ 304(R2), F20
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	FMOVQ 320(R2), F19
+	WORD $0x6e3ede7e // fmul v30.4s, v19.4s, v30.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6ea4e57a // fcmgt v26.4s, v11.4s, v4.4s
+	WORD $0x6e641d7a // bsl v26.16b, v11.16b, v4.16b
+	WORD $0x6ea5e751 // fcmgt v17.4s, v26.4s, v5.4s
+	WORD $0x6e651f51 // bsl v17.16b, v26.16b, v5.16b
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6ea0fa3a // fneg v26.4s, v17.4s
+	WORD $0x6ebae73d // fcmgt v29.4s, v25.4s, v26.4s
+	WORD $0x6e7a1f3d // bsl v29.16b, v25.16b, v26.16b
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	WORD $0x6eb9e519 // fcmgt v25.4s, v8.4s, v25.4s
+	WORD $0x6e761d39 // bsl v25.16b, v9.16b, v22.16b
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6e39ded1 // fmul v17.4s, v22.4s, v25.4s
+	WORD $0x6e39dd19 // fmul v25.4s, v8.4s, v25.4s
+	WORD $0x6eafe71a // fcmgt v26.4s, v24.4s, v15.4s
+	WORD $0x6e781dfa // bsl v26.16b, v15.16b, v24.16b
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ebae4db // fcmgt v27.4s, v6.4s, v26.4s
+	WORD $0x6e661f5b // bsl v27.16b, v26.16b, v6.16b
+	WORD $0x6eb8e5fa // fcmgt v26.4s, v15.4s, v24.4s
+	WORD $0x6e781dfa // bsl v26.16b, v15.16b, v24.16b
+	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
+	WORD $0x6ea6e75c // fcmgt v28.4s, v26.4s, v6.4s
+	WORD $0x6e661f5c // bsl v28.16b, v26.16b, v6.16b
+	WORD $0x6ea0fb9a // fneg v26.4s, v28.4s
+	WORD $0x6ebae77e // fcmgt v30.4s, v27.4s, v26.4s
+	WORD $0x6e7a1f7e // bsl v30.16b, v27.16b, v26.16b
+	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
+	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
+	WORD $0x6e761d3b // bsl v27.16b, v9.16b, v22.16b
+	WORD $0x6ea1e7ba // fcmgt v26.4s, v29.4s, v1.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e36df7b // fmul v27.4s, v27.4s, v22.4s
+	FMOVQ 336(R2), F28
+	WORD $0x4e3c1f5a // and v26.16b, v26.16b, v28.16b
+	WORD $0x6e3bdd12 // fmul v18.4s, v8.4s, v27.4s
+	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
+	WORD $0x6efa1c51 // bif v17.16b, v2.16b, v26.16b
+	WORD $0x6eba1f27 // bit v7.16b, v25.16b, v26.16b
+	WORD $0x6efa1eb9 // bif v25.16b, v21.16b, v26.16b
+	WORD $0x6e611fba // bsl v26.16b, v29.16b, v1.16b
+	WORD $0x6ebae7c2 // fcmgt v2.4s, v30.4s, v26.4s
+	WORD $0x6ea3e415 // fcmgt v21.4s, v0.4s, v3.4s
+	WORD $0x6e601c75 // bsl v21.16b, v3.16b, v0.16b
+	WORD $0x4e3c1c42 // and v2.16b, v2.16b, v28.16b
+	WORD $0x6eb5e6fd // fcmgt v29.4s, v23.4s, v21.4s
+	WORD $0x6e771ebd // bsl v29.16b, v21.16b, v23.16b
+	WORD $0x6ea0e475 // fcmgt v21.4s, v3.4s, v0.4s
+	WORD $0x6e601c75 // bsl v21.16b, v3.16b, v0.16b
+	WORD $0x6ea21e51 // bit v17.16b, v18.16b, v2.16b
+	WORD $0x6ee21cfb // bif v27.16b, v7.16b, v2.16b
+	WORD $0x6ee21f32 // bif v18.16b, v25.16b, v2.16b
+	WORD $0x6e7a1fc2 // bsl v2.16b, v30.16b, v26.16b
+	WORD $0x6eb7e6a7 // fcmgt v7.4s, v21.4s, v23.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6ea0f8f5 // fneg v21.4s, v7.4s
+	WORD $0x6eb5e7b9 // fcmgt v25.4s, v29.4s, v21.4s
+	WORD $0x6e751fb9 // bsl v25.16b, v29.16b, v21.16b
+	WORD $0x4eb3d739 // fsub v25.4s, v25.4s, v19.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6ea2e735 // fcmgt v21.4s, v25.4s, v2.4s
+	WORD $0x4e3c1eb5 // and v21.16b, v21.16b, v28.16b
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x6ebde51d // fcmgt v29.4s, v8.4s, v29.4s
+	WORD $0x6e761d3d // bsl v29.16b, v9.16b, v22.16b
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	WORD $0x6e3ddd07 // fmul v7.4s, v8.4s, v29.4s
+	WORD $0x6e3ddedd // fmul v29.4s, v22.4s, v29.4s
+	WORD $0x6eb51cf1 // bit v17.16b, v7.16b, v21.16b
+	WORD $0x6ef51f67 // bif v7.16b, v27.16b, v21.16b
+	WORD $0x6ef51e5d // bif v29.16b, v18.16b, v21.16b
+	WORD $0x6e621f35 // bsl v21.16b, v25.16b, v2.16b
+	WORD $0x4eabd482 // fsub v2.4s, v4.4s, v11.4s
+	WORD $0x4eafd712 // fsub v18.4s, v24.4s, v15.4s
+	WORD $0x4ea3d419 // fsub v25.4s, v0.4s, v3.4s
+	WORD $0x6e22dc5a // fmul v26.4s, v2.4s, v2.4s
+	WORD $0x6e32de5b // fmul v27.4s, v18.4s, v18.4s
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	WORD $0x4e3bd75e // fadd v30.4s, v26.4s, v27.4s
+	WORD $0x4e3cd7d0 // fadd v16.4s, v30.4s, v28.4s
+	FMOVQ 48(R3), F13
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e23de4e // fmul v14.4s, v18.4s, v3.4s
+	WORD $0x6e2fdf2c // fmul v12.4s, v25.4s, v15.4s
+	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x6e2bdf2c // fmul v12.4s, v25.4s, v11.4s
+	WORD $0x6e23dc4a // fmul v10.4s, v2.4s, v3.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6e2fdc4a // fmul v10.4s, v2.4s, v15.4s
+	FMOVQ F1, 368(R2)
+	WORD $0x6e2bde41 // fmul v1.4s, v18.4s, v11.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD $0x6e37de41 // fmul v1.4s, v18.4s, v23.4s
+	WORD $0x6e26df2d // fmul v13.4s, v25.4s, v6.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x6e25df2d // fmul v13.4s, v25.4s, v5.4s
+	FMOVQ F11, 384(R2)
+	WORD $0x6e37dc4b // fmul v11.4s, v2.4s, v23.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x6e26dc4b // fmul v11.4s, v2.4s, v6.4s
+	FMOVQ F15, 400(R2)
+	WORD $0x6e25de4f // fmul v15.4s, v18.4s, v5.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	WORD $0x6ea0fb2f // fneg v15.4s, v25.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	FMOVQ F3, 416(R2)
+	WORD $0x6eb0e763 // fcmgt v3.4s, v27.4s, v16.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ F29, 432(R2)
+	WORD $0x6eaee43d // fcmgt v29.4s, v1.4s, v14.4s
+	WORD $0x6e611ddd // bsl v29.16b, v14.16b, v1.16b
+	FMOVQ F7, 448(R2)
+	WORD $0x6ea1e5c7 // fcmgt v7.4s, v14.4s, v1.4s
+	WORD $0x6e611dc7 // bsl v7.16b, v14.16b, v1.16b
+	WORD $0x4ea0fb21 // fabs v1.4s, v25.4s
+	WORD $0x6e21de8e // fmul v14.4s, v20.4s, v1.4s
+	WORD $0x4ea0fa54 // fabs v20.4s, v18.4s
+	FMOVQ F25, 464(R2)
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x6e3bfedb // fdiv v27.4s, v22.4s, v27.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x6ea0f8f9 // fneg v25.4s, v7.4s
+	FMOVQ F17, 480(R2)
+	WORD $0x6eb9e7b1 // fcmgt v17.4s, v29.4s, v25.4s
+	WORD $0x6e791fb1 // bsl v17.16b, v29.16b, v25.16b
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x6ebde51d // fcmgt v29.4s, v8.4s, v29.4s
+	WORD $0x6e761d3d // bsl v29.16b, v9.16b, v22.16b
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6ea0f847 // fneg v7.4s, v2.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6eb0e78e // fcmgt v14.4s, v28.4s, v16.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6eace5b9 // fcmgt v25.4s, v13.4s, v12.4s
+	WORD $0x6e6d1d99 // bsl v25.16b, v12.16b, v13.16b
+	WORD $0x6eade59a // fcmgt v26.4s, v12.4s, v13.4s
+	WORD $0x6e6d1d9a // bsl v26.16b, v12.16b, v13.16b
+	WORD $0x4ea0f84c // fabs v12.4s, v2.4s
+	WORD $0x6e2cde6d // fmul v13.4s, v19.4s, v12.4s
+	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x6e3cfedc // fdiv v28.4s, v22.4s, v28.4s
+	WORD $0x6ea0fb41 // fneg v1.4s, v26.4s
+	WORD $0x6ea1e733 // fcmgt v19.4s, v25.4s, v1.4s
+	WORD $0x6e611f33 // bsl v19.16b, v25.16b, v1.16b
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6eb9e519 // fcmgt v25.4s, v8.4s, v25.4s
+	WORD $0x6e761d39 // bsl v25.16b, v9.16b, v22.16b
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6ea0fa41 // fneg v1.4s, v18.4s
+	WORD $0x6eb0e7d0 // fcmgt v16.4s, v30.4s, v16.4s
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	WORD $0x6e3efede // fdiv v30.4s, v22.4s, v30.4s
+	WORD $0x6eaae56d // fcmgt v13.4s, v11.4s, v10.4s
+	WORD $0x6e6b1d4d // bsl v13.16b, v10.16b, v11.16b
+	WORD $0x6eabe55a // fcmgt v26.4s, v10.4s, v11.4s
+	WORD $0x6e6b1d5a // bsl v26.16b, v10.16b, v11.16b
+	WORD $0x6e34dff4 // fmul v20.4s, v31.4s, v20.4s
+	FMOVQ 304(R2), F10
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x6e681f63 // bsl v3.16b, v27.16b, v8.16b
+	WORD $0x6ea0fb4b // fneg v11.4s, v26.4s
+	WORD $0x6eabe5ac // fcmgt v12.4s, v13.4s, v11.4s
+	WORD $0x6e6b1dac // bsl v12.16b, v13.16b, v11.16b
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6ea8e46b // fcmgt v11.4s, v3.4s, v8.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
+	WORD $0x6e761d2d // bsl v13.16b, v9.16b, v22.16b
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x4ea4d4a3 // fsub v3.4s, v5.4s, v4.4s
+	WORD $0x6eb5e634 // fcmgt v20.4s, v17.4s, v21.4s
+	WORD $0x6e3ddd1a // fmul v26.4s, v8.4s, v29.4s
+	WORD $0x6e3dddef // fmul v15.4s, v15.4s, v29.4s
+	WORD $0x4e2b1e94 // and v20.16b, v20.16b, v11.16b
+	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
+	WORD $0x4eb8d4cb // fsub v11.4s, v6.4s, v24.4s
+	WORD $0x6ef41eb1 // bif v17.16b, v21.16b, v20.16b
+	WORD $0x6e681f8e // bsl v14.16b, v28.16b, v8.16b
+	WORD $0x4ea0d6f5 // fsub v21.4s, v23.4s, v0.4s
+	FMOVQ 480(R2), F27
+	WORD $0x6ef41f7a // bif v26.16b, v27.16b, v20.16b
+	FMOVQ 448(R2), F27
+	WORD $0x6ef41f6f // bif v15.16b, v27.16b, v20.16b
+	FMOVQ 432(R2), F27
+	WORD $0x6e7b1e54 // bsl v20.16b, v18.16b, v27.16b
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x6ea8e5d2 // fcmgt v18.4s, v14.4s, v8.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
+	WORD $0x6e2bdd7b // fmul v27.4s, v11.4s, v11.4s
+	WORD $0x6e681fd0 // bsl v16.16b, v30.16b, v8.16b
+	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
+	WORD $0x6eb1e67d // fcmgt v29.4s, v19.4s, v17.4s
+	FMOVQ 464(R2), F30
+	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
+	WORD $0x6e39dd1f // fmul v31.4s, v8.4s, v25.4s
+	WORD $0x4e321fbd // and v29.16b, v29.16b, v18.16b
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6efd1e33 // bif v19.16b, v17.16b, v29.16b
+	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6efd1f5e // bif v30.16b, v26.16b, v29.16b
+	WORD $0x6efd1dff // bif v31.16b, v15.16b, v29.16b
+	WORD $0x6e741cfd // bsl v29.16b, v7.16b, v20.16b
+	WORD $0x6eb3e587 // fcmgt v7.4s, v12.4s, v19.4s
+	WORD $0x4e311ce7 // and v7.16b, v7.16b, v17.16b
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2ddd0d // fmul v13.4s, v8.4s, v13.4s
+	WORD $0x6ee71e6c // bif v12.16b, v19.16b, v7.16b
+	WORD $0x4e3bd5cf // fadd v15.4s, v14.4s, v27.4s
+	WORD $0x6ee71fc1 // bif v1.16b, v30.16b, v7.16b
+	WORD $0x6ee71fe2 // bif v2.16b, v31.16b, v7.16b
+	WORD $0x6e7d1da7 // bsl v7.16b, v13.16b, v29.16b
+	WORD $0x4e3cd5ed // fadd v13.4s, v15.4s, v28.4s
+	FMOVQ 48(R3), F16
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e20dd71 // fmul v17.4s, v11.4s, v0.4s
+	WORD $0x6e38deb2 // fmul v18.4s, v21.4s, v24.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e24deb2 // fmul v18.4s, v21.4s, v4.4s
+	WORD $0x6e20dc73 // fmul v19.4s, v3.4s, v0.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e38dc73 // fmul v19.4s, v3.4s, v24.4s
+	WORD $0x6e24dd74 // fmul v20.4s, v11.4s, v4.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	FMOVQ 416(R2), F20
+	WORD $0x6e34dd79 // fmul v25.4s, v11.4s, v20.4s
+	FMOVQ 400(R2), F26
+	WORD $0x6e3adebd // fmul v29.4s, v21.4s, v26.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	FMOVQ 384(R2), F29
+	WORD $0x6e3ddebe // fmul v30.4s, v21.4s, v29.4s
+	WORD $0x6e34dc7f // fmul v31.4s, v3.4s, v20.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e3adc7f // fmul v31.4s, v3.4s, v26.4s
+	WORD $0x6e3ddd70 // fmul v16.4s, v11.4s, v29.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	WORD $0x6ea0fab0 // fneg v16.4s, v21.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x6eade774 // fcmgt v20.4s, v27.4s, v13.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x6eb1e73a // fcmgt v26.4s, v25.4s, v17.4s
+	WORD $0x6e791e3a // bsl v26.16b, v17.16b, v25.16b
+	WORD $0x6eb9e63d // fcmgt v29.4s, v17.4s, v25.4s
+	WORD $0x6e791e3d // bsl v29.16b, v17.16b, v25.16b
+	WORD $0x4ea0fab1 // fabs v17.4s, v21.4s
+	WORD $0x6e31dd59 // fmul v25.4s, v10.4s, v17.4s
+	FMOVQ F4, 464(R2)
+	WORD $0x4ea0f964 // fabs v4.4s, v11.4s
+	FMOVQ F24, 432(R2)
+	FMOVQ 320(R2), F24
+	FMOVQ F0, 448(R2)
+	WORD $0x6e24df00 // fmul v0.4s, v24.4s, v4.4s
+	WORD $0x6e3bfedb // fdiv v27.4s, v22.4s, v27.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x6ea0fba0 // fneg v0.4s, v29.4s
+	WORD $0x6ea0e74a // fcmgt v10.4s, v26.4s, v0.4s
+	WORD $0x6e601f4a // bsl v10.16b, v26.16b, v0.16b
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6ebae51a // fcmgt v26.4s, v8.4s, v26.4s
+	WORD $0x6e761d3a // bsl v26.16b, v9.16b, v22.16b
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6ea0f860 // fneg v0.4s, v3.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x6eade78e // fcmgt v14.4s, v28.4s, v13.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6eb2e7d9 // fcmgt v25.4s, v30.4s, v18.4s
+	WORD $0x6e7e1e59 // bsl v25.16b, v18.16b, v30.16b
+	WORD $0x6ebee65d // fcmgt v29.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e5d // bsl v29.16b, v18.16b, v30.16b
+	WORD $0x4ea0f872 // fabs v18.4s, v3.4s
+	WORD $0x6e32df1e // fmul v30.4s, v24.4s, v18.4s
+	FMOVQ 288(R2), F24
+	WORD $0x6e31df11 // fmul v17.4s, v24.4s, v17.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x6e3cfedc // fdiv v28.4s, v22.4s, v28.4s
+	WORD $0x6ea0fbb1 // fneg v17.4s, v29.4s
+	FMOVQ F3, 480(R2)
+	WORD $0x6eb1e723 // fcmgt v3.4s, v25.4s, v17.4s
+	WORD $0x6e711f23 // bsl v3.16b, v25.16b, v17.16b
+	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6eb9e519 // fcmgt v25.4s, v8.4s, v25.4s
+	WORD $0x6e761d39 // bsl v25.16b, v9.16b, v22.16b
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6ea0f971 // fneg v17.4s, v11.4s
+	WORD $0x6eade5ed // fcmgt v13.4s, v15.4s, v13.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e2ffecf // fdiv v15.4s, v22.4s, v15.4s
+	WORD $0x6eb3e7fd // fcmgt v29.4s, v31.4s, v19.4s
+	WORD $0x6e7f1e7d // bsl v29.16b, v19.16b, v31.16b
+	WORD $0x6ebfe67e // fcmgt v30.4s, v19.4s, v31.4s
+	WORD $0x6e7f1e7e // bsl v30.16b, v19.16b, v31.16b
+	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
+	FMOVQ 304(R2), F19
+	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
+	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x6e681f74 // bsl v20.16b, v27.16b, v8.16b
+	WORD $0x6ea0fbd2 // fneg v18.4s, v30.4s
+	WORD $0x6eb2e7bb // fcmgt v27.4s, v29.4s, v18.4s
+	WORD $0x6e721fbb // bsl v27.16b, v29.16b, v18.16b
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6ea8e692 // fcmgt v18.4s, v20.4s, v8.4s
+	WORD $0x6e34df5a // fmul v26.4s, v26.4s, v20.4s
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6ebde51d // fcmgt v29.4s, v8.4s, v29.4s
+	WORD $0x6e761d3d // bsl v29.16b, v9.16b, v22.16b
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	FMOVQ 384(R2), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x6eace554 // fcmgt v20.4s, v10.4s, v12.4s
+	WORD $0x6e3add1e // fmul v30.4s, v8.4s, v26.4s
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x4e321e94 // and v20.16b, v20.16b, v18.16b
+	WORD $0x6e3add6b // fmul v11.4s, v11.4s, v26.4s
+	FMOVQ 400(R2), F18
+	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
+	WORD $0x6ef41d8a // bif v10.16b, v12.16b, v20.16b
+	WORD $0x6e681f8e // bsl v14.16b, v28.16b, v8.16b
+	FMOVQ 416(R2), F12
+	WORD $0x4eb7d58c // fsub v12.4s, v12.4s, v23.4s
+	WORD $0x6ef41c3e // bif v30.16b, v1.16b, v20.16b
+	WORD $0x6ef41c50 // bif v16.16b, v2.16b, v20.16b
+	WORD $0x6e671d74 // bsl v20.16b, v11.16b, v7.16b
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6ea8e5c1 // fcmgt v1.4s, v14.4s, v8.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
+	WORD $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
+	WORD $0x6e681ded // bsl v13.16b, v15.16b, v8.16b
+	WORD $0x6e2cdd8b // fmul v11.4s, v12.4s, v12.4s
+	WORD $0x6eaae46e // fcmgt v14.4s, v3.4s, v10.4s
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e39dd0f // fmul v15.4s, v8.4s, v25.4s
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x6eee1d43 // bif v3.16b, v10.16b, v14.16b
+	WORD $0x6ea8e5a1 // fcmgt v1.4s, v13.4s, v8.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6eee1fd5 // bif v21.16b, v30.16b, v14.16b
+	WORD $0x6eee1e0f // bif v15.16b, v16.16b, v14.16b
+	WORD $0x6e741c0e // bsl v14.16b, v0.16b, v20.16b
+	WORD $0x6ea3e760 // fcmgt v0.4s, v27.4s, v3.4s
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
+	FMOVQ 480(R2), F1
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
+	WORD $0x6ee01c7b // bif v27.16b, v3.16b, v0.16b
+	WORD $0x4e27d443 // fadd v3.4s, v2.4s, v7.4s
+	WORD $0x6ee01eb1 // bif v17.16b, v21.16b, v0.16b
+	WORD $0x6ee01de1 // bif v1.16b, v15.16b, v0.16b
+	WORD $0x6e6e1fa0 // bsl v0.16b, v29.16b, v14.16b
+	WORD $0x4e2bd46a // fadd v10.4s, v3.4s, v11.4s
+	FMOVQ 48(R3), F13
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e37de4d // fmul v13.4s, v18.4s, v23.4s
+	WORD $0x6e26dd8e // fmul v14.4s, v12.4s, v6.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e25dd8e // fmul v14.4s, v12.4s, v5.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	FMOVQ 448(R2), F5
+	WORD $0x6e25de4f // fmul v15.4s, v18.4s, v5.4s
+	FMOVQ 432(R2), F16
+	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	FMOVQ 464(R2), F20
+	WORD $0x6e34dd95 // fmul v21.4s, v12.4s, v20.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x6ea0f985 // fneg v5.4s, v12.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6eaae4f4 // fcmgt v20.4s, v7.4s, v10.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6eade5f7 // fcmgt v23.4s, v15.4s, v13.4s
+	WORD $0x6e6f1db7 // bsl v23.16b, v13.16b, v15.16b
+	WORD $0x6eafe5b9 // fcmgt v25.4s, v13.4s, v15.4s
+	WORD $0x6e6f1db9 // bsl v25.16b, v13.16b, v15.16b
+	WORD $0x4ea0f98d // fabs v13.4s, v12.4s
+	WORD $0x6e2dde6f // fmul v15.4s, v19.4s, v13.4s
+	WORD $0x4ea0fa5a // fabs v26.4s, v18.4s
+	FMOVQ 320(R2), F28
+	WORD $0x6e3adf9d // fmul v29.4s, v28.4s, v26.4s
+	WORD $0x6e27fec7 // fdiv v7.4s, v22.4s, v7.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x6ea0fb3d // fneg v29.4s, v25.4s
+	WORD $0x6ebde6fe // fcmgt v30.4s, v23.4s, v29.4s
+	WORD $0x6e7d1efe // bsl v30.16b, v23.16b, v29.16b
+	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e761d37 // bsl v23.16b, v9.16b, v22.16b
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6ea0f88f // fneg v15.4s, v4.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x6eaae562 // fcmgt v2.4s, v11.4s, v10.4s
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6eaee6b9 // fcmgt v25.4s, v21.4s, v14.4s
+	WORD $0x6e751dd9 // bsl v25.16b, v14.16b, v21.16b
+	WORD $0x6eb5e5dd // fcmgt v29.4s, v14.4s, v21.4s
+	WORD $0x6e751ddd // bsl v29.16b, v14.16b, v21.16b
+	WORD $0x4ea0f88e // fabs v14.4s, v4.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
+	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
+	WORD $0x6e2bfecb // fdiv v11.4s, v22.4s, v11.4s
+	WORD $0x6ea0fbad // fneg v13.4s, v29.4s
+	WORD $0x6eade735 // fcmgt v21.4s, v25.4s, v13.4s
+	WORD $0x6e6d1f35 // bsl v21.16b, v25.16b, v13.16b
+	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6eb9e519 // fcmgt v25.4s, v8.4s, v25.4s
+	WORD $0x6e761d39 // bsl v25.16b, v9.16b, v22.16b
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	WORD $0x6ea0fa4d // fneg v13.4s, v18.4s
+	WORD $0x6eaae46a // fcmgt v10.4s, v3.4s, v10.4s
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	WORD $0x6e23fec3 // fdiv v3.4s, v22.4s, v3.4s
+	WORD $0x6ea6e61c // fcmgt v28.4s, v16.4s, v6.4s
+	WORD $0x6e701cdc // bsl v28.16b, v6.16b, v16.16b
+	WORD $0x6eb0e4dd // fcmgt v29.4s, v6.4s, v16.4s
+	WORD $0x6e701cdd // bsl v29.16b, v6.16b, v16.16b
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e681cf4 // bsl v20.16b, v7.16b, v8.16b
+	WORD $0x6ea0fba6 // fneg v6.4s, v29.4s
+	WORD $0x6ea6e787 // fcmgt v7.4s, v28.4s, v6.4s
+	WORD $0x6e661f87 // bsl v7.16b, v28.16b, v6.16b
+	WORD $0x6e34dfde // fmul v30.4s, v30.4s, v20.4s
+	WORD $0x6ea8e686 // fcmgt v6.4s, v20.4s, v8.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x6ebce51c // fcmgt v28.4s, v8.4s, v28.4s
+	WORD $0x6e761d3c // bsl v28.16b, v9.16b, v22.16b
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ 368(R2), F9
+	FMOVQ 352(R2), F14
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 128(R11) // gaps.Height
+	WORD $0x6ebbe7c9 // fcmgt v9.4s, v30.4s, v27.4s
+	WORD $0x6e37dd10 // fmul v16.4s, v8.4s, v23.4s
+	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
+	WORD $0x4e261d29 // and v9.16b, v9.16b, v6.16b
+	WORD $0x6e37de52 // fmul v18.4s, v18.4s, v23.4s
+	WORD $0x6ee91f7e // bif v30.16b, v27.16b, v9.16b
+	WORD $0x6e681d62 // bsl v2.16b, v11.16b, v8.16b
+	WORD $0x6ee91e30 // bif v16.16b, v17.16b, v9.16b
+	WORD $0x6ee91c25 // bif v5.16b, v1.16b, v9.16b
+	WORD $0x6e601e49 // bsl v9.16b, v18.16b, v0.16b
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6ea8e440 // fcmgt v0.4s, v2.4s, v8.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
+	WORD $0x6ebee6a1 // fcmgt v1.4s, v21.4s, v30.4s
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x6e39dd02 // fmul v2.4s, v8.4s, v25.4s
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6ee11fd5 // bif v21.16b, v30.16b, v1.16b
+	WORD $0x6ea8e540 // fcmgt v0.4s, v10.4s, v8.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	WORD $0x6ee11e0c // bif v12.16b, v16.16b, v1.16b
+	WORD $0x6ee11ca2 // bif v2.16b, v5.16b, v1.16b
+	WORD $0x6e691de1 // bsl v1.16b, v15.16b, v9.16b
+	WORD $0x6eb5e4e3 // fcmgt v3.4s, v7.4s, v21.4s
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
+	WORD $0x6ee31ea7 // bif v7.16b, v21.16b, v3.16b
+	WORD $0x6ee31d8d // bif v13.16b, v12.16b, v3.16b
+	WORD $0x6ee31c44 // bif v4.16b, v2.16b, v3.16b
+	WORD $0x6e611d03 // bsl v3.16b, v8.16b, v1.16b
+	FMOVQ 0(R2), F0
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	FMOVQ 48(R2), F1
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ 96(R2), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	FMOVQ 176(R2), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 192(R2), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 208(R2), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 256(R2), F9
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	FMOVQ 272(R2), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	FMOVQ F7, 96(R11) // gaps.Gap
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 0(R11) // gaps.Axis.X
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 32(R11) // gaps.Axis.Y
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	FMOVQ F2, 64(R11) // gaps.Axis.Z
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func PlaceTriangles(rows *TriangleRows, frame *PieceFrame, triangles *LocalTriangles, gaps *HullGaps)
+TEXT ·PlaceTriangles(SB), 0, $304-32
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD rows+0(FP), R10
+	MOVD triangles+16(FP), R11
+	MOVD gaps+24(FP), R12
+	MOVD frame+8(FP), R0
+	FMOVS 24(R0), F0 // frame.Axes[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 0(R0), F0 // frame.Origin.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 12(R0), F0 // frame.Offset.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 28(R0), F0 // frame.Axes[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 4(R0), F0 // frame.Origin.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 16(R0), F0 // frame.Offset.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 32(R0), F0 // frame.Axes[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 8(R0), F0 // frame.Origin.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 20(R0), F0 // frame.Offset.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 36(R0), F0 // frame.Axes[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 40(R0), F0 // frame.Axes[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 44(R0), F0 // frame.Axes[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 48(R0), F0 // frame.Axes[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 52(R0), F0 // frame.Axes[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 56(R0), F0 // frame.Axes[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 76(R0), F0 // frame.Center.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 80(R0), F0 // frame.Center.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 256(R2)
+	FMOVS 84(R0), F0 // frame.Center.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 272(R2)
+
+loop:
+	FMOVQ 64(R3), F0
+	FMOVQ F0, 0(R12) // gaps.Height
+	FMOVQ 80(R3), F0
+	FMOVQ F0, 32(R12) // gaps.FaceGap
+	FMOVQ 0(R3), F1
+	FMOVQ F1, 64(R12) // gaps.Face
+	FMOVQ F0, 96(R12) // gaps.EdgeGap
+	// Gather bytes 0 to 15 of rows.Triangle.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F2
+	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 0(R8), F2
+	FMOVQ 0(R9), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e821805 // uzp1 v5.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ 16(R2), F2
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	FMOVQ 64(R2), F6
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	FMOVQ 112(R2), F7
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	FMOVQ 32(R2), F8
+	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	FMOVQ 80(R2), F9
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	FMOVQ 128(R2), F10
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	FMOVQ 0(R2), F11
+	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
+	FMOVQ 48(R2), F13
+	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
+	FMOVQ 96(R2), F15
+	WORD $0x6e25ddf0 // fmul v16.4s, v15.4s, v5.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ F12, 0(R11) // triangles.Corners[0].X
+	FMOVQ 144(R2), F14
+	WORD $0x6e24ddd0 // fmul v16.4s, v14.4s, v4.4s
+	FMOVQ 160(R2), F17
+	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
+	FMOVQ 176(R2), F19
+	WORD $0x6e25de74 // fmul v20.4s, v19.4s, v5.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	FMOVQ F16, 32(R11) // triangles.Corners[0].Y
+	FMOVQ 192(R2), F18
+	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
+	FMOVQ 208(R2), F20
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	FMOVQ 224(R2), F21
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 64(R11) // triangles.Corners[0].Z
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	// Gather bytes 16 to 31 of rows.Triangle.
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53876 // zip1 v22.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F23
+	WORD $0x4ed738b8 // zip1 v24.2d, v5.2d, v23.2d
+	WORD $0x4ed778a5 // zip2 v5.2d, v5.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e851878 // uzp1 v24.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x6e20dd65 // fmul v5.4s, v11.4s, v0.4s
+	WORD $0x6e37ddb9 // fmul v25.4s, v13.4s, v23.4s
+	WORD $0x6e36ddfa // fmul v26.4s, v15.4s, v22.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ F5, 96(R11) // triangles.Corners[1].X
+	WORD $0x6e20ddc5 // fmul v5.4s, v14.4s, v0.4s
+	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
+	WORD $0x6e36de7a // fmul v26.4s, v19.4s, v22.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	FMOVQ F5, 128(R11) // triangles.Corners[1].Y
+	WORD $0x6e20de40 // fmul v0.4s, v18.4s, v0.4s
+	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	FMOVQ F0, 160(R11) // triangles.Corners[1].Z
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	// Gather bytes 32 to 47 of rows.Triangle.
+	FMOVQ 32(R6), F0
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23805 // zip1 v5.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F6
+	WORD $0x4ec63856 // zip1 v22.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x4e9618a6 // uzp1 v6.4s, v5.4s, v22.4s
+	WORD $0x4e9658a5 // uzp2 v5.4s, v5.4s, v22.4s
+	WORD $0x4e821816 // uzp1 v22.4s, v0.4s, v2.4s
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e38dd62 // fmul v2.4s, v11.4s, v24.4s
+	WORD $0x6e23dda7 // fmul v7.4s, v13.4s, v3.4s
+	WORD $0x6e26dde8 // fmul v8.4s, v15.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 192(R11) // triangles.Corners[2].X
+	WORD $0x6e38ddc2 // fmul v2.4s, v14.4s, v24.4s
+	WORD $0x6e23de27 // fmul v7.4s, v17.4s, v3.4s
+	WORD $0x6e26de68 // fmul v8.4s, v19.4s, v6.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ F2, 224(R11) // triangles.Corners[2].Y
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	FMOVQ F24, 256(R11) // triangles.Corners[2].Z
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 240(R2), F0
+	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
+	FMOVQ 256(R2), F2
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	FMOVQ 272(R2), F3
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	FMOVQ 32(R3), F0
+	FMOVQ 16(R3), F2
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ F11, 288(R11) // triangles.Normal.X
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ F14, 320(R11) // triangles.Normal.Y
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	FMOVQ F18, 352(R11) // triangles.Normal.Z
+
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func TrianglesToCorners(triangles *LocalTriangles, frame *PieceFrame, hull *HullCorners, gaps *HullGaps, low *LowCorners)
+TEXT ·TrianglesToCorners(SB), 0, $416-40
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD triangles+0(FP), R10
+	MOVD gaps+24(FP), R11
+	MOVD low+32(FP), R12
+	MOVD hull+16(FP), R0
+	FMOVS 0(R0), F0 // hull.Corners[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 4(R0), F0 // hull.Corners[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 8(R0), F0 // hull.Corners[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 12(R0), F0 // hull.Corners[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 16(R0), F0 // hull.Corners[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 20(R0), F0 // hull.Corners[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 24(R0), F0 // hull.Corners[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 28(R0), F0 // hull.Corners[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 32(R0), F0 // hull.Corners[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 36(R0), F0 // hull.Corners[3].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 40(R0), F0 // hull.Corners[3].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 44(R0), F0 // hull.Corners[3].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 48(R0), F0 // hull.Corners[4].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 52(R0), F0 // hull.Corners[4].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 56(R0), F0 // hull.Corners[4].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 60(R0), F0 // hull.Corners[5].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 64(R0), F0 // hull.Corners[5].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 256(R2)
+	FMOVS 68(R0), F0 // hull.Corners[5].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 272(R2)
+	FMOVS 72(R0), F0 // hull.Corners[6].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 288(R2)
+	FMOVS 76(R0), F0 // hull.Corners[6].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 304(R2)
+	FMOVS 80(R0), F0 // hull.Corners[6].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 320(R2)
+	FMOVS 84(R0), F0 // hull.Corners[7].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 336(R2)
+	FMOVS 88(R0), F0 // hull.Corners[7].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 352(R2)
+	FMOVS 92(R0), F0 // hull.Corners[7].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 368(R2)
+	MOVD frame+8(FP), R0
+	FMOVS 100(R0), F0 // frame.Limit
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 384(R2)
+
+loop:
+	FMOVQ 288(R10), F0
+	FMOVQ 0(R2), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 320(R10), F2
+	FMOVQ 16(R2), F3
+	WORD $0x6e23dc43 // fmul v3.4s, v2.4s, v3.4s
+	FMOVQ 352(R10), F4
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 0(R10), F3
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	FMOVQ 32(R10), F5
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	FMOVQ 64(R10), F6
+	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 0(R11), F5
+	WORD $0x6ea5e426 // fcmgt v6.4s, v1.4s, v5.4s
+	WORD $0x6e611ca6 // bsl v6.16b, v5.16b, v1.16b
+	FMOVQ 384(R2), F5
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	FMOVQ 96(R3), F7
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 0(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 0(R0) // low.Lanes[0]
+	FMOVQ 48(R2), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 64(R2), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 80(R2), F8
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	FMOVQ 96(R3), F6
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 1(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 1(R0) // low.Lanes[1]
+	FMOVQ 96(R2), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 112(R2), F6
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	FMOVQ 128(R2), F8
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea7e426 // fcmgt v6.4s, v1.4s, v7.4s
+	WORD $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	FMOVQ 96(R3), F7
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 2(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 2(R0) // low.Lanes[2]
+	FMOVQ 144(R2), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 160(R2), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 176(R2), F8
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	FMOVQ 96(R3), F6
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 3(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 3(R0) // low.Lanes[3]
+	FMOVQ 192(R2), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 208(R2), F6
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	FMOVQ 224(R2), F8
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea7e426 // fcmgt v6.4s, v1.4s, v7.4s
+	WORD $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	FMOVQ 96(R3), F7
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 4(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 4(R0) // low.Lanes[4]
+	FMOVQ 240(R2), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 256(R2), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 272(R2), F8
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	FMOVQ 96(R3), F6
+	WORD $0x4e261c21 // and v1.16b, v1.16b, v6.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 5(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 5(R0) // low.Lanes[5]
+	FMOVQ 288(R2), F1
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 304(R2), F6
+	WORD $0x6e26dc46 // fmul v6.4s, v2.4s, v6.4s
+	FMOVQ 320(R2), F8
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6ea7e426 // fcmgt v6.4s, v1.4s, v7.4s
+	WORD $0x6e611ce6 // bsl v6.16b, v7.16b, v1.16b
+	WORD $0x6ea1e4a1 // fcmgt v1.4s, v5.4s, v1.4s
+	FMOVQ 96(R3), F7
+	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 6(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 6(R0) // low.Lanes[6]
+	FMOVQ 336(R2), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 352(R2), F1
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 368(R2), F1
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x6ea6e401 // fcmgt v1.4s, v0.4s, v6.4s
+	WORD $0x6e601cc1 // bsl v1.16b, v6.16b, v0.16b
+	FMOVQ F1, 0(R11) // gaps.Height
+	WORD $0x6ea0e4a5 // fcmgt v5.4s, v5.4s, v0.4s
+	FMOVQ 96(R3), F0
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R1
+	SUB R5, R12, R0
+	MOVBU 7(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R12, R0
+	MOVB R1, 7(R0) // low.Lanes[7]
+
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func TrianglesToFaces(triangles *LocalTriangles, frame *PieceFrame, hull *HullFaces, gaps *HullGaps)
+TEXT ·TrianglesToFaces(SB), 0, $352-32
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD triangles+0(FP), R10
+	MOVD gaps+24(FP), R11
+	MOVD hull+16(FP), R0
+	FMOVS 48(R0), F0 // hull.Planes[3].Normal.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 52(R0), F0 // hull.Planes[3].Normal.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 56(R0), F0 // hull.Planes[3].Normal.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 60(R0), F0 // hull.Planes[3].Offset
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 32(R0), F0 // hull.Planes[2].Normal.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 36(R0), F0 // hull.Planes[2].Normal.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 40(R0), F0 // hull.Planes[2].Normal.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 44(R0), F0 // hull.Planes[2].Offset
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 16(R0), F0 // hull.Planes[1].Normal.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 20(R0), F0 // hull.Planes[1].Normal.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 24(R0), F0 // hull.Planes[1].Normal.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 28(R0), F0 // hull.Planes[1].Offset
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 0(R0), F0 // hull.Planes[0].Normal.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 4(R0), F0 // hull.Planes[0].Normal.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 8(R0), F0 // hull.Planes[0].Normal.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 12(R0), F0 // hull.Planes[0].Offset
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 64(R0), F0 // hull.First
+	VDUP V0.S[0], V0.S4
+	MOVD frame+8(FP), R0
+	FMOVS 100(R0), F1 // frame.Limit
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 256(R2)
+	FMOVQ 0(R3), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 272(R2)
+	FMOVQ 16(R3), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 288(R2)
+	FMOVQ 112(R3), F1
+	WORD $0x4e21d401 // fadd v1.4s, v0.4s, v1.4s
+	FMOVQ F1, 304(R2)
+	FMOVQ 128(R3), F1
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 320(R2)
+
+loop:
+	FMOVQ 192(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 208(R2), F3
+	FMOVQ 32(R10), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ 224(R2), F6
+	FMOVQ 64(R10), F7
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 240(R2), F5
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 96(R10), F8
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	FMOVQ 128(R10), F10
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	FMOVQ 160(R10), F12
+	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	FMOVQ 256(R10), F14
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x6ea2e523 // fcmgt v3.4s, v9.4s, v2.4s
+	WORD $0x6e691c43 // bsl v3.16b, v2.16b, v9.16b
+	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	FMOVQ 32(R11), F0
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	FMOVQ 272(R2), F5
+	FMOVQ 64(R11), F6
+	WORD $0x6e661ca3 // bsl v3.16b, v5.16b, v6.16b
+	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
+	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
+	FMOVQ 128(R2), F0
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 144(R2), F6
+	WORD $0x6e24dcc9 // fmul v9.4s, v6.4s, v4.4s
+	FMOVQ 160(R2), F15
+	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	FMOVQ 176(R2), F9
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6e28dc10 // fmul v16.4s, v0.4s, v8.4s
+	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
+	WORD $0x6e2cddf2 // fmul v18.4s, v15.4s, v12.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x6ea2e606 // fcmgt v6.4s, v16.4s, v2.4s
+	WORD $0x6e701c46 // bsl v6.16b, v2.16b, v16.16b
+	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
+	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
+	FMOVQ 288(R2), F6
+	WORD $0x6e631cc0 // bsl v0.16b, v6.16b, v3.16b
+	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
+	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
+	FMOVQ 64(R2), F2
+	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
+	FMOVQ 80(R2), F6
+	WORD $0x6e24dcc9 // fmul v9.4s, v6.4s, v4.4s
+	FMOVQ 96(R2), F15
+	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ 112(R2), F9
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6e28dc50 // fmul v16.4s, v2.4s, v8.4s
+	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
+	WORD $0x6e2cddf2 // fmul v18.4s, v15.4s, v12.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x6ea5e606 // fcmgt v6.4s, v16.4s, v5.4s
+	WORD $0x6e701ca6 // bsl v6.16b, v5.16b, v16.16b
+	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
+	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
+	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
+	FMOVQ 304(R2), F6
+	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
+	WORD $0x6ea3e4a0 // fcmgt v0.4s, v5.4s, v3.4s
+	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
+	FMOVQ 0(R2), F3
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	FMOVQ 16(R2), F5
+	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
+	FMOVQ 32(R2), F6
+	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e504 // fcmgt v4.4s, v8.4s, v1.4s
+	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
+	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	FMOVQ 320(R2), F4
+	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	FMOVQ F3, 64(R11) // gaps.Face
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	FMOVQ F2, 32(R11) // gaps.FaceGap
+	FMOVQ 0(R11), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	FMOVQ 256(R2), F0
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ 96(R3), F1
+	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 160(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 160(R0) // gaps.Near
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func TrianglesToEdges(triangles *LocalTriangles, hull *HullEdges, gaps *HullGaps)
+TEXT ·TrianglesToEdges(SB), 0, $592-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD triangles+0(FP), R10
+	MOVD gaps+16(FP), R11
+	MOVD hull+8(FP), R0
+	FMOVS 80(R0), F0 // hull.Right[2].Normal.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 84(R0), F1 // hull.Right[2].Normal.Y
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 16(R2)
+	FMOVS 88(R0), F2 // hull.Right[2].Normal.Z
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 32(R2)
+	FMOVS 92(R0), F3 // hull.Right[2].Offset
+	VDUP V3.S[0], V3.S4
+	FMOVQ F3, 48(R2)
+	FMOVS 32(R0), F3 // hull.Left[2].Normal.X
+	VDUP V3.S[0], V3.S4
+	FMOVQ F3, 64(R2)
+	FMOVS 36(R0), F4 // hull.Left[2].Normal.Y
+	VDUP V4.S[0], V4.S4
+	FMOVQ F4, 80(R2)
+	FMOVS 40(R0), F5 // hull.Left[2].Normal.Z
+	VDUP V5.S[0], V5.S4
+	FMOVQ F5, 96(R2)
+	FMOVS 44(R0), F6 // hull.Left[2].Offset
+	VDUP V6.S[0], V6.S4
+	FMOVQ F6, 112(R2)
+	FMOVS 64(R0), F6 // hull.Right[1].Normal.X
+	VDUP V6.S[0], V6.S4
+	FMOVQ F6, 128(R2)
+	FMOVS 68(R0), F7 // hull.Right[1].Normal.Y
+	VDUP V7.S[0], V7.S4
+	FMOVQ F7, 144(R2)
+	FMOVS 72(R0), F8 // hull.Right[1].Normal.Z
+	VDUP V8.S[0], V8.S4
+	FMOVQ F8, 160(R2)
+	FMOVS 76(R0), F9 // hull.Right[1].Offset
+	VDUP V9.S[0], V9.S4
+	FMOVQ F9, 176(R2)
+	FMOVS 16(R0), F9 // hull.Left[1].Normal.X
+	VDUP V9.S[0], V9.S4
+	FMOVQ F9, 192(R2)
+	FMOVS 20(R0), F10 // hull.Left[1].Normal.Y
+	VDUP V10.S[0], V10.S4
+	FMOVQ F10, 208(R2)
+	FMOVS 24(R0), F11 // hull.Left[1].Normal.Z
+	VDUP V11.S[0], V11.S4
+	FMOVQ F11, 224(R2)
+	FMOVS 28(R0), F12 // hull.Left[1].Offset
+	VDUP V12.S[0], V12.S4
+	FMOVQ F12, 240(R2)
+	FMOVS 48(R0), F12 // hull.Right[0].Normal.X
+	VDUP V12.S[0], V12.S4
+	FMOVQ F12, 256(R2)
+	FMOVS 52(R0), F13 // hull.Right[0].Normal.Y
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 272(R2)
+	FMOVS 56(R0), F14 // hull.Right[0].Normal.Z
+	VDUP V14.S[0], V14.S4
+	FMOVQ F14, 288(R2)
+	FMOVS 60(R0), F15 // hull.Right[0].Offset
+	VDUP V15.S[0], V15.S4
+	FMOVQ F15, 304(R2)
+	FMOVS 0(R0), F15 // hull.Left[0].Normal.X
+	VDUP V15.S[0], V15.S4
+	FMOVQ F15, 320(R2)
+	FMOVS 4(R0), F16 // hull.Left[0].Normal.Y
+	VDUP V16.S[0], V16.S4
+	FMOVQ F16, 336(R2)
+	FMOVS 8(R0), F17 // hull.Left[0].Normal.Z
+	VDUP V17.S[0], V17.S4
+	FMOVQ F17, 352(R2)
+	FMOVS 12(R0), F18 // hull.Left[0].Offset
+	VDUP V18.S[0], V18.S4
+	FMOVQ F18, 368(R2)
+	FMOVS 96(R0), F18 // hull.First
+	VDUP V18.S[0], V18.S4
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 112(R3), F12
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	FMOVQ 144(R3), F13
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	FMOVQ F15, 384(R2)
+	FMOVQ 128(R3), F14
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	FMOVQ 0(R3), F15
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	FMOVQ F15, 400(R2)
+	FMOVQ 16(R3), F15
+	WORD $0x4e2fd64f // fadd v15.4s, v18.4s, v15.4s
+	FMOVQ F15, 416(R2)
+	WORD $0x4e2cd64f // fadd v15.4s, v18.4s, v12.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ F9, 448(R2)
+	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
+	FMOVQ F14, 464(R2)
+	FMOVQ 160(R3), F6
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	FMOVQ F6, 480(R2)
+	FMOVQ 176(R3), F6
+	WORD $0x4e26d646 // fadd v6.4s, v18.4s, v6.4s
+	FMOVQ F6, 496(R2)
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 512(R2)
+	FMOVQ 192(R3), F0
+	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
+	FMOVQ F0, 528(R2)
+	FMOVQ 208(R3), F0
+	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
+	FMOVQ F0, 544(R2)
+	FMOVQ 224(R3), F0
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	FMOVQ F18, 560(R2)
+
+loop:
+	FMOVQ 320(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 336(R2), F3
+	FMOVQ 32(R10), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ 352(R2), F6
+	FMOVQ 64(R10), F7
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 368(R2), F5
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 96(R10), F8
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	FMOVQ 128(R10), F10
+	WORD $0x6e2adc6b // fmul v11.4s, v3.4s, v10.4s
+	FMOVQ 160(R10), F12
+	WORD $0x6e2cdccd // fmul v13.4s, v6.4s, v12.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	FMOVQ 256(R10), F14
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	FMOVQ 256(R2), F3
+	WORD $0x6e21dc65 // fmul v5.4s, v3.4s, v1.4s
+	FMOVQ 272(R2), F6
+	WORD $0x6e24dccf // fmul v15.4s, v6.4s, v4.4s
+	FMOVQ 288(R2), F16
+	WORD $0x6e27de11 // fmul v17.4s, v16.4s, v7.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FMOVQ 304(R2), F15
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x6e28dc71 // fmul v17.4s, v3.4s, v8.4s
+	WORD $0x6e2adcd2 // fmul v18.4s, v6.4s, v10.4s
+	WORD $0x6e2cde13 // fmul v19.4s, v16.4s, v12.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	WORD $0x4ea5d626 // fsub v6.4s, v17.4s, v5.4s
+	WORD $0x4ea0f8c6 // fabs v6.4s, v6.4s
+	FMOVQ 240(R3), F15
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4ea2d530 // fsub v16.4s, v9.4s, v2.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x6e22dcd2 // fmul v18.4s, v6.4s, v2.4s
+	WORD $0x6e25de13 // fmul v19.4s, v16.4s, v5.4s
+	WORD $0x6e29dcd4 // fmul v20.4s, v6.4s, v9.4s
+	WORD $0x6e31de15 // fmul v21.4s, v16.4s, v17.4s
+	WORD $0x6e20dcd6 // fmul v22.4s, v6.4s, v0.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x6e23de13 // fmul v19.4s, v16.4s, v3.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	FMOVQ 384(R2), F19
+	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
+	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
+	WORD $0x4eb1d475 // fsub v21.4s, v3.4s, v17.4s
+	WORD $0x6eb2e697 // fcmgt v23.4s, v20.4s, v18.4s
+	WORD $0x6e741e57 // bsl v23.16b, v18.16b, v20.16b
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4ea0fab5 // fabs v21.4s, v21.4s
+	WORD $0x6eb7e6d0 // fcmgt v16.4s, v22.4s, v23.4s
+	WORD $0x6e761ef0 // bsl v16.16b, v23.16b, v22.16b
+	WORD $0x4e2fd6b5 // fadd v21.4s, v21.4s, v15.4s
+	WORD $0x4ea9d412 // fsub v18.4s, v0.4s, v9.4s
+	WORD $0x4ea0fa14 // fabs v20.4s, v16.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x6e22deb6 // fmul v22.4s, v21.4s, v2.4s
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x6e25de54 // fmul v20.4s, v18.4s, v5.4s
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x6e29deb4 // fmul v20.4s, v21.4s, v9.4s
+	WORD $0x6e31de57 // fmul v23.4s, v18.4s, v17.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6eb6e697 // fcmgt v23.4s, v20.4s, v22.4s
+	WORD $0x6e741ed7 // bsl v23.16b, v22.16b, v20.16b
+	WORD $0x6e20deb4 // fmul v20.4s, v21.4s, v0.4s
+	WORD $0x6e23de56 // fmul v22.4s, v18.4s, v3.4s
+	WORD $0x6e26fe10 // fdiv v16.4s, v16.4s, v6.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6eb7e686 // fcmgt v6.4s, v20.4s, v23.4s
+	WORD $0x6e741ee6 // bsl v6.16b, v23.16b, v20.16b
+	WORD $0x4ea0f8d4 // fabs v20.4s, v6.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e33de54 // fmul v20.4s, v18.4s, v19.4s
+	WORD $0x4e34d6b4 // fadd v20.4s, v21.4s, v20.4s
+	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x6e35fcc6 // fdiv v6.4s, v6.4s, v21.4s
+	WORD $0x4ea3d4b2 // fsub v18.4s, v5.4s, v3.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4ea0d454 // fsub v20.4s, v2.4s, v0.4s
+	WORD $0x4ea0fa94 // fabs v20.4s, v20.4s
+	WORD $0x6e22de42 // fmul v2.4s, v18.4s, v2.4s
+	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	WORD $0x6e31de91 // fmul v17.4s, v20.4s, v17.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6ea2e525 // fcmgt v5.4s, v9.4s, v2.4s
+	WORD $0x6e691c45 // bsl v5.16b, v2.16b, v9.16b
+	WORD $0x6e20de40 // fmul v0.4s, v18.4s, v0.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6ea5e402 // fcmgt v2.4s, v0.4s, v5.4s
+	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	WORD $0x4e33d653 // fadd v19.4s, v18.4s, v19.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x6e32fc42 // fdiv v2.4s, v2.4s, v18.4s
+	FMOVQ 192(R2), F0
+	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	FMOVQ 96(R11), F5
+	WORD $0x6ea5e609 // fcmgt v9.4s, v16.4s, v5.4s
+	WORD $0x6ea5e611 // fcmgt v17.4s, v16.4s, v5.4s
+	WORD $0x6e651e11 // bsl v17.16b, v16.16b, v5.16b
+	FMOVQ 208(R2), F5
+	WORD $0x6e24dcb0 // fmul v16.4s, v5.4s, v4.4s
+	FMOVQ 400(R2), F18
+	FMOVQ 128(R11), F19
+	WORD $0x6e731e49 // bsl v9.16b, v18.16b, v19.16b
+	FMOVQ 224(R2), F18
+	WORD $0x6e27de53 // fmul v19.4s, v18.4s, v7.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x6eb1e4d0 // fcmgt v16.4s, v6.4s, v17.4s
+	WORD $0x6eb1e4d4 // fcmgt v20.4s, v6.4s, v17.4s
+	WORD $0x6e711cd4 // bsl v20.16b, v6.16b, v17.16b
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 416(R2), F6
+	WORD $0x6e691cd0 // bsl v16.16b, v6.16b, v9.16b
+	FMOVQ 240(R2), F6
+	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
+	WORD $0x6e2adcb1 // fmul v17.4s, v5.4s, v10.4s
+	WORD $0x6e2cde53 // fmul v19.4s, v18.4s, v12.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6eb4e445 // fcmgt v5.4s, v2.4s, v20.4s
+	WORD $0x6eb4e446 // fcmgt v6.4s, v2.4s, v20.4s
+	WORD $0x6e741c46 // bsl v6.16b, v2.16b, v20.16b
+	FMOVQ 128(R2), F2
+	WORD $0x6e21dc51 // fmul v17.4s, v2.4s, v1.4s
+	FMOVQ 432(R2), F18
+	WORD $0x6e701e45 // bsl v5.16b, v18.16b, v16.16b
+	FMOVQ 144(R2), F16
+	WORD $0x6e24de12 // fmul v18.4s, v16.4s, v4.4s
+	FMOVQ 160(R2), F19
+	WORD $0x6e27de74 // fmul v20.4s, v19.4s, v7.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 176(R2), F18
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e28dc54 // fmul v20.4s, v2.4s, v8.4s
+	WORD $0x6e2ade15 // fmul v21.4s, v16.4s, v10.4s
+	WORD $0x6e2cde76 // fmul v22.4s, v19.4s, v12.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4eb2d694 // fsub v20.4s, v20.4s, v18.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	WORD $0x4eb1d690 // fsub v16.4s, v20.4s, v17.4s
+	WORD $0x4ea0fa10 // fabs v16.4s, v16.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4ea3d532 // fsub v18.4s, v9.4s, v3.4s
+	WORD $0x4ea0fa52 // fabs v18.4s, v18.4s
+	WORD $0x6e23de13 // fmul v19.4s, v16.4s, v3.4s
+	WORD $0x6e31de55 // fmul v21.4s, v18.4s, v17.4s
+	WORD $0x6e29de16 // fmul v22.4s, v16.4s, v9.4s
+	WORD $0x6e34de57 // fmul v23.4s, v18.4s, v20.4s
+	WORD $0x6e20de18 // fmul v24.4s, v16.4s, v0.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e22de55 // fmul v21.4s, v18.4s, v2.4s
+	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	FMOVQ 448(R2), F21
+	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
+	WORD $0x4e37d617 // fadd v23.4s, v16.4s, v23.4s
+	WORD $0x6e37de10 // fmul v16.4s, v16.4s, v23.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x4eb4d457 // fsub v23.4s, v2.4s, v20.4s
+	WORD $0x6eb3e6d9 // fcmgt v25.4s, v22.4s, v19.4s
+	WORD $0x6e761e79 // bsl v25.16b, v19.16b, v22.16b
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4ea0faf7 // fabs v23.4s, v23.4s
+	WORD $0x6eb9e712 // fcmgt v18.4s, v24.4s, v25.4s
+	WORD $0x6e781f32 // bsl v18.16b, v25.16b, v24.16b
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4ea9d413 // fsub v19.4s, v0.4s, v9.4s
+	WORD $0x4ea0fa56 // fabs v22.4s, v18.4s
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	WORD $0x6e23def8 // fmul v24.4s, v23.4s, v3.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e29def6 // fmul v22.4s, v23.4s, v9.4s
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6eb8e6d9 // fcmgt v25.4s, v22.4s, v24.4s
+	WORD $0x6e761f19 // bsl v25.16b, v24.16b, v22.16b
+	WORD $0x6e20def6 // fmul v22.4s, v23.4s, v0.4s
+	WORD $0x6e22de78 // fmul v24.4s, v19.4s, v2.4s
+	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x6eb9e6d0 // fcmgt v16.4s, v22.4s, v25.4s
+	WORD $0x6e761f30 // bsl v16.16b, v25.16b, v22.16b
+	WORD $0x4ea0fa16 // fabs v22.4s, v16.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
+	WORD $0x4e36d6f6 // fadd v22.4s, v23.4s, v22.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x4e33d6f7 // fadd v23.4s, v23.4s, v19.4s
+	WORD $0x6e37fe10 // fdiv v16.4s, v16.4s, v23.4s
+	WORD $0x4ea2d633 // fsub v19.4s, v17.4s, v2.4s
+	WORD $0x4ea0fa73 // fabs v19.4s, v19.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x4ea0d476 // fsub v22.4s, v3.4s, v0.4s
+	WORD $0x4ea0fad6 // fabs v22.4s, v22.4s
+	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
+	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x6e29de69 // fmul v9.4s, v19.4s, v9.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6ea3e531 // fcmgt v17.4s, v9.4s, v3.4s
+	WORD $0x6e691c71 // bsl v17.16b, v3.16b, v9.16b
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6eb1e402 // fcmgt v2.4s, v0.4s, v17.4s
+	WORD $0x6e601e22 // bsl v2.16b, v17.16b, v0.16b
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e35ded5 // fmul v21.4s, v22.4s, v21.4s
+	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e33fc42 // fdiv v2.4s, v2.4s, v19.4s
+	FMOVQ 64(R2), F0
+	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
+	WORD $0x6ea6e649 // fcmgt v9.4s, v18.4s, v6.4s
+	WORD $0x6ea6e651 // fcmgt v17.4s, v18.4s, v6.4s
+	WORD $0x6e661e51 // bsl v17.16b, v18.16b, v6.16b
+	FMOVQ 80(R2), F6
+	WORD $0x6e24dcd2 // fmul v18.4s, v6.4s, v4.4s
+	FMOVQ 464(R2), F19
+	WORD $0x6e651e69 // bsl v9.16b, v19.16b, v5.16b
+	FMOVQ 96(R2), F5
+	WORD $0x6e27dcb3 // fmul v19.4s, v5.4s, v7.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x6eb1e614 // fcmgt v20.4s, v16.4s, v17.4s
+	WORD $0x6e711e14 // bsl v20.16b, v16.16b, v17.16b
+	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
+	FMOVQ 480(R2), F16
+	WORD $0x6e691e12 // bsl v18.16b, v16.16b, v9.16b
+	FMOVQ 112(R2), F9
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x6e28dc10 // fmul v16.4s, v0.4s, v8.4s
+	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
+	WORD $0x6e2cdcb3 // fmul v19.4s, v5.4s, v12.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x6eb4e445 // fcmgt v5.4s, v2.4s, v20.4s
+	WORD $0x6eb4e446 // fcmgt v6.4s, v2.4s, v20.4s
+	WORD $0x6e741c46 // bsl v6.16b, v2.16b, v20.16b
+	FMOVQ 0(R2), F2
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ 496(R2), F9
+	WORD $0x6e721d25 // bsl v5.16b, v9.16b, v18.16b
+	FMOVQ 16(R2), F9
+	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
+	FMOVQ 32(R2), F17
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4ea1d504 // fsub v4.4s, v8.4s, v1.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4ea3d607 // fsub v7.4s, v16.4s, v3.4s
+	WORD $0x4ea0f8e7 // fabs v7.4s, v7.4s
+	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
+	WORD $0x6e21dcea // fmul v10.4s, v7.4s, v1.4s
+	WORD $0x6e30dc8b // fmul v11.4s, v4.4s, v16.4s
+	WORD $0x6e28dcec // fmul v12.4s, v7.4s, v8.4s
+	WORD $0x6e20dc8d // fmul v13.4s, v4.4s, v0.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e22dcea // fmul v10.4s, v7.4s, v2.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	FMOVQ 512(R2), F10
+	WORD $0x6e2adcec // fmul v12.4s, v7.4s, v10.4s
+	WORD $0x4e2cd48c // fadd v12.4s, v4.4s, v12.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x4ea8d44c // fsub v12.4s, v2.4s, v8.4s
+	WORD $0x6ea9e56e // fcmgt v14.4s, v11.4s, v9.4s
+	WORD $0x6e6b1d2e // bsl v14.16b, v9.16b, v11.16b
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4ea0f98c // fabs v12.4s, v12.4s
+	WORD $0x6eaee5a7 // fcmgt v7.4s, v13.4s, v14.4s
+	WORD $0x6e6d1dc7 // bsl v7.16b, v14.16b, v13.16b
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4eb0d409 // fsub v9.4s, v0.4s, v16.4s
+	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x6e23dd8d // fmul v13.4s, v12.4s, v3.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e21dd2b // fmul v11.4s, v9.4s, v1.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x6e30dd8b // fmul v11.4s, v12.4s, v16.4s
+	WORD $0x6e28dd2e // fmul v14.4s, v9.4s, v8.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6eade56e // fcmgt v14.4s, v11.4s, v13.4s
+	WORD $0x6e6b1dae // bsl v14.16b, v13.16b, v11.16b
+	WORD $0x6e20dd8b // fmul v11.4s, v12.4s, v0.4s
+	WORD $0x6e22dd2d // fmul v13.4s, v9.4s, v2.4s
+	WORD $0x6e24fce7 // fdiv v7.4s, v7.4s, v4.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6eaee564 // fcmgt v4.4s, v11.4s, v14.4s
+	WORD $0x6e6b1dc4 // bsl v4.16b, v14.16b, v11.16b
+	WORD $0x4ea0f88b // fabs v11.4s, v4.4s
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	WORD $0x4e2bd58b // fadd v11.4s, v12.4s, v11.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x6e2cfc84 // fdiv v4.4s, v4.4s, v12.4s
+	WORD $0x4ea2d429 // fsub v9.4s, v1.4s, v2.4s
+	WORD $0x4ea0f929 // fabs v9.4s, v9.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4ea0d46b // fsub v11.4s, v3.4s, v0.4s
+	WORD $0x4ea0f96b // fabs v11.4s, v11.4s
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x6ea3e601 // fcmgt v1.4s, v16.4s, v3.4s
+	WORD $0x6e701c61 // bsl v1.16b, v3.16b, v16.16b
+	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
+	WORD $0x4ea0f840 // fabs v0.4s, v2.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e29fc42 // fdiv v2.4s, v2.4s, v9.4s
+	WORD $0x6ea6e4e0 // fcmgt v0.4s, v7.4s, v6.4s
+	WORD $0x6ea6e4e1 // fcmgt v1.4s, v7.4s, v6.4s
+	WORD $0x6e661ce1 // bsl v1.16b, v7.16b, v6.16b
+	FMOVQ 528(R2), F3
+	WORD $0x6e651c60 // bsl v0.16b, v3.16b, v5.16b
+	WORD $0x6ea1e483 // fcmgt v3.4s, v4.4s, v1.4s
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	WORD $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
+	FMOVQ 544(R2), F1
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
+	WORD $0x6ea5e441 // fcmgt v1.4s, v2.4s, v5.4s
+	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
+	FMOVQ F1, 96(R11) // gaps.EdgeGap
+	FMOVQ 560(R2), F1
+	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
+	FMOVQ F0, 128(R11) // gaps.Edge
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func PlanesToBox(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
+TEXT ·PlanesToBox(SB), 0, $288-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD planes+0(FP), R10
+	MOVD gaps+16(FP), R11
+	MOVD frame+8(FP), R0
+	FMOVS 88(R0), F0 // frame.FromAnchor.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 92(R0), F0 // frame.FromAnchor.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 96(R0), F0 // frame.FromAnchor.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 24(R0), F0 // frame.Axes[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 28(R0), F0 // frame.Axes[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 32(R0), F0 // frame.Axes[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 60(R0), F0 // frame.Half.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 36(R0), F0 // frame.Axes[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 40(R0), F0 // frame.Axes[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 44(R0), F0 // frame.Axes[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 64(R0), F0 // frame.Half.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 48(R0), F0 // frame.Axes[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 52(R0), F0 // frame.Axes[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 56(R0), F0 // frame.Axes[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 68(R0), F0 // frame.Half.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 72(R0), F0 // frame.Rounding
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 100(R0), F0 // frame.Limit
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 256(R2)
+
+loop:
+	FMOVQ 48(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 64(R2), F2
+	FMOVQ 32(R10), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 80(R2), F4
+	FMOVQ 64(R10), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 112(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 128(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 144(R2), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 176(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 192(R2), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 208(R2), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4ea0f800 // fabs v0.4s, v0.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	WORD $0x4ea0f884 // fabs v4.4s, v4.4s
+	FMOVQ 96(R2), F6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ 160(R2), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 224(R2), F6
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 240(R2), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 0(R2), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 16(R2), F2
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 32(R2), F2
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 96(R10), F2
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R11) // gaps.Gap
+	FMOVQ 256(R2), F0
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ 96(R3), F2
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 64(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 64(R0) // gaps.Near
+	FMOVQ 32(R11), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	FMOVQ F0, 32(R11) // gaps.Least
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func PlanesToCorners(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps *PlaneGaps)
+TEXT ·PlanesToCorners(SB), 0, $624-32
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD planes+0(FP), R10
+	MOVD gaps+24(FP), R11
+	MOVD hull+16(FP), R0
+	FMOVS 96(R0), F0 // hull.Floor
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	MOVD frame+8(FP), R0
+	FMOVS 88(R0), F0 // frame.FromAnchor.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 92(R0), F0 // frame.FromAnchor.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 96(R0), F0 // frame.FromAnchor.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 24(R0), F0 // frame.Axes[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 28(R0), F0 // frame.Axes[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 32(R0), F0 // frame.Axes[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	MOVD hull+16(FP), R0
+	FMOVS 0(R0), F0 // hull.Corners[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	MOVD frame+8(FP), R0
+	FMOVS 36(R0), F0 // frame.Axes[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 40(R0), F0 // frame.Axes[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 44(R0), F0 // frame.Axes[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	MOVD hull+16(FP), R0
+	FMOVS 4(R0), F0 // hull.Corners[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	MOVD frame+8(FP), R0
+	FMOVS 48(R0), F0 // frame.Axes[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 52(R0), F0 // frame.Axes[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 56(R0), F0 // frame.Axes[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	MOVD hull+16(FP), R0
+	FMOVS 8(R0), F0 // hull.Corners[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 12(R0), F0 // hull.Corners[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 256(R2)
+	FMOVS 16(R0), F0 // hull.Corners[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 272(R2)
+	FMOVS 20(R0), F0 // hull.Corners[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 288(R2)
+	FMOVS 24(R0), F0 // hull.Corners[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 304(R2)
+	FMOVS 28(R0), F0 // hull.Corners[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 320(R2)
+	FMOVS 32(R0), F0 // hull.Corners[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 336(R2)
+	FMOVS 36(R0), F0 // hull.Corners[3].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 352(R2)
+	FMOVS 40(R0), F0 // hull.Corners[3].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 368(R2)
+	FMOVS 44(R0), F0 // hull.Corners[3].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 384(R2)
+	FMOVS 48(R0), F0 // hull.Corners[4].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 400(R2)
+	FMOVS 52(R0), F0 // hull.Corners[4].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 416(R2)
+	FMOVS 56(R0), F0 // hull.Corners[4].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 432(R2)
+	FMOVS 60(R0), F0 // hull.Corners[5].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 448(R2)
+	FMOVS 64(R0), F0 // hull.Corners[5].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 464(R2)
+	FMOVS 68(R0), F0 // hull.Corners[5].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 480(R2)
+	FMOVS 72(R0), F0 // hull.Corners[6].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 496(R2)
+	FMOVS 76(R0), F0 // hull.Corners[6].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 512(R2)
+	FMOVS 80(R0), F0 // hull.Corners[6].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 528(R2)
+	FMOVS 84(R0), F0 // hull.Corners[7].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 544(R2)
+	FMOVS 88(R0), F0 // hull.Corners[7].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 560(R2)
+	FMOVS 92(R0), F0 // hull.Corners[7].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 576(R2)
+	MOVD frame+8(FP), R0
+	FMOVS 100(R0), F0 // frame.Limit
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 592(R2)
+
+loop:
+	FMOVQ 64(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 80(R2), F2
+	FMOVQ 32(R10), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 96(R2), F4
+	FMOVQ 64(R10), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 128(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 144(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 160(R2), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 192(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 208(R2), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 224(R2), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 112(R2), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 176(R2), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e28dc88 // fmul v8.4s, v4.4s, v8.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	FMOVQ 256(R2), F7
+	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	FMOVQ 272(R2), F8
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	FMOVQ 288(R2), F9
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6ea6e4e8 // fcmgt v8.4s, v7.4s, v6.4s
+	WORD $0x6e671cc8 // bsl v8.16b, v6.16b, v7.16b
+	FMOVQ 304(R2), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 320(R2), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 336(R2), F9
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	FMOVQ 352(R2), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 368(R2), F8
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	FMOVQ 384(R2), F9
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
+	FMOVQ 400(R2), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 416(R2), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 432(R2), F9
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	FMOVQ 448(R2), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 464(R2), F8
+	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
+	FMOVQ 480(R2), F9
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
+	FMOVQ 496(R2), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 512(R2), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 528(R2), F9
+	WORD $0x6e29dc89 // fmul v9.4s, v4.4s, v9.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea8e4c7 // fcmgt v7.4s, v6.4s, v8.4s
+	WORD $0x6e661d07 // bsl v7.16b, v8.16b, v6.16b
+	FMOVQ 544(R2), F6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ 560(R2), F6
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 576(R2), F6
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6ea7e402 // fcmgt v2.4s, v0.4s, v7.4s
+	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
+	FMOVQ 0(R11), F0
+	FMOVQ 0(R2), F4
+	WORD $0x6ea4e406 // fcmgt v6.4s, v0.4s, v4.4s
+	WORD $0x6e641c06 // bsl v6.16b, v0.16b, v4.16b
+	FMOVQ 16(R2), F0
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 32(R2), F0
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 48(R2), F0
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 96(R10), F0
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea6e420 // fcmgt v0.4s, v1.4s, v6.4s
+	WORD $0x6e611cc0 // bsl v0.16b, v6.16b, v1.16b
+	FMOVQ F0, 0(R11) // gaps.Gap
+	FMOVQ 592(R2), F1
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	FMOVQ 96(R3), F2
+	WORD $0x4e221c22 // and v2.16b, v1.16b, v2.16b
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 64(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 64(R0) // gaps.Near
+	FMOVQ 32(R11), F2
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
+	FMOVQ F1, 32(R11) // gaps.Least
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
 // func OverlapBoxes(boxes *Boxes, box *Box, hits *BoxHits)
 TEXT ·OverlapBoxes(SB), 0, $112-24
 	ADD $16, RSP, R2
@@ -55,7 +2782,7 @@ loop:
 	WORD $0x6e23e442 // fcmge v2.4s, v2.4s, v3.4s
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 0(R3), F1
+	FMOVQ 96(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -248,7 +2975,7 @@ loop:
 	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -274,7 +3001,7 @@ loop:
 	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -300,7 +3027,7 @@ loop:
 	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -326,7 +3053,7 @@ loop:
 	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -352,7 +3079,7 @@ loop:
 	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -378,7 +3105,7 @@ loop:
 	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -404,7 +3131,7 @@ loop:
 	WORD $0x6e28e4e8 // fcmge v8.4s, v7.4s, v8.4s
 	WORD $0x4e281c63 // and v3.16b, v3.16b, v8.16b
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
-	FMOVQ 0(R3), F3
+	FMOVQ 96(R3), F3
 	WORD $0x4e231c00 // and v0.16b, v0.16b, v3.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -430,7 +3157,7 @@ loop:
 	WORD $0x6e22e4e7 // fcmge v7.4s, v7.4s, v2.4s
 	WORD $0x4e271c21 // and v1.16b, v1.16b, v7.16b
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	FMOVQ 0(R3), F1
+	FMOVQ 96(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -541,7 +3268,7 @@ TEXT ·CastBoxes(SB), 0, $272-24
 	FMOVS 48(R0), F3 // cast.Limit
 	VDUP V3.S[0], V3.S4
 	FMOVQ F3, 192(R2)
-	FMOVQ 16(R3), F3
+	FMOVQ 0(R3), F3
 	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
 	FMOVQ F2, 208(R2)
 	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
@@ -561,7 +3288,7 @@ loop:
 	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
 	FMOVQ 96(R2), F4
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 16(R3), F4
+	FMOVQ 0(R3), F4
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
 	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
@@ -608,7 +3335,7 @@ loop:
 	WORD $0x6ea3e401 // fcmgt v1.4s, v0.4s, v3.4s
 	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
 	WORD $0x6e25e421 // fcmge v1.4s, v1.4s, v5.4s
-	FMOVQ 0(R3), F0
+	FMOVQ 96(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -655,7 +3382,7 @@ loop:
 	FMOVQ 0(R10), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
-	FMOVQ 16(R3), F2
+	FMOVQ 0(R3), F2
 	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
 	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
 	FMOVQ 16(R2), F1
@@ -664,7 +3391,7 @@ loop:
 	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ 32(R3), F0
+	FMOVQ 256(R3), F0
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -731,7 +3458,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R3), F1
+	FMOVQ 272(R3), F1
 	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
@@ -764,7 +3491,7 @@ loop:
 	WORD $0x6ea5e4e1 // fcmgt v1.4s, v7.4s, v5.4s
 	WORD $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
 	FMOVQ F1, 64(R10) // rows.Least
-	FMOVQ 64(R3), F1
+	FMOVQ 288(R3), F1
 	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
@@ -816,7 +3543,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 48(R3), F1
+	FMOVQ 272(R3), F1
 	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
@@ -952,7 +3679,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 64(R3), F1
+	FMOVQ 288(R3), F1
 	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
@@ -1179,10 +3906,10 @@ loop:
 	WORD $0x6e24dc92 // fmul v18.4s, v4.4s, v4.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 80(R3), F17
+	FMOVQ 304(R3), F17
 	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
 	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
-	FMOVQ 96(R3), F16
+	FMOVQ 16(R3), F16
 	WORD $0x6e32fe12 // fdiv v18.4s, v16.4s, v18.4s
 	WORD $0x6e22dcf3 // fmul v19.4s, v7.4s, v2.4s
 	WORD $0x6e23dcd4 // fmul v20.4s, v6.4s, v3.4s
@@ -1243,7 +3970,7 @@ loop:
 	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
 	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 16(R3), F2
+	FMOVQ 0(R3), F2
 	WORD $0x6ea2e4e3 // fcmgt v3.4s, v7.4s, v2.4s
 	WORD $0x6e621ce3 // bsl v3.16b, v7.16b, v2.16b
 	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
@@ -1275,7 +4002,7 @@ loop:
 	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	WORD $0x4ea01ce1 // orr v1.16b, v7.16b, v0.16b
-	FMOVQ 0(R3), F2
+	FMOVQ 96(R3), F2
 	WORD $0x4e221c21 // and v1.16b, v1.16b, v2.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -1360,14 +4087,14 @@ loop:
 	WORD $0x6e26dc6e // fmul v14.4s, v3.4s, v6.4s
 	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	FMOVQ 16(R3), F16
+	FMOVQ 0(R3), F16
 	WORD $0x6ee51e03 // bif v3.16b, v16.16b, v5.16b
 	WORD $0x6ee51e02 // bif v2.16b, v16.16b, v5.16b
 	WORD $0x6ee51e04 // bif v4.16b, v16.16b, v5.16b
 	WORD $0x6ee51e0a // bif v10.16b, v16.16b, v5.16b
 	WORD $0x6ee51e09 // bif v9.16b, v16.16b, v5.16b
 	WORD $0x6ee51e07 // bif v7.16b, v16.16b, v5.16b
-	FMOVQ 112(R3), F17
+	FMOVQ 320(R3), F17
 	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
 	// Gather bytes 16 to 31 of pairs.B.
 	ADD R5, R10, R0
@@ -1418,25 +4145,25 @@ loop:
 	WORD $0x6ef21e15 // bif v21.16b, v16.16b, v18.16b
 	WORD $0x6ef21e1a // bif v26.16b, v16.16b, v18.16b
 	WORD $0x6ef21e19 // bif v25.16b, v16.16b, v18.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 336(R3), F1
 	FMOVQ F5, 64(R2)
 	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
 	FMOVQ F25, 80(R2)
-	FMOVQ 144(R3), F25
+	FMOVQ 352(R3), F25
 	FMOVQ F26, 96(R2)
 	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
 	FMOVQ F7, 112(R2)
-	FMOVQ 160(R3), F7
+	FMOVQ 368(R3), F7
 	FMOVQ F9, 128(R2)
 	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
 	FMOVQ F10, 144(R2)
 	WORD $0x6ea7e5aa // fcmgt v10.4s, v13.4s, v7.4s
 	WORD $0x6e671daa // bsl v10.16b, v13.16b, v7.16b
-	FMOVQ 96(R3), F13
+	FMOVQ 16(R3), F13
 	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
 	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
 	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
-	FMOVQ 176(R3), F0
+	FMOVQ 384(R3), F0
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
@@ -1447,10 +4174,10 @@ loop:
 	WORD $0x6ea7e7b7 // fcmgt v23.4s, v29.4s, v7.4s
 	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
 	WORD $0x6e37fdb7 // fdiv v23.4s, v13.4s, v23.4s
-	FMOVQ 192(R3), F29
+	FMOVQ 400(R3), F29
 	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
 	FMOVQ F28, 192(R2)
-	FMOVQ 208(R3), F28
+	FMOVQ 416(R3), F28
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
@@ -1462,39 +4189,39 @@ loop:
 	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
 	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
 	WORD $0x6e701ef2 // bsl v18.16b, v23.16b, v16.16b
-	FMOVQ 224(R3), F5
+	FMOVQ 432(R3), F5
 	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
-	FMOVQ 240(R3), F10
+	FMOVQ 448(R3), F10
 	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
-	FMOVQ 256(R3), F28
+	FMOVQ 464(R3), F28
 	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
-	FMOVQ 272(R3), F16
+	FMOVQ 480(R3), F16
 	FMOVQ F27, 208(R2)
 	WORD $0x6e30dc1b // fmul v27.4s, v0.4s, v16.4s
 	FMOVQ F24, 224(R2)
-	FMOVQ 288(R3), F24
+	FMOVQ 496(R3), F24
 	FMOVQ F18, 240(R2)
 	WORD $0x6e38dc12 // fmul v18.4s, v0.4s, v24.4s
 	FMOVQ F12, 256(R2)
-	FMOVQ 304(R3), F12
+	FMOVQ 512(R3), F12
 	FMOVQ F11, 272(R2)
 	WORD $0x6e2cdc0b // fmul v11.4s, v0.4s, v12.4s
 	FMOVQ F8, 288(R2)
-	FMOVQ 320(R3), F8
+	FMOVQ 528(R3), F8
 	FMOVQ F9, 304(R2)
 	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
 	FMOVQ F26, 320(R2)
-	FMOVQ 336(R3), F26
+	FMOVQ 544(R3), F26
 	FMOVQ F4, 336(R2)
 	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
 	FMOVQ F21, 352(R2)
-	FMOVQ 352(R3), F21
+	FMOVQ 560(R3), F21
 	FMOVQ F2, 368(R2)
 	WORD $0x6e35dc02 // fmul v2.4s, v0.4s, v21.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	FMOVQ F19, 384(R2)
-	FMOVQ 368(R3), F19
+	FMOVQ 576(R3), F19
 	FMOVQ F3, 400(R2)
 	WORD $0x6e33dc03 // fmul v3.4s, v0.4s, v19.4s
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
@@ -2071,7 +4798,7 @@ loop:
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e2ad628 // fadd v8.4s, v17.4s, v10.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 16(R3), F21
 	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
 	WORD $0x4e27d697 // fadd v23.4s, v20.4s, v7.4s
 	WORD $0x4ea5d418 // fsub v24.4s, v0.4s, v5.4s
@@ -2226,8 +4953,8 @@ loop:
 	WORD $0x6eb0e4df // fcmgt v31.4s, v6.4s, v16.4s
 	WORD $0x6e701cdf // bsl v31.16b, v6.16b, v16.16b
 	WORD $0x6e3fe5ef // fcmge v15.4s, v15.4s, v31.4s
-	FMOVQ 96(R3), F6
-	FMOVQ 16(R3), F16
+	FMOVQ 16(R3), F6
+	FMOVQ 0(R3), F16
 	VMOV V29.B16, V31.B16
 	WORD $0x6e701cdf // bsl v31.16b, v6.16b, v16.16b
 	WORD $0x6eaf1e1f // bit v31.16b, v16.16b, v15.16b
@@ -2310,7 +5037,7 @@ loop:
 	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
 	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
 	WORD $0x6ea1f890 // fsqrt v16.4s, v4.4s
-	FMOVQ 384(R3), F20
+	FMOVQ 144(R3), F20
 	WORD $0x6eb4e484 // fcmgt v4.4s, v4.4s, v20.4s
 	FMOVQ F24, 624(R2)
 	WORD $0x6ea0f918 // fneg v24.4s, v8.4s
@@ -2380,7 +5107,7 @@ loop:
 	WORD $0x4e311c84 // and v4.16b, v4.16b, v17.16b
 	WORD $0x4ea0fb39 // fabs v25.4s, v25.4s
 	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	FMOVQ 16(R3), F17
+	FMOVQ 0(R3), F17
 	WORD $0x6ea41e3d // bit v29.16b, v17.16b, v4.16b
 	FMOVQ 672(R2), F24
 	WORD $0x6ee41ed8 // bif v24.16b, v22.16b, v4.16b
@@ -2533,9 +5260,9 @@ loop:
 	FMOVQ 416(R10), F20
 	FMOVQ 16(R2), F21
 	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	FMOVQ 400(R3), F24
+	FMOVQ 592(R3), F24
 	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	FMOVQ 416(R3), F25
+	FMOVQ 608(R3), F25
 	WORD $0x6e39de9b // fmul v27.4s, v20.4s, v25.4s
 	FMOVQ 432(R2), F28
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
@@ -2571,7 +5298,7 @@ loop:
 	FMOVQ 480(R2), F22
 	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
 	FMOVQ 448(R10), F0
-	FMOVQ 96(R3), F22
+	FMOVQ 16(R3), F22
 	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 448(R10) // pairs.Steps
 	FMOVQ F5, 160(R2)
@@ -2607,7 +5334,7 @@ loop:
 	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
 	WORD $0x6ea2e622 // fcmgt v2.4s, v17.4s, v2.4s
 	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
-	FMOVQ 432(R3), F0
+	FMOVQ 32(R3), F0
 	WORD $0x6e761c02 // bsl v2.16b, v0.16b, v22.16b
 	WORD $0x6e3dfc42 // fdiv v2.4s, v2.4s, v29.4s
 	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
@@ -2713,7 +5440,7 @@ loop:
 	WORD $0x6e25e673 // fcmge v19.4s, v19.4s, v5.4s
 	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
 	WORD $0x4e3d1e10 // and v16.16b, v16.16b, v29.16b
-	FMOVQ 16(R3), F29
+	FMOVQ 0(R3), F29
 	FMOVQ F3, 592(R2)
 	WORD $0x6ea5e7a3 // fcmgt v3.4s, v29.4s, v5.4s
 	WORD $0x6e7d1ca3 // bsl v3.16b, v5.16b, v29.16b
@@ -2740,7 +5467,7 @@ loop:
 	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
 	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
 	WORD $0x6ea0fb9b // fneg v27.4s, v28.4s
-	FMOVQ 416(R3), F30
+	FMOVQ 608(R3), F30
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	FMOVQ 320(R10), F30
 	WORD $0x6e7e1f6c // bsl v12.16b, v27.16b, v30.16b
@@ -2771,7 +5498,7 @@ loop:
 	WORD $0x6e32de43 // fmul v3.4s, v18.4s, v18.4s
 	WORD $0x6e20dc1b // fmul v27.4s, v0.4s, v0.4s
 	WORD $0x6e25e718 // fcmge v24.4s, v24.4s, v5.4s
-	FMOVQ 0(R3), F5
+	FMOVQ 96(R3), F5
 	WORD $0x4e251f05 // and v5.16b, v24.16b, v5.16b
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R1
@@ -2798,8 +5525,8 @@ loop:
 	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
 	WORD $0x4e32d572 // fadd v18.4s, v11.4s, v18.4s
 	WORD $0x6ea8e7a0 // fcmgt v0.4s, v29.4s, v8.4s
-	FMOVQ 432(R3), F10
-	FMOVQ 96(R3), F30
+	FMOVQ 32(R3), F10
+	FMOVQ 16(R3), F30
 	WORD $0x6e7e1d40 // bsl v0.16b, v10.16b, v30.16b
 	WORD $0x6eade7b3 // fcmgt v19.4s, v29.4s, v13.4s
 	WORD $0x6e7e1d53 // bsl v19.16b, v10.16b, v30.16b
@@ -2845,7 +5572,7 @@ loop:
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 	WORD $0x6e25dc73 // fmul v19.4s, v3.4s, v5.4s
-	FMOVQ 448(R3), F27
+	FMOVQ 624(R3), F27
 	WORD $0x6ebbe47e // fcmgt v30.4s, v3.4s, v27.4s
 	WORD $0x6e7b1c7e // bsl v30.16b, v3.16b, v27.16b
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
@@ -2884,7 +5611,7 @@ loop:
 	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
 	FMOVQ 352(R2), F3
 	WORD $0x4ebb1c63 // orr v3.16b, v3.16b, v27.16b
-	FMOVQ 0(R3), F27
+	FMOVQ 96(R3), F27
 	WORD $0x4e3b1c7b // and v27.16b, v3.16b, v27.16b
 	VADDV V27.S4, V27
 	VMOV V27.S[0], R1
@@ -2897,7 +5624,7 @@ loop:
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 80(R3), F18
+	FMOVQ 304(R3), F18
 	WORD $0x6eb2e616 // fcmgt v22.4s, v16.4s, v18.4s
 	WORD $0x6e721e16 // bsl v22.16b, v16.16b, v18.16b
 	VMOV V0.B16, V16.B16
@@ -2919,7 +5646,7 @@ loop:
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
 	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	FMOVQ 160(R3), F11
+	FMOVQ 368(R3), F11
 	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
 	WORD $0x6eabe430 // fcmgt v16.4s, v1.4s, v11.4s
 	WORD $0x6e6b1c30 // bsl v16.16b, v1.16b, v11.16b
@@ -2995,7 +5722,7 @@ loop:
 	FMOVQ 288(R10), F0
 	WORD $0x6e20e442 // fcmge v2.4s, v2.4s, v0.4s
 	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
-	FMOVQ 0(R3), F0
+	FMOVQ 96(R3), F0
 	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
 	VADDV V3.S4, V3
 	VMOV V3.S[0], R1
@@ -3076,14 +5803,14 @@ loop:
 	WORD $0x6e26dc6e // fmul v14.4s, v3.4s, v6.4s
 	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
-	FMOVQ 16(R3), F16
+	FMOVQ 0(R3), F16
 	WORD $0x6ee51e03 // bif v3.16b, v16.16b, v5.16b
 	WORD $0x6ee51e02 // bif v2.16b, v16.16b, v5.16b
 	WORD $0x6ee51e04 // bif v4.16b, v16.16b, v5.16b
 	WORD $0x6ee51e0a // bif v10.16b, v16.16b, v5.16b
 	WORD $0x6ee51e09 // bif v9.16b, v16.16b, v5.16b
 	WORD $0x6ee51e07 // bif v7.16b, v16.16b, v5.16b
-	FMOVQ 112(R3), F17
+	FMOVQ 320(R3), F17
 	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
 	// Gather bytes 16 to 31 of pairs.B.
 	ADD R5, R10, R0
@@ -3134,25 +5861,25 @@ loop:
 	WORD $0x6ef21e15 // bif v21.16b, v16.16b, v18.16b
 	WORD $0x6ef21e1a // bif v26.16b, v16.16b, v18.16b
 	WORD $0x6ef21e19 // bif v25.16b, v16.16b, v18.16b
-	FMOVQ 128(R3), F1
+	FMOVQ 336(R3), F1
 	FMOVQ F5, 64(R2)
 	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
 	FMOVQ F25, 80(R2)
-	FMOVQ 144(R3), F25
+	FMOVQ 352(R3), F25
 	FMOVQ F26, 96(R2)
 	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
 	FMOVQ F7, 112(R2)
-	FMOVQ 160(R3), F7
+	FMOVQ 368(R3), F7
 	FMOVQ F9, 128(R2)
 	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
 	FMOVQ F10, 144(R2)
 	WORD $0x6ea7e5aa // fcmgt v10.4s, v13.4s, v7.4s
 	WORD $0x6e671daa // bsl v10.16b, v13.16b, v7.16b
-	FMOVQ 96(R3), F13
+	FMOVQ 16(R3), F13
 	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
 	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
 	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
-	FMOVQ 176(R3), F0
+	FMOVQ 384(R3), F0
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
@@ -3163,10 +5890,10 @@ loop:
 	WORD $0x6ea7e7b7 // fcmgt v23.4s, v29.4s, v7.4s
 	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
 	WORD $0x6e37fdb7 // fdiv v23.4s, v13.4s, v23.4s
-	FMOVQ 192(R3), F29
+	FMOVQ 400(R3), F29
 	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
 	FMOVQ F28, 192(R2)
-	FMOVQ 208(R3), F28
+	FMOVQ 416(R3), F28
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
@@ -3178,39 +5905,39 @@ loop:
 	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
 	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
 	WORD $0x6e701ef2 // bsl v18.16b, v23.16b, v16.16b
-	FMOVQ 224(R3), F5
+	FMOVQ 432(R3), F5
 	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
-	FMOVQ 240(R3), F10
+	FMOVQ 448(R3), F10
 	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
-	FMOVQ 256(R3), F28
+	FMOVQ 464(R3), F28
 	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
-	FMOVQ 272(R3), F16
+	FMOVQ 480(R3), F16
 	FMOVQ F27, 208(R2)
 	WORD $0x6e30dc1b // fmul v27.4s, v0.4s, v16.4s
 	FMOVQ F24, 224(R2)
-	FMOVQ 288(R3), F24
+	FMOVQ 496(R3), F24
 	FMOVQ F18, 240(R2)
 	WORD $0x6e38dc12 // fmul v18.4s, v0.4s, v24.4s
 	FMOVQ F12, 256(R2)
-	FMOVQ 304(R3), F12
+	FMOVQ 512(R3), F12
 	FMOVQ F11, 272(R2)
 	WORD $0x6e2cdc0b // fmul v11.4s, v0.4s, v12.4s
 	FMOVQ F8, 288(R2)
-	FMOVQ 320(R3), F8
+	FMOVQ 528(R3), F8
 	FMOVQ F9, 304(R2)
 	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
 	FMOVQ F26, 320(R2)
-	FMOVQ 336(R3), F26
+	FMOVQ 544(R3), F26
 	FMOVQ F4, 336(R2)
 	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
 	FMOVQ F21, 352(R2)
-	FMOVQ 352(R3), F21
+	FMOVQ 560(R3), F21
 	FMOVQ F2, 368(R2)
 	WORD $0x6e35dc02 // fmul v2.4s, v0.4s, v21.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	FMOVQ F19, 384(R2)
-	FMOVQ 368(R3), F19
+	FMOVQ 576(R3), F19
 	FMOVQ F3, 400(R2)
 	WORD $0x6e33dc03 // fmul v3.4s, v0.4s, v19.4s
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
@@ -3787,7 +6514,7 @@ loop:
 	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
 	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	WORD $0x4e2ad628 // fadd v8.4s, v17.4s, v10.4s
-	FMOVQ 96(R3), F21
+	FMOVQ 16(R3), F21
 	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
 	WORD $0x4e27d697 // fadd v23.4s, v20.4s, v7.4s
 	WORD $0x4ea5d418 // fsub v24.4s, v0.4s, v5.4s
@@ -3891,7 +6618,7 @@ loop:
 	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
 	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	FMOVQ 16(R3), F6
+	FMOVQ 0(R3), F6
 	WORD $0x6eb9e4db // fcmgt v27.4s, v6.4s, v25.4s
 	WORD $0x6e661f3b // bsl v27.16b, v25.16b, v6.16b
 	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
@@ -3899,10 +6626,10 @@ loop:
 	WORD $0x6ea6e472 // fcmgt v18.4s, v3.4s, v6.4s
 	WORD $0x6e661c72 // bsl v18.16b, v3.16b, v6.16b
 	WORD $0x6eb4e4c3 // fcmgt v3.4s, v6.4s, v20.4s
-	FMOVQ 432(R3), F25
+	FMOVQ 32(R3), F25
 	WORD $0x6e751f23 // bsl v3.16b, v25.16b, v21.16b
 	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
-	FMOVQ 80(R3), F28
+	FMOVQ 304(R3), F28
 	WORD $0x6ebce75f // fcmgt v31.4s, v26.4s, v28.4s
 	WORD $0x6e7c1f5f // bsl v31.16b, v26.16b, v28.16b
 	WORD $0x6e3ffc63 // fdiv v3.4s, v3.4s, v31.4s
@@ -4084,11 +6811,11 @@ loop:
 	WORD $0x6eb8e48b // fcmgt v11.4s, v4.4s, v24.4s
 	WORD $0x6ea4e452 // fcmgt v18.4s, v2.4s, v4.4s
 	WORD $0x6ea7e4d5 // fcmgt v21.4s, v6.4s, v7.4s
-	FMOVQ 432(R3), F22
-	FMOVQ 96(R3), F23
+	FMOVQ 32(R3), F22
+	FMOVQ 16(R3), F23
 	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
 	WORD $0x4ea0f8f9 // fabs v25.4s, v7.4s
-	FMOVQ 80(R3), F26
+	FMOVQ 304(R3), F26
 	WORD $0x6ebae73b // fcmgt v27.4s, v25.4s, v26.4s
 	WORD $0x6e7a1f3b // bsl v27.16b, v25.16b, v26.16b
 	WORD $0x6e3bfeb5 // fdiv v21.4s, v21.4s, v27.4s
@@ -4169,7 +6896,7 @@ loop:
 	FMOVQ 208(R2), F11
 	FMOVQ 192(R2), F17
 	WORD $0x4e31d572 // fadd v18.4s, v11.4s, v17.4s
-	FMOVQ 464(R3), F26
+	FMOVQ 640(R3), F26
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	FMOVQ 320(R10), F26
 	WORD $0x6ea6e75c // fcmgt v28.4s, v26.4s, v6.4s
@@ -4183,10 +6910,10 @@ loop:
 	FMOVQ 416(R10), F31
 	FMOVQ 16(R2), F26
 	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	FMOVQ 400(R3), F11
+	FMOVQ 592(R3), F11
 	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
 	FMOVQ F26, 528(R2)
-	FMOVQ 416(R3), F26
+	FMOVQ 608(R3), F26
 	FMOVQ F28, 544(R2)
 	WORD $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
 	FMOVQ 432(R2), F26
@@ -4224,7 +6951,7 @@ loop:
 	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
 	FMOVQ 400(R2), F22
 	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	FMOVQ 160(R3), F26
+	FMOVQ 368(R3), F26
 	WORD $0x6ebae45b // fcmgt v27.4s, v2.4s, v26.4s
 	WORD $0x6ebae45c // fcmgt v28.4s, v2.4s, v26.4s
 	WORD $0x6e7a1c5c // bsl v28.16b, v2.16b, v26.16b
@@ -4419,7 +7146,7 @@ loop:
 	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
 	WORD $0x6ea0f8fa // fneg v26.4s, v7.4s
 	FMOVQ F1, 304(R2)
-	FMOVQ 416(R3), F1
+	FMOVQ 608(R3), F1
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	FMOVQ 320(R10), F1
 	WORD $0x6e611f45 // bsl v5.16b, v26.16b, v1.16b
@@ -4450,7 +7177,7 @@ loop:
 	WORD $0x6e3cdf81 // fmul v1.4s, v28.4s, v28.4s
 	WORD $0x6e3edfc5 // fmul v5.4s, v30.4s, v30.4s
 	WORD $0x6e35e56b // fcmge v11.4s, v11.4s, v21.4s
-	FMOVQ 0(R3), F19
+	FMOVQ 96(R3), F19
 	WORD $0x4e331d73 // and v19.16b, v11.16b, v19.16b
 	VADDV V19.S4, V19
 	VMOV V19.S[0], R1
@@ -4477,8 +7204,8 @@ loop:
 	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
 	WORD $0x4e3cd63c // fadd v28.4s, v17.4s, v28.4s
 	WORD $0x6eace4d6 // fcmgt v22.4s, v6.4s, v12.4s
-	FMOVQ 432(R3), F26
-	FMOVQ 96(R3), F30
+	FMOVQ 32(R3), F26
+	FMOVQ 16(R3), F30
 	WORD $0x6e7e1f56 // bsl v22.16b, v26.16b, v30.16b
 	WORD $0x6eb9e4ca // fcmgt v10.4s, v6.4s, v25.4s
 	WORD $0x6e7e1f4a // bsl v10.16b, v26.16b, v30.16b
@@ -4522,7 +7249,7 @@ loop:
 	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x6e33dc27 // fmul v7.4s, v1.4s, v19.4s
-	FMOVQ 448(R3), F26
+	FMOVQ 624(R3), F26
 	WORD $0x6ebae43c // fcmgt v28.4s, v1.4s, v26.4s
 	WORD $0x6e7a1c3c // bsl v28.16b, v1.16b, v26.16b
 	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
@@ -4561,7 +7288,7 @@ loop:
 	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
 	FMOVQ 144(R2), F1
 	WORD $0x4eba1c21 // orr v1.16b, v1.16b, v26.16b
-	FMOVQ 0(R3), F26
+	FMOVQ 96(R3), F26
 	WORD $0x4e3a1c3a // and v26.16b, v1.16b, v26.16b
 	VADDV V26.S4, V26
 	VMOV V26.S[0], R1
@@ -4575,7 +7302,7 @@ loop:
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 80(R3), F11
+	FMOVQ 304(R3), F11
 	WORD $0x6eabe552 // fcmgt v18.4s, v10.4s, v11.4s
 	WORD $0x6e6b1d52 // bsl v18.16b, v10.16b, v11.16b
 	VMOV V22.B16, V10.B16
@@ -4597,7 +7324,7 @@ loop:
 	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
 	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
-	FMOVQ 160(R3), F10
+	FMOVQ 368(R3), F10
 	WORD $0x6eaae5b1 // fcmgt v17.4s, v13.4s, v10.4s
 	WORD $0x6eaae5b2 // fcmgt v18.4s, v13.4s, v10.4s
 	WORD $0x6e6a1db2 // bsl v18.16b, v13.16b, v10.16b
@@ -4670,7 +7397,7 @@ loop:
 	FMOVQ 288(R10), F2
 	WORD $0x6e22e400 // fcmge v0.4s, v0.4s, v2.4s
 	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ 0(R3), F0
+	FMOVQ 96(R3), F0
 	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
@@ -4729,7 +7456,7 @@ loop:
 	FMOVQ 0(R10), F0
 	FMOVQ 0(R2), F1
 	WORD $0x4e21e400 // fcmeq v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R3), F1
+	FMOVQ 96(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -4859,7 +7586,7 @@ TEXT ·Climb8(SB), 0, $64-24
 	FMOVQ F0, 32(R2)
 
 loop:
-	FMOVQ 16(R3), F0
+	FMOVQ 0(R3), F0
 	FMOVQ F0, 32(R11) // summits.Group
 	FMOVQ 0(R10), F0
 	FMOVQ 0(R2), F1
@@ -4922,8 +7649,8 @@ loop:
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
 	FMOVQ F1, 0(R11) // summits.Height
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 96(R3), F0
-	FMOVQ 16(R3), F1
+	FMOVQ 16(R3), F0
+	FMOVQ 0(R3), F1
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	FMOVQ F2, 32(R11) // summits.Group
 
@@ -4974,8 +7701,8 @@ loop:
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 96(R3), F0
-	FMOVQ 16(R3), F6
+	FMOVQ 16(R3), F0
+	FMOVQ 0(R3), F6
 	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
 	FMOVQ 192(R10), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -4996,8 +7723,8 @@ loop:
 	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
 	WORD $0x6e601cc1 // bsl v1.16b, v6.16b, v0.16b
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	FMOVQ 480(R3), F0
-	FMOVQ 496(R3), F3
+	FMOVQ 128(R3), F0
+	FMOVQ 112(R3), F3
 	WORD $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
 	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
@@ -5053,8 +7780,8 @@ loop:
 	WORD $0x6ea0e444 // fcmgt v4.4s, v2.4s, v0.4s
 	WORD $0x6e601c44 // bsl v4.16b, v2.16b, v0.16b
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	FMOVQ 96(R3), F0
-	FMOVQ 16(R3), F6
+	FMOVQ 16(R3), F0
+	FMOVQ 0(R3), F6
 	WORD $0x6e661c02 // bsl v2.16b, v0.16b, v6.16b
 	FMOVQ 192(R10), F0
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -5075,8 +7802,8 @@ loop:
 	WORD $0x6ea0e4c7 // fcmgt v7.4s, v6.4s, v0.4s
 	WORD $0x6e601cc7 // bsl v7.16b, v6.16b, v0.16b
 	WORD $0x6ea0e4c6 // fcmgt v6.4s, v6.4s, v0.4s
-	FMOVQ 480(R3), F0
-	FMOVQ 496(R3), F8
+	FMOVQ 128(R3), F0
+	FMOVQ 112(R3), F8
 	WORD $0x6e681c06 // bsl v6.16b, v0.16b, v8.16b
 	WORD $0x6ea4e4e0 // fcmgt v0.4s, v7.4s, v4.4s
 	WORD $0x6e641ce0 // bsl v0.16b, v7.16b, v4.16b
@@ -5101,8 +7828,8 @@ loop:
 	WORD $0x6ea2e486 // fcmgt v6.4s, v4.4s, v2.4s
 	WORD $0x6e621c86 // bsl v6.16b, v4.16b, v2.16b
 	WORD $0x6ea2e484 // fcmgt v4.4s, v4.4s, v2.4s
-	FMOVQ 512(R3), F2
-	FMOVQ 528(R3), F8
+	FMOVQ 176(R3), F2
+	FMOVQ 160(R3), F8
 	WORD $0x6e681c44 // bsl v4.16b, v2.16b, v8.16b
 	FMOVQ 576(R10), F2
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
@@ -5123,8 +7850,8 @@ loop:
 	WORD $0x6ea2e501 // fcmgt v1.4s, v8.4s, v2.4s
 	WORD $0x6e621d01 // bsl v1.16b, v8.16b, v2.16b
 	WORD $0x6ea2e508 // fcmgt v8.4s, v8.4s, v2.4s
-	FMOVQ 544(R3), F2
-	FMOVQ 560(R3), F3
+	FMOVQ 208(R3), F2
+	FMOVQ 192(R3), F3
 	WORD $0x6e631c48 // bsl v8.16b, v2.16b, v3.16b
 	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
 	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
@@ -5143,76 +7870,86 @@ loop:
 	CBNZ R5, loop
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000002000000010
-DATA constants<>+8(SB)/8, $0x0000008000000040
-DATA constants<>+16(SB)/8, $0x0000000000000000
-DATA constants<>+24(SB)/8, $0x0000000000000000
-DATA constants<>+32(SB)/8, $0x3d8000003d800000
-DATA constants<>+40(SB)/8, $0x3d8000003d800000
-DATA constants<>+48(SB)/8, $0x7f8000007f800000
-DATA constants<>+56(SB)/8, $0x7f8000007f800000
-DATA constants<>+64(SB)/8, $0xff800000ff800000
-DATA constants<>+72(SB)/8, $0xff800000ff800000
-DATA constants<>+80(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+88(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+96(SB)/8, $0x3f8000003f800000
-DATA constants<>+104(SB)/8, $0x3f8000003f800000
-DATA constants<>+112(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+120(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+128(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+136(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+144(SB)/8, $0x3f0000003f000000
-DATA constants<>+152(SB)/8, $0x3f0000003f000000
-DATA constants<>+160(SB)/8, $0x0da242600da24260
-DATA constants<>+168(SB)/8, $0x0da242600da24260
-DATA constants<>+176(SB)/8, $0x4b4000004b400000
-DATA constants<>+184(SB)/8, $0x4b4000004b400000
-DATA constants<>+192(SB)/8, $0x4049000040490000
-DATA constants<>+200(SB)/8, $0x4049000040490000
-DATA constants<>+208(SB)/8, $0x3a7daa223a7daa22
-DATA constants<>+216(SB)/8, $0x3a7daa223a7daa22
-DATA constants<>+224(SB)/8, $0x3c14f2093c14f209
-DATA constants<>+232(SB)/8, $0x3c14f2093c14f209
-DATA constants<>+240(SB)/8, $0x3c638e393c638e39
-DATA constants<>+248(SB)/8, $0x3c638e393c638e39
-DATA constants<>+256(SB)/8, $0x3cc30c313cc30c31
-DATA constants<>+264(SB)/8, $0x3cc30c313cc30c31
-DATA constants<>+272(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+280(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+288(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+296(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+304(SB)/8, $0x3bf83e103bf83e10
-DATA constants<>+312(SB)/8, $0x3bf83e103bf83e10
-DATA constants<>+320(SB)/8, $0x3c360b613c360b61
-DATA constants<>+328(SB)/8, $0x3c360b613c360b61
-DATA constants<>+336(SB)/8, $0x3c9249253c924925
-DATA constants<>+344(SB)/8, $0x3c9249253c924925
-DATA constants<>+352(SB)/8, $0x3d0888893d088889
-DATA constants<>+360(SB)/8, $0x3d0888893d088889
-DATA constants<>+368(SB)/8, $0x3daaaaab3daaaaab
-DATA constants<>+376(SB)/8, $0x3daaaaab3daaaaab
-DATA constants<>+384(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+392(SB)/8, $0x3727c5ac3727c5ac
-DATA constants<>+400(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+408(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+416(SB)/8, $0x3e8000003e800000
-DATA constants<>+424(SB)/8, $0x3e8000003e800000
-DATA constants<>+432(SB)/8, $0xbf800000bf800000
-DATA constants<>+440(SB)/8, $0xbf800000bf800000
-DATA constants<>+448(SB)/8, $0x15f7968815f79688
-DATA constants<>+456(SB)/8, $0x15f7968815f79688
-DATA constants<>+464(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+472(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+480(SB)/8, $0x4040000040400000
-DATA constants<>+488(SB)/8, $0x4040000040400000
-DATA constants<>+496(SB)/8, $0x4000000040000000
-DATA constants<>+504(SB)/8, $0x4000000040000000
-DATA constants<>+512(SB)/8, $0x40a0000040a00000
-DATA constants<>+520(SB)/8, $0x40a0000040a00000
-DATA constants<>+528(SB)/8, $0x4080000040800000
-DATA constants<>+536(SB)/8, $0x4080000040800000
-DATA constants<>+544(SB)/8, $0x40e0000040e00000
-DATA constants<>+552(SB)/8, $0x40e0000040e00000
-DATA constants<>+560(SB)/8, $0x40c0000040c00000
-DATA constants<>+568(SB)/8, $0x40c0000040c00000
-GLOBL constants<>(SB), RODATA|NOPTR, $576
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x3f8000003f800000
+DATA constants<>+24(SB)/8, $0x3f8000003f800000
+DATA constants<>+32(SB)/8, $0xbf800000bf800000
+DATA constants<>+40(SB)/8, $0xbf800000bf800000
+DATA constants<>+48(SB)/8, $0x358637bd358637bd
+DATA constants<>+56(SB)/8, $0x358637bd358637bd
+DATA constants<>+64(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+72(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+80(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+88(SB)/8, $0xf149f2caf149f2ca
+DATA constants<>+96(SB)/8, $0x0000002000000010
+DATA constants<>+104(SB)/8, $0x0000008000000040
+DATA constants<>+112(SB)/8, $0x4000000040000000
+DATA constants<>+120(SB)/8, $0x4000000040000000
+DATA constants<>+128(SB)/8, $0x4040000040400000
+DATA constants<>+136(SB)/8, $0x4040000040400000
+DATA constants<>+144(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+152(SB)/8, $0x3727c5ac3727c5ac
+DATA constants<>+160(SB)/8, $0x4080000040800000
+DATA constants<>+168(SB)/8, $0x4080000040800000
+DATA constants<>+176(SB)/8, $0x40a0000040a00000
+DATA constants<>+184(SB)/8, $0x40a0000040a00000
+DATA constants<>+192(SB)/8, $0x40c0000040c00000
+DATA constants<>+200(SB)/8, $0x40c0000040c00000
+DATA constants<>+208(SB)/8, $0x40e0000040e00000
+DATA constants<>+216(SB)/8, $0x40e0000040e00000
+DATA constants<>+224(SB)/8, $0x4100000041000000
+DATA constants<>+232(SB)/8, $0x4100000041000000
+DATA constants<>+240(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+248(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+256(SB)/8, $0x3d8000003d800000
+DATA constants<>+264(SB)/8, $0x3d8000003d800000
+DATA constants<>+272(SB)/8, $0x7f8000007f800000
+DATA constants<>+280(SB)/8, $0x7f8000007f800000
+DATA constants<>+288(SB)/8, $0xff800000ff800000
+DATA constants<>+296(SB)/8, $0xff800000ff800000
+DATA constants<>+304(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+312(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+320(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+328(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+336(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+344(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+352(SB)/8, $0x3f0000003f000000
+DATA constants<>+360(SB)/8, $0x3f0000003f000000
+DATA constants<>+368(SB)/8, $0x0da242600da24260
+DATA constants<>+376(SB)/8, $0x0da242600da24260
+DATA constants<>+384(SB)/8, $0x4b4000004b400000
+DATA constants<>+392(SB)/8, $0x4b4000004b400000
+DATA constants<>+400(SB)/8, $0x4049000040490000
+DATA constants<>+408(SB)/8, $0x4049000040490000
+DATA constants<>+416(SB)/8, $0x3a7daa223a7daa22
+DATA constants<>+424(SB)/8, $0x3a7daa223a7daa22
+DATA constants<>+432(SB)/8, $0x3c14f2093c14f209
+DATA constants<>+440(SB)/8, $0x3c14f2093c14f209
+DATA constants<>+448(SB)/8, $0x3c638e393c638e39
+DATA constants<>+456(SB)/8, $0x3c638e393c638e39
+DATA constants<>+464(SB)/8, $0x3cc30c313cc30c31
+DATA constants<>+472(SB)/8, $0x3cc30c313cc30c31
+DATA constants<>+480(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+488(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+496(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+504(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+512(SB)/8, $0x3bf83e103bf83e10
+DATA constants<>+520(SB)/8, $0x3bf83e103bf83e10
+DATA constants<>+528(SB)/8, $0x3c360b613c360b61
+DATA constants<>+536(SB)/8, $0x3c360b613c360b61
+DATA constants<>+544(SB)/8, $0x3c9249253c924925
+DATA constants<>+552(SB)/8, $0x3c9249253c924925
+DATA constants<>+560(SB)/8, $0x3d0888893d088889
+DATA constants<>+568(SB)/8, $0x3d0888893d088889
+DATA constants<>+576(SB)/8, $0x3daaaaab3daaaaab
+DATA constants<>+584(SB)/8, $0x3daaaaab3daaaaab
+DATA constants<>+592(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+600(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+608(SB)/8, $0x3e8000003e800000
+DATA constants<>+616(SB)/8, $0x3e8000003e800000
+DATA constants<>+624(SB)/8, $0x15f7968815f79688
+DATA constants<>+632(SB)/8, $0x15f7968815f79688
+DATA constants<>+640(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+648(SB)/8, $0x3dcccccd3dcccccd
+GLOBL constants<>(SB), RODATA|NOPTR, $656

@@ -4,6 +4,46 @@
 
 package kernel
 
+// FindStaleChildren finds the children that have moved too far to keep their manifolds.
+//
+//go:noescape
+func FindStaleChildren(children *ChildBatch, pose *ShapePose)
+
+// TrianglesToBox finds the best of the thirteen axes from each triangle to a rounded box.
+//
+//go:noescape
+func TrianglesToBox(rows *TriangleRows, frame *PieceFrame, gaps *BoxGaps)
+
+// PlaceTriangles takes triangles to a hull's frame, and starts their gaps.
+//
+//go:noescape
+func PlaceTriangles(rows *TriangleRows, frame *PieceFrame, triangles *LocalTriangles, gaps *HullGaps)
+
+// TrianglesToCorners lowers the heights of a hull over triangles by some of its vertices.
+//
+//go:noescape
+func TrianglesToCorners(triangles *LocalTriangles, frame *PieceFrame, hull *HullCorners, gaps *HullGaps, low *LowCorners)
+
+// TrianglesToFaces tries some of a hull's faces as axes.
+//
+//go:noescape
+func TrianglesToFaces(triangles *LocalTriangles, frame *PieceFrame, hull *HullFaces, gaps *HullGaps)
+
+// TrianglesToEdges tries the axes across some of a hull's edges and each edge of a triangle.
+//
+//go:noescape
+func TrianglesToEdges(triangles *LocalTriangles, hull *HullEdges, gaps *HullGaps)
+
+// PlanesToBox finds the heights of a rounded box above planes.
+//
+//go:noescape
+func PlanesToBox(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
+
+// PlanesToCorners lowers the heights of a hull above planes by some of its vertices.
+//
+//go:noescape
+func PlanesToCorners(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps *PlaneGaps)
+
 // OverlapBoxes finds the boxes that overlap or touch a box.
 //
 //go:noescape

@@ -4,6 +4,46 @@
 
 package kernel
 
+// FindStaleChildren finds the children that have moved too far to keep their manifolds.
+func FindStaleChildren(children *ChildBatch, pose *ShapePose) {
+	FindStaleChildrenPortable(children, pose)
+}
+
+// TrianglesToBox finds the best of the thirteen axes from each triangle to a rounded box.
+func TrianglesToBox(rows *TriangleRows, frame *PieceFrame, gaps *BoxGaps) {
+	TrianglesToBoxPortable(rows, frame, gaps)
+}
+
+// PlaceTriangles takes triangles to a hull's frame, and starts their gaps.
+func PlaceTriangles(rows *TriangleRows, frame *PieceFrame, triangles *LocalTriangles, gaps *HullGaps) {
+	PlaceTrianglesPortable(rows, frame, triangles, gaps)
+}
+
+// TrianglesToCorners lowers the heights of a hull over triangles by some of its vertices.
+func TrianglesToCorners(triangles *LocalTriangles, frame *PieceFrame, hull *HullCorners, gaps *HullGaps, low *LowCorners) {
+	TrianglesToCornersPortable(triangles, frame, hull, gaps, low)
+}
+
+// TrianglesToFaces tries some of a hull's faces as axes.
+func TrianglesToFaces(triangles *LocalTriangles, frame *PieceFrame, hull *HullFaces, gaps *HullGaps) {
+	TrianglesToFacesPortable(triangles, frame, hull, gaps)
+}
+
+// TrianglesToEdges tries the axes across some of a hull's edges and each edge of a triangle.
+func TrianglesToEdges(triangles *LocalTriangles, hull *HullEdges, gaps *HullGaps) {
+	TrianglesToEdgesPortable(triangles, hull, gaps)
+}
+
+// PlanesToBox finds the heights of a rounded box above planes.
+func PlanesToBox(planes *Planes, frame *PieceFrame, gaps *PlaneGaps) {
+	PlanesToBoxPortable(planes, frame, gaps)
+}
+
+// PlanesToCorners lowers the heights of a hull above planes by some of its vertices.
+func PlanesToCorners(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps *PlaneGaps) {
+	PlanesToCornersPortable(planes, frame, hull, gaps)
+}
+
 // OverlapBoxes finds the boxes that overlap or touch a box.
 func OverlapBoxes(boxes *Boxes, box *Box, hits *BoxHits) {
 	OverlapBoxesPortable(boxes, box, hits)

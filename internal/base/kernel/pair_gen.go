@@ -2,6 +2,8 @@
 
 package kernel
 
+import "github.com/archipelago-physics/archipelago/geom"
+
 // StaleBatch points at the rows of eight pairs.
 type StaleBatch struct {
 	CachedPose [8]*CachedPose
@@ -35,4 +37,31 @@ type StoreBatch struct {
 	// Inherit is how far a point may lie from an old one and take over its load, in m. It is 0
 	// where the row holds no old manifold.
 	Inherit Lanes
+}
+
+// ChildBatch points at eight children of one pair.
+type ChildBatch struct {
+	Child [8]*ChildPose
+	// Left is what remains of the budget.
+	Left Lanes
+}
+
+// ChildPose records where a convex leaf of B stood, seen from A, when it was last collided.
+type ChildPose struct {
+	// Center is in B's frame. About it, the leaf's core lies within Reach, and within Half along B's axes.
+	Center geom.Vec3
+	Reach  float32
+	Half   geom.Vec3
+	// Budget is how far the core may move before the leaf is collided again, in m.
+	Budget float32
+	// At and Rotation place Center and B's axes in A's frame.
+	At       geom.Vec3
+	Leaf     uint32
+	Rotation geom.Quat
+}
+
+// ShapePose is B's frame in A's.
+type ShapePose struct {
+	Position geom.Vec3
+	Rotation geom.Quat
 }

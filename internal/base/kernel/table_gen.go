@@ -43,6 +43,30 @@ type Table struct {
 	// turns contacts into manifolds, which inherit the multipliers of those that they replace.
 	StoreContacts func(contacts []CollideBatch, stores []StoreBatch)
 
+	// finds the children that have moved too far to keep their manifolds.
+	FindStaleChildren func(children []ChildBatch, pose *ShapePose)
+
+	// finds the best of the thirteen axes from each triangle to a rounded box.
+	TrianglesToBox func(rows []TriangleRows, frame *PieceFrame, gaps []BoxGaps)
+
+	// takes triangles to a hull's frame, and starts their gaps.
+	PlaceTriangles func(rows []TriangleRows, frame *PieceFrame, triangles []LocalTriangles, gaps []HullGaps)
+
+	// lowers the heights of a hull over triangles by some of its vertices.
+	TrianglesToCorners func(triangles []LocalTriangles, frame *PieceFrame, hull *HullCorners, gaps []HullGaps, low []LowCorners)
+
+	// tries some of a hull's faces as axes.
+	TrianglesToFaces func(triangles []LocalTriangles, frame *PieceFrame, hull *HullFaces, gaps []HullGaps)
+
+	// tries the axes across some of a hull's edges and each edge of a triangle.
+	TrianglesToEdges func(triangles []LocalTriangles, hull *HullEdges, gaps []HullGaps)
+
+	// finds the heights of a rounded box above planes.
+	PlanesToBox func(planes []Planes, frame *PieceFrame, gaps []PlaneGaps)
+
+	// lowers the heights of a hull above planes by some of its vertices.
+	PlanesToCorners func(planes []Planes, frame *PieceFrame, hull *HullCorners, gaps []PlaneGaps)
+
 	// builds rows from manifolds and applies their multipliers.
 	PreparePointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 

@@ -144,7 +144,7 @@ func (w *Workspace) crossBoxEdges(a, b *solid.Piece, e *edgeAxis, m *Manifold) b
 	if onB.Sub(onA).Cross(normal).LengthSq() > w.weld*w.weld {
 		return false
 	}
-	x := axis{normal, e.gap, onB}
+	x := axis{normal: normal, gap: e.gap, point: onB}
 	_, alignA := largest(toInner(&a.Basis, normal).Abs())
 	_, alignB := largest(toInner(&b.Basis, normal).Abs())
 	if alignA < clearCos && alignB < clearCos && geom.Abs(alongA.Dot(alongB)) < clearCos {

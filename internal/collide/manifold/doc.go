@@ -1,5 +1,5 @@
 // Package manifold is the narrow phase: it turns two shapes and a relative pose into contact
-// manifolds of up to four points. [Workspace.Collide] is its one entry.
+// manifolds of up to four points. Its entries are [Workspace.Collide] and [Workspace.CollideChild].
 //
 // Two convex pieces take two steps (pair.go). The first finds the axis along which they are
 // farthest apart or least deep:
@@ -12,9 +12,11 @@
 // The second widens that axis into a patch, by clipping the two supporting faces (patch.go,
 // clip.go) and keeping four points (reduce.go).
 //
-// Meshes, heightfields and compounds collide piece by piece (pieces.go, triangle.go). Contacts that
-// are artefacts of a seam between flush pieces are then corrected or dropped (grazing.go, seams.go),
-// and the rest merged by normal (merge.go). Every threshold is in tolerances.go.
+// Meshes, heightfields and compounds collide child by child (child.go). A child lists what is near
+// it (listing.go), rejects triangles eight at a time (sift.go), and collides the rest (triangle.go).
+// Contacts that are artefacts of a seam between flush pieces are then corrected or dropped
+// (grazing.go, seams.go), and those with one mesh merged by normal (merge.go). None is dropped for
+// want of room. Every threshold is in tolerances.go.
 //
 // The engine collides plain boxes, spheres and capsules in SIMD kernels where it can. This package
 // takes the pairs that they are not sure of, and is their oracle (kernels_test.go).

@@ -2,6 +2,7 @@ package manifold
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/convextest"
@@ -88,21 +89,44 @@ func (w *Workspace) poseAtGap(r *rand.Rand, a, b *solid.Shape, gap float32) geom
 
 // pair collides two shapes from call to call, as the engine does.
 type pair struct {
-	in    Input
-	cache Cache
-	out   Result
+	in       Input
+	cache    Cache
+	children []keptChild
+	pools    Pools
+	out      Result
+	// found and gap are those of all the children.
+	found []Manifold
+	gap   float32
+}
+
+type keptChild struct {
+	Child
+	normals []geom.Vec3
 }
 
 func newPair(a, b *solid.Shape, seams bool) *pair {
-	return &pair{in: Input{A: a, B: b, Margin: margin, Seams: seams}}
+	p := &pair{in: Input{A: a, B: b, Margin: margin, Seams: seams}, children: make([]keptChild, b.Leaves())}
+	for i := range p.children {
+		p.children[i].Leaf = uint32(i)
+	}
+	return p
 }
 
 func (p *pair) collide(w *Workspace, pose geom.Pose) []Manifold {
-	p.in.Pose = pose
-	w.Collide(&p.in, &p.cache, &p.out)
-	p.in.Previous = p.in.Previous[:0]
-	for i := range p.out.Count {
-		p.in.Previous = append(p.in.Previous, p.out.Manifolds[i].Normal)
+	p.in.Pose, p.found, p.gap = pose, p.found[:0], Unbounded
+	for i := range p.children {
+		c := &p.children[i]
+		if p.in.Previous = c.normals; p.in.A.IsConvex() && p.in.B.IsConvex() {
+			w.Collide(&p.in, &p.cache, &p.out)
+		} else {
+			w.CollideChild(&p.in, &c.Child, &p.pools, &p.out)
+		}
+		c.normals = c.normals[:0]
+		for _, m := range p.out.Manifolds {
+			c.normals = append(c.normals, m.Normal)
+		}
+		c.normals = slices.Compact(c.normals)
+		p.found, p.gap = append(p.found, p.out.Manifolds...), min(p.gap, p.out.Gap)
 	}
-	return p.out.Manifolds[:p.out.Count]
+	return p.found
 }

@@ -1,12 +1,11 @@
 package manifold
 
 import (
+	"cmp"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
-
-// MaxManifolds is the most manifolds that one pair of shapes gets.
-const MaxManifolds = 8
 
 // Point is one point of contact.
 type Point struct {
@@ -26,8 +25,9 @@ type Manifold struct {
 	// bodies slide a little.
 	Flat bool
 
-	PartA, PartB, MaterialA, MaterialB int32
-	LeafA, LeafB                       int64
+	// MaterialA and LeafA are those of the deepest piece of A, and LeafB that of B.
+	MaterialA    int32
+	LeafA, LeafB int64
 }
 
 // Cache is plain data that a pair keeps between calls, to start the next search where the last one
@@ -45,16 +45,19 @@ type Input struct {
 	Pose   geom.Pose // B's frame in A's
 	Margin float32   // points closer than this are reported
 	Seams  bool      // A may lie flush with other bodies
-	// Previous holds the normals that the last call gave for this pair.
+	// Material is that of A, where a triangle has none of its own.
+	Material int32
+	// Previous holds the normals that the last call gave for this pair, or for this child.
 	Previous []geom.Vec3
 }
 
-// Result is the contact between two shapes. Entries beyond a Count hold stale data.
+// Result is the contact between A and a convex piece of B. Its slices are used again by the next call.
 type Result struct {
-	Manifolds [MaxManifolds]Manifold
-	Count     int
-	// Gap is a lower bound on the distance if Count is 0. It is 0 if a contact was suppressed.
+	Manifolds []Manifold
+	// Gap is a lower bound on the distance. It is below the margin if a contact was suppressed.
 	Gap float32
+	// InnerRadius is that of a child.
+	InnerRadius float32
 }
 
 // least returns the least separation among the points.
@@ -67,9 +70,8 @@ func (m *Manifold) least() float32 {
 }
 
 // label records which pieces made the manifold.
-func (m *Manifold) label(a, b *solid.Piece) {
-	m.PartA, m.PartB, m.MaterialA, m.MaterialB = a.Part, b.Part, a.Material, b.Material
-	m.LeafA, m.LeafB = a.Leaf, b.Leaf
+func (m *Manifold) label(in *Input, a, b *solid.Piece) {
+	m.LeafA, m.LeafB, m.MaterialA = a.Leaf, b.Leaf, cmp.Or(a.Material, in.Material)
 }
 
 // translate moves every point.

@@ -1,36 +1,77 @@
 package manifold
 
-// merge gathers the contacts into manifolds, deepest first. Each takes the normal and the parts of
-// its deepest contact, and the points of all that agree with it.
-func (w *Workspace) merge(out *Result) {
-	for out.Count = 0; out.Count < MaxManifolds; out.Count++ {
-		var lead *contact
-		for i := range w.contacts {
-			if c := &w.contacts[i]; c.Count > 0 && !c.merged && (lead == nil || c.depth < lead.depth) {
-				lead = c
-			}
-		}
-		if lead == nil {
-			return
-		}
-		m := &out.Manifolds[out.Count]
-		*m, lead.merged = lead.Manifold, true
-		w.points = append(w.points[:0], m.Points[:m.Count]...)
-		for i := range w.contacts {
-			c := &w.contacts[i]
-			align := c.Normal.Dot(m.Normal)
-			if c.merged || !(align >= mergeCos) || c.RadiusB != m.RadiusB || c.MaterialA != m.MaterialA || c.MaterialB != m.MaterialB {
-				continue
-			}
-			// A rounded B touches beneath its centre, wherever the normal says that is.
-			roll := c.Normal.Sub(m.Normal).Scale(m.RadiusB)
-			for _, p := range c.Points[:c.Count] {
-				w.points = append(w.points, Point{p.Position.Add(roll), p.Separation / align})
-			}
-			c.merged = true
-		}
-		if len(w.points) > int(m.Count) {
-			m.reduce(w.points, w.weld)
+import (
+	"cmp"
+	"slices"
+)
+
+// ranked is a contact, as merge sorts it.
+type ranked struct {
+	surface  int64
+	material int32
+	depth    float32
+	*contact
+}
+
+// merge turns the contacts into manifolds, in rising order of A's surface and then of its material.
+// Those with convex leaves stay as they are.
+func (w *Workspace) merge(in *Input, out *Result) {
+	w.ranks, out.Manifolds = w.ranks[:0], out.Manifolds[:0]
+	if len(w.contacts) == 1 && w.contacts[0].Count > 0 {
+		out.Manifolds = append(out.Manifolds, w.contacts[0].Manifold)
+		out.Manifolds[0].translate(in.Pose.Position)
+		return
+	}
+	for i := range w.contacts {
+		if c := &w.contacts[i]; c.Count > 0 {
+			w.ranks = append(w.ranks, ranked{in.A.Surface(c.LeafA), c.MaterialA, c.depth, c})
 		}
 	}
+	slices.SortFunc(w.ranks, func(a, b ranked) int {
+		switch {
+		case a.surface != b.surface:
+			return cmp.Compare(a.surface, b.surface)
+		case a.material != b.material:
+			return cmp.Compare(a.material, b.material)
+		case a.depth != b.depth:
+			return cmp.Compare(a.depth, b.depth)
+		}
+		return cmp.Compare(a.LeafA, b.LeafA)
+	})
+	for rest := w.ranks; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].surface == rest[0].surface && rest[count].material == rest[0].material {
+			count++
+		}
+		for group := rest[:count]; len(group) > 0; {
+			out.Manifolds = append(out.Manifolds, group[0].Manifold)
+			m := &out.Manifolds[len(out.Manifolds)-1]
+			group = w.absorb(m, group[1:])
+			m.translate(in.Pose.Position)
+		}
+		rest = rest[count:]
+	}
+}
+
+// absorb gives a manifold the points of all the contacts that agree with its normal, and returns the others.
+func (w *Workspace) absorb(m *Manifold, contacts []ranked) []ranked {
+	others := contacts[:0]
+	w.comparisons += len(contacts)
+	w.points = append(w.points[:0], m.Points[:m.Count]...)
+	for _, c := range contacts {
+		align := c.Normal.Dot(m.Normal)
+		if !(align >= mergeCos) || c.RadiusB != m.RadiusB {
+			others = append(others, c)
+			continue
+		}
+		// A rounded B touches beneath its centre, wherever the normal says that is.
+		roll := c.Normal.Sub(m.Normal).Scale(m.RadiusB)
+		for _, p := range c.Points[:c.Count] {
+			w.points = append(w.points, Point{p.Position.Add(roll), p.Separation / align})
+		}
+	}
+	if len(w.points) > int(m.Count) {
+		m.reduce(w.points, w.weld)
+	}
+	return others
 }

@@ -37,7 +37,7 @@ func convexShapes(r *rand.Rand) []named {
 // checkAgainstOracle compares the last result of p with the true axis.
 func checkAgainstOracle(w *Workspace, p *pair, a *solid.Piece) error {
 	want := w.oracle(a, p.in.B, p.in.Pose)
-	if p.out.Count == 0 {
+	if len(p.out.Manifolds) == 0 {
 		if want.gap < margin-1e-4 || p.out.Gap > want.gap+1e-4 {
 			return fmt.Errorf("no contact and a gap of %v, want %v", p.out.Gap, want.gap)
 		}
@@ -45,7 +45,7 @@ func checkAgainstOracle(w *Workspace, p *pair, a *solid.Piece) error {
 	}
 	m, b := &p.out.Manifolds[0], &w.b
 	tolerance := 0.003 + 0.1*geom.Abs(want.gap) // a local search may settle on the second best face
-	if p.out.Count != 1 || m.Count < 1 || !(geom.Abs(m.Normal.Length()-1) < 1e-5) || !(geom.Abs(m.least()-want.gap) < tolerance) {
+	if len(p.out.Manifolds) != 1 || m.Count < 1 || !(geom.Abs(m.Normal.Length()-1) < 1e-5) || !(geom.Abs(m.least()-want.gap) < tolerance) {
 		return fmt.Errorf("got %v, want %v", *m, want)
 	}
 	// A snapped normal may be a degree off, across the whole of a shape.
@@ -202,7 +202,7 @@ func TestSeamRulesHideOnlyShallowContacts(t *testing.T) {
 					for _, m := range p.collide(&w, pose) {
 						depth = min(depth, m.least())
 					}
-					overstated := p.out.Count == 0 && min(p.out.Gap, far) > max(gap, 0)+1e-4
+					overstated := len(p.out.Manifolds) == 0 && min(p.out.Gap, far) > max(gap, 0)+1e-4
 					hidden, invented := gap < -maxGraze-0.001 && depth > gap+maxGraze+0.001, depth < min(2*gap, 0)-0.01
 					if overstated || hidden || invented {
 						t.Errorf("%s on %s at %v: depth %v and gap %v, want %v", b.name, a.name, pose, depth, p.out.Gap, gap)

@@ -13,6 +13,8 @@ type axis struct {
 	normal geom.Vec3 // unit, from A to B
 	gap    float32   // between the surfaces
 	point  geom.Vec3 // where B's core comes nearest
+	// bare is set if point is not known. A patch is then left empty unless clipping finds the gap.
+	bare bool
 }
 
 // flip turns the axis from b to a into the axis from a to b.

@@ -53,13 +53,15 @@ func (w *Workspace) finish(points []Point, b *solid.Piece, x *axis, m *Manifold)
 			return
 		}
 	}
+	if m.Count = 0; x.bare {
+		return
+	}
 	own := x.point.AddScaled(m.Normal, -b.Radius)
 	if m.RadiusB != b.Radius {
 		// A cylinder touches beneath its axis, wherever the normal says that is. A point ahead
 		// of that would roll into the surface, and kick.
 		own = x.point.AddScaled(x.normal.Sub(m.Normal), m.RadiusB)
 	}
-	m.Count = 0
 	m.reduce(append(points, Point{own, x.gap}), w.weld)
 }
 

@@ -82,23 +82,23 @@ func TestMaterialsKeepTheirOwnManifolds(t *testing.T) {
 		Triangles: [][3]int32{{0, 1, 2}, {0, 2, 3}}, Materials: []uint32{7, 9},
 	}))
 	got := newPair(mesh, box(1, 1, 1), true).collide(new(Workspace), at(0, 1, 0))
-	if len(got) != 2 || got[0].MaterialA != 7+2*got[0].PartA || got[1].MaterialA != 7+2*got[1].PartA || got[0].PartA == got[1].PartA {
+	if len(got) != 2 || got[0].MaterialA != 7 || got[1].MaterialA != 9 || got[0].LeafA != 0 || got[1].LeafA != 1 {
 		t.Errorf("got %v", got)
 	}
 }
 
-func TestTheDeepestManifoldsAreKept(t *testing.T) {
+func TestEveryChildPairKeepsItsManifold(t *testing.T) {
 	var ring []solid.Child
 	for i := range 12 {
 		spoke := turned(at(0, 0, 0), up, float32(30*i)).Apply(geom.V(1.1-0.001*float32(i), 0, 0))
 		ring = append(ring, solid.Child{Shape: sphere(0.1), Position: spoke})
 	}
 	got := newPair(must(solid.NewCompound(ring)), sphere(1), false).collide(new(Workspace), at(0, 0, 0))
-	if len(got) != MaxManifolds {
+	if len(got) != len(ring) {
 		t.Fatalf("got %v", got)
 	}
 	for i, m := range got {
-		if int(m.PartA) != 11-i {
+		if m.LeafA != int64(i) {
 			t.Errorf("manifold %d is %v", i, m)
 		}
 	}
@@ -107,11 +107,11 @@ func TestTheDeepestManifoldsAreKept(t *testing.T) {
 func TestGapAboveAMeshIsUseful(t *testing.T) {
 	var w Workspace
 	for _, s := range sliders() {
-		p := newPair(grid(8, 0.5, level), s.shape, true)
 		for _, gap := range []float32{0.025, 0.05, 1} {
+			p := newPair(grid(8, 0.5, level), s.shape, true)
 			least := min(gap, margin+lookRatio*s.shape.InnerRadius())
-			if got := p.collide(&w, s.resting(-gap)); len(got) > 0 || p.out.Gap > gap+1e-5 || p.out.Gap < least-1e-5 {
-				t.Errorf("%s, %v above: %v and a gap of %v", s.name, gap, got, p.out.Gap)
+			if got := p.collide(&w, s.resting(-gap)); len(got) > 0 || p.gap > gap+1e-5 || p.gap < least-1e-5 {
+				t.Errorf("%s, %v above: %v and a gap of %v", s.name, gap, got, p.gap)
 			}
 		}
 	}

@@ -11,6 +11,13 @@ func (m *Manifold) keep(points []Point, weld float32) {
 	m.Count = int32(copy(m.Points[:], points))
 }
 
+// Span returns a manifold of the four points that best stand for them all, on a piece of some size.
+func Span(normal geom.Vec3, points []Point, size float32) Manifold {
+	m := Manifold{Normal: normal}
+	m.reduce(points, lesser(maxWeld, float32(weldRatio*size)))
+	return m
+}
+
 // reduce stores at most four of the points, of which there is at least one: the deepest, the one
 // farthest from it, and the two that add most area. Points that add less than weld are left out.
 func (m *Manifold) reduce(points []Point, weld float32) {

@@ -182,7 +182,7 @@ func TestAStepStopsABox(t *testing.T) {
 					}
 				}
 				if !stopped {
-					t.Errorf("%v from a step of kind %v, nothing stops the box: %v", gap, step.Kind(), p.out)
+					t.Errorf("%v from a step of kind %v, nothing stops the box: %v", gap, step.Kind(), p.found)
 				}
 			}
 		}

@@ -20,13 +20,19 @@ const (
 	weldRatio  = 0.002 // points this near are one
 	biasRatio  = 0.001 // by this much an axis must beat a face of A
 	deepRatio  = 0.25  // beyond this depth a local search is not trusted
-	lookRatio  = 0.25  // pieces are gathered this far beyond the margin, for a useful gap
+	lookRatio  = 0.25  // pieces are listed at least this far beyond the margin
 	grazeRatio = 0.15  // a body this far under a plane still grazes it
 	hoverRatio = 0.05  // how far outside the shapes refine keeps its target
 )
 
+// lookCalls is for how many calls a child's fat bounds should hold it, if it goes on as it did.
+const lookCalls = 12
+
 // Where there is no piece to gather, the search widens by this factor, at most this many times.
 const widening, widenings = 3, 3
+
+// Unbounded is the distance of nothing, in metres.
+const Unbounded = 1e30
 
 // Caps on those lengths, in metres.
 const (

@@ -6,19 +6,17 @@ import (
 )
 
 // collideTriangle is collidePair for a triangle, which it may turn over to face b.
-func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
-	m.Count = 0
-	behind := b.Center.Sub(a.Corners[0]).Dot(a.Normal) < 0
-	if behind {
-		turnOver(a)
+func (w *Workspace) collideTriangle(a, b *solid.Piece, near *nearTriangle, m *Manifold) float32 {
+	if m.Count = 0; !faceCenter(a, b) {
+		return near.gap
+	}
+	shallow := near.hasAxis && near.gap > -w.grazeDepth()
+	if shallow && w.patchAlong(a, b, near, m) {
+		return near.gap
 	}
 	x := axis{normal: a.Normal, point: b.CoreSupport(a.Normal.Neg())}
 	height := x.point.Sub(a.Corners[0]).Dot(a.Normal)
 	x.gap = height - b.Radius
-	if behind && !a.TwoSided {
-		turnOver(a)
-		return x.gap
-	}
 	if x.gap >= w.margin {
 		return x.gap
 	}
@@ -29,10 +27,12 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 		corner := a.Corners[i]
 		outward := a.Corners[next3[i]].Sub(corner).Cross(a.Normal)
 		if beyond := x.point.Sub(corner).Dot(outward); beyond > 0 {
+			if over = false; near.hasAxis {
+				break
+			}
 			if gap := b.CoreSupport(outward.Neg()).Sub(corner).Dot(outward)/outward.Length() - b.Radius; gap >= w.margin {
 				return gap
 			}
-			over = false
 		} else if height < 0 && a.ActiveEdges>>i&1 != 0 && beyond > height*outward.Length() {
 			over = false
 		}
@@ -44,10 +44,11 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 	case isBall(b):
 		x.rimToBall(a, b)
 	case b.Kind == solid.Capsule && b.Radius > 0 && x.rimToCapsule(a, b):
-	case isBox(b):
-		if x.triangleToBox(a, b, w.margin); x.gap < w.margin {
-			w.search(a, b, &Cache{Axis: x.normal}, &x)
+	case near.hasAxis:
+		if !shallow && w.patchAlong(a, b, near, m) {
+			return near.gap
 		}
+		w.search(a, b, &Cache{Axis: near.normal}, &x)
 	default:
 		// Around a triangle's knife edges, a local search is only safe while it is shallow.
 		cache := Cache{Axis: a.Normal}
@@ -55,26 +56,51 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, m *Manifold) float32 {
 			w.searchGeneral(a, b, x.normal, &x)
 		}
 	}
-	if !(x.gap < w.margin) {
-		return x.gap
+	if x.gap < w.margin {
+		w.patchTriangle(a, b, &x, m)
 	}
+	return x.gap
+}
 
+// patchAlong is patchTriangle along the axis that the kernels found. That is the true one unless the
+// two are apart, with a corner nearest to an edge.
+func (w *Workspace) patchAlong(a, b *solid.Piece, near *nearTriangle, m *Manifold) bool {
+	x := axis{normal: a.Normal, gap: near.height, bare: true}
+	if near.gap > near.height+lesser(maxBias, float32(biasRatio*w.size)) {
+		x.normal, x.gap = near.normal, near.gap
+	}
+	return w.patchTriangle(a, b, &x, m)
+}
+
+// patchTriangle is patch for a triangle. It reports false if it needed the point of a bare axis.
+func (w *Workspace) patchTriangle(a, b *solid.Piece, x *axis, m *Manifold) bool {
 	align := x.normal.Dot(a.Normal)
 	if geom.Abs(align) < snapCos && isActive(a, x.normal) {
-		w.patch(a, b, &x, m)
-		return x.gap
+		w.patch(a, b, x, m)
+		return m.Count > 0
 	}
 	// The surface goes on smoothly here, so only the face can push.
 	a.Face(a.Normal, &w.faceA)
 	if points := w.onFace(&w.faceA, b, m); align >= snapCos || len(points) == 0 && align >= creaseCos {
-		w.finish(points, b, &x, m)
+		if w.finish(points, b, x, m); m.Count == 0 {
+			return false
+		}
 	} else {
 		m.keep(points, w.weld)
 	}
 	if m.Count > 0 && x.gap > 0 && m.least() < -w.weld {
 		m.Count = 0 // b passes behind the triangle without touching it
 	}
-	return x.gap
+	return true
+}
+
+// faceCenter turns a triangle over if b is behind it and it has a back. It reports whether b is then before it.
+func faceCenter(t, b *solid.Piece) bool {
+	behind := b.Center.Sub(t.Corners[0]).Dot(t.Normal) < 0
+	if behind && t.TwoSided {
+		turnOver(t)
+	}
+	return !behind || t.TwoSided
 }
 
 // turnOver swaps a triangle's front and back.
@@ -106,34 +132,4 @@ func isActive(t *solid.Piece, normal geom.Vec3) bool {
 		return t.ActiveEdges>>before&1 != 0
 	}
 	return t.ActiveEdges&(1<<top|1<<before) != 0
-}
-
-// triangleToBox improves x, the axis of the triangle's face, by the twelve others of the separating
-// axis theorem: the box's faces and each pair of edges. It stops once the gap reaches margin, and
-// leaves x.point alone.
-func (x *axis) triangleToBox(t, box *solid.Piece, margin float32) {
-	p := toInner(&box.Basis, t.Corners[0].Sub(box.Position))
-	q := toInner(&box.Basis, t.Corners[1].Sub(box.Position))
-	r := toInner(&box.Basis, t.Corners[2].Sub(box.Position))
-	h, gap := box.Half, x.gap
-	var best geom.Vec3
-	// Along dir, the triangle spans the three heights and the box ±reach.
-	try := func(dir geom.Vec3, a, b, c, reach, length float32) {
-		low, high := lesser(a, lesser(b, c)), greater(a, greater(b, c))
-		if scaled := greater(low, -high) - reach; scaled > gap*length && length > 1e-6 {
-			gap, best = scaled/length, dir.Scale(-sign(low+high))
-		}
-	}
-	try(geom.V(1, 0, 0), p.X, q.X, r.X, h.X, 1)
-	try(geom.V(0, 1, 0), p.Y, q.Y, r.Y, h.Y, 1)
-	try(geom.V(0, 0, 1), p.Z, q.Z, r.Z, h.Z, 1)
-	for i := 0; i < 3 && gap < margin; i++ {
-		edge := q.Sub(p)
-		near, far, size, square := edge.Cross(p), edge.Cross(r), edge.Abs(), edge.Mul(edge)
-		try(geom.V(0, -edge.Z, edge.Y), near.X, near.X, far.X, float32(h.Y*size.Z)+float32(h.Z*size.Y), geom.Sqrt(square.Y+square.Z))
-		try(geom.V(edge.Z, 0, -edge.X), near.Y, near.Y, far.Y, float32(h.Z*size.X)+float32(h.X*size.Z), geom.Sqrt(square.Z+square.X))
-		try(geom.V(-edge.Y, edge.X, 0), near.Z, near.Z, far.Z, float32(h.X*size.Y)+float32(h.Y*size.X), geom.Sqrt(square.X+square.Y))
-		p, q, r = q, r, p
-	}
-	x.gap, x.normal = gap, directionOr(toOuter(&box.Basis, best), x.normal)
 }

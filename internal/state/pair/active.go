@@ -68,8 +68,8 @@ func (s *Store) Merge() {
 	s.Active, m.into, s.incoming = m.into, s.Active, s.incoming[:0]
 
 	for _, id := range s.retired {
-		unused := s.unusedWith(s.All[id].Room)
-		*unused = append(*unused, id)
+		s.freeRun(&s.All[id])
+		s.unused = append(s.unused, id)
 		s.isRetired[id/64] = 0
 	}
 	s.retired = s.retired[:0]
@@ -111,7 +111,7 @@ func (s *Store) copyBlock(_, block int) {
 			continue
 		}
 		p := &s.All[incoming[0].A]
-		into[i] = Entry{Key: incoming[0].Key, Pair: incoming[0].A, A: p.A, B: p.B, First: p.First, Classes: p.Classes, Count: p.Count}
+		into[i] = Entry{Key: incoming[0].Key, Pair: incoming[0].A, A: p.A, B: p.B, First: p.First, Count: p.Count}
 		incoming = incoming[1:]
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
 
@@ -16,11 +17,13 @@ type Image struct {
 	cached   []kernel.CachedPose
 	active   []Entry
 	incoming []radix.Item
-	unused   [2][]int32
+	unused   []int32
 	retired  []int32
-	// room is the length of Store.Manifolds.
-	room  int
-	parts [imageParts]imagePart
+	classes  []graph.Class
+	free     freeRuns
+	// composites is the length of Children.of.
+	composites int
+	parts      [imageParts]imagePart
 
 	// store is the one being copied. The tasks are bound once, since a method value allocates.
 	store                    *Store
@@ -31,6 +34,7 @@ type Image struct {
 type imagePart struct {
 	// manifolds holds only those in use.
 	manifolds []kernel.Manifold
+	children  childrenImage
 	// replaced holds the numbers that a restore has given other bodies, with the bodies they had.
 	replaced []ends
 }
@@ -50,10 +54,11 @@ func (s *Store) Capture(to *Image, pool *tasks.Pool) {
 		to.captureTask, to.restoreTask = to.capturePart, to.restorePart
 	}
 	to.all, to.cached = buffer.Resize(to.all, len(s.All)), buffer.Resize(to.cached, len(s.CachedPose))
-	to.active, to.room = buffer.Resize(to.active, len(s.Active)), len(s.Manifolds)
+	to.active, to.composites = buffer.Resize(to.active, len(s.Active)), len(s.Children.of)
 	buffer.Copy(&to.incoming, s.incoming)
-	buffer.Copy(&to.unused[0], s.unused[0])
-	buffer.Copy(&to.unused[1], s.unused[1])
+	buffer.Copy(&to.unused, s.unused)
+	buffer.Copy(&to.classes, s.Classes)
+	to.free.copy(&s.free)
 	buffer.Copy(&to.retired, s.retired)
 	to.store = s
 	pool.For(imageParts, to.captureTask)
@@ -70,6 +75,7 @@ func (m *Image) capturePart(_, part int) {
 		}
 	}
 	m.parts[part].manifolds = manifolds
+	s.Children.capture(&m.parts[part].children, first, end)
 	copyShare(m.cached, s.CachedPose, part)
 	copyShare(m.active, s.Active, part)
 }
@@ -80,12 +86,16 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	s.Reserve(n)
 	for id := n; id < len(s.All); id++ {
 		s.unlink(ends{int32(id), s.All[id].A, s.All[id].B})
+		if s.All[id].Composite {
+			s.Children.Clear(int32(id))
+		}
 	}
 	for len(s.All) < n {
 		s.All = append(s.All, Pair{A: -1, B: -1})
 	}
 	s.All, s.CachedPose = s.All[:n], buffer.Resize(s.CachedPose, n)
-	s.Active, s.Manifolds = buffer.Resize(s.Active, len(from.active)), buffer.Resize(s.Manifolds, from.room)
+	s.Active, s.Manifolds = buffer.Resize(s.Active, len(from.active)), buffer.Resize(s.Manifolds, len(from.classes))
+	s.Children.of = buffer.Extend(s.Children.of, from.composites)
 	from.store = s
 	pool.For(imageParts, from.restoreTask)
 	from.store = nil
@@ -104,8 +114,9 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 		}
 	}
 	buffer.Copy(&s.incoming, from.incoming)
-	buffer.Copy(&s.unused[0], from.unused[0])
-	buffer.Copy(&s.unused[1], from.unused[1])
+	buffer.Copy(&s.unused, from.unused)
+	buffer.Copy(&s.Classes, from.classes)
+	s.free.copy(&from.free)
 	buffer.Copy(&s.retired, from.retired)
 	clear(s.isRetired)
 	for _, id := range s.retired {
@@ -133,6 +144,7 @@ func (m *Image) restorePart(_, part int) {
 		}
 	}
 	m.parts[part].replaced = replaced
+	s.Children.restore(m.parts[part].children, first, end)
 	copyShare(s.CachedPose, m.cached, part)
 	copyShare(s.Active, m.active, part)
 }

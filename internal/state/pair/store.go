@@ -3,6 +3,7 @@ package pair
 
 import (
 	"github.com/archipelago-physics/archipelago/broadphase"
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
@@ -15,32 +16,26 @@ import (
 type Pair struct {
 	// A and B are slots. A is the one that the manifolds' planes are fixed to.
 	A, B int32
-	// First is where its manifolds start in Store.Manifolds; it has room for Room and uses Count.
-	First       int32
-	Room, Count uint8
-	// Classes holds two bits a manifold.
-	Classes Classes
+	// First is where its Count manifolds start in Store.Manifolds. It has room for 2^order.
+	First, Count int32
+	order        uint8
+	// Composite is set if a body has a compound, a mesh or a heightfield. The pair then has children.
+	Composite bool
 	// Sensor is set if one of the bodies is a sensor. Such a pair has no manifolds.
 	Sensor, SensorIsB bool
 	// Touching is set from a begin or enter event until the one that closes it.
 	Touching bool
 	// Listed is set while the pair is in Store.Active or due to enter it.
 	Listed bool
-	Cache  manifold.Cache
+	// Cache is that of two convex shapes.
+	Cache manifold.Cache
 }
-
-// Classes packs the classes of a pair's manifolds.
-type Classes uint16
-
-// At returns the class of one manifold.
-func (c Classes) At(i int) graph.Class { return graph.Class(c >> (2 * i) & 3) }
 
 // Entry is a pair in the active list, with copies of the fields that every step reads.
 type Entry struct {
 	Key               uint64
 	Pair, A, B, First int32
-	Classes           Classes
-	Count             uint8
+	Count             int32
 	Change            Change
 }
 
@@ -59,7 +54,11 @@ type Store struct {
 	// All and CachedPose are indexed by pair number.
 	All        []Pair
 	CachedPose []kernel.CachedPose
-	Manifolds  []kernel.Manifold
+	// Manifolds and Classes are indexed by row. A pair's are in rising order of LeafB, but for those
+	// that members share.
+	Manifolds []kernel.Manifold
+	Classes   []graph.Class
+	Children  Children
 	// Of lists each body's pairs.
 	Of adjacency.Lists
 	// Active holds the pairs that have a moving body, by key, as of the last Merge. It may hold
@@ -69,8 +68,9 @@ type Store struct {
 	index broadphase.PairSet
 	// incoming holds the keys of the pairs due to enter Active, with their numbers as A.
 	incoming []radix.Item
-	// unused holds the free pair numbers: those with room for one manifold, and for the most.
-	unused [2][]int32
+	// unused holds the free pair numbers.
+	unused []int32
+	free   freeRuns
 	// retired pairs were removed, and become unused once Merge has dropped their entries.
 	// isRetired has a bit for each pair number.
 	retired   []int32
@@ -95,44 +95,42 @@ func (s *Store) Reserve(n int) {
 	s.All = buffer.Reserve(s.All, n)
 	n = cap(s.All)
 	s.isRetired = buffer.Extend(s.isRetired, n/64+1)
-	s.CachedPose, s.Manifolds = buffer.Reserve(s.CachedPose, n), buffer.Reserve(s.Manifolds, n)
+	s.CachedPose = buffer.Reserve(s.CachedPose, n)
+	s.reserveRows(n)
 	s.Active, s.incoming = buffer.Reserve(s.Active, n), buffer.Reserve(s.incoming, n/8)
-	s.unused[0], s.retired = buffer.Reserve(s.unused[0], n), buffer.Reserve(s.retired, n/4)
+	s.unused, s.retired = buffer.Reserve(s.unused, n), buffer.Reserve(s.retired, n/4)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
 	s.Of.Reserve(n)
 	s.index.Reserve(n)
 }
 
-// Add makes a pair that is not listed yet. A concave one gets room for several manifolds.
-func (s *Store) Add(a, b int32, concave bool) int32 {
-	room := uint8(1)
-	if concave {
-		room = manifold.MaxManifolds
-	}
-	id, first := int32(len(s.All)), int32(len(s.Manifolds))
-	if unused := s.unusedWith(room); len(*unused) > 0 {
-		last := len(*unused) - 1
-		id, *unused = (*unused)[last], (*unused)[:last]
-		first = s.All[id].First
+// Add makes a pair that is not listed yet.
+func (s *Store) Add(a, b int32, composite bool) int32 {
+	id := int32(len(s.All))
+	if last := len(s.unused) - 1; last >= 0 {
+		id, s.unused = s.unused[last], s.unused[:last]
 	} else {
 		s.Reserve(len(s.All) + 1)
 		s.All, s.CachedPose = s.All[:id+1], s.CachedPose[:id+1]
-		s.Manifolds = buffer.Reserve(s.Manifolds, int(first)+int(room))[:int(first)+int(room)]
 	}
-	s.All[id] = Pair{A: a, B: b, First: first, Room: room}
+	if composite {
+		s.Children.of = buffer.Extend(s.Children.of, cap(s.All))
+	}
+	s.All[id] = Pair{A: a, B: b, First: s.takeRun(0), Composite: composite}
 	s.CachedPose[id] = kernel.CachedPose{Budget: -1}
 	s.Of.Add(id, a, b)
 	s.index.Put(a, b, id)
 	return id
 }
 
-func (s *Store) unusedWith(room uint8) *[]int32 { return &s.unused[min(room-1, 1)] }
-
 // Remove forgets a pair. If it is listed, its entry stays until the next Merge.
 func (s *Store) Remove(id int32) {
 	p := &s.All[id]
 	s.Of.Remove(id, p.A, p.B)
 	s.index.Delete(p.A, p.B)
+	if p.Composite {
+		s.Children.Clear(id)
+	}
 	p.A, p.B, p.Count = -1, -1, 0
 	s.retired = append(s.retired, id)
 	s.isRetired[id/64] |= 1 << (id % 64)
@@ -154,5 +152,18 @@ func (p *Pair) SensorBody() int32 {
 
 // ManifoldsOf returns the manifolds that a pair has now.
 func (s *Store) ManifoldsOf(p *Pair) []kernel.Manifold {
-	return s.Manifolds[p.First : p.First+int32(p.Count)]
+	return s.Manifolds[p.First : p.First+p.Count]
+}
+
+// ClassOf returns the cheapest class that can solve a manifold.
+func ClassOf(m *kernel.Manifold) graph.Class {
+	switch {
+	case m.Material.Rolling > 0 || m.Belt != (geom.Vec3{}):
+		return graph.General
+	case m.Count > 2:
+		return graph.Patch
+	case m.Count == 2:
+		return graph.Line
+	}
+	return graph.Point
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
 
@@ -132,47 +134,70 @@ func (s *State) codePair(c *Codec, id int32) {
 	if c.Floats(&cached.Budget); !(cached.Budget >= -1) {
 		c.Fail(fmt.Errorf("the budget is %v: want at least -1", cached.Budget))
 	}
-	c.Vec(&p.Cache.Axis)
-	wire.U32(c.Coder, &p.Cache.Features[0])
-	wire.U32(c.Coder, &p.Cache.Features[1])
-	c.Each("manifold", int(p.Count), func(i int) {
-		if i >= int(p.Room) || p.Sensor {
-			c.Fail(errors.New("it is one too many for its bodies"))
-			return
-		}
-		class := p.Classes.At(i)
-		if wire.U8(c.Coder, &class); class.IsJoint() {
-			c.Fail(fmt.Errorf("the class is %d: want 0 to %d", class, graph.Pivot-1))
-		}
-		codeManifold(c, &s.Pairs.Manifolds[int(p.First)+i])
-		if c.Reading {
-			p.Count, p.Classes = uint8(i+1), p.Classes|pair.Classes(class)<<(2*i)
-		}
-	})
+	codeSearchCache(c, &p.Cache)
+
+	a, b, manifolds := s.Bodies.Shape(p.A), s.Bodies.Shape(p.B), s.Pairs.ManifoldsOf(p)
+	if c.Reading {
+		manifolds = nil
+	}
+	wire.List(c.Coder, "manifold", &manifolds, func(_ *wire.Coder, m *kernel.Manifold) { codeManifold(c, m, a, b) })
+	if c.Reading && c.Err == nil {
+		c.Fail(s.adoptManifolds(p, manifolds))
+	}
+	if p.Composite && c.Err == nil {
+		s.codeChildren(c, id, a, b)
+	}
 }
 
-func codeManifold(c *Codec, m *kernel.Manifold) {
-	wire.U32(c.Coder, &m.Count)
+func (s *State) adoptManifolds(p *pair.Pair, manifolds []kernel.Manifold) error {
+	if len(manifolds) > 0 && p.Sensor || len(manifolds) > 1 && !p.Composite {
+		return fmt.Errorf("%d manifolds are too many for its bodies", len(manifolds))
+	}
+	s.Pairs.MakeRoom(p, len(manifolds))
+	p.Count = int32(copy(s.Pairs.Manifolds[p.First:], manifolds))
+	for i := range manifolds {
+		s.Pairs.Classes[int(p.First)+i] = pair.ClassOf(&manifolds[i])
+	}
+	return nil
+}
+
+func codeSearchCache(c *Codec, cache *manifold.Cache) {
+	c.Vec(&cache.Axis)
+	wire.U32(c.Coder, &cache.Features[0])
+	wire.U32(c.Coder, &cache.Features[1])
+}
+
+func codeManifold(c *Codec, m *kernel.Manifold, a, b *solid.Shape) {
+	codePoints(c, &m.Count, &m.Points)
+	codeLeaves(c, &m.LeafA, &m.LeafB, a, b)
 	c.VecWithin("the normal", 1.01, &m.Normal)
 	c.Within("the radius", MaxSavedPlace, &m.Radius)
 	c.Rotation("the frame", &m.Frame)
-	for i := range m.Points {
-		c.VecWithin("an anchor", MaxSavedPlace, &m.Points[i].Anchor)
-		c.Within("an offset", MaxSavedPlace, &m.Points[i].Offset)
-		c.Within("a multiplier", MaxSavedLoad, &m.Lambda[i])
-	}
+	c.Within("a multiplier", MaxSavedLoad, &m.Lambda[0], &m.Lambda[1], &m.Lambda[2], &m.Lambda[3])
 	c.VecWithin("a multiplier", MaxSavedLoad, &m.Tangent, &m.Roll)
 	c.Within("a multiplier", MaxSavedLoad, &m.Twist)
 	c.Within("the material", MaxSavedPlace, &m.Material.Friction, &m.Material.Restitution, &m.Material.Rolling, &m.Material.Frozen)
 	c.VecWithin("the belt", MaxSavedRate, &m.Belt)
 	c.Within("the report", MaxSavedLoad, &m.Report.Pushed, &m.Report.Approach, &m.Report.Separation, &m.Report.Touching)
-	for _, v := range [...]*uint32{&m.PartA, &m.PartB, &m.MaterialA, &m.MaterialB} {
-		wire.U32(c.Coder, v)
+	c.Material((*components.MaterialID)(&m.MaterialA))
+	c.Material((*components.MaterialID)(&m.MaterialB))
+}
+
+func codePoints(c *Codec, count *uint32, points *[4]kernel.ManifoldPoint) {
+	if wire.U32(c.Coder, count); *count < 1 || *count > uint32(len(points)) {
+		c.Fail(fmt.Errorf("it has %d points: want 1 to %d", *count, len(points)))
 	}
-	switch material := max(m.MaterialA, m.MaterialB); {
-	case m.Count < 1 || m.Count > uint32(len(m.Points)):
-		c.Fail(fmt.Errorf("it has %d points: want 1 to %d", m.Count, len(m.Points)))
-	case int64(material) >= int64(len(c.Catalog.Materials)):
-		c.Fail(fmt.Errorf("it has material %d of %d", material, len(c.Catalog.Materials)))
+	for i := range points {
+		c.VecWithin("an anchor", MaxSavedPlace, &points[i].Anchor)
+		c.Within("an offset", MaxSavedPlace, &points[i].Offset)
+	}
+}
+
+func codeLeaves(c *Codec, leafA *[2]uint32, leafB *uint32, a, b *solid.Shape) {
+	wire.U32(c.Coder, &leafA[0])
+	wire.U32(c.Coder, &leafA[1])
+	wire.U32(c.Coder, leafB)
+	if leaf := kernel.JoinLeaf(*leafA); leaf < 0 || leaf >= a.Leaves() || !b.IsConvexLeaf(int64(*leafB)) {
+		c.Fail(fmt.Errorf("it is between leaves %d and %d, of %d and %d", leaf, *leafB, a.Leaves(), b.Leaves()))
 	}
 }

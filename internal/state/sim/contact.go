@@ -37,6 +37,6 @@ func (s *Pairs) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
 		Normal:  normal,
 		Impulse: m.Report.Pushed * perSubstep, Speed: m.Report.Approach * perSubstep, Separation: m.Report.Separation,
 		MaterialA: components.MaterialID(m.MaterialA), MaterialB: components.MaterialID(m.MaterialB),
-		PartA: int32(m.PartA), PartB: int32(m.PartB),
+		PartA: s.bodies.Shape(p.A).Part(kernel.JoinLeaf(m.LeafA)), PartB: s.bodies.Shape(p.B).Part(int64(m.LeafB)),
 	}
 }

@@ -10,6 +10,8 @@ import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
 // All lists every kernel.
 func All() []Definition {
 	all := append(bodyKernels(), pairKernels()...)
+	all = append(all, childKernels()...)
+	all = append(all, triangleKernels()...)
 	all = append(all, contactKernels()...)
 	all = append(all, boxKernels()...)
 	all = append(all, sweepKernels()...)

@@ -25,9 +25,11 @@ type Manifold struct {
 	Count Opaque
 	// Belt is how far B's surface is to move over A's in a substep, in A's axes.
 	Belt Vec3
-	_    Float
-	// PartA and PartB name the triangle or child, and MaterialA and MaterialB its material.
-	PartA, PartB, MaterialA, MaterialB Opaque
+	// LeafB and LeafA number the two pieces, the latter in a low and a high half. MaterialA and
+	// MaterialB are theirs.
+	LeafB                Opaque
+	LeafA                [2]Opaque
+	MaterialA, MaterialB Opaque
 }
 
 // ManifoldPoint is one point of a manifold.

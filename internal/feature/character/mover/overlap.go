@@ -61,7 +61,7 @@ func (m *Mover) eachOverlap(shape *solid.Shape, pose geom.Pose, visit func(norma
 	}
 	m.input, m.cache = manifold.Input{A: shape, B: m.Capsule, Pose: pose, Margin: clearance}, manifold.Cache{}
 	m.manifold.Collide(&m.input, &m.cache, &m.contacts)
-	for k := range m.contacts.Count {
+	for k := range m.contacts.Manifolds {
 		contact := &m.contacts.Manifolds[k]
 		var depth float32
 		for _, p := range contact.Points[:contact.Count] {
