@@ -77,6 +77,9 @@ type Contact struct {
 	MaterialA, MaterialB       components.MaterialID
 	// PartA and PartB are the triangle of a mesh or heightfield, or the child of a compound; else −1.
 	PartA, PartB int32
+	// LeafA and LeafB name the triangle or convex child at any depth, for AppendPath of the body's shape.
+	// They are −1 in an event that was saved in format 1.
+	LeafA, LeafB int64
 }
 
 // Events returns what happened in the steps that the latest [World.Update] or [World.Step] took

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"bytes"
 	"slices"
 	"testing"
 
@@ -23,9 +24,7 @@ var overLawn, toLawn = geom.V(118, 1, 8), []int32{2, 1, 3}
 
 func newStreet(t *testing.T) *street {
 	s := &street{t: t}
-	var err error
-	s.World, err = engine.New(engine.Config{Workers: 1})
-	s.check(err)
+	s.open()
 	t.Cleanup(func() { s.check(s.Close()) })
 	s.ball = s.made(shape.Sphere(0.5))
 	lawn := s.made(shape.Heightfield(shape.HeightfieldDef{Heights: [][]float32{{0, 0, 0}, {0, 0, 0}}, CellX: 10, CellZ: 10}))
@@ -33,6 +32,12 @@ func newStreet(t *testing.T) *street {
 	s.level = s.made(shape.Compound([]shape.Child{{Shape: garden}, {Shape: s.ball}, {Shape: garden, Position: geom.V(100, 0, 0)}}))
 	s.ground = s.place(s.level, components.Static, geom.Vec3{})
 	return s
+}
+
+func (s *street) open() {
+	var err error
+	s.World, err = engine.New(engine.Config{Workers: 1})
+	s.check(err)
 }
 
 func (s *street) check(err error) {
@@ -79,4 +84,45 @@ func TestQueriesGiveTheWholePath(t *testing.T) {
 		t.Fatalf("the ball overlaps %v", hits)
 	}
 	s.expect("overlap", s.level, hits[0].Leaf, toLawn)
+}
+
+func TestContactsGiveTheWholePath(t *testing.T) {
+	s := newStreet(t)
+	above := shape.Child{Shape: s.ball, Position: geom.V(0, 1, 0)}
+	trunk := s.made(shape.Compound([]shape.Child{above, above, {Shape: s.ball}}))
+	snowman, toFoot := s.made(shape.Compound([]shape.Child{above, {Shape: trunk}})), []int32{1, 2}
+	faller := s.place(snowman, components.Dynamic, overLawn)
+	expect := func(what string, a engine.BodyID, c engine.Contact) {
+		t.Helper()
+		if a == faller {
+			c.LeafA, c.LeafB = c.LeafB, c.LeafA
+		}
+		s.expect(what+", the ground", s.level, c.LeafA, toLawn)
+		s.expect(what+", the body", snowman, c.LeafB, toFoot)
+	}
+
+	hit := -1
+	for step := 0; step < 60 && hit < 0; step++ {
+		s.check(s.Step())
+		hit = slices.IndexFunc(s.Events(), func(e engine.Event) bool { return e.Kind == engine.Hit })
+	}
+	if hit < 0 {
+		t.Fatal("the body never hits the ground")
+	}
+	for _, when := range []string{"as it lands", "after a save"} {
+		e := s.Events()[hit]
+		expect("the event "+when, e.A, e.Contact)
+		for _, id := range []engine.BodyID{faller, s.ground} {
+			touches, err := s.AppendTouches(nil, id)
+			if s.check(err); len(touches) != 1 {
+				t.Fatalf("%s, body %v touches %v", when, id, touches)
+			}
+			expect("the touch "+when, id, touches[0].Contact)
+		}
+		var file bytes.Buffer
+		s.check(s.Save(&file))
+		s.check(s.Close())
+		s.open()
+		s.check(s.Load(&file))
+	}
 }

@@ -44,6 +44,7 @@ func (t *Tick) AppendTouches(dst []Touch, id BodyID) []Touch {
 		s.Pairs.EachTouch(number, func(c sim.Contact) {
 			if pair.A != slot {
 				c.Normal, c.MaterialA, c.MaterialB, c.PartA, c.PartB = c.Normal.Neg(), c.MaterialB, c.MaterialA, c.PartB, c.PartA
+				c.LeafA, c.LeafB = c.LeafB, c.LeafA
 			}
 			dst = append(dst, Touch{BodyID(s.Bodies.Slots[pair.Other(slot)].ID), Contact(c)})
 		})

@@ -80,7 +80,7 @@ func U8[T ~uint8](c *Coder, v *T) { set(c, v, T(c.number(uint64(*v), 1))) }
 func U32[T ~uint32 | ~int32](c *Coder, v *T) { set(c, v, T(c.number(uint64(*v), 4))) }
 
 // U64 codes eight bytes.
-func U64[T ~uint64](c *Coder, v *T) { set(c, v, T(c.number(uint64(*v), 8))) }
+func U64[T ~uint64 | ~int64](c *Coder, v *T) { set(c, v, T(c.number(uint64(*v), 8))) }
 
 // Int codes an int in eight bytes.
 func (c *Coder) Int(v *int) {

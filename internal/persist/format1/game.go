@@ -51,7 +51,10 @@ func (r reader) game() map[wire.Tag][]byte {
 			kind := r.u8()
 			events.u8(kind)
 			if events.add(r.Bytes(u64 + 3*tag + 3*id)); kind == hit {
+				const noLeaf = 1<<64 - 1 // −1: the format has only the parts
 				events.add(r.Bytes(contact))
+				events.u64(noLeaf)
+				events.u64(noLeaf)
 			}
 		})
 	}

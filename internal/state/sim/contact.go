@@ -38,5 +38,6 @@ func (s *Pairs) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
 		Impulse: m.Report.Pushed * perSubstep, Speed: m.Report.Approach * perSubstep, Separation: m.Report.Separation,
 		MaterialA: components.MaterialID(m.MaterialA), MaterialB: components.MaterialID(m.MaterialB),
 		PartA: s.bodies.Shape(p.A).Part(kernel.JoinLeaf(m.LeafA)), PartB: s.bodies.Shape(p.B).Part(int64(m.LeafB)),
+		LeafA: kernel.JoinLeaf(m.LeafA), LeafB: int64(m.LeafB),
 	}
 }

@@ -66,6 +66,7 @@ type Contact struct {
 	Impulse, Speed, Separation float32
 	MaterialA, MaterialB       components.MaterialID
 	PartA, PartB               int32
+	LeafA, LeafB               int64
 }
 
 // Stage is a part of a step.

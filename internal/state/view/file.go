@@ -107,5 +107,7 @@ func (e *Event) code(c *sim.Codec) {
 		wire.U32(c.Coder, &contact.MaterialB)
 		wire.U32(c.Coder, &contact.PartA)
 		wire.U32(c.Coder, &contact.PartB)
+		wire.U64(c.Coder, &contact.LeafA)
+		wire.U64(c.Coder, &contact.LeafB)
 	}
 }
