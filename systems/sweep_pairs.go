@@ -132,11 +132,11 @@ func (w *sweeper) impactOf(mover, target *probe.Path) float32 {
 		return t
 	}
 	first, last := min(mover.Share, target.Share), max(mover.Share, target.Share)
-	t, hit, stuck := w.meeting(mover, target, first)
+	t, stuck := w.meeting(mover, target, first)
 	if stuck && w.flightAt(target.ID) != nil {
-		t, hit, stuck = w.meeting(target, mover, first)
+		t, _ = w.meeting(target, mover, t)
 	}
-	if hit && !stuck {
+	if t < first {
 		return t
 	}
 	if first < last {
@@ -148,18 +148,28 @@ func (w *sweeper) impactOf(mover, target *probe.Path) float32 {
 	return 1
 }
 
-// meeting returns when two bodies meet while both move. They are stuck if they overlap so deeply that
-// the sweep allows them no motion at all, and the next step would be no different: one is inside the
-// other, they move almost as one, or the solver found nothing to stop. They must go on, or they
-// would hang in the air for ever.
-func (w *sweeper) meeting(mover, target *probe.Path, until float32) (t float32, hit, stuck bool) {
-	const together = 2 * sim.MaxPushOut // m/s
+// meeting returns when two bodies meet while both move, or until. It passes over the mover's
+// children that are stuck, which must go on or would hang in the air for ever.
+func (w *sweeper) meeting(mover, target *probe.Path, until float32) (t float32, stuck bool) {
+	const mostStuck = 4 // with more, the bodies are tangled, and neither stops the other
 	mine, theirs := mover.Sweep(), target.Sweep()
-	if t, hit = w.probe.Stop(&theirs, &mine, until, 0); !hit || t >= atOnce {
-		return t, hit, false
+	t, hit := w.probe.Stop(&theirs, &mine, until, 0)
+	for count := 1; hit && t < atOnce && w.isStuck(mover, target, &theirs); count++ {
+		if stuck = true; count == mostStuck {
+			return until, true
+		}
+		t, hit = w.probe.StopOthers(&theirs, &mine, until)
 	}
-	gap := w.probe.Impact(&theirs).Distance
+	return t, stuck
+}
+
+// isStuck reports whether the next step would be no different for a child that overlaps so deeply
+// that the sweep allows it no motion: it is inside the target, the two move almost as one, or the
+// solver found nothing to stop.
+func (w *sweeper) isStuck(mover, target *probe.Path, theirs *probe.Sweep) bool {
+	const together = 2 * sim.MaxPushOut // m/s
+	gap := w.probe.Impact(theirs).Distance
 	id, paired := w.pairs.Find(mover.ID, target.ID)
-	return t, true, gap < 0 && (gap < -w.probe.Inner() ||
+	return gap < 0 && (gap < -w.probe.Inner() ||
 		mover.Move.Sub(target.Move).Length() < together*w.settings.Step() || !paired || !w.pushed(id))
 }

@@ -1,6 +1,8 @@
 package probe
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -23,6 +25,7 @@ type encounter struct {
 	target solid.Piece
 	axis   geom.Vec3
 	inner  float32
+	child  int // the mover's, among b's envelopes
 }
 
 // TimeOfImpact returns the time, before tMax ≤ 1, at which to stop b so that it does not pass into
@@ -46,6 +49,17 @@ func (w *Workspace) TimeOfImpact(a, b *Sweep, tMax float32) (t float32, hit Hit,
 // Stop is TimeOfImpact without the hit. It passes over each child of b that travels no more than
 // safeShare of its own inner radius, which needs an a that does not turn.
 func (w *Workspace) Stop(a, b *Sweep, tMax, safeShare float32) (t float32, ok bool) {
+	w.spared = w.spared[:0]
+	return w.stop(a, b, tMax, safeShare)
+}
+
+// StopOthers repeats a call that found an impact, without the children of b that have had one.
+func (w *Workspace) StopOthers(a, b *Sweep, tMax float32) (t float32, ok bool) {
+	w.spared = append(w.spared, w.first.child)
+	return w.stop(a, b, tMax, 0)
+}
+
+func (w *Workspace) stop(a, b *Sweep, tMax, safeShare float32) (t float32, ok bool) {
 	if !(tMax > 0) || !a.isFinite() || !b.isFinite() {
 		return tMax, false
 	}
@@ -59,6 +73,9 @@ func (w *Workspace) Stop(a, b *Sweep, tMax, safeShare float32) (t float32, ok bo
 	w.first.t, w.first.mover, w.grazes, w.movers = end, nil, w.grazes[:0], w.movers[:0]
 	children := b.Shape.Envelopes()
 	for i := range children {
+		if slices.Contains(w.spared, i) {
+			continue
+		}
 		if len(children) > 1 {
 			child := children[i]
 			child.Center = child.Center.Add(shift)
@@ -67,7 +84,7 @@ func (w *Workspace) Stop(a, b *Sweep, tMax, safeShare float32) (t float32, ok bo
 			}
 		}
 		first := len(w.movers)
-		w.movers, m.inner = b.Shape.AppendEnveloped(w.movers, i), children[i].Inner
+		w.movers, m.child, m.inner = b.Shape.AppendEnveloped(w.movers, i), i, children[i].Inner
 		for k := first; k < len(w.movers); k++ {
 			// A nested child is many pieces, of which only some may be fast.
 			if piece := &w.movers[k]; len(w.movers)-first == 1 || !m.isSlow(piece, safeShare) {
@@ -199,7 +216,7 @@ func (w *Workspace) isBend(e *encounter) bool {
 }
 
 func (w *Workspace) encounter(t float32, axis geom.Vec3) encounter {
-	return encounter{t, w.motion.piece, *w.pair.target, axis, w.motion.inner}
+	return encounter{t, w.motion.piece, *w.pair.target, axis, w.motion.inner, w.motion.child}
 }
 
 // revisit returns the contact of an encounter's pair at time t.

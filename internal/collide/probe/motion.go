@@ -21,7 +21,8 @@ type motion struct {
 	// The piece of b that is being followed.
 	piece *solid.Piece
 	arm   geom.Vec3 // from b's centre of mass to the piece's centroid, in b's frame
-	inner float32   // the inner radius of the child that it belongs to
+	child int       // that it belongs to
+	inner float32   // that child's inner radius
 	reach float32   // of the piece's core from its centroid
 	swing float32   // of the core from the line through its centroid along turnB
 	orbit float32   // the centroid's speed about b's centre of mass

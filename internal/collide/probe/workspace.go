@@ -40,6 +40,7 @@ type Workspace struct {
 	motion motion
 	first  encounter   // the earliest impact so far
 	grazes []encounter // pairs that came near without an impact
+	spared []int       // children that StopOthers passes over
 
 	// Followed counts the pieces that sweeps have followed.
 	Followed int
@@ -49,7 +50,7 @@ type Workspace struct {
 func (w *Workspace) Reserve() {
 	const pieces = 32
 	w.movers, w.targets = slices.Grow(w.movers, pieces), slices.Grow(w.targets, pieces)
-	w.rests, w.grazes = slices.Grow(w.rests, maxRests+1), slices.Grow(w.grazes, pieces)
+	w.rests, w.grazes, w.spared = slices.Grow(w.rests, maxRests+1), slices.Grow(w.grazes, pieces), slices.Grow(w.spared, pieces)
 }
 
 // piecesOf returns all the pieces of a solid shape.
