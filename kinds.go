@@ -39,6 +39,7 @@ func (p *Physics) trackBodies() {
 		Table:    &p.view.Bodies,
 		Required: []scan.Column{transform, column[components.RigidBody](p, &ids.rigid), column[components.Collider](p, &ids.collider)},
 		Optional: []scan.Column{velocity},
+		Shared:   1,
 		Admit: func(e ecs.Entity) (body.ID, error) {
 			id, err := p.engine.Spawn(read(e, Body{}))
 			return body.ID(id), cause(err)

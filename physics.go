@@ -6,12 +6,10 @@ import (
 
 	"github.com/mlange-42/arche/ecs"
 
-	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
-	"github.com/archipelago-physics/archipelago/shape"
 )
 
 // Physics simulates the bodies of one arche world.
@@ -66,7 +64,8 @@ func New(world *ecs.World, config Config) (*Physics, error) {
 	}
 	world.Resources().Add(p.markerID, p.marker)
 	p.view, p.Queries = engine.Records(p.engine), Queries{&p.engine.Queries, &scratch{}}
-	p.mirror = mirror.Mirror{World: world, Report: p.note}
+	p.mirror = mirror.Mirror{World: world, Events: &p.view.Events, Report: p.note}
+	p.view.Keys = p.keys().ByTag
 	p.trackBodies()
 	p.trackJoints()
 	p.trackCharacters()
@@ -111,24 +110,6 @@ func (p *Physics) enterUnlocked() error {
 		return errLocked
 	}
 	return nil
-}
-
-// AddShape returns the handle by which colliders use a shape; the same one each time. The world
-// keeps the shape until it is closed. Any goroutine may call it.
-func (p *Physics) AddShape(s *shape.Shape) (components.ShapeID, error) { return p.engine.AddShape(s) }
-
-// AddMaterial returns the handle by which colliders and triangles use a material; the same one
-// for equal materials. Any goroutine may call it.
-func (p *Physics) AddMaterial(m components.Material) (components.MaterialID, error) {
-	return p.engine.AddMaterial(m)
-}
-
-// Shape returns the shape of a handle, or nil. Any goroutine may call it.
-func (p *Physics) Shape(id components.ShapeID) *shape.Shape { return p.engine.Shape(id) }
-
-// Material returns the material of a handle. Any goroutine may call it.
-func (p *Physics) Material(id components.MaterialID) (components.Material, bool) {
-	return p.engine.Material(id)
 }
 
 // SetGravity changes gravity from the next step on, and wakes every body.

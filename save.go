@@ -2,9 +2,13 @@ package archipelago
 
 import (
 	"context"
+	"fmt"
 	"io"
 
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/archipelago-physics/archipelago/engine"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 )
 
 // Save writes the whole world, with its settings, shapes and materials, for [Physics.Load]. It
@@ -29,12 +33,38 @@ func (p *Physics) SaveFile(path string) error {
 // those of the saved world, so the ones from before mean nothing, and neither do snapshots. The
 // saved settings replace those of [Config] from Hz to HitSpeed.
 func (p *Physics) Load(r io.Reader) (Restored, error) {
-	return p.restore(nil, func() error { return p.engine.Load(r) })
+	return p.load(nil, func() error { return p.engine.Load(r) })
 }
 
 // LoadFile is Load from a file.
 func (p *Physics) LoadFile(path string) (Restored, error) {
-	return p.restore(nil, func() error { return p.engine.LoadFile(path) })
+	return p.load(nil, func() error { return p.engine.LoadFile(path) })
+}
+
+// Key is a component that names a body's or a joint's entity across runs of a game. A save holds it.
+type Key uint64
+
+// LoadOnto is [Physics.Load] for a game that is already running. A saved body or joint goes onto the
+// entity that has its [Key], or else onto a new one. No entity that has a component of the game's is
+// removed: if the save has nothing for it, it ceases to be a body or a joint, and keeps its Transform.
+//
+// The handles of shapes and materials keep their meanings. A saved one gets the handle of an equal
+// one, or else a new one.
+func (p *Physics) LoadOnto(r io.Reader) (Restored, error) {
+	if err := p.Wait(); err != nil {
+		return Restored{}, err
+	}
+	entities, err := p.keys().Entities()
+	if err != nil {
+		return Restored{}, fmt.Errorf("archipelago: load: %w", err)
+	}
+	return p.load(entities, func() error { return p.engine.LoadOnto(r) })
+}
+
+func (p *Physics) keys() mirror.Keys[Key] { return mirror.Keys[Key]{Mirror: &p.mirror} }
+
+func (p *Physics) load(onto map[uint64]ecs.Entity, loadEngine func() error) (Restored, error) {
+	return p.restore(loadEngine, func() { p.keys().Load(p.view.LoadedKeys, onto, len(ecs.ComponentIDs(p.world)) < maxComponents) })
 }
 
 // Record starts a recording for [Replay]: the world as it is, and then each step's inputs and hash,

@@ -62,14 +62,14 @@ func (p *Physics) Snapshot(s *Snapshot) error {
 // else. Their entities go too, unless those are older than the snapshot: they stay, and get back
 // the components of package components that they had then. What was removed since comes back with
 // its ID: on its old entity if that is still alive, and else on a new one. Shapes and materials that
-// were added since stay.
+// were added since stay, and those that were removed since come back.
 //
 // It waits and searches for written components as [Physics.Snapshot] does.
 func (p *Physics) Restore(s *Snapshot) (Restored, error) {
 	if s == nil {
 		s = &Snapshot{}
 	}
-	return p.restore(s.entities, func() error { return p.engine.Restore(&s.engine) })
+	return p.restore(func() error { return p.engine.Restore(&s.engine) }, func() { p.mirror.Restore(s.entities) })
 }
 
 // settle calls then once no step is under way, and every write has become a command.
@@ -83,12 +83,12 @@ func (p *Physics) settle(then func() error) error {
 	return then()
 }
 
-func (p *Physics) restore(entities *mirror.Moment, restoreEngine func() error) (Restored, error) {
+func (p *Physics) restore(restoreEngine func() error, restoreEntities func()) (Restored, error) {
 	if err := p.settle(restoreEngine); err != nil {
 		return Restored{}, err
 	}
 	p.problems = p.problems[:0]
-	p.mirror.Restore(entities, &p.view.Events)
+	restoreEntities()
 	p.showEvents()
 	return Restored{p.mirror.Removed, p.mirror.Replaced}, nil
 }

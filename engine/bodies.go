@@ -139,15 +139,16 @@ func (w *World) SetAngularVelocity(id BodyID, angular geom.Vec3) error {
 func (w *World) SetRigidBody(id BodyID, r components.RigidBody) error {
 	return w.set(id, view.Properties, func(b sim.Body) (sim.Body, error) {
 		b.RigidBody = r
-		return b, view.Check(w.view, sim.Configure, sim.Properties{RigidBody: r, Collider: b.Collider})
+		return b, w.view.Bodies.CheckChange(r, b.Collider, b.Collider)
 	})
 }
 
 // SetCollider changes a body's shape, material or filter.
 func (w *World) SetCollider(id BodyID, c components.Collider) error {
 	return w.set(id, view.Properties, func(b sim.Body) (sim.Body, error) {
+		err := w.view.Bodies.CheckChange(b.RigidBody, c, b.Collider)
 		b.Collider = c
-		return b, view.Check(w.view, sim.Configure, sim.Properties{RigidBody: b.RigidBody, Collider: c})
+		return b, err
 	})
 }
 

@@ -10,8 +10,8 @@ import (
 
 var errNoShape = errors.New("the shape is nil or empty: make one with package shape")
 
-// AddShape returns the handle by which colliders use a shape; the same one each time. The world
-// keeps the shape until it is closed. Any goroutine may call it.
+// AddShape returns the handle by which colliders use a shape; the same one each time, until
+// [World.RemoveShape]. Any goroutine may call it.
 func (w *World) AddShape(s *shape.Shape) (components.ShapeID, error) {
 	switch {
 	case w.view.Gate.Closed.Load():
@@ -24,7 +24,7 @@ func (w *World) AddShape(s *shape.Shape) (components.ShapeID, error) {
 }
 
 // AddMaterial returns the handle by which colliders and triangles use a material; the same one
-// for equal materials. Any goroutine may call it.
+// for equal materials, until [World.RemoveMaterial]. Any goroutine may call it.
 func (w *World) AddMaterial(m components.Material) (components.MaterialID, error) {
 	if w.view.Gate.Closed.Load() {
 		return 0, ErrClosed
@@ -33,18 +33,33 @@ func (w *World) AddMaterial(m components.Material) (components.MaterialID, error
 	return id, refusal(err)
 }
 
-// Shape returns the shape of a handle, or nil. Any goroutine may call it.
-func (w *World) Shape(id components.ShapeID) *shape.Shape {
-	if shapes := w.view.Catalog.Current().Shapes; int64(id) < int64(len(shapes)) {
-		return (*shape.Shape)(shapes[id])
+// RemoveShape gives up a handle, however often its shape was added. No collider can take it from
+// now on, and it never names another shape. The colliders that have it keep it, and the world lets
+// go of the shape soon after the last of them. A snapshot keeps the shapes of its time.
+func (w *World) RemoveShape(id components.ShapeID) error {
+	if err := w.view.Gate.Enter(); err != nil {
+		return err
 	}
-	return nil
+	return refusal(w.view.RemoveShape(id))
+}
+
+// RemoveMaterial is [World.RemoveShape] for a material. Triangles keep it too.
+func (w *World) RemoveMaterial(id components.MaterialID) error {
+	if err := w.view.Gate.Enter(); err != nil {
+		return err
+	}
+	return refusal(w.view.RemoveMaterial(id))
+}
+
+// Shape returns the shape of a handle, or nil if the world does not hold it. Any goroutine may call it.
+func (w *World) Shape(id components.ShapeID) *shape.Shape {
+	return (*shape.Shape)(w.view.Catalog.Current().Shape(id))
 }
 
 // Material returns the material of a handle. Any goroutine may call it.
 func (w *World) Material(id components.MaterialID) (components.Material, bool) {
-	if materials := w.view.Catalog.Current().Materials; int64(id) < int64(len(materials)) {
-		return materials[id], true
+	if m := w.view.Catalog.Current().Materials.At(uint32(id)).Value; m != nil {
+		return *m, true
 	}
 	return components.Material{}, false
 }

@@ -44,19 +44,28 @@ func (w *World) SaveFile(path string) error {
 // IDs, tags and the handles of shapes and materials are those of the saved world, so the ones from
 // before mean nothing, and neither do snapshots. The saved settings replace those of [Config] from
 // Hz to HitSpeed.
-func (w *World) Load(in io.Reader) error {
+func (w *World) Load(in io.Reader) error { return w.load(in, false) }
+
+// LoadOnto is [World.Load] for a game that is already running: its handles keep their meanings. A saved
+// shape or material gets the handle of an equal one, or else a new one. The tags say which body is which.
+func (w *World) LoadOnto(in io.Reader) error { return w.load(in, true) }
+
+func (w *World) load(in io.Reader, merged bool) error {
 	if in == nil {
 		return errNoReader
 	}
 	if err := w.settleUnrecorded(); err != nil {
 		return err
 	}
-	state := w.runner.state
-	loaded, saved, err := persist.Load(in, w.view, persist.Machine{Kernels: state.Kernels, Pool: state.Pool})
+	state, read := w.runner.state, persist.Load
+	if merged {
+		read = persist.Merge
+	}
+	loaded, saved, err := read(in, w.view, persist.Machine{Kernels: state.Kernels, Pool: state.Pool})
 	if err != nil {
 		return failedTo("load", err)
 	}
-	w.view.Load(state, feature.NewState(loaded.Settings, state.Kernels, state.Pool), loaded, saved)
+	w.view.Load(state, feature.NewState(loaded.Settings, state.Kernels, state.Pool), loaded, saved, merged)
 	w.clock.step, w.clock.owed, w.eventsStale = newClock(loaded.Settings.Hz, 0).step, 0, true
 	return nil
 }

@@ -34,7 +34,8 @@ func (w *World) Snapshot(s *Snapshot) error {
 // A snapshot may be restored any number of times, and snapshots in any order.
 //
 // Bodies and joints that were made since are removed, and their IDs never name anything else. Those
-// that were removed since come back with their IDs and tags. Shapes and materials that were added since stay.
+// that were removed since come back with their IDs and tags. Shapes and materials that were added
+// since stay, and those that were removed since come back.
 //
 // It waits as [World.Wait] does.
 func (w *World) Restore(s *Snapshot) error {

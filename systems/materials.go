@@ -11,7 +11,7 @@ import (
 // combineMaterials sets how a manifold's surfaces behave together. radius is that on which B rolls.
 func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *stalePair, materialA uint32, radius float32) {
 	m.MaterialA, m.MaterialB = materialA, uint32(c.colliderB.Material)
-	a, b := &s.catalog.Materials[m.MaterialA], &s.catalog.Materials[m.MaterialB]
+	a, b := s.catalog.Material(components.MaterialID(m.MaterialA)), s.catalog.Material(components.MaterialID(m.MaterialB))
 	m.Material = kernel.PairMaterial{
 		Friction:    combine(cmp.Or(max(a.FrictionRule, b.FrictionRule), components.CombineGeometricMean), a.Friction, b.Friction),
 		Restitution: combine(cmp.Or(max(a.RestitutionRule, b.RestitutionRule), components.CombineMax), a.Restitution, b.Restitution),

@@ -24,11 +24,11 @@ func (r *rig) wall(half float32, bodyType components.BodyType) {
 // bullets returns a ball, a box and a lopsided compound, all with CCD.
 func (r *rig) bullets() []sim.Body {
 	all := []sim.Body{r.body(solid.NewSphere(0.1)), r.body(solid.NewBox(geom.V(0.05, 0.1, 0.15))), r.body(solid.NewCapsule(0.02, 0.1))}
-	shape := func(i int) *solid.Shape { return r.Catalog.Shapes[all[i].Collider.Shape] }
+	shape := func(i int) *solid.Shape { return r.Catalog.Shape(all[i].Collider.Shape) }
 	all[2] = r.body(solid.NewCompound([]solid.Child{{Shape: shape(1)}, {Shape: shape(2), Position: geom.V(0.6, 0.3, 0)}}))
-	r.Catalog.Materials = append(r.Catalog.Materials, components.Material{Friction: 0.5, Restitution: 1})
+	bouncy := r.Catalog.Materials.Add(&components.Material{Friction: 0.5, Restitution: 1})
 	for i := range all {
-		all[i].RigidBody.CCD, all[i].Collider.Material = true, components.MaterialID(len(r.Catalog.Materials)-1)
+		all[i].RigidBody.CCD, all[i].Collider.Material = true, components.MaterialID(bouncy)
 	}
 	return all
 }

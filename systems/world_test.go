@@ -41,8 +41,7 @@ func (r *rig) body(s *solid.Shape, err error) (def sim.Body) {
 	if err != nil {
 		r.Fatal(err)
 	}
-	def.Collider.Shape, def.Transform.Rotation = components.ShapeID(len(r.Catalog.Shapes)), geom.Identity()
-	r.Catalog.Shapes = append(r.Catalog.Shapes, s)
+	def.Collider.Shape, def.Transform.Rotation = components.ShapeID(r.Catalog.Shapes.Add(s)), geom.Identity()
 	return def
 }
 

@@ -5,6 +5,7 @@
 //   - tracker.go: which entity has which ID, and taking in what the game wrote
 //   - observer.go: showing what the engine did
 //   - stash.go, restore.go: entities across a snapshot and a restore
+//   - keys.go: entities across a save and a load
 package mirror
 
 import (
@@ -15,7 +16,8 @@ import (
 
 // Mirror is the trackers of one world.
 type Mirror struct {
-	World *ecs.World
+	World  *ecs.World
+	Events *view.EventLog
 	// Report hears of a bad value that nobody is there to be told of.
 	Report func(ecs.Entity, error)
 

@@ -6,7 +6,6 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/internal/state/body"
-	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // rehousing is the memory for giving restored things their entities.
@@ -17,6 +16,8 @@ type rehousing struct {
 	Replaced map[ecs.Entity]ecs.Entity
 	// foreign is set if the moment's entities are not of this arche world, or from before its reset.
 	foreign bool
+	// binding is set if a load is to keep the game's entities.
+	binding bool
 	// old has the vacated entities, each with whether it was there at the moment.
 	old map[ecs.Entity]bool
 }
@@ -39,13 +40,18 @@ type lodger struct {
 	old, home ecs.Entity
 }
 
-// Restore follows one of the engine, whose moment this is; or a load, if that is nil. It leaves
-// adding and removing for last, since the game's listener hears of those and may call back.
-func (m *Mirror) Restore(from *Moment, events *view.EventLog) {
-	if m.foreign = from == nil || from.resets != m.resets; from == nil {
-		from = &Moment{stashes: make([]stash, len(m.trackers))}
-	}
-	m.Removed, m.Replaced, m.old = m.Removed[:0], emptied(m.Replaced), emptied(m.old)
+// Restore follows one of the engine, whose moment this is.
+func (m *Mirror) Restore(from *Moment) {
+	m.begin(from.resets != m.resets)
+	m.restore(from)
+}
+
+func (m *Mirror) begin(foreign bool) {
+	m.rehousing = rehousing{Removed: m.Removed[:0], Replaced: emptied(m.Replaced), foreign: foreign, old: emptied(m.old)}
+}
+
+// restore leaves adding and removing for last, since the game's listener hears of those and may call back.
+func (m *Mirror) restore(from *Moment) {
 	m.unseal()
 	for _, t := range m.trackers {
 		t.evict()
@@ -56,7 +62,7 @@ func (m *Mirror) Restore(from *Moment, events *view.EventLog) {
 	for i, t := range m.trackers {
 		t.revive(&from.stashes[i])
 	}
-	events.Retag(func(tag uint64) uint64 { return Tag(m.Current(Entity(tag))) })
+	m.Events.Retag(func(tag uint64) uint64 { return Tag(m.Current(Entity(tag))) })
 	m.clearVacated(from)
 }
 
@@ -141,7 +147,11 @@ func (t *Tracker) house(home ecs.Entity, taken bool, fill func(ecs.Entity)) {
 	case t.Has(home):
 		fill(home)
 	default:
-		missing := slices.DeleteFunc(slices.Clone(t.ids[:len(t.Required)]), func(id ecs.ID) bool { return w.HasUnchecked(home, id) })
+		wanted := t.ids[:len(t.Required)]
+		if t.mirror.binding {
+			wanted = t.ids
+		}
+		missing := slices.DeleteFunc(slices.Clone(wanted), func(id ecs.ID) bool { return w.HasUnchecked(home, id) })
 		w.AddFn(home, fill, missing...)
 	}
 }
@@ -174,6 +184,8 @@ func (m *Mirror) clearVacated(from *Moment) {
 		for _, e := range t.moves.vacated {
 			switch {
 			case !m.Alive(e) || t.occupies(e):
+			case m.binding && m.isGames(e):
+				t.strip(e)
 			case m.old[e] || slices.ContainsFunc(m.trackers, func(other *Tracker) bool { return other.occupies(e) }):
 				t.putBack(e, &from.stashes[i], t.moves.entries[e])
 			default:

@@ -16,6 +16,8 @@ import (
 type Kind struct {
 	Table              view.Items
 	Required, Optional []scan.Column
+	// Shared counts the first columns, which mean something to a game without the others.
+	Shared int
 	// OnBody is set if the things go by their bodies' IDs, and so share their entities.
 	OnBody bool
 

@@ -55,7 +55,7 @@ func (p *Player) Next() (hash uint64, more bool, err error) {
 		case p.unchecked != (tag == hashFrame), needsWorld && (p.State == nil || len(p.sections.payloads) > 0):
 			c.Fail(errors.New("it is out of place"))
 		case tag == catalogFrame:
-			p.catalog.read(c)
+			p.catalog.read(c, p.header.format)
 		case tag == stepFrame, tag == editFrame:
 			p.play(tag, c)
 		case tag == hashFrame:
@@ -112,7 +112,11 @@ func (p *Player) play(tag wire.Tag, c *wire.Coder) {
 	if c.Fail(p.checkSlots()); c.Err != nil {
 		return
 	}
-	p.State.Catalog = p.catalog.Catalog
+	if p.catalog.freed && !p.catalog.HasShapesOf(p.State) {
+		c.Fail(errors.New("a shape was freed while a body had it"))
+		return
+	}
+	p.State.Catalog, p.catalog.freed = p.catalog.Catalog, false
 	p.result.Reset()
 	if tag == editFrame {
 		p.pipeline.Apply(&p.batch, &p.result)

@@ -31,16 +31,41 @@ func codeView(v *view.View, saved *view.Saved, section func(wire.Tag, func(*sim.
 	for i, kind := range feature.All() {
 		section(kind.RecordSection, func(c *sim.Codec) { v.Tables[i].Code(c, saved) })
 	}
+	section(keysSection, saved.CodeKeys)
 	section(commandsSection, saved.CodeCommands)
 	section(eventsSection, saved.CodeEvents)
 }
 
 // Load reads and checks a save for a view, and changes nothing of that.
 func Load(in io.Reader, v *view.View, m Machine) (*sim.State, *view.Saved, error) {
-	s, err := collect(&wire.Reader{From: in})
+	s, err := collect(&wire.Reader{From: in}, newCatalogReader())
 	if err != nil {
 		return nil, nil, err
 	}
+	return s.readSave(v, m)
+}
+
+// Merge is Load with the view's own handles. It adds the shapes and materials that the view lacks,
+// and removes them again if it fails.
+func Merge(in io.Reader, v *view.View, m Machine) (state *sim.State, saved *view.Saved, err error) {
+	catalog, wanted := newCatalogReader(), &sim.Catalog{}
+	catalog.merger = newMerger(v)
+	defer func() { catalog.merger.finish(wanted) }()
+	s, err := collect(&wire.Reader{From: in}, catalog)
+	if err == nil {
+		err = catalog.merger.addShapes(catalog.Shapes)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	s.codec.Catalog, s.codec.Renaming = v.Catalog.Current(), &catalog.merger.Renaming
+	if state, saved, err = s.readSave(v, m); err == nil {
+		wanted = &catalog.Catalog
+	}
+	return state, saved, err
+}
+
+func (s *sections) readSave(v *view.View, m Machine) (*sim.State, *view.Saved, error) {
 	// The view comes first, because it shows how many slots the simulation may use.
 	saved := v.NewSaved()
 	codeView(v, saved, s.read)
@@ -55,12 +80,11 @@ func Load(in io.Reader, v *view.View, m Machine) (*sim.State, *view.Saved, error
 	return state, saved, nil
 }
 
-func collect(r *wire.Reader) (*sections, error) {
+func collect(r *wire.Reader, catalog *catalogReader) (*sections, error) {
 	h, err := readHeader(r, saveFrame)
 	if err != nil {
 		return nil, err
 	}
-	catalog := newCatalogReader()
 	s := newSections(&catalog.Catalog)
 	for {
 		tag, c, err := r.Next()
@@ -71,7 +95,7 @@ func collect(r *wire.Reader) (*sections, error) {
 		case endFrame:
 			return s, invalid(tag, c.Finish())
 		case catalogFrame:
-			catalog.read(c)
+			catalog.read(c, h.format)
 		default:
 			s.add(h.format, tag, c)
 		}

@@ -20,6 +20,7 @@ const (
 	cacheSection    wire.Tag = "CACH"
 
 	recordsSection  wire.Tag = "BREC"
+	keysSection     wire.Tag = "KEYS"
 	commandsSection wire.Tag = "WAIT"
 	eventsSection   wire.Tag = "EVNT"
 )
@@ -38,11 +39,10 @@ func newWriter(out wire.Writer, kind wire.Tag) *writer {
 	return w
 }
 
-// useCatalog writes the shapes and materials that are new.
+// useCatalog writes what has changed of the shapes and materials.
 func (w *writer) useCatalog(catalog *sim.Catalog) {
-	if w.codec.Catalog = catalog; w.catalog.behind(catalog) {
-		w.catalog.write(&w.Writer, catalog)
-	}
+	w.codec.Catalog = catalog
+	w.catalog.write(&w.Writer, catalog)
 }
 
 func (w *writer) begin(tag wire.Tag) *sim.Codec {

@@ -2,6 +2,7 @@ package solid
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
@@ -85,18 +86,33 @@ func Build(d Description) (*Shape, error) {
 	return nil, fmt.Errorf("shape: kind is %d: there is no such shape", d.Kind)
 }
 
-// HighestMaterial returns the greatest material handle of any triangle in the shape, or 0.
-func (s *Shape) HighestMaterial() (highest uint32) {
-	switch {
-	case s.massive:
-	case s.mesh != nil && len(s.mesh.materials) > 0:
-		highest = slices.Max(s.mesh.materials)
-	case s.field != nil && len(s.field.materials) > 0:
-		highest = slices.Max(s.field.materials)
-	default:
-		for i := range s.children {
-			highest = max(highest, s.children[i].Shape.HighestMaterial())
+// Materials returns the handles that the shape's triangles have, each once, in order.
+func (s *Shape) Materials() []uint32 {
+	if s.massive {
+		return nil
+	}
+	found := map[uint32]bool{}
+	s.findMaterials(found, map[*Shape]bool{})
+	return slices.Sorted(maps.Keys(found))
+}
+
+func (s *Shape) findMaterials(found map[uint32]bool, visited map[*Shape]bool) {
+	if s.massive || visited[s] {
+		return
+	}
+	visited[s] = true
+	var materials []uint32
+	if s.mesh != nil {
+		materials = s.mesh.materials
+	} else if s.field != nil {
+		materials = s.field.materials
+	}
+	for i, m := range materials {
+		if i == 0 || m != materials[i-1] {
+			found[m] = true
 		}
 	}
-	return highest
+	for i := range s.children {
+		s.children[i].Shape.findMaterials(found, visited)
+	}
 }

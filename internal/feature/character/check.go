@@ -12,7 +12,7 @@ import (
 
 // walks reports whether a body with these properties, which have been checked, can act as a character.
 func walks(c *sim.Catalog, r components.RigidBody, collider components.Collider) bool {
-	return r.Type == components.Kinematic && !collider.Sensor && isUprightCapsule(c.Shapes[collider.Shape])
+	return r.Type == components.Kinematic && !collider.Sensor && isUprightCapsule(c.Shape(collider.Shape))
 }
 
 func isUprightCapsule(shape *solid.Shape) bool {

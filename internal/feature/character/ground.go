@@ -69,7 +69,7 @@ func (s *Characters) beltOf(ground int32, material components.MaterialID, normal
 	if ground == body.World {
 		return geom.Vec3{}
 	}
-	belt := s.bodies.Pose(ground).Rotation.Rotate(s.catalog.Materials[material].SurfaceVelocity)
+	belt := s.bodies.Pose(ground).Rotation.Rotate(s.catalog.Material(material).SurfaceVelocity)
 	return s.limited(belt.AddScaled(normal, -belt.Dot(normal)))
 }
 

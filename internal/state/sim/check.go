@@ -56,13 +56,16 @@ func CheckMaterial(m components.Material) error {
 	)
 }
 
+// CheckChange is CheckProperties for what a game gives a body that had a collider, or the zero one.
+func (c *Catalog) CheckChange(r components.RigidBody, collider, had components.Collider) error {
+	return cmp.Or(c.CheckUsable(collider, had), c.CheckProperties(r, collider))
+}
+
 // CheckProperties names the field that keeps a RigidBody and a Collider from making a body.
 func (c *Catalog) CheckProperties(r components.RigidBody, collider components.Collider) error {
-	switch {
-	case collider.Shape == 0 || int64(collider.Shape) >= int64(len(c.Shapes)):
-		return fmt.Errorf("Collider.Shape is %d: want a handle from this world's AddShape", collider.Shape)
-	case int64(collider.Material) >= int64(len(c.Materials)):
-		return fmt.Errorf("Collider.Material is %d: want 0 or a handle from this world's AddMaterial", collider.Material)
+	switch err := c.checkHandles(collider); {
+	case err != nil:
+		return err
 	case r.Type > components.Kinematic:
 		return fmt.Errorf("RigidBody.Type is %d: want Dynamic, Static or Kinematic", r.Type)
 	case r.Lock > components.AllMoves|components.AllTurns:
@@ -77,7 +80,7 @@ func (c *Catalog) CheckProperties(r components.RigidBody, collider components.Co
 	if err != nil || r.Type != components.Dynamic {
 		return err
 	}
-	if _, solid := c.Shapes[collider.Shape].Mass(); !solid {
+	if _, solid := c.Shape(collider.Shape).Mass(); !solid {
 		return errors.New("Collider.Shape holds a mesh or a heightfield, which a dynamic body cannot have: use a hull or a compound")
 	}
 	return Within("RigidBody.Mass (given, or density times volume)", c.massOf(r, collider), MinMass, MaxMass)

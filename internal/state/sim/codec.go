@@ -22,6 +22,8 @@ const (
 type Codec struct {
 	*wire.Coder
 	Catalog *Catalog
+	// Renaming is nil unless the handles that are read are to change.
+	Renaming *Renaming
 	// Ops holds the operations by opcode.
 	Ops []Operation
 
@@ -89,8 +91,8 @@ func (c *Codec) properties(r *components.RigidBody, collider *components.Collide
 	wire.U8(c.Coder, &r.Lock)
 	c.Flags(&r.CCD, &r.NoGravity, &collider.Sensor)
 	c.Floats(&r.GravityScale, &r.Mass, &r.LinearDamping, &r.AngularDamping)
-	wire.U32(c.Coder, &collider.Shape)
-	wire.U32(c.Coder, &collider.Material)
+	c.Shape(&collider.Shape)
+	c.Material(&collider.Material)
 	wire.U32(c.Coder, &collider.Layer)
 	wire.U32(c.Coder, &collider.Ignore)
 	if c.Reading {
@@ -105,10 +107,23 @@ func (c *Codec) Body(b *Body) {
 	c.properties(&b.RigidBody, &b.Collider)
 }
 
-// Material codes a handle, which must be in the catalog.
+// Renaming maps a save's handles to those of the world that it is loaded onto.
+type Renaming struct{ Shapes, Materials map[uint32]uint32 }
+
+// Shape codes a handle. Whoever uses it checks it.
+func (c *Codec) Shape(id *components.ShapeID) {
+	if wire.U32(c.Coder, id); c.Renaming != nil {
+		*id = components.ShapeID(c.Renaming.Shapes[uint32(*id)])
+	}
+}
+
+// Material codes a handle, which must have been issued.
 func (c *Codec) Material(id *components.MaterialID) {
-	if wire.U32(c.Coder, id); int64(*id) >= int64(len(c.Catalog.Materials)) {
-		c.Fail(fmt.Errorf("it has material %d of %d", *id, len(c.Catalog.Materials)))
+	if wire.U32(c.Coder, id); c.Renaming != nil {
+		*id = components.MaterialID(c.Renaming.Materials[uint32(*id)])
+	}
+	if last := c.Catalog.Materials.Last; uint32(*id) > last {
+		c.Fail(fmt.Errorf("it has material %d of %d", *id, uint64(last)+1))
 	}
 }
 

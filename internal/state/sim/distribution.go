@@ -17,7 +17,7 @@ func CenterOf(shape *solid.Shape, d *components.MassDistribution) geom.Vec3 {
 
 // MassProperties returns those of a body, whose properties have been checked.
 func (c *Catalog) MassProperties(b *Body, d *components.MassDistribution) components.MassProperties {
-	shape := c.Shapes[b.Collider.Shape]
+	shape := c.Shape(b.Collider.Shape)
 	m := components.MassProperties{Center: CenterOf(shape, d), Axes: geom.Identity()}
 	m.WorldCenter = PoseOf(b.Transform).Apply(m.Center)
 	if b.RigidBody.Type != components.Dynamic {
@@ -49,7 +49,7 @@ func (s *Bodies) ShapeAt(slot int32, collider *components.Collider) *solid.Shape
 	if int(slot) < len(s.recentred) && s.recentred[slot] != nil {
 		return s.recentred[slot]
 	}
-	return s.catalog.Shapes[collider.Shape]
+	return s.catalog.Shape(collider.Shape)
 }
 
 // Recentre gives a body whose centre of mass is not its shape's a copy of that shape about it. The

@@ -10,8 +10,8 @@ import (
 )
 
 func (c *Catalog) massOf(r components.RigidBody, collider components.Collider) float32 {
-	shape, _ := c.Shapes[collider.Shape].Mass()
-	return cmp.Or(r.Mass, shape.Volume*cmp.Or(c.Materials[collider.Material].Density, components.DefaultMaterial().Density))
+	shape, _ := c.Shape(collider.Shape).Mass()
+	return cmp.Or(r.Mass, shape.Volume*cmp.Or(c.Material(collider.Material).Density, components.DefaultMaterial().Density))
 }
 
 // massRow returns how a moving body answers forces.

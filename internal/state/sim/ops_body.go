@@ -38,7 +38,7 @@ var (
 	Spawn = &Op[Body]{
 		About: About{BodyIDs, Makes},
 		Check: func(c Catalog, b Body) error {
-			return cmp.Or(CheckTransform(b.Transform), CheckVelocity(b.Velocity), c.CheckProperties(b.RigidBody, b.Collider))
+			return cmp.Or(CheckTransform(b.Transform), CheckVelocity(b.Velocity), c.CheckChange(b.RigidBody, b.Collider, components.Collider{}))
 		},
 		Code:  (*Codec).Body,
 		Apply: func(s *State, c *Command, b *Body) bool { s.AddBody(c.ID, b); return true },
@@ -71,7 +71,9 @@ var (
 	}
 	Configure = &Op[Properties]{
 		About: ToBody,
-		Check: func(c Catalog, p Properties) error { return c.CheckProperties(p.RigidBody, p.Collider) },
+		Check: func(c Catalog, p Properties) error {
+			return c.CheckChange(p.RigidBody, p.Collider, components.Collider{})
+		},
 		Code:  func(c *Codec, p *Properties) { c.properties(&p.RigidBody, &p.Collider) },
 		Apply: OnBody(func(s *State, slot int32, p *Properties) { s.Configure(slot, p.RigidBody, p.Collider) }),
 	}

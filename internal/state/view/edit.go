@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -37,7 +38,7 @@ func (b *Bodies) Write(r *Record, def sim.Body) error {
 	badVelocity := sim.CheckVelocity(components.Velocity{
 		Linear: written(def.Velocity.Linear, good.Velocity.Linear), Angular: written(def.Velocity.Angular, good.Velocity.Angular),
 	})
-	badProperties := b.view.Catalog.Current().CheckProperties(def.RigidBody, def.Collider)
+	badProperties := b.view.Catalog.Current().CheckChange(def.RigidBody, def.Collider, good.Collider)
 
 	var fields Fields
 	if badTransform == nil {
@@ -55,6 +56,11 @@ func (b *Bodies) Write(r *Record, def sim.Body) error {
 	}
 	b.Set(r, good, fields)
 	return errors.Join(badTransform, badVelocity, badProperties)
+}
+
+// CheckChange returns the error that giving a body other properties would have.
+func (b *Bodies) CheckChange(r components.RigidBody, collider, had components.Collider) error {
+	return cmp.Or(b.view.Catalog.Current().CheckChange(r, collider, had), b.view.Pending.CheckRoom())
 }
 
 // written returns a vector if the game has changed it, and else zero. The limits are on input:
@@ -119,7 +125,7 @@ func (b *Bodies) Distribute(r *Record, d components.MassDistribution) error {
 
 func (b *Bodies) centerOf(id body.ID, collider components.Collider) geom.Vec3 {
 	d := b.Distributions.Get(id)
-	return sim.CenterOf(b.view.Catalog.Current().Shapes[collider.Shape], &d)
+	return sim.CenterOf(b.view.Catalog.Current().Shape(collider.Shape), &d)
 }
 
 // recentre does to the velocity that is shown what the simulation does to its own.

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -16,8 +17,12 @@ type Saved struct {
 	// generations runs parallel to the pools.
 	generations [][]uint32
 	bodies      []image
+	keys        []key
 	common
 }
+
+// key is the game's lasting name for the things that have a tag.
+type key struct{ tag, key uint64 }
 
 // NewSaved returns the save of an empty view like v, to read into.
 func (v *View) NewSaved() *Saved {
@@ -27,7 +32,14 @@ func (v *View) NewSaved() *Saved {
 
 // Save copies the view, while no step is under way.
 func (v *View) Save() *Saved {
+	v.Collect(true)
 	s := v.NewSaved()
+	if v.Keys != nil {
+		keys := v.Keys()
+		for _, tag := range slices.Sorted(maps.Keys(keys)) {
+			s.keys = append(s.keys, key{tag, keys[tag]})
+		}
+	}
 	v.Bodies.Records(func(r *Record) { s.bodies = append(s.bodies, v.Bodies.capture(r.ID.Slot()).image) })
 	v.Queue.mu.Lock()
 	defer v.Queue.mu.Unlock()
@@ -69,6 +81,14 @@ func (s *Saved) CodeBodies(c *sim.Codec) {
 	})
 }
 
+// CodeKeys codes the keys.
+func (s *Saved) CodeKeys(c *sim.Codec) {
+	wire.List(c.Coder, "key", &s.keys, func(c *wire.Coder, k *key) {
+		wire.U64(c, &k.tag)
+		wire.U64(c, &k.key)
+	})
+}
+
 // CodeCommands codes the commands that are waiting.
 func (s *Saved) CodeCommands(c *sim.Codec) {
 	c.Batch(&s.pending, false)
@@ -103,8 +123,8 @@ func (e *Event) code(c *sim.Codec) {
 	if contact := &e.Contact; e.Kind == sim.Hit {
 		c.VecWithin("the contact", math.MaxFloat32, &contact.Point, &contact.Normal)
 		c.Within("the contact", math.MaxFloat32, &contact.Impulse, &contact.Speed, &contact.Separation)
-		wire.U32(c.Coder, &contact.MaterialA)
-		wire.U32(c.Coder, &contact.MaterialB)
+		c.Material(&contact.MaterialA)
+		c.Material(&contact.MaterialB)
 		wire.U32(c.Coder, &contact.PartA)
 		wire.U32(c.Coder, &contact.PartB)
 		wire.U64(c.Coder, &contact.LeafA)

@@ -99,6 +99,12 @@ func (q *Queue) Shift(to geom.Vec3) {
 	}
 }
 
+func (q *Queue) isEmpty() bool {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return len(q.waiting) == 0
+}
+
 // Edits counts the commands that make nothing.
 func (q *Queue) Edits() (count int) {
 	q.mu.Lock()

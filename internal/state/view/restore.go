@@ -11,6 +11,8 @@ import (
 // tables' changes afterwards.
 func (v *View) Restore(state *sim.State, m *Moment) {
 	h := &v.history
+	v.Catalog.restore(&m.catalog)
+	state.Catalog, v.collector.stale = *v.Catalog.Current(), true
 	v.updateStill(state)
 	cow.Diff(&h.still, &m.still, h.stale.add)
 	state.EachInImage(h.stale.add)
@@ -90,19 +92,26 @@ func (b *Bodies) restore(slot int32, saved *image) {
 }
 
 // Load replaces a simulation and its view by those of a save, which has passed its audit. It is two
-// restores: to nothing, which frees the catalog, and then to the saved world.
-func (v *View) Load(state, empty, loaded *sim.State, saved *Saved) {
+// restores: to nothing, which frees the catalog, and then to the saved world. With merged set, the
+// save was read with the view's own handles.
+func (v *View) Load(state, empty, loaded *sim.State, saved *Saved, merged bool) {
 	h := &v.history
-	nothing := &Moment{common: common{orders: make([]body.Order, len(v.pools))}}
+	nothing := &Moment{catalog: *v.Catalog.Current(), common: common{orders: make([]body.Order, len(v.pools))}}
 	empty.Capture(&nothing.sim)
 	v.Restore(state, nothing)
 
-	v.Catalog.Replace(loaded.Catalog)
-	state.Catalog = loaded.Catalog
+	if !merged {
+		v.Catalog.Replace(loaded.Catalog)
+		v.collector = collector{}
+	}
+	v.LoadedKeys = map[uint64]uint64{}
+	for _, k := range saved.keys {
+		v.LoadedKeys[k.tag] = k.key
+	}
 	for i, p := range v.pools {
 		p.Skip(saved.generations[i])
 	}
-	m := &Moment{drawAt: float64(loaded.Steps), common: saved.common}
+	m := &Moment{catalog: *v.Catalog.Current(), drawAt: float64(loaded.Steps), common: saved.common}
 	loaded.Capture(&m.sim)
 	for _, record := range saved.bodies {
 		if slot := record.ID.Slot(); loaded.InImage(slot) {

@@ -40,6 +40,8 @@ func (v *View) Take(s *Step) {
 	if s.Commands.LoadsLevel() {
 		s.Result.Events, v.Events.burst = nil, true
 	}
+	v.collector.stale = v.collector.stale || len(s.Commands.Commands) > 0
+	v.Collect(false)
 	s.Commands.Reset()
 	v.taking = false
 }

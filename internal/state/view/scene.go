@@ -83,7 +83,7 @@ func (s *Scene) place(slot int32, r *Record) {
 		s.tree.Remove(slot)
 		return
 	}
-	box := s.bodies.view.Catalog.Current().Shapes[r.Collider.Shape].Bounds(sim.PoseOf(r.Transform))
+	box := s.bodies.view.Catalog.Current().Shape(r.Collider.Shape).Bounds(sim.PoseOf(r.Transform))
 	if r.RigidBody.Type == components.Static {
 		far := box.Min.Abs().Max(box.Max.Abs())
 		rounding := float32(2e-7 * max(far.X, far.Y, far.Z))
@@ -106,6 +106,6 @@ func (s *Scene) Body(slot int32, fromGrid bool) (query.Body, bool) {
 	}
 	return query.Body{
 		ID: r.ID, Tag: r.Tag, Order: uint32(slot), Type: r.RigidBody.Type, Collider: &r.Collider,
-		Shape: s.bodies.view.Catalog.Current().Shapes[r.Collider.Shape], Pose: sim.PoseOf(r.Transform),
+		Shape: s.bodies.view.Catalog.Current().Shape(r.Collider.Shape), Pose: sim.PoseOf(r.Transform),
 	}, true
 }

@@ -10,8 +10,9 @@ import (
 
 // Moment is a copy of a simulation and its view, taken while no step was under way.
 type Moment struct {
-	family *family
-	sim    sim.Image
+	family  *family
+	sim     sim.Image
+	catalog sim.Catalog
 	// moving holds the records of the bodies in sim, and still everything about the other slots.
 	moving []movingImage
 	still  cow.Array[stillSlot]
@@ -68,6 +69,7 @@ func (v *View) Capture(state *sim.State, m *Moment) {
 	v.Queue.mu.Lock()
 	defer v.Queue.mu.Unlock()
 	v.captureCommon(&m.common)
+	m.catalog = *v.Catalog.Current()
 }
 
 // captureCommon needs the queue locked.

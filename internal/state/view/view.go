@@ -4,6 +4,7 @@
 //   - view.go, records.go, extras.go: the tables, and the interface that a feature's has
 //   - bodies.go, edit.go, scene.go, motion.go: the bodies' table, the game's writes, queries and drawing
 //   - queue.go, catalog.go, gate.go: what other goroutines may use
+//   - collect.go: freeing shapes and materials
 //   - results.go, events.go, stage.go: taking a step in
 //   - snapshot.go, still.go, restore.go, file.go, audit.go: snapshots and saves
 package view
@@ -40,9 +41,14 @@ type View struct {
 	DrawAt               float64
 	Scanning, Publishing Stage
 
-	pools   []*pool
-	history history
-	taking  bool
+	// Keys returns the keys for a save, by tag, and may be nil. LoadedKeys holds those of the latest load.
+	Keys       func() map[uint64]uint64
+	LoadedKeys map[uint64]uint64
+
+	collector collector
+	pools     []*pool
+	history   history
+	taking    bool
 }
 
 // Table is a kind of thing other than a body, as the game sees it. [Records] has most of its methods.

@@ -76,10 +76,10 @@ func (s *soak) body(d soakDice) ap.Body {
 	return ap.Body{Transform: d.transform(), Velocity: d.velocity(), RigidBody: d.rigid(), Collider: s.collider(d)}
 }
 
-// with returns the entities that have a component, other than the ground.
+// with returns the entities that have a component, other than the ground and visitors.
 func (s *soak) with(id ecs.ID) (found []ecs.Entity) {
 	for query := s.world.Query(ecs.All(id)); query.Next(); {
-		if !slices.Contains(s.ground, query.Entity()) {
+		if !slices.Contains(s.ground, query.Entity()) && !s.isVisitor(query.Entity()) {
 			found = append(found, query.Entity())
 		}
 	}
@@ -108,6 +108,9 @@ func (s *soak) act() {
 	bodies := s.with(s.ids.rigid)
 	if len(bodies) < 50 {
 		s.spawn()
+	}
+	if d.oneIn(10) {
+		s.stream()
 	}
 	if len(bodies) < 10 {
 		return

@@ -140,6 +140,10 @@ func (s *soak) buildGround() {
 func (s *soak) reattach() {
 	config := s.config
 	config.Threaded = !config.Threaded
+	s.must(s.p.Wait())
+	for _, e := range s.visitors() {
+		s.world.RemoveEntity(e)
+	}
 	s.must(s.p.Close())
 	// A body that has ceased to be a capsule stays an idle character, but cannot become one.
 	s.world.Batch().Remove(ecs.All(s.ids.character), s.ids.character)
