@@ -46,7 +46,7 @@ const (
 	DrawTree Overlays = engine.DrawTree
 	// DrawGrid draws the occupied cells of the grid of static bodies, a colour a level.
 	DrawGrid Overlays = engine.DrawGrid
-	// DrawCenters draws the centre of mass and the principal axes of each dynamic body.
+	// DrawCenters draws each dynamic body's centre of mass, principal axes and FluidSurface.
 	DrawCenters Overlays = engine.DrawCenters
 
 	// DrawShapes draws the shapes of all bodies.

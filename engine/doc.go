@@ -14,7 +14,7 @@
 // The files, by what a game does:
 //
 //   - set up: world.go, config.go, catalog.go, errors.go
-//   - make and change: bodies.go, mass.go, forces.go, blast.go, loads.go, joints.go, character.go, commands.go
+//   - make and change: bodies.go, mass.go, forces.go, blast.go, fluid.go, loads.go, joints.go, character.go, commands.go
 //   - advance: time.go, thread.go, backlog.go, tick.go
 //   - read: motion.go, events.go, touches.go, queries.go, stats.go, extremes.go, islands.go, draw.go
 //   - keep: snapshot.go, save.go, recording.go, replay.go

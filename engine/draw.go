@@ -47,7 +47,7 @@ const (
 	DrawTree
 	// DrawGrid draws the occupied cells of the grid of static bodies, a colour a level.
 	DrawGrid
-	// DrawCenters draws the centre of mass and the principal axes of each dynamic body.
+	// DrawCenters draws each dynamic body's centre of mass, principal axes and FluidSurface.
 	DrawCenters
 
 	// DrawShapes draws the shapes of all bodies.

@@ -2,6 +2,7 @@ package feature
 
 import (
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
+	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/mass"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -39,5 +40,7 @@ func Commands() []sim.Operation {
 		48: mass.Set,
 		49: sim.AngularImpulse,
 		50: sim.Explode,
+		51: fluid.Fill,
+		52: fluid.SetSurface,
 	}
 }

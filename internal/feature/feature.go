@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
+	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/mass"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -25,6 +26,8 @@ type Kind struct {
 func All() []Kind {
 	return []Kind{
 		{"MASS", mass.New, "MREC", mass.NewRecords},
+		{"SURF", fluid.NewSurfaces, "SREC", fluid.NewSurfaceRecords},
+		{"LIQD", fluid.NewVolumes, "LREC", fluid.NewVolumeRecords},
 		{"JONT", joint.New, "JREC", joint.NewRecords},
 		{"CHAR", character.New, "CREC", character.NewRecords},
 	}

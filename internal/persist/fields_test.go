@@ -30,6 +30,8 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		kept, derived string
 	}{
 		{new(sim.State), "Settings Catalog Steps InputsBegun Bodies Space Islands Pairs Links Features", "Graph Solver Kernels Pool Out scene"},
+		{new(components.Fluid), "Density Drag Flow", ""},
+		{new(components.FluidSurface), "Point Normal Fluid", ""},
 		{new(components.MassDistribution), "Center CenterAtOrigin Inertia Axes", ""},
 		{new(sim.Settings), "Hz Substeps Iterations Gravity Sleep SleepSpeed SleepSpin SleepTime MaxSpeed HitSpeed", ""},
 		{new(sim.Command), "ID Op at", "Queued Refused"},

@@ -13,5 +13,5 @@
 //   - path.go: the numbers of the pieces, and the way down to each
 //   - ray.go, ray_convex.go, ray_triangle.go: ray casts
 //   - weld.go, crease.go, adjacency.go: cleaning a mesh and finding its active edges
-//   - describe.go, tessellate.go: saving and drawing
+//   - describe.go, tessellate.go: saving and drawing; facets.go: pieces as polygons and planes, for buoyancy
 package solid

@@ -34,7 +34,11 @@ func (s *Shape) AppendTriangles(dst [][3]geom.Vec3) [][3]geom.Vec3 {
 			dst = appendFan(dst, face.Points[:face.Count])
 		}
 	case Sphere, Capsule, Cylinder:
-		dst = appendRevolved(dst, s.piece.outline())
+		var facets Polygons
+		s.piece.revolve(&facets)
+		for i := range facets.Ends {
+			dst = appendFan(dst, facets.At(i))
+		}
 	default:
 		for i := range s.children {
 			dst = s.children[i].appendTriangles(dst)
@@ -62,40 +66,47 @@ func appendFan(dst [][3]geom.Vec3, polygon []geom.Vec3) [][3]geom.Vec3 {
 	return dst
 }
 
-// outline returns a round piece's profile in the XY plane, from the bottom pole to the top.
-func (p *Piece) outline() []geom.Vec3 {
+// spoke returns the cosine and the sine of a number of sixteenths of a turn.
+func spoke(i int) (cos, sin float32) {
+	const a, b, c = 0.38268343, math.Sqrt2 / 2, 0.9238795
+	sines := [drawnSides]float32{0, a, b, c, 1, c, b, a, 0, -a, -b, -c, -1, -c, -b, -a}
+	return sines[(i+drawnRings)%drawnSides], sines[i%drawnSides]
+}
+
+// appendOutline appends a round piece's profile in the XY plane, from the bottom pole to the top.
+func (p *Piece) appendOutline(dst []geom.Vec3) []geom.Vec3 {
 	radius, height := p.Half.X, p.Half.Y
 	if p.Kind == Cylinder {
-		return []geom.Vec3{{Y: -height}, {X: radius, Y: -height}, {X: radius, Y: height}, {Y: height}}
+		return append(dst, geom.V(0, -height, 0), geom.V(radius, -height, 0), geom.V(radius, height, 0), geom.V(0, height, 0))
 	}
 	if p.Kind == Sphere {
 		height = 0
 	}
-	points := make([]geom.Vec3, 2*drawnRings+2)
-	for ring := range drawnRings + 1 {
-		sin, cos := geom.SinCos(float32(ring) * (math.Pi / 2 / drawnRings))
-		v := geom.V(0, height, 0).AddScaled(geom.V(sin, max(cos, 0), 0), radius) // the equator's cosine rounds below zero
-		points[ring], points[len(points)-1-ring] = geom.V(v.X, -v.Y, 0), v
+	for ring := range 2*drawnRings + 2 {
+		upper := ring / (drawnRings + 1)
+		cos, sin := spoke(ring - upper)
+		dst = append(dst, geom.V(0, withSign(height, float32(upper)-0.5), 0).AddScaled(geom.V(sin, -cos, 0), radius))
 	}
-	return points
+	return dst
 }
 
-// appendRevolved turns an outline about Y.
-func appendRevolved(dst [][3]geom.Vec3, outline []geom.Vec3) [][3]geom.Vec3 {
+// revolve appends the facets of a round piece's own geometry, by turning its outline about Y.
+func (p *Piece) revolve(dst *Polygons) {
 	turn := func(v geom.Vec3, side int) geom.Vec3 {
-		sin, cos := geom.SinCos(float32(side%drawnSides) * (2 * math.Pi / drawnSides))
+		cos, sin := spoke(side)
 		return geom.V(v.X*cos, v.Y, v.X*sin)
 	}
+	outline := p.appendOutline(make([]geom.Vec3, 0, 2*drawnRings+4))
 	for i, high := range outline[1:] {
 		low := outline[i]
 		for side := 0; side < drawnSides && low != high; side++ {
+			if dst.Corners = append(dst.Corners, turn(low, side), turn(high, side)); high.X > 0 {
+				dst.Corners = append(dst.Corners, turn(high, side+1))
+			}
 			if low.X > 0 {
-				dst = append(dst, [3]geom.Vec3{turn(low, side), turn(high, side), turn(low, side+1)})
+				dst.Corners = append(dst.Corners, turn(low, side+1))
 			}
-			if high.X > 0 {
-				dst = append(dst, [3]geom.Vec3{turn(low, side+1), turn(high, side), turn(high, side+1)})
-			}
+			dst.Add()
 		}
 	}
-	return dst
 }

@@ -29,6 +29,7 @@ type Listener interface {
 	// RemovingBody and TeleportingBody come before the edit, and the others after it.
 	RemovingBody(slot int32)
 	TeleportingBody(slot int32, to geom.Vec3)
+	TeleportedBody(slot int32)
 	SetLinearVelocity(slot int32, linear geom.Vec3)
 	// RefitBody follows a change of a body's type, mass or collider.
 	RefitBody(slot int32)
@@ -40,6 +41,7 @@ type NoListener struct{}
 
 func (NoListener) RemovingBody(int32)                 {}
 func (NoListener) TeleportingBody(int32, geom.Vec3)   {}
+func (NoListener) TeleportedBody(int32)               {}
 func (NoListener) SetLinearVelocity(int32, geom.Vec3) {}
 func (NoListener) RefitBody(int32)                    {}
 func (NoListener) ShiftOrigin(geom.Vec3)              {}

@@ -93,6 +93,9 @@ func (s *State) bound(slot int32, pose geom.Pose) {
 func (s *State) Teleport(slot int32, pose geom.Pose) {
 	s.Islands.Disturb(slot)
 	s.place(slot, pose)
+	for _, f := range s.Features {
+		f.TeleportedBody(slot)
+	}
 }
 
 // SetVelocity sets a moving body's velocity, less what its locks forbid. It does not wake it.

@@ -17,6 +17,9 @@ func NewExtras[T comparable](v *View, op *sim.Op[T]) *Extras[T] {
 	return &Extras[T]{NewRecords[T](v, nil), op}
 }
 
+// ExtrasOf returns a view's table of a type of value.
+func ExtrasOf[T comparable](v *View) *Extras[T] { return sim.Find[*Extras[T]](v.Tables) }
+
 // Get returns a body's value, or zero.
 func (x *Extras[T]) Get(id body.ID) (value T) {
 	if e := x.Find(id); e != nil {

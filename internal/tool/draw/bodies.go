@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -84,6 +85,9 @@ func (s *Scene) show(slot int32, c color.NRGBA, show func(slot int32, c color.NR
 		return
 	}
 	if s.State.Bodies.Collider(slot).Sensor {
+		if fluid.VolumesOf(s.State).In(slot) != nil {
+			c = liquidColour
+		}
 		c.A = sensorAlpha
 	}
 	show(slot, c)

@@ -14,6 +14,7 @@ var (
 	limitColour     = rgb(0xff9b2f)
 	sweepColour     = rgb(0xff5cf0)
 	centerColour    = rgb(0xc6ff3d)
+	liquidColour    = rgb(0x2f8fe8)
 
 	palette = [...]uint32{0xf2994a, 0x3fb8af, 0xe85d5d, 0x5b9df0, 0xf2cf5b, 0xa983e8, 0x7cc65f, 0xf08fb7}
 )

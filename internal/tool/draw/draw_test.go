@@ -294,3 +294,20 @@ func TestCentresAreDrawnWhereTheyWereGiven(t *testing.T) {
 		t.Errorf("got %+v, want the shape at its origin, and a point and three axes 25 cm below", drawn)
 	}
 }
+
+func TestLiquidsAreDrawn(t *testing.T) {
+	s, water := newSitter(t, archipelago.Config{NoGravity: true}), components.Fluid{Density: 1000}
+	pool, err := s.Spawn(archipelago.Body{RigidBody: components.RigidBody{Type: components.Static}, Collider: components.Collider{Shape: s.cube, Sensor: true}})
+	s.ok(errors.Join(err, s.SetFluid(pool, water)))
+	boat, err := s.Spawn(archipelago.Body{Collider: components.Collider{Shape: s.cube}})
+	s.ok(errors.Join(err, s.SetFluidSurface(boat, components.FluidSurface{Point: geom.V(9, 7, 0), Fluid: water}), s.Step()))
+	drawn := sketch{shapes: map[archipelago.BodyID]sketchedShape{}}
+	s.ok(s.Draw(&drawn, archipelago.DrawOptions{Overlays: archipelago.DrawCenters | archipelago.DrawStatic}))
+	id, _ := s.ID(pool)
+	if c := drawn.shapes[id].colour; c.A == 255 || c.B/2 < c.R {
+		t.Errorf("the pool is %v, want a translucent blue", c)
+	}
+	if sides := slices.DeleteFunc(drawn.lines, func(l [2]geom.Vec3) bool { return l[0].Y != 7 || l[1].Y != 7 }); len(sides) != 4 {
+		t.Errorf("%d lines lie in the surface, want a square", len(sides))
+	}
+}

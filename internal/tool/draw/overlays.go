@@ -1,7 +1,9 @@
 package draw
 
 import (
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -99,8 +101,10 @@ func (s *Scene) node(box geom.AABB, depth int) {
 	}
 }
 
-// Centers draws each dynamic body's centre of mass, and its principal axes from there.
+// Centers draws each dynamic body's centre of mass, and its principal axes from there. It also draws
+// the surface that the game has given the body to float in.
 func (s *Scene) Centers() {
+	surfaces := fluid.SurfacesOf(s.State)
 	for _, kind := range [...]body.Kind{body.Awake, body.Asleep} {
 		c := &s.State.Bodies.Of[kind]
 		for row, identity := range c.Identity {
@@ -112,6 +116,20 @@ func (s *Scene) Centers() {
 				s.Pen.Line(center, center.AddScaled(axis, c.Extent[row].Radius/2), centerColour)
 			}
 			s.Pen.Point(center, centerColour)
+			if surface := surfaces.Find(identity.Slot); surface != nil {
+				s.surface(surface, center, c.Extent[row].Radius)
+			}
 		}
+	}
+}
+
+// surface draws a square of a liquid's surface, above or below a point.
+func (s *Scene) surface(f *components.FluidSurface, near geom.Vec3, size float32) {
+	normal := fluid.Normal(f)
+	middle, spoke := near.AddScaled(normal, f.Point.Sub(near).Dot(normal)), normal.Perpendicular().Scale(2*size)
+	for range 4 {
+		next := normal.Cross(spoke)
+		s.Pen.Line(middle.Add(spoke), middle.Add(next), liquidColour)
+		spoke = next
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/shape"
 )
@@ -23,6 +24,7 @@ type body struct {
 	filter   filter
 
 	distribution components.MassDistribution
+	fluid        components.Fluid
 }
 
 func (b *body) pose() geom.Pose {
@@ -44,7 +46,7 @@ var bodyFields = []string{
 	"name", "type", "shape", "position", "rotation", "velocity", "angularVelocity", "density", "mass",
 	"friction", "restitution", "rollingResistance", "surfaceVelocity", "frictionRule", "restitutionRule",
 	"linearDamping", "angularDamping", "gravityScale", "lock", "ccd", "sensor", "layer", "mask", "spawn",
-	"centerOfMass", "inertia",
+	"centerOfMass", "inertia", "fluid",
 }
 
 func (r *reader) allBodies(v *value) {
@@ -77,6 +79,9 @@ func (r *reader) body(v *value) body {
 	b.Velocity = components.Velocity{Linear: r.rate(v.field("velocity")), Angular: r.rate(v.field("angularVelocity"))}
 	b.RigidBody, b.distribution = r.rigidBody(v), r.distribution(v)
 	b.Collider.Sensor = r.flag(v.field("sensor"), false)
+	if field := v.field("fluid"); field != nil {
+		b.fluid, b.Collider.Sensor = r.fluid(field), r.flag(v.field("sensor"), true)
+	}
 	b.filter.applyTo(&b.Collider)
 	r.checkSolid(v.field("shape"), b.RigidBody.Type, b.shape)
 	return b
@@ -122,6 +127,13 @@ func (r *reader) distribution(v *value) (d components.MassDistribution) {
 	moment := func(axis int) float32 { return r.number(moments[axis], 0, sim.MinInertia, sim.MaxInertia) }
 	d.Inertia = geom.V(moment(0), moment(1), moment(2))
 	return d
+}
+
+func (r *reader) fluid(v *value) components.Fluid {
+	r.object(v, "a fluid", "density", "drag", "flow")
+	return components.Fluid{
+		Density: r.number(v.field("density"), 1000, 0, fluid.MaxDensity), Drag: r.number(v.field("drag"), 0, 0, sim.MaxRate), Flow: r.rate(v.field("flow")),
+	}
 }
 
 func (r *reader) material(v *value) components.Material {

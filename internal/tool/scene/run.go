@@ -117,6 +117,9 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 		// The file's velocity is that of the centre which it gives.
 		err = cmp.Or(r.physics.SetMassDistribution(e, b.distribution), r.physics.SetVelocity(e, def.Velocity))
 	}
+	if err == nil && b.fluid != (components.Fluid{}) {
+		err = r.physics.SetFluid(e, b.fluid)
+	}
 	return err
 }
 
