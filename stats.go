@@ -27,6 +27,8 @@ type Stats struct {
 	Islands, LargestIsland int
 	// Colours is the most that any island needed. Passes is how often each constraint was visited.
 	Colours, Passes int
+	// Impacts counts the blows and bounces that were resolved one by one, ahead of the substeps.
+	Impacts int
 	// LaneOccupancy is the share of the solver's SIMD lanes that held a constraint.
 	LaneOccupancy float64
 	// Steals counts the times that a worker took work from another. Idle is how long each worker

@@ -32,6 +32,8 @@ type Stats struct {
 	Islands, LargestIsland int
 	// Colours is the most that any island needed. Passes is how often each constraint was visited.
 	Colours, Passes int
+	// Impacts counts the blows and bounces that were resolved one by one, ahead of the substeps.
+	Impacts int
 	// LaneOccupancy is the share of the solver's SIMD lanes that held a constraint.
 	LaneOccupancy float64
 	// Steals counts the times that a worker took work from another. Idle is how long each worker
@@ -97,6 +99,7 @@ func (w *World) takeStats(j *job) {
 		Awake: from.Bodies[body.Awake], Asleep: from.Bodies[body.Asleep],
 		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept, Crowded: from.Crowded,
 		Islands: from.Islands, LargestIsland: from.LargestIsland, Colours: from.Colours, Passes: from.Passes,
+		Impacts: from.Impacts,
 		Steals: int(j.load.steals), Idle: idle,
 	}
 	if from.Batches > 0 {

@@ -17,8 +17,6 @@ type span struct {
 	class graph.Class
 	// endsColour is set for the last span of a colour.
 	endsColour bool
-	// bouncy is set while the span has a contact that is due to bounce.
-	bouncy bool
 }
 
 // colourSet is the colours that a body's edges have taken.

@@ -178,10 +178,8 @@ func (r *run) relaxAndFinish(w *worker, span int) {
 	}
 	batches := r.contactsOf(s)
 	r.contacts[s.class].finish(batches, r.linkManifolds(w, edges), &r.graph.Tuning)
-	s.bouncy = false
 	for b := range batches {
 		batch := &batches[b]
-		s.bouncy = s.bouncy || batch.Bouncy != 0
 		if batch.Changed|batch.Hit == 0 {
 			continue
 		}
@@ -210,11 +208,5 @@ func bit(mask uint8, i int) graph.Outcome { return graph.Outcome(mask >> (i % la
 func record(to *graph.Outcome, outcome graph.Outcome) {
 	if outcome != 0 {
 		*to = outcome
-	}
-}
-
-func (r *run) bounce(w *worker, span int) {
-	if s := &r.group.spans[span]; s.bouncy {
-		r.contacts[s.class].bounce(r.contactsOf(s), r.linkManifolds(w, r.edgesOf(s)), &r.graph.Tuning)
 	}
 }

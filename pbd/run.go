@@ -60,12 +60,6 @@ func (r *run) solve(g *group) {
 			r.eachColour((*run).relaxAndFinish)
 		}
 	}
-	for i := range g.spans {
-		if g.spans[i].bouncy {
-			r.eachColour((*run).bounce)
-			break
-		}
-	}
 	r.eachBody((*run).finishBodies)
 }
 

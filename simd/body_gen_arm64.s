@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareBodiesNEON(bodies []kernel.BodyBatch, links []kernel.BodyLinks, tuning *kernel.Tuning)
-TEXT ·prepareBodiesNEON(SB), 0, $416-56
+TEXT ·prepareBodiesNEON(SB), 0, $336-56
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -39,7 +39,7 @@ TEXT ·prepareBodiesNEON(SB), 0, $416-56
 	FMOVQ F0, 112(R2)
 
 loop:
-	ADD $1984, R10, R0
+	ADD $2176, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 256(R10) // bodies.Move.X
@@ -91,9 +91,9 @@ loop:
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	ADD $2048, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dcec // fmul v12.4s, v7.4s, v5.4s
+	ADD $2240, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dd2d // fmul v13.4s, v9.4s, v3.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
 	WORD $0x6e24dd2d // fmul v13.4s, v9.4s, v4.4s
@@ -111,10 +111,10 @@ loop:
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	ADD $2112, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
 	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
 	FMOVQ F2, 544(R10) // bodies.Principal.W
@@ -131,12 +131,12 @@ loop:
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e2bd4e2 // fadd v2.4s, v7.4s, v11.4s
-	ADD $2176, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F9
 	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
 	WORD $0x4e24d50c // fadd v12.4s, v8.4s, v4.4s
 	WORD $0x4ea3d4cd // fsub v13.4s, v6.4s, v3.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
 	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
 	WORD $0x4eabd52b // fsub v11.4s, v9.4s, v11.4s
@@ -165,659 +165,735 @@ loop:
 	WORD $0x6e2edc43 // fmul v3.4s, v2.4s, v14.4s
 	FMOVQ F1, 768(R10) // bodies.LinearDecay
 	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6e23dc51 // fmul v17.4s, v2.4s, v3.4s
-	WORD $0x6e23dd92 // fmul v18.4s, v12.4s, v3.4s
-	ADD $2240, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2eddb1 // fmul v17.4s, v13.4s, v14.4s
+	WORD $0x6e23dc52 // fmul v18.4s, v2.4s, v3.4s
+	WORD $0x6e23dd93 // fmul v19.4s, v12.4s, v3.4s
 	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
 	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6e27dd14 // fmul v20.4s, v8.4s, v7.4s
-	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x6e34dd16 // fmul v22.4s, v8.4s, v20.4s
-	WORD $0x6e34dd77 // fmul v23.4s, v11.4s, v20.4s
-	WORD $0x6e34dc94 // fmul v20.4s, v4.4s, v20.4s
-	WORD $0x6e35dd78 // fmul v24.4s, v11.4s, v21.4s
-	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
-	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	ADD $2304, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x6e2fdcc7 // fmul v7.4s, v6.4s, v15.4s
-	WORD $0x6e2fdd54 // fmul v20.4s, v10.4s, v15.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x6e27dcd5 // fmul v21.4s, v6.4s, v7.4s
-	WORD $0x6e27dd56 // fmul v22.4s, v10.4s, v7.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x6e34dd57 // fmul v23.4s, v10.4s, v20.4s
-	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	FMOVQ 32(R3), F7
-	WORD $0x6ea7e62f // fcmgt v15.4s, v17.4s, v7.4s
-	WORD $0x6ea7e634 // fcmgt v20.4s, v17.4s, v7.4s
-	WORD $0x6e671e34 // bsl v20.16b, v17.16b, v7.16b
-	ADD $2368, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34fd34 // fdiv v20.4s, v9.4s, v20.4s
-	// Gather bytes 48 to 63 of links.Mass.
-	FMOVQ 48(R6), F21
-	FMOVQ 48(R7), F22
-	WORD $0x4ed63ab7 // zip1 v23.2d, v21.2d, v22.2d
-	WORD $0x4ed67ab5 // zip2 v21.2d, v21.2d, v22.2d
-	FMOVQ 48(R8), F22
-	FMOVQ 48(R9), F24
-	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
-	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
-	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	WORD $0x4e961ab9 // uzp1 v25.4s, v21.4s, v22.4s
-	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
-	WORD $0x4ea9d716 // fsub v22.4s, v24.4s, v9.4s
-	FMOVQ F21, 800(R10) // bodies.AngularDecay
-	WORD $0x4ea9d6fa // fsub v26.4s, v23.4s, v9.4s
-	WORD $0x4ea9d73b // fsub v27.4s, v25.4s, v9.4s
-	WORD $0x6e29df1c // fmul v28.4s, v24.4s, v9.4s
-	WORD $0x6e29defd // fmul v29.4s, v23.4s, v9.4s
-	WORD $0x6e29df3e // fmul v30.4s, v25.4s, v9.4s
-	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
-	WORD $0x6e3cdeff // fmul v31.4s, v23.4s, v28.4s
-	WORD $0x6e3cdf3c // fmul v28.4s, v25.4s, v28.4s
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x6e3ddf3d // fmul v29.4s, v25.4s, v29.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	// Gather bytes 0 to 15 of links.Mass.
-	FMOVQ 0(R6), F30
-	FMOVQ F5, 128(R2)
-	FMOVQ 0(R7), F5
-	FMOVQ F10, 144(R2)
-	WORD $0x4ec53bca // zip1 v10.2d, v30.2d, v5.2d
-	WORD $0x4ec57bde // zip2 v30.2d, v30.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ F6, 160(R2)
-	FMOVQ 0(R9), F6
-	FMOVQ F4, 176(R2)
-	WORD $0x4ec638a4 // zip1 v4.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4e841946 // uzp1 v6.4s, v10.4s, v4.4s
-	WORD $0x4e84594a // uzp2 v10.4s, v10.4s, v4.4s
-	WORD $0x4e851bc4 // uzp1 v4.4s, v30.4s, v5.4s
-	WORD $0x4e855bde // uzp2 v30.4s, v30.4s, v5.4s
-	WORD $0x6ea0e4c5 // fcmgt v5.4s, v6.4s, v0.4s
-	WORD $0x6e601fc5 // bsl v5.16b, v30.16b, v0.16b
 	ADD $2432, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
+	WORD $0x6e27dd15 // fmul v21.4s, v8.4s, v7.4s
+	WORD $0x6e27dd76 // fmul v22.4s, v11.4s, v7.4s
+	WORD $0x6e27dc97 // fmul v23.4s, v4.4s, v7.4s
+	WORD $0x6e35dd18 // fmul v24.4s, v8.4s, v21.4s
+	WORD $0x6e35dd79 // fmul v25.4s, v11.4s, v21.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
+	WORD $0x6e36dd7a // fmul v26.4s, v11.4s, v22.4s
+	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
+	WORD $0x6e37dc97 // fmul v23.4s, v4.4s, v23.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e2fdcd5 // fmul v21.4s, v6.4s, v15.4s
+	WORD $0x6e2fdd56 // fmul v22.4s, v10.4s, v15.4s
+	WORD $0x6e2fdcb7 // fmul v23.4s, v5.4s, v15.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dcd8 // fmul v24.4s, v6.4s, v21.4s
+	WORD $0x6e35dd59 // fmul v25.4s, v10.4s, v21.4s
+	WORD $0x6e35dcb5 // fmul v21.4s, v5.4s, v21.4s
+	WORD $0x6e36dd5a // fmul v26.4s, v10.4s, v22.4s
+	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
+	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6eb5e656 // fcmgt v22.4s, v18.4s, v21.4s
+	WORD $0x6eb5e657 // fcmgt v23.4s, v18.4s, v21.4s
+	WORD $0x6e751e57 // bsl v23.16b, v18.16b, v21.16b
+	WORD $0x6e37fd37 // fdiv v23.4s, v9.4s, v23.4s
+	// Gather bytes 48 to 63 of links.Mass.
+	FMOVQ 48(R6), F24
+	FMOVQ 48(R7), F25
+	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
+	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
+	FMOVQ 48(R8), F25
+	FMOVQ 48(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4ea9d779 // fsub v25.4s, v27.4s, v9.4s
+	FMOVQ F24, 800(R10) // bodies.AngularDecay
+	WORD $0x4ea9d75d // fsub v29.4s, v26.4s, v9.4s
+	ADD $2560, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea9d79e // fsub v30.4s, v28.4s, v9.4s
+	WORD $0x6e29df7f // fmul v31.4s, v27.4s, v9.4s
+	FMOVQ F5, 128(R2)
+	WORD $0x6e29df45 // fmul v5.4s, v26.4s, v9.4s
+	FMOVQ F10, 144(R2)
+	WORD $0x6e29df8a // fmul v10.4s, v28.4s, v9.4s
+	WORD $0x6e3fdf7b // fmul v27.4s, v27.4s, v31.4s
+	FMOVQ F6, 160(R2)
+	WORD $0x6e3fdf46 // fmul v6.4s, v26.4s, v31.4s
+	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	WORD $0x6e2adf9c // fmul v28.4s, v28.4s, v10.4s
+	// Gather bytes 0 to 15 of links.Mass.
+	FMOVQ 0(R6), F10
+	FMOVQ F4, 176(R2)
+	FMOVQ 0(R7), F4
 	FMOVQ F11, 192(R2)
-	WORD $0x6ea0e54b // fcmgt v11.4s, v10.4s, v0.4s
-	WORD $0x6e601e8f // bsl v15.16b, v20.16b, v0.16b
-	WORD $0x6e601fcb // bsl v11.16b, v30.16b, v0.16b
-	WORD $0x6ea0e494 // fcmgt v20.4s, v4.4s, v0.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x6e601fd4 // bsl v20.16b, v30.16b, v0.16b
-	FMOVQ 16(R2), F22
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	FMOVQ 48(R2), F5
-	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
+	WORD $0x4ec4394b // zip1 v11.2d, v10.2d, v4.2d
+	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ F8, 208(R2)
+	FMOVQ 0(R9), F8
+	FMOVQ F13, 224(R2)
+	WORD $0x4ec8388d // zip1 v13.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8d1968 // uzp1 v8.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e84194d // uzp1 v13.4s, v10.4s, v4.4s
+	WORD $0x4e84594a // uzp2 v10.4s, v10.4s, v4.4s
+	WORD $0x6ea0e504 // fcmgt v4.4s, v8.4s, v0.4s
+	WORD $0x6e601d44 // bsl v4.16b, v10.16b, v0.16b
+	FMOVQ F12, 240(R2)
+	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
+	WORD $0x6e601ef6 // bsl v22.16b, v23.16b, v0.16b
+	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
+	WORD $0x6ea0e5b7 // fcmgt v23.4s, v13.4s, v0.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e601d57 // bsl v23.16b, v10.16b, v0.16b
+	FMOVQ 16(R2), F10
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	FMOVQ 48(R2), F4
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	FMOVQ 64(R2), F12
+	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
 	// Gather bytes 0 to 15 of links.Load.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F20
-	FMOVQ 0(R7), F30
-	FMOVQ F8, 208(R2)
-	WORD $0x4ede3a88 // zip1 v8.2d, v20.2d, v30.2d
-	WORD $0x4ede7a94 // zip2 v20.2d, v20.2d, v30.2d
-	FMOVQ 0(R8), F30
-	FMOVQ F13, 224(R2)
-	FMOVQ 0(R9), F13
-	FMOVQ F12, 240(R2)
-	WORD $0x4ecd3bcc // zip1 v12.2d, v30.2d, v13.2d
-	WORD $0x4ecd7bde // zip2 v30.2d, v30.2d, v13.2d
-	WORD $0x4e8c190d // uzp1 v13.4s, v8.4s, v12.4s
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e9e1a94 // uzp1 v20.4s, v20.4s, v30.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
-	FMOVQ 112(R2), F12
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x6e2fde3e // fmul v30.4s, v17.4s, v15.4s
+	FMOVQ 0(R6), F23
+	FMOVQ 0(R7), F25
 	FMOVQ F2, 256(R2)
-	WORD $0x6e2fde42 // fmul v2.4s, v18.4s, v15.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	ADD $2496, R10, R0
+	WORD $0x4ed93ae2 // zip1 v2.2d, v23.2d, v25.2d
+	WORD $0x4ed97af7 // zip2 v23.2d, v23.2d, v25.2d
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F24
+	FMOVQ F6, 272(R2)
+	WORD $0x4ed83b26 // zip1 v6.2d, v25.2d, v24.2d
+	WORD $0x4ed87b39 // zip2 v25.2d, v25.2d, v24.2d
+	WORD $0x4e861858 // uzp1 v24.4s, v2.4s, v6.4s
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	WORD $0x4e991af7 // uzp1 v23.4s, v23.4s, v25.4s
+	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	FMOVQ 112(R2), F6
+	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
+	WORD $0x6e36de59 // fmul v25.4s, v18.4s, v22.4s
+	WORD $0x6e36de61 // fmul v1.4s, v19.4s, v22.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	FMOVQ F10, 576(R10) // bodies.ExternalMove.X
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 608(R10) // bodies.ExternalMove.Y
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	ADD $2688, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
-	FMOVQ F22, 576(R10) // bodies.ExternalMove.X
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ F5, 608(R10) // bodies.ExternalMove.Y
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ F11, 640(R10) // bodies.ExternalMove.Z
+	FMOVQ F12, 640(R10) // bodies.ExternalMove.Z
+	WORD $0x6eaee4e2 // fcmgt v2.4s, v7.4s, v14.4s
+	WORD $0x6e671dc2 // bsl v2.16b, v14.16b, v7.16b
+	WORD $0x6e39de57 // fmul v23.4s, v18.4s, v25.4s
+	WORD $0x6e39de78 // fmul v24.4s, v19.4s, v25.4s
+	WORD $0x6e39dc79 // fmul v25.4s, v3.4s, v25.4s
+	WORD $0x6e21de66 // fmul v6.4s, v19.4s, v1.4s
+	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x6e36dc76 // fmul v22.4s, v3.4s, v22.4s
+	FMOVQ F31, 288(R2)
+	WORD $0x6ea2e5ff // fcmgt v31.4s, v15.4s, v2.4s
+	WORD $0x6e6f1c5f // bsl v31.16b, v2.16b, v15.16b
+	WORD $0x6eb5e5c2 // fcmgt v2.4s, v14.4s, v21.4s
+	FMOVQ F5, 304(R2)
+	WORD $0x6eb5e5c5 // fcmgt v5.4s, v14.4s, v21.4s
+	WORD $0x6e751dc5 // bsl v5.16b, v14.16b, v21.16b
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x6e25ffe5 // fdiv v5.4s, v31.4s, v5.4s
+	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 928(R10) // bodies.Moments.X
+	WORD $0x6eb5e4e1 // fcmgt v1.4s, v7.4s, v21.4s
+	WORD $0x6eb5e685 // fcmgt v5.4s, v20.4s, v21.4s
+	WORD $0x6eb5e686 // fcmgt v6.4s, v20.4s, v21.4s
+	WORD $0x6e751e86 // bsl v6.16b, v20.16b, v21.16b
+	WORD $0x6eb5e4ee // fcmgt v14.4s, v7.4s, v21.4s
+	WORD $0x6e751cee // bsl v14.16b, v7.16b, v21.16b
+	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
+	WORD $0x6e2effee // fdiv v14.4s, v31.4s, v14.4s
+	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	FMOVQ F1, 960(R10) // bodies.Moments.Y
+	WORD $0x6eb5e5e7 // fcmgt v7.4s, v15.4s, v21.4s
+	WORD $0x6eb5e5ee // fcmgt v14.4s, v15.4s, v21.4s
+	WORD $0x6e751dee // bsl v14.16b, v15.16b, v21.16b
+	WORD $0x6e2effff // fdiv v31.4s, v31.4s, v14.4s
+	WORD $0x6e601fe7 // bsl v7.16b, v31.16b, v0.16b
+	FMOVQ F7, 992(R10) // bodies.Moments.Z
 	// Gather bytes 0 to 15 of links.Velocity.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F8
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd3914 // zip1 v20.2d, v8.2d, v13.2d
-	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F12
-	FMOVQ F31, 272(R2)
-	WORD $0x4ecc39bf // zip1 v31.2d, v13.2d, v12.2d
-	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
-	WORD $0x4e9f1a8c // uzp1 v12.4s, v20.4s, v31.4s
-	WORD $0x4e9f5a94 // uzp2 v20.4s, v20.4s, v31.4s
-	WORD $0x4e8d1908 // uzp1 v8.4s, v8.4s, v13.4s
-	FMOVQ 0(R2), F13
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	WORD $0x6e3ede3f // fmul v31.4s, v17.4s, v30.4s
-	FMOVQ F28, 288(R2)
-	WORD $0x6e3ede5c // fmul v28.4s, v18.4s, v30.4s
-	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
-	FMOVQ F29, 304(R2)
-	WORD $0x6e22de5d // fmul v29.4s, v18.4s, v2.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	FMOVQ 0(R6), F14
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf39d6 // zip1 v22.2d, v14.2d, v15.2d
+	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F23
+	WORD $0x4ed739f8 // zip1 v24.2d, v15.2d, v23.2d
+	WORD $0x4ed779ef // zip2 v15.2d, v15.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e8f19ce // uzp1 v14.4s, v14.4s, v15.4s
+	FMOVQ 0(R2), F15
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F25, 320(R2)
-	FMOVQ 32(R6), F25
-	FMOVQ F23, 336(R2)
-	FMOVQ 32(R7), F23
-	WORD $0x4ed77b39 // zip2 v25.2d, v25.2d, v23.2d
-	FMOVQ 32(R8), F23
-	FMOVQ F4, 352(R2)
-	FMOVQ 32(R9), F4
-	WORD $0x4ec47af7 // zip2 v23.2d, v23.2d, v4.2d
-	WORD $0x4e975b39 // uzp2 v25.4s, v25.4s, v23.4s
-	ADD $2560, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R6), F24
+	FMOVQ 32(R7), F25
+	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
+	FMOVQ 32(R8), F25
+	FMOVQ 32(R9), F31
+	WORD $0x4edf7b39 // zip2 v25.2d, v25.2d, v31.2d
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
 	// Scatter bytes 32 to 47 of bodies.Motion.
-	WORD $0x4ed43984 // zip1 v4.2d, v12.2d, v20.2d
-	WORD $0x4ed47997 // zip2 v23.2d, v12.2d, v20.2d
-	FMOVQ F6, 368(R2)
-	WORD $0x4ed93906 // zip1 v6.2d, v8.2d, v25.2d
-	WORD $0x4ed97919 // zip2 v25.2d, v8.2d, v25.2d
-	FMOVQ F10, 384(R2)
-	WORD $0x4e86188a // uzp1 v10.4s, v4.4s, v6.4s
-	FMOVQ F10, 32(R6)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 32(R7)
-	WORD $0x4e991ae4 // uzp1 v4.4s, v23.4s, v25.4s
-	FMOVQ F4, 32(R8)
-	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 32(R9)
+	WORD $0x4ed63af9 // zip1 v25.2d, v23.2d, v22.2d
+	WORD $0x4ed67aff // zip2 v31.2d, v23.2d, v22.2d
+	WORD $0x4ed839c7 // zip1 v7.2d, v14.2d, v24.2d
+	WORD $0x4ed879d8 // zip2 v24.2d, v14.2d, v24.2d
+	WORD $0x4e871b21 // uzp1 v1.4s, v25.4s, v7.4s
+	FMOVQ F1, 32(R6)
+	WORD $0x4e875b39 // uzp2 v25.4s, v25.4s, v7.4s
+	FMOVQ F25, 32(R7)
+	WORD $0x4e981be1 // uzp1 v1.4s, v31.4s, v24.4s
+	FMOVQ F1, 32(R8)
+	WORD $0x4e985bff // uzp2 v31.4s, v31.4s, v24.4s
+	FMOVQ F31, 32(R9)
 	// Gather bytes 16 to 31 of links.Velocity.
 	ADD R5, R11, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F6
-	WORD $0x4ec6388a // zip1 v10.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F23
-	WORD $0x4ed738d9 // zip1 v25.2d, v6.2d, v23.2d
-	WORD $0x4ed778c6 // zip2 v6.2d, v6.2d, v23.2d
-	WORD $0x4e991957 // uzp1 v23.4s, v10.4s, v25.4s
-	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
-	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F7
+	WORD $0x4ec73838 // zip1 v24.2d, v1.2d, v7.2d
+	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F25
+	WORD $0x4ed938ff // zip1 v31.2d, v7.2d, v25.2d
+	WORD $0x4ed978e7 // zip2 v7.2d, v7.2d, v25.2d
+	WORD $0x4e9f1b19 // uzp1 v25.4s, v24.4s, v31.4s
+	WORD $0x4e9f5b18 // uzp2 v24.4s, v24.4s, v31.4s
+	WORD $0x4e871821 // uzp1 v1.4s, v1.4s, v7.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	// Gather bytes 48 to 63 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F2
-	FMOVQ 48(R7), F6
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	FMOVQ 48(R8), F6
-	FMOVQ 48(R9), F13
-	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ 48(R6), F7
+	FMOVQ 48(R7), F15
+	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
+	FMOVQ 48(R8), F15
+	FMOVQ 48(R9), F31
+	WORD $0x4edf79ef // zip2 v15.2d, v15.2d, v31.2d
+	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
 	// Scatter bytes 48 to 63 of bodies.Motion.
-	WORD $0x4eca3ae6 // zip1 v6.2d, v23.2d, v10.2d
-	WORD $0x4eca7aed // zip2 v13.2d, v23.2d, v10.2d
-	WORD $0x4ec2388f // zip1 v15.2d, v4.2d, v2.2d
-	WORD $0x4ec27882 // zip2 v2.2d, v4.2d, v2.2d
-	WORD $0x4e8f18d9 // uzp1 v25.4s, v6.4s, v15.4s
-	FMOVQ F25, 48(R6)
-	WORD $0x4e8f58c6 // uzp2 v6.4s, v6.4s, v15.4s
-	FMOVQ F6, 48(R7)
-	WORD $0x4e8219a6 // uzp1 v6.4s, v13.4s, v2.4s
-	FMOVQ F6, 48(R8)
-	WORD $0x4e8259ad // uzp2 v13.4s, v13.4s, v2.4s
-	FMOVQ F13, 48(R9)
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6ea7e662 // fcmgt v2.4s, v19.4s, v7.4s
-	WORD $0x6ea7e666 // fcmgt v6.4s, v19.4s, v7.4s
-	WORD $0x6e671e66 // bsl v6.16b, v19.16b, v7.16b
-	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
-	WORD $0x6e26fd26 // fdiv v6.4s, v9.4s, v6.4s
-	ADD $2624, R10, R0
+	WORD $0x4ed83b2f // zip1 v15.2d, v25.2d, v24.2d
+	WORD $0x4ed87b3f // zip2 v31.2d, v25.2d, v24.2d
+	WORD $0x4ec73822 // zip1 v2.2d, v1.2d, v7.2d
+	WORD $0x4ec77827 // zip2 v7.2d, v1.2d, v7.2d
+	WORD $0x4e8219e9 // uzp1 v9.4s, v15.4s, v2.4s
+	FMOVQ F9, 48(R6)
+	WORD $0x4e8259ef // uzp2 v15.4s, v15.4s, v2.4s
+	FMOVQ F15, 48(R7)
+	WORD $0x4e871be2 // uzp1 v2.4s, v31.4s, v7.4s
+	FMOVQ F2, 48(R8)
+	WORD $0x4e875bff // uzp2 v31.4s, v31.4s, v7.4s
+	FMOVQ F31, 48(R9)
+	FMOVQ 768(R10), F2
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x6e37dee2 // fmul v2.4s, v23.4s, v23.4s
+	WORD $0x6e36dec4 // fmul v4.4s, v22.4s, v22.4s
+	WORD $0x6e2eddc7 // fmul v7.4s, v14.4s, v14.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	ADD $2880, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6e2cdd81 // fmul v1.4s, v12.4s, v12.4s
-	WORD $0x6e34de8d // fmul v13.4s, v20.4s, v20.4s
-	WORD $0x6e28dd0f // fmul v15.4s, v8.4s, v8.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6ea7e42d // fcmgt v13.4s, v1.4s, v7.4s
-	WORD $0x6e671c2d // bsl v13.16b, v1.16b, v7.16b
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
-	WORD $0x6e35dd4a // fmul v10.4s, v10.4s, v21.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6eb5e444 // fcmgt v4.4s, v2.4s, v21.4s
+	WORD $0x6e751c44 // bsl v4.16b, v2.16b, v21.16b
+	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
+	FMOVQ 800(R10), F2
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	// Gather bytes 64 to 79 of links.Mass.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F1
-	FMOVQ 64(R7), F15
-	WORD $0x4ecf3835 // zip1 v21.2d, v1.2d, v15.2d
-	WORD $0x4ecf7821 // zip2 v1.2d, v1.2d, v15.2d
-	FMOVQ 64(R8), F15
-	FMOVQ 64(R9), F25
-	WORD $0x4ed939fc // zip1 v28.2d, v15.2d, v25.2d
-	WORD $0x4ed979ef // zip2 v15.2d, v15.2d, v25.2d
-	WORD $0x4e9c1ab9 // uzp1 v25.4s, v21.4s, v28.4s
-	WORD $0x4e9c5ab5 // uzp2 v21.4s, v21.4s, v28.4s
-	WORD $0x4e8f1821 // uzp1 v1.4s, v1.4s, v15.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6e2fdf3c // fmul v28.4s, v25.4s, v15.4s
-	FMOVQ F25, 832(R10) // bodies.Euler.X
-	FMOVQ F21, 864(R10) // bodies.Euler.Y
-	ADD $2688, R10, R0
+	FMOVQ 64(R6), F2
+	FMOVQ 64(R7), F7
+	WORD $0x4ec73849 // zip1 v9.2d, v2.2d, v7.2d
+	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
+	FMOVQ 64(R8), F7
+	FMOVQ 64(R9), F10
+	WORD $0x4eca38ec // zip1 v12.2d, v7.2d, v10.2d
+	WORD $0x4eca78e7 // zip2 v7.2d, v7.2d, v10.2d
+	WORD $0x4e8c192a // uzp1 v10.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e871842 // uzp1 v2.4s, v2.4s, v7.4s
+	FMOVQ 48(R3), F7
+	WORD $0x6e27dd4c // fmul v12.4s, v10.4s, v7.4s
+	FMOVQ F10, 832(R10) // bodies.Euler.X
+	FMOVQ F9, 864(R10) // bodies.Euler.Y
+	FMOVQ F2, 896(R10) // bodies.Euler.Z
+	WORD $0x6e27dd2f // fmul v15.4s, v9.4s, v7.4s
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	WORD $0x6e601cc5 // bsl v5.16b, v6.16b, v0.16b
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e25de66 // fmul v6.4s, v19.4s, v5.4s
+	WORD $0x6e25de9d // fmul v29.4s, v20.4s, v5.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	WORD $0x6e26de7f // fmul v31.4s, v19.4s, v6.4s
+	WORD $0x6e26de82 // fmul v2.4s, v20.4s, v6.4s
+	ADD $2944, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F1, 896(R10) // bodies.Euler.Z
-	WORD $0x6e2fdebd // fmul v29.4s, v21.4s, v15.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
-	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	FMOVQ 32(R2), F6
-	WORD $0x6e2dfcc6 // fdiv v6.4s, v6.4s, v13.4s
-	WORD $0x6e22de4d // fmul v13.4s, v18.4s, v2.4s
-	WORD $0x6e22de7a // fmul v26.4s, v19.4s, v2.4s
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x6e2dde5e // fmul v30.4s, v18.4s, v13.4s
-	WORD $0x6e2dde7f // fmul v31.4s, v19.4s, v13.4s
-	WORD $0x6e2dde0d // fmul v13.4s, v16.4s, v13.4s
-	WORD $0x6e3ade61 // fmul v1.4s, v19.4s, v26.4s
-	WORD $0x6e3ade1a // fmul v26.4s, v16.4s, v26.4s
-	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	ADD $2752, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
+	WORD $0x6e3dde89 // fmul v9.4s, v20.4s, v29.4s
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	FMOVQ 32(R2), F10
+	WORD $0x6e24fd4a // fdiv v10.4s, v10.4s, v4.4s
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	WORD $0x6ea7e5c1 // fcmgt v1.4s, v14.4s, v7.4s
-	WORD $0x6ea7e5c2 // fcmgt v2.4s, v14.4s, v7.4s
-	WORD $0x6e671dc2 // bsl v2.16b, v14.16b, v7.16b
-	WORD $0x6e22fd22 // fdiv v2.4s, v9.4s, v2.4s
-	WORD $0x6ea6e52d // fcmgt v13.4s, v9.4s, v6.4s
-	WORD $0x6e691ccd // bsl v13.16b, v6.16b, v9.16b
-	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 64(R10) // bodies.PredictedMove.X
-	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
-	FMOVQ F20, 96(R10) // bodies.PredictedMove.Y
-	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 128(R10) // bodies.PredictedMove.Z
+	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x6eb5e622 // fcmgt v2.4s, v17.4s, v21.4s
+	WORD $0x6eb5e624 // fcmgt v4.4s, v17.4s, v21.4s
+	WORD $0x6e751e24 // bsl v4.16b, v17.16b, v21.16b
+	FMOVQ 0(R3), F5
+	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
+	WORD $0x6eaae4a6 // fcmgt v6.4s, v5.4s, v10.4s
+	WORD $0x6e651d46 // bsl v6.16b, v10.16b, v5.16b
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	FMOVQ F23, 64(R10) // bodies.PredictedMove.X
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F22, 96(R10) // bodies.PredictedMove.Y
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 128(R10) // bodies.PredictedMove.Z
 	// Gather bytes 0 to 15 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd78c6 // zip2 v6.2d, v6.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F26
-	WORD $0x4eda79ad // zip2 v13.2d, v13.2d, v26.2d
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
+	FMOVQ 0(R7), F9
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F10
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
-	WORD $0x4ed4398d // zip1 v13.2d, v12.2d, v20.2d
-	WORD $0x4ed4798c // zip2 v12.2d, v12.2d, v20.2d
-	WORD $0x4ec63914 // zip1 v20.2d, v8.2d, v6.2d
-	WORD $0x4ec67908 // zip2 v8.2d, v8.2d, v6.2d
-	WORD $0x4e9419a6 // uzp1 v6.4s, v13.4s, v20.4s
+	WORD $0x4ed63ae9 // zip1 v9.2d, v23.2d, v22.2d
+	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
+	WORD $0x4ec639ca // zip1 v10.2d, v14.2d, v6.2d
+	WORD $0x4ec679ce // zip2 v14.2d, v14.2d, v6.2d
+	WORD $0x4e8a1926 // uzp1 v6.4s, v9.4s, v10.4s
 	FMOVQ F6, 0(R6)
-	WORD $0x4e9459ad // uzp2 v13.4s, v13.4s, v20.4s
-	FMOVQ F13, 0(R7)
-	WORD $0x4e881986 // uzp1 v6.4s, v12.4s, v8.4s
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 0(R7)
+	WORD $0x4e8e1ae6 // uzp1 v6.4s, v23.4s, v14.4s
 	FMOVQ F6, 0(R8)
-	WORD $0x4e88598c // uzp2 v12.4s, v12.4s, v8.4s
-	FMOVQ F12, 0(R9)
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	ADD $2816, R10, R0
+	WORD $0x4e8e5af7 // uzp2 v23.4s, v23.4s, v14.4s
+	FMOVQ F23, 0(R9)
+	WORD $0x6e601c82 // bsl v2.16b, v4.16b, v0.16b
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
+	WORD $0x6e22de06 // fmul v6.4s, v16.4s, v2.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x6e24dc69 // fmul v9.4s, v3.4s, v4.4s
+	WORD $0x6e24de0a // fmul v10.4s, v16.4s, v4.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x6e26de0e // fmul v14.4s, v16.4s, v6.4s
+	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
-	WORD $0x6e21de06 // fmul v6.4s, v16.4s, v1.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x6e22dc68 // fmul v8.4s, v3.4s, v2.4s
-	WORD $0x6e22de0c // fmul v12.4s, v16.4s, v2.4s
-	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
-	WORD $0x6e26de0d // fmul v13.4s, v16.4s, v6.4s
-	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
 	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
 	// Scatter bytes 0 to 15 of links.Response.
-	FMOVQ 368(R2), F1
-	FMOVQ 384(R2), F2
-	WORD $0x4ec23826 // zip1 v6.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 352(R2), F2
-	WORD $0x4ed13848 // zip1 v8.2d, v2.2d, v17.2d
-	WORD $0x4ed17842 // zip2 v2.2d, v2.2d, v17.2d
-	WORD $0x4e8818cc // uzp1 v12.4s, v6.4s, v8.4s
+	WORD $0x4ecb3902 // zip1 v2.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	WORD $0x4ed239a4 // zip1 v4.2d, v13.2d, v18.2d
+	WORD $0x4ed279ad // zip2 v13.2d, v13.2d, v18.2d
+	WORD $0x4e841846 // uzp1 v6.4s, v2.4s, v4.4s
 	ADD R5, R11, R0
 	ADD $320, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F12, 0(R6)
-	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	FMOVQ F6, 0(R8)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R9)
-	FMOVQ 336(R2), F1
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R2), F1
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ 304(R2), F1
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	FMOVQ 288(R2), F1
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8d1902 // uzp1 v2.4s, v8.4s, v13.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 0(R9)
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	FMOVQ 304(R2), F2
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	FMOVQ 288(R2), F2
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	// Scatter bytes 16 to 31 of links.Response.
-	WORD $0x4ece3a61 // zip1 v1.2d, v19.2d, v14.2d
-	WORD $0x4ece7a62 // zip2 v2.2d, v19.2d, v14.2d
+	WORD $0x4ed13a82 // zip1 v2.2d, v20.2d, v17.2d
+	WORD $0x4ed17a84 // zip2 v4.2d, v20.2d, v17.2d
 	WORD $0x4ec33a06 // zip1 v6.2d, v16.2d, v3.2d
 	WORD $0x4ec37a08 // zip2 v8.2d, v16.2d, v3.2d
-	WORD $0x4e86182c // uzp1 v12.4s, v1.4s, v6.4s
-	FMOVQ F12, 16(R6)
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e881841 // uzp1 v1.4s, v2.4s, v8.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 16(R9)
-	FMOVQ 272(R2), F1
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x4e861849 // uzp1 v9.4s, v2.4s, v6.4s
+	FMOVQ F9, 16(R6)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e881882 // uzp1 v2.4s, v4.4s, v8.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	FMOVQ F4, 16(R9)
+	FMOVQ 272(R2), F2
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	// Gather bytes 32 to 47 of links.Response.
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R7), F4
+	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 32(R8), F4
+	FMOVQ 32(R9), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e841848 // uzp1 v8.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	// Scatter bytes 32 to 47 of links.Response.
-	WORD $0x4ed63a41 // zip1 v1.2d, v18.2d, v22.2d
-	WORD $0x4ed67a56 // zip2 v22.2d, v18.2d, v22.2d
-	WORD $0x4ecb38a2 // zip1 v2.2d, v5.2d, v11.2d
-	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	FMOVQ F6, 32(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 32(R7)
-	WORD $0x4e851ac1 // uzp1 v1.4s, v22.4s, v5.4s
-	FMOVQ F1, 32(R8)
-	WORD $0x4e855ad6 // uzp2 v22.4s, v22.4s, v5.4s
-	FMOVQ F22, 32(R9)
+	WORD $0x4ec63a64 // zip1 v4.2d, v19.2d, v6.2d
+	WORD $0x4ec67a66 // zip2 v6.2d, v19.2d, v6.2d
+	WORD $0x4ec23909 // zip1 v9.2d, v8.2d, v2.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
+	WORD $0x4e891882 // uzp1 v2.4s, v4.4s, v9.4s
+	FMOVQ F2, 32(R6)
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 32(R7)
+	WORD $0x4e8818c2 // uzp1 v2.4s, v6.4s, v8.4s
+	FMOVQ F2, 32(R8)
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 32(R9)
 	// Gather bytes 16 to 31 of links.Load.
 	ADD R5, R11, R0
 	ADD $128, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63848 // zip1 v8.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	WORD $0x4e8818a6 // uzp1 v6.4s, v5.4s, v8.4s
-	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x6e25de42 // fmul v2.4s, v18.4s, v5.4s
-	WORD $0x6e21dc68 // fmul v8.4s, v3.4s, v1.4s
-	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
-	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
-	WORD $0x6e21de0b // fmul v11.4s, v16.4s, v1.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43846 // zip1 v6.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8918c8 // uzp1 v8.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x6e26de64 // fmul v4.4s, v19.4s, v6.4s
+	WORD $0x6e22dc69 // fmul v9.4s, v3.4s, v2.4s
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22de0a // fmul v10.4s, v16.4s, v2.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FMOVQ 112(R2), F2
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	FMOVQ F18, 672(R10) // bodies.ExternalTurn.X
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	FMOVQ F19, 704(R10) // bodies.ExternalTurn.Y
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 736(R10) // bodies.ExternalTurn.Z
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e39df22 // fmul v2.4s, v25.4s, v25.4s
+	WORD $0x6e38df03 // fmul v3.4s, v24.4s, v24.4s
+	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6eb5e443 // fcmgt v3.4s, v2.4s, v21.4s
+	WORD $0x6e751c43 // bsl v3.16b, v2.16b, v21.16b
+	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	FMOVQ 80(R2), F2
+	WORD $0x6e23fc42 // fdiv v2.4s, v2.4s, v3.4s
+	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
+	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 256(R2), F2
+	WORD $0x6e39dc43 // fmul v3.4s, v2.4s, v25.4s
+	FMOVQ 240(R2), F4
+	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
+	FMOVQ 224(R2), F8
+	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
+	FMOVQ 208(R2), F10
+	WORD $0x6e39dd4b // fmul v11.4s, v10.4s, v25.4s
+	FMOVQ 192(R2), F13
+	WORD $0x6e38ddae // fmul v14.4s, v13.4s, v24.4s
+	FMOVQ 176(R2), F16
+	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ 112(R2), F1
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	FMOVQ F17, 672(R10) // bodies.ExternalTurn.X
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	FMOVQ F18, 704(R10) // bodies.ExternalTurn.Y
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 736(R10) // bodies.ExternalTurn.Z
-	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e37dee1 // fmul v1.4s, v23.4s, v23.4s
-	WORD $0x6e2add42 // fmul v2.4s, v10.4s, v10.4s
-	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 160(R2), F18
+	WORD $0x6e39de53 // fmul v19.4s, v18.4s, v25.4s
+	FMOVQ 144(R2), F20
+	WORD $0x6e38de96 // fmul v22.4s, v20.4s, v24.4s
+	FMOVQ 128(R2), F23
+	WORD $0x6e21defa // fmul v26.4s, v23.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e33dd66 // fmul v6.4s, v11.4s, v19.4s
+	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
+	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e33dd91 // fmul v17.4s, v12.4s, v19.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e33ddf6 // fmul v22.4s, v15.4s, v19.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e2bdcfa // fmul v26.4s, v7.4s, v11.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ 832(R10), F27
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea7e422 // fcmgt v2.4s, v1.4s, v7.4s
-	WORD $0x6e671c22 // bsl v2.16b, v1.16b, v7.16b
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ 80(R2), F1
-	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
-	WORD $0x6ea1e522 // fcmgt v2.4s, v9.4s, v1.4s
-	WORD $0x6e691c22 // bsl v2.16b, v1.16b, v9.16b
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	FMOVQ 256(R2), F1
-	WORD $0x6e37dc22 // fmul v2.4s, v1.4s, v23.4s
-	FMOVQ 240(R2), F3
-	WORD $0x6e2adc65 // fmul v5.4s, v3.4s, v10.4s
-	FMOVQ 224(R2), F6
-	WORD $0x6e24dcc8 // fmul v8.4s, v6.4s, v4.4s
-	FMOVQ 208(R2), F11
-	WORD $0x6e37dd6c // fmul v12.4s, v11.4s, v23.4s
-	FMOVQ 192(R2), F13
-	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
-	FMOVQ 176(R2), F16
-	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
-	FMOVQ 160(R2), F18
-	WORD $0x6e37de53 // fmul v19.4s, v18.4s, v23.4s
-	FMOVQ 144(R2), F20
-	WORD $0x6e2ade96 // fmul v22.4s, v20.4s, v10.4s
-	FMOVQ 128(R2), F24
-	WORD $0x6e24df1a // fmul v26.4s, v24.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 864(R10), F6
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	FMOVQ 896(R10), F9
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e27ddee // fmul v14.4s, v15.4s, v7.4s
+	WORD $0x6e3addfc // fmul v28.4s, v15.4s, v26.4s
+	WORD $0x6e25dedd // fmul v29.4s, v22.4s, v5.4s
+	WORD $0x6e27dede // fmul v30.4s, v22.4s, v7.4s
+	WORD $0x6e3adcbf // fmul v31.4s, v5.4s, v26.4s
+	WORD $0x6e2cdcf7 // fmul v23.4s, v7.4s, v12.4s
+	FMOVQ 96(R2), F20
+	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
+	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
+	WORD $0x6e31dcbd // fmul v29.4s, v5.4s, v17.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x6e2cdf5d // fmul v29.4s, v26.4s, v12.4s
+	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e33dd85 // fmul v5.4s, v12.4s, v19.4s
-	WORD $0x6e22de68 // fmul v8.4s, v19.4s, v2.4s
-	WORD $0x6e2cdc4e // fmul v14.4s, v2.4s, v12.4s
-	WORD $0x6e33df91 // fmul v17.4s, v28.4s, v19.4s
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
-	WORD $0x6e28deb5 // fmul v21.4s, v21.4s, v8.4s
-	FMOVQ 896(R10), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2fdfa5 // fmul v5.4s, v29.4s, v15.4s
-	WORD $0x6e2cdfa8 // fmul v8.4s, v29.4s, v12.4s
+	WORD $0x6e2fde27 // fmul v7.4s, v17.4s, v15.4s
+	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x6e36dd9f // fmul v31.4s, v12.4s, v22.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
+	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
+	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
+	WORD $0x6e3bddcf // fmul v15.4s, v14.4s, v27.4s
+	WORD $0x6e3bdf96 // fmul v22.4s, v28.4s, v27.4s
+	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
 	ADD $960, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29de6e // fmul v14.4s, v19.4s, v9.4s
-	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
-	WORD $0x6e2cdd3a // fmul v26.4s, v9.4s, v12.4s
-	WORD $0x6e3cddfb // fmul v27.4s, v15.4s, v28.4s
-	FMOVQ 96(R2), F30
-	WORD $0x4ea5d7c5 // fsub v5.4s, v30.4s, v5.4s
-	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e31dd2e // fmul v14.4s, v9.4s, v17.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6e3cdd8e // fmul v14.4s, v12.4s, v28.4s
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e3dde2f // fmul v15.4s, v17.4s, v29.4s
-	WORD $0x6e29df9a // fmul v26.4s, v28.4s, v9.4s
-	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
-	WORD $0x6e33df9a // fmul v26.4s, v28.4s, v19.4s
+	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x6eb5e5c6 // fcmgt v6.4s, v14.4s, v21.4s
+	WORD $0x6eb5e5c7 // fcmgt v7.4s, v14.4s, v21.4s
+	WORD $0x6e751dc7 // bsl v7.16b, v14.16b, v21.16b
+	WORD $0x6e27fca7 // fdiv v7.4s, v5.4s, v7.4s
+	WORD $0x6e601ce6 // bsl v6.16b, v7.16b, v0.16b
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x4e2fd466 // fadd v6.4s, v3.4s, v15.4s
+	WORD $0x4e36d567 // fadd v7.4s, v11.4s, v22.4s
+	WORD $0x4e3bd669 // fadd v9.4s, v19.4s, v27.4s
 	ADD $992, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd3d // fmul v29.4s, v9.4s, v29.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e33de33 // fmul v19.4s, v17.4s, v19.4s
-	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
-	WORD $0x6e39dcb3 // fmul v19.4s, v5.4s, v25.4s
-	WORD $0x6e39dd1d // fmul v29.4s, v8.4s, v25.4s
-	WORD $0x6e39ded9 // fmul v25.4s, v22.4s, v25.4s
-	WORD $0x6e35df7b // fmul v27.4s, v27.4s, v21.4s
-	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
-	WORD $0x6e35dd8c // fmul v12.4s, v12.4s, v21.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
-	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	FMOVQ 928(R10), F12
+	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
+	FMOVQ 960(R10), F17
+	WORD $0x6e31ded4 // fmul v20.4s, v22.4s, v17.4s
+	FMOVQ 992(R10), F23
+	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	ADD $1088, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6ea7e4a2 // fcmgt v2.4s, v5.4s, v7.4s
-	WORD $0x6ea7e4a8 // fcmgt v8.4s, v5.4s, v7.4s
-	WORD $0x6e671ca8 // bsl v8.16b, v5.16b, v7.16b
-	WORD $0x6e28fd29 // fdiv v9.4s, v9.4s, v8.4s
-	WORD $0x6e601d22 // bsl v2.16b, v9.16b, v0.16b
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6eb5e583 // fcmgt v3.4s, v12.4s, v21.4s
+	WORD $0x6eb5e58b // fcmgt v11.4s, v12.4s, v21.4s
+	WORD $0x6e751d8b // bsl v11.16b, v12.16b, v21.16b
+	WORD $0x6e2bfdce // fdiv v14.4s, v14.4s, v11.4s
+	WORD $0x6e601dc3 // bsl v3.16b, v14.16b, v0.16b
+	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
+	WORD $0x6ea0e46b // fcmgt v11.4s, v3.4s, v0.4s
+	WORD $0x6e601c6b // bsl v11.16b, v3.16b, v0.16b
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
 	ADD $1120, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
-	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
-	FMOVQ F23, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	FMOVQ F10, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 224(R10) // bodies.PredictedTurn.Z
+	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	FMOVQ 144(R2), F0
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	FMOVQ 128(R2), F3
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	FMOVQ F25, 160(R10) // bodies.PredictedTurn.X
+	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	FMOVQ F24, 192(R10) // bodies.PredictedTurn.Y
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 224(R10) // bodies.PredictedTurn.Z
 	// Gather bytes 16 to 31 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F2
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R7), F2
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F3
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	// Scatter bytes 16 to 31 of bodies.Motion.
-	WORD $0x4eca3ae1 // zip1 v1.2d, v23.2d, v10.2d
-	WORD $0x4eca7af7 // zip2 v23.2d, v23.2d, v10.2d
-	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
-	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	WORD $0x4ed83b22 // zip1 v2.2d, v25.2d, v24.2d
+	WORD $0x4ed87b39 // zip2 v25.2d, v25.2d, v24.2d
+	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
 	FMOVQ F0, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e841ae0 // uzp1 v0.4s, v23.4s, v4.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e811b20 // uzp1 v0.4s, v25.4s, v1.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e845af7 // uzp2 v23.4s, v23.4s, v4.4s
-	FMOVQ F23, 16(R9)
+	WORD $0x4e815b39 // uzp2 v25.4s, v25.4s, v1.4s
+	FMOVQ F25, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $960, R10
+	ADD $1056, R10
 	ADD $352, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -826,7 +902,7 @@ done:
 	RET
 
 // func predictBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
-TEXT ·predictBodiesNEON(SB), 0, $80-32
+TEXT ·predictBodiesNEON(SB), 0, $128-32
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -845,7 +921,7 @@ TEXT ·predictBodiesNEON(SB), 0, $80-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $1984, R10, R0
+	ADD $2176, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of bodies.Motion.
 	ADD R5, R10, R0
@@ -897,10 +973,10 @@ loop:
 	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
 	FMOVQ 608(R10), F14
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	ADD $2048, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 640(R10), F14
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	ADD $2240, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
 	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
 	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
@@ -920,9 +996,9 @@ loop:
 	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
 	FMOVQ 736(R10), F14
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	ADD $2112, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
 	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
@@ -940,10 +1016,10 @@ loop:
 	WORD $0x6e34de78 // fmul v24.4s, v19.4s, v20.4s
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD $0x6e34ddd9 // fmul v25.4s, v14.4s, v20.4s
-	ADD $2176, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
 	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F26
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
@@ -958,10 +1034,10 @@ loop:
 	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
 	WORD $0x4e32d676 // fadd v22.4s, v19.4s, v18.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	ADD $2208, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	ADD $2400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R2), F18
 	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
 	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
@@ -982,12 +1058,12 @@ loop:
 	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
 	FMOVQ F2, 96(R10) // bodies.PredictedMove.Y
 	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	ADD $2432, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F4, 128(R10) // bodies.PredictedMove.Z
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	WORD $0x6ea7e761 // fcmgt v1.4s, v27.4s, v7.4s
 	WORD $0x6e7b1ce1 // bsl v1.16b, v7.16b, v27.16b
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
@@ -1011,11 +1087,11 @@ loop:
 	WORD $0x6e2bdfa2 // fmul v2.4s, v29.4s, v11.4s
 	WORD $0x6e2adf23 // fmul v3.4s, v25.4s, v10.4s
 	WORD $0x6e29dea4 // fmul v4.4s, v21.4s, v9.4s
-	ADD $2496, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
 	WORD $0x6e2addc6 // fmul v6.4s, v14.4s, v10.4s
 	WORD $0x6e29de67 // fmul v7.4s, v19.4s, v9.4s
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdef1 // fmul v17.4s, v23.4s, v11.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -1027,82 +1103,130 @@ loop:
 	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
 	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
 	WORD $0x6e26df05 // fmul v5.4s, v24.4s, v6.4s
-	ADD $2560, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x6e26dfe6 // fmul v6.4s, v31.4s, v6.4s
+	WORD $0x6e26dfe7 // fmul v7.4s, v31.4s, v6.4s
 	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x6e23de91 // fmul v17.4s, v20.4s, v3.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e34dfe0 // fmul v0.4s, v31.4s, v20.4s
-	WORD $0x6e23dfe1 // fmul v1.4s, v31.4s, v3.4s
-	WORD $0x6e3bdcc2 // fmul v2.4s, v6.4s, v27.4s
-	WORD $0x6e34dcc4 // fmul v4.4s, v6.4s, v20.4s
-	WORD $0x6e23df67 // fmul v7.4s, v27.4s, v3.4s
-	WORD $0x6e38de91 // fmul v17.4s, v20.4s, v24.4s
-	ADD $2624, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 32(R2), F18
-	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e25df62 // fmul v2.4s, v27.4s, v5.4s
-	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
-	WORD $0x6e38dc62 // fmul v2.4s, v3.4s, v24.4s
-	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x6e3fdca7 // fmul v7.4s, v5.4s, v31.4s
-	WORD $0x6e3bdf14 // fmul v20.4s, v24.4s, v27.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e26df14 // fmul v20.4s, v24.4s, v6.4s
-	ADD $2688, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x4ea6d652 // fsub v18.4s, v18.4s, v6.4s
-	WORD $0x6e30dc06 // fmul v6.4s, v0.4s, v16.4s
-	WORD $0x6e30dc3f // fmul v31.4s, v1.4s, v16.4s
-	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
-	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
-	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
-	ADD $2752, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6e23ff7b // fdiv v27.4s, v27.4s, v3.4s
-	FMOVQ 16(R3), F0
-	WORD $0x6e601f62 // bsl v2.16b, v27.16b, v0.16b
+	WORD $0x6e34dfe1 // fmul v1.4s, v31.4s, v20.4s
+	WORD $0x6e31dfe2 // fmul v2.4s, v31.4s, v17.4s
+	WORD $0x6e3bdce4 // fmul v4.4s, v7.4s, v27.4s
+	WORD $0x6e34dcf2 // fmul v18.4s, v7.4s, v20.4s
+	FMOVQ F13, 64(R2)
+	WORD $0x6e31df6d // fmul v13.4s, v27.4s, v17.4s
+	FMOVQ F12, 80(R2)
+	WORD $0x6e38de8c // fmul v12.4s, v20.4s, v24.4s
+	FMOVQ F8, 96(R2)
+	FMOVQ 32(R2), F8
+	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x6e25df64 // fmul v4.4s, v27.4s, v5.4s
 	ADD $2816, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
-	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
-	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x6e38de24 // fmul v4.4s, v17.4s, v24.4s
+	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	WORD $0x6e3fdcad // fmul v13.4s, v5.4s, v31.4s
+	WORD $0x6e3bdf14 // fmul v20.4s, v24.4s, v27.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6e27df14 // fmul v20.4s, v24.4s, v7.4s
+	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
+	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
+	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
+	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
+	WORD $0x6e30dc27 // fmul v7.4s, v1.4s, v16.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dc5f // fmul v31.4s, v2.4s, v16.4s
+	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	FMOVQ 32(R3), F2
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
+	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
+	WORD $0x6e25ff65 // fdiv v5.4s, v27.4s, v5.4s
+	FMOVQ 16(R3), F1
+	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4e27d404 // fadd v4.4s, v0.4s, v7.4s
+	WORD $0x4e3fd465 // fadd v5.4s, v3.4s, v31.4s
+	WORD $0x4e30d4c8 // fadd v8.4s, v6.4s, v16.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 928(R10), F12
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	FMOVQ 960(R10), F15
+	WORD $0x6e2fdff1 // fmul v17.4s, v31.4s, v15.4s
+	FMOVQ 992(R10), F18
+	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x6ea2e580 // fcmgt v0.4s, v12.4s, v2.4s
+	WORD $0x6ea2e583 // fcmgt v3.4s, v12.4s, v2.4s
+	WORD $0x6e621d83 // bsl v3.16b, v12.16b, v2.16b
+	WORD $0x6e23fdad // fdiv v13.4s, v13.4s, v3.4s
+	WORD $0x6e611da0 // bsl v0.16b, v13.16b, v1.16b
+	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
 	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
 	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
 	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
@@ -1110,9 +1234,9 @@ loop:
 	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
 	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
 	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	ADD $2880, R10, R0
+	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
 	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
 	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
@@ -1123,9 +1247,12 @@ loop:
 	FMOVQ F9, 192(R10) // bodies.PredictedTurn.Y
 	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
 	FMOVQ F11, 224(R10) // bodies.PredictedTurn.Z
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	FMOVQ 96(R2), F0
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	FMOVQ 80(R2), F0
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 64(R2), F0
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 	// Scatter bytes 16 to 31 of bodies.Motion.
 	WORD $0x4ec93940 // zip1 v0.2d, v10.2d, v9.2d
 	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
@@ -1144,7 +1271,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $960, R10
+	ADD $1056, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1160,7 +1287,7 @@ TEXT ·commitBodiesNEON(SB), 0, $64-32
 	MOVD ZR, R5
 	MOVD bodies_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 100(R0), F0 // tuning.Negligible
+	FMOVS 96(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
 	FMOVS 24(R0), F0 // tuning.MaxMove
@@ -1171,7 +1298,7 @@ TEXT ·commitBodiesNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $1984, R10, R0
+	ADD $2176, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of bodies.Motion.
 	ADD R5, R10, R0
@@ -1204,7 +1331,7 @@ loop:
 	WORD $0x6e23dc66 // fmul v6.4s, v3.4s, v3.4s
 	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	ADD $2016, R10, R0
+	ADD $2208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	FMOVQ 32(R3), F6
@@ -1233,7 +1360,7 @@ loop:
 	WORD $0x6ea9e484 // fcmgt v4.4s, v4.4s, v9.4s
 	WORD $0x6e601ca4 // bsl v4.16b, v5.16b, v0.16b
 	WORD $0x6e28dd00 // fmul v0.4s, v8.4s, v8.4s
-	ADD $2240, R10, R0
+	ADD $2432, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2add45 // fmul v5.4s, v10.4s, v10.4s
 	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
@@ -1273,7 +1400,7 @@ loop:
 	FMOVQ F7, 32(R8)
 	WORD $0x4e805929 // uzp2 v9.4s, v9.4s, v0.4s
 	FMOVQ F9, 32(R9)
-	ADD $2304, R10, R0
+	ADD $2496, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F0
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
@@ -1313,7 +1440,7 @@ loop:
 	FMOVQ 352(R10), F0
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	FMOVQ F0, 352(R10) // bodies.Turn.X
-	ADD $2368, R10, R0
+	ADD $2560, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F0
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
@@ -1334,7 +1461,7 @@ loop:
 	FMOVQ 96(R3), F1
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	ADD $2432, R10, R0
+	ADD $2624, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
@@ -1354,7 +1481,7 @@ loop:
 	WORD $0x4e21d581 // fadd v1.4s, v12.4s, v1.4s
 	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
 	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
-	ADD $2496, R10, R0
+	ADD $2688, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
@@ -1370,7 +1497,7 @@ loop:
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
 	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 	WORD $0x6e22dc46 // fmul v6.4s, v2.4s, v2.4s
-	ADD $2528, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dc67 // fmul v7.4s, v3.4s, v3.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
@@ -1391,7 +1518,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $960, R10
+	ADD $1056, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1408,25 +1535,25 @@ TEXT ·finishBodiesNEON(SB), 0, $160-56
 	MOVD bodies_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 100(R0), F0 // tuning.Negligible
+	FMOVS 96(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
 	FMOVS 24(R0), F0 // tuning.MaxMove
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 84(R0), F0 // tuning.Substeps
+	FMOVS 80(R0), F0 // tuning.Substeps
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
 	FMOVS 28(R0), F0 // tuning.MaxTurn
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 48(R2)
-	FMOVS 72(R0), F0 // tuning.SleepMove
+	FMOVS 68(R0), F0 // tuning.SleepMove
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 64(R2)
-	FMOVS 76(R0), F0 // tuning.SleepTurn
+	FMOVS 72(R0), F0 // tuning.SleepTurn
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R2)
-	FMOVS 80(R0), F0 // tuning.SleepTime
+	FMOVS 76(R0), F0 // tuning.SleepTime
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 96(R2)
 	FMOVS 20(R0), F0 // tuning.Step
@@ -1437,7 +1564,7 @@ TEXT ·finishBodiesNEON(SB), 0, $160-56
 	FMOVQ F0, 128(R2)
 
 loop:
-	ADD $1984, R10, R0
+	ADD $2176, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.Travel.
 	ADD R5, R11, R0
@@ -1557,7 +1684,7 @@ loop:
 	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
 	WORD $0x4e2ad42a // fadd v10.4s, v1.4s, v10.4s
 	WORD $0x4e29d449 // fadd v9.4s, v2.4s, v9.4s
-	ADD $2016, R10, R0
+	ADD $2208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
 	// Gather bytes 0 to 15 of links.Pose.
@@ -1599,7 +1726,7 @@ loop:
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
 	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
 	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	ADD $2240, R10, R0
+	ADD $2432, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 32 to 47 of links.Velocity.
 	WORD $0x4ec9394c // zip1 v12.2d, v10.2d, v9.2d
@@ -1648,7 +1775,7 @@ loop:
 	WORD $0x6e20de53 // fmul v19.4s, v18.4s, v0.4s
 	FMOVQ 512(R10), F20
 	WORD $0x6e20de95 // fmul v21.4s, v20.4s, v0.4s
-	ADD $2304, R10, R0
+	ADD $2496, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
@@ -1662,7 +1789,7 @@ loop:
 	WORD $0x6e2ade15 // fmul v21.4s, v16.4s, v10.4s
 	WORD $0x6e2bde56 // fmul v22.4s, v18.4s, v11.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
-	ADD $2368, R10, R0
+	ADD $2560, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
@@ -1675,7 +1802,7 @@ loop:
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
 	WORD $0x6e2ddda0 // fmul v0.4s, v13.4s, v13.4s
-	ADD $2432, R10, R0
+	ADD $2624, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2eddca // fmul v10.4s, v14.4s, v14.4s
 	WORD $0x6e2fddeb // fmul v11.4s, v15.4s, v15.4s
@@ -1689,7 +1816,7 @@ loop:
 	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	ADD $2496, R10, R0
+	ADD $2688, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea6e464 // fcmgt v4.4s, v3.4s, v6.4s
 	// Gather bytes 0 to 15 of bodies.Motion.
@@ -1718,7 +1845,7 @@ loop:
 	WORD $0x4ea0f90b // fabs v11.4s, v8.4s
 	WORD $0x6eabe60b // fcmgt v11.4s, v16.4s, v11.4s
 	WORD $0x6e681ccb // bsl v11.16b, v6.16b, v8.16b
-	ADD $2528, R10, R0
+	ADD $2720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2add48 // fmul v8.4s, v10.4s, v10.4s
 	WORD $0x6e2cdd91 // fmul v17.4s, v12.4s, v12.4s
@@ -1745,7 +1872,7 @@ loop:
 	WORD $0x6eb3e613 // fcmgt v19.4s, v16.4s, v19.4s
 	WORD $0x6e751cd3 // bsl v19.16b, v6.16b, v21.16b
 	WORD $0x4ea0fa95 // fabs v21.4s, v20.4s
-	ADD $2912, R10, R0
+	ADD $3200, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb5e615 // fcmgt v21.4s, v16.4s, v21.4s
 	WORD $0x6e741cd5 // bsl v21.16b, v6.16b, v20.16b
@@ -1759,7 +1886,7 @@ loop:
 	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
 	WORD $0x6eb1e516 // fcmgt v22.4s, v8.4s, v17.4s
 	WORD $0x6e711d16 // bsl v22.16b, v8.16b, v17.16b
-	ADD $2944, R10, R0
+	ADD $3232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1fad6 // fsqrt v22.4s, v22.4s
 	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
@@ -1812,7 +1939,7 @@ loop:
 	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
 	WORD $0x4e965863 // uzp2 v3.4s, v3.4s, v22.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 928(R10) // bodies.TravelRatio
+	FMOVQ F1, 1024(R10) // bodies.TravelRatio
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
 	ADD $832, R11, R0
@@ -1978,16 +2105,16 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 960(R0), R0
+	MOVBU 1056(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 960(R0) // bodies.CanSleep
+	MOVB R1, 1056(R0) // bodies.CanSleep
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $960, R10
+	ADD $1056, R10
 	ADD $352, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2004,13 +2131,13 @@ TEXT ·refreshBoundsNEON(SB), 0, $64-32
 	MOVD ZR, R5
 	MOVD bodies_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 88(R0), F0 // tuning.Margin
+	FMOVS 84(R0), F0 // tuning.Margin
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 92(R0), F0 // tuning.Lookahead
+	FMOVS 88(R0), F0 // tuning.Lookahead
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 96(R0), F0 // tuning.MaxLookahead
+	FMOVS 92(R0), F0 // tuning.MaxLookahead
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
 

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareGeneralContactsNEON(SB), 0, $416-56
+TEXT ·prepareGeneralContactsNEON(SB), 0, $320-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,9 +14,9 @@ TEXT ·prepareGeneralContactsNEON(SB), 0, $416-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 64(R0), F0 // tuning.FrozenTilt
+	FMOVS 60(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 68(R0), F1 // tuning.FrozenTwist
+	FMOVS 64(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
 	FMOVS 52(R0), F1 // tuning.Slop
@@ -26,7 +26,7 @@ TEXT ·prepareGeneralContactsNEON(SB), 0, $416-56
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -124,9 +124,9 @@ loop:
 	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	ADD $5248, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
@@ -169,9 +169,9 @@ loop:
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
@@ -198,9 +198,9 @@ loop:
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
 	FMOVQ 16(R3), F21
@@ -244,10 +244,10 @@ loop:
 	WORD $0x6e39dd93 // fmul v19.4s, v12.4s, v25.4s
 	WORD $0x6e39de1b // fmul v27.4s, v16.4s, v25.4s
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	// Gather bytes 0 to 15 of links.Manifold.
 	FMOVQ 0(R6), F19
@@ -268,102 +268,102 @@ loop:
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
 	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
-	FMOVQ F10, 48(R2)
-	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
+	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
 	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
 	// Gather bytes 112 to 127 of links.Manifold.
-	FMOVQ 112(R6), F10
+	FMOVQ 112(R6), F0
 	FMOVQ 112(R7), F21
-	FMOVQ F8, 64(R2)
-	WORD $0x4ed53948 // zip1 v8.2d, v10.2d, v21.2d
-	WORD $0x4ed5794a // zip2 v10.2d, v10.2d, v21.2d
+	FMOVQ F8, 48(R2)
+	WORD $0x4ed53808 // zip1 v8.2d, v0.2d, v21.2d
+	WORD $0x4ed57800 // zip2 v0.2d, v0.2d, v21.2d
 	FMOVQ 112(R8), F21
+	FMOVQ F10, 64(R2)
+	FMOVQ 112(R9), F10
 	FMOVQ F11, 80(R2)
-	FMOVQ 112(R9), F11
+	WORD $0x4eca3aab // zip1 v11.2d, v21.2d, v10.2d
+	WORD $0x4eca7ab5 // zip2 v21.2d, v21.2d, v10.2d
+	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e95180b // uzp1 v11.4s, v0.4s, v21.4s
+	WORD $0x4e955800 // uzp2 v0.4s, v0.4s, v21.4s
+	WORD $0x6e2add35 // fmul v21.4s, v9.4s, v10.4s
 	FMOVQ F19, 96(R2)
-	WORD $0x4ecb3ab3 // zip1 v19.2d, v21.2d, v11.2d
-	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
-	WORD $0x4e93190b // uzp1 v11.4s, v8.4s, v19.4s
-	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
-	WORD $0x4e951953 // uzp1 v19.4s, v10.4s, v21.4s
-	WORD $0x4e95594a // uzp2 v10.4s, v10.4s, v21.4s
-	WORD $0x6e2bdd35 // fmul v21.4s, v9.4s, v11.4s
-	WORD $0x6e2bdec0 // fmul v0.4s, v22.4s, v11.4s
+	WORD $0x6e2aded3 // fmul v19.4s, v22.4s, v10.4s
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
 	WORD $0x6e28de9f // fmul v31.4s, v20.4s, v8.4s
 	FMOVQ F24, 112(R2)
 	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x6e33dd88 // fmul v8.4s, v12.4s, v19.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x6e2bdd88 // fmul v8.4s, v12.4s, v11.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
-	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6e2bde0d // fmul v13.4s, v16.4s, v11.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e35df88 // fmul v8.4s, v28.4s, v21.4s
-	WORD $0x6e20df6d // fmul v13.4s, v27.4s, v0.4s
-	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
+	WORD $0x6e33df6b // fmul v11.4s, v27.4s, v19.4s
+	WORD $0x6e2adfad // fmul v13.4s, v29.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
 	// Gather bytes 128 to 143 of links.Manifold.
-	FMOVQ 128(R6), F10
-	FMOVQ 128(R7), F13
-	WORD $0x4ecd3953 // zip1 v19.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	FMOVQ 128(R8), F13
+	FMOVQ 128(R6), F0
+	FMOVQ 128(R7), F11
+	WORD $0x4ecb380d // zip1 v13.2d, v0.2d, v11.2d
+	WORD $0x4ecb7800 // zip2 v0.2d, v0.2d, v11.2d
+	FMOVQ 128(R8), F11
 	FMOVQ 128(R9), F24
-	WORD $0x4ed839bf // zip1 v31.2d, v13.2d, v24.2d
-	WORD $0x4ed879ad // zip2 v13.2d, v13.2d, v24.2d
-	WORD $0x4e9f1a78 // uzp1 v24.4s, v19.4s, v31.4s
-	WORD $0x4e9f5a73 // uzp2 v19.4s, v19.4s, v31.4s
-	WORD $0x4e8d195f // uzp1 v31.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x6e38dd2d // fmul v13.4s, v9.4s, v24.4s
-	FMOVQ F11, 128(R2)
-	WORD $0x6e38decb // fmul v11.4s, v22.4s, v24.4s
+	WORD $0x4ed8397f // zip1 v31.2d, v11.2d, v24.2d
+	WORD $0x4ed8796b // zip2 v11.2d, v11.2d, v24.2d
+	WORD $0x4e9f19b8 // uzp1 v24.4s, v13.4s, v31.4s
+	WORD $0x4e9f59ad // uzp2 v13.4s, v13.4s, v31.4s
+	WORD $0x4e8b181f // uzp1 v31.4s, v0.4s, v11.4s
+	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
+	WORD $0x6e38dd2b // fmul v11.4s, v9.4s, v24.4s
+	FMOVQ F10, 128(R2)
+	WORD $0x6e38deca // fmul v10.4s, v22.4s, v24.4s
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ F0, 144(R2)
-	WORD $0x6e33de80 // fmul v0.4s, v20.4s, v19.4s
+	FMOVQ F19, 144(R2)
+	WORD $0x6e2dde93 // fmul v19.4s, v20.4s, v13.4s
 	FMOVQ F21, 160(R2)
-	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
-	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x6e3fdd80 // fmul v0.4s, v12.4s, v31.4s
+	WORD $0x6e2dde35 // fmul v21.4s, v17.4s, v13.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
 	WORD $0x6e3fde13 // fmul v19.4s, v16.4s, v31.4s
 	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	ADD $5696, R10, R0
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e2ddf80 // fmul v0.4s, v28.4s, v13.4s
-	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf8d // fmul v13.4s, v28.4s, v11.4s
+	WORD $0x6e2adf73 // fmul v19.4s, v27.4s, v10.4s
 	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 1632(R10) // contacts.Points[2].Separation
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F13, 1632(R10) // contacts.Points[2].Separation
 	// Gather bytes 144 to 159 of links.Manifold.
-	FMOVQ 144(R6), F10
+	FMOVQ 144(R6), F0
 	FMOVQ 144(R7), F19
-	WORD $0x4ed33955 // zip1 v21.2d, v10.2d, v19.2d
-	WORD $0x4ed3794a // zip2 v10.2d, v10.2d, v19.2d
+	WORD $0x4ed33815 // zip1 v21.2d, v0.2d, v19.2d
+	WORD $0x4ed37800 // zip2 v0.2d, v0.2d, v19.2d
 	FMOVQ 144(R8), F19
 	FMOVQ 144(R9), F31
 	FMOVQ F24, 176(R2)
@@ -371,8 +371,8 @@ loop:
 	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
 	WORD $0x4e981abf // uzp1 v31.4s, v21.4s, v24.4s
 	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
-	WORD $0x4e931958 // uzp1 v24.4s, v10.4s, v19.4s
-	WORD $0x4e93594a // uzp2 v10.4s, v10.4s, v19.4s
+	WORD $0x4e931818 // uzp1 v24.4s, v0.4s, v19.4s
+	WORD $0x4e935800 // uzp2 v0.4s, v0.4s, v19.4s
 	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
 	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
 	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
@@ -388,57 +388,56 @@ loop:
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
 	WORD $0x6e36df6f // fmul v15.4s, v27.4s, v22.4s
 	WORD $0x6e37dfb0 // fmul v16.4s, v29.4s, v23.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 	FMOVQ F12, 1792(R10) // contacts.Points[3].Separation
-	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
-	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
-	WORD $0x6eaae40f // fcmgt v15.4s, v0.4s, v10.4s
-	WORD $0x6e601d4f // bsl v15.16b, v10.16b, v0.16b
-	WORD $0x6eafe58a // fcmgt v10.4s, v12.4s, v15.4s
-	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
-	FMOVQ F10, 2336(R10) // contacts.Start
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
+	WORD $0x6e681f20 // bsl v0.16b, v25.16b, v8.16b
+	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
+	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
+	WORD $0x6eafe580 // fcmgt v0.4s, v12.4s, v15.4s
+	WORD $0x6e6c1de0 // bsl v0.16b, v15.16b, v12.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F10
+	FMOVQ 16(R6), F0
 	FMOVQ 16(R7), F15
-	WORD $0x4ecf3950 // zip1 v16.2d, v10.2d, v15.2d
-	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
+	WORD $0x4ecf3810 // zip1 v16.2d, v0.2d, v15.2d
+	WORD $0x4ecf7800 // zip2 v0.2d, v0.2d, v15.2d
 	FMOVQ 16(R8), F15
 	FMOVQ 16(R9), F17
 	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
 	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
 	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f1952 // uzp1 v18.4s, v10.4s, v15.4s
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e8f1812 // uzp1 v18.4s, v0.4s, v15.4s
+	WORD $0x4e8f5800 // uzp2 v0.4s, v0.4s, v15.4s
 	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
 	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
 	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
-	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
-	WORD $0x6e2adcd8 // fmul v24.4s, v6.4s, v10.4s
+	WORD $0x6e20dc55 // fmul v21.4s, v2.4s, v0.4s
+	WORD $0x6e20dcd8 // fmul v24.4s, v6.4s, v0.4s
 	FMOVQ 16(R2), F30
 	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
 	WORD $0x6e3efd08 // fdiv v8.4s, v8.4s, v30.4s
-	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
+	WORD $0x6e3efdad // fdiv v13.4s, v13.4s, v30.4s
 	WORD $0x6e3efd8c // fdiv v12.4s, v12.4s, v30.4s
-	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dcfe // fmul v30.4s, v7.4s, v0.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dcf8 // fmul v24.4s, v7.4s, v16.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
@@ -465,7 +464,7 @@ loop:
 	FMOVQ 0(R3), F6
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
 	FMOVQ F7, 1920(R10) // contacts.Friction
-	FMOVQ F21, 2560(R10) // contacts.Rolling
+	FMOVQ F21, 2496(R10) // contacts.Rolling
 	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
 	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
 	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
@@ -475,12 +474,12 @@ loop:
 	WORD $0x6ea7e6b5 // fcmgt v21.4s, v21.4s, v7.4s
 	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
 	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
 	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
 	FMOVQ 0(R2), F7
 	WORD $0x6eafe4e7 // fcmgt v7.4s, v7.4s, v15.4s
@@ -488,45 +487,43 @@ loop:
 	FMOVQ 16(R3), F7
 	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
 	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
 	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
 	WORD $0x6ee21c91 // bif v17.16b, v4.16b, v2.16b
 	WORD $0x6ee21c70 // bif v16.16b, v3.16b, v2.16b
 	WORD $0x6ee21cb2 // bif v18.16b, v5.16b, v2.16b
-	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ed03a21 // zip1 v1.2d, v17.2d, v16.2d
-	WORD $0x4ed07a23 // zip2 v3.2d, v17.2d, v16.2d
-	WORD $0x4ec23a44 // zip1 v4.2d, v18.2d, v2.2d
-	WORD $0x4ec27a45 // zip2 v5.2d, v18.2d, v2.2d
-	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
-	FMOVQ F10, 16(R6)
+	WORD $0x4ed03a20 // zip1 v0.2d, v17.2d, v16.2d
+	WORD $0x4ed07a21 // zip2 v1.2d, v17.2d, v16.2d
+	WORD $0x4ec23a43 // zip1 v3.2d, v18.2d, v2.2d
+	WORD $0x4ec27a44 // zip2 v4.2d, v18.2d, v2.2d
+	WORD $0x4e831805 // uzp1 v5.4s, v0.4s, v3.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e841820 // uzp1 v0.4s, v1.4s, v4.4s
+	FMOVQ F0, 16(R8)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R9)
-	WORD $0x4e31d621 // fadd v1.4s, v17.4s, v17.4s
-	WORD $0x6ea6e723 // fcmgt v3.4s, v25.4s, v6.4s
-	WORD $0x6e661f23 // bsl v3.16b, v25.16b, v6.16b
-	WORD $0x6ea6e504 // fcmgt v4.4s, v8.4s, v6.4s
-	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
-	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	FMOVQ 32(R3), F0
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ F1, 16(R9)
+	WORD $0x4e31d620 // fadd v0.4s, v17.4s, v17.4s
+	WORD $0x6ea6e721 // fcmgt v1.4s, v25.4s, v6.4s
+	WORD $0x6e661f21 // bsl v1.16b, v25.16b, v6.16b
+	WORD $0x6ea6e503 // fcmgt v3.4s, v8.4s, v6.4s
+	WORD $0x6e661d03 // bsl v3.16b, v8.16b, v6.16b
+	WORD $0x6ea6e5a4 // fcmgt v4.4s, v13.4s, v6.4s
+	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
+	FMOVQ 32(R3), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6ea6e588 // fcmgt v8.4s, v12.4s, v6.4s
 	WORD $0x6e661d88 // bsl v8.16b, v12.16b, v6.16b
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e30d600 // fadd v0.4s, v16.4s, v16.4s
-	WORD $0x4e32d64a // fadd v10.4s, v18.4s, v18.4s
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21de2c // fmul v12.4s, v17.4s, v1.4s
-	WORD $0x6e20de0f // fmul v15.4s, v16.4s, v0.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	WORD $0x4e30d605 // fadd v5.4s, v16.4s, v16.4s
+	WORD $0x4e32d64c // fadd v12.4s, v18.4s, v18.4s
+	WORD $0x6e20de2d // fmul v13.4s, v17.4s, v0.4s
+	WORD $0x6e25de0f // fmul v15.4s, v16.4s, v5.4s
 	// Gather bytes 80 to 95 of links.Manifold.
 	FMOVQ 80(R6), F19
 	FMOVQ 80(R7), F20
@@ -540,183 +537,185 @@ loop:
 	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
 	WORD $0x4e941a79 // uzp1 v25.4s, v19.4s, v20.4s
 	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
 	FMOVQ F24, 1344(R10) // contacts.Points[0].Lambda
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F21, 1504(R10) // contacts.Points[1].Lambda
 	FMOVQ F25, 1664(R10) // contacts.Points[2].Lambda
 	FMOVQ F19, 1824(R10) // contacts.Points[3].Lambda
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
+	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
 	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x6e20de34 // fmul v20.4s, v17.4s, v0.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e23ddde // fmul v30.4s, v14.4s, v3.4s
-	WORD $0x6e23df5f // fmul v31.4s, v26.4s, v3.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e25de34 // fmul v20.4s, v17.4s, v5.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e21ddde // fmul v30.4s, v14.4s, v1.4s
+	WORD $0x6e21df5f // fmul v31.4s, v26.4s, v1.4s
 	FMOVQ 112(R2), F19
-	WORD $0x6e23de79 // fmul v25.4s, v19.4s, v3.4s
+	WORD $0x6e21de79 // fmul v25.4s, v19.4s, v1.4s
 	FMOVQ 160(R2), F21
-	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
+	WORD $0x6e23deb8 // fmul v24.4s, v21.4s, v3.4s
 	FMOVQ 144(R2), F21
-	WORD $0x6e24deb3 // fmul v19.4s, v21.4s, v4.4s
+	WORD $0x6e23deb3 // fmul v19.4s, v21.4s, v3.4s
 	FMOVQ 128(R2), F21
 	FMOVQ F26, 192(R2)
-	WORD $0x6e24deba // fmul v26.4s, v21.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e25dda4 // fmul v4.4s, v13.4s, v5.4s
-	WORD $0x6e25dd75 // fmul v21.4s, v11.4s, v5.4s
+	WORD $0x6e23deba // fmul v26.4s, v21.4s, v3.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dd63 // fmul v3.4s, v11.4s, v4.4s
+	WORD $0x6e24dd55 // fmul v21.4s, v10.4s, v4.4s
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
 	FMOVQ 176(R2), F19
-	WORD $0x6e25de78 // fmul v24.4s, v19.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
+	WORD $0x6e24de78 // fmul v24.4s, v19.4s, v4.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e28dd24 // fmul v4.4s, v9.4s, v8.4s
 	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28def3 // fmul v19.4s, v23.4s, v8.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
 	WORD $0x4e32d5e2 // fadd v2.4s, v15.4s, v18.4s
 	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4e2ad684 // fadd v4.4s, v20.4s, v10.4s
-	WORD $0x4ea0d628 // fsub v8.4s, v17.4s, v0.4s
-	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	WORD $0x4e2cd683 // fadd v3.4s, v20.4s, v12.4s
+	WORD $0x4ea5d628 // fsub v8.4s, v17.4s, v5.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	FMOVQ 48(R3), F5
-	WORD $0x6ea5e473 // fcmgt v19.4s, v3.4s, v5.4s
-	WORD $0x6ea5e475 // fcmgt v21.4s, v3.4s, v5.4s
-	WORD $0x6e651c75 // bsl v21.16b, v3.16b, v5.16b
+	FMOVQ 48(R3), F4
+	WORD $0x6ea4e433 // fcmgt v19.4s, v1.4s, v4.4s
+	WORD $0x6ea4e435 // fcmgt v21.4s, v1.4s, v4.4s
+	WORD $0x6e641c35 // bsl v21.16b, v1.16b, v4.16b
 	WORD $0x6e35fcf5 // fdiv v21.4s, v7.4s, v21.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
+	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
+	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
 	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
-	WORD $0x4e21d603 // fadd v3.4s, v16.4s, v1.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
 	WORD $0x6ebde4c0 // fcmgt v0.4s, v6.4s, v29.4s
-	FMOVQ 64(R3), F1
-	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
-	WORD $0x4e3dd40a // fadd v10.4s, v0.4s, v29.4s
-	WORD $0x6e2afc21 // fdiv v1.4s, v1.4s, v10.4s
-	WORD $0x6e3bdf8a // fmul v10.4s, v28.4s, v27.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3dd40c // fadd v12.4s, v0.4s, v29.4s
+	WORD $0x6e2cfca5 // fdiv v5.4s, v5.4s, v12.4s
+	WORD $0x6e3bdf8c // fmul v12.4s, v28.4s, v27.4s
 	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	WORD $0x6e3cdc18 // fmul v24.4s, v0.4s, v28.4s
 	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
 	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
-	WORD $0x6e3cdc45 // fmul v5.4s, v2.4s, v28.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6ea0fb65 // fneg v5.4s, v27.4s
+	WORD $0x6e3cdc44 // fmul v4.4s, v2.4s, v28.4s
 	FMOVQ F23, 208(R2)
-	WORD $0x6e3cdc97 // fmul v23.4s, v4.4s, v28.4s
+	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
 	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
 	FMOVQ F22, 224(R2)
-	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
+	WORD $0x6e2cdc16 // fmul v22.4s, v0.4s, v12.4s
 	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
 	WORD $0x6e3cdd1a // fmul v26.4s, v8.4s, v28.4s
 	FMOVQ F9, 240(R2)
 	WORD $0x6e3bde89 // fmul v9.4s, v20.4s, v27.4s
-	FMOVQ F11, 256(R2)
-	WORD $0x6e3bde4b // fmul v11.4s, v18.4s, v27.4s
-	FMOVQ F13, 272(R2)
-	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ F10, 256(R2)
+	WORD $0x6e3bde4a // fmul v10.4s, v18.4s, v27.4s
+	FMOVQ F11, 272(R2)
+	WORD $0x6e3bdc2b // fmul v11.4s, v1.4s, v27.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
 	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
 	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
 	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
 	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x6e3dde0b // fmul v11.4s, v16.4s, v29.4s
-	WORD $0x6e3ddd8d // fmul v13.4s, v12.4s, v29.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 704(R10) // contacts.Normal.X
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x6e3dde0a // fmul v10.4s, v16.4s, v29.4s
+	WORD $0x6e3dddab // fmul v11.4s, v13.4s, v29.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 704(R10) // contacts.Normal.X
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
 	FMOVQ F23, 736(R10) // contacts.Normal.Y
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
 	FMOVQ F26, 768(R10) // contacts.Normal.Z
 	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc8b // fmul v11.4s, v4.4s, v15.4s
-	WORD $0x6e2fdd0d // fmul v13.4s, v8.4s, v15.4s
+	WORD $0x6e2fdc6a // fmul v10.4s, v3.4s, v15.4s
+	WORD $0x6e2fdd0b // fmul v11.4s, v8.4s, v15.4s
 	WORD $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
 	WORD $0x6e36de55 // fmul v21.4s, v18.4s, v22.4s
-	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
+	WORD $0x6e36dc26 // fmul v6.4s, v1.4s, v22.4s
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
 	WORD $0x6e38de26 // fmul v6.4s, v17.4s, v24.4s
 	WORD $0x6e38de13 // fmul v19.4s, v16.4s, v24.4s
-	WORD $0x6e38dd95 // fmul v21.4s, v12.4s, v24.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38ddb5 // fmul v21.4s, v13.4s, v24.4s
 	FMOVQ 96(R2), F7
 	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
 	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
 	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
 	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	FMOVQ F9, 800(R10) // contacts.S.X
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ F11, 832(R10) // contacts.S.Y
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 864(R10) // contacts.S.Z
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F10, 832(R10) // contacts.S.Y
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ F11, 864(R10) // contacts.S.Z
 	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
 	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
 	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
 	WORD $0x6e3cdc46 // fmul v6.4s, v2.4s, v28.4s
-	WORD $0x6e3cdc87 // fmul v7.4s, v4.4s, v28.4s
+	WORD $0x6e3cdc67 // fmul v7.4s, v3.4s, v28.4s
 	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
 	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
 	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
-	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
 	WORD $0x6e3dde33 // fmul v19.4s, v17.4s, v29.4s
 	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ F6, 992(R10) // contacts.ArmB.X
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F7, 1024(R10) // contacts.ArmB.Y
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
 	FMOVQ 80(R2), F19
 	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
-	WORD $0x6e33dc9b // fmul v27.4s, v4.4s, v19.4s
+	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
 	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	FMOVQ 48(R2), F29
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R2), F29
 	FMOVQ F8, 80(R2)
 	WORD $0x6e3dde88 // fmul v8.4s, v20.4s, v29.4s
 	FMOVQ F20, 96(R2)
 	WORD $0x6e3dde54 // fmul v20.4s, v18.4s, v29.4s
-	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	FMOVQ 64(R2), F8
+	FMOVQ 48(R2), F8
 	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
 	WORD $0x6e28de1d // fmul v29.4s, v16.4s, v8.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
@@ -729,93 +728,88 @@ loop:
 	WORD $0x4ebed5c8 // fsub v8.4s, v14.4s, v30.4s
 	FMOVQ 192(R2), F20
 	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F12, 64(R2)
-	FMOVQ 112(R2), F12
-	FMOVQ F16, 48(R2)
-	WORD $0x4eb9d590 // fsub v16.4s, v12.4s, v25.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ F13, 48(R2)
+	FMOVQ 112(R2), F13
+	FMOVQ F16, 64(R2)
+	WORD $0x4eb9d5b0 // fsub v16.4s, v13.4s, v25.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
 	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	FMOVQ F8, 1376(R10) // contacts.Points[0].ArmS
 	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
 	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 160(R2), F12
-	WORD $0x4ebed590 // fsub v16.4s, v12.4s, v30.4s
+	FMOVQ 160(R2), F13
+	WORD $0x4ebed5b0 // fsub v16.4s, v13.4s, v30.4s
 	FMOVQ 144(R2), F20
 	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F17, 112(R2)
-	FMOVQ 128(R2), F17
-	FMOVQ F3, 192(R2)
-	WORD $0x4eb9d623 // fsub v3.4s, v17.4s, v25.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	FMOVQ 128(R2), F14
+	WORD $0x4eb9d5c8 // fsub v8.4s, v14.4s, v25.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
 	FMOVQ F16, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
 	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 1568(R10) // contacts.Points[1].ArmT
-	FMOVQ 272(R2), F3
-	WORD $0x4ebed471 // fsub v17.4s, v3.4s, v30.4s
+	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 1568(R10) // contacts.Points[1].ArmT
+	FMOVQ 272(R2), F8
+	WORD $0x4ebed50e // fsub v14.4s, v8.4s, v30.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R2), F20
 	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F18, 128(R2)
-	FMOVQ 176(R2), F18
-	FMOVQ F4, 144(R2)
-	WORD $0x4eb9d644 // fsub v4.4s, v18.4s, v25.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	FMOVQ 176(R2), F13
+	WORD $0x4eb9d5b0 // fsub v16.4s, v13.4s, v25.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 1696(R10) // contacts.Points[2].ArmS
-	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ F14, 1696(R10) // contacts.Points[2].ArmS
+	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
 	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	FMOVQ F3, 1728(R10) // contacts.Points[2].ArmT
-	FMOVQ 240(R2), F4
-	WORD $0x4ebed492 // fsub v18.4s, v4.4s, v30.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 1728(R10) // contacts.Points[2].ArmT
+	FMOVQ 240(R2), F13
+	WORD $0x4ebed5b0 // fsub v16.4s, v13.4s, v30.4s
 	FMOVQ 224(R2), F20
 	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F2, 176(R2)
-	FMOVQ 208(R2), F2
-	WORD $0x4eb9d443 // fsub v3.4s, v2.4s, v25.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	FMOVQ 208(R2), F8
+	WORD $0x4eb9d50e // fsub v14.4s, v8.4s, v25.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 1856(R10) // contacts.Points[3].ArmS
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	FMOVQ F16, 1856(R10) // contacts.Points[3].ArmS
+	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
 	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
 	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
@@ -828,48 +822,46 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53808 // zip1 v8.2d, v0.2d, v5.2d
+	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc38ad // zip1 v13.2d, v5.2d, v12.2d
+	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
+	WORD $0x4e8d190c // uzp1 v12.4s, v8.4s, v13.4s
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	WORD $0x4e85180d // uzp1 v13.4s, v0.4s, v5.4s
+	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F10
-	WORD $0x4eca382f // zip1 v15.2d, v1.2d, v10.2d
-	WORD $0x4eca7821 // zip2 v1.2d, v1.2d, v10.2d
-	FMOVQ 0(R8), F10
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F14
+	WORD $0x4ece38af // zip1 v15.2d, v5.2d, v14.2d
+	WORD $0x4ece78a5 // zip2 v5.2d, v5.2d, v14.2d
+	FMOVQ 0(R8), F14
 	FMOVQ 0(R9), F20
-	WORD $0x4ed43956 // zip1 v22.2d, v10.2d, v20.2d
-	WORD $0x4ed4794a // zip2 v10.2d, v10.2d, v20.2d
+	WORD $0x4ed439d6 // zip1 v22.2d, v14.2d, v20.2d
+	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
 	WORD $0x4e9619f4 // uzp1 v20.4s, v15.4s, v22.4s
 	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
-	WORD $0x4e8a1836 // uzp1 v22.4s, v1.4s, v10.4s
-	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
-	WORD $0x4e34d46a // fadd v10.4s, v3.4s, v20.4s
-	FMOVQ F3, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F2, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F4, 192(R10) // contacts.InverseA.Linear.Z
+	WORD $0x4e8e18b6 // uzp1 v22.4s, v5.4s, v14.4s
+	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
+	WORD $0x4e34d58e // fadd v14.4s, v12.4s, v20.4s
+	FMOVQ F12, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F8, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F13, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F0, 224(R10) // contacts.InverseA.Angular.Diagonal.X
 	FMOVQ F20, 416(R10) // contacts.InverseB.Linear.X
 	FMOVQ F15, 448(R10) // contacts.InverseB.Linear.Y
 	FMOVQ F22, 480(R10) // contacts.InverseB.Linear.Z
-	FMOVQ F1, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e2fd458 // fadd v24.4s, v2.4s, v15.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d499 // fadd v25.4s, v4.4s, v22.4s
-	WORD $0x4e21d41d // fadd v29.4s, v0.4s, v1.4s
+	FMOVQ F5, 512(R10) // contacts.InverseB.Angular.Diagonal.X
+	WORD $0x4e2fd518 // fadd v24.4s, v8.4s, v15.4s
+	WORD $0x4e36d5b9 // fadd v25.4s, v13.4s, v22.4s
+	WORD $0x4e25d41d // fadd v29.4s, v0.4s, v5.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -881,11 +873,11 @@ loop:
 	WORD $0x4ed67bff // zip2 v31.2d, v31.2d, v22.2d
 	FMOVQ 16(R8), F22
 	FMOVQ 16(R9), F20
-	WORD $0x4ed43ac4 // zip1 v4.2d, v22.2d, v20.2d
+	WORD $0x4ed43acd // zip1 v13.2d, v22.2d, v20.2d
 	WORD $0x4ed47ad6 // zip2 v22.2d, v22.2d, v20.2d
-	WORD $0x4e8419f4 // uzp1 v20.4s, v15.4s, v4.4s
-	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
-	WORD $0x4e961be4 // uzp1 v4.4s, v31.4s, v22.4s
+	WORD $0x4e8d19f4 // uzp1 v20.4s, v15.4s, v13.4s
+	WORD $0x4e8d59ef // uzp2 v15.4s, v15.4s, v13.4s
+	WORD $0x4e961bed // uzp1 v13.4s, v31.4s, v22.4s
 	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
@@ -893,1159 +885,1129 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F22
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23ac3 // zip1 v3.2d, v22.2d, v2.2d
-	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
-	FMOVQ 16(R8), F2
+	FMOVQ 16(R7), F8
+	WORD $0x4ec83acc // zip1 v12.2d, v22.2d, v8.2d
+	WORD $0x4ec87ad6 // zip2 v22.2d, v22.2d, v8.2d
+	FMOVQ 16(R8), F8
 	FMOVQ 16(R9), F30
-	WORD $0x4ede3852 // zip1 v18.2d, v2.2d, v30.2d
-	WORD $0x4ede7842 // zip2 v2.2d, v2.2d, v30.2d
-	WORD $0x4e92187e // uzp1 v30.4s, v3.4s, v18.4s
-	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
-	WORD $0x4e821ad2 // uzp1 v18.4s, v22.4s, v2.4s
-	WORD $0x4e825ad6 // uzp2 v22.4s, v22.4s, v2.4s
-	WORD $0x4e3ed682 // fadd v2.4s, v20.4s, v30.4s
+	WORD $0x4ede3910 // zip1 v16.2d, v8.2d, v30.2d
+	WORD $0x4ede7908 // zip2 v8.2d, v8.2d, v30.2d
+	WORD $0x4e90199e // uzp1 v30.4s, v12.4s, v16.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e881ad0 // uzp1 v16.4s, v22.4s, v8.4s
+	WORD $0x4e885ad6 // uzp2 v22.4s, v22.4s, v8.4s
+	WORD $0x4e3ed688 // fadd v8.4s, v20.4s, v30.4s
 	FMOVQ F20, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
 	FMOVQ F15, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F4, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F13, 320(R10) // contacts.InverseA.Angular.Off.X
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F31, 352(R10) // contacts.InverseA.Angular.Off.Y
 	FMOVQ F30, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F3, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F18, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F12, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F16, 608(R10) // contacts.InverseB.Angular.Off.X
 	FMOVQ F22, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e23d5f1 // fadd v17.4s, v15.4s, v3.4s
-	WORD $0x4e32d48c // fadd v12.4s, v4.4s, v18.4s
-	WORD $0x4e36d7f0 // fadd v16.4s, v31.4s, v22.4s
+	FMOVQ F17, 208(R2)
+	WORD $0x4e2cd5f1 // fadd v17.4s, v15.4s, v12.4s
+	FMOVQ F1, 224(R2)
+	WORD $0x4e30d5a1 // fadd v1.4s, v13.4s, v16.4s
+	FMOVQ F18, 240(R2)
+	WORD $0x4e36d7f2 // fadd v18.4s, v31.4s, v22.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F8
-	WORD $0x4ec839d2 // zip1 v18.2d, v14.2d, v8.2d
-	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
-	FMOVQ 32(R8), F8
-	FMOVQ 32(R9), F22
-	FMOVQ F17, 208(R2)
-	WORD $0x4ed63911 // zip1 v17.2d, v8.2d, v22.2d
-	WORD $0x4ed67908 // zip2 v8.2d, v8.2d, v22.2d
-	WORD $0x4e911a56 // uzp1 v22.4s, v18.4s, v17.4s
-	WORD $0x4e915a52 // uzp2 v18.4s, v18.4s, v17.4s
-	WORD $0x4e8819d1 // uzp1 v17.4s, v14.4s, v8.4s
-	WORD $0x4e8859ce // uzp2 v14.4s, v14.4s, v8.4s
+	FMOVQ F3, 176(R2)
+	FMOVQ 32(R6), F3
+	FMOVQ F2, 256(R2)
+	FMOVQ 32(R7), F2
+	WORD $0x4ec23863 // zip1 v3.2d, v3.2d, v2.2d
+	FMOVQ 32(R8), F2
+	FMOVQ 32(R9), F16
+	WORD $0x4ed03842 // zip1 v2.2d, v2.2d, v16.2d
+	WORD $0x4e821863 // uzp1 v3.4s, v3.4s, v2.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F8
-	FMOVQ F14, 224(R2)
-	FMOVQ 32(R7), F14
-	FMOVQ F17, 240(R2)
-	WORD $0x4ece3911 // zip1 v17.2d, v8.2d, v14.2d
-	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
-	FMOVQ 32(R8), F14
-	FMOVQ F18, 256(R2)
-	FMOVQ 32(R9), F18
-	FMOVQ F12, 272(R2)
-	WORD $0x4ed239cc // zip1 v12.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	WORD $0x4e8c1a32 // uzp1 v18.4s, v17.4s, v12.4s
-	WORD $0x4e8c5a31 // uzp2 v17.4s, v17.4s, v12.4s
-	WORD $0x4e8e190c // uzp1 v12.4s, v8.4s, v14.4s
-	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	WORD $0x4e32d6ce // fadd v14.4s, v22.4s, v18.4s
-	FMOVQ F22, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F18, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ F8, 160(R2)
-	WORD $0x6e2ddee8 // fmul v8.4s, v23.4s, v13.4s
-	FMOVQ F12, 288(R2)
-	WORD $0x6e2bdf4c // fmul v12.4s, v26.4s, v11.4s
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
-	FMOVQ F17, 304(R2)
-	WORD $0x6e2ddcb1 // fmul v17.4s, v5.4s, v13.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R7), F16
+	WORD $0x4ed03842 // zip1 v2.2d, v2.2d, v16.2d
+	FMOVQ 32(R8), F16
+	FMOVQ 32(R9), F22
+	WORD $0x4ed63a10 // zip1 v16.2d, v16.2d, v22.2d
+	WORD $0x4e901842 // uzp1 v2.4s, v2.4s, v16.4s
+	WORD $0x4e22d470 // fadd v16.4s, v3.4s, v2.4s
+	FMOVQ F3, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F2, 672(R10) // contacts.InverseB.Angular.Off.Z
+	WORD $0x6e2bdef6 // fmul v22.4s, v23.4s, v11.4s
+	WORD $0x6e2adf42 // fmul v2.4s, v26.4s, v10.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x6e29df42 // fmul v2.4s, v26.4s, v9.4s
+	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6e2adc8d // fmul v13.4s, v4.4s, v10.4s
+	WORD $0x6e29deeb // fmul v11.4s, v23.4s, v9.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x4e34d40b // fadd v11.4s, v0.4s, v20.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e35deaa // fmul v10.4s, v21.4s, v21.4s
+	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
+	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e3ed4a9 // fadd v9.4s, v5.4s, v30.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
+	WORD $0x6e3cdf8c // fmul v12.4s, v28.4s, v28.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e38d5c9 // fadd v9.4s, v14.4s, v24.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FMOVQ 80(R3), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 96(R3), F10
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x6e3adf6a // fmul v10.4s, v27.4s, v26.4s
+	WORD $0x6e37de6b // fmul v11.4s, v19.4s, v23.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e24de6b // fmul v11.4s, v19.4s, v4.4s
+	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
+	WORD $0x6e24df6f // fmul v15.4s, v27.4s, v4.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e2adc0f // fmul v15.4s, v0.4s, v10.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdc60 // fmul v0.4s, v3.4s, v11.4s
+	WORD $0x6e2cdff5 // fmul v21.4s, v31.4s, v12.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e2adc60 // fmul v0.4s, v3.4s, v10.4s
+	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
+	FMOVQ 320(R10), F20
+	WORD $0x6e2cde83 // fmul v3.4s, v20.4s, v12.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e2adfe3 // fmul v3.4s, v31.4s, v10.4s
+	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e2cde9f // fmul v31.4s, v20.4s, v12.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	WORD $0x6e3adcf5 // fmul v21.4s, v7.4s, v26.4s
+	WORD $0x6e37df9f // fmul v31.4s, v28.4s, v23.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x6e24df9f // fmul v31.4s, v28.4s, v4.4s
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
+	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
+	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x6e35dca6 // fmul v6.4s, v5.4s, v21.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e3fdca7 // fmul v7.4s, v5.4s, v31.4s
+	FMOVQ 640(R10), F20
+	WORD $0x6e3cde93 // fmul v19.4s, v20.4s, v28.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4e34d40d // fadd v13.4s, v0.4s, v20.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e35deab // fmul v11.4s, v21.4s, v21.4s
-	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
-	FMOVQ F2, 320(R2)
-	WORD $0x6e33de62 // fmul v2.4s, v19.4s, v19.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e3ed422 // fadd v2.4s, v1.4s, v30.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x6e3cdf83 // fmul v3.4s, v28.4s, v28.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e38d542 // fadd v2.4s, v10.4s, v24.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	FMOVQ 80(R3), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 96(R3), F3
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e3adf63 // fmul v3.4s, v27.4s, v26.4s
-	WORD $0x6e37de69 // fmul v9.4s, v19.4s, v23.4s
+	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
+	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e3cdfc5 // fmul v5.4s, v30.4s, v28.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x6e35de85 // fmul v5.4s, v20.4s, v21.4s
+	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
+	FMOVQ 576(R10), F30
+	WORD $0x6e3cdfd4 // fmul v20.4s, v30.4s, v28.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e26d5f3 // fadd v19.4s, v15.4s, v6.4s
+	WORD $0x4e27d414 // fadd v20.4s, v0.4s, v7.4s
+	WORD $0x4e25d47e // fadd v30.4s, v3.4s, v5.4s
+	WORD $0x6e24dddb // fmul v27.4s, v14.4s, v4.4s
+	FMOVQ F14, 272(R2)
+	WORD $0x6e37df0e // fmul v14.4s, v24.4s, v23.4s
+	FMOVQ F24, 128(R2)
+	WORD $0x6e3adf38 // fmul v24.4s, v25.4s, v26.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6e25de69 // fmul v9.4s, v19.4s, v5.4s
-	WORD $0x6e3adeab // fmul v11.4s, v21.4s, v26.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e37deab // fmul v11.4s, v21.4s, v23.4s
-	WORD $0x6e25df6d // fmul v13.4s, v27.4s, v5.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
-	WORD $0x6e29dec0 // fmul v0.4s, v22.4s, v9.4s
-	WORD $0x6e2bdff5 // fmul v21.4s, v31.4s, v11.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
-	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
-	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e23dff4 // fmul v20.4s, v31.4s, v3.4s
-	WORD $0x6e29dc95 // fmul v21.4s, v4.4s, v9.4s
-	WORD $0x6e2bdde4 // fmul v4.4s, v15.4s, v11.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
-	WORD $0x6e37df95 // fmul v21.4s, v28.4s, v23.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x6e25df95 // fmul v21.4s, v28.4s, v5.4s
-	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
+	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e20de63 // fmul v3.4s, v19.4s, v0.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e25de86 // fmul v6.4s, v20.4s, v5.4s
+	FMOVQ 864(R10), F7
+	WORD $0x6e27dfca // fmul v10.4s, v30.4s, v7.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
+	WORD $0x6e20dfa6 // fmul v6.4s, v29.4s, v0.4s
+	WORD $0x6e25de0a // fmul v10.4s, v16.4s, v5.4s
+	WORD $0x6e27de4b // fmul v11.4s, v18.4s, v7.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e20de0a // fmul v10.4s, v16.4s, v0.4s
+	WORD $0x6e25dd0b // fmul v11.4s, v8.4s, v5.4s
+	WORD $0x6e27dc2c // fmul v12.4s, v1.4s, v7.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6e20de4b // fmul v11.4s, v18.4s, v0.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
-	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e35de41 // fmul v1.4s, v18.4s, v21.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e3cdcef // fmul v15.4s, v7.4s, v28.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e24de41 // fmul v1.4s, v18.4s, v4.4s
-	WORD $0x6e35dfcf // fmul v15.4s, v30.4s, v21.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e3cdfd2 // fmul v18.4s, v30.4s, v28.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e24dcef // fmul v15.4s, v7.4s, v4.4s
-	WORD $0x6e35dfd2 // fmul v18.4s, v30.4s, v21.4s
-	FMOVQ 576(R10), F30
-	WORD $0x6e3cdfc7 // fmul v7.4s, v30.4s, v28.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e26d5a7 // fadd v7.4s, v13.4s, v6.4s
-	WORD $0x4e21d412 // fadd v18.4s, v0.4s, v1.4s
-	WORD $0x4e2fd69e // fadd v30.4s, v20.4s, v15.4s
-	WORD $0x6e25dd5f // fmul v31.4s, v10.4s, v5.4s
-	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
-	WORD $0x6e3adf33 // fmul v19.4s, v25.4s, v26.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e25dc2c // fmul v12.4s, v1.4s, v5.4s
+	WORD $0x6e27de2e // fmul v14.4s, v17.4s, v7.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x6e20dccc // fmul v12.4s, v6.4s, v0.4s
+	WORD $0x6e25dd4e // fmul v14.4s, v10.4s, v5.4s
+	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e36dfaa // fmul v10.4s, v29.4s, v22.4s
+	WORD $0x6e22de0b // fmul v11.4s, v16.4s, v2.4s
+	WORD $0x6e2dde4e // fmul v14.4s, v18.4s, v13.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e36de0b // fmul v11.4s, v16.4s, v22.4s
+	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
+	WORD $0x6e2ddc2f // fmul v15.4s, v1.4s, v13.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e36de4e // fmul v14.4s, v18.4s, v22.4s
+	WORD $0x6e22dc2f // fmul v15.4s, v1.4s, v2.4s
+	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
-	FMOVQ 832(R10), F3
-	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e26dfc9 // fmul v9.4s, v30.4s, v6.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
-	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 1376(R10), F11
+	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
+	WORD $0x6e2bdd8f // fmul v15.4s, v12.4s, v11.4s
+	WORD $0x6e2bdcd4 // fmul v20.4s, v6.4s, v11.4s
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	WORD $0x4e2fd46f // fadd v15.4s, v3.4s, v15.4s
+	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
+	FMOVQ 1408(R10), F21
+	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e35dcdc // fmul v28.4s, v6.4s, v21.4s
+	WORD $0x6e35dd5e // fmul v30.4s, v10.4s, v21.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 1536(R10), F15
+	WORD $0x6e2fdc78 // fmul v24.4s, v3.4s, v15.4s
+	WORD $0x6e2fdd9c // fmul v28.4s, v12.4s, v15.4s
+	WORD $0x6e2fdcde // fmul v30.4s, v6.4s, v15.4s
+	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
+	WORD $0x4e3cd47c // fadd v28.4s, v3.4s, v28.4s
+	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de0b // fmul v11.4s, v16.4s, v6.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x6e20ddc9 // fmul v9.4s, v14.4s, v0.4s
-	FMOVQ 320(R2), F11
-	WORD $0x6e23dd6d // fmul v13.4s, v11.4s, v3.4s
-	FMOVQ 272(R2), F15
-	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x6e20de0d // fmul v13.4s, v16.4s, v0.4s
-	WORD $0x6e23ddf2 // fmul v18.4s, v15.4s, v3.4s
-	FMOVQ 208(R2), F19
-	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e20dc92 // fmul v18.4s, v4.4s, v0.4s
-	WORD $0x6e23dd34 // fmul v20.4s, v9.4s, v3.4s
-	WORD $0x6e26ddb5 // fmul v21.4s, v13.4s, v6.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e28dfa9 // fmul v9.4s, v29.4s, v8.4s
-	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
-	WORD $0x6e31de14 // fmul v20.4s, v16.4s, v17.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 1568(R10), F31
+	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
+	WORD $0x6e3fdd45 // fmul v5.4s, v10.4s, v31.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
+	WORD $0x6e3cdde5 // fmul v5.4s, v15.4s, v28.4s
+	WORD $0x6e3edfe7 // fmul v7.4s, v31.4s, v30.4s
+	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
+	WORD $0x6ea9e5d4 // fcmgt v20.4s, v14.4s, v9.4s
+	FMOVQ 48(R3), F0
+	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5d7 // fcmgt v23.4s, v14.4s, v0.4s
+	WORD $0x6e601dd7 // bsl v23.16b, v14.16b, v0.16b
+	FMOVQ 16(R3), F14
+	WORD $0x6e37fdd7 // fdiv v23.4s, v14.4s, v23.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6ea9e4a7 // fcmgt v7.4s, v5.4s, v9.4s
+	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
+	FMOVQ F13, 144(R2)
+	WORD $0x6ea0e4ad // fcmgt v13.4s, v5.4s, v0.4s
+	WORD $0x6e601cad // bsl v13.16b, v5.16b, v0.16b
+	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
+	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
+	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	FMOVQ F24, 1088(R10) // contacts.Coupling[0]
+	FMOVQ 1696(R10), F5
+	WORD $0x6e25dc78 // fmul v24.4s, v3.4s, v5.4s
+	WORD $0x6e25dd9c // fmul v28.4s, v12.4s, v5.4s
+	WORD $0x6e25dcde // fmul v30.4s, v6.4s, v5.4s
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e28ddcd // fmul v13.4s, v14.4s, v8.4s
-	WORD $0x6e2cdd74 // fmul v20.4s, v11.4s, v12.4s
-	WORD $0x6e31ddf5 // fmul v21.4s, v15.4s, v17.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e28de14 // fmul v20.4s, v16.4s, v8.4s
-	WORD $0x6e2cddf5 // fmul v21.4s, v15.4s, v12.4s
-	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 1376(R10), F13
-	WORD $0x6e2ddc34 // fmul v20.4s, v1.4s, v13.4s
-	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
-	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
-	WORD $0x4e34d7f4 // fadd v20.4s, v31.4s, v20.4s
-	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
-	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
-	FMOVQ 1408(R10), F28
-	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
-	WORD $0x6e3cdc9b // fmul v27.4s, v4.4s, v28.4s
-	WORD $0x6e3cdd26 // fmul v6.4s, v9.4s, v28.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
+	WORD $0x4e3cd47c // fadd v28.4s, v3.4s, v28.4s
+	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
+	FMOVQ F2, 160(R2)
+	FMOVQ 1728(R10), F2
+	FMOVQ F22, 112(R2)
+	WORD $0x6e22de76 // fmul v22.4s, v19.4s, v2.4s
+	FMOVQ F25, 192(R2)
+	WORD $0x6e22dcd9 // fmul v25.4s, v6.4s, v2.4s
+	FMOVQ F17, 288(R2)
+	WORD $0x6e22dd51 // fmul v17.4s, v10.4s, v2.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x6e3cdcb1 // fmul v17.4s, v5.4s, v28.4s
+	WORD $0x6e3edc56 // fmul v22.4s, v2.4s, v30.4s
+	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6ea9e636 // fcmgt v22.4s, v17.4s, v9.4s
+	WORD $0x6ea0e639 // fcmgt v25.4s, v17.4s, v0.4s
+	WORD $0x6ea0e622 // fcmgt v2.4s, v17.4s, v0.4s
+	WORD $0x6e601e22 // bsl v2.16b, v17.16b, v0.16b
+	WORD $0x6e22fdc2 // fdiv v2.4s, v14.4s, v2.4s
+	WORD $0x6e3cdd71 // fmul v17.4s, v11.4s, v28.4s
+	WORD $0x6e3edea5 // fmul v5.4s, v21.4s, v30.4s
+	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	FMOVQ F17, 1120(R10) // contacts.Coupling[1]
+	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6e651efa // bsl v26.16b, v23.16b, v5.16b
+	WORD $0x6e651da4 // bsl v4.16b, v13.16b, v5.16b
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
-	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 1536(R10), F6
-	WORD $0x6e26dc35 // fmul v21.4s, v1.4s, v6.4s
-	WORD $0x6e26de5b // fmul v27.4s, v18.4s, v6.4s
-	WORD $0x6e26dc9e // fmul v30.4s, v4.4s, v6.4s
-	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
-	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
-	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
-	FMOVQ 1568(R10), F3
-	WORD $0x6e23dce0 // fmul v0.4s, v7.4s, v3.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e23dc96 // fmul v22.4s, v4.4s, v3.4s
-	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	WORD $0x6e3bdcc0 // fmul v0.4s, v6.4s, v27.4s
-	WORD $0x6e3edc73 // fmul v19.4s, v3.4s, v30.4s
-	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
-	WORD $0x6ea2e696 // fcmgt v22.4s, v20.4s, v2.4s
-	FMOVQ F17, 336(R2)
-	FMOVQ 48(R3), F17
-	FMOVQ F12, 352(R2)
-	WORD $0x6eb1e68c // fcmgt v12.4s, v20.4s, v17.4s
-	FMOVQ F8, 368(R2)
-	WORD $0x6eb1e688 // fcmgt v8.4s, v20.4s, v17.4s
-	WORD $0x6e711e88 // bsl v8.16b, v20.16b, v17.16b
-	FMOVQ 16(R3), F20
-	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x6ea2e413 // fcmgt v19.4s, v0.4s, v2.4s
-	WORD $0x6eb1e40f // fcmgt v15.4s, v0.4s, v17.4s
+	WORD $0x6e651f54 // bsl v20.16b, v26.16b, v5.16b
+	FMOVQ F20, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e651c87 // bsl v7.16b, v4.16b, v5.16b
+	FMOVQ F7, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	FMOVQ F24, 1152(R10) // contacts.Coupling[2]
+	FMOVQ 1856(R10), F4
+	WORD $0x6e24dc67 // fmul v7.4s, v3.4s, v4.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e24dccd // fmul v13.4s, v6.4s, v4.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	FMOVQ 1888(R10), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
+	WORD $0x6e2ddcea // fmul v10.4s, v7.4s, v13.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6ea9e4c9 // fcmgt v9.4s, v6.4s, v9.4s
+	WORD $0x6e651c59 // bsl v25.16b, v2.16b, v5.16b
+	WORD $0x6ea0e4c2 // fcmgt v2.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4ca // fcmgt v10.4s, v6.4s, v0.4s
+	WORD $0x6e601cca // bsl v10.16b, v6.16b, v0.16b
+	WORD $0x6e651f36 // bsl v22.16b, v25.16b, v5.16b
+	FMOVQ F22, 1600(R10) // contacts.Points[2].Mass
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb1e40b // fcmgt v11.4s, v0.4s, v17.4s
-	WORD $0x6e711c0b // bsl v11.16b, v0.16b, v17.16b
-	WORD $0x6e2bfe8b // fdiv v11.4s, v20.4s, v11.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ F21, 1088(R10) // contacts.Coupling[0]
-	FMOVQ 1696(R10), F0
-	WORD $0x6e20dc35 // fmul v21.4s, v1.4s, v0.4s
-	WORD $0x6e20de5b // fmul v27.4s, v18.4s, v0.4s
-	WORD $0x6e20dc9e // fmul v30.4s, v4.4s, v0.4s
-	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
-	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
-	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
-	FMOVQ 1728(R10), F26
-	WORD $0x6e3adcf7 // fmul v23.4s, v7.4s, v26.4s
-	WORD $0x6e3adc85 // fmul v5.4s, v4.4s, v26.4s
-	FMOVQ F25, 384(R2)
-	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x6e3bdc05 // fmul v5.4s, v0.4s, v27.4s
-	WORD $0x6e3edf57 // fmul v23.4s, v26.4s, v30.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6ea2e4b7 // fcmgt v23.4s, v5.4s, v2.4s
-	WORD $0x6eb1e4b9 // fcmgt v25.4s, v5.4s, v17.4s
-	WORD $0x6eb1e4ba // fcmgt v26.4s, v5.4s, v17.4s
-	WORD $0x6e711cba // bsl v26.16b, v5.16b, v17.16b
-	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
+	WORD $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
+	WORD $0x6e23dd66 // fmul v6.4s, v11.4s, v3.4s
+	WORD $0x6e2ddeac // fmul v12.4s, v21.4s, v13.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ F6, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
+	WORD $0x6e2ddfec // fmul v12.4s, v31.4s, v13.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ F6, 1216(R10) // contacts.Coupling[4]
+	FMOVQ 1696(R10), F6
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	FMOVQ 1728(R10), F12
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	FMOVQ F27, 1248(R10) // contacts.Coupling[5]
+	FMOVQ 704(R10), F3
+	WORD $0x6e23dfad // fmul v13.4s, v29.4s, v3.4s
+	FMOVQ 736(R10), F17
+	WORD $0x6e31de13 // fmul v19.4s, v16.4s, v17.4s
+	FMOVQ 768(R10), F20
+	WORD $0x6e34de56 // fmul v22.4s, v18.4s, v20.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e31dd13 // fmul v19.4s, v8.4s, v17.4s
+	WORD $0x6e34dc36 // fmul v22.4s, v1.4s, v20.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
 	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdda5 // fmul v5.4s, v13.4s, v27.4s
-	WORD $0x6e3edf80 // fmul v0.4s, v28.4s, v30.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ F5, 1120(R10) // contacts.Coupling[1]
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
-	FMOVQ 0(R3), F0
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x6e601d6f // bsl v15.16b, v11.16b, v0.16b
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e601d96 // bsl v22.16b, v12.16b, v0.16b
-	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e601df3 // bsl v19.16b, v15.16b, v0.16b
-	FMOVQ F19, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	FMOVQ F21, 1152(R10) // contacts.Coupling[2]
-	FMOVQ 1856(R10), F5
-	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
-	FMOVQ 1888(R10), F8
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	FMOVQ 288(R2), F19
+	WORD $0x6e34de76 // fmul v22.4s, v19.4s, v20.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e651d42 // bsl v2.16b, v10.16b, v5.16b
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
+	FMOVQ F9, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
+	WORD $0x6ea0e5a2 // fcmgt v2.4s, v13.4s, v0.4s
+	WORD $0x6e601da2 // bsl v2.16b, v13.16b, v0.16b
+	WORD $0x6e22fdc2 // fdiv v2.4s, v14.4s, v2.4s
+	WORD $0x6ea8e7a9 // fcmgt v9.4s, v29.4s, v8.4s
+	WORD $0x6e681fa9 // bsl v9.16b, v29.16b, v8.16b
+	WORD $0x6eb3e528 // fcmgt v8.4s, v9.4s, v19.4s
+	WORD $0x6e731d28 // bsl v8.16b, v9.16b, v19.16b
+	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
+	WORD $0x6ea0e50a // fcmgt v10.4s, v8.4s, v0.4s
+	WORD $0x6e601d0a // bsl v10.16b, v8.16b, v0.16b
+	WORD $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
+	WORD $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
+	FMOVQ F9, 2464(R10) // contacts.RollMass
+	FMOVQ 272(R2), F8
+	FMOVQ 800(R10), F9
+	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
+	FMOVQ 128(R2), F13
+	FMOVQ 832(R10), F16
+	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
+	FMOVQ 192(R2), F19
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
+	WORD $0x6e29dd58 // fmul v24.4s, v10.4s, v9.4s
+	WORD $0x6e30de59 // fmul v25.4s, v18.4s, v16.4s
 	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
-	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	WORD $0x6e601f59 // bsl v25.16b, v26.16b, v0.16b
-	WORD $0x6eb1e487 // fcmgt v7.4s, v4.4s, v17.4s
-	WORD $0x6eb1e489 // fcmgt v9.4s, v4.4s, v17.4s
-	WORD $0x6e711c89 // bsl v9.16b, v4.16b, v17.16b
-	WORD $0x6e601f37 // bsl v23.16b, v25.16b, v0.16b
-	FMOVQ F23, 1600(R10) // contacts.Points[2].Mass
-	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
-	WORD $0x6e21dda4 // fmul v4.4s, v13.4s, v1.4s
-	WORD $0x6e2bdf8c // fmul v12.4s, v28.4s, v11.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 1184(R10) // contacts.Coupling[3]
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 1216(R10) // contacts.Coupling[4]
-	FMOVQ 1696(R10), F4
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 1728(R10), F12
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	FMOVQ F31, 1248(R10) // contacts.Coupling[5]
+	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 928(R10), F25
+	WORD $0x6e36df3a // fmul v26.4s, v25.4s, v22.4s
+	FMOVQ 960(R10), F27
+	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
+	FMOVQ 896(R10), F29
+	WORD $0x6e36dfbe // fmul v30.4s, v29.4s, v22.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x6e29df2e // fmul v14.4s, v25.4s, v9.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	FMOVQ 224(R10), F14
+	WORD $0x6e3addc0 // fmul v0.4s, v14.4s, v26.4s
+	FMOVQ 384(R10), F7
+	WORD $0x6e3cdce4 // fmul v4.4s, v7.4s, v28.4s
+	FMOVQ 352(R10), F12
+	WORD $0x6e3edd86 // fmul v6.4s, v12.4s, v30.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
+	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
+	FMOVQ F1, 2208(R10) // contacts.TwistMass
+	FMOVQ 256(R10), F1
+	WORD $0x6e3cdc22 // fmul v2.4s, v1.4s, v28.4s
+	FMOVQ 320(R10), F6
+	WORD $0x6e3edcc5 // fmul v5.4s, v6.4s, v30.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x6e3add82 // fmul v2.4s, v12.4s, v26.4s
+	WORD $0x6e3cdcc5 // fmul v5.4s, v6.4s, v28.4s
+	FMOVQ 288(R10), F31
+	WORD $0x6e3edfef // fmul v15.4s, v31.4s, v30.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 704(R10), F1
-	WORD $0x6e21dfab // fmul v11.4s, v29.4s, v1.4s
-	FMOVQ 736(R10), F15
-	WORD $0x6e2fddd2 // fmul v18.4s, v14.4s, v15.4s
-	FMOVQ 768(R10), F19
-	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
-	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ 320(R2), F18
-	WORD $0x6e2fde55 // fmul v21.4s, v18.4s, v15.4s
-	FMOVQ 272(R2), F22
-	WORD $0x6e33ded7 // fmul v23.4s, v22.4s, v19.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
-	FMOVQ 208(R2), F21
-	WORD $0x6e33deb7 // fmul v23.4s, v21.4s, v19.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
-	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
-	FMOVQ F2, 1760(R10) // contacts.Points[3].Mass
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x6eb1e562 // fcmgt v2.4s, v11.4s, v17.4s
-	WORD $0x6eb1e567 // fcmgt v7.4s, v11.4s, v17.4s
-	WORD $0x6e711d67 // bsl v7.16b, v11.16b, v17.16b
-	WORD $0x6e27fe87 // fdiv v7.4s, v20.4s, v7.4s
-	WORD $0x6eb2e7a9 // fcmgt v9.4s, v29.4s, v18.4s
-	WORD $0x6e721fa9 // bsl v9.16b, v29.16b, v18.16b
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x6e3edc5e // fmul v30.4s, v2.4s, v30.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	FMOVQ 1024(R10), F5
+	WORD $0x6e36dcaf // fmul v15.4s, v5.4s, v22.4s
+	FMOVQ 1056(R10), F28
+	WORD $0x6e30df9e // fmul v30.4s, v28.4s, v16.4s
+	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
+	WORD $0x6e29df9e // fmul v30.4s, v28.4s, v9.4s
+	FMOVQ 992(R10), F21
+	WORD $0x6e36deab // fmul v11.4s, v21.4s, v22.4s
+	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
+	WORD $0x6e30deab // fmul v11.4s, v21.4s, v16.4s
+	WORD $0x6e29dcb6 // fmul v22.4s, v5.4s, v9.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	FMOVQ 512(R10), F22
+	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
+	FMOVQ 672(R10), F9
+	WORD $0x6e3edd34 // fmul v20.4s, v9.4s, v30.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e2bde23 // fmul v3.4s, v17.4s, v11.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x6e2fdd23 // fmul v3.4s, v9.4s, v15.4s
+	FMOVQ 544(R10), F20
+	WORD $0x6e3ede89 // fmul v9.4s, v20.4s, v30.4s
+	FMOVQ 608(R10), F20
+	WORD $0x6e2bde96 // fmul v22.4s, v20.4s, v11.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6e2fde29 // fmul v9.4s, v17.4s, v15.4s
+	WORD $0x6e3ede96 // fmul v22.4s, v20.4s, v30.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb5e52b // fcmgt v11.4s, v9.4s, v21.4s
-	WORD $0x6e751d2b // bsl v11.16b, v9.16b, v21.16b
-	WORD $0x6eb1e569 // fcmgt v9.4s, v11.4s, v17.4s
-	WORD $0x6eb1e56e // fcmgt v14.4s, v11.4s, v17.4s
-	WORD $0x6e711d6e // bsl v14.16b, v11.16b, v17.16b
-	WORD $0x6e2efe8e // fdiv v14.4s, v20.4s, v14.4s
-	WORD $0x6e601dc9 // bsl v9.16b, v14.16b, v0.16b
-	FMOVQ F9, 2528(R10) // contacts.RollMass
-	FMOVQ 800(R10), F9
-	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e2edf10 // fmul v16.4s, v24.4s, v14.4s
-	FMOVQ 384(R2), F18
-	FMOVQ 864(R10), F21
-	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
-	WORD $0x6e29dd77 // fmul v23.4s, v11.4s, v9.4s
-	WORD $0x6e2ede19 // fmul v25.4s, v16.4s, v14.4s
-	WORD $0x6e35deda // fmul v26.4s, v22.4s, v21.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 928(R10), F25
-	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
-	FMOVQ 960(R10), F27
-	WORD $0x6e2edf7d // fmul v29.4s, v27.4s, v14.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
-	FMOVQ 896(R10), F30
-	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
-	WORD $0x6e29df34 // fmul v20.4s, v25.4s, v9.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	FMOVQ 224(R10), F20
-	WORD $0x6e3ade91 // fmul v17.4s, v20.4s, v26.4s
-	FMOVQ 384(R10), F8
-	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e3fdd84 // fmul v4.4s, v12.4s, v31.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	FMOVQ 576(R10), F20
+	WORD $0x6e2bde91 // fmul v17.4s, v20.4s, v11.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
+	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 112(R2), F11
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	FMOVQ 160(R2), F15
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	FMOVQ 144(R2), F17
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e31df2d // fmul v13.4s, v25.4s, v17.4s
+	WORD $0x6e2fdf73 // fmul v19.4s, v27.4s, v15.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x6e31dfb6 // fmul v22.4s, v29.4s, v17.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6e2fdfb6 // fmul v22.4s, v29.4s, v15.4s
+	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x6e3add04 // fmul v4.4s, v8.4s, v26.4s
-	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
-	FMOVQ F2, 2208(R10) // contacts.TwistMass
-	FMOVQ 256(R10), F2
-	WORD $0x6e3ddc45 // fmul v5.4s, v2.4s, v29.4s
-	FMOVQ 320(R10), F7
-	WORD $0x6e3fdce3 // fmul v3.4s, v7.4s, v31.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e3add83 // fmul v3.4s, v12.4s, v26.4s
-	WORD $0x6e3ddce5 // fmul v5.4s, v7.4s, v29.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e3fdcdc // fmul v28.4s, v6.4s, v31.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
-	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 1024(R10), F5
-	WORD $0x6e35dcbc // fmul v28.4s, v5.4s, v21.4s
-	FMOVQ 1056(R10), F29
-	WORD $0x6e2edfbf // fmul v31.4s, v29.4s, v14.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e29dfbf // fmul v31.4s, v29.4s, v9.4s
-	FMOVQ 992(R10), F13
-	WORD $0x6e35dda0 // fmul v0.4s, v13.4s, v21.4s
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	WORD $0x6e2edda0 // fmul v0.4s, v13.4s, v14.4s
-	WORD $0x6e29dcb5 // fmul v21.4s, v5.4s, v9.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x6e2dddda // fmul v26.4s, v14.4s, v13.4s
+	WORD $0x6e33dcfe // fmul v30.4s, v7.4s, v19.4s
+	WORD $0x6e36dd8e // fmul v14.4s, v12.4s, v22.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
+	WORD $0x6e33dc3e // fmul v30.4s, v1.4s, v19.4s
+	WORD $0x6e36dcc1 // fmul v1.4s, v6.4s, v22.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
+	WORD $0x6e33dcde // fmul v30.4s, v6.4s, v19.4s
+	WORD $0x6e36dfe6 // fmul v6.4s, v31.4s, v22.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x6e31dca1 // fmul v1.4s, v5.4s, v17.4s
+	WORD $0x6e2fdf86 // fmul v6.4s, v28.4s, v15.4s
+	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6e2bdf86 // fmul v6.4s, v28.4s, v11.4s
+	WORD $0x6e31deae // fmul v14.4s, v21.4s, v17.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x6e2fdeae // fmul v14.4s, v21.4s, v15.4s
+	WORD $0x6e2bdcbe // fmul v30.4s, v5.4s, v11.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 512(R10), F21
-	WORD $0x6e3cdeae // fmul v14.4s, v21.4s, v28.4s
-	FMOVQ 672(R10), F9
-	WORD $0x6e3fdd33 // fmul v19.4s, v9.4s, v31.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e20dde1 // fmul v1.4s, v15.4s, v0.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x6e3cdd21 // fmul v1.4s, v9.4s, v28.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e3fde69 // fmul v9.4s, v19.4s, v31.4s
-	FMOVQ 608(R10), F19
-	WORD $0x6e20de75 // fmul v21.4s, v19.4s, v0.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6e3cdde9 // fmul v9.4s, v15.4s, v28.4s
-	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
-	FMOVQ 576(R10), F19
-	WORD $0x6e20de6f // fmul v15.4s, v19.4s, v0.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x6e3cdddc // fmul v28.4s, v14.4s, v28.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 368(R2), F0
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 352(R2), F15
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	FMOVQ 336(R2), F21
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
+	FMOVQ 512(R10), F30
+	WORD $0x6e21dfdf // fmul v31.4s, v30.4s, v1.4s
+	FMOVQ 672(R10), F30
+	WORD $0x6e26dfcc // fmul v12.4s, v30.4s, v6.4s
+	FMOVQ 640(R10), F7
+	WORD $0x6e2edcfd // fmul v29.4s, v7.4s, v14.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x6e21dfcc // fmul v12.4s, v30.4s, v1.4s
+	FMOVQ 544(R10), F29
+	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
+	FMOVQ 608(R10), F29
+	WORD $0x6e2edfb9 // fmul v25.4s, v29.4s, v14.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x6e21dcf9 // fmul v25.4s, v7.4s, v1.4s
+	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
+	WORD $0x6e2ede9d // fmul v29.4s, v20.4s, v14.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	WORD $0x6e35df32 // fmul v18.4s, v25.4s, v21.4s
-	WORD $0x6e2fdf78 // fmul v24.4s, v27.4s, v15.4s
-	WORD $0x4eb8d652 // fsub v18.4s, v18.4s, v24.4s
-	WORD $0x6e20df78 // fmul v24.4s, v27.4s, v0.4s
-	WORD $0x6e35dfda // fmul v26.4s, v30.4s, v21.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e2fdfda // fmul v26.4s, v30.4s, v15.4s
-	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e32de9c // fmul v28.4s, v20.4s, v18.4s
-	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
-	WORD $0x6e3add94 // fmul v20.4s, v12.4s, v26.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x6e32dd14 // fmul v20.4s, v8.4s, v18.4s
-	WORD $0x6e38dc5f // fmul v31.4s, v2.4s, v24.4s
-	WORD $0x6e3adce2 // fmul v2.4s, v7.4s, v26.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x6e32dd82 // fmul v2.4s, v12.4s, v18.4s
-	WORD $0x6e38dcff // fmul v31.4s, v7.4s, v24.4s
-	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	ADD $7552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x6e35dca2 // fmul v2.4s, v5.4s, v21.4s
-	WORD $0x6e2fdfa7 // fmul v7.4s, v29.4s, v15.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6e20dfa7 // fmul v7.4s, v29.4s, v0.4s
-	WORD $0x6e35ddb4 // fmul v20.4s, v13.4s, v21.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e2fddb4 // fmul v20.4s, v13.4s, v15.4s
-	WORD $0x6e20dcbf // fmul v31.4s, v5.4s, v0.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e22dfe6 // fmul v6.4s, v31.4s, v2.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e27dfec // fmul v12.4s, v31.4s, v7.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	WORD $0x6e22dfec // fmul v12.4s, v31.4s, v2.4s
-	FMOVQ 544(R10), F30
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e22dd19 // fmul v25.4s, v8.4s, v2.4s
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	WORD $0x6e34de7e // fmul v30.4s, v19.4s, v20.4s
-	ADD $7616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e2ad6e1 // fadd v1.4s, v23.4s, v10.4s
-	ADD $7680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R3), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e2bdd62 // fmul v2.4s, v11.4s, v11.4s
-	FMOVQ 256(R2), F3
-	FMOVQ 304(R2), F4
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 240(R2), F4
-	FMOVQ 288(R2), F6
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	FMOVQ 224(R2), F6
-	FMOVQ 160(R2), F7
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	FMOVQ 704(R10), F7
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 736(R10), F9
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 768(R10), F12
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea1d6e4 // fsub v4.4s, v23.4s, v1.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	FMOVQ 0(R3), F6
-	WORD $0x6ea6e46e // fcmgt v14.4s, v3.4s, v6.4s
-	WORD $0x6e661c6e // bsl v14.16b, v3.16b, v6.16b
-	FMOVQ F14, 2368(R10) // contacts.Closing
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e28d700 // fadd v0.4s, v24.4s, v8.4s
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e2add41 // fmul v1.4s, v10.4s, v10.4s
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F14
-	WORD $0x4ece3870 // zip1 v16.2d, v3.2d, v14.2d
-	WORD $0x4ece7863 // zip2 v3.2d, v3.2d, v14.2d
-	FMOVQ 48(R8), F14
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139d2 // zip1 v18.2d, v14.2d, v17.2d
-	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8e1863 // uzp1 v3.4s, v3.4s, v14.4s
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R8), F3
+	FMOVQ 48(R9), F6
+	WORD $0x4ec63869 // zip1 v9.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e891886 // uzp1 v6.4s, v4.4s, v9.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F14
-	FMOVQ 48(R7), F18
-	WORD $0x4ed239d4 // zip1 v20.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	FMOVQ 48(R8), F18
-	FMOVQ 48(R9), F22
-	WORD $0x4ed63a58 // zip1 v24.2d, v18.2d, v22.2d
-	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
-	WORD $0x4e981a96 // uzp1 v22.4s, v20.4s, v24.4s
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	WORD $0x4e9219ce // uzp1 v14.4s, v14.4s, v18.4s
-	WORD $0x4eb6d632 // fsub v18.4s, v17.4s, v22.4s
-	WORD $0x4eb4d618 // fsub v24.4s, v16.4s, v20.4s
-	WORD $0x4eaed479 // fsub v25.4s, v3.4s, v14.4s
-	WORD $0x6e3dde1a // fmul v26.4s, v16.4s, v29.4s
-	WORD $0x6e25dc7c // fmul v28.4s, v3.4s, v5.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e3dde3c // fmul v28.4s, v17.4s, v29.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	ADD $7744, R10, R0
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R7), F9
+	WORD $0x4ec9386c // zip1 v12.2d, v3.2d, v9.2d
+	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F13
+	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
+	WORD $0x4eadd4c9 // fsub v9.4s, v6.4s, v13.4s
+	WORD $0x4eacd48e // fsub v14.4s, v4.4s, v12.4s
+	WORD $0x4ea3d450 // fsub v16.4s, v2.4s, v3.4s
+	WORD $0x6e3cdc92 // fmul v18.4s, v4.4s, v28.4s
+	WORD $0x6e25dc53 // fmul v19.4s, v2.4s, v5.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x4ea0d713 // fsub v19.4s, v24.4s, v0.4s
+	WORD $0x6e3cdcd6 // fmul v22.4s, v6.4s, v28.4s
+	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F16
-	FMOVQ 32(R7), F28
-	WORD $0x4edc3a1e // zip1 v30.2d, v16.2d, v28.2d
-	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
-	FMOVQ 32(R8), F28
-	FMOVQ 32(R9), F31
-	WORD $0x4edf3b93 // zip1 v19.2d, v28.2d, v31.2d
-	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	WORD $0x4e931bdf // uzp1 v31.4s, v30.4s, v19.4s
-	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
-	WORD $0x4e9c1a10 // uzp1 v16.4s, v16.4s, v28.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e3bde82 // fmul v2.4s, v20.4s, v27.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e23ddd1 // fmul v17.4s, v14.4s, v3.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	FMOVQ 896(R10), F17
-	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	WORD $0x6e3bded3 // fmul v19.4s, v22.4s, v27.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F22
+	WORD $0x4ed63897 // zip1 v23.2d, v4.2d, v22.2d
+	WORD $0x4ed67884 // zip2 v4.2d, v4.2d, v22.2d
+	FMOVQ 32(R8), F22
+	FMOVQ 32(R9), F25
+	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
+	WORD $0x4e9a1af9 // uzp1 v25.4s, v23.4s, v26.4s
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e961884 // uzp1 v4.4s, v4.4s, v22.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e3bdd82 // fmul v2.4s, v12.4s, v27.4s
+	FMOVQ 928(R10), F6
+	WORD $0x6e26dc72 // fmul v18.4s, v3.4s, v6.4s
+	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
+	FMOVQ 896(R10), F18
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e3bddb6 // fmul v22.4s, v13.4s, v27.4s
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F19
-	FMOVQ 32(R7), F20
-	WORD $0x4ed43a7a // zip1 v26.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F28
-	WORD $0x4edc3a88 // zip1 v8.2d, v20.2d, v28.2d
-	WORD $0x4edc7a94 // zip2 v20.2d, v20.2d, v28.2d
-	WORD $0x4e881b5c // uzp1 v28.4s, v26.4s, v8.4s
-	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
-	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
-	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	ADD $7808, R10, R0
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F12
+	WORD $0x4ecc3836 // zip1 v22.2d, v1.2d, v12.2d
+	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
+	FMOVQ 32(R8), F12
+	FMOVQ 32(R9), F26
+	WORD $0x4eda399d // zip1 v29.2d, v12.2d, v26.2d
+	WORD $0x4eda798c // zip2 v12.2d, v12.2d, v26.2d
+	WORD $0x4e9d1ada // uzp1 v26.4s, v22.4s, v29.4s
+	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
+	WORD $0x4e8c1821 // uzp1 v1.4s, v1.4s, v12.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 800(R10), F2
-	WORD $0x6e22de48 // fmul v8.4s, v18.4s, v2.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e2edf10 // fmul v16.4s, v24.4s, v14.4s
-	FMOVQ 864(R10), F19
-	WORD $0x6e33df34 // fmul v20.4s, v25.4s, v19.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ F8, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
-	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	FMOVQ F18, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F8
-	FMOVQ 1376(R10), F16
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	FMOVQ 1408(R10), F18
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	FMOVQ 1504(R10), F20
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 768(R10), F3
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	FMOVQ F25, 2240(R10) // contacts.Approach.Normal
+	FMOVQ 800(R10), F4
+	WORD $0x6e24dd2c // fmul v12.4s, v9.4s, v4.4s
+	FMOVQ 832(R10), F13
+	WORD $0x6e2dddd6 // fmul v22.4s, v14.4s, v13.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37de19 // fmul v25.4s, v16.4s, v23.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	FMOVQ F12, 2272(R10) // contacts.Approach.TiltS
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 2304(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F9
+	FMOVQ 1376(R10), F12
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	FMOVQ 1408(R10), F14
+	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
+	FMOVQ 1504(R10), F16
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVQ 1536(R10), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	FMOVQ 1568(R10), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 1664(R10), F20
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 1664(R10), F16
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVQ 1696(R10), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 1728(R10), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	FMOVQ 1824(R10), F20
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	ADD $7872, R10, R0
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 1728(R10), F22
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 1824(R10), F16
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	FMOVQ 1856(R10), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	FMOVQ 1888(R10), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x6e30dc54 // fmul v20.4s, v2.4s, v16.4s
-	WORD $0x6e30ddd6 // fmul v22.4s, v14.4s, v16.4s
-	WORD $0x6e30de70 // fmul v16.4s, v19.4s, v16.4s
-	WORD $0x6e32dc18 // fmul v24.4s, v0.4s, v18.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e32dde4 // fmul v4.4s, v15.4s, v18.4s
-	WORD $0x6e32deb2 // fmul v18.4s, v21.4s, v18.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e28dce4 // fmul v4.4s, v7.4s, v8.4s
-	WORD $0x6e28dd32 // fmul v18.4s, v9.4s, v8.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	FMOVQ 48(R3), F24
-	WORD $0x6eb8e439 // fcmgt v25.4s, v1.4s, v24.4s
-	WORD $0x6eb8e43a // fcmgt v26.4s, v1.4s, v24.4s
-	WORD $0x6e781c3a // bsl v26.16b, v1.16b, v24.16b
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e2cdc90 // fmul v16.4s, v4.4s, v12.4s
+	WORD $0x6e2cddb6 // fmul v22.4s, v13.4s, v12.4s
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x6e2edd79 // fmul v25.4s, v11.4s, v14.4s
+	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6e29dc2e // fmul v14.4s, v1.4s, v9.4s
+	WORD $0x6e29dc59 // fmul v25.4s, v2.4s, v9.4s
+	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F1
-	FMOVQ 64(R7), F24
-	WORD $0x4ed8383c // zip1 v28.2d, v1.2d, v24.2d
-	WORD $0x4ed87821 // zip2 v1.2d, v1.2d, v24.2d
-	FMOVQ 64(R8), F24
-	FMOVQ 64(R9), F30
-	WORD $0x4ede3b1f // zip1 v31.2d, v24.2d, v30.2d
-	WORD $0x4ede7b18 // zip2 v24.2d, v24.2d, v30.2d
-	WORD $0x4e9f1b9e // uzp1 v30.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e98183f // uzp1 v31.4s, v1.4s, v24.4s
-	WORD $0x4e985821 // uzp2 v1.4s, v1.4s, v24.4s
-	FMOVQ 176(R2), F24
-	WORD $0x6e3edf0d // fmul v13.4s, v24.4s, v30.4s
-	FMOVQ F1, 2176(R10) // contacts.Twist
-	FMOVQ 16(R3), F29
-	WORD $0x6e3affbd // fdiv v29.4s, v29.4s, v26.4s
-	FMOVQ 144(R2), F26
-	WORD $0x6e3edf45 // fmul v5.4s, v26.4s, v30.4s
-	FMOVQ 80(R2), F17
-	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
-	FMOVQ 96(R2), F27
-	WORD $0x6e3cdf63 // fmul v3.4s, v27.4s, v28.4s
-	FMOVQ F8, 160(R2)
-	FMOVQ 128(R2), F8
-	FMOVQ F18, 224(R2)
-	WORD $0x6e3cdd12 // fmul v18.4s, v8.4s, v28.4s
-	ADD $7936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F4, 288(R2)
-	FMOVQ 192(R2), F4
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	FMOVQ 112(R2), F3
-	WORD $0x6e3fdc72 // fmul v18.4s, v3.4s, v31.4s
-	FMOVQ 48(R2), F28
-	WORD $0x6e3fdf83 // fmul v3.4s, v28.4s, v31.4s
-	FMOVQ 64(R2), F28
+	FMOVQ 64(R6), F26
+	FMOVQ 64(R7), F29
+	WORD $0x4edd3b5e // zip1 v30.2d, v26.2d, v29.2d
+	WORD $0x4edd7b5a // zip2 v26.2d, v26.2d, v29.2d
+	FMOVQ 64(R8), F29
+	FMOVQ 64(R9), F31
+	WORD $0x4edf3bb4 // zip1 v20.2d, v29.2d, v31.2d
+	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
+	WORD $0x4e941bdf // uzp1 v31.4s, v30.4s, v20.4s
+	WORD $0x4e945bde // uzp2 v30.4s, v30.4s, v20.4s
+	WORD $0x4e9d1b54 // uzp1 v20.4s, v26.4s, v29.4s
+	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
+	FMOVQ 256(R2), F29
+	WORD $0x6e3fdfa7 // fmul v7.4s, v29.4s, v31.4s
+	FMOVQ F26, 2176(R10) // contacts.Twist
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 176(R2), F19
+	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
+	FMOVQ 80(R2), F28
 	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
-	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
-	WORD $0x6e33dfdf // fmul v31.4s, v30.4s, v19.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	FMOVQ F3, 1984(R10) // contacts.TangentS
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
-	FMOVQ F13, 2016(R10) // contacts.TangentT
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	FMOVQ 96(R2), F5
+	WORD $0x6e3edcb2 // fmul v18.4s, v5.4s, v30.4s
+	FMOVQ 240(R2), F27
+	WORD $0x6e3edf66 // fmul v6.4s, v27.4s, v30.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 224(R2), F27
+	WORD $0x6e3edf7e // fmul v30.4s, v27.4s, v30.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	FMOVQ 48(R3), F6
+	WORD $0x6ea6e412 // fcmgt v18.4s, v0.4s, v6.4s
+	WORD $0x6ea6e41e // fcmgt v30.4s, v0.4s, v6.4s
+	WORD $0x6e661c1e // bsl v30.16b, v0.16b, v6.16b
+	FMOVQ 208(R2), F0
+	WORD $0x6e34dc06 // fmul v6.4s, v0.4s, v20.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
+	FMOVQ 64(R2), F30
+	WORD $0x6e34dfdb // fmul v27.4s, v30.4s, v20.4s
+	FMOVQ 48(R2), F30
+	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
+	WORD $0x6e2ddeb4 // fmul v20.4s, v21.4s, v13.4s
+	WORD $0x6e37dffb // fmul v27.4s, v31.4s, v23.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
+	FMOVQ F6, 1984(R10) // contacts.TangentS
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ F7, 2016(R10) // contacts.TangentT
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
 	// Gather bytes 176 to 191 of links.Manifold.
 	FMOVQ 176(R6), F1
-	FMOVQ 176(R7), F5
-	WORD $0x4ec53827 // zip1 v7.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 176(R8), F5
-	FMOVQ 176(R9), F9
-	WORD $0x4ec938ac // zip1 v12.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	WORD $0x4e8c18e9 // uzp1 v9.4s, v7.4s, v12.4s
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
-	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
-	WORD $0x6e29df05 // fmul v5.4s, v24.4s, v9.4s
-	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
-	WORD $0x6e29de29 // fmul v9.4s, v17.4s, v9.4s
-	WORD $0x6e27df72 // fmul v18.4s, v27.4s, v7.4s
-	WORD $0x6e27dd1e // fmul v30.4s, v8.4s, v7.4s
-	WORD $0x6e661fb9 // bsl v25.16b, v29.16b, v6.16b
-	FMOVQ F25, 2144(R10) // contacts.SlipMass
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	FMOVQ 128(R3), F6
-	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ 112(R2), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	FMOVQ 48(R2), F18
-	WORD $0x6e21de5d // fmul v29.4s, v18.4s, v1.4s
-	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
-	FMOVQ 144(R3), F30
-	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
-	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
-	WORD $0x6ea0f97e // fneg v30.4s, v11.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	FMOVQ 176(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 176(R8), F2
+	FMOVQ 176(R9), F20
+	WORD $0x4ed43855 // zip1 v21.2d, v2.2d, v20.2d
+	WORD $0x4ed47842 // zip2 v2.2d, v2.2d, v20.2d
+	WORD $0x4e951874 // uzp1 v20.4s, v3.4s, v21.4s
+	WORD $0x4e955863 // uzp2 v3.4s, v3.4s, v21.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6e34dfa2 // fmul v2.4s, v29.4s, v20.4s
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
+	WORD $0x6e23dcba // fmul v26.4s, v5.4s, v3.4s
+	FMOVQ 240(R2), F27
+	WORD $0x6e23df7f // fmul v31.4s, v27.4s, v3.4s
+	FMOVQ 224(R2), F7
+	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	FMOVQ 208(R2), F3
+	WORD $0x6e21dc7a // fmul v26.4s, v3.4s, v1.4s
+	FMOVQ 64(R2), F31
+	WORD $0x6e21dfe6 // fmul v6.4s, v31.4s, v1.4s
+	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	FMOVQ 0(R3), F6
+	WORD $0x6e661c12 // bsl v18.16b, v0.16b, v6.16b
+	FMOVQ F18, 2144(R10) // contacts.SlipMass
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x6e24dc40 // fmul v0.4s, v2.4s, v4.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	FMOVQ 128(R3), F1
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e2ddea1 // fmul v1.4s, v21.4s, v13.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dca1 // fmul v1.4s, v5.4s, v2.4s
-	WORD $0x6e2edd87 // fmul v7.4s, v12.4s, v14.4s
-	WORD $0x6e2adefd // fmul v29.4s, v23.4s, v10.4s
-	WORD $0x6e33dd3f // fmul v31.4s, v9.4s, v19.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	FMOVQ F1, 2592(R10) // contacts.BeltS
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 2624(R10) // contacts.BeltT
-	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
+	WORD $0x6e37de86 // fmul v6.4s, v20.4s, v23.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 2528(R10) // contacts.BeltS
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	FMOVQ 144(R3), F0
+	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x6ea0f940 // fneg v0.4s, v10.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ F2, 2560(R10) // contacts.BeltT
 	// Gather bytes 160 to 175 of links.Manifold.
 	FMOVQ 160(R6), F1
-	FMOVQ 160(R7), F5
-	WORD $0x4ec53827 // zip1 v7.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 160(R8), F5
-	FMOVQ 160(R9), F9
-	WORD $0x4ec938ab // zip1 v11.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	WORD $0x4e8b18e9 // uzp1 v9.4s, v7.4s, v11.4s
-	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
-	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
-	WORD $0x6e3dff39 // fdiv v25.4s, v25.4s, v29.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	FMOVQ 160(R7), F2
+	WORD $0x4ec23826 // zip1 v6.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 160(R8), F2
+	FMOVQ 160(R9), F20
+	WORD $0x4ed43855 // zip1 v21.2d, v2.2d, v20.2d
+	WORD $0x4ed47842 // zip2 v2.2d, v2.2d, v20.2d
+	WORD $0x4e9518d4 // uzp1 v20.4s, v6.4s, v21.4s
+	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
+	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
+	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
+	WORD $0x6e28df02 // fmul v2.4s, v24.4s, v8.4s
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	FMOVQ F24, 2432(R10) // contacts.Roll.X
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	FMOVQ F26, 2464(R10) // contacts.Roll.Y
-	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
-	FMOVQ F17, 2496(R10) // contacts.Roll.Z
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	FMOVQ 288(R2), F1
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	FMOVQ 224(R2), F2
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FMOVQ 160(R2), F3
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	FMOVQ 928(R10), F0
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	FMOVQ 960(R10), F5
-	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	FMOVQ 896(R10), F6
-	WORD $0x6e23dcc7 // fmul v7.4s, v6.4s, v3.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	FMOVQ F29, 2368(R10) // contacts.Roll.X
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ F19, 2400(R10) // contacts.Roll.Y
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	FMOVQ F28, 2432(R10) // contacts.Roll.Z
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
+	FMOVQ 1984(R10), F1
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	FMOVQ 2016(R10), F1
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 928(R10), F1
+	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
+	FMOVQ 960(R10), F3
+	WORD $0x6e39dc64 // fmul v4.4s, v3.4s, v25.4s
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 896(R10), F4
+	WORD $0x6e29dc85 // fmul v5.4s, v4.4s, v9.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e29dc25 // fmul v5.4s, v1.4s, v9.4s
+	FMOVQ 1056(R10), F6
+	WORD $0x6e39dcc7 // fmul v7.4s, v6.4s, v25.4s
 	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
-	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
-	FMOVQ 1024(R10), F0
-	WORD $0x6e23dc07 // fmul v7.4s, v0.4s, v3.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	FMOVQ F10, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e39dfde // fmul v30.4s, v30.4s, v25.4s
-	FMOVQ F30, 2112(R10) // contacts.StickMass.Z
-	FMOVQ 1056(R10), F8
-	WORD $0x6e22dd09 // fmul v9.4s, v8.4s, v2.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
-	FMOVQ 992(R10), F9
-	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	FMOVQ 992(R10), F7
+	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
+	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
+	FMOVQ F8, 2048(R10) // contacts.StickMass.X
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	FMOVQ F24, 2080(R10) // contacts.StickMass.Y
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	FMOVQ F0, 2112(R10) // contacts.StickMass.Z
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	FMOVQ 128(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 160(R10), F10
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R10), F11
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ 160(R10), F1
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4ea0d5ef // fsub v15.4s, v15.4s, v0.4s
-	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ 0(R9), F13
+	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e8f198d // uzp1 v13.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ece39e0 // zip1 v0.2d, v15.2d, v14.2d
-	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
-	WORD $0x4ecc3a0a // zip1 v10.2d, v16.2d, v12.2d
-	WORD $0x4ecc7a10 // zip2 v16.2d, v16.2d, v12.2d
-	WORD $0x4e8a180b // uzp1 v11.4s, v0.4s, v10.4s
-	FMOVQ F11, 0(R6)
-	WORD $0x4e8a5800 // uzp2 v0.4s, v0.4s, v10.4s
+	WORD $0x4ecc39a0 // zip1 v0.2d, v13.2d, v12.2d
+	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
+	WORD $0x4eca39e1 // zip1 v1.2d, v15.2d, v10.2d
+	WORD $0x4eca79ef // zip2 v15.2d, v15.2d, v10.2d
+	WORD $0x4e811808 // uzp1 v8.4s, v0.4s, v1.4s
+	FMOVQ F8, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e9019e0 // uzp1 v0.4s, v15.4s, v16.4s
+	WORD $0x4e8f19a0 // uzp1 v0.4s, v13.4s, v15.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 0(R9)
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	FMOVQ F13, 0(R9)
 	FMOVQ 224(R10), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	FMOVQ 384(R10), F10
-	WORD $0x6e25dd4b // fmul v11.4s, v10.4s, v5.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e23dc28 // fmul v8.4s, v1.4s, v3.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e24dd4b // fmul v11.4s, v10.4s, v4.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e26ddae // fmul v14.4s, v13.4s, v6.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 256(R10), F8
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	FMOVQ 320(R10), F11
+	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb38ad // zip1 v13.2d, v5.2d, v11.2d
-	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
-	WORD $0x4e8d18cb // uzp1 v11.4s, v6.4s, v13.4s
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
-	WORD $0x4e85188d // uzp1 v13.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F8
+	WORD $0x4ec8386b // zip1 v11.2d, v3.2d, v8.2d
+	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
+	WORD $0x4e8b1888 // uzp1 v8.4s, v4.4s, v11.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	WORD $0x4e83184b // uzp1 v11.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec63960 // zip1 v0.2d, v11.2d, v6.2d
-	WORD $0x4ec6796b // zip2 v11.2d, v11.2d, v6.2d
-	WORD $0x4ec439a5 // zip1 v5.2d, v13.2d, v4.2d
-	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
-	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	WORD $0x4ec43900 // zip1 v0.2d, v8.2d, v4.2d
+	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
+	WORD $0x4ec23961 // zip1 v1.2d, v11.2d, v2.2d
+	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8d1960 // uzp1 v0.4s, v11.4s, v13.4s
+	WORD $0x4e8b1900 // uzp1 v0.4s, v8.4s, v11.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	FMOVQ F8, 16(R9)
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 416(R10), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	FMOVQ 448(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
 	FMOVQ 480(R10), F2
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2053,51 +2015,51 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F3
 	FMOVQ 0(R7), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec43868 // zip1 v8.2d, v3.2d, v4.2d
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
 	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F6
-	WORD $0x4ec6388a // zip1 v10.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8a18a6 // uzp1 v6.4s, v5.4s, v10.4s
-	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	FMOVQ 0(R9), F9
+	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x4e84186a // uzp1 v10.4s, v3.4s, v4.4s
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
+	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
 	WORD $0x4ec33941 // zip1 v1.2d, v10.2d, v3.2d
 	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
 	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
 	FMOVQ F2, 0(R6)
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8a18c0 // uzp1 v0.4s, v6.4s, v10.4s
+	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 0(R9)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
 	FMOVQ 672(R10), F1
-	WORD $0x6e28dc22 // fmul v2.4s, v1.4s, v8.4s
+	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
 	FMOVQ 640(R10), F3
-	WORD $0x6e29dc64 // fmul v4.4s, v3.4s, v9.4s
+	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ 544(R10), F2
-	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	FMOVQ 608(R10), F4
-	WORD $0x6e29dc85 // fmul v5.4s, v4.4s, v9.4s
+	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	FMOVQ 576(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
@@ -2134,7 +2096,7 @@ loop:
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2163,7 +2125,7 @@ TEXT ·projectGeneralContactsNEON(SB), 0, $176-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2207,7 +2169,7 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
@@ -2235,7 +2197,7 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
@@ -2249,7 +2211,7 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
@@ -2277,7 +2239,7 @@ loop:
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
@@ -2293,7 +2255,7 @@ loop:
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
@@ -2303,7 +2265,7 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
@@ -2316,7 +2278,7 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
@@ -2336,7 +2298,7 @@ loop:
 	FMOVQ 1568(R10), F18
 	WORD $0x6e25de49 // fmul v9.4s, v18.4s, v5.4s
 	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	FMOVQ 1472(R10), F9
@@ -2352,7 +2314,7 @@ loop:
 	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
 	FMOVQ 1696(R10), F10
 	WORD $0x6e30dd52 // fmul v18.4s, v10.4s, v16.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1728(R10), F28
 	WORD $0x6e25df8a // fmul v10.4s, v28.4s, v5.4s
@@ -2370,7 +2332,7 @@ loop:
 	WORD $0x6eb7e41c // fcmgt v28.4s, v0.4s, v23.4s
 	WORD $0x6e771c1c // bsl v28.16b, v0.16b, v23.16b
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1600(R10), F0
 	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
@@ -2384,7 +2346,7 @@ loop:
 	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
 	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
@@ -2400,7 +2362,7 @@ loop:
 	FMOVQ 1824(R10), F11
 	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	FMOVQ 0(R3), F5
@@ -2424,7 +2386,7 @@ loop:
 	FMOVQ 1216(R10), F21
 	FMOVQ F19, 144(R2)
 	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
-	ADD $6144, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
@@ -2436,7 +2398,7 @@ loop:
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
 	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
 	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
@@ -2449,7 +2411,7 @@ loop:
 	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
@@ -2461,7 +2423,7 @@ loop:
 	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
@@ -2475,7 +2437,7 @@ loop:
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	FMOVQ 1856(R10), F12
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $6400, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1888(R10), F16
 	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
@@ -2488,7 +2450,7 @@ loop:
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
 	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	ADD $6464, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	FMOVQ 1696(R10), F4
@@ -2502,7 +2464,7 @@ loop:
 	FMOVQ F10, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
 	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	ADD $6528, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	FMOVQ 1536(R10), F2
@@ -2519,7 +2481,7 @@ loop:
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
 	FMOVQ 1408(R10), F17
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
@@ -2529,7 +2491,7 @@ loop:
 	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ 704(R10), F0
@@ -2546,7 +2508,7 @@ loop:
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	ADD $6720, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
 	FMOVQ 928(R10), F5
@@ -2560,7 +2522,7 @@ loop:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	FMOVQ 896(R10), F13
 	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	ADD $6784, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
@@ -2573,7 +2535,7 @@ loop:
 	WORD $0x6e23dcae // fmul v14.4s, v5.4s, v3.4s
 	FMOVQ 1056(R10), F15
 	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	ADD $6848, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
@@ -2585,7 +2547,7 @@ loop:
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	ADD $6912, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	FMOVQ 128(R10), F4
@@ -2610,7 +2572,7 @@ loop:
 	FMOVQ F4, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	ADD $6976, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F4
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
@@ -2626,7 +2588,7 @@ loop:
 	FMOVQ 320(R10), F17
 	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	ADD $7040, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
@@ -2638,7 +2600,7 @@ loop:
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	ADD $7104, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
@@ -2684,7 +2646,7 @@ loop:
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $7168, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -2699,7 +2661,7 @@ loop:
 	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $7200, R10, R0
+	ADD $7072, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
@@ -2731,7 +2693,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2748,7 +2710,7 @@ TEXT ·relaxGeneralContactsNEON(SB), 0, $448-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2813,7 +2775,7 @@ loop:
 	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
@@ -2849,7 +2811,7 @@ loop:
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
@@ -2872,7 +2834,7 @@ loop:
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
@@ -2892,7 +2854,7 @@ loop:
 	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1536(R10), F21
 	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
@@ -2919,7 +2881,7 @@ loop:
 	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
 	FMOVQ 1888(R10), F28
 	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
 	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
@@ -2972,7 +2934,7 @@ loop:
 	FMOVQ F31, 32(R2)
 	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
 	WORD $0x6e2cdfa9 // fmul v9.4s, v29.4s, v12.4s
@@ -3010,7 +2972,7 @@ loop:
 	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
 	WORD $0x6e2ddc80 // fmul v0.4s, v4.4s, v13.4s
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -3045,7 +3007,7 @@ loop:
 	WORD $0x6e22dcc9 // fmul v9.4s, v6.4s, v2.4s
 	WORD $0x6e2eddec // fmul v12.4s, v15.4s, v14.4s
 	WORD $0x6e31df6d // fmul v13.4s, v27.4s, v17.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
@@ -3065,7 +3027,7 @@ loop:
 	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eade518 // fcmgt v24.4s, v8.4s, v13.4s
 	WORD $0x6e6d1d18 // bsl v24.16b, v8.16b, v13.16b
@@ -3093,7 +3055,7 @@ loop:
 	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1792(R10), F6
 	WORD $0x6eade4c9 // fcmgt v9.4s, v6.4s, v13.4s
@@ -3131,7 +3093,7 @@ loop:
 	FMOVQ F19, 256(R2)
 	WORD $0x6e2bdcd3 // fmul v19.4s, v6.4s, v11.4s
 	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
 	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
@@ -3150,7 +3112,7 @@ loop:
 	WORD $0x6e35deaa // fmul v10.4s, v21.4s, v21.4s
 	WORD $0x6e37deeb // fmul v11.4s, v23.4s, v23.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
@@ -3169,7 +3131,7 @@ loop:
 	FMOVQ 928(R10), F4
 	WORD $0x6e2ddc99 // fmul v25.4s, v4.4s, v13.4s
 	WORD $0x4ea0d444 // fsub v4.4s, v2.4s, v0.4s
-	ADD $6144, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 960(R10), F20
 	WORD $0x6e2dde87 // fmul v7.4s, v20.4s, v13.4s
@@ -3199,7 +3161,7 @@ loop:
 	FMOVQ 160(R10), F20
 	FMOVQ F7, 336(R2)
 	WORD $0x6e2dde87 // fmul v7.4s, v20.4s, v13.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F20
 	FMOVQ F23, 352(R2)
@@ -3229,7 +3191,7 @@ loop:
 	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
 	WORD $0x6eade746 // fcmgt v6.4s, v26.4s, v13.4s
 	WORD $0x6e6d1f46 // bsl v6.16b, v26.16b, v13.16b
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1824(R10), F19
 	FMOVQ F6, 1824(R10) // contacts.Points[3].Lambda
@@ -3248,7 +3210,7 @@ loop:
 	FMOVQ F17, 1664(R10) // contacts.Points[2].Lambda
 	WORD $0x4ebdd63d // fsub v29.4s, v17.4s, v29.4s
 	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
@@ -3268,7 +3230,7 @@ loop:
 	FMOVQ 1568(R10), F2
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	ADD $6400, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eade583 // fcmgt v3.4s, v12.4s, v13.4s
 	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
@@ -3289,7 +3251,7 @@ loop:
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	ADD $6464, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
@@ -3297,7 +3259,7 @@ loop:
 	FMOVQ 1952(R10), F0
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 1952(R10) // contacts.Pushed
-	FMOVQ 2560(R10), F0
+	FMOVQ 2496(R10), F0
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	FMOVQ 1920(R10), F1
@@ -3314,7 +3276,7 @@ loop:
 	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
 	FMOVQ 800(R10), F14
 	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
-	ADD $6528, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 832(R10), F17
 	WORD $0x6e25de33 // fmul v19.4s, v17.4s, v5.4s
@@ -3338,7 +3300,7 @@ loop:
 	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
 	WORD $0x6e2addb5 // fmul v21.4s, v13.4s, v10.4s
 	WORD $0x6e26df16 // fmul v22.4s, v24.4s, v6.4s
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
@@ -3358,7 +3320,7 @@ loop:
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
 	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
 	FMOVQ 128(R10), F5
@@ -3387,7 +3349,7 @@ loop:
 	FMOVQ 320(R10), F26
 	WORD $0x6e35df42 // fmul v2.4s, v26.4s, v21.4s
 	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	ADD $6720, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
@@ -3414,7 +3376,7 @@ loop:
 	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	FMOVQ 96(R2), F10
 	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	ADD $6784, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F12
 	WORD $0x6e3bdd99 // fmul v25.4s, v12.4s, v27.4s
@@ -3439,7 +3401,7 @@ loop:
 	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
 	FMOVQ 64(R2), F21
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	ADD $6848, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 48(R2), F23
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
@@ -3448,16 +3410,16 @@ loop:
 	WORD $0x4ea8d6bb // fsub v27.4s, v21.4s, v8.4s
 	WORD $0x4eb1d6fd // fsub v29.4s, v23.4s, v17.4s
 	WORD $0x4eadd73e // fsub v30.4s, v25.4s, v13.4s
-	FMOVQ 2528(R10), F12
+	FMOVQ 2464(R10), F12
 	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
 	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
 	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
-	FMOVQ 2432(R10), F12
+	FMOVQ 2368(R10), F12
 	WORD $0x4ebbd59b // fsub v27.4s, v12.4s, v27.4s
-	FMOVQ 2464(R10), F31
+	FMOVQ 2400(R10), F31
 	WORD $0x4ebdd7fd // fsub v29.4s, v31.4s, v29.4s
 	FMOVQ F3, 32(R2)
-	FMOVQ 2496(R10), F3
+	FMOVQ 2432(R10), F3
 	WORD $0x4ebed47e // fsub v30.4s, v3.4s, v30.4s
 	FMOVQ F9, 48(R2)
 	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
@@ -3465,7 +3427,7 @@ loop:
 	WORD $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
 	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
 	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	ADD $6912, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R2), F4
 	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
@@ -3487,13 +3449,13 @@ loop:
 	WORD $0x6ea0e4e9 // fcmgt v9.4s, v7.4s, v0.4s
 	WORD $0x6e671c09 // bsl v9.16b, v0.16b, v7.16b
 	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	FMOVQ F27, 2432(R10) // contacts.Roll.X
+	FMOVQ F27, 2368(R10) // contacts.Roll.X
 	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	FMOVQ F29, 2464(R10) // contacts.Roll.Y
-	ADD $6976, R10, R0
+	FMOVQ F29, 2400(R10) // contacts.Roll.Y
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	FMOVQ F30, 2496(R10) // contacts.Roll.Z
+	FMOVQ F30, 2432(R10) // contacts.Roll.Z
 	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
 	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
 	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
@@ -3514,7 +3476,7 @@ loop:
 	WORD $0x6e29df1f // fmul v31.4s, v24.4s, v9.4s
 	WORD $0x6e20ddc5 // fmul v5.4s, v14.4s, v0.4s
 	WORD $0x6e23dd6e // fmul v14.4s, v11.4s, v3.4s
-	ADD $7040, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29df4b // fmul v11.4s, v26.4s, v9.4s
 	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
@@ -3536,7 +3498,7 @@ loop:
 	WORD $0x6e36dfc7 // fmul v7.4s, v30.4s, v22.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	ADD $7104, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
@@ -3556,7 +3518,7 @@ loop:
 	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
 	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
 	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	ADD $7168, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea8d6a3 // fsub v3.4s, v21.4s, v8.4s
 	WORD $0x4eb1d6e5 // fsub v5.4s, v23.4s, v17.4s
@@ -3581,7 +3543,7 @@ loop:
 	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
 	FMOVQ 960(R10), F0
 	WORD $0x6e20de36 // fmul v22.4s, v17.4s, v0.4s
-	ADD $7232, R10, R0
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 928(R10), F29
 	WORD $0x6e3dddb8 // fmul v24.4s, v13.4s, v29.4s
@@ -3600,7 +3562,7 @@ loop:
 	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x4e36d676 // fadd v22.4s, v19.4s, v22.4s
 	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
-	ADD $7296, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
@@ -3625,16 +3587,16 @@ loop:
 	WORD $0x6ea7e436 // fcmgt v22.4s, v1.4s, v7.4s
 	WORD $0x6e611cf6 // bsl v22.16b, v7.16b, v1.16b
 	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	ADD $7360, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
 	WORD $0x6ea4e6c1 // fcmgt v1.4s, v22.4s, v4.4s
 	WORD $0x6e641ec1 // bsl v1.16b, v22.16b, v4.16b
 	FMOVQ F1, 2176(R10) // contacts.Twist
 	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
-	FMOVQ 2592(R10), F4
+	FMOVQ 2528(R10), F4
 	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	FMOVQ 2624(R10), F4
+	FMOVQ 2560(R10), F4
 	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
@@ -3649,7 +3611,7 @@ loop:
 	FMOVQ 2144(R10), F22
 	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
 	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	ADD $7424, R10, R0
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
@@ -3672,7 +3634,7 @@ loop:
 	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
 	FMOVQ 32(R2), F12
 	WORD $0x6e3bfd8c // fdiv v12.4s, v12.4s, v27.4s
-	ADD $7488, R10, R0
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F27
 	WORD $0x6eace77d // fcmgt v29.4s, v27.4s, v12.4s
@@ -3692,7 +3654,7 @@ loop:
 	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	ADD $7520, R10, R0
+	ADD $7392, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
@@ -3714,7 +3676,7 @@ loop:
 	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
 	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
 	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	ADD $7744, R10, R0
+	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F0
 	WORD $0x6e38dc04 // fmul v4.4s, v0.4s, v24.4s
@@ -3736,7 +3698,7 @@ loop:
 	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
 	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
 	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	ADD $7808, R10, R0
+	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
@@ -3773,7 +3735,7 @@ loop:
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	FMOVQ 416(R10), F2
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	ADD $7872, R10, R0
+	ADD $7680, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 448(R10), F3
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
@@ -3830,7 +3792,7 @@ loop:
 	FMOVQ F4, 16(R8)
 	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
 	FMOVQ F8, 16(R9)
-	ADD $7936, R10, R0
+	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
@@ -3872,7 +3834,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3880,7 +3842,7 @@ done:
 	RET
 
 // func finishGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishGeneralContactsNEON(SB), 0, $80-56
+TEXT ·finishGeneralContactsNEON(SB), 0, $64-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3889,18 +3851,15 @@ TEXT ·finishGeneralContactsNEON(SB), 0, $80-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
 	FMOVS 52(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 56(R0), F0 // tuning.MinHit
+	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 60(R0), F0 // tuning.MinHit
+	FMOVS 96(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
-	FMOVS 100(R0), F0 // tuning.Negligible
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
@@ -4014,7 +3973,7 @@ loop:
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
 	FMOVQ 2144(R10), F1
-	FMOVQ 48(R2), F9
+	FMOVQ 32(R2), F9
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
@@ -4026,9 +3985,9 @@ loop:
 	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
 	FMOVQ 0(R3), F10
 	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
-	FMOVQ 2496(R10), F9
+	FMOVQ 2432(R10), F9
 	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	FMOVQ 2464(R10), F12
+	FMOVQ 2400(R10), F12
 	WORD $0x6e2cdc8d // fmul v13.4s, v4.4s, v12.4s
 	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
 	WORD $0x4ea0f90f // fabs v15.4s, v8.4s
@@ -4057,7 +4016,7 @@ loop:
 	WORD $0x4e8159ce // uzp2 v14.4s, v14.4s, v1.4s
 	FMOVQ F14, 64(R9)
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ 2432(R10), F1
+	FMOVQ 2368(R10), F1
 	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
 	WORD $0x6e29dc66 // fmul v6.4s, v3.4s, v9.4s
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
@@ -4127,7 +4086,7 @@ loop:
 	FMOVQ 1792(R10), F3
 	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
 	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
-	FMOVQ 16(R2), F3
+	FMOVQ 0(R2), F3
 	WORD $0x6ee01d43 // bif v3.16b, v10.16b, v0.16b
 	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
 	WORD $0x4ea31c43 // orr v3.16b, v2.16b, v3.16b
@@ -4188,888 +4147,28 @@ loop:
 	VADDV V1.S4, V1
 	VMOV V1.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2401(R0), R0
+	MOVBU 2336(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F0
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x4e201c40 // and v0.16b, v2.16b, v0.16b
-	FMOVQ 160(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2402(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2402(R0) // contacts.Hit
-	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F3
-	WORD $0x4ec33821 // zip1 v1.2d, v1.2d, v3.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6eaae400 // fcmgt v0.4s, v0.4s, v10.4s
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	FMOVQ 0(R2), F1
-	WORD $0x6ea1e484 // fcmgt v4.4s, v4.4s, v1.4s
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 160(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2400(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2400(R0) // contacts.Bouncy
-
-	ADD $16, R10
-	ADD $16, R11
-	EOR $16, R5
-	CBNZ R5, loop
-	ADD $2624, R10
-	ADD $288, R11
-	SUB $1, R4
-	CBNZ R4, loop
-
-done:
-	RET
-
-// func bounceGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceGeneralContactsNEON(SB), 0, $288-56
-	MOVD contacts_len+8(FP), R4
-	CBZ R4, done
-	ADD $16, RSP, R2
-	MOVD $constants<>(SB), R3
-	MOVD ZR, R5
-	MOVD contacts_base+0(FP), R10
-	MOVD links_base+24(FP), R11
-	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
-	FMOVS 52(R0), F0 // tuning.Slop
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 16(R2)
-
-loop:
-	// Gather bytes 32 to 47 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 1952(R10), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 1376(R10), F3
-	FMOVQ 2272(R10), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 1408(R10), F6
-	FMOVQ 2304(R10), F7
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 2240(R10), F9
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e24dd0a // fmul v10.4s, v8.4s, v4.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6ea5e54c // fcmgt v12.4s, v10.4s, v5.4s
-	WORD $0x6e6a1cac // bsl v12.16b, v5.16b, v10.16b
-	FMOVQ 1696(R10), F13
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	FMOVQ 1728(R10), F15
-	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
-	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6eace5d0 // fcmgt v16.4s, v14.4s, v12.4s
-	WORD $0x6e6e1d90 // bsl v16.16b, v12.16b, v14.16b
-	FMOVQ 1856(R10), F12
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 1888(R10), F17
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x6eb0e524 // fcmgt v4.4s, v9.4s, v16.4s
-	WORD $0x6e691e04 // bsl v4.16b, v16.16b, v9.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
+	MOVB R1, 2336(R0) // contacts.Changed
+	FMOVQ 16(R2), F0
+	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
 	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F16
-	WORD $0x4ed03892 // zip1 v18.2d, v4.2d, v16.2d
-	WORD $0x4ed07884 // zip2 v4.2d, v4.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F19
-	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
-	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e901894 // uzp1 v20.4s, v4.4s, v16.4s
-	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
-	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F23
-	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
-	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e951a18 // uzp1 v24.4s, v16.4s, v21.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4eb7d675 // fsub v21.4s, v19.4s, v23.4s
-	WORD $0x4eb6d659 // fsub v25.4s, v18.4s, v22.4s
-	WORD $0x4eb8d69a // fsub v26.4s, v20.4s, v24.4s
-	FMOVQ 1056(R10), F27
-	WORD $0x6e3bde5c // fmul v28.4s, v18.4s, v27.4s
-	FMOVQ 1024(R10), F29
-	WORD $0x6e3dde9e // fmul v30.4s, v20.4s, v29.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	FMOVQ 992(R10), F30
-	WORD $0x6e3ede9f // fmul v31.4s, v20.4s, v30.4s
-	FMOVQ F4, 32(R2)
-	WORD $0x6e3bde64 // fmul v4.4s, v19.4s, v27.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x6e3dde64 // fmul v4.4s, v19.4s, v29.4s
-	WORD $0x6e3ede5b // fmul v27.4s, v18.4s, v30.4s
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	// Gather bytes 0 to 15 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F30
-	WORD $0x4ede3b7d // zip1 v29.2d, v27.2d, v30.2d
-	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
-	FMOVQ 0(R8), F30
-	FMOVQ F16, 48(R2)
-	FMOVQ 0(R9), F16
-	FMOVQ F2, 64(R2)
-	WORD $0x4ed03bc2 // zip1 v2.2d, v30.2d, v16.2d
-	WORD $0x4ed07bde // zip2 v30.2d, v30.2d, v16.2d
-	WORD $0x4e821bb0 // uzp1 v16.4s, v29.4s, v2.4s
-	WORD $0x4e825bbd // uzp2 v29.4s, v29.4s, v2.4s
-	WORD $0x4e9e1b62 // uzp1 v2.4s, v27.4s, v30.4s
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
-	WORD $0x4e3cd61c // fadd v28.4s, v16.4s, v28.4s
-	WORD $0x4e3fd7bf // fadd v31.4s, v29.4s, v31.4s
-	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
-	FMOVQ 960(R10), F30
-	FMOVQ F27, 80(R2)
-	WORD $0x6e3ededb // fmul v27.4s, v22.4s, v30.4s
-	FMOVQ F20, 96(R2)
-	FMOVQ 928(R10), F20
-	FMOVQ F18, 112(R2)
-	WORD $0x6e34df12 // fmul v18.4s, v24.4s, v20.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	FMOVQ 896(R10), F18
-	FMOVQ F19, 128(R2)
-	WORD $0x6e32df13 // fmul v19.4s, v24.4s, v18.4s
-	FMOVQ F2, 144(R2)
-	WORD $0x6e3edee2 // fmul v2.4s, v23.4s, v30.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x6e34dee2 // fmul v2.4s, v23.4s, v20.4s
-	WORD $0x6e32dede // fmul v30.4s, v22.4s, v18.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23bd4 // zip1 v20.2d, v30.2d, v18.2d
-	WORD $0x4ed27bde // zip2 v30.2d, v30.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ F29, 160(R2)
-	FMOVQ 0(R9), F29
-	FMOVQ F16, 176(R2)
-	WORD $0x4edd3a50 // zip1 v16.2d, v18.2d, v29.2d
-	WORD $0x4edd7a52 // zip2 v18.2d, v18.2d, v29.2d
-	WORD $0x4e901a9d // uzp1 v29.4s, v20.4s, v16.4s
-	WORD $0x4e905a94 // uzp2 v20.4s, v20.4s, v16.4s
-	WORD $0x4e921bd0 // uzp1 v16.4s, v30.4s, v18.4s
-	WORD $0x4e925bde // uzp2 v30.4s, v30.4s, v18.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	FMOVQ 736(R10), F18
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	FMOVQ 768(R10), F19
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	FMOVQ 800(R10), F4
-	WORD $0x6e24debb // fmul v27.4s, v21.4s, v4.4s
-	FMOVQ 832(R10), F31
-	FMOVQ F30, 192(R2)
-	WORD $0x6e3fdf3e // fmul v30.4s, v25.4s, v31.4s
-	FMOVQ F24, 208(R2)
-	FMOVQ 864(R10), F24
-	FMOVQ F22, 224(R2)
-	WORD $0x6e38df56 // fmul v22.4s, v26.4s, v24.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x6e38de56 // fmul v22.4s, v18.4s, v24.4s
-	WORD $0x6e3fde7e // fmul v30.4s, v19.4s, v31.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e24de7e // fmul v30.4s, v19.4s, v4.4s
-	WORD $0x6e38dc53 // fmul v19.4s, v2.4s, v24.4s
-	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
-	WORD $0x6e3fdc53 // fmul v19.4s, v2.4s, v31.4s
-	WORD $0x6e24de58 // fmul v24.4s, v18.4s, v4.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e3bdc78 // fmul v24.4s, v3.4s, v27.4s
-	WORD $0x6e35dcd9 // fmul v25.4s, v6.4s, v21.4s
-	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 1472(R10), F25
-	FMOVQ 1312(R10), F26
-	WORD $0x6ebae73f // fcmgt v31.4s, v25.4s, v26.4s
-	WORD $0x6e791f5f // bsl v31.16b, v26.16b, v25.16b
-	FMOVQ 1632(R10), F4
-	WORD $0x6ebfe492 // fcmgt v18.4s, v4.4s, v31.4s
-	WORD $0x6e641ff2 // bsl v18.16b, v31.16b, v4.16b
-	FMOVQ 1792(R10), F31
-	WORD $0x6eb2e7e2 // fcmgt v2.4s, v31.4s, v18.4s
-	WORD $0x6e7f1e42 // bsl v2.16b, v18.16b, v31.16b
-	FMOVQ 16(R2), F18
-	WORD $0x4e32d452 // fadd v18.4s, v2.4s, v18.4s
-	FMOVQ 176(R3), F6
-	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
-	FMOVQ F23, 240(R2)
-	WORD $0x6ea7e4b7 // fcmgt v23.4s, v5.4s, v7.4s
-	WORD $0x6ebae463 // fcmgt v3.4s, v3.4s, v26.4s
-	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
-	FMOVQ 1280(R10), F3
-	WORD $0x6e611c77 // bsl v23.16b, v3.16b, v1.16b
-	FMOVQ 2368(R10), F3
-	FMOVQ 112(R3), F26
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
-	FMOVQ F16, 256(R2)
-	FMOVQ 2336(R10), F16
-	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
-	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
-	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6e35dd68 // fmul v8.4s, v11.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
-	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eb9e508 // fcmgt v8.4s, v8.4s, v25.4s
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	FMOVQ 1440(R10), F8
-	WORD $0x6e611d0b // bsl v11.16b, v8.16b, v1.16b
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x6ea1e548 // fcmgt v8.4s, v10.4s, v1.4s
-	WORD $0x6e611d48 // bsl v8.16b, v10.16b, v1.16b
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e3bddaa // fmul v10.4s, v13.4s, v27.4s
-	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
-	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6e26ddd9 // fmul v25.4s, v14.4s, v6.4s
-	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
-	WORD $0x6ea7e5cf // fcmgt v15.4s, v14.4s, v7.4s
-	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
-	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
-	FMOVQ 1600(R10), F4
-	WORD $0x6e611c8f // bsl v15.16b, v4.16b, v1.16b
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD $0x6ea1e5c4 // fcmgt v4.4s, v14.4s, v1.4s
-	WORD $0x6e611dc4 // bsl v4.16b, v14.16b, v1.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6ebfe652 // fcmgt v18.4s, v18.4s, v31.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	FMOVQ 1760(R10), F6
-	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 1088(R10), F0
-	WORD $0x6e20dd66 // fmul v6.4s, v11.4s, v0.4s
-	FMOVQ 1120(R10), F9
-	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
-	FMOVQ 1184(R10), F16
-	WORD $0x6e30dcf2 // fmul v18.4s, v7.4s, v16.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	FMOVQ 1152(R10), F21
-	WORD $0x6e35ddf8 // fmul v24.4s, v15.4s, v21.4s
-	FMOVQ 1216(R10), F25
-	WORD $0x6e39dcfb // fmul v27.4s, v7.4s, v25.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	FMOVQ 1248(R10), F31
-	WORD $0x6e3fdced // fmul v13.4s, v7.4s, v31.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
-	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x4ea1d4b0 // fsub v16.4s, v5.4s, v1.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x6e30dcc8 // fmul v8.4s, v6.4s, v16.4s
-	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x4ea1d488 // fsub v8.4s, v4.4s, v1.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
-	WORD $0x6e28df0a // fmul v10.4s, v24.4s, v8.4s
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4ea1d468 // fsub v8.4s, v3.4s, v1.4s
-	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
-	WORD $0x6e28deb0 // fmul v16.4s, v21.4s, v8.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	WORD $0x4ea1d50a // fsub v10.4s, v8.4s, v1.4s
-	WORD $0x6e2adef0 // fmul v16.4s, v23.4s, v10.4s
-	WORD $0x6e2adf31 // fmul v17.4s, v25.4s, v10.4s
-	WORD $0x6e2adfea // fmul v10.4s, v31.4s, v10.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x6ea1e5ea // fcmgt v10.4s, v15.4s, v1.4s
-	WORD $0x6e611dea // bsl v10.16b, v15.16b, v1.16b
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
-	WORD $0x6e24df11 // fmul v17.4s, v24.4s, v4.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
-	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
-	WORD $0x6e25dcd0 // fmul v16.4s, v6.4s, v5.4s
-	WORD $0x6e25ddd1 // fmul v17.4s, v14.4s, v5.4s
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x6ea1e565 // fcmgt v5.4s, v11.4s, v1.4s
-	WORD $0x6e611d65 // bsl v5.16b, v11.16b, v1.16b
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x6e23dc10 // fmul v16.4s, v0.4s, v3.4s
-	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
-	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
-	WORD $0x6e2adeb1 // fmul v17.4s, v21.4s, v10.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6ea1e4ea // fcmgt v10.4s, v7.4s, v1.4s
-	WORD $0x6e611cea // bsl v10.16b, v7.16b, v1.16b
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	WORD $0x6e28def0 // fmul v16.4s, v23.4s, v8.4s
-	WORD $0x6e28df31 // fmul v17.4s, v25.4s, v8.4s
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	WORD $0x6ea1e5e8 // fcmgt v8.4s, v15.4s, v1.4s
-	WORD $0x6e611de8 // bsl v8.16b, v15.16b, v1.16b
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
-	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
-	WORD $0x6e25df11 // fmul v17.4s, v24.4s, v5.4s
-	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x6e24dcd0 // fmul v16.4s, v6.4s, v4.4s
-	WORD $0x6e24ddd1 // fmul v17.4s, v14.4s, v4.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x6e23dc10 // fmul v16.4s, v0.4s, v3.4s
-	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	WORD $0x6e28dd30 // fmul v16.4s, v9.4s, v8.4s
-	WORD $0x6e28deb1 // fmul v17.4s, v21.4s, v8.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
-	WORD $0x6e2adef0 // fmul v16.4s, v23.4s, v10.4s
-	WORD $0x6e2adf31 // fmul v17.4s, v25.4s, v10.4s
-	WORD $0x6e2adfea // fmul v10.4s, v31.4s, v10.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x6ea1e5ea // fcmgt v10.4s, v15.4s, v1.4s
-	WORD $0x6e611dea // bsl v10.16b, v15.16b, v1.16b
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
-	WORD $0x6e24df11 // fmul v17.4s, v24.4s, v4.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
-	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
-	WORD $0x6e2add25 // fmul v5.4s, v9.4s, v10.4s
-	WORD $0x6e2adea6 // fmul v6.4s, v21.4s, v10.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
-	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
-	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	FMOVQ 1888(R10), F6
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6ea1e5e7 // fcmgt v7.4s, v15.4s, v1.4s
-	WORD $0x6e611de7 // bsl v7.16b, v15.16b, v1.16b
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 1696(R10), F8
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	FMOVQ 1728(R10), F10
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	FMOVQ 1536(R10), F9
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	FMOVQ 1376(R10), F1
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 1408(R10), F2
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ 704(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 736(R10), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 768(R10), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	// Gather bytes 48 to 63 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FMOVQ 800(R10), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 832(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 864(R10), F12
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 928(R10), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ 960(R10), F13
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	FMOVQ 896(R10), F14
-	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x6e25dc2f // fmul v15.4s, v1.4s, v5.4s
-	FMOVQ 1056(R10), F16
-	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	FMOVQ 992(R10), F17
-	WORD $0x6e25de32 // fmul v18.4s, v17.4s, v5.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	FMOVQ 256(R2), F12
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	FMOVQ 224(R10), F18
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	FMOVQ 384(R10), F19
-	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 256(R10), F21
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 320(R10), F23
-	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
-	FMOVQ 224(R2), F13
-	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
-	FMOVQ 208(R2), F14
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	FMOVQ 416(R10), F21
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 480(R10), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 176(R2), F5
-	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
-	FMOVQ 160(R2), F23
-	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
-	FMOVQ 144(R2), F24
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
-	FMOVQ 512(R10), F25
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	FMOVQ 672(R10), F26
-	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e31df9e // fmul v30.4s, v28.4s, v17.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
-	FMOVQ 576(R10), F15
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	FMOVQ 128(R2), F15
-	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-	FMOVQ 112(R2), F16
-	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
-	FMOVQ 96(R2), F17
-	WORD $0x4e3cd63c // fadd v28.4s, v17.4s, v28.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6efb1fa1 // bif v1.16b, v29.16b, v27.16b
-	WORD $0x6efb1e87 // bif v7.16b, v20.16b, v27.16b
-	WORD $0x6efb1d8b // bif v11.16b, v12.16b, v27.16b
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec7382c // zip1 v12.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	FMOVQ 192(R2), F7
-	WORD $0x4ec73974 // zip1 v20.2d, v11.2d, v7.2d
-	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
-	WORD $0x4e941987 // uzp1 v7.4s, v12.4s, v20.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 0(R6)
-	WORD $0x4e94598c // uzp2 v12.4s, v12.4s, v20.4s
-	FMOVQ F12, 0(R7)
-	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
-	FMOVQ F7, 0(R8)
-	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 0(R9)
-	WORD $0x6efb1c52 // bif v18.16b, v2.16b, v27.16b
-	WORD $0x6efb1db3 // bif v19.16b, v13.16b, v27.16b
-	WORD $0x6efb1dd6 // bif v22.16b, v14.16b, v27.16b
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed33a41 // zip1 v1.2d, v18.2d, v19.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec23ac7 // zip1 v7.2d, v22.2d, v2.2d
-	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
-	WORD $0x4e871822 // uzp1 v2.4s, v1.4s, v7.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e961a41 // uzp1 v1.4s, v18.4s, v22.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	FMOVQ F18, 16(R9)
-	WORD $0x6efb1cb5 // bif v21.16b, v5.16b, v27.16b
-	WORD $0x6efb1ee3 // bif v3.16b, v23.16b, v27.16b
-	WORD $0x6efb1f04 // bif v4.16b, v24.16b, v27.16b
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec33aa1 // zip1 v1.2d, v21.2d, v3.2d
-	WORD $0x4ec37ab5 // zip2 v21.2d, v21.2d, v3.2d
-	FMOVQ 80(R2), F2
-	WORD $0x4ec23883 // zip1 v3.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e841aa1 // uzp1 v1.4s, v21.4s, v4.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
-	FMOVQ F21, 0(R9)
-	WORD $0x6efb1df9 // bif v25.16b, v15.16b, v27.16b
-	WORD $0x6efb1e1a // bif v26.16b, v16.16b, v27.16b
-	WORD $0x6efb1e3c // bif v28.16b, v17.16b, v27.16b
-	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4eda3b21 // zip1 v1.2d, v25.2d, v26.2d
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	FMOVQ 32(R2), F2
-	WORD $0x4ec23b83 // zip1 v3.2d, v28.2d, v2.2d
-	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
-	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9c1b21 // uzp1 v1.4s, v25.4s, v28.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	FMOVQ F25, 16(R9)
-	WORD $0x6e691c1b // bsl v27.16b, v0.16b, v9.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec83b60 // zip1 v0.2d, v27.2d, v8.2d
-	WORD $0x4ec87b7b // zip2 v27.2d, v27.2d, v8.2d
-	WORD $0x4ec63941 // zip1 v1.2d, v10.2d, v6.2d
-	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 48(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 48(R7)
-	WORD $0x4e8a1b60 // uzp1 v0.4s, v27.4s, v10.4s
-	FMOVQ F0, 48(R8)
-	WORD $0x4e8a5b7b // uzp2 v27.4s, v27.4s, v10.4s
-	FMOVQ F27, 48(R9)
+	FMOVQ 160(R3), F0
+	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2337(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2337(R0) // contacts.Hit
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -5099,6 +4198,4 @@ DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+160(SB)/8, $0x0000002000000010
 DATA constants<>+168(SB)/8, $0x0000008000000040
-DATA constants<>+176(SB)/8, $0x3e8000003e800000
-DATA constants<>+184(SB)/8, $0x3e8000003e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+GLOBL constants<>(SB), RODATA|NOPTR, $176

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareLineContactsNEON(SB), 0, $448-56
+TEXT ·prepareLineContactsNEON(SB), 0, $352-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,15 +14,15 @@ TEXT ·prepareLineContactsNEON(SB), 0, $448-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 64(R0), F0 // tuning.FrozenTilt
+	FMOVS 60(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 68(R0), F1 // tuning.FrozenTwist
+	FMOVS 64(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
 	FMOVS 52(R0), F1 // tuning.Slop
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 16(R2)
-	FMOVS 84(R0), F1 // tuning.Substeps
+	FMOVS 80(R0), F1 // tuning.Substeps
 	VDUP V1.S[0], V1.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 32(R2)
@@ -31,7 +31,7 @@ TEXT ·prepareLineContactsNEON(SB), 0, $448-56
 	FMOVQ F1, 48(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -127,9 +127,9 @@ loop:
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	ADD $5248, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
 	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
@@ -174,9 +174,9 @@ loop:
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
@@ -205,10 +205,10 @@ loop:
 	FMOVQ 32(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
 	WORD $0x4e2dd60f // fadd v15.4s, v16.4s, v13.4s
@@ -264,10 +264,10 @@ loop:
 	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
 	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
@@ -309,17 +309,16 @@ loop:
 	WORD $0x4e32d6f7 // fadd v23.4s, v23.4s, v18.4s
 	WORD $0x6e29df88 // fmul v8.4s, v28.4s, v9.4s
 	WORD $0x6e36df6a // fmul v10.4s, v27.4s, v22.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dfab // fmul v11.4s, v29.4s, v23.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
 	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
 	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
 	WORD $0x6e681f20 // bsl v0.16b, v25.16b, v8.16b
-	FMOVQ F0, 2336(R10) // contacts.Start
 	// Gather bytes 16 to 31 of links.Manifold.
 	FMOVQ 16(R6), F10
 	FMOVQ 16(R7), F11
@@ -354,12 +353,12 @@ loop:
 	WORD $0x6e2fdc52 // fmul v18.4s, v2.4s, v15.4s
 	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
@@ -410,13 +409,13 @@ loop:
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 16(R9)
 	WORD $0x4e2dd5a0 // fadd v0.4s, v13.4s, v13.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F1
 	WORD $0x4eb9d439 // fsub v25.4s, v1.4s, v25.4s
 	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
 	WORD $0x4e2cd583 // fadd v3.4s, v12.4s, v12.4s
 	WORD $0x4e2fd5e4 // fadd v4.4s, v15.4s, v15.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dda5 // fmul v5.4s, v13.4s, v0.4s
 	WORD $0x6e23dd87 // fmul v7.4s, v12.4s, v3.4s
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
@@ -452,13 +451,13 @@ loop:
 	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
 	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
 	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
 	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
 	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bddc0 // fmul v0.4s, v14.4s, v11.4s
 	WORD $0x6e2bdf43 // fmul v3.4s, v26.4s, v11.4s
 	WORD $0x6e2bdf07 // fmul v7.4s, v24.4s, v11.4s
@@ -486,14 +485,14 @@ loop:
 	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
 	WORD $0x6e3cde15 // fmul v21.4s, v16.4s, v28.4s
 	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdf74 // fmul v20.4s, v27.4s, v27.4s
 	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
 	WORD $0x6ea0fb6b // fneg v11.4s, v27.4s
 	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
 	FMOVQ F23, 112(R2)
 	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
 	FMOVQ F22, 128(R2)
@@ -522,14 +521,14 @@ loop:
 	WORD $0x6e32dc4b // fmul v11.4s, v2.4s, v18.4s
 	WORD $0x6e32dd10 // fmul v16.4s, v8.4s, v18.4s
 	WORD $0x6e661fd9 // bsl v25.16b, v30.16b, v6.16b
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32de3e // fmul v30.4s, v17.4s, v18.4s
 	WORD $0x6e37dd5f // fmul v31.4s, v10.4s, v23.4s
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
 	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
 	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
 	WORD $0x6e37ddf9 // fmul v25.4s, v15.4s, v23.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dc94 // fmul v20.4s, v4.4s, v23.4s
 	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
@@ -553,14 +552,14 @@ loop:
 	WORD $0x6e3cdd19 // fmul v25.4s, v8.4s, v28.4s
 	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
 	WORD $0x6e3bdd5f // fmul v31.4s, v10.4s, v27.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bddeb // fmul v11.4s, v15.4s, v27.4s
 	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
 	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
 	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
 	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddd8b // fmul v11.4s, v12.4s, v29.4s
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
 	WORD $0x6ea6e673 // fcmgt v19.4s, v19.4s, v6.4s
@@ -602,8 +601,6 @@ loop:
 	WORD $0x6e20de3e // fmul v30.4s, v17.4s, v0.4s
 	FMOVQ F27, 208(R2)
 	WORD $0x6e23dd5b // fmul v27.4s, v10.4s, v3.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F6, 224(R2)
 	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
 	FMOVQ F16, 240(R2)
@@ -613,6 +610,8 @@ loop:
 	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
 	WORD $0x6e27dda6 // fmul v6.4s, v13.4s, v7.4s
 	WORD $0x6e27dd90 // fmul v16.4s, v12.4s, v7.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27dcbb // fmul v27.4s, v5.4s, v7.4s
 	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
@@ -642,8 +641,6 @@ loop:
 	WORD $0x6e3dfd08 // fdiv v8.4s, v8.4s, v29.4s
 	WORD $0x4ea0d5ca // fsub v10.4s, v14.4s, v0.4s
 	WORD $0x4ea3d751 // fsub v17.4s, v26.4s, v3.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
 	FMOVQ F5, 64(R2)
 	FMOVQ 192(R2), F5
@@ -657,6 +654,8 @@ loop:
 	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
 	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
 	FMOVQ F10, 1376(R10) // contacts.Points[0].ArmS
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
 	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
 	WORD $0x4eb8d4f8 // fsub v24.4s, v7.4s, v24.4s
@@ -682,8 +681,6 @@ loop:
 	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
 	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
 	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
@@ -723,6 +720,8 @@ loop:
 	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
 	WORD $0x4e8d18b2 // uzp1 v18.4s, v5.4s, v13.4s
 	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d54d // fadd v13.4s, v10.4s, v17.4s
 	FMOVQ F10, 128(R10) // contacts.InverseA.Linear.X
 	FMOVQ F7, 160(R10) // contacts.InverseA.Linear.Y
@@ -777,8 +776,6 @@ loop:
 	FMOVQ F12, 320(R10) // contacts.InverseA.Angular.Off.X
 	FMOVQ F29, 352(R10) // contacts.InverseA.Angular.Off.Y
 	FMOVQ F1, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F10, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F0, 608(R10) // contacts.InverseB.Angular.Off.X
 	FMOVQ F18, 640(R10) // contacts.InverseB.Angular.Off.Y
@@ -787,6 +784,8 @@ loop:
 	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
 	WORD $0x4e2ad5da // fadd v26.4s, v14.4s, v10.4s
 	WORD $0x4e20d598 // fadd v24.4s, v12.4s, v0.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d7a0 // fadd v0.4s, v29.4s, v18.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
@@ -797,77 +796,61 @@ loop:
 	FMOVQ 32(R6), F4
 	FMOVQ F15, 128(R2)
 	FMOVQ 32(R7), F15
-	FMOVQ F2, 144(R2)
-	WORD $0x4ecf3882 // zip1 v2.2d, v4.2d, v15.2d
-	WORD $0x4ecf7884 // zip2 v4.2d, v4.2d, v15.2d
+	WORD $0x4ecf3884 // zip1 v4.2d, v4.2d, v15.2d
 	FMOVQ 32(R8), F15
-	FMOVQ 32(R9), F18
-	WORD $0x4ed239ec // zip1 v12.2d, v15.2d, v18.2d
-	WORD $0x4ed279ef // zip2 v15.2d, v15.2d, v18.2d
-	WORD $0x4e8c1852 // uzp1 v18.4s, v2.4s, v12.4s
-	WORD $0x4e8c5842 // uzp2 v2.4s, v2.4s, v12.4s
-	WORD $0x4e8f188c // uzp1 v12.4s, v4.4s, v15.4s
-	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
+	FMOVQ F2, 144(R2)
+	FMOVQ 32(R9), F2
+	WORD $0x4ec239ef // zip1 v15.2d, v15.2d, v2.2d
+	WORD $0x4e8f1884 // uzp1 v4.4s, v4.4s, v15.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F15
-	FMOVQ F4, 160(R2)
-	FMOVQ 32(R7), F4
-	FMOVQ F12, 176(R2)
-	WORD $0x4ec439ec // zip1 v12.2d, v15.2d, v4.2d
-	WORD $0x4ec479ef // zip2 v15.2d, v15.2d, v4.2d
-	FMOVQ 32(R8), F4
-	FMOVQ F2, 192(R2)
-	FMOVQ 32(R9), F2
-	WORD $0x4ec2389d // zip1 v29.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4e9d1982 // uzp1 v2.4s, v12.4s, v29.4s
-	WORD $0x4e9d598c // uzp2 v12.4s, v12.4s, v29.4s
-	WORD $0x4e8419fd // uzp1 v29.4s, v15.4s, v4.4s
-	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
-	WORD $0x4e22d644 // fadd v4.4s, v18.4s, v2.4s
-	FMOVQ F18, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R7), F15
+	WORD $0x4ecf3842 // zip1 v2.2d, v2.2d, v15.2d
+	FMOVQ 32(R8), F15
+	FMOVQ 32(R9), F18
+	WORD $0x4ed239ef // zip1 v15.2d, v15.2d, v18.2d
+	WORD $0x4e8f1842 // uzp1 v2.4s, v2.4s, v15.4s
+	WORD $0x4e22d48f // fadd v15.4s, v4.4s, v2.4s
+	FMOVQ F4, 384(R10) // contacts.InverseA.Angular.Off.Z
 	FMOVQ F2, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ 736(R10), F2
-	FMOVQ F15, 304(R2)
-	FMOVQ 864(R10), F15
-	FMOVQ F29, 320(R2)
-	WORD $0x6e2fdc5d // fmul v29.4s, v2.4s, v15.4s
-	FMOVQ F12, 336(R2)
-	FMOVQ 768(R10), F12
-	FMOVQ 832(R10), F18
-	FMOVQ F26, 352(R2)
-	WORD $0x6e32dd9a // fmul v26.4s, v12.4s, v18.4s
-	FMOVQ F24, 368(R2)
+	FMOVQ 736(R10), F18
+	FMOVQ 864(R10), F2
+	WORD $0x6e22de4c // fmul v12.4s, v18.4s, v2.4s
+	FMOVQ 768(R10), F29
+	FMOVQ 832(R10), F4
+	FMOVQ F26, 160(R2)
+	WORD $0x6e24dfba // fmul v26.4s, v29.4s, v4.4s
+	FMOVQ F24, 176(R2)
 	WORD $0x6e3edff8 // fmul v24.4s, v31.4s, v30.4s
-	FMOVQ F7, 384(R2)
+	FMOVQ F7, 192(R2)
 	WORD $0x6e2bde67 // fmul v7.4s, v19.4s, v11.4s
 	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
 	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
 	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
 	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
+	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
 	FMOVQ 800(R10), F9
-	WORD $0x6e29dd8b // fmul v11.4s, v12.4s, v9.4s
+	WORD $0x6e29dfab // fmul v11.4s, v29.4s, v9.4s
 	FMOVQ 704(R10), F26
-	WORD $0x6e2fdf4c // fmul v12.4s, v26.4s, v15.4s
+	WORD $0x6e22df5d // fmul v29.4s, v26.4s, v2.4s
 	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
 	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df47 // fmul v7.4s, v26.4s, v18.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x4e31d46c // fadd v12.4s, v3.4s, v17.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
+	WORD $0x6e24df47 // fmul v7.4s, v26.4s, v4.4s
+	WORD $0x6e29de5d // fmul v29.4s, v18.4s, v9.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	WORD $0x4e31d47d // fadd v29.4s, v3.4s, v17.4s
+	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
 	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
 	FMOVQ F20, 992(R10) // contacts.ArmB.X
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F25, 1024(R10) // contacts.ArmB.Y
 	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
 	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
@@ -886,943 +869,924 @@ loop:
 	FMOVQ F6, 960(R10) // contacts.ArmA.Z
 	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
 	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
-	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
-	FMOVQ 768(R10), F18
-	WORD $0x6e32df29 // fmul v9.4s, v25.4s, v18.4s
-	WORD $0x6e22df8a // fmul v10.4s, v28.4s, v2.4s
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdf82 // fmul v2.4s, v28.4s, v28.4s
+	FMOVQ 768(R10), F4
+	WORD $0x6e24df29 // fmul v9.4s, v25.4s, v4.4s
+	WORD $0x6e32df8a // fmul v10.4s, v28.4s, v18.4s
 	WORD $0x6e3adf81 // fmul v1.4s, v28.4s, v26.4s
 	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
-	FMOVQ F13, 400(R2)
+	FMOVQ F13, 304(R2)
 	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
 	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e32df7f // fmul v31.4s, v27.4s, v18.4s
-	WORD $0x6e22dcd9 // fmul v25.4s, v6.4s, v2.4s
+	WORD $0x6e24df7f // fmul v31.4s, v27.4s, v4.4s
+	WORD $0x6e32dcd9 // fmul v25.4s, v6.4s, v18.4s
 	WORD $0x6e3adcce // fmul v14.4s, v6.4s, v26.4s
-	WORD $0x6e32de06 // fmul v6.4s, v16.4s, v18.4s
-	FMOVQ F0, 416(R2)
-	WORD $0x6e22de00 // fmul v0.4s, v16.4s, v2.4s
+	WORD $0x6e24de06 // fmul v6.4s, v16.4s, v4.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 320(R2)
+	WORD $0x6e32de00 // fmul v0.4s, v16.4s, v18.4s
 	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
+	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
 	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
 	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x6e3adf66 // fmul v6.4s, v27.4s, v26.4s
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
+	WORD $0x6e3adf62 // fmul v2.4s, v27.4s, v26.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
+	WORD $0x6e24de82 // fmul v2.4s, v20.4s, v4.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
 	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	WORD $0x6e3fdc65 // fmul v5.4s, v3.4s, v31.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e2edcca // fmul v10.4s, v6.4s, v14.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e20ddaf // fmul v15.4s, v13.4s, v0.4s
-	WORD $0x6e3fdcd9 // fmul v25.4s, v6.4s, v31.4s
+	WORD $0x6e3fdc62 // fmul v2.4s, v3.4s, v31.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e20dd4d // fmul v13.4s, v10.4s, v0.4s
+	WORD $0x6e3fdcb9 // fmul v25.4s, v5.4s, v31.4s
 	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
 	FMOVQ 320(R10), F17
-	WORD $0x6e20de26 // fmul v6.4s, v17.4s, v0.4s
-	WORD $0x6e3fdda3 // fmul v3.4s, v13.4s, v31.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e20de25 // fmul v5.4s, v17.4s, v0.4s
+	WORD $0x6e3fdd43 // fmul v3.4s, v10.4s, v31.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e2ede2a // fmul v10.4s, v17.4s, v14.4s
+	WORD $0x6e2ede26 // fmul v6.4s, v17.4s, v14.4s
 	FMOVQ 288(R10), F28
 	WORD $0x6e20df9e // fmul v30.4s, v28.4s, v0.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e22de8a // fmul v10.4s, v20.4s, v2.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
 	FMOVQ 1024(R10), F20
 	WORD $0x6e3ade9c // fmul v28.4s, v20.4s, v26.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
 	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e29dccf // fmul v15.4s, v6.4s, v9.4s
+	FMOVQ 512(R10), F5
+	WORD $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
 	FMOVQ 672(R10), F19
 	WORD $0x6e21de7c // fmul v28.4s, v19.4s, v1.4s
 	FMOVQ 640(R10), F30
-	WORD $0x6e2adfc6 // fmul v6.4s, v30.4s, v10.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	FMOVQ 128(R3), F6
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e29de66 // fmul v6.4s, v19.4s, v9.4s
+	WORD $0x6e26dfc5 // fmul v5.4s, v30.4s, v6.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	FMOVQ 128(R3), F5
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	WORD $0x6e29de65 // fmul v5.4s, v19.4s, v9.4s
 	FMOVQ 544(R10), F28
 	WORD $0x6e21df93 // fmul v19.4s, v28.4s, v1.4s
 	FMOVQ 608(R10), F28
-	WORD $0x6e2adf94 // fmul v20.4s, v28.4s, v10.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	WORD $0x6e26df94 // fmul v20.4s, v28.4s, v6.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
 	WORD $0x6e29dfd3 // fmul v19.4s, v30.4s, v9.4s
 	WORD $0x6e21df94 // fmul v20.4s, v28.4s, v1.4s
 	FMOVQ 576(R10), F28
-	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
-	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
+	WORD $0x6e26df9e // fmul v30.4s, v28.4s, v6.4s
+	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
 	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
 	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd4ac // fadd v12.4s, v5.4s, v15.4s
-	WORD $0x4e26d734 // fadd v20.4s, v25.4s, v6.4s
+	WORD $0x4e2dd454 // fadd v20.4s, v2.4s, v13.4s
+	WORD $0x4e25d73d // fadd v29.4s, v25.4s, v5.4s
 	WORD $0x4e33d47e // fadd v30.4s, v3.4s, v19.4s
-	WORD $0x6e22debc // fmul v28.4s, v21.4s, v2.4s
-	WORD $0x6e32def1 // fmul v17.4s, v23.4s, v18.4s
+	WORD $0x6e32debc // fmul v28.4s, v21.4s, v18.4s
+	WORD $0x6e24def1 // fmul v17.4s, v23.4s, v4.4s
 	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
 	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
 	FMOVQ 800(R10), F0
-	WORD $0x6e20dd81 // fmul v1.4s, v12.4s, v0.4s
-	FMOVQ 832(R10), F3
-	WORD $0x6e23de85 // fmul v5.4s, v20.4s, v3.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e26dfc9 // fmul v9.4s, v30.4s, v6.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e20de81 // fmul v1.4s, v20.4s, v0.4s
+	FMOVQ 832(R10), F2
+	WORD $0x6e22dfa3 // fmul v3.4s, v29.4s, v2.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e25dfc6 // fmul v6.4s, v30.4s, v5.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
 	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x6e20dd05 // fmul v5.4s, v8.4s, v0.4s
-	WORD $0x6e23dc89 // fmul v9.4s, v4.4s, v3.4s
-	FMOVQ 416(R2), F10
-	WORD $0x6e26dd4e // fmul v14.4s, v10.4s, v6.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x6e20dc89 // fmul v9.4s, v4.4s, v0.4s
-	FMOVQ 384(R2), F14
-	WORD $0x6e23ddcf // fmul v15.4s, v14.4s, v3.4s
-	FMOVQ 368(R2), F17
-	WORD $0x6e26de33 // fmul v19.4s, v17.4s, v6.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x6e20dd4f // fmul v15.4s, v10.4s, v0.4s
-	WORD $0x6e23de33 // fmul v19.4s, v17.4s, v3.4s
-	FMOVQ 352(R2), F20
-	WORD $0x6e26de99 // fmul v25.4s, v20.4s, v6.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e20dcb3 // fmul v19.4s, v5.4s, v0.4s
-	WORD $0x6e23dd39 // fmul v25.4s, v9.4s, v3.4s
-	WORD $0x6e26ddfc // fmul v28.4s, v15.4s, v6.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
+	WORD $0x6e22dde6 // fmul v6.4s, v15.4s, v2.4s
+	FMOVQ 320(R2), F9
+	WORD $0x6e25dd2d // fmul v13.4s, v9.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e20dde6 // fmul v6.4s, v15.4s, v0.4s
+	FMOVQ 192(R2), F13
+	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 176(R2), F17
+	WORD $0x6e25de33 // fmul v19.4s, v17.4s, v5.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6e20dd2e // fmul v14.4s, v9.4s, v0.4s
+	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
+	FMOVQ 160(R2), F25
+	WORD $0x6e25df3c // fmul v28.4s, v25.4s, v5.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e20dc73 // fmul v19.4s, v3.4s, v0.4s
+	WORD $0x6e22dcdc // fmul v28.4s, v6.4s, v2.4s
+	WORD $0x6e25dddd // fmul v29.4s, v14.4s, v5.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	ADD $6784, R10, R0
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e2cdd06 // fmul v6.4s, v8.4s, v12.4s
+	WORD $0x6e2bddee // fmul v14.4s, v15.4s, v11.4s
+	WORD $0x6e27dd3c // fmul v28.4s, v9.4s, v7.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
+	WORD $0x6e2bddbc // fmul v28.4s, v13.4s, v11.4s
+	WORD $0x6e27de3d // fmul v29.4s, v17.4s, v7.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x6e2cdd3c // fmul v28.4s, v9.4s, v12.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd09 // fmul v9.4s, v8.4s, v29.4s
-	WORD $0x6e2bdc8f // fmul v15.4s, v4.4s, v11.4s
-	WORD $0x6e27dd59 // fmul v25.4s, v10.4s, v7.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x6e3ddc8f // fmul v15.4s, v4.4s, v29.4s
-	WORD $0x6e2bddd9 // fmul v25.4s, v14.4s, v11.4s
-	WORD $0x6e27de3c // fmul v28.4s, v17.4s, v7.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x6e3ddd59 // fmul v25.4s, v10.4s, v29.4s
-	WORD $0x6e2bde3c // fmul v28.4s, v17.4s, v11.4s
-	WORD $0x6e27de9e // fmul v30.4s, v20.4s, v7.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
-	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	FMOVQ 1376(R10), F15
-	WORD $0x6e2fdc39 // fmul v25.4s, v1.4s, v15.4s
-	WORD $0x6e2fde7c // fmul v28.4s, v19.4s, v15.4s
-	WORD $0x6e2fdcbe // fmul v30.4s, v5.4s, v15.4s
-	WORD $0x4e39d719 // fadd v25.4s, v24.4s, v25.4s
-	WORD $0x4e3cd43c // fadd v28.4s, v1.4s, v28.4s
-	WORD $0x4e3ed59e // fadd v30.4s, v12.4s, v30.4s
+	WORD $0x6e2bde3d // fmul v29.4s, v17.4s, v11.4s
+	WORD $0x6e27df3e // fmul v30.4s, v25.4s, v7.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
+	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	FMOVQ 1376(R10), F14
+	WORD $0x6e2edc3c // fmul v28.4s, v1.4s, v14.4s
+	WORD $0x6e2ede7d // fmul v29.4s, v19.4s, v14.4s
+	WORD $0x6e2edc7e // fmul v30.4s, v3.4s, v14.4s
+	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
+	WORD $0x4e3dd43d // fadd v29.4s, v1.4s, v29.4s
+	WORD $0x4e3ed69e // fadd v30.4s, v20.4s, v30.4s
 	FMOVQ 1408(R10), F31
-	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
-	WORD $0x6e3fdcb0 // fmul v16.4s, v5.4s, v31.4s
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdd3b // fmul v27.4s, v9.4s, v31.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
+	WORD $0x6e3fde8a // fmul v10.4s, v20.4s, v31.4s
+	WORD $0x6e3fdc70 // fmul v16.4s, v3.4s, v31.4s
+	WORD $0x6e3fdcdb // fmul v27.4s, v6.4s, v31.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
 	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
+	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
 	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
-	FMOVQ 1536(R10), F13
-	WORD $0x6e2ddc30 // fmul v16.4s, v1.4s, v13.4s
-	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
-	WORD $0x6e2ddcbb // fmul v27.4s, v5.4s, v13.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ 1536(R10), F10
+	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	WORD $0x6e2adc7b // fmul v27.4s, v3.4s, v10.4s
 	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
 	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	WORD $0x4e3bd59b // fadd v27.4s, v12.4s, v27.4s
-	FMOVQ 1568(R10), F16
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
-	WORD $0x6e3bde09 // fmul v9.4s, v16.4s, v27.4s
-	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
-	WORD $0x6eb6e72c // fcmgt v12.4s, v25.4s, v22.4s
-	FMOVQ 64(R3), F19
-	WORD $0x6eb3e73c // fcmgt v28.4s, v25.4s, v19.4s
-	WORD $0x6eb3e73e // fcmgt v30.4s, v25.4s, v19.4s
-	WORD $0x6e731f3e // bsl v30.16b, v25.16b, v19.16b
-	FMOVQ 32(R3), F25
-	WORD $0x6e3eff3e // fdiv v30.4s, v25.4s, v30.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x6eb6e4b6 // fcmgt v22.4s, v5.4s, v22.4s
-	ADD $6880, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb3e4a9 // fcmgt v9.4s, v5.4s, v19.4s
-	WORD $0x6eb3e4b0 // fcmgt v16.4s, v5.4s, v19.4s
-	WORD $0x6e731cb0 // bsl v16.16b, v5.16b, v19.16b
-	WORD $0x6e30ff30 // fdiv v16.4s, v25.4s, v16.4s
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
+	WORD $0x4e3bd69b // fadd v27.4s, v20.4s, v27.4s
+	FMOVQ 1568(R10), F16
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	WORD $0x6e21dd43 // fmul v3.4s, v10.4s, v1.4s
+	WORD $0x6e3bde06 // fmul v6.4s, v16.4s, v27.4s
+	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	WORD $0x6eb6e793 // fcmgt v19.4s, v28.4s, v22.4s
+	FMOVQ 64(R3), F20
+	WORD $0x6eb4e79d // fcmgt v29.4s, v28.4s, v20.4s
+	WORD $0x6eb4e79e // fcmgt v30.4s, v28.4s, v20.4s
+	WORD $0x6e741f9e // bsl v30.16b, v28.16b, v20.16b
+	FMOVQ 32(R3), F28
+	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x6eb6e476 // fcmgt v22.4s, v3.4s, v22.4s
+	WORD $0x6eb4e466 // fcmgt v6.4s, v3.4s, v20.4s
+	WORD $0x6eb4e470 // fcmgt v16.4s, v3.4s, v20.4s
+	WORD $0x6e741c70 // bsl v16.16b, v3.16b, v20.16b
+	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
+	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
 	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	FMOVQ F24, 1088(R10) // contacts.Coupling[0]
 	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x6e22dc81 // fmul v1.4s, v4.4s, v2.4s
-	WORD $0x6e32dd45 // fmul v5.4s, v10.4s, v18.4s
+	WORD $0x6e32dde1 // fmul v1.4s, v15.4s, v18.4s
+	WORD $0x6e24dd23 // fmul v3.4s, v9.4s, v4.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x6e32de21 // fmul v1.4s, v17.4s, v18.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x6e3add4a // fmul v10.4s, v10.4s, v26.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
+	ADD $6752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e24de21 // fmul v1.4s, v17.4s, v4.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
 	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6eb4e501 // fcmgt v1.4s, v8.4s, v20.4s
+	WORD $0x6eb4e503 // fcmgt v3.4s, v8.4s, v20.4s
+	WORD $0x6e741d03 // bsl v3.16b, v8.16b, v20.16b
+	WORD $0x6e23ff83 // fdiv v3.4s, v28.4s, v3.4s
+	FMOVQ 304(R2), F8
+	WORD $0x6e20dd09 // fmul v9.4s, v8.4s, v0.4s
+	WORD $0x6e22dead // fmul v13.4s, v21.4s, v2.4s
+	WORD $0x6e25deef // fmul v15.4s, v23.4s, v5.4s
+	FMOVQ 16(R3), F17
+	WORD $0x6e711fdd // bsl v29.16b, v30.16b, v17.16b
+	WORD $0x6e711e06 // bsl v6.16b, v16.16b, v17.16b
+	WORD $0x6e20dd30 // fmul v16.4s, v9.4s, v0.4s
+	WORD $0x6e711fb3 // bsl v19.16b, v29.16b, v17.16b
+	FMOVQ F19, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e711cd6 // bsl v22.16b, v6.16b, v17.16b
+	FMOVQ F22, 1440(R10) // contacts.Points[1].Mass
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dda6 // fmul v6.4s, v13.4s, v2.4s
+	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 928(R10), F6
+	WORD $0x6e25dcd3 // fmul v19.4s, v6.4s, v5.4s
+	FMOVQ 960(R10), F22
+	WORD $0x6e22ded8 // fmul v24.4s, v22.4s, v2.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6e20ded8 // fmul v24.4s, v22.4s, v0.4s
+	FMOVQ 896(R10), F25
+	WORD $0x6e25df3b // fmul v27.4s, v25.4s, v5.4s
+	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e22df3b // fmul v27.4s, v25.4s, v2.4s
+	WORD $0x6e20dcdd // fmul v29.4s, v6.4s, v0.4s
+	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	FMOVQ 224(R10), F29
+	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
+	FMOVQ 384(R10), F28
+	WORD $0x6e38df94 // fmul v20.4s, v28.4s, v24.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e3bdd5f // fmul v31.4s, v10.4s, v27.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x6e33df94 // fmul v20.4s, v28.4s, v19.4s
+	FMOVQ 256(R10), F31
+	WORD $0x6e38dfee // fmul v14.4s, v31.4s, v24.4s
+	FMOVQ 320(R10), F4
+	WORD $0x6e3bdc92 // fmul v18.4s, v4.4s, v27.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x6e711c61 // bsl v1.16b, v3.16b, v17.16b
+	FMOVQ F1, 2208(R10) // contacts.TwistMass
+	WORD $0x6e33dd41 // fmul v1.4s, v10.4s, v19.4s
+	WORD $0x6e38dc83 // fmul v3.4s, v4.4s, v24.4s
+	FMOVQ 288(R10), F14
+	WORD $0x6e3bddd2 // fmul v18.4s, v14.4s, v27.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	FMOVQ 1024(R10), F3
+	WORD $0x6e25dc72 // fmul v18.4s, v3.4s, v5.4s
+	FMOVQ 1056(R10), F24
+	WORD $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
+	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
+	WORD $0x6e20df1b // fmul v27.4s, v24.4s, v0.4s
+	FMOVQ 992(R10), F17
+	WORD $0x6e25de3a // fmul v26.4s, v17.4s, v5.4s
+	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
+	WORD $0x6e22de3a // fmul v26.4s, v17.4s, v2.4s
+	WORD $0x6e20dc65 // fmul v5.4s, v3.4s, v0.4s
+	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
+	FMOVQ 512(R10), F5
+	WORD $0x6e32dca2 // fmul v2.4s, v5.4s, v18.4s
+	FMOVQ 672(R10), F0
+	WORD $0x6e3bdc05 // fmul v5.4s, v0.4s, v27.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x6e32dc05 // fmul v5.4s, v0.4s, v18.4s
+	FMOVQ 544(R10), F24
+	WORD $0x6e3bdf00 // fmul v0.4s, v24.4s, v27.4s
+	FMOVQ 608(R10), F24
+	WORD $0x6e3adf03 // fmul v3.4s, v24.4s, v26.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6e32de20 // fmul v0.4s, v17.4s, v18.4s
+	WORD $0x6e3bdf03 // fmul v3.4s, v24.4s, v27.4s
+	FMOVQ 576(R10), F24
+	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6eb3e501 // fcmgt v1.4s, v8.4s, v19.4s
-	WORD $0x6eb3e504 // fcmgt v4.4s, v8.4s, v19.4s
-	WORD $0x6e731d04 // bsl v4.16b, v8.16b, v19.16b
-	WORD $0x6e24ff24 // fdiv v4.4s, v25.4s, v4.4s
-	FMOVQ 400(R2), F5
-	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
-	WORD $0x6e23deaa // fmul v10.4s, v21.4s, v3.4s
-	WORD $0x6e26deee // fmul v14.4s, v23.4s, v6.4s
-	FMOVQ 16(R3), F17
-	WORD $0x6e711fdc // bsl v28.16b, v30.16b, v17.16b
-	WORD $0x6e711e09 // bsl v9.16b, v16.16b, v17.16b
-	WORD $0x6e20dd10 // fmul v16.4s, v8.4s, v0.4s
-	WORD $0x6e711f8c // bsl v12.16b, v28.16b, v17.16b
-	FMOVQ F12, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e711d36 // bsl v22.16b, v9.16b, v17.16b
-	FMOVQ F22, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x6e23dd49 // fmul v9.4s, v10.4s, v3.4s
-	WORD $0x6e26ddcc // fmul v12.4s, v14.4s, v6.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	FMOVQ 928(R10), F9
-	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
-	FMOVQ 960(R10), F20
-	WORD $0x6e23de96 // fmul v22.4s, v20.4s, v3.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e20de96 // fmul v22.4s, v20.4s, v0.4s
-	FMOVQ 896(R10), F24
-	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
-	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
-	WORD $0x6e23df1b // fmul v27.4s, v24.4s, v3.4s
-	WORD $0x6e20dd3c // fmul v28.4s, v9.4s, v0.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	FMOVQ 224(R10), F28
-	WORD $0x6e2cdf9e // fmul v30.4s, v28.4s, v12.4s
-	FMOVQ 384(R10), F25
-	WORD $0x6e36df33 // fmul v19.4s, v25.4s, v22.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e3bddbf // fmul v31.4s, v13.4s, v27.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
+	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6e27dcc3 // fmul v3.4s, v6.4s, v7.4s
+	WORD $0x6e2bded1 // fmul v17.4s, v22.4s, v11.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	WORD $0x6e2cded1 // fmul v17.4s, v22.4s, v12.4s
+	WORD $0x6e27df32 // fmul v18.4s, v25.4s, v7.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e2bdf32 // fmul v18.4s, v25.4s, v11.4s
+	WORD $0x6e2cdcd3 // fmul v19.4s, v6.4s, v12.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e23dfb3 // fmul v19.4s, v29.4s, v3.4s
+	WORD $0x6e31df95 // fmul v21.4s, v28.4s, v17.4s
+	WORD $0x6e32dd57 // fmul v23.4s, v10.4s, v18.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e2cdf33 // fmul v19.4s, v25.4s, v12.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e36dfef // fmul v15.4s, v31.4s, v22.4s
-	FMOVQ 320(R10), F18
-	WORD $0x6e3bde42 // fmul v2.4s, v18.4s, v27.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
-	WORD $0x6e711c81 // bsl v1.16b, v4.16b, v17.16b
-	FMOVQ F1, 2208(R10) // contacts.TwistMass
-	WORD $0x6e2cdda1 // fmul v1.4s, v13.4s, v12.4s
-	WORD $0x6e36de42 // fmul v2.4s, v18.4s, v22.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e3bdc8f // fmul v15.4s, v4.4s, v27.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
-	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e26dc4f // fmul v15.4s, v2.4s, v6.4s
-	FMOVQ 1056(R10), F22
-	WORD $0x6e23dedb // fmul v27.4s, v22.4s, v3.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
-	WORD $0x6e20dedb // fmul v27.4s, v22.4s, v0.4s
-	FMOVQ 992(R10), F17
-	WORD $0x6e26de3a // fmul v26.4s, v17.4s, v6.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e23de3a // fmul v26.4s, v17.4s, v3.4s
-	WORD $0x6e20dc46 // fmul v6.4s, v2.4s, v0.4s
-	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
-	FMOVQ 512(R10), F6
-	WORD $0x6e2fdcc3 // fmul v3.4s, v6.4s, v15.4s
-	ADD $7360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 672(R10), F0
-	WORD $0x6e3bdc06 // fmul v6.4s, v0.4s, v27.4s
-	FMOVQ 640(R10), F17
-	WORD $0x6e3ade36 // fmul v22.4s, v17.4s, v26.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x6e2fdc06 // fmul v6.4s, v0.4s, v15.4s
-	FMOVQ 544(R10), F22
-	WORD $0x6e3bdec0 // fmul v0.4s, v22.4s, v27.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e3adec2 // fmul v2.4s, v22.4s, v26.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x6e2fde20 // fmul v0.4s, v17.4s, v15.4s
-	WORD $0x6e3bdec2 // fmul v2.4s, v22.4s, v27.4s
-	FMOVQ 576(R10), F22
-	WORD $0x6e3aded1 // fmul v17.4s, v22.4s, v26.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	ADD $7424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e27dd22 // fmul v2.4s, v9.4s, v7.4s
-	WORD $0x6e2bde8c // fmul v12.4s, v20.4s, v11.4s
-	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
-	WORD $0x6e3dde8c // fmul v12.4s, v20.4s, v29.4s
-	WORD $0x6e27df0f // fmul v15.4s, v24.4s, v7.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e2bdf0f // fmul v15.4s, v24.4s, v11.4s
-	WORD $0x6e3ddd31 // fmul v17.4s, v9.4s, v29.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e22df91 // fmul v17.4s, v28.4s, v2.4s
-	WORD $0x6e2cdf35 // fmul v21.4s, v25.4s, v12.4s
-	WORD $0x6e2fddb7 // fmul v23.4s, v13.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e22df35 // fmul v21.4s, v25.4s, v2.4s
-	WORD $0x6e2cdff7 // fmul v23.4s, v31.4s, v12.4s
-	WORD $0x6e2fde5a // fmul v26.4s, v18.4s, v15.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6e23df95 // fmul v21.4s, v28.4s, v3.4s
+	WORD $0x6e31dff7 // fmul v23.4s, v31.4s, v17.4s
+	WORD $0x6e32dc9a // fmul v26.4s, v4.4s, v18.4s
 	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
 	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e22ddb7 // fmul v23.4s, v13.4s, v2.4s
-	WORD $0x6e2cde5a // fmul v26.4s, v18.4s, v12.4s
-	WORD $0x6e2fdc9b // fmul v27.4s, v4.4s, v15.4s
+	WORD $0x6e23dd57 // fmul v23.4s, v10.4s, v3.4s
+	WORD $0x6e31dc9a // fmul v26.4s, v4.4s, v17.4s
+	WORD $0x6e32dddb // fmul v27.4s, v14.4s, v18.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	ADD $7488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	FMOVQ 1024(R10), F21
 	WORD $0x6e27deb7 // fmul v23.4s, v21.4s, v7.4s
 	FMOVQ 1056(R10), F26
 	WORD $0x6e2bdf5b // fmul v27.4s, v26.4s, v11.4s
 	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e3ddf5b // fmul v27.4s, v26.4s, v29.4s
-	FMOVQ 992(R10), F4
-	WORD $0x6e27dc92 // fmul v18.4s, v4.4s, v7.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	WORD $0x6e2bdc92 // fmul v18.4s, v4.4s, v11.4s
-	WORD $0x6e3ddebf // fmul v31.4s, v21.4s, v29.4s
-	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
+	FMOVQ 992(R10), F14
+	WORD $0x6e27ddc4 // fmul v4.4s, v14.4s, v7.4s
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	WORD $0x6e2bddc4 // fmul v4.4s, v14.4s, v11.4s
+	WORD $0x6e2cdebf // fmul v31.4s, v21.4s, v12.4s
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
 	FMOVQ 512(R10), F31
-	WORD $0x6e37dfed // fmul v13.4s, v31.4s, v23.4s
+	WORD $0x6e37dfea // fmul v10.4s, v31.4s, v23.4s
 	FMOVQ 672(R10), F31
-	WORD $0x6e3bdff9 // fmul v25.4s, v31.4s, v27.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e32df98 // fmul v24.4s, v28.4s, v18.4s
-	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x6e37dff8 // fmul v24.4s, v31.4s, v23.4s
-	FMOVQ 544(R10), F25
-	WORD $0x6e3bdf3f // fmul v31.4s, v25.4s, v27.4s
-	FMOVQ 608(R10), F25
-	WORD $0x6e32df29 // fmul v9.4s, v25.4s, v18.4s
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	WORD $0x6e37df89 // fmul v9.4s, v28.4s, v23.4s
-	WORD $0x6e3bdf3f // fmul v31.4s, v25.4s, v27.4s
-	WORD $0x6e32ded9 // fmul v25.4s, v22.4s, v18.4s
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
-	WORD $0x6e3bdf18 // fmul v24.4s, v24.4s, v27.4s
-	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
-	ADD $7552, R10, R0
+	WORD $0x6e3bdffc // fmul v28.4s, v31.4s, v27.4s
+	FMOVQ 640(R10), F29
+	WORD $0x6e24dfb9 // fmul v25.4s, v29.4s, v4.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6e37dff9 // fmul v25.4s, v31.4s, v23.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x6e37dfa6 // fmul v6.4s, v29.4s, v23.4s
+	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
+	WORD $0x6e24df1c // fmul v28.4s, v24.4s, v4.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
 	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e25d600 // fadd v0.4s, v16.4s, v5.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e28d600 // fadd v0.4s, v16.4s, v8.4s
 	FMOVQ 0(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
-	FMOVQ 192(R2), F2
-	FMOVQ 336(R2), F3
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	FMOVQ 176(R2), F3
-	FMOVQ 320(R2), F6
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
-	FMOVQ 160(R2), F6
-	FMOVQ 304(R2), F9
-	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	FMOVQ 704(R10), F9
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	FMOVQ 736(R10), F10
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	ADD $7616, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 768(R10), F12
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0d603 // fsub v3.4s, v16.4s, v0.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6ea6e44d // fcmgt v13.4s, v2.4s, v6.4s
-	WORD $0x6e661c4d // bsl v13.16b, v2.16b, v6.16b
-	FMOVQ F13, 2368(R10) // contacts.Closing
+	WORD $0x6e29dd21 // fmul v1.4s, v9.4s, v9.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F2
-	FMOVQ 48(R7), F13
-	WORD $0x4ecd384e // zip1 v14.2d, v2.2d, v13.2d
-	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
-	FMOVQ 48(R8), F13
-	FMOVQ 48(R9), F15
-	WORD $0x4ecf39b1 // zip1 v17.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9119cf // uzp1 v15.4s, v14.4s, v17.4s
-	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
-	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
-	FMOVQ 240(R2), F13
-	WORD $0x4eafd5b1 // fsub v17.4s, v13.4s, v15.4s
-	FMOVQ 224(R2), F18
-	WORD $0x4eaed653 // fsub v19.4s, v18.4s, v14.4s
-	FMOVQ 208(R2), F23
-	WORD $0x4ea2d6f8 // fsub v24.4s, v23.4s, v2.4s
-	WORD $0x6e3ade59 // fmul v25.4s, v18.4s, v26.4s
-	WORD $0x6e35defb // fmul v27.4s, v23.4s, v21.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e3addbb // fmul v27.4s, v13.4s, v26.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	FMOVQ 48(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R8), F3
+	FMOVQ 48(R9), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	FMOVQ 240(R2), F3
+	WORD $0x4ea5d466 // fsub v6.4s, v3.4s, v5.4s
+	FMOVQ 224(R2), F10
+	WORD $0x4ea4d54d // fsub v13.4s, v10.4s, v4.4s
+	FMOVQ 208(R2), F15
+	WORD $0x4ea2d5f1 // fsub v17.4s, v15.4s, v2.4s
+	WORD $0x6e3add52 // fmul v18.4s, v10.4s, v26.4s
+	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
+	WORD $0x4ea0d613 // fsub v19.4s, v16.4s, v0.4s
+	WORD $0x6e3adc74 // fmul v20.4s, v3.4s, v26.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F18
-	FMOVQ 32(R7), F27
-	WORD $0x4edb3a5e // zip1 v30.2d, v18.2d, v27.2d
-	WORD $0x4edb7a52 // zip2 v18.2d, v18.2d, v27.2d
-	FMOVQ 32(R8), F27
-	FMOVQ 32(R9), F31
-	WORD $0x4edf3b76 // zip1 v22.2d, v27.2d, v31.2d
-	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
-	WORD $0x4e961bdf // uzp1 v31.4s, v30.4s, v22.4s
-	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
-	WORD $0x4e9b1a52 // uzp1 v18.4s, v18.4s, v27.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x4e37d7de // fadd v30.4s, v30.4s, v23.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	WORD $0x6e34ddc1 // fmul v1.4s, v14.4s, v20.4s
-	FMOVQ 928(R10), F13
-	WORD $0x6e2ddc56 // fmul v22.4s, v2.4s, v13.4s
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	ADD $7680, R10, R0
+	FMOVQ 32(R6), F10
+	FMOVQ 32(R7), F20
+	WORD $0x4ed43957 // zip1 v23.2d, v10.2d, v20.2d
+	WORD $0x4ed4794a // zip2 v10.2d, v10.2d, v20.2d
+	FMOVQ 32(R8), F20
+	FMOVQ 32(R9), F25
+	WORD $0x4ed93a9b // zip1 v27.2d, v20.2d, v25.2d
+	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
+	WORD $0x4e9b1af9 // uzp1 v25.4s, v23.4s, v27.4s
+	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
+	WORD $0x4e94194a // uzp1 v10.4s, v10.4s, v20.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e36dc83 // fmul v3.4s, v4.4s, v22.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F22
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x6e34ddf7 // fmul v23.4s, v15.4s, v20.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
+	FMOVQ 928(R10), F15
+	WORD $0x6e2fdc52 // fmul v18.4s, v2.4s, v15.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	FMOVQ 896(R10), F18
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F23
-	WORD $0x4ed739d9 // zip1 v25.2d, v14.2d, v23.2d
-	WORD $0x4ed779ce // zip2 v14.2d, v14.2d, v23.2d
-	FMOVQ 32(R8), F23
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F4
+	WORD $0x4ec43834 // zip1 v20.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 32(R8), F4
 	FMOVQ 32(R9), F27
-	WORD $0x4edb3afc // zip1 v28.2d, v23.2d, v27.2d
-	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
-	WORD $0x4e9c1b3b // uzp1 v27.4s, v25.4s, v28.4s
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	WORD $0x4e9719ce // uzp1 v14.4s, v14.4s, v23.4s
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4ebbd7ff // fsub v31.4s, v31.4s, v27.4s
-	WORD $0x4eb9d7de // fsub v30.4s, v30.4s, v25.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
-	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e32d7ff // fadd v31.4s, v31.4s, v18.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 800(R10), F1
-	WORD $0x6e21de22 // fmul v2.4s, v17.4s, v1.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e2ede6f // fmul v15.4s, v19.4s, v14.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e32df17 // fmul v23.4s, v24.4s, v18.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
-	FMOVQ F2, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
+	WORD $0x4edb389c // zip1 v28.2d, v4.2d, v27.2d
+	WORD $0x4edb7884 // zip2 v4.2d, v4.2d, v27.2d
+	WORD $0x4e9c1a9b // uzp1 v27.4s, v20.4s, v28.4s
+	WORD $0x4e9c5a94 // uzp2 v20.4s, v20.4s, v28.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	FMOVQ 768(R10), F3
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	FMOVQ F25, 2240(R10) // contacts.Approach.Normal
+	FMOVQ 800(R10), F4
+	WORD $0x6e24dcc5 // fmul v5.4s, v6.4s, v4.4s
+	FMOVQ 832(R10), F10
+	WORD $0x6e2addb4 // fmul v20.4s, v13.4s, v10.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
+	FMOVQ F5, 2272(R10) // contacts.Approach.TiltS
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	FMOVQ F17, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F2
-	FMOVQ 1376(R10), F15
-	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
-	FMOVQ 1408(R10), F17
-	WORD $0x6e31dc51 // fmul v17.4s, v2.4s, v17.4s
-	FMOVQ 1504(R10), F19
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	FMOVQ 1536(R10), F23
-	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ 1568(R10), F23
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x6e2fdc33 // fmul v19.4s, v1.4s, v15.4s
-	WORD $0x6e2fddd7 // fmul v23.4s, v14.4s, v15.4s
-	WORD $0x6e2fde4f // fmul v15.4s, v18.4s, v15.4s
-	WORD $0x6e31dfb8 // fmul v24.4s, v29.4s, v17.4s
-	WORD $0x6e31dd79 // fmul v25.4s, v11.4s, v17.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	WORD $0x6e22dd31 // fmul v17.4s, v9.4s, v2.4s
-	WORD $0x6e22dd58 // fmul v24.4s, v10.4s, v2.4s
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	FMOVQ F6, 2304(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F5
+	FMOVQ 1376(R10), F6
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	FMOVQ 1408(R10), F13
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
+	FMOVQ 1504(R10), F17
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FMOVQ 1536(R10), F20
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x6e26dc91 // fmul v17.4s, v4.4s, v6.4s
+	WORD $0x6e26dd54 // fmul v20.4s, v10.4s, v6.4s
+	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
+	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
+	WORD $0x6e2ddd7b // fmul v27.4s, v11.4s, v13.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x6e25dc2d // fmul v13.4s, v1.4s, v5.4s
+	WORD $0x6e25dc59 // fmul v25.4s, v2.4s, v5.4s
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F25
-	FMOVQ 64(R7), F27
-	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
-	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
-	FMOVQ 64(R8), F27
-	FMOVQ 64(R9), F30
-	WORD $0x4ede3b7f // zip1 v31.2d, v27.2d, v30.2d
-	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
-	WORD $0x4e9f1b9e // uzp1 v30.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e9b1b3f // uzp1 v31.4s, v25.4s, v27.4s
-	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
-	FMOVQ 144(R2), F27
-	WORD $0x6e3edf7b // fmul v27.4s, v27.4s, v30.4s
-	FMOVQ F25, 2176(R10) // contacts.Twist
-	FMOVQ 256(R2), F4
-	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 96(R2), F3
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	FMOVQ 272(R2), F30
-	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	FMOVQ 64(R6), F27
+	FMOVQ 64(R7), F28
+	WORD $0x4edc3b7e // zip1 v30.2d, v27.2d, v28.2d
+	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
+	FMOVQ 64(R8), F28
+	FMOVQ 64(R9), F31
+	WORD $0x4edf3b98 // zip1 v24.2d, v28.2d, v31.2d
+	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
+	WORD $0x4e981bdf // uzp1 v31.4s, v30.4s, v24.4s
+	WORD $0x4e985bde // uzp2 v30.4s, v30.4s, v24.4s
+	WORD $0x4e9c1b78 // uzp1 v24.4s, v27.4s, v28.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	FMOVQ 144(R2), F28
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	FMOVQ F27, 2176(R10) // contacts.Twist
+	FMOVQ 256(R2), F29
+	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 96(R2), F14
+	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
+	FMOVQ 272(R2), F31
+	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
 	FMOVQ 128(R2), F26
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
 	FMOVQ 112(R2), F21
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 	FMOVQ 288(R2), F21
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	FMOVQ 64(R3), F26
-	WORD $0x6ebae41c // fcmgt v28.4s, v0.4s, v26.4s
-	WORD $0x6ebae41e // fcmgt v30.4s, v0.4s, v26.4s
-	WORD $0x6e7a1c1e // bsl v30.16b, v0.16b, v26.16b
-	FMOVQ 80(R2), F0
-	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
-	FMOVQ 32(R3), F26
-	WORD $0x6e3eff5a // fdiv v26.4s, v26.4s, v30.4s
-	FMOVQ 64(R2), F30
-	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e21df60 // fmul v0.4s, v27.4s, v1.4s
-	WORD $0x6e2edc95 // fmul v21.4s, v4.4s, v14.4s
-	WORD $0x6e32dc7e // fmul v30.4s, v3.4s, v18.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
-	FMOVQ F0, 1984(R10) // contacts.TangentS
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	FMOVQ F27, 2016(R10) // contacts.TangentT
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
+	FMOVQ 80(R2), F26
+	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 64(R2), F19
+	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x6e24df93 // fmul v19.4s, v28.4s, v4.4s
+	WORD $0x6e2adfb5 // fmul v21.4s, v29.4s, v10.4s
+	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 64(R3), F21
+	WORD $0x6eb5e41a // fcmgt v26.4s, v0.4s, v21.4s
+	WORD $0x6eb5e41e // fcmgt v30.4s, v0.4s, v21.4s
+	WORD $0x6e751c1e // bsl v30.16b, v0.16b, v21.16b
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	FMOVQ F19, 1984(R10) // contacts.TangentS
+	FMOVQ 32(R3), F0
+	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	FMOVQ F28, 2016(R10) // contacts.TangentT
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e22dda0 // fmul v0.4s, v13.4s, v2.4s
-	WORD $0x6e38de81 // fmul v1.4s, v20.4s, v24.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x6e661f5c // bsl v28.16b, v26.16b, v6.16b
-	FMOVQ F28, 2144(R10) // contacts.SlipMass
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	WORD $0x6e22dec1 // fmul v1.4s, v22.4s, v2.4s
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	FMOVQ 144(R3), F3
-	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
+	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e25dde1 // fmul v1.4s, v15.4s, v5.4s
+	WORD $0x6e39dec2 // fmul v2.4s, v22.4s, v25.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x6e25de42 // fmul v2.4s, v18.4s, v5.4s
+	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	FMOVQ 1024(R10), F2
+	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
+	FMOVQ 1056(R10), F4
+	WORD $0x6e39dc87 // fmul v7.4s, v4.4s, v25.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	FMOVQ 160(R3), F1
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x6ea0f901 // fneg v1.4s, v8.4s
-	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e22dc64 // fmul v4.4s, v3.4s, v2.4s
-	FMOVQ 1056(R10), F6
-	WORD $0x6e38dcc7 // fmul v7.4s, v6.4s, v24.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ 16(R3), F10
+	WORD $0x6e6a1c1a // bsl v26.16b, v0.16b, v10.16b
+	FMOVQ F26, 2144(R10) // contacts.SlipMass
+	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
+	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	FMOVQ 144(R3), F0
+	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	FMOVQ 992(R10), F0
+	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
 	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e25de07 // fmul v7.4s, v16.4s, v5.4s
-	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
-	FMOVQ 992(R10), F9
-	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	FMOVQ 160(R10), F8
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	FMOVQ 192(R10), F10
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
+	FMOVQ 160(R3), F7
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x6ea0f927 // fneg v7.4s, v9.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e28de02 // fmul v2.4s, v16.4s, v8.4s
+	FMOVQ 128(R10), F6
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	FMOVQ 160(R10), F10
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	FMOVQ 192(R10), F11
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 0(R8), F12
-	FMOVQ 0(R9), F14
+	FMOVQ 0(R6), F12
+	FMOVQ 0(R7), F14
 	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
 	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
+	FMOVQ 0(R8), F14
+	FMOVQ 0(R9), F17
+	WORD $0x4ed139d3 // zip1 v19.2d, v14.2d, v17.2d
+	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
+	WORD $0x4e9319f1 // uzp1 v17.4s, v15.4s, v19.4s
+	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
+	WORD $0x4e8e1993 // uzp1 v19.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
 	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecd39c3 // zip1 v3.2d, v14.2d, v13.2d
-	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
-	WORD $0x4ecb39e8 // zip1 v8.2d, v15.2d, v11.2d
-	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
-	WORD $0x4e88186a // uzp1 v10.4s, v3.4s, v8.4s
-	FMOVQ F10, 0(R6)
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e8f19c3 // uzp1 v3.4s, v14.4s, v15.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 0(R9)
-	FMOVQ 224(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e27ff9c // fdiv v28.4s, v28.4s, v7.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e34dce8 // fmul v8.4s, v7.4s, v20.4s
-	FMOVQ 352(R10), F10
+	WORD $0x4ecf3a26 // zip1 v6.2d, v17.2d, v15.2d
+	WORD $0x4ecf7a31 // zip2 v17.2d, v17.2d, v15.2d
+	WORD $0x4ecc3a6a // zip1 v10.2d, v19.2d, v12.2d
+	WORD $0x4ecc7a73 // zip2 v19.2d, v19.2d, v12.2d
+	WORD $0x4e8a18cb // uzp1 v11.4s, v6.4s, v10.4s
+	FMOVQ F11, 0(R6)
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	FMOVQ F6, 0(R7)
+	WORD $0x4e931a26 // uzp1 v6.4s, v17.4s, v19.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 0(R9)
+	FMOVQ 224(R10), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 384(R10), F10
 	WORD $0x6e36dd4b // fmul v11.4s, v10.4s, v22.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 256(R10), F8
-	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	FMOVQ 320(R10), F11
-	WORD $0x6e36dd6c // fmul v12.4s, v11.4s, v22.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	FMOVQ 352(R10), F9
+	WORD $0x6e32dd2c // fmul v12.4s, v9.4s, v18.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
+	FMOVQ 320(R10), F12
+	WORD $0x6e32dd8e // fmul v14.4s, v12.4s, v18.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e22ff5a // fdiv v26.4s, v26.4s, v2.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 288(R10), F1
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F8
-	WORD $0x4ec8380b // zip1 v11.2d, v0.2d, v8.2d
-	WORD $0x4ec87800 // zip2 v0.2d, v0.2d, v8.2d
-	FMOVQ 16(R8), F8
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec2382b // zip1 v11.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
 	FMOVQ 16(R9), F12
-	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
-	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
-	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e88180d // uzp1 v13.4s, v0.4s, v8.4s
-	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	WORD $0x4ecc384e // zip1 v14.2d, v2.2d, v12.2d
+	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
+	WORD $0x4e8e196c // uzp1 v12.4s, v11.4s, v14.4s
+	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
+	WORD $0x4e82182e // uzp1 v14.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ecb3983 // zip1 v3.2d, v12.2d, v11.2d
+	WORD $0x4ecb3982 // zip1 v2.2d, v12.2d, v11.2d
 	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4ec039a7 // zip1 v7.2d, v13.2d, v0.2d
-	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
-	WORD $0x4e871860 // uzp1 v0.4s, v3.4s, v7.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	WORD $0x4ec139c6 // zip1 v6.2d, v14.2d, v1.2d
+	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
+	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8e1981 // uzp1 v1.4s, v12.4s, v14.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
 	FMOVQ F12, 16(R9)
-	FMOVQ 416(R10), F0
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 480(R10), F7
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	FMOVQ 416(R10), F1
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	FMOVQ 448(R10), F2
+	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F8
-	WORD $0x4ec8384a // zip1 v10.2d, v2.2d, v8.2d
-	WORD $0x4ec87842 // zip2 v2.2d, v2.2d, v8.2d
-	FMOVQ 0(R8), F8
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	FMOVQ 0(R8), F9
 	FMOVQ 0(R9), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
 	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
 	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e88184c // uzp1 v12.4s, v2.4s, v8.4s
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e8918ac // uzp1 v12.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4eca3960 // zip1 v0.2d, v11.2d, v10.2d
+	WORD $0x4eca3961 // zip1 v1.2d, v11.2d, v10.2d
 	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	WORD $0x4ec23983 // zip1 v3.2d, v12.2d, v2.2d
-	WORD $0x4ec2798c // zip2 v12.2d, v12.2d, v2.2d
-	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
-	FMOVQ F0, 0(R8)
+	WORD $0x4ec53982 // zip1 v2.2d, v12.2d, v5.2d
+	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
+	FMOVQ F1, 0(R8)
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	FMOVQ 512(R10), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ 672(R10), F2
-	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e29dce8 // fmul v8.4s, v7.4s, v9.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 608(R10), F8
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
+	FMOVQ 640(R10), F6
+	WORD $0x6e20dcc9 // fmul v9.4s, v6.4s, v0.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	FMOVQ 608(R10), F9
+	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
-	FMOVQ F5, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	FMOVQ F16, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
-	FMOVQ F1, 2112(R10) // contacts.StickMass.Z
-	FMOVQ 576(R10), F1
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F1
+	FMOVQ 16(R6), F0
 	FMOVQ 16(R7), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
 	FMOVQ 16(R8), F3
 	FMOVQ 16(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec53869 // zip1 v9.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e891885 // uzp1 v5.4s, v4.4s, v9.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4e831809 // uzp1 v9.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
+	WORD $0x4ec438a1 // zip1 v1.2d, v5.2d, v4.2d
 	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
+	WORD $0x4ec03922 // zip1 v2.2d, v9.2d, v0.2d
+	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e8918a0 // uzp1 v0.4s, v5.4s, v9.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
 	FMOVQ F5, 16(R9)
+	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
+	FMOVQ F8, 2048(R10) // contacts.StickMass.X
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	FMOVQ F16, 2080(R10) // contacts.StickMass.Y
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	FMOVQ F7, 2112(R10) // contacts.StickMass.Z
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1851,7 +1815,7 @@ TEXT ·projectLineContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1894,7 +1858,7 @@ loop:
 	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	FMOVQ 992(R10), F14
@@ -1921,7 +1885,7 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
@@ -1934,7 +1898,7 @@ loop:
 	FMOVQ 896(R10), F24
 	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
 	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
@@ -1960,7 +1924,7 @@ loop:
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
@@ -1973,7 +1937,7 @@ loop:
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 800(R10), F15
 	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
@@ -1986,7 +1950,7 @@ loop:
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
 	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
@@ -1996,7 +1960,7 @@ loop:
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
@@ -2010,7 +1974,7 @@ loop:
 	FMOVQ 1312(R10), F23
 	FMOVQ 16(R2), F11
 	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebce6ef // fcmgt v15.4s, v23.4s, v28.4s
 	WORD $0x6e7c1eef // bsl v15.16b, v23.16b, v28.16b
@@ -2027,7 +1991,7 @@ loop:
 	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1472(R10), F5
 	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
@@ -2042,7 +2006,7 @@ loop:
 	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
 	FMOVQ 1088(R10), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
 	FMOVQ 1344(R10), F10
@@ -2056,7 +2020,7 @@ loop:
 	WORD $0x6e6c1f50 // bsl v16.16b, v26.16b, v12.16b
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
 	WORD $0x6eace5e5 // fcmgt v5.4s, v15.4s, v12.4s
@@ -2067,7 +2031,7 @@ loop:
 	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
 	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eace74b // fcmgt v11.4s, v26.4s, v12.4s
 	WORD $0x6e6c1f4b // bsl v11.16b, v26.16b, v12.16b
@@ -2078,7 +2042,7 @@ loop:
 	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	ADD $6144, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F5
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
@@ -2094,7 +2058,7 @@ loop:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	FMOVQ 928(R10), F9
@@ -2106,7 +2070,7 @@ loop:
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F13
 	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
@@ -2117,7 +2081,7 @@ loop:
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1024(R10), F9
 	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
@@ -2130,7 +2094,7 @@ loop:
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	ADD $6400, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
 	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
@@ -2143,7 +2107,7 @@ loop:
 	FMOVQ 192(R10), F15
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
 	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
@@ -2168,7 +2132,7 @@ loop:
 	WORD $0x6e2dde19 // fmul v25.4s, v16.4s, v13.4s
 	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F15
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
@@ -2181,7 +2145,7 @@ loop:
 	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
 	FMOVQ 288(R10), F15
 	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	ADD $6720, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
@@ -2205,7 +2169,7 @@ loop:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ 448(R10), F5
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	ADD $6784, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 480(R10), F6
 	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
@@ -2235,7 +2199,7 @@ loop:
 	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
 	FMOVQ 640(R10), F7
 	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
-	ADD $6848, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
@@ -2247,7 +2211,7 @@ loop:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	ADD $6880, R10, R0
+	ADD $6752, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
 	FMOVQ 576(R10), F6
@@ -2274,7 +2238,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2291,7 +2255,7 @@ TEXT ·relaxLineContactsNEON(SB), 0, $160-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2340,7 +2304,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2389,7 +2353,7 @@ loop:
 	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
@@ -2411,7 +2375,7 @@ loop:
 	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
 	FMOVQ 864(R10), F17
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
@@ -2428,7 +2392,7 @@ loop:
 	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	FMOVQ 1376(R10), F7
@@ -2466,7 +2430,7 @@ loop:
 	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
 	WORD $0x4e8f1919 // uzp1 v25.4s, v8.4s, v15.4s
 	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -2518,7 +2482,7 @@ loop:
 	WORD $0x4e97596b // uzp2 v11.4s, v11.4s, v23.4s
 	WORD $0x4e8c1937 // uzp1 v23.4s, v9.4s, v12.4s
 	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
 	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
@@ -2554,7 +2518,7 @@ loop:
 	WORD $0x4e8d180b // uzp1 v11.4s, v0.4s, v13.4s
 	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
 	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
 	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
@@ -2571,7 +2535,7 @@ loop:
 	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
@@ -2589,7 +2553,7 @@ loop:
 	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
 	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1472(R10), F4
 	WORD $0x6eace486 // fcmgt v6.4s, v4.4s, v12.4s
@@ -2610,7 +2574,7 @@ loop:
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
 	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
 	FMOVQ 1344(R10), F8
@@ -2630,7 +2594,7 @@ loop:
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	WORD $0x6eace5e4 // fcmgt v4.4s, v15.4s, v12.4s
@@ -2650,7 +2614,7 @@ loop:
 	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
 	WORD $0x6e28dc6c // fmul v12.4s, v3.4s, v8.4s
@@ -2668,7 +2632,7 @@ loop:
 	FMOVQ 960(R10), F31
 	WORD $0x6e2cdff1 // fmul v17.4s, v31.4s, v12.4s
 	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
-	ADD $6144, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
@@ -2687,7 +2651,7 @@ loop:
 	WORD $0x6e28ded8 // fmul v24.4s, v22.4s, v8.4s
 	FMOVQ 1056(R10), F2
 	WORD $0x6e2cdc51 // fmul v17.4s, v2.4s, v12.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
 	WORD $0x6e29dc51 // fmul v17.4s, v2.4s, v9.4s
@@ -2708,7 +2672,7 @@ loop:
 	WORD $0x6e28dea7 // fmul v7.4s, v21.4s, v8.4s
 	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
 	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
 	FMOVQ 224(R10), F7
@@ -2731,7 +2695,7 @@ loop:
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
 	FMOVQ 288(R10), F22
 	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
 	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
@@ -2755,7 +2719,7 @@ loop:
 	WORD $0x6e31df5e // fmul v30.4s, v26.4s, v17.4s
 	FMOVQ 640(R10), F8
 	WORD $0x6e3fdd0f // fmul v15.4s, v8.4s, v31.4s
-	ADD $6400, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
@@ -2776,7 +2740,7 @@ loop:
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	FMOVQ 48(R2), F20
 	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R2), F15
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
@@ -2796,7 +2760,7 @@ loop:
 	FMOVQ 992(R10), F30
 	WORD $0x6e3edde8 // fmul v8.4s, v15.4s, v30.4s
 	WORD $0x6e22de27 // fmul v7.4s, v17.4s, v2.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
 	WORD $0x6e3fde27 // fmul v7.4s, v17.4s, v31.4s
@@ -2817,7 +2781,7 @@ loop:
 	WORD $0x6e38df9f // fmul v31.4s, v28.4s, v24.4s
 	FMOVQ 2176(R10), F24
 	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
-	ADD $6720, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
 	WORD $0x6e35df9f // fmul v31.4s, v28.4s, v21.4s
@@ -2836,7 +2800,7 @@ loop:
 	FMOVQ F2, 2176(R10) // contacts.Twist
 	FMOVQ 800(R10), F0
 	WORD $0x6e20ddc6 // fmul v6.4s, v14.4s, v0.4s
-	ADD $6784, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 832(R10), F21
 	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
@@ -2855,7 +2819,7 @@ loop:
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	FMOVQ 2048(R10), F2
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	ADD $6848, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 2112(R10), F7
 	WORD $0x6e2edce8 // fmul v8.4s, v7.4s, v14.4s
@@ -2879,7 +2843,7 @@ loop:
 	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
 	FMOVQ F20, 48(R2)
 	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	ADD $6880, R10, R0
+	ADD $6752, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
@@ -2899,7 +2863,7 @@ loop:
 	WORD $0x6e681ced // bsl v13.16b, v7.16b, v8.16b
 	FMOVQ F13, 2016(R10) // contacts.TangentT
 	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	ADD $7232, R10, R0
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
@@ -2917,7 +2881,7 @@ loop:
 	WORD $0x6e35dcc7 // fmul v7.4s, v6.4s, v21.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e38dfc8 // fmul v8.4s, v30.4s, v24.4s
-	ADD $7296, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -2936,7 +2900,7 @@ loop:
 	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	ADD $7360, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
@@ -2971,7 +2935,7 @@ loop:
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	FMOVQ 384(R10), F3
 	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
-	ADD $7424, R10, R0
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 352(R10), F7
 	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
@@ -2994,7 +2958,7 @@ loop:
 	FMOVQ 480(R10), F6
 	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	ADD $7488, R10, R0
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
@@ -3047,7 +3011,7 @@ loop:
 	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 16(R9)
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	ADD $7520, R10, R0
+	ADD $7392, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
@@ -3090,7 +3054,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3098,7 +3062,7 @@ done:
 	RET
 
 // func finishLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishLineContactsNEON(SB), 0, $80-56
+TEXT ·finishLineContactsNEON(SB), 0, $64-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3107,18 +3071,15 @@ TEXT ·finishLineContactsNEON(SB), 0, $80-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
 	FMOVS 52(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 56(R0), F0 // tuning.MinHit
+	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 60(R0), F0 // tuning.MinHit
+	FMOVS 96(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
-	FMOVS 100(R0), F0 // tuning.Negligible
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
@@ -3227,7 +3188,7 @@ loop:
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	FMOVQ 2144(R10), F0
-	FMOVQ 48(R2), F2
+	FMOVQ 32(R2), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
@@ -3279,7 +3240,7 @@ loop:
 	FMOVQ 1312(R10), F3
 	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
 	WORD $0x6e601c66 // bsl v6.16b, v3.16b, v0.16b
-	FMOVQ 16(R2), F0
+	FMOVQ 0(R2), F0
 	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
 	WORD $0x6e26e400 // fcmge v0.4s, v0.4s, v6.4s
 	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
@@ -3304,626 +3265,48 @@ loop:
 	FMOVQ 32(R3), F3
 	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec73881 // zip1 v1.2d, v4.2d, v7.2d
 	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
-	WORD $0x4ec338c9 // zip1 v9.2d, v6.2d, v3.2d
+	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
 	WORD $0x4ec378c6 // zip2 v6.2d, v6.2d, v3.2d
-	WORD $0x4e891903 // uzp1 v3.4s, v8.4s, v9.4s
+	WORD $0x4e881823 // uzp1 v3.4s, v1.4s, v8.4s
 	FMOVQ F3, 48(R6)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 48(R7)
-	WORD $0x4e861883 // uzp1 v3.4s, v4.4s, v6.4s
-	FMOVQ F3, 48(R8)
+	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 48(R7)
+	WORD $0x4e861881 // uzp1 v1.4s, v4.4s, v6.4s
+	FMOVQ F1, 48(R8)
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	FMOVQ F4, 48(R9)
-	WORD $0x4e621c03 // bic v3.16b, v0.16b, v2.16b
+	WORD $0x4e621c01 // bic v1.16b, v0.16b, v2.16b
 	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
 	FMOVQ 176(R3), F0
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	VADDV V3.S4, V3
-	VMOV V3.S[0], R1
+	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2401(R0), R0
+	MOVBU 2336(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F0
-	WORD $0x6ea0e4e0 // fcmgt v0.4s, v7.4s, v0.4s
-	WORD $0x4e201ca0 // and v0.16b, v5.16b, v0.16b
-	FMOVQ 176(R3), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
+	MOVB R1, 2336(R0) // contacts.Changed
+	FMOVQ 16(R2), F0
+	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
+	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
+	FMOVQ 176(R3), F0
+	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2402(R0), R0
+	MOVBU 2337(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2402(R0) // contacts.Hit
-	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ 32(R9), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x4e251c00 // and v0.16b, v0.16b, v5.16b
-	FMOVQ 0(R2), F1
-	WORD $0x6ea1e4e7 // fcmgt v7.4s, v7.4s, v1.4s
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 176(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2400(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2400(R0) // contacts.Bouncy
+	MOVB R1, 2337(R0) // contacts.Hit
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
-	ADD $288, R11
-	SUB $1, R4
-	CBNZ R4, loop
-
-done:
-	RET
-
-// func bounceLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bounceLineContactsNEON(SB), 0, $192-56
-	MOVD contacts_len+8(FP), R4
-	CBZ R4, done
-	ADD $16, RSP, R2
-	MOVD $constants<>(SB), R3
-	MOVD ZR, R5
-	MOVD contacts_base+0(FP), R10
-	MOVD links_base+24(FP), R11
-	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
-	FMOVS 52(R0), F0 // tuning.Slop
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 16(R2)
-
-loop:
-	// Gather bytes 32 to 47 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 1952(R10), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 1376(R10), F3
-	FMOVQ 2272(R10), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 1408(R10), F6
-	FMOVQ 2304(R10), F7
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 2240(R10), F9
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e24dd04 // fmul v4.4s, v8.4s, v4.4s
-	FMOVQ 1568(R10), F10
-	WORD $0x6e27dd47 // fmul v7.4s, v10.4s, v7.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x6ea5e524 // fcmgt v4.4s, v9.4s, v5.4s
-	WORD $0x6e691ca4 // bsl v4.16b, v5.16b, v9.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb388c // zip1 v12.2d, v4.2d, v11.2d
-	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e8b188e // uzp1 v14.4s, v4.4s, v11.4s
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F11
-	FMOVQ 16(R7), F15
-	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
-	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ 16(R9), F17
-	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
-	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f1972 // uzp1 v18.4s, v11.4s, v15.4s
-	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
-	WORD $0x4eb1d5af // fsub v15.4s, v13.4s, v17.4s
-	WORD $0x4eb0d593 // fsub v19.4s, v12.4s, v16.4s
-	WORD $0x4eb2d5d4 // fsub v20.4s, v14.4s, v18.4s
-	FMOVQ 1056(R10), F21
-	WORD $0x6e35dd96 // fmul v22.4s, v12.4s, v21.4s
-	FMOVQ 1024(R10), F23
-	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	FMOVQ 992(R10), F24
-	WORD $0x6e38ddd9 // fmul v25.4s, v14.4s, v24.4s
-	WORD $0x6e35ddba // fmul v26.4s, v13.4s, v21.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x6e37ddba // fmul v26.4s, v13.4s, v23.4s
-	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	// Gather bytes 0 to 15 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F28
-	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
-	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
-	FMOVQ 0(R8), F28
-	FMOVQ 0(R9), F30
-	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
-	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
-	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
-	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
-	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
-	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
-	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
-	FMOVQ 960(R10), F28
-	WORD $0x6e3cde18 // fmul v24.4s, v16.4s, v28.4s
-	FMOVQ 928(R10), F21
-	WORD $0x6e35de57 // fmul v23.4s, v18.4s, v21.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	FMOVQ 896(R10), F23
-	FMOVQ F4, 32(R2)
-	WORD $0x6e37de44 // fmul v4.4s, v18.4s, v23.4s
-	FMOVQ F27, 48(R2)
-	WORD $0x6e3cde3b // fmul v27.4s, v17.4s, v28.4s
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	WORD $0x6e35de3b // fmul v27.4s, v17.4s, v21.4s
-	WORD $0x6e37de1c // fmul v28.4s, v16.4s, v23.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F28
-	FMOVQ 0(R7), F23
-	WORD $0x4ed73b95 // zip1 v21.2d, v28.2d, v23.2d
-	WORD $0x4ed77b9c // zip2 v28.2d, v28.2d, v23.2d
-	FMOVQ 0(R8), F23
-	FMOVQ F11, 64(R2)
-	FMOVQ 0(R9), F11
-	FMOVQ F2, 80(R2)
-	WORD $0x4ecb3ae2 // zip1 v2.2d, v23.2d, v11.2d
-	WORD $0x4ecb7af7 // zip2 v23.2d, v23.2d, v11.2d
-	WORD $0x4e821aab // uzp1 v11.4s, v21.4s, v2.4s
-	WORD $0x4e825ab5 // uzp2 v21.4s, v21.4s, v2.4s
-	WORD $0x4e971b82 // uzp1 v2.4s, v28.4s, v23.4s
-	WORD $0x4e975b9c // uzp2 v28.4s, v28.4s, v23.4s
-	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x4e3bd45b // fadd v27.4s, v2.4s, v27.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4ea4d739 // fsub v25.4s, v25.4s, v4.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	FMOVQ 704(R10), F4
-	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
-	FMOVQ 736(R10), F23
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	FMOVQ 768(R10), F24
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 800(R10), F25
-	WORD $0x6e39ddfa // fmul v26.4s, v15.4s, v25.4s
-	FMOVQ 832(R10), F27
-	FMOVQ F28, 96(R2)
-	WORD $0x6e3bde7c // fmul v28.4s, v19.4s, v27.4s
-	FMOVQ F14, 112(R2)
-	FMOVQ 864(R10), F14
-	FMOVQ F12, 128(R2)
-	WORD $0x6e2ede8c // fmul v12.4s, v20.4s, v14.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
-	WORD $0x6e2edeec // fmul v12.4s, v23.4s, v14.4s
-	WORD $0x6e3bdf1c // fmul v28.4s, v24.4s, v27.4s
-	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	WORD $0x6e39df1c // fmul v28.4s, v24.4s, v25.4s
-	WORD $0x6e2edc98 // fmul v24.4s, v4.4s, v14.4s
-	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
-	WORD $0x6e3bdc98 // fmul v24.4s, v4.4s, v27.4s
-	WORD $0x6e39deee // fmul v14.4s, v23.4s, v25.4s
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
-	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	WORD $0x6e3adc6e // fmul v14.4s, v3.4s, v26.4s
-	WORD $0x6e2fdcd3 // fmul v19.4s, v6.4s, v15.4s
-	WORD $0x4e2ed6ce // fadd v14.4s, v22.4s, v14.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 1472(R10), F19
-	FMOVQ 1312(R10), F20
-	WORD $0x6eb4e67b // fcmgt v27.4s, v19.4s, v20.4s
-	WORD $0x6e731e9b // bsl v27.16b, v20.16b, v19.16b
-	FMOVQ 16(R2), F25
-	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
-	FMOVQ F13, 144(R2)
-	FMOVQ 96(R3), F13
-	WORD $0x6e2ddcb7 // fmul v23.4s, v5.4s, v13.4s
-	WORD $0x4e37d737 // fadd v23.4s, v25.4s, v23.4s
-	WORD $0x6ea7e4a4 // fcmgt v4.4s, v5.4s, v7.4s
-	WORD $0x6eb4e6f7 // fcmgt v23.4s, v23.4s, v20.4s
-	WORD $0x4e371c84 // and v4.16b, v4.16b, v23.16b
-	FMOVQ 1280(R10), F20
-	WORD $0x6e611e84 // bsl v4.16b, v20.16b, v1.16b
-	FMOVQ 2368(R10), F20
-	FMOVQ 0(R3), F23
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e34d694 // fadd v20.4s, v20.4s, v20.4s
-	FMOVQ F31, 160(R2)
-	FMOVQ 2336(R10), F31
-	WORD $0x6e3fde9f // fmul v31.4s, v20.4s, v31.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
-	WORD $0x6ea1e4bb // fcmgt v27.4s, v5.4s, v1.4s
-	WORD $0x6e611cbb // bsl v27.16b, v5.16b, v1.16b
-	WORD $0x6e3add1a // fmul v26.4s, v8.4s, v26.4s
-	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6eb3e739 // fcmgt v25.4s, v25.4s, v19.4s
-	WORD $0x4e391ce7 // and v7.16b, v7.16b, v25.16b
-	FMOVQ 1440(R10), F5
-	WORD $0x6e611ca7 // bsl v7.16b, v5.16b, v1.16b
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x6ea1e405 // fcmgt v5.4s, v0.4s, v1.4s
-	WORD $0x6e611c05 // bsl v5.16b, v0.16b, v1.16b
-	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
-	FMOVQ 1088(R10), F0
-	WORD $0x6e20dce9 // fmul v9.4s, v7.4s, v0.4s
-	WORD $0x6e20dc80 // fmul v0.4s, v4.4s, v0.4s
-	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x4eb6d4a5 // fsub v5.4s, v5.4s, v22.4s
-	WORD $0x6ea1e48d // fcmgt v13.4s, v4.4s, v1.4s
-	WORD $0x6e611c8d // bsl v13.16b, v4.16b, v1.16b
-	WORD $0x4ea1d5ae // fsub v14.4s, v13.4s, v1.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
-	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
-	WORD $0x4ea1d4ae // fsub v14.4s, v5.4s, v1.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x6ea1e48e // fcmgt v14.4s, v4.4s, v1.4s
-	WORD $0x6e611c8e // bsl v14.16b, v4.16b, v1.16b
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x6ea1e4ed // fcmgt v13.4s, v7.4s, v1.4s
-	WORD $0x6e611ced // bsl v13.16b, v7.16b, v1.16b
-	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x6e611c85 // bsl v5.16b, v4.16b, v1.16b
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6ea1e4ee // fcmgt v14.4s, v7.4s, v1.4s
-	WORD $0x6e611cee // bsl v14.16b, v7.16b, v1.16b
-	WORD $0x4eadd5cd // fsub v13.4s, v14.4s, v13.4s
-	WORD $0x6e2ddc0d // fmul v13.4s, v0.4s, v13.4s
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	WORD $0x6ea1e48d // fcmgt v13.4s, v4.4s, v1.4s
-	WORD $0x6e611c8d // bsl v13.16b, v4.16b, v1.16b
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
-	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 704(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 736(R10), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 768(R10), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	// Gather bytes 48 to 63 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F7
-	FMOVQ 48(R7), F8
-	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
-	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
-	FMOVQ 48(R8), F8
-	FMOVQ 48(R9), F10
-	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	WORD $0x4e8d192a // uzp1 v10.4s, v9.4s, v13.4s
-	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
-	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	FMOVQ 800(R10), F8
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 832(R10), F14
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	FMOVQ 864(R10), F15
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
-	FMOVQ 960(R10), F19
-	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	FMOVQ 896(R10), F12
-	WORD $0x6e25dd94 // fmul v20.4s, v12.4s, v5.4s
-	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e25dc74 // fmul v20.4s, v3.4s, v5.4s
-	FMOVQ 1056(R10), F22
-	WORD $0x6e24ded7 // fmul v23.4s, v22.4s, v4.4s
-	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
-	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
-	FMOVQ 992(R10), F23
-	WORD $0x6e25def8 // fmul v24.4s, v23.4s, v5.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x4e2ed6d6 // fadd v22.4s, v22.4s, v14.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	FMOVQ 160(R10), F8
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
-	WORD $0x4ea8d6a8 // fsub v8.4s, v21.4s, v8.4s
-	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
-	FMOVQ 224(R10), F15
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	FMOVQ 384(R10), F24
-	WORD $0x6e33df19 // fmul v25.4s, v24.4s, v19.4s
-	FMOVQ 352(R10), F26
-	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	FMOVQ 256(R10), F25
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
-	FMOVQ 320(R10), F27
-	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x4eafd62f // fsub v15.4s, v17.4s, v15.4s
-	WORD $0x4eb8d618 // fsub v24.4s, v16.4s, v24.4s
-	WORD $0x4ebad65a // fsub v26.4s, v18.4s, v26.4s
-	FMOVQ 416(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 480(R10), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x4e26d7c6 // fadd v6.4s, v30.4s, v6.4s
-	WORD $0x4e21d7a1 // fadd v1.4s, v29.4s, v1.4s
-	FMOVQ 160(R2), F5
-	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
-	FMOVQ 512(R10), F12
-	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
-	FMOVQ 672(R10), F19
-	WORD $0x6e36de79 // fmul v25.4s, v19.4s, v22.4s
-	FMOVQ 640(R10), F27
-	WORD $0x6e37df7c // fmul v28.4s, v27.4s, v23.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	FMOVQ 544(R10), F25
-	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e37df9f // fmul v31.4s, v28.4s, v23.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
-	WORD $0x6e36df9c // fmul v28.4s, v28.4s, v22.4s
-	FMOVQ 576(R10), F20
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	FMOVQ 144(R2), F20
-	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
-	FMOVQ 128(R2), F22
-	WORD $0x4e33d6d3 // fadd v19.4s, v22.4s, v19.4s
-	FMOVQ 112(R2), F23
-	WORD $0x4e3bd6fb // fadd v27.4s, v23.4s, v27.4s
-	FMOVQ 80(R2), F25
-	WORD $0x6ef91d63 // bif v3.16b, v11.16b, v25.16b
-	WORD $0x6ef91ea8 // bif v8.16b, v21.16b, v25.16b
-	WORD $0x6ef91c4e // bif v14.16b, v2.16b, v25.16b
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec83862 // zip1 v2.2d, v3.2d, v8.2d
-	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
-	FMOVQ 96(R2), F8
-	WORD $0x4ec839cb // zip1 v11.2d, v14.2d, v8.2d
-	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
-	WORD $0x4e8b1848 // uzp1 v8.4s, v2.4s, v11.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F8, 0(R6)
-	WORD $0x4e8b5842 // uzp2 v2.4s, v2.4s, v11.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8e1862 // uzp1 v2.4s, v3.4s, v14.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
-	FMOVQ F3, 0(R9)
-	WORD $0x6ef91e2f // bif v15.16b, v17.16b, v25.16b
-	WORD $0x6ef91e18 // bif v24.16b, v16.16b, v25.16b
-	WORD $0x6ef91e5a // bif v26.16b, v18.16b, v25.16b
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed839e2 // zip1 v2.2d, v15.2d, v24.2d
-	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
-	FMOVQ 64(R2), F3
-	WORD $0x4ec33b48 // zip1 v8.2d, v26.2d, v3.2d
-	WORD $0x4ec37b5a // zip2 v26.2d, v26.2d, v3.2d
-	WORD $0x4e881843 // uzp1 v3.4s, v2.4s, v8.4s
-	FMOVQ F3, 16(R6)
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e9a19e2 // uzp1 v2.4s, v15.4s, v26.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
-	FMOVQ F15, 16(R9)
-	WORD $0x6ef91fc6 // bif v6.16b, v30.16b, v25.16b
-	WORD $0x6ef91fa1 // bif v1.16b, v29.16b, v25.16b
-	WORD $0x6ef91ca4 // bif v4.16b, v5.16b, v25.16b
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	FMOVQ 48(R2), F1
-	WORD $0x4ec13883 // zip1 v3.2d, v4.2d, v1.2d
-	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8418c1 // uzp1 v1.4s, v6.4s, v4.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e8458c6 // uzp2 v6.4s, v6.4s, v4.4s
-	FMOVQ F6, 0(R9)
-	WORD $0x6ef91e8c // bif v12.16b, v20.16b, v25.16b
-	WORD $0x6ef91ed3 // bif v19.16b, v22.16b, v25.16b
-	WORD $0x6ef91efb // bif v27.16b, v23.16b, v25.16b
-	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ed33981 // zip1 v1.2d, v12.2d, v19.2d
-	WORD $0x4ed3798c // zip2 v12.2d, v12.2d, v19.2d
-	FMOVQ 32(R2), F2
-	WORD $0x4ec23b63 // zip1 v3.2d, v27.2d, v2.2d
-	WORD $0x4ec27b7b // zip2 v27.2d, v27.2d, v2.2d
-	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9b1981 // uzp1 v1.4s, v12.4s, v27.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e9b598c // uzp2 v12.4s, v12.4s, v27.4s
-	FMOVQ F12, 16(R9)
-	WORD $0x6e6a1c19 // bsl v25.16b, v0.16b, v10.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec93b20 // zip1 v0.2d, v25.2d, v9.2d
-	WORD $0x4ec97b39 // zip2 v25.2d, v25.2d, v9.2d
-	WORD $0x4ec739a1 // zip1 v1.2d, v13.2d, v7.2d
-	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 48(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 48(R7)
-	WORD $0x4e8d1b20 // uzp1 v0.4s, v25.4s, v13.4s
-	FMOVQ F0, 48(R8)
-	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
-	FMOVQ F25, 48(R9)
-
-	ADD $16, R10
-	ADD $16, R11
-	EOR $16, R5
-	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop

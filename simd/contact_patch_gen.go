@@ -257,7 +257,6 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			if v221 < v219 {
 				v222 = v221
 			}
-			batch0.Start[laneIndex] = v222
 			v223 := v154 - v222
 			v224 := v167 - v222
 			v225 := v193 - v222
@@ -1156,297 +1155,278 @@ func preparePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel
 			v983 := float32(0.5)
 			v984 := float32(v982 * v983)
 			v985 := float32(v981 * v981)
-			v986 := row3.ExternalMove.X
-			v987 := row4.ExternalMove.X
-			v988 := v986 - v987
-			v989 := row3.ExternalMove.Y
-			v990 := row4.ExternalMove.Y
-			v991 := v989 - v990
-			v992 := row3.ExternalMove.Z
-			v993 := row4.ExternalMove.Z
-			v994 := v992 - v993
-			v995 := float32(v988 * v385)
-			v996 := float32(v991 * v386)
-			v997 := float32(v994 * v387)
-			v998 := v995 + v996
-			v999 := v897 - v984
-			v1000 := v998 + v997
-			v1001 := v4
-			if v1000 > v4 {
-				v1001 = v1000
-			}
-			batch0.Closing[laneIndex] = v1001
 			row5 := batch0.MotionB[laneIndex]
-			v1002 := row5.Committed.Turn.X
+			v986 := row5.Committed.Turn.X
 			row6 := batch0.MotionA[laneIndex]
-			v1003 := row6.Committed.Turn.X
+			v987 := row6.Committed.Turn.X
+			v988 := v986 - v987
+			v989 := row5.Committed.Turn.Y
+			v990 := row6.Committed.Turn.Y
+			v991 := v989 - v990
+			v992 := row5.Committed.Turn.Z
+			v993 := row6.Committed.Turn.Z
+			v994 := v992 - v993
+			v995 := float32(v989 * v424)
+			v996 := float32(v992 * v423)
+			v997 := v995 - v996
+			v998 := float32(v992 * v422)
+			v999 := v897 - v984
+			v1000 := float32(v986 * v424)
+			v1001 := v998 - v1000
+			v1002 := float32(v986 * v423)
+			v1003 := float32(v989 * v422)
 			v1004 := v1002 - v1003
-			v1005 := row5.Committed.Turn.Y
-			v1006 := row6.Committed.Turn.Y
-			v1007 := v1005 - v1006
-			v1008 := row5.Committed.Turn.Z
-			v1009 := row6.Committed.Turn.Z
-			v1010 := v1008 - v1009
-			v1011 := float32(v1005 * v424)
-			v1012 := float32(v1008 * v423)
-			v1013 := v1011 - v1012
-			v1014 := float32(v999 * v999)
-			v1015 := float32(v1008 * v422)
-			v1016 := float32(v1002 * v424)
+			v1005 := row5.Committed.Move.X
+			v1006 := v1005 + v997
+			v1007 := row5.Committed.Move.Y
+			v1008 := v1007 + v1001
+			v1009 := row5.Committed.Move.Z
+			v1010 := v1009 + v1004
+			v1011 := float32(v999 * v999)
+			v1012 := float32(v990 * v442)
+			v1013 := float32(v993 * v441)
+			v1014 := v1012 - v1013
+			v1015 := float32(v993 * v440)
+			v1016 := float32(v987 * v442)
 			v1017 := v1015 - v1016
-			v1018 := float32(v1002 * v423)
-			v1019 := float32(v1005 * v422)
-			v1020 := v1018 - v1019
-			v1021 := row5.Committed.Move.X
-			v1022 := v1021 + v1013
-			v1023 := row5.Committed.Move.Y
-			v1024 := v1023 + v1017
-			v1025 := v1014 + v985
-			v1026 := row5.Committed.Move.Z
-			v1027 := v1026 + v1020
-			v1028 := float32(v1006 * v442)
-			v1029 := float32(v1009 * v441)
-			v1030 := v1028 - v1029
-			v1031 := float32(v1009 * v440)
-			v1032 := float32(v1003 * v442)
-			v1033 := v1031 - v1032
-			v1034 := float32(v1003 * v441)
-			v1035 := float32(math.Sqrt(float64(v1025)))
-			v1036 := float32(v1006 * v440)
-			v1037 := v1034 - v1036
-			v1038 := row6.Committed.Move.X
-			v1039 := v1038 + v1030
-			v1040 := row6.Committed.Move.Y
-			v1041 := v1040 + v1033
-			v1042 := row6.Committed.Move.Z
-			v1043 := v1042 + v1037
-			v1044 := v1022 - v1039
-			v1045 := v1024 - v1041
-			v1046 := v1027 - v1043
-			v1047 := float32(v1044 * v385)
-			v1048 := float32(v1045 * v386)
-			v1049 := float32(v1046 * v387)
-			v1050 := v1047 + v1048
-			v1051 := v1050 + v1049
-			batch0.Approach.Normal[laneIndex] = v1051
-			v1052 := float32(v1004 * v404)
-			v1053 := float32(v1007 * v405)
-			v1054 := float32(v1010 * v406)
-			v1055 := v1052 + v1053
-			v1056 := v1055 + v1054
-			batch0.Approach.TiltS[laneIndex] = v1056
-			v1057 := float32(v1004 * v536)
-			v1058 := float32(v1007 * v539)
-			v1059 := float32(v1010 * v542)
-			v1060 := v1057 + v1058
-			v1061 := v1060 + v1059
-			batch0.Approach.TiltT[laneIndex] = v1061
-			v1062 := float32(v296 * v450)
-			v1063 := float32(v296 * v458)
-			v1064 := v296 + v298
-			v1065 := float32(v298 * v466)
-			v1066 := v1062 + v1065
-			v1067 := float32(v298 * v474)
-			v1068 := v1063 + v1067
-			v1069 := v1064 + v299
-			v1070 := float32(v299 * v482)
-			v1071 := v1066 + v1070
-			v1072 := float32(v299 * v490)
-			v1073 := v1068 + v1072
-			v1074 := v1069 + v300
-			v1075 := float32(v300 * v498)
-			v1076 := v1071 + v1075
-			v1077 := float32(v300 * v506)
-			v1078 := v1073 + v1077
-			v1079 := float32(v404 * v1076)
-			v1080 := float32(v405 * v1076)
-			v1081 := float32(v406 * v1076)
-			v1082 := float32(v536 * v1078)
-			v1083 := v984 + v1035
-			v1084 := float32(v539 * v1078)
-			v1085 := float32(v542 * v1078)
-			v1086 := v1079 + v1082
+			v1018 := float32(v987 * v441)
+			v1019 := float32(v990 * v440)
+			v1020 := v1011 + v985
+			v1021 := v1018 - v1019
+			v1022 := row6.Committed.Move.X
+			v1023 := v1022 + v1014
+			v1024 := row6.Committed.Move.Y
+			v1025 := v1024 + v1017
+			v1026 := row6.Committed.Move.Z
+			v1027 := v1026 + v1021
+			v1028 := v1006 - v1023
+			v1029 := v1008 - v1025
+			v1030 := v1010 - v1027
+			v1031 := float32(v1028 * v385)
+			v1032 := float32(math.Sqrt(float64(v1020)))
+			v1033 := float32(v1029 * v386)
+			v1034 := float32(v1030 * v387)
+			v1035 := v1031 + v1033
+			v1036 := v1035 + v1034
+			batch0.Approach.Normal[laneIndex] = v1036
+			v1037 := float32(v988 * v404)
+			v1038 := float32(v991 * v405)
+			v1039 := float32(v994 * v406)
+			v1040 := v1037 + v1038
+			v1041 := v1040 + v1039
+			batch0.Approach.TiltS[laneIndex] = v1041
+			v1042 := float32(v988 * v536)
+			v1043 := float32(v991 * v539)
+			v1044 := float32(v994 * v542)
+			v1045 := v1042 + v1043
+			v1046 := v1045 + v1044
+			batch0.Approach.TiltT[laneIndex] = v1046
+			v1047 := float32(v296 * v450)
+			v1048 := float32(v296 * v458)
+			v1049 := v296 + v298
+			v1050 := float32(v298 * v466)
+			v1051 := v1047 + v1050
+			v1052 := float32(v298 * v474)
+			v1053 := v1048 + v1052
+			v1054 := v1049 + v299
+			v1055 := float32(v299 * v482)
+			v1056 := v1051 + v1055
+			v1057 := float32(v299 * v490)
+			v1058 := v1053 + v1057
+			v1059 := v1054 + v300
+			v1060 := float32(v300 * v498)
+			v1061 := v1056 + v1060
+			v1062 := float32(v300 * v506)
+			v1063 := v1058 + v1062
+			v1064 := float32(v404 * v1061)
+			v1065 := float32(v405 * v1061)
+			v1066 := float32(v406 * v1061)
+			v1067 := float32(v536 * v1063)
+			v1068 := float32(v539 * v1063)
+			v1069 := float32(v542 * v1063)
+			v1070 := v1064 + v1067
+			v1071 := v1065 + v1068
+			v1072 := v1066 + v1069
+			v1073 := float32(v385 * v1059)
+			v1074 := float32(v386 * v1059)
+			v1075 := float32(v387 * v1059)
+			v1076 := row2.Tangent.X
+			v1077 := float32(v333 * v1076)
+			v1078 := row2.Twist
+			batch0.Twist[laneIndex] = v1078
+			v1079 := v984 + v1032
+			v1080 := float32(v334 * v1076)
+			v1081 := float32(v335 * v1076)
+			v1082 := row2.Tangent.Y
+			v1083 := float32(v343 * v1082)
+			v1084 := float32(v345 * v1082)
+			v1085 := float32(v346 * v1082)
+			v1086 := v1077 + v1083
 			v1087 := v1080 + v1084
 			v1088 := v1081 + v1085
-			v1089 := float32(v385 * v1074)
-			v1090 := float32(v386 * v1074)
-			v1091 := float32(v387 * v1074)
-			v1092 := v339 < v1083
-			v1093 := v339
-			if v1083 > v339 {
-				v1093 = v1083
+			v1089 := v339 < v1079
+			v1090 := v339
+			if v1079 > v339 {
+				v1090 = v1079
 			}
-			v1094 := row2.Tangent.X
-			v1095 := float32(v333 * v1094)
-			v1096 := row2.Twist
-			batch0.Twist[laneIndex] = v1096
-			v1097 := float32(v96 / v1093)
-			v1098 := float32(v334 * v1094)
-			v1099 := float32(v335 * v1094)
-			v1100 := row2.Tangent.Y
-			v1101 := float32(v343 * v1100)
-			v1102 := float32(v345 * v1100)
-			v1103 := float32(v346 * v1100)
-			v1104 := v1095 + v1101
-			v1105 := v1098 + v1102
-			v1106 := v1099 + v1103
-			v1107 := row2.Tangent.Z
-			v1108 := float32(v347 * v1107)
-			v1109 := float32(v348 * v1107)
-			v1110 := float32(v350 * v1107)
-			v1111 := v1104 + v1108
-			v1112 := v1105 + v1109
-			v1113 := v1106 + v1110
-			v1114 := float32(v1111 * v404)
-			v1115 := float32(v1112 * v405)
-			v1116 := float32(v1113 * v406)
-			v1117 := v1114 + v1115
-			v1118 := v1117 + v1116
-			batch0.TangentS[laneIndex] = v1118
-			v1119 := float32(v1111 * v536)
-			v1120 := float32(v1112 * v539)
-			v1121 := float32(v1113 * v542)
-			v1122 := v1119 + v1120
-			v1123 := v1122 + v1121
-			batch0.TangentT[laneIndex] = v1123
-			v1124 := float32(v385 * v1096)
-			v1125 := float32(v386 * v1096)
-			v1126 := float32(v387 * v1096)
-			v1127 := v1086 + v1124
-			v1128 := v1087 + v1125
-			v1129 := v1088 + v1126
-			v1130 := float32(v404 * v1118)
-			v1131 := float32(v405 * v1118)
-			v1132 := float32(v406 * v1118)
-			v1133 := v1089 + v1130
-			v1134 := v1090 + v1131
-			v1135 := v4
-			if v1092 {
-				v1135 = v1097
+			v1091 := row2.Tangent.Z
+			v1092 := float32(v347 * v1091)
+			v1093 := float32(v96 / v1090)
+			v1094 := float32(v348 * v1091)
+			v1095 := float32(v350 * v1091)
+			v1096 := v1086 + v1092
+			v1097 := v1087 + v1094
+			v1098 := v1088 + v1095
+			v1099 := float32(v1096 * v404)
+			v1100 := float32(v1097 * v405)
+			v1101 := float32(v1098 * v406)
+			v1102 := v1099 + v1100
+			v1103 := v1102 + v1101
+			batch0.TangentS[laneIndex] = v1103
+			v1104 := float32(v1096 * v536)
+			v1105 := float32(v1097 * v539)
+			v1106 := float32(v1098 * v542)
+			v1107 := v1104 + v1105
+			v1108 := v1107 + v1106
+			batch0.TangentT[laneIndex] = v1108
+			v1109 := float32(v385 * v1078)
+			v1110 := float32(v386 * v1078)
+			v1111 := float32(v387 * v1078)
+			v1112 := v1070 + v1109
+			v1113 := v1071 + v1110
+			v1114 := v1072 + v1111
+			v1115 := float32(v404 * v1103)
+			v1116 := float32(v405 * v1103)
+			v1117 := float32(v406 * v1103)
+			v1118 := v1073 + v1115
+			v1119 := v1074 + v1116
+			v1120 := v1075 + v1117
+			v1121 := float32(v536 * v1108)
+			v1122 := float32(v539 * v1108)
+			v1123 := float32(v542 * v1108)
+			v1124 := v1118 + v1121
+			v1125 := v1119 + v1122
+			v1126 := v1120 + v1123
+			v1127 := float32(v441 * v1126)
+			v1128 := float32(v442 * v1125)
+			v1129 := v4
+			if v1089 {
+				v1129 = v1093
 			}
-			batch0.SlipMass[laneIndex] = v1135
-			v1136 := v1091 + v1132
-			v1137 := float32(v536 * v1123)
-			v1138 := float32(v897 * v1135)
-			v1139 := float32(v965 * v1135)
-			v1140 := float32(v981 * v1135)
-			v1141 := float32(0.6)
-			v1142 := float32(v1135 * v1141)
-			v1143 := float32(v539 * v1123)
-			v1144 := float32(v542 * v1123)
-			v1145 := v1133 + v1137
-			v1146 := v1134 + v1143
-			v1147 := v1136 + v1144
-			v1148 := float32(0.001)
-			v1149 := v1138 + v1148
-			v1150 := v1139 + v1148
-			v1151 := -v1140
-			v1152 := float32(v1140 * v1140)
-			v1153 := float32(v441 * v1147)
-			v1154 := float32(v442 * v1146)
-			v1155 := v1153 - v1154
-			v1156 := float32(v442 * v1145)
-			v1157 := float32(v440 * v1147)
-			v1158 := float32(v1149 * v1150)
-			v1159 := v1156 - v1157
-			v1160 := float32(v440 * v1146)
-			v1161 := float32(v441 * v1145)
-			v1162 := v1160 - v1161
-			v1163 := v1155 + v1127
-			v1164 := v1159 + v1128
-			v1165 := v1162 + v1129
-			v1166 := float32(v423 * v1147)
-			v1167 := v1158 - v1152
-			v1168 := float32(v424 * v1146)
-			v1169 := v1166 - v1168
-			v1170 := float32(v424 * v1145)
-			v1171 := float32(v422 * v1147)
-			v1172 := v1170 - v1171
-			v1173 := float32(v422 * v1146)
-			v1174 := float32(v423 * v1145)
-			v1175 := v1173 - v1174
-			v1176 := float32(v1142 / v1167)
-			v1177 := v1169 + v1127
-			v1178 := v1172 + v1128
-			v1179 := v1175 + v1129
-			v1180 := float32(v507 * v1145)
-			v1181 := float32(v510 * v1146)
-			v1182 := float32(v511 * v1147)
-			v1183 := row6.Current.Move.X
-			v1184 := v1183 - v1180
-			v1185 := row6.Current.Move.Y
-			v1186 := v1185 - v1181
-			v1187 := row6.Current.Move.Z
-			v1188 := v1187 - v1182
-			row6.Current.Move.X = v1184
-			row6.Current.Move.Y = v1186
-			row6.Current.Move.Z = v1188
-			v1189 := float32(v512 * v1163)
-			v1190 := float32(v531 * v1164)
-			v1191 := float32(v524 * v1165)
-			v1192 := v1189 + v1190
-			v1193 := v1192 + v1191
-			v1194 := float32(v531 * v1163)
-			v1195 := float32(v519 * v1164)
-			v1196 := float32(v523 * v1165)
-			v1197 := v1194 + v1195
-			v1198 := v1197 + v1196
-			v1199 := float32(v524 * v1163)
-			v1200 := float32(v523 * v1164)
-			v1201 := float32(v522 * v1165)
-			v1202 := v1199 + v1200
-			v1203 := v1202 + v1201
-			v1204 := row6.Current.Turn.X
-			v1205 := v1204 - v1193
-			v1206 := row6.Current.Turn.Y
-			v1207 := v1206 - v1198
-			v1208 := row6.Current.Turn.Z
-			v1209 := v1208 - v1203
-			row6.Current.Turn.X = v1205
-			row6.Current.Turn.Y = v1207
-			row6.Current.Turn.Z = v1209
-			v1210 := float32(v508 * v1145)
-			v1211 := float32(v513 * v1146)
-			v1212 := float32(v514 * v1147)
-			v1213 := row5.Current.Move.X
-			v1214 := v1213 + v1210
-			v1215 := row5.Current.Move.Y
-			v1216 := v1215 + v1211
-			v1217 := row5.Current.Move.Z
-			v1218 := v1217 + v1212
-			row5.Current.Move.X = v1214
-			row5.Current.Move.Y = v1216
-			row5.Current.Move.Z = v1218
-			v1219 := float32(v515 * v1177)
-			v1220 := float32(v532 * v1178)
-			v1221 := float32(v1150 * v1176)
-			batch0.StickMass.X[laneIndex] = v1221
-			v1222 := float32(v1149 * v1176)
-			batch0.StickMass.Y[laneIndex] = v1222
-			v1223 := float32(v1151 * v1176)
-			batch0.StickMass.Z[laneIndex] = v1223
-			v1224 := float32(v527 * v1179)
-			v1225 := v1219 + v1220
-			v1226 := v1225 + v1224
-			v1227 := float32(v532 * v1177)
-			v1228 := float32(v520 * v1178)
-			v1229 := float32(v526 * v1179)
-			v1230 := v1227 + v1228
-			v1231 := v1230 + v1229
-			v1232 := float32(v527 * v1177)
-			v1233 := float32(v526 * v1178)
-			v1234 := float32(v525 * v1179)
-			v1235 := v1232 + v1233
-			v1236 := v1235 + v1234
-			v1237 := row5.Current.Turn.X
-			v1238 := v1237 + v1226
-			v1239 := row5.Current.Turn.Y
-			v1240 := v1239 + v1231
-			v1241 := row5.Current.Turn.Z
-			v1242 := v1241 + v1236
-			row5.Current.Turn.X = v1238
-			row5.Current.Turn.Y = v1240
-			row5.Current.Turn.Z = v1242
+			batch0.SlipMass[laneIndex] = v1129
+			v1130 := v1127 - v1128
+			v1131 := float32(v442 * v1124)
+			v1132 := float32(v897 * v1129)
+			v1133 := float32(v965 * v1129)
+			v1134 := float32(v981 * v1129)
+			v1135 := float32(0.6)
+			v1136 := float32(v1129 * v1135)
+			v1137 := float32(v440 * v1126)
+			v1138 := v1131 - v1137
+			v1139 := float32(v440 * v1125)
+			v1140 := float32(v441 * v1124)
+			v1141 := v1139 - v1140
+			v1142 := float32(0.001)
+			v1143 := v1132 + v1142
+			v1144 := v1133 + v1142
+			v1145 := -v1134
+			v1146 := float32(v1134 * v1134)
+			v1147 := v1130 + v1112
+			v1148 := v1138 + v1113
+			v1149 := v1141 + v1114
+			v1150 := float32(v423 * v1126)
+			v1151 := float32(v424 * v1125)
+			v1152 := float32(v1143 * v1144)
+			v1153 := v1150 - v1151
+			v1154 := float32(v424 * v1124)
+			v1155 := float32(v422 * v1126)
+			v1156 := v1154 - v1155
+			v1157 := float32(v422 * v1125)
+			v1158 := float32(v423 * v1124)
+			v1159 := v1157 - v1158
+			v1160 := v1153 + v1112
+			v1161 := v1152 - v1146
+			v1162 := v1156 + v1113
+			v1163 := v1159 + v1114
+			v1164 := float32(v507 * v1124)
+			v1165 := float32(v510 * v1125)
+			v1166 := float32(v511 * v1126)
+			v1167 := row6.Current.Move.X
+			v1168 := v1167 - v1164
+			v1169 := row6.Current.Move.Y
+			v1170 := v1169 - v1165
+			v1171 := row6.Current.Move.Z
+			v1172 := v1171 - v1166
+			row6.Current.Move.X = v1168
+			row6.Current.Move.Y = v1170
+			row6.Current.Move.Z = v1172
+			v1173 := float32(v1136 / v1161)
+			v1174 := float32(v512 * v1147)
+			v1175 := float32(v531 * v1148)
+			v1176 := float32(v524 * v1149)
+			v1177 := v1174 + v1175
+			v1178 := v1177 + v1176
+			v1179 := float32(v531 * v1147)
+			v1180 := float32(v519 * v1148)
+			v1181 := float32(v523 * v1149)
+			v1182 := v1179 + v1180
+			v1183 := v1182 + v1181
+			v1184 := float32(v524 * v1147)
+			v1185 := float32(v523 * v1148)
+			v1186 := float32(v522 * v1149)
+			v1187 := v1184 + v1185
+			v1188 := v1187 + v1186
+			v1189 := row6.Current.Turn.X
+			v1190 := v1189 - v1178
+			v1191 := row6.Current.Turn.Y
+			v1192 := v1191 - v1183
+			v1193 := row6.Current.Turn.Z
+			v1194 := v1193 - v1188
+			row6.Current.Turn.X = v1190
+			row6.Current.Turn.Y = v1192
+			row6.Current.Turn.Z = v1194
+			v1195 := float32(v508 * v1124)
+			v1196 := float32(v513 * v1125)
+			v1197 := float32(v514 * v1126)
+			v1198 := row5.Current.Move.X
+			v1199 := v1198 + v1195
+			v1200 := row5.Current.Move.Y
+			v1201 := v1200 + v1196
+			v1202 := row5.Current.Move.Z
+			v1203 := v1202 + v1197
+			row5.Current.Move.X = v1199
+			row5.Current.Move.Y = v1201
+			row5.Current.Move.Z = v1203
+			v1204 := float32(v515 * v1160)
+			v1205 := float32(v532 * v1162)
+			v1206 := float32(v527 * v1163)
+			v1207 := v1204 + v1205
+			v1208 := v1207 + v1206
+			v1209 := float32(v532 * v1160)
+			v1210 := float32(v520 * v1162)
+			v1211 := float32(v526 * v1163)
+			v1212 := v1209 + v1210
+			v1213 := v1212 + v1211
+			v1214 := float32(v527 * v1160)
+			v1215 := float32(v1144 * v1173)
+			batch0.StickMass.X[laneIndex] = v1215
+			v1216 := float32(v1143 * v1173)
+			batch0.StickMass.Y[laneIndex] = v1216
+			v1217 := float32(v1145 * v1173)
+			batch0.StickMass.Z[laneIndex] = v1217
+			v1218 := float32(v526 * v1162)
+			v1219 := float32(v525 * v1163)
+			v1220 := v1214 + v1218
+			v1221 := v1220 + v1219
+			v1222 := row5.Current.Turn.X
+			v1223 := v1222 + v1208
+			v1224 := row5.Current.Turn.Y
+			v1225 := v1224 + v1213
+			v1226 := row5.Current.Turn.Z
+			v1227 := v1226 + v1221
+			row5.Current.Turn.X = v1223
+			row5.Current.Turn.Y = v1225
+			row5.Current.Turn.Z = v1227
 		}
 	}
 }
@@ -2549,965 +2529,207 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 	if len(contacts) == 0 {
 		return
 	}
-	v0 := tuning.MinBounce
-	v1 := tuning.Slop
-	v2 := tuning.MinHit
-	v3 := tuning.Negligible
+	v0 := tuning.Slop
+	v1 := tuning.MinHit
+	v2 := tuning.Negligible
 	for batchIndex := range contacts {
 		batch0 := &contacts[batchIndex]
 		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
-			v4 := batch0.Points[0].Lambda[laneIndex]
+			v3 := batch0.Points[0].Lambda[laneIndex]
 			row0 := batch1.Manifold[laneIndex]
-			row0.Lambda[0] = v4
-			v5 := batch0.Points[1].Lambda[laneIndex]
-			row0.Lambda[1] = v5
-			v6 := batch0.Points[2].Lambda[laneIndex]
-			row0.Lambda[2] = v6
-			v7 := batch0.Points[3].Lambda[laneIndex]
-			row0.Lambda[3] = v7
-			v8 := row0.Frame.X
-			v9 := -v8
-			v10 := row0.Frame.Y
-			v11 := -v10
-			v12 := row0.Frame.Z
-			v13 := -v12
-			v14 := batch0.S.X[laneIndex]
-			v15 := batch0.TangentS[laneIndex]
-			v16 := float32(v14 * v15)
-			v17 := batch0.S.Y[laneIndex]
-			v18 := float32(v17 * v15)
-			v19 := batch0.S.Z[laneIndex]
-			v20 := float32(v19 * v15)
-			v21 := batch0.Normal.Y[laneIndex]
-			v22 := float32(v21 * v19)
-			v23 := batch0.Normal.Z[laneIndex]
-			v24 := float32(v23 * v17)
-			v25 := v22 - v24
-			v26 := float32(v23 * v14)
-			v27 := batch0.Normal.X[laneIndex]
-			v28 := float32(v27 * v19)
-			v29 := v26 - v28
-			v30 := float32(v27 * v17)
-			v31 := float32(v21 * v14)
-			v32 := v30 - v31
-			v33 := batch0.TangentT[laneIndex]
-			v34 := float32(v25 * v33)
-			v35 := float32(v29 * v33)
-			v36 := float32(v32 * v33)
-			v37 := v16 + v34
-			v38 := v18 + v35
-			v39 := v20 + v36
-			v40 := float32(v11 * v39)
-			v41 := float32(v13 * v38)
-			v42 := v40 - v41
-			v43 := float32(v13 * v37)
-			v44 := float32(v9 * v39)
-			v45 := v43 - v44
-			v46 := float32(v9 * v38)
-			v47 := float32(v11 * v37)
-			v48 := v46 - v47
-			v49 := v42 + v42
-			v50 := v45 + v45
-			v51 := v48 + v48
-			v52 := row0.Frame.W
-			v53 := float32(v49 * v52)
-			v54 := float32(v50 * v52)
-			v55 := float32(v51 * v52)
-			v56 := float32(v11 * v51)
-			v57 := v39 + v55
-			v58 := float32(v13 * v50)
-			v59 := float32(v13 * v49)
+			row0.Lambda[0] = v3
+			v4 := batch0.Points[1].Lambda[laneIndex]
+			row0.Lambda[1] = v4
+			v5 := batch0.Points[2].Lambda[laneIndex]
+			row0.Lambda[2] = v5
+			v6 := batch0.Points[3].Lambda[laneIndex]
+			row0.Lambda[3] = v6
+			v7 := row0.Frame.X
+			v8 := -v7
+			v9 := row0.Frame.Y
+			v10 := -v9
+			v11 := row0.Frame.Z
+			v12 := -v11
+			v13 := batch0.S.X[laneIndex]
+			v14 := batch0.TangentS[laneIndex]
+			v15 := float32(v13 * v14)
+			v16 := batch0.S.Y[laneIndex]
+			v17 := float32(v16 * v14)
+			v18 := batch0.S.Z[laneIndex]
+			v19 := float32(v18 * v14)
+			v20 := batch0.Normal.Y[laneIndex]
+			v21 := float32(v20 * v18)
+			v22 := batch0.Normal.Z[laneIndex]
+			v23 := float32(v22 * v16)
+			v24 := v21 - v23
+			v25 := float32(v22 * v13)
+			v26 := batch0.Normal.X[laneIndex]
+			v27 := float32(v26 * v18)
+			v28 := v25 - v27
+			v29 := float32(v26 * v16)
+			v30 := float32(v20 * v13)
+			v31 := v29 - v30
+			v32 := batch0.TangentT[laneIndex]
+			v33 := float32(v24 * v32)
+			v34 := float32(v28 * v32)
+			v35 := float32(v31 * v32)
+			v36 := v15 + v33
+			v37 := v17 + v34
+			v38 := v19 + v35
+			v39 := float32(v10 * v38)
+			v40 := float32(v12 * v37)
+			v41 := v39 - v40
+			v42 := float32(v12 * v36)
+			v43 := float32(v8 * v38)
+			v44 := v42 - v43
+			v45 := float32(v8 * v37)
+			v46 := float32(v10 * v36)
+			v47 := v45 - v46
+			v48 := v41 + v41
+			v49 := v44 + v44
+			v50 := v47 + v47
+			v51 := row0.Frame.W
+			v52 := float32(v48 * v51)
+			v53 := float32(v49 * v51)
+			v54 := float32(v50 * v51)
+			v55 := float32(v10 * v50)
+			v56 := v38 + v54
+			v57 := float32(v12 * v49)
+			v58 := float32(v12 * v48)
+			v59 := v36 + v52
 			v60 := v37 + v53
-			v61 := v38 + v54
-			v62 := v56 - v58
-			v63 := float32(v9 * v51)
-			v64 := v59 - v63
-			v65 := float32(v9 * v50)
-			v66 := float32(v11 * v49)
-			v67 := v65 - v66
-			v68 := batch0.SlipMass[laneIndex]
-			v69 := float32(v68 * v3)
-			v70 := v60 + v62
-			v71 := v61 + v64
-			v72 := v57 + v67
-			v73 := batch0.TwistMass[laneIndex]
-			v74 := float32(v73 * v3)
-			v75 := batch0.Twist[laneIndex]
-			v76 := math.Float32frombits(math.Float32bits(v75) &^ (1 << 31))
-			v77 := v76 < v74
-			v78 := float32(0)
-			v79 := v75
-			if v77 {
-				v79 = v78
+			v61 := v55 - v57
+			v62 := float32(v8 * v50)
+			v63 := v58 - v62
+			v64 := float32(v8 * v49)
+			v65 := float32(v10 * v48)
+			v66 := v64 - v65
+			v67 := batch0.SlipMass[laneIndex]
+			v68 := float32(v67 * v2)
+			v69 := v59 + v61
+			v70 := v60 + v63
+			v71 := v56 + v66
+			v72 := batch0.TwistMass[laneIndex]
+			v73 := float32(v72 * v2)
+			v74 := batch0.Twist[laneIndex]
+			v75 := math.Float32frombits(math.Float32bits(v74) &^ (1 << 31))
+			v76 := v75 < v73
+			v77 := float32(0)
+			v78 := v74
+			if v76 {
+				v78 = v77
 			}
-			v80 := row0.Report.Touching
-			v81 := v78 < v80
-			v82 := batch0.Pushed[laneIndex]
-			v83 := v78 < v82
+			v79 := row0.Report.Touching
+			v80 := v77 < v79
+			v81 := batch0.Pushed[laneIndex]
+			v82 := v77 < v81
+			v83 := math.Float32frombits(math.Float32bits(v69) &^ (1 << 31))
 			v84 := math.Float32frombits(math.Float32bits(v70) &^ (1 << 31))
 			v85 := math.Float32frombits(math.Float32bits(v71) &^ (1 << 31))
-			v86 := math.Float32frombits(math.Float32bits(v72) &^ (1 << 31))
-			v87 := v84 < v69
-			v88 := v85 < v69
-			v89 := v86 < v69
+			v86 := v83 < v68
+			v87 := v84 < v68
+			v88 := v85 < v68
+			v89 := v69
+			if v86 {
+				v89 = v77
+			}
 			v90 := v70
 			if v87 {
-				v90 = v78
+				v90 = v77
 			}
 			v91 := v71
 			if v88 {
-				v91 = v78
+				v91 = v77
 			}
-			v92 := v72
-			if v89 {
-				v92 = v78
+			row0.Tangent.X = v89
+			row0.Tangent.Y = v90
+			row0.Tangent.Z = v91
+			row0.Twist = v78
+			v92 := batch0.Points[0].Separation[laneIndex]
+			v93 := batch0.Points[1].Separation[laneIndex]
+			v94 := v93
+			if v92 < v93 {
+				v94 = v92
 			}
-			row0.Tangent.X = v90
-			row0.Tangent.Y = v91
-			row0.Tangent.Z = v92
-			row0.Twist = v79
-			v93 := batch0.Points[0].Separation[laneIndex]
-			v94 := batch0.Points[1].Separation[laneIndex]
-			v95 := v94
-			if v93 < v94 {
-				v95 = v93
+			v95 := batch0.Points[2].Separation[laneIndex]
+			v96 := v95
+			if v94 < v95 {
+				v96 = v94
 			}
-			v96 := batch0.Points[2].Separation[laneIndex]
-			v97 := v96
-			if v95 < v96 {
-				v97 = v95
+			v97 := batch0.Points[3].Separation[laneIndex]
+			v98 := v97
+			if v96 < v97 {
+				v98 = v96
 			}
-			v98 := batch0.Points[3].Separation[laneIndex]
-			v99 := v98
-			if v97 < v98 {
-				v99 = v97
+			v99 := v77
+			if v80 {
+				v99 = v0
 			}
-			v100 := v78
-			if v81 {
-				v100 = v1
+			v100 := v98 <= v99
+			v101 := v82 || v100
+			v102 := batch0.Points[0].ArmS[laneIndex]
+			v103 := batch0.Approach.TiltS[laneIndex]
+			v104 := float32(v102 * v103)
+			v105 := batch0.Points[0].ArmT[laneIndex]
+			v106 := batch0.Approach.TiltT[laneIndex]
+			v107 := float32(v105 * v106)
+			v108 := batch0.Approach.Normal[laneIndex]
+			v109 := v108 + v104
+			v110 := v109 + v107
+			v111 := batch0.Points[1].ArmS[laneIndex]
+			v112 := float32(v111 * v103)
+			v113 := batch0.Points[1].ArmT[laneIndex]
+			v114 := float32(v113 * v106)
+			v115 := v108 + v112
+			v116 := v115 + v114
+			v117 := v116
+			if v110 < v116 {
+				v117 = v110
 			}
-			v101 := v99 <= v100
-			v102 := v83 || v101
-			v103 := batch0.Points[0].ArmS[laneIndex]
-			v104 := batch0.Approach.TiltS[laneIndex]
-			v105 := float32(v103 * v104)
-			v106 := batch0.Points[0].ArmT[laneIndex]
-			v107 := batch0.Approach.TiltT[laneIndex]
-			v108 := float32(v106 * v107)
-			v109 := batch0.Approach.Normal[laneIndex]
-			v110 := v109 + v105
-			v111 := v110 + v108
-			v112 := batch0.Points[1].ArmS[laneIndex]
-			v113 := float32(v112 * v104)
-			v114 := batch0.Points[1].ArmT[laneIndex]
-			v115 := float32(v114 * v107)
-			v116 := v109 + v113
-			v117 := v116 + v115
-			v118 := v117
-			if v111 < v117 {
-				v118 = v111
+			v118 := batch0.Points[2].ArmS[laneIndex]
+			v119 := float32(v118 * v103)
+			v120 := batch0.Points[2].ArmT[laneIndex]
+			v121 := float32(v120 * v106)
+			v122 := v108 + v119
+			v123 := v122 + v121
+			v124 := v123
+			if v117 < v123 {
+				v124 = v117
 			}
-			v119 := batch0.Points[2].ArmS[laneIndex]
-			v120 := float32(v119 * v104)
-			v121 := batch0.Points[2].ArmT[laneIndex]
-			v122 := float32(v121 * v107)
-			v123 := v109 + v120
-			v124 := v123 + v122
-			v125 := v124
-			if v118 < v124 {
-				v125 = v118
+			v125 := batch0.Points[3].ArmS[laneIndex]
+			v126 := float32(v125 * v103)
+			v127 := batch0.Points[3].ArmT[laneIndex]
+			v128 := float32(v127 * v106)
+			v129 := v108 + v126
+			v130 := v129 + v128
+			v131 := v130
+			if v124 < v130 {
+				v131 = v124
 			}
-			v126 := batch0.Points[3].ArmS[laneIndex]
-			v127 := float32(v126 * v104)
-			v128 := batch0.Points[3].ArmT[laneIndex]
-			v129 := float32(v128 * v107)
-			v130 := v109 + v127
-			v131 := v130 + v129
-			v132 := v131
-			if v125 < v131 {
-				v132 = v125
+			v132 := -v131
+			v133 := float32(1)
+			v134 := v77
+			if v101 {
+				v134 = v133
 			}
-			v133 := -v132
-			v134 := float32(1)
-			v135 := v78
-			if v102 {
-				v135 = v134
-			}
-			row0.Report.Pushed = v82
-			row0.Report.Approach = v133
-			row0.Report.Separation = v99
-			row0.Report.Touching = v135
-			v136 := v102 && !v81
-			v137 := v81 && !v102
-			v138 := v136 || v137
+			row0.Report.Pushed = v81
+			row0.Report.Approach = v132
+			row0.Report.Separation = v98
+			row0.Report.Touching = v134
+			v135 := v101 && !v80
+			v136 := v80 && !v101
+			v137 := v135 || v136
 			batch0.Changed &^= 1 << laneIndex
-			if v138 {
+			if v137 {
 				batch0.Changed |= 1 << laneIndex
 			}
-			v139 := v2 < v133
-			v140 := v83 && v139
+			v138 := v1 < v132
+			v139 := v82 && v138
 			batch0.Hit &^= 1 << laneIndex
-			if v140 {
+			if v139 {
 				batch0.Hit |= 1 << laneIndex
 			}
-			v141 := row0.Material.Restitution
-			v142 := v78 < v141
-			v143 := v142 && v83
-			v144 := v0 < v133
-			v145 := v143 && v144
-			batch0.Bouncy &^= 1 << laneIndex
-			if v145 {
-				batch0.Bouncy |= 1 << laneIndex
-			}
-		}
-	}
-}
-
-func bouncePatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-	links = links[:len(contacts)]
-	if len(contacts) == 0 {
-		return
-	}
-	v0 := tuning.MinBounce
-	v1 := tuning.Slop
-	for batchIndex := range contacts {
-		batch0 := &contacts[batchIndex]
-		batch1 := &links[batchIndex]
-		for laneIndex := range kernel.Width {
-			v2 := float32(0)
-			row0 := batch1.Manifold[laneIndex]
-			v3 := row0.Material.Restitution
-			v4 := v2 < v3
-			v5 := batch0.Pushed[laneIndex]
-			v6 := v2 < v5
-			v7 := v4 && v6
-			v8 := batch0.Points[0].ArmS[laneIndex]
-			v9 := batch0.Approach.TiltS[laneIndex]
-			v10 := float32(v8 * v9)
-			v11 := batch0.Points[0].ArmT[laneIndex]
-			v12 := batch0.Approach.TiltT[laneIndex]
-			v13 := float32(v11 * v12)
-			v14 := batch0.Approach.Normal[laneIndex]
-			v15 := v14 + v10
-			v16 := v15 + v13
-			v17 := batch0.Points[1].ArmS[laneIndex]
-			v18 := float32(v17 * v9)
-			v19 := batch0.Points[1].ArmT[laneIndex]
-			v20 := float32(v19 * v12)
-			v21 := v14 + v18
-			v22 := v21 + v20
-			v23 := v22
-			if v16 < v22 {
-				v23 = v16
-			}
-			v24 := batch0.Points[2].ArmS[laneIndex]
-			v25 := float32(v24 * v9)
-			v26 := batch0.Points[2].ArmT[laneIndex]
-			v27 := float32(v26 * v12)
-			v28 := v14 + v25
-			v29 := v28 + v27
-			v30 := v29
-			if v23 < v29 {
-				v30 = v23
-			}
-			v31 := batch0.Points[3].ArmS[laneIndex]
-			v32 := float32(v31 * v9)
-			v33 := batch0.Points[3].ArmT[laneIndex]
-			v34 := float32(v33 * v12)
-			v35 := v14 + v32
-			v36 := v35 + v34
-			v37 := v36
-			if v30 < v36 {
-				v37 = v30
-			}
-			v38 := -v37
-			v39 := v0 < v38
-			v40 := v7 && v39
-			row1 := batch0.MotionB[laneIndex]
-			v41 := row1.Current.Turn.X
-			row2 := batch0.MotionA[laneIndex]
-			v42 := row2.Current.Turn.X
-			v43 := v41 - v42
-			v44 := row1.Current.Turn.Y
-			v45 := row2.Current.Turn.Y
-			v46 := v44 - v45
-			v47 := row1.Current.Turn.Z
-			v48 := row2.Current.Turn.Z
-			v49 := v47 - v48
-			v50 := batch0.ArmB.Z[laneIndex]
-			v51 := float32(v44 * v50)
-			v52 := batch0.ArmB.Y[laneIndex]
-			v53 := float32(v47 * v52)
-			v54 := v51 - v53
-			v55 := batch0.ArmB.X[laneIndex]
-			v56 := float32(v47 * v55)
-			v57 := float32(v41 * v50)
-			v58 := v56 - v57
-			v59 := float32(v41 * v52)
-			v60 := float32(v44 * v55)
-			v61 := v59 - v60
-			v62 := row1.Current.Move.X
-			v63 := v62 + v54
-			v64 := row1.Current.Move.Y
-			v65 := v64 + v58
-			v66 := row1.Current.Move.Z
-			v67 := v66 + v61
-			v68 := batch0.ArmA.Z[laneIndex]
-			v69 := float32(v45 * v68)
-			v70 := batch0.ArmA.Y[laneIndex]
-			v71 := float32(v48 * v70)
-			v72 := v69 - v71
-			v73 := batch0.ArmA.X[laneIndex]
-			v74 := float32(v48 * v73)
-			v75 := float32(v42 * v68)
-			v76 := v74 - v75
-			v77 := float32(v42 * v70)
-			v78 := float32(v45 * v73)
-			v79 := v77 - v78
-			v80 := row2.Current.Move.X
-			v81 := v80 + v72
-			v82 := row2.Current.Move.Y
-			v83 := v82 + v76
-			v84 := row2.Current.Move.Z
-			v85 := v84 + v79
-			v86 := v63 - v81
-			v87 := v65 - v83
-			v88 := v67 - v85
-			v89 := batch0.Normal.X[laneIndex]
-			v90 := float32(v86 * v89)
-			v91 := batch0.Normal.Y[laneIndex]
-			v92 := float32(v87 * v91)
-			v93 := batch0.Normal.Z[laneIndex]
-			v94 := float32(v88 * v93)
-			v95 := v90 + v92
-			v96 := v95 + v94
-			v97 := batch0.S.X[laneIndex]
-			v98 := float32(v43 * v97)
-			v99 := batch0.S.Y[laneIndex]
-			v100 := float32(v46 * v99)
-			v101 := batch0.S.Z[laneIndex]
-			v102 := float32(v49 * v101)
-			v103 := v98 + v100
-			v104 := v103 + v102
-			v105 := float32(v91 * v101)
-			v106 := float32(v93 * v99)
-			v107 := v105 - v106
-			v108 := float32(v93 * v97)
-			v109 := float32(v89 * v101)
-			v110 := v108 - v109
-			v111 := float32(v89 * v99)
-			v112 := float32(v91 * v97)
-			v113 := v111 - v112
-			v114 := float32(v43 * v107)
-			v115 := float32(v46 * v110)
-			v116 := float32(v49 * v113)
-			v117 := v114 + v115
-			v118 := v117 + v116
-			v119 := float32(v8 * v104)
-			v120 := float32(v11 * v118)
-			v121 := v96 + v119
-			v122 := v121 + v120
-			v123 := -v16
-			v124 := batch0.Points[0].Separation[laneIndex]
-			v125 := batch0.Points[1].Separation[laneIndex]
-			v126 := v125
-			if v124 < v125 {
-				v126 = v124
-			}
-			v127 := batch0.Points[2].Separation[laneIndex]
-			v128 := v127
-			if v126 < v127 {
-				v128 = v126
-			}
-			v129 := batch0.Points[3].Separation[laneIndex]
-			v130 := v129
-			if v128 < v129 {
-				v130 = v128
-			}
-			v131 := v130 + v1
-			v132 := float32(0.25)
-			v133 := float32(v123 * v132)
-			v134 := v131 + v133
-			v135 := v0 < v123
-			v136 := v124 < v134
-			v137 := v135 && v136
-			v138 := batch0.Points[0].Mass[laneIndex]
-			v139 := v2
-			if v137 {
-				v139 = v138
-			}
-			v140 := batch0.Closing[laneIndex]
-			v141 := float32(0.5)
-			v142 := float32(v140 * v141)
-			v143 := v123 + v142
-			v144 := float32(v143 * v143)
-			v145 := v140 + v140
-			v146 := batch0.Start[laneIndex]
-			v147 := float32(v145 * v146)
-			v148 := v144 + v147
-			v149 := float32(v3 * v3)
-			v150 := float32(v149 * v148)
-			v151 := float32(v145 * v130)
-			v152 := v150 - v151
-			v153 := v2
-			if v152 > v2 {
-				v153 = v152
-			}
-			v154 := float32(v17 * v104)
-			v155 := float32(math.Sqrt(float64(v153)))
-			v156 := float32(v19 * v118)
-			v157 := v96 + v154
-			v158 := v157 + v156
-			v159 := -v22
-			v160 := float32(v159 * v132)
-			v161 := v131 + v160
-			v162 := v0 < v159
-			v163 := v125 < v161
-			v164 := v162 && v163
-			v165 := batch0.Points[1].Mass[laneIndex]
-			v166 := v2
-			if v164 {
-				v166 = v165
-			}
-			v167 := v159 + v142
-			v168 := float32(v167 * v167)
-			v169 := v168 + v147
-			v170 := float32(v149 * v169)
-			v171 := v170 - v151
-			v172 := v2
-			if v171 > v2 {
-				v172 = v171
-			}
-			v173 := float32(math.Sqrt(float64(v172)))
-			v174 := float32(v24 * v104)
-			v175 := float32(v26 * v118)
-			v176 := v96 + v174
-			v177 := v176 + v175
-			v178 := -v29
-			v179 := float32(v178 * v132)
-			v180 := v131 + v179
-			v181 := v0 < v178
-			v182 := v127 < v180
-			v183 := v181 && v182
-			v184 := batch0.Points[2].Mass[laneIndex]
-			v185 := v2
-			if v183 {
-				v185 = v184
-			}
-			v186 := v178 + v142
-			v187 := float32(v186 * v186)
-			v188 := v187 + v147
-			v189 := float32(v149 * v188)
-			v190 := v189 - v151
-			v191 := v2
-			if v190 > v2 {
-				v191 = v190
-			}
-			v192 := float32(math.Sqrt(float64(v191)))
-			v193 := float32(v31 * v104)
-			v194 := float32(v33 * v118)
-			v195 := v96 + v193
-			v196 := v195 + v194
-			v197 := -v36
-			v198 := float32(v197 * v132)
-			v199 := v131 + v198
-			v200 := v0 < v197
-			v201 := v129 < v199
-			v202 := v155 + v142
-			v203 := v200 && v201
-			v204 := batch0.Points[3].Mass[laneIndex]
-			v205 := v2
-			if v203 {
-				v205 = v204
-			}
-			v206 := v197 + v142
-			v207 := float32(v206 * v206)
-			v208 := v207 + v147
-			v209 := float32(v149 * v208)
-			v210 := v209 - v151
-			v211 := v2
-			if v210 > v2 {
-				v211 = v210
-			}
-			v212 := v202 - v122
-			v213 := float32(math.Sqrt(float64(v211)))
-			v214 := batch0.Coupling[0][laneIndex]
-			v215 := float32(v166 * v214)
-			v216 := batch0.Coupling[1][laneIndex]
-			v217 := float32(v185 * v216)
-			v218 := batch0.Coupling[3][laneIndex]
-			v219 := float32(v205 * v218)
-			v220 := v173 + v142
-			v221 := float32(v139 * v214)
-			v222 := batch0.Coupling[2][laneIndex]
-			v223 := float32(v185 * v222)
-			v224 := batch0.Coupling[4][laneIndex]
-			v225 := float32(v205 * v224)
-			v226 := float32(v139 * v212)
-			v227 := float32(v139 * v216)
-			v228 := float32(v166 * v222)
-			v229 := batch0.Coupling[5][laneIndex]
-			v230 := float32(v205 * v229)
-			v231 := float32(v139 * v218)
-			v232 := v220 - v158
-			v233 := float32(v166 * v224)
-			v234 := float32(v185 * v229)
-			v235 := v2
-			if v226 > v2 {
-				v235 = v226
-			}
-			v236 := v235 - v2
-			v237 := float32(v166 * v232)
-			v238 := v192 + v142
-			v239 := float32(v215 * v236)
-			v240 := float32(v217 * v236)
-			v241 := v238 - v177
-			v242 := float32(v219 * v236)
-			v243 := v237 - v239
-			v244 := float32(v185 * v241)
-			v245 := v213 + v142
-			v246 := v2
-			if v243 > v2 {
-				v246 = v243
-			}
-			v247 := v244 - v240
-			v248 := v245 - v196
-			v249 := v246 - v2
-			v250 := float32(v205 * v248)
-			v251 := float32(v221 * v249)
-			v252 := float32(v223 * v249)
-			v253 := float32(v225 * v249)
-			v254 := v250 - v242
-			v255 := v226 - v251
-			v256 := v247 - v252
-			v257 := v254 - v253
-			v258 := v2
-			if v256 > v2 {
-				v258 = v256
-			}
-			v259 := v258 - v2
-			v260 := float32(v227 * v259)
-			v261 := float32(v228 * v259)
-			v262 := float32(v230 * v259)
-			v263 := v255 - v260
-			v264 := v243 - v261
-			v265 := v257 - v262
-			v266 := v2
-			if v265 > v2 {
-				v266 = v265
-			}
-			v267 := v266 - v2
-			v268 := float32(v231 * v267)
-			v269 := float32(v233 * v267)
-			v270 := float32(v234 * v267)
-			v271 := v263 - v268
-			v272 := v264 - v269
-			v273 := v256 - v270
-			v274 := v2
-			if v273 > v2 {
-				v274 = v273
-			}
-			v275 := v274 - v258
-			v276 := float32(v227 * v275)
-			v277 := float32(v228 * v275)
-			v278 := float32(v230 * v275)
-			v279 := v271 - v276
-			v280 := v272 - v277
-			v281 := v265 - v278
-			v282 := v2
-			if v280 > v2 {
-				v282 = v280
-			}
-			v283 := v282 - v246
-			v284 := float32(v221 * v283)
-			v285 := float32(v223 * v283)
-			v286 := float32(v225 * v283)
-			v287 := v279 - v284
-			v288 := v273 - v285
-			v289 := v281 - v286
-			v290 := v2
-			if v287 > v2 {
-				v290 = v287
-			}
-			v291 := v290 - v235
-			v292 := float32(v215 * v291)
-			v293 := float32(v217 * v291)
-			v294 := float32(v219 * v291)
-			v295 := v280 - v292
-			v296 := v288 - v293
-			v297 := v289 - v294
-			v298 := v2
-			if v295 > v2 {
-				v298 = v295
-			}
-			v299 := v298 - v282
-			v300 := float32(v221 * v299)
-			v301 := float32(v223 * v299)
-			v302 := float32(v225 * v299)
-			v303 := v287 - v300
-			v304 := v296 - v301
-			v305 := v297 - v302
-			v306 := v2
-			if v304 > v2 {
-				v306 = v304
-			}
-			v307 := v306 - v274
-			v308 := float32(v227 * v307)
-			v309 := float32(v228 * v307)
-			v310 := float32(v230 * v307)
-			v311 := v303 - v308
-			v312 := v295 - v309
-			v313 := v305 - v310
-			v314 := v2
-			if v313 > v2 {
-				v314 = v313
-			}
-			v315 := v314 - v266
-			v316 := float32(v231 * v315)
-			v317 := float32(v233 * v315)
-			v318 := float32(v234 * v315)
-			v319 := v311 - v316
-			v320 := v312 - v317
-			v321 := v304 - v318
-			v322 := v2
-			if v321 > v2 {
-				v322 = v321
-			}
-			v323 := v322 - v306
-			v324 := float32(v227 * v323)
-			v325 := float32(v228 * v323)
-			v326 := float32(v230 * v323)
-			v327 := v319 - v324
-			v328 := v320 - v325
-			v329 := v313 - v326
-			v330 := v2
-			if v328 > v2 {
-				v330 = v328
-			}
-			v331 := v330 - v298
-			v332 := float32(v221 * v331)
-			v333 := float32(v223 * v331)
-			v334 := float32(v225 * v331)
-			v335 := v327 - v332
-			v336 := v321 - v333
-			v337 := v329 - v334
-			v338 := v2
-			if v335 > v2 {
-				v338 = v335
-			}
-			v339 := v338 - v290
-			v340 := float32(v215 * v339)
-			v341 := float32(v217 * v339)
-			v342 := float32(v219 * v339)
-			v343 := v328 - v340
-			v344 := v336 - v341
-			v345 := v337 - v342
-			v346 := v2
-			if v343 > v2 {
-				v346 = v343
-			}
-			v347 := v346 - v330
-			v348 := float32(v221 * v347)
-			v349 := float32(v223 * v347)
-			v350 := float32(v225 * v347)
-			v351 := v335 - v348
-			v352 := v344 - v349
-			v353 := v345 - v350
-			v354 := v2
-			if v352 > v2 {
-				v354 = v352
-			}
-			v355 := v354 - v322
-			v356 := float32(v227 * v355)
-			v357 := float32(v228 * v355)
-			v358 := float32(v230 * v355)
-			v359 := v351 - v356
-			v360 := v343 - v357
-			v361 := v353 - v358
-			v362 := v2
-			if v361 > v2 {
-				v362 = v361
-			}
-			v363 := v362 - v314
-			v364 := float32(v231 * v363)
-			v365 := float32(v233 * v363)
-			v366 := float32(v234 * v363)
-			v367 := v359 - v364
-			v368 := v360 - v365
-			v369 := v352 - v366
-			v370 := v2
-			if v369 > v2 {
-				v370 = v369
-			}
-			v371 := v370 - v354
-			v372 := float32(v227 * v371)
-			v373 := float32(v228 * v371)
-			v374 := float32(v230 * v371)
-			v375 := v367 - v372
-			v376 := v368 - v373
-			v377 := v361 - v374
-			v378 := v2
-			if v376 > v2 {
-				v378 = v376
-			}
-			v379 := v378 - v346
-			v380 := float32(v221 * v379)
-			v381 := float32(v223 * v379)
-			v382 := float32(v225 * v379)
-			v383 := v375 - v380
-			v384 := v369 - v381
-			v385 := v377 - v382
-			v386 := v2
-			if v383 > v2 {
-				v386 = v383
-			}
-			v387 := v386 - v338
-			v388 := float32(v215 * v387)
-			v389 := float32(v217 * v387)
-			v390 := float32(v219 * v387)
-			v391 := v376 - v388
-			v392 := v384 - v389
-			v393 := v385 - v390
-			v394 := v2
-			if v391 > v2 {
-				v394 = v391
-			}
-			v395 := v394 - v378
-			v396 := float32(v221 * v395)
-			v397 := float32(v223 * v395)
-			v398 := float32(v225 * v395)
-			v399 := v383 - v396
-			v400 := v392 - v397
-			v401 := v393 - v398
-			v402 := v2
-			if v400 > v2 {
-				v402 = v400
-			}
-			v403 := v402 - v370
-			v404 := float32(v227 * v403)
-			v405 := float32(v228 * v403)
-			v406 := float32(v230 * v403)
-			v407 := v399 - v404
-			v408 := v391 - v405
-			v409 := v401 - v406
-			v410 := v2
-			if v409 > v2 {
-				v410 = v409
-			}
-			v411 := v410 - v362
-			v412 := float32(v410 * v31)
-			v413 := float32(v410 * v33)
-			v414 := float32(v231 * v411)
-			v415 := float32(v233 * v411)
-			v416 := float32(v234 * v411)
-			v417 := v407 - v414
-			v418 := v408 - v415
-			v419 := v400 - v416
-			v420 := v2
-			if v419 > v2 {
-				v420 = v419
-			}
-			v421 := v420 - v402
-			v422 := float32(v420 * v24)
-			v423 := float32(v420 * v26)
-			v424 := float32(v227 * v421)
-			v425 := float32(v228 * v421)
-			v426 := v417 - v424
-			v427 := v418 - v425
-			v428 := v2
-			if v427 > v2 {
-				v428 = v427
-			}
-			v429 := v428 - v394
-			v430 := float32(v428 * v17)
-			v431 := float32(v428 * v19)
-			v432 := float32(v221 * v429)
-			v433 := v426 - v432
-			v434 := v2
-			if v433 > v2 {
-				v434 = v433
-			}
-			v435 := float32(v434 * v8)
-			v436 := float32(v434 * v11)
-			v437 := v434 + v428
-			v438 := v435 + v430
-			v439 := v436 + v431
-			v440 := v437 + v420
-			v441 := v438 + v422
-			v442 := v439 + v423
-			v443 := v440 + v410
-			v444 := v441 + v412
-			v445 := v442 + v413
-			v446 := float32(v89 * v443)
-			v447 := float32(v91 * v443)
-			v448 := float32(v93 * v443)
-			v449 := row0.Report.Pushed
-			v450 := v449 + v443
-			v451 := float32(v97 * v444)
-			v452 := float32(v99 * v444)
-			v453 := float32(v101 * v444)
-			v454 := float32(v107 * v445)
-			v455 := float32(v110 * v445)
-			v456 := float32(v113 * v445)
-			v457 := float32(v70 * v448)
-			v458 := float32(v68 * v447)
-			v459 := float32(v68 * v446)
-			v460 := v451 + v454
-			v461 := v452 + v455
-			v462 := v453 + v456
-			v463 := v457 - v458
-			v464 := float32(v73 * v448)
-			v465 := v459 - v464
-			v466 := float32(v73 * v447)
-			v467 := float32(v70 * v446)
-			v468 := v466 - v467
-			v469 := v463 + v460
-			v470 := v465 + v461
-			v471 := v468 + v462
-			v472 := float32(v52 * v448)
-			v473 := float32(v50 * v447)
-			v474 := v472 - v473
-			v475 := float32(v50 * v446)
-			v476 := float32(v55 * v448)
-			v477 := v475 - v476
-			v478 := float32(v55 * v447)
-			v479 := float32(v52 * v446)
-			v480 := v478 - v479
-			v481 := v474 + v460
-			v482 := v477 + v461
-			v483 := v480 + v462
-			v484 := batch0.InverseA.Linear.X[laneIndex]
-			v485 := float32(v484 * v446)
-			v486 := batch0.InverseA.Linear.Y[laneIndex]
-			v487 := float32(v486 * v447)
-			v488 := batch0.InverseA.Linear.Z[laneIndex]
-			v489 := float32(v488 * v448)
-			v490 := v80 - v485
-			v491 := v82 - v487
-			v492 := v84 - v489
-			v493 := batch0.InverseA.Angular.Diagonal.X[laneIndex]
-			v494 := float32(v493 * v469)
-			v495 := batch0.InverseA.Angular.Off.Z[laneIndex]
-			v496 := float32(v495 * v470)
-			v497 := batch0.InverseA.Angular.Off.Y[laneIndex]
-			v498 := float32(v497 * v471)
-			v499 := v494 + v496
-			v500 := float32(v495 * v469)
-			v501 := batch0.InverseA.Angular.Diagonal.Y[laneIndex]
-			v502 := float32(v501 * v470)
-			v503 := v499 + v498
-			v504 := batch0.InverseA.Angular.Off.X[laneIndex]
-			v505 := float32(v504 * v471)
-			v506 := v500 + v502
-			v507 := v506 + v505
-			v508 := float32(v497 * v469)
-			v509 := float32(v504 * v470)
-			v510 := batch0.InverseA.Angular.Diagonal.Z[laneIndex]
-			v511 := float32(v510 * v471)
-			v512 := v508 + v509
-			v513 := v512 + v511
-			v514 := v42 - v503
-			v515 := v45 - v507
-			v516 := v48 - v513
-			v517 := batch0.InverseB.Linear.X[laneIndex]
-			v518 := float32(v517 * v446)
-			v519 := batch0.InverseB.Linear.Y[laneIndex]
-			v520 := float32(v519 * v447)
-			v521 := batch0.InverseB.Linear.Z[laneIndex]
-			v522 := float32(v521 * v448)
-			v523 := v62 + v518
-			v524 := v64 + v520
-			v525 := v66 + v522
-			v526 := batch0.InverseB.Angular.Diagonal.X[laneIndex]
-			v527 := float32(v526 * v481)
-			v528 := batch0.InverseB.Angular.Off.Z[laneIndex]
-			v529 := float32(v528 * v482)
-			v530 := batch0.InverseB.Angular.Off.Y[laneIndex]
-			v531 := float32(v530 * v483)
-			v532 := v527 + v529
-			v533 := v532 + v531
-			v534 := float32(v528 * v481)
-			v535 := batch0.InverseB.Angular.Diagonal.Y[laneIndex]
-			v536 := float32(v535 * v482)
-			v537 := batch0.InverseB.Angular.Off.X[laneIndex]
-			v538 := float32(v537 * v483)
-			v539 := v534 + v536
-			v540 := v539 + v538
-			v541 := float32(v530 * v481)
-			v542 := float32(v537 * v482)
-			v543 := batch0.InverseB.Angular.Diagonal.Z[laneIndex]
-			v544 := float32(v543 * v483)
-			v545 := v541 + v542
-			v546 := v545 + v544
-			v547 := v41 + v533
-			v548 := v44 + v540
-			v549 := v47 + v546
-			v550 := v80
-			if v40 {
-				v550 = v490
-			}
-			v551 := v82
-			if v40 {
-				v551 = v491
-			}
-			v552 := v84
-			if v40 {
-				v552 = v492
-			}
-			row2.Current.Move.X = v550
-			row2.Current.Move.Y = v551
-			row2.Current.Move.Z = v552
-			v553 := v42
-			if v40 {
-				v553 = v514
-			}
-			v554 := v45
-			if v40 {
-				v554 = v515
-			}
-			v555 := v48
-			if v40 {
-				v555 = v516
-			}
-			row2.Current.Turn.X = v553
-			row2.Current.Turn.Y = v554
-			row2.Current.Turn.Z = v555
-			v556 := v62
-			if v40 {
-				v556 = v523
-			}
-			v557 := v64
-			if v40 {
-				v557 = v524
-			}
-			v558 := v66
-			if v40 {
-				v558 = v525
-			}
-			row1.Current.Move.X = v556
-			row1.Current.Move.Y = v557
-			row1.Current.Move.Z = v558
-			v559 := v41
-			if v40 {
-				v559 = v547
-			}
-			v560 := v44
-			if v40 {
-				v560 = v548
-			}
-			v561 := v47
-			if v40 {
-				v561 = v549
-			}
-			row1.Current.Turn.X = v559
-			row1.Current.Turn.Y = v560
-			row1.Current.Turn.Z = v561
-			v562 := v449
-			if v40 {
-				v562 = v450
-			}
-			row0.Report.Pushed = v562
 		}
 	}
 }

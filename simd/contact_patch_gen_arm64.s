@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePatchContactsNEON(SB), 0, $416-56
+TEXT ·preparePatchContactsNEON(SB), 0, $320-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,9 +14,9 @@ TEXT ·preparePatchContactsNEON(SB), 0, $416-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 64(R0), F0 // tuning.FrozenTilt
+	FMOVS 60(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 68(R0), F1 // tuning.FrozenTwist
+	FMOVS 64(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
 	FMOVS 52(R0), F1 // tuning.Slop
@@ -26,7 +26,7 @@ TEXT ·preparePatchContactsNEON(SB), 0, $416-56
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 0(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -126,7 +126,7 @@ loop:
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
@@ -172,9 +172,9 @@ loop:
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
@@ -203,9 +203,9 @@ loop:
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
 	FMOVQ 16(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
@@ -261,10 +261,10 @@ loop:
 	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
 	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
 	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
@@ -308,10 +308,10 @@ loop:
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
 	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35df88 // fmul v8.4s, v28.4s, v21.4s
 	WORD $0x6e20df6d // fmul v13.4s, v27.4s, v0.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
@@ -353,11 +353,11 @@ loop:
 	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
 	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
 	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
 	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F0, 1632(R10) // contacts.Points[2].Separation
 	// Gather bytes 144 to 159 of links.Manifold.
 	FMOVQ 144(R6), F10
@@ -396,15 +396,14 @@ loop:
 	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 	FMOVQ F12, 1792(R10) // contacts.Points[3].Separation
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
 	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
 	WORD $0x6eaae40f // fcmgt v15.4s, v0.4s, v10.4s
 	WORD $0x6e601d4f // bsl v15.16b, v10.16b, v0.16b
 	WORD $0x6eafe58a // fcmgt v10.4s, v12.4s, v15.4s
 	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
-	FMOVQ F10, 2336(R10) // contacts.Start
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
@@ -442,13 +441,13 @@ loop:
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
 	WORD $0x6e32dc58 // fmul v24.4s, v2.4s, v18.4s
 	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
@@ -487,8 +486,6 @@ loop:
 	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
 	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
 	WORD $0x6ee21c91 // bif v17.16b, v4.16b, v2.16b
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ee21c70 // bif v16.16b, v3.16b, v2.16b
 	WORD $0x6ee21cb2 // bif v18.16b, v5.16b, v2.16b
 	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
@@ -505,6 +502,8 @@ loop:
 	FMOVQ F1, 16(R8)
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 16(R9)
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d621 // fadd v1.4s, v17.4s, v17.4s
 	WORD $0x6ea6e723 // fcmgt v3.4s, v25.4s, v6.4s
 	WORD $0x6e661f23 // bsl v3.16b, v25.16b, v6.16b
@@ -546,13 +545,13 @@ loop:
 	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
 	WORD $0x6e20de34 // fmul v20.4s, v17.4s, v0.4s
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
 	WORD $0x6e23ddde // fmul v30.4s, v14.4s, v3.4s
 	WORD $0x6e23df5f // fmul v31.4s, v26.4s, v3.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 112(R2), F19
 	WORD $0x6e23de79 // fmul v25.4s, v19.4s, v3.4s
 	FMOVQ 160(R2), F21
@@ -582,13 +581,13 @@ loop:
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	WORD $0x4e32d5e2 // fadd v2.4s, v15.4s, v18.4s
 	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad684 // fadd v4.4s, v20.4s, v10.4s
 	WORD $0x4ea0d628 // fsub v8.4s, v17.4s, v0.4s
 	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
 	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 48(R3), F5
 	WORD $0x6ea5e473 // fcmgt v19.4s, v3.4s, v5.4s
 	WORD $0x6ea5e475 // fcmgt v21.4s, v3.4s, v5.4s
@@ -615,8 +614,6 @@ loop:
 	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
 	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
 	WORD $0x6e3cdc45 // fmul v5.4s, v2.4s, v28.4s
 	FMOVQ F23, 208(R2)
@@ -625,6 +622,8 @@ loop:
 	FMOVQ F22, 224(R2)
 	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
 	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdd1a // fmul v26.4s, v8.4s, v28.4s
 	FMOVQ F9, 240(R2)
 	WORD $0x6e3bde89 // fmul v9.4s, v20.4s, v27.4s
@@ -650,14 +649,14 @@ loop:
 	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
 	FMOVQ F26, 768(R10) // contacts.Normal.Z
 	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc8b // fmul v11.4s, v4.4s, v15.4s
 	WORD $0x6e2fdd0d // fmul v13.4s, v8.4s, v15.4s
 	WORD $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
 	WORD $0x6e36de55 // fmul v21.4s, v18.4s, v22.4s
 	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
 	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
 	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
 	WORD $0x6e38de26 // fmul v6.4s, v17.4s, v24.4s
@@ -681,8 +680,6 @@ loop:
 	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
 	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
 	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
@@ -690,6 +687,8 @@ loop:
 	WORD $0x6e3dde33 // fmul v19.4s, v17.4s, v29.4s
 	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
 	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	FMOVQ F6, 992(R10) // contacts.ArmB.X
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
@@ -716,8 +715,6 @@ loop:
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
 	FMOVQ F21, 896(R10) // contacts.ArmA.X
 	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
@@ -725,6 +722,8 @@ loop:
 	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
 	FMOVQ F19, 960(R10) // contacts.ArmA.Z
 	WORD $0x4ebed5c8 // fsub v8.4s, v14.4s, v30.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R2), F20
 	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
 	FMOVQ F12, 64(R2)
@@ -755,8 +754,6 @@ loop:
 	FMOVQ F3, 192(R2)
 	WORD $0x4eb9d623 // fsub v3.4s, v17.4s, v25.4s
 	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
@@ -765,6 +762,8 @@ loop:
 	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
 	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
 	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
 	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
@@ -790,8 +789,6 @@ loop:
 	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
 	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
 	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
@@ -804,6 +801,8 @@ loop:
 	FMOVQ 208(R2), F2
 	WORD $0x4eb9d443 // fsub v3.4s, v2.4s, v25.4s
 	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
@@ -857,8 +856,6 @@ loop:
 	FMOVQ F2, 160(R10) // contacts.InverseA.Linear.Y
 	FMOVQ F4, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F0, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F20, 416(R10) // contacts.InverseB.Linear.X
 	FMOVQ F15, 448(R10) // contacts.InverseB.Linear.Y
 	FMOVQ F22, 480(R10) // contacts.InverseB.Linear.Z
@@ -883,6 +880,8 @@ loop:
 	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
 	WORD $0x4e961be4 // uzp1 v4.4s, v31.4s, v22.4s
 	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
@@ -919,111 +918,92 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F14
 	FMOVQ 32(R7), F8
-	WORD $0x4ec839d2 // zip1 v18.2d, v14.2d, v8.2d
-	WORD $0x4ec879ce // zip2 v14.2d, v14.2d, v8.2d
+	WORD $0x4ec839ce // zip1 v14.2d, v14.2d, v8.2d
 	FMOVQ 32(R8), F8
-	FMOVQ 32(R9), F22
-	FMOVQ F17, 208(R2)
-	WORD $0x4ed63911 // zip1 v17.2d, v8.2d, v22.2d
-	WORD $0x4ed67908 // zip2 v8.2d, v8.2d, v22.2d
-	WORD $0x4e911a56 // uzp1 v22.4s, v18.4s, v17.4s
-	WORD $0x4e915a52 // uzp2 v18.4s, v18.4s, v17.4s
-	WORD $0x4e8819d1 // uzp1 v17.4s, v14.4s, v8.4s
-	WORD $0x4e8859ce // uzp2 v14.4s, v14.4s, v8.4s
+	FMOVQ 32(R9), F18
+	WORD $0x4ed23908 // zip1 v8.2d, v8.2d, v18.2d
+	WORD $0x4e8819ce // uzp1 v14.4s, v14.4s, v8.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F8
-	FMOVQ F14, 224(R2)
-	FMOVQ 32(R7), F14
-	FMOVQ F17, 240(R2)
-	WORD $0x4ece3911 // zip1 v17.2d, v8.2d, v14.2d
-	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
-	FMOVQ 32(R8), F14
-	FMOVQ F18, 256(R2)
-	FMOVQ 32(R9), F18
-	FMOVQ F12, 272(R2)
-	WORD $0x4ed239cc // zip1 v12.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	WORD $0x4e8c1a32 // uzp1 v18.4s, v17.4s, v12.4s
-	WORD $0x4e8c5a31 // uzp2 v17.4s, v17.4s, v12.4s
-	WORD $0x4e8e190c // uzp1 v12.4s, v8.4s, v14.4s
-	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
-	WORD $0x4e32d6ce // fadd v14.4s, v22.4s, v18.4s
-	FMOVQ F22, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F18, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ F8, 160(R2)
-	WORD $0x6e2ddee8 // fmul v8.4s, v23.4s, v13.4s
-	FMOVQ F12, 288(R2)
-	WORD $0x6e2bdf4c // fmul v12.4s, v26.4s, v11.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
-	WORD $0x6e29df4c // fmul v12.4s, v26.4s, v9.4s
-	FMOVQ F17, 304(R2)
+	FMOVQ 32(R7), F18
+	WORD $0x4ed23908 // zip1 v8.2d, v8.2d, v18.2d
+	FMOVQ 32(R8), F18
+	FMOVQ 32(R9), F22
+	WORD $0x4ed63a52 // zip1 v18.2d, v18.2d, v22.2d
+	WORD $0x4e921908 // uzp1 v8.4s, v8.4s, v18.4s
+	WORD $0x4e28d5d2 // fadd v18.4s, v14.4s, v8.4s
+	FMOVQ F14, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F8, 672(R10) // contacts.InverseB.Angular.Off.Z
+	WORD $0x6e2ddef6 // fmul v22.4s, v23.4s, v13.4s
+	WORD $0x6e2bdf48 // fmul v8.4s, v26.4s, v11.4s
+	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	WORD $0x6e29df48 // fmul v8.4s, v26.4s, v9.4s
+	FMOVQ F17, 208(R2)
 	WORD $0x6e2ddcb1 // fmul v17.4s, v5.4s, v13.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
 	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
 	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
 	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
 	WORD $0x4e34d40d // fadd v13.4s, v0.4s, v20.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
 	WORD $0x6e35deab // fmul v11.4s, v21.4s, v21.4s
 	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
-	FMOVQ F2, 320(R2)
-	WORD $0x6e33de62 // fmul v2.4s, v19.4s, v19.4s
+	FMOVQ F12, 224(R2)
+	WORD $0x6e33de6c // fmul v12.4s, v19.4s, v19.4s
 	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e3ed422 // fadd v2.4s, v1.4s, v30.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e26dcc9 // fmul v9.4s, v6.4s, v6.4s
-	WORD $0x6e27dceb // fmul v11.4s, v7.4s, v7.4s
-	WORD $0x6e3cdf83 // fmul v3.4s, v28.4s, v28.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e3ed429 // fadd v9.4s, v1.4s, v30.4s
 	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e38d542 // fadd v2.4s, v10.4s, v24.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	FMOVQ 80(R3), F3
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 96(R3), F3
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e3adf63 // fmul v3.4s, v27.4s, v26.4s
-	WORD $0x6e37de69 // fmul v9.4s, v19.4s, v23.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x6e25de69 // fmul v9.4s, v19.4s, v5.4s
-	WORD $0x6e3adeab // fmul v11.4s, v21.4s, v26.4s
+	WORD $0x6e26dccb // fmul v11.4s, v6.4s, v6.4s
+	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
+	WORD $0x6e3cdf83 // fmul v3.4s, v28.4s, v28.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e38d543 // fadd v3.4s, v10.4s, v24.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 80(R3), F9
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 96(R3), F9
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e3adf69 // fmul v9.4s, v27.4s, v26.4s
+	WORD $0x6e37de6b // fmul v11.4s, v19.4s, v23.4s
 	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e37deab // fmul v11.4s, v21.4s, v23.4s
+	WORD $0x6e25de6b // fmul v11.4s, v19.4s, v5.4s
+	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
 	WORD $0x6e25df6d // fmul v13.4s, v27.4s, v5.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e23dc0d // fmul v13.4s, v0.4s, v3.4s
-	WORD $0x6e29dec0 // fmul v0.4s, v22.4s, v9.4s
-	WORD $0x6e2bdff5 // fmul v21.4s, v31.4s, v11.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6e29dc0d // fmul v13.4s, v0.4s, v9.4s
+	WORD $0x6e2bddc0 // fmul v0.4s, v14.4s, v11.4s
+	WORD $0x6e2cdff5 // fmul v21.4s, v31.4s, v12.4s
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e23dec0 // fmul v0.4s, v22.4s, v3.4s
-	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
-	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
+	WORD $0x6e29ddc0 // fmul v0.4s, v14.4s, v9.4s
+	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
+	WORD $0x6e2cdc94 // fmul v20.4s, v4.4s, v12.4s
 	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
 	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e23dff4 // fmul v20.4s, v31.4s, v3.4s
-	WORD $0x6e29dc95 // fmul v21.4s, v4.4s, v9.4s
-	WORD $0x6e2bdde4 // fmul v4.4s, v15.4s, v11.4s
+	WORD $0x6e29dff4 // fmul v20.4s, v31.4s, v9.4s
+	WORD $0x6e2bdc95 // fmul v21.4s, v4.4s, v11.4s
+	WORD $0x6e2cdde4 // fmul v4.4s, v15.4s, v12.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
 	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
 	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
 	WORD $0x6e37df95 // fmul v21.4s, v28.4s, v23.4s
 	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25df95 // fmul v21.4s, v28.4s, v5.4s
 	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
 	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
@@ -1031,1008 +1011,990 @@ loop:
 	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
 	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
 	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	WORD $0x6e35de41 // fmul v1.4s, v18.4s, v21.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e3cdcef // fmul v15.4s, v7.4s, v28.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x6e24de41 // fmul v1.4s, v18.4s, v4.4s
-	WORD $0x6e35dfcf // fmul v15.4s, v30.4s, v21.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e3cdfd2 // fmul v18.4s, v30.4s, v28.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e24dcef // fmul v15.4s, v7.4s, v4.4s
-	WORD $0x6e35dfd2 // fmul v18.4s, v30.4s, v21.4s
-	FMOVQ 576(R10), F30
-	WORD $0x6e3cdfc7 // fmul v7.4s, v30.4s, v28.4s
-	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e26d5a7 // fadd v7.4s, v13.4s, v6.4s
-	WORD $0x4e21d412 // fadd v18.4s, v0.4s, v1.4s
-	WORD $0x4e2fd69e // fadd v30.4s, v20.4s, v15.4s
-	WORD $0x6e25dd5f // fmul v31.4s, v10.4s, v5.4s
-	WORD $0x6e37df16 // fmul v22.4s, v24.4s, v23.4s
-	WORD $0x6e3adf33 // fmul v19.4s, v25.4s, v26.4s
-	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	ADD $6720, R10, R0
+	FMOVQ 672(R10), F1
+	WORD $0x6e35dc27 // fmul v7.4s, v1.4s, v21.4s
+	FMOVQ 640(R10), F15
+	WORD $0x6e3cddff // fmul v31.4s, v15.4s, v28.4s
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
+	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e3cdfc1 // fmul v1.4s, v30.4s, v28.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e24dde1 // fmul v1.4s, v15.4s, v4.4s
+	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
+	FMOVQ 576(R10), F30
+	WORD $0x6e3cdfcf // fmul v15.4s, v30.4s, v28.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x4e26d5af // fadd v15.4s, v13.4s, v6.4s
+	WORD $0x4e27d41f // fadd v31.4s, v0.4s, v7.4s
+	WORD $0x4e21d69e // fadd v30.4s, v20.4s, v1.4s
+	WORD $0x6e25dd4e // fmul v14.4s, v10.4s, v5.4s
+	WORD $0x6e37df13 // fmul v19.4s, v24.4s, v23.4s
+	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
-	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
 	FMOVQ 800(R10), F0
-	WORD $0x6e20dce1 // fmul v1.4s, v7.4s, v0.4s
-	FMOVQ 832(R10), F3
-	WORD $0x6e23de44 // fmul v4.4s, v18.4s, v3.4s
-	FMOVQ 864(R10), F6
-	WORD $0x6e26dfc9 // fmul v9.4s, v30.4s, v6.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x6e20dde1 // fmul v1.4s, v15.4s, v0.4s
+	FMOVQ 832(R10), F4
+	WORD $0x6e24dfe6 // fmul v6.4s, v31.4s, v4.4s
+	FMOVQ 864(R10), F7
+	WORD $0x6e27dfc9 // fmul v9.4s, v30.4s, v7.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
+	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
 	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x6e20dfa4 // fmul v4.4s, v29.4s, v0.4s
-	WORD $0x6e23ddc9 // fmul v9.4s, v14.4s, v3.4s
-	ADD $6784, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de0b // fmul v11.4s, v16.4s, v6.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x6e20ddc9 // fmul v9.4s, v14.4s, v0.4s
-	FMOVQ 320(R2), F11
-	WORD $0x6e23dd6d // fmul v13.4s, v11.4s, v3.4s
-	FMOVQ 272(R2), F15
-	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e20dfa6 // fmul v6.4s, v29.4s, v0.4s
+	WORD $0x6e24de49 // fmul v9.4s, v18.4s, v4.4s
+	WORD $0x6e27de0b // fmul v11.4s, v16.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e20de49 // fmul v9.4s, v18.4s, v0.4s
+	WORD $0x6e24dc4b // fmul v11.4s, v2.4s, v4.4s
+	FMOVQ 224(R2), F12
+	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x6e20de0d // fmul v13.4s, v16.4s, v0.4s
-	WORD $0x6e23ddf2 // fmul v18.4s, v15.4s, v3.4s
+	WORD $0x6e20de0b // fmul v11.4s, v16.4s, v0.4s
+	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 208(R2), F19
-	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e20dc92 // fmul v18.4s, v4.4s, v0.4s
-	WORD $0x6e23dd34 // fmul v20.4s, v9.4s, v3.4s
-	WORD $0x6e26ddb5 // fmul v21.4s, v13.4s, v6.4s
-	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e28dfa9 // fmul v9.4s, v29.4s, v8.4s
-	WORD $0x6e2cddcd // fmul v13.4s, v14.4s, v12.4s
-	WORD $0x6e31de14 // fmul v20.4s, v16.4s, v17.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28ddcd // fmul v13.4s, v14.4s, v8.4s
-	WORD $0x6e2cdd74 // fmul v20.4s, v11.4s, v12.4s
-	WORD $0x6e31ddf5 // fmul v21.4s, v15.4s, v17.4s
+	WORD $0x6e27de74 // fmul v20.4s, v19.4s, v7.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e20dccd // fmul v13.4s, v6.4s, v0.4s
+	WORD $0x6e24dd34 // fmul v20.4s, v9.4s, v4.4s
+	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e28de14 // fmul v20.4s, v16.4s, v8.4s
-	WORD $0x6e2cddf5 // fmul v21.4s, v15.4s, v12.4s
-	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e36dfa9 // fmul v9.4s, v29.4s, v22.4s
+	WORD $0x6e28de4b // fmul v11.4s, v18.4s, v8.4s
+	WORD $0x6e31de14 // fmul v20.4s, v16.4s, v17.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 1376(R10), F13
-	WORD $0x6e2ddc34 // fmul v20.4s, v1.4s, v13.4s
-	WORD $0x6e2dde55 // fmul v21.4s, v18.4s, v13.4s
-	WORD $0x6e2ddc96 // fmul v22.4s, v4.4s, v13.4s
-	WORD $0x4e34d7f4 // fadd v20.4s, v31.4s, v20.4s
-	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
-	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
-	FMOVQ 1408(R10), F28
-	WORD $0x6e3cdcfe // fmul v30.4s, v7.4s, v28.4s
-	WORD $0x6e3cdc9b // fmul v27.4s, v4.4s, v28.4s
-	WORD $0x6e3cdd26 // fmul v6.4s, v9.4s, v28.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
-	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
-	ADD $6912, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36df96 // fmul v22.4s, v28.4s, v22.4s
+	WORD $0x6e36de4b // fmul v11.4s, v18.4s, v22.4s
+	WORD $0x6e28dc54 // fmul v20.4s, v2.4s, v8.4s
+	WORD $0x6e31dd95 // fmul v21.4s, v12.4s, v17.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e36de14 // fmul v20.4s, v16.4s, v22.4s
+	WORD $0x6e28dd95 // fmul v21.4s, v12.4s, v8.4s
+	WORD $0x6e31de7b // fmul v27.4s, v19.4s, v17.4s
 	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 1536(R10), F6
-	WORD $0x6e26dc35 // fmul v21.4s, v1.4s, v6.4s
-	WORD $0x6e26de5b // fmul v27.4s, v18.4s, v6.4s
-	WORD $0x6e26dc9e // fmul v30.4s, v4.4s, v6.4s
-	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
-	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
-	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
-	FMOVQ 1568(R10), F3
-	WORD $0x6e23dce0 // fmul v0.4s, v7.4s, v3.4s
-	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	WORD $0x6e23dc96 // fmul v22.4s, v4.4s, v3.4s
-	WORD $0x6e23dd33 // fmul v19.4s, v9.4s, v3.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	WORD $0x6e3bdcc0 // fmul v0.4s, v6.4s, v27.4s
-	WORD $0x6e3edc73 // fmul v19.4s, v3.4s, v30.4s
-	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
-	WORD $0x6ea2e696 // fcmgt v22.4s, v20.4s, v2.4s
-	FMOVQ 48(R3), F15
-	WORD $0x6eafe68b // fcmgt v11.4s, v20.4s, v15.4s
-	FMOVQ F17, 336(R2)
-	WORD $0x6eafe691 // fcmgt v17.4s, v20.4s, v15.4s
-	WORD $0x6e6f1e91 // bsl v17.16b, v20.16b, v15.16b
-	FMOVQ 16(R3), F20
-	WORD $0x6e31fe91 // fdiv v17.4s, v20.4s, v17.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x6ea2e413 // fcmgt v19.4s, v0.4s, v2.4s
-	FMOVQ F12, 352(R2)
-	WORD $0x6eafe40c // fcmgt v12.4s, v0.4s, v15.4s
-	FMOVQ F8, 368(R2)
-	WORD $0x6eafe408 // fcmgt v8.4s, v0.4s, v15.4s
-	WORD $0x6e6f1c08 // bsl v8.16b, v0.16b, v15.16b
-	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
-	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
-	ADD $6976, R10, R0
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	FMOVQ 1376(R10), F11
+	WORD $0x6e2bdc34 // fmul v20.4s, v1.4s, v11.4s
+	WORD $0x6e2bddb5 // fmul v21.4s, v13.4s, v11.4s
+	WORD $0x6e2bdcdb // fmul v27.4s, v6.4s, v11.4s
+	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
+	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
+	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
+	FMOVQ 1408(R10), F28
+	WORD $0x6e3cddfe // fmul v30.4s, v15.4s, v28.4s
+	WORD $0x6e3cdcdf // fmul v31.4s, v6.4s, v28.4s
+	WORD $0x6e3cdd27 // fmul v7.4s, v9.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
+	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
+	FMOVQ 1536(R10), F7
+	WORD $0x6e27dc35 // fmul v21.4s, v1.4s, v7.4s
+	WORD $0x6e27ddbe // fmul v30.4s, v13.4s, v7.4s
+	WORD $0x6e27dcdf // fmul v31.4s, v6.4s, v7.4s
+	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
+	WORD $0x4e3ed43e // fadd v30.4s, v1.4s, v30.4s
+	WORD $0x4e3fd5ff // fadd v31.4s, v15.4s, v31.4s
+	FMOVQ 1568(R10), F4
+	WORD $0x6e24dde0 // fmul v0.4s, v15.4s, v4.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x6e24dcdb // fmul v27.4s, v6.4s, v4.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24dd33 // fmul v19.4s, v9.4s, v4.4s
+	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e3edce0 // fmul v0.4s, v7.4s, v30.4s
+	WORD $0x6e3fdc93 // fmul v19.4s, v4.4s, v31.4s
+	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
+	WORD $0x6ea3e69b // fcmgt v27.4s, v20.4s, v3.4s
+	FMOVQ 48(R3), F12
+	FMOVQ F17, 240(R2)
+	WORD $0x6eace691 // fcmgt v17.4s, v20.4s, v12.4s
+	FMOVQ F8, 256(R2)
+	WORD $0x6eace688 // fcmgt v8.4s, v20.4s, v12.4s
+	WORD $0x6e6c1e88 // bsl v8.16b, v20.16b, v12.16b
+	FMOVQ 16(R3), F20
+	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x6ea3e413 // fcmgt v19.4s, v0.4s, v3.4s
+	FMOVQ F22, 272(R2)
+	WORD $0x6eace416 // fcmgt v22.4s, v0.4s, v12.4s
+	WORD $0x6eace41a // fcmgt v26.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c1a // bsl v26.16b, v0.16b, v12.16b
+	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
+	WORD $0x6e3edd7e // fmul v30.4s, v11.4s, v30.4s
+	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	FMOVQ F21, 1088(R10) // contacts.Coupling[0]
 	FMOVQ 1696(R10), F0
 	WORD $0x6e20dc35 // fmul v21.4s, v1.4s, v0.4s
-	WORD $0x6e20de5b // fmul v27.4s, v18.4s, v0.4s
-	WORD $0x6e20dc9e // fmul v30.4s, v4.4s, v0.4s
-	WORD $0x4e35d7f5 // fadd v21.4s, v31.4s, v21.4s
-	WORD $0x4e3bd43b // fadd v27.4s, v1.4s, v27.4s
-	WORD $0x4e3ed4fe // fadd v30.4s, v7.4s, v30.4s
-	FMOVQ 1728(R10), F26
-	WORD $0x6e3adcf7 // fmul v23.4s, v7.4s, v26.4s
-	WORD $0x6e3adc85 // fmul v5.4s, v4.4s, v26.4s
-	FMOVQ F25, 384(R2)
-	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x6e20ddbe // fmul v30.4s, v13.4s, v0.4s
+	WORD $0x6e20dcdf // fmul v31.4s, v6.4s, v0.4s
+	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
+	WORD $0x4e3ed43e // fadd v30.4s, v1.4s, v30.4s
+	WORD $0x4e3fd5ff // fadd v31.4s, v15.4s, v31.4s
+	FMOVQ 1728(R10), F23
+	WORD $0x6e37dde5 // fmul v5.4s, v15.4s, v23.4s
+	FMOVQ F25, 160(R2)
+	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F24, 288(R2)
+	WORD $0x6e37dd38 // fmul v24.4s, v9.4s, v23.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x6e3bdc05 // fmul v5.4s, v0.4s, v27.4s
-	WORD $0x6e3edf57 // fmul v23.4s, v26.4s, v30.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e3edc05 // fmul v5.4s, v0.4s, v30.4s
+	WORD $0x6e3fdef8 // fmul v24.4s, v23.4s, v31.4s
 	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6ea2e4b7 // fcmgt v23.4s, v5.4s, v2.4s
-	WORD $0x6eafe4b9 // fcmgt v25.4s, v5.4s, v15.4s
-	WORD $0x6eafe4ba // fcmgt v26.4s, v5.4s, v15.4s
-	WORD $0x6e6f1cba // bsl v26.16b, v5.16b, v15.16b
-	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
-	WORD $0x6e3bdda5 // fmul v5.4s, v13.4s, v27.4s
-	WORD $0x6e3edf80 // fmul v0.4s, v28.4s, v30.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x6ea3e4b8 // fcmgt v24.4s, v5.4s, v3.4s
+	WORD $0x6eace4b9 // fcmgt v25.4s, v5.4s, v12.4s
+	WORD $0x6eace4b7 // fcmgt v23.4s, v5.4s, v12.4s
+	WORD $0x6e6c1cb7 // bsl v23.16b, v5.16b, v12.16b
+	WORD $0x6e37fe97 // fdiv v23.4s, v20.4s, v23.4s
+	WORD $0x6e3edd65 // fmul v5.4s, v11.4s, v30.4s
+	WORD $0x6e3fdf80 // fmul v0.4s, v28.4s, v31.4s
 	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	FMOVQ F5, 1120(R10) // contacts.Coupling[1]
-	ADD $7040, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdcdb // fmul v27.4s, v6.4s, v27.4s
-	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
+	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
+	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
 	FMOVQ 0(R3), F0
-	WORD $0x6e601e2b // bsl v11.16b, v17.16b, v0.16b
-	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x6e601d76 // bsl v22.16b, v11.16b, v0.16b
-	FMOVQ F22, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e601d93 // bsl v19.16b, v12.16b, v0.16b
-	FMOVQ F19, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e601d11 // bsl v17.16b, v8.16b, v0.16b
+	WORD $0x6e601f56 // bsl v22.16b, v26.16b, v0.16b
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x6e601e3b // bsl v27.16b, v17.16b, v0.16b
+	FMOVQ F27, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e601ed3 // bsl v19.16b, v22.16b, v0.16b
+	FMOVQ F19, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	FMOVQ F21, 1152(R10) // contacts.Coupling[2]
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1856(R10), F5
 	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6e25dc8b // fmul v11.4s, v4.4s, v5.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x4e2bd4eb // fadd v11.4s, v7.4s, v11.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e25dcd1 // fmul v17.4s, v6.4s, v5.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
 	FMOVQ 1888(R10), F8
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
-	WORD $0x6e2bdd07 // fmul v7.4s, v8.4s, v11.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6ea2e482 // fcmgt v2.4s, v4.4s, v2.4s
-	ADD $7104, R10, R0
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
+	WORD $0x6e31dd09 // fmul v9.4s, v8.4s, v17.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
+	WORD $0x6e601ef9 // bsl v25.16b, v23.16b, v0.16b
+	WORD $0x6eace4c9 // fcmgt v9.4s, v6.4s, v12.4s
+	WORD $0x6eace4cd // fcmgt v13.4s, v6.4s, v12.4s
+	WORD $0x6e6c1ccd // bsl v13.16b, v6.16b, v12.16b
+	WORD $0x6e601f38 // bsl v24.16b, v25.16b, v0.16b
+	FMOVQ F24, 1600(R10) // contacts.Points[2].Mass
+	WORD $0x6e2dfe8d // fdiv v13.4s, v20.4s, v13.4s
+	WORD $0x6e21dd66 // fmul v6.4s, v11.4s, v1.4s
+	WORD $0x6e31df8f // fmul v15.4s, v28.4s, v17.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e21dce6 // fmul v6.4s, v7.4s, v1.4s
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e601f59 // bsl v25.16b, v26.16b, v0.16b
-	WORD $0x6eafe487 // fcmgt v7.4s, v4.4s, v15.4s
-	WORD $0x6eafe489 // fcmgt v9.4s, v4.4s, v15.4s
-	WORD $0x6e6f1c89 // bsl v9.16b, v4.16b, v15.16b
-	WORD $0x6e601f37 // bsl v23.16b, v25.16b, v0.16b
-	FMOVQ F23, 1600(R10) // contacts.Points[2].Mass
-	WORD $0x6e29fe89 // fdiv v9.4s, v20.4s, v9.4s
-	WORD $0x6e21dda4 // fmul v4.4s, v13.4s, v1.4s
-	WORD $0x6e2bdf8c // fmul v12.4s, v28.4s, v11.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 1184(R10) // contacts.Coupling[3]
-	WORD $0x6e21dcc4 // fmul v4.4s, v6.4s, v1.4s
-	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
-	WORD $0x4e24d7e4 // fadd v4.4s, v31.4s, v4.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ F4, 1216(R10) // contacts.Coupling[4]
-	FMOVQ 1696(R10), F4
-	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
-	FMOVQ 1728(R10), F12
-	WORD $0x6e2bdd8b // fmul v11.4s, v12.4s, v11.4s
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	FMOVQ F31, 1248(R10) // contacts.Coupling[5]
+	WORD $0x6e31dc8f // fmul v15.4s, v4.4s, v17.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ F6, 1216(R10) // contacts.Coupling[4]
+	FMOVQ 1696(R10), F6
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
+	FMOVQ 1728(R10), F15
+	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ F14, 1248(R10) // contacts.Coupling[5]
 	FMOVQ 704(R10), F1
 	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2bddd1 // fmul v17.4s, v14.4s, v11.4s
-	FMOVQ 768(R10), F18
-	WORD $0x6e32de13 // fmul v19.4s, v16.4s, v18.4s
+	FMOVQ 736(R10), F14
+	WORD $0x6e2ede51 // fmul v17.4s, v18.4s, v14.4s
+	FMOVQ 768(R10), F19
+	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
 	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	FMOVQ 320(R2), F17
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 272(R2), F19
-	WORD $0x6e32de75 // fmul v21.4s, v19.4s, v18.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 224(R2), F17
+	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	FMOVQ 208(R2), F17
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
+	FMOVQ 208(R2), F2
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e601d27 // bsl v7.16b, v9.16b, v0.16b
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x6e601da9 // bsl v9.16b, v13.16b, v0.16b
 	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
-	FMOVQ F2, 1760(R10) // contacts.Points[3].Mass
-	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6eafe7a2 // fcmgt v2.4s, v29.4s, v15.4s
-	WORD $0x6eafe7a7 // fcmgt v7.4s, v29.4s, v15.4s
-	WORD $0x6e6f1fa7 // bsl v7.16b, v29.16b, v15.16b
-	WORD $0x6e27fe87 // fdiv v7.4s, v20.4s, v7.4s
-	FMOVQ 800(R10), F9
-	WORD $0x6e29dd4e // fmul v14.4s, v10.4s, v9.4s
-	FMOVQ 832(R10), F16
-	WORD $0x6e30df11 // fmul v17.4s, v24.4s, v16.4s
-	FMOVQ 384(R2), F19
-	FMOVQ 864(R10), F21
-	WORD $0x6e35de76 // fmul v22.4s, v19.4s, v21.4s
-	WORD $0x6e29ddd7 // fmul v23.4s, v14.4s, v9.4s
-	WORD $0x6e30de39 // fmul v25.4s, v17.4s, v16.4s
-	WORD $0x6e35deda // fmul v26.4s, v22.4s, v21.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 928(R10), F25
-	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
-	ADD $7232, R10, R0
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e601d23 // bsl v3.16b, v9.16b, v0.16b
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F3, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	WORD $0x6eace7a2 // fcmgt v2.4s, v29.4s, v12.4s
+	WORD $0x6eace7a3 // fcmgt v3.4s, v29.4s, v12.4s
+	WORD $0x6e6c1fa3 // bsl v3.16b, v29.16b, v12.16b
+	WORD $0x6e23fe83 // fdiv v3.4s, v20.4s, v3.4s
+	FMOVQ 800(R10), F9
+	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
+	FMOVQ 288(R2), F16
+	FMOVQ 832(R10), F17
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
+	FMOVQ 160(R2), F21
+	FMOVQ 864(R10), F22
+	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
+	WORD $0x6e29ddb8 // fmul v24.4s, v13.4s, v9.4s
+	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
+	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 928(R10), F25
+	WORD $0x6e36df3a // fmul v26.4s, v25.4s, v22.4s
 	FMOVQ 960(R10), F27
-	WORD $0x6e30df7d // fmul v29.4s, v27.4s, v16.4s
+	WORD $0x6e31df7d // fmul v29.4s, v27.4s, v17.4s
 	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
 	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
 	FMOVQ 896(R10), F30
-	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
+	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
 	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
+	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
 	WORD $0x6e29df34 // fmul v20.4s, v25.4s, v9.4s
 	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
 	FMOVQ 224(R10), F20
-	WORD $0x6e3ade8f // fmul v15.4s, v20.4s, v26.4s
+	WORD $0x6e3ade8c // fmul v12.4s, v20.4s, v26.4s
 	FMOVQ 384(R10), F8
 	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e3fdd84 // fmul v4.4s, v12.4s, v31.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x6e3add04 // fmul v4.4s, v8.4s, v26.4s
-	FMOVQ 256(R10), F5
-	WORD $0x6e3ddca3 // fmul v3.4s, v5.4s, v29.4s
-	FMOVQ 320(R10), F6
-	WORD $0x6e3fdcdc // fmul v28.4s, v6.4s, v31.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	WORD $0x6e3add83 // fmul v3.4s, v12.4s, v26.4s
-	WORD $0x6e3ddcdc // fmul v28.4s, v6.4s, v29.4s
-	WORD $0x6e601ce2 // bsl v2.16b, v7.16b, v0.16b
+	FMOVQ 352(R10), F15
+	WORD $0x6e3fdde6 // fmul v6.4s, v15.4s, v31.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3add05 // fmul v5.4s, v8.4s, v26.4s
+	FMOVQ 256(R10), F6
+	WORD $0x6e3ddcc4 // fmul v4.4s, v6.4s, v29.4s
+	FMOVQ 320(R10), F7
+	WORD $0x6e3fdcfc // fmul v28.4s, v7.4s, v31.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e3adde4 // fmul v4.4s, v15.4s, v26.4s
+	WORD $0x6e3ddcfc // fmul v28.4s, v7.4s, v29.4s
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
 	FMOVQ F2, 2208(R10) // contacts.TwistMass
 	FMOVQ 288(R10), F2
-	WORD $0x6e3fdc47 // fmul v7.4s, v2.4s, v31.4s
-	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x6e3fdc7f // fmul v31.4s, v3.4s, v31.4s
-	ADD $7296, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3fdc43 // fmul v3.4s, v2.4s, v31.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 1024(R10), F7
-	WORD $0x6e35dcfc // fmul v28.4s, v7.4s, v21.4s
+	FMOVQ 1024(R10), F3
+	WORD $0x6e36dc7c // fmul v28.4s, v3.4s, v22.4s
 	FMOVQ 1056(R10), F29
-	WORD $0x6e30dfbf // fmul v31.4s, v29.4s, v16.4s
+	WORD $0x6e31dfbf // fmul v31.4s, v29.4s, v17.4s
 	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
 	WORD $0x6e29dfbf // fmul v31.4s, v29.4s, v9.4s
-	FMOVQ 992(R10), F13
-	WORD $0x6e35dda0 // fmul v0.4s, v13.4s, v21.4s
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	WORD $0x6e30dda0 // fmul v0.4s, v13.4s, v16.4s
-	WORD $0x6e29dcf5 // fmul v21.4s, v7.4s, v9.4s
-	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
-	FMOVQ 512(R10), F21
-	WORD $0x6e3cdeb0 // fmul v16.4s, v21.4s, v28.4s
+	FMOVQ 992(R10), F0
+	WORD $0x6e36dc0b // fmul v11.4s, v0.4s, v22.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x6e31dc0b // fmul v11.4s, v0.4s, v17.4s
+	WORD $0x6e29dc76 // fmul v22.4s, v3.4s, v9.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	FMOVQ 512(R10), F22
+	WORD $0x6e3cded1 // fmul v17.4s, v22.4s, v28.4s
 	FMOVQ 672(R10), F9
-	WORD $0x6e3fdd32 // fmul v18.4s, v9.4s, v31.4s
-	FMOVQ 640(R10), F11
-	WORD $0x6e20dd61 // fmul v1.4s, v11.4s, v0.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
+	WORD $0x6e3fdd33 // fmul v19.4s, v9.4s, v31.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F14
+	WORD $0x6e2bddc1 // fmul v1.4s, v14.4s, v11.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x6e3cdd21 // fmul v1.4s, v9.4s, v28.4s
-	FMOVQ 544(R10), F18
-	WORD $0x6e3fde49 // fmul v9.4s, v18.4s, v31.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e20de55 // fmul v21.4s, v18.4s, v0.4s
+	FMOVQ 544(R10), F19
+	WORD $0x6e3fde69 // fmul v9.4s, v19.4s, v31.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e2bde76 // fmul v22.4s, v19.4s, v11.4s
 	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	WORD $0x6e3cdd69 // fmul v9.4s, v11.4s, v28.4s
-	WORD $0x6e3fde55 // fmul v21.4s, v18.4s, v31.4s
-	FMOVQ 576(R10), F18
-	WORD $0x6e20de4b // fmul v11.4s, v18.4s, v0.4s
-	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6e3cddc9 // fmul v9.4s, v14.4s, v28.4s
+	WORD $0x6e3fde76 // fmul v22.4s, v19.4s, v31.4s
+	FMOVQ 576(R10), F19
+	WORD $0x6e2bde6e // fmul v14.4s, v19.4s, v11.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
 	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	ADD $7360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	FMOVQ 368(R2), F0
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
-	FMOVQ 352(R2), F11
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	FMOVQ 336(R2), F21
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
-	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	WORD $0x6e35df33 // fmul v19.4s, v25.4s, v21.4s
-	WORD $0x6e2bdf78 // fmul v24.4s, v27.4s, v11.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x6e20df78 // fmul v24.4s, v27.4s, v0.4s
-	WORD $0x6e35dfda // fmul v26.4s, v30.4s, v21.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x6e2bdfda // fmul v26.4s, v30.4s, v11.4s
-	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 272(R2), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 256(R2), F14
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	FMOVQ 240(R2), F22
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e36df30 // fmul v16.4s, v25.4s, v22.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edf75 // fmul v21.4s, v27.4s, v14.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x6e2bdf75 // fmul v21.4s, v27.4s, v11.4s
+	WORD $0x6e36dfda // fmul v26.4s, v30.4s, v22.4s
+	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
+	WORD $0x6e2edfda // fmul v26.4s, v30.4s, v14.4s
+	WORD $0x6e2bdf3c // fmul v28.4s, v25.4s, v11.4s
 	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e33de9c // fmul v28.4s, v20.4s, v19.4s
-	WORD $0x6e38dd1f // fmul v31.4s, v8.4s, v24.4s
-	WORD $0x6e3add94 // fmul v20.4s, v12.4s, v26.4s
+	WORD $0x6e30de9c // fmul v28.4s, v20.4s, v16.4s
+	WORD $0x6e35dd1f // fmul v31.4s, v8.4s, v21.4s
+	WORD $0x6e3addf4 // fmul v20.4s, v15.4s, v26.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
 	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x6e33dd14 // fmul v20.4s, v8.4s, v19.4s
-	ADD $7424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dcbf // fmul v31.4s, v5.4s, v24.4s
-	WORD $0x6e3adcc5 // fmul v5.4s, v6.4s, v26.4s
+	WORD $0x6e30dd14 // fmul v20.4s, v8.4s, v16.4s
+	WORD $0x6e35dcdf // fmul v31.4s, v6.4s, v21.4s
+	WORD $0x6e3adce6 // fmul v6.4s, v7.4s, v26.4s
 	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
-	WORD $0x6e33dd85 // fmul v5.4s, v12.4s, v19.4s
-	WORD $0x6e38dcdf // fmul v31.4s, v6.4s, v24.4s
-	WORD $0x6e3adc46 // fmul v6.4s, v2.4s, v26.4s
-	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x6e30dde6 // fmul v6.4s, v15.4s, v16.4s
+	WORD $0x6e35dcff // fmul v31.4s, v7.4s, v21.4s
+	WORD $0x6e3adc47 // fmul v7.4s, v2.4s, v26.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
 	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x6e35dce5 // fmul v5.4s, v7.4s, v21.4s
-	WORD $0x6e2bdfa6 // fmul v6.4s, v29.4s, v11.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e20dfa6 // fmul v6.4s, v29.4s, v0.4s
-	WORD $0x6e35ddb4 // fmul v20.4s, v13.4s, v21.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x6e2bddb4 // fmul v20.4s, v13.4s, v11.4s
-	WORD $0x6e20dcff // fmul v31.4s, v7.4s, v0.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
+	WORD $0x6e2edfa7 // fmul v7.4s, v29.4s, v14.4s
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	WORD $0x6e2bdfa7 // fmul v7.4s, v29.4s, v11.4s
+	WORD $0x6e36dc14 // fmul v20.4s, v0.4s, v22.4s
+	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
+	WORD $0x6e2edc14 // fmul v20.4s, v0.4s, v14.4s
+	WORD $0x6e2bdc7f // fmul v31.4s, v3.4s, v11.4s
 	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
 	FMOVQ 512(R10), F31
-	WORD $0x6e25dfe2 // fmul v2.4s, v31.4s, v5.4s
+	WORD $0x6e26dfe2 // fmul v2.4s, v31.4s, v6.4s
 	FMOVQ 672(R10), F31
-	WORD $0x6e26dfec // fmul v12.4s, v31.4s, v6.4s
+	WORD $0x6e27dfef // fmul v15.4s, v31.4s, v7.4s
 	FMOVQ 640(R10), F8
 	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
 	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	ADD $7488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dfec // fmul v12.4s, v31.4s, v5.4s
+	WORD $0x6e26dfef // fmul v15.4s, v31.4s, v6.4s
 	FMOVQ 544(R10), F30
-	WORD $0x6e26dfdf // fmul v31.4s, v30.4s, v6.4s
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
 	FMOVQ 608(R10), F30
 	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
-	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e25dd19 // fmul v25.4s, v8.4s, v5.4s
-	WORD $0x6e26dfdf // fmul v31.4s, v30.4s, v6.4s
-	WORD $0x6e34de5e // fmul v30.4s, v18.4s, v20.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6e26dd19 // fmul v25.4s, v8.4s, v6.4s
+	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
+	WORD $0x6e34de7e // fmul v30.4s, v19.4s, v20.4s
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
 	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
 	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
-	WORD $0x6e35ded6 // fmul v22.4s, v22.4s, v21.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	ADD $7552, R10, R0
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
 	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e2ad6e1 // fadd v1.4s, v23.4s, v10.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4e2ad701 // fadd v1.4s, v24.4s, v10.4s
 	FMOVQ 112(R3), F2
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e2eddc2 // fmul v2.4s, v14.4s, v14.4s
-	FMOVQ 256(R2), F3
-	FMOVQ 304(R2), F4
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
-	FMOVQ 240(R2), F4
-	FMOVQ 288(R2), F5
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	FMOVQ 224(R2), F5
-	FMOVQ 160(R2), F6
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	FMOVQ 704(R10), F6
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	FMOVQ 736(R10), F9
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 768(R10), F12
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4ea1d6e4 // fsub v4.4s, v23.4s, v1.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ 0(R3), F5
-	WORD $0x6ea5e46f // fcmgt v15.4s, v3.4s, v5.4s
-	WORD $0x6e651c6f // bsl v15.16b, v3.16b, v5.16b
-	FMOVQ F15, 2368(R10) // contacts.Closing
+	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F15
-	WORD $0x4ecf3870 // zip1 v16.2d, v3.2d, v15.2d
-	WORD $0x4ecf7863 // zip2 v3.2d, v3.2d, v15.2d
-	FMOVQ 48(R8), F15
-	FMOVQ 48(R9), F17
-	WORD $0x4ed139f3 // zip1 v19.2d, v15.2d, v17.2d
-	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
-	WORD $0x4e931a11 // uzp1 v17.4s, v16.4s, v19.4s
-	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
+	FMOVQ 48(R6), F4
+	FMOVQ 48(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 48(R8), F5
+	FMOVQ 48(R9), F7
+	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8918c7 // uzp1 v7.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F15
-	FMOVQ 48(R7), F19
-	WORD $0x4ed339f4 // zip1 v20.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
-	FMOVQ 48(R8), F19
-	FMOVQ 48(R9), F22
-	WORD $0x4ed63a78 // zip1 v24.2d, v19.2d, v22.2d
-	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
-	WORD $0x4e981a96 // uzp1 v22.4s, v20.4s, v24.4s
-	WORD $0x4e985a94 // uzp2 v20.4s, v20.4s, v24.4s
-	WORD $0x4e9319ef // uzp1 v15.4s, v15.4s, v19.4s
-	WORD $0x4eb6d633 // fsub v19.4s, v17.4s, v22.4s
-	WORD $0x4eb4d618 // fsub v24.4s, v16.4s, v20.4s
-	WORD $0x4eafd479 // fsub v25.4s, v3.4s, v15.4s
-	WORD $0x6e3dde1a // fmul v26.4s, v16.4s, v29.4s
-	WORD $0x6e27dc7c // fmul v28.4s, v3.4s, v7.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	ADD $7616, R10, R0
+	FMOVQ 48(R6), F5
+	FMOVQ 48(R7), F9
+	WORD $0x4ec938ac // zip1 v12.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	FMOVQ 48(R8), F9
+	FMOVQ 48(R9), F15
+	WORD $0x4ecf3930 // zip1 v16.2d, v9.2d, v15.2d
+	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
+	WORD $0x4e90198f // uzp1 v15.4s, v12.4s, v16.4s
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
+	WORD $0x4e8918a5 // uzp1 v5.4s, v5.4s, v9.4s
+	WORD $0x4eafd4e9 // fsub v9.4s, v7.4s, v15.4s
+	WORD $0x4eacd4d0 // fsub v16.4s, v6.4s, v12.4s
+	WORD $0x4ea5d491 // fsub v17.4s, v4.4s, v5.4s
+	WORD $0x6e3ddcd2 // fmul v18.4s, v6.4s, v29.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x6e3dde3c // fmul v28.4s, v17.4s, v29.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x6e23dc94 // fmul v20.4s, v4.4s, v3.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4ea1d714 // fsub v20.4s, v24.4s, v1.4s
+	WORD $0x6e3ddcf5 // fmul v21.4s, v7.4s, v29.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F16
-	FMOVQ 32(R7), F28
-	WORD $0x4edc3a1e // zip1 v30.2d, v16.2d, v28.2d
-	WORD $0x4edc7a10 // zip2 v16.2d, v16.2d, v28.2d
-	FMOVQ 32(R8), F28
-	FMOVQ 32(R9), F31
-	WORD $0x4edf3b92 // zip1 v18.2d, v28.2d, v31.2d
-	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	WORD $0x4e921bdf // uzp1 v31.4s, v30.4s, v18.4s
-	WORD $0x4e925bde // uzp2 v30.4s, v30.4s, v18.4s
-	WORD $0x4e9c1a10 // uzp1 v16.4s, v16.4s, v28.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e3bde82 // fmul v2.4s, v20.4s, v27.4s
-	FMOVQ 928(R10), F3
-	WORD $0x6e23ddf1 // fmul v17.4s, v15.4s, v3.4s
-	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
-	FMOVQ 896(R10), F17
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x6e3bded2 // fmul v18.4s, v22.4s, v27.4s
-	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x4eb4d6d6 // fsub v22.4s, v22.4s, v20.4s
+	FMOVQ 32(R6), F6
+	FMOVQ 32(R7), F21
+	WORD $0x4ed538d7 // zip1 v23.2d, v6.2d, v21.2d
+	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F25
+	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4e9a1af9 // uzp1 v25.4s, v23.4s, v26.4s
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e9518c6 // uzp1 v6.4s, v6.4s, v21.4s
+	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x6e3bdd84 // fmul v4.4s, v12.4s, v27.4s
+	FMOVQ 928(R10), F7
+	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	FMOVQ 896(R10), F18
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e3bddf5 // fmul v21.4s, v15.4s, v27.4s
+	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F18
-	FMOVQ 32(R7), F20
-	WORD $0x4ed43a5a // zip1 v26.2d, v18.2d, v20.2d
-	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F28
-	WORD $0x4edc3a88 // zip1 v8.2d, v20.2d, v28.2d
-	WORD $0x4edc7a94 // zip2 v20.2d, v20.2d, v28.2d
-	WORD $0x4e881b5c // uzp1 v28.4s, v26.4s, v8.4s
-	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
-	WORD $0x4e941a52 // uzp1 v18.4s, v18.4s, v20.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x4e2fd75a // fadd v26.4s, v26.4s, v15.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	ADD $7680, R10, R0
+	FMOVQ 32(R6), F2
+	FMOVQ 32(R7), F12
+	WORD $0x4ecc3855 // zip1 v21.2d, v2.2d, v12.2d
+	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
+	FMOVQ 32(R8), F12
+	FMOVQ 32(R9), F26
+	WORD $0x4eda399c // zip1 v28.2d, v12.2d, v26.2d
+	WORD $0x4eda798c // zip2 v12.2d, v12.2d, v26.2d
+	WORD $0x4e9c1aba // uzp1 v26.4s, v21.4s, v28.4s
+	WORD $0x4e9c5ab5 // uzp2 v21.4s, v21.4s, v28.4s
+	WORD $0x4e8c1842 // uzp1 v2.4s, v2.4s, v12.4s
+	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
-	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
-	FMOVQ F31, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 800(R10), F2
-	WORD $0x6e22de68 // fmul v8.4s, v19.4s, v2.4s
+	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	FMOVQ 704(R10), F2
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	FMOVQ 736(R10), F4
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	FMOVQ 768(R10), F5
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	FMOVQ F25, 2240(R10) // contacts.Approach.Normal
+	FMOVQ 800(R10), F6
+	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
 	FMOVQ 832(R10), F15
-	WORD $0x6e2fdf10 // fmul v16.4s, v24.4s, v15.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e32df34 // fmul v20.4s, v25.4s, v18.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ F8, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x6e2bdf18 // fmul v24.4s, v24.4s, v11.4s
-	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	FMOVQ F19, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F8
-	FMOVQ 1376(R10), F16
-	WORD $0x6e30dd10 // fmul v16.4s, v8.4s, v16.4s
-	FMOVQ 1408(R10), F19
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	FMOVQ 1504(R10), F20
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 1536(R10), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 1568(R10), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 1664(R10), F20
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 1696(R10), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
+	FMOVQ 864(R10), F23
+	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	FMOVQ F12, 2272(R10) // contacts.Approach.TiltS
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ F9, 2304(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F9
+	FMOVQ 1376(R10), F12
+	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
+	FMOVQ 1408(R10), F16
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	FMOVQ 1504(R10), F17
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 1536(R10), F21
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 1568(R10), F21
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1728(R10), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 1824(R10), F20
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 1856(R10), F22
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 1888(R10), F22
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x6e30dc54 // fmul v20.4s, v2.4s, v16.4s
-	WORD $0x6e30ddf6 // fmul v22.4s, v15.4s, v16.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e33dc18 // fmul v24.4s, v0.4s, v19.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e33dd64 // fmul v4.4s, v11.4s, v19.4s
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e28dcc4 // fmul v4.4s, v6.4s, v8.4s
-	WORD $0x6e28dd33 // fmul v19.4s, v9.4s, v8.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	FMOVQ 48(R3), F24
-	WORD $0x6eb8e439 // fcmgt v25.4s, v1.4s, v24.4s
-	WORD $0x6eb8e43a // fcmgt v26.4s, v1.4s, v24.4s
-	WORD $0x6e781c3a // bsl v26.16b, v1.16b, v24.16b
+	FMOVQ 1664(R10), F17
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 1696(R10), F21
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 1728(R10), F21
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	FMOVQ 1824(R10), F17
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 1856(R10), F21
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	FMOVQ 1888(R10), F21
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x6e2cdcd1 // fmul v17.4s, v6.4s, v12.4s
+	WORD $0x6e2cddf5 // fmul v21.4s, v15.4s, v12.4s
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
+	WORD $0x6e30dd79 // fmul v25.4s, v11.4s, v16.4s
+	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
+	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
+	WORD $0x6e29dc99 // fmul v25.4s, v4.4s, v9.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F1
-	FMOVQ 64(R7), F24
-	WORD $0x4ed8383c // zip1 v28.2d, v1.2d, v24.2d
-	WORD $0x4ed87821 // zip2 v1.2d, v1.2d, v24.2d
-	FMOVQ 64(R8), F24
-	FMOVQ 64(R9), F30
-	WORD $0x4ede3b1f // zip1 v31.2d, v24.2d, v30.2d
-	WORD $0x4ede7b18 // zip2 v24.2d, v24.2d, v30.2d
-	WORD $0x4e9f1b9e // uzp1 v30.4s, v28.4s, v31.4s
-	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
-	WORD $0x4e98183f // uzp1 v31.4s, v1.4s, v24.4s
-	WORD $0x4e985821 // uzp2 v1.4s, v1.4s, v24.4s
-	FMOVQ 176(R2), F24
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	FMOVQ F1, 2176(R10) // contacts.Twist
-	FMOVQ 16(R3), F13
-	WORD $0x6e3afdad // fdiv v13.4s, v13.4s, v26.4s
-	FMOVQ 144(R2), F26
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	FMOVQ 80(R2), F29
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	FMOVQ 64(R6), F26
+	FMOVQ 64(R7), F28
+	WORD $0x4edc3b5e // zip1 v30.2d, v26.2d, v28.2d
+	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
+	FMOVQ 64(R8), F28
+	FMOVQ 64(R9), F31
+	WORD $0x4edf3b93 // zip1 v19.2d, v28.2d, v31.2d
+	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
+	WORD $0x4e931bdf // uzp1 v31.4s, v30.4s, v19.4s
+	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
+	WORD $0x4e9c1b53 // uzp1 v19.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	FMOVQ 176(R2), F28
+	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
+	FMOVQ F26, 2176(R10) // contacts.Twist
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 144(R2), F20
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	FMOVQ 80(R2), F8
+	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
+	FMOVQ 96(R2), F31
+	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F30
-	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
-	FMOVQ 128(R2), F7
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	FMOVQ 192(R2), F17
-	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x4e27d75a // fadd v26.4s, v26.4s, v7.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	FMOVQ 112(R2), F7
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	FMOVQ 48(R2), F17
-	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
-	FMOVQ 64(R2), F28
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x6e22df07 // fmul v7.4s, v24.4s, v2.4s
-	WORD $0x6e2fdf51 // fmul v17.4s, v26.4s, v15.4s
-	WORD $0x6e32dfbc // fmul v28.4s, v29.4s, v18.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	FMOVQ F7, 1984(R10) // contacts.TangentS
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e2bdf5a // fmul v26.4s, v26.4s, v11.4s
-	WORD $0x6e35dfbd // fmul v29.4s, v29.4s, v21.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	FMOVQ F24, 2016(R10) // contacts.TangentT
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	FMOVQ 128(R2), F0
+	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
+	FMOVQ 192(R2), F29
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	FMOVQ 48(R3), F0
+	WORD $0x6ea0e43d // fcmgt v29.4s, v1.4s, v0.4s
+	WORD $0x6ea0e43e // fcmgt v30.4s, v1.4s, v0.4s
+	WORD $0x6e601c3e // bsl v30.16b, v1.16b, v0.16b
+	FMOVQ 112(R2), F0
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	FMOVQ 16(R3), F1
+	WORD $0x6e3efc21 // fdiv v1.4s, v1.4s, v30.4s
+	FMOVQ 48(R2), F30
+	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
+	FMOVQ 64(R2), F31
+	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
+	WORD $0x6e26df80 // fmul v0.4s, v28.4s, v6.4s
+	WORD $0x6e2fde93 // fmul v19.4s, v20.4s, v15.4s
+	WORD $0x6e37dd1e // fmul v30.4s, v8.4s, v23.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
+	FMOVQ F0, 1984(R10) // contacts.TangentS
+	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	FMOVQ F28, 2016(R10) // contacts.TangentT
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x6e651db9 // bsl v25.16b, v13.16b, v5.16b
-	FMOVQ F25, 2144(R10) // contacts.SlipMass
-	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e29dce0 // fmul v0.4s, v7.4s, v9.4s
+	WORD $0x6e39df62 // fmul v2.4s, v27.4s, v25.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6e641c3d // bsl v29.16b, v1.16b, v4.16b
+	FMOVQ F29, 2144(R10) // contacts.SlipMass
+	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
 	FMOVQ 128(R3), F1
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e2bd673 // fadd v19.4s, v19.4s, v11.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	FMOVQ 144(R3), F0
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x6ea0f9c0 // fneg v0.4s, v14.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x6e28dc61 // fmul v1.4s, v3.4s, v8.4s
-	WORD $0x6e33df62 // fmul v2.4s, v27.4s, v19.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
+	WORD $0x6e29de41 // fmul v1.4s, v18.4s, v9.4s
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
+	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F2
-	WORD $0x6e28dc45 // fmul v5.4s, v2.4s, v8.4s
-	WORD $0x6e2adee6 // fmul v6.4s, v23.4s, v10.4s
-	WORD $0x4ea5d77b // fsub v27.4s, v27.4s, v5.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e28dc65 // fmul v5.4s, v3.4s, v8.4s
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	FMOVQ 1056(R10), F7
-	WORD $0x6e33dce9 // fmul v9.4s, v7.4s, v19.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 992(R10), F9
-	WORD $0x6e28dd2b // fmul v11.4s, v9.4s, v8.4s
-	WORD $0x4eabd4e7 // fsub v7.4s, v7.4s, v11.4s
-	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x6e26ff39 // fdiv v25.4s, v25.4s, v6.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	FMOVQ 144(R3), F1
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x6ea0f9a1 // fneg v1.4s, v13.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
+	FMOVQ 1056(R10), F4
+	WORD $0x6e39dc85 // fmul v5.4s, v4.4s, v25.4s
+	WORD $0x6e2adf06 // fmul v6.4s, v24.4s, v10.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	FMOVQ 992(R10), F5
+	WORD $0x6e29dca7 // fmul v7.4s, v5.4s, v9.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	FMOVQ 128(R10), F3
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 160(R10), F6
-	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	FMOVQ 192(R10), F8
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F15
-	WORD $0x4ecf39b0 // zip1 v16.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
-	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
-	WORD $0x4e8d1990 // uzp1 v16.4s, v12.4s, v13.4s
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	WORD $0x4ea3d5ef // fsub v15.4s, v15.4s, v3.4s
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ece39e3 // zip1 v3.2d, v15.2d, v14.2d
-	WORD $0x4ece79ef // zip2 v15.2d, v15.2d, v14.2d
-	WORD $0x4ecc3a06 // zip1 v6.2d, v16.2d, v12.2d
-	WORD $0x4ecc7a10 // zip2 v16.2d, v16.2d, v12.2d
-	WORD $0x4e86186b // uzp1 v11.4s, v3.4s, v6.4s
-	FMOVQ F11, 0(R6)
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	WORD $0x4ecd39c3 // zip1 v3.2d, v14.2d, v13.2d
+	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
+	WORD $0x4ecb39e7 // zip1 v7.2d, v15.2d, v11.2d
+	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
+	WORD $0x4e871868 // uzp1 v8.4s, v3.4s, v7.4s
+	FMOVQ F8, 0(R6)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	FMOVQ F3, 0(R7)
-	WORD $0x4e9019e3 // uzp1 v3.4s, v15.4s, v16.4s
+	WORD $0x4e8f19c3 // uzp1 v3.4s, v14.4s, v15.4s
 	FMOVQ F3, 0(R8)
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 0(R9)
+	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
+	FMOVQ F14, 0(R9)
+	WORD $0x6e26ffbd // fdiv v29.4s, v29.4s, v6.4s
 	FMOVQ 224(R10), F3
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ 384(R10), F6
-	WORD $0x6e3bdccb // fmul v11.4s, v6.4s, v27.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	WORD $0x6e3bdcc7 // fmul v7.4s, v6.4s, v27.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e32dd0b // fmul v11.4s, v8.4s, v18.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 256(R10), F11
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	FMOVQ 320(R10), F11
+	WORD $0x6e32dd6c // fmul v12.4s, v11.4s, v18.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	FMOVQ 320(R10), F13
-	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	FMOVQ 288(R10), F1
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	FMOVQ 288(R10), F0
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec2382b // zip1 v11.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F13
-	WORD $0x4ecd384e // zip1 v14.2d, v2.2d, v13.2d
-	WORD $0x4ecd7842 // zip2 v2.2d, v2.2d, v13.2d
-	WORD $0x4e8e196d // uzp1 v13.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e82182e // uzp1 v14.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F7
+	WORD $0x4ec7380b // zip1 v11.2d, v0.2d, v7.2d
+	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F12
+	WORD $0x4ecc38ed // zip1 v13.2d, v7.2d, v12.2d
+	WORD $0x4ecc78e7 // zip2 v7.2d, v7.2d, v12.2d
+	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e87180d // uzp1 v13.4s, v0.4s, v7.4s
+	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
 	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4eacd5ce // fsub v14.4s, v14.4s, v12.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ecb39a2 // zip1 v2.2d, v13.2d, v11.2d
-	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
-	WORD $0x4ec139c3 // zip1 v3.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
-	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8e19a1 // uzp1 v1.4s, v13.4s, v14.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 16(R9)
-	FMOVQ 416(R10), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 448(R10), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 480(R10), F3
-	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x4ecb3983 // zip1 v3.2d, v12.2d, v11.2d
+	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
+	WORD $0x4ec039a6 // zip1 v6.2d, v13.2d, v0.2d
+	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
+	WORD $0x4e861860 // uzp1 v0.4s, v3.4s, v6.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 16(R9)
+	FMOVQ 416(R10), F0
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F6
-	WORD $0x4ec63888 // zip1 v8.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	FMOVQ 0(R8), F6
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 0(R8), F8
 	FMOVQ 0(R9), F11
-	WORD $0x4ecb38cc // zip1 v12.2d, v6.2d, v11.2d
-	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
-	WORD $0x4e8c190b // uzp1 v11.4s, v8.4s, v12.4s
-	WORD $0x4e8c5908 // uzp2 v8.4s, v8.4s, v12.4s
-	WORD $0x4e86188c // uzp1 v12.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	WORD $0x4e8c192b // uzp1 v11.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec83961 // zip1 v1.2d, v11.2d, v8.2d
-	WORD $0x4ec8796b // zip2 v11.2d, v11.2d, v8.2d
-	WORD $0x4ec43982 // zip1 v2.2d, v12.2d, v4.2d
-	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
-	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
-	FMOVQ F3, 0(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
-	FMOVQ F1, 0(R8)
+	WORD $0x4ec93960 // zip1 v0.2d, v11.2d, v9.2d
+	WORD $0x4ec9796b // zip2 v11.2d, v11.2d, v9.2d
+	WORD $0x4ec73983 // zip1 v3.2d, v12.2d, v7.2d
+	WORD $0x4ec7798c // zip2 v12.2d, v12.2d, v7.2d
+	WORD $0x4e831806 // uzp1 v6.4s, v0.4s, v3.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
+	FMOVQ F0, 0(R8)
 	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
 	FMOVQ F11, 0(R9)
-	FMOVQ 512(R10), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 672(R10), F2
-	WORD $0x6e27dc43 // fmul v3.4s, v2.4s, v7.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
+	FMOVQ 640(R10), F7
+	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 544(R10), F6
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
 	FMOVQ F10, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
-	FMOVQ F23, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	FMOVQ F0, 2112(R10) // contacts.StickMass.Z
-	FMOVQ 640(R10), F0
-	WORD $0x6e29dc04 // fmul v4.4s, v0.4s, v9.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 544(R10), F3
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e29dc86 // fmul v6.4s, v4.4s, v9.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e27dc84 // fmul v4.4s, v4.4s, v7.4s
-	FMOVQ 576(R10), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	FMOVQ F24, 2080(R10) // contacts.StickMass.Y
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	FMOVQ F1, 2112(R10) // contacts.StickMass.Z
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 576(R10), F1
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F3
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e841867 // uzp1 v7.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4ec338e1 // zip1 v1.2d, v7.2d, v3.2d
-	WORD $0x4ec378e7 // zip2 v7.2d, v7.2d, v3.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
+	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
+	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
+	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R9)
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 16(R9)
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2061,7 +2023,7 @@ TEXT ·projectPatchContactsNEON(SB), 0, $176-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2105,7 +2067,7 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
@@ -2133,7 +2095,7 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
@@ -2147,7 +2109,7 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
@@ -2175,7 +2137,7 @@ loop:
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
@@ -2191,7 +2153,7 @@ loop:
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
@@ -2201,7 +2163,7 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
@@ -2214,7 +2176,7 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
@@ -2234,7 +2196,7 @@ loop:
 	FMOVQ 1568(R10), F18
 	WORD $0x6e25de49 // fmul v9.4s, v18.4s, v5.4s
 	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	FMOVQ 1472(R10), F9
@@ -2250,7 +2212,7 @@ loop:
 	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
 	FMOVQ 1696(R10), F10
 	WORD $0x6e30dd52 // fmul v18.4s, v10.4s, v16.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1728(R10), F28
 	WORD $0x6e25df8a // fmul v10.4s, v28.4s, v5.4s
@@ -2268,7 +2230,7 @@ loop:
 	WORD $0x6eb7e41c // fcmgt v28.4s, v0.4s, v23.4s
 	WORD $0x6e771c1c // bsl v28.16b, v0.16b, v23.16b
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1600(R10), F0
 	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
@@ -2282,7 +2244,7 @@ loop:
 	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
 	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
@@ -2298,7 +2260,7 @@ loop:
 	FMOVQ 1824(R10), F11
 	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
 	FMOVQ 0(R3), F5
@@ -2322,7 +2284,7 @@ loop:
 	FMOVQ 1216(R10), F21
 	FMOVQ F19, 144(R2)
 	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
-	ADD $6144, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
@@ -2334,7 +2296,7 @@ loop:
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
 	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
 	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
@@ -2347,7 +2309,7 @@ loop:
 	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
@@ -2359,7 +2321,7 @@ loop:
 	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
@@ -2373,7 +2335,7 @@ loop:
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	FMOVQ 1856(R10), F12
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $6400, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1888(R10), F16
 	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
@@ -2386,7 +2348,7 @@ loop:
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
 	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	ADD $6464, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	FMOVQ 1696(R10), F4
@@ -2400,7 +2362,7 @@ loop:
 	FMOVQ F10, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
 	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	ADD $6528, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	FMOVQ 1536(R10), F2
@@ -2417,7 +2379,7 @@ loop:
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
 	FMOVQ 1408(R10), F17
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
@@ -2427,7 +2389,7 @@ loop:
 	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ 704(R10), F0
@@ -2444,7 +2406,7 @@ loop:
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	ADD $6720, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
 	FMOVQ 928(R10), F5
@@ -2458,7 +2420,7 @@ loop:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	FMOVQ 896(R10), F13
 	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	ADD $6784, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
@@ -2471,7 +2433,7 @@ loop:
 	WORD $0x6e23dcae // fmul v14.4s, v5.4s, v3.4s
 	FMOVQ 1056(R10), F15
 	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	ADD $6848, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
@@ -2483,7 +2445,7 @@ loop:
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	ADD $6912, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	FMOVQ 128(R10), F4
@@ -2508,7 +2470,7 @@ loop:
 	FMOVQ F4, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	ADD $6976, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F4
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
@@ -2524,7 +2486,7 @@ loop:
 	FMOVQ 320(R10), F17
 	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	ADD $7040, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
@@ -2536,7 +2498,7 @@ loop:
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	ADD $7104, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
@@ -2582,7 +2544,7 @@ loop:
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $7168, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -2597,7 +2559,7 @@ loop:
 	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $7200, R10, R0
+	ADD $7072, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
@@ -2629,7 +2591,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2646,7 +2608,7 @@ TEXT ·relaxPatchContactsNEON(SB), 0, $288-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2695,7 +2657,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2745,7 +2707,7 @@ loop:
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
@@ -2768,7 +2730,7 @@ loop:
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
@@ -2784,7 +2746,7 @@ loop:
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1376(R10), F7
 	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
@@ -2809,7 +2771,7 @@ loop:
 	FMOVQ 1728(R10), F26
 	WORD $0x6e24df5b // fmul v27.4s, v26.4s, v4.4s
 	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ 1632(R10), F27
@@ -2864,7 +2826,7 @@ loop:
 	WORD $0x4ea4d7af // fsub v15.4s, v29.4s, v4.4s
 	WORD $0x4eb9d7fb // fsub v27.4s, v31.4s, v25.4s
 	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdff6 // fmul v22.4s, v31.4s, v11.4s
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
@@ -2900,7 +2862,7 @@ loop:
 	WORD $0x6e20dc8c // fmul v12.4s, v4.4s, v0.4s
 	FMOVQ F9, 80(R2)
 	WORD $0x6e2adf29 // fmul v9.4s, v25.4s, v10.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
 	WORD $0x6e2ddf29 // fmul v9.4s, v25.4s, v13.4s
@@ -2936,7 +2898,7 @@ loop:
 	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
@@ -2953,7 +2915,7 @@ loop:
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
 	WORD $0x6e29dcec // fmul v12.4s, v7.4s, v9.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
@@ -2974,7 +2936,7 @@ loop:
 	FMOVQ 1728(R10), F24
 	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
 	WORD $0x4e2fd74f // fadd v15.4s, v26.4s, v15.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
 	FMOVQ 1632(R10), F27
@@ -3003,7 +2965,7 @@ loop:
 	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
 	FMOVQ 1504(R10), F2
 	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1664(R10), F5
 	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
@@ -3037,7 +2999,7 @@ loop:
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
 	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
@@ -3053,7 +3015,7 @@ loop:
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	ADD $6144, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
 	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
@@ -3071,7 +3033,7 @@ loop:
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
 	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
@@ -3092,7 +3054,7 @@ loop:
 	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
@@ -3109,7 +3071,7 @@ loop:
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
 	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
@@ -3129,7 +3091,7 @@ loop:
 	WORD $0x6e6d1d81 // bsl v1.16b, v12.16b, v13.16b
 	FMOVQ 1344(R10), F3
 	FMOVQ F1, 1344(R10) // contacts.Points[0].Lambda
-	ADD $6400, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
@@ -3147,7 +3109,7 @@ loop:
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	ADD $6464, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 1952(R10), F2
@@ -3170,7 +3132,7 @@ loop:
 	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
 	FMOVQ 832(R10), F13
 	WORD $0x6e27ddae // fmul v14.4s, v13.4s, v7.4s
-	ADD $6528, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 864(R10), F15
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
@@ -3192,7 +3154,7 @@ loop:
 	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
 	WORD $0x6e29dc91 // fmul v17.4s, v4.4s, v9.4s
 	WORD $0x6e26deb3 // fmul v19.4s, v21.4s, v6.4s
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
@@ -3212,7 +3174,7 @@ loop:
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
 	FMOVQ 128(R10), F7
@@ -3238,7 +3200,7 @@ loop:
 	FMOVQ 256(R10), F14
 	WORD $0x6e39ddcb // fmul v11.4s, v14.4s, v25.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	ADD $6720, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F13
 	WORD $0x6e31ddae // fmul v14.4s, v13.4s, v17.4s
@@ -3264,7 +3226,7 @@ loop:
 	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
 	FMOVQ 128(R2), F25
 	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	ADD $6784, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 112(R2), F6
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
@@ -3289,7 +3251,7 @@ loop:
 	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
 	FMOVQ 576(R10), F3
 	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
-	ADD $6848, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
@@ -3308,7 +3270,7 @@ loop:
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x6ea0f81b // fneg v27.4s, v0.4s
 	WORD $0x6e3adec3 // fmul v3.4s, v22.4s, v26.4s
-	ADD $6912, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	WORD $0x6e33ddbd // fmul v29.4s, v13.4s, v19.4s
@@ -3326,7 +3288,7 @@ loop:
 	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
 	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
 	WORD $0x6e35de3c // fmul v28.4s, v17.4s, v21.4s
-	ADD $6976, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
 	WORD $0x6e24de3c // fmul v28.4s, v17.4s, v4.4s
@@ -3345,7 +3307,7 @@ loop:
 	WORD $0x6e601d77 // bsl v23.16b, v11.16b, v0.16b
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	ADD $7040, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebbe6e0 // fcmgt v0.4s, v23.4s, v27.4s
 	WORD $0x6e7b1ee0 // bsl v0.16b, v23.16b, v27.16b
@@ -3366,7 +3328,7 @@ loop:
 	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	ADD $7104, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
@@ -3389,7 +3351,7 @@ loop:
 	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
 	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
 	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	ADD $7168, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F13, 32(R2)
 	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
@@ -3413,7 +3375,7 @@ loop:
 	WORD $0x6ee51ee0 // bif v0.16b, v23.16b, v5.16b
 	FMOVQ F0, 1984(R10) // contacts.TangentS
 	WORD $0x6e7b1e85 // bsl v5.16b, v20.16b, v27.16b
-	ADD $7232, R10, R0
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F5, 2016(R10) // contacts.TangentT
 	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
@@ -3430,7 +3392,7 @@ loop:
 	WORD $0x6e33dea0 // fmul v0.4s, v21.4s, v19.4s
 	FMOVQ 960(R10), F1
 	WORD $0x6e38dc23 // fmul v3.4s, v1.4s, v24.4s
-	ADD $7296, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
 	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
@@ -3450,7 +3412,7 @@ loop:
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
 	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
 	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	ADD $7360, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
@@ -3484,7 +3446,7 @@ loop:
 	FMOVQ F31, 0(R9)
 	FMOVQ 224(R10), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	ADD $7424, R10, R0
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F5
 	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
@@ -3508,7 +3470,7 @@ loop:
 	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
 	FMOVQ 480(R10), F8
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	ADD $7488, R10, R0
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
@@ -3562,7 +3524,7 @@ loop:
 	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
 	FMOVQ F14, 16(R9)
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	ADD $7520, R10, R0
+	ADD $7392, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
@@ -3606,7 +3568,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3614,7 +3576,7 @@ done:
 	RET
 
 // func finishPatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishPatchContactsNEON(SB), 0, $80-56
+TEXT ·finishPatchContactsNEON(SB), 0, $64-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3623,18 +3585,15 @@ TEXT ·finishPatchContactsNEON(SB), 0, $80-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
 	FMOVS 52(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 56(R0), F0 // tuning.MinHit
+	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 60(R0), F0 // tuning.MinHit
+	FMOVS 96(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
-	FMOVS 100(R0), F0 // tuning.Negligible
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
@@ -3744,7 +3703,7 @@ loop:
 	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
 	FMOVQ 2144(R10), F0
-	FMOVQ 48(R2), F1
+	FMOVQ 32(R2), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
 	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
@@ -3803,7 +3762,7 @@ loop:
 	FMOVQ 1792(R10), F0
 	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
 	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
-	FMOVQ 16(R2), F0
+	FMOVQ 0(R2), F0
 	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
 	WORD $0x6e25e400 // fcmge v0.4s, v0.4s, v5.4s
 	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
@@ -3844,908 +3803,48 @@ loop:
 	FMOVQ 16(R3), F6
 	WORD $0x6ee01c66 // bif v6.16b, v3.16b, v0.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec23888 // zip1 v8.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4ec638a9 // zip1 v9.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4e891906 // uzp1 v6.4s, v8.4s, v9.4s
-	FMOVQ F6, 48(R6)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 48(R7)
-	WORD $0x4e851886 // uzp1 v6.4s, v4.4s, v5.4s
-	FMOVQ F6, 48(R8)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 48(R9)
-	WORD $0x4e611c04 // bic v4.16b, v0.16b, v1.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x4ea11c84 // orr v4.16b, v4.16b, v1.16b
-	FMOVQ 160(R3), F0
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	VADDV V4.S4, V4
-	VMOV V4.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2401(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F0
-	WORD $0x6ea0e440 // fcmgt v0.4s, v2.4s, v0.4s
-	WORD $0x4e201ce0 // and v0.16b, v7.16b, v0.16b
-	FMOVQ 160(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2402(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2402(R0) // contacts.Hit
-	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F4
-	WORD $0x4ec43821 // zip1 v1.2d, v1.2d, v4.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6ea3e400 // fcmgt v0.4s, v0.4s, v3.4s
-	WORD $0x4e271c00 // and v0.16b, v0.16b, v7.16b
-	FMOVQ 0(R2), F1
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	FMOVQ 160(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2400(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2400(R0) // contacts.Bouncy
-
-	ADD $16, R10
-	ADD $16, R11
-	EOR $16, R5
-	CBNZ R5, loop
-	ADD $2624, R10
-	ADD $288, R11
-	SUB $1, R4
-	CBNZ R4, loop
-
-done:
-	RET
-
-// func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bouncePatchContactsNEON(SB), 0, $288-56
-	MOVD contacts_len+8(FP), R4
-	CBZ R4, done
-	ADD $16, RSP, R2
-	MOVD $constants<>(SB), R3
-	MOVD ZR, R5
-	MOVD contacts_base+0(FP), R10
-	MOVD links_base+24(FP), R11
-	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
-	FMOVS 52(R0), F0 // tuning.Slop
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 16(R2)
-
-loop:
-	// Gather bytes 32 to 47 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 1952(R10), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 1376(R10), F3
-	FMOVQ 2272(R10), F4
-	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
-	FMOVQ 1408(R10), F6
-	FMOVQ 2304(R10), F7
-	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
-	FMOVQ 2240(R10), F9
-	WORD $0x4e25d525 // fadd v5.4s, v9.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e24dd0a // fmul v10.4s, v8.4s, v4.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
-	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6ea5e54c // fcmgt v12.4s, v10.4s, v5.4s
-	WORD $0x6e6a1cac // bsl v12.16b, v5.16b, v10.16b
-	FMOVQ 1696(R10), F13
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	FMOVQ 1728(R10), F15
-	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
-	WORD $0x4e2ed52e // fadd v14.4s, v9.4s, v14.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6eace5d0 // fcmgt v16.4s, v14.4s, v12.4s
-	WORD $0x6e6e1d90 // bsl v16.16b, v12.16b, v14.16b
-	FMOVQ 1856(R10), F12
-	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	FMOVQ 1888(R10), F17
-	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	WORD $0x6eb0e524 // fcmgt v4.4s, v9.4s, v16.4s
-	WORD $0x6e691e04 // bsl v4.16b, v16.16b, v9.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6ea7e484 // fcmgt v4.4s, v4.4s, v7.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F16
-	WORD $0x4ed03892 // zip1 v18.2d, v4.2d, v16.2d
-	WORD $0x4ed07884 // zip2 v4.2d, v4.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F19
-	WORD $0x4ed33a14 // zip1 v20.2d, v16.2d, v19.2d
-	WORD $0x4ed37a10 // zip2 v16.2d, v16.2d, v19.2d
-	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e901894 // uzp1 v20.4s, v4.4s, v16.4s
-	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53a16 // zip1 v22.2d, v16.2d, v21.2d
-	WORD $0x4ed57a10 // zip2 v16.2d, v16.2d, v21.2d
-	FMOVQ 16(R8), F21
-	FMOVQ 16(R9), F23
-	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
-	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e951a18 // uzp1 v24.4s, v16.4s, v21.4s
-	WORD $0x4e955a10 // uzp2 v16.4s, v16.4s, v21.4s
-	WORD $0x4eb7d675 // fsub v21.4s, v19.4s, v23.4s
-	WORD $0x4eb6d659 // fsub v25.4s, v18.4s, v22.4s
-	WORD $0x4eb8d69a // fsub v26.4s, v20.4s, v24.4s
-	FMOVQ 1056(R10), F27
-	WORD $0x6e3bde5c // fmul v28.4s, v18.4s, v27.4s
-	FMOVQ 1024(R10), F29
-	WORD $0x6e3dde9e // fmul v30.4s, v20.4s, v29.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	FMOVQ 992(R10), F30
-	WORD $0x6e3ede9f // fmul v31.4s, v20.4s, v30.4s
-	FMOVQ F4, 32(R2)
-	WORD $0x6e3bde64 // fmul v4.4s, v19.4s, v27.4s
-	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
-	WORD $0x6e3dde64 // fmul v4.4s, v19.4s, v29.4s
-	WORD $0x6e3ede5b // fmul v27.4s, v18.4s, v30.4s
-	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
-	// Gather bytes 0 to 15 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F30
-	WORD $0x4ede3b7d // zip1 v29.2d, v27.2d, v30.2d
-	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
-	FMOVQ 0(R8), F30
-	FMOVQ F16, 48(R2)
-	FMOVQ 0(R9), F16
-	FMOVQ F2, 64(R2)
-	WORD $0x4ed03bc2 // zip1 v2.2d, v30.2d, v16.2d
-	WORD $0x4ed07bde // zip2 v30.2d, v30.2d, v16.2d
-	WORD $0x4e821bb0 // uzp1 v16.4s, v29.4s, v2.4s
-	WORD $0x4e825bbd // uzp2 v29.4s, v29.4s, v2.4s
-	WORD $0x4e9e1b62 // uzp1 v2.4s, v27.4s, v30.4s
-	WORD $0x4e9e5b7b // uzp2 v27.4s, v27.4s, v30.4s
-	WORD $0x4e3cd61c // fadd v28.4s, v16.4s, v28.4s
-	WORD $0x4e3fd7bf // fadd v31.4s, v29.4s, v31.4s
-	WORD $0x4e24d444 // fadd v4.4s, v2.4s, v4.4s
-	FMOVQ 960(R10), F30
-	FMOVQ F27, 80(R2)
-	WORD $0x6e3ededb // fmul v27.4s, v22.4s, v30.4s
-	FMOVQ F20, 96(R2)
-	FMOVQ 928(R10), F20
-	FMOVQ F18, 112(R2)
-	WORD $0x6e34df12 // fmul v18.4s, v24.4s, v20.4s
-	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
-	FMOVQ 896(R10), F18
-	FMOVQ F19, 128(R2)
-	WORD $0x6e32df13 // fmul v19.4s, v24.4s, v18.4s
-	FMOVQ F2, 144(R2)
-	WORD $0x6e3edee2 // fmul v2.4s, v23.4s, v30.4s
-	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
-	WORD $0x6e34dee2 // fmul v2.4s, v23.4s, v20.4s
-	WORD $0x6e32dede // fmul v30.4s, v22.4s, v18.4s
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23bd4 // zip1 v20.2d, v30.2d, v18.2d
-	WORD $0x4ed27bde // zip2 v30.2d, v30.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ F29, 160(R2)
-	FMOVQ 0(R9), F29
-	FMOVQ F16, 176(R2)
-	WORD $0x4edd3a50 // zip1 v16.2d, v18.2d, v29.2d
-	WORD $0x4edd7a52 // zip2 v18.2d, v18.2d, v29.2d
-	WORD $0x4e901a9d // uzp1 v29.4s, v20.4s, v16.4s
-	WORD $0x4e905a94 // uzp2 v20.4s, v20.4s, v16.4s
-	WORD $0x4e921bd0 // uzp1 v16.4s, v30.4s, v18.4s
-	WORD $0x4e925bde // uzp2 v30.4s, v30.4s, v18.4s
-	WORD $0x4e3bd7bb // fadd v27.4s, v29.4s, v27.4s
-	WORD $0x4e33d693 // fadd v19.4s, v20.4s, v19.4s
-	WORD $0x4e22d602 // fadd v2.4s, v16.4s, v2.4s
-	WORD $0x4ebbd79c // fsub v28.4s, v28.4s, v27.4s
-	WORD $0x4eb3d7ff // fsub v31.4s, v31.4s, v19.4s
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	FMOVQ 736(R10), F18
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	FMOVQ 768(R10), F19
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
-	FMOVQ 800(R10), F4
-	WORD $0x6e24debb // fmul v27.4s, v21.4s, v4.4s
-	FMOVQ 832(R10), F31
-	FMOVQ F30, 192(R2)
-	WORD $0x6e3fdf3e // fmul v30.4s, v25.4s, v31.4s
-	FMOVQ F24, 208(R2)
-	FMOVQ 864(R10), F24
-	FMOVQ F22, 224(R2)
-	WORD $0x6e38df56 // fmul v22.4s, v26.4s, v24.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x6e38de56 // fmul v22.4s, v18.4s, v24.4s
-	WORD $0x6e3fde7e // fmul v30.4s, v19.4s, v31.4s
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	WORD $0x6e24de7e // fmul v30.4s, v19.4s, v4.4s
-	WORD $0x6e38dc53 // fmul v19.4s, v2.4s, v24.4s
-	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
-	WORD $0x6e3fdc53 // fmul v19.4s, v2.4s, v31.4s
-	WORD $0x6e24de58 // fmul v24.4s, v18.4s, v4.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e3bdc78 // fmul v24.4s, v3.4s, v27.4s
-	WORD $0x6e35dcd9 // fmul v25.4s, v6.4s, v21.4s
-	WORD $0x4e38d798 // fadd v24.4s, v28.4s, v24.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 1472(R10), F25
-	FMOVQ 1312(R10), F26
-	WORD $0x6ebae73f // fcmgt v31.4s, v25.4s, v26.4s
-	WORD $0x6e791f5f // bsl v31.16b, v26.16b, v25.16b
-	FMOVQ 1632(R10), F4
-	WORD $0x6ebfe492 // fcmgt v18.4s, v4.4s, v31.4s
-	WORD $0x6e641ff2 // bsl v18.16b, v31.16b, v4.16b
-	FMOVQ 1792(R10), F31
-	WORD $0x6eb2e7e2 // fcmgt v2.4s, v31.4s, v18.4s
-	WORD $0x6e7f1e42 // bsl v2.16b, v18.16b, v31.16b
-	FMOVQ 16(R2), F18
-	WORD $0x4e32d452 // fadd v18.4s, v2.4s, v18.4s
-	FMOVQ 176(R3), F6
-	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
-	WORD $0x4e23d643 // fadd v3.4s, v18.4s, v3.4s
-	FMOVQ F23, 240(R2)
-	WORD $0x6ea7e4b7 // fcmgt v23.4s, v5.4s, v7.4s
-	WORD $0x6ebae463 // fcmgt v3.4s, v3.4s, v26.4s
-	WORD $0x4e231ef7 // and v23.16b, v23.16b, v3.16b
-	FMOVQ 1280(R10), F3
-	WORD $0x6e611c77 // bsl v23.16b, v3.16b, v1.16b
-	FMOVQ 2368(R10), F3
-	FMOVQ 112(R3), F26
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
-	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
-	FMOVQ F16, 256(R2)
-	FMOVQ 2336(R10), F16
-	WORD $0x6e30dc70 // fmul v16.4s, v3.4s, v16.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
-	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
-	WORD $0x6e3bdd05 // fmul v5.4s, v8.4s, v27.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x6e35dd68 // fmul v8.4s, v11.4s, v21.4s
-	WORD $0x4e25d785 // fadd v5.4s, v28.4s, v5.4s
-	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6e26dd48 // fmul v8.4s, v10.4s, v6.4s
-	WORD $0x4e28d648 // fadd v8.4s, v18.4s, v8.4s
-	WORD $0x6ea7e54b // fcmgt v11.4s, v10.4s, v7.4s
-	WORD $0x6eb9e508 // fcmgt v8.4s, v8.4s, v25.4s
-	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
-	FMOVQ 1440(R10), F8
-	WORD $0x6e611d0b // bsl v11.16b, v8.16b, v1.16b
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
-	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	WORD $0x6ea1e548 // fcmgt v8.4s, v10.4s, v1.4s
-	WORD $0x6e611d48 // bsl v8.16b, v10.16b, v1.16b
-	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
-	WORD $0x6e3bddaa // fmul v10.4s, v13.4s, v27.4s
-	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
-	WORD $0x4e2ad78a // fadd v10.4s, v28.4s, v10.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x6e26ddd9 // fmul v25.4s, v14.4s, v6.4s
-	WORD $0x4e39d659 // fadd v25.4s, v18.4s, v25.4s
-	WORD $0x6ea7e5cf // fcmgt v15.4s, v14.4s, v7.4s
-	WORD $0x6ea4e739 // fcmgt v25.4s, v25.4s, v4.4s
-	WORD $0x4e391def // and v15.16b, v15.16b, v25.16b
-	FMOVQ 1600(R10), F4
-	WORD $0x6e611c8f // bsl v15.16b, v4.16b, v1.16b
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD $0x6ea1e5c4 // fcmgt v4.4s, v14.4s, v1.4s
-	WORD $0x6e611dc4 // bsl v4.16b, v14.16b, v1.16b
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x6ea7e527 // fcmgt v7.4s, v9.4s, v7.4s
-	WORD $0x6ebfe652 // fcmgt v18.4s, v18.4s, v31.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e321ce7 // and v7.16b, v7.16b, v18.16b
-	FMOVQ 1760(R10), F6
-	WORD $0x6e611cc7 // bsl v7.16b, v6.16b, v1.16b
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	FMOVQ 1088(R10), F0
-	WORD $0x6e20dd66 // fmul v6.4s, v11.4s, v0.4s
-	FMOVQ 1120(R10), F9
-	WORD $0x6e29ddee // fmul v14.4s, v15.4s, v9.4s
-	FMOVQ 1184(R10), F16
-	WORD $0x6e30dcf2 // fmul v18.4s, v7.4s, v16.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	FMOVQ 1152(R10), F21
-	WORD $0x6e35ddf8 // fmul v24.4s, v15.4s, v21.4s
-	FMOVQ 1216(R10), F25
-	WORD $0x6e39dcfb // fmul v27.4s, v7.4s, v25.4s
-	WORD $0x6e22dee2 // fmul v2.4s, v23.4s, v2.4s
-	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	FMOVQ 1248(R10), F31
-	WORD $0x6e3fdced // fmul v13.4s, v7.4s, v31.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
-	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
-	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
-	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x4ea1d4b0 // fsub v16.4s, v5.4s, v1.4s
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	WORD $0x6e30dcc8 // fmul v8.4s, v6.4s, v16.4s
-	WORD $0x6e30ddd1 // fmul v17.4s, v14.4s, v16.4s
-	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x4ea1d488 // fsub v8.4s, v4.4s, v1.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
-	WORD $0x6e28df0a // fmul v10.4s, v24.4s, v8.4s
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	WORD $0x4eb0d4e7 // fsub v7.4s, v7.4s, v16.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4ea1d468 // fsub v8.4s, v3.4s, v1.4s
-	WORD $0x6e28dd2a // fmul v10.4s, v9.4s, v8.4s
-	WORD $0x6e28deb0 // fmul v16.4s, v21.4s, v8.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	WORD $0x4ea1d50a // fsub v10.4s, v8.4s, v1.4s
-	WORD $0x6e2adef0 // fmul v16.4s, v23.4s, v10.4s
-	WORD $0x6e2adf31 // fmul v17.4s, v25.4s, v10.4s
-	WORD $0x6e2adfea // fmul v10.4s, v31.4s, v10.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x6ea1e5ea // fcmgt v10.4s, v15.4s, v1.4s
-	WORD $0x6e611dea // bsl v10.16b, v15.16b, v1.16b
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
-	WORD $0x6e24df11 // fmul v17.4s, v24.4s, v4.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
-	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
-	WORD $0x6e25dcd0 // fmul v16.4s, v6.4s, v5.4s
-	WORD $0x6e25ddd1 // fmul v17.4s, v14.4s, v5.4s
-	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x6ea1e565 // fcmgt v5.4s, v11.4s, v1.4s
-	WORD $0x6e611d65 // bsl v5.16b, v11.16b, v1.16b
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x6e23dc10 // fmul v16.4s, v0.4s, v3.4s
-	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
-	WORD $0x6e2add30 // fmul v16.4s, v9.4s, v10.4s
-	WORD $0x6e2adeb1 // fmul v17.4s, v21.4s, v10.4s
-	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6ea1e4ea // fcmgt v10.4s, v7.4s, v1.4s
-	WORD $0x6e611cea // bsl v10.16b, v7.16b, v1.16b
-	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
-	WORD $0x6e28def0 // fmul v16.4s, v23.4s, v8.4s
-	WORD $0x6e28df31 // fmul v17.4s, v25.4s, v8.4s
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	WORD $0x6ea1e5e8 // fcmgt v8.4s, v15.4s, v1.4s
-	WORD $0x6e611de8 // bsl v8.16b, v15.16b, v1.16b
-	WORD $0x4ea3d503 // fsub v3.4s, v8.4s, v3.4s
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
-	WORD $0x6e25dc10 // fmul v16.4s, v0.4s, v5.4s
-	WORD $0x6e25df11 // fmul v17.4s, v24.4s, v5.4s
-	WORD $0x6e25df65 // fmul v5.4s, v27.4s, v5.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
-	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
-	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
-	WORD $0x4ea4d4a4 // fsub v4.4s, v5.4s, v4.4s
-	WORD $0x6e24dcd0 // fmul v16.4s, v6.4s, v4.4s
-	WORD $0x6e24ddd1 // fmul v17.4s, v14.4s, v4.4s
-	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x6e23dc10 // fmul v16.4s, v0.4s, v3.4s
-	WORD $0x6e23df11 // fmul v17.4s, v24.4s, v3.4s
-	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	WORD $0x6e28dd30 // fmul v16.4s, v9.4s, v8.4s
-	WORD $0x6e28deb1 // fmul v17.4s, v21.4s, v8.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x6ea1e4e8 // fcmgt v8.4s, v7.4s, v1.4s
-	WORD $0x6e611ce8 // bsl v8.16b, v7.16b, v1.16b
-	WORD $0x4eaad50a // fsub v10.4s, v8.4s, v10.4s
-	WORD $0x6e2adef0 // fmul v16.4s, v23.4s, v10.4s
-	WORD $0x6e2adf31 // fmul v17.4s, v25.4s, v10.4s
-	WORD $0x6e2adfea // fmul v10.4s, v31.4s, v10.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x6ea1e5ea // fcmgt v10.4s, v15.4s, v1.4s
-	WORD $0x6e611dea // bsl v10.16b, v15.16b, v1.16b
-	WORD $0x4ea3d543 // fsub v3.4s, v10.4s, v3.4s
-	WORD $0x6e23dd30 // fmul v16.4s, v9.4s, v3.4s
-	WORD $0x6e23deb1 // fmul v17.4s, v21.4s, v3.4s
-	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	WORD $0x6e24dc10 // fmul v16.4s, v0.4s, v4.4s
-	WORD $0x6e24df11 // fmul v17.4s, v24.4s, v4.4s
-	WORD $0x6e24df64 // fmul v4.4s, v27.4s, v4.4s
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
-	WORD $0x6e611c44 // bsl v4.16b, v2.16b, v1.16b
-	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
-	WORD $0x6ea1e564 // fcmgt v4.4s, v11.4s, v1.4s
-	WORD $0x6e611d64 // bsl v4.16b, v11.16b, v1.16b
-	WORD $0x4ea3d483 // fsub v3.4s, v4.4s, v3.4s
-	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
-	WORD $0x4ebbd4e7 // fsub v7.4s, v7.4s, v27.4s
-	WORD $0x6ea1e5e3 // fcmgt v3.4s, v15.4s, v1.4s
-	WORD $0x6e611de3 // bsl v3.16b, v15.16b, v1.16b
-	WORD $0x4eaad46a // fsub v10.4s, v3.4s, v10.4s
-	WORD $0x6e2add25 // fmul v5.4s, v9.4s, v10.4s
-	WORD $0x6e2adea6 // fmul v6.4s, v21.4s, v10.4s
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4eadd4e7 // fsub v7.4s, v7.4s, v13.4s
-	WORD $0x6ea1e4e5 // fcmgt v5.4s, v7.4s, v1.4s
-	WORD $0x6e611ce5 // bsl v5.16b, v7.16b, v1.16b
-	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
-	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
-	FMOVQ 1888(R10), F6
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
-	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
-	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
-	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
-	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
-	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
-	WORD $0x6ea1e5e7 // fcmgt v7.4s, v15.4s, v1.4s
-	WORD $0x6e611de7 // bsl v7.16b, v15.16b, v1.16b
-	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
-	FMOVQ 1696(R10), F8
-	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	FMOVQ 1728(R10), F10
-	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
-	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	WORD $0x6ea1e563 // fcmgt v3.4s, v11.4s, v1.4s
-	WORD $0x6e611d63 // bsl v3.16b, v11.16b, v1.16b
-	WORD $0x4ea4d464 // fsub v4.4s, v3.4s, v4.4s
-	FMOVQ 1536(R10), F9
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6ea1e440 // fcmgt v0.4s, v2.4s, v1.4s
-	WORD $0x6e611c40 // bsl v0.16b, v2.16b, v1.16b
-	FMOVQ 1376(R10), F1
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 1408(R10), F2
-	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ 704(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 736(R10), F4
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	FMOVQ 768(R10), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
-	// Gather bytes 48 to 63 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F6
-	FMOVQ 48(R7), F7
-	WORD $0x4ec738c8 // zip1 v8.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 48(R8), F7
-	FMOVQ 48(R9), F9
-	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
-	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
-	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
-	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
-	FMOVQ 800(R10), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 832(R10), F11
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 864(R10), F12
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 928(R10), F1
-	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
-	FMOVQ 960(R10), F13
-	WORD $0x6e24ddae // fmul v14.4s, v13.4s, v4.4s
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	FMOVQ 896(R10), F14
-	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
-	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x6e25dc2f // fmul v15.4s, v1.4s, v5.4s
-	FMOVQ 1056(R10), F16
-	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
-	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	FMOVQ 992(R10), F17
-	WORD $0x6e25de32 // fmul v18.4s, v17.4s, v5.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x4ea1d631 // fsub v17.4s, v17.4s, v1.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
-	WORD $0x4ea7d687 // fsub v7.4s, v20.4s, v7.4s
-	FMOVQ 256(R2), F12
-	WORD $0x4eabd58b // fsub v11.4s, v12.4s, v11.4s
-	FMOVQ 224(R10), F18
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	FMOVQ 384(R10), F19
-	WORD $0x6e2dde75 // fmul v21.4s, v19.4s, v13.4s
-	FMOVQ 352(R10), F22
-	WORD $0x6e2eded7 // fmul v23.4s, v22.4s, v14.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 256(R10), F21
-	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	FMOVQ 320(R10), F23
-	WORD $0x6e2edef8 // fmul v24.4s, v23.4s, v14.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x4eb2d452 // fsub v18.4s, v2.4s, v18.4s
-	FMOVQ 224(R2), F13
-	WORD $0x4eb3d5b3 // fsub v19.4s, v13.4s, v19.4s
-	FMOVQ 208(R2), F14
-	WORD $0x4eb6d5d6 // fsub v22.4s, v14.4s, v22.4s
-	FMOVQ 416(R10), F21
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 480(R10), F4
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 176(R2), F5
-	WORD $0x4e35d4b5 // fadd v21.4s, v5.4s, v21.4s
-	FMOVQ 160(R2), F23
-	WORD $0x4e23d6e3 // fadd v3.4s, v23.4s, v3.4s
-	FMOVQ 144(R2), F24
-	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
-	FMOVQ 512(R10), F25
-	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
-	FMOVQ 672(R10), F26
-	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
-	FMOVQ 640(R10), F28
-	WORD $0x6e31df9e // fmul v30.4s, v28.4s, v17.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
-	FMOVQ 544(R10), F27
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
-	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
-	FMOVQ 576(R10), F15
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
-	FMOVQ 128(R2), F15
-	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-	FMOVQ 112(R2), F16
-	WORD $0x4e3ad61a // fadd v26.4s, v16.4s, v26.4s
-	FMOVQ 96(R2), F17
-	WORD $0x4e3cd63c // fadd v28.4s, v17.4s, v28.4s
-	FMOVQ 64(R2), F27
-	WORD $0x6efb1fa1 // bif v1.16b, v29.16b, v27.16b
-	WORD $0x6efb1e87 // bif v7.16b, v20.16b, v27.16b
-	WORD $0x6efb1d8b // bif v11.16b, v12.16b, v27.16b
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ec7382c // zip1 v12.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	FMOVQ 192(R2), F7
-	WORD $0x4ec73974 // zip1 v20.2d, v11.2d, v7.2d
-	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
-	WORD $0x4e941987 // uzp1 v7.4s, v12.4s, v20.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 0(R6)
-	WORD $0x4e94598c // uzp2 v12.4s, v12.4s, v20.4s
-	FMOVQ F12, 0(R7)
-	WORD $0x4e8b1827 // uzp1 v7.4s, v1.4s, v11.4s
-	FMOVQ F7, 0(R8)
-	WORD $0x4e8b5821 // uzp2 v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 0(R9)
-	WORD $0x6efb1c52 // bif v18.16b, v2.16b, v27.16b
-	WORD $0x6efb1db3 // bif v19.16b, v13.16b, v27.16b
-	WORD $0x6efb1dd6 // bif v22.16b, v14.16b, v27.16b
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed33a41 // zip1 v1.2d, v18.2d, v19.2d
-	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
-	FMOVQ 48(R2), F2
-	WORD $0x4ec23ac7 // zip1 v7.2d, v22.2d, v2.2d
-	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
-	WORD $0x4e871822 // uzp1 v2.4s, v1.4s, v7.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e961a41 // uzp1 v1.4s, v18.4s, v22.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	FMOVQ F18, 16(R9)
-	WORD $0x6efb1cb5 // bif v21.16b, v5.16b, v27.16b
-	WORD $0x6efb1ee3 // bif v3.16b, v23.16b, v27.16b
-	WORD $0x6efb1f04 // bif v4.16b, v24.16b, v27.16b
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec33aa1 // zip1 v1.2d, v21.2d, v3.2d
-	WORD $0x4ec37ab5 // zip2 v21.2d, v21.2d, v3.2d
-	FMOVQ 80(R2), F2
 	WORD $0x4ec23883 // zip1 v3.2d, v4.2d, v2.2d
 	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e841aa1 // uzp1 v1.4s, v21.4s, v4.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
-	FMOVQ F21, 0(R9)
-	WORD $0x6efb1df9 // bif v25.16b, v15.16b, v27.16b
-	WORD $0x6efb1e1a // bif v26.16b, v16.16b, v27.16b
-	WORD $0x6efb1e3c // bif v28.16b, v17.16b, v27.16b
-	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4eda3b21 // zip1 v1.2d, v25.2d, v26.2d
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	FMOVQ 32(R2), F2
-	WORD $0x4ec23b83 // zip1 v3.2d, v28.2d, v2.2d
-	WORD $0x4ec27b9c // zip2 v28.2d, v28.2d, v2.2d
-	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e9c1b21 // uzp1 v1.4s, v25.4s, v28.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e9c5b39 // uzp2 v25.4s, v25.4s, v28.4s
-	FMOVQ F25, 16(R9)
-	WORD $0x6e691c1b // bsl v27.16b, v0.16b, v9.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec83b60 // zip1 v0.2d, v27.2d, v8.2d
-	WORD $0x4ec87b7b // zip2 v27.2d, v27.2d, v8.2d
-	WORD $0x4ec63941 // zip1 v1.2d, v10.2d, v6.2d
-	WORD $0x4ec6794a // zip2 v10.2d, v10.2d, v6.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 48(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 48(R7)
-	WORD $0x4e8a1b60 // uzp1 v0.4s, v27.4s, v10.4s
-	FMOVQ F0, 48(R8)
-	WORD $0x4e8a5b7b // uzp2 v27.4s, v27.4s, v10.4s
-	FMOVQ F27, 48(R9)
+	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	WORD $0x4e881866 // uzp1 v6.4s, v3.4s, v8.4s
+	FMOVQ F6, 48(R6)
+	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
+	FMOVQ F3, 48(R7)
+	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
+	FMOVQ F3, 48(R8)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 48(R9)
+	WORD $0x4e611c03 // bic v3.16b, v0.16b, v1.16b
+	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
+	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
+	FMOVQ 160(R3), F0
+	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2336(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2336(R0) // contacts.Changed
+	FMOVQ 16(R2), F0
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	FMOVQ 160(R3), F0
+	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
+	VADDV V7.S4, V7
+	VMOV V7.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2337(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2337(R0) // contacts.Hit
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -4775,6 +3874,4 @@ DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+160(SB)/8, $0x0000002000000010
 DATA constants<>+168(SB)/8, $0x0000008000000040
-DATA constants<>+176(SB)/8, $0x3e8000003e800000
-DATA constants<>+184(SB)/8, $0x3e8000003e800000
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+GLOBL constants<>(SB), RODATA|NOPTR, $176

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePointContactsNEON(SB), 0, $400-56
+TEXT ·preparePointContactsNEON(SB), 0, $320-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,12 +14,12 @@ TEXT ·preparePointContactsNEON(SB), 0, $400-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 64(R0), F0 // tuning.FrozenTilt
+	FMOVS 60(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 68(R0), F1 // tuning.FrozenTwist
+	FMOVS 64(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
-	FMOVS 84(R0), F1 // tuning.Substeps
+	FMOVS 80(R0), F1 // tuning.Substeps
 	VDUP V1.S[0], V1.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 16(R2)
@@ -28,7 +28,7 @@ TEXT ·preparePointContactsNEON(SB), 0, $400-56
 	FMOVQ F1, 32(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -119,10 +119,10 @@ loop:
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
+	ADD $5248, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
@@ -161,11 +161,11 @@ loop:
 	WORD $0x6e21ddf1 // fmul v17.4s, v15.4s, v1.4s
 	WORD $0x6e29dc52 // fmul v18.4s, v2.4s, v9.4s
 	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
@@ -187,12 +187,12 @@ loop:
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
 	WORD $0x4e2cd58d // fadd v13.4s, v12.4s, v12.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d60e // fadd v14.4s, v16.4s, v16.4s
 	WORD $0x4e31d62f // fadd v15.4s, v17.4s, v17.4s
 	WORD $0x6e2ddd92 // fmul v18.4s, v12.4s, v13.4s
 	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	WORD $0x6e2edd94 // fmul v20.4s, v12.4s, v14.4s
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
@@ -230,13 +230,13 @@ loop:
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
 	WORD $0x4e8e19b9 // uzp1 v25.4s, v13.4s, v14.4s
 	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
@@ -268,8 +268,6 @@ loop:
 	WORD $0x6e2addf4 // fmul v20.4s, v15.4s, v10.4s
 	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
 	// Gather bytes 16 to 31 of links.Manifold.
@@ -288,6 +286,8 @@ loop:
 	WORD $0x6e21df34 // fmul v20.4s, v25.4s, v1.4s
 	WORD $0x6e21df1b // fmul v27.4s, v24.4s, v1.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21df53 // fmul v19.4s, v26.4s, v1.4s
 	WORD $0x6e2ddc5c // fmul v28.4s, v2.4s, v13.4s
 	WORD $0x6e2ddcdd // fmul v29.4s, v6.4s, v13.4s
@@ -298,7 +298,6 @@ loop:
 	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	FMOVQ F14, 1312(R10) // contacts.Points[0].Separation
-	FMOVQ F14, 2336(R10) // contacts.Start
 	WORD $0x6e38dcee // fmul v14.4s, v7.4s, v24.4s
 	WORD $0x4eaed79c // fsub v28.4s, v28.4s, v14.4s
 	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
@@ -306,8 +305,6 @@ loop:
 	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
 	WORD $0x6e38dc42 // fmul v2.4s, v2.4s, v24.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
 	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
@@ -326,6 +323,8 @@ loop:
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	FMOVQ F7, 1920(R10) // contacts.Friction
 	WORD $0x6e34de86 // fmul v6.4s, v20.4s, v20.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdf67 // fmul v7.4s, v27.4s, v27.4s
 	WORD $0x6e33de6e // fmul v14.4s, v19.4s, v19.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
@@ -344,8 +343,6 @@ loop:
 	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
 	WORD $0x6ee21c99 // bif v25.16b, v4.16b, v2.16b
 	WORD $0x6ee21c78 // bif v24.16b, v3.16b, v2.16b
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ee21cba // bif v26.16b, v5.16b, v2.16b
 	WORD $0x6e611da2 // bsl v2.16b, v13.16b, v1.16b
 	// Scatter bytes 16 to 31 of links.Manifold.
@@ -367,6 +364,8 @@ loop:
 	WORD $0x6e21df25 // fmul v5.4s, v25.4s, v1.4s
 	WORD $0x6e23df06 // fmul v6.4s, v24.4s, v3.4s
 	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23df27 // fmul v7.4s, v25.4s, v3.4s
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
@@ -382,8 +381,6 @@ loop:
 	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
 	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	WORD $0x4ea2d6a2 // fsub v2.4s, v21.4s, v2.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad6ba // fsub v26.4s, v21.4s, v26.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4ea5d6a5 // fsub v5.4s, v21.4s, v5.4s
@@ -395,6 +392,8 @@ loop:
 	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
 	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
 	WORD $0x6e30dc23 // fmul v3.4s, v1.4s, v16.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
@@ -409,8 +408,6 @@ loop:
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
 	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df26 // fmul v6.4s, v25.4s, v17.4s
 	WORD $0x6e31df1c // fmul v28.4s, v24.4s, v17.4s
 	WORD $0x6e31dcbd // fmul v29.4s, v5.4s, v17.4s
@@ -422,6 +419,8 @@ loop:
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	FMOVQ F27, 768(R10) // contacts.Normal.Z
 	WORD $0x6e21dce6 // fmul v6.4s, v7.4s, v1.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21df5c // fmul v28.4s, v26.4s, v1.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
@@ -435,8 +434,6 @@ loop:
 	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
 	WORD $0x4eb0d530 // fsub v16.4s, v9.4s, v16.4s
 	WORD $0x4eafd6cf // fsub v15.4s, v22.4s, v15.4s
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
 	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
@@ -449,6 +446,8 @@ loop:
 	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
 	FMOVQ F31, 800(R10) // contacts.S.X
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F21, 832(R10) // contacts.S.Y
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	FMOVQ F18, 864(R10) // contacts.S.Z
@@ -461,8 +460,6 @@ loop:
 	WORD $0x6e31dcb1 // fmul v17.4s, v5.4s, v17.4s
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
 	FMOVQ 32(R2), F3
@@ -488,47 +485,48 @@ loop:
 	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
 	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	FMOVQ F19, 48(R2)
-	WORD $0x6e2cdd93 // fmul v19.4s, v12.4s, v12.4s
+	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	FMOVQ 64(R3), F19
-	WORD $0x6eb3e7be // fcmgt v30.4s, v29.4s, v19.4s
-	WORD $0x6e731fbe // bsl v30.16b, v29.16b, v19.16b
+	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
+	FMOVQ 64(R3), F0
+	WORD $0x6ea0e7be // fcmgt v30.4s, v29.4s, v0.4s
+	WORD $0x6e601fbe // bsl v30.16b, v29.16b, v0.16b
 	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dc5d // fmul v29.4s, v2.4s, v9.4s
-	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
+	WORD $0x6e29dda0 // fmul v0.4s, v13.4s, v9.4s
 	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	FMOVQ F19, 48(R2)
+	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
 	FMOVQ F3, 64(R2)
-	WORD $0x6e36dce3 // fmul v3.4s, v7.4s, v22.4s
-	FMOVQ F17, 80(R2)
-	WORD $0x6e36df51 // fmul v17.4s, v26.4s, v22.4s
+	WORD $0x6e36df43 // fmul v3.4s, v26.4s, v22.4s
 	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	WORD $0x6e37df23 // fmul v3.4s, v25.4s, v23.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37df11 // fmul v17.4s, v24.4s, v23.4s
+	WORD $0x6e37df13 // fmul v19.4s, v24.4s, v23.4s
 	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
 	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
 	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
 	WORD $0x6e2bdc43 // fmul v3.4s, v2.4s, v11.4s
-	WORD $0x6e2bddb1 // fmul v17.4s, v13.4s, v11.4s
+	WORD $0x6e2bddb3 // fmul v19.4s, v13.4s, v11.4s
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
 	WORD $0x6e2adcf6 // fmul v22.4s, v7.4s, v10.4s
 	WORD $0x6e2adf57 // fmul v23.4s, v26.4s, v10.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x6e28df2a // fmul v10.4s, v25.4s, v8.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
 	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
@@ -541,7 +539,7 @@ loop:
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
 	FMOVQ 0(R8), F10
 	FMOVQ 0(R9), F23
-	FMOVQ F5, 96(R2)
+	FMOVQ F5, 80(R2)
 	WORD $0x4ed73945 // zip1 v5.2d, v10.2d, v23.2d
 	WORD $0x4ed7794a // zip2 v10.2d, v10.2d, v23.2d
 	WORD $0x4e851ad7 // uzp1 v23.4s, v22.4s, v5.4s
@@ -554,36 +552,34 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F10
-	FMOVQ F24, 112(R2)
+	FMOVQ F24, 96(R2)
 	FMOVQ 0(R7), F24
-	FMOVQ F25, 128(R2)
-	WORD $0x4ed83959 // zip1 v25.2d, v10.2d, v24.2d
+	FMOVQ F17, 112(R2)
+	WORD $0x4ed83951 // zip1 v17.2d, v10.2d, v24.2d
 	WORD $0x4ed8794a // zip2 v10.2d, v10.2d, v24.2d
 	FMOVQ 0(R8), F24
-	FMOVQ F4, 144(R2)
-	FMOVQ 0(R9), F4
-	FMOVQ F26, 160(R2)
-	WORD $0x4ec43b1a // zip1 v26.2d, v24.2d, v4.2d
-	WORD $0x4ec47b18 // zip2 v24.2d, v24.2d, v4.2d
-	WORD $0x4e9a1b24 // uzp1 v4.4s, v25.4s, v26.4s
-	WORD $0x4e9a5b39 // uzp2 v25.4s, v25.4s, v26.4s
-	WORD $0x4e98195a // uzp1 v26.4s, v10.4s, v24.4s
+	FMOVQ F11, 128(R2)
+	FMOVQ 0(R9), F11
+	FMOVQ F19, 144(R2)
+	WORD $0x4ecb3b13 // zip1 v19.2d, v24.2d, v11.2d
+	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
+	WORD $0x4e931a2b // uzp1 v11.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e981953 // uzp1 v19.4s, v10.4s, v24.4s
 	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
-	WORD $0x4e24d6f8 // fadd v24.4s, v23.4s, v4.4s
+	WORD $0x4e2bd6f8 // fadd v24.4s, v23.4s, v11.4s
 	FMOVQ F23, 128(R10) // contacts.InverseA.Linear.X
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 160(R10) // contacts.InverseA.Linear.Y
 	FMOVQ F5, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F8, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F4, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F25, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F26, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F11, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F17, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F19, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F10, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e39d6c4 // fadd v4.4s, v22.4s, v25.4s
-	WORD $0x4e3ad4b9 // fadd v25.4s, v5.4s, v26.4s
-	FMOVQ 80(R3), F26
-	WORD $0x6e3eff5a // fdiv v26.4s, v26.4s, v30.4s
+	WORD $0x4e31d6cb // fadd v11.4s, v22.4s, v17.4s
+	WORD $0x4e33d4b1 // fadd v17.4s, v5.4s, v19.4s
+	FMOVQ 80(R3), F19
+	WORD $0x6e3efe73 // fdiv v19.4s, v19.4s, v30.4s
 	WORD $0x6e32de9e // fmul v30.4s, v20.4s, v18.4s
 	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
 	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
@@ -591,111 +587,212 @@ loop:
 	FMOVQ 704(R10), F22
 	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
 	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35ded7 // fmul v23.4s, v22.4s, v21.4s
-	FMOVQ F7, 176(R2)
-	WORD $0x6e3fde87 // fmul v7.4s, v20.4s, v31.4s
-	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	FMOVQ F3, 160(R2)
+	WORD $0x6e3fde83 // fmul v3.4s, v20.4s, v31.4s
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F7
-	FMOVQ F14, 192(R2)
-	FMOVQ 16(R7), F14
-	FMOVQ F13, 208(R2)
-	WORD $0x4ece38ed // zip1 v13.2d, v7.2d, v14.2d
-	WORD $0x4ece78e7 // zip2 v7.2d, v7.2d, v14.2d
-	FMOVQ 16(R8), F14
-	FMOVQ 16(R9), F0
-	FMOVQ F11, 224(R2)
-	WORD $0x4ec039cb // zip1 v11.2d, v14.2d, v0.2d
-	WORD $0x4ec079ce // zip2 v14.2d, v14.2d, v0.2d
-	WORD $0x4e8b19a0 // uzp1 v0.4s, v13.4s, v11.4s
-	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
-	WORD $0x4e8e18eb // uzp1 v11.4s, v7.4s, v14.4s
-	WORD $0x4e8e58e7 // uzp2 v7.4s, v7.4s, v14.4s
-	WORD $0x4e20d50e // fadd v14.4s, v8.4s, v0.4s
-	FMOVQ F0, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F13, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F11, 320(R10) // contacts.InverseA.Angular.Off.X
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F7, 352(R10) // contacts.InverseA.Angular.Off.Y
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	FMOVQ 16(R6), F3
+	FMOVQ F25, 176(R2)
+	FMOVQ 16(R7), F25
+	FMOVQ F4, 192(R2)
+	WORD $0x4ed93864 // zip1 v4.2d, v3.2d, v25.2d
+	WORD $0x4ed97863 // zip2 v3.2d, v3.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ F26, 208(R2)
+	FMOVQ 16(R9), F26
+	FMOVQ F16, 224(R2)
+	WORD $0x4eda3b30 // zip1 v16.2d, v25.2d, v26.2d
+	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
+	WORD $0x4e90189a // uzp1 v26.4s, v4.4s, v16.4s
+	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
+	WORD $0x4e991870 // uzp1 v16.4s, v3.4s, v25.4s
+	WORD $0x4e995863 // uzp2 v3.4s, v3.4s, v25.4s
+	WORD $0x4e3ad519 // fadd v25.4s, v8.4s, v26.4s
+	FMOVQ F26, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F4, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F16, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F3, 352(R10) // contacts.InverseA.Angular.Off.Y
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F13
-	FMOVQ 16(R7), F11
-	WORD $0x4ecb39a0 // zip1 v0.2d, v13.2d, v11.2d
-	WORD $0x4ecb79ad // zip2 v13.2d, v13.2d, v11.2d
-	FMOVQ 16(R8), F11
-	FMOVQ 16(R9), F7
-	WORD $0x4ec73968 // zip1 v8.2d, v11.2d, v7.2d
-	WORD $0x4ec7796b // zip2 v11.2d, v11.2d, v7.2d
-	WORD $0x4e881807 // uzp1 v7.4s, v0.4s, v8.4s
-	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
-	WORD $0x4e8b19a8 // uzp1 v8.4s, v13.4s, v11.4s
-	WORD $0x4e8b59ad // uzp2 v13.4s, v13.4s, v11.4s
-	WORD $0x4e27d54b // fadd v11.4s, v10.4s, v7.4s
-	FMOVQ F7, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F0, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F16
+	WORD $0x4ed0389a // zip1 v26.2d, v4.2d, v16.2d
+	WORD $0x4ed07884 // zip2 v4.2d, v4.2d, v16.2d
+	FMOVQ 16(R8), F16
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33a08 // zip1 v8.2d, v16.2d, v3.2d
+	WORD $0x4ec37a10 // zip2 v16.2d, v16.2d, v3.2d
+	WORD $0x4e881b43 // uzp1 v3.4s, v26.4s, v8.4s
+	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
+	WORD $0x4e901888 // uzp1 v8.4s, v4.4s, v16.4s
+	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
+	WORD $0x4e23d550 // fadd v16.4s, v10.4s, v3.4s
+	FMOVQ F3, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F26, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F8, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F13, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e24d700 // fadd v0.4s, v24.4s, v4.4s
-	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	FMOVQ F4, 640(R10) // contacts.InverseB.Angular.Off.Y
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e2bd71a // fadd v26.4s, v24.4s, v11.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
 	FMOVQ 96(R3), F8
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
 	WORD $0x6e36df08 // fmul v8.4s, v24.4s, v22.4s
-	WORD $0x6e34dc87 // fmul v7.4s, v4.4s, v20.4s
-	WORD $0x6e3bdf2d // fmul v13.4s, v25.4s, v27.4s
+	WORD $0x6e34dd63 // fmul v3.4s, v11.4s, v20.4s
+	WORD $0x6e3bde24 // fmul v4.4s, v17.4s, v27.4s
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e34dce7 // fmul v7.4s, v7.4s, v20.4s
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6e3fdf07 // fmul v7.4s, v24.4s, v31.4s
-	WORD $0x6e35dc8d // fmul v13.4s, v4.4s, v21.4s
-	WORD $0x6e32df2a // fmul v10.4s, v25.4s, v18.4s
-	FMOVQ F8, 240(R2)
-	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
-	ADD $6272, R10, R0
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35ddbf // fmul v31.4s, v13.4s, v21.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	WORD $0x6e3fdf03 // fmul v3.4s, v24.4s, v31.4s
+	WORD $0x6e35dd64 // fmul v4.4s, v11.4s, v21.4s
+	WORD $0x6e32de2a // fmul v10.4s, v17.4s, v18.4s
+	FMOVQ F8, 240(R2)
+	WORD $0x6e3fdc68 // fmul v8.4s, v3.4s, v31.4s
+	WORD $0x6e35dc9f // fmul v31.4s, v4.4s, v21.4s
 	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
 	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
 	FMOVQ 32(R3), F21
-	WORD $0x6ebae6bf // fcmgt v31.4s, v21.4s, v26.4s
-	WORD $0x6e751f5f // bsl v31.16b, v26.16b, v21.16b
+	WORD $0x6eb3e6bf // fcmgt v31.4s, v21.4s, v19.4s
+	WORD $0x6e751e7f // bsl v31.16b, v19.16b, v21.16b
 	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
 	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
 	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e29df84 // fmul v4.4s, v28.4s, v9.4s
-	WORD $0x6e33dd99 // fmul v25.4s, v12.4s, v19.4s
+	WORD $0x6e29df8b // fmul v11.4s, v28.4s, v9.4s
+	WORD $0x6e20dd91 // fmul v17.4s, v12.4s, v0.4s
 	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
 	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	// Gather bytes 80 to 95 of links.Manifold.
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 80(R6), F0
+	FMOVQ 80(R7), F4
+	WORD $0x4ec43800 // zip1 v0.2d, v0.2d, v4.2d
+	FMOVQ 80(R8), F4
+	FMOVQ 80(R9), F10
+	WORD $0x4eca3884 // zip1 v4.2d, v4.2d, v10.2d
+	WORD $0x4e841800 // uzp1 v0.4s, v0.4s, v4.4s
+	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
+	FMOVQ F0, 1344(R10) // contacts.Points[0].Lambda
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x6e20de89 // fmul v9.4s, v20.4s, v0.4s
+	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	// Gather bytes 64 to 79 of links.Manifold.
+	FMOVQ 64(R6), F10
+	FMOVQ 64(R7), F17
+	WORD $0x4ed13953 // zip1 v19.2d, v10.2d, v17.2d
+	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
+	FMOVQ 64(R8), F17
+	FMOVQ 64(R9), F28
+	WORD $0x4edc3a3d // zip1 v29.2d, v17.2d, v28.2d
+	WORD $0x4edc7a31 // zip2 v17.2d, v17.2d, v28.2d
+	WORD $0x4e9d1a7c // uzp1 v28.4s, v19.4s, v29.4s
+	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
+	WORD $0x4e91194a // uzp1 v10.4s, v10.4s, v17.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
+	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	FMOVQ F1, 992(R10) // contacts.ArmB.X
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
+	FMOVQ 224(R2), F11
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 1056(R10) // contacts.ArmB.Z
+	FMOVQ 208(R2), F12
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	FMOVQ 192(R2), F15
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	FMOVQ 176(R2), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 160(R2), F12
+	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
+	FMOVQ F12, 896(R10) // contacts.ArmA.X
+	FMOVQ 144(R2), F15
+	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
+	FMOVQ F15, 928(R10) // contacts.ArmA.Y
+	FMOVQ 128(R2), F17
+	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
+	FMOVQ F17, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
+	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
+	WORD $0x6e2bdd7d // fmul v29.4s, v11.4s, v11.4s
+	WORD $0x6e3bdcdf // fmul v31.4s, v6.4s, v27.4s
+	FMOVQ F0, 128(R2)
+	WORD $0x6e34dd60 // fmul v0.4s, v11.4s, v20.4s
+	FMOVQ F9, 144(R2)
+	WORD $0x6e36dd69 // fmul v9.4s, v11.4s, v22.4s
+	FMOVQ F4, 160(R2)
+	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
+	FMOVQ F14, 176(R2)
+	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
+	FMOVQ F13, 192(R2)
+	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	ADD $6240, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bddfc // fmul v28.4s, v15.4s, v27.4s
+	FMOVQ F2, 208(R2)
+	WORD $0x6e34de22 // fmul v2.4s, v17.4s, v20.4s
+	FMOVQ F7, 224(R2)
+	WORD $0x6e36de27 // fmul v7.4s, v17.4s, v22.4s
+	FMOVQ F10, 256(R2)
+	WORD $0x6e3bdd8a // fmul v10.4s, v12.4s, v27.4s
+	WORD $0x6e34dd8b // fmul v11.4s, v12.4s, v20.4s
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x6e36dde2 // fmul v2.4s, v15.4s, v22.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
+	WORD $0x6e3bdc20 // fmul v0.4s, v1.4s, v27.4s
+	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	FMOVQ 224(R10), F0
+	WORD $0x6e3cdc02 // fmul v2.4s, v0.4s, v28.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -703,426 +800,319 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F10
 	FMOVQ 32(R7), F13
-	WORD $0x4ecd3953 // zip1 v19.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	WORD $0x4ecd394a // zip1 v10.2d, v10.2d, v13.2d
 	FMOVQ 32(R8), F13
-	FMOVQ 32(R9), F26
-	WORD $0x4eda39bd // zip1 v29.2d, v13.2d, v26.2d
-	WORD $0x4eda79ad // zip2 v13.2d, v13.2d, v26.2d
-	WORD $0x4e9d1a7a // uzp1 v26.4s, v19.4s, v29.4s
-	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
-	WORD $0x4e8d195d // uzp1 v29.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	FMOVQ 32(R9), F14
+	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
+	WORD $0x4e8d194a // uzp1 v10.4s, v10.4s, v13.4s
+	WORD $0x6e27dd4d // fmul v13.4s, v10.4s, v7.4s
+	FMOVQ F10, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ 352(R10), F14
+	WORD $0x6e2bddd3 // fmul v19.4s, v14.4s, v11.4s
+	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
+	FMOVQ 256(R10), F27
+	FMOVQ F3, 272(R2)
+	WORD $0x6e27df63 // fmul v3.4s, v27.4s, v7.4s
+	FMOVQ F24, 288(R2)
+	FMOVQ 320(R10), F24
+	WORD $0x6e2bdf15 // fmul v21.4s, v24.4s, v11.4s
+	WORD $0x6e3cdddb // fmul v27.4s, v14.4s, v28.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e27df03 // fmul v3.4s, v24.4s, v7.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x6e34dc23 // fmul v3.4s, v1.4s, v20.4s
+	WORD $0x6e36dcd4 // fmul v20.4s, v6.4s, v22.4s
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	FMOVQ 512(R10), F13
+	WORD $0x6e3fddb0 // fmul v16.4s, v13.4s, v31.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F13
-	FMOVQ 32(R7), F31
-	WORD $0x4edf39b5 // zip1 v21.2d, v13.2d, v31.2d
-	WORD $0x4edf79ad // zip2 v13.2d, v13.2d, v31.2d
-	FMOVQ 32(R8), F31
-	FMOVQ F7, 256(R2)
-	FMOVQ 32(R9), F7
-	WORD $0x4ec73bf2 // zip1 v18.2d, v31.2d, v7.2d
-	WORD $0x4ec77bff // zip2 v31.2d, v31.2d, v7.2d
-	WORD $0x4e921aa7 // uzp1 v7.4s, v21.4s, v18.4s
-	WORD $0x4e925ab5 // uzp2 v21.4s, v21.4s, v18.4s
-	WORD $0x4e9f19b2 // uzp1 v18.4s, v13.4s, v31.4s
-	WORD $0x4e9f59ad // uzp2 v13.4s, v13.4s, v31.4s
-	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	FMOVQ F26, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F7, 672(R10) // contacts.InverseB.Angular.Off.Z
-	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 992(R10) // contacts.ArmB.X
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	FMOVQ F16, 1056(R10) // contacts.ArmB.Z
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	ADD $6368, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F4
-	WORD $0x6ea4e669 // fcmgt v9.4s, v19.4s, v4.4s
-	WORD $0x6e641e69 // bsl v9.16b, v19.16b, v4.16b
-	FMOVQ F9, 2368(R10) // contacts.Closing
-	// Gather bytes 80 to 95 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 80(R6), F9
-	FMOVQ 80(R7), F10
-	WORD $0x4eca3929 // zip1 v9.2d, v9.2d, v10.2d
-	FMOVQ 80(R8), F10
-	FMOVQ 80(R9), F12
-	WORD $0x4ecc394a // zip1 v10.2d, v10.2d, v12.2d
-	WORD $0x4e8a1929 // uzp1 v9.4s, v9.4s, v10.4s
-	WORD $0x6e29deca // fmul v10.4s, v22.4s, v9.4s
-	FMOVQ F9, 1344(R10) // contacts.Points[0].Lambda
-	WORD $0x6e29de8c // fmul v12.4s, v20.4s, v9.4s
-	WORD $0x6e29df69 // fmul v9.4s, v27.4s, v9.4s
-	// Gather bytes 64 to 79 of links.Manifold.
-	FMOVQ 64(R6), F13
-	FMOVQ 64(R7), F15
-	WORD $0x4ecf39b2 // zip1 v18.2d, v13.2d, v15.2d
-	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
-	FMOVQ 64(R8), F15
-	FMOVQ 64(R9), F19
-	WORD $0x4ed339f5 // zip1 v21.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
-	WORD $0x4e951a53 // uzp1 v19.4s, v18.4s, v21.4s
-	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
-	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
-	FMOVQ F3, 896(R10) // contacts.ArmA.X
-	WORD $0x4e31d4d1 // fadd v17.4s, v6.4s, v17.4s
-	FMOVQ F17, 928(R10) // contacts.ArmA.Y
-	FMOVQ 224(R2), F15
-	WORD $0x4e2fd60f // fadd v15.4s, v16.4s, v15.4s
-	FMOVQ F15, 960(R10) // contacts.ArmA.Z
-	WORD $0x6e21dc35 // fmul v21.4s, v1.4s, v1.4s
-	WORD $0x6e26dcd9 // fmul v25.4s, v6.4s, v6.4s
-	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
-	WORD $0x6e3bdcdd // fmul v29.4s, v6.4s, v27.4s
-	WORD $0x6e34de1f // fmul v31.4s, v16.4s, v20.4s
-	FMOVQ F9, 224(R2)
-	WORD $0x6e36de09 // fmul v9.4s, v16.4s, v22.4s
-	FMOVQ F12, 272(R2)
-	WORD $0x6e23dc6c // fmul v12.4s, v3.4s, v3.4s
-	FMOVQ F10, 288(R2)
-	WORD $0x6e31de2a // fmul v10.4s, v17.4s, v17.4s
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F13, 304(R2)
-	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
-	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	WORD $0x6e3bde39 // fmul v25.4s, v17.4s, v27.4s
-	FMOVQ F2, 320(R2)
-	WORD $0x6e34dde2 // fmul v2.4s, v15.4s, v20.4s
-	FMOVQ F18, 336(R2)
-	WORD $0x6e36ddf2 // fmul v18.4s, v15.4s, v22.4s
-	FMOVQ F19, 352(R2)
-	WORD $0x6e3bdc73 // fmul v19.4s, v3.4s, v27.4s
-	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
-	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e36de22 // fmul v2.4s, v17.4s, v22.4s
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
-	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
-	FMOVQ 224(R10), F2
-	WORD $0x6e39dc4a // fmul v10.4s, v2.4s, v25.4s
-	WORD $0x6e32df4d // fmul v13.4s, v26.4s, v18.4s
-	FMOVQ 352(R10), F19
-	WORD $0x6e24de75 // fmul v21.4s, v19.4s, v4.4s
-	WORD $0x6e39df5c // fmul v28.4s, v26.4s, v25.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e32dffb // fmul v27.4s, v31.4s, v18.4s
-	FMOVQ F24, 368(R2)
-	FMOVQ 320(R10), F24
-	WORD $0x6e24df10 // fmul v16.4s, v24.4s, v4.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39de7f // fmul v31.4s, v19.4s, v25.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6e32df0c // fmul v12.4s, v24.4s, v18.4s
-	FMOVQ 288(R10), F13
-	WORD $0x6e24ddbb // fmul v27.4s, v13.4s, v4.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x6e34dc2c // fmul v12.4s, v1.4s, v20.4s
-	WORD $0x6e36dcd4 // fmul v20.4s, v6.4s, v22.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	FMOVQ 512(R10), F11
-	WORD $0x6e3ddd70 // fmul v16.4s, v11.4s, v29.4s
-	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
+	FMOVQ 32(R6), F19
+	FMOVQ 32(R7), F20
+	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
+	FMOVQ 32(R8), F20
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
+	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
+	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
+	FMOVQ F19, 672(R10) // contacts.InverseB.Angular.Off.Z
 	FMOVQ 640(R10), F21
-	WORD $0x6e2cdebb // fmul v27.4s, v21.4s, v12.4s
+	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
 	FMOVQ 112(R3), F20
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x6e3ddce4 // fmul v4.4s, v7.4s, v29.4s
+	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 544(R10), F11
+	WORD $0x6e29dd74 // fmul v20.4s, v11.4s, v9.4s
+	FMOVQ 608(R10), F22
+	WORD $0x6e23dedc // fmul v28.4s, v22.4s, v3.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x6e3fdeb4 // fmul v20.4s, v21.4s, v31.4s
+	WORD $0x6e29ded9 // fmul v25.4s, v22.4s, v9.4s
+	FMOVQ 576(R10), F28
+	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6e32dde3 // fmul v3.4s, v15.4s, v18.4s
+	FMOVQ 832(R10), F7
+	WORD $0x6e27de29 // fmul v9.4s, v17.4s, v7.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	FMOVQ 800(R10), F9
+	WORD $0x6e29de34 // fmul v20.4s, v17.4s, v9.4s
+	WORD $0x6e32dd99 // fmul v25.4s, v12.4s, v18.4s
+	FMOVQ 240(R2), F27
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
+	WORD $0x6e27dd82 // fmul v2.4s, v12.4s, v7.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29ddf9 // fmul v25.4s, v15.4s, v9.4s
+	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
+	WORD $0x6e23dc19 // fmul v25.4s, v0.4s, v3.4s
+	WORD $0x6e34dd5d // fmul v29.4s, v10.4s, v20.4s
+	WORD $0x6e22dddf // fmul v31.4s, v14.4s, v2.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e23dd50 // fmul v16.4s, v10.4s, v3.4s
+	FMOVQ 256(R10), F29
+	WORD $0x6e34dfbf // fmul v31.4s, v29.4s, v20.4s
+	WORD $0x6e22df1d // fmul v29.4s, v24.4s, v2.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x6e23dddd // fmul v29.4s, v14.4s, v3.4s
+	WORD $0x6e34df1f // fmul v31.4s, v24.4s, v20.4s
+	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
+	FMOVQ 64(R3), F24
+	WORD $0x6eb8e76e // fcmgt v14.4s, v27.4s, v24.4s
+	WORD $0x6eb8e76a // fcmgt v10.4s, v27.4s, v24.4s
+	WORD $0x6e781f6a // bsl v10.16b, v27.16b, v24.16b
+	FMOVQ 32(R3), F27
+	WORD $0x6e2aff6a // fdiv v10.4s, v27.4s, v10.4s
+	WORD $0x6e22dc9b // fmul v27.4s, v4.4s, v2.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
+	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
+	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x6e32dcc2 // fmul v2.4s, v6.4s, v18.4s
+	FMOVQ 1056(R10), F20
+	WORD $0x6e27de9b // fmul v27.4s, v20.4s, v7.4s
+	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
+	WORD $0x6e29de9b // fmul v27.4s, v20.4s, v9.4s
+	WORD $0x6e32dc3f // fmul v31.4s, v1.4s, v18.4s
+	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
+	WORD $0x6e27dc3f // fmul v31.4s, v1.4s, v7.4s
+	WORD $0x6e29dcd8 // fmul v24.4s, v6.4s, v9.4s
+	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
+	WORD $0x6e22ddb8 // fmul v24.4s, v13.4s, v2.4s
+	WORD $0x6e3bde72 // fmul v18.4s, v19.4s, v27.4s
+	WORD $0x6e3fdea7 // fmul v7.4s, v21.4s, v31.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x6e22de67 // fmul v7.4s, v19.4s, v2.4s
+	WORD $0x6e3bdd72 // fmul v18.4s, v11.4s, v27.4s
+	WORD $0x6e3fdec9 // fmul v9.4s, v22.4s, v31.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e22dea9 // fmul v9.4s, v21.4s, v2.4s
+	WORD $0x6e3bded2 // fmul v18.4s, v22.4s, v27.4s
+	WORD $0x6e3fdf96 // fmul v22.4s, v28.4s, v31.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F18
-	WORD $0x6e29de54 // fmul v20.4s, v18.4s, v9.4s
-	FMOVQ 608(R10), F25
-	WORD $0x6e2cdf3b // fmul v27.4s, v25.4s, v12.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
-	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e3ddeae // fmul v14.4s, v21.4s, v29.4s
-	WORD $0x6e29df34 // fmul v20.4s, v25.4s, v9.4s
-	FMOVQ 576(R10), F27
-	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	FMOVQ 864(R10), F4
-	WORD $0x6e24de29 // fmul v9.4s, v17.4s, v4.4s
-	FMOVQ 832(R10), F12
-	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 800(R10), F14
-	WORD $0x6e2eddf4 // fmul v20.4s, v15.4s, v14.4s
-	WORD $0x6e24dc7c // fmul v28.4s, v3.4s, v4.4s
-	FMOVQ 240(R2), F29
-	WORD $0x4e2ad7bd // fadd v29.4s, v29.4s, v10.4s
-	WORD $0x4ebcd694 // fsub v20.4s, v20.4s, v28.4s
+	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
+	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	FMOVQ 16(R3), F18
+	WORD $0x6e721d4e // bsl v14.16b, v10.16b, v18.16b
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x6e721dda // bsl v26.16b, v14.16b, v18.16b
+	FMOVQ F26, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6e37dde2 // fmul v2.4s, v15.4s, v23.4s
+	WORD $0x6e25de23 // fmul v3.4s, v17.4s, v5.4s
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	WORD $0x6e3ede23 // fmul v3.4s, v17.4s, v30.4s
+	WORD $0x6e37dd8a // fmul v10.4s, v12.4s, v23.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e25dd8a // fmul v10.4s, v12.4s, v5.4s
+	WORD $0x6e3eddee // fmul v14.4s, v15.4s, v30.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x6e22dc0e // fmul v14.4s, v0.4s, v2.4s
+	FMOVQ 384(R10), F22
+	WORD $0x6e23deda // fmul v26.4s, v22.4s, v3.4s
+	FMOVQ 352(R10), F27
+	WORD $0x6e2adf7f // fmul v31.4s, v27.4s, v10.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdc6a // fmul v10.4s, v3.4s, v12.4s
-	WORD $0x6e2ede3c // fmul v28.4s, v17.4s, v14.4s
-	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
-	WORD $0x6e29dc5c // fmul v28.4s, v2.4s, v9.4s
-	WORD $0x6e34df5f // fmul v31.4s, v26.4s, v20.4s
-	WORD $0x6e2ade76 // fmul v22.4s, v19.4s, v10.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x6e29df50 // fmul v16.4s, v26.4s, v9.4s
-	FMOVQ 256(R10), F22
-	WORD $0x6e34dedf // fmul v31.4s, v22.4s, v20.4s
-	WORD $0x6e2adf16 // fmul v22.4s, v24.4s, v10.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e29de76 // fmul v22.4s, v19.4s, v9.4s
-	WORD $0x6e34df1f // fmul v31.4s, v24.4s, v20.4s
-	WORD $0x6ea0e7a0 // fcmgt v0.4s, v29.4s, v0.4s
-	FMOVQ 64(R3), F24
-	WORD $0x6eb8e7b3 // fcmgt v19.4s, v29.4s, v24.4s
-	WORD $0x6eb8e7ba // fcmgt v26.4s, v29.4s, v24.4s
-	WORD $0x6e781fba // bsl v26.16b, v29.16b, v24.16b
-	FMOVQ 32(R3), F29
-	WORD $0x6e3affba // fdiv v26.4s, v29.4s, v26.4s
-	WORD $0x6e2addbd // fmul v29.4s, v13.4s, v10.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
-	ADD $7360, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e24dcca // fmul v10.4s, v6.4s, v4.4s
-	FMOVQ 1056(R10), F20
-	WORD $0x6e2cde9d // fmul v29.4s, v20.4s, v12.4s
-	WORD $0x4ebdd54a // fsub v10.4s, v10.4s, v29.4s
-	WORD $0x6e2ede9d // fmul v29.4s, v20.4s, v14.4s
-	WORD $0x6e24dc3f // fmul v31.4s, v1.4s, v4.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e2cdc3f // fmul v31.4s, v1.4s, v12.4s
-	WORD $0x6e2edcd8 // fmul v24.4s, v6.4s, v14.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6e2add78 // fmul v24.4s, v11.4s, v10.4s
-	WORD $0x6e3ddce4 // fmul v4.4s, v7.4s, v29.4s
-	WORD $0x6e3fdeac // fmul v12.4s, v21.4s, v31.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	WORD $0x6e2adce4 // fmul v4.4s, v7.4s, v10.4s
-	WORD $0x6e3dde4c // fmul v12.4s, v18.4s, v29.4s
-	WORD $0x6e3fdf2e // fmul v14.4s, v25.4s, v31.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e2adeac // fmul v12.4s, v21.4s, v10.4s
-	ADD $7424, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddf2e // fmul v14.4s, v25.4s, v29.4s
-	WORD $0x6e3fdf79 // fmul v25.4s, v27.4s, v31.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e2adf0a // fmul v10.4s, v24.4s, v10.4s
-	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
-	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
-	FMOVQ 16(R3), F14
-	WORD $0x6e6e1f53 // bsl v19.16b, v26.16b, v14.16b
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
-	WORD $0x6e6e1e60 // bsl v0.16b, v19.16b, v14.16b
-	FMOVQ F0, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e37de20 // fmul v0.4s, v17.4s, v23.4s
-	WORD $0x6e25dde9 // fmul v9.4s, v15.4s, v5.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x6e3edde9 // fmul v9.4s, v15.4s, v30.4s
-	WORD $0x6e37dc6a // fmul v10.4s, v3.4s, v23.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6e25dc6a // fmul v10.4s, v3.4s, v5.4s
-	WORD $0x6e3ede33 // fmul v19.4s, v17.4s, v30.4s
-	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
-	WORD $0x6e20dc53 // fmul v19.4s, v2.4s, v0.4s
-	ADD $7456, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F25
-	WORD $0x6e29df3a // fmul v26.4s, v25.4s, v9.4s
-	FMOVQ 352(R10), F29
-	WORD $0x6e2adfbf // fmul v31.4s, v29.4s, v10.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x6e20df3a // fmul v26.4s, v25.4s, v0.4s
 	FMOVQ 256(R10), F31
-	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
+	WORD $0x6e23dff2 // fmul v18.4s, v31.4s, v3.4s
 	FMOVQ 320(R10), F31
-	WORD $0x6e2adff9 // fmul v25.4s, v31.4s, v10.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x6e20dfae // fmul v14.4s, v29.4s, v0.4s
-	WORD $0x6e29dff9 // fmul v25.4s, v31.4s, v9.4s
-	WORD $0x6e2addbf // fmul v31.4s, v13.4s, v10.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
-	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
-	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x6e37dcce // fmul v14.4s, v6.4s, v23.4s
-	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
-	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
-	WORD $0x6e3ede99 // fmul v25.4s, v20.4s, v30.4s
+	WORD $0x6e2adff6 // fmul v22.4s, v31.4s, v10.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6e22df72 // fmul v18.4s, v27.4s, v2.4s
+	WORD $0x6e23dff6 // fmul v22.4s, v31.4s, v3.4s
+	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x6e37dcd2 // fmul v18.4s, v6.4s, v23.4s
+	WORD $0x6e25de96 // fmul v22.4s, v20.4s, v5.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e3ede96 // fmul v22.4s, v20.4s, v30.4s
 	WORD $0x6e37dc3a // fmul v26.4s, v1.4s, v23.4s
-	ADD $7552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
 	WORD $0x6e25dc3a // fmul v26.4s, v1.4s, v5.4s
 	WORD $0x6e3edcdf // fmul v31.4s, v6.4s, v30.4s
 	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6e2edd7f // fmul v31.4s, v11.4s, v14.4s
-	WORD $0x6e39dceb // fmul v11.4s, v7.4s, v25.4s
-	WORD $0x6e3adead // fmul v13.4s, v21.4s, v26.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x6e2edceb // fmul v11.4s, v7.4s, v14.4s
-	WORD $0x6e39de4d // fmul v13.4s, v18.4s, v25.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e3ade47 // fmul v7.4s, v18.4s, v26.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x6e2edea7 // fmul v7.4s, v21.4s, v14.4s
-	WORD $0x6e39de4d // fmul v13.4s, v18.4s, v25.4s
-	WORD $0x6e3adf72 // fmul v18.4s, v27.4s, v26.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e2edfff // fmul v31.4s, v31.4s, v14.4s
-	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	ADD $7648, R10, R0
+	WORD $0x6e32ddbf // fmul v31.4s, v13.4s, v18.4s
+	WORD $0x6e36de6d // fmul v13.4s, v19.4s, v22.4s
+	ADD $7328, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 368(R2), F7
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
-	WORD $0x4e30d79c // fadd v28.4s, v28.4s, v16.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
-	FMOVQ 256(R2), F0
-	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x4e27d504 // fadd v4.4s, v8.4s, v7.4s
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	FMOVQ 80(R2), F10
-	WORD $0x6e34dd4b // fmul v11.4s, v10.4s, v20.4s
-	FMOVQ 64(R2), F12
-	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e3adea4 // fmul v4.4s, v21.4s, v26.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x6e32de64 // fmul v4.4s, v19.4s, v18.4s
+	WORD $0x6e36dd6d // fmul v13.4s, v11.4s, v22.4s
+	FMOVQ 608(R10), F11
+	WORD $0x6e3add73 // fmul v19.4s, v11.4s, v26.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	WORD $0x6e32dead // fmul v13.4s, v21.4s, v18.4s
+	WORD $0x6e36dd73 // fmul v19.4s, v11.4s, v22.4s
+	WORD $0x6e3adf8b // fmul v11.4s, v28.4s, v26.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
+	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	FMOVQ 288(R2), F4
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	FMOVQ 272(R2), F2
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x4e24d503 // fadd v3.4s, v8.4s, v4.4s
+	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
+	FMOVQ 112(R2), F9
+	WORD $0x6e34dd2a // fmul v10.4s, v9.4s, v20.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e26dd6d // fmul v13.4s, v11.4s, v6.4s
+	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	FMOVQ 0(R3), F13
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
 	FMOVQ 48(R2), F13
 	WORD $0x6e34ddae // fmul v14.4s, v13.4s, v20.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
 	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	ADD $7680, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F10
+	FMOVQ 32(R6), F9
 	FMOVQ 32(R7), F14
-	WORD $0x4ece3950 // zip1 v16.2d, v10.2d, v14.2d
-	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
+	WORD $0x4ece3930 // zip1 v16.2d, v9.2d, v14.2d
+	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
 	FMOVQ 32(R8), F14
 	FMOVQ 32(R9), F18
 	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
 	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
 	WORD $0x4e931a12 // uzp1 v18.4s, v16.4s, v19.4s
 	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e8e194a // uzp1 v10.4s, v10.4s, v14.4s
-	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4ea4d50b // fsub v11.4s, v8.4s, v4.4s
+	WORD $0x4e8e1929 // uzp1 v9.4s, v9.4s, v14.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4ea3d50a // fsub v10.4s, v8.4s, v3.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F12
+	FMOVQ 48(R6), F11
 	FMOVQ 48(R7), F13
-	WORD $0x4ecd398e // zip1 v14.2d, v12.2d, v13.2d
-	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
 	FMOVQ 48(R8), F13
 	FMOVQ 48(R9), F19
 	WORD $0x4ed339b6 // zip1 v22.2d, v13.2d, v19.2d
 	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
 	WORD $0x4e9619d3 // uzp1 v19.4s, v14.4s, v22.4s
 	WORD $0x4e9659ce // uzp2 v14.4s, v14.4s, v22.4s
-	WORD $0x4e8d198c // uzp1 v12.4s, v12.4s, v13.4s
-	WORD $0x6e2fddcd // fmul v13.4s, v14.4s, v15.4s
-	WORD $0x6e31dd96 // fmul v22.4s, v12.4s, v17.4s
+	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31ddcd // fmul v13.4s, v14.4s, v17.4s
+	WORD $0x6e2fdd76 // fmul v22.4s, v11.4s, v15.4s
 	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	WORD $0x6e2fde76 // fmul v22.4s, v19.4s, v15.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	FMOVQ 32(R6), F14
@@ -1137,313 +1127,297 @@ loop:
 	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
 	WORD $0x4e9619ce // uzp1 v14.4s, v14.4s, v22.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
 	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	ADD $640, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	FMOVQ 704(R10), F12
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	FMOVQ 736(R10), F9
-	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
-	FMOVQ 768(R10), F9
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	FMOVQ 704(R10), F11
+	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	FMOVQ 736(R10), F7
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	FMOVQ 768(R10), F7
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
 	FMOVQ F18, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 208(R2), F9
-	FMOVQ 352(R2), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 192(R2), F12
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	FMOVQ 176(R2), F10
-	FMOVQ 336(R2), F13
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	FMOVQ 160(R2), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	FMOVQ 144(R2), F16
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	FMOVQ 320(R2), F13
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVQ 128(R2), F10
-	FMOVQ 304(R2), F14
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	FMOVQ 112(R2), F16
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	FMOVQ 96(R2), F18
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	FMOVQ 800(R10), F10
-	WORD $0x6e2addae // fmul v14.4s, v13.4s, v10.4s
+	FMOVQ 96(R2), F7
+	FMOVQ 256(R2), F9
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 80(R2), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ 208(R2), F9
+	FMOVQ 224(R2), F13
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	FMOVQ 192(R2), F13
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 176(R2), F7
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 800(R10), F11
+	WORD $0x6e2bdd2e // fmul v14.4s, v9.4s, v11.4s
 	FMOVQ 832(R10), F16
-	WORD $0x6e30dd32 // fmul v18.4s, v9.4s, v16.4s
+	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
 	FMOVQ 864(R10), F19
-	WORD $0x6e33dd96 // fmul v22.4s, v12.4s, v19.4s
+	WORD $0x6e33dcf6 // fmul v22.4s, v7.4s, v19.4s
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
 	FMOVQ F14, 1984(R10) // contacts.TangentS
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ F13, 2016(R10) // contacts.TangentT
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ F9, 2016(R10) // contacts.TangentT
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
 	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
 	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	FMOVQ 288(R2), F9
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	FMOVQ 272(R2), F10
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	FMOVQ 224(R2), F12
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
+	FMOVQ 160(R2), F7
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	FMOVQ 144(R2), F11
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 128(R2), F13
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2added // fmul v13.4s, v15.4s, v10.4s
-	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
-	WORD $0x6e2cdc6e // fmul v14.4s, v3.4s, v12.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
-	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
-	WORD $0x6e2cdcd0 // fmul v16.4s, v6.4s, v12.4s
-	WORD $0x6e2ade92 // fmul v18.4s, v20.4s, v10.4s
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
-	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
-	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x6e2ddde5 // fmul v5.4s, v15.4s, v13.4s
+	WORD $0x6e2bde29 // fmul v9.4s, v17.4s, v11.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
+	WORD $0x6e2bde92 // fmul v18.4s, v20.4s, v11.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e2cdc2b // fmul v11.4s, v1.4s, v12.4s
-	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
-	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	WORD $0x6e2ddc29 // fmul v9.4s, v1.4s, v13.4s
+	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
 	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 64(R3), F6
-	WORD $0x6ea6e48b // fcmgt v11.4s, v4.4s, v6.4s
-	WORD $0x6ea6e48d // fcmgt v13.4s, v4.4s, v6.4s
-	WORD $0x6e661c8d // bsl v13.16b, v4.16b, v6.16b
-	FMOVQ 128(R10), F4
-	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	FMOVQ 32(R3), F6
-	WORD $0x6e2dfcc6 // fdiv v6.4s, v6.4s, v13.4s
-	FMOVQ 160(R10), F13
-	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	FMOVQ 128(R10), F6
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	FMOVQ 160(R10), F9
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	FMOVQ 192(R10), F14
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F17
-	FMOVQ 0(R7), F18
-	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
-	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
-	FMOVQ 0(R8), F18
-	FMOVQ 0(R9), F22
-	WORD $0x4ed63a57 // zip1 v23.2d, v18.2d, v22.2d
-	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
-	WORD $0x4e971a76 // uzp1 v22.4s, v19.4s, v23.4s
-	WORD $0x4e975a73 // uzp2 v19.4s, v19.4s, v23.4s
-	WORD $0x4e921a37 // uzp1 v23.4s, v17.4s, v18.4s
-	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
-	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
-	WORD $0x4eaed6f7 // fsub v23.4s, v23.4s, v14.4s
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F15
+	WORD $0x4ecf3952 // zip1 v18.2d, v10.2d, v15.2d
+	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
+	FMOVQ 0(R8), F15
+	FMOVQ 0(R9), F19
+	WORD $0x4ed339f6 // zip1 v22.2d, v15.2d, v19.2d
+	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
+	WORD $0x4e961a53 // uzp1 v19.4s, v18.4s, v22.4s
+	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
+	WORD $0x4e8f1956 // uzp1 v22.4s, v10.4s, v15.4s
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
+	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ed33ac4 // zip1 v4.2d, v22.2d, v19.2d
-	WORD $0x4ed37ad6 // zip2 v22.2d, v22.2d, v19.2d
-	WORD $0x4ed13aed // zip1 v13.2d, v23.2d, v17.2d
-	WORD $0x4ed17af7 // zip2 v23.2d, v23.2d, v17.2d
-	WORD $0x4e8d188e // uzp1 v14.4s, v4.4s, v13.4s
-	FMOVQ F14, 0(R6)
-	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e971ac4 // uzp1 v4.4s, v22.4s, v23.4s
-	FMOVQ F4, 0(R8)
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	FMOVQ F22, 0(R9)
-	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
-	FMOVQ 384(R10), F4
-	WORD $0x6e2fdc8d // fmul v13.4s, v4.4s, v15.4s
-	WORD $0x6e23dfae // fmul v14.4s, v29.4s, v3.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	FMOVQ 320(R10), F17
-	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	FMOVQ 288(R10), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	WORD $0x4ed23a66 // zip1 v6.2d, v19.2d, v18.2d
+	WORD $0x4ed27a73 // zip2 v19.2d, v19.2d, v18.2d
+	WORD $0x4eca3ac9 // zip1 v9.2d, v22.2d, v10.2d
+	WORD $0x4eca7ad6 // zip2 v22.2d, v22.2d, v10.2d
+	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
+	FMOVQ F10, 0(R6)
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	FMOVQ F6, 0(R7)
+	WORD $0x4e961a66 // uzp1 v6.4s, v19.4s, v22.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	FMOVQ F19, 0(R9)
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e31dcc9 // fmul v9.4s, v6.4s, v17.4s
+	WORD $0x6e2cdf6a // fmul v10.4s, v27.4s, v12.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 64(R3), F9
+	WORD $0x6ea9e46e // fcmgt v14.4s, v3.4s, v9.4s
+	WORD $0x6ea9e46f // fcmgt v15.4s, v3.4s, v9.4s
+	WORD $0x6e691c6f // bsl v15.16b, v3.16b, v9.16b
+	FMOVQ 256(R10), F3
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 32(R3), F9
+	WORD $0x6e2ffd29 // fdiv v9.4s, v9.4s, v15.4s
+	FMOVQ 320(R10), F15
+	WORD $0x6e2cddf2 // fmul v18.4s, v15.4s, v12.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
 	FMOVQ 416(R10), F3
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 448(R10), F5
-	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F9
-	FMOVQ 16(R7), F10
-	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	FMOVQ 16(R8), F10
-	FMOVQ 16(R9), F14
-	WORD $0x4ece394f // zip1 v15.2d, v10.2d, v14.2d
-	WORD $0x4ece794a // zip2 v10.2d, v10.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8a192f // uzp1 v15.4s, v9.4s, v10.4s
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d5ad // fsub v13.4s, v13.4s, v4.4s
-	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F12
+	WORD $0x4ecc38ef // zip1 v15.2d, v7.2d, v12.2d
+	WORD $0x4ecc78e7 // zip2 v7.2d, v7.2d, v12.2d
+	WORD $0x4e8f194c // uzp1 v12.4s, v10.4s, v15.4s
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e8718af // uzp1 v15.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
+	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ecd39c2 // zip1 v2.2d, v14.2d, v13.2d
-	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
-	WORD $0x4ec939e4 // zip1 v4.2d, v15.2d, v9.2d
-	WORD $0x4ec979ef // zip2 v15.2d, v15.2d, v9.2d
-	WORD $0x4e841849 // uzp1 v9.4s, v2.4s, v4.4s
-	FMOVQ F9, 16(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8f19c2 // uzp1 v2.4s, v14.4s, v15.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 16(R9)
-	FMOVQ 480(R10), F2
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x4eca3980 // zip1 v0.2d, v12.2d, v10.2d
+	WORD $0x4eca798c // zip2 v12.2d, v12.2d, v10.2d
+	WORD $0x4ec539e6 // zip1 v6.2d, v15.2d, v5.2d
+	WORD $0x4ec579ef // zip2 v15.2d, v15.2d, v5.2d
+	WORD $0x4e861805 // uzp1 v5.4s, v0.4s, v6.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8f1980 // uzp1 v0.4s, v12.4s, v15.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	FMOVQ F12, 16(R9)
+	FMOVQ 448(R10), F0
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	FMOVQ 480(R10), F5
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F4
-	FMOVQ 0(R7), F9
-	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F12
-	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
-	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
-	WORD $0x4e8d194c // uzp1 v12.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x4e89188d // uzp1 v13.4s, v4.4s, v9.4s
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F7
+	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
+	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4eca3982 // zip1 v2.2d, v12.2d, v10.2d
-	WORD $0x4eca798c // zip2 v12.2d, v12.2d, v10.2d
-	WORD $0x4ec439a3 // zip1 v3.2d, v13.2d, v4.2d
-	WORD $0x4ec479ad // zip2 v13.2d, v13.2d, v4.2d
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 0(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e8d1982 // uzp1 v2.4s, v12.4s, v13.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 0(R9)
-	FMOVQ 512(R10), F2
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x4eca3960 // zip1 v0.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec63983 // zip1 v3.2d, v12.2d, v6.2d
+	WORD $0x4ec6798c // zip2 v12.2d, v12.2d, v6.2d
+	WORD $0x4e831805 // uzp1 v5.4s, v0.4s, v3.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 512(R10), F0
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
 	FMOVQ 672(R10), F3
-	WORD $0x6e34dc64 // fmul v4.4s, v3.4s, v20.4s
-	WORD $0x6e21dea5 // fmul v5.4s, v21.4s, v1.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x6e34dc65 // fmul v5.4s, v3.4s, v20.4s
+	WORD $0x6e21dea6 // fmul v6.4s, v21.4s, v1.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
 	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6e641ccb // bsl v11.16b, v6.16b, v4.16b
-	FMOVQ F11, 2144(R10) // contacts.SlipMass
-	FMOVQ 544(R10), F4
-	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
-	FMOVQ 608(R10), F5
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 128(R3), F9
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	FMOVQ 144(R3), F1
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F4
+	FMOVQ 16(R6), F1
 	FMOVQ 16(R7), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
 	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	WORD $0x4e8a18c9 // uzp1 v9.4s, v6.4s, v10.4s
+	FMOVQ 16(R9), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8a18c7 // uzp1 v7.4s, v6.4s, v10.4s
 	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	WORD $0x4e85188a // uzp1 v10.4s, v4.4s, v5.4s
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e85182a // uzp1 v10.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6e601d2e // bsl v14.16b, v9.16b, v0.16b
+	FMOVQ F14, 2144(R10) // contacts.SlipMass
 	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec63922 // zip1 v2.2d, v9.2d, v6.2d
-	WORD $0x4ec67929 // zip2 v9.2d, v9.2d, v6.2d
-	WORD $0x4ec43943 // zip1 v3.2d, v10.2d, v4.2d
-	WORD $0x4ec4794a // zip2 v10.2d, v10.2d, v4.2d
-	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
-	FMOVQ F4, 16(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
-	FMOVQ F2, 16(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 16(R9)
-	WORD $0x6e27dd02 // fmul v2.4s, v8.4s, v7.4s
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	WORD $0x6e22fd6b // fdiv v11.4s, v11.4s, v2.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	FMOVQ F7, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec13943 // zip1 v3.2d, v10.2d, v1.2d
+	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e8a18e0 // uzp1 v0.4s, v7.4s, v10.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	FMOVQ F7, 16(R9)
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 128(R3), F0
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	FMOVQ 144(R3), F0
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6ea0f840 // fneg v0.4s, v2.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e24dd01 // fmul v1.4s, v8.4s, v4.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	WORD $0x6e21fdce // fdiv v14.4s, v14.4s, v1.4s
+	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
+	FMOVQ F4, 2048(R10) // contacts.StickMass.X
+	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	FMOVQ F8, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 2112(R10) // contacts.StickMass.Z
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	FMOVQ F0, 2112(R10) // contacts.StickMass.Z
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1472,7 +1446,7 @@ TEXT ·projectPointContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1499,7 +1473,7 @@ loop:
 	FMOVQ 992(R10), F7
 	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
 	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
@@ -1519,7 +1493,7 @@ loop:
 	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
 	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
@@ -1545,7 +1519,7 @@ loop:
 	FMOVQ 928(R10), F20
 	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F21
 	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
@@ -1567,7 +1541,7 @@ loop:
 	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
 	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
@@ -1575,7 +1549,7 @@ loop:
 	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
 	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F19
 	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
@@ -1588,7 +1562,7 @@ loop:
 	FMOVQ 1312(R10), F8
 	FMOVQ 16(R2), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea9e519 // fcmgt v25.4s, v8.4s, v9.4s
 	WORD $0x6e691d19 // bsl v25.16b, v8.16b, v9.16b
@@ -1602,7 +1576,7 @@ loop:
 	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
 	FMOVQ 0(R2), F9
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F8
 	WORD $0x6ea8e539 // fcmgt v25.4s, v9.4s, v8.4s
@@ -1613,7 +1587,7 @@ loop:
 	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x6e37de85 // fmul v5.4s, v20.4s, v23.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dde8 // fmul v8.4s, v15.4s, v22.4s
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
@@ -1621,7 +1595,7 @@ loop:
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dc3d // fmul v29.4s, v1.4s, v22.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
@@ -1629,7 +1603,7 @@ loop:
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dce8 // fmul v8.4s, v7.4s, v23.4s
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
@@ -1638,7 +1612,7 @@ loop:
 	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	FMOVQ 128(R10), F6
 	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F8
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
@@ -1662,7 +1636,7 @@ loop:
 	FMOVQ F27, 0(R9)
 	FMOVQ 224(R10), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F8
 	WORD $0x6e2fdd09 // fmul v9.4s, v8.4s, v15.4s
@@ -1674,7 +1648,7 @@ loop:
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
 	FMOVQ 320(R10), F26
 	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
@@ -1683,7 +1657,7 @@ loop:
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
 	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
@@ -1694,7 +1668,7 @@ loop:
 	FMOVQ 480(R10), F15
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
@@ -1735,7 +1709,7 @@ loop:
 	FMOVQ F5, 16(R8)
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	FMOVQ F17, 16(R9)
-	ADD $6368, R10, R0
+	ADD $6240, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F5
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
@@ -1746,7 +1720,7 @@ loop:
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F8
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
@@ -1756,7 +1730,7 @@ loop:
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 576(R10), F1
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
@@ -1786,7 +1760,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1803,7 +1777,7 @@ TEXT ·relaxPointContactsNEON(SB), 0, $96-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5312, R10, R0
+	ADD $5184, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1846,7 +1820,7 @@ loop:
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x4e871842 // uzp1 v2.4s, v2.4s, v7.4s
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	ADD $5376, R10, R0
+	ADD $5248, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
@@ -1878,7 +1852,7 @@ loop:
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	ADD $5440, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	FMOVQ 32(R6), F4
@@ -1923,7 +1897,7 @@ loop:
 	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	WORD $0x4e88184e // uzp1 v14.4s, v2.4s, v8.4s
 	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	ADD $5504, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dd48 // fmul v8.4s, v10.4s, v1.4s
 	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
@@ -1950,7 +1924,7 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	ADD $5568, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
 	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
@@ -1981,7 +1955,7 @@ loop:
 	WORD $0x6e2bdf1b // fmul v27.4s, v24.4s, v11.4s
 	WORD $0x6e2cdefc // fmul v28.4s, v23.4s, v12.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	ADD $5632, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	FMOVQ 0(R6), F28
@@ -2008,7 +1982,7 @@ loop:
 	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	ADD $5696, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F9
 	WORD $0x6ea9e60f // fcmgt v15.4s, v16.4s, v9.4s
@@ -2028,7 +2002,7 @@ loop:
 	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
 	FMOVQ 1280(R10), F16
 	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	ADD $5760, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1344(R10), F8
 	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
@@ -2047,7 +2021,7 @@ loop:
 	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
 	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
 	WORD $0x6e24dc70 // fmul v16.4s, v3.4s, v4.4s
-	ADD $5824, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dc7a // fmul v26.4s, v3.4s, v0.4s
 	WORD $0x6e27dd83 // fmul v3.4s, v12.4s, v7.4s
@@ -2064,7 +2038,7 @@ loop:
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
 	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	WORD $0x6e27dcc3 // fmul v3.4s, v6.4s, v7.4s
-	ADD $5888, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
 	WORD $0x6e24dcc3 // fmul v3.4s, v6.4s, v4.4s
@@ -2085,7 +2059,7 @@ loop:
 	WORD $0x6e3ade06 // fmul v6.4s, v16.4s, v26.4s
 	FMOVQ 352(R10), F17
 	WORD $0x6e32de25 // fmul v5.4s, v17.4s, v18.4s
-	ADD $5952, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
@@ -2103,7 +2077,7 @@ loop:
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	ADD $6016, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F5
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
@@ -2123,7 +2097,7 @@ loop:
 	WORD $0x6e3cdcc7 // fmul v7.4s, v6.4s, v28.4s
 	FMOVQ 640(R10), F12
 	WORD $0x6e23dd8f // fmul v15.4s, v12.4s, v3.4s
-	ADD $6080, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
@@ -2141,7 +2115,7 @@ loop:
 	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
 	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
 	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	ADD $6144, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
@@ -2158,7 +2132,7 @@ loop:
 	WORD $0x6e2bdd46 // fmul v6.4s, v10.4s, v11.4s
 	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
 	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	ADD $6208, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad67a // fadd v26.4s, v19.4s, v26.4s
 	WORD $0x4e3cd6bc // fadd v28.4s, v21.4s, v28.4s
@@ -2176,7 +2150,7 @@ loop:
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
 	WORD $0x4e2fd7ef // fadd v15.4s, v31.4s, v15.4s
 	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
-	ADD $6272, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d449 // fadd v9.4s, v2.4s, v9.4s
 	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
@@ -2193,7 +2167,7 @@ loop:
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
 	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
 	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	ADD $6336, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
@@ -2213,7 +2187,7 @@ loop:
 	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
 	FMOVQ 2016(R10), F26
 	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
-	ADD $6368, R10, R0
+	ADD $6240, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
 	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
@@ -2233,7 +2207,7 @@ loop:
 	FMOVQ 32(R3), F7
 	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	ADD $6592, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
@@ -2247,7 +2221,7 @@ loop:
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	ADD $6656, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
 	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
@@ -2264,7 +2238,7 @@ loop:
 	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
 	FMOVQ 1056(R10), F11
 	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
-	ADD $7232, R10, R0
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
@@ -2281,7 +2255,7 @@ loop:
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
 	FMOVQ 160(R10), F8
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	ADD $7296, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F12
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
@@ -2314,7 +2288,7 @@ loop:
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	FMOVQ 320(R10), F17
 	WORD $0x6e20de32 // fmul v18.4s, v17.4s, v0.4s
-	ADD $7360, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
@@ -2333,7 +2307,7 @@ loop:
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	ADD $7424, R10, R0
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
@@ -2384,7 +2358,7 @@ loop:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	ADD $7456, R10, R0
+	ADD $7328, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F2
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
@@ -2423,7 +2397,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2431,7 +2405,7 @@ done:
 	RET
 
 // func finishPointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishPointContactsNEON(SB), 0, $80-56
+TEXT ·finishPointContactsNEON(SB), 0, $64-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2440,18 +2414,15 @@ TEXT ·finishPointContactsNEON(SB), 0, $80-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
 	FMOVS 52(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 56(R0), F0 // tuning.MinHit
+	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 60(R0), F0 // tuning.MinHit
+	FMOVS 96(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
-	FMOVS 100(R0), F0 // tuning.Negligible
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
@@ -2559,7 +2530,7 @@ loop:
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	FMOVQ 2144(R10), F0
-	FMOVQ 48(R2), F2
+	FMOVQ 32(R2), F2
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
 	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
@@ -2579,7 +2550,7 @@ loop:
 	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
 	FMOVQ 1952(R10), F3
 	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	FMOVQ 16(R2), F5
+	FMOVQ 0(R2), F5
 	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
 	FMOVQ 1312(R10), F8
 	WORD $0x6e28e4a5 // fcmge v5.4s, v5.4s, v8.4s
@@ -2611,14 +2582,14 @@ loop:
 	FMOVQ 32(R3), F0
 	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4eca3866 // zip1 v6.2d, v3.2d, v10.2d
+	WORD $0x4eca3861 // zip1 v1.2d, v3.2d, v10.2d
 	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
-	WORD $0x4ec03907 // zip1 v7.2d, v8.2d, v0.2d
+	WORD $0x4ec03906 // zip1 v6.2d, v8.2d, v0.2d
 	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
+	WORD $0x4e861820 // uzp1 v0.4s, v1.4s, v6.4s
 	FMOVQ F0, 48(R6)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 48(R7)
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	FMOVQ F1, 48(R7)
 	WORD $0x4e881860 // uzp1 v0.4s, v3.4s, v8.4s
 	FMOVQ F0, 48(R8)
 	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
@@ -2626,453 +2597,33 @@ loop:
 	WORD $0x4e621ca0 // bic v0.16b, v5.16b, v2.16b
 	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
 	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	FMOVQ 160(R3), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2401(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2401(R0) // contacts.Changed
-	FMOVQ 32(R2), F0
-	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
-	WORD $0x4e201c80 // and v0.16b, v4.16b, v0.16b
-	FMOVQ 160(R3), F2
-	WORD $0x4e221c00 // and v0.16b, v0.16b, v2.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2402(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2402(R0) // contacts.Hit
-	// Gather bytes 32 to 47 of links.Manifold.
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ 32(R9), F3
-	WORD $0x4ec33842 // zip1 v2.2d, v2.2d, v3.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
-	WORD $0x4e241c00 // and v0.16b, v0.16b, v4.16b
-	FMOVQ 0(R2), F1
-	WORD $0x6ea1e54a // fcmgt v10.4s, v10.4s, v1.4s
-	WORD $0x4e2a1c00 // and v0.16b, v0.16b, v10.16b
 	FMOVQ 160(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2400(R0), R0
+	MOVBU 2336(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2400(R0) // contacts.Bouncy
+	MOVB R1, 2336(R0) // contacts.Changed
+	FMOVQ 16(R2), F0
+	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
+	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
+	FMOVQ 160(R3), F0
+	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2337(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2337(R0) // contacts.Hit
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2624, R10
-	ADD $288, R11
-	SUB $1, R4
-	CBNZ R4, loop
-
-done:
-	RET
-
-// func bouncePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·bouncePointContactsNEON(SB), 0, $192-56
-	MOVD contacts_len+8(FP), R4
-	CBZ R4, done
-	ADD $16, RSP, R2
-	MOVD $constants<>(SB), R3
-	MOVD ZR, R5
-	MOVD contacts_base+0(FP), R10
-	MOVD links_base+24(FP), R11
-	MOVD tuning+48(FP), R0
-	FMOVS 56(R0), F0 // tuning.MinBounce
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 0(R2)
-	FMOVS 52(R0), F0 // tuning.Slop
-	VDUP V0.S[0], V0.S4
-	FMOVQ F0, 16(R2)
-
-loop:
-	// Gather bytes 32 to 47 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
-	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 16(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	FMOVQ 1952(R10), F3
-	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
-	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
-	FMOVQ 2240(R10), F3
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 0(R2), F4
-	WORD $0x6ea4e464 // fcmgt v4.4s, v3.4s, v4.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F6
-	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	FMOVQ 16(R8), F6
-	FMOVQ 16(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ 1056(R10), F6
-	WORD $0x6e26dcea // fmul v10.4s, v7.4s, v6.4s
-	FMOVQ 1024(R10), F11
-	WORD $0x6e2bdd2c // fmul v12.4s, v9.4s, v11.4s
-	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
-	FMOVQ 992(R10), F12
-	WORD $0x6e2cdd2d // fmul v13.4s, v9.4s, v12.4s
-	WORD $0x6e26dd0e // fmul v14.4s, v8.4s, v6.4s
-	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	WORD $0x6e2bdd0e // fmul v14.4s, v8.4s, v11.4s
-	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
-	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
-	// Gather bytes 0 to 15 of contacts.MotionB.
-	FMOVQ 0(R6), F15
-	FMOVQ 0(R7), F16
-	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
-	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
-	FMOVQ 0(R8), F16
-	FMOVQ 0(R9), F18
-	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
-	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
-	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	WORD $0x4e2ad64a // fadd v10.4s, v18.4s, v10.4s
-	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
-	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F20
-	WORD $0x4ed43a15 // zip1 v21.2d, v16.2d, v20.2d
-	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
-	FMOVQ 16(R8), F20
-	FMOVQ 16(R9), F22
-	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
-	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
-	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
-	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
-	WORD $0x4e941a17 // uzp1 v23.4s, v16.4s, v20.4s
-	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
-	FMOVQ 960(R10), F20
-	WORD $0x6e34deb8 // fmul v24.4s, v21.4s, v20.4s
-	FMOVQ 928(R10), F25
-	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	FMOVQ 896(R10), F26
-	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
-	WORD $0x6e34dedc // fmul v28.4s, v22.4s, v20.4s
-	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	WORD $0x6e39dedc // fmul v28.4s, v22.4s, v25.4s
-	WORD $0x6e3adebd // fmul v29.4s, v21.4s, v26.4s
-	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
-	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F29
-	FMOVQ 0(R7), F30
-	WORD $0x4ede3bbf // zip1 v31.2d, v29.2d, v30.2d
-	WORD $0x4ede7bbd // zip2 v29.2d, v29.2d, v30.2d
-	FMOVQ 0(R8), F30
-	FMOVQ F5, 32(R2)
-	FMOVQ 0(R9), F5
-	FMOVQ F15, 48(R2)
-	WORD $0x4ec53bcf // zip1 v15.2d, v30.2d, v5.2d
-	WORD $0x4ec57bde // zip2 v30.2d, v30.2d, v5.2d
-	WORD $0x4e8f1be5 // uzp1 v5.4s, v31.4s, v15.4s
-	WORD $0x4e8f5bff // uzp2 v31.4s, v31.4s, v15.4s
-	WORD $0x4e9e1baf // uzp1 v15.4s, v29.4s, v30.4s
-	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
-	WORD $0x4e38d4b8 // fadd v24.4s, v5.4s, v24.4s
-	WORD $0x4e3bd7fb // fadd v27.4s, v31.4s, v27.4s
-	WORD $0x4e3cd5fc // fadd v28.4s, v15.4s, v28.4s
-	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
-	WORD $0x4ebbd5ad // fsub v13.4s, v13.4s, v27.4s
-	WORD $0x4ebcd5ce // fsub v14.4s, v14.4s, v28.4s
-	FMOVQ 704(R10), F24
-	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
-	FMOVQ 736(R10), F27
-	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
-	FMOVQ 768(R10), F28
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 1312(R10), F13
-	FMOVQ 16(R2), F14
-	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
-	FMOVQ 80(R3), F30
-	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x6eade5ce // fcmgt v14.4s, v14.4s, v13.4s
-	WORD $0x4e2e1c84 // and v4.16b, v4.16b, v14.16b
-	FMOVQ 1280(R10), F14
-	WORD $0x6e611dc4 // bsl v4.16b, v14.16b, v1.16b
-	FMOVQ 2368(R10), F14
-	FMOVQ 0(R3), F30
-	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e2ed5ce // fadd v14.4s, v14.4s, v14.4s
-	FMOVQ F16, 64(R2)
-	FMOVQ 2336(R10), F16
-	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
-	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
-	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6ea1e480 // fcmgt v0.4s, v4.4s, v1.4s
-	WORD $0x6e611c80 // bsl v0.16b, v4.16b, v1.16b
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	// Gather bytes 48 to 63 of links.Manifold.
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 48(R8), F3
-	FMOVQ 48(R9), F10
-	WORD $0x4eca386d // zip1 v13.2d, v3.2d, v10.2d
-	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
-	WORD $0x4e8d188a // uzp1 v10.4s, v4.4s, v13.4s
-	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
-	WORD $0x4e83182d // uzp1 v13.4s, v1.4s, v3.4s
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	WORD $0x4e20d540 // fadd v0.4s, v10.4s, v0.4s
-	WORD $0x6e3cdf23 // fmul v3.4s, v25.4s, v28.4s
-	WORD $0x6e3bde8e // fmul v14.4s, v20.4s, v27.4s
-	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
-	WORD $0x6e3cdf50 // fmul v16.4s, v26.4s, v28.4s
-	WORD $0x6e3bdf5a // fmul v26.4s, v26.4s, v27.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x6e3cdd7e // fmul v30.4s, v11.4s, v28.4s
-	FMOVQ F1, 80(R2)
-	WORD $0x6e3bdcc1 // fmul v1.4s, v6.4s, v27.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
-	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
-	WORD $0x6e3cdd81 // fmul v1.4s, v12.4s, v28.4s
-	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVQ 128(R10), F1
-	WORD $0x6e38dc21 // fmul v1.4s, v1.4s, v24.4s
-	FMOVQ 160(R10), F11
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
-	WORD $0x4eabd7eb // fsub v11.4s, v31.4s, v11.4s
-	WORD $0x4eaed5ee // fsub v14.4s, v15.4s, v14.4s
-	FMOVQ 224(R10), F16
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	FMOVQ 384(R10), F25
-	FMOVQ F13, 96(R2)
-	WORD $0x6e34df2d // fmul v13.4s, v25.4s, v20.4s
-	FMOVQ F4, 112(R2)
-	FMOVQ 352(R10), F4
-	FMOVQ F0, 128(R2)
-	WORD $0x6e3adc80 // fmul v0.4s, v4.4s, v26.4s
-	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
-	FMOVQ 256(R10), F13
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	FMOVQ F10, 144(R2)
-	FMOVQ 320(R10), F10
-	FMOVQ F29, 160(R2)
-	WORD $0x6e3add5d // fmul v29.4s, v10.4s, v26.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e20d610 // fadd v16.4s, v16.4s, v0.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	FMOVQ 416(R10), F0
-	WORD $0x6e38dc00 // fmul v0.4s, v0.4s, v24.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	FMOVQ 480(R10), F10
-	WORD $0x6e3cdd4a // fmul v10.4s, v10.4s, v28.4s
-	WORD $0x4e20d640 // fadd v0.4s, v18.4s, v0.4s
-	WORD $0x4e23d623 // fadd v3.4s, v17.4s, v3.4s
-	WORD $0x4e2ad66a // fadd v10.4s, v19.4s, v10.4s
-	WORD $0x4eb0d6d0 // fsub v16.4s, v22.4s, v16.4s
-	WORD $0x4eb9d6b9 // fsub v25.4s, v21.4s, v25.4s
-	WORD $0x4ea4d6e4 // fsub v4.4s, v23.4s, v4.4s
-	FMOVQ 512(R10), F13
-	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
-	FMOVQ 672(R10), F20
-	WORD $0x6e26de98 // fmul v24.4s, v20.4s, v6.4s
-	FMOVQ 640(R10), F26
-	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
-	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e26df18 // fmul v24.4s, v24.4s, v6.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	FMOVQ 576(R10), F6
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	WORD $0x4e2dd50d // fadd v13.4s, v8.4s, v13.4s
-	WORD $0x4e34d4f4 // fadd v20.4s, v7.4s, v20.4s
-	WORD $0x4e3ad53a // fadd v26.4s, v9.4s, v26.4s
-	WORD $0x6ee21ca1 // bif v1.16b, v5.16b, v2.16b
-	WORD $0x6ee21feb // bif v11.16b, v31.16b, v2.16b
-	WORD $0x6ee21dee // bif v14.16b, v15.16b, v2.16b
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecb3825 // zip1 v5.2d, v1.2d, v11.2d
-	WORD $0x4ecb7821 // zip2 v1.2d, v1.2d, v11.2d
-	FMOVQ 160(R2), F6
-	WORD $0x4ec639cb // zip1 v11.2d, v14.2d, v6.2d
-	WORD $0x4ec679ce // zip2 v14.2d, v14.2d, v6.2d
-	WORD $0x4e8b18a6 // uzp1 v6.4s, v5.4s, v11.4s
-	ADD R5, R10, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F6, 0(R6)
-	WORD $0x4e8b58a5 // uzp2 v5.4s, v5.4s, v11.4s
-	FMOVQ F5, 0(R7)
-	WORD $0x4e8e1825 // uzp1 v5.4s, v1.4s, v14.4s
-	FMOVQ F5, 0(R8)
-	WORD $0x4e8e5821 // uzp2 v1.4s, v1.4s, v14.4s
-	FMOVQ F1, 0(R9)
-	WORD $0x6ee21ed0 // bif v16.16b, v22.16b, v2.16b
-	WORD $0x6ee21eb9 // bif v25.16b, v21.16b, v2.16b
-	WORD $0x6ee21ee4 // bif v4.16b, v23.16b, v2.16b
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed93a01 // zip1 v1.2d, v16.2d, v25.2d
-	WORD $0x4ed97a10 // zip2 v16.2d, v16.2d, v25.2d
-	FMOVQ 64(R2), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4e861825 // uzp1 v5.4s, v1.4s, v6.4s
-	FMOVQ F5, 16(R6)
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e841a01 // uzp1 v1.4s, v16.4s, v4.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e845a10 // uzp2 v16.4s, v16.4s, v4.4s
-	FMOVQ F16, 16(R9)
-	WORD $0x6ee21e40 // bif v0.16b, v18.16b, v2.16b
-	WORD $0x6ee21e23 // bif v3.16b, v17.16b, v2.16b
-	WORD $0x6ee21e6a // bif v10.16b, v19.16b, v2.16b
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec33801 // zip1 v1.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 48(R2), F3
-	WORD $0x4ec33944 // zip1 v4.2d, v10.2d, v3.2d
-	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
-	WORD $0x4e841823 // uzp1 v3.4s, v1.4s, v4.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 0(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 0(R7)
-	WORD $0x4e8a1801 // uzp1 v1.4s, v0.4s, v10.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e8a5800 // uzp2 v0.4s, v0.4s, v10.4s
-	FMOVQ F0, 0(R9)
-	WORD $0x6ee21d0d // bif v13.16b, v8.16b, v2.16b
-	WORD $0x6ee21cf4 // bif v20.16b, v7.16b, v2.16b
-	WORD $0x6ee21d3a // bif v26.16b, v9.16b, v2.16b
-	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ed439a0 // zip1 v0.2d, v13.2d, v20.2d
-	WORD $0x4ed479ad // zip2 v13.2d, v13.2d, v20.2d
-	FMOVQ 32(R2), F1
-	WORD $0x4ec13b43 // zip1 v3.2d, v26.2d, v1.2d
-	WORD $0x4ec17b5a // zip2 v26.2d, v26.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e9a19a0 // uzp1 v0.4s, v13.4s, v26.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e9a59ad // uzp2 v13.4s, v13.4s, v26.4s
-	FMOVQ F13, 16(R9)
-	FMOVQ 128(R2), F0
-	FMOVQ 144(R2), F1
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	FMOVQ 112(R2), F0
-	WORD $0x4ec03841 // zip1 v1.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 96(R2), F0
-	FMOVQ 80(R2), F3
-	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	WORD $0x4e841823 // uzp1 v3.4s, v1.4s, v4.4s
-	ADD R5, R11, R0
-	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 48(R6)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 48(R7)
-	WORD $0x4e801841 // uzp1 v1.4s, v2.4s, v0.4s
-	FMOVQ F1, 48(R8)
-	WORD $0x4e805842 // uzp2 v2.4s, v2.4s, v0.4s
-	FMOVQ F2, 48(R9)
-
-	ADD $16, R10
-	ADD $16, R11
-	EOR $16, R5
-	CBNZ R5, loop
-	ADD $2624, R10
+	ADD $2560, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop

@@ -113,12 +113,6 @@ func newPortableTable() *kernel.Table {
 			}
 			finishPointContactsPortable(contacts, links, tuning)
 		},
-		BouncePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BouncePointContacts: links is shorter than contacts")
-			}
-			bouncePointContactsPortable(contacts, links, tuning)
-		},
 		PrepareLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PrepareLineContacts: links is shorter than contacts")
@@ -132,12 +126,6 @@ func newPortableTable() *kernel.Table {
 				panic("simd: FinishLineContacts: links is shorter than contacts")
 			}
 			finishLineContactsPortable(contacts, links, tuning)
-		},
-		BounceLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BounceLineContacts: links is shorter than contacts")
-			}
-			bounceLineContactsPortable(contacts, links, tuning)
 		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -153,12 +141,6 @@ func newPortableTable() *kernel.Table {
 			}
 			finishPatchContactsPortable(contacts, links, tuning)
 		},
-		BouncePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BouncePatchContacts: links is shorter than contacts")
-			}
-			bouncePatchContactsPortable(contacts, links, tuning)
-		},
 		PrepareGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PrepareGeneralContacts: links is shorter than contacts")
@@ -172,12 +154,6 @@ func newPortableTable() *kernel.Table {
 				panic("simd: FinishGeneralContacts: links is shorter than contacts")
 			}
 			finishGeneralContactsPortable(contacts, links, tuning)
-		},
-		BounceGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BounceGeneralContacts: links is shorter than contacts")
-			}
-			bounceGeneralContactsPortable(contacts, links, tuning)
 		},
 		OverlapBoxes: func(boxes []kernel.Boxes, box *kernel.Box, hits []kernel.BoxHits) {
 			if len(hits) < len(boxes) {

@@ -119,12 +119,6 @@ func newNEONTable() *kernel.Table {
 			}
 			finishPointContactsNEON(contacts, links, tuning)
 		},
-		BouncePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BouncePointContacts: links is shorter than contacts")
-			}
-			bouncePointContactsNEON(contacts, links, tuning)
-		},
 		PrepareLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PrepareLineContacts: links is shorter than contacts")
@@ -138,12 +132,6 @@ func newNEONTable() *kernel.Table {
 				panic("simd: FinishLineContacts: links is shorter than contacts")
 			}
 			finishLineContactsNEON(contacts, links, tuning)
-		},
-		BounceLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BounceLineContacts: links is shorter than contacts")
-			}
-			bounceLineContactsNEON(contacts, links, tuning)
 		},
 		PreparePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -159,12 +147,6 @@ func newNEONTable() *kernel.Table {
 			}
 			finishPatchContactsNEON(contacts, links, tuning)
 		},
-		BouncePatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BouncePatchContacts: links is shorter than contacts")
-			}
-			bouncePatchContactsNEON(contacts, links, tuning)
-		},
 		PrepareGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PrepareGeneralContacts: links is shorter than contacts")
@@ -178,12 +160,6 @@ func newNEONTable() *kernel.Table {
 				panic("simd: FinishGeneralContacts: links is shorter than contacts")
 			}
 			finishGeneralContactsNEON(contacts, links, tuning)
-		},
-		BounceGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
-			if len(links) < len(contacts) {
-				panic("simd: BounceGeneralContacts: links is shorter than contacts")
-			}
-			bounceGeneralContactsNEON(contacts, links, tuning)
 		},
 		OverlapBoxes: func(boxes []kernel.Boxes, box *kernel.Box, hits []kernel.BoxHits) {
 			if len(hits) < len(boxes) {
@@ -434,9 +410,6 @@ func relaxPointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tunin
 func finishPointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bouncePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-
-//go:noescape
 func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
@@ -447,9 +420,6 @@ func relaxLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning
 
 //go:noescape
 func finishLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-
-//go:noescape
-func bounceLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
@@ -464,9 +434,6 @@ func relaxPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tunin
 func finishPatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func bouncePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-
-//go:noescape
 func prepareGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
@@ -477,9 +444,6 @@ func relaxGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tun
 
 //go:noescape
 func finishGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-
-//go:noescape
-func bounceGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
 func preparePivotJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
@@ -555,7 +519,7 @@ func finishFixedJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks
 
 // The assembly assumes these sizes.
 var (
-	_ [992]byte  = [unsafe.Sizeof(kernel.BodyBatch{})]byte{}
+	_ [1088]byte = [unsafe.Sizeof(kernel.BodyBatch{})]byte{}
 	_ [384]byte  = [unsafe.Sizeof(kernel.BodyLinks{})]byte{}
 	_ [288]byte  = [unsafe.Sizeof(kernel.BoundsBatch{})]byte{}
 	_ [224]byte  = [unsafe.Sizeof(kernel.StaleBatch{})]byte{}
@@ -570,7 +534,7 @@ var (
 	_ [32]byte   = [unsafe.Sizeof(kernel.LowCorners{})]byte{}
 	_ [128]byte  = [unsafe.Sizeof(kernel.Planes{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.PlaneGaps{})]byte{}
-	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
+	_ [2592]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [192]byte  = [unsafe.Sizeof(kernel.Boxes{})]byte{}
 	_ [32]byte   = [unsafe.Sizeof(kernel.BoxHits{})]byte{}

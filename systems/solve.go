@@ -5,16 +5,25 @@ import (
 	"github.com/archipelago-physics/archipelago/pbd"
 )
 
-// solve runs the substeps. Each integrates gravity, forces, damping and the gyroscopic term,
+// solve resolves the impacts, and runs the substeps. Each of those integrates gravity, forces, damping and the gyroscopic term,
 // projects positions and corrects velocities; no other stage is repeated.
 type solve struct {
+	settings *sim.Settings
 	solver   *pbd.Solver
 	features sim.Features
+	blows    *blows
+	whirls   whirls
 }
 
-func newSolve(s *sim.State) *solve { return &solve{s.Solver, s.Features} }
+func newSolve(s *sim.State) *solve {
+	return &solve{&s.Settings, s.Solver, s.Features, newBlows(s), whirls{bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links}}
+}
 
 func (s *solve) update() {
 	s.features.Run(sim.BeforeSolve)
+	s.blows.resolve()
+	s.whirls.hold(s.settings.Step())
 	s.solver.Solve()
+	s.whirls.release()
+	s.blows.finish()
 }

@@ -35,28 +35,37 @@ func (s *sweep) straysTowards(mover, target *probe.Path) bool {
 	return target.Shape.MayMeet(geom.AABB{Min: center, Max: center}.Expand(mover.Radius))
 }
 
-// takeBack puts a body at the end of its path.
+// takeBack puts a body at the end of its path, with no more energy than it has.
 func (s *sweep) takeBack(f *flight, row int32) {
 	c, path := &s.bodies.Of[body.Awake], f.travelled()
 	end, pose, v := path.At(1), &c.Pose[row], &c.Velocity[row]
-	if f.Share == 1 {
-		// Its spin turns with it, so that it keeps its energy.
-		v.Angular = end.Rotation.Rotate(pose.Rotation.Unrotate(v.Angular))
-	}
-	pose.Position, pose.Rotation, v.Carry = end.Position, end.Rotation.Normalize(), geom.Vec3{}
+	turnTo(c, row, end.Rotation.Normalize())
+	pose.Position, v.Carry = end.Position, geom.Vec3{}
 	c.Travel[row].Move, c.Travel[row].Turn = path.Move, path.Turn
 
 	// The speed that it gained by falling the rest of the way would make a bounce gain energy.
-	if fall := s.settings.Gravity.Scale(c.Mass[row].GravityScale).Mul(sim.Free(c.Rigid[row].Lock)); !s.isHeld(f.ID) {
+	fall, speedSq := gravityOn(s.settings, c, row), v.Linear.LengthSq()
+	if !s.isHeld(f.ID) {
 		v.Linear = v.Linear.AddScaled(fall, (f.Share-1)*s.settings.Step())
+	}
+	if most := speedSq - float32(2*(1-f.Share)*fall.Dot(f.Move)); v.Linear.LengthSq() > max(most, 0) {
+		v.Linear = v.Linear.Scale(geom.Sqrt(max(most, 0) / v.Linear.LengthSq()))
 	}
 }
 
-// isHeld reports whether something pushed on the body in this step, so that it did not fall freely.
+// gravityOn returns a body's acceleration in free fall.
+func gravityOn(settings *sim.Settings, c *body.Columns, row int32) geom.Vec3 {
+	return settings.Gravity.Scale(c.Mass[row].GravityScale).Mul(sim.Free(c.Rigid[row].Lock))
+}
+
+// isHeld reports whether something bears the body, so that it does not fall freely.
 func (s *sweep) isHeld(slot int32) bool {
 	for id := range s.pairs.Of.At(slot).Edges {
-		if s.pushed(id) {
-			return true
+		manifolds := s.pairs.ManifoldsOf(&s.pairs.All[id])
+		for i := range manifolds {
+			if manifolds[i].Lambda != [4]float32{} {
+				return true
+			}
 		}
 	}
 	return s.links.Of.Any(slot)

@@ -20,7 +20,9 @@ type BodyBatch struct {
 	ExternalTurn Vec3Lanes
 	LinearDecay  Lanes
 	AngularDecay Lanes
-	Euler        Vec3Lanes
+	// Moments are the principal ones, as shares of the greatest.
+	Euler   Vec3Lanes
+	Moments Vec3Lanes
 	// TravelRatio is the step's travel over the safe travel; above 1 the body needs a sweep.
 	TravelRatio Lanes
 	// CanSleep is set where the body has rested long enough to sleep.
@@ -119,8 +121,7 @@ type Travel struct {
 // Response is what preparing a constraint needs to know of a body.
 type Response struct {
 	Inverse InverseMass
-	// ExternalMove is the displacement that gravity and forces add in each substep.
-	ExternalMove geom.Vec3
+	_       [3]float32
 }
 
 // InverseMass is M⁻¹ in world axes.
@@ -154,9 +155,8 @@ type Tuning struct {
 	MaxPushOut float32
 	// Slop is the distance within which surfaces touch, in m.
 	Slop float32
-	// MinBounce and MinHit are the least approach that bounces or is reported, in m a substep.
-	MinBounce float32
-	MinHit    float32
+	// MinHit is the least approach that is reported, in m a substep.
+	MinHit float32
 	// FrozenTilt and FrozenTwist are sines of half the turn after which lever arms catch up.
 	FrozenTilt  float32
 	FrozenTwist float32

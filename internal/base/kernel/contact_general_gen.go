@@ -31,17 +31,13 @@ type ContactBatch struct {
 	SlipMass  Lanes
 	Twist     Lanes
 	TwistMass Lanes
-	// Approach is the Patch motion before the solve, and Start the least separation then.
+	// Approach is the Patch motion before the solve.
 	Approach PatchLanes
-	Start    Lanes
-	// Closing is what gravity adds to the approach in each substep.
-	Closing Lanes
-	// Bouncy is set where restitution applies, Changed where the manifold began or ceased to
-	// touch, and Hit where it was struck hard enough to report.
-	Bouncy   uint8
+	// Changed is set where the manifold began or ceased to touch, and Hit where it was struck hard
+	// enough to report.
 	Changed  uint8
 	Hit      uint8
-	_        [29]byte
+	_        [30]byte
 	Roll     Vec3Lanes
 	RollMass Lanes
 	Rolling  Lanes

@@ -79,9 +79,6 @@ type Table struct {
 	// stores multipliers and reports in the manifolds.
 	FinishPointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
-	// applies restitution at the end of the step.
-	BouncePointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
-
 	// builds rows from manifolds and applies their multipliers.
 	PrepareLineContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
@@ -93,9 +90,6 @@ type Table struct {
 
 	// stores multipliers and reports in the manifolds.
 	FinishLineContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
-
-	// applies restitution at the end of the step.
-	BounceLineContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// builds rows from manifolds and applies their multipliers.
 	PreparePatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
@@ -109,9 +103,6 @@ type Table struct {
 	// stores multipliers and reports in the manifolds.
 	FinishPatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
-	// applies restitution at the end of the step.
-	BouncePatchContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
-
 	// builds rows from manifolds and applies their multipliers.
 	PrepareGeneralContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
@@ -123,9 +114,6 @@ type Table struct {
 
 	// stores multipliers and reports in the manifolds.
 	FinishGeneralContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
-
-	// applies restitution at the end of the step.
-	BounceGeneralContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 
 	// finds the boxes that overlap or touch a box.
 	OverlapBoxes func(boxes []Boxes, box *Box, hits []BoxHits)

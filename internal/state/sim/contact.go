@@ -15,7 +15,30 @@ func (s *Pairs) ContactPoint(p *pair.Pair, m *kernel.Manifold, i int) geom.Vec3 
 
 // ContactOf sums up one of a pair's manifolds. Its point is the middle of those nearest to touching.
 func (s *Pairs) ContactOf(p *pair.Pair, m *kernel.Manifold) Contact {
-	a, b := s.bodies.Pose(p.A), s.bodies.Pose(p.B)
+	return s.contactAt(p, m, s.bodies.Pose(p.A), s.bodies.Pose(p.B))
+}
+
+// HitOf is ContactOf during the step of a blow. Bodies that have parted again were struck near where they began it.
+func (s *Pairs) HitOf(p *pair.Pair, m *kernel.Manifold) Contact {
+	if m.Report.Separation <= 0 {
+		return s.ContactOf(p, m)
+	}
+	a, b := s.startOf(p.A), s.startOf(p.B)
+	hit := s.contactAt(p, m, &a, &b)
+	from := geom.Pose{Position: a.Position, Rotation: a.Rotation}.Relative(geom.Pose{Position: b.Position, Rotation: b.Rotation})
+	hit.Point = hit.Point.AddScaled(hit.Normal, -m.Separation(from.Position, from.Rotation))
+	return hit
+}
+
+func (s *Pairs) startOf(slot int32) kernel.Pose {
+	c, row := s.bodies.At(slot)
+	if !s.bodies.Slots[slot].Moving {
+		return c.Pose[row]
+	}
+	return kernel.Pose{Position: c.Pose[row].Position.Sub(c.Travel[row].Move), Rotation: c.Travel[row].From}
+}
+
+func (s *Pairs) contactAt(p *pair.Pair, m *kernel.Manifold, a, b *kernel.Pose) Contact {
 	normal := a.Rotation.Rotate(m.Normal)
 	normalInB := b.Rotation.Unrotate(normal)
 	var heights [4]float32

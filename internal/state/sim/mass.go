@@ -71,17 +71,25 @@ func extentRow(shape *solid.Shape) kernel.Extent {
 	return row
 }
 
-// Turn returns the change of spin that an angular impulse gives a body: the scalar twin of the
-// kernels' worldInverseInertia.
+// Turn returns the change of spin that an angular impulse gives a body.
 func Turn(mass *kernel.Mass, rotation geom.Quat, impulse geom.Vec3) geom.Vec3 {
+	return InverseInertia(mass, rotation).MulVec(impulse)
+}
+
+// InverseInertia is the scalar twin of the kernels' worldInverseInertia.
+func InverseInertia(mass *kernel.Mass, rotation geom.Quat) geom.Mat3 {
 	axes := rotation.Mul(mass.Axes).Mat3()
 	w := axes.Mul(geom.Diagonal(mass.InverseInertia)).Mul(axes.Transpose())
+	free := mass.Turnable
+	if free == geom.V(1, 1, 1) {
+		return w
+	}
 	for axis := range 3 {
 		row := geom.V(w.X.At(axis), w.Y.At(axis), w.Z.At(axis))
-		if pivot := row.At(axis); mass.Turnable.At(axis) == 0 && pivot > 0 {
+		if pivot := row.At(axis); free.At(axis) == 0 && pivot > 0 {
 			share := row.Scale(-1 / pivot)
 			w = w.Add(geom.Mat3{X: row.Scale(share.X), Y: row.Scale(share.Y), Z: row.Scale(share.Z)})
 		}
 	}
-	return w.MulVec(impulse.Mul(mass.Turnable)).Mul(mass.Turnable)
+	return geom.Mat3{X: w.X.Mul(free).Scale(free.X), Y: w.Y.Mul(free).Scale(free.Y), Z: w.Z.Mul(free).Scale(free.Z)}
 }

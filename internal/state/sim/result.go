@@ -99,6 +99,8 @@ type Stats struct {
 	Pairs, Contacts, Joints, Rebuilt, Swept int
 	// Crowded counts the bodies that were denied pairs, for overlapping too many others.
 	Crowded int
+	// Impacts counts those that were resolved ahead of the substeps.
+	Impacts int
 	// Passes is how often the solver visited each constraint.
 	Passes int
 	graph.Shape

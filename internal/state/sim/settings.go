@@ -48,7 +48,7 @@ func (s *Settings) tuning() kernel.Tuning {
 		Substep: h, PerSubstep: perSubstep, Step: s.Step(), Substeps: float32(s.Substeps),
 		MaxMove: s.MaxSpeed * h, MaxTurn: maxTurn, MaxPushOut: MaxPushOut * h,
 		Contact: Softness(contactCycles, contactDampingRatio), Joint: Softness(jointCycles, jointDampingRatio),
-		Slop: Slop, Margin: Margin, MinBounce: minBounce * h, MinHit: s.HitSpeed * h,
+		Slop: Slop, Margin: Margin, MinHit: s.HitSpeed * h,
 		FrozenTilt: frozenTilt / 2, FrozenTwist: frozenTwist / 2,
 		SleepMove: s.SleepSpeed * h, SleepTurn: s.SleepSpin * h, SleepTime: s.SleepTime,
 		Lookahead: lookaheadSteps * s.Step(), MaxLookahead: maxLookahead,

@@ -32,8 +32,9 @@ const (
 	jointCycles, jointDampingRatio     = 0.3, 2
 	// MaxPushOut is the speed at which overlap is removed, in m/s.
 	MaxPushOut = 3
-	// minBounce is the approach speed below which nothing bounces, in m/s.
-	minBounce = 1
+	// MinBlow is the approach speed below which a contact is left to the solver, and MinBounce that
+	// below which nothing bounces, in m/s.
+	MinBlow, MinBounce = 0.5, 1
 	// maxTurn is the most that a body turns in a substep, in rad.
 	maxTurn = 1.5
 	// SafeMoveShare of its inner radius is how far a body may move in a step without a sweep.

@@ -33,10 +33,11 @@ func prepareBodies(k *Kernel) {
 	gravityScale := mass.InverseMass.Map(func(m Float) Float { return m.Positive().Select(mass.GravityScale, Const(0)) })
 	b.ExternalMove = t.Gravity.Mul(gravityScale).AddScaled(load.Force.Mul(inverse.Linear), hh)
 	b.ExternalTurn = inverse.Angular.times(load.Torque).Scale(hh)
-	*links.Response.Gather() = Response{inverse, b.ExternalMove}
+	*links.Response.Gather() = Response{Inverse: inverse}
 
 	b.LinearDecay, b.AngularDecay = mass.LinearDecay, mass.AngularDecay
-	b.Euler = mass.Euler
+	i := mass.InverseInertia
+	b.Euler, b.Moments = mass.Euler, i.Map(i.X.Min(i.Y).Min(i.Z).Over)
 	b.Move, b.Turn = Vec3{}, Vec3{}
 
 	motion := b.Motion.Gather()
@@ -87,7 +88,11 @@ func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
 	z := Vec3{X: k.Z.Mul(w.Y), Y: k.Z.Mul(w.X), Z: one}
 	// The determinant stays positive: no factor of Euler exceeds 1, nor θ Tuning.MaxTurn.
 	adjugate := Basis{y.Cross(z), z.Cross(x), x.Cross(y)}
-	return axes.Out(adjugate.Out(rate).Scale(x.Dot(adjugate[0]).Inverse()))
+	change := adjugate.Out(rate).Scale(x.Dot(adjugate[0]).Inverse())
+	// Along those orbits the energy swings, by some per cent for the fastest spins. That is scaled away.
+	next := w.Add(change)
+	excess := change.Mul(b.Moments).Dot(w.Add(next)).Over(next.Mul(b.Moments).Dot(next))
+	return axes.Out(change.AddScaled(next, one.Sub(excess).Max(Const(0)).Sqrt().Sub(one)))
 }
 
 // predictBodies starts a later substep. W is what the constraints added in the last one, and adding

@@ -109,8 +109,7 @@ type InverseMass struct {
 // Response is what preparing a constraint needs to know of a body.
 type Response struct {
 	Inverse InverseMass
-	// ExternalMove is the displacement that gravity and forces add in each substep.
-	ExternalMove Vec3
+	_       [3]Float
 }
 
 // BodyLinks points at the rows of eight bodies.
@@ -135,7 +134,8 @@ type BodyBatch struct {
 	// ExternalMove and ExternalTurn are what gravity, forces and torques add to δ in each substep.
 	ExternalMove, ExternalTurn Vec3
 	LinearDecay, AngularDecay  Float
-	Euler                      Vec3
+	// Moments are the principal ones, as shares of the greatest.
+	Euler, Moments Vec3
 	// TravelRatio is the step's travel over the safe travel; above 1 the body needs a sweep.
 	TravelRatio Float
 	// CanSleep is set where the body has rested long enough to sleep.

@@ -14,8 +14,8 @@ import (
 //	Cᵢ = n·(pᵢ − xA) − offset ≥ 0
 //	Jᵢ = [−n, −(rA + dᵢ)×n, n, (rB + dᵢ)×n]
 //
-// contact_prepare.go builds the rows, once a step. This file solves them, contact_friction.go
-// adds friction, and contact_bounce.go restitution.
+// contact_prepare.go builds the rows, once a step. This file solves them, and
+// contact_friction.go adds friction. Restitution is not theirs: see internal/collide/impact.
 
 // contactClass is a kind of manifold with kernels of its own, so that each pays only for what it uses.
 type contactClass struct {
@@ -33,7 +33,6 @@ func contactKernels() []Definition {
 			{Name: "Project", Body: c.project, Doc: "is the position pass."},
 			{Name: "Relax", Body: c.relax, Doc: "is the velocity pass, with friction."},
 			{Name: "Finish", Body: c.finish, Doc: "stores multipliers and reports in the manifolds."},
-			{Name: "Bounce", Body: c.bounce, Doc: "applies restitution at the end of the step."},
 		} {
 			d.Name, d.Group = d.Name+c.name+"Contacts", "contact_"+strings.ToLower(c.name)
 			all = append(all, d)
@@ -83,12 +82,12 @@ func (c contact) coupling(i, j int) *Float {
 	return &c.Coupling[i*(i-1)/2+j]
 }
 
-// pointOrder returns an order of the points that runs through them, and then back and forth.
+// pointOrder returns an order of the points that runs through them, and then back.
 // A sweep in one direction alone favours its first point: tall stacks lean, and wide ones creep
 // and never sleep. The way back costs no memory traffic, which is what bounds the passes.
-func (c contactClass) pointOrder(sweeps int) []int {
+func (c contactClass) pointOrder() []int {
 	order := []int{0}
-	for sweep := range sweeps {
+	for sweep := range 2 {
 		for range c.points - 1 {
 			order = append(order, order[len(order)-1]+1-2*(sweep%2))
 		}
@@ -105,7 +104,7 @@ type pointRow struct {
 
 // gaussSeidel solves the points in turn, and applies the change of their multipliers.
 // describe gets Jδ at a point.
-func (c contact) gaussSeidel(sweeps int, describe func(i int, motion Float) pointRow) {
+func (c contact) gaussSeidel(describe func(i int, motion Float) pointRow) {
 	motion := c.patch(c.a.Current, c.b.Current)
 	rows := make([]pointRow, c.points)
 	var changes [4]Float
@@ -113,7 +112,7 @@ func (c contact) gaussSeidel(sweeps int, describe func(i int, motion Float) poin
 		rows[i] = describe(i, c.at(i, motion))
 		changes[i] = *rows[i].multiplier
 	}
-	for _, i := range c.pointOrder(sweeps) {
+	for _, i := range c.pointOrder() {
 		change := setMultiplier(rows[i].multiplier, rows[i].unclamped.Max(Const(0)))
 		for j := range rows {
 			if r := &rows[j]; j != i {
@@ -165,7 +164,7 @@ func setMultiplier(multiplier *Float, value Float) Float {
 func (class contactClass) project(k *Kernel) {
 	c, t := class.load(k), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
-	c.gaussSeidel(2, func(i int, motion Float) pointRow {
+	c.gaussSeidel(func(i int, motion Float) pointRow {
 		p := &c.Points[i]
 		e := p.Separation.Max(p.Separation.Mul(t.Contact.Bias)).Max(t.MaxPushOut.Neg())
 		return pointRow{&p.Lambda, t.Contact.Scale.Mul(p.Lambda.Sub(p.Mass.Mul(motion.Add(e)))), t.Contact.Scale.Mul(p.Mass)}
@@ -184,7 +183,7 @@ func (class contactClass) relax(k *Kernel) {
 	for i := range c.points {
 		c.Points[i].Separation = c.Points[i].Separation.Add(c.at(i, committed))
 	}
-	c.gaussSeidel(2, func(i int, motion Float) pointRow {
+	c.gaussSeidel(func(i int, motion Float) pointRow {
 		p := &c.Points[i]
 		return pointRow{&p.Lambda, p.Lambda.Sub(p.Mass.Mul(motion.Add(p.Separation.Max(Const(0))))), p.Mass}
 	})

@@ -103,14 +103,11 @@ type ContactBatch struct {
 	SlipMass         Float
 	Twist, TwistMass Float
 
-	// Approach is the Patch motion before the solve, and Start the least separation then.
+	// Approach is the Patch motion before the solve.
 	Approach Patch
-	Start    Float
-	// Closing is what gravity adds to the approach in each substep.
-	Closing Float
-	// Bouncy is set where restitution applies, Changed where the manifold began or ceased to
-	// touch, and Hit where it was struck hard enough to report.
-	Bouncy, Changed, Hit Mask
+	// Changed is set where the manifold began or ceased to touch, and Hit where it was struck hard
+	// enough to report.
+	Changed, Hit Mask
 
 	Roll              Vec3
 	RollMass, Rolling Float

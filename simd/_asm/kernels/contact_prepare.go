@@ -17,9 +17,8 @@ func (class contactClass) prepare(k *Kernel) {
 	c.InverseA, c.InverseB = a.Inverse, b.Inverse
 	c.setEffectiveMasses()
 	c.Friction, c.Pushed = m.Material.Friction, Const(0)
-	c.Closing = a.ExternalMove.Sub(b.ExternalMove).Dot(c.Normal).Max(Const(0))
 	approach := c.patch(c.a.Committed, c.b.Committed)
-	c.Approach.Normal, c.Start = approach.Normal, c.leastSeparation()
+	c.Approach.Normal = approach.Normal
 
 	for i := range c.points {
 		c.Points[i].Lambda = m.Lambda[i]
@@ -174,5 +173,20 @@ func (class contactClass) finish(k *Kernel) {
 	m.Report = ContactReport{c.Pushed, c.fastestApproach(), separation, is.Select(Const(1), Const(0))}
 	c.Changed = is.AndNot(was).Or(was.AndNot(is))
 	c.Hit = pushed.And(m.Report.Approach.Greater(t.MinHit))
-	c.Bouncy = c.isBouncy(m, t)
+}
+
+func (c contact) leastSeparation() Float {
+	least := c.Points[0].Separation
+	for _, p := range c.Points[1:c.points] {
+		least = least.Min(p.Separation)
+	}
+	return least
+}
+
+func (c contact) fastestApproach() Float {
+	slowest := c.at(0, c.Approach)
+	for i := 1; i < c.points; i++ {
+		slowest = slowest.Min(c.at(i, c.Approach))
+	}
+	return slowest.Neg()
 }

@@ -16,8 +16,8 @@ type Tuning struct {
 	MaxPushOut Float
 	// Slop is the distance within which surfaces touch, in m.
 	Slop Float
-	// MinBounce and MinHit are the least approach that bounces or is reported, in m a substep.
-	MinBounce, MinHit Float
+	// MinHit is the least approach that is reported, in m a substep.
+	MinHit Float
 	// FrozenTilt and FrozenTwist are sines of half the turn after which lever arms catch up.
 	FrozenTilt, FrozenTwist Float
 	// SleepMove in m and SleepTurn in rad are the most that a resting body moves in a substep.

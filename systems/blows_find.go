@@ -1,0 +1,174 @@
+package systems
+
+import (
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/handle"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/collide/impact"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+)
+
+// stir says how closely a body's contacts are looked at.
+type stir uint8
+
+const (
+	still     stir = iota
+	inHeap         // only for bounces
+	hurtling       // and for near misses, since it crosses much of itself in a step
+	inTheOpen      // for any blow, since its island is small
+)
+
+// verdict says what befalls a contact in this step.
+type verdict uint8
+
+const (
+	stops   verdict = 1 << iota
+	crushes         // a much heavier body meets a lighter one
+	bounces
+	glances // it touches with another normal than the manifold's
+	misses  // it would close only if the surfaces were flat
+)
+
+// crushingRatio is the ratio of masses from which a blow crushes.
+const crushingRatio = 4
+
+func (s *blows) countBouncy() {
+	count := func(e handle.Entry[components.Material]) int {
+		if e.Value != nil && e.Value.Restitution > 0 {
+			return 1
+		}
+		return 0
+	}
+	handle.Diff(s.materials, s.catalog.Materials, func(_ uint32, was, now handle.Entry[components.Material]) {
+		s.bouncy += count(now) - count(was)
+	})
+	s.materials = s.catalog.Materials
+}
+
+// findStirring sets the stirs, and reports whether any contact may be struck.
+func (s *blows) findStirring() (some bool) {
+	c, dt := &s.bodies.Of[body.Awake], s.settings.Step()
+	for row := range s.stirs {
+		v, reach := &c.Velocity[row], c.Pose[row].Reach
+		// Either of two bodies may bring half of a blow, and by its speed or its spin.
+		const least = sim.MinBlow / 4
+		speedSq := v.Linear.LengthSq()
+		if s.stirs[row] = still; max(speedSq, v.Angular.LengthSq()*reach*reach) < least*least {
+			continue
+		}
+		switch perSafeSpeed := c.Mass[row].PerSafeMove * dt; {
+		case s.isInTheOpen(c.Identity[row].Slot):
+			s.stirs[row] = inTheOpen
+		case speedSq*perSafeSpeed*perSafeSpeed > 1:
+			s.stirs[row] = hurtling
+		case s.bouncy > 0:
+			s.stirs[row] = inHeap
+		}
+		some = some || s.stirs[row] != still
+	}
+	for _, identity := range s.bodies.Of[body.Kinematic].Identity {
+		some = some || s.bodies.Slots[identity.Slot].Moving
+	}
+	return some
+}
+
+func (s *blows) isInTheOpen(slot int32) bool {
+	return s.islands.All[s.islands.Of(slot)].Size <= mostStruck
+}
+
+// stirOf returns the greater of a contact's two bodies' stirs.
+func (s *blows) stirOf(e *graph.Edge) stir {
+	switch a, own := &s.bodies.Slots[e.A], s.stirs[s.bodies.Slots[e.B].Row]; {
+	case a.Kind == body.Awake:
+		return max(own, s.stirs[a.Row])
+	case !a.Moving:
+		return own
+	case s.isInTheOpen(e.B):
+		return inTheOpen
+	default:
+		return max(own, inHeap)
+	}
+}
+
+// find judges a block of edges.
+func (w *striker) find(block int) {
+	first, end := buffer.Block(len(w.verdicts), edgeBlock, block)
+	clear(w.verdicts[first:end])
+	var found verdict
+	for i := first; i < end; i++ {
+		if e := &w.graph.Edges[i]; !e.Class.IsJoint() {
+			if stir := w.stirOf(e); stir != still {
+				w.verdicts[i] = w.judge(e, stir)
+				found |= w.verdicts[i]
+			}
+		}
+	}
+	w.found[block] = found
+}
+
+func (w *striker) judge(e *graph.Edge, stir stir) (v verdict) {
+	m := &w.graph.Manifolds[e.Row]
+	elastic := m.Material.Restitution > 0
+	if stir == inHeap && !elastic {
+		return 0
+	}
+	var c closing
+	if c.set(w.bodies, e, m, w.settings.Step()); c.approach <= 0 {
+		return 0
+	}
+	if v = w.aim(e, m, &c, nil); v == misses {
+		return misses
+	}
+	switch {
+	case elastic && c.approach > sim.MinBounce:
+		return v | bounces
+	case stir != inTheOpen || c.approach <= sim.MinBlow:
+		return 0
+	case w.isUneven(e):
+		return v | crushes
+	}
+	return v | stops
+}
+
+func (s *blows) isUneven(e *graph.Edge) bool {
+	if !s.bodies.IsAwake(e.A) {
+		return false
+	}
+	masses := s.bodies.Of[body.Awake].Mass
+	a, b := masses[s.bodies.Slots[e.A].Row].InverseMass.LengthSq(), masses[s.bodies.Slots[e.B].Row].InverseMass.LengthSq()
+	return max(a, b) > crushingRatio*crushingRatio*min(a, b)
+}
+
+// closing is how a contact's bodies move, in world axes.
+type closing struct {
+	a, b *kernel.Pose
+	// velocity is that of B's centre of mass less A's.
+	velocity, spinA, spinB, normal geom.Vec3
+	// gap is the least of the points'. approach is the fastest of those that close in this step, or 0.
+	gap, approach float32
+}
+
+func (c *closing) set(bodies *sim.Bodies, e *graph.Edge, m *kernel.Manifold, dt float32) {
+	columns, row := bodies.At(e.B)
+	c.b, c.velocity, c.spinB = &columns.Pose[row], columns.Velocity[row].Linear, columns.Velocity[row].Angular
+	columns, row = bodies.At(e.A)
+	if c.a = &columns.Pose[row]; bodies.Slots[e.A].Moving {
+		c.velocity, c.spinA = c.velocity.Sub(columns.Velocity[row].Linear), columns.Velocity[row].Angular
+	}
+	c.normal = c.a.Rotation.Rotate(m.Normal)
+	between := c.b.Position.Sub(c.a.Position)
+	height, speed := c.normal.Dot(between), c.normal.Dot(c.spinA.Cross(between).Sub(c.velocity))
+	normal, rolling := c.b.Rotation.Unrotate(c.normal), c.b.Rotation.Unrotate(c.spinB.Sub(c.spinA).Cross(c.normal))
+	c.gap = sim.Unbounded
+	for i := range m.Points[:m.Count] {
+		p := &m.Points[i]
+		gap, approach := normal.Dot(p.Anchor)+(height-p.Offset), speed+rolling.Dot(p.Anchor)
+		if c.gap = min(c.gap, gap); gap < float32(approach*dt)+impact.Slack {
+			c.approach = max(c.approach, approach)
+		}
+	}
+}
