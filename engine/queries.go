@@ -127,7 +127,7 @@ func checkProbe(s *shape.Shape, at components.Transform) error {
 		return errNoShape
 	}
 	if _, isSolid := s.Mass(); !isSolid {
-		return errors.New("the shape holds a mesh or a heightfield, which a query cannot move: use a hull or a compound")
+		return errors.New("the shape holds a mesh or a heightfield, or is a plane, which a query cannot move: use a hull or a compound")
 	}
 	return sim.CheckTransform(at)
 }

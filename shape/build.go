@@ -21,6 +21,19 @@ func Cylinder(radius, halfHeight float32) (*Shape, error) {
 	return wrap(solid.NewCylinder(radius, halfHeight))
 }
 
+// Cone returns a true, unfaceted cone along Y, with its base at −halfHeight and its apex at halfHeight.
+func Cone(radius, halfHeight float32) (*Shape, error) { return wrap(solid.NewCone(radius, halfHeight)) }
+
+// TaperedCapsule returns the convex hull of two balls on the Y axis: one of bottomRadius at
+// −halfHeight, and one of topRadius at halfHeight. Neither may hold the other.
+func TaperedCapsule(bottomRadius, topRadius, halfHeight float32) (*Shape, error) {
+	return wrap(solid.NewTaperedCapsule(bottomRadius, topRadius, halfHeight))
+}
+
+// Plane returns solid ground below y = 0, for static and kinematic bodies. It reaches 131 km to each
+// side and 512 m down. It cannot be part of another shape: turn and place its body.
+func Plane() *Shape { return (*Shape)(solid.NewPlane()) }
+
 // Hull returns the convex hull of a cloud of points, which must not lie in one plane. Repeated and
 // inner points do no harm. The points keep their place: the hull is not centred.
 func Hull(points []geom.Vec3) (*Shape, error) { return wrap(solid.NewHull(points)) }

@@ -37,7 +37,7 @@ func (s *Shape) Bounds(pose geom.Pose) geom.AABB {
 	return s.solid().Bounds(pose)
 }
 
-// Mass returns the mass properties, or false if the shape is or holds a mesh or a heightfield.
+// Mass returns the mass properties, or false if the shape is a plane, or is or holds a mesh or a heightfield.
 // Where the children of a compound overlap, each counts in full.
 func (s *Shape) Mass() (Mass, bool) {
 	m, ok := s.solid().Mass()

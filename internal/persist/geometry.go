@@ -20,8 +20,11 @@ func codeGeometry(c *wire.Coder, g *geometry) {
 		c.Floats(&g.Radius)
 	case solid.Box:
 		c.Vec(&g.HalfExtents)
-	case solid.Capsule, solid.Cylinder:
+	case solid.Capsule, solid.Cylinder, solid.Cone:
 		c.Floats(&g.Radius, &g.HalfHeight)
+	case solid.TaperedCapsule:
+		c.Floats(&g.Radius, &g.TopRadius, &g.HalfHeight)
+	case solid.Plane:
 	case solid.Hull:
 		wire.List(c, "point", &g.Points, (*wire.Coder).Vec)
 	case solid.Mesh:

@@ -10,7 +10,7 @@ import (
 // Files hold these constants as numbers, so a new one goes at the end of its list.
 func TestNumbersAreThoseOfTheFiles(t *testing.T) {
 	countUp(t, solid.Sphere, solid.Box, solid.Capsule, solid.Cylinder, solid.Hull, solid.Mesh, solid.Heightfield,
-		solid.Compound, solid.Scaled, solid.Transformed)
+		solid.Compound, solid.Scaled, solid.Transformed, solid.Triangle, solid.Cone, solid.TaperedCapsule, solid.Plane)
 	countUp(t, sim.Begin, sim.End, sim.Hit, sim.Enter, sim.Exit, sim.FellAsleep, sim.Woke, sim.JointBroke, sim.JointLost)
 }
 

@@ -34,8 +34,9 @@ type Workspace struct {
 	// faces is a stack of the faces of convex fragments.
 	faces solid.Polygons
 	rim   []rimPoint
-	// scale is a piece's true volume over that of its facets.
+	// scale and shift take the volume and the centroid of a piece's facets to its own.
 	scale float64
+	shift vec64.Vec
 	// flush is the distance within which a corner counts as on a plane. Cells that share a side would
 	// otherwise cut the same face twice, along its rounding.
 	flush float32
@@ -85,9 +86,12 @@ func (w *Workspace) measurePiece(p *solid.Piece, cells []Cell, up geom.Vec3) {
 		const rounding = 2e-6
 		bounds := p.Bounds()
 		w.flush = rounding * bounds.Min.Abs().Max(bounds.Max.Abs()).Length()
-		if w.scale = 1; p.IsRound() {
-			volume, _ := w.measure(whole)
-			w.scale = p.Volume() / volume
+		if w.scale, w.shift = 1, (vec64.Vec{}); p.IsRound() {
+			volume, centroid := w.measure(whole)
+			if volume == 0 { // it is lost in the rounding of its position
+				return
+			}
+			w.scale, w.shift = p.Volume()/volume, vec64.From(p.Center).Sub(centroid)
 		}
 		w.deal(whole, cells)
 	}
@@ -134,7 +138,7 @@ func (w *Workspace) deal(f fragment, cells []Cell) {
 		f = w.clip(f, plane)
 	}
 	volume, centroid := w.measure(f)
-	cells[0].add(float64(volume*w.scale), centroid)
+	cells[0].add(float64(volume*w.scale), centroid.Add(w.shift))
 }
 
 func (w *Workspace) isOutside(f fragment, planes []hull.Plane) bool {

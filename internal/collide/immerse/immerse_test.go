@@ -24,6 +24,7 @@ func solids() map[string]*solid.Shape {
 	return map[string]*solid.Shape{
 		"box": box, "ball": ball, "hull": wedge, "capsule": must(solid.NewCapsule(0.3, 0.5)), "cylinder": must(solid.NewCylinder(0.5, 0.4)),
 		"ellipsoid": must(solid.NewScaled(ball, geom.V(1.5, 0.6, -1))), "mirrored hull": must(solid.NewScaled(wedge, geom.V(-1, 0.7, 1.2))),
+		"cone": must(solid.NewCone(0.6, 0.5)), "tapered capsule": must(solid.NewTaperedCapsule(0.5, 0.2, 0.4)),
 		"compound": must(solid.NewCompound([]solid.Child{
 			{Shape: box, Position: geom.V(0, -0.5, 0), Rotation: geom.AxisAngle(geom.V(0, 1, 0), 0.7)}, {Shape: ball, Position: geom.V(0.2, 0.3, 0)},
 		})),

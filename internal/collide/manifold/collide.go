@@ -109,7 +109,7 @@ func place(to, from *solid.Piece, rotation geom.Quat, position geom.Vec3) {
 	to.Leaf = from.Leaf
 	to.Placement, to.Position, to.Center = solid.Rigid, position, position
 	setRotation(&to.Basis, rotation)
-	if from.Kind == solid.Hull || from.Placement != solid.AtOrigin {
+	if from.Kind == solid.Hull || from.IsTapered() || from.Placement != solid.AtOrigin {
 		to.Center = toOuter(&to.Basis, from.Center).Add(position)
 	}
 	if from.Placement != solid.AtOrigin {

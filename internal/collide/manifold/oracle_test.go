@@ -30,6 +30,8 @@ func convexShapes(r *rand.Rand) []named {
 		{"rock", rock(r, 32, 0.7)},
 		{"boulder", rock(r, 200, 1)},
 		{"cylinder", cylinder(0.4, 0.5)},
+		{"cone", must(solid.NewCone(0.4, 0.5))},
+		{"tapered capsule", must(solid.NewTaperedCapsule(0.2, 0.4, 0.3))},
 		{"ellipsoid", must(solid.NewScaled(sphere(0.4), geom.V(1, 2, 0.8)))},
 	}
 }

@@ -34,7 +34,7 @@ func isBall(p *solid.Piece) bool { return p.Kind == solid.Sphere && p.Radius > 0
 
 // isCurved reports whether the piece's core is anything but the hull of a few corners.
 func isCurved(p *solid.Piece) bool {
-	return p.Radius == 0 && (p.Kind == solid.Cylinder || p.Kind == solid.Sphere || p.Kind == solid.Capsule)
+	return p.Radius == 0 && (p.Kind == solid.Cylinder || p.Kind == solid.Sphere || p.Kind == solid.Capsule || p.IsTapered())
 }
 
 // collidePair fills m for two solid pieces. If it leaves m empty it returns a bound on their distance.

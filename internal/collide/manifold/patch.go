@@ -68,7 +68,7 @@ func (w *Workspace) finish(points []Point, b *solid.Piece, x *axis, m *Manifold)
 // supportingFace is Piece.Face, except that the corners within a cylinder's cap hold still while
 // the cap is nearly level, instead of following the noise in its tilt.
 func supportingFace(p *solid.Piece, dir geom.Vec3, out *solid.Face) {
-	if p.Kind == solid.Cylinder && p.Placement != solid.Skewed && geom.Abs(p.Basis.Y.Dot(dir)) > 0.999999 {
+	if (p.Kind == solid.Cylinder || p.Kind == solid.Cone) && p.Placement != solid.Skewed && geom.Abs(p.Basis.Y.Dot(dir)) > 0.999999 {
 		dir = dir.AddScaled(p.Basis.X, 0.1)
 	}
 	p.Face(dir, out)
@@ -79,6 +79,17 @@ func rollingRadius(b *solid.Piece, face *solid.Face, normal geom.Vec3) float32 {
 	const levelSin = 0.05
 	if b.Kind == solid.Cylinder && face.Count == 2 && b.Placement != solid.Skewed && geom.Abs(b.Basis.Y.Dot(normal)) < levelSin {
 		return b.Half.X
+	}
+	if b.IsTapered() && face.Count == 2 && b.Placement != solid.Skewed {
+		switch rise := face.Points[1].Sub(face.Points[0]).Normalize().Dot(normal); {
+		case geom.Abs(rise) < levelSin:
+			// Its ends roll on different radii. The mean, by their loads, is that under the centroid.
+			return greater(b.Center.Sub(face.Points[0]).Dot(normal), 0)
+		case b.Kind == solid.TaperedCapsule && rise > 0:
+			return b.Half.X
+		case b.Kind == solid.TaperedCapsule:
+			return b.Half.Z
+		}
 	}
 	return b.Radius
 }

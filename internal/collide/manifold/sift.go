@@ -75,7 +75,7 @@ func (s *sieve) setFrame(b *solid.Piece, origin geom.Vec3, limit float32) (isHul
 	f.Origin, f.Offset, f.Rounding, f.Center, f.Limit = origin, b.Position, b.Radius, geom.Vec3{}, limit
 	f.Axes[0], f.Axes[1], f.Axes[2] = b.Basis.X, b.Basis.Y, b.Basis.Z
 	switch {
-	case b.Placement == solid.Skewed || b.Kind == solid.Hull && len(b.Hull.Edges) > laneEdges:
+	case b.Placement == solid.Skewed || b.Kind == solid.TaperedCapsule || b.Kind == solid.Hull && len(b.Hull.Edges) > laneEdges:
 		bounds := b.Bounds()
 		f.Offset, f.Half, f.Axes = bounds.Center(), bounds.HalfExtents(), [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}
 	case b.Kind == solid.Hull:

@@ -36,7 +36,7 @@ func at(x, y, z float32) geom.Pose {
 
 func isUnit(v geom.Vec3) bool { return geom.Abs(v.Length()-1) < 1e-5 }
 
-const convexKinds = 6
+const convexKinds = 8
 
 // randomConvex returns a shape of about the given radius.
 func randomConvex(r *rand.Rand, kind int, size float32) *solid.Shape {
@@ -56,6 +56,10 @@ func randomConvex(r *rand.Rand, kind int, size float32) *solid.Shape {
 			points[i] = direction(r).Scale(size)
 		}
 		return must(solid.NewHull(points))
+	case 5:
+		return must(solid.NewCone(side(), side()))
+	case 6:
+		return must(solid.NewTaperedCapsule(0.6*side(), 0.6*side(), side()))
 	}
 	scale := geom.V(-between(r, 0.5, 1), 1, between(r, 0.5, 1))
 	return must(solid.NewScaled(randomConvex(r, r.IntN(convexKinds-1), size), scale))

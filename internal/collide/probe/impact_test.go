@@ -153,6 +153,11 @@ func TestSunkBodyLeavesButNeverPassesAWall(t *testing.T) {
 			t.Errorf("seed %d: the centre is at %v", seed, b.From.Position)
 		}
 		b.Move = b.Move.Neg()
+		// A cone whose apex has been driven through is least deep on the far side, so it leaves in stages.
+		for i := 0; i < 30 && b.Shape.Piece().Kind == solid.Cone; i++ {
+			stop, _, _ := w.TimeOfImpact(&a, &b, 1)
+			b.From = b.At(stop)
+		}
 		if stop, _, ok := w.TimeOfImpact(&a, &b, 1); ok {
 			t.Errorf("seed %d: held back at %v", seed, stop)
 		}

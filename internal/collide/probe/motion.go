@@ -141,7 +141,7 @@ func (m *motion) follow(piece *solid.Piece, p *pair) {
 		}
 	}
 	own := float32(m.angleB * m.swing)
-	if (piece.Kind == solid.Cylinder || piece.Kind == solid.Capsule) && piece.Placement != solid.Skewed {
+	if (piece.Kind == solid.Cylinder || piece.Kind == solid.Capsule || piece.IsTapered()) && piece.Placement != solid.Skewed {
 		// Turning about its own axis leaves a wheel where it is.
 		own = min(own, float32(m.turnB.Cross(p.b.Basis.Y).Length()*m.reach))
 	}

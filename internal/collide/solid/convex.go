@@ -117,6 +117,8 @@ func (p *Piece) farthestFrom(point vec64.Vec) float64 {
 			visit(half.Mul(vec64.Vec{X: float64(i&1*2 - 1), Y: float64(i&2 - 1), Z: float64(i&4/2 - 1)}))
 		}
 		return farthest
+	case p.IsTapered():
+		return p.taperedReach(offset)
 	case p.Kind == Cylinder && p.Placement != Skewed:
 		axial := math.Abs(offset.Dot(basis.Y)) + half.Y
 		return vec64.Vec{X: offset.Cross(basis.Y).Length() + half.X, Y: axial}.Length()
@@ -157,6 +159,8 @@ func (p *Piece) nearestSurfaceTo(centroid vec64.Vec) float64 {
 		return min(half.X/normals.X.Length(), half.Y/normals.Y.Length(), half.Z/normals.Z.Length())
 	case Cylinder:
 		return min(half.X*least, half.Y/normals.Y.Length())
+	case Cone, TaperedCapsule:
+		return p.taperedDepth() * least
 	}
 	return half.X * least
 }

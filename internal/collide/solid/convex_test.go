@@ -11,11 +11,11 @@ import (
 func TestMassMatchesIntegration(t *testing.T) {
 	const steps = 36
 	r := seeded(1)
-	for i := range 28 {
+	for i := range 32 {
 		s := r.convex(i)
-		if i >= 24 {
+		if i >= 28 {
 			a, b := r.pose(), r.pose()
-			s = must(NewCompound([]Child{{r.convex(i), a.Position, a.Rotation}, {r.convex(i + 7), b.Position, b.Rotation}}))
+			s = must(NewCompound([]Child{{r.convex(i), a.Position, a.Rotation}, {r.convex(i + 12), b.Position, b.Rotation}}))
 			s = must(NewScaled(s, r.scale()))
 		}
 		var volume float64
@@ -73,6 +73,8 @@ func TestScaledPrimitivesStayPrimitives(t *testing.T) {
 		{must(NewSphere(1)), must(NewSphere(2)), geom.V(2, -2, 2)},
 		{must(NewCapsule(1, 2)), must(NewCapsule(3, 6)), geom.V(3, 3, -3)},
 		{must(NewCylinder(1, 2)), must(NewCylinder(2, 10)), geom.V(-2, -5, -2)},
+		{must(NewCone(1, 2)), must(NewCone(2, 8)), geom.V(-2, 4, 2)},
+		{must(NewTaperedCapsule(1, 0.5, 2)), must(NewTaperedCapsule(2, 1, 4)), geom.V(2, 2, -2)},
 	} {
 		got := must(NewScaled(c.inner, c.scale))
 		if *got.Piece() != *c.want.Piece() || got.Reach() != c.want.Reach() || got.InnerRadius() != c.want.InnerRadius() {
@@ -123,7 +125,7 @@ func TestSupportBoundsAndFacesAgree(t *testing.T) {
 				t.Fatalf("shape %d: the face %v does not support it along %v", i, f.Points[:f.Count], f.Normal)
 			}
 			for _, c := range triangles {
-				if p.Kind != Cylinder && area(&c).Normalize().Round().Dot(dir) > f.Normal.Dot(dir)+1e-3 {
+				if !p.IsRound() && area(&c).Normalize().Round().Dot(dir) > f.Normal.Dot(dir)+1e-3 {
 					t.Fatalf("shape %d: there is a better face than %v for %v", i, f.Normal, dir)
 				}
 			}

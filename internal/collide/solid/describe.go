@@ -11,7 +11,8 @@ import (
 // Description is the plain data that a shape is made from. Kind says which fields count.
 type Description struct {
 	Kind               Kind
-	Radius, HalfHeight float32     // Sphere, Capsule, Cylinder
+	Radius, HalfHeight float32     // Sphere, Capsule, Cylinder, Cone, TaperedCapsule
+	TopRadius          float32     // TaperedCapsule
 	HalfExtents        geom.Vec3   // Box
 	Points             []geom.Vec3 // Hull
 	Mesh               MeshDef
@@ -28,8 +29,11 @@ func (s *Shape) Describe() Description {
 		d.Radius = s.piece.Half.X
 	case Box:
 		d.HalfExtents = s.piece.Half
-	case Capsule, Cylinder:
+	case Capsule, Cylinder, Cone:
 		d.Radius, d.HalfHeight = s.piece.Half.X, s.piece.Half.Y
+	case TaperedCapsule:
+		d.Radius, d.TopRadius, d.HalfHeight = s.piece.Half.X, s.piece.Half.Z, s.piece.Half.Y
+	case Plane:
 	case Hull:
 		d.Points = slices.Clone(s.points)
 	case Mesh:
@@ -69,6 +73,12 @@ func Build(d Description) (*Shape, error) {
 		return NewCapsule(d.Radius, d.HalfHeight)
 	case Cylinder:
 		return NewCylinder(d.Radius, d.HalfHeight)
+	case Cone:
+		return NewCone(d.Radius, d.HalfHeight)
+	case TaperedCapsule:
+		return NewTaperedCapsule(d.Radius, d.TopRadius, d.HalfHeight)
+	case Plane:
+		return NewPlane(), nil
 	case Hull:
 		return NewHull(d.Points)
 	case Mesh:

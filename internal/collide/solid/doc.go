@@ -5,7 +5,7 @@
 // leaves in the root's frame with every decorator resolved.
 //
 //   - shape.go, extent.go, piece.go, face.go: what the narrow phase reads
-//   - convex.go, mesh.go, heightfield.go, compound.go: the constructors; limits.go: what they refuse
+//   - convex.go, tapered.go, plane.go, mesh.go, heightfield.go, compound.go: the constructors; limits.go: what they refuse
 //   - mass.go: volume, centre and inertia; about.go: a shape about another centre
 //   - frame.go: the affine maps of decorators and children
 //   - search.go, gather.go, gather_triangles.go: the pieces near a box or a swept box

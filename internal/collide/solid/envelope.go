@@ -68,9 +68,9 @@ func (s *Shape) envelop(p *Piece, inner float32) Envelope {
 	case p.Placement == Skewed:
 		box := p.Bounds()
 		axes, center, e.Half = identity(), box.Center(), box.HalfExtents()
-	case p.Kind == Hull:
+	case p.Kind == Hull || p.Kind == TaperedCapsule:
 		own := identity()
-		box := p.Hull.Bounds(&own)
+		box := p.boundsUnder(&own, geom.Vec3{})
 		center, e.Half = p.ToRoot(box.Center()), box.HalfExtents()
 	case p.Kind == Capsule:
 		e.Half.Y = p.Half.Y

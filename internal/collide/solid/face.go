@@ -23,7 +23,8 @@ type Face struct {
 // Face finds the supporting face for dir, which may have any length. A sphere gives a point, a
 // capsule its whole segment, and a triangle whichever of its sides looks along dir. A cylinder
 // gives a line of its side or, within 45° of its axis, an octagon in its cap with one corner at
-// the rim's farthest point.
+// the rim's farthest point. A cone gives the nearer of those two, and a tapered capsule a segment
+// between the farthest points of its balls.
 func (p *Piece) Face(dir geom.Vec3, out *Face) {
 	local := p.LocalDirection(dir)
 	out.Normal, out.Index = geom.Vec3{}, -1
@@ -47,6 +48,8 @@ func (p *Piece) Face(dir geom.Vec3, out *Face) {
 		out.setSegment(offset, p.Half.Y)
 	case Cylinder:
 		p.cylinderFace(local, out)
+	case Cone, TaperedCapsule:
+		p.taperedFace(local, out)
 	case Box:
 		p.boxFace(local, out)
 	default:
@@ -113,7 +116,6 @@ func (p *Piece) boxFace(local geom.Vec3, out *Face) {
 }
 
 func (p *Piece) cylinderFace(local geom.Vec3, out *Face) {
-	const diagonal = math.Sqrt2 / 2
 	radial, axial := direction(geom.V(local.X, 0, local.Z)), geom.V(0, withSign(1, local.Y), 0)
 	if radial == (geom.Vec3{}) {
 		radial = geom.V(1, 0, 0)
@@ -123,10 +125,16 @@ func (p *Piece) cylinderFace(local geom.Vec3, out *Face) {
 		out.setSegment(u, p.Half.Y)
 		return
 	}
-	out.Count, out.Normal, out.Index = 8, axial, int(math.Float32bits(axial.Y)>>31)
-	middle, v := axial.Scale(p.Half.Y), axial.Cross(u)
+	out.setCap(axial, u, p.Half.Y)
+}
+
+// setCap makes f an octagon about the unit vector axial, with one corner at the spoke u.
+func (f *Face) setCap(axial, u geom.Vec3, halfHeight float32) {
+	const diagonal = math.Sqrt2 / 2
+	f.Count, f.Normal, f.Index = 8, axial, int(math.Float32bits(axial.Y)>>31)
+	middle, v := axial.Scale(halfHeight), axial.Cross(u)
 	for i, spoke := range [4]geom.Vec3{u, u.Add(v).Scale(diagonal), v, v.Sub(u).Scale(diagonal)} {
-		out.Points[i], out.Points[i+4] = middle.Add(spoke), middle.Sub(spoke)
+		f.Points[i], f.Points[i+4] = middle.Add(spoke), middle.Sub(spoke)
 	}
 }
 

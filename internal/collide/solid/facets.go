@@ -125,6 +125,14 @@ func (p *Piece) sideFacing(point geom.Vec3) geom.Vec3 {
 		point.Y = 0
 	case Capsule:
 		point.Y -= max(-p.Half.Y, min(point.Y, p.Half.Y))
+	case Cone, TaperedCapsule:
+		// The side's normal through the point meets the axis at y. Beyond a ball's centre, the ball is nearest.
+		side, radial := p.side(), geom.V(point.X, 0, point.Z)
+		y := point.Y - float32(float64(radial.Length())*side.sin/side.cos)
+		if p.Kind == TaperedCapsule {
+			y = max(-p.Half.Y, min(y, p.Half.Y))
+		}
+		point.Y -= y
 	}
 	return direction(point)
 }

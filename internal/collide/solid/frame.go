@@ -55,7 +55,7 @@ func (p *Piece) straighten() {
 		}
 	case Box:
 		p.Half = p.Half.Mul(geom.V(x, y, z))
-	case Cylinder:
+	case Cylinder, Cone:
 		if !same(x, z) {
 			return
 		}
@@ -64,15 +64,16 @@ func (p *Piece) straighten() {
 		if !same(x, y) || !same(x, z) {
 			return
 		}
-		p.Half = p.Half.Scale(x)
-		p.Radius = p.Half.X
+		if p.Half = p.Half.Scale(x); p.Kind != TaperedCapsule {
+			p.Radius = p.Half.X
+		}
 	}
 	if p.Kind != Hull {
-		// A primitive is its own mirror image, so its axes may be reversed at will.
+		// A primitive is its own mirror image, so its axes may be reversed, but for that of a taper.
 		if axes.X.X < 0 {
 			axes.X = axes.X.Neg()
 		}
-		if axes.Y.Y < 0 {
+		if axes.Y.Y < 0 && !p.IsTapered() {
 			axes.Y = axes.Y.Neg()
 		}
 		if axes.Determinant() < 0 {

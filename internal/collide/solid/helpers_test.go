@@ -45,15 +45,15 @@ func (r random) points(n int) []geom.Vec3 {
 	return points
 }
 
-// convex returns a shape of the kind i%5, decorated i/5%4 times.
+// convex returns a shape of the kind i%7, decorated i/7%4 times.
 func (r random) convex(i int) *Shape {
 	a, b := r.between(0.3, 1), r.between(0.3, 1)
 	s := []*Shape{
 		must(NewSphere(a)), must(NewBox(r.vec(0.3, 1))), must(NewCapsule(a, b)), must(NewCylinder(a, b)),
-		must(NewHull(r.points(20))),
-	}[i%5]
-	for level := range i / 5 % 4 {
-		if (level+i/20)%2 == 0 {
+		must(NewHull(r.points(20))), must(NewCone(a, b)), must(NewTaperedCapsule(a, b, r.between(0.36, 1))),
+	}[i%7]
+	for level := range i / 7 % 4 {
+		if (level+i/28)%2 == 0 {
 			s = must(NewScaled(s, r.scale()))
 		} else {
 			s = must(NewTransformed(s, r.pose()))
@@ -118,6 +118,22 @@ func contains(p *Piece, point geom.Vec3) bool {
 		return geom.V(v.X, max(a.Y-p.Half.Y, 0), v.Z).Length() <= p.Half.X
 	case Cylinder:
 		return a.Y <= p.Half.Y && geom.V(v.X, 0, v.Z).Length() <= p.Half.X
+	case Cone:
+		return a.Y <= p.Half.Y && geom.V(v.X, 0, v.Z).Length() <= p.Half.X*(p.Half.Y-v.Y)/(2*p.Half.Y)
+	case TaperedCapsule:
+		// It is the union of the balls between its ends, and the gap to those is convex.
+		gap := func(t float32) float32 {
+			return v.Sub(geom.V(0, p.Half.Y*(2*t-1), 0)).Length() - p.Half.X - t*(p.Half.Z-p.Half.X)
+		}
+		low, high := float32(0), float32(1)
+		for range 20 {
+			if third := (high - low) / 3; gap(low+third) < gap(high-third) {
+				high -= third
+			} else {
+				low += third
+			}
+		}
+		return gap(low) <= 0
 	}
 	for _, plane := range p.Hull.Planes {
 		if plane.Normal.Dot(v) > plane.Offset {

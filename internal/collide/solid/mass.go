@@ -46,6 +46,8 @@ func (p *Piece) moments() moments {
 		if half.Y == 0 {
 			spread.Y = spread.X
 		}
+	case Cone, TaperedCapsule:
+		return p.taperedMoments()
 	default:
 		var m moments
 		m.volume, m.center, m.spread = p.Hull.Moments()

@@ -25,8 +25,8 @@ type Piece struct {
 
 	// Radius is the rounding about the core: that of a sphere or a capsule, unless it is Skewed; else 0.
 	Radius float32
-	// Half is a box's half extents, (r, r, r) for a sphere, and (r, halfHeight, r) for a capsule
-	// or a cylinder, whose axis is Basis.Y.
+	// Half is a box's half extents, (r, r, r) for a sphere, and (r, halfHeight, r) for a capsule,
+	// a cylinder or a cone, whose axis is Basis.Y. A tapered capsule's Z is the radius of its top.
 	Half geom.Vec3
 	Hull *hull.Hull
 
@@ -110,6 +110,8 @@ func (p *Piece) CoreSupport(dir geom.Vec3) geom.Vec3 {
 	case Cylinder:
 		v = direction(geom.V(dir.X, 0, dir.Z)).Scale(p.Half.X)
 		v.Y = withSign(p.Half.Y, dir.Y)
+	case Cone, TaperedCapsule:
+		v = p.taperedSupport(dir)
 	default:
 		if p.Placement == Skewed {
 			v = direction(dir).Scale(p.Half.X)
@@ -159,6 +161,8 @@ func (p *Piece) boundsUnder(m *geom.Mat3, position geom.Vec3) geom.AABB {
 		return around(position, boxExtent(m, p.Half))
 	case Hull:
 		return p.Hull.Bounds(m).Translate(position)
+	case Cone, TaperedCapsule:
+		return p.taperedBounds(m, position)
 	}
 	// A ball or a disc reaches along each axis by its radius times the length of that row of m.
 	round := geom.V(1, 1, 1)

@@ -52,6 +52,8 @@ func (s *Shape) cast(r ray, hit *nearest) (found bool) {
 		return s.children[0].cast(r, hit)
 	case Compound, Mesh, Heightfield:
 		return s.castTree(r, hit)
+	case Plane:
+		r.origin = r.origin.Sub(vec64.From(s.piece.Position))
 	}
 	t, normal, ok := s.piece.cast(r)
 	if !ok || !(t >= 0 && t <= hit.t) {

@@ -33,6 +33,8 @@ func (p *Piece) cast(r ray) (t float64, normal vec64.Vec, ok bool) {
 			c = chord{enter: math.Inf(-1), exit: math.Inf(1)}
 			c.clipBall(r, half.X)
 		}
+	case Cone, TaperedCapsule:
+		c = p.taperedChord(r)
 	default:
 		for i := 0; i < len(p.Hull.Planes) && c.enter <= c.exit; i++ {
 			plane := &p.Hull.Planes[i]

@@ -9,7 +9,8 @@ import (
 // Kind says what a Shape or a Piece is.
 type Kind uint8
 
-// The kinds. A Piece is a Sphere, Box, Capsule, Cylinder, Hull or Triangle; a Shape is never a Triangle.
+// The kinds. A Piece is a Sphere, Box, Capsule, Cylinder, Cone, TaperedCapsule, Hull or Triangle; a
+// Shape is never a Triangle.
 const (
 	Sphere Kind = iota
 	Box
@@ -22,6 +23,9 @@ const (
 	Scaled
 	Transformed
 	Triangle
+	Cone
+	TaperedCapsule
+	Plane
 )
 
 // Shape is any collision shape.
@@ -31,7 +35,7 @@ type Shape struct {
 	center      geom.Vec3
 	kind, plain Kind
 	convex      bool
-	massive     bool // holds no mesh or heightfield
+	massive     bool // holds no mesh, heightfield or plane
 	reach       float32
 	innerRadius float32
 	piece       Piece // if convex
@@ -71,7 +75,7 @@ func (s *Shape) IsConvex() bool { return s.convex }
 // Piece returns the one piece of a convex shape. The caller must not write to it.
 func (s *Shape) Piece() *Piece { return &s.piece }
 
-// Mass returns the mass properties, or false if the shape is or holds a mesh or a heightfield.
+// Mass returns the mass properties, or false if the shape is a plane, or is or holds a mesh or a heightfield.
 func (s *Shape) Mass() (Mass, bool) { return s.mass, s.massive }
 
 // Reach returns the greatest distance of any point from the centre of mass, or from the origin if

@@ -33,7 +33,11 @@ func (s *Shape) AppendTriangles(dst [][3]geom.Vec3) [][3]geom.Vec3 {
 			s.piece.Face(dir, &face)
 			dst = appendFan(dst, face.Points[:face.Count])
 		}
-	case Sphere, Capsule, Cylinder:
+	case Plane:
+		var top Face
+		s.piece.Face(geom.V(0, 1, 0), &top)
+		dst = appendFan(dst, top.Points[:top.Count])
+	case Sphere, Capsule, Cylinder, Cone, TaperedCapsule:
 		var facets Polygons
 		s.piece.revolve(&facets)
 		for i := range facets.Ends {
@@ -75,6 +79,9 @@ func spoke(i int) (cos, sin float32) {
 
 // appendOutline appends a round piece's profile in the XY plane, from the bottom pole to the top.
 func (p *Piece) appendOutline(dst []geom.Vec3) []geom.Vec3 {
+	if p.IsTapered() {
+		return p.appendTaperedOutline(dst)
+	}
 	radius, height := p.Half.X, p.Half.Y
 	if p.Kind == Cylinder {
 		return append(dst, geom.V(0, -height, 0), geom.V(radius, -height, 0), geom.V(radius, height, 0), geom.V(0, height, 0))

@@ -44,12 +44,13 @@ func NewSurfaceRecords(v *view.View) view.Table { return view.NewExtras(v, SetSu
 
 // CheckBody says why a body cannot hold a liquid.
 func CheckBody(catalog *sim.Catalog, r components.RigidBody, c components.Collider) error {
-	switch _, isSolid := catalog.Shape(c.Shape).Mass(); {
+	shape := catalog.Shape(c.Shape)
+	switch _, isSolid := shape.Mass(); {
 	case r.Type == components.Dynamic:
 		return errors.New("RigidBody.Type is dynamic: a liquid needs a static or a kinematic body")
 	case !c.Sensor:
 		return errors.New("Collider.Sensor is not set: a liquid blocks nothing, so it needs a sensor")
-	case !isSolid:
+	case !isSolid && !shape.IsConvex():
 		return errors.New("Collider.Shape holds a mesh or a heightfield, which has no inside to fill: use a hull, a compound or a FluidSurface")
 	}
 	return nil

@@ -32,6 +32,7 @@ func TestBodiesDisplaceTheirWeightAndSleep(t *testing.T) {
 		{"log", rig.Sure(shape.Cylinder(0.5, 3)), 195.5, lying, 0.25}, // a segment of 120°
 		{"capsule", rig.Sure(shape.Capsule(0.5, 2)), 500, 1, 0},
 		{"pyramid", pyramid, 512, 0.1, 0.2},
+		{"cone", rig.Sure(shape.Cone(2, 0.5)), 488, 0.1, 0.3}, // 0.8 of its height is dry
 		{"catamaran", catamaran, 400, 0.2, 0.04},
 		{"ship", box(10, 4, 40), 500, 0.05, 0},
 	} {
@@ -136,7 +137,8 @@ func TestBallastDecidesWhichWayUpItFloats(t *testing.T) {
 func TestLiquidsEndWhereTheirShapesDo(t *testing.T) {
 	for name, pool := range map[string]*shape.Shape{
 		"box": box(5, 5, 5), "cylinder": rig.Sure(shape.Cylinder(5, 5)), "ball": ball(5), "capsule": rig.Sure(shape.Capsule(5, 1)),
-		"hull":   rig.Sure(shape.Hull([]geom.Vec3{{X: 5, Y: 9}, {X: 5, Y: -9, Z: 9}, {X: 5, Y: -9, Z: -9}, {X: -20}})),
+		"hull": rig.Sure(shape.Hull([]geom.Vec3{{X: 5, Y: 9}, {X: 5, Y: -9, Z: 9}, {X: 5, Y: -9, Z: -9}, {X: -20}})),
+		"cone": rig.Sure(shape.Cone(10, 8)), "tapered capsule": rig.Sure(shape.TaperedCapsule(4.1, 5.5, 2.5)),
 		"scaled": rig.Sure(shape.Scaled(rig.Sure(shape.Cylinder(1, 1)), geom.V(-5, 3, 2))),
 	} {
 		a := rig.NewArena(t, ap.Config{})

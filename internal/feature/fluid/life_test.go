@@ -115,6 +115,14 @@ func TestBodiesRideTheGamesWaves(t *testing.T) {
 	})
 }
 
+func TestPlaneMakesASea(t *testing.T) {
+	a := rig.NewArena(t, ap.Config{})
+	fill(a, shape.Plane(), rig.Placed(0, 3, 0), water(3))
+	raft := drop(a, box(1, 0.25, 1), 250, tilted(2000, 4, 0.2))
+	rest(a)
+	a.Near("the raft's height", a.Position(raft).Y, 3.125, 0.003)
+}
+
 func TestBadLiquidsAreRefused(t *testing.T) {
 	a, sea := newSea(t, ap.Config{}, water(1))
 	crate := a.Crate(0, 5, 0)

@@ -9,10 +9,11 @@ import (
 )
 
 var (
-	shapeTypes  = []string{"sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound"}
+	shapeTypes  = []string{"sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound", "cone", "taperedCapsule", "plane"}
 	shapeFields = [][]string{
 		{"radius"}, {"halfExtents"}, {"radius", "halfHeight"}, {"radius", "halfHeight"}, {"points", "file"},
 		{"vertices", "triangles", "file", "twoSided"}, {"heights", "cell", "twoSided"}, {"children"},
+		{"radius", "halfHeight"}, {"bottomRadius", "topRadius", "halfHeight"}, {},
 	}
 )
 
@@ -80,6 +81,12 @@ func (r *reader) unscaled(v *value, shapeType string) (s *shape.Shape) {
 		s, err = shape.Capsule(r.size(r.need(v, "radius")), r.number(r.need(v, "halfHeight"), 0, 0, solid.MaxCoordinate))
 	case "cylinder":
 		s, err = shape.Cylinder(r.size(r.need(v, "radius")), r.size(r.need(v, "halfHeight")))
+	case "cone":
+		s, err = shape.Cone(r.size(r.need(v, "radius")), r.size(r.need(v, "halfHeight")))
+	case "taperedCapsule":
+		s, err = shape.TaperedCapsule(r.size(r.need(v, "bottomRadius")), r.size(r.need(v, "topRadius")), r.size(r.need(v, "halfHeight")))
+	case "plane":
+		s = shape.Plane()
 	case "hull":
 		s, err = shape.Hull(r.points(r.need(v, "points")))
 	case "mesh":

@@ -113,6 +113,7 @@ func (s *soak) attach(config ap.Config) {
 		box, ball, rig.Sure(shape.Box(geom.V(1.5, 0.1, 1))), rig.Sure(shape.Capsule(0.25, 0.4)),
 		rig.Sure(shape.Hull([]geom.Vec3{{}, {X: 1}, {Y: 1}, {Z: 1}, {X: 0.7, Y: 0.7, Z: 0.7}})),
 		rig.Sure(shape.Compound([]shape.Child{{Shape: box}, {Shape: ball, Position: geom.V(0.6, 0.2, 0)}})),
+		rig.Sure(shape.Cone(0.4, 0.4)), rig.Sure(shape.TaperedCapsule(0.35, 0.2, 0.3)),
 	} {
 		s.shapes = append(s.shapes, rig.Sure(s.p.AddShape(made)))
 	}
@@ -143,7 +144,9 @@ func (s *soak) reattach() {
 	s.must(s.p.Wait())
 	for _, e := range s.visitors() {
 		s.world.RemoveEntity(e)
+		s.announce(e)
 	}
+	s.update(s.p.Step) // their joints are lost
 	s.must(s.p.Close())
 	// A body that has ceased to be a capsule stays an idle character, but cannot become one.
 	s.world.Batch().Remove(ecs.All(s.ids.character), s.ids.character)

@@ -1,0 +1,19 @@
+package solid
+
+import "github.com/archipelago-physics/archipelago/geom"
+
+// A plane is a box whose top holds the origin, so heights above it are exact however wide it is. Its
+// sides must be finite for the broad phase, and its depth is rounded into a far body's height.
+const (
+	PlaneReach = 1 << 17 // m, from the origin to each side
+	PlaneDepth = 1 << 9  // m
+)
+
+// NewPlane returns the ground below y = 0. It has no mass.
+func NewPlane() *Shape {
+	s := newLeaf(Plane)
+	middle := geom.V(0, -PlaneDepth/2, 0)
+	s.setPiece(&Piece{Kind: Box, Placement: Rigid, Half: geom.V(PlaneReach, PlaneDepth/2, PlaneReach), Basis: identity(), Position: middle, Part: -1})
+	s.piece.Center = middle
+	return s
+}
