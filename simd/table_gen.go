@@ -99,6 +99,22 @@ func newPortableTable() *kernel.Table {
 				kernel.PlanesToCornersPortable(&planes[batchIndex], frame, hull, &gaps[batchIndex])
 			}
 		},
+		TrianglesToCylinder: func(rows []kernel.TriangleRows, frame *kernel.PieceFrame, gaps []kernel.CylinderGaps) {
+			if len(gaps) < len(rows) {
+				panic("simd: TrianglesToCylinder: gaps is shorter than rows")
+			}
+			for batchIndex := range rows {
+				kernel.TrianglesToCylinderPortable(&rows[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
+		PlanesToCylinder: func(planes []kernel.Planes, frame *kernel.PieceFrame, gaps []kernel.PlaneGaps) {
+			if len(gaps) < len(planes) {
+				panic("simd: PlanesToCylinder: gaps is shorter than planes")
+			}
+			for batchIndex := range planes {
+				kernel.PlanesToCylinderPortable(&planes[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
 		PreparePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePointContacts: links is shorter than contacts")

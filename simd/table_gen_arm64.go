@@ -105,6 +105,22 @@ func newNEONTable() *kernel.Table {
 				kernel.PlanesToCorners(&planes[batchIndex], frame, hull, &gaps[batchIndex])
 			}
 		},
+		TrianglesToCylinder: func(rows []kernel.TriangleRows, frame *kernel.PieceFrame, gaps []kernel.CylinderGaps) {
+			if len(gaps) < len(rows) {
+				panic("simd: TrianglesToCylinder: gaps is shorter than rows")
+			}
+			for batchIndex := range rows {
+				kernel.TrianglesToCylinder(&rows[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
+		PlanesToCylinder: func(planes []kernel.Planes, frame *kernel.PieceFrame, gaps []kernel.PlaneGaps) {
+			if len(gaps) < len(planes) {
+				panic("simd: PlanesToCylinder: gaps is shorter than planes")
+			}
+			for batchIndex := range planes {
+				kernel.PlanesToCylinder(&planes[batchIndex], frame, &gaps[batchIndex])
+			}
+		},
 		PreparePointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
 				panic("simd: PreparePointContacts: links is shorter than contacts")
@@ -530,10 +546,11 @@ var (
 	_ [64]byte   = [unsafe.Sizeof(kernel.TriangleRows{})]byte{}
 	_ [160]byte  = [unsafe.Sizeof(kernel.BoxGaps{})]byte{}
 	_ [384]byte  = [unsafe.Sizeof(kernel.LocalTriangles{})]byte{}
-	_ [192]byte  = [unsafe.Sizeof(kernel.HullGaps{})]byte{}
+	_ [256]byte  = [unsafe.Sizeof(kernel.HullGaps{})]byte{}
 	_ [32]byte   = [unsafe.Sizeof(kernel.LowCorners{})]byte{}
 	_ [128]byte  = [unsafe.Sizeof(kernel.Planes{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.PlaneGaps{})]byte{}
+	_ [256]byte  = [unsafe.Sizeof(kernel.CylinderGaps{})]byte{}
 	_ [2592]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [192]byte  = [unsafe.Sizeof(kernel.Boxes{})]byte{}

@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // A composite pair is stale once any of its children may be. Only those that have spent their own
@@ -248,4 +249,8 @@ func (s *narrowPhase) rebuildChild(w *collider, c *stalePair, child *manifold.Ch
 	}
 	memory.inheritAll(built, old, c.shapeA, out.InnerRadius)
 	child.Budget = c.budget(out.InnerRadius, c.shapeA.IsConvex() && built[0].Count == 4, flat)
+	if flat && !c.dynamicA {
+		// A large child may use up the whole margin: what it then meets a step late is slight beside its size.
+		child.Budget = max(child.Budget, min(sim.Margin, sim.FlatDriftShare/2*out.InnerRadius))
+	}
 }

@@ -95,7 +95,7 @@ func (s *sweep) share(items int, task func(worker, block int)) { s.pool.each(s.d
 
 // divide cuts some items into blocks. Long ones keep the lanes full, and several for each worker even out the work.
 func (s *sweep) divide(items int) (blocks int) {
-	const leastBlock, blocksPerWorker = 8, 6
+	const leastBlock, blocksPerWorker = 4, 6
 	if s.items, s.block = items, max(items, 1); len(s.workers) > 1 {
 		s.block = max(leastBlock, buffer.Blocks(items, blocksPerWorker*len(s.workers)))
 	}

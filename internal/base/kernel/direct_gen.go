@@ -1097,6 +1097,8 @@ func PlaceTrianglesPortable(rows *TriangleRows, frame *PieceFrame, triangles *Lo
 		batch2.FaceGap[laneIndex] = v19
 		v20 := float32(0)
 		batch2.Face[laneIndex] = v20
+		batch2.Incident[laneIndex] = v20
+		batch2.Facing[laneIndex] = v18
 		batch2.EdgeGap[laneIndex] = v19
 		row0 := batch0.Triangle[laneIndex]
 		v21 := row0.Corners[0].X
@@ -1455,132 +1457,195 @@ func TrianglesToFacesPortable(triangles *LocalTriangles, frame *PieceFrame, hull
 		if v53 < v52 {
 			v54 = v53
 		}
-		v55 := batch1.FaceGap[laneIndex]
-		v56 := v55 < v54
-		v57 := batch1.Face[laneIndex]
-		v58 := v57
-		if v56 {
-			v58 = v19
+		v55 := batch0.Normal.X[laneIndex]
+		v56 := float32(v12 * v55)
+		v57 := batch0.Normal.Y[laneIndex]
+		v58 := float32(v13 * v57)
+		v59 := batch0.Normal.Z[laneIndex]
+		v60 := float32(v14 * v59)
+		v61 := v56 + v58
+		v62 := v61 + v60
+		v63 := batch1.FaceGap[laneIndex]
+		v64 := v63 < v54
+		v65 := batch1.Face[laneIndex]
+		v66 := v65
+		if v64 {
+			v66 = v19
 		}
-		v59 := v55
-		if v54 > v55 {
-			v59 = v54
+		v67 := v63
+		if v54 > v63 {
+			v67 = v54
 		}
-		v60 := float32(v8 * v26)
-		v61 := float32(v9 * v28)
-		v62 := float32(v10 * v30)
-		v63 := v60 + v61
-		v64 := v63 + v62
-		v65 := v64 - v11
-		v66 := float32(v8 * v35)
-		v67 := float32(v9 * v37)
-		v68 := float32(v10 * v39)
-		v69 := v66 + v67
-		v70 := v69 + v68
-		v71 := v70 - v11
-		v72 := float32(v8 * v44)
-		v73 := float32(v9 * v46)
-		v74 := float32(v10 * v48)
-		v75 := v72 + v73
-		v76 := v75 + v74
-		v77 := v76 - v11
-		v78 := v71
-		if v65 < v71 {
-			v78 = v65
+		v68 := batch1.Facing[laneIndex]
+		v69 := v62 < v68
+		v70 := batch1.Incident[laneIndex]
+		v71 := v70
+		if v69 {
+			v71 = v19
 		}
-		v79 := v77
-		if v78 < v77 {
-			v79 = v78
+		v72 := v68
+		if v62 < v68 {
+			v72 = v62
 		}
-		v80 := v59 < v79
-		v81 := v58
-		if v80 {
-			v81 = v21
+		v73 := float32(v8 * v26)
+		v74 := float32(v9 * v28)
+		v75 := float32(v10 * v30)
+		v76 := v73 + v74
+		v77 := v76 + v75
+		v78 := v77 - v11
+		v79 := float32(v8 * v35)
+		v80 := float32(v9 * v37)
+		v81 := float32(v10 * v39)
+		v82 := v79 + v80
+		v83 := v82 + v81
+		v84 := v83 - v11
+		v85 := float32(v8 * v44)
+		v86 := float32(v9 * v46)
+		v87 := float32(v10 * v48)
+		v88 := v85 + v86
+		v89 := v88 + v87
+		v90 := v89 - v11
+		v91 := v84
+		if v78 < v84 {
+			v91 = v78
 		}
-		v82 := v59
-		if v79 > v59 {
-			v82 = v79
+		v92 := v90
+		if v91 < v90 {
+			v92 = v91
 		}
-		v83 := float32(v4 * v26)
-		v84 := float32(v5 * v28)
-		v85 := float32(v6 * v30)
-		v86 := v83 + v84
-		v87 := v86 + v85
-		v88 := v87 - v7
-		v89 := float32(v4 * v35)
-		v90 := float32(v5 * v37)
-		v91 := float32(v6 * v39)
-		v92 := v89 + v90
-		v93 := v92 + v91
-		v94 := v93 - v7
-		v95 := float32(v4 * v44)
-		v96 := float32(v5 * v46)
-		v97 := float32(v6 * v48)
-		v98 := v95 + v96
-		v99 := v98 + v97
-		v100 := v99 - v7
-		v101 := v94
-		if v88 < v94 {
-			v101 = v88
+		v93 := float32(v8 * v55)
+		v94 := float32(v9 * v57)
+		v95 := float32(v10 * v59)
+		v96 := v93 + v94
+		v97 := v96 + v95
+		v98 := v67 < v92
+		v99 := v66
+		if v98 {
+			v99 = v21
 		}
-		v102 := v100
-		if v101 < v100 {
-			v102 = v101
+		v100 := v67
+		if v92 > v67 {
+			v100 = v92
 		}
-		v103 := v82 < v102
-		v104 := v81
-		if v103 {
-			v104 = v23
+		v101 := v97 < v72
+		v102 := v71
+		if v101 {
+			v102 = v21
 		}
-		v105 := v82
-		if v102 > v82 {
-			v105 = v102
+		v103 := v72
+		if v97 < v72 {
+			v103 = v97
 		}
-		v106 := float32(v0 * v26)
-		v107 := float32(v1 * v28)
-		v108 := float32(v2 * v30)
-		v109 := v106 + v107
-		v110 := v109 + v108
-		v111 := v110 - v3
-		v112 := float32(v0 * v35)
-		v113 := float32(v1 * v37)
-		v114 := float32(v2 * v39)
-		v115 := v112 + v113
-		v116 := v115 + v114
-		v117 := v116 - v3
-		v118 := float32(v0 * v44)
-		v119 := float32(v1 * v46)
-		v120 := float32(v2 * v48)
-		v121 := v118 + v119
-		v122 := v121 + v120
-		v123 := v122 - v3
-		v124 := v117
-		if v111 < v117 {
-			v124 = v111
+		v104 := float32(v4 * v26)
+		v105 := float32(v5 * v28)
+		v106 := float32(v6 * v30)
+		v107 := v104 + v105
+		v108 := v107 + v106
+		v109 := v108 - v7
+		v110 := float32(v4 * v35)
+		v111 := float32(v5 * v37)
+		v112 := float32(v6 * v39)
+		v113 := v110 + v111
+		v114 := v113 + v112
+		v115 := v114 - v7
+		v116 := float32(v4 * v44)
+		v117 := float32(v5 * v46)
+		v118 := float32(v6 * v48)
+		v119 := v116 + v117
+		v120 := v119 + v118
+		v121 := v120 - v7
+		v122 := v115
+		if v109 < v115 {
+			v122 = v109
 		}
-		v125 := v123
-		if v124 < v123 {
-			v125 = v124
+		v123 := v121
+		if v122 < v121 {
+			v123 = v122
 		}
-		v126 := v105 < v125
-		v127 := v104
-		if v126 {
-			v127 = v25
+		v124 := float32(v4 * v55)
+		v125 := float32(v5 * v57)
+		v126 := float32(v6 * v59)
+		v127 := v124 + v125
+		v128 := v127 + v126
+		v129 := v100 < v123
+		v130 := v99
+		if v129 {
+			v130 = v23
 		}
-		batch1.Face[laneIndex] = v127
-		v128 := v105
-		if v125 > v105 {
-			v128 = v125
+		v131 := v100
+		if v123 > v100 {
+			v131 = v123
 		}
-		batch1.FaceGap[laneIndex] = v128
-		v129 := batch1.Height[laneIndex]
-		v130 := v129
-		if v128 > v129 {
-			v130 = v128
+		v132 := v128 < v103
+		v133 := v102
+		if v132 {
+			v133 = v23
 		}
-		v131 := v130 < v17
+		v134 := v103
+		if v128 < v103 {
+			v134 = v128
+		}
+		v135 := float32(v0 * v26)
+		v136 := float32(v1 * v28)
+		v137 := float32(v2 * v30)
+		v138 := v135 + v136
+		v139 := v138 + v137
+		v140 := v139 - v3
+		v141 := float32(v0 * v35)
+		v142 := float32(v1 * v37)
+		v143 := float32(v2 * v39)
+		v144 := v141 + v142
+		v145 := v144 + v143
+		v146 := v145 - v3
+		v147 := float32(v0 * v44)
+		v148 := float32(v1 * v46)
+		v149 := float32(v2 * v48)
+		v150 := v147 + v148
+		v151 := v150 + v149
+		v152 := v151 - v3
+		v153 := v146
+		if v140 < v146 {
+			v153 = v140
+		}
+		v154 := v152
+		if v153 < v152 {
+			v154 = v153
+		}
+		v155 := float32(v0 * v55)
+		v156 := float32(v1 * v57)
+		v157 := float32(v2 * v59)
+		v158 := v155 + v156
+		v159 := v158 + v157
+		v160 := v131 < v154
+		v161 := v130
+		if v160 {
+			v161 = v25
+		}
+		batch1.Face[laneIndex] = v161
+		v162 := v131
+		if v154 > v131 {
+			v162 = v154
+		}
+		batch1.FaceGap[laneIndex] = v162
+		v163 := v159 < v134
+		v164 := v133
+		if v163 {
+			v164 = v25
+		}
+		batch1.Incident[laneIndex] = v164
+		v165 := v134
+		if v159 < v134 {
+			v165 = v159
+		}
+		batch1.Facing[laneIndex] = v165
+		v166 := batch1.Height[laneIndex]
+		v167 := v166
+		if v162 > v166 {
+			v167 = v162
+		}
+		v168 := v167 < v17
 		batch1.Near &^= 1 << laneIndex
-		if v131 {
+		if v168 {
 			batch1.Near |= 1 << laneIndex
 		}
 	}
@@ -2371,6 +2436,3084 @@ func PlanesToCornersPortable(planes *Planes, frame *PieceFrame, hull *HullCorner
 			v117 = v115
 		}
 		batch1.Least[laneIndex] = v117
+	}
+}
+
+// TrianglesToCylinderPortable is [TrianglesToCylinder] in plain Go.
+func TrianglesToCylinderPortable(rows *TriangleRows, frame *PieceFrame, gaps *CylinderGaps) {
+	v0 := frame.Axes[0].X
+	v1 := frame.Origin.X
+	v2 := frame.Offset.X
+	v3 := frame.Axes[0].Y
+	v4 := frame.Origin.Y
+	v5 := frame.Offset.Y
+	v6 := frame.Axes[0].Z
+	v7 := frame.Origin.Z
+	v8 := frame.Offset.Z
+	v9 := frame.Axes[1].X
+	v10 := frame.Axes[1].Y
+	v11 := frame.Axes[1].Z
+	v12 := frame.Axes[2].X
+	v13 := frame.Axes[2].Y
+	v14 := frame.Axes[2].Z
+	v15 := frame.Half.X
+	v16 := frame.Half.Y
+	v17 := frame.Center.X
+	v18 := frame.Center.Y
+	v19 := frame.Center.Z
+	v20 := float32(v15 * v15)
+	v21 := float32(v16 * v16)
+	v22 := v20 + v21
+	v23 := float32(math.Sqrt(float64(v22)))
+	v24 := -v23
+	batch0 := rows
+	batch1 := gaps
+	for laneIndex := range Width {
+		row0 := batch0.Triangle[laneIndex]
+		v25 := row0.Corners[0].X
+		v26 := v25 - v1
+		v27 := row0.Corners[0].Y
+		v28 := v27 - v4
+		v29 := row0.Corners[0].Z
+		v30 := v29 - v7
+		v31 := v26 - v2
+		v32 := v28 - v5
+		v33 := v30 - v8
+		v34 := float32(v0 * v31)
+		v35 := float32(v3 * v32)
+		v36 := float32(v6 * v33)
+		v37 := v34 + v35
+		v38 := v37 + v36
+		v39 := float32(v9 * v31)
+		v40 := float32(v10 * v32)
+		v41 := float32(v11 * v33)
+		v42 := v39 + v40
+		v43 := v42 + v41
+		v44 := float32(v12 * v31)
+		v45 := float32(v13 * v32)
+		v46 := float32(v14 * v33)
+		v47 := v44 + v45
+		v48 := v47 + v46
+		v49 := row0.Corners[1].X
+		v50 := v49 - v1
+		v51 := row0.Corners[1].Y
+		v52 := v51 - v4
+		v53 := row0.Corners[1].Z
+		v54 := v53 - v7
+		v55 := v50 - v2
+		v56 := v52 - v5
+		v57 := v54 - v8
+		v58 := float32(v0 * v55)
+		v59 := float32(v3 * v56)
+		v60 := float32(v6 * v57)
+		v61 := v58 + v59
+		v62 := v61 + v60
+		v63 := float32(v9 * v55)
+		v64 := float32(v10 * v56)
+		v65 := float32(v11 * v57)
+		v66 := v63 + v64
+		v67 := v66 + v65
+		v68 := float32(v12 * v55)
+		v69 := float32(v13 * v56)
+		v70 := float32(v14 * v57)
+		v71 := v68 + v69
+		v72 := v71 + v70
+		v73 := row0.Corners[2].X
+		v74 := v73 - v1
+		v75 := row0.Corners[2].Y
+		v76 := v75 - v4
+		v77 := row0.Corners[2].Z
+		v78 := v77 - v7
+		v79 := v74 - v2
+		v80 := v76 - v5
+		v81 := v78 - v8
+		v82 := float32(v0 * v79)
+		v83 := float32(v3 * v80)
+		v84 := float32(v6 * v81)
+		v85 := v82 + v83
+		v86 := v85 + v84
+		v87 := float32(v9 * v79)
+		v88 := float32(v10 * v80)
+		v89 := float32(v11 * v81)
+		v90 := v87 + v88
+		v91 := v90 + v89
+		v92 := float32(v12 * v79)
+		v93 := float32(v13 * v80)
+		v94 := float32(v14 * v81)
+		v95 := v92 + v93
+		v96 := v95 + v94
+		v97 := row0.Normal.X
+		v98 := float32(v0 * v97)
+		v99 := row0.Normal.Y
+		v100 := float32(v3 * v99)
+		v101 := row0.Normal.Z
+		v102 := float32(v6 * v101)
+		v103 := v98 + v100
+		v104 := v103 + v102
+		v105 := float32(v9 * v97)
+		v106 := float32(v10 * v99)
+		v107 := float32(v11 * v101)
+		v108 := v105 + v106
+		v109 := v108 + v107
+		v110 := float32(v12 * v97)
+		v111 := float32(v13 * v99)
+		v112 := float32(v14 * v101)
+		v113 := v110 + v111
+		v114 := v113 + v112
+		v115 := v17 - v38
+		v116 := v18 - v43
+		v117 := v19 - v48
+		v118 := float32(v115 * v104)
+		v119 := float32(v116 * v109)
+		v120 := float32(v117 * v114)
+		v121 := v118 + v119
+		v122 := v121 + v120
+		v123 := float32(0)
+		v124 := v122 < v123
+		v125 := float32(-1)
+		v126 := float32(1)
+		v127 := v126
+		if v124 {
+			v127 = v125
+		}
+		v128 := float32(v104 * v127)
+		v129 := float32(v109 * v127)
+		v130 := float32(v114 * v127)
+		v131 := v62 - v38
+		v132 := v67 - v43
+		v133 := v72 - v48
+		v134 := float32(v131 * v131)
+		v135 := float32(v132 * v132)
+		v136 := float32(v133 * v133)
+		v137 := v134 + v135
+		v138 := v137 + v136
+		v139 := float32(math.Sqrt(float64(v138)))
+		v140 := v86 - v62
+		v141 := v91 - v67
+		v142 := v96 - v72
+		v143 := float32(v140 * v140)
+		v144 := float32(v141 * v141)
+		v145 := float32(v142 * v142)
+		v146 := v143 + v144
+		v147 := v146 + v145
+		v148 := float32(math.Sqrt(float64(v147)))
+		v149 := v38 - v86
+		v150 := v43 - v91
+		v151 := v48 - v96
+		v152 := float32(v149 * v149)
+		v153 := float32(v150 * v150)
+		v154 := float32(v151 * v151)
+		v155 := v152 + v153
+		v156 := v155 + v154
+		v157 := float32(math.Sqrt(float64(v156)))
+		v158 := float32(1e-30)
+		v159 := v158 < v139
+		v160 := v158
+		if v139 > v158 {
+			v160 = v139
+		}
+		v161 := float32(v126 / v160)
+		v162 := v158 < v148
+		v163 := v158
+		if v148 > v158 {
+			v163 = v148
+		}
+		v164 := float32(v126 / v163)
+		v165 := v158 < v157
+		v166 := v158
+		if v157 > v158 {
+			v166 = v157
+		}
+		v167 := float32(v126 / v166)
+		v168 := v123
+		if v159 {
+			v168 = v161
+		}
+		v169 := float32(v131 * v168)
+		v170 := float32(v132 * v168)
+		v171 := float32(v133 * v168)
+		v172 := v123
+		if v162 {
+			v172 = v164
+		}
+		v173 := float32(v38 * v169)
+		v174 := float32(v43 * v170)
+		v175 := float32(v48 * v171)
+		v176 := float32(v140 * v172)
+		v177 := float32(v141 * v172)
+		v178 := float32(v142 * v172)
+		v179 := v123
+		if v165 {
+			v179 = v167
+		}
+		v180 := v173 + v174
+		v181 := float32(v62 * v176)
+		v182 := float32(v67 * v177)
+		v183 := float32(v72 * v178)
+		v184 := float32(v149 * v179)
+		v185 := float32(v150 * v179)
+		v186 := float32(v151 * v179)
+		v187 := v180 + v175
+		v188 := v181 + v182
+		v189 := float32(v86 * v184)
+		v190 := float32(v91 * v185)
+		v191 := float32(v96 * v186)
+		v192 := v24 - v187
+		v193 := v23 - v187
+		v194 := v188 + v183
+		v195 := v189 + v190
+		v196 := v123
+		if v192 > v123 {
+			v196 = v192
+		}
+		v197 := v123
+		if v193 > v123 {
+			v197 = v193
+		}
+		v198 := v24 - v194
+		v199 := v139
+		if v196 < v139 {
+			v199 = v196
+		}
+		v200 := v139
+		if v197 < v139 {
+			v200 = v197
+		}
+		v201 := v23 - v194
+		v202 := v200 - v199
+		v203 := v195 + v191
+		v204 := v123
+		if v198 > v123 {
+			v204 = v198
+		}
+		v205 := v123
+		if v201 > v123 {
+			v205 = v201
+		}
+		v206 := v24 - v203
+		v207 := v148
+		if v204 < v148 {
+			v207 = v204
+		}
+		v208 := v148
+		if v205 < v148 {
+			v208 = v205
+		}
+		v209 := v23 - v203
+		v210 := v208 - v207
+		v211 := float32(0.5)
+		v212 := float32(v202 * v211)
+		v213 := v123
+		if v206 > v123 {
+			v213 = v206
+		}
+		v214 := v123
+		if v209 > v123 {
+			v214 = v209
+		}
+		v215 := v157
+		if v213 < v157 {
+			v215 = v213
+		}
+		v216 := v157
+		if v214 < v157 {
+			v216 = v214
+		}
+		v217 := v216 - v215
+		v218 := v199 + v212
+		v219 := float32(v210 * v211)
+		v220 := float32(v212 * v211)
+		v221 := float32(v169 * v218)
+		v222 := float32(v170 * v218)
+		v223 := float32(v171 * v218)
+		v224 := v207 + v219
+		v225 := float32(v217 * v211)
+		v226 := float32(v219 * v211)
+		v227 := float32(v220 * v211)
+		v228 := v38 + v221
+		v229 := v43 + v222
+		v230 := v48 + v223
+		v231 := float32(v176 * v224)
+		v232 := float32(v177 * v224)
+		v233 := float32(v178 * v224)
+		v234 := v215 + v225
+		v235 := float32(v225 * v211)
+		v236 := float32(v226 * v211)
+		v237 := float32(v228 * v228)
+		v238 := float32(v230 * v230)
+		v239 := math.Float32frombits(math.Float32bits(v229) &^ (1 << 31))
+		v240 := v239 - v16
+		v241 := v229 < v123
+		v242 := v126
+		if v241 {
+			v242 = v125
+		}
+		v243 := v62 + v231
+		v244 := v67 + v232
+		v245 := v72 + v233
+		v246 := v237 + v238
+		v247 := float32(v243 * v243)
+		v248 := float32(v245 * v245)
+		v249 := math.Float32frombits(math.Float32bits(v244) &^ (1 << 31))
+		v250 := v249 - v16
+		v251 := v244 < v123
+		v252 := v126
+		if v251 {
+			v252 = v125
+		}
+		v253 := float32(v184 * v234)
+		v254 := float32(v185 * v234)
+		v255 := float32(1e-16)
+		v256 := v246 + v255
+		v257 := v247 + v248
+		v258 := float32(v186 * v234)
+		v259 := v86 + v253
+		v260 := v91 + v254
+		v261 := v96 + v258
+		v262 := float32(v259 * v259)
+		v263 := float32(v261 * v261)
+		v264 := math.Float32frombits(math.Float32bits(v260) &^ (1 << 31))
+		v265 := float32(math.Sqrt(float64(v256)))
+		v266 := v257 + v255
+		v267 := v262 + v263
+		v268 := v264 - v16
+		v269 := v260 < v123
+		v270 := v126
+		if v269 {
+			v270 = v125
+		}
+		v271 := float32(v235 * v211)
+		v272 := float32(v227 * v211)
+		v273 := float32(math.Sqrt(float64(v266)))
+		v274 := v267 + v255
+		v275 := float32(math.Sqrt(float64(v274)))
+		v276 := v265 - v15
+		v277 := v240
+		if v276 > v240 {
+			v277 = v276
+		}
+		v278 := v273 - v15
+		v279 := v123
+		if v277 < v123 {
+			v279 = v277
+		}
+		v280 := v276 - v279
+		v281 := v240 - v279
+		v282 := v250
+		if v278 > v250 {
+			v282 = v278
+		}
+		v283 := v275 - v15
+		v284 := v123
+		if v282 < v123 {
+			v284 = v282
+		}
+		v285 := float32(1e-07)
+		v286 := v280 + v285
+		v287 := v281 + v285
+		v288 := v278 - v284
+		v289 := v250 - v284
+		v290 := v268
+		if v283 > v268 {
+			v290 = v283
+		}
+		v291 := float32(v236 * v211)
+		v292 := v123
+		if v290 < v123 {
+			v292 = v290
+		}
+		v293 := v123
+		if v286 > v123 {
+			v293 = v286
+		}
+		v294 := v123
+		if v287 > v123 {
+			v294 = v287
+		}
+		v295 := v288 + v285
+		v296 := float32(v228 * v293)
+		v297 := float32(v265 * v294)
+		v298 := float32(v230 * v293)
+		v299 := v289 + v285
+		v300 := v283 - v292
+		v301 := v268 - v292
+		v302 := v123
+		if v295 > v123 {
+			v302 = v295
+		}
+		v303 := v123
+		if v299 > v123 {
+			v303 = v299
+		}
+		v304 := v300 + v285
+		v305 := float32(v242 * v297)
+		v306 := float32(v296 * v169)
+		v307 := float32(v298 * v171)
+		v308 := float32(v243 * v302)
+		v309 := float32(v273 * v303)
+		v310 := float32(v245 * v302)
+		v311 := v123
+		if v304 > v123 {
+			v311 = v304
+		}
+		v312 := v301 + v285
+		v313 := v123
+		if v312 > v123 {
+			v313 = v312
+		}
+		v314 := float32(v305 * v170)
+		v315 := float32(v252 * v309)
+		v316 := float32(v308 * v176)
+		v317 := float32(v310 * v178)
+		v318 := float32(v259 * v311)
+		v319 := float32(v275 * v313)
+		v320 := float32(v261 * v311)
+		v321 := v306 + v314
+		v322 := float32(v315 * v177)
+		v323 := float32(v270 * v319)
+		v324 := float32(v318 * v184)
+		v325 := float32(v320 * v186)
+		v326 := v321 + v307
+		v327 := v316 + v322
+		v328 := float32(v323 * v185)
+		v329 := float32(v271 * v211)
+		v330 := v326 < v123
+		v331 := v327 + v317
+		v332 := v324 + v328
+		v333 := v199
+		if v330 {
+			v333 = v218
+		}
+		v334 := v333 + v220
+		v335 := v331 < v123
+		v336 := v332 + v325
+		v337 := v207
+		if v335 {
+			v337 = v224
+		}
+		v338 := float32(v169 * v334)
+		v339 := float32(v170 * v334)
+		v340 := float32(v171 * v334)
+		v341 := v336 < v123
+		v342 := v337 + v226
+		v343 := v215
+		if v341 {
+			v343 = v234
+		}
+		v344 := v38 + v338
+		v345 := v43 + v339
+		v346 := v48 + v340
+		v347 := float32(v176 * v342)
+		v348 := float32(v177 * v342)
+		v349 := float32(v178 * v342)
+		v350 := v343 + v235
+		v351 := float32(v344 * v344)
+		v352 := float32(v346 * v346)
+		v353 := math.Float32frombits(math.Float32bits(v345) &^ (1 << 31))
+		v354 := v353 - v16
+		v355 := v345 < v123
+		v356 := v126
+		if v355 {
+			v356 = v125
+		}
+		v357 := v62 + v347
+		v358 := v67 + v348
+		v359 := v72 + v349
+		v360 := v351 + v352
+		v361 := float32(v357 * v357)
+		v362 := float32(v359 * v359)
+		v363 := math.Float32frombits(math.Float32bits(v358) &^ (1 << 31))
+		v364 := v363 - v16
+		v365 := v358 < v123
+		v366 := v126
+		if v365 {
+			v366 = v125
+		}
+		v367 := float32(v184 * v350)
+		v368 := float32(v185 * v350)
+		v369 := v360 + v255
+		v370 := v361 + v362
+		v371 := float32(v186 * v350)
+		v372 := v86 + v367
+		v373 := v91 + v368
+		v374 := v96 + v371
+		v375 := float32(v372 * v372)
+		v376 := float32(v374 * v374)
+		v377 := math.Float32frombits(math.Float32bits(v373) &^ (1 << 31))
+		v378 := float32(math.Sqrt(float64(v369)))
+		v379 := v370 + v255
+		v380 := v375 + v376
+		v381 := v377 - v16
+		v382 := v373 < v123
+		v383 := v126
+		if v382 {
+			v383 = v125
+		}
+		v384 := float32(v272 * v211)
+		v385 := float32(math.Sqrt(float64(v379)))
+		v386 := v380 + v255
+		v387 := float32(math.Sqrt(float64(v386)))
+		v388 := v378 - v15
+		v389 := v354
+		if v388 > v354 {
+			v389 = v388
+		}
+		v390 := v385 - v15
+		v391 := v123
+		if v389 < v123 {
+			v391 = v389
+		}
+		v392 := v388 - v391
+		v393 := v354 - v391
+		v394 := v364
+		if v390 > v364 {
+			v394 = v390
+		}
+		v395 := v387 - v15
+		v396 := v123
+		if v394 < v123 {
+			v396 = v394
+		}
+		v397 := v392 + v285
+		v398 := v393 + v285
+		v399 := v390 - v396
+		v400 := v364 - v396
+		v401 := v381
+		if v395 > v381 {
+			v401 = v395
+		}
+		v402 := float32(v291 * v211)
+		v403 := v123
+		if v401 < v123 {
+			v403 = v401
+		}
+		v404 := v123
+		if v397 > v123 {
+			v404 = v397
+		}
+		v405 := v123
+		if v398 > v123 {
+			v405 = v398
+		}
+		v406 := v399 + v285
+		v407 := float32(v344 * v404)
+		v408 := float32(v378 * v405)
+		v409 := float32(v346 * v404)
+		v410 := v400 + v285
+		v411 := v395 - v403
+		v412 := v381 - v403
+		v413 := v123
+		if v406 > v123 {
+			v413 = v406
+		}
+		v414 := v123
+		if v410 > v123 {
+			v414 = v410
+		}
+		v415 := v411 + v285
+		v416 := float32(v356 * v408)
+		v417 := float32(v407 * v169)
+		v418 := float32(v409 * v171)
+		v419 := float32(v357 * v413)
+		v420 := float32(v385 * v414)
+		v421 := float32(v359 * v413)
+		v422 := v123
+		if v415 > v123 {
+			v422 = v415
+		}
+		v423 := v412 + v285
+		v424 := v123
+		if v423 > v123 {
+			v424 = v423
+		}
+		v425 := float32(v416 * v170)
+		v426 := float32(v366 * v420)
+		v427 := float32(v419 * v176)
+		v428 := float32(v421 * v178)
+		v429 := float32(v372 * v422)
+		v430 := float32(v387 * v424)
+		v431 := float32(v374 * v422)
+		v432 := v417 + v425
+		v433 := float32(v426 * v177)
+		v434 := float32(v383 * v430)
+		v435 := float32(v429 * v184)
+		v436 := float32(v431 * v186)
+		v437 := v432 + v418
+		v438 := v427 + v433
+		v439 := float32(v434 * v185)
+		v440 := float32(v329 * v211)
+		v441 := v437 < v123
+		v442 := v438 + v428
+		v443 := v435 + v439
+		v444 := v333
+		if v441 {
+			v444 = v334
+		}
+		v445 := v444 + v227
+		v446 := v442 < v123
+		v447 := v443 + v436
+		v448 := v337
+		if v446 {
+			v448 = v342
+		}
+		v449 := float32(v169 * v445)
+		v450 := float32(v170 * v445)
+		v451 := float32(v171 * v445)
+		v452 := v447 < v123
+		v453 := v448 + v236
+		v454 := v343
+		if v452 {
+			v454 = v350
+		}
+		v455 := v38 + v449
+		v456 := v43 + v450
+		v457 := v48 + v451
+		v458 := float32(v176 * v453)
+		v459 := float32(v177 * v453)
+		v460 := float32(v178 * v453)
+		v461 := v454 + v271
+		v462 := float32(v455 * v455)
+		v463 := float32(v457 * v457)
+		v464 := math.Float32frombits(math.Float32bits(v456) &^ (1 << 31))
+		v465 := v464 - v16
+		v466 := v456 < v123
+		v467 := v126
+		if v466 {
+			v467 = v125
+		}
+		v468 := v62 + v458
+		v469 := v67 + v459
+		v470 := v72 + v460
+		v471 := v462 + v463
+		v472 := float32(v468 * v468)
+		v473 := float32(v470 * v470)
+		v474 := math.Float32frombits(math.Float32bits(v469) &^ (1 << 31))
+		v475 := v474 - v16
+		v476 := v469 < v123
+		v477 := v126
+		if v476 {
+			v477 = v125
+		}
+		v478 := float32(v184 * v461)
+		v479 := float32(v185 * v461)
+		v480 := v471 + v255
+		v481 := v472 + v473
+		v482 := float32(v186 * v461)
+		v483 := v86 + v478
+		v484 := v91 + v479
+		v485 := v96 + v482
+		v486 := float32(v483 * v483)
+		v487 := float32(v485 * v485)
+		v488 := math.Float32frombits(math.Float32bits(v484) &^ (1 << 31))
+		v489 := float32(math.Sqrt(float64(v480)))
+		v490 := v481 + v255
+		v491 := v486 + v487
+		v492 := v488 - v16
+		v493 := v484 < v123
+		v494 := v126
+		if v493 {
+			v494 = v125
+		}
+		v495 := float32(v384 * v211)
+		v496 := float32(math.Sqrt(float64(v490)))
+		v497 := v491 + v255
+		v498 := float32(math.Sqrt(float64(v497)))
+		v499 := v489 - v15
+		v500 := v465
+		if v499 > v465 {
+			v500 = v499
+		}
+		v501 := v496 - v15
+		v502 := v123
+		if v500 < v123 {
+			v502 = v500
+		}
+		v503 := v499 - v502
+		v504 := v465 - v502
+		v505 := v475
+		if v501 > v475 {
+			v505 = v501
+		}
+		v506 := v498 - v15
+		v507 := v123
+		if v505 < v123 {
+			v507 = v505
+		}
+		v508 := v503 + v285
+		v509 := v504 + v285
+		v510 := v501 - v507
+		v511 := v475 - v507
+		v512 := v492
+		if v506 > v492 {
+			v512 = v506
+		}
+		v513 := float32(v402 * v211)
+		v514 := v123
+		if v512 < v123 {
+			v514 = v512
+		}
+		v515 := v123
+		if v508 > v123 {
+			v515 = v508
+		}
+		v516 := v123
+		if v509 > v123 {
+			v516 = v509
+		}
+		v517 := v510 + v285
+		v518 := float32(v455 * v515)
+		v519 := float32(v489 * v516)
+		v520 := float32(v457 * v515)
+		v521 := v511 + v285
+		v522 := v506 - v514
+		v523 := v492 - v514
+		v524 := v123
+		if v517 > v123 {
+			v524 = v517
+		}
+		v525 := v123
+		if v521 > v123 {
+			v525 = v521
+		}
+		v526 := v522 + v285
+		v527 := float32(v467 * v519)
+		v528 := float32(v518 * v169)
+		v529 := float32(v520 * v171)
+		v530 := float32(v468 * v524)
+		v531 := float32(v496 * v525)
+		v532 := float32(v470 * v524)
+		v533 := v123
+		if v526 > v123 {
+			v533 = v526
+		}
+		v534 := v523 + v285
+		v535 := v123
+		if v534 > v123 {
+			v535 = v534
+		}
+		v536 := float32(v527 * v170)
+		v537 := float32(v477 * v531)
+		v538 := float32(v530 * v176)
+		v539 := float32(v532 * v178)
+		v540 := float32(v483 * v533)
+		v541 := float32(v498 * v535)
+		v542 := float32(v485 * v533)
+		v543 := v528 + v536
+		v544 := float32(v537 * v177)
+		v545 := float32(v494 * v541)
+		v546 := float32(v540 * v184)
+		v547 := float32(v542 * v186)
+		v548 := v543 + v529
+		v549 := v538 + v544
+		v550 := float32(v545 * v185)
+		v551 := float32(v440 * v211)
+		v552 := v548 < v123
+		v553 := v549 + v539
+		v554 := v546 + v550
+		v555 := v444
+		if v552 {
+			v555 = v445
+		}
+		v556 := v555 + v272
+		v557 := v553 < v123
+		v558 := v554 + v547
+		v559 := v448
+		if v557 {
+			v559 = v453
+		}
+		v560 := float32(v169 * v556)
+		v561 := float32(v170 * v556)
+		v562 := float32(v171 * v556)
+		v563 := v558 < v123
+		v564 := v559 + v291
+		v565 := v454
+		if v563 {
+			v565 = v461
+		}
+		v566 := v38 + v560
+		v567 := v43 + v561
+		v568 := v48 + v562
+		v569 := float32(v176 * v564)
+		v570 := float32(v177 * v564)
+		v571 := float32(v178 * v564)
+		v572 := v565 + v329
+		v573 := float32(v566 * v566)
+		v574 := float32(v568 * v568)
+		v575 := math.Float32frombits(math.Float32bits(v567) &^ (1 << 31))
+		v576 := v575 - v16
+		v577 := v567 < v123
+		v578 := v126
+		if v577 {
+			v578 = v125
+		}
+		v579 := v62 + v569
+		v580 := v67 + v570
+		v581 := v72 + v571
+		v582 := v573 + v574
+		v583 := float32(v579 * v579)
+		v584 := float32(v581 * v581)
+		v585 := math.Float32frombits(math.Float32bits(v580) &^ (1 << 31))
+		v586 := v585 - v16
+		v587 := v580 < v123
+		v588 := v126
+		if v587 {
+			v588 = v125
+		}
+		v589 := float32(v184 * v572)
+		v590 := float32(v185 * v572)
+		v591 := v582 + v255
+		v592 := v583 + v584
+		v593 := float32(v186 * v572)
+		v594 := v86 + v589
+		v595 := v91 + v590
+		v596 := v96 + v593
+		v597 := float32(v594 * v594)
+		v598 := float32(v596 * v596)
+		v599 := math.Float32frombits(math.Float32bits(v595) &^ (1 << 31))
+		v600 := float32(math.Sqrt(float64(v591)))
+		v601 := v592 + v255
+		v602 := v597 + v598
+		v603 := v599 - v16
+		v604 := v595 < v123
+		v605 := v126
+		if v604 {
+			v605 = v125
+		}
+		v606 := float32(v495 * v211)
+		v607 := float32(math.Sqrt(float64(v601)))
+		v608 := v602 + v255
+		v609 := float32(math.Sqrt(float64(v608)))
+		v610 := v600 - v15
+		v611 := v576
+		if v610 > v576 {
+			v611 = v610
+		}
+		v612 := v607 - v15
+		v613 := v123
+		if v611 < v123 {
+			v613 = v611
+		}
+		v614 := v610 - v613
+		v615 := v576 - v613
+		v616 := v586
+		if v612 > v586 {
+			v616 = v612
+		}
+		v617 := v609 - v15
+		v618 := v123
+		if v616 < v123 {
+			v618 = v616
+		}
+		v619 := v614 + v285
+		v620 := v615 + v285
+		v621 := v612 - v618
+		v622 := v586 - v618
+		v623 := v603
+		if v617 > v603 {
+			v623 = v617
+		}
+		v624 := float32(v513 * v211)
+		v625 := v123
+		if v623 < v123 {
+			v625 = v623
+		}
+		v626 := v123
+		if v619 > v123 {
+			v626 = v619
+		}
+		v627 := v123
+		if v620 > v123 {
+			v627 = v620
+		}
+		v628 := v621 + v285
+		v629 := float32(v566 * v626)
+		v630 := float32(v600 * v627)
+		v631 := float32(v568 * v626)
+		v632 := v622 + v285
+		v633 := v617 - v625
+		v634 := v603 - v625
+		v635 := v123
+		if v628 > v123 {
+			v635 = v628
+		}
+		v636 := v123
+		if v632 > v123 {
+			v636 = v632
+		}
+		v637 := v633 + v285
+		v638 := float32(v578 * v630)
+		v639 := float32(v629 * v169)
+		v640 := float32(v631 * v171)
+		v641 := float32(v579 * v635)
+		v642 := float32(v607 * v636)
+		v643 := float32(v581 * v635)
+		v644 := v123
+		if v637 > v123 {
+			v644 = v637
+		}
+		v645 := v634 + v285
+		v646 := v123
+		if v645 > v123 {
+			v646 = v645
+		}
+		v647 := float32(v638 * v170)
+		v648 := float32(v588 * v642)
+		v649 := float32(v641 * v176)
+		v650 := float32(v643 * v178)
+		v651 := float32(v594 * v644)
+		v652 := float32(v609 * v646)
+		v653 := float32(v596 * v644)
+		v654 := v639 + v647
+		v655 := float32(v648 * v177)
+		v656 := float32(v605 * v652)
+		v657 := float32(v651 * v184)
+		v658 := float32(v653 * v186)
+		v659 := v654 + v640
+		v660 := v649 + v655
+		v661 := float32(v656 * v185)
+		v662 := float32(v551 * v211)
+		v663 := v659 < v123
+		v664 := v660 + v650
+		v665 := v657 + v661
+		v666 := v555
+		if v663 {
+			v666 = v556
+		}
+		v667 := v666 + v384
+		v668 := v664 < v123
+		v669 := v665 + v658
+		v670 := v559
+		if v668 {
+			v670 = v564
+		}
+		v671 := float32(v169 * v667)
+		v672 := float32(v170 * v667)
+		v673 := float32(v171 * v667)
+		v674 := v669 < v123
+		v675 := v670 + v402
+		v676 := v565
+		if v674 {
+			v676 = v572
+		}
+		v677 := v38 + v671
+		v678 := v43 + v672
+		v679 := v48 + v673
+		v680 := float32(v176 * v675)
+		v681 := float32(v177 * v675)
+		v682 := float32(v178 * v675)
+		v683 := v676 + v440
+		v684 := float32(v677 * v677)
+		v685 := float32(v679 * v679)
+		v686 := math.Float32frombits(math.Float32bits(v678) &^ (1 << 31))
+		v687 := v686 - v16
+		v688 := v678 < v123
+		v689 := v126
+		if v688 {
+			v689 = v125
+		}
+		v690 := v62 + v680
+		v691 := v67 + v681
+		v692 := v72 + v682
+		v693 := v684 + v685
+		v694 := float32(v690 * v690)
+		v695 := float32(v692 * v692)
+		v696 := math.Float32frombits(math.Float32bits(v691) &^ (1 << 31))
+		v697 := v696 - v16
+		v698 := v691 < v123
+		v699 := v126
+		if v698 {
+			v699 = v125
+		}
+		v700 := float32(v184 * v683)
+		v701 := float32(v185 * v683)
+		v702 := v693 + v255
+		v703 := v694 + v695
+		v704 := float32(v186 * v683)
+		v705 := v86 + v700
+		v706 := v91 + v701
+		v707 := v96 + v704
+		v708 := float32(v705 * v705)
+		v709 := float32(v707 * v707)
+		v710 := math.Float32frombits(math.Float32bits(v706) &^ (1 << 31))
+		v711 := float32(math.Sqrt(float64(v702)))
+		v712 := v703 + v255
+		v713 := v708 + v709
+		v714 := v710 - v16
+		v715 := v706 < v123
+		v716 := v126
+		if v715 {
+			v716 = v125
+		}
+		v717 := float32(v606 * v211)
+		v718 := float32(math.Sqrt(float64(v712)))
+		v719 := v713 + v255
+		v720 := float32(math.Sqrt(float64(v719)))
+		v721 := v711 - v15
+		v722 := v687
+		if v721 > v687 {
+			v722 = v721
+		}
+		v723 := v718 - v15
+		v724 := v123
+		if v722 < v123 {
+			v724 = v722
+		}
+		v725 := v721 - v724
+		v726 := v687 - v724
+		v727 := v697
+		if v723 > v697 {
+			v727 = v723
+		}
+		v728 := v720 - v15
+		v729 := v123
+		if v727 < v123 {
+			v729 = v727
+		}
+		v730 := v725 + v285
+		v731 := v726 + v285
+		v732 := v723 - v729
+		v733 := v697 - v729
+		v734 := v714
+		if v728 > v714 {
+			v734 = v728
+		}
+		v735 := float32(v624 * v211)
+		v736 := v123
+		if v734 < v123 {
+			v736 = v734
+		}
+		v737 := v123
+		if v730 > v123 {
+			v737 = v730
+		}
+		v738 := v123
+		if v731 > v123 {
+			v738 = v731
+		}
+		v739 := v732 + v285
+		v740 := float32(v677 * v737)
+		v741 := float32(v711 * v738)
+		v742 := float32(v679 * v737)
+		v743 := v733 + v285
+		v744 := v728 - v736
+		v745 := v714 - v736
+		v746 := v123
+		if v739 > v123 {
+			v746 = v739
+		}
+		v747 := v123
+		if v743 > v123 {
+			v747 = v743
+		}
+		v748 := v744 + v285
+		v749 := float32(v689 * v741)
+		v750 := float32(v740 * v169)
+		v751 := float32(v742 * v171)
+		v752 := float32(v690 * v746)
+		v753 := float32(v718 * v747)
+		v754 := float32(v692 * v746)
+		v755 := v123
+		if v748 > v123 {
+			v755 = v748
+		}
+		v756 := v745 + v285
+		v757 := v123
+		if v756 > v123 {
+			v757 = v756
+		}
+		v758 := float32(v749 * v170)
+		v759 := float32(v699 * v753)
+		v760 := float32(v752 * v176)
+		v761 := float32(v754 * v178)
+		v762 := float32(v705 * v755)
+		v763 := float32(v720 * v757)
+		v764 := float32(v707 * v755)
+		v765 := v750 + v758
+		v766 := float32(v759 * v177)
+		v767 := float32(v716 * v763)
+		v768 := float32(v762 * v184)
+		v769 := float32(v764 * v186)
+		v770 := v765 + v751
+		v771 := v760 + v766
+		v772 := float32(v767 * v185)
+		v773 := float32(v662 * v211)
+		v774 := v770 < v123
+		v775 := v771 + v761
+		v776 := v768 + v772
+		v777 := v666
+		if v774 {
+			v777 = v667
+		}
+		v778 := v777 + v495
+		v779 := v775 < v123
+		v780 := v776 + v769
+		v781 := v670
+		if v779 {
+			v781 = v675
+		}
+		v782 := float32(v169 * v778)
+		v783 := float32(v170 * v778)
+		v784 := float32(v171 * v778)
+		v785 := v780 < v123
+		v786 := v781 + v513
+		v787 := v676
+		if v785 {
+			v787 = v683
+		}
+		v788 := v38 + v782
+		v789 := v43 + v783
+		v790 := v48 + v784
+		v791 := float32(v176 * v786)
+		v792 := float32(v177 * v786)
+		v793 := float32(v178 * v786)
+		v794 := v787 + v551
+		v795 := float32(v788 * v788)
+		v796 := float32(v790 * v790)
+		v797 := math.Float32frombits(math.Float32bits(v789) &^ (1 << 31))
+		v798 := v797 - v16
+		v799 := v789 < v123
+		v800 := v126
+		if v799 {
+			v800 = v125
+		}
+		v801 := v62 + v791
+		v802 := v67 + v792
+		v803 := v72 + v793
+		v804 := v795 + v796
+		v805 := float32(v801 * v801)
+		v806 := float32(v803 * v803)
+		v807 := math.Float32frombits(math.Float32bits(v802) &^ (1 << 31))
+		v808 := v807 - v16
+		v809 := v802 < v123
+		v810 := v126
+		if v809 {
+			v810 = v125
+		}
+		v811 := float32(v184 * v794)
+		v812 := float32(v185 * v794)
+		v813 := v804 + v255
+		v814 := v805 + v806
+		v815 := float32(v186 * v794)
+		v816 := v86 + v811
+		v817 := v91 + v812
+		v818 := v96 + v815
+		v819 := float32(v816 * v816)
+		v820 := float32(v818 * v818)
+		v821 := math.Float32frombits(math.Float32bits(v817) &^ (1 << 31))
+		v822 := float32(math.Sqrt(float64(v813)))
+		v823 := v814 + v255
+		v824 := v819 + v820
+		v825 := v821 - v16
+		v826 := v817 < v123
+		v827 := v126
+		if v826 {
+			v827 = v125
+		}
+		v828 := float32(v717 * v211)
+		v829 := float32(math.Sqrt(float64(v823)))
+		v830 := v824 + v255
+		v831 := float32(math.Sqrt(float64(v830)))
+		v832 := v822 - v15
+		v833 := v798
+		if v832 > v798 {
+			v833 = v832
+		}
+		v834 := v829 - v15
+		v835 := v123
+		if v833 < v123 {
+			v835 = v833
+		}
+		v836 := v832 - v835
+		v837 := v798 - v835
+		v838 := v808
+		if v834 > v808 {
+			v838 = v834
+		}
+		v839 := v831 - v15
+		v840 := v123
+		if v838 < v123 {
+			v840 = v838
+		}
+		v841 := v836 + v285
+		v842 := v837 + v285
+		v843 := v834 - v840
+		v844 := v808 - v840
+		v845 := v825
+		if v839 > v825 {
+			v845 = v839
+		}
+		v846 := float32(v735 * v211)
+		v847 := v123
+		if v845 < v123 {
+			v847 = v845
+		}
+		v848 := v123
+		if v841 > v123 {
+			v848 = v841
+		}
+		v849 := v123
+		if v842 > v123 {
+			v849 = v842
+		}
+		v850 := v843 + v285
+		v851 := float32(v788 * v848)
+		v852 := float32(v822 * v849)
+		v853 := float32(v790 * v848)
+		v854 := v844 + v285
+		v855 := v839 - v847
+		v856 := v825 - v847
+		v857 := v123
+		if v850 > v123 {
+			v857 = v850
+		}
+		v858 := v123
+		if v854 > v123 {
+			v858 = v854
+		}
+		v859 := v855 + v285
+		v860 := float32(v800 * v852)
+		v861 := float32(v851 * v169)
+		v862 := float32(v853 * v171)
+		v863 := float32(v801 * v857)
+		v864 := float32(v829 * v858)
+		v865 := float32(v803 * v857)
+		v866 := v123
+		if v859 > v123 {
+			v866 = v859
+		}
+		v867 := v856 + v285
+		v868 := v123
+		if v867 > v123 {
+			v868 = v867
+		}
+		v869 := float32(v860 * v170)
+		v870 := float32(v810 * v864)
+		v871 := float32(v863 * v176)
+		v872 := float32(v865 * v178)
+		v873 := float32(v816 * v866)
+		v874 := float32(v831 * v868)
+		v875 := float32(v818 * v866)
+		v876 := v861 + v869
+		v877 := float32(v870 * v177)
+		v878 := float32(v827 * v874)
+		v879 := float32(v873 * v184)
+		v880 := float32(v875 * v186)
+		v881 := v876 + v862
+		v882 := v871 + v877
+		v883 := float32(v878 * v185)
+		v884 := float32(v773 * v211)
+		v885 := v881 < v123
+		v886 := v882 + v872
+		v887 := v879 + v883
+		v888 := v777
+		if v885 {
+			v888 = v778
+		}
+		v889 := v888 + v606
+		v890 := v886 < v123
+		v891 := v887 + v880
+		v892 := v781
+		if v890 {
+			v892 = v786
+		}
+		v893 := float32(v169 * v889)
+		v894 := float32(v170 * v889)
+		v895 := float32(v171 * v889)
+		v896 := v891 < v123
+		v897 := v892 + v624
+		v898 := v787
+		if v896 {
+			v898 = v794
+		}
+		v899 := v38 + v893
+		v900 := v43 + v894
+		v901 := v48 + v895
+		v902 := float32(v176 * v897)
+		v903 := float32(v177 * v897)
+		v904 := float32(v178 * v897)
+		v905 := v898 + v662
+		v906 := float32(v899 * v899)
+		v907 := float32(v901 * v901)
+		v908 := math.Float32frombits(math.Float32bits(v900) &^ (1 << 31))
+		v909 := v908 - v16
+		v910 := v900 < v123
+		v911 := v126
+		if v910 {
+			v911 = v125
+		}
+		v912 := v62 + v902
+		v913 := v67 + v903
+		v914 := v72 + v904
+		v915 := v906 + v907
+		v916 := float32(v912 * v912)
+		v917 := float32(v914 * v914)
+		v918 := math.Float32frombits(math.Float32bits(v913) &^ (1 << 31))
+		v919 := v918 - v16
+		v920 := v913 < v123
+		v921 := v126
+		if v920 {
+			v921 = v125
+		}
+		v922 := float32(v184 * v905)
+		v923 := float32(v185 * v905)
+		v924 := v915 + v255
+		v925 := v916 + v917
+		v926 := float32(v186 * v905)
+		v927 := v86 + v922
+		v928 := v91 + v923
+		v929 := v96 + v926
+		v930 := float32(v927 * v927)
+		v931 := float32(v929 * v929)
+		v932 := math.Float32frombits(math.Float32bits(v928) &^ (1 << 31))
+		v933 := float32(math.Sqrt(float64(v924)))
+		v934 := v925 + v255
+		v935 := v930 + v931
+		v936 := v932 - v16
+		v937 := v928 < v123
+		v938 := v126
+		if v937 {
+			v938 = v125
+		}
+		v939 := float32(v828 * v211)
+		v940 := float32(math.Sqrt(float64(v934)))
+		v941 := v935 + v255
+		v942 := float32(math.Sqrt(float64(v941)))
+		v943 := v933 - v15
+		v944 := v909
+		if v943 > v909 {
+			v944 = v943
+		}
+		v945 := v940 - v15
+		v946 := v123
+		if v944 < v123 {
+			v946 = v944
+		}
+		v947 := v943 - v946
+		v948 := v909 - v946
+		v949 := v919
+		if v945 > v919 {
+			v949 = v945
+		}
+		v950 := v942 - v15
+		v951 := v123
+		if v949 < v123 {
+			v951 = v949
+		}
+		v952 := v947 + v285
+		v953 := v948 + v285
+		v954 := v945 - v951
+		v955 := v919 - v951
+		v956 := v936
+		if v950 > v936 {
+			v956 = v950
+		}
+		v957 := float32(v846 * v211)
+		v958 := v123
+		if v956 < v123 {
+			v958 = v956
+		}
+		v959 := v123
+		if v952 > v123 {
+			v959 = v952
+		}
+		v960 := v123
+		if v953 > v123 {
+			v960 = v953
+		}
+		v961 := v954 + v285
+		v962 := float32(v899 * v959)
+		v963 := float32(v933 * v960)
+		v964 := float32(v901 * v959)
+		v965 := v955 + v285
+		v966 := v950 - v958
+		v967 := v936 - v958
+		v968 := v123
+		if v961 > v123 {
+			v968 = v961
+		}
+		v969 := v123
+		if v965 > v123 {
+			v969 = v965
+		}
+		v970 := v966 + v285
+		v971 := float32(v911 * v963)
+		v972 := float32(v962 * v169)
+		v973 := float32(v964 * v171)
+		v974 := float32(v912 * v968)
+		v975 := float32(v940 * v969)
+		v976 := float32(v914 * v968)
+		v977 := v123
+		if v970 > v123 {
+			v977 = v970
+		}
+		v978 := v967 + v285
+		v979 := v123
+		if v978 > v123 {
+			v979 = v978
+		}
+		v980 := float32(v971 * v170)
+		v981 := float32(v921 * v975)
+		v982 := float32(v974 * v176)
+		v983 := float32(v976 * v178)
+		v984 := float32(v927 * v977)
+		v985 := float32(v942 * v979)
+		v986 := float32(v929 * v977)
+		v987 := v972 + v980
+		v988 := float32(v981 * v177)
+		v989 := float32(v938 * v985)
+		v990 := float32(v984 * v184)
+		v991 := float32(v986 * v186)
+		v992 := v987 + v973
+		v993 := v982 + v988
+		v994 := float32(v989 * v185)
+		v995 := float32(v884 * v211)
+		v996 := v992 < v123
+		v997 := v993 + v983
+		v998 := v990 + v994
+		v999 := v888
+		if v996 {
+			v999 = v889
+		}
+		v1000 := v999 + v717
+		v1001 := v997 < v123
+		v1002 := v998 + v991
+		v1003 := v892
+		if v1001 {
+			v1003 = v897
+		}
+		v1004 := float32(v169 * v1000)
+		v1005 := float32(v170 * v1000)
+		v1006 := float32(v171 * v1000)
+		v1007 := v1002 < v123
+		v1008 := v1003 + v735
+		v1009 := v898
+		if v1007 {
+			v1009 = v905
+		}
+		v1010 := v38 + v1004
+		v1011 := v43 + v1005
+		v1012 := v48 + v1006
+		v1013 := float32(v176 * v1008)
+		v1014 := float32(v177 * v1008)
+		v1015 := float32(v178 * v1008)
+		v1016 := v1009 + v773
+		v1017 := float32(v1010 * v1010)
+		v1018 := float32(v1012 * v1012)
+		v1019 := math.Float32frombits(math.Float32bits(v1011) &^ (1 << 31))
+		v1020 := v1019 - v16
+		v1021 := v1011 < v123
+		v1022 := v126
+		if v1021 {
+			v1022 = v125
+		}
+		v1023 := v62 + v1013
+		v1024 := v67 + v1014
+		v1025 := v72 + v1015
+		v1026 := v1017 + v1018
+		v1027 := float32(v1023 * v1023)
+		v1028 := float32(v1025 * v1025)
+		v1029 := math.Float32frombits(math.Float32bits(v1024) &^ (1 << 31))
+		v1030 := v1029 - v16
+		v1031 := v1024 < v123
+		v1032 := v126
+		if v1031 {
+			v1032 = v125
+		}
+		v1033 := float32(v184 * v1016)
+		v1034 := float32(v185 * v1016)
+		v1035 := v1026 + v255
+		v1036 := v1027 + v1028
+		v1037 := float32(v186 * v1016)
+		v1038 := v86 + v1033
+		v1039 := v91 + v1034
+		v1040 := v96 + v1037
+		v1041 := float32(v1038 * v1038)
+		v1042 := float32(v1040 * v1040)
+		v1043 := math.Float32frombits(math.Float32bits(v1039) &^ (1 << 31))
+		v1044 := float32(math.Sqrt(float64(v1035)))
+		v1045 := v1036 + v255
+		v1046 := v1041 + v1042
+		v1047 := v1043 - v16
+		v1048 := v1039 < v123
+		v1049 := v126
+		if v1048 {
+			v1049 = v125
+		}
+		v1050 := float32(v939 * v211)
+		v1051 := float32(math.Sqrt(float64(v1045)))
+		v1052 := v1046 + v255
+		v1053 := float32(math.Sqrt(float64(v1052)))
+		v1054 := v1044 - v15
+		v1055 := v1020
+		if v1054 > v1020 {
+			v1055 = v1054
+		}
+		v1056 := v1051 - v15
+		v1057 := v123
+		if v1055 < v123 {
+			v1057 = v1055
+		}
+		v1058 := v1054 - v1057
+		v1059 := v1020 - v1057
+		v1060 := v1030
+		if v1056 > v1030 {
+			v1060 = v1056
+		}
+		v1061 := v1053 - v15
+		v1062 := v123
+		if v1060 < v123 {
+			v1062 = v1060
+		}
+		v1063 := v1058 + v285
+		v1064 := v1059 + v285
+		v1065 := v1056 - v1062
+		v1066 := v1030 - v1062
+		v1067 := v1047
+		if v1061 > v1047 {
+			v1067 = v1061
+		}
+		v1068 := float32(v957 * v211)
+		v1069 := v123
+		if v1067 < v123 {
+			v1069 = v1067
+		}
+		v1070 := v123
+		if v1063 > v123 {
+			v1070 = v1063
+		}
+		v1071 := v123
+		if v1064 > v123 {
+			v1071 = v1064
+		}
+		v1072 := v1065 + v285
+		v1073 := float32(v1010 * v1070)
+		v1074 := float32(v1044 * v1071)
+		v1075 := float32(v1012 * v1070)
+		v1076 := v1066 + v285
+		v1077 := v1061 - v1069
+		v1078 := v1047 - v1069
+		v1079 := v123
+		if v1072 > v123 {
+			v1079 = v1072
+		}
+		v1080 := v123
+		if v1076 > v123 {
+			v1080 = v1076
+		}
+		v1081 := v1077 + v285
+		v1082 := float32(v1022 * v1074)
+		v1083 := float32(v1073 * v169)
+		v1084 := float32(v1075 * v171)
+		v1085 := float32(v1023 * v1079)
+		v1086 := float32(v1051 * v1080)
+		v1087 := float32(v1025 * v1079)
+		v1088 := v123
+		if v1081 > v123 {
+			v1088 = v1081
+		}
+		v1089 := v1078 + v285
+		v1090 := v123
+		if v1089 > v123 {
+			v1090 = v1089
+		}
+		v1091 := float32(v1082 * v170)
+		v1092 := float32(v1032 * v1086)
+		v1093 := float32(v1085 * v176)
+		v1094 := float32(v1087 * v178)
+		v1095 := float32(v1038 * v1088)
+		v1096 := float32(v1053 * v1090)
+		v1097 := float32(v1040 * v1088)
+		v1098 := v1083 + v1091
+		v1099 := float32(v1092 * v177)
+		v1100 := float32(v1049 * v1096)
+		v1101 := float32(v1095 * v184)
+		v1102 := float32(v1097 * v186)
+		v1103 := v1098 + v1084
+		v1104 := v1093 + v1099
+		v1105 := float32(v1100 * v185)
+		v1106 := float32(v995 * v211)
+		v1107 := v1103 < v123
+		v1108 := v1104 + v1094
+		v1109 := v1101 + v1105
+		v1110 := v999
+		if v1107 {
+			v1110 = v1000
+		}
+		v1111 := v1110 + v828
+		v1112 := v1108 < v123
+		v1113 := v1109 + v1102
+		v1114 := v1003
+		if v1112 {
+			v1114 = v1008
+		}
+		v1115 := float32(v169 * v1111)
+		v1116 := float32(v170 * v1111)
+		v1117 := float32(v171 * v1111)
+		v1118 := v1113 < v123
+		v1119 := v1114 + v846
+		v1120 := v1009
+		if v1118 {
+			v1120 = v1016
+		}
+		v1121 := v38 + v1115
+		v1122 := v43 + v1116
+		v1123 := v48 + v1117
+		v1124 := float32(v176 * v1119)
+		v1125 := float32(v177 * v1119)
+		v1126 := float32(v178 * v1119)
+		v1127 := v1120 + v884
+		v1128 := float32(v1121 * v1121)
+		v1129 := float32(v1123 * v1123)
+		v1130 := math.Float32frombits(math.Float32bits(v1122) &^ (1 << 31))
+		v1131 := v1130 - v16
+		v1132 := v1122 < v123
+		v1133 := v126
+		if v1132 {
+			v1133 = v125
+		}
+		v1134 := v62 + v1124
+		v1135 := v67 + v1125
+		v1136 := v72 + v1126
+		v1137 := v1128 + v1129
+		v1138 := float32(v1134 * v1134)
+		v1139 := float32(v1136 * v1136)
+		v1140 := math.Float32frombits(math.Float32bits(v1135) &^ (1 << 31))
+		v1141 := v1140 - v16
+		v1142 := v1135 < v123
+		v1143 := v126
+		if v1142 {
+			v1143 = v125
+		}
+		v1144 := float32(v184 * v1127)
+		v1145 := float32(v185 * v1127)
+		v1146 := v1137 + v255
+		v1147 := v1138 + v1139
+		v1148 := float32(v186 * v1127)
+		v1149 := v86 + v1144
+		v1150 := v91 + v1145
+		v1151 := v96 + v1148
+		v1152 := float32(v1149 * v1149)
+		v1153 := float32(v1151 * v1151)
+		v1154 := math.Float32frombits(math.Float32bits(v1150) &^ (1 << 31))
+		v1155 := float32(math.Sqrt(float64(v1146)))
+		v1156 := v1147 + v255
+		v1157 := v1152 + v1153
+		v1158 := v1154 - v16
+		v1159 := v1150 < v123
+		v1160 := v126
+		if v1159 {
+			v1160 = v125
+		}
+		v1161 := float32(v1050 * v211)
+		v1162 := float32(math.Sqrt(float64(v1156)))
+		v1163 := v1157 + v255
+		v1164 := float32(math.Sqrt(float64(v1163)))
+		v1165 := v1155 - v15
+		v1166 := v1131
+		if v1165 > v1131 {
+			v1166 = v1165
+		}
+		v1167 := v1162 - v15
+		v1168 := v123
+		if v1166 < v123 {
+			v1168 = v1166
+		}
+		v1169 := v1165 - v1168
+		v1170 := v1131 - v1168
+		v1171 := v1141
+		if v1167 > v1141 {
+			v1171 = v1167
+		}
+		v1172 := v1164 - v15
+		v1173 := v123
+		if v1171 < v123 {
+			v1173 = v1171
+		}
+		v1174 := v1169 + v285
+		v1175 := v1170 + v285
+		v1176 := v1167 - v1173
+		v1177 := v1141 - v1173
+		v1178 := v1158
+		if v1172 > v1158 {
+			v1178 = v1172
+		}
+		v1179 := float32(v1068 * v211)
+		v1180 := v123
+		if v1178 < v123 {
+			v1180 = v1178
+		}
+		v1181 := v123
+		if v1174 > v123 {
+			v1181 = v1174
+		}
+		v1182 := v123
+		if v1175 > v123 {
+			v1182 = v1175
+		}
+		v1183 := v1176 + v285
+		v1184 := float32(v1121 * v1181)
+		v1185 := float32(v1155 * v1182)
+		v1186 := float32(v1123 * v1181)
+		v1187 := v1177 + v285
+		v1188 := v1172 - v1180
+		v1189 := v1158 - v1180
+		v1190 := v123
+		if v1183 > v123 {
+			v1190 = v1183
+		}
+		v1191 := v123
+		if v1187 > v123 {
+			v1191 = v1187
+		}
+		v1192 := v1188 + v285
+		v1193 := float32(v1133 * v1185)
+		v1194 := float32(v1184 * v169)
+		v1195 := float32(v1186 * v171)
+		v1196 := float32(v1134 * v1190)
+		v1197 := float32(v1162 * v1191)
+		v1198 := float32(v1136 * v1190)
+		v1199 := v123
+		if v1192 > v123 {
+			v1199 = v1192
+		}
+		v1200 := v1189 + v285
+		v1201 := v123
+		if v1200 > v123 {
+			v1201 = v1200
+		}
+		v1202 := float32(v1193 * v170)
+		v1203 := float32(v1143 * v1197)
+		v1204 := float32(v1196 * v176)
+		v1205 := float32(v1198 * v178)
+		v1206 := float32(v1149 * v1199)
+		v1207 := float32(v1164 * v1201)
+		v1208 := float32(v1151 * v1199)
+		v1209 := v1194 + v1202
+		v1210 := float32(v1203 * v177)
+		v1211 := float32(v1160 * v1207)
+		v1212 := float32(v1206 * v184)
+		v1213 := float32(v1208 * v186)
+		v1214 := v1209 + v1195
+		v1215 := v1204 + v1210
+		v1216 := float32(v1211 * v185)
+		v1217 := float32(v1106 * v211)
+		v1218 := v1214 < v123
+		v1219 := v1215 + v1205
+		v1220 := v1212 + v1216
+		v1221 := v1110
+		if v1218 {
+			v1221 = v1111
+		}
+		v1222 := v1221 + v939
+		v1223 := v1219 < v123
+		v1224 := v1220 + v1213
+		v1225 := v1114
+		if v1223 {
+			v1225 = v1119
+		}
+		v1226 := float32(v169 * v1222)
+		v1227 := float32(v170 * v1222)
+		v1228 := float32(v171 * v1222)
+		v1229 := v1224 < v123
+		v1230 := v1225 + v957
+		v1231 := v1120
+		if v1229 {
+			v1231 = v1127
+		}
+		v1232 := v38 + v1226
+		v1233 := v43 + v1227
+		v1234 := v48 + v1228
+		v1235 := float32(v176 * v1230)
+		v1236 := float32(v177 * v1230)
+		v1237 := float32(v178 * v1230)
+		v1238 := v1231 + v995
+		v1239 := float32(v1232 * v1232)
+		v1240 := float32(v1234 * v1234)
+		v1241 := math.Float32frombits(math.Float32bits(v1233) &^ (1 << 31))
+		v1242 := v1241 - v16
+		v1243 := v1233 < v123
+		v1244 := v126
+		if v1243 {
+			v1244 = v125
+		}
+		v1245 := v62 + v1235
+		v1246 := v67 + v1236
+		v1247 := v72 + v1237
+		v1248 := v1239 + v1240
+		v1249 := float32(v1245 * v1245)
+		v1250 := float32(v1247 * v1247)
+		v1251 := math.Float32frombits(math.Float32bits(v1246) &^ (1 << 31))
+		v1252 := v1251 - v16
+		v1253 := v1246 < v123
+		v1254 := v126
+		if v1253 {
+			v1254 = v125
+		}
+		v1255 := float32(v184 * v1238)
+		v1256 := float32(v185 * v1238)
+		v1257 := v1248 + v255
+		v1258 := v1249 + v1250
+		v1259 := float32(v186 * v1238)
+		v1260 := v86 + v1255
+		v1261 := v91 + v1256
+		v1262 := v96 + v1259
+		v1263 := float32(v1260 * v1260)
+		v1264 := float32(v1262 * v1262)
+		v1265 := math.Float32frombits(math.Float32bits(v1261) &^ (1 << 31))
+		v1266 := float32(math.Sqrt(float64(v1257)))
+		v1267 := v1258 + v255
+		v1268 := v1263 + v1264
+		v1269 := v1265 - v16
+		v1270 := v1261 < v123
+		v1271 := v126
+		if v1270 {
+			v1271 = v125
+		}
+		v1272 := float32(math.Sqrt(float64(v1267)))
+		v1273 := v1268 + v255
+		v1274 := float32(math.Sqrt(float64(v1273)))
+		v1275 := v1266 - v15
+		v1276 := v1242
+		if v1275 > v1242 {
+			v1276 = v1275
+		}
+		v1277 := v1272 - v15
+		v1278 := v123
+		if v1276 < v123 {
+			v1278 = v1276
+		}
+		v1279 := v1275 - v1278
+		v1280 := v1242 - v1278
+		v1281 := v1252
+		if v1277 > v1252 {
+			v1281 = v1277
+		}
+		v1282 := v1274 - v15
+		v1283 := v123
+		if v1281 < v123 {
+			v1283 = v1281
+		}
+		v1284 := v1279 + v285
+		v1285 := v1280 + v285
+		v1286 := v1277 - v1283
+		v1287 := v1252 - v1283
+		v1288 := v1269
+		if v1282 > v1269 {
+			v1288 = v1282
+		}
+		v1289 := v123
+		if v1288 < v123 {
+			v1289 = v1288
+		}
+		v1290 := v123
+		if v1284 > v123 {
+			v1290 = v1284
+		}
+		v1291 := v123
+		if v1285 > v123 {
+			v1291 = v1285
+		}
+		v1292 := v1286 + v285
+		v1293 := float32(v1232 * v1290)
+		v1294 := float32(v1266 * v1291)
+		v1295 := float32(v1234 * v1290)
+		v1296 := v1287 + v285
+		v1297 := v1282 - v1289
+		v1298 := v1269 - v1289
+		v1299 := v123
+		if v1292 > v123 {
+			v1299 = v1292
+		}
+		v1300 := v123
+		if v1296 > v123 {
+			v1300 = v1296
+		}
+		v1301 := v1297 + v285
+		v1302 := float32(v1244 * v1294)
+		v1303 := float32(v1293 * v169)
+		v1304 := float32(v1295 * v171)
+		v1305 := float32(v1245 * v1299)
+		v1306 := float32(v1272 * v1300)
+		v1307 := float32(v1247 * v1299)
+		v1308 := v123
+		if v1301 > v123 {
+			v1308 = v1301
+		}
+		v1309 := v1298 + v285
+		v1310 := v123
+		if v1309 > v123 {
+			v1310 = v1309
+		}
+		v1311 := float32(v1302 * v170)
+		v1312 := float32(v1254 * v1306)
+		v1313 := float32(v1305 * v176)
+		v1314 := float32(v1307 * v178)
+		v1315 := float32(v1260 * v1308)
+		v1316 := float32(v1274 * v1310)
+		v1317 := float32(v1262 * v1308)
+		v1318 := float32(v169 * v1161)
+		v1319 := float32(v170 * v1161)
+		v1320 := v1303 + v1311
+		v1321 := float32(v1312 * v177)
+		v1322 := float32(v1271 * v1316)
+		v1323 := float32(v1315 * v184)
+		v1324 := float32(v1317 * v186)
+		v1325 := float32(v171 * v1161)
+		v1326 := v1320 + v1304
+		v1327 := v1313 + v1321
+		v1328 := float32(v1322 * v185)
+		v1329 := v1326 < v123
+		v1330 := v1327 + v1314
+		v1331 := v1323 + v1328
+		v1332 := v1221
+		if v1329 {
+			v1332 = v1222
+		}
+		v1333 := v1332 + v1050
+		v1334 := v1330 < v123
+		v1335 := v1331 + v1324
+		v1336 := v1225
+		if v1334 {
+			v1336 = v1230
+		}
+		v1337 := float32(v169 * v1333)
+		v1338 := float32(v170 * v1333)
+		v1339 := float32(v171 * v1333)
+		v1340 := v1335 < v123
+		v1341 := v1336 + v1068
+		v1342 := v1231
+		if v1340 {
+			v1342 = v1238
+		}
+		v1343 := v38 + v1337
+		v1344 := v43 + v1338
+		v1345 := v48 + v1339
+		v1346 := float32(v176 * v1341)
+		v1347 := float32(v177 * v1341)
+		v1348 := float32(v178 * v1341)
+		v1349 := v1342 + v1106
+		v1350 := float32(v1343 * v1343)
+		v1351 := float32(v1345 * v1345)
+		v1352 := math.Float32frombits(math.Float32bits(v1344) &^ (1 << 31))
+		v1353 := v1352 - v16
+		v1354 := v1344 < v123
+		v1355 := v126
+		if v1354 {
+			v1355 = v125
+		}
+		v1356 := v62 + v1346
+		v1357 := v67 + v1347
+		v1358 := v72 + v1348
+		v1359 := v1350 + v1351
+		v1360 := float32(v1356 * v1356)
+		v1361 := float32(v1358 * v1358)
+		v1362 := math.Float32frombits(math.Float32bits(v1357) &^ (1 << 31))
+		v1363 := v1362 - v16
+		v1364 := v1357 < v123
+		v1365 := v126
+		if v1364 {
+			v1365 = v125
+		}
+		v1366 := float32(v184 * v1349)
+		v1367 := float32(v185 * v1349)
+		v1368 := v1359 + v255
+		v1369 := v1360 + v1361
+		v1370 := float32(v186 * v1349)
+		v1371 := v86 + v1366
+		v1372 := v91 + v1367
+		v1373 := v96 + v1370
+		v1374 := float32(v1371 * v1371)
+		v1375 := float32(v1373 * v1373)
+		v1376 := math.Float32frombits(math.Float32bits(v1372) &^ (1 << 31))
+		v1377 := float32(math.Sqrt(float64(v1368)))
+		v1378 := v1369 + v255
+		v1379 := v1374 + v1375
+		v1380 := v1376 - v16
+		v1381 := v1372 < v123
+		v1382 := v126
+		if v1381 {
+			v1382 = v125
+		}
+		v1383 := float32(math.Sqrt(float64(v1378)))
+		v1384 := v1379 + v255
+		v1385 := float32(math.Sqrt(float64(v1384)))
+		v1386 := v1377 - v15
+		v1387 := v1353
+		if v1386 > v1353 {
+			v1387 = v1386
+		}
+		v1388 := v1383 - v15
+		v1389 := v123
+		if v1387 < v123 {
+			v1389 = v1387
+		}
+		v1390 := v1386 - v1389
+		v1391 := v1353 - v1389
+		v1392 := v1363
+		if v1388 > v1363 {
+			v1392 = v1388
+		}
+		v1393 := v1385 - v15
+		v1394 := v123
+		if v1392 < v123 {
+			v1394 = v1392
+		}
+		v1395 := v1390 + v285
+		v1396 := v1391 + v285
+		v1397 := v1388 - v1394
+		v1398 := v1363 - v1394
+		v1399 := v1380
+		if v1393 > v1380 {
+			v1399 = v1393
+		}
+		v1400 := v123
+		if v1399 < v123 {
+			v1400 = v1399
+		}
+		v1401 := v123
+		if v1395 > v123 {
+			v1401 = v1395
+		}
+		v1402 := v123
+		if v1396 > v123 {
+			v1402 = v1396
+		}
+		v1403 := v1397 + v285
+		v1404 := float32(v1343 * v1401)
+		v1405 := float32(v1377 * v1402)
+		v1406 := float32(v1345 * v1401)
+		v1407 := v1398 + v285
+		v1408 := v1393 - v1400
+		v1409 := v1380 - v1400
+		v1410 := v123
+		if v1403 > v123 {
+			v1410 = v1403
+		}
+		v1411 := v123
+		if v1407 > v123 {
+			v1411 = v1407
+		}
+		v1412 := v1408 + v285
+		v1413 := float32(v1355 * v1405)
+		v1414 := float32(v1404 * v169)
+		v1415 := float32(v1406 * v171)
+		v1416 := float32(v1356 * v1410)
+		v1417 := float32(v1383 * v1411)
+		v1418 := float32(v1358 * v1410)
+		v1419 := v123
+		if v1412 > v123 {
+			v1419 = v1412
+		}
+		v1420 := v1409 + v285
+		v1421 := v123
+		if v1420 > v123 {
+			v1421 = v1420
+		}
+		v1422 := float32(v1413 * v170)
+		v1423 := float32(v1365 * v1417)
+		v1424 := float32(v1416 * v176)
+		v1425 := float32(v1418 * v178)
+		v1426 := float32(v1371 * v1419)
+		v1427 := float32(v1385 * v1421)
+		v1428 := float32(v1373 * v1419)
+		v1429 := v1414 + v1422
+		v1430 := float32(v1423 * v177)
+		v1431 := float32(v1382 * v1427)
+		v1432 := float32(v1426 * v184)
+		v1433 := float32(v1428 * v186)
+		v1434 := v1429 + v1415
+		v1435 := v1424 + v1430
+		v1436 := float32(v1431 * v185)
+		v1437 := v1434 < v123
+		v1438 := v1435 + v1425
+		v1439 := v1432 + v1436
+		v1440 := v1332
+		if v1437 {
+			v1440 = v1333
+		}
+		v1441 := v1440 + v1161
+		v1442 := v1438 < v123
+		v1443 := v1439 + v1433
+		v1444 := float32(v176 * v1179)
+		v1445 := v1336
+		if v1442 {
+			v1445 = v1341
+		}
+		v1446 := float32(v177 * v1179)
+		v1447 := float32(v178 * v1179)
+		v1448 := float32(v169 * v1441)
+		v1449 := float32(v170 * v1441)
+		v1450 := float32(v171 * v1441)
+		v1451 := v1443 < v123
+		v1452 := v1445 + v1179
+		v1453 := v1342
+		if v1451 {
+			v1453 = v1349
+		}
+		v1454 := v38 + v1448
+		v1455 := v43 + v1449
+		v1456 := v48 + v1450
+		v1457 := float32(v176 * v1452)
+		v1458 := float32(v177 * v1452)
+		v1459 := float32(v178 * v1452)
+		v1460 := v1453 + v1217
+		v1461 := float32(v1454 * v1454)
+		v1462 := float32(v1456 * v1456)
+		v1463 := math.Float32frombits(math.Float32bits(v1455) &^ (1 << 31))
+		v1464 := v1463 - v16
+		v1465 := v1455 < v123
+		v1466 := v126
+		if v1465 {
+			v1466 = v125
+		}
+		v1467 := v62 + v1457
+		v1468 := v67 + v1458
+		v1469 := v72 + v1459
+		v1470 := v1461 + v1462
+		v1471 := float32(v1467 * v1467)
+		v1472 := float32(v1469 * v1469)
+		v1473 := math.Float32frombits(math.Float32bits(v1468) &^ (1 << 31))
+		v1474 := v1473 - v16
+		v1475 := v1468 < v123
+		v1476 := v126
+		if v1475 {
+			v1476 = v125
+		}
+		v1477 := float32(v184 * v1460)
+		v1478 := float32(v185 * v1460)
+		v1479 := v1470 + v255
+		v1480 := v1471 + v1472
+		v1481 := float32(v186 * v1460)
+		v1482 := v86 + v1477
+		v1483 := v91 + v1478
+		v1484 := v96 + v1481
+		v1485 := float32(v1482 * v1482)
+		v1486 := float32(v1484 * v1484)
+		v1487 := math.Float32frombits(math.Float32bits(v1483) &^ (1 << 31))
+		v1488 := float32(math.Sqrt(float64(v1479)))
+		v1489 := v1480 + v255
+		v1490 := v1485 + v1486
+		v1491 := v1487 - v16
+		v1492 := v1483 < v123
+		v1493 := v126
+		if v1492 {
+			v1493 = v125
+		}
+		v1494 := float32(math.Sqrt(float64(v1489)))
+		v1495 := v1490 + v255
+		v1496 := float32(math.Sqrt(float64(v1495)))
+		v1497 := v1488 - v15
+		v1498 := v1464
+		if v1497 > v1464 {
+			v1498 = v1497
+		}
+		v1499 := v1494 - v15
+		v1500 := v123
+		if v1498 < v123 {
+			v1500 = v1498
+		}
+		v1501 := v1497 - v1500
+		v1502 := v1464 - v1500
+		v1503 := v1474
+		if v1499 > v1474 {
+			v1503 = v1499
+		}
+		v1504 := v1496 - v15
+		v1505 := v123
+		if v1503 < v123 {
+			v1505 = v1503
+		}
+		v1506 := v1501 + v285
+		v1507 := v1502 + v285
+		v1508 := v1499 - v1505
+		v1509 := v1474 - v1505
+		v1510 := v1491
+		if v1504 > v1491 {
+			v1510 = v1504
+		}
+		v1511 := v123
+		if v1510 < v123 {
+			v1511 = v1510
+		}
+		v1512 := v123
+		if v1506 > v123 {
+			v1512 = v1506
+		}
+		v1513 := v123
+		if v1507 > v123 {
+			v1513 = v1507
+		}
+		v1514 := v1508 + v285
+		v1515 := float32(v1454 * v1512)
+		v1516 := float32(v1488 * v1513)
+		v1517 := float32(v1456 * v1512)
+		v1518 := v1509 + v285
+		v1519 := v1504 - v1511
+		v1520 := v1491 - v1511
+		v1521 := v123
+		if v1514 > v123 {
+			v1521 = v1514
+		}
+		v1522 := v123
+		if v1518 > v123 {
+			v1522 = v1518
+		}
+		v1523 := v1519 + v285
+		v1524 := float32(v1466 * v1516)
+		v1525 := float32(v1515 * v169)
+		v1526 := float32(v1517 * v171)
+		v1527 := float32(v1467 * v1521)
+		v1528 := float32(v1494 * v1522)
+		v1529 := float32(v1469 * v1521)
+		v1530 := v123
+		if v1523 > v123 {
+			v1530 = v1523
+		}
+		v1531 := v1520 + v285
+		v1532 := v123
+		if v1531 > v123 {
+			v1532 = v1531
+		}
+		v1533 := float32(v1524 * v170)
+		v1534 := float32(v1476 * v1528)
+		v1535 := float32(v1527 * v176)
+		v1536 := float32(v1529 * v178)
+		v1537 := float32(v1482 * v1530)
+		v1538 := float32(v1496 * v1532)
+		v1539 := float32(v1484 * v1530)
+		v1540 := v1525 + v1533
+		v1541 := float32(v1534 * v177)
+		v1542 := float32(v1493 * v1538)
+		v1543 := float32(v1537 * v184)
+		v1544 := float32(v1539 * v186)
+		v1545 := v1540 + v1526
+		v1546 := v1535 + v1541
+		v1547 := float32(v1542 * v185)
+		v1548 := v1545 < v123
+		v1549 := v1546 + v1536
+		v1550 := v1543 + v1547
+		v1551 := v1440
+		if v1548 {
+			v1551 = v1441
+		}
+		v1552 := float32(v169 * v1551)
+		v1553 := float32(v170 * v1551)
+		v1554 := float32(v171 * v1551)
+		v1555 := v1549 < v123
+		v1556 := v1550 + v1544
+		v1557 := v1445
+		if v1555 {
+			v1557 = v1452
+		}
+		v1558 := v38 + v1552
+		v1559 := v43 + v1553
+		v1560 := v48 + v1554
+		v1561 := v1556 < v123
+		v1562 := float32(v176 * v1557)
+		v1563 := float32(v177 * v1557)
+		v1564 := v1453
+		if v1561 {
+			v1564 = v1460
+		}
+		v1565 := float32(v178 * v1557)
+		v1566 := float32(v1558 * v1558)
+		v1567 := float32(v1560 * v1560)
+		v1568 := math.Float32frombits(math.Float32bits(v1559) &^ (1 << 31))
+		v1569 := v1568 - v16
+		v1570 := v1559 < v123
+		v1571 := v126
+		if v1570 {
+			v1571 = v125
+		}
+		v1572 := v1558 + v1318
+		v1573 := v1559 + v1319
+		v1574 := v1560 + v1325
+		v1575 := v1566 + v1567
+		v1576 := float32(v1572 * v1572)
+		v1577 := float32(v1574 * v1574)
+		v1578 := math.Float32frombits(math.Float32bits(v1573) &^ (1 << 31))
+		v1579 := v1578 - v16
+		v1580 := v1573 < v123
+		v1581 := v126
+		if v1580 {
+			v1581 = v125
+		}
+		v1582 := v62 + v1562
+		v1583 := v67 + v1563
+		v1584 := v1575 + v255
+		v1585 := v1576 + v1577
+		v1586 := v72 + v1565
+		v1587 := float32(v1582 * v1582)
+		v1588 := float32(v1586 * v1586)
+		v1589 := v1587 + v1588
+		v1590 := math.Float32frombits(math.Float32bits(v1583) &^ (1 << 31))
+		v1591 := v1590 - v16
+		v1592 := v1583 < v123
+		v1593 := float32(math.Sqrt(float64(v1584)))
+		v1594 := v1585 + v255
+		v1595 := v1589 + v255
+		v1596 := v126
+		if v1592 {
+			v1596 = v125
+		}
+		v1597 := v1582 + v1444
+		v1598 := v1583 + v1446
+		v1599 := v1586 + v1447
+		v1600 := float32(v1597 * v1597)
+		v1601 := float32(v1599 * v1599)
+		v1602 := float32(math.Sqrt(float64(v1594)))
+		v1603 := float32(math.Sqrt(float64(v1595)))
+		v1604 := v1600 + v1601
+		v1605 := v1604 + v255
+		v1606 := math.Float32frombits(math.Float32bits(v1598) &^ (1 << 31))
+		v1607 := v1606 - v16
+		v1608 := v1598 < v123
+		v1609 := v126
+		if v1608 {
+			v1609 = v125
+		}
+		v1610 := float32(v184 * v1564)
+		v1611 := float32(math.Sqrt(float64(v1605)))
+		v1612 := float32(v185 * v1564)
+		v1613 := float32(v186 * v1564)
+		v1614 := v86 + v1610
+		v1615 := v91 + v1612
+		v1616 := v96 + v1613
+		v1617 := float32(v1614 * v1614)
+		v1618 := float32(v1616 * v1616)
+		v1619 := v1617 + v1618
+		v1620 := v1619 + v255
+		v1621 := float32(math.Sqrt(float64(v1620)))
+		v1622 := math.Float32frombits(math.Float32bits(v1615) &^ (1 << 31))
+		v1623 := v1622 - v16
+		v1624 := v1615 < v123
+		v1625 := v126
+		if v1624 {
+			v1625 = v125
+		}
+		v1626 := float32(v184 * v1217)
+		v1627 := float32(v185 * v1217)
+		v1628 := float32(v186 * v1217)
+		v1629 := v1614 + v1626
+		v1630 := v1615 + v1627
+		v1631 := v1616 + v1628
+		v1632 := float32(v1629 * v1629)
+		v1633 := float32(v1631 * v1631)
+		v1634 := v1632 + v1633
+		v1635 := v1634 + v255
+		v1636 := float32(math.Sqrt(float64(v1635)))
+		v1637 := math.Float32frombits(math.Float32bits(v1630) &^ (1 << 31))
+		v1638 := v1593 - v15
+		v1639 := v1637 - v16
+		v1640 := v1630 < v123
+		v1641 := v126
+		if v1640 {
+			v1641 = v125
+		}
+		v1642 := v1569
+		if v1638 > v1569 {
+			v1642 = v1638
+		}
+		v1643 := v1602 - v15
+		v1644 := v1603 - v15
+		v1645 := v123
+		if v1642 < v123 {
+			v1645 = v1642
+		}
+		v1646 := v1638 - v1645
+		v1647 := v1569 - v1645
+		v1648 := v1579
+		if v1643 > v1579 {
+			v1648 = v1643
+		}
+		v1649 := v1591
+		if v1644 > v1591 {
+			v1649 = v1644
+		}
+		v1650 := v1611 - v15
+		v1651 := v123
+		if v1648 < v123 {
+			v1651 = v1648
+		}
+		v1652 := v123
+		if v1649 < v123 {
+			v1652 = v1649
+		}
+		v1653 := v1621 - v15
+		v1654 := v1646 + v285
+		v1655 := v1647 + v285
+		v1656 := v1643 - v1651
+		v1657 := v1579 - v1651
+		v1658 := v1644 - v1652
+		v1659 := v1591 - v1652
+		v1660 := v1607
+		if v1650 > v1607 {
+			v1660 = v1650
+		}
+		v1661 := v123
+		if v1660 < v123 {
+			v1661 = v1660
+		}
+		v1662 := v1623
+		if v1653 > v1623 {
+			v1662 = v1653
+		}
+		v1663 := v123
+		if v1654 > v123 {
+			v1663 = v1654
+		}
+		v1664 := v123
+		if v1655 > v123 {
+			v1664 = v1655
+		}
+		v1665 := v1656 + v285
+		v1666 := float32(v1558 * v1663)
+		v1667 := float32(v1593 * v1664)
+		v1668 := float32(v1560 * v1663)
+		v1669 := v1657 + v285
+		v1670 := v1658 + v285
+		v1671 := v1659 + v285
+		v1672 := v123
+		if v1665 > v123 {
+			v1672 = v1665
+		}
+		v1673 := v123
+		if v1669 > v123 {
+			v1673 = v1669
+		}
+		v1674 := v123
+		if v1670 > v123 {
+			v1674 = v1670
+		}
+		v1675 := float32(v1571 * v1667)
+		v1676 := float32(v1666 * v1666)
+		v1677 := float32(v1668 * v1668)
+		v1678 := float32(v1572 * v1672)
+		v1679 := float32(v1602 * v1673)
+		v1680 := float32(v1574 * v1672)
+		v1681 := float32(v1582 * v1674)
+		v1682 := v123
+		if v1671 > v123 {
+			v1682 = v1671
+		}
+		v1683 := float32(v1603 * v1682)
+		v1684 := float32(v1675 * v1675)
+		v1685 := float32(v1581 * v1679)
+		v1686 := float32(v1678 * v1678)
+		v1687 := float32(v1680 * v1680)
+		v1688 := float32(v1596 * v1683)
+		v1689 := float32(v1586 * v1674)
+		v1690 := float32(v1681 * v1681)
+		v1691 := float32(v1689 * v1689)
+		v1692 := v1650 - v1661
+		v1693 := v1676 + v1684
+		v1694 := float32(v1685 * v1685)
+		v1695 := float32(v1688 * v1688)
+		v1696 := v1692 + v285
+		v1697 := v123
+		if v1696 > v123 {
+			v1697 = v1696
+		}
+		v1698 := float32(v1597 * v1697)
+		v1699 := v1607 - v1661
+		v1700 := v1699 + v285
+		v1701 := v123
+		if v1700 > v123 {
+			v1701 = v1700
+		}
+		v1702 := v1693 + v1677
+		v1703 := v1686 + v1694
+		v1704 := v1690 + v1695
+		v1705 := float32(v1611 * v1701)
+		v1706 := float32(v1609 * v1705)
+		v1707 := float32(v1599 * v1697)
+		v1708 := float32(v1698 * v1698)
+		v1709 := float32(v1706 * v1706)
+		v1710 := float32(v1707 * v1707)
+		v1711 := float32(1e-37)
+		v1712 := v1711
+		if v1702 > v1711 {
+			v1712 = v1702
+		}
+		v1713 := v1703 + v1687
+		v1714 := v1704 + v1691
+		v1715 := float32(math.Sqrt(float64(v1712)))
+		v1716 := v1708 + v1709
+		v1717 := v123
+		if v1662 < v123 {
+			v1717 = v1662
+		}
+		v1718 := v1653 - v1717
+		v1719 := v1718 + v285
+		v1720 := v123
+		if v1719 > v123 {
+			v1720 = v1719
+		}
+		v1721 := v1711
+		if v1713 > v1711 {
+			v1721 = v1713
+		}
+		v1722 := v1711
+		if v1714 > v1711 {
+			v1722 = v1714
+		}
+		v1723 := v1716 + v1710
+		v1724 := float32(math.Sqrt(float64(v1721)))
+		v1725 := float32(math.Sqrt(float64(v1722)))
+		v1726 := float32(v1614 * v1720)
+		v1727 := v1623 - v1717
+		v1728 := v1727 + v285
+		v1729 := v123
+		if v1728 > v123 {
+			v1729 = v1728
+		}
+		v1730 := v1711
+		if v1723 > v1711 {
+			v1730 = v1723
+		}
+		v1731 := float32(v1621 * v1729)
+		v1732 := float32(v1625 * v1731)
+		v1733 := float32(math.Sqrt(float64(v1730)))
+		v1734 := float32(v1616 * v1720)
+		v1735 := float32(v1726 * v1726)
+		v1736 := float32(v1732 * v1732)
+		v1737 := float32(v1734 * v1734)
+		v1738 := v1735 + v1736
+		v1739 := v1738 + v1737
+		v1740 := v1636 - v15
+		v1741 := v1639
+		if v1740 > v1639 {
+			v1741 = v1740
+		}
+		v1742 := v123
+		if v1741 < v123 {
+			v1742 = v1741
+		}
+		v1743 := v1740 - v1742
+		v1744 := v1743 + v285
+		v1745 := v123
+		if v1744 > v123 {
+			v1745 = v1744
+		}
+		v1746 := float32(v1629 * v1745)
+		v1747 := v1639 - v1742
+		v1748 := v1711
+		if v1739 > v1711 {
+			v1748 = v1739
+		}
+		v1749 := v1747 + v285
+		v1750 := v123
+		if v1749 > v123 {
+			v1750 = v1749
+		}
+		v1751 := float32(math.Sqrt(float64(v1748)))
+		v1752 := float32(v1636 * v1750)
+		v1753 := float32(v1641 * v1752)
+		v1754 := float32(v1631 * v1745)
+		v1755 := float32(v1746 * v1746)
+		v1756 := float32(v1753 * v1753)
+		v1757 := float32(v1754 * v1754)
+		v1758 := v1755 + v1756
+		v1759 := float32(v38 * v128)
+		v1760 := float32(v126 / v1715)
+		v1761 := float32(v43 * v129)
+		v1762 := float32(v48 * v130)
+		v1763 := v1759 + v1761
+		v1764 := v1763 + v1762
+		v1765 := -v1764
+		v1766 := float32(v128 * v128)
+		v1767 := v1758 + v1757
+		v1768 := float32(v130 * v130)
+		v1769 := float32(v126 / v1724)
+		v1770 := float32(v126 / v1725)
+		v1771 := v1766 + v1768
+		v1772 := float32(math.Sqrt(float64(v1771)))
+		v1773 := math.Float32frombits(math.Float32bits(v129) &^ (1 << 31))
+		v1774 := float32(v1773 * v16)
+		v1775 := v1711
+		if v1767 > v1711 {
+			v1775 = v1767
+		}
+		v1776 := float32(v126 / v1733)
+		v1777 := float32(math.Sqrt(float64(v1775)))
+		v1778 := float32(v1772 * v15)
+		v1779 := v1778 + v1774
+		v1780 := float32(v1666 * v1760)
+		v1781 := float32(v1675 * v1760)
+		v1782 := float32(v1668 * v1760)
+		v1783 := float32(v126 / v1751)
+		v1784 := v1765 - v1779
+		batch1.Height[laneIndex] = v1784
+		v1785 := float32(v1678 * v1769)
+		v1786 := float32(v1685 * v1769)
+		v1787 := float32(v1680 * v1769)
+		v1788 := float32(v1780 * v169)
+		v1789 := float32(v1781 * v170)
+		v1790 := float32(v1782 * v171)
+		v1791 := float32(v1681 * v1770)
+		v1792 := float32(v1688 * v1770)
+		v1793 := float32(v1689 * v1770)
+		v1794 := float32(v1785 * v169)
+		v1795 := float32(v1786 * v170)
+		v1796 := float32(v1787 * v171)
+		v1797 := v1788 + v1789
+		v1798 := float32(v1698 * v1776)
+		v1799 := float32(v1706 * v1776)
+		v1800 := float32(v1707 * v1776)
+		v1801 := float32(v1791 * v176)
+		v1802 := float32(v1792 * v177)
+		v1803 := v1794 + v1795
+		v1804 := v1797 + v1790
+		v1805 := float32(v1798 * v176)
+		v1806 := float32(v1799 * v177)
+		v1807 := float32(v1800 * v178)
+		v1808 := float32(v1793 * v178)
+		v1809 := v1801 + v1802
+		v1810 := float32(v126 / v1777)
+		v1811 := v1803 + v1796
+		v1812 := -v1804
+		v1813 := v1805 + v1806
+		v1814 := float32(1e-09)
+		v1815 := v1814
+		if v1812 > v1814 {
+			v1815 = v1812
+		}
+		v1816 := v1809 + v1808
+		v1817 := float32(v1726 * v1783)
+		v1818 := float32(v1785 * v1815)
+		v1819 := float32(v1786 * v1815)
+		v1820 := float32(v1787 * v1815)
+		v1821 := v1814
+		if v1811 > v1814 {
+			v1821 = v1811
+		}
+		v1822 := v1813 + v1807
+		v1823 := -v1816
+		v1824 := float32(v1780 * v1821)
+		v1825 := float32(v1781 * v1821)
+		v1826 := float32(v1782 * v1821)
+		v1827 := v1814
+		if v1823 > v1814 {
+			v1827 = v1823
+		}
+		v1828 := float32(v1798 * v1827)
+		v1829 := float32(v1799 * v1827)
+		v1830 := v1814
+		if v1822 > v1814 {
+			v1830 = v1822
+		}
+		v1831 := float32(v1800 * v1827)
+		v1832 := float32(v1732 * v1783)
+		v1833 := v1824 + v1818
+		v1834 := v1825 + v1819
+		v1835 := v1826 + v1820
+		v1836 := float32(v1791 * v1830)
+		v1837 := float32(v1792 * v1830)
+		v1838 := float32(v1793 * v1830)
+		v1839 := float32(v1734 * v1783)
+		v1840 := float32(v1746 * v1810)
+		v1841 := float32(v1753 * v1810)
+		v1842 := float32(v1833 * v1833)
+		v1843 := float32(v1834 * v1834)
+		v1844 := float32(v1835 * v1835)
+		v1845 := v1836 + v1828
+		v1846 := v1837 + v1829
+		v1847 := v1838 + v1831
+		v1848 := float32(v1754 * v1810)
+		v1849 := float32(v1840 * v184)
+		v1850 := float32(v1841 * v185)
+		v1851 := v1842 + v1843
+		v1852 := float32(v1845 * v1845)
+		v1853 := float32(v1846 * v1846)
+		v1854 := float32(v1847 * v1847)
+		v1855 := float32(v1848 * v186)
+		v1856 := float32(v1817 * v184)
+		v1857 := float32(v1832 * v185)
+		v1858 := v1849 + v1850
+		v1859 := float32(v1839 * v186)
+		v1860 := v1851 + v1844
+		v1861 := v1852 + v1853
+		v1862 := v1856 + v1857
+		v1863 := v1862 + v1859
+		v1864 := -v1863
+		v1865 := v1814
+		if v1864 > v1814 {
+			v1865 = v1864
+		}
+		v1866 := float32(v1840 * v1865)
+		v1867 := v1858 + v1855
+		v1868 := float32(v1841 * v1865)
+		v1869 := v1711
+		if v1860 > v1711 {
+			v1869 = v1860
+		}
+		v1870 := v1861 + v1854
+		v1871 := float32(v1848 * v1865)
+		v1872 := float32(math.Sqrt(float64(v1869)))
+		v1873 := v1814
+		if v1867 > v1814 {
+			v1873 = v1867
+		}
+		v1874 := v1711
+		if v1870 > v1711 {
+			v1874 = v1870
+		}
+		v1875 := float32(v1817 * v1873)
+		v1876 := float32(v1832 * v1873)
+		v1877 := float32(math.Sqrt(float64(v1874)))
+		v1878 := float32(v1839 * v1873)
+		v1879 := v1875 + v1866
+		v1880 := v1876 + v1868
+		v1881 := v1878 + v1871
+		v1882 := float32(v1879 * v1879)
+		v1883 := float32(v1880 * v1880)
+		v1884 := float32(v1881 * v1881)
+		v1885 := v1882 + v1883
+		v1886 := v1885 + v1884
+		v1887 := float32(v126 / v1872)
+		v1888 := v1711
+		if v1886 > v1711 {
+			v1888 = v1886
+		}
+		v1889 := float32(v126 / v1877)
+		v1890 := float32(math.Sqrt(float64(v1888)))
+		v1891 := float32(v1833 * v1887)
+		v1892 := float32(v1834 * v1887)
+		v1893 := float32(v1835 * v1887)
+		v1894 := float32(v38 * v1891)
+		v1895 := float32(v43 * v1892)
+		v1896 := float32(v48 * v1893)
+		v1897 := float32(v62 * v1891)
+		v1898 := float32(v67 * v1892)
+		v1899 := float32(v72 * v1893)
+		v1900 := float32(v86 * v1891)
+		v1901 := float32(v91 * v1892)
+		v1902 := float32(v96 * v1893)
+		v1903 := v1894 + v1895
+		v1904 := v1897 + v1898
+		v1905 := v1900 + v1901
+		v1906 := float32(v1891 * v1891)
+		v1907 := float32(v1893 * v1893)
+		v1908 := v1906 + v1907
+		v1909 := math.Float32frombits(math.Float32bits(v1892) &^ (1 << 31))
+		v1910 := float32(v1909 * v16)
+		v1911 := float32(v1892 * v1892)
+		v1912 := v1903 + v1896
+		v1913 := v1904 + v1899
+		v1914 := v1905 + v1902
+		v1915 := float32(math.Sqrt(float64(v1908)))
+		v1916 := v1906 + v1911
+		v1917 := v1916 + v1907
+		v1918 := -v1891
+		v1919 := -v1892
+		v1920 := -v1893
+		v1921 := v1913
+		if v1912 < v1913 {
+			v1921 = v1912
+		}
+		v1922 := float32(0.999)
+		v1923 := v1922 < v1917
+		v1924 := float32(v1845 * v1889)
+		v1925 := v1914
+		if v1921 < v1914 {
+			v1925 = v1921
+		}
+		v1926 := float32(v1846 * v1889)
+		v1927 := float32(v1847 * v1889)
+		v1928 := float32(v38 * v1924)
+		v1929 := float32(v43 * v1926)
+		v1930 := float32(v48 * v1927)
+		v1931 := v1928 + v1929
+		v1932 := v1931 + v1930
+		v1933 := float32(v62 * v1924)
+		v1934 := float32(v67 * v1926)
+		v1935 := float32(v72 * v1927)
+		v1936 := v1933 + v1934
+		v1937 := v1936 + v1935
+		v1938 := v1937
+		if v1932 < v1937 {
+			v1938 = v1932
+		}
+		v1939 := float32(v86 * v1924)
+		v1940 := float32(v91 * v1926)
+		v1941 := float32(v96 * v1927)
+		v1942 := v1939 + v1940
+		v1943 := v1942 + v1941
+		v1944 := v1943
+		if v1938 < v1943 {
+			v1944 = v1938
+		}
+		v1945 := float32(v1924 * v1924)
+		v1946 := float32(v1927 * v1927)
+		v1947 := v1945 + v1946
+		v1948 := float32(math.Sqrt(float64(v1947)))
+		v1949 := math.Float32frombits(math.Float32bits(v1926) &^ (1 << 31))
+		v1950 := float32(v1949 * v16)
+		v1951 := float32(v1926 * v1926)
+		v1952 := v1945 + v1951
+		v1953 := v1952 + v1946
+		v1954 := v1922 < v1953
+		v1955 := -v1924
+		v1956 := -v1926
+		v1957 := -v1927
+		v1958 := float32(v1915 * v15)
+		v1959 := float32(v126 / v1890)
+		v1960 := float32(v1879 * v1959)
+		v1961 := float32(v1880 * v1959)
+		v1962 := float32(v1881 * v1959)
+		v1963 := float32(v38 * v1960)
+		v1964 := float32(v43 * v1961)
+		v1965 := float32(v48 * v1962)
+		v1966 := float32(v62 * v1960)
+		v1967 := v1958 + v1910
+		v1968 := float32(v1948 * v15)
+		v1969 := v1963 + v1964
+		v1970 := float32(v67 * v1961)
+		v1971 := float32(v72 * v1962)
+		v1972 := v1966 + v1970
+		v1973 := float32(v86 * v1960)
+		v1974 := float32(v91 * v1961)
+		v1975 := float32(v96 * v1962)
+		v1976 := v1925 - v1967
+		v1977 := v1968 + v1950
+		v1978 := v1969 + v1965
+		v1979 := v1972 + v1971
+		v1980 := v1973 + v1974
+		v1981 := v1980 + v1975
+		v1982 := float32(v1960 * v1960)
+		v1983 := float32(v1962 * v1962)
+		v1984 := v1982 + v1983
+		v1985 := float32(-1e+30)
+		v1986 := v1985 < v1976
+		v1987 := v1944 - v1977
+		v1988 := v1979
+		if v1978 < v1979 {
+			v1988 = v1978
+		}
+		v1989 := v1986 && v1923
+		v1990 := v1981
+		if v1988 < v1981 {
+			v1990 = v1988
+		}
+		v1991 := float32(math.Sqrt(float64(v1984)))
+		v1992 := v123
+		if v1989 {
+			v1992 = v1918
+		}
+		v1993 := v123
+		if v1989 {
+			v1993 = v1919
+		}
+		v1994 := v123
+		if v1989 {
+			v1994 = v1920
+		}
+		v1995 := v123
+		if v1989 {
+			v1995 = v1558
+		}
+		v1996 := v123
+		if v1989 {
+			v1996 = v1559
+		}
+		v1997 := v123
+		if v1989 {
+			v1997 = v1560
+		}
+		v1998 := v1985
+		if v1989 {
+			v1998 = v1976
+		}
+		v1999 := v1998 < v1987
+		v2000 := v1999 && v1954
+		v2001 := v1992
+		if v2000 {
+			v2001 = v1955
+		}
+		v2002 := v1993
+		if v2000 {
+			v2002 = v1956
+		}
+		v2003 := v1994
+		if v2000 {
+			v2003 = v1957
+		}
+		v2004 := v1995
+		if v2000 {
+			v2004 = v1582
+		}
+		v2005 := v1996
+		if v2000 {
+			v2005 = v1583
+		}
+		v2006 := v1997
+		if v2000 {
+			v2006 = v1586
+		}
+		v2007 := v1998
+		if v2000 {
+			v2007 = v1987
+		}
+		v2008 := math.Float32frombits(math.Float32bits(v1961) &^ (1 << 31))
+		v2009 := float32(v2008 * v16)
+		v2010 := float32(v1961 * v1961)
+		v2011 := v1982 + v2010
+		v2012 := v2011 + v1983
+		v2013 := v1922 < v2012
+		v2014 := -v1960
+		v2015 := -v1961
+		v2016 := -v1962
+		v2017 := float32(v1991 * v15)
+		v2018 := v2017 + v2009
+		v2019 := v1990 - v2018
+		v2020 := v2007 < v2019
+		v2021 := v2020 && v2013
+		v2022 := v2001
+		if v2021 {
+			v2022 = v2014
+		}
+		v2023 := v2002
+		if v2021 {
+			v2023 = v2015
+		}
+		v2024 := v2003
+		if v2021 {
+			v2024 = v2016
+		}
+		v2025 := v2004
+		if v2021 {
+			v2025 = v1614
+		}
+		v2026 := v2005
+		if v2021 {
+			v2026 = v1615
+		}
+		v2027 := v2006
+		if v2021 {
+			v2027 = v1616
+		}
+		v2028 := v2007
+		if v2021 {
+			v2028 = v2019
+		}
+		v2029 := v2028 < v1784
+		v2030 := v2022
+		if v2029 {
+			v2030 = v128
+		}
+		v2031 := v2023
+		if v2029 {
+			v2031 = v129
+		}
+		v2032 := v2024
+		if v2029 {
+			v2032 = v130
+		}
+		v2033 := v2028
+		if v1784 > v2028 {
+			v2033 = v1784
+		}
+		batch1.Gap[laneIndex] = v2033
+		v2034 := float32(v0 * v2030)
+		v2035 := float32(v3 * v2030)
+		v2036 := float32(v6 * v2030)
+		v2037 := float32(v9 * v2031)
+		v2038 := float32(v10 * v2031)
+		v2039 := float32(v11 * v2031)
+		v2040 := v2034 + v2037
+		v2041 := v2035 + v2038
+		v2042 := v2036 + v2039
+		v2043 := float32(v12 * v2032)
+		v2044 := float32(v13 * v2032)
+		v2045 := float32(v14 * v2032)
+		v2046 := float32(v2030 * v2033)
+		v2047 := float32(v2031 * v2033)
+		v2048 := float32(v2032 * v2033)
+		v2049 := v2040 + v2043
+		batch1.Axis.X[laneIndex] = v2049
+		v2050 := v2041 + v2044
+		batch1.Axis.Y[laneIndex] = v2050
+		v2051 := v2042 + v2045
+		batch1.Axis.Z[laneIndex] = v2051
+		v2052 := v2025 + v2046
+		batch1.Point.X[laneIndex] = v2052
+		v2053 := v2026 + v2047
+		batch1.Point.Y[laneIndex] = v2053
+		v2054 := v2027 + v2048
+		batch1.Point.Z[laneIndex] = v2054
+	}
+}
+
+// PlanesToCylinderPortable is [PlanesToCylinder] in plain Go.
+func PlanesToCylinderPortable(planes *Planes, frame *PieceFrame, gaps *PlaneGaps) {
+	v0 := frame.FromAnchor.X
+	v1 := frame.FromAnchor.Y
+	v2 := frame.FromAnchor.Z
+	v3 := frame.Axes[0].X
+	v4 := frame.Axes[0].Y
+	v5 := frame.Axes[0].Z
+	v6 := frame.Axes[2].X
+	v7 := frame.Axes[2].Y
+	v8 := frame.Axes[2].Z
+	v9 := frame.Half.X
+	v10 := frame.Axes[1].X
+	v11 := frame.Axes[1].Y
+	v12 := frame.Axes[1].Z
+	v13 := frame.Half.Y
+	v14 := frame.Limit
+	batch0 := planes
+	batch1 := gaps
+	for laneIndex := range Width {
+		v15 := batch0.Normal.X[laneIndex]
+		v16 := float32(v3 * v15)
+		v17 := batch0.Normal.Y[laneIndex]
+		v18 := float32(v4 * v17)
+		v19 := batch0.Normal.Z[laneIndex]
+		v20 := float32(v5 * v19)
+		v21 := v16 + v18
+		v22 := v21 + v20
+		v23 := float32(v10 * v15)
+		v24 := float32(v11 * v17)
+		v25 := float32(v12 * v19)
+		v26 := v23 + v24
+		v27 := v26 + v25
+		v28 := float32(v6 * v15)
+		v29 := float32(v7 * v17)
+		v30 := float32(v8 * v19)
+		v31 := v28 + v29
+		v32 := v31 + v30
+		v33 := float32(v22 * v22)
+		v34 := float32(v32 * v32)
+		v35 := v33 + v34
+		v36 := float32(math.Sqrt(float64(v35)))
+		v37 := math.Float32frombits(math.Float32bits(v27) &^ (1 << 31))
+		v38 := float32(v37 * v13)
+		v39 := float32(v15 * v0)
+		v40 := float32(v17 * v1)
+		v41 := float32(v19 * v2)
+		v42 := v39 + v40
+		v43 := v42 + v41
+		v44 := batch0.Offset[laneIndex]
+		v45 := v43 - v44
+		v46 := float32(v36 * v9)
+		v47 := v46 + v38
+		v48 := v45 - v47
+		batch1.Gap[laneIndex] = v48
+		v49 := v48 < v14
+		batch1.Near &^= 1 << laneIndex
+		if v49 {
+			batch1.Near |= 1 << laneIndex
+		}
+		v50 := batch1.Least[laneIndex]
+		v51 := v48
+		if v50 < v48 {
+			v51 = v50
+		}
+		v52 := v51
+		if v49 {
+			v52 = v50
+		}
+		batch1.Least[laneIndex] = v52
 	}
 }
 

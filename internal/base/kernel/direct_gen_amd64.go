@@ -37,6 +37,12 @@ func planesToBoxAVX2(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
 func planesToCornersAVX2(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps *PlaneGaps)
 
 //go:noescape
+func trianglesToCylinderAVX2(rows *TriangleRows, frame *PieceFrame, gaps *CylinderGaps)
+
+//go:noescape
+func planesToCylinderAVX2(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
+
+//go:noescape
 func overlapBoxesAVX2(boxes *Boxes, box *Box, hits *BoxHits)
 
 //go:noescape

@@ -1056,30 +1056,32 @@ TEXT ·PlaceTriangles(SB), 0, $304-32
 loop:
 	FMOVQ 64(R3), F0
 	FMOVQ F0, 0(R12) // gaps.Height
-	FMOVQ 80(R3), F0
-	FMOVQ F0, 32(R12) // gaps.FaceGap
-	FMOVQ 0(R3), F1
-	FMOVQ F1, 64(R12) // gaps.Face
-	FMOVQ F0, 96(R12) // gaps.EdgeGap
+	FMOVQ 80(R3), F1
+	FMOVQ F1, 32(R12) // gaps.FaceGap
+	FMOVQ 0(R3), F2
+	FMOVQ F2, 64(R12) // gaps.Face
+	FMOVQ F2, 96(R12) // gaps.Incident
+	FMOVQ F0, 128(R12) // gaps.Facing
+	FMOVQ F1, 160(R12) // gaps.EdgeGap
 	// Gather bytes 0 to 15 of rows.Triangle.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 0(R8), F2
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
 	FMOVQ 0(R9), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
 	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e821805 // uzp1 v5.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ 16(R2), F2
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F1
+	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	FMOVQ 64(R2), F6
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	FMOVQ 112(R2), F7
@@ -1117,7 +1119,7 @@ loop:
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	FMOVQ F4, 64(R11) // triangles.Corners[0].Z
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	// Gather bytes 16 to 31 of rows.Triangle.
 	FMOVQ 16(R6), F3
 	FMOVQ 16(R7), F5
@@ -1154,37 +1156,37 @@ loop:
 	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
 	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
 	FMOVQ F0, 160(R11) // triangles.Corners[1].Z
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
 	// Gather bytes 32 to 47 of rows.Triangle.
 	FMOVQ 32(R6), F0
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23805 // zip1 v5.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 32(R8), F2
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 32(R8), F1
 	FMOVQ 32(R9), F6
-	WORD $0x4ec63856 // zip1 v22.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x4ec63836 // zip1 v22.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
 	WORD $0x4e9618a6 // uzp1 v6.4s, v5.4s, v22.4s
 	WORD $0x4e9658a5 // uzp2 v5.4s, v5.4s, v22.4s
-	WORD $0x4e821816 // uzp1 v22.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e811816 // uzp1 v22.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
 	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
 	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
 	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e38dd62 // fmul v2.4s, v11.4s, v24.4s
+	WORD $0x6e38dd61 // fmul v1.4s, v11.4s, v24.4s
 	WORD $0x6e23dda7 // fmul v7.4s, v13.4s, v3.4s
 	WORD $0x6e26dde8 // fmul v8.4s, v15.4s, v6.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 192(R11) // triangles.Corners[2].X
-	WORD $0x6e38ddc2 // fmul v2.4s, v14.4s, v24.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 192(R11) // triangles.Corners[2].X
+	WORD $0x6e38ddc1 // fmul v1.4s, v14.4s, v24.4s
 	WORD $0x6e23de27 // fmul v7.4s, v17.4s, v3.4s
 	WORD $0x6e26de68 // fmul v8.4s, v19.4s, v6.4s
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 224(R11) // triangles.Corners[2].Y
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 224(R11) // triangles.Corners[2].Y
 	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
 	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
 	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
@@ -1208,24 +1210,24 @@ loop:
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	FMOVQ 240(R2), F0
 	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	FMOVQ 256(R2), F2
-	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	FMOVQ 256(R2), F1
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
 	FMOVQ 272(R2), F3
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	FMOVQ 32(R3), F0
-	FMOVQ 16(R3), F2
-	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	FMOVQ 16(R3), F1
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
 	FMOVQ F11, 288(R11) // triangles.Normal.X
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
 	FMOVQ F14, 320(R11) // triangles.Normal.Y
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
 	FMOVQ F18, 352(R11) // triangles.Normal.Z
 
 	ADD $16, R10
@@ -1611,123 +1613,166 @@ loop:
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
 	FMOVQ 192(R10), F11
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 224(R10), F13
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	FMOVQ 256(R10), F14
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e2bdc0d // fmul v13.4s, v0.4s, v11.4s
+	FMOVQ 224(R10), F14
+	WORD $0x6e2edc6f // fmul v15.4s, v3.4s, v14.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e30dcd1 // fmul v17.4s, v6.4s, v16.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
+	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	WORD $0x6ea2e525 // fcmgt v5.4s, v9.4s, v2.4s
+	WORD $0x6e691c45 // bsl v5.16b, v2.16b, v9.16b
+	WORD $0x6ea5e5a2 // fcmgt v2.4s, v13.4s, v5.4s
+	WORD $0x6e6d1ca2 // bsl v2.16b, v5.16b, v13.16b
+	FMOVQ 288(R10), F5
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 320(R10), F9
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
-	WORD $0x6ea2e523 // fcmgt v3.4s, v9.4s, v2.4s
-	WORD $0x6e691c43 // bsl v3.16b, v2.16b, v9.16b
-	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
-	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	FMOVQ 32(R11), F0
+	FMOVQ 32(R11), F3
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	FMOVQ 272(R2), F15
+	FMOVQ 64(R11), F17
+	WORD $0x6e711de6 // bsl v6.16b, v15.16b, v17.16b
+	WORD $0x6ea3e451 // fcmgt v17.4s, v2.4s, v3.4s
+	WORD $0x6e631c51 // bsl v17.16b, v2.16b, v3.16b
+	FMOVQ 128(R11), F2
 	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
-	FMOVQ 272(R2), F5
-	FMOVQ 64(R11), F6
-	WORD $0x6e661ca3 // bsl v3.16b, v5.16b, v6.16b
-	WORD $0x6ea0e445 // fcmgt v5.4s, v2.4s, v0.4s
-	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
+	FMOVQ 96(R11), F18
+	WORD $0x6e721de3 // bsl v3.16b, v15.16b, v18.16b
+	WORD $0x6ea0e44f // fcmgt v15.4s, v2.4s, v0.4s
+	WORD $0x6e621c0f // bsl v15.16b, v0.16b, v2.16b
 	FMOVQ 128(R2), F0
 	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
-	FMOVQ 144(R2), F6
-	WORD $0x6e24dcc9 // fmul v9.4s, v6.4s, v4.4s
-	FMOVQ 160(R2), F15
-	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 176(R2), F9
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e28dc10 // fmul v16.4s, v0.4s, v8.4s
-	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
-	WORD $0x6e2cddf2 // fmul v18.4s, v15.4s, v12.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
-	WORD $0x6ea2e606 // fcmgt v6.4s, v16.4s, v2.4s
-	WORD $0x6e701c46 // bsl v6.16b, v2.16b, v16.16b
-	WORD $0x6ea6e402 // fcmgt v2.4s, v0.4s, v6.4s
-	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
-	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
-	FMOVQ 288(R2), F6
-	WORD $0x6e631cc0 // bsl v0.16b, v6.16b, v3.16b
-	WORD $0x6ea5e443 // fcmgt v3.4s, v2.4s, v5.4s
-	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
-	FMOVQ 64(R2), F2
-	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
-	FMOVQ 80(R2), F6
-	WORD $0x6e24dcc9 // fmul v9.4s, v6.4s, v4.4s
-	FMOVQ 96(R2), F15
-	WORD $0x6e27ddf0 // fmul v16.4s, v15.4s, v7.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	FMOVQ 112(R2), F9
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x6e28dc50 // fmul v16.4s, v2.4s, v8.4s
-	WORD $0x6e2adcd1 // fmul v17.4s, v6.4s, v10.4s
-	WORD $0x6e2cddf2 // fmul v18.4s, v15.4s, v12.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6ea5e606 // fcmgt v6.4s, v16.4s, v5.4s
-	WORD $0x6e701ca6 // bsl v6.16b, v5.16b, v16.16b
-	WORD $0x6ea6e445 // fcmgt v5.4s, v2.4s, v6.4s
-	WORD $0x6e621cc5 // bsl v5.16b, v6.16b, v2.16b
-	WORD $0x6ea3e4a2 // fcmgt v2.4s, v5.4s, v3.4s
-	FMOVQ 304(R2), F6
-	WORD $0x6e601cc2 // bsl v2.16b, v6.16b, v0.16b
-	WORD $0x6ea3e4a0 // fcmgt v0.4s, v5.4s, v3.4s
-	WORD $0x6e631ca0 // bsl v0.16b, v5.16b, v3.16b
-	FMOVQ 0(R2), F3
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
-	FMOVQ 16(R2), F5
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	FMOVQ 32(R2), F6
-	WORD $0x6e27dcc7 // fmul v7.4s, v6.4s, v7.4s
+	FMOVQ 144(R2), F18
+	WORD $0x6e24de53 // fmul v19.4s, v18.4s, v4.4s
+	FMOVQ 160(R2), F20
+	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 176(R2), F19
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x6e28dc15 // fmul v21.4s, v0.4s, v8.4s
+	WORD $0x6e2ade56 // fmul v22.4s, v18.4s, v10.4s
+	WORD $0x6e2cde97 // fmul v23.4s, v20.4s, v12.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x6e2bdc16 // fmul v22.4s, v0.4s, v11.4s
+	WORD $0x6e2ede57 // fmul v23.4s, v18.4s, v14.4s
+	WORD $0x6e30de98 // fmul v24.4s, v20.4s, v16.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6ea2e6b3 // fcmgt v19.4s, v21.4s, v2.4s
+	WORD $0x6e751c53 // bsl v19.16b, v2.16b, v21.16b
+	WORD $0x6eb3e6c2 // fcmgt v2.4s, v22.4s, v19.4s
+	WORD $0x6e761e62 // bsl v2.16b, v19.16b, v22.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6eb1e452 // fcmgt v18.4s, v2.4s, v17.4s
+	FMOVQ 288(R2), F19
+	WORD $0x6e661e72 // bsl v18.16b, v19.16b, v6.16b
+	WORD $0x6eb1e446 // fcmgt v6.4s, v2.4s, v17.4s
+	WORD $0x6e711c46 // bsl v6.16b, v2.16b, v17.16b
+	WORD $0x6ea0e5e2 // fcmgt v2.4s, v15.4s, v0.4s
+	WORD $0x6e631e62 // bsl v2.16b, v19.16b, v3.16b
+	WORD $0x6ea0e5e3 // fcmgt v3.4s, v15.4s, v0.4s
+	WORD $0x6e6f1c03 // bsl v3.16b, v0.16b, v15.16b
+	FMOVQ 64(R2), F0
+	WORD $0x6e21dc0f // fmul v15.4s, v0.4s, v1.4s
+	FMOVQ 80(R2), F17
+	WORD $0x6e24de33 // fmul v19.4s, v17.4s, v4.4s
+	FMOVQ 96(R2), F20
+	WORD $0x6e27de95 // fmul v21.4s, v20.4s, v7.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 112(R2), F19
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x6e28dc15 // fmul v21.4s, v0.4s, v8.4s
+	WORD $0x6e2ade36 // fmul v22.4s, v17.4s, v10.4s
+	WORD $0x6e2cde97 // fmul v23.4s, v20.4s, v12.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4eb3d6b5 // fsub v21.4s, v21.4s, v19.4s
+	WORD $0x6e2bdc16 // fmul v22.4s, v0.4s, v11.4s
+	WORD $0x6e2ede37 // fmul v23.4s, v17.4s, v14.4s
+	WORD $0x6e30de98 // fmul v24.4s, v20.4s, v16.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6eafe6b3 // fcmgt v19.4s, v21.4s, v15.4s
+	WORD $0x6e751df3 // bsl v19.16b, v15.16b, v21.16b
+	WORD $0x6eb3e6cf // fcmgt v15.4s, v22.4s, v19.4s
+	WORD $0x6e761e6f // bsl v15.16b, v19.16b, v22.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6ea6e5f1 // fcmgt v17.4s, v15.4s, v6.4s
+	FMOVQ 304(R2), F19
+	WORD $0x6e721e71 // bsl v17.16b, v19.16b, v18.16b
+	WORD $0x6ea6e5f2 // fcmgt v18.4s, v15.4s, v6.4s
+	WORD $0x6e661df2 // bsl v18.16b, v15.16b, v6.16b
+	WORD $0x6ea0e466 // fcmgt v6.4s, v3.4s, v0.4s
+	WORD $0x6e621e66 // bsl v6.16b, v19.16b, v2.16b
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	WORD $0x6e631c02 // bsl v2.16b, v0.16b, v3.16b
+	FMOVQ 0(R2), F0
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F3
+	WORD $0x6e24dc64 // fmul v4.4s, v3.4s, v4.4s
+	FMOVQ 32(R2), F15
+	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
 	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	FMOVQ 48(R2), F4
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
-	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
+	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
+	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
+	WORD $0x6e2bdc0b // fmul v11.4s, v0.4s, v11.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
 	WORD $0x6ea1e504 // fcmgt v4.4s, v8.4s, v1.4s
 	WORD $0x6e681c24 // bsl v4.16b, v1.16b, v8.16b
-	WORD $0x6ea4e461 // fcmgt v1.4s, v3.4s, v4.4s
-	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
-	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6ea4e561 // fcmgt v1.4s, v11.4s, v4.4s
+	WORD $0x6e6b1c81 // bsl v1.16b, v4.16b, v11.16b
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6eb2e423 // fcmgt v3.4s, v1.4s, v18.4s
 	FMOVQ 320(R2), F4
-	WORD $0x6e621c83 // bsl v3.16b, v4.16b, v2.16b
+	WORD $0x6e711c83 // bsl v3.16b, v4.16b, v17.16b
 	FMOVQ F3, 64(R11) // gaps.Face
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e601c22 // bsl v2.16b, v1.16b, v0.16b
-	FMOVQ F2, 32(R11) // gaps.FaceGap
-	FMOVQ 0(R11), F0
+	WORD $0x6eb2e423 // fcmgt v3.4s, v1.4s, v18.4s
+	WORD $0x6e721c23 // bsl v3.16b, v1.16b, v18.16b
+	FMOVQ F3, 32(R11) // gaps.FaceGap
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
-	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
+	WORD $0x6e661c81 // bsl v1.16b, v4.16b, v6.16b
+	FMOVQ F1, 96(R11) // gaps.Incident
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 128(R11) // gaps.Facing
+	FMOVQ 0(R11), F0
+	WORD $0x6ea0e461 // fcmgt v1.4s, v3.4s, v0.4s
+	WORD $0x6e601c61 // bsl v1.16b, v3.16b, v0.16b
 	FMOVQ 256(R2), F0
 	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
 	FMOVQ 96(R3), F1
@@ -1735,10 +1780,10 @@ loop:
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
 	SUB R5, R11, R0
-	MOVBU 160(R0), R0
+	MOVBU 224(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R11, R0
-	MOVB R1, 160(R0) // gaps.Near
+	MOVB R1, 224(R0) // gaps.Near
 
 	ADD $16, R10
 	ADD $16, R11
@@ -2018,14 +2063,14 @@ loop:
 	WORD $0x6e32fc42 // fdiv v2.4s, v2.4s, v18.4s
 	FMOVQ 192(R2), F0
 	WORD $0x6e21dc03 // fmul v3.4s, v0.4s, v1.4s
-	FMOVQ 96(R11), F5
+	FMOVQ 160(R11), F5
 	WORD $0x6ea5e609 // fcmgt v9.4s, v16.4s, v5.4s
 	WORD $0x6ea5e611 // fcmgt v17.4s, v16.4s, v5.4s
 	WORD $0x6e651e11 // bsl v17.16b, v16.16b, v5.16b
 	FMOVQ 208(R2), F5
 	WORD $0x6e24dcb0 // fmul v16.4s, v5.4s, v4.4s
 	FMOVQ 400(R2), F18
-	FMOVQ 128(R11), F19
+	FMOVQ 192(R11), F19
 	WORD $0x6e731e49 // bsl v9.16b, v18.16b, v19.16b
 	FMOVQ 224(R2), F18
 	WORD $0x6e27de53 // fmul v19.4s, v18.4s, v7.4s
@@ -2307,10 +2352,10 @@ loop:
 	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
 	WORD $0x6ea5e441 // fcmgt v1.4s, v2.4s, v5.4s
 	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
-	FMOVQ F1, 96(R11) // gaps.EdgeGap
+	FMOVQ F1, 160(R11) // gaps.EdgeGap
 	FMOVQ 560(R2), F1
 	WORD $0x6e631c20 // bsl v0.16b, v1.16b, v3.16b
-	FMOVQ F0, 128(R11) // gaps.Edge
+	FMOVQ F0, 192(R11) // gaps.Edge
 
 	ADD $16, R10
 	ADD $16, R11
@@ -2724,6 +2769,3010 @@ loop:
 	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
 	WORD $0x6e631c41 // bsl v1.16b, v2.16b, v3.16b
 	FMOVQ F1, 32(R11) // gaps.Least
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func TrianglesToCylinder(rows *TriangleRows, frame *PieceFrame, gaps *CylinderGaps)
+TEXT ·TrianglesToCylinder(SB), 0, $928-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD rows+0(FP), R10
+	MOVD gaps+16(FP), R11
+	MOVD frame+8(FP), R0
+	FMOVS 24(R0), F0 // frame.Axes[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 0(R0), F0 // frame.Origin.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 12(R0), F0 // frame.Offset.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 28(R0), F0 // frame.Axes[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 4(R0), F0 // frame.Origin.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 16(R0), F0 // frame.Offset.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 32(R0), F0 // frame.Axes[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 8(R0), F0 // frame.Origin.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 20(R0), F0 // frame.Offset.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 36(R0), F0 // frame.Axes[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 40(R0), F0 // frame.Axes[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 44(R0), F0 // frame.Axes[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 48(R0), F0 // frame.Axes[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 52(R0), F0 // frame.Axes[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 56(R0), F0 // frame.Axes[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 60(R0), F0 // frame.Half.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	FMOVS 64(R0), F1 // frame.Half.Y
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 256(R2)
+	FMOVS 76(R0), F2 // frame.Center.X
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 272(R2)
+	FMOVS 80(R0), F2 // frame.Center.Y
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 288(R2)
+	FMOVS 84(R0), F2 // frame.Center.Z
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 304(R2)
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ F0, 320(R2)
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 336(R2)
+
+loop:
+	// Gather bytes 0 to 15 of rows.Triangle.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F1
+	WORD $0x4ea1d463 // fsub v3.4s, v3.4s, v1.4s
+	FMOVQ 64(R2), F5
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ 112(R2), F6
+	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
+	FMOVQ 32(R2), F7
+	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
+	FMOVQ 80(R2), F8
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	FMOVQ 128(R2), F9
+	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	FMOVQ 48(R2), F12
+	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	FMOVQ 96(R2), F14
+	WORD $0x6e24ddcf // fmul v15.4s, v14.4s, v4.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 144(R2), F13
+	WORD $0x6e23ddaf // fmul v15.4s, v13.4s, v3.4s
+	FMOVQ 160(R2), F16
+	WORD $0x6e22de11 // fmul v17.4s, v16.4s, v2.4s
+	FMOVQ 176(R2), F18
+	WORD $0x6e24de53 // fmul v19.4s, v18.4s, v4.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	FMOVQ 192(R2), F17
+	WORD $0x6e23de23 // fmul v3.4s, v17.4s, v3.4s
+	FMOVQ 208(R2), F19
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	FMOVQ 224(R2), F20
+	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	// Gather bytes 16 to 31 of rows.Triangle.
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43855 // zip1 v21.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F22
+	WORD $0x4ed63897 // zip1 v23.2d, v4.2d, v22.2d
+	WORD $0x4ed67884 // zip2 v4.2d, v4.2d, v22.2d
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e841857 // uzp1 v23.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4ea5d6d6 // fsub v22.4s, v22.4s, v5.4s
+	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
+	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
+	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	WORD $0x6e20dd44 // fmul v4.4s, v10.4s, v0.4s
+	WORD $0x6e36dd98 // fmul v24.4s, v12.4s, v22.4s
+	WORD $0x6e35ddd9 // fmul v25.4s, v14.4s, v21.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
+	WORD $0x6e20ddb8 // fmul v24.4s, v13.4s, v0.4s
+	WORD $0x6e36de19 // fmul v25.4s, v16.4s, v22.4s
+	WORD $0x6e35de5a // fmul v26.4s, v18.4s, v21.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x6e36de76 // fmul v22.4s, v19.4s, v22.4s
+	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	// Gather bytes 32 to 47 of rows.Triangle.
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F5
+	WORD $0x4ec53835 // zip1 v21.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F22
+	WORD $0x4ed638b9 // zip1 v25.2d, v5.2d, v22.2d
+	WORD $0x4ed678a5 // zip2 v5.2d, v5.2d, v22.2d
+	WORD $0x4e991ab6 // uzp1 v22.4s, v21.4s, v25.4s
+	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
+	WORD $0x4e851839 // uzp1 v25.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4ea6d6d6 // fsub v22.4s, v22.4s, v6.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
+	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
+	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
+	WORD $0x6e37dd45 // fmul v5.4s, v10.4s, v23.4s
+	WORD $0x6e22dd86 // fmul v6.4s, v12.4s, v2.4s
+	WORD $0x6e36ddc7 // fmul v7.4s, v14.4s, v22.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x6e37dda6 // fmul v6.4s, v13.4s, v23.4s
+	WORD $0x6e22de07 // fmul v7.4s, v16.4s, v2.4s
+	WORD $0x6e36de48 // fmul v8.4s, v18.4s, v22.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
+	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
+	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x6e35dd42 // fmul v2.4s, v10.4s, v21.4s
+	WORD $0x6e39dd87 // fmul v7.4s, v12.4s, v25.4s
+	WORD $0x6e21ddc8 // fmul v8.4s, v14.4s, v1.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e35dda7 // fmul v7.4s, v13.4s, v21.4s
+	WORD $0x6e39de08 // fmul v8.4s, v16.4s, v25.4s
+	WORD $0x6e21de49 // fmul v9.4s, v18.4s, v1.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
+	WORD $0x6e39de79 // fmul v25.4s, v19.4s, v25.4s
+	WORD $0x6e21de81 // fmul v1.4s, v20.4s, v1.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
+	FMOVQ 272(R2), F1
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	FMOVQ 288(R2), F8
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	FMOVQ 304(R2), F9
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6ea1e501 // fcmgt v1.4s, v8.4s, v1.4s
+	FMOVQ 32(R3), F9
+	FMOVQ 16(R3), F22
+	WORD $0x6e761d21 // bsl v1.16b, v9.16b, v22.16b
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x4eabd481 // fsub v1.4s, v4.4s, v11.4s
+	WORD $0x4eafd719 // fsub v25.4s, v24.4s, v15.4s
+	WORD $0x4ea3d41a // fsub v26.4s, v0.4s, v3.4s
+	WORD $0x6e21dc3b // fmul v27.4s, v1.4s, v1.4s
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x4ea4d4bc // fsub v28.4s, v5.4s, v4.4s
+	WORD $0x4eb8d4dd // fsub v29.4s, v6.4s, v24.4s
+	WORD $0x4ea0d6fe // fsub v30.4s, v23.4s, v0.4s
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfb4 // fmul v20.4s, v29.4s, v29.4s
+	WORD $0x6e3edfd3 // fmul v19.4s, v30.4s, v30.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4ea5d573 // fsub v19.4s, v11.4s, v5.4s
+	WORD $0x4ea6d5f4 // fsub v20.4s, v15.4s, v6.4s
+	WORD $0x4eb7d471 // fsub v17.4s, v3.4s, v23.4s
+	WORD $0x6e33de72 // fmul v18.4s, v19.4s, v19.4s
+	WORD $0x6e34de90 // fmul v16.4s, v20.4s, v20.4s
+	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 256(R3), F13
+	WORD $0x6eade770 // fcmgt v16.4s, v27.4s, v13.4s
+	WORD $0x6eade76e // fcmgt v14.4s, v27.4s, v13.4s
+	WORD $0x6e6d1f6e // bsl v14.16b, v27.16b, v13.16b
+	WORD $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD $0x6eade7ec // fcmgt v12.4s, v31.4s, v13.4s
+	WORD $0x6eade7ea // fcmgt v10.4s, v31.4s, v13.4s
+	WORD $0x6e6d1fea // bsl v10.16b, v31.16b, v13.16b
+	WORD $0x6e2afeca // fdiv v10.4s, v22.4s, v10.4s
+	FMOVQ F21, 352(R2)
+	WORD $0x6eade655 // fcmgt v21.4s, v18.4s, v13.4s
+	FMOVQ F7, 368(R2)
+	WORD $0x6eade647 // fcmgt v7.4s, v18.4s, v13.4s
+	WORD $0x6e6d1e47 // bsl v7.16b, v18.16b, v13.16b
+	WORD $0x6e27fec7 // fdiv v7.4s, v22.4s, v7.4s
+	WORD $0x6e681dd0 // bsl v16.16b, v14.16b, v8.16b
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	WORD $0x6e21dd6a // fmul v10.4s, v11.4s, v1.4s
+	WORD $0x6e39dded // fmul v13.4s, v15.4s, v25.4s
+	WORD $0x6e3adc6e // fmul v14.4s, v3.4s, v26.4s
+	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
+	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
+	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
+	WORD $0x6e681cf5 // bsl v21.16b, v7.16b, v8.16b
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e3cdc87 // fmul v7.4s, v4.4s, v28.4s
+	WORD $0x6e3ddf0c // fmul v12.4s, v24.4s, v29.4s
+	WORD $0x6e3edc0d // fmul v13.4s, v0.4s, v30.4s
+	WORD $0x6e35de73 // fmul v19.4s, v19.4s, v21.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x6e33dcac // fmul v12.4s, v5.4s, v19.4s
+	WORD $0x6e34dcce // fmul v14.4s, v6.4s, v20.4s
+	WORD $0x6e31def0 // fmul v16.4s, v23.4s, v17.4s
+	FMOVQ 336(R2), F21
+	FMOVQ F2, 384(R2)
+	WORD $0x4eaad6a2 // fsub v2.4s, v21.4s, v10.4s
+	FMOVQ 320(R2), F9
+	WORD $0x4eaad52a // fsub v10.4s, v9.4s, v10.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x6ea8e44d // fcmgt v13.4s, v2.4s, v8.4s
+	WORD $0x6e681c4d // bsl v13.16b, v2.16b, v8.16b
+	WORD $0x6ea8e542 // fcmgt v2.4s, v10.4s, v8.4s
+	WORD $0x6e681d42 // bsl v2.16b, v10.16b, v8.16b
+	WORD $0x4ea7d6aa // fsub v10.4s, v21.4s, v7.4s
+	WORD $0x6eade76e // fcmgt v14.4s, v27.4s, v13.4s
+	WORD $0x6e7b1dae // bsl v14.16b, v13.16b, v27.16b
+	WORD $0x6ea2e76d // fcmgt v13.4s, v27.4s, v2.4s
+	WORD $0x6e7b1c4d // bsl v13.16b, v2.16b, v27.16b
+	WORD $0x4ea7d527 // fsub v7.4s, v9.4s, v7.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x6ea8e542 // fcmgt v2.4s, v10.4s, v8.4s
+	WORD $0x6e681d42 // bsl v2.16b, v10.16b, v8.16b
+	WORD $0x6ea8e4ea // fcmgt v10.4s, v7.4s, v8.4s
+	WORD $0x6e681cea // bsl v10.16b, v7.16b, v8.16b
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x6ea2e7e7 // fcmgt v7.4s, v31.4s, v2.4s
+	WORD $0x6e7f1c47 // bsl v7.16b, v2.16b, v31.16b
+	WORD $0x6eaae7e2 // fcmgt v2.4s, v31.4s, v10.4s
+	WORD $0x6e7f1d42 // bsl v2.16b, v10.16b, v31.16b
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	FMOVQ 272(R3), F10
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6ea8e6ac // fcmgt v12.4s, v21.4s, v8.4s
+	WORD $0x6e681eac // bsl v12.16b, v21.16b, v8.16b
+	WORD $0x6ea8e530 // fcmgt v16.4s, v9.4s, v8.4s
+	WORD $0x6e681d30 // bsl v16.16b, v9.16b, v8.16b
+	WORD $0x6eace649 // fcmgt v9.4s, v18.4s, v12.4s
+	WORD $0x6e721d89 // bsl v9.16b, v12.16b, v18.16b
+	WORD $0x6eb0e64c // fcmgt v12.4s, v18.4s, v16.4s
+	WORD $0x6e721e0c // bsl v12.16b, v16.16b, v18.16b
+	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
+	WORD $0x4e2dd5d0 // fadd v16.4s, v14.4s, v13.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e30dc32 // fmul v18.4s, v1.4s, v16.4s
+	WORD $0x6e30df35 // fmul v21.4s, v25.4s, v16.4s
+	WORD $0x6e30df5b // fmul v27.4s, v26.4s, v16.4s
+	WORD $0x4e22d4ff // fadd v31.4s, v7.4s, v2.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	FMOVQ F7, 400(R2)
+	WORD $0x6e2adda7 // fmul v7.4s, v13.4s, v10.4s
+	WORD $0x4e32d572 // fadd v18.4s, v11.4s, v18.4s
+	WORD $0x4e35d5f5 // fadd v21.4s, v15.4s, v21.4s
+	WORD $0x4e3bd47b // fadd v27.4s, v3.4s, v27.4s
+	FMOVQ F3, 416(R2)
+	WORD $0x6e3fdf83 // fmul v3.4s, v28.4s, v31.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e3fdfaf // fmul v15.4s, v29.4s, v31.4s
+	FMOVQ F11, 448(R2)
+	WORD $0x6e3fdfcb // fmul v11.4s, v30.4s, v31.4s
+	FMOVQ F31, 464(R2)
+	WORD $0x4e2cd53f // fadd v31.4s, v9.4s, v12.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	FMOVQ F9, 480(R2)
+	WORD $0x6e2adc49 // fmul v9.4s, v2.4s, v10.4s
+	FMOVQ F2, 496(R2)
+	WORD $0x6e32de42 // fmul v2.4s, v18.4s, v18.4s
+	FMOVQ F13, 512(R2)
+	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
+	FMOVQ F14, 528(R2)
+	WORD $0x4ea0faae // fabs v14.4s, v21.4s
+	FMOVQ F16, 544(R2)
+	FMOVQ 256(R2), F16
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6eb5e515 // fcmgt v21.4s, v8.4s, v21.4s
+	FMOVQ F29, 560(R2)
+	FMOVQ 32(R3), F29
+	WORD $0x6e761fb5 // bsl v21.16b, v29.16b, v22.16b
+	WORD $0x4e23d483 // fadd v3.4s, v4.4s, v3.4s
+	WORD $0x4e2fd70f // fadd v15.4s, v24.4s, v15.4s
+	WORD $0x4e2bd40b // fadd v11.4s, v0.4s, v11.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x6e23dc6d // fmul v13.4s, v3.4s, v3.4s
+	FMOVQ F0, 576(R2)
+	WORD $0x6e2bdd60 // fmul v0.4s, v11.4s, v11.4s
+	FMOVQ F24, 592(R2)
+	WORD $0x4ea0f9f8 // fabs v24.4s, v15.4s
+	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
+	WORD $0x6eafe50f // fcmgt v15.4s, v8.4s, v15.4s
+	WORD $0x6e761faf // bsl v15.16b, v29.16b, v22.16b
+	FMOVQ F4, 608(R2)
+	WORD $0x6e3fde64 // fmul v4.4s, v19.4s, v31.4s
+	FMOVQ F19, 624(R2)
+	WORD $0x6e3fde93 // fmul v19.4s, v20.4s, v31.4s
+	FMOVQ F20, 640(R2)
+	FMOVQ 288(R3), F20
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x6e3fde20 // fmul v0.4s, v17.4s, v31.4s
+	WORD $0x4e24d4a4 // fadd v4.4s, v5.4s, v4.4s
+	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
+	WORD $0x4e20d6e0 // fadd v0.4s, v23.4s, v0.4s
+	FMOVQ F23, 656(R2)
+	WORD $0x6e24dc97 // fmul v23.4s, v4.4s, v4.4s
+	FMOVQ F6, 672(R2)
+	WORD $0x6e20dc06 // fmul v6.4s, v0.4s, v0.4s
+	FMOVQ F5, 688(R2)
+	WORD $0x4ea0fa65 // fabs v5.4s, v19.4s
+	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x4eb0d4a5 // fsub v5.4s, v5.4s, v16.4s
+	WORD $0x6eb3e513 // fcmgt v19.4s, v8.4s, v19.4s
+	WORD $0x6e761fb3 // bsl v19.16b, v29.16b, v22.16b
+	WORD $0x6e2add86 // fmul v6.4s, v12.4s, v10.4s
+	WORD $0x6e2adcf6 // fmul v22.4s, v7.4s, v10.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x6ea1faf7 // fsqrt v23.4s, v23.4s
+	FMOVQ 240(R2), F20
+	FMOVQ F7, 704(R2)
+	WORD $0x4eb4d447 // fsub v7.4s, v2.4s, v20.4s
+	WORD $0x6eaee4fd // fcmgt v29.4s, v7.4s, v14.4s
+	WORD $0x6e6e1cfd // bsl v29.16b, v7.16b, v14.16b
+	WORD $0x4eb4d5b0 // fsub v16.4s, v13.4s, v20.4s
+	FMOVQ F22, 720(R2)
+	WORD $0x6ebde516 // fcmgt v22.4s, v8.4s, v29.4s
+	WORD $0x6e681fb6 // bsl v22.16b, v29.16b, v8.16b
+	WORD $0x4eb6d4e7 // fsub v7.4s, v7.4s, v22.4s
+	WORD $0x4eb6d5ce // fsub v14.4s, v14.4s, v22.4s
+	WORD $0x6eb8e616 // fcmgt v22.4s, v16.4s, v24.4s
+	WORD $0x6e781e16 // bsl v22.16b, v16.16b, v24.16b
+	WORD $0x4eb4d6fd // fsub v29.4s, v23.4s, v20.4s
+	WORD $0x6eb6e514 // fcmgt v20.4s, v8.4s, v22.4s
+	WORD $0x6e681ed4 // bsl v20.16b, v22.16b, v8.16b
+	FMOVQ 304(R3), F22
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
+	WORD $0x6ea5e7b4 // fcmgt v20.4s, v29.4s, v5.4s
+	WORD $0x6e651fb4 // bsl v20.16b, v29.16b, v5.16b
+	FMOVQ F12, 736(R2)
+	WORD $0x6e2add2c // fmul v12.4s, v9.4s, v10.4s
+	FMOVQ F9, 752(R2)
+	WORD $0x6eb4e509 // fcmgt v9.4s, v8.4s, v20.4s
+	WORD $0x6e681e89 // bsl v9.16b, v20.16b, v8.16b
+	WORD $0x6ea8e4f4 // fcmgt v20.4s, v7.4s, v8.4s
+	WORD $0x6e681cf4 // bsl v20.16b, v7.16b, v8.16b
+	WORD $0x6ea8e5c7 // fcmgt v7.4s, v14.4s, v8.4s
+	WORD $0x6e681dc7 // bsl v7.16b, v14.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x6ea8e607 // fcmgt v7.4s, v16.4s, v8.4s
+	WORD $0x6e681e07 // bsl v7.16b, v16.16b, v8.16b
+	WORD $0x6ea8e709 // fcmgt v9.4s, v24.4s, v8.4s
+	WORD $0x6e681f09 // bsl v9.16b, v24.16b, v8.16b
+	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6ea8e7a2 // fcmgt v2.4s, v29.4s, v8.4s
+	WORD $0x6e681fa2 // bsl v2.16b, v29.16b, v8.16b
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x6ea8e4a7 // fcmgt v7.4s, v5.4s, v8.4s
+	WORD $0x6e681ca7 // bsl v7.16b, v5.16b, v8.16b
+	WORD $0x6e39deb5 // fmul v21.4s, v21.4s, v25.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e3edd6b // fmul v11.4s, v11.4s, v30.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 560(R2), F2
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
+	FMOVQ 624(R2), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	FMOVQ 640(R2), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e2adcc9 // fmul v9.4s, v6.4s, v10.4s
+	WORD $0x6eb2e512 // fcmgt v18.4s, v8.4s, v18.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
+	FMOVQ 544(R2), F11
+	FMOVQ 528(R2), F13
+	WORD $0x6e6d1d72 // bsl v18.16b, v11.16b, v13.16b
+	FMOVQ 512(R2), F11
+	WORD $0x4e2bd64b // fadd v11.4s, v18.4s, v11.4s
+	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	FMOVQ 464(R2), F0
+	FMOVQ 400(R2), F13
+	WORD $0x6e6d1c03 // bsl v3.16b, v0.16b, v13.16b
+	WORD $0x6e2bdc20 // fmul v0.4s, v1.4s, v11.4s
+	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
+	WORD $0x6e2bdf4e // fmul v14.4s, v26.4s, v11.4s
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	FMOVQ 496(R2), F15
+	WORD $0x4e2fd46f // fadd v15.4s, v3.4s, v15.4s
+	FMOVQ 480(R2), F16
+	WORD $0x6e701fe4 // bsl v4.16b, v31.16b, v16.16b
+	FMOVQ 448(R2), F16
+	WORD $0x4e20d600 // fadd v0.4s, v16.4s, v0.4s
+	FMOVQ 432(R2), F19
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	FMOVQ 416(R2), F20
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	WORD $0x6e2fdf95 // fmul v21.4s, v28.4s, v15.4s
+	WORD $0x6e2fdc57 // fmul v23.4s, v2.4s, v15.4s
+	WORD $0x6e2fdfd8 // fmul v24.4s, v30.4s, v15.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd49b // fadd v27.4s, v4.4s, v27.4s
+	WORD $0x6e20dc1d // fmul v29.4s, v0.4s, v0.4s
+	WORD $0x6e2edddf // fmul v31.4s, v14.4s, v14.4s
+	WORD $0x4ea0f9b4 // fabs v20.4s, v13.4s
+	FMOVQ 256(R2), F19
+	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
+	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
+	FMOVQ 32(R3), F16
+	FMOVQ 16(R3), F2
+	WORD $0x6e621e0d // bsl v13.16b, v16.16b, v2.16b
+	FMOVQ F6, 736(R2)
+	FMOVQ 608(R2), F6
+	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
+	FMOVQ 592(R2), F6
+	WORD $0x4e37d4d7 // fadd v23.4s, v6.4s, v23.4s
+	FMOVQ 576(R2), F6
+	WORD $0x4e38d4d8 // fadd v24.4s, v6.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	WORD $0x6e38df06 // fmul v6.4s, v24.4s, v24.4s
+	FMOVQ F4, 480(R2)
+	WORD $0x4ea0fae4 // fabs v4.4s, v23.4s
+	WORD $0x4eb3d484 // fsub v4.4s, v4.4s, v19.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e621e17 // bsl v23.16b, v16.16b, v2.16b
+	FMOVQ F3, 496(R2)
+	WORD $0x6e3bdca3 // fmul v3.4s, v5.4s, v27.4s
+	WORD $0x6e3bdce5 // fmul v5.4s, v7.4s, v27.4s
+	FMOVQ 288(R3), F7
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x6e3bde26 // fmul v6.4s, v17.4s, v27.4s
+	FMOVQ F27, 400(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e25d765 // fadd v5.4s, v27.4s, v5.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	WORD $0x6e23dc7b // fmul v27.4s, v3.4s, v3.4s
+	FMOVQ F15, 464(R2)
+	WORD $0x6e26dccf // fmul v15.4s, v6.4s, v6.4s
+	FMOVQ F11, 512(R2)
+	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6ea5e505 // fcmgt v5.4s, v8.4s, v5.4s
+	WORD $0x6e621e05 // bsl v5.16b, v16.16b, v2.16b
+	FMOVQ 720(R2), F15
+	WORD $0x6e2adde2 // fmul v2.4s, v15.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F15
+	WORD $0x4eafd7a7 // fsub v7.4s, v29.4s, v15.4s
+	WORD $0x6eb4e4f0 // fcmgt v16.4s, v7.4s, v20.4s
+	WORD $0x6e741cf0 // bsl v16.16b, v7.16b, v20.16b
+	WORD $0x4eafd7f3 // fsub v19.4s, v31.4s, v15.4s
+	FMOVQ F2, 528(R2)
+	WORD $0x6eb0e502 // fcmgt v2.4s, v8.4s, v16.4s
+	WORD $0x6e681e02 // bsl v2.16b, v16.16b, v8.16b
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea2d694 // fsub v20.4s, v20.4s, v2.4s
+	WORD $0x6ea4e662 // fcmgt v2.4s, v19.4s, v4.4s
+	WORD $0x6e641e62 // bsl v2.16b, v19.16b, v4.16b
+	WORD $0x4eafd770 // fsub v16.4s, v27.4s, v15.4s
+	WORD $0x6ea2e50f // fcmgt v15.4s, v8.4s, v2.4s
+	WORD $0x6e681c4f // bsl v15.16b, v2.16b, v8.16b
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
+	WORD $0x6eabe602 // fcmgt v2.4s, v16.4s, v11.4s
+	WORD $0x6e6b1e02 // bsl v2.16b, v16.16b, v11.16b
+	WORD $0x6e2add8f // fmul v15.4s, v12.4s, v10.4s
+	FMOVQ F12, 544(R2)
+	WORD $0x6ea2e50c // fcmgt v12.4s, v8.4s, v2.4s
+	WORD $0x6e681c4c // bsl v12.16b, v2.16b, v8.16b
+	WORD $0x6ea8e4e2 // fcmgt v2.4s, v7.4s, v8.4s
+	WORD $0x6e681ce2 // bsl v2.16b, v7.16b, v8.16b
+	WORD $0x6ea8e687 // fcmgt v7.4s, v20.4s, v8.4s
+	WORD $0x6e681e87 // bsl v7.16b, v20.16b, v8.16b
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6ea8e662 // fcmgt v2.4s, v19.4s, v8.4s
+	WORD $0x6e681e62 // bsl v2.16b, v19.16b, v8.16b
+	WORD $0x6ea8e487 // fcmgt v7.4s, v4.4s, v8.4s
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6ea8e602 // fcmgt v2.4s, v16.4s, v8.4s
+	WORD $0x6e681e02 // bsl v2.16b, v16.16b, v8.16b
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6ea8e564 // fcmgt v4.4s, v11.4s, v8.4s
+	WORD $0x6e681d64 // bsl v4.16b, v11.16b, v8.16b
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	FMOVQ 560(R2), F2
+	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	FMOVQ 624(R2), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 640(R2), F7
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	FMOVQ 512(R2), F5
+	WORD $0x6e721ca0 // bsl v0.16b, v5.16b, v18.16b
+	FMOVQ 704(R2), F5
+	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
+	WORD $0x6eb5e515 // fcmgt v21.4s, v8.4s, v21.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 464(R2), F6
+	FMOVQ 496(R2), F12
+	WORD $0x6e6c1cd5 // bsl v21.16b, v6.16b, v12.16b
+	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
+	WORD $0x6e25df2c // fmul v12.4s, v25.4s, v5.4s
+	WORD $0x6e25df4d // fmul v13.4s, v26.4s, v5.4s
+	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
+	FMOVQ 752(R2), F14
+	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
+	FMOVQ 400(R2), F16
+	FMOVQ 480(R2), F18
+	WORD $0x6e721e03 // bsl v3.16b, v16.16b, v18.16b
+	FMOVQ 448(R2), F16
+	WORD $0x4e26d606 // fadd v6.4s, v16.4s, v6.4s
+	FMOVQ 432(R2), F18
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	FMOVQ 416(R2), F19
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	WORD $0x6e2edf94 // fmul v20.4s, v28.4s, v14.4s
+	WORD $0x6e2edc57 // fmul v23.4s, v2.4s, v14.4s
+	WORD $0x6e2edfd8 // fmul v24.4s, v30.4s, v14.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd47b // fadd v27.4s, v3.4s, v27.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x6e2dddbf // fmul v31.4s, v13.4s, v13.4s
+	WORD $0x4ea0f993 // fabs v19.4s, v12.4s
+	FMOVQ 256(R2), F18
+	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
+	WORD $0x6eace50c // fcmgt v12.4s, v8.4s, v12.4s
+	FMOVQ 32(R3), F16
+	FMOVQ 16(R3), F2
+	WORD $0x6e621e0c // bsl v12.16b, v16.16b, v2.16b
+	FMOVQ F9, 736(R2)
+	FMOVQ 608(R2), F9
+	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	FMOVQ 592(R2), F9
+	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
+	FMOVQ 576(R2), F9
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e34de9f // fmul v31.4s, v20.4s, v20.4s
+	WORD $0x6e38df09 // fmul v9.4s, v24.4s, v24.4s
+	FMOVQ F3, 480(R2)
+	WORD $0x4ea0fae3 // fabs v3.4s, v23.4s
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e621e17 // bsl v23.16b, v16.16b, v2.16b
+	FMOVQ F14, 400(R2)
+	WORD $0x6e3bdc8e // fmul v14.4s, v4.4s, v27.4s
+	WORD $0x6e3bdce4 // fmul v4.4s, v7.4s, v27.4s
+	FMOVQ 288(R3), F7
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e3bde29 // fmul v9.4s, v17.4s, v27.4s
+	FMOVQ F27, 752(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e24d764 // fadd v4.4s, v27.4s, v4.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e29d769 // fadd v9.4s, v27.4s, v9.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	FMOVQ F21, 496(R2)
+	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
+	FMOVQ F0, 464(R2)
+	WORD $0x4ea0f880 // fabs v0.4s, v4.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	WORD $0x6e621e04 // bsl v4.16b, v16.16b, v2.16b
+	FMOVQ 528(R2), F21
+	WORD $0x6e2adea2 // fmul v2.4s, v21.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F21
+	WORD $0x4eb5d7a7 // fsub v7.4s, v29.4s, v21.4s
+	WORD $0x6eb3e4f0 // fcmgt v16.4s, v7.4s, v19.4s
+	WORD $0x6e731cf0 // bsl v16.16b, v7.16b, v19.16b
+	WORD $0x4eb5d7f2 // fsub v18.4s, v31.4s, v21.4s
+	FMOVQ F2, 704(R2)
+	WORD $0x6eb0e502 // fcmgt v2.4s, v8.4s, v16.4s
+	WORD $0x6e681e02 // bsl v2.16b, v16.16b, v8.16b
+	WORD $0x4ea2d4e7 // fsub v7.4s, v7.4s, v2.4s
+	WORD $0x4ea2d673 // fsub v19.4s, v19.4s, v2.4s
+	WORD $0x6ea3e642 // fcmgt v2.4s, v18.4s, v3.4s
+	WORD $0x6e631e42 // bsl v2.16b, v18.16b, v3.16b
+	WORD $0x4eb5d770 // fsub v16.4s, v27.4s, v21.4s
+	WORD $0x6ea2e515 // fcmgt v21.4s, v8.4s, v2.4s
+	WORD $0x6e681c55 // bsl v21.16b, v2.16b, v8.16b
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
+	WORD $0x6ea0e602 // fcmgt v2.4s, v16.4s, v0.4s
+	WORD $0x6e601e02 // bsl v2.16b, v16.16b, v0.16b
+	WORD $0x6e2addf5 // fmul v21.4s, v15.4s, v10.4s
+	FMOVQ F15, 512(R2)
+	WORD $0x6ea2e50f // fcmgt v15.4s, v8.4s, v2.4s
+	WORD $0x6e681c4f // bsl v15.16b, v2.16b, v8.16b
+	WORD $0x6ea8e4e2 // fcmgt v2.4s, v7.4s, v8.4s
+	WORD $0x6e681ce2 // bsl v2.16b, v7.16b, v8.16b
+	WORD $0x6ea8e667 // fcmgt v7.4s, v19.4s, v8.4s
+	WORD $0x6e681e67 // bsl v7.16b, v19.16b, v8.16b
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x6ea8e642 // fcmgt v2.4s, v18.4s, v8.4s
+	WORD $0x6e681e42 // bsl v2.16b, v18.16b, v8.16b
+	WORD $0x6ea8e467 // fcmgt v7.4s, v3.4s, v8.4s
+	WORD $0x6e681c67 // bsl v7.16b, v3.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
+	WORD $0x6ea8e602 // fcmgt v2.4s, v16.4s, v8.4s
+	WORD $0x6e681e02 // bsl v2.16b, v16.16b, v8.16b
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x6ea8e403 // fcmgt v3.4s, v0.4s, v8.4s
+	WORD $0x6e681c03 // bsl v3.16b, v0.16b, v8.16b
+	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	FMOVQ 624(R2), F2
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 640(R2), F3
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6e2add67 // fmul v7.4s, v11.4s, v10.4s
+	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	FMOVQ 464(R2), F4
+	WORD $0x6e641ca6 // bsl v6.16b, v5.16b, v4.16b
+	FMOVQ 720(R2), F4
+	WORD $0x4e24d4c4 // fadd v4.4s, v6.4s, v4.4s
+	WORD $0x6eb4e514 // fcmgt v20.4s, v8.4s, v20.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	FMOVQ 400(R2), F5
+	FMOVQ 496(R2), F9
+	WORD $0x6e691cb4 // bsl v20.16b, v5.16b, v9.16b
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x6e24df29 // fmul v9.4s, v25.4s, v4.4s
+	WORD $0x6e24df4c // fmul v12.4s, v26.4s, v4.4s
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	FMOVQ 544(R2), F13
+	WORD $0x4e2dd68d // fadd v13.4s, v20.4s, v13.4s
+	FMOVQ 752(R2), F15
+	FMOVQ 480(R2), F16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	FMOVQ 448(R2), F15
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	FMOVQ 416(R2), F18
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x6e2ddf93 // fmul v19.4s, v28.4s, v13.4s
+	WORD $0x6e2ddc17 // fmul v23.4s, v0.4s, v13.4s
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	WORD $0x4ea0f932 // fabs v18.4s, v9.4s
+	FMOVQ 256(R2), F16
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	FMOVQ 32(R3), F15
+	FMOVQ 16(R3), F0
+	WORD $0x6e601de9 // bsl v9.16b, v15.16b, v0.16b
+	FMOVQ F11, 736(R2)
+	FMOVQ 608(R2), F11
+	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
+	FMOVQ 592(R2), F11
+	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
+	FMOVQ 576(R2), F11
+	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
+	FMOVQ F14, 480(R2)
+	WORD $0x4ea0faee // fabs v14.4s, v23.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e601df7 // bsl v23.16b, v15.16b, v0.16b
+	FMOVQ F13, 752(R2)
+	WORD $0x6e3bdc4d // fmul v13.4s, v2.4s, v27.4s
+	WORD $0x6e3bdc62 // fmul v2.4s, v3.4s, v27.4s
+	FMOVQ 288(R3), F3
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x6e3bde2b // fmul v11.4s, v17.4s, v27.4s
+	FMOVQ F27, 544(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e2bd76b // fadd v11.4s, v27.4s, v11.4s
+	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
+	FMOVQ F20, 496(R2)
+	WORD $0x6e2bdd74 // fmul v20.4s, v11.4s, v11.4s
+	FMOVQ F4, 400(R2)
+	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x6e601de2 // bsl v2.16b, v15.16b, v0.16b
+	FMOVQ 704(R2), F20
+	WORD $0x6e2ade80 // fmul v0.4s, v20.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F20
+	WORD $0x4eb4d7a3 // fsub v3.4s, v29.4s, v20.4s
+	WORD $0x6eb2e46f // fcmgt v15.4s, v3.4s, v18.4s
+	WORD $0x6e721c6f // bsl v15.16b, v3.16b, v18.16b
+	WORD $0x4eb4d7f0 // fsub v16.4s, v31.4s, v20.4s
+	FMOVQ F0, 720(R2)
+	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6eaee600 // fcmgt v0.4s, v16.4s, v14.4s
+	WORD $0x6e6e1e00 // bsl v0.16b, v16.16b, v14.16b
+	WORD $0x4eb4d76f // fsub v15.4s, v27.4s, v20.4s
+	WORD $0x6ea0e514 // fcmgt v20.4s, v8.4s, v0.4s
+	WORD $0x6e681c14 // bsl v20.16b, v0.16b, v8.16b
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
+	WORD $0x6ea4e5e0 // fcmgt v0.4s, v15.4s, v4.4s
+	WORD $0x6e641de0 // bsl v0.16b, v15.16b, v4.16b
+	WORD $0x6e2adeb4 // fmul v20.4s, v21.4s, v10.4s
+	FMOVQ F21, 464(R2)
+	WORD $0x6ea0e515 // fcmgt v21.4s, v8.4s, v0.4s
+	WORD $0x6e681c15 // bsl v21.16b, v0.16b, v8.16b
+	WORD $0x6ea8e460 // fcmgt v0.4s, v3.4s, v8.4s
+	WORD $0x6e681c60 // bsl v0.16b, v3.16b, v8.16b
+	WORD $0x6ea8e643 // fcmgt v3.4s, v18.4s, v8.4s
+	WORD $0x6e681e43 // bsl v3.16b, v18.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x6ea8e600 // fcmgt v0.4s, v16.4s, v8.4s
+	WORD $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD $0x6ea8e5c3 // fcmgt v3.4s, v14.4s, v8.4s
+	WORD $0x6e681dc3 // bsl v3.16b, v14.16b, v8.16b
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x6ea8e483 // fcmgt v3.4s, v4.4s, v8.4s
+	WORD $0x6e681c83 // bsl v3.16b, v4.16b, v8.16b
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	FMOVQ 624(R2), F3
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 640(R2), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2adce9 // fmul v9.4s, v7.4s, v10.4s
+	WORD $0x6ea5e505 // fcmgt v5.4s, v8.4s, v5.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 400(R2), F2
+	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
+	FMOVQ 528(R2), F2
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6eb3e513 // fcmgt v19.4s, v8.4s, v19.4s
+	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
+	FMOVQ 752(R2), F6
+	FMOVQ 496(R2), F11
+	WORD $0x6e6b1cd3 // bsl v19.16b, v6.16b, v11.16b
+	WORD $0x6e22dc26 // fmul v6.4s, v1.4s, v2.4s
+	WORD $0x6e22df2b // fmul v11.4s, v25.4s, v2.4s
+	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
+	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
+	FMOVQ 512(R2), F14
+	WORD $0x4e2ed66e // fadd v14.4s, v19.4s, v14.4s
+	FMOVQ 544(R2), F15
+	FMOVQ 480(R2), F16
+	WORD $0x6e701ded // bsl v13.16b, v15.16b, v16.16b
+	FMOVQ 448(R2), F15
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	FMOVQ 416(R2), F18
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x6e2edf95 // fmul v21.4s, v28.4s, v14.4s
+	WORD $0x6e2edc17 // fmul v23.4s, v0.4s, v14.4s
+	WORD $0x6e2edfd8 // fmul v24.4s, v30.4s, v14.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	WORD $0x4ea0f972 // fabs v18.4s, v11.4s
+	FMOVQ 256(R2), F16
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6eabe50b // fcmgt v11.4s, v8.4s, v11.4s
+	FMOVQ 32(R3), F15
+	FMOVQ 16(R3), F0
+	WORD $0x6e601deb // bsl v11.16b, v15.16b, v0.16b
+	FMOVQ F7, 736(R2)
+	FMOVQ 608(R2), F7
+	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
+	FMOVQ 592(R2), F7
+	WORD $0x4e37d4f7 // fadd v23.4s, v7.4s, v23.4s
+	FMOVQ 576(R2), F7
+	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	WORD $0x6e38df07 // fmul v7.4s, v24.4s, v24.4s
+	FMOVQ F13, 480(R2)
+	WORD $0x4ea0faed // fabs v13.4s, v23.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e601df7 // bsl v23.16b, v15.16b, v0.16b
+	FMOVQ F14, 544(R2)
+	WORD $0x6e3bdc6e // fmul v14.4s, v3.4s, v27.4s
+	WORD $0x6e3bdc83 // fmul v3.4s, v4.4s, v27.4s
+	FMOVQ 288(R3), F4
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x6e3bde27 // fmul v7.4s, v17.4s, v27.4s
+	FMOVQ F27, 512(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	FMOVQ F19, 496(R2)
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
+	FMOVQ F2, 752(R2)
+	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
+	WORD $0x6e601de3 // bsl v3.16b, v15.16b, v0.16b
+	FMOVQ 720(R2), F19
+	WORD $0x6e2ade60 // fmul v0.4s, v19.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F19
+	WORD $0x4eb3d7a4 // fsub v4.4s, v29.4s, v19.4s
+	WORD $0x6eb2e48f // fcmgt v15.4s, v4.4s, v18.4s
+	WORD $0x6e721c8f // bsl v15.16b, v4.16b, v18.16b
+	WORD $0x4eb3d7f0 // fsub v16.4s, v31.4s, v19.4s
+	FMOVQ F0, 528(R2)
+	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6eade600 // fcmgt v0.4s, v16.4s, v13.4s
+	WORD $0x6e6d1e00 // bsl v0.16b, v16.16b, v13.16b
+	WORD $0x4eb3d76f // fsub v15.4s, v27.4s, v19.4s
+	WORD $0x6ea0e513 // fcmgt v19.4s, v8.4s, v0.4s
+	WORD $0x6e681c13 // bsl v19.16b, v0.16b, v8.16b
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
+	WORD $0x6ea2e5e0 // fcmgt v0.4s, v15.4s, v2.4s
+	WORD $0x6e621de0 // bsl v0.16b, v15.16b, v2.16b
+	WORD $0x6e2ade93 // fmul v19.4s, v20.4s, v10.4s
+	FMOVQ F20, 400(R2)
+	WORD $0x6ea0e514 // fcmgt v20.4s, v8.4s, v0.4s
+	WORD $0x6e681c14 // bsl v20.16b, v0.16b, v8.16b
+	WORD $0x6ea8e480 // fcmgt v0.4s, v4.4s, v8.4s
+	WORD $0x6e681c80 // bsl v0.16b, v4.16b, v8.16b
+	WORD $0x6ea8e644 // fcmgt v4.4s, v18.4s, v8.4s
+	WORD $0x6e681e44 // bsl v4.16b, v18.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x6ea8e600 // fcmgt v0.4s, v16.4s, v8.4s
+	WORD $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD $0x6ea8e5a4 // fcmgt v4.4s, v13.4s, v8.4s
+	WORD $0x6e681da4 // bsl v4.16b, v13.16b, v8.16b
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x6ea8e444 // fcmgt v4.4s, v2.4s, v8.4s
+	WORD $0x6e681c44 // bsl v4.16b, v2.16b, v8.16b
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 624(R2), F2
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 640(R2), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVQ 752(R2), F3
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	FMOVQ 704(R2), F3
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6eb5e515 // fcmgt v21.4s, v8.4s, v21.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	FMOVQ 544(R2), F5
+	FMOVQ 496(R2), F7
+	WORD $0x6e671cb5 // bsl v21.16b, v5.16b, v7.16b
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e23df27 // fmul v7.4s, v25.4s, v3.4s
+	WORD $0x6e23df4c // fmul v12.4s, v26.4s, v3.4s
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	FMOVQ 464(R2), F13
+	WORD $0x4e2dd6ad // fadd v13.4s, v21.4s, v13.4s
+	FMOVQ 512(R2), F15
+	FMOVQ 480(R2), F16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	FMOVQ 448(R2), F15
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	FMOVQ 416(R2), F18
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x6e2ddf94 // fmul v20.4s, v28.4s, v13.4s
+	WORD $0x6e2ddc17 // fmul v23.4s, v0.4s, v13.4s
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	WORD $0x4ea0f8f2 // fabs v18.4s, v7.4s
+	FMOVQ 256(R2), F16
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	FMOVQ 32(R3), F15
+	FMOVQ 16(R3), F0
+	WORD $0x6e601de7 // bsl v7.16b, v15.16b, v0.16b
+	FMOVQ F9, 736(R2)
+	FMOVQ 608(R2), F9
+	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	FMOVQ 592(R2), F9
+	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
+	FMOVQ 576(R2), F9
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e34de9f // fmul v31.4s, v20.4s, v20.4s
+	WORD $0x6e38df09 // fmul v9.4s, v24.4s, v24.4s
+	FMOVQ F14, 480(R2)
+	WORD $0x4ea0faee // fabs v14.4s, v23.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e601df7 // bsl v23.16b, v15.16b, v0.16b
+	FMOVQ F13, 512(R2)
+	WORD $0x6e3bdc4d // fmul v13.4s, v2.4s, v27.4s
+	WORD $0x6e3bdc82 // fmul v2.4s, v4.4s, v27.4s
+	FMOVQ 288(R3), F4
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e3bde29 // fmul v9.4s, v17.4s, v27.4s
+	FMOVQ F27, 464(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e29d769 // fadd v9.4s, v27.4s, v9.4s
+	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
+	FMOVQ F21, 496(R2)
+	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
+	FMOVQ F3, 544(R2)
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x6e601de2 // bsl v2.16b, v15.16b, v0.16b
+	FMOVQ 528(R2), F21
+	WORD $0x6e2adea0 // fmul v0.4s, v21.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F21
+	WORD $0x4eb5d7a4 // fsub v4.4s, v29.4s, v21.4s
+	WORD $0x6eb2e48f // fcmgt v15.4s, v4.4s, v18.4s
+	WORD $0x6e721c8f // bsl v15.16b, v4.16b, v18.16b
+	WORD $0x4eb5d7f0 // fsub v16.4s, v31.4s, v21.4s
+	FMOVQ F0, 704(R2)
+	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6eaee600 // fcmgt v0.4s, v16.4s, v14.4s
+	WORD $0x6e6e1e00 // bsl v0.16b, v16.16b, v14.16b
+	WORD $0x4eb5d76f // fsub v15.4s, v27.4s, v21.4s
+	WORD $0x6ea0e515 // fcmgt v21.4s, v8.4s, v0.4s
+	WORD $0x6e681c15 // bsl v21.16b, v0.16b, v8.16b
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6ea3e5e0 // fcmgt v0.4s, v15.4s, v3.4s
+	WORD $0x6e631de0 // bsl v0.16b, v15.16b, v3.16b
+	WORD $0x6e2ade75 // fmul v21.4s, v19.4s, v10.4s
+	FMOVQ F19, 752(R2)
+	WORD $0x6ea0e513 // fcmgt v19.4s, v8.4s, v0.4s
+	WORD $0x6e681c13 // bsl v19.16b, v0.16b, v8.16b
+	WORD $0x6ea8e480 // fcmgt v0.4s, v4.4s, v8.4s
+	WORD $0x6e681c80 // bsl v0.16b, v4.16b, v8.16b
+	WORD $0x6ea8e644 // fcmgt v4.4s, v18.4s, v8.4s
+	WORD $0x6e681e44 // bsl v4.16b, v18.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4eb3d5ef // fsub v15.4s, v15.4s, v19.4s
+	WORD $0x4eb3d463 // fsub v3.4s, v3.4s, v19.4s
+	WORD $0x6ea8e600 // fcmgt v0.4s, v16.4s, v8.4s
+	WORD $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD $0x6ea8e5c4 // fcmgt v4.4s, v14.4s, v8.4s
+	WORD $0x6e681dc4 // bsl v4.16b, v14.16b, v8.16b
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6ea8e464 // fcmgt v4.4s, v3.4s, v8.4s
+	WORD $0x6e681c64 // bsl v4.16b, v3.16b, v8.16b
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	FMOVQ 624(R2), F3
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 640(R2), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2add67 // fmul v7.4s, v11.4s, v10.4s
+	WORD $0x6ea5e505 // fcmgt v5.4s, v8.4s, v5.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 544(R2), F2
+	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
+	FMOVQ 720(R2), F2
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6eb4e514 // fcmgt v20.4s, v8.4s, v20.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	FMOVQ 512(R2), F6
+	FMOVQ 496(R2), F9
+	WORD $0x6e691cd4 // bsl v20.16b, v6.16b, v9.16b
+	WORD $0x6e22dc26 // fmul v6.4s, v1.4s, v2.4s
+	WORD $0x6e22df29 // fmul v9.4s, v25.4s, v2.4s
+	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
+	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
+	FMOVQ 400(R2), F14
+	WORD $0x4e2ed68e // fadd v14.4s, v20.4s, v14.4s
+	FMOVQ 464(R2), F15
+	FMOVQ 480(R2), F16
+	WORD $0x6e701ded // bsl v13.16b, v15.16b, v16.16b
+	FMOVQ 448(R2), F15
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	FMOVQ 416(R2), F18
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x6e2edf93 // fmul v19.4s, v28.4s, v14.4s
+	WORD $0x6e2edc17 // fmul v23.4s, v0.4s, v14.4s
+	WORD $0x6e2edfd8 // fmul v24.4s, v30.4s, v14.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	WORD $0x4ea0f932 // fabs v18.4s, v9.4s
+	FMOVQ 256(R2), F16
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	FMOVQ 32(R3), F15
+	FMOVQ 16(R3), F0
+	WORD $0x6e601de9 // bsl v9.16b, v15.16b, v0.16b
+	FMOVQ F11, 736(R2)
+	FMOVQ 608(R2), F11
+	WORD $0x4e33d573 // fadd v19.4s, v11.4s, v19.4s
+	FMOVQ 592(R2), F11
+	WORD $0x4e37d577 // fadd v23.4s, v11.4s, v23.4s
+	FMOVQ 576(R2), F11
+	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	WORD $0x6e38df0b // fmul v11.4s, v24.4s, v24.4s
+	FMOVQ F13, 480(R2)
+	WORD $0x4ea0faed // fabs v13.4s, v23.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e601df7 // bsl v23.16b, v15.16b, v0.16b
+	FMOVQ F14, 464(R2)
+	WORD $0x6e3bdc6e // fmul v14.4s, v3.4s, v27.4s
+	WORD $0x6e3bdc83 // fmul v3.4s, v4.4s, v27.4s
+	FMOVQ 288(R3), F4
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x6e3bde2b // fmul v11.4s, v17.4s, v27.4s
+	FMOVQ F27, 400(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e2bd76b // fadd v11.4s, v27.4s, v11.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	FMOVQ F20, 496(R2)
+	WORD $0x6e2bdd74 // fmul v20.4s, v11.4s, v11.4s
+	FMOVQ F2, 512(R2)
+	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
+	WORD $0x6e601de3 // bsl v3.16b, v15.16b, v0.16b
+	FMOVQ 704(R2), F20
+	WORD $0x6e2ade80 // fmul v0.4s, v20.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F20
+	WORD $0x4eb4d7a4 // fsub v4.4s, v29.4s, v20.4s
+	WORD $0x6eb2e48f // fcmgt v15.4s, v4.4s, v18.4s
+	WORD $0x6e721c8f // bsl v15.16b, v4.16b, v18.16b
+	WORD $0x4eb4d7f0 // fsub v16.4s, v31.4s, v20.4s
+	FMOVQ F0, 720(R2)
+	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6eade600 // fcmgt v0.4s, v16.4s, v13.4s
+	WORD $0x6e6d1e00 // bsl v0.16b, v16.16b, v13.16b
+	WORD $0x4eb4d76f // fsub v15.4s, v27.4s, v20.4s
+	WORD $0x6ea0e514 // fcmgt v20.4s, v8.4s, v0.4s
+	WORD $0x6e681c14 // bsl v20.16b, v0.16b, v8.16b
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4eb4d610 // fsub v16.4s, v16.4s, v20.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6ea2e5e0 // fcmgt v0.4s, v15.4s, v2.4s
+	WORD $0x6e621de0 // bsl v0.16b, v15.16b, v2.16b
+	WORD $0x6e2adeb4 // fmul v20.4s, v21.4s, v10.4s
+	FMOVQ F21, 544(R2)
+	WORD $0x6ea0e515 // fcmgt v21.4s, v8.4s, v0.4s
+	WORD $0x6e681c15 // bsl v21.16b, v0.16b, v8.16b
+	WORD $0x6ea8e480 // fcmgt v0.4s, v4.4s, v8.4s
+	WORD $0x6e681c80 // bsl v0.16b, v4.16b, v8.16b
+	WORD $0x6ea8e644 // fcmgt v4.4s, v18.4s, v8.4s
+	WORD $0x6e681e44 // bsl v4.16b, v18.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6ea8e600 // fcmgt v0.4s, v16.4s, v8.4s
+	WORD $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD $0x6ea8e5a4 // fcmgt v4.4s, v13.4s, v8.4s
+	WORD $0x6e681da4 // bsl v4.16b, v13.16b, v8.16b
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x6ea8e444 // fcmgt v4.4s, v2.4s, v8.4s
+	WORD $0x6e681c44 // bsl v4.16b, v2.16b, v8.16b
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 624(R2), F2
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 640(R2), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e2adce9 // fmul v9.4s, v7.4s, v10.4s
+	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVQ 512(R2), F3
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	FMOVQ 528(R2), F3
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6eb3e513 // fcmgt v19.4s, v8.4s, v19.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	FMOVQ 464(R2), F5
+	FMOVQ 496(R2), F11
+	WORD $0x6e6b1cb3 // bsl v19.16b, v5.16b, v11.16b
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e23df2b // fmul v11.4s, v25.4s, v3.4s
+	WORD $0x6e23df4c // fmul v12.4s, v26.4s, v3.4s
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	FMOVQ 752(R2), F13
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	FMOVQ 400(R2), F15
+	FMOVQ 480(R2), F16
+	WORD $0x6e701dee // bsl v14.16b, v15.16b, v16.16b
+	FMOVQ 448(R2), F15
+	WORD $0x4e25d5e5 // fadd v5.4s, v15.4s, v5.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e2bd60b // fadd v11.4s, v16.4s, v11.4s
+	FMOVQ 416(R2), F18
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x6e2ddf95 // fmul v21.4s, v28.4s, v13.4s
+	WORD $0x6e2ddc17 // fmul v23.4s, v0.4s, v13.4s
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	WORD $0x4ea0f972 // fabs v18.4s, v11.4s
+	FMOVQ 256(R2), F16
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6eabe50b // fcmgt v11.4s, v8.4s, v11.4s
+	FMOVQ 32(R3), F15
+	FMOVQ 16(R3), F0
+	WORD $0x6e601deb // bsl v11.16b, v15.16b, v0.16b
+	FMOVQ F7, 736(R2)
+	FMOVQ 608(R2), F7
+	WORD $0x4e35d4f5 // fadd v21.4s, v7.4s, v21.4s
+	FMOVQ 592(R2), F7
+	WORD $0x4e37d4f7 // fadd v23.4s, v7.4s, v23.4s
+	FMOVQ 576(R2), F7
+	WORD $0x4e38d4f8 // fadd v24.4s, v7.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	WORD $0x6e38df07 // fmul v7.4s, v24.4s, v24.4s
+	FMOVQ F14, 480(R2)
+	WORD $0x4ea0faee // fabs v14.4s, v23.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e601df7 // bsl v23.16b, v15.16b, v0.16b
+	FMOVQ F13, 400(R2)
+	WORD $0x6e3bdc4d // fmul v13.4s, v2.4s, v27.4s
+	WORD $0x6e3bdc82 // fmul v2.4s, v4.4s, v27.4s
+	FMOVQ 288(R3), F4
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x6e3bde27 // fmul v7.4s, v17.4s, v27.4s
+	FMOVQ F27, 752(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e2dd76d // fadd v13.4s, v27.4s, v13.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e22d762 // fadd v2.4s, v27.4s, v2.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e27d767 // fadd v7.4s, v27.4s, v7.4s
+	WORD $0x6e2dddbb // fmul v27.4s, v13.4s, v13.4s
+	FMOVQ F19, 496(R2)
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
+	FMOVQ F3, 464(R2)
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x6e601de2 // bsl v2.16b, v15.16b, v0.16b
+	FMOVQ 720(R2), F19
+	WORD $0x6e2ade60 // fmul v0.4s, v19.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F19
+	WORD $0x4eb3d7a4 // fsub v4.4s, v29.4s, v19.4s
+	WORD $0x6eb2e48f // fcmgt v15.4s, v4.4s, v18.4s
+	WORD $0x6e721c8f // bsl v15.16b, v4.16b, v18.16b
+	WORD $0x4eb3d7f0 // fsub v16.4s, v31.4s, v19.4s
+	FMOVQ F0, 528(R2)
+	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
+	WORD $0x6eaee600 // fcmgt v0.4s, v16.4s, v14.4s
+	WORD $0x6e6e1e00 // bsl v0.16b, v16.16b, v14.16b
+	WORD $0x4eb3d76f // fsub v15.4s, v27.4s, v19.4s
+	WORD $0x6ea0e513 // fcmgt v19.4s, v8.4s, v0.4s
+	WORD $0x6e681c13 // bsl v19.16b, v0.16b, v8.16b
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4eb3d610 // fsub v16.4s, v16.4s, v19.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6ea3e5e0 // fcmgt v0.4s, v15.4s, v3.4s
+	WORD $0x6e631de0 // bsl v0.16b, v15.16b, v3.16b
+	WORD $0x6e2ade93 // fmul v19.4s, v20.4s, v10.4s
+	FMOVQ F20, 512(R2)
+	WORD $0x6ea0e514 // fcmgt v20.4s, v8.4s, v0.4s
+	WORD $0x6e681c14 // bsl v20.16b, v0.16b, v8.16b
+	WORD $0x6ea8e480 // fcmgt v0.4s, v4.4s, v8.4s
+	WORD $0x6e681c80 // bsl v0.16b, v4.16b, v8.16b
+	WORD $0x6ea8e644 // fcmgt v4.4s, v18.4s, v8.4s
+	WORD $0x6e681e44 // bsl v4.16b, v18.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
+	WORD $0x6ea8e600 // fcmgt v0.4s, v16.4s, v8.4s
+	WORD $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD $0x6ea8e5c4 // fcmgt v4.4s, v14.4s, v8.4s
+	WORD $0x6e681dc4 // bsl v4.16b, v14.16b, v8.16b
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x6ea8e464 // fcmgt v4.4s, v3.4s, v8.4s
+	WORD $0x6e681c64 // bsl v4.16b, v3.16b, v8.16b
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	FMOVQ 624(R2), F3
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 640(R2), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x6e2add2b // fmul v11.4s, v9.4s, v10.4s
+	WORD $0x6ea5e505 // fcmgt v5.4s, v8.4s, v5.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ 464(R2), F2
+	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
+	FMOVQ 704(R2), F2
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6eb5e515 // fcmgt v21.4s, v8.4s, v21.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
+	FMOVQ 400(R2), F6
+	FMOVQ 496(R2), F7
+	WORD $0x6e671cd5 // bsl v21.16b, v6.16b, v7.16b
+	WORD $0x6e22dc26 // fmul v6.4s, v1.4s, v2.4s
+	WORD $0x6e22df27 // fmul v7.4s, v25.4s, v2.4s
+	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
+	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
+	FMOVQ 544(R2), F14
+	WORD $0x4e2ed6ae // fadd v14.4s, v21.4s, v14.4s
+	FMOVQ 752(R2), F15
+	FMOVQ 480(R2), F16
+	WORD $0x6e701ded // bsl v13.16b, v15.16b, v16.16b
+	FMOVQ 448(R2), F15
+	WORD $0x4e26d5e6 // fadd v6.4s, v15.4s, v6.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e27d607 // fadd v7.4s, v16.4s, v7.4s
+	FMOVQ 416(R2), F18
+	WORD $0x4e2cd64c // fadd v12.4s, v18.4s, v12.4s
+	WORD $0x6e2edf94 // fmul v20.4s, v28.4s, v14.4s
+	WORD $0x6e2edc17 // fmul v23.4s, v0.4s, v14.4s
+	WORD $0x6e2edfd8 // fmul v24.4s, v30.4s, v14.4s
+	FMOVQ 736(R2), F27
+	WORD $0x4e3bd5bb // fadd v27.4s, v13.4s, v27.4s
+	WORD $0x6e26dcdd // fmul v29.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	WORD $0x4ea0f8f2 // fabs v18.4s, v7.4s
+	FMOVQ 256(R2), F16
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	FMOVQ 32(R3), F15
+	FMOVQ 16(R3), F0
+	WORD $0x6e601de7 // bsl v7.16b, v15.16b, v0.16b
+	FMOVQ F9, 736(R2)
+	FMOVQ 608(R2), F9
+	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	FMOVQ 592(R2), F9
+	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
+	FMOVQ 576(R2), F9
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e34de9f // fmul v31.4s, v20.4s, v20.4s
+	WORD $0x6e38df09 // fmul v9.4s, v24.4s, v24.4s
+	FMOVQ F13, 480(R2)
+	WORD $0x4ea0faed // fabs v13.4s, v23.4s
+	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e601df7 // bsl v23.16b, v15.16b, v0.16b
+	FMOVQ F14, 752(R2)
+	WORD $0x6e3bdc6e // fmul v14.4s, v3.4s, v27.4s
+	WORD $0x6e3bdc83 // fmul v3.4s, v4.4s, v27.4s
+	FMOVQ 288(R3), F4
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6e3bde29 // fmul v9.4s, v17.4s, v27.4s
+	FMOVQ F27, 544(R2)
+	FMOVQ 688(R2), F27
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	FMOVQ 672(R2), F27
+	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
+	FMOVQ 656(R2), F27
+	WORD $0x4e29d769 // fadd v9.4s, v27.4s, v9.4s
+	WORD $0x6e2edddb // fmul v27.4s, v14.4s, v14.4s
+	FMOVQ F21, 496(R2)
+	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
+	FMOVQ F2, 400(R2)
+	WORD $0x4ea0f862 // fabs v2.4s, v3.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4eb0d442 // fsub v2.4s, v2.4s, v16.4s
+	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
+	WORD $0x6e601de3 // bsl v3.16b, v15.16b, v0.16b
+	FMOVQ 528(R2), F21
+	WORD $0x6e2adea0 // fmul v0.4s, v21.4s, v10.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	FMOVQ 240(R2), F21
+	WORD $0x4eb5d7a4 // fsub v4.4s, v29.4s, v21.4s
+	WORD $0x6eb2e48f // fcmgt v15.4s, v4.4s, v18.4s
+	WORD $0x6e721c8f // bsl v15.16b, v4.16b, v18.16b
+	FMOVQ F0, 704(R2)
+	WORD $0x4eb5d7e0 // fsub v0.4s, v31.4s, v21.4s
+	WORD $0x6eafe510 // fcmgt v16.4s, v8.4s, v15.4s
+	WORD $0x6e681df0 // bsl v16.16b, v15.16b, v8.16b
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4eb0d652 // fsub v18.4s, v18.4s, v16.4s
+	WORD $0x6eade40f // fcmgt v15.4s, v0.4s, v13.4s
+	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
+	WORD $0x4eb5d770 // fsub v16.4s, v27.4s, v21.4s
+	WORD $0x6eafe515 // fcmgt v21.4s, v8.4s, v15.4s
+	WORD $0x6e681df5 // bsl v21.16b, v15.16b, v8.16b
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x6ea2e60f // fcmgt v15.4s, v16.4s, v2.4s
+	WORD $0x6e621e0f // bsl v15.16b, v16.16b, v2.16b
+	WORD $0x6e2ade75 // fmul v21.4s, v19.4s, v10.4s
+	FMOVQ F21, 464(R2)
+	WORD $0x6eafe515 // fcmgt v21.4s, v8.4s, v15.4s
+	WORD $0x6e681df5 // bsl v21.16b, v15.16b, v8.16b
+	WORD $0x6ea8e48f // fcmgt v15.4s, v4.4s, v8.4s
+	WORD $0x6e681c8f // bsl v15.16b, v4.16b, v8.16b
+	WORD $0x6ea8e644 // fcmgt v4.4s, v18.4s, v8.4s
+	WORD $0x6e681e44 // bsl v4.16b, v18.16b, v8.16b
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
+	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6ea8e404 // fcmgt v4.4s, v0.4s, v8.4s
+	WORD $0x6e681c04 // bsl v4.16b, v0.16b, v8.16b
+	WORD $0x6ea8e5a0 // fcmgt v0.4s, v13.4s, v8.4s
+	WORD $0x6e681da0 // bsl v0.16b, v13.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6ea8e600 // fcmgt v0.4s, v16.4s, v8.4s
+	WORD $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x6ea8e444 // fcmgt v4.4s, v2.4s, v8.4s
+	WORD $0x6e681c44 // bsl v4.16b, v2.16b, v8.16b
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	FMOVQ 624(R2), F2
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 640(R2), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVQ 400(R2), F3
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	FMOVQ 720(R2), F3
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x6eb4e514 // fcmgt v20.4s, v8.4s, v20.4s
+	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	FMOVQ 752(R2), F5
+	FMOVQ 496(R2), F7
+	WORD $0x6e671cb4 // bsl v20.16b, v5.16b, v7.16b
+	WORD $0x6e23dc25 // fmul v5.4s, v1.4s, v3.4s
+	WORD $0x6e23df27 // fmul v7.4s, v25.4s, v3.4s
+	WORD $0x6e23df49 // fmul v9.4s, v26.4s, v3.4s
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	FMOVQ 512(R2), F12
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	FMOVQ 544(R2), F13
+	FMOVQ 480(R2), F15
+	WORD $0x6e6f1dae // bsl v14.16b, v13.16b, v15.16b
+	FMOVQ 448(R2), F13
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	FMOVQ 432(R2), F15
+	WORD $0x4e27d5e7 // fadd v7.4s, v15.4s, v7.4s
+	FMOVQ 416(R2), F16
+	WORD $0x4e29d609 // fadd v9.4s, v16.4s, v9.4s
+	WORD $0x6e2cdf92 // fmul v18.4s, v28.4s, v12.4s
+	WORD $0x6e2cdc15 // fmul v21.4s, v0.4s, v12.4s
+	WORD $0x6e2cdfd7 // fmul v23.4s, v30.4s, v12.4s
+	FMOVQ 736(R2), F24
+	WORD $0x4e38d5d8 // fadd v24.4s, v14.4s, v24.4s
+	WORD $0x6e25dcbb // fmul v27.4s, v5.4s, v5.4s
+	WORD $0x6e29dd3d // fmul v29.4s, v9.4s, v9.4s
+	WORD $0x4ea0f8ff // fabs v31.4s, v7.4s
+	FMOVQ F10, 736(R2)
+	FMOVQ 256(R2), F10
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	FMOVQ 32(R3), F16
+	FMOVQ 16(R3), F15
+	WORD $0x6e6f1e07 // bsl v7.16b, v16.16b, v15.16b
+	FMOVQ 608(R2), F13
+	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
+	FMOVQ 592(R2), F13
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
+	FMOVQ 576(R2), F13
+	WORD $0x4e37d5b7 // fadd v23.4s, v13.4s, v23.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6e32de5d // fmul v29.4s, v18.4s, v18.4s
+	WORD $0x6e37deed // fmul v13.4s, v23.4s, v23.4s
+	WORD $0x4ea0faa0 // fabs v0.4s, v21.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x6eb5e515 // fcmgt v21.4s, v8.4s, v21.4s
+	WORD $0x6e6f1e15 // bsl v21.16b, v16.16b, v15.16b
+	FMOVQ F11, 480(R2)
+	WORD $0x6e38dc4b // fmul v11.4s, v2.4s, v24.4s
+	WORD $0x6e38dc82 // fmul v2.4s, v4.4s, v24.4s
+	FMOVQ 288(R3), F4
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x6e38de2d // fmul v13.4s, v17.4s, v24.4s
+	FMOVQ F14, 544(R2)
+	FMOVQ 688(R2), F14
+	WORD $0x4e2bd5cb // fadd v11.4s, v14.4s, v11.4s
+	FMOVQ 672(R2), F14
+	WORD $0x4e22d5c2 // fadd v2.4s, v14.4s, v2.4s
+	FMOVQ 656(R2), F14
+	WORD $0x4e2dd5cd // fadd v13.4s, v14.4s, v13.4s
+	WORD $0x6e2bdd6e // fmul v14.4s, v11.4s, v11.4s
+	FMOVQ F24, 512(R2)
+	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
+	FMOVQ F19, 496(R2)
+	WORD $0x4ea0f853 // fabs v19.4s, v2.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x4e24d7bd // fadd v29.4s, v29.4s, v4.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4eaad673 // fsub v19.4s, v19.4s, v10.4s
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x6e6f1e02 // bsl v2.16b, v16.16b, v15.16b
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	FMOVQ 240(R2), F24
+	WORD $0x4eb8d764 // fsub v4.4s, v27.4s, v24.4s
+	WORD $0x6ebfe48f // fcmgt v15.4s, v4.4s, v31.4s
+	WORD $0x6e7f1c8f // bsl v15.16b, v4.16b, v31.16b
+	WORD $0x4eb8d7b0 // fsub v16.4s, v29.4s, v24.4s
+	WORD $0x6eafe50a // fcmgt v10.4s, v8.4s, v15.4s
+	WORD $0x6e681dea // bsl v10.16b, v15.16b, v8.16b
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6ea0e60a // fcmgt v10.4s, v16.4s, v0.4s
+	WORD $0x6e601e0a // bsl v10.16b, v16.16b, v0.16b
+	WORD $0x4eb8d5cf // fsub v15.4s, v14.4s, v24.4s
+	WORD $0x6eaae518 // fcmgt v24.4s, v8.4s, v10.4s
+	WORD $0x6e681d58 // bsl v24.16b, v10.16b, v8.16b
+	WORD $0x4e36d484 // fadd v4.4s, v4.4s, v22.4s
+	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4eb8d400 // fsub v0.4s, v0.4s, v24.4s
+	WORD $0x6eb3e5ea // fcmgt v10.4s, v15.4s, v19.4s
+	WORD $0x6e731dea // bsl v10.16b, v15.16b, v19.16b
+	WORD $0x6eaae518 // fcmgt v24.4s, v8.4s, v10.4s
+	WORD $0x6e681d58 // bsl v24.16b, v10.16b, v8.16b
+	WORD $0x6ea8e48a // fcmgt v10.4s, v4.4s, v8.4s
+	WORD $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD $0x6ea8e7e4 // fcmgt v4.4s, v31.4s, v8.4s
+	WORD $0x6e681fe4 // bsl v4.16b, v31.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x6ea8e604 // fcmgt v4.4s, v16.4s, v8.4s
+	WORD $0x6e681e04 // bsl v4.16b, v16.16b, v8.16b
+	WORD $0x6ea8e40a // fcmgt v10.4s, v0.4s, v8.4s
+	WORD $0x6e681c0a // bsl v10.16b, v0.16b, v8.16b
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6ea8e5e0 // fcmgt v0.4s, v15.4s, v8.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x6ea8e664 // fcmgt v4.4s, v19.4s, v8.4s
+	WORD $0x6e681e64 // bsl v4.16b, v19.16b, v8.16b
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e3ddeb5 // fmul v21.4s, v21.4s, v29.4s
+	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	FMOVQ 704(R2), F0
+	WORD $0x6e20dc24 // fmul v4.4s, v1.4s, v0.4s
+	WORD $0x6e20df2a // fmul v10.4s, v25.4s, v0.4s
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ 560(R2), F7
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	FMOVQ 624(R2), F14
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e20df4f // fmul v15.4s, v26.4s, v0.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 640(R2), F9
+	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6ea5e505 // fcmgt v5.4s, v8.4s, v5.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x6e661c65 // bsl v5.16b, v3.16b, v6.16b
+	FMOVQ 528(R2), F2
+	WORD $0x4e22d4a2 // fadd v2.4s, v5.4s, v2.4s
+	WORD $0x6eb2e512 // fcmgt v18.4s, v8.4s, v18.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x6e741d92 // bsl v18.16b, v12.16b, v20.16b
+	WORD $0x6e22dc23 // fmul v3.4s, v1.4s, v2.4s
+	WORD $0x6e22df26 // fmul v6.4s, v25.4s, v2.4s
+	WORD $0x6e22df4c // fmul v12.4s, v26.4s, v2.4s
+	WORD $0x6eabe50b // fcmgt v11.4s, v8.4s, v11.4s
+	FMOVQ 496(R2), F13
+	WORD $0x4e2dd64d // fadd v13.4s, v18.4s, v13.4s
+	FMOVQ 512(R2), F16
+	FMOVQ 544(R2), F19
+	WORD $0x6e731e0b // bsl v11.16b, v16.16b, v19.16b
+	FMOVQ 448(R2), F16
+	WORD $0x4e23d603 // fadd v3.4s, v16.4s, v3.4s
+	FMOVQ 432(R2), F19
+	WORD $0x4e26d666 // fadd v6.4s, v19.4s, v6.4s
+	FMOVQ 416(R2), F20
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	WORD $0x6e2ddf95 // fmul v21.4s, v28.4s, v13.4s
+	WORD $0x6e2ddcf7 // fmul v23.4s, v7.4s, v13.4s
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	FMOVQ 480(R2), F27
+	WORD $0x4e3bd57b // fadd v27.4s, v11.4s, v27.4s
+	WORD $0x6e23dc7d // fmul v29.4s, v3.4s, v3.4s
+	WORD $0x6e2cdd9f // fmul v31.4s, v12.4s, v12.4s
+	FMOVQ F15, 480(R2)
+	WORD $0x4ea0f8cf // fabs v15.4s, v6.4s
+	FMOVQ F10, 544(R2)
+	FMOVQ 256(R2), F10
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
+	FMOVQ F4, 512(R2)
+	FMOVQ 32(R3), F4
+	FMOVQ 16(R3), F20
+	WORD $0x6e741c86 // bsl v6.16b, v4.16b, v20.16b
+	FMOVQ 608(R2), F19
+	WORD $0x4e35d675 // fadd v21.4s, v19.4s, v21.4s
+	FMOVQ 592(R2), F19
+	WORD $0x4e37d677 // fadd v23.4s, v19.4s, v23.4s
+	FMOVQ 576(R2), F19
+	WORD $0x4e38d678 // fadd v24.4s, v19.4s, v24.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e35debf // fmul v31.4s, v21.4s, v21.4s
+	WORD $0x6e38df13 // fmul v19.4s, v24.4s, v24.4s
+	WORD $0x4ea0faf0 // fabs v16.4s, v23.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x6eb7e517 // fcmgt v23.4s, v8.4s, v23.4s
+	WORD $0x6e741c97 // bsl v23.16b, v4.16b, v20.16b
+	WORD $0x6e3bddc0 // fmul v0.4s, v14.4s, v27.4s
+	WORD $0x6e3bdd2e // fmul v14.4s, v9.4s, v27.4s
+	FMOVQ 288(R3), F9
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
+	WORD $0x6e3bde33 // fmul v19.4s, v17.4s, v27.4s
+	FMOVQ 688(R2), F7
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	FMOVQ 672(R2), F7
+	WORD $0x4e2ed4ee // fadd v14.4s, v7.4s, v14.4s
+	FMOVQ 656(R2), F7
+	WORD $0x4e33d4f3 // fadd v19.4s, v7.4s, v19.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	FMOVQ F11, 496(R2)
+	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
+	FMOVQ F27, 528(R2)
+	WORD $0x4ea0f9db // fabs v27.4s, v14.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4eaad77b // fsub v27.4s, v27.4s, v10.4s
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	WORD $0x6e741c8e // bsl v14.16b, v4.16b, v20.16b
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	FMOVQ 240(R2), F11
+	WORD $0x4eabd7a9 // fsub v9.4s, v29.4s, v11.4s
+	WORD $0x6eafe524 // fcmgt v4.4s, v9.4s, v15.4s
+	WORD $0x6e6f1d24 // bsl v4.16b, v9.16b, v15.16b
+	WORD $0x4eabd7f4 // fsub v20.4s, v31.4s, v11.4s
+	WORD $0x6ea4e50a // fcmgt v10.4s, v8.4s, v4.4s
+	WORD $0x6e681c8a // bsl v10.16b, v4.16b, v8.16b
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
+	WORD $0x6eb0e684 // fcmgt v4.4s, v20.4s, v16.4s
+	WORD $0x6e701e84 // bsl v4.16b, v20.16b, v16.16b
+	WORD $0x4eabd4ea // fsub v10.4s, v7.4s, v11.4s
+	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
+	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
+	WORD $0x6ebbe544 // fcmgt v4.4s, v10.4s, v27.4s
+	WORD $0x6e7b1d44 // bsl v4.16b, v10.16b, v27.16b
+	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
+	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
+	WORD $0x6ea8e524 // fcmgt v4.4s, v9.4s, v8.4s
+	WORD $0x6e681d24 // bsl v4.16b, v9.16b, v8.16b
+	WORD $0x6ea8e5e9 // fcmgt v9.4s, v15.4s, v8.4s
+	WORD $0x6e681de9 // bsl v9.16b, v15.16b, v8.16b
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x6ea8e684 // fcmgt v4.4s, v20.4s, v8.4s
+	WORD $0x6e681e84 // bsl v4.16b, v20.16b, v8.16b
+	WORD $0x6ea8e609 // fcmgt v9.4s, v16.4s, v8.4s
+	WORD $0x6e681e09 // bsl v9.16b, v16.16b, v8.16b
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x6ea8e544 // fcmgt v4.4s, v10.4s, v8.4s
+	WORD $0x6e681d44 // bsl v4.16b, v10.16b, v8.16b
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6ea8e769 // fcmgt v9.4s, v27.4s, v8.4s
+	WORD $0x6e681f69 // bsl v9.16b, v27.16b, v8.16b
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 560(R2), F4
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	FMOVQ 624(R2), F6
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	FMOVQ 640(R2), F7
+	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
+	WORD $0x6ea3e503 // fcmgt v3.4s, v8.4s, v3.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
+	FMOVQ 704(R2), F2
+	WORD $0x4e22d462 // fadd v2.4s, v3.4s, v2.4s
+	WORD $0x6eb5e515 // fcmgt v21.4s, v8.4s, v21.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 464(R2), F5
+	WORD $0x6e25df89 // fmul v9.4s, v28.4s, v5.4s
+	WORD $0x6e721db5 // bsl v21.16b, v13.16b, v18.16b
+	WORD $0x6e25dc8a // fmul v10.4s, v4.4s, v5.4s
+	WORD $0x6e25dfcb // fmul v11.4s, v30.4s, v5.4s
+	WORD $0x6e22dc2c // fmul v12.4s, v1.4s, v2.4s
+	WORD $0x6e22df2d // fmul v13.4s, v25.4s, v2.4s
+	WORD $0x6e22df4e // fmul v14.4s, v26.4s, v2.4s
+	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
+	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
+	FMOVQ 528(R2), F15
+	FMOVQ 496(R2), F16
+	WORD $0x6e701de0 // bsl v0.16b, v15.16b, v16.16b
+	FMOVQ 448(R2), F15
+	WORD $0x4e2cd5ec // fadd v12.4s, v15.4s, v12.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e2dd60d // fadd v13.4s, v16.4s, v13.4s
+	FMOVQ 416(R2), F18
+	WORD $0x4e2ed64e // fadd v14.4s, v18.4s, v14.4s
+	WORD $0x6e25df93 // fmul v19.4s, v28.4s, v5.4s
+	WORD $0x6e25dc94 // fmul v20.4s, v4.4s, v5.4s
+	WORD $0x6e25dfd7 // fmul v23.4s, v30.4s, v5.4s
+	FMOVQ 736(R2), F24
+	WORD $0x4e38d41b // fadd v27.4s, v0.4s, v24.4s
+	WORD $0x6e2cdd9d // fmul v29.4s, v12.4s, v12.4s
+	WORD $0x6e2edddf // fmul v31.4s, v14.4s, v14.4s
+	WORD $0x4ea0f9b8 // fabs v24.4s, v13.4s
+	FMOVQ 256(R2), F18
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6eade50d // fcmgt v13.4s, v8.4s, v13.4s
+	FMOVQ 32(R3), F16
+	FMOVQ 16(R3), F15
+	WORD $0x6e6f1e0d // bsl v13.16b, v16.16b, v15.16b
+	FMOVQ 608(R2), F4
+	WORD $0x4e33d493 // fadd v19.4s, v4.4s, v19.4s
+	FMOVQ 592(R2), F4
+	WORD $0x4e34d494 // fadd v20.4s, v4.4s, v20.4s
+	FMOVQ 576(R2), F4
+	WORD $0x4e37d497 // fadd v23.4s, v4.4s, v23.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
+	WORD $0x6e37dee4 // fmul v4.4s, v23.4s, v23.4s
+	FMOVQ F11, 496(R2)
+	WORD $0x4ea0fa8b // fabs v11.4s, v20.4s
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	WORD $0x6eb4e514 // fcmgt v20.4s, v8.4s, v20.4s
+	WORD $0x6e6f1e14 // bsl v20.16b, v16.16b, v15.16b
+	FMOVQ F10, 528(R2)
+	WORD $0x6e3bdcca // fmul v10.4s, v6.4s, v27.4s
+	WORD $0x6e3bdce6 // fmul v6.4s, v7.4s, v27.4s
+	FMOVQ 288(R3), F7
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x6e3bde24 // fmul v4.4s, v17.4s, v27.4s
+	FMOVQ F9, 464(R2)
+	FMOVQ 688(R2), F9
+	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
+	FMOVQ 672(R2), F9
+	WORD $0x4e26d526 // fadd v6.4s, v9.4s, v6.4s
+	FMOVQ 656(R2), F9
+	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
+	WORD $0x6e2add49 // fmul v9.4s, v10.4s, v10.4s
+	FMOVQ F0, 704(R2)
+	WORD $0x6e24dc80 // fmul v0.4s, v4.4s, v4.4s
+	FMOVQ F27, 752(R2)
+	WORD $0x4ea0f8db // fabs v27.4s, v6.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4eb2d77b // fsub v27.4s, v27.4s, v18.4s
+	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
+	WORD $0x6e6f1e06 // bsl v6.16b, v16.16b, v15.16b
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	FMOVQ 240(R2), F0
+	WORD $0x4ea0d7a7 // fsub v7.4s, v29.4s, v0.4s
+	WORD $0x6eb8e4ef // fcmgt v15.4s, v7.4s, v24.4s
+	WORD $0x6e781cef // bsl v15.16b, v7.16b, v24.16b
+	WORD $0x4ea0d7f0 // fsub v16.4s, v31.4s, v0.4s
+	WORD $0x6eafe512 // fcmgt v18.4s, v8.4s, v15.4s
+	WORD $0x6e681df2 // bsl v18.16b, v15.16b, v8.16b
+	WORD $0x4eb2d4e7 // fsub v7.4s, v7.4s, v18.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6eabe60f // fcmgt v15.4s, v16.4s, v11.4s
+	WORD $0x6e6b1e0f // bsl v15.16b, v16.16b, v11.16b
+	WORD $0x4ea0d532 // fsub v18.4s, v9.4s, v0.4s
+	WORD $0x6eafe500 // fcmgt v0.4s, v8.4s, v15.4s
+	WORD $0x6e681de0 // bsl v0.16b, v15.16b, v8.16b
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x6ebbe640 // fcmgt v0.4s, v18.4s, v27.4s
+	WORD $0x6e7b1e40 // bsl v0.16b, v18.16b, v27.16b
+	WORD $0x6ea0e50f // fcmgt v15.4s, v8.4s, v0.4s
+	WORD $0x6e681c0f // bsl v15.16b, v0.16b, v8.16b
+	WORD $0x6ea8e4e0 // fcmgt v0.4s, v7.4s, v8.4s
+	WORD $0x6e681ce0 // bsl v0.16b, v7.16b, v8.16b
+	WORD $0x6ea8e707 // fcmgt v7.4s, v24.4s, v8.4s
+	WORD $0x6e681f07 // bsl v7.16b, v24.16b, v8.16b
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
+	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
+	WORD $0x6ea8e600 // fcmgt v0.4s, v16.4s, v8.4s
+	WORD $0x6e681e00 // bsl v0.16b, v16.16b, v8.16b
+	WORD $0x6ea8e567 // fcmgt v7.4s, v11.4s, v8.4s
+	WORD $0x6e681d67 // bsl v7.16b, v11.16b, v8.16b
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
+	WORD $0x6ea8e640 // fcmgt v0.4s, v18.4s, v8.4s
+	WORD $0x6e681e40 // bsl v0.16b, v18.16b, v8.16b
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6ea8e767 // fcmgt v7.4s, v27.4s, v8.4s
+	WORD $0x6e681f67 // bsl v7.16b, v27.16b, v8.16b
+	WORD $0x6e39ddad // fmul v13.4s, v13.4s, v25.4s
+	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
+	WORD $0x6e3cde73 // fmul v19.4s, v19.4s, v28.4s
+	WORD $0x6e3edef7 // fmul v23.4s, v23.4s, v30.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	FMOVQ 560(R2), F0
+	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	FMOVQ 624(R2), F7
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	FMOVQ 640(R2), F9
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6eace50c // fcmgt v12.4s, v8.4s, v12.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x6e631c4c // bsl v12.16b, v2.16b, v3.16b
+	WORD $0x6e2cdc22 // fmul v2.4s, v1.4s, v12.4s
+	WORD $0x6e2cdf23 // fmul v3.4s, v25.4s, v12.4s
+	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
+	WORD $0x6eb3e513 // fcmgt v19.4s, v8.4s, v19.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x6e751cb3 // bsl v19.16b, v5.16b, v21.16b
+	FMOVQ 448(R2), F4
+	WORD $0x4e22d482 // fadd v2.4s, v4.4s, v2.4s
+	FMOVQ 432(R2), F5
+	WORD $0x4e23d4a3 // fadd v3.4s, v5.4s, v3.4s
+	FMOVQ 416(R2), F6
+	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
+	WORD $0x6eaae50a // fcmgt v10.4s, v8.4s, v10.4s
+	WORD $0x6e33df8b // fmul v11.4s, v28.4s, v19.4s
+	WORD $0x6e33dc0d // fmul v13.4s, v0.4s, v19.4s
+	FMOVQ 752(R2), F14
+	FMOVQ 704(R2), F15
+	WORD $0x6e6f1dca // bsl v10.16b, v14.16b, v15.16b
+	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
+	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
+	WORD $0x6e2cdd8f // fmul v15.4s, v12.4s, v12.4s
+	WORD $0x4ea0f870 // fabs v16.4s, v3.4s
+	FMOVQ 256(R2), F18
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6ea3e514 // fcmgt v20.4s, v8.4s, v3.4s
+	FMOVQ 32(R3), F21
+	FMOVQ 16(R3), F23
+	WORD $0x6e771eb4 // bsl v20.16b, v21.16b, v23.16b
+	FMOVQ 512(R2), F24
+	WORD $0x4e38d458 // fadd v24.4s, v2.4s, v24.4s
+	FMOVQ 544(R2), F27
+	WORD $0x4e3bd47b // fadd v27.4s, v3.4s, v27.4s
+	FMOVQ 480(R2), F29
+	WORD $0x4e3dd59d // fadd v29.4s, v12.4s, v29.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
+	WORD $0x6e3ddfbf // fmul v31.4s, v29.4s, v29.4s
+	WORD $0x4ea0fb60 // fabs v0.4s, v27.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6ebbe51b // fcmgt v27.4s, v8.4s, v27.4s
+	WORD $0x6e771ebb // bsl v27.16b, v21.16b, v23.16b
+	FMOVQ F3, 480(R2)
+	FMOVQ 608(R2), F3
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	FMOVQ 592(R2), F3
+	WORD $0x4e2dd46d // fadd v13.4s, v3.4s, v13.4s
+	FMOVQ 288(R3), F3
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	FMOVQ 576(R2), F31
+	WORD $0x4e33d7f3 // fadd v19.4s, v31.4s, v19.4s
+	WORD $0x6e2bdd7f // fmul v31.4s, v11.4s, v11.4s
+	WORD $0x6e33de66 // fmul v6.4s, v19.4s, v19.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x4ea0f9a6 // fabs v6.4s, v13.4s
+	WORD $0x4eb2d4c6 // fsub v6.4s, v6.4s, v18.4s
+	WORD $0x6eade505 // fcmgt v5.4s, v8.4s, v13.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x6e771ea5 // bsl v5.16b, v21.16b, v23.16b
+	FMOVQ 464(R2), F4
+	WORD $0x4e24d564 // fadd v4.4s, v11.4s, v4.4s
+	FMOVQ F30, 464(R2)
+	FMOVQ 528(R2), F30
+	WORD $0x4e3ed5be // fadd v30.4s, v13.4s, v30.4s
+	FMOVQ F13, 528(R2)
+	FMOVQ 496(R2), F13
+	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
+	FMOVQ F28, 496(R2)
+	WORD $0x6e24dc9c // fmul v28.4s, v4.4s, v4.4s
+	FMOVQ F26, 544(R2)
+	WORD $0x6e2dddba // fmul v26.4s, v13.4s, v13.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	WORD $0x4ea0fbda // fabs v26.4s, v30.4s
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	WORD $0x6ebee51e // fcmgt v30.4s, v8.4s, v30.4s
+	WORD $0x6e771ebe // bsl v30.16b, v21.16b, v23.16b
+	FMOVQ F25, 512(R2)
+	WORD $0x6e2adcf9 // fmul v25.4s, v7.4s, v10.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	FMOVQ F1, 704(R2)
+	WORD $0x6e2add21 // fmul v1.4s, v9.4s, v10.4s
+	WORD $0x6e2ade2a // fmul v10.4s, v17.4s, v10.4s
+	FMOVQ F13, 752(R2)
+	FMOVQ 688(R2), F13
+	WORD $0x4e39d5b9 // fadd v25.4s, v13.4s, v25.4s
+	FMOVQ 672(R2), F13
+	WORD $0x4e21d5a1 // fadd v1.4s, v13.4s, v1.4s
+	FMOVQ 656(R2), F13
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6e39df2d // fmul v13.4s, v25.4s, v25.4s
+	FMOVQ F30, 720(R2)
+	WORD $0x6e2add5e // fmul v30.4s, v10.4s, v10.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x4ea0f83e // fabs v30.4s, v1.4s
+	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
+	FMOVQ F4, 400(R2)
+	WORD $0x6ea1e504 // fcmgt v4.4s, v8.4s, v1.4s
+	WORD $0x6e771ea4 // bsl v4.16b, v21.16b, v23.16b
+	FMOVQ F4, 768(R2)
+	FMOVQ 736(R2), F4
+	FMOVQ F19, 784(R2)
+	WORD $0x6e24dcf3 // fmul v19.4s, v7.4s, v4.4s
+	WORD $0x6e24dd27 // fmul v7.4s, v9.4s, v4.4s
+	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	WORD $0x4e33d733 // fadd v19.4s, v25.4s, v19.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	WORD $0x4e24d544 // fadd v4.4s, v10.4s, v4.4s
+	WORD $0x6e33de69 // fmul v9.4s, v19.4s, v19.4s
+	FMOVQ F1, 736(R2)
+	WORD $0x6e24dc81 // fmul v1.4s, v4.4s, v4.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4ea0f8e1 // fabs v1.4s, v7.4s
+	FMOVQ 240(R2), F3
+	FMOVQ F17, 800(R2)
+	WORD $0x4ea3d5d1 // fsub v17.4s, v14.4s, v3.4s
+	WORD $0x4eb2d421 // fsub v1.4s, v1.4s, v18.4s
+	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	WORD $0x6e771ea7 // bsl v7.16b, v21.16b, v23.16b
+	WORD $0x6eb0e635 // fcmgt v21.4s, v17.4s, v16.4s
+	WORD $0x6e701e35 // bsl v21.16b, v17.16b, v16.16b
+	WORD $0x4ea3d5f2 // fsub v18.4s, v15.4s, v3.4s
+	WORD $0x4ea3d7f7 // fsub v23.4s, v31.4s, v3.4s
+	FMOVQ F4, 816(R2)
+	WORD $0x6eb5e504 // fcmgt v4.4s, v8.4s, v21.4s
+	WORD $0x6e681ea4 // bsl v4.16b, v21.16b, v8.16b
+	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x6ea0e644 // fcmgt v4.4s, v18.4s, v0.4s
+	WORD $0x6e601e44 // bsl v4.16b, v18.16b, v0.16b
+	WORD $0x6ea6e6f5 // fcmgt v21.4s, v23.4s, v6.4s
+	WORD $0x6e661ef5 // bsl v21.16b, v23.16b, v6.16b
+	FMOVQ F7, 832(R2)
+	WORD $0x4ea3d787 // fsub v7.4s, v28.4s, v3.4s
+	FMOVQ F19, 848(R2)
+	WORD $0x6ea4e513 // fcmgt v19.4s, v8.4s, v4.4s
+	WORD $0x6e681c93 // bsl v19.16b, v4.16b, v8.16b
+	WORD $0x6eb5e504 // fcmgt v4.4s, v8.4s, v21.4s
+	WORD $0x6e681ea4 // bsl v4.16b, v21.16b, v8.16b
+	WORD $0x4ea3d5b5 // fsub v21.4s, v13.4s, v3.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x4ea4d6f7 // fsub v23.4s, v23.4s, v4.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6ebae4e4 // fcmgt v4.4s, v7.4s, v26.4s
+	WORD $0x6e7a1ce4 // bsl v4.16b, v7.16b, v26.16b
+	WORD $0x6ea4e513 // fcmgt v19.4s, v8.4s, v4.4s
+	WORD $0x6e681c93 // bsl v19.16b, v4.16b, v8.16b
+	WORD $0x6ebee6a4 // fcmgt v4.4s, v21.4s, v30.4s
+	WORD $0x6e7e1ea4 // bsl v4.16b, v21.16b, v30.16b
+	WORD $0x6ea8e623 // fcmgt v3.4s, v17.4s, v8.4s
+	WORD $0x6e681e23 // bsl v3.16b, v17.16b, v8.16b
+	WORD $0x6ea8e611 // fcmgt v17.4s, v16.4s, v8.4s
+	WORD $0x6e681e11 // bsl v17.16b, v16.16b, v8.16b
+	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
+	WORD $0x6e23dc50 // fmul v16.4s, v2.4s, v3.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e23dd83 // fmul v3.4s, v12.4s, v3.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6ea8e651 // fcmgt v17.4s, v18.4s, v8.4s
+	WORD $0x6e681e51 // bsl v17.16b, v18.16b, v8.16b
+	WORD $0x6ea8e412 // fcmgt v18.4s, v0.4s, v8.4s
+	WORD $0x6e681c12 // bsl v18.16b, v0.16b, v8.16b
+	WORD $0x6ea8e6e0 // fcmgt v0.4s, v23.4s, v8.4s
+	WORD $0x6e681ee0 // bsl v0.16b, v23.16b, v8.16b
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD $0x6e23dc77 // fmul v23.4s, v3.4s, v3.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x6e20dd71 // fmul v17.4s, v11.4s, v0.4s
+	WORD $0x6ea8e4d2 // fcmgt v18.4s, v6.4s, v8.4s
+	WORD $0x6e681cd2 // bsl v18.16b, v6.16b, v8.16b
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
+	WORD $0x6e34de86 // fmul v6.4s, v20.4s, v20.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e38df0f // fmul v15.4s, v24.4s, v24.4s
+	WORD $0x6e3ddfb2 // fmul v18.4s, v29.4s, v29.4s
+	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
+	FMOVQ 784(R2), F31
+	WORD $0x6e20dfe0 // fmul v0.4s, v31.4s, v0.4s
+	WORD $0x6e31de3f // fmul v31.4s, v17.4s, v17.4s
+	FMOVQ F11, 864(R2)
+	WORD $0x6e20dc0b // fmul v11.4s, v0.4s, v0.4s
+	WORD $0x4eb3d4e7 // fsub v7.4s, v7.4s, v19.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x6e3bdf66 // fmul v6.4s, v27.4s, v27.4s
+	FMOVQ F12, 880(R2)
+	WORD $0x6e25dcac // fmul v12.4s, v5.4s, v5.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	FMOVQ F2, 896(R2)
+	WORD $0x6ea8e4e2 // fcmgt v2.4s, v7.4s, v8.4s
+	WORD $0x6e681ce2 // bsl v2.16b, v7.16b, v8.16b
+	FMOVQ 400(R2), F7
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
+	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
+	WORD $0x6ea8e753 // fcmgt v19.4s, v26.4s, v8.4s
+	WORD $0x6e681f53 // bsl v19.16b, v26.16b, v8.16b
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
+	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
+	FMOVQ 720(R2), F6
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	FMOVQ 752(R2), F12
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e27dce2 // fmul v2.4s, v7.4s, v7.4s
+	WORD $0x6e26dcd3 // fmul v19.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd97 // fmul v23.4s, v12.4s, v12.4s
+	FMOVQ 320(R3), F26
+	WORD $0x6ebae5dc // fcmgt v28.4s, v14.4s, v26.4s
+	WORD $0x6e7a1ddc // bsl v28.16b, v14.16b, v26.16b
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x6ea4e50b // fcmgt v11.4s, v8.4s, v4.4s
+	WORD $0x6e681c8b // bsl v11.16b, v4.16b, v8.16b
+	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6ea8e6a4 // fcmgt v4.4s, v21.4s, v8.4s
+	WORD $0x6e681ea4 // bsl v4.16b, v21.16b, v8.16b
+	WORD $0x6ebae5ee // fcmgt v14.4s, v15.4s, v26.4s
+	WORD $0x6e7a1dee // bsl v14.16b, v15.16b, v26.16b
+	WORD $0x6ebae7ef // fcmgt v15.4s, v31.4s, v26.4s
+	WORD $0x6e7a1fef // bsl v15.16b, v31.16b, v26.16b
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x6e24df32 // fmul v18.4s, v25.4s, v4.4s
+	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6ea8e7cb // fcmgt v11.4s, v30.4s, v8.4s
+	WORD $0x6e681fcb // bsl v11.16b, v30.16b, v8.16b
+	WORD $0x6ebae453 // fcmgt v19.4s, v2.4s, v26.4s
+	WORD $0x6e7a1c53 // bsl v19.16b, v2.16b, v26.16b
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	FMOVQ 768(R2), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
+	WORD $0x6e22dc4d // fmul v13.4s, v2.4s, v2.4s
+	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	FMOVQ 240(R2), F13
+	WORD $0x4eadd535 // fsub v21.4s, v9.4s, v13.4s
+	WORD $0x6ea1e6b7 // fcmgt v23.4s, v21.4s, v1.4s
+	WORD $0x6e611eb7 // bsl v23.16b, v21.16b, v1.16b
+	WORD $0x6eb7e51e // fcmgt v30.4s, v8.4s, v23.4s
+	WORD $0x6e681efe // bsl v30.16b, v23.16b, v8.16b
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x6ea8e6b7 // fcmgt v23.4s, v21.4s, v8.4s
+	WORD $0x6e681eb7 // bsl v23.16b, v21.16b, v8.16b
+	FMOVQ 848(R2), F21
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	WORD $0x6ebae57e // fcmgt v30.4s, v11.4s, v26.4s
+	WORD $0x6e7a1d7e // bsl v30.16b, v11.16b, v26.16b
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6ea8e42b // fcmgt v11.4s, v1.4s, v8.4s
+	WORD $0x6e681c2b // bsl v11.16b, v1.16b, v8.16b
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	FMOVQ 832(R2), F1
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ 816(R2), F9
+	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
+	WORD $0x6e35deab // fmul v11.4s, v21.4s, v21.4s
+	WORD $0x6e21dc36 // fmul v22.4s, v1.4s, v1.4s
+	WORD $0x6e29dd37 // fmul v23.4s, v9.4s, v9.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	FMOVQ 448(R2), F22
+	FMOVQ 384(R2), F31
+	WORD $0x6e3fdec8 // fmul v8.4s, v22.4s, v31.4s
+	FMOVQ 16(R3), F22
+	WORD $0x6e3cfedc // fdiv v28.4s, v22.4s, v28.4s
+	FMOVQ F10, 816(R2)
+	FMOVQ 432(R2), F10
+	FMOVQ F25, 832(R2)
+	FMOVQ 368(R2), F25
+	FMOVQ F9, 848(R2)
+	WORD $0x6e39dd49 // fmul v9.4s, v10.4s, v25.4s
+	FMOVQ 416(R2), F10
+	FMOVQ F1, 768(R2)
+	FMOVQ 352(R2), F1
+	FMOVQ F21, 752(R2)
+	WORD $0x6e21dd55 // fmul v21.4s, v10.4s, v1.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6e3fdfe9 // fmul v9.4s, v31.4s, v31.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	WORD $0x6e21dc35 // fmul v21.4s, v1.4s, v1.4s
+	WORD $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD $0x6e2ffecf // fdiv v15.4s, v22.4s, v15.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4ea0fb35 // fabs v21.4s, v25.4s
+	FMOVQ 256(R2), F23
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6ebae561 // fcmgt v1.4s, v11.4s, v26.4s
+	WORD $0x6e7a1d61 // bsl v1.16b, v11.16b, v26.16b
+	WORD $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
+	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x6e3efede // fdiv v30.4s, v22.4s, v30.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 128(R11) // gaps.Height
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
+	FMOVQ 704(R2), F9
+	WORD $0x6e29de0b // fmul v11.4s, v16.4s, v9.4s
+	FMOVQ 512(R2), F14
+	WORD $0x6e2ede95 // fmul v21.4s, v20.4s, v14.4s
+	FMOVQ 544(R2), F28
+	WORD $0x6e3cdc79 // fmul v25.4s, v3.4s, v28.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
+	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
+	WORD $0x6e3cdfbc // fmul v28.4s, v29.4s, v28.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	FMOVQ 496(R2), F15
+	WORD $0x6e2fde33 // fmul v19.4s, v17.4s, v15.4s
+	FMOVQ 560(R2), F21
+	WORD $0x6e35dcbf // fmul v31.4s, v5.4s, v21.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x6e35dcd5 // fmul v21.4s, v6.4s, v21.4s
+	FMOVQ 464(R2), F14
+	WORD $0x6e2edd99 // fmul v25.4s, v12.4s, v14.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	WORD $0x6e21fec1 // fdiv v1.4s, v22.4s, v1.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ 336(R3), F21
+	WORD $0x6eb5e57c // fcmgt v28.4s, v11.4s, v21.4s
+	WORD $0x6e751d7c // bsl v28.16b, v11.16b, v21.16b
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	WORD $0x6e3cdf18 // fmul v24.4s, v24.4s, v28.4s
+	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
+	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
+	WORD $0x6eb5e52b // fcmgt v11.4s, v9.4s, v21.4s
+	WORD $0x6e751d2b // bsl v11.16b, v9.16b, v21.16b
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6eb5e669 // fcmgt v9.4s, v19.4s, v21.4s
+	WORD $0x6e751e69 // bsl v9.16b, v19.16b, v21.16b
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6eb5e5eb // fcmgt v11.4s, v15.4s, v21.4s
+	WORD $0x6e751deb // bsl v11.16b, v15.16b, v21.16b
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e3edc42 // fmul v2.4s, v2.4s, v30.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
+	FMOVQ 752(R2), F9
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	FMOVQ 768(R2), F11
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e30de0e // fmul v14.4s, v16.4s, v16.4s
+	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
+	WORD $0x6e23dc73 // fmul v19.4s, v3.4s, v3.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e2cd400 // fadd v0.4s, v0.4s, v12.4s
+	FMOVQ 848(R2), F6
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 624(R2), F1
+	WORD $0x6e21dd27 // fmul v7.4s, v9.4s, v1.4s
+	FMOVQ 640(R2), F12
+	WORD $0x6e2cdd78 // fmul v24.4s, v11.4s, v12.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x6e31de2f // fmul v15.4s, v17.4s, v17.4s
+	WORD $0x6e25dcb9 // fmul v25.4s, v5.4s, v5.4s
+	WORD $0x6e20dc1b // fmul v27.4s, v0.4s, v0.4s
+	FMOVQ 800(R2), F28
+	WORD $0x6e3cdcdd // fmul v29.4s, v6.4s, v28.4s
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6eb5e42c // fcmgt v12.4s, v1.4s, v21.4s
+	WORD $0x6e751c2c // bsl v12.16b, v1.16b, v21.16b
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e3dd4e7 // fadd v7.4s, v7.4s, v29.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x6ebae5c1 // fcmgt v1.4s, v14.4s, v26.4s
+	WORD $0x6e7a1dc1 // bsl v1.16b, v14.16b, v26.16b
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6eb5e4ec // fcmgt v12.4s, v7.4s, v21.4s
+	WORD $0x6e751cec // bsl v12.16b, v7.16b, v21.16b
+	WORD $0x6ebae5e7 // fcmgt v7.4s, v15.4s, v26.4s
+	WORD $0x6e7a1de7 // bsl v7.16b, v15.16b, v26.16b
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x6e32de46 // fmul v6.4s, v18.4s, v18.4s
+	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
+	WORD $0x6e24dc8b // fmul v11.4s, v4.4s, v4.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e21fec1 // fdiv v1.4s, v22.4s, v1.4s
+	WORD $0x6ebae4c9 // fcmgt v9.4s, v6.4s, v26.4s
+	WORD $0x6e7a1cc9 // bsl v9.16b, v6.16b, v26.16b
+	WORD $0x6e27fec7 // fdiv v7.4s, v22.4s, v7.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	FMOVQ 448(R2), F1
+	WORD $0x6e30dc26 // fmul v6.4s, v1.4s, v16.4s
+	FMOVQ 432(R2), F11
+	WORD $0x6e34dd6c // fmul v12.4s, v11.4s, v20.4s
+	WORD $0x6e23dd4e // fmul v14.4s, v10.4s, v3.4s
+	FMOVQ 608(R2), F15
+	WORD $0x6e30ddf3 // fmul v19.4s, v15.4s, v16.4s
+	FMOVQ 592(R2), F21
+	WORD $0x6e34deb8 // fmul v24.4s, v21.4s, v20.4s
+	FMOVQ 576(R2), F25
+	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
+	FMOVQ 688(R2), F27
+	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
+	FMOVQ 672(R2), F29
+	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
+	FMOVQ 656(R2), F31
+	WORD $0x6e23dfe8 // fmul v8.4s, v31.4s, v3.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6e30de0c // fmul v12.4s, v16.4s, v16.4s
+	WORD $0x6e23dc78 // fmul v24.4s, v3.4s, v3.4s
+	WORD $0x4e38d59e // fadd v30.4s, v12.4s, v24.4s
+	WORD $0x4ea0fa96 // fabs v22.4s, v20.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e34de8d // fmul v13.4s, v20.4s, v20.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea6e668 // fcmgt v8.4s, v19.4s, v6.4s
+	WORD $0x6e731cc8 // bsl v8.16b, v6.16b, v19.16b
+	FMOVQ 352(R3), F6
+	WORD $0x6ea6e58c // fcmgt v12.4s, v12.4s, v6.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
+	WORD $0x6ea8e78d // fcmgt v13.4s, v28.4s, v8.4s
+	WORD $0x6e7c1d0d // bsl v13.16b, v8.16b, v28.16b
+	WORD $0x6e27dca5 // fmul v5.4s, v5.4s, v7.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e31dc27 // fmul v7.4s, v1.4s, v17.4s
+	WORD $0x6e25dd68 // fmul v8.4s, v11.4s, v5.4s
+	WORD $0x6e20dd4e // fmul v14.4s, v10.4s, v0.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e31dde8 // fmul v8.4s, v15.4s, v17.4s
+	WORD $0x6e25deae // fmul v14.4s, v21.4s, v5.4s
+	WORD $0x6e20df33 // fmul v19.4s, v25.4s, v0.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6ea7e50e // fcmgt v14.4s, v8.4s, v7.4s
+	WORD $0x6e681cee // bsl v14.16b, v7.16b, v8.16b
+	WORD $0x6e31df67 // fmul v7.4s, v27.4s, v17.4s
+	WORD $0x6e25dfa8 // fmul v8.4s, v29.4s, v5.4s
+	WORD $0x6e20dff3 // fmul v19.4s, v31.4s, v0.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x6eaee4e8 // fcmgt v8.4s, v7.4s, v14.4s
+	WORD $0x6e671dc8 // bsl v8.16b, v14.16b, v7.16b
+	WORD $0x6e31de27 // fmul v7.4s, v17.4s, v17.4s
+	WORD $0x6e20dc0e // fmul v14.4s, v0.4s, v0.4s
+	WORD $0x4e2ed4f3 // fadd v19.4s, v7.4s, v14.4s
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x4ea0f8b8 // fabs v24.4s, v5.4s
+	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
+	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ 240(R2), F14
+	WORD $0x6e2edfde // fmul v30.4s, v30.4s, v14.4s
+	FMOVQ 16(R3), F26
+	WORD $0x6e29ff5a // fdiv v26.4s, v26.4s, v9.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
+	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x6e22deb5 // fmul v21.4s, v21.4s, v2.4s
+	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x6e32df7b // fmul v27.4s, v27.4s, v18.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x6e32de49 // fmul v9.4s, v18.4s, v18.4s
+	WORD $0x6e24dc8a // fmul v10.4s, v4.4s, v4.4s
+	WORD $0x4e2ad52b // fadd v11.4s, v9.4s, v10.4s
+	FMOVQ 80(R3), F21
+	WORD $0x6eb5e5b6 // fcmgt v22.4s, v13.4s, v21.4s
+	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
+	WORD $0x6ea1e5f3 // fcmgt v19.4s, v15.4s, v1.4s
+	WORD $0x6e6f1c33 // bsl v19.16b, v1.16b, v15.16b
+	WORD $0x4e2c1ed6 // and v22.16b, v22.16b, v12.16b
+	WORD $0x6eb3e761 // fcmgt v1.4s, v27.4s, v19.4s
+	WORD $0x6e7b1e61 // bsl v1.16b, v19.16b, v27.16b
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	FMOVQ 0(R3), F12
+	WORD $0x6ef61d90 // bif v16.16b, v12.16b, v22.16b
+	WORD $0x6ef61d94 // bif v20.16b, v12.16b, v22.16b
+	WORD $0x6ef61d83 // bif v3.16b, v12.16b, v22.16b
+	FMOVQ 896(R2), F15
+	WORD $0x6ef61d8f // bif v15.16b, v12.16b, v22.16b
+	FMOVQ 480(R2), F19
+	WORD $0x6ef61d93 // bif v19.16b, v12.16b, v22.16b
+	FMOVQ 880(R2), F24
+	WORD $0x6ef61d98 // bif v24.16b, v12.16b, v22.16b
+	WORD $0x6e751db6 // bsl v22.16b, v13.16b, v21.16b
+	WORD $0x6eb6e50c // fcmgt v12.4s, v8.4s, v22.4s
+	WORD $0x4e271d8c // and v12.16b, v12.16b, v7.16b
+	WORD $0x6eec1e11 // bif v17.16b, v16.16b, v12.16b
+	WORD $0x6eec1e85 // bif v5.16b, v20.16b, v12.16b
+	WORD $0x6eec1c60 // bif v0.16b, v3.16b, v12.16b
+	FMOVQ 864(R2), F3
+	WORD $0x6eec1de3 // bif v3.16b, v15.16b, v12.16b
+	FMOVQ 528(R2), F7
+	WORD $0x6eec1e67 // bif v7.16b, v19.16b, v12.16b
+	FMOVQ 784(R2), F13
+	WORD $0x6eec1f0d // bif v13.16b, v24.16b, v12.16b
+	WORD $0x6e761d0c // bsl v12.16b, v8.16b, v22.16b
+	WORD $0x4ea0f848 // fabs v8.4s, v2.4s
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x6ea6e529 // fcmgt v9.4s, v9.4s, v6.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	WORD $0x6eace426 // fcmgt v6.4s, v1.4s, v12.4s
+	WORD $0x4e291cc6 // and v6.16b, v6.16b, v9.16b
+	WORD $0x6ee61e32 // bif v18.16b, v17.16b, v6.16b
+	WORD $0x6ee61ca2 // bif v2.16b, v5.16b, v6.16b
+	WORD $0x6ee61c04 // bif v4.16b, v0.16b, v6.16b
+	FMOVQ 832(R2), F0
+	WORD $0x6ee61c60 // bif v0.16b, v3.16b, v6.16b
+	FMOVQ 736(R2), F3
+	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
+	FMOVQ 816(R2), F5
+	WORD $0x6ee61da5 // bif v5.16b, v13.16b, v6.16b
+	WORD $0x6e6c1c26 // bsl v6.16b, v1.16b, v12.16b
+	FMOVQ 128(R11), F1
+	WORD $0x6ea6e427 // fcmgt v7.4s, v1.4s, v6.4s
+	FMOVQ 384(R2), F8
+	WORD $0x6ee71e48 // bif v8.16b, v18.16b, v7.16b
+	FMOVQ 368(R2), F9
+	WORD $0x6ee71c49 // bif v9.16b, v2.16b, v7.16b
+	FMOVQ 352(R2), F2
+	WORD $0x6e641c47 // bsl v7.16b, v2.16b, v4.16b
+	WORD $0x6ea6e422 // fcmgt v2.4s, v1.4s, v6.4s
+	WORD $0x6e661c22 // bsl v2.16b, v1.16b, v6.16b
+	FMOVQ F2, 96(R11) // gaps.Gap
+	FMOVQ 0(R2), F1
+	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
+	FMOVQ 48(R2), F4
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	FMOVQ 96(R2), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 144(R2), F10
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 160(R2), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ 176(R2), F12
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 192(R2), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	FMOVQ 208(R2), F11
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	FMOVQ 224(R2), F12
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	FMOVQ F1, 0(R11) // gaps.Axis.X
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	FMOVQ F4, 32(R11) // gaps.Axis.Y
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ F6, 64(R11) // gaps.Axis.Z
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 160(R11) // gaps.Point.X
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 192(R11) // gaps.Point.Y
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	FMOVQ F5, 224(R11) // gaps.Point.Z
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	RET
+
+// func PlanesToCylinder(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
+TEXT ·PlanesToCylinder(SB), 0, $256-24
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD planes+0(FP), R10
+	MOVD gaps+16(FP), R11
+	MOVD frame+8(FP), R0
+	FMOVS 88(R0), F0 // frame.FromAnchor.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 92(R0), F0 // frame.FromAnchor.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 96(R0), F0 // frame.FromAnchor.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 24(R0), F0 // frame.Axes[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 28(R0), F0 // frame.Axes[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 32(R0), F0 // frame.Axes[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 48(R0), F0 // frame.Axes[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 52(R0), F0 // frame.Axes[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 56(R0), F0 // frame.Axes[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 60(R0), F0 // frame.Half.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 36(R0), F0 // frame.Axes[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 40(R0), F0 // frame.Axes[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 44(R0), F0 // frame.Axes[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 64(R0), F0 // frame.Half.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 100(R0), F0 // frame.Limit
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+
+loop:
+	FMOVQ 48(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ 64(R2), F2
+	FMOVQ 32(R10), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ 80(R2), F4
+	FMOVQ 64(R10), F5
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 160(R2), F2
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 176(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ 192(R2), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 96(R2), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 112(R2), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 128(R2), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	WORD $0x4ea0f842 // fabs v2.4s, v2.4s
+	FMOVQ 208(R2), F4
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 0(R2), F4
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	FMOVQ 16(R2), F4
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 32(R2), F4
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 96(R10), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 144(R2), F3
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 0(R11) // gaps.Gap
+	FMOVQ 224(R2), F0
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ 96(R3), F2
+	WORD $0x4e221c02 // and v2.16b, v0.16b, v2.16b
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 64(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 64(R0) // gaps.Near
+	FMOVQ 32(R11), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6e611c43 // bsl v3.16b, v2.16b, v1.16b
+	WORD $0x6e631c40 // bsl v0.16b, v2.16b, v3.16b
+	FMOVQ F0, 32(R11) // gaps.Least
 
 	ADD $16, R10
 	ADD $16, R11
@@ -3391,7 +6440,7 @@ loop:
 	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
 	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
 	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
-	FMOVQ 256(R3), F0
+	FMOVQ 368(R3), F0
 	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
@@ -3458,7 +6507,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 272(R3), F1
+	FMOVQ 384(R3), F1
 	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea2e426 // fcmgt v6.4s, v1.4s, v2.4s
@@ -3491,7 +6540,7 @@ loop:
 	WORD $0x6ea5e4e1 // fcmgt v1.4s, v7.4s, v5.4s
 	WORD $0x6e671ca1 // bsl v1.16b, v5.16b, v7.16b
 	FMOVQ F1, 64(R10) // rows.Least
-	FMOVQ 288(R3), F1
+	FMOVQ 400(R3), F1
 	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
@@ -3543,7 +6592,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 272(R3), F1
+	FMOVQ 384(R3), F1
 	WORD $0x6ea3e425 // fcmgt v5.4s, v1.4s, v3.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
@@ -3679,7 +6728,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ 288(R3), F1
+	FMOVQ 400(R3), F1
 	WORD $0x6ea1e465 // fcmgt v5.4s, v3.4s, v1.4s
 	WORD $0x6e611c65 // bsl v5.16b, v3.16b, v1.16b
 	WORD $0x6ea1e443 // fcmgt v3.4s, v2.4s, v1.4s
@@ -3906,7 +6955,7 @@ loop:
 	WORD $0x6e24dc92 // fmul v18.4s, v4.4s, v4.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 304(R3), F17
+	FMOVQ 416(R3), F17
 	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
 	WORD $0x6e711e12 // bsl v18.16b, v16.16b, v17.16b
 	FMOVQ 16(R3), F16
@@ -4094,7 +7143,7 @@ loop:
 	WORD $0x6ee51e0a // bif v10.16b, v16.16b, v5.16b
 	WORD $0x6ee51e09 // bif v9.16b, v16.16b, v5.16b
 	WORD $0x6ee51e07 // bif v7.16b, v16.16b, v5.16b
-	FMOVQ 320(R3), F17
+	FMOVQ 432(R3), F17
 	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
 	// Gather bytes 16 to 31 of pairs.B.
 	ADD R5, R10, R0
@@ -4145,15 +7194,15 @@ loop:
 	WORD $0x6ef21e15 // bif v21.16b, v16.16b, v18.16b
 	WORD $0x6ef21e1a // bif v26.16b, v16.16b, v18.16b
 	WORD $0x6ef21e19 // bif v25.16b, v16.16b, v18.16b
-	FMOVQ 336(R3), F1
+	FMOVQ 448(R3), F1
 	FMOVQ F5, 64(R2)
 	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
 	FMOVQ F25, 80(R2)
-	FMOVQ 352(R3), F25
+	FMOVQ 272(R3), F25
 	FMOVQ F26, 96(R2)
 	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
 	FMOVQ F7, 112(R2)
-	FMOVQ 368(R3), F7
+	FMOVQ 256(R3), F7
 	FMOVQ F9, 128(R2)
 	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
 	FMOVQ F10, 144(R2)
@@ -4163,7 +7212,7 @@ loop:
 	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
 	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
 	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
-	FMOVQ 384(R3), F0
+	FMOVQ 464(R3), F0
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
@@ -4174,10 +7223,10 @@ loop:
 	WORD $0x6ea7e7b7 // fcmgt v23.4s, v29.4s, v7.4s
 	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
 	WORD $0x6e37fdb7 // fdiv v23.4s, v13.4s, v23.4s
-	FMOVQ 400(R3), F29
+	FMOVQ 480(R3), F29
 	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
 	FMOVQ F28, 192(R2)
-	FMOVQ 416(R3), F28
+	FMOVQ 496(R3), F28
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
@@ -4189,39 +7238,39 @@ loop:
 	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
 	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
 	WORD $0x6e701ef2 // bsl v18.16b, v23.16b, v16.16b
-	FMOVQ 432(R3), F5
+	FMOVQ 512(R3), F5
 	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
-	FMOVQ 448(R3), F10
+	FMOVQ 528(R3), F10
 	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
-	FMOVQ 464(R3), F28
+	FMOVQ 544(R3), F28
 	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
-	FMOVQ 480(R3), F16
+	FMOVQ 560(R3), F16
 	FMOVQ F27, 208(R2)
 	WORD $0x6e30dc1b // fmul v27.4s, v0.4s, v16.4s
 	FMOVQ F24, 224(R2)
-	FMOVQ 496(R3), F24
+	FMOVQ 576(R3), F24
 	FMOVQ F18, 240(R2)
 	WORD $0x6e38dc12 // fmul v18.4s, v0.4s, v24.4s
 	FMOVQ F12, 256(R2)
-	FMOVQ 512(R3), F12
+	FMOVQ 592(R3), F12
 	FMOVQ F11, 272(R2)
 	WORD $0x6e2cdc0b // fmul v11.4s, v0.4s, v12.4s
 	FMOVQ F8, 288(R2)
-	FMOVQ 528(R3), F8
+	FMOVQ 608(R3), F8
 	FMOVQ F9, 304(R2)
 	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
 	FMOVQ F26, 320(R2)
-	FMOVQ 544(R3), F26
+	FMOVQ 624(R3), F26
 	FMOVQ F4, 336(R2)
 	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
 	FMOVQ F21, 352(R2)
-	FMOVQ 560(R3), F21
+	FMOVQ 640(R3), F21
 	FMOVQ F2, 368(R2)
 	WORD $0x6e35dc02 // fmul v2.4s, v0.4s, v21.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	FMOVQ F19, 384(R2)
-	FMOVQ 576(R3), F19
+	FMOVQ 656(R3), F19
 	FMOVQ F3, 400(R2)
 	WORD $0x6e33dc03 // fmul v3.4s, v0.4s, v19.4s
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
@@ -5260,9 +8309,9 @@ loop:
 	FMOVQ 416(R10), F20
 	FMOVQ 16(R2), F21
 	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
-	FMOVQ 592(R3), F24
+	FMOVQ 352(R3), F24
 	WORD $0x6e38deb8 // fmul v24.4s, v21.4s, v24.4s
-	FMOVQ 608(R3), F25
+	FMOVQ 672(R3), F25
 	WORD $0x6e39de9b // fmul v27.4s, v20.4s, v25.4s
 	FMOVQ 432(R2), F28
 	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
@@ -5467,7 +8516,7 @@ loop:
 	WORD $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
 	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
 	WORD $0x6ea0fb9b // fneg v27.4s, v28.4s
-	FMOVQ 608(R3), F30
+	FMOVQ 672(R3), F30
 	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
 	FMOVQ 320(R10), F30
 	WORD $0x6e7e1f6c // bsl v12.16b, v27.16b, v30.16b
@@ -5572,7 +8621,7 @@ loop:
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 	WORD $0x6e25dc73 // fmul v19.4s, v3.4s, v5.4s
-	FMOVQ 624(R3), F27
+	FMOVQ 688(R3), F27
 	WORD $0x6ebbe47e // fcmgt v30.4s, v3.4s, v27.4s
 	WORD $0x6e7b1c7e // bsl v30.16b, v3.16b, v27.16b
 	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
@@ -5624,7 +8673,7 @@ loop:
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
 	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	FMOVQ 304(R3), F18
+	FMOVQ 416(R3), F18
 	WORD $0x6eb2e616 // fcmgt v22.4s, v16.4s, v18.4s
 	WORD $0x6e721e16 // bsl v22.16b, v16.16b, v18.16b
 	VMOV V0.B16, V16.B16
@@ -5646,7 +8695,7 @@ loop:
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
 	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	FMOVQ 368(R3), F11
+	FMOVQ 256(R3), F11
 	WORD $0x6eabe42c // fcmgt v12.4s, v1.4s, v11.4s
 	WORD $0x6eabe430 // fcmgt v16.4s, v1.4s, v11.4s
 	WORD $0x6e6b1c30 // bsl v16.16b, v1.16b, v11.16b
@@ -5810,7 +8859,7 @@ loop:
 	WORD $0x6ee51e0a // bif v10.16b, v16.16b, v5.16b
 	WORD $0x6ee51e09 // bif v9.16b, v16.16b, v5.16b
 	WORD $0x6ee51e07 // bif v7.16b, v16.16b, v5.16b
-	FMOVQ 320(R3), F17
+	FMOVQ 432(R3), F17
 	WORD $0x6e711c05 // bsl v5.16b, v0.16b, v17.16b
 	// Gather bytes 16 to 31 of pairs.B.
 	ADD R5, R10, R0
@@ -5861,15 +8910,15 @@ loop:
 	WORD $0x6ef21e15 // bif v21.16b, v16.16b, v18.16b
 	WORD $0x6ef21e1a // bif v26.16b, v16.16b, v18.16b
 	WORD $0x6ef21e19 // bif v25.16b, v16.16b, v18.16b
-	FMOVQ 336(R3), F1
+	FMOVQ 448(R3), F1
 	FMOVQ F5, 64(R2)
 	WORD $0x6e21dda5 // fmul v5.4s, v13.4s, v1.4s
 	FMOVQ F25, 80(R2)
-	FMOVQ 352(R3), F25
+	FMOVQ 272(R3), F25
 	FMOVQ F26, 96(R2)
 	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
 	FMOVQ F7, 112(R2)
-	FMOVQ 368(R3), F7
+	FMOVQ 256(R3), F7
 	FMOVQ F9, 128(R2)
 	WORD $0x6ea7e5a9 // fcmgt v9.4s, v13.4s, v7.4s
 	FMOVQ F10, 144(R2)
@@ -5879,7 +8928,7 @@ loop:
 	WORD $0x6e2afdaa // fdiv v10.4s, v13.4s, v10.4s
 	WORD $0x6ef21e17 // bif v23.16b, v16.16b, v18.16b
 	WORD $0x6e711c12 // bsl v18.16b, v0.16b, v17.16b
-	FMOVQ 384(R3), F0
+	FMOVQ 464(R3), F0
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
 	WORD $0x6e21dfa1 // fmul v1.4s, v29.4s, v1.4s
@@ -5890,10 +8939,10 @@ loop:
 	WORD $0x6ea7e7b7 // fcmgt v23.4s, v29.4s, v7.4s
 	WORD $0x6e671fb7 // bsl v23.16b, v29.16b, v7.16b
 	WORD $0x6e37fdb7 // fdiv v23.4s, v13.4s, v23.4s
-	FMOVQ 400(R3), F29
+	FMOVQ 480(R3), F29
 	WORD $0x6e3ddca7 // fmul v7.4s, v5.4s, v29.4s
 	FMOVQ F28, 192(R2)
-	FMOVQ 416(R3), F28
+	FMOVQ 496(R3), F28
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
@@ -5905,39 +8954,39 @@ loop:
 	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
 	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
 	WORD $0x6e701ef2 // bsl v18.16b, v23.16b, v16.16b
-	FMOVQ 432(R3), F5
+	FMOVQ 512(R3), F5
 	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
-	FMOVQ 448(R3), F10
+	FMOVQ 528(R3), F10
 	WORD $0x6e2adc17 // fmul v23.4s, v0.4s, v10.4s
-	FMOVQ 464(R3), F28
+	FMOVQ 544(R3), F28
 	WORD $0x6e3cdc1d // fmul v29.4s, v0.4s, v28.4s
-	FMOVQ 480(R3), F16
+	FMOVQ 560(R3), F16
 	FMOVQ F27, 208(R2)
 	WORD $0x6e30dc1b // fmul v27.4s, v0.4s, v16.4s
 	FMOVQ F24, 224(R2)
-	FMOVQ 496(R3), F24
+	FMOVQ 576(R3), F24
 	FMOVQ F18, 240(R2)
 	WORD $0x6e38dc12 // fmul v18.4s, v0.4s, v24.4s
 	FMOVQ F12, 256(R2)
-	FMOVQ 512(R3), F12
+	FMOVQ 592(R3), F12
 	FMOVQ F11, 272(R2)
 	WORD $0x6e2cdc0b // fmul v11.4s, v0.4s, v12.4s
 	FMOVQ F8, 288(R2)
-	FMOVQ 528(R3), F8
+	FMOVQ 608(R3), F8
 	FMOVQ F9, 304(R2)
 	WORD $0x6e28dc09 // fmul v9.4s, v0.4s, v8.4s
 	FMOVQ F26, 320(R2)
-	FMOVQ 544(R3), F26
+	FMOVQ 624(R3), F26
 	FMOVQ F4, 336(R2)
 	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
 	FMOVQ F21, 352(R2)
-	FMOVQ 560(R3), F21
+	FMOVQ 640(R3), F21
 	FMOVQ F2, 368(R2)
 	WORD $0x6e35dc02 // fmul v2.4s, v0.4s, v21.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
 	FMOVQ F19, 384(R2)
-	FMOVQ 576(R3), F19
+	FMOVQ 656(R3), F19
 	FMOVQ F3, 400(R2)
 	WORD $0x6e33dc03 // fmul v3.4s, v0.4s, v19.4s
 	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
@@ -6629,7 +9678,7 @@ loop:
 	FMOVQ 32(R3), F25
 	WORD $0x6e751f23 // bsl v3.16b, v25.16b, v21.16b
 	WORD $0x4ea0fa9a // fabs v26.4s, v20.4s
-	FMOVQ 304(R3), F28
+	FMOVQ 416(R3), F28
 	WORD $0x6ebce75f // fcmgt v31.4s, v26.4s, v28.4s
 	WORD $0x6e7c1f5f // bsl v31.16b, v26.16b, v28.16b
 	WORD $0x6e3ffc63 // fdiv v3.4s, v3.4s, v31.4s
@@ -6815,7 +9864,7 @@ loop:
 	FMOVQ 16(R3), F23
 	WORD $0x6e771ed5 // bsl v21.16b, v22.16b, v23.16b
 	WORD $0x4ea0f8f9 // fabs v25.4s, v7.4s
-	FMOVQ 304(R3), F26
+	FMOVQ 416(R3), F26
 	WORD $0x6ebae73b // fcmgt v27.4s, v25.4s, v26.4s
 	WORD $0x6e7a1f3b // bsl v27.16b, v25.16b, v26.16b
 	WORD $0x6e3bfeb5 // fdiv v21.4s, v21.4s, v27.4s
@@ -6896,7 +9945,7 @@ loop:
 	FMOVQ 208(R2), F11
 	FMOVQ 192(R2), F17
 	WORD $0x4e31d572 // fadd v18.4s, v11.4s, v17.4s
-	FMOVQ 640(R3), F26
+	FMOVQ 704(R3), F26
 	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
 	FMOVQ 320(R10), F26
 	WORD $0x6ea6e75c // fcmgt v28.4s, v26.4s, v6.4s
@@ -6910,10 +9959,10 @@ loop:
 	FMOVQ 416(R10), F31
 	FMOVQ 16(R2), F26
 	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
-	FMOVQ 592(R3), F11
+	FMOVQ 352(R3), F11
 	WORD $0x6e2bdf4b // fmul v11.4s, v26.4s, v11.4s
 	FMOVQ F26, 528(R2)
-	FMOVQ 608(R3), F26
+	FMOVQ 672(R3), F26
 	FMOVQ F28, 544(R2)
 	WORD $0x6e3adffc // fmul v28.4s, v31.4s, v26.4s
 	FMOVQ 432(R2), F26
@@ -6951,7 +10000,7 @@ loop:
 	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
 	FMOVQ 400(R2), F22
 	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
-	FMOVQ 368(R3), F26
+	FMOVQ 256(R3), F26
 	WORD $0x6ebae45b // fcmgt v27.4s, v2.4s, v26.4s
 	WORD $0x6ebae45c // fcmgt v28.4s, v2.4s, v26.4s
 	WORD $0x6e7a1c5c // bsl v28.16b, v2.16b, v26.16b
@@ -7146,7 +10195,7 @@ loop:
 	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
 	WORD $0x6ea0f8fa // fneg v26.4s, v7.4s
 	FMOVQ F1, 304(R2)
-	FMOVQ 608(R3), F1
+	FMOVQ 672(R3), F1
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
 	FMOVQ 320(R10), F1
 	WORD $0x6e611f45 // bsl v5.16b, v26.16b, v1.16b
@@ -7249,7 +10298,7 @@ loop:
 	WORD $0x6e35df15 // fmul v21.4s, v24.4s, v21.4s
 	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
 	WORD $0x6e33dc27 // fmul v7.4s, v1.4s, v19.4s
-	FMOVQ 624(R3), F26
+	FMOVQ 688(R3), F26
 	WORD $0x6ebae43c // fcmgt v28.4s, v1.4s, v26.4s
 	WORD $0x6e7a1c3c // bsl v28.16b, v1.16b, v26.16b
 	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
@@ -7302,7 +10351,7 @@ loop:
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	FMOVQ 304(R3), F11
+	FMOVQ 416(R3), F11
 	WORD $0x6eabe552 // fcmgt v18.4s, v10.4s, v11.4s
 	WORD $0x6e6b1d52 // bsl v18.16b, v10.16b, v11.16b
 	VMOV V22.B16, V10.B16
@@ -7324,7 +10373,7 @@ loop:
 	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
 	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
 	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
-	FMOVQ 368(R3), F10
+	FMOVQ 256(R3), F10
 	WORD $0x6eaae5b1 // fcmgt v17.4s, v13.4s, v10.4s
 	WORD $0x6eaae5b2 // fcmgt v18.4s, v13.4s, v10.4s
 	WORD $0x6e6a1db2 // bsl v18.16b, v13.16b, v10.16b
@@ -7902,54 +10951,62 @@ DATA constants<>+224(SB)/8, $0x4100000041000000
 DATA constants<>+232(SB)/8, $0x4100000041000000
 DATA constants<>+240(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+248(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+256(SB)/8, $0x3d8000003d800000
-DATA constants<>+264(SB)/8, $0x3d8000003d800000
-DATA constants<>+272(SB)/8, $0x7f8000007f800000
-DATA constants<>+280(SB)/8, $0x7f8000007f800000
-DATA constants<>+288(SB)/8, $0xff800000ff800000
-DATA constants<>+296(SB)/8, $0xff800000ff800000
-DATA constants<>+304(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+312(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+320(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+328(SB)/8, $0x7f7fffff7f7fffff
-DATA constants<>+336(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+344(SB)/8, $0x3e22f9833e22f983
-DATA constants<>+352(SB)/8, $0x3f0000003f000000
-DATA constants<>+360(SB)/8, $0x3f0000003f000000
-DATA constants<>+368(SB)/8, $0x0da242600da24260
-DATA constants<>+376(SB)/8, $0x0da242600da24260
-DATA constants<>+384(SB)/8, $0x4b4000004b400000
-DATA constants<>+392(SB)/8, $0x4b4000004b400000
-DATA constants<>+400(SB)/8, $0x4049000040490000
-DATA constants<>+408(SB)/8, $0x4049000040490000
-DATA constants<>+416(SB)/8, $0x3a7daa223a7daa22
-DATA constants<>+424(SB)/8, $0x3a7daa223a7daa22
-DATA constants<>+432(SB)/8, $0x3c14f2093c14f209
-DATA constants<>+440(SB)/8, $0x3c14f2093c14f209
-DATA constants<>+448(SB)/8, $0x3c638e393c638e39
-DATA constants<>+456(SB)/8, $0x3c638e393c638e39
-DATA constants<>+464(SB)/8, $0x3cc30c313cc30c31
-DATA constants<>+472(SB)/8, $0x3cc30c313cc30c31
-DATA constants<>+480(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+488(SB)/8, $0x3d4ccccd3d4ccccd
-DATA constants<>+496(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+504(SB)/8, $0x3e2aaaab3e2aaaab
-DATA constants<>+512(SB)/8, $0x3bf83e103bf83e10
-DATA constants<>+520(SB)/8, $0x3bf83e103bf83e10
-DATA constants<>+528(SB)/8, $0x3c360b613c360b61
-DATA constants<>+536(SB)/8, $0x3c360b613c360b61
-DATA constants<>+544(SB)/8, $0x3c9249253c924925
-DATA constants<>+552(SB)/8, $0x3c9249253c924925
-DATA constants<>+560(SB)/8, $0x3d0888893d088889
-DATA constants<>+568(SB)/8, $0x3d0888893d088889
-DATA constants<>+576(SB)/8, $0x3daaaaab3daaaaab
-DATA constants<>+584(SB)/8, $0x3daaaaab3daaaaab
-DATA constants<>+592(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+600(SB)/8, $0x3f7fbe773f7fbe77
-DATA constants<>+608(SB)/8, $0x3e8000003e800000
-DATA constants<>+616(SB)/8, $0x3e8000003e800000
-DATA constants<>+624(SB)/8, $0x15f7968815f79688
-DATA constants<>+632(SB)/8, $0x15f7968815f79688
-DATA constants<>+640(SB)/8, $0x3dcccccd3dcccccd
-DATA constants<>+648(SB)/8, $0x3dcccccd3dcccccd
-GLOBL constants<>(SB), RODATA|NOPTR, $656
+DATA constants<>+256(SB)/8, $0x0da242600da24260
+DATA constants<>+264(SB)/8, $0x0da242600da24260
+DATA constants<>+272(SB)/8, $0x3f0000003f000000
+DATA constants<>+280(SB)/8, $0x3f0000003f000000
+DATA constants<>+288(SB)/8, $0x24e6959524e69595
+DATA constants<>+296(SB)/8, $0x24e6959524e69595
+DATA constants<>+304(SB)/8, $0x33d6bf9533d6bf95
+DATA constants<>+312(SB)/8, $0x33d6bf9533d6bf95
+DATA constants<>+320(SB)/8, $0x02081cea02081cea
+DATA constants<>+328(SB)/8, $0x02081cea02081cea
+DATA constants<>+336(SB)/8, $0x3089705f3089705f
+DATA constants<>+344(SB)/8, $0x3089705f3089705f
+DATA constants<>+352(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+360(SB)/8, $0x3f7fbe773f7fbe77
+DATA constants<>+368(SB)/8, $0x3d8000003d800000
+DATA constants<>+376(SB)/8, $0x3d8000003d800000
+DATA constants<>+384(SB)/8, $0x7f8000007f800000
+DATA constants<>+392(SB)/8, $0x7f8000007f800000
+DATA constants<>+400(SB)/8, $0xff800000ff800000
+DATA constants<>+408(SB)/8, $0xff800000ff800000
+DATA constants<>+416(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+424(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+432(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+440(SB)/8, $0x7f7fffff7f7fffff
+DATA constants<>+448(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+456(SB)/8, $0x3e22f9833e22f983
+DATA constants<>+464(SB)/8, $0x4b4000004b400000
+DATA constants<>+472(SB)/8, $0x4b4000004b400000
+DATA constants<>+480(SB)/8, $0x4049000040490000
+DATA constants<>+488(SB)/8, $0x4049000040490000
+DATA constants<>+496(SB)/8, $0x3a7daa223a7daa22
+DATA constants<>+504(SB)/8, $0x3a7daa223a7daa22
+DATA constants<>+512(SB)/8, $0x3c14f2093c14f209
+DATA constants<>+520(SB)/8, $0x3c14f2093c14f209
+DATA constants<>+528(SB)/8, $0x3c638e393c638e39
+DATA constants<>+536(SB)/8, $0x3c638e393c638e39
+DATA constants<>+544(SB)/8, $0x3cc30c313cc30c31
+DATA constants<>+552(SB)/8, $0x3cc30c313cc30c31
+DATA constants<>+560(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+568(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+576(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+584(SB)/8, $0x3e2aaaab3e2aaaab
+DATA constants<>+592(SB)/8, $0x3bf83e103bf83e10
+DATA constants<>+600(SB)/8, $0x3bf83e103bf83e10
+DATA constants<>+608(SB)/8, $0x3c360b613c360b61
+DATA constants<>+616(SB)/8, $0x3c360b613c360b61
+DATA constants<>+624(SB)/8, $0x3c9249253c924925
+DATA constants<>+632(SB)/8, $0x3c9249253c924925
+DATA constants<>+640(SB)/8, $0x3d0888893d088889
+DATA constants<>+648(SB)/8, $0x3d0888893d088889
+DATA constants<>+656(SB)/8, $0x3daaaaab3daaaaab
+DATA constants<>+664(SB)/8, $0x3daaaaab3daaaaab
+DATA constants<>+672(SB)/8, $0x3e8000003e800000
+DATA constants<>+680(SB)/8, $0x3e8000003e800000
+DATA constants<>+688(SB)/8, $0x15f7968815f79688
+DATA constants<>+696(SB)/8, $0x15f7968815f79688
+DATA constants<>+704(SB)/8, $0x3dcccccd3dcccccd
+DATA constants<>+712(SB)/8, $0x3dcccccd3dcccccd
+GLOBL constants<>(SB), RODATA|NOPTR, $720

@@ -44,6 +44,16 @@ func PlanesToBox(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
 //go:noescape
 func PlanesToCorners(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps *PlaneGaps)
 
+// TrianglesToCylinder finds the best axis from each triangle's face and edges to a cylinder.
+//
+//go:noescape
+func TrianglesToCylinder(rows *TriangleRows, frame *PieceFrame, gaps *CylinderGaps)
+
+// PlanesToCylinder finds the heights of a cylinder above planes.
+//
+//go:noescape
+func PlanesToCylinder(planes *Planes, frame *PieceFrame, gaps *PlaneGaps)
+
 // OverlapBoxes finds the boxes that overlap or touch a box.
 //
 //go:noescape

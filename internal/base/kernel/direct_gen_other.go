@@ -44,6 +44,16 @@ func PlanesToCorners(planes *Planes, frame *PieceFrame, hull *HullCorners, gaps 
 	PlanesToCornersPortable(planes, frame, hull, gaps)
 }
 
+// TrianglesToCylinder finds the best axis from each triangle's face and edges to a cylinder.
+func TrianglesToCylinder(rows *TriangleRows, frame *PieceFrame, gaps *CylinderGaps) {
+	TrianglesToCylinderPortable(rows, frame, gaps)
+}
+
+// PlanesToCylinder finds the heights of a cylinder above planes.
+func PlanesToCylinder(planes *Planes, frame *PieceFrame, gaps *PlaneGaps) {
+	PlanesToCylinderPortable(planes, frame, gaps)
+}
+
 // OverlapBoxes finds the boxes that overlap or touch a box.
 func OverlapBoxes(boxes *Boxes, box *Box, hits *BoxHits) {
 	OverlapBoxesPortable(boxes, box, hits)

@@ -67,6 +67,12 @@ type Table struct {
 	// lowers the heights of a hull above planes by some of its vertices.
 	PlanesToCorners func(planes []Planes, frame *PieceFrame, hull *HullCorners, gaps []PlaneGaps)
 
+	// finds the best axis from each triangle's face and edges to a cylinder.
+	TrianglesToCylinder func(rows []TriangleRows, frame *PieceFrame, gaps []CylinderGaps)
+
+	// finds the heights of a cylinder above planes.
+	PlanesToCylinder func(planes []Planes, frame *PieceFrame, gaps []PlaneGaps)
+
 	// builds rows from manifolds and applies their multipliers.
 	PreparePointContacts func(contacts []ContactBatch, links []ContactLinks, tuning *Tuning)
 

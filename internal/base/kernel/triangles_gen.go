@@ -59,6 +59,9 @@ type HullGaps struct {
 	Height  Lanes
 	FaceGap Lanes
 	Face    Lanes
+	// Incident is the face that looks most nearly against the triangle's normal, at the cosine Facing.
+	Incident Lanes
+	Facing   Lanes
 	// EdgeGap is g·|g| for the gap g across two edges. Edge is 3 × the hull's + the triangle's.
 	EdgeGap Lanes
 	Edge    Lanes
@@ -112,4 +115,14 @@ type PlaneGaps struct {
 	Least Lanes
 	Near  uint8
 	_     [31]byte
+}
+
+// CylinderGaps is BoxGaps for a cylinder.
+type CylinderGaps struct {
+	Axis   Vec3Lanes
+	Gap    Lanes
+	Height Lanes
+	// Point lies Gap along Axis from the triangle's rim, in the cylinder's frame. If it is on the
+	// cylinder, the two come nearest there.
+	Point Vec3Lanes
 }

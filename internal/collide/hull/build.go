@@ -73,6 +73,7 @@ func assemble(points []geom.Vec3, m *merger) *Hull {
 		}
 		h.Planes = append(h.Planes, Plane{normal, float32(offset)})
 	}
+	h.Lanes = newLanes(h)
 	h.normals = newCloud(len(h.Planes), func(i int) geom.Vec3 { return h.Planes[i].Normal })
 	if len(h.Vertices) > blockSize {
 		h.climber = newClimber(m, number, len(h.Vertices))

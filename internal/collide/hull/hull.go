@@ -17,6 +17,9 @@ type Hull struct {
 	Points  []geom.Vec3 // the same corners as positions, so that clipping reads one run of memory
 	Across  []int32     // the face beyond the edge from this corner to the next
 
+	// Lanes is empty beyond LaneEdges.
+	Lanes Lanes
+
 	vertices, normals cloud
 	climber           *climber // stands in for vertices beyond one block
 }

@@ -121,6 +121,7 @@ func (w *Workspace) collideLeaves(in *Input, pairs []ChildPair, moved float32) f
 // collideTriangles adds the contacts with w.near, and returns a bound on their distance.
 func (w *Workspace) collideTriangles(in *Input) float32 {
 	gap := float32(Unbounded)
+	w.incident.Index = -1
 	for i := range w.near {
 		near, a := &w.near[i], w.nextPiece()
 		if unpackTriangle(a, near.triangle, in.Pose.Position); near.gap >= w.margin {

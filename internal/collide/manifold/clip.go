@@ -5,8 +5,8 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// maxClipped bounds a clipped polygon: each side of one face adds at most a corner to the other.
-const maxClipped = 2 * solid.MaxFacePoints
+// maxClipped exceeds a clipped polygon: each side of one face adds at most a corner to the other.
+const maxClipped = 4 * solid.MaxFacePoints
 
 // clipPolygon writes the part of a polygon where normal·p ≤ offset, and returns its size. A corner
 // within slack of the plane counts as on it, so that flush sides do not split into near twins.
@@ -19,23 +19,22 @@ func clipPolygon(to *[maxClipped]geom.Vec3, polygon []geom.Vec3, normal geom.Vec
 	last := polygon[len(polygon)-1]
 	lastOut := normal.Dot(last) - offset
 	for _, p := range polygon {
+		// Both points are written, and kept by counting: which side a corner is on cannot be predicted.
 		out := normal.Dot(p) - offset
-		if out > slack {
-			if lastOut < -slack {
-				to[count%maxClipped] = last.AddScaled(p.Sub(last), lastOut/(lastOut-out))
-				count++
-			}
-		} else {
-			if lastOut > slack && out < -slack {
-				to[count%maxClipped] = p.AddScaled(last.Sub(p), out/(out-lastOut))
-				count++
-			}
-			to[count%maxClipped] = p
-			count++
-		}
+		to[count%maxClipped] = last.AddScaled(p.Sub(last), lastOut/(lastOut-out))
+		count += oneIf(out > slack)&oneIf(lastOut < -slack) | oneIf(lastOut > slack)&oneIf(out < -slack)
+		to[count%maxClipped] = p
+		count += 1 - oneIf(out > slack)
 		last, lastOut = p, out
 	}
 	return int(min(count, maxClipped))
+}
+
+func oneIf(condition bool) uint {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // clipSegment narrows a segment, or a point, to where normal·p ≤ offset. It returns what is left.
@@ -59,11 +58,11 @@ func clipSegment(ends []geom.Vec3, normal geom.Vec3, offset, slack float32) []ge
 }
 
 // clipToFace returns the part of incident that lies over the polygon face, looking along the unit
-// vector up. It may overwrite incident.
-func (w *Workspace) clipToFace(face *solid.Face, up geom.Vec3, incident []geom.Vec3) []geom.Vec3 {
+// vector up. It may overwrite a segment or a point.
+func (w *Workspace) clipToFace(face []geom.Vec3, up geom.Vec3, incident []geom.Vec3) []geom.Vec3 {
 	polygon, spare := len(incident) > 2, 0
-	last := face.Points[face.Count-1]
-	for _, corner := range face.Points[:face.Count] {
+	last := face[len(face)-1]
+	for _, corner := range face {
 		outward := corner.Sub(last).Cross(up)
 		offset, slack := outward.Dot(corner), float32(w.weld*outward.Length())
 		if polygon {
@@ -85,7 +84,7 @@ func (w *Workspace) clipToFace(face *solid.Face, up geom.Vec3, incident []geom.V
 // radius rounds the incident piece. isB says that the face is B's, so that up points from B to A.
 func (w *Workspace) overFace(face, incident *solid.Face, up geom.Vec3, radius float32, isB bool) []Point {
 	points, slope := w.clipped[:0], 1/face.Normal.Dot(up)
-	for _, p := range w.clipToFace(face, up, incident.Points[:incident.Count]) {
+	for _, p := range w.clipToFace(face.Points[:face.Count], up, incident.Points[:incident.Count]) {
 		height := float32(p.Sub(face.Points[0]).Dot(face.Normal) * slope)
 		if height-radius < w.margin {
 			drop := radius

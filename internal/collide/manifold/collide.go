@@ -20,6 +20,7 @@ type Workspace struct {
 	a, b, child  solid.Piece // copies, moved into the frame of the computation
 	coreA, coreB core
 	faceA, faceB solid.Face
+	incident     solid.Face // the face of b that its last triangle met
 	polygons     [2][maxClipped]geom.Vec3
 	clipped      [maxClipped + 1]Point
 	epa          epa.Workspace
@@ -52,7 +53,7 @@ func (w *Workspace) Reserve(out *Result) {
 	w.pieces, w.contacts, w.grazed = slices.Grow(w.pieces, pieces), slices.Grow(w.contacts, pieces), slices.Grow(w.grazed, pieces)
 	w.ranks, w.points = slices.Grow(w.ranks, pieces), slices.Grow(w.points, 4*pieces)
 	w.pairs, w.suspects = slices.Grow(w.pairs, pieces), slices.Grow(w.suspects, listed)
-	w.hull.corners, out.Manifolds = slices.Grow(w.hull.corners, laneEdges/cornersAtOnce), slices.Grow(out.Manifolds, pieces)
+	out.Manifolds = slices.Grow(out.Manifolds, pieces)
 }
 
 // Collide finds the contact between any shape A and a convex one B. Unless A is convex too, it

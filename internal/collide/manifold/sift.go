@@ -10,9 +10,9 @@ import (
 
 // Triangles meet a convex piece eight at a time. The planes that last separated them reject most,
 // without a look at the triangles themselves. The rest go to the kernels of the separating axis
-// theorem, which give those that they reject new planes. For a box or a hull (sift_hull.go) these
-// find the best axis, so that no search is needed. Any other piece is taken as the rounded box about
-// it, which only rejects.
+// theorem, which give those that they reject new planes. For a box, a cylinder or a hull
+// (sift_hull.go) these find the best axis, so that no search is needed. Any other piece is taken as
+// the rounded box about it, which only rejects.
 
 // nearTriangle is a triangle that the kernels could not reject.
 type nearTriangle struct {
@@ -22,8 +22,12 @@ type nearTriangle struct {
 	// normal is then the axis from the triangle to the piece.
 	normal  geom.Vec3
 	hasAxis bool
+	// point is where a cylinder comes nearest, if it has an axis.
+	point geom.Vec3
 	// height is the gap along the triangle's normal.
 	height float32
+	// incident is the face of a hull that looks most nearly against that normal, or −1.
+	incident int
 }
 
 // sieve is the memory of siftTriangles.
@@ -52,16 +56,19 @@ func (w *Workspace) siftTriangles(c *Child, origin geom.Vec3, limit float32) flo
 	}
 	b := &w.b
 	w.lists, w.anchor = &c.Lists, c.Fat.Center()
-	isHull := w.setFrame(b, origin, limit)
-	w.tryPlanes(isHull)
+	as := w.setFrame(b, origin, limit)
+	w.tryPlanes(b, as)
 	for rest := w.suspects; len(rest) > 0; {
 		batch := rest[:min(len(rest), kernel.Width)]
 		for lane := range w.rows.Triangle {
 			w.rows.Triangle[lane] = &c.Nearby[batch[min(lane, len(batch)-1)]]
 		}
-		if isHull {
+		switch as {
+		case asHull:
 			w.siftByHull(batch, b, w.weld)
-		} else {
+		case asCylinder:
+			w.siftByCylinder(batch, b, w.weld)
+		default:
 			w.siftByBox(batch, b)
 		}
 		rest = rest[len(batch):]
@@ -69,39 +76,42 @@ func (w *Workspace) siftTriangles(c *Child, origin geom.Vec3, limit float32) flo
 	return w.rest
 }
 
-// setFrame describes b to the kernels, and reports whether they take it as a hull.
-func (s *sieve) setFrame(b *solid.Piece, origin geom.Vec3, limit float32) (isHull bool) {
+// outline is what the kernels take a piece as.
+type outline uint8
+
+const (
+	asBox outline = iota
+	asHull
+	asCylinder
+)
+
+// setFrame describes b to the kernels.
+func (s *sieve) setFrame(b *solid.Piece, origin geom.Vec3, limit float32) (as outline) {
 	f := &s.frame
-	f.Origin, f.Offset, f.Rounding, f.Center, f.Limit = origin, b.Position, b.Radius, geom.Vec3{}, limit
-	f.Axes[0], f.Axes[1], f.Axes[2] = b.Basis.X, b.Basis.Y, b.Basis.Z
-	switch {
-	case b.Placement == solid.Skewed || b.Kind == solid.TaperedCapsule || b.Kind == solid.Hull && len(b.Hull.Edges) > laneEdges:
-		bounds := b.Bounds()
-		f.Offset, f.Half, f.Axes = bounds.Center(), bounds.HalfExtents(), [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}
-	case b.Kind == solid.Hull:
-		f.Center, isHull = toInner(&b.Basis, b.Center.Sub(b.Position)), true
-		s.hull.load(b.Hull)
-	case b.Kind == solid.Sphere:
-		f.Half = geom.Vec3{}
-	case b.Kind == solid.Capsule:
-		f.Half = geom.V(0, b.Half.Y, 0)
-	default:
-		f.Half = b.Half
+	f.Origin, f.Center, f.Limit = origin, geom.Vec3{}, limit
+	if rigid := b.Placement != solid.Skewed; rigid && b.Kind == solid.Hull && b.Hull.Lanes.Corners != nil {
+		f.Axes[0], f.Axes[1], f.Axes[2], f.Offset = b.Basis.X, b.Basis.Y, b.Basis.Z, b.Position
+		f.Center, as = toInner(&b.Basis, b.Center.Sub(b.Position)), asHull
+	} else if b.SetBox(f); rigid && b.Kind == solid.Cylinder {
+		as = asCylinder
 	}
 	f.FromAnchor = origin.Sub(s.anchor).Add(f.Offset)
-	return isHull
+	return as
 }
 
 // tryPlanes sets s.suspects and s.rest.
-func (s *sieve) tryPlanes(isHull bool) {
+func (s *sieve) tryPlanes(b *solid.Piece, as outline) {
 	gaps := kernel.PlaneGaps{Least: farLanes()}
 	s.suspects, s.lists.suspects = s.suspects[:0], 0
 	for i := range s.lists.Planes {
-		if planes := &s.lists.Planes[i]; isHull {
-			for j := range s.hull.corners {
-				kernel.PlanesToCorners(planes, &s.frame, &s.hull.corners[j], &gaps)
+		switch planes := &s.lists.Planes[i]; as {
+		case asHull:
+			for j := range b.Hull.Lanes.Corners {
+				kernel.PlanesToCorners(planes, &s.frame, &b.Hull.Lanes.Corners[j], &gaps)
 			}
-		} else {
+		case asCylinder:
+			kernel.PlanesToCylinder(planes, &s.frame, &gaps)
+		default:
 			kernel.PlanesToBox(planes, &s.frame, &gaps)
 		}
 		near := gaps.Near & usedLanes(len(s.lists.Nearby)-i*kernel.Width)
@@ -131,7 +141,25 @@ func (s *sieve) siftByBox(batch []int32, b *solid.Piece) {
 		if gap, normal := gaps.Gap[lane], gaps.Axis.At(lane); gap >= s.frame.Limit {
 			s.reject(index, normal, gap)
 		} else {
-			s.near = append(s.near, nearTriangle{s.rows.Triangle[lane], gap, normal, isBox(b), gaps.Height[lane]})
+			s.near = append(s.near, nearTriangle{triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: isBox(b), height: gaps.Height[lane], incident: -1})
 		}
+	}
+}
+
+// siftByCylinder is siftByBox for a cylinder. An axis is the best one if its point lies on the cylinder.
+func (s *sieve) siftByCylinder(batch []int32, b *solid.Piece, weld float32) {
+	var gaps kernel.CylinderGaps
+	kernel.TrianglesToCylinder(&s.rows, &s.frame, &gaps)
+	for lane, index := range batch {
+		gap, normal, p := gaps.Gap[lane], gaps.Axis.At(lane), gaps.Point.At(lane)
+		if gap >= s.frame.Limit {
+			s.reject(index, normal, gap)
+			continue
+		}
+		onSurface := geom.V(p.X, 0, p.Z).Length() < b.Half.X+weld && geom.Abs(p.Y) < b.Half.Y+weld
+		s.near = append(s.near, nearTriangle{
+			triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: onSurface && gap > -deepRatio*lesser(b.Half.X, b.Half.Y),
+			point: toOuter(&b.Basis, p).Add(b.Position), height: gaps.Height[lane], incident: -1,
+		})
 	}
 }

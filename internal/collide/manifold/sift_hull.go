@@ -1,47 +1,24 @@
 package manifold
 
 import (
-	"slices"
+	"encoding/binary"
+	"math/bits"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/hull"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-const (
-	// laneEdges is the most edges of a hull that is not taken as its bounds. It has fewer vertices and faces.
-	laneEdges = 128
-
-	cornersAtOnce = len(kernel.HullCorners{}.Corners)
-	facesAtOnce   = len(kernel.HullFaces{}.Planes)
-)
-
-// hullSieve is a hull as the kernels read it, and what they find. The last item of each list is
-// filled up by repeating.
+// hullSieve is what the kernels find of a hull and eight triangles.
 type hullSieve struct {
-	corners []kernel.HullCorners
 	// low holds, for each vertex, the lanes whose triangles' planes it is within the limit of.
-	low [laneEdges / cornersAtOnce]kernel.LowCorners
+	low [hull.LaneEdges / hull.CornersAtOnce]kernel.LowCorners
 	// tried numbers the edges that the kernel was given.
-	tried [laneEdges]uint8
+	tried [hull.LaneEdges]uint8
 
 	local kernel.LocalTriangles
 	gaps  kernel.HullGaps
-}
-
-func (s *hullSieve) load(h *hull.Hull) {
-	count := buffer.Blocks(len(h.Vertices), cornersAtOnce)
-	s.corners = slices.Grow(s.corners[:0], count)[:count]
-	for i := range s.corners {
-		to, from := &s.corners[i].Corners, h.Vertices[i*cornersAtOnce:]
-		for j := copy(to[:], from); j < cornersAtOnce; j++ {
-			to[j] = from[0]
-		}
-		s.corners[i].Floor = -Unbounded
-	}
-	s.corners[0].Floor = Unbounded
 }
 
 // siftByHull is siftByBox for a hull. Edges are tried only if faces leave a triangle near.
@@ -69,36 +46,44 @@ func (s *sieve) siftByHull(batch []int32, b *solid.Piece, weld float32) {
 		if normal := toOuter(&b.Basis, outward.Neg()); gap >= limit {
 			s.reject(index, normal, gap)
 		} else {
-			s.near = append(s.near, nearTriangle{s.rows.Triangle[lane], gap, normal, true, height})
+			s.near = append(s.near, nearTriangle{triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: true, height: height, incident: int(gaps.Incident[lane])})
 		}
 	}
 }
 
 // tryFaces tries each triangle's normal and the hull's.
 func (s *hullSieve) tryFaces(h *hull.Hull, frame *kernel.PieceFrame) {
-	for i := range s.corners {
-		kernel.TrianglesToCorners(&s.local, frame, &s.corners[i], &s.gaps, &s.low[i])
+	for i := range h.Lanes.Corners {
+		kernel.TrianglesToCorners(&s.local, frame, &h.Lanes.Corners[i], &s.gaps, &s.low[i])
 	}
-	var faces kernel.HullFaces
-	for first := 0; first < len(h.Planes); first += facesAtOnce {
-		for i := range faces.Planes {
-			faces.Planes[i] = kernel.HullPlane(h.Planes[min(first+i, len(h.Planes)-1)])
-		}
-		faces.First = float32(first)
-		kernel.TrianglesToFaces(&s.local, frame, &faces, &s.gaps)
+	for i := range h.Lanes.Faces {
+		kernel.TrianglesToFaces(&s.local, frame, &h.Lanes.Faces[i], &s.gaps)
 	}
 }
 
-// tryEdges tries the edges that come within the limit of a near triangle's plane. No other can touch it.
+// listEdges sets s.tried to the edges that come within the limit of a near triangle's plane. No
+// other can touch it.
+func (s *hullSieve) listEdges(h *hull.Hull, near uint8) (count int) {
+	const eachByte = 0x0101010101010101
+	var edges [hull.LaneEdges / 64]uint64
+	for i := range h.Lanes.Corners {
+		for low := binary.LittleEndian.Uint64(s.low[i].Lanes[:]) & (eachByte * uint64(near)); low != 0; {
+			corner := bits.TrailingZeros64(low) / 8
+			at := &h.Lanes.EdgesAt[i*hull.CornersAtOnce+corner]
+			edges[0], edges[1], low = edges[0]|at[0], edges[1]|at[1], low&^(0xff<<(8*corner))
+		}
+	}
+	for word, rest := range edges {
+		for ; rest != 0; rest &= rest - 1 {
+			s.tried[count] = uint8(64*word + bits.TrailingZeros64(rest))
+			count++
+		}
+	}
+	return count
+}
+
 func (s *hullSieve) tryEdges(h *hull.Hull, near uint8) {
-	isLow := func(vertex int32) uint8 {
-		return s.low[uint(vertex)/uint(cornersAtOnce)].Lanes[uint(vertex)%uint(cornersAtOnce)] & near
-	}
-	count := 0
-	for i := range h.Edges {
-		s.tried[count] = uint8(i)
-		count += int(min(isLow(h.Edges[i].A)|isLow(h.Edges[i].B), 1))
-	}
+	count := s.listEdges(h, near)
 	var edges kernel.HullEdges
 	for first := 0; first < count; first += len(edges.Left) {
 		for i := range edges.Left {

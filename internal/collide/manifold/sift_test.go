@@ -74,7 +74,7 @@ func TestSiftingAgreesWithEPA(t *testing.T) {
 				}
 			}
 		}
-		if exact := b.Piece().Kind == solid.Box || b.Piece().Kind == solid.Hull && name != "boulder"; exact && overlaps < 20 {
+		if exact := b.Piece().Kind == solid.Box || b.Piece().Kind == solid.Cylinder || b.Piece().Kind == solid.Hull && name != "boulder"; exact && overlaps < 20 {
 			t.Errorf("%s: only %d axes were checked", name, overlaps)
 		}
 		if name != "boulder" && 2*suspected > listed {

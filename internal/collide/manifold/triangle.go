@@ -10,7 +10,7 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, near *nearTriangle, m *Ma
 	if m.Count = 0; !faceCenter(a, b) {
 		return near.gap
 	}
-	shallow := near.hasAxis && near.gap > -w.grazeDepth()
+	shallow := near.hasAxis && b.Kind != solid.Cylinder && near.gap > -w.grazeDepth()
 	if shallow && w.patchAlong(a, b, near, m) {
 		return near.gap
 	}
@@ -44,6 +44,8 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, near *nearTriangle, m *Ma
 	case isBall(b):
 		x.rimToBall(a, b)
 	case b.Kind == solid.Capsule && b.Radius > 0 && x.rimToCapsule(a, b):
+	case near.hasAxis && b.Kind == solid.Cylinder:
+		x.normal, x.gap, x.point = near.normal, near.gap, near.point
 	case near.hasAxis:
 		if !shallow && w.patchAlong(a, b, near, m) {
 			return near.gap
@@ -57,7 +59,7 @@ func (w *Workspace) collideTriangle(a, b *solid.Piece, near *nearTriangle, m *Ma
 		}
 	}
 	if x.gap < w.margin {
-		w.patchTriangle(a, b, &x, m)
+		w.patchTriangle(a, b, near, &x, m)
 	}
 	return x.gap
 }
@@ -69,19 +71,18 @@ func (w *Workspace) patchAlong(a, b *solid.Piece, near *nearTriangle, m *Manifol
 	if near.gap > near.height+lesser(maxBias, float32(biasRatio*w.size)) {
 		x.normal, x.gap = near.normal, near.gap
 	}
-	return w.patchTriangle(a, b, &x, m)
+	return w.patchTriangle(a, b, near, &x, m)
 }
 
 // patchTriangle is patch for a triangle. It reports false if it needed the point of a bare axis.
-func (w *Workspace) patchTriangle(a, b *solid.Piece, x *axis, m *Manifold) bool {
+func (w *Workspace) patchTriangle(a, b *solid.Piece, near *nearTriangle, x *axis, m *Manifold) bool {
 	align := x.normal.Dot(a.Normal)
 	if geom.Abs(align) < snapCos && isActive(a, x.normal) {
 		w.patch(a, b, x, m)
 		return m.Count > 0
 	}
 	// The surface goes on smoothly here, so only the face can push.
-	a.Face(a.Normal, &w.faceA)
-	if points := w.onFace(&w.faceA, b, m); align >= snapCos || len(points) == 0 && align >= creaseCos {
+	if points := w.onTriangle(a, b, near, m); align >= snapCos || len(points) == 0 && align >= creaseCos {
 		if w.finish(points, b, x, m); m.Count == 0 {
 			return false
 		}
@@ -92,6 +93,25 @@ func (w *Workspace) patchTriangle(a, b *solid.Piece, x *axis, m *Manifold) bool 
 		m.Count = 0 // b passes behind the triangle without touching it
 	}
 	return true
+}
+
+// onTriangle is onFace for a triangle's front. Neighbouring triangles mostly meet one face of a hull.
+func (w *Workspace) onTriangle(a, b *solid.Piece, near *nearTriangle, m *Manifold) []Point {
+	if near.incident < 0 || near.incident != w.incident.Index {
+		supportingFace(b, a.Normal.Neg(), &w.incident)
+	}
+	m.Normal, m.Flat, m.RadiusB = a.Normal, true, rollingRadius(b, &w.incident, a.Normal)
+	points := w.clipped[:0]
+	if w.incident.Count < 3 {
+		a.Face(a.Normal, &w.faceA)
+		return w.overFace(&w.faceA, &w.incident, a.Normal, b.Radius, false)
+	}
+	for _, p := range w.clipToFace(a.Corners[:], a.Normal, w.incident.Points[:w.incident.Count]) {
+		if height := p.Sub(a.Corners[0]).Dot(a.Normal); height < w.margin {
+			points = append(points, Point{p, height})
+		}
+	}
+	return points
 }
 
 // faceCenter turns a triangle over if b is behind it and it has a back. It reports whether b is then before it.

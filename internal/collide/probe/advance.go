@@ -56,7 +56,10 @@ func (w *Workspace) advance(t, end float32, g goal, axis *geom.Vec3) (float32, b
 				return end, false
 			}
 		}
-		c := p.measure(*axis)
+		c, sunk := p.inFace()
+		if !sunk {
+			c = p.measure(*axis)
+		}
 		if g.centroid {
 			p.keepSide(&c)
 		}

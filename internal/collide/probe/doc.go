@@ -11,5 +11,6 @@
 //   - meets.go: whether a sweep passes through a sensor, or a sensor through a shape
 //   - sweep.go, motion.go: turning bodies, and bounds on how fast they close
 //   - impact.go, advance.go: the time of impact, by conservative advancement (Mirtich, 1996)
+//   - sift.go: the planes that spare most pieces that advancement
 //   - batch.go: the same for many pairs at once, in lanes
 package probe

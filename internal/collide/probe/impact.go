@@ -72,16 +72,14 @@ func (w *Workspace) stop(a, b *Sweep, tMax, safeShare float32) (t float32, ok bo
 
 	w.first.t, w.first.mover, w.grazes, w.movers = end, nil, w.grazes[:0], w.movers[:0]
 	children := b.Shape.Envelopes()
-	for i := range children {
+	if w.fast = w.fast[:0]; len(children) == 1 {
+		w.fast = append(w.fast, 0)
+	} else {
+		w.fast = m.appendStriking(w.fast, a.Shape, shift, safeShare)
+	}
+	for _, i := range w.fast {
 		if slices.Contains(w.spared, i) {
 			continue
-		}
-		if len(children) > 1 {
-			child := children[i]
-			child.Center = child.Center.Add(shift)
-			if safeShare > 0 && isSlow(&child, m.rotation, m.move.Round(), m.turnB, safeShare) || !a.Shape.MayMeet(m.childBounds(&child)) {
-				continue
-			}
 		}
 		first := len(w.movers)
 		w.movers, m.child, m.inner = b.Shape.AppendEnveloped(w.movers, i), i, children[i].Inner
@@ -104,36 +102,14 @@ func (w *Workspace) sweepPiece(a *solid.Shape, mover *solid.Piece) {
 	w.Followed++
 	w.motion.follow(mover, &w.pair)
 	box, move := w.motion.piecePath(&w.pair, clearance, w.first.t)
-	if w.gather(a, box, move); w.staysClear() {
+	w.gather(a, box, move)
+	if w.sift(); len(w.open) == 0 {
 		return
 	}
-	w.findRests(contactMargin, geom.Vec3{})
-	for k := range w.targets {
+	w.findRests()
+	for _, k := range w.open {
 		w.sweepPair(&w.targets[k])
 	}
-}
-
-// staysClear reports whether one plane for each gathered piece shows that the mover, which is at
-// time 0, never sinks into it as far as any impact needs, nor comes near enough to graze it.
-func (w *Workspace) staysClear() bool {
-	p, m := &w.pair, &w.motion
-	least := float32(2 * clearance)
-	if m.shape.IsConvex() {
-		// With no other piece to make an impact, a graze does not matter.
-		least = float32(-0.5 * min(grazeDepth, sinkShare*m.inner))
-	}
-	for i := range w.targets {
-		p.setTarget(&w.targets[i])
-		axis := p.guessAxis()
-		room := p.gapAlong(axis) - least
-		if !(room > 0) {
-			return false
-		}
-		if safe, _ := w.safeTime(axis, room, m.start.velocity); !(safe >= w.first.t) {
-			return false
-		}
-	}
-	return true
 }
 
 // sweepPair follows the mover past one piece of a, as far as the first impact so far.

@@ -102,15 +102,41 @@ func (m *motion) isSlow(piece *solid.Piece, share float32) bool {
 	return share > 0 && isSlow(&ball, m.rotation, m.move.Round(), m.turnB, share)
 }
 
-// childBounds returns a box in a's frame that holds a child of b all the way.
-func (m *motion) childBounds(child *solid.Envelope) geom.AABB {
-	arm := m.rotation.Rotate(child.Center)
-	orbit, offset := m.turnB.Cross(arm), m.offset.Add(vec64.From(arm))
-	from, velocity := m.locate(0, offset, m.move.Add(vec64.From(orbit)))
+// appendStriking appends the children of b that may strike a. shift runs from b's centre of mass to its shape's.
+func (m *motion) appendStriking(dst []int, a *solid.Shape, shift geom.Vec3, safeShare float32) []int {
+	// Most children of a long body never come near a's bounds. near holds their arms, if a does not turn.
+	near, axes, children := geom.AABB{}.Expand(never), m.rotation.Mat3(), m.shape.Envelopes()
+	if m.angleA == 0 {
+		from := m.offset.Add(vec64.From(m.centerA))
+		travel := float32(m.move.Length()) + float32(m.angleB*(m.shape.Reach()+shift.Length()))
+		near = a.LocalBounds().Translate(from.Round().Neg()).Expand(travel + contactMargin + float32(rounding*from.Largest()))
+	}
+	for i := range children {
+		child := &children[i]
+		c, r := child.Center.Add(shift), child.Radius
+		arm := axes.X.Scale(c.X).AddScaled(axes.Y, c.Y).AddScaled(axes.Z, c.Z)
+		if arm.Y-r <= near.Max.Y && arm.Y+r >= near.Min.Y && arm.X-r <= near.Max.X && arm.X+r >= near.Min.X &&
+			arm.Z-r <= near.Max.Z && arm.Z+r >= near.Min.Z && m.mayStrike(a, child, arm, safeShare) {
+			dst = append(dst, i)
+		}
+	}
+	return dst
+}
+
+// mayStrike reports whether a child of b, whose centre is at arm, comes near a and is not slow.
+func (m *motion) mayStrike(a *solid.Shape, child *solid.Envelope, arm geom.Vec3, safeShare float32) bool {
+	orbit := m.turnB.Cross(arm)
+	speed, travel := orbit.Length(), m.move.Round().Add(orbit).Length()
+	if travel+float32(m.angleB*(child.Radius+speed)) <= safeShare*child.Inner && safeShare > 0 {
+		return false
+	}
+	from, velocity := m.locate(0, m.offset.Add(vec64.From(arm)), m.move.Add(vec64.From(orbit)))
 	// The centre strays from its tangent by at most half its acceleration.
-	speed := orbit.Length()
-	stray := float32((float32(m.angleB*speed) + m.driftOf(arm.Length(), speed)) / 2)
-	return boxAround(from.AddScaled(velocity, 0.5), splat(child.Radius+stray+clearance).AddScaled(velocity.Round().Abs(), 0.5))
+	stray := float32(m.angleB * speed)
+	if m.angleA > 0 {
+		stray += m.driftOf(arm.Length(), speed)
+	}
+	return a.MayMeet(boxAround(from.AddScaled(velocity, 0.5), splat(child.Radius+float32(stray/2)+clearance).AddScaled(velocity.Round().Abs(), 0.5)))
 }
 
 // bulge bounds how far a path with the given acceleration strays from its chord.

@@ -49,8 +49,11 @@ func (p *pair) placeMover(mover *solid.Piece, center vec64.Vec, rotation *geom.M
 	const cells = 64 // a metre
 	snap := func(x float64) float32 { return float32(math.Floor(float64(x*cells)+0.5) / cells) }
 	p.mover, p.center, p.origin = mover, center, geom.V(snap(center.X), snap(center.Y), snap(center.Z))
+	p.place(&p.b.Piece, mover, center, rotation)
+}
 
-	b := &p.b.Piece
+// place sets b to a turned piece with its centroid at center, about the origin.
+func (p *pair) place(b, mover *solid.Piece, center vec64.Vec, rotation *geom.Mat3) {
 	*b = *mover
 	b.Placement = max(b.Placement, solid.Rigid)
 	b.Basis = rotation.Mul(mover.Basis)
@@ -80,8 +83,11 @@ func (p *pair) moverBounds(margin float32) geom.AABB {
 func (p *pair) radii() float32 { return p.a.Radius + p.b.Radius }
 
 // gapAlong returns how far the mover lies beyond the target along a unit axis. The true gap is no less.
-func (p *pair) gapAlong(axis geom.Vec3) float32 {
-	between := vec64.From(p.b.CoreSupport(axis.Neg())).Sub(vec64.From(p.a.CoreSupport(axis)))
+func (p *pair) gapAlong(axis geom.Vec3) float32 { return p.gapOf(&p.b.Piece, axis) }
+
+// gapOf is gapAlong for the mover in another place.
+func (p *pair) gapOf(b *solid.Piece, axis geom.Vec3) float32 {
+	between := vec64.From(b.CoreSupport(axis.Neg())).Sub(vec64.From(p.a.CoreSupport(axis)))
 	return float32(between.Dot(vec64.From(axis))) - p.radii()
 }
 

@@ -14,20 +14,21 @@ type rest struct {
 	gap    float32
 }
 
-// findRests lists the planes of the gathered pieces that are within limit of the mover, the deepest
-// first. It leaves out those that the unit vector dir, which may be zero, points into.
-func (w *Workspace) findRests(limit float32, dir geom.Vec3) {
-	near := w.pair.moverBounds(limit)
+// findRests lists the planes of the gathered pieces that are within the margin of the mover, the deepest first.
+func (w *Workspace) findRests() {
+	near := w.pair.moverBounds(contactMargin)
 	w.rests = w.rests[:0]
-	for i := range w.targets {
+	for _, i := range w.near {
 		if near.Overlaps(w.targets[i].Bounds()) {
 			w.pair.setTarget(&w.targets[i])
-			w.addRest(limit, dir)
+			w.addRest(contactMargin, geom.Vec3{})
+			w.rests = w.rests[:min(len(w.rests), maxRests)]
 		}
 	}
 }
 
-// addRest is findRests for the pair's target.
+// addRest lists the plane of the pair's target if it is within limit, unless the unit vector dir,
+// which may be zero, points into it.
 func (w *Workspace) addRest(limit float32, dir geom.Vec3) {
 	p := &w.pair
 	if w.repeatsRest(limit) || p.isBehind() {

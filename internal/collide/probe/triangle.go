@@ -37,6 +37,28 @@ func (p *pair) nearTriangle() (contact, bool) {
 	return contact{distance - p.b.Radius, normal, p.surface(lowest.Add(offset), normal)}, true
 }
 
+// inFace returns the contact of a mover that has sunk into a triangle's face, too far from any
+// active edge for that to be an easier way out.
+func (p *pair) inFace() (contact, bool) {
+	a := &p.a.Piece
+	if a.Kind != solid.Triangle || p.b.Radius > 0 || p.b.Center.Sub(a.Center).Dot(a.Normal) <= 0 {
+		return contact{}, false
+	}
+	lowest := p.b.CoreSupport(a.Normal.Neg())
+	t := p.cornersFrom(lowest)
+	depth := t[0].Dot(a.Normal)
+	if !(depth >= 0 && t.isSmall()) {
+		return contact{}, false
+	}
+	for i, next := range [3]int{1, 2, 0} {
+		inside := t[i].Cross(t[next]).Dot(a.Normal)
+		if inside <= 0 || a.ActiveEdges>>i&1 != 0 && inside < depth*t[next].Sub(t[i]).Length() {
+			return contact{}, false
+		}
+	}
+	return contact{-depth, a.Normal, p.surface(lowest.AddScaled(a.Normal, depth), a.Normal)}, true
+}
+
 // passes reports whether the target is a triangle that a plane keeps the mover off, all the way to limit.
 func (p *pair) passes(dir geom.Vec3, limit float32) bool {
 	if p.target.Kind != solid.Triangle {

@@ -38,9 +38,11 @@ type Workspace struct {
 	start           start
 
 	motion motion
+	sieve
 	first  encounter   // the earliest impact so far
 	grazes []encounter // pairs that came near without an impact
-	spared []int       // children that StopOthers passes over
+	// fast numbers the children of b that may strike, and spared those that StopOthers passes over.
+	fast, spared []int
 
 	// Followed counts the pieces that sweeps have followed.
 	Followed int
@@ -50,7 +52,9 @@ type Workspace struct {
 func (w *Workspace) Reserve() {
 	const pieces = 32
 	w.movers, w.targets = slices.Grow(w.movers, pieces), slices.Grow(w.targets, pieces)
-	w.rests, w.grazes, w.spared = slices.Grow(w.rests, maxRests+1), slices.Grow(w.grazes, pieces), slices.Grow(w.spared, pieces)
+	w.rests, w.grazes = slices.Grow(w.rests, maxRests+1), slices.Grow(w.grazes, pieces)
+	w.open, w.near = slices.Grow(w.open, pieces), slices.Grow(w.near, pieces)
+	w.fast, w.spared = slices.Grow(w.fast, pieces), slices.Grow(w.spared, pieces)
 }
 
 // piecesOf returns all the pieces of a solid shape.

@@ -61,23 +61,30 @@ func boxPiece(box geom.AABB) Piece {
 	return Piece{Kind: Box, Placement: Rigid, Half: box.HalfExtents(), Basis: identity(), Position: box.Center()}
 }
 
-func (s *Shape) envelop(p *Piece, inner float32) Envelope {
-	e := Envelope{Inner: inner, Exact: p.Placement != Skewed && p.Kind <= Capsule}
-	axes, center := p.Basis, p.Position
+// SetBox describes a rounded box that holds the piece. It leaves the frame's other fields.
+func (p *Piece) SetBox(f *kernel.PieceFrame) {
+	f.Axes[0], f.Axes[1], f.Axes[2], f.Offset, f.Half, f.Rounding = p.Basis.X, p.Basis.Y, p.Basis.Z, p.Position, p.Half, p.Radius
 	switch {
 	case p.Placement == Skewed:
 		box := p.Bounds()
-		axes, center, e.Half = identity(), box.Center(), box.HalfExtents()
+		f.Axes, f.Offset, f.Half = [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}}, box.Center(), box.HalfExtents()
 	case p.Kind == Hull || p.Kind == TaperedCapsule:
 		own := identity()
 		box := p.boundsUnder(&own, geom.Vec3{})
-		center, e.Half = p.ToRoot(box.Center()), box.HalfExtents()
+		f.Offset, f.Half = p.ToRoot(box.Center()), box.HalfExtents()
 	case p.Kind == Capsule:
-		e.Half.Y = p.Half.Y
-	case p.Kind != Sphere:
-		e.Half = p.Half
+		f.Half = geom.V(0, p.Half.Y, 0)
+	case p.Kind == Sphere:
+		f.Half = geom.Vec3{}
 	}
-	e.Center, e.Rounding, e.Rotation = center.Sub(s.center), p.Radius, rotationOf(&axes)
+}
+
+func (s *Shape) envelop(p *Piece, inner float32) Envelope {
+	e := Envelope{Inner: inner, Exact: p.Placement != Skewed && p.Kind <= Capsule}
+	var box kernel.PieceFrame
+	p.SetBox(&box)
+	axes, center := geom.Mat3{X: box.Axes[0], Y: box.Axes[1], Z: box.Axes[2]}, box.Offset
+	e.Center, e.Half, e.Rounding, e.Rotation = center.Sub(s.center), box.Half, p.Radius, rotationOf(&axes)
 	e.Radius = float32(p.farthestFrom(vec64.From(center)))
 	core := Piece{Kind: Box, Half: e.Half, Basis: axes, Position: e.Center}
 	e.Reach = float32(core.farthestFrom(vec64.Vec{}))

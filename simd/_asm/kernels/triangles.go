@@ -1,6 +1,10 @@
 package kernels
 
-import . "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+import (
+	"slices"
+
+	. "github.com/archipelago-physics/archipelago/simd/_asm/lanes"
+)
 
 // These kernels apply the separating axis theorem to eight triangles and one convex piece. The gap
 // along any axis is a lower bound on the distance; the greatest is minus the depth of an overlap.
@@ -54,6 +58,8 @@ type LocalTriangles struct {
 type HullGaps struct {
 	// Height is the gap along the triangle's normal, and FaceGap that along the hull's Face.
 	Height, FaceGap, Face Float
+	// Incident is the face that looks most nearly against the triangle's normal, at the cosine Facing.
+	Incident, Facing Float
 	// EdgeGap is g·|g| for the gap g across two edges. Edge is 3 × the hull's + the triangle's.
 	EdgeGap, Edge Float
 	// Near is set where Height and FaceGap are within the limit.
@@ -99,7 +105,7 @@ func triangleKernels() []Definition {
 	for i := range all {
 		all[i].Group, all[i].Direct = "triangles", true
 	}
-	return append(all, planeKernels()...)
+	return slices.Concat(all, planeKernels(), cylinderKernels())
 }
 
 // place returns the triangles in the piece's frame.
@@ -153,6 +159,7 @@ func placeTriangles(k *Kernel) {
 	*Batch[LocalTriangles](k, "triangles") = frame.place(rows.Triangle.Gather())
 	gaps := Batch[HullGaps](k, "gaps")
 	gaps.Height, gaps.FaceGap, gaps.Face, gaps.EdgeGap = Const(nowhere), Const(-nowhere), Const(0), Const(-nowhere)
+	gaps.Incident, gaps.Facing = Const(0), Const(nowhere)
 }
 
 // trianglesToCorners: height = min over the vertices v of n·(v − p), for a corner p of the triangle.
@@ -180,7 +187,9 @@ func trianglesToFaces(k *Kernel) {
 	for i := range hull.Planes {
 		h := hull.Planes[i].heights(t)
 		gap := h[0].Min(h[1]).Min(h[2])
-		gaps.Face, gaps.FaceGap = gap.Greater(gaps.FaceGap).Select(hull.First.Add(Const(float32(i))), gaps.Face), gap.Max(gaps.FaceGap)
+		face, cos := hull.First.Add(Const(float32(i))), hull.Planes[i].Normal.Dot(t.Normal)
+		gaps.Face, gaps.FaceGap = gap.Greater(gaps.FaceGap).Select(face, gaps.Face), gap.Max(gaps.FaceGap)
+		gaps.Incident, gaps.Facing = cos.Less(gaps.Facing).Select(face, gaps.Incident), cos.Min(gaps.Facing)
 	}
 	gaps.Near = gaps.FaceGap.Max(gaps.Height).Less(frame.Limit)
 }
