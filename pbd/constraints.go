@@ -1,7 +1,6 @@
 package pbd
 
 import (
-	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
@@ -172,8 +171,8 @@ func (r *run) relaxAndFinish(w *worker, span int) {
 		r.jointKernels(s.class).finish(batches, r.linkJoints(w, edges), &r.graph.Tuning)
 		for i, e := range edges {
 			record(&outcomes[e.index], graph.Broken*bit(batches[i/lanes].Broken, i))
+			r.graph.Report(e.index, e.row, s.class)
 		}
-		r.reportJoints(edges, s.class)
 		return
 	}
 	batches := r.contactsOf(s)
@@ -185,19 +184,6 @@ func (r *run) relaxAndFinish(w *worker, span int) {
 		}
 		for i, e := range edges[b*lanes : min(len(edges), (b+1)*lanes)] {
 			record(&outcomes[e.index], graph.Changed*bit(batch.Changed, i)|graph.Hit*bit(batch.Hit, i))
-		}
-	}
-}
-
-// reportJoints turns the multipliers that were summed over the substeps into mean loads.
-func (r *run) reportJoints(edges []edge, class graph.Class) {
-	t := &r.graph.Tuning
-	toForce := t.PerSubstep * t.PerSubstep / t.Substeps
-	for _, e := range edges {
-		row, state := &r.graph.Joints[e.row], &r.graph.JointStates[e.index]
-		state.Slot, state.Coordinate, state.Force, state.Torque = e.row, row.Coordinate, row.Force.Scale(toForce), geom.Vec3{}
-		if class != graph.Pivot { // which has no torque, and so spares a cache line
-			state.Torque = row.Torque.Scale(toForce)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/state/assembly"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/island"
@@ -41,6 +42,10 @@ type plan struct {
 	// linked holds the rows that are not known to be free of edges.
 	linked          []int32
 	movingKinematic group
+
+	// direct has the joints that are not coloured. assemblies is cut up among the groups.
+	direct     assembly.Set
+	assemblies []*assembly.Assembly
 }
 
 type place struct{ group, index int32 }
@@ -57,6 +62,8 @@ type group struct {
 	colours         int
 	needs           needs
 	edgeCount       int
+	assemblies      []*assembly.Assembly
+	assemblyCount   int
 }
 
 // edge is a graph.Edge with its ends numbered within the group.
@@ -92,6 +99,7 @@ func roomFor(bodies, contacts int) needs {
 func (p *plan) pack(g *graph.Graph, workers int) {
 	p.packBodies(g, workers)
 	p.packEdges(g)
+	p.packAssemblies(g)
 	g.Shape.Islands, g.Shape.LargestIsland = countIslands(g.Islands, g.Bodies.Of[body.Awake].Identity)
 }
 
@@ -192,7 +200,10 @@ func (p *plan) packEdges(g *graph.Graph) {
 		}
 		return p.places[slots[slot].Row]
 	}
-	for _, e := range g.Edges {
+	for i, e := range g.Edges {
+		if p.direct.Takes(i) {
+			continue
+		}
 		end := e.B
 		if slots[end].Kind != body.Awake {
 			end = e.A
@@ -211,6 +222,9 @@ func (p *plan) packEdges(g *graph.Graph) {
 		first, spans = end, spans[room:]
 	}
 	for i, e := range g.Edges {
+		if p.direct.Takes(i) {
+			continue
+		}
 		a, b := placeOf(e.A), placeOf(e.B)
 		group := &p.groups[max(a.group, b.group)]
 		group.edges = append(group.edges, edge{a.index, b.index, int32(i), e.Row})

@@ -46,12 +46,14 @@ func (r *run) solve(g *group) {
 	r.group = g
 	r.eachBody((*run).prepareBodies)
 	r.eachColour((*run).prepare)
+	r.prepareAssemblies()
 	for substep := range r.graph.Substeps {
 		if substep > 0 {
 			r.eachBody((*run).predictBodies)
 		}
 		for range r.graph.Iterations {
 			r.eachColour((*run).project)
+			r.eachAssembly((*run).projectAssembly)
 		}
 		r.eachBody((*run).commitBodies)
 		if substep < r.graph.Substeps-1 {
@@ -59,7 +61,9 @@ func (r *run) solve(g *group) {
 		} else {
 			r.eachColour((*run).relaxAndFinish)
 		}
+		r.eachAssembly((*run).relaxAssembly)
 	}
+	r.eachAssembly((*run).finishAssembly)
 	r.eachBody((*run).finishBodies)
 }
 

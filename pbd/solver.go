@@ -23,6 +23,7 @@ type Solver struct {
 
 	// The tasks are bound once, since a method value allocates.
 	colourTask, solveTask func(worker, index int)
+	indexOf               func(row int32) int32
 }
 
 // NewSolver returns a solver for a graph.
@@ -34,6 +35,7 @@ func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver 
 		s.workers = append(s.workers, newWorker(s))
 	}
 	s.colourTask = func(worker, index int) { s.workers[worker].colour(&s.plan.groups[index], g.Edges) }
+	s.indexOf = func(row int32) int32 { return s.plan.places[row].index }
 	s.solveTask = func(worker, index int) {
 		if group := &s.plan.groups[index]; !group.large {
 			s.workers[worker].own.solve(group)
@@ -45,7 +47,7 @@ func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver 
 // Plan packs and colours the graph, if it has changed.
 func (s *Solver) Plan() {
 	g := s.graph
-	if !g.Dirty {
+	if rebuilt := s.plan.direct.Choose(g); !rebuilt && !g.Dirty {
 		return
 	}
 	g.Dirty = false

@@ -158,5 +158,5 @@ func (s *constraintGraph) listJoints() {
 	for _, j := range s.byAge {
 		links.Active = append(links.Active, j.A)
 	}
-	links.Stale, s.graph.Dirty = false, true
+	links.Stale, s.graph.Dirty, s.graph.Rejoined = false, true, true
 }

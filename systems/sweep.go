@@ -34,6 +34,8 @@ type sweep struct {
 	workers        []*sweeper
 	impacts        impacts
 	traffic        traffic
+	// held has the stopped flights whose joints are still to be followed.
+	held []*flight
 
 	// items are being shared out in blocks of the given size.
 	items, block                                int
@@ -57,6 +59,7 @@ type flight struct {
 	// strays is set if it must be put at the end of its path though nothing stops it.
 	strays bool
 	listed bool // among the carried
+	pulls  bool // among the held
 }
 
 func newSweep(s *sim.State) *sweep {
@@ -109,6 +112,9 @@ func (s *sweep) update() {
 	threatened := s.bodies.Counts.CCD > 0 && s.anyFastKinematic()
 	if threatened || s.kernels.MaxColumn(travelRatio) > 1 {
 		s.stopFlights(threatened)
+	}
+	if len(s.links.Active) > 0 {
+		s.holdBackJoined()
 	}
 	if s.bodies.Counts.Sensors > 0 {
 		s.tripSensors()
@@ -201,14 +207,19 @@ func (s *sweep) blocks(slot, other int32) bool {
 	return slot != other && !s.bodies.Collider(other).Sensor && s.pairs.MayPair(slot, other)
 }
 
+// start gives a flight the whole of its body's path.
+func (s *sweep) start(f *flight, slot int32) {
+	s.setPath(&f.Path, slot)
+	f.obstacles, f.other, f.carrier = s.space.ObstaclesOf(slot), body.World, body.World
+	f.ride, f.stoppedIn, f.strays, f.listed = geom.Vec3{}, 0, false, false
+}
+
 // stopAtStatics starts some flights, and cuts them where they meet static bodies.
 func (w *sweeper) stopAtStatics(first, end int) {
 	identities := w.bodies.Of[body.Awake].Identity
 	for i := first; i < end; i++ {
 		f := &w.flights[i]
-		w.setPath(&f.Path, identities[w.rows[i]].Slot)
-		f.obstacles, f.other, f.carrier = w.space.ObstaclesOf(f.ID), body.World, body.World
-		f.ride, f.stoppedIn, f.strays, f.listed = geom.Vec3{}, 0, false, false
+		w.start(f, identities[w.rows[i]].Slot)
 		w.candidates = w.space.Statics.Grid.AppendOverlapsAmong(w.candidates[:0], f.Bounds(), f.obstacles)
 		for _, other := range w.candidates {
 			w.tryBody(&f.Path, other)

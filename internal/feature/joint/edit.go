@@ -5,6 +5,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/assembly"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
@@ -100,7 +101,10 @@ func (s *Joints) retune(slot int32, class graph.Class, def *components.JointDef)
 		row.Free, row.Torque = kernel.FreeMultipliers{}, geom.Vec3{}
 		s.links.SetClass(slot, class)
 	}
-	s.fit(slot)
+	was := *row
+	if s.fit(slot); !assembly.SameShape(class, &was, row) {
+		s.links.Stale = true
+	}
 	s.wake(l)
 }
 
@@ -146,6 +150,7 @@ func (s *Joints) RefitBody(slot int32) {
 	for j := range s.links.Of.At(slot).Edges {
 		s.links.Rows[j].Locked, s.links.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
 		s.fit(j)
+		s.links.Stale = true
 		s.connect(&s.links.All[j])
 	}
 }

@@ -68,6 +68,8 @@ type Graph struct {
 	Edges []Edge
 	// Dirty asks for a new plan. Only the graph stage sets it, from what the tables have noted.
 	Dirty bool
+	// Rejoined is set with it if the joints among the edges, or their bodies' masses, have changed.
+	Rejoined bool
 
 	Tuning               kernel.Tuning
 	Substeps, Iterations int
@@ -81,6 +83,16 @@ type Graph struct {
 	// JointStates runs parallel to the joints among the edges. It is lent by the result of the step.
 	JointStates []JointState
 	Shape       Shape
+}
+
+// Report turns the multipliers that a joint's row summed over the substeps into its mean loads.
+func (g *Graph) Report(edge, slot int32, class Class) {
+	t, row, state := &g.Tuning, &g.Joints[slot], &g.JointStates[edge]
+	toForce := t.PerSubstep * t.PerSubstep / t.Substeps
+	state.Slot, state.Coordinate, state.Force, state.Torque = slot, row.Coordinate, row.Force.Scale(toForce), geom.Vec3{}
+	if class != Pivot { // which has no torque, and so spares a cache line
+		state.Torque = row.Torque.Scale(toForce)
+	}
 }
 
 // Shape tells how the solver divided its work.

@@ -1,0 +1,188 @@
+package assembly
+
+import (
+	"math"
+
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+)
+
+// kind is a type of joint: it fills the joint's nodes with rows. Those are the rows of
+// simd/_asm/kernels/joint_rows.go, where (a, y, z) are the axes of frame A and g is the gap.
+type kind interface {
+	shape(row *kernel.Joint) shape
+	// place sets the rows and the coordinate for where the members stand.
+	place(j *joint)
+	// load takes the stored multipliers and starts the drives, once the rows are placed.
+	load(j *joint)
+	// aim sets the targets of the position pass, Jδ = −βC − c, where c is what the curve of the
+	// rows' paths will add if the members move as is likely.
+	aim(j *joint)
+	// hold sets the drives' ranges for the velocity pass.
+	hold(j *joint)
+	// store keeps the multipliers.
+	store(j *joint)
+	// brace takes in any geometric stiffness that is not that of a force on an arm.
+	brace(j *joint)
+	// doubts reports whether the position pass met more of that, or a curve that the members'
+	// turns do not show.
+	doubts(j *joint) (outgrown, strays bool)
+}
+
+// plain is a kind with no geometry beyond its arms.
+type plain struct{}
+
+func (plain) brace(*joint)                          {}
+func (plain) doubts(*joint) (outgrown, strays bool) { return false, false }
+
+func kindOf(class graph.Class) kind {
+	switch class {
+	case graph.Pivot:
+		return pivot{}
+	case graph.Ball:
+		return ball{}
+	case graph.Hinge:
+		return hinge{}
+	case graph.Slider:
+		return slider{}
+	case graph.Distance:
+		return distance{}
+	}
+	return fixed{}
+}
+
+// bias is β, the share of a joint's error that a substep removes.
+const bias = 0.5
+
+// joint is a joint of an assembly.
+type joint struct {
+	constraint
+	kind kind
+	row  *kernel.Joint
+
+	// anchorA and anchorB are in the members' axes, and the arms and the gap in the world's.
+	anchorA, anchorB, armA, armB, gap vec
+	// force and torque are what B has received in this step.
+	force, torque vec
+	// framed is false if the rows need only the anchors.
+	framed bool
+	// localA and localB are the frames in the members' axes, and frameA and frameB in the world's.
+	localA, localB, frameA, frameB geom.Quat
+	coordinate                     float64
+	// kept is the share of its momentum that a brace keeps into this substep.
+	kept float64
+}
+
+// start starts a step for a constraint's nodes.
+func (c *constraint) start(give float64) {
+	for i := range c.nodes {
+		n := &c.nodes[i]
+		n.slack, n.bounded, n.lambda, n.target, n.compliance, n.give = 0, 0, vec{}, vec{}, vec{}, splat(give)
+	}
+}
+
+// load starts a step from the joint's stored row.
+func (j *joint) load(g *graph.Graph) {
+	e := &g.Edges[j.edge]
+	j.row, j.framed = &g.Joints[e.Row], e.Class != graph.Pivot && e.Class != graph.Distance
+	toA, toB := j.a.principal(), j.b.principal()
+	j.anchorA, j.anchorB = vec64.From(toA.Rotate(j.row.AnchorA)), vec64.From(toB.Rotate(j.row.AnchorB))
+	if j.framed {
+		j.localA, j.localB = toA.Mul(j.row.FrameA), toB.Mul(j.row.FrameB)
+	}
+	j.force, j.torque, j.coordinate = vec{}, vec{}, float64(j.row.Coordinate)
+	if j.closes || j.a.locked || j.b.locked {
+		j.start(loopGive)
+	} else {
+		j.start(treeGive)
+	}
+	j.place()
+	j.kind.load(j)
+}
+
+func (j *joint) place() {
+	j.armA, j.armB = j.a.axes.Combine(j.anchorA), j.b.axes.Combine(j.anchorB)
+	j.gap = j.b.position.Sub(j.a.position).Add(j.armB.Sub(j.armA))
+	if j.framed {
+		j.frameA, j.frameB = j.a.rotation.Mul(j.localA), j.b.rotation.Mul(j.localB)
+	}
+	j.kind.place(j)
+}
+
+// loadLocked takes the multipliers of the first nodes from where the kernels keep those of locked rows.
+func (j *joint) loadLocked(nodes int) {
+	for i := range nodes {
+		l := j.row.Locked[3*i:]
+		j.nodes[i].lambda = vec64.From(geom.V(l[0], l[1], l[2]))
+	}
+}
+
+func (j *joint) storeLocked(rows int) {
+	for i := range rows {
+		j.row.Locked[i] = narrow(j.nodes[i/3].lambda.At(i % 3))
+	}
+}
+
+// curve is the second-order part of the anchors' likely motion.
+func (j *joint) curve() vec { return arc(j.b.likelyTurn, j.armB).Sub(arc(j.a.likelyTurn, j.armA)) }
+
+// closeGap aims the first node, a pinned one.
+func (j *joint) closeGap() { j.nodes[0].target = j.gap.Scale(-bias).Sub(j.curve()) }
+
+// passing is the first-order part of that motion.
+func (j *joint) passing() vec {
+	a, b := j.a, j.b
+	return b.likelyMove.Add(b.likelyTurn.Cross(j.armB)).Sub(a.likelyMove.Add(a.likelyTurn.Cross(j.armA)))
+}
+
+// wrappedAngle is the turn about the joint's axis, within ±π.
+func (j *joint) wrappedAngle() float64 {
+	q := shortest(j.frameA.Inverse().Mul(j.frameB))
+	return float64(2 * geom.Atan2(q.X, q.W))
+}
+
+// angle is the value of that turn which is nearest to the last.
+func (j *joint) angle() float64 {
+	angle := j.wrappedAngle()
+	return angle + float64(2*math.Pi*math.Round((j.coordinate-angle)/(2*math.Pi)))
+}
+
+// misalignment is the small rotation vector from frame A to frame B.
+func (j *joint) misalignment() vec {
+	q := shortest(j.frameB.Mul(j.frameA.Inverse()))
+	return vec64.From(geom.V(q.X, q.Y, q.Z)).Scale(2)
+}
+
+// wrench returns the force on B, and the torque about its anchor.
+func (j *joint) wrench() (force, torque vec) {
+	for i := range j.nodes {
+		if n := &j.nodes[i]; n.form == pinned {
+			force = force.Add(n.lambda)
+		} else {
+			f, _, t := n.wrench(n.lambda)
+			force, torque = force.Add(f), torque.Add(t.Sub(j.armB.Cross(f)))
+		}
+	}
+	return force, torque
+}
+
+// stiffen adds the joint's geometric stiffness to its members'.
+func (j *joint) stiffen() {
+	force, _ := j.wrench()
+	size := force.Length()
+	j.a.bear(force, size, j.armA, j.anchorA)
+	j.b.bear(force, size, j.armB, j.anchorB)
+}
+
+// finish keeps the multipliers and the loads, and reports whether the joint breaks.
+func (j *joint) finish() (broken bool) {
+	row := j.row
+	j.kind.store(j)
+	if row.Force, row.Coordinate = narrowVec(j.force), float32(j.coordinate); j.framed {
+		row.Torque = narrowVec(j.torque)
+	}
+	exceeds := func(load vec, strength float32) bool { return load.Dot(load) > float64(strength)*float64(strength) }
+	return exceeds(j.force, row.BreakForce) || j.framed && exceeds(j.torque, row.BreakTorque)
+}

@@ -1,0 +1,261 @@
+package assembly
+
+import (
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/ldl"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+)
+
+const (
+	// A pass solves again when drives change their state: so many times for any change, and then so
+	// many for those that go slack, which cannot cycle.
+	freeRounds, slackRounds = 6, 6
+	// retries is how often a position pass may start again with better guesses.
+	retries = 12
+)
+
+// Assembly is bodies whose joints are solved together.
+type Assembly struct {
+	graph *graph.Graph
+	// The first members, up to dynamic, are the dynamic bodies.
+	members  []member
+	dynamic  int
+	joints   []joint
+	contacts []contact
+	nodes    []node
+	drives   []drive
+	matrix   ldl.Matrix
+}
+
+// Rows is where the solver keeps the bodies of a group during a step.
+type Rows struct {
+	Bodies  []kernel.BodyBatch
+	Motions []kernel.Motion
+	// Index returns the place in them of an awake body's row.
+	Index func(row int32) int32
+}
+
+// Slot returns one of the assembly's dynamic bodies.
+func (a *Assembly) Slot() int32 { return a.members[0].slot }
+
+// HasContacts reports whether it needs Set.Lend to be called before Prepare.
+func (a *Assembly) HasContacts() bool { return len(a.contacts) > 0 }
+
+func (a *Assembly) bodies() []member { return a.members[:a.dynamic] }
+
+// Prepare starts a step, and applies the last one's multipliers for the kernels' contacts to see.
+func (a *Assembly) Prepare(rows *Rows) {
+	for i := range a.members {
+		if m := &a.members[i]; i < a.dynamic {
+			m.loadDynamic(a.graph, rows)
+			m.invert()
+		} else {
+			m.loadFixed(a.graph)
+		}
+	}
+	for i := range a.joints {
+		a.joints[i].load(a.graph)
+	}
+	for i := range a.contacts {
+		a.contacts[i].load(a.graph)
+	}
+	a.measureStiffness()
+	a.stiffen()
+	a.factor()
+	a.carry()
+	for i := range a.bodies() {
+		a.members[i].release()
+	}
+	for i := range a.nodes {
+		a.nodes[i].reapply()
+	}
+	a.write()
+}
+
+// Project is the position pass. It finds the whole of each multiplier afresh, with the factor of the
+// last velocity pass:
+//
+//	K·λ = −(Jδfree + c + βC)
+func (a *Assembly) Project() {
+	for i := range a.bodies() {
+		a.members[i].read()
+	}
+	a.precess()
+	for i := range a.contacts {
+		a.contacts[i].aim(a.graph.Tuning.Contact.Bias, a.graph.Tuning.MaxPushOut)
+	}
+	for try := 0; ; try++ {
+		for i := range a.joints {
+			j := &a.joints[i]
+			j.kind.aim(j)
+		}
+		a.solveAfresh()
+		a.measureStiffness()
+		if try == retries || !a.revise() {
+			break
+		}
+	}
+	for i := range a.contacts {
+		a.contacts[i].report()
+	}
+	a.write()
+}
+
+func (a *Assembly) solveAfresh() {
+	for i := range a.bodies() {
+		a.members[i].release()
+	}
+	for i := range a.nodes {
+		a.nodes[i].restart()
+	}
+	a.solve()
+}
+
+// revise reports whether a position pass went by wrong guesses, and mends them.
+func (a *Assembly) revise() bool {
+	outgrown, strays := false, false
+	for i := range a.bodies() {
+		m := &a.members[i]
+		outgrown, strays = outgrown || m.outgrown(), strays || m.strays()
+	}
+	for i := range a.joints {
+		j := &a.joints[i]
+		more, other := j.kind.doubts(j)
+		outgrown, strays = outgrown || more, strays || other
+	}
+	switch {
+	case outgrown: // a chain that snaps taut is far stiffer than the last substep foretold
+		a.stiffen()
+		a.factor()
+	case strays:
+		for i := range a.bodies() {
+			a.members[i].expect()
+		}
+	}
+	return outgrown || strays
+}
+
+// Relax moves the rows with their bodies, and is the velocity pass at their new place:
+//
+//	K·Δλ = −Jδ
+func (a *Assembly) Relax() {
+	for i := range a.members {
+		m := &a.members[i]
+		if i < a.dynamic {
+			m.readImpulses()
+		}
+		m.advance()
+	}
+	for i := range a.joints {
+		a.joints[i].place()
+	}
+	a.stiffen()
+	for i := range a.contacts {
+		a.contacts[i].resteer()
+	}
+	a.factor()
+	a.hold()
+	a.solve()
+	for i := range a.bodies() {
+		m := &a.members[i]
+		m.write()
+		m.startMove, m.startTurn = m.move, m.turn
+	}
+	a.carry()
+	for i := range a.joints {
+		j := &a.joints[i]
+		force, torque := j.wrench()
+		j.force, j.torque = j.force.Add(force), j.torque.Add(torque)
+	}
+	for i := range a.contacts {
+		a.contacts[i].pushed = a.contacts[i].report()
+	}
+}
+
+// hold sets the targets of the velocity pass. A row's give acts on the change of its multiplier alone.
+func (a *Assembly) hold() {
+	for i := range a.nodes {
+		n := &a.nodes[i]
+		n.target = n.given.Mul(n.lambda)
+	}
+	if len(a.drives) == 0 {
+		return
+	}
+	for i := range a.joints {
+		j := &a.joints[i]
+		j.kind.hold(j)
+	}
+	for i := range a.contacts {
+		a.contacts[i].hold()
+	}
+}
+
+// Finish stores the multipliers and the loads, and finds the joints that break.
+func (a *Assembly) Finish() {
+	for i := range a.joints {
+		j := &a.joints[i]
+		if j.finish() {
+			a.graph.Outcomes[j.edge] = graph.Broken
+		}
+		e := &a.graph.Edges[j.edge]
+		a.graph.Report(j.edge, e.Row, e.Class)
+	}
+	for i := range a.contacts {
+		a.contacts[i].finish()
+	}
+}
+
+func (a *Assembly) write() {
+	for i := range a.bodies() {
+		a.members[i].write()
+	}
+}
+
+func (a *Assembly) factor() {
+	for i := range a.nodes {
+		a.nodes[i].fill(&a.matrix[i], a.nodes)
+	}
+	a.matrix.Factor()
+}
+
+// solve brings the held rows to their targets, and the drives within their bounds, by block pivoting.
+func (a *Assembly) solve() {
+	for round := 0; ; round++ {
+		for i := range a.drives {
+			a.drives[i].setTarget()
+		}
+		for i := range a.nodes {
+			n := &a.nodes[i]
+			a.matrix[i].X = n.target.Sub(n.motion()).Sub(n.compliance.Add(n.given).Mul(n.lambda))
+		}
+		a.matrix.Solve()
+		for i := range a.nodes {
+			a.nodes[i].push(a.matrix[i].X)
+		}
+		if !a.pivot(round < freeRounds, round < freeRounds+slackRounds) {
+			return
+		}
+		a.factor()
+	}
+}
+
+// pivot changes the state of every drive that broke its bounds, and reports whether there was one.
+func (a *Assembly) pivot(mayHold, mayChange bool) (changed bool) {
+	// All are judged before any multiplier is clamped, since that moves the bodies.
+	for i := range a.drives {
+		d := &a.drives[i]
+		d.ok, d.atUpper = d.settled(mayHold)
+		changed = changed || !d.ok
+	}
+	if !changed || !mayChange {
+		return false
+	}
+	for i := range a.drives {
+		if d := &a.drives[i]; !d.ok {
+			if d.setSlack(!d.isSlack()); d.isSlack() {
+				d.clamp()
+			}
+		}
+	}
+	return true
+}
