@@ -18,6 +18,8 @@ var (
 	ErrNoJoint = engine.ErrNoJoint
 	// ErrNoCharacter is the cause of an error about a body that is not a character.
 	ErrNoCharacter = engine.ErrNoCharacter
+	// ErrNoVehicle is the same for a vehicle.
+	ErrNoVehicle = engine.ErrNoVehicle
 
 	errLocked     = errors.New("archipelago: the arche world is locked by a query: finish or close that first")
 	errDead       = fmt.Errorf("%w: the entity is dead", ErrNoBody)

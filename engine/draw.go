@@ -29,7 +29,7 @@ type Overlays uint32
 const (
 	// DrawStatic draws the shapes of static bodies.
 	DrawStatic Overlays = 1 << iota
-	// DrawMoving draws the shapes of dynamic and kinematic bodies.
+	// DrawMoving draws the shapes of dynamic and kinematic bodies, and the outlines of wheels.
 	DrawMoving
 	// DrawIslands gives the shapes of each island one colour.
 	DrawIslands
@@ -83,6 +83,7 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 	}
 	if o.has(DrawMoving) {
 		scene.Moving(o.has(DrawIslands), o.has(DrawSleep), body)
+		scene.Wheels()
 	}
 	if o.has(DrawBounds) {
 		scene.Bounds()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
@@ -18,6 +19,8 @@ var (
 	ErrNoJoint = joint.IDs.Missing
 	// ErrNoCharacter is the cause of an error about a body that is not a character.
 	ErrNoCharacter = character.ErrMissing
+	// ErrNoVehicle is the same for a vehicle.
+	ErrNoVehicle = vehicle.ErrMissing
 )
 
 // These add their words in one layer, so that errors.Unwrap gives the cause.

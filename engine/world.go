@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
 	"github.com/archipelago-physics/archipelago/tasks"
@@ -21,6 +22,7 @@ type World struct {
 	view       *view.View
 	joints     *joint.Records
 	characters *character.Records
+	vehicles   *vehicle.Records
 	producers  producers
 
 	runner  runner
@@ -56,7 +58,7 @@ func New(config Config) (*World, error) {
 	v := feature.NewView(state, config.Profile)
 	w := &World{
 		Queries: Queries{view: v, scene: &v.Bodies.Query},
-		config:  config, view: v, joints: joint.RecordsOf(v), characters: character.RecordsOf(v),
+		config:  config, view: v, joints: joint.RecordsOf(v), characters: character.RecordsOf(v), vehicles: vehicle.RecordsOf(v),
 		clock: newClock(settings.Hz, cmp.Or(config.MaxCatchUp, 4)),
 		stats: Stats{Backend: machine.Kernels.Backend, Workers: machine.Pool.Workers()},
 	}

@@ -32,6 +32,7 @@ type plan struct {
 	rows            []int32
 	edges, coloured []edge
 	spans           []span
+	mechanisms      []graph.Mechanism
 
 	// groupOfIsland holds group numbers from 1, and is all zero between packings.
 	groupOfIsland []int32
@@ -55,7 +56,9 @@ type group struct {
 	kind  body.Kind
 	large bool
 	// rows are the bodies' rows in the archetype.
-	rows []int32
+	rows           []int32
+	mechanisms     []graph.Mechanism
+	mechanismCount int
 	// edges are in the graph's order. coloured has them by colour and class, and spans cuts that up.
 	edges, coloured []edge
 	spans           []span
@@ -100,6 +103,7 @@ func (p *plan) pack(g *graph.Graph, workers int) {
 	p.packBodies(g, workers)
 	p.packEdges(g)
 	p.packAssemblies(g)
+	p.packMechanisms(g)
 	g.Shape.Islands, g.Shape.LargestIsland = countIslands(g.Islands, g.Bodies.Of[body.Awake].Identity)
 }
 
@@ -128,6 +132,12 @@ func (p *plan) packFree(g *graph.Graph) int {
 				}
 			}
 		}
+		for _, m := range g.Mechanisms {
+			p.free[slots[m.Body()].Row] = 0
+		}
+		for _, tie := range g.Ties {
+			p.free[slots[tie.B].Row] = 0
+		}
 	}
 	count := 0
 	for row, free := range p.free {
@@ -154,7 +164,7 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 		p.groupOfIsland[p.islands[row]]--
 	}
 	first, open, full := len(p.groups), -1, groupBodies
-	if len(g.Edges) >= busyGroup*workers {
+	if len(g.Edges)+mechanismEdges*len(g.Mechanisms) >= busyGroup*workers {
 		full = min(full, buffer.Blocks(len(p.linked), workers))
 	}
 	for _, row := range p.linked {

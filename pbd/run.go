@@ -3,6 +3,7 @@ package pbd
 import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // run takes one group through a step, on one worker or on all.
@@ -47,15 +48,20 @@ func (r *run) solve(g *group) {
 	r.eachBody((*run).prepareBodies)
 	r.eachColour((*run).prepare)
 	r.prepareAssemblies()
+	for _, m := range g.mechanisms {
+		m.Prepare(r)
+	}
 	for substep := range r.graph.Substeps {
 		if substep > 0 {
 			r.eachBody((*run).predictBodies)
 		}
 		for range r.graph.Iterations {
+			r.eachMechanism(graph.Mechanism.Project)
 			r.eachColour((*run).project)
 			r.eachAssembly((*run).projectAssembly)
 		}
 		r.eachBody((*run).commitBodies)
+		r.eachMechanism(graph.Mechanism.Relax)
 		if substep < r.graph.Substeps-1 {
 			r.eachColour((*run).relax)
 		} else {
@@ -64,6 +70,7 @@ func (r *run) solve(g *group) {
 		r.eachAssembly((*run).relaxAssembly)
 	}
 	r.eachAssembly((*run).finishAssembly)
+	r.eachMechanism(graph.Mechanism.Finish)
 	r.eachBody((*run).finishBodies)
 }
 

@@ -29,7 +29,8 @@ type constraintGraph struct {
 	solver   *pbd.Solver
 	pool     stagePool
 
-	narrow *narrowPhase
+	narrow   *narrowPhase
+	features sim.Features
 	// owners runs parallel to the graph's edges: each one's joint slot or pair number.
 	owners []int32
 	// firstEdge holds where the edges of each block of the active list begin.
@@ -43,7 +44,7 @@ type constraintGraph struct {
 func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
 	g := &constraintGraph{
 		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, islands: &s.Islands, graph: &s.Graph, out: &s.Out, solver: s.Solver, pool: poolOf(s),
-		narrow: narrow,
+		narrow: narrow, features: s.Features,
 	}
 	g.countTask, g.writeTask = g.countEdges, g.writeEdges
 	return g
@@ -62,6 +63,7 @@ func (s *constraintGraph) update() {
 			s.wakeInPath(row)
 		}
 	}
+	s.features.Run(sim.BeforeGraph)
 	// Parted pairs can wait for the next broad phase, which has to merge anyway.
 	if s.pairs.HasIncoming() {
 		s.pairs.Merge()

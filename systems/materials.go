@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
 // combineMaterials sets how a manifold's surfaces behave together. radius is that on which B rolls.
@@ -13,8 +14,8 @@ func (s *narrowPhase) combineMaterials(m *kernel.Manifold, c *stalePair, materia
 	m.MaterialA, m.MaterialB = materialA, uint32(c.colliderB.Material)
 	a, b := s.catalog.Material(components.MaterialID(m.MaterialA)), s.catalog.Material(components.MaterialID(m.MaterialB))
 	m.Material = kernel.PairMaterial{
-		Friction:    combine(cmp.Or(max(a.FrictionRule, b.FrictionRule), components.CombineGeometricMean), a.Friction, b.Friction),
-		Restitution: combine(cmp.Or(max(a.RestitutionRule, b.RestitutionRule), components.CombineMax), a.Restitution, b.Restitution),
+		Friction:    sim.Combine(cmp.Or(max(a.FrictionRule, b.FrictionRule), components.CombineGeometricMean), a.Friction, b.Friction),
+		Restitution: sim.Combine(cmp.Or(max(a.RestitutionRule, b.RestitutionRule), components.CombineMax), a.Restitution, b.Restitution),
 		Frozen:      c.frozen(m.Count),
 	}
 
@@ -36,18 +37,4 @@ func (c *stalePair) frozen(points uint32) float32 {
 		return 1
 	}
 	return 0
-}
-
-func combine(rule components.Combine, a, b float32) float32 {
-	switch rule {
-	case components.CombineGeometricMean:
-		return geom.Sqrt(a * b)
-	case components.CombineAverage:
-		return (a + b) / 2
-	case components.CombineMin:
-		return min(a, b)
-	case components.CombineMultiply:
-		return a * b
-	}
-	return max(a, b)
 }

@@ -64,6 +64,11 @@ func (s *update) split() {
 			s.sets.Union(slots[e.A].Row, slots[e.B].Row)
 		}
 	}
+	for _, tie := range s.graph.Ties {
+		if s.bodies.IsAwake(tie.B) && s.splitting[s.islands.Of(tie.A)] {
+			s.sets.Union(slots[tie.A].Row, slots[tie.B].Row)
+		}
+	}
 	for _, slot := range s.slots {
 		s.splitting[s.islands.Of(slot)] = false
 		s.islands.Remove(slot)

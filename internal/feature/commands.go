@@ -5,6 +5,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/mass"
+	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -42,5 +43,9 @@ func Commands() []sim.Operation {
 		50: sim.Explode,
 		51: fluid.Fill,
 		52: fluid.SetSurface,
+
+		56: vehicle.Set,
+		57: vehicle.Remove,
+		58: vehicle.Drive,
 	}
 }

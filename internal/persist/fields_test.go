@@ -12,6 +12,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/island"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
@@ -37,6 +38,10 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(sim.Command), "ID Op at", "Queued Refused"},
 		{new(character.Character), "ID Def Drift Jump Ground", ""},
 		{new(character.Ground), "Body Normal Velocity Height Material", ""},
+		{new(vehicle.State), "ID Model Controls Dash Shifting Rolling Running Clutch Tracks Lean", ""},
+		{new(vehicle.WheelState), "Reading Spring Stop Along Across Brake", ""},
+		{new(vehicle.Reading), "Compression Steer Spin Angle Ground Load SlipRatio SlipAngle Point Normal Material", ""},
+		{new(components.VehicleDef), "Wheels Torque Engine AntiRollBars Differentials Tracked MaxLean", ""},
 		{new(body.Slot), "ID Serial Kind Moving Searching Arriving", "Row"},
 		{new(body.Columns), "Rigid Collider Pose Fat Velocity Load", "Identity Mass Extent Travel"},
 		{new(island.Set), "All members unused", "Changed"},

@@ -39,11 +39,14 @@ type Filter struct {
 	Exclude                                body.ID
 	Sensors                                bool
 	SkipStatic, SkipKinematic, SkipDynamic bool
+	// Accept may be nil.
+	Accept func(body.ID) bool
 }
 
 func (f *Filter) accepts(b *Body) bool {
 	skip := [...]bool{components.Dynamic: f.SkipDynamic, components.Static: f.SkipStatic, components.Kinematic: f.SkipKinematic}
-	return b.ID != f.Exclude && !skip[b.Type] && (f.Sensors || !b.Collider.Sensor) && cmp.Or(b.Collider.Layer, 1)&^f.Ignore != 0
+	return b.ID != f.Exclude && !skip[b.Type] && (f.Sensors || !b.Collider.Sensor) && cmp.Or(b.Collider.Layer, 1)&^f.Ignore != 0 &&
+		(f.Accept == nil || f.Accept(b.ID))
 }
 
 // Hit is where a query met a body, in world terms.

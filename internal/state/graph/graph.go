@@ -66,6 +66,9 @@ type Graph struct {
 	// Edges holds the joints in order of creation, then the contacts in order of their pairs'
 	// keys. Colours depend on that order alone.
 	Edges []Edge
+	// Mechanisms are in the order of their bodies' serials.
+	Mechanisms []Mechanism
+	Ties       []Tie
 	// Dirty asks for a new plan. Only the graph stage sets it, from what the tables have noted.
 	Dirty bool
 	// Rejoined is set with it if the joints among the edges, or their bodies' masses, have changed.

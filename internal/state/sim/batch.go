@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -15,6 +16,8 @@ type Batch struct {
 	Commands []Command
 	// data holds their values end to end, so that a small command takes little room.
 	data []uint64
+	// boxes holds the values that the collector must see.
+	boxes []unsafe.Pointer
 	// made counts the commands that make something.
 	made int
 }
@@ -33,10 +36,14 @@ func (b *Batch) Edits() int { return len(b.Commands) - b.made }
 // Take moves all of other's commands to the end of b.
 func (b *Batch) Take(other *Batch) {
 	for _, c := range other.Commands {
-		c.at += int32(len(b.data))
+		if len(other.boxes) > 0 && c.Op.Describe().Boxed {
+			c.at += int32(len(b.boxes))
+		} else {
+			c.at += int32(len(b.data))
+		}
 		b.Commands = append(b.Commands, c)
 	}
-	b.data, b.made = append(b.data, other.data...), b.made+other.made
+	b.data, b.boxes, b.made = append(b.data, other.data...), append(b.boxes, other.boxes...), b.made+other.made
 	other.Reset()
 }
 
@@ -44,6 +51,7 @@ func (b *Batch) Take(other *Batch) {
 func (b *Batch) Copy(from *Batch) {
 	buffer.Copy(&b.Commands, from.Commands)
 	buffer.Copy(&b.data, from.data)
+	buffer.Copy(&b.boxes, from.boxes)
 	b.made = from.made
 }
 
@@ -59,7 +67,8 @@ func (b *Batch) Reset() {
 	if b.LoadsLevel() {
 		*b = Batch{}
 	}
-	*b = Batch{Commands: b.Commands[:0], data: b.data[:0]}
+	clear(b.boxes)
+	*b = Batch{Commands: b.Commands[:0], data: b.data[:0], boxes: b.boxes[:0]}
 }
 
 // Shift restates commands that were given before the origin moved, and will apply after.

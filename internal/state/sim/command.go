@@ -37,9 +37,11 @@ type About struct {
 	// IDs is what the command's ID names, or nil for a command to the whole world.
 	IDs  *IDSpace
 	Role Role
+	// Boxed is set if the value holds pointers, to data that never changes.
+	Boxed bool
 }
 
-// Op is all about one kind of command, whose value has type T. T must hold no pointers.
+// Op is all about one kind of command, whose value has type T. T holds no pointers, unless it is Boxed.
 // Package feature lists the operations under their opcodes.
 type Op[T any] struct {
 	About
@@ -66,7 +68,7 @@ type Operation interface {
 type Command struct {
 	Op Operation
 	ID body.ID
-	// at is where its value starts in the batch's data.
+	// at is where its value starts in the batch's data, or its place among the boxes.
 	at int32
 	// Queued is set if the command came through the queue, so that the game does not see it yet.
 	Queued bool
@@ -86,7 +88,12 @@ func (op *Op[T]) Add(b *Batch, id body.ID, value T) *Command {
 }
 
 // Value returns the value of one of a batch's commands, which must be of this operation.
-func (op *Op[T]) Value(b *Batch, c *Command) *T { return (*T)(unsafe.Pointer(&b.data[c.at])) }
+func (op *Op[T]) Value(b *Batch, c *Command) *T {
+	if op.Boxed {
+		return (*T)(b.boxes[c.at])
+	}
+	return (*T)(unsafe.Pointer(&b.data[c.at]))
+}
 
 // Verify runs the operation's Check, if it has one.
 func (op *Op[T]) Verify(catalog Catalog, value T) error {
@@ -97,12 +104,16 @@ func (op *Op[T]) Verify(catalog Catalog, value T) error {
 }
 
 func (op *Op[T]) allot(b *Batch) int32 {
-	var value T
-	at := len(b.data)
-	b.data = buffer.Extend(b.data, at+max(buffer.Blocks(int(unsafe.Sizeof(value)), 8), 1))
 	if op.Role == Makes {
 		b.made++
 	}
+	if op.Boxed {
+		b.boxes = append(b.boxes, unsafe.Pointer(new(T)))
+		return int32(len(b.boxes) - 1)
+	}
+	var value T
+	at := len(b.data)
+	b.data = buffer.Extend(b.data, at+max(buffer.Blocks(int(unsafe.Sizeof(value)), 8), 1))
 	return int32(at)
 }
 

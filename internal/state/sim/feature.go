@@ -52,6 +52,7 @@ type Phase uint8
 // The phases, in order.
 const (
 	AfterInputs Phase = iota // the commands have applied, and no pair has been looked at
+	BeforeGraph              // the manifolds are current, and no constraint is listed yet
 	BeforeSolve              // the constraints are listed
 	AfterSweep               // every body is where it ends the step
 	BeforeSleep              // the contacts' events are raised, and no island is split yet

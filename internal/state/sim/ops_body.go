@@ -36,7 +36,7 @@ var ToBody = About{IDs: BodyIDs}
 // The commands that make, remove, place and change bodies.
 var (
 	Spawn = &Op[Body]{
-		About: About{BodyIDs, Makes},
+		About: About{IDs: BodyIDs, Role: Makes},
 		Check: func(c Catalog, b Body) error {
 			return cmp.Or(CheckTransform(b.Transform), CheckVelocity(b.Velocity), c.CheckChange(b.RigidBody, b.Collider, components.Collider{}))
 		},
@@ -45,7 +45,7 @@ var (
 		Shift: func(b *Body, to geom.Vec3) { ShiftTransform(&b.Transform, to) },
 	}
 	Remove = &Op[None]{
-		About: About{BodyIDs, Removes},
+		About: About{IDs: BodyIDs, Role: Removes},
 		Apply: OnBody(func(s *State, slot int32, _ *None) { s.RemoveBody(slot) }),
 	}
 	Teleport = &Op[components.Transform]{

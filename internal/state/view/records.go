@@ -19,7 +19,7 @@ type Entry[T any] struct {
 	Value T
 }
 
-// Records is the part of a [Table] that is the same for every feature. T holds no pointers.
+// Records is the part of a [Table] that is the same for every feature. A snapshot copies T plainly.
 type Records[T any] struct {
 	watch
 	View *View
@@ -119,6 +119,9 @@ func (r *Records[T]) Capture(to *sim.Parts) {
 	*saved = (*saved)[:0]
 	r.Entries(func(e *Entry[T]) { *saved = append(*saved, *e) })
 }
+
+// Captured returns the entries in a snapshot, for a table whose values need more than a plain copy.
+func (r *Records[T]) Captured(in *sim.Parts) []Entry[T] { return *sim.PartOf[entries[T]](in) }
 
 func (r *Records[T]) Restore(from *sim.Parts) {
 	saved := *sim.PartOf[entries[T]](from)

@@ -12,6 +12,7 @@ var (
 	leverColour     = rgb(0x9fb4d8)
 	jointColour     = rgb(0x3df2ff)
 	limitColour     = rgb(0xff9b2f)
+	wheelColour     = rgb(0xe8e8e8)
 	sweepColour     = rgb(0xff5cf0)
 	centerColour    = rgb(0xc6ff3d)
 	liquidColour    = rgb(0x2f8fe8)

@@ -124,6 +124,9 @@ func (m *Match) Build() {
 		m.Tie(last, e, i)
 		last = e
 	}
+	car := m.Add(ap.Body{Transform: MatchAt(-2, 1.2, -2), RigidBody: components.RigidBody{Mass: 50}, Collider: components.Collider{Shape: MatchBox}})
+	m.OK(m.SetVehicle(car, components.Car(geom.V(0.5, -0.3, 0.5), 0.2, 50)))
+	m.OK(m.Drive(car, components.Controls{Throttle: 0.25, Steer: 0.75}))
 }
 
 func (m *Match) Add(b ap.Body) ecs.Entity { return m.Enlist(Sure(m.Spawn(b))) }

@@ -12,7 +12,7 @@ import (
 	"github.com/archipelago-physics/archipelago/shape"
 )
 
-// action changes a body, removes a joint, sets gravity or sets off a blast. A nil field changes nothing.
+// action changes a body, removes a joint, drives a vehicle, sets gravity or sets off a blast. A nil field changes nothing.
 type action struct {
 	place       place
 	step        int
@@ -20,6 +20,7 @@ type action struct {
 	remove      bool
 	gravity     *geom.Vec3
 	blast       *archipelago.Blast
+	controls    *components.Controls
 
 	bodyType    *components.BodyType
 	shape       *shape.Shape
@@ -53,7 +54,7 @@ type fate struct {
 // the bodies and joints as they will be by then.
 func (r *reader) allActions(v *value) {
 	f, items := r.file, r.list(v)
-	fields := slices.Concat([]string{"step", "body", "joint", "gravity", "blast"}, bodyChanges)
+	fields := slices.Concat([]string{"step", "body", "joint", "vehicle", "gravity", "blast"}, bodyChanges, controlFields)
 	steps := make([]int, len(items))
 	for i, item := range items {
 		if r.object(item, "an action", fields...) {
@@ -72,6 +73,8 @@ func (r *reader) allActions(v *value) {
 			r.bodyAction(item, &a, fates)
 		case item.field("joint") != nil:
 			r.jointAction(item, &a, jointRemovals)
+		case item.field("vehicle") != nil:
+			r.vehicleAction(item, &a, fates)
 		case item.field("gravity") != nil:
 			r.object(item, "an action that sets gravity", "step", "gravity")
 			a.gravity = optional(item.field("gravity"), r.rate)
@@ -79,7 +82,7 @@ func (r *reader) allActions(v *value) {
 			r.object(item, "an action that sets off a blast", "step", "blast")
 			a.blast = optional(item.field("blast"), r.blast)
 		default:
-			r.refuse(item, `an action needs a "body", a "joint", "gravity" or a "blast"`)
+			r.refuse(item, `an action needs a "body", a "joint", a "vehicle", "gravity" or a "blast"`)
 		}
 		f.actions = append(f.actions, a)
 	}

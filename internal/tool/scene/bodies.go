@@ -25,6 +25,7 @@ type body struct {
 
 	distribution components.MassDistribution
 	fluid        components.Fluid
+	vehicle      *components.VehicleDef
 }
 
 func (b *body) pose() geom.Pose {

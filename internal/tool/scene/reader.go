@@ -27,8 +27,9 @@ type reader struct {
 	built       map[string]*shape.Shape
 	shapeDepth  int
 	objFiles    map[fileStamp][]*objFile
-	// bodies and joints give the index of each name.
-	bodies, joints map[string]int
+	// bodies, joints and vehicles give the index of each name.
+	bodies, joints, vehicles map[string]int
+	driven                   []wheeled
 }
 
 func (r *reader) refuse(v *value, format string, args ...any) {

@@ -120,6 +120,9 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 	if err == nil && b.fluid != (components.Fluid{}) {
 		err = r.physics.SetFluid(e, b.fluid)
 	}
+	if err == nil && b.vehicle != nil {
+		err = r.physics.SetVehicle(e, *b.vehicle)
+	}
 	return err
 }
 
@@ -139,6 +142,8 @@ func (r *Run) act(a *action) error {
 		return r.physics.SetGravity(*a.gravity)
 	case a.blast != nil:
 		return r.physics.AddBlast(*a.blast)
+	case a.controls != nil:
+		return r.physics.Drive(r.bodies[a.body].entity, *a.controls)
 	case a.joint != none:
 		return r.physics.Remove(r.joints[a.joint])
 	case a.remove:

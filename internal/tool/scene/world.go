@@ -74,7 +74,7 @@ func parse(path string, in io.Reader, locate func(string) string) (*File, error)
 	r := reader{
 		file: &File{path: path, Inputs: []string{path}}, locate: locate,
 		definitions: map[string]*value{}, built: map[string]*shape.Shape{}, objFiles: map[fileStamp][]*objFile{},
-		bodies: map[string]int{}, joints: map[string]int{},
+		bodies: map[string]int{}, joints: map[string]int{}, vehicles: map[string]int{},
 	}
 	if err := r.read(in); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -109,7 +109,7 @@ func (r *reader) world(v *value) {
 	if field := v.field("version"); r.integer(field, version, 1, math.MaxInt32) > version {
 		r.refuse(field, "the file is of version %v, and this program reads up to version %d", field, version)
 	}
-	if !r.object(v, "a scene", "version", "steps", "hz", "substeps", "iterations", "gravity", "sleep", "shapes", "bodies", "joints", "actions") {
+	if !r.object(v, "a scene", "version", "steps", "hz", "substeps", "iterations", "gravity", "sleep", "shapes", "bodies", "joints", "vehicles", "actions") {
 		return
 	}
 	r.file.Steps = int(r.integer(v.field("steps"), 600, 0, MaxSteps))
@@ -124,6 +124,7 @@ func (r *reader) world(v *value) {
 	r.namedShapes(v.field("shapes"))
 	r.allBodies(v.field("bodies"))
 	r.allJoints(v.field("joints"))
+	r.allVehicles(v.field("vehicles"))
 	r.allActions(v.field("actions"))
 }
 

@@ -122,6 +122,9 @@ func (s *soak) act() {
 		if !s.alive(e) || other == e {
 			return
 		}
+		if d.oneIn(20) {
+			s.callForVehicle(e)
+		}
 		switch d.IntN(12) {
 		case 0, 1, 2:
 			s.call(e)

@@ -8,6 +8,7 @@ import (
 	ap "github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/tool/rig"
 
@@ -72,6 +73,13 @@ func checkIslands(s *sim.State) error {
 	for i := range s.Links.All {
 		if j := &s.Links.All[i]; j.ID != 0 && j.A != body.World && j.Holds {
 			connect(j.A, j.B)
+		}
+	}
+	for _, v := range vehicle.Of(s).All {
+		for _, w := range v.Wheels {
+			if w.Ground != 0 && slots[w.Ground.Slot()].Kind.Dynamic() {
+				connect(v.Body(), w.Ground.Slot())
+			}
 		}
 	}
 	reached, counted := make([]bool, len(slots)), map[int32]int32{}
