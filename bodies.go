@@ -76,7 +76,8 @@ func ofBody[T any](p *Physics, e ecs.Entity, method func(*engine.World, BodyID) 
 // Entity returns a body's entity. A body that was spawned through [Commands] has one once an
 // update has taken in the step that made it.
 func (p *Physics) Entity(id BodyID) (ecs.Entity, bool) {
-	if p.enter() != nil {
+	// Unlike enter, this changes nothing after a reset, so a Selector can call it in the middle of a query.
+	if p.view.Gate.Enter() != nil || p.world.Resources().Get(p.markerID) != any(p.marker) {
 		return ecs.Entity{}, false
 	}
 	return p.bodies.LiveEntity(body.ID(id))

@@ -1,6 +1,8 @@
 package archipelago
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
@@ -86,20 +88,38 @@ type Touch struct {
 // AppendTouches appends what a body touched in the latest step, asleep or not. With a physics
 // thread it waits as [Physics.Wait] does; a hook can use [Tick.AppendTouches] instead.
 func (p *Physics) AppendTouches(dst []Touch, e ecs.Entity) ([]Touch, error) {
-	if err := p.enter(); err != nil {
-		return dst, err
-	}
-	// With no step under way, it works inside a query too.
-	if p.view.Submitted != p.view.Taken {
-		if err := p.Wait(); err != nil {
-			return dst, err
-		}
-	}
-	id, err := p.ID(e)
+	id, err := p.idAfterSteps(e)
 	if err != nil {
 		return dst, err
 	}
 	return convert(&p.scratch.touches, dst,
 		func(list []engine.Touch) ([]engine.Touch, error) { return p.engine.AppendTouches(list, id) },
 		func(t engine.Touch) Touch { return Touch{p.entityOf(t.Other), t.Other, t.Contact} })
+}
+
+// AppendSensed appends the bodies that are in a sensor, asleep or not: those that have had an Enter
+// and no Exit, oldest first. With a physics thread it waits as [Physics.Wait] does; a hook can use
+// [Tick.AppendSensed] instead.
+func (p *Physics) AppendSensed(dst []ecs.Entity, sensor ecs.Entity) ([]ecs.Entity, error) {
+	id, err := p.idAfterSteps(sensor)
+	if err != nil {
+		return dst, err
+	}
+	return convert(&p.scratch.bodies, dst, func(list []BodyID) ([]BodyID, error) {
+		list, err := p.engine.AppendSensed(list, id)
+		// An entity may have been removed since the last scan.
+		return slices.DeleteFunc(list, func(id BodyID) bool { return !p.mirror.Alive(p.entityOf(id)) }), err
+	}, p.entityOf)
+}
+
+// idAfterSteps is ID, once no step is under way. If none is, it works inside a query too.
+func (p *Physics) idAfterSteps(e ecs.Entity) (BodyID, error) {
+	err := p.enter()
+	if err == nil && p.view.Submitted != p.view.Taken {
+		err = p.Wait()
+	}
+	if err != nil {
+		return 0, err
+	}
+	return p.ID(e)
 }

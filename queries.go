@@ -33,7 +33,13 @@ type Filter struct {
 	Sensors bool
 	// SkipStatic, SkipKinematic and SkipDynamic skip the bodies of a type.
 	SkipStatic, SkipKinematic, SkipDynamic bool
+	// Select, if set, chooses among the bodies that pass the rest.
+	Select *Selector
 }
+
+// Selector chooses the bodies of a query one by one, by a list to exclude or by a predicate. In a query of
+// the game's goroutine, the predicate may use [Physics.Entity] and read components.
+type Selector = engine.Selector
 
 // QueryHit is where a query met a body.
 type QueryHit struct {
@@ -51,10 +57,12 @@ type QueryHit struct {
 	Material components.MaterialID
 	// Leaf names the triangle or convex child at any depth: see [shape.Shape.AppendPath].
 	Leaf int64
+	// Depth is how far a shape overlaps the part, in m. Only [Queries.OverlapParts] sets it.
+	Depth float32
 }
 
 func hitOf(h engine.QueryHit) QueryHit {
-	return QueryHit{h.Found, mirror.Entity(h.Tag), h.Body, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf}
+	return QueryHit{h.Found, mirror.Entity(h.Tag), h.Body, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf, h.Depth}
 }
 
 // Raycast returns the nearest hit of a ray.
@@ -75,6 +83,14 @@ func (q *Queries) RaycastAll(dst []QueryHit, r Ray, f Filter) ([]QueryHit, error
 	}, hitOf)
 }
 
+// RaycastBatch appends the nearest hit of each ray, found or not, in the order of the rays. The
+// workers share them unless they are busy, so [Selector.Accept] may be called from several at once.
+func (q *Queries) RaycastBatch(dst []QueryHit, rays []Ray, f Filter) ([]QueryHit, error) {
+	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {
+		return q.queries.RaycastBatch(list, rays, engine.Filter(f))
+	}, hitOf)
+}
+
 // ShapeCast moves a shape from a place along a direction, for at most length metres, and returns
 // the first thing that it hits. One that starts in touch and moves away or along hits nothing.
 func (q *Queries) ShapeCast(s *shape.Shape, from components.Transform, direction geom.Vec3, length float32, f Filter) (QueryHit, error) {
@@ -87,6 +103,15 @@ func (q *Queries) ShapeCast(s *shape.Shape, from components.Transform, direction
 func (q *Queries) Overlap(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
 	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {
 		return q.queries.Overlap(list, s, at, engine.Filter(f))
+	}, hitOf)
+}
+
+// OverlapParts appends a hit for each triangle and each convex piece that a shape overlaps, body by
+// body. Moving the shape by Depth along Normal frees it from that part, and Point is on the part.
+// Where a surface goes on beyond a triangle's edge, the normal is the triangle's.
+func (q *Queries) OverlapParts(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
+	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {
+		return q.queries.OverlapParts(list, s, at, engine.Filter(f))
 	}, hitOf)
 }
 

@@ -10,6 +10,7 @@ import (
 type scratch struct {
 	hits    lists[engine.QueryHit]
 	touches lists[engine.Touch]
+	bodies  lists[BodyID]
 	islands lists[engine.Island]
 }
 

@@ -15,6 +15,17 @@ type Tick struct {
 	tick *engine.Tick
 }
 
+// HookID names a hook that was added with [Physics.AddHook]. The zero HookID names none.
+type HookID = engine.HookID
+
+// AddHook has a function called as [Config.Hook] is, after that and the hooks that were added
+// earlier, from the next step that an update begins. Hooks are the game's: no restore or load changes them.
+func (p *Physics) AddHook(hook func(*Tick)) (HookID, error) { return p.engine.AddHook(adaptHook(hook)) }
+
+// RemoveHook undoes AddHook. The steps that are under way on the physics thread still call the hook;
+// [Physics.Wait] waits for those.
+func (p *Physics) RemoveHook(id HookID) error { return p.engine.RemoveHook(id) }
+
 // adaptHook returns the engine's hook that calls the game's.
 func adaptHook(hook func(*Tick)) func(*engine.Tick) {
 	if hook == nil {
@@ -41,6 +52,11 @@ func (t *Tick) AppendTouches(dst []Touch, id BodyID) []Touch {
 		func(list []engine.Touch) ([]engine.Touch, error) { return t.tick.AppendTouches(list, id), nil },
 		func(touch engine.Touch) Touch { return Touch{OtherBody: touch.Other, Contact: touch.Contact} })
 	return dst
+}
+
+// AppendSensed appends the bodies that were in a sensor after the last step, oldest first.
+func (t *Tick) AppendSensed(dst []BodyID, sensor BodyID) []BodyID {
+	return t.tick.AppendSensed(dst, sensor)
 }
 
 // Ground returns what a character stood on after the last step. It finds nothing under another body.

@@ -15,7 +15,7 @@
 //
 //   - set up: world.go, config.go, catalog.go, errors.go
 //   - make and change: bodies.go, mass.go, forces.go, blast.go, fluid.go, loads.go, joints.go, character.go, commands.go
-//   - advance: time.go, thread.go, backlog.go, tick.go
-//   - read: motion.go, events.go, touches.go, queries.go, stats.go, extremes.go, islands.go, draw.go
+//   - advance: time.go, thread.go, backlog.go, hooks.go, tick.go
+//   - read: motion.go, events.go, touches.go, sensed.go, queries.go, rays.go, stats.go, extremes.go, islands.go, draw.go
 //   - keep: snapshot.go, save.go, recording.go, replay.go
 package engine

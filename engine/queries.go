@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
@@ -22,6 +23,7 @@ type Queries struct {
 	view *view.View
 	// scene is the view's, or for a hook the simulation's own.
 	scene *query.Scene
+	rays  *rayBatches
 }
 
 // Ray starts at Origin and goes along Direction, of any length, for Length metres, which may be
@@ -41,12 +43,25 @@ type Filter struct {
 	Sensors bool
 	// SkipStatic, SkipKinematic and SkipDynamic skip the bodies of a type.
 	SkipStatic, SkipKinematic, SkipDynamic bool
+	// Select, if set, chooses among the bodies that pass the rest.
+	Select *Selector
+}
+
+// Selector chooses the bodies of a query one by one.
+type Selector struct {
+	// Exclude lists bodies to skip. It is searched for each body that the query comes near.
+	Exclude []BodyID
+	// Accept, if set, reports whether a body counts. It is asked about those that the query comes near,
+	// in no stated order and perhaps twice. It must not change the world, or query it.
+	Accept func(BodyID) bool
 }
 
 func (f Filter) internal() query.Filter {
 	return query.Filter{
 		Ignore: f.Ignore, Exclude: body.ID(f.Exclude), Sensors: f.Sensors,
 		SkipStatic: f.SkipStatic, SkipKinematic: f.SkipKinematic, SkipDynamic: f.SkipDynamic,
+		// The two differ only in their names for an ID. An interface would move the game's to the heap.
+		Select: (*query.Selector)(unsafe.Pointer(f.Select)),
 	}
 }
 
@@ -66,10 +81,12 @@ type QueryHit struct {
 	Material components.MaterialID
 	// Leaf names the triangle or convex child at any depth: see [shape.Shape.AppendPath].
 	Leaf int64
+	// Depth is how far a shape overlaps the part, in m. Only [Queries.OverlapParts] sets it.
+	Depth float32
 }
 
 func publicHit(h query.Hit, found bool) QueryHit {
-	return QueryHit{found, BodyID(h.ID), h.Tag, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf}
+	return QueryHit{found, BodyID(h.ID), h.Tag, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf, 0}
 }
 
 // open refuses a query, or readies the scene until close.
@@ -178,6 +195,22 @@ func (q *Queries) Overlap(dst []QueryHit, s *shape.Shape, at components.Transfor
 	}
 	defer q.close()
 	q.scene.Overlap((*solid.Shape)(s), sim.PoseOf(at), f.internal(), func(h query.Hit) { dst = append(dst, publicHit(h, true)) })
+	return dst, nil
+}
+
+// OverlapParts appends a hit for each triangle and each convex piece that a shape overlaps, body by
+// body. Moving the shape by Depth along Normal frees it from that part, and Point is on the part.
+// Where a surface goes on beyond a triangle's edge, the normal is the triangle's.
+func (q *Queries) OverlapParts(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
+	if err := q.open(checkProbe(s, at)); err != nil {
+		return dst, err
+	}
+	defer q.close()
+	q.scene.OverlapParts((*solid.Shape)(s), sim.PoseOf(at), f.internal(), func(h query.Hit) {
+		hit := publicHit(h, true)
+		hit.Distance, hit.Depth = 0, geom.Abs(h.Distance)
+		dst = append(dst, hit)
+	})
 	return dst, nil
 }
 

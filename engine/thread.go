@@ -15,6 +15,7 @@ import (
 type job struct {
 	view.Step
 	runner *runner
+	hooks  []hook
 	load   poolLoad
 	// failure is what the step panicked with on the thread.
 	failure any
@@ -26,7 +27,6 @@ type runner struct {
 	view     *view.View
 	state    *sim.State
 	pipeline *systems.Pipeline
-	hook     func(*Tick)
 	tick     Tick
 	// recorder is nil unless a recording is under way, and file unless the world opened that
 	// itself. They change only while no step is under way.
@@ -47,9 +47,9 @@ type thread struct {
 }
 
 func (r *runner) start(w *World, state *sim.State) {
-	r.view, r.state, r.hook = w.view, state, w.config.Hook
+	r.view, r.state = w.view, state
 	r.pipeline = systems.NewPipeline(state, w.config.Profile)
-	r.tick = Tick{Commands: &Commands{queue: view.NewQueue(w.view)}, Queries: Queries{view: w.view, scene: state.Scene()}, state: state}
+	r.tick = Tick{Commands: &Commands{queue: view.NewQueue(w.view)}, Queries: Queries{view: w.view, scene: state.Scene(), rays: w.rays}, state: state}
 	if w.config.Threaded {
 		// Both channels have room for every job that can be under way.
 		r.finished = make(chan *job, w.clock.maxCatchUp+1)
@@ -88,8 +88,8 @@ func (r *runner) runOnThread(j *job) {
 func (r *runner) run(j *job) {
 	start := timer.Now()
 	j.load.begin(r.state.Pool)
-	if r.hook != nil {
-		r.runHook(&j.Commands)
+	if len(j.hooks) > 0 {
+		r.runHooks(j.hooks, &j.Commands)
 	}
 	r.state.Catalog = *r.view.Catalog.Current()
 	hooked := timer.Since(start)
@@ -100,12 +100,14 @@ func (r *runner) run(j *job) {
 	j.load.end(r.state.Pool)
 }
 
-func (r *runner) runHook(commands *sim.Batch) {
+func (r *runner) runHooks(hooks []hook, commands *sim.Batch) {
 	r.state.Space.Tree.Optimize()
 	r.view.Gate.Hooking.Store(true)
 	defer r.view.Gate.Hooking.Store(false)
-	r.hook(&r.tick)
-	// The hook saw the origin of the last step, and its commands come after any shift.
+	for _, h := range hooks {
+		h.call(&r.tick)
+	}
+	// The hooks saw the origin of the last step, and their commands come after any shift.
 	for i := range commands.Commands {
 		if c := &commands.Commands[i]; c.Op == sim.ShiftOrigin {
 			r.tick.queue.Shift(*sim.ShiftOrigin.Value(commands, c))
@@ -132,7 +134,7 @@ func (w *World) underWay() int { return int(w.view.Submitted - w.view.Taken) }
 // steps that the update has yet to submit, this one included.
 func (w *World) submit(left int) {
 	r, j := &w.runner, w.runner.newJob(false)
-	w.clock.idle = 0
+	w.clock.idle, j.hooks = 0, w.hooks.list
 	w.view.Seal(&j.Commands, true)
 	j.Commands.SpreadTargets(left)
 	if w.config.Threaded {
@@ -152,6 +154,7 @@ func (w *World) take(j *job) {
 	}
 	w.view.Take(&j.Step)
 	w.takeStats(j)
+	j.hooks = nil
 	w.runner.idle = append(w.runner.idle, j)
 }
 

@@ -24,6 +24,7 @@ type World struct {
 	characters *character.Records
 	vehicles   *vehicle.Records
 	producers  producers
+	hooks      hooks
 
 	runner  runner
 	cleanup runtime.Cleanup
@@ -57,12 +58,15 @@ func New(config Config) (*World, error) {
 	state := feature.NewState(settings, machine.Kernels, machine.Pool)
 	v := feature.NewView(state, config.Profile)
 	w := &World{
-		Queries: Queries{view: v, scene: &v.Bodies.Query},
+		Queries: Queries{view: v, scene: &v.Bodies.Query, rays: &rayBatches{pool: machine.Pool}},
 		config:  config, view: v, joints: joint.RecordsOf(v), characters: character.RecordsOf(v), vehicles: vehicle.RecordsOf(v),
 		clock: newClock(settings.Hz, cmp.Or(config.MaxCatchUp, 4)),
 		stats: Stats{Backend: machine.Kernels.Backend, Workers: machine.Pool.Workers()},
 	}
 	v.MakeRoom = w.makeRoom
+	if config.Hook != nil {
+		w.hooks.list = []hook{{call: config.Hook}}
+	}
 	if config.Profile {
 		machine.Pool.SetTiming(true)
 	}

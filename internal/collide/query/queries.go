@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
@@ -65,7 +66,6 @@ func (w *workspace) flush(visit func(Hit)) {
 	for _, h := range w.hits {
 		visit(h)
 	}
-	w.hits = w.hits[:0]
 }
 
 // Cast returns the first hit of a shape that moves from a pose along a unit direction.
@@ -92,6 +92,22 @@ func (s *Scene) Overlap(shape *solid.Shape, at geom.Pose, f Filter, visit func(H
 		}
 	})
 	w.flush(visit)
+}
+
+// OverlapParts visits each piece of each body that a shape overlaps, in the order of the bodies and then of
+// their leaves. Distance is the gap to the piece of the shape that is deepest in it.
+func (s *Scene) OverlapParts(shape *solid.Shape, at geom.Pose, f Filter, visit func(Hit)) {
+	w := s.borrow()
+	defer s.giveBack(w)
+	s.around(w, shape.Bounds(at), &f, func(b Body) {
+		w.EachOverlap(b.Shape, shape, b.Pose.Relative(at), func(h probe.Hit) { w.hits = append(w.hits, b.hit(h)) })
+	})
+	slices.SortStableFunc(w.hits, func(a, b Hit) int {
+		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Leaf, b.Leaf), cmp.Compare(a.Distance, b.Distance))
+	})
+	for _, h := range slices.CompactFunc(w.hits, func(a, b Hit) bool { return a.ID == b.ID && a.Leaf == b.Leaf }) {
+		visit(h)
+	}
 }
 
 // Near visits the nearest point of each body within reach of a point, from near to far.

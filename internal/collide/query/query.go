@@ -5,6 +5,7 @@ package query
 import (
 	"cmp"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/archipelago-physics/archipelago/broadphase"
@@ -39,14 +40,23 @@ type Filter struct {
 	Exclude                                body.ID
 	Sensors                                bool
 	SkipStatic, SkipKinematic, SkipDynamic bool
-	// Accept may be nil.
-	Accept func(body.ID) bool
+	Select                                 *Selector
+}
+
+// Selector has the layout of engine.Selector.
+type Selector struct {
+	Exclude []body.ID
+	Accept  func(body.ID) bool
+}
+
+func (s *Selector) accepts(id body.ID) bool {
+	return !slices.Contains(s.Exclude, id) && (s.Accept == nil || s.Accept(id))
 }
 
 func (f *Filter) accepts(b *Body) bool {
 	skip := [...]bool{components.Dynamic: f.SkipDynamic, components.Static: f.SkipStatic, components.Kinematic: f.SkipKinematic}
 	return b.ID != f.Exclude && !skip[b.Type] && (f.Sensors || !b.Collider.Sensor) && cmp.Or(b.Collider.Layer, 1)&^f.Ignore != 0 &&
-		(f.Accept == nil || f.Accept(b.ID))
+		(f.Select == nil || f.Select.accepts(b.ID))
 }
 
 // Hit is where a query met a body, in world terms.
@@ -104,6 +114,7 @@ func (s *Scene) borrow() *workspace {
 }
 
 func (s *Scene) giveBack(w *workspace) {
+	w.hits = w.hits[:0]
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.idle = append(s.idle, w)

@@ -1,6 +1,7 @@
 package soak
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -141,7 +142,7 @@ func (s *soak) act() {
 		case 8, 9:
 			s.join(e, other)
 		case 10:
-			s.must(checkRay(s))
+			s.must(cmp.Or(checkRay(s), checkOverlaps(s)))
 		default:
 			if s.changeWorld() {
 				return

@@ -214,7 +214,7 @@ func (s *soak) followEvents() error {
 // checkGame compares the game's world and events with the simulation, when no step is under way.
 func checkGame(s *soak) error {
 	p, state := s.p, rig.StateOf(s.p)
-	if err := cmp.Or(s.fault, checkJoints(s)); err != nil {
+	if err := cmp.Or(s.fault, checkSensed(s), checkJoints(s)); err != nil {
 		return err
 	}
 	touches, bodies := 0, 0

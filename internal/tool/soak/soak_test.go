@@ -101,8 +101,9 @@ func (s *soak) entityOf(id body.ID) ecs.Entity { return mirror.Entity(rig.ViewOf
 
 // attach gives the world a new Physics, whose handles are those of the last.
 func (s *soak) attach(config ap.Config) {
-	config.Hook, config.SleepTime = s.hook, 0.2
+	config.SleepTime = 0.2
 	s.p = rig.Sure(ap.New(&s.world, config))
+	rig.Sure(s.p.AddHook(s.hook))
 	s.config, s.ids.transform, s.ids.velocity = config, ecs.ComponentID[components.Transform](&s.world), ecs.ComponentID[components.Velocity](&s.world)
 	s.ids.rigid, s.ids.collider = ecs.ComponentID[components.RigidBody](&s.world), ecs.ComponentID[components.Collider](&s.world)
 	s.ids.joint, s.ids.character = ecs.ComponentID[components.Joint](&s.world), ecs.ComponentID[components.Character](&s.world)
