@@ -27,6 +27,20 @@ func groundOf(g engine.Ground, e ecs.Entity) Ground {
 	return Ground{g.Found, e, g.Body, g.Normal, g.Velocity, g.Material}
 }
 
+// Crush is what a character is caught by: a body that it cannot get out of the way of, or that presses
+// it against something harder than it can bear.
+type Crush struct {
+	// Found is false, and the rest is zero, if it is not being crushed.
+	Found bool
+	// Entity is zero in a [Tick], which knows no entities.
+	Entity ecs.Entity
+	Body   BodyID
+	// Normal is the way in which the body presses.
+	Normal geom.Vec3
+}
+
+func crushOf(c engine.Crush, e ecs.Entity) Crush { return Crush{c.Found, e, c.Body, c.Normal} }
+
 // SpawnCharacter makes an entity that is a kinematic body and a character. The collider's shape
 // must be a capsule along Y. Adding a [components.Character] to such a body does the same.
 func (p *Physics) SpawnCharacter(at components.Transform, collider components.Collider, c components.Character) (ecs.Entity, error) {
@@ -65,6 +79,19 @@ func (p *Physics) Walk(e ecs.Entity, velocity geom.Vec3) error {
 // one that is off the ground by then; [Physics.SetVelocity] throws a character wherever it is.
 func (p *Physics) Jump(e ecs.Entity, speed float32) error {
 	return toCharacter(p, e, (*engine.World).Jump, speed)
+}
+
+// SetCharacterShape gives a character another capsule along Y, to crouch or to stand up, and leaves its
+// feet where they are. Where that does not fit it changes nothing, and the error's cause is [ErrNoRoom].
+func (p *Physics) SetCharacterShape(e ecs.Entity, capsule components.ShapeID) error {
+	return toCharacter(p, e, (*engine.World).SetCharacterShape, capsule)
+}
+
+// Crush returns what was crushing a character after the latest step. It finds nothing for an entity
+// that is no character.
+func (p *Physics) Crush(e ecs.Entity) Crush {
+	c := p.engine.Crush(p.idOf(e))
+	return crushOf(c, p.entityOf(c.Body))
 }
 
 // Ground returns what a character stood on after the latest step. It finds nothing under an

@@ -112,6 +112,16 @@ func (c *Commands) SetJoint(id JointID, a, b BodyID, def components.JointDef) er
 // RemoveJoint removes a joint, and its entity unless that is a body too.
 func (c *Commands) RemoveJoint(id JointID) error { return c.queue().RemoveJoint(id) }
 
+// SpawnCharacter is [Commands.Spawn] for a character.
+func (c *Commands) SpawnCharacter(at components.Transform, collider components.Collider, def components.Character) (BodyID, error) {
+	return c.queue().SpawnCharacter(at, collider, def)
+}
+
+// SetCharacterShape gives a character another capsule if there is room by then, and else does nothing.
+func (c *Commands) SetCharacterShape(id BodyID, capsule components.ShapeID) error {
+	return c.queue().SetCharacterShape(id, capsule)
+}
+
 // Walk sets the velocity that a character tries to keep. It does nothing to another body.
 func (c *Commands) Walk(id BodyID, velocity geom.Vec3) error { return c.queue().Walk(id, velocity) }
 

@@ -20,6 +20,8 @@ var (
 	ErrNoCharacter = engine.ErrNoCharacter
 	// ErrNoVehicle is the same for a vehicle.
 	ErrNoVehicle = engine.ErrNoVehicle
+	// ErrNoRoom is the cause of an error about a capsule that does not fit where its character is.
+	ErrNoRoom = engine.ErrNoRoom
 
 	errLocked     = errors.New("archipelago: the arche world is locked by a query: finish or close that first")
 	errDead       = fmt.Errorf("%w: the entity is dead", ErrNoBody)

@@ -32,6 +32,8 @@ const (
 	JointBroke EventKind = engine.JointBroke
 	// JointLost: Joint was undone because A or B was removed.
 	JointLost EventKind = engine.JointLost
+	// Crushed: B began to crush the character A. See [Physics.Crush].
+	Crushed EventKind = engine.Crushed
 )
 
 // Event is something that happened in a step. Its entities may be dead by the time it is read;

@@ -25,7 +25,8 @@ func (p *Physics) AddTorque(e ecs.Entity, torque geom.Vec3) error {
 	return toBody(p, e, (*engine.World).AddTorque, torque)
 }
 
-// AddImpulse strikes a dynamic body at its centre of mass at the start of the next step, in N·s.
+// AddImpulse strikes a dynamic body or a character at its centre of mass at the start of the next
+// step, in N·s.
 func (p *Physics) AddImpulse(e ecs.Entity, impulse geom.Vec3) error {
 	return toBody(p, e, (*engine.World).AddImpulse, impulse)
 }

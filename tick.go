@@ -59,5 +59,8 @@ func (t *Tick) AppendSensed(dst []BodyID, sensor BodyID) []BodyID {
 	return t.tick.AppendSensed(dst, sensor)
 }
 
+// Crush returns what was crushing a character after the last step. It finds nothing for another body.
+func (t *Tick) Crush(id BodyID) Crush { return crushOf(t.tick.Crush(id), ecs.Entity{}) }
+
 // Ground returns what a character stood on after the last step. It finds nothing under another body.
 func (t *Tick) Ground(id BodyID) Ground { return groundOf(t.tick.Ground(id), ecs.Entity{}) }

@@ -3,7 +3,8 @@ package components
 import "github.com/archipelago-physics/archipelago/geom"
 
 // Character makes a kinematic body with a capsule walk. Up is the body's own Y axis. It falls as
-// its RigidBody's GravityScale and NoGravity say, and a write to its Velocity throws it.
+// its RigidBody's GravityScale and NoGravity say. Blows, forces and joints move it, and a write to its
+// Velocity throws it.
 //
 // It is idle for as long as its body is changed to another type, another shape or a sensor.
 type Character struct {
@@ -14,8 +15,9 @@ type Character struct {
 	MaxSlope float32
 	// StepHeight is the highest step that it walks up, or down without falling. Zero means 0.3 m.
 	StepHeight float32
-	// Strength is the most force with which it pushes dynamic bodies. Zero means 500 N.
+	// Strength is the most force with which it pushes dynamic bodies, pulls on joints and brakes a
+	// knock. Zero means 500 N.
 	Strength float32
-	// Mass is what it weighs on a dynamic body that it stands on. Zero means 80 kg.
+	// Mass is what it has against dynamic bodies, joints and impulses. Zero means 80 kg.
 	Mass float32
 }

@@ -25,18 +25,36 @@ func publicGround(g *character.Ground) Ground {
 	return Ground{g.Body != 0, BodyID(g.Body), g.Normal, g.Velocity, g.Material}
 }
 
+// Crush is what a character is caught by: a body that it cannot get out of the way of, or that presses
+// it against something harder than it can bear.
+type Crush struct {
+	// Found is false, and the rest is zero, if it is not being crushed.
+	Found bool
+	Body  BodyID
+	// Normal is the way in which the body presses.
+	Normal geom.Vec3
+}
+
+func publicCrush(c *character.Crush) Crush { return Crush{c.Body != 0, BodyID(c.Body), c.Normal} }
+
+// characterBody returns the body of a new character, or what is wrong with either.
+func characterBody(v *view.View, at components.Transform, collider components.Collider, c components.Character) (Body, error) {
+	b := Body{Transform: at, RigidBody: components.RigidBody{Type: components.Kinematic}, Collider: collider}
+	err := cmp.Or(view.Check(v, sim.Spawn, sim.Body(b)), view.Check(v, character.Set, c))
+	if err == nil {
+		err = character.CheckBody(v.Catalog.Current(), b.RigidBody, collider)
+	}
+	return b, refusal(err)
+}
+
 // SpawnCharacter makes a kinematic body that is a character. The collider's shape must be a capsule along Y.
 func (w *World) SpawnCharacter(at components.Transform, collider components.Collider, c components.Character) (BodyID, error) {
 	if err := w.view.Gate.Enter(); err != nil {
 		return 0, err
 	}
-	b := Body{Transform: at, RigidBody: components.RigidBody{Type: components.Kinematic}, Collider: collider}
-	err := cmp.Or(view.Check(w.view, sim.Spawn, sim.Body(b)), view.Check(w.view, character.Set, c))
-	if err == nil {
-		err = character.CheckBody(w.view.Catalog.Current(), b.RigidBody, collider)
-	}
+	b, err := characterBody(w.view, at, collider, c)
 	if err != nil {
-		return 0, refusal(err)
+		return 0, err
 	}
 	id, err := w.Spawn(b)
 	if err != nil {
@@ -110,6 +128,27 @@ func (w *World) Ground(id BodyID) Ground {
 	return Ground{}
 }
 
+// Crush returns what was crushing a character after the latest step. It finds nothing for another body.
+func (w *World) Crush(id BodyID) Crush {
+	if e := w.characters.Find(body.ID(id)); e != nil {
+		return publicCrush(&e.Value.Crush)
+	}
+	return Crush{}
+}
+
+// SpawnCharacter is [Commands.Spawn] for a character.
+func (c *Commands) SpawnCharacter(at components.Transform, collider components.Collider, def components.Character) (BodyID, error) {
+	b, err := characterBody(c.queue.View(), at, collider, def)
+	if err != nil {
+		return 0, err
+	}
+	id, err := c.Spawn(b)
+	if err != nil {
+		return 0, err
+	}
+	return id, give(c, character.Set, id, def)
+}
+
 // Walk sets the velocity that a character tries to keep. It does nothing to another body.
 func (c *Commands) Walk(id BodyID, velocity geom.Vec3) error {
 	return give(c, character.Walk, id, velocity)
@@ -120,10 +159,23 @@ func (c *Commands) Jump(id BodyID, speed float32) error { return give(c, charact
 
 // Ground returns what a character stood on after the last step. It finds nothing under another body.
 func (t *Tick) Ground(id BodyID) Ground {
-	if slot, ok := t.state.Bodies.Find(body.ID(id)); ok {
-		if c := character.Of(t.state).At(slot); c != nil {
-			return publicGround(&c.Ground)
-		}
+	if c := t.character(id); c != nil {
+		return publicGround(&c.Ground)
 	}
 	return Ground{}
+}
+
+// Crush returns what was crushing a character after the last step. It finds nothing for another body.
+func (t *Tick) Crush(id BodyID) Crush {
+	if c := t.character(id); c != nil {
+		return publicCrush(&c.Crush)
+	}
+	return Crush{}
+}
+
+func (t *Tick) character(id BodyID) *character.Character {
+	if slot, ok := t.state.Bodies.Find(body.ID(id)); ok {
+		return character.Of(t.state).At(slot)
+	}
+	return nil
 }

@@ -21,6 +21,8 @@ var (
 	ErrNoCharacter = character.ErrMissing
 	// ErrNoVehicle is the same for a vehicle.
 	ErrNoVehicle = vehicle.ErrMissing
+	// ErrNoRoom is the cause of an error about a capsule that does not fit where its character is.
+	ErrNoRoom = character.ErrNoRoom
 )
 
 // These add their words in one layer, so that errors.Unwrap gives the cause.

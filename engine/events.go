@@ -31,14 +31,16 @@ const (
 	JointBroke = EventKind(sim.JointBroke)
 	// JointLost: Joint was undone because A or B was removed.
 	JointLost = EventKind(sim.JointLost)
+	// Crushed: B began to crush the character A. See [World.Crush].
+	Crushed = EventKind(sim.Crushed)
 )
 
 // String returns a word in lower case, such as "begin".
 func (k EventKind) String() string {
-	if k > JointLost {
+	if k > Crushed {
 		return fmt.Sprintf("EventKind(%d)", k)
 	}
-	return [...]string{"begin", "end", "hit", "enter", "exit", "sleep", "wake", "break", "lost"}[k]
+	return [...]string{"begin", "end", "hit", "enter", "exit", "sleep", "wake", "break", "lost", "crush"}[k]
 }
 
 // Event is something that happened in a step. Its bodies may be gone by the time it is read.

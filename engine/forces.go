@@ -22,7 +22,8 @@ func (w *World) AddForceAt(id BodyID, force, point geom.Vec3) error {
 // AddTorque turns a dynamic body throughout the next step, in N·m about world axes.
 func (w *World) AddTorque(id BodyID, torque geom.Vec3) error { return send(w, sim.Torque, id, torque) }
 
-// AddImpulse strikes a dynamic body at its centre of mass at the start of the next step, in N·s.
+// AddImpulse strikes a dynamic body or a character at its centre of mass at the start of the next
+// step, in N·s.
 func (w *World) AddImpulse(id BodyID, impulse geom.Vec3) error {
 	return send(w, sim.Impulse, id, impulse)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -43,12 +44,12 @@ func (t *Tick) AppendTouches(dst []Touch, id BodyID) []Touch {
 		pair := &s.Pairs.All[number]
 		s.Pairs.EachTouch(number, func(c sim.Contact) {
 			if pair.A != slot {
-				c.Normal, c.MaterialA, c.MaterialB, c.PartA, c.PartB = c.Normal.Neg(), c.MaterialB, c.MaterialA, c.PartB, c.PartA
-				c.LeafA, c.LeafB = c.LeafB, c.LeafA
+				c = c.Reversed()
 			}
 			dst = append(dst, Touch{BodyID(s.Bodies.Slots[pair.Other(slot)].ID), Contact(c)})
 		})
 	}
+	character.Of(s).EachTouch(slot, func(other body.ID, c sim.Contact) { dst = append(dst, Touch{BodyID(other), Contact(c)}) })
 	serial := func(t Touch) uint32 { return s.Bodies.Slots[body.ID(t.Other).Slot()].Serial }
 	slices.SortStableFunc(dst[first:], func(a, b Touch) int { return cmp.Compare(serial(a), serial(b)) })
 	return dst

@@ -62,3 +62,15 @@ func (s *constraintGraph) writeEdges(_, block int) {
 		}
 	}
 }
+
+// listExtras appends the contacts that belong to no pair. Their rows borrow the room behind the pairs'.
+func (s *constraintGraph) listExtras() {
+	g, rows := s.graph, len(s.pairs.Manifolds)
+	s.pairs.Manifolds = buffer.Reserve(s.pairs.Manifolds, rows+cap(g.Extras))
+	g.Manifolds, g.Edges = s.pairs.Manifolds, buffer.Reserve(g.Edges, len(g.Edges)+cap(g.Extras))
+	for i := range g.Extras {
+		e := &g.Extras[i]
+		g.Edges = append(g.Edges, graph.Edge{A: e.A, B: e.B, Row: int32(rows + i), Class: pair.ClassOf(&e.Manifold)})
+		g.Manifolds = append(g.Manifolds, e.Manifold)
+	}
+}

@@ -11,7 +11,7 @@ import (
 // raiseEvents turns the contacts' outcomes into events, in the edges' order.
 func (s *update) raiseEvents() {
 	s.out.Events = buffer.Reserve(s.out.Events, len(s.graph.TravelRatio)/8)
-	outcomes := s.graph.Outcomes
+	outcomes := s.graph.Outcomes[:len(s.edges.owners)]
 	for i := len(s.links.Active); i < len(outcomes); i++ {
 		if outcomes[i] != 0 {
 			// A pair's manifolds are neighbours, and make one event between them.

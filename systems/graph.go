@@ -77,6 +77,7 @@ func (s *constraintGraph) update() {
 	s.graph.Dirty, s.islands.Changed = s.graph.Dirty || s.islands.Changed, false
 	if s.graph.Dirty {
 		s.listEdges()
+		s.listExtras()
 	}
 	s.solver.Plan()
 }

@@ -17,7 +17,7 @@ func (s *update) resetSleepTimers() {
 	}
 	for i := range s.graph.Edges {
 		e := &s.graph.Edges[i]
-		if e.Class == graph.General && conveys(&s.pairs.Manifolds[e.Row]) {
+		if e.Class == graph.General && conveys(&s.graph.Manifolds[e.Row]) {
 			s.islands.Wake(e.A)
 			s.islands.Wake(e.B)
 		}

@@ -87,6 +87,7 @@ func (s *update) update() {
 	if s.settings.Sleep {
 		s.sleep()
 	}
+	s.features.Run(sim.AfterSleep)
 	if s.pairs.MayBeIdle {
 		s.pairs.DropIdle()
 	}

@@ -37,6 +37,9 @@ func Commands() []sim.Operation {
 		21: sim.Rotate,
 		22: sim.SetLinear,
 		23: sim.SetAngular,
+		24: character.Seen,
+		25: character.Reshape,
+		26: character.TryReshape,
 
 		48: mass.Set,
 		49: sim.AngularImpulse,

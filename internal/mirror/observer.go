@@ -1,6 +1,8 @@
 package mirror
 
 import (
+	"github.com/mlange-42/arche/ecs"
+
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
@@ -8,7 +10,18 @@ import (
 // observer shows in a tracker's components what happens to its table.
 type observer struct{ *Tracker }
 
-func (t observer) Made(id body.ID) { t.NewEntity(id) }
+func (t observer) Made(id body.ID) {
+	if !t.OnBody {
+		t.NewEntity(id)
+	} else if e, ok := t.mirror.trackers[0].LiveEntity(id); ok {
+		// The listener that heard of the body may have added the component already.
+		if t.mirror.unseal(); t.Has(e) {
+			t.Tie(e, id)
+		} else {
+			t.mirror.World.AddFn(e, func(e ecs.Entity) { t.Tie(e, id) }, t.ids...)
+		}
+	}
+}
 
 func (t observer) Editing(item view.Item) {
 	e := Entity(item.Tag)

@@ -153,7 +153,8 @@ func TestCharacterRidesAndWeighsOnDynamicBodies(t *testing.T) {
 	y.run(1)
 	y.ok(y.SetVelocity(raft, components.Velocity{Linear: geom.V(2, 0.5, 0)}))
 	y.run(60, func() { y.standsOn(hero, raft) })
-	y.near("the raft's rise", y.Velocity(raft).Linear.Y, 0.5-0.981, 0.001)
+	y.near("the raft's rise", y.Velocity(raft).Linear.Y, (800*0.5-80*9.81)/880, 0.002)
+	y.near("the raft's speed", y.Velocity(raft).Linear.X, 2*800/880.0, 0.001)
 	y.isAt(hero, y.at(raft).Add(geom.V(0, 0.1+heroHeight, 0)), 0.01)
 }
 

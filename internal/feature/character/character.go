@@ -2,14 +2,17 @@ package character
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/tasks"
 )
 
 // Character is all that a character carries from one step to the next. It holds no position, so
@@ -18,11 +21,21 @@ type Character struct {
 	// ID is its body's.
 	ID  body.ID
 	Def components.Character
-	// Drift is its velocity apart from walking, while it is off the ground, in m/s.
-	Drift geom.Vec3
+	// Drift is its velocity apart from walking, in m/s: what has its mass. Pace is what its walk added
+	// to that in the last step.
+	Drift, Pace geom.Vec3
 	// Jump is the speed of the jump that this step's commands ask for.
-	Jump   float32
+	Jump float32
+	// Knocked is set from a blow or a throw until its feet have stopped it. Otherwise they grip at once.
+	// Placed is set from a spawn or a teleport until the next step. Passing is set while it is partly
+	// through a one-sided surface.
+	Knocked, Placed, Passing bool
+
 	Ground Ground
+	Crush  Crush
+	// Squeeze is the force that pressed it from both sides in the last step, in N.
+	Squeeze float32
+	Touches Touches
 }
 
 // Ground is what a character stands on. It is zero for one that stands on nothing.
@@ -41,7 +54,13 @@ type Characters struct {
 	// All are in the order of their bodies' serials.
 	All []Character
 
+	// touched counts, by slot, the touches that characters have of a body.
+	touched buffer.Paged[int32]
+
 	settings *sim.Settings
+	pairs    *sim.Pairs
+	graph    *graph.Graph
+	pool     *tasks.Pool
 	catalog  *sim.Catalog
 	bodies   *sim.Bodies
 	space    *sim.Space
@@ -50,15 +69,24 @@ type Characters struct {
 	out      *sim.Output
 	// setVelocity is sim.State.SetVelocity.
 	setVelocity func(slot int32, v components.Velocity)
+	// refit fills a body's columns again.
+	refit func(slot int32)
 	scratch
 }
 
 // New returns the characters of an empty simulation.
 func New(s *sim.State) sim.Feature {
-	return &Characters{
+	c := &Characters{
 		settings: &s.Settings, catalog: &s.Catalog, bodies: &s.Bodies, space: &s.Space, links: &s.Links,
-		islands: &s.Islands, out: &s.Out, setVelocity: s.SetVelocity,
+		islands: &s.Islands, out: &s.Out, setVelocity: s.SetVelocity, pairs: &s.Pairs, graph: &s.Graph, pool: s.Pool,
 	}
+	c.refit = func(slot int32) {
+		columns, row := s.Bodies.At(slot)
+		s.Fit(slot, columns.Rigid[row], columns.Collider[row])
+	}
+	s.Pairs.TouchesSkin = c.touchesSkin
+	s.Bodies.CharacterMass = func(slot int32) float32 { return c.At(slot).mass() }
+	return c
 }
 
 // Of returns a simulation's characters.
@@ -74,40 +102,76 @@ func (s *Characters) index(slot int32) (int, bool) {
 
 // At returns a live body's character, or nil.
 func (s *Characters) At(slot int32) *Character {
-	if i, ok := s.index(slot); ok {
-		return &s.All[i]
+	if !s.bodies.Slots[slot].Character {
+		return nil
 	}
-	return nil
+	i, _ := s.index(slot)
+	return &s.All[i]
 }
 
 // set makes a body a character, which sets off at the body's velocity, or changes one.
 func (s *Characters) set(slot int32, def components.Character) {
 	i, ok := s.index(slot)
 	if !ok {
-		c := Character{ID: s.bodies.Slots[slot].ID}
+		c := Character{ID: s.bodies.Slots[slot].ID, Placed: true}
 		if columns, row := s.bodies.At(slot); s.bodies.Slots[slot].Kind != body.Static {
 			c.Drift = columns.Velocity[row].Linear
 		}
 		s.All = slices.Insert(s.All, i, c)
+		s.mark(slot, true)
+	}
+	if s.All[i].Def.Mass != def.Mass {
+		s.wakeGround(&s.All[i])
 	}
 	s.All[i].Def = def
 }
 
 // remove makes a body an ordinary one, and reports whether it was a character.
 func (s *Characters) remove(slot int32) bool {
-	i, ok := s.index(slot)
-	if ok {
-		s.All = slices.Delete(s.All, i, i+1)
+	c := s.At(slot)
+	if c == nil {
+		return false
 	}
-	return ok
+	s.wakeGround(c)
+	s.replaceTouches(c, &Touches{})
+	i, _ := s.index(slot)
+	s.All = slices.Delete(s.All, i, i+1)
+	s.mark(slot, false)
+	return true
 }
+
+// mark tells the table of bodies, and the broad phase, whether a body is a character.
+func (s *Characters) mark(slot int32, is bool) {
+	if s.bodies.Slots[slot].Character = is; s.bodies.Slots[slot].Kind != body.Static {
+		s.space.SetFatBounds(slot, s.bodies.FatBounds(slot))
+	}
+}
+
+// wakeGround wakes what a character stands on, whose load is about to change.
+func (s *Characters) wakeGround(c *Character) {
+	if ground, ok := s.bodies.Find(c.Ground.Body); ok {
+		s.islands.Wake(ground)
+	}
+}
+
+// The values that a Character's zeros stand for.
+const (
+	defaultMaxSlope   = 50 * math.Pi / 180
+	defaultStepHeight = 0.3
+	defaultStrength   = 500
+	defaultMass       = 80
+)
+
+func (c *Character) mass() float32       { return max(cmp.Or(c.Def.Mass, defaultMass), sim.MinMass) }
+func (c *Character) strength() float32   { return cmp.Or(c.Def.Strength, defaultStrength) }
+func (c *Character) stepHeight() float32 { return cmp.Or(c.Def.StepHeight, defaultStepHeight) }
 
 // Hash sums up the characters' motion.
 func (s *Characters) Hash() (total uint64) {
 	for i := range s.All {
 		c := &s.All[i]
 		h := sim.Mix(1, uint64(s.bodies.Slots[c.ID.Slot()].Serial))
-		total += sim.MixVector(sim.MixVector(sim.MixVector(h, c.Def.Walk), c.Drift), c.Ground.Normal)
+		total += sim.MixVector(sim.MixVector(sim.MixVector(h, c.Def.Walk), c.Drift), c.Ground.Normal) + sim.Mix(h, uint64(c.Touches.Count))
 	}
 	return total
 }
@@ -118,4 +182,17 @@ type image struct{ all []Character }
 func (s *Characters) Capture(to *sim.Parts) { buffer.Copy(&sim.PartOf[image](to).all, s.All) }
 
 // Restore copies them back.
-func (s *Characters) Restore(from *sim.Parts) { buffer.Copy(&s.All, sim.PartOf[image](from).all) }
+func (s *Characters) Restore(from *sim.Parts) {
+	// The image of a static body does not say whether it is a character.
+	for i := range s.All {
+		if slot, ok := s.bodies.Find(s.All[i].ID); ok {
+			s.bodies.Slots[slot].Character = false
+		}
+		s.count(&s.All[i].Touches, -1)
+	}
+	buffer.Copy(&s.All, sim.PartOf[image](from).all)
+	for i := range s.All {
+		s.bodies.Slots[s.All[i].ID.Slot()].Character = true
+		s.count(&s.All[i].Touches, +1)
+	}
+}

@@ -10,12 +10,16 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
+// The limits of a Character, in rad and m.
+const MaxSlope, MaxStepHeight = 1.5, 1000
+
 // walks reports whether a body with these properties, which have been checked, can act as a character.
 func walks(c *sim.Catalog, r components.RigidBody, collider components.Collider) bool {
-	return r.Type == components.Kinematic && !collider.Sensor && isUprightCapsule(c.Shape(collider.Shape))
+	return r.Type == components.Kinematic && !collider.Sensor && IsUprightCapsule(c.Shape(collider.Shape))
 }
 
-func isUprightCapsule(shape *solid.Shape) bool {
+// IsUprightCapsule reports whether a character may have a shape.
+func IsUprightCapsule(shape *solid.Shape) bool {
 	if !shape.IsConvex() {
 		return false
 	}
@@ -40,8 +44,8 @@ func CheckBody(c *sim.Catalog, r components.RigidBody, collider components.Colli
 func checkDef(c components.Character) error {
 	return cmp.Or(
 		sim.CheckVector("Character.Walk", c.Walk, sim.MaxRate),
-		sim.Within("Character.MaxSlope", c.MaxSlope, 0, 1.5),
-		sim.Within("Character.StepHeight", c.StepHeight, 0, 1000),
+		sim.Within("Character.MaxSlope", c.MaxSlope, 0, MaxSlope),
+		sim.Within("Character.StepHeight", c.StepHeight, 0, MaxStepHeight),
 		sim.Within("Character.Strength", c.Strength, 0, sim.MaxLoad),
 		sim.Within("Character.Mass", c.Mass, 0, sim.MaxMass),
 	)

@@ -2,8 +2,11 @@ package character
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -32,6 +35,36 @@ func (character *Character) code(c *sim.Codec) {
 	character.Ground.code(c)
 	c.VecWithin("the drift", sim.MaxSavedRate, &character.Drift)
 	codeJump(c, &character.Jump)
+	c.VecWithin("the pace", sim.MaxSavedRate, &character.Pace)
+	c.Flags(&character.Knocked, &character.Placed, &character.Passing)
+	character.Crush.code(c)
+	c.Within("the squeeze", sim.MaxSavedLoad, &character.Squeeze)
+	touches := &character.Touches
+	c.Each("touch", touches.Count, func(i int) {
+		if i >= len(touches.list) {
+			c.Fail(fmt.Errorf("it is one too many: want at most %d", len(touches.list)))
+			return
+		}
+		if touches.list[i].code(c); c.Reading {
+			touches.Count = i + 1
+		}
+	})
+}
+
+func (crush *Crush) code(c *sim.Codec) {
+	c.ID(sim.BodyIDs, &crush.Body)
+	c.VecWithin("the crush's normal", 1.01, &crush.Normal)
+}
+
+func (t *Touch) code(c *sim.Codec) {
+	c.ID(sim.BodyIDs, &t.Other)
+	c.VecWithin("the point", sim.MaxSavedPlace, &t.Point)
+	c.VecWithin("the normal", 1.01, &t.Normal)
+	c.Within("the gap", sim.MaxSavedPlace, &t.Gap)
+	c.Within("the load", math.MaxFloat32, &t.Speed, &t.Impulse, &t.Load)
+	c.Material(&t.Material)
+	wire.U32(c.Coder, &t.Part)
+	wire.U64(c.Coder, &t.Leaf)
 }
 
 // Write writes the characters' section.
@@ -49,8 +82,20 @@ func (s *Characters) Read(c *sim.Codec) {
 			c.Fail(fmt.Errorf("%#x is no body, or is a character twice", uint64(saved.ID)))
 			return
 		}
-		s.set(slot, saved.Def)
-		*s.At(slot) = saved
+		for _, t := range saved.Touches.All() {
+			if _, found := s.bodies.Find(t.Other); !found || t.Other == saved.ID {
+				c.Fail(fmt.Errorf("it touches %#x, which is no other body", uint64(t.Other)))
+				return
+			}
+		}
+		i, _ := s.index(slot)
+		s.All, s.bodies.Slots[slot].Character = slices.Insert(s.All, i, saved), true
+		s.count(&saved.Touches, +1)
+		if s.bodies.Distributions.Find(slot) != nil {
+			pose := s.bodies.Transform(slot)
+			s.refit(slot)
+			s.bodies.Pose(slot).Position = pose.Apply(s.bodies.Shape(slot).Center())
+		}
 	})
 }
 

@@ -9,37 +9,54 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
-// stillSpeed is the speed, in m/s, below which a dynamic body does not carry a character. The two
-// would otherwise keep each other awake.
-const stillSpeed = 0.005
+// Speeds, in m/s.
+const (
+	// stillSpeed is that below which a dynamic body does not carry a character. The two would
+	// otherwise keep each other awake.
+	stillSpeed = 0.005
+	// stillSlide is that at which a knock is over.
+	stillSlide = 0.01
+)
 
-// ride finds how far a character's ground takes it, and gives it that velocity.
-func (s *Characters) ride(w *walker) {
-	var linear, angular geom.Vec3
-	if w.carrier != body.World {
-		w.carry = s.carryOf(w, w.carrier, geom.Vec3{})
-		if w.Ground.Velocity = s.surfaceVelocity(w, w.carrier, w.carry); s.bodies.Slots[w.carrier].Kind.Dynamic() {
-			// It may stop at any moment, and then the character must not be driven into it.
-			w.carry = mover.Clip(w.carry, w.up)
-		}
-		linear, angular = w.carry.Scale(s.settings.Hz), s.spinOf(w)
-	}
-	columns, row := s.bodies.At(w.slot)
-	columns.Velocity[row].Linear, columns.Velocity[row].Angular = linear, angular
+// footing is the ground at the end of a move.
+type footing struct {
+	Ground
+	// slot is body.World in the air. foot leads from the capsule's centre to the point of support.
+	slot int32
+	foot geom.Vec3
 }
 
-// carryOf returns how far a body takes a character's foot in this step, once that has moved by offset.
-func (s *Characters) carryOf(w *walker, ground int32, offset geom.Vec3) geom.Vec3 {
-	kind := s.bodies.Slots[ground].Kind
-	if kind == body.Static {
-		return geom.Vec3{}
+func (k *worker) footingOf(out *mover.Outcome, origin geom.Vec3) footing {
+	touch := &out.Ground
+	if touch.Obstacle == mover.None {
+		return footing{slot: body.World}
 	}
-	capsule := s.skinnedCapsule(w.slot).Piece()
-	arm := s.bodies.Pose(w.slot).Position.Sub(s.bodies.Pose(ground).Position).Add(offset).AddScaled(w.up, -capsule.Radius-capsule.Half.Y)
-	// The chord of the turn, not its tangent, or it would spiral off a roundabout.
-	move, turn := s.travelOf(ground)
-	carry := move.Add(turn.Rotate(arm).Sub(arm))
-	if kind.Dynamic() && carry.Length() < stillSpeed*s.settings.Step() {
+	slot := k.obstacles[touch.Obstacle].Body
+	g := Ground{Body: k.bodies.Slots[slot].ID, Normal: touch.Normal, Height: out.Height, Material: k.materialOf(touch)}
+	g.Velocity = k.limited(k.velocityAt(slot, origin, touch.Point).Add(k.beltOf(slot, &g)))
+	return footing{g, slot, touch.Point.Sub(out.Move)}
+}
+
+func (k *worker) materialOf(t *mover.Touch) components.MaterialID {
+	return cmp.Or(components.MaterialID(t.Material), k.bodies.Collider(k.obstacles[t.Obstacle].Body).Material)
+}
+
+func (w *walker) stand(f *footing) { w.Ground, w.carrier, w.foot = f.Ground, f.slot, f.foot }
+
+// beltOf returns the velocity of a conveyor's surface, relative to its body.
+func (s *Characters) beltOf(slot int32, g *Ground) geom.Vec3 {
+	belt := s.catalog.Material(g.Material).SurfaceVelocity
+	if belt == (geom.Vec3{}) {
+		return belt
+	}
+	return s.limited(level(s.bodies.Pose(slot).Rotation.Rotate(belt), g.Normal))
+}
+
+// carryOf returns how far its carrier has taken a character's foot in this step.
+func (s *Characters) carryOf(w *walker) geom.Vec3 {
+	capsule := w.skinned.Piece()
+	carry := s.travelAt(w.carrier, w.from.AddScaled(w.up, -capsule.Radius-capsule.Half.Y))
+	if s.bodies.Slots[w.carrier].Kind.Dynamic() && carry.Length() < stillSpeed*s.settings.Step() {
 		return geom.Vec3{}
 	}
 	return carry
@@ -47,55 +64,43 @@ func (s *Characters) carryOf(w *walker, ground int32, offset geom.Vec3) geom.Vec
 
 // spinOf returns the part of its carrier's spin that leaves a character upright.
 func (s *Characters) spinOf(w *walker) geom.Vec3 {
-	kind := s.bodies.Slots[w.carrier].Kind
-	if kind == body.Static {
+	at := &s.bodies.Slots[w.carrier]
+	if !at.Moving || at.Character || s.isSmall(w, w.carrier) {
 		return geom.Vec3{}
 	}
 	columns, row := s.bodies.At(w.carrier)
 	spin := columns.Velocity[row].Angular.Dot(w.up)
-	if kind.Dynamic() && geom.Abs(spin)*columns.Extent[row].Radius < stillSpeed {
+	if at.Kind.Dynamic() && geom.Abs(spin)*columns.Extent[row].Radius < stillSpeed {
 		return geom.Vec3{}
 	}
 	return w.up.Scale(spin)
 }
 
-// surfaceVelocity returns the velocity of the ground under a character, given how far it carries.
-func (s *Characters) surfaceVelocity(w *walker, ground int32, carry geom.Vec3) geom.Vec3 {
-	return s.beltOf(ground, w.Ground.Material, w.Ground.Normal).AddScaled(carry, s.settings.Hz)
+// isLitter reports whether a body is dynamic, free and lighter than a character.
+func (s *Characters) isLitter(w *walker, slot int32) bool {
+	return s.isLoose(slot) && s.massOf(slot) < w.mass() && !s.isTethered(slot)
 }
 
-// beltOf returns the velocity of a conveyor's surface, relative to its body.
-func (s *Characters) beltOf(ground int32, material components.MaterialID, normal geom.Vec3) geom.Vec3 {
-	if ground == body.World {
-		return geom.Vec3{}
-	}
-	belt := s.bodies.Pose(ground).Rotation.Rotate(s.catalog.Material(material).SurfaceVelocity)
-	return s.limited(belt.AddScaled(normal, -belt.Dot(normal)))
+// isSmall reports whether it is also no wider: one that the character treads on, rather than rides.
+func (s *Characters) isSmall(w *walker, slot int32) bool {
+	return s.isLitter(w, slot) && s.bodies.Shape(slot).Reach() <= w.skinned.Piece().Radius
 }
 
-// land notes what a character stands on after its move.
-func (s *Characters) land(w *walker, out *mover.Outcome, grounded bool) {
-	ground := body.World
-	if touch := &out.Ground; touch.Obstacle != mover.None {
-		ground = s.nearby[touch.Obstacle]
-		w.Ground = Ground{
-			Body: s.bodies.Slots[ground].ID, Normal: touch.Normal, Height: out.Height,
-			Material: cmp.Or(components.MaterialID(touch.Material), s.bodies.Collider(ground).Material),
-		}
-		w.Ground.Velocity = s.surfaceVelocity(w, ground, s.carryOf(w, ground, out.Move))
-		// One that is on its way up only brushes the ground, unless that rises as fast.
-		if !grounded && w.Drift.Dot(w.up) > max(w.Ground.Velocity.Dot(w.up), 0) {
-			ground = body.World
+// isTethered reports whether a joint holds a body.
+func (s *Characters) isTethered(slot int32) bool {
+	for id := range s.links.Of.At(slot).Edges {
+		if s.links.All[id].Holds {
+			return true
 		}
 	}
-	if ground != w.carrier {
-		s.islands.Wake(w.carrier)
-		s.islands.Wake(ground)
-	}
-	if ground == body.World {
-		w.Ground = Ground{}
-		return
-	}
-	w.Drift = geom.Vec3{}
-	s.weigh(w, ground, out.Ground.Point)
+	return false
 }
+
+// grip returns the friction of a character's feet against a blow or a pull: enough for its strength.
+func (c *Character) grip() float32 {
+	const least, gravity = 0.6, 9.81
+	return min(max(c.strength()/float32(c.mass()*gravity), least), firmGrip)
+}
+
+// firmGrip is a friction under which nothing slips.
+const firmGrip = 1000

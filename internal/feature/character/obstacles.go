@@ -4,37 +4,43 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/feature/character/mover"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
-// gather lists what is within reach of a character, as seen from its centre, and returns the
-// index of its carrier. Kinematic bodies stand where they will end the step.
-func (s *Characters) gather(w *walker, reach float32) (carrier int) {
-	origin, slots := s.bodies.Pose(w.slot).Position, s.bodies.Slots
-	box := s.bodies.Shape(w.slot).Bounds(s.bodies.Transform(w.slot)).Expand(reach)
-	s.nearby = s.space.Tree.AppendOverlaps(s.space.Statics.Grid.AppendOverlaps(s.nearby[:0], box), box)
-	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool { return !s.obstructs(other, w.slot) })
-	s.bodies.SortBySerial(s.nearby)
-
-	s.obstacles = s.obstacles[:0]
-	for _, slot := range s.nearby {
-		pose, shape, kind := *s.bodies.Pose(slot), s.bodies.Shape(slot), slots[slot].Kind
-		pose.Position = pose.Position.Sub(origin)
-		switch {
-		case kind == body.Kinematic:
-			move, turn := s.travelOf(slot)
-			pose.Position, pose.Rotation = pose.Position.Add(move), turn.Mul(pose.Rotation)
-		case slot == w.carrier:
-			pose.Position = pose.Position.Add(w.carry)
+// gather lists what is within reach of a walker at a place, as seen from there. After the solve,
+// the obstacles have travelled.
+func (k *worker) gather(w *walker, r *mover.Request, origin geom.Vec3, solved bool) {
+	box := w.skinned.Bounds(geom.Pose{Position: origin, Rotation: r.Rotation}).Expand(r.Reach())
+	k.nearby, k.obstacles = k.appendObstructing(k.nearby[:0], w.slot, box, w.heaped), k.obstacles[:0]
+	for _, slot := range k.nearby {
+		o := mover.Obstacle{Role: k.roleOf(w, slot)}
+		if solved {
+			o.Travel = k.travelAt(slot, origin)
 		}
-		s.obstacles = append(s.obstacles, mover.Obstacle{
-			Shape: shape, Pose: sim.ShapePose(&pose, shape), Yields: kind.Dynamic() && slot != w.carrier,
-		})
+		k.addObstacles(slot, origin, o)
 	}
-	return slices.Index(s.nearby, w.carrier)
+}
+
+// addObstacles makes obstacles of a body, as seen from origin. They share o's role and travel.
+func (k *worker) addObstacles(slot int32, origin geom.Vec3, o mover.Obstacle) {
+	pose := *k.bodies.Pose(slot)
+	pose.Position = pose.Position.Sub(origin)
+	o.Body, o.Shape = slot, k.bodies.Shape(slot)
+	o.Pose = sim.ShapePose(&pose, o.Shape)
+	k.obstacles = append(k.obstacles, o)
+}
+
+// appendObstructing appends, oldest first, the bodies about a box that a character collides with.
+func (s *Characters) appendObstructing(dst []int32, slot int32, box geom.AABB, skipPeers bool) []int32 {
+	among := ^broadphase.Groups(0)
+	if skipPeers {
+		among &^= s.space.Filters.Characters
+	}
+	dst = s.space.Tree.AppendOverlapsAmong(s.space.Statics.Grid.AppendOverlaps(dst, box), box, among)
+	return s.bodies.SortBySerial(slices.DeleteFunc(dst, func(other int32) bool { return !s.obstructs(other, slot) }))
 }
 
 // obstructs is MayPair for a character, which static and kinematic bodies stop too.
@@ -44,12 +50,51 @@ func (s *Characters) obstructs(other, slot int32) bool {
 		!s.links.Separated(slot, other)
 }
 
-// travelOf returns how a body that is not static moves in this step, if its velocity lasts.
-func (s *Characters) travelOf(slot int32) (move geom.Vec3, turn geom.Quat) {
-	columns, row := s.bodies.At(slot)
-	v, dt := &columns.Velocity[row], s.settings.Step()
-	if turn = geom.Identity(); v.Angular != (geom.Vec3{}) {
-		turn = geom.AxisAngle(v.Angular, v.Angular.Length()*dt)
+func (s *Characters) roleOf(w *walker, slot int32) mover.Role {
+	switch {
+	case slot == w.carrier:
+		return mover.Rigid
+	case s.walkerOf(slot) != nil:
+		return mover.Peer
+	case !s.bodies.Slots[slot].Kind.Dynamic():
+		return mover.Rigid
+	case s.massOf(slot) >= w.mass():
+		return mover.Heavy
 	}
-	return v.Linear.Scale(dt), turn
+	return mover.Light
+}
+
+// massOf returns a dynamic body's mass.
+func (s *Characters) massOf(slot int32) float32 {
+	columns, row := s.bodies.At(slot)
+	inverse := columns.Mass[row].InverseMass
+	return 1 / max(inverse.X, inverse.Y, inverse.Z, 1/sim.MaxMass)
+}
+
+// travelAt returns how far a body has taken a point in this step, given where that point began.
+func (s *Characters) travelAt(slot int32, point geom.Vec3) geom.Vec3 {
+	if !s.bodies.Slots[slot].Moving {
+		return geom.Vec3{}
+	}
+	columns, row := s.bodies.At(slot)
+	travel, pose := &columns.Travel[row], &columns.Pose[row]
+	if travel.Turn == (geom.Vec3{}) || s.walkerOf(slot) != nil {
+		return travel.Move
+	}
+	// The chord of the turn, not its tangent, or a character would spiral off a roundabout.
+	arm := point.Sub(pose.Position).Add(travel.Move)
+	return travel.Move.Add(pose.Rotation.Rotate(travel.From.Unrotate(arm)).Sub(arm))
+}
+
+// velocityAt returns that of a body's point, which lies at offset from origin. A character's is its drift.
+func (s *Characters) velocityAt(slot int32, origin, offset geom.Vec3) geom.Vec3 {
+	if peer := s.walkerOf(slot); peer != nil {
+		return peer.launch
+	}
+	if !s.bodies.Slots[slot].Moving {
+		return geom.Vec3{}
+	}
+	columns, row := s.bodies.At(slot)
+	v := &columns.Velocity[row]
+	return v.Linear.Add(v.Angular.Cross(origin.Sub(columns.Pose[row].Position).Add(offset)))
 }

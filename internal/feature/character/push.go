@@ -1,83 +1,116 @@
 package character
 
 import (
-	"cmp"
-
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/feature/character/mover"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
-// maxBurden is the most that a character weighs on a body, in multiples of the body's own mass.
-// Its whole weight would press a pebble through the floor.
-const maxBurden = 10
+// push is a dynamic body in a walker's way. The normal is level.
+type push struct {
+	slot          int32
+	point, normal geom.Vec3
+}
+
+func (k *worker) notePush(w *walker, wall *mover.Touch) {
+	st, slot := &w.stride, k.obstacles[wall.Obstacle].Body
+	if k.isLoose(slot) && st.pushCount < mostPushes && !st.pushed(slot) {
+		st.pushes[st.pushCount], st.pushCount = push{slot, wall.Point, wall.Normal}, st.pushCount+1
+	}
+}
+
+func (st *stride) pushed(slot int32) bool {
+	for _, p := range st.pushes[:st.pushCount] {
+		if p.slot == slot {
+			return true
+		}
+	}
+	return false
+}
 
 // pushWalls drives the dynamic bodies in a character's way towards its velocity, as far as its
-// strength goes. Points are relative to its centre.
-func (s *Characters) pushWalls(w *walker, walls []mover.Touch, velocity geom.Vec3) {
-	strength, origin := cmp.Or(w.Def.Strength, defaultStrength), s.bodies.Pose(w.slot).Position
-	for i, wall := range walls {
-		slot := s.nearby[wall.Obstacle]
+// strength goes. Its ground takes the reaction, unless that would send it flying.
+func (s *Characters) pushWalls(w *walker) {
+	strength, origin := w.strength(), s.bodies.Pose(w.slot).Position
+	for _, p := range w.stride.pushes[:w.stride.pushCount] {
 		// What it stands on, it cannot push.
-		if !s.bodies.Slots[slot].Kind.Dynamic() || slot == w.carrier || i > 0 && wall.Obstacle == walls[i-1].Obstacle {
+		if p.slot == w.carrier {
 			continue
 		}
-		s.islands.Wake(slot)
-		columns, row := s.bodies.At(slot)
-		pose, mass, v := &columns.Pose[row], &columns.Mass[row], &columns.Velocity[row]
+		s.islands.Wake(p.slot)
 		// It pushes at the height of the centre of mass, if it can reach that, so as not to tip things over.
-		center, tall := pose.Position.Sub(origin), s.bodies.Shape(w.slot).Reach()
-		height := min(max(center.Dot(w.up), -tall), tall)
-		arm, dir := w.level(wall.Point).AddScaled(w.up, height).Sub(center), wall.Normal.Neg()
+		center, tall := s.bodies.Pose(p.slot).Position.Sub(origin), w.of.Reach()
+		point, dir := w.level(p.point).AddScaled(w.up, min(max(center.Dot(w.up), -tall), tall)), p.normal.Neg()
 
-		// F = m·Δv/Δt, with 1/m = d·M⁻¹d + (r×d)·I⁻¹(r×d).
-		lever := arm.Cross(dir)
-		give := dir.Mul(mass.InverseMass).Dot(dir) + sim.Turn(mass, pose.Rotation, lever).Dot(lever)
-		// The contact stops one that comes towards it; a force for that too would throw it back.
-		speed := max(v.Linear.Dot(dir)+v.Angular.Dot(lever), w.carry.Scale(s.settings.Hz).Dot(dir))
-		if lag := velocity.Dot(dir) - speed; lag > 0 && give > 0 {
-			force := min(lag*s.settings.Hz/give, strength)
-			strength -= force
-			s.load(slot, dir.Scale(force), arm)
+		// F = m·Δv/Δt. The contact stops one that comes towards it; a force for that too would throw it back.
+		speed := max(s.velocityAt(p.slot, origin, point).Dot(dir), w.Drift.Dot(dir))
+		lag, give := w.Drift.Add(w.wish).Dot(dir)-speed, s.giveOf(p.slot, point.Sub(center), dir)
+		if lag <= 0 || give <= 0 {
+			continue
+		}
+		force := min(lag*s.settings.Hz/give, strength)
+		strength -= force
+		s.load(p.slot, dir.Scale(force), point.Sub(center))
+		if w.carrier != body.World && s.isLoose(w.carrier) && s.massOf(w.carrier) >= w.mass() {
+			s.islands.Wake(w.carrier)
+			s.load(w.carrier, dir.Scale(-force), s.armOf(w))
 		}
 	}
 }
 
-// drawPursuers closes the gap that a character's move is about to open to a fast body that has just
+// giveOf returns the speed along dir that a unit impulse gives a body at arm: d·M⁻¹d + (r×d)·I⁻¹(r×d).
+func (s *Characters) giveOf(slot int32, arm, dir geom.Vec3) float32 {
+	columns, row := s.bodies.At(slot)
+	mass, lever := &columns.Mass[row], arm.Cross(dir)
+	return dir.Mul(mass.InverseMass).Dot(dir) + sim.Turn(mass, columns.Pose[row].Rotation, lever).Dot(lever)
+}
+
+// armOf leads from the centre of mass of a walker's carrier to its foot, before it has been placed.
+func (s *Characters) armOf(w *walker) geom.Vec3 {
+	return s.bodies.Pose(w.slot).Position.Sub(s.bodies.Pose(w.carrier).Position).Add(w.walked).Add(w.foot)
+}
+
+// recoil gives the dynamic body that a character jumps from the opposite impulse, though no more than
+// sends it off at the speed of the jump.
+func (s *Characters) recoil(w *walker) {
+	if w.carrier == body.World || !s.isLoose(w.carrier) || s.isSmall(w, w.carrier) {
+		return
+	}
+	arm := s.armOf(w)
+	impulse := w.up.Scale(-w.Jump / max(s.giveOf(w.carrier, arm, w.up), 1/w.mass()))
+	columns, row := s.bodies.At(w.carrier)
+	mass, v := &columns.Mass[row], &columns.Velocity[row]
+	s.setVelocity(w.carrier, components.Velocity{
+		Linear:  v.Linear.Add(impulse.Mul(mass.InverseMass)),
+		Angular: v.Angular.Add(sim.Turn(mass, columns.Pose[row].Rotation, arm.Cross(impulse))),
+	})
+}
+
+// drawPursuers closes the gap that a character's walk is about to open to a fast body that has just
 // reached it. Else that body would be swept up to it in every step, and never touch.
-func (s *Characters) drawPursuers(w *walker, move geom.Vec3) {
-	for _, slot := range s.nearby {
-		if s.bodies.Slots[slot].Kind != body.Awake || slot == w.carrier {
+func (s *Characters) drawPursuers(w *walker) {
+	k := s.workers[0]
+	box := s.bodies.FatBounds(w.slot)
+	k.nearby = s.space.Tree.AppendOverlapsAmong(k.nearby[:0], box, s.space.PartnersOf(w.slot))
+	for _, slot := range s.bodies.SortBySerial(k.nearby) {
+		if s.bodies.Slots[slot].Kind != body.Awake || slot == w.carrier || !s.obstructs(slot, w.slot) {
 			continue
 		}
 		columns, row := s.bodies.At(slot)
-		travel := columns.Velocity[row].Linear.Scale(s.settings.Step())
-		if travel.Length() < move.Length()+sim.Margin {
+		travel := columns.Velocity[row].Linear.Sub(w.Drift).Scale(s.settings.Step())
+		if travel.Length() < w.walked.Length()+sim.Margin {
 			continue
 		}
 		frame := s.bodies.Transform(w.slot)
 		dir := frame.Rotation.Unrotate(travel.Normalize())
-		hit, touches := s.probe.Cast(s.bodies.Shape(w.slot), s.bodies.Shape(slot), frame.Relative(s.bodies.Transform(slot)), dir, sim.Margin)
+		hit, touches := s.probe.Cast(w.of, s.bodies.Shape(slot), frame.Relative(s.bodies.Transform(slot)), dir, sim.Margin)
 		outward := frame.Rotation.Rotate(hit.Normal)
-		if retreat := -move.Dot(outward); touches && retreat > 0 && -travel.Dot(outward) > retreat {
+		if retreat := -w.walked.Dot(outward); touches && retreat > 0 && -travel.Dot(outward) > retreat {
 			s.shift(slot, outward.Scale(-retreat))
 		}
 	}
-}
-
-// weigh presses on the dynamic body that a character stands on. That does not keep it awake.
-func (s *Characters) weigh(w *walker, slot int32, point geom.Vec3) {
-	if s.bodies.Slots[slot].Kind != body.Awake {
-		return
-	}
-	columns, row := s.bodies.At(slot)
-	mass, inverse := cmp.Or(w.Def.Mass, defaultMass), columns.Mass[row].InverseMass
-	if lightest := max(inverse.X, inverse.Y, inverse.Z); lightest > 0 {
-		mass = min(mass, maxBurden/lightest)
-	}
-	arm := s.bodies.Pose(w.slot).Position.Sub(columns.Pose[row].Position).Add(point)
-	s.load(slot, s.gravityOn(w.slot).Scale(mass), arm)
 }
 
 // load applies a force to an awake body throughout the step, at arm from its centre of mass.

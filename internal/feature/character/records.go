@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
@@ -16,13 +17,22 @@ var ErrMissing = errors.New("no such character")
 type Record struct {
 	Def    components.Character
 	Ground Ground
+	Crush  Crush
 }
 
 // Records are the characters as the game sees them. They go by their bodies' IDs.
 type Records struct{ view.Records[Record] }
 
 // NewRecords returns those of an empty view.
-func NewRecords(v *view.View) view.Table { return &Records{view.NewRecords[Record](v, nil)} }
+func NewRecords(v *view.View) view.Table {
+	r := &Records{view.NewRecords[Record](v, nil)}
+	v.Bodies.WritingVelocity = func(id body.ID, shown geom.Vec3) {
+		if r.Find(id) != nil {
+			Seen.Add(&v.Pending, id, shown)
+		}
+	}
+	return r
+}
 
 // RecordsOf returns a view's characters.
 func RecordsOf(v *view.View) *Records { return sim.Find[*Records](v.Tables) }
@@ -54,15 +64,11 @@ func (r *Records) Remove(id body.ID) {
 // RemovingBody forgets the body's character.
 func (r *Records) RemovingBody(id body.ID) { r.Free(id, view.ByOwner) }
 
-// Show takes in the walks that came through the queue, and what each character stands on.
+// Show takes in the commands that came through the queue, and what each character stands on.
 func (r *Records) Show(s *view.Step) {
 	for i := range s.Commands.Commands {
-		if c := &s.Commands.Commands[i]; c.Op == Walk && c.Queued && !c.Refused && r.Find(c.ID) != nil {
-			e := r.Find(c.ID)
-			if r.Editing(e.Item); e.ID == c.ID && s.Number >= e.From {
-				e.Value.Def.Walk = *Walk.Value(&s.Commands, c)
-				r.Edited(e.Item)
-			}
+		if c := &s.Commands.Commands[i]; c.Queued && !c.Refused {
+			r.showCommand(s, c)
 		}
 	}
 	if s.Ahead {
@@ -70,8 +76,23 @@ func (r *Records) Show(s *view.Step) {
 	}
 	for _, standing := range sim.PartOf[result](&s.Result.Parts).standing {
 		if e := r.Find(standing.id); e != nil {
-			e.Value.Ground = standing.ground
+			e.Value.Ground, e.Value.Crush = standing.ground, standing.crush
 		}
+	}
+}
+
+func (r *Records) showCommand(s *view.Step, c *sim.Command) {
+	switch e := r.Find(c.ID); {
+	case c.Op == Set && e == nil && r.View.Bodies.Shown(c.ID) != nil:
+		r.Add(c.ID, Record{Def: *Set.Value(&s.Commands, c)})
+		r.Made(c.ID)
+	case c.Op == Walk && e != nil:
+		if r.Editing(e.Item); e.ID == c.ID && s.Number >= e.From {
+			e.Value.Def.Walk = *Walk.Value(&s.Commands, c)
+			r.Edited(e.Item)
+		}
+	case c.Op == TryReshape:
+		r.View.Bodies.ShowShape(s.Number, c.ID, *TryReshape.Value(&s.Commands, c))
 	}
 }
 
@@ -80,6 +101,7 @@ func (r *Records) Code(c *sim.Codec, s *view.Saved) {
 	r.CodeEntries(c, s, "character", func(c *sim.Codec, record *Record) {
 		codeDef(c, &record.Def)
 		record.Ground.code(c)
+		record.Crush.code(c)
 	})
 }
 

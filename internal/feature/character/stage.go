@@ -2,11 +2,12 @@ package character
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/radix"
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/feature/character/mover"
@@ -16,192 +17,261 @@ import (
 
 // scratch is the memory that the characters' stage reuses.
 type scratch struct {
-	// walkers are those that are not idle in this step.
-	walkers []walker
-	// skinned holds, by shape handle, the capsules with their skins.
-	skinned []*solid.Shape
+	// walkers are those that are not idle in this step. walkerAt holds their indices by slot.
+	walkers  []walker
+	walkerAt buffer.Paged[int32]
+	// visitors are the walkers that the solver moves in this step.
+	visitors []*walker
+	capsules map[*solid.Shape]capsules
+	cells    []radix.Item
+	blockers []int32
 
+	workers             []*worker
+	walkTask, driftTask func(worker, block int)
+	probe               probe.Workspace
+}
+
+// worker is one worker's memory.
+type worker struct {
+	*Characters
 	mover mover.Mover
-	probe probe.Workspace
 	// nearby holds the slots of the obstacles.
 	nearby    []int32
 	obstacles []mover.Obstacle
+	stance    mover.Touch
 }
+
+// capsules are those that the mover uses for a shape, about its centre.
+type capsules struct{ of, skinned, core *solid.Shape }
 
 // walker is a character during one step.
 type walker struct {
 	*Character
 	slot int32
-	up   geom.Vec3
-	// carrier is the body that it stood on, or body.World, and carry how far that takes it.
+	capsules
+	up, gravity geom.Vec3
+	slopeCos    float32
+	// wish is the level velocity that it tries to add to its drift.
+	wish geom.Vec3
+	// from is where its walk left it, and walked and drifted are its two moves.
+	from, walked, drifted geom.Vec3
+	// launch is its drift before the solve.
+	launch geom.Vec3
+
+	// carrier is the body that it stands on, or body.World. foot leads there from its centre.
 	carrier int32
-	carry   geom.Vec3
-	// velocity is what the game is told.
-	velocity geom.Vec3
+	foot    geom.Vec3
+	// stride is what came of its walk, and touches and crush what it is to report.
+	stride  stride
+	touches Touches
+	crush   Crush
+
+	// tethered is set if a joint holds it, and heaped if it is among too many peers to list.
+	tethered, heaped bool
+	// moving is set if it moves in this step, and drifts if the second move is needed.
+	moving, drifts bool
+	visit
 }
 
-// The values that a Character's zeros stand for.
-const (
-	defaultMaxSlope   = 50 * math.Pi / 180
-	defaultStepHeight = 0.3
-	defaultStrength   = 500
-	defaultMass       = 80
-)
+// visit is what a walker that the solver moves has.
+type visit struct {
+	visiting bool
+	// firm is set if only its ground acts on it, so that its feet need never slip.
+	firm bool
+	// extras is where its own contacts start in the graph's. They run parallel to braced, which indexes its touches.
+	extras int
+	braced []uint8
+	room   [mostTouches]uint8
+	// pinned is the body under its foot that may not turn, or body.World, with the row that it had.
+	pinned     int32
+	pinnedMass kernel.Mass
+}
 
-// result holds what each character stood on after a step.
+// result holds what each character stood on after a step, and what crushed it.
 type result struct{ standing []standing }
 
 type standing struct {
 	id     body.ID
 	ground Ground
+	crush  Crush
 }
 
 // Run does the characters' share of a step.
 func (s *Characters) Run(phase sim.Phase) {
-	switch phase {
-	case sim.AfterInputs:
-		s.update()
-	case sim.AfterSweep:
+	switch {
+	case phase == sim.AfterSleep:
 		s.finish()
+	case len(s.All) == 0:
+	case phase == sim.AfterInputs:
+		s.walk()
+	case phase == sim.BeforeGraph:
+		s.enterSolver()
+	case phase == sim.AfterSweep:
+		s.drift()
+	case phase == sim.BeforeSleep:
+		s.report()
 	}
 }
 
-// update moves the characters, oldest first, once the step's commands have applied.
-//
-// To the solver a kinematic body has infinite mass, so one that walked into a crate would crush
-// it. A character is therefore put at the end of its own move before the contacts are found, and
-// the solver sees only the velocity at which its ground carries it. It pushes by forces instead.
-func (s *Characters) update() {
-	s.walkers = s.walkers[:0]
+// enlist makes walkers of the characters that are not idle.
+func (s *Characters) enlist() {
+	if s.workers == nil {
+		s.hire()
+	}
+	s.walkers = buffer.Reserve(s.walkers[:0], len(s.All))
 	for i := range s.All {
-		s.enlist(&s.All[i])
+		c := &s.All[i]
+		slot := c.ID.Slot()
+		columns, row := s.bodies.At(slot)
+		if !walks(s.catalog, columns.Rigid[row], columns.Collider[row]) {
+			s.idle(c)
+			continue
+		}
+		*s.walkerAt.At(slot) = int32(len(s.walkers))
+		s.walkers = s.walkers[:len(s.walkers)+1]
+		w := &s.walkers[len(s.walkers)-1]
+		*w = walker{}
+		w.Character, w.slot, w.capsules = c, slot, s.capsulesOf(s.catalog.Shape(columns.Collider[row].Shape))
+		w.up, w.gravity, w.tethered = s.upOf(slot), s.gravityOn(slot), s.isTethered(slot)
+		_, w.slopeCos = geom.SinCos(cmp.Or(c.Def.MaxSlope, defaultMaxSlope))
+		w.wish, w.carrier = s.limited(w.level(c.Def.Walk)), body.World
+		if ground, ok := s.bodies.Find(c.Ground.Body); ok {
+			w.carrier = ground
+		}
 	}
-	// All are carried first, so that neighbours on a platform are not in each other's way.
-	for i := range s.walkers {
-		s.ride(&s.walkers[i])
+}
+
+func (s *Characters) hire() {
+	const room = 64
+	s.capsules = map[*solid.Shape]capsules{}
+	for range s.pool.Workers() {
+		k := &worker{Characters: s, nearby: make([]int32, 0, room), obstacles: make([]mover.Obstacle, 0, room)}
+		k.mover.Reserve()
+		s.workers = append(s.workers, k)
 	}
+	task := func(do func(*worker, *walker)) func(worker, block int) {
+		return func(worker, block int) {
+			first, end := buffer.Block(len(s.walkers), walkerBlock, block)
+			for i := first; i < end; i++ {
+				do(s.workers[worker], &s.walkers[i])
+			}
+		}
+	}
+	s.walkTask, s.driftTask = task((*worker).walk), task((*worker).drift)
+}
+
+const walkerBlock = 4
+
+// each runs a task for all the walkers. It may write only to its own.
+func (s *Characters) each(task func(worker, block int)) {
+	s.pool.ForLabelled(s.graph.Labels, buffer.Blocks(len(s.walkers), walkerBlock), task)
+}
+
+// idle keeps a character whose body cannot walk ready to set off at that body's velocity.
+func (s *Characters) idle(c *Character) {
+	slot := c.ID.Slot()
+	s.wakeGround(c)
+	s.replaceTouches(c, &Touches{})
+	*c = Character{ID: c.ID, Def: c.Def, Placed: true}
+	columns, row := s.bodies.At(slot)
+	if s.bodies.Slots[slot].Moving {
+		c.Drift = columns.Velocity[row].Linear
+	}
+	if s.bodies.Slots[slot].Kind == body.Kinematic {
+		columns.Load[row] = kernel.Load{}
+	}
+}
+
+// walkerOf returns the walker of a body, or nil.
+func (s *Characters) walkerOf(slot int32) *walker {
+	if s.bodies.Slots[slot].Character {
+		if i := s.walkerAt.Peek(slot); i != nil && int(*i) < len(s.walkers) && s.walkers[*i].slot == slot {
+			return &s.walkers[*i]
+		}
+	}
+	return nil
+}
+
+// isLoose reports whether a body is dynamic in its own right, unlike a character that visits the solver.
+func (s *Characters) isLoose(slot int32) bool {
+	columns, row := s.bodies.At(slot)
+	return columns.Rigid[row].Type == components.Dynamic
+}
+
+// finish gives the characters their whole velocities, once the solver is done with them.
+func (s *Characters) finish() {
+	s.leaveSolver()
 	for i := range s.walkers {
-		s.move(&s.walkers[i])
+		w := &s.walkers[i]
+		columns, row := s.bodies.At(w.slot)
+		v := components.Velocity{Linear: w.walked.Add(w.drifted).Scale(s.settings.Hz), Angular: columns.Velocity[row].Angular}
+		if s.bodies.Slots[w.slot].Moving || v != (components.Velocity{}) {
+			s.setVelocity(w.slot, v)
+		}
+	}
+	if s.walkers = s.walkers[:0]; s.pairs.HasIncoming() {
+		s.pairs.Merge()
 	}
 	r := sim.PartOf[result](&s.out.Parts)
 	r.standing = r.standing[:0]
 	for i := range s.All {
 		c := &s.All[i]
-		c.Jump = 0
-		r.standing = append(r.standing, standing{c.ID, c.Ground})
+		r.standing = append(r.standing, standing{c.ID, c.Ground, c.Crush})
 	}
 }
 
-// enlist makes a walker of a character, unless it is idle.
-func (s *Characters) enlist(c *Character) {
-	slot := c.ID.Slot()
-	columns, row := s.bodies.At(slot)
-	if !walks(s.catalog, columns.Rigid[row], columns.Collider[row]) {
-		if c.Drift, c.Ground = (geom.Vec3{}), (Ground{}); s.bodies.Slots[slot].Moving {
-			c.Drift = columns.Velocity[row].Linear
-		}
-		return
-	}
-	w := walker{Character: c, slot: slot, up: columns.Pose[row].Rotation.Rotate(geom.V(0, 1, 0)), carrier: body.World}
-	if ground, ok := s.bodies.Find(c.Ground.Body); ok {
-		w.carrier = ground
-	}
-	s.walkers = append(s.walkers, w)
-}
-
-// finish gives the characters their whole velocities, once the solver is done with them.
-func (s *Characters) finish() {
-	for i := range s.walkers {
-		columns, row := s.bodies.At(s.walkers[i].slot)
-		columns.Velocity[row].Linear = s.walkers[i].velocity
+// request returns the part of a request that is the same for both of a walker's moves.
+func (s *Characters) request(w *walker) mover.Request {
+	return mover.Request{
+		Capsule: w.skinned, Core: w.core, Rotation: s.bodies.Pose(w.slot).Rotation,
+		MaxSlope: cmp.Or(w.Def.MaxSlope, defaultMaxSlope), StepHeight: w.stepHeight(),
+		Height: w.Ground.Height, Grounded: w.carrier != body.World,
+		Placed: w.Placed, Passing: w.Passing, Crushed: w.Crush.Body != 0 || w.crush.Body != 0,
 	}
 }
 
-func (s *Characters) move(w *walker) {
-	dt, pull := s.settings.Step(), s.gravityOn(w.slot)
-	r := mover.Request{
-		Capsule: s.skinnedCapsule(w.slot), Rotation: s.bodies.Pose(w.slot).Rotation,
-		MaxSlope: cmp.Or(w.Def.MaxSlope, defaultMaxSlope), StepHeight: cmp.Or(w.Def.StepHeight, defaultStepHeight),
-		Height: w.Ground.Height, Grounded: w.Ground.Body != 0 && w.Jump == 0 && pull.Dot(w.up) <= 0,
-	}
-	velocity := s.limited(w.level(w.Def.Walk))
-	if r.Grounded {
-		r.Carry, w.Drift = w.carry, w.Ground.Velocity
-		velocity = velocity.Add(s.beltOf(w.carrier, w.Ground.Material, w.Ground.Normal))
-	} else {
-		if w.Ground.Body != 0 {
-			w.Drift = w.Ground.Velocity.AddScaled(w.up, w.Jump)
-		}
-		// The mean velocity over the step makes a jump as high at any rate of steps.
-		before := s.limited(w.Drift)
-		w.Drift = s.limited(before.AddScaled(pull, dt))
-		velocity = velocity.Add(before.Lerp(w.Drift, 0.5))
-	}
-	r.Walk, r.Rise = w.level(velocity).Scale(dt), velocity.Dot(w.up)*dt
-
-	r.Carrier = s.gather(w, r.Reach())
-	out := s.mover.Move(&r, s.obstacles)
-	s.pushWalls(w, out.Walls, r.Walk.Add(r.Carry).Scale(s.settings.Hz))
-	for _, wall := range out.Walls {
-		w.Drift = mover.Clip(w.Drift, wall.Normal)
-	}
-	if out.Ceiling {
-		w.Drift = mover.Clip(w.Drift, w.up.Neg())
-	}
-	s.land(w, &out, r.Grounded)
-	s.place(w, r.Carry, out.Move)
-}
-
-// place makes a character's own move at once, and leaves the carry to the solver.
-func (s *Characters) place(w *walker, carry, move geom.Vec3) {
-	columns, row := s.bodies.At(w.slot)
-	v := &columns.Velocity[row]
-	s.setVelocity(w.slot, components.Velocity{Linear: carry.Add(move).Scale(s.settings.Hz), Angular: v.Angular})
-	if w.velocity = v.Linear; s.bodies.Slots[w.slot].Moving {
-		v.Linear = carry.Scale(s.settings.Hz)
-		s.drawPursuers(w, move)
-		s.shift(w.slot, move)
-	}
-}
-
-// shift moves a body at once. The characters that move after it, and this step's pairs, find it there.
-func (s *Characters) shift(slot int32, move geom.Vec3) {
-	columns, row := s.bodies.At(slot)
-	columns.Pose[row].Position = columns.Pose[row].Position.Add(move)
-	if box := s.bodies.Shape(slot).Bounds(s.bodies.Transform(slot)).Expand(sim.Margin); !s.bodies.FatBounds(slot).Contains(box) {
-		s.space.SetFatBounds(slot, box.Expand(columns.Fat[row].Padding))
-		s.space.Search(slot)
-	}
+func (s *Characters) upOf(slot int32) geom.Vec3 {
+	return s.bodies.Pose(slot).Rotation.Rotate(geom.V(0, 1, 0))
 }
 
 func (s *Characters) gravityOn(slot int32) geom.Vec3 {
 	columns, row := s.bodies.At(slot)
-	if r := &columns.Rigid[row]; !r.NoGravity {
-		return s.settings.Gravity.Scale(cmp.Or(r.GravityScale, 1))
+	return s.settings.Gravity.Scale(gravityScale(&columns.Rigid[row]))
+}
+
+func gravityScale(r *components.RigidBody) float32 {
+	if r.NoGravity {
+		return 0
 	}
-	return geom.Vec3{}
+	return cmp.Or(r.GravityScale, 1)
 }
 
 // limited applies the world's speed cap.
-func (s *Characters) limited(v geom.Vec3) geom.Vec3 {
-	if speed := v.Length(); speed > s.settings.MaxSpeed {
-		return v.Scale(s.settings.MaxSpeed / speed)
-	}
-	return v
-}
+func (s *Characters) limited(v geom.Vec3) geom.Vec3 { return sim.Capped(v, s.settings.MaxSpeed) }
 
 // level returns the part of v at right angles to up.
-func (w *walker) level(v geom.Vec3) geom.Vec3 { return v.AddScaled(w.up, -v.Dot(w.up)) }
+func level(v, up geom.Vec3) geom.Vec3 { return v.AddScaled(up, -v.Dot(up)) }
 
-// skinnedCapsule returns a character's capsule, about its centre and fatter by the skin.
-func (s *Characters) skinnedCapsule(slot int32) *solid.Shape {
-	id := s.bodies.Collider(slot).Shape
-	if s.skinned = buffer.Extend(s.skinned, int(id)+1); s.skinned[id] == nil {
-		piece := s.bodies.Shape(slot).Piece()
-		bottom, top := piece.Segment()
-		// Both sizes are within the limits, so there is no error.
-		s.skinned[id], _ = solid.NewCapsule(
-			min(piece.Radius+mover.Skin, solid.MaxCoordinate), min(top.Sub(bottom).Length()/2, solid.MaxCoordinate))
+func (w *walker) level(v geom.Vec3) geom.Vec3 { return level(v, w.up) }
+
+func (s *Characters) capsulesOf(shape *solid.Shape) capsules {
+	c, known := s.capsules[shape]
+	if !known {
+		// Those of shapes that are gone must not pile up.
+		if len(s.capsules) > 2*len(s.All)+64 {
+			clear(s.capsules)
+		}
+		radius := shape.Piece().Radius
+		c = capsules{shape, withRadius(shape, radius+mover.Skin), withRadius(shape, max(radius-mover.Sink, radius/2))}
+		s.capsules[shape] = c
 	}
-	return s.skinned[id]
+	return c
+}
+
+// withRadius returns a capsule about its centre, with another radius.
+func withRadius(capsule *solid.Shape, radius float32) *solid.Shape {
+	bottom, top := capsule.Piece().Segment()
+	// Both sizes are within the limits, so there is no error.
+	shape, _ := solid.NewCapsule(min(max(radius, solid.MinSize), solid.MaxCoordinate), min(top.Sub(bottom).Length()/2, solid.MaxCoordinate))
+	return shape
 }

@@ -188,3 +188,53 @@ func (y *yard) hero(foot geom.Vec3, c components.Character) ecs.Entity {
 func (y *yard) walker(foot, walk geom.Vec3) ecs.Entity {
 	return y.hero(foot, components.Character{Walk: walk})
 }
+
+// prop makes a dynamic body of any shape.
+func (y *yard) prop(s *shape.Shape, err error) func(at geom.Vec3, mass float32) ecs.Entity {
+	id := y.handle(s, err)
+	return func(at geom.Vec3, mass float32) ecs.Entity {
+		return y.spawn(archipelago.Body{
+			Transform: components.Transform{Position: at}, RigidBody: components.RigidBody{Mass: mass}, Collider: components.Collider{Shape: id},
+		})
+	}
+}
+
+// cabin makes a closed room with walls 0.1 m thick, whose floor is at the origin.
+func (y *yard) cabin(half geom.Vec3, rigid components.RigidBody, v geom.Vec3) ecs.Entity {
+	var walls []shape.Child
+	for _, axis := range []geom.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
+		thin := axis.Abs()
+		wall, err := shape.Box(half.Sub(half.Mul(thin)).AddScaled(thin, 0.05))
+		y.ok(err)
+		walls = append(walls, shape.Child{Shape: wall, Position: half.Mul(axis).AddScaled(axis, 0.05).Add(geom.V(0, half.Y, 0))})
+	}
+	return y.spawn(archipelago.Body{
+		Velocity: components.Velocity{Linear: v}, RigidBody: rigid, Collider: components.Collider{Shape: y.handle(shape.Compound(walls))},
+	})
+}
+
+func (y *yard) speed(e ecs.Entity) float32 { return y.Velocity(e).Linear.Length() }
+
+func (y *yard) atMost(what string, got, most float32) {
+	if !(got <= most) {
+		y.t.Helper()
+		y.t.Fatalf("%s is %v after %d steps, want at most %v", what, got, y.Steps(), most)
+	}
+}
+
+// tally returns a check that counts the events between two bodies, by kind.
+func (y *yard) tally(a, b ecs.Entity) (counts map[archipelago.EventKind]int, check func()) {
+	counts = map[archipelago.EventKind]int{}
+	return counts, func() {
+		for _, e := range y.Events() {
+			if other, _ := e.Other(a); other == b {
+				counts[e.Kind]++
+			}
+		}
+	}
+}
+
+// inPlainYard runs a test once, among boxes and inline.
+func inPlainYard(t *testing.T, name any, test func(y *yard)) {
+	t.Run(fmt.Sprint(name), func(t *testing.T) { test(newYard(t, archipelago.Config{Workers: 1}, false)) })
+}

@@ -214,7 +214,7 @@ func (t *Vehicles) RefitBody(slot int32) {
 }
 
 // SetLinearVelocity has the wheels take up the new speed.
-func (t *Vehicles) SetLinearVelocity(slot int32, _ geom.Vec3) {
+func (t *Vehicles) SetLinearVelocity(slot int32, _, _ geom.Vec3) {
 	if v := t.At(slot); v != nil {
 		v.Rolling = false
 	}

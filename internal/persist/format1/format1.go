@@ -24,6 +24,7 @@ const (
 	spec       = 2*id + definition
 	character  = vec + 4*f32
 	ground     = id + 2*vec + f32 + u32
+	crush      = id + vec // in format 2 alone
 	contact    = 2*vec + 3*f32 + 4*u32
 )
 

@@ -37,7 +37,7 @@ func (r reader) game() map[wire.Tag][]byte {
 		characters.u64(body)
 		characters.u64(tags[body])
 		characters.u8(0)
-		characters.add(r.Bytes(character + ground))
+		characters.add(r.Bytes(character+ground), make([]byte, crush))
 	})
 
 	r.commands(&commands)

@@ -25,8 +25,15 @@ func (r reader) world() map[wire.Tag][]byte {
 	})
 	r.filter("pair", &touches, func() bool { return r.pair(&touches) })
 	r.list("character", &characters, func() {
-		characters.add(r.Bytes(id + character + ground + vec))
-		characters.u32(0) // no jump
+		characters.add(r.Bytes(id + character))
+		// One that stood on something had no drift. Now it has the velocity of its ground.
+		under, normal, carried, rest, drift := r.u64(), r.Bytes(vec), r.Bytes(vec), r.Bytes(f32+u32), r.Bytes(vec)
+		if under != 0 {
+			drift = carried
+		}
+		characters.u64(under)
+		// No jump, pace, flag, crush, squeeze or touch.
+		characters.add(normal, carried, rest, drift, make([]byte, f32+vec+1+crush+f32+u32))
 	})
 	return map[wire.Tag][]byte{"SETS": settings, "BODY": bodies, "JONT": joints, "TUCH": touches, "CHAR": characters}
 }

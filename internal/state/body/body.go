@@ -54,6 +54,8 @@ type Slot struct {
 	Moving bool
 	// Searching is set while the body is due to look for new pairs.
 	Searching bool
+	// Character is set for a body that is one, even if it is idle.
+	Character bool
 	// Arriving counts the steps for which a kinematic body's velocity is meant, if it has a target.
 	Arriving uint16
 }

@@ -40,6 +40,12 @@ type Edge struct {
 	Class Class
 }
 
+// Extra is a contact that belongs to no pair, and lasts one step. B is awake.
+type Extra struct {
+	A, B     int32
+	Manifold kernel.Manifold
+}
+
 // Outcome is what befell an edge in a step.
 type Outcome uint8
 
@@ -69,6 +75,9 @@ type Graph struct {
 	// Mechanisms are in the order of their bodies' serials.
 	Mechanisms []Mechanism
 	Ties       []Tie
+	// Extras are what features add before the edges are listed. They come last in Edges, and the solver
+	// works on copies at the end of Manifolds.
+	Extras []Extra
 	// Dirty asks for a new plan. Only the graph stage sets it, from what the tables have noted.
 	Dirty bool
 	// Rejoined is set with it if the joints among the edges, or their bodies' masses, have changed.

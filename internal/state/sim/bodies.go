@@ -16,6 +16,8 @@ type Bodies struct {
 	Counts Counts
 	// LastSerial is that of the newest body.
 	LastSerial uint32
+	// CharacterMass returns that of a body which is a character.
+	CharacterMass func(slot int32) float32
 	// Distributions holds the centres of mass and the inertias that the game has given.
 	Distributions Extras[components.MassDistribution]
 

@@ -53,11 +53,13 @@ func (s *Bodies) ShapeAt(slot int32, collider *components.Collider) *solid.Shape
 }
 
 // Recentre gives a body whose centre of mass is not its shape's a copy of that shape about it. The
-// stages then know of no other centre.
+// stages then know of no other centre. A character moves about its capsule's own.
 func (s *Bodies) Recentre(slot int32) {
 	s.DropRecentred(slot)
 	d, shape := s.Distributions.Find(slot), s.Shape(slot)
-	if d == nil || CenterOf(shape, d) == shape.Center() {
+	c, row := s.At(slot)
+	walks := s.Slots[slot].Character && c.Rigid[row].Type == components.Kinematic
+	if d == nil || walks || CenterOf(shape, d) == shape.Center() {
 		return
 	}
 	if len(s.spareShapes) == 0 {

@@ -30,7 +30,9 @@ type Listener interface {
 	RemovingBody(slot int32)
 	TeleportingBody(slot int32, to geom.Vec3)
 	TeleportedBody(slot int32)
-	SetLinearVelocity(slot int32, linear geom.Vec3)
+	SetLinearVelocity(slot int32, was, linear geom.Vec3)
+	// StruckCharacter hands over an impulse, which a kinematic body would not feel.
+	StruckCharacter(slot int32, impulse geom.Vec3)
 	// RefitBody follows a change of a body's type, mass or collider.
 	RefitBody(slot int32)
 	ShiftOrigin(to geom.Vec3)
@@ -39,12 +41,13 @@ type Listener interface {
 // NoListener is embedded by a feature for the edits that do not concern it.
 type NoListener struct{}
 
-func (NoListener) RemovingBody(int32)                 {}
-func (NoListener) TeleportingBody(int32, geom.Vec3)   {}
-func (NoListener) TeleportedBody(int32)               {}
-func (NoListener) SetLinearVelocity(int32, geom.Vec3) {}
-func (NoListener) RefitBody(int32)                    {}
-func (NoListener) ShiftOrigin(geom.Vec3)              {}
+func (NoListener) RemovingBody(int32)                        {}
+func (NoListener) TeleportingBody(int32, geom.Vec3)          {}
+func (NoListener) TeleportedBody(int32)                      {}
+func (NoListener) SetLinearVelocity(_ int32, _, _ geom.Vec3) {}
+func (NoListener) StruckCharacter(int32, geom.Vec3)          {}
+func (NoListener) RefitBody(int32)                           {}
+func (NoListener) ShiftOrigin(geom.Vec3)                     {}
 
 // Phase is a point in a step at which the features run.
 type Phase uint8
@@ -56,6 +59,7 @@ const (
 	BeforeSolve              // the constraints are listed
 	AfterSweep               // every body is where it ends the step
 	BeforeSleep              // the contacts' events are raised, and no island is split yet
+	AfterSleep               // the resting islands have fallen asleep
 )
 
 // Features are a simulation's.

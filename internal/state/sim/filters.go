@@ -16,8 +16,8 @@ type Filters struct {
 	// Partners holds, for each group, those that it may pair with. Obstacles holds those among them
 	// that a sweep can stop at.
 	Partners, Obstacles [broadphase.GroupCount]broadphase.Groups
-	// Sensors holds the groups of sensors.
-	Sensors broadphase.Groups
+	// Sensors holds the groups of sensors, and Characters those of characters.
+	Sensors, Characters broadphase.Groups
 
 	of    [broadphase.GroupCount]filter
 	count int
@@ -28,15 +28,16 @@ type filter struct {
 	layer, ignore uint32
 	bodyType      components.BodyType
 	sensor, ccd   bool
+	character     bool
 }
 
-// layeredGroups is how many groups tell layers apart. One for each type, sensor flag and CCD flag
-// is kept for the bodies that come later.
-const layeredGroups = broadphase.GroupCount - 3*2*2
+// layeredGroups is how many groups tell layers apart. One for each type, sensor flag and CCD flag,
+// and two for characters, are kept for the bodies that come later.
+const layeredGroups = broadphase.GroupCount - 3*2*2 - 2
 
 // groupOf returns a body's group, and makes it if need be.
-func (s *Filters) groupOf(r *components.RigidBody, c *components.Collider) broadphase.Group {
-	f := filter{cmp.Or(c.Layer, 1), c.Ignore, r.Type, c.Sensor, r.CCD}
+func (s *Filters) groupOf(r *components.RigidBody, c *components.Collider, character bool) broadphase.Group {
+	f := filter{cmp.Or(c.Layer, 1), c.Ignore, r.Type, c.Sensor, r.CCD, character && r.Type == components.Kinematic && !c.Sensor}
 	at := slices.Index(s.of[:s.count], f)
 	if at < 0 && s.count >= layeredGroups {
 		f.layer, f.ignore = math.MaxUint32, 0
@@ -54,6 +55,9 @@ func (s *Filters) add(f filter) broadphase.Group {
 	s.count++
 	if f.sensor {
 		s.Sensors |= group.Only()
+	}
+	if f.character {
+		s.Characters |= group.Only()
 	}
 	for other := range group + 1 {
 		link := func(table *[broadphase.GroupCount]broadphase.Groups) {

@@ -169,6 +169,7 @@ func (s *State) restoreBody(saved *body.Slot, from *body.Columns, fromRow int) {
 	}
 	c, row := s.Bodies.At(slot)
 	at := &s.Bodies.Slots[slot]
+	stays = stays && at.Character == saved.Character // or else its group changes
 	*at = *saved
 	at.Row, at.Searching = row, false
 	placed := stays && c.Fat[row] == from.Fat[fromRow] && c.Rigid[row] == from.Rigid[fromRow] && c.Collider[row] == from.Collider[fromRow]

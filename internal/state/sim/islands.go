@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
@@ -79,7 +80,7 @@ func (s *Islands) Wake(slot int32) {
 func (s *Islands) resume(first int) {
 	for _, identity := range s.bodies.Of[body.Awake].Identity[first:] {
 		s.Woken = append(s.Woken, s.bodies.Slots[identity.Slot].ID)
-		s.pairs.listPairs(identity.Slot)
+		s.pairs.ListPairs(identity.Slot)
 		s.links.Relist(identity.Slot)
 	}
 	s.Changed = true
@@ -131,8 +132,10 @@ func (s *Islands) Sleep(slot int32) {
 		v.Linear, v.Angular, v.RestTime = geom.Vec3{}, geom.Vec3{}, 0
 		s.bodies.Store.Move(member, body.Asleep)
 		s.links.Relist(member)
-		s.out.Report(member)
-		s.out.Emit(FellAsleep, member, body.World)
+		if c, row = s.bodies.At(member); c.Rigid[row].Type == components.Dynamic { // a character only visits
+			s.out.Report(member)
+			s.out.Emit(FellAsleep, member, body.World)
+		}
 	}
 	s.Changed, s.pairs.MayBeIdle = true, true
 }

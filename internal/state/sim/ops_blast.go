@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/collide/query"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
 // Blast is engine.Blast.
@@ -62,7 +63,11 @@ func (s *State) blow(b *Blast, nearest *query.Hit) {
 	}
 	size := geom.Abs(b.Impulse)
 	if b.MaxSpeed > 0 {
-		size = min(size, b.MaxSpeed*s.Catalog.massOf(c.Rigid[row], c.Collider[row]))
+		mass := s.Catalog.massOf(c.Rigid[row], c.Collider[row])
+		if at := &s.Bodies.Slots[slot]; at.Character && at.Kind == body.Kinematic {
+			mass = s.Bodies.CharacterMass(slot)
+		}
+		size = min(size, b.MaxSpeed*mass)
 	}
 	size *= float32(math.Copysign(float64(max(1-nearest.Distance/b.Radius, 0)), float64(b.Impulse)))
 	s.strike(slot, direction.Scale(size), point)

@@ -110,18 +110,21 @@ func velocityOp(linear, angular bool) *Op[components.Velocity] {
 		Apply: OnBody(func(s *State, slot int32, given *components.Velocity) {
 			s.Islands.Wake(slot)
 			s.dropTarget(slot)
+			var was components.Velocity
+			if columns, row := s.Bodies.At(slot); columns.Velocity != nil {
+				was = components.Velocity{Linear: columns.Velocity[row].Linear, Angular: columns.Velocity[row].Angular}
+			}
 			v := *given
-			switch columns, row := s.Bodies.At(slot); {
-			case columns.Velocity == nil:
+			switch {
 			case !angular:
-				v.Angular = columns.Velocity[row].Angular
+				v.Angular = was.Angular
 			case !linear:
-				v.Linear = columns.Velocity[row].Linear
+				v.Linear = was.Linear
 			}
 			s.SetVelocity(slot, v)
 			if linear {
 				for _, f := range s.Features {
-					f.SetLinearVelocity(slot, v.Linear)
+					f.SetLinearVelocity(slot, was.Linear, v.Linear)
 				}
 			}
 		}),

@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
 // LoadAt is a force or an impulse at a point in the world.
@@ -61,7 +62,8 @@ func VectorOp(about About, name string, most float32, apply func(*State, *Comman
 
 // wakeForLoad reports whether a load can move a body, which is then awake.
 func (s *State) wakeForLoad(slot int32, load geom.Vec3) bool {
-	moves := s.Bodies.Slots[slot].Kind.Dynamic() && load != (geom.Vec3{})
+	at := &s.Bodies.Slots[slot]
+	moves := (at.Kind.Dynamic() || at.Character && at.Kind == body.Kinematic) && load != (geom.Vec3{})
 	if moves {
 		s.Islands.Wake(slot)
 	}
@@ -86,6 +88,12 @@ func (s *State) strike(slot int32, impulse, point geom.Vec3) {
 }
 
 func (s *State) addImpulse(slot int32, linear, angular geom.Vec3) {
+	if s.Bodies.Slots[slot].Kind == body.Kinematic {
+		for _, f := range s.Features {
+			f.StruckCharacter(slot, linear)
+		}
+		return
+	}
 	columns, row := s.Bodies.At(slot)
 	mass, v := &columns.Mass[row], &columns.Velocity[row]
 	s.SetVelocity(slot, components.Velocity{

@@ -14,6 +14,9 @@ type Pairs struct {
 	pair.Store
 	// MayBeIdle is set when an active pair may have no moving body.
 	MayBeIdle bool
+	// TouchesSkin reports whether one of two bodies is a character that touches the other by its own
+	// account. Their pair then neither begins nor ends the touch.
+	TouchesSkin func(a, b int32) bool
 
 	bodies  *Bodies
 	links   *link.Table
@@ -87,6 +90,9 @@ func (s *Pairs) SetTouching(p *pair.Pair, touching bool) {
 	}
 	p.Touching = touching
 	kind, a, b := Begin, p.A, p.B
+	if slots := s.bodies.Slots; !p.Sensor && (slots[a].Character || slots[b].Character) && s.TouchesSkin(a, b) {
+		return
+	}
 	if p.Sensor {
 		kind, a, b = Enter, p.SensorBody(), p.Other(p.SensorBody())
 	}
@@ -119,7 +125,8 @@ func (s *Pairs) listPair(id int32) {
 	s.MayBeIdle = s.MayBeIdle || s.bodies.IsIdle(p.A, p.B)
 }
 
-func (s *Pairs) listPairs(slot int32) {
+// ListPairs makes all of a body's pairs active.
+func (s *Pairs) ListPairs(slot int32) {
 	for id := range s.Of.At(slot).Edges {
 		s.listPair(id)
 	}

@@ -46,6 +46,7 @@ const (
 	Woke
 	JointBroke
 	JointLost
+	Crushed
 )
 
 // Event is something that happened in a step.
@@ -67,6 +68,13 @@ type Contact struct {
 	MaterialA, MaterialB       components.MaterialID
 	PartA, PartB               int32
 	LeafA, LeafB               int64
+}
+
+// Reversed returns the contact with A and B exchanged.
+func (c Contact) Reversed() Contact {
+	c.Normal, c.MaterialA, c.MaterialB, c.PartA, c.PartB = c.Normal.Neg(), c.MaterialB, c.MaterialA, c.PartB, c.PartA
+	c.LeafA, c.LeafB = c.LeafB, c.LeafA
+	return c
 }
 
 // Stage is a part of a step.

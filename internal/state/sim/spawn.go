@@ -109,12 +109,12 @@ func (s *State) SetVelocity(slot int32, v components.Velocity) {
 		v.Linear, v.Angular = v.Linear.Mul(Free(lock)), v.Angular.Mul(Free(lock/components.TurnX))
 	}
 	velocity := &c.Velocity[row]
-	velocity.Linear = capped(v.Linear, s.Settings.MaxSpeed)
-	velocity.Angular = capped(v.Angular, maxTurn*s.Graph.Tuning.PerSubstep)
+	velocity.Linear = Capped(v.Linear, s.Settings.MaxSpeed)
+	velocity.Angular = Capped(v.Angular, maxTurn*s.Graph.Tuning.PerSubstep)
 	if moving := v != (components.Velocity{}); at.Kind == body.Kinematic {
 		if moving != at.Moving {
 			at.Moving = moving
-			s.Pairs.listPairs(slot)
+			s.Pairs.ListPairs(slot)
 			s.Pairs.MayBeIdle = true
 		}
 		if !moving {
@@ -123,8 +123,8 @@ func (s *State) SetVelocity(slot int32, v components.Velocity) {
 	}
 }
 
-// capped shortens v to at most limit, even where its squared length would overflow.
-func capped(v geom.Vec3, limit float32) geom.Vec3 {
+// Capped shortens v to at most limit, even where its squared length would overflow.
+func Capped(v geom.Vec3, limit float32) geom.Vec3 {
 	if v.Length() <= limit {
 		return v
 	}

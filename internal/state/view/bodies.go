@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -41,6 +42,8 @@ type Bodies struct {
 	Components func(tag uint64) (*components.Transform, *components.Velocity)
 	// Distributions holds the centres of mass and the inertias that the game has given.
 	Distributions *Extras[components.MassDistribution]
+	// WritingVelocity, if set, hears what linear velocity was shown, just before the owner's is sent.
+	WritingVelocity func(id body.ID, shown geom.Vec3)
 	// Scene is what the game's queries run against, between Open and Close.
 	Scene
 

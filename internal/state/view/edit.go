@@ -98,6 +98,9 @@ func (b *Bodies) Set(r *Record, def sim.Body, fields Fields) {
 		sim.Teleport.Add(pending, r.ID, r.Transform)
 	}
 	if op := velocityOp(fields); op != nil {
+		if fields&Linear != 0 && b.WritingVelocity != nil {
+			b.WritingVelocity(r.ID, m.Velocity.Linear)
+		}
 		op.Add(pending, r.ID, def.Velocity)
 		m.Velocity, m.VelocityFrom = def.Velocity, step
 	}
@@ -160,4 +163,30 @@ func (b *Bodies) shiftOrigin(to geom.Vec3) {
 		b.touch(r)
 		b.Edited(r.item())
 	})
+}
+
+// SetShape shows another shape and pose for a body, which a command of the owner's gives it.
+func (b *Bodies) SetShape(r *Record, shape components.ShapeID, at components.Transform) {
+	b.statics.Lock()
+	m, step := b.motions.At(r.ID.Slot()), b.view.Submitted
+	r.Collider.Shape, r.Transform, m.PropertiesFrom, m.PoseFrom, m.MovedAt = shape, at, step, step, 0
+	b.touch(r)
+	b.statics.Unlock()
+	b.Edited(r.item())
+}
+
+// ShowShape shows the shape that a command from the queue gave a body in a step. Its pose is among the results.
+func (b *Bodies) ShowShape(step uint64, id body.ID, shape components.ShapeID) {
+	r := b.Shown(id)
+	if r == nil {
+		return
+	}
+	if b.Editing(r.item()); r.Gone || step < b.motions.At(id.Slot()).PropertiesFrom {
+		return
+	}
+	b.statics.Lock()
+	r.Collider.Shape, b.motions.At(id.Slot()).MovedAt = shape, 0
+	b.touch(r)
+	b.statics.Unlock()
+	b.Edited(r.item())
 }

@@ -111,7 +111,7 @@ func (s *Saved) CodeEvents(c *sim.Codec) {
 }
 
 func (e *Event) code(c *sim.Codec) {
-	if wire.U8(c.Coder, &e.Kind); e.Kind > sim.JointLost {
+	if wire.U8(c.Coder, &e.Kind); e.Kind > sim.Crushed {
 		c.Fail(fmt.Errorf("kind is %d: there is no such event", e.Kind))
 	}
 	for _, number := range [...]*uint64{&e.Step, &e.TagA, &e.TagB, &e.JointTag} {

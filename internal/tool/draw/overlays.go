@@ -3,6 +3,7 @@ package draw
 import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -25,6 +26,7 @@ func (s *Scene) Bounds() {
 
 // Contacts draws every manifold's points and normals, also those of sleeping bodies.
 func (s *Scene) Contacts() {
+	s.skinContacts()
 	pairs := &s.State.Pairs
 	for i := range pairs.All {
 		p := &pairs.All[i]
@@ -42,6 +44,19 @@ func (s *Scene) Contacts() {
 				at := s.State.Pairs.ContactPoint(p, m, k)
 				s.Pen.Point(at, c)
 				s.Pen.Line(at, at.AddScaled(normal, length), c)
+			}
+		}
+	}
+}
+
+// skinContacts draws the touches of characters, which no manifold has.
+func (s *Scene) skinContacts() {
+	for _, c := range character.Of(s.State).All {
+		for _, t := range c.Touches.All() {
+			if slot := c.ID.Slot(); s.seesBody(slot) {
+				at := s.State.Bodies.Pose(slot).Position.Add(t.Point)
+				s.Pen.Point(at, touchingColour)
+				s.Pen.Line(at, at.AddScaled(t.Normal, s.glyphSize(t.Other.Slot(), slot)), touchingColour)
 			}
 		}
 	}

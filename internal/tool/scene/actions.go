@@ -31,6 +31,9 @@ type action struct {
 	velocity, angularVelocity *geom.Vec3
 
 	impulse, at, angularImpulse, force, forceAt, torque *geom.Vec3
+
+	walk *geom.Vec3
+	jump *float32
 }
 
 type partialPose struct {
@@ -40,7 +43,7 @@ type partialPose struct {
 
 var bodyChanges = []string{
 	"impulse", "at", "angularImpulse", "force", "forceAt", "torque", "position", "rotation", "velocity", "angularVelocity",
-	"target", "type", "shape", "layer", "mask", "remove",
+	"target", "type", "shape", "layer", "mask", "remove", "walk", "jump",
 }
 
 // fate is what the actions so far have made of a body.
@@ -135,6 +138,7 @@ func (r *reader) bodyAction(v *value, a *action, fates []fate) {
 		r.refuse(v, "the action does nothing to the body %v", v.field("body"))
 	}
 	r.motion(v, a)
+	r.steering(v, a)
 	bits := func(v *value) uint32 { return r.bits(v, 0) }
 	a.layer, a.mask, a.bodyType = optional(v.field("layer"), bits), optional(v.field("mask"), bits), optional(v.field("type"), r.bodyType)
 	if field := v.field("shape"); field != nil {

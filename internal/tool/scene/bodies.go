@@ -26,6 +26,7 @@ type body struct {
 	distribution components.MassDistribution
 	fluid        components.Fluid
 	vehicle      *components.VehicleDef
+	character    *components.Character
 }
 
 func (b *body) pose() geom.Pose {
@@ -47,7 +48,7 @@ var bodyFields = []string{
 	"name", "type", "shape", "position", "rotation", "velocity", "angularVelocity", "density", "mass",
 	"friction", "restitution", "rollingResistance", "surfaceVelocity", "frictionRule", "restitutionRule",
 	"linearDamping", "angularDamping", "gravityScale", "lock", "ccd", "sensor", "layer", "mask", "spawn",
-	"centerOfMass", "inertia", "fluid",
+	"centerOfMass", "inertia", "fluid", "character",
 }
 
 func (r *reader) allBodies(v *value) {
@@ -85,6 +86,9 @@ func (r *reader) body(v *value) body {
 	}
 	b.filter.applyTo(&b.Collider)
 	r.checkSolid(v.field("shape"), b.RigidBody.Type, b.shape)
+	if v.field("character") != nil {
+		r.character(v, &b)
+	}
 	return b
 }
 

@@ -111,7 +111,7 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 	if def.Collider.Material, err = r.physics.AddMaterial(b.material); err != nil {
 		return err
 	}
-	e, err := r.physics.Spawn(def)
+	e, err := r.spawnBody(def, b.character)
 	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter}, identity{b.name, b.place.path}
 	if err == nil && b.distribution != (components.MassDistribution{}) {
 		// The file's velocity is that of the centre which it gives.
@@ -150,7 +150,7 @@ func (r *Run) act(a *action) error {
 		return r.physics.Remove(r.bodies[a.body].entity)
 	}
 	b := &r.bodies[a.body]
-	return cmp.Or(r.change(a, b), r.move(a, b.entity), r.push(a, b.entity))
+	return cmp.Or(r.change(a, b), r.move(a, b.entity), r.push(a, b.entity), r.steer(a, b.entity))
 }
 
 // change sets a body's type, shape and filter.

@@ -98,6 +98,8 @@ func (t *Trajectory) addEvent(e *archipelago.Event) {
 		eventType = "enter"
 	case archipelago.Exit:
 		eventType = "exit"
+	case archipelago.Crushed:
+		eventType = "crush"
 	case archipelago.JointBroke:
 		eventType, a, b = "break", e.Joint, ecs.Entity{}
 	default:

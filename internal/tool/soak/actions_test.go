@@ -157,7 +157,11 @@ func (s *soak) spawn() {
 	case 0:
 		rig.Sure(p.Spawn(b))
 	case 3:
-		rig.Sure(p.SpawnCharacter(components.Transform{Position: b.Transform.Position}, components.Collider{Shape: s.shapes[3]}, components.Character{}))
+		if at, capsule := (components.Transform{Position: b.Transform.Position}), (components.Collider{Shape: s.shapes[3]}); s.dice.oneIn(2) {
+			rig.Sure(p.SpawnCharacter(at, capsule, components.Character{}))
+		} else {
+			rig.Sure(p.Commands(s.dice.IntN(3)).SpawnCharacter(at, capsule, components.Character{}))
+		}
 	case 1:
 		rig.Sure(p.Commands(s.dice.IntN(3)).Spawn(b))
 	default:
@@ -183,6 +187,11 @@ func (s *soak) oldEntity() ecs.Entity {
 func (s *soak) call(e ecs.Entity) {
 	d, p := s.dice, s.p
 	if s.world.Has(e, s.ids.character) && !d.oneIn(4) {
+		if d.oneIn(8) {
+			// It may be idle, or have no room.
+			id, _ := p.ID(e)
+			_, _ = p.SetCharacterShape(e, s.lowCapsule), p.Commands(0).SetCharacterShape(id, s.shapes[3])
+		}
 		s.allow(errors.Join(p.Walk(e, d.velocity().Linear), p.Jump(e, 3*d.Float32())))
 		return
 	}

@@ -3,10 +3,12 @@ package soak
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"reflect"
 
 	ap "github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/engine"
+	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
@@ -217,18 +219,20 @@ func checkGame(s *soak) error {
 	if err := cmp.Or(s.fault, checkSensed(s), checkJoints(s)); err != nil {
 		return err
 	}
-	touches, bodies := 0, 0
+	touches, bodies := map[soakTouch]bool{}, 0
 	for i := range state.Pairs.All {
 		if pair := &state.Pairs.All[i]; pair.Live() && pair.Touching {
-			touches++
 			a := pair.SensorBody()
-			if !s.touching[touchOf(ap.BodyID(state.Bodies.Slots[a].ID), ap.BodyID(state.Bodies.Slots[pair.Other(a)].ID), pair.Sensor)] {
-				return fmt.Errorf("no event began the touch of %d and %d", pair.A, pair.B)
-			}
+			touches[touchOf(ap.BodyID(state.Bodies.Slots[a].ID), ap.BodyID(state.Bodies.Slots[pair.Other(a)].ID), pair.Sensor)] = true
 		}
 	}
-	if touches != len(s.touching) {
-		return fmt.Errorf("%d touches are open, and the simulation has %d", len(s.touching), touches)
+	for _, c := range character.Of(state).All {
+		for _, t := range c.Touches.All() {
+			touches[touchOf(ap.BodyID(c.ID), ap.BodyID(t.Other), false)] = true
+		}
+	}
+	if !maps.Equal(touches, s.touching) {
+		return fmt.Errorf("the events have opened %v, and the simulation has %v", s.touching, touches)
 	}
 	for id := range s.asleep {
 		if _, ok := p.Entity(id); !ok {

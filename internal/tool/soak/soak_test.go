@@ -69,6 +69,7 @@ type soak struct {
 
 	shapes         []components.ShapeID
 	floor, terrain components.ShapeID
+	lowCapsule     components.ShapeID
 	materials      []components.MaterialID
 	ground         []ecs.Entity
 	// spoiled is set once a bad value is in a component, so that an error is due.
@@ -118,6 +119,7 @@ func (s *soak) attach(config ap.Config) {
 	} {
 		s.shapes = append(s.shapes, rig.Sure(s.p.AddShape(made)))
 	}
+	s.lowCapsule = rig.Sure(s.p.AddShape(rig.Sure(shape.Capsule(0.25, 0.1))))
 	s.floor = rig.Sure(s.p.AddShape(rig.Sure(shape.Box(geom.V(100, 1, 100)))))
 	s.terrain = rig.Sure(s.p.AddShape(rig.Sure(shape.Mesh(shape.MeshDef{
 		Vertices:  []geom.Vec3{{X: -3, Y: 1, Z: -3}, {X: -3, Y: 1, Z: 3}, {X: 3, Y: 1, Z: 3}, {X: 3, Y: 1, Z: -3}, {Y: 0.1}},
@@ -151,6 +153,10 @@ func (s *soak) reattach() {
 	s.must(s.p.Close())
 	// A body that has ceased to be a capsule stays an idle character, but cannot become one.
 	s.world.Batch().Remove(ecs.All(s.ids.character), s.ids.character)
+	for query := s.world.Query(ecs.All(s.ids.joint)); query.Next(); {
+		j := (*components.Joint)(query.Get(s.ids.joint))
+		j.Broken = j.Broken || !s.isBody(j.B) || !j.A.IsZero() && !s.isBody(j.A) // it held a visitor
+	}
 	s.attach(config)
 }
 

@@ -1,5 +1,5 @@
-// Package mover finds where a capsule ends up when it tries to move among obstacles that
-// stand still. [Mover.Move] is its one entry; package character supplies time, gravity and mass.
+// Package mover finds where a capsule ends up when it tries to move among obstacles. [Mover.Begin]
+// and [Mover.Move] make one move; package character supplies time, gravity and mass.
 //
 // The capsule that is moved is fatter than the character's by a [Skin], and it moves only by
 // casts, which stop just short of what they hit. So it passes through nothing, and hovers over
@@ -7,8 +7,11 @@
 // is found ahead of touching is tilted at every seam, and would be felt as a bump.
 //
 //   - move.go: the order of the phases, and the tolerances
-//   - sweep.go: one cast, and sliding
-//   - overlap.go: getting out of overlap
+//   - obstacle.go: casts and contacts against one obstacle
+//   - patch.go, triangle.go: the same for meshes, in closed form, and passing through one-sided ones
+//   - sweep.go: advancing among all the obstacles, and sliding
+//   - carry.go: being carried, shoved and crushed by what moves
+//   - overlap.go, peers.go: getting out of overlap, and out of other characters
 //   - walk.go: walls, slopes and steps
 //   - ground.go: falling, and what counts as support
 package mover

@@ -27,11 +27,11 @@ func (m *Mover) snap(at geom.Vec3, depth float32) stance {
 // descend lets the capsule down until something holds it. Once it has met a surface that does
 // not, it slides down that for at most slip.
 func (m *Mover) descend(at geom.Vec3, depth, slip float32) stance {
-	move, previous := m.up.Scale(-depth), geom.Vec3{}
-	var hit Touch
+	move := m.up.Scale(-depth)
+	var hit, previous Touch
 	for range maxSlides {
 		var left float32
-		if at, left, hit = m.advance(at, move, None); hit.Obstacle == None {
+		if at, left, hit = m.advance(at, move); hit.Obstacle == None {
 			return airborne(at)
 		}
 		if normal, holds := m.support(at, &hit); holds {
@@ -39,16 +39,27 @@ func (m *Mover) descend(at geom.Vec3, depth, slip float32) stance {
 		}
 		depth = min(float32(depth*left), slip)
 		var creased bool
-		move, creased = deflect(m.up.Scale(-depth), hit.Normal, previous)
+		move, creased = deflect(m.up.Scale(-depth), hit.Normal, previous.Normal)
 		// Two steep slopes make a gully, which holds as well as its trough is level.
-		crease := hit.Normal.Cross(previous).Normalize()
+		crease := hit.Normal.Cross(previous.Normal).Normalize()
 		if trough := m.up.AddScaled(crease, -crease.Dot(m.up)).Normalize(); creased && m.isWalkable(trough) {
-			return m.standOn(at, hit, trough)
+			return m.wedge(at, hit, previous, trough)
 		}
-		previous = hit.Normal
+		previous = hit
 	}
 	// Every way down is blocked: it is at the bottom of a pit.
-	return m.standOn(at, hit, m.up)
+	return m.wedge(at, hit, previous, m.up)
+}
+
+// wedge stands the capsule between two steep surfaces. They may touch it anywhere, even at its head,
+// so the next step is measured from its foot.
+func (m *Mover) wedge(at geom.Vec3, a, b Touch, normal geom.Vec3) stance {
+	if b.Normal.Dot(m.up) > max(a.Normal.Dot(m.up), 0) {
+		a = b
+	}
+	s := m.standOn(at, a, normal)
+	s.floor = min(s.floor, m.bottom(at)+float32(m.radius*(1-m.slopeCos)))
+	return s
 }
 
 func (m *Mover) standOn(at geom.Vec3, ground Touch, normal geom.Vec3) stance {
@@ -63,7 +74,7 @@ func (m *Mover) support(at geom.Vec3, t *Touch) (normal geom.Vec3, holds bool) {
 	const inset, above = Skin / 2, 2 * Skin
 	normal = t.Normal
 	outward := m.level(normal).Normalize()
-	if outward != (geom.Vec3{}) && t.Point.Dot(m.up)-m.bottom(at) <= m.StepHeight+tolerance {
+	if !t.onFace && outward != (geom.Vec3{}) && t.Point.Dot(m.up)-m.bottom(at) <= m.StepHeight+tolerance {
 		o := &m.obstacles[t.Obstacle]
 		origin := t.Point.AddScaled(outward, -inset).AddScaled(m.up, above)
 		if hit, ok := o.Shape.Ray(o.Pose.Unapply(origin), o.Pose.Rotation.Unrotate(m.up.Neg()), 2*above); ok {

@@ -1,10 +1,6 @@
 package mover
 
-import (
-	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
-	"github.com/archipelago-physics/archipelago/internal/collide/solid"
-)
+import "github.com/archipelago-physics/archipelago/geom"
 
 // plane asks for a push of depth along normal.
 type plane struct {
@@ -12,62 +8,62 @@ type plane struct {
 	depth  float32
 }
 
-// free gets the capsule out of overlap. It slides there, so nothing squeezes it through a wall.
-func (m *Mover) free(at geom.Vec3) geom.Vec3 {
-	const rounds = 4
-	for range rounds {
-		if m.findPlanes(at) == 0 {
-			return at
-		}
-		at = m.slide(at, m.leastPush(), None)
+// free gets the capsule out of overlap. It slides there, so nothing squeezes it through a wall. Where
+// there is no way out it stays, and is crushed.
+func (m *Mover) free(start geom.Vec3) geom.Vec3 {
+	// While it is crushed, the shortest way out may come to lead through the far side of the crusher.
+	const rounds, mostWhileCrushed = 4, 5 * Skin
+	at, first := start, m.findPlanes(start)
+	deepest := first
+	for i := 0; i < rounds && deepest.Obstacle != None; i++ {
+		at = m.slide(at, m.leastPush(), func(o *Obstacle) bool { return o.Role == Rigid })
+		deepest = m.findPlanes(at)
 	}
-	if m.findPlanes(at) >= m.radius {
-		return m.surface(at)
+	if m.Placed && -deepest.Gap >= m.radius {
+		at = m.surface(at)
+		deepest = m.findPlanes(at)
 	}
-	return at
+	if -deepest.Gap <= Skin+tolerance && (!m.Crushed || at.Sub(start).Length() <= mostWhileCrushed) {
+		return at
+	}
+	if m.crush.Obstacle == None {
+		m.crush = first
+	}
+	if m.Placed {
+		return at
+	}
+	return start
 }
 
-// findPlanes lists the overlaps, and returns the depth of the deepest.
-func (m *Mover) findPlanes(at geom.Vec3) (deepest float32) {
-	m.planes = m.planes[:0]
+// findPlanes lists the overlaps with rigid obstacles, and returns the deepest.
+func (m *Mover) findPlanes(at geom.Vec3) (deepest Touch) {
+	m.planes, deepest.Obstacle = m.planes[:0], None
 	for i := range m.obstacles {
-		if !m.within[i].Overlaps(geom.AABB{Min: at, Max: at}) {
+		if m.obstacles[i].Role != Rigid || !m.mayTouch(i, at) {
 			continue
 		}
-		o := &m.obstacles[i]
-		m.eachOverlap(o.Shape, m.seenFrom(o, at), func(normal geom.Vec3, depth float32) {
-			if o.Yields {
-				depth -= Skin + clearance
-			}
-			if depth > clearance {
-				m.planes = append(m.planes, plane{o.Pose.Rotation.Rotate(normal), depth + clearance})
-				deepest = max(deepest, depth)
+		m.eachOverlap(i, at, func(t Touch) {
+			if m.planes = append(m.planes, plane{t.Normal, clearance - t.Gap}); t.Gap < deepest.Gap {
+				deepest = t
 			}
 		})
 	}
 	return deepest
 }
 
-// eachOverlap visits the planes of a shape that the capsule, at pose in its frame, may have sunk into.
-func (m *Mover) eachOverlap(shape *solid.Shape, pose geom.Pose, visit func(normal geom.Vec3, depth float32)) {
-	// Manifolds know the seams best, but hold every piece in the capsule's bounds at once.
-	const mostPieces = 1024
-	if _, overlaps := m.probe.Overlap(shape, m.Capsule, pose); !overlaps {
-		return
+// eachOverlap visits the planes of an obstacle that the capsule has sunk into.
+func (m *Mover) eachOverlap(obstacle int, at geom.Vec3, visit func(Touch)) {
+	o, overlaps := &m.obstacles[obstacle], false
+	switch triangles, ok := m.trianglesAbout(obstacle, geom.AABB{Min: at, Max: at}); {
+	case ok && m.Passing:
+		m.eachOnPatch(obstacle, triangles, at, -clearance, visit)
+	case ok:
+		m.eachOnPatch(obstacle, triangles, at, -clearance, func(Touch) { overlaps = true })
+	default:
+		_, overlaps = m.probe.Overlap(o.Shape, m.Capsule, m.seenFrom(o, at))
 	}
-	if m.probe.IsCrowded(shape, m.Capsule.Bounds(pose).Expand(m.radius), mostPieces) {
-		m.probe.EachPlane(shape, m.Capsule, pose, visit)
-		return
-	}
-	m.input, m.cache = manifold.Input{A: shape, B: m.Capsule, Pose: pose, Margin: clearance}, manifold.Cache{}
-	m.manifold.Collide(&m.input, &m.cache, &m.contacts)
-	for k := range m.contacts.Manifolds {
-		contact := &m.contacts.Manifolds[k]
-		var depth float32
-		for _, p := range contact.Points[:contact.Count] {
-			depth = max(depth, -p.Separation)
-		}
-		visit(contact.Normal, depth)
+	if overlaps {
+		m.eachManifold(obstacle, at, -clearance, visit)
 	}
 }
 
@@ -82,12 +78,20 @@ func (m *Mover) leastPush() (push geom.Vec3) {
 	return push
 }
 
+// shortfall returns by how much a push misses the planes.
+func (m *Mover) shortfall(push geom.Vec3) (most float32) {
+	for _, p := range m.planes {
+		most = max(most, p.depth-p.normal.Dot(push))
+	}
+	return most
+}
+
 // surface lifts a capsule that is buried between obstacles, each of which pushes it into the
 // other, if there is room within its own height.
 func (m *Mover) surface(at geom.Vec3) geom.Vec3 {
 	const tries = 8
 	for i := 1; i <= tries; i++ {
-		if above := at.AddScaled(m.up, m.tall*(float32(2*i)/tries)); m.findPlanes(above) == 0 {
+		if above := at.AddScaled(m.up, m.tall*(float32(2*i)/tries)); m.findPlanes(above).Obstacle == None {
 			return above
 		}
 	}

@@ -10,7 +10,7 @@ func (m *Mover) walk(at, wish geom.Vec3, walls []Touch) (geom.Vec3, []Touch) {
 		lift := max(-move.Dot(floor)/floor.Dot(m.up), 0)
 		var left float32
 		var hit Touch
-		if at, left, hit = m.advance(at, move.AddScaled(m.up, lift), None); hit.Obstacle == None {
+		if at, left, hit = m.advance(at, move.AddScaled(m.up, lift)); hit.Obstacle == None {
 			break
 		}
 		wish, move = wish.Scale(left), move.Scale(left)
@@ -31,12 +31,16 @@ func (m *Mover) walk(at, wish geom.Vec3, walls []Touch) (geom.Vec3, []Touch) {
 	return at, walls
 }
 
-// keepToGround ends a walk from start to at: up a step if that leads further, else down onto the ground.
-func (m *Mover) keepToGround(start, at geom.Vec3, blocked bool) stance {
-	floor := m.bottom(start) + m.Height
+// drop returns how far the ground may fall away during the walk.
+func (m *Mover) drop() float32 {
 	// Its round foot moves its point of support by this much where a slope ends.
 	rounding := float32(m.radius * (1 - m.slopeCos))
-	drop := max(m.StepHeight, rounding) + float32(m.Walk.Length()*m.slopeTan) + tolerance
+	return max(m.StepHeight, rounding) + float32(m.Walk.Length()*m.slopeTan) + tolerance
+}
+
+// keepToGround ends a walk from start to at: up a step if that leads further, else down onto the ground.
+func (m *Mover) keepToGround(start, at geom.Vec3, blocked bool) stance {
+	floor, drop := m.bottom(start)+m.Height, m.drop()
 	if blocked {
 		if s, ok := m.climb(start, at, floor, drop); ok {
 			return s
@@ -51,7 +55,7 @@ func (m *Mover) keepToGround(start, at geom.Vec3, blocked bool) stance {
 // climb tries the walk again from a step's height above the floor, and comes down after it.
 func (m *Mover) climb(start, blockedAt geom.Vec3, floor, drop float32) (stance, bool) {
 	top, ahead := floor+m.StepHeight+tolerance, m.Walk.Normalize()
-	raised, _, _ := m.advance(start, m.up.Scale(max(top+tolerance-m.bottom(start), 0)), None)
+	raised, _, _ := m.advance(start, m.up.Scale(max(top+tolerance-m.bottom(start), 0)))
 	var walls [maxSlides]Touch
 	raised, _ = m.walk(raised, m.Walk, walls[:0])
 	if raised.Sub(blockedAt).Dot(ahead) < negligible {
