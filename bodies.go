@@ -73,6 +73,13 @@ func ofBody[T any](p *Physics, e ecs.Entity, method func(*engine.World, BodyID) 
 	return value, err
 }
 
+// Body returns a body's components.
+func (p *Physics) Body(e ecs.Entity) (Body, error) {
+	id, err := p.ID(e)
+	b, _ := p.engine.Body(id)
+	return b, err
+}
+
 // Entity returns a body's entity. A body that was spawned through [Commands] has one once an
 // update has taken in the step that made it.
 func (p *Physics) Entity(id BodyID) (ecs.Entity, bool) {

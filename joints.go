@@ -45,6 +45,22 @@ func (p *Physics) AddJoint(j components.Joint) (ecs.Entity, error) {
 	return p.joints.NewEntity(body.ID(id)), nil
 }
 
+// JointDef returns what an entity's Joint holds, apart from its bodies.
+func (p *Physics) JointDef(e ecs.Entity) (components.JointDef, error) {
+	id, err := p.JointID(e)
+	j, _ := p.engine.Joint(id)
+	return j.JointDef, err
+}
+
+// SetJointDef changes a joint, as a write to its component does.
+func (p *Physics) SetJointDef(e ecs.Entity, def components.JointDef) error {
+	id, err := p.JointID(e)
+	if j, _ := p.engine.Joint(id); err == nil && j.JointDef != def {
+		err = about(e, cause(p.engine.SetJoint(id, j.A, j.B, def)))
+	}
+	return err
+}
+
 // JointState returns a joint's coordinate and load.
 func (p *Physics) JointState(e ecs.Entity) (JointState, error) {
 	id, err := p.JointID(e)

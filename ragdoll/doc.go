@@ -1,10 +1,11 @@
-// Package ragdoll builds limp human figures out of capsules and joints.
+// Package ragdoll builds figures out of bodies and joints, and moves them by a game's animations.
 //
-// A [Builder] holds the shapes for one build of figure, and spawns any number of ragdolls in any
-// [Pose]. Each has eleven bodies. The spine, neck, shoulders and hips are ball joints with swing
-// and twist limits; the elbows and knees are hinges with limits. Friction in every joint brings
-// the figure to rest.
+// A [Rig] is any skeleton. It spawns a [Figure], which can be set from a pose, driven towards one by
+// motors or kinematically, and read back. A pose is a transform in the world for each bone.
 //
-// In its own axes a figure stands on the origin with its arms hanging. It faces +Z, and its left
-// is +X. The bodies and joints are ordinary entities, which a game may change as it likes.
+// A [Builder] is the preset for a human: eleven capsules, with ball joints for the spine, neck,
+// shoulders and hips, and hinges for the elbows and knees. Friction in every joint brings it to rest.
+// In its own axes it stands on the origin with its arms hanging. It faces +Z, and its left is +X.
+//
+// The bodies and joints are ordinary entities, which a game may change as it likes.
 package ragdoll

@@ -32,33 +32,16 @@ func (p *Pose) check() error {
 	return nil
 }
 
-// place returns where each body stands in the world.
-func (b *Builder) place(pose *Pose) (bodies [Parts]geom.Pose) {
-	figure := geom.Pose{Position: pose.Transform.Position, Rotation: pose.Transform.Rotation.Normalize()}
-	pelvis := b.bones[Pelvis].capsule()
-	pelvis.Rotation = pose.Bends[Pelvis].Normalize().Mul(pelvis.Rotation)
-	bodies[Pelvis] = figure.Mul(pelvis)
-
-	for part := Chest; part < Parts; part++ {
-		bone, joint := &b.bones[part], &b.joints[part]
-		onParent, onChild := geom.Pose(joint.FrameA), geom.Pose(joint.FrameB)
-		standingA := b.bones[bone.parent].capsule().Rotation.Mul(onParent.Rotation)
-		standingB := bone.capsule().Rotation.Mul(onChild.Rotation)
-		bent := standingA.Inverse().Mul(pose.Bends[part].Normalize()).Mul(standingB)
-		allowed := geom.Pose{Rotation: withinLimits(bent, joint)}
-		bodies[part] = bodies[bone.parent].Mul(onParent).Mul(allowed).Mul(onChild.Inverse())
+// place returns where each bone stands in the world, before the limits cut that.
+func (b *Builder) place(pose *Pose) []components.Transform {
+	bones := make([]components.Transform, Parts)
+	for part := range Parts {
+		bone := &b.rig.bones[part]
+		at := b.rig.above(bones, int(part), pose.Transform)
+		if part != Pelvis {
+			at = at.Mul(b.rig.bones[bone.Parent].rest.Inverse())
+		}
+		bones[part] = components.Transform(at.Mul(geom.Pose{Position: bone.rest.Position, Rotation: pose.Bends[part].Normalize()}))
 	}
-	return bodies
-}
-
-// withinLimits splits a joint's rotation into a twist about X and then a swing, and cuts each.
-func withinLimits(q geom.Quat, joint *components.JointDef) geom.Quat {
-	twist := geom.Quat{X: q.X, W: q.W}.Normalize()
-	swing := q.Mul(twist.Inverse()).RotationVector()
-	angle := max(joint.Limit.Min, min(twist.RotationVector().X, joint.Limit.Max))
-	twist = geom.AxisAngle(geom.V(1, 0, 0), angle)
-	if angle = min(swing.Length(), joint.Swing.Max); angle == 0 {
-		return twist
-	}
-	return geom.AxisAngle(swing, angle).Mul(twist)
+	return bones
 }

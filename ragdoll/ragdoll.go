@@ -2,9 +2,7 @@ package ragdoll
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -26,14 +24,8 @@ type Def struct {
 	Layer, Ignore uint32
 }
 
-// Builder spawns ragdolls of one build, which share their shapes. Keep it for as long as the
-// physics, which never frees a shape.
-type Builder struct {
-	physics *archipelago.Physics
-	bones   [Parts]bone
-	bodies  [Parts]archipelago.Body
-	joints  [Parts]components.JointDef
-}
+// Builder spawns human ragdolls of one build, which share their shapes.
+type Builder struct{ rig *Rig }
 
 // Ragdoll is the entities of one figure, by [Part].
 type Ragdoll struct {
@@ -45,7 +37,7 @@ type Ragdoll struct {
 // NewBuilder adds the shapes of a figure to the physics.
 func NewBuilder(p *archipelago.Physics, def Def) (*Builder, error) {
 	if p == nil {
-		return nil, errors.New("ragdoll: the physics is nil")
+		return nil, errNoPhysics
 	}
 	if _, ok := p.Material(def.Material); !ok {
 		return nil, fmt.Errorf("ragdoll: Def.Material is %d: want 0 or a handle from this world's AddMaterial", def.Material)
@@ -61,15 +53,11 @@ func NewBuilder(p *archipelago.Physics, def Def) (*Builder, error) {
 	scale := cmp.Or(def.Height, defaultHeight) / defaultHeight
 	mass := cmp.Or(def.Mass, defaultMass*scale*scale*scale)
 
-	b := &Builder{physics: p, bones: skeleton()}
-	for part := range Parts {
-		bone := &b.bones[part]
+	var bones []Bone
+	for part, bone := range skeleton() {
 		bone.joint, bone.tip, bone.radius = bone.joint.Scale(scale), bone.tip.Scale(scale), float32(bone.radius*scale)
 		// Friction keeps its ratio to the torque of the limb's weight.
 		bone.friction *= cmp.Or(def.JointFriction, 1) * scale * mass / defaultMass
-		if part != Pelvis {
-			b.joints[part] = bone.jointTo(&b.bones[bone.parent])
-		}
 
 		capsule, err := shape.Capsule(bone.radius, float32(bone.tip.Sub(bone.joint).Length()/2)-bone.radius)
 		if err != nil {
@@ -79,13 +67,19 @@ func NewBuilder(p *archipelago.Physics, def Def) (*Builder, error) {
 		if err != nil {
 			return nil, err
 		}
-		b.bodies[part] = archipelago.Body{
-			RigidBody: components.RigidBody{Mass: bone.share * mass},
-			Collider:  components.Collider{Shape: id, Material: def.Material, Layer: def.Layer, Ignore: def.Ignore},
-		}
+		b := bone.rigged(Part(part))
+		b.RigidBody.Mass, b.Collider = bone.share*mass, components.Collider{Shape: id, Material: def.Material, Layer: def.Layer, Ignore: def.Ignore}
+		bones = append(bones, b)
 	}
-	return b, nil
+	rig, err := NewRig(p, bones)
+	if err != nil {
+		return nil, err
+	}
+	return &Builder{rig}, nil
 }
+
+// Rig returns the skeleton, whose bones go by [Part], for figures that are to be driven.
+func (b *Builder) Rig() *Rig { return b.rig }
 
 // checkRange lets zero pass, for the default, and refuses NaN.
 func checkRange(field string, value, least, most float32) error {
@@ -100,34 +94,14 @@ func (b *Builder) Spawn(pose Pose) (Ragdoll, error) {
 	if err := pose.check(); err != nil {
 		return Ragdoll{}, err
 	}
-	var r Ragdoll
-	places := b.place(&pose)
-	for part := range Parts {
-		body := b.bodies[part]
-		body.Transform, body.Velocity.Linear = components.Transform(places[part]), pose.Velocity
-		var err error
-		if r.Bodies[part], err = b.physics.Spawn(body); err == nil && part != Pelvis {
-			r.Joints[part], err = b.physics.AddJoint(components.Joint{
-				A: r.Bodies[b.bones[part].parent], B: r.Bodies[part], JointDef: b.joints[part],
-			})
-		}
-		if err != nil {
-			return Ragdoll{}, errors.Join(fmt.Errorf("ragdoll: %v: %w", part, err), r.Remove(b.physics))
-		}
+	f, err := b.rig.spawn(b.place(&pose), pose.Velocity)
+	if err != nil {
+		return Ragdoll{}, err
 	}
-	return r, nil
+	return Ragdoll{[Parts]ecs.Entity(f.Bodies), [Parts]ecs.Entity(f.Joints)}, nil
 }
 
 // Remove removes the ragdoll's entities, skipping those that are gone already.
 func (r Ragdoll) Remove(p *archipelago.Physics) error {
-	// The joints go first, or each would be reported lost.
-	for _, e := range slices.Concat(r.Joints[:], r.Bodies[:]) {
-		if e.IsZero() {
-			continue
-		}
-		if err := p.Remove(e); err != nil && !errors.Is(err, archipelago.ErrNoBody) {
-			return err
-		}
-	}
-	return nil
+	return (&Figure{Rig: &Rig{physics: p}, Bodies: r.Bodies[:], Joints: r.Joints[:]}).Remove()
 }

@@ -53,9 +53,9 @@ func randomPose(seed uint64, bend float32) (pose Pose) {
 func checkJoints(t *testing.T, b *Builder, r Ragdoll, gap, angle float32) {
 	t.Helper()
 	for part := Chest; part < Parts; part++ {
-		j := &b.joints[part]
-		onParent := geom.Pose(b.physics.Transform(r.Bodies[b.bones[part].parent])).Mul(geom.Pose(j.FrameA))
-		bent := onParent.Relative(geom.Pose(b.physics.Transform(r.Bodies[part])).Mul(geom.Pose(j.FrameB)))
+		j := &b.rig.bones[part].Joint
+		onParent := geom.Pose(b.rig.physics.Transform(r.Bodies[b.rig.bones[part].Parent])).Mul(geom.Pose(j.FrameA))
+		bent := onParent.Relative(geom.Pose(b.rig.physics.Transform(r.Bodies[part])).Mul(geom.Pose(j.FrameB)))
 		axis := bent.Rotation.Rotate(geom.V(1, 0, 0))
 		swing := geom.Atan2(geom.V(0, axis.Y, axis.Z).Length(), axis.X)
 		twist := geom.Quat{X: bent.Rotation.X, W: bent.Rotation.W}.Normalize().RotationVector().X
@@ -75,9 +75,9 @@ func TestStandsWithItsHeightAndMass(t *testing.T) {
 		var mass float32
 		for part, e := range r.Bodies {
 			at := p.Transform(e)
-			bounds = bounds.Union(p.Shape(b.bodies[part].Collider.Shape).Bounds(geom.Pose(at)))
-			mass += b.bodies[part].RigidBody.Mass
-			if moved := at.Position.Sub(b.bones[part].capsule().Position).Length(); moved > 1e-4*def.Height {
+			bounds = bounds.Union(p.Shape(b.rig.bones[part].Collider.Shape).Bounds(geom.Pose(at)))
+			mass += b.rig.bones[part].RigidBody.Mass
+			if moved := at.Position.Sub(b.rig.bones[part].atRest().Position).Length(); moved > 1e-4*def.Height {
 				t.Errorf("%+v: %v is %v m from where it stands", def, Part(part), moved)
 			}
 		}

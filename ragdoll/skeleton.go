@@ -102,21 +102,20 @@ func (b *bone) capsule() geom.Pose {
 	return pose
 }
 
-// jointTo defines the bone's joint.
-func (b *bone) jointTo(parent *bone) components.JointDef {
-	def := components.JointDef{
-		Type:     components.Hinge,
-		Limit:    components.Limit{Enabled: true, Min: b.turn[0], Max: b.turn[1]},
-		Friction: b.friction,
+// rigged returns the bone without its body. Its axes are the figure's, at its joint, or for the pelvis at its centre.
+func (b *bone) rigged(part Part) Bone {
+	capsule := b.capsule()
+	if part == Pelvis {
+		return Bone{Name: part.String(), Parent: NoParent, Rest: components.Transform{Position: capsule.Position}, Offset: components.Transform{Rotation: capsule.Rotation}}
 	}
-	onParent := geom.Pose{Position: b.joint, Rotation: geom.Identity()}
-	onChild := onParent
+	joint := components.JointDef{Type: components.Hinge, Limit: components.Limit{Enabled: true, Min: b.turn[0], Max: b.turn[1]}, Friction: b.friction}
 	if b.swing > 0 {
-		def.Type, def.Swing = components.Ball, components.Limit{Enabled: true, Max: b.swing}
-		onChild.Rotation = geom.Between(geom.V(1, 0, 0), b.direction())
-		onParent.Rotation = geom.Between(b.direction(), b.cone.Normalize()).Mul(onChild.Rotation)
+		joint.Type, joint.Swing = components.Ball, components.Limit{Enabled: true, Max: b.swing}
+		joint.FrameB.Rotation = geom.Between(geom.V(1, 0, 0), b.direction())
+		joint.FrameA.Rotation = geom.Between(b.direction(), b.cone.Normalize()).Mul(joint.FrameB.Rotation)
 	}
-	def.FrameA = components.Transform(parent.capsule().Relative(onParent))
-	def.FrameB = components.Transform(b.capsule().Relative(onChild))
-	return def
+	return Bone{
+		Name: part.String(), Parent: int(b.parent), Rest: components.Transform{Position: b.joint}, Joint: joint,
+		Offset: components.Transform{Position: capsule.Position.Sub(b.joint), Rotation: capsule.Rotation},
+	}
 }
