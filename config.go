@@ -14,6 +14,9 @@ type Config struct {
 	Hz float32
 	// Substeps is the number of solver substeps in a step: 4. More make contacts and joints stiffer.
 	Substeps int
+	// MaxSubsteps is the most that a small island takes by itself, while heavy loads would sink it: 128.
+	// It bounds the work on blows too. At Substeps or less, no island takes more than the world.
+	MaxSubsteps int
 	// Iterations is the number of position passes in a substep: 1.
 	Iterations int
 	// Gravity is in m/s²: (0, −9.81, 0). NoGravity makes it zero.
@@ -55,7 +58,7 @@ type Config struct {
 
 func (c *Config) forEngine() engine.Config {
 	return engine.Config{
-		Hz: c.Hz, Substeps: c.Substeps, Iterations: c.Iterations, Gravity: c.Gravity, NoGravity: c.NoGravity,
+		Hz: c.Hz, Substeps: c.Substeps, MaxSubsteps: c.MaxSubsteps, Iterations: c.Iterations, Gravity: c.Gravity, NoGravity: c.NoGravity,
 		NoSleep: c.NoSleep, SleepSpeed: c.SleepSpeed, SleepSpin: c.SleepSpin, SleepTime: c.SleepTime,
 		MaxSpeed: c.MaxSpeed, HitSpeed: c.HitSpeed,
 		Threaded: c.Threaded, MaxCatchUp: c.MaxCatchUp, Hook: adaptHook(c.Hook),

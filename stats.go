@@ -27,6 +27,9 @@ type Stats struct {
 	Islands, LargestIsland int
 	// Colours is the most that any island needed. Passes is how often each constraint was visited.
 	Colours, Passes int
+	// Refined counts the bodies whose islands took more substeps than [Config.Substeps], and Substeps
+	// is the most that any took.
+	Refined, Substeps int
 	// Impacts counts the blows and bounces that were resolved one by one, ahead of the substeps.
 	Impacts int
 	// LaneOccupancy is the share of the solver's SIMD lanes that held a constraint.

@@ -60,6 +60,9 @@ func (s *Store) Add(id body.ID, serial uint32, kind body.Kind) {
 	s.table.Slots = buffer.Extend(s.table.Slots, int(slot)+1)
 	s.table.Slots[slot] = body.Slot{ID: id, Serial: serial}
 	s.entered(slot, kind, s.world.NewEntity(s.ids[kind]...))
+	if kind.Dynamic() {
+		s.table.Slots[id.Slot()].Refinement = body.Unmeasured
+	}
 }
 
 // Reserve makes room in an archetype for n bodies in all. arche has no call for that, but it

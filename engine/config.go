@@ -17,6 +17,9 @@ type Config struct {
 	Hz float32
 	// Substeps is the number of solver substeps in a step: 4. More make contacts and joints stiffer.
 	Substeps int
+	// MaxSubsteps is the most that a small island takes by itself, while heavy loads would sink it: 128.
+	// It bounds the work on blows too. At Substeps or less, no island takes more than the world.
+	MaxSubsteps int
 	// Iterations is the number of position passes in a substep: 1.
 	Iterations int
 	// Gravity is in m/s²: (0, −9.81, 0). NoGravity makes it zero.
@@ -58,7 +61,8 @@ const maxWorkers = 1024
 func (c *Config) settings() (sim.Settings, error) {
 	s := sim.Settings{
 		Hz: cmp.Or(c.Hz, 60), Substeps: cmp.Or(c.Substeps, 4), Iterations: cmp.Or(c.Iterations, 1),
-		Gravity: cmp.Or(c.Gravity, geom.V(0, -9.81, 0)), Sleep: !c.NoSleep,
+		MaxSubsteps: cmp.Or(c.MaxSubsteps, sim.DefaultMaxSubsteps),
+		Gravity:     cmp.Or(c.Gravity, geom.V(0, -9.81, 0)), Sleep: !c.NoSleep,
 		SleepSpeed: cmp.Or(c.SleepSpeed, 0.05), SleepSpin: cmp.Or(c.SleepSpin, 0.1), SleepTime: cmp.Or(c.SleepTime, 0.5),
 		MaxSpeed: cmp.Or(c.MaxSpeed, 400), HitSpeed: cmp.Or(c.HitSpeed, 1),
 	}

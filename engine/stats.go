@@ -32,6 +32,9 @@ type Stats struct {
 	Islands, LargestIsland int
 	// Colours is the most that any island needed. Passes is how often each constraint was visited.
 	Colours, Passes int
+	// Refined counts the bodies whose islands took more substeps than [Config.Substeps], and Substeps
+	// is the most that any took.
+	Refined, Substeps int
 	// Impacts counts the blows and bounces that were resolved one by one, ahead of the substeps.
 	Impacts int
 	// LaneOccupancy is the share of the solver's SIMD lanes that held a constraint.
@@ -99,7 +102,7 @@ func (w *World) takeStats(j *job) {
 		Awake: from.Bodies[body.Awake], Asleep: from.Bodies[body.Asleep],
 		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept, Crowded: from.Crowded,
 		Islands: from.Islands, LargestIsland: from.LargestIsland, Colours: from.Colours, Passes: from.Passes,
-		Impacts: from.Impacts,
+		Refined: from.Refined, Substeps: from.Substeps, Impacts: from.Impacts,
 		Steals: int(j.load.steals), Idle: idle,
 	}
 	if from.Batches > 0 {

@@ -35,22 +35,26 @@ func (r *run) prepareBodies(w *worker, span int) {
 	for i := range len(batches) * lanes {
 		batches[i/lanes].Motion[i%lanes] = &r.motions[first+i]
 	}
-	r.kernels.PrepareBodies(batches, r.linkBodies(w, first, len(batches)), &r.graph.Tuning)
+	links := r.linkBodies(w, first, len(batches))
+	if r.group.level > 0 {
+		r.refineMasses(w, links)
+	}
+	r.kernels.PrepareBodies(batches, links, &r.tuning)
 }
 
 func (r *run) predictBodies(_ *worker, span int) {
 	batches, _ := r.bodySpan(span)
-	r.kernels.PredictBodies(batches, &r.graph.Tuning)
+	r.kernels.PredictBodies(batches, &r.tuning)
 }
 
 func (r *run) commitBodies(_ *worker, span int) {
 	batches, _ := r.bodySpan(span)
-	r.kernels.CommitBodies(batches, &r.graph.Tuning)
+	r.kernels.CommitBodies(batches, &r.tuning)
 }
 
 func (r *run) finishBodies(w *worker, span int) {
 	batches, first := r.bodySpan(span)
-	r.kernels.FinishBodies(batches, r.linkBodies(w, first, len(batches)), &r.graph.Tuning)
+	r.kernels.FinishBodies(batches, r.linkBodies(w, first, len(batches)), &r.tuning)
 	if r.group.kind != body.Awake {
 		return
 	}

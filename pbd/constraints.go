@@ -45,7 +45,7 @@ func (r *run) fixedEnd(w *worker, s *span, slot int32, spare *int32) end {
 	if r.graph.Bodies.Slots[slot].Kind == body.Static {
 		return end{&r.motions[s.spare], &c.Pose[row], &w.infiniteMass}
 	}
-	v, h := &c.Velocity[row], r.graph.Tuning.Substep
+	v, h := &c.Velocity[row], r.tuning.Substep
 	d := kernel.Displacement{Move: v.Linear.Scale(h), Turn: v.Angular.Scale(h)}
 	motion := &r.motions[s.spare+*spare]
 	*motion = kernel.Motion{Current: d, Committed: d}
@@ -75,7 +75,7 @@ func (r *run) prepare(w *worker, span int) {
 			j, l := &batches[i], &links[i]
 			r.linkEnds(w, s, edges[i*lanes:], &spare, side{&j.MotionA, &l.PoseA, &l.ResponseA}, side{&j.MotionB, &l.PoseB, &l.ResponseB})
 		}
-		r.jointKernels(s.class).prepare(batches, links, &r.graph.Tuning)
+		r.jointKernels(s.class).prepare(batches, links, &r.tuning)
 		return
 	}
 	batches := r.contactsOf(s)
@@ -88,7 +88,7 @@ func (r *run) prepare(w *worker, span int) {
 		c, l := &batches[i], &links[i]
 		r.linkEnds(w, s, edges[i*lanes:], &spare, side{&c.MotionA, &l.PoseA, &l.ResponseA}, side{&c.MotionB, &l.PoseB, &l.ResponseB})
 	}
-	r.contacts[s.class].prepare(batches, links, &r.graph.Tuning)
+	r.contacts[s.class].prepare(batches, links, &r.tuning)
 }
 
 // linkEnds points one batch at the bodies of the first eight edges.
@@ -146,18 +146,21 @@ func linkRows[T any](to *[lanes]*T, rows []T, edges []edge, padding *T) {
 }
 
 func (r *run) project(_ *worker, span int) {
-	if s := &r.group.spans[span]; s.class.IsJoint() {
-		r.jointKernels(s.class).project(r.jointsOf(s), &r.graph.Tuning)
-	} else {
-		r.contacts[s.class].project(r.contactsOf(s), &r.graph.Tuning)
+	switch s := &r.group.spans[span]; {
+	case s.class.IsJoint():
+		r.jointKernels(s.class).project(r.jointsOf(s), &r.tuning)
+	case r.group.level > 0:
+		r.contacts[s.class].ease(r.contactsOf(s), &r.tuning)
+	default:
+		r.contacts[s.class].project(r.contactsOf(s), &r.tuning)
 	}
 }
 
 func (r *run) relax(_ *worker, span int) {
 	if s := &r.group.spans[span]; s.class.IsJoint() {
-		r.jointKernels(s.class).relax(r.jointsOf(s), &r.graph.Tuning)
+		r.jointKernels(s.class).relax(r.jointsOf(s), &r.tuning)
 	} else {
-		r.contacts[s.class].relax(r.contactsOf(s), &r.graph.Tuning)
+		r.contacts[s.class].relax(r.contactsOf(s), &r.tuning)
 	}
 }
 
@@ -168,7 +171,7 @@ func (r *run) relaxAndFinish(w *worker, span int) {
 	edges, outcomes := r.edgesOf(s), r.graph.Outcomes
 	if s.class.IsJoint() {
 		batches := r.jointsOf(s)
-		r.jointKernels(s.class).finish(batches, r.linkJoints(w, edges), &r.graph.Tuning)
+		r.jointKernels(s.class).finish(batches, r.linkJoints(w, edges), &r.tuning)
 		for i, e := range edges {
 			record(&outcomes[e.index], graph.Broken*bit(batches[i/lanes].Broken, i))
 			r.graph.Report(e.index, e.row, s.class)
@@ -176,7 +179,7 @@ func (r *run) relaxAndFinish(w *worker, span int) {
 		return
 	}
 	batches := r.contactsOf(s)
-	r.contacts[s.class].finish(batches, r.linkManifolds(w, edges), &r.graph.Tuning)
+	r.contacts[s.class].finish(batches, r.linkManifolds(w, edges), &r.tuning)
 	for b := range batches {
 		batch := &batches[b]
 		if batch.Changed|batch.Hit == 0 {

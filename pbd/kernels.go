@@ -6,8 +6,8 @@ import (
 )
 
 type contactKernels struct {
-	prepare, finish func([]kernel.ContactBatch, []kernel.ContactLinks, *kernel.Tuning)
-	project, relax  func([]kernel.ContactBatch, *kernel.Tuning)
+	prepare, finish      func([]kernel.ContactBatch, []kernel.ContactLinks, *kernel.Tuning)
+	project, ease, relax func([]kernel.ContactBatch, *kernel.Tuning)
 }
 
 type jointKernels struct {
@@ -18,10 +18,10 @@ type jointKernels struct {
 func (s *Solver) bindKernels() {
 	k := s.kernels
 	s.contacts = [...]contactKernels{
-		graph.Point:   {k.PreparePointContacts, k.FinishPointContacts, k.ProjectPointContacts, k.RelaxPointContacts},
-		graph.Line:    {k.PrepareLineContacts, k.FinishLineContacts, k.ProjectLineContacts, k.RelaxLineContacts},
-		graph.Patch:   {k.PreparePatchContacts, k.FinishPatchContacts, k.ProjectPatchContacts, k.RelaxPatchContacts},
-		graph.General: {k.PrepareGeneralContacts, k.FinishGeneralContacts, k.ProjectGeneralContacts, k.RelaxGeneralContacts},
+		graph.Point:   {k.PreparePointContacts, k.FinishPointContacts, k.ProjectPointContacts, k.EasePointContacts, k.RelaxPointContacts},
+		graph.Line:    {k.PrepareLineContacts, k.FinishLineContacts, k.ProjectLineContacts, k.EaseLineContacts, k.RelaxLineContacts},
+		graph.Patch:   {k.PreparePatchContacts, k.FinishPatchContacts, k.ProjectPatchContacts, k.EasePatchContacts, k.RelaxPatchContacts},
+		graph.General: {k.PrepareGeneralContacts, k.FinishGeneralContacts, k.ProjectGeneralContacts, k.EaseGeneralContacts, k.RelaxGeneralContacts},
 	}
 	*s.jointKernels(graph.Pivot) = jointKernels{k.PreparePivotJoints, k.FinishPivotJoints, k.ProjectPivotJoints, k.RelaxPivotJoints}
 	*s.jointKernels(graph.Ball) = jointKernels{k.PrepareBallJoints, k.FinishBallJoints, k.ProjectBallJoints, k.RelaxBallJoints}

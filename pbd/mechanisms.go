@@ -40,4 +40,4 @@ func (r *run) Rows(slot int32) graph.Rows {
 }
 
 // Substep returns the length of the group's, in s.
-func (r *run) Substep() float32 { return r.graph.Tuning.Substep }
+func (r *run) Substep() float32 { return r.tuning.Substep }

@@ -15,6 +15,8 @@ const (
 	// groupBodies is how many bodies of small islands are packed together: enough to fill the
 	// lanes of every colour, and few enough to stay in a core's cache.
 	groupBodies = 256
+	// leastRefinedGroup stands for groupBodies where each body costs many times as much.
+	leastRefinedGroup = 64
 	// busyGroup is the number of edges that is worth a worker, however few their bodies.
 	busyGroup = 64
 	// largeIsland is the size from which an island is shared among the workers.
@@ -36,6 +38,8 @@ type plan struct {
 
 	// groupOfIsland holds group numbers from 1, and is all zero between packings.
 	groupOfIsland []int32
+	// efforts is set for the islands of the linked bodies.
+	efforts []effort
 	// free, islands and places run parallel to the awake bodies' rows. The last two are set for the linked ones.
 	free    []uint8
 	islands []int32
@@ -55,6 +59,10 @@ type place struct{ group, index int32 }
 type group struct {
 	kind  body.Kind
 	large bool
+	// level is that of all its islands. refinable is set if any may be refined, and outdated once any
+	// has chosen another level.
+	level               uint8
+	refinable, outdated bool
 	// rows are the bodies' rows in the archetype.
 	rows           []int32
 	mechanisms     []graph.Mechanism
@@ -155,7 +163,7 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 	awake := g.Bodies.Of[body.Awake].Identity
 	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
 	p.rows, p.places, p.islands = buffer.Resize(p.rows, len(awake)), buffer.Resize(p.places, len(awake)), buffer.Resize(p.islands, len(awake))
-	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+workers+2)
+	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+workers+body.MaxRefinement+2)
 	rest := p.rows[p.packFree(g):]
 
 	// Until an island has a group, its entry counts its linked bodies down from zero.
@@ -163,7 +171,10 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 		p.islands[row] = g.Islands.Of(awake[row].Slot)
 		p.groupOfIsland[p.islands[row]]--
 	}
-	first, open, full := len(p.groups), -1, groupBodies
+	p.findLevels(g)
+	// filling holds the group that is being filled at each level, counted from 1.
+	var filling [body.MaxRefinement + 1]int
+	first, full := len(p.groups), groupBodies
 	if len(g.Edges)+mechanismEdges*len(g.Mechanisms) >= busyGroup*workers {
 		full = min(full, buffer.Blocks(len(p.linked), workers))
 	}
@@ -172,15 +183,17 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 		if size < 0 {
 			continue
 		}
-		into := open
-		if large := size >= largeIsland; large || open < 0 || p.groups[open].needs.bodies >= full {
+		e := &p.efforts[p.islands[row]]
+		into := filling[e.level] - 1
+		if large := size >= largeIsland; large || into < 0 || p.groups[into].needs.bodies >= min(full, max(groupBodies>>e.level, leastRefinedGroup)) {
 			into = len(p.groups)
-			p.groups = append(p.groups, group{kind: body.Awake, large: large})
+			p.groups = append(p.groups, group{kind: body.Awake, large: large, level: e.level})
 			if !large {
-				open = into
+				filling[e.level] = into + 1
 			}
 		}
 		p.groups[into].needs.bodies += size
+		p.groups[into].refinable = p.groups[into].refinable || e.ceiling > 0
 		p.groupOfIsland[p.islands[row]] = int32(into + 1)
 	}
 
@@ -223,7 +236,7 @@ func (p *plan) packEdges(g *graph.Graph) {
 
 	n := cap(g.Edges)
 	p.edges, p.coloured = buffer.Reserve(p.edges[:0], n)[:n], buffer.Reserve(p.coloured[:0], n)[:n]
-	p.spans = buffer.Resize(p.spans, n/spanLength+len(p.groups)*spareSpans)
+	p.spans = buffer.Resize(p.spans, n/spanLength+(len(p.groups)+body.MaxRefinement)*spareSpans)
 	first, spans := 0, p.spans
 	for i := range p.groups {
 		group := &p.groups[i]

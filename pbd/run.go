@@ -12,6 +12,9 @@ type run struct {
 	// owner is nil for the run that all workers share.
 	owner *worker
 	group *group
+	// tuning and substeps are the world's, unless the group is refined.
+	tuning   kernel.Tuning
+	substeps int
 
 	bodies         []kernel.BodyBatch
 	motions        []kernel.Motion
@@ -45,13 +48,14 @@ func (r *run) reserve(n needs) {
 // solve is the substep loop.
 func (r *run) solve(g *group) {
 	r.group = g
+	r.enterLevel()
 	r.eachBody((*run).prepareBodies)
 	r.eachColour((*run).prepare)
 	r.prepareAssemblies()
 	for _, m := range g.mechanisms {
 		m.Prepare(r)
 	}
-	for substep := range r.graph.Substeps {
+	for substep := range r.substeps {
 		if substep > 0 {
 			r.eachBody((*run).predictBodies)
 		}
@@ -62,7 +66,7 @@ func (r *run) solve(g *group) {
 		}
 		r.eachBody((*run).commitBodies)
 		r.eachMechanism(graph.Mechanism.Relax)
-		if substep < r.graph.Substeps-1 {
+		if substep < r.substeps-1 {
 			r.eachColour((*run).relax)
 		} else {
 			r.eachColour((*run).relaxAndFinish)
@@ -72,6 +76,7 @@ func (r *run) solve(g *group) {
 	r.eachAssembly((*run).finishAssembly)
 	r.eachMechanism(graph.Mechanism.Finish)
 	r.eachBody((*run).finishBodies)
+	r.leaveLevel()
 }
 
 func (r *run) eachBody(p pass) { r.each(p, 0, buffer.Blocks(len(r.group.rows), spanLength)) }

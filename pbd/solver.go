@@ -16,8 +16,10 @@ type Solver struct {
 	joints   [graph.Classes - graph.Pivot]jointKernels
 	pool     *tasks.Pool
 
-	plan    plan
-	workers []*worker
+	plan plan
+	// outdated is set once an island has chosen another level than the plan gives it.
+	outdated bool
+	workers  []*worker
 	// shared is the run that all workers join.
 	shared *run
 
@@ -47,10 +49,14 @@ func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver 
 // Plan packs and colours the graph, if it has changed.
 func (s *Solver) Plan() {
 	g := s.graph
-	if rebuilt := s.plan.direct.Choose(g); !rebuilt && !g.Dirty {
-		return
+	if rebuilt := s.plan.direct.Choose(g); rebuilt || g.Dirty || s.outdated {
+		s.replan()
 	}
-	g.Dirty = false
+}
+
+func (s *Solver) replan() {
+	g := s.graph
+	g.Dirty, s.outdated = false, false
 	awake := len(g.Bodies.Of[body.Awake].Identity)
 	g.Outcomes = buffer.Reserve(g.Outcomes[:0], cap(g.Edges))[:len(g.Edges)]
 	g.TravelRatio, g.CanSleep = buffer.Resize(g.TravelRatio, awake), buffer.Resize(g.CanSleep, awake)
@@ -63,13 +69,16 @@ func (s *Solver) Plan() {
 
 	// Any worker may get any group, so all make room now rather than in some later step.
 	var small, large needs
-	g.Shape.Colours, g.Shape.Batches = 0, 0
+	g.Shape.Colours, g.Shape.Batches, g.Shape.Refined, g.Shape.Substeps = 0, 0, 0, g.Substeps
 	for i := range s.plan.groups {
 		group := &s.plan.groups[i]
 		if group.large {
 			large.include(group.needs)
 		} else {
 			small.include(group.needs)
+		}
+		if group.level > 0 {
+			g.Shape.Refined, g.Shape.Substeps = g.Shape.Refined+len(group.rows), max(g.Shape.Substeps, g.Substeps<<group.level)
 		}
 		g.Shape.Colours = max(g.Shape.Colours, group.colours)
 		g.Shape.Batches += group.needs.contactBatches + group.needs.jointBatches
@@ -91,10 +100,14 @@ func (s *Solver) Plan() {
 
 // Solve takes the awake bodies, and then the moving kinematic ones, through one step.
 func (s *Solver) Solve() {
+	if s.outdated {
+		s.replan()
+	}
 	clear(s.graph.Outcomes)
 	s.pool.ForLabelled(s.graph.Labels, len(s.plan.groups), s.solveTask)
 	for i := range s.plan.groups {
-		if group := &s.plan.groups[i]; group.large {
+		group := &s.plan.groups[i]
+		if s.outdated = s.outdated || group.outdated; group.large {
 			s.shared.solve(group)
 		}
 	}

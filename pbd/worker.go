@@ -14,6 +14,8 @@ type worker struct {
 	bodyLinks    [spanLength / lanes]kernel.BodyLinks
 	contactLinks [spanLength / lanes]kernel.ContactLinks
 	jointLinks   [spanLength / lanes]kernel.JointLinks
+	// masses stand in for those of a span of refined bodies.
+	masses [spanLength]kernel.Mass
 
 	// origin and infiniteMass are the pose of the world and the response of a body that is not dynamic.
 	origin       kernel.Pose

@@ -171,9 +171,9 @@ loop:
 	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
 	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
 	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	ADD $2432, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
 	WORD $0x6e27dd15 // fmul v21.4s, v8.4s, v7.4s
 	WORD $0x6e27dd76 // fmul v22.4s, v11.4s, v7.4s
 	WORD $0x6e27dc97 // fmul v23.4s, v4.4s, v7.4s
@@ -267,9 +267,9 @@ loop:
 	WORD $0x6e601d4c // bsl v12.16b, v10.16b, v0.16b
 	WORD $0x6ea0e5b7 // fcmgt v23.4s, v13.4s, v0.4s
 	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e601d57 // bsl v23.16b, v10.16b, v0.16b
 	ADD $2624, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e601d57 // bsl v23.16b, v10.16b, v0.16b
 	FMOVQ 16(R2), F10
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	FMOVQ 48(R2), F4
@@ -309,9 +309,9 @@ loop:
 	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	FMOVQ F4, 608(R10) // bodies.ExternalMove.Y
 	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	FMOVQ F12, 640(R10) // bodies.ExternalMove.Z
 	ADD $2688, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F12, 640(R10) // bodies.ExternalMove.Z
 	WORD $0x6eaee4e2 // fcmgt v2.4s, v7.4s, v14.4s
 	WORD $0x6e671dc2 // bsl v2.16b, v14.16b, v7.16b
 	WORD $0x6e39de57 // fmul v23.4s, v18.4s, v25.4s
@@ -335,9 +335,9 @@ loop:
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x6e25ffe5 // fdiv v5.4s, v31.4s, v5.4s
 	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
+	FMOVQ F2, 928(R10) // bodies.Moments.X
 	ADD $2752, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F2, 928(R10) // bodies.Moments.X
 	WORD $0x6eb5e4e1 // fcmgt v1.4s, v7.4s, v21.4s
 	WORD $0x6eb5e685 // fcmgt v5.4s, v20.4s, v21.4s
 	WORD $0x6eb5e686 // fcmgt v6.4s, v20.4s, v21.4s
@@ -374,8 +374,6 @@ loop:
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	ADD $2816, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of bodies.Motion.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -388,6 +386,8 @@ loop:
 	FMOVQ 32(R9), F31
 	WORD $0x4edf7b39 // zip2 v25.2d, v25.2d, v31.2d
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 32 to 47 of bodies.Motion.
 	WORD $0x4ed63af9 // zip1 v25.2d, v23.2d, v22.2d
 	WORD $0x4ed67aff // zip2 v31.2d, v23.2d, v22.2d
@@ -457,10 +457,10 @@ loop:
 	WORD $0x6e2eddc7 // fmul v7.4s, v14.4s, v14.4s
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	ADD $2880, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb5e444 // fcmgt v4.4s, v2.4s, v21.4s
 	WORD $0x6e751c44 // bsl v4.16b, v2.16b, v21.16b
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
 	FMOVQ 800(R10), F2
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
@@ -496,9 +496,9 @@ loop:
 	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
 	WORD $0x6e26de7f // fmul v31.4s, v19.4s, v6.4s
 	WORD $0x6e26de82 // fmul v2.4s, v20.4s, v6.4s
+	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
 	ADD $2944, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26de06 // fmul v6.4s, v16.4s, v6.4s
 	WORD $0x6e3dde89 // fmul v9.4s, v20.4s, v29.4s
 	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
 	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
@@ -520,10 +520,10 @@ loop:
 	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
 	FMOVQ F23, 64(R10) // bodies.PredictedMove.X
 	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	ADD $3008, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 96(R10) // bodies.PredictedMove.Y
 	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F14, 128(R10) // bodies.PredictedMove.Z
 	// Gather bytes 0 to 15 of bodies.Motion.
 	ADD R5, R10, R0
@@ -564,10 +564,10 @@ loop:
 	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
 	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	ADD $3072, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
 	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
 	// Scatter bytes 0 to 15 of links.Response.
@@ -654,9 +654,9 @@ loop:
 	WORD $0x6e22dc69 // fmul v9.4s, v3.4s, v2.4s
 	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
 	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6e22de0a // fmul v10.4s, v16.4s, v2.4s
 	ADD $3136, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22de0a // fmul v10.4s, v16.4s, v2.4s
 	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
 	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
 	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
@@ -675,10 +675,10 @@ loop:
 	FMOVQ F3, 736(R10) // bodies.ExternalTurn.Z
 	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	ADD $3168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x6e39df22 // fmul v2.4s, v25.4s, v25.4s
+	ADD $3168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38df03 // fmul v3.4s, v24.4s, v24.4s
 	WORD $0x6e21dc24 // fmul v4.4s, v1.4s, v1.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
@@ -693,175 +693,178 @@ loop:
 	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
 	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 256(R2), F2
-	WORD $0x6e39dc43 // fmul v3.4s, v2.4s, v25.4s
-	FMOVQ 240(R2), F4
-	WORD $0x6e38dc86 // fmul v6.4s, v4.4s, v24.4s
-	FMOVQ 224(R2), F8
-	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
-	FMOVQ 208(R2), F10
-	WORD $0x6e39dd4b // fmul v11.4s, v10.4s, v25.4s
-	FMOVQ 192(R2), F13
-	WORD $0x6e38ddae // fmul v14.4s, v13.4s, v24.4s
-	FMOVQ 176(R2), F16
-	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
+	WORD $0x4e20d722 // fadd v2.4s, v25.4s, v0.4s
+	WORD $0x4e20d703 // fadd v3.4s, v24.4s, v0.4s
+	WORD $0x4e20d424 // fadd v4.4s, v1.4s, v0.4s
+	FMOVQ 256(R2), F6
+	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
+	FMOVQ 240(R2), F9
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	FMOVQ 224(R2), F11
+	WORD $0x6e24dd6d // fmul v13.4s, v11.4s, v4.4s
+	FMOVQ 208(R2), F14
+	WORD $0x6e22ddd0 // fmul v16.4s, v14.4s, v2.4s
+	FMOVQ 192(R2), F17
+	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R2), F18
-	WORD $0x6e39de53 // fmul v19.4s, v18.4s, v25.4s
-	FMOVQ 144(R2), F20
-	WORD $0x6e38de96 // fmul v22.4s, v20.4s, v24.4s
-	FMOVQ 128(R2), F23
-	WORD $0x6e21defa // fmul v26.4s, v23.4s, v1.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e33dd66 // fmul v6.4s, v11.4s, v19.4s
-	WORD $0x6e23de69 // fmul v9.4s, v19.4s, v3.4s
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e33dd91 // fmul v17.4s, v12.4s, v19.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e33ddf6 // fmul v22.4s, v15.4s, v19.4s
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e2bdcfa // fmul v26.4s, v7.4s, v11.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 832(R10), F27
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	FMOVQ 176(R2), F19
+	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
+	FMOVQ 160(R2), F22
+	WORD $0x6e22dec2 // fmul v2.4s, v22.4s, v2.4s
+	FMOVQ 144(R2), F23
+	WORD $0x6e23dee3 // fmul v3.4s, v23.4s, v3.4s
+	FMOVQ 128(R2), F26
+	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x6e22de03 // fmul v3.4s, v16.4s, v2.4s
+	WORD $0x6e28dc44 // fmul v4.4s, v2.4s, v8.4s
+	WORD $0x6e30dd0a // fmul v10.4s, v8.4s, v16.4s
+	WORD $0x6e22dd8d // fmul v13.4s, v12.4s, v2.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e22ddf2 // fmul v18.4s, v15.4s, v2.4s
+	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
+	WORD $0x6e30dcf4 // fmul v20.4s, v7.4s, v16.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 864(R10), F6
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	FMOVQ 896(R10), F9
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e27ddee // fmul v14.4s, v15.4s, v7.4s
-	WORD $0x6e3addfc // fmul v28.4s, v15.4s, v26.4s
-	WORD $0x6e25dedd // fmul v29.4s, v22.4s, v5.4s
-	WORD $0x6e27dede // fmul v30.4s, v22.4s, v7.4s
-	WORD $0x6e3adcbf // fmul v31.4s, v5.4s, v26.4s
-	WORD $0x6e2cdcf7 // fmul v23.4s, v7.4s, v12.4s
-	FMOVQ 96(R2), F20
-	WORD $0x4eaed68e // fsub v14.4s, v20.4s, v14.4s
+	FMOVQ 832(R10), F27
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	FMOVQ 864(R10), F3
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 896(R10), F4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e27ddea // fmul v10.4s, v15.4s, v7.4s
+	WORD $0x6e34ddfc // fmul v28.4s, v15.4s, v20.4s
+	WORD $0x6e25de5d // fmul v29.4s, v18.4s, v5.4s
+	WORD $0x6e27de5e // fmul v30.4s, v18.4s, v7.4s
+	WORD $0x6e34dcbf // fmul v31.4s, v5.4s, v20.4s
+	WORD $0x6e2cdcfa // fmul v26.4s, v7.4s, v12.4s
+	FMOVQ 96(R2), F23
+	WORD $0x4eaad6ea // fsub v10.4s, v23.4s, v10.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
-	WORD $0x6e31dcbd // fmul v29.4s, v5.4s, v17.4s
-	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
-	WORD $0x6e2cdf5d // fmul v29.4s, v26.4s, v12.4s
-	WORD $0x4ebdd69d // fsub v29.4s, v20.4s, v29.4s
-	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x6e2ddcbd // fmul v29.4s, v5.4s, v13.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e2cde9d // fmul v29.4s, v20.4s, v12.4s
+	WORD $0x4ebdd6fd // fsub v29.4s, v23.4s, v29.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x4ea7d694 // fsub v20.4s, v20.4s, v7.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fde27 // fmul v7.4s, v17.4s, v15.4s
+	WORD $0x6e2fdda7 // fmul v7.4s, v13.4s, v15.4s
 	WORD $0x6e25dd9f // fmul v31.4s, v12.4s, v5.4s
 	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
-	WORD $0x6e36dd9f // fmul v31.4s, v12.4s, v22.4s
+	WORD $0x6e32dd9f // fmul v31.4s, v12.4s, v18.4s
 	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
 	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
-	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6e3bddcf // fmul v15.4s, v14.4s, v27.4s
-	WORD $0x6e3bdf96 // fmul v22.4s, v28.4s, v27.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x4eb2d6f7 // fsub v23.4s, v23.4s, v18.4s
+	WORD $0x6e3bdd4f // fmul v15.4s, v10.4s, v27.4s
+	WORD $0x6e3bdf92 // fmul v18.4s, v28.4s, v27.4s
 	WORD $0x6e3bdfdb // fmul v27.4s, v30.4s, v27.4s
-	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
-	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
-	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x4e3ad5ef // fadd v15.4s, v15.4s, v26.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
 	ADD $960, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29de94 // fmul v20.4s, v20.4s, v9.4s
+	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
+	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
 	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x6e2edcae // fmul v14.4s, v5.4s, v14.4s
-	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
+	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
 	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
-	WORD $0x6eb5e5c6 // fcmgt v6.4s, v14.4s, v21.4s
-	WORD $0x6eb5e5c7 // fcmgt v7.4s, v14.4s, v21.4s
-	WORD $0x6e751dc7 // bsl v7.16b, v14.16b, v21.16b
-	WORD $0x6e27fca7 // fdiv v7.4s, v5.4s, v7.4s
-	WORD $0x6e601ce6 // bsl v6.16b, v7.16b, v0.16b
-	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
-	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x4e2fd466 // fadd v6.4s, v3.4s, v15.4s
-	WORD $0x4e36d567 // fadd v7.4s, v11.4s, v22.4s
-	WORD $0x4e3bd669 // fadd v9.4s, v19.4s, v27.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x6eb5e543 // fcmgt v3.4s, v10.4s, v21.4s
+	WORD $0x6eb5e544 // fcmgt v4.4s, v10.4s, v21.4s
+	WORD $0x6e751d44 // bsl v4.16b, v10.16b, v21.16b
+	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
+	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	WORD $0x4e2fd503 // fadd v3.4s, v8.4s, v15.4s
+	WORD $0x4e32d604 // fadd v4.4s, v16.4s, v18.4s
 	ADD $992, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R10), F12
-	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
-	FMOVQ 960(R10), F17
-	WORD $0x6e31ded4 // fmul v20.4s, v22.4s, v17.4s
+	WORD $0x4e3bd447 // fadd v7.4s, v2.4s, v27.4s
+	FMOVQ 928(R10), F10
+	WORD $0x6e2addec // fmul v12.4s, v15.4s, v10.4s
+	FMOVQ 960(R10), F13
+	WORD $0x6e2dde54 // fmul v20.4s, v18.4s, v13.4s
 	FMOVQ 992(R10), F23
 	WORD $0x6e37df7a // fmul v26.4s, v27.4s, v23.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
-	WORD $0x6e31dcf1 // fmul v17.4s, v7.4s, v17.4s
-	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
-	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e2adc6a // fmul v10.4s, v3.4s, v10.4s
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
 	ADD $1088, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x6eb5e583 // fcmgt v3.4s, v12.4s, v21.4s
-	WORD $0x6eb5e58b // fcmgt v11.4s, v12.4s, v21.4s
-	WORD $0x6e751d8b // bsl v11.16b, v12.16b, v21.16b
-	WORD $0x6e2bfdce // fdiv v14.4s, v14.4s, v11.4s
-	WORD $0x6e601dc3 // bsl v3.16b, v14.16b, v0.16b
-	WORD $0x4ea3d4a3 // fsub v3.4s, v5.4s, v3.4s
-	WORD $0x6ea0e46b // fcmgt v11.4s, v3.4s, v0.4s
-	WORD $0x6e601c6b // bsl v11.16b, v3.16b, v0.16b
-	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
-	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x6eb5e542 // fcmgt v2.4s, v10.4s, v21.4s
+	WORD $0x6eb5e548 // fcmgt v8.4s, v10.4s, v21.4s
+	WORD $0x6e751d48 // bsl v8.16b, v10.16b, v21.16b
+	WORD $0x6e28fd8c // fdiv v12.4s, v12.4s, v8.4s
+	WORD $0x6e601d82 // bsl v2.16b, v12.16b, v0.16b
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	WORD $0x6ea0e448 // fcmgt v8.4s, v2.4s, v0.4s
+	WORD $0x6e601c48 // bsl v8.16b, v2.16b, v0.16b
+	WORD $0x6ea1f908 // fsqrt v8.4s, v8.4s
+	WORD $0x4ea5d508 // fsub v8.4s, v8.4s, v5.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
 	ADD $1120, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e3bde52 // fmul v18.4s, v18.4s, v27.4s
+	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x6e3bded6 // fmul v22.4s, v22.4s, v27.4s
 	FMOVQ 144(R2), F0
 	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
-	FMOVQ 128(R2), F3
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	FMOVQ 128(R2), F2
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
 	FMOVQ F25, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e24d718 // fadd v24.4s, v24.4s, v4.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
 	FMOVQ F24, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
 	FMOVQ F1, 224(R10) // bodies.PredictedTurn.Z
 	// Gather bytes 16 to 31 of bodies.Motion.
 	ADD R5, R10, R0
@@ -902,7 +905,7 @@ done:
 	RET
 
 // func predictBodiesNEON(bodies []kernel.BodyBatch, tuning *kernel.Tuning)
-TEXT ·predictBodiesNEON(SB), 0, $128-32
+TEXT ·predictBodiesNEON(SB), 0, $144-32
 	MOVD bodies_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -917,8 +920,21 @@ TEXT ·predictBodiesNEON(SB), 0, $128-32
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
 	FMOVQ 0(R3), F0
-	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	FMOVQ F0, 32(R2)
+	WORD $0x6e20dc01 // fmul v1.4s, v0.4s, v0.4s
+	FMOVQ F1, 32(R2)
+	FMOVS 92(R0), F1 // tuning.Substeps
+	VDUP V1.S[0], V1.S4
+	FMOVQ 64(R3), F2
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6ea0e424 // fcmgt v4.4s, v1.4s, v0.4s
+	WORD $0x6e601c24 // bsl v4.16b, v1.16b, v0.16b
+	WORD $0x6e24fc42 // fdiv v2.4s, v2.4s, v4.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ F3, 48(R2)
 
 loop:
 	ADD $2176, R10, R0
@@ -965,105 +981,127 @@ loop:
 	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
 	FMOVQ 224(R10), F13
 	WORD $0x4eadd56d // fsub v13.4s, v11.4s, v13.4s
-	FMOVQ 768(R10), F14
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	FMOVQ 576(R10), F14
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	FMOVQ 608(R10), F14
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	FMOVQ 640(R10), F14
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	FMOVQ 48(R2), F14
+	WORD $0x6e2edd0f // fmul v15.4s, v8.4s, v14.4s
+	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
+	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
+	WORD $0x6e2fddf1 // fmul v17.4s, v15.4s, v15.4s
+	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
+	WORD $0x6e2eddd3 // fmul v19.4s, v14.4s, v14.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
 	ADD $2240, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dc6e // fmul v14.4s, v3.4s, v3.4s
-	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
-	WORD $0x6e24dc90 // fmul v16.4s, v4.4s, v4.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 32(R3), F15
-	WORD $0x6eafe5d0 // fcmgt v16.4s, v14.4s, v15.4s
-	WORD $0x6e6f1dd0 // bsl v16.16b, v14.16b, v15.16b
-	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
-	FMOVQ 800(R10), F14
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	FMOVQ 672(R10), F14
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 704(R10), F14
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	FMOVQ 736(R10), F14
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ 32(R3), F18
+	WORD $0x6eb2e633 // fcmgt v19.4s, v17.4s, v18.4s
+	WORD $0x6e721e33 // bsl v19.16b, v17.16b, v18.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	FMOVQ 768(R10), F17
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	FMOVQ 576(R10), F17
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FMOVQ 608(R10), F17
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FMOVQ 640(R10), F17
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
+	WORD $0x6e22dc54 // fmul v20.4s, v2.4s, v2.4s
+	WORD $0x6e24dc95 // fmul v21.4s, v4.4s, v4.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x6eb2e634 // fcmgt v20.4s, v17.4s, v18.4s
+	WORD $0x6e721e34 // bsl v20.16b, v17.16b, v18.16b
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 	ADD $2304, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dd31 // fmul v17.4s, v9.4s, v9.4s
-	WORD $0x6e2bdd72 // fmul v18.4s, v11.4s, v11.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
-	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
-	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
-	FMOVQ 448(R10), F14
-	WORD $0x4e2ed5d2 // fadd v18.4s, v14.4s, v14.4s
-	FMOVQ 480(R10), F19
-	WORD $0x4e33d674 // fadd v20.4s, v19.4s, v19.4s
-	FMOVQ 512(R10), F21
-	WORD $0x4e35d6b6 // fadd v22.4s, v21.4s, v21.4s
-	WORD $0x6e32ddd7 // fmul v23.4s, v14.4s, v18.4s
-	WORD $0x6e34de78 // fmul v24.4s, v19.4s, v20.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e34ddd9 // fmul v25.4s, v14.4s, v20.4s
-	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	FMOVQ 800(R10), F17
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	WORD $0x6e31dd29 // fmul v9.4s, v9.4s, v17.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	FMOVQ 672(R10), F17
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 704(R10), F17
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	FMOVQ 736(R10), F17
+	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
+	WORD $0x6e2add51 // fmul v17.4s, v10.4s, v10.4s
+	WORD $0x6e29dd35 // fmul v21.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd76 // fmul v22.4s, v11.4s, v11.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x6eb2e635 // fcmgt v21.4s, v17.4s, v18.4s
+	WORD $0x6e721e35 // bsl v21.16b, v17.16b, v18.16b
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	FMOVQ 448(R10), F17
+	WORD $0x4e31d636 // fadd v22.4s, v17.4s, v17.4s
+	FMOVQ 480(R10), F23
+	WORD $0x4e37d6f8 // fadd v24.4s, v23.4s, v23.4s
+	FMOVQ 512(R10), F25
+	WORD $0x4e39d73a // fadd v26.4s, v25.4s, v25.4s
 	ADD $2368, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F26
-	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
-	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x4e35d71a // fadd v26.4s, v24.4s, v21.4s
-	FMOVQ 0(R3), F27
-	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	WORD $0x4e36d73c // fadd v28.4s, v25.4s, v22.4s
-	WORD $0x4eb4d5dd // fsub v29.4s, v14.4s, v20.4s
-	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
-	WORD $0x4e35d6f5 // fadd v21.4s, v23.4s, v21.4s
-	WORD $0x4eb5d775 // fsub v21.4s, v27.4s, v21.4s
-	WORD $0x4e32d676 // fadd v22.4s, v19.4s, v18.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4eb2d673 // fsub v19.4s, v19.4s, v18.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x6e36de3b // fmul v27.4s, v17.4s, v22.4s
+	WORD $0x6e38defc // fmul v28.4s, v23.4s, v24.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e38de3d // fmul v29.4s, v17.4s, v24.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	FMOVQ 544(R10), F30
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	FMOVQ 80(R3), F31
+	WORD $0x6e33ffff // fdiv v31.4s, v31.4s, v19.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
+	WORD $0x4e39d793 // fadd v19.4s, v28.4s, v25.4s
+	FMOVQ 0(R3), F30
+	WORD $0x4eb3d7d3 // fsub v19.4s, v30.4s, v19.4s
+	FMOVQ F7, 64(R2)
+	WORD $0x4e3ad7a7 // fadd v7.4s, v29.4s, v26.4s
+	FMOVQ F13, 80(R2)
+	WORD $0x4eb8d62d // fsub v13.4s, v17.4s, v24.4s
+	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
 	ADD $2400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R2), F18
-	WORD $0x6e30fe52 // fdiv v18.4s, v18.4s, v16.4s
-	WORD $0x4eb7d777 // fsub v23.4s, v27.4s, v23.4s
-	FMOVQ 832(R10), F16
-	FMOVQ 48(R3), F20
-	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
-	FMOVQ 864(R10), F30
-	WORD $0x6e34dfdf // fmul v31.4s, v30.4s, v20.4s
-	FMOVQ 896(R10), F15
-	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
-	FMOVQ F7, 48(R2)
-	FMOVQ 16(R2), F7
-	WORD $0x6e31fce7 // fdiv v7.4s, v7.4s, v17.4s
-	WORD $0x6eb2e771 // fcmgt v17.4s, v27.4s, v18.4s
-	WORD $0x6e7b1e51 // bsl v17.16b, v18.16b, v27.16b
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	FMOVQ F3, 64(R10) // bodies.PredictedMove.X
-	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
-	FMOVQ F2, 96(R10) // bodies.PredictedMove.Y
-	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
-	FMOVQ F4, 128(R10) // bodies.PredictedMove.Z
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	WORD $0x6ea7e761 // fcmgt v1.4s, v27.4s, v7.4s
-	WORD $0x6e7b1ce1 // bsl v1.16b, v7.16b, v27.16b
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4eb9d7d9 // fsub v25.4s, v30.4s, v25.4s
+	WORD $0x4e36d6fa // fadd v26.4s, v23.4s, v22.4s
+	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	FMOVQ 0(R2), F22
+	WORD $0x6e34fed6 // fdiv v22.4s, v22.4s, v20.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ 832(R10), F20
+	FMOVQ 48(R3), F24
+	WORD $0x6e38de9c // fmul v28.4s, v20.4s, v24.4s
+	FMOVQ F12, 96(R2)
+	FMOVQ 864(R10), F12
+	FMOVQ F8, 112(R2)
+	WORD $0x6e38dd88 // fmul v8.4s, v12.4s, v24.4s
+	FMOVQ 896(R10), F18
+	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
+	FMOVQ 16(R2), F18
+	WORD $0x6e35fe52 // fdiv v18.4s, v18.4s, v21.4s
+	WORD $0x6ebfe7d5 // fcmgt v21.4s, v30.4s, v31.4s
+	WORD $0x6e7e1ff5 // bsl v21.16b, v31.16b, v30.16b
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6e35ddce // fmul v14.4s, v14.4s, v21.4s
 	ADD $2624, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb6e7d5 // fcmgt v21.4s, v30.4s, v22.4s
+	WORD $0x6e7e1ed5 // bsl v21.16b, v22.16b, v30.16b
+	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
+	FMOVQ F3, 64(R10) // bodies.PredictedMove.X
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	FMOVQ F2, 96(R10) // bodies.PredictedMove.Y
+	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	FMOVQ F4, 128(R10) // bodies.PredictedMove.Z
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x6eb2e7c1 // fcmgt v1.4s, v30.4s, v18.4s
+	WORD $0x6e7e1e41 // bsl v1.16b, v18.16b, v30.16b
 	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	// Scatter bytes 0 to 15 of bodies.Motion.
@@ -1082,181 +1120,182 @@ loop:
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
 	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e2adf40 // fmul v0.4s, v26.4s, v10.4s
-	WORD $0x6e29df81 // fmul v1.4s, v28.4s, v9.4s
-	WORD $0x6e2bdfa2 // fmul v2.4s, v29.4s, v11.4s
-	WORD $0x6e2adf23 // fmul v3.4s, v25.4s, v10.4s
-	WORD $0x6e29dea4 // fmul v4.4s, v21.4s, v9.4s
-	WORD $0x6e2bdec5 // fmul v5.4s, v22.4s, v11.4s
-	WORD $0x6e2addc6 // fmul v6.4s, v14.4s, v10.4s
-	WORD $0x6e29de67 // fmul v7.4s, v19.4s, v9.4s
+	WORD $0x4e2fd54f // fadd v15.4s, v10.4s, v15.4s
 	ADD $2688, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdef1 // fmul v17.4s, v23.4s, v11.4s
+	WORD $0x4e30d530 // fadd v16.4s, v9.4s, v16.4s
+	WORD $0x4e2ed56e // fadd v14.4s, v11.4s, v14.4s
+	WORD $0x6e2fde60 // fmul v0.4s, v19.4s, v15.4s
+	WORD $0x6e30dce1 // fmul v1.4s, v7.4s, v16.4s
+	WORD $0x6e2edda2 // fmul v2.4s, v13.4s, v14.4s
+	WORD $0x6e2fdfa3 // fmul v3.4s, v29.4s, v15.4s
+	WORD $0x6e30df24 // fmul v4.4s, v25.4s, v16.4s
+	WORD $0x6e2edf45 // fmul v5.4s, v26.4s, v14.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x6e2edf6e // fmul v14.4s, v27.4s, v14.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	WORD $0x6e26dc61 // fmul v1.4s, v3.4s, v6.4s
-	WORD $0x6e20dcc2 // fmul v2.4s, v6.4s, v0.4s
-	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
-	WORD $0x6e26df05 // fmul v5.4s, v24.4s, v6.4s
-	WORD $0x6e23df18 // fmul v24.4s, v24.4s, v3.4s
-	WORD $0x6e26dfe7 // fmul v7.4s, v31.4s, v6.4s
-	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
-	WORD $0x6e23de91 // fmul v17.4s, v20.4s, v3.4s
 	ADD $2752, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20de94 // fmul v20.4s, v20.4s, v0.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
-	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e34dfe1 // fmul v1.4s, v31.4s, v20.4s
-	WORD $0x6e31dfe2 // fmul v2.4s, v31.4s, v17.4s
-	WORD $0x6e3bdce4 // fmul v4.4s, v7.4s, v27.4s
-	WORD $0x6e34dcf2 // fmul v18.4s, v7.4s, v20.4s
-	FMOVQ F13, 64(R2)
-	WORD $0x6e31df6d // fmul v13.4s, v27.4s, v17.4s
-	FMOVQ F12, 80(R2)
-	WORD $0x6e38de8c // fmul v12.4s, v20.4s, v24.4s
-	FMOVQ F8, 96(R2)
-	FMOVQ 32(R2), F8
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
-	WORD $0x6e25df64 // fmul v4.4s, v27.4s, v5.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
+	WORD $0x6e2fdc61 // fmul v1.4s, v3.4s, v15.4s
+	WORD $0x6e20dde2 // fmul v2.4s, v15.4s, v0.4s
+	WORD $0x6e23dc04 // fmul v4.4s, v0.4s, v3.4s
+	WORD $0x6e2fdf85 // fmul v5.4s, v28.4s, v15.4s
+	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
+	WORD $0x6e2fdd06 // fmul v6.4s, v8.4s, v15.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x6e23df0e // fmul v14.4s, v24.4s, v3.4s
+	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ 896(R10), F1
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e38dd02 // fmul v2.4s, v8.4s, v24.4s
+	WORD $0x6e2edd04 // fmul v4.4s, v8.4s, v14.4s
 	ADD $2816, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x6e38de24 // fmul v4.4s, v17.4s, v24.4s
-	WORD $0x4ea4d504 // fsub v4.4s, v8.4s, v4.4s
-	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
-	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x6e3fdcad // fmul v13.4s, v5.4s, v31.4s
-	WORD $0x6e3bdf14 // fmul v20.4s, v24.4s, v27.4s
-	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
-	WORD $0x6e27df14 // fmul v20.4s, v24.4s, v7.4s
-	WORD $0x6e3fdf7f // fmul v31.4s, v27.4s, v31.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	WORD $0x6e27dca7 // fmul v7.4s, v5.4s, v7.4s
-	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
-	WORD $0x6e30dc27 // fmul v7.4s, v1.4s, v16.4s
+	WORD $0x6e3edcd0 // fmul v16.4s, v6.4s, v30.4s
+	WORD $0x6e38dcd2 // fmul v18.4s, v6.4s, v24.4s
+	WORD $0x6e2edfd5 // fmul v21.4s, v30.4s, v14.4s
+	WORD $0x6e3cdf16 // fmul v22.4s, v24.4s, v28.4s
+	FMOVQ 32(R2), F31
+	WORD $0x4ea2d7e2 // fsub v2.4s, v31.4s, v2.4s
+	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e25dfd0 // fmul v16.4s, v30.4s, v5.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e3cddd0 // fmul v16.4s, v14.4s, v28.4s
+	WORD $0x4eb0d7f0 // fsub v16.4s, v31.4s, v16.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e28dcb5 // fmul v21.4s, v5.4s, v8.4s
+	WORD $0x6e3edf98 // fmul v24.4s, v28.4s, v30.4s
 	ADD $2880, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dc5f // fmul v31.4s, v2.4s, v16.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
+	WORD $0x6e26df98 // fmul v24.4s, v28.4s, v6.4s
+	WORD $0x6e28dfc8 // fmul v8.4s, v30.4s, v8.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x4ea6d7ff // fsub v31.4s, v31.4s, v6.4s
+	WORD $0x6e34dc46 // fmul v6.4s, v2.4s, v20.4s
+	WORD $0x6e34dc88 // fmul v8.4s, v4.4s, v20.4s
+	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
 	ADD $2944, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21df61 // fmul v1.4s, v27.4s, v1.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ 32(R3), F2
-	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
-	WORD $0x6ea2e425 // fcmgt v5.4s, v1.4s, v2.4s
-	WORD $0x6e621c25 // bsl v5.16b, v1.16b, v2.16b
-	WORD $0x6e25ff65 // fdiv v5.4s, v27.4s, v5.4s
-	FMOVQ 16(R3), F1
-	WORD $0x6e611ca4 // bsl v4.16b, v5.16b, v1.16b
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e24dfff // fmul v31.4s, v31.4s, v4.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4e27d404 // fadd v4.4s, v0.4s, v7.4s
-	WORD $0x4e3fd465 // fadd v5.4s, v3.4s, v31.4s
-	WORD $0x4e30d4c8 // fadd v8.4s, v6.4s, v16.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6ea1e444 // fcmgt v4.4s, v2.4s, v1.4s
+	WORD $0x6ea1e445 // fcmgt v5.4s, v2.4s, v1.4s
+	WORD $0x6e611c45 // bsl v5.16b, v2.16b, v1.16b
+	WORD $0x6e25ffc5 // fdiv v5.4s, v30.4s, v5.4s
+	FMOVQ 16(R3), F2
+	WORD $0x6e621ca4 // bsl v4.16b, v5.16b, v2.16b
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	ADD $3008, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R10), F12
-	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
-	FMOVQ 960(R10), F15
-	WORD $0x6e2fdff1 // fmul v17.4s, v31.4s, v15.4s
-	FMOVQ 992(R10), F18
-	WORD $0x6e32de14 // fmul v20.4s, v16.4s, v18.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
+	WORD $0x4e26d404 // fadd v4.4s, v0.4s, v6.4s
+	WORD $0x4e28d465 // fadd v5.4s, v3.4s, v8.4s
+	WORD $0x4e34d5ec // fadd v12.4s, v15.4s, v20.4s
+	FMOVQ 928(R10), F14
+	WORD $0x6e2edcd0 // fmul v16.4s, v6.4s, v14.4s
+	FMOVQ 960(R10), F18
+	WORD $0x6e32dd15 // fmul v21.4s, v8.4s, v18.4s
+	FMOVQ 992(R10), F22
+	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
-	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	WORD $0x6e2edc8e // fmul v14.4s, v4.4s, v14.4s
+	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
+	WORD $0x6e36dd96 // fmul v22.4s, v12.4s, v22.4s
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
 	ADD $3072, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
-	WORD $0x6ea2e580 // fcmgt v0.4s, v12.4s, v2.4s
-	WORD $0x6ea2e583 // fcmgt v3.4s, v12.4s, v2.4s
-	WORD $0x6e621d83 // bsl v3.16b, v12.16b, v2.16b
-	WORD $0x6e23fdad // fdiv v13.4s, v13.4s, v3.4s
-	WORD $0x6e611da0 // bsl v0.16b, v13.16b, v1.16b
-	WORD $0x4ea0d760 // fsub v0.4s, v27.4s, v0.4s
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
+	WORD $0x6ea1e5c0 // fcmgt v0.4s, v14.4s, v1.4s
+	WORD $0x6ea1e5c3 // fcmgt v3.4s, v14.4s, v1.4s
+	WORD $0x6e611dc3 // bsl v3.16b, v14.16b, v1.16b
+	WORD $0x6e23fe10 // fdiv v16.4s, v16.4s, v3.4s
+	WORD $0x6e621e00 // bsl v0.16b, v16.16b, v2.16b
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
 	ADD $3136, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
-	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
-	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4ebed421 // fsub v1.4s, v1.4s, v30.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e2cd694 // fadd v20.4s, v20.4s, v12.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
+	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
+	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
+	WORD $0x6e34def7 // fmul v23.4s, v23.4s, v20.4s
+	WORD $0x6e34df7b // fmul v27.4s, v27.4s, v20.4s
 	ADD $3168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x4e36d7bd // fadd v29.4s, v29.4s, v22.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	FMOVQ F10, 160(R10) // bodies.PredictedTurn.X
-	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
 	FMOVQ F9, 192(R10) // bodies.PredictedTurn.Y
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	FMOVQ F11, 224(R10) // bodies.PredictedTurn.Z
-	FMOVQ 96(R2), F0
+	FMOVQ 112(R2), F0
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	FMOVQ 80(R2), F0
+	FMOVQ 96(R2), F0
 	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	FMOVQ 64(R2), F0
+	FMOVQ 80(R2), F0
 	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
 	// Scatter bytes 16 to 31 of bodies.Motion.
 	WORD $0x4ec93940 // zip1 v0.2d, v10.2d, v9.2d
 	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
-	FMOVQ 48(R2), F1
+	FMOVQ 64(R2), F1
 	WORD $0x4ec13962 // zip1 v2.2d, v11.2d, v1.2d
 	WORD $0x4ec1796b // zip2 v11.2d, v11.2d, v1.2d
 	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
@@ -1287,7 +1326,7 @@ TEXT ·commitBodiesNEON(SB), 0, $64-32
 	MOVD ZR, R5
 	MOVD bodies_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 96(R0), F0 // tuning.Negligible
+	FMOVS 108(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
 	FMOVS 24(R0), F0 // tuning.MaxMove
@@ -1453,12 +1492,12 @@ loop:
 	WORD $0x6e24dc82 // fmul v2.4s, v4.4s, v4.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	FMOVQ 64(R3), F1
+	FMOVQ 96(R3), F1
 	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
-	FMOVQ 80(R3), F2
+	FMOVQ 112(R3), F2
 	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 96(R3), F1
+	FMOVQ 64(R3), F1
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
 	ADD $2624, R10, R0
@@ -1535,25 +1574,25 @@ TEXT ·finishBodiesNEON(SB), 0, $160-56
 	MOVD bodies_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 96(R0), F0 // tuning.Negligible
+	FMOVS 108(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
 	FMOVS 24(R0), F0 // tuning.MaxMove
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 80(R0), F0 // tuning.Substeps
+	FMOVS 92(R0), F0 // tuning.Substeps
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
 	FMOVS 28(R0), F0 // tuning.MaxTurn
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 48(R2)
-	FMOVS 68(R0), F0 // tuning.SleepMove
+	FMOVS 80(R0), F0 // tuning.SleepMove
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 64(R2)
-	FMOVS 72(R0), F0 // tuning.SleepTurn
+	FMOVS 84(R0), F0 // tuning.SleepTurn
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 80(R2)
-	FMOVS 76(R0), F0 // tuning.SleepTime
+	FMOVS 88(R0), F0 // tuning.SleepTime
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 96(R2)
 	FMOVS 20(R0), F0 // tuning.Step
@@ -2100,7 +2139,7 @@ loop:
 	FMOVQ F1, 0(R9)
 	WORD $0x6e32e718 // fcmge v24.4s, v24.4s, v18.4s
 	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
-	FMOVQ 112(R3), F1
+	FMOVQ 128(R3), F1
 	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
 	VADDV V0.S4, V0
 	VMOV V0.S[0], R1
@@ -2131,13 +2170,13 @@ TEXT ·refreshBoundsNEON(SB), 0, $64-32
 	MOVD ZR, R5
 	MOVD bodies_base+0(FP), R10
 	MOVD tuning+24(FP), R0
-	FMOVS 84(R0), F0 // tuning.Margin
+	FMOVS 96(R0), F0 // tuning.Margin
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 88(R0), F0 // tuning.Lookahead
+	FMOVS 100(R0), F0 // tuning.Lookahead
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 92(R0), F0 // tuning.MaxLookahead
+	FMOVS 104(R0), F0 // tuning.MaxLookahead
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
 
@@ -2352,7 +2391,7 @@ loop:
 	WORD $0x6e6b1d83 // bsl v3.16b, v12.16b, v11.16b
 	FMOVQ 16(R3), F11
 	WORD $0x6eabe463 // fcmgt v3.4s, v3.4s, v11.4s
-	FMOVQ 112(R3), F12
+	FMOVQ 128(R3), F12
 	WORD $0x4e2c1c6c // and v12.16b, v3.16b, v12.16b
 	VADDV V12.S4, V12
 	VMOV V12.S[0], R1
@@ -2477,12 +2516,14 @@ DATA constants<>+32(SB)/8, $0x0da242600da24260
 DATA constants<>+40(SB)/8, $0x0da242600da24260
 DATA constants<>+48(SB)/8, $0xbf000000bf000000
 DATA constants<>+56(SB)/8, $0xbf000000bf000000
-DATA constants<>+64(SB)/8, $0x3b8888893b888889
-DATA constants<>+72(SB)/8, $0x3b8888893b888889
-DATA constants<>+80(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+88(SB)/8, $0x3d2aaaab3d2aaaab
-DATA constants<>+96(SB)/8, $0x3f0000003f000000
-DATA constants<>+104(SB)/8, $0x3f0000003f000000
-DATA constants<>+112(SB)/8, $0x0000002000000010
-DATA constants<>+120(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $128
+DATA constants<>+64(SB)/8, $0x3f0000003f000000
+DATA constants<>+72(SB)/8, $0x3f0000003f000000
+DATA constants<>+80(SB)/8, $0x3ba3d70a3ba3d70a
+DATA constants<>+88(SB)/8, $0x3ba3d70a3ba3d70a
+DATA constants<>+96(SB)/8, $0x3b8888893b888889
+DATA constants<>+104(SB)/8, $0x3b8888893b888889
+DATA constants<>+112(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+120(SB)/8, $0x3d2aaaab3d2aaaab
+DATA constants<>+128(SB)/8, $0x0000002000000010
+DATA constants<>+136(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $144

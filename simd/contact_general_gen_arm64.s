@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareGeneralContactsNEON(SB), 0, $320-56
+TEXT ·prepareGeneralContactsNEON(SB), 0, $528-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,21 +14,33 @@ TEXT ·prepareGeneralContactsNEON(SB), 0, $320-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 60(R0), F0 // tuning.FrozenTilt
+	FMOVS 72(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 64(R0), F1 // tuning.FrozenTwist
+	FMOVS 76(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
-	FMOVS 52(R0), F1 // tuning.Slop
+	FMOVS 56(R0), F1 // tuning.Slop
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 16(R2)
+	FMOVS 68(R0), F1 // tuning.MinSlip
+	VDUP V1.S[0], V1.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 32(R2)
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	FMOVQ 16(R3), F0
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 48(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F0
+	FMOVQ 32(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
@@ -125,9 +137,9 @@ loop:
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	ADD $5248, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
 	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
@@ -170,10 +182,10 @@ loop:
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	ADD $5312, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
@@ -199,12 +211,12 @@ loop:
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
 	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
 	WORD $0x4e31d669 // fadd v9.4s, v19.4s, v17.4s
 	FMOVQ 16(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
@@ -246,8 +258,6 @@ loop:
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	// Gather bytes 0 to 15 of links.Manifold.
 	FMOVQ 0(R6), F19
@@ -263,116 +273,118 @@ loop:
 	WORD $0x4e991a7d // uzp1 v29.4s, v19.4s, v25.4s
 	WORD $0x4e995a73 // uzp2 v19.4s, v19.4s, v25.4s
 	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
 	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
-	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
+	FMOVQ F10, 64(R2)
+	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
 	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
 	// Gather bytes 112 to 127 of links.Manifold.
-	FMOVQ 112(R6), F0
+	FMOVQ 112(R6), F10
 	FMOVQ 112(R7), F21
-	FMOVQ F8, 48(R2)
-	WORD $0x4ed53808 // zip1 v8.2d, v0.2d, v21.2d
-	WORD $0x4ed57800 // zip2 v0.2d, v0.2d, v21.2d
+	FMOVQ F8, 80(R2)
+	WORD $0x4ed53948 // zip1 v8.2d, v10.2d, v21.2d
+	WORD $0x4ed5794a // zip2 v10.2d, v10.2d, v21.2d
 	FMOVQ 112(R8), F21
-	FMOVQ F10, 64(R2)
-	FMOVQ 112(R9), F10
-	FMOVQ F11, 80(R2)
-	WORD $0x4eca3aab // zip1 v11.2d, v21.2d, v10.2d
-	WORD $0x4eca7ab5 // zip2 v21.2d, v21.2d, v10.2d
-	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	WORD $0x4e95180b // uzp1 v11.4s, v0.4s, v21.4s
-	WORD $0x4e955800 // uzp2 v0.4s, v0.4s, v21.4s
-	WORD $0x6e2add35 // fmul v21.4s, v9.4s, v10.4s
-	FMOVQ F19, 96(R2)
-	WORD $0x6e2aded3 // fmul v19.4s, v22.4s, v10.4s
+	FMOVQ F11, 96(R2)
+	FMOVQ 112(R9), F11
+	FMOVQ F19, 112(R2)
+	WORD $0x4ecb3ab3 // zip1 v19.2d, v21.2d, v11.2d
+	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
+	WORD $0x4e93190b // uzp1 v11.4s, v8.4s, v19.4s
+	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
+	WORD $0x4e951953 // uzp1 v19.4s, v10.4s, v21.4s
+	WORD $0x4e95594a // uzp2 v10.4s, v10.4s, v21.4s
+	WORD $0x6e2bdd35 // fmul v21.4s, v9.4s, v11.4s
+	WORD $0x6e2bdec0 // fmul v0.4s, v22.4s, v11.4s
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
 	WORD $0x6e28de9f // fmul v31.4s, v20.4s, v8.4s
-	FMOVQ F24, 112(R2)
+	FMOVQ F24, 128(R2)
 	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x6e2bdd88 // fmul v8.4s, v12.4s, v11.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
+	WORD $0x6e33dd88 // fmul v8.4s, v12.4s, v19.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
 	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
-	WORD $0x6e2bde0d // fmul v13.4s, v16.4s, v11.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
+	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
+	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
 	WORD $0x6e35df88 // fmul v8.4s, v28.4s, v21.4s
-	WORD $0x6e33df6b // fmul v11.4s, v27.4s, v19.4s
-	WORD $0x6e2adfad // fmul v13.4s, v29.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20df6d // fmul v13.4s, v27.4s, v0.4s
+	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
 	// Gather bytes 128 to 143 of links.Manifold.
-	FMOVQ 128(R6), F0
-	FMOVQ 128(R7), F11
-	WORD $0x4ecb380d // zip1 v13.2d, v0.2d, v11.2d
-	WORD $0x4ecb7800 // zip2 v0.2d, v0.2d, v11.2d
-	FMOVQ 128(R8), F11
+	FMOVQ 128(R6), F10
+	FMOVQ 128(R7), F13
+	WORD $0x4ecd3953 // zip1 v19.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	FMOVQ 128(R8), F13
 	FMOVQ 128(R9), F24
-	WORD $0x4ed8397f // zip1 v31.2d, v11.2d, v24.2d
-	WORD $0x4ed8796b // zip2 v11.2d, v11.2d, v24.2d
-	WORD $0x4e9f19b8 // uzp1 v24.4s, v13.4s, v31.4s
-	WORD $0x4e9f59ad // uzp2 v13.4s, v13.4s, v31.4s
-	WORD $0x4e8b181f // uzp1 v31.4s, v0.4s, v11.4s
-	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
-	WORD $0x6e38dd2b // fmul v11.4s, v9.4s, v24.4s
-	FMOVQ F10, 128(R2)
-	WORD $0x6e38deca // fmul v10.4s, v22.4s, v24.4s
+	WORD $0x4ed839bf // zip1 v31.2d, v13.2d, v24.2d
+	WORD $0x4ed879ad // zip2 v13.2d, v13.2d, v24.2d
+	WORD $0x4e9f1a78 // uzp1 v24.4s, v19.4s, v31.4s
+	WORD $0x4e9f5a73 // uzp2 v19.4s, v19.4s, v31.4s
+	WORD $0x4e8d195f // uzp1 v31.4s, v10.4s, v13.4s
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	WORD $0x6e38dd2d // fmul v13.4s, v9.4s, v24.4s
+	FMOVQ F11, 144(R2)
+	WORD $0x6e38decb // fmul v11.4s, v22.4s, v24.4s
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ F19, 144(R2)
-	WORD $0x6e2dde93 // fmul v19.4s, v20.4s, v13.4s
-	FMOVQ F21, 160(R2)
-	WORD $0x6e2dde35 // fmul v21.4s, v17.4s, v13.4s
-	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
+	FMOVQ F0, 160(R2)
+	WORD $0x6e33de80 // fmul v0.4s, v20.4s, v19.4s
+	FMOVQ F21, 176(R2)
+	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
+	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e3fdd80 // fmul v0.4s, v12.4s, v31.4s
 	WORD $0x6e3fde13 // fmul v19.4s, v16.4s, v31.4s
 	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e2bdf8d // fmul v13.4s, v28.4s, v11.4s
-	WORD $0x6e2adf73 // fmul v19.4s, v27.4s, v10.4s
-	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	FMOVQ F13, 1632(R10) // contacts.Points[2].Separation
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
+	WORD $0x6e2ddf80 // fmul v0.4s, v28.4s, v13.4s
+	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	FMOVQ F0, 1632(R10) // contacts.Points[2].Separation
 	// Gather bytes 144 to 159 of links.Manifold.
-	FMOVQ 144(R6), F0
+	FMOVQ 144(R6), F10
 	FMOVQ 144(R7), F19
-	WORD $0x4ed33815 // zip1 v21.2d, v0.2d, v19.2d
-	WORD $0x4ed37800 // zip2 v0.2d, v0.2d, v19.2d
+	WORD $0x4ed33955 // zip1 v21.2d, v10.2d, v19.2d
+	WORD $0x4ed3794a // zip2 v10.2d, v10.2d, v19.2d
 	FMOVQ 144(R8), F19
 	FMOVQ 144(R9), F31
-	FMOVQ F24, 176(R2)
+	FMOVQ F24, 192(R2)
 	WORD $0x4edf3a78 // zip1 v24.2d, v19.2d, v31.2d
 	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
 	WORD $0x4e981abf // uzp1 v31.4s, v21.4s, v24.4s
 	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
-	WORD $0x4e931818 // uzp1 v24.4s, v0.4s, v19.4s
-	WORD $0x4e935800 // uzp2 v0.4s, v0.4s, v19.4s
+	WORD $0x4e931958 // uzp1 v24.4s, v10.4s, v19.4s
+	WORD $0x4e93594a // uzp2 v10.4s, v10.4s, v19.4s
 	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
 	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
 	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
@@ -391,53 +403,51 @@ loop:
 	WORD $0x6e29df8c // fmul v12.4s, v28.4s, v9.4s
 	WORD $0x6e36df6f // fmul v15.4s, v27.4s, v22.4s
 	WORD $0x6e37dfb0 // fmul v16.4s, v29.4s, v23.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
+	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 	FMOVQ F12, 1792(R10) // contacts.Points[3].Separation
-	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
-	WORD $0x6e681f20 // bsl v0.16b, v25.16b, v8.16b
-	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
-	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
-	WORD $0x6eafe580 // fcmgt v0.4s, v12.4s, v15.4s
-	WORD $0x6e6c1de0 // bsl v0.16b, v15.16b, v12.16b
-	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
+	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
+	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eaae40f // fcmgt v15.4s, v0.4s, v10.4s
+	WORD $0x6e601d4f // bsl v15.16b, v10.16b, v0.16b
+	WORD $0x6eafe58a // fcmgt v10.4s, v12.4s, v15.4s
+	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
+	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F0
+	FMOVQ 16(R6), F10
 	FMOVQ 16(R7), F15
-	WORD $0x4ecf3810 // zip1 v16.2d, v0.2d, v15.2d
-	WORD $0x4ecf7800 // zip2 v0.2d, v0.2d, v15.2d
+	WORD $0x4ecf3950 // zip1 v16.2d, v10.2d, v15.2d
+	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
 	FMOVQ 16(R8), F15
 	FMOVQ 16(R9), F17
 	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
 	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
 	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f1812 // uzp1 v18.4s, v0.4s, v15.4s
-	WORD $0x4e8f5800 // uzp2 v0.4s, v0.4s, v15.4s
+	WORD $0x4e8f1952 // uzp1 v18.4s, v10.4s, v15.4s
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
 	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
 	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
 	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
-	WORD $0x6e20dc55 // fmul v21.4s, v2.4s, v0.4s
-	WORD $0x6e20dcd8 // fmul v24.4s, v6.4s, v0.4s
+	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
+	WORD $0x6e2adcd8 // fmul v24.4s, v6.4s, v10.4s
 	FMOVQ 16(R2), F30
 	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
 	WORD $0x6e3efd08 // fdiv v8.4s, v8.4s, v30.4s
-	WORD $0x6e3efdad // fdiv v13.4s, v13.4s, v30.4s
+	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
 	WORD $0x6e3efd8c // fdiv v12.4s, v12.4s, v30.4s
-	WORD $0x6e20dcfe // fmul v30.4s, v7.4s, v0.4s
+	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x6e32dcd5 // fmul v21.4s, v6.4s, v18.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dcf8 // fmul v24.4s, v7.4s, v16.4s
 	WORD $0x4eb8d6b5 // fsub v21.4s, v21.4s, v24.4s
 	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
@@ -445,6 +455,8 @@ loop:
 	WORD $0x4eb8d4e7 // fsub v7.4s, v7.4s, v24.4s
 	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
 	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
@@ -461,1064 +473,1068 @@ loop:
 	WORD $0x4e9818e7 // uzp1 v7.4s, v7.4s, v24.4s
 	WORD $0x4e861855 // uzp1 v21.4s, v2.4s, v6.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ 0(R3), F6
+	FMOVQ 32(R3), F6
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	FMOVQ F7, 1920(R10) // contacts.Friction
-	FMOVQ F21, 2496(R10) // contacts.Rolling
-	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	FMOVQ 32(R2), F21
-	WORD $0x6ea7e6b5 // fcmgt v21.4s, v21.4s, v7.4s
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	FMOVQ F21, 2560(R10) // contacts.Rolling
+	WORD $0x6e2fddf5 // fmul v21.4s, v15.4s, v15.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ 32(R2), F24
+	WORD $0x6eb5e718 // fcmgt v24.4s, v24.4s, v21.4s
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
 	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6eafe4e7 // fcmgt v7.4s, v7.4s, v15.4s
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	FMOVQ 16(R3), F7
-	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
-	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+	FMOVQ 0(R2), F19
+	WORD $0x6eafe673 // fcmgt v19.4s, v19.4s, v15.4s
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	FMOVQ 16(R3), F15
+	WORD $0x4eb9d5f9 // fsub v25.4s, v15.4s, v25.4s
+	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
+	WORD $0x4ea0d5e0 // fsub v0.4s, v15.4s, v0.4s
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
 	WORD $0x6ee21c91 // bif v17.16b, v4.16b, v2.16b
 	WORD $0x6ee21c70 // bif v16.16b, v3.16b, v2.16b
-	WORD $0x6ee21cb2 // bif v18.16b, v5.16b, v2.16b
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ed03a20 // zip1 v0.2d, v17.2d, v16.2d
-	WORD $0x4ed07a21 // zip2 v1.2d, v17.2d, v16.2d
-	WORD $0x4ec23a43 // zip1 v3.2d, v18.2d, v2.2d
-	WORD $0x4ec27a44 // zip2 v4.2d, v18.2d, v2.2d
-	WORD $0x4e831805 // uzp1 v5.4s, v0.4s, v3.4s
-	FMOVQ F5, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e841820 // uzp1 v0.4s, v1.4s, v4.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R9)
-	WORD $0x4e31d620 // fadd v0.4s, v17.4s, v17.4s
-	WORD $0x6ea6e721 // fcmgt v1.4s, v25.4s, v6.4s
-	WORD $0x6e661f21 // bsl v1.16b, v25.16b, v6.16b
-	WORD $0x6ea6e503 // fcmgt v3.4s, v8.4s, v6.4s
-	WORD $0x6e661d03 // bsl v3.16b, v8.16b, v6.16b
-	WORD $0x6ea6e5a4 // fcmgt v4.4s, v13.4s, v6.4s
-	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
-	FMOVQ 32(R3), F5
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	WORD $0x6ea6e588 // fcmgt v8.4s, v12.4s, v6.4s
-	WORD $0x6e661d88 // bsl v8.16b, v12.16b, v6.16b
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x4e30d605 // fadd v5.4s, v16.4s, v16.4s
-	WORD $0x4e32d64c // fadd v12.4s, v18.4s, v18.4s
-	WORD $0x6e20de2d // fmul v13.4s, v17.4s, v0.4s
-	WORD $0x6e25de0f // fmul v15.4s, v16.4s, v5.4s
-	// Gather bytes 80 to 95 of links.Manifold.
-	FMOVQ 80(R6), F19
-	FMOVQ 80(R7), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 80(R8), F20
-	FMOVQ 80(R9), F24
-	WORD $0x4ed83a99 // zip1 v25.2d, v20.2d, v24.2d
-	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
-	WORD $0x4e991ab8 // uzp1 v24.4s, v21.4s, v25.4s
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x4e941a79 // uzp1 v25.4s, v19.4s, v20.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e21d701 // fadd v1.4s, v24.4s, v1.4s
-	FMOVQ F24, 1344(R10) // contacts.Points[0].Lambda
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F21, 1504(R10) // contacts.Points[1].Lambda
-	FMOVQ F25, 1664(R10) // contacts.Points[2].Lambda
-	FMOVQ F19, 1824(R10) // contacts.Points[3].Lambda
-	WORD $0x4e23d6a3 // fadd v3.4s, v21.4s, v3.4s
-	WORD $0x4e24d724 // fadd v4.4s, v25.4s, v4.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
-	WORD $0x6e25de34 // fmul v20.4s, v17.4s, v5.4s
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e21ddde // fmul v30.4s, v14.4s, v1.4s
-	WORD $0x6e21df5f // fmul v31.4s, v26.4s, v1.4s
-	FMOVQ 112(R2), F19
-	WORD $0x6e21de79 // fmul v25.4s, v19.4s, v1.4s
-	FMOVQ 160(R2), F21
-	WORD $0x6e23deb8 // fmul v24.4s, v21.4s, v3.4s
-	FMOVQ 144(R2), F21
-	WORD $0x6e23deb3 // fmul v19.4s, v21.4s, v3.4s
-	FMOVQ 128(R2), F21
-	FMOVQ F26, 192(R2)
-	WORD $0x6e23deba // fmul v26.4s, v21.4s, v3.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x6e24dd63 // fmul v3.4s, v11.4s, v4.4s
-	WORD $0x6e24dd55 // fmul v21.4s, v10.4s, v4.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	FMOVQ 176(R2), F19
-	WORD $0x6e24de78 // fmul v24.4s, v19.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x6e28dd24 // fmul v4.4s, v9.4s, v8.4s
-	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
 	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28def3 // fmul v19.4s, v23.4s, v8.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x4e32d5e2 // fadd v2.4s, v15.4s, v18.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4e2cd683 // fadd v3.4s, v20.4s, v12.4s
-	WORD $0x4ea5d628 // fsub v8.4s, v17.4s, v5.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	FMOVQ 48(R3), F4
-	WORD $0x6ea4e433 // fcmgt v19.4s, v1.4s, v4.4s
-	WORD $0x6ea4e435 // fcmgt v21.4s, v1.4s, v4.4s
-	WORD $0x6e641c35 // bsl v21.16b, v1.16b, v4.16b
-	WORD $0x6e35fcf5 // fdiv v21.4s, v7.4s, v21.4s
-	WORD $0x4eacd694 // fsub v20.4s, v20.4s, v12.4s
-	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
-	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
-	WORD $0x4e20d601 // fadd v1.4s, v16.4s, v0.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x6ebde4c0 // fcmgt v0.4s, v6.4s, v29.4s
-	FMOVQ 64(R3), F5
-	WORD $0x6e671ca0 // bsl v0.16b, v5.16b, v7.16b
+	WORD $0x6ee21cb2 // bif v18.16b, v5.16b, v2.16b
+	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
+	// Scatter bytes 16 to 31 of links.Manifold.
+	WORD $0x4ed03a21 // zip1 v1.2d, v17.2d, v16.2d
+	WORD $0x4ed07a23 // zip2 v3.2d, v17.2d, v16.2d
+	WORD $0x4ec23a44 // zip1 v4.2d, v18.2d, v2.2d
+	WORD $0x4ec27a45 // zip2 v5.2d, v18.2d, v2.2d
+	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
+	FMOVQ F10, 16(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 16(R9)
+	WORD $0x4e31d621 // fadd v1.4s, v17.4s, v17.4s
+	WORD $0x6ea6e723 // fcmgt v3.4s, v25.4s, v6.4s
+	WORD $0x6e661f23 // bsl v3.16b, v25.16b, v6.16b
+	WORD $0x6ea6e504 // fcmgt v4.4s, v8.4s, v6.4s
+	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
+	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
+	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
+	FMOVQ 48(R3), F0
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6ea6e588 // fcmgt v8.4s, v12.4s, v6.4s
+	WORD $0x6e661d88 // bsl v8.16b, v12.16b, v6.16b
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4e30d600 // fadd v0.4s, v16.4s, v16.4s
+	WORD $0x4e32d64a // fadd v10.4s, v18.4s, v18.4s
+	WORD $0x6e21de2c // fmul v12.4s, v17.4s, v1.4s
+	WORD $0x6e20de13 // fmul v19.4s, v16.4s, v0.4s
+	// Gather bytes 80 to 95 of links.Manifold.
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD $0x4ed53a98 // zip1 v24.2d, v20.2d, v21.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	FMOVQ 80(R8), F21
+	FMOVQ 80(R9), F25
+	WORD $0x4ed93abe // zip1 v30.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4e9e1b19 // uzp1 v25.4s, v24.4s, v30.4s
+	WORD $0x4e9e5b18 // uzp2 v24.4s, v24.4s, v30.4s
+	WORD $0x4e951a9e // uzp1 v30.4s, v20.4s, v21.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
+	FMOVQ F25, 1344(R10) // contacts.Points[0].Lambda
+	FMOVQ F24, 1504(R10) // contacts.Points[1].Lambda
+	FMOVQ F30, 1664(R10) // contacts.Points[2].Lambda
+	FMOVQ F20, 1824(R10) // contacts.Points[3].Lambda
+	WORD $0x4e24d704 // fadd v4.4s, v24.4s, v4.4s
+	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e20de35 // fmul v21.4s, v17.4s, v0.4s
+	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
 	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3dd40c // fadd v12.4s, v0.4s, v29.4s
-	WORD $0x6e2cfca5 // fdiv v5.4s, v5.4s, v12.4s
-	WORD $0x6e3bdf8c // fmul v12.4s, v28.4s, v27.4s
-	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
-	WORD $0x6e25dd8c // fmul v12.4s, v12.4s, v5.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6e3cdc18 // fmul v24.4s, v0.4s, v28.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x6ea0fb65 // fneg v5.4s, v27.4s
-	WORD $0x6e3cdc44 // fmul v4.4s, v2.4s, v28.4s
-	FMOVQ F23, 208(R2)
-	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	FMOVQ F22, 224(R2)
-	WORD $0x6e2cdc16 // fmul v22.4s, v0.4s, v12.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	WORD $0x6e3cdd1a // fmul v26.4s, v8.4s, v28.4s
-	FMOVQ F9, 240(R2)
-	WORD $0x6e3bde89 // fmul v9.4s, v20.4s, v27.4s
-	FMOVQ F10, 256(R2)
-	WORD $0x6e3bde4a // fmul v10.4s, v18.4s, v27.4s
-	FMOVQ F11, 272(R2)
-	WORD $0x6e3bdc2b // fmul v11.4s, v1.4s, v27.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e23dddf // fmul v31.4s, v14.4s, v3.4s
+	WORD $0x6e23df54 // fmul v20.4s, v26.4s, v3.4s
+	FMOVQ 128(R2), F30
+	WORD $0x6e23dfd8 // fmul v24.4s, v30.4s, v3.4s
+	FMOVQ 176(R2), F25
+	FMOVQ F7, 208(R2)
+	WORD $0x6e24df27 // fmul v7.4s, v25.4s, v4.4s
+	FMOVQ 160(R2), F25
+	WORD $0x6e24df3e // fmul v30.4s, v25.4s, v4.4s
+	FMOVQ 144(R2), F25
+	FMOVQ F26, 224(R2)
+	WORD $0x6e24df3a // fmul v26.4s, v25.4s, v4.4s
+	WORD $0x4e24d479 // fadd v25.4s, v3.4s, v4.4s
+	FMOVQ F4, 240(R2)
+	WORD $0x6e25dda4 // fmul v4.4s, v13.4s, v5.4s
+	FMOVQ F3, 256(R2)
+	WORD $0x6e25dd63 // fmul v3.4s, v11.4s, v5.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6e25dcfa // fmul v26.4s, v7.4s, v5.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x6e28dd3e // fmul v30.4s, v9.4s, v8.4s
+	FMOVQ F5, 272(R2)
+	WORD $0x6e28dec5 // fmul v5.4s, v22.4s, v8.4s
+	WORD $0x6e28dee7 // fmul v7.4s, v23.4s, v8.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x4e32d662 // fadd v2.4s, v19.4s, v18.4s
+	WORD $0x4ea2d5e2 // fsub v2.4s, v15.4s, v2.4s
+	WORD $0x4e2ad6a3 // fadd v3.4s, v21.4s, v10.4s
+	WORD $0x4ea0d624 // fsub v4.4s, v17.4s, v0.4s
 	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x6e3dde0a // fmul v10.4s, v16.4s, v29.4s
-	WORD $0x6e3dddab // fmul v11.4s, v13.4s, v29.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 704(R10) // contacts.Normal.X
-	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
-	FMOVQ F23, 736(R10) // contacts.Normal.Y
-	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
-	FMOVQ F26, 768(R10) // contacts.Normal.Z
-	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc6a // fmul v10.4s, v3.4s, v15.4s
-	WORD $0x6e2fdd0b // fmul v11.4s, v8.4s, v15.4s
-	WORD $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD $0x6e36de55 // fmul v21.4s, v18.4s, v22.4s
-	WORD $0x6e36dc26 // fmul v6.4s, v1.4s, v22.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x6e38de26 // fmul v6.4s, v17.4s, v24.4s
-	WORD $0x6e38de13 // fmul v19.4s, v16.4s, v24.4s
-	WORD $0x6e38ddb5 // fmul v21.4s, v13.4s, v24.4s
-	FMOVQ 96(R2), F7
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	FMOVQ F9, 800(R10) // contacts.S.X
-	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	FMOVQ 0(R3), F5
+	WORD $0x6ea5e727 // fcmgt v7.4s, v25.4s, v5.4s
+	WORD $0x6ea5e73a // fcmgt v26.4s, v25.4s, v5.4s
+	WORD $0x6e651f3a // bsl v26.16b, v25.16b, v5.16b
+	WORD $0x6e3afdf9 // fdiv v25.4s, v15.4s, v26.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
+	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
+	WORD $0x4e21d60a // fadd v10.4s, v16.4s, v1.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
+	WORD $0x6ebde4c0 // fcmgt v0.4s, v6.4s, v29.4s
+	FMOVQ 64(R3), F1
+	WORD $0x6e6f1c20 // bsl v0.16b, v1.16b, v15.16b
+	WORD $0x4e3dd413 // fadd v19.4s, v0.4s, v29.4s
+	WORD $0x6e33fc21 // fdiv v1.4s, v1.4s, v19.4s
+	WORD $0x6e3bdf93 // fmul v19.4s, v28.4s, v27.4s
+	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
+	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	FMOVQ F26, 288(R2)
+	WORD $0x6e3cdc1a // fmul v26.4s, v0.4s, v28.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	FMOVQ F8, 304(R2)
+	WORD $0x6e3bdf68 // fmul v8.4s, v27.4s, v27.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
+	WORD $0x6e3cdc45 // fmul v5.4s, v2.4s, v28.4s
 	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F10, 832(R10) // contacts.S.Y
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	FMOVQ F11, 864(R10) // contacts.S.Z
-	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
-	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
-	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
+	FMOVQ F23, 320(R2)
+	WORD $0x6e3cdc77 // fmul v23.4s, v3.4s, v28.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	FMOVQ F22, 336(R2)
+	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x6e3cdc88 // fmul v8.4s, v4.4s, v28.4s
+	FMOVQ F9, 352(R2)
+	WORD $0x6e3bdea9 // fmul v9.4s, v21.4s, v27.4s
+	FMOVQ F11, 368(R2)
+	WORD $0x6e3bde4b // fmul v11.4s, v18.4s, v27.4s
+	FMOVQ F13, 384(R2)
+	WORD $0x6e3bdd4d // fmul v13.4s, v10.4s, v27.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	WORD $0x4e3ed5fe // fadd v30.4s, v15.4s, v30.4s
+	WORD $0x6ee71cd9 // bif v25.16b, v6.16b, v7.16b
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
+	WORD $0x6e39dfff // fmul v31.4s, v31.4s, v25.4s
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6e3dde0b // fmul v11.4s, v16.4s, v29.4s
+	WORD $0x6e3ddd8d // fmul v13.4s, v12.4s, v29.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 704(R10) // contacts.Normal.X
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
+	FMOVQ F23, 736(R10) // contacts.Normal.Y
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	FMOVQ F8, 768(R10) // contacts.Normal.Z
+	WORD $0x6e3edc49 // fmul v9.4s, v2.4s, v30.4s
+	WORD $0x6e3edc6b // fmul v11.4s, v3.4s, v30.4s
+	WORD $0x6e3edc8d // fmul v13.4s, v4.4s, v30.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
+	FMOVQ F7, 400(R2)
+	WORD $0x6e36de47 // fmul v7.4s, v18.4s, v22.4s
+	WORD $0x6e36dd46 // fmul v6.4s, v10.4s, v22.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	WORD $0x6e3ade26 // fmul v6.4s, v17.4s, v26.4s
+	WORD $0x6e3ade07 // fmul v7.4s, v16.4s, v26.4s
+	WORD $0x6e3add99 // fmul v25.4s, v12.4s, v26.4s
+	FMOVQ 112(R2), F15
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x6e2fdfbd // fmul v29.4s, v29.4s, v15.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ F9, 800(R10) // contacts.S.X
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	FMOVQ F11, 832(R10) // contacts.S.Y
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	FMOVQ F13, 864(R10) // contacts.S.Z
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	WORD $0x4ebbd69b // fsub v27.4s, v20.4s, v27.4s
+	WORD $0x4ebdd71d // fsub v29.4s, v24.4s, v29.4s
 	WORD $0x6e3cdc46 // fmul v6.4s, v2.4s, v28.4s
 	WORD $0x6e3cdc67 // fmul v7.4s, v3.4s, v28.4s
-	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
-	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
-	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x6e3bdeaf // fmul v15.4s, v21.4s, v27.4s
+	WORD $0x6e3bde59 // fmul v25.4s, v18.4s, v27.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6e3dde33 // fmul v19.4s, v17.4s, v29.4s
-	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
-	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x6e3dde2f // fmul v15.4s, v17.4s, v29.4s
+	WORD $0x6e3dde19 // fmul v25.4s, v16.4s, v29.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	FMOVQ F6, 992(R10) // contacts.ArmB.X
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
 	FMOVQ F7, 1024(R10) // contacts.ArmB.Y
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
-	FMOVQ 80(R2), F19
-	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
-	WORD $0x6e33dc7b // fmul v27.4s, v3.4s, v19.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 96(R2), F15
+	WORD $0x6e2fdc59 // fmul v25.4s, v2.4s, v15.4s
+	WORD $0x6e2fdc7b // fmul v27.4s, v3.4s, v15.4s
+	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
 	FMOVQ 64(R2), F29
-	FMOVQ F8, 80(R2)
-	WORD $0x6e3dde88 // fmul v8.4s, v20.4s, v29.4s
-	FMOVQ F20, 96(R2)
-	WORD $0x6e3dde54 // fmul v20.4s, v18.4s, v29.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	FMOVQ 48(R2), F8
-	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
-	WORD $0x6e28de1d // fmul v29.4s, v16.4s, v8.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	FMOVQ F4, 96(R2)
+	WORD $0x6e3ddea4 // fmul v4.4s, v21.4s, v29.4s
+	FMOVQ F21, 112(R2)
+	WORD $0x6e3dde55 // fmul v21.4s, v18.4s, v29.4s
+	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	FMOVQ 80(R2), F4
+	WORD $0x6e24de35 // fmul v21.4s, v17.4s, v4.4s
+	WORD $0x6e24de1d // fmul v29.4s, v16.4s, v4.4s
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
-	FMOVQ F21, 896(R10) // contacts.ArmA.X
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
+	FMOVQ F25, 896(R10) // contacts.ArmA.X
 	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
-	FMOVQ F27, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
-	FMOVQ F19, 960(R10) // contacts.ArmA.Z
-	WORD $0x4ebed5c8 // fsub v8.4s, v14.4s, v30.4s
-	FMOVQ 192(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F13, 48(R2)
-	FMOVQ 112(R2), F13
-	FMOVQ F16, 64(R2)
-	WORD $0x4eb9d5b0 // fsub v16.4s, v13.4s, v25.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 1376(R10) // contacts.Points[0].ArmS
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 160(R2), F13
-	WORD $0x4ebed5b0 // fsub v16.4s, v13.4s, v30.4s
-	FMOVQ 144(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ 128(R2), F14
-	WORD $0x4eb9d5c8 // fsub v8.4s, v14.4s, v25.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	FMOVQ F16, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eaed72e // fsub v14.4s, v25.4s, v14.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38ddce // fmul v14.4s, v14.4s, v24.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
-	FMOVQ F13, 1568(R10) // contacts.Points[1].ArmT
-	FMOVQ 272(R2), F8
-	WORD $0x4ebed50e // fsub v14.4s, v8.4s, v30.4s
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ 176(R2), F13
-	WORD $0x4eb9d5b0 // fsub v16.4s, v13.4s, v25.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	FMOVQ F27, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
+	FMOVQ F15, 960(R10) // contacts.ArmA.Z
+	WORD $0x4ebfd5c4 // fsub v4.4s, v14.4s, v31.4s
+	FMOVQ 224(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ F12, 80(R2)
+	FMOVQ 128(R2), F12
+	FMOVQ F16, 64(R2)
+	WORD $0x4eb8d590 // fsub v16.4s, v12.4s, v24.4s
+	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ F14, 1696(R10) // contacts.Points[2].ArmS
-	WORD $0x4ea8d7c8 // fsub v8.4s, v30.4s, v8.4s
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eadd72d // fsub v13.4s, v25.4s, v13.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 1728(R10) // contacts.Points[2].ArmT
-	FMOVQ 240(R2), F13
-	WORD $0x4ebed5b0 // fsub v16.4s, v13.4s, v30.4s
-	FMOVQ 224(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ 208(R2), F8
-	WORD $0x4eb9d50e // fsub v14.4s, v8.4s, v25.4s
-	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	FMOVQ F4, 1376(R10) // contacts.Points[0].ArmS
+	WORD $0x4eaed7ee // fsub v14.4s, v31.4s, v14.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	WORD $0x4eacd70c // fsub v12.4s, v24.4s, v12.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e3add8c // fmul v12.4s, v12.4s, v26.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
+	FMOVQ 176(R2), F12
+	WORD $0x4ebfd590 // fsub v16.4s, v12.4s, v31.4s
+	FMOVQ 160(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ F17, 128(R2)
+	FMOVQ 144(R2), F17
+	FMOVQ F10, 224(R2)
+	WORD $0x4eb8d62a // fsub v10.4s, v17.4s, v24.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	FMOVQ F16, 1856(R10) // contacts.Points[3].ArmS
-	WORD $0x4eadd7de // fsub v30.4s, v30.4s, v13.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	FMOVQ F30, 1888(R10) // contacts.Points[3].ArmT
+	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
+	FMOVQ F16, 1536(R10) // contacts.Points[1].ArmS
+	WORD $0x4eacd7ec // fsub v12.4s, v31.4s, v12.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	WORD $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	FMOVQ F12, 1568(R10) // contacts.Points[1].ArmT
+	FMOVQ 384(R2), F10
+	WORD $0x4ebfd551 // fsub v17.4s, v10.4s, v31.4s
+	FMOVQ 368(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ F18, 144(R2)
+	FMOVQ 192(R2), F18
+	FMOVQ F3, 160(R2)
+	WORD $0x4eb8d643 // fsub v3.4s, v18.4s, v24.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	FMOVQ F17, 1696(R10) // contacts.Points[2].ArmS
+	WORD $0x4eaad7ea // fsub v10.4s, v31.4s, v10.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	WORD $0x4eb2d712 // fsub v18.4s, v24.4s, v18.4s
+	WORD $0x6e3edd4a // fmul v10.4s, v10.4s, v30.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e3ade52 // fmul v18.4s, v18.4s, v26.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F10, 1728(R10) // contacts.Points[2].ArmT
+	FMOVQ 352(R2), F3
+	WORD $0x4ebfd472 // fsub v18.4s, v3.4s, v31.4s
+	FMOVQ 336(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ F2, 192(R2)
+	FMOVQ 320(R2), F2
+	WORD $0x4eb8d44a // fsub v10.4s, v2.4s, v24.4s
+	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
+	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
+	FMOVQ F18, 1856(R10) // contacts.Points[3].ArmS
+	WORD $0x4ea3d7ff // fsub v31.4s, v31.4s, v3.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
+	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	FMOVQ F31, 1888(R10) // contacts.Points[3].ArmT
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F5
-	WORD $0x4ec53808 // zip1 v8.2d, v0.2d, v5.2d
-	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
-	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F12
-	WORD $0x4ecc38ad // zip1 v13.2d, v5.2d, v12.2d
-	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
-	WORD $0x4e8d190c // uzp1 v12.4s, v8.4s, v13.4s
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	WORD $0x4e85180d // uzp1 v13.4s, v0.4s, v5.4s
-	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec3382a // zip1 v10.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e8a1843 // uzp1 v3.4s, v2.4s, v10.4s
+	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
+	WORD $0x4e81180a // uzp1 v10.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F14
-	WORD $0x4ece38af // zip1 v15.2d, v5.2d, v14.2d
-	WORD $0x4ece78a5 // zip2 v5.2d, v5.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F20
-	WORD $0x4ed439d6 // zip1 v22.2d, v14.2d, v20.2d
-	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
-	WORD $0x4e9619f4 // uzp1 v20.4s, v15.4s, v22.4s
-	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
-	WORD $0x4e8e18b6 // uzp1 v22.4s, v5.4s, v14.4s
-	WORD $0x4e8e58a5 // uzp2 v5.4s, v5.4s, v14.4s
-	WORD $0x4e34d58e // fadd v14.4s, v12.4s, v20.4s
-	FMOVQ F12, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F8, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F13, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33834 // zip1 v20.2d, v1.2d, v19.2d
+	WORD $0x4ed37821 // zip2 v1.2d, v1.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931836 // uzp1 v22.4s, v1.4s, v19.4s
+	WORD $0x4e935821 // uzp2 v1.4s, v1.4s, v19.4s
+	WORD $0x4e35d473 // fadd v19.4s, v3.4s, v21.4s
+	FMOVQ F3, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F2, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F10, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F0, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F20, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F15, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F21, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F20, 448(R10) // contacts.InverseB.Linear.Y
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 480(R10) // contacts.InverseB.Linear.Z
-	FMOVQ F5, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e2fd518 // fadd v24.4s, v8.4s, v15.4s
-	WORD $0x4e36d5b9 // fadd v25.4s, v13.4s, v22.4s
-	WORD $0x4e25d41d // fadd v29.4s, v0.4s, v5.4s
+	FMOVQ F1, 512(R10) // contacts.InverseB.Angular.Diagonal.X
+	WORD $0x4e34d458 // fadd v24.4s, v2.4s, v20.4s
+	WORD $0x4e36d55a // fadd v26.4s, v10.4s, v22.4s
+	WORD $0x4e21d41d // fadd v29.4s, v0.4s, v1.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F31
+	FMOVQ 16(R6), F30
 	FMOVQ 16(R7), F22
-	WORD $0x4ed63bef // zip1 v15.2d, v31.2d, v22.2d
-	WORD $0x4ed67bff // zip2 v31.2d, v31.2d, v22.2d
+	WORD $0x4ed63bd4 // zip1 v20.2d, v30.2d, v22.2d
+	WORD $0x4ed67bde // zip2 v30.2d, v30.2d, v22.2d
 	FMOVQ 16(R8), F22
-	FMOVQ 16(R9), F20
-	WORD $0x4ed43acd // zip1 v13.2d, v22.2d, v20.2d
-	WORD $0x4ed47ad6 // zip2 v22.2d, v22.2d, v20.2d
-	WORD $0x4e8d19f4 // uzp1 v20.4s, v15.4s, v13.4s
-	WORD $0x4e8d59ef // uzp2 v15.4s, v15.4s, v13.4s
-	WORD $0x4e961bed // uzp1 v13.4s, v31.4s, v22.4s
-	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
+	FMOVQ 16(R9), F21
+	WORD $0x4ed53aca // zip1 v10.2d, v22.2d, v21.2d
+	WORD $0x4ed57ad6 // zip2 v22.2d, v22.2d, v21.2d
+	WORD $0x4e8a1a95 // uzp1 v21.4s, v20.4s, v10.4s
+	WORD $0x4e8a5a94 // uzp2 v20.4s, v20.4s, v10.4s
+	WORD $0x4e961bca // uzp1 v10.4s, v30.4s, v22.4s
+	WORD $0x4e965bde // uzp2 v30.4s, v30.4s, v22.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F22
-	FMOVQ 16(R7), F8
-	WORD $0x4ec83acc // zip1 v12.2d, v22.2d, v8.2d
-	WORD $0x4ec87ad6 // zip2 v22.2d, v22.2d, v8.2d
-	FMOVQ 16(R8), F8
-	FMOVQ 16(R9), F30
-	WORD $0x4ede3910 // zip1 v16.2d, v8.2d, v30.2d
-	WORD $0x4ede7908 // zip2 v8.2d, v8.2d, v30.2d
-	WORD $0x4e90199e // uzp1 v30.4s, v12.4s, v16.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e881ad0 // uzp1 v16.4s, v22.4s, v8.4s
-	WORD $0x4e885ad6 // uzp2 v22.4s, v22.4s, v8.4s
-	WORD $0x4e3ed688 // fadd v8.4s, v20.4s, v30.4s
-	FMOVQ F20, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F15, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F13, 320(R10) // contacts.InverseA.Angular.Off.X
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F31, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F30, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F12, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F16, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23ac3 // zip1 v3.2d, v22.2d, v2.2d
+	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
+	FMOVQ 16(R8), F2
+	FMOVQ 16(R9), F31
+	WORD $0x4edf3852 // zip1 v18.2d, v2.2d, v31.2d
+	WORD $0x4edf7842 // zip2 v2.2d, v2.2d, v31.2d
+	WORD $0x4e92187f // uzp1 v31.4s, v3.4s, v18.4s
+	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
+	WORD $0x4e821ad2 // uzp1 v18.4s, v22.4s, v2.4s
+	WORD $0x4e825ad6 // uzp2 v22.4s, v22.4s, v2.4s
+	WORD $0x4e3fd6a2 // fadd v2.4s, v21.4s, v31.4s
+	FMOVQ F21, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F20, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F10, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F30, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F31, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F3, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F18, 608(R10) // contacts.InverseB.Angular.Off.X
 	FMOVQ F22, 640(R10) // contacts.InverseB.Angular.Off.Y
-	FMOVQ F17, 208(R2)
-	WORD $0x4e2cd5f1 // fadd v17.4s, v15.4s, v12.4s
-	FMOVQ F1, 224(R2)
-	WORD $0x4e30d5a1 // fadd v1.4s, v13.4s, v16.4s
-	FMOVQ F18, 240(R2)
-	WORD $0x4e36d7f2 // fadd v18.4s, v31.4s, v22.4s
+	WORD $0x4e23d691 // fadd v17.4s, v20.4s, v3.4s
+	WORD $0x4e32d54c // fadd v12.4s, v10.4s, v18.4s
+	WORD $0x4e36d7d0 // fadd v16.4s, v30.4s, v22.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 176(R2)
-	FMOVQ 32(R6), F3
-	FMOVQ F2, 256(R2)
-	FMOVQ 32(R7), F2
-	WORD $0x4ec23863 // zip1 v3.2d, v3.2d, v2.2d
-	FMOVQ 32(R8), F2
-	FMOVQ 32(R9), F16
-	WORD $0x4ed03842 // zip1 v2.2d, v2.2d, v16.2d
-	WORD $0x4e821863 // uzp1 v3.4s, v3.4s, v2.4s
+	FMOVQ 32(R6), F14
+	FMOVQ 32(R7), F4
+	WORD $0x4ec439ce // zip1 v14.2d, v14.2d, v4.2d
+	FMOVQ 32(R8), F4
+	FMOVQ 32(R9), F18
+	WORD $0x4ed23884 // zip1 v4.2d, v4.2d, v18.2d
+	WORD $0x4e8419ce // uzp1 v14.4s, v14.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F16
-	WORD $0x4ed03842 // zip1 v2.2d, v2.2d, v16.2d
-	FMOVQ 32(R8), F16
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F18
+	WORD $0x4ed23884 // zip1 v4.2d, v4.2d, v18.2d
+	FMOVQ 32(R8), F18
 	FMOVQ 32(R9), F22
-	WORD $0x4ed63a10 // zip1 v16.2d, v16.2d, v22.2d
-	WORD $0x4e901842 // uzp1 v2.4s, v2.4s, v16.4s
-	WORD $0x4e22d470 // fadd v16.4s, v3.4s, v2.4s
-	FMOVQ F3, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F2, 672(R10) // contacts.InverseB.Angular.Off.Z
-	WORD $0x6e2bdef6 // fmul v22.4s, v23.4s, v11.4s
-	WORD $0x6e2adf42 // fmul v2.4s, v26.4s, v10.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x6e29df42 // fmul v2.4s, v26.4s, v9.4s
-	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
-	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	WORD $0x6e2adc8d // fmul v13.4s, v4.4s, v10.4s
-	WORD $0x6e29deeb // fmul v11.4s, v23.4s, v9.4s
-	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
-	WORD $0x4e34d40b // fadd v11.4s, v0.4s, v20.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e35deaa // fmul v10.4s, v21.4s, v21.4s
-	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
-	WORD $0x6e33de6f // fmul v15.4s, v19.4s, v19.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e3ed4a9 // fadd v9.4s, v5.4s, v30.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
-	WORD $0x6e27dcef // fmul v15.4s, v7.4s, v7.4s
-	WORD $0x6e3cdf8c // fmul v12.4s, v28.4s, v28.4s
-	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x4e38d5c9 // fadd v9.4s, v14.4s, v24.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	FMOVQ 80(R3), F10
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	FMOVQ 96(R3), F10
-	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x6e3adf6a // fmul v10.4s, v27.4s, v26.4s
-	WORD $0x6e37de6b // fmul v11.4s, v19.4s, v23.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e24de6b // fmul v11.4s, v19.4s, v4.4s
-	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
-	WORD $0x6e24df6f // fmul v15.4s, v27.4s, v4.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x6e2adc0f // fmul v15.4s, v0.4s, v10.4s
+	WORD $0x4ed63a52 // zip1 v18.2d, v18.2d, v22.2d
+	WORD $0x4e921884 // uzp1 v4.4s, v4.4s, v18.4s
+	WORD $0x4e24d5d2 // fadd v18.4s, v14.4s, v4.4s
+	FMOVQ F14, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F4, 672(R10) // contacts.InverseB.Angular.Off.Z
+	WORD $0x6e2ddef6 // fmul v22.4s, v23.4s, v13.4s
+	WORD $0x6e2bdd04 // fmul v4.4s, v8.4s, v11.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x6e29dd04 // fmul v4.4s, v8.4s, v9.4s
 	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdc60 // fmul v0.4s, v3.4s, v11.4s
-	WORD $0x6e2cdff5 // fmul v21.4s, v31.4s, v12.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
-	WORD $0x6e2adc60 // fmul v0.4s, v3.4s, v10.4s
-	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
-	FMOVQ 320(R10), F20
-	WORD $0x6e2cde83 // fmul v3.4s, v20.4s, v12.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x6e2adfe3 // fmul v3.4s, v31.4s, v10.4s
-	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
-	FMOVQ 288(R10), F20
-	WORD $0x6e2cde9f // fmul v31.4s, v20.4s, v12.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x6e3adcf5 // fmul v21.4s, v7.4s, v26.4s
-	WORD $0x6e37df9f // fmul v31.4s, v28.4s, v23.4s
-	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
-	WORD $0x6e24df9f // fmul v31.4s, v28.4s, v4.4s
-	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
-	WORD $0x4ebcd7ff // fsub v31.4s, v31.4s, v28.4s
-	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
-	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x6e35dca6 // fmul v6.4s, v5.4s, v21.4s
-	FMOVQ 672(R10), F5
-	WORD $0x6e3fdca7 // fmul v7.4s, v5.4s, v31.4s
-	FMOVQ 640(R10), F20
-	WORD $0x6e3cde93 // fmul v19.4s, v20.4s, v28.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ F17, 320(R2)
+	WORD $0x6e2ddcb1 // fmul v17.4s, v5.4s, v13.4s
+	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
+	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
+	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
+	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
+	WORD $0x4e35d40d // fadd v13.4s, v0.4s, v21.4s
+	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
+	WORD $0x6e39df2b // fmul v11.4s, v25.4s, v25.4s
+	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
+	FMOVQ F12, 336(R2)
+	WORD $0x6e2fddec // fmul v12.4s, v15.4s, v15.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	WORD $0x4e3fd429 // fadd v9.4s, v1.4s, v31.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e26dccb // fmul v11.4s, v6.4s, v6.4s
+	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
+	WORD $0x6e3cdf83 // fmul v3.4s, v28.4s, v28.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e38d663 // fadd v3.4s, v19.4s, v24.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	FMOVQ 80(R3), F9
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 96(R3), F9
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
+	WORD $0x6e28df69 // fmul v9.4s, v27.4s, v8.4s
+	WORD $0x6e37ddeb // fmul v11.4s, v15.4s, v23.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dca7 // fmul v7.4s, v5.4s, v21.4s
-	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e3cdfc5 // fmul v5.4s, v30.4s, v28.4s
-	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
-	WORD $0x6e35de85 // fmul v5.4s, v20.4s, v21.4s
-	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
-	FMOVQ 576(R10), F30
-	WORD $0x6e3cdfd4 // fmul v20.4s, v30.4s, v28.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e26d5f3 // fadd v19.4s, v15.4s, v6.4s
-	WORD $0x4e27d414 // fadd v20.4s, v0.4s, v7.4s
-	WORD $0x4e25d47e // fadd v30.4s, v3.4s, v5.4s
-	WORD $0x6e24dddb // fmul v27.4s, v14.4s, v4.4s
-	FMOVQ F14, 272(R2)
-	WORD $0x6e37df0e // fmul v14.4s, v24.4s, v23.4s
-	FMOVQ F24, 128(R2)
-	WORD $0x6e3adf38 // fmul v24.4s, v25.4s, v26.4s
-	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
-	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
-	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e25ddeb // fmul v11.4s, v15.4s, v5.4s
+	WORD $0x6e28df2c // fmul v12.4s, v25.4s, v8.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x6e37df2c // fmul v12.4s, v25.4s, v23.4s
+	WORD $0x6e25df6d // fmul v13.4s, v27.4s, v5.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x6e29dc0d // fmul v13.4s, v0.4s, v9.4s
+	WORD $0x6e2bddc0 // fmul v0.4s, v14.4s, v11.4s
+	WORD $0x6e2cdfd9 // fmul v25.4s, v30.4s, v12.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x6e29ddc0 // fmul v0.4s, v14.4s, v9.4s
+	WORD $0x6e2bdeb9 // fmul v25.4s, v21.4s, v11.4s
+	WORD $0x6e2cdd55 // fmul v21.4s, v10.4s, v12.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x6e29dfd5 // fmul v21.4s, v30.4s, v9.4s
+	WORD $0x6e2bdd59 // fmul v25.4s, v10.4s, v11.4s
+	WORD $0x6e2cde8a // fmul v10.4s, v20.4s, v12.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
+	WORD $0x6e37df99 // fmul v25.4s, v28.4s, v23.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	WORD $0x6e25df99 // fmul v25.4s, v28.4s, v5.4s
+	WORD $0x6e28dcdc // fmul v28.4s, v6.4s, v8.4s
+	WORD $0x4ebcd739 // fsub v25.4s, v25.4s, v28.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
-	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
+	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
+	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x6e2adc26 // fmul v6.4s, v1.4s, v10.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e39dc27 // fmul v7.4s, v1.4s, v25.4s
+	FMOVQ 640(R10), F20
+	WORD $0x6e3cde9e // fmul v30.4s, v20.4s, v28.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e20de63 // fmul v3.4s, v19.4s, v0.4s
-	FMOVQ 832(R10), F5
-	WORD $0x6e25de86 // fmul v6.4s, v20.4s, v5.4s
-	FMOVQ 864(R10), F7
-	WORD $0x6e27dfca // fmul v10.4s, v30.4s, v7.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
-	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
-	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e20dfa6 // fmul v6.4s, v29.4s, v0.4s
-	WORD $0x6e25de0a // fmul v10.4s, v16.4s, v5.4s
-	WORD $0x6e27de4b // fmul v11.4s, v18.4s, v7.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e20de0a // fmul v10.4s, v16.4s, v0.4s
-	WORD $0x6e25dd0b // fmul v11.4s, v8.4s, v5.4s
-	WORD $0x6e27dc2c // fmul v12.4s, v1.4s, v7.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x6e20de4b // fmul v11.4s, v18.4s, v0.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x6e2adc27 // fmul v7.4s, v1.4s, v10.4s
+	WORD $0x6e39dffe // fmul v30.4s, v31.4s, v25.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e3cdfe1 // fmul v1.4s, v31.4s, v28.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x6e2ade81 // fmul v1.4s, v20.4s, v10.4s
+	WORD $0x6e39dffe // fmul v30.4s, v31.4s, v25.4s
+	FMOVQ 576(R10), F31
+	WORD $0x6e3cdff4 // fmul v20.4s, v31.4s, v28.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	WORD $0x4e26d5b4 // fadd v20.4s, v13.4s, v6.4s
+	WORD $0x4e27d41e // fadd v30.4s, v0.4s, v7.4s
+	WORD $0x4e21d6bf // fadd v31.4s, v21.4s, v1.4s
+	WORD $0x6e25de6e // fmul v14.4s, v19.4s, v5.4s
+	WORD $0x6e37df0f // fmul v15.4s, v24.4s, v23.4s
+	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25dc2c // fmul v12.4s, v1.4s, v5.4s
-	WORD $0x6e27de2e // fmul v14.4s, v17.4s, v7.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x6e20dccc // fmul v12.4s, v6.4s, v0.4s
-	WORD $0x6e25dd4e // fmul v14.4s, v10.4s, v5.4s
-	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e36dfaa // fmul v10.4s, v29.4s, v22.4s
-	WORD $0x6e22de0b // fmul v11.4s, v16.4s, v2.4s
-	WORD $0x6e2dde4e // fmul v14.4s, v18.4s, v13.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e36de0b // fmul v11.4s, v16.4s, v22.4s
-	WORD $0x6e22dd0e // fmul v14.4s, v8.4s, v2.4s
-	WORD $0x6e2ddc2f // fmul v15.4s, v1.4s, v13.4s
-	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e36de4e // fmul v14.4s, v18.4s, v22.4s
-	WORD $0x6e22dc2f // fmul v15.4s, v1.4s, v2.4s
-	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e20de81 // fmul v1.4s, v20.4s, v0.4s
+	FMOVQ 832(R10), F6
+	WORD $0x6e26dfc7 // fmul v7.4s, v30.4s, v6.4s
+	FMOVQ 864(R10), F9
+	WORD $0x6e29dfea // fmul v10.4s, v31.4s, v9.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e24dfde // fmul v30.4s, v30.4s, v4.4s
+	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x6e20dfa7 // fmul v7.4s, v29.4s, v0.4s
+	WORD $0x6e26de4a // fmul v10.4s, v18.4s, v6.4s
+	WORD $0x6e29de0b // fmul v11.4s, v16.4s, v9.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e20de4a // fmul v10.4s, v18.4s, v0.4s
+	WORD $0x6e26dc4b // fmul v11.4s, v2.4s, v6.4s
+	FMOVQ 336(R2), F12
+	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	FMOVQ 1376(R10), F11
-	WORD $0x6e2bdc6e // fmul v14.4s, v3.4s, v11.4s
-	WORD $0x6e2bdd8f // fmul v15.4s, v12.4s, v11.4s
-	WORD $0x6e2bdcd4 // fmul v20.4s, v6.4s, v11.4s
-	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
-	WORD $0x4e2fd46f // fadd v15.4s, v3.4s, v15.4s
-	WORD $0x4e34d674 // fadd v20.4s, v19.4s, v20.4s
-	FMOVQ 1408(R10), F21
-	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
-	WORD $0x6e35dcdc // fmul v28.4s, v6.4s, v21.4s
-	WORD $0x6e35dd5e // fmul v30.4s, v10.4s, v21.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
-	WORD $0x6e34deb4 // fmul v20.4s, v21.4s, v20.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	FMOVQ 1536(R10), F15
-	WORD $0x6e2fdc78 // fmul v24.4s, v3.4s, v15.4s
-	WORD $0x6e2fdd9c // fmul v28.4s, v12.4s, v15.4s
-	WORD $0x6e2fdcde // fmul v30.4s, v6.4s, v15.4s
-	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
-	WORD $0x4e3cd47c // fadd v28.4s, v3.4s, v28.4s
-	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6e20de0b // fmul v11.4s, v16.4s, v0.4s
+	WORD $0x6e26dd8d // fmul v13.4s, v12.4s, v6.4s
+	FMOVQ 320(R2), F15
+	WORD $0x6e29ddf5 // fmul v21.4s, v15.4s, v9.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e20dced // fmul v13.4s, v7.4s, v0.4s
+	WORD $0x6e26dd55 // fmul v21.4s, v10.4s, v6.4s
+	WORD $0x6e29dd79 // fmul v25.4s, v11.4s, v9.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x6e36dfaa // fmul v10.4s, v29.4s, v22.4s
+	WORD $0x6e24de4b // fmul v11.4s, v18.4s, v4.4s
+	WORD $0x6e31de15 // fmul v21.4s, v16.4s, v17.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e36de4b // fmul v11.4s, v18.4s, v22.4s
+	WORD $0x6e24dc55 // fmul v21.4s, v2.4s, v4.4s
+	WORD $0x6e31dd99 // fmul v25.4s, v12.4s, v17.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1568(R10), F31
-	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
-	WORD $0x6e3fdd45 // fmul v5.4s, v10.4s, v31.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
-	WORD $0x6e3cdde5 // fmul v5.4s, v15.4s, v28.4s
-	WORD $0x6e3edfe7 // fmul v7.4s, v31.4s, v30.4s
-	WORD $0x4e25d705 // fadd v5.4s, v24.4s, v5.4s
-	WORD $0x6ea9e5d4 // fcmgt v20.4s, v14.4s, v9.4s
-	FMOVQ 48(R3), F0
-	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
-	WORD $0x6ea0e5d7 // fcmgt v23.4s, v14.4s, v0.4s
-	WORD $0x6e601dd7 // bsl v23.16b, v14.16b, v0.16b
-	FMOVQ 16(R3), F14
-	WORD $0x6e37fdd7 // fdiv v23.4s, v14.4s, v23.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6ea9e4a7 // fcmgt v7.4s, v5.4s, v9.4s
-	WORD $0x6ea0e4a4 // fcmgt v4.4s, v5.4s, v0.4s
-	FMOVQ F13, 144(R2)
-	WORD $0x6ea0e4ad // fcmgt v13.4s, v5.4s, v0.4s
-	WORD $0x6e601cad // bsl v13.16b, v5.16b, v0.16b
-	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
-	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
-	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ F24, 1088(R10) // contacts.Coupling[0]
-	FMOVQ 1696(R10), F5
-	WORD $0x6e25dc78 // fmul v24.4s, v3.4s, v5.4s
-	WORD $0x6e25dd9c // fmul v28.4s, v12.4s, v5.4s
-	WORD $0x6e25dcde // fmul v30.4s, v6.4s, v5.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
+	WORD $0x6e24dd99 // fmul v25.4s, v12.4s, v4.4s
+	WORD $0x6e31ddfb // fmul v27.4s, v15.4s, v17.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e36dd4a // fmul v10.4s, v10.4s, v22.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	FMOVQ 1376(R10), F11
+	WORD $0x6e2bdc35 // fmul v21.4s, v1.4s, v11.4s
+	WORD $0x6e2bddb9 // fmul v25.4s, v13.4s, v11.4s
+	WORD $0x6e2bdcfb // fmul v27.4s, v7.4s, v11.4s
+	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
+	WORD $0x4e39d439 // fadd v25.4s, v1.4s, v25.4s
+	WORD $0x4e3bd69b // fadd v27.4s, v20.4s, v27.4s
+	FMOVQ 1408(R10), F28
+	WORD $0x6e3cde9e // fmul v30.4s, v20.4s, v28.4s
+	WORD $0x6e3cdcff // fmul v31.4s, v7.4s, v28.4s
+	WORD $0x6e3cdd49 // fmul v9.4s, v10.4s, v28.4s
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	FMOVQ 1536(R10), F9
+	WORD $0x6e29dc39 // fmul v25.4s, v1.4s, v9.4s
+	WORD $0x6e29ddbe // fmul v30.4s, v13.4s, v9.4s
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
-	WORD $0x4e3cd47c // fadd v28.4s, v3.4s, v28.4s
-	WORD $0x4e3ed67e // fadd v30.4s, v19.4s, v30.4s
-	FMOVQ F2, 160(R2)
-	FMOVQ 1728(R10), F2
-	FMOVQ F22, 112(R2)
-	WORD $0x6e22de76 // fmul v22.4s, v19.4s, v2.4s
-	FMOVQ F25, 192(R2)
-	WORD $0x6e22dcd9 // fmul v25.4s, v6.4s, v2.4s
-	FMOVQ F17, 288(R2)
-	WORD $0x6e22dd51 // fmul v17.4s, v10.4s, v2.4s
-	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
-	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
-	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
-	WORD $0x6e3cdcb1 // fmul v17.4s, v5.4s, v28.4s
-	WORD $0x6e3edc56 // fmul v22.4s, v2.4s, v30.4s
-	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
-	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
-	WORD $0x6ea9e636 // fcmgt v22.4s, v17.4s, v9.4s
-	WORD $0x6ea0e639 // fcmgt v25.4s, v17.4s, v0.4s
-	WORD $0x6ea0e622 // fcmgt v2.4s, v17.4s, v0.4s
-	WORD $0x6e601e22 // bsl v2.16b, v17.16b, v0.16b
-	WORD $0x6e22fdc2 // fdiv v2.4s, v14.4s, v2.4s
-	WORD $0x6e3cdd71 // fmul v17.4s, v11.4s, v28.4s
-	WORD $0x6e3edea5 // fmul v5.4s, v21.4s, v30.4s
-	WORD $0x4e31d711 // fadd v17.4s, v24.4s, v17.4s
-	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
-	FMOVQ F17, 1120(R10) // contacts.Coupling[1]
-	WORD $0x6e3cddfc // fmul v28.4s, v15.4s, v28.4s
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	FMOVQ 0(R3), F5
-	WORD $0x6e651efa // bsl v26.16b, v23.16b, v5.16b
-	WORD $0x6e651da4 // bsl v4.16b, v13.16b, v5.16b
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x6e29dcff // fmul v31.4s, v7.4s, v9.4s
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4e3ed43e // fadd v30.4s, v1.4s, v30.4s
+	WORD $0x4e3fd69f // fadd v31.4s, v20.4s, v31.4s
+	FMOVQ 1568(R10), F6
+	WORD $0x6e26de80 // fmul v0.4s, v20.4s, v6.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e26dcfb // fmul v27.4s, v7.4s, v6.4s
+	WORD $0x6e26dd4f // fmul v15.4s, v10.4s, v6.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e3edd20 // fmul v0.4s, v9.4s, v30.4s
+	WORD $0x6e3fdccf // fmul v15.4s, v6.4s, v31.4s
+	WORD $0x4e20d720 // fadd v0.4s, v25.4s, v0.4s
+	WORD $0x6ea3e6bb // fcmgt v27.4s, v21.4s, v3.4s
+	FMOVQ F17, 352(R2)
+	FMOVQ 0(R3), F17
+	FMOVQ F4, 368(R2)
+	WORD $0x6eb1e6a4 // fcmgt v4.4s, v21.4s, v17.4s
+	FMOVQ F22, 384(R2)
+	WORD $0x6eb1e6b6 // fcmgt v22.4s, v21.4s, v17.4s
+	WORD $0x6e711eb6 // bsl v22.16b, v21.16b, v17.16b
+	FMOVQ 16(R3), F21
+	WORD $0x6e36feb6 // fdiv v22.4s, v21.4s, v22.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x6ea3e40f // fcmgt v15.4s, v0.4s, v3.4s
+	WORD $0x6eb1e40c // fcmgt v12.4s, v0.4s, v17.4s
+	WORD $0x6eb1e408 // fcmgt v8.4s, v0.4s, v17.4s
+	WORD $0x6e711c08 // bsl v8.16b, v0.16b, v17.16b
+	WORD $0x6e28fea8 // fdiv v8.4s, v21.4s, v8.4s
+	WORD $0x6e3edd7e // fmul v30.4s, v11.4s, v30.4s
+	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ F25, 1088(R10) // contacts.Coupling[0]
 	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e651f54 // bsl v20.16b, v26.16b, v5.16b
-	FMOVQ F20, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e651c87 // bsl v7.16b, v4.16b, v5.16b
-	FMOVQ F7, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	FMOVQ F24, 1152(R10) // contacts.Coupling[2]
-	FMOVQ 1856(R10), F4
-	WORD $0x6e24dc67 // fmul v7.4s, v3.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e24dccd // fmul v13.4s, v6.4s, v4.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
-	WORD $0x4e2dd66d // fadd v13.4s, v19.4s, v13.4s
-	FMOVQ 1888(R10), F7
-	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
-	WORD $0x6e23dc86 // fmul v6.4s, v4.4s, v3.4s
-	WORD $0x6e2ddcea // fmul v10.4s, v7.4s, v13.4s
-	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x6ea9e4c9 // fcmgt v9.4s, v6.4s, v9.4s
-	WORD $0x6e651c59 // bsl v25.16b, v2.16b, v5.16b
-	WORD $0x6ea0e4c2 // fcmgt v2.4s, v6.4s, v0.4s
-	WORD $0x6ea0e4ca // fcmgt v10.4s, v6.4s, v0.4s
-	WORD $0x6e601cca // bsl v10.16b, v6.16b, v0.16b
-	WORD $0x6e651f36 // bsl v22.16b, v25.16b, v5.16b
-	FMOVQ F22, 1600(R10) // contacts.Points[2].Mass
+	FMOVQ 1696(R10), F0
+	WORD $0x6e20dc39 // fmul v25.4s, v1.4s, v0.4s
+	WORD $0x6e20ddbe // fmul v30.4s, v13.4s, v0.4s
+	WORD $0x6e20dcff // fmul v31.4s, v7.4s, v0.4s
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	WORD $0x4e3ed43e // fadd v30.4s, v1.4s, v30.4s
+	WORD $0x4e3fd69f // fadd v31.4s, v20.4s, v31.4s
+	FMOVQ 1728(R10), F23
+	WORD $0x6e37de85 // fmul v5.4s, v20.4s, v23.4s
+	FMOVQ F26, 176(R2)
+	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
+	FMOVQ F24, 416(R2)
+	WORD $0x6e37dd58 // fmul v24.4s, v10.4s, v23.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e3edc05 // fmul v5.4s, v0.4s, v30.4s
+	WORD $0x6e3fdef8 // fmul v24.4s, v23.4s, v31.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x6ea3e4b8 // fcmgt v24.4s, v5.4s, v3.4s
+	WORD $0x6eb1e4ba // fcmgt v26.4s, v5.4s, v17.4s
+	WORD $0x6eb1e4b7 // fcmgt v23.4s, v5.4s, v17.4s
+	WORD $0x6e711cb7 // bsl v23.16b, v5.16b, v17.16b
+	WORD $0x6e37feb7 // fdiv v23.4s, v21.4s, v23.4s
+	WORD $0x6e3edd65 // fmul v5.4s, v11.4s, v30.4s
+	WORD $0x6e3fdf80 // fmul v0.4s, v28.4s, v31.4s
+	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
+	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
+	FMOVQ F5, 1120(R10) // contacts.Coupling[1]
+	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
+	WORD $0x6e3fdcdf // fmul v31.4s, v6.4s, v31.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6e601ec4 // bsl v4.16b, v22.16b, v0.16b
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
-	WORD $0x6e23dd66 // fmul v6.4s, v11.4s, v3.4s
-	WORD $0x6e2ddeac // fmul v12.4s, v21.4s, v13.4s
-	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ F6, 1184(R10) // contacts.Coupling[3]
-	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
-	WORD $0x6e2ddfec // fmul v12.4s, v31.4s, v13.4s
-	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	FMOVQ F6, 1216(R10) // contacts.Coupling[4]
-	FMOVQ 1696(R10), F6
-	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	FMOVQ 1728(R10), F12
-	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	FMOVQ F27, 1248(R10) // contacts.Coupling[5]
-	FMOVQ 704(R10), F3
-	WORD $0x6e23dfad // fmul v13.4s, v29.4s, v3.4s
-	FMOVQ 736(R10), F17
-	WORD $0x6e31de13 // fmul v19.4s, v16.4s, v17.4s
-	FMOVQ 768(R10), F20
-	WORD $0x6e34de56 // fmul v22.4s, v18.4s, v20.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e36d5ad // fadd v13.4s, v13.4s, v22.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e31dd13 // fmul v19.4s, v8.4s, v17.4s
-	WORD $0x6e34dc36 // fmul v22.4s, v1.4s, v20.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e601d0c // bsl v12.16b, v8.16b, v0.16b
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e601c9b // bsl v27.16b, v4.16b, v0.16b
+	FMOVQ F27, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x6e601d8f // bsl v15.16b, v12.16b, v0.16b
+	FMOVQ F15, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	FMOVQ F25, 1152(R10) // contacts.Coupling[2]
+	FMOVQ 1856(R10), F4
+	WORD $0x6e24dc25 // fmul v5.4s, v1.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24dce8 // fmul v8.4s, v7.4s, v4.4s
+	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
+	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	FMOVQ 1888(R10), F5
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e21dc87 // fmul v7.4s, v4.4s, v1.4s
+	WORD $0x6e28dcaa // fmul v10.4s, v5.4s, v8.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x6ea3e4e3 // fcmgt v3.4s, v7.4s, v3.4s
+	WORD $0x6e601efa // bsl v26.16b, v23.16b, v0.16b
+	WORD $0x6eb1e4ea // fcmgt v10.4s, v7.4s, v17.4s
+	WORD $0x6eb1e4ec // fcmgt v12.4s, v7.4s, v17.4s
+	WORD $0x6e711cec // bsl v12.16b, v7.16b, v17.16b
 	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
-	FMOVQ 288(R2), F19
-	WORD $0x6e34de76 // fmul v22.4s, v19.4s, v20.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x6e651d42 // bsl v2.16b, v10.16b, v5.16b
-	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x6e651c49 // bsl v9.16b, v2.16b, v5.16b
-	FMOVQ F9, 1760(R10) // contacts.Points[3].Mass
-	WORD $0x6e34de52 // fmul v18.4s, v18.4s, v20.4s
-	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x6ea0e5a1 // fcmgt v1.4s, v13.4s, v0.4s
-	WORD $0x6ea0e5a2 // fcmgt v2.4s, v13.4s, v0.4s
-	WORD $0x6e601da2 // bsl v2.16b, v13.16b, v0.16b
-	WORD $0x6e22fdc2 // fdiv v2.4s, v14.4s, v2.4s
-	WORD $0x6ea8e7a9 // fcmgt v9.4s, v29.4s, v8.4s
-	WORD $0x6e681fa9 // bsl v9.16b, v29.16b, v8.16b
-	WORD $0x6eb3e528 // fcmgt v8.4s, v9.4s, v19.4s
-	WORD $0x6e731d28 // bsl v8.16b, v9.16b, v19.16b
-	WORD $0x6ea0e509 // fcmgt v9.4s, v8.4s, v0.4s
-	WORD $0x6ea0e50a // fcmgt v10.4s, v8.4s, v0.4s
-	WORD $0x6e601d0a // bsl v10.16b, v8.16b, v0.16b
-	WORD $0x6e2afdca // fdiv v10.4s, v14.4s, v10.4s
-	WORD $0x6e651d49 // bsl v9.16b, v10.16b, v5.16b
-	FMOVQ F9, 2464(R10) // contacts.RollMass
-	FMOVQ 272(R2), F8
-	FMOVQ 800(R10), F9
-	WORD $0x6e29dd0a // fmul v10.4s, v8.4s, v9.4s
-	FMOVQ 128(R2), F13
-	FMOVQ 832(R10), F16
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	FMOVQ 192(R2), F19
-	FMOVQ 864(R10), F22
-	WORD $0x6e36de77 // fmul v23.4s, v19.4s, v22.4s
-	WORD $0x6e29dd58 // fmul v24.4s, v10.4s, v9.4s
-	WORD $0x6e30de59 // fmul v25.4s, v18.4s, v16.4s
+	WORD $0x6e601f58 // bsl v24.16b, v26.16b, v0.16b
+	FMOVQ F24, 1600(R10) // contacts.Points[2].Mass
+	WORD $0x6e2cfeac // fdiv v12.4s, v21.4s, v12.4s
+	WORD $0x6e21dd67 // fmul v7.4s, v11.4s, v1.4s
+	WORD $0x6e28df8d // fmul v13.4s, v28.4s, v8.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ F7, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e21dd27 // fmul v7.4s, v9.4s, v1.4s
+	WORD $0x6e28dccd // fmul v13.4s, v6.4s, v8.4s
+	WORD $0x4e27d5c7 // fadd v7.4s, v14.4s, v7.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ F7, 1216(R10) // contacts.Coupling[4]
+	FMOVQ 1696(R10), F7
+	WORD $0x6e21dce1 // fmul v1.4s, v7.4s, v1.4s
+	FMOVQ 1728(R10), F13
+	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	FMOVQ F14, 1248(R10) // contacts.Coupling[5]
+	FMOVQ 704(R10), F1
+	WORD $0x6e21dfa8 // fmul v8.4s, v29.4s, v1.4s
+	FMOVQ 736(R10), F14
+	WORD $0x6e2ede4f // fmul v15.4s, v18.4s, v14.4s
+	FMOVQ 768(R10), F20
+	WORD $0x6e34de16 // fmul v22.4s, v16.4s, v20.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e2edc4f // fmul v15.4s, v2.4s, v14.4s
+	FMOVQ 336(R2), F22
+	WORD $0x6e34ded7 // fmul v23.4s, v22.4s, v20.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
+	FMOVQ 320(R2), F15
+	WORD $0x6e34ddf7 // fmul v23.4s, v15.4s, v20.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e601d8a // bsl v10.16b, v12.16b, v0.16b
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e601d43 // bsl v3.16b, v10.16b, v0.16b
+	FMOVQ F3, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e34de10 // fmul v16.4s, v16.4s, v20.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6eb1e503 // fcmgt v3.4s, v8.4s, v17.4s
+	WORD $0x6eb1e50a // fcmgt v10.4s, v8.4s, v17.4s
+	WORD $0x6e711d0a // bsl v10.16b, v8.16b, v17.16b
+	WORD $0x6e2afeaa // fdiv v10.4s, v21.4s, v10.4s
+	WORD $0x6ea2e7a8 // fcmgt v8.4s, v29.4s, v2.4s
+	WORD $0x6e621fa8 // bsl v8.16b, v29.16b, v2.16b
+	WORD $0x6eafe502 // fcmgt v2.4s, v8.4s, v15.4s
+	WORD $0x6e6f1d02 // bsl v2.16b, v8.16b, v15.16b
+	WORD $0x6eb1e448 // fcmgt v8.4s, v2.4s, v17.4s
+	WORD $0x6eb1e44c // fcmgt v12.4s, v2.4s, v17.4s
+	WORD $0x6e711c4c // bsl v12.16b, v2.16b, v17.16b
+	WORD $0x6e2cfeac // fdiv v12.4s, v21.4s, v12.4s
+	WORD $0x6e601d88 // bsl v8.16b, v12.16b, v0.16b
+	FMOVQ F8, 2528(R10) // contacts.RollMass
+	FMOVQ 800(R10), F2
+	WORD $0x6e22de68 // fmul v8.4s, v19.4s, v2.4s
+	FMOVQ 416(R2), F12
+	FMOVQ 832(R10), F15
+	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
+	FMOVQ 176(R2), F18
+	FMOVQ 864(R10), F22
+	WORD $0x6e36de57 // fmul v23.4s, v18.4s, v22.4s
+	WORD $0x6e22dd18 // fmul v24.4s, v8.4s, v2.4s
+	WORD $0x6e2fde19 // fmul v25.4s, v16.4s, v15.4s
 	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	FMOVQ 928(R10), F25
 	WORD $0x6e36df3a // fmul v26.4s, v25.4s, v22.4s
 	FMOVQ 960(R10), F27
-	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
-	FMOVQ 896(R10), F29
-	WORD $0x6e36dfbe // fmul v30.4s, v29.4s, v22.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
-	WORD $0x6e29df2e // fmul v14.4s, v25.4s, v9.4s
-	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
-	FMOVQ 224(R10), F14
-	WORD $0x6e3addc0 // fmul v0.4s, v14.4s, v26.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e3cdce4 // fmul v4.4s, v7.4s, v28.4s
-	FMOVQ 352(R10), F12
-	WORD $0x6e3edd86 // fmul v6.4s, v12.4s, v30.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
-	WORD $0x6e651c41 // bsl v1.16b, v2.16b, v5.16b
-	FMOVQ F1, 2208(R10) // contacts.TwistMass
-	FMOVQ 256(R10), F1
-	WORD $0x6e3cdc22 // fmul v2.4s, v1.4s, v28.4s
-	FMOVQ 320(R10), F6
-	WORD $0x6e3edcc5 // fmul v5.4s, v6.4s, v30.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
-	WORD $0x6e3add82 // fmul v2.4s, v12.4s, v26.4s
-	WORD $0x6e3cdcc5 // fmul v5.4s, v6.4s, v28.4s
-	FMOVQ 288(R10), F31
-	WORD $0x6e3edfef // fmul v15.4s, v31.4s, v30.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
-	WORD $0x6e3edc5e // fmul v30.4s, v2.4s, v30.4s
-	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	FMOVQ 1024(R10), F5
-	WORD $0x6e36dcaf // fmul v15.4s, v5.4s, v22.4s
-	FMOVQ 1056(R10), F28
-	WORD $0x6e30df9e // fmul v30.4s, v28.4s, v16.4s
-	WORD $0x4ebed5ef // fsub v15.4s, v15.4s, v30.4s
-	WORD $0x6e29df9e // fmul v30.4s, v28.4s, v9.4s
-	FMOVQ 992(R10), F21
-	WORD $0x6e36deab // fmul v11.4s, v21.4s, v22.4s
-	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
-	WORD $0x6e30deab // fmul v11.4s, v21.4s, v16.4s
-	WORD $0x6e29dcb6 // fmul v22.4s, v5.4s, v9.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	FMOVQ 512(R10), F22
-	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
-	FMOVQ 672(R10), F9
-	WORD $0x6e3edd34 // fmul v20.4s, v9.4s, v30.4s
-	FMOVQ 640(R10), F17
-	WORD $0x6e2bde23 // fmul v3.4s, v17.4s, v11.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x6e2fdd23 // fmul v3.4s, v9.4s, v15.4s
-	FMOVQ 544(R10), F20
-	WORD $0x6e3ede89 // fmul v9.4s, v20.4s, v30.4s
-	FMOVQ 608(R10), F20
-	WORD $0x6e2bde96 // fmul v22.4s, v20.4s, v11.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x6e2fde29 // fmul v9.4s, v17.4s, v15.4s
-	WORD $0x6e3ede96 // fmul v22.4s, v20.4s, v30.4s
+	WORD $0x6e2fdf7d // fmul v29.4s, v27.4s, v15.4s
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	WORD $0x6e22df7d // fmul v29.4s, v27.4s, v2.4s
+	FMOVQ 896(R10), F30
+	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e2fdfdf // fmul v31.4s, v30.4s, v15.4s
+	WORD $0x6e22df35 // fmul v21.4s, v25.4s, v2.4s
+	WORD $0x4eb5d7ff // fsub v31.4s, v31.4s, v21.4s
+	FMOVQ 224(R10), F21
+	WORD $0x6e3adeb1 // fmul v17.4s, v21.4s, v26.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e3ddca4 // fmul v4.4s, v5.4s, v29.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e3fdda7 // fmul v7.4s, v13.4s, v31.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x6e3adca4 // fmul v4.4s, v5.4s, v26.4s
+	WORD $0x6e601d43 // bsl v3.16b, v10.16b, v0.16b
+	FMOVQ F3, 2208(R10) // contacts.TwistMass
+	FMOVQ 256(R10), F3
+	WORD $0x6e3ddc67 // fmul v7.4s, v3.4s, v29.4s
+	FMOVQ 320(R10), F10
+	WORD $0x6e3fdd40 // fmul v0.4s, v10.4s, v31.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6e3adda0 // fmul v0.4s, v13.4s, v26.4s
+	WORD $0x6e3ddd47 // fmul v7.4s, v10.4s, v29.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e3fdcc9 // fmul v9.4s, v6.4s, v31.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ade3a // fmul v26.4s, v17.4s, v26.4s
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	FMOVQ 1024(R10), F7
+	WORD $0x6e36dce9 // fmul v9.4s, v7.4s, v22.4s
+	FMOVQ 1056(R10), F29
+	WORD $0x6e2fdfbf // fmul v31.4s, v29.4s, v15.4s
+	WORD $0x4ebfd529 // fsub v9.4s, v9.4s, v31.4s
+	WORD $0x6e22dfbf // fmul v31.4s, v29.4s, v2.4s
+	FMOVQ 992(R10), F28
+	WORD $0x6e36df8b // fmul v11.4s, v28.4s, v22.4s
+	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x6e2fdf8b // fmul v11.4s, v28.4s, v15.4s
+	WORD $0x6e22dcf6 // fmul v22.4s, v7.4s, v2.4s
+	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
+	FMOVQ 512(R10), F22
+	WORD $0x6e29decf // fmul v15.4s, v22.4s, v9.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e3fdc54 // fmul v20.4s, v2.4s, v31.4s
+	FMOVQ 640(R10), F14
+	WORD $0x6e2bddc1 // fmul v1.4s, v14.4s, v11.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x6e29dc41 // fmul v1.4s, v2.4s, v9.4s
+	FMOVQ 544(R10), F20
+	WORD $0x6e3fde82 // fmul v2.4s, v20.4s, v31.4s
+	FMOVQ 608(R10), F20
+	WORD $0x6e2bde96 // fmul v22.4s, v20.4s, v11.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x6e29ddc2 // fmul v2.4s, v14.4s, v9.4s
+	WORD $0x6e3fde96 // fmul v22.4s, v20.4s, v31.4s
 	FMOVQ 576(R10), F20
-	WORD $0x6e2bde91 // fmul v17.4s, v20.4s, v11.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x6e3edc7e // fmul v30.4s, v3.4s, v30.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ 112(R2), F11
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
-	FMOVQ 160(R2), F15
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	FMOVQ 144(R2), F17
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
-	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
-	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e31df2d // fmul v13.4s, v25.4s, v17.4s
-	WORD $0x6e2fdf73 // fmul v19.4s, v27.4s, v15.4s
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
-	WORD $0x6e31dfb6 // fmul v22.4s, v29.4s, v17.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e2fdfb6 // fmul v22.4s, v29.4s, v15.4s
-	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x6e2bde8e // fmul v14.4s, v20.4s, v11.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2dddda // fmul v26.4s, v14.4s, v13.4s
-	WORD $0x6e33dcfe // fmul v30.4s, v7.4s, v19.4s
-	WORD $0x6e36dd8e // fmul v14.4s, v12.4s, v22.4s
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x6e2ddcee // fmul v14.4s, v7.4s, v13.4s
-	WORD $0x6e33dc3e // fmul v30.4s, v1.4s, v19.4s
-	WORD $0x6e36dcc1 // fmul v1.4s, v6.4s, v22.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x6e2ddd81 // fmul v1.4s, v12.4s, v13.4s
-	WORD $0x6e33dcde // fmul v30.4s, v6.4s, v19.4s
-	WORD $0x6e36dfe6 // fmul v6.4s, v31.4s, v22.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e2ddf5a // fmul v26.4s, v26.4s, v13.4s
-	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e31dca1 // fmul v1.4s, v5.4s, v17.4s
-	WORD $0x6e2fdf86 // fmul v6.4s, v28.4s, v15.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x6e2bdf86 // fmul v6.4s, v28.4s, v11.4s
-	WORD $0x6e31deae // fmul v14.4s, v21.4s, v17.4s
-	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
-	WORD $0x6e2fdeae // fmul v14.4s, v21.4s, v15.4s
-	WORD $0x6e2bdcbe // fmul v30.4s, v5.4s, v11.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
+	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
+	WORD $0x6e2bdc4b // fmul v11.4s, v2.4s, v11.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 384(R2), F11
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	FMOVQ 368(R2), F9
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	FMOVQ 352(R2), F14
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
+	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x6e2edf2c // fmul v12.4s, v25.4s, v14.4s
+	WORD $0x6e29df72 // fmul v18.4s, v27.4s, v9.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x6e2bdf72 // fmul v18.4s, v27.4s, v11.4s
+	WORD $0x6e2edfd6 // fmul v22.4s, v30.4s, v14.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x6e29dfd6 // fmul v22.4s, v30.4s, v9.4s
+	WORD $0x6e2bdf3a // fmul v26.4s, v25.4s, v11.4s
+	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
+	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
+	WORD $0x6e32dcbf // fmul v31.4s, v5.4s, v18.4s
+	WORD $0x6e36ddb5 // fmul v21.4s, v13.4s, v22.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	FMOVQ 512(R10), F30
-	WORD $0x6e21dfdf // fmul v31.4s, v30.4s, v1.4s
-	FMOVQ 672(R10), F30
-	WORD $0x6e26dfcc // fmul v12.4s, v30.4s, v6.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e2edcfd // fmul v29.4s, v7.4s, v14.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
-	WORD $0x6e21dfcc // fmul v12.4s, v30.4s, v1.4s
-	FMOVQ 544(R10), F29
-	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
-	FMOVQ 608(R10), F29
-	WORD $0x6e2edfb9 // fmul v25.4s, v29.4s, v14.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x6e21dcf9 // fmul v25.4s, v7.4s, v1.4s
-	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
-	WORD $0x6e2ede9d // fmul v29.4s, v20.4s, v14.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
-	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
-	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x6e2cdcb5 // fmul v21.4s, v5.4s, v12.4s
+	WORD $0x6e32dc7f // fmul v31.4s, v3.4s, v18.4s
+	WORD $0x6e36dd43 // fmul v3.4s, v10.4s, v22.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x6e2cdda3 // fmul v3.4s, v13.4s, v12.4s
+	WORD $0x6e32dd5f // fmul v31.4s, v10.4s, v18.4s
+	WORD $0x6e36dcca // fmul v10.4s, v6.4s, v22.4s
+	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6e36dc63 // fmul v3.4s, v3.4s, v22.4s
+	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x6e2edce3 // fmul v3.4s, v7.4s, v14.4s
+	WORD $0x6e29dfaa // fmul v10.4s, v29.4s, v9.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e2bdfaa // fmul v10.4s, v29.4s, v11.4s
+	WORD $0x6e2edf95 // fmul v21.4s, v28.4s, v14.4s
+	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
+	WORD $0x6e29df95 // fmul v21.4s, v28.4s, v9.4s
+	WORD $0x6e2bdcff // fmul v31.4s, v7.4s, v11.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e23dfe6 // fmul v6.4s, v31.4s, v3.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e2adfed // fmul v13.4s, v31.4s, v10.4s
+	FMOVQ 640(R10), F5
+	WORD $0x6e35dcbe // fmul v30.4s, v5.4s, v21.4s
 	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x6e36dc42 // fmul v2.4s, v2.4s, v22.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
-	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e28d700 // fadd v0.4s, v24.4s, v8.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x6e23dfed // fmul v13.4s, v31.4s, v3.4s
+	FMOVQ 544(R10), F30
+	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
+	FMOVQ 608(R10), F30
+	WORD $0x6e35dfd9 // fmul v25.4s, v30.4s, v21.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	WORD $0x6e23dcb9 // fmul v25.4s, v5.4s, v3.4s
+	WORD $0x6e2adfdf // fmul v31.4s, v30.4s, v10.4s
+	WORD $0x6e35de9e // fmul v30.4s, v20.4s, v21.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
+	WORD $0x6e2edef7 // fmul v23.4s, v23.4s, v14.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
+	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e33d700 // fadd v0.4s, v24.4s, v19.4s
 	FMOVQ 112(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e2add41 // fmul v1.4s, v10.4s, v10.4s
+	WORD $0x6e28dd01 // fmul v1.4s, v8.4s, v8.4s
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1530,10 +1546,10 @@ loop:
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	FMOVQ 48(R8), F3
 	FMOVQ 48(R9), F6
-	WORD $0x4ec63869 // zip1 v9.2d, v3.2d, v6.2d
+	WORD $0x4ec6386a // zip1 v10.2d, v3.2d, v6.2d
 	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
-	WORD $0x4e891886 // uzp1 v6.4s, v4.4s, v9.4s
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4e8a1886 // uzp1 v6.4s, v4.4s, v10.4s
+	WORD $0x4e8a5884 // uzp2 v4.4s, v4.4s, v10.4s
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -1541,30 +1557,28 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F3
-	FMOVQ 48(R7), F9
-	WORD $0x4ec9386c // zip1 v12.2d, v3.2d, v9.2d
-	WORD $0x4ec97863 // zip2 v3.2d, v3.2d, v9.2d
-	FMOVQ 48(R8), F9
+	FMOVQ 48(R7), F10
+	WORD $0x4eca386c // zip1 v12.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
+	FMOVQ 48(R8), F10
 	FMOVQ 48(R9), F13
-	WORD $0x4ecd392e // zip1 v14.2d, v9.2d, v13.2d
-	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
-	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4e891863 // uzp1 v3.4s, v3.4s, v9.4s
-	WORD $0x4eadd4c9 // fsub v9.4s, v6.4s, v13.4s
-	WORD $0x4eacd48e // fsub v14.4s, v4.4s, v12.4s
+	WORD $0x4ecd394f // zip1 v15.2d, v10.2d, v13.2d
+	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
+	WORD $0x4e8f198d // uzp1 v13.4s, v12.4s, v15.4s
+	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4e8a1863 // uzp1 v3.4s, v3.4s, v10.4s
+	WORD $0x4eadd4ca // fsub v10.4s, v6.4s, v13.4s
+	WORD $0x4eacd48f // fsub v15.4s, v4.4s, v12.4s
 	WORD $0x4ea3d450 // fsub v16.4s, v2.4s, v3.4s
-	WORD $0x6e3cdc92 // fmul v18.4s, v4.4s, v28.4s
-	WORD $0x6e25dc53 // fmul v19.4s, v2.4s, v5.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
-	WORD $0x4ea0d713 // fsub v19.4s, v24.4s, v0.4s
-	WORD $0x6e3cdcd6 // fmul v22.4s, v6.4s, v28.4s
-	ADD $7552, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
+	WORD $0x6e3ddc91 // fmul v17.4s, v4.4s, v29.4s
+	WORD $0x6e27dc52 // fmul v18.4s, v2.4s, v7.4s
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
+	WORD $0x4ea0d712 // fsub v18.4s, v24.4s, v0.4s
+	WORD $0x6e3ddcd5 // fmul v21.4s, v6.4s, v29.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
 	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1572,31 +1586,33 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F4
-	FMOVQ 32(R7), F22
-	WORD $0x4ed63897 // zip1 v23.2d, v4.2d, v22.2d
-	WORD $0x4ed67884 // zip2 v4.2d, v4.2d, v22.2d
-	FMOVQ 32(R8), F22
-	FMOVQ 32(R9), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	WORD $0x4e9a1af9 // uzp1 v25.4s, v23.4s, v26.4s
-	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	WORD $0x4e961884 // uzp1 v4.4s, v4.4s, v22.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	FMOVQ 32(R7), F21
+	WORD $0x4ed53896 // zip1 v22.2d, v4.2d, v21.2d
+	WORD $0x4ed57884 // zip2 v4.2d, v4.2d, v21.2d
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F23
+	WORD $0x4ed73ab9 // zip1 v25.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e991ad7 // uzp1 v23.4s, v22.4s, v25.4s
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	WORD $0x4e951884 // uzp1 v4.4s, v4.4s, v21.4s
+	WORD $0x4e31d6f7 // fadd v23.4s, v23.4s, v17.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e3bdd82 // fmul v2.4s, v12.4s, v27.4s
 	FMOVQ 928(R10), F6
-	WORD $0x6e26dc72 // fmul v18.4s, v3.4s, v6.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e3bddb6 // fmul v22.4s, v13.4s, v27.4s
-	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	WORD $0x6e26dc71 // fmul v17.4s, v3.4s, v6.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	FMOVQ 896(R10), F17
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	WORD $0x6e3bddb5 // fmul v21.4s, v13.4s, v27.4s
+	WORD $0x4eb5d463 // fsub v3.4s, v3.4s, v21.4s
 	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -1605,498 +1621,610 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F1
 	FMOVQ 32(R7), F12
-	WORD $0x4ecc3836 // zip1 v22.2d, v1.2d, v12.2d
+	WORD $0x4ecc3835 // zip1 v21.2d, v1.2d, v12.2d
 	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
 	FMOVQ 32(R8), F12
-	FMOVQ 32(R9), F26
-	WORD $0x4eda399d // zip1 v29.2d, v12.2d, v26.2d
-	WORD $0x4eda798c // zip2 v12.2d, v12.2d, v26.2d
-	WORD $0x4e9d1ada // uzp1 v26.4s, v22.4s, v29.4s
-	WORD $0x4e9d5ad6 // uzp2 v22.4s, v22.4s, v29.4s
+	FMOVQ 32(R9), F25
+	WORD $0x4ed9399a // zip1 v26.2d, v12.2d, v25.2d
+	WORD $0x4ed9798c // zip2 v12.2d, v12.2d, v25.2d
+	WORD $0x4e9a1ab9 // uzp1 v25.4s, v21.4s, v26.4s
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
 	WORD $0x4e8c1821 // uzp1 v1.4s, v1.4s, v12.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
 	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
 	FMOVQ 704(R10), F1
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	ADD $7616, R10, R0
+	WORD $0x6e21dee2 // fmul v2.4s, v23.4s, v1.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	FMOVQ 736(R10), F3
+	WORD $0x6e23decc // fmul v12.4s, v22.4s, v3.4s
+	FMOVQ 768(R10), F13
+	WORD $0x6e2ddc95 // fmul v21.4s, v4.4s, v13.4s
+	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ F2, 2272(R10) // contacts.Approach.Normal
+	FMOVQ 800(R10), F2
+	WORD $0x6e22dd4c // fmul v12.4s, v10.4s, v2.4s
+	ADD $7648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 736(R10), F2
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 768(R10), F3
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
-	FMOVQ F25, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 800(R10), F4
-	WORD $0x6e24dd2c // fmul v12.4s, v9.4s, v4.4s
-	FMOVQ 832(R10), F13
-	WORD $0x6e2dddd6 // fmul v22.4s, v14.4s, v13.4s
-	FMOVQ 864(R10), F23
-	WORD $0x6e37de19 // fmul v25.4s, v16.4s, v23.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ 832(R10), F21
+	WORD $0x6e35ddf9 // fmul v25.4s, v15.4s, v21.4s
+	FMOVQ 864(R10), F26
+	WORD $0x6e3ade1e // fmul v30.4s, v16.4s, v26.4s
 	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ F12, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ F9, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F9
-	FMOVQ 1376(R10), F12
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	FMOVQ 1408(R10), F14
-	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
-	FMOVQ 1504(R10), F16
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 1536(R10), F22
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	FMOVQ 1568(R10), F22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 1664(R10), F16
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 1696(R10), F22
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	ADD $7680, R10, R0
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ F12, 2304(R10) // contacts.Approach.TiltS
+	WORD $0x6e2bdd4c // fmul v12.4s, v10.4s, v11.4s
+	WORD $0x6e29ddf9 // fmul v25.4s, v15.4s, v9.4s
+	WORD $0x6e2ede1e // fmul v30.4s, v16.4s, v14.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ F12, 2336(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F12
+	FMOVQ 1376(R10), F25
+	WORD $0x6e39dd9e // fmul v30.4s, v12.4s, v25.4s
+	FMOVQ 1408(R10), F31
+	WORD $0x6e3fdd94 // fmul v20.4s, v12.4s, v31.4s
+	FMOVQ 1504(R10), F5
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1536(R10), F28
+	WORD $0x6e3cdcbd // fmul v29.4s, v5.4s, v28.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	FMOVQ 1568(R10), F29
+	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	FMOVQ 1664(R10), F5
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1696(R10), F7
+	WORD $0x6e27dcb1 // fmul v17.4s, v5.4s, v7.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	FMOVQ 1728(R10), F17
+	WORD $0x6e31dca5 // fmul v5.4s, v5.4s, v17.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	FMOVQ 1824(R10), F5
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1856(R10), F27
+	WORD $0x6e3bdca6 // fmul v6.4s, v5.4s, v27.4s
+	WORD $0x4e26d7de // fadd v30.4s, v30.4s, v6.4s
+	FMOVQ 1888(R10), F6
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1728(R10), F22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	FMOVQ 1824(R10), F16
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ 1856(R10), F22
-	WORD $0x6e36de16 // fmul v22.4s, v16.4s, v22.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	FMOVQ 1888(R10), F22
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e2cdc90 // fmul v16.4s, v4.4s, v12.4s
-	WORD $0x6e2cddb6 // fmul v22.4s, v13.4s, v12.4s
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
-	WORD $0x6e2edd79 // fmul v25.4s, v11.4s, v14.4s
-	WORD $0x6e2eddfa // fmul v26.4s, v15.4s, v14.4s
-	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
-	WORD $0x6e29dc2e // fmul v14.4s, v1.4s, v9.4s
-	WORD $0x6e29dc59 // fmul v25.4s, v2.4s, v9.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
+	WORD $0x6e3edc45 // fmul v5.4s, v2.4s, v30.4s
+	WORD $0x6e3edea6 // fmul v6.4s, v21.4s, v30.4s
+	WORD $0x6e3edf5e // fmul v30.4s, v26.4s, v30.4s
+	WORD $0x6e34dd7b // fmul v27.4s, v11.4s, v20.4s
+	WORD $0x6e34dd31 // fmul v17.4s, v9.4s, v20.4s
+	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x6e2cdc31 // fmul v17.4s, v1.4s, v12.4s
+	WORD $0x6e2cdc74 // fmul v20.4s, v3.4s, v12.4s
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F26
-	FMOVQ 64(R7), F29
-	WORD $0x4edd3b5e // zip1 v30.2d, v26.2d, v29.2d
-	WORD $0x4edd7b5a // zip2 v26.2d, v26.2d, v29.2d
-	FMOVQ 64(R8), F29
-	FMOVQ 64(R9), F31
-	WORD $0x4edf3bb4 // zip1 v20.2d, v29.2d, v31.2d
-	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
-	WORD $0x4e941bdf // uzp1 v31.4s, v30.4s, v20.4s
-	WORD $0x4e945bde // uzp2 v30.4s, v30.4s, v20.4s
-	WORD $0x4e9d1b54 // uzp1 v20.4s, v26.4s, v29.4s
-	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
-	FMOVQ 256(R2), F29
-	WORD $0x6e3fdfa7 // fmul v7.4s, v29.4s, v31.4s
-	FMOVQ F26, 2176(R10) // contacts.Twist
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	FMOVQ 176(R2), F19
-	WORD $0x6e3fde75 // fmul v21.4s, v19.4s, v31.4s
-	FMOVQ 80(R2), F28
-	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	FMOVQ 96(R2), F5
-	WORD $0x6e3edcb2 // fmul v18.4s, v5.4s, v30.4s
-	FMOVQ 240(R2), F27
-	WORD $0x6e3edf66 // fmul v6.4s, v27.4s, v30.4s
-	ADD $7744, R10, R0
+	FMOVQ 64(R6), F27
+	FMOVQ 64(R7), F7
+	WORD $0x4ec73b7d // zip1 v29.2d, v27.2d, v7.2d
+	WORD $0x4ec77b7b // zip2 v27.2d, v27.2d, v7.2d
+	FMOVQ 64(R8), F7
+	FMOVQ 64(R9), F28
+	WORD $0x4edc38ff // zip1 v31.2d, v7.2d, v28.2d
+	WORD $0x4edc78e7 // zip2 v7.2d, v7.2d, v28.2d
+	WORD $0x4e9f1bbc // uzp1 v28.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e871b7f // uzp1 v31.4s, v27.4s, v7.4s
+	WORD $0x4e875b7b // uzp2 v27.4s, v27.4s, v7.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6e3cdcf9 // fmul v25.4s, v7.4s, v28.4s
+	FMOVQ F27, 2176(R10) // contacts.Twist
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	FMOVQ 160(R2), F18
+	FMOVQ F12, 176(R2)
+	WORD $0x6e3cde4c // fmul v12.4s, v18.4s, v28.4s
+	FMOVQ F20, 416(R2)
+	FMOVQ 96(R2), F20
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	FMOVQ F17, 320(R2)
+	FMOVQ 112(R2), F17
+	FMOVQ F16, 336(R2)
+	WORD $0x6e3dde30 // fmul v16.4s, v17.4s, v29.4s
+	FMOVQ F15, 432(R2)
+	FMOVQ 144(R2), F15
+	FMOVQ F10, 448(R2)
+	WORD $0x6e3dddea // fmul v10.4s, v15.4s, v29.4s
+	FMOVQ F4, 464(R2)
+	FMOVQ 224(R2), F4
+	WORD $0x6e3ddc9d // fmul v29.4s, v4.4s, v29.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ 0(R3), F10
+	WORD $0x6eaae410 // fcmgt v16.4s, v0.4s, v10.4s
+	WORD $0x6eaae41d // fcmgt v29.4s, v0.4s, v10.4s
+	WORD $0x6e6a1c1d // bsl v29.16b, v0.16b, v10.16b
+	FMOVQ 128(R2), F0
+	WORD $0x6e3fdc0a // fmul v10.4s, v0.4s, v31.4s
+	FMOVQ F22, 480(R2)
+	FMOVQ 16(R3), F22
+	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
+	FMOVQ 64(R2), F22
+	FMOVQ F23, 496(R2)
+	WORD $0x6e3fded7 // fmul v23.4s, v22.4s, v31.4s
+	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 224(R2), F27
-	WORD $0x6e3edf7e // fmul v30.4s, v27.4s, v30.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	FMOVQ 48(R3), F6
-	WORD $0x6ea6e412 // fcmgt v18.4s, v0.4s, v6.4s
-	WORD $0x6ea6e41e // fcmgt v30.4s, v0.4s, v6.4s
-	WORD $0x6e661c1e // bsl v30.16b, v0.16b, v6.16b
-	FMOVQ 208(R2), F0
-	WORD $0x6e34dc06 // fmul v6.4s, v0.4s, v20.4s
-	FMOVQ 16(R3), F0
-	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
-	FMOVQ 64(R2), F30
-	WORD $0x6e34dfdb // fmul v27.4s, v30.4s, v20.4s
-	FMOVQ 48(R2), F30
-	WORD $0x6e34dfd4 // fmul v20.4s, v30.4s, v20.4s
-	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x6e24dce6 // fmul v6.4s, v7.4s, v4.4s
-	WORD $0x6e2ddeb4 // fmul v20.4s, v21.4s, v13.4s
-	WORD $0x6e37dffb // fmul v27.4s, v31.4s, v23.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	FMOVQ F6, 1984(R10) // contacts.TangentS
-	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e31dfff // fmul v31.4s, v31.4s, v17.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	FMOVQ F7, 2016(R10) // contacts.TangentT
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
+	FMOVQ 80(R2), F22
+	WORD $0x6e3fdedf // fmul v31.4s, v22.4s, v31.4s
+	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x6e22df2a // fmul v10.4s, v25.4s, v2.4s
+	WORD $0x6e35dd97 // fmul v23.4s, v12.4s, v21.4s
+	WORD $0x6e3adf9f // fmul v31.4s, v28.4s, v26.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	FMOVQ F10, 1984(R10) // contacts.TangentS
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	FMOVQ F25, 2016(R10) // contacts.TangentT
+	WORD $0x6e3bdc2c // fmul v12.4s, v1.4s, v27.4s
+	WORD $0x6e3bdc77 // fmul v23.4s, v3.4s, v27.4s
+	WORD $0x6e3bddbb // fmul v27.4s, v13.4s, v27.4s
+	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	// Gather bytes 176 to 191 of links.Manifold.
+	FMOVQ 176(R6), F12
+	FMOVQ 176(R7), F23
+	WORD $0x4ed7399b // zip1 v27.2d, v12.2d, v23.2d
+	WORD $0x4ed7798c // zip2 v12.2d, v12.2d, v23.2d
+	FMOVQ 176(R8), F23
+	FMOVQ 176(R9), F28
+	WORD $0x4edc3aff // zip1 v31.2d, v23.2d, v28.2d
+	WORD $0x4edc7af7 // zip2 v23.2d, v23.2d, v28.2d
+	WORD $0x4e9f1b7c // uzp1 v28.4s, v27.4s, v31.4s
+	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
+	WORD $0x4e97198c // uzp1 v12.4s, v12.4s, v23.4s
+	WORD $0x6e3cdcf7 // fmul v23.4s, v7.4s, v28.4s
+	WORD $0x6e3cde5f // fmul v31.4s, v18.4s, v28.4s
+	WORD $0x6e3cde9c // fmul v28.4s, v20.4s, v28.4s
+	WORD $0x6e3bde39 // fmul v25.4s, v17.4s, v27.4s
+	WORD $0x6e3bddea // fmul v10.4s, v15.4s, v27.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e2cdc0a // fmul v10.4s, v0.4s, v12.4s
+	FMOVQ 64(R2), F25
+	WORD $0x6e2cdf3b // fmul v27.4s, v25.4s, v12.4s
+	WORD $0x6e2cdecc // fmul v12.4s, v22.4s, v12.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	FMOVQ 32(R3), F10
+	WORD $0x6e6a1fb0 // bsl v16.16b, v29.16b, v10.16b
+	FMOVQ F16, 2144(R10) // contacts.SlipMass
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
+	WORD $0x6e22deec // fmul v12.4s, v23.4s, v2.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	FMOVQ 128(R3), F27
+	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
+	WORD $0x6e35dffb // fmul v27.4s, v31.4s, v21.4s
+	WORD $0x6e3adf9d // fmul v29.4s, v28.4s, v26.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
+	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
+	FMOVQ F12, 2592(R10) // contacts.BeltS
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	FMOVQ 144(R3), F27
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6ea0f91b // fneg v27.4s, v8.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edf9c // fmul v28.4s, v28.4s, v14.4s
+	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	FMOVQ F23, 2624(R10) // contacts.BeltT
+	// Gather bytes 160 to 175 of links.Manifold.
+	FMOVQ 160(R6), F28
+	FMOVQ 160(R7), F29
+	WORD $0x4edd3b9f // zip1 v31.2d, v28.2d, v29.2d
+	WORD $0x4edd7b9c // zip2 v28.2d, v28.2d, v29.2d
+	FMOVQ 160(R8), F29
+	FMOVQ 160(R9), F10
+	WORD $0x4eca3bad // zip1 v13.2d, v29.2d, v10.2d
+	WORD $0x4eca7bbd // zip2 v29.2d, v29.2d, v10.2d
+	WORD $0x4e8d1bea // uzp1 v10.4s, v31.4s, v13.4s
+	WORD $0x4e8d5bff // uzp2 v31.4s, v31.4s, v13.4s
+	WORD $0x4e9d1b9c // uzp1 v28.4s, v28.4s, v29.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x6e33df0d // fmul v13.4s, v24.4s, v19.4s
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e2ade94 // fmul v20.4s, v20.4s, v10.4s
+	WORD $0x6e3fde31 // fmul v17.4s, v17.4s, v31.4s
+	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
+	WORD $0x6e3fdc84 // fmul v4.4s, v4.4s, v31.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
+	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	FMOVQ F7, 2432(R10) // contacts.Roll.X
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	FMOVQ F18, 2464(R10) // contacts.Roll.Y
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	FMOVQ F20, 2496(R10) // contacts.Roll.Z
+	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
+	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
+	WORD $0x6e2dfe10 // fdiv v16.4s, v16.4s, v13.4s
 	ADD $640, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e22d6d6 // fadd v22.4s, v22.4s, v2.4s
-	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
-	// Gather bytes 176 to 191 of links.Manifold.
-	FMOVQ 176(R6), F1
-	FMOVQ 176(R7), F2
-	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 176(R8), F2
-	FMOVQ 176(R9), F20
-	WORD $0x4ed43855 // zip1 v21.2d, v2.2d, v20.2d
-	WORD $0x4ed47842 // zip2 v2.2d, v2.2d, v20.2d
-	WORD $0x4e951874 // uzp1 v20.4s, v3.4s, v21.4s
-	WORD $0x4e955863 // uzp2 v3.4s, v3.4s, v21.4s
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6e34dfa2 // fmul v2.4s, v29.4s, v20.4s
-	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
-	WORD $0x6e34df94 // fmul v20.4s, v28.4s, v20.4s
-	WORD $0x6e23dcba // fmul v26.4s, v5.4s, v3.4s
-	FMOVQ 240(R2), F27
-	WORD $0x6e23df7f // fmul v31.4s, v27.4s, v3.4s
-	FMOVQ 224(R2), F7
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
-	FMOVQ 208(R2), F3
-	WORD $0x6e21dc7a // fmul v26.4s, v3.4s, v1.4s
-	FMOVQ 64(R2), F31
-	WORD $0x6e21dfe6 // fmul v6.4s, v31.4s, v1.4s
-	WORD $0x6e21dfc1 // fmul v1.4s, v30.4s, v1.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	FMOVQ 0(R3), F6
-	WORD $0x6e661c12 // bsl v18.16b, v0.16b, v6.16b
-	FMOVQ F18, 2144(R10) // contacts.SlipMass
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	WORD $0x6e24dc40 // fmul v0.4s, v2.4s, v4.4s
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
-	FMOVQ 128(R3), F1
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e2ddea1 // fmul v1.4s, v21.4s, v13.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	FMOVQ 496(R2), F0
+	WORD $0x6e22dc04 // fmul v4.4s, v0.4s, v2.4s
+	FMOVQ 480(R2), F7
+	WORD $0x6e35dce8 // fmul v8.4s, v7.4s, v21.4s
+	FMOVQ 464(R2), F10
+	WORD $0x6e3add4d // fmul v13.4s, v10.4s, v26.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	FMOVQ 1376(R10), F7
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 1408(R10), F8
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 256(R2), F8
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	FMOVQ 1536(R10), F7
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 240(R2), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 1696(R10), F7
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 1728(R10), F10
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 272(R2), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	FMOVQ 1856(R10), F7
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37de86 // fmul v6.4s, v20.4s, v23.4s
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 2528(R10) // contacts.BeltS
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 144(R3), F0
-	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x6ea0f940 // fneg v0.4s, v10.4s
+	FMOVQ 1888(R10), F10
 	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	FMOVQ F2, 2560(R10) // contacts.BeltT
-	// Gather bytes 160 to 175 of links.Manifold.
-	FMOVQ 160(R6), F1
-	FMOVQ 160(R7), F2
-	WORD $0x4ec23826 // zip1 v6.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 160(R8), F2
-	FMOVQ 160(R9), F20
-	WORD $0x4ed43855 // zip1 v21.2d, v2.2d, v20.2d
-	WORD $0x4ed47842 // zip2 v2.2d, v2.2d, v20.2d
-	WORD $0x4e9518d4 // uzp1 v20.4s, v6.4s, v21.4s
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	WORD $0x4e821821 // uzp1 v1.4s, v1.4s, v2.4s
-	WORD $0x6e34dfbd // fmul v29.4s, v29.4s, v20.4s
-	WORD $0x6e28df02 // fmul v2.4s, v24.4s, v8.4s
-	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
-	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
-	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
-	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
-	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	FMOVQ 304(R2), F10
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6e30de73 // fmul v19.4s, v19.4s, v16.4s
+	FMOVQ F19, 2048(R10) // contacts.StickMass.X
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
+	FMOVQ F24, 2080(R10) // contacts.StickMass.Y
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	FMOVQ F27, 2112(R10) // contacts.StickMass.Z
+	FMOVQ 48(R2), F0
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 448(R2), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 432(R2), F1
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
+	FMOVQ 336(R2), F3
+	FMOVQ 768(R10), F10
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 288(R2), F0
+	WORD $0x6e20fd08 // fdiv v8.4s, v8.4s, v0.4s
+	FMOVQ 16(R3), F0
+	WORD $0x4e20d481 // fadd v1.4s, v4.4s, v0.4s
+	FMOVQ 160(R3), F3
+	WORD $0x6e23dc2a // fmul v10.4s, v1.4s, v3.4s
+	FMOVQ 176(R3), F12
+	WORD $0x6e2cdc2d // fmul v13.4s, v1.4s, v12.4s
+	FMOVQ 192(R3), F15
+	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
+	FMOVQ 1984(R10), F17
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
-	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	FMOVQ F29, 2368(R10) // contacts.Roll.X
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	FMOVQ F19, 2400(R10) // contacts.Roll.Y
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 2432(R10) // contacts.Roll.Z
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
-	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
-	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
-	FMOVQ 1984(R10), F1
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	FMOVQ 2016(R10), F1
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
-	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 928(R10), F1
-	WORD $0x6e29dc22 // fmul v2.4s, v1.4s, v9.4s
-	FMOVQ 960(R10), F3
-	WORD $0x6e39dc64 // fmul v4.4s, v3.4s, v25.4s
-	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	FMOVQ 320(R2), F17
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	FMOVQ 416(R2), F2
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 176(R2), F18
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	FMOVQ 2016(R10), F19
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x4e2bd631 // fadd v17.4s, v17.4s, v11.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e2ed652 // fadd v18.4s, v18.4s, v14.4s
+	FMOVQ 400(R2), F9
+	FMOVQ 32(R3), F11
+	WORD $0x6e6b1d09 // bsl v9.16b, v8.16b, v11.16b
+	FMOVQ 928(R10), F8
+	WORD $0x6e32dd0b // fmul v11.4s, v8.4s, v18.4s
+	FMOVQ 960(R10), F14
+	WORD $0x6e22ddd3 // fmul v19.4s, v14.4s, v2.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	FMOVQ 896(R10), F9
+	WORD $0x6e32dd33 // fmul v19.4s, v9.4s, v18.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4e2dd4ed // fadd v13.4s, v7.4s, v13.4s
+	WORD $0x4e20d4e0 // fadd v0.4s, v7.4s, v0.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	FMOVQ 1024(R10), F8
+	WORD $0x6e32dd13 // fmul v19.4s, v8.4s, v18.4s
+	FMOVQ 1056(R10), F20
+	WORD $0x6e22de95 // fmul v21.4s, v20.4s, v2.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 896(R10), F4
-	WORD $0x6e29dc85 // fmul v5.4s, v4.4s, v9.4s
-	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
-	FMOVQ 1024(R10), F1
-	WORD $0x6e29dc25 // fmul v5.4s, v1.4s, v9.4s
-	FMOVQ 1056(R10), F6
-	WORD $0x6e39dcc7 // fmul v7.4s, v6.4s, v25.4s
-	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	FMOVQ 992(R10), F7
-	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	FMOVQ F8, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	FMOVQ F24, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	FMOVQ F0, 2112(R10) // contacts.StickMass.Z
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $896, R11, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F1
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	FMOVQ 992(R10), F10
+	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x6e2dfdef // fdiv v15.4s, v15.4s, v13.4s
+	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
+	WORD $0x4e2cd48c // fadd v12.4s, v4.4s, v12.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x4e3ed54a // fadd v10.4s, v10.4s, v30.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 192(R10), F6
+	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F11
-	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
-	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
-	FMOVQ 0(R8), F11
-	FMOVQ 0(R9), F13
-	WORD $0x4ecd396f // zip1 v15.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	WORD $0x4e8f198d // uzp1 v13.4s, v12.4s, v15.4s
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
-	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
-	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R7), F13
+	WORD $0x4ecd3915 // zip1 v21.2d, v8.2d, v13.2d
+	WORD $0x4ecd7908 // zip2 v8.2d, v8.2d, v13.2d
+	FMOVQ 0(R8), F13
+	FMOVQ 0(R9), F22
+	WORD $0x4ed639b7 // zip1 v23.2d, v13.2d, v22.2d
+	WORD $0x4ed679ad // zip2 v13.2d, v13.2d, v22.2d
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e8d1917 // uzp1 v23.4s, v8.4s, v13.4s
+	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
+	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
+	WORD $0x6e2cfe10 // fdiv v16.4s, v16.4s, v12.4s
+	WORD $0x4ea5d6b5 // fsub v21.4s, v21.4s, v5.4s
+	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecc39a0 // zip1 v0.2d, v13.2d, v12.2d
-	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
-	WORD $0x4eca39e1 // zip1 v1.2d, v15.2d, v10.2d
-	WORD $0x4eca79ef // zip2 v15.2d, v15.2d, v10.2d
-	WORD $0x4e811808 // uzp1 v8.4s, v0.4s, v1.4s
-	FMOVQ F8, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8f19a0 // uzp1 v0.4s, v13.4s, v15.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	FMOVQ F13, 0(R9)
-	FMOVQ 224(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 384(R10), F1
-	WORD $0x6e23dc28 // fmul v8.4s, v1.4s, v3.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e24dd4b // fmul v11.4s, v10.4s, v4.4s
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	FMOVQ 256(R10), F8
-	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
-	FMOVQ 320(R10), F11
-	WORD $0x6e24dd6c // fmul v12.4s, v11.4s, v4.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ 288(R10), F2
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F8
-	WORD $0x4ec8386b // zip1 v11.2d, v3.2d, v8.2d
-	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
-	WORD $0x4e8b1888 // uzp1 v8.4s, v4.4s, v11.4s
-	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
-	WORD $0x4e83184b // uzp1 v11.4s, v2.4s, v3.4s
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec43900 // zip1 v0.2d, v8.2d, v4.2d
-	WORD $0x4ec47908 // zip2 v8.2d, v8.2d, v4.2d
-	WORD $0x4ec23961 // zip1 v1.2d, v11.2d, v2.2d
-	WORD $0x4ec2796b // zip2 v11.2d, v11.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8b1900 // uzp1 v0.4s, v8.4s, v11.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 16(R9)
-	ADD $928, R11, R0
+	WORD $0x4ed53ac3 // zip1 v3.2d, v22.2d, v21.2d
+	WORD $0x4ed57ad6 // zip2 v22.2d, v22.2d, v21.2d
+	WORD $0x4ec83ae5 // zip1 v5.2d, v23.2d, v8.2d
+	WORD $0x4ec87af7 // zip2 v23.2d, v23.2d, v8.2d
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e971ac3 // uzp1 v3.4s, v22.4s, v23.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
+	FMOVQ F22, 0(R9)
+	FMOVQ 224(R10), F3
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e29dd0c // fmul v12.4s, v8.4s, v9.4s
+	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 416(R10), F0
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	FMOVQ 448(R10), F1
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 256(R10), F6
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	FMOVQ 320(R10), F12
+	WORD $0x6e29dd8d // fmul v13.4s, v12.4s, v9.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x6e2bdd08 // fmul v8.4s, v8.4s, v11.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	FMOVQ 16(R6), F6
+	FMOVQ 16(R7), F9
+	WORD $0x4ec938cb // zip1 v11.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F12
+	WORD $0x4ecc392d // zip1 v13.2d, v9.2d, v12.2d
+	WORD $0x4ecc7929 // zip2 v9.2d, v9.2d, v12.2d
+	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e8918cd // uzp1 v13.4s, v6.4s, v9.4s
+	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ecb3983 // zip1 v3.2d, v12.2d, v11.2d
+	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
+	WORD $0x4ec639a5 // zip1 v5.2d, v13.2d, v6.2d
+	WORD $0x4ec679ad // zip2 v13.2d, v13.2d, v6.2d
+	WORD $0x4e851866 // uzp1 v6.4s, v3.4s, v5.4s
+	FMOVQ F6, 16(R6)
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e8d1983 // uzp1 v3.4s, v12.4s, v13.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 16(R9)
+	FMOVQ 416(R10), F3
+	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
+	FMOVQ 448(R10), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	FMOVQ 480(R10), F2
-	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R7), F4
-	WORD $0x4ec43868 // zip1 v8.2d, v3.2d, v4.2d
-	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F9
-	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
+	WORD $0x4e8c192b // uzp1 v11.4s, v9.4s, v12.4s
+	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
+	WORD $0x4e8818cc // uzp1 v12.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ec93962 // zip1 v2.2d, v11.2d, v9.2d
+	WORD $0x4ec9796b // zip2 v11.2d, v11.2d, v9.2d
+	WORD $0x4ec63983 // zip1 v3.2d, v12.2d, v6.2d
+	WORD $0x4ec6798c // zip2 v12.2d, v12.2d, v6.2d
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	FMOVQ F5, 0(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8c1962 // uzp1 v2.4s, v11.4s, v12.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
+	WORD $0x6e2fdce7 // fmul v7.4s, v7.4s, v15.4s
+	FMOVQ 512(R10), F2
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e34dc65 // fmul v5.4s, v3.4s, v20.4s
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F6
+	WORD $0x6e2adcc8 // fmul v8.4s, v6.4s, v10.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e2add09 // fmul v9.4s, v8.4s, v10.4s
+	WORD $0x4e27d427 // fadd v7.4s, v1.4s, v7.4s
+	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x6e27fc21 // fdiv v1.4s, v1.4s, v7.4s
+	WORD $0x4e24d404 // fadd v4.4s, v0.4s, v4.4s
+	// Gather bytes 16 to 31 of contacts.MotionB.
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
 	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
-	WORD $0x4e84186a // uzp1 v10.4s, v3.4s, v4.4s
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec83920 // zip1 v0.2d, v9.2d, v8.2d
-	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
-	WORD $0x4ec33941 // zip1 v1.2d, v10.2d, v3.2d
-	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8a1920 // uzp1 v0.4s, v9.4s, v10.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
-	FMOVQ F9, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e26dc22 // fmul v2.4s, v1.4s, v6.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e27dc64 // fmul v4.4s, v3.4s, v7.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F2
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 16(R8), F4
-	FMOVQ 16(R9), F6
-	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
-	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
-	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8718aa // uzp1 v10.4s, v5.4s, v7.4s
 	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec538c0 // zip1 v0.2d, v6.2d, v5.2d
-	WORD $0x4ec578c6 // zip2 v6.2d, v6.2d, v5.2d
-	WORD $0x4ec238e1 // zip1 v1.2d, v7.2d, v2.2d
-	WORD $0x4ec278e7 // zip2 v7.2d, v7.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	FMOVQ F2, 16(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8718c0 // uzp1 v0.4s, v6.4s, v7.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 16(R9)
+	WORD $0x4ec83922 // zip1 v2.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec53943 // zip1 v3.2d, v10.2d, v5.2d
+	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
+	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8a1922 // uzp1 v2.4s, v9.4s, v10.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 16(R9)
+	WORD $0x6e24fc00 // fdiv v0.4s, v0.4s, v4.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 208(R2), F2
+	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
+	FMOVQ F1, 1920(R10) // contacts.Friction
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 2240(R10) // contacts.TwistFriction
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2125,7 +2253,7 @@ TEXT ·projectGeneralContactsNEON(SB), 0, $176-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2169,7 +2297,7 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
@@ -2197,7 +2325,7 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
@@ -2211,7 +2339,7 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
@@ -2239,7 +2367,7 @@ loop:
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
@@ -2255,7 +2383,7 @@ loop:
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
@@ -2265,7 +2393,7 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
@@ -2278,7 +2406,7 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
@@ -2298,7 +2426,7 @@ loop:
 	FMOVQ 1568(R10), F18
 	WORD $0x6e25de49 // fmul v9.4s, v18.4s, v5.4s
 	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	FMOVQ 1472(R10), F9
@@ -2314,7 +2442,7 @@ loop:
 	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
 	FMOVQ 1696(R10), F10
 	WORD $0x6e30dd52 // fmul v18.4s, v10.4s, v16.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1728(R10), F28
 	WORD $0x6e25df8a // fmul v10.4s, v28.4s, v5.4s
@@ -2332,7 +2460,7 @@ loop:
 	WORD $0x6eb7e41c // fcmgt v28.4s, v0.4s, v23.4s
 	WORD $0x6e771c1c // bsl v28.16b, v0.16b, v23.16b
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1600(R10), F0
 	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
@@ -2346,7 +2474,7 @@ loop:
 	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
 	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
@@ -2362,10 +2490,10 @@ loop:
 	FMOVQ 1824(R10), F11
 	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ 0(R3), F5
+	FMOVQ 32(R3), F5
 	WORD $0x6ea5e750 // fcmgt v16.4s, v26.4s, v5.4s
 	WORD $0x6e651f50 // bsl v16.16b, v26.16b, v5.16b
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
@@ -2386,7 +2514,7 @@ loop:
 	FMOVQ 1216(R10), F21
 	FMOVQ F19, 144(R2)
 	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
-	ADD $6016, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
@@ -2398,7 +2526,7 @@ loop:
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
 	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	ADD $6080, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
 	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
@@ -2411,7 +2539,7 @@ loop:
 	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
@@ -2423,7 +2551,7 @@ loop:
 	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
@@ -2437,7 +2565,7 @@ loop:
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	FMOVQ 1856(R10), F12
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $6272, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1888(R10), F16
 	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
@@ -2450,7 +2578,7 @@ loop:
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
 	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	ADD $6336, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	FMOVQ 1696(R10), F4
@@ -2464,7 +2592,7 @@ loop:
 	FMOVQ F10, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
 	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	ADD $6400, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	FMOVQ 1536(R10), F2
@@ -2481,7 +2609,7 @@ loop:
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
 	FMOVQ 1408(R10), F17
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	ADD $6464, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
@@ -2491,7 +2619,7 @@ loop:
 	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ 704(R10), F0
@@ -2508,7 +2636,7 @@ loop:
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	ADD $6592, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
 	FMOVQ 928(R10), F5
@@ -2522,7 +2650,7 @@ loop:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	FMOVQ 896(R10), F13
 	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	ADD $6656, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
@@ -2535,7 +2663,7 @@ loop:
 	WORD $0x6e23dcae // fmul v14.4s, v5.4s, v3.4s
 	FMOVQ 1056(R10), F15
 	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	ADD $6720, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
@@ -2547,7 +2675,7 @@ loop:
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	ADD $6784, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	FMOVQ 128(R10), F4
@@ -2572,7 +2700,7 @@ loop:
 	FMOVQ F4, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	ADD $6848, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F4
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
@@ -2588,7 +2716,7 @@ loop:
 	FMOVQ 320(R10), F17
 	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	ADD $6912, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
@@ -2600,7 +2728,7 @@ loop:
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	ADD $6976, R10, R0
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
@@ -2646,7 +2774,7 @@ loop:
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $7040, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -2661,7 +2789,7 @@ loop:
 	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $7072, R10, R0
+	ADD $7200, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
@@ -2693,7 +2821,629 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func easeGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·easeGeneralContactsNEON(SB), 0, $160-32
+	MOVD contacts_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD contacts_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 36(R0), F0 // tuning.Contact.Scale
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 32(R0), F0 // tuning.Contact.Bias
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 52(R0), F0 // tuning.Recovery
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 48(R0), F0 // tuning.MaxPushOut
+	VDUP V0.S[0], V0.S4
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 48(R2)
+
+loop:
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 16 to 31 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
+	WORD $0x4ea6d449 // fsub v9.4s, v2.4s, v6.4s
+	WORD $0x4ea8d48a // fsub v10.4s, v4.4s, v8.4s
+	FMOVQ 1056(R10), F11
+	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
+	FMOVQ 1024(R10), F13
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ 992(R10), F14
+	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdc70 // fmul v16.4s, v3.4s, v11.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ddc70 // fmul v16.4s, v3.4s, v13.4s
+	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	// Gather bytes 0 to 15 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 960(R10), F18
+	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
+	FMOVQ 928(R10), F23
+	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 896(R10), F24
+	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
+	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F28
+	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
+	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
+	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	FMOVQ 704(R10), F22
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 736(R10), F25
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	FMOVQ 768(R10), F26
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 800(R10), F15
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	FMOVQ 832(R10), F28
+	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
+	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
+	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
+	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 1376(R10), F9
+	WORD $0x6e30dd2a // fmul v10.4s, v9.4s, v16.4s
+	FMOVQ 1408(R10), F18
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ 0(R2), F23
+	FMOVQ 1280(R10), F11
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	FMOVQ 1344(R10), F28
+	WORD $0x6e3cdeef // fmul v15.4s, v23.4s, v28.4s
+	FMOVQ 1312(R10), F26
+	FMOVQ 16(R2), F25
+	WORD $0x6e39df56 // fmul v22.4s, v26.4s, v25.4s
+	WORD $0x6eb6e752 // fcmgt v18.4s, v26.4s, v22.4s
+	WORD $0x6e761f52 // bsl v18.16b, v26.16b, v22.16b
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 32(R2), F18
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	FMOVQ 48(R2), F22
+	WORD $0x6eb6e749 // fcmgt v9.4s, v26.4s, v22.4s
+	WORD $0x6e761f49 // bsl v9.16b, v26.16b, v22.16b
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
+	WORD $0x6eafe53a // fcmgt v26.4s, v9.4s, v15.4s
+	WORD $0x6e691dfa // bsl v26.16b, v15.16b, v9.16b
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	FMOVQ 1536(R10), F9
+	WORD $0x6e30dd2f // fmul v15.4s, v9.4s, v16.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x6e25dd49 // fmul v9.4s, v10.4s, v5.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	FMOVQ 1440(R10), F9
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	FMOVQ 1504(R10), F10
+	WORD $0x6e2adefc // fmul v28.4s, v23.4s, v10.4s
+	FMOVQ F0, 64(R2)
+	FMOVQ 1472(R10), F0
+	FMOVQ F4, 80(R2)
+	WORD $0x6e39dc04 // fmul v4.4s, v0.4s, v25.4s
+	FMOVQ F2, 96(R2)
+	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6eb6e402 // fcmgt v2.4s, v0.4s, v22.4s
+	WORD $0x6e761c02 // bsl v2.16b, v0.16b, v22.16b
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x6ebce440 // fcmgt v0.4s, v2.4s, v28.4s
+	WORD $0x6e621f80 // bsl v0.16b, v28.16b, v2.16b
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	FMOVQ 1696(R10), F2
+	WORD $0x6e30dc44 // fmul v4.4s, v2.4s, v16.4s
+	FMOVQ 1728(R10), F15
+	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 1600(R10), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	FMOVQ 1664(R10), F15
+	WORD $0x6e2fdee2 // fmul v2.4s, v23.4s, v15.4s
+	FMOVQ 1632(R10), F10
+	FMOVQ F3, 112(R2)
+	WORD $0x6e39dd43 // fmul v3.4s, v10.4s, v25.4s
+	FMOVQ F17, 128(R2)
+	WORD $0x6ea3e551 // fcmgt v17.4s, v10.4s, v3.4s
+	WORD $0x6e631d51 // bsl v17.16b, v10.16b, v3.16b
+	WORD $0x6e31df91 // fmul v17.4s, v28.4s, v17.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb6e543 // fcmgt v3.4s, v10.4s, v22.4s
+	WORD $0x6e761d43 // bsl v3.16b, v10.16b, v22.16b
+	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x6ea2e46a // fcmgt v10.4s, v3.4s, v2.4s
+	WORD $0x6e631c4a // bsl v10.16b, v2.16b, v3.16b
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	FMOVQ 1856(R10), F2
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	FMOVQ 1888(R10), F3
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1760(R10), F4
+	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
+	FMOVQ 1824(R10), F5
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	FMOVQ 1792(R10), F16
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6eb9e611 // fcmgt v17.4s, v16.4s, v25.4s
+	WORD $0x6e791e11 // bsl v17.16b, v16.16b, v25.16b
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6eb6e611 // fcmgt v17.4s, v16.4s, v22.4s
+	WORD $0x6e761e11 // bsl v17.16b, v16.16b, v22.16b
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD $0x6eb7e630 // fcmgt v16.4s, v17.4s, v23.4s
+	WORD $0x6e711ef0 // bsl v16.16b, v23.16b, v17.16b
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 32(R3), F12
+	WORD $0x6eace751 // fcmgt v17.4s, v26.4s, v12.4s
+	WORD $0x6e6c1f51 // bsl v17.16b, v26.16b, v12.16b
+	FMOVQ 1344(R10), F18
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	FMOVQ 1088(R10), F22
+	WORD $0x6e36dd37 // fmul v23.4s, v9.4s, v22.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	FMOVQ 1120(R10), F23
+	WORD $0x6e37df99 // fmul v25.4s, v28.4s, v23.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	FMOVQ 1184(R10), F25
+	WORD $0x6e39dc92 // fmul v18.4s, v4.4s, v25.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6eace411 // fcmgt v17.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c11 // bsl v17.16b, v0.16b, v12.16b
+	FMOVQ 1504(R10), F18
+	WORD $0x4eb2d623 // fsub v3.4s, v17.4s, v18.4s
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e23ded2 // fmul v18.4s, v22.4s, v3.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	FMOVQ 1152(R10), F18
+	WORD $0x6e32df82 // fmul v2.4s, v28.4s, v18.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	FMOVQ 1216(R10), F2
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x6eace543 // fcmgt v3.4s, v10.4s, v12.4s
+	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
+	WORD $0x4eafd465 // fsub v5.4s, v3.4s, v15.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	FMOVQ 1248(R10), F15
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e25dee2 // fmul v2.4s, v23.4s, v5.4s
+	WORD $0x6e25de4f // fmul v15.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x6eace602 // fcmgt v2.4s, v16.4s, v12.4s
+	WORD $0x6e6c1e02 // bsl v2.16b, v16.16b, v12.16b
+	FMOVQ 1824(R10), F4
+	FMOVQ F2, 1824(R10) // contacts.Points[3].Lambda
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	FMOVQ 1856(R10), F4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FMOVQ 1888(R10), F5
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x6eace549 // fcmgt v9.4s, v10.4s, v12.4s
+	WORD $0x6e6c1d49 // bsl v9.16b, v10.16b, v12.16b
+	FMOVQ 1664(R10), F10
+	FMOVQ F9, 1664(R10) // contacts.Points[2].Lambda
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1696(R10), F3
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	FMOVQ 1728(R10), F10
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c0b // bsl v11.16b, v0.16b, v12.16b
+	FMOVQ 1504(R10), F0
+	FMOVQ F11, 1504(R10) // contacts.Points[1].Lambda
+	WORD $0x4eb1d571 // fsub v17.4s, v11.4s, v17.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	FMOVQ 1536(R10), F0
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1568(R10), F15
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6eace750 // fcmgt v16.4s, v26.4s, v12.4s
+	WORD $0x6e6c1f50 // bsl v16.16b, v26.16b, v12.16b
+	FMOVQ 1344(R10), F12
+	FMOVQ F16, 1344(R10) // contacts.Points[0].Lambda
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 1376(R10), F12
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	FMOVQ 1408(R10), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	FMOVQ 704(R10), F0
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 768(R10), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	FMOVQ 864(R10), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	FMOVQ 928(R10), F10
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	FMOVQ 960(R10), F12
+	WORD $0x6e22dd8f // fmul v15.4s, v12.4s, v2.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	FMOVQ 1024(R10), F10
+	WORD $0x6e23dd4e // fmul v14.4s, v10.4s, v3.4s
+	FMOVQ 1056(R10), F15
+	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	FMOVQ 992(R10), F16
+	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4edd3bc4 // zip1 v4.2d, v30.2d, v29.2d
+	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
+	WORD $0x4edb3be5 // zip1 v5.2d, v31.2d, v27.2d
+	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
+	WORD $0x4e851889 // uzp1 v9.4s, v4.4s, v5.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e9f1bc4 // uzp1 v4.4s, v30.4s, v31.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	FMOVQ F30, 0(R9)
+	FMOVQ 224(R10), F4
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e2ddd51 // fmul v17.4s, v10.4s, v13.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 320(R10), F17
+	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec13905 // zip1 v5.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
+	FMOVQ 416(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 448(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ed33a80 // zip1 v0.2d, v20.2d, v19.2d
+	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
+	FMOVQ 128(R2), F1
+	WORD $0x4ec13aa2 // zip1 v2.2d, v21.2d, v1.2d
+	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e951a80 // uzp1 v0.4s, v20.4s, v21.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 0(R9)
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 512(R10), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
+	FMOVQ 640(R10), F3
+	WORD $0x6e30dc64 // fmul v4.4s, v3.4s, v16.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $7200, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 112(R2), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 96(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	// Scatter bytes 16 to 31 of contacts.MotionB.
+	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	FMOVQ 64(R2), F0
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2710,7 +3460,7 @@ TEXT ·relaxGeneralContactsNEON(SB), 0, $448-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2775,7 +3525,7 @@ loop:
 	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
 	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
 	WORD $0x4e8d1842 // uzp1 v2.4s, v2.4s, v13.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
 	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
@@ -2811,7 +3561,7 @@ loop:
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
@@ -2834,7 +3584,7 @@ loop:
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
 	WORD $0x6e22dcb2 // fmul v18.4s, v5.4s, v2.4s
@@ -2854,7 +3604,7 @@ loop:
 	WORD $0x6e24de95 // fmul v21.4s, v20.4s, v4.4s
 	WORD $0x4e28d5e8 // fadd v8.4s, v15.4s, v8.4s
 	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1536(R10), F21
 	WORD $0x6e26deb6 // fmul v22.4s, v21.4s, v6.4s
@@ -2881,7 +3631,7 @@ loop:
 	WORD $0x6e26df26 // fmul v6.4s, v25.4s, v6.4s
 	FMOVQ 1888(R10), F28
 	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
 	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
@@ -2934,7 +3684,7 @@ loop:
 	FMOVQ F31, 32(R2)
 	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
 	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
 	WORD $0x6e2cdfa9 // fmul v9.4s, v29.4s, v12.4s
@@ -2972,7 +3722,7 @@ loop:
 	WORD $0x6e2adf9e // fmul v30.4s, v28.4s, v10.4s
 	WORD $0x6e2ddc80 // fmul v0.4s, v4.4s, v13.4s
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -3007,7 +3757,7 @@ loop:
 	WORD $0x6e22dcc9 // fmul v9.4s, v6.4s, v2.4s
 	WORD $0x6e2eddec // fmul v12.4s, v15.4s, v14.4s
 	WORD $0x6e31df6d // fmul v13.4s, v27.4s, v17.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
@@ -3020,14 +3770,14 @@ loop:
 	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R3), F13
+	FMOVQ 32(R3), F13
 	WORD $0x6eade70f // fcmgt v15.4s, v24.4s, v13.4s
 	WORD $0x6e6d1f0f // bsl v15.16b, v24.16b, v13.16b
 	WORD $0x6e29deb6 // fmul v22.4s, v21.4s, v9.4s
 	WORD $0x6e26def8 // fmul v24.4s, v23.4s, v6.4s
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
 	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eade518 // fcmgt v24.4s, v8.4s, v13.4s
 	WORD $0x6e6d1d18 // bsl v24.16b, v8.16b, v13.16b
@@ -3055,7 +3805,7 @@ loop:
 	WORD $0x6e26ddc6 // fmul v6.4s, v14.4s, v6.4s
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	WORD $0x4e26d75a // fadd v26.4s, v26.4s, v6.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1792(R10), F6
 	WORD $0x6eade4c9 // fcmgt v9.4s, v6.4s, v13.4s
@@ -3093,7 +3843,7 @@ loop:
 	FMOVQ F19, 256(R2)
 	WORD $0x6e2bdcd3 // fmul v19.4s, v6.4s, v11.4s
 	WORD $0x6e25dfc5 // fmul v5.4s, v30.4s, v5.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
 	WORD $0x6e3cdffc // fmul v28.4s, v31.4s, v28.4s
@@ -3112,7 +3862,7 @@ loop:
 	WORD $0x6e35deaa // fmul v10.4s, v21.4s, v21.4s
 	WORD $0x6e37deeb // fmul v11.4s, v23.4s, v23.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
 	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
@@ -3131,7 +3881,7 @@ loop:
 	FMOVQ 928(R10), F4
 	WORD $0x6e2ddc99 // fmul v25.4s, v4.4s, v13.4s
 	WORD $0x4ea0d444 // fsub v4.4s, v2.4s, v0.4s
-	ADD $6016, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 960(R10), F20
 	WORD $0x6e2dde87 // fmul v7.4s, v20.4s, v13.4s
@@ -3161,7 +3911,7 @@ loop:
 	FMOVQ 160(R10), F20
 	FMOVQ F7, 336(R2)
 	WORD $0x6e2dde87 // fmul v7.4s, v20.4s, v13.4s
-	ADD $6080, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F20
 	FMOVQ F23, 352(R2)
@@ -3191,7 +3941,7 @@ loop:
 	WORD $0x4ea6d75a // fsub v26.4s, v26.4s, v6.4s
 	WORD $0x6eade746 // fcmgt v6.4s, v26.4s, v13.4s
 	WORD $0x6e6d1f46 // bsl v6.16b, v26.16b, v13.16b
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1824(R10), F19
 	FMOVQ F6, 1824(R10) // contacts.Points[3].Lambda
@@ -3210,7 +3960,7 @@ loop:
 	FMOVQ F17, 1664(R10) // contacts.Points[2].Lambda
 	WORD $0x4ebdd63d // fsub v29.4s, v17.4s, v29.4s
 	WORD $0x4eb4d634 // fsub v20.4s, v17.4s, v20.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
@@ -3230,7 +3980,7 @@ loop:
 	FMOVQ 1568(R10), F2
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
 	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	ADD $6272, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eade583 // fcmgt v3.4s, v12.4s, v13.4s
 	WORD $0x6e6d1d83 // bsl v3.16b, v12.16b, v13.16b
@@ -3251,7 +4001,7 @@ loop:
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	ADD $6336, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x4e38d5ad // fadd v13.4s, v13.4s, v24.4s
@@ -3259,24 +4009,25 @@ loop:
 	FMOVQ 1952(R10), F0
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 1952(R10) // contacts.Pushed
-	FMOVQ 2496(R10), F0
+	FMOVQ 2560(R10), F0
 	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
 	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
 	FMOVQ 1920(R10), F1
-	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
 	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
 	FMOVQ 704(R10), F2
-	WORD $0x6e2cdc46 // fmul v6.4s, v2.4s, v12.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e2cdd0a // fmul v10.4s, v8.4s, v12.4s
-	FMOVQ 768(R10), F11
-	WORD $0x6e2cdd6c // fmul v12.4s, v11.4s, v12.4s
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x6e23dc69 // fmul v9.4s, v3.4s, v3.4s
+	WORD $0x6e2cdc43 // fmul v3.4s, v2.4s, v12.4s
+	FMOVQ 736(R10), F6
+	WORD $0x6e2cdcc8 // fmul v8.4s, v6.4s, v12.4s
+	FMOVQ 768(R10), F10
+	WORD $0x6e2cdd4c // fmul v12.4s, v10.4s, v12.4s
+	FMOVQ 2240(R10), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x6e21dc29 // fmul v9.4s, v1.4s, v1.4s
 	FMOVQ 800(R10), F14
 	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
-	ADD $6400, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 832(R10), F17
 	WORD $0x6e25de33 // fmul v19.4s, v17.4s, v5.4s
@@ -3289,8 +4040,8 @@ loop:
 	FMOVQ 928(R10), F24
 	WORD $0x6e2cdf19 // fmul v25.4s, v24.4s, v12.4s
 	FMOVQ 960(R10), F26
-	WORD $0x6e2adf5b // fmul v27.4s, v26.4s, v10.4s
-	WORD $0x6e26df5c // fmul v28.4s, v26.4s, v6.4s
+	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
+	WORD $0x6e23df5c // fmul v28.4s, v26.4s, v3.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
@@ -3298,9 +4049,9 @@ loop:
 	FMOVQ 896(R10), F13
 	WORD $0x6e2cddb5 // fmul v21.4s, v13.4s, v12.4s
 	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
-	WORD $0x6e2addb5 // fmul v21.4s, v13.4s, v10.4s
-	WORD $0x6e26df16 // fmul v22.4s, v24.4s, v6.4s
-	ADD $6464, R10, R0
+	WORD $0x6e28ddb5 // fmul v21.4s, v13.4s, v8.4s
+	WORD $0x6e23df16 // fmul v22.4s, v24.4s, v3.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
 	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
@@ -3309,24 +4060,24 @@ loop:
 	FMOVQ 1024(R10), F22
 	WORD $0x6e2cdedb // fmul v27.4s, v22.4s, v12.4s
 	FMOVQ 1056(R10), F29
-	WORD $0x6e2adfbe // fmul v30.4s, v29.4s, v10.4s
+	WORD $0x6e28dfbe // fmul v30.4s, v29.4s, v8.4s
 	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
-	WORD $0x6e26dfbe // fmul v30.4s, v29.4s, v6.4s
+	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
 	FMOVQ 992(R10), F31
 	WORD $0x6e2cdff7 // fmul v23.4s, v31.4s, v12.4s
 	WORD $0x4eb7d7de // fsub v30.4s, v30.4s, v23.4s
-	WORD $0x6e2adff7 // fmul v23.4s, v31.4s, v10.4s
-	WORD $0x6e26ded4 // fmul v20.4s, v22.4s, v6.4s
+	WORD $0x6e28dff7 // fmul v23.4s, v31.4s, v8.4s
+	WORD $0x6e23ded4 // fmul v20.4s, v22.4s, v3.4s
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
 	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
 	FMOVQ 128(R10), F5
-	WORD $0x6e26dcaf // fmul v15.4s, v5.4s, v6.4s
+	WORD $0x6e23dcaf // fmul v15.4s, v5.4s, v3.4s
 	FMOVQ 160(R10), F19
-	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
+	WORD $0x6e28de74 // fmul v20.4s, v19.4s, v8.4s
 	FMOVQ 192(R10), F19
 	WORD $0x6e2cde65 // fmul v5.4s, v19.4s, v12.4s
 	FMOVQ 240(R2), F19
@@ -3343,13 +4094,13 @@ loop:
 	WORD $0x6e35df1a // fmul v26.4s, v24.4s, v21.4s
 	WORD $0x4e2dd631 // fadd v17.4s, v17.4s, v13.4s
 	WORD $0x6e39ddcd // fmul v13.4s, v14.4s, v25.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e3cdd68 // fmul v8.4s, v11.4s, v28.4s
+	FMOVQ 256(R10), F10
+	WORD $0x6e3cdd46 // fmul v6.4s, v10.4s, v28.4s
 	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
 	FMOVQ 320(R10), F26
 	WORD $0x6e35df42 // fmul v2.4s, v26.4s, v21.4s
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	ADD $6592, R10, R0
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	WORD $0x6e39df19 // fmul v25.4s, v24.4s, v25.4s
@@ -3358,25 +4109,25 @@ loop:
 	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
 	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
 	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	FMOVQ 192(R2), F8
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	FMOVQ 192(R2), F6
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
 	FMOVQ 176(R2), F17
 	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
 	FMOVQ 160(R2), F13
 	WORD $0x4eb9d5ad // fsub v13.4s, v13.4s, v25.4s
 	FMOVQ 416(R10), F21
-	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
 	FMOVQ 448(R10), F25
-	WORD $0x6e2adf2a // fmul v10.4s, v25.4s, v10.4s
+	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
 	FMOVQ 480(R10), F28
 	WORD $0x6e2cdf8c // fmul v12.4s, v28.4s, v12.4s
 	FMOVQ 128(R2), F28
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	FMOVQ 112(R2), F6
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	FMOVQ 96(R2), F10
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	ADD $6656, R10, R0
+	WORD $0x4e23d79c // fadd v28.4s, v28.4s, v3.4s
+	FMOVQ 112(R2), F3
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	FMOVQ 96(R2), F8
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F12
 	WORD $0x6e3bdd99 // fmul v25.4s, v12.4s, v27.4s
@@ -3401,46 +4152,46 @@ loop:
 	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
 	FMOVQ 64(R2), F21
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
-	ADD $6720, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 48(R2), F23
 	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
 	FMOVQ 32(R2), F25
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4ea8d6bb // fsub v27.4s, v21.4s, v8.4s
+	WORD $0x4ea6d6bb // fsub v27.4s, v21.4s, v6.4s
 	WORD $0x4eb1d6fd // fsub v29.4s, v23.4s, v17.4s
 	WORD $0x4eadd73e // fsub v30.4s, v25.4s, v13.4s
-	FMOVQ 2464(R10), F12
+	FMOVQ 2528(R10), F12
 	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
 	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
 	WORD $0x6e2cdfde // fmul v30.4s, v30.4s, v12.4s
-	FMOVQ 2368(R10), F12
+	FMOVQ 2432(R10), F12
 	WORD $0x4ebbd59b // fsub v27.4s, v12.4s, v27.4s
-	FMOVQ 2400(R10), F31
+	FMOVQ 2464(R10), F31
 	WORD $0x4ebdd7fd // fsub v29.4s, v31.4s, v29.4s
-	FMOVQ F3, 32(R2)
-	FMOVQ 2432(R10), F3
-	WORD $0x4ebed47e // fsub v30.4s, v3.4s, v30.4s
+	FMOVQ F1, 32(R2)
+	FMOVQ 2496(R10), F1
+	WORD $0x4ebed43e // fsub v30.4s, v1.4s, v30.4s
 	FMOVQ F9, 48(R2)
 	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
 	WORD $0x6e3ddfb6 // fmul v22.4s, v29.4s, v29.4s
 	WORD $0x6e3edfc2 // fmul v2.4s, v30.4s, v30.4s
 	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
 	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	ADD $6784, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R2), F4
 	WORD $0x4ea4d694 // fsub v20.4s, v20.4s, v4.4s
 	FMOVQ 400(R2), F4
 	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
 	FMOVQ 384(R2), F4
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
 	FMOVQ 368(R2), F4
-	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6ea0f824 // fneg v4.4s, v1.4s
+	WORD $0x6ea0f964 // fneg v4.4s, v11.4s
 	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	FMOVQ 48(R3), F2
+	FMOVQ 0(R3), F2
 	WORD $0x6ea2e527 // fcmgt v7.4s, v9.4s, v2.4s
 	WORD $0x6e621d27 // bsl v7.16b, v9.16b, v2.16b
 	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
@@ -3449,20 +4200,20 @@ loop:
 	WORD $0x6ea0e4e9 // fcmgt v9.4s, v7.4s, v0.4s
 	WORD $0x6e671c09 // bsl v9.16b, v0.16b, v7.16b
 	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
-	FMOVQ F27, 2368(R10) // contacts.Roll.X
+	FMOVQ F27, 2432(R10) // contacts.Roll.X
 	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
-	FMOVQ F29, 2400(R10) // contacts.Roll.Y
-	ADD $6848, R10, R0
+	FMOVQ F29, 2464(R10) // contacts.Roll.Y
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	FMOVQ F30, 2432(R10) // contacts.Roll.Z
+	FMOVQ F30, 2496(R10) // contacts.Roll.Z
 	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
 	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
+	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
 	FMOVQ 272(R2), F0
 	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
-	FMOVQ 320(R2), F3
-	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	FMOVQ 320(R2), F1
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
 	FMOVQ 288(R2), F9
 	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
 	FMOVQ 304(R2), F12
@@ -3472,43 +4223,43 @@ loop:
 	FMOVQ 336(R2), F27
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	WORD $0x6e20dcbd // fmul v29.4s, v5.4s, v0.4s
-	WORD $0x6e23ddde // fmul v30.4s, v14.4s, v3.4s
+	WORD $0x6e21ddde // fmul v30.4s, v14.4s, v1.4s
 	WORD $0x6e29df1f // fmul v31.4s, v24.4s, v9.4s
 	WORD $0x6e20ddc5 // fmul v5.4s, v14.4s, v0.4s
-	WORD $0x6e23dd6e // fmul v14.4s, v11.4s, v3.4s
-	ADD $6912, R10, R0
+	WORD $0x6e21dd4e // fmul v14.4s, v10.4s, v1.4s
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29df4b // fmul v11.4s, v26.4s, v9.4s
+	WORD $0x6e29df4a // fmul v10.4s, v26.4s, v9.4s
 	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
-	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
+	WORD $0x6e21df41 // fmul v1.4s, v26.4s, v1.4s
 	FMOVQ 288(R10), F26
 	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 512(R10), F3
-	WORD $0x6e2cdc6e // fmul v14.4s, v3.4s, v12.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 512(R10), F1
+	WORD $0x6e2cdc2e // fmul v14.4s, v1.4s, v12.4s
 	FMOVQ 672(R10), F30
-	WORD $0x6e36dfc3 // fmul v3.4s, v30.4s, v22.4s
+	WORD $0x6e36dfc1 // fmul v1.4s, v30.4s, v22.4s
 	FMOVQ 640(R10), F26
 	WORD $0x6e3bdf58 // fmul v24.4s, v26.4s, v27.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x6e2cdfc3 // fmul v3.4s, v30.4s, v12.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x6e2cdfc1 // fmul v1.4s, v30.4s, v12.4s
 	FMOVQ 544(R10), F30
 	WORD $0x6e36dfc7 // fmul v7.4s, v30.4s, v22.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	ADD $6976, R10, R0
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	FMOVQ 608(R10), F9
-	WORD $0x6e3bdd2b // fmul v11.4s, v9.4s, v27.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e3bdd2a // fmul v10.4s, v9.4s, v27.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	WORD $0x4ebdd508 // fsub v8.4s, v8.4s, v29.4s
+	WORD $0x4ebdd4c6 // fsub v6.4s, v6.4s, v29.4s
 	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
 	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
 	FMOVQ 576(R10), F0
@@ -3516,24 +4267,24 @@ loop:
 	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 	WORD $0x4e2ed6b5 // fadd v21.4s, v21.4s, v14.4s
-	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
 	WORD $0x4e2cd739 // fadd v25.4s, v25.4s, v12.4s
-	ADD $7040, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea8d6a3 // fsub v3.4s, v21.4s, v8.4s
+	WORD $0x4ea6d6a1 // fsub v1.4s, v21.4s, v6.4s
 	WORD $0x4eb1d6e5 // fsub v5.4s, v23.4s, v17.4s
 	WORD $0x4eadd727 // fsub v7.4s, v25.4s, v13.4s
-	FMOVQ 1056(R10), F11
-	WORD $0x6e2bdeec // fmul v12.4s, v23.4s, v11.4s
+	FMOVQ 1056(R10), F10
+	WORD $0x6e2adeec // fmul v12.4s, v23.4s, v10.4s
 	FMOVQ 1024(R10), F14
 	WORD $0x6e2edf36 // fmul v22.4s, v25.4s, v14.4s
 	FMOVQ 992(R10), F24
 	WORD $0x6e38df3b // fmul v27.4s, v25.4s, v24.4s
-	WORD $0x6e2bdebd // fmul v29.4s, v21.4s, v11.4s
+	WORD $0x6e2adebd // fmul v29.4s, v21.4s, v10.4s
 	WORD $0x6e2edebf // fmul v31.4s, v21.4s, v14.4s
 	WORD $0x6e38dee0 // fmul v0.4s, v23.4s, v24.4s
 	FMOVQ 704(R10), F9
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
 	FMOVQ 736(R10), F30
 	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
 	FMOVQ 768(R10), F26
@@ -3543,35 +4294,35 @@ loop:
 	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
 	FMOVQ 960(R10), F0
 	WORD $0x6e20de36 // fmul v22.4s, v17.4s, v0.4s
-	ADD $7104, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 928(R10), F29
 	WORD $0x6e3dddb8 // fmul v24.4s, v13.4s, v29.4s
 	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e2cd78c // fadd v12.4s, v28.4s, v12.4s
-	WORD $0x4e3bd4db // fadd v27.4s, v6.4s, v27.4s
-	WORD $0x4e3fd55f // fadd v31.4s, v10.4s, v31.4s
+	WORD $0x4e3bd47b // fadd v27.4s, v3.4s, v27.4s
+	WORD $0x4e3fd51f // fadd v31.4s, v8.4s, v31.4s
 	FMOVQ 896(R10), F5
 	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
-	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
-	WORD $0x6e3ddd0b // fmul v11.4s, v8.4s, v29.4s
+	WORD $0x6e20dcca // fmul v10.4s, v6.4s, v0.4s
+	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	WORD $0x6e3ddcca // fmul v10.4s, v6.4s, v29.4s
 	WORD $0x6e25de2e // fmul v14.4s, v17.4s, v5.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
 	WORD $0x4e36d676 // fadd v22.4s, v19.4s, v22.4s
 	WORD $0x4e38d5f8 // fadd v24.4s, v15.4s, v24.4s
-	ADD $7168, R10, R0
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd68b // fadd v11.4s, v20.4s, v11.4s
+	WORD $0x4e2ad68a // fadd v10.4s, v20.4s, v10.4s
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
 	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
 	FMOVQ 2208(R10), F7
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 800(R10), F3
-	WORD $0x6e23dd8b // fmul v11.4s, v12.4s, v3.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 800(R10), F1
+	WORD $0x6e21dd8a // fmul v10.4s, v12.4s, v1.4s
 	FMOVQ 832(R10), F14
 	WORD $0x6e2edf76 // fmul v22.4s, v27.4s, v14.4s
 	FMOVQ 864(R10), F24
@@ -3582,49 +4333,49 @@ loop:
 	WORD $0x6e20dfff // fmul v31.4s, v31.4s, v0.4s
 	FMOVQ 2176(R10), F29
 	WORD $0x4ea7d7a7 // fsub v7.4s, v29.4s, v7.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
 	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
-	WORD $0x6ea7e436 // fcmgt v22.4s, v1.4s, v7.4s
-	WORD $0x6e611cf6 // bsl v22.16b, v7.16b, v1.16b
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	ADD $7232, R10, R0
+	WORD $0x6ea7e576 // fcmgt v22.4s, v11.4s, v7.4s
+	WORD $0x6e6b1cf6 // bsl v22.16b, v7.16b, v11.16b
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
-	WORD $0x6ea4e6c1 // fcmgt v1.4s, v22.4s, v4.4s
-	WORD $0x6e641ec1 // bsl v1.16b, v22.16b, v4.16b
-	FMOVQ F1, 2176(R10) // contacts.Twist
-	WORD $0x4ebdd421 // fsub v1.4s, v1.4s, v29.4s
-	FMOVQ 2528(R10), F4
-	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
-	FMOVQ 2560(R10), F4
+	WORD $0x6ea4e6c5 // fcmgt v5.4s, v22.4s, v4.4s
+	WORD $0x6e641ec5 // bsl v5.16b, v22.16b, v4.16b
+	FMOVQ F5, 2176(R10) // contacts.Twist
+	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
+	FMOVQ 2592(R10), F4
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	FMOVQ 2624(R10), F4
 	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	FMOVQ 2048(R10), F1
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	FMOVQ 2112(R10), F4
-	WORD $0x6e2cdc85 // fmul v5.4s, v4.4s, v12.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	FMOVQ 2080(R10), F7
-	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	FMOVQ 2048(R10), F4
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	FMOVQ 2112(R10), F5
+	WORD $0x6e2cdca7 // fmul v7.4s, v5.4s, v12.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	FMOVQ 2080(R10), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 2144(R10), F22
-	WORD $0x6e2bdecb // fmul v11.4s, v22.4s, v11.4s
+	WORD $0x6e2adeca // fmul v10.4s, v22.4s, v10.4s
 	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	ADD $7296, R10, R0
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 1984(R10), F5
-	WORD $0x4eabd4ab // fsub v11.4s, v5.4s, v11.4s
-	FMOVQ 2016(R10), F7
-	WORD $0x4eb6d4f6 // fsub v22.4s, v7.4s, v22.4s
-	WORD $0x4ea1d4a1 // fsub v1.4s, v5.4s, v1.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	FMOVQ 1984(R10), F7
+	WORD $0x4eaad4ea // fsub v10.4s, v7.4s, v10.4s
+	FMOVQ 2016(R10), F11
+	WORD $0x4eb6d576 // fsub v22.4s, v11.4s, v22.4s
 	WORD $0x4ea4d4e4 // fsub v4.4s, v7.4s, v4.4s
-	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x4ea5d565 // fsub v5.4s, v11.4s, v5.4s
+	WORD $0x6e2add4c // fmul v12.4s, v10.4s, v10.4s
 	WORD $0x6e36dedb // fmul v27.4s, v22.4s, v22.4s
-	WORD $0x6e21dc3d // fmul v29.4s, v1.4s, v1.4s
-	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
+	WORD $0x6e24dc9d // fmul v29.4s, v4.4s, v4.4s
+	WORD $0x6e25dcbf // fmul v31.4s, v5.4s, v5.4s
 	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x6ea2e59b // fcmgt v27.4s, v12.4s, v2.4s
@@ -3634,125 +4385,125 @@ loop:
 	WORD $0x6e3de442 // fcmge v2.4s, v2.4s, v29.4s
 	FMOVQ 32(R2), F12
 	WORD $0x6e3bfd8c // fdiv v12.4s, v12.4s, v27.4s
-	ADD $7360, R10, R0
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F27
 	WORD $0x6eace77d // fcmgt v29.4s, v27.4s, v12.4s
 	WORD $0x6e7b1d9d // bsl v29.16b, v12.16b, v27.16b
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
 	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x6ee21d61 // bif v1.16b, v11.16b, v2.16b
-	FMOVQ F1, 1984(R10) // contacts.TangentS
-	WORD $0x6e761c82 // bsl v2.16b, v4.16b, v22.16b
+	WORD $0x6ee21d44 // bif v4.16b, v10.16b, v2.16b
+	FMOVQ F4, 1984(R10) // contacts.TangentS
+	WORD $0x6e761ca2 // bsl v2.16b, v5.16b, v22.16b
 	FMOVQ F2, 2016(R10) // contacts.TangentT
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	ADD $7392, R10, R0
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
 	WORD $0x4e20d718 // fadd v24.4s, v24.4s, v0.4s
 	FMOVQ 928(R10), F0
-	WORD $0x6e38dc01 // fmul v1.4s, v0.4s, v24.4s
-	FMOVQ 960(R10), F2
-	WORD $0x6e2edc44 // fmul v4.4s, v2.4s, v14.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 896(R10), F5
-	WORD $0x6e38dca7 // fmul v7.4s, v5.4s, v24.4s
-	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e38dc02 // fmul v2.4s, v0.4s, v24.4s
+	FMOVQ 960(R10), F4
+	WORD $0x6e2edc85 // fmul v5.4s, v4.4s, v14.4s
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	FMOVQ 896(R10), F7
+	WORD $0x6e38dcea // fmul v10.4s, v7.4s, v24.4s
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ 1024(R10), F11
 	WORD $0x6e38dd6c // fmul v12.4s, v11.4s, v24.4s
 	FMOVQ 1056(R10), F16
 	WORD $0x6e2ede12 // fmul v18.4s, v16.4s, v14.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
 	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
-	ADD $7552, R10, R0
+	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F0
-	WORD $0x6e38dc04 // fmul v4.4s, v0.4s, v24.4s
-	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x6e38dc05 // fmul v5.4s, v0.4s, v24.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
 	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e3ed484 // fadd v4.4s, v4.4s, v30.4s
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
 	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
-	FMOVQ 128(R10), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	FMOVQ 192(R10), F9
-	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
-	WORD $0x4ea4d673 // fsub v19.4s, v19.4s, v4.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
-	ADD $7616, R10, R0
+	FMOVQ 128(R10), F5
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	FMOVQ 160(R10), F9
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	FMOVQ 192(R10), F10
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x4ea5d673 // fsub v19.4s, v19.4s, v5.4s
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecf3a64 // zip1 v4.2d, v19.2d, v15.2d
+	WORD $0x4ecf3a65 // zip1 v5.2d, v19.2d, v15.2d
 	WORD $0x4ecf7a73 // zip2 v19.2d, v19.2d, v15.2d
-	FMOVQ 144(R2), F7
-	WORD $0x4ec73a89 // zip1 v9.2d, v20.2d, v7.2d
-	WORD $0x4ec77a94 // zip2 v20.2d, v20.2d, v7.2d
-	WORD $0x4e891887 // uzp1 v7.4s, v4.4s, v9.4s
-	FMOVQ F7, 0(R6)
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 0(R7)
-	WORD $0x4e941a64 // uzp1 v4.4s, v19.4s, v20.4s
-	FMOVQ F4, 0(R8)
+	FMOVQ 144(R2), F9
+	WORD $0x4ec93a8a // zip1 v10.2d, v20.2d, v9.2d
+	WORD $0x4ec97a94 // zip2 v20.2d, v20.2d, v9.2d
+	WORD $0x4e8a18a9 // uzp1 v9.4s, v5.4s, v10.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e8a58a5 // uzp2 v5.4s, v5.4s, v10.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e941a65 // uzp1 v5.4s, v19.4s, v20.4s
+	FMOVQ F5, 0(R8)
 	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
 	FMOVQ F19, 0(R9)
-	FMOVQ 224(R10), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e22dce9 // fmul v9.4s, v7.4s, v2.4s
+	FMOVQ 224(R10), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 384(R10), F9
+	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
 	FMOVQ 352(R10), F11
-	WORD $0x6e25dd6f // fmul v15.4s, v11.4s, v5.4s
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
 	FMOVQ 256(R10), F18
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
 	FMOVQ 320(R10), F19
-	WORD $0x6e25de74 // fmul v20.4s, v19.4s, v5.4s
-	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
-	FMOVQ 288(R10), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e27de74 // fmul v20.4s, v19.4s, v7.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 416(R10), F2
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	ADD $7680, R10, R0
+	FMOVQ 416(R10), F4
+	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
+	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 448(R10), F3
-	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	FMOVQ 448(R10), F1
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ 480(R10), F7
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec63b81 // zip1 v1.2d, v28.2d, v6.2d
-	WORD $0x4ec67b9c // zip2 v28.2d, v28.2d, v6.2d
+	WORD $0x4ec33b81 // zip1 v1.2d, v28.2d, v3.2d
+	WORD $0x4ec37b9c // zip2 v28.2d, v28.2d, v3.2d
 	FMOVQ 80(R2), F2
-	WORD $0x4ec23943 // zip1 v3.2d, v10.2d, v2.2d
-	WORD $0x4ec2794a // zip2 v10.2d, v10.2d, v2.2d
+	WORD $0x4ec23903 // zip1 v3.2d, v8.2d, v2.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
 	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -3761,57 +4512,57 @@ loop:
 	FMOVQ F2, 0(R6)
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8a1b81 // uzp1 v1.4s, v28.4s, v10.4s
+	WORD $0x4e881b81 // uzp1 v1.4s, v28.4s, v8.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8a5b9c // uzp2 v28.4s, v28.4s, v10.4s
+	WORD $0x4e885b9c // uzp2 v28.4s, v28.4s, v8.4s
 	FMOVQ F28, 0(R9)
 	FMOVQ 512(R10), F1
 	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
 	FMOVQ 672(R10), F2
 	WORD $0x6e30dc43 // fmul v3.4s, v2.4s, v16.4s
-	FMOVQ 640(R10), F5
-	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
-	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	FMOVQ 640(R10), F4
+	WORD $0x6e20dc87 // fmul v7.4s, v4.4s, v0.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
 	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ed13904 // zip1 v4.2d, v8.2d, v17.2d
-	WORD $0x4ed17908 // zip2 v8.2d, v8.2d, v17.2d
-	FMOVQ 16(R2), F7
-	WORD $0x4ec739a9 // zip1 v9.2d, v13.2d, v7.2d
-	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
-	WORD $0x4e891887 // uzp1 v7.4s, v4.4s, v9.4s
+	WORD $0x4ed138c5 // zip1 v5.2d, v6.2d, v17.2d
+	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
+	FMOVQ 16(R2), F8
+	WORD $0x4ec839a9 // zip1 v9.2d, v13.2d, v8.2d
+	WORD $0x4ec879ad // zip2 v13.2d, v13.2d, v8.2d
+	WORD $0x4e8918a8 // uzp1 v8.4s, v5.4s, v9.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 16(R6)
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e8d1904 // uzp1 v4.4s, v8.4s, v13.4s
-	FMOVQ F4, 16(R8)
-	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
-	FMOVQ F8, 16(R9)
-	ADD $7744, R10, R0
+	FMOVQ F8, 16(R6)
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 16(R7)
+	WORD $0x4e8d18c5 // uzp1 v5.4s, v6.4s, v13.4s
+	FMOVQ F5, 16(R8)
+	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
+	FMOVQ F6, 16(R9)
+	ADD $7936, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	FMOVQ 544(R10), F3
 	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e20dc86 // fmul v6.4s, v4.4s, v0.4s
+	FMOVQ 608(R10), F5
+	WORD $0x6e20dca6 // fmul v6.4s, v5.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
 	FMOVQ 576(R10), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e21d6b5 // fadd v21.4s, v21.4s, v1.4s
 	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
 	WORD $0x4ed73aa0 // zip1 v0.2d, v21.2d, v23.2d
 	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
@@ -3834,7 +4585,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3842,7 +4593,7 @@ done:
 	RET
 
 // func finishGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishGeneralContactsNEON(SB), 0, $64-56
+TEXT ·finishGeneralContactsNEON(SB), 0, $80-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3851,51 +4602,54 @@ TEXT ·finishGeneralContactsNEON(SB), 0, $64-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 52(R0), F0 // tuning.Slop
+	FMOVS 64(R0), F0 // tuning.MinBlow
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 56(R0), F0 // tuning.MinHit
+	FMOVS 56(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 96(R0), F0 // tuning.Negligible
+	FMOVS 60(R0), F0 // tuning.MinHit
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
+	FMOVS 108(R0), F0 // tuning.Negligible
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
 	FMOVQ 1344(R10), F0
 	FMOVQ 1504(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 1664(R10), F1
-	FMOVQ 1824(R10), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	FMOVQ 1664(R10), F4
+	FMOVQ 1824(R10), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57887 // zip2 v7.2d, v4.2d, v5.2d
+	WORD $0x4e861848 // uzp1 v8.4s, v2.4s, v6.4s
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 80(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F8, 80(R6)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 80(R7)
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e871862 // uzp1 v2.4s, v3.4s, v7.4s
 	FMOVQ F2, 80(R8)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R9)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 80(R9)
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33846 // zip1 v6.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73868 // zip1 v8.2d, v3.2d, v7.2d
+	WORD $0x4ec77863 // zip2 v3.2d, v3.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e831848 // uzp1 v8.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Prefetch the next links.Manifold.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -3916,259 +4670,296 @@ loop:
 	PRFM 16(R9), PLDL1KEEP
 	PRFM 80(R9), PLDL1KEEP
 	PRFM 160(R9), PLDL1KEEP
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 800(R10), F1
-	FMOVQ 1984(R10), F5
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	FMOVQ 832(R10), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	FMOVQ 864(R10), F9
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	FMOVQ 736(R10), F10
-	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
-	FMOVQ 768(R10), F12
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	FMOVQ 704(R10), F13
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 800(R10), F3
+	FMOVQ 1984(R10), F9
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	FMOVQ 832(R10), F11
+	WORD $0x6e29dd6c // fmul v12.4s, v11.4s, v9.4s
+	FMOVQ 864(R10), F13
 	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	FMOVQ 2016(R10), F1
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
-	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
-	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x6e20dc2a // fmul v10.4s, v1.4s, v0.4s
-	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
-	WORD $0x6e20dd2c // fmul v12.4s, v9.4s, v0.4s
-	WORD $0x6e29dc4d // fmul v13.4s, v2.4s, v9.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	WORD $0x6e27dc8c // fmul v12.4s, v4.4s, v7.4s
-	WORD $0x6e21dc8e // fmul v14.4s, v4.4s, v1.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	FMOVQ 2144(R10), F1
-	FMOVQ 32(R2), F9
-	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 2208(R10), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	FMOVQ 2176(R10), F9
-	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x6eaae4e7 // fcmgt v7.4s, v7.4s, v10.4s
-	FMOVQ 0(R3), F10
-	WORD $0x6e691d47 // bsl v7.16b, v10.16b, v9.16b
-	FMOVQ 2432(R10), F9
-	WORD $0x6e29dc4b // fmul v11.4s, v2.4s, v9.4s
-	FMOVQ 2400(R10), F12
-	WORD $0x6e2cdc8d // fmul v13.4s, v4.4s, v12.4s
-	WORD $0x4ea0f8ce // fabs v14.4s, v6.4s
-	WORD $0x4ea0f90f // fabs v15.4s, v8.4s
-	WORD $0x4ea0f8b0 // fabs v16.4s, v5.4s
-	WORD $0x6eaee42e // fcmgt v14.4s, v1.4s, v14.4s
-	WORD $0x6eafe42f // fcmgt v15.4s, v1.4s, v15.4s
-	WORD $0x6eb0e421 // fcmgt v1.4s, v1.4s, v16.4s
-	WORD $0x6e661d4e // bsl v14.16b, v10.16b, v6.16b
-	WORD $0x6e681d4f // bsl v15.16b, v10.16b, v8.16b
-	WORD $0x6e651d41 // bsl v1.16b, v10.16b, v5.16b
+	FMOVQ 736(R10), F14
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	FMOVQ 768(R10), F16
+	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	FMOVQ 704(R10), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e29dcc3 // fmul v3.4s, v6.4s, v9.4s
+	WORD $0x6e2cdd0b // fmul v11.4s, v8.4s, v12.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	WORD $0x6e29dced // fmul v13.4s, v7.4s, v9.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
+	WORD $0x6e22dd6f // fmul v15.4s, v11.4s, v2.4s
+	WORD $0x6e22ddb0 // fmul v16.4s, v13.4s, v2.4s
+	WORD $0x6e2ddcd1 // fmul v17.4s, v6.4s, v13.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e2bdd10 // fmul v16.4s, v8.4s, v11.4s
+	WORD $0x6e23dd12 // fmul v18.4s, v8.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4eb0d631 // fsub v17.4s, v17.4s, v16.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
+	WORD $0x6e2bdceb // fmul v11.4s, v7.4s, v11.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	FMOVQ 2144(R10), F3
+	FMOVQ 48(R2), F13
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
+	FMOVQ 2208(R10), F11
+	WORD $0x6e2ddd6b // fmul v11.4s, v11.4s, v13.4s
+	FMOVQ 2176(R10), F13
+	WORD $0x4ea0f9ae // fabs v14.4s, v13.4s
+	WORD $0x6eaee56b // fcmgt v11.4s, v11.4s, v14.4s
+	FMOVQ 32(R3), F14
+	WORD $0x6e6d1dcb // bsl v11.16b, v14.16b, v13.16b
+	FMOVQ 2496(R10), F13
+	WORD $0x6e2ddccf // fmul v15.4s, v6.4s, v13.4s
+	FMOVQ 2464(R10), F16
+	WORD $0x6e30dd11 // fmul v17.4s, v8.4s, v16.4s
+	WORD $0x4ea0f952 // fabs v18.4s, v10.4s
+	WORD $0x4ea0f993 // fabs v19.4s, v12.4s
+	WORD $0x4ea0f934 // fabs v20.4s, v9.4s
+	WORD $0x6eb2e472 // fcmgt v18.4s, v3.4s, v18.4s
+	WORD $0x6eb3e473 // fcmgt v19.4s, v3.4s, v19.4s
+	WORD $0x6eb4e463 // fcmgt v3.4s, v3.4s, v20.4s
+	WORD $0x6e6a1dd2 // bsl v18.16b, v14.16b, v10.16b
+	WORD $0x6e6c1dd3 // bsl v19.16b, v14.16b, v12.16b
+	WORD $0x6e691dc3 // bsl v3.16b, v14.16b, v9.16b
 	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4ecf39c5 // zip1 v5.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	WORD $0x4ec73826 // zip1 v6.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4ed33a49 // zip1 v9.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	WORD $0x4ecb386a // zip1 v10.2d, v3.2d, v11.2d
+	WORD $0x4ecb7863 // zip2 v3.2d, v3.2d, v11.2d
+	WORD $0x4e8a192b // uzp1 v11.4s, v9.4s, v10.4s
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F7, 64(R6)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 64(R7)
-	WORD $0x4e8119c5 // uzp1 v5.4s, v14.4s, v1.4s
-	FMOVQ F5, 64(R8)
-	WORD $0x4e8159ce // uzp2 v14.4s, v14.4s, v1.4s
-	FMOVQ F14, 64(R9)
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	FMOVQ 2368(R10), F1
-	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
-	WORD $0x6e29dc66 // fmul v6.4s, v3.4s, v9.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e2cdc66 // fmul v6.4s, v3.4s, v12.4s
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
-	WORD $0x4e25d4a5 // fadd v5.4s, v5.4s, v5.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
-	WORD $0x6e20dd67 // fmul v7.4s, v11.4s, v0.4s
-	WORD $0x6e20dca8 // fmul v8.4s, v5.4s, v0.4s
-	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x6e26dc40 // fmul v0.4s, v2.4s, v6.4s
-	WORD $0x6e25dc87 // fmul v7.4s, v4.4s, v5.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
-	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
-	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ F11, 64(R6)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 64(R7)
+	WORD $0x4e831a49 // uzp1 v9.4s, v18.4s, v3.4s
+	FMOVQ F9, 64(R8)
+	WORD $0x4e835a52 // uzp2 v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 64(R9)
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	FMOVQ 2432(R10), F3
+	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
+	WORD $0x6e2ddcea // fmul v10.4s, v7.4s, v13.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e30dcea // fmul v10.4s, v7.4s, v16.4s
+	WORD $0x6e23dccb // fmul v11.4s, v6.4s, v3.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x4e2fd5ef // fadd v15.4s, v15.4s, v15.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
+	WORD $0x6e22ddeb // fmul v11.4s, v15.4s, v2.4s
+	WORD $0x6e22dd2c // fmul v12.4s, v9.4s, v2.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x6e2adcc2 // fmul v2.4s, v6.4s, v10.4s
+	WORD $0x6e29dd0b // fmul v11.4s, v8.4s, v9.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	WORD $0x6e2adcea // fmul v10.4s, v7.4s, v10.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
+	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
 	// Gather bytes 160 to 175 of links.Manifold.
-	FMOVQ 160(R6), F0
-	FMOVQ 160(R7), F2
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 160(R8), F2
-	FMOVQ 160(R9), F3
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ 160(R6), F2
+	FMOVQ 160(R7), F6
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 160(R8), F6
+	FMOVQ 160(R9), F7
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	// Scatter bytes 160 to 175 of links.Manifold.
-	WORD $0x4ecc3822 // zip1 v2.2d, v1.2d, v12.2d
-	WORD $0x4ecc7821 // zip2 v1.2d, v1.2d, v12.2d
-	WORD $0x4ec03923 // zip1 v3.2d, v9.2d, v0.2d
-	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
-	WORD $0x4e831840 // uzp1 v0.4s, v2.4s, v3.4s
-	FMOVQ F0, 160(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	FMOVQ F2, 160(R7)
-	WORD $0x4e891820 // uzp1 v0.4s, v1.4s, v9.4s
-	FMOVQ F0, 160(R8)
-	WORD $0x4e895821 // uzp2 v1.4s, v1.4s, v9.4s
-	FMOVQ F1, 160(R9)
+	WORD $0x4ed03866 // zip1 v6.2d, v3.2d, v16.2d
+	WORD $0x4ed07863 // zip2 v3.2d, v3.2d, v16.2d
+	WORD $0x4ec239a7 // zip1 v7.2d, v13.2d, v2.2d
+	WORD $0x4ec279ad // zip2 v13.2d, v13.2d, v2.2d
+	WORD $0x4e8718c2 // uzp1 v2.4s, v6.4s, v7.4s
+	FMOVQ F2, 160(R6)
+	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 160(R7)
+	WORD $0x4e8d1862 // uzp1 v2.4s, v3.4s, v13.4s
+	FMOVQ F2, 160(R8)
+	WORD $0x4e8d5863 // uzp2 v3.4s, v3.4s, v13.4s
+	FMOVQ F3, 160(R9)
 	// Gather bytes 48 to 63 of links.Manifold.
-	FMOVQ 48(R6), F0
-	FMOVQ 48(R7), F1
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 48(R8), F1
-	FMOVQ 48(R9), F2
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x6eaae400 // fcmgt v0.4s, v0.4s, v10.4s
-	FMOVQ 1952(R10), F1
-	WORD $0x6eaae422 // fcmgt v2.4s, v1.4s, v10.4s
-	FMOVQ 1472(R10), F3
-	FMOVQ 1312(R10), F4
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
-	FMOVQ 1632(R10), F3
-	WORD $0x6ea5e464 // fcmgt v4.4s, v3.4s, v5.4s
-	WORD $0x6e631ca4 // bsl v4.16b, v5.16b, v3.16b
-	FMOVQ 1792(R10), F3
-	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
-	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
-	FMOVQ 0(R2), F3
-	WORD $0x6ee01d43 // bif v3.16b, v10.16b, v0.16b
-	WORD $0x6e25e463 // fcmge v3.4s, v3.4s, v5.4s
-	WORD $0x4ea31c43 // orr v3.16b, v2.16b, v3.16b
-	FMOVQ 1376(R10), F4
-	FMOVQ 2272(R10), F6
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 1408(R10), F7
-	FMOVQ 2304(R10), F8
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	FMOVQ 2240(R10), F9
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	FMOVQ 1536(R10), F7
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x6ea4e4eb // fcmgt v11.4s, v7.4s, v4.4s
-	WORD $0x6e671c8b // bsl v11.16b, v4.16b, v7.16b
-	FMOVQ 1696(R10), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 1728(R10), F7
-	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
-	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x6eabe487 // fcmgt v7.4s, v4.4s, v11.4s
-	WORD $0x6e641d67 // bsl v7.16b, v11.16b, v4.16b
-	FMOVQ 1856(R10), F4
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 1888(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x6ea7e524 // fcmgt v4.4s, v9.4s, v7.4s
-	WORD $0x6e691ce4 // bsl v4.16b, v7.16b, v9.16b
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6ee31d46 // bif v6.16b, v10.16b, v3.16b
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F3
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 48(R8), F3
+	FMOVQ 48(R9), F6
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6eaee442 // fcmgt v2.4s, v2.4s, v14.4s
+	FMOVQ 1952(R10), F3
+	WORD $0x6eaee466 // fcmgt v6.4s, v3.4s, v14.4s
+	FMOVQ 1472(R10), F7
+	FMOVQ 1312(R10), F8
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	FMOVQ 1632(R10), F7
+	WORD $0x6ea9e4e8 // fcmgt v8.4s, v7.4s, v9.4s
+	WORD $0x6e671d28 // bsl v8.16b, v9.16b, v7.16b
+	FMOVQ 1792(R10), F7
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e671d09 // bsl v9.16b, v8.16b, v7.16b
+	FMOVQ 16(R2), F7
+	WORD $0x6ee21dc7 // bif v7.16b, v14.16b, v2.16b
+	WORD $0x6e29e4e7 // fcmge v7.4s, v7.4s, v9.4s
+	WORD $0x4ea71cc7 // orr v7.16b, v6.16b, v7.16b
+	FMOVQ 1376(R10), F8
+	FMOVQ 2304(R10), F10
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 1408(R10), F11
+	FMOVQ 2336(R10), F12
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	FMOVQ 2272(R10), F13
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	FMOVQ 1536(R10), F11
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x4e2bd5ab // fadd v11.4s, v13.4s, v11.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6ea8e56f // fcmgt v15.4s, v11.4s, v8.4s
+	WORD $0x6e6b1d0f // bsl v15.16b, v8.16b, v11.16b
+	FMOVQ 1696(R10), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 1728(R10), F11
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
+	WORD $0x6eafe50b // fcmgt v11.4s, v8.4s, v15.4s
+	WORD $0x6e681deb // bsl v11.16b, v15.16b, v8.16b
+	FMOVQ 1856(R10), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ 1888(R10), F10
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e2ad5ad // fadd v13.4s, v13.4s, v10.4s
+	WORD $0x6eabe5a8 // fcmgt v8.4s, v13.4s, v11.4s
+	WORD $0x6e6d1d68 // bsl v8.16b, v11.16b, v13.16b
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 16(R3), F10
+	WORD $0x6ee71dca // bif v10.16b, v14.16b, v7.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec43827 // zip1 v7.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4e8818e6 // uzp1 v6.4s, v7.4s, v8.4s
-	FMOVQ F6, 48(R6)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 48(R7)
-	WORD $0x4e851826 // uzp1 v6.4s, v1.4s, v5.4s
-	FMOVQ F6, 48(R8)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 48(R9)
-	WORD $0x4e601c61 // bic v1.16b, v3.16b, v0.16b
-	WORD $0x4e631c00 // bic v0.16b, v0.16b, v3.16b
-	WORD $0x4ea01c21 // orr v1.16b, v1.16b, v0.16b
-	FMOVQ 160(R3), F0
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VADDV V1.S4, V1
-	VMOV V1.S[0], R1
+	WORD $0x4ec8386b // zip1 v11.2d, v3.2d, v8.2d
+	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
+	WORD $0x4eca392c // zip1 v12.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e8c196a // uzp1 v10.4s, v11.4s, v12.4s
+	FMOVQ F10, 48(R6)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 48(R7)
+	WORD $0x4e89186a // uzp1 v10.4s, v3.4s, v9.4s
+	FMOVQ F10, 48(R8)
+	WORD $0x4e895863 // uzp2 v3.4s, v3.4s, v9.4s
+	FMOVQ F3, 48(R9)
+	WORD $0x4e621ce3 // bic v3.16b, v7.16b, v2.16b
+	WORD $0x4e671c42 // bic v2.16b, v2.16b, v7.16b
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	FMOVQ 208(R3), F2
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
+	VADDV V3.S4, V3
+	VMOV V3.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2336(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2336(R0) // contacts.Changed
-	FMOVQ 16(R2), F0
-	WORD $0x6ea0e484 // fcmgt v4.4s, v4.4s, v0.4s
-	WORD $0x4e241c42 // and v2.16b, v2.16b, v4.16b
-	FMOVQ 160(R3), F0
-	WORD $0x4e201c42 // and v2.16b, v2.16b, v0.16b
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R1
+	MOVB R1, 2400(R0) // contacts.Changed
+	FMOVQ 32(R2), F2
+	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	FMOVQ 208(R3), F2
+	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
+	VADDV V6.S4, V6
+	VMOV V6.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2337(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2337(R0) // contacts.Hit
+	MOVB R1, 2401(R0) // contacts.Hit
+	FMOVQ 1280(R10), F2
+	FMOVQ 0(R3), F3
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
+	WORD $0x6e631c47 // bsl v7.16b, v2.16b, v3.16b
+	WORD $0x6e27fc00 // fdiv v0.4s, v0.4s, v7.4s
+	WORD $0x6e6e1c06 // bsl v6.16b, v0.16b, v14.16b
+	WORD $0x6ea6e5c0 // fcmgt v0.4s, v14.4s, v6.4s
+	WORD $0x6e661dc0 // bsl v0.16b, v14.16b, v6.16b
+	FMOVQ 1440(R10), F2
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	WORD $0x6ea3e447 // fcmgt v7.4s, v2.4s, v3.4s
+	WORD $0x6e631c47 // bsl v7.16b, v2.16b, v3.16b
+	WORD $0x6e27fc21 // fdiv v1.4s, v1.4s, v7.4s
+	WORD $0x6e6e1c26 // bsl v6.16b, v1.16b, v14.16b
+	WORD $0x6ea6e401 // fcmgt v1.4s, v0.4s, v6.4s
+	WORD $0x6e661c01 // bsl v1.16b, v0.16b, v6.16b
+	FMOVQ 1600(R10), F0
+	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
+	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
+	WORD $0x6e631c06 // bsl v6.16b, v0.16b, v3.16b
+	WORD $0x6e26fc84 // fdiv v4.4s, v4.4s, v6.4s
+	WORD $0x6e6e1c82 // bsl v2.16b, v4.16b, v14.16b
+	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	FMOVQ 1760(R10), F1
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
+	WORD $0x6e24fca5 // fdiv v5.4s, v5.4s, v4.4s
+	WORD $0x6e6e1ca2 // bsl v2.16b, v5.16b, v14.16b
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ 0(R2), F0
+	WORD $0x6ea8e400 // fcmgt v0.4s, v0.4s, v8.4s
+	WORD $0x6e6e1c20 // bsl v0.16b, v1.16b, v14.16b
+	FMOVQ F0, 2368(R10) // contacts.Strain
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -4176,14 +4967,14 @@ loop:
 done:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+0(SB)/8, $0x0da242600da24260
+DATA constants<>+8(SB)/8, $0x0da242600da24260
 DATA constants<>+16(SB)/8, $0x3f8000003f800000
 DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+40(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x0000000000000000
+DATA constants<>+40(SB)/8, $0x0000000000000000
+DATA constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+64(SB)/8, $0xbf800000bf800000
 DATA constants<>+72(SB)/8, $0xbf800000bf800000
 DATA constants<>+80(SB)/8, $0x322bcc77322bcc77
@@ -4196,6 +4987,12 @@ DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+160(SB)/8, $0x0000002000000010
-DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+160(SB)/8, $0x3fa666663fa66666
+DATA constants<>+168(SB)/8, $0x3fa666663fa66666
+DATA constants<>+176(SB)/8, $0x4026666640266666
+DATA constants<>+184(SB)/8, $0x4026666640266666
+DATA constants<>+192(SB)/8, $0x4080000040800000
+DATA constants<>+200(SB)/8, $0x4080000040800000
+DATA constants<>+208(SB)/8, $0x0000002000000010
+DATA constants<>+216(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $224

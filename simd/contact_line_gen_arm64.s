@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·prepareLineContactsNEON(SB), 0, $352-56
+TEXT ·prepareLineContactsNEON(SB), 0, $464-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,26 +14,38 @@ TEXT ·prepareLineContactsNEON(SB), 0, $352-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 60(R0), F0 // tuning.FrozenTilt
+	FMOVS 72(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 64(R0), F1 // tuning.FrozenTwist
+	FMOVS 76(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
-	FMOVS 52(R0), F1 // tuning.Slop
+	FMOVS 56(R0), F1 // tuning.Slop
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 16(R2)
-	FMOVS 80(R0), F1 // tuning.Substeps
+	FMOVS 92(R0), F1 // tuning.Substeps
 	VDUP V1.S[0], V1.S4
+	FMOVS 68(R0), F2 // tuning.MinSlip
+	VDUP V2.S[0], V2.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 32(R2)
 	FMOVQ 0(R3), F0
 	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
 	FMOVQ F1, 48(R2)
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ 32(R3), F0
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	FMOVQ 48(R3), F2
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 64(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F0
+	FMOVQ 48(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
@@ -128,9 +140,9 @@ loop:
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	ADD $5248, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
 	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
@@ -175,10 +187,10 @@ loop:
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
-	ADD $5312, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
@@ -207,11 +219,11 @@ loop:
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
 	WORD $0x4e2dd60f // fadd v15.4s, v16.4s, v13.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
@@ -266,23 +278,23 @@ loop:
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
 	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
 	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
 	// Gather bytes 112 to 127 of links.Manifold.
 	FMOVQ 112(R6), F0
 	FMOVQ 112(R7), F21
-	FMOVQ F8, 64(R2)
+	FMOVQ F8, 80(R2)
 	WORD $0x4ed53808 // zip1 v8.2d, v0.2d, v21.2d
 	WORD $0x4ed57800 // zip2 v0.2d, v0.2d, v21.2d
 	FMOVQ 112(R8), F21
-	FMOVQ F10, 80(R2)
+	FMOVQ F10, 96(R2)
 	FMOVQ 112(R9), F10
-	FMOVQ F11, 96(R2)
+	FMOVQ F11, 112(R2)
 	WORD $0x4eca3aab // zip1 v11.2d, v21.2d, v10.2d
 	WORD $0x4eca7ab5 // zip2 v21.2d, v21.2d, v10.2d
 	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
@@ -312,8 +324,6 @@ loop:
 	WORD $0x6e37dfab // fmul v11.4s, v29.4s, v23.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
 	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
@@ -333,6 +343,8 @@ loop:
 	WORD $0x4e8b194f // uzp1 v15.4s, v10.4s, v11.4s
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
 	WORD $0x6e21ddab // fmul v11.4s, v13.4s, v1.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
 	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
 	WORD $0x6e21dd80 // fmul v0.4s, v12.4s, v1.4s
@@ -357,8 +369,6 @@ loop:
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4e31d56b // fadd v11.4s, v11.4s, v17.4s
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
@@ -371,17 +381,18 @@ loop:
 	WORD $0x4ed178c6 // zip2 v6.2d, v6.2d, v17.2d
 	WORD $0x4e9218e7 // uzp1 v7.4s, v7.4s, v18.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ 16(R3), F6
+	FMOVQ 48(R3), F6
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	FMOVQ F7, 1920(R10) // contacts.Friction
-	WORD $0x6e2bdd67 // fmul v7.4s, v11.4s, v11.4s
-	WORD $0x6e20dc11 // fmul v17.4s, v0.4s, v0.4s
-	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
-	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	FMOVQ 32(R2), F17
-	WORD $0x6ea7e631 // fcmgt v17.4s, v17.4s, v7.4s
-	WORD $0x4e311c42 // and v2.16b, v2.16b, v17.16b
+	WORD $0x6e2bdd71 // fmul v17.4s, v11.4s, v11.4s
+	WORD $0x6e20dc12 // fmul v18.4s, v0.4s, v0.4s
+	WORD $0x6e30de14 // fmul v20.4s, v16.4s, v16.4s
+	WORD $0x4e32d631 // fadd v17.4s, v17.4s, v18.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 32(R2), F18
+	WORD $0x6eb1e652 // fcmgt v18.4s, v18.4s, v17.4s
+	WORD $0x4e321c42 // and v2.16b, v2.16b, v18.16b
 	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
 	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
 	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
@@ -414,277 +425,309 @@ loop:
 	WORD $0x4ea8d428 // fsub v8.4s, v1.4s, v8.4s
 	WORD $0x4e2cd583 // fadd v3.4s, v12.4s, v12.4s
 	WORD $0x4e2fd5e4 // fadd v4.4s, v15.4s, v15.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dda5 // fmul v5.4s, v13.4s, v0.4s
-	WORD $0x6e23dd87 // fmul v7.4s, v12.4s, v3.4s
+	WORD $0x6e23dd8a // fmul v10.4s, v12.4s, v3.4s
 	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
-	WORD $0x6e23ddaa // fmul v10.4s, v13.4s, v3.4s
+	WORD $0x6e23ddab // fmul v11.4s, v13.4s, v3.4s
 	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x6ea6e72b // fcmgt v11.4s, v25.4s, v6.4s
-	WORD $0x6e661f2b // bsl v11.16b, v25.16b, v6.16b
-	WORD $0x6ea6e510 // fcmgt v16.4s, v8.4s, v6.4s
-	WORD $0x6e661d10 // bsl v16.16b, v8.16b, v6.16b
+	WORD $0x6ea6e730 // fcmgt v16.4s, v25.4s, v6.4s
+	WORD $0x6e661f30 // bsl v16.16b, v25.16b, v6.16b
+	WORD $0x6ea6e511 // fcmgt v17.4s, v8.4s, v6.4s
+	WORD $0x6e661d11 // bsl v17.16b, v8.16b, v6.16b
 	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 48(R3), F8
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	FMOVQ 64(R3), F8
 	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
-	WORD $0x4e2fd4e2 // fadd v2.4s, v7.4s, v15.4s
-	WORD $0x4e24d548 // fadd v8.4s, v10.4s, v4.4s
+	WORD $0x4e2fd542 // fadd v2.4s, v10.4s, v15.4s
+	WORD $0x4e24d568 // fadd v8.4s, v11.4s, v4.4s
 	WORD $0x4ea2d422 // fsub v2.4s, v1.4s, v2.4s
-	WORD $0x4ea3d5b1 // fsub v17.4s, v13.4s, v3.4s
+	WORD $0x4ea3d5b2 // fsub v18.4s, v13.4s, v3.4s
 	// Gather bytes 80 to 95 of links.Manifold.
-	FMOVQ 80(R6), F18
-	FMOVQ 80(R7), F20
-	WORD $0x4ed43a52 // zip1 v18.2d, v18.2d, v20.2d
-	FMOVQ 80(R8), F20
-	FMOVQ 80(R9), F21
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
 	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	WORD $0x4e941a55 // uzp1 v21.4s, v18.4s, v20.4s
-	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
-	WORD $0x4e2bd6ab // fadd v11.4s, v21.4s, v11.4s
-	FMOVQ F21, 1344(R10) // contacts.Points[0].Lambda
-	FMOVQ F18, 1504(R10) // contacts.Points[1].Lambda
-	WORD $0x4e30d650 // fadd v16.4s, v18.4s, v16.4s
-	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	FMOVQ 80(R8), F21
+	FMOVQ 80(R9), F25
+	WORD $0x4ed93ab5 // zip1 v21.2d, v21.2d, v25.2d
+	WORD $0x4e951a99 // uzp1 v25.4s, v20.4s, v21.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e30d730 // fadd v16.4s, v25.4s, v16.4s
+	FMOVQ F25, 1344(R10) // contacts.Points[0].Lambda
+	FMOVQ F20, 1504(R10) // contacts.Points[1].Lambda
+	WORD $0x4e31d691 // fadd v17.4s, v20.4s, v17.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
 	WORD $0x4e2fd4af // fadd v15.4s, v5.4s, v15.4s
 	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
 	WORD $0x4e20d584 // fadd v4.4s, v12.4s, v0.4s
 	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
 	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bddc0 // fmul v0.4s, v14.4s, v11.4s
-	WORD $0x6e2bdf43 // fmul v3.4s, v26.4s, v11.4s
-	WORD $0x6e2bdf07 // fmul v7.4s, v24.4s, v11.4s
-	WORD $0x6e30dd34 // fmul v20.4s, v9.4s, v16.4s
-	WORD $0x6e30ded9 // fmul v25.4s, v22.4s, v16.4s
-	WORD $0x6e30defe // fmul v30.4s, v23.4s, v16.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	WORD $0x6e30ddc0 // fmul v0.4s, v14.4s, v16.4s
+	WORD $0x6e30df43 // fmul v3.4s, v26.4s, v16.4s
+	WORD $0x6e30df0a // fmul v10.4s, v24.4s, v16.4s
+	WORD $0x6e31dd35 // fmul v21.4s, v9.4s, v17.4s
+	WORD $0x6e31dede // fmul v30.4s, v22.4s, v17.4s
+	WORD $0x6e31deff // fmul v31.4s, v23.4s, v17.4s
+	WORD $0x4e31d614 // fadd v20.4s, v16.4s, v17.4s
 	WORD $0x4ea5d425 // fsub v5.4s, v1.4s, v5.4s
-	WORD $0x6ebde4d0 // fcmgt v16.4s, v6.4s, v29.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	FMOVQ 64(R3), F20
-	WORD $0x6eb4e579 // fcmgt v25.4s, v11.4s, v20.4s
-	WORD $0x6eb4e57e // fcmgt v30.4s, v11.4s, v20.4s
-	WORD $0x6e741d7e // bsl v30.16b, v11.16b, v20.16b
-	WORD $0x6e3efc3e // fdiv v30.4s, v1.4s, v30.4s
-	FMOVQ 80(R3), F11
-	WORD $0x6e611d70 // bsl v16.16b, v11.16b, v1.16b
-	WORD $0x4e3dd61f // fadd v31.4s, v16.4s, v29.4s
-	WORD $0x6e3ffd6b // fdiv v11.4s, v11.4s, v31.4s
-	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
-	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
-	WORD $0x6e3cdf92 // fmul v18.4s, v28.4s, v28.4s
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x6e3cde15 // fmul v21.4s, v16.4s, v28.4s
-	WORD $0x6ea0fab5 // fneg v21.4s, v21.4s
-	WORD $0x6e3bdf74 // fmul v20.4s, v27.4s, v27.4s
-	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
-	WORD $0x6ea0fb6b // fneg v11.4s, v27.4s
-	WORD $0x6e32de12 // fmul v18.4s, v16.4s, v18.4s
-	FMOVQ F23, 112(R2)
-	WORD $0x6e3fde17 // fmul v23.4s, v16.4s, v31.4s
-	ADD $5760, R10, R0
+	WORD $0x6ebde4d9 // fcmgt v25.4s, v6.4s, v29.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
-	FMOVQ F22, 128(R2)
-	WORD $0x6e3cdd16 // fmul v22.4s, v8.4s, v28.4s
-	FMOVQ F9, 144(R2)
-	WORD $0x6e3cde29 // fmul v9.4s, v17.4s, v28.4s
-	FMOVQ F11, 160(R2)
-	WORD $0x6e3bdd4b // fmul v11.4s, v10.4s, v27.4s
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	FMOVQ 16(R3), F21
+	WORD $0x6eb5e69e // fcmgt v30.4s, v20.4s, v21.4s
+	WORD $0x6eb5e69f // fcmgt v31.4s, v20.4s, v21.4s
+	WORD $0x6e751e9f // bsl v31.16b, v20.16b, v21.16b
+	WORD $0x6e3ffc34 // fdiv v20.4s, v1.4s, v31.4s
+	FMOVQ F7, 128(R2)
+	FMOVQ 80(R3), F7
+	WORD $0x6e611cf9 // bsl v25.16b, v7.16b, v1.16b
+	FMOVQ F31, 144(R2)
+	WORD $0x4e3dd73f // fadd v31.4s, v25.4s, v29.4s
+	WORD $0x6e3ffce7 // fdiv v7.4s, v7.4s, v31.4s
+	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	FMOVQ F17, 160(R2)
+	WORD $0x6e3cdf91 // fmul v17.4s, v28.4s, v28.4s
+	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
 	FMOVQ F16, 176(R2)
-	WORD $0x6e3bddf0 // fmul v16.4s, v15.4s, v27.4s
-	FMOVQ F31, 192(R2)
+	WORD $0x6e3cdf30 // fmul v16.4s, v25.4s, v28.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	WORD $0x6e3bdf75 // fmul v21.4s, v27.4s, v27.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	WORD $0x6ea0fb67 // fneg v7.4s, v27.4s
+	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
+	FMOVQ F23, 192(R2)
+	WORD $0x6e3fdf37 // fmul v23.4s, v25.4s, v31.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6e3cdc55 // fmul v21.4s, v2.4s, v28.4s
+	FMOVQ F22, 208(R2)
+	WORD $0x6e3cdd16 // fmul v22.4s, v8.4s, v28.4s
+	FMOVQ F9, 224(R2)
+	WORD $0x6e3cde49 // fmul v9.4s, v18.4s, v28.4s
+	FMOVQ F7, 240(R2)
+	WORD $0x6e3bdd67 // fmul v7.4s, v11.4s, v27.4s
+	FMOVQ F25, 256(R2)
+	WORD $0x6e3bddf9 // fmul v25.4s, v15.4s, v27.4s
+	FMOVQ F31, 272(R2)
 	WORD $0x6e3bdc9f // fmul v31.4s, v4.4s, v27.4s
-	WORD $0x4e32d432 // fadd v18.4s, v1.4s, v18.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e31d431 // fadd v17.4s, v1.4s, v17.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e3dddab // fmul v11.4s, v13.4s, v29.4s
-	WORD $0x6e3ddd90 // fmul v16.4s, v12.4s, v29.4s
+	WORD $0x6e3ddda7 // fmul v7.4s, v13.4s, v29.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddd99 // fmul v25.4s, v12.4s, v29.4s
 	WORD $0x6e3ddcbf // fmul v31.4s, v5.4s, v29.4s
-	WORD $0x4e2bd694 // fadd v20.4s, v20.4s, v11.4s
-	FMOVQ F20, 704(R10) // contacts.Normal.X
-	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	FMOVQ F21, 704(R10) // contacts.Normal.X
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
 	FMOVQ F22, 736(R10) // contacts.Normal.Y
 	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
 	FMOVQ F9, 768(R10) // contacts.Normal.Z
-	WORD $0x6e32dc4b // fmul v11.4s, v2.4s, v18.4s
-	WORD $0x6e32dd10 // fmul v16.4s, v8.4s, v18.4s
-	WORD $0x6e661fd9 // bsl v25.16b, v30.16b, v6.16b
-	WORD $0x6e32de3e // fmul v30.4s, v17.4s, v18.4s
-	WORD $0x6e37dd5f // fmul v31.4s, v10.4s, v23.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	WORD $0x6e37ddf9 // fmul v25.4s, v15.4s, v23.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dc94 // fmul v20.4s, v4.4s, v23.4s
-	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x6e35ddb4 // fmul v20.4s, v13.4s, v21.4s
-	WORD $0x6e35dd99 // fmul v25.4s, v12.4s, v21.4s
-	WORD $0x6e35dcbf // fmul v31.4s, v5.4s, v21.4s
+	WORD $0x6e31dc47 // fmul v7.4s, v2.4s, v17.4s
+	WORD $0x6e31dd19 // fmul v25.4s, v8.4s, v17.4s
+	WORD $0x6efe1cd4 // bif v20.16b, v6.16b, v30.16b
+	WORD $0x6e31de5f // fmul v31.4s, v18.4s, v17.4s
+	WORD $0x6e37dd61 // fmul v1.4s, v11.4s, v23.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x6e34dd4a // fmul v10.4s, v10.4s, v20.4s
+	WORD $0x6e37ddf4 // fmul v20.4s, v15.4s, v23.4s
+	WORD $0x6e37dc95 // fmul v21.4s, v4.4s, v23.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	WORD $0x6e30dda1 // fmul v1.4s, v13.4s, v16.4s
+	WORD $0x6e30dd94 // fmul v20.4s, v12.4s, v16.4s
+	WORD $0x6e30dcb5 // fmul v21.4s, v5.4s, v16.4s
 	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	FMOVQ F11, 800(R10) // contacts.S.X
-	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
-	FMOVQ F16, 832(R10) // contacts.S.Y
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	FMOVQ F30, 864(R10) // contacts.S.Z
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 800(R10) // contacts.S.X
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	FMOVQ F25, 832(R10) // contacts.S.Y
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F31, 864(R10) // contacts.S.Z
 	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
 	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
 	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
 	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4ebdd4fd // fsub v29.4s, v7.4s, v29.4s
-	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
-	WORD $0x6e3cdd19 // fmul v25.4s, v8.4s, v28.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x6e3bdd5f // fmul v31.4s, v10.4s, v27.4s
-	WORD $0x6e3bddeb // fmul v11.4s, v15.4s, v27.4s
+	WORD $0x4ebdd55d // fsub v29.4s, v10.4s, v29.4s
+	WORD $0x6e3cdc41 // fmul v1.4s, v2.4s, v28.4s
+	WORD $0x6e3cdd14 // fmul v20.4s, v8.4s, v28.4s
+	WORD $0x6e3cde5c // fmul v28.4s, v18.4s, v28.4s
+	WORD $0x6e3bdd75 // fmul v21.4s, v11.4s, v27.4s
+	WORD $0x6e3bdde7 // fmul v7.4s, v15.4s, v27.4s
 	WORD $0x6e3bdc9b // fmul v27.4s, v4.4s, v27.4s
 	WORD $0x6e3ddda9 // fmul v9.4s, v13.4s, v29.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3ddd8b // fmul v11.4s, v12.4s, v29.4s
+	WORD $0x6e3ddd87 // fmul v7.4s, v12.4s, v29.4s
 	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
-	WORD $0x6ea6e673 // fcmgt v19.4s, v19.4s, v6.4s
-	FMOVQ 48(R2), F27
-	WORD $0x6e661f73 // bsl v19.16b, v27.16b, v6.16b
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F27
-	FMOVQ 48(R7), F31
-	WORD $0x4edf3b66 // zip1 v6.2d, v27.2d, v31.2d
-	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
-	FMOVQ 48(R8), F31
-	FMOVQ 48(R9), F16
-	WORD $0x4ed03bf6 // zip1 v22.2d, v31.2d, v16.2d
-	WORD $0x4ed07bff // zip2 v31.2d, v31.2d, v16.2d
-	WORD $0x4e9618d0 // uzp1 v16.4s, v6.4s, v22.4s
-	WORD $0x4e9658c6 // uzp2 v6.4s, v6.4s, v22.4s
-	WORD $0x4e9f1b7b // uzp1 v27.4s, v27.4s, v31.4s
-	WORD $0x6e33de16 // fmul v22.4s, v16.4s, v19.4s
-	WORD $0x6e33dcdf // fmul v31.4s, v6.4s, v19.4s
-	WORD $0x4e29d694 // fadd v20.4s, v20.4s, v9.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
+	FMOVQ 48(R6), F21
+	FMOVQ 48(R7), F27
+	WORD $0x4edb3ab9 // zip1 v25.2d, v21.2d, v27.2d
+	WORD $0x4edb7ab5 // zip2 v21.2d, v21.2d, v27.2d
+	FMOVQ 48(R8), F27
+	FMOVQ 48(R9), F22
+	WORD $0x4ed63b7f // zip1 v31.2d, v27.2d, v22.2d
+	WORD $0x4ed67b7b // zip2 v27.2d, v27.2d, v22.2d
+	WORD $0x4e9f1b36 // uzp1 v22.4s, v25.4s, v31.4s
+	WORD $0x4e9f5b39 // uzp2 v25.4s, v25.4s, v31.4s
+	WORD $0x4e9b1ab5 // uzp1 v21.4s, v21.4s, v27.4s
+	FMOVQ 48(R2), F27
+	WORD $0x6e3bdedf // fmul v31.4s, v22.4s, v27.4s
+	FMOVQ F30, 288(R2)
+	WORD $0x6e3bdf3e // fmul v30.4s, v25.4s, v27.4s
+	WORD $0x6e3bdebb // fmul v27.4s, v21.4s, v27.4s
+	FMOVQ F21, 304(R2)
+	WORD $0x6e20dc55 // fmul v21.4s, v2.4s, v0.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x6e36dec9 // fmul v9.4s, v22.4s, v22.4s
-	WORD $0x6e3fdfeb // fmul v11.4s, v31.4s, v31.4s
-	WORD $0x6e33de7d // fmul v29.4s, v19.4s, v19.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
-	FMOVQ 64(R3), F11
-	WORD $0x6eabe53d // fcmgt v29.4s, v9.4s, v11.4s
-	WORD $0x6e6b1d3d // bsl v29.16b, v9.16b, v11.16b
-	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
-	WORD $0x6e20dc49 // fmul v9.4s, v2.4s, v0.4s
-	WORD $0x6e20dd0b // fmul v11.4s, v8.4s, v0.4s
-	WORD $0x6e20de3e // fmul v30.4s, v17.4s, v0.4s
-	FMOVQ F27, 208(R2)
-	WORD $0x6e23dd5b // fmul v27.4s, v10.4s, v3.4s
-	FMOVQ F6, 224(R2)
-	WORD $0x6e23dde6 // fmul v6.4s, v15.4s, v3.4s
-	FMOVQ F16, 240(R2)
-	WORD $0x6e23dc90 // fmul v16.4s, v4.4s, v3.4s
-	WORD $0x4e3bd529 // fadd v9.4s, v9.4s, v27.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
-	WORD $0x6e27dda6 // fmul v6.4s, v13.4s, v7.4s
-	WORD $0x6e27dd90 // fmul v16.4s, v12.4s, v7.4s
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dcbb // fmul v27.4s, v5.4s, v7.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	FMOVQ 96(R2), F6
-	WORD $0x6e26dc50 // fmul v16.4s, v2.4s, v6.4s
-	WORD $0x6e26dd1b // fmul v27.4s, v8.4s, v6.4s
-	WORD $0x6e26de26 // fmul v6.4s, v17.4s, v6.4s
-	FMOVQ F17, 96(R2)
-	FMOVQ 80(R2), F17
-	FMOVQ F8, 256(R2)
-	WORD $0x6e31dd48 // fmul v8.4s, v10.4s, v17.4s
-	FMOVQ F10, 272(R2)
-	WORD $0x6e31ddea // fmul v10.4s, v15.4s, v17.4s
-	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ 64(R2), F8
-	WORD $0x6e28ddaa // fmul v10.4s, v13.4s, v8.4s
-	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
-	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
-	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	FMOVQ 96(R3), F8
-	WORD $0x6e3dfd08 // fdiv v8.4s, v8.4s, v29.4s
-	WORD $0x4ea0d5ca // fsub v10.4s, v14.4s, v0.4s
-	WORD $0x4ea3d751 // fsub v17.4s, v26.4s, v3.4s
-	WORD $0x4ea7d71d // fsub v29.4s, v24.4s, v7.4s
-	FMOVQ F5, 64(R2)
-	FMOVQ 192(R2), F5
-	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
-	FMOVQ F12, 80(R2)
-	FMOVQ 176(R2), F12
-	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
-	FMOVQ F13, 288(R2)
-	FMOVQ 160(R2), F13
-	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
-	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
-	WORD $0x4e3dd54a // fadd v10.4s, v10.4s, v29.4s
-	FMOVQ F10, 1376(R10) // contacts.Points[0].ArmS
+	WORD $0x6e20dd07 // fmul v7.4s, v8.4s, v0.4s
+	WORD $0x6e20de49 // fmul v9.4s, v18.4s, v0.4s
+	WORD $0x6e23dd7d // fmul v29.4s, v11.4s, v3.4s
+	FMOVQ F25, 320(R2)
+	WORD $0x6e23ddf9 // fmul v25.4s, v15.4s, v3.4s
 	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F22, 336(R2)
+	WORD $0x6e23dc96 // fmul v22.4s, v4.4s, v3.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e2addb6 // fmul v22.4s, v13.4s, v10.4s
+	WORD $0x6e2add99 // fmul v25.4s, v12.4s, v10.4s
+	WORD $0x6e2adcbd // fmul v29.4s, v5.4s, v10.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
+	WORD $0x6e29dfd6 // fmul v22.4s, v30.4s, v9.4s
+	WORD $0x6e27df79 // fmul v25.4s, v27.4s, v7.4s
+	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
+	WORD $0x6e35df79 // fmul v25.4s, v27.4s, v21.4s
+	WORD $0x6e29dffd // fmul v29.4s, v31.4s, v9.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x6e27dffd // fmul v29.4s, v31.4s, v7.4s
+	FMOVQ F28, 352(R2)
+	WORD $0x6e35dfdc // fmul v28.4s, v30.4s, v21.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x6ea6e673 // fcmgt v19.4s, v19.4s, v6.4s
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	WORD $0x6e39df26 // fmul v6.4s, v25.4s, v25.4s
+	FMOVQ F20, 368(R2)
+	WORD $0x6e3ddfb4 // fmul v20.4s, v29.4s, v29.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6e3fdfff // fmul v31.4s, v31.4s, v31.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x6e35dfff // fmul v31.4s, v31.4s, v21.4s
+	FMOVQ 96(R3), F6
+	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	WORD $0x6ebce7ff // fcmgt v31.4s, v31.4s, v28.4s
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e787 // fcmgt v7.4s, v28.4s, v6.4s
+	WORD $0x6e661f87 // bsl v7.16b, v28.16b, v6.16b
+	FMOVQ 112(R2), F9
+	WORD $0x6e29dc54 // fmul v20.4s, v2.4s, v9.4s
+	WORD $0x4ebf1e73 // orr v19.16b, v19.16b, v31.16b
+	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
+	WORD $0x6e29dd1b // fmul v27.4s, v8.4s, v9.4s
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	FMOVQ 96(R2), F28
+	WORD $0x6e3cdd7e // fmul v30.4s, v11.4s, v28.4s
+	WORD $0x6e3cddff // fmul v31.4s, v15.4s, v28.4s
+	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	FMOVQ 80(R2), F28
+	WORD $0x6e3cddbe // fmul v30.4s, v13.4s, v28.4s
+	WORD $0x6e3cdd9f // fmul v31.4s, v12.4s, v28.4s
+	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
+	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
+	WORD $0x4ea0d5dc // fsub v28.4s, v14.4s, v0.4s
+	WORD $0x4ea3d75e // fsub v30.4s, v26.4s, v3.4s
+	WORD $0x4eaad71f // fsub v31.4s, v24.4s, v10.4s
+	FMOVQ 272(R2), F6
+	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F5, 80(R2)
+	FMOVQ 256(R2), F5
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	FMOVQ F12, 96(R2)
+	FMOVQ 240(R2), F12
+	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	FMOVQ F28, 1376(R10) // contacts.Points[0].ArmS
+	FMOVQ 112(R3), F30
+	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
 	WORD $0x4eaed40e // fsub v14.4s, v0.4s, v14.4s
 	WORD $0x4ebad47a // fsub v26.4s, v3.4s, v26.4s
-	WORD $0x4eb8d4f8 // fsub v24.4s, v7.4s, v24.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x4eb8d558 // fsub v24.4s, v10.4s, v24.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
 	WORD $0x6e37df5a // fmul v26.4s, v26.4s, v23.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
+	WORD $0x6e30df18 // fmul v24.4s, v24.4s, v16.4s
 	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
 	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 144(R2), F17
-	WORD $0x4ea0d638 // fsub v24.4s, v17.4s, v0.4s
-	FMOVQ 128(R2), F26
-	WORD $0x4ea3d75d // fsub v29.4s, v26.4s, v3.4s
-	FMOVQ 112(R2), F14
-	WORD $0x4ea7d5ca // fsub v10.4s, v14.4s, v7.4s
-	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
-	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
-	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
-	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
-	WORD $0x4e2ad718 // fadd v24.4s, v24.4s, v10.4s
-	FMOVQ F24, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4eb1d400 // fsub v0.4s, v0.4s, v17.4s
-	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
-	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	FMOVQ 48(R3), F24
+	WORD $0x6e781eb3 // bsl v19.16b, v21.16b, v24.16b
+	FMOVQ 224(R2), F21
+	WORD $0x4ea0d6ba // fsub v26.4s, v21.4s, v0.4s
+	FMOVQ 208(R2), F30
+	WORD $0x4ea3d7df // fsub v31.4s, v30.4s, v3.4s
+	FMOVQ 192(R2), F24
+	WORD $0x4eaad70e // fsub v14.4s, v24.4s, v10.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
+	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
+	FMOVQ F26, 1536(R10) // contacts.Points[1].ArmS
+	WORD $0x4eb5d400 // fsub v0.4s, v0.4s, v21.4s
+	WORD $0x4ebed463 // fsub v3.4s, v3.4s, v30.4s
+	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
+	WORD $0x6e27fe73 // fdiv v19.4s, v19.4s, v7.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
 	FMOVQ F0, 1568(R10) // contacts.Points[1].ArmT
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
@@ -693,15 +736,15 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F3
 	FMOVQ 0(R7), F5
-	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
 	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
 	FMOVQ 0(R8), F5
-	FMOVQ 0(R9), F10
-	WORD $0x4eca38ac // zip1 v12.2d, v5.2d, v10.2d
-	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
-	WORD $0x4e8c18ea // uzp1 v10.4s, v7.4s, v12.4s
-	WORD $0x4e8c58e7 // uzp2 v7.4s, v7.4s, v12.4s
-	WORD $0x4e85186c // uzp1 v12.4s, v3.4s, v5.4s
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8a18c7 // uzp1 v7.4s, v6.4s, v10.4s
+	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
+	WORD $0x4e85186a // uzp1 v10.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
@@ -709,622 +752,617 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F13
-	WORD $0x4ecd38ae // zip1 v14.2d, v5.2d, v13.2d
-	WORD $0x4ecd78a5 // zip2 v5.2d, v5.2d, v13.2d
-	FMOVQ 0(R8), F13
-	FMOVQ 0(R9), F17
-	WORD $0x4ed139b2 // zip1 v18.2d, v13.2d, v17.2d
-	WORD $0x4ed179ad // zip2 v13.2d, v13.2d, v17.2d
-	WORD $0x4e9219d1 // uzp1 v17.4s, v14.4s, v18.4s
-	WORD $0x4e9259ce // uzp2 v14.4s, v14.4s, v18.4s
-	WORD $0x4e8d18b2 // uzp1 v18.4s, v5.4s, v13.4s
-	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
-	ADD $6080, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d54d // fadd v13.4s, v10.4s, v17.4s
-	FMOVQ F10, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F7, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F12, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc38ae // zip1 v14.2d, v5.2d, v12.2d
+	WORD $0x4ecc78a5 // zip2 v5.2d, v5.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F16
+	WORD $0x4ed03991 // zip1 v17.2d, v12.2d, v16.2d
+	WORD $0x4ed0798c // zip2 v12.2d, v12.2d, v16.2d
+	WORD $0x4e9119d0 // uzp1 v16.4s, v14.4s, v17.4s
+	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
+	WORD $0x4e8c18b1 // uzp1 v17.4s, v5.4s, v12.4s
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	WORD $0x4e30d4ec // fadd v12.4s, v7.4s, v16.4s
+	FMOVQ F7, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F6, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F10, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F3, 224(R10) // contacts.InverseA.Angular.Diagonal.X
-	FMOVQ F17, 416(R10) // contacts.InverseB.Linear.X
+	FMOVQ F16, 416(R10) // contacts.InverseB.Linear.X
 	FMOVQ F14, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F18, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F17, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F5, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e2ed4f5 // fadd v21.4s, v7.4s, v14.4s
-	WORD $0x4e32d597 // fadd v23.4s, v12.4s, v18.4s
-	WORD $0x6ea8e43a // fcmgt v26.4s, v1.4s, v8.4s
-	WORD $0x6e611d1a // bsl v26.16b, v8.16b, v1.16b
-	WORD $0x4e25d468 // fadd v8.4s, v3.4s, v5.4s
+	WORD $0x4e2ed4d5 // fadd v21.4s, v6.4s, v14.4s
+	WORD $0x4e31d557 // fadd v23.4s, v10.4s, v17.4s
+	WORD $0x4e25d478 // fadd v24.4s, v3.4s, v5.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F29
-	FMOVQ 16(R7), F18
-	WORD $0x4ed23bae // zip1 v14.2d, v29.2d, v18.2d
-	WORD $0x4ed27bbd // zip2 v29.2d, v29.2d, v18.2d
-	FMOVQ 16(R8), F18
-	FMOVQ 16(R9), F17
-	WORD $0x4ed13a4c // zip1 v12.2d, v18.2d, v17.2d
-	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
-	WORD $0x4e8c19d1 // uzp1 v17.4s, v14.4s, v12.4s
-	WORD $0x4e8c59ce // uzp2 v14.4s, v14.4s, v12.4s
-	WORD $0x4e921bac // uzp1 v12.4s, v29.4s, v18.4s
-	WORD $0x4e925bbd // uzp2 v29.4s, v29.4s, v18.4s
+	FMOVQ 16(R6), F30
+	FMOVQ 16(R7), F31
+	WORD $0x4edf3bd1 // zip1 v17.2d, v30.2d, v31.2d
+	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R9), F14
+	WORD $0x4ece3bf0 // zip1 v16.2d, v31.2d, v14.2d
+	WORD $0x4ece7bff // zip2 v31.2d, v31.2d, v14.2d
+	WORD $0x4e901a2e // uzp1 v14.4s, v17.4s, v16.4s
+	WORD $0x4e905a31 // uzp2 v17.4s, v17.4s, v16.4s
+	WORD $0x4e9f1bd0 // uzp1 v16.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F18
-	FMOVQ 16(R7), F7
-	WORD $0x4ec73a4a // zip1 v10.2d, v18.2d, v7.2d
-	WORD $0x4ec77a52 // zip2 v18.2d, v18.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F1
-	WORD $0x4ec138e0 // zip1 v0.2d, v7.2d, v1.2d
-	WORD $0x4ec178e7 // zip2 v7.2d, v7.2d, v1.2d
-	WORD $0x4e801941 // uzp1 v1.4s, v10.4s, v0.4s
-	WORD $0x4e80594a // uzp2 v10.4s, v10.4s, v0.4s
-	WORD $0x4e871a40 // uzp1 v0.4s, v18.4s, v7.4s
-	WORD $0x4e875a52 // uzp2 v18.4s, v18.4s, v7.4s
-	WORD $0x4e21d627 // fadd v7.4s, v17.4s, v1.4s
-	FMOVQ F17, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F14, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F12, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F29, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F1, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F10, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ 16(R6), F31
+	FMOVQ 16(R7), F10
+	WORD $0x4eca3be6 // zip1 v6.2d, v31.2d, v10.2d
+	WORD $0x4eca7bff // zip2 v31.2d, v31.2d, v10.2d
+	FMOVQ 16(R8), F10
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73940 // zip1 v0.2d, v10.2d, v7.2d
+	WORD $0x4ec7794a // zip2 v10.2d, v10.2d, v7.2d
+	WORD $0x4e8018c7 // uzp1 v7.4s, v6.4s, v0.4s
+	WORD $0x4e8058c6 // uzp2 v6.4s, v6.4s, v0.4s
+	WORD $0x4e8a1be0 // uzp1 v0.4s, v31.4s, v10.4s
+	WORD $0x4e8a5bff // uzp2 v31.4s, v31.4s, v10.4s
+	WORD $0x4e27d5ca // fadd v10.4s, v14.4s, v7.4s
+	FMOVQ F14, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F17, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F16, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F30, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F7, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F6, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F0, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F18, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
-	WORD $0x6e3adfff // fmul v31.4s, v31.4s, v26.4s
-	WORD $0x6e3ade73 // fmul v19.4s, v19.4s, v26.4s
-	WORD $0x4e2ad5da // fadd v26.4s, v14.4s, v10.4s
-	WORD $0x4e20d598 // fadd v24.4s, v12.4s, v0.4s
-	ADD $6144, R10, R0
+	FMOVQ F31, 640(R10) // contacts.InverseB.Angular.Off.Y
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d7a0 // fadd v0.4s, v29.4s, v18.4s
+	WORD $0x4e26d63a // fadd v26.4s, v17.4s, v6.4s
+	WORD $0x4e20d61c // fadd v28.4s, v16.4s, v0.4s
+	WORD $0x4e3fd7c0 // fadd v0.4s, v30.4s, v31.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 112(R2)
-	FMOVQ 32(R6), F4
-	FMOVQ F15, 128(R2)
-	FMOVQ 32(R7), F15
-	WORD $0x4ecf3884 // zip1 v4.2d, v4.2d, v15.2d
-	FMOVQ 32(R8), F15
-	FMOVQ F2, 144(R2)
-	FMOVQ 32(R9), F2
-	WORD $0x4ec239ef // zip1 v15.2d, v15.2d, v2.2d
-	WORD $0x4e8f1884 // uzp1 v4.4s, v4.4s, v15.4s
+	FMOVQ 32(R6), F31
+	FMOVQ F13, 192(R2)
+	FMOVQ 32(R7), F13
+	WORD $0x4ecd3bff // zip1 v31.2d, v31.2d, v13.2d
+	FMOVQ 32(R8), F13
+	FMOVQ F4, 208(R2)
+	FMOVQ 32(R9), F4
+	WORD $0x4ec439ad // zip1 v13.2d, v13.2d, v4.2d
+	WORD $0x4e8d1bff // uzp1 v31.4s, v31.4s, v13.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F15
-	WORD $0x4ecf3842 // zip1 v2.2d, v2.2d, v15.2d
-	FMOVQ 32(R8), F15
-	FMOVQ 32(R9), F18
-	WORD $0x4ed239ef // zip1 v15.2d, v15.2d, v18.2d
-	WORD $0x4e8f1842 // uzp1 v2.4s, v2.4s, v15.4s
-	WORD $0x4e22d48f // fadd v15.4s, v4.4s, v2.4s
-	FMOVQ F4, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F2, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ 736(R10), F18
-	FMOVQ 864(R10), F2
-	WORD $0x6e22de4c // fmul v12.4s, v18.4s, v2.4s
-	FMOVQ 768(R10), F29
-	FMOVQ 832(R10), F4
-	FMOVQ F26, 160(R2)
-	WORD $0x6e24dfba // fmul v26.4s, v29.4s, v4.4s
-	FMOVQ F24, 176(R2)
-	WORD $0x6e3edff8 // fmul v24.4s, v31.4s, v30.4s
-	FMOVQ F7, 192(R2)
-	WORD $0x6e2bde67 // fmul v7.4s, v19.4s, v11.4s
-	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
-	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
-	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
-	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
-	WORD $0x4ebad58c // fsub v12.4s, v12.4s, v26.4s
-	FMOVQ 800(R10), F9
-	WORD $0x6e29dfab // fmul v11.4s, v29.4s, v9.4s
-	FMOVQ 704(R10), F26
-	WORD $0x6e22df5d // fmul v29.4s, v26.4s, v2.4s
-	WORD $0x4ea7d718 // fsub v24.4s, v24.4s, v7.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
-	WORD $0x6e24df47 // fmul v7.4s, v26.4s, v4.4s
-	WORD $0x6e29de5d // fmul v29.4s, v18.4s, v9.4s
-	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
-	WORD $0x4e31d47d // fadd v29.4s, v3.4s, v17.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	FMOVQ F20, 992(R10) // contacts.ArmB.X
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F25, 1024(R10) // contacts.ArmB.Y
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
-	WORD $0x4e21d4b3 // fadd v19.4s, v5.4s, v1.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e35d5b6 // fadd v22.4s, v13.4s, v21.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	FMOVQ 112(R3), F24
-	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
-	WORD $0x6e3addb8 // fmul v24.4s, v13.4s, v26.4s
-	WORD $0x4e30d690 // fadd v16.4s, v20.4s, v16.4s
-	FMOVQ F16, 896(R10) // contacts.ArmA.X
-	WORD $0x4e3bd73b // fadd v27.4s, v25.4s, v27.4s
-	FMOVQ F27, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e26d786 // fadd v6.4s, v28.4s, v6.4s
-	FMOVQ F6, 960(R10) // contacts.ArmA.Z
-	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
-	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
-	WORD $0x6e3cdf82 // fmul v2.4s, v28.4s, v28.4s
-	FMOVQ 768(R10), F4
-	WORD $0x6e24df29 // fmul v9.4s, v25.4s, v4.4s
-	WORD $0x6e32df8a // fmul v10.4s, v28.4s, v18.4s
-	WORD $0x6e3adf81 // fmul v1.4s, v28.4s, v26.4s
-	WORD $0x6e30de1c // fmul v28.4s, v16.4s, v16.4s
-	FMOVQ F13, 304(R2)
-	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
-	WORD $0x6e26dcc5 // fmul v5.4s, v6.4s, v6.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e24df7f // fmul v31.4s, v27.4s, v4.4s
-	WORD $0x6e32dcd9 // fmul v25.4s, v6.4s, v18.4s
-	WORD $0x6e3adcce // fmul v14.4s, v6.4s, v26.4s
-	WORD $0x6e24de06 // fmul v6.4s, v16.4s, v4.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 320(R2)
-	WORD $0x6e32de00 // fmul v0.4s, v16.4s, v18.4s
-	WORD $0x4e2dd79c // fadd v28.4s, v28.4s, v13.4s
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
-	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
-	WORD $0x6e3adf62 // fmul v2.4s, v27.4s, v26.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x6e24de82 // fmul v2.4s, v20.4s, v4.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	WORD $0x6e3fdc62 // fmul v2.4s, v3.4s, v31.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e20dd4d // fmul v13.4s, v10.4s, v0.4s
-	WORD $0x6e3fdcb9 // fmul v25.4s, v5.4s, v31.4s
-	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
-	FMOVQ 320(R10), F17
-	WORD $0x6e20de25 // fmul v5.4s, v17.4s, v0.4s
-	WORD $0x6e3fdd43 // fmul v3.4s, v10.4s, v31.4s
-	WORD $0x6e3cdfbd // fmul v29.4s, v29.4s, v28.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e2ede26 // fmul v6.4s, v17.4s, v14.4s
-	FMOVQ 288(R10), F28
-	WORD $0x6e20df9e // fmul v30.4s, v28.4s, v0.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
-	FMOVQ 1024(R10), F20
-	WORD $0x6e3ade9c // fmul v28.4s, v20.4s, v26.4s
-	WORD $0x4ebcd4c6 // fsub v6.4s, v6.4s, v28.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
-	FMOVQ 512(R10), F5
-	WORD $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
-	FMOVQ 672(R10), F19
-	WORD $0x6e21de7c // fmul v28.4s, v19.4s, v1.4s
-	FMOVQ 640(R10), F30
-	WORD $0x6e26dfc5 // fmul v5.4s, v30.4s, v6.4s
-	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	FMOVQ 128(R3), F5
-	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
-	WORD $0x6e29de65 // fmul v5.4s, v19.4s, v9.4s
-	FMOVQ 544(R10), F28
-	WORD $0x6e21df93 // fmul v19.4s, v28.4s, v1.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e26df94 // fmul v20.4s, v28.4s, v6.4s
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x6e29dfd3 // fmul v19.4s, v30.4s, v9.4s
-	WORD $0x6e21df94 // fmul v20.4s, v28.4s, v1.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e26df9e // fmul v30.4s, v28.4s, v6.4s
-	WORD $0x4e3dd6d6 // fadd v22.4s, v22.4s, v29.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x4e2dd454 // fadd v20.4s, v2.4s, v13.4s
-	WORD $0x4e25d73d // fadd v29.4s, v25.4s, v5.4s
-	WORD $0x4e33d47e // fadd v30.4s, v3.4s, v19.4s
-	WORD $0x6e32debc // fmul v28.4s, v21.4s, v18.4s
-	WORD $0x6e24def1 // fmul v17.4s, v23.4s, v4.4s
-	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3fdc42 // fmul v2.4s, v2.4s, v31.4s
-	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e20de81 // fmul v1.4s, v20.4s, v0.4s
+	FMOVQ 32(R6), F4
+	FMOVQ 32(R7), F13
+	WORD $0x4ecd3884 // zip1 v4.2d, v4.2d, v13.2d
+	FMOVQ 32(R8), F13
+	FMOVQ F15, 224(R2)
+	FMOVQ 32(R9), F15
+	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
+	WORD $0x4e8d1884 // uzp1 v4.4s, v4.4s, v13.4s
+	WORD $0x4e24d7ed // fadd v13.4s, v31.4s, v4.4s
+	FMOVQ F31, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ F4, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ 736(R10), F15
+	FMOVQ F11, 240(R2)
+	FMOVQ 864(R10), F11
+	FMOVQ F18, 256(R2)
+	WORD $0x6e2bddf2 // fmul v18.4s, v15.4s, v11.4s
+	FMOVQ F8, 272(R2)
+	FMOVQ 768(R10), F8
+	FMOVQ F2, 112(R2)
 	FMOVQ 832(R10), F2
-	WORD $0x6e22dfa3 // fmul v3.4s, v29.4s, v2.4s
-	FMOVQ 864(R10), F5
-	WORD $0x6e25dfc6 // fmul v6.4s, v30.4s, v5.4s
-	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
-	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6e20dd03 // fmul v3.4s, v8.4s, v0.4s
-	WORD $0x6e22dde6 // fmul v6.4s, v15.4s, v2.4s
-	FMOVQ 320(R2), F9
-	WORD $0x6e25dd2d // fmul v13.4s, v9.4s, v5.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e20dde6 // fmul v6.4s, v15.4s, v0.4s
-	FMOVQ 192(R2), F13
+	WORD $0x6e22dd04 // fmul v4.4s, v8.4s, v2.4s
+	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e24dd10 // fmul v16.4s, v8.4s, v4.4s
+	FMOVQ 704(R10), F30
+	WORD $0x6e2bdfdf // fmul v31.4s, v30.4s, v11.4s
+	WORD $0x4ebfd610 // fsub v16.4s, v16.4s, v31.4s
+	WORD $0x6e22dfdf // fmul v31.4s, v30.4s, v2.4s
+	FMOVQ F26, 384(R2)
+	WORD $0x6e24ddfa // fmul v26.4s, v15.4s, v4.4s
+	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
+	WORD $0x4e2ed47a // fadd v26.4s, v3.4s, v14.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e27d4b1 // fadd v17.4s, v5.4s, v7.4s
+	WORD $0x4e26d631 // fadd v17.4s, v17.4s, v6.4s
+	WORD $0x4e35d586 // fadd v6.4s, v12.4s, v21.4s
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 128(R3), F7
+	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
+	WORD $0x6e3edd87 // fmul v7.4s, v12.4s, v30.4s
+	WORD $0x6e2fdea5 // fmul v5.4s, v21.4s, v15.4s
+	WORD $0x6e28deee // fmul v14.4s, v23.4s, v8.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FMOVQ 32(R3), F3
+	FMOVQ F23, 400(R2)
+	WORD $0x6eb3e477 // fcmgt v23.4s, v3.4s, v19.4s
+	WORD $0x6e631e77 // bsl v23.16b, v19.16b, v3.16b
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
+	WORD $0x6e37df39 // fmul v25.4s, v25.4s, v23.4s
+	WORD $0x6e37dfbd // fmul v29.4s, v29.4s, v23.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e24df05 // fmul v5.4s, v24.4s, v4.4s
 	WORD $0x6e22ddae // fmul v14.4s, v13.4s, v2.4s
+	WORD $0x6e2bdc13 // fmul v19.4s, v0.4s, v11.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	FMOVQ F1, 992(R10) // contacts.ArmB.X
+	FMOVQ 368(R2), F14
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	FMOVQ F14, 1024(R10) // contacts.ArmB.Y
+	FMOVQ 352(R2), F19
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
+	FMOVQ F19, 1056(R10) // contacts.ArmB.Z
+	WORD $0x6e24ddb6 // fmul v22.4s, v13.4s, v4.4s
+	WORD $0x6e22dd57 // fmul v23.4s, v10.4s, v2.4s
+	WORD $0x6e2bdf99 // fmul v25.4s, v28.4s, v11.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e24dc17 // fmul v23.4s, v0.4s, v4.4s
+	WORD $0x4e34d434 // fadd v20.4s, v1.4s, v20.4s
+	FMOVQ F20, 896(R10) // contacts.ArmA.X
+	WORD $0x4e3bd5db // fadd v27.4s, v14.4s, v27.4s
+	FMOVQ F27, 928(R10) // contacts.ArmA.Y
+	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
+	FMOVQ F9, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e21dc39 // fmul v25.4s, v1.4s, v1.4s
+	WORD $0x6e2edddd // fmul v29.4s, v14.4s, v14.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33de63 // fmul v3.4s, v19.4s, v19.4s
+	WORD $0x6e28ddcb // fmul v11.4s, v14.4s, v8.4s
+	WORD $0x6e2fde62 // fmul v2.4s, v19.4s, v15.4s
+	WORD $0x6e3ede64 // fmul v4.4s, v19.4s, v30.4s
+	WORD $0x6e34de93 // fmul v19.4s, v20.4s, v20.4s
+	FMOVQ F21, 352(R2)
+	WORD $0x6e3bdf75 // fmul v21.4s, v27.4s, v27.4s
+	FMOVQ F12, 368(R2)
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e28df7d // fmul v29.4s, v27.4s, v8.4s
+	WORD $0x6e2fdd2e // fmul v14.4s, v9.4s, v15.4s
+	FMOVQ F10, 416(R2)
+	WORD $0x6e3edd2a // fmul v10.4s, v9.4s, v30.4s
+	WORD $0x6e28de89 // fmul v9.4s, v20.4s, v8.4s
+	FMOVQ F0, 432(R2)
+	WORD $0x6e2fde80 // fmul v0.4s, v20.4s, v15.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
+	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
+	WORD $0x6e3edf63 // fmul v3.4s, v27.4s, v30.4s
+	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
+	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
+	WORD $0x6e28dc22 // fmul v2.4s, v1.4s, v8.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4e2cd673 // fadd v19.4s, v19.4s, v12.4s
+	WORD $0x6e39de31 // fmul v17.4s, v17.4s, v25.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e3ddc43 // fmul v3.4s, v2.4s, v29.4s
+	FMOVQ 384(R10), F9
+	WORD $0x6e2add2c // fmul v12.4s, v9.4s, v10.4s
+	FMOVQ 352(R10), F14
+	WORD $0x6e20ddd5 // fmul v21.4s, v14.4s, v0.4s
+	WORD $0x6e3ddd39 // fmul v25.4s, v9.4s, v29.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2add22 // fmul v2.4s, v9.4s, v10.4s
+	FMOVQ 320(R10), F9
+	WORD $0x6e20dd34 // fmul v20.4s, v9.4s, v0.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 176(R2), F17
-	WORD $0x6e25de33 // fmul v19.4s, v17.4s, v5.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x6e20dd2e // fmul v14.4s, v9.4s, v0.4s
-	WORD $0x6e22de33 // fmul v19.4s, v17.4s, v2.4s
-	FMOVQ 160(R2), F25
-	WORD $0x6e25df3c // fmul v28.4s, v25.4s, v5.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x6e20dc73 // fmul v19.4s, v3.4s, v0.4s
-	WORD $0x6e22dcdc // fmul v28.4s, v6.4s, v2.4s
-	WORD $0x6e25dddd // fmul v29.4s, v14.4s, v5.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x6e2cdd06 // fmul v6.4s, v8.4s, v12.4s
-	WORD $0x6e2bddee // fmul v14.4s, v15.4s, v11.4s
-	WORD $0x6e27dd3c // fmul v28.4s, v9.4s, v7.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e2cddee // fmul v14.4s, v15.4s, v12.4s
-	WORD $0x6e2bddbc // fmul v28.4s, v13.4s, v11.4s
-	WORD $0x6e27de3d // fmul v29.4s, v17.4s, v7.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
-	WORD $0x6e2cdd3c // fmul v28.4s, v9.4s, v12.4s
+	WORD $0x6e3ddddb // fmul v27.4s, v14.4s, v29.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x6e2add22 // fmul v2.4s, v9.4s, v10.4s
+	FMOVQ 288(R10), F12
+	WORD $0x6e20dd93 // fmul v19.4s, v12.4s, v0.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e3edc2c // fmul v12.4s, v1.4s, v30.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	FMOVQ 512(R10), F12
+	WORD $0x6e2bdd91 // fmul v17.4s, v12.4s, v11.4s
+	FMOVQ 672(R10), F19
+	WORD $0x6e24de74 // fmul v20.4s, v19.4s, v4.4s
+	FMOVQ 640(R10), F21
+	WORD $0x6e22deac // fmul v12.4s, v21.4s, v2.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	FMOVQ 144(R3), F12
+	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
+	WORD $0x6e2bde6c // fmul v12.4s, v19.4s, v11.4s
+	FMOVQ 544(R10), F20
+	WORD $0x6e24de93 // fmul v19.4s, v20.4s, v4.4s
+	FMOVQ 608(R10), F20
+	WORD $0x6e22de81 // fmul v1.4s, v20.4s, v2.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x6e2bdea1 // fmul v1.4s, v21.4s, v11.4s
+	WORD $0x6e24de93 // fmul v19.4s, v20.4s, v4.4s
+	FMOVQ 576(R10), F20
+	WORD $0x6e22de95 // fmul v21.4s, v20.4s, v2.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bde3d // fmul v29.4s, v17.4s, v11.4s
-	WORD $0x6e27df3e // fmul v30.4s, v25.4s, v7.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	FMOVQ 1376(R10), F14
-	WORD $0x6e2edc3c // fmul v28.4s, v1.4s, v14.4s
-	WORD $0x6e2ede7d // fmul v29.4s, v19.4s, v14.4s
-	WORD $0x6e2edc7e // fmul v30.4s, v3.4s, v14.4s
-	WORD $0x4e3cd71c // fadd v28.4s, v24.4s, v28.4s
-	WORD $0x4e3dd43d // fadd v29.4s, v1.4s, v29.4s
-	WORD $0x4e3ed69e // fadd v30.4s, v20.4s, v30.4s
-	FMOVQ 1408(R10), F31
-	WORD $0x6e3fde8a // fmul v10.4s, v20.4s, v31.4s
-	WORD $0x6e3fdc70 // fmul v16.4s, v3.4s, v31.4s
-	WORD $0x6e3fdcdb // fmul v27.4s, v6.4s, v31.4s
-	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x6e3ddddd // fmul v29.4s, v14.4s, v29.4s
-	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	FMOVQ 1536(R10), F10
-	WORD $0x6e2adc30 // fmul v16.4s, v1.4s, v10.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x6e2adc7b // fmul v27.4s, v3.4s, v10.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	WORD $0x4e31d473 // fadd v19.4s, v3.4s, v17.4s
+	WORD $0x4e2cd735 // fadd v21.4s, v25.4s, v12.4s
+	WORD $0x4e21d77a // fadd v26.4s, v27.4s, v1.4s
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x4e2cd631 // fadd v17.4s, v17.4s, v12.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e20de61 // fmul v1.4s, v19.4s, v0.4s
+	FMOVQ 832(R10), F2
+	WORD $0x6e22dea4 // fmul v4.4s, v21.4s, v2.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	FMOVQ 864(R10), F3
+	WORD $0x6e23df4a // fmul v10.4s, v26.4s, v3.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
+	WORD $0x6e22df84 // fmul v4.4s, v28.4s, v2.4s
+	FMOVQ 384(R2), F10
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3bd69b // fadd v27.4s, v20.4s, v27.4s
-	FMOVQ 1568(R10), F16
-	WORD $0x6e30de94 // fmul v20.4s, v20.4s, v16.4s
-	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
-	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	WORD $0x6e21dd43 // fmul v3.4s, v10.4s, v1.4s
-	WORD $0x6e3bde06 // fmul v6.4s, v16.4s, v27.4s
-	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
-	WORD $0x6eb6e793 // fcmgt v19.4s, v28.4s, v22.4s
-	FMOVQ 64(R3), F20
-	WORD $0x6eb4e79d // fcmgt v29.4s, v28.4s, v20.4s
-	WORD $0x6eb4e79e // fcmgt v30.4s, v28.4s, v20.4s
-	WORD $0x6e741f9e // bsl v30.16b, v28.16b, v20.16b
-	FMOVQ 32(R3), F28
-	WORD $0x6e3eff9e // fdiv v30.4s, v28.4s, v30.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x6eb6e476 // fcmgt v22.4s, v3.4s, v22.4s
-	WORD $0x6eb4e466 // fcmgt v6.4s, v3.4s, v20.4s
-	WORD $0x6eb4e470 // fcmgt v16.4s, v3.4s, v20.4s
-	WORD $0x6e741c70 // bsl v16.16b, v3.16b, v20.16b
-	WORD $0x6e30ff90 // fdiv v16.4s, v28.4s, v16.4s
-	WORD $0x6e21ddc1 // fmul v1.4s, v14.4s, v1.4s
-	WORD $0x6e3bdffb // fmul v27.4s, v31.4s, v27.4s
+	WORD $0x6e20dca4 // fmul v4.4s, v5.4s, v0.4s
+	WORD $0x6e22decb // fmul v11.4s, v22.4s, v2.4s
+	WORD $0x6e23deec // fmul v12.4s, v23.4s, v3.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	WORD $0x6e32df0b // fmul v11.4s, v24.4s, v18.4s
+	WORD $0x6e30ddac // fmul v12.4s, v13.4s, v16.4s
+	FMOVQ 432(R2), F17
+	WORD $0x6e3fde35 // fmul v21.4s, v17.4s, v31.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
+	WORD $0x6e32ddac // fmul v12.4s, v13.4s, v18.4s
+	FMOVQ 416(R2), F21
+	WORD $0x6e30deb6 // fmul v22.4s, v21.4s, v16.4s
+	WORD $0x6e3fdf97 // fmul v23.4s, v28.4s, v31.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e32de36 // fmul v22.4s, v17.4s, v18.4s
+	WORD $0x6e30df97 // fmul v23.4s, v28.4s, v16.4s
+	WORD $0x6e3fdd59 // fmul v25.4s, v10.4s, v31.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1376(R10), F12
+	WORD $0x6e2cdc36 // fmul v22.4s, v1.4s, v12.4s
+	WORD $0x6e2cdc97 // fmul v23.4s, v4.4s, v12.4s
+	WORD $0x6e2cdcb9 // fmul v25.4s, v5.4s, v12.4s
+	WORD $0x4e36d4f6 // fadd v22.4s, v7.4s, v22.4s
+	WORD $0x4e37d437 // fadd v23.4s, v1.4s, v23.4s
+	WORD $0x4e39d679 // fadd v25.4s, v19.4s, v25.4s
+	FMOVQ 1408(R10), F26
+	WORD $0x6e3ade7b // fmul v27.4s, v19.4s, v26.4s
+	WORD $0x6e3adcbd // fmul v29.4s, v5.4s, v26.4s
+	WORD $0x6e3add74 // fmul v20.4s, v11.4s, v26.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
+	WORD $0x6e37dd97 // fmul v23.4s, v12.4s, v23.4s
+	WORD $0x6e39df59 // fmul v25.4s, v26.4s, v25.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	FMOVQ 1536(R10), F20
+	WORD $0x6e34dc37 // fmul v23.4s, v1.4s, v20.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e34dcbb // fmul v27.4s, v5.4s, v20.4s
+	WORD $0x4e37d4e7 // fadd v7.4s, v7.4s, v23.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e3bd67b // fadd v27.4s, v19.4s, v27.4s
+	FMOVQ 1568(R10), F4
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
+	WORD $0x6e21de85 // fmul v5.4s, v20.4s, v1.4s
+	WORD $0x6e3bdc8b // fmul v11.4s, v4.4s, v27.4s
+	WORD $0x4e25d4e5 // fadd v5.4s, v7.4s, v5.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea6e6d3 // fcmgt v19.4s, v22.4s, v6.4s
+	FMOVQ 16(R3), F23
+	WORD $0x6eb7e6d9 // fcmgt v25.4s, v22.4s, v23.4s
+	WORD $0x6eb7e6dd // fcmgt v29.4s, v22.4s, v23.4s
+	WORD $0x6e771edd // bsl v29.16b, v22.16b, v23.16b
+	FMOVQ 32(R3), F22
+	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6ea6e4a6 // fcmgt v6.4s, v5.4s, v6.4s
+	WORD $0x6eb7e4ab // fcmgt v11.4s, v5.4s, v23.4s
+	WORD $0x6eb7e4a4 // fcmgt v4.4s, v5.4s, v23.4s
+	WORD $0x6e771ca4 // bsl v4.16b, v5.16b, v23.16b
+	WORD $0x6e24fec4 // fdiv v4.4s, v22.4s, v4.4s
+	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
+	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	FMOVQ F7, 1088(R10) // contacts.Coupling[0]
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	WORD $0x6e2fdda1 // fmul v1.4s, v13.4s, v15.4s
+	WORD $0x6e28de25 // fmul v5.4s, v17.4s, v8.4s
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	FMOVQ F24, 1088(R10) // contacts.Coupling[0]
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x6e32dde1 // fmul v1.4s, v15.4s, v18.4s
-	WORD $0x6e24dd23 // fmul v3.4s, v9.4s, v4.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	ADD $6752, R10, R0
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e28df81 // fmul v1.4s, v28.4s, v8.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e28dd4a // fmul v10.4s, v10.4s, v8.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
+	ADD $6880, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x6e3addef // fmul v15.4s, v15.4s, v26.4s
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e24de21 // fmul v1.4s, v17.4s, v4.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
-	WORD $0x6eb4e501 // fcmgt v1.4s, v8.4s, v20.4s
-	WORD $0x6eb4e503 // fcmgt v3.4s, v8.4s, v20.4s
-	WORD $0x6e741d03 // bsl v3.16b, v8.16b, v20.16b
-	WORD $0x6e23ff83 // fdiv v3.4s, v28.4s, v3.4s
-	FMOVQ 304(R2), F8
-	WORD $0x6e20dd09 // fmul v9.4s, v8.4s, v0.4s
-	WORD $0x6e22dead // fmul v13.4s, v21.4s, v2.4s
-	WORD $0x6e25deef // fmul v15.4s, v23.4s, v5.4s
-	FMOVQ 16(R3), F17
-	WORD $0x6e711fdd // bsl v29.16b, v30.16b, v17.16b
-	WORD $0x6e711e06 // bsl v6.16b, v16.16b, v17.16b
-	WORD $0x6e20dd30 // fmul v16.4s, v9.4s, v0.4s
-	WORD $0x6e711fb3 // bsl v19.16b, v29.16b, v17.16b
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
+	WORD $0x6eb7e701 // fcmgt v1.4s, v24.4s, v23.4s
+	WORD $0x6eb7e705 // fcmgt v5.4s, v24.4s, v23.4s
+	WORD $0x6e771f05 // bsl v5.16b, v24.16b, v23.16b
+	WORD $0x6e25fec5 // fdiv v5.4s, v22.4s, v5.4s
+	FMOVQ 368(R2), F7
+	WORD $0x6e20dcea // fmul v10.4s, v7.4s, v0.4s
+	FMOVQ 352(R2), F13
+	WORD $0x6e22ddb1 // fmul v17.4s, v13.4s, v2.4s
+	FMOVQ 400(R2), F21
+	WORD $0x6e23deb8 // fmul v24.4s, v21.4s, v3.4s
+	FMOVQ 48(R3), F27
+	WORD $0x6e7b1fb9 // bsl v25.16b, v29.16b, v27.16b
+	WORD $0x6e7b1c8b // bsl v11.16b, v4.16b, v27.16b
+	WORD $0x6e20dd44 // fmul v4.4s, v10.4s, v0.4s
+	WORD $0x6e7b1f33 // bsl v19.16b, v25.16b, v27.16b
 	FMOVQ F19, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e711cd6 // bsl v22.16b, v6.16b, v17.16b
-	FMOVQ F22, 1440(R10) // contacts.Points[1].Mass
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22dda6 // fmul v6.4s, v13.4s, v2.4s
-	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6e7b1d66 // bsl v6.16b, v11.16b, v27.16b
+	FMOVQ F6, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x6e22de26 // fmul v6.4s, v17.4s, v2.4s
+	WORD $0x6e23df0b // fmul v11.4s, v24.4s, v3.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
 	FMOVQ 928(R10), F6
-	WORD $0x6e25dcd3 // fmul v19.4s, v6.4s, v5.4s
-	FMOVQ 960(R10), F22
-	WORD $0x6e22ded8 // fmul v24.4s, v22.4s, v2.4s
-	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
-	WORD $0x6e20ded8 // fmul v24.4s, v22.4s, v0.4s
-	FMOVQ 896(R10), F25
-	WORD $0x6e25df3b // fmul v27.4s, v25.4s, v5.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x6e22df3b // fmul v27.4s, v25.4s, v2.4s
-	WORD $0x6e20dcdd // fmul v29.4s, v6.4s, v0.4s
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	FMOVQ 224(R10), F29
-	WORD $0x6e33dfbe // fmul v30.4s, v29.4s, v19.4s
-	FMOVQ 384(R10), F28
-	WORD $0x6e38df94 // fmul v20.4s, v28.4s, v24.4s
-	FMOVQ 352(R10), F10
-	WORD $0x6e3bdd5f // fmul v31.4s, v10.4s, v27.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x6e33df94 // fmul v20.4s, v28.4s, v19.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e38dfee // fmul v14.4s, v31.4s, v24.4s
-	FMOVQ 320(R10), F4
-	WORD $0x6e3bdc92 // fmul v18.4s, v4.4s, v27.4s
-	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	WORD $0x6e711c61 // bsl v1.16b, v3.16b, v17.16b
-	FMOVQ F1, 2208(R10) // contacts.TwistMass
-	WORD $0x6e33dd41 // fmul v1.4s, v10.4s, v19.4s
-	WORD $0x6e38dc83 // fmul v3.4s, v4.4s, v24.4s
-	FMOVQ 288(R10), F14
-	WORD $0x6e3bddd2 // fmul v18.4s, v14.4s, v27.4s
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
-	WORD $0x6e33dfd3 // fmul v19.4s, v30.4s, v19.4s
-	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e25dc72 // fmul v18.4s, v3.4s, v5.4s
-	FMOVQ 1056(R10), F24
-	WORD $0x6e22df1b // fmul v27.4s, v24.4s, v2.4s
-	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
-	WORD $0x6e20df1b // fmul v27.4s, v24.4s, v0.4s
-	FMOVQ 992(R10), F17
-	WORD $0x6e25de3a // fmul v26.4s, v17.4s, v5.4s
-	WORD $0x4ebad77b // fsub v27.4s, v27.4s, v26.4s
-	WORD $0x6e22de3a // fmul v26.4s, v17.4s, v2.4s
-	WORD $0x6e20dc65 // fmul v5.4s, v3.4s, v0.4s
-	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
-	FMOVQ 512(R10), F5
-	WORD $0x6e32dca2 // fmul v2.4s, v5.4s, v18.4s
-	FMOVQ 672(R10), F0
-	WORD $0x6e3bdc05 // fmul v5.4s, v0.4s, v27.4s
-	FMOVQ 640(R10), F17
-	WORD $0x6e3ade38 // fmul v24.4s, v17.4s, v26.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x6e32dc05 // fmul v5.4s, v0.4s, v18.4s
-	FMOVQ 544(R10), F24
-	WORD $0x6e3bdf00 // fmul v0.4s, v24.4s, v27.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e3adf03 // fmul v3.4s, v24.4s, v26.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	WORD $0x6e32de20 // fmul v0.4s, v17.4s, v18.4s
-	WORD $0x6e3bdf03 // fmul v3.4s, v24.4s, v27.4s
-	FMOVQ 576(R10), F24
-	WORD $0x6e3adf11 // fmul v17.4s, v24.4s, v26.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dccb // fmul v11.4s, v6.4s, v3.4s
+	FMOVQ 960(R10), F19
+	WORD $0x6e22de79 // fmul v25.4s, v19.4s, v2.4s
+	WORD $0x4eb9d56b // fsub v11.4s, v11.4s, v25.4s
+	WORD $0x6e20de79 // fmul v25.4s, v19.4s, v0.4s
+	FMOVQ 896(R10), F28
+	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x6e22df9d // fmul v29.4s, v28.4s, v2.4s
+	WORD $0x6e20dcd6 // fmul v22.4s, v6.4s, v0.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x6e32dc52 // fmul v18.4s, v2.4s, v18.4s
-	WORD $0x6e3bdcbb // fmul v27.4s, v5.4s, v27.4s
-	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
-	WORD $0x4e3bd652 // fadd v18.4s, v18.4s, v27.4s
-	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
-	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x6e27dcc3 // fmul v3.4s, v6.4s, v7.4s
-	WORD $0x6e2bded1 // fmul v17.4s, v22.4s, v11.4s
-	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
-	WORD $0x6e2cded1 // fmul v17.4s, v22.4s, v12.4s
-	WORD $0x6e27df32 // fmul v18.4s, v25.4s, v7.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e2bdf32 // fmul v18.4s, v25.4s, v11.4s
-	WORD $0x6e2cdcd3 // fmul v19.4s, v6.4s, v12.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e23dfb3 // fmul v19.4s, v29.4s, v3.4s
-	WORD $0x6e31df95 // fmul v21.4s, v28.4s, v17.4s
-	WORD $0x6e32dd57 // fmul v23.4s, v10.4s, v18.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 224(R10), F22
+	WORD $0x6e2bded7 // fmul v23.4s, v22.4s, v11.4s
+	FMOVQ 384(R10), F20
+	WORD $0x6e39de9a // fmul v26.4s, v20.4s, v25.4s
+	WORD $0x6e3dddcc // fmul v12.4s, v14.4s, v29.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x6e2bde8c // fmul v12.4s, v20.4s, v11.4s
+	FMOVQ 256(R10), F26
+	WORD $0x6e39df48 // fmul v8.4s, v26.4s, v25.4s
+	WORD $0x6e3ddd2f // fmul v15.4s, v9.4s, v29.4s
+	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6e7b1ca1 // bsl v1.16b, v5.16b, v27.16b
+	FMOVQ F1, 2208(R10) // contacts.TwistMass
+	WORD $0x6e2bddc1 // fmul v1.4s, v14.4s, v11.4s
+	WORD $0x6e39dd25 // fmul v5.4s, v9.4s, v25.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e3ddd0f // fmul v15.4s, v8.4s, v29.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ 1024(R10), F5
+	WORD $0x6e23dcaf // fmul v15.4s, v5.4s, v3.4s
+	FMOVQ 1056(R10), F25
+	WORD $0x6e22df3d // fmul v29.4s, v25.4s, v2.4s
+	WORD $0x4ebdd5ef // fsub v15.4s, v15.4s, v29.4s
+	WORD $0x6e20df3d // fmul v29.4s, v25.4s, v0.4s
+	FMOVQ 992(R10), F27
+	WORD $0x6e23df7e // fmul v30.4s, v27.4s, v3.4s
+	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
+	WORD $0x6e22df7e // fmul v30.4s, v27.4s, v2.4s
+	WORD $0x6e20dca3 // fmul v3.4s, v5.4s, v0.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x6e23df95 // fmul v21.4s, v28.4s, v3.4s
-	WORD $0x6e31dff7 // fmul v23.4s, v31.4s, v17.4s
-	WORD $0x6e32dc9a // fmul v26.4s, v4.4s, v18.4s
-	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x6e23dd57 // fmul v23.4s, v10.4s, v3.4s
-	WORD $0x6e31dc9a // fmul v26.4s, v4.4s, v17.4s
-	WORD $0x6e32dddb // fmul v27.4s, v14.4s, v18.4s
-	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x6e23de73 // fmul v19.4s, v19.4s, v3.4s
-	WORD $0x6e31deb5 // fmul v21.4s, v21.4s, v17.4s
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	FMOVQ 1024(R10), F21
-	WORD $0x6e27deb7 // fmul v23.4s, v21.4s, v7.4s
-	FMOVQ 1056(R10), F26
-	WORD $0x6e2bdf5b // fmul v27.4s, v26.4s, v11.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	WORD $0x6e2cdf5b // fmul v27.4s, v26.4s, v12.4s
-	FMOVQ 992(R10), F14
-	WORD $0x6e27ddc4 // fmul v4.4s, v14.4s, v7.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	WORD $0x6e2bddc4 // fmul v4.4s, v14.4s, v11.4s
-	WORD $0x6e2cdebf // fmul v31.4s, v21.4s, v12.4s
-	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e37dfea // fmul v10.4s, v31.4s, v23.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e3bdffc // fmul v28.4s, v31.4s, v27.4s
-	FMOVQ 640(R10), F29
-	WORD $0x6e24dfb9 // fmul v25.4s, v29.4s, v4.4s
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
+	FMOVQ 512(R10), F3
+	WORD $0x6e2fdc62 // fmul v2.4s, v3.4s, v15.4s
+	FMOVQ 672(R10), F0
+	WORD $0x6e3ddc03 // fmul v3.4s, v0.4s, v29.4s
+	FMOVQ 640(R10), F27
+	WORD $0x6e3edf79 // fmul v25.4s, v27.4s, v30.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6e2fdc03 // fmul v3.4s, v0.4s, v15.4s
+	FMOVQ 544(R10), F25
+	WORD $0x6e3ddf20 // fmul v0.4s, v25.4s, v29.4s
+	FMOVQ 608(R10), F25
+	WORD $0x6e3edf25 // fmul v5.4s, v25.4s, v30.4s
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x6e2fdf60 // fmul v0.4s, v27.4s, v15.4s
+	WORD $0x6e3ddf25 // fmul v5.4s, v25.4s, v29.4s
+	FMOVQ 576(R10), F25
+	WORD $0x6e3edf3b // fmul v27.4s, v25.4s, v30.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x6e2fdc4f // fmul v15.4s, v2.4s, v15.4s
+	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4e2bd484 // fadd v4.4s, v4.4s, v11.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x6e37dff9 // fmul v25.4s, v31.4s, v23.4s
-	FMOVQ 544(R10), F28
-	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
-	FMOVQ 608(R10), F28
-	WORD $0x6e24df86 // fmul v6.4s, v28.4s, v4.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	WORD $0x6e37dfa6 // fmul v6.4s, v29.4s, v23.4s
-	WORD $0x6e3bdf9f // fmul v31.4s, v28.4s, v27.4s
-	WORD $0x6e24df1c // fmul v28.4s, v24.4s, v4.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
-	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
-	WORD $0x6e23dfde // fmul v30.4s, v30.4s, v3.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x6e3fdcc5 // fmul v5.4s, v6.4s, v31.4s
+	WORD $0x6e30de6b // fmul v11.4s, v19.4s, v16.4s
+	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	WORD $0x6e32de6b // fmul v11.4s, v19.4s, v18.4s
+	WORD $0x6e3fdf8d // fmul v13.4s, v28.4s, v31.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e30df8d // fmul v13.4s, v28.4s, v16.4s
+	WORD $0x6e32dccf // fmul v15.4s, v6.4s, v18.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e25decf // fmul v15.4s, v22.4s, v5.4s
+	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
+	WORD $0x6e2ddddb // fmul v27.4s, v14.4s, v13.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
+	WORD $0x6e2bdf5b // fmul v27.4s, v26.4s, v11.4s
+	WORD $0x6e2ddd3d // fmul v29.4s, v9.4s, v13.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x6e25dddb // fmul v27.4s, v14.4s, v5.4s
+	WORD $0x6e2bdd3d // fmul v29.4s, v9.4s, v11.4s
+	WORD $0x6e2ddd1e // fmul v30.4s, v8.4s, v13.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
+	WORD $0x6e2ddf7b // fmul v27.4s, v27.4s, v13.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
+	FMOVQ 1024(R10), F21
+	WORD $0x6e3fdebb // fmul v27.4s, v21.4s, v31.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	FMOVQ 1056(R10), F29
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x4ebed77b // fsub v27.4s, v27.4s, v30.4s
+	WORD $0x6e32dfbe // fmul v30.4s, v29.4s, v18.4s
+	FMOVQ 992(R10), F8
+	WORD $0x6e3fdd09 // fmul v9.4s, v8.4s, v31.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
+	WORD $0x6e30dd09 // fmul v9.4s, v8.4s, v16.4s
+	WORD $0x6e32deba // fmul v26.4s, v21.4s, v18.4s
+	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
+	FMOVQ 512(R10), F26
+	WORD $0x6e3bdf4e // fmul v14.4s, v26.4s, v27.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e3edf54 // fmul v20.4s, v26.4s, v30.4s
+	FMOVQ 640(R10), F22
+	WORD $0x6e29dedc // fmul v28.4s, v22.4s, v9.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	WORD $0x6e3bdf54 // fmul v20.4s, v26.4s, v27.4s
+	FMOVQ 544(R10), F28
+	WORD $0x6e3edf9a // fmul v26.4s, v28.4s, v30.4s
+	FMOVQ 608(R10), F28
+	WORD $0x6e29df86 // fmul v6.4s, v28.4s, v9.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
+	WORD $0x6e3bdec6 // fmul v6.4s, v22.4s, v27.4s
+	WORD $0x6e3edf9a // fmul v26.4s, v28.4s, v30.4s
+	WORD $0x6e29df3c // fmul v28.4s, v25.4s, v9.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
+	WORD $0x6e3bddce // fmul v14.4s, v14.4s, v27.4s
+	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x6e3fdf18 // fmul v24.4s, v24.4s, v31.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e38d54a // fadd v10.4s, v10.4s, v24.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x4e21d6f7 // fadd v23.4s, v23.4s, v1.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
 	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
-	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
-	WORD $0x4e28d600 // fadd v0.4s, v16.4s, v8.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x4e27d480 // fadd v0.4s, v4.4s, v7.4s
 	FMOVQ 0(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x6e29dd21 // fmul v1.4s, v9.4s, v9.4s
+	WORD $0x6e2add41 // fmul v1.4s, v10.4s, v10.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1332,461 +1370,543 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 48(R6), F2
 	FMOVQ 48(R7), F3
-	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
 	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
 	FMOVQ 48(R8), F3
-	FMOVQ 48(R9), F5
-	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	FMOVQ 48(R9), F6
+	WORD $0x4ec63869 // zip1 v9.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e8918a6 // uzp1 v6.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
 	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
-	FMOVQ 240(R2), F3
-	WORD $0x4ea5d466 // fsub v6.4s, v3.4s, v5.4s
-	FMOVQ 224(R2), F10
-	WORD $0x4ea4d54d // fsub v13.4s, v10.4s, v4.4s
-	FMOVQ 208(R2), F15
-	WORD $0x4ea2d5f1 // fsub v17.4s, v15.4s, v2.4s
-	WORD $0x6e3add52 // fmul v18.4s, v10.4s, v26.4s
-	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x4ea0d613 // fsub v19.4s, v16.4s, v0.4s
-	WORD $0x6e3adc74 // fmul v20.4s, v3.4s, v26.4s
-	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	FMOVQ 336(R2), F3
+	WORD $0x4ea6d469 // fsub v9.4s, v3.4s, v6.4s
+	FMOVQ 320(R2), F11
+	WORD $0x4ea5d56c // fsub v12.4s, v11.4s, v5.4s
+	FMOVQ 304(R2), F13
+	WORD $0x4ea2d5ae // fsub v14.4s, v13.4s, v2.4s
+	WORD $0x6e3ddd6f // fmul v15.4s, v11.4s, v29.4s
+	WORD $0x6e35ddb1 // fmul v17.4s, v13.4s, v21.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x4ea0d491 // fsub v17.4s, v4.4s, v0.4s
+	WORD $0x6e3ddc74 // fmul v20.4s, v3.4s, v29.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
 	WORD $0x6e35dc63 // fmul v3.4s, v3.4s, v21.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F10
+	FMOVQ 32(R6), F11
 	FMOVQ 32(R7), F20
-	WORD $0x4ed43957 // zip1 v23.2d, v10.2d, v20.2d
-	WORD $0x4ed4794a // zip2 v10.2d, v10.2d, v20.2d
+	WORD $0x4ed43977 // zip1 v23.2d, v11.2d, v20.2d
+	WORD $0x4ed4796b // zip2 v11.2d, v11.2d, v20.2d
 	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F25
-	WORD $0x4ed93a9b // zip1 v27.2d, v20.2d, v25.2d
-	WORD $0x4ed97a94 // zip2 v20.2d, v20.2d, v25.2d
-	WORD $0x4e9b1af9 // uzp1 v25.4s, v23.4s, v27.4s
-	WORD $0x4e9b5af7 // uzp2 v23.4s, v23.4s, v27.4s
-	WORD $0x4e94194a // uzp1 v10.4s, v10.4s, v20.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
-	WORD $0x6e36dc83 // fmul v3.4s, v4.4s, v22.4s
-	ADD $7488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 928(R10), F15
-	WORD $0x6e2fdc52 // fmul v18.4s, v2.4s, v15.4s
-	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x6e36dcb4 // fmul v20.4s, v5.4s, v22.4s
+	FMOVQ 32(R9), F24
+	WORD $0x4ed83a9a // zip1 v26.2d, v20.2d, v24.2d
+	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
+	WORD $0x4e9a1af8 // uzp1 v24.4s, v23.4s, v26.4s
+	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
+	WORD $0x4e94196b // uzp1 v11.4s, v11.4s, v20.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e2dd6f7 // fadd v23.4s, v23.4s, v13.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e33dca3 // fmul v3.4s, v5.4s, v19.4s
+	FMOVQ 928(R10), F13
+	WORD $0x6e2ddc4f // fmul v15.4s, v2.4s, v13.4s
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	FMOVQ 896(R10), F15
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e33dcd4 // fmul v20.4s, v6.4s, v19.4s
 	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 32(R6), F1
-	FMOVQ 32(R7), F4
-	WORD $0x4ec43834 // zip1 v20.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 32(R8), F4
-	FMOVQ 32(R9), F27
-	WORD $0x4edb389c // zip1 v28.2d, v4.2d, v27.2d
-	WORD $0x4edb7884 // zip2 v4.2d, v4.2d, v27.2d
-	WORD $0x4e9c1a9b // uzp1 v27.4s, v20.4s, v28.4s
-	WORD $0x4e9c5a94 // uzp2 v20.4s, v20.4s, v28.4s
-	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
+	FMOVQ 32(R7), F5
+	WORD $0x4ec53834 // zip1 v20.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 32(R8), F5
+	FMOVQ 32(R9), F26
+	WORD $0x4eda38bb // zip1 v27.2d, v5.2d, v26.2d
+	WORD $0x4eda78a5 // zip2 v5.2d, v5.2d, v26.2d
+	WORD $0x4e9b1a9a // uzp1 v26.4s, v20.4s, v27.4s
+	WORD $0x4e9b5a94 // uzp2 v20.4s, v20.4s, v27.4s
+	WORD $0x4e851821 // uzp1 v1.4s, v1.4s, v5.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
 	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4ebbd739 // fsub v25.4s, v25.4s, v27.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
-	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
 	FMOVQ 704(R10), F1
-	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
-	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	FMOVQ 736(R10), F2
-	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
-	FMOVQ 768(R10), F3
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	FMOVQ F25, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 800(R10), F4
-	WORD $0x6e24dcc5 // fmul v5.4s, v6.4s, v4.4s
-	FMOVQ 832(R10), F10
-	WORD $0x6e2addb4 // fmul v20.4s, v13.4s, v10.4s
-	FMOVQ 864(R10), F23
-	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	FMOVQ F5, 2272(R10) // contacts.Approach.TiltS
-	ADD $640, R11, R0
+	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
+	WORD $0x6ea1fa31 // fsqrt v17.4s, v17.4s
+	FMOVQ 736(R10), F3
+	WORD $0x6e23dee5 // fmul v5.4s, v23.4s, v3.4s
+	FMOVQ 768(R10), F6
+	WORD $0x6e26dd74 // fmul v20.4s, v11.4s, v6.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	ADD $7616, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x4e31d4c6 // fadd v6.4s, v6.4s, v17.4s
-	FMOVQ F6, 2304(R10) // contacts.Approach.TiltT
+	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
+	FMOVQ F2, 2272(R10) // contacts.Approach.Normal
+	FMOVQ 800(R10), F2
+	WORD $0x6e22dd25 // fmul v5.4s, v9.4s, v2.4s
+	FMOVQ 832(R10), F20
+	WORD $0x6e34dd9a // fmul v26.4s, v12.4s, v20.4s
+	FMOVQ 864(R10), F27
+	WORD $0x6e3bdddc // fmul v28.4s, v14.4s, v27.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	FMOVQ F5, 2304(R10) // contacts.Approach.TiltS
+	WORD $0x6e32dd25 // fmul v5.4s, v9.4s, v18.4s
+	WORD $0x6e30dd9a // fmul v26.4s, v12.4s, v16.4s
+	WORD $0x6e3fdddc // fmul v28.4s, v14.4s, v31.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	FMOVQ F5, 2336(R10) // contacts.Approach.TiltT
 	FMOVQ 1344(R10), F5
-	FMOVQ 1376(R10), F6
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
-	FMOVQ 1408(R10), F13
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	FMOVQ 1504(R10), F17
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	FMOVQ 1536(R10), F20
-	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x6e34de31 // fmul v17.4s, v17.4s, v20.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6e26dc91 // fmul v17.4s, v4.4s, v6.4s
-	WORD $0x6e26dd54 // fmul v20.4s, v10.4s, v6.4s
-	WORD $0x6e26dee6 // fmul v6.4s, v23.4s, v6.4s
-	WORD $0x6e2ddd99 // fmul v25.4s, v12.4s, v13.4s
-	WORD $0x6e2ddd7b // fmul v27.4s, v11.4s, v13.4s
-	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
-	WORD $0x6e25dc2d // fmul v13.4s, v1.4s, v5.4s
-	WORD $0x6e25dc59 // fmul v25.4s, v2.4s, v5.4s
-	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	FMOVQ 1376(R10), F26
+	WORD $0x6e3adcbc // fmul v28.4s, v5.4s, v26.4s
+	FMOVQ 1408(R10), F30
+	WORD $0x6e3edcb9 // fmul v25.4s, v5.4s, v30.4s
+	FMOVQ 1504(R10), F22
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	FMOVQ 1536(R10), F8
+	WORD $0x6e28dedd // fmul v29.4s, v22.4s, v8.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	FMOVQ 1568(R10), F29
+	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x6e3cdc56 // fmul v22.4s, v2.4s, v28.4s
+	WORD $0x6e3cde95 // fmul v21.4s, v20.4s, v28.4s
+	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
+	WORD $0x6e39de4f // fmul v15.4s, v18.4s, v25.4s
+	WORD $0x6e39de13 // fmul v19.4s, v16.4s, v25.4s
+	WORD $0x6e39dff9 // fmul v25.4s, v31.4s, v25.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dc2f // fmul v15.4s, v1.4s, v5.4s
+	WORD $0x6e25dc73 // fmul v19.4s, v3.4s, v5.4s
+	WORD $0x6e25dcc5 // fmul v5.4s, v6.4s, v5.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F27
-	FMOVQ 64(R7), F28
-	WORD $0x4edc3b7e // zip1 v30.2d, v27.2d, v28.2d
-	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
-	FMOVQ 64(R8), F28
-	FMOVQ 64(R9), F31
-	WORD $0x4edf3b98 // zip1 v24.2d, v28.2d, v31.2d
-	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	WORD $0x4e981bdf // uzp1 v31.4s, v30.4s, v24.4s
-	WORD $0x4e985bde // uzp2 v30.4s, v30.4s, v24.4s
-	WORD $0x4e9c1b78 // uzp1 v24.4s, v27.4s, v28.4s
-	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
-	FMOVQ 144(R2), F28
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	FMOVQ F27, 2176(R10) // contacts.Twist
-	FMOVQ 256(R2), F29
-	WORD $0x6e3fdfbd // fmul v29.4s, v29.4s, v31.4s
+	FMOVQ 64(R6), F25
+	FMOVQ 64(R7), F13
+	WORD $0x4ecd3b3d // zip1 v29.2d, v25.2d, v13.2d
+	WORD $0x4ecd7b39 // zip2 v25.2d, v25.2d, v13.2d
+	FMOVQ 64(R8), F13
+	FMOVQ 64(R9), F8
+	WORD $0x4ec839be // zip1 v30.2d, v13.2d, v8.2d
+	WORD $0x4ec879ad // zip2 v13.2d, v13.2d, v8.2d
+	WORD $0x4e9e1ba8 // uzp1 v8.4s, v29.4s, v30.4s
+	WORD $0x4e9e5bbd // uzp2 v29.4s, v29.4s, v30.4s
+	WORD $0x4e8d1b3e // uzp1 v30.4s, v25.4s, v13.4s
+	WORD $0x4e8d5b39 // uzp2 v25.4s, v25.4s, v13.4s
+	FMOVQ 112(R2), F13
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	FMOVQ F25, 2176(R10) // contacts.Twist
+	FMOVQ 272(R2), F26
+	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
+	FMOVQ 256(R2), F6
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	FMOVQ 240(R2), F8
+	WORD $0x6e3ddd08 // fmul v8.4s, v8.4s, v29.4s
+	FMOVQ 224(R2), F3
+	WORD $0x6e3ddc63 // fmul v3.4s, v3.4s, v29.4s
+	FMOVQ 208(R2), F1
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 192(R2), F1
+	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
+	FMOVQ 96(R2), F3
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	FMOVQ 80(R2), F8
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x6e22dda1 // fmul v1.4s, v13.4s, v2.4s
+	WORD $0x6e34df43 // fmul v3.4s, v26.4s, v20.4s
+	WORD $0x6e3bdcc8 // fmul v8.4s, v6.4s, v27.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e411 // fcmgt v17.4s, v0.4s, v3.4s
+	WORD $0x6ea3e41d // fcmgt v29.4s, v0.4s, v3.4s
+	WORD $0x6e631c1d // bsl v29.16b, v0.16b, v3.16b
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ F1, 1984(R10) // contacts.TangentS
+	FMOVQ 32(R3), F0
+	WORD $0x6e3dfc1d // fdiv v29.4s, v0.4s, v29.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e3fdcc6 // fmul v6.4s, v6.4s, v31.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
+	FMOVQ F13, 2016(R10) // contacts.TangentT
+	FMOVQ 704(R10), F3
+	WORD $0x6e39dc66 // fmul v6.4s, v3.4s, v25.4s
+	FMOVQ 736(R10), F8
+	WORD $0x6e39dd1a // fmul v26.4s, v8.4s, v25.4s
+	FMOVQ 768(R10), F30
+	WORD $0x6e39dfd9 // fmul v25.4s, v30.4s, v25.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
+	WORD $0x6e22df06 // fmul v6.4s, v24.4s, v2.4s
+	WORD $0x6e34def9 // fmul v25.4s, v23.4s, v20.4s
+	WORD $0x6e3bdd7a // fmul v26.4s, v11.4s, v27.4s
+	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x6e3fdd6b // fmul v11.4s, v11.4s, v31.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
+	FMOVQ 1376(R10), F11
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 1408(R10), F23
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e37d56b // fadd v11.4s, v11.4s, v23.4s
+	FMOVQ 176(R2), F23
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	FMOVQ 1536(R10), F11
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	FMOVQ 1568(R10), F25
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	FMOVQ 160(R2), F25
+	WORD $0x6e2bdf39 // fmul v25.4s, v25.4s, v11.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 96(R2), F14
-	WORD $0x6e3fddce // fmul v14.4s, v14.4s, v31.4s
-	FMOVQ 272(R2), F31
-	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
-	FMOVQ 128(R2), F26
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	FMOVQ 112(R2), F21
-	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
-	FMOVQ 288(R2), F21
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	FMOVQ 80(R2), F26
-	WORD $0x6e38df5a // fmul v26.4s, v26.4s, v24.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	FMOVQ 64(R2), F19
-	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
-	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6e24df93 // fmul v19.4s, v28.4s, v4.4s
-	WORD $0x6e2adfb5 // fmul v21.4s, v29.4s, v10.4s
-	WORD $0x6e37ddd8 // fmul v24.4s, v14.4s, v23.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	FMOVQ 64(R3), F21
-	WORD $0x6eb5e41a // fcmgt v26.4s, v0.4s, v21.4s
-	WORD $0x6eb5e41e // fcmgt v30.4s, v0.4s, v21.4s
-	WORD $0x6e751c1e // bsl v30.16b, v0.16b, v21.16b
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ F19, 1984(R10) // contacts.TangentS
-	FMOVQ 32(R3), F0
-	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
-	WORD $0x6e2cdf9c // fmul v28.4s, v28.4s, v12.4s
-	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
-	WORD $0x6e27ddce // fmul v14.4s, v14.4s, v7.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
-	FMOVQ F28, 2016(R10) // contacts.TangentT
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	FMOVQ 64(R2), F11
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	FMOVQ 48(R3), F3
+	WORD $0x6e631fb1 // bsl v17.16b, v29.16b, v3.16b
+	FMOVQ F17, 2144(R10) // contacts.SlipMass
+	WORD $0x6e28dd8c // fmul v12.4s, v12.4s, v8.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	FMOVQ 160(R3), F8
+	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
+	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	FMOVQ 144(R2), F8
+	WORD $0x6e28fef7 // fdiv v23.4s, v23.4s, v8.4s
+	FMOVQ 176(R3), F8
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6ea0f948 // fneg v8.4s, v10.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e20d4cb // fadd v11.4s, v6.4s, v0.4s
+	FMOVQ 192(R3), F12
+	WORD $0x6e2cdd6e // fmul v14.4s, v11.4s, v12.4s
+	FMOVQ 288(R2), F24
+	WORD $0x6e631ef8 // bsl v24.16b, v23.16b, v3.16b
+	FMOVQ 208(R3), F3
+	WORD $0x6e23dd77 // fmul v23.4s, v11.4s, v3.4s
+	FMOVQ 224(R3), F25
+	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
+	WORD $0x6e27dc9d // fmul v29.4s, v4.4s, v7.4s
+	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc21 // fmul v1.4s, v1.4s, v27.4s
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	WORD $0x6e33dd4a // fmul v10.4s, v10.4s, v19.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
-	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
-	WORD $0x6e3cdd8c // fmul v12.4s, v12.4s, v28.4s
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	WORD $0x6e25dde1 // fmul v1.4s, v15.4s, v5.4s
-	WORD $0x6e39dec2 // fmul v2.4s, v22.4s, v25.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	WORD $0x6e25de42 // fmul v2.4s, v18.4s, v5.4s
-	WORD $0x4ea2d6d6 // fsub v22.4s, v22.4s, v2.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
-	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
-	FMOVQ 1024(R10), F2
-	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
-	FMOVQ 1056(R10), F4
-	WORD $0x6e39dc87 // fmul v7.4s, v4.4s, v25.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x4eaad7bd // fsub v29.4s, v29.4s, v10.4s
+	WORD $0x6e39dd39 // fmul v25.4s, v9.4s, v25.4s
+	WORD $0x4e37d537 // fadd v23.4s, v9.4s, v23.4s
+	WORD $0x4e20d520 // fadd v0.4s, v9.4s, v0.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x6e3dfe31 // fdiv v17.4s, v17.4s, v29.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x6e2cdc0c // fmul v12.4s, v0.4s, v12.4s
+	WORD $0x6e23dc03 // fmul v3.4s, v0.4s, v3.4s
+	FMOVQ 928(R10), F1
+	WORD $0x6e25dc22 // fmul v2.4s, v1.4s, v5.4s
+	FMOVQ 960(R10), F10
+	WORD $0x6e33dd4d // fmul v13.4s, v10.4s, v19.4s
+	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e25ddae // fmul v14.4s, v13.4s, v5.4s
+	WORD $0x6e37ff39 // fdiv v25.4s, v25.4s, v23.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x4e23d4c3 // fadd v3.4s, v6.4s, v3.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x6e33ddad // fmul v13.4s, v13.4s, v19.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
-	FMOVQ 16(R3), F10
-	WORD $0x6e6a1c1a // bsl v26.16b, v0.16b, v10.16b
-	FMOVQ F26, 2144(R10) // contacts.SlipMass
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	FMOVQ 144(R3), F0
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	FMOVQ 992(R10), F0
-	WORD $0x6e25dc07 // fmul v7.4s, v0.4s, v5.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	FMOVQ 160(R3), F7
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	WORD $0x6ea0f927 // fneg v7.4s, v9.4s
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e28de02 // fmul v2.4s, v16.4s, v8.4s
-	FMOVQ 128(R10), F6
-	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
-	FMOVQ 160(R10), F10
-	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
-	FMOVQ 192(R10), F11
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e23ff5a // fdiv v26.4s, v26.4s, v3.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e25dc23 // fmul v3.4s, v1.4s, v5.4s
+	FMOVQ 1056(R10), F12
+	WORD $0x6e33dd8e // fmul v14.4s, v12.4s, v19.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	FMOVQ 992(R10), F14
+	WORD $0x6e25ddd0 // fmul v16.4s, v14.4s, v5.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	FMOVQ 160(R10), F16
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
+	FMOVQ 192(R10), F18
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F12
-	FMOVQ 0(R7), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	FMOVQ 0(R8), F14
-	FMOVQ 0(R9), F17
-	WORD $0x4ed139d3 // zip1 v19.2d, v14.2d, v17.2d
-	WORD $0x4ed179ce // zip2 v14.2d, v14.2d, v17.2d
-	WORD $0x4e9319f1 // uzp1 v17.4s, v15.4s, v19.4s
-	WORD $0x4e9359ef // uzp2 v15.4s, v15.4s, v19.4s
-	WORD $0x4e8e1993 // uzp1 v19.4s, v12.4s, v14.4s
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	FMOVQ 0(R6), F20
+	FMOVQ 0(R7), F21
+	WORD $0x4ed53a96 // zip1 v22.2d, v20.2d, v21.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a98 // uzp1 v24.4s, v20.4s, v21.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x6e31dce7 // fmul v7.4s, v7.4s, v17.4s
+	FMOVQ F7, 2048(R10) // contacts.StickMass.X
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	FMOVQ F4, 2080(R10) // contacts.StickMass.Y
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	FMOVQ F8, 2112(R10) // contacts.StickMass.Z
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecf3a26 // zip1 v6.2d, v17.2d, v15.2d
-	WORD $0x4ecf7a31 // zip2 v17.2d, v17.2d, v15.2d
-	WORD $0x4ecc3a6a // zip1 v10.2d, v19.2d, v12.2d
-	WORD $0x4ecc7a73 // zip2 v19.2d, v19.2d, v12.2d
-	WORD $0x4e8a18cb // uzp1 v11.4s, v6.4s, v10.4s
-	FMOVQ F11, 0(R6)
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e931a26 // uzp1 v6.4s, v17.4s, v19.4s
-	FMOVQ F6, 0(R8)
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 0(R9)
-	FMOVQ 224(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	FMOVQ 384(R10), F10
-	WORD $0x6e36dd4b // fmul v11.4s, v10.4s, v22.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	FMOVQ 352(R10), F9
-	WORD $0x6e32dd2c // fmul v12.4s, v9.4s, v18.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 256(R10), F11
-	WORD $0x6e36dd6b // fmul v11.4s, v11.4s, v22.4s
-	FMOVQ 320(R10), F12
-	WORD $0x6e32dd8e // fmul v14.4s, v12.4s, v18.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
-	WORD $0x6e22ff5a // fdiv v26.4s, v26.4s, v2.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	FMOVQ 288(R10), F1
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4ed63ae1 // zip1 v1.2d, v23.2d, v22.2d
+	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
+	WORD $0x4ed43b04 // zip1 v4.2d, v24.2d, v20.2d
+	WORD $0x4ed47b18 // zip2 v24.2d, v24.2d, v20.2d
+	WORD $0x4e841827 // uzp1 v7.4s, v1.4s, v4.4s
+	FMOVQ F7, 0(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e981ae1 // uzp1 v1.4s, v23.4s, v24.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e985af7 // uzp2 v23.4s, v23.4s, v24.4s
+	FMOVQ F23, 0(R9)
+	FMOVQ 224(R10), F1
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 384(R10), F4
+	WORD $0x6e2adc87 // fmul v7.4s, v4.4s, v10.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e2ddd10 // fmul v16.4s, v8.4s, v13.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 320(R10), F16
+	WORD $0x6e2dde11 // fmul v17.4s, v16.4s, v13.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
+	FMOVQ 288(R10), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec2382b // zip1 v11.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F12
-	WORD $0x4ecc384e // zip1 v14.2d, v2.2d, v12.2d
-	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
-	WORD $0x4e8e196c // uzp1 v12.4s, v11.4s, v14.4s
-	WORD $0x4e8e596b // uzp2 v11.4s, v11.4s, v14.4s
-	WORD $0x4e82182e // uzp1 v14.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
-	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
-	WORD $0x4ea9d5ce // fsub v14.4s, v14.4s, v9.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F7
+	WORD $0x4ec7384a // zip1 v10.2d, v2.2d, v7.2d
+	WORD $0x4ec77842 // zip2 v2.2d, v2.2d, v7.2d
+	FMOVQ 16(R8), F7
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd38f0 // zip1 v16.2d, v7.2d, v13.2d
+	WORD $0x4ecd78e7 // zip2 v7.2d, v7.2d, v13.2d
+	WORD $0x4e90194d // uzp1 v13.4s, v10.4s, v16.4s
+	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
+	WORD $0x4e871850 // uzp1 v16.4s, v2.4s, v7.4s
+	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
+	WORD $0x4ea1d5ad // fsub v13.4s, v13.4s, v1.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ecb3982 // zip1 v2.2d, v12.2d, v11.2d
-	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4ec139c6 // zip1 v6.2d, v14.2d, v1.2d
-	WORD $0x4ec179ce // zip2 v14.2d, v14.2d, v1.2d
-	WORD $0x4e861841 // uzp1 v1.4s, v2.4s, v6.4s
-	FMOVQ F1, 16(R6)
-	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e8e1981 // uzp1 v1.4s, v12.4s, v14.4s
+	WORD $0x4eca39a1 // zip1 v1.2d, v13.2d, v10.2d
+	WORD $0x4eca79ad // zip2 v13.2d, v13.2d, v10.2d
+	WORD $0x4ec23a04 // zip1 v4.2d, v16.2d, v2.2d
+	WORD $0x4ec27a10 // zip2 v16.2d, v16.2d, v2.2d
+	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9019a1 // uzp1 v1.4s, v13.4s, v16.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
-	FMOVQ F12, 16(R9)
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	FMOVQ F13, 16(R9)
 	FMOVQ 416(R10), F1
-	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6e29fd6b // fdiv v11.4s, v11.4s, v9.4s
+	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
 	FMOVQ 448(R10), F2
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F5
-	FMOVQ 0(R7), F9
-	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	FMOVQ 0(R8), F9
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
-	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
-	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e8918ac // uzp1 v12.4s, v5.4s, v9.4s
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	FMOVQ 0(R7), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e8718aa // uzp1 v10.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4eca3961 // zip1 v1.2d, v11.2d, v10.2d
-	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	WORD $0x4ec53982 // zip1 v2.2d, v12.2d, v5.2d
-	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
-	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
-	FMOVQ F5, 0(R6)
+	WORD $0x4ec83921 // zip1 v1.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec53942 // zip1 v2.2d, v10.2d, v5.2d
+	WORD $0x4ec5794a // zip2 v10.2d, v10.2d, v5.2d
+	WORD $0x4e821824 // uzp1 v4.4s, v1.4s, v2.4s
+	FMOVQ F4, 0(R6)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 0(R7)
-	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
+	WORD $0x4e8a1921 // uzp1 v1.4s, v9.4s, v10.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 0(R9)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 0(R9)
 	FMOVQ 512(R10), F1
 	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ 672(R10), F2
-	WORD $0x6e24dc45 // fmul v5.4s, v2.4s, v4.4s
-	FMOVQ 640(R10), F6
-	WORD $0x6e20dcc9 // fmul v9.4s, v6.4s, v0.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e2cdc44 // fmul v4.4s, v2.4s, v12.4s
+	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
+	FMOVQ 640(R10), F5
+	WORD $0x6e2edca6 // fmul v6.4s, v5.4s, v14.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
-	FMOVQ 608(R10), F9
-	WORD $0x6e20dd2a // fmul v10.4s, v9.4s, v0.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
-	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	FMOVQ 544(R10), F4
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e2edcc7 // fmul v7.4s, v6.4s, v14.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
 	FMOVQ 576(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F3
-	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	FMOVQ 16(R8), F3
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53869 // zip1 v9.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e891885 // uzp1 v5.4s, v4.4s, v9.4s
-	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
-	WORD $0x4e831809 // uzp1 v9.4s, v0.4s, v3.4s
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e841868 // uzp1 v8.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec438a1 // zip1 v1.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec03922 // zip1 v2.2d, v9.2d, v0.2d
-	WORD $0x4ec07929 // zip2 v9.2d, v9.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R6)
+	WORD $0x4ec638e1 // zip1 v1.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec33902 // zip1 v2.2d, v8.2d, v3.2d
+	WORD $0x4ec37908 // zip2 v8.2d, v8.2d, v3.2d
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 16(R6)
 	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 16(R7)
-	WORD $0x4e8918a0 // uzp1 v0.4s, v5.4s, v9.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 16(R9)
-	WORD $0x6e3add08 // fmul v8.4s, v8.4s, v26.4s
-	FMOVQ F8, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
-	FMOVQ F16, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
-	FMOVQ F7, 2112(R10) // contacts.StickMass.Z
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
+	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
+	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
+	FMOVQ 128(R2), F1
+	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
+	FMOVQ F11, 1920(R10) // contacts.Friction
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ F1, 2240(R10) // contacts.TwistFriction
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1815,7 +1935,7 @@ TEXT ·projectLineContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1858,7 +1978,7 @@ loop:
 	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	FMOVQ 992(R10), F14
@@ -1885,7 +2005,7 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
@@ -1898,7 +2018,7 @@ loop:
 	FMOVQ 896(R10), F24
 	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
 	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
@@ -1924,7 +2044,7 @@ loop:
 	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
 	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
 	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
@@ -1937,7 +2057,7 @@ loop:
 	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 800(R10), F15
 	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
@@ -1950,7 +2070,7 @@ loop:
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
 	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
@@ -1960,7 +2080,7 @@ loop:
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
@@ -1974,7 +2094,7 @@ loop:
 	FMOVQ 1312(R10), F23
 	FMOVQ 16(R2), F11
 	WORD $0x6e2bdefc // fmul v28.4s, v23.4s, v11.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebce6ef // fcmgt v15.4s, v23.4s, v28.4s
 	WORD $0x6e7c1eef // bsl v15.16b, v23.16b, v28.16b
@@ -1991,7 +2111,7 @@ loop:
 	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1472(R10), F5
 	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
@@ -2006,7 +2126,7 @@ loop:
 	WORD $0x6e25dde5 // fmul v5.4s, v15.4s, v5.4s
 	FMOVQ 1088(R10), F10
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
 	FMOVQ 1344(R10), F10
@@ -2015,12 +2135,12 @@ loop:
 	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
 	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
-	FMOVQ 16(R3), F12
+	FMOVQ 48(R3), F12
 	WORD $0x6eace750 // fcmgt v16.4s, v26.4s, v12.4s
 	WORD $0x6e6c1f50 // bsl v16.16b, v26.16b, v12.16b
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
 	WORD $0x6eace5e5 // fcmgt v5.4s, v15.4s, v12.4s
@@ -2031,7 +2151,7 @@ loop:
 	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
 	WORD $0x6e36dcb6 // fmul v22.4s, v5.4s, v22.4s
 	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6eace74b // fcmgt v11.4s, v26.4s, v12.4s
 	WORD $0x6e6c1f4b // bsl v11.16b, v26.16b, v12.16b
@@ -2042,7 +2162,7 @@ loop:
 	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
 	WORD $0x4e3cd529 // fadd v9.4s, v9.4s, v28.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	ADD $6016, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F5
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
@@ -2058,7 +2178,7 @@ loop:
 	WORD $0x6e29de10 // fmul v16.4s, v16.4s, v9.4s
 	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
 	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
-	ADD $6080, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
 	FMOVQ 928(R10), F9
@@ -2070,7 +2190,7 @@ loop:
 	WORD $0x4e2ed5ef // fadd v15.4s, v15.4s, v14.4s
 	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F13
 	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
@@ -2081,7 +2201,7 @@ loop:
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
 	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1024(R10), F9
 	WORD $0x6e2cdd2e // fmul v14.4s, v9.4s, v12.4s
@@ -2094,7 +2214,7 @@ loop:
 	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
 	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	ADD $6272, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
 	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
@@ -2107,7 +2227,7 @@ loop:
 	FMOVQ 192(R10), F15
 	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
 	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
-	ADD $6464, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
 	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
@@ -2132,7 +2252,7 @@ loop:
 	WORD $0x6e2dde19 // fmul v25.4s, v16.4s, v13.4s
 	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
 	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F15
 	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
@@ -2145,7 +2265,7 @@ loop:
 	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
 	FMOVQ 288(R10), F15
 	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
-	ADD $6592, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
 	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
@@ -2169,7 +2289,7 @@ loop:
 	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
 	FMOVQ 448(R10), F5
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
-	ADD $6656, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 480(R10), F6
 	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
@@ -2199,7 +2319,7 @@ loop:
 	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
 	FMOVQ 640(R10), F7
 	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
-	ADD $6720, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
@@ -2211,7 +2331,7 @@ loop:
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
-	ADD $6752, R10, R0
+	ADD $6880, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
 	FMOVQ 576(R10), F6
@@ -2238,7 +2358,477 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func easeLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·easeLineContactsNEON(SB), 0, $80-32
+	MOVD contacts_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD contacts_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 36(R0), F0 // tuning.Contact.Scale
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 32(R0), F0 // tuning.Contact.Bias
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 52(R0), F0 // tuning.Recovery
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 48(R0), F0 // tuning.MaxPushOut
+	VDUP V0.S[0], V0.S4
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 48(R2)
+
+loop:
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 16 to 31 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
+	WORD $0x4ea6d449 // fsub v9.4s, v2.4s, v6.4s
+	WORD $0x4ea8d48a // fsub v10.4s, v4.4s, v8.4s
+	FMOVQ 1056(R10), F11
+	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
+	FMOVQ 1024(R10), F13
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 992(R10), F14
+	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
+	WORD $0x6e2bdc70 // fmul v16.4s, v3.4s, v11.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ddc70 // fmul v16.4s, v3.4s, v13.4s
+	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	// Gather bytes 0 to 15 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	FMOVQ 960(R10), F18
+	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
+	FMOVQ 928(R10), F23
+	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 896(R10), F24
+	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
+	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F28
+	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
+	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
+	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	FMOVQ 704(R10), F22
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 736(R10), F25
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	FMOVQ 768(R10), F26
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 800(R10), F15
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	FMOVQ 832(R10), F28
+	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 864(R10), F11
+	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
+	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
+	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
+	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1376(R10), F9
+	WORD $0x6e30dd2a // fmul v10.4s, v9.4s, v16.4s
+	FMOVQ 1408(R10), F18
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ 0(R2), F23
+	FMOVQ 1280(R10), F11
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	FMOVQ 1344(R10), F28
+	WORD $0x6e3cdeef // fmul v15.4s, v23.4s, v28.4s
+	FMOVQ 1312(R10), F26
+	FMOVQ 16(R2), F25
+	WORD $0x6e39df56 // fmul v22.4s, v26.4s, v25.4s
+	WORD $0x6eb6e752 // fcmgt v18.4s, v26.4s, v22.4s
+	WORD $0x6e761f52 // bsl v18.16b, v26.16b, v22.16b
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 32(R2), F18
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	FMOVQ 48(R2), F22
+	WORD $0x6eb6e749 // fcmgt v9.4s, v26.4s, v22.4s
+	WORD $0x6e761f49 // bsl v9.16b, v26.16b, v22.16b
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
+	WORD $0x6eafe53a // fcmgt v26.4s, v9.4s, v15.4s
+	WORD $0x6e691dfa // bsl v26.16b, v15.16b, v9.16b
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	FMOVQ 1536(R10), F9
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x6e25dd45 // fmul v5.4s, v10.4s, v5.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 1440(R10), F5
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	FMOVQ 1504(R10), F15
+	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
+	FMOVQ 1472(R10), F16
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6eb9e60a // fcmgt v10.4s, v16.4s, v25.4s
+	WORD $0x6e791e0a // bsl v10.16b, v16.16b, v25.16b
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6eb6e60a // fcmgt v10.4s, v16.4s, v22.4s
+	WORD $0x6e761e0a // bsl v10.16b, v16.16b, v22.16b
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4eaad5ea // fsub v10.4s, v15.4s, v10.4s
+	WORD $0x6eb7e550 // fcmgt v16.4s, v10.4s, v23.4s
+	WORD $0x6e6a1ef0 // bsl v16.16b, v23.16b, v10.16b
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 48(R3), F10
+	WORD $0x6eaae74c // fcmgt v12.4s, v26.4s, v10.4s
+	WORD $0x6e6a1f4c // bsl v12.16b, v26.16b, v10.16b
+	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
+	FMOVQ 1088(R10), F18
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e32dd6b // fmul v11.4s, v11.4s, v18.4s
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x6eaae605 // fcmgt v5.4s, v16.4s, v10.4s
+	WORD $0x6e6a1e05 // bsl v5.16b, v16.16b, v10.16b
+	FMOVQ F5, 1504(R10) // contacts.Points[1].Lambda
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	FMOVQ 1568(R10), F12
+	WORD $0x6e2cdcac // fmul v12.4s, v5.4s, v12.4s
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x6eaae74b // fcmgt v11.4s, v26.4s, v10.4s
+	WORD $0x6e6a1f4b // bsl v11.16b, v26.16b, v10.16b
+	FMOVQ F11, 1344(R10) // contacts.Points[0].Lambda
+	WORD $0x4ebcd56b // fsub v11.4s, v11.4s, v28.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1376(R10), F10
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	FMOVQ 1408(R10), F15
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	FMOVQ 704(R10), F5
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 736(R10), F9
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	FMOVQ 768(R10), F12
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	FMOVQ 800(R10), F11
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 832(R10), F16
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	FMOVQ 864(R10), F18
+	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	FMOVQ 928(R10), F10
+	WORD $0x6e2cdd4f // fmul v15.4s, v10.4s, v12.4s
+	FMOVQ 960(R10), F22
+	WORD $0x6e29ded7 // fmul v23.4s, v22.4s, v9.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
+	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 1024(R10), F10
+	WORD $0x6e2cdd4e // fmul v14.4s, v10.4s, v12.4s
+	FMOVQ 1056(R10), F23
+	WORD $0x6e29def8 // fmul v24.4s, v23.4s, v9.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	FMOVQ 992(R10), F24
+	WORD $0x6e2cdf19 // fmul v25.4s, v24.4s, v12.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb9d6f7 // fsub v23.4s, v23.4s, v25.4s
+	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x4eaad718 // fsub v24.4s, v24.4s, v10.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	FMOVQ 128(R10), F10
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R10), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ 192(R10), F16
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
+	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
+	WORD $0x4eb0d7ff // fsub v31.4s, v31.4s, v16.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4edd3bca // zip1 v10.2d, v30.2d, v29.2d
+	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
+	WORD $0x4edb3beb // zip1 v11.2d, v31.2d, v27.2d
+	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
+	WORD $0x4e8b1950 // uzp1 v16.4s, v10.4s, v11.4s
+	FMOVQ F16, 0(R6)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 0(R7)
+	WORD $0x4e9f1bca // uzp1 v10.4s, v30.4s, v31.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	FMOVQ F30, 0(R9)
+	FMOVQ 224(R10), F10
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	FMOVQ 384(R10), F11
+	WORD $0x6e36dd70 // fmul v16.4s, v11.4s, v22.4s
+	FMOVQ 352(R10), F18
+	WORD $0x6e2dde59 // fmul v25.4s, v18.4s, v13.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	FMOVQ 256(R10), F16
+	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	FMOVQ 288(R10), F15
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
+	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x4eb2d508 // fsub v8.4s, v8.4s, v18.4s
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ec638ea // zip1 v10.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec13906 // zip1 v6.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4e861941 // uzp1 v1.4s, v10.4s, v6.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e86594a // uzp2 v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 16(R7)
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 416(R10), F1
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ 448(R10), F5
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e2cdcc6 // fmul v6.4s, v6.4s, v12.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
+	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ed33a81 // zip1 v1.2d, v20.2d, v19.2d
+	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
+	WORD $0x4ed13aa5 // zip1 v5.2d, v21.2d, v17.2d
+	WORD $0x4ed17ab5 // zip2 v21.2d, v21.2d, v17.2d
+	WORD $0x4e851826 // uzp1 v6.4s, v1.4s, v5.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F6, 0(R6)
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e951a81 // uzp1 v1.4s, v20.4s, v21.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 0(R9)
+	FMOVQ 512(R10), F1
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ 672(R10), F5
+	WORD $0x6e37dca6 // fmul v6.4s, v5.4s, v23.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F7
+	WORD $0x6e38dce8 // fmul v8.4s, v7.4s, v24.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	FMOVQ 544(R10), F6
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	FMOVQ 608(R10), F8
+	WORD $0x6e38dd09 // fmul v9.4s, v8.4s, v24.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	ADD $6880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edce7 // fmul v7.4s, v7.4s, v14.4s
+	WORD $0x6e37dd08 // fmul v8.4s, v8.4s, v23.4s
+	FMOVQ 576(R10), F6
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	// Scatter bytes 16 to 31 of contacts.MotionB.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R9)
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2255,7 +2845,7 @@ TEXT ·relaxLineContactsNEON(SB), 0, $160-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2304,7 +2894,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2353,7 +2943,7 @@ loop:
 	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
@@ -2375,7 +2965,7 @@ loop:
 	WORD $0x6e2edcf0 // fmul v16.4s, v7.4s, v14.4s
 	FMOVQ 864(R10), F17
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
@@ -2392,7 +2982,7 @@ loop:
 	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	FMOVQ 1376(R10), F7
@@ -2430,7 +3020,7 @@ loop:
 	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
 	WORD $0x4e8f1919 // uzp1 v25.4s, v8.4s, v15.4s
 	WORD $0x4e8f5908 // uzp2 v8.4s, v8.4s, v15.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionA.
 	ADD R5, R10, R0
@@ -2482,7 +3072,7 @@ loop:
 	WORD $0x4e97596b // uzp2 v11.4s, v11.4s, v23.4s
 	WORD $0x4e8c1937 // uzp1 v23.4s, v9.4s, v12.4s
 	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d728 // fadd v8.4s, v25.4s, v8.4s
 	WORD $0x4e2fd56f // fadd v15.4s, v11.4s, v15.4s
@@ -2518,7 +3108,7 @@ loop:
 	WORD $0x4e8d180b // uzp1 v11.4s, v0.4s, v13.4s
 	WORD $0x4e8d5800 // uzp2 v0.4s, v0.4s, v13.4s
 	WORD $0x4e2cd6ec // fadd v12.4s, v23.4s, v12.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
 	WORD $0x4e38d578 // fadd v24.4s, v11.4s, v24.4s
@@ -2535,7 +3125,7 @@ loop:
 	WORD $0x6e31dfec // fmul v12.4s, v31.4s, v17.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	WORD $0x6e32dfde // fmul v30.4s, v30.4s, v18.4s
@@ -2546,14 +3136,14 @@ loop:
 	WORD $0x6e3ade8c // fmul v12.4s, v20.4s, v26.4s
 	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 16(R3), F12
+	FMOVQ 48(R3), F12
 	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
 	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
 	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
 	WORD $0x6e3adeda // fmul v26.4s, v22.4s, v26.4s
 	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1472(R10), F4
 	WORD $0x6eace486 // fcmgt v6.4s, v4.4s, v12.4s
@@ -2574,7 +3164,7 @@ loop:
 	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
 	WORD $0x6e36dec8 // fmul v8.4s, v22.4s, v22.4s
 	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
 	FMOVQ 1344(R10), F8
@@ -2594,7 +3184,7 @@ loop:
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea6d5ef // fsub v15.4s, v15.4s, v6.4s
 	WORD $0x6eace5e4 // fcmgt v4.4s, v15.4s, v12.4s
@@ -2611,16 +3201,17 @@ loop:
 	FMOVQ F6, 1952(R10) // contacts.Pushed
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	FMOVQ 1920(R10), F6
-	WORD $0x6e24dcc4 // fmul v4.4s, v6.4s, v4.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dc29 // fmul v9.4s, v1.4s, v8.4s
-	WORD $0x6e28dc6c // fmul v12.4s, v3.4s, v8.4s
+	WORD $0x6e28dc24 // fmul v4.4s, v1.4s, v8.4s
+	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
+	FMOVQ 2240(R10), F12
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e26dccd // fmul v13.4s, v6.4s, v6.4s
 	WORD $0x6e27dc4f // fmul v15.4s, v2.4s, v7.4s
 	WORD $0x6e27ddd5 // fmul v21.4s, v14.4s, v7.4s
 	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
@@ -2630,9 +3221,9 @@ loop:
 	FMOVQ 928(R10), F26
 	WORD $0x6e28df5e // fmul v30.4s, v26.4s, v8.4s
 	FMOVQ 960(R10), F31
-	WORD $0x6e2cdff1 // fmul v17.4s, v31.4s, v12.4s
-	WORD $0x6e29dfee // fmul v14.4s, v31.4s, v9.4s
-	ADD $6016, R10, R0
+	WORD $0x6e29dff1 // fmul v17.4s, v31.4s, v9.4s
+	WORD $0x6e24dfee // fmul v14.4s, v31.4s, v4.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
@@ -2641,8 +3232,8 @@ loop:
 	FMOVQ 896(R10), F17
 	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
 	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x6e2cde34 // fmul v20.4s, v17.4s, v12.4s
-	WORD $0x6e29df56 // fmul v22.4s, v26.4s, v9.4s
+	WORD $0x6e29de34 // fmul v20.4s, v17.4s, v9.4s
+	WORD $0x6e24df56 // fmul v22.4s, v26.4s, v4.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
 	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
@@ -2650,29 +3241,29 @@ loop:
 	FMOVQ 1024(R10), F22
 	WORD $0x6e28ded8 // fmul v24.4s, v22.4s, v8.4s
 	FMOVQ 1056(R10), F2
-	WORD $0x6e2cdc51 // fmul v17.4s, v2.4s, v12.4s
-	ADD $6080, R10, R0
+	WORD $0x6e29dc51 // fmul v17.4s, v2.4s, v9.4s
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d718 // fsub v24.4s, v24.4s, v17.4s
-	WORD $0x6e29dc51 // fmul v17.4s, v2.4s, v9.4s
+	WORD $0x6e24dc51 // fmul v17.4s, v2.4s, v4.4s
 	FMOVQ 992(R10), F26
 	WORD $0x6e28df5f // fmul v31.4s, v26.4s, v8.4s
 	WORD $0x4ebfd631 // fsub v17.4s, v17.4s, v31.4s
-	WORD $0x6e2cdf5f // fmul v31.4s, v26.4s, v12.4s
-	WORD $0x6e29deda // fmul v26.4s, v22.4s, v9.4s
+	WORD $0x6e29df5f // fmul v31.4s, v26.4s, v9.4s
+	WORD $0x6e24deda // fmul v26.4s, v22.4s, v4.4s
 	WORD $0x4ebad7ff // fsub v31.4s, v31.4s, v26.4s
 	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
 	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
 	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
 	FMOVQ 128(R10), F7
-	WORD $0x6e29dcef // fmul v15.4s, v7.4s, v9.4s
+	WORD $0x6e24dcef // fmul v15.4s, v7.4s, v4.4s
 	FMOVQ 160(R10), F21
-	WORD $0x6e2cdeba // fmul v26.4s, v21.4s, v12.4s
+	WORD $0x6e29deba // fmul v26.4s, v21.4s, v9.4s
 	FMOVQ 192(R10), F21
 	WORD $0x6e28dea7 // fmul v7.4s, v21.4s, v8.4s
 	WORD $0x4eafd6f7 // fsub v23.4s, v23.4s, v15.4s
 	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
 	FMOVQ 224(R10), F7
@@ -2695,7 +3286,7 @@ loop:
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
 	FMOVQ 288(R10), F22
 	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed7de // fadd v30.4s, v30.4s, v14.4s
 	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
@@ -2703,23 +3294,23 @@ loop:
 	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	FMOVQ 416(R10), F7
-	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
 	FMOVQ 448(R10), F14
-	WORD $0x6e2cddcc // fmul v12.4s, v14.4s, v12.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
 	FMOVQ 480(R10), F15
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
-	FMOVQ 112(R2), F9
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	FMOVQ 96(R2), F12
-	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	FMOVQ 112(R2), F4
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	FMOVQ 96(R2), F9
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
 	FMOVQ 512(R10), F8
 	WORD $0x6e38dd14 // fmul v20.4s, v8.4s, v24.4s
 	FMOVQ 672(R10), F26
 	WORD $0x6e31df5e // fmul v30.4s, v26.4s, v17.4s
 	FMOVQ 640(R10), F8
 	WORD $0x6e3fdd0f // fmul v15.4s, v8.4s, v31.4s
-	ADD $6272, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
 	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
@@ -2740,7 +3331,7 @@ loop:
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
 	FMOVQ 48(R2), F20
 	WORD $0x4e2fd694 // fadd v20.4s, v20.4s, v15.4s
-	ADD $6464, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R2), F15
 	WORD $0x4e38d5ef // fadd v15.4s, v15.4s, v24.4s
@@ -2751,7 +3342,7 @@ loop:
 	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6ea0f8da // fneg v26.4s, v6.4s
+	WORD $0x6ea0f99a // fneg v26.4s, v12.4s
 	WORD $0x6e22de8e // fmul v14.4s, v20.4s, v2.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	FMOVQ 1024(R10), F31
@@ -2760,7 +3351,7 @@ loop:
 	FMOVQ 992(R10), F30
 	WORD $0x6e3edde8 // fmul v8.4s, v15.4s, v30.4s
 	WORD $0x6e22de27 // fmul v7.4s, v17.4s, v2.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
 	WORD $0x6e3fde27 // fmul v7.4s, v17.4s, v31.4s
@@ -2769,8 +3360,8 @@ loop:
 	FMOVQ 2208(R10), F22
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	WORD $0x4e2ed72e // fadd v14.4s, v25.4s, v14.4s
-	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
-	WORD $0x4e27d587 // fadd v7.4s, v12.4s, v7.4s
+	WORD $0x4e28d488 // fadd v8.4s, v4.4s, v8.4s
+	WORD $0x4e27d527 // fadd v7.4s, v9.4s, v7.4s
 	FMOVQ 960(R10), F24
 	WORD $0x6e38df60 // fmul v0.4s, v27.4s, v24.4s
 	FMOVQ 928(R10), F21
@@ -2781,7 +3372,7 @@ loop:
 	WORD $0x6e38df9f // fmul v31.4s, v28.4s, v24.4s
 	FMOVQ 2176(R10), F24
 	WORD $0x4eb6d716 // fsub v22.4s, v24.4s, v22.4s
-	ADD $6592, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebfd442 // fsub v2.4s, v2.4s, v31.4s
 	WORD $0x6e35df9f // fmul v31.4s, v28.4s, v21.4s
@@ -2791,24 +3382,24 @@ loop:
 	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
 	WORD $0x4e3fd57f // fadd v31.4s, v11.4s, v31.4s
 	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
-	WORD $0x6eb6e4c0 // fcmgt v0.4s, v6.4s, v22.4s
-	WORD $0x6e661ec0 // bsl v0.16b, v22.16b, v6.16b
+	WORD $0x6eb6e580 // fcmgt v0.4s, v12.4s, v22.4s
+	WORD $0x6e6c1ec0 // bsl v0.16b, v22.16b, v12.16b
 	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
 	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
 	WORD $0x6ebae402 // fcmgt v2.4s, v0.4s, v26.4s
 	WORD $0x6e7a1c02 // bsl v2.16b, v0.16b, v26.16b
 	FMOVQ F2, 2176(R10) // contacts.Twist
 	FMOVQ 800(R10), F0
-	WORD $0x6e20ddc6 // fmul v6.4s, v14.4s, v0.4s
-	ADD $6656, R10, R0
+	WORD $0x6e20ddcc // fmul v12.4s, v14.4s, v0.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 832(R10), F21
 	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
 	WORD $0x4eb8d442 // fsub v2.4s, v2.4s, v24.4s
 	FMOVQ 864(R10), F24
 	WORD $0x6e38dcfa // fmul v26.4s, v7.4s, v24.4s
-	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
 	WORD $0x6e30ddce // fmul v14.4s, v14.4s, v16.4s
 	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
 	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
@@ -2818,52 +3409,52 @@ loop:
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	FMOVQ 2048(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	ADD $6720, R10, R0
+	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 2112(R10), F7
 	WORD $0x6e2edce8 // fmul v8.4s, v7.4s, v14.4s
 	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
 	FMOVQ 2080(R10), F8
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	FMOVQ 2144(R10), F8
-	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
 	FMOVQ 1984(R10), F22
-	WORD $0x4ea6d6c6 // fsub v6.4s, v22.4s, v6.4s
+	WORD $0x4eacd6cc // fsub v12.4s, v22.4s, v12.4s
 	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
 	FMOVQ 2016(R10), F14
 	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
 	WORD $0x4ea2d6c2 // fsub v2.4s, v22.4s, v2.4s
 	WORD $0x4ea7d5c7 // fsub v7.4s, v14.4s, v7.4s
-	WORD $0x6e26dcda // fmul v26.4s, v6.4s, v6.4s
+	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
 	WORD $0x6e28dd1f // fmul v31.4s, v8.4s, v8.4s
 	FMOVQ F15, 32(R2)
 	WORD $0x6e22dc4f // fmul v15.4s, v2.4s, v2.4s
 	FMOVQ F20, 48(R2)
 	WORD $0x6e27dcf4 // fmul v20.4s, v7.4s, v7.4s
-	ADD $6752, R10, R0
+	ADD $6880, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
-	FMOVQ 64(R3), F20
+	FMOVQ 16(R3), F20
 	WORD $0x6eb4e75f // fcmgt v31.4s, v26.4s, v20.4s
 	WORD $0x6e741f5f // bsl v31.16b, v26.16b, v20.16b
 	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
 	WORD $0x6e2fe5ad // fcmge v13.4s, v13.4s, v15.4s
-	WORD $0x6e3ffc84 // fdiv v4.4s, v4.4s, v31.4s
+	WORD $0x6e3ffcc6 // fdiv v6.4s, v6.4s, v31.4s
 	FMOVQ 32(R3), F15
-	WORD $0x6ea4e5f4 // fcmgt v20.4s, v15.4s, v4.4s
-	WORD $0x6e6f1c94 // bsl v20.16b, v4.16b, v15.16b
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6ea6e5f4 // fcmgt v20.4s, v15.4s, v6.4s
+	WORD $0x6e6f1cd4 // bsl v20.16b, v6.16b, v15.16b
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
 	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
-	WORD $0x6eed1cc2 // bif v2.16b, v6.16b, v13.16b
+	WORD $0x6eed1d82 // bif v2.16b, v12.16b, v13.16b
 	FMOVQ F2, 1984(R10) // contacts.TangentS
 	WORD $0x6e681ced // bsl v13.16b, v7.16b, v8.16b
 	FMOVQ F13, 2016(R10) // contacts.TangentT
 	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
-	ADD $7104, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
@@ -2876,12 +3467,12 @@ loop:
 	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	FMOVQ 928(R10), F2
-	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
-	FMOVQ 960(R10), F6
-	WORD $0x6e35dcc7 // fmul v7.4s, v6.4s, v21.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e38dfc8 // fmul v8.4s, v30.4s, v24.4s
-	ADD $7168, R10, R0
+	WORD $0x6e38dc46 // fmul v6.4s, v2.4s, v24.4s
+	FMOVQ 960(R10), F7
+	WORD $0x6e35dce8 // fmul v8.4s, v7.4s, v21.4s
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	WORD $0x6e38dfcc // fmul v12.4s, v30.4s, v24.4s
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
@@ -2890,20 +3481,20 @@ loop:
 	FMOVQ 1056(R10), F15
 	WORD $0x6e35ddf0 // fmul v16.4s, v15.4s, v21.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
 	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
 	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	FMOVQ 992(R10), F2
-	WORD $0x6e38dc47 // fmul v7.4s, v2.4s, v24.4s
-	WORD $0x4ea7d5ef // fsub v15.4s, v15.4s, v7.4s
+	WORD $0x6e38dc48 // fmul v8.4s, v2.4s, v24.4s
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
 	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
 	WORD $0x4eadd442 // fsub v2.4s, v2.4s, v13.4s
-	ADD $7232, R10, R0
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
 	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
 	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
@@ -2932,45 +3523,45 @@ loop:
 	WORD $0x4e8b5af7 // uzp2 v23.4s, v23.4s, v11.4s
 	FMOVQ F23, 0(R9)
 	FMOVQ 224(R10), F1
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	FMOVQ 384(R10), F3
-	WORD $0x6e26dc65 // fmul v5.4s, v3.4s, v6.4s
-	ADD $7296, R10, R0
+	WORD $0x6e27dc65 // fmul v5.4s, v3.4s, v7.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R10), F7
-	WORD $0x6e3edce8 // fmul v8.4s, v7.4s, v30.4s
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	FMOVQ 256(R10), F10
-	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
-	FMOVQ 320(R10), F11
-	WORD $0x6e3edd6d // fmul v13.4s, v11.4s, v30.4s
+	FMOVQ 352(R10), F8
+	WORD $0x6e3edd0a // fmul v10.4s, v8.4s, v30.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 256(R10), F11
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	FMOVQ 320(R10), F12
+	WORD $0x6e3edd8d // fmul v13.4s, v12.4s, v30.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e3edc84 // fmul v4.4s, v4.4s, v30.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 416(R10), F5
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	FMOVQ 288(R10), F5
+	WORD $0x6e3edca5 // fmul v5.4s, v5.4s, v30.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 416(R10), F6
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	FMOVQ 448(R10), F0
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	ADD $7360, R10, R0
+	FMOVQ 480(R10), F7
+	WORD $0x6e38dce7 // fmul v7.4s, v7.4s, v24.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
-	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec93b20 // zip1 v0.2d, v25.2d, v9.2d
-	WORD $0x4ec97b39 // zip2 v25.2d, v25.2d, v9.2d
+	WORD $0x4ec43b20 // zip1 v0.2d, v25.2d, v4.2d
+	WORD $0x4ec47b39 // zip2 v25.2d, v25.2d, v4.2d
 	FMOVQ 64(R2), F4
-	WORD $0x4ec43985 // zip1 v5.2d, v12.2d, v4.2d
-	WORD $0x4ec4798c // zip2 v12.2d, v12.2d, v4.2d
+	WORD $0x4ec43925 // zip1 v5.2d, v9.2d, v4.2d
+	WORD $0x4ec47929 // zip2 v9.2d, v9.2d, v4.2d
 	WORD $0x4e851804 // uzp1 v4.4s, v0.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -2979,41 +3570,41 @@ loop:
 	FMOVQ F4, 0(R6)
 	WORD $0x4e855800 // uzp2 v0.4s, v0.4s, v5.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8c1b20 // uzp1 v0.4s, v25.4s, v12.4s
+	WORD $0x4e891b20 // uzp1 v0.4s, v25.4s, v9.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8c5b39 // uzp2 v25.4s, v25.4s, v12.4s
+	WORD $0x4e895b39 // uzp2 v25.4s, v25.4s, v9.4s
 	FMOVQ F25, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
 	FMOVQ 672(R10), F4
 	WORD $0x6e2fdc85 // fmul v5.4s, v4.4s, v15.4s
 	FMOVQ 640(R10), F6
-	WORD $0x6e22dcc8 // fmul v8.4s, v6.4s, v2.4s
+	WORD $0x6e22dcc7 // fmul v7.4s, v6.4s, v2.4s
 	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
 	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
-	WORD $0x4ea7d7bd // fsub v29.4s, v29.4s, v7.4s
+	WORD $0x4ea8d7bd // fsub v29.4s, v29.4s, v8.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4edb3b81 // zip1 v1.2d, v28.2d, v27.2d
 	WORD $0x4edb7b9c // zip2 v28.2d, v28.2d, v27.2d
 	FMOVQ 16(R2), F3
-	WORD $0x4ec33ba7 // zip1 v7.2d, v29.2d, v3.2d
+	WORD $0x4ec33ba8 // zip1 v8.2d, v29.2d, v3.2d
 	WORD $0x4ec37bbd // zip2 v29.2d, v29.2d, v3.2d
-	WORD $0x4e871823 // uzp1 v3.4s, v1.4s, v7.4s
+	WORD $0x4e881823 // uzp1 v3.4s, v1.4s, v8.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F3, 16(R6)
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
 	FMOVQ F1, 16(R7)
 	WORD $0x4e9d1b81 // uzp1 v1.4s, v28.4s, v29.4s
 	FMOVQ F1, 16(R8)
 	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 16(R9)
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	ADD $7392, R10, R0
+	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
 	FMOVQ 544(R10), F1
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
@@ -3054,7 +3645,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3062,7 +3653,7 @@ done:
 	RET
 
 // func finishLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishLineContactsNEON(SB), 0, $64-56
+TEXT ·finishLineContactsNEON(SB), 0, $80-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3071,50 +3662,53 @@ TEXT ·finishLineContactsNEON(SB), 0, $64-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 52(R0), F0 // tuning.Slop
+	FMOVS 64(R0), F0 // tuning.MinBlow
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 56(R0), F0 // tuning.MinHit
+	FMOVS 56(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 96(R0), F0 // tuning.Negligible
+	FMOVS 60(R0), F0 // tuning.MinHit
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
+	FMOVS 108(R0), F0 // tuning.Negligible
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
 	FMOVQ 1344(R10), F0
 	FMOVQ 1504(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R3), F1
-	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	FMOVQ 48(R3), F4
+	WORD $0x4ec43885 // zip1 v5.2d, v4.2d, v4.2d
+	WORD $0x4ec47886 // zip2 v6.2d, v4.2d, v4.2d
+	WORD $0x4e851847 // uzp1 v7.4s, v2.4s, v5.4s
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 80(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F7, 80(R6)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
 	FMOVQ F2, 80(R7)
-	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
+	WORD $0x4e861862 // uzp1 v2.4s, v3.4s, v6.4s
 	FMOVQ F2, 80(R8)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 80(R9)
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 80(R9)
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e821805 // uzp1 v5.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33845 // zip1 v5.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63867 // zip1 v7.2d, v3.2d, v6.2d
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e831847 // uzp1 v7.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Prefetch the next links.Manifold.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -3131,182 +3725,203 @@ loop:
 	PRFM 80(R8), PLDL1KEEP
 	PRFM 16(R9), PLDL1KEEP
 	PRFM 80(R9), PLDL1KEEP
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 800(R10), F2
-	FMOVQ 1984(R10), F6
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
-	FMOVQ 864(R10), F10
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
-	FMOVQ 768(R10), F13
-	WORD $0x6e28ddae // fmul v14.4s, v13.4s, v8.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 704(R10), F14
-	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
-	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	FMOVQ 2016(R10), F2
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
-	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
-	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 800(R10), F3
+	FMOVQ 1984(R10), F8
+	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
+	FMOVQ 832(R10), F10
+	WORD $0x6e28dd4b // fmul v11.4s, v10.4s, v8.4s
+	FMOVQ 864(R10), F12
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	FMOVQ 736(R10), F13
+	WORD $0x6e2cddae // fmul v14.4s, v13.4s, v12.4s
+	FMOVQ 768(R10), F15
+	WORD $0x6e2addf0 // fmul v16.4s, v15.4s, v10.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	FMOVQ 704(R10), F16
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	WORD $0x6e28dca3 // fmul v3.4s, v5.4s, v8.4s
+	WORD $0x6e2bdcea // fmul v10.4s, v7.4s, v11.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	WORD $0x6e29dcea // fmul v10.4s, v7.4s, v9.4s
+	WORD $0x6e28dccc // fmul v12.4s, v6.4s, v8.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
+	WORD $0x6e29dcad // fmul v13.4s, v5.4s, v9.4s
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x6e28dca0 // fmul v0.4s, v5.4s, v8.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 2144(R10), F0
-	FMOVQ 32(R2), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	FMOVQ 2208(R10), F3
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 2176(R10), F2
-	WORD $0x4ea0f844 // fabs v4.4s, v2.4s
-	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
-	WORD $0x6e621c23 // bsl v3.16b, v1.16b, v2.16b
+	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
+	WORD $0x6e22dc6d // fmul v13.4s, v3.4s, v2.4s
+	WORD $0x6e22dd4e // fmul v14.4s, v10.4s, v2.4s
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x6e2cdcaf // fmul v15.4s, v5.4s, v12.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x6e2adce2 // fmul v2.4s, v7.4s, v10.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4ea2d5ef // fsub v15.4s, v15.4s, v2.4s
+	WORD $0x6e2cdccc // fmul v12.4s, v6.4s, v12.4s
+	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	FMOVQ 2144(R10), F2
+	FMOVQ 48(R2), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
+	FMOVQ 2208(R10), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 2176(R10), F3
+	WORD $0x4ea0f866 // fabs v6.4s, v3.4s
+	WORD $0x6ea6e4a5 // fcmgt v5.4s, v5.4s, v6.4s
+	WORD $0x6e631c85 // bsl v5.16b, v4.16b, v3.16b
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F2
-	FMOVQ 48(R7), F4
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	FMOVQ 48(R8), F4
-	FMOVQ 48(R9), F5
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 1952(R10), F4
-	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
-	WORD $0x4ea0f8e8 // fabs v8.4s, v7.4s
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R7), F6
+	WORD $0x4ec67863 // zip2 v3.2d, v3.2d, v6.2d
+	FMOVQ 48(R8), F6
+	FMOVQ 48(R9), F7
+	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
+	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
+	WORD $0x6ea4e463 // fcmgt v3.4s, v3.4s, v4.4s
+	FMOVQ 1952(R10), F6
+	WORD $0x6ea4e4c7 // fcmgt v7.4s, v6.4s, v4.4s
 	WORD $0x4ea0f92a // fabs v10.4s, v9.4s
-	WORD $0x4ea0f8cb // fabs v11.4s, v6.4s
-	WORD $0x6ea8e408 // fcmgt v8.4s, v0.4s, v8.4s
-	WORD $0x6eaae40a // fcmgt v10.4s, v0.4s, v10.4s
-	WORD $0x6eabe400 // fcmgt v0.4s, v0.4s, v11.4s
-	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
-	WORD $0x6e691c2a // bsl v10.16b, v1.16b, v9.16b
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	WORD $0x4ea0f96c // fabs v12.4s, v11.4s
+	WORD $0x4ea0f90d // fabs v13.4s, v8.4s
+	WORD $0x6eaae44a // fcmgt v10.4s, v2.4s, v10.4s
+	WORD $0x6eace44c // fcmgt v12.4s, v2.4s, v12.4s
+	WORD $0x6eade442 // fcmgt v2.4s, v2.4s, v13.4s
+	WORD $0x6e691c8a // bsl v10.16b, v4.16b, v9.16b
+	WORD $0x6e6b1c8c // bsl v12.16b, v4.16b, v11.16b
+	WORD $0x6e681c82 // bsl v2.16b, v4.16b, v8.16b
 	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4eca3906 // zip1 v6.2d, v8.2d, v10.2d
-	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
-	WORD $0x4ec33807 // zip1 v7.2d, v0.2d, v3.2d
-	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
-	WORD $0x4e8718c3 // uzp1 v3.4s, v6.4s, v7.4s
-	FMOVQ F3, 64(R6)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 64(R7)
-	WORD $0x4e801903 // uzp1 v3.4s, v8.4s, v0.4s
-	FMOVQ F3, 64(R8)
-	WORD $0x4e805908 // uzp2 v8.4s, v8.4s, v0.4s
-	FMOVQ F8, 64(R9)
-	FMOVQ 1472(R10), F0
-	FMOVQ 1312(R10), F3
-	WORD $0x6ea3e406 // fcmgt v6.4s, v0.4s, v3.4s
-	WORD $0x6e601c66 // bsl v6.16b, v3.16b, v0.16b
-	FMOVQ 0(R2), F0
-	WORD $0x6ee21c20 // bif v0.16b, v1.16b, v2.16b
-	WORD $0x6e26e400 // fcmge v0.4s, v0.4s, v6.4s
-	WORD $0x4ea01ca0 // orr v0.16b, v5.16b, v0.16b
-	FMOVQ 1376(R10), F3
-	FMOVQ 2272(R10), F7
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	FMOVQ 1408(R10), F8
+	WORD $0x4ecc3948 // zip1 v8.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	WORD $0x4ec53849 // zip1 v9.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	WORD $0x4e891905 // uzp1 v5.4s, v8.4s, v9.4s
+	FMOVQ F5, 64(R6)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 64(R7)
+	WORD $0x4e821945 // uzp1 v5.4s, v10.4s, v2.4s
+	FMOVQ F5, 64(R8)
+	WORD $0x4e82594a // uzp2 v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 64(R9)
+	FMOVQ 1472(R10), F2
+	FMOVQ 1312(R10), F5
+	WORD $0x6ea5e448 // fcmgt v8.4s, v2.4s, v5.4s
+	WORD $0x6e621ca8 // bsl v8.16b, v5.16b, v2.16b
+	FMOVQ 16(R2), F2
+	WORD $0x6ee31c82 // bif v2.16b, v4.16b, v3.16b
+	WORD $0x6e28e442 // fcmge v2.4s, v2.4s, v8.4s
+	WORD $0x4ea21ce2 // orr v2.16b, v7.16b, v2.16b
+	FMOVQ 1376(R10), F5
 	FMOVQ 2304(R10), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 2240(R10), F10
-	WORD $0x4e23d543 // fadd v3.4s, v10.4s, v3.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	WORD $0x6ea3e547 // fcmgt v7.4s, v10.4s, v3.4s
-	WORD $0x6e6a1c67 // bsl v7.16b, v3.16b, v10.16b
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	FMOVQ 32(R3), F3
-	WORD $0x6ee01c23 // bif v3.16b, v1.16b, v0.16b
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 1408(R10), F10
+	FMOVQ 2336(R10), F11
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	FMOVQ 2272(R10), F12
+	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 1536(R10), F10
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 1568(R10), F9
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x6ea5e589 // fcmgt v9.4s, v12.4s, v5.4s
+	WORD $0x6e6c1ca9 // bsl v9.16b, v5.16b, v12.16b
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6ee21c85 // bif v5.16b, v4.16b, v2.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec73881 // zip1 v1.2d, v4.2d, v7.2d
-	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
-	WORD $0x4ec338c8 // zip1 v8.2d, v6.2d, v3.2d
-	WORD $0x4ec378c6 // zip2 v6.2d, v6.2d, v3.2d
-	WORD $0x4e881823 // uzp1 v3.4s, v1.4s, v8.4s
-	FMOVQ F3, 48(R6)
-	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 48(R7)
-	WORD $0x4e861881 // uzp1 v1.4s, v4.4s, v6.4s
-	FMOVQ F1, 48(R8)
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	FMOVQ F4, 48(R9)
-	WORD $0x4e621c01 // bic v1.16b, v0.16b, v2.16b
-	WORD $0x4e601c42 // bic v2.16b, v2.16b, v0.16b
-	WORD $0x4ea21c21 // orr v1.16b, v1.16b, v2.16b
-	FMOVQ 176(R3), F0
-	WORD $0x4e201c21 // and v1.16b, v1.16b, v0.16b
-	VADDV V1.S4, V1
-	VMOV V1.S[0], R1
-	SUB R5, R10, R0
-	MOVBU 2336(R0), R0
-	ORR R0>>4, R1, R1
-	SUB R5, R10, R0
-	MOVB R1, 2336(R0) // contacts.Changed
-	FMOVQ 16(R2), F0
-	WORD $0x6ea0e4e7 // fcmgt v7.4s, v7.4s, v0.4s
-	WORD $0x4e271ca5 // and v5.16b, v5.16b, v7.16b
-	FMOVQ 176(R3), F0
-	WORD $0x4e201ca5 // and v5.16b, v5.16b, v0.16b
+	WORD $0x4ec938ca // zip1 v10.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4ec5390b // zip1 v11.2d, v8.2d, v5.2d
+	WORD $0x4ec57908 // zip2 v8.2d, v8.2d, v5.2d
+	WORD $0x4e8b1945 // uzp1 v5.4s, v10.4s, v11.4s
+	FMOVQ F5, 48(R6)
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	FMOVQ F10, 48(R7)
+	WORD $0x4e8818c5 // uzp1 v5.4s, v6.4s, v8.4s
+	FMOVQ F5, 48(R8)
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 48(R9)
+	WORD $0x4e631c45 // bic v5.16b, v2.16b, v3.16b
+	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31ca5 // orr v5.16b, v5.16b, v3.16b
+	FMOVQ 240(R3), F2
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2337(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2337(R0) // contacts.Hit
+	MOVB R1, 2400(R0) // contacts.Changed
+	FMOVQ 32(R2), F2
+	WORD $0x6ea2e522 // fcmgt v2.4s, v9.4s, v2.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	FMOVQ 240(R3), F2
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	VADDV V7.S4, V7
+	VMOV V7.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2401(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2401(R0) // contacts.Hit
+	FMOVQ 1280(R10), F2
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
+	WORD $0x6e26fc00 // fdiv v0.4s, v0.4s, v6.4s
+	WORD $0x6e641c05 // bsl v5.16b, v0.16b, v4.16b
+	WORD $0x6ea5e480 // fcmgt v0.4s, v4.4s, v5.4s
+	WORD $0x6e651c80 // bsl v0.16b, v4.16b, v5.16b
+	FMOVQ 1440(R10), F2
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
+	WORD $0x6e631c46 // bsl v6.16b, v2.16b, v3.16b
+	WORD $0x6e26fc21 // fdiv v1.4s, v1.4s, v6.4s
+	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
+	WORD $0x6ea5e401 // fcmgt v1.4s, v0.4s, v5.4s
+	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	FMOVQ 0(R2), F0
+	WORD $0x6ea9e400 // fcmgt v0.4s, v0.4s, v9.4s
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	FMOVQ F0, 2368(R10) // contacts.Strain
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -3316,26 +3931,34 @@ done:
 
 DATA constants<>+0(SB)/8, $0x3f0000003f000000
 DATA constants<>+8(SB)/8, $0x3f0000003f000000
-DATA constants<>+16(SB)/8, $0x0000000000000000
-DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
 DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
-DATA constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+64(SB)/8, $0x0da242600da24260
-DATA constants<>+72(SB)/8, $0x0da242600da24260
+DATA constants<>+48(SB)/8, $0x0000000000000000
+DATA constants<>+56(SB)/8, $0x0000000000000000
+DATA constants<>+64(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+72(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+80(SB)/8, $0xbf800000bf800000
 DATA constants<>+88(SB)/8, $0xbf800000bf800000
-DATA constants<>+96(SB)/8, $0x3e8000003e800000
-DATA constants<>+104(SB)/8, $0x3e8000003e800000
-DATA constants<>+112(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+120(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+128(SB)/8, $0x2edbe6ff2edbe6ff
-DATA constants<>+136(SB)/8, $0x2edbe6ff2edbe6ff
-DATA constants<>+144(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+152(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+160(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+168(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+176(SB)/8, $0x0000002000000010
-DATA constants<>+184(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $192
+DATA constants<>+96(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+104(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+112(SB)/8, $0x3e8000003e800000
+DATA constants<>+120(SB)/8, $0x3e8000003e800000
+DATA constants<>+128(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+136(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+144(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+152(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+160(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+168(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+176(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+184(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+192(SB)/8, $0x3fa666663fa66666
+DATA constants<>+200(SB)/8, $0x3fa666663fa66666
+DATA constants<>+208(SB)/8, $0x4026666640266666
+DATA constants<>+216(SB)/8, $0x4026666640266666
+DATA constants<>+224(SB)/8, $0x4080000040800000
+DATA constants<>+232(SB)/8, $0x4080000040800000
+DATA constants<>+240(SB)/8, $0x0000002000000010
+DATA constants<>+248(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $256

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePatchContactsNEON(SB), 0, $320-56
+TEXT ·preparePatchContactsNEON(SB), 0, $448-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,21 +14,33 @@ TEXT ·preparePatchContactsNEON(SB), 0, $320-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 60(R0), F0 // tuning.FrozenTilt
+	FMOVS 72(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 64(R0), F1 // tuning.FrozenTwist
+	FMOVS 76(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
-	FMOVS 52(R0), F1 // tuning.Slop
+	FMOVS 56(R0), F1 // tuning.Slop
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 16(R2)
+	FMOVS 68(R0), F1 // tuning.MinSlip
+	VDUP V1.S[0], V1.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 32(R2)
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	FMOVQ 0(R3), F0
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	FMOVQ 16(R3), F0
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 48(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 0(R3), F0
+	FMOVQ 32(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
 	// Gather bytes 16 to 31 of links.PoseA.
 	ADD R5, R11, R0
@@ -126,9 +138,9 @@ loop:
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
-	ADD $5248, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddcce // fmul v14.4s, v6.4s, v13.4s
 	WORD $0x6e2cdcef // fmul v15.4s, v7.4s, v12.4s
 	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
@@ -173,9 +185,9 @@ loop:
 	WORD $0x6e2edcf3 // fmul v19.4s, v7.4s, v14.4s
 	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
-	ADD $5312, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddc54 // fmul v20.4s, v2.4s, v13.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
@@ -204,11 +216,11 @@ loop:
 	FMOVQ 16(R3), F21
 	WORD $0x4ea9d6a9 // fsub v9.4s, v21.4s, v9.4s
 	WORD $0x4e2fd696 // fadd v22.4s, v20.4s, v15.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed597 // fsub v23.4s, v12.4s, v14.4s
 	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	WORD $0x4e31d651 // fadd v17.4s, v18.4s, v17.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d6b1 // fsub v17.4s, v21.4s, v17.4s
 	WORD $0x4e2dd60f // fadd v15.4s, v16.4s, v13.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
@@ -263,119 +275,119 @@ loop:
 	WORD $0x6e2edf99 // fmul v25.4s, v28.4s, v14.4s
 	WORD $0x6e3adf7e // fmul v30.4s, v27.4s, v26.4s
 	WORD $0x6e38dfbf // fmul v31.4s, v29.4s, v24.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e2bdf9e // fmul v30.4s, v28.4s, v11.4s
 	WORD $0x6e2adf75 // fmul v21.4s, v27.4s, v10.4s
-	FMOVQ F10, 48(R2)
-	WORD $0x6e28dfaa // fmul v10.4s, v29.4s, v8.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dfa0 // fmul v0.4s, v29.4s, v8.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
 	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
 	// Gather bytes 112 to 127 of links.Manifold.
-	FMOVQ 112(R6), F10
+	FMOVQ 112(R6), F0
 	FMOVQ 112(R7), F21
 	FMOVQ F8, 64(R2)
-	WORD $0x4ed53948 // zip1 v8.2d, v10.2d, v21.2d
-	WORD $0x4ed5794a // zip2 v10.2d, v10.2d, v21.2d
+	WORD $0x4ed53808 // zip1 v8.2d, v0.2d, v21.2d
+	WORD $0x4ed57800 // zip2 v0.2d, v0.2d, v21.2d
 	FMOVQ 112(R8), F21
-	FMOVQ F11, 80(R2)
-	FMOVQ 112(R9), F11
-	FMOVQ F19, 96(R2)
-	WORD $0x4ecb3ab3 // zip1 v19.2d, v21.2d, v11.2d
-	WORD $0x4ecb7ab5 // zip2 v21.2d, v21.2d, v11.2d
-	WORD $0x4e93190b // uzp1 v11.4s, v8.4s, v19.4s
-	WORD $0x4e935908 // uzp2 v8.4s, v8.4s, v19.4s
-	WORD $0x4e951953 // uzp1 v19.4s, v10.4s, v21.4s
-	WORD $0x4e95594a // uzp2 v10.4s, v10.4s, v21.4s
-	WORD $0x6e2bdd35 // fmul v21.4s, v9.4s, v11.4s
-	WORD $0x6e2bdec0 // fmul v0.4s, v22.4s, v11.4s
+	FMOVQ F10, 80(R2)
+	FMOVQ 112(R9), F10
+	FMOVQ F11, 96(R2)
+	WORD $0x4eca3aab // zip1 v11.2d, v21.2d, v10.2d
+	WORD $0x4eca7ab5 // zip2 v21.2d, v21.2d, v10.2d
+	WORD $0x4e8b190a // uzp1 v10.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e95180b // uzp1 v11.4s, v0.4s, v21.4s
+	WORD $0x4e955800 // uzp2 v0.4s, v0.4s, v21.4s
+	WORD $0x6e2add35 // fmul v21.4s, v9.4s, v10.4s
+	FMOVQ F19, 112(R2)
+	WORD $0x6e2aded3 // fmul v19.4s, v22.4s, v10.4s
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	WORD $0x6e2adeea // fmul v10.4s, v23.4s, v10.4s
 	WORD $0x6e28de9f // fmul v31.4s, v20.4s, v8.4s
-	FMOVQ F24, 112(R2)
+	FMOVQ F24, 128(R2)
 	WORD $0x6e28de38 // fmul v24.4s, v17.4s, v8.4s
 	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x6e33dd88 // fmul v8.4s, v12.4s, v19.4s
+	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
+	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
+	WORD $0x6e2bdd88 // fmul v8.4s, v12.4s, v11.4s
 	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
 	FMOVQ F25, 1312(R10) // contacts.Points[0].Separation
-	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
-	WORD $0x6e33de53 // fmul v19.4s, v18.4s, v19.4s
+	WORD $0x6e2bde0d // fmul v13.4s, v16.4s, v11.4s
+	WORD $0x6e2bde4b // fmul v11.4s, v18.4s, v11.4s
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
 	WORD $0x6e35df88 // fmul v8.4s, v28.4s, v21.4s
-	WORD $0x6e20df6d // fmul v13.4s, v27.4s, v0.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdfb3 // fmul v19.4s, v29.4s, v11.4s
+	WORD $0x6e33df6b // fmul v11.4s, v27.4s, v19.4s
+	WORD $0x6e2adfad // fmul v13.4s, v29.4s, v10.4s
+	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F8, 1472(R10) // contacts.Points[1].Separation
 	// Gather bytes 128 to 143 of links.Manifold.
-	FMOVQ 128(R6), F10
-	FMOVQ 128(R7), F13
-	WORD $0x4ecd3953 // zip1 v19.2d, v10.2d, v13.2d
-	WORD $0x4ecd794a // zip2 v10.2d, v10.2d, v13.2d
-	FMOVQ 128(R8), F13
+	FMOVQ 128(R6), F0
+	FMOVQ 128(R7), F11
+	WORD $0x4ecb380d // zip1 v13.2d, v0.2d, v11.2d
+	WORD $0x4ecb7800 // zip2 v0.2d, v0.2d, v11.2d
+	FMOVQ 128(R8), F11
 	FMOVQ 128(R9), F24
-	WORD $0x4ed839bf // zip1 v31.2d, v13.2d, v24.2d
-	WORD $0x4ed879ad // zip2 v13.2d, v13.2d, v24.2d
-	WORD $0x4e9f1a78 // uzp1 v24.4s, v19.4s, v31.4s
-	WORD $0x4e9f5a73 // uzp2 v19.4s, v19.4s, v31.4s
-	WORD $0x4e8d195f // uzp1 v31.4s, v10.4s, v13.4s
-	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
-	WORD $0x6e38dd2d // fmul v13.4s, v9.4s, v24.4s
-	FMOVQ F11, 128(R2)
-	WORD $0x6e38decb // fmul v11.4s, v22.4s, v24.4s
+	WORD $0x4ed8397f // zip1 v31.2d, v11.2d, v24.2d
+	WORD $0x4ed8796b // zip2 v11.2d, v11.2d, v24.2d
+	WORD $0x4e9f19b8 // uzp1 v24.4s, v13.4s, v31.4s
+	WORD $0x4e9f59ad // uzp2 v13.4s, v13.4s, v31.4s
+	WORD $0x4e8b181f // uzp1 v31.4s, v0.4s, v11.4s
+	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
+	WORD $0x6e38dd2b // fmul v11.4s, v9.4s, v24.4s
+	FMOVQ F10, 144(R2)
+	WORD $0x6e38deca // fmul v10.4s, v22.4s, v24.4s
 	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
-	FMOVQ F0, 144(R2)
-	WORD $0x6e33de80 // fmul v0.4s, v20.4s, v19.4s
-	FMOVQ F21, 160(R2)
-	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
-	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
-	WORD $0x6e3fdd80 // fmul v0.4s, v12.4s, v31.4s
+	FMOVQ F19, 160(R2)
+	WORD $0x6e2dde93 // fmul v19.4s, v20.4s, v13.4s
+	FMOVQ F21, 176(R2)
+	WORD $0x6e2dde35 // fmul v21.4s, v17.4s, v13.4s
+	WORD $0x6e2ddded // fmul v13.4s, v15.4s, v13.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
+	WORD $0x6e3fdd8d // fmul v13.4s, v12.4s, v31.4s
 	WORD $0x6e3fde13 // fmul v19.4s, v16.4s, v31.4s
 	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
-	WORD $0x6e2ddf80 // fmul v0.4s, v28.4s, v13.4s
-	WORD $0x6e2bdf73 // fmul v19.4s, v27.4s, v11.4s
+	WORD $0x6e2bdf8d // fmul v13.4s, v28.4s, v11.4s
+	WORD $0x6e2adf73 // fmul v19.4s, v27.4s, v10.4s
 	WORD $0x6e38dfb5 // fmul v21.4s, v29.4s, v24.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4eaad7ca // fsub v10.4s, v30.4s, v10.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 1632(R10) // contacts.Points[2].Separation
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4ea0d7c0 // fsub v0.4s, v30.4s, v0.4s
+	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ F13, 1632(R10) // contacts.Points[2].Separation
 	// Gather bytes 144 to 159 of links.Manifold.
-	FMOVQ 144(R6), F10
+	FMOVQ 144(R6), F0
 	FMOVQ 144(R7), F19
-	WORD $0x4ed33955 // zip1 v21.2d, v10.2d, v19.2d
-	WORD $0x4ed3794a // zip2 v10.2d, v10.2d, v19.2d
+	WORD $0x4ed33815 // zip1 v21.2d, v0.2d, v19.2d
+	WORD $0x4ed37800 // zip2 v0.2d, v0.2d, v19.2d
 	FMOVQ 144(R8), F19
 	FMOVQ 144(R9), F31
-	FMOVQ F24, 176(R2)
+	FMOVQ F24, 192(R2)
 	WORD $0x4edf3a78 // zip1 v24.2d, v19.2d, v31.2d
 	WORD $0x4edf7a73 // zip2 v19.2d, v19.2d, v31.2d
 	WORD $0x4e981abf // uzp1 v31.4s, v21.4s, v24.4s
 	WORD $0x4e985ab5 // uzp2 v21.4s, v21.4s, v24.4s
-	WORD $0x4e931958 // uzp1 v24.4s, v10.4s, v19.4s
-	WORD $0x4e93594a // uzp2 v10.4s, v10.4s, v19.4s
+	WORD $0x4e931818 // uzp1 v24.4s, v0.4s, v19.4s
+	WORD $0x4e935800 // uzp2 v0.4s, v0.4s, v19.4s
 	WORD $0x6e3fdd29 // fmul v9.4s, v9.4s, v31.4s
 	WORD $0x6e3fded6 // fmul v22.4s, v22.4s, v31.4s
 	WORD $0x6e3fdef7 // fmul v23.4s, v23.4s, v31.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
 	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
 	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
@@ -393,45 +405,45 @@ loop:
 	WORD $0x6e37dfb0 // fmul v16.4s, v29.4s, v23.4s
 	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x4eaad7de // fsub v30.4s, v30.4s, v10.4s
+	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
 	FMOVQ F12, 1792(R10) // contacts.Points[3].Separation
-	WORD $0x6eb9e50a // fcmgt v10.4s, v8.4s, v25.4s
-	WORD $0x6e681f2a // bsl v10.16b, v25.16b, v8.16b
-	WORD $0x6eaae40f // fcmgt v15.4s, v0.4s, v10.4s
-	WORD $0x6e601d4f // bsl v15.16b, v10.16b, v0.16b
-	WORD $0x6eafe58a // fcmgt v10.4s, v12.4s, v15.4s
-	WORD $0x6e6c1dea // bsl v10.16b, v15.16b, v12.16b
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
-	WORD $0x4eaad58c // fsub v12.4s, v12.4s, v10.4s
+	WORD $0x6eb9e500 // fcmgt v0.4s, v8.4s, v25.4s
+	WORD $0x6e681f20 // bsl v0.16b, v25.16b, v8.16b
+	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
+	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
+	WORD $0x6eafe580 // fcmgt v0.4s, v12.4s, v15.4s
+	WORD $0x6e6c1de0 // bsl v0.16b, v15.16b, v12.16b
+	WORD $0x4ea0d739 // fsub v25.4s, v25.4s, v0.4s
+	WORD $0x4ea0d508 // fsub v8.4s, v8.4s, v0.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F10
+	FMOVQ 16(R6), F0
 	FMOVQ 16(R7), F15
-	WORD $0x4ecf3950 // zip1 v16.2d, v10.2d, v15.2d
-	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
+	WORD $0x4ecf3810 // zip1 v16.2d, v0.2d, v15.2d
+	WORD $0x4ecf7800 // zip2 v0.2d, v0.2d, v15.2d
 	FMOVQ 16(R8), F15
 	FMOVQ 16(R9), F17
 	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
 	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
 	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
 	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
-	WORD $0x4e8f1952 // uzp1 v18.4s, v10.4s, v15.4s
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	WORD $0x4e8f1812 // uzp1 v18.4s, v0.4s, v15.4s
+	WORD $0x4e8f5800 // uzp2 v0.4s, v0.4s, v15.4s
 	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21de13 // fmul v19.4s, v16.4s, v1.4s
 	WORD $0x6e21de54 // fmul v20.4s, v18.4s, v1.4s
-	WORD $0x6e2adc55 // fmul v21.4s, v2.4s, v10.4s
-	WORD $0x6e2adcd8 // fmul v24.4s, v6.4s, v10.4s
+	WORD $0x6e20dc55 // fmul v21.4s, v2.4s, v0.4s
+	WORD $0x6e20dcd8 // fmul v24.4s, v6.4s, v0.4s
 	FMOVQ 16(R2), F30
 	WORD $0x6e3eff39 // fdiv v25.4s, v25.4s, v30.4s
 	WORD $0x6e3efd08 // fdiv v8.4s, v8.4s, v30.4s
-	WORD $0x6e3efc00 // fdiv v0.4s, v0.4s, v30.4s
+	WORD $0x6e3efdad // fdiv v13.4s, v13.4s, v30.4s
 	WORD $0x6e3efd8c // fdiv v12.4s, v12.4s, v30.4s
-	WORD $0x6e2adcfe // fmul v30.4s, v7.4s, v10.4s
+	WORD $0x6e20dcfe // fmul v30.4s, v7.4s, v0.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
@@ -446,8 +458,6 @@ loop:
 	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
 	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
 	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
 	// Gather bytes 32 to 47 of links.Manifold.
 	FMOVQ 32(R6), F2
@@ -460,1444 +470,1547 @@ loop:
 	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
 	WORD $0x4e9818e7 // uzp1 v7.4s, v7.4s, v24.4s
 	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
-	FMOVQ 0(R3), F6
+	FMOVQ 32(R3), F6
 	WORD $0x6ea6e442 // fcmgt v2.4s, v2.4s, v6.4s
-	FMOVQ F7, 1920(R10) // contacts.Friction
-	WORD $0x6e2fdde7 // fmul v7.4s, v15.4s, v15.4s
-	WORD $0x6e33de75 // fmul v21.4s, v19.4s, v19.4s
-	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
-	FMOVQ 32(R2), F21
-	WORD $0x6ea7e6b5 // fcmgt v21.4s, v21.4s, v7.4s
-	WORD $0x4e351c42 // and v2.16b, v2.16b, v21.16b
+	WORD $0x6e2fddf5 // fmul v21.4s, v15.4s, v15.4s
+	WORD $0x6e33de78 // fmul v24.4s, v19.4s, v19.4s
+	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
+	FMOVQ 32(R2), F24
+	WORD $0x6eb5e718 // fcmgt v24.4s, v24.4s, v21.4s
+	WORD $0x4e381c42 // and v2.16b, v2.16b, v24.16b
 	WORD $0x6e3cddef // fmul v15.4s, v15.4s, v28.4s
 	WORD $0x6e3bde73 // fmul v19.4s, v19.4s, v27.4s
 	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
 	WORD $0x4ea0f9ef // fabs v15.4s, v15.4s
-	FMOVQ 0(R2), F7
-	WORD $0x6eafe4e7 // fcmgt v7.4s, v7.4s, v15.4s
-	WORD $0x4e271c42 // and v2.16b, v2.16b, v7.16b
-	FMOVQ 16(R3), F7
-	WORD $0x4eb9d4f9 // fsub v25.4s, v7.4s, v25.4s
-	WORD $0x4ea8d4e8 // fsub v8.4s, v7.4s, v8.4s
-	WORD $0x4ea0d4e0 // fsub v0.4s, v7.4s, v0.4s
-	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
+	FMOVQ 0(R2), F19
+	WORD $0x6eafe673 // fcmgt v19.4s, v19.4s, v15.4s
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	FMOVQ 16(R3), F15
+	WORD $0x4eb9d5f9 // fsub v25.4s, v15.4s, v25.4s
+	WORD $0x4ea8d5e8 // fsub v8.4s, v15.4s, v8.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
+	WORD $0x4eacd5ec // fsub v12.4s, v15.4s, v12.4s
 	WORD $0x6ee21c91 // bif v17.16b, v4.16b, v2.16b
 	WORD $0x6ee21c70 // bif v16.16b, v3.16b, v2.16b
 	WORD $0x6ee21cb2 // bif v18.16b, v5.16b, v2.16b
-	WORD $0x6e611d42 // bsl v2.16b, v10.16b, v1.16b
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
 	// Scatter bytes 16 to 31 of links.Manifold.
-	WORD $0x4ed03a21 // zip1 v1.2d, v17.2d, v16.2d
-	WORD $0x4ed07a23 // zip2 v3.2d, v17.2d, v16.2d
-	WORD $0x4ec23a44 // zip1 v4.2d, v18.2d, v2.2d
-	WORD $0x4ec27a45 // zip2 v5.2d, v18.2d, v2.2d
-	WORD $0x4e84182a // uzp1 v10.4s, v1.4s, v4.4s
-	FMOVQ F10, 16(R6)
+	WORD $0x4ed03a20 // zip1 v0.2d, v17.2d, v16.2d
+	WORD $0x4ed07a21 // zip2 v1.2d, v17.2d, v16.2d
+	WORD $0x4ec23a43 // zip1 v3.2d, v18.2d, v2.2d
+	WORD $0x4ec27a44 // zip2 v4.2d, v18.2d, v2.2d
+	WORD $0x4e831805 // uzp1 v5.4s, v0.4s, v3.4s
+	FMOVQ F5, 16(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e841820 // uzp1 v0.4s, v1.4s, v4.4s
+	FMOVQ F0, 16(R8)
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	FMOVQ F1, 16(R7)
-	WORD $0x4e851861 // uzp1 v1.4s, v3.4s, v5.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 16(R9)
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e31d621 // fadd v1.4s, v17.4s, v17.4s
-	WORD $0x6ea6e723 // fcmgt v3.4s, v25.4s, v6.4s
-	WORD $0x6e661f23 // bsl v3.16b, v25.16b, v6.16b
-	WORD $0x6ea6e504 // fcmgt v4.4s, v8.4s, v6.4s
-	WORD $0x6e661d04 // bsl v4.16b, v8.16b, v6.16b
-	WORD $0x6ea6e405 // fcmgt v5.4s, v0.4s, v6.4s
-	WORD $0x6e661c05 // bsl v5.16b, v0.16b, v6.16b
-	FMOVQ 32(R3), F0
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	FMOVQ F1, 16(R9)
+	WORD $0x4e31d620 // fadd v0.4s, v17.4s, v17.4s
+	WORD $0x6ea6e721 // fcmgt v1.4s, v25.4s, v6.4s
+	WORD $0x6e661f21 // bsl v1.16b, v25.16b, v6.16b
+	WORD $0x6ea6e503 // fcmgt v3.4s, v8.4s, v6.4s
+	WORD $0x6e661d03 // bsl v3.16b, v8.16b, v6.16b
+	WORD $0x6ea6e5a4 // fcmgt v4.4s, v13.4s, v6.4s
+	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
+	FMOVQ 48(R3), F5
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
 	WORD $0x6ea6e588 // fcmgt v8.4s, v12.4s, v6.4s
 	WORD $0x6e661d88 // bsl v8.16b, v12.16b, v6.16b
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x4e30d600 // fadd v0.4s, v16.4s, v16.4s
-	WORD $0x4e32d64a // fadd v10.4s, v18.4s, v18.4s
-	WORD $0x6e21de2c // fmul v12.4s, v17.4s, v1.4s
-	WORD $0x6e20de0f // fmul v15.4s, v16.4s, v0.4s
-	// Gather bytes 80 to 95 of links.Manifold.
-	FMOVQ 80(R6), F19
-	FMOVQ 80(R7), F20
-	WORD $0x4ed43a75 // zip1 v21.2d, v19.2d, v20.2d
-	WORD $0x4ed47a73 // zip2 v19.2d, v19.2d, v20.2d
-	FMOVQ 80(R8), F20
-	FMOVQ 80(R9), F24
-	WORD $0x4ed83a99 // zip1 v25.2d, v20.2d, v24.2d
-	WORD $0x4ed87a94 // zip2 v20.2d, v20.2d, v24.2d
-	WORD $0x4e991ab8 // uzp1 v24.4s, v21.4s, v25.4s
-	WORD $0x4e995ab5 // uzp2 v21.4s, v21.4s, v25.4s
-	WORD $0x4e941a79 // uzp1 v25.4s, v19.4s, v20.4s
-	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
-	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
-	FMOVQ F24, 1344(R10) // contacts.Points[0].Lambda
-	FMOVQ F21, 1504(R10) // contacts.Points[1].Lambda
-	FMOVQ F25, 1664(R10) // contacts.Points[2].Lambda
-	FMOVQ F19, 1824(R10) // contacts.Points[3].Lambda
-	WORD $0x4e24d6a4 // fadd v4.4s, v21.4s, v4.4s
-	WORD $0x4e25d725 // fadd v5.4s, v25.4s, v5.4s
-	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x6e20de34 // fmul v20.4s, v17.4s, v0.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e23ddde // fmul v30.4s, v14.4s, v3.4s
-	WORD $0x6e23df5f // fmul v31.4s, v26.4s, v3.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F19
-	WORD $0x6e23de79 // fmul v25.4s, v19.4s, v3.4s
-	FMOVQ 160(R2), F21
-	WORD $0x6e24deb8 // fmul v24.4s, v21.4s, v4.4s
-	FMOVQ 144(R2), F21
-	WORD $0x6e24deb3 // fmul v19.4s, v21.4s, v4.4s
-	FMOVQ 128(R2), F21
-	FMOVQ F26, 192(R2)
-	WORD $0x6e24deba // fmul v26.4s, v21.4s, v4.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x6e25dda4 // fmul v4.4s, v13.4s, v5.4s
-	WORD $0x6e25dd75 // fmul v21.4s, v11.4s, v5.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
-	FMOVQ 176(R2), F19
-	WORD $0x6e25de78 // fmul v24.4s, v19.4s, v5.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x6e28dd25 // fmul v5.4s, v9.4s, v8.4s
-	WORD $0x6e28deda // fmul v26.4s, v22.4s, v8.4s
-	WORD $0x6e28def3 // fmul v19.4s, v23.4s, v8.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
-	WORD $0x4e32d5e2 // fadd v2.4s, v15.4s, v18.4s
-	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
-	WORD $0x4e2ad684 // fadd v4.4s, v20.4s, v10.4s
-	WORD $0x4ea0d628 // fsub v8.4s, v17.4s, v0.4s
-	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 48(R3), F5
-	WORD $0x6ea5e473 // fcmgt v19.4s, v3.4s, v5.4s
-	WORD $0x6ea5e475 // fcmgt v21.4s, v3.4s, v5.4s
-	WORD $0x6e651c75 // bsl v21.16b, v3.16b, v5.16b
-	WORD $0x6e35fcf5 // fdiv v21.4s, v7.4s, v21.4s
-	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
-	WORD $0x4e32d592 // fadd v18.4s, v12.4s, v18.4s
-	WORD $0x4eb2d4f2 // fsub v18.4s, v7.4s, v18.4s
-	WORD $0x4e21d603 // fadd v3.4s, v16.4s, v1.4s
-	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
-	WORD $0x4eacd4ec // fsub v12.4s, v7.4s, v12.4s
-	WORD $0x6ebde4c0 // fcmgt v0.4s, v6.4s, v29.4s
-	FMOVQ 64(R3), F1
-	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
-	WORD $0x4e3dd40a // fadd v10.4s, v0.4s, v29.4s
-	WORD $0x6e2afc21 // fdiv v1.4s, v1.4s, v10.4s
-	WORD $0x6e3bdf8a // fmul v10.4s, v28.4s, v27.4s
-	WORD $0x6e3cdf8f // fmul v15.4s, v28.4s, v28.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
-	WORD $0x6e3cdc18 // fmul v24.4s, v0.4s, v28.4s
-	WORD $0x6ea0fb18 // fneg v24.4s, v24.4s
-	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
-	WORD $0x6e3cdc45 // fmul v5.4s, v2.4s, v28.4s
-	FMOVQ F23, 208(R2)
-	WORD $0x6e3cdc97 // fmul v23.4s, v4.4s, v28.4s
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	FMOVQ F22, 224(R2)
-	WORD $0x6e2adc16 // fmul v22.4s, v0.4s, v10.4s
-	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x4e30d605 // fadd v5.4s, v16.4s, v16.4s
+	WORD $0x4e32d64c // fadd v12.4s, v18.4s, v18.4s
+	WORD $0x6e20de2d // fmul v13.4s, v17.4s, v0.4s
+	WORD $0x6e25de13 // fmul v19.4s, v16.4s, v5.4s
+	// Gather bytes 80 to 95 of links.Manifold.
+	FMOVQ 80(R6), F20
+	FMOVQ 80(R7), F21
+	WORD $0x4ed53a98 // zip1 v24.2d, v20.2d, v21.2d
+	WORD $0x4ed57a94 // zip2 v20.2d, v20.2d, v21.2d
+	FMOVQ 80(R8), F21
+	FMOVQ 80(R9), F25
+	WORD $0x4ed93abe // zip1 v30.2d, v21.2d, v25.2d
+	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4e9e1b19 // uzp1 v25.4s, v24.4s, v30.4s
+	WORD $0x4e9e5b18 // uzp2 v24.4s, v24.4s, v30.4s
+	WORD $0x4e951a9e // uzp1 v30.4s, v20.4s, v21.4s
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	WORD $0x4e21d721 // fadd v1.4s, v25.4s, v1.4s
+	FMOVQ F25, 1344(R10) // contacts.Points[0].Lambda
+	FMOVQ F24, 1504(R10) // contacts.Points[1].Lambda
+	FMOVQ F30, 1664(R10) // contacts.Points[2].Lambda
+	FMOVQ F20, 1824(R10) // contacts.Points[3].Lambda
+	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	WORD $0x4e24d7c4 // fadd v4.4s, v30.4s, v4.4s
+	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
+	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
+	WORD $0x6e25de35 // fmul v21.4s, v17.4s, v5.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	WORD $0x6e21dddf // fmul v31.4s, v14.4s, v1.4s
+	WORD $0x6e21df54 // fmul v20.4s, v26.4s, v1.4s
+	FMOVQ 128(R2), F30
+	WORD $0x6e21dfd8 // fmul v24.4s, v30.4s, v1.4s
+	FMOVQ 176(R2), F25
+	FMOVQ F7, 208(R2)
+	WORD $0x6e23df27 // fmul v7.4s, v25.4s, v3.4s
+	FMOVQ 160(R2), F25
+	WORD $0x6e23df3e // fmul v30.4s, v25.4s, v3.4s
+	FMOVQ 144(R2), F25
+	FMOVQ F26, 224(R2)
+	WORD $0x6e23df3a // fmul v26.4s, v25.4s, v3.4s
+	WORD $0x4e23d439 // fadd v25.4s, v1.4s, v3.4s
+	FMOVQ F3, 240(R2)
+	WORD $0x6e24dd63 // fmul v3.4s, v11.4s, v4.4s
+	FMOVQ F1, 256(R2)
+	WORD $0x6e24dd41 // fmul v1.4s, v10.4s, v4.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdd1a // fmul v26.4s, v8.4s, v28.4s
-	FMOVQ F9, 240(R2)
-	WORD $0x6e3bde89 // fmul v9.4s, v20.4s, v27.4s
-	FMOVQ F11, 256(R2)
-	WORD $0x6e3bde4b // fmul v11.4s, v18.4s, v27.4s
-	FMOVQ F13, 272(R2)
-	WORD $0x6e3bdc6d // fmul v13.4s, v3.4s, v27.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	WORD $0x4e2fd4ef // fadd v15.4s, v7.4s, v15.4s
-	WORD $0x6e661eb3 // bsl v19.16b, v21.16b, v6.16b
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
-	WORD $0x6e3dde0b // fmul v11.4s, v16.4s, v29.4s
-	WORD $0x6e3ddd8d // fmul v13.4s, v12.4s, v29.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ F5, 704(R10) // contacts.Normal.X
-	WORD $0x4e2bd6f7 // fadd v23.4s, v23.4s, v11.4s
-	FMOVQ F23, 736(R10) // contacts.Normal.Y
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	FMOVQ F26, 768(R10) // contacts.Normal.Z
-	WORD $0x6e2fdc49 // fmul v9.4s, v2.4s, v15.4s
-	WORD $0x6e2fdc8b // fmul v11.4s, v4.4s, v15.4s
-	WORD $0x6e2fdd0d // fmul v13.4s, v8.4s, v15.4s
-	WORD $0x6e36de93 // fmul v19.4s, v20.4s, v22.4s
-	WORD $0x6e36de55 // fmul v21.4s, v18.4s, v22.4s
-	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
-	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6e24dcfa // fmul v26.4s, v7.4s, v4.4s
+	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	WORD $0x6e28dd3e // fmul v30.4s, v9.4s, v8.4s
+	FMOVQ F4, 272(R2)
+	WORD $0x6e28dec4 // fmul v4.4s, v22.4s, v8.4s
+	WORD $0x6e28dee7 // fmul v7.4s, v23.4s, v8.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x4e32d661 // fadd v1.4s, v19.4s, v18.4s
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	WORD $0x4e2cd6a2 // fadd v2.4s, v21.4s, v12.4s
+	WORD $0x4ea5d623 // fsub v3.4s, v17.4s, v5.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6ea4e727 // fcmgt v7.4s, v25.4s, v4.4s
+	WORD $0x6ea4e73a // fcmgt v26.4s, v25.4s, v4.4s
+	WORD $0x6e641f3a // bsl v26.16b, v25.16b, v4.16b
+	WORD $0x6e3afdf9 // fdiv v25.4s, v15.4s, v26.4s
+	WORD $0x4eacd6b5 // fsub v21.4s, v21.4s, v12.4s
+	WORD $0x4e32d5b2 // fadd v18.4s, v13.4s, v18.4s
+	WORD $0x4eb2d5f2 // fsub v18.4s, v15.4s, v18.4s
+	WORD $0x4e20d60c // fadd v12.4s, v16.4s, v0.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	WORD $0x4ea0d610 // fsub v16.4s, v16.4s, v0.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4eadd5ed // fsub v13.4s, v15.4s, v13.4s
 	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD $0x6e38de26 // fmul v6.4s, v17.4s, v24.4s
-	WORD $0x6e38de13 // fmul v19.4s, v16.4s, v24.4s
-	WORD $0x6e38dd95 // fmul v21.4s, v12.4s, v24.4s
-	FMOVQ 96(R2), F7
+	WORD $0x6ebde4c0 // fcmgt v0.4s, v6.4s, v29.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6e6f1ca0 // bsl v0.16b, v5.16b, v15.16b
+	WORD $0x4e3dd413 // fadd v19.4s, v0.4s, v29.4s
+	WORD $0x6e33fca5 // fdiv v5.4s, v5.4s, v19.4s
+	WORD $0x6e3bdf93 // fmul v19.4s, v28.4s, v27.4s
+	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	WORD $0x6e3cdc04 // fmul v4.4s, v0.4s, v28.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	FMOVQ F26, 288(R2)
+	WORD $0x6e3bdf7a // fmul v26.4s, v27.4s, v27.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6ea0fb65 // fneg v5.4s, v27.4s
+	FMOVQ F8, 304(R2)
+	WORD $0x6e3cdc28 // fmul v8.4s, v1.4s, v28.4s
+	FMOVQ F23, 320(R2)
+	WORD $0x6e3cdc57 // fmul v23.4s, v2.4s, v28.4s
+	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
+	FMOVQ F22, 336(R2)
+	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
+	WORD $0x4e3ad400 // fadd v0.4s, v0.4s, v26.4s
+	WORD $0x6e3cdc7a // fmul v26.4s, v3.4s, v28.4s
+	FMOVQ F9, 352(R2)
+	WORD $0x6e3bdea9 // fmul v9.4s, v21.4s, v27.4s
+	FMOVQ F10, 368(R2)
+	WORD $0x6e3bde4a // fmul v10.4s, v18.4s, v27.4s
+	FMOVQ F11, 384(R2)
+	WORD $0x6e3bdd8b // fmul v11.4s, v12.4s, v27.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e3ed5fe // fadd v30.4s, v15.4s, v30.4s
+	WORD $0x6ee71cd9 // bif v25.16b, v6.16b, v7.16b
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x6e3dde29 // fmul v9.4s, v17.4s, v29.4s
+	WORD $0x6e39dfff // fmul v31.4s, v31.4s, v25.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39de94 // fmul v20.4s, v20.4s, v25.4s
+	WORD $0x6e39df18 // fmul v24.4s, v24.4s, v25.4s
+	WORD $0x6e3dde0a // fmul v10.4s, v16.4s, v29.4s
+	WORD $0x6e3dddab // fmul v11.4s, v13.4s, v29.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 704(R10) // contacts.Normal.X
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	FMOVQ F23, 736(R10) // contacts.Normal.Y
+	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	FMOVQ F26, 768(R10) // contacts.Normal.Z
+	WORD $0x6e3edc29 // fmul v9.4s, v1.4s, v30.4s
+	WORD $0x6e3edc4a // fmul v10.4s, v2.4s, v30.4s
+	WORD $0x6e3edc6b // fmul v11.4s, v3.4s, v30.4s
+	WORD $0x6e36deb9 // fmul v25.4s, v21.4s, v22.4s
+	WORD $0x6e36de46 // fmul v6.4s, v18.4s, v22.4s
+	WORD $0x6e36dd8f // fmul v15.4s, v12.4s, v22.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	WORD $0x6e24de26 // fmul v6.4s, v17.4s, v4.4s
+	WORD $0x6e24de0f // fmul v15.4s, v16.4s, v4.4s
+	WORD $0x6e24ddb9 // fmul v25.4s, v13.4s, v4.4s
+	FMOVQ F7, 400(R2)
+	FMOVQ 112(R2), F7
 	WORD $0x6e27df9c // fmul v28.4s, v28.4s, v7.4s
 	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
 	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
 	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
 	FMOVQ F9, 800(R10) // contacts.S.X
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ F11, 832(R10) // contacts.S.Y
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	FMOVQ F13, 864(R10) // contacts.S.Z
-	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
-	WORD $0x4ebbd7fb // fsub v27.4s, v31.4s, v27.4s
-	WORD $0x4ebdd73d // fsub v29.4s, v25.4s, v29.4s
-	WORD $0x6e3cdc46 // fmul v6.4s, v2.4s, v28.4s
-	WORD $0x6e3cdc87 // fmul v7.4s, v4.4s, v28.4s
-	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
-	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
-	WORD $0x6e3bde55 // fmul v21.4s, v18.4s, v27.4s
-	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
-	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
-	WORD $0x6e3dde33 // fmul v19.4s, v17.4s, v29.4s
-	WORD $0x6e3dde15 // fmul v21.4s, v16.4s, v29.4s
-	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
-	ADD $6080, R10, R0
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 832(R10) // contacts.S.Y
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	FMOVQ F11, 864(R10) // contacts.S.Z
+	WORD $0x4ebcd7fc // fsub v28.4s, v31.4s, v28.4s
+	WORD $0x4ebbd69b // fsub v27.4s, v20.4s, v27.4s
+	WORD $0x4ebdd71d // fsub v29.4s, v24.4s, v29.4s
+	WORD $0x6e3cdc26 // fmul v6.4s, v1.4s, v28.4s
+	WORD $0x6e3cdc47 // fmul v7.4s, v2.4s, v28.4s
+	WORD $0x6e3cdc7c // fmul v28.4s, v3.4s, v28.4s
+	WORD $0x6e3bdeaf // fmul v15.4s, v21.4s, v27.4s
+	WORD $0x6e3bde59 // fmul v25.4s, v18.4s, v27.4s
+	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
+	WORD $0x4e3bd79c // fadd v28.4s, v28.4s, v27.4s
+	WORD $0x6e3dde2f // fmul v15.4s, v17.4s, v29.4s
+	WORD $0x6e3dde19 // fmul v25.4s, v16.4s, v29.4s
+	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	FMOVQ F6, 992(R10) // contacts.ArmB.X
-	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e39d4e7 // fadd v7.4s, v7.4s, v25.4s
 	FMOVQ F7, 1024(R10) // contacts.ArmB.Y
 	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
 	FMOVQ F28, 1056(R10) // contacts.ArmB.Z
-	FMOVQ 80(R2), F19
-	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
-	WORD $0x6e33dc9b // fmul v27.4s, v4.4s, v19.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	FMOVQ 48(R2), F29
-	FMOVQ F8, 80(R2)
-	WORD $0x6e3dde88 // fmul v8.4s, v20.4s, v29.4s
-	FMOVQ F20, 96(R2)
-	WORD $0x6e3dde54 // fmul v20.4s, v18.4s, v29.4s
-	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
-	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	FMOVQ 64(R2), F8
-	WORD $0x6e28de34 // fmul v20.4s, v17.4s, v8.4s
-	WORD $0x6e28de1d // fmul v29.4s, v16.4s, v8.4s
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	FMOVQ 96(R2), F15
+	WORD $0x6e2fdc39 // fmul v25.4s, v1.4s, v15.4s
+	WORD $0x6e2fdc5b // fmul v27.4s, v2.4s, v15.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	FMOVQ 80(R2), F29
+	FMOVQ F3, 96(R2)
+	WORD $0x6e3ddea3 // fmul v3.4s, v21.4s, v29.4s
+	FMOVQ F21, 112(R2)
+	WORD $0x6e3dde55 // fmul v21.4s, v18.4s, v29.4s
+	WORD $0x6e3ddd9d // fmul v29.4s, v12.4s, v29.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
+	WORD $0x4e3dd5ef // fadd v15.4s, v15.4s, v29.4s
+	FMOVQ 64(R2), F3
+	WORD $0x6e23de35 // fmul v21.4s, v17.4s, v3.4s
+	WORD $0x6e23de1d // fmul v29.4s, v16.4s, v3.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x4e35d4d5 // fadd v21.4s, v6.4s, v21.4s
-	FMOVQ F21, 896(R10) // contacts.ArmA.X
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	WORD $0x4e39d4d9 // fadd v25.4s, v6.4s, v25.4s
+	FMOVQ F25, 896(R10) // contacts.ArmA.X
 	WORD $0x4e3bd4fb // fadd v27.4s, v7.4s, v27.4s
 	FMOVQ F27, 928(R10) // contacts.ArmA.Y
-	WORD $0x4e33d793 // fadd v19.4s, v28.4s, v19.4s
-	FMOVQ F19, 960(R10) // contacts.ArmA.Z
-	WORD $0x4ebed5c8 // fsub v8.4s, v14.4s, v30.4s
-	ADD $6144, R10, R0
+	WORD $0x4e2fd78f // fadd v15.4s, v28.4s, v15.4s
+	FMOVQ F15, 960(R10) // contacts.ArmA.Z
+	WORD $0x4ebfd5c3 // fsub v3.4s, v14.4s, v31.4s
+	FMOVQ 224(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ F13, 64(R2)
+	FMOVQ 128(R2), F13
+	FMOVQ F16, 80(R2)
+	WORD $0x4eb8d5b0 // fsub v16.4s, v13.4s, v24.4s
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVQ F3, 1376(R10) // contacts.Points[0].ArmS
+	WORD $0x4eaed7ee // fsub v14.4s, v31.4s, v14.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	WORD $0x4eadd70d // fsub v13.4s, v24.4s, v13.4s
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 192(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F12, 64(R2)
-	FMOVQ 112(R2), F12
-	FMOVQ F16, 48(R2)
-	WORD $0x4eb9d590 // fsub v16.4s, v12.4s, v25.4s
-	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
-	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
-	FMOVQ F8, 1376(R10) // contacts.Points[0].ArmS
-	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
-	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	FMOVQ F14, 1408(R10) // contacts.Points[0].ArmT
-	FMOVQ 160(R2), F12
-	WORD $0x4ebed590 // fsub v16.4s, v12.4s, v30.4s
-	FMOVQ 144(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F17, 112(R2)
-	FMOVQ 128(R2), F17
-	FMOVQ F3, 192(R2)
-	WORD $0x4eb9d623 // fsub v3.4s, v17.4s, v25.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	FMOVQ 176(R2), F13
+	WORD $0x4ebfd5b0 // fsub v16.4s, v13.4s, v31.4s
+	FMOVQ 160(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ 144(R2), F14
+	WORD $0x4eb8d5c3 // fsub v3.4s, v14.4s, v24.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
 	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
 	FMOVQ F16, 1536(R10) // contacts.Points[1].ArmS
-	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
-	ADD $6208, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
-	FMOVQ F12, 1568(R10) // contacts.Points[1].ArmT
-	FMOVQ 272(R2), F3
-	WORD $0x4ebed471 // fsub v17.4s, v3.4s, v30.4s
-	FMOVQ 256(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F18, 128(R2)
-	FMOVQ 176(R2), F18
-	FMOVQ F4, 144(R2)
-	WORD $0x4eb9d644 // fsub v4.4s, v18.4s, v25.4s
-	WORD $0x6e2ade31 // fmul v17.4s, v17.4s, v10.4s
+	WORD $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	WORD $0x4eaed70e // fsub v14.4s, v24.4s, v14.4s
+	WORD $0x6e3eddad // fmul v13.4s, v13.4s, v30.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 1568(R10) // contacts.Points[1].ArmT
+	FMOVQ 384(R2), F3
+	WORD $0x4ebfd46e // fsub v14.4s, v3.4s, v31.4s
+	FMOVQ 368(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ 192(R2), F13
+	WORD $0x4eb8d5b0 // fsub v16.4s, v13.4s, v24.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e3dd631 // fadd v17.4s, v17.4s, v29.4s
-	WORD $0x4e24d631 // fadd v17.4s, v17.4s, v4.4s
-	FMOVQ F17, 1696(R10) // contacts.Points[2].ArmS
-	WORD $0x4ea3d7c3 // fsub v3.4s, v30.4s, v3.4s
-	WORD $0x4eb4d7f4 // fsub v20.4s, v31.4s, v20.4s
-	WORD $0x4eb2d732 // fsub v18.4s, v25.4s, v18.4s
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ F14, 1696(R10) // contacts.Points[2].ArmS
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d7e3 // fsub v3.4s, v31.4s, v3.4s
+	WORD $0x4eb5d695 // fsub v21.4s, v20.4s, v21.4s
+	WORD $0x4eadd70d // fsub v13.4s, v24.4s, v13.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
 	FMOVQ F3, 1728(R10) // contacts.Points[2].ArmT
-	FMOVQ 240(R2), F4
-	WORD $0x4ebed492 // fsub v18.4s, v4.4s, v30.4s
-	FMOVQ 224(R2), F20
-	WORD $0x4ebfd69d // fsub v29.4s, v20.4s, v31.4s
-	FMOVQ F2, 176(R2)
-	FMOVQ 208(R2), F2
-	WORD $0x4eb9d443 // fsub v3.4s, v2.4s, v25.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R2), F13
+	WORD $0x4ebfd5b0 // fsub v16.4s, v13.4s, v31.4s
+	FMOVQ 336(R2), F21
+	WORD $0x4eb4d6bd // fsub v29.4s, v21.4s, v20.4s
+	FMOVQ 320(R2), F3
+	WORD $0x4eb8d46e // fsub v14.4s, v3.4s, v24.4s
+	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
 	WORD $0x6e20dfbd // fmul v29.4s, v29.4s, v0.4s
-	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
-	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	FMOVQ F18, 1856(R10) // contacts.Points[3].ArmS
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	WORD $0x4ea2d739 // fsub v25.4s, v25.4s, v2.4s
-	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
-	WORD $0x6e36dfff // fmul v31.4s, v31.4s, v22.4s
-	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	FMOVQ F30, 1888(R10) // contacts.Points[3].ArmT
+	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
+	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	FMOVQ F16, 1856(R10) // contacts.Points[3].ArmS
+	WORD $0x4eadd7ff // fsub v31.4s, v31.4s, v13.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
+	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
+	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
+	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	FMOVQ F31, 1888(R10) // contacts.Points[3].ArmT
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 0(R7), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F5
+	WORD $0x4ec5386d // zip1 v13.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e8d1885 // uzp1 v5.4s, v4.4s, v13.4s
+	WORD $0x4e8d5884 // uzp2 v4.4s, v4.4s, v13.4s
+	WORD $0x4e83180d // uzp1 v13.4s, v0.4s, v3.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F10
-	WORD $0x4eca382f // zip1 v15.2d, v1.2d, v10.2d
-	WORD $0x4eca7821 // zip2 v1.2d, v1.2d, v10.2d
-	FMOVQ 0(R8), F10
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R7), F14
+	WORD $0x4ece3873 // zip1 v19.2d, v3.2d, v14.2d
+	WORD $0x4ece7863 // zip2 v3.2d, v3.2d, v14.2d
+	FMOVQ 0(R8), F14
 	FMOVQ 0(R9), F20
-	WORD $0x4ed43956 // zip1 v22.2d, v10.2d, v20.2d
-	WORD $0x4ed4794a // zip2 v10.2d, v10.2d, v20.2d
-	WORD $0x4e9619f4 // uzp1 v20.4s, v15.4s, v22.4s
-	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
-	WORD $0x4e8a1836 // uzp1 v22.4s, v1.4s, v10.4s
-	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
-	WORD $0x4e34d46a // fadd v10.4s, v3.4s, v20.4s
-	FMOVQ F3, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F2, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F4, 192(R10) // contacts.InverseA.Linear.Z
+	WORD $0x4ed439d5 // zip1 v21.2d, v14.2d, v20.2d
+	WORD $0x4ed479ce // zip2 v14.2d, v14.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e8e1875 // uzp1 v21.4s, v3.4s, v14.4s
+	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d4ae // fadd v14.4s, v5.4s, v20.4s
+	FMOVQ F5, 128(R10) // contacts.InverseA.Linear.X
+	FMOVQ F4, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F13, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F0, 224(R10) // contacts.InverseA.Angular.Diagonal.X
 	FMOVQ F20, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F15, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F22, 480(R10) // contacts.InverseB.Linear.Z
-	FMOVQ F1, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e2fd458 // fadd v24.4s, v2.4s, v15.4s
-	WORD $0x4e36d499 // fadd v25.4s, v4.4s, v22.4s
-	WORD $0x4e21d41d // fadd v29.4s, v0.4s, v1.4s
+	FMOVQ F19, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F21, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F3, 512(R10) // contacts.InverseB.Angular.Diagonal.X
+	WORD $0x4e33d496 // fadd v22.4s, v4.4s, v19.4s
+	WORD $0x4e35d5b8 // fadd v24.4s, v13.4s, v21.4s
+	WORD $0x4e23d41d // fadd v29.4s, v0.4s, v3.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F31
-	FMOVQ 16(R7), F22
-	WORD $0x4ed63bef // zip1 v15.2d, v31.2d, v22.2d
-	WORD $0x4ed67bff // zip2 v31.2d, v31.2d, v22.2d
-	FMOVQ 16(R8), F22
+	FMOVQ 16(R6), F30
+	FMOVQ 16(R7), F21
+	WORD $0x4ed53bd3 // zip1 v19.2d, v30.2d, v21.2d
+	WORD $0x4ed57bde // zip2 v30.2d, v30.2d, v21.2d
+	FMOVQ 16(R8), F21
 	FMOVQ 16(R9), F20
-	WORD $0x4ed43ac4 // zip1 v4.2d, v22.2d, v20.2d
-	WORD $0x4ed47ad6 // zip2 v22.2d, v22.2d, v20.2d
-	WORD $0x4e8419f4 // uzp1 v20.4s, v15.4s, v4.4s
-	WORD $0x4e8459ef // uzp2 v15.4s, v15.4s, v4.4s
-	WORD $0x4e961be4 // uzp1 v4.4s, v31.4s, v22.4s
-	WORD $0x4e965bff // uzp2 v31.4s, v31.4s, v22.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4ed43aad // zip1 v13.2d, v21.2d, v20.2d
+	WORD $0x4ed47ab5 // zip2 v21.2d, v21.2d, v20.2d
+	WORD $0x4e8d1a74 // uzp1 v20.4s, v19.4s, v13.4s
+	WORD $0x4e8d5a73 // uzp2 v19.4s, v19.4s, v13.4s
+	WORD $0x4e951bcd // uzp1 v13.4s, v30.4s, v21.4s
+	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F22
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23ac3 // zip1 v3.2d, v22.2d, v2.2d
-	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F30
-	WORD $0x4ede3852 // zip1 v18.2d, v2.2d, v30.2d
-	WORD $0x4ede7842 // zip2 v2.2d, v2.2d, v30.2d
-	WORD $0x4e92187e // uzp1 v30.4s, v3.4s, v18.4s
-	WORD $0x4e925863 // uzp2 v3.4s, v3.4s, v18.4s
-	WORD $0x4e821ad2 // uzp1 v18.4s, v22.4s, v2.4s
-	WORD $0x4e825ad6 // uzp2 v22.4s, v22.4s, v2.4s
-	WORD $0x4e3ed682 // fadd v2.4s, v20.4s, v30.4s
+	FMOVQ 16(R6), F21
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43aa5 // zip1 v5.2d, v21.2d, v4.2d
+	WORD $0x4ec47ab5 // zip2 v21.2d, v21.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F31
+	WORD $0x4edf3890 // zip1 v16.2d, v4.2d, v31.2d
+	WORD $0x4edf7884 // zip2 v4.2d, v4.2d, v31.2d
+	WORD $0x4e9018bf // uzp1 v31.4s, v5.4s, v16.4s
+	WORD $0x4e9058a5 // uzp2 v5.4s, v5.4s, v16.4s
+	WORD $0x4e841ab0 // uzp1 v16.4s, v21.4s, v4.4s
+	WORD $0x4e845ab5 // uzp2 v21.4s, v21.4s, v4.4s
+	WORD $0x4e3fd684 // fadd v4.4s, v20.4s, v31.4s
 	FMOVQ F20, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F15, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F4, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F31, 352(R10) // contacts.InverseA.Angular.Off.Y
-	FMOVQ F30, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F3, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
-	FMOVQ F18, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F22, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e23d5f1 // fadd v17.4s, v15.4s, v3.4s
-	WORD $0x4e32d48c // fadd v12.4s, v4.4s, v18.4s
-	WORD $0x4e36d7f0 // fadd v16.4s, v31.4s, v22.4s
+	FMOVQ F19, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F13, 320(R10) // contacts.InverseA.Angular.Off.X
+	FMOVQ F30, 352(R10) // contacts.InverseA.Angular.Off.Y
+	FMOVQ F31, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F5, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ F16, 608(R10) // contacts.InverseB.Angular.Off.X
+	FMOVQ F21, 640(R10) // contacts.InverseB.Angular.Off.Y
+	FMOVQ F17, 320(R2)
+	WORD $0x4e25d671 // fadd v17.4s, v19.4s, v5.4s
+	FMOVQ F12, 336(R2)
+	WORD $0x4e30d5ac // fadd v12.4s, v13.4s, v16.4s
+	FMOVQ F18, 352(R2)
+	WORD $0x4e35d7d2 // fadd v18.4s, v30.4s, v21.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F8
-	WORD $0x4ec839ce // zip1 v14.2d, v14.2d, v8.2d
-	FMOVQ 32(R8), F8
-	FMOVQ 32(R9), F18
-	WORD $0x4ed23908 // zip1 v8.2d, v8.2d, v18.2d
-	WORD $0x4e8819ce // uzp1 v14.4s, v14.4s, v8.4s
+	FMOVQ F2, 192(R2)
+	FMOVQ 32(R6), F2
+	FMOVQ F1, 368(R2)
+	FMOVQ 32(R7), F1
+	WORD $0x4ec13842 // zip1 v2.2d, v2.2d, v1.2d
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F16
+	WORD $0x4ed03821 // zip1 v1.2d, v1.2d, v16.2d
+	WORD $0x4e811842 // uzp1 v2.4s, v2.4s, v1.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F8
-	FMOVQ 32(R7), F18
-	WORD $0x4ed23908 // zip1 v8.2d, v8.2d, v18.2d
-	FMOVQ 32(R8), F18
-	FMOVQ 32(R9), F22
-	WORD $0x4ed63a52 // zip1 v18.2d, v18.2d, v22.2d
-	WORD $0x4e921908 // uzp1 v8.4s, v8.4s, v18.4s
-	WORD $0x4e28d5d2 // fadd v18.4s, v14.4s, v8.4s
-	FMOVQ F14, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ F8, 672(R10) // contacts.InverseB.Angular.Off.Z
-	WORD $0x6e2ddef6 // fmul v22.4s, v23.4s, v13.4s
-	WORD $0x6e2bdf48 // fmul v8.4s, v26.4s, v11.4s
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
-	WORD $0x6e29df48 // fmul v8.4s, v26.4s, v9.4s
-	FMOVQ F17, 208(R2)
-	WORD $0x6e2ddcb1 // fmul v17.4s, v5.4s, v13.4s
-	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x6e29deed // fmul v13.4s, v23.4s, v9.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	WORD $0x4e34d40d // fadd v13.4s, v0.4s, v20.4s
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
-	WORD $0x6e35deab // fmul v11.4s, v21.4s, v21.4s
-	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
-	FMOVQ F12, 224(R2)
-	WORD $0x6e33de6c // fmul v12.4s, v19.4s, v19.4s
-	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e3ed429 // fadd v9.4s, v1.4s, v30.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x6e26dccb // fmul v11.4s, v6.4s, v6.4s
-	WORD $0x6e27dcec // fmul v12.4s, v7.4s, v7.4s
-	WORD $0x6e3cdf83 // fmul v3.4s, v28.4s, v28.4s
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
-	WORD $0x4e38d543 // fadd v3.4s, v10.4s, v24.4s
-	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
-	FMOVQ 80(R3), F9
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	FMOVQ 96(R3), F9
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e3adf69 // fmul v9.4s, v27.4s, v26.4s
-	WORD $0x6e37de6b // fmul v11.4s, v19.4s, v23.4s
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	WORD $0x6e25de6b // fmul v11.4s, v19.4s, v5.4s
-	WORD $0x6e3adeac // fmul v12.4s, v21.4s, v26.4s
-	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x6e37deac // fmul v12.4s, v21.4s, v23.4s
-	WORD $0x6e25df6d // fmul v13.4s, v27.4s, v5.4s
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F16
+	WORD $0x4ed03821 // zip1 v1.2d, v1.2d, v16.2d
+	FMOVQ 32(R8), F16
+	FMOVQ 32(R9), F21
+	WORD $0x4ed53a10 // zip1 v16.2d, v16.2d, v21.2d
+	WORD $0x4e901821 // uzp1 v1.4s, v1.4s, v16.4s
+	WORD $0x4e21d450 // fadd v16.4s, v2.4s, v1.4s
+	FMOVQ F2, 384(R10) // contacts.InverseA.Angular.Off.Z
 	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e29dc0d // fmul v13.4s, v0.4s, v9.4s
-	WORD $0x6e2bddc0 // fmul v0.4s, v14.4s, v11.4s
-	WORD $0x6e2cdff5 // fmul v21.4s, v31.4s, v12.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e29ddc0 // fmul v0.4s, v14.4s, v9.4s
-	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
-	WORD $0x6e2cdc94 // fmul v20.4s, v4.4s, v12.4s
-	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
-	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
-	WORD $0x6e29dff4 // fmul v20.4s, v31.4s, v9.4s
-	WORD $0x6e2bdc95 // fmul v21.4s, v4.4s, v11.4s
-	WORD $0x6e2cdde4 // fmul v4.4s, v15.4s, v12.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
-	WORD $0x6e3adce4 // fmul v4.4s, v7.4s, v26.4s
-	WORD $0x6e37df95 // fmul v21.4s, v28.4s, v23.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	WORD $0x6e25df95 // fmul v21.4s, v28.4s, v5.4s
-	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
-	WORD $0x4ebcd6b5 // fsub v21.4s, v21.4s, v28.4s
-	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
-	WORD $0x6e25dce6 // fmul v6.4s, v7.4s, v5.4s
-	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
-	WORD $0x6e24dc26 // fmul v6.4s, v1.4s, v4.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e35dc27 // fmul v7.4s, v1.4s, v21.4s
-	FMOVQ 640(R10), F15
-	WORD $0x6e3cddff // fmul v31.4s, v15.4s, v28.4s
+	FMOVQ F1, 672(R10) // contacts.InverseB.Angular.Off.Z
+	WORD $0x6e2bdef5 // fmul v21.4s, v23.4s, v11.4s
+	WORD $0x6e2adf41 // fmul v1.4s, v26.4s, v10.4s
+	WORD $0x4ea1d6b5 // fsub v21.4s, v21.4s, v1.4s
+	WORD $0x6e29df41 // fmul v1.4s, v26.4s, v9.4s
+	WORD $0x6e2bdd0d // fmul v13.4s, v8.4s, v11.4s
+	WORD $0x4eadd421 // fsub v1.4s, v1.4s, v13.4s
+	WORD $0x6e2add0d // fmul v13.4s, v8.4s, v10.4s
+	WORD $0x6e29deeb // fmul v11.4s, v23.4s, v9.4s
+	WORD $0x4eabd5ad // fsub v13.4s, v13.4s, v11.4s
+	WORD $0x4e34d40b // fadd v11.4s, v0.4s, v20.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e39df2a // fmul v10.4s, v25.4s, v25.4s
+	WORD $0x6e3bdf69 // fmul v9.4s, v27.4s, v27.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x4e3fd469 // fadd v9.4s, v3.4s, v31.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	WORD $0x6e26dcca // fmul v10.4s, v6.4s, v6.4s
+	WORD $0x6e27dcf3 // fmul v19.4s, v7.4s, v7.4s
+	WORD $0x6e3cdf85 // fmul v5.4s, v28.4s, v28.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e36d5c5 // fadd v5.4s, v14.4s, v22.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
 	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x6e24dc27 // fmul v7.4s, v1.4s, v4.4s
-	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e3cdfc1 // fmul v1.4s, v30.4s, v28.4s
-	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
-	WORD $0x6e24dde1 // fmul v1.4s, v15.4s, v4.4s
-	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
-	FMOVQ 576(R10), F30
-	WORD $0x6e3cdfcf // fmul v15.4s, v30.4s, v28.4s
-	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	WORD $0x4e26d5af // fadd v15.4s, v13.4s, v6.4s
-	WORD $0x4e27d41f // fadd v31.4s, v0.4s, v7.4s
-	WORD $0x4e21d69e // fadd v30.4s, v20.4s, v1.4s
-	WORD $0x6e25dd4e // fmul v14.4s, v10.4s, v5.4s
-	WORD $0x6e37df13 // fmul v19.4s, v24.4s, v23.4s
-	WORD $0x6e3adf3b // fmul v27.4s, v25.4s, v26.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e37de73 // fmul v19.4s, v19.4s, v23.4s
-	WORD $0x6e3adf7b // fmul v27.4s, v27.4s, v26.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 80(R3), F9
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	FMOVQ 96(R3), F9
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
+	WORD $0x6e3adf69 // fmul v9.4s, v27.4s, v26.4s
+	WORD $0x6e37ddea // fmul v10.4s, v15.4s, v23.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e28ddea // fmul v10.4s, v15.4s, v8.4s
+	WORD $0x6e3adf2b // fmul v11.4s, v25.4s, v26.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e37df2b // fmul v11.4s, v25.4s, v23.4s
+	WORD $0x6e28df73 // fmul v19.4s, v27.4s, v8.4s
+	WORD $0x4eb3d56b // fsub v11.4s, v11.4s, v19.4s
+	WORD $0x6e29dc13 // fmul v19.4s, v0.4s, v9.4s
+	WORD $0x6e2adc40 // fmul v0.4s, v2.4s, v10.4s
+	WORD $0x6e2bdfd9 // fmul v25.4s, v30.4s, v11.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e29dc40 // fmul v0.4s, v2.4s, v9.4s
+	WORD $0x6e2ade99 // fmul v25.4s, v20.4s, v10.4s
+	FMOVQ 320(R10), F20
+	WORD $0x6e2bde82 // fmul v2.4s, v20.4s, v11.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x6e29dfc2 // fmul v2.4s, v30.4s, v9.4s
+	WORD $0x6e2ade99 // fmul v25.4s, v20.4s, v10.4s
+	FMOVQ 288(R10), F20
+	WORD $0x6e2bde9e // fmul v30.4s, v20.4s, v11.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x6e3adcf9 // fmul v25.4s, v7.4s, v26.4s
+	WORD $0x6e37df9e // fmul v30.4s, v28.4s, v23.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
-	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e28df9e // fmul v30.4s, v28.4s, v8.4s
+	WORD $0x6e3adcdc // fmul v28.4s, v6.4s, v26.4s
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x6e37dcdc // fmul v28.4s, v6.4s, v23.4s
+	WORD $0x6e28dce6 // fmul v6.4s, v7.4s, v8.4s
+	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
+	WORD $0x6e39dc66 // fmul v6.4s, v3.4s, v25.4s
+	FMOVQ 672(R10), F3
+	WORD $0x6e3edc67 // fmul v7.4s, v3.4s, v30.4s
+	FMOVQ 640(R10), F20
+	WORD $0x6e3cde8f // fmul v15.4s, v20.4s, v28.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	FMOVQ 800(R10), F0
-	WORD $0x6e20dde1 // fmul v1.4s, v15.4s, v0.4s
-	FMOVQ 832(R10), F4
-	WORD $0x6e24dfe6 // fmul v6.4s, v31.4s, v4.4s
-	FMOVQ 864(R10), F7
-	WORD $0x6e27dfc9 // fmul v9.4s, v30.4s, v7.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x6e36ddef // fmul v15.4s, v15.4s, v22.4s
-	WORD $0x6e28dfff // fmul v31.4s, v31.4s, v8.4s
-	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
-	WORD $0x6e20dfa6 // fmul v6.4s, v29.4s, v0.4s
-	WORD $0x6e24de49 // fmul v9.4s, v18.4s, v4.4s
-	WORD $0x6e27de0b // fmul v11.4s, v16.4s, v7.4s
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e20de49 // fmul v9.4s, v18.4s, v0.4s
-	WORD $0x6e24dc4b // fmul v11.4s, v2.4s, v4.4s
-	FMOVQ 224(R2), F12
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x6e20de0b // fmul v11.4s, v16.4s, v0.4s
-	WORD $0x6e24dd8d // fmul v13.4s, v12.4s, v4.4s
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	WORD $0x6e39dc67 // fmul v7.4s, v3.4s, v25.4s
+	WORD $0x6e3edfef // fmul v15.4s, v31.4s, v30.4s
+	FMOVQ 608(R10), F31
+	WORD $0x6e3cdfe3 // fmul v3.4s, v31.4s, v28.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6e39de83 // fmul v3.4s, v20.4s, v25.4s
+	WORD $0x6e3edfef // fmul v15.4s, v31.4s, v30.4s
+	FMOVQ 576(R10), F31
+	WORD $0x6e3cdff4 // fmul v20.4s, v31.4s, v28.4s
+	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e26d66f // fadd v15.4s, v19.4s, v6.4s
+	WORD $0x4e27d414 // fadd v20.4s, v0.4s, v7.4s
+	WORD $0x4e23d45f // fadd v31.4s, v2.4s, v3.4s
+	WORD $0x6e28dddb // fmul v27.4s, v14.4s, v8.4s
+	FMOVQ F14, 384(R2)
+	WORD $0x6e37dece // fmul v14.4s, v22.4s, v23.4s
+	FMOVQ F22, 144(R2)
+	WORD $0x6e3adf16 // fmul v22.4s, v24.4s, v26.4s
+	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
+	WORD $0x6e37ddce // fmul v14.4s, v14.4s, v23.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 208(R2), F19
-	WORD $0x6e27de74 // fmul v20.4s, v19.4s, v7.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x6e20dccd // fmul v13.4s, v6.4s, v0.4s
-	WORD $0x6e24dd34 // fmul v20.4s, v9.4s, v4.4s
-	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	WORD $0x6e2adc00 // fmul v0.4s, v0.4s, v10.4s
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	WORD $0x6e3edce7 // fmul v7.4s, v7.4s, v30.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
+	FMOVQ 800(R10), F0
+	WORD $0x6e20dde2 // fmul v2.4s, v15.4s, v0.4s
+	FMOVQ 832(R10), F3
+	WORD $0x6e23de86 // fmul v6.4s, v20.4s, v3.4s
+	FMOVQ 864(R10), F7
+	WORD $0x6e27dfe9 // fmul v9.4s, v31.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e35ddef // fmul v15.4s, v15.4s, v21.4s
+	WORD $0x6e21de94 // fmul v20.4s, v20.4s, v1.4s
+	WORD $0x6e2ddfff // fmul v31.4s, v31.4s, v13.4s
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
+	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	WORD $0x6e20dfa6 // fmul v6.4s, v29.4s, v0.4s
+	WORD $0x6e23de09 // fmul v9.4s, v16.4s, v3.4s
+	WORD $0x6e27de4a // fmul v10.4s, v18.4s, v7.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6e36dfa9 // fmul v9.4s, v29.4s, v22.4s
-	WORD $0x6e28de4b // fmul v11.4s, v18.4s, v8.4s
-	WORD $0x6e31de14 // fmul v20.4s, v16.4s, v17.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6e36de4b // fmul v11.4s, v18.4s, v22.4s
-	WORD $0x6e28dc54 // fmul v20.4s, v2.4s, v8.4s
-	WORD $0x6e31dd95 // fmul v21.4s, v12.4s, v17.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e35d56b // fadd v11.4s, v11.4s, v21.4s
-	WORD $0x6e36de14 // fmul v20.4s, v16.4s, v22.4s
-	WORD $0x6e28dd95 // fmul v21.4s, v12.4s, v8.4s
-	WORD $0x6e31de7b // fmul v27.4s, v19.4s, v17.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
-	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e20de09 // fmul v9.4s, v16.4s, v0.4s
+	WORD $0x6e23dc8a // fmul v10.4s, v4.4s, v3.4s
+	WORD $0x6e27dd8b // fmul v11.4s, v12.4s, v7.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
 	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	FMOVQ 1376(R10), F11
-	WORD $0x6e2bdc34 // fmul v20.4s, v1.4s, v11.4s
-	WORD $0x6e2bddb5 // fmul v21.4s, v13.4s, v11.4s
-	WORD $0x6e2bdcdb // fmul v27.4s, v6.4s, v11.4s
-	WORD $0x4e34d5d4 // fadd v20.4s, v14.4s, v20.4s
-	WORD $0x4e35d435 // fadd v21.4s, v1.4s, v21.4s
-	WORD $0x4e3bd5fb // fadd v27.4s, v15.4s, v27.4s
-	FMOVQ 1408(R10), F28
-	WORD $0x6e3cddfe // fmul v30.4s, v15.4s, v28.4s
-	WORD $0x6e3cdcdf // fmul v31.4s, v6.4s, v28.4s
-	WORD $0x6e3cdd27 // fmul v7.4s, v9.4s, v28.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
-	WORD $0x6e3bdf9b // fmul v27.4s, v28.4s, v27.4s
-	WORD $0x4e35d694 // fadd v20.4s, v20.4s, v21.4s
-	FMOVQ 1536(R10), F7
-	WORD $0x6e27dc35 // fmul v21.4s, v1.4s, v7.4s
-	WORD $0x6e27ddbe // fmul v30.4s, v13.4s, v7.4s
-	WORD $0x6e27dcdf // fmul v31.4s, v6.4s, v7.4s
-	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
-	WORD $0x4e3ed43e // fadd v30.4s, v1.4s, v30.4s
-	WORD $0x4e3fd5ff // fadd v31.4s, v15.4s, v31.4s
-	FMOVQ 1568(R10), F4
-	WORD $0x6e24dde0 // fmul v0.4s, v15.4s, v4.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x6e24dcdb // fmul v27.4s, v6.4s, v4.4s
+	WORD $0x6e20de4a // fmul v10.4s, v18.4s, v0.4s
+	WORD $0x6e23dd8b // fmul v11.4s, v12.4s, v3.4s
+	WORD $0x6e27de2e // fmul v14.4s, v17.4s, v7.4s
+	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x6e20dccb // fmul v11.4s, v6.4s, v0.4s
+	WORD $0x6e23dd2e // fmul v14.4s, v9.4s, v3.4s
+	WORD $0x6e27dd53 // fmul v19.4s, v10.4s, v7.4s
+	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
+	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
+	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
+	WORD $0x6e35dfa9 // fmul v9.4s, v29.4s, v21.4s
+	WORD $0x6e21de0a // fmul v10.4s, v16.4s, v1.4s
+	WORD $0x6e2dde4e // fmul v14.4s, v18.4s, v13.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x6e35de0a // fmul v10.4s, v16.4s, v21.4s
+	WORD $0x6e21dc8e // fmul v14.4s, v4.4s, v1.4s
+	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24dd33 // fmul v19.4s, v9.4s, v4.4s
-	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
-	WORD $0x4e33d7ff // fadd v31.4s, v31.4s, v19.4s
-	WORD $0x6e3edce0 // fmul v0.4s, v7.4s, v30.4s
-	WORD $0x6e3fdc93 // fmul v19.4s, v4.4s, v31.4s
-	WORD $0x4e20d6a0 // fadd v0.4s, v21.4s, v0.4s
-	WORD $0x6ea3e69b // fcmgt v27.4s, v20.4s, v3.4s
-	FMOVQ 48(R3), F12
-	FMOVQ F17, 240(R2)
-	WORD $0x6eace691 // fcmgt v17.4s, v20.4s, v12.4s
-	FMOVQ F8, 256(R2)
-	WORD $0x6eace688 // fcmgt v8.4s, v20.4s, v12.4s
-	WORD $0x6e6c1e88 // bsl v8.16b, v20.16b, v12.16b
-	FMOVQ 16(R3), F20
-	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	WORD $0x6ea3e413 // fcmgt v19.4s, v0.4s, v3.4s
-	FMOVQ F22, 272(R2)
-	WORD $0x6eace416 // fcmgt v22.4s, v0.4s, v12.4s
-	WORD $0x6eace41a // fcmgt v26.4s, v0.4s, v12.4s
-	WORD $0x6e6c1c1a // bsl v26.16b, v0.16b, v12.16b
-	WORD $0x6e3afe9a // fdiv v26.4s, v20.4s, v26.4s
-	WORD $0x6e3edd7e // fmul v30.4s, v11.4s, v30.4s
-	WORD $0x6e3fdf9f // fmul v31.4s, v28.4s, v31.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	FMOVQ F21, 1088(R10) // contacts.Coupling[0]
-	FMOVQ 1696(R10), F0
-	WORD $0x6e20dc35 // fmul v21.4s, v1.4s, v0.4s
-	WORD $0x6e20ddbe // fmul v30.4s, v13.4s, v0.4s
-	WORD $0x6e20dcdf // fmul v31.4s, v6.4s, v0.4s
-	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
-	WORD $0x4e3ed43e // fadd v30.4s, v1.4s, v30.4s
-	WORD $0x4e3fd5ff // fadd v31.4s, v15.4s, v31.4s
-	FMOVQ 1728(R10), F23
-	WORD $0x6e37dde5 // fmul v5.4s, v15.4s, v23.4s
-	FMOVQ F25, 160(R2)
-	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6e35de4e // fmul v14.4s, v18.4s, v21.4s
+	WORD $0x6e21dd93 // fmul v19.4s, v12.4s, v1.4s
+	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	FMOVQ 1376(R10), F10
+	WORD $0x6e2adc4e // fmul v14.4s, v2.4s, v10.4s
+	WORD $0x6e2add73 // fmul v19.4s, v11.4s, v10.4s
+	WORD $0x6e2adcd4 // fmul v20.4s, v6.4s, v10.4s
+	WORD $0x4e2ed76e // fadd v14.4s, v27.4s, v14.4s
+	WORD $0x4e33d453 // fadd v19.4s, v2.4s, v19.4s
+	WORD $0x4e34d5f4 // fadd v20.4s, v15.4s, v20.4s
+	FMOVQ 1408(R10), F22
+	WORD $0x6e36ddf9 // fmul v25.4s, v15.4s, v22.4s
+	WORD $0x6e36dcdc // fmul v28.4s, v6.4s, v22.4s
+	WORD $0x6e36dd3e // fmul v30.4s, v9.4s, v22.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
+	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x6e34ded4 // fmul v20.4s, v22.4s, v20.4s
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	FMOVQ 1536(R10), F19
+	WORD $0x6e33dc59 // fmul v25.4s, v2.4s, v19.4s
+	WORD $0x6e33dd7c // fmul v28.4s, v11.4s, v19.4s
+	WORD $0x6e33dcde // fmul v30.4s, v6.4s, v19.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F24, 288(R2)
-	WORD $0x6e37dd38 // fmul v24.4s, v9.4s, v23.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
-	WORD $0x6e3edc05 // fmul v5.4s, v0.4s, v30.4s
-	WORD $0x6e3fdef8 // fmul v24.4s, v23.4s, v31.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
-	WORD $0x6ea3e4b8 // fcmgt v24.4s, v5.4s, v3.4s
-	WORD $0x6eace4b9 // fcmgt v25.4s, v5.4s, v12.4s
-	WORD $0x6eace4b7 // fcmgt v23.4s, v5.4s, v12.4s
-	WORD $0x6e6c1cb7 // bsl v23.16b, v5.16b, v12.16b
-	WORD $0x6e37fe97 // fdiv v23.4s, v20.4s, v23.4s
-	WORD $0x6e3edd65 // fmul v5.4s, v11.4s, v30.4s
-	WORD $0x6e3fdf80 // fmul v0.4s, v28.4s, v31.4s
-	WORD $0x4e25d6a5 // fadd v5.4s, v21.4s, v5.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	FMOVQ F5, 1120(R10) // contacts.Coupling[1]
-	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e3cd45c // fadd v28.4s, v2.4s, v28.4s
+	WORD $0x4e3ed5fe // fadd v30.4s, v15.4s, v30.4s
+	FMOVQ 1568(R10), F31
+	WORD $0x6e3fdde7 // fmul v7.4s, v15.4s, v31.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	WORD $0x6e3fdcd4 // fmul v20.4s, v6.4s, v31.4s
+	WORD $0x6e3fdd23 // fmul v3.4s, v9.4s, v31.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x6e3cde63 // fmul v3.4s, v19.4s, v28.4s
+	WORD $0x6e3edfe7 // fmul v7.4s, v31.4s, v30.4s
+	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
+	WORD $0x6ea5e5d4 // fcmgt v20.4s, v14.4s, v5.4s
 	FMOVQ 0(R3), F0
-	WORD $0x6e601d11 // bsl v17.16b, v8.16b, v0.16b
-	WORD $0x6e601f56 // bsl v22.16b, v26.16b, v0.16b
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x6e601e3b // bsl v27.16b, v17.16b, v0.16b
-	FMOVQ F27, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x6e601ed3 // bsl v19.16b, v22.16b, v0.16b
-	FMOVQ F19, 1440(R10) // contacts.Points[1].Mass
-	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
-	FMOVQ F21, 1152(R10) // contacts.Coupling[2]
+	WORD $0x6ea0e5da // fcmgt v26.4s, v14.4s, v0.4s
+	WORD $0x6ea0e5d7 // fcmgt v23.4s, v14.4s, v0.4s
+	WORD $0x6e601dd7 // bsl v23.16b, v14.16b, v0.16b
+	FMOVQ 16(R3), F14
+	WORD $0x6e37fdd7 // fdiv v23.4s, v14.4s, v23.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	WORD $0x6ea5e467 // fcmgt v7.4s, v3.4s, v5.4s
+	WORD $0x6ea0e468 // fcmgt v8.4s, v3.4s, v0.4s
+	FMOVQ F13, 160(R2)
+	WORD $0x6ea0e46d // fcmgt v13.4s, v3.4s, v0.4s
+	WORD $0x6e601c6d // bsl v13.16b, v3.16b, v0.16b
+	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ F25, 1088(R10) // contacts.Coupling[0]
+	FMOVQ 1696(R10), F3
+	WORD $0x6e23dc59 // fmul v25.4s, v2.4s, v3.4s
+	WORD $0x6e23dd7c // fmul v28.4s, v11.4s, v3.4s
+	WORD $0x6e23dcde // fmul v30.4s, v6.4s, v3.4s
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1856(R10), F5
-	WORD $0x6e25dc28 // fmul v8.4s, v1.4s, v5.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
-	WORD $0x6e25dcd1 // fmul v17.4s, v6.4s, v5.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e31d5f1 // fadd v17.4s, v15.4s, v17.4s
+	WORD $0x4e39d779 // fadd v25.4s, v27.4s, v25.4s
+	WORD $0x4e3cd45c // fadd v28.4s, v2.4s, v28.4s
+	WORD $0x4e3ed5fe // fadd v30.4s, v15.4s, v30.4s
+	FMOVQ F1, 176(R2)
+	FMOVQ 1728(R10), F1
+	FMOVQ F21, 128(R2)
+	WORD $0x6e21ddf5 // fmul v21.4s, v15.4s, v1.4s
+	FMOVQ F24, 224(R2)
+	WORD $0x6e21dcd8 // fmul v24.4s, v6.4s, v1.4s
+	FMOVQ F17, 416(R2)
+	WORD $0x6e21dd31 // fmul v17.4s, v9.4s, v1.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x6e3cdc71 // fmul v17.4s, v3.4s, v28.4s
+	WORD $0x6e3edc35 // fmul v21.4s, v1.4s, v30.4s
+	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x6ea5e635 // fcmgt v21.4s, v17.4s, v5.4s
+	WORD $0x6ea0e638 // fcmgt v24.4s, v17.4s, v0.4s
+	WORD $0x6ea0e621 // fcmgt v1.4s, v17.4s, v0.4s
+	WORD $0x6e601e21 // bsl v1.16b, v17.16b, v0.16b
+	WORD $0x6e21fdc1 // fdiv v1.4s, v14.4s, v1.4s
+	WORD $0x6e3cdd51 // fmul v17.4s, v10.4s, v28.4s
+	WORD $0x6e3edec3 // fmul v3.4s, v22.4s, v30.4s
+	WORD $0x4e31d731 // fadd v17.4s, v25.4s, v17.4s
+	WORD $0x4e23d631 // fadd v17.4s, v17.4s, v3.4s
+	FMOVQ F17, 1120(R10) // contacts.Coupling[1]
+	WORD $0x6e3cde7c // fmul v28.4s, v19.4s, v28.4s
+	WORD $0x6e3edffe // fmul v30.4s, v31.4s, v30.4s
+	FMOVQ 32(R3), F3
+	WORD $0x6e631efa // bsl v26.16b, v23.16b, v3.16b
+	WORD $0x6e631da8 // bsl v8.16b, v13.16b, v3.16b
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x6e631f54 // bsl v20.16b, v26.16b, v3.16b
+	FMOVQ F20, 1280(R10) // contacts.Points[0].Mass
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e631d07 // bsl v7.16b, v8.16b, v3.16b
+	FMOVQ F7, 1440(R10) // contacts.Points[1].Mass
+	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ F25, 1152(R10) // contacts.Coupling[2]
+	FMOVQ 1856(R10), F7
+	WORD $0x6e27dc48 // fmul v8.4s, v2.4s, v7.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x6e27dccd // fmul v13.4s, v6.4s, v7.4s
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	WORD $0x4e2dd5ed // fadd v13.4s, v15.4s, v13.4s
 	FMOVQ 1888(R10), F8
 	WORD $0x6e28ddef // fmul v15.4s, v15.4s, v8.4s
 	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x6e21dca6 // fmul v6.4s, v5.4s, v1.4s
-	WORD $0x6e31dd09 // fmul v9.4s, v8.4s, v17.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x6e22dce6 // fmul v6.4s, v7.4s, v2.4s
+	WORD $0x6e2ddd09 // fmul v9.4s, v8.4s, v13.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
-	WORD $0x6e601ef9 // bsl v25.16b, v23.16b, v0.16b
-	WORD $0x6eace4c9 // fcmgt v9.4s, v6.4s, v12.4s
-	WORD $0x6eace4cd // fcmgt v13.4s, v6.4s, v12.4s
-	WORD $0x6e6c1ccd // bsl v13.16b, v6.16b, v12.16b
-	WORD $0x6e601f38 // bsl v24.16b, v25.16b, v0.16b
-	FMOVQ F24, 1600(R10) // contacts.Points[2].Mass
-	WORD $0x6e2dfe8d // fdiv v13.4s, v20.4s, v13.4s
-	WORD $0x6e21dd66 // fmul v6.4s, v11.4s, v1.4s
-	WORD $0x6e31df8f // fmul v15.4s, v28.4s, v17.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ F6, 1184(R10) // contacts.Coupling[3]
-	WORD $0x6e21dce6 // fmul v6.4s, v7.4s, v1.4s
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31dc8f // fmul v15.4s, v4.4s, v17.4s
-	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ F6, 1216(R10) // contacts.Coupling[4]
-	FMOVQ 1696(R10), F6
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	FMOVQ 1728(R10), F15
-	WORD $0x6e31ddf1 // fmul v17.4s, v15.4s, v17.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	FMOVQ F14, 1248(R10) // contacts.Coupling[5]
-	FMOVQ 704(R10), F1
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	FMOVQ 736(R10), F14
-	WORD $0x6e2ede51 // fmul v17.4s, v18.4s, v14.4s
-	FMOVQ 768(R10), F19
-	WORD $0x6e33de15 // fmul v21.4s, v16.4s, v19.4s
-	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ 224(R2), F17
-	WORD $0x6e33de35 // fmul v21.4s, v17.4s, v19.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
-	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
-	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	FMOVQ 208(R2), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x6e601da9 // bsl v9.16b, v13.16b, v0.16b
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e601d23 // bsl v3.16b, v9.16b, v0.16b
+	WORD $0x6ea5e4c5 // fcmgt v5.4s, v6.4s, v5.4s
+	WORD $0x6e631c38 // bsl v24.16b, v1.16b, v3.16b
+	WORD $0x6ea0e4c1 // fcmgt v1.4s, v6.4s, v0.4s
+	WORD $0x6ea0e4c9 // fcmgt v9.4s, v6.4s, v0.4s
+	WORD $0x6e601cc9 // bsl v9.16b, v6.16b, v0.16b
+	WORD $0x6e631f15 // bsl v21.16b, v24.16b, v3.16b
+	FMOVQ F21, 1600(R10) // contacts.Points[2].Mass
+	WORD $0x6e29fdc9 // fdiv v9.4s, v14.4s, v9.4s
+	WORD $0x6e22dd46 // fmul v6.4s, v10.4s, v2.4s
+	WORD $0x6e2ddecb // fmul v11.4s, v22.4s, v13.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F3, 1760(R10) // contacts.Points[3].Mass
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ F6, 1184(R10) // contacts.Coupling[3]
+	WORD $0x6e22de66 // fmul v6.4s, v19.4s, v2.4s
+	WORD $0x6e2ddfeb // fmul v11.4s, v31.4s, v13.4s
+	WORD $0x4e26d766 // fadd v6.4s, v27.4s, v6.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ F6, 1216(R10) // contacts.Coupling[4]
+	FMOVQ 1696(R10), F6
+	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
+	FMOVQ 1728(R10), F11
+	WORD $0x6e2ddd6d // fmul v13.4s, v11.4s, v13.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	FMOVQ F27, 1248(R10) // contacts.Coupling[5]
+	FMOVQ 704(R10), F2
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	FMOVQ 736(R10), F13
+	WORD $0x6e2dde0f // fmul v15.4s, v16.4s, v13.4s
+	FMOVQ 768(R10), F17
+	WORD $0x6e31de54 // fmul v20.4s, v18.4s, v17.4s
+	WORD $0x4e2fd7bd // fadd v29.4s, v29.4s, v15.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e31dd8f // fmul v15.4s, v12.4s, v17.4s
+	WORD $0x4e24d610 // fadd v16.4s, v16.4s, v4.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 416(R2), F4
+	WORD $0x6e31dc84 // fmul v4.4s, v4.4s, v17.4s
+	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x6e631d21 // bsl v1.16b, v9.16b, v3.16b
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e631c25 // bsl v5.16b, v1.16b, v3.16b
+	FMOVQ F5, 1760(R10) // contacts.Points[3].Mass
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
 	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6eace7a2 // fcmgt v2.4s, v29.4s, v12.4s
-	WORD $0x6eace7a3 // fcmgt v3.4s, v29.4s, v12.4s
-	WORD $0x6e6c1fa3 // bsl v3.16b, v29.16b, v12.16b
-	WORD $0x6e23fe83 // fdiv v3.4s, v20.4s, v3.4s
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x6ea0e7a1 // fcmgt v1.4s, v29.4s, v0.4s
+	WORD $0x6ea0e7a4 // fcmgt v4.4s, v29.4s, v0.4s
+	WORD $0x6e601fa4 // bsl v4.16b, v29.16b, v0.16b
+	WORD $0x6e24fdc4 // fdiv v4.4s, v14.4s, v4.4s
+	FMOVQ 384(R2), F5
 	FMOVQ 800(R10), F9
-	WORD $0x6e29dd4d // fmul v13.4s, v10.4s, v9.4s
-	FMOVQ 288(R2), F16
-	FMOVQ 832(R10), F17
-	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
-	FMOVQ 160(R2), F21
-	FMOVQ 864(R10), F22
-	WORD $0x6e36deb7 // fmul v23.4s, v21.4s, v22.4s
-	WORD $0x6e29ddb8 // fmul v24.4s, v13.4s, v9.4s
-	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
-	WORD $0x6e36defa // fmul v26.4s, v23.4s, v22.4s
+	WORD $0x6e29dcac // fmul v12.4s, v5.4s, v9.4s
+	FMOVQ 144(R2), F15
+	FMOVQ 832(R10), F16
+	WORD $0x6e30ddf2 // fmul v18.4s, v15.4s, v16.4s
+	FMOVQ 224(R2), F20
+	FMOVQ 864(R10), F21
+	WORD $0x6e35de97 // fmul v23.4s, v20.4s, v21.4s
+	WORD $0x6e29dd98 // fmul v24.4s, v12.4s, v9.4s
+	WORD $0x6e30de59 // fmul v25.4s, v18.4s, v16.4s
+	WORD $0x6e35defa // fmul v26.4s, v23.4s, v21.4s
 	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	FMOVQ 928(R10), F25
-	WORD $0x6e36df3a // fmul v26.4s, v25.4s, v22.4s
+	WORD $0x6e35df3a // fmul v26.4s, v25.4s, v21.4s
 	FMOVQ 960(R10), F27
-	WORD $0x6e31df7d // fmul v29.4s, v27.4s, v17.4s
-	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
-	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
-	FMOVQ 896(R10), F30
-	WORD $0x6e36dfdf // fmul v31.4s, v30.4s, v22.4s
-	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
-	WORD $0x6e31dfdf // fmul v31.4s, v30.4s, v17.4s
-	WORD $0x6e29df34 // fmul v20.4s, v25.4s, v9.4s
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
-	FMOVQ 224(R10), F20
-	WORD $0x6e3ade8c // fmul v12.4s, v20.4s, v26.4s
+	WORD $0x6e30df7c // fmul v28.4s, v27.4s, v16.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e29df7c // fmul v28.4s, v27.4s, v9.4s
+	FMOVQ 896(R10), F29
+	WORD $0x6e35dfbe // fmul v30.4s, v29.4s, v21.4s
+	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
+	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
+	WORD $0x6e29df2e // fmul v14.4s, v25.4s, v9.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	FMOVQ 224(R10), F14
+	WORD $0x6e3addc0 // fmul v0.4s, v14.4s, v26.4s
 	FMOVQ 384(R10), F8
-	WORD $0x6e3ddd05 // fmul v5.4s, v8.4s, v29.4s
-	FMOVQ 352(R10), F15
-	WORD $0x6e3fdde6 // fmul v6.4s, v15.4s, v31.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3add05 // fmul v5.4s, v8.4s, v26.4s
-	FMOVQ 256(R10), F6
-	WORD $0x6e3ddcc4 // fmul v4.4s, v6.4s, v29.4s
-	FMOVQ 320(R10), F7
-	WORD $0x6e3fdcfc // fmul v28.4s, v7.4s, v31.4s
-	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x6e3adde4 // fmul v4.4s, v15.4s, v26.4s
-	WORD $0x6e3ddcfc // fmul v28.4s, v7.4s, v29.4s
-	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
-	FMOVQ F2, 2208(R10) // contacts.TwistMass
-	FMOVQ 288(R10), F2
-	WORD $0x6e3fdc43 // fmul v3.4s, v2.4s, v31.4s
-	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
-	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
-	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
-	FMOVQ 1024(R10), F3
-	WORD $0x6e36dc7c // fmul v28.4s, v3.4s, v22.4s
-	FMOVQ 1056(R10), F29
-	WORD $0x6e31dfbf // fmul v31.4s, v29.4s, v17.4s
-	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
-	WORD $0x6e29dfbf // fmul v31.4s, v29.4s, v9.4s
-	FMOVQ 992(R10), F0
-	WORD $0x6e36dc0b // fmul v11.4s, v0.4s, v22.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	WORD $0x6e31dc0b // fmul v11.4s, v0.4s, v17.4s
-	WORD $0x6e29dc76 // fmul v22.4s, v3.4s, v9.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	FMOVQ 512(R10), F22
-	WORD $0x6e3cded1 // fmul v17.4s, v22.4s, v28.4s
-	FMOVQ 672(R10), F9
-	WORD $0x6e3fdd33 // fmul v19.4s, v9.4s, v31.4s
+	WORD $0x6e3cdd07 // fmul v7.4s, v8.4s, v28.4s
+	FMOVQ 352(R10), F11
+	WORD $0x6e3edd66 // fmul v6.4s, v11.4s, v30.4s
 	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 640(R10), F14
-	WORD $0x6e2bddc1 // fmul v1.4s, v14.4s, v11.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x6e3cdd21 // fmul v1.4s, v9.4s, v28.4s
-	FMOVQ 544(R10), F19
-	WORD $0x6e3fde69 // fmul v9.4s, v19.4s, v31.4s
-	FMOVQ 608(R10), F19
-	WORD $0x6e2bde76 // fmul v22.4s, v19.4s, v11.4s
-	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
-	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6e3cddc9 // fmul v9.4s, v14.4s, v28.4s
-	WORD $0x6e3fde76 // fmul v22.4s, v19.4s, v31.4s
-	FMOVQ 576(R10), F19
-	WORD $0x6e2bde6e // fmul v14.4s, v19.4s, v11.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x6e3cde3c // fmul v28.4s, v17.4s, v28.4s
-	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
-	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	FMOVQ 272(R2), F11
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	FMOVQ 256(R2), F14
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	FMOVQ 240(R2), F22
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6e36df30 // fmul v16.4s, v25.4s, v22.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e3add06 // fmul v6.4s, v8.4s, v26.4s
+	FMOVQ 256(R10), F7
+	WORD $0x6e3cdcff // fmul v31.4s, v7.4s, v28.4s
+	FMOVQ 320(R10), F19
+	WORD $0x6e3ede76 // fmul v22.4s, v19.4s, v30.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x6e3add76 // fmul v22.4s, v11.4s, v26.4s
+	WORD $0x6e3cde7f // fmul v31.4s, v19.4s, v28.4s
+	WORD $0x6e631c81 // bsl v1.16b, v4.16b, v3.16b
+	FMOVQ F1, 2208(R10) // contacts.TwistMass
+	FMOVQ 288(R10), F1
+	WORD $0x6e3edc24 // fmul v4.4s, v1.4s, v30.4s
+	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
+	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
+	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	WORD $0x6e3cdcdc // fmul v28.4s, v6.4s, v28.4s
+	WORD $0x6e3edede // fmul v30.4s, v22.4s, v30.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	FMOVQ 1024(R10), F4
+	WORD $0x6e35dc9c // fmul v28.4s, v4.4s, v21.4s
+	FMOVQ 1056(R10), F30
+	WORD $0x6e30dfdf // fmul v31.4s, v30.4s, v16.4s
+	WORD $0x4ebfd79c // fsub v28.4s, v28.4s, v31.4s
+	WORD $0x6e29dfdf // fmul v31.4s, v30.4s, v9.4s
+	FMOVQ 992(R10), F3
+	WORD $0x6e35dc6a // fmul v10.4s, v3.4s, v21.4s
+	WORD $0x4eaad7ff // fsub v31.4s, v31.4s, v10.4s
+	WORD $0x6e30dc6a // fmul v10.4s, v3.4s, v16.4s
+	WORD $0x6e29dc95 // fmul v21.4s, v4.4s, v9.4s
+	WORD $0x4eb5d54a // fsub v10.4s, v10.4s, v21.4s
+	FMOVQ 512(R10), F21
+	WORD $0x6e3cdeb0 // fmul v16.4s, v21.4s, v28.4s
+	FMOVQ 672(R10), F9
+	WORD $0x6e3fdd31 // fmul v17.4s, v9.4s, v31.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edf75 // fmul v21.4s, v27.4s, v14.4s
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	WORD $0x6e2bdf75 // fmul v21.4s, v27.4s, v11.4s
-	WORD $0x6e36dfda // fmul v26.4s, v30.4s, v22.4s
-	WORD $0x4ebad6b5 // fsub v21.4s, v21.4s, v26.4s
-	WORD $0x6e2edfda // fmul v26.4s, v30.4s, v14.4s
-	WORD $0x6e2bdf3c // fmul v28.4s, v25.4s, v11.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x6e30de9c // fmul v28.4s, v20.4s, v16.4s
-	WORD $0x6e35dd1f // fmul v31.4s, v8.4s, v21.4s
-	WORD $0x6e3addf4 // fmul v20.4s, v15.4s, v26.4s
+	FMOVQ 640(R10), F13
+	WORD $0x6e2adda2 // fmul v2.4s, v13.4s, v10.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x6e3cdd22 // fmul v2.4s, v9.4s, v28.4s
+	FMOVQ 544(R10), F17
+	WORD $0x6e3fde29 // fmul v9.4s, v17.4s, v31.4s
+	FMOVQ 608(R10), F17
+	WORD $0x6e2ade35 // fmul v21.4s, v17.4s, v10.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x6e3cdda9 // fmul v9.4s, v13.4s, v28.4s
+	WORD $0x6e3fde35 // fmul v21.4s, v17.4s, v31.4s
+	FMOVQ 576(R10), F17
+	WORD $0x6e2ade2d // fmul v13.4s, v17.4s, v10.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
+	WORD $0x6e3cde1c // fmul v28.4s, v16.4s, v28.4s
+	WORD $0x6e3fdc5f // fmul v31.4s, v2.4s, v31.4s
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
 	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x6e30dd14 // fmul v20.4s, v8.4s, v16.4s
-	WORD $0x6e35dcdf // fmul v31.4s, v6.4s, v21.4s
-	WORD $0x6e3adce6 // fmul v6.4s, v7.4s, v26.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e26d694 // fadd v20.4s, v20.4s, v6.4s
-	WORD $0x6e30dde6 // fmul v6.4s, v15.4s, v16.4s
-	WORD $0x6e35dcff // fmul v31.4s, v7.4s, v21.4s
-	WORD $0x6e3adc47 // fmul v7.4s, v2.4s, v26.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	FMOVQ 128(R2), F10
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	FMOVQ 176(R2), F13
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	FMOVQ 160(R2), F21
 	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
-	WORD $0x6e3adcc6 // fmul v6.4s, v6.4s, v26.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e35de94 // fmul v20.4s, v20.4s, v21.4s
+	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6e35df2f // fmul v15.4s, v25.4s, v21.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e36dc66 // fmul v6.4s, v3.4s, v22.4s
-	WORD $0x6e2edfa7 // fmul v7.4s, v29.4s, v14.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x6e2bdfa7 // fmul v7.4s, v29.4s, v11.4s
-	WORD $0x6e36dc14 // fmul v20.4s, v0.4s, v22.4s
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	WORD $0x6e2edc14 // fmul v20.4s, v0.4s, v14.4s
-	WORD $0x6e2bdc7f // fmul v31.4s, v3.4s, v11.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	FMOVQ 512(R10), F31
-	WORD $0x6e26dfe2 // fmul v2.4s, v31.4s, v6.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e27dfef // fmul v15.4s, v31.4s, v7.4s
-	FMOVQ 640(R10), F8
-	WORD $0x6e34dd1e // fmul v30.4s, v8.4s, v20.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
-	WORD $0x6e26dfef // fmul v15.4s, v31.4s, v6.4s
-	FMOVQ 544(R10), F30
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	FMOVQ 608(R10), F30
-	WORD $0x6e34dfd9 // fmul v25.4s, v30.4s, v20.4s
-	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e26dd19 // fmul v25.4s, v8.4s, v6.4s
-	WORD $0x6e27dfdf // fmul v31.4s, v30.4s, v7.4s
-	WORD $0x6e34de7e // fmul v30.4s, v19.4s, v20.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x6e2ddf74 // fmul v20.4s, v27.4s, v13.4s
+	WORD $0x4eb4d5ef // fsub v15.4s, v15.4s, v20.4s
+	WORD $0x6e2adf74 // fmul v20.4s, v27.4s, v10.4s
+	WORD $0x6e35dfba // fmul v26.4s, v29.4s, v21.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x6e2ddfba // fmul v26.4s, v29.4s, v13.4s
+	WORD $0x6e2adf3c // fmul v28.4s, v25.4s, v10.4s
+	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
+	WORD $0x6e2fdddc // fmul v28.4s, v14.4s, v15.4s
+	WORD $0x6e34dd1f // fmul v31.4s, v8.4s, v20.4s
+	WORD $0x6e3add6e // fmul v14.4s, v11.4s, v26.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x6e2fdd0e // fmul v14.4s, v8.4s, v15.4s
+	WORD $0x6e34dcff // fmul v31.4s, v7.4s, v20.4s
+	WORD $0x6e3ade67 // fmul v7.4s, v19.4s, v26.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x4e27d5ce // fadd v14.4s, v14.4s, v7.4s
+	WORD $0x6e2fdd67 // fmul v7.4s, v11.4s, v15.4s
+	WORD $0x6e34de7f // fmul v31.4s, v19.4s, v20.4s
+	WORD $0x6e3adc33 // fmul v19.4s, v1.4s, v26.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e3adce7 // fmul v7.4s, v7.4s, v26.4s
+	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x6e35dc87 // fmul v7.4s, v4.4s, v21.4s
+	WORD $0x6e2ddfce // fmul v14.4s, v30.4s, v13.4s
 	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
-	WORD $0x6e36def7 // fmul v23.4s, v23.4s, v22.4s
-	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
-	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x6e2adfce // fmul v14.4s, v30.4s, v10.4s
+	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
+	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
+	WORD $0x6e2ddc73 // fmul v19.4s, v3.4s, v13.4s
+	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
+	WORD $0x4ebfd673 // fsub v19.4s, v19.4s, v31.4s
+	FMOVQ 512(R10), F31
+	WORD $0x6e27dfe1 // fmul v1.4s, v31.4s, v7.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e2edfeb // fmul v11.4s, v31.4s, v14.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e33dd1d // fmul v29.4s, v8.4s, v19.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x6e27dfeb // fmul v11.4s, v31.4s, v7.4s
+	FMOVQ 544(R10), F29
+	WORD $0x6e2edfbf // fmul v31.4s, v29.4s, v14.4s
+	FMOVQ 608(R10), F29
+	WORD $0x6e33dfb9 // fmul v25.4s, v29.4s, v19.4s
+	WORD $0x4e3fd56b // fadd v11.4s, v11.4s, v31.4s
+	WORD $0x4e39d56b // fadd v11.4s, v11.4s, v25.4s
+	WORD $0x6e27dd19 // fmul v25.4s, v8.4s, v7.4s
+	WORD $0x6e2edfbf // fmul v31.4s, v29.4s, v14.4s
+	WORD $0x6e33de3d // fmul v29.4s, v17.4s, v19.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
-	WORD $0x6e34dd29 // fmul v9.4s, v9.4s, v20.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e2ad701 // fadd v1.4s, v24.4s, v10.4s
-	FMOVQ 112(R3), F2
-	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e2ddda2 // fmul v2.4s, v13.4s, v13.4s
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	WORD $0x6e33df39 // fmul v25.4s, v25.4s, v19.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
+	WORD $0x6e35def7 // fmul v23.4s, v23.4s, v21.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
+	WORD $0x6e3aded6 // fmul v22.4s, v22.4s, v26.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
+	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e25d700 // fadd v0.4s, v24.4s, v5.4s
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e2cdd81 // fmul v1.4s, v12.4s, v12.4s
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F4
-	FMOVQ 48(R7), F5
-	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
-	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
-	FMOVQ 48(R8), F5
-	FMOVQ 48(R9), F7
-	WORD $0x4ec738a9 // zip1 v9.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8918c7 // uzp1 v7.4s, v6.4s, v9.4s
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	FMOVQ 48(R6), F2
+	FMOVQ 48(R7), F6
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	FMOVQ 48(R8), F6
+	FMOVQ 48(R9), F9
+	WORD $0x4ec938cb // zip1 v11.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8b18e9 // uzp1 v9.4s, v7.4s, v11.4s
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	WORD $0x4e861842 // uzp1 v2.4s, v2.4s, v6.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F5
-	FMOVQ 48(R7), F9
-	WORD $0x4ec938ac // zip1 v12.2d, v5.2d, v9.2d
-	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
-	FMOVQ 48(R8), F9
+	FMOVQ 48(R6), F6
+	FMOVQ 48(R7), F11
+	WORD $0x4ecb38ce // zip1 v14.2d, v6.2d, v11.2d
+	WORD $0x4ecb78c6 // zip2 v6.2d, v6.2d, v11.2d
+	FMOVQ 48(R8), F11
 	FMOVQ 48(R9), F15
-	WORD $0x4ecf3930 // zip1 v16.2d, v9.2d, v15.2d
-	WORD $0x4ecf7929 // zip2 v9.2d, v9.2d, v15.2d
-	WORD $0x4e90198f // uzp1 v15.4s, v12.4s, v16.4s
-	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
-	WORD $0x4e8918a5 // uzp1 v5.4s, v5.4s, v9.4s
-	WORD $0x4eafd4e9 // fsub v9.4s, v7.4s, v15.4s
-	WORD $0x4eacd4d0 // fsub v16.4s, v6.4s, v12.4s
-	WORD $0x4ea5d491 // fsub v17.4s, v4.4s, v5.4s
-	WORD $0x6e3ddcd2 // fmul v18.4s, v6.4s, v29.4s
-	ADD $7424, R10, R0
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8b18c6 // uzp1 v6.4s, v6.4s, v11.4s
+	WORD $0x4eafd52b // fsub v11.4s, v9.4s, v15.4s
+	WORD $0x4eaed4f0 // fsub v16.4s, v7.4s, v14.4s
+	WORD $0x4ea6d452 // fsub v18.4s, v2.4s, v6.4s
+	WORD $0x6e3edcf3 // fmul v19.4s, v7.4s, v30.4s
+	WORD $0x6e24dc54 // fmul v20.4s, v2.4s, v4.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23dc94 // fmul v20.4s, v4.4s, v3.4s
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
-	WORD $0x4ea1d714 // fsub v20.4s, v24.4s, v1.4s
-	WORD $0x6e3ddcf5 // fmul v21.4s, v7.4s, v29.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
+	WORD $0x4ea0d714 // fsub v20.4s, v24.4s, v0.4s
+	WORD $0x6e3edd36 // fmul v22.4s, v9.4s, v30.4s
+	WORD $0x4eb6d442 // fsub v2.4s, v2.4s, v22.4s
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F6
-	FMOVQ 32(R7), F21
-	WORD $0x4ed538d7 // zip1 v23.2d, v6.2d, v21.2d
-	WORD $0x4ed578c6 // zip2 v6.2d, v6.2d, v21.2d
-	FMOVQ 32(R8), F21
+	FMOVQ 32(R6), F7
+	FMOVQ 32(R7), F22
+	WORD $0x4ed638f7 // zip1 v23.2d, v7.2d, v22.2d
+	WORD $0x4ed678e7 // zip2 v7.2d, v7.2d, v22.2d
+	FMOVQ 32(R8), F22
 	FMOVQ 32(R9), F25
-	WORD $0x4ed93aba // zip1 v26.2d, v21.2d, v25.2d
-	WORD $0x4ed97ab5 // zip2 v21.2d, v21.2d, v25.2d
+	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
+	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
 	WORD $0x4e9a1af9 // uzp1 v25.4s, v23.4s, v26.4s
 	WORD $0x4e9a5af7 // uzp2 v23.4s, v23.4s, v26.4s
-	WORD $0x4e9518c6 // uzp1 v6.4s, v6.4s, v21.4s
-	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
-	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x4e9618e7 // uzp1 v7.4s, v7.4s, v22.4s
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x4e22d6f7 // fadd v23.4s, v23.4s, v2.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
-	WORD $0x6e3bdd84 // fmul v4.4s, v12.4s, v27.4s
-	FMOVQ 928(R10), F7
-	WORD $0x6e27dcb2 // fmul v18.4s, v5.4s, v7.4s
-	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
-	FMOVQ 896(R10), F18
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
-	WORD $0x6e3bddf5 // fmul v21.4s, v15.4s, v27.4s
-	WORD $0x4eb5d4a5 // fsub v5.4s, v5.4s, v21.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
-	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
-	WORD $0x4e22d694 // fadd v20.4s, v20.4s, v2.4s
-	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	WORD $0x6e3bddc2 // fmul v2.4s, v14.4s, v27.4s
+	FMOVQ 928(R10), F9
+	WORD $0x6e29dcd3 // fmul v19.4s, v6.4s, v9.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	FMOVQ 896(R10), F19
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x6e3bddf6 // fmul v22.4s, v15.4s, v27.4s
+	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e33ddce // fmul v14.4s, v14.4s, v19.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F2
-	FMOVQ 32(R7), F12
-	WORD $0x4ecc3855 // zip1 v21.2d, v2.2d, v12.2d
-	WORD $0x4ecc7842 // zip2 v2.2d, v2.2d, v12.2d
-	FMOVQ 32(R8), F12
+	FMOVQ 32(R6), F1
+	FMOVQ 32(R7), F14
+	WORD $0x4ece3836 // zip1 v22.2d, v1.2d, v14.2d
+	WORD $0x4ece7821 // zip2 v1.2d, v1.2d, v14.2d
+	FMOVQ 32(R8), F14
 	FMOVQ 32(R9), F26
-	WORD $0x4eda399c // zip1 v28.2d, v12.2d, v26.2d
-	WORD $0x4eda798c // zip2 v12.2d, v12.2d, v26.2d
-	WORD $0x4e9c1aba // uzp1 v26.4s, v21.4s, v28.4s
-	WORD $0x4e9c5ab5 // uzp2 v21.4s, v21.4s, v28.4s
-	WORD $0x4e8c1842 // uzp1 v2.4s, v2.4s, v12.4s
-	WORD $0x4e24d75a // fadd v26.4s, v26.4s, v4.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4eda39dc // zip1 v28.2d, v14.2d, v26.2d
+	WORD $0x4eda79ce // zip2 v14.2d, v14.2d, v26.2d
+	WORD $0x4e9c1ada // uzp1 v26.4s, v22.4s, v28.4s
+	WORD $0x4e9c5ad6 // uzp2 v22.4s, v22.4s, v28.4s
+	WORD $0x4e8e1821 // uzp1 v1.4s, v1.4s, v14.4s
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
+	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
-	ADD $7488, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d6f7 // fsub v23.4s, v23.4s, v21.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e21df22 // fmul v2.4s, v25.4s, v1.4s
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
-	FMOVQ 736(R10), F4
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	FMOVQ 768(R10), F5
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	FMOVQ F25, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 800(R10), F6
-	WORD $0x6e26dd2c // fmul v12.4s, v9.4s, v6.4s
-	FMOVQ 832(R10), F15
-	WORD $0x6e2fde15 // fmul v21.4s, v16.4s, v15.4s
-	FMOVQ 864(R10), F23
-	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	FMOVQ F12, 2272(R10) // contacts.Approach.TiltS
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ F9, 2304(R10) // contacts.Approach.TiltT
-	FMOVQ 1344(R10), F9
-	FMOVQ 1376(R10), F12
-	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
-	FMOVQ 1408(R10), F16
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	FMOVQ 1504(R10), F17
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 1536(R10), F21
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 1568(R10), F21
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	ADD $640, R11, R0
+	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1664(R10), F17
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 1696(R10), F21
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 1728(R10), F21
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	FMOVQ 1824(R10), F17
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 1856(R10), F21
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
-	FMOVQ 1888(R10), F21
-	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
-	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6e2cdcd1 // fmul v17.4s, v6.4s, v12.4s
-	WORD $0x6e2cddf5 // fmul v21.4s, v15.4s, v12.4s
-	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
-	WORD $0x6e30dd79 // fmul v25.4s, v11.4s, v16.4s
-	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
-	WORD $0x6e30ded0 // fmul v16.4s, v22.4s, v16.4s
-	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
-	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
-	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	WORD $0x6e29dc50 // fmul v16.4s, v2.4s, v9.4s
-	WORD $0x6e29dc99 // fmul v25.4s, v4.4s, v9.4s
-	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	FMOVQ 736(R10), F6
+	WORD $0x6e26deee // fmul v14.4s, v23.4s, v6.4s
+	FMOVQ 768(R10), F15
+	WORD $0x6e2fdcf6 // fmul v22.4s, v7.4s, v15.4s
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ F2, 2272(R10) // contacts.Approach.Normal
+	FMOVQ 800(R10), F2
+	WORD $0x6e22dd6e // fmul v14.4s, v11.4s, v2.4s
+	FMOVQ 832(R10), F22
+	WORD $0x6e36de1a // fmul v26.4s, v16.4s, v22.4s
+	FMOVQ 864(R10), F28
+	WORD $0x6e3cde5d // fmul v29.4s, v18.4s, v28.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	FMOVQ F14, 2304(R10) // contacts.Approach.TiltS
+	WORD $0x6e2add6e // fmul v14.4s, v11.4s, v10.4s
+	WORD $0x6e2dde1a // fmul v26.4s, v16.4s, v13.4s
+	WORD $0x6e35de5d // fmul v29.4s, v18.4s, v21.4s
+	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	FMOVQ F14, 2336(R10) // contacts.Approach.TiltT
+	FMOVQ 1344(R10), F14
+	FMOVQ 1376(R10), F26
+	WORD $0x6e3adddd // fmul v29.4s, v14.4s, v26.4s
+	FMOVQ 1408(R10), F31
+	WORD $0x6e3fddd1 // fmul v17.4s, v14.4s, v31.4s
+	FMOVQ 1504(R10), F8
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	FMOVQ 1536(R10), F3
+	WORD $0x6e23dd1e // fmul v30.4s, v8.4s, v3.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ 1568(R10), F30
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	FMOVQ 1664(R10), F8
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	FMOVQ 1696(R10), F4
+	WORD $0x6e24dd13 // fmul v19.4s, v8.4s, v4.4s
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
+	FMOVQ 1728(R10), F19
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1824(R10), F8
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	FMOVQ 1856(R10), F27
+	WORD $0x6e3bdd09 // fmul v9.4s, v8.4s, v27.4s
+	WORD $0x4e29d7bd // fadd v29.4s, v29.4s, v9.4s
+	FMOVQ 1888(R10), F9
+	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	WORD $0x4e28d631 // fadd v17.4s, v17.4s, v8.4s
+	WORD $0x6e3ddc48 // fmul v8.4s, v2.4s, v29.4s
+	WORD $0x6e3ddec9 // fmul v9.4s, v22.4s, v29.4s
+	WORD $0x6e3ddf9d // fmul v29.4s, v28.4s, v29.4s
+	WORD $0x6e31dd5b // fmul v27.4s, v10.4s, v17.4s
+	WORD $0x6e31ddb3 // fmul v19.4s, v13.4s, v17.4s
+	WORD $0x6e31deb1 // fmul v17.4s, v21.4s, v17.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x4e31d7bd // fadd v29.4s, v29.4s, v17.4s
+	WORD $0x6e2edc31 // fmul v17.4s, v1.4s, v14.4s
+	WORD $0x6e2edcd3 // fmul v19.4s, v6.4s, v14.4s
+	WORD $0x6e2eddee // fmul v14.4s, v15.4s, v14.4s
 	// Gather bytes 64 to 79 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 64(R6), F26
-	FMOVQ 64(R7), F28
-	WORD $0x4edc3b5e // zip1 v30.2d, v26.2d, v28.2d
-	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
-	FMOVQ 64(R8), F28
-	FMOVQ 64(R9), F31
-	WORD $0x4edf3b93 // zip1 v19.2d, v28.2d, v31.2d
-	WORD $0x4edf7b9c // zip2 v28.2d, v28.2d, v31.2d
-	WORD $0x4e931bdf // uzp1 v31.4s, v30.4s, v19.4s
-	WORD $0x4e935bde // uzp2 v30.4s, v30.4s, v19.4s
-	WORD $0x4e9c1b53 // uzp1 v19.4s, v26.4s, v28.4s
-	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
-	FMOVQ 176(R2), F28
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	FMOVQ F26, 2176(R10) // contacts.Twist
-	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
-	FMOVQ 144(R2), F20
-	WORD $0x6e3fde94 // fmul v20.4s, v20.4s, v31.4s
-	FMOVQ 80(R2), F8
-	WORD $0x6e3fdd08 // fmul v8.4s, v8.4s, v31.4s
-	FMOVQ 96(R2), F31
-	WORD $0x6e3edfff // fmul v31.4s, v31.4s, v30.4s
-	ADD $704, R11, R0
+	FMOVQ 64(R6), F27
+	FMOVQ 64(R7), F4
+	WORD $0x4ec43b7e // zip1 v30.2d, v27.2d, v4.2d
+	WORD $0x4ec47b7b // zip2 v27.2d, v27.2d, v4.2d
+	FMOVQ 64(R8), F4
+	FMOVQ 64(R9), F3
+	WORD $0x4ec3389f // zip1 v31.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4e9f1bc3 // uzp1 v3.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	WORD $0x4e841b7f // uzp1 v31.4s, v27.4s, v4.4s
+	WORD $0x4e845b7b // uzp2 v27.4s, v27.4s, v4.4s
+	FMOVQ 368(R2), F4
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ F27, 2176(R10) // contacts.Twist
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	FMOVQ 192(R2), F20
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	FMOVQ 96(R2), F26
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	FMOVQ 112(R2), F3
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	FMOVQ F14, 112(R2)
+	FMOVQ 352(R2), F14
+	WORD $0x6e3eddce // fmul v14.4s, v14.4s, v30.4s
+	FMOVQ F19, 352(R2)
+	FMOVQ 336(R2), F19
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e2ed694 // fadd v20.4s, v20.4s, v14.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6ea3e40e // fcmgt v14.4s, v0.4s, v3.4s
+	ADD $7648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 128(R2), F0
-	WORD $0x6e3edc00 // fmul v0.4s, v0.4s, v30.4s
-	FMOVQ 192(R2), F29
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
-	FMOVQ 48(R3), F0
-	WORD $0x6ea0e43d // fcmgt v29.4s, v1.4s, v0.4s
-	WORD $0x6ea0e43e // fcmgt v30.4s, v1.4s, v0.4s
-	WORD $0x6e601c3e // bsl v30.16b, v1.16b, v0.16b
-	FMOVQ 112(R2), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	FMOVQ 16(R3), F1
-	WORD $0x6e3efc21 // fdiv v1.4s, v1.4s, v30.4s
-	FMOVQ 48(R2), F30
-	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	FMOVQ 64(R2), F31
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x6ea3e413 // fcmgt v19.4s, v0.4s, v3.4s
+	WORD $0x6e631c13 // bsl v19.16b, v0.16b, v3.16b
+	FMOVQ 320(R2), F0
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6e33fc73 // fdiv v19.4s, v3.4s, v19.4s
+	FMOVQ 80(R2), F30
+	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
+	FMOVQ 64(R2), F3
+	WORD $0x6e3fdc63 // fmul v3.4s, v3.4s, v31.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
 	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x6e26df80 // fmul v0.4s, v28.4s, v6.4s
-	WORD $0x6e2fde93 // fmul v19.4s, v20.4s, v15.4s
-	WORD $0x6e37dd1e // fmul v30.4s, v8.4s, v23.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
+	WORD $0x6e22dc80 // fmul v0.4s, v4.4s, v2.4s
+	WORD $0x6e36de83 // fmul v3.4s, v20.4s, v22.4s
+	WORD $0x6e3cdf5e // fmul v30.4s, v26.4s, v28.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	WORD $0x4e3ed400 // fadd v0.4s, v0.4s, v30.4s
 	FMOVQ F0, 1984(R10) // contacts.TangentS
-	WORD $0x6e2bdf9c // fmul v28.4s, v28.4s, v11.4s
-	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
-	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
-	FMOVQ F28, 2016(R10) // contacts.TangentT
-	WORD $0x6e3adc42 // fmul v2.4s, v2.4s, v26.4s
-	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	WORD $0x6e2adc84 // fmul v4.4s, v4.4s, v10.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6e35df5a // fmul v26.4s, v26.4s, v21.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
+	FMOVQ F4, 2016(R10) // contacts.TangentT
+	WORD $0x6e3bdc23 // fmul v3.4s, v1.4s, v27.4s
+	WORD $0x6e3bdcd4 // fmul v20.4s, v6.4s, v27.4s
+	WORD $0x6e3bddfb // fmul v27.4s, v15.4s, v27.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6e22df23 // fmul v3.4s, v25.4s, v2.4s
+	WORD $0x6e36def4 // fmul v20.4s, v23.4s, v22.4s
+	WORD $0x6e3cdcfa // fmul v26.4s, v7.4s, v28.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
+	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
+	FMOVQ 1376(R10), F7
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	FMOVQ 1408(R10), F20
+	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 256(R2), F20
+	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
+	FMOVQ 32(R3), F7
+	WORD $0x6e671e6e // bsl v14.16b, v19.16b, v7.16b
+	FMOVQ F14, 2144(R10) // contacts.SlipMass
+	FMOVQ 1536(R10), F19
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	FMOVQ 1568(R10), F23
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2edd8c // fmul v12.4s, v12.4s, v14.4s
+	FMOVQ 128(R3), F26
+	WORD $0x6e3addce // fmul v14.4s, v14.4s, v26.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 240(R2), F23
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 1696(R10), F19
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	FMOVQ 1728(R10), F23
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	FMOVQ 144(R3), F26
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
+	WORD $0x6ea0f99a // fneg v26.4s, v12.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 272(R2), F23
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 1856(R10), F19
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	FMOVQ 1888(R10), F23
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x6e25df1b // fmul v27.4s, v24.4s, v5.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	FMOVQ 304(R2), F23
+	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 48(R2), F19
+	WORD $0x6e33dc63 // fmul v3.4s, v3.4s, v19.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x4eacd77b // fsub v27.4s, v27.4s, v12.4s
+	WORD $0x6e26de10 // fmul v16.4s, v16.4s, v6.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	WORD $0x4e32d56b // fadd v11.4s, v11.4s, v18.4s
+	WORD $0x6e2bdd6b // fmul v11.4s, v11.4s, v11.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	FMOVQ 288(R2), F1
+	WORD $0x6e21fe94 // fdiv v20.4s, v20.4s, v1.4s
+	FMOVQ 16(R3), F1
+	WORD $0x4e21d466 // fadd v6.4s, v3.4s, v1.4s
+	WORD $0x6e3bfdce // fdiv v14.4s, v14.4s, v27.4s
+	FMOVQ 160(R3), F12
+	WORD $0x6e2cdccf // fmul v15.4s, v6.4s, v12.4s
+	FMOVQ 176(R3), F16
+	WORD $0x6e30dcd2 // fmul v18.4s, v6.4s, v16.4s
+	FMOVQ 192(R3), F19
+	WORD $0x6e33dc77 // fmul v23.4s, v3.4s, v19.4s
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	WORD $0x6e20ded6 // fmul v22.4s, v22.4s, v0.4s
+	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e20def7 // fmul v23.4s, v23.4s, v0.4s
-	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
-	WORD $0x4e2fd739 // fadd v25.4s, v25.4s, v15.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	WORD $0x6e29dce0 // fmul v0.4s, v7.4s, v9.4s
-	WORD $0x6e39df62 // fmul v2.4s, v27.4s, v25.4s
-	FMOVQ 0(R3), F4
-	WORD $0x6e641c3d // bsl v29.16b, v1.16b, v4.16b
-	FMOVQ F29, 2144(R10) // contacts.SlipMass
-	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	WORD $0x6e3dddad // fmul v13.4s, v13.4s, v29.4s
-	FMOVQ 128(R3), F1
-	WORD $0x6e21dfbd // fmul v29.4s, v29.4s, v1.4s
-	WORD $0x6e29de41 // fmul v1.4s, v18.4s, v9.4s
-	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	WORD $0x6e39de52 // fmul v18.4s, v18.4s, v25.4s
+	FMOVQ 400(R2), F0
+	WORD $0x6e671e80 // bsl v0.16b, v20.16b, v7.16b
+	FMOVQ 352(R2), F2
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ 112(R2), F7
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
+	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	FMOVQ 928(R10), F0
+	WORD $0x6e27dc04 // fmul v4.4s, v0.4s, v7.4s
+	FMOVQ 960(R10), F10
+	WORD $0x6e22dd4d // fmul v13.4s, v10.4s, v2.4s
+	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
+	WORD $0x4e32d572 // fadd v18.4s, v11.4s, v18.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
+	WORD $0x6e31dd4a // fmul v10.4s, v10.4s, v17.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e27ddb4 // fmul v20.4s, v13.4s, v7.4s
+	WORD $0x4eb4d54a // fsub v10.4s, v10.4s, v20.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
+	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
-	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
-	FMOVQ 144(R3), F1
-	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	WORD $0x6ea0f9a1 // fneg v1.4s, v13.4s
-	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
-	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
-	WORD $0x6e29dc62 // fmul v2.4s, v3.4s, v9.4s
-	FMOVQ 1056(R10), F4
-	WORD $0x6e39dc85 // fmul v5.4s, v4.4s, v25.4s
-	WORD $0x6e2adf06 // fmul v6.4s, v24.4s, v10.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	FMOVQ 992(R10), F5
-	WORD $0x6e29dca7 // fmul v7.4s, v5.4s, v9.4s
-	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
-	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
-	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	FMOVQ 128(R10), F3
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e39dce7 // fmul v7.4s, v7.4s, v25.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
+	FMOVQ F5, 2048(R10) // contacts.StickMass.X
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	FMOVQ F24, 2080(R10) // contacts.StickMass.Y
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	FMOVQ F26, 2112(R10) // contacts.StickMass.Z
+	WORD $0x6e32fe73 // fdiv v19.4s, v19.4s, v18.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x4e30d470 // fadd v16.4s, v3.4s, v16.4s
+	FMOVQ 1024(R10), F0
+	WORD $0x6e27dc05 // fmul v5.4s, v0.4s, v7.4s
+	FMOVQ 1056(R10), F12
+	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
+	WORD $0x4eaed4a5 // fsub v5.4s, v5.4s, v14.4s
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	FMOVQ 992(R10), F14
+	WORD $0x6e27ddcf // fmul v15.4s, v14.4s, v7.4s
+	WORD $0x6e30fef7 // fdiv v23.4s, v23.4s, v16.4s
+	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	FMOVQ 160(R10), F8
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F11
-	FMOVQ 0(R7), F12
-	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	FMOVQ 0(R8), F12
-	FMOVQ 0(R9), F14
-	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
-	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
-	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
-	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
-	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039f2 // zip1 v18.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43a15 // zip1 v21.2d, v16.2d, v20.2d
+	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
+	WORD $0x4e951a54 // uzp1 v20.4s, v18.4s, v21.4s
+	WORD $0x4e955a52 // uzp2 v18.4s, v18.4s, v21.4s
+	WORD $0x4e9019f5 // uzp1 v21.4s, v15.4s, v16.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
+	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
+	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4ed23a80 // zip1 v0.2d, v20.2d, v18.2d
+	WORD $0x4ed27a94 // zip2 v20.2d, v20.2d, v18.2d
+	WORD $0x4ecf3aa8 // zip1 v8.2d, v21.2d, v15.2d
+	WORD $0x4ecf7ab5 // zip2 v21.2d, v21.2d, v15.2d
+	WORD $0x4e881809 // uzp1 v9.4s, v0.4s, v8.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e951a80 // uzp1 v0.4s, v20.4s, v21.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 0(R9)
+	FMOVQ 224(R10), F0
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
-	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecd39c3 // zip1 v3.2d, v14.2d, v13.2d
-	WORD $0x4ecd79ce // zip2 v14.2d, v14.2d, v13.2d
-	WORD $0x4ecb39e7 // zip1 v7.2d, v15.2d, v11.2d
-	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
-	WORD $0x4e871868 // uzp1 v8.4s, v3.4s, v7.4s
-	FMOVQ F8, 0(R6)
-	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 0(R7)
-	WORD $0x4e8f19c3 // uzp1 v3.4s, v14.4s, v15.4s
-	FMOVQ F3, 0(R8)
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	FMOVQ F14, 0(R9)
-	WORD $0x6e26ffbd // fdiv v29.4s, v29.4s, v6.4s
-	FMOVQ 224(R10), F3
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e3bdcc7 // fmul v7.4s, v6.4s, v27.4s
-	FMOVQ 352(R10), F8
-	WORD $0x6e32dd0b // fmul v11.4s, v8.4s, v18.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	FMOVQ 256(R10), F7
-	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
-	FMOVQ 320(R10), F11
-	WORD $0x6e32dd6c // fmul v12.4s, v11.4s, v18.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e3bdd6b // fmul v11.4s, v11.4s, v27.4s
-	FMOVQ 288(R10), F0
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	FMOVQ 384(R10), F8
+	WORD $0x6e2add09 // fmul v9.4s, v8.4s, v10.4s
+	FMOVQ 352(R10), F15
+	WORD $0x6e2dddf0 // fmul v16.4s, v15.4s, v13.4s
+	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 320(R10), F16
+	WORD $0x6e2dde12 // fmul v18.4s, v16.4s, v13.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	FMOVQ 288(R10), F4
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e33dd6b // fmul v11.4s, v11.4s, v19.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F7
-	WORD $0x4ec7380b // zip1 v11.2d, v0.2d, v7.2d
-	WORD $0x4ec77800 // zip2 v0.2d, v0.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F12
-	WORD $0x4ecc38ed // zip1 v13.2d, v7.2d, v12.2d
-	WORD $0x4ecc78e7 // zip2 v7.2d, v7.2d, v12.2d
-	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
-	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
-	WORD $0x4e87180d // uzp1 v13.4s, v0.4s, v7.4s
-	WORD $0x4e875800 // uzp2 v0.4s, v0.4s, v7.4s
-	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
-	WORD $0x4ea6d56b // fsub v11.4s, v11.4s, v6.4s
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F9
+	WORD $0x4ec9388a // zip1 v10.2d, v4.2d, v9.2d
+	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
+	FMOVQ 16(R8), F9
+	FMOVQ 16(R9), F13
+	WORD $0x4ecd3930 // zip1 v16.2d, v9.2d, v13.2d
+	WORD $0x4ecd7929 // zip2 v9.2d, v9.2d, v13.2d
+	WORD $0x4e90194d // uzp1 v13.4s, v10.4s, v16.4s
+	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
+	WORD $0x4e891890 // uzp1 v16.4s, v4.4s, v9.4s
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	WORD $0x4ea8d54a // fsub v10.4s, v10.4s, v8.4s
+	WORD $0x4eafd610 // fsub v16.4s, v16.4s, v15.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ecb3983 // zip1 v3.2d, v12.2d, v11.2d
-	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4ec039a6 // zip1 v6.2d, v13.2d, v0.2d
-	WORD $0x4ec079ad // zip2 v13.2d, v13.2d, v0.2d
-	WORD $0x4e861860 // uzp1 v0.4s, v3.4s, v6.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e8d1980 // uzp1 v0.4s, v12.4s, v13.4s
+	WORD $0x4eca39a0 // zip1 v0.2d, v13.2d, v10.2d
+	WORD $0x4eca79ad // zip2 v13.2d, v13.2d, v10.2d
+	WORD $0x4ec43a08 // zip1 v8.2d, v16.2d, v4.2d
+	WORD $0x4ec47a10 // zip2 v16.2d, v16.2d, v4.2d
+	WORD $0x4e881804 // uzp1 v4.4s, v0.4s, v8.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e885800 // uzp2 v0.4s, v0.4s, v8.4s
+	FMOVQ F0, 16(R7)
+	WORD $0x4e9019a0 // uzp1 v0.4s, v13.4s, v16.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
-	FMOVQ F12, 16(R9)
+	WORD $0x4e9059ad // uzp2 v13.4s, v13.4s, v16.4s
+	FMOVQ F13, 16(R9)
 	FMOVQ 416(R10), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	FMOVQ 448(R10), F3
-	WORD $0x6e39dc63 // fmul v3.4s, v3.4s, v25.4s
-	FMOVQ 480(R10), F6
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	FMOVQ 448(R10), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	WORD $0x4e2bd4cb // fadd v11.4s, v6.4s, v11.4s
+	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1908,93 +2021,97 @@ loop:
 	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
 	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
 	FMOVQ 0(R8), F8
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb390c // zip1 v12.2d, v8.2d, v11.2d
-	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
-	WORD $0x4e8c192b // uzp1 v11.4s, v9.4s, v12.4s
-	WORD $0x4e8c5929 // uzp2 v9.4s, v9.4s, v12.4s
-	WORD $0x4e8818ec // uzp1 v12.4s, v7.4s, v8.4s
+	FMOVQ 0(R9), F10
+	WORD $0x4eca390d // zip1 v13.2d, v8.2d, v10.2d
+	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
+	WORD $0x4e8d192a // uzp1 v10.4s, v9.4s, v13.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec93960 // zip1 v0.2d, v11.2d, v9.2d
-	WORD $0x4ec9796b // zip2 v11.2d, v11.2d, v9.2d
-	WORD $0x4ec73983 // zip1 v3.2d, v12.2d, v7.2d
-	WORD $0x4ec7798c // zip2 v12.2d, v12.2d, v7.2d
-	WORD $0x4e831806 // uzp1 v6.4s, v0.4s, v3.4s
-	FMOVQ F6, 0(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
+	WORD $0x4ec93940 // zip1 v0.2d, v10.2d, v9.2d
+	WORD $0x4ec9794a // zip2 v10.2d, v10.2d, v9.2d
+	WORD $0x4ec739a2 // zip1 v2.2d, v13.2d, v7.2d
+	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
+	WORD $0x4e821804 // uzp1 v4.4s, v0.4s, v2.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
+	WORD $0x4e8d1940 // uzp1 v0.4s, v10.4s, v13.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 0(R9)
+	WORD $0x4e8d594a // uzp2 v10.4s, v10.4s, v13.4s
+	FMOVQ F10, 0(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	FMOVQ 672(R10), F3
-	WORD $0x6e24dc66 // fmul v6.4s, v3.4s, v4.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e2cdc44 // fmul v4.4s, v2.4s, v12.4s
 	FMOVQ 640(R10), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e2edce8 // fmul v8.4s, v7.4s, v14.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e2bfcc6 // fdiv v6.4s, v6.4s, v11.4s
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	FMOVQ 544(R10), F6
-	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	FMOVQ 544(R10), F4
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	FMOVQ 608(R10), F8
-	WORD $0x6e25dd09 // fmul v9.4s, v8.4s, v5.4s
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x6e22dce7 // fmul v7.4s, v7.4s, v2.4s
-	WORD $0x6e3ddd4a // fmul v10.4s, v10.4s, v29.4s
-	FMOVQ F10, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
-	FMOVQ F24, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
-	FMOVQ F1, 2112(R10) // contacts.StickMass.Z
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	FMOVQ 576(R10), F1
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e2edd09 // fmul v9.4s, v8.4s, v14.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	WORD $0x6e23fc21 // fdiv v1.4s, v1.4s, v3.4s
+	WORD $0x6e2cdd08 // fmul v8.4s, v8.4s, v12.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
-	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F5
-	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
-	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
-	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
-	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
-	WORD $0x4e821826 // uzp1 v6.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8918a8 // uzp1 v8.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4e841869 // uzp1 v9.4s, v3.4s, v4.4s
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	WORD $0x4ec138c2 // zip1 v2.2d, v6.2d, v1.2d
-	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R6)
+	WORD $0x4ec53900 // zip1 v0.2d, v8.2d, v5.2d
+	WORD $0x4ec57908 // zip2 v8.2d, v8.2d, v5.2d
+	WORD $0x4ec33922 // zip1 v2.2d, v9.2d, v3.2d
+	WORD $0x4ec37929 // zip2 v9.2d, v9.2d, v3.2d
+	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
+	FMOVQ F3, 16(R6)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 16(R7)
-	WORD $0x4e8618a0 // uzp1 v0.4s, v5.4s, v6.4s
+	WORD $0x4e891900 // uzp1 v0.4s, v8.4s, v9.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 16(R9)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 16(R9)
+	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	FMOVQ 208(R2), F0
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ F6, 1920(R10) // contacts.Friction
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 2240(R10) // contacts.TwistFriction
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2023,7 +2140,7 @@ TEXT ·projectPatchContactsNEON(SB), 0, $176-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2067,7 +2184,7 @@ loop:
 	FMOVQ 1024(R10), F13
 	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 992(R10), F14
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
@@ -2095,7 +2212,7 @@ loop:
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
 	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
 	FMOVQ 960(R10), F18
@@ -2109,7 +2226,7 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
 	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
@@ -2137,7 +2254,7 @@ loop:
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 704(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 736(R10), F25
 	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
@@ -2153,7 +2270,7 @@ loop:
 	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
 	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
 	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
 	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
@@ -2163,7 +2280,7 @@ loop:
 	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
 	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
 	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
 	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
@@ -2176,7 +2293,7 @@ loop:
 	FMOVQ 1408(R10), F18
 	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
 	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
 	FMOVQ 1312(R10), F23
@@ -2196,7 +2313,7 @@ loop:
 	FMOVQ 1568(R10), F18
 	WORD $0x6e25de49 // fmul v9.4s, v18.4s, v5.4s
 	WORD $0x4e36d596 // fadd v22.4s, v12.4s, v22.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	FMOVQ 1472(R10), F9
@@ -2212,7 +2329,7 @@ loop:
 	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
 	FMOVQ 1696(R10), F10
 	WORD $0x6e30dd52 // fmul v18.4s, v10.4s, v16.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1728(R10), F28
 	WORD $0x6e25df8a // fmul v10.4s, v28.4s, v5.4s
@@ -2230,7 +2347,7 @@ loop:
 	WORD $0x6eb7e41c // fcmgt v28.4s, v0.4s, v23.4s
 	WORD $0x6e771c1c // bsl v28.16b, v0.16b, v23.16b
 	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1600(R10), F0
 	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
@@ -2244,7 +2361,7 @@ loop:
 	WORD $0x6e3addfa // fmul v26.4s, v15.4s, v26.4s
 	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
 	WORD $0x6e32ddf2 // fmul v18.4s, v15.4s, v18.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
@@ -2260,10 +2377,10 @@ loop:
 	FMOVQ 1824(R10), F11
 	WORD $0x4eacd56c // fsub v12.4s, v11.4s, v12.4s
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	FMOVQ 0(R3), F5
+	FMOVQ 32(R3), F5
 	WORD $0x6ea5e750 // fcmgt v16.4s, v26.4s, v5.4s
 	WORD $0x6e651f50 // bsl v16.16b, v26.16b, v5.16b
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
@@ -2284,7 +2401,7 @@ loop:
 	FMOVQ 1216(R10), F21
 	FMOVQ F19, 144(R2)
 	WORD $0x6e35ddf3 // fmul v19.4s, v15.4s, v21.4s
-	ADD $6016, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
@@ -2296,7 +2413,7 @@ loop:
 	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
 	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
 	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
-	ADD $6080, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
 	WORD $0x4ea4d652 // fsub v18.4s, v18.4s, v4.4s
@@ -2309,7 +2426,7 @@ loop:
 	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
@@ -2321,7 +2438,7 @@ loop:
 	WORD $0x6e30dd73 // fmul v19.4s, v11.4s, v16.4s
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
@@ -2335,7 +2452,7 @@ loop:
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	FMOVQ 1856(R10), F12
 	WORD $0x6e2cddec // fmul v12.4s, v15.4s, v12.4s
-	ADD $6272, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1888(R10), F16
 	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
@@ -2348,7 +2465,7 @@ loop:
 	WORD $0x4ea4d404 // fsub v4.4s, v0.4s, v4.4s
 	WORD $0x4eaad400 // fsub v0.4s, v0.4s, v10.4s
 	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	ADD $6336, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	FMOVQ 1696(R10), F4
@@ -2362,7 +2479,7 @@ loop:
 	FMOVQ F10, 1504(R10) // contacts.Points[1].Lambda
 	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
 	WORD $0x4ea3d54a // fsub v10.4s, v10.4s, v3.4s
-	ADD $6400, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22def7 // fmul v23.4s, v23.4s, v2.4s
 	FMOVQ 1536(R10), F2
@@ -2379,7 +2496,7 @@ loop:
 	WORD $0x6e25dd65 // fmul v5.4s, v11.4s, v5.4s
 	FMOVQ 1408(R10), F17
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
-	ADD $6464, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
@@ -2389,7 +2506,7 @@ loop:
 	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d631 // fadd v17.4s, v17.4s, v16.4s
 	FMOVQ 704(R10), F0
@@ -2406,7 +2523,7 @@ loop:
 	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
 	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
-	ADD $6592, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
 	FMOVQ 928(R10), F5
@@ -2420,7 +2537,7 @@ loop:
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	FMOVQ 896(R10), F13
 	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
-	ADD $6656, R10, R0
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
 	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
@@ -2433,7 +2550,7 @@ loop:
 	WORD $0x6e23dcae // fmul v14.4s, v5.4s, v3.4s
 	FMOVQ 1056(R10), F15
 	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
-	ADD $6720, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
@@ -2445,7 +2562,7 @@ loop:
 	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
 	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
 	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
-	ADD $6784, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad610 // fadd v16.4s, v16.4s, v10.4s
 	FMOVQ 128(R10), F4
@@ -2470,7 +2587,7 @@ loop:
 	FMOVQ F4, 0(R8)
 	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 0(R9)
-	ADD $6848, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F4
 	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
@@ -2486,7 +2603,7 @@ loop:
 	FMOVQ 320(R10), F17
 	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	ADD $6912, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
@@ -2498,7 +2615,7 @@ loop:
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	ADD $6976, R10, R0
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 16 to 31 of contacts.MotionA.
 	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
@@ -2544,7 +2661,7 @@ loop:
 	FMOVQ F20, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	ADD $7040, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
@@ -2559,7 +2676,7 @@ loop:
 	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	ADD $7072, R10, R0
+	ADD $7200, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
 	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
@@ -2591,7 +2708,629 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func easePatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·easePatchContactsNEON(SB), 0, $160-32
+	MOVD contacts_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD contacts_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 36(R0), F0 // tuning.Contact.Scale
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 32(R0), F0 // tuning.Contact.Bias
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 52(R0), F0 // tuning.Recovery
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 48(R0), F0 // tuning.MaxPushOut
+	VDUP V0.S[0], V0.S4
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 48(R2)
+
+loop:
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 16 to 31 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
+	WORD $0x4ea6d449 // fsub v9.4s, v2.4s, v6.4s
+	WORD $0x4ea8d48a // fsub v10.4s, v4.4s, v8.4s
+	FMOVQ 1056(R10), F11
+	WORD $0x6e2bdc4c // fmul v12.4s, v2.4s, v11.4s
+	FMOVQ 1024(R10), F13
+	WORD $0x6e2ddc8e // fmul v14.4s, v4.4s, v13.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ 992(R10), F14
+	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2bdc70 // fmul v16.4s, v3.4s, v11.4s
+	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
+	WORD $0x6e2ddc70 // fmul v16.4s, v3.4s, v13.4s
+	WORD $0x6e2edc51 // fmul v17.4s, v2.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	// Gather bytes 0 to 15 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23a33 // zip1 v19.2d, v17.2d, v18.2d
+	WORD $0x4ed27a31 // zip2 v17.2d, v17.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	WORD $0x4e2cd68c // fadd v12.4s, v20.4s, v12.4s
+	WORD $0x4e2fd66f // fadd v15.4s, v19.4s, v15.4s
+	WORD $0x4e30d6b0 // fadd v16.4s, v21.4s, v16.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 960(R10), F18
+	WORD $0x6e32dcd6 // fmul v22.4s, v6.4s, v18.4s
+	FMOVQ 928(R10), F23
+	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	FMOVQ 896(R10), F24
+	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
+	WORD $0x6e32dcfa // fmul v26.4s, v7.4s, v18.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e37dcfa // fmul v26.4s, v7.4s, v23.4s
+	WORD $0x6e38dcdb // fmul v27.4s, v6.4s, v24.4s
+	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F27
+	FMOVQ 0(R7), F28
+	WORD $0x4edc3b7d // zip1 v29.2d, v27.2d, v28.2d
+	WORD $0x4edc7b7b // zip2 v27.2d, v27.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3b9f // zip1 v31.2d, v28.2d, v30.2d
+	WORD $0x4ede7b9c // zip2 v28.2d, v28.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9c1b7f // uzp1 v31.4s, v27.4s, v28.4s
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d7d6 // fadd v22.4s, v30.4s, v22.4s
+	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	WORD $0x4e3ad7fa // fadd v26.4s, v31.4s, v26.4s
+	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
+	WORD $0x4eb9d5ef // fsub v15.4s, v15.4s, v25.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
+	FMOVQ 704(R10), F22
+	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
+	FMOVQ 736(R10), F25
+	WORD $0x6e39ddef // fmul v15.4s, v15.4s, v25.4s
+	FMOVQ 768(R10), F26
+	WORD $0x6e3ade10 // fmul v16.4s, v16.4s, v26.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	FMOVQ 800(R10), F15
+	WORD $0x6e2fdcb0 // fmul v16.4s, v5.4s, v15.4s
+	FMOVQ 832(R10), F28
+	WORD $0x6e3cdd2e // fmul v14.4s, v9.4s, v28.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e2bdd4d // fmul v13.4s, v10.4s, v11.4s
+	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
+	WORD $0x4e2dd610 // fadd v16.4s, v16.4s, v13.4s
+	WORD $0x6e2bdf2d // fmul v13.4s, v25.4s, v11.4s
+	WORD $0x6e3cdf4e // fmul v14.4s, v26.4s, v28.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdf4e // fmul v14.4s, v26.4s, v15.4s
+	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
+	WORD $0x4eb8d5ce // fsub v14.4s, v14.4s, v24.4s
+	WORD $0x6e3cded8 // fmul v24.4s, v22.4s, v28.4s
+	WORD $0x6e2fdf32 // fmul v18.4s, v25.4s, v15.4s
+	WORD $0x4eb2d718 // fsub v24.4s, v24.4s, v18.4s
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	WORD $0x6e38dd4a // fmul v10.4s, v10.4s, v24.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 1376(R10), F9
+	WORD $0x6e30dd2a // fmul v10.4s, v9.4s, v16.4s
+	FMOVQ 1408(R10), F18
+	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	WORD $0x4e2ad58a // fadd v10.4s, v12.4s, v10.4s
+	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
+	FMOVQ 0(R2), F23
+	FMOVQ 1280(R10), F11
+	WORD $0x6e2bdeeb // fmul v11.4s, v23.4s, v11.4s
+	FMOVQ 1344(R10), F28
+	WORD $0x6e3cdeef // fmul v15.4s, v23.4s, v28.4s
+	FMOVQ 1312(R10), F26
+	FMOVQ 16(R2), F25
+	WORD $0x6e39df56 // fmul v22.4s, v26.4s, v25.4s
+	WORD $0x6eb6e752 // fcmgt v18.4s, v26.4s, v22.4s
+	WORD $0x6e761f52 // bsl v18.16b, v26.16b, v22.16b
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	FMOVQ 32(R2), F18
+	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
+	FMOVQ 48(R2), F22
+	WORD $0x6eb6e749 // fcmgt v9.4s, v26.4s, v22.4s
+	WORD $0x6e761f49 // bsl v9.16b, v26.16b, v22.16b
+	WORD $0x6e29dd69 // fmul v9.4s, v11.4s, v9.4s
+	WORD $0x4ea9d789 // fsub v9.4s, v28.4s, v9.4s
+	WORD $0x6eafe53a // fcmgt v26.4s, v9.4s, v15.4s
+	WORD $0x6e691dfa // bsl v26.16b, v15.16b, v9.16b
+	WORD $0x6e2add6a // fmul v10.4s, v11.4s, v10.4s
+	FMOVQ 1536(R10), F9
+	WORD $0x6e30dd2f // fmul v15.4s, v9.4s, v16.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad75a // fsub v26.4s, v26.4s, v10.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x6e25dd49 // fmul v9.4s, v10.4s, v5.4s
+	WORD $0x4e2fd58f // fadd v15.4s, v12.4s, v15.4s
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	FMOVQ 1440(R10), F9
+	WORD $0x6e29dee9 // fmul v9.4s, v23.4s, v9.4s
+	FMOVQ 1504(R10), F10
+	WORD $0x6e2adefc // fmul v28.4s, v23.4s, v10.4s
+	FMOVQ F0, 64(R2)
+	FMOVQ 1472(R10), F0
+	FMOVQ F4, 80(R2)
+	WORD $0x6e39dc04 // fmul v4.4s, v0.4s, v25.4s
+	FMOVQ F2, 96(R2)
+	WORD $0x6ea4e402 // fcmgt v2.4s, v0.4s, v4.4s
+	WORD $0x6e641c02 // bsl v2.16b, v0.16b, v4.16b
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6eb6e402 // fcmgt v2.4s, v0.4s, v22.4s
+	WORD $0x6e761c02 // bsl v2.16b, v0.16b, v22.16b
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x4ea2d542 // fsub v2.4s, v10.4s, v2.4s
+	WORD $0x6ebce440 // fcmgt v0.4s, v2.4s, v28.4s
+	WORD $0x6e621f80 // bsl v0.16b, v28.16b, v2.16b
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	FMOVQ 1696(R10), F2
+	WORD $0x6e30dc44 // fmul v4.4s, v2.4s, v16.4s
+	FMOVQ 1728(R10), F15
+	WORD $0x6e25ddfc // fmul v28.4s, v15.4s, v5.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d584 // fadd v4.4s, v12.4s, v4.4s
+	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
+	FMOVQ 1600(R10), F28
+	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
+	FMOVQ 1664(R10), F15
+	WORD $0x6e2fdee2 // fmul v2.4s, v23.4s, v15.4s
+	FMOVQ 1632(R10), F10
+	FMOVQ F3, 112(R2)
+	WORD $0x6e39dd43 // fmul v3.4s, v10.4s, v25.4s
+	FMOVQ F17, 128(R2)
+	WORD $0x6ea3e551 // fcmgt v17.4s, v10.4s, v3.4s
+	WORD $0x6e631d51 // bsl v17.16b, v10.16b, v3.16b
+	WORD $0x6e31df91 // fmul v17.4s, v28.4s, v17.4s
+	WORD $0x4eb1d442 // fsub v2.4s, v2.4s, v17.4s
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eb6e543 // fcmgt v3.4s, v10.4s, v22.4s
+	WORD $0x6e761d43 // bsl v3.16b, v10.16b, v22.16b
+	WORD $0x6e23df83 // fmul v3.4s, v28.4s, v3.4s
+	WORD $0x4ea3d5e3 // fsub v3.4s, v15.4s, v3.4s
+	WORD $0x6ea2e46a // fcmgt v10.4s, v3.4s, v2.4s
+	WORD $0x6e631c4a // bsl v10.16b, v2.16b, v3.16b
+	WORD $0x6e24df84 // fmul v4.4s, v28.4s, v4.4s
+	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
+	FMOVQ 1856(R10), F2
+	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
+	FMOVQ 1888(R10), F3
+	WORD $0x6e25dc65 // fmul v5.4s, v3.4s, v5.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1760(R10), F4
+	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
+	FMOVQ 1824(R10), F5
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	FMOVQ 1792(R10), F16
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6eb9e611 // fcmgt v17.4s, v16.4s, v25.4s
+	WORD $0x6e791e11 // bsl v17.16b, v16.16b, v25.16b
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	WORD $0x6eb6e611 // fcmgt v17.4s, v16.4s, v22.4s
+	WORD $0x6e761e11 // bsl v17.16b, v16.16b, v22.16b
+	WORD $0x6e31dc91 // fmul v17.4s, v4.4s, v17.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
+	WORD $0x6eb7e630 // fcmgt v16.4s, v17.4s, v23.4s
+	WORD $0x6e711ef0 // bsl v16.16b, v23.16b, v17.16b
+	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 32(R3), F12
+	WORD $0x6eace751 // fcmgt v17.4s, v26.4s, v12.4s
+	WORD $0x6e6c1f51 // bsl v17.16b, v26.16b, v12.16b
+	FMOVQ 1344(R10), F18
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
+	FMOVQ 1088(R10), F22
+	WORD $0x6e36dd37 // fmul v23.4s, v9.4s, v22.4s
+	WORD $0x6e31def7 // fmul v23.4s, v23.4s, v17.4s
+	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
+	FMOVQ 1120(R10), F23
+	WORD $0x6e37df99 // fmul v25.4s, v28.4s, v23.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31df39 // fmul v25.4s, v25.4s, v17.4s
+	WORD $0x4eb9d54a // fsub v10.4s, v10.4s, v25.4s
+	FMOVQ 1184(R10), F25
+	WORD $0x6e39dc92 // fmul v18.4s, v4.4s, v25.4s
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
+	WORD $0x6eace411 // fcmgt v17.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c11 // bsl v17.16b, v0.16b, v12.16b
+	FMOVQ 1504(R10), F18
+	WORD $0x4eb2d623 // fsub v3.4s, v17.4s, v18.4s
+	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
+	WORD $0x6e23ded2 // fmul v18.4s, v22.4s, v3.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d75a // fsub v26.4s, v26.4s, v18.4s
+	FMOVQ 1152(R10), F18
+	WORD $0x6e32df82 // fmul v2.4s, v28.4s, v18.4s
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4ea2d54a // fsub v10.4s, v10.4s, v2.4s
+	FMOVQ 1216(R10), F2
+	WORD $0x6e22dc85 // fmul v5.4s, v4.4s, v2.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
+	WORD $0x6eace543 // fcmgt v3.4s, v10.4s, v12.4s
+	WORD $0x6e6c1d43 // bsl v3.16b, v10.16b, v12.16b
+	WORD $0x4eafd465 // fsub v5.4s, v3.4s, v15.4s
+	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e32dd32 // fmul v18.4s, v9.4s, v18.4s
+	FMOVQ 1248(R10), F15
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x6e25dee2 // fmul v2.4s, v23.4s, v5.4s
+	WORD $0x6e25de4f // fmul v15.4s, v18.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x4ea4d610 // fsub v16.4s, v16.4s, v4.4s
+	WORD $0x6eace602 // fcmgt v2.4s, v16.4s, v12.4s
+	WORD $0x6e6c1e02 // bsl v2.16b, v16.16b, v12.16b
+	FMOVQ 1824(R10), F4
+	FMOVQ F2, 1824(R10) // contacts.Points[3].Lambda
+	WORD $0x4ea4d442 // fsub v2.4s, v2.4s, v4.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	FMOVQ 1856(R10), F4
+	WORD $0x6e24dc44 // fmul v4.4s, v2.4s, v4.4s
+	FMOVQ 1888(R10), F5
+	WORD $0x6e25dc45 // fmul v5.4s, v2.4s, v5.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
+	WORD $0x4ea9d400 // fsub v0.4s, v0.4s, v9.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
+	WORD $0x6eace549 // fcmgt v9.4s, v10.4s, v12.4s
+	WORD $0x6e6c1d49 // bsl v9.16b, v10.16b, v12.16b
+	FMOVQ 1664(R10), F10
+	FMOVQ F9, 1664(R10) // contacts.Points[2].Lambda
+	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1696(R10), F3
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	FMOVQ 1728(R10), F10
+	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
+	WORD $0x4eb7d75a // fsub v26.4s, v26.4s, v23.4s
+	WORD $0x4eb2d400 // fsub v0.4s, v0.4s, v18.4s
+	WORD $0x6eace40b // fcmgt v11.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c0b // bsl v11.16b, v0.16b, v12.16b
+	FMOVQ 1504(R10), F0
+	FMOVQ F11, 1504(R10) // contacts.Points[1].Lambda
+	WORD $0x4eb1d571 // fsub v17.4s, v11.4s, v17.4s
+	WORD $0x4ea0d56b // fsub v11.4s, v11.4s, v0.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	FMOVQ 1536(R10), F0
+	WORD $0x6e20dd60 // fmul v0.4s, v11.4s, v0.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1568(R10), F15
+	WORD $0x6e2fdd6f // fmul v15.4s, v11.4s, v15.4s
+	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
+	WORD $0x6eace750 // fcmgt v16.4s, v26.4s, v12.4s
+	WORD $0x6e6c1f50 // bsl v16.16b, v26.16b, v12.16b
+	FMOVQ 1344(R10), F12
+	FMOVQ F16, 1344(R10) // contacts.Points[0].Lambda
+	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
+	FMOVQ 1376(R10), F12
+	WORD $0x6e2cde0c // fmul v12.4s, v16.4s, v12.4s
+	FMOVQ 1408(R10), F17
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2fd631 // fadd v17.4s, v17.4s, v15.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e2ad631 // fadd v17.4s, v17.4s, v10.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e25d631 // fadd v17.4s, v17.4s, v5.4s
+	FMOVQ 704(R10), F0
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	FMOVQ 736(R10), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 768(R10), F3
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 800(R10), F4
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	FMOVQ 832(R10), F5
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	FMOVQ 864(R10), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x6e31ddad // fmul v13.4s, v13.4s, v17.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	FMOVQ 928(R10), F10
+	WORD $0x6e23dd4b // fmul v11.4s, v10.4s, v3.4s
+	FMOVQ 960(R10), F12
+	WORD $0x6e22dd8f // fmul v15.4s, v12.4s, v2.4s
+	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e2ed4a5 // fadd v5.4s, v5.4s, v14.4s
+	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
+	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
+	FMOVQ 896(R10), F13
+	WORD $0x6e23ddae // fmul v14.4s, v13.4s, v3.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	FMOVQ 1024(R10), F10
+	WORD $0x6e23dd4e // fmul v14.4s, v10.4s, v3.4s
+	FMOVQ 1056(R10), F15
+	WORD $0x6e22ddf0 // fmul v16.4s, v15.4s, v2.4s
+	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
+	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
+	FMOVQ 992(R10), F16
+	WORD $0x6e23de11 // fmul v17.4s, v16.4s, v3.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e29d610 // fadd v16.4s, v16.4s, v9.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea5d7bd // fsub v29.4s, v29.4s, v5.4s
+	WORD $0x4ea9d7ff // fsub v31.4s, v31.4s, v9.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4edd3bc4 // zip1 v4.2d, v30.2d, v29.2d
+	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
+	WORD $0x4edb3be5 // zip1 v5.2d, v31.2d, v27.2d
+	WORD $0x4edb7bff // zip2 v31.2d, v31.2d, v27.2d
+	WORD $0x4e851889 // uzp1 v9.4s, v4.4s, v5.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e9f1bc4 // uzp1 v4.4s, v30.4s, v31.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	FMOVQ F30, 0(R9)
+	FMOVQ 224(R10), F4
+	WORD $0x6e2bdc84 // fmul v4.4s, v4.4s, v11.4s
+	FMOVQ 384(R10), F5
+	WORD $0x6e2cdca9 // fmul v9.4s, v5.4s, v12.4s
+	FMOVQ 352(R10), F10
+	WORD $0x6e2ddd51 // fmul v17.4s, v10.4s, v13.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 320(R10), F17
+	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
+	WORD $0x6e2cde31 // fmul v17.4s, v17.4s, v12.4s
+	FMOVQ 288(R10), F9
+	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ec638e4 // zip1 v4.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec13905 // zip1 v5.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 16(R9)
+	FMOVQ 416(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 448(R10), F0
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 480(R10), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
+	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ed33a80 // zip1 v0.2d, v20.2d, v19.2d
+	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
+	FMOVQ 128(R2), F1
+	WORD $0x4ec13aa2 // zip1 v2.2d, v21.2d, v1.2d
+	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e951a80 // uzp1 v0.4s, v20.4s, v21.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 0(R9)
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 512(R10), F0
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	FMOVQ 672(R10), F1
+	WORD $0x6e2fdc22 // fmul v2.4s, v1.4s, v15.4s
+	FMOVQ 640(R10), F3
+	WORD $0x6e30dc64 // fmul v4.4s, v3.4s, v16.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	FMOVQ 544(R10), F2
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	FMOVQ 608(R10), F4
+	WORD $0x6e30dc85 // fmul v5.4s, v4.4s, v16.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	ADD $7200, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	FMOVQ 576(R10), F2
+	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	FMOVQ 112(R2), F2
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ 96(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 80(R2), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	// Scatter bytes 16 to 31 of contacts.MotionB.
+	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	FMOVQ 64(R2), F0
+	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 16(R6)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
+	FMOVQ F2, 16(R9)
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2608,7 +3347,7 @@ TEXT ·relaxPatchContactsNEON(SB), 0, $288-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2657,7 +3396,7 @@ loop:
 	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
 	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -2707,7 +3446,7 @@ loop:
 	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
 	WORD $0x4e9018a5 // uzp1 v5.4s, v5.4s, v16.4s
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
@@ -2730,7 +3469,7 @@ loop:
 	WORD $0x6e31dd12 // fmul v18.4s, v8.4s, v17.4s
 	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
 	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31dc70 // fmul v16.4s, v3.4s, v17.4s
 	WORD $0x6e2edcb2 // fmul v18.4s, v5.4s, v14.4s
@@ -2746,7 +3485,7 @@ loop:
 	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1376(R10), F7
 	WORD $0x6e26dce8 // fmul v8.4s, v7.4s, v6.4s
@@ -2771,7 +3510,7 @@ loop:
 	FMOVQ 1728(R10), F26
 	WORD $0x6e24df5b // fmul v27.4s, v26.4s, v4.4s
 	WORD $0x4e39d5f9 // fadd v25.4s, v15.4s, v25.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	FMOVQ 1632(R10), F27
@@ -2826,7 +3565,7 @@ loop:
 	WORD $0x4ea4d7af // fsub v15.4s, v29.4s, v4.4s
 	WORD $0x4eb9d7fb // fsub v27.4s, v31.4s, v25.4s
 	WORD $0x6e29dfba // fmul v26.4s, v29.4s, v9.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdff6 // fmul v22.4s, v31.4s, v11.4s
 	WORD $0x4eb6d75a // fsub v26.4s, v26.4s, v22.4s
@@ -2862,7 +3601,7 @@ loop:
 	WORD $0x6e20dc8c // fmul v12.4s, v4.4s, v0.4s
 	FMOVQ F9, 80(R2)
 	WORD $0x6e2adf29 // fmul v9.4s, v25.4s, v10.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
 	WORD $0x6e2ddf29 // fmul v9.4s, v25.4s, v13.4s
@@ -2898,7 +3637,7 @@ loop:
 	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
 	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
@@ -2915,12 +3654,12 @@ loop:
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
 	WORD $0x6e29dcec // fmul v12.4s, v7.4s, v9.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26de8d // fmul v13.4s, v20.4s, v6.4s
 	WORD $0x4e2cd74c // fadd v12.4s, v26.4s, v12.4s
 	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
-	FMOVQ 0(R3), F13
+	FMOVQ 32(R3), F13
 	WORD $0x6eade70f // fcmgt v15.4s, v24.4s, v13.4s
 	WORD $0x6e6d1f0f // bsl v15.16b, v24.16b, v13.16b
 	WORD $0x6e29deb6 // fmul v22.4s, v21.4s, v9.4s
@@ -2936,7 +3675,7 @@ loop:
 	FMOVQ 1728(R10), F24
 	WORD $0x6e26df1b // fmul v27.4s, v24.4s, v6.4s
 	WORD $0x4e2fd74f // fadd v15.4s, v26.4s, v15.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd5ef // fadd v15.4s, v15.4s, v27.4s
 	FMOVQ 1632(R10), F27
@@ -2965,7 +3704,7 @@ loop:
 	WORD $0x4eacd52c // fsub v12.4s, v9.4s, v12.4s
 	FMOVQ 1504(R10), F2
 	WORD $0x4eb6d456 // fsub v22.4s, v2.4s, v22.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1664(R10), F5
 	WORD $0x4eafd4af // fsub v15.4s, v5.4s, v15.4s
@@ -2999,7 +3738,7 @@ loop:
 	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
 	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
 	WORD $0x6e25dfff // fmul v31.4s, v31.4s, v5.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29de31 // fmul v17.4s, v17.4s, v9.4s
 	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
@@ -3015,7 +3754,7 @@ loop:
 	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
 	WORD $0x6e28dd0b // fmul v11.4s, v8.4s, v8.4s
 	WORD $0x4ea0d6d6 // fsub v22.4s, v22.4s, v0.4s
-	ADD $6016, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d5ef // fsub v15.4s, v15.4s, v4.4s
 	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
@@ -3033,7 +3772,7 @@ loop:
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
 	WORD $0x4ebcd58c // fsub v12.4s, v12.4s, v28.4s
-	ADD $6080, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eaad5ef // fsub v15.4s, v15.4s, v10.4s
 	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
@@ -3054,7 +3793,7 @@ loop:
 	WORD $0x4eb3d4d3 // fsub v19.4s, v6.4s, v19.4s
 	WORD $0x6e20dcc0 // fmul v0.4s, v6.4s, v0.4s
 	WORD $0x6e33dfde // fmul v30.4s, v30.4s, v19.4s
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
@@ -3071,7 +3810,7 @@ loop:
 	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dd48 // fmul v8.4s, v10.4s, v8.4s
 	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
@@ -3091,7 +3830,7 @@ loop:
 	WORD $0x6e6d1d81 // bsl v1.16b, v12.16b, v13.16b
 	FMOVQ 1344(R10), F3
 	FMOVQ F1, 1344(R10) // contacts.Points[0].Lambda
-	ADD $6272, R10, R0
+	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
@@ -3109,7 +3848,7 @@ loop:
 	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
-	ADD $6336, R10, R0
+	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
 	FMOVQ 1952(R10), F2
@@ -3117,22 +3856,23 @@ loop:
 	FMOVQ F2, 1952(R10) // contacts.Pushed
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	FMOVQ 1920(R10), F0
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
 	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	FMOVQ 704(R10), F2
-	WORD $0x6e23dc46 // fmul v6.4s, v2.4s, v3.4s
-	FMOVQ 736(R10), F8
-	WORD $0x6e23dd09 // fmul v9.4s, v8.4s, v3.4s
-	FMOVQ 768(R10), F10
-	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	WORD $0x6e21dc25 // fmul v5.4s, v1.4s, v1.4s
+	FMOVQ 704(R10), F1
+	WORD $0x6e23dc22 // fmul v2.4s, v1.4s, v3.4s
+	FMOVQ 736(R10), F6
+	WORD $0x6e23dcc8 // fmul v8.4s, v6.4s, v3.4s
+	FMOVQ 768(R10), F9
+	WORD $0x6e23dd23 // fmul v3.4s, v9.4s, v3.4s
+	FMOVQ 2240(R10), F10
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
 	FMOVQ 800(R10), F11
 	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
 	FMOVQ 832(R10), F13
 	WORD $0x6e27ddae // fmul v14.4s, v13.4s, v7.4s
-	ADD $6400, R10, R0
+	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 864(R10), F15
 	WORD $0x6e27dde7 // fmul v7.4s, v15.4s, v7.4s
@@ -3143,8 +3883,8 @@ loop:
 	FMOVQ 928(R10), F21
 	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
 	FMOVQ 960(R10), F23
-	WORD $0x6e29def8 // fmul v24.4s, v23.4s, v9.4s
-	WORD $0x6e26def9 // fmul v25.4s, v23.4s, v6.4s
+	WORD $0x6e28def8 // fmul v24.4s, v23.4s, v8.4s
+	WORD $0x6e22def9 // fmul v25.4s, v23.4s, v2.4s
 	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
@@ -3152,9 +3892,9 @@ loop:
 	FMOVQ 896(R10), F4
 	WORD $0x6e23dc91 // fmul v17.4s, v4.4s, v3.4s
 	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	WORD $0x6e29dc91 // fmul v17.4s, v4.4s, v9.4s
-	WORD $0x6e26deb3 // fmul v19.4s, v21.4s, v6.4s
-	ADD $6464, R10, R0
+	WORD $0x6e28dc91 // fmul v17.4s, v4.4s, v8.4s
+	WORD $0x6e22deb3 // fmul v19.4s, v21.4s, v2.4s
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
 	WORD $0x4e2cd6d6 // fadd v22.4s, v22.4s, v12.4s
@@ -3163,24 +3903,24 @@ loop:
 	FMOVQ 1024(R10), F19
 	WORD $0x6e23de78 // fmul v24.4s, v19.4s, v3.4s
 	FMOVQ 1056(R10), F26
-	WORD $0x6e29df5b // fmul v27.4s, v26.4s, v9.4s
+	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
 	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
-	WORD $0x6e26df5b // fmul v27.4s, v26.4s, v6.4s
+	WORD $0x6e22df5b // fmul v27.4s, v26.4s, v2.4s
 	FMOVQ 992(R10), F28
 	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
-	WORD $0x6e29df9d // fmul v29.4s, v28.4s, v9.4s
-	WORD $0x6e26de7e // fmul v30.4s, v19.4s, v6.4s
+	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
+	WORD $0x6e22de7e // fmul v30.4s, v19.4s, v2.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
 	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
 	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
 	FMOVQ 128(R10), F7
-	WORD $0x6e26dcec // fmul v12.4s, v7.4s, v6.4s
+	WORD $0x6e22dcec // fmul v12.4s, v7.4s, v2.4s
 	FMOVQ 160(R10), F14
-	WORD $0x6e29ddde // fmul v30.4s, v14.4s, v9.4s
+	WORD $0x6e28ddde // fmul v30.4s, v14.4s, v8.4s
 	FMOVQ 192(R10), F31
 	WORD $0x6e23dfee // fmul v14.4s, v31.4s, v3.4s
 	FMOVQ 240(R2), F31
@@ -3200,7 +3940,7 @@ loop:
 	FMOVQ 256(R10), F14
 	WORD $0x6e39ddcb // fmul v11.4s, v14.4s, v25.4s
 	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	ADD $6592, R10, R0
+	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F13
 	WORD $0x6e31ddae // fmul v14.4s, v13.4s, v17.4s
@@ -3219,19 +3959,19 @@ loop:
 	FMOVQ 160(R2), F17
 	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
 	FMOVQ 416(R10), F20
-	WORD $0x6e26de86 // fmul v6.4s, v20.4s, v6.4s
+	WORD $0x6e22de82 // fmul v2.4s, v20.4s, v2.4s
 	FMOVQ 448(R10), F22
-	WORD $0x6e29dec9 // fmul v9.4s, v22.4s, v9.4s
+	WORD $0x6e28dec8 // fmul v8.4s, v22.4s, v8.4s
 	FMOVQ 480(R10), F25
 	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
 	FMOVQ 128(R2), F25
-	WORD $0x4e26d739 // fadd v25.4s, v25.4s, v6.4s
-	ADD $6656, R10, R0
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 112(R2), F6
-	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
-	FMOVQ 96(R2), F9
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 112(R2), F2
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 96(R2), F8
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
 	FMOVQ 512(R10), F3
 	WORD $0x6e38dc76 // fmul v22.4s, v3.4s, v24.4s
 	FMOVQ 672(R10), F3
@@ -3251,7 +3991,7 @@ loop:
 	WORD $0x6e3bde9b // fmul v27.4s, v20.4s, v27.4s
 	FMOVQ 576(R10), F3
 	WORD $0x6e3ddc7d // fmul v29.4s, v3.4s, v29.4s
-	ADD $6720, R10, R0
+	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
@@ -3264,13 +4004,13 @@ loop:
 	WORD $0x4eaed5f8 // fsub v24.4s, v15.4s, v14.4s
 	WORD $0x4ea7d6db // fsub v27.4s, v22.4s, v7.4s
 	WORD $0x4eb1d5bd // fsub v29.4s, v13.4s, v17.4s
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
-	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
-	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
+	WORD $0x6e29dfbd // fmul v29.4s, v29.4s, v9.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
-	WORD $0x6ea0f81b // fneg v27.4s, v0.4s
+	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
 	WORD $0x6e3adec3 // fmul v3.4s, v22.4s, v26.4s
-	ADD $6784, R10, R0
+	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
 	WORD $0x6e33ddbd // fmul v29.4s, v13.4s, v19.4s
@@ -3284,11 +4024,11 @@ loop:
 	FMOVQ 2208(R10), F11
 	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
 	WORD $0x4e23d723 // fadd v3.4s, v25.4s, v3.4s
-	WORD $0x4e3dd4dd // fadd v29.4s, v6.4s, v29.4s
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
+	WORD $0x4e3dd45d // fadd v29.4s, v2.4s, v29.4s
+	WORD $0x4e34d514 // fadd v20.4s, v8.4s, v20.4s
 	WORD $0x6e37dcf8 // fmul v24.4s, v7.4s, v23.4s
 	WORD $0x6e35de3c // fmul v28.4s, v17.4s, v21.4s
-	ADD $6848, R10, R0
+	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebcd718 // fsub v24.4s, v24.4s, v28.4s
 	WORD $0x6e24de3c // fmul v28.4s, v17.4s, v4.4s
@@ -3303,20 +4043,20 @@ loop:
 	WORD $0x4e3cd59c // fadd v28.4s, v12.4s, v28.4s
 	WORD $0x4e3ad7da // fadd v26.4s, v30.4s, v26.4s
 	WORD $0x4eb8d463 // fsub v3.4s, v3.4s, v24.4s
-	WORD $0x6eabe417 // fcmgt v23.4s, v0.4s, v11.4s
-	WORD $0x6e601d77 // bsl v23.16b, v11.16b, v0.16b
+	WORD $0x6eabe557 // fcmgt v23.4s, v10.4s, v11.4s
+	WORD $0x6e6a1d77 // bsl v23.16b, v11.16b, v10.16b
 	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
 	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
-	ADD $6912, R10, R0
+	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebbe6e0 // fcmgt v0.4s, v23.4s, v27.4s
-	WORD $0x6e7b1ee0 // bsl v0.16b, v23.16b, v27.16b
-	FMOVQ F0, 2176(R10) // contacts.Twist
+	WORD $0x6ebbe6ea // fcmgt v10.4s, v23.4s, v27.4s
+	WORD $0x6e7b1eea // bsl v10.16b, v23.16b, v27.16b
+	FMOVQ F10, 2176(R10) // contacts.Twist
 	FMOVQ 800(R10), F11
 	WORD $0x6e2bdc77 // fmul v23.4s, v3.4s, v11.4s
 	FMOVQ 832(R10), F24
 	WORD $0x6e38dfba // fmul v26.4s, v29.4s, v24.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
+	WORD $0x4eb3d54a // fsub v10.4s, v10.4s, v19.4s
 	FMOVQ 864(R10), F19
 	WORD $0x6e33de9b // fmul v27.4s, v20.4s, v19.4s
 	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
@@ -3327,16 +4067,16 @@ loop:
 	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
 	WORD $0x4e3dd463 // fadd v3.4s, v3.4s, v29.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	ADD $6976, R10, R0
+	WORD $0x6e2adc21 // fmul v1.4s, v1.4s, v10.4s
+	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	FMOVQ 2048(R10), F0
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ 2048(R10), F10
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
 	FMOVQ 2112(R10), F20
 	WORD $0x6e23de9b // fmul v27.4s, v20.4s, v3.4s
-	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
 	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
 	FMOVQ 2080(R10), F27
 	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
@@ -3348,41 +4088,41 @@ loop:
 	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
 	FMOVQ 2016(R10), F3
 	WORD $0x4ebbd47b // fsub v27.4s, v3.4s, v27.4s
-	WORD $0x4ea0d780 // fsub v0.4s, v28.4s, v0.4s
+	WORD $0x4eaad78a // fsub v10.4s, v28.4s, v10.4s
 	WORD $0x4eb4d474 // fsub v20.4s, v3.4s, v20.4s
 	WORD $0x6e37defd // fmul v29.4s, v23.4s, v23.4s
-	ADD $7040, R10, R0
+	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F13, 32(R2)
 	WORD $0x6e3bdf6d // fmul v13.4s, v27.4s, v27.4s
 	FMOVQ F22, 48(R2)
-	WORD $0x6e20dc16 // fmul v22.4s, v0.4s, v0.4s
+	WORD $0x6e2add56 // fmul v22.4s, v10.4s, v10.4s
 	FMOVQ F15, 64(R2)
 	WORD $0x6e34de8f // fmul v15.4s, v20.4s, v20.4s
 	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
 	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	FMOVQ 48(R3), F13
+	FMOVQ 0(R3), F13
 	WORD $0x6eade7af // fcmgt v15.4s, v29.4s, v13.4s
 	WORD $0x6e6d1faf // bsl v15.16b, v29.16b, v13.16b
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
 	WORD $0x6e36e4a5 // fcmge v5.4s, v5.4s, v22.4s
-	WORD $0x6e2ffc21 // fdiv v1.4s, v1.4s, v15.4s
+	WORD $0x6e2ffc00 // fdiv v0.4s, v0.4s, v15.4s
 	FMOVQ 16(R3), F13
-	WORD $0x6ea1e5af // fcmgt v15.4s, v13.4s, v1.4s
-	WORD $0x6e6d1c2f // bsl v15.16b, v1.16b, v13.16b
+	WORD $0x6ea0e5af // fcmgt v15.4s, v13.4s, v0.4s
+	WORD $0x6e6d1c0f // bsl v15.16b, v0.16b, v13.16b
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
-	WORD $0x6ee51ee0 // bif v0.16b, v23.16b, v5.16b
-	FMOVQ F0, 1984(R10) // contacts.TangentS
+	WORD $0x6ee51eea // bif v10.16b, v23.16b, v5.16b
+	FMOVQ F10, 1984(R10) // contacts.TangentS
 	WORD $0x6e7b1e85 // bsl v5.16b, v20.16b, v27.16b
-	ADD $7104, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ F5, 2016(R10) // contacts.TangentT
-	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	WORD $0x4ebcd54a // fsub v10.4s, v10.4s, v28.4s
 	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
+	WORD $0x6e2add6b // fmul v11.4s, v11.4s, v10.4s
+	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
 	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
 	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
@@ -3390,12 +4130,12 @@ loop:
 	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
 	WORD $0x6e33dea0 // fmul v0.4s, v21.4s, v19.4s
-	FMOVQ 960(R10), F1
-	WORD $0x6e38dc23 // fmul v3.4s, v1.4s, v24.4s
-	ADD $7168, R10, R0
+	FMOVQ 960(R10), F3
+	WORD $0x6e38dc65 // fmul v5.4s, v3.4s, v24.4s
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
-	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	WORD $0x6e33dc8a // fmul v10.4s, v4.4s, v19.4s
 	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
 	WORD $0x6e2bdeb5 // fmul v21.4s, v21.4s, v11.4s
 	FMOVQ 1024(R10), F13
@@ -3403,155 +4143,155 @@ loop:
 	FMOVQ 1056(R10), F16
 	WORD $0x6e38de12 // fmul v18.4s, v16.4s, v24.4s
 	WORD $0x6e2bde10 // fmul v16.4s, v16.4s, v11.4s
-	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
 	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
-	FMOVQ 992(R10), F3
-	WORD $0x6e33dc65 // fmul v5.4s, v3.4s, v19.4s
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e2ad484 // fadd v4.4s, v4.4s, v10.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4e28d610 // fadd v16.4s, v16.4s, v8.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
-	FMOVQ 160(R10), F5
+	FMOVQ 992(R10), F5
+	WORD $0x6e33dcaa // fmul v10.4s, v5.4s, v19.4s
+	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 192(R10), F8
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	WORD $0x4ea2d7ff // fsub v31.4s, v31.4s, v2.4s
-	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
-	WORD $0x4ea8d7de // fsub v30.4s, v30.4s, v8.4s
+	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x4e26d610 // fadd v16.4s, v16.4s, v6.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	WORD $0x4ea9d7de // fsub v30.4s, v30.4s, v9.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ecc3be2 // zip1 v2.2d, v31.2d, v12.2d
+	WORD $0x4ecc3be1 // zip1 v1.2d, v31.2d, v12.2d
 	WORD $0x4ecc7bff // zip2 v31.2d, v31.2d, v12.2d
-	FMOVQ 144(R2), F5
-	WORD $0x4ec53bc8 // zip1 v8.2d, v30.2d, v5.2d
-	WORD $0x4ec57bde // zip2 v30.2d, v30.2d, v5.2d
-	WORD $0x4e881845 // uzp1 v5.4s, v2.4s, v8.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e9e1be2 // uzp1 v2.4s, v31.4s, v30.4s
-	FMOVQ F2, 0(R8)
+	FMOVQ 144(R2), F6
+	WORD $0x4ec63bc9 // zip1 v9.2d, v30.2d, v6.2d
+	WORD $0x4ec67bde // zip2 v30.2d, v30.2d, v6.2d
+	WORD $0x4e891826 // uzp1 v6.4s, v1.4s, v9.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e895821 // uzp2 v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e9e1be1 // uzp1 v1.4s, v31.4s, v30.4s
+	FMOVQ F1, 0(R8)
 	WORD $0x4e9e5bff // uzp2 v31.4s, v31.4s, v30.4s
 	FMOVQ F31, 0(R9)
-	FMOVQ 224(R10), F2
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	ADD $7296, R10, R0
+	FMOVQ 224(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F5
-	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
+	FMOVQ 384(R10), F6
+	WORD $0x6e23dcc9 // fmul v9.4s, v6.4s, v3.4s
 	FMOVQ 352(R10), F10
 	WORD $0x6e24dd4c // fmul v12.4s, v10.4s, v4.4s
-	WORD $0x6e20dca5 // fmul v5.4s, v5.4s, v0.4s
+	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	FMOVQ 256(R10), F13
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
 	FMOVQ 320(R10), F18
 	WORD $0x6e24de54 // fmul v20.4s, v18.4s, v4.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
 	FMOVQ 288(R10), F0
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
-	FMOVQ 416(R10), F1
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
 	FMOVQ 448(R10), F4
 	WORD $0x6e38dc84 // fmul v4.4s, v4.4s, v24.4s
-	FMOVQ 480(R10), F8
-	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
-	ADD $7360, R10, R0
+	FMOVQ 480(R10), F9
+	WORD $0x6e33dd29 // fmul v9.4s, v9.4s, v19.4s
+	ADD $7488, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd442 // fadd v2.4s, v2.4s, v12.4s
-	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4e23d739 // fadd v25.4s, v25.4s, v3.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4ec63b20 // zip1 v0.2d, v25.2d, v6.2d
-	WORD $0x4ec67b39 // zip2 v25.2d, v25.2d, v6.2d
-	FMOVQ 80(R2), F1
-	WORD $0x4ec13924 // zip1 v4.2d, v9.2d, v1.2d
-	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
-	WORD $0x4e841801 // uzp1 v1.4s, v0.4s, v4.4s
+	WORD $0x4ec23b20 // zip1 v0.2d, v25.2d, v2.2d
+	WORD $0x4ec27b39 // zip2 v25.2d, v25.2d, v2.2d
+	FMOVQ 80(R2), F2
+	WORD $0x4ec23903 // zip1 v3.2d, v8.2d, v2.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
+	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 0(R6)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e891b20 // uzp1 v0.4s, v25.4s, v9.4s
+	WORD $0x4e881b20 // uzp1 v0.4s, v25.4s, v8.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e895b39 // uzp2 v25.4s, v25.4s, v9.4s
+	WORD $0x4e885b39 // uzp2 v25.4s, v25.4s, v8.4s
 	FMOVQ F25, 0(R9)
 	FMOVQ 512(R10), F0
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e30dc24 // fmul v4.4s, v1.4s, v16.4s
-	FMOVQ 640(R10), F6
-	WORD $0x6e23dcc8 // fmul v8.4s, v6.4s, v3.4s
-	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
-	WORD $0x4ea5d4e7 // fsub v7.4s, v7.4s, v5.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e30dc43 // fmul v3.4s, v2.4s, v16.4s
+	FMOVQ 640(R10), F4
+	WORD $0x6e25dc88 // fmul v8.4s, v4.4s, v5.4s
+	WORD $0x4ea1d5ce // fsub v14.4s, v14.4s, v1.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	WORD $0x4eaad631 // fsub v17.4s, v17.4s, v10.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4ec739c2 // zip1 v2.2d, v14.2d, v7.2d
+	WORD $0x4ec739c1 // zip1 v1.2d, v14.2d, v7.2d
 	WORD $0x4ec779ce // zip2 v14.2d, v14.2d, v7.2d
-	FMOVQ 16(R2), F5
-	WORD $0x4ec53a27 // zip1 v7.2d, v17.2d, v5.2d
-	WORD $0x4ec57a31 // zip2 v17.2d, v17.2d, v5.2d
-	WORD $0x4e871845 // uzp1 v5.4s, v2.4s, v7.4s
+	FMOVQ 16(R2), F6
+	WORD $0x4ec63a27 // zip1 v7.2d, v17.2d, v6.2d
+	WORD $0x4ec67a31 // zip2 v17.2d, v17.2d, v6.2d
+	WORD $0x4e871826 // uzp1 v6.4s, v1.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 16(R6)
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 16(R7)
-	WORD $0x4e9119c2 // uzp1 v2.4s, v14.4s, v17.4s
-	FMOVQ F2, 16(R8)
+	FMOVQ F6, 16(R6)
+	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e9119c1 // uzp1 v1.4s, v14.4s, v17.4s
+	FMOVQ F1, 16(R8)
 	WORD $0x4e9159ce // uzp2 v14.4s, v14.4s, v17.4s
 	FMOVQ F14, 16(R9)
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	ADD $7392, R10, R0
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	ADD $7552, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
-	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e30dc42 // fmul v2.4s, v2.4s, v16.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e23dc85 // fmul v5.4s, v4.4s, v3.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
-	WORD $0x6e30dc84 // fmul v4.4s, v4.4s, v16.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ 64(R2), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	FMOVQ 544(R10), F1
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	FMOVQ 608(R10), F3
+	WORD $0x6e25dc66 // fmul v6.4s, v3.4s, v5.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	FMOVQ 576(R10), F1
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ 64(R2), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	FMOVQ 48(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R2), F1
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 32(R2), F2
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 0(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
+	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
 	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	FMOVQ 0(R2), F0
+	WORD $0x4ec03844 // zip1 v4.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
 	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -3560,15 +4300,15 @@ loop:
 	FMOVQ F0, 16(R6)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R7)
-	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 16(R9)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -3576,7 +4316,7 @@ done:
 	RET
 
 // func finishPatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishPatchContactsNEON(SB), 0, $64-56
+TEXT ·finishPatchContactsNEON(SB), 0, $80-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -3585,51 +4325,54 @@ TEXT ·finishPatchContactsNEON(SB), 0, $64-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 52(R0), F0 // tuning.Slop
+	FMOVS 64(R0), F0 // tuning.MinBlow
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 56(R0), F0 // tuning.MinHit
+	FMOVS 56(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 96(R0), F0 // tuning.Negligible
+	FMOVS 60(R0), F0 // tuning.MinHit
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
+	FMOVS 108(R0), F0 // tuning.Negligible
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
 	FMOVQ 1344(R10), F0
 	FMOVQ 1504(R10), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 1664(R10), F1
-	FMOVQ 1824(R10), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	FMOVQ 1664(R10), F4
+	FMOVQ 1824(R10), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57887 // zip2 v7.2d, v4.2d, v5.2d
+	WORD $0x4e861848 // uzp1 v8.4s, v2.4s, v6.4s
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F3, 80(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F8, 80(R6)
+	WORD $0x4e865842 // uzp2 v2.4s, v2.4s, v6.4s
 	FMOVQ F2, 80(R7)
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4e871862 // uzp1 v2.4s, v3.4s, v7.4s
 	FMOVQ F2, 80(R8)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F0, 80(R9)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 80(R9)
 	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33846 // zip1 v6.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73868 // zip1 v8.2d, v3.2d, v7.2d
+	WORD $0x4ec77863 // zip2 v3.2d, v3.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e831848 // uzp1 v8.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Prefetch the next links.Manifold.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -3646,205 +4389,242 @@ loop:
 	PRFM 80(R8), PLDL1KEEP
 	PRFM 16(R9), PLDL1KEEP
 	PRFM 80(R9), PLDL1KEEP
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 800(R10), F1
-	FMOVQ 1984(R10), F5
-	WORD $0x6e25dc26 // fmul v6.4s, v1.4s, v5.4s
-	FMOVQ 832(R10), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	FMOVQ 864(R10), F9
-	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
-	FMOVQ 736(R10), F10
-	WORD $0x6e29dd4b // fmul v11.4s, v10.4s, v9.4s
-	FMOVQ 768(R10), F12
-	WORD $0x6e27dd8d // fmul v13.4s, v12.4s, v7.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	FMOVQ 704(R10), F13
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ 800(R10), F3
+	FMOVQ 1984(R10), F9
+	WORD $0x6e29dc6a // fmul v10.4s, v3.4s, v9.4s
+	FMOVQ 832(R10), F11
+	WORD $0x6e29dd6c // fmul v12.4s, v11.4s, v9.4s
+	FMOVQ 864(R10), F13
 	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	FMOVQ 2016(R10), F1
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x6e25dc41 // fmul v1.4s, v2.4s, v5.4s
-	WORD $0x6e28dc87 // fmul v7.4s, v4.4s, v8.4s
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
-	WORD $0x6e25dc69 // fmul v9.4s, v3.4s, v5.4s
-	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
-	WORD $0x6e28dc69 // fmul v9.4s, v3.4s, v8.4s
-	WORD $0x6e26dc4a // fmul v10.4s, v2.4s, v6.4s
-	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	WORD $0x4e21d421 // fadd v1.4s, v1.4s, v1.4s
-	WORD $0x4e27d4e7 // fadd v7.4s, v7.4s, v7.4s
-	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
-	WORD $0x6e20dc2a // fmul v10.4s, v1.4s, v0.4s
-	WORD $0x6e20dceb // fmul v11.4s, v7.4s, v0.4s
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x6e29dc4c // fmul v12.4s, v2.4s, v9.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x6e27dc80 // fmul v0.4s, v4.4s, v7.4s
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x6e29dc69 // fmul v9.4s, v3.4s, v9.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
-	FMOVQ 2144(R10), F0
-	FMOVQ 32(R2), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
-	FMOVQ 2208(R10), F2
-	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
-	FMOVQ 2176(R10), F1
-	WORD $0x4ea0f823 // fabs v3.4s, v1.4s
-	WORD $0x6ea3e442 // fcmgt v2.4s, v2.4s, v3.4s
-	FMOVQ 0(R3), F3
-	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	FMOVQ 736(R10), F14
+	WORD $0x6e2dddcf // fmul v15.4s, v14.4s, v13.4s
+	FMOVQ 768(R10), F16
+	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
+	WORD $0x4eb1d5ef // fsub v15.4s, v15.4s, v17.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	FMOVQ 704(R10), F17
+	WORD $0x6e2dde2d // fmul v13.4s, v17.4s, v13.4s
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
+	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
+	WORD $0x6e29dcc3 // fmul v3.4s, v6.4s, v9.4s
+	WORD $0x6e2cdd0b // fmul v11.4s, v8.4s, v12.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x6e2add0b // fmul v11.4s, v8.4s, v10.4s
+	WORD $0x6e29dced // fmul v13.4s, v7.4s, v9.4s
+	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
+	WORD $0x6e2cdced // fmul v13.4s, v7.4s, v12.4s
+	WORD $0x6e2adcce // fmul v14.4s, v6.4s, v10.4s
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
+	WORD $0x6e22dc6e // fmul v14.4s, v3.4s, v2.4s
+	WORD $0x6e22dd6f // fmul v15.4s, v11.4s, v2.4s
+	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
+	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x6e2bdd02 // fmul v2.4s, v8.4s, v11.4s
+	WORD $0x6e23dd08 // fmul v8.4s, v8.4s, v3.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x4ea2d610 // fsub v16.4s, v16.4s, v2.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	FMOVQ 2144(R10), F2
+	FMOVQ 48(R2), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
+	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
+	FMOVQ 2208(R10), F6
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ 2176(R10), F3
+	WORD $0x4ea0f867 // fabs v7.4s, v3.4s
+	WORD $0x6ea7e4c6 // fcmgt v6.4s, v6.4s, v7.4s
+	FMOVQ 32(R3), F7
+	WORD $0x6e631ce6 // bsl v6.16b, v7.16b, v3.16b
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F1
-	FMOVQ 48(R7), F4
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	FMOVQ 48(R8), F4
-	FMOVQ 48(R9), F7
-	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
-	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
-	WORD $0x6ea3e421 // fcmgt v1.4s, v1.4s, v3.4s
-	FMOVQ 1952(R10), F4
-	WORD $0x6ea3e487 // fcmgt v7.4s, v4.4s, v3.4s
-	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
-	WORD $0x4ea0f90a // fabs v10.4s, v8.4s
-	WORD $0x4ea0f8ab // fabs v11.4s, v5.4s
-	WORD $0x6ea9e409 // fcmgt v9.4s, v0.4s, v9.4s
-	WORD $0x6eaae40a // fcmgt v10.4s, v0.4s, v10.4s
-	WORD $0x6eabe400 // fcmgt v0.4s, v0.4s, v11.4s
-	WORD $0x6e661c69 // bsl v9.16b, v3.16b, v6.16b
-	WORD $0x6e681c6a // bsl v10.16b, v3.16b, v8.16b
-	WORD $0x6e651c60 // bsl v0.16b, v3.16b, v5.16b
-	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4eca3925 // zip1 v5.2d, v9.2d, v10.2d
-	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
-	WORD $0x4ec23806 // zip1 v6.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	WORD $0x4e8618a2 // uzp1 v2.4s, v5.4s, v6.4s
-	FMOVQ F2, 64(R6)
-	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
-	FMOVQ F5, 64(R7)
-	WORD $0x4e801922 // uzp1 v2.4s, v9.4s, v0.4s
-	FMOVQ F2, 64(R8)
-	WORD $0x4e805929 // uzp2 v9.4s, v9.4s, v0.4s
-	FMOVQ F9, 64(R9)
-	FMOVQ 1472(R10), F0
-	FMOVQ 1312(R10), F2
-	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
-	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
-	FMOVQ 1632(R10), F0
-	WORD $0x6ea5e402 // fcmgt v2.4s, v0.4s, v5.4s
-	WORD $0x6e601ca2 // bsl v2.16b, v5.16b, v0.16b
-	FMOVQ 1792(R10), F0
-	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
-	WORD $0x6e601c45 // bsl v5.16b, v2.16b, v0.16b
-	FMOVQ 0(R2), F0
-	WORD $0x6ee11c60 // bif v0.16b, v3.16b, v1.16b
-	WORD $0x6e25e400 // fcmge v0.4s, v0.4s, v5.4s
-	WORD $0x4ea01ce0 // orr v0.16b, v7.16b, v0.16b
-	FMOVQ 1376(R10), F2
-	FMOVQ 2272(R10), F6
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 1408(R10), F8
-	FMOVQ 2304(R10), F9
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	FMOVQ 2240(R10), F10
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	FMOVQ 1536(R10), F8
-	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
-	FMOVQ 1568(R10), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	WORD $0x4e28d548 // fadd v8.4s, v10.4s, v8.4s
-	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	WORD $0x6ea2e50b // fcmgt v11.4s, v8.4s, v2.4s
-	WORD $0x6e681c4b // bsl v11.16b, v2.16b, v8.16b
-	FMOVQ 1696(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 1728(R10), F8
-	WORD $0x6e29dd08 // fmul v8.4s, v8.4s, v9.4s
-	WORD $0x4e22d542 // fadd v2.4s, v10.4s, v2.4s
-	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
-	WORD $0x6eabe448 // fcmgt v8.4s, v2.4s, v11.4s
-	WORD $0x6e621d68 // bsl v8.16b, v11.16b, v2.16b
-	FMOVQ 1856(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	FMOVQ 1888(R10), F6
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	WORD $0x6ea8e542 // fcmgt v2.4s, v10.4s, v8.4s
-	WORD $0x6e6a1d02 // bsl v2.16b, v8.16b, v10.16b
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	FMOVQ 16(R3), F6
-	WORD $0x6ee01c66 // bif v6.16b, v3.16b, v0.16b
-	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4ec23883 // zip1 v3.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4ec638a8 // zip1 v8.2d, v5.2d, v6.2d
-	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
-	WORD $0x4e881866 // uzp1 v6.4s, v3.4s, v8.4s
-	FMOVQ F6, 48(R6)
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R7), F8
+	WORD $0x4ec87863 // zip2 v3.2d, v3.2d, v8.2d
+	FMOVQ 48(R8), F8
+	FMOVQ 48(R9), F11
+	WORD $0x4ecb7908 // zip2 v8.2d, v8.2d, v11.2d
 	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 48(R7)
-	WORD $0x4e851883 // uzp1 v3.4s, v4.4s, v5.4s
-	FMOVQ F3, 48(R8)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 48(R9)
-	WORD $0x4e611c03 // bic v3.16b, v0.16b, v1.16b
-	WORD $0x4e601c21 // bic v1.16b, v1.16b, v0.16b
-	WORD $0x4ea11c63 // orr v3.16b, v3.16b, v1.16b
-	FMOVQ 160(R3), F0
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	VADDV V3.S4, V3
-	VMOV V3.S[0], R1
+	WORD $0x6ea7e463 // fcmgt v3.4s, v3.4s, v7.4s
+	FMOVQ 1952(R10), F8
+	WORD $0x6ea7e50b // fcmgt v11.4s, v8.4s, v7.4s
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ea0f98e // fabs v14.4s, v12.4s
+	WORD $0x4ea0f92f // fabs v15.4s, v9.4s
+	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
+	WORD $0x6eaee44e // fcmgt v14.4s, v2.4s, v14.4s
+	WORD $0x6eafe442 // fcmgt v2.4s, v2.4s, v15.4s
+	WORD $0x6e6a1ced // bsl v13.16b, v7.16b, v10.16b
+	WORD $0x6e6c1cee // bsl v14.16b, v7.16b, v12.16b
+	WORD $0x6e691ce2 // bsl v2.16b, v7.16b, v9.16b
+	// Scatter bytes 64 to 79 of links.Manifold.
+	WORD $0x4ece39a9 // zip1 v9.2d, v13.2d, v14.2d
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	WORD $0x4ec6384a // zip1 v10.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x4e8a1926 // uzp1 v6.4s, v9.4s, v10.4s
+	FMOVQ F6, 64(R6)
+	WORD $0x4e8a5929 // uzp2 v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 64(R7)
+	WORD $0x4e8219a6 // uzp1 v6.4s, v13.4s, v2.4s
+	FMOVQ F6, 64(R8)
+	WORD $0x4e8259ad // uzp2 v13.4s, v13.4s, v2.4s
+	FMOVQ F13, 64(R9)
+	FMOVQ 1472(R10), F2
+	FMOVQ 1312(R10), F6
+	WORD $0x6ea6e449 // fcmgt v9.4s, v2.4s, v6.4s
+	WORD $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
+	FMOVQ 1632(R10), F2
+	WORD $0x6ea9e446 // fcmgt v6.4s, v2.4s, v9.4s
+	WORD $0x6e621d26 // bsl v6.16b, v9.16b, v2.16b
+	FMOVQ 1792(R10), F2
+	WORD $0x6ea6e449 // fcmgt v9.4s, v2.4s, v6.4s
+	WORD $0x6e621cc9 // bsl v9.16b, v6.16b, v2.16b
+	FMOVQ 16(R2), F2
+	WORD $0x6ee31ce2 // bif v2.16b, v7.16b, v3.16b
+	WORD $0x6e29e442 // fcmge v2.4s, v2.4s, v9.4s
+	WORD $0x4ea21d62 // orr v2.16b, v11.16b, v2.16b
+	FMOVQ 1376(R10), F6
+	FMOVQ 2304(R10), F10
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 1408(R10), F12
+	FMOVQ 2336(R10), F13
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	FMOVQ 2272(R10), F14
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	FMOVQ 1536(R10), F12
+	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x4e2cd5cc // fadd v12.4s, v14.4s, v12.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6ea6e58f // fcmgt v15.4s, v12.4s, v6.4s
+	WORD $0x6e6c1ccf // bsl v15.16b, v6.16b, v12.16b
+	FMOVQ 1696(R10), F6
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 1728(R10), F12
+	WORD $0x6e2ddd8c // fmul v12.4s, v12.4s, v13.4s
+	WORD $0x4e26d5c6 // fadd v6.4s, v14.4s, v6.4s
+	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
+	WORD $0x6eafe4cc // fcmgt v12.4s, v6.4s, v15.4s
+	WORD $0x6e661dec // bsl v12.16b, v15.16b, v6.16b
+	FMOVQ 1856(R10), F6
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 1888(R10), F10
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e2ad5ce // fadd v14.4s, v14.4s, v10.4s
+	WORD $0x6eace5c6 // fcmgt v6.4s, v14.4s, v12.4s
+	WORD $0x6e6e1d86 // bsl v6.16b, v12.16b, v14.16b
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 16(R3), F10
+	WORD $0x6ee21cea // bif v10.16b, v7.16b, v2.16b
+	// Scatter bytes 48 to 63 of links.Manifold.
+	WORD $0x4ec6390c // zip1 v12.2d, v8.2d, v6.2d
+	WORD $0x4ec67908 // zip2 v8.2d, v8.2d, v6.2d
+	WORD $0x4eca392d // zip1 v13.2d, v9.2d, v10.2d
+	WORD $0x4eca7929 // zip2 v9.2d, v9.2d, v10.2d
+	WORD $0x4e8d198a // uzp1 v10.4s, v12.4s, v13.4s
+	FMOVQ F10, 48(R6)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 48(R7)
+	WORD $0x4e89190a // uzp1 v10.4s, v8.4s, v9.4s
+	FMOVQ F10, 48(R8)
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	FMOVQ F8, 48(R9)
+	WORD $0x4e631c48 // bic v8.16b, v2.16b, v3.16b
+	WORD $0x4e621c63 // bic v3.16b, v3.16b, v2.16b
+	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	FMOVQ 208(R3), F2
+	WORD $0x4e221d08 // and v8.16b, v8.16b, v2.16b
+	VADDV V8.S4, V8
+	VMOV V8.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2336(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2336(R0) // contacts.Changed
-	FMOVQ 16(R2), F0
-	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
-	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
-	FMOVQ 160(R3), F0
-	WORD $0x4e201ce7 // and v7.16b, v7.16b, v0.16b
-	VADDV V7.S4, V7
-	VMOV V7.S[0], R1
+	MOVB R1, 2400(R0) // contacts.Changed
+	FMOVQ 32(R2), F2
+	WORD $0x6ea2e4c2 // fcmgt v2.4s, v6.4s, v2.4s
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	FMOVQ 208(R3), F2
+	WORD $0x4e221d6b // and v11.16b, v11.16b, v2.16b
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2337(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2337(R0) // contacts.Hit
+	MOVB R1, 2401(R0) // contacts.Hit
+	FMOVQ 1280(R10), F2
+	FMOVQ 0(R3), F3
+	WORD $0x6ea3e448 // fcmgt v8.4s, v2.4s, v3.4s
+	WORD $0x6ea3e449 // fcmgt v9.4s, v2.4s, v3.4s
+	WORD $0x6e631c49 // bsl v9.16b, v2.16b, v3.16b
+	WORD $0x6e29fc00 // fdiv v0.4s, v0.4s, v9.4s
+	WORD $0x6e671c08 // bsl v8.16b, v0.16b, v7.16b
+	WORD $0x6ea8e4e0 // fcmgt v0.4s, v7.4s, v8.4s
+	WORD $0x6e681ce0 // bsl v0.16b, v7.16b, v8.16b
+	FMOVQ 1440(R10), F2
+	WORD $0x6ea3e448 // fcmgt v8.4s, v2.4s, v3.4s
+	WORD $0x6ea3e449 // fcmgt v9.4s, v2.4s, v3.4s
+	WORD $0x6e631c49 // bsl v9.16b, v2.16b, v3.16b
+	WORD $0x6e29fc21 // fdiv v1.4s, v1.4s, v9.4s
+	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
+	WORD $0x6ea8e401 // fcmgt v1.4s, v0.4s, v8.4s
+	WORD $0x6e681c01 // bsl v1.16b, v0.16b, v8.16b
+	FMOVQ 1600(R10), F0
+	WORD $0x6ea3e402 // fcmgt v2.4s, v0.4s, v3.4s
+	WORD $0x6ea3e408 // fcmgt v8.4s, v0.4s, v3.4s
+	WORD $0x6e631c08 // bsl v8.16b, v0.16b, v3.16b
+	WORD $0x6e28fc84 // fdiv v4.4s, v4.4s, v8.4s
+	WORD $0x6e671c82 // bsl v2.16b, v4.16b, v7.16b
+	WORD $0x6ea2e420 // fcmgt v0.4s, v1.4s, v2.4s
+	WORD $0x6e621c20 // bsl v0.16b, v1.16b, v2.16b
+	FMOVQ 1760(R10), F1
+	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
+	WORD $0x6ea3e424 // fcmgt v4.4s, v1.4s, v3.4s
+	WORD $0x6e631c24 // bsl v4.16b, v1.16b, v3.16b
+	WORD $0x6e24fca5 // fdiv v5.4s, v5.4s, v4.4s
+	WORD $0x6e671ca2 // bsl v2.16b, v5.16b, v7.16b
+	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
+	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ 0(R2), F0
+	WORD $0x6ea6e400 // fcmgt v0.4s, v0.4s, v6.4s
+	WORD $0x6e671c20 // bsl v0.16b, v1.16b, v7.16b
+	FMOVQ F0, 2368(R10) // contacts.Strain
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -3852,14 +4632,14 @@ loop:
 done:
 	RET
 
-DATA constants<>+0(SB)/8, $0x0000000000000000
-DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+0(SB)/8, $0x0da242600da24260
+DATA constants<>+8(SB)/8, $0x0da242600da24260
 DATA constants<>+16(SB)/8, $0x3f8000003f800000
 DATA constants<>+24(SB)/8, $0x3f8000003f800000
-DATA constants<>+32(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+40(SB)/8, $0x2b8cbccc2b8cbccc
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x0000000000000000
+DATA constants<>+40(SB)/8, $0x0000000000000000
+DATA constants<>+48(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+56(SB)/8, $0x2b8cbccc2b8cbccc
 DATA constants<>+64(SB)/8, $0xbf800000bf800000
 DATA constants<>+72(SB)/8, $0xbf800000bf800000
 DATA constants<>+80(SB)/8, $0x322bcc77322bcc77
@@ -3872,6 +4652,12 @@ DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
 DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
 DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+160(SB)/8, $0x0000002000000010
-DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+160(SB)/8, $0x3fa666663fa66666
+DATA constants<>+168(SB)/8, $0x3fa666663fa66666
+DATA constants<>+176(SB)/8, $0x4026666640266666
+DATA constants<>+184(SB)/8, $0x4026666640266666
+DATA constants<>+192(SB)/8, $0x4080000040800000
+DATA constants<>+200(SB)/8, $0x4080000040800000
+DATA constants<>+208(SB)/8, $0x0000002000000010
+DATA constants<>+216(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $224

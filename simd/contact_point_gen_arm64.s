@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func preparePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·preparePointContactsNEON(SB), 0, $320-56
+TEXT ·preparePointContactsNEON(SB), 0, $272-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -14,12 +14,12 @@ TEXT ·preparePointContactsNEON(SB), 0, $320-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 60(R0), F0 // tuning.FrozenTilt
+	FMOVS 72(R0), F0 // tuning.FrozenTilt
 	VDUP V0.S[0], V0.S4
-	FMOVS 64(R0), F1 // tuning.FrozenTwist
+	FMOVS 76(R0), F1 // tuning.FrozenTwist
 	VDUP V1.S[0], V1.S4
 	FMOVQ F1, 0(R2)
-	FMOVS 80(R0), F1 // tuning.Substeps
+	FMOVS 92(R0), F1 // tuning.Substeps
 	VDUP V1.S[0], V1.S4
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
 	FMOVQ F0, 16(R2)
@@ -28,7 +28,7 @@ TEXT ·preparePointContactsNEON(SB), 0, $320-56
 	FMOVQ F1, 32(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F0
 	FMOVQ F0, 1952(R10) // contacts.Pushed
@@ -121,7 +121,7 @@ loop:
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
 	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21ddb0 // fmul v16.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
@@ -164,9 +164,9 @@ loop:
 	WORD $0x6e29dcf4 // fmul v20.4s, v7.4s, v9.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	ADD $5312, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdcd2 // fmul v18.4s, v6.4s, v15.4s
 	WORD $0x6e2ddcf3 // fmul v19.4s, v7.4s, v13.4s
 	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
@@ -191,9 +191,9 @@ loop:
 	WORD $0x4e31d62f // fadd v15.4s, v17.4s, v17.4s
 	WORD $0x6e2ddd92 // fmul v18.4s, v12.4s, v13.4s
 	WORD $0x6e2ede13 // fmul v19.4s, v16.4s, v14.4s
-	ADD $5376, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edd94 // fmul v20.4s, v12.4s, v14.4s
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
@@ -235,10 +235,10 @@ loop:
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
-	ADD $5440, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d6d6 // fadd v22.4s, v22.4s, v17.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
 	WORD $0x6e39dd8c // fmul v12.4s, v12.4s, v25.4s
@@ -286,10 +286,10 @@ loop:
 	WORD $0x6e21df34 // fmul v20.4s, v25.4s, v1.4s
 	WORD $0x6e21df1b // fmul v27.4s, v24.4s, v1.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	ADD $5504, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21df53 // fmul v19.4s, v26.4s, v1.4s
 	WORD $0x6e2ddc5c // fmul v28.4s, v2.4s, v13.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddcdd // fmul v29.4s, v6.4s, v13.4s
 	WORD $0x6e2ddcfe // fmul v30.4s, v7.4s, v13.4s
 	WORD $0x4e3cd694 // fadd v20.4s, v20.4s, v28.4s
@@ -323,11 +323,11 @@ loop:
 	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
 	FMOVQ F7, 1920(R10) // contacts.Friction
 	WORD $0x6e34de86 // fmul v6.4s, v20.4s, v20.4s
-	ADD $5568, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdf67 // fmul v7.4s, v27.4s, v27.4s
 	WORD $0x6e33de6e // fmul v14.4s, v19.4s, v19.4s
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	FMOVQ 16(R2), F7
 	WORD $0x6ea6e4e7 // fcmgt v7.4s, v7.4s, v6.4s
@@ -364,12 +364,12 @@ loop:
 	WORD $0x6e21df25 // fmul v5.4s, v25.4s, v1.4s
 	WORD $0x6e23df06 // fmul v6.4s, v24.4s, v3.4s
 	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
-	ADD $5632, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23df27 // fmul v7.4s, v25.4s, v3.4s
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
 	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
 	WORD $0x4e3ad4c2 // fadd v2.4s, v6.4s, v26.4s
@@ -392,12 +392,12 @@ loop:
 	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
 	WORD $0x6e30de12 // fmul v18.4s, v16.4s, v16.4s
 	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
-	ADD $5696, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
 	WORD $0x6e30dc23 // fmul v3.4s, v1.4s, v16.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x6e30dc53 // fmul v19.4s, v2.4s, v16.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30ddb4 // fmul v20.4s, v13.4s, v16.4s
 	WORD $0x6e30dddb // fmul v27.4s, v14.4s, v16.4s
 	WORD $0x6e2fdcfc // fmul v28.4s, v7.4s, v15.4s
@@ -419,13 +419,13 @@ loop:
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	FMOVQ F27, 768(R10) // contacts.Normal.Z
 	WORD $0x6e21dce6 // fmul v6.4s, v7.4s, v1.4s
-	ADD $5760, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21df5c // fmul v28.4s, v26.4s, v1.4s
 	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
 	WORD $0x6e23df3d // fmul v29.4s, v25.4s, v3.4s
 	WORD $0x6e23df1e // fmul v30.4s, v24.4s, v3.4s
 	WORD $0x6e32dc5f // fmul v31.4s, v2.4s, v18.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32ddb5 // fmul v21.4s, v13.4s, v18.4s
 	WORD $0x6e32ddd2 // fmul v18.4s, v14.4s, v18.4s
 	WORD $0x6e23dca3 // fmul v3.4s, v5.4s, v3.4s
@@ -446,13 +446,13 @@ loop:
 	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
 	FMOVQ F31, 800(R10) // contacts.S.X
 	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	ADD $5824, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F21, 832(R10) // contacts.S.Y
 	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
 	FMOVQ F18, 864(R10) // contacts.S.Z
 	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
 	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
 	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
 	WORD $0x6e31df23 // fmul v3.4s, v25.4s, v17.4s
@@ -461,9 +461,6 @@ loop:
 	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
 	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
 	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
-	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
-	FMOVQ 32(R2), F3
-	WORD $0x6e601c6c // bsl v12.16b, v3.16b, v0.16b
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -480,53 +477,83 @@ loop:
 	WORD $0x4e9c1a33 // uzp1 v19.4s, v17.4s, v28.4s
 	WORD $0x4e9c5a31 // uzp2 v17.4s, v17.4s, v28.4s
 	WORD $0x4e8f1863 // uzp1 v3.4s, v3.4s, v15.4s
-	WORD $0x6e2cde6f // fmul v15.4s, v19.4s, v12.4s
-	WORD $0x6e2cde3c // fmul v28.4s, v17.4s, v12.4s
-	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
-	WORD $0x6e2fddfd // fmul v29.4s, v15.4s, v15.4s
-	WORD $0x6e3cdf9e // fmul v30.4s, v28.4s, v28.4s
-	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
-	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e20d7bd // fadd v29.4s, v29.4s, v0.4s
-	FMOVQ 64(R3), F0
-	WORD $0x6ea0e7be // fcmgt v30.4s, v29.4s, v0.4s
-	WORD $0x6e601fbe // bsl v30.16b, v29.16b, v0.16b
-	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
-	ADD $5888, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29dc5d // fmul v29.4s, v2.4s, v9.4s
-	WORD $0x6e29dda0 // fmul v0.4s, v13.4s, v9.4s
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
+	FMOVQ 32(R2), F15
+	WORD $0x6e2fde7c // fmul v28.4s, v19.4s, v15.4s
+	WORD $0x6e2fde3d // fmul v29.4s, v17.4s, v15.4s
+	WORD $0x6e2fdc6f // fmul v15.4s, v3.4s, v15.4s
+	WORD $0x6e29dc5e // fmul v30.4s, v2.4s, v9.4s
 	FMOVQ F19, 48(R2)
-	WORD $0x6e36dcf3 // fmul v19.4s, v7.4s, v22.4s
+	WORD $0x6e29ddb3 // fmul v19.4s, v13.4s, v9.4s
+	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
 	FMOVQ F3, 64(R2)
-	WORD $0x6e36df43 // fmul v3.4s, v26.4s, v22.4s
+	WORD $0x6e36dce3 // fmul v3.4s, v7.4s, v22.4s
+	FMOVQ F17, 80(R2)
+	WORD $0x6e36df51 // fmul v17.4s, v26.4s, v22.4s
 	WORD $0x6e36dc96 // fmul v22.4s, v4.4s, v22.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	WORD $0x6e37df23 // fmul v3.4s, v25.4s, v23.4s
-	WORD $0x6e37df13 // fmul v19.4s, v24.4s, v23.4s
+	WORD $0x6e37df11 // fmul v17.4s, v24.4s, v23.4s
 	WORD $0x6e37dcb7 // fmul v23.4s, v5.4s, v23.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
+	WORD $0x4e31d673 // fadd v19.4s, v19.4s, v17.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	WORD $0x6e2bdc43 // fmul v3.4s, v2.4s, v11.4s
-	WORD $0x6e2bddb3 // fmul v19.4s, v13.4s, v11.4s
+	WORD $0x6e29dfa3 // fmul v3.4s, v29.4s, v9.4s
+	WORD $0x6e33ddf1 // fmul v17.4s, v15.4s, v19.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	WORD $0x6e3eddf1 // fmul v17.4s, v15.4s, v30.4s
+	WORD $0x6e29df96 // fmul v22.4s, v28.4s, v9.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e33df96 // fmul v22.4s, v28.4s, v19.4s
+	WORD $0x6e3edfb7 // fmul v23.4s, v29.4s, v30.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6ea0e58c // fcmgt v12.4s, v12.4s, v0.4s
+	WORD $0x6e23dc77 // fmul v23.4s, v3.4s, v3.4s
+	FMOVQ F16, 96(R2)
+	WORD $0x6e31de30 // fmul v16.4s, v17.4s, v17.4s
+	FMOVQ F6, 112(R2)
+	WORD $0x6e36dec6 // fmul v6.4s, v22.4s, v22.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	WORD $0x4e29d7de // fadd v30.4s, v30.4s, v9.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	FMOVQ 64(R3), F6
+	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
+	WORD $0x6eb7e79c // fcmgt v28.4s, v28.4s, v23.4s
+	WORD $0x4ebc1d8c // orr v12.16b, v12.16b, v28.16b
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	FMOVQ 80(R3), F6
+	WORD $0x6ea6e6e9 // fcmgt v9.4s, v23.4s, v6.4s
+	WORD $0x6e661ee9 // bsl v9.16b, v23.16b, v6.16b
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
+	WORD $0x6e2bddb0 // fmul v16.4s, v13.4s, v11.4s
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
-	WORD $0x6e2adcf6 // fmul v22.4s, v7.4s, v10.4s
+	WORD $0x6e2adcf3 // fmul v19.4s, v7.4s, v10.4s
 	WORD $0x6e2adf57 // fmul v23.4s, v26.4s, v10.4s
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x6e28df2a // fmul v10.4s, v25.4s, v8.4s
-	ADD $5952, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e28df16 // fmul v22.4s, v24.4s, v8.4s
+	WORD $0x6e28df13 // fmul v19.4s, v24.4s, v8.4s
 	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
@@ -535,16 +562,15 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F8
 	FMOVQ 0(R7), F10
-	WORD $0x4eca3916 // zip1 v22.2d, v8.2d, v10.2d
+	WORD $0x4eca3913 // zip1 v19.2d, v8.2d, v10.2d
 	WORD $0x4eca7908 // zip2 v8.2d, v8.2d, v10.2d
 	FMOVQ 0(R8), F10
 	FMOVQ 0(R9), F23
-	FMOVQ F5, 80(R2)
-	WORD $0x4ed73945 // zip1 v5.2d, v10.2d, v23.2d
+	WORD $0x4ed7395c // zip1 v28.2d, v10.2d, v23.2d
 	WORD $0x4ed7794a // zip2 v10.2d, v10.2d, v23.2d
-	WORD $0x4e851ad7 // uzp1 v23.4s, v22.4s, v5.4s
-	WORD $0x4e855ad6 // uzp2 v22.4s, v22.4s, v5.4s
-	WORD $0x4e8a1905 // uzp1 v5.4s, v8.4s, v10.4s
+	WORD $0x4e9c1a77 // uzp1 v23.4s, v19.4s, v28.4s
+	WORD $0x4e9c5a73 // uzp2 v19.4s, v19.4s, v28.4s
+	WORD $0x4e8a191c // uzp1 v28.4s, v8.4s, v10.4s
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	// Gather bytes 0 to 15 of links.ResponseB.
 	ADD R5, R11, R0
@@ -552,872 +578,856 @@ loop:
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F10
-	FMOVQ F24, 96(R2)
-	FMOVQ 0(R7), F24
-	FMOVQ F17, 112(R2)
-	WORD $0x4ed83951 // zip1 v17.2d, v10.2d, v24.2d
-	WORD $0x4ed8794a // zip2 v10.2d, v10.2d, v24.2d
-	FMOVQ 0(R8), F24
+	FMOVQ 0(R7), F29
+	WORD $0x4edd3946 // zip1 v6.2d, v10.2d, v29.2d
+	WORD $0x4edd794a // zip2 v10.2d, v10.2d, v29.2d
+	FMOVQ 0(R8), F29
 	FMOVQ F11, 128(R2)
 	FMOVQ 0(R9), F11
-	FMOVQ F19, 144(R2)
-	WORD $0x4ecb3b13 // zip1 v19.2d, v24.2d, v11.2d
-	WORD $0x4ecb7b18 // zip2 v24.2d, v24.2d, v11.2d
-	WORD $0x4e931a2b // uzp1 v11.4s, v17.4s, v19.4s
-	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
-	WORD $0x4e981953 // uzp1 v19.4s, v10.4s, v24.4s
-	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
-	WORD $0x4e2bd6f8 // fadd v24.4s, v23.4s, v11.4s
+	FMOVQ F16, 144(R2)
+	WORD $0x4ecb3bb0 // zip1 v16.2d, v29.2d, v11.2d
+	WORD $0x4ecb7bbd // zip2 v29.2d, v29.2d, v11.2d
+	WORD $0x4e9018cb // uzp1 v11.4s, v6.4s, v16.4s
+	WORD $0x4e9058c6 // uzp2 v6.4s, v6.4s, v16.4s
+	WORD $0x4e9d1950 // uzp1 v16.4s, v10.4s, v29.4s
+	WORD $0x4e9d594a // uzp2 v10.4s, v10.4s, v29.4s
+	WORD $0x4e2bd6fd // fadd v29.4s, v23.4s, v11.4s
+	ADD $6144, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F23, 128(R10) // contacts.InverseA.Linear.X
-	FMOVQ F22, 160(R10) // contacts.InverseA.Linear.Y
-	FMOVQ F5, 192(R10) // contacts.InverseA.Linear.Z
+	FMOVQ F19, 160(R10) // contacts.InverseA.Linear.Y
+	FMOVQ F28, 192(R10) // contacts.InverseA.Linear.Z
 	FMOVQ F8, 224(R10) // contacts.InverseA.Angular.Diagonal.X
 	FMOVQ F11, 416(R10) // contacts.InverseB.Linear.X
-	FMOVQ F17, 448(R10) // contacts.InverseB.Linear.Y
-	FMOVQ F19, 480(R10) // contacts.InverseB.Linear.Z
+	FMOVQ F6, 448(R10) // contacts.InverseB.Linear.Y
+	FMOVQ F16, 480(R10) // contacts.InverseB.Linear.Z
 	FMOVQ F10, 512(R10) // contacts.InverseB.Angular.Diagonal.X
-	WORD $0x4e31d6cb // fadd v11.4s, v22.4s, v17.4s
-	WORD $0x4e33d4b1 // fadd v17.4s, v5.4s, v19.4s
-	FMOVQ 80(R3), F19
-	WORD $0x6e3efe73 // fdiv v19.4s, v19.4s, v30.4s
-	WORD $0x6e32de9e // fmul v30.4s, v20.4s, v18.4s
-	WORD $0x6e35df65 // fmul v5.4s, v27.4s, v21.4s
-	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
-	WORD $0x6e3fdf65 // fmul v5.4s, v27.4s, v31.4s
-	FMOVQ 704(R10), F22
-	WORD $0x6e32ded7 // fmul v23.4s, v22.4s, v18.4s
-	WORD $0x4eb7d4a5 // fsub v5.4s, v5.4s, v23.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35ded7 // fmul v23.4s, v22.4s, v21.4s
-	FMOVQ F3, 160(R2)
-	WORD $0x6e3fde83 // fmul v3.4s, v20.4s, v31.4s
-	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	FMOVQ 96(R3), F11
+	WORD $0x6e2bdfde // fmul v30.4s, v30.4s, v11.4s
+	WORD $0x4e26d66b // fadd v11.4s, v19.4s, v6.4s
+	WORD $0x4e30d786 // fadd v6.4s, v28.4s, v16.4s
+	WORD $0x6e32de90 // fmul v16.4s, v20.4s, v18.4s
+	WORD $0x6e35df7c // fmul v28.4s, v27.4s, v21.4s
+	WORD $0x4ebcd610 // fsub v16.4s, v16.4s, v28.4s
+	WORD $0x6e3fdf7c // fmul v28.4s, v27.4s, v31.4s
+	FMOVQ 704(R10), F19
+	WORD $0x6e32de77 // fmul v23.4s, v19.4s, v18.4s
+	WORD $0x4eb7d79c // fsub v28.4s, v28.4s, v23.4s
+	WORD $0x6e601fcc // bsl v12.16b, v30.16b, v0.16b
+	WORD $0x6e35de77 // fmul v23.4s, v19.4s, v21.4s
+	WORD $0x6e3fde9e // fmul v30.4s, v20.4s, v31.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F3
-	FMOVQ F25, 176(R2)
-	FMOVQ 16(R7), F25
-	FMOVQ F4, 192(R2)
-	WORD $0x4ed93864 // zip1 v4.2d, v3.2d, v25.2d
-	WORD $0x4ed97863 // zip2 v3.2d, v3.2d, v25.2d
-	FMOVQ 16(R8), F25
-	FMOVQ F26, 208(R2)
-	FMOVQ 16(R9), F26
-	FMOVQ F16, 224(R2)
-	WORD $0x4eda3b30 // zip1 v16.2d, v25.2d, v26.2d
-	WORD $0x4eda7b39 // zip2 v25.2d, v25.2d, v26.2d
-	WORD $0x4e90189a // uzp1 v26.4s, v4.4s, v16.4s
-	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
-	WORD $0x4e991870 // uzp1 v16.4s, v3.4s, v25.4s
-	WORD $0x4e995863 // uzp2 v3.4s, v3.4s, v25.4s
-	WORD $0x4e3ad519 // fadd v25.4s, v8.4s, v26.4s
-	FMOVQ F26, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
-	FMOVQ F4, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
-	FMOVQ F16, 320(R10) // contacts.InverseA.Angular.Off.X
-	FMOVQ F3, 352(R10) // contacts.InverseA.Angular.Off.Y
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
+	FMOVQ 16(R6), F30
+	FMOVQ 16(R7), F0
+	FMOVQ F15, 160(R2)
+	WORD $0x4ec03bcf // zip1 v15.2d, v30.2d, v0.2d
+	WORD $0x4ec07bde // zip2 v30.2d, v30.2d, v0.2d
+	FMOVQ 16(R8), F0
+	FMOVQ F5, 176(R2)
+	FMOVQ 16(R9), F5
+	FMOVQ F24, 192(R2)
+	WORD $0x4ec53818 // zip1 v24.2d, v0.2d, v5.2d
+	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
+	WORD $0x4e9819e5 // uzp1 v5.4s, v15.4s, v24.4s
+	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
+	WORD $0x4e801bd8 // uzp1 v24.4s, v30.4s, v0.4s
+	WORD $0x4e805bde // uzp2 v30.4s, v30.4s, v0.4s
+	WORD $0x4e25d500 // fadd v0.4s, v8.4s, v5.4s
+	FMOVQ F5, 256(R10) // contacts.InverseA.Angular.Diagonal.Y
+	FMOVQ F15, 288(R10) // contacts.InverseA.Angular.Diagonal.Z
+	FMOVQ F24, 320(R10) // contacts.InverseA.Angular.Off.X
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F30, 352(R10) // contacts.InverseA.Angular.Off.Y
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F4
-	FMOVQ 16(R7), F16
-	WORD $0x4ed0389a // zip1 v26.2d, v4.2d, v16.2d
-	WORD $0x4ed07884 // zip2 v4.2d, v4.2d, v16.2d
-	FMOVQ 16(R8), F16
-	FMOVQ 16(R9), F3
-	WORD $0x4ec33a08 // zip1 v8.2d, v16.2d, v3.2d
-	WORD $0x4ec37a10 // zip2 v16.2d, v16.2d, v3.2d
-	WORD $0x4e881b43 // uzp1 v3.4s, v26.4s, v8.4s
-	WORD $0x4e885b5a // uzp2 v26.4s, v26.4s, v8.4s
-	WORD $0x4e901888 // uzp1 v8.4s, v4.4s, v16.4s
-	WORD $0x4e905884 // uzp2 v4.4s, v4.4s, v16.4s
-	WORD $0x4e23d550 // fadd v16.4s, v10.4s, v3.4s
-	FMOVQ F3, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
-	FMOVQ F26, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
+	FMOVQ 16(R6), F15
+	FMOVQ 16(R7), F24
+	WORD $0x4ed839e5 // zip1 v5.2d, v15.2d, v24.2d
+	WORD $0x4ed879ef // zip2 v15.2d, v15.2d, v24.2d
+	FMOVQ 16(R8), F24
+	FMOVQ 16(R9), F30
+	WORD $0x4ede3b08 // zip1 v8.2d, v24.2d, v30.2d
+	WORD $0x4ede7b18 // zip2 v24.2d, v24.2d, v30.2d
+	WORD $0x4e8818be // uzp1 v30.4s, v5.4s, v8.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e9819e8 // uzp1 v8.4s, v15.4s, v24.4s
+	WORD $0x4e9859ef // uzp2 v15.4s, v15.4s, v24.4s
+	WORD $0x4e3ed558 // fadd v24.4s, v10.4s, v30.4s
+	FMOVQ F30, 544(R10) // contacts.InverseB.Angular.Diagonal.Y
+	FMOVQ F5, 576(R10) // contacts.InverseB.Angular.Diagonal.Z
 	FMOVQ F8, 608(R10) // contacts.InverseB.Angular.Off.X
-	FMOVQ F4, 640(R10) // contacts.InverseB.Angular.Off.Y
-	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
-	WORD $0x4e2bd71a // fadd v26.4s, v24.4s, v11.4s
-	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
-	FMOVQ 96(R3), F8
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	WORD $0x6e36df08 // fmul v8.4s, v24.4s, v22.4s
-	WORD $0x6e34dd63 // fmul v3.4s, v11.4s, v20.4s
-	WORD $0x6e3bde24 // fmul v4.4s, v17.4s, v27.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
-	ADD $6080, R10, R0
+	FMOVQ F15, 640(R10) // contacts.InverseB.Angular.Off.Y
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	WORD $0x6e29fd8c // fdiv v12.4s, v12.4s, v9.4s
+	WORD $0x4e2bd7a9 // fadd v9.4s, v29.4s, v11.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	FMOVQ 112(R3), F5
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e33dfa5 // fmul v5.4s, v29.4s, v19.4s
+	WORD $0x6e34dd68 // fmul v8.4s, v11.4s, v20.4s
+	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
+	WORD $0x6e3bdfde // fmul v30.4s, v30.4s, v27.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e3fdfa8 // fmul v8.4s, v29.4s, v31.4s
+	WORD $0x6e35dd7e // fmul v30.4s, v11.4s, v21.4s
+	WORD $0x6e32dccf // fmul v15.4s, v6.4s, v18.4s
+	WORD $0x6e3fdd0a // fmul v10.4s, v8.4s, v31.4s
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x6e3fdf03 // fmul v3.4s, v24.4s, v31.4s
-	WORD $0x6e35dd64 // fmul v4.4s, v11.4s, v21.4s
-	WORD $0x6e32de2a // fmul v10.4s, v17.4s, v18.4s
-	FMOVQ F8, 240(R2)
-	WORD $0x6e3fdc68 // fmul v8.4s, v3.4s, v31.4s
-	WORD $0x6e35dc9f // fmul v31.4s, v4.4s, v21.4s
-	WORD $0x6e32dd55 // fmul v21.4s, v10.4s, v18.4s
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6eb3e6bf // fcmgt v31.4s, v21.4s, v19.4s
-	WORD $0x6e751e7f // bsl v31.16b, v19.16b, v21.16b
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e3fddef // fmul v15.4s, v15.4s, v31.4s
-	WORD $0x6e3fdf9c // fmul v28.4s, v28.4s, v31.4s
-	WORD $0x6e3fdd8c // fmul v12.4s, v12.4s, v31.4s
-	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x4e31d718 // fadd v24.4s, v24.4s, v17.4s
-	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
-	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	ADD $6144, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e29df8b // fmul v11.4s, v28.4s, v9.4s
-	WORD $0x6e20dd91 // fmul v17.4s, v12.4s, v0.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x6e29dde9 // fmul v9.4s, v15.4s, v9.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e35dfdf // fmul v31.4s, v30.4s, v21.4s
+	WORD $0x6e32ddf5 // fmul v21.4s, v15.4s, v18.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e30dfbd // fmul v29.4s, v29.4s, v16.4s
+	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x4e2bd7bd // fadd v29.4s, v29.4s, v11.4s
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e3cdfde // fmul v30.4s, v30.4s, v28.4s
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
 	// Gather bytes 80 to 95 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 80(R6), F0
-	FMOVQ 80(R7), F4
-	WORD $0x4ec43800 // zip1 v0.2d, v0.2d, v4.2d
-	FMOVQ 80(R8), F4
-	FMOVQ 80(R9), F10
-	WORD $0x4eca3884 // zip1 v4.2d, v4.2d, v10.2d
-	WORD $0x4e841800 // uzp1 v0.4s, v0.4s, v4.4s
-	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
-	FMOVQ F0, 1344(R10) // contacts.Points[0].Lambda
-	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
-	WORD $0x6e20de89 // fmul v9.4s, v20.4s, v0.4s
-	WORD $0x6e20df60 // fmul v0.4s, v27.4s, v0.4s
+	FMOVQ 80(R6), F6
+	FMOVQ 80(R7), F11
+	WORD $0x4ecb38c6 // zip1 v6.2d, v6.2d, v11.2d
+	FMOVQ 80(R8), F11
+	FMOVQ 80(R9), F15
+	WORD $0x4ecf396b // zip1 v11.2d, v11.2d, v15.2d
+	WORD $0x4e8b18c6 // uzp1 v6.4s, v6.4s, v11.4s
+	WORD $0x6e26de6b // fmul v11.4s, v19.4s, v6.4s
+	FMOVQ F6, 1344(R10) // contacts.Points[0].Lambda
+	WORD $0x6e26de8f // fmul v15.4s, v20.4s, v6.4s
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	FMOVQ 32(R3), F21
+	WORD $0x6eace6be // fcmgt v30.4s, v21.4s, v12.4s
+	WORD $0x6e751d9e // bsl v30.16b, v12.16b, v21.16b
 	// Gather bytes 64 to 79 of links.Manifold.
-	FMOVQ 64(R6), F10
-	FMOVQ 64(R7), F17
-	WORD $0x4ed13953 // zip1 v19.2d, v10.2d, v17.2d
-	WORD $0x4ed1794a // zip2 v10.2d, v10.2d, v17.2d
-	FMOVQ 64(R8), F17
-	FMOVQ 64(R9), F28
-	WORD $0x4edc3a3d // zip1 v29.2d, v17.2d, v28.2d
-	WORD $0x4edc7a31 // zip2 v17.2d, v17.2d, v28.2d
-	WORD $0x4e9d1a7c // uzp1 v28.4s, v19.4s, v29.4s
-	WORD $0x4e9d5a73 // uzp2 v19.4s, v19.4s, v29.4s
-	WORD $0x4e91194a // uzp1 v10.4s, v10.4s, v17.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x6e3cddad // fmul v13.4s, v13.4s, v28.4s
-	WORD $0x6e3cddce // fmul v14.4s, v14.4s, v28.4s
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
-	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
-	FMOVQ F1, 992(R10) // contacts.ArmB.X
-	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	ADD $6208, R10, R0
+	FMOVQ 64(R6), F12
+	FMOVQ 64(R7), F31
+	FMOVQ F6, 208(R2)
+	WORD $0x4edf3986 // zip1 v6.2d, v12.2d, v31.2d
+	WORD $0x4edf798c // zip2 v12.2d, v12.2d, v31.2d
+	FMOVQ 64(R8), F31
+	FMOVQ F15, 224(R2)
+	FMOVQ 64(R9), F15
+	FMOVQ F11, 240(R2)
+	WORD $0x4ecf3beb // zip1 v11.2d, v31.2d, v15.2d
+	WORD $0x4ecf7bff // zip2 v31.2d, v31.2d, v15.2d
+	WORD $0x4e8b18cf // uzp1 v15.4s, v6.4s, v11.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	WORD $0x4e9f198c // uzp1 v12.4s, v12.4s, v31.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F6, 1024(R10) // contacts.ArmB.Y
-	FMOVQ 224(R2), F11
-	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	FMOVQ F11, 1056(R10) // contacts.ArmB.Z
-	FMOVQ 208(R2), F12
-	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
-	FMOVQ 192(R2), F15
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e3edc63 // fmul v3.4s, v3.4s, v30.4s
+	WORD $0x6e3ede31 // fmul v17.4s, v17.4s, v30.4s
+	WORD $0x6e3eded6 // fmul v22.4s, v22.4s, v30.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26df5a // fmul v26.4s, v26.4s, v6.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
 	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 992(R10) // contacts.ArmB.X
+	FMOVQ 112(R2), F3
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FMOVQ F3, 1024(R10) // contacts.ArmB.Y
+	FMOVQ 96(R2), F6
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	FMOVQ F6, 1056(R10) // contacts.ArmB.Z
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	FMOVQ 192(R2), F4
+	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	FMOVQ 176(R2), F7
-	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
-	FMOVQ 160(R2), F12
-	WORD $0x4e2cd42c // fadd v12.4s, v1.4s, v12.4s
-	FMOVQ F12, 896(R10) // contacts.ArmA.X
-	FMOVQ 144(R2), F15
-	WORD $0x4e2fd4cf // fadd v15.4s, v6.4s, v15.4s
-	FMOVQ F15, 928(R10) // contacts.ArmA.Y
-	FMOVQ 128(R2), F17
-	WORD $0x4e31d571 // fadd v17.4s, v11.4s, v17.4s
-	FMOVQ F17, 960(R10) // contacts.ArmA.Z
-	WORD $0x6e21dc33 // fmul v19.4s, v1.4s, v1.4s
-	WORD $0x6e26dcdc // fmul v28.4s, v6.4s, v6.4s
-	WORD $0x6e2bdd7d // fmul v29.4s, v11.4s, v11.4s
-	WORD $0x6e3bdcdf // fmul v31.4s, v6.4s, v27.4s
-	FMOVQ F0, 128(R2)
-	WORD $0x6e34dd60 // fmul v0.4s, v11.4s, v20.4s
-	FMOVQ F9, 144(R2)
-	WORD $0x6e36dd69 // fmul v9.4s, v11.4s, v22.4s
-	FMOVQ F4, 160(R2)
-	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
-	FMOVQ F14, 176(R2)
-	WORD $0x6e2fddee // fmul v14.4s, v15.4s, v15.4s
-	FMOVQ F13, 192(R2)
-	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	ADD $6240, R10, R0
+	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
+	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	FMOVQ 160(R2), F4
+	WORD $0x4e24d424 // fadd v4.4s, v1.4s, v4.4s
+	FMOVQ F4, 896(R10) // contacts.ArmA.X
+	FMOVQ 144(R2), F11
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	FMOVQ F11, 928(R10) // contacts.ArmA.Y
+	FMOVQ 128(R2), F12
+	WORD $0x4e2cd4cc // fadd v12.4s, v6.4s, v12.4s
+	ADD $6368, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3bddfc // fmul v28.4s, v15.4s, v27.4s
-	FMOVQ F2, 208(R2)
-	WORD $0x6e34de22 // fmul v2.4s, v17.4s, v20.4s
-	FMOVQ F7, 224(R2)
-	WORD $0x6e36de27 // fmul v7.4s, v17.4s, v22.4s
-	FMOVQ F10, 256(R2)
-	WORD $0x6e3bdd8a // fmul v10.4s, v12.4s, v27.4s
-	WORD $0x6e34dd8b // fmul v11.4s, v12.4s, v20.4s
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
-	WORD $0x6e36dde2 // fmul v2.4s, v15.4s, v22.4s
-	WORD $0x4ea2d56b // fsub v11.4s, v11.4s, v2.4s
-	WORD $0x4ea0d7ff // fsub v31.4s, v31.4s, v0.4s
-	WORD $0x6e3bdc20 // fmul v0.4s, v1.4s, v27.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x6e33de10 // fmul v16.4s, v16.4s, v19.4s
-	FMOVQ 224(R10), F0
-	WORD $0x6e3cdc02 // fmul v2.4s, v0.4s, v28.4s
+	FMOVQ F12, 960(R10) // contacts.ArmA.Z
+	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
+	WORD $0x6e23dc71 // fmul v17.4s, v3.4s, v3.4s
+	WORD $0x6e26dcd6 // fmul v22.4s, v6.4s, v6.4s
+	WORD $0x6e3bdc79 // fmul v25.4s, v3.4s, v27.4s
+	WORD $0x6e34dcda // fmul v26.4s, v6.4s, v20.4s
+	WORD $0x6e33dcde // fmul v30.4s, v6.4s, v19.4s
+	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
+	FMOVQ F13, 128(R2)
+	WORD $0x6e2bdd6d // fmul v13.4s, v11.4s, v11.4s
+	FMOVQ F2, 144(R2)
+	WORD $0x6e2cdd82 // fmul v2.4s, v12.4s, v12.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e3bdd71 // fmul v17.4s, v11.4s, v27.4s
+	FMOVQ F7, 160(R2)
+	WORD $0x6e34dd87 // fmul v7.4s, v12.4s, v20.4s
+	FMOVQ F14, 176(R2)
+	WORD $0x6e33dd8e // fmul v14.4s, v12.4s, v19.4s
+	WORD $0x6e3bdc86 // fmul v6.4s, v4.4s, v27.4s
+	FMOVQ F8, 192(R2)
+	WORD $0x6e34dc88 // fmul v8.4s, v4.4s, v20.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x6e33dd66 // fmul v6.4s, v11.4s, v19.4s
+	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
+	WORD $0x6e3bdc26 // fmul v6.4s, v1.4s, v27.4s
+	WORD $0x4ea6d7de // fsub v30.4s, v30.4s, v6.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	FMOVQ 224(R10), F2
+	WORD $0x6e31dc46 // fmul v6.4s, v2.4s, v17.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F10
+	FMOVQ 32(R6), F7
 	FMOVQ 32(R7), F13
-	WORD $0x4ecd394a // zip1 v10.2d, v10.2d, v13.2d
+	WORD $0x4ecd38e7 // zip1 v7.2d, v7.2d, v13.2d
 	FMOVQ 32(R8), F13
-	FMOVQ 32(R9), F14
-	WORD $0x4ece39ad // zip1 v13.2d, v13.2d, v14.2d
-	WORD $0x4e8d194a // uzp1 v10.4s, v10.4s, v13.4s
-	WORD $0x6e27dd4d // fmul v13.4s, v10.4s, v7.4s
-	FMOVQ F10, 384(R10) // contacts.InverseA.Angular.Off.Z
-	FMOVQ 352(R10), F14
-	WORD $0x6e2bddd3 // fmul v19.4s, v14.4s, v11.4s
-	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
+	FMOVQ 32(R9), F15
+	WORD $0x4ecf39ad // zip1 v13.2d, v13.2d, v15.2d
+	WORD $0x4e8d18e7 // uzp1 v7.4s, v7.4s, v13.4s
+	WORD $0x6e2edced // fmul v13.4s, v7.4s, v14.4s
+	FMOVQ F7, 384(R10) // contacts.InverseA.Angular.Off.Z
+	FMOVQ 352(R10), F15
+	WORD $0x6e28ddf6 // fmul v22.4s, v15.4s, v8.4s
+	WORD $0x6e31dcfa // fmul v26.4s, v7.4s, v17.4s
 	FMOVQ 256(R10), F27
-	FMOVQ F3, 272(R2)
-	WORD $0x6e27df63 // fmul v3.4s, v27.4s, v7.4s
-	FMOVQ F24, 288(R2)
-	FMOVQ 320(R10), F24
-	WORD $0x6e2bdf15 // fmul v21.4s, v24.4s, v11.4s
-	WORD $0x6e3cdddb // fmul v27.4s, v14.4s, v28.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
-	WORD $0x6e27df03 // fmul v3.4s, v24.4s, v7.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e2bdc8d // fmul v13.4s, v4.4s, v11.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	WORD $0x6e34dc23 // fmul v3.4s, v1.4s, v20.4s
-	WORD $0x6e36dcd4 // fmul v20.4s, v6.4s, v22.4s
-	WORD $0x4eb4d463 // fsub v3.4s, v3.4s, v20.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
-	FMOVQ 512(R10), F13
-	WORD $0x6e3fddb0 // fmul v16.4s, v13.4s, v31.4s
+	FMOVQ F29, 96(R2)
+	WORD $0x6e2edf7d // fmul v29.4s, v27.4s, v14.4s
+	FMOVQ 320(R10), F21
+	WORD $0x6e28debb // fmul v27.4s, v21.4s, v8.4s
+	WORD $0x6e31dde7 // fmul v7.4s, v15.4s, v17.4s
+	WORD $0x6e3fdc00 // fmul v0.4s, v0.4s, v31.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
+	WORD $0x6e2edead // fmul v13.4s, v21.4s, v14.4s
+	FMOVQ 288(R10), F29
+	WORD $0x6e28dfbf // fmul v31.4s, v29.4s, v8.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x6e34dc2d // fmul v13.4s, v1.4s, v20.4s
+	WORD $0x6e33dc74 // fmul v20.4s, v3.4s, v19.4s
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	FMOVQ 512(R10), F20
+	WORD $0x6e39de96 // fmul v22.4s, v20.4s, v25.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
 	ADD $256, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F19
-	FMOVQ 32(R7), F20
-	WORD $0x4ed43a73 // zip1 v19.2d, v19.2d, v20.2d
-	FMOVQ 32(R8), F20
-	FMOVQ 32(R9), F21
-	WORD $0x4ed53a94 // zip1 v20.2d, v20.2d, v21.2d
-	WORD $0x4e941a73 // uzp1 v19.4s, v19.4s, v20.4s
-	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
-	FMOVQ F19, 672(R10) // contacts.InverseB.Angular.Off.Z
-	FMOVQ 640(R10), F21
-	WORD $0x6e23deb6 // fmul v22.4s, v21.4s, v3.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
-	FMOVQ 112(R3), F20
-	WORD $0x6e34df39 // fmul v25.4s, v25.4s, v20.4s
-	WORD $0x6e3cdc42 // fmul v2.4s, v2.4s, v28.4s
-	WORD $0x6e27dfbd // fmul v29.4s, v29.4s, v7.4s
-	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
-	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
-	ADD $6528, R10, R0
+	FMOVQ 32(R6), F24
+	FMOVQ 32(R7), F27
+	WORD $0x4edb3b18 // zip1 v24.2d, v24.2d, v27.2d
+	FMOVQ 32(R8), F27
+	FMOVQ 32(R9), F31
+	WORD $0x4edf3b7b // zip1 v27.2d, v27.2d, v31.2d
+	WORD $0x4e9b1b18 // uzp1 v24.4s, v24.4s, v27.4s
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 544(R10), F11
-	WORD $0x6e29dd74 // fmul v20.4s, v11.4s, v9.4s
-	FMOVQ 608(R10), F22
-	WORD $0x6e23dedc // fmul v28.4s, v22.4s, v3.4s
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
-	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
-	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
-	WORD $0x6e3fdeb4 // fmul v20.4s, v21.4s, v31.4s
-	WORD $0x6e29ded9 // fmul v25.4s, v22.4s, v9.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e23df9d // fmul v29.4s, v28.4s, v3.4s
-	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
-	WORD $0x4e27d610 // fadd v16.4s, v16.4s, v7.4s
-	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	WORD $0x6e32dde3 // fmul v3.4s, v15.4s, v18.4s
-	FMOVQ 832(R10), F7
-	WORD $0x6e27de29 // fmul v9.4s, v17.4s, v7.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	FMOVQ 800(R10), F9
-	WORD $0x6e29de34 // fmul v20.4s, v17.4s, v9.4s
-	WORD $0x6e32dd99 // fmul v25.4s, v12.4s, v18.4s
-	FMOVQ 240(R2), F27
-	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
-	WORD $0x4eb9d694 // fsub v20.4s, v20.4s, v25.4s
-	WORD $0x6e27dd82 // fmul v2.4s, v12.4s, v7.4s
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29ddf9 // fmul v25.4s, v15.4s, v9.4s
-	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
-	WORD $0x6e23dc19 // fmul v25.4s, v0.4s, v3.4s
-	WORD $0x6e34dd5d // fmul v29.4s, v10.4s, v20.4s
-	WORD $0x6e22dddf // fmul v31.4s, v14.4s, v2.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
-	WORD $0x6e23dd50 // fmul v16.4s, v10.4s, v3.4s
-	FMOVQ 256(R10), F29
-	WORD $0x6e34dfbf // fmul v31.4s, v29.4s, v20.4s
-	WORD $0x6e22df1d // fmul v29.4s, v24.4s, v2.4s
-	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
-	WORD $0x4e3dd610 // fadd v16.4s, v16.4s, v29.4s
-	WORD $0x6e23dddd // fmul v29.4s, v14.4s, v3.4s
-	WORD $0x6e34df1f // fmul v31.4s, v24.4s, v20.4s
-	WORD $0x6ebae77a // fcmgt v26.4s, v27.4s, v26.4s
-	FMOVQ 64(R3), F24
-	WORD $0x6eb8e76e // fcmgt v14.4s, v27.4s, v24.4s
-	WORD $0x6eb8e76a // fcmgt v10.4s, v27.4s, v24.4s
-	WORD $0x6e781f6a // bsl v10.16b, v27.16b, v24.16b
-	FMOVQ 32(R3), F27
-	WORD $0x6e2aff6a // fdiv v10.4s, v27.4s, v10.4s
-	WORD $0x6e22dc9b // fmul v27.4s, v4.4s, v2.4s
-	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
-	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
-	WORD $0x6e23df23 // fmul v3.4s, v25.4s, v3.4s
-	WORD $0x6e34de14 // fmul v20.4s, v16.4s, v20.4s
-	WORD $0x6e22dfa2 // fmul v2.4s, v29.4s, v2.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x6e32dcc2 // fmul v2.4s, v6.4s, v18.4s
-	FMOVQ 1056(R10), F20
-	WORD $0x6e27de9b // fmul v27.4s, v20.4s, v7.4s
-	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	WORD $0x6e29de9b // fmul v27.4s, v20.4s, v9.4s
-	WORD $0x6e32dc3f // fmul v31.4s, v1.4s, v18.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e27dc3f // fmul v31.4s, v1.4s, v7.4s
-	WORD $0x6e29dcd8 // fmul v24.4s, v6.4s, v9.4s
-	WORD $0x4eb8d7ff // fsub v31.4s, v31.4s, v24.4s
-	WORD $0x6e22ddb8 // fmul v24.4s, v13.4s, v2.4s
-	WORD $0x6e3bde72 // fmul v18.4s, v19.4s, v27.4s
-	WORD $0x6e3fdea7 // fmul v7.4s, v21.4s, v31.4s
-	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x6e22de67 // fmul v7.4s, v19.4s, v2.4s
-	WORD $0x6e3bdd72 // fmul v18.4s, v11.4s, v27.4s
-	WORD $0x6e3fdec9 // fmul v9.4s, v22.4s, v31.4s
-	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x6e22dea9 // fmul v9.4s, v21.4s, v2.4s
-	WORD $0x6e3bded2 // fmul v18.4s, v22.4s, v27.4s
-	WORD $0x6e3fdf96 // fmul v22.4s, v28.4s, v31.4s
-	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
+	WORD $0x6e3edf1b // fmul v27.4s, v24.4s, v30.4s
+	FMOVQ F24, 672(R10) // contacts.InverseB.Angular.Off.Z
+	FMOVQ 640(R10), F31
+	WORD $0x6e2ddff3 // fmul v19.4s, v31.4s, v13.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	FMOVQ 128(R3), F19
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e2edf5a // fmul v26.4s, v26.4s, v14.4s
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x6e39df08 // fmul v8.4s, v24.4s, v25.4s
+	FMOVQ 544(R10), F14
+	WORD $0x6e3eddd1 // fmul v17.4s, v14.4s, v30.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e2dde7b // fmul v27.4s, v19.4s, v13.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x6e39dfe0 // fmul v0.4s, v31.4s, v25.4s
+	WORD $0x6e3ede71 // fmul v17.4s, v19.4s, v30.4s
+	FMOVQ 576(R10), F26
+	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
+	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e2ddc00 // fmul v0.4s, v0.4s, v13.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22df02 // fmul v2.4s, v24.4s, v2.4s
-	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
-	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
-	FMOVQ 16(R3), F18
-	WORD $0x6e721d4e // bsl v14.16b, v10.16b, v18.16b
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
-	WORD $0x6e721dda // bsl v26.16b, v14.16b, v18.16b
-	FMOVQ F26, 1280(R10) // contacts.Points[0].Mass
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x6e37dde2 // fmul v2.4s, v15.4s, v23.4s
-	WORD $0x6e25de23 // fmul v3.4s, v17.4s, v5.4s
-	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	WORD $0x6e3ede23 // fmul v3.4s, v17.4s, v30.4s
-	WORD $0x6e37dd8a // fmul v10.4s, v12.4s, v23.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6e25dd8a // fmul v10.4s, v12.4s, v5.4s
-	WORD $0x6e3eddee // fmul v14.4s, v15.4s, v30.4s
-	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
-	WORD $0x6e22dc0e // fmul v14.4s, v0.4s, v2.4s
-	FMOVQ 384(R10), F22
-	WORD $0x6e23deda // fmul v26.4s, v22.4s, v3.4s
-	FMOVQ 352(R10), F27
-	WORD $0x6e2adf7f // fmul v31.4s, v27.4s, v10.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
+	WORD $0x6e32dd60 // fmul v0.4s, v11.4s, v18.4s
+	FMOVQ 832(R10), F7
+	WORD $0x6e27dd88 // fmul v8.4s, v12.4s, v7.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	FMOVQ 800(R10), F8
+	WORD $0x6e28dd8d // fmul v13.4s, v12.4s, v8.4s
+	WORD $0x6e32dc91 // fmul v17.4s, v4.4s, v18.4s
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e27dc86 // fmul v6.4s, v4.4s, v7.4s
+	WORD $0x6e28dd71 // fmul v17.4s, v11.4s, v8.4s
+	WORD $0x4eb1d4c6 // fsub v6.4s, v6.4s, v17.4s
+	WORD $0x6e20dc51 // fmul v17.4s, v2.4s, v0.4s
+	FMOVQ 384(R10), F25
+	WORD $0x6e2ddf3b // fmul v27.4s, v25.4s, v13.4s
+	WORD $0x6e26ddfe // fmul v30.4s, v15.4s, v6.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x4e36d4a5 // fadd v5.4s, v5.4s, v22.4s
+	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
+	WORD $0x6e20df36 // fmul v22.4s, v25.4s, v0.4s
+	FMOVQ 256(R10), F27
+	WORD $0x6e2ddf7e // fmul v30.4s, v27.4s, v13.4s
+	WORD $0x6e26debb // fmul v27.4s, v21.4s, v6.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6e20ddfb // fmul v27.4s, v15.4s, v0.4s
+	WORD $0x6e2ddebe // fmul v30.4s, v21.4s, v13.4s
+	WORD $0x6ea9e4a9 // fcmgt v9.4s, v5.4s, v9.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F31
-	WORD $0x6e23dff2 // fmul v18.4s, v31.4s, v3.4s
-	FMOVQ 320(R10), F31
-	WORD $0x6e2adff6 // fmul v22.4s, v31.4s, v10.4s
-	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
-	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
-	WORD $0x6e22df72 // fmul v18.4s, v27.4s, v2.4s
-	WORD $0x6e23dff6 // fmul v22.4s, v31.4s, v3.4s
-	WORD $0x6e2adc9f // fmul v31.4s, v4.4s, v10.4s
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x6e2ade52 // fmul v18.4s, v18.4s, v10.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x6e37dcd2 // fmul v18.4s, v6.4s, v23.4s
-	WORD $0x6e25de96 // fmul v22.4s, v20.4s, v5.4s
-	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
-	WORD $0x6e3ede96 // fmul v22.4s, v20.4s, v30.4s
-	WORD $0x6e37dc3a // fmul v26.4s, v1.4s, v23.4s
-	WORD $0x4ebad6d6 // fsub v22.4s, v22.4s, v26.4s
-	WORD $0x6e25dc3a // fmul v26.4s, v1.4s, v5.4s
-	WORD $0x6e3edcdf // fmul v31.4s, v6.4s, v30.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x6e32ddbf // fmul v31.4s, v13.4s, v18.4s
-	WORD $0x6e36de6d // fmul v13.4s, v19.4s, v22.4s
-	ADD $7328, R10, R0
+	FMOVQ 80(R3), F21
+	WORD $0x6eb5e4af // fcmgt v15.4s, v5.4s, v21.4s
+	WORD $0x6eb5e4b9 // fcmgt v25.4s, v5.4s, v21.4s
+	WORD $0x6e751cb9 // bsl v25.16b, v5.16b, v21.16b
+	FMOVQ 32(R3), F5
+	WORD $0x6e39fcb9 // fdiv v25.4s, v5.4s, v25.4s
+	WORD $0x6e26dfa5 // fmul v5.4s, v29.4s, v6.4s
+	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x6e20de20 // fmul v0.4s, v17.4s, v0.4s
+	WORD $0x6e2ddecd // fmul v13.4s, v22.4s, v13.4s
+	WORD $0x6e26df66 // fmul v6.4s, v27.4s, v6.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e32dc65 // fmul v5.4s, v3.4s, v18.4s
+	FMOVQ 1056(R10), F6
+	WORD $0x6e27dccd // fmul v13.4s, v6.4s, v7.4s
+	WORD $0x4eadd4a5 // fsub v5.4s, v5.4s, v13.4s
+	WORD $0x6e28dccd // fmul v13.4s, v6.4s, v8.4s
+	WORD $0x6e32dc3e // fmul v30.4s, v1.4s, v18.4s
+	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	WORD $0x6e27dc3e // fmul v30.4s, v1.4s, v7.4s
+	WORD $0x6e28dc75 // fmul v21.4s, v3.4s, v8.4s
+	WORD $0x4eb5d7de // fsub v30.4s, v30.4s, v21.4s
+	WORD $0x6e25de95 // fmul v21.4s, v20.4s, v5.4s
+	WORD $0x6e2ddf12 // fmul v18.4s, v24.4s, v13.4s
+	WORD $0x6e3edfe7 // fmul v7.4s, v31.4s, v30.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x6e25df07 // fmul v7.4s, v24.4s, v5.4s
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adea4 // fmul v4.4s, v21.4s, v26.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x6e32de64 // fmul v4.4s, v19.4s, v18.4s
-	WORD $0x6e36dd6d // fmul v13.4s, v11.4s, v22.4s
-	FMOVQ 608(R10), F11
-	WORD $0x6e3add73 // fmul v19.4s, v11.4s, v26.4s
-	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
-	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
-	WORD $0x6e32dead // fmul v13.4s, v21.4s, v18.4s
-	WORD $0x6e36dd73 // fmul v19.4s, v11.4s, v22.4s
-	WORD $0x6e3adf8b // fmul v11.4s, v28.4s, v26.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e2bd5ad // fadd v13.4s, v13.4s, v11.4s
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
-	WORD $0x6e3addad // fmul v13.4s, v13.4s, v26.4s
-	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
-	FMOVQ 288(R2), F4
-	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
-	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
-	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
-	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
-	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
-	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x6e2dddd2 // fmul v18.4s, v14.4s, v13.4s
+	WORD $0x6e3ede68 // fmul v8.4s, v19.4s, v30.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x6e25dfe8 // fmul v8.4s, v31.4s, v5.4s
+	WORD $0x6e2dde72 // fmul v18.4s, v19.4s, v13.4s
+	WORD $0x6e3edf53 // fmul v19.4s, v26.4s, v30.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
+	WORD $0x6e2ddced // fmul v13.4s, v7.4s, v13.4s
+	WORD $0x6e3edd1e // fmul v30.4s, v8.4s, v30.4s
+	FMOVQ 16(R3), F18
+	WORD $0x6e721f2f // bsl v15.16b, v25.16b, v18.16b
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e721de9 // bsl v9.16b, v15.16b, v18.16b
+	FMOVQ F9, 1280(R10) // contacts.Points[0].Mass
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x6e37dd60 // fmul v0.4s, v11.4s, v23.4s
+	WORD $0x6e3cdd85 // fmul v5.4s, v12.4s, v28.4s
+	WORD $0x4ea5d400 // fsub v0.4s, v0.4s, v5.4s
+	WORD $0x6e30dd85 // fmul v5.4s, v12.4s, v16.4s
+	WORD $0x6e37dc89 // fmul v9.4s, v4.4s, v23.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
 	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
-	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
-	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
-	FMOVQ 272(R2), F2
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
-	WORD $0x4e24d503 // fadd v3.4s, v8.4s, v4.4s
-	WORD $0x6e22dc47 // fmul v7.4s, v2.4s, v2.4s
-	FMOVQ 112(R2), F9
-	WORD $0x6e34dd2a // fmul v10.4s, v9.4s, v20.4s
-	FMOVQ 64(R2), F11
-	WORD $0x6e26dd6d // fmul v13.4s, v11.4s, v6.4s
-	WORD $0x4eadd54a // fsub v10.4s, v10.4s, v13.4s
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	FMOVQ 0(R3), F13
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	FMOVQ 48(R2), F13
-	WORD $0x6e34ddae // fmul v14.4s, v13.4s, v20.4s
-	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
-	WORD $0x6e26ddad // fmul v13.4s, v13.4s, v6.4s
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
+	WORD $0x6e3cdc89 // fmul v9.4s, v4.4s, v28.4s
+	WORD $0x6e30dd6d // fmul v13.4s, v11.4s, v16.4s
+	WORD $0x4eadd529 // fsub v9.4s, v9.4s, v13.4s
+	WORD $0x6e20dc4d // fmul v13.4s, v2.4s, v0.4s
+	FMOVQ 384(R10), F15
+	WORD $0x6e25ddf3 // fmul v19.4s, v15.4s, v5.4s
+	FMOVQ 352(R10), F25
+	WORD $0x6e29df3e // fmul v30.4s, v25.4s, v9.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
+	WORD $0x6e20ddf3 // fmul v19.4s, v15.4s, v0.4s
+	FMOVQ 256(R10), F30
+	WORD $0x6e25dfd2 // fmul v18.4s, v30.4s, v5.4s
+	FMOVQ 320(R10), F30
+	WORD $0x6e29dfcf // fmul v15.4s, v30.4s, v9.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
+	WORD $0x6e20df2f // fmul v15.4s, v25.4s, v0.4s
+	WORD $0x6e25dfd2 // fmul v18.4s, v30.4s, v5.4s
+	WORD $0x6e29dfbe // fmul v30.4s, v29.4s, v9.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x6e37dc6f // fmul v15.4s, v3.4s, v23.4s
+	WORD $0x6e3cdcd2 // fmul v18.4s, v6.4s, v28.4s
+	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
+	ADD $7456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e30dcd2 // fmul v18.4s, v6.4s, v16.4s
+	WORD $0x6e37dc33 // fmul v19.4s, v1.4s, v23.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6e3cdc33 // fmul v19.4s, v1.4s, v28.4s
+	WORD $0x6e30dc7e // fmul v30.4s, v3.4s, v16.4s
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	WORD $0x6e2fde9e // fmul v30.4s, v20.4s, v15.4s
+	WORD $0x6e32df14 // fmul v20.4s, v24.4s, v18.4s
+	WORD $0x6e33dffd // fmul v29.4s, v31.4s, v19.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x6e2fdf14 // fmul v20.4s, v24.4s, v15.4s
+	WORD $0x6e32dddd // fmul v29.4s, v14.4s, v18.4s
+	FMOVQ 608(R10), F14
+	WORD $0x6e33ddd8 // fmul v24.4s, v14.4s, v19.4s
+	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	WORD $0x6e2fdff8 // fmul v24.4s, v31.4s, v15.4s
+	WORD $0x6e32dddd // fmul v29.4s, v14.4s, v18.4s
+	WORD $0x6e33df4e // fmul v14.4s, v26.4s, v19.4s
+	WORD $0x4e3dd718 // fadd v24.4s, v24.4s, v29.4s
+	WORD $0x4e2ed718 // fadd v24.4s, v24.4s, v14.4s
+	WORD $0x6e2fdfde // fmul v30.4s, v30.4s, v15.4s
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	WORD $0x6e33df18 // fmul v24.4s, v24.4s, v19.4s
+	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	FMOVQ 96(R2), F14
+	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
+	WORD $0x6e2fdeb5 // fmul v21.4s, v21.4s, v15.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e33dd08 // fmul v8.4s, v8.4s, v19.4s
+	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	FMOVQ 192(R2), F0
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	WORD $0x4e35d400 // fadd v0.4s, v0.4s, v21.4s
+	WORD $0x4e2ed545 // fadd v5.4s, v10.4s, v14.4s
+	WORD $0x6e20dc07 // fmul v7.4s, v0.4s, v0.4s
+	FMOVQ 80(R2), F8
+	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
+	FMOVQ 64(R2), F13
+	WORD $0x6e23ddaf // fmul v15.4s, v13.4s, v3.4s
+	WORD $0x4eafd529 // fsub v9.4s, v9.4s, v15.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	FMOVQ 0(R3), F15
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	FMOVQ 48(R2), F15
+	WORD $0x6e26ddf1 // fmul v17.4s, v15.4s, v6.4s
+	WORD $0x4eb1d5ad // fsub v13.4s, v13.4s, v17.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea8d5ef // fsub v15.4s, v15.4s, v8.4s
 	// Gather bytes 32 to 47 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 32(R6), F9
-	FMOVQ 32(R7), F14
-	WORD $0x4ece3930 // zip1 v16.2d, v9.2d, v14.2d
-	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
-	FMOVQ 32(R8), F14
-	FMOVQ 32(R9), F18
-	WORD $0x4ed239d3 // zip1 v19.2d, v14.2d, v18.2d
-	WORD $0x4ed279ce // zip2 v14.2d, v14.2d, v18.2d
-	WORD $0x4e931a12 // uzp1 v18.4s, v16.4s, v19.4s
-	WORD $0x4e935a10 // uzp2 v16.4s, v16.4s, v19.4s
-	WORD $0x4e8e1929 // uzp1 v9.4s, v9.4s, v14.4s
-	WORD $0x4e2ad652 // fadd v18.4s, v18.4s, v10.4s
-	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4ea3d50a // fsub v10.4s, v8.4s, v3.4s
+	FMOVQ 32(R6), F8
+	FMOVQ 32(R7), F17
+	WORD $0x4ed13912 // zip1 v18.2d, v8.2d, v17.2d
+	WORD $0x4ed17908 // zip2 v8.2d, v8.2d, v17.2d
+	FMOVQ 32(R8), F17
+	FMOVQ 32(R9), F19
+	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e911908 // uzp1 v8.4s, v8.4s, v17.4s
+	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
+	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4ea5d549 // fsub v9.4s, v10.4s, v5.4s
 	// Gather bytes 48 to 63 of contacts.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F11
-	FMOVQ 48(R7), F13
-	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
-	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
-	FMOVQ 48(R8), F13
-	FMOVQ 48(R9), F19
-	WORD $0x4ed339b6 // zip1 v22.2d, v13.2d, v19.2d
-	WORD $0x4ed379ad // zip2 v13.2d, v13.2d, v19.2d
-	WORD $0x4e9619d3 // uzp1 v19.4s, v14.4s, v22.4s
-	WORD $0x4e9659ce // uzp2 v14.4s, v14.4s, v22.4s
-	WORD $0x4e8d196b // uzp1 v11.4s, v11.4s, v13.4s
-	ADD $640, R11, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31ddcd // fmul v13.4s, v14.4s, v17.4s
-	WORD $0x6e2fdd76 // fmul v22.4s, v11.4s, v15.4s
-	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e31de76 // fmul v22.4s, v19.4s, v17.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x6e2cddce // fmul v14.4s, v14.4s, v12.4s
-	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
-	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
+	FMOVQ 48(R6), F13
+	FMOVQ 48(R7), F15
+	WORD $0x4ecf39b1 // zip1 v17.2d, v13.2d, v15.2d
+	WORD $0x4ecf79ad // zip2 v13.2d, v13.2d, v15.2d
+	FMOVQ 48(R8), F15
+	FMOVQ 48(R9), F20
+	WORD $0x4ed439f5 // zip1 v21.2d, v15.2d, v20.2d
+	WORD $0x4ed479ef // zip2 v15.2d, v15.2d, v20.2d
+	WORD $0x4e951a34 // uzp1 v20.4s, v17.4s, v21.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4e8f19ad // uzp1 v13.4s, v13.4s, v15.4s
+	WORD $0x6e2cde2f // fmul v15.4s, v17.4s, v12.4s
+	WORD $0x6e2bddb5 // fmul v21.4s, v13.4s, v11.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e2cde95 // fmul v21.4s, v20.4s, v12.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
 	// Gather bytes 32 to 47 of contacts.MotionA.
-	FMOVQ 32(R6), F14
-	FMOVQ 32(R7), F22
-	WORD $0x4ed639d8 // zip1 v24.2d, v14.2d, v22.2d
-	WORD $0x4ed679ce // zip2 v14.2d, v14.2d, v22.2d
-	FMOVQ 32(R8), F22
-	FMOVQ 32(R9), F25
-	WORD $0x4ed93ada // zip1 v26.2d, v22.2d, v25.2d
-	WORD $0x4ed97ad6 // zip2 v22.2d, v22.2d, v25.2d
-	WORD $0x4e9a1b19 // uzp1 v25.4s, v24.4s, v26.4s
-	WORD $0x4e9a5b18 // uzp2 v24.4s, v24.4s, v26.4s
-	WORD $0x4e9619ce // uzp1 v14.4s, v14.4s, v22.4s
-	WORD $0x4e2dd739 // fadd v25.4s, v25.4s, v13.4s
-	WORD $0x4e2bd718 // fadd v24.4s, v24.4s, v11.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
-	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
-	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
-	FMOVQ 704(R10), F11
-	WORD $0x6e2bde52 // fmul v18.4s, v18.4s, v11.4s
-	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
-	FMOVQ 736(R10), F7
-	WORD $0x6e27de10 // fmul v16.4s, v16.4s, v7.4s
-	FMOVQ 768(R10), F7
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ F18, 2240(R10) // contacts.Approach.Normal
-	FMOVQ 96(R2), F7
-	FMOVQ 256(R2), F9
-	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 32(R6), F17
+	FMOVQ 32(R7), F21
+	WORD $0x4ed53a36 // zip1 v22.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	FMOVQ 32(R8), F21
+	FMOVQ 32(R9), F24
+	WORD $0x4ed83abb // zip1 v27.2d, v21.2d, v24.2d
+	WORD $0x4ed87ab5 // zip2 v21.2d, v21.2d, v24.2d
+	WORD $0x4e9b1ad8 // uzp1 v24.4s, v22.4s, v27.4s
+	WORD $0x4e9b5ad6 // uzp2 v22.4s, v22.4s, v27.4s
+	WORD $0x4e951a31 // uzp1 v17.4s, v17.4s, v21.4s
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4eb6d652 // fsub v18.4s, v18.4s, v22.4s
+	WORD $0x4eb1d508 // fsub v8.4s, v8.4s, v17.4s
+	FMOVQ 704(R10), F13
+	WORD $0x6e2dde73 // fmul v19.4s, v19.4s, v13.4s
+	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 80(R2), F11
-	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
-	FMOVQ 208(R2), F9
-	FMOVQ 224(R2), F13
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	FMOVQ 192(R2), F13
-	WORD $0x4e27d5ad // fadd v13.4s, v13.4s, v7.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 736(R10), F7
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	FMOVQ 768(R10), F7
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	FMOVQ F19, 2272(R10) // contacts.Approach.Normal
 	FMOVQ 176(R2), F7
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 800(R10), F11
-	WORD $0x6e2bdd2e // fmul v14.4s, v9.4s, v11.4s
-	FMOVQ 832(R10), F16
-	WORD $0x6e30ddb2 // fmul v18.4s, v13.4s, v16.4s
-	FMOVQ 864(R10), F19
-	WORD $0x6e33dcf6 // fmul v22.4s, v7.4s, v19.4s
-	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ F14, 1984(R10) // contacts.TangentS
-	WORD $0x6e3edd29 // fmul v9.4s, v9.4s, v30.4s
-	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 160(R2), F8
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	FMOVQ 144(R2), F8
+	FMOVQ 800(R10), F13
+	WORD $0x6e2ddd0f // fmul v15.4s, v8.4s, v13.4s
+	FMOVQ 128(R2), F17
+	FMOVQ 832(R10), F18
+	WORD $0x6e32de33 // fmul v19.4s, v17.4s, v18.4s
+	FMOVQ 864(R10), F20
+	WORD $0x6e34dcf5 // fmul v21.4s, v7.4s, v20.4s
+	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
+	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
+	WORD $0x4e35d5ef // fadd v15.4s, v15.4s, v21.4s
+	FMOVQ F15, 1984(R10) // contacts.TangentS
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
 	WORD $0x6e37dce7 // fmul v7.4s, v7.4s, v23.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ F9, 2016(R10) // contacts.TangentT
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e2ede10 // fmul v16.4s, v16.4s, v14.4s
-	WORD $0x6e2ede73 // fmul v19.4s, v19.4s, v14.4s
-	FMOVQ 160(R2), F7
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	FMOVQ 144(R2), F11
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	FMOVQ 128(R2), F13
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
-	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	FMOVQ F8, 2016(R10) // contacts.TangentT
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	FMOVQ 240(R2), F7
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	FMOVQ 224(R2), F13
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	FMOVQ 208(R2), F15
+	WORD $0x4e34d5ef // fadd v15.4s, v15.4s, v20.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	WORD $0x6e2ddde5 // fmul v5.4s, v15.4s, v13.4s
-	WORD $0x6e2bde29 // fmul v9.4s, v17.4s, v11.4s
-	WORD $0x6e27de31 // fmul v17.4s, v17.4s, v7.4s
-	WORD $0x6e2ddd8e // fmul v14.4s, v12.4s, v13.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
+	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
+	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x6e2fdd68 // fmul v8.4s, v11.4s, v15.4s
+	WORD $0x6e2ddd90 // fmul v16.4s, v12.4s, v13.4s
+	WORD $0x4eb0d508 // fsub v8.4s, v8.4s, v16.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
+	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
+	WORD $0x6e2fdc6b // fmul v11.4s, v3.4s, v15.4s
 	WORD $0x6e2ddcd0 // fmul v16.4s, v6.4s, v13.4s
-	WORD $0x6e2bde92 // fmul v18.4s, v20.4s, v11.4s
-	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
-	WORD $0x4eb2d610 // fsub v16.4s, v16.4s, v18.4s
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	WORD $0x6e2ddc29 // fmul v9.4s, v1.4s, v13.4s
-	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
-	WORD $0x6e2bdc21 // fmul v1.4s, v1.4s, v11.4s
+	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
 	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	FMOVQ 128(R10), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 160(R10), F9
-	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
-	FMOVQ 192(R10), F14
-	WORD $0x6e2dddce // fmul v14.4s, v14.4s, v13.4s
+	WORD $0x6e2fdc30 // fmul v16.4s, v1.4s, v15.4s
+	WORD $0x4eb0d4c6 // fsub v6.4s, v6.4s, v16.4s
+	WORD $0x6e2ddc21 // fmul v1.4s, v1.4s, v13.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 128(R10), F3
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	FMOVQ 160(R10), F16
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 192(R10), F17
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	// Gather bytes 0 to 15 of contacts.MotionA.
-	FMOVQ 0(R6), F10
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf3952 // zip1 v18.2d, v10.2d, v15.2d
-	WORD $0x4ecf794a // zip2 v10.2d, v10.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F19
-	WORD $0x4ed339f6 // zip1 v22.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
-	WORD $0x4e961a53 // uzp1 v19.4s, v18.4s, v22.4s
-	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
-	WORD $0x4e8f1956 // uzp1 v22.4s, v10.4s, v15.4s
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
-	WORD $0x4ea9d652 // fsub v18.4s, v18.4s, v9.4s
-	WORD $0x4eaed6d6 // fsub v22.4s, v22.4s, v14.4s
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F19
+	WORD $0x4ed33a54 // zip1 v20.2d, v18.2d, v19.2d
+	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F21
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
+	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	WORD $0x4ea3d6b5 // fsub v21.4s, v21.4s, v3.4s
+	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
+	WORD $0x4eb1d6d6 // fsub v22.4s, v22.4s, v17.4s
 	// Scatter bytes 0 to 15 of contacts.MotionA.
-	WORD $0x4ed23a66 // zip1 v6.2d, v19.2d, v18.2d
-	WORD $0x4ed27a73 // zip2 v19.2d, v19.2d, v18.2d
-	WORD $0x4eca3ac9 // zip1 v9.2d, v22.2d, v10.2d
-	WORD $0x4eca7ad6 // zip2 v22.2d, v22.2d, v10.2d
-	WORD $0x4e8918ca // uzp1 v10.4s, v6.4s, v9.4s
-	FMOVQ F10, 0(R6)
-	WORD $0x4e8958c6 // uzp2 v6.4s, v6.4s, v9.4s
-	FMOVQ F6, 0(R7)
-	WORD $0x4e961a66 // uzp1 v6.4s, v19.4s, v22.4s
-	FMOVQ F6, 0(R8)
-	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
-	FMOVQ F19, 0(R9)
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 384(R10), F6
-	WORD $0x6e31dcc9 // fmul v9.4s, v6.4s, v17.4s
-	WORD $0x6e2cdf6a // fmul v10.4s, v27.4s, v12.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	FMOVQ 64(R3), F9
-	WORD $0x6ea9e46e // fcmgt v14.4s, v3.4s, v9.4s
-	WORD $0x6ea9e46f // fcmgt v15.4s, v3.4s, v9.4s
-	WORD $0x6e691c6f // bsl v15.16b, v3.16b, v9.16b
-	FMOVQ 256(R10), F3
-	WORD $0x6e31dc63 // fmul v3.4s, v3.4s, v17.4s
-	FMOVQ 32(R3), F9
-	WORD $0x6e2ffd29 // fdiv v9.4s, v9.4s, v15.4s
-	FMOVQ 320(R10), F15
-	WORD $0x6e2cddf2 // fmul v18.4s, v15.4s, v12.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e32d4c6 // fadd v6.4s, v6.4s, v18.4s
-	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
-	WORD $0x6e31ddef // fmul v15.4s, v15.4s, v17.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4e2fd77b // fadd v27.4s, v27.4s, v15.4s
-	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
-	FMOVQ 416(R10), F3
-	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x4ed43aa3 // zip1 v3.2d, v21.2d, v20.2d
+	WORD $0x4ed47ab5 // zip2 v21.2d, v21.2d, v20.2d
+	WORD $0x4ed23ad0 // zip1 v16.2d, v22.2d, v18.2d
+	WORD $0x4ed27ad6 // zip2 v22.2d, v22.2d, v18.2d
+	WORD $0x4e901871 // uzp1 v17.4s, v3.4s, v16.4s
+	FMOVQ F17, 0(R6)
+	WORD $0x4e905863 // uzp2 v3.4s, v3.4s, v16.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e961aa3 // uzp1 v3.4s, v21.4s, v22.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e965ab5 // uzp2 v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 0(R9)
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 384(R10), F3
+	WORD $0x6e2cdc69 // fmul v9.4s, v3.4s, v12.4s
+	WORD $0x6e24df30 // fmul v16.4s, v25.4s, v4.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
+	WORD $0x6e28dc63 // fmul v3.4s, v3.4s, v8.4s
+	FMOVQ 256(R10), F9
+	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
+	FMOVQ 320(R10), F16
+	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	FMOVQ 80(R3), F9
+	WORD $0x6ea9e4b2 // fcmgt v18.4s, v5.4s, v9.4s
+	WORD $0x6ea9e4b3 // fcmgt v19.4s, v5.4s, v9.4s
+	WORD $0x6e691cb3 // bsl v19.16b, v5.16b, v9.16b
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	FMOVQ 32(R3), F5
+	WORD $0x6e33fca5 // fdiv v5.4s, v5.4s, v19.4s
+	WORD $0x6e28df39 // fmul v25.4s, v25.4s, v8.4s
+	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
+	FMOVQ 288(R10), F8
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionA.
-	FMOVQ 16(R6), F5
-	FMOVQ 16(R7), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	FMOVQ 16(R8), F7
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	FMOVQ 16(R8), F8
 	FMOVQ 16(R9), F12
-	WORD $0x4ecc38ef // zip1 v15.2d, v7.2d, v12.2d
-	WORD $0x4ecc78e7 // zip2 v7.2d, v7.2d, v12.2d
-	WORD $0x4e8f194c // uzp1 v12.4s, v10.4s, v15.4s
-	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
-	WORD $0x4e8718af // uzp1 v15.4s, v5.4s, v7.4s
-	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
-	WORD $0x4ea0d58c // fsub v12.4s, v12.4s, v0.4s
-	WORD $0x4ea6d54a // fsub v10.4s, v10.4s, v6.4s
-	WORD $0x4ebbd5ef // fsub v15.4s, v15.4s, v27.4s
+	WORD $0x4ecc3910 // zip1 v16.2d, v8.2d, v12.2d
+	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
+	WORD $0x4e90192c // uzp1 v12.4s, v9.4s, v16.4s
+	WORD $0x4e905929 // uzp2 v9.4s, v9.4s, v16.4s
+	WORD $0x4e881890 // uzp1 v16.4s, v4.4s, v8.4s
+	WORD $0x4e885884 // uzp2 v4.4s, v4.4s, v8.4s
+	WORD $0x4ea2d58c // fsub v12.4s, v12.4s, v2.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	WORD $0x4eb9d610 // fsub v16.4s, v16.4s, v25.4s
 	// Scatter bytes 16 to 31 of contacts.MotionA.
-	WORD $0x4eca3980 // zip1 v0.2d, v12.2d, v10.2d
-	WORD $0x4eca798c // zip2 v12.2d, v12.2d, v10.2d
-	WORD $0x4ec539e6 // zip1 v6.2d, v15.2d, v5.2d
-	WORD $0x4ec579ef // zip2 v15.2d, v15.2d, v5.2d
-	WORD $0x4e861805 // uzp1 v5.4s, v0.4s, v6.4s
-	FMOVQ F5, 16(R6)
-	WORD $0x4e865800 // uzp2 v0.4s, v0.4s, v6.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8f1980 // uzp1 v0.4s, v12.4s, v15.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8f598c // uzp2 v12.4s, v12.4s, v15.4s
+	WORD $0x4ec93982 // zip1 v2.2d, v12.2d, v9.2d
+	WORD $0x4ec9798c // zip2 v12.2d, v12.2d, v9.2d
+	WORD $0x4ec43a03 // zip1 v3.2d, v16.2d, v4.2d
+	WORD $0x4ec47a10 // zip2 v16.2d, v16.2d, v4.2d
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 16(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e901982 // uzp1 v2.4s, v12.4s, v16.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e90598c // uzp2 v12.4s, v12.4s, v16.4s
 	FMOVQ F12, 16(R9)
-	FMOVQ 448(R10), F0
-	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
-	FMOVQ 480(R10), F5
-	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	FMOVQ 416(R10), F2
+	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
+	FMOVQ 448(R10), F3
+	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
+	FMOVQ 480(R10), F4
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
 	// Gather bytes 0 to 15 of contacts.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F6
-	FMOVQ 0(R7), F7
-	WORD $0x4ec738ca // zip1 v10.2d, v6.2d, v7.2d
-	WORD $0x4ec778c6 // zip2 v6.2d, v6.2d, v7.2d
-	FMOVQ 0(R8), F7
-	FMOVQ 0(R9), F11
-	WORD $0x4ecb38ec // zip1 v12.2d, v7.2d, v11.2d
-	WORD $0x4ecb78e7 // zip2 v7.2d, v7.2d, v11.2d
-	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
-	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
-	WORD $0x4e8718cc // uzp1 v12.4s, v6.4s, v7.4s
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	FMOVQ 0(R6), F7
+	FMOVQ 0(R7), F8
+	WORD $0x4ec838e9 // zip1 v9.2d, v7.2d, v8.2d
+	WORD $0x4ec878e7 // zip2 v7.2d, v7.2d, v8.2d
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc390d // zip1 v13.2d, v8.2d, v12.2d
+	WORD $0x4ecc7908 // zip2 v8.2d, v8.2d, v12.2d
+	WORD $0x4e8d192c // uzp1 v12.4s, v9.4s, v13.4s
+	WORD $0x4e8d5929 // uzp2 v9.4s, v9.4s, v13.4s
+	WORD $0x4e8818ed // uzp1 v13.4s, v7.4s, v8.4s
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
-	WORD $0x4eca3960 // zip1 v0.2d, v11.2d, v10.2d
-	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
-	WORD $0x4ec63983 // zip1 v3.2d, v12.2d, v6.2d
-	WORD $0x4ec6798c // zip2 v12.2d, v12.2d, v6.2d
-	WORD $0x4e831805 // uzp1 v5.4s, v0.4s, v3.4s
-	FMOVQ F5, 0(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 0(R7)
-	WORD $0x4e8c1960 // uzp1 v0.4s, v11.4s, v12.4s
-	FMOVQ F0, 0(R8)
-	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
-	FMOVQ F11, 0(R9)
-	FMOVQ 512(R10), F0
-	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x4ec93982 // zip1 v2.2d, v12.2d, v9.2d
+	WORD $0x4ec9798c // zip2 v12.2d, v12.2d, v9.2d
+	WORD $0x4ec739a3 // zip1 v3.2d, v13.2d, v7.2d
+	WORD $0x4ec779ad // zip2 v13.2d, v13.2d, v7.2d
+	WORD $0x4e831844 // uzp1 v4.4s, v2.4s, v3.4s
+	FMOVQ F4, 0(R6)
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e8d1982 // uzp1 v2.4s, v12.4s, v13.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 0(R9)
+	FMOVQ 512(R10), F2
+	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
 	FMOVQ 672(R10), F3
-	WORD $0x6e34dc65 // fmul v5.4s, v3.4s, v20.4s
-	WORD $0x6e21dea6 // fmul v6.4s, v21.4s, v1.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	FMOVQ 608(R10), F6
-	WORD $0x6e21dcc7 // fmul v7.4s, v6.4s, v1.4s
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x6e30deb5 // fmul v21.4s, v21.4s, v16.4s
-	WORD $0x6e34dcc6 // fmul v6.4s, v6.4s, v20.4s
-	WORD $0x6e21df9c // fmul v28.4s, v28.4s, v1.4s
+	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
+	WORD $0x6e21dfe7 // fmul v7.4s, v31.4s, v1.4s
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	FMOVQ 544(R10), F4
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 608(R10), F7
+	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d6b5 // fadd v21.4s, v21.4s, v6.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 16(R8), F5
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43826 // zip1 v6.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 16(R8), F4
 	FMOVQ 16(R9), F7
-	WORD $0x4ec738aa // zip1 v10.2d, v5.2d, v7.2d
-	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
-	WORD $0x4e8a18c7 // uzp1 v7.4s, v6.4s, v10.4s
-	WORD $0x4e8a58c6 // uzp2 v6.4s, v6.4s, v10.4s
-	WORD $0x4e85182a // uzp1 v10.4s, v1.4s, v5.4s
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e841828 // uzp1 v8.4s, v1.4s, v4.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	FMOVQ 16(R3), F0
-	WORD $0x6e601d2e // bsl v14.16b, v9.16b, v0.16b
-	FMOVQ F14, 2144(R10) // contacts.SlipMass
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
 	// Scatter bytes 16 to 31 of contacts.MotionB.
-	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
+	WORD $0x4ec638e2 // zip1 v2.2d, v7.2d, v6.2d
 	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec13943 // zip1 v3.2d, v10.2d, v1.2d
-	WORD $0x4ec1794a // zip2 v10.2d, v10.2d, v1.2d
-	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
+	WORD $0x4ec13903 // zip1 v3.2d, v8.2d, v1.2d
+	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
+	WORD $0x4e831841 // uzp1 v1.4s, v2.4s, v3.4s
 	FMOVQ F1, 16(R6)
-	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e8a18e0 // uzp1 v0.4s, v7.4s, v10.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e8a58e7 // uzp2 v7.4s, v7.4s, v10.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 16(R9)
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	WORD $0x6e2edc42 // fmul v2.4s, v2.4s, v14.4s
-	FMOVQ 128(R3), F0
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	FMOVQ 144(R3), F0
-	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x6ea0f840 // fneg v0.4s, v2.4s
-	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
-	WORD $0x6e24dd01 // fmul v1.4s, v8.4s, v4.4s
-	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
-	WORD $0x6e21fdce // fdiv v14.4s, v14.4s, v1.4s
-	WORD $0x6e2edc84 // fmul v4.4s, v4.4s, v14.4s
-	FMOVQ F4, 2048(R10) // contacts.StickMass.X
-	WORD $0x6e2edd08 // fmul v8.4s, v8.4s, v14.4s
-	FMOVQ F8, 2080(R10) // contacts.StickMass.Y
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 2112(R10) // contacts.StickMass.Z
+	FMOVQ 16(R3), F1
+	WORD $0x6e611cb2 // bsl v18.16b, v5.16b, v1.16b
+	FMOVQ F18, 2144(R10) // contacts.SlipMass
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	FMOVQ 144(R3), F1
+	WORD $0x6e21de52 // fmul v18.4s, v18.4s, v1.4s
+	FMOVQ 160(R3), F1
+	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
+	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
+	WORD $0x6ea0f801 // fneg v1.4s, v0.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e2edd42 // fmul v2.4s, v10.4s, v14.4s
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	WORD $0x6e22fe52 // fdiv v18.4s, v18.4s, v2.4s
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 2048(R10) // contacts.StickMass.X
+	WORD $0x6e32dd4a // fmul v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 2080(R10) // contacts.StickMass.Y
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	FMOVQ F1, 2112(R10) // contacts.StickMass.Z
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -1446,7 +1456,7 @@ TEXT ·projectPointContactsNEON(SB), 0, $64-32
 	FMOVQ F0, 32(R2)
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1473,7 +1483,7 @@ loop:
 	FMOVQ 992(R10), F7
 	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
 	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
 	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
@@ -1493,7 +1503,7 @@ loop:
 	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
 	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
 	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
 	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
@@ -1519,7 +1529,7 @@ loop:
 	FMOVQ 928(R10), F20
 	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
 	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F21
 	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
@@ -1541,7 +1551,7 @@ loop:
 	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
 	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
 	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
 	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
@@ -1549,7 +1559,7 @@ loop:
 	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
 	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
 	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 704(R10), F19
 	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
@@ -1562,7 +1572,7 @@ loop:
 	FMOVQ 1312(R10), F8
 	FMOVQ 16(R2), F9
 	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea9e519 // fcmgt v25.4s, v8.4s, v9.4s
 	WORD $0x6e691d19 // bsl v25.16b, v8.16b, v9.16b
@@ -1576,7 +1586,7 @@ loop:
 	WORD $0x4ea8d4a8 // fsub v8.4s, v5.4s, v8.4s
 	FMOVQ 0(R2), F9
 	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F8
 	WORD $0x6ea8e539 // fcmgt v25.4s, v9.4s, v8.4s
@@ -1587,7 +1597,7 @@ loop:
 	WORD $0x6e39ded6 // fmul v22.4s, v22.4s, v25.4s
 	WORD $0x6e39def7 // fmul v23.4s, v23.4s, v25.4s
 	WORD $0x6e37de85 // fmul v5.4s, v20.4s, v23.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dde8 // fmul v8.4s, v15.4s, v22.4s
 	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
@@ -1595,7 +1605,7 @@ loop:
 	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
 	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
 	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36dc3d // fmul v29.4s, v1.4s, v22.4s
 	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
@@ -1603,7 +1613,7 @@ loop:
 	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dce8 // fmul v8.4s, v7.4s, v23.4s
 	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
@@ -1612,7 +1622,7 @@ loop:
 	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
 	FMOVQ 128(R10), F6
 	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F8
 	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
@@ -1636,7 +1646,7 @@ loop:
 	FMOVQ F27, 0(R9)
 	FMOVQ 224(R10), F6
 	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 384(R10), F8
 	WORD $0x6e2fdd09 // fmul v9.4s, v8.4s, v15.4s
@@ -1648,7 +1658,7 @@ loop:
 	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
 	FMOVQ 320(R10), F26
 	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
-	ADD $6080, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
@@ -1657,7 +1667,7 @@ loop:
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
 	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
 	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
@@ -1668,7 +1678,7 @@ loop:
 	FMOVQ 480(R10), F15
 	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
 	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
@@ -1709,7 +1719,7 @@ loop:
 	FMOVQ F5, 16(R8)
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
 	FMOVQ F17, 16(R9)
-	ADD $6240, R10, R0
+	ADD $6368, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F5
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
@@ -1720,7 +1730,7 @@ loop:
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
-	ADD $6464, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F8
 	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
@@ -1730,7 +1740,7 @@ loop:
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 576(R10), F1
 	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
@@ -1760,7 +1770,360 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func easePointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+TEXT ·easePointContactsNEON(SB), 0, $80-32
+	MOVD contacts_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD contacts_base+0(FP), R10
+	MOVD tuning+24(FP), R0
+	FMOVS 36(R0), F0 // tuning.Contact.Scale
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 32(R0), F0 // tuning.Contact.Bias
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 52(R0), F0 // tuning.Recovery
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 48(R0), F0 // tuning.MaxPushOut
+	VDUP V0.S[0], V0.S4
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 48(R2)
+
+loop:
+	ADD $5312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 16 to 31 of contacts.MotionB.
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 1056(R10), F1
+	WORD $0x6e21dc45 // fmul v5.4s, v2.4s, v1.4s
+	FMOVQ 1024(R10), F6
+	WORD $0x6e26dc87 // fmul v7.4s, v4.4s, v6.4s
+	WORD $0x4ea7d4a5 // fsub v5.4s, v5.4s, v7.4s
+	FMOVQ 992(R10), F7
+	WORD $0x6e27dc88 // fmul v8.4s, v4.4s, v7.4s
+	WORD $0x6e21dc69 // fmul v9.4s, v3.4s, v1.4s
+	ADD $5376, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	WORD $0x6e26dc69 // fmul v9.4s, v3.4s, v6.4s
+	WORD $0x6e27dc4a // fmul v10.4s, v2.4s, v7.4s
+	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
+	// Gather bytes 0 to 15 of contacts.MotionB.
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb394c // zip1 v12.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ 0(R9), F13
+	WORD $0x4ecd396e // zip1 v14.2d, v11.2d, v13.2d
+	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
+	WORD $0x4e8e198d // uzp1 v13.4s, v12.4s, v14.4s
+	WORD $0x4e8e598c // uzp2 v12.4s, v12.4s, v14.4s
+	WORD $0x4e8b194e // uzp1 v14.4s, v10.4s, v11.4s
+	WORD $0x4e8b594a // uzp2 v10.4s, v10.4s, v11.4s
+	WORD $0x4e25d5a5 // fadd v5.4s, v13.4s, v5.4s
+	WORD $0x4e28d588 // fadd v8.4s, v12.4s, v8.4s
+	ADD $5440, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d5c9 // fadd v9.4s, v14.4s, v9.4s
+	// Gather bytes 16 to 31 of contacts.MotionA.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F11
+	FMOVQ 16(R7), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	FMOVQ 16(R8), F15
+	FMOVQ 16(R9), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	WORD $0x4e921a11 // uzp1 v17.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e8f1972 // uzp1 v18.4s, v11.4s, v15.4s
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	FMOVQ 960(R10), F15
+	WORD $0x6e2fde13 // fmul v19.4s, v16.4s, v15.4s
+	FMOVQ 928(R10), F20
+	WORD $0x6e34de55 // fmul v21.4s, v18.4s, v20.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 896(R10), F21
+	WORD $0x6e35de56 // fmul v22.4s, v18.4s, v21.4s
+	ADD $5504, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fde37 // fmul v23.4s, v17.4s, v15.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e34de37 // fmul v23.4s, v17.4s, v20.4s
+	WORD $0x6e35de18 // fmul v24.4s, v16.4s, v21.4s
+	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
+	// Gather bytes 0 to 15 of contacts.MotionA.
+	FMOVQ 0(R6), F24
+	FMOVQ 0(R7), F25
+	WORD $0x4ed93b1a // zip1 v26.2d, v24.2d, v25.2d
+	WORD $0x4ed97b18 // zip2 v24.2d, v24.2d, v25.2d
+	FMOVQ 0(R8), F25
+	FMOVQ 0(R9), F27
+	WORD $0x4edb3b3c // zip1 v28.2d, v25.2d, v27.2d
+	WORD $0x4edb7b39 // zip2 v25.2d, v25.2d, v27.2d
+	WORD $0x4e9c1b5b // uzp1 v27.4s, v26.4s, v28.4s
+	WORD $0x4e9c5b5a // uzp2 v26.4s, v26.4s, v28.4s
+	WORD $0x4e991b1c // uzp1 v28.4s, v24.4s, v25.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	WORD $0x4e33d773 // fadd v19.4s, v27.4s, v19.4s
+	ADD $5568, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e36d756 // fadd v22.4s, v26.4s, v22.4s
+	WORD $0x4e37d797 // fadd v23.4s, v28.4s, v23.4s
+	WORD $0x4eb3d4a5 // fsub v5.4s, v5.4s, v19.4s
+	WORD $0x4eb6d508 // fsub v8.4s, v8.4s, v22.4s
+	WORD $0x4eb7d529 // fsub v9.4s, v9.4s, v23.4s
+	FMOVQ 704(R10), F19
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	ADD $5632, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 736(R10), F22
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	FMOVQ 768(R10), F23
+	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 0(R2), F8
+	FMOVQ 1280(R10), F9
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	FMOVQ 1344(R10), F25
+	WORD $0x6e39dd08 // fmul v8.4s, v8.4s, v25.4s
+	FMOVQ 1312(R10), F29
+	FMOVQ 16(R2), F30
+	WORD $0x6e3edfbe // fmul v30.4s, v29.4s, v30.4s
+	ADD $5696, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebee7bf // fcmgt v31.4s, v29.4s, v30.4s
+	WORD $0x6e7e1fbf // bsl v31.16b, v29.16b, v30.16b
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x4ebfd508 // fsub v8.4s, v8.4s, v31.4s
+	FMOVQ 32(R2), F30
+	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
+	FMOVQ 48(R2), F30
+	WORD $0x6ebee7bf // fcmgt v31.4s, v29.4s, v30.4s
+	WORD $0x6e7e1fbf // bsl v31.16b, v29.16b, v30.16b
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x4ebfd73f // fsub v31.4s, v25.4s, v31.4s
+	ADD $5760, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea8e7fd // fcmgt v29.4s, v31.4s, v8.4s
+	WORD $0x6e7f1d1d // bsl v29.16b, v8.16b, v31.16b
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x4ea9d7bd // fsub v29.4s, v29.4s, v9.4s
+	FMOVQ 16(R3), F5
+	WORD $0x6ea5e7a8 // fcmgt v8.4s, v29.4s, v5.4s
+	WORD $0x6e651fa8 // bsl v8.16b, v29.16b, v5.16b
+	FMOVQ F8, 1344(R10) // contacts.Points[0].Lambda
+	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
+	ADD $5824, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
+	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x6e37de85 // fmul v5.4s, v20.4s, v23.4s
+	WORD $0x6e36dde8 // fmul v8.4s, v15.4s, v22.4s
+	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
+	WORD $0x6e37dea9 // fmul v9.4s, v21.4s, v23.4s
+	ADD $5888, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e36deb5 // fmul v21.4s, v21.4s, v22.4s
+	WORD $0x6e33de94 // fmul v20.4s, v20.4s, v19.4s
+	WORD $0x6e37dcd9 // fmul v25.4s, v6.4s, v23.4s
+	WORD $0x6e36dc3d // fmul v29.4s, v1.4s, v22.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	ADD $5952, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
+	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x6e37dce8 // fmul v8.4s, v7.4s, v23.4s
+	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
+	WORD $0x6e36dce7 // fmul v7.4s, v7.4s, v22.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	FMOVQ 128(R10), F6
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	FMOVQ 160(R10), F8
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	FMOVQ 192(R10), F9
+	WORD $0x6e37dd29 // fmul v9.4s, v9.4s, v23.4s
+	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	ADD $6080, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea9d79c // fsub v28.4s, v28.4s, v9.4s
+	// Scatter bytes 0 to 15 of contacts.MotionA.
+	WORD $0x4eda3b66 // zip1 v6.2d, v27.2d, v26.2d
+	WORD $0x4eda7b7b // zip2 v27.2d, v27.2d, v26.2d
+	WORD $0x4ed83b88 // zip1 v8.2d, v28.2d, v24.2d
+	WORD $0x4ed87b9c // zip2 v28.2d, v28.2d, v24.2d
+	WORD $0x4e8818c9 // uzp1 v9.4s, v6.4s, v8.4s
+	FMOVQ F9, 0(R6)
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	FMOVQ F6, 0(R7)
+	WORD $0x4e9c1b66 // uzp1 v6.4s, v27.4s, v28.4s
+	FMOVQ F6, 0(R8)
+	WORD $0x4e9c5b7b // uzp2 v27.4s, v27.4s, v28.4s
+	FMOVQ F27, 0(R9)
+	FMOVQ 224(R10), F6
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	FMOVQ 384(R10), F8
+	WORD $0x6e2fdd09 // fmul v9.4s, v8.4s, v15.4s
+	FMOVQ 352(R10), F20
+	WORD $0x6e35de98 // fmul v24.4s, v20.4s, v21.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
+	ADD $6208, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 256(R10), F9
+	WORD $0x6e2fdd29 // fmul v9.4s, v9.4s, v15.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e35df5b // fmul v27.4s, v26.4s, v21.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	FMOVQ 288(R10), F5
+	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
+	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e38d4c6 // fadd v6.4s, v6.4s, v24.4s
+	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	FMOVQ 416(R10), F5
+	WORD $0x6e33dca5 // fmul v5.4s, v5.4s, v19.4s
+	FMOVQ 448(R10), F9
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	FMOVQ 480(R10), F15
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	// Scatter bytes 0 to 15 of contacts.MotionB.
+	WORD $0x4ecc39a5 // zip1 v5.2d, v13.2d, v12.2d
+	WORD $0x4ecc79ad // zip2 v13.2d, v13.2d, v12.2d
+	WORD $0x4eca39c9 // zip1 v9.2d, v14.2d, v10.2d
+	WORD $0x4eca79ce // zip2 v14.2d, v14.2d, v10.2d
+	WORD $0x4e8918aa // uzp1 v10.4s, v5.4s, v9.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F10, 0(R6)
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	FMOVQ F5, 0(R7)
+	WORD $0x4e8e19a5 // uzp1 v5.4s, v13.4s, v14.4s
+	FMOVQ F5, 0(R8)
+	WORD $0x4e8e59ad // uzp2 v13.4s, v13.4s, v14.4s
+	FMOVQ F13, 0(R9)
+	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	ADD $6368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Scatter bytes 16 to 31 of contacts.MotionA.
+	WORD $0x4ed03a25 // zip1 v5.2d, v17.2d, v16.2d
+	WORD $0x4ed07a31 // zip2 v17.2d, v17.2d, v16.2d
+	WORD $0x4ecb3a46 // zip1 v6.2d, v18.2d, v11.2d
+	WORD $0x4ecb7a52 // zip2 v18.2d, v18.2d, v11.2d
+	WORD $0x4e8618a8 // uzp1 v8.4s, v5.4s, v6.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F8, 16(R6)
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	FMOVQ F5, 16(R7)
+	WORD $0x4e921a25 // uzp1 v5.4s, v17.4s, v18.4s
+	FMOVQ F5, 16(R8)
+	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
+	FMOVQ F17, 16(R9)
+	FMOVQ 512(R10), F5
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	FMOVQ 672(R10), F6
+	WORD $0x6e21dcc8 // fmul v8.4s, v6.4s, v1.4s
+	FMOVQ 640(R10), F9
+	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39dcc6 // fmul v6.4s, v6.4s, v25.4s
+	FMOVQ 544(R10), F8
+	WORD $0x6e21dd08 // fmul v8.4s, v8.4s, v1.4s
+	FMOVQ 608(R10), F10
+	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 576(R10), F1
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d484 // fadd v4.4s, v4.4s, v9.4s
+	// Scatter bytes 16 to 31 of contacts.MotionB.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 16(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 16(R9)
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -1777,7 +2140,7 @@ TEXT ·relaxPointContactsNEON(SB), 0, $96-32
 	MOVD contacts_base+0(FP), R10
 
 loop:
-	ADD $5184, R10, R0
+	ADD $5312, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of contacts.MotionB.
 	ADD R5, R10, R0
@@ -1820,7 +2183,7 @@ loop:
 	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
 	WORD $0x4e871842 // uzp1 v2.4s, v2.4s, v7.4s
 	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	ADD $5248, R10, R0
+	ADD $5376, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
@@ -1852,7 +2215,7 @@ loop:
 	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
-	ADD $5312, R10, R0
+	ADD $5440, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of contacts.MotionA.
 	FMOVQ 32(R6), F4
@@ -1897,7 +2260,7 @@ loop:
 	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
 	WORD $0x4e88184e // uzp1 v14.4s, v2.4s, v8.4s
 	WORD $0x4e885842 // uzp2 v2.4s, v2.4s, v8.4s
-	ADD $5376, R10, R0
+	ADD $5504, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dd48 // fmul v8.4s, v10.4s, v1.4s
 	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
@@ -1924,7 +2287,7 @@ loop:
 	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
 	WORD $0x4e921a35 // uzp1 v21.4s, v17.4s, v18.4s
 	WORD $0x4e925a31 // uzp2 v17.4s, v17.4s, v18.4s
-	ADD $5440, R10, R0
+	ADD $5568, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d688 // fadd v8.4s, v20.4s, v8.4s
 	WORD $0x4e29d669 // fadd v9.4s, v19.4s, v9.4s
@@ -1955,7 +2318,7 @@ loop:
 	WORD $0x6e2bdf1b // fmul v27.4s, v24.4s, v11.4s
 	WORD $0x6e2cdefc // fmul v28.4s, v23.4s, v12.4s
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
-	ADD $5504, R10, R0
+	ADD $5632, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of contacts.MotionA.
 	FMOVQ 0(R6), F28
@@ -1982,7 +2345,7 @@ loop:
 	WORD $0x6e27ddef // fmul v15.4s, v15.4s, v7.4s
 	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
 	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	ADD $5568, R10, R0
+	ADD $5696, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F9
 	WORD $0x6ea9e60f // fcmgt v15.4s, v16.4s, v9.4s
@@ -2002,7 +2365,7 @@ loop:
 	WORD $0x4eb0d7bd // fsub v29.4s, v29.4s, v16.4s
 	FMOVQ 1280(R10), F16
 	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
-	ADD $5632, R10, R0
+	ADD $5760, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 1344(R10), F8
 	WORD $0x4eb0d510 // fsub v16.4s, v8.4s, v16.4s
@@ -2021,7 +2384,7 @@ loop:
 	WORD $0x6e29dd28 // fmul v8.4s, v9.4s, v9.4s
 	WORD $0x6e27dd6f // fmul v15.4s, v11.4s, v7.4s
 	WORD $0x6e24dc70 // fmul v16.4s, v3.4s, v4.4s
-	ADD $5696, R10, R0
+	ADD $5824, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dc7a // fmul v26.4s, v3.4s, v0.4s
 	WORD $0x6e27dd83 // fmul v3.4s, v12.4s, v7.4s
@@ -2038,7 +2401,7 @@ loop:
 	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
 	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	WORD $0x6e27dcc3 // fmul v3.4s, v6.4s, v7.4s
-	ADD $5760, R10, R0
+	ADD $5888, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d79c // fsub v28.4s, v28.4s, v3.4s
 	WORD $0x6e24dcc3 // fmul v3.4s, v6.4s, v4.4s
@@ -2059,7 +2422,7 @@ loop:
 	WORD $0x6e3ade06 // fmul v6.4s, v16.4s, v26.4s
 	FMOVQ 352(R10), F17
 	WORD $0x6e32de25 // fmul v5.4s, v17.4s, v18.4s
-	ADD $5824, R10, R0
+	ADD $5952, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
 	WORD $0x6e2fde06 // fmul v6.4s, v16.4s, v15.4s
@@ -2077,7 +2440,7 @@ loop:
 	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
-	ADD $5888, R10, R0
+	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F5
 	WORD $0x6e20dca0 // fmul v0.4s, v5.4s, v0.4s
@@ -2097,7 +2460,7 @@ loop:
 	WORD $0x6e3cdcc7 // fmul v7.4s, v6.4s, v28.4s
 	FMOVQ 640(R10), F12
 	WORD $0x6e23dd8f // fmul v15.4s, v12.4s, v3.4s
-	ADD $5952, R10, R0
+	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
 	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
@@ -2115,7 +2478,7 @@ loop:
 	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
 	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
 	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	ADD $6016, R10, R0
+	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
 	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
@@ -2132,7 +2495,7 @@ loop:
 	WORD $0x6e2bdd46 // fmul v6.4s, v10.4s, v11.4s
 	WORD $0x4ea6d79c // fsub v28.4s, v28.4s, v6.4s
 	WORD $0x4e24d684 // fadd v4.4s, v20.4s, v4.4s
-	ADD $6080, R10, R0
+	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad67a // fadd v26.4s, v19.4s, v26.4s
 	WORD $0x4e3cd6bc // fadd v28.4s, v21.4s, v28.4s
@@ -2150,7 +2513,7 @@ loop:
 	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
 	WORD $0x4e2fd7ef // fadd v15.4s, v31.4s, v15.4s
 	WORD $0x4e32d7d2 // fadd v18.4s, v30.4s, v18.4s
-	ADD $6144, R10, R0
+	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d449 // fadd v9.4s, v2.4s, v9.4s
 	WORD $0x4eafd484 // fsub v4.4s, v4.4s, v15.4s
@@ -2167,7 +2530,7 @@ loop:
 	WORD $0x6e3ddf9c // fmul v28.4s, v28.4s, v29.4s
 	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
 	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
-	ADD $6208, R10, R0
+	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	WORD $0x4e3cd484 // fadd v4.4s, v4.4s, v28.4s
@@ -2187,7 +2550,7 @@ loop:
 	WORD $0x4ea9d489 // fsub v9.4s, v4.4s, v9.4s
 	FMOVQ 2016(R10), F26
 	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
-	ADD $6240, R10, R0
+	ADD $6368, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d490 // fsub v16.4s, v4.4s, v16.4s
 	WORD $0x4eb2d752 // fsub v18.4s, v26.4s, v18.4s
@@ -2197,7 +2560,7 @@ loop:
 	WORD $0x6e32de47 // fmul v7.4s, v18.4s, v18.4s
 	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
 	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 64(R3), F7
+	FMOVQ 80(R3), F7
 	WORD $0x6ea7e78b // fcmgt v11.4s, v28.4s, v7.4s
 	WORD $0x6e671f8b // bsl v11.16b, v28.16b, v7.16b
 	WORD $0x6ea1f96b // fsqrt v11.4s, v11.4s
@@ -2207,7 +2570,7 @@ loop:
 	FMOVQ 32(R3), F7
 	WORD $0x6ea3e4eb // fcmgt v11.4s, v7.4s, v3.4s
 	WORD $0x6e671c6b // bsl v11.16b, v3.16b, v7.16b
-	ADD $6464, R10, R0
+	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bde31 // fmul v17.4s, v17.4s, v11.4s
@@ -2221,7 +2584,7 @@ loop:
 	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
 	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
 	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	ADD $6528, R10, R0
+	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28df7b // fmul v27.4s, v27.4s, v8.4s
 	WORD $0x6e28dfbd // fmul v29.4s, v29.4s, v8.4s
@@ -2238,7 +2601,7 @@ loop:
 	WORD $0x6e21dd09 // fmul v9.4s, v8.4s, v1.4s
 	FMOVQ 1056(R10), F11
 	WORD $0x6e2fdd70 // fmul v16.4s, v11.4s, v15.4s
-	ADD $7104, R10, R0
+	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
@@ -2255,7 +2618,7 @@ loop:
 	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
 	FMOVQ 160(R10), F8
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	ADD $7168, R10, R0
+	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R10), F12
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
@@ -2288,7 +2651,7 @@ loop:
 	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
 	FMOVQ 320(R10), F17
 	WORD $0x6e20de32 // fmul v18.4s, v17.4s, v0.4s
-	ADD $7232, R10, R0
+	ADD $7360, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
 	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
@@ -2307,7 +2670,7 @@ loop:
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
 	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
 	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	ADD $7296, R10, R0
+	ADD $7424, R10, R0
 	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	// Scatter bytes 0 to 15 of contacts.MotionB.
@@ -2358,7 +2721,7 @@ loop:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
 	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
-	ADD $7328, R10, R0
+	ADD $7456, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F2
 	WORD $0x6e2bdc42 // fmul v2.4s, v2.4s, v11.4s
@@ -2397,7 +2760,7 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -2405,7 +2768,7 @@ done:
 	RET
 
 // func finishPointContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
-TEXT ·finishPointContactsNEON(SB), 0, $64-56
+TEXT ·finishPointContactsNEON(SB), 0, $80-56
 	MOVD contacts_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -2414,49 +2777,52 @@ TEXT ·finishPointContactsNEON(SB), 0, $64-56
 	MOVD contacts_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 52(R0), F0 // tuning.Slop
+	FMOVS 64(R0), F0 // tuning.MinBlow
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 0(R2)
-	FMOVS 56(R0), F0 // tuning.MinHit
+	FMOVS 56(R0), F0 // tuning.Slop
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 16(R2)
-	FMOVS 96(R0), F0 // tuning.Negligible
+	FMOVS 60(R0), F0 // tuning.MinHit
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 32(R2)
+	FMOVS 108(R0), F0 // tuning.Negligible
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
 
 loop:
 	// Scatter bytes 80 to 95 of links.Manifold.
 	FMOVQ 1344(R10), F0
 	FMOVQ 16(R3), F1
 	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	WORD $0x4ec13823 // zip1 v3.2d, v1.2d, v1.2d
-	WORD $0x4ec17824 // zip2 v4.2d, v1.2d, v1.2d
-	WORD $0x4e831845 // uzp1 v5.4s, v2.4s, v3.4s
+	WORD $0x4ec17803 // zip2 v3.2d, v0.2d, v1.2d
+	WORD $0x4ec13824 // zip1 v4.2d, v1.2d, v1.2d
+	WORD $0x4ec17825 // zip2 v5.2d, v1.2d, v1.2d
+	WORD $0x4e841846 // uzp1 v6.4s, v2.4s, v4.4s
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 80(R6)
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	FMOVQ F6, 80(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	FMOVQ F2, 80(R7)
-	WORD $0x4e841802 // uzp1 v2.4s, v0.4s, v4.4s
+	WORD $0x4e851862 // uzp1 v2.4s, v3.4s, v5.4s
 	FMOVQ F2, 80(R8)
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
-	FMOVQ F0, 80(R9)
-	// Gather bytes 16 to 31 of links.Manifold.
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
-	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e821805 // uzp1 v5.4s, v0.4s, v2.4s
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F3, 80(R9)
+	// Gather bytes 16 to 31 of links.Manifold.
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e831846 // uzp1 v6.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
 	// Prefetch the next links.Manifold.
 	ADD R5, R11, R0
 	ADD $320, R0, R1
@@ -2473,157 +2839,170 @@ loop:
 	PRFM 80(R8), PLDL1KEEP
 	PRFM 16(R9), PLDL1KEEP
 	PRFM 80(R9), PLDL1KEEP
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	FMOVQ 800(R10), F2
-	FMOVQ 1984(R10), F6
-	WORD $0x6e26dc47 // fmul v7.4s, v2.4s, v6.4s
-	FMOVQ 832(R10), F8
-	WORD $0x6e26dd09 // fmul v9.4s, v8.4s, v6.4s
-	FMOVQ 864(R10), F10
-	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	FMOVQ 736(R10), F11
-	WORD $0x6e2add6c // fmul v12.4s, v11.4s, v10.4s
-	FMOVQ 768(R10), F13
-	WORD $0x6e28ddae // fmul v14.4s, v13.4s, v8.4s
-	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	FMOVQ 704(R10), F14
-	WORD $0x6e2addca // fmul v10.4s, v14.4s, v10.4s
-	WORD $0x4eaad5ad // fsub v13.4s, v13.4s, v10.4s
-	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
-	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 800(R10), F3
+	FMOVQ 1984(R10), F7
+	WORD $0x6e27dc68 // fmul v8.4s, v3.4s, v7.4s
+	FMOVQ 832(R10), F9
+	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
+	FMOVQ 864(R10), F11
+	WORD $0x6e27dd67 // fmul v7.4s, v11.4s, v7.4s
+	FMOVQ 736(R10), F12
+	WORD $0x6e2bdd8d // fmul v13.4s, v12.4s, v11.4s
+	FMOVQ 768(R10), F14
+	WORD $0x6e29ddcf // fmul v15.4s, v14.4s, v9.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	FMOVQ 704(R10), F15
+	WORD $0x6e2bddeb // fmul v11.4s, v15.4s, v11.4s
 	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
-	FMOVQ 2016(R10), F2
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
-	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x6e26dc62 // fmul v2.4s, v3.4s, v6.4s
-	WORD $0x6e29dca8 // fmul v8.4s, v5.4s, v9.4s
-	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
-	WORD $0x6e27dca8 // fmul v8.4s, v5.4s, v7.4s
-	WORD $0x6e26dc8a // fmul v10.4s, v4.4s, v6.4s
-	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
-	WORD $0x6e29dc8a // fmul v10.4s, v4.4s, v9.4s
-	WORD $0x6e27dc6b // fmul v11.4s, v3.4s, v7.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e22d442 // fadd v2.4s, v2.4s, v2.4s
-	WORD $0x4e28d508 // fadd v8.4s, v8.4s, v8.4s
-	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
-	WORD $0x6e20dc4b // fmul v11.4s, v2.4s, v0.4s
-	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
-	WORD $0x6e20dd40 // fmul v0.4s, v10.4s, v0.4s
-	WORD $0x6e2adc6d // fmul v13.4s, v3.4s, v10.4s
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
-	WORD $0x6e28dca0 // fmul v0.4s, v5.4s, v8.4s
-	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
-	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
-	FMOVQ 2144(R10), F0
-	FMOVQ 32(R2), F2
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
-	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
+	WORD $0x6e29ddef // fmul v15.4s, v15.4s, v9.4s
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	WORD $0x4eacd5ef // fsub v15.4s, v15.4s, v12.4s
+	FMOVQ 2016(R10), F3
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6e27dc83 // fmul v3.4s, v4.4s, v7.4s
+	WORD $0x6e2adcc9 // fmul v9.4s, v6.4s, v10.4s
+	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
+	WORD $0x6e28dcc9 // fmul v9.4s, v6.4s, v8.4s
+	WORD $0x6e27dcab // fmul v11.4s, v5.4s, v7.4s
+	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
+	WORD $0x6e2adcab // fmul v11.4s, v5.4s, v10.4s
+	WORD $0x6e28dc8c // fmul v12.4s, v4.4s, v8.4s
+	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
+	WORD $0x4e23d463 // fadd v3.4s, v3.4s, v3.4s
+	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
+	WORD $0x4e2bd56b // fadd v11.4s, v11.4s, v11.4s
+	WORD $0x6e22dc6c // fmul v12.4s, v3.4s, v2.4s
+	WORD $0x6e22dd2d // fmul v13.4s, v9.4s, v2.4s
+	WORD $0x6e22dd62 // fmul v2.4s, v11.4s, v2.4s
+	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	WORD $0x6e29dcc2 // fmul v2.4s, v6.4s, v9.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
+	WORD $0x6e2bdcab // fmul v11.4s, v5.4s, v11.4s
+	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
+	WORD $0x6e29dca5 // fmul v5.4s, v5.4s, v9.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
+	FMOVQ 2144(R10), F2
+	FMOVQ 48(R2), F3
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
 	// Gather bytes 48 to 63 of links.Manifold.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 48(R6), F2
-	FMOVQ 48(R7), F3
-	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
-	FMOVQ 48(R8), F3
-	FMOVQ 48(R9), F4
+	FMOVQ 48(R6), F3
+	FMOVQ 48(R7), F4
 	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
-	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
-	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
-	FMOVQ 1952(R10), F3
-	WORD $0x6ea1e464 // fcmgt v4.4s, v3.4s, v1.4s
-	FMOVQ 0(R2), F5
-	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
-	FMOVQ 1312(R10), F8
-	WORD $0x6e28e4a5 // fcmge v5.4s, v5.4s, v8.4s
-	WORD $0x4ea51c85 // orr v5.16b, v4.16b, v5.16b
-	FMOVQ 2240(R10), F10
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x4ea0f8eb // fabs v11.4s, v7.4s
-	WORD $0x4ea0f92c // fabs v12.4s, v9.4s
-	WORD $0x4ea0f8cd // fabs v13.4s, v6.4s
-	WORD $0x6eabe40b // fcmgt v11.4s, v0.4s, v11.4s
-	WORD $0x6eace40c // fcmgt v12.4s, v0.4s, v12.4s
-	WORD $0x6eade400 // fcmgt v0.4s, v0.4s, v13.4s
-	WORD $0x6e671c2b // bsl v11.16b, v1.16b, v7.16b
-	WORD $0x6e691c2c // bsl v12.16b, v1.16b, v9.16b
-	WORD $0x6e661c20 // bsl v0.16b, v1.16b, v6.16b
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R9), F5
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	FMOVQ 1952(R10), F4
+	WORD $0x6ea1e485 // fcmgt v5.4s, v4.4s, v1.4s
+	FMOVQ 16(R2), F6
+	WORD $0x6ee31c26 // bif v6.16b, v1.16b, v3.16b
+	FMOVQ 1312(R10), F9
+	WORD $0x6e29e4c6 // fcmge v6.4s, v6.4s, v9.4s
+	WORD $0x4ea61ca6 // orr v6.16b, v5.16b, v6.16b
+	FMOVQ 2272(R10), F11
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	WORD $0x4ea0f90c // fabs v12.4s, v8.4s
+	WORD $0x4ea0f94d // fabs v13.4s, v10.4s
+	WORD $0x4ea0f8ee // fabs v14.4s, v7.4s
+	WORD $0x6eace44c // fcmgt v12.4s, v2.4s, v12.4s
+	WORD $0x6eade44d // fcmgt v13.4s, v2.4s, v13.4s
+	WORD $0x6eaee442 // fcmgt v2.4s, v2.4s, v14.4s
+	WORD $0x6e681c2c // bsl v12.16b, v1.16b, v8.16b
+	WORD $0x6e6a1c2d // bsl v13.16b, v1.16b, v10.16b
+	WORD $0x6e671c22 // bsl v2.16b, v1.16b, v7.16b
 	// Scatter bytes 64 to 79 of links.Manifold.
-	WORD $0x4ecc3966 // zip1 v6.2d, v11.2d, v12.2d
-	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
-	WORD $0x4ec13807 // zip1 v7.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	WORD $0x4e8718c9 // uzp1 v9.4s, v6.4s, v7.4s
-	FMOVQ F9, 64(R6)
-	WORD $0x4e8758c6 // uzp2 v6.4s, v6.4s, v7.4s
-	FMOVQ F6, 64(R7)
-	WORD $0x4e801966 // uzp1 v6.4s, v11.4s, v0.4s
-	FMOVQ F6, 64(R8)
-	WORD $0x4e80596b // uzp2 v11.4s, v11.4s, v0.4s
-	FMOVQ F11, 64(R9)
-	FMOVQ 32(R3), F0
-	WORD $0x6ee51c20 // bif v0.16b, v1.16b, v5.16b
+	WORD $0x4ecd3987 // zip1 v7.2d, v12.2d, v13.2d
+	WORD $0x4ecd798c // zip2 v12.2d, v12.2d, v13.2d
+	WORD $0x4ec13848 // zip1 v8.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e8818ea // uzp1 v10.4s, v7.4s, v8.4s
+	FMOVQ F10, 64(R6)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 64(R7)
+	WORD $0x4e821987 // uzp1 v7.4s, v12.4s, v2.4s
+	FMOVQ F7, 64(R8)
+	WORD $0x4e82598c // uzp2 v12.4s, v12.4s, v2.4s
+	FMOVQ F12, 64(R9)
+	FMOVQ 32(R3), F2
+	WORD $0x6ee61c22 // bif v2.16b, v1.16b, v6.16b
 	// Scatter bytes 48 to 63 of links.Manifold.
-	WORD $0x4eca3861 // zip1 v1.2d, v3.2d, v10.2d
-	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
-	WORD $0x4ec03906 // zip1 v6.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	WORD $0x4e861820 // uzp1 v0.4s, v1.4s, v6.4s
-	FMOVQ F0, 48(R6)
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	FMOVQ F1, 48(R7)
-	WORD $0x4e881860 // uzp1 v0.4s, v3.4s, v8.4s
-	FMOVQ F0, 48(R8)
-	WORD $0x4e885863 // uzp2 v3.4s, v3.4s, v8.4s
-	FMOVQ F3, 48(R9)
-	WORD $0x4e621ca0 // bic v0.16b, v5.16b, v2.16b
-	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
-	WORD $0x4ea21c00 // orr v0.16b, v0.16b, v2.16b
-	FMOVQ 160(R3), F1
-	WORD $0x4e211c00 // and v0.16b, v0.16b, v1.16b
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R1
+	WORD $0x4ecb3887 // zip1 v7.2d, v4.2d, v11.2d
+	WORD $0x4ecb7884 // zip2 v4.2d, v4.2d, v11.2d
+	WORD $0x4ec23928 // zip1 v8.2d, v9.2d, v2.2d
+	WORD $0x4ec27929 // zip2 v9.2d, v9.2d, v2.2d
+	WORD $0x4e8818e2 // uzp1 v2.4s, v7.4s, v8.4s
+	FMOVQ F2, 48(R6)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 48(R7)
+	WORD $0x4e891882 // uzp1 v2.4s, v4.4s, v9.4s
+	FMOVQ F2, 48(R8)
+	WORD $0x4e895884 // uzp2 v4.4s, v4.4s, v9.4s
+	FMOVQ F4, 48(R9)
+	WORD $0x4e631cc2 // bic v2.16b, v6.16b, v3.16b
+	WORD $0x4e661c63 // bic v3.16b, v3.16b, v6.16b
+	WORD $0x4ea31c42 // orr v2.16b, v2.16b, v3.16b
+	FMOVQ 176(R3), F3
+	WORD $0x4e231c42 // and v2.16b, v2.16b, v3.16b
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2336(R0), R0
+	MOVBU 2400(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2336(R0) // contacts.Changed
-	FMOVQ 16(R2), F0
-	WORD $0x6ea0e54a // fcmgt v10.4s, v10.4s, v0.4s
-	WORD $0x4e2a1c84 // and v4.16b, v4.16b, v10.16b
-	FMOVQ 160(R3), F0
-	WORD $0x4e201c84 // and v4.16b, v4.16b, v0.16b
-	VADDV V4.S4, V4
-	VMOV V4.S[0], R1
+	MOVB R1, 2400(R0) // contacts.Changed
+	FMOVQ 32(R2), F2
+	WORD $0x6ea2e562 // fcmgt v2.4s, v11.4s, v2.4s
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	FMOVQ 176(R3), F2
+	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2337(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2337(R0) // contacts.Hit
+	MOVB R1, 2401(R0) // contacts.Hit
+	FMOVQ 1280(R10), F2
+	FMOVQ 80(R3), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
+	WORD $0x6e631c45 // bsl v5.16b, v2.16b, v3.16b
+	WORD $0x6e25fc00 // fdiv v0.4s, v0.4s, v5.4s
+	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
+	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
+	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
+	FMOVQ 0(R2), F2
+	WORD $0x6eabe442 // fcmgt v2.4s, v2.4s, v11.4s
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 2368(R10) // contacts.Strain
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $2560, R10
+	ADD $2624, R10
 	ADD $288, R11
 	SUB $1, R4
 	CBNZ R4, loop
@@ -2639,18 +3018,20 @@ DATA constants<>+32(SB)/8, $0x3f8000003f800000
 DATA constants<>+40(SB)/8, $0x3f8000003f800000
 DATA constants<>+48(SB)/8, $0xbf800000bf800000
 DATA constants<>+56(SB)/8, $0xbf800000bf800000
-DATA constants<>+64(SB)/8, $0x0da242600da24260
-DATA constants<>+72(SB)/8, $0x0da242600da24260
-DATA constants<>+80(SB)/8, $0x3e8000003e800000
-DATA constants<>+88(SB)/8, $0x3e8000003e800000
-DATA constants<>+96(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+104(SB)/8, $0x322bcc77322bcc77
-DATA constants<>+112(SB)/8, $0x2edbe6ff2edbe6ff
-DATA constants<>+120(SB)/8, $0x2edbe6ff2edbe6ff
-DATA constants<>+128(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+136(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+144(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+152(SB)/8, $0x3a83126f3a83126f
-DATA constants<>+160(SB)/8, $0x0000002000000010
-DATA constants<>+168(SB)/8, $0x0000008000000040
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+64(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+72(SB)/8, $0x3d4ccccd3d4ccccd
+DATA constants<>+80(SB)/8, $0x0da242600da24260
+DATA constants<>+88(SB)/8, $0x0da242600da24260
+DATA constants<>+96(SB)/8, $0x3e8000003e800000
+DATA constants<>+104(SB)/8, $0x3e8000003e800000
+DATA constants<>+112(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+120(SB)/8, $0x322bcc77322bcc77
+DATA constants<>+128(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+136(SB)/8, $0x2edbe6ff2edbe6ff
+DATA constants<>+144(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+152(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+160(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+168(SB)/8, $0x3a83126f3a83126f
+DATA constants<>+176(SB)/8, $0x0000002000000010
+DATA constants<>+184(SB)/8, $0x0000008000000040
+GLOBL constants<>(SB), RODATA|NOPTR, $192

@@ -5549,7 +5549,7 @@ TEXT ·finishHingeJointsAVX2(SB), 0, $72-56
 	MOVQ joints_base+0(FP), SI
 	MOVQ links_base+24(FP), DI
 	MOVQ tuning+48(FP), AX
-	VBROADCASTSS 96(AX), Y0 // tuning.Negligible
+	VBROADCASTSS 108(AX), Y0 // tuning.Negligible
 	VMULPS constants<>+704(SB), Y0, Y0
 	VMOVUPS Y0, 0(BX)
 	PCALIGN $32

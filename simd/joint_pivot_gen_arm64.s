@@ -2409,7 +2409,7 @@ TEXT ·finishPivotJointsNEON(SB), 0, $32-56
 	MOVD joints_base+0(FP), R10
 	MOVD links_base+24(FP), R11
 	MOVD tuning+48(FP), R0
-	FMOVS 96(R0), F0 // tuning.Negligible
+	FMOVS 108(R0), F0 // tuning.Negligible
 	VDUP V0.S[0], V0.S4
 	FMOVQ 160(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s

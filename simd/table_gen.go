@@ -122,6 +122,7 @@ func newPortableTable() *kernel.Table {
 			preparePointContactsPortable(contacts, links, tuning)
 		},
 		ProjectPointContacts: projectPointContactsPortable,
+		EasePointContacts:    easePointContactsPortable,
 		RelaxPointContacts:   relaxPointContactsPortable,
 		FinishPointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -136,6 +137,7 @@ func newPortableTable() *kernel.Table {
 			prepareLineContactsPortable(contacts, links, tuning)
 		},
 		ProjectLineContacts: projectLineContactsPortable,
+		EaseLineContacts:    easeLineContactsPortable,
 		RelaxLineContacts:   relaxLineContactsPortable,
 		FinishLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -150,6 +152,7 @@ func newPortableTable() *kernel.Table {
 			preparePatchContactsPortable(contacts, links, tuning)
 		},
 		ProjectPatchContacts: projectPatchContactsPortable,
+		EasePatchContacts:    easePatchContactsPortable,
 		RelaxPatchContacts:   relaxPatchContactsPortable,
 		FinishPatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -164,6 +167,7 @@ func newPortableTable() *kernel.Table {
 			prepareGeneralContactsPortable(contacts, links, tuning)
 		},
 		ProjectGeneralContacts: projectGeneralContactsPortable,
+		EaseGeneralContacts:    easeGeneralContactsPortable,
 		RelaxGeneralContacts:   relaxGeneralContactsPortable,
 		FinishGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {

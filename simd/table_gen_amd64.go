@@ -128,6 +128,7 @@ func newAVX2Table() *kernel.Table {
 			preparePointContactsAVX2(contacts, links, tuning)
 		},
 		ProjectPointContacts: projectPointContactsAVX2,
+		EasePointContacts:    easePointContactsAVX2,
 		RelaxPointContacts:   relaxPointContactsAVX2,
 		FinishPointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -142,6 +143,7 @@ func newAVX2Table() *kernel.Table {
 			prepareLineContactsAVX2(contacts, links, tuning)
 		},
 		ProjectLineContacts: projectLineContactsAVX2,
+		EaseLineContacts:    easeLineContactsAVX2,
 		RelaxLineContacts:   relaxLineContactsAVX2,
 		FinishLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -156,6 +158,7 @@ func newAVX2Table() *kernel.Table {
 			preparePatchContactsAVX2(contacts, links, tuning)
 		},
 		ProjectPatchContacts: projectPatchContactsAVX2,
+		EasePatchContacts:    easePatchContactsAVX2,
 		RelaxPatchContacts:   relaxPatchContactsAVX2,
 		FinishPatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -170,6 +173,7 @@ func newAVX2Table() *kernel.Table {
 			prepareGeneralContactsAVX2(contacts, links, tuning)
 		},
 		ProjectGeneralContacts: projectGeneralContactsAVX2,
+		EaseGeneralContacts:    easeGeneralContactsAVX2,
 		RelaxGeneralContacts:   relaxGeneralContactsAVX2,
 		FinishGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -420,6 +424,9 @@ func preparePointContactsAVX2(contacts []kernel.ContactBatch, links []kernel.Con
 func projectPointContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
+func easePointContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
 func relaxPointContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
@@ -430,6 +437,9 @@ func prepareLineContactsAVX2(contacts []kernel.ContactBatch, links []kernel.Cont
 
 //go:noescape
 func projectLineContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func easeLineContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
 func relaxLineContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
@@ -444,6 +454,9 @@ func preparePatchContactsAVX2(contacts []kernel.ContactBatch, links []kernel.Con
 func projectPatchContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
+func easePatchContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
 func relaxPatchContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
@@ -454,6 +467,9 @@ func prepareGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.C
 
 //go:noescape
 func projectGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func easeGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
 func relaxGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
@@ -551,7 +567,7 @@ var (
 	_ [128]byte  = [unsafe.Sizeof(kernel.Planes{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.PlaneGaps{})]byte{}
 	_ [256]byte  = [unsafe.Sizeof(kernel.CylinderGaps{})]byte{}
-	_ [2592]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
+	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [192]byte  = [unsafe.Sizeof(kernel.Boxes{})]byte{}
 	_ [32]byte   = [unsafe.Sizeof(kernel.BoxHits{})]byte{}

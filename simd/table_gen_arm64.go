@@ -128,6 +128,7 @@ func newNEONTable() *kernel.Table {
 			preparePointContactsNEON(contacts, links, tuning)
 		},
 		ProjectPointContacts: projectPointContactsNEON,
+		EasePointContacts:    easePointContactsNEON,
 		RelaxPointContacts:   relaxPointContactsNEON,
 		FinishPointContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -142,6 +143,7 @@ func newNEONTable() *kernel.Table {
 			prepareLineContactsNEON(contacts, links, tuning)
 		},
 		ProjectLineContacts: projectLineContactsNEON,
+		EaseLineContacts:    easeLineContactsNEON,
 		RelaxLineContacts:   relaxLineContactsNEON,
 		FinishLineContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -156,6 +158,7 @@ func newNEONTable() *kernel.Table {
 			preparePatchContactsNEON(contacts, links, tuning)
 		},
 		ProjectPatchContacts: projectPatchContactsNEON,
+		EasePatchContacts:    easePatchContactsNEON,
 		RelaxPatchContacts:   relaxPatchContactsNEON,
 		FinishPatchContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -170,6 +173,7 @@ func newNEONTable() *kernel.Table {
 			prepareGeneralContactsNEON(contacts, links, tuning)
 		},
 		ProjectGeneralContacts: projectGeneralContactsNEON,
+		EaseGeneralContacts:    easeGeneralContactsNEON,
 		RelaxGeneralContacts:   relaxGeneralContactsNEON,
 		FinishGeneralContacts: func(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning) {
 			if len(links) < len(contacts) {
@@ -420,6 +424,9 @@ func preparePointContactsNEON(contacts []kernel.ContactBatch, links []kernel.Con
 func projectPointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
+func easePointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
 func relaxPointContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
@@ -430,6 +437,9 @@ func prepareLineContactsNEON(contacts []kernel.ContactBatch, links []kernel.Cont
 
 //go:noescape
 func projectLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func easeLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
 func relaxLineContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
@@ -444,6 +454,9 @@ func preparePatchContactsNEON(contacts []kernel.ContactBatch, links []kernel.Con
 func projectPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
+func easePatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
 func relaxPatchContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
@@ -454,6 +467,9 @@ func prepareGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.C
 
 //go:noescape
 func projectGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
+
+//go:noescape
+func easeGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
 
 //go:noescape
 func relaxGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tuning)
@@ -551,7 +567,7 @@ var (
 	_ [128]byte  = [unsafe.Sizeof(kernel.Planes{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.PlaneGaps{})]byte{}
 	_ [256]byte  = [unsafe.Sizeof(kernel.CylinderGaps{})]byte{}
-	_ [2592]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
+	_ [2656]byte = [unsafe.Sizeof(kernel.ContactBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.ContactLinks{})]byte{}
 	_ [192]byte  = [unsafe.Sizeof(kernel.Boxes{})]byte{}
 	_ [32]byte   = [unsafe.Sizeof(kernel.BoxHits{})]byte{}

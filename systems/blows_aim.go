@@ -47,16 +47,18 @@ func (w *striker) aim(e *graph.Edge, m *kernel.Manifold, c *closing, to *impact.
 	if inner := shapeA.InnerRadius(); inner > 0 {
 		size = min(size, inner)
 	}
-	if sideways := c.velocity.Cross(c.normal).Length() * geom.Abs(when); sideways < min(straightShare*size, sim.Slop) ||
-		!shapeA.IsConvexLeaf(leafA) || !shapeB.IsConvexLeaf(int64(m.LeafB)) {
+	if sideways := c.velocity.Cross(c.normal).Length() * geom.Abs(when); sideways < min(straightShare*size, sim.Slop) {
 		return 0
+	}
+	// sway bounds the speed at which spin can close the gap.
+	sway := float32(c.spinA.Length()*c.a.Reach) + float32(c.spinB.Length()*c.b.Reach)
+	if !shapeA.IsConvexLeaf(leafA) || !shapeB.IsConvexLeaf(int64(m.LeafB)) {
+		return w.castPast(e, c, sway)
 	}
 	shapeA.LeafAt(leafA, &a.Piece)
 	shapeB.LeafAt(int64(m.LeafB), &b.Piece)
 	// A flat face has one normal, and a static one may lie flush with others, whose edges must not be felt.
 	curved := m.Count == 1 && (a.Radius > 0 || b.Radius > 0 && (a.Kind == solid.Cylinder || w.bodies.IsAwake(e.A)))
-	// sway bounds the speed at which spin can close the gap.
-	sway := float32(c.spinA.Length()*c.a.Reach) + float32(c.spinB.Length()*c.b.Reach)
 	if !curved && (c.gap < aimedGap || sway*when > c.gap) {
 		return 0
 	}
@@ -96,4 +98,18 @@ func (w *striker) aim(e *graph.Edge, m *kernel.Manifold, c *closing, to *impact.
 		}
 	}
 	return 0
+}
+
+// castPast is aim for a mesh, whose manifolds span many triangles. It finds only misses.
+func (w *striker) castPast(e *graph.Edge, c *closing, sway float32) verdict {
+	dt, speed := w.settings.Step(), c.velocity.Length()
+	if c.gap < aimedGap || sway*dt > c.gap {
+		return 0
+	}
+	a := w.bodies.Transform(e.A)
+	dir := a.Rotation.Unrotate(c.velocity.Scale(1 / speed))
+	if _, hits := w.probe.Cast(w.bodies.Shape(e.A), w.bodies.Shape(e.B), a.Relative(w.bodies.Transform(e.B)), dir, float32(speed*dt)+impact.Slack); hits {
+		return 0
+	}
+	return misses
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/impact"
+	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -20,6 +21,7 @@ type striker struct {
 	rows         []int32
 	coreA, coreB placedCore
 	epa          epa.Workspace
+	probe        probe.Workspace
 	impacts      int
 }
 
@@ -33,7 +35,7 @@ func (w *striker) reserve(bodies, edges int) {
 }
 
 func (w *striker) resolveCluster(c *cluster) {
-	if c.bodies <= mostStruck {
+	if c.whole {
 		w.resolveMembers(c.members, true)
 		return
 	}
@@ -118,6 +120,9 @@ func (w *striker) addPoints(e *graph.Edge, glancing bool) {
 		A: w.place(e.A), B: w.place(e.B), Normal: vec64.From(normal).Unit(),
 		Friction: float64(m.Material.Friction), Restitution: float64(m.Material.Restitution),
 	}
+	// A quarter of B's weight is more than rounding leaves between two that merely touch.
+	weight := w.graph.Tuning.Gravity.Length()
+	point.Loaded = weight > 0 && 4*(m.Lambda[0]+m.Lambda[1]+m.Lambda[2]+m.Lambda[3])*float32(w.cluster.Bodies[point.B].InverseMass.Largest()) > weight
 	if e.Class == graph.General {
 		point.Belt = vec64.From(a.Rotation.Rotate(m.Belt).Scale(w.graph.Tuning.PerSubstep))
 	}
@@ -144,6 +149,7 @@ func (w *striker) takePoints(to *member, points []impact.Point, shifted bool) []
 		to.impulse, to.approach = to.impulse+float32(p.Impulse), max(to.approach, float32(p.Approach))
 		if shifted {
 			m.Points[i].Offset -= float32(w.cluster.Opening(p))
+			to.strain = max(to.strain, float32(p.Burden)*geom.Abs(w.graph.Tuning.Gravity.Dot(p.Normal.Round())))
 		}
 	}
 	if shifted && to.impulse > 0 && w.verdicts[to.edge]&glances != 0 {

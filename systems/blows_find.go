@@ -34,7 +34,7 @@ const (
 )
 
 // crushingRatio is the ratio of masses from which a blow crushes.
-const crushingRatio = 4
+const crushingRatio = 16
 
 func (s *blows) countBouncy() {
 	count := func(e handle.Entry[components.Material]) int {
@@ -76,8 +76,9 @@ func (s *blows) findStirring() (some bool) {
 	return some
 }
 
+// isInTheOpen is false for a body with joints, whose own solve carries blows through them.
 func (s *blows) isInTheOpen(slot int32) bool {
-	return s.islands.All[s.islands.Of(slot)].Size <= mostStruck
+	return !s.links.Of.Any(slot) && s.islands.All[s.islands.Of(slot)].Size <= mostStruck
 }
 
 // stirOf returns the greater of a contact's two bodies' stirs.
@@ -124,23 +125,30 @@ func (w *striker) judge(e *graph.Edge, stir stir) (v verdict) {
 		return misses
 	}
 	switch {
+	case c.approach <= sim.MinBlow:
+		return 0
+	case stir == inTheOpen && w.isCrushing(e):
+		v |= crushes
+	}
+	switch {
 	case elastic && c.approach > sim.MinBounce:
 		return v | bounces
-	case stir != inTheOpen || c.approach <= sim.MinBlow:
-		return 0
-	case w.isUneven(e):
-		return v | crushes
+	case stir == inTheOpen:
+		return v | stops
 	}
-	return v | stops
+	return 0
 }
 
-func (s *blows) isUneven(e *graph.Edge) bool {
+// isCrushing reports whether the faster of two bodies is much the heavier.
+func (s *blows) isCrushing(e *graph.Edge) bool {
 	if !s.bodies.IsAwake(e.A) {
 		return false
 	}
-	masses := s.bodies.Of[body.Awake].Mass
-	a, b := masses[s.bodies.Slots[e.A].Row].InverseMass.LengthSq(), masses[s.bodies.Slots[e.B].Row].InverseMass.LengthSq()
-	return max(a, b) > crushingRatio*crushingRatio*min(a, b)
+	c, faster, slower := &s.bodies.Of[body.Awake], s.bodies.Slots[e.A].Row, s.bodies.Slots[e.B].Row
+	if c.Velocity[faster].Linear.LengthSq() < c.Velocity[slower].Linear.LengthSq() {
+		faster, slower = slower, faster
+	}
+	return c.Mass[slower].InverseMass.Length() > crushingRatio*c.Mass[faster].InverseMass.Length()
 }
 
 // closing is how a contact's bodies move, in world axes.

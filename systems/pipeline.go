@@ -60,7 +60,7 @@ func NewPipeline(s *sim.State, profile bool) *Pipeline {
 // Step applies the commands, advances by one fixed step and adds what happened to out.
 func (p *Pipeline) Step(commands *sim.Batch, out *sim.Result) {
 	s := p.state
-	s.Out.Result, p.inputs.batch = out, commands
+	s.Out.Result, p.inputs.batch, s.Graph.Steps = out, commands, s.Steps
 	start := clock.Now()
 	for stage := range sim.Stages {
 		p.run(stage)

@@ -76,7 +76,7 @@ func (w *sweeper) screen() {
 		mover, target := w.movers[lane], w.targets[lane]
 		rules := probe.Rules{Enter: balls.Enter[lane], Exit: balls.Exit[lane], Mutual: w.flightAt(target.ID) != nil}
 		if w.bodies.Slots[target.ID].Kind == body.Static {
-			rules.SafeShare = sim.SafeMoveShare
+			rules.SafeShare = body.SafeMoveShare
 		} else if w.space.ObstaclesOf(mover.ID)&w.space.Tree.Group(target.ID).Only() == 0 {
 			continue // such as two without CCD
 		}
@@ -128,7 +128,7 @@ func (w *sweeper) settle() {
 func (w *sweeper) impactOf(mover, target *probe.Path) float32 {
 	mine, theirs := mover.Sweep(), target.Sweep()
 	if w.bodies.Slots[target.ID].Kind == body.Static {
-		t, _ := w.probe.Stop(&theirs, &mine, 1, sim.SafeMoveShare)
+		t, _ := w.probe.Stop(&theirs, &mine, 1, body.SafeMoveShare)
 		return t
 	}
 	first, last := min(mover.Share, target.Share), max(mover.Share, target.Share)

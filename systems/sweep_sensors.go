@@ -65,7 +65,7 @@ func (s *sweep) findUnstoppable() {
 	follow := func(slot int32) {
 		path := s.sweepOf(slot)
 		travel := path.Move.Length() + float32(path.Turn.Length()*s.bodies.Pose(slot).Reach)
-		if _, solid := path.Shape.Mass(); solid && travel > sim.SafeMoveShare*path.Shape.InnerRadius() {
+		if _, solid := path.Shape.Mass(); solid && travel > body.SafeMoveShare*path.Shape.InnerRadius() {
 			s.findSensors(s.workers[0], slot, &path)
 		}
 	}

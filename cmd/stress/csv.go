@@ -20,7 +20,7 @@ func (t *stepTable) write(s sample) error {
 		for _, stage := range stats.Stages {
 			t.line = append(append(append(t.line, ','), stage.Name...), " ms"...)
 		}
-		t.line = append(t.line, ",awake,asleep,pairs,rebuilt,contacts,joints,swept,islands,largest island,colours,steals\n"...)
+		t.line = append(t.line, ",awake,asleep,pairs,rebuilt,contacts,joints,swept,islands,largest island,colours,steals,refined,substeps,impacts\n"...)
 	}
 	t.line = strconv.AppendInt(t.line, int64(s.number), 10)
 	t.addTime(s.step)
@@ -30,7 +30,7 @@ func (t *stepTable) write(s sample) error {
 	}
 	for _, count := range [...]int{
 		stats.Awake, stats.Asleep, stats.Pairs, stats.Rebuilt, stats.Contacts, stats.Joints, stats.Swept,
-		stats.Islands, stats.LargestIsland, stats.Colours, stats.Steals,
+		stats.Islands, stats.LargestIsland, stats.Colours, stats.Steals, stats.Refined, stats.Substeps, stats.Impacts,
 	} {
 		t.line = strconv.AppendInt(append(t.line, ','), int64(count), 10)
 	}

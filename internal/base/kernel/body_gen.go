@@ -153,10 +153,15 @@ type Tuning struct {
 	Joint   Softness
 	// MaxPushOut is the most overlap that one substep removes, in m.
 	MaxPushOut float32
+	// Recovery is the share of an overlap that one substep removes, where the bias would be too sudden.
+	Recovery float32
 	// Slop is the distance within which surfaces touch, in m.
 	Slop float32
-	// MinHit is the least approach that is reported, in m a substep.
-	MinHit float32
+	// MinHit and MinBlow are the least approach that is reported, or is a blow and no load. MinSlip is
+	// the least slip that weakens friction in another direction. All are in m a substep.
+	MinHit  float32
+	MinBlow float32
+	MinSlip float32
 	// FrozenTilt and FrozenTwist are sines of half the turn after which lever arms catch up.
 	FrozenTilt  float32
 	FrozenTwist float32

@@ -20,6 +20,7 @@ type ContactBatch struct {
 	// Coupling is J·M⁻¹·Jᵀ between the points, as its lower triangle.
 	Coupling [6]Lanes
 	Points   [4]ContactPointLanes
+	// Friction is μ for sliding. TwistFriction is that for twisting: each is less while the other slips.
 	Friction Lanes
 	Pushed   Lanes
 	// TangentS and TangentT are the friction multipliers along the tangents.
@@ -27,12 +28,15 @@ type ContactBatch struct {
 	TangentT Lanes
 	// StickMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
 	// SlipMass is that inverse's least eigenvalue.
-	StickMass Vec3Lanes
-	SlipMass  Lanes
-	Twist     Lanes
-	TwistMass Lanes
+	StickMass     Vec3Lanes
+	SlipMass      Lanes
+	Twist         Lanes
+	TwistMass     Lanes
+	TwistFriction Lanes
 	// Approach is the Patch motion before the solve.
 	Approach PatchLanes
+	// Strain is the greatest λ/m among the points, unless the contact was struck.
+	Strain Lanes
 	// Changed is set where the manifold began or ceased to touch, and Hit where it was struck hard
 	// enough to report.
 	Changed  uint8

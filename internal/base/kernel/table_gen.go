@@ -79,6 +79,9 @@ type Table struct {
 	// is the position pass.
 	ProjectPointContacts func(contacts []ContactBatch, tuning *Tuning)
 
+	// is the position pass of a refined island.
+	EasePointContacts func(contacts []ContactBatch, tuning *Tuning)
+
 	// is the velocity pass, with friction.
 	RelaxPointContacts func(contacts []ContactBatch, tuning *Tuning)
 
@@ -90,6 +93,9 @@ type Table struct {
 
 	// is the position pass.
 	ProjectLineContacts func(contacts []ContactBatch, tuning *Tuning)
+
+	// is the position pass of a refined island.
+	EaseLineContacts func(contacts []ContactBatch, tuning *Tuning)
 
 	// is the velocity pass, with friction.
 	RelaxLineContacts func(contacts []ContactBatch, tuning *Tuning)
@@ -103,6 +109,9 @@ type Table struct {
 	// is the position pass.
 	ProjectPatchContacts func(contacts []ContactBatch, tuning *Tuning)
 
+	// is the position pass of a refined island.
+	EasePatchContacts func(contacts []ContactBatch, tuning *Tuning)
+
 	// is the velocity pass, with friction.
 	RelaxPatchContacts func(contacts []ContactBatch, tuning *Tuning)
 
@@ -114,6 +123,9 @@ type Table struct {
 
 	// is the position pass.
 	ProjectGeneralContacts func(contacts []ContactBatch, tuning *Tuning)
+
+	// is the position pass of a refined island.
+	EaseGeneralContacts func(contacts []ContactBatch, tuning *Tuning)
 
 	// is the velocity pass, with friction.
 	RelaxGeneralContacts func(contacts []ContactBatch, tuning *Tuning)

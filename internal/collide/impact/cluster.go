@@ -46,8 +46,12 @@ type Point struct {
 	// Belt is the velocity at which B's surface is to move over A's.
 	Belt                       vec64.Vec
 	Gap, Friction, Restitution float64
+	// Loaded is set if it bears weight, and so passes a blow on at once.
+	Loaded bool
 	// Impulse is the sum of those that it took along the normal, and Approach its fastest at any of them.
 	Impulse, Approach float64
+	// Burden is the most mass that it stopped in one of them, over its own effective mass.
+	Burden float64
 
 	// closing is the acceleration of the gap, and strikes counts the impacts that it has begun.
 	closing float64

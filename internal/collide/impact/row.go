@@ -24,8 +24,8 @@ type row struct {
 
 	least          float64
 	impulse, start vec64.Vec
-	// change is that of the last sweep, and direction the one to search in.
-	change, direction vec64.Vec
+	// change is that of the last sweep, and momentum what was added after it.
+	change, momentum vec64.Vec
 }
 
 // addRow adds a point, or a lock's, at the time when the bodies have fallen for so long.

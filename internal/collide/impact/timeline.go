@@ -19,7 +19,7 @@ const (
 	// touching is the gap within which a point takes part in an impact, in m.
 	touching = 0.001
 	// echo is the share of the hardest blow below which those that follow are left to the solver.
-	echo = 0.01
+	echo = 0.02
 	// mostStrikes is how often an elastic point is struck by itself. A light body would rattle
 	// between two heavy ones without end, so from then on it takes part in every impact.
 	mostStrikes = 3
@@ -107,7 +107,7 @@ func (c *Cluster) gather(rules *Rules, first *Point, now, least float64, hardest
 		case approach > least || p == first:
 			p.strikes++
 			p.Approach, blow = max(p.Approach, approach), max(blow, approach)
-		case elastic && p.Restitution > 0 && !c.Bodies[p.A].Fixed && p.strikes < mostStrikes:
+		case elastic && p.Restitution > 0 && !p.Loaded && !c.Bodies[p.A].Fixed && p.strikes < mostStrikes:
 			continue
 		}
 		c.addRow(p, nil, fallen)
@@ -127,7 +127,11 @@ func (c *Cluster) strike(now, blow float64, elastic bool) {
 	lost := -c.phase(blow, 0)
 	var restitution float64
 	for i := range c.rows {
-		if r := &c.rows[i]; elastic && r.lock == nil && r.impulse.X > 0 {
+		r := &c.rows[i]
+		if r.lock != nil {
+			continue
+		}
+		if r.point.Burden = max(r.point.Burden, r.impulse.X*r.mobility.X.X/blow); elastic && r.impulse.X > 0 {
 			r.least, restitution = r.point.Restitution*r.impulse.X, max(restitution, r.point.Restitution)
 		}
 	}

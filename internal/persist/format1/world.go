@@ -13,7 +13,10 @@ const (
 func (r reader) world() map[wire.Tag][]byte {
 	var settings, bodies, joints, touches, characters output
 	// Hz, substeps, iterations, gravity, a flag, five thresholds, the steps and the last body's serial.
-	settings.add(r.Bytes(f32 + 2*u64 + vec + 1 + 5*f32 + u64 + u32))
+	settings.add(r.Bytes(f32 + 2*u64 + vec + 1 + 5*f32))
+	settings.u32(128) // the most substeps, in two halves
+	settings.u32(0)
+	settings.add(r.Bytes(u64 + u32))
 	settings.u8(0) // no command has been applied ahead of its step
 	joints.add(r.Bytes(u64))
 

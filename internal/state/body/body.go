@@ -26,6 +26,15 @@ func (id ID) Slot() int32 { return int32(id & (1<<31 - 1)) }
 // World stands in for a slot where a joint is tied to no body.
 const World int32 = -1
 
+const (
+	// MaxRefinement bounds Slot.Refinement.
+	MaxRefinement = 8
+	// Unmeasured is the Refinement of a dynamic body until its first step.
+	Unmeasured = MaxRefinement + 1
+	// SafeMoveShare of its inner radius is how far a body may move in a step without a sweep.
+	SafeMoveShare = 0.5
+)
+
 // Kind is a body's archetype.
 type Kind uint8
 
@@ -56,6 +65,8 @@ type Slot struct {
 	Searching bool
 	// Character is set for a body that is one, even if it is idle.
 	Character bool
+	// Refinement is how often the substeps of the body's island are doubled, or Unmeasured.
+	Refinement uint8
 	// Arriving counts the steps for which a kinematic body's velocity is meant, if it has a target.
 	Arriving uint16
 }

@@ -83,8 +83,10 @@ type Graph struct {
 	// Rejoined is set with it if the joints among the edges, or their bodies' masses, have changed.
 	Rejoined bool
 
-	Tuning               kernel.Tuning
-	Substeps, Iterations int
+	Tuning                            kernel.Tuning
+	Substeps, MaxSubsteps, Iterations int
+	// Steps counts the finished steps.
+	Steps uint64
 	// Labels, if not nil, carries the profiler labels that workers take on.
 	Labels context.Context
 
@@ -112,4 +114,6 @@ type Shape struct {
 	Islands, LargestIsland int
 	// Colours is the most that any group needed. Batches hold eight edges each.
 	Colours, Batches int
+	// Refined counts the bodies that take more substeps than the world, and Substeps is the most that any takes.
+	Refined, Substeps int
 }

@@ -58,6 +58,7 @@ func (s *State) codeBodyCaches(c *Codec) {
 		c.Flags(&searching, &moving, &needsSplit)
 		if at.Kind != body.Static {
 			c.VecWithin("the carry", MaxSavedRate, &columns.Velocity[row].Carry)
+			wire.U8(c.Coder, &at.Refinement)
 		}
 		if at.Kind.Dynamic() {
 			wire.U32(c.Coder, &first)
@@ -65,6 +66,8 @@ func (s *State) codeBodyCaches(c *Codec) {
 
 		switch {
 		case !c.Reading || c.Err != nil:
+		case at.Refinement > body.Unmeasured:
+			c.Fail(fmt.Errorf("body %d: the refinement is %d: want 0 to %d", i, at.Refinement, body.Unmeasured))
 		case fat.Min.Min(fat.Max) != fat.Min:
 			c.Fail(fmt.Errorf("body %d: the bounds %v are inside out", i, fat))
 		case at.Kind.Dynamic() && (first < 0 || int(first) > i || s.Bodies.Slots[order[first].A].Kind != at.Kind):

@@ -52,8 +52,9 @@ func (s *State) configure(slot int32, r components.RigidBody, collider component
 	if r.Type != oldRigid.Type {
 		s.withdraw(slot)
 		s.Bodies.Store.Move(slot, kindOf(r.Type))
-		s.Bodies.Slots[slot].Arriving = 0
+		s.Bodies.Slots[slot].Arriving, s.Bodies.Slots[slot].Refinement = 0, 0
 		if r.Type == components.Dynamic {
+			s.Bodies.Slots[slot].Refinement = body.Unmeasured
 			s.Islands.Add(slot)
 		}
 	}

@@ -23,6 +23,7 @@ func (s *State) CodeSettings(c *Codec) {
 	c.Vec(&settings.Gravity)
 	c.Flags(&settings.Sleep)
 	c.Floats(&settings.SleepSpeed, &settings.SleepSpin, &settings.SleepTime, &settings.MaxSpeed, &settings.HitSpeed)
+	c.Int(&settings.MaxSubsteps)
 	c.Fail(settings.Check())
 	c.Counter(&s.Steps)
 	wire.U32(c.Coder, &s.Bodies.LastSerial)

@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
 func (c *Catalog) massOf(r components.RigidBody, collider components.Collider) float32 {
@@ -46,7 +47,7 @@ func (s *State) massRow(slot int32, r components.RigidBody, collider components.
 			row.Euler = row.Euler.Scale(1 / max(e.X, e.Y, e.Z))
 		}
 	}
-	row.PerSafeMove = 1 / (SafeMoveShare * max(shape.InnerRadius(), 1e-6))
+	row.PerSafeMove = 1 / (body.SafeMoveShare * max(shape.InnerRadius(), 1e-6))
 	return row
 }
 

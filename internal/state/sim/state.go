@@ -62,5 +62,5 @@ func New(settings Settings, kernels *kernel.Table, pool *tasks.Pool) *State {
 // Retune passes a change of the settings on to the solver.
 func (s *State) Retune() {
 	s.Graph.Tuning = s.Settings.tuning()
-	s.Graph.Substeps, s.Graph.Iterations = s.Settings.Substeps, s.Settings.Iterations
+	s.Graph.Substeps, s.Graph.MaxSubsteps, s.Graph.Iterations = s.Settings.Substeps, s.Settings.MaxSubsteps, s.Settings.Iterations
 }

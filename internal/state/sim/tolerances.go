@@ -35,10 +35,10 @@ const (
 	// MinBlow is the approach speed below which a contact is left to the solver, and MinBounce that
 	// below which nothing bounces, in m/s.
 	MinBlow, MinBounce = 0.5, 1
+	// minSlip is the speed below which sliding and twisting do not weaken each other's friction, in m/s.
+	minSlip = 0.05
 	// maxTurn is the most that a body turns in a substep, in rad.
 	maxTurn = 1.5
-	// SafeMoveShare of its inner radius is how far a body may move in a step without a sweep.
-	SafeMoveShare = 0.5
 	// Unbounded stands for no limit, in a way that still multiplies to a number.
 	Unbounded = 1e18
 	// negligible is the displacement in a substep that counts as none, in m or rad.

@@ -109,13 +109,14 @@ func (r *reader) world(v *value) {
 	if field := v.field("version"); r.integer(field, version, 1, math.MaxInt32) > version {
 		r.refuse(field, "the file is of version %v, and this program reads up to version %d", field, version)
 	}
-	if !r.object(v, "a scene", "version", "steps", "hz", "substeps", "iterations", "gravity", "sleep", "shapes", "bodies", "joints", "vehicles", "actions") {
+	if !r.object(v, "a scene", "version", "steps", "hz", "substeps", "maxSubsteps", "iterations", "gravity", "sleep", "shapes", "bodies", "joints", "vehicles", "actions") {
 		return
 	}
 	r.file.Steps = int(r.integer(v.field("steps"), 600, 0, MaxSteps))
 	c := &r.file.Config
 	c.Hz = r.number(v.field("hz"), 0, 1, 1e4)
 	c.Substeps = int(r.integer(v.field("substeps"), 0, 1, 256))
+	c.MaxSubsteps = int(r.integer(v.field("maxSubsteps"), 0, 1, sim.MostSubsteps))
 	c.Iterations = int(r.integer(v.field("iterations"), 0, 1, 256))
 	c.Gravity = r.vector(v.field("gravity"), sim.MaxRate)
 	c.NoGravity = v.field("gravity") != nil && c.Gravity == geom.Vec3{}

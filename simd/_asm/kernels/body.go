@@ -42,7 +42,7 @@ func prepareBodies(k *Kernel) {
 
 	motion := b.Motion.Gather()
 	motion.Committed = Displacement{Move: velocity.Linear.Scale(t.Substep), Turn: velocity.Angular.Scale(t.Substep)}
-	b.predict(motion.Committed, t)
+	b.predict(motion.Committed, Vec3{}, t)
 	motion.Current = Displacement{Move: b.PredictedMove, Turn: b.PredictedTurn}
 }
 
@@ -65,11 +65,11 @@ func worldInverseInertia(principal Quat, mass *Mass) Symmetric {
 //
 //	Px = cap(exp(−c·h)·δx + h²(gravityScale·g + F/mass))
 //	θ′ = cap(exp(−c·h)·θ + h²·R·I⁻¹·Rᵀ·τ)
-//	Pθ = θ′ + gyroscopic(θ′)
-func (b *BodyBatch) predict(d Displacement, t *Tuning) {
+//	Pθ = θ′ + gyroscopic(θ′ + ahead)
+func (b *BodyBatch) predict(d Displacement, ahead Vec3, t *Tuning) {
 	b.PredictedMove = d.Move.Scale(b.LinearDecay).Add(b.ExternalMove).Limit(t.MaxMove)
 	turn := d.Turn.Scale(b.AngularDecay).Add(b.ExternalTurn).Limit(t.MaxTurn)
-	b.PredictedTurn = turn.Add(b.gyroscopic(turn))
+	b.PredictedTurn = turn.Add(b.gyroscopic(turn.Add(ahead)))
 }
 
 // gyroscopic returns the change of spin that Euler's equations, θ' = f(θ), give in one substep.
@@ -99,12 +99,17 @@ func (b *BodyBatch) gyroscopic(turn Vec3) Vec3 {
 // it again is their warm start:
 //
 //	W = δ − P    P = predict(δ)    δ = P + W
+//
+// The gyroscopic term belongs halfway through the turn that W gives, or a top would sink as it precesses.
+// The first substep has no W, so the others make up for it.
 func predictBodies(k *Kernel) {
 	b, t := Batch[BodyBatch](k, "bodies"), Uniform[Tuning](k, "tuning")
 	k.PrefetchBatches()
 	d := &b.Motion.Gather().Current
 	warmMove, warmTurn := d.Move.Sub(b.PredictedMove), d.Turn.Sub(b.PredictedTurn)
-	b.predict(*d, t)
+	const steadyTurn = 0.005 // rad; a greater one is a blow
+	half := t.Substeps.Times(0.5).Over(t.Substeps.Sub(Const(1)))
+	b.predict(*d, warmTurn.Scale(half).Limit(Const(steadyTurn)), t)
 	*d = Displacement{Move: b.PredictedMove.Add(warmMove), Turn: b.PredictedTurn.Add(warmTurn)}
 }
 

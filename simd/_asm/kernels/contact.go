@@ -31,6 +31,7 @@ func contactKernels() []Definition {
 		for _, d := range []Definition{
 			{Name: "Prepare", Body: c.prepare, Doc: "builds rows from manifolds and applies their multipliers."},
 			{Name: "Project", Body: c.project, Doc: "is the position pass."},
+			{Name: "Ease", Body: c.ease, Doc: "is the position pass of a refined island."},
 			{Name: "Relax", Body: c.relax, Doc: "is the velocity pass, with friction."},
 			{Name: "Finish", Body: c.finish, Doc: "stores multipliers and reports in the manifolds."},
 		} {
@@ -168,6 +169,21 @@ func (class contactClass) project(k *Kernel) {
 		p := &c.Points[i]
 		e := p.Separation.Max(p.Separation.Mul(t.Contact.Bias)).Max(t.MaxPushOut.Neg())
 		return pointRow{&p.Lambda, t.Contact.Scale.Mul(p.Lambda.Sub(p.Mass.Mul(motion.Add(e)))), t.Contact.Scale.Mul(p.Mass)}
+	})
+}
+
+// ease is project for substeps so short that β would throw bodies apart. Overlap beyond what the load
+// needs is removed no faster than at the world's substeps, by a share ρ of it:
+//
+//	eᵢ = max(Cᵢ, βCᵢ, max(ρCᵢ, −vmax·h) − λᵢ/mᵢ·(1 − κ)/κ)
+func (class contactClass) ease(k *Kernel) {
+	c, t := class.load(k), Uniform[Tuning](k, "tuning")
+	k.PrefetchBatches()
+	c.gaussSeidel(func(i int, motion Float) pointRow {
+		p, gain := &c.Points[i], t.Contact.Scale.Mul(c.Points[i].Mass)
+		soft := t.Contact.Scale.Mul(p.Lambda).Sub(gain.Mul(p.Separation.Max(p.Separation.Mul(t.Contact.Bias))))
+		slow := p.Lambda.Sub(gain.Mul(p.Separation.Mul(t.Recovery).Max(t.MaxPushOut.Neg())))
+		return pointRow{&p.Lambda, soft.Min(slow).Sub(gain.Mul(motion)), gain}
 	})
 }
 

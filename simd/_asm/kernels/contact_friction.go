@@ -20,11 +20,40 @@ func (c contact) solveFriction() {
 	}
 	var torque Vec3
 	if c.points > 1 {
-		limit := c.Friction.Mul(Sum(moments...))
+		limit := c.TwistFriction.Mul(Sum(moments...))
 		spin := c.b.Current.Turn.Sub(c.a.Current.Turn).Dot(c.Normal)
 		torque = c.Normal.Scale(setMultiplier(&c.Twist, c.Twist.Sub(c.TwistMass.Mul(spin)).Clamp(limit)))
 	}
 	c.apply(c.friction(c.Friction.Mul(load)), torque)
+}
+
+// shareFriction weakens sliding and twisting friction while both slip, since friction at each point
+// opposes only the slip there. On a ring that slides at v, and whose rim turns at u, the force is
+// v/2u of the whole for a small v, 2/π for v = u, and 1 − u²/4v² for a large v. The torque is the same
+// with u and v exchanged. This has all three, and is 1 for a contact at rest:
+//
+//	share² = v²/(v² + u²(4u² + 1.3v²)/(u² + 2.6v²))
+func (c contact) shareFriction(weights [4]Float, t *Tuning) {
+	a, b := c.a.Committed, c.b.Committed
+	slip := c.relativeMotion(a, b)
+	s, u := slip.Dot(c.S), slip.Dot(c.tangent())
+	if c.general {
+		s, u = s.Sub(c.BeltS), u.Sub(c.BeltT)
+	}
+	var moment, load Float
+	for i, p := range c.Points[:c.points] {
+		moment, load = plus(moment, weights[i].Mul(p.ArmS.Square().Add(p.ArmT.Square()))), plus(load, weights[i])
+	}
+	// In units of the least slip.
+	unit := t.MinSlip.Square().Inverse()
+	slide := s.Square().Add(u.Square()).Mul(unit)
+	twist := b.Turn.Sub(a.Turn).Dot(c.Normal).Square().Mul(unit).Mul(moment.Over(load))
+	share := func(own, other Float) Float {
+		own = own.Add(Const(1))
+		weight := other.Times(4).Add(own.Times(1.3)).Div(other.Add(own.Times(2.6)))
+		return own.Div(own.Add(other.Mul(weight))).Sqrt()
+	}
+	c.Friction, c.TwistFriction = c.Friction.Mul(share(slide, twist)), c.Friction.Mul(share(twist, slide))
 }
 
 // friction solves the two tangent rows at the centre of pressure, and returns the change of their

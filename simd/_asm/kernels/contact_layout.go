@@ -94,17 +94,20 @@ type ContactBatch struct {
 	Coupling [6]Float
 	Points   [4]ContactPoint
 
+	// Friction is μ for sliding. TwistFriction is that for twisting: each is less while the other slips.
 	Friction, Pushed Float
 	// TangentS and TangentT are the friction multipliers along the tangents.
 	TangentS, TangentT Float
 	// StickMass is a share of the inverse of the tangents' coupling, as (ss, tt, st).
 	// SlipMass is that inverse's least eigenvalue.
-	StickMass        Vec3
-	SlipMass         Float
-	Twist, TwistMass Float
+	StickMass                       Vec3
+	SlipMass                        Float
+	Twist, TwistMass, TwistFriction Float
 
 	// Approach is the Patch motion before the solve.
 	Approach Patch
+	// Strain is the greatest λ/m among the points, unless the contact was struck.
+	Strain Float
 	// Changed is set where the manifold began or ceased to touch, and Hit where it was struck hard
 	// enough to report.
 	Changed, Hit Mask

@@ -11,7 +11,7 @@ func (class contactClass) prepare(k *Kernel) {
 	k.PrefetchBatches()
 	m := links.Manifold.Gather()
 	links.Manifold.Prefetch()
-	axes := c.setGeometry(m, links.PoseA.Gather(), links.PoseB.Gather(), t)
+	axes, weights := c.setGeometry(m, links.PoseA.Gather(), links.PoseB.Gather(), t)
 
 	a, b := links.ResponseA.Gather(), links.ResponseB.Gather()
 	c.InverseA, c.InverseB = a.Inverse, b.Inverse
@@ -36,12 +36,15 @@ func (class contactClass) prepare(k *Kernel) {
 		c.Roll, c.Rolling = axes.Out(m.Roll), m.Material.Rolling
 		torque = torque.Add(c.Roll)
 	}
+	if c.points > 1 {
+		c.shareFriction(weights, t)
+	}
 	c.apply(force.AddScaled(c.S, c.TangentS).AddScaled(c.tangent(), c.TangentT), torque)
 }
 
-// setGeometry sets Cᵢ, n, s, rA, rB and dᵢ from the poses, and returns the axes of m.Frame. The centre
-// of pressure is Σλᵢpᵢ/Σλᵢ.
-func (c contact) setGeometry(m *Manifold, a, b *Pose, t *Tuning) Basis {
+// setGeometry sets Cᵢ, n, s, rA, rB and dᵢ from the poses, and returns the axes of m.Frame and the
+// points' weights wᵢ, which are their λᵢ if they have any. The centre of pressure is Σwᵢpᵢ/Σwᵢ.
+func (c contact) setGeometry(m *Manifold, a, b *Pose, t *Tuning) (axes Basis, weights [4]Float) {
 	intoA := a.Rotation.Inverse()
 	offset := intoA.Rotate(b.Position.Sub(a.Position))
 	axesB := intoA.Mul(b.Rotation).Basis()
@@ -57,8 +60,8 @@ func (c contact) setGeometry(m *Manifold, a, b *Pose, t *Tuning) Basis {
 	for i := range c.points {
 		above := c.Points[i].Separation.Sub(c.leastSeparation())
 		const unloaded = 1e-12
-		weight := m.Lambda[i].Add(Const(1).Sub(above.Div(t.Slop)).Max(Const(0)).Times(unloaded))
-		center, total = center.Zip(arms[i].Scale(weight), plus), plus(total, weight)
+		weights[i] = m.Lambda[i].Add(Const(1).Sub(above.Div(t.Slop)).Max(Const(0)).Times(unloaded))
+		center, total = center.Zip(arms[i].Scale(weights[i]), plus), plus(total, weights[i])
 	}
 	center = center.Scale(total.Inverse())
 	if c.points == 1 {
@@ -71,16 +74,20 @@ func (c contact) setGeometry(m *Manifold, a, b *Pose, t *Tuning) Basis {
 		And(lag.Dot(lag).Less(t.FrozenTilt.Square())).
 		And(lag.Dot(m.Normal).Abs().Less(t.FrozenTwist))
 	m.Frame = frozen.SelectQuat(m.Frame, a.Rotation)
-	axes := m.Frame.Basis()
+	axes = m.Frame.Basis()
 
 	s, u := m.Normal.Tangents()
 	c.Normal, c.S = axes.Out(m.Normal), axes.Out(s)
 	c.ArmB = axes.Out(center.Sub(m.Normal.Scale(m.Radius)))
 	if c.points < 4 {
-		// A body that rocks on a round base is righted by this arm. Taken at the start of the step,
-		// it would lag, and a lagging spring gains energy; so it is taken at the middle.
-		lead := m.Radius.Positive().Select(t.Substeps.Times(0.5), Const(0))
-		c.ArmB = c.ArmB.Add(c.b.Committed.Turn.Scale(lead).Limit(Const(0.25)).Cross(axes.Out(center)))
+		// A body that rocks on a round base, or spins on a tip, is righted by this arm. Taken at the start
+		// of the step, it would lag, and a lagging spring gains energy; so it is taken at the middle.
+		// Any other point may be on a rim that rolls, where the arm does not turn with the body.
+		const tipSineSq = 0.05
+		turn, arm := c.b.Committed.Turn.Scale(t.Substeps.Times(0.5)), axes.Out(center)
+		lead := turn.Cross(arm)
+		leads := m.Radius.Positive().Or(lead.Dot(lead).Less(turn.Dot(turn).Mul(arm.Dot(arm)).Times(tipSineSq)))
+		c.ArmB = c.ArmB.Add(lead.Limit(leads.Select(arm.Length().Times(0.25), Const(0))))
 	}
 	c.ArmA = c.ArmB.Add(axes.Out(offset))
 	if c.points > 1 {
@@ -89,7 +96,7 @@ func (c contact) setGeometry(m *Manifold, a, b *Pose, t *Tuning) Basis {
 			c.Points[i].ArmS, c.Points[i].ArmT = arms[i].Sub(center).Dot(u), center.Sub(arms[i]).Dot(s)
 		}
 	}
-	return axes
+	return axes, weights
 }
 
 // setEffectiveMasses sets m = 1/(J·M⁻¹·Jᵀ) for each row, and Jᵢ·M⁻¹·Jⱼᵀ between the points. Those of
@@ -173,6 +180,12 @@ func (class contactClass) finish(k *Kernel) {
 	m.Report = ContactReport{c.Pushed, c.fastestApproach(), separation, is.Select(Const(1), Const(0))}
 	c.Changed = is.AndNot(was).Or(was.AndNot(is))
 	c.Hit = pushed.And(m.Report.Approach.Greater(t.MinHit))
+
+	var strain Float
+	for _, p := range c.Points[:c.points] {
+		strain = strain.Max(p.Lambda.Over(p.Mass))
+	}
+	c.Strain = m.Report.Approach.Less(t.MinBlow).Select(strain, Const(0))
 }
 
 func (c contact) leastSeparation() Float {

@@ -14,10 +14,13 @@ type Tuning struct {
 	Contact, Joint Softness
 	// MaxPushOut is the most overlap that one substep removes, in m.
 	MaxPushOut Float
+	// Recovery is the share of an overlap that one substep removes, where the bias would be too sudden.
+	Recovery Float
 	// Slop is the distance within which surfaces touch, in m.
 	Slop Float
-	// MinHit is the least approach that is reported, in m a substep.
-	MinHit Float
+	// MinHit and MinBlow are the least approach that is reported, or is a blow and no load. MinSlip is
+	// the least slip that weakens friction in another direction. All are in m a substep.
+	MinHit, MinBlow, MinSlip Float
 	// FrozenTilt and FrozenTwist are sines of half the turn after which lever arms catch up.
 	FrozenTilt, FrozenTwist Float
 	// SleepMove in m and SleepTurn in rad are the most that a resting body moves in a substep.

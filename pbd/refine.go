@@ -1,0 +1,131 @@
+package pbd
+
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+)
+
+// A contact gives way in proportion to its load and to h². So a small island that sags too much is
+// refined: at level k it takes 2ᵏ times the substeps, and is packed with others of that level. The level is
+// chosen after each step (sag.go) and kept in the bodies' slots, so it follows from saved state alone.
+//
+// Manifolds are kept in the world's substeps, and scaled on the way in and out. By a power of two, that is exact.
+
+const (
+	// mostRefined is the size of the largest island that is refined. mostWork bounds an island's size times
+	// the factor on its substeps.
+	mostRefined, mostWork = 400, 2048
+	// trialLevel is that of the one step in which an island has a new body. Nothing is known of its loads yet, and
+	// a structure would sag for two steps before they showed.
+	trialLevel = 2
+)
+
+// effort is an island's level, and what it is chosen from.
+type effort struct {
+	// settled is the level that it would have without a trial, and ceiling the highest that it may have.
+	level, settled, ceiling uint8
+	size                    int32
+	sag
+}
+
+// findLevels sets the islands' levels: the highest among their bodies.
+func (p *plan) findLevels(g *graph.Graph) {
+	awake := g.Bodies.Of[body.Awake].Identity
+	p.efforts = buffer.Extend(p.efforts, len(g.Islands.All))
+	for _, row := range p.linked {
+		p.efforts[p.islands[row]] = effort{}
+	}
+	for _, row := range p.linked {
+		e, size := &p.efforts[p.islands[row]], -int(p.groupOfIsland[p.islands[row]])
+		if size == 1 || size > mostRefined {
+			continue
+		}
+		if e.size == 0 {
+			e.size = int32(size)
+			for e.ceiling < body.MaxRefinement && size<<(e.ceiling+1) <= mostWork && g.Substeps<<(e.ceiling+1) <= g.MaxSubsteps {
+				e.ceiling++
+			}
+		}
+		if level := g.Bodies.Slots[awake[row].Slot].Refinement; level != body.Unmeasured {
+			e.settled = max(e.settled, min(e.ceiling, level))
+		} else {
+			e.level = max(e.level, min(e.ceiling, trialLevel))
+		}
+		e.level = max(e.level, e.settled)
+	}
+	for i := range awake {
+		if slot := &g.Bodies.Slots[awake[i].Slot]; slot.Refinement == body.Unmeasured {
+			slot.Refinement = 0
+		}
+	}
+	// Joints are tuned to the world's substeps, and have a solve of their own for heavy loads.
+	for _, e := range g.Edges {
+		if !e.Class.IsJoint() {
+			break
+		}
+		p.keepCoarse(g, e.A)
+		p.keepCoarse(g, e.B)
+	}
+}
+
+// keepCoarse keeps a body's island to the world's substeps.
+func (p *plan) keepCoarse(g *graph.Graph, slot int32) {
+	if slot != body.World && g.Bodies.Slots[slot].Kind == body.Awake {
+		p.efforts[g.Islands.Of(slot)] = effort{}
+	}
+}
+
+// refined returns the tuning for substeps that are so many times as many.
+func refined(t kernel.Tuning, times float32) kernel.Tuning {
+	share := 1 / times
+	t.Gravity, t.Substep, t.PerSubstep, t.Substeps = t.Gravity.Scale(share*share), t.Substep*share, t.PerSubstep*times, t.Substeps*times
+	t.MaxMove, t.MaxTurn, t.MaxPushOut, t.Recovery = t.MaxMove*share, t.MaxTurn*share, t.MaxPushOut*share, t.Recovery*share
+	t.MinHit, t.MinBlow, t.MinSlip = t.MinHit*share, t.MinBlow*share, t.MinSlip*share
+	t.SleepMove, t.SleepTurn, t.Negligible = t.SleepMove*share, t.SleepTurn*share, t.Negligible*share*share
+	return t
+}
+
+// enterLevel sets the run's substeps for its group.
+func (r *run) enterLevel() {
+	times := 1 << r.group.level
+	if r.tuning, r.substeps = r.graph.Tuning, r.graph.Substeps*times; times > 1 {
+		r.tuning = refined(r.tuning, float32(times))
+		r.scaleManifolds(1 / float32(times))
+	}
+}
+
+func (r *run) leaveLevel() {
+	if r.group.refinable {
+		r.chooseLevels()
+	}
+	if r.group.level > 0 {
+		r.scaleManifolds(float32(int(1) << r.group.level))
+	}
+}
+
+// scaleManifolds converts the group's manifolds to substeps of a share of the length.
+func (r *run) scaleManifolds(share float32) {
+	square := share * share
+	for _, e := range r.group.edges {
+		m := &r.graph.Manifolds[e.row]
+		for i := range m.Lambda {
+			m.Lambda[i] *= square
+		}
+		m.Tangent, m.Twist, m.Roll, m.Belt = m.Tangent.Scale(square), m.Twist*square, m.Roll.Scale(square), m.Belt.Scale(share)
+		m.Report.Pushed, m.Report.Approach = m.Report.Pushed*share, m.Report.Approach*share
+	}
+}
+
+// refineMasses points links at copies of their masses, whose damping suits the run's substeps.
+func (r *run) refineMasses(w *worker, links []kernel.BodyLinks) {
+	for i := range len(links) * lanes {
+		link, mass := &links[i/lanes].Mass[i%lanes], &w.masses[i]
+		*mass, *link = **link, mass
+		for range r.group.level {
+			mass.LinearDecay, mass.AngularDecay = geom.Sqrt(mass.LinearDecay), geom.Sqrt(mass.AngularDecay)
+		}
+	}
+}
