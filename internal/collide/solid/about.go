@@ -24,3 +24,6 @@ func (s *Shape) SetAbout(from *Shape, center geom.Vec3) {
 	}
 	s.extent.Center, s.extent.Radius = s.bounds.Center().Sub(center), s.reach
 }
+
+// Clear lets go of the geometry that SetAbout has shared, and keeps the memory for its next call.
+func (s *Shape) Clear() { *s = Shape{envelopes: s.envelopes} }

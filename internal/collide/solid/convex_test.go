@@ -188,3 +188,13 @@ func TestFarAndGrazingRays(t *testing.T) {
 		}
 	}
 }
+
+func TestPlaneIsDrawnWholeAndFacingUp(t *testing.T) {
+	var sum vec64.Vec
+	for _, corners := range NewPlane().AppendTriangles(nil) {
+		sum = sum.Add(area(&corners))
+	}
+	if want := (vec64.Vec{Y: 2 * 4 * PlaneReach * PlaneReach}); sum != want {
+		t.Errorf("twice the area is %v, want %v", sum, want)
+	}
+}

@@ -17,3 +17,18 @@ func NewPlane() *Shape {
 	s.piece.Center = middle
 	return s
 }
+
+// appendPlane appends the top, as square rings that double in size. Two triangles 262 km wide are more
+// than a renderer's floats can clip.
+func appendPlane(dst [][3]geom.Vec3) [][3]geom.Vec3 {
+	const innermost = 16 // m
+	square := []geom.Vec3{{X: 1, Z: 1}, {X: 1, Z: -1}, {X: -1, Z: -1}, {X: -1, Z: 1}}
+	for i, from := range square {
+		to := square[(i+1)%len(square)]
+		dst = append(dst, [3]geom.Vec3{{}, from.Scale(innermost), to.Scale(innermost)})
+		for size := float32(innermost); size < PlaneReach; size *= 2 {
+			dst = appendFan(dst, []geom.Vec3{from.Scale(size), from.Scale(2 * size), to.Scale(2 * size), to.Scale(size)})
+		}
+	}
+	return dst
+}

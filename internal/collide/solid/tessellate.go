@@ -34,9 +34,7 @@ func (s *Shape) AppendTriangles(dst [][3]geom.Vec3) [][3]geom.Vec3 {
 			dst = appendFan(dst, face.Points[:face.Count])
 		}
 	case Plane:
-		var top Face
-		s.piece.Face(geom.V(0, 1, 0), &top)
-		dst = appendFan(dst, top.Points[:top.Count])
+		dst = appendPlane(dst)
 	case Sphere, Capsule, Cylinder, Cone, TaperedCapsule:
 		var facets Polygons
 		s.piece.revolve(&facets)

@@ -43,6 +43,15 @@ func TestBodiesDisplaceTheirWeightAndSleep(t *testing.T) {
 	}
 }
 
+func TestFloatersSleepSoonAfterTheyAreSlow(t *testing.T) {
+	a, _ := newSea(t, ap.Config{}, water(0.1))
+	// It swings at 4 cm/s at most, and would take three minutes to lose nine tenths of that.
+	raft := drop(a, box(1, 0.25, 1), 250, rig.Placed(0, 0.1295, 0))
+	a.Run(90)
+	a.Same("asleep", a.Asleep(raft), true)
+	a.Near("its height", a.Position(raft).Y, 0.125, 0.001)
+}
+
 func TestSwingsKeepTheirPeriodAndHeightWithoutDrag(t *testing.T) {
 	for _, config := range []ap.Config{{}, {Substeps: 1}, {Hz: 30, Substeps: 8}} {
 		a, _ := newSea(t, config, water(0))

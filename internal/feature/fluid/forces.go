@@ -36,24 +36,28 @@ func (s *Volumes) float(w *immersion, f *floater) {
 	}
 	s.immerse(w, f.dips, cmp.Or(s.settings.Gravity.Normalize().Neg(), geom.V(0, 1, 0)))
 
-	// Sums over the liquids of ρV, ρV·arm, drag·V and drag·V·flow.
-	var displaced, drag float64
+	// Sums over the liquids of V, ρV, ρV·arm, drag·V and drag·V·flow.
+	var volume, displaced, drag float64
 	var moment, flow vec64.Vec
 	for i, cell := range w.cells {
 		fluid := w.dips[i].fluid
-		f.wet = f.wet || cell.Volume > 0
-		displaced += float64(float64(fluid.Density) * cell.Volume)
+		volume, displaced = volume+cell.Volume, displaced+float64(float64(fluid.Density)*cell.Volume)
 		moment = moment.AddScaled(cell.Moment.AddScaled(vec64.From(w.shape.Center()), -cell.Volume), float64(fluid.Density))
 		grip := float64(float64(fluid.Drag) * cell.Volume)
 		drag, flow = drag+grip, flow.AddScaled(vec64.From(s.flowAt(w.dips[i], w.pose.Position)), grip)
 	}
-	if !f.wet {
+	if f.wet = volume > 0; !f.wet {
 		return
 	}
 	f.dry = *mass
 	force, torque := gravity.Scale(-displaced), gravity.Cross(vec64.Rotation(w.pose.Rotation).MulVec(moment))
 	unit, _ := w.shape.Mass()
-	decay := slow(mass, float32(drag/float64(unit.Volume))*s.graph.Tuning.Substep, max(heave, 1), max(roll, 1))
+	rate := float32(drag / float64(unit.Volume))
+	if afloat := volume < 0.999*float64(unit.Volume); afloat && s.isSettling(velocity) {
+		// A drag of ω ends the last ripple in a swing or two, so that it sleeps at its true draught.
+		rate = max(rate, geom.Sqrt(min(heave, 1))/h)
+	}
+	decay := slow(mass, rate*s.graph.Tuning.Substep, max(heave, 1), max(roll, 1))
 	if inverse := inverseMass(mass); drag > 0 && inverse > 0 {
 		// It gives a body that drifts with the flow what the decay takes.
 		force = force.AddScaled(flow, float64(1-decay)*float64(s.graph.Tuning.PerSubstep)/(drag*float64(inverse)))

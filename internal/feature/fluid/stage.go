@@ -104,8 +104,13 @@ func (s *Volumes) floatBlock(worker, block int) {
 	}
 }
 
-// finish gives a wet body its own mass back. It may sleep only if it is all but still: a boat is slow
-// for long at the top of a swing, and so is a body that barely sinks, or drifts.
+// isSettling reports whether a body has been slow for half the time after which a dry one sleeps.
+func (s *Volumes) isSettling(v *kernel.Velocity) bool {
+	return s.settings.Sleep && v.RestTime >= s.settings.SleepTime/2
+}
+
+// finish gives a wet body its own mass back. It goes on from settling to sleep only if it is all but
+// still: a boat is slow for long at the top of a swing, and so is a body that barely sinks, or drifts.
 func (s *Volumes) finish(f *floater) {
 	if !f.wet {
 		return
@@ -116,6 +121,6 @@ func (s *Volumes) finish(f *floater) {
 	v := &c.Velocity[row]
 	spin := v.Angular.Length()
 	if max(v.Linear.Length(), spin*c.Pose[row].Reach) > calm*s.settings.SleepSpeed || spin > calm*s.settings.SleepSpin {
-		v.RestTime = 0
+		v.RestTime = min(v.RestTime, s.settings.SleepTime/2)
 	}
 }

@@ -74,6 +74,7 @@ func (s *Bodies) Recentre(slot int32) {
 // DropRecentred takes that copy from a slot, which may be empty.
 func (s *Bodies) DropRecentred(slot int32) {
 	if int(slot) < len(s.recentred) && s.recentred[slot] != nil {
+		s.recentred[slot].Clear()
 		s.spareShapes, s.recentred[slot] = append(s.spareShapes, s.recentred[slot]), nil
 	}
 }
