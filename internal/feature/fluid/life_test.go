@@ -9,6 +9,7 @@ import (
 
 	ap "github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/tool/rig"
 	"github.com/archipelago-physics/archipelago/shape"
@@ -123,6 +124,19 @@ func TestPlaneMakesASea(t *testing.T) {
 	a.Near("the raft's height", a.Position(raft).Y, 3.125, 0.003)
 }
 
+func TestCharacterWadesAndRidesARaft(t *testing.T) {
+	a, _ := newSea(t, ap.Config{}, water(3))
+	legs := components.Collider{Shape: rig.Sure(a.AddShape(rig.Sure(shape.Capsule(0.3, 0.6))))}
+	rig.Sure(a.Spawn(rig.BodyAt(components.Static, a.Slab, 0, -3.5, 0)))
+	raft := drop(a, box(1, 0.25, 1), 250, rig.Placed(0, 0.125, 0))
+	rig.Sure(a.SpawnCharacter(rig.Placed(0, 1.3, 0), legs, components.Character{Mass: 80}))
+	diver := rig.Sure(a.SpawnCharacter(rig.Placed(9, -2.1, 0), legs, components.Character{Walk: geom.V(0.5, 0, 0)}))
+	drop(a, box(0.2, 0.2, 0.2), 1100, rig.Placed(10, -2.8, 0))
+	a.Run(900)
+	a.Near("the loaded raft's height", a.Position(raft).Y, 0.125-0.08/4, 0.003)
+	a.Near("the diver's", a.Position(diver).Y, -2.1, 0.03)
+}
+
 func TestBadLiquidsAreRefused(t *testing.T) {
 	a, sea := newSea(t, ap.Config{}, water(1))
 	crate := a.Crate(0, 5, 0)
@@ -205,4 +219,28 @@ func TestFloatingDoesNotAllocate(t *testing.T) {
 		swell += 0.01
 		a.OK(a.SetFluidSurface(boat, components.FluidSurface{Point: geom.V(0, swell, 0), Fluid: water(1)}))
 	})
+}
+
+func BenchmarkFloatingCrates(b *testing.B) {
+	for name, f := range map[string]components.Fluid{"wet": water(0), "drained": {}} {
+		b.Run(name, func(b *testing.B) {
+			w := rig.Sure(engine.New(engine.Config{Workers: 1, NoSleep: true}))
+			defer w.Close() //nolint:errcheck // nothing is recorded
+			sea := rig.BodyAt(components.Static, rig.Sure(w.AddShape(shape.Plane())), 0, 0, 0)
+			sea.Collider.Sensor = true
+			crate := rig.BodyAt(components.Dynamic, rig.Sure(w.AddShape(box(0.5, 0.2, 0.5))), 0, 0.05, 0)
+			crate.RigidBody = components.RigidBody{Mass: 200, NoGravity: f.Density == 0}
+			for i := range 1000 {
+				crate.Transform.Position.X, crate.Transform.Position.Z = float32(i%32*2), float32(i/32*2)
+				rig.Sure(w.Spawn(crate))
+			}
+			err := w.SetFluid(rig.Sure(w.Spawn(sea)), f)
+			for b.Loop() && err == nil {
+				err = w.Step()
+			}
+			if err != nil {
+				b.Fatal(err)
+			}
+		})
+	}
 }
