@@ -4,6 +4,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // This file chooses the islands' levels. All its measures are of the world's substeps, so that they do not
@@ -28,6 +29,8 @@ const (
 type sag struct {
 	// worst is the greatest excess, and work is Σ load·excess. Loads and the weight are multipliers.
 	worst, work, weight float32
+	// struck is set if the loads may be those of a blow, and heavy if a body rests on a far lighter one.
+	struck, heavy bool
 }
 
 // levelFor returns the level that an island needs under so many times its loads.
@@ -63,9 +66,7 @@ func (r *run) chooseLevels() {
 	}
 	gravity := r.graph.Tuning.Gravity.Length()
 	for _, row := range g.rows {
-		if mass := &awake.Mass[row]; mass.InverseMass != (geom.Vec3{}) {
-			r.effortOf(row).weight += gravity * geom.Abs(mass.GravityScale) / max(mass.InverseMass.X, mass.InverseMass.Y, mass.InverseMass.Z)
-		}
+		r.effortOf(row).weight += float32(gravity * geom.Abs(awake.Mass[row].GravityScale) * massOf(&awake.Mass[row]))
 	}
 	for i := range g.spans {
 		if s := &g.spans[i]; !s.class.IsJoint() {
@@ -74,7 +75,10 @@ func (r *run) chooseLevels() {
 	}
 	for _, row := range g.rows {
 		e := r.effortOf(row)
-		level := max(e.settled, e.levelFor(e.sag, 1))
+		level := e.settled
+		if !e.struck || e.heavy {
+			level = max(level, e.levelFor(e.sag, 1))
+		}
 		if level > e.levelFor(e.sag, keepMargin) && r.graph.Steps%fallPeriod == 0 {
 			level--
 		}
@@ -87,7 +91,7 @@ func (r *run) chooseLevels() {
 
 func (r *run) effortOf(row int32) *effort { return &r.plan.efforts[r.plan.islands[row]] }
 
-// mayBeStrained reports whether any of the group's contacts may have an excess above 1.
+// mayBeStrained reports whether any of the group's contacts may have an excess above 1/keepMargin.
 func (r *run) mayBeStrained(perStrain float32) bool {
 	masses, thinnest := r.graph.Bodies.Of[body.Awake].Mass, r.group.rows[0]
 	for _, row := range r.group.rows {
@@ -96,7 +100,7 @@ func (r *run) mayBeStrained(perStrain float32) bool {
 		}
 	}
 	const rounding = 0.999
-	least := rounding * mayGive(&masses[thinnest]) / perStrain
+	least := rounding / keepMargin * mayGive(&masses[thinnest]) / perStrain
 	for i := range r.contactBatches[:r.group.needs.contactBatches] {
 		for _, strain := range &r.contactBatches[i].Strain {
 			if strain > least {
@@ -112,13 +116,43 @@ func (r *run) addSags(s *span, perStrain, perPushed float32) {
 	masses, rows, batches := r.graph.Bodies.Of[body.Awake].Mass, r.group.rows, r.contactsOf(s)
 	for i, e := range r.edgesOf(s) {
 		batch, lane, row := &batches[i/lanes], i%lanes, rows[max(e.a, e.b)]
-		allowed := mayGive(&masses[row])
-		if other := min(e.a, e.b); other >= 0 {
-			allowed = min(allowed, mayGive(&masses[rows[other]]))
+		other := row
+		if min(e.a, e.b) >= 0 {
+			other = rows[min(e.a, e.b)]
 		}
-		island, excess := r.effortOf(row), batch.Strain[lane]*perStrain/allowed
-		island.worst, island.work = max(island.worst, excess), island.work+float32(batch.Pushed[lane]*perPushed*excess)
+		island, load := r.effortOf(row), float32(batch.Pushed[lane]*perPushed)
+		if batch.Struck>>lane&1 != 0 {
+			island.struck = island.struck || load > 0
+			continue
+		}
+		excess := batch.Strain[lane] * perStrain / min(mayGive(&masses[row]), mayGive(&masses[other]))
+		if other != row && excess*keepMargin > 1 && load > 0 {
+			// Such a load takes many steps to build up, and would have sunk far by then.
+			if due := r.weightOn(batch.Normal.At(lane), &masses[rows[e.a]], &masses[rows[e.b]]); due > load {
+				excess, load, island.heavy = excess*(due/load), due, true
+			}
+		}
+		island.worst, island.work = max(island.worst, excess), island.work+float32(load*excess)
 	}
+}
+
+// weightOn returns the weight that the heavier of a contact's bodies puts on it, if that is far the heavier.
+func (r *run) weightOn(normal geom.Vec3, a, b *kernel.Mass) float32 {
+	switch pull := normal.Dot(r.graph.Tuning.Gravity); {
+	case massOf(a) > graph.HeavyRatio*massOf(b):
+		return pull * a.GravityScale * massOf(a)
+	case massOf(b) > graph.HeavyRatio*massOf(a):
+		return -pull * b.GravityScale * massOf(b)
+	}
+	return 0
+}
+
+// massOf returns 0 for a body that is locked in place.
+func massOf(m *kernel.Mass) float32 {
+	if inverse := max(m.InverseMass.X, m.InverseMass.Y, m.InverseMass.Z); inverse > 0 {
+		return 1 / inverse
+	}
+	return 0
 }
 
 // Brace refines an awake body's island at once, if need be, for a load that is about to come on one of

@@ -3542,12 +3542,12 @@ func finishGeneralContactsPortable(contacts []kernel.ContactBatch, links []kerne
 			if v192 > v197 {
 				v198 = v192
 			}
-			v199 := v166 < v0
-			v200 := v78
+			batch0.Strain[laneIndex] = v198
+			v199 := v0 < v166
+			batch0.Struck &^= 1 << laneIndex
 			if v199 {
-				v200 = v198
+				batch0.Struck |= 1 << laneIndex
 			}
-			batch0.Strain[laneIndex] = v200
 		}
 	}
 }

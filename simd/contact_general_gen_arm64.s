@@ -4901,10 +4901,10 @@ loop:
 	VADDV V3.S4, V3
 	VMOV V3.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2400(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2400(R0) // contacts.Changed
+	MOVB R1, 2401(R0) // contacts.Changed
 	FMOVQ 32(R2), F2
 	WORD $0x6ea2e502 // fcmgt v2.4s, v8.4s, v2.4s
 	WORD $0x4e221cc6 // and v6.16b, v6.16b, v2.16b
@@ -4913,10 +4913,10 @@ loop:
 	VADDV V6.S4, V6
 	VMOV V6.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2401(R0), R0
+	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2401(R0) // contacts.Hit
+	MOVB R1, 2402(R0) // contacts.Hit
 	FMOVQ 1280(R10), F2
 	FMOVQ 0(R3), F3
 	WORD $0x6ea3e446 // fcmgt v6.4s, v2.4s, v3.4s
@@ -4950,10 +4950,18 @@ loop:
 	WORD $0x6e6e1ca2 // bsl v2.16b, v5.16b, v14.16b
 	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
 	WORD $0x6e621c01 // bsl v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 2368(R10) // contacts.Strain
 	FMOVQ 0(R2), F0
-	WORD $0x6ea8e400 // fcmgt v0.4s, v0.4s, v8.4s
-	WORD $0x6e6e1c20 // bsl v0.16b, v1.16b, v14.16b
-	FMOVQ F0, 2368(R10) // contacts.Strain
+	WORD $0x6ea0e508 // fcmgt v8.4s, v8.4s, v0.4s
+	FMOVQ 208(R3), F0
+	WORD $0x4e201d08 // and v8.16b, v8.16b, v0.16b
+	VADDV V8.S4, V8
+	VMOV V8.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2400(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2400(R0) // contacts.Struck
 
 	ADD $16, R10
 	ADD $16, R11

@@ -2697,12 +2697,12 @@ func finishLineContactsPortable(contacts []kernel.ContactBatch, links []kernel.C
 			if v127 > v132 {
 				v133 = v127
 			}
-			v134 := v113 < v0
-			v135 := v6
+			batch0.Strain[laneIndex] = v133
+			v134 := v0 < v113
+			batch0.Struck &^= 1 << laneIndex
 			if v134 {
-				v135 = v133
+				batch0.Struck |= 1 << laneIndex
 			}
-			batch0.Strain[laneIndex] = v135
 		}
 	}
 }

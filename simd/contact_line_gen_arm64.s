@@ -3879,10 +3879,10 @@ loop:
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2400(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2400(R0) // contacts.Changed
+	MOVB R1, 2401(R0) // contacts.Changed
 	FMOVQ 32(R2), F2
 	WORD $0x6ea2e522 // fcmgt v2.4s, v9.4s, v2.4s
 	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
@@ -3891,10 +3891,10 @@ loop:
 	VADDV V7.S4, V7
 	VMOV V7.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2401(R0), R0
+	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2401(R0) // contacts.Hit
+	MOVB R1, 2402(R0) // contacts.Hit
 	FMOVQ 1280(R10), F2
 	FMOVQ 16(R3), F3
 	WORD $0x6ea3e445 // fcmgt v5.4s, v2.4s, v3.4s
@@ -3912,10 +3912,18 @@ loop:
 	WORD $0x6e641c25 // bsl v5.16b, v1.16b, v4.16b
 	WORD $0x6ea5e401 // fcmgt v1.4s, v0.4s, v5.4s
 	WORD $0x6e651c01 // bsl v1.16b, v0.16b, v5.16b
+	FMOVQ F1, 2368(R10) // contacts.Strain
 	FMOVQ 0(R2), F0
-	WORD $0x6ea9e400 // fcmgt v0.4s, v0.4s, v9.4s
-	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
-	FMOVQ F0, 2368(R10) // contacts.Strain
+	WORD $0x6ea0e529 // fcmgt v9.4s, v9.4s, v0.4s
+	FMOVQ 240(R3), F0
+	WORD $0x4e201d29 // and v9.16b, v9.16b, v0.16b
+	VADDV V9.S4, V9
+	VMOV V9.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2400(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2400(R0) // contacts.Struck
 
 	ADD $16, R10
 	ADD $16, R11

@@ -3320,12 +3320,12 @@ func finishPatchContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			if v159 > v164 {
 				v165 = v159
 			}
-			v166 := v133 < v0
-			v167 := v78
+			batch0.Strain[laneIndex] = v165
+			v166 := v0 < v133
+			batch0.Struck &^= 1 << laneIndex
 			if v166 {
-				v167 = v165
+				batch0.Struck |= 1 << laneIndex
 			}
-			batch0.Strain[laneIndex] = v167
 		}
 	}
 }

@@ -4565,11 +4565,11 @@ loop:
 	VANDNPS Y1, Y4, Y4
 	VORPS Y4, Y2, Y2
 	VMOVMSKPS Y2, AX
-	MOVB AX, 2400(SI) // contacts.Changed
+	MOVB AX, 2401(SI) // contacts.Changed
 	VCMPPS $0x1e, 64(BX), Y7, Y1
 	VANDPS Y1, Y9, Y9
 	VMOVMSKPS Y9, AX
-	MOVB AX, 2401(SI) // contacts.Hit
+	MOVB AX, 2402(SI) // contacts.Hit
 	VMOVUPS constants<>+0(SB), Y1
 	VCMPPS $0x11, 1280(SI), Y1, Y2
 	VMOVUPS 1280(SI), Y4
@@ -4598,9 +4598,10 @@ loop:
 	VDIVPS Y3, Y1, Y1
 	VANDPS Y1, Y2, Y2
 	VMAXPS Y2, Y0, Y0
-	VCMPPS $0x11, 0(BX), Y7, Y7
-	VANDPS Y0, Y7, Y7
-	VMOVUPS Y7, 2368(SI) // contacts.Strain
+	VMOVUPS Y0, 2368(SI) // contacts.Strain
+	VCMPPS $0x1e, 0(BX), Y7, Y7
+	VMOVMSKPS Y7, AX
+	MOVB AX, 2400(SI) // contacts.Struck
 
 	ADDQ $2656, SI
 	ADDQ $320, DI

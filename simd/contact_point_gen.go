@@ -1923,12 +1923,12 @@ func finishPointContactsPortable(contacts []kernel.ContactBatch, links []kernel.
 			if v5 > v102 {
 				v103 = v5
 			}
-			v104 := v80 < v0
-			v105 := v5
+			batch0.Strain[laneIndex] = v103
+			v104 := v0 < v80
+			batch0.Struck &^= 1 << laneIndex
 			if v104 {
-				v105 = v103
+				batch0.Struck |= 1 << laneIndex
 			}
-			batch0.Strain[laneIndex] = v105
 		}
 	}
 }

@@ -3166,11 +3166,11 @@ loop:
 	VANDNPS Y4, Y6, Y6
 	VORPS Y6, Y1, Y1
 	VMOVMSKPS Y1, AX
-	MOVB AX, 2400(SI) // contacts.Changed
+	MOVB AX, 2401(SI) // contacts.Changed
 	VCMPPS $0x1e, 64(BX), Y9, Y1
 	VANDPS Y1, Y5, Y5
 	VMOVMSKPS Y5, AX
-	MOVB AX, 2401(SI) // contacts.Hit
+	MOVB AX, 2402(SI) // contacts.Hit
 	VMOVUPS constants<>+224(SB), Y1
 	VCMPPS $0x11, 1280(SI), Y1, Y2
 	VMOVUPS 1280(SI), Y4
@@ -3178,9 +3178,10 @@ loop:
 	VDIVPS Y4, Y0, Y0
 	VANDPS Y0, Y2, Y2
 	VMAXPS Y2, Y3, Y3
-	VCMPPS $0x11, 0(BX), Y9, Y9
-	VANDPS Y3, Y9, Y9
-	VMOVUPS Y9, 2368(SI) // contacts.Strain
+	VMOVUPS Y3, 2368(SI) // contacts.Strain
+	VCMPPS $0x1e, 0(BX), Y9, Y9
+	VMOVMSKPS Y9, AX
+	MOVB AX, 2400(SI) // contacts.Struck
 
 	ADDQ $2656, SI
 	ADDQ $320, DI

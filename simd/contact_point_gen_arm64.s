@@ -2968,10 +2968,10 @@ loop:
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2400(R0), R0
+	MOVBU 2401(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2400(R0) // contacts.Changed
+	MOVB R1, 2401(R0) // contacts.Changed
 	FMOVQ 32(R2), F2
 	WORD $0x6ea2e562 // fcmgt v2.4s, v11.4s, v2.4s
 	WORD $0x4e221ca5 // and v5.16b, v5.16b, v2.16b
@@ -2980,10 +2980,10 @@ loop:
 	VADDV V5.S4, V5
 	VMOV V5.S[0], R1
 	SUB R5, R10, R0
-	MOVBU 2401(R0), R0
+	MOVBU 2402(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R10, R0
-	MOVB R1, 2401(R0) // contacts.Hit
+	MOVB R1, 2402(R0) // contacts.Hit
 	FMOVQ 1280(R10), F2
 	FMOVQ 80(R3), F3
 	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
@@ -2993,10 +2993,18 @@ loop:
 	WORD $0x6e611c04 // bsl v4.16b, v0.16b, v1.16b
 	WORD $0x6ea4e420 // fcmgt v0.4s, v1.4s, v4.4s
 	WORD $0x6e641c20 // bsl v0.16b, v1.16b, v4.16b
-	FMOVQ 0(R2), F2
-	WORD $0x6eabe442 // fcmgt v2.4s, v2.4s, v11.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ F2, 2368(R10) // contacts.Strain
+	FMOVQ F0, 2368(R10) // contacts.Strain
+	FMOVQ 0(R2), F0
+	WORD $0x6ea0e56b // fcmgt v11.4s, v11.4s, v0.4s
+	FMOVQ 176(R3), F0
+	WORD $0x4e201d6b // and v11.16b, v11.16b, v0.16b
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2400(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2400(R0) // contacts.Struck
 
 	ADD $16, R10
 	ADD $16, R11

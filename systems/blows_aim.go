@@ -47,19 +47,24 @@ func (w *striker) aim(e *graph.Edge, m *kernel.Manifold, c *closing, to *impact.
 	if inner := shapeA.InnerRadius(); inner > 0 {
 		size = min(size, inner)
 	}
+	// sway bounds the speed at which spin can close the gap.
+	sway := float32(c.spinA.Length()*c.a.Reach) + float32(c.spinB.Length()*c.b.Reach)
+	// In case of a seam, a static body's face is carried on a little beyond its edge.
+	beyond := c.gap < aimedGap && c.gap > -sim.Slop && m.Report.Touching == 0 && sway*dt < sim.Slop && !w.bodies.IsAwake(e.A)
+	if beyond {
+		when = dt
+	}
 	if sideways := c.velocity.Cross(c.normal).Length() * geom.Abs(when); sideways < min(straightShare*size, sim.Slop) {
 		return 0
 	}
-	// sway bounds the speed at which spin can close the gap.
-	sway := float32(c.spinA.Length()*c.a.Reach) + float32(c.spinB.Length()*c.b.Reach)
 	if !shapeA.IsConvexLeaf(leafA) || !shapeB.IsConvexLeaf(int64(m.LeafB)) {
-		return w.castPast(e, c, sway)
+		return w.castPast(e, m, c, sway)
 	}
 	shapeA.LeafAt(leafA, &a.Piece)
 	shapeB.LeafAt(int64(m.LeafB), &b.Piece)
 	// A flat face has one normal, and a static one may lie flush with others, whose edges must not be felt.
 	curved := m.Count == 1 && (a.Radius > 0 || b.Radius > 0 && (a.Kind == solid.Cylinder || w.bodies.IsAwake(e.A)))
-	if !curved && (c.gap < aimedGap || sway*when > c.gap) {
+	if !curved && !beyond && (c.gap < aimedGap || sway*when > c.gap) {
 		return 0
 	}
 
@@ -85,8 +90,8 @@ func (w *striker) aim(e *graph.Edge, m *kernel.Manifold, c *closing, to *impact.
 				to.ArmA, to.ArmB = vec64.From(found.PointA.AddScaled(normal, a.Radius)), vec64.From(found.PointB.AddScaled(normal, -b.Radius).Sub(at))
 			}
 			return glances
-		case t >= 0 && clear > max(0, float32((approach+sway)*(dt-t))) && c.gap > 0:
-			if try == 0 {
+		case t >= 0 && clear > max(0, float32((approach+sway)*(dt-t))) && (c.gap > 0 || beyond):
+			if try == 0 && normal.Cross(c.normal).Length() < straightShare {
 				return 0 // it is the plane that falls short
 			}
 			return misses
@@ -101,9 +106,9 @@ func (w *striker) aim(e *graph.Edge, m *kernel.Manifold, c *closing, to *impact.
 }
 
 // castPast is aim for a mesh, whose manifolds span many triangles. It finds only misses.
-func (w *striker) castPast(e *graph.Edge, c *closing, sway float32) verdict {
+func (w *striker) castPast(e *graph.Edge, m *kernel.Manifold, c *closing, sway float32) verdict {
 	dt, speed := w.settings.Step(), c.velocity.Length()
-	if c.gap < aimedGap || sway*dt > c.gap {
+	if c.gap < aimedGap || sway*dt > c.gap || m.Report.Touching != 0 && c.approach <= sim.MinBlow {
 		return 0
 	}
 	a := w.bodies.Transform(e.A)

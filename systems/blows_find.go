@@ -29,12 +29,13 @@ const (
 	stops   verdict = 1 << iota
 	crushes         // a much heavier body meets a lighter one
 	bounces
+	rings   // it bounces so well that the blow would go far
 	glances // it touches with another normal than the manifold's
 	misses  // it would close only if the surfaces were flat
 )
 
-// crushingRatio is the ratio of masses from which a blow crushes.
-const crushingRatio = 16
+// ringing is the restitution from which a contact rings.
+const ringing = 0.8
 
 func (s *blows) countBouncy() {
 	count := func(e handle.Entry[components.Material]) int {
@@ -100,7 +101,7 @@ func (w *striker) find(block int) {
 	first, end := buffer.Block(len(w.verdicts), edgeBlock, block)
 	clear(w.verdicts[first:end])
 	var found verdict
-	for i := first; i < end; i++ {
+	for i := first; i < min(end, len(w.verdicts)-len(w.graph.Extras)); i++ {
 		if e := &w.graph.Edges[i]; !e.Class.IsJoint() {
 			if stir := w.stirOf(e); stir != still {
 				w.verdicts[i] = w.judge(e, stir)
@@ -131,6 +132,8 @@ func (w *striker) judge(e *graph.Edge, stir stir) (v verdict) {
 		v |= crushes
 	}
 	switch {
+	case m.Material.Restitution >= ringing && c.approach > sim.MinBounce:
+		return v | bounces | rings
 	case elastic && c.approach > sim.MinBounce:
 		return v | bounces
 	case stir == inTheOpen:
@@ -148,7 +151,7 @@ func (s *blows) isCrushing(e *graph.Edge) bool {
 	if c.Velocity[faster].Linear.LengthSq() < c.Velocity[slower].Linear.LengthSq() {
 		faster, slower = slower, faster
 	}
-	return c.Mass[slower].InverseMass.Length() > crushingRatio*c.Mass[faster].InverseMass.Length()
+	return c.Mass[slower].InverseMass.Length() > graph.HeavyRatio*c.Mass[faster].InverseMass.Length()
 }
 
 // closing is how a contact's bodies move, in world axes.

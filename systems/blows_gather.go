@@ -22,7 +22,9 @@ type cluster struct {
 // A blow is followed through up to mostStruck bodies, if they lie in order: a stack, a rack, a cradle. In
 // a heap that is already tumbling, the exact answer would cost much and look no different.
 const (
-	mostStruck, fewStruck, mostRestless = 128, 3, 2
+	mostStruck, mostRestless = 128, 2
+	// So few bodies are followed in any case.
+	fewStruck, fewRinging = 3, 16
 	// restlessSpeed is in m/s.
 	restlessSpeed = 0.1
 )
@@ -122,6 +124,8 @@ func (c *cluster) isWorthIt() bool {
 		return false
 	case c.verdict&crushes != 0:
 		return c.edges > 1 || c.verdict&(bounces|glances) != 0
+	case c.verdict&rings != 0 && c.bodies <= fewRinging:
+		return true
 	case c.bodies > fewStruck && c.restless > mostRestless:
 		return false
 	case c.verdict&bounces != 0:

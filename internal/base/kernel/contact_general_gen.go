@@ -35,13 +35,14 @@ type ContactBatch struct {
 	TwistFriction Lanes
 	// Approach is the Patch motion before the solve.
 	Approach PatchLanes
-	// Strain is the greatest λ/m among the points, unless the contact was struck.
+	// Strain is the greatest λ/m among the points. It is no steady load where Struck is set.
 	Strain Lanes
+	Struck uint8
 	// Changed is set where the manifold began or ceased to touch, and Hit where it was struck hard
 	// enough to report.
 	Changed  uint8
 	Hit      uint8
-	_        [30]byte
+	_        [29]byte
 	Roll     Vec3Lanes
 	RollMass Lanes
 	Rolling  Lanes

@@ -74,8 +74,8 @@ type Cluster struct {
 	Locks  []Lock
 
 	rows []row
-	// visits is how many more times a point may be solved.
-	visits int
+	// visits is how many more times a point may be solved, and sweeps the most for one phase.
+	visits, sweeps int
 }
 
 // Reset empties the cluster, and makes room for one of the given size.

@@ -108,10 +108,10 @@ func (r *row) setImpulse(impulse vec64.Vec) {
 	r.b.push(change, r.point.ArmB.Cross(change))
 }
 
-// answer returns a better impulse: first along the normal, then across it. While a point slips, one mass
+// answer returns a better impulse than p, which leaves that velocity: first along the normal, then across it. While a point slips, one mass
 // for both tangents keeps the friction against the slip.
-func (r *row) answer() vec64.Vec {
-	k, p, velocity := &r.mobility, r.impulse, r.velocity()
+func (r *row) answer(p, velocity vec64.Vec) vec64.Vec {
+	k := &r.mobility
 	normal, limit := p.X-velocity.X/k.X.X, math.Inf(1)
 	switch {
 	case r.lock == nil:

@@ -28,6 +28,7 @@ const (
 // Resolve runs the impacts of a step, and returns how many there were.
 func (c *Cluster) Resolve(rules *Rules) (impacts int) {
 	c.visits = rules.Visits
+	c.limitSweeps()
 	c.findAccelerations(rules)
 	now, least, hardest := -rules.Step, rules.MinBlow, 0.0
 	for ; c.visits > 0; impacts++ {

@@ -46,6 +46,9 @@ type Extra struct {
 	Manifold kernel.Manifold
 }
 
+// HeavyRatio is the ratio of masses from which the solver's passes are too few to carry one body on another.
+const HeavyRatio = 16
+
 // Outcome is what befell an edge in a step.
 type Outcome uint8
 

@@ -106,8 +106,9 @@ type ContactBatch struct {
 
 	// Approach is the Patch motion before the solve.
 	Approach Patch
-	// Strain is the greatest λ/m among the points, unless the contact was struck.
+	// Strain is the greatest λ/m among the points. It is no steady load where Struck is set.
 	Strain Float
+	Struck Mask
 	// Changed is set where the manifold began or ceased to touch, and Hit where it was struck hard
 	// enough to report.
 	Changed, Hit Mask

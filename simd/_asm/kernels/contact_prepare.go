@@ -185,7 +185,7 @@ func (class contactClass) finish(k *Kernel) {
 	for _, p := range c.Points[:c.points] {
 		strain = strain.Max(p.Lambda.Over(p.Mass))
 	}
-	c.Strain = m.Report.Approach.Less(t.MinBlow).Select(strain, Const(0))
+	c.Strain, c.Struck = strain, m.Report.Approach.Greater(t.MinBlow)
 }
 
 func (c contact) leastSeparation() Float {
