@@ -26,6 +26,8 @@ type footing struct {
 	friction, rolling   float32
 	// belt is the surface's own velocity.
 	belt geom.Vec3
+	// chord is set if the plane only spans an edge. The stop then waits for the ground beyond.
+	chord bool
 }
 
 func (v *Vehicle) mayStandOn(id body.ID) bool {
@@ -47,10 +49,10 @@ func (v *Vehicle) cast() {
 		if steer := v.Wheels[i].Steer; steer != 0 {
 			at.Rotation = at.Rotation.Mul(geom.AxisAngle(geom.V(0, 1, 0), steer))
 		}
-		descent := -velocity.Linear.Add(velocity.Angular.Cross(at.Position.Sub(center))).Dot(up)
-		beyond := sim.Margin + float32(max(descent, 0)*t.settings.Step())
+		move := velocity.Linear.Add(velocity.Angular.Cross(at.Position.Sub(center))).Scale(t.settings.Step())
+		beyond := sim.Margin + max(-move.Dot(up), 0)
 		*f = footing{axle: at.Rotation.Rotate(geom.V(1, 0, 0))}
-		if v.Model.tyres[i] == nil || !v.castCylinder(f, i, at, up, beyond) {
+		if v.Model.tyres[i] == nil || !v.castCylinder(f, i, at, up, move.AddScaled(up, -move.Dot(up)), beyond) {
 			v.castRay(f, def, at.Position, up, beyond)
 		}
 		if f.ground != 0 {
@@ -75,7 +77,7 @@ func (v *Vehicle) castRay(f *footing, def *components.Wheel, extended, up geom.V
 }
 
 // castCylinder reports false if a ray must decide: the cylinder has met a wall or a roof.
-func (v *Vehicle) castCylinder(f *footing, i int, at geom.Pose, up geom.Vec3, beyond float32) bool {
+func (v *Vehicle) castCylinder(f *footing, i int, at geom.Pose, up, ahead geom.Vec3, beyond float32) bool {
 	def := &v.Model.Wheels[i]
 	start := def.Travel + def.Radius/2
 	// A cylinder's axis is Y.
@@ -90,6 +92,19 @@ func (v *Vehicle) castCylinder(f *footing, i int, at geom.Pose, up geom.Vec3, be
 	}
 	// The point is taken in the middle of the tread, or it would jump between the edges on level ground.
 	rise := start - hit.Distance
+	// The tangent at a kerb's edge would be a ramp for the whole step, and launch a fast vehicle. The chord to
+	// where the wheel will be is not.
+	if climb := -hit.Normal.Dot(ahead) / slope; climb > sim.Margin {
+		from.Position = from.Position.Add(ahead)
+		later, found := v.table.scene.Cast(v.Model.tyres[i], from, up.Neg(), hit.Distance, v.filter)
+		if !found {
+			later.Distance = hit.Distance
+		}
+		if rises := hit.Distance - later.Distance; rises < climb-sim.Slop {
+			hit.Normal = hit.Normal.AddScaled(ahead, (climb-rises)*slope/ahead.LengthSq()).Normalize()
+			slope, f.chord = hit.Normal.Dot(up), true
+		}
+	}
 	f.stand(&hit, at.Position.AddScaled(up, rise).AddScaled(f.toRim(hit.Normal), def.Radius), rise, slope)
 	return true
 }

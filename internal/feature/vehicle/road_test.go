@@ -75,11 +75,16 @@ func TestACarSleepsAndWakesWithThePlankUnderIt(t *testing.T) {
 
 func TestACarClimbsAKerb(t *testing.T) {
 	byRayAndCylinder(t, func(t *testing.T, def components.VehicleDef) {
-		for _, speed := range []float32{0, 3, 12} {
+		for _, speed := range []float32{0, 3, 7, 11, 11.5, 12, 12.5, 20, 30} {
 			k := newTrack(t, ap.Config{}).park(def, 0, speed)
 			k.block(components.Static, geom.V(0, 0, 502.5), geom.V(50, 0.15, 500), 0)
-			k.drive(controls{Throttle: 0.6}, 300)
-			k.between("the way", k.Position(k.car).Z, 8, 100)
+			var highest float32
+			for range 300 {
+				k.drive(controls{Throttle: 0.6}, 1)
+				highest = max(highest, k.Position(k.car).Y)
+			}
+			k.between("the highest", highest, 0.68, 0.8)
+			k.between("the way", k.Position(k.car).Z, 8, 200)
 			k.Near("the height", k.Position(k.car).Y, 0.69, 0.02)
 			k.Near("the heading", k.axis(0, 0, 1).Z, 1, 0.01)
 		}

@@ -70,8 +70,9 @@ func (v *Vehicle) projectSuspension(w *wheel) {
 		rate := w.stiffness + w.damping
 		force := float32(w.stiffness*min(w.rise, w.room)) + float32(w.damping*min(w.rise, 0)) + float32(rate*closing) - w.bars
 		w.spring = max(force/(w.slope+float32(rate*give)), 0)
-		allowed := max(w.room-w.rise, -sim.MaxPushOut*v.h)
-		w.stop = max((closing-allowed)/give-w.spring, 0)
+		if allowed := max(w.room-w.rise, -sim.MaxPushOut*v.h); !w.chord {
+			w.stop = max((closing-allowed)/give-w.spring, 0)
+		}
 	}
 	v.push(w, r, w.spring+w.stop-before)
 }

@@ -60,7 +60,7 @@ func (c *Catalog) checkHandles(collider components.Collider) error {
 }
 
 func errRemoved(field string, h uint32) error {
-	return fmt.Errorf("Collider.%s is %d, which was given up with Remove%[1]s", field, h)
+	return fmt.Errorf("the Collider.%s is %d, which was given up with Remove%[1]s", field, h)
 }
 
 // HasShapesOf reports whether the catalog holds the shape of every body.
