@@ -23,7 +23,8 @@ func checkRoomForTypes(w *ecs.World) error {
 	}
 	err := checkRoom("component", held, maxComponents,
 		reflect.TypeFor[components.Transform](), reflect.TypeFor[components.Velocity](), reflect.TypeFor[components.RigidBody](),
-		reflect.TypeFor[components.Collider](), reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Character]())
+		reflect.TypeFor[components.Collider](), reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Character](),
+		reflect.TypeFor[components.AttachedCollider]())
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,8 @@ var (
 	ErrNoBody = engine.ErrNoBody
 	// ErrNoJoint is the same for a joint.
 	ErrNoJoint = engine.ErrNoJoint
+	// ErrNoCollider is the same for an attached collider.
+	ErrNoCollider = engine.ErrNoCollider
 	// ErrNoCharacter is the cause of an error about a body that is not a character.
 	ErrNoCharacter = engine.ErrNoCharacter
 	// ErrNoVehicle is the same for a vehicle.

@@ -45,6 +45,10 @@ type Event struct {
 	// A and B of a touch or a hit come in either order: see [Event.Other].
 	A, B         ecs.Entity
 	BodyA, BodyB BodyID
+	// ColliderA and ColliderB are the attached colliders that met, or zero for a body's own. Each two
+	// colliders have their own events.
+	ColliderA, ColliderB     ecs.Entity
+	ColliderIDA, ColliderIDB ColliderID
 	// Joint and JointID are set for JointBroke and JointLost, and Contact for Hit.
 	Joint   ecs.Entity
 	JointID JointID
@@ -74,6 +78,7 @@ func (p *Physics) showEvents() {
 	view.Convert(&p.view.Events, &p.events, func(e *view.Event) Event {
 		return Event{
 			Kind: EventKind(e.Kind), Step: e.Step, A: mirror.Entity(e.TagA), B: mirror.Entity(e.TagB), BodyA: BodyID(e.A), BodyB: BodyID(e.B),
+			ColliderA: mirror.Entity(e.ColliderTags[0]), ColliderB: mirror.Entity(e.ColliderTags[1]), ColliderIDA: e.Colliders[0], ColliderIDB: e.Colliders[1],
 			Joint: mirror.Entity(e.JointTag), JointID: JointID(e.Joint), Contact: Contact(e.Contact),
 		}
 	})

@@ -27,6 +27,7 @@ type Physics struct {
 	ids                        componentIDs
 	mirror                     mirror.Mirror
 	bodies, joints, characters *mirror.Tracker
+	colliders                  *mirror.Tracker
 	// problems holds what the scan has refused since it was last reported.
 	problems []error
 	events   []Event
@@ -67,6 +68,7 @@ func New(world *ecs.World, config Config) (*Physics, error) {
 	p.mirror = mirror.Mirror{World: world, Events: &p.view.Events, Report: p.note}
 	p.view.Keys = p.keys().ByTag
 	p.trackBodies()
+	p.trackColliders()
 	p.trackJoints()
 	p.trackCharacters()
 	return p, nil

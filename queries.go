@@ -59,10 +59,13 @@ type QueryHit struct {
 	Leaf int64
 	// Depth is how far a shape overlaps the part, in m. Only [Queries.OverlapParts] sets it.
 	Depth float32
+	// Collider is the attached collider that was met, or zero for the body's own. Part and Leaf are of its shape.
+	Collider   ecs.Entity
+	ColliderID ColliderID
 }
 
 func hitOf(h engine.QueryHit) QueryHit {
-	return QueryHit{h.Found, mirror.Entity(h.Tag), h.Body, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf, h.Depth}
+	return QueryHit{h.Found, mirror.Entity(h.Tag), h.Body, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf, h.Depth, mirror.Entity(h.ColliderTag), h.Collider}
 }
 
 // Raycast returns the nearest hit of a ray.
@@ -76,7 +79,7 @@ func (q *Queries) RaycastAny(r Ray, f Filter) (bool, error) {
 	return q.queries.RaycastAny(r, engine.Filter(f))
 }
 
-// RaycastAll appends the nearest hit on each body along a ray, from near to far.
+// RaycastAll appends the nearest hit on each collider along a ray, from near to far.
 func (q *Queries) RaycastAll(dst []QueryHit, r Ray, f Filter) ([]QueryHit, error) {
 	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {
 		return q.queries.RaycastAll(list, r, engine.Filter(f))
@@ -98,7 +101,7 @@ func (q *Queries) ShapeCast(s *shape.Shape, from components.Transform, direction
 	return hitOf(hit), err
 }
 
-// Overlap appends a hit for each body that a shape overlaps. Of each, only Found, Entity, Body,
+// Overlap appends a hit for each collider that a shape overlaps. Of each, only Found, Entity, Body,
 // Part and Leaf are set.
 func (q *Queries) Overlap(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
 	return convert(&q.scratch.hits, dst, func(list []engine.QueryHit) ([]engine.QueryHit, error) {

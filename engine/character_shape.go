@@ -33,7 +33,7 @@ func (w *World) SetCharacterShape(id BodyID, capsule components.ShapeID) error {
 		var blocker body.ID
 		w.view.Bodies.Open()
 		w.view.Bodies.Query.Overlap(room, at, query.Filter{Ignore: r.Collider.Ignore, Exclude: r.ID}, func(h query.Hit) {
-			if blocker == 0 && w.blocks(w.view.Bodies.Find(h.ID), r, &def) {
+			if blocker == 0 && w.blocks(w.view.Bodies.Find(h.ID), h.ColliderID, r, &def) {
 				blocker = h.ID
 			}
 		})
@@ -48,8 +48,12 @@ func (w *World) SetCharacterShape(id BodyID, capsule components.ShapeID) error {
 }
 
 // blocks reports whether a body that a character does not ignore keeps it from standing up.
-func (w *World) blocks(other, of *view.Record, def *components.Character) bool {
-	blocks := cmp.Or(of.Collider.Layer, 1)&^other.Collider.Ignore != 0
+func (w *World) blocks(other *view.Record, collider ColliderID, of *view.Record, def *components.Character) bool {
+	ignore := other.Collider.Ignore
+	if attached, ok := w.AttachedCollider(collider); ok {
+		ignore = attached.Ignore
+	}
+	blocks := cmp.Or(of.Collider.Layer, 1)&^ignore != 0
 	if mass, _ := w.MassProperties(BodyID(other.ID)); other.RigidBody.Type == components.Dynamic {
 		blocks = blocks && !character.CanLift(def, mass.Mass)
 	}

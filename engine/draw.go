@@ -7,6 +7,8 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/tool/draw"
 	"github.com/archipelago-physics/archipelago/shape"
 )
@@ -75,14 +77,20 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 	}
 	state := w.runner.state
 	scene := draw.Scene{State: state, Pen: c, Within: o.Within}
-	body := func(slot int32, tint color.NRGBA) {
-		c.Shape(BodyID(state.Bodies.Slots[slot].ID), w.Shape(state.Bodies.Collider(slot).Shape), components.Transform(state.Bodies.Transform(slot)), tint)
+	show := func(collider int32, tint color.NRGBA) {
+		bodies := &state.Bodies
+		slot := bodies.BodyOf(collider)
+		at := bodies.Transform(slot)
+		if a := bodies.FindAttached(body.ID(bodies.IDOf(collider))); a != nil {
+			at = at.Mul(sim.PoseOf(a.Offset))
+		}
+		c.Shape(BodyID(bodies.Slots[slot].ID), w.Shape(bodies.ColliderOf(collider).Shape), components.Transform(at), tint)
 	}
 	if o.has(DrawStatic) {
-		scene.Static(body)
+		scene.Static(show)
 	}
 	if o.has(DrawMoving) {
-		scene.Moving(o.has(DrawIslands), o.has(DrawSleep), body)
+		scene.Moving(o.has(DrawIslands), o.has(DrawSleep), show)
 		scene.Wheels()
 	}
 	if o.has(DrawBounds) {

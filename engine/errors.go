@@ -17,6 +17,8 @@ var (
 	ErrNoBody = sim.BodyIDs.Missing
 	// ErrNoJoint is the same for a joint.
 	ErrNoJoint = joint.IDs.Missing
+	// ErrNoCollider is the same for an attached collider.
+	ErrNoCollider = sim.ColliderIDs.Missing
 	// ErrNoCharacter is the cause of an error about a body that is not a character.
 	ErrNoCharacter = character.ErrMissing
 	// ErrNoVehicle is the same for a vehicle.

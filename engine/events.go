@@ -51,6 +51,10 @@ type Event struct {
 	// A and B of a touch or a hit come in either order: see [Event.Other].
 	A, B       BodyID
 	TagA, TagB uint64
+	// ColliderA and ColliderB are the attached colliders that met, or zero for a body's own. Each two
+	// colliders have their own events.
+	ColliderA, ColliderB       ColliderID
+	ColliderTagA, ColliderTagB uint64
 	// Joint and JointTag are set for JointBroke and JointLost, and Contact for Hit.
 	Joint    JointID
 	JointTag uint64
@@ -82,6 +86,8 @@ type Contact struct {
 	// LeafA and LeafB name the triangle or convex child at any depth, for AppendPath of the body's shape.
 	// They are −1 in an event that was saved in format 1.
 	LeafA, LeafB int64
+	// ColliderA and ColliderB are attached colliders, or zero for a body's own. Parts and leaves are of their shapes.
+	ColliderA, ColliderB ColliderID
 }
 
 // Events returns what happened in the steps that the latest [World.Update] or [World.Step] took
@@ -90,7 +96,11 @@ func (w *World) Events() []Event {
 	if w.eventsStale {
 		w.eventsStale = false
 		view.Convert(&w.view.Events, &w.events, func(e *view.Event) Event {
-			return Event{EventKind(e.Kind), e.Step, BodyID(e.A), BodyID(e.B), e.TagA, e.TagB, JointID(e.Joint), e.JointTag, Contact(e.Contact)}
+			return Event{
+				Kind: EventKind(e.Kind), Step: e.Step, A: BodyID(e.A), B: BodyID(e.B), TagA: e.TagA, TagB: e.TagB,
+				ColliderA: e.Colliders[0], ColliderB: e.Colliders[1], ColliderTagA: e.ColliderTags[0], ColliderTagB: e.ColliderTags[1],
+				Joint: JointID(e.Joint), JointTag: e.JointTag, Contact: Contact(e.Contact),
+			}
 		})
 	}
 	return w.events

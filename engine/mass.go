@@ -11,20 +11,21 @@ import (
 // MassProperties returns the mass, centre of mass and inertia of what [World.Body] returns.
 func (w *World) MassProperties(id BodyID) (components.MassProperties, bool) {
 	b, ok := w.Body(id)
-	return massProperties(w.view.Catalog.Current(), sim.Body(b), w.MassDistribution(id), ok)
+	return massProperties(w.view.Catalog.Current(), sim.Body(b), w.view.Bodies.Members(body.ID(id)), w.MassDistribution(id), ok)
 }
 
 // MassProperties returns the mass, centre of mass and inertia of what [Tick.Body] returns.
 func (t *Tick) MassProperties(id BodyID) (components.MassProperties, bool) {
 	b, ok := t.Body(id)
-	return massProperties(&t.state.Catalog, sim.Body(b), t.state.Bodies.Distributions.Get(body.ID(id).Slot()), ok)
+	bodies, slot := &t.state.Bodies, body.ID(id).Slot()
+	return massProperties(&t.state.Catalog, sim.Body(b), bodies.Members(slot), bodies.Distributions.Get(slot), ok)
 }
 
-func massProperties(c *sim.Catalog, b sim.Body, d components.MassDistribution, found bool) (components.MassProperties, bool) {
+func massProperties(c *sim.Catalog, b sim.Body, members []sim.Member, d components.MassDistribution, found bool) (components.MassProperties, bool) {
 	if !found {
 		return components.MassProperties{}, false
 	}
-	return c.MassProperties(&b, &d), true
+	return c.MassProperties(&b, members, &d), true
 }
 
 // VelocityAt returns the velocity of the point of a body that is at a point in the world, or zero

@@ -83,10 +83,13 @@ type QueryHit struct {
 	Leaf int64
 	// Depth is how far a shape overlaps the part, in m. Only [Queries.OverlapParts] sets it.
 	Depth float32
+	// Collider is the attached collider that was met, or zero for the body's own. Part and Leaf are of its shape.
+	Collider    ColliderID
+	ColliderTag uint64
 }
 
 func publicHit(h query.Hit, found bool) QueryHit {
-	return QueryHit{found, BodyID(h.ID), h.Tag, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf, 0}
+	return QueryHit{found, BodyID(h.ID), h.Tag, h.Distance, h.Point, h.Normal, h.Part, h.Material, h.Leaf, 0, h.ColliderID, h.ColliderTag}
 }
 
 // open refuses a query, or readies the scene until close.
@@ -167,7 +170,7 @@ func (q *Queries) RaycastAny(r Ray, f Filter) (bool, error) {
 	return q.scene.Any(query.Ray(r), f.internal()), nil
 }
 
-// RaycastAll appends the nearest hit on each body along a ray, from near to far.
+// RaycastAll appends the nearest hit on each collider along a ray, from near to far.
 func (q *Queries) RaycastAll(dst []QueryHit, r Ray, f Filter) ([]QueryHit, error) {
 	if err := q.open(r.check()); err != nil {
 		return dst, err
@@ -187,7 +190,7 @@ func (q *Queries) ShapeCast(s *shape.Shape, from components.Transform, direction
 	return publicHit(q.scene.Cast((*solid.Shape)(s), sim.PoseOf(from), direction, length, f.internal())), nil
 }
 
-// Overlap appends a hit for each body that a shape overlaps. Of each, only Found, Body, Tag,
+// Overlap appends a hit for each collider that a shape overlaps. Of each, only Found, Body, Tag,
 // Part and Leaf are set.
 func (q *Queries) Overlap(dst []QueryHit, s *shape.Shape, at components.Transform, f Filter) ([]QueryHit, error) {
 	if err := q.open(checkProbe(s, at)); err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/feature"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
+	"github.com/archipelago-physics/archipelago/internal/feature/collider"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -21,6 +22,7 @@ type World struct {
 	config     Config
 	view       *view.View
 	joints     *joint.Records
+	colliders  *collider.Records
 	characters *character.Records
 	vehicles   *vehicle.Records
 	producers  producers
@@ -63,7 +65,7 @@ func New(config Config) (*World, error) {
 		clock: newClock(settings.Hz, cmp.Or(config.MaxCatchUp, 4)),
 		stats: Stats{Backend: machine.Kernels.Backend, Workers: machine.Pool.Workers()},
 	}
-	v.MakeRoom = w.makeRoom
+	w.colliders, v.MakeRoom = collider.RecordsOf(v), w.makeRoom
 	if config.Hook != nil {
 		w.hooks.list = []hook{{call: config.Hook}}
 	}

@@ -24,6 +24,7 @@ type blows struct {
 	settings *sim.Settings
 	catalog  *sim.Catalog
 	bodies   *sim.Bodies
+	pairs    *sim.Pairs
 	islands  *sim.Islands
 	links    *link.Table
 	graph    *graph.Graph
@@ -78,7 +79,7 @@ const (
 )
 
 func newBlows(s *sim.State) *blows {
-	b := &blows{settings: &s.Settings, catalog: &s.Catalog, bodies: &s.Bodies, islands: &s.Islands, links: &s.Links, graph: &s.Graph, out: &s.Out, solver: s.Solver, pool: poolOf(s)}
+	b := &blows{settings: &s.Settings, catalog: &s.Catalog, bodies: &s.Bodies, pairs: &s.Pairs, islands: &s.Islands, links: &s.Links, graph: &s.Graph, out: &s.Out, solver: s.Solver, pool: poolOf(s)}
 	for range s.Pool.Workers() {
 		w := &striker{blows: b}
 		w.probe.Reserve()

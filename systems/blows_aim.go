@@ -42,7 +42,8 @@ func (w *striker) aim(e *graph.Edge, m *kernel.Manifold, c *closing, to *impact.
 	if c.approach < leastApproach || when < -dt || c.gap < aimedGap && c.approach <= sim.MinBlow {
 		return 0
 	}
-	shapeA, shapeB, leafA := w.bodies.Shape(e.A), w.bodies.Shape(e.B), kernel.JoinLeaf(m.LeafA)
+	shapeA, shapeB := w.pairs.ShapesAt(e.A, e.B, e.Row)
+	leafA := kernel.JoinLeaf(m.LeafA)
 	size := shapeB.InnerRadius()
 	if inner := shapeA.InnerRadius(); inner > 0 {
 		size = min(size, inner)
@@ -113,7 +114,8 @@ func (w *striker) castPast(e *graph.Edge, m *kernel.Manifold, c *closing, sway f
 	}
 	a := w.bodies.Transform(e.A)
 	dir := a.Rotation.Unrotate(c.velocity.Scale(1 / speed))
-	if _, hits := w.probe.Cast(w.bodies.Shape(e.A), w.bodies.Shape(e.B), a.Relative(w.bodies.Transform(e.B)), dir, float32(speed*dt)+impact.Slack); hits {
+	shapeA, shapeB := w.pairs.ShapesAt(e.A, e.B, e.Row)
+	if _, hits := w.probe.Cast(shapeA, shapeB, a.Relative(w.bodies.Transform(e.B)), dir, float32(speed*dt)+impact.Slack); hits {
 		return 0
 	}
 	return misses

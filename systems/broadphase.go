@@ -86,6 +86,7 @@ func isMostOf(count int, tree *broadphase.Tree) bool {
 }
 
 func (s *broadPhase) update() {
+	s.space.FollowAttached()
 	s.space.Tree.Optimize()
 	s.pairs.Reserve(pairsPerBody * len(s.bodies.Of[body.Awake].Identity))
 	// Any worker may find most of a step's pairs, so each gets the room that any step has needed.
@@ -158,9 +159,26 @@ func (s *broadPhase) consider(w *pairFinder, a, b int32) {
 	}
 }
 
+// propose takes two bodies that overlap.
 func (s *broadPhase) propose(w *pairFinder, a, b int32) {
+	if !s.bodies.HasAttached(a) && !s.bodies.HasAttached(b) {
+		s.proposeColliders(w, a, b)
+		return
+	}
+	for x := range s.bodies.Colliders(a) {
+		if box := s.bodies.BoxOf(x); box.Overlaps(s.bodies.FatBounds(b)) {
+			for y := range s.bodies.Colliders(b) {
+				if box.Overlaps(s.bodies.BoxOf(y)) {
+					s.proposeColliders(w, x, y)
+				}
+			}
+		}
+	}
+}
+
+func (s *broadPhase) proposeColliders(w *pairFinder, a, b int32) {
 	if _, exists := s.pairs.Find(a, b); !exists && s.pairs.MayPair(a, b) {
-		w.found = append(w.found, radix.Item{Key: s.bodies.Key(a, b), A: a, B: b})
+		w.found = append(w.found, radix.Item{Key: s.bodies.KeyOf(a, b), A: a, B: b})
 	}
 }
 
@@ -192,11 +210,13 @@ func (s *broadPhase) search(w *pairFinder, slot int32) {
 // thin drops, from a crowd, the bodies of like size that were made furthest apart in time.
 func (s *broadPhase) thin(w *pairFinder, slot int32) {
 	slots, dynamic := s.bodies.Slots, &s.bodies.Of[body.Awake]
-	if slots[slot].Kind != body.Awake || dynamic.Collider[slots[slot].Row].Sensor {
+	if slots[slot].Kind != body.Awake || s.bodies.OnlySenses(slot) {
 		return
 	}
 	// Which of the bodies that it cannot pair with were found depends on the tree's shape.
-	w.overlaps = slices.DeleteFunc(w.overlaps, func(other int32) bool { return !s.pairs.MayPair(slot, other) })
+	w.overlaps = slices.DeleteFunc(w.overlaps, func(other int32) bool {
+		return !s.pairs.MayPair(slot, other) && (slot == other || !s.bodies.HasAttached(slot) && !s.bodies.HasAttached(other))
+	})
 	overlaps, radius := w.overlaps, dynamic.Extent[slots[slot].Row].Radius
 	// remoteness is the number of bits in the difference of serials, or 0 for a body that is kept anyway.
 	remoteness := func(other int32) int {

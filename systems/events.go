@@ -36,6 +36,6 @@ func (s *update) raiseContactEvents(p *pair.Pair, outcomes []graph.Outcome) {
 		}
 	}
 	if hardest != nil {
-		s.out.Emit(sim.Hit, p.A, p.B).Contact = s.pairs.HitOf(p, hardest)
+		s.out.Emit(sim.Hit, p.ColliderA, p.ColliderB).Contact = s.pairs.HitOf(p, hardest)
 	}
 }

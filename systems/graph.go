@@ -92,15 +92,20 @@ func (s *constraintGraph) wakeInPath(row int) {
 	slot, dt := c.Identity[row].Slot, s.settings.Step()
 	path := restingPath(s.bodies, slot)
 	path.Move, path.Turn = c.Velocity[row].Linear.Scale(dt), c.Velocity[row].Angular.Scale(dt)
-	s.nearby = s.space.Tree.AppendOverlapsAmong(s.nearby[:0], boundsOf(&path), s.space.ObstaclesOf(slot))
+	s.nearby = s.space.Tree.AppendOverlapsAmong(s.nearby[:0], boundsAbout(&path, s.bodies.Reach(slot)), s.space.ObstaclesOf(slot))
 	// Waking one would change the answer for the others of its island, so all are judged first.
 	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool {
-		if s.bodies.Slots[other].Kind != body.Asleep || !s.bodies.IsCCD(other) && !s.bodies.IsCCD(slot) || !s.pairs.MayPair(slot, other) || c.Collider[row].Sensor {
+		if s.bodies.Slots[other].Kind != body.Asleep || !s.bodies.IsCCD(other) && !s.bodies.IsCCD(slot) {
 			return true
 		}
-		target := restingPath(s.bodies, other)
-		_, _, hit := s.probe.TimeOfImpact(&path, &target, 1)
-		return !hit
+		for x, y := range blocking(s.bodies, s.pairs, slot, other) {
+			target := restingPath(s.bodies, y)
+			path.Shape = s.bodies.ShapeOf(x)
+			if _, hit := s.probe.Stop(&path, &target, 1, 0); hit {
+				return false
+			}
+		}
+		return true
 	})
 	for _, other := range s.nearby {
 		s.islands.Wake(other)

@@ -207,6 +207,11 @@ func (s *narrowPhase) describe(c *stalePair, to *kernel.CullBatch, lane uint) {
 	c.dynamicA, c.fresh = s.bodies.Slots[c.entry.A].Kind.Dynamic(), c.cached.Budget < 0
 	to.CachedPose[lane], to.PoseA[lane], to.PoseB[lane] = c.cached, c.a, c.b
 	to.FatA[lane], to.FatB[lane] = &a.Fat[rowA], &b.Fat[rowB]
+	if c.entry.Attached {
+		p, bodies := &s.pairs.All[c.entry.Pair], s.bodies
+		c.colliderA, c.shapeA, to.FatA[lane] = bodies.ColliderOf(p.ColliderA), bodies.ShapeOf(p.ColliderA), bodies.FatOf(p.ColliderA)
+		c.colliderB, c.shapeB, to.FatB[lane] = bodies.ColliderOf(p.ColliderB), bodies.ShapeOf(p.ColliderB), bodies.FatOf(p.ColliderB)
+	}
 	to.ExtentA[lane], to.ExtentB[lane] = c.shapeA.Extent(), c.shapeB.Extent()
 }
 

@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"iter"
+
 	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -150,7 +152,7 @@ func (s *sweep) stopFlights(threatened bool) {
 
 // launch makes a flight of an awake body, unless it has one or is a sensor. stopAtStatics fills it in.
 func (s *sweep) launch(row int32) {
-	if s.flightOf[row] == 0 && (s.bodies.Counts.Sensors == 0 || !s.bodies.Of[body.Awake].Collider[row].Sensor) {
+	if s.flightOf[row] == 0 && (s.bodies.Counts.Sensors == 0 || !s.bodies.OnlySenses(s.bodies.Of[body.Awake].Identity[row].Slot)) {
 		s.rows = append(s.rows, row)
 		s.flightOf[row] = int32(len(s.rows))
 	}
@@ -164,9 +166,9 @@ func (s *sweep) flightAt(slot int32) *flight {
 	return nil
 }
 
-// restingPath returns the path of a body that stays where it is.
-func restingPath(bodies *sim.Bodies, slot int32) probe.Sweep {
-	shape, pose := bodies.Shape(slot), bodies.Pose(slot)
+// restingPath returns the path of a collider that stays where it is.
+func restingPath(bodies *sim.Bodies, collider int32) probe.Sweep {
+	shape, pose := bodies.ShapeOf(collider), bodies.Pose(bodies.BodyOf(collider))
 	return probe.Sweep{Shape: shape, LocalCenter: shape.Center(), From: geom.Pose{Position: pose.Position, Rotation: pose.Rotation}}
 }
 
@@ -175,6 +177,9 @@ func (s *sweep) setPath(to *probe.Path, slot int32) {
 	c, row := s.bodies.At(slot)
 	shape, pose := s.bodies.Shape(slot), &c.Pose[row]
 	to.Shape, to.ID, to.Radius, to.Share = shape, slot, shape.Reach(), 1
+	if s.bodies.HasAttached(slot) {
+		to.Radius = s.bodies.Reach(slot)
+	}
 	if s.bodies.Slots[slot].Moving {
 		travel := &c.Travel[row]
 		to.From, to.Rotation, to.Move, to.Turn = pose.Position.Sub(travel.Move), travel.From, travel.Move, travel.Turn
@@ -183,9 +188,10 @@ func (s *sweep) setPath(to *probe.Path, slot int32) {
 	}
 }
 
-func (s *sweep) sweepOf(slot int32) probe.Sweep {
+func (s *sweep) sweepOf(collider int32) probe.Sweep {
 	var path probe.Path
-	s.setPath(&path, slot)
+	s.setPath(&path, s.bodies.BodyOf(collider))
+	path.Shape = s.bodies.ShapeOf(collider)
 	return path.Sweep()
 }
 
@@ -197,14 +203,25 @@ func (f *flight) travelled() probe.Sweep {
 }
 
 // boundsOf returns a box that holds the whole of a path.
-func boundsOf(path *probe.Sweep) geom.AABB {
+func boundsOf(path *probe.Sweep) geom.AABB { return boundsAbout(path, path.Shape.Reach()) }
+
+// boundsAbout is boundsOf for a ball on the path.
+func boundsAbout(path *probe.Sweep, reach float32) geom.AABB {
 	from, to := path.From.Position, path.From.Position.Add(path.Move)
-	return geom.AABB{Min: from.Min(to), Max: from.Max(to)}.Expand(path.Shape.Reach())
+	return geom.AABB{Min: from.Min(to), Max: from.Max(to)}.Expand(reach)
 }
 
-// blocks reports whether other is something that the body would collide with.
-func (s *sweep) blocks(slot, other int32) bool {
-	return slot != other && !s.bodies.Collider(other).Sensor && s.pairs.MayPair(slot, other)
+// blocking visits the pairs of two bodies' colliders that would collide.
+func blocking(bodies *sim.Bodies, pairs *sim.Pairs, a, b int32) iter.Seq2[int32, int32] {
+	return func(yield func(x, y int32) bool) {
+		for x := range bodies.Colliders(a) {
+			for y := range bodies.Colliders(b) {
+				if pairs.Blocks(x, y) && !yield(x, y) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // start gives a flight the whole of its body's path.

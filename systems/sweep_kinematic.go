@@ -25,14 +25,17 @@ func (s *sweep) anyFastKinematic() bool {
 func (s *sweep) launchInKinematicPaths() {
 	w, kinematic := s.workers[0], &s.bodies.Of[body.Kinematic]
 	for row, identity := range kinematic.Identity {
-		if !kinematic.Rigid[row].CCD || kinematic.Collider[row].Sensor || !isFastKinematic(s.bodies, row, s.settings.Step()) {
+		if !kinematic.Rigid[row].CCD || s.bodies.OnlySenses(identity.Slot) || !isFastKinematic(s.bodies, row, s.settings.Step()) {
 			continue
 		}
 		path := s.sweepOf(identity.Slot)
-		w.candidates = s.space.Tree.AppendOverlapsAmong(w.candidates[:0], boundsOf(&path), s.space.ObstaclesOf(identity.Slot))
+		w.candidates = s.space.Tree.AppendOverlapsAmong(w.candidates[:0], boundsAbout(&path, s.bodies.Reach(identity.Slot)), s.space.ObstaclesOf(identity.Slot))
 		for _, other := range w.candidates {
-			if at := &s.bodies.Slots[other]; at.Kind == body.Awake && s.blocks(identity.Slot, other) {
-				s.launch(at.Row)
+			if at := &s.bodies.Slots[other]; at.Kind == body.Awake {
+				for range blocking(s.bodies, s.pairs, identity.Slot, other) {
+					s.launch(at.Row)
+					break
+				}
 			}
 		}
 	}

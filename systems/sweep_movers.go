@@ -246,11 +246,12 @@ func (w *sweeper) carry(first, end int) {
 // firstStatic returns when a flight's body, on another path, first meets a static one, or 1.
 func (w *sweeper) firstStatic(f *flight, path *probe.Sweep) float32 {
 	first := float32(1)
-	w.candidates = w.space.Statics.Grid.AppendOverlapsAmong(w.candidates[:0], boundsOf(path), f.obstacles)
+	w.candidates = w.space.Statics.Grid.AppendOverlapsAmong(w.candidates[:0], boundsAbout(path, f.Radius), f.obstacles)
 	for _, other := range w.candidates {
-		if w.blocks(f.ID, other) {
-			obstacle := w.sweepOf(other)
-			t, _ := w.probe.Stop(&obstacle, path, 1, 0)
+		for x, y := range blocking(w.bodies, w.pairs, f.ID, other) {
+			mover, obstacle := *path, w.sweepOf(y)
+			mover.Shape = w.bodies.ShapeOf(x)
+			t, _ := w.probe.Stop(&obstacle, &mover, 1, 0)
 			first = min(first, t)
 		}
 	}

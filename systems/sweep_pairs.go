@@ -27,6 +27,8 @@ type sweeper struct {
 	batch           probe.Batch
 	strays          [probe.BatchMeetings]bool
 	probe           probe.Workspace
+	// colliders are the two that take the general time of impact.
+	colliders [2]int32
 
 	candidates []int32
 	visit      func(a, b int32)
@@ -80,15 +82,47 @@ func (w *sweeper) screen() {
 		} else if w.space.ObstaclesOf(mover.ID)&w.space.Tree.Group(target.ID).Only() == 0 {
 			continue // such as two without CCD
 		}
-		if !w.blocks(mover.ID, target.ID) {
+		several := w.bodies.HasAttached(mover.ID) || w.bodies.HasAttached(target.ID)
+		if !several && !w.pairs.Blocks(mover.ID, target.ID) {
 			continue
 		}
 		if rules.Mutual && w.isThinner(target, mover) {
 			mover, target = target, mover
 		}
+		if several {
+			w.sweepColliders(*mover, *target, rules.Mutual)
+			continue
+		}
 		if w.batch.Add(target, mover, rules); w.batch.Full() {
 			w.settle()
 		}
+	}
+}
+
+// sweepColliders takes the general time of impact for each two colliders of two bodies.
+func (w *sweeper) sweepColliders(mover, target probe.Path, mutual bool) {
+	first, strays := float32(1), false
+	for x, y := range blocking(w.bodies, w.pairs, mover.ID, target.ID) {
+		mover.Shape, target.Shape, w.colliders = w.bodies.ShapeOf(x), w.bodies.ShapeOf(y), [2]int32{x, y}
+		if mutual && target.Shape.InnerRadius() < mover.Shape.InnerRadius() {
+			first = min(first, w.impactOf(&target, &mover))
+		} else {
+			first = min(first, w.impactOf(&mover, &target))
+		}
+		strays = strays || !mutual && w.straysTowards(&mover, &target)
+	}
+	w.impacts.Lock()
+	defer w.impacts.Unlock()
+	w.conclude(mover.ID, target.ID, first, strays)
+}
+
+// conclude takes what a flight and another body came to. It needs the lock.
+func (w *sweeper) conclude(mover, target int32, when float32, strays bool) {
+	if when < 1 {
+		w.report(mover, target, when)
+		w.report(target, mover, when)
+	} else if strays {
+		w.flightAt(mover).strays = true
 	}
 }
 
@@ -106,7 +140,7 @@ func (w *sweeper) settle() {
 	for i := range meetings {
 		m := &meetings[i]
 		if m.Unsure || m.Time < atOnce {
-			w.general++
+			w.general, w.colliders = w.general+1, [2]int32{m.Mover.ID, m.Target.ID}
 			m.Time = w.impactOf(m.Mover, &m.Target)
 		}
 		w.strays[i] = m.Time == 1 && w.flightAt(m.Target.ID) == nil && w.straysTowards(m.Mover, &m.Target)
@@ -114,12 +148,8 @@ func (w *sweeper) settle() {
 	w.impacts.Lock()
 	defer w.impacts.Unlock()
 	for i := range meetings {
-		if m := &meetings[i]; m.Time < 1 {
-			w.report(m.Mover.ID, m.Target.ID, m.Time)
-			w.report(m.Target.ID, m.Mover.ID, m.Time)
-		} else if w.strays[i] {
-			w.flightAt(m.Mover.ID).strays = true
-		}
+		m := &meetings[i]
+		w.conclude(m.Mover.ID, m.Target.ID, m.Time, w.strays[i])
 	}
 }
 
@@ -169,7 +199,7 @@ func (w *sweeper) meeting(mover, target *probe.Path, until float32) (t float32, 
 func (w *sweeper) isStuck(mover, target *probe.Path, theirs *probe.Sweep) bool {
 	const together = 2 * sim.MaxPushOut // m/s
 	gap := w.probe.Impact(theirs).Distance
-	id, paired := w.pairs.Find(mover.ID, target.ID)
+	id, paired := w.pairs.Find(w.colliders[0], w.colliders[1])
 	return gap < 0 && (gap < -w.probe.Inner() ||
 		mover.Move.Sub(target.Move).Length() < together*w.settings.Step() || !paired || !w.pushed(id))
 }

@@ -13,37 +13,45 @@ import (
 func (w *sweeper) sense(first, end int) {
 	for i := first; i < end; i++ {
 		path := w.flights[i].travelled()
-		w.findSensors(w, w.flights[i].ID, &path)
+		for collider := range w.bodies.Colliders(w.flights[i].ID) {
+			path.Shape = w.bodies.ShapeOf(collider)
+			w.findSensors(w, collider, &path)
+		}
 	}
 }
 
-// findSensors notes the sensors that a flight enters and leaves again, or the bodies that a
+// findSensors notes the sensors that a collider enters and leaves again, or the colliders that a
 // sensor does. The narrow phase sees those that it starts or ends in.
-func (s *sweep) findSensors(w *sweeper, slot int32, path *probe.Sweep) {
-	box, senses := boundsOf(path), s.bodies.Collider(slot).Sensor
-	among := s.space.PartnersOf(slot)
+func (s *sweep) findSensors(w *sweeper, collider int32, path *probe.Sweep) {
+	if _, solid := path.Shape.Mass(); !solid {
+		return
+	}
+	box, senses := boundsOf(path), s.bodies.ColliderOf(collider).Sensor
+	among := s.space.PartnersOf(s.bodies.BodyOf(collider))
 	if !senses {
 		among &= s.space.Filters.Sensors
 	}
 	w.candidates = s.space.Tree.AppendOverlapsAmong(s.space.Statics.Grid.AppendOverlapsAmong(w.candidates[:0], box, among), box, among)
-	for _, other := range w.candidates {
-		if s.bodies.Collider(other).Sensor == senses || !s.pairs.MayPair(slot, other) {
-			continue
+	for _, slot := range w.candidates {
+		for other := range s.bodies.Colliders(slot) {
+			if s.bodies.ColliderOf(other).Sensor == senses || !s.pairs.MayPair(collider, other) {
+				continue
+			}
+			if id, ok := s.pairs.Find(collider, other); ok && s.pairs.All[id].Touching || !s.crosses(w, path, other) {
+				continue
+			}
+			crossing := radix.Item{Key: s.bodies.KeyOf(other, collider), A: other, B: collider}
+			if senses {
+				crossing.A, crossing.B = collider, other
+			}
+			w.crossed = append(w.crossed, crossing)
 		}
-		if id, ok := s.pairs.Find(slot, other); ok && s.pairs.All[id].Touching || !s.crosses(w, path, other) {
-			continue
-		}
-		crossing := radix.Item{Key: s.bodies.Key(other, slot), A: other, B: slot}
-		if senses {
-			crossing.A, crossing.B = slot, other
-		}
-		w.crossed = append(w.crossed, crossing)
 	}
 }
 
-// crosses reports whether a path meets a body, and ends outside it.
+// crosses reports whether a path meets a collider, and ends outside it.
 func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
-	shape, frame := s.bodies.Shape(other), s.bodies.Transform(other)
+	shape, frame := s.bodies.ShapeOf(other), s.bodies.Transform(s.bodies.BodyOf(other))
 	seenFromOther := func(center geom.Pose) geom.Pose {
 		return frame.Relative(geom.Pose{Position: center.Apply(path.LocalCenter.Neg()), Rotation: center.Rotation})
 	}
@@ -63,10 +71,12 @@ func (s *sweep) crosses(w *sweeper, path *probe.Sweep, other int32) bool {
 // kinematic ones and sensors.
 func (s *sweep) findUnstoppable() {
 	follow := func(slot int32) {
-		path := s.sweepOf(slot)
-		travel := path.Move.Length() + float32(path.Turn.Length()*s.bodies.Pose(slot).Reach)
-		if _, solid := path.Shape.Mass(); solid && travel > body.SafeMoveShare*path.Shape.InnerRadius() {
-			s.findSensors(s.workers[0], slot, &path)
+		for collider := range s.bodies.Colliders(slot) {
+			path := s.sweepOf(collider)
+			travel := path.Move.Length() + float32(path.Turn.Length()*s.bodies.Pose(slot).Reach)
+			if travel > body.SafeMoveShare*path.Shape.InnerRadius() {
+				s.findSensors(s.workers[0], collider, &path)
+			}
 		}
 	}
 	for _, identity := range s.bodies.Of[body.Kinematic].Identity {
@@ -76,7 +86,7 @@ func (s *sweep) findUnstoppable() {
 	}
 	awake := &s.bodies.Of[body.Awake]
 	for row, travelRatio := range s.graph.TravelRatio {
-		if travelRatio > 1 && awake.Collider[row].Sensor {
+		if travelRatio > 1 && s.flightOf[row] == 0 && s.bodies.OnlySenses(awake.Identity[row].Slot) {
 			follow(awake.Identity[row].Slot)
 		}
 	}

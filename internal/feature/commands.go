@@ -2,6 +2,7 @@ package feature
 
 import (
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
+	"github.com/archipelago-physics/archipelago/internal/feature/collider"
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/mass"
@@ -40,6 +41,10 @@ func Commands() []sim.Operation {
 		24: character.Seen,
 		25: character.Reshape,
 		26: character.TryReshape,
+
+		40: collider.Attach,
+		41: collider.Set,
+		42: collider.Detach,
 
 		48: mass.Set,
 		49: sim.AngularImpulse,

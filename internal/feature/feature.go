@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
+	"github.com/archipelago-physics/archipelago/internal/feature/collider"
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/mass"
@@ -27,6 +28,7 @@ type Kind struct {
 func All() []Kind {
 	return []Kind{
 		{"MASS", mass.New, "MREC", mass.NewRecords},
+		{"COLL", collider.New, "AREC", collider.NewRecords},
 		{"SURF", fluid.NewSurfaces, "SREC", fluid.NewSurfaceRecords},
 		{"LIQD", fluid.NewVolumes, "LREC", fluid.NewVolumeRecords},
 		{"JONT", joint.New, "JREC", joint.NewRecords},

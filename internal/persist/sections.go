@@ -17,6 +17,7 @@ const (
 	settingsSection wire.Tag = "SETS"
 	bodiesSection   wire.Tag = "BODY"
 	touchesSection  wire.Tag = "TUCH"
+	attachedSection wire.Tag = "ATCH"
 	cacheSection    wire.Tag = "CACH"
 
 	recordsSection  wire.Tag = "BREC"

@@ -28,7 +28,9 @@ func (w *writer) writeLogical(s *sim.State) {
 		f.Write(w.begin(w.kinds[i].Section))
 		w.endSection()
 	}
-	s.WriteTouches(w.begin(touchesSection))
+	s.WriteTouches(w.begin(touchesSection), false)
+	w.endSection()
+	s.WriteTouches(w.begin(attachedSection), true)
 	w.endSection()
 }
 
@@ -63,7 +65,8 @@ func (s *sections) readWorld(m Machine) (*sim.State, *systems.Pipeline) {
 			c.Data = nil
 		}
 	})
-	s.read(touchesSection, state.ReadTouches)
+	s.read(touchesSection, func(c *sim.Codec) { state.ReadTouches(c, false) })
+	s.read(attachedSection, func(c *sim.Codec) { state.ReadTouches(c, true) })
 	pipeline := systems.NewPipeline(state, false)
 	if !warm && s.err == nil {
 		state.StartCold()

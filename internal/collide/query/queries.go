@@ -48,7 +48,7 @@ func (s *Scene) Any(r Ray, f Filter) (found bool) {
 	return found
 }
 
-// All visits the first hit on each body along a ray, from near to far.
+// All visits the first hit on each collider along a ray, from near to far.
 func (s *Scene) All(r Ray, f Filter, visit func(Hit)) {
 	w := s.borrow()
 	defer s.giveBack(w)
@@ -82,13 +82,13 @@ func (s *Scene) Cast(shape *solid.Shape, from geom.Pose, dir geom.Vec3, length f
 	return best.Hit, best.found
 }
 
-// Overlap visits the bodies that a shape overlaps, in order. Only ID, Tag, Part and Leaf are set.
+// Overlap visits the colliders that a shape overlaps, in order. Only ID, Tag, Part and Leaf are set.
 func (s *Scene) Overlap(shape *solid.Shape, at geom.Pose, f Filter, visit func(Hit)) {
 	w := s.borrow()
 	defer s.giveBack(w)
 	s.around(w, shape.Bounds(at), &f, func(b Body) {
 		if h, ok := w.Overlap(b.Shape, shape, b.Pose.Relative(at)); ok {
-			w.hits = append(w.hits, Hit{ID: b.ID, Tag: b.Tag, Order: b.Order, Part: h.Part, Leaf: h.Leaf})
+			w.hits = append(w.hits, Hit{ID: b.ID, Tag: b.Tag, Order: b.Order, Part: h.Part, Leaf: h.Leaf, Member: b.Member})
 		}
 	})
 	w.flush(visit)
@@ -103,9 +103,9 @@ func (s *Scene) OverlapParts(shape *solid.Shape, at geom.Pose, f Filter, visit f
 		w.EachOverlap(b.Shape, shape, b.Pose.Relative(at), func(h probe.Hit) { w.hits = append(w.hits, b.hit(h)) })
 	})
 	slices.SortStableFunc(w.hits, func(a, b Hit) int {
-		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Leaf, b.Leaf), cmp.Compare(a.Distance, b.Distance))
+		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Index, b.Index), cmp.Compare(a.Leaf, b.Leaf), cmp.Compare(a.Distance, b.Distance))
 	})
-	for _, h := range slices.CompactFunc(w.hits, func(a, b Hit) bool { return a.ID == b.ID && a.Leaf == b.Leaf }) {
+	for _, h := range slices.CompactFunc(w.hits, func(a, b Hit) bool { return a.ID == b.ID && a.Index == b.Index && a.Leaf == b.Leaf }) {
 		visit(h)
 	}
 }
@@ -115,8 +115,14 @@ func (s *Scene) Near(point geom.Vec3, reach float32, f Filter, visit func(Hit)) 
 	w := s.borrow()
 	defer s.giveBack(w)
 	s.around(w, geom.AABB{Min: point, Max: point}.Expand(reach), &f, func(b Body) {
-		if h, ok := w.Closest(b.Shape, b.Pose.Unapply(point), reach); ok {
+		h, ok := w.Closest(b.Shape, b.Pose.Unapply(point), reach)
+		if !ok {
+			return
+		}
+		if last := len(w.hits) - 1; last < 0 || w.hits[last].ID != b.ID {
 			w.hits = append(w.hits, b.hit(h))
+		} else if h.Distance < w.hits[last].Distance {
+			w.hits[last] = b.hit(h)
 		}
 	})
 	w.flush(visit)

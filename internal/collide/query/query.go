@@ -16,7 +16,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
-// Body is what a query needs to know of one.
+// Body is what a query needs to know of one, and of one of its colliders.
 type Body struct {
 	ID  body.ID
 	Tag uint64
@@ -26,12 +26,25 @@ type Body struct {
 	Collider *components.Collider
 	Shape    *solid.Shape
 	Pose     geom.Pose
+	// Attached counts the colliders beside the body's own.
+	Attached int32
+	Member
+}
+
+// Member names an attached collider. The zero value stands for a body's own.
+type Member struct {
+	ColliderID  components.ColliderID
+	ColliderTag uint64
+	// Index orders a body's colliders.
+	Index int32
 }
 
 // Source resolves the slots in a tree and a grid.
 type Source interface {
 	// Body reports false for a slot that the structure holds but that queries must not see there.
 	Body(slot int32, fromGrid bool) (Body, bool)
+	// Attached returns a body with one of its attached colliders in place of its own.
+	Attached(b Body, index int32) (Body, bool)
 }
 
 // Filter says which bodies a query skips.
@@ -41,6 +54,8 @@ type Filter struct {
 	Sensors                                bool
 	SkipStatic, SkipKinematic, SkipDynamic bool
 	Select                                 *Selector
+	// Admits, if set, has the last word on each collider.
+	Admits func(body.ID, components.ColliderID) bool
 }
 
 // Selector has the layout of engine.Selector.
@@ -56,7 +71,7 @@ func (s *Selector) accepts(id body.ID) bool {
 func (f *Filter) accepts(b *Body) bool {
 	skip := [...]bool{components.Dynamic: f.SkipDynamic, components.Static: f.SkipStatic, components.Kinematic: f.SkipKinematic}
 	return b.ID != f.Exclude && !skip[b.Type] && (f.Sensors || !b.Collider.Sensor) && cmp.Or(b.Collider.Layer, 1)&^f.Ignore != 0 &&
-		(f.Select == nil || f.Select.accepts(b.ID))
+		(f.Select == nil || f.Select.accepts(b.ID)) && (f.Admits == nil || f.Admits(b.ID, b.ColliderID))
 }
 
 // Hit is where a query met a body, in world terms.
@@ -69,18 +84,19 @@ type Hit struct {
 	Part          int32
 	Leaf          int64
 	Material      components.MaterialID
+	Member
 }
 
 // Compare orders hits from near to far.
 func Compare(a, b Hit) int {
-	return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Order, b.Order))
+	return cmp.Or(cmp.Compare(a.Distance, b.Distance), cmp.Compare(a.Order, b.Order), cmp.Compare(a.Index, b.Index))
 }
 
 func (b *Body) hit(local probe.Hit) Hit {
 	return Hit{
 		ID: b.ID, Tag: b.Tag, Order: b.Order, Distance: local.Distance, Part: local.Part, Leaf: local.Leaf,
 		Point: b.Pose.Apply(local.Point), Normal: b.Pose.Rotation.Rotate(local.Normal),
-		Material: cmp.Or(components.MaterialID(local.Material), b.Collider.Material),
+		Material: cmp.Or(components.MaterialID(local.Material), b.Collider.Material), Member: b.Member,
 	}
 }
 
@@ -120,13 +136,19 @@ func (s *Scene) giveBack(w *workspace) {
 	s.idle = append(s.idle, w)
 }
 
-// sweep visits the bodies near the path of a box. visit returns how far is still of interest,
+// sweep visits the colliders of the bodies near the path of a box. visit returns how far is still of interest,
 // or a negative number to stop.
 func (s *Scene) sweep(box geom.AABB, dir geom.Vec3, reach float32, f *Filter, visit func(Body) float32) {
 	fromGrid := true
 	each := func(slot int32) float32 {
-		if b, ok := s.Source.Body(slot, fromGrid); ok && f.accepts(&b) {
+		b, ok := s.Source.Body(slot, fromGrid)
+		if ok && f.accepts(&b) {
 			reach = min(reach, visit(b))
+		}
+		for i := int32(0); i < b.Attached && reach >= 0; i++ {
+			if member, ok := s.Source.Attached(b, i); ok && f.accepts(&member) {
+				reach = min(reach, visit(member))
+			}
 		}
 		return reach
 	}
@@ -136,14 +158,20 @@ func (s *Scene) sweep(box geom.AABB, dir geom.Vec3, reach float32, f *Filter, vi
 	}
 }
 
-// around visits the bodies near a box.
+// around visits the colliders of the bodies near a box.
 func (s *Scene) around(w *workspace, box geom.AABB, f *Filter, visit func(Body)) {
 	w.slots = s.Grid.AppendOverlaps(w.slots[:0], box)
 	fromGrid := len(w.slots)
 	w.slots = s.Tree.AppendOverlaps(w.slots, box)
 	for i, slot := range w.slots {
-		if b, ok := s.Source.Body(slot, i < fromGrid); ok && f.accepts(&b) {
+		b, ok := s.Source.Body(slot, i < fromGrid)
+		if ok && f.accepts(&b) {
 			visit(b)
+		}
+		for i := range b.Attached {
+			if member, ok := s.Source.Attached(b, i); ok && f.accepts(&member) {
+				visit(member)
+			}
 		}
 	}
 }

@@ -21,6 +21,8 @@ func (s *Shape) SetAbout(from *Shape, center geom.Vec3) {
 	}
 	if s.convex {
 		s.reach = float32(s.piece.farthestFrom(vec64.From(center)))
+	} else if !s.massive {
+		s.reach = from.reach + shift.Length()
 	}
 	s.extent.Center, s.extent.Radius = s.bounds.Center().Sub(center), s.reach
 }

@@ -81,14 +81,15 @@ func combine(parts []moments) moments {
 	return sum
 }
 
-// setMass derives the principal moments: the moment about one axis is the spread along the other two.
-func (s *Shape) setMass(m moments) {
+func (s *Shape) setMass(m moments) { s.massive, s.moments, s.mass = true, m, m.principal() }
+
+// principal derives the principal moments: the moment about one axis is the spread along the other two.
+func (m *moments) principal() Mass {
 	spread, axes := m.spread.Eigen()
 	// Rounding can take a needle's least spreads to zero or below.
 	floor := float64(1e-15 * spread.Largest())
 	x, y, z := max(spread.X, floor), max(spread.Y, floor), max(spread.Z, floor)
-	s.massive, s.moments = true, m
-	s.mass = Mass{
+	return Mass{
 		Volume:  float32(m.volume),
 		Center:  m.center.Round(),
 		Inertia: vec64.Vec{X: y + z, Y: x + z, Z: x + y}.Round(),

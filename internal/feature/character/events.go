@@ -55,7 +55,8 @@ func (s *Characters) reportTouch(w *walker, index int) {
 		s.out.Emit(sim.Begin, other, w.slot)
 	}
 	if t.Speed > s.settings.HitSpeed && !s.feels(other, w.slot) && (!met || !s.hasHit(peer, w.ID)) {
-		s.out.Emit(sim.Hit, other, w.slot).Contact = s.contactOf(w.slot, t)
+		hit := s.out.Emit(sim.Hit, other, w.slot)
+		hit.Contact, hit.ColliderA = s.contactOf(w.slot, t), t.Collider
 	}
 }
 

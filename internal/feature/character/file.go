@@ -7,6 +7,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -65,6 +66,7 @@ func (t *Touch) code(c *sim.Codec) {
 	c.Material(&t.Material)
 	wire.U32(c.Coder, &t.Part)
 	wire.U64(c.Coder, &t.Leaf)
+	c.ID(sim.ColliderIDs, (*body.ID)(&t.Collider))
 }
 
 // Write writes the characters' section.

@@ -38,7 +38,7 @@ func (k *worker) footingOf(out *mover.Outcome, origin geom.Vec3) footing {
 }
 
 func (k *worker) materialOf(t *mover.Touch) components.MaterialID {
-	return cmp.Or(components.MaterialID(t.Material), k.bodies.Collider(k.obstacles[t.Obstacle].Body).Material)
+	return cmp.Or(components.MaterialID(t.Material), k.bodies.ColliderOf(k.obstacles[t.Obstacle].Collider).Material)
 }
 
 func (w *walker) stand(f *footing) { w.Ground, w.carrier, w.foot = f.Ground, f.slot, f.foot }
@@ -83,7 +83,7 @@ func (s *Characters) isLitter(w *walker, slot int32) bool {
 
 // isSmall reports whether it is also no wider: one that the character treads on, rather than rides.
 func (s *Characters) isSmall(w *walker, slot int32) bool {
-	return s.isLitter(w, slot) && s.bodies.Shape(slot).Reach() <= w.skinned.Piece().Radius
+	return s.isLitter(w, slot) && s.bodies.Bulk(slot).Reach() <= w.skinned.Piece().Radius
 }
 
 // isTethered reports whether a joint holds a body.

@@ -20,17 +20,24 @@ func (k *worker) gather(w *walker, r *mover.Request, origin geom.Vec3, solved bo
 		if solved {
 			o.Travel = k.travelAt(slot, origin)
 		}
-		k.addObstacles(slot, origin, o)
+		k.addObstacles(w, slot, origin, o)
 	}
 }
 
-// addObstacles makes obstacles of a body, as seen from origin. They share o's role and travel.
-func (k *worker) addObstacles(slot int32, origin geom.Vec3, o mover.Obstacle) {
+// addObstacles makes obstacles of a body's colliders, as seen from origin. They share o's role and travel.
+func (k *worker) addObstacles(w *walker, slot int32, origin geom.Vec3, o mover.Obstacle) {
 	pose := *k.bodies.Pose(slot)
 	pose.Position = pose.Position.Sub(origin)
-	o.Body, o.Shape = slot, k.bodies.Shape(slot)
-	o.Pose = sim.ShapePose(&pose, o.Shape)
-	k.obstacles = append(k.obstacles, o)
+	o.Body, o.Pose = slot, sim.ShapePose(&pose, k.bodies.Shape(slot))
+	for collider := range k.bodies.Colliders(slot) {
+		if !k.bodies.HasAttached(slot) || k.stops(collider, w.slot) {
+			o.Collider, o.Shape = collider, k.bodies.ShapeOf(collider)
+			if sim.IsAttached(collider) && o.Role == mover.Peer {
+				o.Role = mover.Rigid // a peer is a capsule
+			}
+			k.obstacles = append(k.obstacles, o)
+		}
+	}
 }
 
 // appendObstructing appends, oldest first, the bodies about a box that a character collides with.
@@ -43,11 +50,20 @@ func (s *Characters) appendObstructing(dst []int32, slot int32, box geom.AABB, s
 	return s.bodies.SortBySerial(slices.DeleteFunc(dst, func(other int32) bool { return !s.obstructs(other, slot) }))
 }
 
-// obstructs is MayPair for a character, which static and kinematic bodies stop too.
+// obstructs reports whether any of a body's colliders stops a character.
 func (s *Characters) obstructs(other, slot int32) bool {
-	a, b := s.bodies.Collider(other), s.bodies.Collider(slot)
-	return other != slot && !a.Sensor && cmp.Or(a.Layer, 1)&^b.Ignore != 0 && cmp.Or(b.Layer, 1)&^a.Ignore != 0 &&
-		!s.links.Separated(slot, other)
+	for collider := range s.bodies.Colliders(other) {
+		if s.stops(collider, slot) {
+			return other != slot && !s.links.Separated(slot, other)
+		}
+	}
+	return false
+}
+
+// stops is MayPair for a character's capsule, which static and kinematic bodies stop too.
+func (s *Characters) stops(collider, slot int32) bool {
+	a, b := s.bodies.ColliderOf(collider), s.bodies.Collider(slot)
+	return !a.Sensor && cmp.Or(a.Layer, 1)&^b.Ignore != 0 && cmp.Or(b.Layer, 1)&^a.Ignore != 0 && !s.bodies.IsIdleCollider(collider)
 }
 
 func (s *Characters) roleOf(w *walker, slot int32) mover.Role {

@@ -105,7 +105,7 @@ func (s *Characters) drawPursuers(w *walker) {
 		}
 		frame := s.bodies.Transform(w.slot)
 		dir := frame.Rotation.Unrotate(travel.Normalize())
-		hit, touches := s.probe.Cast(w.of, s.bodies.Shape(slot), frame.Relative(s.bodies.Transform(slot)), dir, sim.Margin)
+		hit, touches := s.probe.Cast(w.of, s.bodies.Bulk(slot), frame.Relative(s.bodies.Transform(slot)), dir, sim.Margin)
 		outward := frame.Rotation.Rotate(hit.Normal)
 		if retreat := -w.walked.Dot(outward); touches && retreat > 0 && -travel.Dot(outward) > retreat {
 			s.shift(slot, outward.Scale(-retreat))

@@ -102,7 +102,12 @@ func (s *Characters) hasRoom(slot int32, from, to *solid.Shape) bool {
 	}
 	s.blockers = s.appendObstructing(s.blockers[:0], slot, capsule.Bounds(pose), false)
 	return !slices.ContainsFunc(s.blockers, func(other int32) bool {
-		_, overlaps := s.probe.Overlap(s.bodies.Shape(other), capsule, s.bodies.Transform(other).Relative(pose))
-		return overlaps && (!s.isLoose(other) || !CanLift(&s.At(slot).Def, s.massOf(other)))
+		for collider := range s.bodies.Colliders(other) {
+			_, overlaps := s.probe.Overlap(s.bodies.ShapeOf(collider), capsule, s.bodies.Transform(other).Relative(pose))
+			if overlaps && s.stops(collider, slot) {
+				return !s.isLoose(other) || !CanLift(&s.At(slot).Def, s.massOf(other))
+			}
+		}
+		return false
 	})
 }

@@ -20,6 +20,7 @@ type Touch struct {
 	Material components.MaterialID
 	Part     int32
 	Leaf     int64
+	Collider components.ColliderID
 }
 
 const mostTouches = 10
@@ -115,7 +116,7 @@ func (k *worker) touchOf(w *walker, found *mover.Touch, earlier *Touches, center
 	slot := k.obstacles[found.Obstacle].Body
 	t := Touch{
 		Other: k.bodies.Slots[slot].ID, Point: found.Point.Sub(center), Normal: found.Normal, Gap: found.Gap + mover.Skin,
-		Material: k.materialOf(found), Part: found.Part, Leaf: found.Leaf,
+		Material: k.materialOf(found), Part: found.Part, Leaf: found.Leaf, Collider: k.bodies.IDOf(k.obstacles[found.Obstacle].Collider),
 	}
 	velocity := w.launch
 	if solved && !w.visiting {
@@ -202,6 +203,6 @@ func (s *Characters) isPaired(slot int32, t *Touch) (same bool) {
 func (s *Characters) contactOf(slot int32, t *Touch) sim.Contact {
 	return sim.Contact{
 		Point: s.bodies.Pose(slot).Position.Add(t.Point), Normal: t.Normal, Impulse: t.Impulse, Speed: t.Speed, Separation: t.Gap,
-		MaterialA: t.Material, MaterialB: s.bodies.Collider(slot).Material, PartA: t.Part, PartB: -1, LeafA: t.Leaf,
+		MaterialA: t.Material, MaterialB: s.bodies.Collider(slot).Material, PartA: t.Part, PartB: -1, LeafA: t.Leaf, ColliderA: t.Collider,
 	}
 }

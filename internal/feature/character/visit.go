@@ -170,7 +170,7 @@ func (s *Characters) tread(w *walker) {
 		return
 	}
 	columns, row := s.bodies.At(w.carrier)
-	mass, v, shape := &columns.Mass[row], &columns.Velocity[row], s.bodies.Shape(w.carrier)
+	mass, v, shape := &columns.Mass[row], &columns.Velocity[row], s.bodies.Bulk(w.carrier)
 	w.pinned, w.pinnedMass = w.carrier, *mass
 	switch {
 	case s.isSmall(w, w.carrier) || sim.IsBall(shape):

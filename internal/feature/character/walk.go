@@ -193,7 +193,7 @@ func (s *Characters) shift(slot int32, move geom.Vec3) {
 	columns.Pose[row].Position = columns.Pose[row].Position.Add(move)
 	if box := s.bodies.Shape(slot).Bounds(s.bodies.Transform(slot)).Expand(sim.Margin); !s.bodies.FatBounds(slot).Contains(box) {
 		// The next few moves will be much the same.
-		box = box.Expand(columns.Fat[row].Padding)
+		box = s.bodies.BoundRig(slot, s.bodies.Transform(slot))
 		s.space.SetFatBounds(slot, box.Union(box.Translate(sim.Capped(move.Scale(4), 8*sim.MaxPadding))))
 		s.space.Search(slot)
 	}

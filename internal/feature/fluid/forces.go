@@ -25,7 +25,7 @@ func (s *Volumes) float(w *immersion, f *floater) {
 	c, row := s.bodies.At(slot)
 	mass, velocity, h := &c.Mass[row], &c.Velocity[row], s.settings.Step()
 	gravity := vec64.From(s.settings.Gravity).Scale(float64(mass.GravityScale))
-	w.shape = s.bodies.Shape(slot)
+	w.shape = s.bodies.Bulk(slot)
 	heave, roll := stiffness(w.shape, mass, float64(f.dips[0].fluid.Density)*gravity.Length()*float64(h)*float64(h))
 
 	n, stiff := float32(s.settings.Substeps), min(max(heave, roll), 1)

@@ -71,7 +71,7 @@ func (s *Volumes) listDips() {
 	for i := 0; i < len(s.pairs.Active) && len(s.All) > 0; i++ {
 		// Of a dynamic body and another, the other is A.
 		e := &s.pairs.Active[i]
-		if f := s.In(e.A); f != nil && s.pairs.All[e.Pair].Live() {
+		if f := s.In(e.A); f != nil && s.pairs.All[e.Pair].Live() && s.pairs.All[e.Pair].ColliderA == e.A {
 			add(dip{e.B, e.A, s.bodies.Slots[e.A].Serial, f})
 		}
 	}
@@ -81,6 +81,7 @@ func (s *Volumes) listDips() {
 		}
 		return cmp.Or(cmp.Compare(b.fluid.Density, a.fluid.Density), cmp.Compare(a.serial, b.serial))
 	})
+	s.dips = slices.Compact(s.dips) // each of a body's colliders has a pair
 }
 
 func (s *Volumes) floatAll() {

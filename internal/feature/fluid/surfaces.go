@@ -50,7 +50,7 @@ func (s *Surfaces) wets(slot int32, f *components.FluidSurface) bool {
 		return false
 	}
 	pose, normal := s.bodies.Transform(slot), Normal(f)
-	lowest := pose.Apply(s.bodies.Shape(slot).Support(pose.Rotation.Unrotate(normal.Neg())))
+	lowest := pose.Apply(s.bodies.Bulk(slot).Support(pose.Rotation.Unrotate(normal.Neg())))
 	return lowest.Sub(f.Point).Dot(normal) < sim.Slop
 }
 

@@ -80,8 +80,8 @@ func (s *Joints) set(id body.ID, spec *Spec) bool {
 	}
 	s.add(l, &spec.Def, coordinate)
 	s.connect(&l)
-	if p, paired := s.pairs.Find(max(l.A, 0), l.B); paired && l.Separates {
-		s.pairs.RemovePair(p)
+	if l.Separates {
+		s.pairs.Separate(l.A, l.B)
 	}
 	return true
 }

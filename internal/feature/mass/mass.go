@@ -54,13 +54,13 @@ type distributions struct {
 	sim.NoListener
 	*sim.Extras[components.MassDistribution]
 	bodies *sim.Bodies
-	// fit is sim.State.Fit.
-	fit func(slot int32, r components.RigidBody, c components.Collider)
+	// refit is sim.State.Refit.
+	refit func(slot int32)
 }
 
 // New returns the distributions of an empty simulation. They must be read before any joint is.
 func New(s *sim.State) sim.Feature {
-	return &distributions{Extras: &s.Bodies.Distributions, bodies: &s.Bodies, fit: s.Fit}
+	return &distributions{Extras: &s.Bodies.Distributions, bodies: &s.Bodies, refit: s.Refit}
 }
 
 func (s *distributions) Run(sim.Phase)        {}
@@ -70,11 +70,7 @@ func (s *distributions) Write(c *sim.Codec)   { s.Extras.Write(c, s.bodies, code
 func (s *distributions) Read(c *sim.Codec) {
 	s.Extras.Read(c, s.bodies, code)
 	for _, d := range s.All {
-		slot := d.ID.Slot()
-		pose := s.bodies.Transform(slot)
-		columns, row := s.bodies.At(slot)
-		s.fit(slot, columns.Rigid[row], columns.Collider[row])
-		columns.Pose[row].Position = pose.Apply(s.bodies.Shape(slot).Center())
+		s.refit(d.ID.Slot())
 	}
 }
 

@@ -30,8 +30,12 @@ type footing struct {
 	chord bool
 }
 
-func (v *Vehicle) mayStandOn(id body.ID) bool {
-	return id != v.ID && v.table.pairs.MayPair(v.slot(), id.Slot())
+// mayStandOn goes by the filter of the vehicle's own collider.
+func (v *Vehicle) mayStandOn(id body.ID, attached components.ColliderID) bool {
+	if attached != 0 {
+		return v.table.pairs.MayPair(v.slot(), sim.NumberOf(body.ID(attached)))
+	}
+	return v.table.pairs.MayPair(v.slot(), id.Slot())
 }
 
 // cast finds each wheel's ground, as far down as the step could take it.

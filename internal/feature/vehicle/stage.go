@@ -3,6 +3,7 @@ package vehicle
 import (
 	"slices"
 
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -57,7 +58,8 @@ func (t *Vehicles) findGround() {
 			}
 		}
 		for _, v := range t.All {
-			if v.listed != t.listing && t.bodies.IsAwake(v.slot()) {
+			// A character is awake while it visits the solver, but drives no wheels.
+			if c, row := t.bodies.At(v.slot()); v.listed != t.listing && t.bodies.IsAwake(v.slot()) && c.Rigid[row].Type == components.Dynamic {
 				v.listed, t.ready = t.listing, append(t.ready, v)
 			}
 		}

@@ -122,7 +122,7 @@ func (t *Vehicles) placeOf(slot int32) int {
 func (t *Vehicles) vehicleAt(slot int32) *Vehicle {
 	if t.of = buffer.Extend(t.of, int(slot)+1); t.of[slot] == nil {
 		v := &Vehicle{table: t}
-		v.filter.Select = &query.Selector{Accept: v.mayStandOn}
+		v.filter.Admits = v.mayStandOn
 		t.of[slot] = v
 	}
 	return t.of[slot]

@@ -56,6 +56,7 @@ func (r reader) game() map[wire.Tag][]byte {
 				events.u64(noLeaf)
 				events.u64(noLeaf)
 			}
+			events.u8(0) // no attached collider
 		})
 	}
 	return map[wire.Tag][]byte{"BREC": bodies, "JREC": joints, "CREC": characters, "WAIT": commands, "EVNT": events}

@@ -111,7 +111,7 @@ func (s *Store) copyBlock(_, block int) {
 			continue
 		}
 		p := &s.All[incoming[0].A]
-		into[i] = Entry{Key: incoming[0].Key, Pair: incoming[0].A, A: p.A, B: p.B, First: p.First, Count: p.Count}
+		into[i] = Entry{Key: incoming[0].Key, Pair: incoming[0].A, A: p.A, B: p.B, First: p.First, Count: p.Count, Attached: p.IsAttached()}
 		incoming = incoming[1:]
 	}
 }

@@ -39,7 +39,9 @@ type imagePart struct {
 	replaced []ends
 }
 
-type ends struct{ id, a, b int32 }
+type ends struct{ id, a, b, colliderA, colliderB int32 }
+
+func endsOf(id int, p *Pair) ends { return ends{int32(id), p.A, p.B, p.ColliderA, p.ColliderB} }
 
 func share(n, part int) (first, end int) { return n * part / imageParts, n * (part + 1) / imageParts }
 
@@ -85,7 +87,7 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	n := len(from.all)
 	s.Reserve(n)
 	for id := n; id < len(s.All); id++ {
-		s.unlink(ends{int32(id), s.All[id].A, s.All[id].B})
+		s.unlink(endsOf(id, &s.All[id]))
 		if s.All[id].Composite {
 			s.Children.Clear(int32(id))
 		}
@@ -109,7 +111,7 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 		for _, old := range from.parts[part].replaced {
 			if p := &s.All[old.id]; p.Live() {
 				s.Of.Add(old.id, p.A, p.B)
-				s.index.Put(p.A, p.B, old.id)
+				s.index.Put(p.ColliderA, p.ColliderB, old.id)
 			}
 		}
 	}
@@ -127,7 +129,7 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 func (s *Store) unlink(old ends) {
 	if old.a >= 0 {
 		s.Of.Remove(old.id, old.a, old.b)
-		s.index.Delete(old.a, old.b)
+		s.index.Delete(old.colliderA, old.colliderB)
 	}
 }
 
@@ -136,8 +138,8 @@ func (m *Image) restorePart(_, part int) {
 	first, end := share(len(m.all), part)
 	for id := first; id < end; id++ {
 		p, saved := &s.All[id], &m.all[id]
-		if p.A != saved.A || p.B != saved.B {
-			replaced = append(replaced, ends{int32(id), p.A, p.B})
+		if endsOf(id, p) != endsOf(id, saved) {
+			replaced = append(replaced, endsOf(id, p))
 		}
 		if *p = *saved; p.Count > 0 {
 			manifolds = manifolds[copy(s.ManifoldsOf(p), manifolds):]

@@ -1,4 +1,4 @@
-// Package pair keeps the pairs of bodies whose fat bounds overlap, with their manifolds.
+// Package pair keeps the pairs of colliders whose fat bounds overlap, with their manifolds.
 package pair
 
 import (
@@ -12,10 +12,12 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
-// Pair is two bodies that may touch.
+// Pair is two colliders that may touch.
 type Pair struct {
-	// A and B are slots. A is the one that the manifolds' planes are fixed to.
+	// A and B are their bodies' slots. A is the one that the manifolds' planes are fixed to.
 	A, B int32
+	// ColliderA and ColliderB are their numbers. That of a body's own is its slot.
+	ColliderA, ColliderB int32
 	// First is where its Count manifolds start in Store.Manifolds. It has room for 2^order.
 	First, Count int32
 	order        uint8
@@ -37,6 +39,8 @@ type Entry struct {
 	Pair, A, B, First int32
 	Count             int32
 	Change            Change
+	// Attached is set unless both colliders are their bodies' own.
+	Attached bool
 }
 
 // Change is what the narrow phase found that the rest of the step must act on.
@@ -81,7 +85,7 @@ type Store struct {
 // Len returns the number of pairs.
 func (s *Store) Len() int { return s.index.Len() }
 
-// Find returns the number of the pair of two bodies.
+// Find returns the number of the pair of two colliders.
 func (s *Store) Find(a, b int32) (int32, bool) { return s.index.Get(a, b) }
 
 // Prefetch starts to fetch what a Find or an Add of two bodies will read.
@@ -105,7 +109,7 @@ func (s *Store) Reserve(n int) {
 }
 
 // Add makes a pair that is not listed yet.
-func (s *Store) Add(a, b int32, composite bool) int32 {
+func (s *Store) Add(a, b, colliderA, colliderB int32, composite bool) int32 {
 	id := int32(len(s.All))
 	if last := len(s.unused) - 1; last >= 0 {
 		id, s.unused = s.unused[last], s.unused[:last]
@@ -116,10 +120,10 @@ func (s *Store) Add(a, b int32, composite bool) int32 {
 	if composite {
 		s.Children.of = buffer.Extend(s.Children.of, cap(s.All))
 	}
-	s.All[id] = Pair{A: a, B: b, First: s.takeRun(0), Composite: composite}
+	s.All[id] = Pair{A: a, B: b, ColliderA: colliderA, ColliderB: colliderB, First: s.takeRun(0), Composite: composite}
 	s.CachedPose[id] = kernel.CachedPose{Budget: -1}
 	s.Of.Add(id, a, b)
-	s.index.Put(a, b, id)
+	s.index.Put(colliderA, colliderB, id)
 	return id
 }
 
@@ -127,7 +131,7 @@ func (s *Store) Add(a, b int32, composite bool) int32 {
 func (s *Store) Remove(id int32) {
 	p := &s.All[id]
 	s.Of.Remove(id, p.A, p.B)
-	s.index.Delete(p.A, p.B)
+	s.index.Delete(p.ColliderA, p.ColliderB)
 	if p.Composite {
 		s.Children.Clear(id)
 	}
@@ -139,6 +143,9 @@ func (s *Store) Remove(id int32) {
 // Live reports whether the number belongs to a pair.
 func (p *Pair) Live() bool { return p.A >= 0 }
 
+// IsAttached reports whether either collider is not its body's own.
+func (p *Pair) IsAttached() bool { return p.ColliderA != p.A || p.ColliderB != p.B }
+
 // Other returns the body at the pair's other end.
 func (p *Pair) Other(body int32) int32 { return p.A + p.B - body }
 
@@ -148,6 +155,14 @@ func (p *Pair) SensorBody() int32 {
 		return p.B
 	}
 	return p.A
+}
+
+// SensorFirst returns the colliders, with the sensor first if there is one.
+func (p *Pair) SensorFirst() (a, b int32) {
+	if p.SensorIsB {
+		return p.ColliderB, p.ColliderA
+	}
+	return p.ColliderA, p.ColliderB
 }
 
 // ManifoldsOf returns the manifolds that a pair has now.

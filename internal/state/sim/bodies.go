@@ -20,6 +20,9 @@ type Bodies struct {
 	CharacterMass func(slot int32) float32
 	// Distributions holds the centres of mass and the inertias that the game has given.
 	Distributions Extras[components.MassDistribution]
+	// Attached holds the attached colliders by slot, and Rigs the bodies that have any.
+	Attached []Attached
+	Rigs     Extras[*Rig]
 
 	catalog *Catalog
 	// recentred holds, by slot, what Recentre has made, and spareShapes its memory that is not in use.
@@ -38,8 +41,8 @@ func (s *Bodies) IsCCD(slot int32) bool {
 	return c.Rigid[row].CCD
 }
 
-func (s *Bodies) isSolid(slot int32) bool {
-	_, solid := s.Shape(slot).Mass()
+func (s *Bodies) isSolid(collider int32) bool {
+	_, solid := s.ShapeOf(collider).Mass()
 	return solid
 }
 

@@ -95,10 +95,10 @@ func (s *State) adoptCache(slot, islandMate int32, fat geom.AABB, searching, mov
 }
 
 func (s *State) writePairs(c *Codec) {
-	order := s.byKey(c, false)
+	order := s.byKey(c, func(*pair.Pair) bool { return true })
 	c.Each("pair", len(order), func(i int) {
 		id := order[i].A
-		s.writeEnds(c, id)
+		s.writeEnds(c, id, len(s.Bodies.Rigs.All) > 0)
 		// Only commands that were applied ahead of their step leave an idle pair listed.
 		p := &s.Pairs.All[id]
 		disturbed := p.Listed && s.Bodies.IsIdle(p.A, p.B)
@@ -110,7 +110,7 @@ func (s *State) writePairs(c *Codec) {
 func (s *State) readPairs(c *Codec) {
 	var relist []int32
 	c.Each("pair", 0, func(int) {
-		id, asWritten := s.readEnds(c)
+		id, asWritten := s.readEnds(c, len(s.Bodies.Rigs.All) > 0)
 		if !asWritten {
 			c.Fail(errors.New("it is repeated, or has its bodies the wrong way round"))
 			return
@@ -139,7 +139,7 @@ func (s *State) codePair(c *Codec, id int32) {
 	}
 	codeSearchCache(c, &p.Cache)
 
-	a, b, manifolds := s.Bodies.Shape(p.A), s.Bodies.Shape(p.B), s.Pairs.ManifoldsOf(p)
+	a, b, manifolds := s.Bodies.ShapeOf(p.ColliderA), s.Bodies.ShapeOf(p.ColliderB), s.Pairs.ManifoldsOf(p)
 	if c.Reading {
 		manifolds = nil
 	}

@@ -63,13 +63,18 @@ func errRemoved(field string, h uint32) error {
 	return fmt.Errorf("the Collider.%s is %d, which was given up with Remove%[1]s", field, h)
 }
 
-// HasShapesOf reports whether the catalog holds the shape of every body.
+// HasShapesOf reports whether the catalog holds the shape of every collider.
 func (c *Catalog) HasShapesOf(s *State) bool {
 	for kind := range s.Bodies.Of {
 		for _, collider := range s.Bodies.Of[kind].Collider {
 			if c.Shape(collider.Shape) == nil {
 				return false
 			}
+		}
+	}
+	for i := range s.Bodies.Attached {
+		if a := &s.Bodies.Attached[i]; a.ID != 0 && c.Shape(a.Collider.Shape) == nil {
+			return false
 		}
 	}
 	return true

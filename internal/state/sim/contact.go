@@ -60,7 +60,8 @@ func (s *Pairs) contactAt(p *pair.Pair, m *kernel.Manifold, a, b *kernel.Pose) C
 		Normal:  normal,
 		Impulse: m.Report.Pushed * perSubstep, Speed: m.Report.Approach * perSubstep, Separation: m.Report.Separation,
 		MaterialA: components.MaterialID(m.MaterialA), MaterialB: components.MaterialID(m.MaterialB),
-		PartA: s.bodies.Shape(p.A).Part(kernel.JoinLeaf(m.LeafA)), PartB: s.bodies.Shape(p.B).Part(int64(m.LeafB)),
+		PartA: s.bodies.ShapeOf(p.ColliderA).Part(kernel.JoinLeaf(m.LeafA)), PartB: s.bodies.ShapeOf(p.ColliderB).Part(int64(m.LeafB)),
 		LeafA: kernel.JoinLeaf(m.LeafA), LeafB: int64(m.LeafB),
+		ColliderA: s.bodies.IDOf(p.ColliderA), ColliderB: s.bodies.IDOf(p.ColliderB),
 	}
 }

@@ -1,31 +1,61 @@
 package sim
 
 import (
+	"cmp"
+
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
-// CenterOf returns the centre of mass of a body, in its axes. That of a mesh is always its origin.
-func CenterOf(shape *solid.Shape, d *components.MassDistribution) geom.Vec3 {
-	if _, isSolid := shape.Mass(); isSolid && (d.CenterAtOrigin || d.Center != geom.Vec3{}) {
-		return d.Center
+// Weigh returns a body's mass, and its centre and its inertia for 1 kg in its own axes. Only a dynamic
+// body's attached colliders count, and a sensor only if it has no other. A mesh's centre is its origin.
+func (c *Catalog) Weigh(r components.RigidBody, own components.Collider, members []Member, d *components.MassDistribution) (float32, solid.Mass) {
+	shape := c.Shape(own.Shape)
+	unit, hasMass := shape.Mass()
+	if !hasMass {
+		return 0, solid.Mass{Center: shape.Center()}
 	}
-	return shape.Center()
+	mass := c.massOf(r, own)
+	var scales solid.Scales
+	weighed := false
+	for i := 0; i < len(members) && r.Type == components.Dynamic; i++ {
+		m := &members[i]
+		if _, hasMass := c.Shape(m.Shape).Mass(); hasMass && !m.Sensor {
+			scales.Add(c.Shape(m.Shape), PoseOf(m.Offset), c.densityOf(m.Material))
+			weighed = true
+		}
+	}
+	if weighed {
+		if !own.Sensor {
+			scales.Add(shape, geom.Pose{Rotation: geom.Identity()}, c.densityOf(own.Material))
+		}
+		var total float64
+		total, unit = scales.Total()
+		mass = cmp.Or(r.Mass, float32(min(max(total, MinMass), MaxMass)))
+	}
+	if d.CenterAtOrigin || d.Center != (geom.Vec3{}) {
+		unit.Center = d.Center
+	}
+	return mass, unit
+}
+
+// Weigh is Catalog.Weigh for a body of the simulation.
+func (s *Bodies) Weigh(slot int32) (float32, solid.Mass) {
+	c, row := s.At(slot)
+	d := s.Distributions.Get(slot)
+	return s.catalog.Weigh(c.Rigid[row], c.Collider[row], s.Members(slot), &d)
 }
 
 // MassProperties returns those of a body, whose properties have been checked.
-func (c *Catalog) MassProperties(b *Body, d *components.MassDistribution) components.MassProperties {
-	shape := c.Shape(b.Collider.Shape)
-	m := components.MassProperties{Center: CenterOf(shape, d), Axes: geom.Identity()}
-	m.WorldCenter = PoseOf(b.Transform).Apply(m.Center)
+func (c *Catalog) MassProperties(b *Body, members []Member, d *components.MassDistribution) components.MassProperties {
+	mass, unit := c.Weigh(b.RigidBody, b.Collider, members, d)
+	m := components.MassProperties{Center: unit.Center, WorldCenter: PoseOf(b.Transform).Apply(unit.Center), Axes: geom.Identity()}
 	if b.RigidBody.Type != components.Dynamic {
 		return m
 	}
-	unit, _ := shape.Mass()
-	m.Mass = c.massOf(b.RigidBody, b.Collider)
-	if m.Inertia, m.Axes = unit.Inertia.Scale(m.Mass), unit.Axes; d.Inertia != (geom.Vec3{}) {
+	if m.Mass, m.Inertia, m.Axes = mass, unit.Inertia.Scale(mass), unit.Axes; d.Inertia != (geom.Vec3{}) {
 		m.Inertia, m.Axes = d.Inertia, UnitRotation(d.Axes)
 	}
 	return m
@@ -56,10 +86,14 @@ func (s *Bodies) ShapeAt(slot int32, collider *components.Collider) *solid.Shape
 // stages then know of no other centre. A character moves about its capsule's own.
 func (s *Bodies) Recentre(slot int32) {
 	s.DropRecentred(slot)
-	d, shape := s.Distributions.Find(slot), s.Shape(slot)
 	c, row := s.At(slot)
 	walks := s.Slots[slot].Character && c.Rigid[row].Type == components.Kinematic
-	if d == nil || walks || CenterOf(shape, d) == shape.Center() {
+	if walks || s.Distributions.Find(slot) == nil && !s.HasAttached(slot) {
+		return
+	}
+	shape := s.Shape(slot)
+	_, unit := s.Weigh(slot)
+	if unit.Center == shape.Center() {
 		return
 	}
 	if len(s.spareShapes) == 0 {
@@ -68,7 +102,7 @@ func (s *Bodies) Recentre(slot int32) {
 	last := len(s.spareShapes) - 1
 	s.recentred = buffer.Extend(s.recentred, int(slot)+1)
 	s.recentred[slot], s.spareShapes = s.spareShapes[last], s.spareShapes[:last]
-	s.recentred[slot].SetAbout(shape, d.Center)
+	s.recentred[slot].SetAbout(shape, unit.Center)
 }
 
 // DropRecentred takes that copy from a slot, which may be empty.

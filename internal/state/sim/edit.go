@@ -60,7 +60,7 @@ func (s *State) configure(slot int32, r components.RigidBody, collider component
 	}
 	s.Fit(slot, r, collider)
 	center := s.Bodies.Shape(slot).Center()
-	reshaped := collider.Shape != oldCollider.Shape || center != oldCenter
+	reshaped := collider.Shape != oldCollider.Shape || center != oldCenter || redistributed
 	if reshaped {
 		velocity.Linear = Recentred(velocity.Linear, velocity.Angular, pose.Rotation, oldCenter, center)
 	}

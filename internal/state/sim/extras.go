@@ -9,7 +9,7 @@ import (
 )
 
 // Extras is a table of a value that only a few bodies have, so that the others pay nothing for it.
-// The zero T stands for none. T holds no pointers.
+// The zero T stands for none. Nothing that a T points at is ever written.
 type Extras[T comparable] struct {
 	// All are in no order.
 	All []Extra[T]

@@ -9,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
 
 // This file codes the logical state of the bodies: what any solver would need to go on. Every later
@@ -142,53 +143,71 @@ func (s *State) addSaved(b *savedBody) {
 	}
 }
 
-// byKey returns the numbers, as A, of the pairs that touch or of all, in the order of their bodies.
-func (s *State) byKey(c *Codec, onlyTouching bool) []radix.Item {
+// byKey returns the numbers, as A, of the pairs that are wanted, in the order of their colliders.
+func (s *State) byKey(c *Codec, wanted func(*pair.Pair) bool) []radix.Item {
 	return c.Sorted(func(items []radix.Item) []radix.Item {
 		for id := range s.Pairs.All {
-			if p := &s.Pairs.All[id]; p.Live() && (p.Touching || !onlyTouching) {
-				items = append(items, radix.Item{Key: s.Bodies.Key(p.A, p.B), A: int32(id)})
+			if p := &s.Pairs.All[id]; p.Live() && wanted(p) {
+				items = append(items, radix.Item{Key: s.Bodies.KeyOf(p.ColliderA, p.ColliderB), A: int32(id)})
 			}
 		}
 		return items
 	})
 }
 
-// WriteTouches writes the pairs of bodies that have had a Begin or an Enter and nothing to close it.
-func (s *State) WriteTouches(c *Codec) {
-	order := s.byKey(c, true)
-	c.Each("touch", len(order), func(i int) { s.writeEnds(c, order[i].A) })
+// WriteTouches writes the pairs that have had a Begin or an Enter and nothing to close it: those of two
+// bodies' own colliders, or those with an attached one.
+func (s *State) WriteTouches(c *Codec, attached bool) {
+	order := s.byKey(c, func(p *pair.Pair) bool { return p.Touching && p.IsAttached() == attached })
+	c.Each("touch", len(order), func(i int) { s.writeEnds(c, order[i].A, attached) })
 }
 
 // ReadTouches reads them, and makes the pairs that no cache has.
-func (s *State) ReadTouches(c *Codec) {
+func (s *State) ReadTouches(c *Codec, attached bool) {
 	c.Each("touch", 0, func(int) {
-		if id, _ := s.readEnds(c); c.Err == nil {
+		if id, _ := s.readEnds(c, attached); c.Err == nil {
 			s.Pairs.All[id].Touching = true
 		}
 	})
 }
 
-func (s *State) writeEnds(c *Codec, id int32) {
+func (s *State) writeEnds(c *Codec, id int32, attached bool) {
 	p := &s.Pairs.All[id]
-	c.ID(BodyIDs, &s.Bodies.Slots[p.A].ID)
-	c.ID(BodyIDs, &s.Bodies.Slots[p.B].ID)
+	for _, collider := range [...]int32{p.ColliderA, p.ColliderB} {
+		if c.ID(BodyIDs, &s.Bodies.Slots[s.Bodies.BodyOf(collider)].ID); attached {
+			id := body.ID(s.Bodies.IDOf(collider))
+			c.ID(ColliderIDs, &id)
+		}
+	}
 }
 
-// readEnds returns the pair of the next two IDs, and whether it is new and has them in that order.
-func (s *State) readEnds(c *Codec) (id int32, asWritten bool) {
-	var idA, idB body.ID
-	c.ID(BodyIDs, &idA)
-	c.ID(BodyIDs, &idB)
-	a, foundA := s.Bodies.Find(idA)
-	b, foundB := s.Bodies.Find(idB)
-	if !foundA || !foundB || a == b || !s.Pairs.MayPair(a, b) {
-		c.Fail(fmt.Errorf("%#x and %#x are not two bodies that can pair", uint64(idA), uint64(idB)))
+func (s *State) readEnd(c *Codec, attached bool) (collider int32) {
+	var owner, id body.ID
+	if c.ID(BodyIDs, &owner); attached {
+		c.ID(ColliderIDs, &id)
+	}
+	collider, found := s.Bodies.Find(owner)
+	if a := s.Bodies.FindAttached(id); id != 0 {
+		collider, found = NumberOf(id), a != nil && a.Body == owner
+	}
+	if !found {
+		c.Fail(fmt.Errorf("there is no body %#x with the collider %#x", uint64(owner), uint64(id)))
+	}
+	return collider
+}
+
+// readEnds returns the pair of the next two colliders, and whether it is new and has them in that order.
+func (s *State) readEnds(c *Codec, attached bool) (id int32, asWritten bool) {
+	a, b := s.readEnd(c, attached), s.readEnd(c, attached)
+	if c.Err == nil && !s.Pairs.MayPair(a, b) {
+		c.Fail(fmt.Errorf("the bodies in slots %d and %d cannot pair", s.Bodies.BodyOf(a), s.Bodies.BodyOf(b)))
+	}
+	if c.Err != nil {
 		return 0, false
 	}
 	id, known := s.Pairs.Find(a, b)
 	if !known {
-		asWritten = s.Pairs.AddPair(a, b).A == a
+		asWritten = s.Pairs.AddPair(a, b).ColliderA == a
 		id, _ = s.Pairs.Find(a, b)
 	}
 	return id, asWritten

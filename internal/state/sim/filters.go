@@ -29,15 +29,20 @@ type filter struct {
 	bodyType      components.BodyType
 	sensor, ccd   bool
 	character     bool
+	// mixed is set for a body with several colliders, which may pair with anything.
+	mixed bool
 }
 
-// layeredGroups is how many groups tell layers apart. One for each type, sensor flag and CCD flag,
-// and two for characters, are kept for the bodies that come later.
-const layeredGroups = broadphase.GroupCount - 3*2*2 - 2
+// layeredGroups is how many groups tell layers apart. Some are kept for the bodies that come later: for
+// each type and CCD flag a solid, a sensor and a mixed one, and four for characters.
+const layeredGroups = broadphase.GroupCount - 3*2*3 - 4
 
 // groupOf returns a body's group, and makes it if need be.
-func (s *Filters) groupOf(r *components.RigidBody, c *components.Collider, character bool) broadphase.Group {
-	f := filter{cmp.Or(c.Layer, 1), c.Ignore, r.Type, c.Sensor, r.CCD, character && r.Type == components.Kinematic && !c.Sensor}
+func (s *Filters) groupOf(r *components.RigidBody, c *components.Collider, character, mixed bool) broadphase.Group {
+	f := filter{cmp.Or(c.Layer, 1), c.Ignore, r.Type, c.Sensor, r.CCD, character && r.Type == components.Kinematic && !c.Sensor, mixed}
+	if mixed {
+		f.layer, f.ignore, f.sensor = math.MaxUint32, 0, false
+	}
 	at := slices.Index(s.of[:s.count], f)
 	if at < 0 && s.count >= layeredGroups {
 		f.layer, f.ignore = math.MaxUint32, 0
@@ -53,7 +58,7 @@ func (s *Filters) add(f filter) broadphase.Group {
 	group := broadphase.Group(s.count)
 	s.of[group] = f
 	s.count++
-	if f.sensor {
+	if f.sensor || f.mixed {
 		s.Sensors |= group.Only()
 	}
 	if f.character {
@@ -79,6 +84,8 @@ func (f filter) admits(g filter) bool {
 	switch {
 	case g.layer&^f.ignore == 0:
 		return false
+	case f.mixed || g.mixed:
+		return f.bodyType != components.Static || g.bodyType != components.Static
 	case f.sensor:
 		return !g.sensor && g.bodyType != components.Static
 	}

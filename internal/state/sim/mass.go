@@ -12,17 +12,20 @@ import (
 
 func (c *Catalog) massOf(r components.RigidBody, collider components.Collider) float32 {
 	shape, _ := c.Shape(collider.Shape).Mass()
-	return cmp.Or(r.Mass, shape.Volume*cmp.Or(c.Material(collider.Material).Density, components.DefaultMaterial().Density))
+	return cmp.Or(r.Mass, shape.Volume*c.densityOf(collider.Material))
+}
+
+func (c *Catalog) densityOf(id components.MaterialID) float32 {
+	return cmp.Or(c.Material(id).Density, components.DefaultMaterial().Density)
 }
 
 // massRow returns how a moving body answers forces.
-func (s *State) massRow(slot int32, r components.RigidBody, collider components.Collider) kernel.Mass {
+func (s *State) massRow(slot int32, r components.RigidBody, innerRadius float32) kernel.Mass {
 	if r.Type != components.Dynamic {
 		return kernel.Mass{Axes: geom.Identity(), LinearDecay: 1, AngularDecay: 1}
 	}
-	shape := s.Bodies.Shape(slot)
-	unit, _ := shape.Mass()
-	inverse, i, h := 1/s.Catalog.massOf(r, collider), unit.Inertia, s.Graph.Tuning.Substep
+	mass, unit := s.Bodies.Weigh(slot)
+	inverse, i, h := 1/mass, unit.Inertia, s.Graph.Tuning.Substep
 	row := kernel.Mass{
 		InverseMass:    Free(r.Lock).Scale(inverse),
 		InverseInertia: geom.V(inverse/i.X, inverse/i.Y, inverse/i.Z),
@@ -47,7 +50,7 @@ func (s *State) massRow(slot int32, r components.RigidBody, collider components.
 			row.Euler = row.Euler.Scale(1 / max(e.X, e.Y, e.Z))
 		}
 	}
-	row.PerSafeMove = 1 / (body.SafeMoveShare * max(shape.InnerRadius(), 1e-6))
+	row.PerSafeMove = 1 / (body.SafeMoveShare * max(innerRadius, 1e-6))
 	return row
 }
 

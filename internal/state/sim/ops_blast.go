@@ -63,7 +63,7 @@ func (s *State) blow(b *Blast, nearest *query.Hit) {
 	}
 	size := geom.Abs(b.Impulse)
 	if b.MaxSpeed > 0 {
-		mass := s.Catalog.massOf(c.Rigid[row], c.Collider[row])
+		mass, _ := s.Bodies.Weigh(slot)
 		if at := &s.Bodies.Slots[slot]; at.Character && at.Kind == body.Kinematic {
 			mass = s.Bodies.CharacterMass(slot)
 		}

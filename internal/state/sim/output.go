@@ -13,14 +13,14 @@ type Output struct {
 	bodies *Bodies
 }
 
-// Emit adds an event about one body, or about two. Either may be body.World.
+// Emit adds an event about one collider, or about two. Either may be body.World.
 func (s *Output) Emit(kind EventKind, a, b int32) *Event {
-	e := Event{Kind: kind}
+	e, bodies := Event{Kind: kind}, s.bodies
 	if a != body.World {
-		e.A, e.Order = s.bodies.Slots[a].ID, uint64(s.bodies.Slots[a].Serial)<<32
+		e.A, e.ColliderA, e.Order = bodies.Slots[bodies.BodyOf(a)].ID, bodies.IDOf(a), uint64(*bodies.serialOf(a))<<32
 	}
 	if b != body.World {
-		e.B, e.Order = s.bodies.Slots[b].ID, e.Order|uint64(s.bodies.Slots[b].Serial)
+		e.B, e.ColliderB, e.Order = bodies.Slots[bodies.BodyOf(b)].ID, bodies.IDOf(b), e.Order|uint64(*bodies.serialOf(b))
 	}
 	s.Events = append(s.Events, e)
 	return &s.Events[len(s.Events)-1]

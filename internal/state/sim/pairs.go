@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
@@ -25,9 +26,13 @@ type Pairs struct {
 	graph   *graph.Graph
 }
 
-// MayPair reports whether two bodies collide, or one senses the other.
-func (s *Pairs) MayPair(a, b int32) bool {
-	ca, cb := s.bodies.Collider(a), s.bodies.Collider(b)
+// MayPair reports whether two colliders collide, or one senses the other.
+func (s *Pairs) MayPair(colliderA, colliderB int32) bool {
+	a, b := s.bodies.BodyOf(colliderA), s.bodies.BodyOf(colliderB)
+	if a == b || s.bodies.IsIdleCollider(colliderA) || s.bodies.IsIdleCollider(colliderB) {
+		return false
+	}
+	ca, cb := s.bodies.ColliderOf(colliderA), s.bodies.ColliderOf(colliderB)
 	if cmp.Or(ca.Layer, 1)&^cb.Ignore == 0 || cmp.Or(cb.Layer, 1)&^ca.Ignore == 0 {
 		return false
 	}
@@ -38,30 +43,37 @@ func (s *Pairs) MayPair(a, b int32) bool {
 	if ca.Sensor == cb.Sensor || ca.Sensor && kb == body.Static || cb.Sensor && ka == body.Static {
 		return false
 	}
-	return (s.bodies.isSolid(a) || s.bodies.isSolid(b)) && !s.links.Separated(a, b)
+	return (s.bodies.isSolid(colliderA) || s.bodies.isSolid(colliderB)) && !s.links.Separated(a, b)
 }
 
-// AddPair makes and lists the pair of two bodies that MayPair.
+// Blocks reports whether two colliders collide.
+func (s *Pairs) Blocks(a, b int32) bool {
+	return !s.bodies.ColliderOf(a).Sensor && !s.bodies.ColliderOf(b).Sensor && s.MayPair(a, b)
+}
+
+// AddPair makes and lists the pair of two colliders that MayPair.
 func (s *Pairs) AddPair(a, b int32) *pair.Pair {
+	bodies := s.bodies
 	if s.isBetterReference(b, a) {
 		a, b = b, a
 	}
-	sensor := s.bodies.Collider(a).Sensor || s.bodies.Collider(b).Sensor
-	id := s.Add(a, b, !sensor && (!s.bodies.Shape(a).IsConvex() || !s.bodies.Shape(b).IsConvex()))
-	s.All[id].Sensor, s.All[id].SensorIsB = sensor, s.bodies.Collider(b).Sensor
+	sensor := bodies.ColliderOf(a).Sensor || bodies.ColliderOf(b).Sensor
+	id := s.Add(bodies.BodyOf(a), bodies.BodyOf(b), a, b, !sensor && (!bodies.ShapeOf(a).IsConvex() || !bodies.ShapeOf(b).IsConvex()))
+	s.All[id].Sensor, s.All[id].SensorIsB = sensor, bodies.ColliderOf(b).Sensor
 	s.listPair(id)
 	return &s.All[id]
 }
 
-// isBetterReference reports whether a's frame is the better one to describe a contact with b in: that of
-// a mesh, else of a body that is not dynamic, else of the one that reaches further.
-func (s *Pairs) isBetterReference(a, b int32) bool {
+// isBetterReference reports whether one collider's frame is the better one to describe a contact with
+// another in: that of a mesh, else of a body that is not dynamic, else of the one that reaches further.
+func (s *Pairs) isBetterReference(colliderA, colliderB int32) bool {
+	a, b := s.bodies.BodyOf(colliderA), s.bodies.BodyOf(colliderB)
 	sa, sb := &s.bodies.Slots[a], &s.bodies.Slots[b]
 	switch {
 	case sa.Kind.Dynamic() != sb.Kind.Dynamic():
 		return sb.Kind.Dynamic()
-	case !sa.Kind.Dynamic() && s.bodies.isSolid(a) != s.bodies.isSolid(b):
-		return s.bodies.isSolid(b)
+	case !sa.Kind.Dynamic() && s.bodies.isSolid(colliderA) != s.bodies.isSolid(colliderB):
+		return s.bodies.isSolid(colliderB)
 	}
 	if ra, rb := s.bodies.Pose(a).Reach, s.bodies.Pose(b).Reach; ra != rb {
 		return ra > rb
@@ -74,6 +86,33 @@ func (s *Pairs) RemovePair(id int32) {
 	p := &s.All[id]
 	s.SetTouching(p, false)
 	s.dropPair(id)
+}
+
+// Separate removes the pairs between two bodies.
+func (s *Pairs) Separate(a, b int32) {
+	if !s.bodies.HasAttached(a) && !s.bodies.HasAttached(b) {
+		if id, paired := s.Find(a, b); paired {
+			s.RemovePair(id)
+		}
+		return
+	}
+	for id := range s.Of.At(b).Edges {
+		if s.All[id].Other(b) == a {
+			s.RemovePair(id)
+		}
+	}
+}
+
+// ShapesAt returns those of the colliders whose manifold is in a row, given their bodies.
+func (s *Pairs) ShapesAt(a, b, row int32) (_, _ *solid.Shape) {
+	if s.bodies.HasAttached(a) || s.bodies.HasAttached(b) {
+		for id := range s.Of.At(b).Edges {
+			if p := &s.All[id]; p.First <= row && row < p.First+p.Count {
+				return s.bodies.ShapeOf(p.ColliderA), s.bodies.ShapeOf(p.ColliderB)
+			}
+		}
+	}
+	return s.bodies.Shape(a), s.bodies.Shape(b)
 }
 
 func (s *Pairs) dropPair(id int32) {
@@ -89,12 +128,13 @@ func (s *Pairs) SetTouching(p *pair.Pair, touching bool) {
 		return
 	}
 	p.Touching = touching
-	kind, a, b := Begin, p.A, p.B
-	if slots := s.bodies.Slots; !p.Sensor && (slots[a].Character || slots[b].Character) && s.TouchesSkin(a, b) {
+	if slots := s.bodies.Slots; !p.Sensor && !p.IsAttached() && (slots[p.A].Character || slots[p.B].Character) && s.TouchesSkin(p.A, p.B) {
 		return
 	}
+	kind := Begin
+	a, b := p.SensorFirst()
 	if p.Sensor {
-		kind, a, b = Enter, p.SensorBody(), p.Other(p.SensorBody())
+		kind = Enter
 	}
 	if !touching {
 		kind++ // End follows Begin, and Exit follows Enter
@@ -108,8 +148,8 @@ func (s *Pairs) remakePairs(slot int32) {
 	for id := range s.Of.At(slot).Edges {
 		old := s.All[id]
 		s.dropPair(id)
-		if s.MayPair(old.A, old.B) {
-			p := s.AddPair(old.A, old.B)
+		if s.MayPair(old.ColliderA, old.ColliderB) {
+			p := s.AddPair(old.ColliderA, old.ColliderB)
 			if p.Sensor == old.Sensor && (!p.Sensor || p.SensorBody() == old.SensorBody()) {
 				p.Touching = old.Touching
 				continue
@@ -121,7 +161,7 @@ func (s *Pairs) remakePairs(slot int32) {
 
 func (s *Pairs) listPair(id int32) {
 	p := &s.All[id]
-	s.List(id, s.bodies.Key(p.A, p.B))
+	s.List(id, s.bodies.KeyOf(p.ColliderA, p.ColliderB))
 	s.MayBeIdle = s.MayBeIdle || s.bodies.IsIdle(p.A, p.B)
 }
 

@@ -53,8 +53,9 @@ const (
 type Event struct {
 	Kind EventKind
 	// A and B are bodies. A sensor is always A.
-	A, B, Joint body.ID
-	Contact     Contact
+	A, B, Joint          body.ID
+	ColliderA, ColliderB components.ColliderID
+	Contact              Contact
 	// Order is what SortEvents sorts by.
 	Order uint64
 }
@@ -68,12 +69,13 @@ type Contact struct {
 	MaterialA, MaterialB       components.MaterialID
 	PartA, PartB               int32
 	LeafA, LeafB               int64
+	ColliderA, ColliderB       components.ColliderID
 }
 
 // Reversed returns the contact with A and B exchanged.
 func (c Contact) Reversed() Contact {
 	c.Normal, c.MaterialA, c.MaterialB, c.PartA, c.PartB = c.Normal.Neg(), c.MaterialB, c.MaterialA, c.PartB, c.PartA
-	c.LeafA, c.LeafB = c.LeafB, c.LeafA
+	c.LeafA, c.LeafB, c.ColliderA, c.ColliderB = c.LeafB, c.LeafA, c.ColliderB, c.ColliderA
 	return c
 }
 

@@ -9,8 +9,15 @@ func (s *State) Body(slot int32, _ bool) (query.Body, bool) {
 	shape := s.Bodies.ShapeAt(slot, &c.Collider[at.Row])
 	return query.Body{
 		ID: at.ID, Order: at.Serial, Type: c.Rigid[at.Row].Type,
-		Collider: &c.Collider[at.Row], Shape: shape, Pose: ShapePose(&c.Pose[at.Row], shape),
+		Collider: &c.Collider[at.Row], Shape: shape, Pose: ShapePose(&c.Pose[at.Row], shape), Attached: int32(len(s.Bodies.Members(slot))),
 	}, true
+}
+
+// Attached completes the query.Source.
+func (s *State) Attached(b query.Body, index int32) (query.Body, bool) {
+	number := NumberOf(s.Bodies.Members(b.ID.Slot())[index].ID)
+	b.Collider, b.Shape, b.Member = s.Bodies.ColliderOf(number), s.Bodies.ShapeOf(number), query.Member{ColliderID: s.Bodies.IDOf(number), Index: index + 1}
+	return b, true
 }
 
 // Scene returns what queries on the simulation's own goroutine run against.

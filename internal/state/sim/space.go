@@ -27,7 +27,7 @@ type Space struct {
 func (s *Space) SetFatBounds(slot int32, box geom.AABB) {
 	c, row := s.bodies.At(slot)
 	c.Fat[row].Min, c.Fat[row].Max = box.Min, box.Max
-	if group := s.Filters.groupOf(&c.Rigid[row], &c.Collider[row], s.bodies.Slots[slot].Character); s.bodies.Slots[slot].Kind == body.Static {
+	if group := s.Filters.groupOf(&c.Rigid[row], &c.Collider[row], s.bodies.Slots[slot].Character, s.bodies.HasAttached(slot)); s.bodies.Slots[slot].Kind == body.Static {
 		s.Statics.set(slot, box, group)
 	} else {
 		s.Tree.SetGroup(slot, group)
@@ -42,7 +42,7 @@ func (s *Space) PartnersOf(slot int32) broadphase.Groups {
 	}
 	// SetFatBounds has made the group, so this only reads.
 	c, row := s.bodies.At(slot)
-	return s.Filters.Partners[s.Filters.groupOf(&c.Rigid[row], &c.Collider[row], false)]
+	return s.Filters.Partners[s.Filters.groupOf(&c.Rigid[row], &c.Collider[row], false, s.bodies.HasAttached(slot))]
 }
 
 // ObstaclesOf returns the groups that a body which is not static may be swept against.

@@ -1,10 +1,13 @@
 package sim
 
 import (
+	"cmp"
 	"math"
+	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
@@ -14,12 +17,8 @@ func kindOf(t components.BodyType) body.Kind {
 
 // AddBody makes a body in an empty slot.
 func (s *State) AddBody(id body.ID, def *Body) {
-	if s.Bodies.LastSerial == math.MaxUint32 {
-		s.renumber()
-	}
-	s.Bodies.LastSerial++
 	slot, kind := id.Slot(), kindOf(def.RigidBody.Type)
-	s.Bodies.Store.Add(id, s.Bodies.LastSerial, kind)
+	s.Bodies.Store.Add(id, s.nextSerial(), kind)
 	s.Pairs.Of.Include(slot)
 	if kind == body.Awake {
 		s.Islands.Add(slot)
@@ -29,24 +28,31 @@ func (s *State) AddBody(id body.ID, def *Body) {
 	s.SetVelocity(slot, def.Velocity)
 }
 
+func (s *State) nextSerial() uint32 {
+	if s.Bodies.LastSerial == math.MaxUint32 {
+		s.renumber()
+	}
+	s.Bodies.LastSerial++
+	return s.Bodies.LastSerial
+}
+
 // renumber closes the gaps between serials, and keeps their order, when they have run out.
 func (s *State) renumber() {
-	slots := s.Bodies.Slots
-	var members []int32
-	for slot := range slots {
-		if slots[slot].Kind != body.None {
-			members = append(members, int32(slot))
+	var colliders []int32
+	for slot := range int32(len(s.Bodies.Slots)) {
+		if s.Bodies.Holds(slot) {
+			colliders = slices.AppendSeq(colliders, s.Bodies.Colliders(slot))
 		}
 	}
-	s.Bodies.SortBySerial(members)
+	slices.SortFunc(colliders, func(a, b int32) int { return cmp.Compare(*s.Bodies.serialOf(a), *s.Bodies.serialOf(b)) })
 	s.Pairs.Merge()
-	for i, slot := range members {
-		slots[slot].Serial = uint32(i + 1)
+	for i, collider := range colliders {
+		*s.Bodies.serialOf(collider) = uint32(i + 1)
 	}
-	s.Bodies.LastSerial = uint32(len(members))
+	s.Bodies.LastSerial = uint32(len(colliders))
 	for i := range s.Pairs.Active {
 		e := &s.Pairs.Active[i]
-		e.Key = s.Bodies.Key(e.A, e.B)
+		e.Key = s.Bodies.KeyOf(s.Pairs.All[e.Pair].ColliderA, s.Pairs.All[e.Pair].ColliderB)
 	}
 }
 
@@ -57,16 +63,27 @@ func (s *State) Fit(slot int32, r components.RigidBody, collider components.Coll
 	s.Bodies.Counts.count(&r, &collider, +1)
 	c.Rigid[row], c.Collider[row] = r, collider
 	s.Bodies.Recentre(slot)
-	shape := s.Bodies.Shape(slot)
-	c.Pose[row].Reach = shape.Reach()
-	if IsBall(shape) {
+	shape, rig := s.Bodies.Shape(slot), s.Bodies.fitRig(slot)
+	reach := s.Bodies.Reach(slot)
+	if c.Pose[row].Reach, c.Fat[row].Padding = reach, 0; rig == nil && IsBall(shape) {
 		c.Pose[row].Reach = 0
 	}
-	c.Fat[row].Padding = 0
-	if r.Type != components.Static {
-		c.Mass[row], c.Extent[row] = s.massRow(slot, r, collider), extentRow(shape)
-		c.Fat[row].Padding = min(MaxPadding, PaddingShare*shape.Reach())
+	if r.Type == components.Static {
+		return
 	}
+	extent, inner := extentRow(shape), shape.InnerRadius()
+	if rig != nil {
+		extent, inner = kernel.Extent{Center: rig.bounds.Center().Sub(shape.Center()), Half: rig.bounds.HalfExtents(), Radius: reach}, rig.inner
+	}
+	c.Mass[row], c.Extent[row], c.Fat[row].Padding = s.massRow(slot, r, inner), extent, min(MaxPadding, PaddingShare*reach)
+}
+
+// Refit is Fit for a body that has been read, and whose centre of mass may be another. Its shape stays where it is.
+func (s *State) Refit(slot int32) {
+	c, row := s.Bodies.At(slot)
+	pose := s.Bodies.Transform(slot)
+	s.Fit(slot, c.Rigid[row], c.Collider[row])
+	c.Pose[row].Position = pose.Apply(s.Bodies.Shape(slot).Center())
 }
 
 // place sets a body's pose from that of its shape, and tells the broad phase.
@@ -79,13 +96,10 @@ func (s *State) place(slot int32, pose geom.Pose) {
 
 // bound gives a body fresh fat bounds around the pose of its shape, and has it look for pairs.
 func (s *State) bound(slot int32, pose geom.Pose) {
-	c, row := s.Bodies.At(slot)
-	box := s.Bodies.Shape(slot).Bounds(pose)
-	if s.Bodies.Slots[slot].Kind != body.Static {
+	if c, row := s.Bodies.At(slot); s.Bodies.Slots[slot].Kind != body.Static {
 		c.Velocity[row].Carry = geom.Vec3{}
-		box = box.Expand(Margin + c.Fat[row].Padding)
 	}
-	s.Space.SetFatBounds(slot, box)
+	s.Space.SetFatBounds(slot, s.Bodies.BoundRig(slot, pose))
 	s.Space.Search(slot)
 }
 

@@ -49,6 +49,8 @@ const (
 const (
 	MaxBodies = 1 << 24
 	MaxJoints = 1 << 22
+	// MaxColliders may be attached in a world, and MaxAttached to one body.
+	MaxColliders, MaxAttached = 1 << 22, 255
 	// MaxCommands may wait for a step, from one producer.
 	MaxCommands = 1 << 22
 	// MaxCatchUp is the most steps that one update may run.

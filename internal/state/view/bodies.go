@@ -51,6 +51,8 @@ type Bodies struct {
 	ids     *pool
 	records buffer.Paged[Record]
 	motions buffer.Paged[Motion]
+	// members holds the attached colliders of the bodies that have any.
+	members map[body.ID][]sim.Member
 	// live counts the slots in use.
 	live int
 	// moved holds the slots that moved before the latest update's end, and moving those since.
@@ -62,6 +64,7 @@ type Bodies struct {
 
 func (b *Bodies) init(v *View, statics *sim.Statics) {
 	b.view, b.ids, b.Observer = v, v.addPool(sim.BodyIDs), noObserver{}
+	b.members = map[body.ID][]sim.Member{}
 	b.Scene.init(b, statics)
 }
 

@@ -145,4 +145,5 @@ func (r *register[T, K]) sweep(taken, due uint64, freed func(*T)) (waiting bool)
 // EachCollider visits every collider that the game sees, or whose removal is yet to be confirmed.
 func (v *View) EachCollider(visit func(components.Collider)) {
 	v.Bodies.Records(func(r *Record) { visit(r.Collider) })
+	v.Colliders.EachCollider(visit)
 }

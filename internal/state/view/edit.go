@@ -86,8 +86,8 @@ func (b *Bodies) Set(r *Record, def sim.Body, fields Fields) {
 		if was != now && now == components.Static {
 			def.Velocity = components.Velocity{}
 		}
-		if fields&Linear == 0 && now != components.Static && def.Collider.Shape != r.Collider.Shape {
-			b.recentre(r, b.centerOf(r.ID, r.Collider), b.centerOf(r.ID, def.Collider))
+		if fields&Linear == 0 && now != components.Static && (def.Collider.Shape != r.Collider.Shape || b.Members(r.ID) != nil) {
+			b.recentre(r, b.centerOf(r.ID, r.RigidBody, r.Collider), b.centerOf(r.ID, def.RigidBody, def.Collider))
 			def.Velocity.Linear = m.Velocity.Linear
 		}
 		sim.Configure.Add(pending, r.ID, sim.Properties{RigidBody: def.RigidBody, Collider: def.Collider})
@@ -117,18 +117,24 @@ func (b *Bodies) Set(r *Record, def sim.Body, fields Fields) {
 
 // Distribute sends the simulation a body's centre of mass and inertia, and shows them.
 func (b *Bodies) Distribute(r *Record, d components.MassDistribution) error {
-	from := b.centerOf(r.ID, r.Collider)
+	from := b.centerOf(r.ID, r.RigidBody, r.Collider)
 	err := b.Distributions.Set(r.ID, d)
-	if to := b.centerOf(r.ID, r.Collider); to != from && r.RigidBody.Type != components.Static {
-		b.recentre(r, from, to)
-		b.Edited(r.item())
-	}
+	b.followCenter(r, from)
 	return err
 }
 
-func (b *Bodies) centerOf(id body.ID, collider components.Collider) geom.Vec3 {
+// followCenter shows the velocity of a body whose centre of mass may have moved.
+func (b *Bodies) followCenter(r *Record, from geom.Vec3) {
+	if to := b.centerOf(r.ID, r.RigidBody, r.Collider); to != from && r.RigidBody.Type != components.Static {
+		b.recentre(r, from, to)
+		b.Edited(r.item())
+	}
+}
+
+func (b *Bodies) centerOf(id body.ID, r components.RigidBody, collider components.Collider) geom.Vec3 {
 	d := b.Distributions.Get(id)
-	return sim.CenterOf(b.view.Catalog.Current().Shape(collider.Shape), &d)
+	_, unit := b.view.Catalog.Current().Weigh(r, collider, b.Members(id), &d)
+	return unit.Center
 }
 
 // recentre does to the velocity that is shown what the simulation does to its own.

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
@@ -13,7 +14,10 @@ type Event struct {
 	Step                 uint64
 	A, B, Joint          body.ID
 	TagA, TagB, JointTag uint64
-	Contact              sim.Contact
+	// Colliders holds A's and B's, and ColliderTags their tags.
+	Colliders    [2]components.ColliderID
+	ColliderTags [2]uint64
+	Contact      sim.Contact
 }
 
 // EventLog is a double buffer: steps that are taken in between updates must not disturb what the
@@ -29,7 +33,11 @@ func (v *View) Raise(step uint64, e *sim.Event) {
 	log := &v.Events
 	log.arriving = append(log.arriving, Event{
 		Kind: e.Kind, Step: step, A: e.A, B: e.B, Joint: e.Joint, TagA: v.Bodies.Tag(e.A), TagB: v.Bodies.Tag(e.B), Contact: e.Contact,
+		Colliders: [2]components.ColliderID{e.ColliderA, e.ColliderB},
 	})
+	if e.ColliderA|e.ColliderB != 0 {
+		log.arriving[len(log.arriving)-1].ColliderTags = [2]uint64{v.Colliders.Tag(body.ID(e.ColliderA)), v.Colliders.Tag(body.ID(e.ColliderB))}
+	}
 	if e.Joint != 0 {
 		for _, t := range v.Tables {
 			t.Explain(&log.arriving[len(log.arriving)-1])
@@ -69,6 +77,7 @@ func (l *EventLog) Retag(rename func(uint64) uint64) {
 		for i := range events {
 			e := &events[i]
 			e.TagA, e.TagB, e.JointTag = rename(e.TagA), rename(e.TagB), rename(e.JointTag)
+			e.ColliderTags = [2]uint64{rename(e.ColliderTags[0]), rename(e.ColliderTags[1])}
 		}
 	}
 }

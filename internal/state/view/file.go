@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -129,5 +130,14 @@ func (e *Event) code(c *sim.Codec) {
 		wire.U32(c.Coder, &contact.PartB)
 		wire.U64(c.Coder, &contact.LeafA)
 		wire.U64(c.Coder, &contact.LeafB)
+	}
+	attached := e.Colliders != [2]components.ColliderID{}
+	c.Flags(&attached)
+	for i := 0; attached && i < len(e.Colliders); i++ {
+		c.ID(sim.ColliderIDs, (*body.ID)(&e.Colliders[i]))
+		wire.U64(c.Coder, &e.ColliderTags[i])
+	}
+	if e.Kind == sim.Hit {
+		e.Contact.ColliderA, e.Contact.ColliderB = e.Colliders[0], e.Colliders[1]
 	}
 }

@@ -166,10 +166,15 @@ func (r *Records[T]) CodeEntries(c *sim.Codec, s *Saved, name string, value func
 	})
 }
 
-// SavedItems visits those of the save that is being audited.
+// SavedEntries returns those of the save that is being audited.
+func (r *Records[T]) SavedEntries(a *Audit) []Entry[T] {
+	return *sim.PartOf[entries[T]](&a.saved.parts)
+}
+
+// SavedItems visits their items.
 func (r *Records[T]) SavedItems(a *Audit) func(yield func(Item) bool) {
 	return func(yield func(Item) bool) {
-		for _, e := range *sim.PartOf[entries[T]](&a.saved.parts) {
+		for _, e := range r.SavedEntries(a) {
 			if !yield(e.Item) {
 				return
 			}

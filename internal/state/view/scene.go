@@ -83,7 +83,11 @@ func (s *Scene) place(slot int32, r *Record) {
 		s.tree.Remove(slot)
 		return
 	}
-	box := s.bodies.view.Catalog.Current().Shape(r.Collider.Shape).Bounds(sim.PoseOf(r.Transform))
+	catalog, pose := s.bodies.view.Catalog.Current(), sim.PoseOf(r.Transform)
+	box := catalog.Shape(r.Collider.Shape).Bounds(pose)
+	for _, m := range s.bodies.Members(r.ID) {
+		box = box.Union(catalog.Shape(m.Shape).Bounds(pose.Mul(sim.PoseOf(m.Offset))))
+	}
 	if r.RigidBody.Type == components.Static {
 		far := box.Min.Abs().Max(box.Max.Abs())
 		rounding := float32(2e-7 * max(far.X, far.Y, far.Z))
@@ -106,6 +110,14 @@ func (s *Scene) Body(slot int32, fromGrid bool) (query.Body, bool) {
 	}
 	return query.Body{
 		ID: r.ID, Tag: r.Tag, Order: uint32(slot), Type: r.RigidBody.Type, Collider: &r.Collider,
-		Shape: s.bodies.view.Catalog.Current().Shape(r.Collider.Shape), Pose: sim.PoseOf(r.Transform),
+		Shape: s.bodies.view.Catalog.Current().Shape(r.Collider.Shape), Pose: sim.PoseOf(r.Transform), Attached: int32(len(s.bodies.Members(r.ID))),
 	}, true
+}
+
+// Attached completes the query.Source.
+func (s *Scene) Attached(b query.Body, index int32) (query.Body, bool) {
+	m := &s.bodies.Members(b.ID)[index]
+	b.Collider, b.Shape, b.Pose = &m.Collider, s.bodies.view.Catalog.Current().Shape(m.Shape), b.Pose.Mul(sim.PoseOf(m.Offset))
+	b.Member = query.Member{ColliderID: components.ColliderID(m.ID), ColliderTag: m.Tag, Index: index + 1}
+	return b, m.Tag != 0 || !s.bodies.observed
 }

@@ -25,6 +25,8 @@ type View struct {
 	Bodies  Bodies
 	// Tables are the features'.
 	Tables []Table
+	// Colliders is one of them.
+	Colliders ColliderTable
 
 	// Pending holds the owner's commands for the next step, and Queue those of other goroutines.
 	Pending sim.Batch

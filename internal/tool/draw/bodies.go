@@ -33,7 +33,7 @@ func (s *Scene) seesBody(slot int32) bool {
 }
 
 // Static shows the static bodies. Its cost follows the number that are in sight.
-func (s *Scene) Static(show func(slot int32, c color.NRGBA)) {
+func (s *Scene) Static(show func(collider int32, c color.NRGBA)) {
 	if s.whole() {
 		for _, identity := range s.State.Bodies.Of[body.Static].Identity {
 			s.show(identity.Slot, staticColour, show)
@@ -48,7 +48,7 @@ func (s *Scene) Static(show func(slot int32, c color.NRGBA)) {
 }
 
 // Moving shows the kinematic and dynamic bodies: the latter in a colour each, or in their island's.
-func (s *Scene) Moving(byIsland, greyAsleep bool, show func(slot int32, c color.NRGBA)) {
+func (s *Scene) Moving(byIsland, greyAsleep bool, show func(collider int32, c color.NRGBA)) {
 	bodies, islands := &s.State.Bodies, &s.State.Islands
 	for _, identity := range bodies.Of[body.Kinematic].Identity {
 		s.show(identity.Slot, kinematicColour, show)
@@ -80,15 +80,18 @@ func (s *Scene) Moving(byIsland, greyAsleep bool, show func(slot int32, c color.
 	}
 }
 
-func (s *Scene) show(slot int32, c color.NRGBA, show func(slot int32, c color.NRGBA)) {
+func (s *Scene) show(slot int32, c color.NRGBA, show func(collider int32, c color.NRGBA)) {
 	if !s.seesBody(slot) {
 		return
 	}
-	if s.State.Bodies.Collider(slot).Sensor {
-		if fluid.VolumesOf(s.State).In(slot) != nil {
-			c = liquidColour
+	for collider := range s.State.Bodies.Colliders(slot) {
+		tint := c
+		if s.State.Bodies.ColliderOf(collider).Sensor {
+			if collider == slot && fluid.VolumesOf(s.State).In(slot) != nil {
+				tint = liquidColour
+			}
+			tint.A = sensorAlpha
 		}
-		c.A = sensorAlpha
+		show(collider, tint)
 	}
-	show(slot, c)
 }

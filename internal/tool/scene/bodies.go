@@ -22,6 +22,7 @@ type body struct {
 	shape    *shape.Shape
 	material components.Material
 	filter   filter
+	attached []collider
 
 	distribution components.MassDistribution
 	fluid        components.Fluid
@@ -48,7 +49,7 @@ var bodyFields = []string{
 	"name", "type", "shape", "position", "rotation", "velocity", "angularVelocity", "density", "mass",
 	"friction", "restitution", "rollingResistance", "surfaceVelocity", "frictionRule", "restitutionRule",
 	"linearDamping", "angularDamping", "gravityScale", "lock", "ccd", "sensor", "layer", "mask", "spawn",
-	"centerOfMass", "inertia", "fluid", "character",
+	"centerOfMass", "inertia", "fluid", "character", "colliders",
 }
 
 func (r *reader) allBodies(v *value) {
@@ -74,8 +75,8 @@ func orderBy(n int, step func(int) int) []int {
 func (r *reader) body(v *value) body {
 	b := body{
 		place: v.place(), name: r.name(v.field("name"), "bodies", r.bodies, int(v.index)), spawn: r.step(v.field("spawn")),
-		shape: r.shape(r.need(v, "shape")), material: r.material(v),
-		filter: filter{r.bits(v.field("layer"), 1), r.bits(v.field("mask"), math.MaxUint32)},
+		material: r.material(v),
+		filter:   filter{r.bits(v.field("layer"), 1), r.bits(v.field("mask"), math.MaxUint32)},
 	}
 	b.Transform = components.Transform{Position: r.point(v.field("position")), Rotation: r.rotation(v.field("rotation"))}
 	b.Velocity = components.Velocity{Linear: r.rate(v.field("velocity")), Angular: r.rate(v.field("angularVelocity"))}
@@ -84,8 +85,13 @@ func (r *reader) body(v *value) body {
 	if field := v.field("fluid"); field != nil {
 		b.fluid, b.Collider.Sensor = r.fluid(field), r.flag(v.field("sensor"), true)
 	}
+	if v.field("colliders") != nil {
+		r.colliders(v, &b)
+	} else {
+		b.shape = r.shape(r.need(v, "shape"))
+		r.checkSolid(v.field("shape"), b.RigidBody.Type, b.shape)
+	}
 	b.filter.applyTo(&b.Collider)
-	r.checkSolid(v.field("shape"), b.RigidBody.Type, b.shape)
 	if v.field("character") != nil {
 		r.character(v, &b)
 	}
@@ -141,12 +147,18 @@ func (r *reader) fluid(v *value) components.Fluid {
 	}
 }
 
-func (r *reader) material(v *value) components.Material {
-	const mostFriction = 1000
-	m := components.DefaultMaterial()
+const mostFriction = 1000
+
+// surface replaces those fields of a material that a collider may give too.
+func (r *reader) surface(v *value, m components.Material) components.Material {
 	m.Density = cmp.Or(r.positive(v.field("density"), sim.MaxMass), m.Density)
 	m.Friction = r.number(v.field("friction"), m.Friction, 0, mostFriction)
-	m.Restitution = r.number(v.field("restitution"), 0, 0, 1)
+	m.Restitution = r.number(v.field("restitution"), m.Restitution, 0, 1)
+	return m
+}
+
+func (r *reader) material(v *value) components.Material {
+	m := r.surface(v, components.DefaultMaterial())
 	m.RollingResistance = r.number(v.field("rollingResistance"), 0, 0, mostFriction)
 	m.SurfaceVelocity = r.rate(v.field("surfaceVelocity"))
 	m.FrictionRule, m.RestitutionRule = r.rule(v.field("frictionRule")), r.rule(v.field("restitutionRule"))

@@ -31,6 +31,7 @@ type liveBody struct {
 	rigid    components.RigidBody
 	collider components.Collider
 	filter   filter
+	attached []attached
 }
 
 // Start adds the bodies and joints that are there from the beginning.
@@ -112,7 +113,10 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 		return err
 	}
 	e, err := r.spawnBody(def, b.character)
-	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter}, identity{b.name, b.place.path}
+	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter, nil}, identity{b.name, b.place.path}
+	if err == nil && len(b.attached) > 0 {
+		err = r.attach(b, live)
+	}
 	if err == nil && b.distribution != (components.MassDistribution{}) {
 		// The file's velocity is that of the centre which it gives.
 		err = cmp.Or(r.physics.SetMassDistribution(e, b.distribution), r.physics.SetVelocity(e, def.Velocity))
@@ -150,7 +154,7 @@ func (r *Run) act(a *action) error {
 		return r.physics.Remove(r.bodies[a.body].entity)
 	}
 	b := &r.bodies[a.body]
-	return cmp.Or(r.change(a, b), r.move(a, b.entity), r.push(a, b.entity), r.steer(a, b.entity))
+	return cmp.Or(r.changeAttached(a, b), r.change(a, b), r.move(a, b.entity), r.push(a, b.entity), r.steer(a, b.entity))
 }
 
 // change sets a body's type, shape and filter.
@@ -164,7 +168,7 @@ func (r *Run) change(a *action, b *liveBody) (err error) {
 	b.rigid.Type, b.filter = or(a.bodyType, b.rigid.Type), filter{or(a.layer, b.filter.layer), or(a.mask, b.filter.mask)}
 	b.filter.applyTo(&b.collider)
 	switch {
-	case *b == old:
+	case b.rigid == old.rigid && b.collider == old.collider:
 		return nil
 	case b.rigid.Type == components.Dynamic: // it must lose a mesh before it is dynamic, and gain one only after
 		return cmp.Or(p.SetCollider(b.entity, b.collider), p.SetRigidBody(b.entity, b.rigid))

@@ -19,13 +19,15 @@ type Trajectory struct {
 	name    func(ecs.Entity) string
 	bodies  ecs.Mask
 	line    []byte
+	// open counts, for two bodies, the pairs of colliders that touch or overlap.
+	open map[meeting]int
 }
 
 // NewTrajectory returns a trajectory of the bodies that name gives a name. If name is nil, every
 // entity is named by its number and generation, such as "12.0".
 func NewTrajectory(out io.Writer, w *ecs.World, p *archipelago.Physics, name func(ecs.Entity) string) *Trajectory {
 	bodies := ecs.All(ecs.ComponentID[components.Transform](w), ecs.ComponentID[components.RigidBody](w), ecs.ComponentID[components.Collider](w))
-	return &Trajectory{out: out, world: w, physics: p, name: name, bodies: bodies}
+	return &Trajectory{out: out, world: w, physics: p, name: name, bodies: bodies, open: map[meeting]int{}}
 }
 
 // WriteLine writes the state and the events that the latest step left.
@@ -86,6 +88,27 @@ func (t *Trajectory) addNumbers(prefix string, numbers ...float32) {
 	}
 }
 
+type meeting struct {
+	a, b   archipelago.BodyID
+	sensed bool
+}
+
+// concernsBodies reports whether an event is the first that two bodies' colliders open, or closes the last.
+func (t *Trajectory) concernsBodies(e *archipelago.Event) bool {
+	m := meeting{e.BodyA, e.BodyB, e.Kind >= archipelago.Enter}
+	if !m.sensed {
+		m.a, m.b = min(m.a, m.b), max(m.a, m.b)
+	}
+	if e.Kind == archipelago.Begin || e.Kind == archipelago.Enter {
+		t.open[m]++
+		return t.open[m] == 1
+	}
+	if t.open[m]--; t.open[m] <= 0 {
+		delete(t.open, m)
+	}
+	return t.open[m] == 0
+}
+
 func (t *Trajectory) addEvent(e *archipelago.Event) {
 	var eventType string
 	a, b := e.A, e.B
@@ -103,6 +126,9 @@ func (t *Trajectory) addEvent(e *archipelago.Event) {
 	case archipelago.JointBroke:
 		eventType, a, b = "break", e.Joint, ecs.Entity{}
 	default:
+		return
+	}
+	if e.Kind <= archipelago.Exit && !t.concernsBodies(e) {
 		return
 	}
 	t.separate()

@@ -126,6 +126,9 @@ func (s *soak) act() {
 		if d.oneIn(20) {
 			s.callForVehicle(e)
 		}
+		if d.oneIn(6) {
+			s.callForColliders(e)
+		}
 		switch d.IntN(12) {
 		case 0, 1, 2:
 			s.call(e)

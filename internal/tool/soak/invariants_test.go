@@ -25,7 +25,7 @@ import (
 
 // checkState returns the first invariant of the simulation that does not hold.
 func checkState(s *sim.State) error {
-	return cmp.Or(checkColumns(s), checkIslands(s), checkBroadPhase(s), checkActive(s))
+	return cmp.Or(checkColumns(s), checkIslands(s), checkBroadPhase(s), checkAttached(s), checkActive(s))
 }
 
 // checkColumns compares the columns with arche's storage, and wants their numbers finite.
@@ -160,7 +160,7 @@ func checkActive(s *sim.State) error {
 		if !p.Live() && e.Count == 0 {
 			continue // it has parted, and leaves with the next merge
 		}
-		if !p.Live() || e.A != p.A || e.B != p.B || e.Count != p.Count || e.First != p.First || e.Key != s.Bodies.Key(p.A, p.B) {
+		if !p.Live() || e.A != p.A || e.B != p.B || e.Count != p.Count || e.First != p.First || e.Key != s.Bodies.KeyOf(p.ColliderA, p.ColliderB) {
 			return fmt.Errorf("active pair %+v is not %+v", e, *p)
 		}
 		active[e.Pair] = true
@@ -175,22 +175,23 @@ func checkActive(s *sim.State) error {
 
 // soakTouch names a touch or a sensor's overlap.
 type soakTouch struct {
-	a, b   ap.BodyID
-	sensor bool
+	a, b      ap.BodyID
+	sensor    bool
+	colliders [2]ap.ColliderID
 }
 
-func touchOf(a, b ap.BodyID, sensor bool) soakTouch {
-	if sensor {
-		return soakTouch{a, b, true}
+func touchOf(a, b ap.BodyID, sensor bool, colliderA, colliderB ap.ColliderID) soakTouch {
+	if sensor || a < b {
+		return soakTouch{a, b, sensor, [2]ap.ColliderID{colliderA, colliderB}}
 	}
-	return soakTouch{min(a, b), max(a, b), false}
+	return soakTouch{b, a, false, [2]ap.ColliderID{colliderB, colliderA}}
 }
 
 // followEvents wants every event to change what the earlier ones have said.
 func (s *soak) followEvents() error {
 	for _, e := range s.p.Events() {
 		s.seen[e.Kind]++
-		touch := touchOf(e.BodyA, e.BodyB, e.Kind == ap.Enter || e.Kind == ap.Exit)
+		touch := touchOf(e.BodyA, e.BodyB, e.Kind == ap.Enter || e.Kind == ap.Exit, e.ColliderIDA, e.ColliderIDB)
 		ok := true
 		switch e.Kind {
 		case ap.Begin, ap.Enter:
@@ -216,19 +217,20 @@ func (s *soak) followEvents() error {
 // checkGame compares the game's world and events with the simulation, when no step is under way.
 func checkGame(s *soak) error {
 	p, state := s.p, rig.StateOf(s.p)
-	if err := cmp.Or(s.fault, checkSensed(s), checkJoints(s)); err != nil {
+	if err := cmp.Or(s.fault, checkSensed(s), checkJoints(s), checkColliders(s)); err != nil {
 		return err
 	}
 	touches, bodies := map[soakTouch]bool{}, 0
 	for i := range state.Pairs.All {
 		if pair := &state.Pairs.All[i]; pair.Live() && pair.Touching {
-			a := pair.SensorBody()
-			touches[touchOf(ap.BodyID(state.Bodies.Slots[a].ID), ap.BodyID(state.Bodies.Slots[pair.Other(a)].ID), pair.Sensor)] = true
+			a, b := pair.SensorFirst()
+			bodyOf := func(collider int32) ap.BodyID { return ap.BodyID(state.Bodies.Slots[state.Bodies.BodyOf(collider)].ID) }
+			touches[touchOf(bodyOf(a), bodyOf(b), pair.Sensor, state.Bodies.IDOf(a), state.Bodies.IDOf(b))] = true
 		}
 	}
 	for _, c := range character.Of(state).All {
 		for _, t := range c.Touches.All() {
-			touches[touchOf(ap.BodyID(c.ID), ap.BodyID(t.Other), false)] = true
+			touches[touchOf(ap.BodyID(c.ID), ap.BodyID(t.Other), false, 0, 0)] = true
 		}
 	}
 	if !maps.Equal(touches, s.touching) {
@@ -323,8 +325,12 @@ func checkRay(s *soak) error {
 			want[query.Entity()] = hit.Distance
 		}
 	}
+	s.castAtColliders(ray, want)
 	hits := rig.Sure(p.RaycastAll(nil, ray, ap.Filter{Sensors: true}))
 	for _, hit := range hits {
+		if hit.ColliderID != 0 {
+			hit.Entity = hit.Collider
+		}
 		if geom.Abs(hit.Distance-want[hit.Entity]) < 1e-2 {
 			delete(want, hit.Entity)
 		} else {

@@ -13,8 +13,8 @@ type Obstacle struct {
 	Pose   geom.Pose
 	Travel geom.Vec3
 	Role   Role
-	// Body is the caller's name for it.
-	Body int32
+	// Body and Collider are the caller's names for it.
+	Body, Collider int32
 }
 
 // Role says how an obstacle acts on the capsule. All but the last block it.
