@@ -83,6 +83,7 @@ func newBlows(s *sim.State) *blows {
 	for range s.Pool.Workers() {
 		w := &striker{blows: b}
 		w.probe.Reserve()
+		w.reserve(1, 1)
 		b.workers = append(b.workers, w)
 	}
 	b.findTask = func(worker, block int) { b.workers[worker].find(block) }

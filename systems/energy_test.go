@@ -14,14 +14,24 @@ import (
 
 var energySeeds = flag.Uint64("seeds", 150, "how many worlds TestEnergyNeverGrows tries")
 
-// newYard returns a rig with gravity, and a floor of the given material at a height of zero.
-func newYard(t *testing.T, workers int, floor components.Material) *rig {
-	r := newRig(t, workers)
+// newYard returns a rig with gravity and a floor, whose hollows are at a height of zero.
+func newYard(t *testing.T, floor components.Material, hilly bool) *rig {
+	r := newRig(t, 1)
 	r.Settings.Gravity = geom.V(0, -9.81, 0)
 	r.Retune()
-	def := r.body(solid.NewBox(geom.V(200, 1, 200)))
+	def, at := r.body(solid.NewBox(geom.V(200, 1, 200))), geom.V(0, -1, 0)
+	if hilly {
+		const side = 24
+		heights := make([][]float32, side)
+		for z := range heights {
+			for x := range side {
+				heights[z] = append(heights[z], float32(x*z%3)/4)
+			}
+		}
+		def, at = r.body(solid.NewHeightfield(solid.HeightfieldDef{Heights: heights, CellX: 2, CellZ: 2})), geom.V(-side, 0, -side)
+	}
 	def.RigidBody.Type, def.Collider.Material = components.Static, r.material(floor)
-	r.place(def, geom.V(0, -1, 0))
+	r.place(def, at)
 	return r
 }
 
@@ -48,7 +58,7 @@ func anyShape(random *rand.Rand, nested bool) (*solid.Shape, error) {
 	long := 0.15 + 0.85*random.Float32()
 	side := func() float32 { return max(0.01, long*float32(math.Pow(0.02, random.Float64()))) }
 	half := geom.V(side(), long, side())
-	switch kind := random.IntN(8); {
+	switch kind := random.IntN(10); {
 	case kind == 0:
 		return solid.NewSphere(half.X)
 	case kind == 1:
@@ -66,6 +76,10 @@ func anyShape(random *rand.Rand, nested bool) (*solid.Shape, error) {
 	case kind == 5 && !nested:
 		ball, _ := solid.NewSphere(1)
 		return solid.NewScaled(ball, half)
+	case kind == 7:
+		return solid.NewCone(half.X, long)
+	case kind == 8:
+		return solid.NewTaperedCapsule(half.X, half.Z, long)
 	case kind == 6 && !nested:
 		children := make([]solid.Child, 2+random.IntN(2))
 		for i := range children {
@@ -93,9 +107,9 @@ func anyMaterial(random *rand.Rand) components.Material {
 }
 
 // throwTogether drops some bodies, or throws them at one point.
-func throwTogether(t *testing.T, workers int, seed uint64) *rig {
+func throwTogether(t *testing.T, seed uint64) *rig {
 	random := rand.New(rand.NewPCG(seed, 16))
-	r := newYard(t, workers, anyMaterial(random))
+	r := newYard(t, anyMaterial(random), seed%4 == 3)
 	count, thrown := 1+random.IntN(2)*random.IntN(6), random.IntN(2) == 0
 	for i := range count {
 		def := r.body(anyShape(random, false))
@@ -115,7 +129,7 @@ func throwTogether(t *testing.T, workers int, seed uint64) *rig {
 func TestEnergyNeverGrows(t *testing.T) {
 	impacts, worst := 0, 0.0
 	for seed := range *energySeeds {
-		r := throwTogether(t, 1, seed)
+		r := throwTogether(t, seed)
 		start := r.energy()
 		for step := range 400 {
 			impacts += r.step().Impacts
@@ -128,5 +142,32 @@ func TestEnergyNeverGrows(t *testing.T) {
 	}
 	if t.Logf("%d impacts, and the worst gain is %.2f%%", impacts, 100*worst); impacts < 5*int(*energySeeds) {
 		t.Errorf("only %d impacts were tried", impacts)
+	}
+}
+
+// A crowd is resolved bounce by bounce, and the larger one is not refined either.
+func TestEnergyNeverGrowsInACrowd(t *testing.T) {
+	for seed := range 1 + *energySeeds/50 {
+		random := rand.New(rand.NewPCG(seed, 17))
+		lively := components.Material{Restitution: 1, Friction: float32(seed % 2)}
+		r, count := newYard(t, lively, false), 30+130*int(seed/2%2)
+		wall := r.body(solid.NewBox(geom.V(5, 200, 5)))
+		wall.RigidBody.Type, wall.Collider.Material = components.Static, r.material(lively)
+		for _, at := range []geom.Vec3{{X: 9}, {X: -9}, {Z: 9}, {Z: -9}} {
+			r.place(wall, at)
+		}
+		for i := range count {
+			def := r.body(anyShape(random, true))
+			def.Collider.Material, def.Transform.Rotation = wall.Collider.Material, anyRotation(random)
+			r.place(def, geom.V(2.6*float32(i%3-1), 2+3*float32(i/9), 2.6*float32(i/3%3-1)))
+		}
+		start := r.energy()
+		for step := range 300 {
+			if r.step(); !(r.energy() <= 1.01*start) {
+				t.Errorf("seed %d: the energy has grown by %.1f%% at step %d", seed, 100*(r.energy()/start-1), step)
+				break
+			}
+		}
+		t.Logf("seed %d: %.0f%% of the energy is left", seed, 100*r.energy()/start)
 	}
 }

@@ -8,7 +8,6 @@ import (
 // solve resolves the impacts, and runs the substeps. Each of those integrates gravity, forces, damping and the gyroscopic term,
 // projects positions and corrects velocities; no other stage is repeated.
 type solve struct {
-	settings *sim.Settings
 	solver   *pbd.Solver
 	features sim.Features
 	blows    *blows
@@ -16,13 +15,13 @@ type solve struct {
 }
 
 func newSolve(s *sim.State) *solve {
-	return &solve{&s.Settings, s.Solver, s.Features, newBlows(s), whirls{bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links}}
+	return &solve{s.Solver, s.Features, newBlows(s), whirls{settings: &s.Settings, bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links}}
 }
 
 func (s *solve) update() {
 	s.features.Run(sim.BeforeSolve)
 	s.blows.resolve()
-	s.whirls.hold(s.settings.Step())
+	s.whirls.hold()
 	s.solver.Solve()
 	s.whirls.release()
 	s.blows.finish()
