@@ -61,3 +61,26 @@ func (s *Shape) MayMeet(box geom.AABB) bool {
 	s.tree.Walk(&path, func(int) float32 { return Stop })
 	return path.Limit() == Stop
 }
+
+// EachNear is Each for a box that stands still. The visitor may read only what tells one triangle of a
+// mesh from another, which spares filling in the rest: the kind, corners, normal, edges, sides and labels.
+func (q *Search) EachNear(s *Shape, box geom.AABB, visit Visitor) {
+	if s.kind != Mesh {
+		q.Each(s, box, geom.Vec3{}, 0, visit)
+		return
+	}
+	var path bvh.Path
+	path.Start(&box, geom.Vec3{}, 0)
+	m, p := s.mesh, &q.piece[0]
+	p.Kind, p.TwoSided = Triangle, m.twoSided
+	s.tree.Walk(&path, func(i int) float32 {
+		t := &m.triangles[i]
+		if t.sliver {
+			return 0
+		}
+		p.Corners[0], p.Corners[1], p.Corners[2] = m.vertices[t.corners[0]], m.vertices[t.corners[1]], m.vertices[t.corners[2]]
+		p.Normal, p.ActiveEdges, p.ActiveBack = t.normal, t.activeFront, t.activeBack
+		p.Part, p.Leaf, p.Material = t.part, int64(t.part), materialOf(m.materials, t.part)
+		return visit(p)
+	})
+}

@@ -54,6 +54,8 @@ type Characters struct {
 	// All are in the order of their bodies' serials.
 	All []Character
 
+	// indices holds, by slot, where each is in All.
+	indices buffer.Paged[int32]
 	// touched counts, by slot, the touches that characters have of a body.
 	touched buffer.Paged[int32]
 
@@ -92,38 +94,48 @@ func New(s *sim.State) sim.Feature {
 // Of returns a simulation's characters.
 func Of(s *sim.State) *Characters { return sim.Find[*Characters](s.Features) }
 
-// index returns where a live body is in All, or where it would go.
-func (s *Characters) index(slot int32) (int, bool) {
-	slots := s.bodies.Slots
-	return slices.BinarySearchFunc(s.All, slots[slot].Serial, func(c Character, serial uint32) int {
-		return cmp.Compare(slots[c.ID.Slot()].Serial, serial)
-	})
-}
-
 // At returns a live body's character, or nil.
 func (s *Characters) At(slot int32) *Character {
 	if !s.bodies.Slots[slot].Character {
 		return nil
 	}
-	i, _ := s.index(slot)
-	return &s.All[i]
+	return &s.All[*s.indices.Peek(slot)]
+}
+
+// insert adds a character.
+func (s *Characters) insert(c *Character) {
+	slots := s.bodies.Slots
+	i, _ := slices.BinarySearchFunc(s.All, slots[c.ID.Slot()].Serial, func(c Character, serial uint32) int {
+		return cmp.Compare(slots[c.ID.Slot()].Serial, serial)
+	})
+	s.All = slices.Insert(s.All, i, *c)
+	s.reindex(i)
+	s.count(&c.Touches, +1)
+}
+
+// reindex notes where the characters from first on are, and marks their bodies.
+func (s *Characters) reindex(first int) {
+	for i := first; i < len(s.All); i++ {
+		slot := s.All[i].ID.Slot()
+		*s.indices.At(slot), s.bodies.Slots[slot].Character = int32(i), true
+	}
 }
 
 // set makes a body a character, which sets off at the body's velocity, or changes one.
 func (s *Characters) set(slot int32, def components.Character) {
-	i, ok := s.index(slot)
-	if !ok {
+	if s.At(slot) == nil {
 		c := Character{ID: s.bodies.Slots[slot].ID, Placed: true}
 		if columns, row := s.bodies.At(slot); s.bodies.Slots[slot].Kind != body.Static {
 			c.Drift = columns.Velocity[row].Linear
 		}
-		s.All = slices.Insert(s.All, i, c)
-		s.mark(slot, true)
+		s.insert(&c)
+		s.regroup(slot)
 	}
-	if s.All[i].Def.Mass != def.Mass {
-		s.wakeGround(&s.All[i])
+	c := s.At(slot)
+	if c.Def.Mass != def.Mass {
+		s.wakeGround(c)
 	}
-	s.All[i].Def = def
+	c.Def = def
 }
 
 // remove makes a body an ordinary one, and reports whether it was a character.
@@ -134,15 +146,16 @@ func (s *Characters) remove(slot int32) bool {
 	}
 	s.wakeGround(c)
 	s.replaceTouches(c, &Touches{})
-	i, _ := s.index(slot)
-	s.All = slices.Delete(s.All, i, i+1)
-	s.mark(slot, false)
+	i := int(*s.indices.At(slot))
+	s.All, s.bodies.Slots[slot].Character = slices.Delete(s.All, i, i+1), false
+	s.reindex(i)
+	s.regroup(slot)
 	return true
 }
 
-// mark tells the table of bodies, and the broad phase, whether a body is a character.
-func (s *Characters) mark(slot int32, is bool) {
-	if s.bodies.Slots[slot].Character = is; s.bodies.Slots[slot].Kind != body.Static {
+// regroup tells the broad phase that a body has become a character, or ceased to be one.
+func (s *Characters) regroup(slot int32) {
+	if s.bodies.Slots[slot].Kind != body.Static {
 		s.space.SetFatBounds(slot, s.bodies.FatBounds(slot))
 	}
 }
@@ -191,8 +204,8 @@ func (s *Characters) Restore(from *sim.Parts) {
 		s.count(&s.All[i].Touches, -1)
 	}
 	buffer.Copy(&s.All, sim.PartOf[image](from).all)
+	s.reindex(0)
 	for i := range s.All {
-		s.bodies.Slots[s.All[i].ID.Slot()].Character = true
 		s.count(&s.All[i].Touches, +1)
 	}
 }

@@ -129,8 +129,8 @@ func (k *worker) keepFooting(w *walker, r *mover.Request) {
 	for i := range k.obstacles {
 		if o := &k.obstacles[i]; o.Body == w.carrier {
 			t := &w.touches.list[0]
-			k.stance = mover.Touch{Obstacle: i, Point: r.Carry.Add(w.foot), Normal: w.Ground.Normal, Material: int32(t.Material), Part: t.Part, Leaf: t.Leaf}
-			if o.Travel = r.Carry; !w.tethered && r.Walk == (geom.Vec3{}) {
+			if o.Travel = r.Carry; !w.tethered && r.Walk == (geom.Vec3{}) && k.bodies.IDOf(o.Collider) == t.Collider {
+				k.stance = mover.Touch{Obstacle: i, Point: r.Carry.Add(w.foot), Normal: w.Ground.Normal, Material: int32(t.Material), Part: t.Part, Leaf: t.Leaf}
 				r.Stance = &k.stance
 			}
 		}

@@ -3,7 +3,6 @@ package character
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
@@ -90,9 +89,7 @@ func (s *Characters) Read(c *sim.Codec) {
 				return
 			}
 		}
-		i, _ := s.index(slot)
-		s.All, s.bodies.Slots[slot].Character = slices.Insert(s.All, i, saved), true
-		s.count(&saved.Touches, +1)
+		s.insert(&saved)
 		if s.bodies.Distributions.Find(slot) != nil {
 			pose := s.bodies.Transform(slot)
 			s.refit(slot)

@@ -13,41 +13,46 @@ import (
 // gather lists what is within reach of a walker at a place, as seen from there. After the solve,
 // the obstacles have travelled.
 func (k *worker) gather(w *walker, r *mover.Request, origin geom.Vec3, solved bool) {
-	box := w.skinned.Bounds(geom.Pose{Position: origin, Rotation: r.Rotation}).Expand(r.Reach())
-	k.nearby, k.obstacles = k.appendObstructing(k.nearby[:0], w.slot, box, w.heaped), k.obstacles[:0]
-	for _, slot := range k.nearby {
-		o := mover.Obstacle{Role: k.roleOf(w, slot)}
-		if solved {
-			o.Travel = k.travelAt(slot, origin)
-		}
-		k.addObstacles(w, slot, origin, o)
+	wide := w.skinned.Bounds(geom.Pose{Position: origin, Rotation: r.Rotation}).Expand(r.Reach())
+	near := wide
+	if !solved && !r.Placed {
+		near = r.Near().Translate(origin)
 	}
-}
-
-// addObstacles makes obstacles of a body's colliders, as seen from origin. They share o's role and travel.
-func (k *worker) addObstacles(w *walker, slot int32, origin geom.Vec3, o mover.Obstacle) {
-	pose := *k.bodies.Pose(slot)
-	pose.Position = pose.Position.Sub(origin)
-	o.Body, o.Pose = slot, sim.ShapePose(&pose, k.bodies.Shape(slot))
-	for collider := range k.bodies.Colliders(slot) {
-		if !k.bodies.HasAttached(slot) || k.stops(collider, w.slot) {
-			o.Collider, o.Shape = collider, k.bodies.ShapeOf(collider)
-			if sim.IsAttached(collider) && o.Role == mover.Peer {
-				o.Role = mover.Rigid // a peer is a capsule
-			}
-			k.obstacles = append(k.obstacles, o)
-		}
-	}
-}
-
-// appendObstructing appends, oldest first, the bodies about a box that a character collides with.
-func (s *Characters) appendObstructing(dst []int32, slot int32, box geom.AABB, skipPeers bool) []int32 {
 	among := ^broadphase.Groups(0)
-	if skipPeers {
-		among &^= s.space.Filters.Characters
+	if w.heaped {
+		among &^= k.space.Filters.Characters
 	}
-	dst = s.space.Tree.AppendOverlapsAmong(s.space.Statics.Grid.AppendOverlaps(dst, box), box, among)
-	return s.bodies.SortBySerial(slices.DeleteFunc(dst, func(other int32) bool { return !s.obstructs(other, slot) }))
+	// What moves is looked for further out, since it may come this way.
+	k.nearby = k.space.Tree.AppendOverlapsAmong(k.space.Statics.Grid.AppendOverlaps(k.nearby[:0], near), wide, among)
+	k.nearby, k.obstacles = k.bodies.SortBySerial(slices.DeleteFunc(k.nearby, func(slot int32) bool {
+		return k.bodies.Slots[slot].Character && !k.bodies.FatBounds(slot).Overlaps(near) || !k.obstructs(slot, w.slot)
+	})), k.obstacles[:0]
+	for _, slot := range k.nearby {
+		k.addObstacles(w, slot, origin, solved && k.bodies.Slots[slot].Moving)
+	}
+}
+
+// addObstacles makes obstacles of a body's colliders, as seen from origin.
+func (k *worker) addObstacles(w *walker, slot int32, origin geom.Vec3, travelled bool) {
+	pose, attached := *k.bodies.Pose(slot), k.bodies.HasAttached(slot)
+	pose.Position = pose.Position.Sub(origin)
+	o := mover.Obstacle{Body: slot, Pose: sim.ShapePose(&pose, k.bodies.Shape(slot)), Role: k.roleOf(w, slot)}
+	if travelled {
+		o.Travel = k.travelAt(slot, origin)
+	}
+	for collider := range k.bodies.Colliders(slot) {
+		if attached && !k.stops(collider, w.slot) {
+			continue
+		}
+		o.Collider, o.Shape = collider, k.bodies.ShapeOf(collider)
+		if sim.IsAttached(collider) && o.Role == mover.Peer {
+			o.Role = mover.Rigid // a peer is a capsule
+		}
+		if o.Bounds = k.bodies.FatBounds(slot).Translate(origin.Neg()); travelled || attached {
+			o.Bounds = o.Shape.Bounds(o.Pose)
+		}
+		k.obstacles = append(k.obstacles, o)
+	}
 }
 
 // obstructs reports whether any of a body's colliders stops a character.

@@ -100,8 +100,12 @@ func (s *Characters) hasRoom(slot int32, from, to *solid.Shape) bool {
 	if capsule == nil {
 		return true
 	}
-	s.blockers = s.appendObstructing(s.blockers[:0], slot, capsule.Bounds(pose), false)
+	box := capsule.Bounds(pose)
+	s.blockers = s.space.Tree.AppendOverlaps(s.space.Statics.Grid.AppendOverlaps(s.blockers[:0], box), box)
 	return !slices.ContainsFunc(s.blockers, func(other int32) bool {
+		if !s.obstructs(other, slot) {
+			return false
+		}
 		for collider := range s.bodies.Colliders(other) {
 			_, overlaps := s.probe.Overlap(s.bodies.ShapeOf(collider), capsule, s.bodies.Transform(other).Relative(pose))
 			if overlaps && s.stops(collider, slot) {

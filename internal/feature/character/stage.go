@@ -49,25 +49,34 @@ type walker struct {
 	*Character
 	slot int32
 	capsules
-	up, gravity geom.Vec3
-	slopeCos    float32
+	up, gravity        geom.Vec3
+	slopeCos, slopeTan float32
 	// wish is the level velocity that it tries to add to its drift.
 	wish geom.Vec3
-	// from is where its walk left it, and walked and drifted are its two moves.
-	from, walked, drifted geom.Vec3
+	// from is where its walk left it.
+	from geom.Vec3
 	// launch is its drift before the solve.
 	launch geom.Vec3
 
 	// carrier is the body that it stands on, or body.World. foot leads there from its centre.
 	carrier int32
 	foot    geom.Vec3
-	// stride is what came of its walk, and touches and crush what it is to report.
+	// stride is what came of its walk, and touches what it is to report.
 	stride  stride
 	touches Touches
-	crush   Crush
 
-	// tethered is set if a joint holds it, and heaped if it is among too many peers to list.
-	tethered, heaped bool
+	// tethered is set if a joint holds it.
+	tethered bool
+	progress
+}
+
+// progress is the part of a walker that starts each step at zero.
+type progress struct {
+	// walked and drifted are its two moves.
+	walked, drifted geom.Vec3
+	crush           Crush
+	// heaped is set if it is among too many peers to list.
+	heaped bool
 	// moving is set if it moves in this step, and drifts if the second move is needed.
 	moving, drifts bool
 	visit
@@ -130,10 +139,12 @@ func (s *Characters) enlist() {
 		*s.walkerAt.At(slot) = int32(len(s.walkers))
 		s.walkers = s.walkers[:len(s.walkers)+1]
 		w := &s.walkers[len(s.walkers)-1]
-		*w = walker{}
+		w.progress = progress{}
 		w.Character, w.slot, w.capsules = c, slot, s.capsulesOf(s.catalog.Shape(columns.Collider[row].Shape))
 		w.up, w.gravity, w.tethered = s.upOf(slot), s.gravityOn(slot), s.isTethered(slot)
-		_, w.slopeCos = geom.SinCos(cmp.Or(c.Def.MaxSlope, defaultMaxSlope))
+		const rounding = 1e-5 // a slope of just MaxSlope is ground
+		sin, cos := geom.SinCos(cmp.Or(c.Def.MaxSlope, defaultMaxSlope))
+		w.slopeCos, w.slopeTan = cos-rounding, sin/cos
 		w.wish, w.carrier = s.limited(w.level(c.Def.Walk)), body.World
 		if ground, ok := s.bodies.Find(c.Ground.Body); ok {
 			w.carrier = ground
@@ -224,7 +235,7 @@ func (s *Characters) finish() {
 func (s *Characters) request(w *walker) mover.Request {
 	return mover.Request{
 		Capsule: w.skinned, Core: w.core, Rotation: s.bodies.Pose(w.slot).Rotation,
-		MaxSlope: cmp.Or(w.Def.MaxSlope, defaultMaxSlope), StepHeight: w.stepHeight(),
+		SlopeCos: w.slopeCos, SlopeTan: w.slopeTan, StepHeight: w.stepHeight(),
 		Height: w.Ground.Height, Grounded: w.carrier != body.World,
 		Placed: w.Placed, Passing: w.Passing, Crushed: w.Crush.Body != 0 || w.crush.Body != 0,
 	}

@@ -126,7 +126,7 @@ func (s *Characters) embody(w *walker) {
 
 // maxBurden is the most that a character weighs on a loose body, in multiples of that body's mass.
 // Its whole weight would press a pebble into the floor, or shoot it out.
-const maxBurden = 20
+const maxBurden = 10
 
 // burden returns the mass that a visitor has in this step.
 func (s *Characters) burden(w *walker) float32 {
@@ -203,7 +203,7 @@ func (s *Characters) leaveSolver() {
 		columns, row := s.bodies.At(w.slot)
 		columns.Mass[row].InverseMass, columns.Mass[row].GravityScale = geom.Vec3{}, 0
 		// finish stops it, if it has not moved.
-		s.bodies.Slots[w.slot].Moving = true
+		s.bodies.Slots[w.slot].Moving, s.bodies.Slots[w.slot].Refinement = true, 0
 		s.pairs.ListPairs(w.slot)
 	}
 	s.visitors, s.graph.Extras = s.visitors[:0], s.graph.Extras[:0]

@@ -9,6 +9,9 @@ import (
 // carry moves the capsule by the request's Carry while the obstacles travel, and lets them shove it.
 // If they leave it no way to go, it stays where they caught it.
 func (m *Mover) carry() (at geom.Vec3) {
+	if !m.Strikes {
+		return at // nothing else moves
+	}
 	move, left := m.Carry, float32(1)
 	m.planes = m.planes[:0]
 	var fastest float32
@@ -49,7 +52,8 @@ func (m *Mover) firstShove(at, move geom.Vec3, left float32) (share float32, fir
 		}
 		var hit Touch
 		dir := way.Scale(1 / length)
-		if distance, ok := m.cast(i, at.AddScaled(o.Travel, left), dir, length+clearance, &hit); ok && !m.isSatisfied(&hit) {
+		c := courseOf(at.AddScaled(o.Travel, left), dir, length+clearance)
+		if distance, ok := m.cast(i, &c, length+clearance, &hit); ok && !m.isSatisfied(&hit) {
 			// A peer only blocks: if it comes this way, it is the one to stop.
 			if s := stopShort(distance, dir, hit.Normal) / length; s < share && (o.Role != Peer || enters(move, hit.Normal)) {
 				share, first = s, hit

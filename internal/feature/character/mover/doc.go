@@ -8,7 +8,8 @@
 //
 //   - move.go: the order of the phases, and the tolerances
 //   - obstacle.go: casts and contacts against one obstacle
-//   - patch.go, triangle.go: the same for meshes, in closed form, and passing through one-sided ones
+//   - patch.go: the same for plain pieces, and passing through one-sided ones
+//   - piece.go, triangle.go, block.go: their distances to a capsule, in closed form
 //   - sweep.go: advancing among all the obstacles, and sliding
 //   - carry.go: being carried, shoved and crushed by what moves
 //   - overlap.go, peers.go: getting out of overlap, and out of other characters

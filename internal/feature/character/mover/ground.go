@@ -58,7 +58,7 @@ func (m *Mover) wedge(at geom.Vec3, a, b Touch, normal geom.Vec3) stance {
 		a = b
 	}
 	s := m.standOn(at, a, normal)
-	s.floor = min(s.floor, m.bottom(at)+float32(m.radius*(1-m.slopeCos)))
+	s.floor = min(s.floor, m.bottom(at)+float32(m.radius*(1-m.SlopeCos)))
 	return s
 }
 

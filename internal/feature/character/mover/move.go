@@ -17,7 +17,7 @@ const (
 	// Sink is how far the capsule goes into a dynamic body that it strikes, so that the solver has a contact.
 	Sink = 0.004
 	// MaxMargin is the furthest from the skin that contacts are looked for.
-	MaxMargin = 0.02
+	MaxMargin = Skin
 	// clearance is how far short of a surface a cast stops.
 	clearance = 0.0005
 	// tolerance is the error that an overlap, or the height of a step, is allowed.
@@ -35,15 +35,15 @@ type Request struct {
 	// their origins, and Rotation takes their axes to up.
 	Capsule, Core *solid.Shape
 	Rotation      geom.Quat
-	// MaxSlope is in rad, and StepHeight in m.
-	MaxSlope, StepHeight float32
+	// SlopeCos and SlopeTan are those of the steepest ground. StepHeight is in m.
+	SlopeCos, SlopeTan, StepHeight float32
 
 	// Carry is made while the obstacles travel.
 	Carry geom.Vec3
 	// Walk is at right angles to up. Rise is along it, and counts only off the ground.
 	Walk geom.Vec3
 	Rise float32
-	// Strikes is set if the move has momentum, which the solver is to pass on to dynamic bodies.
+	// Strikes is set if the obstacles have travelled, and the move has momentum that the solver is to pass on.
 	Strikes bool
 	// Grounded keeps the capsule to the ground, which held it at Height above its lowest point.
 	// Otherwise, ground within Feel is reported, though the capsule is not put on it.
@@ -66,9 +66,18 @@ type Request struct {
 // Reach returns how far from its start the capsule's centre may look for obstacles.
 func (r *Request) Reach() float32 {
 	capsule := r.Capsule.Piece()
-	sin, cos := geom.SinCos(r.MaxSlope)
-	along := float32((r.Walk.Length() + r.Parting) * (1 + sin/cos))
+	along := float32((r.Walk.Length() + r.Parting) * (1 + r.SlopeTan))
 	return r.Carry.Length() + along + geom.Abs(r.Rise) + r.StepHeight + capsule.Radius + capsule.Radius
+}
+
+// Near returns a box about the origin that holds the capsule wherever a move takes it that meets nothing
+// that travels, and starts in no deep overlap.
+func (r *Request) Near() geom.AABB {
+	capsule := r.Capsule.Piece()
+	along := r.Walk.Length() + r.Parting
+	up := capsule.Half.Y + r.StepHeight + float32(along*r.SlopeTan) + geom.Abs(r.Rise)
+	half := geom.AABB{Max: r.Rotation.Rotate(geom.V(0, up, 0)).Abs()}.Expand(along + capsule.Radius + capsule.Radius).Max
+	return geom.AABB{Min: half.Neg(), Max: half}
 }
 
 // Outcome is what came of a Request. Its slices are valid until the next move.
@@ -89,16 +98,13 @@ type Outcome struct {
 type Mover struct {
 	Request
 	obstacles []Obstacle
-	// within holds, for each obstacle, the places of the centre from which the capsule may touch it.
-	within    []geom.AABB
 	patches   []patch
-	triangles []triangle
+	pieces    []piece
 	// likely holds the places of the centre in most moves, and extent is half the size of the capsule's bounds.
 	likely     geom.AABB
 	up, extent geom.Vec3
 	// tall is half the capsule's height.
-	radius, tall       float32
-	slopeCos, slopeTan float32
+	radius, tall float32
 	// striking has casts meet dynamic bodies with the Core, and amongPeers has them pass through peers.
 	striking, amongPeers bool
 
@@ -116,9 +122,9 @@ type Mover struct {
 
 // Reserve makes the room that all but the busiest moves need, so that a rare one does not allocate.
 func (m *Mover) Reserve() {
-	const obstacles, triangles = 64, 256
-	m.within, m.patches, m.planes = slices.Grow(m.within, obstacles), slices.Grow(m.patches, obstacles), slices.Grow(m.planes, obstacles)
-	m.triangles, m.shoves = slices.Grow(m.triangles, triangles), slices.Grow(m.shoves, maxSlides)
+	const obstacles, pieces = 64, 256
+	m.patches, m.planes = slices.Grow(m.patches, obstacles), slices.Grow(m.planes, obstacles)
+	m.pieces, m.shoves = slices.Grow(m.pieces, pieces), slices.Grow(m.shoves, maxSlides)
 	m.probe.Reserve()
 	m.manifold.Reserve(&m.contacts)
 }
@@ -127,15 +133,13 @@ func (m *Mover) Reserve() {
 func (m *Mover) Begin(r *Request, obstacles []Obstacle) {
 	m.Request, m.obstacles, m.up = *r, obstacles, r.Rotation.Rotate(geom.V(0, 1, 0))
 	capsule := r.Capsule.Piece()
-	sin, cos := geom.SinCos(r.MaxSlope)
-	const rounding = 1e-5 // a slope of just MaxSlope is ground
-	m.radius, m.tall, m.slopeCos, m.slopeTan = capsule.Radius, capsule.Radius+capsule.Half.Y, cos-rounding, sin/cos
+	m.radius, m.tall = capsule.Radius, capsule.Radius+capsule.Half.Y
 	m.extent = geom.AABB{Max: m.up.Abs().Scale(capsule.Half.Y)}.Expand(m.radius + MaxMargin).Max
 	m.crush, m.shoves = Touch{Obstacle: None}, m.shoves[:0]
 
 	end := r.Carry.Add(r.Walk)
-	upright := m.up.Abs().Scale(geom.Abs(r.Rise) + m.drop() + float32(r.Walk.Length()*m.slopeTan))
-	m.likely = geom.AABB{Min: end.Min(geom.Vec3{}).Sub(upright), Max: end.Max(geom.Vec3{}).Add(upright)}.Expand(Skin)
+	upright := m.up.Abs().Scale(geom.Abs(r.Rise) + m.drop() + float32(r.Walk.Length()*m.SlopeTan))
+	m.likely = geom.AABB{Min: end.Min(geom.Vec3{}).Sub(upright), Max: end.Max(geom.Vec3{}).Add(upright)}.Expand(tolerance)
 	m.boundObstacles()
 }
 
@@ -185,4 +189,4 @@ func (m *Mover) bottom(at geom.Vec3) float32 { return at.Dot(m.up) - m.tall }
 // level returns the part of v at right angles to up.
 func (m *Mover) level(v geom.Vec3) geom.Vec3 { return v.AddScaled(m.up, -v.Dot(m.up)) }
 
-func (m *Mover) isWalkable(normal geom.Vec3) bool { return normal.Dot(m.up) >= m.slopeCos }
+func (m *Mover) isWalkable(normal geom.Vec3) bool { return normal.Dot(m.up) >= m.SlopeCos }

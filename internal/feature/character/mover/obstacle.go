@@ -2,6 +2,7 @@ package mover
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
@@ -12,6 +13,8 @@ type Obstacle struct {
 	// Pose is where it ends the move. Travel is how far it would take a point at the origin on the way there.
 	Pose   geom.Pose
 	Travel geom.Vec3
+	// Bounds hold it at its Pose.
+	Bounds geom.AABB
 	Role   Role
 	// Body and Collider are the caller's names for it.
 	Body, Collider int32
@@ -53,36 +56,43 @@ func (m *Mover) seenFrom(o *Obstacle, at geom.Vec3) geom.Pose {
 	return o.Pose.Relative(geom.Pose{Position: at, Rotation: m.Rotation})
 }
 
-// boundObstacles fills within, and empties the patches.
+// boundObstacles starts the patches.
 func (m *Mover) boundObstacles() {
-	m.within, m.patches, m.triangles = m.within[:0], m.patches[:0], m.triangles[:0]
+	m.patches, m.pieces = buffer.Resize(m.patches, len(m.obstacles)), m.pieces[:0]
 	for i := range m.obstacles {
-		const rounding = 1e-6
-		o := &m.obstacles[i]
-		box := o.Shape.Bounds(o.Pose).Expand(float32(rounding * (o.Pose.Position.Length() + o.Shape.Reach())))
-		m.within = append(m.within, geom.AABB{Min: box.Min.Sub(m.extent), Max: box.Max.Add(m.extent)})
-		_, hasVolume := o.Shape.Mass()
-		m.patches = append(m.patches, patch{general: hasVolume || o.Shape.IsConvex()})
+		box, p := &m.obstacles[i].Bounds, &m.patches[i]
+		p.within.Min, p.within.Max = box.Min.Sub(m.extent), box.Max.Add(m.extent)
+		p.first, p.end, p.gathered, p.general, p.oneSided = 0, 0, false, false, false
 	}
 }
 
 func (m *Mover) mayTouch(obstacle int, at geom.Vec3) bool {
-	return m.within[obstacle].Overlaps(geom.AABB{Min: at, Max: at})
+	return m.patches[obstacle].within.Overlaps(geom.AABB{Min: at, Max: at})
 }
 
-// cast returns how far the capsule goes before it meets an obstacle, if that is less than limit.
-func (m *Mover) cast(obstacle int, from, dir geom.Vec3, limit float32, hit *Touch) (distance float32, ok bool) {
-	o, to := &m.obstacles[obstacle], from.AddScaled(dir, limit)
-	way := geom.AABB{Min: from.Min(to), Max: from.Max(to)}
-	if o.Role == Absent || !way.Overlaps(m.within[obstacle]) {
+// course is a straight move of the capsule's centre.
+type course struct {
+	from, dir geom.Vec3
+	bounds    geom.AABB
+}
+
+func courseOf(from, dir geom.Vec3, length float32) course {
+	to := from.AddScaled(dir, length)
+	return course{from, dir, geom.AABB{Min: from.Min(to), Max: from.Max(to)}}
+}
+
+// cast returns how far the capsule goes on a course before it meets an obstacle, if that is less than limit.
+func (m *Mover) cast(obstacle int, c *course, limit float32, hit *Touch) (distance float32, ok bool) {
+	o, from, dir := &m.obstacles[obstacle], c.from, c.dir
+	if o.Role == Absent || !c.bounds.Overlaps(m.patches[obstacle].within) {
 		return 0, false
-	}
-	if triangles, ok := m.trianglesAbout(obstacle, way); ok {
-		return m.castPatch(obstacle, triangles, from, dir, limit, hit)
 	}
 	shape := m.Capsule
 	if m.striking && (o.Role == Heavy || o.Role == Light) {
 		shape = m.Core
+	}
+	if pieces, ok := m.piecesAbout(obstacle, &c.bounds); ok {
+		return m.castPatch(obstacle, pieces, from, dir, m.radius-shape.Piece().Radius, limit, hit)
 	}
 	h, ok := m.probe.Cast(o.Shape, shape, m.seenFrom(o, from), o.Pose.Rotation.Unrotate(dir), limit)
 	if !ok || h.Distance >= limit {
@@ -98,8 +108,8 @@ func (m *Mover) EachContact(obstacle int, at geom.Vec3, margin float32, visit fu
 	if !m.mayTouch(obstacle, at) {
 		return
 	}
-	if triangles, ok := m.trianglesAbout(obstacle, geom.AABB{Min: at, Max: at}); ok {
-		m.eachOnPatch(obstacle, triangles, at, margin, visit)
+	if pieces, ok := m.piecesAbout(obstacle, &geom.AABB{Min: at, Max: at}); ok {
+		m.eachOnPatch(obstacle, pieces, at, margin, visit)
 	} else {
 		m.eachManifold(obstacle, at, margin, visit)
 	}

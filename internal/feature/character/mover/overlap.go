@@ -54,11 +54,11 @@ func (m *Mover) findPlanes(at geom.Vec3) (deepest Touch) {
 // eachOverlap visits the planes of an obstacle that the capsule has sunk into.
 func (m *Mover) eachOverlap(obstacle int, at geom.Vec3, visit func(Touch)) {
 	o, overlaps := &m.obstacles[obstacle], false
-	switch triangles, ok := m.trianglesAbout(obstacle, geom.AABB{Min: at, Max: at}); {
-	case ok && m.Passing:
-		m.eachOnPatch(obstacle, triangles, at, -clearance, visit)
+	switch pieces, ok := m.piecesAbout(obstacle, &geom.AABB{Min: at, Max: at}); {
+	case ok && m.Passing && m.patches[obstacle].oneSided:
+		m.eachOnPatch(obstacle, pieces, at, -clearance, visit)
 	case ok:
-		m.eachOnPatch(obstacle, triangles, at, -clearance, func(Touch) { overlaps = true })
+		m.eachOnPatch(obstacle, pieces, at, -clearance, func(Touch) { overlaps = true })
 	default:
 		_, overlaps = m.probe.Overlap(o.Shape, m.Capsule, m.seenFrom(o, at))
 	}

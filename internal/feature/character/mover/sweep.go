@@ -16,9 +16,10 @@ func (m *Mover) advanceAmong(from, move geom.Vec3, blocks func(*Obstacle) bool) 
 		return from, 0, hit
 	}
 	dir, nearest := move.Scale(1/length), length+clearance
+	way := courseOf(from, dir, nearest)
 	for i := range m.obstacles {
-		if blocks(&m.obstacles[i]) {
-			if distance, ok := m.cast(i, from, dir, nearest, &hit); ok {
+		if way.bounds.Overlaps(m.patches[i].within) && blocks(&m.obstacles[i]) {
+			if distance, ok := m.cast(i, &way, nearest, &hit); ok {
 				nearest = distance
 			}
 		}

@@ -34,8 +34,8 @@ func (m *Mover) walk(at, wish geom.Vec3, walls []Touch) (geom.Vec3, []Touch) {
 // drop returns how far the ground may fall away during the walk.
 func (m *Mover) drop() float32 {
 	// Its round foot moves its point of support by this much where a slope ends.
-	rounding := float32(m.radius * (1 - m.slopeCos))
-	return max(m.StepHeight, rounding) + float32(m.Walk.Length()*m.slopeTan) + tolerance
+	rounding := float32(m.radius * (1 - m.SlopeCos))
+	return max(m.StepHeight, rounding) + float32(m.Walk.Length()*m.SlopeTan) + tolerance
 }
 
 // keepToGround ends a walk from start to at: up a step if that leads further, else down onto the ground.
