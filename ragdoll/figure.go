@@ -147,12 +147,14 @@ func (f *Figure) carry(pose []components.Transform, bone int, e ecs.Entity, b ar
 	return cmp.Or(f.setType(e, b, components.Kinematic), f.Rig.physics.MoveKinematic(e, components.Transform(f.Rig.bodyIn(pose, bone))))
 }
 
+const defaultHertz = 40
+
 // Motors says how a figure is driven.
 type Motors struct {
 	// Strength multiplies that of every bone. Zero means 1.
 	Strength float32
-	// Hertz is how stiff they are, as for a [components.Spring]. Zero means 40.
-	// Far above that they jerk at each step.
+	// Hertz is how stiff they are, as for a [components.Spring] on a limb's last bone. The others are
+	// stiffer by what they carry. Zero means 40. Far above that they jerk at each step.
 	Hertz float32
 	// Carry takes the root's body to the pose kinematically. Without it the motors only bend the joints,
 	// and nothing keeps the figure upright.
@@ -182,7 +184,8 @@ func (f *Figure) motor(pose []components.Transform, i int, m Motors) components.
 	if !bone.hasJoint() || bone.Joint.Type == components.Fixed {
 		return components.Spring{}
 	}
-	spring, target := components.Spring{Hertz: cmp.Or(m.Hertz, 40), MaxForce: bone.Strength * cmp.Or(m.Strength, 1)}, r.bend(pose, i)
+	hertz := cmp.Or(m.Hertz, defaultHertz)
+	spring, target := components.Spring{Hertz: min(hertz*bone.stiffening, sim.MaxRate), MaxForce: bone.Strength * cmp.Or(m.Strength, 1)}, r.bend(pose, i)
 	if bone.Joint.Type == components.Hinge {
 		spring.Target = target.RotationVector().X
 	} else {
@@ -192,7 +195,7 @@ func (f *Figure) motor(pose []components.Transform, i int, m Motors) components.
 	const near = 0.12 // rad
 	now := bone.between(r.physics.Transform(f.Bodies[bone.carrier]).Rotation, r.physics.Transform(f.Bodies[i]).Rotation)
 	angle := max(now.Inverse().Mul(target).RotationVector().Length()-near, 0)
-	spring.DampingRatio = min(max(1, math.Pi*spring.Hertz*geom.Sqrt(angle*bone.inertia/spring.MaxForce)), 1e6)
+	spring.DampingRatio = min(bone.stiffening*max(1, math.Pi*hertz*geom.Sqrt(angle*bone.inertia/spring.MaxForce)), sim.MaxRate)
 	return spring
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago"
@@ -63,6 +64,9 @@ type rigged struct {
 	carrier int
 	// inertia is about that of all that hangs from its joint, held out straight.
 	inertia float32
+	// stiffening multiplies the frequency of its motor. A spring's is that of its two bodies alone, so
+	// one that carries a long limb would sag.
+	stiffening float32
 }
 
 func (b *rigged) hasBody() bool { return b.Collider.Shape != 0 }
@@ -103,6 +107,7 @@ func NewRig(p *archipelago.Physics, bones []Bone) (*Rig, error) {
 	}
 	r.first = r.order[first]
 	r.join()
+	r.sizeMotors()
 	r.findOverlaps()
 	return r, nil
 }
@@ -146,9 +151,8 @@ func (r *Rig) sort() error {
 	return nil
 }
 
-// join finds each bone's carrier, joint and strength.
+// join finds each bone's carrier and joint.
 func (r *Rig) join() {
-	weights := make([]float32, len(r.bones))
 	for _, i := range r.order {
 		b := &r.bones[i]
 		if b.carrier = b.Parent; b.Parent != NoParent && !r.bones[b.Parent].hasBody() {
@@ -160,21 +164,41 @@ func (r *Rig) join() {
 		onCarrier, onBone := b.rest.Mul(sim.PoseOf(cmp.Or(b.Joint.FrameA, b.Joint.FrameB))), b.rest.Mul(sim.PoseOf(b.Joint.FrameB))
 		b.Joint.FrameA = components.Transform(r.bones[b.carrier].atRest().Relative(onCarrier))
 		b.Joint.FrameB = components.Transform(b.atRest().Relative(onBone))
+	}
+}
 
+// sizeMotors suits each to all that hangs from its joint.
+func (r *Rig) sizeMotors() {
+	// weights are in N·m, and own holds each body's greatest moment of inertia.
+	weights, own := make([]float32, len(r.bones)), make([]float32, len(r.bones))
+	for _, i := range r.order {
+		b := &r.bones[i]
+		if !b.hasBody() {
+			continue
+		}
 		s := r.shapeOf(i)
 		unit, _ := s.Mass()
 		material, _ := r.physics.Material(b.Collider.Material)
 		mass := cmp.Or(b.RigidBody.Mass, unit.Volume*cmp.Or(material.Density, components.DefaultMaterial().Density))
+		own[i] = float32(mass * max(unit.Inertia.X, unit.Inertia.Y, unit.Inertia.Z))
 		center := b.atRest().Apply(s.Center())
 		for above := i; r.bones[above].hasJoint(); above = r.bones[above].carrier {
 			a := &r.bones[above]
 			lever := max(center.Sub(a.atRest().Apply(a.Joint.FrameB.Position)).Length(), s.InnerRadius())
 			weights[above] += float32(9.81 * mass * lever)
-			a.inertia += float32(mass * (float32(lever*lever) + max(unit.Inertia.X, unit.Inertia.Y, unit.Inertia.Z)))
+			a.inertia += float32(mass*lever*lever) + own[i]
 		}
 	}
-	for i, weight := range weights {
-		r.bones[i].Strength = cmp.Or(r.bones[i].Strength, 5*weight)
+	// A rod on the end of another has this many times the inertia that their spring reckons with.
+	const lastLink = 8
+	// A small limb needs more: at the default ω, its weight may bend a joint by sag, in rad.
+	const sag, omega = 0.003, 2 * math.Pi * defaultHertz
+	for i := range r.bones {
+		if b := &r.bones[i]; b.hasJoint() {
+			b.Strength = cmp.Or(b.Strength, 5*weights[i])
+			carried := max(b.inertia/lastLink, weights[i]/(sag*omega*omega))
+			b.stiffening = geom.Sqrt(max(carried/own[i]+carried/own[b.carrier], 1))
+		}
 	}
 }
 
