@@ -27,17 +27,17 @@ func (p *Physics) Drive(e ecs.Entity, c components.Controls) error {
 
 // VehicleDef returns a copy of a vehicle's definition.
 func (p *Physics) VehicleDef(e ecs.Entity) (components.VehicleDef, bool) {
-	return p.engine.VehicleDef(BodyID(p.bodies.Find(e)))
+	return p.engine.VehicleDef(p.idOf(e))
 }
 
 // Vehicle returns a vehicle's controls, and its speed, engine and gear after the latest step.
 func (p *Physics) Vehicle(e ecs.Entity) (components.VehicleState, bool) {
-	return p.engine.Vehicle(BodyID(p.bodies.Find(e)))
+	return p.engine.Vehicle(p.idOf(e))
 }
 
 // AppendWheels appends a vehicle's wheels, in the order of its definition, and nothing for another entity.
 func (p *Physics) AppendWheels(dst []Wheel, e ecs.Entity) []Wheel {
-	return p.engine.AppendWheels(dst, BodyID(p.bodies.Find(e)))
+	return p.engine.AppendWheels(dst, p.idOf(e))
 }
 
 // SetVehicle gives a body wheels, or changes them. They are idle unless it is dynamic.

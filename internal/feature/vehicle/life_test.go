@@ -159,3 +159,12 @@ func TestExtremeVehiclesStayFinite(t *testing.T) {
 		}
 	}
 }
+
+func TestAResetOfTheWorldLeavesNoVehicle(t *testing.T) {
+	k := newTrack(t, ap.Config{}).park(hatchback(), 0, 0)
+	k.World.Reset()
+	_, hasState := k.Vehicle(k.car)
+	if _, hasDef := k.VehicleDef(k.car); hasState || hasDef || len(k.wheels()) > 0 {
+		t.Error("the car outlasted its entity")
+	}
+}
