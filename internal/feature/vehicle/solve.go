@@ -123,6 +123,11 @@ func (v *Vehicle) prepareRows(w *wheel, group graph.Group) {
 	} else if c.Velocity != nil {
 		surface = surface.Add(c.Velocity[at].Linear).Add(spin.Cross(groundArm))
 	}
+	if w.body == nil || ground.Inverse.Linear.Dot(geom.V(1, 1, 1))*v.mass < 3 {
+		// The rows stay straight for a step, so on ground that turns, a vehicle would creep out along
+		// the tangent. This makes it the chord. A light thing that spins under a wheel carries nothing.
+		surface = surface.AddScaled(spin.Cross(spin.Cross(v.center.Sub(c.Pose[at].Position))), v.table.settings.Step()/2)
+	}
 	w.yaw = (v.chassis.Motion.Committed.Turn.Scale(1 / v.h).Dot(w.normal)) * -v.table.settings.Step() / 2
 	forward := w.axle.Cross(w.normal).Normalize()
 	forward = forward.AddScaled(w.normal.Cross(forward), -w.yaw).Normalize()
