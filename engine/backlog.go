@@ -11,9 +11,10 @@ const (
 	idleUpdates = 16
 )
 
+func (c *clock) isStopped() bool { return c.paused || c.idle >= idleUpdates }
+
 func (w *World) isBackedUp(edits int) bool {
-	stopped := w.clock.paused || w.clock.idle >= idleUpdates
-	return edits > stoppedBacklog && (stopped || edits > runningBacklog+editsABody*w.view.Bodies.Len()) &&
+	return edits > stoppedBacklog && (w.clock.isStopped() || edits > runningBacklog+editsABody*w.view.Bodies.Len()) &&
 		w.view.Idle() && !w.view.Gate.Hooking.Load()
 }
 
@@ -25,10 +26,18 @@ func (w *World) makeRoom() {
 	}
 }
 
-// makeRoomInQueue does the same for the producers' too.
-func (w *World) makeRoomInQueue() {
-	if w.isBackedUp(w.view.Pending.Edits() + w.view.Queue.Edits()) {
+// makeRoomWithoutStep does the same for the producers' too. In a stopped world it also frees what the
+// game has removed from the catalog, which waits for the commands that may name it.
+func (w *World) makeRoomWithoutStep() {
+	v := w.view
+	switch {
+	case w.isBackedUp(v.Pending.Edits() + v.Queue.Edits()):
 		w.applyAhead(true)
+	case !w.clock.isStopped() || !v.Idle() || !v.MayCollect():
+	case v.HasCommands():
+		w.applyAhead(true)
+	default:
+		v.Collect(false)
 	}
 }
 

@@ -158,3 +158,36 @@ func TestRestoreBringsBackWhatWasRemoved(t *testing.T) {
 		}
 	})
 }
+
+func TestAPausedWorldFreesWhatIsRemoved(t *testing.T) {
+	bothWays(t, engine.Config{}, func(t *testing.T, y *yard) {
+		twin := newYard(t, engine.Config{})
+		var recording bytes.Buffer
+		y.ok(y.Record(&recording))
+		for _, w := range []*yard{y, twin} {
+			crate := w.crate(3, 1.5, 3)
+			w.run(1)
+			w.SetPaused(w == y)
+			c := w.streamIn(0)
+			for n := 1; n < 20; n++ {
+				old, unused := c, sure(w.AddShape(sure(shape.Sphere(1))))
+				w.ok(w.RemoveShape(unused))
+				if w.ok(w.Update(0)); w == y && w.Shape(unused) != nil {
+					t.Fatalf("frame %d: a shape that nothing had is still held", n)
+				}
+				c = w.streamIn(n)
+				w.streamOut(old)
+				w.ok(errors.Join(w.Commands(1).Wake(crate), w.Update(0)))
+				if _, held := w.Material(old.material); w == y && (held || w.Shape(old.shape) != nil || w.Shape(c.shape) == nil) {
+					t.Fatalf("frame %d: the old chunk is held, or the new one is not", n)
+				}
+			}
+			w.run(10)
+		}
+		y.ok(y.StopRecording())
+		report := sure(engine.Replay(context.Background(), &recording, engine.Config{}))
+		if want := sure(twin.Hash()); sure(y.Hash()) != want || report.Hash != want {
+			t.Errorf("hash %x, and %x in the replay; want %x", sure(y.Hash()), report.Hash, want)
+		}
+	})
+}

@@ -61,7 +61,7 @@ func (w *World) Update(frameTime time.Duration) error {
 	}
 	if due == 0 {
 		w.clock.idle++
-		w.makeRoomInQueue()
+		w.makeRoomWithoutStep()
 	}
 	if !w.config.Threaded {
 		w.markDrawing()

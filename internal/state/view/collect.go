@@ -59,6 +59,11 @@ func (v *View) RemoveMaterial(id components.MaterialID) error {
 	return v.Catalog.materials.remove(uint32(id))
 }
 
+// MayCollect reports whether a search could find something to free.
+func (v *View) MayCollect() bool {
+	return v.collector.stale && len(v.Catalog.shapes.removed)+len(v.Catalog.materials.removed) > 0
+}
+
 // Collect frees what it can within a step's budget, or with all set, whatever that costs.
 func (v *View) Collect(all bool) {
 	c, shapes, materials := &v.collector, &v.Catalog.shapes, &v.Catalog.materials
@@ -71,7 +76,7 @@ func (v *View) Collect(all bool) {
 		return
 	}
 	due := v.Submitted
-	if len(v.Pending.Commands) > 0 || !v.Queue.isEmpty() {
+	if v.HasCommands() {
 		due++
 	}
 	v.Catalog.mu.Lock()

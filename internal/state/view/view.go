@@ -163,5 +163,8 @@ func (v *View) Seal(to *sim.Batch, queued bool) {
 	}
 }
 
+// HasCommands reports whether any wait for the next step.
+func (v *View) HasCommands() bool { return len(v.Pending.Commands) > 0 || !v.Queue.isEmpty() }
+
 // Idle reports whether no step is under way, or being taken in.
 func (v *View) Idle() bool { return v.Submitted == v.Taken && !v.taking }
