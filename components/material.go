@@ -18,6 +18,12 @@ type Material struct {
 	// FrictionRule and RestitutionRule say how a pair combines its two values. By default
 	// friction takes the geometric mean and restitution the maximum.
 	FrictionRule, RestitutionRule Combine
+	// OneWay is a direction in the body's axes. The collider then holds only what lands on that side, and
+	// what comes from behind passes right through.
+	OneWay geom.Vec3
+	// Editable has the collider's contacts offered to the world's contact editor. Neither it nor OneWay
+	// means anything on a triangle.
+	Editable bool
 }
 
 // DefaultMaterial returns the material of a collider that names none.

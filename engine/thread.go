@@ -16,6 +16,7 @@ type job struct {
 	view.Step
 	runner *runner
 	hooks  []hook
+	editor func(*ContactEdit)
 	load   poolLoad
 	// failure is what the step panicked with on the thread.
 	failure any
@@ -28,6 +29,7 @@ type runner struct {
 	state    *sim.State
 	pipeline *systems.Pipeline
 	tick     Tick
+	editor   contactEditor
 	// recorder is nil unless a recording is under way, and file unless the world opened that
 	// itself. They change only while no step is under way.
 	recorder *persist.Recorder
@@ -47,7 +49,7 @@ type thread struct {
 }
 
 func (r *runner) start(w *World, state *sim.State) {
-	r.view, r.state = w.view, state
+	r.view, r.state, r.editor.bound = w.view, state, r.offer
 	r.pipeline = systems.NewPipeline(state, w.config.Profile)
 	r.tick = Tick{Commands: &Commands{queue: view.NewQueue(w.view)}, Queries: Queries{view: w.view, scene: state.Scene(), rays: w.rays}, state: state}
 	if w.config.Threaded {
@@ -92,6 +94,7 @@ func (r *runner) run(j *job) {
 		r.runHooks(j.hooks, &j.Commands)
 	}
 	r.state.Catalog = *r.view.Catalog.Current()
+	r.useEditor(j.editor)
 	hooked := timer.Since(start)
 	r.recorder.Stepping(r.state, &j.Commands)
 	r.pipeline.Step(&j.Commands, &j.Result)
@@ -134,7 +137,7 @@ func (w *World) underWay() int { return int(w.view.Submitted - w.view.Taken) }
 // steps that the update has yet to submit, this one included.
 func (w *World) submit(left int) {
 	r, j := &w.runner, w.runner.newJob(false)
-	w.clock.idle, j.hooks = 0, w.hooks.list
+	w.clock.idle, j.hooks, j.editor = 0, w.hooks.list, w.editor
 	w.view.Seal(&j.Commands, true)
 	j.Commands.SpreadTargets(left)
 	if w.config.Threaded {
@@ -154,7 +157,7 @@ func (w *World) take(j *job) {
 	}
 	w.view.Take(&j.Step)
 	w.takeStats(j)
-	j.hooks = nil
+	j.hooks, j.editor = nil, nil
 	w.runner.idle = append(w.runner.idle, j)
 }
 

@@ -28,6 +28,7 @@ type World struct {
 	producers  producers
 	hooks      hooks
 
+	editor  func(*ContactEdit)
 	runner  runner
 	cleanup runtime.Cleanup
 	clock   clock

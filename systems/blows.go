@@ -38,7 +38,7 @@ type blows struct {
 	stirs    []stir
 	verdicts []verdict
 	found    []verdict
-	// bouncy counts the materials that have restitution.
+	// bouncy counts the materials that have restitution, or may be given some.
 	materials handle.Table[components.Material]
 	bouncy    int
 

@@ -39,7 +39,7 @@ const ringing = 0.8
 
 func (s *blows) countBouncy() {
 	count := func(e handle.Entry[components.Material]) int {
-		if e.Value != nil && e.Value.Restitution > 0 {
+		if e.Value != nil && (e.Value.Restitution > 0 || e.Value.Editable) {
 			return 1
 		}
 		return 0

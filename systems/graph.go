@@ -30,6 +30,7 @@ type constraintGraph struct {
 	pool     stagePool
 
 	narrow   *narrowPhase
+	editing  *editing
 	features sim.Features
 	// owners runs parallel to the graph's edges: each one's joint slot or pair number.
 	owners []int32
@@ -44,7 +45,7 @@ type constraintGraph struct {
 func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
 	g := &constraintGraph{
 		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, islands: &s.Islands, graph: &s.Graph, out: &s.Out, solver: s.Solver, pool: poolOf(s),
-		narrow: narrow, features: s.Features,
+		narrow: narrow, editing: newEditing(s), features: s.Features,
 	}
 	g.countTask, g.writeTask = g.countEdges, g.writeEdges
 	return g
@@ -69,6 +70,7 @@ func (s *constraintGraph) update() {
 		s.pairs.Merge()
 	}
 	s.announceWoken()
+	s.editing.apply()
 
 	if s.links.Stale {
 		s.listJoints()

@@ -37,7 +37,7 @@ type Pipeline struct {
 func NewPipeline(s *sim.State, profile bool) *Pipeline {
 	inputs, narrow := &inputs{state: s}, newNarrowPhase(s)
 	graph := newConstraintGraph(s, narrow)
-	sweep := newSweep(s)
+	sweep := newSweep(s, graph.editing)
 	p := &Pipeline{state: s, inputs: inputs, graph: graph, stages: [...]system{
 		sim.Inputs:          inputs,
 		sim.BroadPhase:      newBroadPhase(s),
@@ -61,6 +61,7 @@ func NewPipeline(s *sim.State, profile bool) *Pipeline {
 func (p *Pipeline) Step(commands *sim.Batch, out *sim.Result) {
 	s := p.state
 	s.Out.Result, p.inputs.batch, s.Graph.Steps = out, commands, s.Steps
+	s.Editing.Refresh(&s.Catalog)
 	start := clock.Now()
 	for stage := range sim.Stages {
 		p.run(stage)

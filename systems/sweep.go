@@ -29,6 +29,7 @@ type sweep struct {
 	out      *sim.Output
 	kernels  *kernel.Table
 	pool     stagePool
+	editing  *editing
 
 	flights []flight
 	// rows holds each flight's awake row, and flightOf each row's flight, counted from 1.
@@ -64,8 +65,9 @@ type flight struct {
 	pulls  bool // among the held
 }
 
-func newSweep(s *sim.State) *sweep {
+func newSweep(s *sim.State, editing *editing) *sweep {
 	w := &sweep{
+		editing:  editing,
 		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s),
 	}
 	for range s.Pool.Workers() {

@@ -83,7 +83,7 @@ func (w *sweeper) screen() {
 			continue // such as two without CCD
 		}
 		several := w.bodies.HasAttached(mover.ID) || w.bodies.HasAttached(target.ID)
-		if !several && !w.pairs.Blocks(mover.ID, target.ID) {
+		if !several && (!w.pairs.Blocks(mover.ID, target.ID) || w.editing.letsPass(&w.probe, mover.ID, target.ID, mover, target)) {
 			continue
 		}
 		if rules.Mutual && w.isThinner(target, mover) {
@@ -104,6 +104,9 @@ func (w *sweeper) sweepColliders(mover, target probe.Path, mutual bool) {
 	first, strays := float32(1), false
 	for x, y := range blocking(w.bodies, w.pairs, mover.ID, target.ID) {
 		mover.Shape, target.Shape, w.colliders = w.bodies.ShapeOf(x), w.bodies.ShapeOf(y), [2]int32{x, y}
+		if w.editing.letsPass(&w.probe, x, y, &mover, &target) {
+			continue
+		}
 		if mutual && target.Shape.InnerRadius() < mover.Shape.InnerRadius() {
 			first = min(first, w.impactOf(&target, &mover))
 		} else {

@@ -88,6 +88,7 @@ func (s *update) update() {
 		s.sleep()
 	}
 	s.features.Run(sim.AfterSleep)
+	s.edges.editing.undo()
 	if s.pairs.MayBeIdle {
 		s.pairs.DropIdle()
 	}

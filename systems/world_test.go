@@ -31,7 +31,7 @@ func newRig(t *testing.T, workers int) *rig {
 	pool := tasks.NewPool(workers)
 	t.Cleanup(pool.Close)
 	s := sim.New(sim.Settings{Hz: 60, Substeps: 4, MaxSubsteps: sim.DefaultMaxSubsteps, Iterations: 1, MaxSpeed: 500, HitSpeed: 1}, kernels, pool)
-	r := &rig{State: s, T: t, pipeline: NewPipeline(s, false), broad: newBroadPhase(s), sweep: newSweep(s)}
+	r := &rig{State: s, T: t, pipeline: NewPipeline(s, false), broad: newBroadPhase(s), sweep: newSweep(s, newEditing(s))}
 	r.pipeline.stages[sim.BroadPhase], r.pipeline.stages[sim.Sweep] = r.broad, r.sweep
 	return r
 }

@@ -31,7 +31,7 @@ type handles struct {
 }
 
 func (e *edition) code(c *wire.Coder, format uint32) {
-	wire.List(c, "material", &e.materials, codeMaterial)
+	wire.List(c, "material", &e.materials, func(c *wire.Coder, m *components.Material) { codeMaterial(c, m, format) })
 	wire.List(c, "geometry", &e.geometries, codeGeometry)
 	wire.List(c, "shape", &e.shapes, wire.U32)
 	if format == 1 {
@@ -46,11 +46,14 @@ func (e *edition) code(c *wire.Coder, format uint32) {
 	wire.List(c, "forgotten geometry", &e.forgotten, wire.U32)
 }
 
-func codeMaterial(c *wire.Coder, m *components.Material) {
+func codeMaterial(c *wire.Coder, m *components.Material, format uint32) {
 	c.Floats(&m.Friction, &m.Restitution, &m.RollingResistance, &m.Density)
 	c.Vec(&m.SurfaceVelocity)
 	wire.U8(c, &m.FrictionRule)
-	wire.U8(c, &m.RestitutionRule)
+	if wire.U8(c, &m.RestitutionRule); format > 1 {
+		c.Vec(&m.OneWay)
+		c.Flags(&m.Editable)
+	}
 	c.Fail(sim.CheckMaterial(*m))
 }
 

@@ -30,7 +30,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		// derived fields follow from others, or do not outlast a step.
 		kept, derived string
 	}{
-		{new(sim.State), "Settings Catalog Steps InputsBegun Bodies Space Islands Pairs Links Features", "Graph Solver Kernels Pool Out scene"},
+		{new(sim.State), "Settings Catalog Steps InputsBegun Bodies Space Islands Pairs Links Features", "Graph Solver Kernels Pool Out Editing scene"},
 		{new(components.Fluid), "Density Drag Flow", ""},
 		{new(components.FluidSurface), "Point Normal Fluid", ""},
 		{new(components.MassDistribution), "Center CenterAtOrigin Inertia Axes", ""},
@@ -69,7 +69,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(solid.Description), "Kind Radius HalfHeight TopRadius HalfExtents Points Mesh Heightfield Children Scale", ""},
 		{new(components.RigidBody), "Type Lock CCD NoGravity GravityScale Mass LinearDamping AngularDamping", ""},
 		{new(components.Collider), "Shape Material Layer Ignore Sensor", ""},
-		{new(components.Material), "Friction Restitution RollingResistance Density SurfaceVelocity FrictionRule RestitutionRule", ""},
+		{new(components.Material), "Friction Restitution RollingResistance Density SurfaceVelocity FrictionRule RestitutionRule OneWay Editable", ""},
 		{new(components.JointDef), "Type Collide FrameA FrameB Limit Swing Motor Spring Friction BreakForce BreakTorque", ""},
 		{new(components.Character), "Walk MaxSlope StepHeight Strength Mass", ""},
 		{new(view.Record), "ID Tag Transform RigidBody Collider Gone Asleep", "dirty inGrid"},

@@ -18,12 +18,13 @@ const (
 	catalogFrame   wire.Tag = "CTLG"
 	// fromFrame and keyFrame close the sections of a world: one that a recording goes on from, and
 	// one that its steps have led to.
-	fromFrame wire.Tag = "FROM"
-	keyFrame  wire.Tag = "KEYF"
-	editFrame wire.Tag = "EDIT"
-	stepFrame wire.Tag = "STEP"
-	hashFrame wire.Tag = "HASH"
-	endFrame  wire.Tag = "DONE"
+	fromFrame  wire.Tag = "FROM"
+	keyFrame   wire.Tag = "KEYF"
+	editFrame  wire.Tag = "EDIT"
+	stepFrame  wire.Tag = "STEP"
+	termsFrame wire.Tag = "TERM"
+	hashFrame  wire.Tag = "HASH"
+	endFrame   wire.Tag = "DONE"
 )
 
 type header struct{ format, simulation uint32 }

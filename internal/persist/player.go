@@ -28,8 +28,9 @@ type Player struct {
 	pipeline *systems.Pipeline
 	batch    sim.Batch
 	result   sim.Result
-	// unchecked is set from a step until its hash.
-	unchecked bool
+	edits    recordedEdits
+	// due is set from the reading of a step until it is run, and unchecked until its hash.
+	due, unchecked bool
 }
 
 // NewPlayer reads a recording's header.
@@ -47,6 +48,17 @@ func (p *Player) Version() uint32 { return p.header.simulation }
 func (p *Player) Next() (hash uint64, more bool, err error) {
 	for {
 		tag, c, err := p.frames.Next()
+		if p.due {
+			// Its edits of contacts follow a step, if it has any. One that was cut short is played too.
+			if p.due, p.edits = false, nil; err == nil && tag == termsFrame {
+				codeEdits(c, (*[]sim.Edit)(&p.edits))
+				if err = invalid(tag, c.Finish()); err != nil {
+					return 0, false, err
+				}
+				tag, c, err = p.frames.Next()
+			}
+			p.step()
+		}
 		if err != nil {
 			return 0, false, err
 		}
@@ -122,9 +134,13 @@ func (p *Player) play(tag wire.Tag, c *wire.Coder) {
 		p.pipeline.Apply(&p.batch, &p.result)
 		return
 	}
+	p.due, p.unchecked = true, true
+}
+
+func (p *Player) step() {
+	p.State.Editing.Editor = p.edits.edit
 	p.pipeline.Step(&p.batch, &p.result)
 	p.Steps++
-	p.unchecked = true
 }
 
 // checkSlots checks that whatever the batch makes has a slot to itself.

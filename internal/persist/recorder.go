@@ -50,10 +50,14 @@ func (r *Recorder) commands(tag wire.Tag, s *sim.State, commands *sim.Batch) {
 	}
 }
 
-// Stepped records the step's hash, and a keyframe if one is due.
+// Stepped records the step's edits of contacts, its hash, and a keyframe if one is due.
 func (r *Recorder) Stepped(s *sim.State) {
 	if !r.isOn() {
 		return
+	}
+	if len(s.Editing.Edits) > 0 {
+		codeEdits(r.out.Begin(termsFrame), &s.Editing.Edits)
+		r.out.End()
 	}
 	hash := s.Hash()
 	wire.U64(r.out.Begin(hashFrame), &hash)

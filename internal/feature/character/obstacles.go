@@ -51,8 +51,25 @@ func (k *worker) addObstacles(w *walker, slot int32, origin geom.Vec3, travelled
 		if o.Bounds = k.bodies.FatBounds(slot).Translate(origin.Neg()); travelled || attached {
 			o.Bounds = o.Shape.Bounds(o.Pose)
 		}
-		k.obstacles = append(k.obstacles, o)
+		if !k.passesThrough(w, &o) {
+			k.obstacles = append(k.obstacles, o)
+		}
 	}
+}
+
+// passesThrough reports whether an obstacle is one-way, and the end of the capsule that would land on it
+// is not clear of the side that holds.
+func (k *worker) passesThrough(w *walker, o *mover.Obstacle) bool {
+	material := k.bodies.ColliderOf(o.Collider).Material
+	if material == 0 || k.catalog.Material(material).OneWay == (geom.Vec3{}) {
+		return false
+	}
+	way, capsule := k.catalog.Material(material).OneWay, k.bodies.Shape(w.slot)
+	turn, radius := k.bodies.Pose(w.slot).Rotation, capsule.InnerRadius()
+	back := turn.Unrotate(o.Pose.Rotation.Rotate(way)).Neg().Normalize()
+	end := turn.Rotate(capsule.Support(back).Sub(capsule.Center()).AddScaled(back, -radius))
+	hit, found := k.oneWay.Closest(o.Shape, o.Pose.Unapply(end), sim.Unbounded)
+	return !found || hit.Distance < 0.75*radius || !sim.Faces(way, hit.Normal)
 }
 
 // obstructs reports whether any of a body's colliders stops a character.

@@ -39,6 +39,7 @@ type worker struct {
 	nearby    []int32
 	obstacles []mover.Obstacle
 	stance    mover.Touch
+	oneWay    probe.Workspace
 }
 
 // capsules are those that the mover uses for a shape, about its centre.

@@ -137,6 +137,10 @@ func (r *Records) Show(s *view.Step) {
 				r.Edited(e.Item)
 			}
 		}
+		// A collider moves its body's centre of mass, and the command does not name that body.
+		if c := &s.Commands.Commands[i]; c.Op.Describe().IDs == sim.ColliderIDs && r.Find(c.ID) != nil {
+			r.View.Changed(r.Find(c.ID).Value.Body)
+		}
 	}
 }
 

@@ -51,6 +51,7 @@ func CheckMaterial(m components.Material) error {
 		Within("Material.RollingResistance", m.RollingResistance, 0, 1000),
 		Within("Material.Density", m.Density, 0, MaxMass),
 		CheckVector("Material.SurfaceVelocity", m.SurfaceVelocity, MaxRate),
+		CheckVector("Material.OneWay", m.OneWay, MaxRate),
 		Within("Material.FrictionRule", float32(m.FrictionRule), 0, float32(components.CombineMax)),
 		Within("Material.RestitutionRule", float32(m.RestitutionRule), 0, float32(components.CombineMax)),
 	)

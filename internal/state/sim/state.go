@@ -33,6 +33,7 @@ type State struct {
 	Islands Islands
 	Graph   graph.Graph
 	Out     Output
+	Editing Editing
 
 	Features Features
 

@@ -2,6 +2,7 @@ package view
 
 import (
 	"github.com/archipelago-physics/archipelago/internal/base/cow"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -38,6 +39,9 @@ func (h *history) touch(slot int32) {
 		h.stale.add(slot)
 	}
 }
+
+// Changed tells snapshots of a body that a step has changed by a command to something else.
+func (v *View) Changed(id body.ID) { v.history.touch(id.Slot()) }
 
 // note takes note of the slots that commands may change.
 func (h *history) note(b *sim.Batch) {

@@ -47,7 +47,7 @@ func (f filter) applyTo(c *components.Collider) {
 
 var bodyFields = []string{
 	"name", "type", "shape", "position", "rotation", "velocity", "angularVelocity", "density", "mass",
-	"friction", "restitution", "rollingResistance", "surfaceVelocity", "frictionRule", "restitutionRule",
+	"friction", "restitution", "rollingResistance", "surfaceVelocity", "oneWay", "frictionRule", "restitutionRule",
 	"linearDamping", "angularDamping", "gravityScale", "lock", "ccd", "sensor", "layer", "mask", "spawn",
 	"centerOfMass", "inertia", "fluid", "character", "colliders",
 }
@@ -161,6 +161,9 @@ func (r *reader) material(v *value) components.Material {
 	m := r.surface(v, components.DefaultMaterial())
 	m.RollingResistance = r.number(v.field("rollingResistance"), 0, 0, mostFriction)
 	m.SurfaceVelocity = r.rate(v.field("surfaceVelocity"))
+	if m.OneWay = r.rate(v.field("oneWay")); v.field("oneWay") != nil && m.OneWay.Length() == 0 {
+		r.refuse(v.field("oneWay"), "a vector of length zero has no direction")
+	}
 	m.FrictionRule, m.RestitutionRule = r.rule(v.field("frictionRule")), r.rule(v.field("restitutionRule"))
 	return m
 }

@@ -2,6 +2,7 @@ package soak
 
 import (
 	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -127,10 +128,20 @@ func (s *soak) attach(config ap.Config) {
 	}))))
 	for _, m := range []components.Material{
 		{Friction: 0.9, RollingResistance: 0.2}, {Friction: 0.4, Restitution: 0.6, Density: 300}, {Friction: 1, SurfaceVelocity: geom.V(0.5, 0, 0)},
+		{Friction: 0.5, OneWay: geom.V(0, 1, 0)}, {Friction: 0.5, Editable: true},
 	} {
 		s.materials = append(s.materials, rig.Sure(s.p.AddMaterial(m)))
 	}
+	s.must(s.p.SetContactEditor(editContact))
 	s.must(s.p.Sync())
+}
+
+func editContact(c *ap.ContactEdit) {
+	if c.Point.X > 0 {
+		c.Disable()
+	} else if c.Point.Z > 0 {
+		_ = errors.Join(c.SetRestitution(0.5), c.SetSurfaceVelocity(geom.V(0, 0, -1))) // both are in range
+	}
 }
 
 func (s *soak) buildGround() {
