@@ -59,10 +59,11 @@ type place struct{ group, index int32 }
 type group struct {
 	kind  body.Kind
 	large bool
-	// level is that of all its islands. refinable is set if any may be refined, and outdated once any
-	// has chosen another level.
-	level               uint8
-	refinable, outdated bool
+	// level is that of all its islands. outdated is set once any has chosen another.
+	level    uint8
+	outdated bool
+	// leastRefinable is the size of the smallest island that may be refined, or 0.
+	leastRefinable int32
 	// rows are the bodies' rows in the archetype.
 	rows           []int32
 	mechanisms     []graph.Mechanism
@@ -193,7 +194,9 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 			}
 		}
 		p.groups[into].needs.bodies += size
-		p.groups[into].refinable = p.groups[into].refinable || e.ceiling > 0
+		if least := &p.groups[into].leastRefinable; e.ceiling > 0 && (*least == 0 || e.size < *least) {
+			*least = e.size
+		}
 		p.groupOfIsland[p.islands[row]] = int32(into + 1)
 	}
 

@@ -98,7 +98,7 @@ func (r *run) enterLevel() {
 }
 
 func (r *run) leaveLevel() {
-	if r.group.refinable {
+	if r.group.leastRefinable > 0 {
 		r.chooseLevels()
 	}
 	if r.group.level > 0 {

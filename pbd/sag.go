@@ -33,9 +33,12 @@ type sag struct {
 	struck, heavy bool
 }
 
+// toleranceOf returns the factor on the bounds for an island of so many bodies.
+func toleranceOf(size int32) float32 { return max(1, float32(size)/cheapIsland) }
+
 // levelFor returns the level that an island needs under so many times its loads.
 func (e *effort) levelFor(s sag, times float32) (level uint8) {
-	tolerance := max(1, float32(e.size)/cheapIsland) / times
+	tolerance := toleranceOf(e.size) / times
 	if s.worst <= tolerance || s.worst <= worstExcess*tolerance && s.work <= meanExcess*tolerance*s.weight {
 		return 0
 	}
@@ -91,7 +94,7 @@ func (r *run) chooseLevels() {
 
 func (r *run) effortOf(row int32) *effort { return &r.plan.efforts[r.plan.islands[row]] }
 
-// mayBeStrained reports whether any of the group's contacts may have an excess above 1/keepMargin.
+// mayBeStrained reports whether any of the group's contacts may have an excess that matters.
 func (r *run) mayBeStrained(perStrain float32) bool {
 	masses, thinnest := r.graph.Bodies.Of[body.Awake].Mass, r.group.rows[0]
 	for _, row := range r.group.rows {
@@ -100,7 +103,7 @@ func (r *run) mayBeStrained(perStrain float32) bool {
 		}
 	}
 	const rounding = 0.999
-	least := rounding / keepMargin * mayGive(&masses[thinnest]) / perStrain
+	least := rounding / keepMargin * toleranceOf(r.group.leastRefinable) * mayGive(&masses[thinnest]) / perStrain
 	for i := range r.contactBatches[:r.group.needs.contactBatches] {
 		for _, strain := range &r.contactBatches[i].Strain {
 			if strain > least {
@@ -126,7 +129,7 @@ func (r *run) addSags(s *span, perStrain, perPushed float32) {
 			continue
 		}
 		excess := batch.Strain[lane] * perStrain / min(mayGive(&masses[row]), mayGive(&masses[other]))
-		if other != row && excess*keepMargin > 1 && load > 0 {
+		if other != row && excess*keepMargin > toleranceOf(island.size) && load > 0 {
 			// Such a load takes many steps to build up, and would have sunk far by then.
 			if due := r.weightOn(batch.Normal.At(lane), &masses[rows[e.a]], &masses[rows[e.b]]); due > load {
 				excess, load, island.heavy = excess*(due/load), due, true

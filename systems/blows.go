@@ -127,7 +127,7 @@ func (s *blows) resolve() {
 func (s *blows) brace() {
 	for i := range s.clusters {
 		for j := range s.clusters[i].members {
-			if m := &s.clusters[i].members[j]; m.strain > 0 {
+			if m := &s.clusters[i].members[j]; m.strain > 0 && s.clusters[i].verdict&crushes != 0 {
 				s.solver.Brace(s.graph.Edges[m.edge].B, m.strain)
 			}
 		}

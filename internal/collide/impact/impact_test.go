@@ -98,3 +98,15 @@ func TestNoImpactAddsEnergy(t *testing.T) {
 		t.Errorf("only %d impacts were tried", impacts)
 	}
 }
+
+func TestASqueezeThatCannotBeStoppedIsGivenUp(t *testing.T) {
+	c := stack(1, 1, 0, 4)
+	c.Bodies[2] = Body{Fixed: true, Velocity: c.Bodies[2].Velocity}
+	for i := range c.Points[4:] {
+		p := &c.Points[4+i]
+		p.A, p.B, p.ArmA, p.ArmB, p.Normal = p.B, p.A, p.ArmB, p.ArmA, p.Normal.Scale(-1)
+	}
+	if impacts := c.Resolve(&rules); impacts > 2*hopeless || !(c.Bodies[1].Velocity.Linear.Length() < 20) {
+		t.Errorf("%d impacts leave the cube at %v", impacts, c.Bodies[1].Velocity)
+	}
+}

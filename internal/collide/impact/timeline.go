@@ -23,6 +23,8 @@ const (
 	// mostStrikes is how often an elastic point is struck by itself. A light body would rattle
 	// between two heavy ones without end, so from then on it takes part in every impact.
 	mostStrikes = 3
+	// A point that has been struck so often is being squeezed by what nothing can stop, and is left to the solver.
+	hopeless = 8
 )
 
 // Resolve runs the impacts of a step, and returns how many there were.
@@ -77,7 +79,7 @@ func (c *Cluster) nextStruck(rules *Rules, now *float64, least float64, isFirst 
 		p := &c.Points[i]
 		gap, approach := c.at(rules, p, from)
 		finalSq := float64(approach*approach) + float64(2*p.closing*gap)
-		if approach <= least || finalSq <= least*least {
+		if approach <= least || finalSq <= least*least || p.strikes >= hopeless {
 			continue
 		}
 		mean := float64(0.5 * (approach + math.Sqrt(finalSq)))
