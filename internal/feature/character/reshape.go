@@ -83,9 +83,9 @@ func Headroom(pose geom.Pose, from, to *solid.Shape) (*solid.Shape, geom.Pose) {
 	// A wider foot stands higher on a slope, and a narrower one lower.
 	lift := min(geom.Abs(now.X-was.X), now.Y-now.X)
 	radius := max(now.X-mover.Sink, now.X/2, solid.MinSize)
-	capsule, _ := solid.NewCapsule(radius, max(now.Y-now.X-lift/2, 0)) // no larger than a valid one
+	capsule, _ := solid.NewCapsule(radius, max(now.Y-now.X-float32(lift/2), 0)) // no larger than a valid one
 	pose = Refooted(pose, from, to)
-	pose.Position = pose.Apply(to.LocalBounds().Center().Add(geom.V(0, lift/2, 0)))
+	pose.Position = pose.Apply(to.LocalBounds().Center().Add(geom.V(0, float32(lift/2), 0)))
 	return capsule, pose
 }
 

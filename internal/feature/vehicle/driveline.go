@@ -29,7 +29,7 @@ func (h *hub) setBrake(brake float32) { h.force, h.brake = h.force+(brake-h.brak
 func (h *hub) give() float32 { return h.inverse / (1 + float32(h.inverse*h.resistance)) }
 
 func (h *hub) pull(force float32) {
-	h.force += force
+	h.force += float32(force)
 	h.expected += float32(force * h.give())
 }
 
@@ -49,7 +49,7 @@ func (v *Vehicle) prepareHubs() {
 	clear(v.hubs)
 	for i := range v.Wheels {
 		def, h := &v.Model.Wheels[i], &v.hubs[v.Model.hubOf(i)]
-		h.inverse += cmp.Or(def.Mass, v.mass/60) / 2
+		h.inverse += float32(cmp.Or(def.Mass, v.mass/60) / 2)
 		h.before, h.brake = v.Wheels[i].Spin*def.Radius*v.h, v.Wheels[i].Brake*v.hh
 	}
 	for i := range v.hubs {
@@ -75,7 +75,7 @@ func (v *Vehicle) prepareDriveline() {
 		}
 		// Until its tyre has been solved, one that had no great slip is taken to grip.
 		if s := &v.Wheels[i]; s.Load > 0 && w.ground != 0 && geom.Abs(s.SlipRatio) < def.Tyre.PeakSlip {
-			w.hub.resistance += v.mass / float32(len(v.wheels)) / 4
+			w.hub.resistance += v.mass / float32(4*len(v.wheels))
 		}
 	}
 
@@ -150,7 +150,7 @@ func (v *Vehicle) feedEngine() {
 		shaft += float32(v.hubs[i].drive * v.hubs[i].before)
 	}
 	shaft = shaft * v.Model.ratio(v.Gear) / turnPerRPM
-	engaged := clamp((max(rpm, shaft)-1.05*e.IdleRPM)/(0.25*(e.MaxRPM-e.IdleRPM)), 0, 1) * (1 - v.Controls.Clutch)
+	engaged := clamp((max(rpm, shaft)-float32(1.05*e.IdleRPM))/(0.25*(e.MaxRPM-e.IdleRPM)), 0, 1) * (1 - v.Controls.Clutch)
 	if v.Shifting > 0 {
 		engaged, throttle = 0, 0
 	} else if v.Gear == 0 {

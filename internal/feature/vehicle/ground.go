@@ -83,7 +83,7 @@ func (v *Vehicle) castRay(f *footing, def *components.Wheel, extended, up geom.V
 // castCylinder reports false if a ray must decide: the cylinder has met a wall or a roof.
 func (v *Vehicle) castCylinder(f *footing, i int, at geom.Pose, up, ahead geom.Vec3, beyond float32) bool {
 	def := &v.Model.Wheels[i]
-	start := def.Travel + def.Radius/2
+	start := def.Travel + float32(def.Radius/2)
 	// A cylinder's axis is Y.
 	from := geom.Pose{Position: at.Position.AddScaled(up, start), Rotation: at.Rotation.Mul(geom.Quat{Z: math.Sqrt2 / 2, W: math.Sqrt2 / 2})}
 	hit, found := v.table.scene.Cast(v.Model.tyres[i], from, up.Neg(), start+beyond, v.filter)

@@ -67,7 +67,7 @@ func (v *Vehicle) prepareBalance() {
 	v.roll = geom.Atan2(-local.X, local.Y) - v.demand.lean
 	inertia := 1/inverse + float32(v.mass*height*height)
 	v.rollStiffness, v.rollDamping = float32(inertia*balanceRate*balanceRate*v.hh), float32(2*inertia*balanceRate*v.h)
-	v.setLean(v.Lean * v.hh)
+	v.setLean(float32(v.Lean * v.hh))
 }
 
 func (v *Vehicle) setLean(lambda float32) {

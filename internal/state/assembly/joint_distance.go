@@ -37,7 +37,7 @@ func (d distance) aim(j *joint) {
 	// The length ends as |g + δ|, of which the rows see the part along g.
 	a, curve := j.nodes[0].force[2], j.curve()
 	across := j.passing().Add(curve).Cross(a).Length()
-	lengthening := float64(across*min(1, across/(j.coordinate+leastLength))) / 2
+	lengthening := float64(across * min(1, across/(j.coordinate+leastLength)) / 2)
 	d.aimBrace(j)
 	axis(j.drives).aim(&j.row.Drive, j.coordinate, bias, curve.Dot(a)+lengthening)
 }
