@@ -47,6 +47,12 @@ func (v *Vehicle) prepareSuspensions() {
 		v.wheels[bar.A].stiffness += float32(bar.Strength * v.hh)
 		v.wheels[bar.B].stiffness += float32(bar.Strength * v.hh)
 	}
+	// Springs that swing faster than a substep resolves would chatter against each other. Damping has
+	// those close at most a fifth of their error in one, and leaves the ride height as it is.
+	for i := range v.wheels {
+		w := &v.wheels[i]
+		w.damping = max(w.damping, float32(w.stiffness*min(float32(4*w.stiffness/share)-1, 4)))
+	}
 }
 
 func (v *Vehicle) bendBars() {
