@@ -18,10 +18,13 @@ type demand struct {
 // reversingSpeed is that below which an automatic changes direction, in m/s.
 const reversingSpeed = 1
 
-func (v *Vehicle) speed() float32 {
+// velocity returns the body's, in its own axes.
+func (v *Vehicle) velocity() geom.Vec3 {
 	c, row := v.table.bodies.At(v.slot())
-	return c.Pose[row].Rotation.Unrotate(c.Velocity[row].Linear).Z
+	return c.Pose[row].Rotation.Unrotate(c.Velocity[row].Linear)
 }
+
+func (v *Vehicle) speed() float32 { return v.velocity().Z }
 
 // steer turns the wheels so that all their axles meet in one point.
 func (v *Vehicle) steer() {

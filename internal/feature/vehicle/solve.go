@@ -24,6 +24,8 @@ type solver struct {
 	frame  geom.Pose
 	center geom.Vec3
 	mass   float32
+	// startVelocity is its velocity then, in its own axes.
+	startVelocity geom.Vec3
 	driveline
 	balance
 	// relaxed is set between the velocity pass of a substep and the position pass of the next.

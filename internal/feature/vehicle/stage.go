@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -43,6 +44,7 @@ func (t *Vehicles) Run(phase sim.Phase) {
 		t.findGround()
 		t.list()
 	case sim.BeforeSleep:
+		t.delaySleep()
 		t.report()
 	}
 }
@@ -84,6 +86,7 @@ func (t *Vehicles) wakeIfCarried(v *Vehicle) {
 func (t *Vehicles) castBlock(_, block int) {
 	first, end := buffer.Block(len(t.ready), castSize, block)
 	for _, v := range t.ready[first:end] {
+		v.startVelocity = v.velocity()
 		v.steer()
 		v.cast()
 	}
@@ -134,6 +137,25 @@ func (t *Vehicles) list() {
 	}
 	if g := t.graph; !slices.Equal(g.Mechanisms, t.mechanisms) || !slices.Equal(g.Ties, t.ties) {
 		g.Mechanisms, g.Ties, g.Dirty = append(buffer.Reserve(g.Mechanisms[:0], cap(t.mechanisms)), t.mechanisms...), append(buffer.Reserve(g.Ties[:0], cap(t.ties)), t.ties...), true
+	}
+}
+
+// delaySleep keeps awake the vehicles that are slow, but have not come to rest: those that still sink
+// on stiff dampers, and those that gather speed down a gentle slope.
+func (t *Vehicles) delaySleep() {
+	// A speed that changes fast is only a tremor.
+	creeps := func(now, before float32) bool {
+		return geom.Abs(now) > max(t.settings.SleepSpeed/10, 8*geom.Abs(now-before))
+	}
+	for _, v := range t.changed {
+		if !v.Running {
+			continue
+		}
+		now, before := v.velocity(), v.startVelocity
+		if creeps(now.Y, before.Y) || creeps(now.Z, before.Z) && geom.Abs(now.Z) > geom.Abs(before.Z) {
+			c, row := t.bodies.At(v.slot())
+			c.Velocity[row].RestTime = min(c.Velocity[row].RestTime, t.settings.SleepTime/2)
+		}
 	}
 }
 
