@@ -2,6 +2,7 @@ package systems_test
 
 import (
 	"bytes"
+	"math"
 	"slices"
 	"testing"
 
@@ -133,6 +134,25 @@ func TestAPlankRestsOnStripsOfManyMaterials(t *testing.T) {
 		at, touches := y.position(plank), y.touches(plank)
 		if !y.Asleep(plank) || at.Sub(geom.V(0, 0.025, 0)).Length() > 0.001 || len(touches) < int(count)*49/50 {
 			t.Errorf("on %d strips it is at %v with %d touches; asleep: %v", count, at, len(touches), y.Asleep(plank))
+		}
+	}
+}
+
+func TestRollersCrossSeamsFromAnyStart(t *testing.T) {
+	y := newYard(t, engine.Config{})
+	y.add(y.shape(shape.Heightfield(shape.HeightfieldDef{Heights: slices.Repeat([][]float32{make([]float32, 25)}, 61), CellX: 0.5, CellZ: 0.5})), components.Static, geom.Vec3{})
+	roller := y.shape(shape.Transformed(y.shape(shape.Cylinder(0.5, 0.6)), geom.Pose{Rotation: geom.AxisAngle(geom.V(1, 0, 0), math.Pi/2)}))
+	var all []engine.BodyID
+	for i := range 14 {
+		all = append(all, y.add(roller, components.Dynamic, geom.V(1+0.023*float32(i), 0.5, 0.9+2.03*float32(i))))
+		y.check(y.SetVelocity(all[i], components.Velocity{Linear: geom.V(5, 0, 0), Angular: geom.V(0, 0, -10)}))
+	}
+	for step := range 100 {
+		y.step(1)
+		for i, id := range all {
+			if b, _ := y.Body(id); step > 2 && geom.Abs(b.Velocity.Linear.Y) > 0.05 || geom.Abs(b.Velocity.Linear.Z) > 0.01 {
+				t.Fatalf("step %d: roller %d moves at %v", step, i, b.Velocity.Linear)
+			}
 		}
 	}
 }

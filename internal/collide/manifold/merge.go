@@ -71,7 +71,22 @@ func (w *Workspace) absorb(m *Manifold, contacts []ranked) []ranked {
 		}
 	}
 	if len(w.points) > int(m.Count) {
-		m.reduce(w.points, w.weld)
+		if m.reduce(w.points, w.weld); m.RadiusB > 0 {
+			m.deepen(w.points, w.weld)
+		}
 	}
 	return others
+}
+
+// deepen replaces each point by the deepest of its twins. The triangle ahead of a roller gives the
+// same points as the one under it, but with the gap to its edge, and would leave an end unsupported.
+func (m *Manifold) deepen(points []Point, weld float32) {
+	for i := range m.Points[:m.Count] {
+		kept, at := &m.Points[i], m.Points[i].Position
+		for _, p := range points {
+			if p.Separation < kept.Separation && p.Position.Sub(at).LengthSq() < 16*weld*weld {
+				*kept = p
+			}
+		}
+	}
 }
