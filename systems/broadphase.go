@@ -165,10 +165,13 @@ func (s *broadPhase) propose(w *pairFinder, a, b int32) {
 		s.proposeColliders(w, a, b)
 		return
 	}
+	// A collider's fat bounds may stand out of its body's. The rule is the same both ways, since which
+	// body is a depends on the shape of the tree.
+	fatA, fatB := s.bodies.FatBounds(a), s.bodies.FatBounds(b)
 	for x := range s.bodies.Colliders(a) {
-		if box := s.bodies.BoxOf(x); box.Overlaps(s.bodies.FatBounds(b)) {
+		if box := s.bodies.BoxOf(x); box.Overlaps(fatB) {
 			for y := range s.bodies.Colliders(b) {
-				if box.Overlaps(s.bodies.BoxOf(y)) {
+				if other := s.bodies.BoxOf(y); box.Overlaps(other) && other.Overlaps(fatA) {
 					s.proposeColliders(w, x, y)
 				}
 			}

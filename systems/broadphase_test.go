@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -120,5 +121,34 @@ func TestARestoredBodyPairsByItsRestoredLayers(t *testing.T) {
 	r.Restore(&before, []int32{a, b}, nil)
 	if among := r.Space.PartnersOf(a); among&r.Space.Tree.Group(b).Only() == 0 || r.step().Pairs != 1 {
 		t.Errorf("no pair, with the partners %b", among)
+	}
+}
+
+func TestCollidersPairAlikeFromEitherBody(t *testing.T) {
+	r, random := newRig(t, 1), rand.New(rand.NewPCG(7, 1))
+	ball := r.body(solid.NewSphere(0.3))
+	var slots []int32
+	for i := range int32(60) {
+		slot := r.place(ball, scatter(random, 2))
+		r.Attach(body.MakeID(i, 1), &sim.Attachment{Body: r.Bodies.Slots[slot].ID, Offset: components.Transform{Position: scatter(random, 1)}, Collider: ball.Collider})
+		// As after a step that renewed only the body's bounds.
+		r.Space.SetFatBounds(slot, r.Bodies.FatBounds(slot).Expand(-0.04))
+		slots = append(slots, slot)
+	}
+	found := func(a, b int32) int {
+		var w pairFinder
+		r.broad.propose(&w, a, b)
+		return len(w.found)
+	}
+	total := 0
+	for i, a := range slots {
+		for _, b := range slots[:i] {
+			if total += found(a, b); found(a, b) != found(b, a) {
+				t.Fatalf("%d finds %d pairs with %d, which finds %d", a, found(a, b), b, found(b, a))
+			}
+		}
+	}
+	if total < 100 {
+		t.Errorf("only %d pairs were found", total)
 	}
 }

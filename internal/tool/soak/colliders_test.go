@@ -69,7 +69,9 @@ func checkAttached(s *sim.State) error {
 			}
 			for collider := range s.Bodies.Colliders(other) {
 				_, paired := s.Pairs.Find(number, collider)
-				if s.Bodies.BoxOf(number).Expand(-0.01).Overlaps(s.Bodies.BoxOf(collider)) && paired != s.Pairs.MayPair(number, collider) {
+				mine, theirs := s.Bodies.BoxOf(number).Expand(-0.01), s.Bodies.BoxOf(collider).Expand(-0.01)
+				near := mine.Overlaps(theirs) && mine.Overlaps(s.Bodies.FatBounds(other)) && theirs.Overlaps(s.Bodies.FatBounds(slot))
+				if near && paired != s.Pairs.MayPair(number, collider) {
 					return fmt.Errorf("colliders %d and %d overlap: paired is %v, and should not be", number, collider, paired)
 				}
 			}
