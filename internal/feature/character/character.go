@@ -51,8 +51,9 @@ type Ground struct {
 // Characters are a simulation's.
 type Characters struct {
 	sim.NoListener
-	// All are in the order of their bodies' serials.
-	All []Character
+	// All are in the order of their bodies' serials, unless unsorted is set. The next step sorts them.
+	All      []Character
+	unsorted bool
 
 	// indices holds, by slot, where each is in All.
 	indices buffer.Paged[int32]
@@ -104,13 +105,22 @@ func (s *Characters) At(slot int32) *Character {
 
 // insert adds a character.
 func (s *Characters) insert(c *Character) {
-	slots := s.bodies.Slots
-	i, _ := slices.BinarySearchFunc(s.All, slots[c.ID.Slot()].Serial, func(c Character, serial uint32) int {
-		return cmp.Compare(slots[c.ID.Slot()].Serial, serial)
-	})
-	s.All = slices.Insert(s.All, i, *c)
-	s.reindex(i)
+	last := len(s.All) - 1
+	s.unsorted = s.unsorted || last >= 0 && s.serialOf(&s.All[last]) > s.serialOf(c)
+	s.All = append(s.All, *c)
+	s.reindex(last + 1)
 	s.count(&c.Touches, +1)
+}
+
+func (s *Characters) serialOf(c *Character) uint32 { return s.bodies.Slots[c.ID.Slot()].Serial }
+
+// sort puts the characters in the order of their bodies' serials.
+func (s *Characters) sort() {
+	if s.unsorted {
+		slices.SortFunc(s.All, func(a, b Character) int { return cmp.Compare(s.serialOf(&a), s.serialOf(&b)) })
+		s.reindex(0)
+		s.unsorted = false
+	}
 }
 
 // reindex notes where the characters from first on are, and marks their bodies.
@@ -146,9 +156,10 @@ func (s *Characters) remove(slot int32) bool {
 	}
 	s.wakeGround(c)
 	s.replaceTouches(c, &Touches{})
-	i := int(*s.indices.At(slot))
-	s.All, s.bodies.Slots[slot].Character = slices.Delete(s.All, i, i+1), false
-	s.reindex(i)
+	last := &s.All[len(s.All)-1]
+	s.unsorted = s.unsorted || c != last
+	*s.indices.At(last.ID.Slot()), *c = *s.indices.At(slot), *last
+	s.All, s.bodies.Slots[slot].Character = s.All[:len(s.All)-1], false
 	s.regroup(slot)
 	return true
 }
@@ -184,7 +195,10 @@ func (s *Characters) Hash() (total uint64) {
 	for i := range s.All {
 		c := &s.All[i]
 		h := sim.Mix(1, uint64(s.bodies.Slots[c.ID.Slot()].Serial))
-		total += sim.MixVector(sim.MixVector(sim.MixVector(h, c.Def.Walk), c.Drift), c.Ground.Normal) + sim.Mix(h, uint64(c.Touches.Count))
+		for _, v := range [...]geom.Vec3{c.Def.Walk, c.Drift, c.Pace, c.Ground.Normal, c.Crush.Normal} {
+			h = sim.MixVector(h, v)
+		}
+		total += sim.Mix(h, uint64(c.Touches.Count))
 	}
 	return total
 }
@@ -192,7 +206,10 @@ func (s *Characters) Hash() (total uint64) {
 type image struct{ all []Character }
 
 // Capture copies the characters.
-func (s *Characters) Capture(to *sim.Parts) { buffer.Copy(&sim.PartOf[image](to).all, s.All) }
+func (s *Characters) Capture(to *sim.Parts) {
+	s.sort()
+	buffer.Copy(&sim.PartOf[image](to).all, s.All)
+}
 
 // Restore copies them back.
 func (s *Characters) Restore(from *sim.Parts) {
@@ -205,6 +222,7 @@ func (s *Characters) Restore(from *sim.Parts) {
 	}
 	buffer.Copy(&s.All, sim.PartOf[image](from).all)
 	s.reindex(0)
+	s.unsorted = false
 	for i := range s.All {
 		s.count(&s.All[i].Touches, +1)
 	}

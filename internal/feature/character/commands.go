@@ -66,8 +66,8 @@ func onCharacter[T any](apply func(*Character, T)) func(*sim.State, *sim.Command
 
 // RemovingBody removes the body's character, and ends the touches that others have of it.
 func (s *Characters) RemovingBody(slot int32) {
-	s.remove(slot)
 	s.forget(slot)
+	s.remove(slot)
 }
 
 // TeleportingBody takes a character off its ground, unless it is only turned or nudged.

@@ -156,7 +156,7 @@ func (k *worker) chooseFrame(w *walker, r *mover.Request, move geom.Vec3) {
 // solver, in the next step.
 func (k *worker) deflect(w *walker, out *mover.Outcome, v geom.Vec3) geom.Vec3 {
 	clip := func(obstacle int, normal geom.Vec3) {
-		if o := &k.obstacles[obstacle]; !k.isLoose(o.Body) && (o.Role != mover.Peer || !w.Knocked) {
+		if o := &k.obstacles[obstacle]; !k.isLoose(o.Body) && (o.Role != mover.Peer || !w.Knocked && obstacle != out.Ceiling.Obstacle) {
 			u := o.Travel.Scale(k.settings.Hz)
 			v = u.Add(mover.Clip(v.Sub(u), normal))
 		}

@@ -89,11 +89,20 @@ func (s *Characters) replaceTouches(c *Character, touches *Touches) {
 // forget ends the touches that characters have of a body.
 func (s *Characters) forget(slot int32) {
 	id := s.bodies.Slots[slot].ID
-	for i := 0; s.isTouched(slot) && i < len(s.All); i++ {
-		if c := &s.All[i]; c.Touches.has(id) {
+	drop := func(c *Character) {
+		if c != nil && c.Touches.has(id) {
 			rest := c.Touches
 			rest.Count = len(slices.DeleteFunc(rest.All(), func(t Touch) bool { return t.Other == id }))
 			s.replaceTouches(c, &rest)
 		}
+	}
+	// In a crowd, those that touch it are mostly those that it touches.
+	if c := s.At(slot); c != nil {
+		for _, t := range c.Touches.All() {
+			drop(s.At(t.Other.Slot()))
+		}
+	}
+	for i := 0; s.isTouched(slot) && i < len(s.All); i++ {
+		drop(&s.All[i])
 	}
 }

@@ -70,6 +70,7 @@ func (t *Touch) code(c *sim.Codec) {
 
 // Write writes the characters' section.
 func (s *Characters) Write(c *sim.Codec) {
+	s.sort()
 	c.Each("character", len(s.All), func(i int) { s.All[i].code(c) })
 }
 

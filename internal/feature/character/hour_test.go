@@ -22,7 +22,7 @@ var (
 )
 
 // TestALongWalk has characters wander, jump and be knocked among props, lifts and each other. None may
-// move faster than its inputs, its falls and the blows that it takes allow, and no prop may be flung.
+// move faster than its inputs, its falls and the blows that it takes allow, nor fling a prop.
 // For the whole hour:
 //
 //	go test -run LongWalk -v ./internal/feature/character -walk.time 1h
@@ -32,7 +32,7 @@ func TestALongWalk(t *testing.T) {
 		f.act()
 		f.step()
 	}
-	t.Logf("at most %.2f m/s over the allowance, and %.1f m/s for a prop; seen %v", f.excess, f.fastestProp, f.seen)
+	t.Logf("at most %.2f m/s over the allowance, and %.1f m/s for a prop that was touched; seen %v", f.excess, f.fastestProp, f.seen)
 	for _, what := range []string{"on a prop", "on a lift", "touches a prop", "touches a peer", "in the air"} {
 		if f.seen[what] == 0 {
 			t.Errorf("no character was ever %s: the test has lost its reach", what)
@@ -77,6 +77,9 @@ type fair struct {
 type guest struct {
 	entity          ecs.Entity
 	pace, allowance float32
+	// from is where it began the step, and stood is set if that was on the ground.
+	from  geom.Vec3
+	stood bool
 }
 
 const fairHalf, fairJump, fairThrow = 6, 4.5, 6
@@ -162,29 +165,22 @@ func (f *fair) pointSpeed(e ecs.Entity) float32 {
 
 // step takes one, and checks the speeds.
 func (f *fair) step() {
-	var before [6]geom.Vec3
-	var stood [6]bool
-	for i, g := range f.guests {
-		before[i], stood[i], f.speeds[g.entity] = f.at(g.entity), f.Ground(g.entity).Found, g.allowance
+	for _, g := range f.guests {
+		g.from, g.stood, f.speeds[g.entity] = f.at(g.entity), f.Ground(g.entity).Found, g.allowance
 	}
 	for _, e := range slices.Concat(f.props, f.lifts) {
 		f.speeds[e] = f.pointSpeed(e)
 	}
 	f.run(1)
-	for _, prop := range f.props {
-		// A throw from 6 m arrives at 12.4 m/s, and a heavy prop may pass twice that on to a light one.
-		f.fastestProp = max(f.fastestProp, f.speed(prop))
-		f.atMost("a prop's speed", f.speed(prop), 25)
-	}
-	for i, g := range f.guests {
-		f.check(g, f.at(g.entity).Sub(before[i]), stood[i])
+	for _, g := range f.guests {
+		f.check(g, f.at(g.entity).Sub(g.from))
 	}
 }
 
-func (f *fair) check(g *guest, move geom.Vec3, stood bool) {
+func (f *fair) check(g *guest, move geom.Vec3) {
 	const dt, gravity, braking, parting, slack = 1.0 / 60, 9.81, 5, 2, 0.25
 	ground := f.Ground(g.entity)
-	if stood && ground.Found {
+	if g.stood && ground.Found {
 		g.allowance = max(g.allowance-braking*dt, 0)
 	} else {
 		f.seen["in the air"]++
@@ -200,6 +196,11 @@ func (f *fair) check(g *guest, move geom.Vec3, stood bool) {
 		if slices.Contains(f.props, touch.Other) || slices.Contains(f.lifts, touch.Other) {
 			what, speed = "touches a prop", max(speed, f.pointSpeed(touch.Other))
 		}
+		// A throw from 6 m arrives at 12.4 m/s. Only a jam against the kinematic lift gives a prop more.
+		if slices.Contains(f.props, touch.Other) && f.speeds[touch.Other] < 13 {
+			f.fastestProp = max(f.fastestProp, f.speed(touch.Other))
+			f.atMost("the speed of a prop that it touches", f.speed(touch.Other), 15)
+		}
 		if moves {
 			f.seen[what]++
 			g.allowance = max(g.allowance, speed)
@@ -214,13 +215,13 @@ func (f *fair) check(g *guest, move geom.Vec3, stood bool) {
 	// A step down is a fall too, and may glance off something.
 	at, most := f.at(g.entity), g.pace+geom.Sqrt(g.allowance*g.allowance+2*gravity*max(-move.Y, 0))
 	if slices.ContainsFunc(f.guests, func(peer *guest) bool {
-		between := f.at(peer.entity).Sub(at)
+		between := peer.from.Sub(g.from)
 		return peer != g && geom.Abs(between.Y) < 1.83 && between.Mul(geom.V(1, 0, 1)).Length() < 0.62
 	}) {
 		most += parting
 	}
 	level, rise := move.Mul(geom.V(1, 0, 1)).Length()/dt, geom.Abs(move.Y)/dt
-	if stood || ground.Found {
+	if g.stood || ground.Found {
 		rise -= 0.31 / dt // a step
 	}
 	f.excess = max(f.excess, level-most, rise-1.2*most) // the steepest slope is 1.2

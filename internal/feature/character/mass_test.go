@@ -157,6 +157,20 @@ func TestAJumpLiftsWhatIsOnItsHead(t *testing.T) {
 	}
 }
 
+func TestAJumpLiftsACharacterOnItsHead(t *testing.T) {
+	inEveryYard(t, func(y *yard) {
+		y.floor()
+		hero, rider := y.walker(geom.Vec3{}, geom.Vec3{}), y.hero(geom.V(0, 2, 0), components.Character{Mass: 20})
+		y.run(30)
+		y.standsOn(rider, hero)
+		y.ok(y.Jump(hero, 5))
+		var top float32
+		y.run(70, func() { top = max(top, y.at(hero).Y-heroHeight) })
+		y.near("the height of its jump", top, 4*4/2/9.81, 0.03)
+		y.isAt(rider, geom.V(0, heroHeight+1.8105, 0), 0.002)
+	})
+}
+
 func TestItWeighsItsMassOnASpring(t *testing.T) {
 	for _, pan := range []float32{2, 200} {
 		inPlainYard(t, pan, func(y *yard) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/feature/character/mover"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -18,7 +17,7 @@ func (k *worker) gather(w *walker, r *mover.Request, origin geom.Vec3, solved bo
 	if !solved && !r.Placed {
 		near = r.Near().Translate(origin)
 	}
-	among := ^broadphase.Groups(0)
+	among := ^k.space.Filters.CharactersIgnoring(k.bodies.Collider(w.slot))
 	if w.heaped {
 		among &^= k.space.Filters.Characters
 	}

@@ -2,6 +2,7 @@ package character_test
 
 import (
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/mlange-42/arche/ecs"
@@ -107,13 +108,18 @@ func TestCharactersOnOnePointPart(t *testing.T) {
 }
 
 func BenchmarkCharactersOnOnePoint(b *testing.B) {
-	for name, count := range map[string]int{"500": 500, "4000": 4000} {
-		b.Run(name, func(b *testing.B) {
+	for _, c := range []struct {
+		count  int
+		ignore uint32
+	}{{500, 0}, {4000, 0}, {500, 2}, {4000, 2}} {
+		count := c.count
+		b.Run(fmt.Sprintf("%d,ghosts=%v", count, c.ignore != 0), func(b *testing.B) {
 			const steps = 60
 			for b.Loop() {
 				y := newYard(b, archipelago.Config{Workers: 1}, false)
 				y.floor()
 				capsule := y.capsule()
+				capsule.Layer, capsule.Ignore = 2, c.ignore
 				for range count {
 					_, err := y.SpawnCharacter(components.Transform{Position: geom.V(0, heroHeight, 0)}, capsule, components.Character{})
 					y.ok(err)

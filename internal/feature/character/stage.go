@@ -128,6 +128,7 @@ func (s *Characters) enlist() {
 	if s.workers == nil {
 		s.hire()
 	}
+	s.sort()
 	s.walkers = buffer.Reserve(s.walkers[:0], len(s.All))
 	for i := range s.All {
 		c := &s.All[i]

@@ -37,9 +37,7 @@ func (s *Characters) enterSolver() {
 			})
 		}
 	}
-	if len(s.visitors) == 0 {
-		return
-	}
+	// The first visit may come late, when the step is warm, so its room is made now.
 	for _, kind := range [...]body.Kind{body.Awake, body.Asleep} {
 		s.bodies.Store.Reserve(kind, len(s.bodies.Of[body.Awake].Identity)+len(s.bodies.Of[body.Asleep].Identity)+len(s.walkers))
 	}
@@ -67,9 +65,17 @@ func (s *Characters) needsSolver(w *walker) (needs bool) {
 	}
 	columns.Load[row] = kernel.Load{}
 	s.eachPartner(w, func(slot int32) {
-		needs = needs || s.bodies.Slots[slot].Kind == body.Awake || w.Knocked && s.walkerOf(slot) != nil
+		peer := s.walkerOf(slot)
+		needs = needs || s.bodies.Slots[slot].Kind == body.Awake || peer != nil && (w.Knocked || w.isUnder(peer))
 	})
 	return needs
+}
+
+// isUnder reports whether a walker is in the air, and rising against a peer above it.
+func (w *walker) isUnder(peer *walker) bool {
+	return w.carrier == body.World && slices.ContainsFunc(w.touches.All(), func(t Touch) bool {
+		return t.Other == peer.ID && w.isWalkable(t.Normal.Neg()) && w.Drift.Sub(peer.Drift).Dot(w.up) > 0
+	})
 }
 
 // isAnchored reports whether a joint ties a walker to something that would not wake to pull it.

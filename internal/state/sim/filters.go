@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/broadphase"
@@ -77,6 +78,17 @@ func (s *Filters) add(f filter) broadphase.Group {
 		}
 	}
 	return group
+}
+
+// CharactersIgnoring returns the groups of characters that a collider's layers let it pass through.
+func (s *Filters) CharactersIgnoring(c *components.Collider) (groups broadphase.Groups) {
+	for rest := uint64(s.Characters); rest != 0; rest &= rest - 1 {
+		group := broadphase.Group(bits.TrailingZeros64(rest))
+		if f := &s.of[group]; f.layer&^c.Ignore == 0 || cmp.Or(c.Layer, 1)&^f.ignore == 0 {
+			groups |= group.Only()
+		}
+	}
+	return groups
 }
 
 // admits reports whether f has no objection to a pair with g.
