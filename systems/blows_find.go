@@ -82,18 +82,31 @@ func (s *blows) isInTheOpen(slot int32) bool {
 	return !s.links.Of.Any(slot) && s.islands.All[s.islands.Of(slot)].Size <= mostStruck
 }
 
-// stirOf returns the greater of a contact's two bodies' stirs.
+// stirOf returns the greater of a contact's two bodies' stirs. Two that hurtle along together count as part of a heap.
 func (s *blows) stirOf(e *graph.Edge) stir {
-	switch a, own := &s.bodies.Slots[e.A], s.stirs[s.bodies.Slots[e.B].Row]; {
+	a, b := &s.bodies.Slots[e.A], &s.bodies.Slots[e.B]
+	greater := s.stirs[b.Row]
+	switch {
 	case a.Kind == body.Awake:
-		return max(own, s.stirs[a.Row])
+		greater = max(greater, s.stirs[a.Row])
 	case !a.Moving:
-		return own
+		return greater
 	case s.isInTheOpen(e.B):
 		return inTheOpen
 	default:
-		return max(own, inHeap)
+		greater = max(greater, inHeap)
 	}
+	if greater == hurtling {
+		c := &s.bodies.Of[body.Awake]
+		relative, perSafeMove := c.Velocity[b.Row].Linear.Sub(s.bodies.Of[a.Kind].Velocity[a.Row].Linear), c.Mass[b.Row].PerSafeMove
+		if perSafeSpeed := perSafeMove * s.graph.Tuning.Step; relative.LengthSq()*perSafeSpeed*perSafeSpeed < 1 {
+			greater = inHeap
+		}
+	}
+	if greater == inHeap && s.bouncy == 0 {
+		return still
+	}
+	return greater
 }
 
 // find judges a block of edges.
