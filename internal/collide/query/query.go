@@ -53,7 +53,9 @@ type Filter struct {
 	Exclude                                body.ID
 	Sensors                                bool
 	SkipStatic, SkipKinematic, SkipDynamic bool
-	Select                                 *Selector
+	// GridOnly spares a cast the tree, for one who knows that nothing there is in its way.
+	GridOnly bool
+	Select   *Selector
 	// Admits, if set, has the last word on each collider.
 	Admits func(body.ID, components.ColliderID) bool
 }
@@ -153,7 +155,7 @@ func (s *Scene) sweep(box geom.AABB, dir geom.Vec3, reach float32, f *Filter, vi
 		return reach
 	}
 	s.Grid.Cast(box, dir, reach, each)
-	if fromGrid = false; reach >= 0 {
+	if fromGrid = false; reach >= 0 && !f.GridOnly {
 		s.Tree.Cast(box, dir, reach, each)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/query"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -47,6 +48,7 @@ func (v *Vehicle) cast() {
 	inverse := c.Mass[row].InverseMass
 	v.mass = 1 / cmp.Or(max(inverse.X, inverse.Y, inverse.Z), 1/cmp.Or(c.Rigid[row].Mass, 1000))
 	velocity, up := &c.Velocity[row], pose.Rotation.Rotate(geom.V(0, 1, 0))
+	v.filter.GridOnly = v.isAlone(pose, velocity)
 	for i := range v.Wheels {
 		def, f := &v.Model.Wheels[i], &v.wheels[i].footing
 		at := geom.Pose{Position: pose.Apply(def.Position), Rotation: pose.Rotation}
@@ -63,6 +65,23 @@ func (v *Vehicle) cast() {
 			v.feel(f, &def.Tyre)
 		}
 	}
+}
+
+// isAlone reports whether no other moving body is within reach of the casts. One search then stands for all.
+func (v *Vehicle) isAlone(pose geom.Pose, velocity *kernel.Velocity) bool {
+	box := v.Model.reach.Transform(pose)
+	far := box.Center().Sub(v.table.bodies.Pose(v.slot()).Position).Length() + box.HalfExtents().Length()
+	speed := velocity.Linear.Length() + float32(velocity.Angular.Length()*far)
+	alone := true
+	// A cast of no length is an overlap test that needs no list.
+	v.table.scene.Tree.Cast(box.Expand(2*sim.Margin+float32(2*speed*v.table.settings.Step())), geom.V(1, 0, 0), 0, func(slot int32) float32 {
+		if slot == v.slot() {
+			return 0
+		}
+		alone = false
+		return -1
+	})
+	return alone
 }
 
 // castRay takes the wheel for a thin disc on the plane that a ray finds below its centre.

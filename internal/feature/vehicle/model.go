@@ -19,6 +19,8 @@ type Model struct {
 	components.VehicleDef
 	// tyres holds the cylinder of each wheel that casts one.
 	tyres []*solid.Shape
+	// reach holds the casts of a vehicle at rest, in its own axes.
+	reach geom.AABB
 	// pivot is the point in plan about whose line the vehicle turns: the middle of the wheels that do not steer.
 	pivot geom.Vec3
 	// lead is the wheel that steers the most, and driven counts those with a share of the torque.
@@ -49,6 +51,11 @@ func NewModel(def components.VehicleDef) (m *Model, err error) {
 				return nil, err
 			}
 		}
+		box := geom.AABB{Min: w.Position, Max: w.Position.Add(geom.V(0, w.Travel, 0))}.Expand(float32(1.5*w.Radius) + w.Width)
+		if i == 0 {
+			m.reach = box
+		}
+		m.reach = m.reach.Union(box)
 		if m.drive += w.Drive; w.Drive > 0 || m.Tracked {
 			m.driven++
 		}
