@@ -106,6 +106,7 @@ func (p *Physics) trackColliders() {
 			return nil
 		},
 		Show: func(e ecs.Entity, id body.ID) { *component(e) = shown(e, id) },
+		Host: func(e ecs.Entity) ecs.Entity { return component(e).Body },
 		Rename: func(e ecs.Entity, current func(ecs.Entity) ecs.Entity) {
 			component(e).Body = current(component(e).Body)
 		},

@@ -45,8 +45,19 @@ func (t observer) Ended(item view.Item, how view.Ending) {
 		*t.Kind.Ended(e) = true
 	}
 	// A body takes its entity with it. Another thing leaves one that is a body too.
-	if how == view.ByQueue && (t.Tracker == bodies || has && !bodies.Has(e)) {
+	switch {
+	case how == view.BySimulation:
+	case has && t.Host != nil && (bodies.Has(e) || how == view.WithOwnersBody && t.isSpared(e)):
+		m.unseal()
+		t.strip(e)
+	case t.Tracker == bodies || has && !bodies.Has(e):
 		m.unseal()
 		m.World.RemoveEntity(e)
 	}
+}
+
+// isSpared reports whether an entity is the game's, and its host has only ceased to be a body.
+func (t observer) isSpared(e ecs.Entity) bool {
+	host := t.Host(e)
+	return t.mirror.Alive(host) && (host == e || t.mirror.isGames(e))
 }

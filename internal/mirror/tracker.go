@@ -31,6 +31,8 @@ type Kind struct {
 	// Ended is set for things that can end by themselves. It returns the component's flag for that.
 	// Such a component stands for nothing, but a restore brings it back all the same.
 	Ended func(ecs.Entity) *bool
+	// Host is set for things that end with a body. It returns that body's entity.
+	Host func(ecs.Entity) ecs.Entity
 	// Rename is set if the components name other entities.
 	Rename func(e ecs.Entity, current func(ecs.Entity) ecs.Entity)
 }

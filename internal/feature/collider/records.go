@@ -149,18 +149,22 @@ func (r *Records) Confirm(s *view.Step) {
 	for i := range s.Commands.Commands {
 		switch c := &s.Commands.Commands[i]; {
 		case c.Op == Detach && !c.Refused, c.Op == Attach && c.Refused:
-			r.free(c.ID)
+			r.free(c.ID, view.ByQueue)
 		case c.Op == sim.Remove && !c.Refused:
+			how := view.WithOwnersBody
+			if c.Queued {
+				how = view.ByQueue
+			}
 			for _, id := range slices.Clone(r.of[c.ID]) {
 				if r.Find(id).Value.Applied {
-					r.free(id)
+					r.free(id, how)
 				}
 			}
 		}
 	}
 }
 
-func (r *Records) free(id body.ID) {
+func (r *Records) free(id body.ID, how view.Ending) {
 	if e := r.Find(id); e != nil {
 		owner := e.Value.Body
 		if r.of[owner] = slices.DeleteFunc(r.of[owner], func(other body.ID) bool { return other == id }); len(r.of[owner]) == 0 {
@@ -168,7 +172,7 @@ func (r *Records) free(id body.ID) {
 		}
 		r.publish(owner)
 	}
-	r.Free(id, view.ByQueue)
+	r.Free(id, how)
 }
 
 // Restore lists each body's colliders afresh.

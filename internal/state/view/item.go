@@ -51,6 +51,8 @@ const (
 	ByOwner Ending = iota
 	ByQueue
 	BySimulation
+	// WithOwnersBody is for a thing that went with a body which the owner removed.
+	WithOwnersBody
 )
 
 // watch is a table's link to its observer.

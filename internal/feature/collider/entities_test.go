@@ -1,0 +1,33 @@
+package collider_test
+
+import (
+	"testing"
+
+	"github.com/mlange-42/arche/ecs"
+
+	ap "github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/internal/tool/rig"
+)
+
+func TestAnEntityThatCeasesToBeABodyTakesNoEntityOfTheGames(t *testing.T) {
+	type turret struct{ ammunition int }
+	rig.InlineAndThreaded(t, ap.Config{}, func(a *rig.Arena) {
+		w := a.World
+		own, attached := ecs.ComponentID[turret](w), ecs.ComponentID[components.AttachedCollider](w)
+		tank, other := a.Crate(0, 0, 0), a.Crate(9, 0, 0)
+		plain, armed := attach(a, tank, 1, 0, 0, def{Shape: a.Cube}), attach(a, tank, 2, 0, 0, def{Shape: a.Cube})
+		w.Add(armed, own)
+		for _, e := range []ecs.Entity{tank, other} {
+			w.Add(e, attached)
+			*(*components.AttachedCollider)(w.Get(e, attached)) = components.AttachedCollider{Body: tank, Collider: def{Shape: a.Ball}}
+		}
+		a.Run(1)
+		w.Remove(tank, ecs.ComponentID[components.RigidBody](w))
+		a.Run(2)
+		a.Same("a collider and no more is alive", w.Alive(plain), false)
+		for _, e := range []ecs.Entity{armed, tank, other} {
+			a.Same("alive and detached", w.Alive(e) && !w.Has(e, attached), true)
+		}
+	})
+}
