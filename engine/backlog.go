@@ -18,10 +18,10 @@ func (w *World) isBackedUp(edits int) bool {
 		w.view.Idle() && !w.view.Gate.Hooking.Load()
 }
 
-// makeRoom applies the owner's commands if they have piled up. That makes and removes nothing that
-// the game sees, so it is safe in the middle of any call.
+// makeRoom applies the owner's commands if they have piled up. It is safe in the middle of any call,
+// since it leaves to an update those that would remove something which the game sees.
 func (w *World) makeRoom() {
-	if w.isBackedUp(w.view.Pending.Edits()) {
+	if !w.view.Cascades && w.isBackedUp(w.view.Pending.Edits()) {
 		w.applyAhead(false)
 	}
 }

@@ -31,3 +31,26 @@ func TestAnEntityThatCeasesToBeABodyTakesNoEntityOfTheGames(t *testing.T) {
 		}
 	})
 }
+
+func TestEditsInAQueryRemoveNoEntity(t *testing.T) {
+	for _, restored := range []bool{false, true} {
+		a := rig.NewArena(t, ap.Config{})
+		gone, moved := a.Crate(0, 0, 0), a.Crate(9, 0, 0)
+		collider := attach(a, gone, 1, 0, 0, def{Shape: a.Cube})
+		a.Run(1)
+		a.SetPaused(true)
+		if a.OK(a.Remove(gone)); restored {
+			var s ap.Snapshot
+			a.OK(a.Snapshot(&s))
+			a.Run(1)
+			collider = rig.Sure(a.Restore(&s)).Entity(collider)
+		}
+		query := a.World.Query(ecs.All())
+		for range 5000 {
+			a.OK(a.Teleport(moved, rig.Placed(9, 1, 0)))
+		}
+		query.Close()
+		a.OK(a.Update(0))
+		a.Same("the collider outlasts the update", a.World.Alive(collider), false)
+	}
+}

@@ -144,6 +144,9 @@ func (r *Records) Show(s *view.Step) {
 	}
 }
 
+// RemovingBody notes that the body's colliders will go with it.
+func (r *Records) RemovingBody(id body.ID) { r.View.Cascades = r.View.Cascades || len(r.of[id]) > 0 }
+
 // Confirm frees the colliders that were detached, that went with their bodies, or that came too late.
 func (r *Records) Confirm(s *view.Step) {
 	for i := range s.Commands.Commands {
@@ -185,6 +188,8 @@ func (r *Records) Restore(from *sim.Parts) {
 	for owner, list := range r.of {
 		if r.publish(owner); len(list) == 0 {
 			delete(r.of, owner)
+		} else if r.View.Bodies.Shown(owner) == nil {
+			r.View.Cascades = true
 		}
 	}
 }

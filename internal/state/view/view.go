@@ -33,6 +33,8 @@ type View struct {
 	Queue   Queue
 	// Shifted is how far the pending commands move the origin.
 	Shifted geom.Vec3
+	// Cascades is set if the pending commands may remove something that the game still sees.
+	Cascades bool
 	// MakeRoom applies the pending commands ahead of their step, if they have piled up.
 	MakeRoom func()
 
@@ -157,7 +159,7 @@ func (v *View) ShiftOrigin(to geom.Vec3) error {
 
 // Seal moves the pending commands to an empty batch, and with queued set, the queue's after them.
 func (v *View) Seal(to *sim.Batch, queued bool) {
-	*to, v.Pending, v.Shifted = v.Pending, *to, geom.Vec3{}
+	*to, v.Pending, v.Shifted, v.Cascades = v.Pending, *to, geom.Vec3{}, false
 	if queued {
 		v.Queue.Drain(to)
 	}
