@@ -146,13 +146,13 @@ func TestAnEntityFromBeforeAResetIsNoBody(t *testing.T) {
 
 func TestNewRefusesAWorldWithNoRoomForItsTypes(t *testing.T) {
 	most := min(ecs.MaskTotalBits, 240)
-	for _, held := range []int{most - 6, most - 5, ecs.MaskTotalBits - 5, ecs.MaskTotalBits} {
+	for _, held := range []int{most - 7, most - 6, ecs.MaskTotalBits - 5, ecs.MaskTotalBits} {
 		w := ecs.NewWorld()
 		for i := range held {
 			ecs.TypeID(&w, reflect.ArrayOf(i+1, reflect.TypeFor[byte]()))
 		}
 		p, err := archipelago.New(&w, archipelago.Config{Workers: 1})
-		if (err == nil) != (held == most-6) || err != nil && len(ecs.ComponentIDs(&w)) != held {
+		if (err == nil) != (held == most-7) || err != nil && len(ecs.ComponentIDs(&w)) != held {
 			t.Fatalf("with %d types: got %v, and %d types after", held, err, len(ecs.ComponentIDs(&w)))
 		}
 		if err == nil {
