@@ -30,6 +30,8 @@ type Stats struct {
 	// Refined counts the bodies whose islands took more substeps than [Config.Substeps], and Substeps
 	// is the most that any took.
 	Refined, Substeps int
+	// DirectJoints counts the joints that were solved with all the others of their assembly at once.
+	DirectJoints int
 	// Impacts counts the blows and bounces that were resolved one by one, ahead of the substeps.
 	Impacts int
 	// LaneOccupancy is the share of the solver's SIMD lanes that held a constraint.

@@ -89,6 +89,19 @@ func BenchmarkTimeABody(b *testing.B) {
 	}
 }
 
+// BenchmarkChains compares a step of chains, as they swing through the bottom, with one of a pile
+// that has landed, and with one of a tenth of the chains.
+func BenchmarkChains(b *testing.B) {
+	const swinging = 100
+	s := named("chains").on(1)
+	b.Run("pile", func(b *testing.B) {
+		reportRatio(b, "chains", s.warm(b, 0, swinging).burst, "pile", named("pile").on(1).warm(b, 0, settled).burst)
+	})
+	b.Run("tenth", func(b *testing.B) {
+		reportRatio(b, "all", s.warm(b, 0, swinging).burst, "tenth", s.warm(b, s.Bodies/10, swinging).burst)
+	})
+}
+
 // BenchmarkMemory reports the live heap of a running scene, the game's world included.
 func BenchmarkMemory(b *testing.B) {
 	heap := func() float64 {

@@ -125,7 +125,7 @@ func TestOneHash(t *testing.T) {
 		bodies, steps, island int
 	}{
 		{"pile", 100, 90, 0}, {"churn", 100, 90, 0}, {"ragdolls", 66, 90, 0}, {"bullets", 100, 20, 0},
-		{"high_speed", 300, 20, 0},
+		{"high_speed", 300, 20, 0}, {"chains", 300, 30, 0},
 		// All workers share an island of over 640 bodies.
 		{"large_pyramid", 700, 8, 641}, {"joint_grid", 729, 8, 641},
 	} {

@@ -35,6 +35,8 @@ type Stats struct {
 	// Refined counts the bodies whose islands took more substeps than [Config.Substeps], and Substeps
 	// is the most that any took.
 	Refined, Substeps int
+	// DirectJoints counts the joints that were solved with all the others of their assembly at once.
+	DirectJoints int
 	// Impacts counts the blows and bounces that were resolved one by one, ahead of the substeps.
 	Impacts int
 	// LaneOccupancy is the share of the solver's SIMD lanes that held a constraint.
@@ -102,7 +104,7 @@ func (w *World) takeStats(j *job) {
 		Awake: from.Bodies[body.Awake], Asleep: from.Bodies[body.Asleep],
 		Pairs: from.Pairs, Rebuilt: from.Rebuilt, Contacts: from.Contacts, Joints: from.Joints, Swept: from.Swept, Crowded: from.Crowded,
 		Islands: from.Islands, LargestIsland: from.LargestIsland, Colours: from.Colours, Passes: from.Passes,
-		Refined: from.Refined, Substeps: from.Substeps, Impacts: from.Impacts,
+		Refined: from.Refined, Substeps: from.Substeps, Impacts: from.Impacts, DirectJoints: from.DirectJoints,
 		Steals: int(j.load.steals), Idle: idle,
 	}
 	if from.Batches > 0 {

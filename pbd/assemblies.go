@@ -11,6 +11,7 @@ import (
 // packAssemblies gives each group the assemblies among its bodies.
 func (p *plan) packAssemblies(g *graph.Graph) {
 	all := p.direct.All
+	g.Shape.DirectJoints = p.direct.Joints()
 	groupOf := func(a *assembly.Assembly) *group { return &p.groups[p.places[g.Bodies.Slots[a.Slot()].Row].group] }
 	for i := range all {
 		groupOf(&all[i]).assemblyCount++
@@ -56,6 +57,9 @@ func (r *run) prepareAssembly(_ *worker, i int) {
 
 func (r *run) projectAssembly(_ *worker, i int) { r.group.assemblies[i].Project() }
 
-func (r *run) relaxAssembly(_ *worker, i int) { r.group.assemblies[i].Relax() }
+func (r *run) relaxAssembly(_ *worker, i int) { r.group.assemblies[i].Relax(false) }
 
-func (r *run) finishAssembly(_ *worker, i int) { r.group.assemblies[i].Finish() }
+func (r *run) finishAssembly(_ *worker, i int) {
+	r.group.assemblies[i].Relax(true)
+	r.group.assemblies[i].Finish()
+}

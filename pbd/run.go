@@ -68,12 +68,12 @@ func (r *run) solve(g *group) {
 		r.eachMechanism(graph.Mechanism.Relax)
 		if substep < r.substeps-1 {
 			r.eachColour((*run).relax)
+			r.eachAssembly((*run).relaxAssembly)
 		} else {
 			r.eachColour((*run).relaxAndFinish)
+			r.eachAssembly((*run).finishAssembly)
 		}
-		r.eachAssembly((*run).relaxAssembly)
 	}
-	r.eachAssembly((*run).finishAssembly)
 	r.eachMechanism(graph.Mechanism.Finish)
 	r.eachBody((*run).finishBodies)
 	r.leaveLevel()

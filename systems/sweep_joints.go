@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
@@ -27,30 +28,50 @@ func (s *sweep) holdBackJoined() {
 	}
 }
 
-// holdBack cuts the path of the body at the other end of one of a stopped flight's joints.
+// holdBack cuts the paths at both ends of one of a stopped flight's joints.
 func (s *sweep) holdBack(stopped *flight, joint int32) {
-	l, anchor := &s.links.All[joint], s.links.Rows[joint].AnchorA
-	other := l.Other(stopped.ID)
+	l, row := &s.links.All[joint], &s.links.Rows[joint]
+	other, ownAnchor, otherAnchor := l.B, row.AnchorA, row.AnchorB
+	if stopped.ID == l.B {
+		other, ownAnchor, otherAnchor = l.A, row.AnchorB, row.AnchorA
+	}
 	if !l.Holds || other == body.World || !s.bodies.IsAwake(other) {
 		return
 	}
-	if other == l.B {
-		anchor = s.links.Rows[joint].AnchorB
-	}
-	c, row := s.bodies.At(other)
-	travel := &c.Travel[row]
-	way := travel.Move.Add(travel.Turn.Cross(travel.From.Rotate(anchor))).Length()
-	share, f := stopped.Share+(sim.Slop+slackOf(l.Class, &s.links.Rows[joint]))/way, s.flightAt(other)
-	if share >= 1 || f != nil && share >= f.Share {
+	slack, own, others := slackOf(l.Class, row), s.trackOf(stopped.ID, ownAnchor), s.trackOf(other, otherAnchor)
+	// The paths only come near the ways that the bodies took, so the anchors part along them.
+	s.hold(stopped, (sim.Margin/2+slack)/(own.bow.Sub(others.bow).Length()+own.miss.Sub(others.miss).Length()))
+
+	share, f := stopped.Share+(sim.Slop+slack)/others.move.Length(), s.flightAt(other)
+	if share >= 1 {
 		return
 	}
 	if f == nil {
-		s.rows, s.flights = append(s.rows, row), s.flights[:len(s.flights)+1]
-		s.flightOf[row], f = int32(len(s.rows)), &s.flights[len(s.rows)-1]
+		at := s.bodies.Slots[other].Row
+		s.rows, s.flights = append(s.rows, at), s.flights[:len(s.flights)+1]
+		s.flightOf[at], f = int32(len(s.rows)), &s.flights[len(s.rows)-1]
 		s.start(f, other)
 	}
-	if f.Share = share; !f.pulls {
-		f.pulls, s.held = true, append(s.held, f)
+	s.hold(f, share)
+}
+
+// track is how a path, which is straight and turns steadily, moves a point of its body: by move to
+// the first order and by bow to the second. It ends miss away from where the solver left the point.
+type track struct{ move, bow, miss geom.Vec3 }
+
+func (s *sweep) trackOf(slot int32, point geom.Vec3) track {
+	c, row := s.bodies.At(slot)
+	travel, path := &c.Travel[row], s.sweepOf(slot)
+	side := travel.Turn.Cross(travel.From.Rotate(point))
+	return track{travel.Move.Add(side), travel.Turn.Cross(side).Scale(0.5), path.At(1).Rotation.Rotate(point).Sub(c.Pose[row].Rotation.Rotate(point))}
+}
+
+// hold cuts a flight, unless it is shorter already.
+func (s *sweep) hold(f *flight, share float32) {
+	if share < f.Share {
+		if f.Share = share; !f.pulls {
+			f.pulls, s.held = true, append(s.held, f)
+		}
 	}
 }
 

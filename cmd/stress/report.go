@@ -32,6 +32,7 @@ type report struct {
 	LargestIsland int     `json:"largestIsland"`
 	Colours       int     `json:"colours"`
 	LaneOccupancy float64 `json:"laneOccupancy"`
+	DirectJoints  int     `json:"directJoints"`
 	Refined       int     `json:"refined"`
 	Substeps      int     `json:"substeps"`
 	Impacts       int     `json:"impacts"`
@@ -75,7 +76,7 @@ func (t *trial) report() (*report, error) {
 		Bodies: s.Static + s.Kinematic + s.Awake + s.Asleep, Static: s.Static, Kinematic: s.Kinematic, Awake: s.Awake, Asleep: s.Asleep,
 		Pairs: s.Pairs, Contacts: s.Contacts, Joints: s.Joints,
 		Islands: s.Islands, LargestIsland: s.LargestIsland, Colours: s.Colours, LaneOccupancy: s.LaneOccupancy,
-		Refined: s.Refined, Substeps: s.Substeps, Impacts: s.Impacts,
+		Refined: s.Refined, Substeps: s.Substeps, Impacts: s.Impacts, DirectJoints: s.DirectJoints,
 		MsPerStep: mean, P50Ms: times.percentile(50), P99Ms: times.percentile(99), WorstMs: times.percentile(100),
 		FirstStepMs: ms(times.first), FrameShare: mean / frameMs, Stages: map[string]float64{}, ScriptMs: times.mean(times.script),
 		GameMs: times.mean(times.game), GameShare: ratio(ms(times.game), ms(times.total)),
@@ -115,6 +116,9 @@ func (r *report) print(w io.Writer) error {
 		row(&b, "bodies", "%d: %d awake, %d asleep, %d kinematic, %d static", r.Bodies, r.Awake, r.Asleep, r.Kinematic, r.Static)
 		row(&b, "contacts", "%d of %s, and %s", r.Contacts, counted(r.Pairs, "pair"), counted(r.Joints, "joint"))
 		row(&b, "islands", "%d awake, the largest of %d; %s, %.0f%% of lanes used", r.Islands, r.LargestIsland, counted(r.Colours, "colour"), 100*r.LaneOccupancy)
+		if r.DirectJoints > 0 {
+			row(&b, "direct", "%s solved by assembly", counted(r.DirectJoints, "joint"))
+		}
 		if r.Refined+r.Impacts > 0 {
 			row(&b, "effort", "%d bodies refined, up to %s; %s", r.Refined, counted(r.Substeps, "substep"), counted(r.Impacts, "impact"))
 		}

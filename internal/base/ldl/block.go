@@ -7,36 +7,40 @@ type Block [3]vec64.Vec
 
 // Times returns b·v.
 func (b *Block) Times(v vec64.Vec) vec64.Vec {
-	return vec64.Vec{
-		X: float64(b[0].X*v.X) + float64(b[0].Y*v.Y) + float64(b[0].Z*v.Z),
-		Y: float64(b[1].X*v.X) + float64(b[1].Y*v.Y) + float64(b[1].Z*v.Z),
-		Z: float64(b[2].X*v.X) + float64(b[2].Y*v.Y) + float64(b[2].Z*v.Z),
-	}
+	return vec64.Vec{X: b[0].Dot(v), Y: b[1].Dot(v), Z: b[2].Dot(v)}
 }
 
 // Combine returns bᵀ·v: the rows, weighted by v.
 func (b *Block) Combine(v vec64.Vec) vec64.Vec {
-	return vec64.Vec{
-		X: float64(b[0].X*v.X) + float64(b[1].X*v.Y) + float64(b[2].X*v.Z),
-		Y: float64(b[0].Y*v.X) + float64(b[1].Y*v.Y) + float64(b[2].Y*v.Z),
-		Z: float64(b[0].Z*v.X) + float64(b[1].Z*v.Y) + float64(b[2].Z*v.Z),
-	}
+	return b[0].Scale(v.X).AddScaled(b[1], v.Y).AddScaled(b[2], v.Z)
 }
 
 // SetProduct sets b to p·qᵀ.
 func (b *Block) SetProduct(p, q *Block) {
 	for i := range b {
 		v := p[i]
-		b[i] = vec64.Vec{X: v.Dot(q[0]), Y: v.Dot(q[1]), Z: v.Dot(q[2])}
+		b[i].X, b[i].Y, b[i].Z = v.Dot(q[0]), v.Dot(q[1]), v.Dot(q[2])
 	}
 }
 
-// AddProduct adds s·p·qᵀ.
-func (b *Block) AddProduct(p, q *Block, s float64) {
+// subtractProduct subtracts p·qᵀ.
+func (b *Block) subtractProduct(p, q *Block) {
 	for i := range b {
-		v := p[i].Scale(s)
-		b[i] = b[i].Add(vec64.Vec{X: v.Dot(q[0]), Y: v.Dot(q[1]), Z: v.Dot(q[2])})
+		v := p[i]
+		b[i].X -= v.Dot(q[0])
+		b[i].Y -= v.Dot(q[1])
+		b[i].Z -= v.Dot(q[2])
 	}
+}
+
+// subtractLower subtracts the lower half of p·qᵀ.
+func (b *Block) subtractLower(p, q *Block) {
+	b[0].X -= p[0].Dot(q[0])
+	b[1].X -= p[1].Dot(q[0])
+	b[1].Y -= p[1].Dot(q[1])
+	b[2].X -= p[2].Dot(q[0])
+	b[2].Y -= p[2].Dot(q[1])
+	b[2].Z -= p[2].Dot(q[2])
 }
 
 // Diagonal returns the elements on the diagonal.
@@ -49,9 +53,12 @@ func (b *Block) AddDiagonal(v vec64.Vec) {
 	b[2].Z += v.Z
 }
 
-// Invert inverts a symmetric block. A row whose pivot is not above its floor is left out: its row
-// and column of the inverse are zero.
-func (b *Block) Invert(floor vec64.Vec) {
+// Mirror makes the block symmetric, from its lower half.
+func (b *Block) Mirror() { b[0].Y, b[0].Z, b[1].Z = b[1].X, b[2].X, b[2].Y }
+
+// invert inverts a symmetric block, given by its lower half. A row whose pivot is not above its
+// floor is left out: its row and column of the inverse are zero. It reports whether any row is left.
+func (b *Block) invert(floor *vec64.Vec) bool {
 	over := func(pivot, floor float64) float64 {
 		if pivot > floor {
 			return 1 / pivot
@@ -71,4 +78,5 @@ func (b *Block) Invert(floor vec64.Vec) {
 	b[0] = vec64.Vec{X: d0 + float64(l10*l10*d1) + float64(m20*xz), Y: xy, Z: xz}
 	b[1] = vec64.Vec{X: xy, Y: d1 - float64(l21*yz), Z: yz}
 	b[2] = vec64.Vec{X: xz, Y: yz, Z: d2}
+	return d0+d1+d2 != 0
 }

@@ -6,7 +6,8 @@ import "github.com/archipelago-physics/archipelago/internal/base/vec64"
 
 // Column is one block column of a Matrix.
 type Column struct {
-	// Diagonal is the block on the diagonal. Factor replaces it with that of D⁻¹.
+	// Diagonal is the block on the diagonal, of which the lower half is read. Factor replaces it
+	// with that of D⁻¹.
 	Diagonal Block
 	// Floor is the pivot at which a row drops out of the system: its unknown is then zero.
 	Floor vec64.Vec
@@ -27,47 +28,57 @@ type Entry struct {
 type Matrix []Column
 
 // Factor factors the matrix in place.
-func (m Matrix) Factor() { m.Eliminate(len(m)) }
+func (m Matrix) Factor() {
+	for j := range m {
+		m.Eliminate(j)
+	}
+}
 
-// Eliminate factors the first columns, and leaves their Schur complement in the rest.
-func (m Matrix) Eliminate(columns int) {
-	for j := range m[:columns] {
-		c := &m[j]
-		c.Diagonal.Invert(c.Floor)
+// Eliminate factors a column, once those before it are done, and leaves the Schur complement in
+// those after it.
+func (m Matrix) Eliminate(column int) {
+	c := &m[column]
+	if !c.Diagonal.invert(&c.Floor) {
 		for i := range c.Below {
-			e := &c.Below[i]
-			var l Block
-			l.SetProduct(&e.Block, &c.Diagonal)
-			to := &m[e.Row]
-			to.Diagonal.AddProduct(&e.Block, &l, -1)
-			at := 0
-			for k := i + 1; k < len(c.Below); k++ {
-				for to.Below[at].Row != c.Below[k].Row {
-					at++
-				}
-				to.Below[at].AddProduct(&c.Below[k].Block, &l, -1)
+			c.Below[i].Block = Block{}
+		}
+		return
+	}
+	for i := range c.Below {
+		e := &c.Below[i]
+		was, to := e.Block, &m[e.Row]
+		e.SetProduct(&was, &c.Diagonal)
+		to.Diagonal.subtractLower(&was, &e.Block)
+		at := 0
+		for k := i + 1; k < len(c.Below); k++ {
+			for to.Below[at].Row != c.Below[k].Row {
+				at++
 			}
-			e.Block = l
+			to.Below[at].subtractProduct(&c.Below[k].Block, &e.Block)
 		}
 	}
 }
 
-// Solve solves a factored matrix for X.
+// Solve solves a factored matrix for X. The products are written out, since Go inlines none so long.
 func (m Matrix) Solve() {
 	for j := range m {
 		c := &m[j]
+		x := c.X
 		for i := range c.Below {
 			e := &c.Below[i]
-			m[e.Row].X = m[e.Row].X.Sub(e.Times(c.X))
+			to := &m[e.Row].X
+			to.X -= e.Block[0].Dot(x)
+			to.Y -= e.Block[1].Dot(x)
+			to.Z -= e.Block[2].Dot(x)
 		}
+		c.X.X, c.X.Y, c.X.Z = c.Diagonal[0].Dot(x), c.Diagonal[1].Dot(x), c.Diagonal[2].Dot(x)
 	}
 	for j := len(m) - 1; j >= 0; j-- {
 		c := &m[j]
-		x := c.Diagonal.Times(c.X)
 		for i := range c.Below {
 			e := &c.Below[i]
-			x = x.Sub(e.Combine(m[e.Row].X))
+			x := &m[e.Row].X
+			c.X = c.X.Sub(e.Block[0].Scale(x.X).AddScaled(e.Block[1], x.Y).AddScaled(e.Block[2], x.Z))
 		}
-		c.X = x
 	}
 }

@@ -1,6 +1,8 @@
 package joint_test
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"testing"
 
@@ -16,9 +18,9 @@ import (
 // mechanism is jointed bars whose energy and gaps can be measured.
 type mechanism struct {
 	*jointRig
-	bars    []bar
-	joints  []ecs.Entity
-	gravity float32
+	bars             []bar
+	joints           []ecs.Entity
+	gravity, substep float32
 	// solid makes the bars that are added collide.
 	solid bool
 }
@@ -31,6 +33,7 @@ type bar struct {
 
 func newMechanism(t *testing.T, config archipelago.Config) *mechanism {
 	m := &mechanism{jointRig: newJointRig(t, config)}
+	m.substep = float32(m.StepTime().Seconds()) / float32(cmp.Or(config.Substeps, 4))
 	if !config.NoGravity {
 		m.gravity = jointGravity
 	}
@@ -107,11 +110,10 @@ func (m *mechanism) size() float32 {
 
 // energy is what a substep keeps in free flight: the velocity is half a substep behind the height.
 func (m *mechanism) energy() (total float32) {
-	const halfSubstep = 0.5 / 240
 	for _, b := range m.bars {
 		v, pose := m.Velocity(b.Entity), poseOf(m.Transform(b.Entity))
 		spin := pose.Rotation.Unrotate(v.Angular)
-		total += b.mass*(v.Linear.LengthSq()/2+m.gravity*(pose.Position.Y-halfSubstep*v.Linear.Y)) + spin.Mul(b.inertia).Dot(spin)/2
+		total += b.mass*(v.Linear.LengthSq()/2+m.gravity*(pose.Position.Y-m.substep/2*v.Linear.Y)) + spin.Mul(b.inertia).Dot(spin)/2
 	}
 	return total
 }
@@ -137,6 +139,10 @@ func (m *mechanism) gap(joint ecs.Entity) float32 {
 // record is the worst that a run saw. The gaps are shares of the size, and the energies of that
 // which the mechanism began with in motion, and would gain by falling its own size.
 type record struct{ gap, gaps, gain, loss float32 }
+
+func (r record) String() string {
+	return fmt.Sprintf("the widest gap is %.3f%% and all together %.3f%%; energy rises by %.2f%% and falls by %.0f%%", 100*r.gap, 100*r.gaps, 100*r.gain, 100*r.loss)
+}
 
 func (m *mechanism) watch(steps int) (worst record) {
 	size, start := m.size(), m.energy()

@@ -16,6 +16,8 @@ var mechanisms = flag.Int("mechanisms", 48, "how many random mechanisms to try")
 
 type dice struct{ *rand.Rand }
 
+func newDice(seed int) dice { return dice{rand.New(rand.NewPCG(uint64(seed), 15))} }
+
 func (d dice) between(least, most float32) float32 { return least + (most-least)*d.Float32() }
 
 // spread is even in the logarithm.
@@ -89,9 +91,9 @@ func TestJointRandomMechanismsHoldAndGainNoEnergy(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			grounded, loops := seed%4 != 3, seed/4%2*(1+seed%3)
 			m := newMechanism(t, archipelago.Config{NoGravity: !grounded})
-			m.grow(dice{rand.New(rand.NewPCG(uint64(seed), 15))}, grounded, loops)
+			m.grow(newDice(seed), grounded, loops)
 			if worst := m.watch(240); worst.gap > 0.005 || worst.gain > 0.005 {
-				t.Errorf("%d bars, %d loops, grounded %v: %+v", len(m.bars), loops, grounded, worst)
+				t.Errorf("%d bars, %d loops, grounded %v: %v", len(m.bars), loops, grounded, worst)
 			}
 		})
 	}

@@ -23,6 +23,8 @@ type jointRig struct {
 	events []archipelago.Event
 	// ground is the zero entity: the world, as a joint's body A.
 	ground ecs.Entity
+	// tagged welds a speck to each ball, which takes its joints from the kernels to the direct solve.
+	tagged bool
 }
 
 func newJointRig(t *testing.T, config archipelago.Config) *jointRig {
@@ -45,7 +47,13 @@ func (r *jointRig) add(s *shape.Shape, at geom.Vec3, body components.RigidBody) 
 func (r *jointRig) ball(at geom.Vec3, radius, mass float32) ecs.Entity {
 	s, err := shape.Sphere(radius)
 	r.OK(err)
-	return r.add(s, at, components.RigidBody{Mass: mass})
+	e := r.add(s, at, components.RigidBody{Mass: mass})
+	if r.tagged && mass > 0 {
+		speck := r.add(s, at, components.RigidBody{Mass: mass * 1e-5})
+		rig.ComponentOf[components.Collider](r.Arena, speck).Ignore = ^uint32(0)
+		r.join(e, speck, at, geom.V(1, 0, 0), components.JointDef{Type: components.Fixed})
+	}
+	return e
 }
 
 func (r *jointRig) box(at, half geom.Vec3, mass float32) ecs.Entity {
@@ -140,7 +148,7 @@ type jointSetting struct {
 	axis, arm geom.Vec3
 }
 
-// eachJointSetting runs a test in a world of its own for each setting.
+// eachJointSetting runs a test in a world of its own for each setting, and for each way of solving.
 func eachJointSetting(t *testing.T, config archipelago.Config, test func(r *jointRig, s jointSetting)) {
 	skew := geom.V(1, -2, 3).Normalize()
 	for _, s := range []struct {
@@ -151,7 +159,13 @@ func eachJointSetting(t *testing.T, config archipelago.Config, test func(r *join
 		{"tiny", jointSetting{0.1, 0.005, geom.V(-1, 0, 0), geom.V(0, 1, 0)}},
 		{"huge", jointSetting{5, 2e5, skew, skew.Perpendicular()}},
 	} {
-		t.Run(s.name, func(t *testing.T) { test(newJointRig(t, config), s.jointSetting) })
+		for _, way := range []string{"lanes", "direct"} {
+			t.Run(s.name+"/"+way, func(t *testing.T) {
+				r := newJointRig(t, config)
+				r.tagged = way == "direct"
+				test(r, s.jointSetting)
+			})
+		}
 	}
 }
 

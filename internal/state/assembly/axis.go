@@ -97,12 +97,15 @@ func freeMobility(free *node, locked []node) block {
 		nodes[i].slack |= nodes[i].bounded
 	}
 	nodes[2] = *free
-	nodes[2].give, nodes[2].compliance = vec{}, vec{}
+	nodes[2].slack, nodes[2].give, nodes[2].compliance = 0, vec{}, vec{}
 	entries[0].Row, entries[1].Row, entries[2].Row = 1, 2, 2
 	columns[0].Below, columns[1].Below = entries[:2], entries[2:]
 	for i := range nodes {
 		nodes[i].fill(&columns[i], nodes[:])
 	}
-	ldl.Matrix(columns[:]).Eliminate(2)
+	for i := range 2 {
+		ldl.Matrix(columns[:]).Eliminate(i)
+	}
+	columns[2].Diagonal.Mirror()
 	return columns[2].Diagonal
 }

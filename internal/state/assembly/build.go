@@ -40,8 +40,11 @@ type constraint struct {
 // Takes reports whether the kernels are to leave an edge alone. They keep every contact, since
 // they follow its geometry and report on it.
 func (s *Set) Takes(edge int) bool {
-	return edge < len(s.ofJoint) && edge < len(s.placeOf) && s.placeOf[edge] != 0
+	return edge < len(s.ofJoint) && edge < len(s.placeOf) && s.placeOf[edge] != 0 && s.joints[s.placeOf[edge]-1].kind != assistant{}
 }
+
+// Joints counts those of all the assemblies.
+func (s *Set) Joints() int { return len(s.joints) }
 
 // Lend tells where the kernels have prepared a contact.
 func (s *Set) Lend(edge int32, batch *kernel.ContactBatch, lane int) {
@@ -72,11 +75,12 @@ func (s *Set) build(g *graph.Graph) {
 	s.bind()
 }
 
-func shapeOf(g *graph.Graph, e *graph.Edge) shape {
-	if e.Class.IsJoint() {
-		return kindOf(e.Class).shape(&g.Joints[e.Row])
+// kindFor returns the rows that a joint gets in its assembly's present mode.
+func (s *Set) kindFor(edge int32, class graph.Class) kind {
+	if s.candidates[s.ofJoint[edge]].mode == assisted && (class == graph.Ball || class == graph.Hinge || class == graph.Fixed) {
+		return assistant{}
 	}
-	return contactShape(e.Class)
+	return kindOf(class)
 }
 
 // add takes on the assembly just walked and ordered.
@@ -86,6 +90,7 @@ func (s *Set) add(g *graph.Graph) {
 		s.members = append(s.members, member{slot: v.slot})
 	}
 	s.firstNode = append(s.firstNode[:0], 0)
+	assists := false
 	for j, step := range s.steps {
 		e := &g.Edges[step.edge]
 		for i, slot := range endsOf(e) {
@@ -94,21 +99,24 @@ func (s *Set) add(g *graph.Graph) {
 				s.members = append(s.members, member{slot: slot})
 			}
 		}
-		c := constraint{step: step, shape: shapeOf(g, e), firstNode: s.firstNode[j]}
-		s.firstNode = append(s.firstNode, c.firstNode+c.shape.nodes)
+		c := constraint{step: step, firstNode: s.firstNode[j]}
 		if e.Class.IsJoint() {
-			s.joints = append(s.joints, joint{constraint: c, kind: kindOf(e.Class)})
+			kind := s.kindFor(step.edge, e.Class)
+			c.shape, assists = kind.shape(&g.Joints[e.Row]), assists || kind == assistant{}
+			s.joints = append(s.joints, joint{constraint: c, kind: kind})
 			s.placeOf[step.edge] = int32(len(s.joints))
 		} else {
+			c.shape = contactShape(e.Class)
 			s.contacts = append(s.contacts, contact{constraint: c})
 			s.placeOf[step.edge] = int32(len(s.contacts))
 		}
+		s.firstNode = append(s.firstNode, c.firstNode+c.shape.nodes)
 	}
 	for j := range int32(len(s.steps)) {
 		s.addNodes(j)
 	}
 	s.All = append(s.All, Assembly{
-		graph: g, dynamic: len(s.visits),
+		graph: g, dynamic: len(s.visits), assists: assists,
 		members: s.members[members:], joints: s.joints[joints:], contacts: s.contacts[contacts:], nodes: s.nodes[nodes:],
 	})
 }
@@ -156,6 +164,7 @@ func (s *Set) bind() {
 		a.nodes, a.matrix, a.drives = cut(&rest.nodes, len(a.nodes)), cut(&rest.columns, len(a.nodes)), rest.drives
 		for k := range a.joints {
 			a.joints[k].bind(a, &rest.drives)
+			a.joints[k].kept = &a.kept
 		}
 		for k := range a.contacts {
 			a.contacts[k].bind(a, &rest.drives)

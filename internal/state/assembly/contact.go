@@ -1,6 +1,8 @@
 package assembly
 
 import (
+	"math"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
@@ -172,6 +174,14 @@ func (c *contact) steer(force, roll vec) {
 		}
 		steer(c.rolling, roll.Length(), float64(material.Rolling)*load, turn.Length())
 	}
+}
+
+// misjudged reports whether friction slips under a cap that its load no longer gives.
+func (c *contact) misjudged() bool {
+	const tolerance = 0.01
+	load, _ := c.loads()
+	d := &c.sliding[0]
+	return d.isSlack() && math.Abs(float64(float64(c.manifold.Material.Friction)*load)-d.cap) > tolerance*d.cap
 }
 
 // resteer fits friction to the last solve, and applies what the new caps take from it.

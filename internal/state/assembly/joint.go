@@ -24,7 +24,9 @@ type kind interface {
 	hold(j *joint)
 	// store keeps the multipliers.
 	store(j *joint)
-	// brace takes in any geometric stiffness that is not that of a force on an arm.
+	// bear adds the geometric stiffness of the joint's load to its members', and brace takes in
+	// any that no inertia can stand for.
+	bear(j *joint)
 	brace(j *joint)
 	// doubts reports whether the position pass met more of that, or a curve that the members'
 	// turns do not show.
@@ -34,6 +36,7 @@ type kind interface {
 // plain is a kind with no geometry beyond its arms.
 type plain struct{}
 
+func (plain) bear(j *joint)                         { j.bearArms(&j.leverA) }
 func (plain) brace(*joint)                          {}
 func (plain) doubts(*joint) (outgrown, strays bool) { return false, false }
 
@@ -62,17 +65,20 @@ type joint struct {
 	kind kind
 	row  *kernel.Joint
 
-	// anchorA and anchorB are in the members' axes, and the arms and the gap in the world's.
-	anchorA, anchorB, armA, armB, gap vec
+	leverA, leverB lever
+	// The arms and the gap are in the world's axes.
+	armA, armB, gap vec
 	// force and torque are what B has received in this step.
 	force, torque vec
+	// pull and twist are those of the multipliers, as last measured.
+	pull, twist vec
 	// framed is false if the rows need only the anchors.
 	framed bool
 	// localA and localB are the frames in the members' axes, and frameA and frameB in the world's.
 	localA, localB, frameA, frameB geom.Quat
 	coordinate                     float64
-	// kept is the share of its momentum that a brace keeps into this substep.
-	kept float64
+	// kept points at the share of its momentum that a brace keeps into this substep.
+	kept *float64
 }
 
 // start starts a step for a constraint's nodes.
@@ -86,9 +92,10 @@ func (c *constraint) start(give float64) {
 // load starts a step from the joint's stored row.
 func (j *joint) load(g *graph.Graph) {
 	e := &g.Edges[j.edge]
-	j.row, j.framed = &g.Joints[e.Row], e.Class != graph.Pivot && e.Class != graph.Distance
+	j.row, j.framed = &g.Joints[e.Row], e.Class != graph.Pivot && e.Class != graph.Distance && j.kind != assistant{}
 	toA, toB := j.a.principal(), j.b.principal()
-	j.anchorA, j.anchorB = vec64.From(toA.Rotate(j.row.AnchorA)), vec64.From(toB.Rotate(j.row.AnchorB))
+	j.leverA.set(vec64.From(toA.Rotate(j.row.AnchorA)))
+	j.leverB.set(vec64.From(toB.Rotate(j.row.AnchorB)))
 	if j.framed {
 		j.localA, j.localB = toA.Mul(j.row.FrameA), toB.Mul(j.row.FrameB)
 	}
@@ -103,7 +110,7 @@ func (j *joint) load(g *graph.Graph) {
 }
 
 func (j *joint) place() {
-	j.armA, j.armB = j.a.axes.Combine(j.anchorA), j.b.axes.Combine(j.anchorB)
+	j.armA, j.armB = j.a.axes.Combine(j.leverA.anchor), j.b.axes.Combine(j.leverB.anchor)
 	j.gap = j.b.position.Sub(j.a.position).Add(j.armB.Sub(j.armA))
 	if j.framed {
 		j.frameA, j.frameB = j.a.rotation.Mul(j.localA), j.b.rotation.Mul(j.localB)
@@ -168,19 +175,18 @@ func (j *joint) wrench() (force, torque vec) {
 	return force, torque
 }
 
-// stiffen adds the joint's geometric stiffness to its members'.
-func (j *joint) stiffen() {
-	force, _ := j.wrench()
-	size := force.Length()
-	j.a.bear(force, size, j.armA, j.anchorA)
-	j.b.bear(force, size, j.armB, j.anchorB)
+// bearArms adds the geometric stiffness of the joint's force to its members'.
+func (j *joint) bearArms(leverA *lever) {
+	size := j.pull.Length()
+	j.a.bear(j.pull, size, &j.armA, leverA)
+	j.b.bear(j.pull, size, &j.armB, &j.leverB)
 }
 
 // finish keeps the multipliers and the loads, and reports whether the joint breaks.
 func (j *joint) finish() (broken bool) {
 	row := j.row
 	j.kind.store(j)
-	if row.Force, row.Coordinate = narrowVec(j.force), float32(j.coordinate); j.framed {
+	if row.Force = narrowVec(j.force); j.framed {
 		row.Torque = narrowVec(j.torque)
 	}
 	exceeds := func(load vec, strength float32) bool { return load.Dot(load) > float64(strength)*float64(strength) }

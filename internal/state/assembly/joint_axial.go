@@ -20,6 +20,7 @@ func (axial) hold(j *joint) { axis(j.drives).aim(&j.row.Drive, j.coordinate, 0, 
 
 func (axial) store(j *joint) {
 	j.storeLocked(5)
+	j.row.Coordinate = float32(j.coordinate)
 	axis(j.drives).store(&j.row.Free)
 }
 
@@ -70,6 +71,12 @@ func (slider) aim(j *joint) {
 	curve := n[1].force.Times(arcB.Sub(a.likelyTurn.Cross(shift)).Add(arc(a.likelyTurn.Scale(-1), j.armA.Add(shift))))
 	n[0].target, n[1].target = j.misalignment().Scale(-bias), n[1].force.Times(j.gap).Scale(-bias).Sub(curve)
 	axis(j.drives).aim(&j.row.Drive, j.coordinate, bias, curve.Z)
+}
+
+func (slider) bear(j *joint) {
+	var l lever
+	l.set(j.a.axes.Times(j.armA))
+	j.bearArms(&l)
 }
 
 func (slider) doubts(j *joint) (outgrown, strays bool) {

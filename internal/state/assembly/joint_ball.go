@@ -121,6 +121,13 @@ func (k ball) aim(j *joint) {
 	}
 }
 
+// bear adds the stiffness of the torque too, since the axis of a limit moves with both bodies.
+func (ball) bear(j *joint) {
+	j.bearArms(&j.leverA)
+	k := splat(j.twist.Length())
+	j.a.stiffness, j.b.stiffness = j.a.stiffness.Add(k), j.b.stiffness.Add(k)
+}
+
 func (k ball) hold(j *joint) { k.aimLimits(j, 0) }
 
 func (k ball) aimLimits(j *joint, bias float64) {
@@ -143,6 +150,7 @@ func (k ball) store(j *joint) {
 		return narrowVec(d[0].node.torqueA.Combine(d[0].node.lambda))
 	}
 	j.storeLocked(3)
+	j.row.Coordinate = float32(j.coordinate)
 	to := &j.row.Free
 	spring, friction := k.drives(j)
 	to.Limit, to.SwingLimit = narrow(*j.drives[twistDrive].lambda()), narrow(*j.drives[swingDrive].lambda())

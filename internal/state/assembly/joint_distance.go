@@ -9,7 +9,7 @@ import (
 // distance has its limit along g. Its tension resists the anchors' passing each other with a
 // geometric stiffness of its own, |λ|/|g|. As mass added to the bodies that would drag on all their
 // motion, so it is the mass of two rows across g, the brace.
-type distance struct{}
+type distance struct{ plain }
 
 const braceRows = 0b011
 
@@ -54,18 +54,20 @@ func (distance) aimBrace(j *joint) {
 	n.target = n.force.Times(passing)
 	// A joint that swings fast bends a chain of them.
 	swing := n.target.Scale(2 / (j.coordinate + leastLength))
-	n.target = n.target.Scale(j.kept * smoothness(float64(swing.X*swing.X)+float64(swing.Y*swing.Y)))
+	n.target = n.target.Scale(*j.kept * smoothness(float64(swing.X*swing.X)+float64(swing.Y*swing.Y)))
 }
 
-func (distance) store(j *joint) { axis(j.drives).store(&j.row.Free) }
+func (distance) store(j *joint) {
+	j.row.Coordinate = float32(j.coordinate)
+	axis(j.drives).store(&j.row.Free)
+}
 
 // leastLength keeps a joint whose anchors meet from having a stiffness without bound, in m.
 const leastLength = 1e-4
 
 // sway returns the joint's geometric stiffness, and the mass that its bodies have against it.
 func (distance) sway(j *joint) (stiffness, mass float64) {
-	force, _ := j.wrench()
-	return math.Abs(force.Dot(j.nodes[0].force[2])) / (j.coordinate + leastLength), 1 / j.a.linear.Add(j.b.linear).Largest()
+	return math.Abs(j.pull.Dot(j.gap.Unit())) / (j.coordinate + leastLength), 1 / j.a.linear.Add(j.b.linear).Largest()
 }
 
 func (d distance) brace(j *joint) {

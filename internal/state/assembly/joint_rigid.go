@@ -1,6 +1,9 @@
 package assembly
 
-import "github.com/archipelago-physics/archipelago/internal/base/kernel"
+import (
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+)
 
 // pivot is a ball joint that is wholly free to turn. Its one node is along X, Y and Z.
 type pivot struct{ plain }
@@ -11,6 +14,13 @@ func (pivot) load(j *joint)             { j.loadLocked(1) }
 func (pivot) aim(j *joint)              { j.closeGap() }
 func (pivot) hold(*joint)               {}
 func (pivot) store(j *joint)            { j.storeLocked(3) }
+
+// assistant is a pivot beside a joint that the kernels solve. Their soft rows then see no gap, and
+// the load passes to this one.
+type assistant struct{ pivot }
+
+func (assistant) load(*joint)    {}
+func (assistant) store(j *joint) { j.force = j.force.Add(vec64.From(j.row.Force)) }
 
 // fixed has a second node, about X, Y and Z.
 type fixed struct{ plain }

@@ -22,11 +22,12 @@ type member struct {
 	// These are about the principal axes. stiffness is what the multipliers ask for, and added is
 	// what has been added to the inertia for it.
 	inertia, stiffness, added vec
+	// addedShare is A/I′.
+	addedShare vec
 	// freeMove and freeTurn are δ without the assembly's constraints.
 	freeMove, freeTurn vec
-	// startMove and startTurn are δ as the substep began, and carried is what the added inertia
-	// keeps of that turn, as a momentum about the principal axes.
-	startMove, startTurn, carried vec
+	// startMove and startTurn are δ as the substep began.
+	startMove, startTurn vec
 	// likelyMove and likelyTurn are the δ by which the curves of the rows' paths are judged.
 	likelyMove, likelyTurn vec
 	// precession is what the gyroscopic term lacks for not knowing of the constraints.
@@ -40,8 +41,8 @@ type member struct {
 	mass   *kernel.Mass
 	lane   int
 	slot   int32
-	// locked is set if it has an axis lock.
-	locked bool
+	// locked is set if it has an axis lock, rotor if it has a precession, and stiff if it has added inertia.
+	locked, rotor, stiff bool
 }
 
 // loadDynamic starts a step from the solver's rows.
@@ -54,7 +55,7 @@ func (m *member) loadDynamic(g *graph.Graph, rows *Rows) {
 	m.locked = m.mass.Turnable != geom.V(1, 1, 1) || m.linear.X == 0 || m.linear.Y == 0 || m.linear.Z == 0
 	over := func(inverse float32) float64 { return 1 / (float64(inverse) + 1e-60) }
 	m.inertia = vec{X: over(m.mass.InverseInertia.X), Y: over(m.mass.InverseInertia.Y), Z: over(m.mass.InverseInertia.Z)}
-	m.added, m.precession = vec{}, vec{}
+	m.added, m.precession, m.stiff = vec{}, vec{}, false
 	m.follow()
 	m.startMove, m.startTurn = m.likelyMove, m.likelyTurn
 	m.freeMove, m.freeTurn = vec64.From(m.motion.Current.Move), vec64.From(m.motion.Current.Turn)
@@ -102,13 +103,14 @@ func (m *member) advance() {
 }
 
 // stray is the share of an arm by which a wrong guess at its turn may misplace its end, times two.
-const stray = 0.004
+// An assembly that is assisted is only to be kept together.
+const stray, assistedStray = 0.004, 0.015
 
 // strays reports whether the turn is so far from the likely one that an arm's end would miss its
 // place by a noticeable share of the arm: by up to ½|θ − θ′||θ + θ′|.
-func (m *member) strays() bool {
+func (m *member) strays(tolerance float64) bool {
 	apart, sum := m.turn.Sub(m.likelyTurn), m.turn.Add(m.likelyTurn)
-	return float64(apart.Dot(apart)*sum.Dot(sum)) > stray*stray
+	return float64(apart.Dot(apart)*sum.Dot(sum)) > tolerance*tolerance
 }
 
 // expect takes the present δ for the likely one.
@@ -121,7 +123,9 @@ func (m *member) expect() {
 // invert sets M⁻¹ for the present axes and the inertia I′.
 func (m *member) invert() {
 	total, a := m.inertia.Add(m.added), &m.axes
-	x, y, z := a[0].Scale(1/total.X), a[1].Scale(1/total.Y), a[2].Scale(1/total.Z)
+	inverse := vec{X: 1 / total.X, Y: 1 / total.Y, Z: 1 / total.Z}
+	m.addedShare = m.added.Mul(inverse)
+	x, y, z := a[0].Scale(inverse.X), a[1].Scale(inverse.Y), a[2].Scale(inverse.Z)
 	w := &m.angular
 	w[0] = x.Scale(a[0].X).AddScaled(y, a[1].X).AddScaled(z, a[2].X)
 	w[1] = vec{X: w[0].Y, Y: float64(x.Y*a[0].Y) + float64(y.Y*a[1].Y) + float64(z.Y*a[2].Y), Z: float64(x.Z*a[0].Y) + float64(y.Z*a[1].Y) + float64(z.Z*a[2].Y)}
@@ -147,13 +151,25 @@ func (m *member) lock() {
 	}
 }
 
-// release sets δ to what it is without the assembly's constraints:
+// push applies a force and a torque.
+func (m *member) push(force, torque vec) {
+	m.move = m.move.Add(m.linear.Mul(force))
+	m.turn.X += m.angular[0].Dot(torque)
+	m.turn.Y += m.angular[1].Dot(torque)
+	m.turn.Z += m.angular[2].Dot(torque)
+}
+
+// pushAt applies a force at the end of an arm.
+func (m *member) pushAt(arm *vec, force vec) { m.push(force, arm.Cross(force)) }
+
+// release sets δ to what it is without the assembly's constraints, if the added inertia keeps a
+// share of its momentum:
 //
-//	θ = I′⁻¹(I·θfree + carried)
-func (m *member) release() {
+//	θ = I′⁻¹(I·θfree + kept·A·θstart)
+func (m *member) release(kept float64) {
 	m.move, m.turn = m.freeMove, m.freeTurn.Add(m.precession)
-	if m.added != (vec{}) {
-		m.turn = m.turn.Add(m.angular.Times(m.axes.Combine(m.carried.Sub(m.axes.Times(m.turn).Mul(m.added)))))
+	if m.stiff {
+		m.shed(m.turn.AddScaled(m.startTurn, -kept))
 	}
 }
 
@@ -166,12 +182,16 @@ func (m *member) read() (addedTurn vec) {
 	return addedTurn
 }
 
-// readImpulses is read, for the velocity pass. The kernels' contacts have turned I, and not I′.
-func (m *member) readImpulses() {
-	written := vec64.From(m.turn.Round())
-	if turn := m.read(); m.turn != written {
+// readImpulses is read for the velocity pass, and reports whether the kernels have pushed the body.
+// They have turned I, and not I′.
+func (m *member) readImpulses() (pushed bool) {
+	if now := &m.motion.Current; now.Move == m.move.Round() && now.Turn == m.turn.Round() {
+		return false
+	}
+	if turn := m.read(); m.stiff {
 		m.shed(turn)
 	}
+	return true
 }
 
 // write gives δ back.

@@ -1,11 +1,5 @@
 package assembly
 
-import (
-	"math"
-
-	"github.com/archipelago-physics/archipelago/internal/base/ldl"
-)
-
 // The compliance of a rigid row, as a share of its mobility. Rows can only be redundant through a
 // constraint that closes a loop, an axis lock, or two drives on one axis. Give there keeps K
 // regular, and bounds the forces of rows that disagree.
@@ -96,110 +90,14 @@ func (n *node) motion() vec {
 
 // push adds to the multipliers: δ += M⁻¹JᵀΔλ.
 func (n *node) push(change vec) {
-	a, b := n.a, n.b
-	n.lambda = n.lambda.Add(change)
-	force, torqueA, torqueB := change, n.armA.Cross(change), n.armB.Cross(change)
-	if n.form != pinned {
-		force, torqueA, torqueB = n.wrench(change)
+	if n.lambda = n.lambda.Add(change); n.form == pinned {
+		n.a.pushAt(&n.armA, change.Scale(-1))
+		n.b.pushAt(&n.armB, change)
+	} else if change != (vec{}) {
+		force, torqueA, torqueB := n.wrench(change)
+		n.a.push(force.Scale(-1), torqueA.Scale(-1))
+		n.b.push(force, torqueB)
 	}
-	a.move, a.turn = a.move.Sub(a.linear.Mul(force)), a.turn.Sub(a.angular.Times(torqueA))
-	b.move, b.turn = b.move.Add(b.linear.Mul(force)), b.turn.Add(b.angular.Times(torqueB))
-}
-
-// respond sets the columns of a block to how the node's rows turn one of its bodies.
-func (n *node) respond(to *block, m *member, arm vec, torque *block) {
-	if n.form == pinned {
-		to[0], to[1], to[2] = m.angular[0].Cross(arm), m.angular[1].Cross(arm), m.angular[2].Cross(arm)
-	} else {
-		to.SetProduct(&m.angular, torque)
-	}
-}
-
-// couple adds to k the part of J·M⁻¹·Jᵀ that passes through one body of a source node, between this
-// node's rows and the source's. turn is the body's response, and sign is −1 if it is the source's A.
-func (n *node) couple(k *block, source *node, m *member, turn *block, sign float64) {
-	arm, torque := n.armB, &n.torqueB
-	if m == n.a {
-		arm, torque, sign = n.armA, &n.torqueA, -sign
-	} else if m != n.b {
-		return
-	}
-	linear := m.linear.Scale(sign)
-	if n.form == pinned {
-		arm = arm.Scale(sign)
-		k[0] = k[0].AddScaled(turn[1], arm.Z).AddScaled(turn[2], -arm.Y)
-		k[1] = k[1].AddScaled(turn[2], arm.X).AddScaled(turn[0], -arm.Z)
-		k[2] = k[2].AddScaled(turn[0], arm.Y).AddScaled(turn[1], -arm.X)
-		if source.form == pinned {
-			k.AddDiagonal(linear)
-			return
-		}
-	} else {
-		for i := range k {
-			k[i] = k[i].AddScaled(turn.Combine(torque[i]), sign)
-		}
-	}
-	if n.form != turning && source.form != turning {
-		n.coupleForces(k, source, linear)
-	}
-}
-
-func (n *node) coupleForces(k *block, source *node, linear vec) {
-	for i := range k {
-		var force vec
-		if n.form == pinned {
-			*component(&force, i) = linear.At(i)
-		} else {
-			force = n.force[i].Mul(linear)
-		}
-		if source.form != pinned {
-			force = source.force.Times(force)
-		}
-		k[i] = k[i].Add(force)
-	}
-}
-
-// fill sets the node's column of K.
-func (n *node) fill(c *ldl.Column, all []node) {
-	var turnA, turnB block
-	n.respond(&turnA, n.a, n.armA, &n.torqueA)
-	n.respond(&turnB, n.b, n.armB, &n.torqueB)
-	c.Diagonal = block{}
-	n.couple(&c.Diagonal, n, n.a, &turnA, -1)
-	n.couple(&c.Diagonal, n, n.b, &turnB, 1)
-	for i := range c.Below {
-		e := &c.Below[i]
-		e.Block = block{}
-		other := &all[e.Row]
-		if other.a == n.a || other.b == n.a {
-			other.couple(&e.Block, n, n.a, &turnA, -1)
-		}
-		if other.a == n.b || other.b == n.b {
-			other.couple(&e.Block, n, n.b, &turnB, 1)
-		}
-	}
-	mobility := c.Diagonal.Diagonal()
-	n.given = n.give.Mul(mobility)
-	c.Diagonal.AddDiagonal(n.compliance.Add(n.given))
-	c.Floor = mobility.Scale(treeGive / 16)
-	if n.a.locked || n.b.locked {
-		c.Floor = splat(n.roundingMobility())
-	}
-	for i := 0; n.slack>>i != 0; i++ {
-		if n.slack>>i&1 != 0 {
-			*component(&c.Floor, i) = math.Inf(1)
-		}
-	}
-}
-
-// roundingMobility bounds what a row along a locked axis picks up from the free ones, because
-// rounding has tilted it. Taken for real, that would let the row hold the free axes too.
-func (n *node) roundingMobility() float64 {
-	const tiltSquared = 1e-9
-	if n.form == turning {
-		return n.a.angular.Diagonal().Add(n.b.angular.Diagonal()).Dot(splat(tiltSquared))
-	}
-	return n.a.linear.Add(n.b.linear).Dot(splat(tiltSquared))
 }
 
 // restart drops the multipliers that are to be solved for, and applies those that are given.

@@ -1,14 +1,36 @@
 package assembly
 
-import "github.com/archipelago-physics/archipelago/internal/base/vec64"
+import (
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+)
 
-// precess finds the gyroscopic terms of the rotors. They go by the velocities in the middle of the
-// change from one substep to the next, which keep to the rows as they stand: Jδ = 0.
+// The body kernels take Euler's equations before they know what the constraints will do. That
+// loses a little energy, which will do for a link that spins about its length, but a gyroscope
+// sinks steadily. So for a rotor they are taken again, at the middle of the true change of spin.
+
+// isStout reports whether a body has enough inertia about every axis to act as a gyroscope.
+func isStout(m *kernel.Mass) bool {
+	const slender = 0.15
+	i := m.InverseInertia
+	return min(i.X, i.Y, i.Z) > slender*largest(i)
+}
+
+// whirls reports whether the member is a rotor, and a turn fast enough for that to matter.
+func (m *member) whirls(turn vec) bool {
+	const slow = 0.02 // rad
+	return m.rotor && !m.stiff && turn.Dot(turn) > slow*slow
+}
+
+// precess finds the rotors' gyroscopic terms by iteration. The spin at the middle of the change
+// keeps to the rows as they stand, so these solves are for Jδ = 0.
 func (a *Assembly) precess() {
 	for round := range retries {
 		changed := false
 		for i := range a.bodies() {
-			changed = a.members[i].precess(round == 0) || changed
+			if m := &a.members[i]; m.rotor {
+				changed = m.precess(round == 0) || changed
+			}
 		}
 		if !changed {
 			return
@@ -18,16 +40,12 @@ func (a *Assembly) precess() {
 	}
 }
 
-// precess takes Euler's equations at the middle of the substep, with the constraints' turn, and
-// reports whether that changed much. The body kernels take them without it. That only ever loses
-// energy, which will do for a link that spins about its length, but a gyroscope would sink steadily.
-func (m *member) precess(first bool) (changed bool) {
-	const slow, fast, slender, tolerance = 1e-3, 1, 0.15, 3e-6 // rad², rad², and two shares
+// precess sets the member's term for its present turn, and reports whether that needs another round.
+func (m *member) precess(first bool) bool {
+	const fast, tolerance = 1, 3e-6 // rad², and a share of the turn
 	was, square := m.precession, m.startTurn.Dot(m.startTurn)
-	if m.precession = (vec{}); square < slow || square > fast {
-		return false
-	}
-	if i := m.inertia; m.added != (vec{}) || min(i.X, i.Y, i.Z) < slender*i.Largest() {
+	// The kernels may have capped a fast turn.
+	if m.precession = (vec{}); square > fast || !m.whirls(m.startTurn) {
 		return false
 	}
 	w := m.axes.Times(m.startTurn.Add(m.turn).Scale(0.5))
@@ -41,6 +59,6 @@ func (m *member) precess(first bool) (changed bool) {
 		// The turn is still the last substep's guess, which is as wrong as the term is large.
 		return taken.Dot(taken) > tolerance*tolerance || m.precession.Dot(m.precession) > tolerance*tolerance*square
 	}
-	was = was.Sub(m.precession)
-	return was.Dot(was) > tolerance*tolerance*square
+	change := was.Sub(m.precession)
+	return change.Dot(change) > tolerance*tolerance*square
 }

@@ -1,6 +1,7 @@
 package assembly
 
 import (
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/ldl"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -25,6 +26,10 @@ type Assembly struct {
 	nodes    []node
 	drives   []drive
 	matrix   ldl.Matrix
+	// assists is set if the kernels solve its joints too.
+	assists bool
+	// kept is the share of its momentum that added inertia keeps into this substep.
+	kept float64
 }
 
 // Rows is where the solver keeps the bodies of a group during a step.
@@ -43,12 +48,23 @@ func (a *Assembly) HasContacts() bool { return len(a.contacts) > 0 }
 
 func (a *Assembly) bodies() []member { return a.members[:a.dynamic] }
 
+// driven returns the joints, or none if all their rows are locked.
+func (a *Assembly) driven() []joint {
+	if len(a.drives) == 0 {
+		return nil
+	}
+	return a.joints
+}
+
 // Prepare starts a step, and applies the last one's multipliers for the kernels' contacts to see.
 func (a *Assembly) Prepare(rows *Rows) {
 	for i := range a.members {
 		if m := &a.members[i]; i < a.dynamic {
 			m.loadDynamic(a.graph, rows)
-			m.invert()
+			m.rotor = !a.assists && m.mass.Euler != geom.Vec3{} && isStout(m.mass)
+			if len(a.drives) > 0 { // springs and contacts go by the true inertia
+				m.invert()
+			}
 		} else {
 			m.loadFixed(a.graph)
 		}
@@ -64,7 +80,7 @@ func (a *Assembly) Prepare(rows *Rows) {
 	a.factor()
 	a.carry()
 	for i := range a.bodies() {
-		a.members[i].release()
+		a.members[i].release(a.kept)
 	}
 	for i := range a.nodes {
 		a.nodes[i].reapply()
@@ -103,7 +119,7 @@ func (a *Assembly) Project() {
 
 func (a *Assembly) solveAfresh() {
 	for i := range a.bodies() {
-		a.members[i].release()
+		a.members[i].release(a.kept)
 	}
 	for i := range a.nodes {
 		a.nodes[i].restart()
@@ -113,18 +129,22 @@ func (a *Assembly) solveAfresh() {
 
 // revise reports whether a position pass went by wrong guesses, and mends them.
 func (a *Assembly) revise() bool {
-	outgrown, strays := false, false
+	outgrown, strays, tolerance := false, false, stray
+	if a.assists {
+		tolerance = assistedStray
+	}
 	for i := range a.bodies() {
 		m := &a.members[i]
-		outgrown, strays = outgrown || m.outgrown(), strays || m.strays()
+		outgrown, strays = outgrown || m.outgrown(), strays || m.strays(tolerance)
 	}
-	for i := range a.joints {
+	for i := range a.driven() {
 		j := &a.joints[i]
 		more, other := j.kind.doubts(j)
 		outgrown, strays = outgrown || more, strays || other
 	}
 	switch {
 	case outgrown: // a chain that snaps taut is far stiffer than the last substep foretold
+		a.kept = 0
 		a.stiffen()
 		a.factor()
 	case strays:
@@ -138,11 +158,15 @@ func (a *Assembly) revise() bool {
 // Relax moves the rows with their bodies, and is the velocity pass at their new place:
 //
 //	K·Δλ = −Jδ
-func (a *Assembly) Relax() {
+//
+// Before the last substep it serves only drives, contacts and rotors. Locked rows alone need none,
+// since the next position pass pushes along the same rows and finds its multipliers afresh.
+func (a *Assembly) Relax(last bool) {
+	needed := last || len(a.drives) > 0
 	for i := range a.members {
 		m := &a.members[i]
 		if i < a.dynamic {
-			m.readImpulses()
+			needed = m.readImpulses() || m.whirls(m.turn) || needed
 		}
 		m.advance()
 	}
@@ -150,26 +174,42 @@ func (a *Assembly) Relax() {
 		a.joints[i].place()
 	}
 	a.stiffen()
+	if needed {
+		a.solveVelocities()
+		for i := range a.contacts {
+			if a.contacts[i].misjudged() {
+				a.solveVelocities()
+				break
+			}
+		}
+		a.write()
+	} else {
+		a.factor()
+	}
+	for i := range a.bodies() {
+		m := &a.members[i]
+		m.startMove, m.startTurn = m.move, m.turn
+	}
+	a.carry()
+	for i := range a.joints {
+		j := &a.joints[i]
+		if needed {
+			j.pull, j.twist = j.wrench()
+		}
+		j.force, j.torque = j.force.Add(j.pull), j.torque.Add(j.twist)
+	}
+	for i := range a.contacts {
+		a.contacts[i].pushed = a.contacts[i].report()
+	}
+}
+
+func (a *Assembly) solveVelocities() {
 	for i := range a.contacts {
 		a.contacts[i].resteer()
 	}
 	a.factor()
 	a.hold()
 	a.solve()
-	for i := range a.bodies() {
-		m := &a.members[i]
-		m.write()
-		m.startMove, m.startTurn = m.move, m.turn
-	}
-	a.carry()
-	for i := range a.joints {
-		j := &a.joints[i]
-		force, torque := j.wrench()
-		j.force, j.torque = j.force.Add(force), j.torque.Add(torque)
-	}
-	for i := range a.contacts {
-		a.contacts[i].pushed = a.contacts[i].report()
-	}
 }
 
 // hold sets the targets of the velocity pass. A row's give acts on the change of its multiplier alone.
@@ -178,10 +218,7 @@ func (a *Assembly) hold() {
 		n := &a.nodes[i]
 		n.target = n.given.Mul(n.lambda)
 	}
-	if len(a.drives) == 0 {
-		return
-	}
-	for i := range a.joints {
+	for i := range a.driven() {
 		j := &a.joints[i]
 		j.kind.hold(j)
 	}
@@ -209,13 +246,6 @@ func (a *Assembly) write() {
 	for i := range a.bodies() {
 		a.members[i].write()
 	}
-}
-
-func (a *Assembly) factor() {
-	for i := range a.nodes {
-		a.nodes[i].fill(&a.matrix[i], a.nodes)
-	}
-	a.matrix.Factor()
 }
 
 // solve brings the held rows to their targets, and the drives within their bounds, by block pivoting.

@@ -11,7 +11,7 @@ import "math"
 // nearly all while the joints bend slowly, and none once any of them bends fast.
 const (
 	explicitShare = 0.1
-	mostKept      = 0.997
+	mostKept      = 0.998
 	// fastBend is the turn of a joint in a substep at which half is kept, in rad.
 	fastBend = 0.04
 	// outgrowth is how many times I′ the stiffness may become before a pass starts again.
@@ -29,7 +29,9 @@ func (a *Assembly) measureStiffness() {
 		a.members[i].stiffness = vec{}
 	}
 	for i := range a.joints {
-		a.joints[i].stiffen()
+		j := &a.joints[i]
+		j.pull, j.twist = j.wrench()
+		j.kind.bear(j)
 	}
 	for i := range a.contacts {
 		a.contacts[i].stiffen()
@@ -41,7 +43,7 @@ func (a *Assembly) stiffen() {
 	for i := range a.bodies() {
 		a.members[i].stiffen()
 	}
-	for i := range a.joints {
+	for i := range a.driven() {
 		j := &a.joints[i]
 		j.kind.brace(j)
 	}
@@ -51,34 +53,42 @@ func (a *Assembly) stiffen() {
 func (a *Assembly) carry() {
 	var fastest float64
 	for i := range a.joints {
-		if j := &a.joints[i]; j.a.motion != nil && j.b.motion != nil && (j.a.added != vec{} || j.b.added != vec{}) {
+		if j := &a.joints[i]; j.a.motion != nil && j.b.motion != nil && (j.a.stiff || j.b.stiff) {
 			if bend := j.b.startTurn.Sub(j.a.startTurn); bend.Dot(bend) > fastest {
 				fastest = bend.Dot(bend)
 			}
 		}
 	}
-	kept := mostKept * smoothness(fastest)
-	for i := range a.bodies() {
-		a.members[i].carry(kept)
-	}
-	for i := range a.joints {
-		a.joints[i].kept = kept
-	}
+	a.kept = mostKept * smoothness(fastest)
 }
 
-// bear adds the geometric stiffness of a force f on an arm r, which is also given in the member's
-// axes. It resists a turn across the arm by up to |f||r|, and one about the arm by up to |f×r|.
-func (m *member) bear(force vec, size float64, arm, local vec) {
-	if square := arm.Dot(arm); square > 0 {
-		across, around := float64(size*math.Sqrt(square)), force.Cross(arm).Length()
-		m.stiffness = m.stiffness.Add(splat(across)).AddScaled(local.Mul(local), (around-across)/square)
-	}
+// lever is an anchor in its member's axes.
+type lever struct {
+	anchor vec
+	length float64
+	// spread holds the squares of its direction.
+	spread vec
+}
+
+func (l *lever) set(anchor vec) {
+	const tiny = 1e-30 // m²
+	square := anchor.Dot(anchor)
+	l.anchor, l.length, l.spread = anchor, math.Sqrt(square), anchor.Mul(anchor).Scale(1/(square+tiny))
+}
+
+// bear adds the geometric stiffness of a force f on an arm r. It resists a turn across the arm by
+// up to |f||r|, and one about the arm by up to |f×r|.
+func (m *member) bear(force vec, size float64, arm *vec, l *lever) {
+	across, along := float64(size*l.length), force.Dot(*arm)
+	around := math.Sqrt(math.Abs((across - along) * (across + along)))
+	m.stiffness = m.stiffness.Add(splat(across)).AddScaled(l.spread, around-across)
 }
 
 // stiffen sets A = max(0, k − explicitShare·I), and M⁻¹ for it.
 func (m *member) stiffen() {
 	k := m.stiffness.AddScaled(m.inertia, -explicitShare)
 	m.added = vec{X: positive(k.X), Y: positive(k.Y), Z: positive(k.Z)}
+	m.stiff = m.added != vec{}
 	m.invert()
 }
 
@@ -88,16 +98,14 @@ func (m *member) outgrown() bool {
 	return k.X > 0 || k.Y > 0 || k.Z > 0
 }
 
-// carry notes the share of its momentum that the added inertia keeps, at the start of a substep.
-func (m *member) carry(share float64) {
-	if m.carried = (vec{}); m.added != (vec{}) {
-		m.carried = m.axes.Times(m.startTurn).Mul(m.added).Scale(share)
-	}
-}
-
-// shed takes the momentum of the added inertia out of a turn.
+// shed takes out of δ what the added inertia's momentum would be at a turn: θ −= I′⁻¹·A·turn.
 func (m *member) shed(turn vec) {
-	if m.added != (vec{}) {
-		m.turn = m.turn.Sub(m.angular.Times(m.axes.Combine(m.axes.Times(turn).Mul(m.added))))
+	a := &m.axes
+	local := vec{X: a[0].Dot(turn), Y: a[1].Dot(turn), Z: a[2].Dot(turn)}
+	if m.locked {
+		m.turn = m.turn.Sub(m.angular.Times(a.Combine(local.Mul(m.added))))
+		return
 	}
+	local = local.Mul(m.addedShare)
+	m.turn = m.turn.Sub(a[0].Scale(local.X).AddScaled(a[1], local.Y).AddScaled(a[2], local.Z))
 }

@@ -12,7 +12,8 @@ import (
 
 // heavy is the ratio of the mass that a joint carries to the mass that it feels, from which passes
 // over single joints fail. A ragdoll's spine reaches 11.
-const heavy = 16
+// Between masses that differ by more than uneven, they fail whenever the light ones are flung about.
+const heavy, uneven = 16, 100
 
 // survey is what the joints and the masses alone say of each assembly.
 type survey struct {
@@ -20,14 +21,17 @@ type survey struct {
 	candidates []candidate
 	// ofJoint runs parallel to the joints among the graph's edges, and ofBody to the bodies' slots.
 	ofJoint, ofBody []int32
-	// doubtful counts the candidates that are not always direct.
+	// mobilities holds the sum of the inverse masses of each joint's bodies.
+	mobilities []float32
+	// doubtful counts the candidates that are so.
 	doubtful int
 }
 
 // candidate is an assembly that can be solved directly.
 type candidate struct {
-	// always is set if it needs that in every step, and direct if it does in this one.
-	always, direct bool
+	// mode is whole for ever, unless it is doubtful, and so judged in each step.
+	mode, was mode
+	doubtful  bool
 	// single is set if it has one joint, which the kernels solve exactly.
 	grounded, single bool
 	// size is the length of the longest way through its joints, in m.
@@ -41,6 +45,7 @@ func (s *Set) takeSurvey(g *graph.Graph) {
 		return
 	}
 	s.ofBody, s.wanted = buffer.Extend(s.ofBody[:0], len(g.Bodies.Slots)), buffer.Resize(s.wanted, joints)
+	s.mobilities = buffer.Resize(s.mobilities, joints)
 	for edge := range s.wanted {
 		s.wanted[edge] = int32(edge)
 	}
@@ -63,20 +68,23 @@ func (s *Set) judge(g *graph.Graph) {
 	c := candidate{grounded: s.grounded, single: len(s.steps) == 1, size: s.size(g)}
 	switch {
 	case c.single:
+		c.doubtful = true
 	case !s.cheap:
-		c.always = s.massRatio(g) > heavy
+		c.doubtful = s.massRatio(g) <= heavy
 	default:
-		c.always = s.grounded || s.looped || s.overloaded(g)
+		c.doubtful = !s.grounded && !s.looped && s.massRatio(g) <= uneven && !s.overloaded(g)
+	}
+	if c.mode = whole; c.doubtful {
+		s.doubtful++
 	}
 	for _, step := range s.steps {
-		s.ofJoint[step.edge] = int32(len(s.candidates))
+		e := &g.Edges[step.edge]
+		s.ofJoint[step.edge], s.mobilities[step.edge] = int32(len(s.candidates)), inverseMassOf(g, e.A)+inverseMassOf(g, e.B)
 	}
 	for _, v := range s.visits {
 		s.ofBody[v.slot] = int32(len(s.candidates))
 	}
-	if s.candidates = append(s.candidates, c); !c.always {
-		s.doubtful++
-	}
+	s.candidates = append(s.candidates, c)
 }
 
 // anchors returns those of the joint through which a body was reached: on its parent, and on itself.

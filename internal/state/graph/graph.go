@@ -119,4 +119,6 @@ type Shape struct {
 	Colours, Batches int
 	// Refined counts the bodies that take more substeps than the world, and Substeps is the most that any takes.
 	Refined, Substeps int
+	// DirectJoints counts the joints of the assemblies.
+	DirectJoints int
 }
