@@ -1,6 +1,8 @@
 package character
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/feature/character/mover"
@@ -67,7 +69,7 @@ func (ts *Touches) add(t *Touch) {
 const nearMargin, keptMargin = 0.003, mover.Skin
 
 // feel lists what a walker touches at the end of a move, which began at origin. Of the dynamic bodies,
-// those count that it has walked into; the others have their pairs.
+// those count that it has walked into or been shoved by; the others have their pairs.
 func (k *worker) feel(w *walker, earlier *Touches, out *mover.Outcome, ground *footing, origin geom.Vec3, solved bool) {
 	w.touches.Count = 0
 	grounded := ground.slot != body.World
@@ -84,7 +86,8 @@ func (k *worker) feel(w *walker, earlier *Touches, out *mover.Outcome, ground *f
 		if earlier.has(id) && slot != ground.slot {
 			margin = keptMargin
 		}
-		if k.isLoose(slot) && (solved || !earlier.has(id) && !w.stride.pushed(slot)) {
+		shoved := k.isLoose(slot) && slices.ContainsFunc(out.Shoves, func(t mover.Touch) bool { return t.Obstacle == i })
+		if k.isLoose(slot) && !shoved && (solved || !earlier.has(id) && !w.stride.pushed(slot)) {
 			continue
 		}
 		k.mover.EachContact(i, out.Move, margin, func(found mover.Touch) {
@@ -93,8 +96,8 @@ func (k *worker) feel(w *walker, earlier *Touches, out *mover.Outcome, ground *f
 				return
 			}
 			t := k.touchOf(w, &found, earlier, out.Move, origin, solved)
-			if grounded && (w.isWalkable(t.Normal) || w.isLow(&t) && !w.isHindered(k.settings.Step())) {
-				t.Speed = 0 // it will step onto that
+			if shoved || grounded && (w.isWalkable(t.Normal) || w.isLow(&t) && !w.isHindered(k.settings.Step())) {
+				t.Speed = 0 // the pair will report the blow, or it will step onto that
 			}
 			if same := w.touches.find(id, t.Normal); same == nil {
 				w.touches.add(&t)

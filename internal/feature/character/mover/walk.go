@@ -67,9 +67,10 @@ func (m *Mover) climb(start, blockedAt geom.Vec3, floor, drop float32) (stance, 
 		return landing, landing.floor <= top && landing.floor >= floor-drop
 	}
 
-	// It came down on a slanting riser. That will do if there is a tread behind it.
+	// It came down on a slanting riser. That will do if there is a tread behind it, and above.
 	further, _ := m.walk(raised, ahead.Scale(m.radius), walls[:0])
 	tread := m.descend(further, depth, 0)
 	landing.ground, landing.floor = tread.ground, floor
-	return landing, tread.isHeld() && tread.floor <= top && tread.floor > floor+tolerance
+	below := landing.at.Sub(tread.at).Dot(m.up) <= tolerance
+	return landing, below && tread.isHeld() && tread.floor <= top && tread.floor > floor+tolerance
 }
