@@ -16,24 +16,27 @@ const maxComponents = min(ecs.MaskTotalBits, 240)
 
 // checkRoomForTypes refuses a world in which arche would panic on our components or resources.
 func checkRoomForTypes(w *ecs.World) error {
-	var held []reflect.Type
-	for _, id := range ecs.ComponentIDs(w) {
-		info, _ := ecs.ComponentInfo(w, id)
-		held = append(held, info.Type)
-	}
-	err := checkRoom("component", held, maxComponents,
+	err := checkRoomForComponents(w,
 		reflect.TypeFor[components.Transform](), reflect.TypeFor[components.Velocity](), reflect.TypeFor[components.RigidBody](),
-		reflect.TypeFor[components.Collider](), reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Character](),
-		reflect.TypeFor[components.AttachedCollider]())
+		reflect.TypeFor[components.Collider](), reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Character]())
 	if err != nil {
 		return err
 	}
-	held = held[:0]
+	var held []reflect.Type
 	for _, id := range ecs.ResourceIDs(w) {
 		t, _ := ecs.ResourceType(w, id)
 		held = append(held, t)
 	}
 	return checkRoom("resource", held, ecs.MaskTotalBits, reflect.TypeFor[attached](), reflect.TypeFor[Physics]())
+}
+
+func checkRoomForComponents(w *ecs.World, ours ...reflect.Type) error {
+	var held []reflect.Type
+	for _, id := range ecs.ComponentIDs(w) {
+		info, _ := ecs.ComponentInfo(w, id)
+		held = append(held, info.Type)
+	}
+	return checkRoom("component", held, maxComponents, ours...)
 }
 
 // checkRoom minds only the places of our types: the game may have added more of its own after them.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"reflect"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -19,7 +20,7 @@ type ColliderID = components.ColliderID
 // AttachCollider makes an entity that is one more collider of a body. Write to its component to
 // change it, and remove the entity to detach it.
 func (p *Physics) AttachCollider(c components.AttachedCollider) (ecs.Entity, error) {
-	if err := p.enterUnlocked(); err != nil {
+	if err := cmp.Or(p.enterUnlocked(), p.noColliders); err != nil {
 		return ecs.Entity{}, err
 	}
 	id, err := p.admitCollider(&c)
@@ -40,7 +41,7 @@ func (p *Physics) SetAttachedCollider(e ecs.Entity, offset components.Transform,
 
 // ColliderID returns the name of an entity's attached collider.
 func (p *Physics) ColliderID(e ecs.Entity) (ColliderID, error) {
-	if err := p.enter(); err != nil {
+	if err := cmp.Or(p.enter(), p.noColliders); err != nil {
 		return 0, err
 	}
 	id, err := p.colliders.Sync(e)
@@ -52,7 +53,7 @@ func (p *Physics) ColliderID(e ecs.Entity) (ColliderID, error) {
 
 // ColliderEntity returns an attached collider's entity.
 func (p *Physics) ColliderEntity(id ColliderID) (ecs.Entity, bool) {
-	if p.enter() != nil {
+	if p.enter() != nil || p.noColliders != nil {
 		return ecs.Entity{}, false
 	}
 	return p.colliders.LiveEntity(body.ID(id))
@@ -82,6 +83,12 @@ func (p *Physics) admitCollider(c *components.AttachedCollider) (body.ID, error)
 }
 
 func (p *Physics) trackColliders() {
+	// A world that is too full for this type can have all the rest.
+	p.noColliders = checkRoomForComponents(p.world,
+		reflect.TypeFor[components.AttachedCollider](), reflect.TypeFor[components.Joint](), reflect.TypeFor[components.Character]())
+	if p.noColliders != nil {
+		return
+	}
 	var componentID ecs.ID
 	component := func(e ecs.Entity) *components.AttachedCollider {
 		return mirror.Get[components.AttachedCollider](p.world, e, componentID)

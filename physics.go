@@ -28,6 +28,8 @@ type Physics struct {
 	mirror                     mirror.Mirror
 	bodies, joints, characters *mirror.Tracker
 	colliders                  *mirror.Tracker
+	// noColliders is set, and colliders nil, if the world has no room for their component.
+	noColliders error
 	// problems holds what the scan has refused since it was last reported.
 	problems []error
 	events   []Event

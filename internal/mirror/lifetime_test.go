@@ -146,18 +146,21 @@ func TestAnEntityFromBeforeAResetIsNoBody(t *testing.T) {
 
 func TestNewRefusesAWorldWithNoRoomForItsTypes(t *testing.T) {
 	most := min(ecs.MaskTotalBits, 240)
-	for _, held := range []int{most - 7, most - 6, ecs.MaskTotalBits - 5, ecs.MaskTotalBits} {
+	for _, held := range []int{most - 7, most - 6, most - 5, ecs.MaskTotalBits - 5, ecs.MaskTotalBits} {
 		w := ecs.NewWorld()
 		for i := range held {
 			ecs.TypeID(&w, reflect.ArrayOf(i+1, reflect.TypeFor[byte]()))
 		}
 		p, err := archipelago.New(&w, archipelago.Config{Workers: 1})
-		if (err == nil) != (held == most-7) || err != nil && len(ecs.ComponentIDs(&w)) != held {
+		if (err == nil) != (held <= most-6) || err != nil && len(ecs.ComponentIDs(&w)) != held {
 			t.Fatalf("with %d types: got %v, and %d types after", held, err, len(ecs.ComponentIDs(&w)))
 		}
 		if err == nil {
 			capsule := components.Collider{Shape: rig.Sure(p.AddShape(rig.Sure(shape.Capsule(1, 1))))}
 			rig.Sure(p.AddJoint(components.Joint{B: rig.Sure(p.SpawnCharacter(components.Transform{}, capsule, components.Character{}))}))
+			if _, err := p.AttachCollider(components.AttachedCollider{Body: rig.Sure(p.Spawn(archipelago.Body{Collider: capsule})), Collider: capsule}); (err == nil) != (held == most-7) {
+				t.Errorf("with %d types, attaching a collider gave %v", held, err)
+			}
 			if err := errors.Join(p.Step(), p.Close()); err != nil {
 				t.Error(err)
 			}
