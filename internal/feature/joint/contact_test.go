@@ -134,3 +134,18 @@ func TestJointAssembliesGiveTheSameBits(t *testing.T) {
 	rig.Sure(m.Restore(&snapshot))
 	m.Same("allocations in a step", testing.AllocsPerRun(late/2-1, func() { m.OK(m.Step()); m.OK(m.Step()) }), 0.0)
 }
+
+// A body that cannot move cannot close its joints either, however it is turned.
+func TestJointsAgainstALockStayFinite(t *testing.T) {
+	for _, arm := range []float32{1e-12, 1e-6, 0.3} {
+		m := newMechanism(t, archipelago.Config{})
+		e := m.bar(geom.V(-0.5, 0, 0), geom.V(0.5, 0, 0), 0.2, 1)
+		m.tie(m.ground, e, geom.V(arm, 0, 0), geom.V(0, 0, 1), components.JointDef{Type: components.Ball})
+		m.tie(m.ground, e, geom.V(0, arm, 0), geom.V(1, 0, 1), components.JointDef{Type: components.Hinge})
+		m.OK(m.SetRigidBody(e, components.RigidBody{Lock: components.MoveX | components.MoveY | components.MoveZ}))
+		m.OK(m.Teleport(e, rig.Placed(3, -2, 5)))
+		if worst := m.watch(60); !geom.IsFinite(worst.gain) || m.at(e) != geom.V(3, -2, 5) {
+			t.Errorf("with arms of %v m the body is at %v: %v", arm, m.at(e), worst)
+		}
+	}
+}

@@ -262,10 +262,38 @@ func (a *Assembly) solve() {
 		for i := range a.nodes {
 			a.nodes[i].push(a.matrix[i].X)
 		}
+		if a.diverged() {
+			a.giveUp()
+			return
+		}
 		if !a.pivot(round < freeRounds, round < freeRounds+slackRounds) {
 			return
 		}
 		a.factor()
+	}
+}
+
+// diverged reports whether a solve has moved a body beyond all reason, or to NaN. Rows that cannot
+// all hold, such as a joint's against an axis lock, can ask for that.
+func (a *Assembly) diverged() bool {
+	const mostTurn = 1e4 // rad; a first try may overshoot by far, before it is stiffened
+	mostMove := 100 * float64(a.graph.Tuning.MaxMove)
+	for i := range a.bodies() {
+		if m := &a.members[i]; !(m.turn.Dot(m.turn) < mostTurn*mostTurn && m.move.Dot(m.move) < mostMove*mostMove) {
+			return true
+		}
+	}
+	return false
+}
+
+// giveUp drops the multipliers, and lets the bodies go on as the substep began.
+func (a *Assembly) giveUp() {
+	for i := range a.nodes {
+		a.nodes[i].lambda = vec{}
+	}
+	for i := range a.members {
+		m := &a.members[i]
+		m.move, m.turn, m.precession = m.startMove, m.startTurn, vec{}
 	}
 }
 
