@@ -26,6 +26,7 @@ type Records struct{ view.Records[Record] }
 // NewRecords returns those of an empty view.
 func NewRecords(v *view.View) view.Table {
 	r := &Records{view.NewRecords[Record](v, nil)}
+	v.Bodies.ShowingOther = r.showReshape
 	v.Bodies.WritingVelocity = func(id body.ID, shown geom.Vec3) {
 		if r.Find(id) != nil {
 			Seen.Add(&v.Pending, id, shown)
@@ -91,9 +92,18 @@ func (r *Records) showCommand(s *view.Step, c *sim.Command) {
 			e.Value.Def.Walk = *Walk.Value(&s.Commands, c)
 			r.Edited(e.Item)
 		}
-	case c.Op == TryReshape:
-		r.View.Bodies.ShowShape(s.Number, c.ID, *TryReshape.Value(&s.Commands, c))
 	}
+}
+
+// showReshape comes before the step's results, which lack the body if a later command has made it static.
+func (r *Records) showReshape(s *view.Step, c *sim.Command) {
+	if c.Op != TryReshape {
+		return
+	}
+	shape, catalog := *TryReshape.Value(&s.Commands, c), r.View.Catalog.Current()
+	r.View.Bodies.ShowShape(s.Number, c.ID, shape, func(b *view.Record) components.Transform {
+		return components.Transform(Refooted(geom.Pose(b.Transform), catalog.Shape(b.Collider.Shape), catalog.Shape(shape)))
+	})
 }
 
 // Code codes the records' section.

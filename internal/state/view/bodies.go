@@ -42,6 +42,8 @@ type Bodies struct {
 	Components func(tag uint64) (*components.Transform, *components.Velocity)
 	// Distributions holds the centres of mass and the inertias that the game has given.
 	Distributions *Extras[components.MassDistribution]
+	// ShowingOther, if set, is handed the other commands from the queue, in their order among the bodies' own.
+	ShowingOther func(*Step, *sim.Command)
 	// WritingVelocity, if set, hears what linear velocity was shown, just before the owner's is sent.
 	WritingVelocity func(id body.ID, shown geom.Vec3)
 	// Scene is what the game's queries run against, between Open and Close.

@@ -181,8 +181,9 @@ func (b *Bodies) SetShape(r *Record, shape components.ShapeID, at components.Tra
 	b.Edited(r.item())
 }
 
-// ShowShape shows the shape that a command from the queue gave a body in a step. Its pose is among the results.
-func (b *Bodies) ShowShape(step uint64, id body.ID, shape components.ShapeID) {
+// ShowShape shows the shape that a command from the queue gave a body in a step, and the pose
+// that place makes of the record's.
+func (b *Bodies) ShowShape(step uint64, id body.ID, shape components.ShapeID, place func(*Record) components.Transform) {
 	r := b.Shown(id)
 	if r == nil {
 		return
@@ -191,7 +192,11 @@ func (b *Bodies) ShowShape(step uint64, id body.ID, shape components.ShapeID) {
 		return
 	}
 	b.statics.Lock()
-	r.Collider.Shape, b.motions.At(id.Slot()).MovedAt = shape, 0
+	m := b.motions.At(id.Slot())
+	if step >= m.PoseFrom {
+		r.Transform = place(r)
+	}
+	r.Collider.Shape, m.MovedAt = shape, 0
 	b.touch(r)
 	b.statics.Unlock()
 	b.Edited(r.item())

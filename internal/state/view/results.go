@@ -60,6 +60,10 @@ func (b *Bodies) showCommands(s *Step) {
 			b.Made(c.ID)
 		case sim.Teleport, sim.Rotate, sim.Configure:
 			b.showEdit(s, c)
+		default:
+			if b.ShowingOther != nil {
+				b.ShowingOther(s, c)
+			}
 		}
 	}
 }
