@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
@@ -46,8 +47,13 @@ func (s *Output) Restate() {
 	reports := s.Bodies
 	s.Bodies = reports[:0]
 	for i := range reports {
-		if slot, ok := s.bodies.Find(reports[i].ID); ok && s.bodies.Slots[slot].Kind == body.Kinematic {
+		switch slot, ok := s.bodies.Find(reports[i].ID); {
+		case !ok:
+		case s.bodies.Slots[slot].Kind == body.Kinematic:
 			s.Report(slot)
+		case s.bodies.Slots[slot].Kind == body.Static && s.bodies.Slots[slot].Character:
+			// It may have crouched, from a place that the game had not seen yet.
+			s.Bodies = append(s.Bodies, BodyState{ID: reports[i].ID, Transform: components.Transform(s.bodies.Transform(slot))})
 		}
 	}
 }
