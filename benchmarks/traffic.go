@@ -26,7 +26,9 @@ func traffic() Scene {
 		for i := range def.Wheels {
 			def.Wheels[i].Width = 0
 		}
-		over := func(x, z int, by float32) geom.Vec3 { return geom.V(float32(x*cell), float32(height(x, z))+by, float32(z*cell)) }
+		over := func(x, z int, by float32) geom.Vec3 {
+			return geom.V(float32(x*cell), float32(height(x, z))+by, float32(z*cell))
+		}
 		for i := range cars {
 			x, z := (1+i%side)*spacing/cell, (1+i/side)*spacing/cell
 			cars[i] = b.place(chassis, over(x, z, 0.9))

@@ -11,7 +11,7 @@ import (
 )
 
 func TestAnEntityThatCeasesToBeABodyTakesNoEntityOfTheGames(t *testing.T) {
-	type turret struct{ ammunition int }
+	type turret struct{ Ammunition int }
 	rig.InlineAndThreaded(t, ap.Config{}, func(a *rig.Arena) {
 		w := a.World
 		own, attached := ecs.ComponentID[turret](w), ecs.ComponentID[components.AttachedCollider](w)

@@ -56,13 +56,12 @@ func (m *mechanism) bar(from, to geom.Vec3, width, mass float32) ecs.Entity {
 	return e
 }
 
-func (m *mechanism) tie(a, b ecs.Entity, anchor, axis geom.Vec3, def components.JointDef) ecs.Entity {
+func (m *mechanism) tie(a, b ecs.Entity, anchor, axis geom.Vec3, def components.JointDef) {
 	m.joints = append(m.joints, m.join(a, b, anchor, axis, def))
-	return m.joints[len(m.joints)-1]
 }
 
 // span ties two points together by a rod, or by a rope that is just taut.
-func (m *mechanism) span(a, b ecs.Entity, onA, onB geom.Vec3, rope bool) ecs.Entity {
+func (m *mechanism) span(a, b ecs.Entity, onA, onB geom.Vec3, rope bool) {
 	length := onB.Sub(onA).Length()
 	j := components.Joint{A: a, B: b, JointDef: components.JointDef{Type: components.Distance, Limit: jointLimit(length, length)}}
 	if rope {
@@ -70,7 +69,6 @@ func (m *mechanism) span(a, b ecs.Entity, onA, onB geom.Vec3, rope bool) ecs.Ent
 	}
 	j.FrameA.Position, j.FrameB.Position = poseOf(m.Transform(a)).Unapply(onA), poseOf(m.Transform(b)).Unapply(onB)
 	m.joints = append(m.joints, rig.Sure(m.AddJoint(j)))
-	return m.joints[len(m.joints)-1]
 }
 
 func poseOf(t components.Transform) geom.Pose {

@@ -75,7 +75,7 @@ func (s *State) code(c *sim.Codec) {
 func (t *Vehicles) Write(c *sim.Codec) {
 	c.Each("vehicle", len(t.All), func(i int) {
 		v := t.All[i]
-		v.State.code(c)
+		v.code(c)
 		for i := range v.Wheels {
 			v.Wheels[i].code(c)
 		}

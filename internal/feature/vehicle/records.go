@@ -171,7 +171,7 @@ func (r *Records) Code(c *sim.Codec, s *view.Saved) {
 		}
 		codeModel(c, &v.Model)
 		codeControls(c, &v.Controls)
-		v.Dash.code(c)
+		v.code(c)
 		wire.List(c.Coder, "wheel", &v.Wheels, func(_ *wire.Coder, w *Reading) { w.code(c) })
 		if c.Err == nil && len(v.Wheels) != len(v.Model.Wheels) {
 			c.Fail(fmt.Errorf("it has readings for %d of %d wheels", len(v.Wheels), len(v.Model.Wheels)))

@@ -10,8 +10,6 @@ import (
 // far is beyond any motion in a substep, in m or rad.
 const far = 1e12
 
-func identity() block { return block{{X: 1}, {Y: 1}, {Z: 1}} }
-
 // component returns X, Y or Z.
 func component(v *vec, i int) *float64 { return [...]*float64{&v.X, &v.Y, &v.Z}[i] }
 

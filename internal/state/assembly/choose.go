@@ -47,7 +47,7 @@ func (s *Set) Choose(g *graph.Graph) bool {
 		s.want(g)
 	}
 	// Contacts are renumbered whenever the graph changes.
-	if !changed && !(g.Dirty && len(s.contacts) > 0) && slices.Equal(s.wanted, s.built) {
+	if !changed && (!g.Dirty || len(s.contacts) == 0) && slices.Equal(s.wanted, s.built) {
 		return false
 	}
 	s.wanted, s.built = s.built, s.wanted
