@@ -116,6 +116,14 @@ func (p *Physics) enterUnlocked() error {
 	return nil
 }
 
+// Gravity returns the gravity of the latest step. With a physics thread it waits as [Physics.Wait] does.
+func (p *Physics) Gravity() (geom.Vec3, error) {
+	if err := p.Wait(); err != nil {
+		return geom.Vec3{}, err
+	}
+	return p.engine.Gravity()
+}
+
 // SetGravity changes gravity from the next step on, and wakes every body.
 func (p *Physics) SetGravity(gravity geom.Vec3) error {
 	if err := p.enter(); err != nil {

@@ -49,7 +49,7 @@ const (
 	DrawTree
 	// DrawGrid draws the occupied cells of the grid of static bodies, a colour a level.
 	DrawGrid
-	// DrawCenters draws each dynamic body's centre of mass, principal axes and FluidSurface.
+	// DrawCenters draws each dynamic body's centre of mass, principal axes and FluidSurface, and each liquid's flow.
 	DrawCenters
 
 	// DrawShapes draws the shapes of all bodies.
@@ -92,6 +92,7 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 	if o.has(DrawMoving) {
 		scene.Moving(o.has(DrawIslands), o.has(DrawSleep), show)
 		scene.Wheels()
+		scene.Surfaces()
 	}
 	if o.has(DrawBounds) {
 		scene.Bounds()

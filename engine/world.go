@@ -117,6 +117,14 @@ func (w *World) Close() error {
 // internal, and a game has no use for them.
 func Records(w *World) *view.View { return w.view }
 
+// Gravity returns the gravity of the latest step. With a physics thread it waits as [World.Wait] does.
+func (w *World) Gravity() (geom.Vec3, error) {
+	if err := w.Wait(); err != nil {
+		return geom.Vec3{}, err
+	}
+	return w.runner.state.Settings.Gravity, nil
+}
+
 // SetGravity changes gravity from the next step on, and wakes every body.
 func (w *World) SetGravity(gravity geom.Vec3) error {
 	if err := w.beginEdit(); err != nil {

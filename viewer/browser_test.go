@@ -1,95 +1,68 @@
 package viewer_test
 
 import (
-	"bytes"
 	"context"
+	"errors"
 	"image"
-	"image/png"
-	"os"
-	"os/exec"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/chromedp/chromedp"
+	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/viewer"
 )
 
-// The window is small, because it is drawn in software. The panel takes what the view leaves.
-const windowWidth, windowHeight, viewWidth = 710, 400, 400
+// In each of these the viewer is embedded in a game that has a physics thread.
+func TestPageInABrowser(t *testing.T) {
+	browser := startBrowser(t)
+	t.Run("shows and pauses", func(t *testing.T) { showsAndPauses(t, browser) })
+	t.Run("explains", func(t *testing.T) { explains(t, browser) })
+	t.Run("frames, drags and throws", func(t *testing.T) { framesDragsAndThrows(t, browser) })
+	t.Run("drives and walks", func(t *testing.T) { drivesAndWalks(t, browser) })
+	t.Run("reports", func(t *testing.T) { reports(t, browser) })
+}
 
-func findBrowser(t *testing.T) string {
-	for _, name := range []string{os.Getenv("ARCHIPELAGO_BROWSER"), "chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
+var threaded, restless = archipelago.Config{Threaded: true}, archipelago.Config{Threaded: true, NoSleep: true}
+
+func showsAndPauses(t *testing.T, browser context.Context) {
+	const name = `<img src=x> & "co"`
+	b := open(browser, newGame(t, restless, viewer.Options{Name: name}))
+	b.says("#name", name)
+	b.says("#islands", "NoSleep")
+	b.changes("motion", b.picture(), 200)
+
+	b.click("#pause")
+	b.says("#pause", "Resume")
+	still, steps := b.picture(), b.Steps()
+	run(b, chromedp.Sleep(200*time.Millisecond))
+	if n := differences(still, b.picture()); n != 0 || b.Steps() != steps {
+		t.Errorf("while paused, %d pixels changed and %d steps ran", n, b.Steps()-steps)
 	}
-	const message = "no browser: install chromium, or set ARCHIPELAGO_BROWSER to its path"
-	if os.Getenv("CI") != "" {
-		t.Fatal(message)
-	}
-	t.Skip(message)
-	return ""
-}
+	b.click("[value=contacts]")
+	still = b.changes("Contacts", still, 10)
+	b.says("#key", "near, not touching")
+	b.click("[value=moving]")
+	b.changes("Moving", still, 500)
+	b.click("#single")
+	b.until("one step has run", func() bool { return b.Steps() == steps+1 })
 
-// tab drives a browser while the game runs on the test's goroutine.
-type tab struct {
-	*game
-	ctx context.Context
-}
-
-func newTab(g *game, browser string) *tab {
-	// chromedp turns the sandbox off only for root.
-	ctx, cancel := chromedp.NewContext(context.Background(), chromedp.WithAllocatorOptions(
-		chromedp.ExecPath(browser), chromedp.WSURLReadTimeout(patience),
-		chromedp.Flag("use-angle", "swiftshader"), chromedp.Flag("enable-unsafe-swiftshader", true),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-	))
-	g.t.Cleanup(cancel)
-	g.must(chromedp.Do(ctx, chromedp.EmulateViewport(windowWidth, windowHeight)))
-	return &tab{g, ctx}
-}
-
-func run[T any](b *tab, action chromedp.Action[T]) (result T) {
-	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	defer cancel()
-	var err error
-	during(func() { result, err = chromedp.Run(ctx, action) }, b.frame, b.StepTime())
-	b.must(err)
-	return result
-}
-
-func (b *tab) click(selector string) { run(b, chromedp.Click(chromedp.CSS(selector))) }
-
-func (b *tab) text(selector string) string {
-	return run(b, chromedp.Evaluate[string](`document.querySelector("`+selector+`").textContent`))
-}
-
-func (b *tab) until(what string, holds func() bool) {
-	b.t.Helper()
-	for start := time.Now(); !holds(); run(b, chromedp.Sleep(20*time.Millisecond)) {
-		if time.Since(start) > patience {
-			b.t.Fatalf("waited in vain until %s; the page says %q", what, b.text("#notice"))
-		}
+	run(b, chromedp.EmulateViewport(360, 640))
+	defer run(b, chromedp.EmulateViewport(windowWidth, windowHeight))
+	if got := b.script(`[view.clientWidth, view.clientHeight, document.documentElement.scrollWidth]`); got != "360,384,360" {
+		t.Errorf("on a phone the view's width and height, and the page's width, are %s", got)
 	}
 }
 
-// picture lets the page paint what it has, and takes a screenshot.
-func (b *tab) picture() image.Image {
-	run(b, chromedp.Evaluate[float64](`new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))`, chromedp.EvalAwaitPromise))
-	picture, err := png.Decode(bytes.NewReader(run(b, chromedp.CaptureScreenshot())))
-	b.must(err)
-	return picture
-}
-
-// differences counts the pixels of the view in which two pictures differ.
-func differences(a, b image.Image) (count int) {
+// yellow counts the pixels that have a keeper's mark.
+func yellow(picture image.Image) (count int) {
 	for y := range windowHeight {
 		for x := range viewWidth {
-			if a.At(x, y) != b.At(x, y) {
+			if r, g, b, _ := picture.At(x, y).RGBA(); r>>8 > 245 && g>>8 > 230 && b>>8 < 110 {
 				count++
 			}
 		}
@@ -97,58 +70,131 @@ func differences(a, b image.Image) (count int) {
 	return count
 }
 
-func TestPageInABrowser(t *testing.T) {
-	const name = `<img src=x> & "co"`
-	browser := findBrowser(t)
-	g := newGame(t, archipelago.Config{Threaded: true, NoSleep: true}, viewer.Options{Name: name})
-	address := g.serve()
-	b := newTab(g, browser)
-	listening, stop := context.WithCancel(b.ctx)
-	defer stop()
-	console := chromedp.Console(listening)
-	complaints := make(chan string, 1)
-	go func() {
-		defer close(complaints)
-		for m, err := range console {
-			if err == nil && (m.IsException() || m.Source == "security" || strings.Contains(m.Text, "INVALID_")) {
-				complaints <- m.String()
-				return
-			}
-		}
-	}()
+func explains(t *testing.T, browser context.Context) {
+	g := newGame(t, threaded, viewer.Options{
+		Describe: func(ecs.Entity) string { return "<b>top</b>" }, Script: func() time.Duration { return 59 * time.Millisecond },
+	})
+	// Eight islands spin for ever, inside a block with which they do not collide.
+	g.must(g.SetGravity(geom.Vec3{}))
+	g.spawn(components.Kinematic, g.box(4.5, 0.6, 0.6), geom.V(0, 3, 0))
+	for i := range 8 {
+		_, err := g.Spawn(archipelago.Body{
+			Transform: components.Transform{Position: geom.V(float32(i)-3.5, 3, 0)}, Velocity: components.Velocity{Angular: geom.V(0, 2, 0)},
+			Collider: components.Collider{Shape: g.box(0.3, 0.3, 0.3), Ignore: ^uint32(0)},
+		})
+		g.must(err)
+	}
+	g.run(60)
+	b := open(browser, g)
+	b.says("#islands", "1 body: <b>top</b> spins at 2 rad/s")
+	b.says("#more", "and 2 more")
+	b.says("#stages", "script59.00")
+	b.says("#key", "keeps its island awake")
+	b.says("aside", "sleepers are not counted")
+	if bare := b.script(`[...document.querySelectorAll("#counts dt, #solved dt")].filter((dt) => !dt.title || !glossary.textContent.includes(dt.title)).length`); bare != "0" {
+		t.Errorf("%s counts are not explained", bare)
+	}
+	b.until("the hidden keepers are outlined", func() bool { return yellow(b.picture()) > 100 })
+	b.click("#keepers")
+	b.until("the marks have gone", func() bool { return yellow(b.picture()) == 0 })
+}
 
-	run(b, chromedp.Navigate(address))
-	b.until("the name shows as text", func() bool { return b.text("#name") == name })
-	b.click("#shadows") // they cost most of a frame that is drawn in software
-	b.until("the island dump shows", func() bool { return strings.Contains(b.text("#islands"), "NoSleep") })
-	first := b.picture()
-	b.until("bodies move", func() bool { return differences(first, b.picture()) > 200 })
+func framesDragsAndThrows(t *testing.T, browser context.Context) {
+	g := newGame(t, restless, viewer.Options{})
+	g.must(g.Remove(g.bar))
+	g.spawn(components.Static, g.box(3, 3, 0.2), geom.V(0, 3, 1.5))
+	g.spawn(components.Dynamic, g.box(0.5, 0.5, 0.5), geom.V(10, 0, 0))
+	for range 600 {
+		g.must(g.Step())
+	}
+	b := open(browser, g)
+	b.key(" ")
+	b.says("#pause", "Resume")
+	opening := b.picture()
+	size, crate := coloured(opening)
+	if size < 400 || size > 20_000 {
+		t.Fatalf("with a body far below, the crate covers %d pixels", size)
+	}
+	b.script(`view.dispatchEvent(new WheelEvent("wheel", {deltaY: 2000}))`)
+	b.changes("zooming", opening, 1000)
+	b.key("f")
+	b.until("Fit has brought the view back", func() bool { return differences(opening, b.picture()) == 0 })
 
-	b.click("#pause")
-	b.until("the page is paused", func() bool { return b.text("#pause") == "Resume" })
-	still, steps := b.picture(), g.Steps()
-	run(b, chromedp.Sleep(300*time.Millisecond))
-	if n := differences(still, b.picture()); n != 0 || g.Steps() != steps {
-		t.Errorf("while paused, %d pixels changed and %d steps ran", n, g.Steps()-steps)
+	// The crate is behind a wall that Cutaway has turned to glass.
+	aside := crate.Add(image.Pt(-60, -30))
+	run(b, chromedp.MouseEvent("mousePressed", float64(crate.X), float64(crate.Y), chromedp.ButtonLeft))
+	b.changes("the tether", opening, 0)
+	run(b, chromedp.MouseEvent("mouseMoved", float64(aside.X), float64(aside.Y), chromedp.ButtonLeft))
+	b.until("the paused crate has followed", func() bool {
+		_, at := coloured(b.picture())
+		return at.In(image.Rectangle{aside, aside}.Inset(-8))
+	})
+	run(b, chromedp.MouseEvent("mouseMoved", float64(crate.X), float64(crate.Y), chromedp.ButtonLeft))
+	b.until("it is back", func() bool { return b.Transform(b.crate).Position.Sub(geom.V(0, 0.5, 0)).Length() < 0.01 })
+	run(b, chromedp.MouseEvent("mouseReleased", float64(crate.X), float64(crate.Y), chromedp.ButtonLeft))
+	b.key("b")
+	b.changes("a paused throw", opening, 100)
+	b.key(" ")
+	b.until("the ball has struck the crate", func() bool { return b.Transform(b.crate).Position.Z < -0.05 })
+}
+
+func drivesAndWalks(t *testing.T, browser context.Context) {
+	g := newGame(t, threaded, viewer.Options{})
+	g.widen()
+	g.must(errors.Join(g.Remove(g.bar), g.Remove(g.crate)))
+	car := g.addCar(geom.V(0, 0.7, 0), nil)
+	b := open(browser, g)
+	b.says("#steering", "WASD")
+	b.hold("keydown", "KeyW")
+	b.until("the car has moved", func() bool { return b.Transform(car).Position.Z > 0.5 })
+	b.says("#dashboard", "km/h")
+	b.hold("keyup", "KeyW")
+
+	start := geom.V(20, 0.92, 0)
+	walker := g.addWalker(start)
+	b.key("c")
+	b.says("#dashboard", "m/s")
+	b.hold("keydown", "ArrowLeft")
+	b.until("the character has moved", func() bool { return b.Transform(walker).Position.Sub(start).Length() > 0.5 })
+	b.key("\x1b")
+	b.until("Esc has stopped it", func() bool { return b.text("#dashboard") == "" && b.Velocity(walker).Linear.Length() < 0.01 })
+}
+
+func reports(t *testing.T, browser context.Context) {
+	var g *game
+	var loads int
+	var failure error
+	g = newGame(t, threaded, viewer.Options{Name: "level", Load: func(string) (*archipelago.Physics, *ecs.World, error) {
+		loads++
+		return g.Physics, &g.world, failure
+	}})
+	b := open(browser, g)
+	for i, control := range []string{"#restart", "#fit", "[value=joints]", "label:has(#cutaway)"} {
+		b.click(control)
+		b.key(" ")
+		b.says("#pause", []string{"Resume", "Pause"}[i%2])
+	}
+	if on := b.script(`[document.querySelector("[value=joints]").checked, cutaway.checked]`); loads != 1 || on != "true,false" {
+		t.Errorf("Space has worked the controls: %d loads ran, and the switches are %s", loads, on)
+	}
+	// After Tab, Space is the control's.
+	b.script(`fit.focus()`)
+	b.key("\t")
+	b.key(" ")
+	if b.script(`document.activeElement.checked`) != "false" || g.viewer.Paused() {
+		t.Error("Space does not work a switch that Tab has reached")
 	}
 
-	for _, overlay := range []struct {
-		name   string
-		pixels int
-	}{{"contacts", 30}, {"moving", 5000}} {
-		b.click("[value=" + overlay.name + "]")
-		b.until(overlay.name+" changes the picture", func() bool { return differences(still, b.picture()) > overlay.pixels })
-		still = b.picture()
-	}
+	failure = errors.New("level.json: line 7: <no such field>")
+	b.click("#restart")
+	b.says("#problem", failure.Error())
 
-	b.click("#single")
-	b.until("one step has run", func() bool { return g.Steps() == steps+1 })
-	run(b, chromedp.KeyEvent("b"))
-	b.click("#pause")
-	b.until("a ball is thrown", func() bool { return g.Stats().Awake == 2 })
-
-	stop()
-	if complaint, ok := <-complaints; ok {
-		t.Errorf("the browser's console says: %s", complaint)
-	}
+	g.suspended.Lock()
+	b.says("#notice", "does not answer")
+	g.suspended.Unlock()
+	b.until("the server is back", func() bool { return !strings.Contains(b.text("#notice"), "does not answer") })
+	b.says("#problem", failure.Error())
+	failure = nil
+	g.must(g.viewer.Load("level"))
+	b.until("a load has taken the error away", func() bool { return b.text("#problem") == "" })
 }

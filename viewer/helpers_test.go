@@ -3,6 +3,7 @@ package viewer_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"sync"
 	"testing"
 	"time"
 
@@ -23,10 +24,12 @@ const prefix = "/debug/physics/"
 // game is a floor with a crate on it, and a bar that turns for ever above them.
 type game struct {
 	*archipelago.Physics
-	t            testing.TB
-	world        ecs.World
-	floor, crate ecs.Entity
-	viewer       *viewer.Viewer
+	t                 testing.TB
+	world             ecs.World
+	floor, crate, bar ecs.Entity
+	viewer            *viewer.Viewer
+	// suspended holds up the server, as stopping its process would.
+	suspended sync.RWMutex
 }
 
 func newGame(t testing.TB, config archipelago.Config, o viewer.Options) *game {
@@ -38,8 +41,8 @@ func newGame(t testing.TB, config archipelago.Config, o viewer.Options) *game {
 	t.Cleanup(func() { _ = g.Close() })
 	g.floor = g.spawn(components.Static, g.box(8, 0.5, 8), geom.V(0, -0.5, 0))
 	g.crate = g.spawn(components.Dynamic, g.box(0.5, 0.5, 0.5), geom.V(0, 0.5, 0))
-	bar := g.spawn(components.Kinematic, g.box(1.5, 0.1, 0.1), geom.V(0, 1.2, -2))
-	g.must(g.SetVelocity(bar, components.Velocity{Angular: geom.V(0, 1, 0)}))
+	g.bar = g.spawn(components.Kinematic, g.box(1.5, 0.1, 0.1), geom.V(0, 1.2, -2))
+	g.must(g.SetVelocity(g.bar, components.Velocity{Angular: geom.V(0, 1, 0)}))
 	g.must(g.Step())
 	g.viewer = viewer.New(g.Physics, &g.world, o)
 	return g
@@ -68,6 +71,41 @@ func (g *game) spawn(kind components.BodyType, id components.ShapeID, at geom.Ve
 	return e
 }
 
+func (g *game) run(frames int) {
+	for range frames {
+		g.frame()
+	}
+}
+
+// addCar adds one that faces +Z.
+func (g *game) addCar(at geom.Vec3, change func(*components.VehicleDef)) ecs.Entity {
+	car, err := g.Spawn(archipelago.Body{
+		Transform: components.Transform{Position: at}, RigidBody: components.RigidBody{Mass: 1200}, Collider: components.Collider{Shape: g.box(0.85, 0.25, 1.9)},
+	})
+	g.must(err)
+	def := components.Car(geom.V(0.8, -0.3, 1.3), 0.33, 1200)
+	if change != nil {
+		change(&def)
+	}
+	g.must(g.SetVehicle(car, def))
+	return car
+}
+
+func (g *game) addWalker(at geom.Vec3) ecs.Entity {
+	capsule, err := shape.Capsule(0.3, 0.6)
+	g.must(err)
+	id, err := g.AddShape(capsule)
+	g.must(err)
+	e, err := g.SpawnCharacter(components.Transform{Position: at}, components.Collider{Shape: id}, components.Character{})
+	g.must(err)
+	return e
+}
+
+// widen makes the floor large enough to drive on.
+func (g *game) widen() {
+	g.must(g.SetCollider(g.floor, components.Collider{Shape: g.box(500, 0.5, 500)}))
+}
+
 func (g *game) frame() {
 	g.viewer.Update()
 	g.must(g.Update(g.StepTime()))
@@ -76,7 +114,11 @@ func (g *game) frame() {
 // serve mounts the viewer under a prefix, and returns its address.
 func (g *game) serve() string {
 	mux := http.NewServeMux()
-	mux.Handle(prefix, g.viewer)
+	mux.HandleFunc(prefix, func(w http.ResponseWriter, r *http.Request) {
+		g.suspended.RLock()
+		g.suspended.RUnlock() //nolint:staticcheck // it only waits
+		g.viewer.ServeHTTP(w, r)
+	})
 	server := httptest.NewServer(mux)
 	g.t.Cleanup(server.Close)
 	return server.URL + prefix

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -45,14 +46,38 @@ func (g *game) post(route, body string) []byte {
 }
 
 type header struct {
-	World, Scenery, Name string
-	Paused               bool
-	ShownStatic          int
-	Meshes               []struct{ Vertices, Indices int }
-	Layers               []struct {
-		Batches              [][2]int
+	World, Scenery, Name, Problem string
+	Paused, Drivable              bool
+	ShownStatic, MoreIslands      int
+	Meshes                        []struct {
+		Vertices, Indices int
+		Wheel             bool
+	}
+	Layers []struct {
+		// Batches hold a mesh, a count and a finish.
+		Batches              [][3]int
 		Boxes, Lines, Points int
 	}
+	Islands []struct{ Text string }
+	Key     map[string][]struct{ Colours []string }
+	Pilot   *struct{ Text string }
+	Extent  struct {
+		Center [3]float32
+		Radius float32
+	}
+}
+
+// The finishes of a batch, after the opaque one.
+const translucent, marked = 1, 2
+
+// count returns how many instances of a finish a layer has.
+func (h *header) count(layer, finish int) (n int) {
+	for _, batch := range h.Layers[layer].Batches {
+		if batch[2] == finish {
+			n += batch[1]
+		}
+	}
+	return n
 }
 
 // look fetches a frame, as a page does that has the scenery of an earlier one and so many meshes.
@@ -177,7 +202,7 @@ func TestDragAndThrow(t *testing.T) {
 }
 
 func TestGuards(t *testing.T) {
-	g := newGame(t, archipelago.Config{}, viewer.Options{Hosts: []string{"studio.test"}})
+	g := newGame(t, archipelago.Config{}, viewer.Options{Hosts: []string{"studio.test", "desk.test:7060", "[2001:db8:0::1]:80"}})
 	const near, far = "127.0.0.1:50000", "192.0.2.1:50000"
 	for _, test := range []struct {
 		host, origin, from string
@@ -185,11 +210,14 @@ func TestGuards(t *testing.T) {
 	}{
 		{"localhost:7060", "", near, 200}, {"127.0.0.1:7060", "http://127.0.0.1:7060", near, 200}, {"[::1]:7060", "", "[::1]:50000", 200},
 		{"Studio.test:7060", "https://studio.test:7060", far, 200},
+		{"desk.test:7060", "", far, 200}, {"desk.test:7061", "", far, 403}, {"desk.test", "", far, 403}, {"[2001:db8::1]", "", far, 200},
+		{"192.0.2.7:7060", "", "192.0.2.7:50000", 200}, {"192.0.2.7:7060", "", far, 403}, {"other.test:7060", "", "192.0.2.7:50000", 403},
 		{"other.test:7060", "", near, 403}, {"localhost.other.test", "", near, 403}, {"", "", near, 403},
 		{"localhost:7060", "", far, 403}, {"studio.test", "http://other.test", far, 403},
 		{"localhost:7060", "http://localhost:8080", near, 403}, {"localhost:7060", "null", near, 403},
 	} {
 		for _, r := range []*http.Request{request("GET", "", ""), request("POST", "action", `{"do":"resume"}`)} {
+			r = r.WithContext(context.WithValue(r.Context(), http.LocalAddrContextKey, &net.TCPAddr{IP: net.IPv4(192, 0, 2, 7), Port: 7060}))
 			r.Host, r.RemoteAddr = test.host, test.from
 			if test.origin != "" {
 				r.Header.Set("Origin", test.origin)
@@ -215,19 +243,22 @@ func TestBadRequestsChangeNothing(t *testing.T) {
 		request("GET", "package.json", ""): "no such file",
 		request("GET", "..", ""):           "no such file",
 
-		request("POST", "action", `{"do":`):                                       "unexpected EOF",
-		request("POST", "action", `{"do":"step"}{}`):                              "goes on after",
-		request("POST", "action", `{"do":"fly"}`):                                 `do is "fly"`,
-		request("POST", "action", `{"does":"step"}`):                              `unknown field "does"`,
-		request("POST", "action", `{"do":"load","scene":"a.json"}`):               "not on offer",
-		request("POST", "action", `{"do":"grab"}`):                                "ray is missing",
-		request("POST", "action", `{"do":"grab","ray":{}}`):                       "direction is [0 0 0]",
-		request("POST", "action", `{"do":"throw","ray":{"direction":[1,0,0]}}`):   "range is 0",
-		request("POST", "action", `{"scene":"`+strings.Repeat("x", 1<<20)+`"}`):   "too large",
-		request("POST", "frame", `{"overlays":["fog"]}`):                          `"fog"`,
-		request("POST", "frame", `{"meshes":-1}`):                                 "number -1",
-		request("POST", "frame", `{"focus":[1e30,0,0]}`):                          "focus",
-		request("POST", "frame", `{"hand":{"origin":[1e9,0,0],"direction":[1]}}`): "origin",
+		request("POST", "action", `{"do":`):                                                    "unexpected EOF",
+		request("POST", "action", `{"do":"step"}{}`):                                           "goes on after",
+		request("POST", "action", `{"do":"fly"}`):                                              `do is "fly"`,
+		request("POST", "action", `{"does":"step"}`):                                           `unknown field "does"`,
+		request("POST", "action", `{"do":"load","scene":"a.json"}`):                            "not on offer",
+		request("POST", "action", `{"do":"grab"}`):                                             "ray is missing",
+		request("POST", "action", `{"do":"grab","ray":{}}`):                                    "direction is [0 0 0]",
+		request("POST", "action", `{"do":"throw","ray":{"direction":[1,0,0]}}`):                "range is 0",
+		request("POST", "action", `{"scene":"`+strings.Repeat("x", 1<<20)+`"}`):                "too large",
+		request("POST", "frame", `{"overlays":["fog"]}`):                                       `"fog"`,
+		request("POST", "frame", `{"keys":{"forward":2}}`):                                     "forward",
+		request("POST", "action", `{"do":"grab","ray":{"direction":[1,0,0]},"through":"fog"}`): "through",
+		request("POST", "action", `{"do":"drive","ray":{"direction":[1,0,0]}}`):                "no vehicle or character",
+		request("POST", "frame", `{"meshes":-1}`):                                              "number -1",
+		request("POST", "frame", `{"focus":[1e30,0,0]}`):                                       "focus",
+		request("POST", "frame", `{"hand":{"origin":[1e9,0,0],"direction":[1]}}`):              "origin",
 	} {
 		if w := g.answer(r); w.Code < 400 || !strings.Contains(w.Body.String(), want) {
 			t.Errorf("got %d %q, want %q", w.Code, w.Body, want)

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/archipelago-physics/archipelago/benchmarks"
+	"github.com/archipelago-physics/archipelago/internal/tool/showcase"
 )
 
 func listCommand(_ context.Context, args []string, stdout, _ io.Writer) error {
@@ -28,6 +29,10 @@ func listCommand(_ context.Context, args []string, stdout, _ io.Writer) error {
 			size = strconv.Itoa(s.Bodies)
 		}
 		fmt.Fprintf(&text, row, s.Name, strconv.Itoa(s.Steps), size, s.About)
+	}
+	text.WriteString("\nSmall scenes to play with in \"stress view\":\n")
+	for _, s := range showcase.Scenes() {
+		fmt.Fprintf(&text, "%-16s %s\n", s.Name, s.About)
 	}
 	_, err = io.WriteString(stdout, text.String())
 	return err

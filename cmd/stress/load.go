@@ -10,6 +10,7 @@ import (
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/benchmarks"
 	"github.com/archipelago-physics/archipelago/internal/tool/scene"
+	"github.com/archipelago-physics/archipelago/internal/tool/showcase"
 	"github.com/archipelago-physics/archipelago/internal/tool/suggest"
 )
 
@@ -19,19 +20,30 @@ type source struct {
 	file *scene.File
 }
 
-// loadSource returns a built-in scene or reads a scene file.
-func loadSource(nameOrPath string) (source, error) {
+// loadSource returns a built-in scene or a showcase, or reads a scene file.
+func loadSource(nameOrPath string) (source, error) { return loadNoting(nameOrPath, func(string) {}) }
+
+// loadNoting is loadSource that tells of each file before it is read.
+func loadNoting(nameOrPath string, note func(path string)) (source, error) {
 	if s, ok := findBuiltIn(nameOrPath); ok {
 		return source{Scene: s}, nil
 	}
-	if info, err := os.Stat(nameOrPath); (err != nil || info.IsDir()) && !looksLikeFile(nameOrPath) {
-		var names []string
-		for _, s := range benchmarks.Scenes() {
-			names = append(names, s.Name)
+	if text, ok := showcase.Text(nameOrPath); ok {
+		file, err := scene.Parse(nameOrPath, text)
+		if err == nil {
+			file.Inputs = nil
 		}
-		return source{}, fmt.Errorf("no scene or file is named %q%s; \"stress list\" shows the scenes", nameOrPath, suggest.Hint(nameOrPath, names))
+		return sourceOf(nameOrPath, file, err)
 	}
-	file, err := scene.Load(nameOrPath)
+	if info, err := os.Stat(nameOrPath); (err != nil || info.IsDir()) && !looksLikeFile(nameOrPath) {
+		note(nameOrPath)
+		return source{}, fmt.Errorf("no scene or file is named %q%s; \"stress list\" shows the scenes", nameOrPath, suggest.Hint(nameOrPath, sceneNames()))
+	}
+	file, err := scene.LoadNoting(nameOrPath, note)
+	return sourceOf(nameOrPath, file, err)
+}
+
+func sourceOf(nameOrPath string, file *scene.File, err error) (source, error) {
 	if err != nil {
 		return source{}, err
 	}
@@ -51,6 +63,17 @@ func (s *source) start(w *ecs.World, p *archipelago.Physics, bodies int) (benchm
 	}
 	run, err := s.file.Start(p)
 	return benchmarks.Script{BeforeStep: run.BeforeStep}, run, err
+}
+
+// sceneNames lists the showcases, and then the built-in scenes.
+func sceneNames() (names []string) {
+	for _, s := range showcase.Scenes() {
+		names = append(names, s.Name)
+	}
+	for _, s := range benchmarks.Scenes() {
+		names = append(names, s.Name)
+	}
+	return names
 }
 
 func findBuiltIn(name string) (benchmarks.Scene, bool) {

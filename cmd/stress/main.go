@@ -82,7 +82,7 @@ func dispatch(ctx context.Context, args []string, stdout, stderr io.Writer) erro
 		names = append(names, c.name)
 	}
 	hint := suggest.Hint(args[0], names)
-	if _, builtIn := findBuiltIn(args[0]); builtIn || looksLikeFile(args[0]) {
+	if slices.Contains(sceneNames(), args[0]) || looksLikeFile(args[0]) {
 		hint = fmt.Sprintf(" (did you mean %q?)", "stress run "+args[0])
 	}
 	return fmt.Errorf("unknown command %q%s: want one of %s", args[0], hint, strings.Join(names, ", "))

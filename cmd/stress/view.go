@@ -7,14 +7,13 @@ import (
 	"io"
 	"net"
 	"net/http"
-	"strings"
 	"sync/atomic"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
-	"github.com/archipelago-physics/archipelago/benchmarks"
+	"github.com/archipelago-physics/archipelago/internal/tool/watch"
 	"github.com/archipelago-physics/archipelago/simd"
 	"github.com/archipelago-physics/archipelago/viewer"
 )
@@ -29,9 +28,9 @@ type viewOptions struct {
 func (o *viewOptions) flags() *flag.FlagSet {
 	flags := flag.NewFlagSet("view", flag.ContinueOnError)
 	flags.StringVar(&o.address, "addr", "127.0.0.1:7060", "listen on this `host:port`; port 0 takes a free one")
-	flags.Func("allow", "let other machines in, if they ask for this `host` name or address; there is no login", func(host string) error {
-		o.hosts = append(o.hosts, strings.Trim(host, "[]"))
-		return nil
+	flags.Func("allow", "let other machines in, if they ask for this `host` or host:port; there is no login", func(host string) error {
+		o.hosts = append(o.hosts, host)
+		return watch.CheckHost(host)
 	})
 	countFlag(flags, &o.bodies, "bodies", 0, maxBodies, "resize a built-in scene to about this `number` of bodies")
 	countFlag(flags, &o.workers, "workers", 0, maxWorkers, "share each step among this `number` of goroutines (default: one for each core)")
@@ -57,23 +56,22 @@ func viewCommand(ctx context.Context, args []string, stdout, _ io.Writer) error 
 	}
 	defer func() { s.trial.close() }()
 
-	options := viewer.Options{Name: s.first, Hosts: s.hosts, Step: s.step, Load: s.load}
-	for _, scene := range benchmarks.Scenes() {
-		options.Scenes = append(options.Scenes, scene.Name)
-	}
-	s.viewer = viewer.New(p, w, options)
+	s.viewer = viewer.New(p, w, viewer.Options{
+		Name: s.first, Hosts: s.hosts, Step: s.step, Load: s.load, Scenes: sceneNames(),
+		Describe: s.describe, Script: func() time.Duration { return s.scriptTime },
+	})
 	server := &http.Server{Handler: &s, ReadHeaderTimeout: 10 * time.Second}
 	defer func() { _ = server.Close() }()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
-	if _, err := fmt.Fprintf(stdout, "Showing %s at %s\nPress Ctrl-C to stop.\n", s.first, pageURL(listener)); err != nil {
+	if _, err := fmt.Fprintf(stdout, "Showing %s at %s\nPress Ctrl-C to stop.\n", s.first, pageURL(listener.Addr())); err != nil {
 		return err
 	}
 	return s.play(ctx, failed)
 }
 
-func pageURL(listener net.Listener) string {
-	address := *listener.Addr().(*net.TCPAddr)
+func pageURL(listening net.Addr) string {
+	address := *listening.(*net.TCPAddr)
 	if address.IP.IsUnspecified() {
 		address.IP = net.IPv4(127, 0, 0, 1)
 	}
@@ -90,6 +88,12 @@ type show struct {
 	// opened is set once a page has asked for something. Until then the scene waits, so that its
 	// start is not missed.
 	opened atomic.Bool
+	// files are those of the scene that was last asked for, whether or not it loaded.
+	files fileWatch
+	// scriptTime is what the scene's own work took before the latest step.
+	scriptTime time.Duration
+	// failure is that of a step, and stops the scene until another is loaded.
+	failure error
 }
 
 func (s *show) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -101,7 +105,8 @@ func (s *show) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // load replaces the scene, or keeps it if the new one fails. A file is read afresh each time.
 func (s *show) load(name string) (*archipelago.Physics, *ecs.World, error) {
-	source, err := loadSource(name)
+	s.files = fileWatch{scene: name}
+	source, err := loadNoting(name, s.files.add)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -119,23 +124,36 @@ func (s *show) load(name string) (*archipelago.Physics, *ecs.World, error) {
 		return nil, nil, err
 	}
 	// A body is drawn only after its first step.
-	if _, err := t.step(0); err != nil {
+	first, err := t.step(0)
+	if err != nil {
 		t.close()
 		return nil, nil, fmt.Errorf("%s: step 1: %w", name, err)
 	}
 	if s.trial != nil {
 		s.trial.close()
 	}
-	s.trial = t
+	s.trial, s.scriptTime, s.failure = t, first.script, nil
 	return t.physics, &t.world, nil
 }
 
-func (s *show) step() error {
-	done := int(s.trial.physics.Steps())
-	if _, err := s.trial.step(done); err != nil {
-		return fmt.Errorf("%s: step %d: %w", s.trial.name, done+1, err)
+func (s *show) describe(e ecs.Entity) string {
+	if s.trial.file == nil {
+		return ""
 	}
-	return nil
+	return s.trial.file.Describe(e)
+}
+
+func (s *show) step() error {
+	if s.failure != nil {
+		return s.failure
+	}
+	done := int(s.trial.physics.Steps())
+	sample, err := s.trial.step(done)
+	if s.scriptTime = sample.script; err != nil {
+		s.failure = fmt.Errorf("%s: step %d: %w", s.trial.name, done+1, err)
+		s.viewer.Report(s.failure)
+	}
+	return s.failure
 }
 
 // play steps in real time, or as fast as it can if that is slower.
@@ -143,23 +161,31 @@ func (s *show) play(ctx context.Context, failed <-chan error) error {
 	period := s.trial.physics.StepTime()
 	ticker := time.NewTicker(period)
 	defer ticker.Stop()
+	poll := time.NewTicker(pollPeriod)
+	defer poll.Stop()
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
 		case err := <-failed:
 			return err
+		case <-poll.C:
+			if s.files.saved() {
+				_ = s.viewer.Load(s.files.scene) // the page shows the error
+			}
 		case <-ticker.C:
+			s.tick()
 		}
-		s.viewer.Update()
 		if now := s.trial.physics.StepTime(); now != period {
 			period = now
 			ticker.Reset(period)
 		}
-		if s.opened.Load() && !s.viewer.Paused() {
-			if err := s.step(); err != nil {
-				return err
-			}
-		}
+	}
+}
+
+func (s *show) tick() {
+	s.viewer.Update()
+	if s.opened.Load() && !s.viewer.Paused() {
+		_ = s.step() // the page shows the error
 	}
 }

@@ -17,6 +17,14 @@ type Pen interface {
 	Point(at geom.Vec3, c color.NRGBA)
 }
 
+// Modeller is a Pen that makes solids of what has no shape. Others get outlines.
+type Modeller interface {
+	// Wheel draws a wheel whose axle is X. One that casts a ray has no width.
+	Wheel(vehicle body.ID, at geom.Pose, radius, width float32)
+	// Surface draws a round patch of a liquid's surface.
+	Surface(middle, normal geom.Vec3, radius float32, c color.NRGBA)
+}
+
 // Scene draws the part of a simulation that reaches into a box, or all of it if that is zero.
 type Scene struct {
 	State  *sim.State

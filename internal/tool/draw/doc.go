@@ -4,5 +4,6 @@
 //   - bodies.go: which bodies to show, and in what colour
 //   - overlays.go: bounds, contacts, sweeps, the tree and the grid
 //   - joints.go: anchors, axes and limits
-//   - colours.go: the palette
+//   - wheels.go, liquids.go: what has no shape of its own
+//   - colours.go, key.go: the palette, and what it means
 package draw

@@ -1,7 +1,6 @@
 package draw
 
 import (
-	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
@@ -117,8 +116,9 @@ func (s *Scene) node(box geom.AABB, depth int) {
 }
 
 // Centers draws each dynamic body's centre of mass, and its principal axes from there. It also draws
-// the surface that the game has given the body to float in.
+// the surface that the game has given the body to float in, and the flow of each volume of liquid.
 func (s *Scene) Centers() {
+	s.flows()
 	surfaces := fluid.SurfacesOf(s.State)
 	for _, kind := range [...]body.Kind{body.Awake, body.Asleep} {
 		c := &s.State.Bodies.Of[kind]
@@ -135,16 +135,5 @@ func (s *Scene) Centers() {
 				s.surface(surface, center, c.Extent[row].Radius)
 			}
 		}
-	}
-}
-
-// surface draws a square of a liquid's surface, above or below a point.
-func (s *Scene) surface(f *components.FluidSurface, near geom.Vec3, size float32) {
-	normal := fluid.Normal(f)
-	middle, spoke := near.AddScaled(normal, f.Point.Sub(near).Dot(normal)), normal.Perpendicular().Scale(2*size)
-	for range 4 {
-		next := normal.Cross(spoke)
-		s.Pen.Line(middle.Add(spoke), middle.Add(next), liquidColour)
-		spoke = next
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 )
 
-// Wheels draws the rims of every wheel, with a spoke that shows its spin.
+// Wheels draws the rims of every wheel, with a spoke that shows its spin. A [Modeller] gets it whole.
 func (s *Scene) Wheels() {
 	for _, v := range vehicle.Of(s.State).All {
 		if !s.seesBody(v.Body()) {
@@ -17,7 +17,9 @@ func (s *Scene) Wheels() {
 		for i := range v.Wheels {
 			def := &v.Model.Wheels[i]
 			at := frame.Mul(v.Wheels[i].Local(def))
-			if s.rim(at, def.Radius, def.Width/2); def.Width > 0 {
+			if m, ok := s.Pen.(Modeller); ok {
+				m.Wheel(s.State.Bodies.Slots[v.Body()].ID, at, def.Radius, def.Width)
+			} else if s.rim(at, def.Radius, def.Width/2); def.Width > 0 {
 				s.rim(at, def.Radius, -def.Width/2)
 			}
 		}

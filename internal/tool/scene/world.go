@@ -46,13 +46,20 @@ type File struct {
 }
 
 // Load reads a scene file, or the scene of a case file. An error names the file, the line and the field.
-func Load(path string) (*File, error) {
+func Load(path string) (*File, error) { return LoadNoting(path, func(string) {}) }
+
+// LoadNoting is Load that tells of each file just before it looks for it, be that in vain.
+func LoadNoting(path string, note func(path string)) (*File, error) {
+	note(path)
 	f, err := os.Open(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, withoutPath(err))
 	}
 	defer f.Close() //nolint:errcheck // only read
-	return parse(path, f, asNamed)
+	return parse(path, f, func(named string) string {
+		note(named)
+		return named
+	})
 }
 
 // withoutPath strips what the caller's message says already.

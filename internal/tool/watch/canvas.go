@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"image/color"
 	"math"
+	"slices"
 
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
@@ -23,48 +24,83 @@ const (
 // maxRecords bounds each kind of record in a layer, and so a frame's size.
 const maxRecords = 200_000
 
-// meshIndex numbers shapes in the order in which they are first drawn.
-type meshIndex struct {
-	shapes  []*shape.Shape
-	numbers map[*shape.Shape]int
-}
+// finish is how the page shades a batch of instances.
+type finish int
 
-func (m *meshIndex) number(s *shape.Shape) int {
-	n, ok := m.numbers[s]
-	if !ok {
-		if m.numbers == nil {
-			m.numbers = map[*shape.Shape]int{}
-		}
-		n = len(m.shapes)
-		m.shapes, m.numbers[s] = append(m.shapes, s), n
-	}
-	return n
-}
+const (
+	opaque finish = iota
+	translucent
+	// marked instances are drawn a second time, and show through other bodies.
+	marked
+	finishes
+)
 
 // layer is an archipelago.Canvas that packs what is drawn on it.
 type layer struct {
 	meshes *meshIndex
-	// instances are by mesh number.
+	// instances are by mesh number, and then by finish.
 	instances            [][]byte
 	boxes, lines, points []byte
 	// bodies counts all that were drawn. full is set if a record of any kind was left out.
 	bodies int
 	full   bool
+
+	marked []archipelago.BodyID
+	// placed are bodies that have been moved since the latest step, which is all that Draw knows of.
+	placed []placement
+	// vehicles are those whose wheels were drawn.
+	vehicles []archipelago.BodyID
+}
+
+type placement struct {
+	body archipelago.BodyID
+	to   geom.Vec3
+	// by is known once the body's first shape, which is at its origin, has been drawn.
+	by    geom.Vec3
+	known bool
 }
 
 func (l *layer) reset(meshes *meshIndex) {
 	for i := range l.instances {
 		l.instances[i] = l.instances[i][:0]
 	}
-	*l = layer{meshes: meshes, instances: l.instances, boxes: l.boxes[:0], lines: l.lines[:0], points: l.points[:0]}
+	*l = layer{
+		meshes: meshes, instances: l.instances, boxes: l.boxes[:0], lines: l.lines[:0], points: l.points[:0],
+		marked: l.marked[:0], placed: l.placed[:0], vehicles: l.vehicles[:0],
+	}
 }
 
-func (l *layer) Shape(_ archipelago.BodyID, s *shape.Shape, at components.Transform, c color.NRGBA) {
+func (l *layer) Shape(id archipelago.BodyID, s *shape.Shape, at components.Transform, c color.NRGBA) {
+	l.part(id, model{shape: s}, geom.Pose(at), c)
+}
+
+// part draws a part of a body, or with a zero ID of none.
+func (l *layer) part(id archipelago.BodyID, m model, at geom.Pose, c color.NRGBA) {
 	if l.bodies++; l.bodies > maxRecords {
 		l.full = true
 		return
 	}
-	n, q := l.meshes.number(s), at.Rotation
+	for i := range l.placed {
+		if p := &l.placed[i]; p.body == id {
+			if !p.known {
+				p.by, p.known = p.to.Sub(at.Position), true
+			}
+			at.Position = at.Position.Add(p.by)
+		}
+	}
+	mesh := l.meshes.number(m)
+	if c.A < 255 {
+		l.instance(mesh, translucent, at, c)
+	} else {
+		l.instance(mesh, opaque, at, c)
+	}
+	if slices.Contains(l.marked, id) {
+		l.instance(mesh, marked, at, markColour)
+	}
+}
+
+func (l *layer) instance(mesh int, f finish, at geom.Pose, c color.NRGBA) {
+	n, q := mesh*int(finishes)+int(f), at.Rotation
 	l.instances = buffer.Extend(l.instances, n+1)
 	record := appendVector(appendVector(l.instances[n], at.Position), geom.V(q.X, q.Y, q.Z))
 	l.instances[n] = append(appendFloat(record, q.W), c.R, c.G, c.B, c.A)
@@ -94,9 +130,9 @@ func (l *layer) hasRoom(records []byte, size int) bool {
 
 // hash sums up the instances.
 func (l *layer) hash(seed maphash.Seed) (sum uint64) {
-	for mesh, records := range l.instances {
+	for batch, records := range l.instances {
 		if len(records) > 0 {
-			sum += maphash.Bytes(seed, records) * uint64(2*mesh+1)
+			sum += maphash.Bytes(seed, records) * uint64(2*batch+1)
 		}
 	}
 	return sum

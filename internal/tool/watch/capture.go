@@ -5,43 +5,42 @@ import (
 	"time"
 
 	"github.com/archipelago-physics/archipelago"
-	"github.com/archipelago-physics/archipelago/shape"
 )
-
-// listedIslands is how many of the largest islands a page is told of.
-const listedIslands = 6
 
 // frame is what the game's goroutine hands to a handler. It shares nothing that may change.
 type frame struct {
 	header header
-	// shapes are those whose meshes the page lacks.
-	shapes          []*shape.Shape
+	// models are those whose meshes the page lacks.
+	models          []model
 	scenery, moving layer
 	sendScenery     bool
 }
 
 // header is the part of a frame that is sent as JSON. The page's protocol.js describes its fields.
 type header struct {
-	World  string   `json:"world"`
-	Name   string   `json:"name"`
-	Scenes []string `json:"scenes"`
-	Paused bool     `json:"paused"`
+	World   string   `json:"world"`
+	Name    string   `json:"name"`
+	Scenes  []string `json:"scenes"`
+	Paused  bool     `json:"paused"`
+	Problem string   `json:"problem"`
+	Edits   uint64   `json:"edits"`
 
 	Step        uint64            `json:"step"`
 	StepTime    int64             `json:"stepTime"`
 	Stats       archipelago.Stats `json:"stats"`
 	Times       []time.Duration   `json:"times"`
 	Islands     []listedIsland    `json:"islands"`
+	MoreIslands int               `json:"moreIslands"`
 	ShownStatic int               `json:"shownStatic"`
+	Drivable    bool              `json:"drivable"`
+	Pilot       *dashboard        `json:"pilot"`
+
+	Key    map[string][]keyEntry `json:"key,omitempty"`
+	Extent *sphere               `json:"extent,omitempty"`
 
 	Scenery string        `json:"scenery"`
 	Meshes  []meshLayout  `json:"meshes"`
 	Layers  []layerLayout `json:"layers"`
-}
-
-type listedIsland struct {
-	Text string `json:"text"`
-	At   triple `json:"at"`
 }
 
 // capture draws the frame that a page has asked for.
@@ -49,30 +48,63 @@ func (s *Session) capture(f *frame, r *frameRequest) error {
 	if s.physics == nil {
 		return errNoWorld
 	}
-	f.moving.reset(&s.meshes)
-	if err := s.physics.Draw(&f.moving, archipelago.DrawOptions{Overlays: r.overlays &^ sceneryOverlays}); err != nil {
+	if err := s.physics.Wait(); err != nil {
 		return err
 	}
-	s.history.record(s.physics)
-	f.header = header{
-		World: s.token, Name: s.name, Scenes: s.offered(), Paused: s.paused,
-		Step: s.physics.Steps(), StepTime: s.physics.StepTime().Nanoseconds(), Stats: s.physics.Stats(),
-		Times: append(f.header.Times[:0], s.history.times...),
+	s.describe(&f.header)
+	known := r.World == s.token
+	if r.Hand != nil && s.mouse.follow(r.Hand, s.paused) {
+		s.edits++
 	}
-	stats := &f.header.Stats
-	stats.Stages, stats.Idle = slices.Clone(stats.Stages), slices.Clone(stats.Idle)
+	if known {
+		f.header.Pilot = s.pilot.hear(r.Keys, s.nameOf)
+	} else {
+		f.header.Key = colourKey()
+	}
+	if err := s.drawMoving(f, r); err != nil {
+		return err
+	}
 	if err := s.drawScenery(f, r); err != nil {
 		return err
 	}
-	f.shapes = s.meshes.shapes
-	if r.World == s.token {
-		f.shapes = f.shapes[min(int64(r.Meshes), int64(len(f.shapes))):]
+	f.header.Edits, f.models = s.edits, s.meshes.models
+	if known {
+		f.models = f.models[min(int64(r.Meshes), int64(len(f.models))):]
 	}
-	if r.Hand != nil {
-		s.mouse.aim(r.Hand)
+	if known && !r.Fit {
+		return nil
 	}
-	s.mouse.draw(&f.moving)
-	return s.listIslands(&f.header)
+	return s.frameBodies(&f.header)
+}
+
+// describe starts a header afresh, with what needs no drawing.
+func (s *Session) describe(h *header) {
+	s.history.record(s.physics, s.options.Script)
+	*h = header{
+		World: s.token, Name: s.name, Scenes: s.offered(), Paused: s.paused, Problem: s.problem,
+		Step: s.physics.Steps(), StepTime: s.physics.StepTime().Nanoseconds(), Stats: s.physics.Stats(),
+		Times: append(h.Times[:0], s.history.times...),
+	}
+	h.Stats.Stages, h.Stats.Idle = slices.Clone(h.Stats.Stages), slices.Clone(h.Stats.Idle)
+	if s.options.Script != nil && len(h.Stats.Stages) > 0 {
+		h.Stats.Stages = append(h.Stats.Stages, archipelago.StageTime{Name: workStage, Time: s.options.Script()})
+	}
+}
+
+func (s *Session) drawMoving(f *frame, r *frameRequest) error {
+	l := &f.moving
+	l.reset(&s.meshes)
+	if err := s.listIslands(f, r); err != nil {
+		return err
+	}
+	l.placed = s.mouse.appendPlaced(l.placed)
+	if err := s.physics.Draw(l, archipelago.DrawOptions{Overlays: r.overlays &^ sceneryOverlays}); err != nil {
+		return err
+	}
+	s.mouse.draw(l)
+	s.thrower.draw(l)
+	f.header.Drivable = len(l.vehicles) > 0 || s.pilot.hasCharacters()
+	return nil
 }
 
 // offered lists the scenes that a page may load, the first scene among them.
@@ -85,15 +117,4 @@ func (s *Session) offered() []string {
 		return o.Scenes
 	}
 	return append([]string{o.Name}, o.Scenes...)
-}
-
-func (s *stage) listIslands(h *header) (err error) {
-	s.islands, err = s.physics.AppendIslands(s.islands[:0])
-	for _, island := range s.islands[:min(len(s.islands), listedIslands)] {
-		// The game may have written anything to the component, and JSON has no NaN.
-		if at := s.physics.Transform(island.Keeper).Position; at.IsFinite() {
-			h.Islands = append(h.Islands, listedIsland{island.String(), tripleOf(at)})
-		}
-	}
-	return err
 }

@@ -13,8 +13,10 @@
 //
 // On the game's goroutine, by way of mailbox.go:
 //   - session.go: the world on show, and the page's actions
-//   - capture.go, scenery.go, history.go, canvas.go: drawing a frame
-//   - mouse.go: dragging and throwing
+//   - capture.go, scenery.go, history.go, canvas.go, models.go: drawing a frame
+//   - key.go, keepers.go, framing.go: what colours mean, what keeps islands awake, where the camera should look
+//   - sight.go, mouse.go, throw.go: what the pointer is on, dragging and throwing
+//   - pilot.go: driving and walking by keyboard
 //
 // The page is in _page/src. The underscore keeps Go's tools out of the node_modules beside it.
 package watch

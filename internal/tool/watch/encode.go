@@ -7,8 +7,8 @@ import (
 
 // layerLayout counts a layer's records, in the order in which they are sent.
 type layerLayout struct {
-	// Batches holds a mesh's number and how many instances it has.
-	Batches [][2]int `json:"batches"`
+	// Batches holds a mesh's number, how many instances it has, and their finish.
+	Batches [][3]int `json:"batches"`
 	Boxes   int      `json:"boxes"`
 	Lines   int      `json:"lines"`
 	Points  int      `json:"points"`
@@ -19,8 +19,9 @@ type layerLayout struct {
 // the new meshes, the moving layer, and the scenery if it is new.
 func (f *frame) encode() ([][]byte, error) {
 	parts, h := make([][]byte, 2), &f.header
-	for _, s := range f.shapes {
-		layout, content := encodeMesh(s)
+	for _, m := range f.models {
+		layout, content := encodeMesh(m.shape)
+		layout.Wheel = m.wheel
 		h.Meshes, parts = append(h.Meshes, layout), append(parts, content)
 	}
 	parts = f.moving.encode(h, parts)
@@ -35,9 +36,10 @@ func (f *frame) encode() ([][]byte, error) {
 
 func (l *layer) encode(h *header, parts [][]byte) [][]byte {
 	layout := layerLayout{Boxes: len(l.boxes) / strokeBytes, Lines: len(l.lines) / strokeBytes, Points: len(l.points) / pointBytes, Full: l.full}
-	for mesh, records := range l.instances {
+	for n, records := range l.instances {
 		if len(records) > 0 {
-			layout.Batches, parts = append(layout.Batches, [2]int{mesh, len(records) / instanceBytes}), append(parts, records)
+			batch := [3]int{n / int(finishes), len(records) / instanceBytes, n % int(finishes)}
+			layout.Batches, parts = append(layout.Batches, batch), append(parts, records)
 		}
 	}
 	h.Layers = append(h.Layers, layout)

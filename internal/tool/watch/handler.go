@@ -87,13 +87,13 @@ func (h *handler) serveFrame(w http.ResponseWriter, r *http.Request) {
 
 func (h *handler) serveAction(w http.ResponseWriter, r *http.Request) {
 	var request action
-	var held bool
+	var result outcome
 	if h.ask(w, r, &request, actionPatience, func() error {
-		err := h.session.act(&request)
-		held = h.session.mouse.holding()
+		err := h.session.act(&request, &result)
+		result.Held = h.session.mouse.holding()
 		return err
 	}) {
-		content, _ := json.Marshal(map[string]bool{"held": held})
+		content, _ := json.Marshal(result)
 		answer(w, "application/json", content)
 	}
 }

@@ -17,17 +17,27 @@ type history struct {
 	step  uint64
 }
 
-// record adds the latest step, if it is new.
-func (h *history) record(p *archipelago.Physics) {
+// workStage is the chart's name for the game's own work, which follows the stages.
+const workStage = "script"
+
+// record adds the latest step, if it is new. work may be nil.
+func (h *history) record(p *archipelago.Physics, work func() time.Duration) {
 	if p == nil || p.Steps() == h.step {
 		return
 	}
 	stages := p.Stats().Stages
-	h.step, h.times = p.Steps(), buffer.Reserve(h.times, chartSteps*len(stages))
-	if len(h.times) >= chartSteps*len(stages) {
-		h.times = append(h.times[:0], h.times[len(stages):]...)
+	count := len(stages)
+	if work != nil {
+		count++
+	}
+	h.step, h.times = p.Steps(), buffer.Reserve(h.times, chartSteps*count)
+	if len(h.times) >= chartSteps*count {
+		h.times = append(h.times[:0], h.times[count:]...)
 	}
 	for _, stage := range stages {
 		h.times = append(h.times, stage.Time)
+	}
+	if work != nil {
+		h.times = append(h.times, work())
 	}
 }

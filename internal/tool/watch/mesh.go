@@ -21,9 +21,7 @@ const (
 type meshLayout struct {
 	Vertices int `json:"vertices"`
 	Indices  int `json:"indices"`
-	// Radius holds the mesh, about its origin.
-	Radius float32 `json:"radius"`
-	// Center and Half give a box that holds it too.
+	// Center and Half give a box that holds it.
 	Center triple `json:"center"`
 	Half   triple `json:"half"`
 	// Ball is set for a sphere, which needs a pattern to show its spin, and Box for a box, which
@@ -31,6 +29,8 @@ type meshLayout struct {
 	Ball bool `json:"ball"`
 	Box  bool `json:"box"`
 	Open bool `json:"open"`
+	// Wheel is set for a cylinder that needs a tyre and spokes.
+	Wheel bool `json:"wheel"`
 }
 
 func encodeMesh(s *shape.Shape) (meshLayout, []byte) {
@@ -53,7 +53,7 @@ func encodeMesh(s *shape.Shape) (meshLayout, []byte) {
 			if !known {
 				number = uint32(layout.Vertices)
 				numbers[vertex], vertices = number, appendVector(appendVector(vertices, vertex[0]), vertex[1])
-				layout.Vertices, layout.Radius = layout.Vertices+1, max(layout.Radius, corner.Length())
+				layout.Vertices++
 			}
 			indices = binary.LittleEndian.AppendUint32(indices, number)
 		}

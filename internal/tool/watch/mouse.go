@@ -2,7 +2,7 @@ package watch
 
 import (
 	"image/color"
-	"math"
+	"slices"
 	"time"
 
 	"github.com/mlange-42/arche/ecs"
@@ -10,7 +10,6 @@ import (
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/shape"
 )
 
 const (
@@ -19,16 +18,13 @@ const (
 	pullRate, maxPull = 10, 40
 	// spinKept is the share of a held body's spin that survives a frame.
 	spinKept = 0.9
-	// holdTime is how long a body stays held without word from the page, which may have closed.
+	// holdTime is how long a body stays held, or a key pressed, without word from the page, which may have closed.
 	holdTime = 2 * time.Second
-	// maxBalls is how many thrown balls stay in the world.
-	maxBalls = 64
 )
 
-// mouse drags and throws. It steers by velocity, and so adds no joint to the game's world.
+// mouse drags bodies. It steers by velocity, and so adds no joint to the game's world.
 type mouse struct {
 	physics *archipelago.Physics
-	world   *ecs.World
 
 	// held is zero while nothing is dragged. anchor is the point that it holds, in the body's frame.
 	held   archipelago.BodyID
@@ -38,35 +34,69 @@ type mouse struct {
 	distance float32
 	heard    time.Time
 
-	balls []archipelago.BodyID
-	// ballShapes are by the radius's exponent: a world keeps every shape that it is given.
-	ballShapes map[int]components.ShapeID
+	// placed are the bodies that were moved during a pause, after step placedAt.
+	placed   []archipelago.BodyID
+	placedAt uint64
 }
+
+var white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 
 func (m *mouse) holding() bool { return m.held != 0 }
 
 func (m *mouse) release() { m.held = 0 }
 
-// grab takes hold of the first dynamic body along a ray. The page sees through walls, so this does too.
-func (m *mouse) grab(r *ray) error {
+// grab takes hold of the body that the pointer is on, if that is dynamic.
+func (m *mouse) grab(s sight) error {
 	m.release()
-	sight := archipelago.Ray{Origin: r.Origin.vector(), Direction: r.heading(), Length: math.MaxFloat32}
-	hit, err := m.physics.Raycast(sight, archipelago.Filter{SkipStatic: true, SkipKinematic: true})
+	hit, err := s.first()
 	if _, _, ok := m.dynamic(hit.Body); ok {
 		m.held, m.distance, m.anchor = hit.Body, hit.Distance, m.pose(hit.Entity).Unapply(hit.Point)
-		m.aim(r)
+		m.target, m.heard = s.at(hit.Distance), time.Now()
 	}
 	return err
 }
 
-func (m *mouse) aim(r *ray) {
+// follow moves the target to the pointer, and reports whether it has moved. During a pause, when no
+// step would pull the body after it, it takes the body along.
+func (m *mouse) follow(r *ray, paused bool) bool {
+	from := m.target
 	m.target, m.heard = r.Origin.vector().AddScaled(r.heading(), m.distance), time.Now()
+	e, _, ok := m.dynamic(m.held)
+	if !ok || m.target == from {
+		return false
+	}
+	if paused {
+		m.place(e)
+	}
+	return true
 }
 
-func (m *mouse) pose(e ecs.Entity) geom.Pose {
-	t := m.physics.Transform(e)
-	return geom.Pose{Position: t.Position, Rotation: t.Rotation.Normalize()}
+func (m *mouse) place(e ecs.Entity) {
+	pose := m.pose(e)
+	pose.Position = m.target.Sub(pose.Rotation.Rotate(m.anchor))
+	if m.physics.Teleport(e, components.Transform(pose)) != nil {
+		m.release()
+		return
+	}
+	if m.placedAt != m.physics.Steps() {
+		m.placed, m.placedAt = m.placed[:0], m.physics.Steps()
+	}
+	if !slices.Contains(m.placed, m.held) {
+		m.placed = append(m.placed, m.held)
+	}
 }
+
+// appendPlaced appends the moves that no step has seen yet.
+func (m *mouse) appendPlaced(dst []placement) []placement {
+	for _, id := range m.placed {
+		if e, ok := m.physics.Entity(id); ok && m.placedAt == m.physics.Steps() {
+			dst = append(dst, placement{body: id, to: m.pose(e).Position})
+		}
+	}
+	return dst
+}
+
+func (m *mouse) pose(e ecs.Entity) geom.Pose { return poseOf(m.physics.Transform(e)) }
 
 // dynamic returns the entity of a body that can be dragged, and its mass properties.
 func (m *mouse) dynamic(id archipelago.BodyID) (e ecs.Entity, mass components.MassProperties, ok bool) {
@@ -106,49 +136,8 @@ func (m *mouse) pull() {
 // draw shows the tether from the anchor to the pointer.
 func (m *mouse) draw(c archipelago.Canvas) {
 	if e, ok := m.physics.Entity(m.held); ok {
-		anchor, white := m.pose(e).Apply(m.anchor), color.NRGBA{R: 255, G: 255, B: 255, A: 255}
+		anchor := m.pose(e).Apply(m.anchor)
 		c.Line(anchor, m.target, white)
 		c.Point(anchor, white)
 	}
-}
-
-// throw sends a ball along a ray, of a size and speed that suit a view from the given distance.
-func (m *mouse) throw(r *ray, distance float32) error {
-	_, exponent := math.Frexp(float64(min(max(distance/64, 0.02), 4)))
-	id, err := m.ballShape(exponent)
-	if err != nil {
-		return err
-	}
-	e, err := m.physics.Spawn(archipelago.Body{
-		Transform: components.Transform{Position: r.Origin.vector().AddScaled(r.heading(), float32(distance*0.1))},
-		Velocity:  components.Velocity{Linear: r.heading().Scale(min(max(3*distance, 15), 300))},
-		RigidBody: components.RigidBody{CCD: true},
-		Collider:  components.Collider{Shape: id},
-	})
-	if err != nil {
-		return err
-	}
-	ball, err := m.physics.ID(e)
-	if m.balls = append(m.balls, ball); len(m.balls) > maxBalls {
-		if oldest, ok := m.physics.Entity(m.balls[0]); ok {
-			err = m.physics.Remove(oldest)
-		}
-		m.balls = m.balls[1:]
-	}
-	return err
-}
-
-func (m *mouse) ballShape(exponent int) (components.ShapeID, error) {
-	if id := m.ballShapes[exponent]; id != 0 {
-		return id, nil
-	}
-	sphere, err := shape.Sphere(float32(math.Ldexp(1, exponent)))
-	if err != nil {
-		return 0, err
-	}
-	if m.ballShapes == nil {
-		m.ballShapes = map[int]components.ShapeID{}
-	}
-	m.ballShapes[exponent], err = m.physics.AddShape(sphere)
-	return m.ballShapes[exponent], err
 }

@@ -59,6 +59,12 @@ type frameRequest struct {
 	Scenery string
 	// Hand is where the pointer is, while it drags a body.
 	Hand *ray
+	// Keys are those of the body that the page steers, if any.
+	Keys *keys
+	// Fit asks for the header's extent. A page that has another world gets it unasked.
+	Fit bool
+	// Keepers marks the bodies that keep the listed islands awake.
+	Keepers bool
 
 	overlays archipelago.Overlays
 }
@@ -71,7 +77,7 @@ func (r *frameRequest) check() error {
 		}
 		r.overlays |= overlay
 	}
-	return cmp.Or(sim.CheckVector("focus", r.Focus.vector(), sim.MaxCoordinate), r.Hand.check())
+	return cmp.Or(sim.CheckVector("focus", r.Focus.vector(), sim.MaxCoordinate), r.Hand.check(), r.Keys.check())
 }
 
 // action asks for a change.
@@ -81,16 +87,32 @@ type action struct {
 	Ray   *ray
 	// Range is how far the camera is from what it looks at, in m. It sizes a thrown ball.
 	Range float32
+	// Through is what the page sees through: nothing, the "walls" in front, or all that is "static".
+	Through string
+	// Focus is what the camera looks at, which decides what is a wall in front.
+	Focus triple
+	// Body is the one that the page steers now, if any.
+	Body archipelago.BodyID `json:",string"`
+}
+
+// outcome answers an action.
+type outcome struct {
+	// Held is set while a body is dragged.
+	Held bool `json:"held"`
+	// Body is the one that "drive" has chosen. A script's numbers cannot hold it.
+	Body archipelago.BodyID `json:"body,string,omitempty"`
 }
 
 func (a *action) check() error {
 	switch {
-	case (a.Do == "grab" || a.Do == "throw") && a.Ray == nil:
+	case (a.Do == "grab" || a.Do == "throw" || a.Do == "drive") && a.Ray == nil:
 		return fmt.Errorf("ray is missing: %q needs one", a.Do)
 	case a.Do == "throw" && (a.Range <= 0 || a.Range > sim.MaxCoordinate):
 		return fmt.Errorf("range is %v: want more than 0, up to %v", a.Range, sim.MaxCoordinate)
+	case a.Through != "" && a.Through != "walls" && a.Through != "static":
+		return fmt.Errorf("through is %q: want walls, static or nothing", a.Through)
 	}
-	return a.Ray.check()
+	return cmp.Or(a.Ray.check(), sim.CheckVector("focus", a.Focus.vector(), sim.MaxCoordinate))
 }
 
 // decode reads and checks a request. No form can send JSON's content type, and a script on another

@@ -39,7 +39,7 @@ func TestMeshesKeepTrianglesAndSmoothOnlyWhatIsRound(t *testing.T) {
 		for i, triangle := range surfaceOf(test.shape) {
 			face := triangle[1].Sub(triangle[0]).Cross(triangle[2].Sub(triangle[0])).Normalize()
 			for k, corner := range triangle {
-				if v := vertices[indices[3*i+k]]; v[0] != corner || !test.fits(v[1], corner, face) || corner.Length() > layout.Radius {
+				if v := vertices[indices[3*i+k]]; v[0] != corner || !test.fits(v[1], corner, face) {
 					t.Fatalf("%s: corner %v of triangle %d is sent as %v", name, corner, i, v)
 				}
 			}

@@ -9,6 +9,10 @@ import { addScaled, basis, dot, matrix, normalize } from "./vector.js";
 /** The tangent of half the vertical field of view. */
 const SLOPE = 0.4;
 
+/** How fast the camera catches up with what it follows, and swings behind it, in 1/s. */
+const CHASE = 12;
+const SWING = 2;
+
 /** The axes of the sun, which shines along −back. */
 export const SUN = basis(-0.35, 0.95);
 
@@ -62,7 +66,23 @@ export class Camera {
   fit({ center, radius }) {
     this.focus = center;
     this.distance = radius;
-    this.zoom(1.05 / SLOPE / Math.min(this.aspect, 1));
+    this.zoom(1.1 / SLOPE / Math.min(this.aspect, 1));
+  }
+
+  /**
+   * Moves towards a point, and turns towards a heading.
+   * @param {Vec3} at
+   * @param {Vec3 | undefined} heading
+   * @param {number} seconds
+   */
+  chase(at, heading, seconds) {
+    const gap = addScaled(at, this.focus, -1);
+    // Arriving spares the painting of a still picture.
+    this.focus = Math.hypot(...gap) < 1e-3 ? at : addScaled(this.focus, gap, 1 - Math.exp(-CHASE * seconds));
+    if (heading) {
+      const turn = Math.atan2(-heading[0], -heading[2]) - this.yaw;
+      this.yaw += Math.atan2(Math.sin(turn), Math.cos(turn)) * (1 - Math.exp(-SWING * seconds));
+    }
   }
 
   /**

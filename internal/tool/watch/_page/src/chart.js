@@ -4,7 +4,7 @@ import { element, fitPixels, setRows, setText } from "./dom.js";
 
 /** @import { Header } from "./protocol.js" */
 
-const COLOURS = ["#8f9bb0", "#a983e8", "#f08fb7", "#5b9df0", "#3fb8af", "#7cc65f", "#f2994a", "#e85d5d", "#f2cf5b", "#b98d6b", "#dde3ee"];
+const COLOURS = ["#8f9bb0", "#a983e8", "#f08fb7", "#5b9df0", "#3fb8af", "#7cc65f", "#f2994a", "#e85d5d", "#f2cf5b", "#b98d6b", "#dde3ee", "#c6ff3d", "#3df2ff"];
 
 /** How many steps the chart shows, and over how many of them the legend takes its means. */
 const SHOWN = 120;

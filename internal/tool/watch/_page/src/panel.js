@@ -1,20 +1,25 @@
 // The side panel: its buttons and switches, and what it tells of the world.
 
 import { Chart } from "./chart.js";
-import { element, setChildren, setRows, setText } from "./dom.js";
+import { Counts } from "./counts.js";
+import { element, setChildren, setText } from "./dom.js";
+import { Key } from "./key.js";
+import { onKey } from "./keyboard.js";
 
-/** @import { Action, Header } from "./protocol.js" */
+/** @import { Act, Header, Through } from "./protocol.js" */
 /** @import { Vec3 } from "./vector.js" */
 
 /**
  * @typedef {object} Controls
- * @property {(action: Action) => unknown} act
+ * @property {Act} act
  * @property {() => void} fit Brings the bodies into view.
  * @property {(at: Vec3) => void} lookAt
  */
 
 export class Panel {
   #chart = new Chart();
+  #counts = new Counts();
+  #key = new Key();
   #scenes = element("scenes", HTMLSelectElement);
   #controls;
   /** @type {Header | undefined} */
@@ -33,7 +38,7 @@ export class Panel {
     ];
     for (const [id, key, press] of buttons) {
       element(id, HTMLButtonElement).addEventListener("click", press);
-      onKey(key, press);
+      onKey(key, press, id === "single");
     }
     this.#scenes.addEventListener("change", async () => {
       await act({ do: "load", scene: this.#scenes.value });
@@ -44,6 +49,18 @@ export class Panel {
   /** The names of the overlays that are switched on. */
   get overlays() {
     return [...element("overlays", HTMLElement).querySelectorAll("input")].filter((box) => box.checked && !box.id).map((box) => box.value);
+  }
+
+  get keepers() {
+    return element("keepers", HTMLInputElement).checked;
+  }
+
+  /**
+   * What the view shows as glass or not at all, and the pointer therefore passes.
+   * @returns {Through}
+   */
+  get through() {
+    return !this.overlays.includes("static") ? "static" : this.look.cutaway ? "walls" : "";
   }
 
   /** The switches that the page acts on by itself. */
@@ -57,7 +74,8 @@ export class Panel {
     setText("step", `step ${header.step.toLocaleString("en")}`);
     setText("pause", header.paused ? "Resume" : "Pause");
     this.#showScenes(header);
-    this.#showCounts(header);
+    this.#key.take(header, this.keepers ? [...this.overlays, "keepers"] : this.overlays);
+    this.#counts.take(header.stats);
     this.#showIslands(header);
     this.#chart.take(header);
   }
@@ -78,20 +96,8 @@ export class Panel {
   }
 
   /** @param {Header} header */
-  #showCounts({ stats }) {
-    /** @type {[string, number][]} */
-    const counts = [
-      ["awake", stats.Awake], ["asleep", stats.Asleep], ["kinematic", stats.Kinematic], ["static", stats.Static],
-      ["pairs", stats.Pairs], ["contacts", stats.Contacts], ["joints", stats.Joints], ["swept", stats.Swept],
-      ["islands", stats.Islands], ["largest", stats.LargestIsland], ["colours", stats.Colours],
-      ["lanes full, %", Math.round(100 * stats.LaneOccupancy)],
-    ];
-    setRows("counts", counts.map(([name, count]) => [name, count.toLocaleString("en")]));
-    setText("backend", `${stats.Backend}, ${stats.Workers} ${stats.Workers === 1 ? "worker" : "workers"}`);
-  }
-
-  /** @param {Header} header */
-  #showIslands({ islands }) {
+  #showIslands({ islands, moreIslands }) {
+    setText("more", moreIslands ? `and ${moreIslands.toLocaleString("en")} more, none of them larger` : "");
     const items = setChildren(element("islands", HTMLElement), islands?.length ?? 0, (i) => {
       const [item, button] = [document.createElement("li"), document.createElement("button")];
       button.addEventListener("click", () => {
@@ -105,22 +111,7 @@ export class Panel {
     });
     islands?.forEach(({ text }, i) => {
       setText(items[i].children[0], text);
-      items[i].title = `${text}. Click to look at it.`;
+      items[i].title = "Click to look at it";
     });
   }
-}
-
-/**
- * Binds a key, except where it means something to the browser or to the control in focus.
- * @param {string} key
- * @param {() => unknown} press
- */
-export function onKey(key, press) {
-  addEventListener("keydown", (event) => {
-    const taken = event.target instanceof HTMLSelectElement || (key === " " && event.target !== document.body);
-    if (event.key.toLowerCase() === key && !taken && !event.ctrlKey && !event.metaKey && !event.altKey) {
-      event.preventDefault();
-      press();
-    }
-  });
 }

@@ -1,14 +1,17 @@
-// Draws a scene in passes: the sun's shadow map, the bodies, the walls that are seen through, and the overlays' strokes.
+// Draws a scene in passes: the sun's shadow map, the bodies, what is seen through, the marks, and the overlays' strokes.
 
 import { SUN } from "./camera.js";
 import { Program, depthTarget, instanceAttributes, upload, vertexAttribute } from "./gl.js";
-import { SIZE } from "./protocol.js";
-import { SHADOW, SKY, SOLID, STROKE } from "./shaders.js";
+import { FINISH, SIZE } from "./protocol.js";
+import { MARK, SHADOW, SKY, SOLID, STROKE } from "./shaders.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Scene } from "./scene.js" */
 
 const SHADOW_SIZE = 2048;
+
+/** The width of a mark's outline, in pixels. */
+const OUTLINE = 1.5;
 
 /** The ends of a unit box's twelve edges, and then those of its diagonal. A corner has a bit an axis. */
 const CORNERS = [0, 1, 2, 3, 4, 5, 6, 7, 0, 2, 1, 3, 4, 6, 5, 7, 0, 4, 1, 5, 2, 6, 3, 7, 0, 7];
@@ -19,6 +22,7 @@ export class Renderer {
     this.gl = gl;
     this.shadow = new Program(gl, SHADOW);
     this.solid = new Program(gl, SOLID);
+    this.mark = new Program(gl, MARK);
     this.stroke = new Program(gl, STROKE);
     this.shadowMap = depthTarget(gl, SHADOW_SIZE);
     this.corners = gl.createVertexArray();
@@ -42,18 +46,25 @@ export class Renderer {
     if (shadows) {
       this.#begin(this.shadowMap, SHADOW_SIZE, SHADOW_SIZE);
       this.shadow.use(view);
-      this.#bodies(scene, this.shadow, { cutaway, glass: false });
+      this.#bodies(scene, this.shadow, FINISH.opaque, { cutaway });
     }
     this.#begin(null, gl.drawingBufferWidth, gl.drawingBufferHeight);
     this.solid.use({ ...view, shadows, range: camera.distance });
-    this.#bodies(scene, this.solid, { cutaway, glass: false });
+    this.#bodies(scene, this.solid, FINISH.opaque, { cutaway });
 
     gl.enable(gl.BLEND);
     gl.depthMask(false);
+    // A liquid's sides lie in the walls of its basin, which are to win.
+    gl.enable(gl.POLYGON_OFFSET_FILL);
+    gl.polygonOffset(1, 4);
+    this.#bodies(scene, this.solid, FINISH.translucent);
     if (cutaway) {
       this.solid.use({ shadows: false });
-      this.#bodies(scene, this.solid, { cutaway, glass: true });
+      this.#bodies(scene, this.solid, FINISH.opaque, { cutaway, glass: true });
     }
+    gl.polygonOffset(-1, -4);
+    this.#marks(scene, view);
+    gl.disable(gl.POLYGON_OFFSET_FILL);
     // Contacts and joints are mostly inside bodies, so what is hidden is drawn too, but faintly.
     for (const hidden of [true, false]) {
       gl.depthFunc(hidden ? gl.GREATER : gl.LEQUAL);
@@ -73,23 +84,50 @@ export class Renderer {
     const { gl } = this;
     gl.bindFramebuffer(gl.FRAMEBUFFER, target);
     gl.viewport(0, 0, width, height);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
+  }
+
+  /**
+   * Tints what is hidden of the marked bodies, and outlines them with shifted copies. The stencil
+   * keeps each pass off the pixels that are done.
+   * @param {Scene} scene
+   * @param {Parameters<Program["use"]>[0]} view
+   */
+  #marks(scene, view) {
+    const { gl } = this;
+    /** @type {(depth: GLenum, opacity: number, x?: number, y?: number) => void} */
+    const pass = (depth, opacity, x = 0, y = 0) => {
+      const width = 2 * OUTLINE * Math.min(devicePixelRatio, 2);
+      gl.depthFunc(depth);
+      this.mark.use({ ...view, opacity, shift: [(x * width) / gl.drawingBufferWidth, (y * width) / gl.drawingBufferHeight, 0] });
+      this.#bodies(scene, this.mark, FINISH.marked);
+    };
+    gl.enable(gl.STENCIL_TEST);
+    gl.stencilFunc(gl.NOTEQUAL, 1, 1);
+    gl.stencilOp(gl.KEEP, gl.KEEP, gl.REPLACE);
+    pass(gl.LEQUAL, 0);
+    pass(gl.ALWAYS, 0.55);
+    for (const [x, y] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
+      pass(gl.ALWAYS, 1, x, y);
+    }
+    gl.disable(gl.STENCIL_TEST);
   }
 
   /**
    * @param {Scene} scene
    * @param {Program} program
-   * @param {{ cutaway: boolean, glass: boolean }} pass Whether to draw what is seen through, or the rest.
+   * @param {number} finish That of the batches to draw.
+   * @param {{ cutaway?: boolean, glass?: boolean }} pass Whether to draw the walls that are seen through, or the rest.
    */
-  #bodies(scene, program, { cutaway, glass }) {
+  #bodies(scene, program, finish, { cutaway = false, glass = false } = {}) {
     const { gl } = this;
     for (const { buffer, batches, scenery } of scene.layers.filter((layer) => layer.scenery || !glass)) {
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-      for (const batch of batches) {
-        const { array, indices, center, half, ball, box, open } = scene.meshes[batch.mesh];
+      for (const batch of batches.filter((candidate) => candidate.finish === finish)) {
+        const { array, indices, center, half, ball, box, wheel, open } = scene.meshes[batch.mesh];
         // Of an open surface, such as a room's, it is the back that is seen through.
         const [cut, backs] = [cutaway && scenery, glass && open];
-        program.use({ ball, box, scenery, glass, backs, boxCenter: center, boxHalf: half, cutaway: cut && !open });
+        program.use({ ball, box, wheel, scenery, glass, backs, boxCenter: center, boxHalf: half, cutaway: cut && !open });
         gl[open && !cut ? "disable" : "enable"](gl.CULL_FACE);
         gl.cullFace(backs ? gl.FRONT : gl.BACK);
         gl.bindVertexArray(array);

@@ -1,6 +1,5 @@
 // What the GPU holds of a world: its meshes, its scenery, and the latest frame of what moves.
 
-import { extent } from "./extent.js";
 import { upload, vertexAttribute } from "./gl.js";
 import { SIZE } from "./protocol.js";
 
@@ -36,12 +35,6 @@ export class Scene {
     if (scenery) {
       this.#load(1, scenery);
     }
-  }
-
-  /** Returns a sphere around the bodies that move, or failing those around the scenery. */
-  extent() {
-    const layer = this.layers.find(({ batches }) => batches.length > 0);
-    return layer && extent(layer, (mesh) => this.meshes[mesh].radius);
   }
 
   /**

@@ -30,6 +30,12 @@ bool isWall() {
 bool isGlass() { return isWall() && dot(fromFocus().xz, (eye - focus).xz) > 0.0; }
 `;
 
+const FLAT = `${PRELUDE}
+flat in vec4 tint;
+out vec4 pixel;
+
+void main() { pixel = tint; }`;
+
 /** The colour of the background and of the haze. */
 export const SKY = /** @type {const} */ ([0.15, 0.19, 0.26]);
 
@@ -38,7 +44,7 @@ export const SKY = /** @type {const} */ ([0.15, 0.19, 0.26]);
 /** @type {Source} */
 export const SHADOW = {
   vertex: `${PLACE}
-void main() { gl_Position = colour.a < 1.0 || isWall() ? NOWHERE : sunProjection * vec4(place(), 1); }`,
+void main() { gl_Position = isWall() ? NOWHERE : sunProjection * vec4(place(), 1); }`,
   fragment: `${PRELUDE}
 void main() {}`,
 };
@@ -59,7 +65,7 @@ void main() {
 }`,
   fragment: `${PRELUDE}
 uniform highp sampler2DShadow shadowMap;
-uniform bool shadows, ball, box, scenery, glass;
+uniform bool shadows, ball, box, wheel, scenery, glass;
 uniform float range;
 in vec3 fromEye, smoothNormal, local;
 flat in vec4 tint;
@@ -91,15 +97,23 @@ float boxEdge() {
   return max(near.x, max(near.y, near.z));
 }
 
+// wheelShade darkens a wheel's tyre, and the gaps between its five spokes. Its axle is Y.
+float wheelShade() {
+  float fromAxle = length(local.xz) / boxHalf.x, turn = atan(local.z, local.x);
+  if (fromAxle > 0.66) return fromAxle > 0.95 && sin(12.0 * turn) > 0.6 ? 0.02 : 0.05;
+  return fromAxle > 0.2 && fromAxle < 0.56 && sin(5.0 * turn) > 0.0 ? 0.12 : 1.0;
+}
+
 void main() {
   vec3 facet = normalize(cross(dFdx(fromEye), dFdy(fromEye)));
   vec3 normal = dot(smoothNormal, smoothNormal) > 0.1 ? normalize(smoothNormal) : facet;
   vec3 albedo = tint.rgb * tint.rgb;
-  if (scenery) albedo *= 0.56 - 0.16 * gridLines(fromEye.xz + fract(eye.xz)) * step(0.5, normal.y);
-  if (box && !scenery) albedo *= 1.0 - 0.4 * boxEdge();
+  if (scenery && tint.a == 1.0) albedo *= 0.6 - 0.17 * gridLines(fromEye.xz + fract(eye.xz)) * step(0.5, normal.y);
+  // Wide ground is darker, or the top of what stands on it would be lost.
+  if (scenery && min(boxHalf.x, boxHalf.z) > 15.0 && tint.a == 1.0) albedo *= 0.72;
+  if (box) albedo *= 1.0 - 0.4 * boxEdge();
   if (ball && local.x * local.y * local.z > 0.0) albedo *= 0.7;
-  // Leaving out pixels in a pattern is translucency that needs no sorting.
-  if (tint.a < 1.0 && ((int(gl_FragCoord.x) + 2 * int(gl_FragCoord.y)) & 3) != 0) discard;
+  if (wheel) albedo *= wheelShade();
 
   vec3 toEye = -normalize(fromEye);
   float direct = max(dot(normal, sun), 0.0) * (shadows ? sunlight(normal) : 1.0);
@@ -107,8 +121,26 @@ void main() {
   float shine = scenery ? 0.0 : 0.2 * pow(max(dot(normal, normalize(sun + toEye)), 0.0), 40.0);
   vec3 lit = albedo * (ambient + vec3(0.82, 0.77, 0.68) * direct) + shine * direct;
   float haze = 1.0 - exp(-0.45 * max(length(fromEye) / range - 1.1, 0.0));
-  pixel = vec4(mix(sqrt(lit), vec3(${SKY}), haze), glass ? 0.12 : 1.0);
+  pixel = vec4(mix(sqrt(lit), vec3(${SKY}), haze), glass ? 0.12 : tint.a);
 }`,
+};
+
+/**
+ * Draws a body in one colour, shifted across the screen.
+ * @type {Source}
+ */
+export const MARK = {
+  vertex: `${PLACE}
+uniform vec3 shift;
+uniform float opacity;
+flat out vec4 tint;
+
+void main() {
+  tint = vec4(colour.rgb, opacity);
+  gl_Position = projection * vec4(place(), 1);
+  gl_Position.xy += shift.xy * gl_Position.w;
+}`,
+  fragment: FLAT,
 };
 
 /**
@@ -130,9 +162,5 @@ void main() {
   gl_Position = projection * vec4(mix(from - eye, to - eye, corner) * 0.997, 1);
   gl_PointSize = pointSize;
 }`,
-  fragment: `${PRELUDE}
-flat in vec4 tint;
-out vec4 pixel;
-
-void main() { pixel = tint; }`,
+  fragment: FLAT,
 };
