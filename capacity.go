@@ -8,11 +8,8 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 )
-
-// maxComponents is how many component types an arche world can use. It hands out IDs for all of a
-// mask's bits, but counts its archetypes' columns in a byte, in chunks of 16.
-const maxComponents = min(ecs.MaskTotalBits, 240)
 
 // checkRoomForTypes refuses a world in which arche would panic on our components or resources.
 func checkRoomForTypes(w *ecs.World) error {
@@ -36,7 +33,7 @@ func checkRoomForComponents(w *ecs.World, ours ...reflect.Type) error {
 		info, _ := ecs.ComponentInfo(w, id)
 		held = append(held, info.Type)
 	}
-	return checkRoom("component", held, maxComponents, ours...)
+	return checkRoom("component", held, mirror.MaxComponents, ours...)
 }
 
 // checkRoom minds only the places of our types: the game may have added more of its own after them.

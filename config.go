@@ -43,6 +43,7 @@ type Config struct {
 	Hook func(*Tick)
 	// NoScan stops the search for written components, whose cost grows with the number of bodies.
 	// The game then calls [Physics.Changed] for each entity that it changes with plain arche calls.
+	// RigidBody.NoScan does the same for one body.
 	NoScan bool
 
 	// Workers is how many goroutines share a step: one for each core. Pool, if set, supplies them

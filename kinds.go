@@ -40,6 +40,7 @@ func (p *Physics) trackBodies() {
 		Required: []scan.Column{transform, column[components.RigidBody](p, &ids.rigid), column[components.Collider](p, &ids.collider)},
 		Optional: []scan.Column{velocity},
 		Shared:   1,
+		Exempt:   p.view.Bodies.NoScan,
 		Admit: func(e ecs.Entity) (body.ID, error) {
 			id, err := p.engine.Spawn(read(e, Body{}))
 			return body.ID(id), cause(err)

@@ -67,7 +67,7 @@ func New(world *ecs.World, config Config) (*Physics, error) {
 	}
 	world.Resources().Add(p.markerID, p.marker)
 	p.view, p.Queries = engine.Records(p.engine), Queries{&p.engine.Queries, &scratch{}}
-	p.mirror = mirror.Mirror{World: world, Events: &p.view.Events, Report: p.note}
+	p.mirror = mirror.Mirror{World: world, Events: &p.view.Events, Report: p.note, Share: p.view.ShareScan}
 	p.view.Keys = p.keys().ByTag
 	p.trackBodies()
 	p.trackColliders()

@@ -64,7 +64,7 @@ func (p *Physics) LoadOnto(r io.Reader) (Restored, error) {
 func (p *Physics) keys() mirror.Keys[Key] { return mirror.Keys[Key]{Mirror: &p.mirror} }
 
 func (p *Physics) load(onto map[uint64]ecs.Entity, loadEngine func() error) (Restored, error) {
-	return p.restore(loadEngine, func() { p.keys().Load(p.view.LoadedKeys, onto, len(ecs.ComponentIDs(p.world)) < maxComponents) })
+	return p.restore(loadEngine, func() { p.keys().Load(p.view.LoadedKeys, onto, p.mirror.HasRoomForType()) })
 }
 
 // Record starts a recording for [Replay]: the world as it is, and then each step's inputs and hash,

@@ -41,6 +41,10 @@ type Stats struct {
 	// other worlds that share the pool.
 	Steals int
 	Idle   []time.Duration
+	// Meetings counts the parallel loops, each of which ends when all its workers have. Serial is the
+	// time of the stages outside those loops, and is measured only under [Config.Profile].
+	Meetings int
+	Serial   time.Duration
 }
 
 // StageTime is how long a stage of a step took.

@@ -10,7 +10,7 @@ import (
 const maxProblems = 32
 
 // Sync takes in every component that the game has written, added or removed, so that queries see
-// it before the next update. It does so even under [Config.NoScan].
+// it before the next update. It does so even under [Config.NoScan], but not for a body with RigidBody.NoScan.
 //
 // A bad value is reported as an [EntityError], and the component is put back to its last good one.
 // An entity that never had good values is not a body, and is reported each time.

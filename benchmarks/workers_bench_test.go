@@ -1,13 +1,12 @@
 package benchmarks
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
 // busyVariable makes the test program spin until its standard input closes.
@@ -58,40 +57,26 @@ func BenchmarkBusyNeighbour(b *testing.B) {
 	})
 }
 
-// BenchmarkSerialShare fits Amdahl's law, t(n) = t(1)·(s + (1−s)/n), to each stage's time on one
-// worker and on two. The speed-ups for 8 and 16 cores are projections from that, not measurements.
+// BenchmarkSerialShare runs whole scenes on one worker, and reports the share of their time that is
+// spent outside parallel loops, and how many of those a step has.
 func BenchmarkSerialShare(b *testing.B) {
-	eachLargeScene(b, func(b *testing.B, one, two *run) {
-		stages := one.Stats().Stages
-		times := [2][][]float64{make([][]float64, len(stages)), make([][]float64, len(stages))}
-		for b.Loop() {
-			for i, r := range []*run{one, two} {
-				sums := make([]float64, len(stages))
-				for range burst {
-					r.step(1)
-					for stage, s := range r.Stats().Stages {
-						sums[stage] += milliseconds(s.Time)
-					}
+	for _, name := range []string{"pile", "large_pyramid", "many_pyramids", "wide_pyramid", "washer", "junkyard", "joint_grid"} {
+		b.Run(name, func(b *testing.B) {
+			s := named(name).on(1)
+			s.Config.Profile = true
+			var total, serial time.Duration
+			var meetings, steps int
+			for b.Loop() {
+				r := s.warm(b, 0, 1)
+				for range s.Steps - 1 {
+					total += r.step(1)
+					serial, meetings, steps = serial+r.Stats().Serial, meetings+r.Stats().Meetings, steps+1
 				}
-				for stage, sum := range sums {
-					times[i][stage] = append(times[i][stage], sum)
-				}
+				r.close()
 			}
-		}
-
-		var total, serial float64
-		for stage, s := range stages {
-			t1, t2 := median(times[0][stage]), median(times[1][stage])
-			if t1 > 0 {
-				share := max(0, min(2*t2/t1-1, 1))
-				total, serial = total+t1, serial+share*t1
-				b.ReportMetric(share, "serial:"+strings.ReplaceAll(s.Name, " ", "-"))
-			}
-		}
-		b.ReportMetric(0, "ns/op")
-		b.ReportMetric(serial/total, "serial")
-		for _, cores := range []float64{8, 16} {
-			b.ReportMetric(total/(serial+(total-serial)/cores), fmt.Sprint("projected-speedup-", cores))
-		}
-	})
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(100*serial.Seconds()/total.Seconds(), "%serial")
+			b.ReportMetric(float64(meetings)/float64(steps), "meetings/step")
+		})
+	}
 }

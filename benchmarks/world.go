@@ -11,12 +11,13 @@ import (
 func largeWorld() Scene {
 	const drops, dropEvery = 99, 5
 	return Scene{
-		Name: "large_world", About: "a few spheres dropped on a million static tiles, with the scan off (Box3D's scene)",
+		Name: "large_world", About: "a few spheres dropped on a million static tiles (Box3D's scene)",
 		Steps: 500, Bodies: 1_000_000,
-		Config: archipelago.Config{Gravity: box3dGravity(), NoScan: true},
+		Config: archipelago.Config{Gravity: box3dGravity()},
 	}.with(func(b *builder, tiles int) Script {
 		side := max(root(tiles, 2), 2)
 		tile := static(b.box(5, 0.25, 5))
+		tile.RigidBody.NoScan = true
 		corner := float32(5 - 5*side)
 		for x := range side {
 			for z := range side {

@@ -36,6 +36,9 @@ type RigidBody struct {
 	Mass float32
 	// LinearDamping and AngularDamping make a velocity decay as exp(−damping·t).
 	LinearDamping, AngularDamping float32
+	// NoScan spares the body the search for written components, so that at rest it costs nothing a step.
+	// A write to its components then counts only once Physics.Changed is called. Its removal is still noticed.
+	NoScan bool
 }
 
 // Collider is a body's shape and what it collides with.

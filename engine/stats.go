@@ -46,6 +46,10 @@ type Stats struct {
 	// other worlds that share the pool.
 	Steals int
 	Idle   []time.Duration
+	// Meetings counts the parallel loops, each of which ends when all its workers have. Serial is the
+	// time of the stages outside those loops, and is measured only under [Config.Profile].
+	Meetings int
+	Serial   time.Duration
 }
 
 // StageTime is how long a stage of a step took.
@@ -69,17 +73,19 @@ func (w *World) Hash() (uint64, error) {
 // poolLoad is the change in the pool's counters over a step.
 type poolLoad struct {
 	steals uint64
+	loops  view.Loops
 	busy   []time.Duration
 }
 
 func (l *poolLoad) begin(pool *tasks.Pool) {
-	l.steals, l.busy = 0, buffer.Resize(l.busy, pool.Workers())
+	l.steals, l.loops, l.busy = 0, view.Loops{}, buffer.Resize(l.busy, pool.Workers())
 	clear(l.busy)
 	l.end(pool)
 }
 
 func (l *poolLoad) end(pool *tasks.Pool) {
 	l.steals = pool.Steals() - l.steals
+	l.loops = view.LoopsOf(pool).Since(l.loops)
 	for worker := range l.busy {
 		l.busy[worker] = pool.Busy(worker) - l.busy[worker]
 	}
@@ -106,6 +112,11 @@ func (w *World) takeStats(j *job) {
 		Islands: from.Islands, LargestIsland: from.LargestIsland, Colours: from.Colours, Passes: from.Passes,
 		Refined: from.Refined, Substeps: from.Substeps, Impacts: from.Impacts, DirectJoints: from.DirectJoints,
 		Steals: int(j.load.steals), Idle: idle,
+	}
+	owners := w.view.TakeLoops()
+	if w.stats.Meetings = int(j.load.loops.Count + owners.Count); w.config.Profile {
+		all := w.stats.Stages[0].Time + stepping + w.stats.Stages[len(stages)].Time
+		w.stats.Serial = max(all-j.load.loops.Time-owners.Time, 0)
 	}
 	if from.Batches > 0 {
 		w.stats.LaneOccupancy = float64(from.Contacts+from.Joints) / float64(8*from.Batches)

@@ -43,7 +43,7 @@ func (s *writeBack) update() {
 	first := len(out.Bodies)
 	end := first + len(s.bodies.Of[body.Awake].Identity)
 	out.Bodies = buffer.Reserve(out.Bodies, end+len(kinematic))[:end]
-	s.states = out.Bodies[first:]
+	s.states, out.FirstAwake = out.Bodies[first:], first
 	s.pool.each(buffer.Blocks(len(s.states), stateBlock), s.task)
 	for _, identity := range kinematic {
 		if s.bodies.Slots[identity.Slot].Moving {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"runtime"
+
+	"github.com/archipelago-physics/archipelago/internal/base/clock"
 )
 
 // longestLoop is the most indices that the deques can hold. Longer loops run in parts.
@@ -28,12 +30,19 @@ func (p *Pool) ForLabelled(ctx context.Context, n int, task func(worker, index i
 }
 
 func (p *Pool) run(n int, l loop) {
+	if n > 1 {
+		p.loops.Add(1)
+	}
 	alone := n <= 1 || len(p.workers) == 1 || p.closed.Load()
 	if alone && !p.timing.Load() || !p.taken.CompareAndSwap(false, true) {
 		runAlone(n, l.task)
 		return
 	}
 	defer p.release()
+	if n > 1 && p.timing.Load() {
+		began := clock.Now()
+		defer func() { p.inLoops.Add(int64(clock.Since(began))) }()
+	}
 	if alone {
 		defer p.workers[0].addBusy(p.startTiming())
 		runAlone(n, l.task)

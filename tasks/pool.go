@@ -20,8 +20,10 @@ type Pool struct {
 	timing  atomic.Bool
 	closed  atomic.Bool
 
-	_     padding
-	taken atomic.Bool // a loop owns the deques
+	_       padding
+	taken   atomic.Bool // a loop owns the deques
+	loops   atomic.Uint64
+	inLoops atomic.Int64 // nanoseconds
 
 	_     padding
 	epoch atomic.Uint64 // advances when there is something new for the workers to see
@@ -78,6 +80,12 @@ func (p *Pool) Busy(worker int) time.Duration {
 		return 0
 	}
 	return time.Duration(p.workers[worker].busy.Load())
+}
+
+// Loops counts the calls of [Pool.For] with more than one index, and returns how long their callers
+// spent in them while timing was on. On one worker, the rest of a program's time is its serial part.
+func (p *Pool) Loops() (count uint64, spent time.Duration) {
+	return p.loops.Load(), time.Duration(p.inLoops.Load())
 }
 
 // Steals returns how many indices have been run by another worker than the one they were dealt to.

@@ -46,13 +46,15 @@ type report struct {
 	Stages      map[string]float64 `json:"stages"`
 	stageOrder  []string
 	ScriptMs    float64 `json:"scriptMs"`
-	// GameMs is the game goroutine's part of a step under -async, and IdleShare is measured only while profiling.
-	GameMs        float64 `json:"gameMs,omitempty"`
-	GameShare     float64 `json:"gameShare,omitempty"`
-	IdleShare     float64 `json:"idleShare,omitempty"`
-	StealsPerStep float64 `json:"stealsPerStep"`
-	AllocsPerStep float64 `json:"allocsPerStep"`
-	allocSteps    int
+	// GameMs is the game goroutine's part of a step under -async, and IdleShare and SerialShare are measured only while profiling.
+	GameMs          float64 `json:"gameMs,omitempty"`
+	GameShare       float64 `json:"gameShare,omitempty"`
+	IdleShare       float64 `json:"idleShare,omitempty"`
+	SerialShare     float64 `json:"serialShare,omitempty"`
+	MeetingsPerStep float64 `json:"meetingsPerStep"`
+	StealsPerStep   float64 `json:"stealsPerStep"`
+	AllocsPerStep   float64 `json:"allocsPerStep"`
+	allocSteps      int
 
 	Hash  string       `json:"hash"`
 	Check *checkResult `json:"check,omitempty"`
@@ -80,7 +82,8 @@ func (t *trial) report() (*report, error) {
 		MsPerStep: mean, P50Ms: times.percentile(50), P99Ms: times.percentile(99), WorstMs: times.percentile(100),
 		FirstStepMs: ms(times.first), FrameShare: mean / frameMs, Stages: map[string]float64{}, ScriptMs: times.mean(times.script),
 		GameMs: times.mean(times.game), GameShare: ratio(ms(times.game), ms(times.total)),
-		IdleShare:     ratio(ms(times.idle), ms(times.total)*float64(s.Workers)),
+		IdleShare:   ratio(ms(times.idle), ms(times.total)*float64(s.Workers)),
+		SerialShare: ratio(ms(times.serial), ms(times.total)), MeetingsPerStep: ratio(float64(times.meetings), float64(len(times.steps))),
 		StealsPerStep: ratio(float64(times.steals), float64(len(times.steps))),
 		AllocsPerStep: ratio(float64(times.allocations.count), float64(times.allocations.steps)), allocSteps: times.allocations.steps,
 		Hash: fmt.Sprintf("%016x", hash), Check: t.check,
@@ -148,6 +151,9 @@ func (r *report) printTimes(b *strings.Builder) {
 	}
 	if r.IdleShare > 0 && r.Workers > 1 {
 		row(b, "workers", "idle %.1f%% of the time, %.1f steals a step", 100*r.IdleShare, r.StealsPerStep)
+	}
+	if r.SerialShare > 0 {
+		row(b, "serial", "%.1f%% of the time is outside parallel loops, of which a step has %.0f", 100*r.SerialShare, r.MeetingsPerStep)
 	}
 	if r.allocSteps > 0 {
 		row(b, "allocs", "%.3g a step in the second half", r.AllocsPerStep)

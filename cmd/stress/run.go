@@ -18,6 +18,7 @@ type runOptions struct {
 	json, async            bool
 	check, islands         bool
 
+	serial                                                 bool
 	trajectory, record, csv, cpuProfile, memProfile, trace string
 }
 
@@ -34,6 +35,7 @@ func (o *runOptions) flags() *flag.FlagSet {
 	flags.StringVar(&o.trajectory, "trajectory", "", "write the bodies and events of each step to this `file`, as lines of JSON")
 	flags.StringVar(&o.record, "record", "", "write a recording for \"stress replay\" to this `file`")
 	flags.StringVar(&o.csv, "csv", "", "write the times and counts of each step to this `file`")
+	flags.BoolVar(&o.serial, "serial", false, "measure the time outside parallel loops, and count those")
 	flags.StringVar(&o.cpuProfile, "cpuprofile", "", "write a CPU profile of the steps, labelled by stage, to this `file`")
 	flags.StringVar(&o.memProfile, "memprofile", "", "write a profile of every allocation to this `file`")
 	flags.StringVar(&o.trace, "trace", "", "write an execution trace, with a region for each stage, to this `file`")
@@ -85,7 +87,7 @@ func (o *runOptions) run(ctx context.Context, s *source, files *outputs, progres
 		return nil, files.err
 	}
 	profiles.prepare()
-	t, err := o.build(s, profiles.any())
+	t, err := o.build(s, profiles.any() || o.serial)
 	if err != nil {
 		return nil, err
 	}

@@ -16,8 +16,8 @@ type timings struct {
 	steps               []time.Duration
 	total, script, game time.Duration
 	stages              []archipelago.StageTime
-	idle                time.Duration
-	steals              int
+	idle, serial        time.Duration
+	steals, meetings    int
 
 	allocations allocations
 }
@@ -37,6 +37,7 @@ func (t *timings) add(s sample) {
 	}
 	t.steps = append(t.steps, s.step)
 	t.total, t.script, t.game, t.steals = t.total+s.step, t.script+s.script, t.game+s.game, t.steals+s.stats.Steals
+	t.serial, t.meetings = t.serial+s.stats.Serial, t.meetings+s.stats.Meetings
 	for i, stage := range s.stats.Stages {
 		t.stages[i].Time += stage.Time
 	}

@@ -48,7 +48,7 @@ func NewState(settings sim.Settings, kernels *kernel.Table, pool *tasks.Pool) *s
 
 // NewView returns its view.
 func NewView(s *sim.State, profile bool) *view.View {
-	v := view.New(&s.Space.Statics, profile)
+	v := view.New(&s.Space.Statics, s.Pool, profile)
 	for _, kind := range All() {
 		v.Tables = append(v.Tables, kind.NewRecords(v))
 	}

@@ -4,10 +4,12 @@ import (
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
+
+	"github.com/archipelago-physics/archipelago/internal/mirror/scan"
 )
 
 // Tag returns the tag by which the engine, and its files, know an entity.
-func Tag(e ecs.Entity) uint64 { return uint64(e.ID()) | uint64(e.Generation())<<32 }
+func Tag(e ecs.Entity) uint64 { return scan.Tag(e) }
 
 // numbers is the layout of an ecs.Entity, which arche has no way to make but from JSON.
 type numbers struct{ id, generation uint32 }

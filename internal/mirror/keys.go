@@ -84,6 +84,9 @@ func (m *Mirror) isGames(e ecs.Entity) bool {
 		for _, id := range t.ids {
 			mask.Set(id, false)
 		}
+		if t.exempt.ids != nil {
+			mask.Set(t.exempt.marker, false)
+		}
 	}
 	return !mask.IsZero()
 }

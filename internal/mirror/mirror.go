@@ -3,6 +3,7 @@
 //
 //   - mirror.go, entity.go: the set of trackers, and entities as tags
 //   - tracker.go: which entity has which ID, and taking in what the game wrote
+//   - exempt.go: entities that the scan leaves out
 //   - observer.go: showing what the engine did
 //   - stash.go, restore.go: entities across a snapshot and a restore
 //   - keys.go: entities across a save and a load
@@ -21,6 +22,9 @@ type Mirror struct {
 	// Report hears of a bad value that nobody is there to be told of.
 	Report func(ecs.Entity, error)
 
+	// Share runs a loop, on the workers if they are free.
+	Share func(n int, task func(worker, index int))
+
 	// trackers starts with that of the bodies.
 	trackers []*Tracker
 	// resets counts the calls of World.Reset. After another, an entity means something else.
@@ -31,8 +35,10 @@ type Mirror struct {
 // Scan takes in every component that the game has written, added or removed.
 func (m *Mirror) Scan() {
 	for _, t := range m.trackers {
+		t.mark()
 		t.scan()
 	}
+	m.trackers[0].mark()
 }
 
 // Reseal spares the next scan what has been published since the last. The game must not have run since.

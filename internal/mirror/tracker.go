@@ -28,6 +28,8 @@ type Kind struct {
 	Take func(ecs.Entity, body.ID) error
 	Show func(ecs.Entity, body.ID)
 
+	// Exempt, if set, tells the things whose entities the scan leaves out.
+	Exempt func(body.ID) bool
 	// Ended is set for things that can end by themselves. It returns the component's flag for that.
 	// Such a component stands for nothing, but a restore brings it back all the same.
 	Ended func(ecs.Entity) *bool
@@ -51,6 +53,7 @@ type Tracker struct {
 	visit   scan.Visitor
 	filter  untrackedFilter
 	moves   moves
+	exempt  exemption
 }
 
 type link struct {
@@ -66,7 +69,7 @@ func (m *Mirror) Track(kind Kind) *Tracker {
 	for _, c := range t.columns {
 		t.ids = append(t.ids, c.ID)
 	}
-	t.scanner = scan.New(m.World, kind.Required, kind.Optional...)
+	t.scanner = scan.New(m.World, m.Share, kind.Required, kind.Optional...)
 	t.visit = func(e ecs.Entity, block int32) (tracked, sound bool) {
 		id, err := t.sync(e, !t.hasEnded(e))
 		t.linkOf(e).block = block
@@ -139,7 +142,7 @@ func (t *Tracker) sync(e ecs.Entity, wanted bool) (id body.ID, err error) {
 
 func (t *Tracker) scan() {
 	// A removal leaves no row to visit; it shows as a count that falls short.
-	if t.scanner.Scan(t.visit) == t.live {
+	if t.scanner.Scan(t.visit)+t.countExempt() == t.live {
 		return
 	}
 	t.Table.Each(func(item view.Item) {
@@ -169,22 +172,31 @@ func (t *Tracker) untie(e ecs.Entity, id body.ID) bool {
 	l := t.linkOf(e)
 	l.id = 0
 	t.live--
+	t.review(e, 0)
 	t.scanner.Forget(l.block)
 	return true
 }
 
 func (t *Tracker) show(e ecs.Entity, id body.ID) {
 	t.Show(e, id)
+	t.review(e, id)
 	t.scanner.Forget(t.linkOf(e).block)
 }
 
-// Publishing notes that a step's results are about to be written to a tied entity.
-func (t *Tracker) Publishing(e ecs.Entity) { t.scanner.Rewrite(t.linkOf(e).block) }
+// Publishing notes that a step's results are about to be written to a tied entity. Workers may call it at once.
+func (t *Tracker) Publishing(e ecs.Entity) {
+	if l := t.links.Peek(int32(e.ID())); l != nil {
+		t.scanner.Rewrite(l.block)
+	}
+}
 
 // NewEntity gives a thing a new entity, which it shares with the others of that ID. The game's
 // listener hears of it once it is whole.
 func (t *Tracker) NewEntity(id body.ID, others ...*Tracker) ecs.Entity {
 	ids := t.ids
+	if t.isExempt(id) && t.registerMarker() {
+		ids = t.exempt.ids
+	}
 	for _, other := range others {
 		ids = slices.Concat(ids, other.ids)
 	}

@@ -67,7 +67,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(kernel.Joint), "Force Torque Coordinate Locked Free", "AnchorA AnchorB FrameA FrameB BreakForce BreakTorque Drive"},
 		{new(kernel.FreeMultipliers), "Spring Motor Friction Limit SwingLimit", ""},
 		{new(solid.Description), "Kind Radius HalfHeight TopRadius HalfExtents Points Mesh Heightfield Children Scale", ""},
-		{new(components.RigidBody), "Type Lock CCD NoGravity GravityScale Mass LinearDamping AngularDamping", ""},
+		{new(components.RigidBody), "Type Lock CCD NoGravity GravityScale Mass LinearDamping AngularDamping NoScan", ""},
 		{new(components.Collider), "Shape Material Layer Ignore Sensor", ""},
 		{new(components.Material), "Friction Restitution RollingResistance Density SurfaceVelocity FrictionRule RestitutionRule OneWay Editable", ""},
 		{new(components.JointDef), "Type Collide FrameA FrameB Limit Swing Motor Spring Friction BreakForce BreakTorque", ""},

@@ -7,6 +7,8 @@ package scan
 
 import (
 	"hash/maphash"
+	"math/bits"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -14,7 +16,8 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 )
 
-const blockRows = 128
+// A block is up to blockRows rows of one table, and a task hashes taskBlocks of them.
+const blockRows, taskBlocks = 128, 4
 
 // Column is a component to watch.
 type Column struct {
@@ -34,109 +37,164 @@ type Visitor func(e ecs.Entity, block int32) (tracked, sound bool)
 
 // Scanner watches the entities that have some components.
 type Scanner struct {
-	world    *ecs.World
-	filter   ecs.Mask
-	columns  []Column
-	seed     maphash.Seed
-	blocks   []block
-	entities [blockRows]ecs.Entity
-	// rewritten lists the blocks that Reseal may hash again.
-	rewritten []int32
-	// undisturbed is set from a scan until the game may have run.
-	undisturbed bool
+	world   *ecs.World
+	filter  ecs.MaskFilter
+	columns []Column
+	seed    maphash.Seed
+	blocks  []block
+
+	share                func(n int, task func(worker, index int))
+	hashTask, resealTask func(worker, index int)
+	// undisturbed is set from a scan until the game may have run, and anyRewritten by a Rewrite since that scan.
+	undisturbed  bool
+	anyRewritten atomic.Bool
+
 	// relations lists those of the known components that are relations.
 	known     ecs.Mask
 	relations []ecs.ID
 }
 
 type block struct {
-	// hash is zero if the block must be visited whatever it holds.
-	hash uint64
-	// entities is the hash of the block's entities, of which it has rows, from first to last.
-	entities      uint64
+	// start is a copy of the scan's query at the first row, and valid only in that scan. It is never
+	// moved beyond the last row, so it only reads the world.
+	start         ecs.Query
 	first, last   ecs.Entity
 	rows, tracked int32
-	rewritten     bool
+	// hash is zero if the block must be visited whatever it holds. entities is the hash of its entities alone.
+	hash, entities uint64
+	rewritten      atomic.Bool
+	// mixed is set if the rows only seemed to be of one table, and changed if they are due for a visit.
+	mixed, changed bool
 }
 
 // New returns a scanner of the entities with all the required columns. It watches the optional
-// ones too, where they are present.
-func New(w *ecs.World, required []Column, optional ...Column) *Scanner {
-	s := &Scanner{world: w, columns: append(required, optional...), seed: maphash.MakeSeed()}
+// ones too, where they are present. share runs a loop, on any goroutines.
+func New(w *ecs.World, share func(n int, task func(worker, index int)), required []Column, optional ...Column) *Scanner {
+	s := &Scanner{world: w, share: share, columns: append(required, optional...), seed: maphash.MakeSeed()}
 	for _, c := range required {
-		s.filter.Set(c.ID, true)
+		s.filter.Include.Set(c.ID, true)
 	}
+	s.hashTask, s.resealTask = s.hashBlocks, s.resealBlocks
 	return s
 }
+
+// Exclude leaves out the entities that have a component.
+func (s *Scanner) Exclude(id ecs.ID) { s.filter.Exclude.Set(id, true) }
 
 // Forget makes the next scan visit a block. It is called when something other than the game writes
 // there: the game might write the old bytes back, and the hash would not show it.
 func (s *Scanner) Forget(block int32) {
 	if int(block) < len(s.blocks) {
-		s.blocks[block].hash, s.blocks[block].rewritten = 0, false
+		s.blocks[block].hash = 0
 	}
 }
 
 // Rewrite is Forget for a write that needs no visit, if Reseal follows before the game runs again.
+// Any number of goroutines may call it at once.
 func (s *Scanner) Rewrite(block int32) {
-	if !s.undisturbed {
-		s.Forget(block)
-	} else if int(block) < len(s.blocks) && s.blocks[block].hash != 0 {
-		s.blocks[block].hash, s.blocks[block].rewritten = 0, true
-		s.rewritten = append(s.rewritten, block)
+	if int(block) < len(s.blocks) && !s.blocks[block].rewritten.Load() {
+		s.blocks[block].rewritten.Store(true)
+		s.anyRewritten.Store(true)
 	}
 }
 
 // Reseal hashes the blocks that were rewritten since the last scan, while they are in the cache.
 // Nothing else may have changed the world since that scan.
 func (s *Scanner) Reseal() {
-	for _, index := range s.rewritten {
-		if b := &s.blocks[index]; b.rewritten {
-			b.hash, b.rewritten = s.hash(b), false
-		}
+	if s.undisturbed && s.anyRewritten.Load() {
+		s.share(buffer.Blocks(len(s.blocks), taskBlocks), s.resealTask)
 	}
 	s.Unseal()
 }
 
+func (s *Scanner) resealBlocks(_, task int) {
+	first, end := buffer.Block(len(s.blocks), taskBlocks, task)
+	for i := first; i < end; i++ {
+		if b := &s.blocks[i]; b.hash != 0 && b.rewritten.Swap(false) {
+			b.hash = s.hash(b)
+		}
+	}
+}
+
 // Unseal leaves the rewritten blocks to be visited, because code of the game's may run.
-func (s *Scanner) Unseal() { s.rewritten, s.undisturbed = s.rewritten[:0], false }
+func (s *Scanner) Unseal() { s.undisturbed = false }
 
 // ForgetAll makes the next scan visit every entity.
-func (s *Scanner) ForgetAll() { s.blocks, s.rewritten = s.blocks[:0], s.rewritten[:0] }
+func (s *Scanner) ForgetAll() { s.blocks = s.blocks[:0] }
 
 // Scan visits the entities that may have changed, and returns how many are tracked in all.
 func (s *Scanner) Scan(visit Visitor) (tracked int) {
-	lead, blocks := s.columns[0], int32(0)
-	s.rewritten, s.undisturbed = s.rewritten[:0], true
+	s.undisturbed = true
+	s.anyRewritten.Store(false)
 	query := s.world.Query(&s.filter)
-	for more := query.Next(); more; blocks++ {
-		// A block ends early where the next row is not next in memory: in another table.
-		rows, start := 0, query.Get(lead.ID)
-		for {
-			s.entities[rows] = query.Entity()
-			rows++
-			if more = query.Next(); !more || rows == blockRows || uintptr(query.Get(lead.ID))-uintptr(start) != uintptr(rows)*lead.Size {
-				break
-			}
+	defer query.Close()
+	s.cut(&query)
+	s.share(buffer.Blocks(len(s.blocks), taskBlocks), s.hashTask)
+	for i := range s.blocks {
+		b := &s.blocks[i]
+		// A visit may have written to a later block.
+		if b.changed || b.hash == 0 {
+			b.visit(int32(i), visit)
 		}
-		s.blocks = buffer.Extend(s.blocks, int(blocks)+1)
-		tracked += s.check(blocks, s.entities[:rows], visit)
+		tracked += int(b.tracked)
 	}
-	s.blocks, s.rewritten = s.blocks[:blocks], buffer.Reserve(s.rewritten, int(blocks))
 	return tracked
 }
 
-func (s *Scanner) check(index int32, entities []ecs.Entity, visit Visitor) int {
-	now := block{first: entities[0], last: entities[len(entities)-1], rows: int32(len(entities))}
-	now.entities = s.hashRows(unsafe.Pointer(&entities[0]), uintptr(len(entities))*unsafe.Sizeof(entities[0]))
-	now.hash = s.hash(&now)
-	b := &s.blocks[index]
-	if now.hash == b.hash && now.hash != 0 {
-		return int(b.tracked)
+// cut divides a query's rows into blocks, and leaves it open at its last.
+func (s *Scanner) cut(query *ecs.Query) {
+	lead, count := s.columns[0], 0
+	for left := query.Count(); left > 0; count++ {
+		query.Next()
+		s.blocks = buffer.Extend(s.blocks, count+1)
+		b, rows, start := &s.blocks[count], min(left, blockRows), query.Get(lead.ID)
+		b.start, b.first = *query, query.Entity()
+		isAt := func(row int) bool { return uintptr(query.Get(lead.ID))-uintptr(start) == uintptr(row)*lead.Size }
+		if skip(query, rows-1); !isAt(rows - 1) {
+			// The block ends early where the next row is not next in memory: in another table.
+			for *query, rows = b.start, 1; query.Next() && isAt(rows); {
+				rows++
+			}
+			*query = b.start
+			skip(query, rows-1)
+		}
+		b.last, b.rows, left = query.Entity(), int32(rows), left-rows
+		b.mixed = !s.sameTable(b.first, b.last)
 	}
-	*b = now
-	for _, e := range entities {
-		tracked, sound := visit(e, index)
+	s.blocks = s.blocks[:count]
+}
+
+func skip(query *ecs.Query, rows int) {
+	if rows > 0 {
+		query.Step(rows)
+	}
+}
+
+func (s *Scanner) hashBlocks(_, task int) {
+	first, end := buffer.Block(len(s.blocks), taskBlocks, task)
+	for i := first; i < end; i++ {
+		b := &s.blocks[i]
+		query, entities := b.start, Tag(b.first)
+		for range b.rows - 1 {
+			query.Next()
+			entities = (bits.RotateLeft64(entities, 29) ^ Tag(query.Entity())) * 0x9e3779b97f4a7c15
+		}
+		b.entities = entities
+		now := s.hash(b)
+		b.hash, b.changed = now, b.rewritten.Load() && b.rewritten.Swap(false) || now != b.hash || now == 0
+	}
+}
+
+// Tag returns an entity's number and generation in one word.
+func Tag(e ecs.Entity) uint64 { return uint64(e.ID()) | uint64(e.Generation())<<32 }
+
+func (b *block) visit(index int32, visit Visitor) {
+	b.tracked = 0
+	for row := range b.rows {
+		if row > 0 {
+			b.start.Next()
+		}
+		tracked, sound := visit(b.start.Entity(), index)
 		if tracked {
 			b.tracked++
 		}
@@ -144,12 +202,11 @@ func (s *Scanner) check(index int32, entities []ecs.Entity, visit Visitor) int {
 			b.hash = 0
 		}
 	}
-	return int(b.tracked)
 }
 
-// hash returns zero if the rows only seemed to be of one table.
+// hash returns zero for a mixed block.
 func (s *Scanner) hash(b *block) uint64 {
-	if !s.sameTable(b.first, b.last) {
+	if b.mixed {
 		return 0
 	}
 	sum := b.entities

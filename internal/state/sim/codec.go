@@ -89,7 +89,7 @@ func (c *Codec) velocity(v *components.Velocity) {
 func (c *Codec) properties(r *components.RigidBody, collider *components.Collider) {
 	wire.U8(c.Coder, &r.Type)
 	wire.U8(c.Coder, &r.Lock)
-	c.Flags(&r.CCD, &r.NoGravity, &collider.Sensor)
+	c.Flags(&r.CCD, &r.NoGravity, &collider.Sensor, &r.NoScan)
 	c.Floats(&r.GravityScale, &r.Mass, &r.LinearDamping, &r.AngularDamping)
 	c.Shape(&collider.Shape)
 	c.Material(&collider.Material)

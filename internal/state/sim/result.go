@@ -13,8 +13,10 @@ import (
 type Result struct {
 	// Bodies holds those that moved or fell asleep.
 	Bodies []BodyState
-	Events []Event
-	Stats  Stats
+	// FirstAwake is where the awake ones begin, each once. Stats counts them.
+	FirstAwake int
+	Events     []Event
+	Stats      Stats
 	// Parts are the features', which write them afresh in each step.
 	Parts Parts
 }

@@ -38,7 +38,7 @@ type Motion struct {
 type Bodies struct {
 	watch
 	// Components, if set, returns the game's own copy of a body's pose and velocity, which a step's
-	// results are then written to. Either may be nil.
+	// results are then written to. Either may be nil. Workers call it, for different bodies at once.
 	Components func(tag uint64) (*components.Transform, *components.Velocity)
 	// Distributions holds the centres of mass and the inertias that the game has given.
 	Distributions *Extras[components.MassDistribution]
@@ -54,7 +54,8 @@ type Bodies struct {
 	records buffer.Paged[Record]
 	motions buffer.Paged[Motion]
 	// members holds the attached colliders of the bodies that have any.
-	members map[body.ID][]sim.Member
+	members    map[body.ID][]sim.Member
+	publishing publishing
 	// live counts the slots in use.
 	live int
 	// moved holds the slots that moved before the latest update's end, and moving those since.
@@ -67,6 +68,7 @@ type Bodies struct {
 func (b *Bodies) init(v *View, statics *sim.Statics) {
 	b.view, b.ids, b.Observer = v, v.addPool(sim.BodyIDs), noObserver{}
 	b.members = map[body.ID][]sim.Member{}
+	b.publishing.task = b.publishBlock
 	b.Scene.init(b, statics)
 }
 
@@ -88,6 +90,9 @@ func (b *Bodies) Shown(id body.ID) *Record {
 	}
 	return nil
 }
+
+// NoScan reports whether the game has spared a body the search for written components.
+func (b *Bodies) NoScan(id body.ID) bool { return b.Find(id).RigidBody.NoScan }
 
 // Velocity returns a body's velocity.
 func (b *Bodies) Velocity(r *Record) components.Velocity {

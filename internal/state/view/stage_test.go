@@ -17,7 +17,7 @@ func TestStagesAreLabelledOnlyUnderProfile(t *testing.T) {
 		return strings.Contains(goroutines.String(), `"stage":"`+name+`"`)
 	}
 	for _, profile := range []bool{false, true} {
-		v := New(&sim.Statics{}, profile)
+		v := New(&sim.Statics{}, nil, profile)
 		for name, stage := range map[string]*Stage{"scan": &v.Scanning, "publish": &v.Publishing} {
 			span := stage.Begin()
 			during := labelled(name)

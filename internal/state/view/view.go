@@ -5,7 +5,7 @@
 //   - bodies.go, edit.go, scene.go, motion.go: the bodies' table, the game's writes, queries and drawing
 //   - queue.go, catalog.go, gate.go: what other goroutines may use
 //   - collect.go: freeing shapes and materials
-//   - results.go, events.go, stage.go: taking a step in
+//   - results.go, publish.go, events.go, stage.go, share.go: taking a step in
 //   - snapshot.go, still.go, restore.go, file.go, audit.go: snapshots and saves
 package view
 
@@ -16,6 +16,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/tasks"
 )
 
 // View belongs to the goroutine that owns the world, except for its Gate, Catalog, Queue and queries.
@@ -49,6 +50,9 @@ type View struct {
 	Keys       func() map[uint64]uint64
 	LoadedKeys map[uint64]uint64
 
+	workers *tasks.Pool
+	// loops are the owner's since they were last taken.
+	loops     Loops
 	collector collector
 	pools     []*pool
 	history   history
@@ -75,8 +79,8 @@ type Table interface {
 }
 
 // New returns the empty view of a simulation. With profile set, its stages are named to the profiler.
-func New(statics *sim.Statics, profile bool) *View {
-	v := &View{Scanning: newStage("scan", profile), Publishing: newStage("publish", profile)}
+func New(statics *sim.Statics, workers *tasks.Pool, profile bool) *View {
+	v := &View{workers: workers, Scanning: newStage("scan", profile), Publishing: newStage("publish", profile)}
 	v.Catalog.Replace(sim.NewCatalog())
 	v.Queue.view = v
 	v.Bodies.init(v, statics)
