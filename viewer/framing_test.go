@@ -33,6 +33,13 @@ func TestFitHoldsWhatMatters(t *testing.T) {
 			g.spawn(components.Dynamic, g.box(0.5, 0.5, 0.5), geom.V(3, 0.5, 0))
 			return []geom.Vec3{{Y: 1}, {X: 3, Y: 1}}
 		}, 1.5, 13},
+		"bodies so scattered that all would be specks": {func(g *game) []geom.Vec3 {
+			g.widen()
+			for i := range 21 * 21 {
+				g.spawn(components.Dynamic, g.box(0.5, 0.5, 0.5), geom.V(float32(i%21*20-200), 1.5, float32(i/21*20-200)))
+			}
+			return []geom.Vec3{{}}
+		}, 15, 50},
 		"a drop from 8 m": {func(g *game) []geom.Vec3 {
 			g.widen()
 			g.must(g.Teleport(g.crate, components.Transform{Position: geom.V(0, 8, 0)}))

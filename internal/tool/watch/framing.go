@@ -20,7 +20,9 @@ const (
 	fallSpeed = 1
 	// In a view specks times as wide as the largest body all would be specks, so the view is then of
 	// a neighbourhood of nearby times that body.
-	specks, nearby = 500, 100
+	specks, nearby = 150, 40
+	// What moves is shown with what it will land on, if that is within farthest times its size.
+	farthest = 500
 	// A lone body is shown with room times its radius around it.
 	room = 4
 	// Scenery up to backdrop times as large as what moves is shown whole.
@@ -167,7 +169,7 @@ func (s *stage) withLandings(moving []item, down geom.Vec3) geom.AABB {
 	box := boundsOf(moving)
 	size := radiusOf(box)
 	reach := func(from, way geom.Vec3, length float32) {
-		ray := archipelago.Ray{Origin: from, Direction: way, Length: min(length, specks*size)}
+		ray := archipelago.Ray{Origin: from, Direction: way, Length: min(length, farthest*size)}
 		// A ray with no direction is refused, and finds nothing.
 		if hit, _ := s.physics.Raycast(ray, archipelago.Filter{SkipDynamic: true, SkipKinematic: true}); hit.Found {
 			box = box.Union(geom.AABB{Min: hit.Point, Max: hit.Point})
