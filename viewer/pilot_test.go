@@ -97,7 +97,7 @@ func TestWheelsAndLiquidsAreSolids(t *testing.T) {
 			wheels += batch[1]
 		}
 	}
-	if wheels != 4 || h.count(0, translucent) != 1 || h.count(1, translucent) != 1 {
+	if wheels != 4 || h.translucent(0) != 1 || h.translucent(1) != 1 {
 		t.Errorf("%d wheels are drawn, in the layers %+v", wheels, h.Layers)
 	}
 }

@@ -107,11 +107,11 @@ func TestAThrowAndADragShowDuringAPause(t *testing.T) {
 		g.post("action", `{"do":"release"}`)
 		g.post("action", `{"do":"throw",`+aim(geom.V(0, 5, 10), geom.Vec3{}, "")+`}`)
 		g.run(3)
-		if h := g.look(header{}, 0, ""); h.count(0, translucent) != 1 || g.Steps() != 1 {
+		if h := g.look(header{}, 0, ""); h.translucent(0) != 1 || g.Steps() != 1 {
 			t.Errorf("after %d steps the moving layer is %+v, want a ball to come", g.Steps(), h.Layers[0])
 		}
 		g.post("action", `{"do":"step"}`)
-		if at, h := g.Transform(g.crate).Position, g.look(header{}, 0, ""); at.Sub(geom.V(3, 2.5, 0)).Length() > 0.02 || h.count(0, translucent) != 0 {
+		if at, h := g.Transform(g.crate).Position, g.look(header{}, 0, ""); at.Sub(geom.V(3, 2.5, 0)).Length() > 0.02 || h.translucent(0) != 0 {
 			t.Errorf("a step later the crate is at %v, and the moving layer is %+v", at, h.Layers[0])
 		}
 	}

@@ -67,13 +67,10 @@ type header struct {
 	}
 }
 
-// The finishes of a batch, after the opaque one.
-const translucent, marked = 1, 2
-
-// count returns how many instances of a finish a layer has.
-func (h *header) count(layer, finish int) (n int) {
+// translucent returns how many such instances a layer has.
+func (h *header) translucent(layer int) (n int) {
 	for _, batch := range h.Layers[layer].Batches {
-		if batch[2] == finish {
+		if batch[2] == 1 {
 			n += batch[1]
 		}
 	}
