@@ -23,7 +23,7 @@ const docsModule = "github.com/archipelago-physics/archipelago"
 // docsImports and docsPrelude are what a snippet that is not a whole file may take for granted.
 var docsImports = []string{
 	"bytes", "context", "errors", "fmt", "io", "log", "math", "net/http", "os", "time",
-	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/mlange-42/arche-model/model",
+	"github.com/mlange-42/arche/ecs", "github.com/mlange-42/arche/generic", "github.com/mlange-42/arche-model/model", "github.com/go-gl/mathgl/mgl32",
 	docsModule, docsModule + "/components", docsModule + "/geom", docsModule + "/shape", docsModule + "/simd",
 	docsModule + "/tasks", docsModule + "/ragdoll", docsModule + "/viewer", docsModule + "/engine",
 }

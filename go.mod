@@ -15,6 +15,7 @@ require (
 require (
 	github.com/agnivade/levenshtein v1.2.2
 	github.com/chromedp/chromedp v0.24.0
+	github.com/go-gl/mathgl v1.2.0
 	github.com/google/pprof v0.0.0-20261118010117-084b33a85f63
 	github.com/mlange-42/arche-model v0.10.0
 	github.com/tidwall/jsonc v0.3.3

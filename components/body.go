@@ -14,6 +14,9 @@ type Transform struct {
 	Rotation geom.Quat
 }
 
+// Matrix returns the model matrix, 4 × 4 in column-major order. mgl32.Mat4(t.Matrix()) is mathgl's.
+func (t Transform) Matrix() [16]float32 { return geom.Pose(t).Matrix() }
+
 // Velocity is how a body's centre of mass moves, in world axes.
 type Velocity struct {
 	Linear  geom.Vec3 // m/s

@@ -25,3 +25,11 @@ func (p Pose) Relative(other Pose) Pose {
 
 // Inverse returns the outer frame as seen from p's.
 func (p Pose) Inverse() Pose { return p.Relative(Pose{Rotation: Identity()}) }
+
+// Matrix returns the pose as a 4 × 4 matrix in column-major order, as OpenGL and mathgl keep one:
+// the translation is elements 12 to 14. The rotation is normalised, and zero stands for none.
+func (p Pose) Matrix() [16]float32 {
+	q, t := p.Rotation.Normalize(), p.Position
+	x, y, z := q.Rotate(V(1, 0, 0)), q.Rotate(V(0, 1, 0)), q.Rotate(V(0, 0, 1))
+	return [16]float32{x.X, x.Y, x.Z, 0, y.X, y.Y, y.Z, 0, z.X, z.Y, z.Z, 0, t.X, t.Y, t.Z, 1}
+}

@@ -12,19 +12,25 @@ import (
 // Build returns the convex hull of finite points. Its vertices are some of those points, in their
 // order. Features smaller than about 1e-5 of the cloud's extent are smoothed away.
 func Build(points []geom.Vec3) (*Hull, error) {
-	if len(points) < 4 {
-		return nil, fmt.Errorf("hull: points has %d entries: it needs at least 4 that are not in one plane", len(points))
-	}
-	g, all := newGrid(points), make([]int32, len(points))
-	for i := range all {
-		all[i] = int32(i)
-	}
-	start, thickness, err := g.tetrahedron(all)
+	g, all, start, thickness, err := prepare(points)
 	if err != nil {
 		return nil, err
 	}
 	g.tolerance = min(g.tolerance, float64(thickness/16))
 	return assemble(points, g.merge(g.clean(g.triangulate(all, start)), true)), nil
+}
+
+// prepare snaps the points to a grid, lists them all, and finds a first tetrahedron and its height.
+func prepare(points []geom.Vec3) (g *grid, all []int32, start [4]int32, thickness float64, err error) {
+	if len(points) < 4 {
+		return nil, nil, start, 0, fmt.Errorf("hull: points has %d entries: it needs at least 4 that are not in one plane", len(points))
+	}
+	g, all = newGrid(points), make([]int32, len(points))
+	for i := range all {
+		all[i] = int32(i)
+	}
+	start, thickness, err = g.tetrahedron(all)
+	return g, all, start, thickness, err
 }
 
 // clean rebuilds a hull from its true corners alone, as long as they still enclose a volume.
@@ -48,17 +54,8 @@ func (g *grid) clean(triangles []triangle) []triangle {
 // assemble lays the polygons out for the narrow phase.
 func assemble(points []geom.Vec3, m *merger) *Hull {
 	h := &Hull{}
-	used, number := make([]bool, len(points)), make([]int32, len(points))
-	for i := range m.triangles {
-		for _, corner := range m.triangles[i].corners {
-			used[corner] = true
-		}
-	}
-	for i, p := range points {
-		if used[i] {
-			number[i], h.Vertices = int32(len(h.Vertices)), append(h.Vertices, p)
-		}
-	}
+	var number []int32
+	h.Vertices, number = cornersOf(points, m.triangles)
 	for face, p := range m.polygons {
 		h.Faces = append(h.Faces, Face{int32(len(h.Corners)), int32(len(p.rim))})
 		normal, offset := p.normal.Round(), math.Inf(-1)
@@ -81,6 +78,22 @@ func assemble(points []geom.Vec3, m *merger) *Hull {
 		h.vertices = newCloud(len(h.Vertices), func(i int) geom.Vec3 { return h.Vertices[i] })
 	}
 	return h
+}
+
+// cornersOf returns the points that the triangles use, and the place of each among those.
+func cornersOf(points []geom.Vec3, triangles []triangle) (vertices []geom.Vec3, number []int32) {
+	used, number := make([]bool, len(points)), make([]int32, len(points))
+	for i := range triangles {
+		for _, corner := range triangles[i].corners {
+			used[corner] = true
+		}
+	}
+	for i, p := range points {
+		if used[i] {
+			number[i], vertices = int32(len(vertices)), append(vertices, p)
+		}
+	}
+	return vertices, number
 }
 
 // newClimber links the vertices along the triangles' edges. number takes a point to its vertex.

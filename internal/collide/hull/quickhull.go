@@ -28,11 +28,14 @@ type quickhull struct {
 	fanAt     []int32 // for each point on the horizon, the new triangle that starts there
 
 	free, visible, fan []int32
+
+	// metric, if set, ranks outside points by their distance in metres, in place of their height.
+	metric *grid
 }
 
-// triangulate returns the hull of some of the grid's points, starting from a tetrahedron of them.
-func (g *grid) triangulate(points []int32, start [4]int32) []triangle {
-	q := quickhull{nodes: g.nodes, next: make([]int32, len(g.nodes)), fanAt: make([]int32, len(g.nodes))}
+// begin makes a tetrahedron of some of the points, and lists the others with its faces.
+func (q *quickhull) begin(points []int32, start [4]int32) {
+	q.next, q.fanAt = make([]int32, len(q.nodes)), make([]int32, len(q.nodes))
 	a, b, c, d := start[0], start[1], start[2], start[3]
 	q.fan = append(q.fan,
 		q.add([3]int32{a, b, c}, [3]int32{1, 2, 3}), q.add([3]int32{b, a, d}, [3]int32{0, 3, 2}),
@@ -40,6 +43,12 @@ func (g *grid) triangulate(points []int32, start [4]int32) []triangle {
 	for _, p := range points {
 		q.assign(p)
 	}
+}
+
+// triangulate returns the hull of some of the grid's points, starting from a tetrahedron of them.
+func (g *grid) triangulate(points []int32, start [4]int32) []triangle {
+	q := quickhull{nodes: g.nodes}
+	q.begin(points, start)
 	// Breadth first keeps the hull evenly refined, and so each horizon short.
 	for queue := slices.Clone(q.fan); len(queue) > 0; queue = queue[1:] {
 		if t := &q.triangles[queue[0]]; t.replaced || t.outside == none {
@@ -69,6 +78,10 @@ func (q *quickhull) add(corners, across [3]int32) int32 {
 
 // assign lists a point with the first new triangle that it is in front of, if there is one.
 func (q *quickhull) assign(point int32) {
+	if q.metric != nil {
+		q.assignNearest(point)
+		return
+	}
 	p := q.nodes[point]
 	for _, i := range q.fan {
 		t := &q.triangles[i]

@@ -70,6 +70,22 @@ func NewHull(points []geom.Vec3) (*Shape, error) {
 	return s, nil
 }
 
+// NewReducedHull returns the hull of at most maxVertices of the points.
+func NewReducedHull(points []geom.Vec3, maxVertices int) (*Shape, error) {
+	if maxVertices < hull.MinVertices {
+		return nil, fmt.Errorf("hull: maxVertices is %d: it must be at least %d", maxVertices, hull.MinVertices)
+	}
+	s, err := NewHull(points)
+	if err != nil || len(s.piece.Hull.Vertices) <= maxVertices {
+		return s, err
+	}
+	reduced, err := hull.Reduce(s.piece.Hull.Vertices, maxVertices, 0)
+	if err != nil {
+		return nil, err
+	}
+	return NewHull(reduced.Vertices)
+}
+
 // newConvex makes a shape of a piece's own geometry.
 func newConvex(p Piece) *Shape {
 	s := newLeaf(p.Kind)

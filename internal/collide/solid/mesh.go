@@ -38,10 +38,10 @@ type meshTriangle struct {
 
 // NewMesh welds a mesh, drops its degenerate and repeated triangles, and builds its tree.
 func NewMesh(def MeshDef) (*Shape, error) {
-	if err := def.check(); err != nil {
+	if err := def.Check(); err != nil {
 		return nil, err
 	}
-	corners := weld(def.Vertices, def.Triangles)
+	corners := Weld(def.Vertices, def.Triangles)
 	items := distinctTriangles(def.Vertices, corners, def.TwoSided)
 	if len(items) == 0 {
 		return nil, fmt.Errorf("mesh: all %d triangles are degenerate: none has any area", len(corners))
@@ -60,7 +60,8 @@ func NewMesh(def MeshDef) (*Shape, error) {
 	return s, nil
 }
 
-func (def *MeshDef) check() error {
+// Check refuses counts, indices and coordinates that are out of range.
+func (def *MeshDef) Check() error {
 	switch {
 	case len(def.Triangles) == 0:
 		return errors.New("mesh: triangles is empty")

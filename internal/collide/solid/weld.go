@@ -11,8 +11,8 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
 )
 
-// weld returns the triangles with each index replaced by that of the first vertex at its position.
-func weld(vertices []geom.Vec3, triangles [][3]int32) [][3]int32 {
+// Weld returns the triangles with each index replaced by that of the first vertex at its position.
+func Weld(vertices []geom.Vec3, triangles [][3]int32) [][3]int32 {
 	width := bits.Len(uint(2 * len(vertices)))
 	table := make([]int32, 1<<width) // open addressing; a vertex's index + 1
 	first := make([]int32, len(vertices))

@@ -45,7 +45,7 @@ func (r *Records) checkFit(a *sim.Attachment, had components.Collider) error {
 		return err
 	}
 	if _, solid := catalog.Shape(a.Shape).Mass(); !solid && owner.RigidBody.Type == components.Dynamic && a.Shape != had.Shape {
-		return errors.New("Collider.Shape holds a mesh or a heightfield, or is a plane, which a dynamic body cannot have: use a hull or a compound")
+		return errors.New("Collider.Shape holds a mesh or a heightfield, or is a plane, which a dynamic body cannot have: use a hull or a compound, such as shape.Decompose makes")
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (c *Catalog) CheckProperties(r components.RigidBody, collider components.Co
 		return err
 	}
 	if _, solid := c.Shape(collider.Shape).Mass(); !solid {
-		return errors.New("Collider.Shape holds a mesh or a heightfield, or is a plane, which a dynamic body cannot have: use a hull or a compound")
+		return errors.New("Collider.Shape holds a mesh or a heightfield, or is a plane, which a dynamic body cannot have: use a hull or a compound, such as shape.Decompose makes")
 	}
 	return Within("RigidBody.Mass (given, or density times volume)", c.massOf(r, collider), MinMass, MaxMass)
 }

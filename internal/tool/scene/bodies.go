@@ -103,7 +103,7 @@ func (r *reader) checkSolid(v *value, bodyType components.BodyType, s *shape.Sha
 		return
 	}
 	if _, solid := s.Mass(); !solid {
-		r.refuse(v, `a dynamic body cannot have a mesh, a heightfield or a plane: use a hull, or the type "static" or "kinematic"`)
+		r.refuse(v, `a dynamic body cannot have a mesh, a heightfield or a plane: use a hull or a "decomposed" shape, or the type "static" or "kinematic"`)
 	}
 }
 

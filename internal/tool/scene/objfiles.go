@@ -15,22 +15,20 @@ import (
 type objFile struct {
 	info   fs.FileInfo
 	def    shape.MeshDef
-	shapes map[objUse]*shape.Shape
+	shapes map[recipe]*shape.Shape
 }
-
-type objUse struct{ hull, twoSided bool }
 
 // fileStamp narrows the search for a file, whose identity only os.SameFile can tell.
 type fileStamp struct{ size, modified int64 }
 
-// shapeFromFile reads a hull or a mesh whose "file" takes the place of the inline fields.
+// shapeFromFile reads a shape whose "file" takes the place of the inline fields.
 func (r *reader) shapeFromFile(v *value, shapeType string) *shape.Shape {
 	for _, name := range []string{"points", "vertices", "triangles"} {
 		if field := v.field(name); field != nil {
 			r.refuse(field, "give either %q or \"file\", not both", name)
 		}
 	}
-	use := objUse{hull: shapeType == "hull", twoSided: r.flag(v.field("twoSided"), false)}
+	use := r.recipe(v, shapeType)
 	path := r.path(v.field("file"))
 	if r.err != nil {
 		return nil
@@ -40,11 +38,12 @@ func (r *reader) shapeFromFile(v *value, shapeType string) *shape.Shape {
 		r.refuse(v.field("file"), "%q: %w", path, withoutPath(err))
 		return nil
 	}
-	s, err := file.shape(use)
-	if err != nil {
-		r.refuse(v, "%w", err)
+	if file.shapes[use] == nil {
+		if file.shapes[use], err = r.build(use, file.def); err != nil {
+			r.refuse(v, "%w", err)
+		}
 	}
-	return s
+	return file.shapes[use]
 }
 
 // path takes either slash to separate folders, so that a scene means the same on every system.
@@ -75,7 +74,7 @@ func (r *reader) objFile(path string) (*objFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	file := &objFile{info, def, map[objUse]*shape.Shape{}}
+	file := &objFile{info, def, map[recipe]*shape.Shape{}}
 	r.objFiles[stamp], r.file.Inputs = append(r.objFiles[stamp], file), append(r.file.Inputs, path)
 	return file, nil
 }
@@ -87,17 +86,4 @@ func readOBJ(path string) (shape.MeshDef, error) {
 	}
 	defer f.Close() //nolint:errcheck // only read
 	return shape.ReadOBJ(f)
-}
-
-func (f *objFile) shape(use objUse) (s *shape.Shape, err error) {
-	if s = f.shapes[use]; s != nil {
-		return s, nil
-	}
-	if use.hull {
-		s, err = shape.Hull(f.def.Vertices)
-	} else {
-		s, err = shape.Mesh(shape.MeshDef{Vertices: f.def.Vertices, Triangles: f.def.Triangles, TwoSided: use.twoSided})
-	}
-	f.shapes[use] = s
-	return s, err
 }

@@ -23,7 +23,8 @@ func TestAnOBJFileIsReadAndBuiltOnce(t *testing.T) {
 		succeed(t, os.Chtimes(name, time.Time{}, time.Unix(1e9, 0)))
 	}
 	succeed(t, os.Link("a.obj", "link.obj"))
-	uses := []string{`"type": "mesh"`, `"type": "mesh", "twoSided": true`, `"type": "hull"`}
+	uses := []string{`"type": "mesh"`, `"type": "mesh", "twoSided": true`, `"type": "hull"`,
+		`"type": "hull", "maxVertices": 4`, `"type": "decomposed"`, `"type": "decomposed", "maxPieces": 1`}
 	var bodies []string
 	for _, path := range []string{"a.obj", "a.obj", "./a.obj", filepath.Join(folder, "a.obj"), "link.obj", "twin.obj"} {
 		for _, use := range uses {

@@ -26,6 +26,11 @@ func withJoint(fields string) string    { return withPair(fields, "") }
 func withActions(actions string) string { return withPair(`"type": "fixed"`, actions) }
 
 var refusals = map[string]string{
+	withShape(`{"type": "hull", "maxVertices": 3, "points": []}`):                          "maxVertices: got 3, want a whole number from 4",
+	withShape(`{"type": "decomposed", "maxPieces": 257, "file": "none.obj"}`):              "maxPieces: got 257, want a whole number from 1 to 256",
+	withShape(`{"type": "decomposed", "tolerance": -1, "file": "none.obj"}`):               "tolerance: got -1",
+	withShape(`{"type": "decomposed", "vertices": [[0, 0, 0]], "triangles": [[0, 0, 0]]}`): "decompose: all 1 triangles are degenerate",
+
 	"":                         "line 1: the file is empty",
 	"[]":                       "line 1: got a list, want an object",
 	"{\n\n\"steps\" 5}":        "line 3: not valid JSON",

@@ -9,11 +9,12 @@ import (
 )
 
 var (
-	shapeTypes  = []string{"sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound", "cone", "taperedCapsule", "plane"}
+	shapeTypes  = []string{"sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound", "cone", "taperedCapsule", "plane", "decomposed"}
 	shapeFields = [][]string{
-		{"radius"}, {"halfExtents"}, {"radius", "halfHeight"}, {"radius", "halfHeight"}, {"points", "file"},
+		{"radius"}, {"halfExtents"}, {"radius", "halfHeight"}, {"radius", "halfHeight"}, {"points", "file", "maxVertices"},
 		{"vertices", "triangles", "file", "twoSided"}, {"heights", "cell", "twoSided"}, {"children"},
 		{"radius", "halfHeight"}, {"bottomRadius", "topRadius", "halfHeight"}, {},
+		{"vertices", "triangles", "file", "twoSided", "maxPieces", "tolerance", "maxVertices"},
 	}
 )
 
@@ -88,9 +89,9 @@ func (r *reader) unscaled(v *value, shapeType string) (s *shape.Shape) {
 	case "plane":
 		s = shape.Plane()
 	case "hull":
-		s, err = shape.Hull(r.points(r.need(v, "points")))
-	case "mesh":
-		s, err = shape.Mesh(r.mesh(v))
+		s, err = r.build(r.recipe(v, shapeType), shape.MeshDef{Vertices: r.points(r.need(v, "points"))})
+	case "mesh", "decomposed":
+		s, err = r.build(r.recipe(v, shapeType), r.mesh(v))
 	case "heightfield":
 		s, err = shape.Heightfield(r.heightfield(v))
 	case "compound":
@@ -134,7 +135,6 @@ func (r *reader) mesh(v *value) (def shape.MeshDef) {
 		}
 		def.Triangles = append(def.Triangles, triangle)
 	}
-	def.TwoSided = r.flag(v.field("twoSided"), false)
 	return def
 }
 
