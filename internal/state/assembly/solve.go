@@ -85,6 +85,10 @@ func (a *Assembly) Prepare(rows *Rows) {
 	for i := range a.nodes {
 		a.nodes[i].reapply()
 	}
+	// Rows that fight each other can have vast multipliers, which cancel only where they were found.
+	if a.diverged() {
+		a.giveUp()
+	}
 	a.write()
 }
 
