@@ -11,7 +11,7 @@ import (
 )
 
 func TestJointsHoldInAHardLanding(t *testing.T) {
-	for _, c := range []struct{ speed, gap float32 }{{5, 0.035}, {10, 0.03}, {25, 0.08}} {
+	for _, c := range []struct{ speed, gap float32 }{{5, 0.03}, {10, 0.03}, {25, 0.08}} {
 		for seed := range uint64(16) {
 			_, p := newPhysics(t, archipelago.Config{})
 			must(p.Spawn(archipelago.Body{

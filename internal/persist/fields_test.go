@@ -64,7 +64,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(kernel.ManifoldPoint), "Anchor Offset", ""},
 		{new(kernel.PairMaterial), "Friction Restitution Rolling Frozen", ""},
 		{new(kernel.ContactReport), "Pushed Approach Separation Touching", ""},
-		{new(kernel.Joint), "Force Torque Coordinate Locked Free", "AnchorA AnchorB FrameA FrameB BreakForce BreakTorque Drive"},
+		{new(kernel.Joint), "Force Torque Wedged Coordinate Locked Free", "AnchorA AnchorB FrameA FrameB BreakForce BreakTorque Drive"},
 		{new(kernel.FreeMultipliers), "Spring Motor Friction Limit SwingLimit", ""},
 		{new(solid.Description), "Kind Radius HalfHeight TopRadius HalfExtents Points Mesh Heightfield Children Scale", ""},
 		{new(components.RigidBody), "Type Lock CCD NoGravity GravityScale Mass LinearDamping AngularDamping NoScan", ""},

@@ -103,7 +103,8 @@ type Joint struct {
 	Locked [6]float32
 	_      [2]float32
 	Torque geom.Vec3
-	_      float32
+	// Wedged counts how long a limit has borne too much for the kernels, which leave it alone.
+	Wedged float32
 	FrameA geom.Quat
 	FrameB geom.Quat
 	Drive  JointDrive

@@ -104,5 +104,6 @@ func (s *Joints) CodeCache(c *sim.Codec) {
 		}
 		c.VecWithin("a joint's multiplier", sim.MaxSavedLoad, &row.Free.Spring, &row.Free.Friction)
 		c.Within("a joint's multiplier", sim.MaxSavedLoad, &row.Free.Motor, &row.Free.Limit, &row.Free.SwingLimit)
+		c.Within("a joint's count", sim.MaxSavedRate, &row.Wedged)
 	}
 }

@@ -43,6 +43,10 @@ func (s *Set) Choose(g *graph.Graph) bool {
 		g.Rejoined = false
 	}
 	if s.wanted = s.wanted[:0]; len(s.candidates) > 1 {
+		if look := g.Steps%wedgePeriod == 0; s.doubtful > 0 && (look || changed) {
+			s.findWedged(g, look)
+		}
+		s.calm(g)
 		changed = s.setModes(g) || changed
 		s.want(g)
 	}
@@ -140,11 +144,13 @@ func (s *Set) want(g *graph.Graph) {
 		if max(a, b) == inLanes {
 			continue
 		}
-		limit := float32(hardContact)
+		limit, pinched := float32(hardContact), false
 		if max(a, b) == assisted {
-			limit = crushingContact
+			// A limb that is caught between two others must be able to squeeze out. Rigid rows would
+			// keep up the very load that they were chosen for.
+			limit, pinched = crushingContact, s.candidateOf(e.A).doubtful && s.candidateOf(e.B).doubtful
 		}
-		if sinks(g, e, a != inLanes, b != inLanes, limit) || approachOf(g, e) > limit {
+		if !pinched && sinks(g, e, a != inLanes, b != inLanes, limit) || approachOf(g, e) > limit {
 			s.wanted = append(s.wanted, int32(edge))
 		}
 	}

@@ -6,7 +6,7 @@
 // the pivots of a long cantilever. Exact rows alone blow up when a taut chain whips, so their
 // geometric stiffness is taken implicitly. The notation is that of docs/solver.md.
 //
-//   - survey.go, choose.go, strain.go: which assemblies are solved here, and which of their contacts
+//   - survey.go, choose.go, strain.go, wedged.go: which assemblies are solved here, and which of their contacts
 //   - walk.go, order.go, build.go: the pattern of each one's matrix, and its memory
 //   - member.go: a body; stiffness.go, rotor.go: its geometric stiffness and its gyroscopic term
 //   - node.go, drive.go: three rows, the unit of the matrix; a row with bounds

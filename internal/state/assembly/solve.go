@@ -178,6 +178,11 @@ func (a *Assembly) Relax(last bool) {
 		a.joints[i].place()
 	}
 	a.stiffen()
+	// The kernels' joints have had a velocity pass of their own.
+	if needed && a.assists && !last && len(a.drives) == 0 {
+		needed = false
+		a.write()
+	}
 	if needed {
 		a.solveVelocities()
 		for i := range a.contacts {

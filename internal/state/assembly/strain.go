@@ -88,7 +88,7 @@ func (c *candidate) modeFor(g *graph.Graph, e *graph.Edge, inverseMass float32, 
 	if !c.single && row.Force.Scale(softness*inverseMass/t.Substeps).LengthSq() > limit*limit {
 		needed = assisted
 	}
-	if !fast && limit > wideGap*figure {
+	if limit > wideGap*figure && (!fast || driftsTogether(g, e, limit/2)) {
 		return needed
 	}
 	var a, b mover
@@ -109,6 +109,20 @@ func (c *candidate) modeFor(g *graph.Graph, e *graph.Edge, inverseMass float32, 
 		return assisted
 	}
 	return needed
+}
+
+// driftsTogether reports whether two dynamic bodies hardly turn, and part by less than a distance in
+// a substep, as those of a falling figure do.
+func driftsTogether(g *graph.Graph, e *graph.Edge, distance float32) bool {
+	rowA, awakeA := awakeRow(g, e.A)
+	rowB, awakeB := awakeRow(g, e.B)
+	if !awakeA || !awakeB {
+		return false
+	}
+	velocities := g.Bodies.Of[body.Awake].Velocity
+	a, b := &velocities[rowA], &velocities[rowB]
+	return max(a.Angular.LengthSq(), b.Angular.LengthSq()) < topSpin*topSpin &&
+		b.Linear.Sub(a.Linear).Scale(g.Tuning.Substep).LengthSq() < distance*distance
 }
 
 // openingOf returns how far a joint is open, and how much further a substep would open it.

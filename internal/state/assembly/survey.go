@@ -25,13 +25,16 @@ type survey struct {
 	mobilities []float32
 	// doubtful counts the candidates that are so.
 	doubtful int
+	// anyWedged is set if one of them is wedged.
+	anyWedged bool
 }
 
 // candidate is an assembly that can be solved directly.
 type candidate struct {
 	// mode is whole for ever, unless it is doubtful, and so judged in each step.
-	mode, was mode
-	doubtful  bool
+	mode, was       mode
+	doubtful        bool
+	wedged, rocking bool
 	// single is set if it has one joint, which the kernels solve exactly.
 	grounded, single bool
 	// size is the length of the longest way through its joints, in m.
@@ -40,7 +43,7 @@ type candidate struct {
 
 func (s *Set) takeSurvey(g *graph.Graph) {
 	joints := sort.Search(len(g.Edges), func(i int) bool { return !g.Edges[i].Class.IsJoint() })
-	s.candidates, s.doubtful = append(s.candidates[:0], candidate{}), 0
+	s.candidates, s.doubtful, s.anyWedged = append(s.candidates[:0], candidate{}), 0, false
 	if s.ofJoint = buffer.Extend(s.ofJoint[:0], joints); joints == 0 {
 		return
 	}

@@ -17,10 +17,11 @@ type Joint struct {
 	// Coordinate is the angle, offset or length along the joint's axis.
 	Coordinate Float
 	// Locked holds the multipliers of the locked directions.
-	Locked         [6]Float
-	_              [2]Float
-	Torque         Vec3
-	_              Float
+	Locked [6]Float
+	_      [2]Float
+	Torque Vec3
+	// Wedged counts how long a limit has borne too much for the kernels, which leave it alone.
+	Wedged         Float
 	FrameA, FrameB Quat
 	Drive          JointDrive
 	Free           FreeMultipliers
