@@ -190,6 +190,16 @@ func TestLibraryNeedsFewModules(t *testing.T) {
 	}
 }
 
+// The playground is a module of its own, so that no user of this one downloads a game engine.
+func TestThePlaygroundAddsNoRequirement(t *testing.T) {
+	for file, want := range map[string]bool{"go.mod": false, "go.sum": false, "examples/playground/go.mod": true} {
+		text, err := os.ReadFile("../../../" + file)
+		if got := bytes.Contains(text, []byte("ebiten")); err != nil || got != want {
+			t.Errorf("%s names Ebitengine: %v, want %v (%v)", file, got, want, err)
+		}
+	}
+}
+
 func TestEngineNeedsNoWorldOfTheGames(t *testing.T) {
 	_, all := load(t)
 	queue := []*listed{all[module+"/engine"]}
