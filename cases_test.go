@@ -126,6 +126,7 @@ func playCase(t *testing.T, file *scene.File, configure func(*archipelago.Config
 	succeed(err)
 	var out bytes.Buffer
 	lines := scene.NewTrajectory(&out, &world, p, run.Name)
+	lines.Watched = run.Watched
 	succeed(lines.WriteLine())
 	for step := range file.Steps {
 		succeed(run.BeforeStep(step))

@@ -22,6 +22,8 @@ var (
 	ErrNoCharacter = engine.ErrNoCharacter
 	// ErrNoVehicle is the same for a vehicle.
 	ErrNoVehicle = engine.ErrNoVehicle
+	// ErrNotSoft is the same for a body whose shape is not soft.
+	ErrNotSoft = engine.ErrNotSoft
 	// ErrNoRoom is the cause of an error about a capsule that does not fit where its character is.
 	ErrNoRoom = engine.ErrNoRoom
 

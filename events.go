@@ -34,6 +34,8 @@ const (
 	JointLost EventKind = engine.JointLost
 	// Crushed: B began to crush the character A. See [Physics.Crush].
 	Crushed EventKind = engine.Crushed
+	// Tore: an edge of the soft body A parted. Contact has its Point, and its vertices as PartA and PartB.
+	Tore EventKind = engine.Tore
 )
 
 // Event is something that happened in a step. Its entities may be dead by the time it is read;

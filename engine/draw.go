@@ -7,6 +7,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/tool/draw"
@@ -31,7 +32,7 @@ type Overlays uint32
 const (
 	// DrawStatic draws the shapes of static bodies.
 	DrawStatic Overlays = 1 << iota
-	// DrawMoving draws the shapes of dynamic and kinematic bodies, and the outlines of wheels.
+	// DrawMoving draws the shapes of dynamic and kinematic bodies, the edges of soft ones, and the outlines of wheels.
 	DrawMoving
 	// DrawIslands gives the shapes of each island one colour.
 	DrawIslands
@@ -41,7 +42,7 @@ const (
 	DrawBounds
 	// DrawContacts draws contact points and their normals: red if they touch, else yellow.
 	DrawContacts
-	// DrawJoints draws each joint's anchors, axis and limits.
+	// DrawJoints draws each joint's anchors, axis and limits, and what holds soft bodies' vertices.
 	DrawJoints
 	// DrawSweeps draws the path of each body that was fast enough to be swept.
 	DrawSweeps
@@ -80,6 +81,10 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 	show := func(collider int32, tint color.NRGBA) {
 		bodies := &state.Bodies
 		slot := bodies.BodyOf(collider)
+		if b := soft.Of(state).At(slot); b != nil && collider == slot {
+			scene.SoftEdges(b, tint)
+			return
+		}
 		at := bodies.Transform(slot)
 		if a := bodies.FindAttached(body.ID(bodies.IDOf(collider))); a != nil {
 			at = at.Mul(sim.PoseOf(a.Offset))
@@ -102,6 +107,7 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 	}
 	if o.has(DrawJoints) {
 		scene.Joints()
+		scene.Holds()
 	}
 	if o.has(DrawSweeps) {
 		scene.Sweeps()

@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
@@ -23,6 +24,8 @@ var (
 	ErrNoCharacter = character.ErrMissing
 	// ErrNoVehicle is the same for a vehicle.
 	ErrNoVehicle = vehicle.ErrMissing
+	// ErrNotSoft is the same for a body whose shape is not soft.
+	ErrNotSoft = soft.ErrMissing
 	// ErrNoRoom is the cause of an error about a capsule that does not fit where its character is.
 	ErrNoRoom = character.ErrNoRoom
 )

@@ -33,14 +33,16 @@ const (
 	JointLost = EventKind(sim.JointLost)
 	// Crushed: B began to crush the character A. See [World.Crush].
 	Crushed = EventKind(sim.Crushed)
+	// Tore: an edge of the soft body A parted. Contact has its Point, and its vertices as PartA and PartB.
+	Tore = EventKind(sim.Tore)
 )
 
 // String returns a word in lower case, such as "begin".
 func (k EventKind) String() string {
-	if k > Crushed {
+	if k > Tore {
 		return fmt.Sprintf("EventKind(%d)", k)
 	}
-	return [...]string{"begin", "end", "hit", "enter", "exit", "sleep", "wake", "break", "lost", "crush"}[k]
+	return [...]string{"begin", "end", "hit", "enter", "exit", "sleep", "wake", "break", "lost", "crush", "tear"}[k]
 }
 
 // Event is something that happened in a step. Its bodies may be gone by the time it is read.
@@ -55,7 +57,7 @@ type Event struct {
 	// colliders have their own events.
 	ColliderA, ColliderB       ColliderID
 	ColliderTagA, ColliderTagB uint64
-	// Joint and JointTag are set for JointBroke and JointLost, and Contact for Hit.
+	// Joint and JointTag are set for JointBroke and JointLost, and Contact for Hit and Tore.
 	Joint    JointID
 	JointTag uint64
 	Contact  Contact

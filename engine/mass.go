@@ -57,6 +57,9 @@ func (w *World) SetMassDistribution(id BodyID, d components.MassDistribution) er
 	if err != nil {
 		return err
 	}
+	if err := w.view.Bodies.CheckRigid(r.ID, "a MassDistribution"); err != nil && d != (components.MassDistribution{}) {
+		return refusal(err)
+	}
 	return id.blame(w.view.Bodies.Distribute(r, d))
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -27,7 +28,7 @@ func (w *World) SetVehicle(id BodyID, def components.VehicleDef) error {
 		return id.blame(fmt.Errorf("it is %v, and a vehicle needs a dynamic body", r.RigidBody.Type))
 	}
 	m, err := vehicle.NewModel(def)
-	if err == nil {
+	if err = cmp.Or(err, w.view.Bodies.CheckRigid(r.ID, "wheels")); err == nil {
 		err = w.vehicles.Set(r.ID, m)
 	}
 	return id.blame(err)

@@ -65,9 +65,9 @@ type group struct {
 	// leastRefinable is the size of the smallest island that may be refined, or 0.
 	leastRefinable int32
 	// rows are the bodies' rows in the archetype.
-	rows           []int32
-	mechanisms     []graph.Mechanism
-	mechanismCount int
+	rows                            []int32
+	mechanisms                      []graph.Mechanism
+	mechanismCount, mechanismEffort int
 	// edges are in the graph's order. coloured has them by colour and class, and spans cuts that up.
 	edges, coloured []edge
 	spans           []span
@@ -164,7 +164,7 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 	awake := g.Bodies.Of[body.Awake].Identity
 	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
 	p.rows, p.places, p.islands = buffer.Resize(p.rows, len(awake)), buffer.Resize(p.places, len(awake)), buffer.Resize(p.islands, len(awake))
-	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+workers+body.MaxRefinement+2)
+	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+len(g.Mechanisms)+workers+body.MaxRefinement+2)
 	rest := p.rows[p.packFree(g):]
 
 	// Until an island has a group, its entry counts its linked bodies down from zero.
@@ -173,6 +173,9 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 		p.groupOfIsland[p.islands[row]]--
 	}
 	p.findLevels(g)
+	for _, m := range g.Mechanisms {
+		p.efforts[g.Islands.Of(m.Body())].mechanisms += m.Effort()
+	}
 	// filling holds the group that is being filled at each level, counted from 1.
 	var filling [body.MaxRefinement + 1]int
 	first, full := len(p.groups), groupBodies
@@ -186,7 +189,7 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 		}
 		e := &p.efforts[p.islands[row]]
 		into := filling[e.level] - 1
-		if large := size >= largeIsland; large || into < 0 || p.groups[into].needs.bodies >= min(full, max(groupBodies>>e.level, leastRefinedGroup)) {
+		if large := size+e.mechanisms >= largeIsland; large || into < 0 || p.groups[into].needs.bodies+p.groups[into].mechanismEffort >= min(full, max(groupBodies>>e.level, leastRefinedGroup)) {
 			into = len(p.groups)
 			p.groups = append(p.groups, group{kind: body.Awake, large: large, level: e.level})
 			if !large {
@@ -194,6 +197,7 @@ func (p *plan) packBodies(g *graph.Graph, workers int) {
 			}
 		}
 		p.groups[into].needs.bodies += size
+		p.groups[into].mechanismEffort += e.mechanisms
 		if least := &p.groups[into].leastRefinable; e.ceiling > 0 && (*least == 0 || e.size < *least) {
 			*least = e.size
 		}

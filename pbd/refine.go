@@ -28,6 +28,8 @@ type effort struct {
 	// settled is the level that it would have without a trial, and ceiling the highest that it may have.
 	level, settled, ceiling uint8
 	size                    int32
+	// mechanisms is their Effort.
+	mechanisms int
 	sag
 }
 

@@ -291,6 +291,26 @@ func newPortableTable() *kernel.Table {
 				kernel.Climb64Portable(&cloud[batchIndex], dir, &summits[batchIndex])
 			}
 		},
+		AdvanceParticles: advanceParticlesPortable,
+		PrepareEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+			if len(traits) < len(edges) {
+				panic("simd: PrepareEdges: traits is shorter than edges")
+			}
+			prepareEdgesPortable(edges, traits, clock)
+		},
+		ProjectEdges: projectEdgesPortable,
+		DampEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+			if len(traits) < len(edges) {
+				panic("simd: DampEdges: traits is shorter than edges")
+			}
+			dampEdgesPortable(edges, traits, clock)
+		},
+		PrepareHinges:     prepareHingesPortable,
+		ProjectHinges:     projectHingesPortable,
+		PrepareTetrahedra: prepareTetrahedraPortable,
+		ProjectTetrahedra: projectTetrahedraPortable,
+		ProjectTethers:    projectTethersPortable,
+		ProjectPlanes:     projectPlanesPortable,
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")

@@ -297,6 +297,26 @@ func newAVX2Table() *kernel.Table {
 				kernel.Climb64(&cloud[batchIndex], dir, &summits[batchIndex])
 			}
 		},
+		AdvanceParticles: advanceParticlesAVX2,
+		PrepareEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+			if len(traits) < len(edges) {
+				panic("simd: PrepareEdges: traits is shorter than edges")
+			}
+			prepareEdgesAVX2(edges, traits, clock)
+		},
+		ProjectEdges: projectEdgesAVX2,
+		DampEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+			if len(traits) < len(edges) {
+				panic("simd: DampEdges: traits is shorter than edges")
+			}
+			dampEdgesAVX2(edges, traits, clock)
+		},
+		PrepareHinges:     prepareHingesAVX2,
+		ProjectHinges:     projectHingesAVX2,
+		PrepareTetrahedra: prepareTetrahedraAVX2,
+		ProjectTetrahedra: projectTetrahedraAVX2,
+		ProjectTethers:    projectTethersAVX2,
+		ProjectPlanes:     projectPlanesAVX2,
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")
@@ -478,6 +498,36 @@ func relaxGeneralContactsAVX2(contacts []kernel.ContactBatch, tuning *kernel.Tun
 func finishGeneralContactsAVX2(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
+func advanceParticlesAVX2(particles []kernel.ParticleBatch)
+
+//go:noescape
+func prepareEdgesAVX2(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
+
+//go:noescape
+func projectEdgesAVX2(edges []kernel.EdgeBatch)
+
+//go:noescape
+func dampEdgesAVX2(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
+
+//go:noescape
+func prepareHingesAVX2(hinges []kernel.HingeBatch, clock *kernel.SoftClock)
+
+//go:noescape
+func projectHingesAVX2(hinges []kernel.HingeBatch)
+
+//go:noescape
+func prepareTetrahedraAVX2(tetrahedra []kernel.TetrahedronBatch, clock *kernel.SoftClock)
+
+//go:noescape
+func projectTetrahedraAVX2(tetrahedra []kernel.TetrahedronBatch)
+
+//go:noescape
+func projectTethersAVX2(tethers []kernel.TetherBatch, clock *kernel.SoftClock)
+
+//go:noescape
+func projectPlanesAVX2(planes []kernel.PlaneBatch, clock *kernel.SoftClock)
+
+//go:noescape
 func preparePivotJointsAVX2(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
 
 //go:noescape
@@ -583,6 +633,13 @@ var (
 	_ [32]byte   = [unsafe.Sizeof(kernel.Leaders{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.Points{})]byte{}
 	_ [768]byte  = [unsafe.Sizeof(kernel.Cloud{})]byte{}
+	_ [384]byte  = [unsafe.Sizeof(kernel.ParticleBatch{})]byte{}
+	_ [288]byte  = [unsafe.Sizeof(kernel.EdgeBatch{})]byte{}
+	_ [96]byte   = [unsafe.Sizeof(kernel.EdgeTraits{})]byte{}
+	_ [608]byte  = [unsafe.Sizeof(kernel.HingeBatch{})]byte{}
+	_ [960]byte  = [unsafe.Sizeof(kernel.TetrahedronBatch{})]byte{}
+	_ [288]byte  = [unsafe.Sizeof(kernel.TetherBatch{})]byte{}
+	_ [448]byte  = [unsafe.Sizeof(kernel.PlaneBatch{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.JointLinks{})]byte{}
 )

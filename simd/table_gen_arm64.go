@@ -297,6 +297,26 @@ func newNEONTable() *kernel.Table {
 				kernel.Climb64(&cloud[batchIndex], dir, &summits[batchIndex])
 			}
 		},
+		AdvanceParticles: advanceParticlesNEON,
+		PrepareEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+			if len(traits) < len(edges) {
+				panic("simd: PrepareEdges: traits is shorter than edges")
+			}
+			prepareEdgesNEON(edges, traits, clock)
+		},
+		ProjectEdges: projectEdgesNEON,
+		DampEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+			if len(traits) < len(edges) {
+				panic("simd: DampEdges: traits is shorter than edges")
+			}
+			dampEdgesNEON(edges, traits, clock)
+		},
+		PrepareHinges:     prepareHingesNEON,
+		ProjectHinges:     projectHingesNEON,
+		PrepareTetrahedra: prepareTetrahedraNEON,
+		ProjectTetrahedra: projectTetrahedraNEON,
+		ProjectTethers:    projectTethersNEON,
+		ProjectPlanes:     projectPlanesNEON,
 		PreparePivotJoints: func(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning) {
 			if len(links) < len(joints) {
 				panic("simd: PreparePivotJoints: links is shorter than joints")
@@ -478,6 +498,36 @@ func relaxGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tun
 func finishGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
+func advanceParticlesNEON(particles []kernel.ParticleBatch)
+
+//go:noescape
+func prepareEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
+
+//go:noescape
+func projectEdgesNEON(edges []kernel.EdgeBatch)
+
+//go:noescape
+func dampEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
+
+//go:noescape
+func prepareHingesNEON(hinges []kernel.HingeBatch, clock *kernel.SoftClock)
+
+//go:noescape
+func projectHingesNEON(hinges []kernel.HingeBatch)
+
+//go:noescape
+func prepareTetrahedraNEON(tetrahedra []kernel.TetrahedronBatch, clock *kernel.SoftClock)
+
+//go:noescape
+func projectTetrahedraNEON(tetrahedra []kernel.TetrahedronBatch)
+
+//go:noescape
+func projectTethersNEON(tethers []kernel.TetherBatch, clock *kernel.SoftClock)
+
+//go:noescape
+func projectPlanesNEON(planes []kernel.PlaneBatch, clock *kernel.SoftClock)
+
+//go:noescape
 func preparePivotJointsNEON(joints []kernel.JointBatch, links []kernel.JointLinks, tuning *kernel.Tuning)
 
 //go:noescape
@@ -583,6 +633,13 @@ var (
 	_ [32]byte   = [unsafe.Sizeof(kernel.Leaders{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.Points{})]byte{}
 	_ [768]byte  = [unsafe.Sizeof(kernel.Cloud{})]byte{}
+	_ [384]byte  = [unsafe.Sizeof(kernel.ParticleBatch{})]byte{}
+	_ [288]byte  = [unsafe.Sizeof(kernel.EdgeBatch{})]byte{}
+	_ [96]byte   = [unsafe.Sizeof(kernel.EdgeTraits{})]byte{}
+	_ [608]byte  = [unsafe.Sizeof(kernel.HingeBatch{})]byte{}
+	_ [960]byte  = [unsafe.Sizeof(kernel.TetrahedronBatch{})]byte{}
+	_ [288]byte  = [unsafe.Sizeof(kernel.TetherBatch{})]byte{}
+	_ [448]byte  = [unsafe.Sizeof(kernel.PlaneBatch{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.JointLinks{})]byte{}
 )

@@ -65,6 +65,7 @@ func (s *constraintGraph) update() {
 		}
 	}
 	s.features.Run(sim.BeforeGraph)
+	s.graph.CloseOffers()
 	// Parted pairs can wait for the next broad phase, which has to merge anyway.
 	if s.pairs.HasIncoming() {
 		s.pairs.Merge()

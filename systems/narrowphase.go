@@ -234,6 +234,9 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 		case batch.Parted&lane != 0:
 			e.Change = pair.Parted
 			w.rebuilt--
+		case c.shapeA.Soft() != nil || c.shapeB.Soft() != nil:
+			// Package soft collides it. It stays stale, since its bounds change while its poses need not.
+			e.Change, c.cached.Budget = pair.Same, -1
 		case c.isSensor():
 			w.general.push(i)
 		case batch.Apart&lane != 0:

@@ -76,6 +76,9 @@ func (t *trial) follow(out io.Writer) error {
 		name = t.file.Name
 	}
 	lines := scene.NewTrajectory(out, &t.world, t.physics, name)
+	if t.file != nil {
+		lines.Watched = t.file.Watched
+	}
 	t.observers = append(t.observers, func(sample) error { return lines.WriteLine() })
 	return lines.WriteLine()
 }

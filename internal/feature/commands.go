@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/mass"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -55,5 +56,10 @@ func Commands() []sim.Operation {
 		56: vehicle.Set,
 		57: vehicle.Remove,
 		58: vehicle.Drive,
+
+		60: soft.SetHold,
+		61: soft.Pin,
+		62: soft.Release,
+		63: soft.SetAir,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/mass"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
@@ -33,6 +34,7 @@ func All() []Kind {
 		{"LIQD", fluid.NewVolumes, "LREC", fluid.NewVolumeRecords},
 		{"JONT", joint.New, "JREC", joint.NewRecords},
 		{"CHAR", character.New, "CREC", character.NewRecords},
+		{"PART", soft.New, "PREC", soft.NewRecords},
 		{"VEHI", vehicle.New, "VREC", vehicle.NewRecords},
 	}
 }

@@ -9,9 +9,11 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
+	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/island"
@@ -44,6 +46,11 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(vehicle.WheelState), "Reading Spring Stop Along Across Brake", ""},
 		{new(vehicle.Reading), "Compression Steer Spin Angle Ground Load SlipRatio SlipAngle Point Normal Material", ""},
 		{new(components.VehicleDef), "Wheels Torque Engine AntiRollBars Differentials Tracked MaxLean", ""},
+		{new(soft.State), "ID Model Air Mean Squeeze", ""},
+		{new(soft.Body), "State Particles Holds Partners Torn changed", "table holdOf extent speed form shape tethers surroundings solver"},
+		{new(soft.Hold), "Body Vertex Point Slack", ""},
+		{new(components.Air), "Wind Drag", ""},
+		{new(softshape.Def), "Kind Vertices Triangles Tetrahedra Radius Stretch Shear Bend Pressure Young Poisson Tear SelfCollision", ""},
 		{new(sim.Attached), "Member Serial Fat", "Shape idle"},
 		{new(sim.Attachment), "Body Offset Collider", ""},
 		{new(body.Slot), "ID Serial Kind Moving Searching Refinement Arriving", "Row Character"},
@@ -66,7 +73,7 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(kernel.ContactReport), "Pushed Approach Separation Touching", ""},
 		{new(kernel.Joint), "Force Torque Wedged Coordinate Locked Free", "AnchorA AnchorB FrameA FrameB BreakForce BreakTorque Drive"},
 		{new(kernel.FreeMultipliers), "Spring Motor Friction Limit SwingLimit", ""},
-		{new(solid.Description), "Kind Radius HalfHeight TopRadius HalfExtents Points Mesh Heightfield Children Scale", ""},
+		{new(solid.Description), "Kind Radius HalfHeight TopRadius HalfExtents Points Mesh Heightfield Children Scale Soft", ""},
 		{new(components.RigidBody), "Type Lock CCD NoGravity GravityScale Mass LinearDamping AngularDamping NoScan", ""},
 		{new(components.Collider), "Shape Material Layer Ignore Sensor", ""},
 		{new(components.Material), "Friction Restitution RollingResistance Density SurfaceVelocity FrictionRule RestitutionRule OneWay Editable", ""},

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
+	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
@@ -25,15 +26,13 @@ func codeGeometry(c *wire.Coder, g *geometry) {
 	case solid.TaperedCapsule:
 		c.Floats(&g.Radius, &g.TopRadius, &g.HalfHeight)
 	case solid.Plane:
+	case solid.Soft:
+		codeSoft(c, &g.Soft)
 	case solid.Hull:
 		wire.List(c, "point", &g.Points, (*wire.Coder).Vec)
 	case solid.Mesh:
 		wire.List(c, "vertex", &g.Mesh.Vertices, (*wire.Coder).Vec)
-		wire.List(c, "triangle", &g.Mesh.Triangles, func(c *wire.Coder, corners *[3]int32) {
-			for i := range corners {
-				wire.U32(c, &corners[i])
-			}
-		})
+		wire.List(c, "triangle", &g.Mesh.Triangles, codeTriangle)
 		wire.List(c, "material", &g.Mesh.Materials, wire.U32)
 		c.Flags(&g.Mesh.TwoSided)
 	case solid.Heightfield:
@@ -53,4 +52,21 @@ func codeGeometry(c *wire.Coder, g *geometry) {
 	default:
 		c.Fail(fmt.Errorf("kind is %d: there is no such shape", g.Kind))
 	}
+}
+
+func codeIndices(c *wire.Coder, indices []int32) {
+	for i := range indices {
+		wire.U32(c, &indices[i])
+	}
+}
+
+func codeTriangle(c *wire.Coder, corners *[3]int32) { codeIndices(c, corners[:]) }
+
+func codeSoft(c *wire.Coder, d *softshape.Def) {
+	wire.U8(c, &d.Kind)
+	wire.List(c, "vertex", &d.Vertices, (*wire.Coder).Vec)
+	wire.List(c, "triangle", &d.Triangles, codeTriangle)
+	wire.List(c, "tetrahedron", &d.Tetrahedra, func(c *wire.Coder, corners *[4]int32) { codeIndices(c, corners[:]) })
+	c.Floats(&d.Radius, &d.Stretch, &d.Shear, &d.Bend, &d.Pressure, &d.Young, &d.Poisson, &d.Tear)
+	c.Flags(&d.SelfCollision)
 }

@@ -181,6 +181,36 @@ type Table struct {
 	// finds each lane's farthest point along a direction, among a cloud's first 64.
 	Climb64 func(cloud []Cloud, dir *Direction, summits []Summits)
 
+	// starts a soft body's substep.
+	AdvanceParticles func(particles []ParticleBatch)
+
+	// starts the step of a soft body's edges.
+	PrepareEdges func(edges []EdgeBatch, traits []EdgeTraits, clock *SoftClock)
+
+	// corrects their lengths.
+	ProjectEdges func(edges []EdgeBatch)
+
+	// evens out the velocities of their ends.
+	DampEdges func(edges []EdgeBatch, traits []EdgeTraits, clock *SoftClock)
+
+	// starts the step of a soft body's hinges.
+	PrepareHinges func(hinges []HingeBatch, clock *SoftClock)
+
+	// corrects their angles.
+	ProjectHinges func(hinges []HingeBatch)
+
+	// starts the step of a solid's elements.
+	PrepareTetrahedra func(tetrahedra []TetrahedronBatch, clock *SoftClock)
+
+	// applies their elastic forces.
+	ProjectTetrahedra func(tetrahedra []TetrahedronBatch)
+
+	// pulls back the particles that are out of reach.
+	ProjectTethers func(tethers []TetherBatch, clock *SoftClock)
+
+	// pushes particles out of planes, with friction.
+	ProjectPlanes func(planes []PlaneBatch, clock *SoftClock)
+
 	// places the joints' frames and applies their multipliers.
 	PreparePivotJoints func(joints []JointBatch, links []JointLinks, tuning *Tuning)
 

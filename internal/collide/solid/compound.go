@@ -83,6 +83,8 @@ func (c Child) check() error {
 	switch {
 	case !c.Shape.IsValid():
 		return errors.New("shape is nil or was not made by a constructor")
+	case c.Shape.kind == Soft:
+		return errors.New("shape is soft, and cannot be part of another shape: scale and place its vertices instead")
 	case c.Shape.kind == Plane:
 		return errors.New("shape is a plane, which cannot be part of another shape: place its body instead")
 	case !inRange(c.Position):

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 )
 
 // Description is the plain data that a shape is made from. Kind says which fields count.
@@ -19,6 +20,7 @@ type Description struct {
 	Heightfield        HeightfieldDef
 	Children           []Child   // Compound; Scaled and Transformed have exactly one
 	Scale              geom.Vec3 // Scaled
+	Soft               softshape.Def
 }
 
 // Describe returns a copy of the data from which Build makes a shape that gives the same bits.
@@ -34,6 +36,8 @@ func (s *Shape) Describe() Description {
 	case TaperedCapsule:
 		d.Radius, d.TopRadius, d.HalfHeight = s.piece.Half.X, s.piece.Half.Z, s.piece.Half.Y
 	case Plane:
+	case Soft:
+		d.Soft = s.soft.Clone()
 	case Hull:
 		d.Points = slices.Clone(s.points)
 	case Mesh:
@@ -79,6 +83,8 @@ func Build(d Description) (*Shape, error) {
 		return NewTaperedCapsule(d.Radius, d.TopRadius, d.HalfHeight)
 	case Plane:
 		return NewPlane(), nil
+	case Soft:
+		return NewSoft(d.Soft)
 	case Hull:
 		return NewHull(d.Points)
 	case Mesh:

@@ -52,6 +52,8 @@ func (g *gatherer) gather(s *Shape, in *scope, path *bvh.Path, visit Visitor) {
 	switch s.kind {
 	case Mesh:
 		g.walk(s, in, path, func(i int) float32 { return g.addMeshTriangle(s.mesh, i, in, visit) })
+	case Soft:
+		g.gatherForm(s, path, visit)
 	case Heightfield:
 		g.gatherHeightfield(s, in, path, visit)
 	default:

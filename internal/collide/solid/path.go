@@ -13,7 +13,7 @@ func (s *Shape) AppendPath(dst []int32, leaf int64) []int32 {
 		return dst
 	}
 	for !s.convex {
-		if s.kind == Mesh || s.kind == Heightfield {
+		if s.kind == Mesh || s.kind == Heightfield || s.kind == Soft {
 			return append(dst, int32(leaf))
 		}
 		index := sort.Search(len(s.given), func(i int) bool { return s.children[s.given[i]].firstLeaf > leaf }) - 1

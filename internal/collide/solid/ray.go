@@ -50,7 +50,7 @@ func (s *Shape) cast(r ray, hit *nearest) (found bool) {
 	switch s.kind {
 	case Scaled, Transformed:
 		return s.children[0].cast(r, hit)
-	case Compound, Mesh, Heightfield:
+	case Compound, Mesh, Heightfield, Soft:
 		return s.castTree(r, hit)
 	case Plane:
 		r.origin = r.origin.Sub(vec64.From(s.piece.Position))
@@ -81,6 +81,9 @@ func (s *Shape) castTree(r ray, hit *nearest) (found bool) {
 	start := around(origin, origin.Abs().Scale(roundingPad))
 	var path bvh.Path
 	path.Start(&start, r.dir.Round(), hit.limit())
+	if s.kind == Soft {
+		return s.AtRest().castForm(r, &path, hit)
+	}
 	if s.kind == Compound {
 		s.tree.Walk(&path, func(i int) float32 {
 			if c := &s.children[i]; c.cast(r, hit) {

@@ -53,7 +53,7 @@ func (s *Shape) AppendSweptPieces(dst []Piece, box geom.AABB, move geom.Vec3) []
 
 // MayMeet reports whether the bounds of any leaf may meet box. It errs only towards true.
 func (s *Shape) MayMeet(box geom.AABB) bool {
-	if meets := s.bounds.Overlaps(box); !meets || s.convex {
+	if meets := s.bounds.Overlaps(box); !meets || s.convex || s.kind == Soft {
 		return meets
 	}
 	var path bvh.Path

@@ -4,6 +4,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
+	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 )
 
 // Kind says what a Shape or a Piece is.
@@ -26,6 +27,7 @@ const (
 	Cone
 	TaperedCapsule
 	Plane
+	Soft
 )
 
 // Shape is any collision shape.
@@ -57,6 +59,10 @@ type Shape struct {
 	children []child  // Compound: in the tree's order; Scaled, Transformed: the one shape inside
 	given    []int32  // where each child of the definition is in children
 	tree     bvh.Tree // Mesh, Heightfield, Compound
+
+	soft   *softshape.Model // Soft
+	atRest *Shape           // Soft: its stand-in
+	form   *softshape.Form  // a stand-in's
 }
 
 func newLeaf(kind Kind) *Shape {
@@ -129,11 +135,15 @@ func (s *Shape) Support(dir geom.Vec3) geom.Vec3 {
 	return best
 }
 
-// eachVertex visits the vertices of a mesh or a heightfield.
+// eachVertex visits the vertices of a mesh, a heightfield or a soft shape.
 func (s *Shape) eachVertex(visit func(geom.Vec3)) {
 	switch s.kind {
 	case Mesh:
 		for _, v := range s.mesh.vertices {
+			visit(v)
+		}
+	case Soft:
+		for _, v := range s.AtRest().form.Points {
 			visit(v)
 		}
 	case Heightfield:

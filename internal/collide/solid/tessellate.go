@@ -14,6 +14,8 @@ const (
 // AppendTriangles appends the surface for drawing, counter-clockwise from outside.
 func (s *Shape) AppendTriangles(dst [][3]geom.Vec3) [][3]geom.Vec3 {
 	switch s.kind {
+	case Soft:
+		return s.appendForm(dst)
 	case Mesh:
 		for _, t := range s.mesh.triangles {
 			dst = append(dst, s.mesh.positions(t.corners))

@@ -88,6 +88,12 @@ func New(s *sim.State) sim.Feature {
 		s.Fit(slot, columns.Rigid[row], columns.Collider[row])
 	}
 	s.Pairs.TouchesSkin = c.touchesSkin
+	s.Bodies.CharacterWalk = func(slot int32) (walked geom.Vec3) {
+		if w := c.walkerOf(slot); w != nil {
+			walked = w.walked
+		}
+		return walked
+	}
 	s.Bodies.CharacterMass = func(slot int32) float32 { return c.At(slot).mass() }
 	return c
 }

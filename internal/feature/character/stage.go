@@ -249,14 +249,7 @@ func (s *Characters) upOf(slot int32) geom.Vec3 {
 
 func (s *Characters) gravityOn(slot int32) geom.Vec3 {
 	columns, row := s.bodies.At(slot)
-	return s.settings.Gravity.Scale(gravityScale(&columns.Rigid[row]))
-}
-
-func gravityScale(r *components.RigidBody) float32 {
-	if r.NoGravity {
-		return 0
-	}
-	return cmp.Or(r.GravityScale, 1)
+	return s.settings.Gravity.Scale(sim.GravityScale(&columns.Rigid[row]))
 }
 
 // limited applies the world's speed cap.

@@ -119,7 +119,7 @@ func (s *Characters) embody(w *walker) {
 		w.firm = w.firm && slot == w.carrier
 	})
 	mass, v := &columns.Mass[row], &columns.Velocity[row]
-	mass.InverseMass, mass.GravityScale = geom.V(1, 1, 1).Scale(1/s.burden(w)), gravityScale(&columns.Rigid[row])
+	mass.InverseMass, mass.GravityScale = geom.V(1, 1, 1).Scale(1/s.burden(w)), sim.GravityScale(&columns.Rigid[row])
 	s.tread(w)
 	if v.Linear = w.Drift; w.tethered {
 		v.Linear = v.Linear.Add(w.Pace)

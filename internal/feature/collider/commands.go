@@ -2,6 +2,7 @@ package collider
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -56,6 +57,9 @@ func checkChange(c *sim.Catalog, a *sim.Attachment, had components.Collider) err
 }
 
 func check(c *sim.Catalog, a *sim.Attachment) error {
+	if shape := c.Shape(a.Shape); shape != nil && shape.Soft() != nil {
+		return errors.New("Collider.Shape is soft, which only a body's own can be")
+	}
 	err := cmp.Or(
 		c.CheckProperties(components.RigidBody{Type: components.Static}, a.Collider),
 		sim.CheckVector("Offset.Position", a.Offset.Position, sim.MaxCoordinate), sim.CheckRotation("Offset.Rotation", a.Offset.Rotation),

@@ -1,6 +1,7 @@
 package collider
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -41,7 +42,7 @@ func (r *Records) checkFit(a *sim.Attachment, had components.Collider) error {
 	if owner == nil {
 		return fmt.Errorf("AttachedCollider.Body is %#x: %w", uint64(a.Body), sim.BodyIDs.Missing)
 	}
-	if err := checkChange(catalog, a, had); err != nil {
+	if err := cmp.Or(checkChange(catalog, a, had), r.View.Bodies.CheckRigid(a.Body, "an attached collider")); err != nil {
 		return err
 	}
 	if _, solid := catalog.Shape(a.Shape).Mass(); !solid && owner.RigidBody.Type == components.Dynamic && a.Shape != had.Shape {

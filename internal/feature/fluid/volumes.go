@@ -2,6 +2,7 @@ package fluid
 
 import (
 	"github.com/archipelago-physics/archipelago/components"
+	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -84,9 +85,9 @@ func (s *Volumes) stir() {
 	}
 }
 
-func (s *Volumes) TeleportedBody(slot int32) { s.changed(slot) }
-func (s *Volumes) RefitBody(slot int32)      { s.changed(slot) }
-func (s *Volumes) RemovingBody(slot int32)   { s.fill(slot, components.Fluid{}) }
+func (s *Volumes) TeleportedBody(slot int32, _ geom.Pose) { s.changed(slot) }
+func (s *Volumes) RefitBody(slot int32)                   { s.changed(slot) }
+func (s *Volumes) RemovingBody(slot int32)                { s.fill(slot, components.Fluid{}) }
 
 func (s *Volumes) Hash() uint64         { return s.Extras.Hash(s.bodies, mixFluid) }
 func (s *Volumes) Write(c *sim.Codec)   { s.Extras.Write(c, s.bodies, codeFluid) }

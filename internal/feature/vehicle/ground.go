@@ -36,7 +36,7 @@ func (v *Vehicle) mayStandOn(id body.ID, attached components.ColliderID) bool {
 	if attached != 0 {
 		return v.table.pairs.MayPair(v.slot(), sim.NumberOf(body.ID(attached)))
 	}
-	return v.table.pairs.MayPair(v.slot(), id.Slot())
+	return v.table.pairs.MayPair(v.slot(), id.Slot()) && !v.table.bodies.IsSoft(id.Slot())
 }
 
 // cast finds each wheel's ground, as far down as the step could take it.

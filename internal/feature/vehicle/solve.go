@@ -89,6 +89,9 @@ func (v *Vehicle) push(w *wheel, r *row, lambda float32) {
 // Body returns the slot of the vehicle's body.
 func (v *Vehicle) Body() int32 { return v.slot() }
 
+// Effort is nothing: the plan counts every mechanism as a few edges.
+func (v *Vehicle) Effort() int { return 0 }
+
 // Prepare builds the rows, and applies the multipliers of the last step.
 func (v *Vehicle) Prepare(group graph.Group) {
 	bodies := v.table.bodies

@@ -1,8 +1,6 @@
 package vehicle
 
 import (
-	"slices"
-
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -135,9 +133,7 @@ func (t *Vehicles) list() {
 		}
 		v.Running = awake
 	}
-	if g := t.graph; !slices.Equal(g.Mechanisms, t.mechanisms) || !slices.Equal(g.Ties, t.ties) {
-		g.Mechanisms, g.Ties, g.Dirty = append(buffer.Reserve(g.Mechanisms[:0], cap(t.mechanisms)), t.mechanisms...), append(buffer.Reserve(g.Ties[:0], cap(t.ties)), t.ties...), true
-	}
+	t.graph.Offer(t.mechanisms, t.ties)
 }
 
 // delaySleep keeps awake the vehicles that are slow, but have not come to rest: those that still sink

@@ -75,9 +75,11 @@ type Graph struct {
 	// Edges holds the joints in order of creation, then the contacts in order of their pairs'
 	// keys. Colours depend on that order alone.
 	Edges []Edge
-	// Mechanisms are in the order of their bodies' serials.
+	// Mechanisms are in the order of the features, and then of their bodies' serials.
 	Mechanisms []Mechanism
 	Ties       []Tie
+	// offered is how much of each list the features have confirmed in this step.
+	offered struct{ mechanisms, ties int }
 	// Extras are what features add before the edges are listed. They come last in Edges, and the solver
 	// works on copies at the end of Manifolds.
 	Extras []Extra

@@ -18,6 +18,10 @@ type Bodies struct {
 	LastSerial uint32
 	// CharacterMass returns that of a body which is a character.
 	CharacterMass func(slot int32) float32
+	// CharacterWalk returns how far a character has walked in the step under way. Its velocity holds the rest.
+	CharacterWalk func(slot int32) geom.Vec3
+	// SoftForm returns the stand-in for a soft body as it is bent now.
+	SoftForm func(slot int32) *solid.Shape
 	// Distributions holds the centres of mass and the inertias that the game has given.
 	Distributions Extras[components.MassDistribution]
 	// Attached holds the attached colliders by slot, and Rigs the bodies that have any.
@@ -34,6 +38,10 @@ func (s *Bodies) Shape(slot int32) *solid.Shape { return s.ShapeAt(slot, s.Colli
 
 // Transform returns where a body's shape is.
 func (s *Bodies) Transform(slot int32) geom.Pose { return ShapePose(s.Pose(slot), s.Shape(slot)) }
+
+// IsSoft reports whether a body is a rope, a cloth or a soft solid. The stages for rigid bodies then
+// keep its pairs, its island and its bounds, but neither collide nor sweep it.
+func (s *Bodies) IsSoft(slot int32) bool { return s.Shape(slot).Soft() != nil }
 
 // IsCCD reports whether a body asks to be swept against moving ones.
 func (s *Bodies) IsCCD(slot int32) bool {

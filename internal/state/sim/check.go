@@ -69,6 +69,8 @@ func (c *Catalog) CheckProperties(r components.RigidBody, collider components.Co
 		return err
 	case r.Type > components.Kinematic:
 		return fmt.Errorf("RigidBody.Type is %d: want Dynamic, Static or Kinematic", r.Type)
+	case c.Shape(collider.Shape).Soft() != nil && (r.Type != components.Dynamic || collider.Sensor || r.Lock != 0):
+		return errors.New("Collider.Shape is soft, so the body must be dynamic, and have no Sensor and no Lock: pin its vertices to hold it")
 	case r.Lock > components.AllMoves|components.AllTurns:
 		return fmt.Errorf("RigidBody.Lock is %#x: want a set of MoveX to TurnZ", r.Lock)
 	}

@@ -88,7 +88,7 @@ func (s *Bodies) Recentre(slot int32) {
 	s.DropRecentred(slot)
 	c, row := s.At(slot)
 	walks := s.Slots[slot].Character && c.Rigid[row].Type == components.Kinematic
-	if walks || s.Distributions.Find(slot) == nil && !s.HasAttached(slot) {
+	if walks || s.Distributions.Find(slot) == nil && !s.HasAttached(slot) || s.IsSoft(slot) {
 		return
 	}
 	shape := s.Shape(slot)

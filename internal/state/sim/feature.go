@@ -29,11 +29,11 @@ type Listener interface {
 	// RemovingBody and TeleportingBody come before the edit, and the others after it.
 	RemovingBody(slot int32)
 	TeleportingBody(slot int32, to geom.Vec3)
-	TeleportedBody(slot int32)
+	TeleportedBody(slot int32, from geom.Pose)
 	SetLinearVelocity(slot int32, was, linear geom.Vec3)
 	// StruckCharacter hands over an impulse, which a kinematic body would not feel.
 	StruckCharacter(slot int32, impulse geom.Vec3)
-	// RefitBody follows a change of a body's type, mass or collider.
+	// RefitBody follows a change of a body's type, mass or collider, and the spawn of a soft body.
 	RefitBody(slot int32)
 	ShiftOrigin(to geom.Vec3)
 }
@@ -43,7 +43,7 @@ type NoListener struct{}
 
 func (NoListener) RemovingBody(int32)                        {}
 func (NoListener) TeleportingBody(int32, geom.Vec3)          {}
-func (NoListener) TeleportedBody(int32)                      {}
+func (NoListener) TeleportedBody(int32, geom.Pose)           {}
 func (NoListener) SetLinearVelocity(_ int32, _, _ geom.Vec3) {}
 func (NoListener) StruckCharacter(int32, geom.Vec3)          {}
 func (NoListener) RefitBody(int32)                           {}

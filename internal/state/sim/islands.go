@@ -104,7 +104,7 @@ func (s *Islands) Disturb(slot int32) {
 	s.Wake(slot)
 	for id := range s.pairs.Of.At(slot).Edges {
 		s.pairs.listPair(id)
-		if p := &s.pairs.All[id]; p.Count > 0 {
+		if p := &s.pairs.All[id]; p.Count > 0 || p.Touching && !p.Sensor { // a soft body has no manifolds
 			s.Wake(p.Other(slot))
 		}
 	}

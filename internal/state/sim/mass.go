@@ -38,9 +38,7 @@ func (s *State) massRow(slot int32, r components.RigidBody, innerRadius float32)
 		i = d.Inertia
 		row.InverseInertia, row.Axes = geom.V(1/i.X, 1/i.Y, 1/i.Z), UnitRotation(d.Axes)
 	}
-	if !r.NoGravity {
-		row.GravityScale = cmp.Or(r.GravityScale, 1)
-	}
+	row.GravityScale = GravityScale(&r)
 	// A lock takes up the gyroscopic torque.
 	if r.Lock&components.AllTurns == 0 {
 		row.Euler = geom.V((i.Y-i.Z)/i.X, (i.Z-i.X)/i.Y, (i.X-i.Y)/i.Z)
@@ -52,6 +50,14 @@ func (s *State) massRow(slot int32, r components.RigidBody, innerRadius float32)
 	}
 	row.PerSafeMove = 1 / (body.SafeMoveShare * max(innerRadius, 1e-6))
 	return row
+}
+
+// GravityScale returns the factor on a body's gravity.
+func GravityScale(r *components.RigidBody) float32 {
+	if r.NoGravity {
+		return 0
+	}
+	return cmp.Or(r.GravityScale, 1)
 }
 
 // Free returns 1 for each of X, Y and Z whose bit is clear.

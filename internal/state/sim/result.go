@@ -49,6 +49,7 @@ const (
 	JointBroke
 	JointLost
 	Crushed
+	Tore
 )
 
 // Event is something that happened in a step.

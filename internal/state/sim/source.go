@@ -7,9 +7,13 @@ func (s *State) Body(slot int32, _ bool) (query.Body, bool) {
 	at := &s.Bodies.Slots[slot]
 	c := &s.Bodies.Of[at.Kind]
 	shape := s.Bodies.ShapeAt(slot, &c.Collider[at.Row])
+	pose := ShapePose(&c.Pose[at.Row], shape)
+	if shape.Soft() != nil {
+		shape = s.Bodies.SoftForm(slot)
+	}
 	return query.Body{
 		ID: at.ID, Order: at.Serial, Type: c.Rigid[at.Row].Type,
-		Collider: &c.Collider[at.Row], Shape: shape, Pose: ShapePose(&c.Pose[at.Row], shape), Attached: int32(len(s.Bodies.Members(slot))),
+		Collider: &c.Collider[at.Row], Shape: shape, Pose: pose, Attached: int32(len(s.Bodies.Members(slot))),
 	}, true
 }
 

@@ -25,7 +25,11 @@ func (s *State) AddBody(id body.ID, def *Body) {
 	}
 	s.Fit(slot, def.RigidBody, def.Collider)
 	s.place(slot, PoseOf(def.Transform))
-	s.SetVelocity(slot, def.Velocity)
+	if s.SetVelocity(slot, def.Velocity); kind == body.Awake && s.Bodies.IsSoft(slot) {
+		for _, f := range s.Features {
+			f.RefitBody(slot)
+		}
+	}
 }
 
 func (s *State) nextSerial() uint32 {
@@ -76,6 +80,9 @@ func (s *State) Fit(slot int32, r components.RigidBody, collider components.Coll
 		extent, inner = kernel.Extent{Center: rig.bounds.Center().Sub(shape.Center()), Half: rig.bounds.HalfExtents(), Radius: reach}, rig.inner
 	}
 	c.Mass[row], c.Extent[row], c.Fat[row].Padding = s.massRow(slot, r, inner), extent, min(MaxPadding, PaddingShare*reach)
+	if shape.Soft() != nil { // Its particles fall, and give it its bounds.
+		c.Mass[row].GravityScale, c.Mass[row].PerSafeMove, c.Extent[row] = 0, 0, kernel.Extent{}
+	}
 }
 
 // Refit is Fit for a body that has been read, and whose centre of mass may be another. Its shape stays where it is.
@@ -106,9 +113,10 @@ func (s *State) bound(slot int32, pose geom.Pose) {
 // Teleport moves a body at once, and wakes what rested on it or is joined to it.
 func (s *State) Teleport(slot int32, pose geom.Pose) {
 	s.Islands.Disturb(slot)
+	from := s.Bodies.Transform(slot)
 	s.place(slot, pose)
 	for _, f := range s.Features {
-		f.TeleportedBody(slot)
+		f.TeleportedBody(slot, from)
 	}
 }
 

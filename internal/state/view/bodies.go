@@ -1,6 +1,8 @@
 package view
 
 import (
+	"fmt"
+
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -93,6 +95,20 @@ func (b *Bodies) Shown(id body.ID) *Record {
 
 // NoScan reports whether the game has spared a body the search for written components.
 func (b *Bodies) NoScan(id body.ID) bool { return b.Find(id).RigidBody.NoScan }
+
+// IsSoft reports whether the game sees a body, with a soft shape.
+func (b *Bodies) IsSoft(id body.ID) bool {
+	r := b.Shown(id)
+	return r != nil && b.view.Catalog.Current().Shape(r.Collider.Shape).Soft() != nil
+}
+
+// CheckRigid refuses a soft body something that only a rigid one can have.
+func (b *Bodies) CheckRigid(id body.ID, what string) error {
+	if b.IsSoft(id) {
+		return fmt.Errorf("body %#x is soft, and cannot have %s", uint64(id), what)
+	}
+	return nil
+}
 
 // Velocity returns a body's velocity.
 func (b *Bodies) Velocity(r *Record) components.Velocity {

@@ -65,7 +65,7 @@ func (l *EventLog) flip() {
 // shift keeps the contacts that are yet to be read in the game's coordinates.
 func (l *EventLog) shift(to geom.Vec3) {
 	for i := range l.arriving {
-		if e := &l.arriving[i]; e.Kind == sim.Hit {
+		if e := &l.arriving[i]; e.Kind == sim.Hit || e.Kind == sim.Tore {
 			e.Contact.Point = e.Contact.Point.Sub(to)
 		}
 	}

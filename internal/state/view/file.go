@@ -112,7 +112,7 @@ func (s *Saved) CodeEvents(c *sim.Codec) {
 }
 
 func (e *Event) code(c *sim.Codec) {
-	if wire.U8(c.Coder, &e.Kind); e.Kind > sim.Crushed {
+	if wire.U8(c.Coder, &e.Kind); e.Kind > sim.Tore {
 		c.Fail(fmt.Errorf("kind is %d: there is no such event", e.Kind))
 	}
 	for _, number := range [...]*uint64{&e.Step, &e.TagA, &e.TagB, &e.JointTag} {
@@ -121,7 +121,7 @@ func (e *Event) code(c *sim.Codec) {
 	for _, id := range [...]*body.ID{&e.A, &e.B, &e.Joint} {
 		c.ID(sim.BodyIDs, id) // the range is the same for every kind
 	}
-	if contact := &e.Contact; e.Kind == sim.Hit {
+	if contact := &e.Contact; e.Kind == sim.Hit || e.Kind == sim.Tore {
 		c.VecWithin("the contact", math.MaxFloat32, &contact.Point, &contact.Normal)
 		c.Within("the contact", math.MaxFloat32, &contact.Impulse, &contact.Speed, &contact.Separation)
 		c.Material(&contact.MaterialA)

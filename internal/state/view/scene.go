@@ -6,6 +6,8 @@ import (
 	"github.com/archipelago-physics/archipelago/broadphase"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/internal/collide/query"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
@@ -14,6 +16,9 @@ import (
 // the first query after a change, so a game that never queries pays nothing for it.
 type Scene struct {
 	Query query.Scene
+
+	// SoftForm returns the stand-in for a soft body as it is bent now. The lock guards that too.
+	SoftForm func(body.ID, *solid.Shape) *solid.Shape
 
 	bodies *Bodies
 	// statics is the simulation's. Its lock guards the records too.
@@ -76,6 +81,24 @@ func (s *Scene) settle() {
 	}))
 }
 
+// Reshape calls edit under the lock, for it to change what SoftForm returns for a body.
+func (s *Scene) Reshape(id body.ID, edit func()) {
+	s.statics.Lock()
+	defer s.statics.Unlock()
+	edit()
+	if r := s.bodies.Find(id); r != nil {
+		s.touch(r)
+	}
+}
+
+func (s *Scene) shapeOf(r *Record) *solid.Shape {
+	shape := s.bodies.view.Catalog.Current().Shape(r.Collider.Shape)
+	if shape.Soft() != nil {
+		return s.SoftForm(r.ID, shape)
+	}
+	return shape
+}
+
 // place decides where queries find a body.
 func (s *Scene) place(slot int32, r *Record) {
 	r.dirty, r.inGrid = false, false
@@ -84,7 +107,7 @@ func (s *Scene) place(slot int32, r *Record) {
 		return
 	}
 	catalog, pose := s.bodies.view.Catalog.Current(), sim.PoseOf(r.Transform)
-	box := catalog.Shape(r.Collider.Shape).Bounds(pose)
+	box := s.shapeOf(r).Bounds(pose)
 	for _, m := range s.bodies.Members(r.ID) {
 		box = box.Union(catalog.Shape(m.Shape).Bounds(pose.Mul(sim.PoseOf(m.Offset))))
 	}
@@ -110,7 +133,7 @@ func (s *Scene) Body(slot int32, fromGrid bool) (query.Body, bool) {
 	}
 	return query.Body{
 		ID: r.ID, Tag: r.Tag, Order: uint32(slot), Type: r.RigidBody.Type, Collider: &r.Collider,
-		Shape: s.bodies.view.Catalog.Current().Shape(r.Collider.Shape), Pose: sim.PoseOf(r.Transform), Attached: int32(len(s.bodies.Members(r.ID))),
+		Shape: s.shapeOf(r), Pose: sim.PoseOf(r.Transform), Attached: int32(len(s.bodies.Members(r.ID))),
 	}, true
 }
 

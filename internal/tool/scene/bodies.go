@@ -27,6 +27,7 @@ type body struct {
 	distribution components.MassDistribution
 	fluid        components.Fluid
 	vehicle      *components.VehicleDef
+	soft         *softness
 	character    *components.Character
 }
 
@@ -59,7 +60,6 @@ func (r *reader) allBodies(v *value) {
 			f.bodies = append(f.bodies, r.body(item))
 		}
 	}
-	f.bodyOrder = orderBy(len(f.bodies), func(i int) int { return f.bodies[i].spawn })
 }
 
 // orderBy returns the indices below n, sorted by step and then by index.
@@ -72,15 +72,23 @@ func orderBy(n int, step func(int) int) []int {
 	return order
 }
 
-func (r *reader) body(v *value) body {
+// anyBody reads what rigid and soft bodies have in common.
+func (r *reader) anyBody(v *value, index int) body {
 	b := body{
-		place: v.place(), name: r.name(v.field("name"), "bodies", r.bodies, int(v.index)), spawn: r.step(v.field("spawn")),
+		place: v.place(), name: r.name(v.field("name"), "bodies", r.bodies, index), spawn: r.step(v.field("spawn")),
 		material: r.material(v),
 		filter:   filter{r.bits(v.field("layer"), 1), r.bits(v.field("mask"), math.MaxUint32)},
 	}
 	b.Transform = components.Transform{Position: r.point(v.field("position")), Rotation: r.rotation(v.field("rotation"))}
 	b.Velocity = components.Velocity{Linear: r.rate(v.field("velocity")), Angular: r.rate(v.field("angularVelocity"))}
-	b.RigidBody, b.distribution = r.rigidBody(v), r.distribution(v)
+	b.RigidBody = r.rigidBody(v)
+	b.filter.applyTo(&b.Collider)
+	return b
+}
+
+func (r *reader) body(v *value) body {
+	b := r.anyBody(v, int(v.index))
+	b.RigidBody.Type, b.distribution = r.bodyType(v.field("type")), r.distribution(v)
 	b.Collider.Sensor = r.flag(v.field("sensor"), false)
 	if field := v.field("fluid"); field != nil {
 		b.fluid, b.Collider.Sensor = r.fluid(field), r.flag(v.field("sensor"), true)
@@ -115,7 +123,7 @@ func (r *reader) bodyType(v *value) components.BodyType {
 
 func (r *reader) rigidBody(v *value) components.RigidBody {
 	rigid := components.RigidBody{
-		Type: r.bodyType(v.field("type")), CCD: r.flag(v.field("ccd"), false),
+		CCD:            r.flag(v.field("ccd"), false),
 		Mass:           r.number(v.field("mass"), 0, sim.MinMass, sim.MaxMass),
 		GravityScale:   r.number(v.field("gravityScale"), 1, -sim.MaxRate, sim.MaxRate),
 		LinearDamping:  r.number(v.field("linearDamping"), 0, 0, sim.MaxRate),

@@ -23,27 +23,32 @@ type fileStamp struct{ size, modified int64 }
 
 // shapeFromFile reads a shape whose "file" takes the place of the inline fields.
 func (r *reader) shapeFromFile(v *value, shapeType string) *shape.Shape {
-	for _, name := range []string{"points", "vertices", "triangles"} {
-		if field := v.field(name); field != nil {
-			r.refuse(field, "give either %q or \"file\", not both", name)
-		}
-	}
+	r.only(v, "file", "points", "vertices", "triangles")
 	use := r.recipe(v, shapeType)
-	path := r.path(v.field("file"))
-	if r.err != nil {
-		return nil
-	}
-	file, err := r.objFile(path)
-	if err != nil {
-		r.refuse(v.field("file"), "%q: %w", path, withoutPath(err))
+	file := r.openOBJ(v.field("file"))
+	if file == nil {
 		return nil
 	}
 	if file.shapes[use] == nil {
+		var err error
 		if file.shapes[use], err = r.build(use, file.def); err != nil {
 			r.refuse(v, "%w", err)
 		}
 	}
 	return file.shapes[use]
+}
+
+// openOBJ returns nil after a refusal.
+func (r *reader) openOBJ(v *value) *objFile {
+	path := r.path(v)
+	if r.err != nil {
+		return nil
+	}
+	file, err := r.objFile(path)
+	if err != nil {
+		r.refuse(v, "%q: %w", path, withoutPath(err))
+	}
+	return file
 }
 
 // path takes either slash to separate folders, so that a scene means the same on every system.

@@ -29,6 +29,7 @@ type reader struct {
 	objFiles    map[fileStamp][]*objFile
 	// bodies, joints and vehicles give the index of each name.
 	bodies, joints, vehicles map[string]int
+	softVertices             int64
 	driven                   []wheeled
 }
 
@@ -199,6 +200,9 @@ func (r *reader) rotation(v *value) geom.Quat {
 func (r *reader) name(v *value, what string, index map[string]int, i int) string {
 	name := r.text(v)
 	if other, taken := index[name]; taken {
+		if what == "bodies" && other < len(r.file.bodies) && r.file.bodies[other].soft != nil {
+			r.refuse(v, "the name %v belongs to %s already", v, r.file.bodies[other].place.path)
+		}
 		r.refuse(v, "the name %v belongs to %s[%d] already", v, what, other)
 	} else if name != "" {
 		index[name] = i

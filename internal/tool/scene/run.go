@@ -24,7 +24,10 @@ type Run struct {
 	spawned, joined, acted int
 }
 
-type identity struct{ name, path string }
+type identity struct {
+	name, path string
+	watch      []int
+}
 
 type liveBody struct {
 	entity   ecs.Entity
@@ -113,7 +116,7 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 		return err
 	}
 	e, err := r.spawnBody(def, b.character)
-	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter, nil}, identity{b.name, b.place.path}
+	*live, r.names[e] = liveBody{e, def.RigidBody, def.Collider, b.filter, nil}, identity{name: b.name, path: b.place.path}
 	if err == nil && len(b.attached) > 0 {
 		err = r.attach(b, live)
 	}
@@ -123,6 +126,10 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 	}
 	if err == nil && b.fluid != (components.Fluid{}) {
 		err = r.physics.SetFluid(e, b.fluid)
+	}
+	if err == nil && b.soft != nil {
+		r.names[e] = identity{b.name, b.place.path, b.soft.watch}
+		err = r.soften(b.soft, live)
 	}
 	if err == nil && b.vehicle != nil {
 		err = r.physics.SetVehicle(e, *b.vehicle)
@@ -136,7 +143,7 @@ func (r *Run) join(j *joint, e *ecs.Entity) (err error) {
 		def.A = r.bodies[j.a].entity
 	}
 	*e, err = r.physics.AddJoint(def)
-	r.names[*e] = identity{j.name, j.place.path}
+	r.names[*e] = identity{name: j.name, path: j.place.path}
 	return err
 }
 

@@ -13,6 +13,9 @@ import (
 
 // Trajectory writes a world's bodies and events, as one line of JSON a step.
 type Trajectory struct {
+	// Watched, if set, returns the vertices of a soft body that are listed too.
+	Watched func(ecs.Entity) []int
+
 	out     io.Writer
 	world   *ecs.World
 	physics *archipelago.Physics
@@ -71,13 +74,20 @@ func (t *Trajectory) addBody(e ecs.Entity) error {
 	if !p.IsFinite() || !q.IsFinite() || !v.Linear.IsFinite() || !v.Angular.IsFinite() {
 		return fmt.Errorf("step %d: the body %s is not finite: %v, %v", t.physics.Steps(), t.line[start:], pose, v)
 	}
+	if t.addState(pose, v, t.physics.Asleep(e)); t.Watched != nil {
+		t.addWatched(e)
+	}
+	return nil
+}
+
+func (t *Trajectory) addState(pose components.Transform, v components.Velocity, asleep bool) {
+	p, q := pose.Position, pose.Rotation
 	t.addNumbers(`:{"position":[`, p.X, p.Y, p.Z)
 	t.addNumbers(`],"rotation":[`, q.X, q.Y, q.Z, q.W)
 	t.addNumbers(`],"velocity":[`, v.Linear.X, v.Linear.Y, v.Linear.Z)
 	t.addNumbers(`],"angularVelocity":[`, v.Angular.X, v.Angular.Y, v.Angular.Z)
 	t.add(`],"asleep":`)
-	t.line = append(strconv.AppendBool(t.line, t.physics.Asleep(e)), '}')
-	return nil
+	t.line = append(strconv.AppendBool(t.line, asleep), '}')
 }
 
 func (t *Trajectory) addNumbers(prefix string, numbers ...float32) {
@@ -123,6 +133,8 @@ func (t *Trajectory) addEvent(e *archipelago.Event) {
 		eventType = "exit"
 	case archipelago.Crushed:
 		eventType = "crush"
+	case archipelago.Tore:
+		eventType = "tear"
 	case archipelago.JointBroke:
 		eventType, a, b = "break", e.Joint, ecs.Entity{}
 	default:
@@ -142,22 +154,29 @@ func (t *Trajectory) addEvent(e *archipelago.Event) {
 }
 
 func (t *Trajectory) addName(e ecs.Entity) {
-	const hex = "0123456789abcdef"
-	t.add(`"`)
 	if t.name != nil {
-		for _, c := range []byte(t.name(e)) {
-			switch {
-			case c == '"' || c == '\\':
-				t.line = append(t.line, '\\', c)
-			case c < ' ':
-				t.line = append(t.line, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
-			default:
-				t.line = append(t.line, c)
-			}
-		}
-	} else if !e.IsZero() {
+		t.addText(t.name(e))
+		return
+	}
+	if t.add(`"`); !e.IsZero() {
 		t.line = append(strconv.AppendUint(t.line, uint64(e.ID()), 10), '.')
 		t.line = strconv.AppendUint(t.line, uint64(e.Generation()), 10)
+	}
+	t.add(`"`)
+}
+
+func (t *Trajectory) addText(text string) {
+	const hex = "0123456789abcdef"
+	t.add(`"`)
+	for _, c := range []byte(text) {
+		switch {
+		case c == '"' || c == '\\':
+			t.line = append(t.line, '\\', c)
+		case c < ' ':
+			t.line = append(t.line, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
+		default:
+			t.line = append(t.line, c)
+		}
 	}
 	t.add(`"`)
 }

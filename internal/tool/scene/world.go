@@ -116,7 +116,7 @@ func (r *reader) world(v *value) {
 	if field := v.field("version"); r.integer(field, version, 1, math.MaxInt32) > version {
 		r.refuse(field, "the file is of version %v, and this program reads up to version %d", field, version)
 	}
-	if !r.object(v, "a scene", "version", "steps", "hz", "substeps", "maxSubsteps", "iterations", "gravity", "sleep", "shapes", "bodies", "joints", "vehicles", "actions") {
+	if !r.object(v, "a scene", "version", "steps", "hz", "substeps", "maxSubsteps", "iterations", "gravity", "sleep", "shapes", "bodies", "joints", "vehicles", "softBodies", "actions") {
 		return
 	}
 	r.file.Steps = int(r.integer(v.field("steps"), 600, 0, MaxSteps))
@@ -133,6 +133,7 @@ func (r *reader) world(v *value) {
 	r.allBodies(v.field("bodies"))
 	r.allJoints(v.field("joints"))
 	r.allVehicles(v.field("vehicles"))
+	r.allSoftBodies(v.field("softBodies"))
 	r.allActions(v.field("actions"))
 }
 

@@ -16,5 +16,6 @@ func All() []Definition {
 	all = append(all, boxKernels()...)
 	all = append(all, sweepKernels()...)
 	all = append(all, pointKernels()...)
+	all = append(all, softKernels()...)
 	return append(all, jointKernels()...)
 }
