@@ -4,7 +4,9 @@ import (
 	"math/bits"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/tasks"
 )
 
 // span is up to spanLength edges of one colour and class.
@@ -26,45 +28,88 @@ type colourSet struct {
 	high int32
 }
 
-// colourer is one worker's memory for colouring.
-type colourer struct {
-	used    []colourSet
-	buckets []int32
-	counts  []int32
-}
+// colourer is one worker's memory for choosing colours.
+type colourer struct{ used []colourSet }
 
-func (c *colourer) reserve(bodies, edges int) {
-	c.used, c.buckets = buffer.Reserve(c.used[:0], bodies), buffer.Reserve(c.buckets[:0], edges)
-	c.counts = buffer.Reserve(c.counts[:0], 65*int(graph.Classes))
-}
-
-// colour sorts a group's edges by colour and class, and cuts them into spans.
-func (c *colourer) colour(g *group, all []graph.Edge) {
-	c.assign(g)
+// assign gives each edge the first colour that is free at both its bodies. Each choice follows from
+// those before it, so this is the one part of planning a large island that workers cannot share.
+func (c *colourer) assign(g *group) {
+	c.used = buffer.Resize(c.used, len(g.rows))
+	clear(c.used)
+	used, colours, count := c.used, g.buckets[:len(g.edges)], int32(0)
+	// The edges to the ground are chained through their colours.
+	grounded := int32(-1)
+	last := &grounded
 	for i, e := range g.edges {
-		c.buckets[i] = c.buckets[i]*int32(graph.Classes) + int32(all[e.index].Class)
+		if e.a|e.b < 0 {
+			*last, last = int32(i), &colours[i]
+			continue
+		}
+		a, b := &used[e.a], &used[e.b]
+		colours[i] = take(a, b, bits.TrailingZeros64(^(a.low | b.low)))
+		count = max(count, colours[i]+1)
 	}
-	c.counts = buffer.Resize(c.counts, g.colours*int(graph.Classes))
-	clear(c.counts)
-	for _, bucket := range c.buckets {
-		c.counts[bucket]++
+	// What holds a body to the ground comes after its other edges and so is satisfied last:
+	// a body under a heavy load is not pressed through the floor.
+	*last = -1
+	for i := grounded; i >= 0; {
+		p, next := &used[max(g.edges[i].a, g.edges[i].b)], colours[i]
+		colours[i] = take(p, p, bits.Len64(p.low))
+		i, count = next, max(count, colours[i]+1)
 	}
-	first := int32(0)
-	for bucket, count := range c.counts {
-		c.counts[bucket] = first
-		first += count
-	}
-	for i, bucket := range c.buckets {
-		g.coloured[c.counts[bucket]] = g.edges[i]
-		c.counts[bucket]++
-	}
+	g.colours = int(count)
+}
 
+func take(a, b *colourSet, colour int) int32 {
+	if colour < 64 {
+		a.low |= 1 << colour
+		b.low |= 1 << colour
+		return int32(colour)
+	}
+	high := max(a.high, b.high)
+	a.high, b.high = high+1, high+1
+	return 64 + high
+}
+
+// sorter sorts a group's edges by colour and class, and cuts them into spans.
+type sorter struct {
+	dealer
+	graph               *graph.Graph
+	group               *group
+	countTask, dealTask func(worker, block int)
+}
+
+func newSorter(g *graph.Graph) *sorter {
+	s := &sorter{graph: g}
+	s.countTask, s.dealTask = s.count, s.deal
+	return s
+}
+
+// usualBuckets is the room that a sorter starts with.
+const usualBuckets = 32 * int(graph.Classes)
+
+// sort works alone if pool is nil.
+func (s *sorter) sort(g *group, pool *tasks.Pool) {
+	if s.group = g; pool == nil {
+		s.begin(len(g.edges), g.colours*int(graph.Classes), 1)
+		s.count(0, 0)
+		s.sum()
+		s.deal(0, 0)
+	} else {
+		s.begin(len(g.edges), g.colours*int(graph.Classes), mostBlocks)
+		pool.ForLabelled(s.graph.Labels, s.blocks, s.countTask)
+		s.sum()
+		pool.ForLabelled(s.graph.Labels, s.blocks, s.dealTask)
+	}
 	g.needs.motions = bodyMotions(len(g.rows))
-	first = 0
-	for bucket, end := range c.counts {
+	first, kinematic := int32(0), len(s.graph.Bodies.Of[body.Kinematic].Identity) > 0
+	for bucket, end := range s.ends {
 		class := graph.Class(bucket % int(graph.Classes))
 		for ; first < end; first = min(end, first+spanLength) {
-			g.addSpan(class, first, min(end-first, spanLength))
+			count := min(end-first, spanLength)
+			if g.addSpan(class, first, count); kinematic {
+				g.needs.motions += countKinematic(g.coloured[first : first+count])
+			}
 		}
 		if class == graph.Classes-1 && len(g.spans) > 0 {
 			g.spans[len(g.spans)-1].endsColour = true
@@ -72,37 +117,23 @@ func (c *colourer) colour(g *group, all []graph.Edge) {
 	}
 }
 
-// assign gives each edge the first colour that is free at both its bodies.
-func (c *colourer) assign(g *group) {
-	c.used, c.buckets = buffer.Resize(c.used, len(g.rows)), buffer.Resize(c.buckets, len(g.edges))
-	clear(c.used)
-	for i, e := range g.edges {
-		if e.a >= 0 && e.b >= 0 {
-			a, b := &c.used[e.a], &c.used[e.b]
-			c.take(g, i, a, b, bits.TrailingZeros64(^(a.low | b.low)))
-		}
-	}
-	// What holds a body to the ground comes after its other edges and so is satisfied last:
-	// a body under a heavy load is not pressed through the floor.
-	for i, e := range g.edges {
-		if e.a < 0 || e.b < 0 {
-			p := &c.used[max(e.a, e.b)]
-			c.take(g, i, p, p, bits.Len64(p.low))
-		}
+func (s *sorter) count(_, block int) {
+	first, end, counts := s.block(block)
+	clear(counts)
+	buckets, all := s.group.buckets[first:end], s.graph.Edges
+	for i, e := range s.group.edges[first:end] {
+		buckets[i] = buckets[i]*int32(graph.Classes) + int32(all[e.index].Class)
+		counts[buckets[i]]++
 	}
 }
 
-func (c *colourer) take(g *group, edge int, a, b *colourSet, colour int) {
-	if colour < 64 {
-		a.low |= 1 << colour
-		b.low |= 1 << colour
-	} else {
-		high := max(a.high, b.high)
-		colour += int(high)
-		a.high, b.high = high+1, high+1
+func (s *sorter) deal(_, block int) {
+	first, end, next := s.block(block)
+	edges, coloured := s.group.edges[first:end], s.group.coloured
+	for i, bucket := range s.group.buckets[first:end] {
+		coloured[next[bucket]] = edges[i]
+		next[bucket]++
 	}
-	g.colours = max(g.colours, colour+1)
-	c.buckets[edge] = int32(colour)
 }
 
 func (g *group) addSpan(class graph.Class, first, count int32) {
@@ -115,9 +146,13 @@ func (g *group) addSpan(class graph.Class, first, count int32) {
 	})
 	*batches += buffer.Blocks(int(count), lanes)
 	g.needs.motions += spareMotions
-	for _, e := range g.coloured[first : first+count] {
-		if min(e.a, e.b) == kinematicEnd {
-			g.needs.motions++
+}
+
+func countKinematic(edges []edge) (count int) {
+	for i := range edges {
+		if min(edges[i].a, edges[i].b) == kinematicEnd {
+			count++
 		}
 	}
+	return count
 }

@@ -1,6 +1,6 @@
 // Package pbd solves contacts and joints by position-based dynamics, eight at a time.
 //
-// Awake islands, and bodies without constraints, are packed into groups (plan.go). A group's
+// Awake islands, and bodies without constraints, are packed into groups (plan.go, pack_*.go). A group's
 // constraints are coloured so that no two of a colour share a dynamic body (colour.go); a colour can
 // then fill lanes and be shared among workers. A group of small islands is one task, solved from
 // start to end in one worker's cache. A large island is solved by all workers, a colour at a time

@@ -1,13 +1,11 @@
 package pbd
 
 import (
-	"slices"
-
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/assembly"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
-	"github.com/archipelago-physics/archipelago/internal/state/island"
+	"github.com/archipelago-physics/archipelago/tasks"
 )
 
 const (
@@ -21,6 +19,9 @@ const (
 	busyGroup = 64
 	// largeIsland is the size from which an island is shared among the workers.
 	largeIsland = 640
+	// Large islands share a group, and so the workers' meetings, until it has largeGroup bodies, or
+	// largeShare for each worker.
+	largeGroup, largeShare = 4096, 1024
 	// spanLength is how many bodies or edges a worker claims at once.
 	spanLength = 8 * lanes
 	// spareSpans is a group's room for spans that are not full, of which each colour has one a class.
@@ -29,9 +30,12 @@ const (
 
 // plan divides the awake bodies and their edges into groups.
 type plan struct {
+	graph *graph.Graph
+	pool  *tasks.Pool
+
 	groups []group
-	// rows, edges, coloured and spans are cut up among the groups.
-	rows            []int32
+	// rows, edges, coloured, buckets and spans are cut up among the groups.
+	rows, buckets   []int32
 	edges, coloured []edge
 	spans           []span
 	mechanisms      []graph.Mechanism
@@ -40,17 +44,25 @@ type plan struct {
 	groupOfIsland []int32
 	// efforts is set for the islands of the linked bodies.
 	efforts []effort
-	// free, islands and places run parallel to the awake bodies' rows. The last two are set for the linked ones.
-	free    []uint8
-	islands []int32
-	places  []place
+	// free, levels, islands and places run parallel to the awake bodies' rows. places is set for the linked ones.
+	free, levels []uint8
+	islands      []int32
+	places       []place
 	// linked holds the rows that are not known to be free of edges.
-	linked          []int32
+	linked []int32
+	// met lists the islands of the linked bodies, and census sums up each block of rows.
+	met    []int32
+	census []census
+	// large lists the large groups.
+	large           []*group
 	movingKinematic group
 
 	// direct has the joints that are not coloured. assemblies is cut up among the groups.
 	direct     assembly.Set
 	assemblies []*assembly.Assembly
+
+	dealer                          dealer
+	surveyTask, countTask, dealTask func(worker, block int)
 }
 
 type place struct{ group, index int32 }
@@ -70,12 +82,13 @@ type group struct {
 	mechanismCount, mechanismEffort int
 	// edges are in the graph's order. coloured has them by colour and class, and spans cuts that up.
 	edges, coloured []edge
-	spans           []span
-	colours         int
-	needs           needs
-	edgeCount       int
-	assemblies      []*assembly.Assembly
-	assemblyCount   int
+	// buckets runs parallel to edges, and holds their colours, and then those with their classes.
+	buckets       []int32
+	spans         []span
+	colours       int
+	needs         needs
+	assemblies    []*assembly.Assembly
+	assemblyCount int
 }
 
 // edge is a graph.Edge with its ends numbered within the group.
@@ -108,157 +121,18 @@ func roomFor(bodies, contacts int) needs {
 	return needs{bodies: bodies, motions: bodyMotions(bodies) + spareMotions*contacts/spanLength, contactBatches: contacts / lanes}
 }
 
-func (p *plan) pack(g *graph.Graph, workers int) {
-	p.packBodies(g, workers)
-	p.packEdges(g)
-	p.packAssemblies(g)
-	p.packMechanisms(g)
-	g.Shape.Islands, g.Shape.LargestIsland = countIslands(g.Islands, g.Bodies.Of[body.Awake].Identity)
+func (p *plan) init(g *graph.Graph, pool *tasks.Pool) {
+	p.graph, p.pool = g, pool
+	p.surveyTask, p.countTask, p.dealTask = p.surveyBodies, p.countEdges, p.dealEdges
 }
 
-func countIslands(islands *island.Set, bodies []body.Identity) (count, largest int) {
-	for i := range bodies {
-		it := &islands.All[islands.Of(bodies[i].Slot)]
-		count, largest = count+it.CountAt(bodies[i].Slot), max(largest, int(it.Size))
-	}
-	return count, largest
-}
+func (p *plan) each(n int, task func(worker, index int)) { p.pool.ForLabelled(p.graph.Labels, n, task) }
 
-// packFree makes groups of the bodies that have no edge, in the order of their rows, and returns
-// how many they are. An island is split late, so among fast bodies most of it is such bodies.
-func (p *plan) packFree(g *graph.Graph) int {
-	awake, slots := len(p.rows), g.Bodies.Slots
-	p.free, p.linked = buffer.Extend(p.free[:0], awake), buffer.Resize(p.linked, awake)
-	// Where edges abound, the few that would be found do not repay the search.
-	if len(g.Edges) < awake {
-		for row := range p.free {
-			p.free[row] = 1
-		}
-		for _, e := range g.Edges {
-			for _, end := range [...]int32{e.A, e.B} {
-				if end != body.World && slots[end].Kind == body.Awake {
-					p.free[slots[end].Row] = 0
-				}
-			}
-		}
-		for _, m := range g.Mechanisms {
-			p.free[slots[m.Body()].Row] = 0
-		}
-		for _, tie := range g.Ties {
-			p.free[slots[tie.B].Row] = 0
-		}
-	}
-	count := 0
-	for row, free := range p.free {
-		p.rows[count], p.linked[row-count] = int32(row), int32(row)
-		count += int(free)
-	}
-	p.linked = p.linked[:awake-count]
-	for rows := range slices.Chunk(p.rows[:count], groupBodies) {
-		p.groups = append(p.groups, group{kind: body.Awake, rows: rows, needs: needs{bodies: len(rows)}})
-	}
-	return count
-}
-
-func (p *plan) packBodies(g *graph.Graph, workers int) {
-	awake := g.Bodies.Of[body.Awake].Identity
-	p.groupOfIsland = buffer.Extend(p.groupOfIsland, len(g.Islands.All))
-	p.rows, p.places, p.islands = buffer.Resize(p.rows, len(awake)), buffer.Resize(p.places, len(awake)), buffer.Resize(p.islands, len(awake))
-	p.groups = buffer.Reserve(p.groups[:0], len(awake)/groupBodies+len(g.Mechanisms)+workers+body.MaxRefinement+2)
-	rest := p.rows[p.packFree(g):]
-
-	// Until an island has a group, its entry counts its linked bodies down from zero.
-	for _, row := range p.linked {
-		p.islands[row] = g.Islands.Of(awake[row].Slot)
-		p.groupOfIsland[p.islands[row]]--
-	}
-	p.findLevels(g)
-	for _, m := range g.Mechanisms {
-		p.efforts[g.Islands.Of(m.Body())].mechanisms += m.Effort()
-	}
-	// filling holds the group that is being filled at each level, counted from 1.
-	var filling [body.MaxRefinement + 1]int
-	first, full := len(p.groups), groupBodies
-	if len(g.Edges)+mechanismEdges*len(g.Mechanisms) >= busyGroup*workers {
-		full = min(full, buffer.Blocks(len(p.linked), workers))
-	}
-	for _, row := range p.linked {
-		size := -int(p.groupOfIsland[p.islands[row]])
-		if size < 0 {
-			continue
-		}
-		e := &p.efforts[p.islands[row]]
-		into := filling[e.level] - 1
-		if large := size+e.mechanisms >= largeIsland; large || into < 0 || p.groups[into].needs.bodies+p.groups[into].mechanismEffort >= min(full, max(groupBodies>>e.level, leastRefinedGroup)) {
-			into = len(p.groups)
-			p.groups = append(p.groups, group{kind: body.Awake, large: large, level: e.level})
-			if !large {
-				filling[e.level] = into + 1
-			}
-		}
-		p.groups[into].needs.bodies += size
-		p.groups[into].mechanismEffort += e.mechanisms
-		if least := &p.groups[into].leastRefinable; e.ceiling > 0 && (*least == 0 || e.size < *least) {
-			*least = e.size
-		}
-		p.groupOfIsland[p.islands[row]] = int32(into + 1)
-	}
-
-	for i := first; i < len(p.groups); i++ {
-		group := &p.groups[i]
-		group.rows, rest = rest[:0], rest[group.needs.bodies:]
-	}
-	for _, row := range p.linked {
-		into := p.groupOfIsland[p.islands[row]] - 1
-		group := &p.groups[into]
-		p.places[row] = place{into, int32(len(group.rows))}
-		group.rows = append(group.rows, row)
-	}
-	for _, row := range p.linked {
-		p.groupOfIsland[p.islands[row]] = 0
-	}
-}
-
-func (p *plan) packEdges(g *graph.Graph) {
-	slots := g.Bodies.Slots
-	placeOf := func(slot int32) place {
-		switch {
-		case slot == body.World || slots[slot].Kind == body.Static:
-			return place{-1, staticEnd}
-		case slots[slot].Kind == body.Kinematic:
-			return place{-1, kinematicEnd}
-		}
-		return p.places[slots[slot].Row]
-	}
-	for i, e := range g.Edges {
-		if p.direct.Takes(i) {
-			continue
-		}
-		end := e.B
-		if slots[end].Kind != body.Awake {
-			end = e.A
-		}
-		p.groups[p.places[slots[end].Row].group].edgeCount++
-	}
-
-	n := cap(g.Edges)
-	p.edges, p.coloured = buffer.Reserve(p.edges[:0], n)[:n], buffer.Reserve(p.coloured[:0], n)[:n]
-	p.spans = buffer.Resize(p.spans, n/spanLength+(len(p.groups)+body.MaxRefinement)*spareSpans)
-	first, spans := 0, p.spans
-	for i := range p.groups {
-		group := &p.groups[i]
-		end, room := first+group.edgeCount, group.edgeCount/spanLength+spareSpans
-		group.edges, group.coloured, group.spans = p.edges[first:first], p.coloured[first:end], spans[:0:room]
-		first, spans = end, spans[room:]
-	}
-	for i, e := range g.Edges {
-		if p.direct.Takes(i) {
-			continue
-		}
-		a, b := placeOf(e.A), placeOf(e.B)
-		group := &p.groups[max(a.group, b.group)]
-		group.edges = append(group.edges, edge{a.index, b.index, int32(i), e.Row})
-	}
+func (p *plan) pack() {
+	p.packBodies(p.graph)
+	p.packEdges(p.graph)
+	p.packAssemblies(p.graph)
+	p.packMechanisms(p.graph)
 }
 
 // kinematic returns the moving kinematic bodies as a group without edges.

@@ -2,7 +2,6 @@ package pbd
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -35,37 +34,22 @@ type effort struct {
 
 // findLevels sets the islands' levels: the highest among their bodies.
 func (p *plan) findLevels(g *graph.Graph) {
-	awake := g.Bodies.Of[body.Awake].Identity
-	p.efforts = buffer.Extend(p.efforts, len(g.Islands.All))
-	for _, row := range p.linked {
-		p.efforts[p.islands[row]] = effort{}
-	}
-	for _, row := range p.linked {
-		e, size := &p.efforts[p.islands[row]], -int(p.groupOfIsland[p.islands[row]])
+	refinable := false
+	for _, id := range p.met {
+		e, size := &p.efforts[id], int(p.groupOfIsland[id])
 		if size == 1 || size > mostRefined {
+			*e = effort{}
 			continue
 		}
-		if e.size == 0 {
-			e.size = int32(size)
-			for e.ceiling < body.MaxRefinement && size<<(e.ceiling+1) <= mostWork && g.Substeps<<(e.ceiling+1) <= g.MaxSubsteps {
-				e.ceiling++
-			}
+		for e.ceiling < body.MaxRefinement && size<<(e.ceiling+1) <= mostWork && g.Substeps<<(e.ceiling+1) <= g.MaxSubsteps {
+			e.ceiling++
 		}
-		if level := g.Bodies.Slots[awake[row].Slot].Refinement; level != body.Unmeasured {
-			e.settled = max(e.settled, min(e.ceiling, level))
-		} else {
-			e.level = max(e.level, min(e.ceiling, trialLevel))
-		}
-		e.level = max(e.level, e.settled)
-	}
-	for i := range awake {
-		if slot := &g.Bodies.Slots[awake[i].Slot]; slot.Refinement == body.Unmeasured {
-			slot.Refinement = 0
-		}
+		e.size, e.settled, refinable = int32(size), min(e.ceiling, e.settled), true
+		e.level = max(min(e.ceiling, e.level), e.settled)
 	}
 	// Joints are tuned to the world's substeps, and have a solve of their own for heavy loads.
 	for _, e := range g.Edges {
-		if !e.Class.IsJoint() {
+		if !refinable || !e.Class.IsJoint() {
 			break
 		}
 		p.keepCoarse(g, e.A)

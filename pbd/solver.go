@@ -22,21 +22,29 @@ type Solver struct {
 	workers  []*worker
 	// shared is the run that all workers join.
 	shared *run
+	sorter *sorter
 
 	// The tasks are bound once, since a method value allocates.
-	colourTask, solveTask func(worker, index int)
-	indexOf               func(row int32) int32
+	colourTask, colourLargeTask, solveTask func(worker, index int)
+	indexOf                                func(row int32) int32
 }
 
 // NewSolver returns a solver for a graph.
 func NewSolver(g *graph.Graph, kernels *kernel.Table, pool *tasks.Pool) *Solver {
 	s := &Solver{graph: g, kernels: kernels, pool: pool}
 	s.bindKernels()
-	s.shared = newRun(s, nil)
+	s.plan.init(g, pool)
+	s.shared, s.sorter = newRun(s, nil), newSorter(g)
 	for range pool.Workers() {
 		s.workers = append(s.workers, newWorker(s))
 	}
-	s.colourTask = func(worker, index int) { s.workers[worker].colour(&s.plan.groups[index], g.Edges) }
+	s.colourTask = func(worker, index int) {
+		if w, group := s.workers[worker], &s.plan.groups[index]; !group.large {
+			w.assign(group)
+			w.sorter.sort(group, nil)
+		}
+	}
+	s.colourLargeTask = func(worker, index int) { s.workers[worker].assign(s.plan.large[index]) }
 	s.indexOf = func(row int32) int32 { return s.plan.places[row].index }
 	s.solveTask = func(worker, index int) {
 		if group := &s.plan.groups[index]; !group.large {
@@ -61,11 +69,17 @@ func (s *Solver) replan() {
 	g.Outcomes = buffer.Reserve(g.Outcomes[:0], cap(g.Edges))[:len(g.Edges)]
 	g.TravelRatio, g.CanSleep = buffer.Resize(g.TravelRatio, awake), buffer.Resize(g.CanSleep, awake)
 
-	s.plan.pack(g, len(s.workers))
+	s.plan.pack()
 	for _, w := range s.workers {
-		w.reserve(awake, cap(g.Edges))
+		w.used = buffer.Reserve(w.used[:0], awake)
+		w.sorter.reserve(0, usualBuckets, 1)
 	}
 	s.pool.ForLabelled(g.Labels, len(s.plan.groups), s.colourTask)
+	s.pool.ForLabelled(g.Labels, len(s.plan.large), s.colourLargeTask)
+	s.sorter.reserve(cap(g.Edges), usualBuckets, mostBlocks)
+	for _, group := range s.plan.large {
+		s.sorter.sort(group, s.pool)
+	}
 
 	// Any worker may get any group, so all make room now rather than in some later step.
 	var small, large needs

@@ -8,6 +8,7 @@ import (
 // worker is the memory that belongs to one of the pool's workers.
 type worker struct {
 	colourer
+	sorter *sorter
 	// own solves the small groups that this worker claims.
 	own *run
 
@@ -35,7 +36,7 @@ type worker struct {
 
 func newWorker(s *Solver) *worker {
 	w := &worker{origin: kernel.Pose{Rotation: geom.Identity()}}
-	w.own = newRun(s, w)
+	w.own, w.sorter = newRun(s, w), newSorter(s.graph)
 	w.padding.pose, w.padding.mass.Axes = w.origin, geom.Identity()
 	w.padding.joint.FrameA, w.padding.joint.FrameB = geom.Identity(), geom.Identity()
 	return w

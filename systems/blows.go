@@ -5,6 +5,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/handle"
+	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/collide/impact"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -49,11 +50,14 @@ type blows struct {
 	clusterOf []int32
 	clusters  []cluster
 	// nearby lists the edges of the struck islands. members is cut up among the clusters.
-	nearby          []int32
+	nearby          []nearEdge
 	members, missed []member
 	// shifts and places run parallel to the awake bodies' rows, and are all zero between steps.
 	shifts []shift
 	places []int32
+
+	// stirring finds the bodies that are not still, and inStruck the edges of the struck islands.
+	stirring, inStruck *sieve.Sieve
 
 	findTask, resolveTask, finishTask func(worker, index int)
 }
@@ -86,6 +90,7 @@ func newBlows(s *sim.State) *blows {
 		w.reserve(1, 1)
 		b.workers = append(b.workers, w)
 	}
+	b.stirring, b.inStruck = b.pool.sieve(b.setStirs), b.pool.sieve(b.findInStruck)
 	b.findTask = func(worker, block int) { b.workers[worker].find(block) }
 	eachCluster := func(do func(*striker, *cluster)) func(worker, block int) {
 		return func(worker, block int) {
@@ -149,6 +154,8 @@ func (s *blows) reserve() {
 	awake, edges := len(s.bodies.Of[body.Awake].Identity), len(s.graph.Edges)
 	room := cap(s.graph.Edges)
 	s.stirs, s.verdicts = buffer.Resize(s.stirs, awake), buffer.Reserve(s.verdicts[:0], room)[:edges]
+	s.stirring.Reserve(awake)
+	s.inStruck.Reserve(room)
 	s.found = buffer.Reserve(s.found[:0], room/edgeBlock+1)[:buffer.Blocks(edges, edgeBlock)]
 	s.struck, s.clusterOf = buffer.Extend(s.struck, len(s.islands.All)), buffer.Extend(s.clusterOf, awake)
 	s.shifts, s.places = buffer.Extend(s.shifts, awake), buffer.Extend(s.places, awake)

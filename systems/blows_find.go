@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -51,9 +53,14 @@ func (s *blows) countBouncy() {
 }
 
 // findStirring sets the stirs, and reports whether any contact may be struck.
-func (s *blows) findStirring() (some bool) {
+func (s *blows) findStirring() bool {
+	return s.stirring.Run(len(s.stirs)) ||
+		slices.ContainsFunc(s.bodies.Of[body.Kinematic].Identity, func(it body.Identity) bool { return s.bodies.Slots[it.Slot].Moving })
+}
+
+func (s *blows) setStirs(first, end int) (stirring uint64) {
 	c, dt := &s.bodies.Of[body.Awake], s.settings.Step()
-	for row := range s.stirs {
+	for row := first; row < end; row++ {
 		v, reach := &c.Velocity[row], c.Pose[row].Reach
 		// Either of two bodies may bring half of a blow, and by its speed or its spin.
 		const least = sim.MinBlow / 4
@@ -69,12 +76,11 @@ func (s *blows) findStirring() (some bool) {
 		case s.bouncy > 0:
 			s.stirs[row] = inHeap
 		}
-		some = some || s.stirs[row] != still
+		if s.stirs[row] != still {
+			stirring |= 1 << (row - first)
+		}
 	}
-	for _, identity := range s.bodies.Of[body.Kinematic].Identity {
-		some = some || s.bodies.Slots[identity.Slot].Moving
-	}
-	return some
+	return stirring
 }
 
 // isInTheOpen is false for a body with joints, whose own solve carries blows through them.

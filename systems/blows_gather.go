@@ -64,38 +64,51 @@ func (s *blows) markIslands() (some bool) {
 // connect finds the true parts of the struck islands, which may be long overdue for a split.
 func (s *blows) connect() {
 	s.sets.Reset(len(s.stirs))
-	for i := range s.graph.Edges {
-		if e := &s.graph.Edges[i]; s.verdicts[i] != misses && s.struck[s.islandOf(e)] {
-			s.nearby = append(s.nearby, int32(i))
-			if s.bodies.IsAwake(e.A) && s.bodies.IsAwake(e.B) {
-				s.sets.Union(s.bodies.Slots[e.A].Row, s.bodies.Slots[e.B].Row)
-			}
+	s.inStruck.Run(len(s.graph.Edges))
+	for i := range s.inStruck.Passed {
+		e := &s.graph.Edges[i]
+		s.nearby = append(s.nearby, nearEdge{int32(i), s.rowOf(e)})
+		if s.bodies.IsAwake(e.A) && s.bodies.IsAwake(e.B) {
+			s.sets.Union(s.bodies.Slots[e.A].Row, s.bodies.Slots[e.B].Row)
 		}
 	}
 	clear(s.struck)
 }
 
-func (s *blows) rootOf(edge int32) int32 { return s.sets.Find(s.rowOf(&s.graph.Edges[edge])) }
+func (s *blows) findInStruck(first, end int) (found uint64) {
+	for i := first; i < end; i++ {
+		if s.verdicts[i] != misses && s.struck[s.islandOf(&s.graph.Edges[i])] {
+			found |= 1 << (i - first)
+		}
+	}
+	return found
+}
+
+// nearEdge is an edge of a struck island, and a row of its part: from findClusters on, the root.
+type nearEdge struct{ edge, row int32 }
 
 // findClusters makes a cluster of each part that has a struck edge, and keeps only their edges.
 func (s *blows) findClusters() {
-	for _, edge := range s.nearby {
-		if s.verdicts[edge] == 0 {
+	for i := range s.nearby {
+		edge, root := s.nearby[i].edge, s.sets.Find(s.nearby[i].row)
+		if s.nearby[i].row = root; s.verdicts[edge] == 0 {
 			continue
 		}
-		root := s.rootOf(edge)
 		if s.clusterOf[root] == 0 {
 			s.clusters = append(s.clusters, cluster{bodies: s.sets.Size(root)})
 			s.clusterOf[root] = int32(len(s.clusters))
 		}
 		s.clusters[s.clusterOf[root]-1].verdict |= s.verdicts[edge]
 	}
-	s.nearby = slices.DeleteFunc(s.nearby, func(edge int32) bool {
-		number := s.clusterOf[s.rootOf(edge)]
+	s.nearby = slices.DeleteFunc(s.nearby, func(near nearEdge) bool {
+		number := s.clusterOf[near.row]
 		if number == 0 {
 			return true
 		}
-		c, e := &s.clusters[number-1], &s.graph.Edges[edge]
+		c, e := &s.clusters[number-1], &s.graph.Edges[near.edge]
+		if c.bodies > mostStruck {
+			return s.verdicts[near.edge]&bounces == 0
+		}
 		if c.edges++; e.Class.IsJoint() {
 			c.jointed = true
 		} else if c.restless <= mostRestless && s.isRestless(e) {
@@ -147,9 +160,9 @@ func (s *blows) fillClusters() {
 	for _, w := range s.workers {
 		w.reserve(bodies, edges)
 	}
-	s.nearby = slices.DeleteFunc(s.nearby, func(edge int32) bool {
-		c := &s.clusters[s.clusterOf[s.rootOf(edge)]-1]
-		if !c.whole && s.verdicts[edge]&bounces == 0 {
+	s.nearby = slices.DeleteFunc(s.nearby, func(near nearEdge) bool {
+		c := &s.clusters[s.clusterOf[near.row]-1]
+		if !c.whole && s.verdicts[near.edge]&bounces == 0 {
 			return true
 		}
 		c.edges++
@@ -161,9 +174,9 @@ func (s *blows) fillClusters() {
 		c := &s.clusters[i]
 		c.members, rest = rest[:0], rest[c.edges:]
 	}
-	for _, edge := range s.nearby {
-		c := &s.clusters[s.clusterOf[s.rootOf(edge)]-1]
-		c.members = append(c.members, s.save(edge))
+	for _, near := range s.nearby {
+		c := &s.clusters[s.clusterOf[near.row]-1]
+		c.members = append(c.members, s.save(near.edge))
 	}
 	clear(s.clusterOf)
 }

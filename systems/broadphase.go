@@ -117,12 +117,7 @@ func (s *broadPhase) update() {
 	}
 	// Only one of a pair's bodies reports it, so the keys are distinct.
 	radix.Sort(all.found)
-	for i, c := range all.found {
-		const lead = 8
-		ahead := all.found[min(i+lead, len(all.found)-1)]
-		s.pairs.Prefetch(ahead.A, ahead.B)
-		s.pairs.AddPair(c.A, c.B)
-	}
+	s.pairs.AddPairs(all.found)
 	s.pairs.Merge()
 	if len(all.found) == s.pairs.Len() && len(all.found) > level {
 		all.found = make([]radix.Item, level/4)

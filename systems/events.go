@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -8,34 +10,83 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
-// raiseEvents turns the contacts' outcomes into events, in the edges' order.
+// raiseEvents turns the contacts' outcomes into events, in the edges' order. The workers count those
+// of each block of edges, and then write them in place.
 func (s *update) raiseEvents() {
-	s.out.Events = buffer.Reserve(s.out.Events, len(s.graph.TravelRatio)/8)
-	outcomes := s.graph.Outcomes[:len(s.edges.owners)]
-	for i := len(s.links.Active); i < len(outcomes); i++ {
-		if outcomes[i] != 0 {
-			// A pair's manifolds are neighbours, and make one event between them.
-			p := &s.pairs.All[s.edges.owners[i]]
-			rest := int(p.First+p.Count-s.graph.Edges[i].Row) - 1
-			s.raiseContactEvents(p, outcomes[i:i+1+rest])
-			i += rest
+	blocks := buffer.Blocks(len(s.edges.owners)-len(s.links.Active), eventBlock)
+	s.firstEvent = buffer.Reserve(s.firstEvent[:0], cap(s.edges.owners)/eventBlock+1)[:blocks]
+	s.pool.each(blocks, s.countTask)
+	total := len(s.out.Events)
+	for block, count := range s.firstEvent {
+		if count >= 0 {
+			s.firstEvent[block], total = total, total+count
 		}
+	}
+	s.out.Events = buffer.Reserve(s.out.Events, max(total, len(s.graph.TravelRatio)/8))[:total]
+	if slices.ContainsFunc(s.firstEvent, func(first int) bool { return first >= 0 }) {
+		s.pool.each(blocks, s.raiseTask)
 	}
 }
 
-// raiseContactEvents takes the outcomes of a pair's last manifolds.
-func (s *update) raiseContactEvents(p *pair.Pair, outcomes []graph.Outcome) {
-	manifolds := s.pairs.ManifoldsOf(p)
-	s.pairs.SetTouching(p, anyTouching(manifolds))
+const eventBlock = 512
 
-	var hardest *kernel.Manifold
-	for i, outcome := range outcomes {
-		m := &manifolds[len(manifolds)-len(outcomes)+i]
-		if outcome&graph.Hit != 0 && (hardest == nil || m.Report.Pushed > hardest.Report.Pushed) {
-			hardest = m
+// eachOutcome visits the pairs that begin in a block of contacts and have an outcome. It tells whether
+// each touches now, and its manifold that was hit hardest, if any.
+func (s *update) eachOutcome(block int, visit func(p *pair.Pair, touching bool, hit *kernel.Manifold)) {
+	joints := len(s.links.Active)
+	owners, outcomes, edges := s.edges.owners[joints:], s.graph.Outcomes[joints:], s.graph.Edges[joints:]
+	first, end := buffer.Block(len(owners), eventBlock, block)
+	// A pair's manifolds are neighbours, and make one event between them.
+	for _, at := range [...]*int{&first, &end} {
+		for *at > 0 && *at < len(owners) && owners[*at] == owners[*at-1] {
+			*at++
 		}
 	}
-	if hardest != nil {
-		s.out.Emit(sim.Hit, p.ColliderA, p.ColliderB).Contact = s.pairs.HitOf(p, hardest)
+	for i := first; i < end; i++ {
+		if outcomes[i] == 0 {
+			continue
+		}
+		p := &s.pairs.All[owners[i]]
+		rest := s.pairs.Manifolds[edges[i].Row : p.First+p.Count]
+		var hardest *kernel.Manifold
+		for j := range rest {
+			if m := &rest[j]; outcomes[i+j]&graph.Hit != 0 && (hardest == nil || m.Report.Pushed > hardest.Report.Pushed) {
+				hardest = m
+			}
+		}
+		visit(p, anyTouching(s.pairs.ManifoldsOf(p)), hardest)
+		i += len(rest) - 1
 	}
+}
+
+// countEvents leaves −1 for a block without outcomes.
+func (s *update) countEvents(_, block int) {
+	count := -1
+	s.eachOutcome(block, func(p *pair.Pair, touching bool, hit *kernel.Manifold) {
+		if count = max(count, 0); s.pairs.Announces(p, touching) {
+			count++
+		}
+		if hit != nil {
+			count++
+		}
+	})
+	s.firstEvent[block] = count
+}
+
+func (s *update) writeEvents(_, block int) {
+	at := s.firstEvent[block]
+	if at < 0 {
+		return
+	}
+	s.eachOutcome(block, func(p *pair.Pair, touching bool, hit *kernel.Manifold) {
+		if s.pairs.Announces(p, touching) {
+			s.pairs.DescribeTouch(&s.out.Events[at], p, touching)
+			at++
+		}
+		if p.Touching = touching; hit != nil {
+			s.out.Describe(&s.out.Events[at], sim.Hit, p.ColliderA, p.ColliderB)
+			s.out.Events[at].Contact = s.pairs.HitOf(p, hit)
+			at++
+		}
+	})
 }

@@ -2,10 +2,11 @@ package systems
 
 import (
 	"math/bits"
-	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -38,8 +39,10 @@ type constraintGraph struct {
 	firstEdge            []int
 	countTask, writeTask func(worker, block int)
 	byAge                []radix.Item
-	nearby               []int32
-	probe                probe.Workspace
+	// pushed finds the entries in which a moving kinematic body touches another.
+	pushed *sieve.Sieve
+	nearby []int32
+	probe  probe.Workspace
 }
 
 func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
@@ -48,22 +51,13 @@ func newConstraintGraph(s *sim.State, narrow *narrowPhase) *constraintGraph {
 		narrow: narrow, editing: newEditing(s), features: s.Features,
 	}
 	g.countTask, g.writeTask = g.countEdges, g.writeEdges
+	g.pushed = g.pool.sieve(g.findPushed)
 	return g
 }
 
 func (s *constraintGraph) update() {
-	for block, changed := range s.narrow.changed {
-		for ; changed != 0; changed &= changed - 1 {
-			s.apply(&s.pairs.Active[block*pairBlock+bits.TrailingZeros64(changed)])
-		}
-	}
-	// A kinematic body that moves, however slowly, keeps what it touches awake.
-	for row, identity := range s.bodies.Of[body.Kinematic].Identity {
-		if s.bodies.Slots[identity.Slot].Moving {
-			s.islands.Disturb(identity.Slot)
-			s.wakeInPath(row)
-		}
-	}
+	s.applyChanges()
+	s.stirKinematic()
 	s.features.Run(sim.BeforeGraph)
 	s.graph.CloseOffers()
 	// Parted pairs can wait for the next broad phase, which has to merge anyway.
@@ -85,34 +79,34 @@ func (s *constraintGraph) update() {
 	s.solver.Plan()
 }
 
-// wakeInPath wakes the bodies that a kinematic body is about to strike, if either asks for CCD,
-// since only an awake body is swept.
-func (s *constraintGraph) wakeInPath(row int) {
-	if s.bodies.Counts.CCD == 0 || !isFastKinematic(s.bodies, row, s.settings.Step()) {
-		return
-	}
-	c := &s.bodies.Of[body.Kinematic]
-	slot, dt := c.Identity[row].Slot, s.settings.Step()
-	path := restingPath(s.bodies, slot)
-	path.Move, path.Turn = c.Velocity[row].Linear.Scale(dt), c.Velocity[row].Angular.Scale(dt)
-	s.nearby = s.space.Tree.AppendOverlapsAmong(s.nearby[:0], boundsAbout(&path, s.bodies.Reach(slot)), s.space.ObstaclesOf(slot))
-	// Waking one would change the answer for the others of its island, so all are judged first.
-	s.nearby = slices.DeleteFunc(s.nearby, func(other int32) bool {
-		if s.bodies.Slots[other].Kind != body.Asleep || !s.bodies.IsCCD(other) && !s.bodies.IsCCD(slot) {
-			return true
+// applyChanges acts on the entries that the narrow phase has marked, in order.
+func (s *constraintGraph) applyChanges() {
+	// Those that need their pairs wait in a queue while these are fetched.
+	var queue [8]*pair.Entry
+	next := 0
+	enqueue := func(e *pair.Entry) {
+		if queue[next] != nil {
+			s.apply(queue[next])
 		}
-		for x, y := range blocking(s.bodies, s.pairs, slot, other) {
-			target := restingPath(s.bodies, y)
-			path.Shape = s.bodies.ShapeOf(x)
-			if _, hit := s.probe.Stop(&path, &target, 1, 0); hit {
-				return false
+		queue[next], next = e, (next+1)%len(queue)
+	}
+	for block, changed := range s.narrow.changed {
+		for ; changed != 0; changed &= changed - 1 {
+			switch e := &s.pairs.Active[block*pairBlock+bits.TrailingZeros64(changed)]; e.Change {
+			case pair.Reclassed:
+				s.graph.Dirty = true
+			case pair.Lapsed:
+				s.pairs.Lapse(e)
+			default:
+				prefetch.Row(&s.pairs.All[e.Pair])
+				enqueue(e)
 			}
 		}
-		return true
-	})
-	for _, other := range s.nearby {
-		s.islands.Wake(other)
 	}
+	for range queue {
+		enqueue(nil)
+	}
+	s.pairs.Flush()
 }
 
 func (s *constraintGraph) apply(e *pair.Entry) {

@@ -233,6 +233,9 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 		switch {
 		case batch.Parted&lane != 0:
 			e.Change = pair.Parted
+			if p := &s.pairs.All[e.Pair]; e.Count == 0 && !e.Attached && !p.Touching && !p.Composite {
+				e.Change = pair.Lapsed
+			}
 			w.rebuilt--
 		case c.shapeA.Soft() != nil || c.shapeB.Soft() != nil:
 			// Package soft collides it. It stays stale, since its bounds change while its poses need not.
@@ -283,6 +286,6 @@ func setFound(e *pair.Entry, count int) {
 // setClass follows setFound, for each manifold.
 func (s *narrowPhase) setClass(e *pair.Entry, i int, class graph.Class) {
 	if to := &s.pairs.Classes[int(e.First)+i]; *to != class {
-		*to, e.Change = class, pair.Dirty
+		*to, e.Change = class, max(e.Change, pair.Reclassed)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"runtime/trace"
 
 	"github.com/archipelago-physics/archipelago/internal/base/clock"
+	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
@@ -98,6 +99,10 @@ type stagePool struct {
 }
 
 func poolOf(s *sim.State) stagePool { return stagePool{s.Pool, &s.Graph.Labels} }
+
+func (p stagePool) sieve(test func(first, end int) uint64) *sieve.Sieve {
+	return sieve.New(p.pool, p.labels, test)
+}
 
 // each runs a task for each index.
 func (p stagePool) each(n int, task func(worker, index int)) { p.pool.ForLabelled(*p.labels, n, task) }

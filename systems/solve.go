@@ -11,11 +11,11 @@ type solve struct {
 	solver   *pbd.Solver
 	features sim.Features
 	blows    *blows
-	whirls   whirls
+	whirls   *whirls
 }
 
 func newSolve(s *sim.State) *solve {
-	return &solve{s.Solver, s.Features, newBlows(s), whirls{settings: &s.Settings, bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links}}
+	return &solve{s.Solver, s.Features, newBlows(s), newWhirls(s)}
 }
 
 func (s *solve) update() {

@@ -41,7 +41,10 @@ type update struct {
 	reload  bool
 	entries []broadphase.Entry
 
-	boundsTask, serialTask func(worker, index int)
+	// firstEvent holds where the events of each block of contacts begin.
+	firstEvent []int
+
+	boundsTask, countTask, raiseTask func(worker, index int)
 
 	// resting counts each island's resting bodies, and splitting marks islands. Both are all zero
 	// between steps.
@@ -51,18 +54,14 @@ type update struct {
 	slots     []int32
 }
 
-const (
-	boundsBlock = 64
-	// busyStep is the number of edges from which it pays to wake a second worker for the parts.
-	busyStep = 256
-)
+const boundsBlock = 64
 
 func newUpdate(s *sim.State, edges *constraintGraph) *update {
 	u := &update{
 		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, islands: &s.Islands, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s), steps: &s.Steps,
 		edges: edges, features: s.Features, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers()),
 	}
-	u.boundsTask, u.serialTask = u.refreshBlock, u.runSerialPart
+	u.boundsTask, u.countTask, u.raiseTask = u.refreshBlock, u.countEvents, u.writeEvents
 	return u
 }
 
@@ -72,12 +71,12 @@ func (s *update) update() {
 		s.renewed[s.kind] = buffer.Resize(s.renewed[s.kind], blocks)
 		s.pool.each(blocks, s.boundsTask)
 	}
-	// Neither part can be divided, but they share nothing, so they run side by side.
-	if s.reload = isMostOf(s.countRenewed(), &s.space.Tree); len(s.graph.Edges) < busyStep && !s.reload {
-		s.runSerialPart(0, 0)
-		s.runSerialPart(0, 1)
+	s.raiseEvents()
+	s.reload = isMostOf(s.countRenewed(), &s.space.Tree)
+	if s.noteRenewed(); s.reload {
+		s.reloadTree()
 	} else {
-		s.pool.each(2, s.serialTask)
+		s.space.Tree.Optimize()
 	}
 	if s.settings.Sleep {
 		s.resetSleepTimers()
@@ -91,21 +90,6 @@ func (s *update) update() {
 	s.edges.editing.undo()
 	if s.pairs.MayBeIdle {
 		s.pairs.DropIdle()
-	}
-}
-
-func (s *update) runSerialPart(_, part int) {
-	switch {
-	case part == 0:
-		s.raiseEvents()
-		if s.reload {
-			s.noteRenewed()
-		}
-	case s.reload:
-		s.reloadTree()
-	default:
-		s.noteRenewed()
-		s.space.Tree.Optimize()
 	}
 }
 

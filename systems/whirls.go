@@ -4,6 +4,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -22,6 +23,7 @@ type whirls struct {
 	bodies   *sim.Bodies
 	pairs    *sim.Pairs
 	links    *link.Table
+	erring   *sieve.Sieve
 	held     []whirl
 	tops     []top
 }
@@ -41,29 +43,55 @@ type top struct {
 // for a slender body and for another, and the least for which a body counts as a top.
 const slenderError, stoutError, topError = 0.3, 1, 0.02
 
-// hold precedes the solver.
-func (s *whirls) hold() {
+func newWhirls(s *sim.State) *whirls {
+	w := &whirls{settings: &s.Settings, bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links}
+	w.erring = poolOf(s).sieve(w.findErring)
+	return w
+}
+
+// errorOf returns the error in the speed of an awake body's farthest point, in m/s.
+func (s *whirls) errorOf(row int) float32 {
+	c := &s.bodies.Of[body.Awake]
+	pose, mass := &c.Pose[row], &c.Mass[row]
+	w := pose.Rotation.Mul(mass.Axes).Unrotate(c.Velocity[row].Angular)
+	return mass.Euler.Mul(geom.V(w.Y*w.Z, w.Z*w.X, w.X*w.Y)).Length() * s.settings.Step() * pose.Reach
+}
+
+func (s *whirls) findErring(first, end int) (erring uint64) {
 	const fastTurn = 0.1 // rad a step
 	c, dt := &s.bodies.Of[body.Awake], s.settings.Step()
+	for row := first; row < end; row++ {
+		if c.Velocity[row].Angular.LengthSq()*dt*dt < fastTurn*fastTurn || c.Mass[row].Euler == (geom.Vec3{}) {
+			continue
+		}
+		if slot := c.Identity[row].Slot; s.errorOf(row) >= topError && !s.links.Of.Any(slot) {
+			if touches, _ := s.contactsOf(slot); touches {
+				erring |= 1 << (row - first)
+			}
+		}
+	}
+	return erring
+}
+
+// hold precedes the solver.
+func (s *whirls) hold() {
+	c := &s.bodies.Of[body.Awake]
 	s.held, s.tops = buffer.Reserve(s.held[:0], 1), buffer.Reserve(s.tops[:0], 1)
-	for row := range c.Velocity {
-		v, pose, mass := &c.Velocity[row], &c.Pose[row], &c.Mass[row]
-		if v.Angular.LengthSq()*dt*dt < fastTurn*fastTurn || mass.Euler == (geom.Vec3{}) {
-			continue
-		}
-		w, slot := pose.Rotation.Mul(mass.Axes).Unrotate(v.Angular), c.Identity[row].Slot
-		wrong := mass.Euler.Mul(geom.V(w.Y*w.Z, w.Z*w.X, w.X*w.Y)).Length() * dt * pose.Reach
-		if wrong < topError || s.links.Of.Any(slot) {
-			continue
-		}
-		switch touches, driven := s.contactsOf(slot); {
-		case !touches:
+	s.erring.Run(len(c.Velocity))
+	for row := range s.erring.Passed {
+		v, pose, mass, wrong := &c.Velocity[row], &c.Pose[row], &c.Mass[row], s.errorOf(row)
+		switch {
 		case wrong > stoutError || wrong > slenderError && isSlender(mass):
 			s.held, mass.Euler = append(s.held, whirl{int32(row), mass.Euler}), geom.Vec3{}
-		case !driven && c.Load[row] == kernel.Load{} && c.Rigid[row].Lock == 0:
+		case c.Load[row] == kernel.Load{} && c.Rigid[row].Lock == 0 && !s.isDriven(c.Identity[row].Slot):
 			s.tops = append(s.tops, top{int32(row), spinEnergy(mass, pose.Rotation, v.Angular), v.Linear.LengthSq()})
 		}
 	}
+}
+
+func (s *whirls) isDriven(slot int32) bool {
+	_, driven := s.contactsOf(slot)
+	return driven
 }
 
 // contactsOf reports whether a body has a contact, and whether any could do work on it.

@@ -20,34 +20,48 @@ func (l *Lists) Reserve(n int) { l.links = buffer.Reserve(l.links, 2*n+1) }
 // Include makes room for a body's list, so that a high number does not stall the step of its first edge.
 func (l *Lists) Include(body int32) { l.first = buffer.Extend(l.first, int(body)+1) }
 
+// Expect makes room for Attach to enter edges numbered below n.
+func (l *Lists) Expect(n int) { l.links = buffer.Extend(l.links, 2*n+1) }
+
 // Add enters an edge at its two bodies. A negative body is the world, which has no list.
 func (l *Lists) Add(edge, a, b int32) {
-	l.links = buffer.Extend(l.links, int(2*edge+3))
+	l.Expect(int(edge) + 1)
 	l.Include(max(a, b))
 	for side, body := range [2]int32{a, b} {
-		if body < 0 {
-			continue
+		if body >= 0 {
+			l.Attach(edge, int32(side), body)
 		}
-		end := 2*edge + int32(side) + 1
-		l.links[end] = link{next: l.first[body]}
-		l.links[l.first[body]].previous = end
-		l.first[body] = end
 	}
 }
 
 // Remove takes out an edge that was added with the same bodies.
 func (l *Lists) Remove(edge, a, b int32) {
 	for side, body := range [2]int32{a, b} {
-		if body < 0 {
-			continue
+		if body >= 0 {
+			l.Detach(edge, int32(side), body)
 		}
-		end := l.links[2*edge+int32(side)+1]
+	}
+}
+
+// Attach is Add for side 0 or 1 of an edge, and makes no room. Workers may attach and detach at
+// different bodies at once.
+func (l *Lists) Attach(edge, side, body int32) {
+	end, next := 2*edge+side+1, l.first[body]
+	if l.links[end], l.first[body] = (link{next: next}), end; next != 0 {
+		l.links[next].previous = end
+	}
+}
+
+// Detach undoes Attach.
+func (l *Lists) Detach(edge, side, body int32) {
+	end := l.links[2*edge+side+1]
+	if end.next != 0 {
 		l.links[end.next].previous = end.previous
-		if end.previous == 0 {
-			l.first[body] = end.next
-		} else {
-			l.links[end.previous].next = end.next
-		}
+	}
+	if end.previous == 0 {
+		l.first[body] = end.next
+	} else {
+		l.links[end.previous].next = end.next
 	}
 }
 

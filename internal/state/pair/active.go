@@ -2,19 +2,15 @@ package pair
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
-	"github.com/archipelago-physics/archipelago/tasks"
 )
 
 // merge is the scratch memory of Merge, which copies the active list block by block.
 type merge struct {
-	pool   *tasks.Pool
-	labels *context.Context
-	into   []Entry
+	into []Entry
 	// starts holds where each block begins in into, and in the incoming entries; and then the ends.
 	starts              []start
 	countTask, copyTask func(worker, block int)
@@ -23,11 +19,6 @@ type merge struct {
 type start struct{ into, incoming int }
 
 const mergeBlock = 1024
-
-// UsePool must be called before the first Merge. labels points at the profiler labels of the moment.
-func (s *Store) UsePool(pool *tasks.Pool, labels *context.Context) {
-	s.merge = merge{pool: pool, labels: labels, countTask: s.countBlock, copyTask: s.copyBlock}
-}
 
 // List makes a pair active from the next Merge on.
 func (s *Store) List(id int32, key uint64) {
@@ -56,7 +47,7 @@ func (s *Store) Merge() {
 
 	m, blocks := &s.merge, max(1, buffer.Blocks(len(s.Active), mergeBlock))
 	m.starts = buffer.Reserve(m.starts[:0], cap(s.All)/mergeBlock+2)[:blocks+1]
-	m.pool.ForLabelled(*m.labels, blocks, m.countTask)
+	s.each(blocks, m.countTask)
 	m.starts[blocks] = start{0, len(s.incoming)}
 	kept := 0
 	for i := range m.starts {
@@ -64,11 +55,14 @@ func (s *Store) Merge() {
 		at.into, kept = kept+at.incoming, kept+at.into
 	}
 	m.into = buffer.Reserve(m.into[:0], cap(s.All))[:m.starts[blocks].into]
-	m.pool.ForLabelled(*m.labels, blocks, m.copyTask)
+	s.each(blocks, m.copyTask)
 	s.Active, m.into, s.incoming = m.into, s.Active, s.incoming[:0]
 
 	for _, id := range s.retired {
-		s.freeRun(&s.All[id])
+		if id < 0 {
+			id = ^id
+			s.shorten(&s.All[id])
+		}
 		s.unused = append(s.unused, id)
 		s.isRetired[id/64] = 0
 	}
@@ -116,17 +110,25 @@ func (s *Store) copyBlock(_, block int) {
 	}
 }
 
-// Unlist drops the active pairs for which idle returns true.
-func (s *Store) Unlist(idle func(a, b int32) bool) {
-	s.Merge()
-	kept := 0
-	for _, e := range s.Active {
-		if idle(e.A, e.B) {
-			s.All[e.Pair].Listed = false
-			continue
-		}
-		s.Active[kept] = e
-		kept++
+// Unlist drops the active pairs that are idle.
+func (s *Store) Unlist() {
+	// Most often none is, and the pairs that were removed can wait for the next Merge.
+	if !s.HasIncoming() && !s.idle.Run(len(s.Active)) {
+		return
 	}
+	s.Merge()
+	s.idle.Run(len(s.Active))
+	kept, next := 0, 0
+	keep := func(end int) {
+		if kept != next {
+			copy(s.Active[kept:], s.Active[next:end])
+		}
+		kept, next = kept+end-next, end+1
+	}
+	for i := range s.idle.Passed {
+		s.All[s.Active[i].Pair].Listed = false
+		keep(i)
+	}
+	keep(len(s.Active))
 	s.Active = s.Active[:kept]
 }

@@ -39,10 +39,6 @@ type imagePart struct {
 	replaced []ends
 }
 
-type ends struct{ id, a, b, colliderA, colliderB int32 }
-
-func endsOf(id int, p *Pair) ends { return ends{int32(id), p.A, p.B, p.ColliderA, p.ColliderB} }
-
 func share(n, part int) (first, end int) { return n * part / imageParts, n * (part + 1) / imageParts }
 
 func copyShare[T any](to, from []T, part int) {
@@ -87,11 +83,12 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	n := len(from.all)
 	s.Reserve(n)
 	for id := n; id < len(s.All); id++ {
-		s.unlink(endsOf(id, &s.All[id]))
+		s.relink(endsOf(id, &s.All[id]), false)
 		if s.All[id].Composite {
 			s.Children.Clear(int32(id))
 		}
 	}
+	s.endRelinking(false)
 	for len(s.All) < n {
 		s.All = append(s.All, Pair{A: -1, B: -1})
 	}
@@ -104,17 +101,16 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 
 	for part := range from.parts {
 		for _, old := range from.parts[part].replaced {
-			s.unlink(old)
+			s.relink(old, false)
 		}
 	}
+	s.endRelinking(false)
 	for part := range from.parts {
 		for _, old := range from.parts[part].replaced {
-			if p := &s.All[old.id]; p.Live() {
-				s.Of.Add(old.id, p.A, p.B)
-				s.index.Put(p.ColliderA, p.ColliderB, old.id)
-			}
+			s.relink(endsOf(int(old.id), &s.All[old.id]), true)
 		}
 	}
+	s.endRelinking(true)
 	buffer.Copy(&s.incoming, from.incoming)
 	buffer.Copy(&s.unused, from.unused)
 	buffer.Copy(&s.Classes, from.classes)
@@ -122,15 +118,25 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	buffer.Copy(&s.retired, from.retired)
 	clear(s.isRetired)
 	for _, id := range s.retired {
+		id = max(id, ^id)
 		s.isRetired[id/64] |= 1 << (id % 64)
 	}
 }
 
-func (s *Store) unlink(old ends) {
-	if old.a >= 0 {
-		s.Of.Remove(old.id, old.a, old.b)
-		s.index.Delete(old.colliderA, old.colliderB)
+// relink has a pair linked or unlinked by the next endRelinking, unless its number is free.
+func (s *Store) relink(e ends, adding bool) {
+	if e.a < 0 {
+		return
 	}
+	s.Of.Include(max(e.a, e.b))
+	if s.batch.ends = append(s.batch.ends, e); len(s.batch.ends) == batchLength {
+		s.endRelinking(adding)
+	}
+}
+
+func (s *Store) endRelinking(adding bool) {
+	s.link(s.batch.ends, adding)
+	s.batch.ends = s.batch.ends[:0]
 }
 
 func (m *Image) restorePart(_, part int) {

@@ -28,6 +28,11 @@ func (s *Store) MakeRoom(p *Pair, n int) {
 	}
 }
 
+func (s *Store) shorten(p *Pair) {
+	s.freeRun(p)
+	p.order, p.First = 0, s.takeRun(0)
+}
+
 func (s *Store) takeRun(order uint8) (first int32) {
 	if head := &s.free.heads[order]; *head != 0 {
 		first = *head - 1

@@ -2,14 +2,17 @@
 package pair
 
 import (
-	"github.com/archipelago-physics/archipelago/broadphase"
+	"context"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
 	"github.com/archipelago-physics/archipelago/internal/state/adjacency"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
+	"github.com/archipelago-physics/archipelago/tasks"
 )
 
 // Pair is two colliders that may touch.
@@ -48,12 +51,14 @@ type Change uint8
 
 // The changes.
 const (
-	Same   Change = iota
-	Dirty         // the number or the classes of the manifolds changed, or a sensor's overlap did
-	Parted        // the fat bounds no longer overlap
+	Same      Change = iota
+	Reclassed        // only the classes of the manifolds changed
+	Dirty            // their number did, or a sensor's overlap
+	Parted           // the fat bounds no longer overlap
+	Lapsed           // the same, of bodies' own convex colliders that have no manifold and do not touch
 )
 
-// Store holds all pairs. The zero value is empty.
+// Store holds all pairs.
 type Store struct {
 	// All and CachedPose are indexed by pair number.
 	All        []Pair
@@ -69,27 +74,50 @@ type Store struct {
 	// removed pairs, whose Count is then 0.
 	Active []Entry
 
-	index broadphase.PairSet
+	index index
 	// incoming holds the keys of the pairs due to enter Active, with their numbers as A.
 	incoming []radix.Item
-	// unused holds the free pair numbers.
+	// unused holds the free pair numbers. Each keeps a run of one row.
 	unused []int32
 	free   freeRuns
-	// retired pairs were removed, and become unused once Merge has dropped their entries.
-	// isRetired has a bit for each pair number.
+	// retired pairs were removed, and become unused once Merge has dropped their entries. Those with a
+	// longer run are held as their complements. isRetired has a bit for each pair number.
 	retired   []int32
 	isRetired []uint64
-	merge     merge
+
+	pool   *tasks.Pool
+	labels *context.Context
+	merge  merge
+	batch  batch
+	idle   *sieve.Sieve
 }
 
+// Init must come before any other call. labels points at the profiler labels of the moment, and
+// isIdle tells the bodies whose pairs Unlist drops.
+func (s *Store) Init(pool *tasks.Pool, labels *context.Context, isIdle func(a, b int32) bool) {
+	s.pool, s.labels = pool, labels
+	s.merge.countTask, s.merge.copyTask = s.countBlock, s.copyBlock
+	s.batch.fillTask, s.batch.emptyTask, s.batch.linkTask = s.fill, s.empty, s.linkPart
+	s.idle = sieve.New(pool, labels, func(first, end int) (idle uint64) {
+		for i := first; i < end; i++ {
+			if e := &s.Active[i]; isIdle(e.A, e.B) {
+				idle |= 1 << (i - first)
+			}
+		}
+		return idle
+	})
+}
+
+func (s *Store) each(n int, task func(worker, index int)) { s.pool.ForLabelled(*s.labels, n, task) }
+
 // Len returns the number of pairs.
-func (s *Store) Len() int { return s.index.Len() }
+func (s *Store) Len() int { return s.index.len() }
 
 // Find returns the number of the pair of two colliders.
-func (s *Store) Find(a, b int32) (int32, bool) { return s.index.Get(a, b) }
+func (s *Store) Find(a, b int32) (int32, bool) { return s.index.of(a, b).Get(a, b) }
 
 // Prefetch starts to fetch what a Find or an Add of two bodies will read.
-func (s *Store) Prefetch(a, b int32) { s.index.Prefetch(a, b) }
+func (s *Store) Prefetch(a, b int32) { s.index.of(a, b).Prefetch(a, b) }
 
 // Reserve makes room for n pairs.
 func (s *Store) Reserve(n int) {
@@ -105,39 +133,58 @@ func (s *Store) Reserve(n int) {
 	s.unused, s.retired = buffer.Reserve(s.unused, n), buffer.Reserve(s.retired, n/4)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
 	s.Of.Reserve(n)
-	s.index.Reserve(n)
+	s.index.reserve(n)
+	s.idle.Reserve(n)
+	s.batch.ends = buffer.Reserve(s.batch.ends, min(n, batchLength))
 }
 
-// Add makes a pair that is not listed yet.
-func (s *Store) Add(a, b, colliderA, colliderB int32, composite bool) int32 {
-	id := int32(len(s.All))
-	if last := len(s.unused) - 1; last >= 0 {
-		id, s.unused = s.unused[last], s.unused[:last]
-	} else {
-		s.Reserve(len(s.All) + 1)
-		s.All, s.CachedPose = s.All[:id+1], s.CachedPose[:id+1]
-	}
-	if composite {
+// Add makes a pair that is not listed yet. describe is as for AddAll.
+func (s *Store) Add(colliderA, colliderB int32, describe func(to *Pair, colliderA, colliderB int32)) int32 {
+	id := s.claim()
+	p := s.blank(id)
+	if describe(p, colliderA, colliderB); p.Composite {
 		s.Children.of = buffer.Extend(s.Children.of, cap(s.All))
 	}
-	s.All[id] = Pair{A: a, B: b, ColliderA: colliderA, ColliderB: colliderB, First: s.takeRun(0), Composite: composite}
-	s.CachedPose[id] = kernel.CachedPose{Budget: -1}
-	s.Of.Add(id, a, b)
-	s.index.Put(colliderA, colliderB, id)
+	s.Of.Add(id, p.A, p.B)
+	s.index.of(colliderA, colliderB).Put(colliderA, colliderB, id)
 	return id
+}
+
+// claim returns a free pair number, which has a run of one row.
+func (s *Store) claim() (id int32) {
+	if last := len(s.unused) - 1; last >= 0 {
+		id, s.unused = s.unused[last], s.unused[:last]
+		return id
+	}
+	id = int32(len(s.All))
+	s.Reserve(len(s.All) + 1)
+	s.All, s.CachedPose = append(s.All, Pair{First: s.takeRun(0)}), s.CachedPose[:id+1]
+	return id
+}
+
+func (s *Store) blank(id int32) *Pair {
+	p := &s.All[id]
+	*p, s.CachedPose[id] = Pair{First: p.First}, kernel.CachedPose{Budget: -1}
+	return p
 }
 
 // Remove forgets a pair. If it is listed, its entry stays until the next Merge.
 func (s *Store) Remove(id int32) {
 	p := &s.All[id]
 	s.Of.Remove(id, p.A, p.B)
-	s.index.Delete(p.ColliderA, p.ColliderB)
+	s.index.of(p.ColliderA, p.ColliderB).Delete(p.ColliderA, p.ColliderB)
 	if p.Composite {
 		s.Children.Clear(id)
 	}
 	p.A, p.B, p.Count = -1, -1, 0
+	s.retire(id, p.order > 0)
+}
+
+func (s *Store) retire(id int32, long bool) {
+	if s.isRetired[id/64] |= 1 << (id % 64); long {
+		id = ^id
+	}
 	s.retired = append(s.retired, id)
-	s.isRetired[id/64] |= 1 << (id % 64)
 }
 
 // Live reports whether the number belongs to a pair.

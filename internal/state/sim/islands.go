@@ -2,6 +2,7 @@ package sim
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -102,12 +103,26 @@ func (s *Islands) WakeAll() {
 // Disturb wakes a body and all that touches it or is joined to it, and has its pairs checked.
 func (s *Islands) Disturb(slot int32) {
 	s.Wake(slot)
+	s.DisturbPairs(slot, math.MaxInt)
+	s.DisturbLinks(slot)
+}
+
+// DisturbPairs is the part of Disturb for pairs. It gives up, and reports false, if there are more than most.
+func (s *Islands) DisturbPairs(slot int32, most int) bool {
 	for id := range s.pairs.Of.At(slot).Edges {
+		if most--; most < 0 {
+			return false
+		}
 		s.pairs.listPair(id)
 		if p := &s.pairs.All[id]; p.Count > 0 || p.Touching && !p.Sensor { // a soft body has no manifolds
 			s.Wake(p.Other(slot))
 		}
 	}
+	return true
+}
+
+// DisturbLinks is the part for joints.
+func (s *Islands) DisturbLinks(slot int32) {
 	for id := range s.links.Of.At(slot).Edges {
 		j := &s.links.All[id]
 		if j.Holds {

@@ -16,15 +16,27 @@ type Output struct {
 
 // Emit adds an event about one collider, or about two. Either may be body.World.
 func (s *Output) Emit(kind EventKind, a, b int32) *Event {
-	e, bodies := Event{Kind: kind}, s.bodies
+	e := s.Add()
+	s.Describe(e, kind, a, b)
+	return e
+}
+
+// Add adds an event for Describe to fill in.
+func (s *Output) Add() *Event {
+	s.Events = append(s.Events, Event{})
+	return &s.Events[len(s.Events)-1]
+}
+
+// Describe is Emit for an event that has its place. Workers may call it at once.
+func (s *Output) Describe(e *Event, kind EventKind, a, b int32) {
+	bodies := s.bodies
+	*e = Event{Kind: kind}
 	if a != body.World {
 		e.A, e.ColliderA, e.Order = bodies.Slots[bodies.BodyOf(a)].ID, bodies.IDOf(a), uint64(*bodies.serialOf(a))<<32
 	}
 	if b != body.World {
 		e.B, e.ColliderB, e.Order = bodies.Slots[bodies.BodyOf(b)].ID, bodies.IDOf(b), e.Order|uint64(*bodies.serialOf(b))
 	}
-	s.Events = append(s.Events, e)
-	return &s.Events[len(s.Events)-1]
 }
 
 // SortEvents orders the events from first on, after they were emitted from a list without an order.

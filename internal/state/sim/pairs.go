@@ -2,7 +2,9 @@ package sim
 
 import (
 	"cmp"
+	"sync/atomic"
 
+	"github.com/archipelago-physics/archipelago/internal/base/radix"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -24,6 +26,9 @@ type Pairs struct {
 	islands *Islands
 	out     *Output
 	graph   *graph.Graph
+	// describer is describe, bound once. It sets madeIdle for a pair that has no moving body.
+	describer func(to *pair.Pair, a, b int32)
+	madeIdle  atomic.Bool
 }
 
 // MayPair reports whether two colliders collide, or one senses the other.
@@ -53,15 +58,32 @@ func (s *Pairs) Blocks(a, b int32) bool {
 
 // AddPair makes and lists the pair of two colliders that MayPair.
 func (s *Pairs) AddPair(a, b int32) *pair.Pair {
+	id := s.Add(a, b, s.describer)
+	s.listPair(id)
+	return &s.All[id]
+}
+
+// AddPairs is AddPair for many, given their keys and colliders.
+func (s *Pairs) AddPairs(found []radix.Item) {
+	if len(found) > 0 {
+		s.madeIdle.Store(false)
+		s.AddAll(found, len(s.bodies.Slots), s.describer)
+		s.MayBeIdle = s.MayBeIdle || s.madeIdle.Load()
+	}
+}
+
+func (s *Pairs) describe(p *pair.Pair, a, b int32) {
 	bodies := s.bodies
 	if s.isBetterReference(b, a) {
 		a, b = b, a
 	}
-	sensor := bodies.ColliderOf(a).Sensor || bodies.ColliderOf(b).Sensor
-	id := s.Add(bodies.BodyOf(a), bodies.BodyOf(b), a, b, !sensor && (!bodies.ShapeOf(a).IsConvex() || !bodies.ShapeOf(b).IsConvex()))
-	s.All[id].Sensor, s.All[id].SensorIsB = sensor, bodies.ColliderOf(b).Sensor
-	s.listPair(id)
-	return &s.All[id]
+	p.A, p.B, p.ColliderA, p.ColliderB = bodies.BodyOf(a), bodies.BodyOf(b), a, b
+	p.SensorIsB = bodies.ColliderOf(b).Sensor
+	p.Sensor = p.SensorIsB || bodies.ColliderOf(a).Sensor
+	p.Composite = !p.Sensor && (!bodies.ShapeOf(a).IsConvex() || !bodies.ShapeOf(b).IsConvex())
+	if bodies.IsIdle(p.A, p.B) && !s.madeIdle.Load() {
+		s.madeIdle.Store(true)
+	}
 }
 
 // isBetterReference reports whether one collider's frame is the better one to describe a contact with
@@ -124,13 +146,21 @@ func (s *Pairs) dropPair(id int32) {
 
 // SetTouching emits the event, if any, that takes a pair to the given state.
 func (s *Pairs) SetTouching(p *pair.Pair, touching bool) {
-	if p.Touching == touching {
-		return
+	if s.Announces(p, touching) {
+		s.DescribeTouch(s.out.Add(), p, touching)
 	}
 	p.Touching = touching
-	if slots := s.bodies.Slots; !p.Sensor && !p.IsAttached() && (slots[p.A].Character || slots[p.B].Character) && s.TouchesSkin(p.A, p.B) {
-		return
-	}
+}
+
+// Announces reports whether taking a pair to the given state is an event.
+func (s *Pairs) Announces(p *pair.Pair, touching bool) bool {
+	slots := s.bodies.Slots
+	return p.Touching != touching &&
+		(p.Sensor || p.IsAttached() || !slots[p.A].Character && !slots[p.B].Character || !s.TouchesSkin(p.A, p.B))
+}
+
+// DescribeTouch fills in that event.
+func (s *Pairs) DescribeTouch(to *Event, p *pair.Pair, touching bool) {
 	kind := Begin
 	a, b := p.SensorFirst()
 	if p.Sensor {
@@ -139,7 +169,7 @@ func (s *Pairs) SetTouching(p *pair.Pair, touching bool) {
 	if !touching {
 		kind++ // End follows Begin, and Exit follows Enter
 	}
-	s.out.Emit(kind, a, b)
+	s.out.Describe(to, kind, a, b)
 }
 
 // remakePairs builds a changed body's pairs afresh. A touch that can go on is not interrupted.
@@ -174,6 +204,6 @@ func (s *Pairs) ListPairs(slot int32) {
 
 // DropIdle takes the pairs that have no moving body off the active list.
 func (s *Pairs) DropIdle() {
-	s.Unlist(s.bodies.IsIdle)
+	s.Unlist()
 	s.MayBeIdle = false
 }
