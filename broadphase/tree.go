@@ -1,6 +1,8 @@
 package broadphase
 
 import (
+	"sync/atomic"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 )
@@ -22,6 +24,7 @@ type Tree struct {
 	piecemeal bool   // the tree is too large to be rebuilt whole
 	dice      uint32 // picks the moves that are reinserted
 	builder   builder
+	slid      []atomic.Int32 // by node, the moves of a round of slides
 }
 
 const (
@@ -50,8 +53,12 @@ func (t *Tree) Set(id int32, box geom.AABB) {
 		return
 	}
 	leaf.setBox(at.lane(), &box)
-	leaf.wear++
-	t.changes++
+	t.noteMoves(leaf, 1)
+}
+
+func (t *Tree) noteMoves(leaf *node, moves int) {
+	leaf.wear += int64(moves)
+	t.changes += moves
 	for up := leaf.parent; up != noSlot; {
 		n := &t.nodes[up.node()]
 		if n.stale.has(up.lane()) {
@@ -132,7 +139,7 @@ func (t *Tree) Clear() {
 }
 
 func (t *Tree) empty() {
-	*t = Tree{nodes: t.nodes[:0], free: t.free[:0], slots: t.slots, groups: t.groups, builder: t.builder}
+	*t = Tree{nodes: t.nodes[:0], free: t.free[:0], slots: t.slots, groups: t.groups, builder: t.builder, slid: t.slid}
 }
 
 func (t *Tree) find(id int32) slot {

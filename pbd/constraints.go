@@ -191,7 +191,7 @@ func (r *run) relaxAndFinish(w *worker, span int) {
 	}
 }
 
-func bit(mask uint8, i int) graph.Outcome { return graph.Outcome(mask >> (i % lanes) & 1) }
+func bit(mask uint8, i int) graph.Outcome { return mask >> (i % lanes) & 1 }
 
 // record writes only what is not zero already, so that workers seldom contend for a cache line.
 func record(to *graph.Outcome, outcome graph.Outcome) {

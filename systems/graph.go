@@ -81,32 +81,31 @@ func (s *constraintGraph) update() {
 
 // applyChanges acts on the entries that the narrow phase has marked, in order.
 func (s *constraintGraph) applyChanges() {
-	// Those that need their pairs wait in a queue while these are fetched.
-	var queue [8]*pair.Entry
+	s.graph.Dirty = s.narrow.reclassed.Swap(false) || s.graph.Dirty
+	s.pairs.Lapse(s.narrow.lapsed)
+	// The entries go through a queue: in its first half they are fetched, and in its second their pairs.
+	const length = 16
+	var queue [length]*pair.Entry
 	next := 0
 	enqueue := func(e *pair.Entry) {
+		if halfway := queue[(next+length/2)%length]; halfway != nil {
+			prefetch.Row(&s.pairs.All[halfway.Pair])
+		}
 		if queue[next] != nil {
 			s.apply(queue[next])
 		}
-		queue[next], next = e, (next+1)%len(queue)
+		queue[next], next = e, (next+1)%length
 	}
 	for block, changed := range s.narrow.changed {
 		for ; changed != 0; changed &= changed - 1 {
-			switch e := &s.pairs.Active[block*pairBlock+bits.TrailingZeros64(changed)]; e.Change {
-			case pair.Reclassed:
-				s.graph.Dirty = true
-			case pair.Lapsed:
-				s.pairs.Lapse(e)
-			default:
-				prefetch.Row(&s.pairs.All[e.Pair])
-				enqueue(e)
-			}
+			e := &s.pairs.Active[block*pairBlock+bits.TrailingZeros64(changed)]
+			prefetch.Row(e)
+			enqueue(e)
 		}
 	}
-	for range queue {
+	for range length {
 		enqueue(nil)
 	}
-	s.pairs.Flush()
 }
 
 func (s *constraintGraph) apply(e *pair.Entry) {

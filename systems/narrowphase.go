@@ -2,6 +2,7 @@ package systems
 
 import (
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -37,8 +38,10 @@ type narrowPhase struct {
 
 	limits  kernel.Tolerances
 	workers []*collider
-	// changed has a word for each block of the active list, and a bit for each entry with a Change.
-	changed []uint64
+	// changed and lapsed have a word for each block of the active list, and a bit for each entry that
+	// is Dirty or Parted, and Lapsed. reclassed is set if any is Reclassed.
+	changed, lapsed []uint64
+	reclassed       atomic.Bool
 	// run is the number of entries in a task, a multiple of pairBlock.
 	run int
 	// composites holds the stale composite pairs, of which a task takes share.
@@ -114,6 +117,7 @@ func newNarrowPhase(s *sim.State) *narrowPhase {
 
 func (s *narrowPhase) update() {
 	s.changed = buffer.Reserve(s.changed[:0], cap(s.pairs.Active)/pairBlock+1)[:buffer.Blocks(len(s.pairs.Active), pairBlock)]
+	s.lapsed = buffer.Reserve(s.lapsed[:0], cap(s.pairs.Active)/pairBlock+1)[:len(s.changed)]
 	if s.run = pairRun; len(s.workers) > 1 {
 		// The costly pairs lie together, so a short list needs short runs to share them out.
 		s.run = min(pairRun, pairBlock*max(len(s.changed)/(runsPerWorker*len(s.workers)), 1))
@@ -128,6 +132,7 @@ func (s *narrowPhase) update() {
 
 func (s *narrowPhase) collide(w *collider, first, end int) {
 	clear(s.changed[first/pairBlock : buffer.Blocks(end, pairBlock)])
+	clear(s.lapsed[first/pairBlock : buffer.Blocks(end, pairBlock)])
 	stale := s.findStale(w, s.pairs.Active[first:end], first)
 	if len(stale) == 0 {
 		return
@@ -149,7 +154,15 @@ func (s *narrowPhase) collide(w *collider, first, end int) {
 }
 
 func (s *narrowPhase) noteChange(c *stalePair) {
-	if c.entry.Change != pair.Same {
+	switch c.entry.Change {
+	case pair.Same:
+	case pair.Reclassed:
+		if !s.reclassed.Load() {
+			s.reclassed.Store(true)
+		}
+	case pair.Lapsed:
+		s.lapsed[c.index/pairBlock] |= 1 << (c.index % pairBlock)
+	default:
 		s.changed[c.index/pairBlock] |= 1 << (c.index % pairBlock)
 	}
 }

@@ -102,8 +102,8 @@ func (s *sweep) share(items int, task func(worker, block int)) { s.pool.each(s.d
 
 // divide cuts some items into blocks. Long ones keep the lanes full, and several for each worker even out the work.
 func (s *sweep) divide(items int) (blocks int) {
-	const leastBlock, blocksPerWorker = 4, 6
-	if s.items, s.block = items, max(items, 1); len(s.workers) > 1 {
+	const leastBlock, aloneBlock, blocksPerWorker = 4, 256, 6
+	if s.items, s.block = items, max(items, 1); len(s.workers) > 1 || items > aloneBlock {
 		s.block = max(leastBlock, buffer.Blocks(items, blocksPerWorker*len(s.workers)))
 	}
 	return buffer.Blocks(items, s.block)

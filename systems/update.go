@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
@@ -31,11 +32,10 @@ type update struct {
 	edges    *constraintGraph
 	features sim.Features
 
-	// kind is the archetype whose bounds are being refreshed. renewed has a word for each block
-	// of an archetype's rows.
-	kind    body.Kind
-	renewed [body.Kinds][]uint64
-	batches [][boundsBlock / 8]kernel.BoundsBatch
+	// kind is the archetype whose bounds are being refreshed. renewals has one for each block of an archetype's rows.
+	kind     body.Kind
+	renewals [body.Kinds][]renewal
+	batches  [][boundsBlock / 8]kernel.BoundsBatch
 
 	// reload is set if so many were renewed that the tree is loaded afresh, from entries.
 	reload  bool
@@ -47,14 +47,20 @@ type update struct {
 	boundsTask, countTask, raiseTask func(worker, index int)
 
 	// resting counts each island's resting bodies, and splitting marks islands. Both are all zero
-	// between steps.
-	resting   []int32
-	splitting []bool
-	sets      unionfind.Sets
-	slots     []int32
+	// between steps. calm lists the islands that have a resting body.
+	resting, calm []int32
+	splitting     []bool
+	// atRest finds the resting bodies, and holding the edges that hold a splitting island together.
+	atRest, holding *sieve.Sieve
+	sets            unionfind.Sets
+	slots           []int32
 }
 
 const boundsBlock = 64
+
+// renewal has a bit for each row of a block whose fat bounds were renewed. Of those, unlisted are
+// yet to enter the move buffer, and unmoved to be moved in the tree.
+type renewal struct{ renewed, unlisted, unmoved uint64 }
 
 func newUpdate(s *sim.State, edges *constraintGraph) *update {
 	u := &update{
@@ -62,14 +68,21 @@ func newUpdate(s *sim.State, edges *constraintGraph) *update {
 		edges: edges, features: s.Features, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers()),
 	}
 	u.boundsTask, u.countTask, u.raiseTask = u.refreshBlock, u.countEvents, u.writeEvents
+	u.atRest, u.holding = u.pool.sieve(u.findResting), u.pool.sieve(u.findHolding)
 	return u
 }
 
 func (s *update) update() {
+	// Sliding does not pay for a few bodies of many, or if the tree is loaded afresh again.
+	const fewest, leastShare = 256, 8
+	sliding := !s.reload && len(s.graph.CanSleep) >= max(fewest, s.space.Tree.Len()/leastShare) && s.space.Tree.BeginSlides()
 	for _, s.kind = range [...]body.Kind{body.Awake, body.Kinematic} {
 		blocks := buffer.Blocks(len(s.bodies.Of[s.kind].Identity), boundsBlock)
-		s.renewed[s.kind] = buffer.Resize(s.renewed[s.kind], blocks)
+		s.renewals[s.kind] = buffer.Resize(s.renewals[s.kind], blocks)
 		s.pool.each(blocks, s.boundsTask)
+	}
+	if sliding {
+		s.space.Tree.EndSlides()
 	}
 	s.raiseEvents()
 	s.reload = isMostOf(s.countRenewed(), &s.space.Tree)
@@ -94,9 +107,9 @@ func (s *update) update() {
 }
 
 func (s *update) countRenewed() (count int) {
-	for _, blocks := range s.renewed {
-		for _, renewed := range blocks {
-			count += bits.OnesCount64(renewed)
+	for _, blocks := range s.renewals {
+		for _, r := range blocks {
+			count += bits.OnesCount64(r.renewed)
 		}
 	}
 	return count
@@ -106,12 +119,13 @@ func (s *update) countRenewed() (count int) {
 func (s *update) noteRenewed() {
 	for _, kind := range [...]body.Kind{body.Awake, body.Kinematic} {
 		c := &s.bodies.Of[kind]
-		for block, renewed := range s.renewed[kind] {
-			for ; renewed != 0; renewed &= renewed - 1 {
-				row := block*boundsBlock + bits.TrailingZeros64(renewed)
-				if s.space.Search(c.Identity[row].Slot); !s.reload {
-					s.space.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
-				}
+		for block, r := range s.renewals[kind] {
+			for ; r.unlisted != 0; r.unlisted &= r.unlisted - 1 {
+				s.space.List(c.Identity[block*boundsBlock+bits.TrailingZeros64(r.unlisted)].Slot)
+			}
+			for ; r.unmoved != 0 && !s.reload; r.unmoved &= r.unmoved - 1 {
+				row := block*boundsBlock + bits.TrailingZeros64(r.unmoved)
+				s.space.Tree.Set(c.Identity[row].Slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max})
 			}
 		}
 	}
@@ -145,5 +159,16 @@ func (s *update) refreshBlock(worker, block int) {
 	for i := range batches {
 		renewed |= uint64(batches[i].Renewed) << (8 * i)
 	}
-	s.renewed[s.kind][block] = renewed & (1<<(end-first) - 1)
+	r := renewal{renewed: renewed & (1<<(end-first) - 1)}
+	for rest := r.renewed; rest != 0; rest &= rest - 1 {
+		row, bit := first+bits.TrailingZeros64(rest), rest&-rest
+		slot := c.Identity[row].Slot
+		if at := &s.bodies.Slots[slot]; !at.Searching {
+			at.Searching, r.unlisted = true, r.unlisted|bit
+		}
+		if !s.space.Tree.Slide(slot, geom.AABB{Min: c.Fat[row].Min, Max: c.Fat[row].Max}) {
+			r.unmoved |= bit
+		}
+	}
+	s.renewals[s.kind][block] = r
 }

@@ -39,12 +39,10 @@ func (p *Pool) run(n int, l loop) {
 		return
 	}
 	defer p.release()
-	if n > 1 && p.timing.Load() {
-		began := clock.Now()
-		defer func() { p.inLoops.Add(int64(clock.Since(began))) }()
+	if p.timing.Load() {
+		defer p.endTiming(clock.Now(), n > 1, alone)
 	}
 	if alone {
-		defer p.workers[0].addBusy(p.startTiming())
 		runAlone(n, l.task)
 		return
 	}
@@ -53,6 +51,16 @@ func (p *Pool) run(n int, l loop) {
 		p.loop = l
 		p.share(count)
 		l.first += count
+	}
+}
+
+func (p *Pool) endTiming(began clock.Instant, parallel, alone bool) {
+	spent := int64(clock.Since(began))
+	if parallel {
+		p.inLoops.Add(spent)
+	}
+	if alone {
+		p.workers[0].busy.Add(spent)
 	}
 }
 

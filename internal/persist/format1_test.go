@@ -66,8 +66,13 @@ func TestFormat1OpensWhole(t *testing.T) {
 		if !ok {
 			continue
 		}
+		r := rig.MatchPart[components.RigidBody](m, e)
+		released := fmt.Sprintf("{%v %v %v %v %v %v %v %v}", r.Type, r.Lock, r.CCD, r.NoGravity, r.GravityScale, r.Mass, r.LinearDamping, r.AngularDamping)
+		if r.NoScan {
+			t.Errorf("body %d has NoScan", slot)
+		}
 		fmt.Fprintln(&got, "body", slot, saved[e], m.Transform(e), m.Velocity(e),
-			*rig.MatchPart[components.RigidBody](m, e), *rig.MatchPart[components.Collider](m, e), m.Asleep(e))
+			released, *rig.MatchPart[components.Collider](m, e), m.Asleep(e))
 		if c := rig.MatchPart[components.Character](m, e); c != nil {
 			fmt.Fprintln(&got, "character", slot, *c, m.Ground(e).Body, m.Ground(e).Normal)
 		}

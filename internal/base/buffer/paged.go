@@ -16,6 +16,13 @@ func (p *Paged[T]) At(i int32) *T {
 	return p.Peek(i)
 }
 
+// Cover makes the pages of all elements below n.
+func (p *Paged[T]) Cover(n int32) {
+	for i := int32(0); i < n; i += pageSize {
+		p.At(i)
+	}
+}
+
 // Peek returns an element, or nil if its page was never used.
 func (p *Paged[T]) Peek(i int32) *T {
 	if page := uint32(i) / pageSize; int(page) < len(p.pages) && p.pages[page] != nil {

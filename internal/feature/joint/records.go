@@ -7,6 +7,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
@@ -29,6 +30,9 @@ type Records struct {
 	view.Records[Record]
 	// states is a column of its own, by slot, since every step writes all of it.
 	states buffer.Paged[State]
+	// showing holds the states that the workers are copying.
+	showing  []graph.JointState
+	showTask func(worker, block int)
 }
 
 // NewRecords returns those of an empty view.
@@ -108,10 +112,27 @@ func (r *Records) Show(s *view.Step) {
 		}
 	}
 	if !s.Ahead {
-		for _, state := range sim.PartOf[result](&s.Result.Parts).states {
-			*r.states.At(state.Slot) = State{state.Coordinate, state.Force, state.Torque}
+		r.showStates(sim.PartOf[result](&s.Result.Parts).states)
+	}
+}
+
+func (r *Records) showStates(states []graph.JointState) {
+	const block = 1024
+	if len(states) == 0 {
+		return
+	}
+	if r.showTask == nil {
+		r.showTask = func(_, index int) {
+			first, end := buffer.Block(len(r.showing), block, index)
+			for _, state := range r.showing[first:end] {
+				*r.states.Peek(state.Slot) = State{state.Coordinate, state.Force, state.Torque}
+			}
 		}
 	}
+	r.states.Cover(r.Slots())
+	r.showing = states
+	r.View.SharePublishing(buffer.Blocks(len(states), block), r.showTask)
+	r.showing = nil
 }
 
 // Explain tags the event that ends a joint, and frees the joint.

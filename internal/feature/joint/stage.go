@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
@@ -47,6 +48,9 @@ func drives(j *kernel.Joint) bool {
 }
 
 func (s *Joints) breakOverloaded() {
+	if bytes.IndexByte(s.graph.Outcomes[:len(s.links.Active)], graph.Broken) < 0 {
+		return
+	}
 	for i, slot := range s.links.Active {
 		if s.graph.Outcomes[i] == graph.Broken {
 			s.end(slot, sim.JointBroke)

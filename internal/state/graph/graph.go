@@ -50,7 +50,7 @@ type Extra struct {
 const HeavyRatio = 16
 
 // Outcome is what befell an edge in a step.
-type Outcome uint8
+type Outcome = uint8
 
 // The outcomes, as bits.
 const (

@@ -20,6 +20,9 @@ type Island struct {
 	first      int32
 }
 
+// First returns one of the island's bodies.
+func (i *Island) First() int32 { return i.first }
+
 // CountAt returns 1 for one of the island's bodies, and 0 for the others.
 func (i *Island) CountAt(body int32) int {
 	if i.first == body {

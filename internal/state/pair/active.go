@@ -12,7 +12,9 @@ import (
 type merge struct {
 	into []Entry
 	// starts holds where each block begins in into, and in the incoming entries; and then the ends.
-	starts              []start
+	starts []start
+	// unlisting is set while isRetired also has bits for pairs that only leave the list.
+	unlisting           bool
 	countTask, copyTask func(worker, block int)
 }
 
@@ -39,9 +41,13 @@ func (s *Store) HasIncoming() bool { return len(s.incoming) > 0 }
 
 // Merge brings the pairs that were listed into Active, and drops those that were removed.
 func (s *Store) Merge() {
-	if len(s.incoming)+len(s.retired) == 0 {
-		return
+	if len(s.incoming)+len(s.retired) > 0 {
+		s.rewrite()
 	}
+}
+
+// rewrite makes Active anew, without the entries that have a bit in isRetired.
+func (s *Store) rewrite() {
 	s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 })
 	radix.Sort(s.incoming)
 
@@ -82,7 +88,7 @@ func (s *Store) block(block int) []Entry {
 func (s *Store) countBlock(_, block int) {
 	entries := s.block(block)
 	at := start{into: len(entries)}
-	if len(s.retired) > 0 {
+	if len(s.retired) > 0 || s.merge.unlisting {
 		for i := range entries {
 			at.into -= s.retiredBit(entries[i].Pair)
 		}
@@ -112,23 +118,22 @@ func (s *Store) copyBlock(_, block int) {
 
 // Unlist drops the active pairs that are idle.
 func (s *Store) Unlist() {
-	// Most often none is, and the pairs that were removed can wait for the next Merge.
-	if !s.HasIncoming() && !s.idle.Run(len(s.Active)) {
+	if s.HasIncoming() {
+		s.Merge()
+	}
+	if !s.idle.Run(len(s.Active)) {
 		return
 	}
-	s.Merge()
-	s.idle.Run(len(s.Active))
-	kept, next := 0, 0
-	keep := func(end int) {
-		if kept != next {
-			copy(s.Active[kept:], s.Active[next:end])
-		}
-		kept, next = kept+end-next, end+1
-	}
+	old := s.Active
 	for i := range s.idle.Passed {
-		s.All[s.Active[i].Pair].Listed = false
-		keep(i)
+		id := old[i].Pair
+		s.All[id].Listed = false
+		s.isRetired[id/64] |= 1 << (id % 64)
 	}
-	keep(len(s.Active))
-	s.Active = s.Active[:kept]
+	s.merge.unlisting = true
+	s.rewrite()
+	s.merge.unlisting = false
+	for i := range s.idle.Passed {
+		s.isRetired[old[i].Pair/64] = 0
+	}
 }

@@ -49,9 +49,9 @@ func (s *Store) AddAll(found []radix.Item, slots int, describe func(to *Pair, co
 			s.incoming = append(s.incoming, radix.Item{Key: f.Key, A: b.ends[i].id})
 		}
 		s.each(buffer.Blocks(len(b.ends), fillBlock), b.fillTask)
-		s.link(b.ends, true)
+		s.link(true)
 	}
-	if b.found, b.ends = nil, b.ends[:0]; b.composite.Swap(false) {
+	if b.found = nil; b.composite.Swap(false) {
 		s.Children.of = buffer.Extend(s.Children.of, cap(s.All))
 	}
 }
@@ -73,44 +73,52 @@ func (s *Store) fill(_, block int) {
 	}
 }
 
-// Lapse removes the pair of an entry whose Change is Lapsed. Only after Flush is it gone from the
-// index and the bodies' lists.
-func (s *Store) Lapse(e *Entry) {
+// Lapse removes the pairs of the active entries that have a bit set, whose Change must be Lapsed.
+func (s *Store) Lapse(entries []uint64) {
 	b := &s.batch
-	s.retire(e.Pair, false)
-	if b.ends = append(b.ends, ends{e.Pair, e.A, e.B, e.A, e.B}); len(b.ends) == batchLength {
-		s.Flush()
+	for word, lapsed := range entries {
+		for ; lapsed != 0; lapsed &= lapsed - 1 {
+			// Until empty has seen it, id is the entry's index.
+			if b.ends = append(b.ends, ends{id: int32(64*word + bits.TrailingZeros64(lapsed))}); len(b.ends) == batchLength {
+				s.lapseBatch()
+			}
+		}
+	}
+	if len(b.ends) > 0 {
+		s.lapseBatch()
 	}
 }
 
-// Flush completes the calls of Lapse.
-func (s *Store) Flush() {
+func (s *Store) lapseBatch() {
 	b := &s.batch
-	s.link(b.ends, false)
 	s.each(buffer.Blocks(len(b.ends), fillBlock), b.emptyTask)
-	b.ends = b.ends[:0]
+	for i := range b.ends {
+		s.retire(b.ends[i].id, false)
+	}
+	s.link(false)
 }
 
 func (s *Store) empty(_, block int) {
 	first, end := buffer.Block(len(s.batch.ends), fillBlock, block)
-	for _, e := range s.batch.ends[first:end] {
-		s.All[e.id].A, s.All[e.id].B = -1, -1
+	for i := first; i < end; i++ {
+		e := &s.Active[s.batch.ends[i].id]
+		s.batch.ends[i] = ends{e.Pair, e.A, e.B, e.A, e.B}
+		s.All[e.Pair].A, s.All[e.Pair].B = -1, -1
 	}
 }
 
-// link enters pairs in the index and in their bodies' lists, or takes them out.
-func (s *Store) link(list []ends, adding bool) {
+// link enters the batch in the index and in the bodies' lists, or takes it out, and then empties it.
+func (s *Store) link(adding bool) {
 	b := &s.batch
-	kept := b.ends
-	b.ends, b.adding, b.parts = list, adding, 1
-	if s.Of.Expect(len(s.All)); len(list) < fillBlock {
+	b.adding, b.parts = adding, 1
+	if s.Of.Expect(len(s.All)); len(b.ends) < fillBlock {
 		s.linkPart(0, 0)
 		s.linkPart(0, 1)
 	} else {
 		b.parts = min(shards, 1<<(bits.Len(uint(s.pool.Workers()/2|1))-1))
 		s.each(2*b.parts, b.linkTask)
 	}
-	b.ends = kept
+	b.ends = b.ends[:0]
 }
 
 func (s *Store) linkPart(_, task int) {

@@ -88,7 +88,7 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 			s.Children.Clear(int32(id))
 		}
 	}
-	s.endRelinking(false)
+	s.link(false)
 	for len(s.All) < n {
 		s.All = append(s.All, Pair{A: -1, B: -1})
 	}
@@ -104,13 +104,13 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 			s.relink(old, false)
 		}
 	}
-	s.endRelinking(false)
+	s.link(false)
 	for part := range from.parts {
 		for _, old := range from.parts[part].replaced {
 			s.relink(endsOf(int(old.id), &s.All[old.id]), true)
 		}
 	}
-	s.endRelinking(true)
+	s.link(true)
 	buffer.Copy(&s.incoming, from.incoming)
 	buffer.Copy(&s.unused, from.unused)
 	buffer.Copy(&s.Classes, from.classes)
@@ -123,20 +123,15 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	}
 }
 
-// relink has a pair linked or unlinked by the next endRelinking, unless its number is free.
+// relink has a pair linked or unlinked by the next link, unless its number is free.
 func (s *Store) relink(e ends, adding bool) {
 	if e.a < 0 {
 		return
 	}
 	s.Of.Include(max(e.a, e.b))
 	if s.batch.ends = append(s.batch.ends, e); len(s.batch.ends) == batchLength {
-		s.endRelinking(adding)
+		s.link(adding)
 	}
-}
-
-func (s *Store) endRelinking(adding bool) {
-	s.link(s.batch.ends, adding)
-	s.batch.ends = s.batch.ends[:0]
 }
 
 func (m *Image) restorePart(_, part int) {

@@ -54,8 +54,16 @@ func (s *Space) ObstaclesOf(slot int32) broadphase.Groups {
 func (s *Space) Search(slot int32) {
 	if at := &s.bodies.Slots[slot]; !at.Searching {
 		at.Searching = true
-		s.MoveBuffer = append(buffer.Reserve(s.MoveBuffer, len(s.bodies.Of[body.Awake].Identity)), slot)
+		s.List(slot)
 	}
+}
+
+// List completes Search for a body whose Searching has just been set.
+func (s *Space) List(slot int32) {
+	if awake := len(s.bodies.Of[body.Awake].Identity); awake > cap(s.MoveBuffer) {
+		s.MoveBuffer = buffer.Reserve(s.MoveBuffer, awake)
+	}
+	s.MoveBuffer = append(s.MoveBuffer, slot)
 }
 
 // Compact drops from the move buffer the slots that are repeated, or no longer due.

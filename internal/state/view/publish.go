@@ -31,7 +31,7 @@ func (b *Bodies) showResults(s *Step) {
 	b.showStates(s, all[:first])
 	p := &b.publishing
 	p.step, p.states, p.unlisted = s, all[first:end], buffer.Resize(p.unlisted, buffer.Blocks(end-first, 64))
-	b.view.share(&b.view.Publishing, buffer.Blocks(len(p.states), publishBlock), p.task)
+	b.view.SharePublishing(buffer.Blocks(len(p.states), publishBlock), p.task)
 	for word, unlisted := range p.unlisted {
 		for ; unlisted != 0; unlisted &= unlisted - 1 {
 			b.list(b.records.At(p.states[64*word+bits.TrailingZeros64(unlisted)].ID.Slot()))

@@ -53,6 +53,9 @@ func (r *Records[T]) Shown(id body.ID) *Entry[T] {
 	return nil
 }
 
+// Slots returns a number above every slot that is in use.
+func (r *Records[T]) Slots() int32 { return r.entries.Len() }
+
 // At returns a slot's entry.
 func (r *Records[T]) At(slot int32) *Entry[T] { return r.entries.At(slot) }
 

@@ -32,6 +32,9 @@ func (v *View) TakeLoops() (l Loops) {
 // ShareScan runs a loop of the search for written components.
 func (v *View) ShareScan(n int, task func(worker, index int)) { v.share(&v.Scanning, n, task) }
 
+// SharePublishing runs a loop of a table that is taking in a step.
+func (v *View) SharePublishing(n int, task func(worker, index int)) { v.share(&v.Publishing, n, task) }
+
 // share runs a loop of one of the owner's stages. It leaves the workers to a step that is under way.
 func (v *View) share(s *Stage, n int, task func(worker, index int)) {
 	if n <= 1 || v.Submitted != v.Taken {
