@@ -11,7 +11,7 @@ import (
 
 // Peers in lockstep may each decompose the same model.
 func TestGoldenDecomposition(t *testing.T) {
-	const want uint64 = 0xfcbc04f88e192175
+	const want uint64 = 0x1e9882c07b3bc133
 	pieces, _, err := shape.ConvexPieces(meshtest.Mug(8, 1), shape.DecomposeOptions{MaxPieces: 4, MaxVertices: 20})
 	if err != nil {
 		t.Fatal(err)

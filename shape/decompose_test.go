@@ -131,6 +131,46 @@ func TestPiecesStayWithinTheToleranceOfTheSolid(t *testing.T) {
 	}
 }
 
+// A thick body's pieces have corners deep within it, which no triangle marks.
+func TestAThickSolidIsFilled(t *testing.T) {
+	def := lumpy(32)
+	pieces, deviation, err := shape.ConvexPieces(def, shape.DecomposeOptions{MaxPieces: 200, Tolerance: 0.06})
+	if err != nil || deviation > 0.06 {
+		t.Fatalf("%d pieces within %v: %v", len(pieces), deviation, err)
+	}
+	m, random := newModel(t, compoundOf(pieces)), rand.New(rand.NewPCG(1, 2))
+	for range 8000 {
+		p := geom.V(1.6*random.Float32()-0.8, random.Float32()-0.5, 1.6*random.Float32()-0.8)
+		if m.distance(p) > 0.02 && winding(def, p) != 0 {
+			t.Errorf("%v is in the solid, and %v from its %d pieces", p, m.distance(p), len(pieces))
+		}
+	}
+}
+
+// winding counts the triangles above a point that face up, less those that face down.
+func winding(def shape.MeshDef, p geom.Vec3) (n int) {
+	for _, t := range def.Triangles {
+		a, b, c := def.Vertices[t[0]].Sub(p), def.Vertices[t[1]].Sub(p), def.Vertices[t[2]].Sub(p)
+		u, v, w := b.Cross(c).Y, c.Cross(a).Y, a.Cross(b).Y
+		if volume := u*a.Y + v*b.Y + w*c.Y; min(u, v, w) > 0 && volume > 0 {
+			n++
+		} else if max(u, v, w) < 0 && volume < 0 {
+			n--
+		}
+	}
+	return n
+}
+
+// lumpy is a ring so fat that it crosses itself, with bumps and dents.
+func lumpy(sides int) shape.MeshDef {
+	def := meshtest.Torus(sides, 0.3, 0.5)
+	sin := func(x float32) float32 { s, _ := geom.SinCos(x); return s }
+	for i, v := range def.Vertices {
+		def.Vertices[i] = v.Scale(1 + float32(0.4*sin(9*v.X)*sin(8*v.Y)*sin(7*v.Z)))
+	}
+	return def
+}
+
 func TestPartsThatCrossAreWeighedOnce(t *testing.T) {
 	mass, _ := rig.Sure(shape.Decompose(meshtest.Table(), shape.DecomposeOptions{})).Mass()
 	if want := float32(2*0.1*1.2 + 4*0.12*0.12*0.9); geom.Abs(mass.Volume-want) > 0.002*want {
@@ -251,17 +291,13 @@ func second(_ *shape.Shape, err error) error { return err }
 
 // BenchmarkDecompose takes meshes of 50,000 triangles.
 func BenchmarkDecompose(b *testing.B) {
-	lumpy := meshtest.Torus(158, 0.3, 0.5)
-	for i, v := range lumpy.Vertices {
-		lumpy.Vertices[i] = v.Scale(1 + 0.4*float32(math.Sin(9*float64(v.X))*math.Sin(8*float64(v.Y))*math.Sin(7*float64(v.Z))))
-	}
 	for _, c := range []struct {
 		name   string
 		def    shape.MeshDef
 		pieces int
 	}{
 		{"ring", meshtest.Torus(158, 1, 0.3), 32}, {"mug", meshtest.Mug(140, 35), 32}, {"slivers", meshtest.Cup(5000, 1), 32},
-		{"lumpy", lumpy, 32}, {"lumpy", lumpy, 256}, {"tangle", tangle(50000, 0, geom.V(1, 1, 1)), 32},
+		{"lumpy", lumpy(158), 32}, {"lumpy", lumpy(158), 256}, {"tangle", tangle(50000, 0, geom.V(1, 1, 1)), 32},
 	} {
 		b.Run(fmt.Sprint(c.name, "/", c.pieces), func(b *testing.B) {
 			for b.Loop() {

@@ -21,7 +21,7 @@ type trial struct {
 func (m *model) try(p *part, cut plane) trial {
 	t := trial{plane: cut, sides: [2]*part{m.clip(p, cut), m.clip(p, cut.flip())}}
 	for i, side := range t.sides {
-		t.volumes[i] = hull.Volume(m.points(side))
+		t.volumes[i] = hull.Volume(m.points(side, false))
 	}
 	t.cost = t.volumes[0] + t.volumes[1]
 	return t

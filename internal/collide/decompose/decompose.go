@@ -143,10 +143,9 @@ func (m *model) refine(pieces []*piece, limit int) []*piece {
 		}
 		p := pieces[at]
 		if cut, ok := m.bestCut(p); ok {
-			below, above := m.clip(p.part, cut), m.clip(p.part, cut.flip())
-			if len(below.vertices) > 0 && len(above.vertices) > 0 {
-				pieces[at] = m.wrap(below)
-				pieces = append(pieces, m.wrap(above))
+			if below, above := m.wrap(m.clip(p.part, cut)), m.wrap(m.clip(p.part, cut.flip())); below != nil && above != nil {
+				pieces[at] = below
+				pieces = append(pieces, above)
 			}
 		}
 		p.part = nil

@@ -3,7 +3,7 @@
 // A game's models leak, cross themselves and face either way, so the triangles alone do not say what
 // is solid. Small holes are patched (holes.go), and a flood fill through voxels finds the air around
 // the mesh (voxels.go). The voxels only judge: pieces are hulls of the triangles themselves, clipped
-// by planes (part.go), so flat faces stay flat and neighbours meet without a gap.
+// by planes (part.go, corners.go), so flat faces stay flat and neighbours meet without a gap.
 //
 // A piece's excess is the farthest that its surface gets from the solid (excess.go, tree.go). The
 // worst piece is cut, by the plane that leaves the least volume of hulls (cut.go). Greedy cuts are

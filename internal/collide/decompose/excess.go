@@ -22,9 +22,13 @@ type piece struct {
 	part         *part   // what it covers, while it may still be cut
 }
 
-// wrap returns the piece that covers a part.
+// wrap returns the piece that covers a part, or nil if that holds nothing.
 func (m *model) wrap(p *part) *piece {
-	wrapped := m.enclose(m.thicken(m.points(p)), m.shortfall)
+	points := m.points(p, true)
+	if len(points) == 0 {
+		return nil
+	}
+	wrapped := m.enclose(m.thicken(points), m.shortfall)
 	wrapped.part, wrapped.excess = p, m.excess(wrapped)
 	return wrapped
 }

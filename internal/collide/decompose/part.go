@@ -95,19 +95,6 @@ func (m *model) belongsBelow(t vec64.Triangle, up vec64.Vec) bool {
 	return above > below || above == below && up.Dot(vec64.Vec{X: 0.31, Y: 0.83, Z: 0.47}) > 0
 }
 
-// points returns those whose hull is that of the solid in the cell: its vertices, and the cell's buried corners.
-func (m *model) points(p *part) []geom.Vec3 {
-	points := slices.Clip(p.vertices)
-	for _, face := range p.cell {
-		for _, corner := range face {
-			if m.voxels.at(corner) == inside {
-				points = append(points, corner.Round())
-			}
-		}
-	}
-	return points
-}
-
 // coarse returns a part with few vertices, by keeping the outermost one in each box of a grid.
 // A triangle that collapses to an edge stays, since it may be all that is left of something thin.
 func (p *part) coarse() *part {
