@@ -54,11 +54,11 @@ func (p *Physics) trackBodies() {
 			return nil
 		},
 		Show: func(e ecs.Entity, id body.ID) {
-			b, _ := p.engine.Body(BodyID(id))
+			b := p.view.Bodies.Find(id)
 			*mirror.Get[components.Transform](w, e, ids.transform) = b.Transform
 			*mirror.Get[components.RigidBody](w, e, ids.rigid), *mirror.Get[components.Collider](w, e, ids.collider) = b.RigidBody, b.Collider
 			if v := mirror.Get[components.Velocity](w, e, ids.velocity); v != nil {
-				*v = b.Velocity
+				*v = p.view.Bodies.Velocity(b)
 			}
 		},
 	})

@@ -69,7 +69,7 @@ func (p *Physics) Restore(s *Snapshot) (Restored, error) {
 	if s == nil {
 		s = &Snapshot{}
 	}
-	return p.restore(func() error { return p.engine.Restore(&s.engine) }, func() { p.mirror.Restore(s.entities) })
+	return p.restore(func() error { return p.engine.Restore(&s.engine) }, func() { p.mirror.Restore(s.entities, !p.noScan) })
 }
 
 // settle calls then once no step is under way, and every write has become a command.

@@ -56,6 +56,7 @@ func (k Keys[K]) Entities() (entities map[uint64]ecs.Entity, err error) {
 // Load follows a load of the engine, which read the saved keys. If entities is not nil, the saved
 // things go onto those, and no entity with a component of the game's is removed. With roomy set, K may be registered.
 func (k Keys[K]) Load(saved map[uint64]uint64, entities map[uint64]ecs.Entity, roomy bool) {
+	k.unseal()
 	k.begin(true)
 	k.binding = entities != nil
 	tags := slices.Sorted(maps.Keys(saved))

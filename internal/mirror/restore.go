@@ -2,9 +2,11 @@ package mirror
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/mlange-42/arche/ecs"
 
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
@@ -32,6 +34,9 @@ type moves struct {
 	revived map[ecs.Entity]bool
 	// entries says which components the vacated entities had at the moment.
 	entries map[ecs.Entity]stashed
+	// mismarked is set if a kept thing's marker does not suit it.
+	mismarked atomic.Bool
+	showTask  func(worker, block int)
 }
 
 // lodger is a thing, the entity that it had at the moment, and the one that it would like.
@@ -40,8 +45,11 @@ type lodger struct {
 	old, home ecs.Entity
 }
 
-// Restore follows one of the engine, whose moment this is.
-func (m *Mirror) Restore(from *Moment) {
+// Restore follows one of the engine, whose moment this is. scanned says that a Scan came just before that.
+func (m *Mirror) Restore(from *Moment, scanned bool) {
+	if !scanned {
+		m.unseal()
+	}
 	m.begin(from.resets != m.resets)
 	m.restore(from)
 }
@@ -52,10 +60,10 @@ func (m *Mirror) begin(foreign bool) {
 
 // restore leaves adding and removing for last, since the game's listener hears of those and may call back.
 func (m *Mirror) restore(from *Moment) {
-	m.unseal()
 	for _, t := range m.trackers {
 		t.evict()
 	}
+	m.trackers[0].showKept()
 	for _, t := range m.trackers {
 		t.rehouse()
 	}
@@ -114,6 +122,29 @@ func (t *Tracker) evict() {
 			moves.homeless = append(moves.homeless, lodger{c.Now.ID, old, home})
 		case c.Now.Gone:
 			t.Table.SetTag(c.Now.ID, Tag(home))
+		}
+	}
+}
+
+const keptBlock = 512
+
+// showKept has the workers show the bodies that stay on their entities, and spares the next scan those.
+func (t *Tracker) showKept() {
+	if t.moves.showTask == nil {
+		t.moves.showTask = t.showBlock
+	}
+	t.mirror.Share(buffer.Blocks(len(t.moves.kept), keptBlock), t.moves.showTask)
+	if t.scanner.Reseal(); !t.moves.mismarked.Swap(false) {
+		t.moves.kept = t.moves.kept[:0]
+	}
+}
+
+func (t *Tracker) showBlock(_, block int) {
+	first, end := buffer.Block(len(t.moves.kept), keptBlock, block)
+	for _, l := range t.moves.kept[first:end] {
+		t.Show(l.home, l.id)
+		if t.Publishing(l.home); t.isExempt(l.id) != t.isMarked(l.home) {
+			t.moves.mismarked.Store(true)
 		}
 	}
 }

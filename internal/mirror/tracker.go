@@ -24,7 +24,8 @@ type Kind struct {
 	// Admit makes the thing of an entity, and Drop removes one.
 	Admit func(ecs.Entity) (body.ID, error)
 	Drop  func(body.ID)
-	// Take sends the engine what differs between the components and the thing. Show copies the other way.
+	// Take sends the engine what differs between the components and the thing. Show copies the other way:
+	// for bodies, on several goroutines at once.
 	Take func(ecs.Entity, body.ID) error
 	Show func(ecs.Entity, body.ID)
 

@@ -3,6 +3,7 @@ package pair
 import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/tasks"
@@ -63,13 +64,28 @@ func (s *Store) Capture(to *Image, pool *tasks.Pool) {
 	to.store = nil
 }
 
+// chunk is how many pairs are copied at once. The next chunk's manifolds, which lie anywhere, are fetched meanwhile.
+const chunk = 32
+
+func (s *Store) prefetchManifolds(pairs []Pair) {
+	for i := range pairs {
+		if p := &pairs[i]; p.Count > 0 {
+			prefetch.Row(&s.Manifolds[p.First])
+		}
+	}
+}
+
 func (m *Image) capturePart(_, part int) {
 	s, manifolds := m.store, m.parts[part].manifolds[:0]
-	copyShare(m.all, s.All, part)
 	first, end := share(len(s.All), part)
-	for id := first; id < end; id++ {
-		if p := &s.All[id]; p.Count > 0 {
-			manifolds = append(manifolds, s.ManifoldsOf(p)...)
+	for at := first; at < end; at += chunk {
+		next := min(at+chunk, end)
+		s.prefetchManifolds(s.All[next:min(next+chunk, end)])
+		copy(m.all[at:], s.All[at:next])
+		for id := at; id < next; id++ {
+			if p := &s.All[id]; p.Count > 0 {
+				manifolds = append(manifolds, s.ManifoldsOf(p)...)
+			}
 		}
 	}
 	m.parts[part].manifolds = manifolds
@@ -137,14 +153,19 @@ func (s *Store) relink(e ends, adding bool) {
 func (m *Image) restorePart(_, part int) {
 	s, manifolds, replaced := m.store, m.parts[part].manifolds, m.parts[part].replaced[:0]
 	first, end := share(len(m.all), part)
-	for id := first; id < end; id++ {
-		p, saved := &s.All[id], &m.all[id]
-		if endsOf(id, p) != endsOf(id, saved) {
-			replaced = append(replaced, endsOf(id, p))
+	for at := first; at < end; at += chunk {
+		next := min(at+chunk, end)
+		s.prefetchManifolds(m.all[next:min(next+chunk, end)])
+		for id := at; id < next; id++ {
+			p, saved := &s.All[id], &m.all[id]
+			if (p.A^saved.A)|(p.B^saved.B)|(p.ColliderA^saved.ColliderA)|(p.ColliderB^saved.ColliderB) != 0 {
+				replaced = append(replaced, endsOf(id, p))
+			}
+			if saved.Count > 0 {
+				manifolds = manifolds[copy(s.ManifoldsOf(saved), manifolds):]
+			}
 		}
-		if *p = *saved; p.Count > 0 {
-			manifolds = manifolds[copy(s.ManifoldsOf(p), manifolds):]
-		}
+		copy(s.All[at:], m.all[at:next])
 	}
 	m.parts[part].replaced = replaced
 	s.Children.restore(m.parts[part].children, first, end)

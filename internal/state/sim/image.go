@@ -28,6 +28,65 @@ type Image struct {
 	islands island.Image
 	pairs   pair.Image
 	links   link.Image
+
+	// state and kind are those being copied. unsettled has a bit for each row that is not restored
+	// in place. The tasks are bound once, since a method value allocates.
+	state                    *State
+	kind                     body.Kind
+	unsettled                [body.Kinds][]uint64
+	captureTask, restoreTask func(worker, block int)
+}
+
+const imageBlock = 512
+
+// each runs a task for each block of an archetype's rows.
+func (m *Image) each(s *State, kind body.Kind, task func(worker, block int)) {
+	m.state, m.kind = s, kind
+	s.Pool.For(buffer.Blocks(len(m.slots[kind]), imageBlock), task)
+	m.state = nil
+}
+
+func (m *Image) captureBlock(_, block int) {
+	bodies := &m.state.Bodies
+	c, slots := &bodies.Of[m.kind], m.slots[m.kind]
+	first, end := buffer.Block(len(slots), imageBlock, block)
+	copyRows(&m.columns[m.kind], first, c, first, end-first)
+	for row := first; row < end; row++ {
+		slots[row] = bodies.Slots[c.Identity[row].Slot]
+	}
+}
+
+// restoreBlock restores the bodies that are still in their archetypes, with the same properties.
+// It marks all that are still there as Searching.
+func (m *Image) restoreBlock(_, block int) {
+	s, from, slots := m.state, &m.columns[m.kind], m.slots[m.kind]
+	c, unsettled := &s.Bodies.Of[m.kind], m.unsettled[m.kind]
+	first, end := buffer.Block(len(slots), imageBlock, block)
+	// Rows that have not moved are copied in runs.
+	run := first
+	for i := first; i < end; i++ {
+		saved, inPlace := &slots[i], false
+		if slot, ok := s.Bodies.Find(saved.ID); ok && s.InImage(slot) {
+			at := &s.Bodies.Slots[slot]
+			row := at.Row
+			if at.Kind == saved.Kind && at.Character == saved.Character && isPlacedAlike(c, int(row), from, i) {
+				*at = *saved
+				at.Row, inPlace = row, true
+			}
+			if at.Searching = true; inPlace && int(row) == i {
+				continue
+			}
+			if inPlace {
+				copyRows(c, int(row), from, i, 1)
+			}
+		}
+		if !inPlace {
+			unsettled[i/64] |= 1 << (i % 64)
+		}
+		copyRows(c, run, from, run, i-run)
+		run = i + 1
+	}
+	copyRows(c, run, from, run, end-run)
 }
 
 // StaticImage is a copy of one static body. The zero value stands for none.
@@ -54,6 +113,21 @@ func (s *State) EachInImage(visit func(slot int32)) {
 	}
 }
 
+// CountInImage counts them.
+func (s *State) CountInImage() int {
+	of := &s.Bodies.Of
+	return len(of[body.Kinematic].Identity) + len(of[body.Awake].Identity) + len(of[body.Asleep].Identity)
+}
+
+// SlotInImage returns the slot of one of them, in the same order.
+func (s *State) SlotInImage(i int) int32 {
+	kind := body.Kinematic
+	for ; i >= len(s.Bodies.Of[kind].Identity); kind++ {
+		i -= len(s.Bodies.Of[kind].Identity)
+	}
+	return s.Bodies.Of[kind].Identity[i].Slot
+}
+
 // CaptureStatic copies the static body in a slot, if there is one.
 func (s *State) CaptureStatic(slot int32) StaticImage {
 	if int(slot) >= len(s.Bodies.Slots) || s.Bodies.Slots[slot].Kind != body.Static {
@@ -67,13 +141,14 @@ func (s *State) CaptureStatic(slot int32) StaticImage {
 // Capture copies the state.
 func (s *State) Capture(to *Image) {
 	to.settings, to.steps, to.lastSerial, to.counts, to.mayBeIdle = s.Settings, s.Steps, s.Bodies.LastSerial, s.Bodies.Counts, s.Pairs.MayBeIdle
+	if to.captureTask == nil {
+		to.captureTask, to.restoreTask = to.captureBlock, to.restoreBlock
+	}
 	for kind := body.Kinematic; kind < body.Kinds; kind++ {
-		c := &s.Bodies.Of[kind]
-		copyColumns(&to.columns[kind], c)
-		to.slots[kind] = buffer.Resize(to.slots[kind], len(c.Identity))
-		for row, identity := range c.Identity {
-			to.slots[kind][row] = s.Bodies.Slots[identity.Slot]
-		}
+		rows := len(s.Bodies.Of[kind].Identity)
+		resizeColumns(&to.columns[kind], rows)
+		to.slots[kind], to.unsettled[kind] = buffer.Resize(to.slots[kind], rows), buffer.Resize(to.unsettled[kind], buffer.Blocks(rows, 64))
+		to.each(s, kind, to.captureTask)
 	}
 	to.moveBuffer = to.moveBuffer[:0]
 	for _, slot := range s.Space.MoveBuffer {
@@ -98,13 +173,10 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 		s.Bodies.Slots[slot].Searching = false
 	}
 	s.Space.MoveBuffer = s.Space.MoveBuffer[:0]
-	// Until restoreBody clears it again, Searching marks the bodies that stay.
-	for _, saved := range from.slots {
-		for i := range saved {
-			if slot, ok := s.Bodies.Find(saved[i].ID); ok && s.InImage(slot) {
-				s.Bodies.Slots[slot].Searching = true
-			}
-		}
+	// Until it is cleared below, Searching marks the bodies that stay.
+	for kind := body.Kinematic; kind < body.Kinds; kind++ {
+		clear(from.unsettled[kind])
+		from.each(s, kind, from.restoreTask)
 	}
 	for _, slot := range slots {
 		if !s.InImage(slot) || !s.Bodies.Slots[slot].Searching {
@@ -113,7 +185,11 @@ func (s *State) Restore(from *Image, slots []int32, staticAt func(slot int32) *S
 	}
 	for kind, saved := range from.slots {
 		for row := range saved {
-			s.restoreBody(&saved[row], &from.columns[kind], row)
+			if from.unsettled[kind][row/64]>>(row%64)&1 != 0 {
+				s.restoreBody(&saved[row], &from.columns[kind], row)
+			} else {
+				s.Bodies.Slots[saved[row].ID.Slot()].Searching = false
+			}
 		}
 	}
 	for _, slot := range from.moveBuffer {
@@ -172,32 +248,41 @@ func (s *State) restoreBody(saved *body.Slot, from *body.Columns, fromRow int) {
 	stays = stays && at.Character == saved.Character // or else its group changes
 	*at = *saved
 	at.Row, at.Searching = row, false
-	placed := stays && c.Fat[row] == from.Fat[fromRow] && c.Rigid[row] == from.Rigid[fromRow] && c.Collider[row] == from.Collider[fromRow]
-	copyRow(c, int(row), from, fromRow)
+	placed := stays && isPlacedAlike(c, int(row), from, fromRow)
+	copyRows(c, int(row), from, fromRow, 1)
 	if !placed {
 		s.Space.SetFatBounds(slot, s.Bodies.FatBounds(slot))
 	}
 }
 
-// copyColumns and copyRow leave out Identity, which belongs to the place and not to the body,
-// and Travel, which each step writes before it reads it.
-func copyColumns(to, from *body.Columns) {
-	buffer.Copy(&to.Rigid, from.Rigid)
-	buffer.Copy(&to.Collider, from.Collider)
-	buffer.Copy(&to.Pose, from.Pose)
-	buffer.Copy(&to.Fat, from.Fat)
-	buffer.Copy(&to.Velocity, from.Velocity)
-	buffer.Copy(&to.Load, from.Load)
-	buffer.Copy(&to.Mass, from.Mass)
-	buffer.Copy(&to.Extent, from.Extent)
+// isPlacedAlike reports whether the broad phase would hold two rows alike.
+func isPlacedAlike(a *body.Columns, i int, b *body.Columns, j int) bool {
+	return a.Fat[i] == b.Fat[j] && a.Rigid[i] == b.Rigid[j] && a.Collider[i] == b.Collider[j]
 }
 
-func copyRow(to *body.Columns, i int, from *body.Columns, j int) {
-	to.Rigid[i], to.Collider[i] = from.Rigid[j], from.Collider[j]
-	to.Pose[i] = from.Pose[j]
-	to.Fat[i] = from.Fat[j]
-	to.Velocity[i] = from.Velocity[j]
-	to.Load[i] = from.Load[j]
-	to.Mass[i] = from.Mass[j]
-	to.Extent[i] = from.Extent[j]
+// resizeColumns and copyRows leave out Identity, which belongs to the place and not to the body,
+// and Travel, which each step writes before it reads it.
+func resizeColumns(c *body.Columns, rows int) {
+	c.Rigid = buffer.Resize(c.Rigid, rows)
+	c.Collider = buffer.Resize(c.Collider, rows)
+	c.Pose = buffer.Resize(c.Pose, rows)
+	c.Fat = buffer.Resize(c.Fat, rows)
+	c.Velocity = buffer.Resize(c.Velocity, rows)
+	c.Load = buffer.Resize(c.Load, rows)
+	c.Mass = buffer.Resize(c.Mass, rows)
+	c.Extent = buffer.Resize(c.Extent, rows)
+}
+
+func copyRows(to *body.Columns, i int, from *body.Columns, j, rows int) {
+	if rows == 0 {
+		return
+	}
+	copy(to.Rigid[i:], from.Rigid[j:j+rows])
+	copy(to.Collider[i:], from.Collider[j:j+rows])
+	copy(to.Pose[i:], from.Pose[j:j+rows])
+	copy(to.Fat[i:], from.Fat[j:j+rows])
+	copy(to.Velocity[i:], from.Velocity[j:j+rows])
+	copy(to.Load[i:], from.Load[j:j+rows])
+	copy(to.Mass[i:], from.Mass[j:j+rows])
+	copy(to.Extent[i:], from.Extent[j:j+rows])
 }

@@ -58,6 +58,7 @@ type Bodies struct {
 	// members holds the attached colliders of the bodies that have any.
 	members    map[body.ID][]sim.Member
 	publishing publishing
+	copying    copying
 	// live counts the slots in use.
 	live int
 	// moved holds the slots that moved before the latest update's end, and moving those since.
@@ -71,6 +72,7 @@ func (b *Bodies) init(v *View, statics *sim.Statics) {
 	b.view, b.ids, b.Observer = v, v.addPool(sim.BodyIDs), noObserver{}
 	b.members = map[body.ID][]sim.Member{}
 	b.publishing.task = b.publishBlock
+	b.copying.captureTask, b.copying.restoreTask = b.captureBlock, b.restoreBlock
 	b.Scene.init(b, statics)
 }
 

@@ -15,7 +15,7 @@ type Item struct {
 // Shown reports whether the game sees it.
 func (t Item) Shown() bool { return t.ID != 0 && !t.Gone }
 
-// Change is what a restore did to a slot. The ID may be the same.
+// Change is what a restore did to a slot. The ID may be the same. The zero Change stands for none.
 type Change struct{ Was, Now Item }
 
 // Items is what every table offers to one that mirrors it in a game's components.

@@ -1,7 +1,11 @@
 package view
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/cow"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -68,14 +72,66 @@ func (v *View) restoreBodies(state *sim.State, m *Moment) {
 			h.stale.add(c.Now.ID.Slot())
 		}
 	}
-	for i := range m.moving {
-		saved := &m.moving[i]
-		b.restore(saved.ID.Slot(), &saved.image)
-		motion := b.motions.At(saved.ID.Slot())
-		motion.Previous, motion.MovedAt = saved.previous, saved.movedAt
-	}
+	b.restoreMoving(m.moving)
 	b.settle()
 	b.flipMoved()
+}
+
+func (b *Bodies) restoreMoving(moving []movingImage) {
+	c := &b.copying
+	c.moving, c.unsettled = moving, buffer.Extend(c.unsettled[:0], buffer.Blocks(len(moving), 64))
+	if first := len(b.changes); b.observed {
+		b.changes = slices.Grow(b.changes, len(moving))[:first+len(moving)]
+		c.changes = b.changes[first:]
+	}
+	b.view.workers.For(buffer.Blocks(len(moving), copyBlock), c.restoreTask)
+	c.moving, c.changes = nil, nil
+	for word, unsettled := range c.unsettled {
+		for ; unsettled != 0; unsettled &= unsettled - 1 {
+			saved := &moving[64*word+bits.TrailingZeros64(unsettled)]
+			if r := b.Shown(saved.ID); r != nil && !saved.Gone && b.motions.Peek(r.ID.Slot()) != nil {
+				b.list(r)
+				continue
+			}
+			b.restore(saved.ID.Slot(), &saved.image)
+			motion := b.motions.At(saved.ID.Slot())
+			motion.Previous, motion.MovedAt = saved.previous, saved.movedAt
+		}
+	}
+}
+
+// restoreBlock restores the bodies that the game sees both now and then. It leaves their lists, and
+// the other bodies, to the owner.
+func (b *Bodies) restoreBlock(_, block int) {
+	c := &b.copying
+	first, end := buffer.Block(len(c.moving), copyBlock, block)
+	for i := first; i < end; i++ {
+		saved := &c.moving[i]
+		r, m := b.Shown(saved.ID), b.motions.Peek(saved.ID.Slot())
+		stays := r != nil && !saved.Gone && m != nil
+		if !stays || !r.dirty || !b.observed {
+			c.unsettled[i/64] |= 1 << (i % 64)
+		}
+		switch {
+		case !stays && b.observed:
+			c.changes[i] = Change{}
+			continue
+		case !stays:
+			continue
+		case b.observed:
+			change := &c.changes[i]
+			change.Was.ID, change.Was.Tag, change.Was.Gone, change.Now = r.ID, r.Tag, false, saved.Item
+		default:
+			r.Tag = saved.Tag
+		}
+		r.Transform = saved.Body.Transform
+		r.RigidBody = saved.Body.RigidBody
+		r.Collider = saved.Body.Collider
+		r.Asleep = saved.Asleep
+		m.Velocity = saved.Body.Velocity
+		m.Previous = saved.previous
+		m.MovedAt, m.PoseFrom, m.RotationFrom, m.VelocityFrom, m.PropertiesFrom = saved.movedAt, 0, 0, 0, 0
+	}
 }
 
 func (b *Bodies) restore(slot int32, saved *image) {

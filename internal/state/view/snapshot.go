@@ -44,14 +44,49 @@ type movingImage struct {
 	movedAt  uint64
 }
 
-func (b *Bodies) capture(slot int32) (to movingImage) {
-	if r := b.records.Peek(slot); r != nil && r.ID != 0 {
-		to.image = image{r.item(), sim.Body{Transform: r.Transform, RigidBody: r.RigidBody, Collider: r.Collider}, r.Asleep}
-		if m := b.motions.Peek(slot); m != nil {
-			to.Body.Velocity, to.previous, to.movedAt = m.Velocity, m.Previous, m.MovedAt
-		}
+const copyBlock = 512
+
+// copying is the memory for sharing out the moving bodies of a snapshot or a restore.
+type copying struct {
+	state  *sim.State
+	moving []movingImage
+	// changes runs parallel to moving, if the table is observed. unsettled has a bit for each body that
+	// is left to the owner.
+	changes                  []Change
+	unsettled                []uint64
+	captureTask, restoreTask func(worker, block int)
+}
+
+func (b *Bodies) captureBlock(_, block int) {
+	c := &b.copying
+	first, end := buffer.Block(len(c.moving), copyBlock, block)
+	for i := first; i < end; i++ {
+		b.captureInto(&c.moving[i], c.state.SlotInImage(i))
 	}
+}
+
+func (b *Bodies) capture(slot int32) (to movingImage) {
+	b.captureInto(&to, slot)
 	return to
+}
+
+// captureInto goes field by field, so that nothing is copied twice.
+func (b *Bodies) captureInto(to *movingImage, slot int32) {
+	r, m := b.records.Peek(slot), b.motions.Peek(slot)
+	if r == nil || r.ID == 0 {
+		*to = movingImage{}
+		return
+	}
+	if m == nil {
+		m = &Motion{}
+	}
+	to.ID, to.Tag, to.Gone, to.Asleep = r.ID, r.Tag, r.Gone, r.Asleep
+	to.Body.Transform = r.Transform
+	to.Body.RigidBody = r.RigidBody
+	to.Body.Collider = r.Collider
+	to.Body.Velocity = m.Velocity
+	to.previous = m.Previous
+	to.movedAt = m.MovedAt
 }
 
 // Capture fills a moment, whose memory it reuses.
@@ -63,8 +98,11 @@ func (v *View) Capture(state *sim.State, m *Moment) {
 	}
 	h.family.Copy(&m.still, &h.still)
 	state.Capture(&m.sim)
-	m.drawAt, m.moving = v.DrawAt, m.moving[:0]
-	state.EachInImage(func(slot int32) { m.moving = append(m.moving, v.Bodies.capture(slot)) })
+	m.drawAt, m.moving = v.DrawAt, buffer.Resize(m.moving, state.CountInImage())
+	c := &v.Bodies.copying
+	c.state, c.moving = state, m.moving
+	v.workers.For(buffer.Blocks(len(m.moving), copyBlock), c.captureTask)
+	c.state, c.moving = nil, nil
 
 	v.Queue.mu.Lock()
 	defer v.Queue.mu.Unlock()
