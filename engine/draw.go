@@ -82,7 +82,7 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 		bodies := &state.Bodies
 		slot := bodies.BodyOf(collider)
 		if b := soft.Of(state).At(slot); b != nil && collider == slot {
-			scene.SoftEdges(b, tint)
+			scene.Soft(b, tint)
 			return
 		}
 		at := bodies.Transform(slot)

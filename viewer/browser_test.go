@@ -24,6 +24,7 @@ func TestPageInABrowser(t *testing.T) {
 	t.Run("explains", func(t *testing.T) { explains(t, browser) })
 	t.Run("frames, drags and throws", func(t *testing.T) { framesDragsAndThrows(t, browser) })
 	t.Run("drives and walks", func(t *testing.T) { drivesAndWalks(t, browser) })
+	t.Run("pulls cloth", func(t *testing.T) { pullsCloth(t, browser) })
 	t.Run("reports", func(t *testing.T) { reports(t, browser) })
 }
 
@@ -158,6 +159,25 @@ func drivesAndWalks(t *testing.T, browser context.Context) {
 	b.until("the character has moved", func() bool { return b.Transform(walker).Position.Sub(start).Length() > 0.5 })
 	b.key("\x1b")
 	b.until("Esc has stopped it", func() bool { return b.text("#dashboard") == "" && b.Velocity(walker).Linear.Length() < 0.01 })
+}
+
+func pullsCloth(t *testing.T, browser context.Context) {
+	g := newGame(t, restless, viewer.Options{})
+	g.must(errors.Join(g.Remove(g.bar), g.Remove(g.crate)))
+	cloth := g.addCurtain(nil)
+	b := open(browser, g)
+	var size int
+	var middle image.Point
+	b.until("the cloth shows as a surface", func() bool {
+		size, middle = coloured(b.picture())
+		return size > 3000
+	})
+	run(b, chromedp.MouseEvent("mousePressed", float64(middle.X), float64(middle.Y), chromedp.ButtonLeft))
+	b.until("its middle is pulled aside", func() bool {
+		run(b, chromedp.MouseEvent("mouseMoved", float64(middle.X+80), float64(middle.Y-40), chromedp.ButtonLeft))
+		return b.vertex(cloth, 40).Sub(geom.V(0, 3, 0)).Length() > 0.2
+	})
+	run(b, chromedp.MouseEvent("mouseReleased", 0, 0, chromedp.ButtonLeft))
 }
 
 func reports(t *testing.T, browser context.Context) {

@@ -71,9 +71,11 @@ func (g *game) spawn(kind components.BodyType, id components.ShapeID, at geom.Ve
 	return e
 }
 
+// run waits for each frame's step, or a physics thread would drop some.
 func (g *game) run(frames int) {
 	for range frames {
 		g.frame()
+		g.must(g.Wait())
 	}
 }
 

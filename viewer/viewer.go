@@ -1,6 +1,6 @@
 // Package viewer serves a live 3D view of a world's physics to a browser: its bodies and overlays,
 // the time that each stage takes, and what keeps each island awake. The page can pause and step
-// the simulation, drag a body, throw a ball, drive a vehicle and walk a character.
+// the simulation, drag a body or a cloth, throw a ball, drive a vehicle and walk a character.
 //
 // A [Viewer] is an [net/http.Handler] that works under any path that ends in a slash. It never
 // touches the world: [Viewer.Update] does that, on the game's goroutine.

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -49,7 +50,7 @@ type header struct {
 	World, Scenery, Name, Problem string
 	Paused, Drivable              bool
 	ShownStatic, MoreIslands      int
-	Meshes                        []struct {
+	Meshes, Skins                 []struct {
 		Vertices, Indices int
 		Wheel             bool
 	}
@@ -84,7 +85,7 @@ func (g *game) look(last header, meshes int, more string) (h header) {
 		last.World, last.Scenery, meshes, more))
 	size := 4 + int(binary.LittleEndian.Uint32(frame))
 	g.must(json.Unmarshal(frame[4:size], &h))
-	for _, mesh := range h.Meshes {
+	for _, mesh := range slices.Concat(h.Meshes, h.Skins) {
 		size += 24*mesh.Vertices + 4*mesh.Indices
 	}
 	for _, layer := range h.Layers {

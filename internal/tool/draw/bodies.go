@@ -6,6 +6,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/feature/fluid"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -17,12 +18,14 @@ type Pen interface {
 	Point(at geom.Vec3, c color.NRGBA)
 }
 
-// Modeller is a Pen that makes solids of what has no shape. Others get outlines.
+// Modeller is a Pen that makes solids of what has no rigid shape. Others get outlines.
 type Modeller interface {
 	// Wheel draws a wheel whose axle is X. One that casts a ray has no width.
 	Wheel(vehicle body.ID, at geom.Pose, radius, width float32)
 	// Surface draws a round patch of a liquid's surface.
 	Surface(middle, normal geom.Vec3, radius float32, c color.NRGBA)
+	// Soft draws a soft body, whose form is in the given frame. It must keep nothing that a step writes.
+	Soft(id body.ID, b *soft.Body, at geom.Pose, c color.NRGBA)
 }
 
 // Scene draws the part of a simulation that reaches into a box, or all of it if that is zero.

@@ -4,6 +4,6 @@
 //   - bodies.go: which bodies to show, and in what colour
 //   - overlays.go: bounds, contacts, sweeps, the tree and the grid
 //   - joints.go: anchors, axes and limits
-//   - wheels.go, liquids.go: what has no shape of its own
+//   - wheels.go, liquids.go, soft.go: what has no rigid shape
 //   - colours.go, key.go: the palette, and what it means
 package draw

@@ -19,7 +19,7 @@ func Key() map[string][]Meaning {
 		"islands":  {many("a colour for each island")},
 		"bounds":   {one(boundsColour, "fat bounds"), one(asleepColour, "a sleeper's bounds")},
 		"contacts": {one(touchingColour, "touching"), one(apartColour, "near, not touching")},
-		"joints":   {one(jointColour, "anchor, axis, path"), one(limitColour, "limit"), one(leverColour, "centre to anchor")},
+		"joints":   {one(jointColour, "anchor, axis, path, held vertex"), one(limitColour, "limit"), one(leverColour, "centre to anchor")},
 		"sweeps":   {one(sweepColour, "a fast body's start and path")},
 		"tree":     {many("tree nodes by depth, from the root")},
 		"grid":     {many("grid cells by level")},

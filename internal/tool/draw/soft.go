@@ -7,9 +7,13 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 )
 
-// SoftEdges draws a soft body as the edges of its faces.
-func (s *Scene) SoftEdges(b *soft.Body, c color.NRGBA) {
+// Soft draws a soft body as the edges of its faces. A [Modeller] gets it whole.
+func (s *Scene) Soft(b *soft.Body, c color.NRGBA) {
 	form, pose := b.Form(), s.State.Bodies.Transform(b.Slot())
+	if m, ok := s.Pen.(Modeller); ok {
+		m.Soft(s.State.Bodies.Slots[b.Slot()].ID, b, pose, c)
+		return
+	}
 	line := func(from, to int32) { s.Pen.Line(pose.Apply(form.Points[from]), pose.Apply(form.Points[to]), c) }
 	for _, e := range form.Edges.All {
 		if !form.Torn.Has(int(e.Faces[0])) || e.Faces[1] >= 0 && !form.Torn.Has(int(e.Faces[1])) {

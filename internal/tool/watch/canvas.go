@@ -41,6 +41,9 @@ type layer struct {
 	// instances are by mesh number, and then by finish.
 	instances            [][]byte
 	boxes, lines, points []byte
+	skins                []skin
+	// faces counts those of the skins.
+	faces int
 	// bodies counts all that were drawn. full is set if a record of any kind was left out.
 	bodies int
 	full   bool
@@ -66,7 +69,7 @@ func (l *layer) reset(meshes *meshIndex) {
 	}
 	*l = layer{
 		meshes: meshes, instances: l.instances, boxes: l.boxes[:0], lines: l.lines[:0], points: l.points[:0],
-		marked: l.marked[:0], placed: l.placed[:0], vehicles: l.vehicles[:0],
+		skins: l.skins[:0], marked: l.marked[:0], placed: l.placed[:0], vehicles: l.vehicles[:0],
 	}
 }
 
@@ -100,10 +103,15 @@ func (l *layer) part(id archipelago.BodyID, m model, at geom.Pose, c color.NRGBA
 }
 
 func (l *layer) instance(mesh int, f finish, at geom.Pose, c color.NRGBA) {
-	n, q := mesh*int(finishes)+int(f), at.Rotation
+	n := mesh*int(finishes) + int(f)
 	l.instances = buffer.Extend(l.instances, n+1)
-	record := appendVector(appendVector(l.instances[n], at.Position), geom.V(q.X, q.Y, q.Z))
-	l.instances[n] = append(appendFloat(record, q.W), c.R, c.G, c.B, c.A)
+	l.instances[n] = appendInstance(l.instances[n], at, c)
+}
+
+func appendInstance(b []byte, at geom.Pose, c color.NRGBA) []byte {
+	q := at.Rotation
+	b = appendVector(appendVector(b, at.Position), geom.V(q.X, q.Y, q.Z))
+	return append(appendFloat(b, q.W), c.R, c.G, c.B, c.A)
 }
 
 func (l *layer) Box(box geom.AABB, c color.NRGBA) { l.stroke(&l.boxes, box.Min, box.Max, c) }

@@ -40,6 +40,7 @@ type header struct {
 
 	Scenery string        `json:"scenery"`
 	Meshes  []meshLayout  `json:"meshes"`
+	Skins   []meshLayout  `json:"skins"`
 	Layers  []layerLayout `json:"layers"`
 }
 

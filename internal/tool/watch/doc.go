@@ -9,13 +9,13 @@
 // On the handler's goroutines:
 //   - guard.go: who may ask
 //   - handler.go, request.go: routes, and the checks on what they are sent
-//   - encode.go, mesh.go: a frame's bytes
+//   - encode.go, mesh.go, skin.go: a frame's bytes
 //
 // On the game's goroutine, by way of mailbox.go:
 //   - session.go: the world on show, and the page's actions
 //   - capture.go, scenery.go, history.go, canvas.go, models.go: drawing a frame
 //   - key.go, keepers.go, framing.go: what colours mean, what keeps islands awake, where the camera should look
-//   - sight.go, mouse.go, throw.go: what the pointer is on, dragging and throwing
+//   - sight.go, mouse.go, pinch.go, throw.go: what the pointer is on, dragging and throwing
 //   - pilot.go: driving and walking by keyboard
 //
 // The page is in _page/src. The underscore keeps Go's tools out of the node_modules beside it.

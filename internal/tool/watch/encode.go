@@ -7,7 +7,7 @@ import (
 
 // layerLayout counts a layer's records, in the order in which they are sent.
 type layerLayout struct {
-	// Batches holds a mesh's number, how many instances it has, and their finish.
+	// Batches holds a mesh's number, how many instances it has, and their finish. Skins count down from −1.
 	Batches [][3]int `json:"batches"`
 	Boxes   int      `json:"boxes"`
 	Lines   int      `json:"lines"`
@@ -16,13 +16,17 @@ type layerLayout struct {
 }
 
 // encode returns a frame's bytes, in parts: the header's length, the header padded to four bytes,
-// the new meshes, the moving layer, and the scenery if it is new.
+// the new meshes, the skins, the moving layer, and the scenery if it is new.
 func (f *frame) encode() ([][]byte, error) {
 	parts, h := make([][]byte, 2), &f.header
 	for _, m := range f.models {
 		layout, content := encodeMesh(m.shape)
 		layout.Wheel = m.wheel
 		h.Meshes, parts = append(h.Meshes, layout), append(parts, content)
+	}
+	for i := range f.moving.skins {
+		layout, content := f.moving.skins[i].encode()
+		h.Skins, parts = append(h.Skins, layout), append(parts, content)
 	}
 	parts = f.moving.encode(h, parts)
 	if f.sendScenery {
@@ -40,6 +44,12 @@ func (l *layer) encode(h *header, parts [][]byte) [][]byte {
 		if len(records) > 0 {
 			batch := [3]int{n / int(finishes), len(records) / instanceBytes, n % int(finishes)}
 			layout.Batches, parts = append(layout.Batches, batch), append(parts, records)
+		}
+	}
+	for i, s := range l.skins {
+		layout.Batches, parts = append(layout.Batches, [3]int{-1 - i, 1, int(opaque)}), append(parts, appendInstance(nil, s.at, s.colour))
+		if s.marked {
+			layout.Batches, parts = append(layout.Batches, [3]int{-1 - i, 1, int(marked)}), append(parts, appendInstance(nil, s.at, markColour))
 		}
 	}
 	h.Layers = append(h.Layers, layout)

@@ -11,6 +11,9 @@ import (
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/tool/draw"
 	"github.com/archipelago-physics/archipelago/shape"
 )
@@ -45,6 +48,8 @@ type item struct {
 // survey is an archipelago.Canvas that notes where things are.
 type survey struct{ items []item }
 
+var _ draw.Modeller = (*survey)(nil)
+
 func (s *survey) Shape(id archipelago.BodyID, form *shape.Shape, at components.Transform, _ color.NRGBA) {
 	s.items = append(s.items, item{form.Bounds(geom.Pose(at)), id})
 }
@@ -55,8 +60,14 @@ func (s *survey) Line(from, to geom.Vec3, c color.NRGBA) {
 	}
 }
 
-func (s *survey) Point(at geom.Vec3, c color.NRGBA) { s.Line(at, at, c) }
-func (s *survey) Box(geom.AABB, color.NRGBA)        {}
+func (s *survey) Soft(id body.ID, b *soft.Body, at geom.Pose, _ color.NRGBA) {
+	s.items = append(s.items, item{softshape.Bounds(b.Form().Points).Transform(at), archipelago.BodyID(id)})
+}
+
+func (s *survey) Wheel(body.ID, geom.Pose, float32, float32)       {}
+func (s *survey) Surface(_, _ geom.Vec3, _ float32, _ color.NRGBA) {}
+func (s *survey) Point(at geom.Vec3, c color.NRGBA)                { s.Line(at, at, c) }
+func (s *survey) Box(geom.AABB, color.NRGBA)                       {}
 
 func (s *stage) survey(o archipelago.DrawOptions) ([]item, error) {
 	var found survey

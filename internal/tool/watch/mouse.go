@@ -22,13 +22,15 @@ const (
 	holdTime = 2 * time.Second
 )
 
-// mouse drags bodies. It steers by velocity, and so adds no joint to the game's world.
+// mouse drags bodies. It steers a rigid one by velocity, and so adds no joint to the game's world.
 type mouse struct {
 	physics *archipelago.Physics
 
 	// held is zero while nothing is dragged. anchor is the point that it holds, in the body's frame.
 	held   archipelago.BodyID
 	anchor geom.Vec3
+	// pinch is set in place of anchor for a soft body.
+	pinch  pinch
 	target geom.Vec3
 	// distance is how far along the pointer's ray the target stays.
 	distance float32
@@ -43,21 +45,35 @@ var white = color.NRGBA{R: 255, G: 255, B: 255, A: 255}
 
 func (m *mouse) holding() bool { return m.held != 0 }
 
-func (m *mouse) release() { m.held = 0 }
+func (m *mouse) release() {
+	m.held = 0
+	m.pinch.release(m.physics)
+}
+
+func (m *mouse) pinching() bool { return !m.pinch.entity.IsZero() }
 
 // grab takes hold of the body that the pointer is on, if that is dynamic.
 func (m *mouse) grab(s sight) error {
 	m.release()
 	hit, err := s.first()
-	if _, _, ok := m.dynamic(hit.Body); ok {
-		m.held, m.distance, m.anchor = hit.Body, hit.Distance, m.pose(hit.Entity).Unapply(hit.Point)
-		m.target, m.heard = s.at(hit.Distance), time.Now()
+	if _, _, ok := m.dynamic(hit.Body); err == nil && !ok {
+		hit, err = s.softBeside(hit)
 	}
-	return err
+	if _, _, ok := m.dynamic(hit.Body); err != nil || !ok {
+		return err
+	}
+	if s.isSoft(&hit) {
+		if m.pinch, err = pinchAt(m.physics, &hit); !m.pinching() {
+			return err
+		}
+	}
+	m.held, m.distance, m.anchor = hit.Body, hit.Distance, m.pose(hit.Entity).Unapply(hit.Point)
+	m.target, m.heard = s.at(hit.Distance), time.Now()
+	return nil
 }
 
 // follow moves the target to the pointer, and reports whether it has moved. During a pause, when no
-// step would pull the body after it, it takes the body along.
+// step would pull the body after it, it takes a rigid body along.
 func (m *mouse) follow(r *ray, paused bool) bool {
 	from := m.target
 	m.target, m.heard = r.Origin.vector().AddScaled(r.heading(), m.distance), time.Now()
@@ -65,7 +81,7 @@ func (m *mouse) follow(r *ray, paused bool) bool {
 	if !ok || m.target == from {
 		return false
 	}
-	if paused {
+	if paused && !m.pinching() {
 		m.place(e)
 	}
 	return true
@@ -115,9 +131,14 @@ func (m *mouse) pull() {
 		m.release()
 		return
 	}
+	if m.pinching() {
+		if !m.pinch.pull(m.physics, m.target) {
+			m.release()
+		}
+		return
+	}
 	pose, v := m.pose(e), m.physics.Velocity(e)
-	wanted := m.target.Sub(pose.Apply(m.anchor)).Scale(pullRate)
-	wanted = wanted.Scale(maxPull / max(wanted.Length(), maxPull))
+	wanted := pullVelocity(pose.Apply(m.anchor), m.target)
 
 	// For 1 kg, an impulse P at arm r gives Δω = I⁻¹(r × P), and the anchor Δv = P + Δω × r.
 	arm, axes := pose.Rotation.Rotate(m.anchor.Sub(mass.Center)), pose.Rotation.Mul(mass.Axes)
@@ -133,10 +154,18 @@ func (m *mouse) pull() {
 	}
 }
 
+func pullVelocity(from, to geom.Vec3) geom.Vec3 {
+	v := to.Sub(from).Scale(pullRate)
+	return v.Scale(maxPull / max(v.Length(), maxPull))
+}
+
 // draw shows the tether from the anchor to the pointer.
 func (m *mouse) draw(c archipelago.Canvas) {
 	if e, ok := m.physics.Entity(m.held); ok {
 		anchor := m.pose(e).Apply(m.anchor)
+		if m.pinching() {
+			anchor, _, _ = m.physics.SoftVertex(e, m.pinch.vertex)
+		}
 		c.Line(anchor, m.target, white)
 		c.Point(anchor, white)
 	}

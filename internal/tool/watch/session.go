@@ -143,6 +143,7 @@ func (s *Session) Load(name string) error {
 	if s.options.Load == nil || name != s.options.Name && !slices.Contains(s.options.Scenes, name) {
 		return fmt.Errorf("scene is %q, which is not on offer", name)
 	}
+	s.mouse.release() // the game may go on with the old world
 	p, w, err := s.options.Load(name)
 	if err != nil {
 		s.Report(err)

@@ -10,6 +10,8 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
+	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/shape"
 )
 
 // maxPanes bounds the hidden surfaces that a line of sight passes.
@@ -41,6 +43,32 @@ func (s *sight) first() (archipelago.QueryHit, error) {
 		gone = hit.Distance + 1e-4*max(hit.Distance, 1)
 	}
 	return archipelago.QueryHit{}, nil
+}
+
+// softBeside returns a soft body that the line just misses before it ends at a hit, or else nothing.
+// A rope may be thinner than a pixel.
+func (s *sight) softBeside(end archipelago.QueryHit) (archipelago.QueryHit, error) {
+	const tolerance = 0.008 // rad
+	ball, err := shape.Sphere(min(max(tolerance*s.eye.Sub(s.focus).Length(), 1e-3), 1))
+	if err != nil {
+		return archipelago.QueryHit{}, err
+	}
+	if !end.Found {
+		end.Distance = sim.MaxCoordinate
+	}
+	dynamic := archipelago.Filter{SkipStatic: true, SkipKinematic: true}
+	hit, err := s.physics.ShapeCast(ball, components.Transform{Position: s.eye}, s.heading, end.Distance, dynamic)
+	if !s.isSoft(&hit) {
+		return archipelago.QueryHit{}, err
+	}
+	hit.Distance = hit.Point.Sub(s.eye).Dot(s.heading)
+	return hit, nil
+}
+
+func (s *sight) isSoft(hit *archipelago.QueryHit) bool {
+	b, err := s.physics.Body(hit.Entity)
+	form := s.physics.Shape(b.Collider.Shape)
+	return err == nil && hit.Collider.IsZero() && form != nil && form.IsSoft()
 }
 
 // hides reports whether the page sees through what was hit. It follows isGlass in shaders.js.

@@ -64,6 +64,7 @@
  * @property {number} shownStatic How many static bodies the scenery holds.
  * @property {string} scenery Changes when the static bodies do.
  * @property {MeshLayout[] | null} meshes Those that the page lacks.
+ * @property {MeshLayout[] | null} skins The meshes of soft bodies, for this frame alone. Their numbers count down from −1.
  * @property {LayerLayout[]} layers What moves, and then the scenery if the page lacks it.
  */
 
@@ -76,7 +77,7 @@
  * A run of records, by its offset in bytes.
  * @typedef {{ offset: number, count: number }} Run
  * @typedef {{ bytes: Uint8Array, batches: (Run & { mesh: number, finish: number })[], boxes: Run, lines: Run, points: Run, full: boolean }} Layer
- * @typedef {{ header: Header, meshes: MeshData[], moving: Layer, scenery: Layer | undefined }} Frame
+ * @typedef {{ header: Header, meshes: MeshData[], skins: MeshData[], moving: Layer, scenery: Layer | undefined }} Frame
  */
 
 /** The sizes of records, in bytes. All but a vertex end in four bytes of colour. */
@@ -130,13 +131,11 @@ function decode(buffer) {
   };
   /** @type {Header} */
   const header = JSON.parse(new TextDecoder().decode(take(new DataView(buffer).getUint32(0, true))));
-  const meshes = (header.meshes ?? []).map((layout) => ({
-    layout,
-    vertices: take(layout.vertices * SIZE.vertex),
-    indices: take(layout.indices * 4),
-  }));
+  const [meshes, skins] = [header.meshes, header.skins].map((layouts) =>
+    (layouts ?? []).map((layout) => ({ layout, vertices: take(layout.vertices * SIZE.vertex), indices: take(layout.indices * 4) })),
+  );
   const [moving, scenery] = header.layers.map((layout) => decodeLayer(layout, take));
-  return { header, meshes, moving, scenery };
+  return { header, meshes, skins, moving, scenery };
 }
 
 /**

@@ -124,7 +124,7 @@ export class Renderer {
     for (const { buffer, batches, scenery } of scene.layers.filter((layer) => layer.scenery || !glass)) {
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       for (const batch of batches.filter((candidate) => candidate.finish === finish)) {
-        const { array, indices, center, half, ball, box, wheel, open } = scene.meshes[batch.mesh];
+        const { array, indices, center, half, ball, box, wheel, open } = scene.mesh(batch.mesh);
         // Of an open surface, such as a room's, it is the back that is seen through.
         const [cut, backs] = [cutaway && scenery, glass && open];
         program.use({ ball, box, wheel, scenery, glass, backs, boxCenter: center, boxHalf: half, cutaway: cut && !open });

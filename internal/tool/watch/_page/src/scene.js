@@ -12,6 +12,8 @@ export class Scene {
   sceneryVersion = "";
   /** @type {Mesh[]} */
   meshes = [];
+  /** @type {Mesh[]} */
+  #skins = [];
   /**
    * What moves, and then the scenery.
    * @type {LoadedLayer[]}
@@ -24,17 +26,24 @@ export class Scene {
   }
 
   /** @param {Frame} frame */
-  take({ header, meshes, moving, scenery }) {
+  take({ header, meshes, skins, moving, scenery }) {
     if (header.world !== this.world) {
-      this.#dropMeshes();
+      this.#drop(this.meshes);
     }
     this.world = header.world;
     this.sceneryVersion = header.scenery;
-    meshes.forEach((mesh) => this.#addMesh(mesh));
+    meshes.forEach((mesh) => this.meshes.push(this.#upload(mesh)));
+    this.#drop(this.#skins);
+    this.#skins = skins.map((skin) => this.#upload(skin));
     this.#load(0, moving);
     if (scenery) {
       this.#load(1, scenery);
     }
+  }
+
+  /** @param {number} number As a batch has it. */
+  mesh(number) {
+    return number < 0 ? this.#skins[-1 - number] : this.meshes[number];
   }
 
   /**
@@ -50,18 +59,19 @@ export class Scene {
   }
 
   /** @param {MeshData} data */
-  #addMesh({ layout, vertices, indices }) {
+  #upload({ layout, vertices, indices }) {
     const { gl } = this;
     const array = gl.createVertexArray();
     gl.bindVertexArray(array);
     const buffers = [upload(gl, gl.ARRAY_BUFFER, vertices), upload(gl, gl.ELEMENT_ARRAY_BUFFER, indices)];
     vertexAttribute(gl, 0, SIZE.vertex, 0);
     vertexAttribute(gl, 1, SIZE.vertex, 12);
-    this.meshes.push({ ...layout, array, buffers });
+    return { ...layout, array, buffers };
   }
 
-  #dropMeshes() {
-    for (const { array, buffers } of this.meshes.splice(0)) {
+  /** @param {Mesh[]} meshes */
+  #drop(meshes) {
+    for (const { array, buffers } of meshes.splice(0)) {
       this.gl.deleteVertexArray(array);
       buffers.forEach((buffer) => this.gl.deleteBuffer(buffer));
     }

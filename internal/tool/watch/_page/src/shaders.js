@@ -106,7 +106,7 @@ float wheelShade() {
 
 void main() {
   vec3 facet = normalize(cross(dFdx(fromEye), dFdy(fromEye)));
-  vec3 normal = dot(smoothNormal, smoothNormal) > 0.1 ? normalize(smoothNormal) : facet;
+  vec3 normal = dot(smoothNormal, smoothNormal) > 0.1 ? normalize(gl_FrontFacing ? smoothNormal : -smoothNormal) : facet;
   vec3 albedo = tint.rgb * tint.rgb;
   if (scenery && tint.a == 1.0) albedo *= 0.6 - 0.17 * gridLines(fromEye.xz + fract(eye.xz)) * step(0.5, normal.y);
   // Wide ground is darker, or the top of what stands on it would be lost.
