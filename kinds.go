@@ -26,6 +26,7 @@ func column[T any](p *Physics, id *ecs.ID) scan.Column {
 func (p *Physics) trackBodies() {
 	w, ids := p.world, &p.ids
 	transform, velocity := column[components.Transform](p, &ids.transform), column[components.Velocity](p, &ids.velocity)
+	transform.Moves, velocity.Moves = true, true
 	// read fills in a body, whose velocity stays if the entity has none.
 	read := func(e ecs.Entity, b Body) Body {
 		b.Transform = *mirror.Get[components.Transform](w, e, ids.transform)

@@ -83,7 +83,7 @@ func (s *update) writeEvents(_, block int) {
 			s.pairs.DescribeTouch(&s.out.Events[at], p, touching)
 			at++
 		}
-		if p.Touching = touching; hit != nil {
+		if s.pairs.MarkTouching(p, touching); hit != nil {
 			s.out.Describe(&s.out.Events[at], sim.Hit, p.ColliderA, p.ColliderB)
 			s.out.Events[at].Contact = s.pairs.HitOf(p, hit)
 			at++

@@ -37,7 +37,8 @@ func (s *constraintGraph) stirKinematic() {
 // findPushed need look only at A, since of a dynamic body and another, the dynamic one is B.
 func (s *constraintGraph) findPushed(first, end int) (pushed uint64) {
 	for i := first; i < end; i++ {
-		if e := &s.pairs.Active[i]; e.Count > 0 && s.bodies.Slots[e.A].Kind == body.Kinematic && s.bodies.Slots[e.A].Moving {
+		e := &s.pairs.Active[i]
+		if a := &s.bodies.Slots[e.A]; a.Kind == body.Kinematic && a.Moving && s.pairs.All[e.Pair].Bears() {
 			pushed |= 1 << (i - first)
 		}
 	}

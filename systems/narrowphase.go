@@ -213,6 +213,7 @@ func (s *narrowPhase) link(batches []kernel.StaleBatch, entries []pair.Entry) {
 
 // describe looks up the rest of a stale pair, and puts it in a lane of the sieve.
 func (s *narrowPhase) describe(c *stalePair, to *kernel.CullBatch, lane uint) {
+	s.pairs.Note(c.entry.Pair) // for all that follows from its being stale, up to the constraint graph
 	a, rowA := s.bodies.At(c.entry.A)
 	b, rowB := s.bodies.At(c.entry.B)
 	c.colliderA, c.colliderB = &a.Collider[rowA], &b.Collider[rowB]

@@ -42,7 +42,7 @@ func (m *Mirror) Scan() {
 }
 
 // Reseal spares the next scan what has been published since the last. The game must not have run since.
-func (m *Mirror) Reseal() { m.trackers[0].scanner.Reseal() }
+func (m *Mirror) Reseal() { m.trackers[0].scanner.Reseal(false) }
 
 // unseal comes before a change that the game's listener may hear of.
 func (m *Mirror) unseal() { m.trackers[0].scanner.Unseal() }

@@ -134,7 +134,7 @@ func (t *Tracker) showKept() {
 		t.moves.showTask = t.showBlock
 	}
 	t.mirror.Share(buffer.Blocks(len(t.moves.kept), keptBlock), t.moves.showTask)
-	if t.scanner.Reseal(); !t.moves.mismarked.Swap(false) {
+	if t.scanner.Reseal(true); !t.moves.mismarked.Swap(false) {
 		t.moves.kept = t.moves.kept[:0]
 	}
 }

@@ -23,12 +23,14 @@ const blockRows, taskBlocks = 128, 4
 type Column struct {
 	ID   ecs.ID
 	Size uintptr
+	// Moves is set if the results of steps are written to it.
+	Moves bool
 }
 
 // ColumnOf returns the column of a component type.
 func ColumnOf[T any](w *ecs.World) Column {
 	var component T
-	return Column{ecs.ComponentID[T](w), unsafe.Sizeof(component)}
+	return Column{ID: ecs.ComponentID[T](w), Size: unsafe.Sizeof(component)}
 }
 
 // Visitor looks at one entity, and reports whether it is tracked, and whether all is well with
@@ -48,6 +50,7 @@ type Scanner struct {
 	// undisturbed is set from a scan until the game may have run, and anyRewritten by a Rewrite since that scan.
 	undisturbed  bool
 	anyRewritten atomic.Bool
+	resealAll    bool
 
 	// relations lists those of the known components that are relations.
 	known     ecs.Mask
@@ -60,9 +63,10 @@ type block struct {
 	start         ecs.Query
 	first, last   ecs.Entity
 	rows, tracked int32
-	// hash is zero if the block must be visited whatever it holds. entities is the hash of its entities alone.
-	hash, entities uint64
-	rewritten      atomic.Bool
+	// hash is zero if the block must be visited whatever it holds. entities is the hash of its entities
+	// alone, and still that of those and the columns that do not move.
+	hash, entities, still uint64
+	rewritten             atomic.Bool
 	// mixed is set if the rows only seemed to be of one table, and changed if they are due for a visit.
 	mixed, changed bool
 }
@@ -99,9 +103,9 @@ func (s *Scanner) Rewrite(block int32) {
 }
 
 // Reseal hashes the blocks that were rewritten since the last scan, while they are in the cache.
-// Nothing else may have changed the world since that scan.
-func (s *Scanner) Reseal() {
-	if s.undisturbed && s.anyRewritten.Load() {
+// Nothing else may have changed the world since that scan. Unless all is set, only the columns that move were written.
+func (s *Scanner) Reseal(all bool) {
+	if s.resealAll = all; s.undisturbed && s.anyRewritten.Load() {
 		s.share(buffer.Blocks(len(s.blocks), taskBlocks), s.resealTask)
 	}
 	s.Unseal()
@@ -111,7 +115,7 @@ func (s *Scanner) resealBlocks(_, task int) {
 	first, end := buffer.Block(len(s.blocks), taskBlocks, task)
 	for i := first; i < end; i++ {
 		if b := &s.blocks[i]; b.hash != 0 && b.rewritten.Swap(false) {
-			b.hash = s.hash(b)
+			b.hash = s.hash(b, s.resealAll)
 		}
 	}
 }
@@ -180,7 +184,7 @@ func (s *Scanner) hashBlocks(_, task int) {
 			entities = (bits.RotateLeft64(entities, 29) ^ Tag(query.Entity())) * 0x9e3779b97f4a7c15
 		}
 		b.entities = entities
-		now := s.hash(b)
+		now := s.hash(b, true)
 		b.hash, b.changed = now, b.rewritten.Load() && b.rewritten.Swap(false) || now != b.hash || now == 0
 	}
 }
@@ -205,12 +209,21 @@ func (b *block) visit(index int32, visit Visitor) {
 }
 
 // hash returns zero for a mixed block.
-func (s *Scanner) hash(b *block) uint64 {
+func (s *Scanner) hash(b *block, all bool) uint64 {
 	if b.mixed {
 		return 0
 	}
-	sum := b.entities
+	if all {
+		b.still = s.hashColumns(b, b.entities, false)
+	}
+	return s.hashColumns(b, b.still, true)
+}
+
+func (s *Scanner) hashColumns(b *block, sum uint64, moving bool) uint64 {
 	for _, c := range s.columns {
+		if c.Moves != moving {
+			continue
+		}
 		if first := s.world.GetUnchecked(b.first, c.ID); first != nil {
 			sum = sum*31 + s.hashRows(first, uintptr(b.rows)*c.Size)
 		}

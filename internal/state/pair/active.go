@@ -26,6 +26,7 @@ const mergeBlock = 1024
 func (s *Store) List(id int32, key uint64) {
 	if p := &s.All[id]; !p.Listed {
 		p.Listed = true
+		s.Note(id)
 		s.incoming = append(s.incoming, radix.Item{Key: key, A: id})
 	}
 }
@@ -67,6 +68,7 @@ func (s *Store) rewrite() {
 	for _, id := range s.retired {
 		if id < 0 {
 			id = ^id
+			s.Note(id)
 			s.shorten(&s.All[id])
 		}
 		s.unused = append(s.unused, id)
@@ -128,6 +130,7 @@ func (s *Store) Unlist() {
 	for i := range s.idle.Passed {
 		id := old[i].Pair
 		s.All[id].Listed = false
+		s.Note(id)
 		s.isRetired[id/64] |= 1 << (id % 64)
 	}
 	s.merge.unlisting = true

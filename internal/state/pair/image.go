@@ -1,6 +1,8 @@
 package pair
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
@@ -14,6 +16,9 @@ const imageParts = 16
 
 // Image is a copy of a Store, without what can be made again: the index and the bodies' lists.
 type Image struct {
+	taken moment
+	// runs tells where the manifolds of each of all are.
+	runs     []run
 	all      []Pair
 	cached   []kernel.CachedPose
 	active   []Entry
@@ -26,10 +31,14 @@ type Image struct {
 	composites int
 	parts      [imageParts]imagePart
 
-	// store is the one being copied. The tasks are bound once, since a method value allocates.
+	// store is the one being copied, but for its pairs whose stamps are below since.
+	// The tasks are bound once, since a method value allocates.
 	store                    *Store
+	since                    uint32
 	captureTask, restoreTask func(worker, part int)
 }
+
+type run struct{ first, count int32 }
 
 // imagePart belongs to a range of pair numbers.
 type imagePart struct {
@@ -52,7 +61,12 @@ func (s *Store) Capture(to *Image, pool *tasks.Pool) {
 	if to.captureTask == nil {
 		to.captureTask, to.restoreTask = to.capturePart, to.restorePart
 	}
-	to.all, to.cached = buffer.Resize(to.all, len(s.All)), buffer.Resize(to.cached, len(s.CachedPose))
+	n := len(s.All)
+	if to.since = s.history.open(to.taken, cap(s.All)); n > min(cap(to.all), cap(to.cached), cap(to.runs)) {
+		to.since = 0 // growing loses what they hold
+	}
+	to.all, to.cached, to.runs = buffer.Resize(to.all, n), buffer.Resize(to.cached, n), buffer.Resize(to.runs, n)
+	to.taken = s.history.tick()
 	to.active, to.composites = buffer.Resize(to.active, len(s.Active)), len(s.Children.of)
 	buffer.Copy(&to.incoming, s.incoming)
 	buffer.Copy(&to.unused, s.unused)
@@ -64,13 +78,37 @@ func (s *Store) Capture(to *Image, pool *tasks.Pool) {
 	to.store = nil
 }
 
-// chunk is how many pairs are copied at once. The next chunk's manifolds, which lie anywhere, are fetched meanwhile.
-const chunk = 32
+// eachChanged visits the stretches of pairs in a range whose stamps are not below m.since.
+func (m *Image) eachChanged(first, end int, visit func(first, end int)) {
+	stamps, since := m.store.history.stamps[:end], m.since
+	for id := first; id < end; id++ {
+		if stamps[id] >= since {
+			for first = id; id < end && stamps[id] >= since; {
+				id++
+			}
+			visit(first, id)
+		}
+	}
+}
 
-func (s *Store) prefetchManifolds(pairs []Pair) {
-	for i := range pairs {
-		if p := &pairs[i]; p.Count > 0 {
-			prefetch.Row(&s.Manifolds[p.First])
+// eachRun visits the manifolds of a range of pairs. They lie anywhere, so they are fetched ahead.
+func (m *Image) eachRun(first, end int, visit func([]kernel.Manifold)) {
+	const lead = 4
+	var bearing [256]run
+	rows := m.store.Manifolds
+	for runs := range slices.Chunk(m.runs[first:end], len(bearing)) {
+		n := 0
+		for _, r := range runs {
+			bearing[uint8(n)] = r
+			n += int(min(r.count, 1))
+		}
+		for i := -lead; i < n; i++ {
+			if i+lead < n {
+				prefetch.Row(&rows[bearing[i+lead].first])
+			}
+			if i >= 0 {
+				visit(rows[bearing[i].first:][:bearing[i].count])
+			}
 		}
 	}
 }
@@ -78,19 +116,16 @@ func (s *Store) prefetchManifolds(pairs []Pair) {
 func (m *Image) capturePart(_, part int) {
 	s, manifolds := m.store, m.parts[part].manifolds[:0]
 	first, end := share(len(s.All), part)
-	for at := first; at < end; at += chunk {
-		next := min(at+chunk, end)
-		s.prefetchManifolds(s.All[next:min(next+chunk, end)])
-		copy(m.all[at:], s.All[at:next])
-		for id := at; id < next; id++ {
-			if p := &s.All[id]; p.Count > 0 {
-				manifolds = append(manifolds, s.ManifoldsOf(p)...)
-			}
+	m.eachChanged(first, end, func(first, end int) {
+		copy(m.all[first:], s.All[first:end])
+		copy(m.cached[first:], s.CachedPose[first:end])
+		for id := first; id < end; id++ {
+			m.runs[id] = run{s.All[id].First, s.All[id].Count}
 		}
-	}
+	})
+	m.eachRun(first, end, func(run []kernel.Manifold) { manifolds = append(manifolds, run...) })
 	m.parts[part].manifolds = manifolds
 	s.Children.capture(&m.parts[part].children, first, end)
-	copyShare(m.cached, s.CachedPose, part)
 	copyShare(m.active, s.Active, part)
 }
 
@@ -98,6 +133,7 @@ func (m *Image) capturePart(_, part int) {
 func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	n := len(from.all)
 	s.Reserve(n)
+	from.since = s.history.open(from.taken, cap(s.All))
 	for id := n; id < len(s.All); id++ {
 		s.relink(endsOf(id, &s.All[id]), false)
 		if s.All[id].Composite {
@@ -106,6 +142,7 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	}
 	s.link(false)
 	for len(s.All) < n {
+		s.Note(int32(len(s.All)))
 		s.All = append(s.All, Pair{A: -1, B: -1})
 	}
 	s.All, s.CachedPose = s.All[:n], buffer.Resize(s.CachedPose, n)
@@ -153,22 +190,19 @@ func (s *Store) relink(e ends, adding bool) {
 func (m *Image) restorePart(_, part int) {
 	s, manifolds, replaced := m.store, m.parts[part].manifolds, m.parts[part].replaced[:0]
 	first, end := share(len(m.all), part)
-	for at := first; at < end; at += chunk {
-		next := min(at+chunk, end)
-		s.prefetchManifolds(m.all[next:min(next+chunk, end)])
-		for id := at; id < next; id++ {
+	m.eachChanged(first, end, func(first, end int) {
+		for id := first; id < end; id++ {
 			p, saved := &s.All[id], &m.all[id]
 			if (p.A^saved.A)|(p.B^saved.B)|(p.ColliderA^saved.ColliderA)|(p.ColliderB^saved.ColliderB) != 0 {
 				replaced = append(replaced, endsOf(id, p))
 			}
-			if saved.Count > 0 {
-				manifolds = manifolds[copy(s.ManifoldsOf(saved), manifolds):]
-			}
+			s.history.stamps[id] = s.history.clock
 		}
-		copy(s.All[at:], m.all[at:next])
-	}
+		copy(s.All[first:], m.all[first:end])
+		copy(s.CachedPose[first:], m.cached[first:end])
+	})
+	m.eachRun(first, end, func(run []kernel.Manifold) { manifolds = manifolds[copy(run, manifolds):] })
 	m.parts[part].replaced = replaced
 	s.Children.restore(m.parts[part].children, first, end)
-	copyShare(s.CachedPose, m.cached, part)
 	copyShare(s.Active, m.active, part)
 }

@@ -60,7 +60,7 @@ const (
 
 // Store holds all pairs.
 type Store struct {
-	// All and CachedPose are indexed by pair number.
+	// All and CachedPose are indexed by pair number. Whoever writes to either calls Note.
 	All        []Pair
 	CachedPose []kernel.CachedPose
 	// Manifolds and Classes are indexed by row. A pair's are in rising order of LeafB, but for those
@@ -85,11 +85,12 @@ type Store struct {
 	retired   []int32
 	isRetired []uint64
 
-	pool   *tasks.Pool
-	labels *context.Context
-	merge  merge
-	batch  batch
-	idle   *sieve.Sieve
+	pool    *tasks.Pool
+	labels  *context.Context
+	merge   merge
+	batch   batch
+	history history
+	idle    *sieve.Sieve
 }
 
 // Init must come before any other call. labels points at the profiler labels of the moment, and
@@ -135,6 +136,7 @@ func (s *Store) Reserve(n int) {
 	s.Of.Reserve(n)
 	s.index.reserve(n)
 	s.idle.Reserve(n)
+	s.history.reserve(n)
 	s.batch.ends = buffer.Reserve(s.batch.ends, min(n, batchLength))
 }
 
@@ -164,6 +166,7 @@ func (s *Store) claim() (id int32) {
 
 func (s *Store) blank(id int32) *Pair {
 	p := &s.All[id]
+	s.Note(id)
 	*p, s.CachedPose[id] = Pair{First: p.First}, kernel.CachedPose{Budget: -1}
 	return p
 }
@@ -176,6 +179,7 @@ func (s *Store) Remove(id int32) {
 	if p.Composite {
 		s.Children.Clear(id)
 	}
+	s.Note(id)
 	p.A, p.B, p.Count = -1, -1, 0
 	s.retire(id, p.order > 0)
 }
@@ -189,6 +193,9 @@ func (s *Store) retire(id int32, long bool) {
 
 // Live reports whether the number belongs to a pair.
 func (p *Pair) Live() bool { return p.A >= 0 }
+
+// Bears reports whether either body may rest on the other. A soft body touches without manifolds.
+func (p *Pair) Bears() bool { return p.Count > 0 || p.Touching && !p.Sensor }
 
 // IsAttached reports whether either collider is not its body's own.
 func (p *Pair) IsAttached() bool { return p.ColliderA != p.A || p.ColliderB != p.B }

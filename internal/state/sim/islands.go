@@ -114,7 +114,7 @@ func (s *Islands) DisturbPairs(slot int32, most int) bool {
 			return false
 		}
 		s.pairs.listPair(id)
-		if p := &s.pairs.All[id]; p.Count > 0 || p.Touching && !p.Sensor { // a soft body has no manifolds
+		if p := &s.pairs.All[id]; p.Bears() {
 			s.Wake(p.Other(slot))
 		}
 	}

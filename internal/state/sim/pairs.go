@@ -149,7 +149,7 @@ func (s *Pairs) SetTouching(p *pair.Pair, touching bool) {
 	if s.Announces(p, touching) {
 		s.DescribeTouch(s.out.Add(), p, touching)
 	}
-	p.Touching = touching
+	s.MarkTouching(p, touching)
 }
 
 // Announces reports whether taking a pair to the given state is an event.
