@@ -24,6 +24,7 @@ func (g *Game) build() error {
 	b.props()
 	b.lift()
 	b.bridge()
+	b.curtain()
 	b.car()
 	b.Player.collider = b.collider(shape.Capsule(playerRadius, PlayerHeight/2-playerRadius))
 	b.Player.checkpoint = geom.V(0, 0, -7)

@@ -43,14 +43,15 @@ type Thing struct {
 
 // Game is a running level. Its exported fields are for reading.
 type Game struct {
-	Physics *archipelago.Physics
-	Level   Level
-	Player  Player
-	Car     ecs.Entity
-	Lift    ecs.Entity
-	Planks  []ecs.Entity // of the bridge, in order
-	Done    [len(Goals)]bool
-	Time    time.Duration
+	Physics  *archipelago.Physics
+	Level    Level
+	Player   Player
+	Car      ecs.Entity
+	Lift     ecs.Entity
+	Planks   []ecs.Entity // of the bridge, in order
+	Curtains [2]ecs.Entity
+	Done     [len(Goals)]bool
+	Time     time.Duration
 
 	world  ecs.World
 	things things

@@ -2,6 +2,7 @@ package game
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os/exec"
 	"strings"
 	"testing"
@@ -48,12 +49,22 @@ func (g *Game) displaced(kind Kind, from, to float32) (n int) {
 	return n
 }
 
+// billow returns how far the curtain reaches out of the gate.
+func (g *Game) billow() (most float32) {
+	for _, half := range g.Curtains {
+		for _, v := range g.Physics.AppendSoftVertices(nil, half) {
+			most = max(most, geom.Abs(v.Position.Z-GateZ))
+		}
+	}
+	return most
+}
+
 func TestTheTourReachesEveryGoal(t *testing.T) {
 	for _, hz := range []time.Duration{30, 60, 144} {
 		t.Run(fmt.Sprint(int(hz), " frames a second"), func(t *testing.T) {
 			g := start(t)
 			var onPlanks time.Duration
-			var dip, sway, flight float32
+			var dip, sway, flight, parted float32
 			reached := 0
 			for tour := NewTour(g); !tour.Over(); {
 				succeed(t, tour.Frame(time.Second/hz))
@@ -66,6 +77,7 @@ func TestTheTourReachesEveryGoal(t *testing.T) {
 				if reached+1 < len(Goals) && g.Done[reached+1] {
 					t.Fatalf("%q is done before %q", Goals[reached+1], Goals[reached])
 				}
+				parted = max(parted, g.billow())
 				if g.Player.Driving {
 					flight = max(flight, g.position().Y)
 				} else if plank := g.Physics.Ground(g.Player.Entity).Entity; g.is(plank, Plank) {
@@ -73,11 +85,15 @@ func TestTheTourReachesEveryGoal(t *testing.T) {
 					onPlanks, dip, sway = onPlanks+time.Second/hz, max(dip, -moved.Y), max(sway, geom.Abs(moved.X))
 				}
 			}
+			t.Logf("the bridge gave %.2f m and the curtain %.2f m; the car flew %.2f m high", dip, parted, flight)
 			if reached != len(Goals) || g.Player.Driving || !g.NearCar() {
 				t.Errorf("the tour ends at %v, driving %v, with the goals %v", g.position(), g.Player.Driving, g.Done)
 			}
 			if onPlanks < 2*time.Second || dip < 0.02 || dip > 0.5 || sway > 0.3 {
 				t.Errorf("the player was on the bridge for %v, and it gave %v m down and %v m sideways", onPlanks, dip, sway)
+			}
+			if parted < 0.6 || g.billow() > 0.4 {
+				t.Errorf("the curtain gave way by %v m, and now hangs %v m out", parted, g.billow())
 			}
 			if thrown, rammed := g.displaced(Crate, 0, 5), g.displaced(Crate, 60, 80); thrown < 1 || rammed < 5 || flight < 1.6 {
 				t.Errorf("the throw felled %d crates and the car %d, after a jump to %v m", thrown, rammed, flight)
@@ -142,6 +158,30 @@ func TestAnUpturnedCarIsRighted(t *testing.T) {
 	play(t, g, 300, Input{})
 	if top := g.Physics.Transform(g.Car).Rotation.Rotate(up); top.Y < 0.99 || !g.Player.Driving {
 		t.Errorf("the car's top points along %v, and driving is %v", top, g.Player.Driving)
+	}
+}
+
+// An error ends the game, so no order of keys may cause one, however far the physics thread lags.
+func TestAnyKeysAreSafe(t *testing.T) {
+	g, random := start(t), rand.New(rand.NewPCG(1, 2))
+	places := []geom.Vec3{{Y: 1, Z: -5.5}, {X: 3, Y: 1, Z: 43}, {Y: 5, Z: 20}, {Y: 5, Z: GateZ - 1}, {X: 3, Y: 1}}
+	var in Input
+	for frame := range 3000 {
+		if frame%30 == 0 {
+			in.Throttle, in.Steer = 2*random.Float32()-1, 2*random.Float32()-1
+			in.Move = geom.V(in.Steer, 0, in.Throttle).Normalize()
+		}
+		if frame%100 == 0 && !g.Player.Driving {
+			succeed(t, g.Physics.Teleport(g.Player.Entity, components.Transform{Position: places[frame/100%len(places)]}))
+		}
+		in.Jump, in.Use, in.Throw, in.Reset = random.IntN(20) == 0, random.IntN(8) == 0, random.IntN(20) == 0, random.IntN(300) == 0
+		succeed(t, g.Update(time.Duration(random.IntN(30))*time.Millisecond, in))
+		if random.IntN(3) == 0 {
+			succeed(t, g.Physics.Wait())
+		}
+		if at := g.position(); !(at.Length() < 150) {
+			t.Fatalf("in frame %d the player is at %v", frame, at)
+		}
 	}
 }
 

@@ -11,13 +11,14 @@ const (
 	Throw
 	Ride
 	Cross
+	Part
 	Drive
 )
 
 // Goals are what there is to do.
 var Goals = [...]string{
 	Push: "Push a crate", Throw: "Pick one up and throw it", Ride: "Ride the lift", Cross: "Cross the rope bridge",
-	Drive: "Drive into the crates",
+	Part: "Walk through the curtain", Drive: "Drive into the crates",
 }
 
 // score reads what the latest update took in.
@@ -44,5 +45,6 @@ func (g *Game) score() {
 	g.Done[Ride] = g.Done[Ride] || ground.Entity == g.Lift && at.Y > TowerHeight
 	if ground.Found && at.Y > TowerHeight && at.Z > BridgeTo {
 		g.Done[Cross], g.Player.checkpoint = true, geom.V(0, TowerHeight, BridgeTo+1)
+		g.Done[Part] = g.Done[Part] || at.Z > GateZ+0.5
 	}
 }

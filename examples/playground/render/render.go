@@ -7,6 +7,7 @@ import (
 	"github.com/hajimehoshi/ebiten/v2"
 
 	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/examples/playground/game"
 	"github.com/archipelago-physics/archipelago/geom"
 )
@@ -20,8 +21,10 @@ type Renderer struct {
 	models            map[game.Kind]mesh
 	wheel             mesh
 
-	moving mesh
-	wheels []archipelago.Wheel
+	moving   mesh
+	wheels   []archipelago.Wheel
+	vertices []components.SoftVertex
+	faces    [][3]int32
 }
 
 // New builds the models and compiles the shaders.
@@ -48,6 +51,7 @@ func (r *Renderer) Draw(screen *ebiten.Image, camera *Camera) {
 		r.moving.place(r.wheel, car.Mul(geom.Pose(w.Local)))
 	}
 	r.ropes()
+	r.curtains()
 	r.player()
 	r.raster.draw(screen, camera, r.backdrop, r.moving, r.scenery)
 	r.hud.draw(screen, g)
@@ -83,5 +87,15 @@ func (r *Renderer) ropes() {
 			}
 		}
 		span(geom.V(x, game.TowerHeight, game.BridgeTo+0.15))
+	}
+}
+
+func (r *Renderer) curtains() {
+	for _, half := range r.game.Curtains {
+		r.vertices, r.faces = r.game.Physics.AppendSoftVertices(r.vertices[:0], half), r.game.Physics.AppendSoftFaces(r.faces[:0], half)
+		for i, f := range r.faces {
+			stripe := [...]colour{red, red, cream}[i/2%game.CurtainColumns/2%3] // two triangles to a cell
+			r.moving.sheet(stripe, r.vertices[f[0]].Position, r.vertices[f[1]].Position, r.vertices[f[2]].Position)
+		}
 	}
 }
