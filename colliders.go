@@ -75,7 +75,7 @@ func (c *Commands) DetachCollider(id ColliderID) error { return c.queue().Detach
 func (p *Physics) admitCollider(c *components.AttachedCollider) (body.ID, error) {
 	owner, err := p.bodies.Sync(c.Body)
 	if owner == 0 {
-		return 0, fmt.Errorf("AttachedCollider.Body is %s: %w", name(c.Body), cmp.Or(err, ErrNoBody))
+		return 0, fmt.Errorf("AttachedCollider.Body is %s: %w", mirror.Name(c.Body), cmp.Or(err, ErrNoBody))
 	}
 	p.note(c.Body, err)
 	id, err := p.engine.AttachCollider(BodyID(owner), c.Offset, c.Collider)

@@ -109,6 +109,21 @@ func (c *Commands) SetJoint(id JointID, a, b BodyID, def components.JointDef) er
 	return c.queue().SetJoint(id, a, b, def)
 }
 
+// AddGear couples two hinges or sliders by def's Ratio, and reserves the gear's ID.
+func (c *Commands) AddGear(first, second JointID, def components.JointDef) (JointID, error) {
+	return c.queue().AddGear(first, second, def)
+}
+
+// SetGear is [Commands.SetJoint] for a gear.
+func (c *Commands) SetGear(id, first, second JointID, def components.JointDef) error {
+	return c.queue().SetGear(id, first, second, def)
+}
+
+// SetJointAxes says what a joint leaves free while it is generic.
+func (c *Commands) SetJointAxes(id JointID, axes components.JointAxes) error {
+	return c.queue().SetJointAxes(id, axes)
+}
+
 // RemoveJoint removes a joint, and its entity unless that is a body too.
 func (c *Commands) RemoveJoint(id JointID) error { return c.queue().RemoveJoint(id) }
 

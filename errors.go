@@ -7,6 +7,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/engine"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 )
 
 var (
@@ -40,13 +41,11 @@ type EntityError struct {
 
 // Error names the entity by its number and generation, and then gives the cause.
 func (e *EntityError) Error() string {
-	return fmt.Sprintf("archipelago: %s: %v", name(e.Entity), e.Err)
+	return fmt.Sprintf("archipelago: %s: %v", mirror.Name(e.Entity), e.Err)
 }
 
 // Unwrap returns the cause.
 func (e *EntityError) Unwrap() error { return e.Err }
-
-func name(e ecs.Entity) string { return fmt.Sprintf("entity %d.%d", e.ID(), e.Generation()) }
 
 // about attributes an error, if there is one, to an entity.
 func about(e ecs.Entity, err error) error {

@@ -30,7 +30,7 @@ const (
 	Wake EventKind = engine.Wake
 	// JointBroke: the load on Joint, between A and B, exceeded its strength.
 	JointBroke EventKind = engine.JointBroke
-	// JointLost: Joint was undone because A or B was removed.
+	// JointLost: Joint was undone because A or B was removed, or is a gear that lost one of its joints.
 	JointLost EventKind = engine.JointLost
 	// Crushed: B began to crush the character A. See [Physics.Crush].
 	Crushed EventKind = engine.Crushed

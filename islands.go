@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/engine"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 
 	"github.com/mlange-42/arche/ecs"
 )
@@ -44,7 +45,7 @@ const (
 // String says in a line what keeps the island awake.
 func (i Island) String() string {
 	island := engine.Island{Bodies: i.Bodies, Reason: i.Reason, Speed: i.Speed, Spin: i.Spin, RestTime: i.RestTime}
-	return island.Describe(name(i.Keeper), name(i.Kinematic))
+	return island.Describe(mirror.Name(i.Keeper), mirror.Name(i.Kinematic))
 }
 
 // AppendIslands appends the islands that the latest step left awake, largest first. With a physics

@@ -30,7 +30,7 @@ func (p *Physics) IgnorePair(a, b ecs.Entity) (ecs.Entity, error) {
 }
 
 // AddJoint makes an entity that is a joint. Write to its component to change it, and remove the
-// entity to undo it.
+// entity to undo it. A generic joint gets a [components.JointAxes] too.
 func (p *Physics) AddJoint(j components.Joint) (ecs.Entity, error) {
 	if err := p.enterUnlocked(); err != nil {
 		return ecs.Entity{}, err
@@ -38,11 +38,11 @@ func (p *Physics) AddJoint(j components.Joint) (ecs.Entity, error) {
 	if j.Broken {
 		return ecs.Entity{}, errors.New("archipelago: Joint.Broken is set on a new joint")
 	}
-	id, err := p.admitJoint(&j)
+	id, err := p.joints.Admit(&j, nil)
 	if err != nil {
 		return ecs.Entity{}, fmt.Errorf("archipelago: %w", err)
 	}
-	return p.joints.NewEntity(body.ID(id)), nil
+	return p.joints.NewEntity(id), nil
 }
 
 // JointDef returns what an entity's Joint holds, apart from its bodies.
@@ -55,10 +55,29 @@ func (p *Physics) JointDef(e ecs.Entity) (components.JointDef, error) {
 // SetJointDef changes a joint, as a write to its component does.
 func (p *Physics) SetJointDef(e ecs.Entity, def components.JointDef) error {
 	id, err := p.JointID(e)
-	if j, _ := p.engine.Joint(id); err == nil && j.JointDef != def {
-		err = about(e, cause(p.engine.SetJoint(id, j.A, j.B, def)))
+	switch j, _ := p.engine.Joint(id); {
+	case err != nil || j.JointDef == def:
+		return err
+	case j.Type == components.Gear && def.Type == components.Gear:
+		return about(e, cause(p.engine.SetGear(id, j.Joints[0], j.Joints[1], def)))
+	default:
+		return about(e, cause(p.engine.SetJoint(id, j.A, j.B, def)))
 	}
-	return err
+}
+
+// JointAxes returns what a generic joint leaves free.
+func (p *Physics) JointAxes(e ecs.Entity) (components.JointAxes, error) {
+	id, err := p.JointID(e)
+	return p.engine.JointAxes(id), err
+}
+
+// SetJointAxes changes that, as a write to its component does.
+func (p *Physics) SetJointAxes(e ecs.Entity, axes components.JointAxes) error {
+	id, err := p.JointID(e)
+	if err != nil {
+		return err
+	}
+	return about(e, cause(p.engine.SetJointAxes(id, axes)))
 }
 
 // JointState returns a joint's coordinate and load.

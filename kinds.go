@@ -1,8 +1,7 @@
 package archipelago
 
 import (
-	"cmp"
-	"fmt"
+	"reflect"
 
 	"github.com/mlange-42/arche/ecs"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
+	"github.com/archipelago-physics/archipelago/internal/mirror/joints"
 	"github.com/archipelago-physics/archipelago/internal/mirror/scan"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
@@ -73,70 +73,10 @@ func (p *Physics) trackBodies() {
 }
 
 func (p *Physics) trackJoints() {
-	component := func(e ecs.Entity) *components.Joint { return mirror.Get[components.Joint](p.world, e, p.ids.joint) }
-	p.joints = p.mirror.Track(mirror.Kind{
-		Table:    joint.RecordsOf(p.view),
-		Required: []scan.Column{column[components.Joint](p, &p.ids.joint)},
-		Admit: func(e ecs.Entity) (body.ID, error) {
-			id, err := p.admitJoint(component(e))
-			return body.ID(id), err
-		},
-		Drop: func(id body.ID) { _ = p.engine.RemoveJoint(JointID(id)) },
-		Take: func(e ecs.Entity, id body.ID) error {
-			j := component(e)
-			if *j == p.shownJoint(JointID(id), j) {
-				return nil
-			}
-			a, b, err := p.jointBodies(j)
-			if err != nil {
-				return err
-			}
-			return cause(p.engine.SetJoint(JointID(id), a, b, j.JointDef))
-		},
-		Show:  func(e ecs.Entity, id body.ID) { *component(e) = p.shownJoint(JointID(id), component(e)) },
-		Ended: func(e ecs.Entity) *bool { return &component(e).Broken },
-		Rename: func(e ecs.Entity, current func(ecs.Entity) ecs.Entity) {
-			j := component(e)
-			j.A, j.B = current(j.A), current(j.B)
-		},
+	// A world that is too full for the axes' type can have all the rest.
+	p.joints = joints.Track(&p.mirror, p.engine, joint.RecordsOf(p.view), p.bodies, func() bool {
+		return checkRoomForComponents(p.world, reflect.TypeFor[components.JointAxes](), reflect.TypeFor[components.Character]()) == nil
 	})
-}
-
-// shownJoint returns what a joint's component should hold, given what it holds.
-func (p *Physics) shownJoint(id JointID, now *components.Joint) components.Joint {
-	// A body may be gone, with its tag, a step before the joint that the game has made since is lost.
-	end := func(id BodyID, now ecs.Entity) ecs.Entity {
-		if e := p.entityOf(id); !e.IsZero() || id == 0 || p.bodies.Has(now) {
-			return e
-		}
-		return now
-	}
-	j, _ := p.engine.Joint(id)
-	return components.Joint{A: end(j.A, now.A), B: end(j.B, now.B), JointDef: j.JointDef}
-}
-
-func (p *Physics) admitJoint(j *components.Joint) (JointID, error) {
-	a, b, err := p.jointBodies(j)
-	if err != nil {
-		return 0, err
-	}
-	id, err := p.engine.AddJoint(a, b, j.JointDef)
-	return id, cause(err)
-}
-
-func (p *Physics) jointBodies(j *components.Joint) (a, b BodyID, err error) {
-	resolve := func(field string, e ecs.Entity) (BodyID, error) {
-		id, err := p.bodies.Sync(e)
-		if id == 0 {
-			return 0, fmt.Errorf("%s is %s: %w", field, name(e), cmp.Or(err, ErrNoBody))
-		}
-		p.note(e, err)
-		return BodyID(id), nil
-	}
-	if b, err = resolve("Joint.B", j.B); err == nil && !j.A.IsZero() {
-		a, err = resolve("Joint.A", j.A)
-	}
-	return a, b, err
 }
 
 func (p *Physics) trackCharacters() {

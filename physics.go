@@ -9,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
+	"github.com/archipelago-physics/archipelago/internal/mirror/joints"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
@@ -24,10 +25,11 @@ type Physics struct {
 	marker   *attached
 	markerID ecs.ResID
 
-	ids                        componentIDs
-	mirror                     mirror.Mirror
-	bodies, joints, characters *mirror.Tracker
-	colliders                  *mirror.Tracker
+	ids                componentIDs
+	mirror             mirror.Mirror
+	joints             *joints.Tracker
+	bodies, characters *mirror.Tracker
+	colliders          *mirror.Tracker
 	// noColliders is set, and colliders nil, if the world has no room for their component.
 	noColliders error
 	// problems holds what the scan has refused since it was last reported.
@@ -35,7 +37,7 @@ type Physics struct {
 	events   []Event
 }
 
-type componentIDs struct{ transform, velocity, rigid, collider, joint, character ecs.ID }
+type componentIDs struct{ transform, velocity, rigid, collider, character ecs.ID }
 
 type attached struct{ _ byte }
 

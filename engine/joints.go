@@ -15,6 +15,8 @@ import (
 // Joint is a joint as it was asked for. A zero A is the world.
 type Joint struct {
 	A, B BodyID
+	// Joints are those that a gear couples. It has no A or B.
+	Joints [2]JointID
 	components.JointDef
 }
 
@@ -25,9 +27,11 @@ func specOf(a, b BodyID, def *components.JointDef) joint.Spec {
 // JointState is what a joint did in the latest step in which it was awake.
 type JointState struct {
 	// Coordinate is as [components.JointDef] defines it. A hinge's counts whole turns too. It is
-	// zero for a fixed joint, and for a ball joint with no limit, spring or friction.
+	// zero for a fixed joint, and for a ball joint with no limit, spring or friction. For a generic
+	// joint it is that of the first free axis, and for a gear how far the second joint is out of mesh.
 	Coordinate float32
 	// Force in N, and Torque in N·m about the anchor, are the mean of what the joint gave body B.
+	// For a gear that is the B of its second joint.
 	Force, Torque geom.Vec3
 }
 
@@ -63,20 +67,28 @@ func (w *World) IgnorePair(a, b BodyID) (JointID, error) {
 // AddJoint joins b to a, or to the world if a is zero. The joint lasts until it is removed, breaks,
 // or loses a body; the last two raise an [Event].
 func (w *World) AddJoint(a, b BodyID, def components.JointDef) (JointID, error) {
+	return w.addJoint(specOf(a, b, &def))
+}
+
+func (w *World) addJoint(spec joint.Spec) (JointID, error) {
 	if err := w.view.Gate.Enter(); err != nil {
 		return 0, err
 	}
-	id, err := w.joints.Make(specOf(a, b, &def))
+	id, err := w.joints.Make(spec)
 	return JointID(id), refusal(err)
 }
 
 // SetJoint replaces a joint's bodies and definition.
 func (w *World) SetJoint(id JointID, a, b BodyID, def components.JointDef) error {
+	return w.setJoint(id, specOf(a, b, &def))
+}
+
+func (w *World) setJoint(id JointID, spec joint.Spec) error {
 	e, err := w.jointEntry(id)
 	if err != nil {
 		return err
 	}
-	return id.blame(w.joints.Set(e, specOf(a, b, &def)))
+	return id.blame(w.joints.Set(e, spec))
 }
 
 // RemoveJoint removes a joint.
@@ -91,7 +103,8 @@ func (w *World) RemoveJoint(id JointID) error {
 // Joint returns a joint's bodies and definition.
 func (w *World) Joint(id JointID) (Joint, bool) {
 	if e := w.joints.Shown(body.ID(id)); e != nil {
-		return Joint{BodyID(e.Value.A), BodyID(e.Value.B), e.Value.Def}, true
+		j := &e.Value
+		return Joint{BodyID(j.A), BodyID(j.B), [2]JointID{JointID(j.Joints[0]), JointID(j.Joints[1])}, j.Def}, true
 	}
 	return Joint{}, false
 }
@@ -154,7 +167,10 @@ func (c *Commands) RemoveJoint(id JointID) error { return give(c, joint.Remove, 
 
 func (c *Commands) giveJoint(op *sim.Op[joint.Spec], id JointID, spec joint.Spec) (body.ID, error) {
 	v := c.queue.View()
-	err := spec.CheckBodies(func(id body.ID) bool { return v.IsReserved(sim.BodyIDs, id) })
+	err := spec.CheckEnds(v.IsReserved)
+	if err == nil && op == joint.Add {
+		err = spec.CheckCurveUsable(v)
+	}
 	if err != nil && !v.Gate.Closed.Load() && (op == joint.Add || v.IsReserved(joint.IDs, body.ID(id))) {
 		return 0, refusal(err)
 	}

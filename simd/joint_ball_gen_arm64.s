@@ -163,9 +163,9 @@ loop:
 	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
 	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
 	WORD $0x6e2fdd90 // fmul v16.4s, v12.4s, v15.4s
-	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
 	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dd71 // fmul v17.4s, v11.4s, v9.4s
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
 	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
@@ -181,9 +181,9 @@ loop:
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e31dd52 // fmul v18.4s, v10.4s, v17.4s
 	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
-	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
 	WORD $0x6e2ddd93 // fmul v19.4s, v12.4s, v13.4s
 	WORD $0x6e31dd71 // fmul v17.4s, v11.4s, v17.4s
 	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
@@ -229,9 +229,9 @@ loop:
 	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
 	WORD $0x4e931a10 // uzp1 v16.4s, v16.4s, v19.4s
 	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
 	WORD $0x4eb0d5ad // fsub v13.4s, v13.4s, v16.4s
 	WORD $0x4ea8d5f0 // fsub v16.4s, v15.4s, v8.4s
 	WORD $0x4ea7d5d3 // fsub v19.4s, v14.4s, v7.4s
@@ -262,12 +262,12 @@ loop:
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
 	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	FMOVQ 16(R3), F19
 	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
 	WORD $0x6e731e14 // bsl v20.16b, v16.16b, v19.16b
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
@@ -314,10 +314,10 @@ loop:
 	WORD $0x6e21df5d // fmul v29.4s, v26.4s, v1.4s
 	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
 	WORD $0x6e35dc9f // fmul v31.4s, v4.4s, v21.4s
-	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
-	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
+	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
 	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
@@ -333,10 +333,10 @@ loop:
 	WORD $0x6e34fdd4 // fdiv v20.4s, v14.4s, v20.4s
 	WORD $0x4eafd7ff // fsub v31.4s, v31.4s, v15.4s
 	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	FMOVQ F25, 1792(R10) // joints.FrameA.X
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F25, 1792(R10) // joints.FrameA.X
+	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	FMOVQ F29, 1824(R10) // joints.FrameA.Y
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	FMOVQ F30, 1856(R10) // joints.FrameA.Z
@@ -363,11 +363,11 @@ loop:
 	WORD $0x4e83180f // uzp1 v15.4s, v0.4s, v3.4s
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dc93 // fmul v19.4s, v4.4s, v6.4s
 	WORD $0x6e26ddf5 // fmul v21.4s, v15.4s, v6.4s
 	WORD $0x6e20dd78 // fmul v24.4s, v11.4s, v0.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dd5a // fmul v26.4s, v10.4s, v0.4s
 	WORD $0x6e20dd9b // fmul v27.4s, v12.4s, v0.4s
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
@@ -381,11 +381,11 @@ loop:
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x6e24dd7b // fmul v27.4s, v11.4s, v4.4s
 	WORD $0x6e25dd5c // fmul v28.4s, v10.4s, v5.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
 	FMOVQ F3, 1920(R10) // joints.FrameB.X
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
 	FMOVQ F19, 1952(R10) // joints.FrameB.Y
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
@@ -401,12 +401,12 @@ loop:
 	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eaee404 // fcmgt v4.4s, v0.4s, v14.4s
 	WORD $0x6e601dc4 // bsl v4.16b, v14.16b, v0.16b
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F6, 2016(R10) // joints.FrameB.W
 	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
 	WORD $0x6e24ded6 // fmul v22.4s, v22.4s, v4.4s
@@ -422,12 +422,12 @@ loop:
 	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
 	FMOVQ 800(R10), F26
 	WORD $0x6e3ade1b // fmul v27.4s, v16.4s, v26.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29defc // fmul v28.4s, v23.4s, v9.4s
 	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
 	WORD $0x6e3adec8 // fmul v8.4s, v22.4s, v26.4s
 	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36ded4 // fmul v20.4s, v22.4s, v22.4s
 	WORD $0x6e30de09 // fmul v9.4s, v16.4s, v16.4s
 	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
@@ -440,12 +440,12 @@ loop:
 	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
 	WORD $0x6e2adda8 // fmul v8.4s, v13.4s, v10.4s
 	WORD $0x6e3fdecb // fmul v11.4s, v22.4s, v31.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bde0e // fmul v14.4s, v16.4s, v27.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	ADD $6784, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
@@ -459,12 +459,12 @@ loop:
 	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
 	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
 	WORD $0x6e24de24 // fmul v4.4s, v17.4s, v4.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
 	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
@@ -480,13 +480,13 @@ loop:
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	WORD $0x6e2cde10 // fmul v16.4s, v16.4s, v12.4s
 	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
 	WORD $0x6ea0fb29 // fneg v9.4s, v25.4s
 	WORD $0x6ea0fbac // fneg v12.4s, v29.4s
 	WORD $0x6ea0fbcd // fneg v13.4s, v30.4s
 	WORD $0x6e21dc6e // fmul v14.4s, v3.4s, v1.4s
-	ADD $6912, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
 	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
@@ -499,13 +499,13 @@ loop:
 	WORD $0x6e26dc25 // fmul v5.4s, v1.4s, v6.4s
 	FMOVQ 64(R3), F8
 	WORD $0x6e28dd6b // fmul v11.4s, v11.4s, v8.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F11, 992(R10) // joints.Curvature.X
 	WORD $0x6e28de10 // fmul v16.4s, v16.4s, v8.4s
 	FMOVQ F16, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
 	FMOVQ F23, 1056(R10) // joints.Curvature.Z
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
 	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
@@ -517,13 +517,13 @@ loop:
 	WORD $0x6ea0f8aa // fneg v10.4s, v5.4s
 	WORD $0x6ee81dc9 // bif v9.16b, v14.16b, v8.16b
 	WORD $0x6e651d48 // bsl v8.16b, v10.16b, v5.16b
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dd25 // fmul v5.4s, v9.4s, v9.4s
 	WORD $0x6e28dd0a // fmul v10.4s, v8.4s, v8.4s
 	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
 	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	ADD $7040, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6ea0f8ea // fneg v10.4s, v7.4s
 	FMOVQ 864(R10), F11
@@ -539,6 +539,8 @@ loop:
 	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
 	WORD $0x6ea0f9f2 // fneg v18.4s, v15.4s
 	WORD $0x6ea0fa34 // fneg v20.4s, v17.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -577,8 +579,6 @@ loop:
 	FMOVQ F26, 128(R10) // joints.InverseA.Linear.X
 	FMOVQ F24, 160(R10) // joints.InverseA.Linear.Y
 	FMOVQ F27, 192(R10) // joints.InverseA.Linear.Z
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 224(R10) // joints.InverseA.Angular.Diagonal.X
 	FMOVQ F1, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F31, 448(R10) // joints.InverseB.Linear.Y
@@ -605,14 +605,14 @@ loop:
 	WORD $0x6e22dfba // fmul v26.4s, v29.4s, v2.4s
 	FMOVQ F29, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F30, 288(R10) // joints.InverseA.Angular.Diagonal.Z
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F6, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F1, 352(R10) // joints.InverseA.Angular.Off.Y
 	WORD $0x6e2adcc3 // fmul v3.4s, v6.4s, v10.4s
 	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
 	WORD $0x6e22dcc3 // fmul v3.4s, v6.4s, v2.4s
 	WORD $0x6e2adfd5 // fmul v21.4s, v30.4s, v10.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
 	// Gather bytes 16 to 31 of links.ResponseB.
 	ADD R5, R11, R0
@@ -639,14 +639,14 @@ loop:
 	WORD $0x6e2ddf3d // fmul v29.4s, v25.4s, v13.4s
 	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	WORD $0x6e2bdf3d // fmul v29.4s, v25.4s, v11.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddc9b // fmul v27.4s, v4.4s, v13.4s
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
 	WORD $0x6e3cdc1c // fmul v28.4s, v0.4s, v28.4s
 	WORD $0x6e3adc5a // fmul v26.4s, v2.4s, v26.4s
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e23d75a // fadd v26.4s, v26.4s, v3.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
 	WORD $0x6e33dd73 // fmul v19.4s, v11.4s, v19.4s
 	WORD $0x6e3dddbd // fmul v29.4s, v13.4s, v29.4s
@@ -658,6 +658,8 @@ loop:
 	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
 	WORD $0x6e2ededb // fmul v27.4s, v22.4s, v14.4s
 	WORD $0x6e2fdc3d // fmul v29.4s, v1.4s, v15.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
@@ -676,8 +678,6 @@ loop:
 	WORD $0x6e2fdcdf // fmul v31.4s, v6.4s, v15.4s
 	WORD $0x4e3fd718 // fadd v24.4s, v24.4s, v31.4s
 	WORD $0x6e2edc3f // fmul v31.4s, v1.4s, v14.4s
-	ADD $7296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F19, 16(R2)
 	WORD $0x6e2fdfd3 // fmul v19.4s, v30.4s, v15.4s
 	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
@@ -700,6 +700,8 @@ loop:
 	WORD $0x4e9e1a73 // uzp1 v19.4s, v19.4s, v30.4s
 	WORD $0x6e30de7c // fmul v28.4s, v19.4s, v16.4s
 	FMOVQ F19, 672(R10) // joints.InverseB.Angular.Off.Z
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31df3e // fmul v30.4s, v25.4s, v17.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x6e30debe // fmul v30.4s, v21.4s, v16.4s
@@ -709,8 +711,6 @@ loop:
 	WORD $0x6e791cb3 // bsl v19.16b, v5.16b, v25.16b
 	WORD $0x6e31dc85 // fmul v5.4s, v4.4s, v17.4s
 	WORD $0x6e33fd29 // fdiv v9.4s, v9.4s, v19.4s
-	ADD $7360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x6e3fdd45 // fmul v5.4s, v10.4s, v31.4s
@@ -720,6 +720,8 @@ loop:
 	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x6e3adc1a // fmul v26.4s, v0.4s, v26.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdddb // fmul v27.4s, v14.4s, v27.4s
 	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
 	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
@@ -727,8 +729,6 @@ loop:
 	WORD $0x6e28de08 // fmul v8.4s, v16.4s, v8.4s
 	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
 	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	ADD $7424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
 	WORD $0x6e23df45 // fmul v5.4s, v26.4s, v3.4s
 	FMOVQ 192(R10), F8
@@ -741,6 +741,8 @@ loop:
 	WORD $0x6e27dfbe // fmul v30.4s, v29.4s, v7.4s
 	FMOVQ 256(R10), F31
 	WORD $0x6e32dff3 // fmul v19.4s, v31.4s, v18.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
 	WORD $0x6e27dc33 // fmul v19.4s, v1.4s, v7.4s
 	WORD $0x6e32dcc8 // fmul v8.4s, v6.4s, v18.4s
@@ -750,8 +752,6 @@ loop:
 	WORD $0x6e34df24 // fmul v4.4s, v25.4s, v20.4s
 	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
 	WORD $0x6e2cdf24 // fmul v4.4s, v25.4s, v12.4s
-	ADD $7488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 544(R10), F6
 	WORD $0x6e34dcdf // fmul v31.4s, v6.4s, v20.4s
 	WORD $0x4e3fd484 // fadd v4.4s, v4.4s, v31.4s
@@ -765,6 +765,8 @@ loop:
 	WORD $0x6e35dea6 // fmul v6.4s, v21.4s, v21.4s
 	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
 	WORD $0x6e3edc45 // fmul v5.4s, v2.4s, v30.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F26, 64(R2)
 	WORD $0x6e33dd5a // fmul v26.4s, v10.4s, v19.4s
 	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
@@ -775,8 +777,6 @@ loop:
 	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
 	WORD $0x4e26d406 // fadd v6.4s, v0.4s, v6.4s
 	WORD $0x6e3cddd8 // fmul v24.4s, v14.4s, v28.4s
-	ADD $7552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
 	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
 	WORD $0x6e28de13 // fmul v19.4s, v16.4s, v8.4s
@@ -786,6 +786,8 @@ loop:
 	WORD $0x6e3bdc1b // fmul v27.4s, v0.4s, v27.4s
 	WORD $0x6ea1f8c6 // fsqrt v6.4s, v6.4s
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
+	ADD $7584, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
@@ -793,8 +795,6 @@ loop:
 	WORD $0x6e24de84 // fmul v4.4s, v20.4s, v4.4s
 	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
 	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	ADD $7584, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
 	WORD $0x6e20dec4 // fmul v4.4s, v22.4s, v0.4s
 	WORD $0x6e20dfa8 // fmul v8.4s, v29.4s, v0.4s
@@ -804,6 +804,8 @@ loop:
 	WORD $0x6e20dd3e // fmul v30.4s, v9.4s, v0.4s
 	WORD $0x6e28dc5f // fmul v31.4s, v2.4s, v8.4s
 	WORD $0x6e33dd49 // fmul v9.4s, v10.4s, v19.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
 	WORD $0x6e3cdd69 // fmul v9.4s, v11.4s, v28.4s
 	WORD $0x6e3eddb9 // fmul v25.4s, v13.4s, v30.4s
@@ -812,8 +814,6 @@ loop:
 	WORD $0x6e24ddc9 // fmul v9.4s, v14.4s, v4.4s
 	WORD $0x6e33ddf9 // fmul v25.4s, v15.4s, v19.4s
 	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
-	ADD $7744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ade19 // fmul v25.4s, v16.4s, v26.4s
 	WORD $0x6e3ede37 // fmul v23.4s, v17.4s, v30.4s
 	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
@@ -822,6 +822,8 @@ loop:
 	WORD $0x6e28de57 // fmul v23.4s, v18.4s, v8.4s
 	WORD $0x4e37d484 // fadd v4.4s, v4.4s, v23.4s
 	WORD $0x6e3add9a // fmul v26.4s, v12.4s, v26.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cde97 // fmul v23.4s, v20.4s, v28.4s
 	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
 	WORD $0x4e3ad484 // fadd v4.4s, v4.4s, v26.4s
@@ -834,8 +836,6 @@ loop:
 	FMOVQ 608(R10), F26
 	WORD $0x6e20df5d // fmul v29.4s, v26.4s, v0.4s
 	WORD $0x6e39dc5a // fmul v26.4s, v2.4s, v25.4s
-	ADD $7808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dd56 // fmul v22.4s, v10.4s, v23.4s
 	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
 	WORD $0x6e21dd76 // fmul v22.4s, v11.4s, v1.4s
@@ -845,6 +845,8 @@ loop:
 	WORD $0x4e23d6d6 // fadd v22.4s, v22.4s, v3.4s
 	WORD $0x4e36d75a // fadd v26.4s, v26.4s, v22.4s
 	WORD $0x6e28ddc3 // fmul v3.4s, v14.4s, v8.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
 	WORD $0x6e3cde16 // fmul v22.4s, v16.4s, v28.4s
@@ -854,8 +856,6 @@ loop:
 	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
 	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
 	WORD $0x6e28dce8 // fmul v8.4s, v7.4s, v8.4s
-	ADD $7872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
 	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
 	WORD $0x6e3cdd9c // fmul v28.4s, v12.4s, v28.4s
@@ -866,6 +866,8 @@ loop:
 	WORD $0x6e20dc26 // fmul v6.4s, v1.4s, v0.4s
 	FMOVQ 576(R10), F22
 	WORD $0x6e20ded9 // fmul v25.4s, v22.4s, v0.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dc5b // fmul v27.4s, v2.4s, v23.4s
 	WORD $0x6e26dd5c // fmul v28.4s, v10.4s, v6.4s
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
@@ -875,8 +877,6 @@ loop:
 	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
 	WORD $0x6e33ddd6 // fmul v22.4s, v14.4s, v19.4s
 	WORD $0x6e26dde6 // fmul v6.4s, v15.4s, v6.4s
-	ADD $7936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
 	WORD $0x6e3ede06 // fmul v6.4s, v16.4s, v30.4s
 	WORD $0x6e39de39 // fmul v25.4s, v17.4s, v25.4s
@@ -884,6 +884,8 @@ loop:
 	WORD $0x4e26d6d6 // fadd v22.4s, v22.4s, v6.4s
 	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
 	WORD $0x6e37de57 // fmul v23.4s, v18.4s, v23.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
 	WORD $0x6e3edd9e // fmul v30.4s, v12.4s, v30.4s
 	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
@@ -897,8 +899,6 @@ loop:
 	FMOVQ 16(R3), F6
 	WORD $0x6ea6e6fc // fcmgt v28.4s, v23.4s, v6.4s
 	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
-	ADD $8000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea6e6fe // fcmgt v30.4s, v23.4s, v6.4s
 	WORD $0x6e661efe // bsl v30.16b, v23.16b, v6.16b
 	WORD $0x6e3efc1e // fdiv v30.4s, v0.4s, v30.4s
@@ -907,6 +907,8 @@ loop:
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
 	WORD $0x6e3cdcb7 // fmul v23.4s, v5.4s, v28.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 80(R2), F30
 	WORD $0x6e3cdfdc // fmul v28.4s, v30.4s, v28.4s
 	FMOVQ 96(R3), F1
@@ -925,8 +927,6 @@ loop:
 	WORD $0x6e25dff0 // fmul v16.4s, v31.4s, v5.4s
 	FMOVQ F15, 192(R2)
 	WORD $0x6e3edeef // fmul v15.4s, v23.4s, v30.4s
-	ADD $8064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
 	FMOVQ F14, 208(R2)
 	FMOVQ 112(R3), F14
@@ -936,6 +936,8 @@ loop:
 	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
 	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
 	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d484 // fsub v4.4s, v4.4s, v16.4s
 	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
 	FMOVQ 112(R2), F1
@@ -950,8 +952,6 @@ loop:
 	FMOVQ 1952(R10), F2
 	WORD $0x4e22d44a // fadd v10.4s, v2.4s, v2.4s
 	WORD $0x6ea6e4ab // fcmgt v11.4s, v5.4s, v6.4s
-	ADD $8128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea6e4ad // fcmgt v13.4s, v5.4s, v6.4s
 	WORD $0x6e661cad // bsl v13.16b, v5.16b, v6.16b
 	FMOVQ 1984(R10), F5
@@ -961,6 +961,8 @@ loop:
 	WORD $0x6e2dfc0d // fdiv v13.4s, v0.4s, v13.4s
 	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1920(R10), F14
 	WORD $0x6e2addd1 // fmul v17.4s, v14.4s, v10.4s
 	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
@@ -974,8 +976,6 @@ loop:
 	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
 	FMOVQ 1824(R10), F5
 	WORD $0x4e25d4aa // fadd v10.4s, v5.4s, v5.4s
-	ADD $8192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 1856(R10), F15
 	WORD $0x4e2fd5fe // fadd v30.4s, v15.4s, v15.4s
 	WORD $0x6e2adca5 // fmul v5.4s, v5.4s, v10.4s
@@ -987,6 +987,8 @@ loop:
 	FMOVQ 144(R3), F20
 	WORD $0x4eb0d694 // fsub v20.4s, v20.4s, v16.4s
 	WORD $0x6e3edcc6 // fmul v6.4s, v6.4s, v30.4s
+	ADD $8256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 1888(R10), F16
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e30dfde // fmul v30.4s, v30.4s, v16.4s
@@ -998,14 +1000,14 @@ loop:
 	WORD $0x6e3dde94 // fmul v20.4s, v20.4s, v29.4s
 	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
 	WORD $0x4eafd54a // fsub v10.4s, v10.4s, v15.4s
-	ADD $8256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25ddcf // fmul v15.4s, v14.4s, v5.4s
 	WORD $0x6e26dc50 // fmul v16.4s, v2.4s, v6.4s
 	WORD $0x4eb0d5ef // fsub v15.4s, v15.4s, v16.4s
 	WORD $0x6e3cdc50 // fmul v16.4s, v2.4s, v28.4s
 	WORD $0x6e25de3e // fmul v30.4s, v17.4s, v5.4s
 	WORD $0x4ebed610 // fsub v16.4s, v16.4s, v30.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R3), F30
 	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
 	WORD $0x6e791dab // bsl v11.16b, v13.16b, v25.16b
@@ -1018,14 +1020,14 @@ loop:
 	WORD $0x6e30de00 // fmul v0.4s, v16.4s, v16.4s
 	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	ADD $8320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
 	WORD $0x6e38dec0 // fmul v0.4s, v22.4s, v24.4s
 	WORD $0x6e38dc74 // fmul v20.4s, v3.4s, v24.4s
 	FMOVQ F12, 80(R2)
 	WORD $0x6e38dd2c // fmul v12.4s, v9.4s, v24.4s
 	WORD $0x6e38dd78 // fmul v24.4s, v11.4s, v24.4s
+	ADD $8352, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
@@ -1074,14 +1076,14 @@ loop:
 	FMOVQ F22, 2720(R10) // joints.Free.Friction.X
 	FMOVQ F31, 2752(R10) // joints.Free.Friction.Y
 	FMOVQ F3, 2784(R10) // joints.Free.Friction.Z
-	ADD $8416, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F7, 2816(R10) // joints.Free.Limit
 	FMOVQ 176(R3), F11
 	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
 	WORD $0x4e3fd6f7 // fadd v23.4s, v23.4s, v31.4s
 	WORD $0x4e23d77b // fadd v27.4s, v27.4s, v3.4s
 	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
 	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
 	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
@@ -1094,8 +1096,6 @@ loop:
 	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
 	WORD $0x6e31df9c // fmul v28.4s, v28.4s, v17.4s
 	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	ADD $8480, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e791c22 // bsl v2.16b, v1.16b, v25.16b
 	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
@@ -1103,6 +1103,8 @@ loop:
 	WORD $0x4eabd42b // fsub v11.4s, v1.4s, v11.4s
 	FMOVQ 16(R3), F6
 	WORD $0x6ea6e44e // fcmgt v14.4s, v2.4s, v6.4s
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea6e451 // fcmgt v17.4s, v2.4s, v6.4s
 	WORD $0x6e661c51 // bsl v17.16b, v2.16b, v6.16b
 	WORD $0x6e31fc31 // fdiv v17.4s, v1.4s, v17.4s
@@ -1127,12 +1129,12 @@ loop:
 	FMOVQ 32(R9), F13
 	WORD $0x4ecd796b // zip2 v11.2d, v11.2d, v13.2d
 	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
-	ADD $8544, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb5d4c6 // fsub v6.4s, v6.4s, v21.4s
 	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
 	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
 	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
 	FMOVQ 224(R3), F11
 	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
@@ -1147,13 +1149,13 @@ loop:
 	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
 	WORD $0x4e2cd77b // fadd v27.4s, v27.4s, v12.4s
 	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	ADD $8608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e791ca2 // bsl v2.16b, v5.16b, v25.16b
 	FMOVQ 256(R3), F0
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x4e26d6a6 // fadd v6.4s, v21.4s, v6.4s
 	// Gather bytes 224 to 239 of links.Joint.
@@ -1185,12 +1187,12 @@ loop:
 	FMOVQ F5, 2080(R10) // joints.Drive.Lower
 	FMOVQ F3, 2112(R10) // joints.Drive.Upper
 	FMOVQ F7, 2144(R10) // joints.Drive.Swing
-	ADD $8672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	WORD $0x4e2ad75a // fadd v26.4s, v26.4s, v10.4s
 	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d77b // fadd v27.4s, v27.4s, v16.4s
 	WORD $0x6ea5e440 // fcmgt v0.4s, v2.4s, v5.4s
 	WORD $0x6e651c40 // bsl v0.16b, v2.16b, v5.16b
@@ -1208,13 +1210,13 @@ loop:
 	FMOVQ 304(R2), F3
 	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	ADD $8736, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R2), F5
 	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
 	FMOVQ 272(R2), F6
 	WORD $0x6e3bdcc6 // fmul v6.4s, v6.4s, v27.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
@@ -1241,12 +1243,12 @@ loop:
 	FMOVQ F10, 1632(R10) // joints.Locked[2]
 	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	WORD $0x6e24dc2a // fmul v10.4s, v1.4s, v4.4s
-	ADD $8800, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
 	FMOVQ 224(R2), F11
 	WORD $0x6e24dd6b // fmul v11.4s, v11.4s, v4.4s
 	WORD $0x4ea9d4e7 // fsub v7.4s, v7.4s, v9.4s
+	ADD $8800, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 112(R2), F9
 	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
 	FMOVQ 80(R2), F14
@@ -1298,11 +1300,11 @@ loop:
 	FMOVQ 48(R2), F2
 	WORD $0x6e27dc42 // fmul v2.4s, v2.4s, v7.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	ADD $640, R11, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	WORD $0x6e27dc2a // fmul v10.4s, v1.4s, v7.4s
 	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 208(R2), F12
 	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
 	WORD $0x4ea8d442 // fsub v2.4s, v2.4s, v8.4s
@@ -1323,10 +1325,10 @@ loop:
 	FMOVQ F12, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
 	FMOVQ F16, 1280(R10) // joints.Applied.TorqueB.X
-	ADD $704, R11, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
 	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d694 // fadd v20.4s, v20.4s, v3.4s
 	FMOVQ 224(R10), F3
 	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
@@ -1350,11 +1352,11 @@ loop:
 	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
 	FMOVQ 16(R2), F28
 	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
-	ADD $768, R11, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R2), F29
 	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
 	WORD $0x4e28d75a // fadd v26.4s, v26.4s, v8.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d7bd // fadd v29.4s, v29.4s, v24.4s
 	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
@@ -1371,8 +1373,6 @@ loop:
 	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
 	FMOVQ F29, 1344(R10) // joints.Applied.TorqueB.Z
 	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
-	ADD $832, R11, R0
-	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ed13a41 // zip1 v1.2d, v18.2d, v17.2d
 	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
@@ -1391,6 +1391,8 @@ loop:
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
 	FMOVQ F18, 0(R9)
 	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ed43aa0 // zip1 v0.2d, v21.2d, v20.2d
 	WORD $0x4ed47ab5 // zip2 v21.2d, v21.2d, v20.2d
@@ -1427,9 +1429,9 @@ loop:
 	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
 	FMOVQ 608(R10), F0
 	WORD $0x6e3ddc01 // fmul v1.4s, v0.4s, v29.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
 	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
 	FMOVQ 576(R10), F5
 	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
@@ -1490,9 +1492,9 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
@@ -1532,14 +1534,18 @@ loop:
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 160(R8), F1
-	FMOVQ 160(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
-	FMOVQ F0, 2368(R10) // joints.Drive.Target
+	FMOVQ 160(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F3, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F2, 2368(R10) // joints.Drive.Target
+	FMOVQ F0, 2400(R10) // joints.Drive.SpringCompliance
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -1571,7 +1577,7 @@ done:
 	RET
 
 // func projectBallJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectBallJointsNEON(SB), 0, $1312-32
+TEXT ·projectBallJointsNEON(SB), 0, $1264-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1670,1836 +1676,1839 @@ loop:
 	WORD $0x6e2aded4 // fmul v20.4s, v22.4s, v10.4s
 	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
 	FMOVQ 672(R10), F20
-	FMOVQ F15, 48(R2)
-	WORD $0x6e29de8f // fmul v15.4s, v20.4s, v9.4s
-	FMOVQ F19, 64(R2)
-	WORD $0x6e2adef3 // fmul v19.4s, v23.4s, v10.4s
-	WORD $0x4e33d5ef // fadd v15.4s, v15.4s, v19.4s
-	WORD $0x6e29ded3 // fmul v19.4s, v22.4s, v9.4s
+	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
+	WORD $0x6e2adef4 // fmul v20.4s, v23.4s, v10.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6e29ded4 // fmul v20.4s, v22.4s, v9.4s
 	WORD $0x6e2adf37 // fmul v23.4s, v25.4s, v10.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
 	WORD $0x6e2edc77 // fmul v23.4s, v3.4s, v14.4s
 	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6e2fdc8f // fmul v15.4s, v4.4s, v15.4s
-	WORD $0x6e33dcd7 // fmul v23.4s, v6.4s, v19.4s
+	WORD $0x6e35dc95 // fmul v21.4s, v4.4s, v21.4s
 	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x6e34dcd7 // fmul v23.4s, v6.4s, v20.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
 	WORD $0x6e3cdcfc // fmul v28.4s, v7.4s, v28.4s
 	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
 	WORD $0x4e2ed79c // fadd v28.4s, v28.4s, v14.4s
 	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
-	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
+	WORD $0x4e34d718 // fadd v24.4s, v24.4s, v20.4s
 	WORD $0x4e38d75a // fadd v26.4s, v26.4s, v24.4s
 	WORD $0x6e31df4e // fmul v14.4s, v26.4s, v17.4s
-	FMOVQ 192(R10), F15
-	FMOVQ 480(R10), F19
-	WORD $0x4e33d5f7 // fadd v23.4s, v15.4s, v19.4s
+	FMOVQ 192(R10), F20
+	FMOVQ 480(R10), F21
+	WORD $0x4e35d697 // fadd v23.4s, v20.4s, v21.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e22df78 // fmul v24.4s, v27.4s, v2.4s
 	WORD $0x6e2bdfdc // fmul v28.4s, v30.4s, v11.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x6e22dfdc // fmul v28.4s, v30.4s, v2.4s
-	WORD $0x6e2bde13 // fmul v19.4s, v16.4s, v11.4s
-	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
-	WORD $0x6e22dfb3 // fmul v19.4s, v29.4s, v2.4s
-	WORD $0x6e2bde4f // fmul v15.4s, v18.4s, v11.4s
-	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
-	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
-	WORD $0x6e2cde99 // fmul v25.4s, v20.4s, v12.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e25de99 // fmul v25.4s, v20.4s, v5.4s
-	FMOVQ F14, 80(R2)
-	WORD $0x6e2cdeae // fmul v14.4s, v21.4s, v12.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x6e25dece // fmul v14.4s, v22.4s, v5.4s
-	FMOVQ F26, 96(R2)
-	FMOVQ 608(R10), F26
-	FMOVQ F31, 112(R2)
-	WORD $0x6e2cdf5f // fmul v31.4s, v26.4s, v12.4s
+	WORD $0x6e2bde15 // fmul v21.4s, v16.4s, v11.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x6e22dfb5 // fmul v21.4s, v29.4s, v2.4s
+	WORD $0x6e2bde54 // fmul v20.4s, v18.4s, v11.4s
+	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
+	WORD $0x6e25ddb4 // fmul v20.4s, v13.4s, v5.4s
+	FMOVQ 672(R10), F25
+	WORD $0x6e2cdf32 // fmul v18.4s, v25.4s, v12.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x6e25df32 // fmul v18.4s, v25.4s, v5.4s
+	FMOVQ 544(R10), F16
+	WORD $0x6e2cde19 // fmul v25.4s, v16.4s, v12.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
 	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x6e3cdc1f // fmul v31.4s, v0.4s, v28.4s
-	WORD $0x6e33dc7a // fmul v26.4s, v3.4s, v19.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e39dc9a // fmul v26.4s, v4.4s, v25.4s
-	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD $0x4e3ad7ff // fadd v31.4s, v31.4s, v26.4s
-	WORD $0x6e38dcf5 // fmul v21.4s, v7.4s, v24.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x6e2fdd33 // fmul v19.4s, v9.4s, v15.4s
-	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
-	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x6e25ded9 // fmul v25.4s, v22.4s, v5.4s
+	FMOVQ 608(R10), F16
+	FMOVQ F14, 48(R2)
+	WORD $0x6e2cde0e // fmul v14.4s, v16.4s, v12.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x6e3cdc0e // fmul v14.4s, v0.4s, v28.4s
+	WORD $0x6e35dc70 // fmul v16.4s, v3.4s, v21.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e32dc90 // fmul v16.4s, v4.4s, v18.4s
+	FMOVQ F26, 64(R2)
+	WORD $0x6e39dcda // fmul v26.4s, v6.4s, v25.4s
+	WORD $0x4e3ad610 // fadd v16.4s, v16.4s, v26.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6e38dcf0 // fmul v16.4s, v7.4s, v24.4s
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x6e34dd35 // fmul v21.4s, v9.4s, v20.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
 	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	WORD $0x6e38dc58 // fmul v24.4s, v2.4s, v24.4s
 	WORD $0x6e3cdd7c // fmul v28.4s, v11.4s, v28.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
-	WORD $0x6e39dd99 // fmul v25.4s, v12.4s, v25.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
-	WORD $0x6e31deee // fmul v14.4s, v23.4s, v17.4s
-	WORD $0x6e21df6f // fmul v15.4s, v27.4s, v1.4s
-	WORD $0x6e21dfd3 // fmul v19.4s, v30.4s, v1.4s
+	WORD $0x6e34dcb4 // fmul v20.4s, v5.4s, v20.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x6e31def2 // fmul v18.4s, v23.4s, v17.4s
+	WORD $0x6e21df74 // fmul v20.4s, v27.4s, v1.4s
+	WORD $0x6e21dfd5 // fmul v21.4s, v30.4s, v1.4s
 	WORD $0x6e21dfb8 // fmul v24.4s, v29.4s, v1.4s
 	WORD $0x6e21ddb9 // fmul v25.4s, v13.4s, v1.4s
-	WORD $0x6e21de9a // fmul v26.4s, v20.4s, v1.4s
-	WORD $0x6e21dedc // fmul v28.4s, v22.4s, v1.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dc16 // fmul v22.4s, v0.4s, v19.4s
-	WORD $0x6e38dc74 // fmul v20.4s, v3.4s, v24.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x6e3adc94 // fmul v20.4s, v4.4s, v26.4s
-	WORD $0x6e3cdccd // fmul v13.4s, v6.4s, v28.4s
-	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	WORD $0x6e2fdced // fmul v13.4s, v7.4s, v15.4s
-	WORD $0x6e38dd14 // fmul v20.4s, v8.4s, v24.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e39dd34 // fmul v20.4s, v9.4s, v25.4s
-	WORD $0x6e3cdd5d // fmul v29.4s, v10.4s, v28.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
-	WORD $0x6e2fdc54 // fmul v20.4s, v2.4s, v15.4s
-	WORD $0x6e33dd7d // fmul v29.4s, v11.4s, v19.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e39dcbd // fmul v29.4s, v5.4s, v25.4s
-	WORD $0x6e3add9e // fmul v30.4s, v12.4s, v26.4s
+	FMOVQ 672(R10), F26
+	WORD $0x6e21df5c // fmul v28.4s, v26.4s, v1.4s
+	WORD $0x6e21deda // fmul v26.4s, v22.4s, v1.4s
+	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
+	WORD $0x6e38dc6d // fmul v13.4s, v3.4s, v24.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x6e3cdc8d // fmul v13.4s, v4.4s, v28.4s
+	WORD $0x6e3adcdd // fmul v29.4s, v6.4s, v26.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x6e34dced // fmul v13.4s, v7.4s, v20.4s
+	WORD $0x6e38dd1d // fmul v29.4s, v8.4s, v24.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e39dd3d // fmul v29.4s, v9.4s, v25.4s
+	WORD $0x6e3add5e // fmul v30.4s, v10.4s, v26.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
-	WORD $0x4e3dd694 // fadd v20.4s, v20.4s, v29.4s
-	WORD $0x6e2fdc2f // fmul v15.4s, v1.4s, v15.4s
+	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
+	WORD $0x6e34dc5d // fmul v29.4s, v2.4s, v20.4s
+	WORD $0x6e35dd7e // fmul v30.4s, v11.4s, v21.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e39dcbe // fmul v30.4s, v5.4s, v25.4s
+	WORD $0x6e3cdd9b // fmul v27.4s, v12.4s, v28.4s
+	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e34dc34 // fmul v20.4s, v1.4s, v20.4s
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
-	WORD $0x6e31ddf9 // fmul v25.4s, v15.4s, v17.4s
-	WORD $0x6e21de1d // fmul v29.4s, v16.4s, v1.4s
-	WORD $0x6e21de5e // fmul v30.4s, v18.4s, v1.4s
-	FMOVQ 544(R10), F18
-	WORD $0x6e21de50 // fmul v16.4s, v18.4s, v1.4s
-	FMOVQ 608(R10), F18
-	WORD $0x6e21de5b // fmul v27.4s, v18.4s, v1.4s
-	WORD $0x6e3ddc12 // fmul v18.4s, v0.4s, v29.4s
-	FMOVQ F25, 128(R2)
-	WORD $0x6e3edc79 // fmul v25.4s, v3.4s, v30.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	WORD $0x6e31de99 // fmul v25.4s, v20.4s, v17.4s
+	FMOVQ 256(R10), F27
+	WORD $0x6e21df7e // fmul v30.4s, v27.4s, v1.4s
+	FMOVQ 320(R10), F27
+	FMOVQ F25, 80(R2)
+	WORD $0x6e21df79 // fmul v25.4s, v27.4s, v1.4s
+	FMOVQ 544(R10), F27
+	FMOVQ F18, 96(R2)
+	WORD $0x6e21df72 // fmul v18.4s, v27.4s, v1.4s
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e30dc99 // fmul v25.4s, v4.4s, v16.4s
-	FMOVQ F14, 144(R2)
-	WORD $0x6e3bdcce // fmul v14.4s, v6.4s, v27.4s
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
-	WORD $0x6e33dcee // fmul v14.4s, v7.4s, v19.4s
-	WORD $0x6e3edd19 // fmul v25.4s, v8.4s, v30.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e3add39 // fmul v25.4s, v9.4s, v26.4s
-	FMOVQ F23, 160(R2)
-	WORD $0x6e3bdd57 // fmul v23.4s, v10.4s, v27.4s
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x6e33dc57 // fmul v23.4s, v2.4s, v19.4s
-	WORD $0x6e3ddd79 // fmul v25.4s, v11.4s, v29.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e3adcb9 // fmul v25.4s, v5.4s, v26.4s
-	FMOVQ F21, 176(R2)
-	WORD $0x6e30dd95 // fmul v21.4s, v12.4s, v16.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
-	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
-	WORD $0x6e30dc30 // fmul v16.4s, v1.4s, v16.4s
-	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
-	WORD $0x6e31dfb0 // fmul v16.4s, v29.4s, v17.4s
-	FMOVQ 288(R10), F21
-	WORD $0x6e21deb9 // fmul v25.4s, v21.4s, v1.4s
-	FMOVQ 576(R10), F26
-	WORD $0x6e21df55 // fmul v21.4s, v26.4s, v1.4s
-	WORD $0x6e3edc1a // fmul v26.4s, v0.4s, v30.4s
-	FMOVQ F0, 192(R2)
-	WORD $0x6e39dc60 // fmul v0.4s, v3.4s, v25.4s
+	FMOVQ 608(R10), F27
+	WORD $0x6e21df71 // fmul v17.4s, v27.4s, v1.4s
+	WORD $0x6e3edc1b // fmul v27.4s, v0.4s, v30.4s
+	FMOVQ F23, 112(R2)
+	WORD $0x6e39dc77 // fmul v23.4s, v3.4s, v25.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e32dc97 // fmul v23.4s, v4.4s, v18.4s
+	FMOVQ F16, 128(R2)
+	WORD $0x6e31dcd0 // fmul v16.4s, v6.4s, v17.4s
+	WORD $0x4e30d6f7 // fadd v23.4s, v23.4s, v16.4s
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	WORD $0x6e35dcf0 // fmul v16.4s, v7.4s, v21.4s
+	WORD $0x6e39dd17 // fmul v23.4s, v8.4s, v25.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e3cdd37 // fmul v23.4s, v9.4s, v28.4s
+	FMOVQ F20, 144(R2)
+	WORD $0x6e31dd54 // fmul v20.4s, v10.4s, v17.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x4e37d610 // fadd v16.4s, v16.4s, v23.4s
+	WORD $0x6e35dc54 // fmul v20.4s, v2.4s, v21.4s
+	WORD $0x6e3edd77 // fmul v23.4s, v11.4s, v30.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e3cdcb7 // fmul v23.4s, v5.4s, v28.4s
+	FMOVQ F29, 160(R2)
+	WORD $0x6e32dd9d // fmul v29.4s, v12.4s, v18.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
+	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
+	WORD $0x6e32dc32 // fmul v18.4s, v1.4s, v18.4s
+	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
+	FMOVQ 80(R3), F18
+	WORD $0x6e32dfd7 // fmul v23.4s, v30.4s, v18.4s
+	FMOVQ 288(R10), F28
+	WORD $0x6e21df9d // fmul v29.4s, v28.4s, v1.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x6e3bdc80 // fmul v0.4s, v4.4s, v27.4s
+	FMOVQ 576(R10), F28
+	FMOVQ F23, 176(R2)
+	WORD $0x6e21df97 // fmul v23.4s, v28.4s, v1.4s
+	WORD $0x6e39dc1c // fmul v28.4s, v0.4s, v25.4s
+	FMOVQ F0, 192(R2)
+	WORD $0x6e3ddc60 // fmul v0.4s, v3.4s, v29.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x6e31dc80 // fmul v0.4s, v4.4s, v17.4s
 	FMOVQ F4, 208(R2)
-	WORD $0x6e35dcc4 // fmul v4.4s, v6.4s, v21.4s
+	WORD $0x6e37dcc4 // fmul v4.4s, v6.4s, v23.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e38dce0 // fmul v0.4s, v7.4s, v24.4s
-	WORD $0x6e39dd04 // fmul v4.4s, v8.4s, v25.4s
+	WORD $0x6e3ddd04 // fmul v4.4s, v8.4s, v29.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e3cdd24 // fmul v4.4s, v9.4s, v28.4s
+	WORD $0x6e3add24 // fmul v4.4s, v9.4s, v26.4s
 	FMOVQ F6, 224(R2)
-	WORD $0x6e35dd46 // fmul v6.4s, v10.4s, v21.4s
+	WORD $0x6e37dd46 // fmul v6.4s, v10.4s, v23.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e38dc44 // fmul v4.4s, v2.4s, v24.4s
-	WORD $0x6e3edd66 // fmul v6.4s, v11.4s, v30.4s
+	WORD $0x6e39dd66 // fmul v6.4s, v11.4s, v25.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x6e3cdca6 // fmul v6.4s, v5.4s, v28.4s
+	WORD $0x6e3adca6 // fmul v6.4s, v5.4s, v26.4s
 	FMOVQ F3, 240(R2)
-	WORD $0x6e3bdd83 // fmul v3.4s, v12.4s, v27.4s
+	WORD $0x6e31dd83 // fmul v3.4s, v12.4s, v17.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
-	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4e3bd7de // fadd v30.4s, v30.4s, v27.4s
+	WORD $0x6e3adc3a // fmul v26.4s, v1.4s, v26.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x6e35dc35 // fmul v21.4s, v1.4s, v21.4s
-	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
-	WORD $0x6e31df31 // fmul v17.4s, v25.4s, v17.4s
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F6
-	WORD $0x6ea6e466 // fcmgt v6.4s, v3.4s, v6.4s
-	FMOVQ 0(R3), F21
-	WORD $0x6e751c66 // bsl v6.16b, v3.16b, v21.16b
+	WORD $0x6e31dc31 // fmul v17.4s, v1.4s, v17.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x6e3ddc3d // fmul v29.4s, v1.4s, v29.4s
+	WORD $0x6e37dc37 // fmul v23.4s, v1.4s, v23.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 16(R3), F27
-	WORD $0x6ebbe4dc // fcmgt v28.4s, v6.4s, v27.4s
-	FMOVQ F10, 64(R2)
-	WORD $0x6ebbe4ca // fcmgt v10.4s, v6.4s, v27.4s
-	WORD $0x6e7b1cca // bsl v10.16b, v6.16b, v27.16b
-	WORD $0x6e2afc2a // fdiv v10.4s, v1.4s, v10.4s
-	WORD $0x6e751d5c // bsl v28.16b, v10.16b, v21.16b
-	WORD $0x6e3cdf46 // fmul v6.4s, v26.4s, v28.4s
-	WORD $0x6e3cde4a // fmul v10.4s, v18.4s, v28.4s
-	FMOVQ F9, 256(R2)
-	WORD $0x6e3cdec9 // fmul v9.4s, v22.4s, v28.4s
-	FMOVQ F8, 272(R2)
-	WORD $0x6e3cdfe8 // fmul v8.4s, v31.4s, v28.4s
-	FMOVQ F7, 288(R2)
-	FMOVQ 112(R2), F7
-	WORD $0x6e3cdce3 // fmul v3.4s, v7.4s, v28.4s
-	FMOVQ F28, 304(R2)
-	FMOVQ 1952(R10), F28
-	FMOVQ F12, 320(R2)
-	WORD $0x4e3cd78c // fadd v12.4s, v28.4s, v28.4s
-	FMOVQ F5, 336(R2)
-	WORD $0x6e27dcc5 // fmul v5.4s, v6.4s, v7.4s
-	FMOVQ F11, 352(R2)
-	WORD $0x6e3fdccb // fmul v11.4s, v6.4s, v31.4s
-	FMOVQ F2, 368(R2)
-	WORD $0x6e36dcc2 // fmul v2.4s, v6.4s, v22.4s
-	FMOVQ F17, 384(R2)
-	WORD $0x6e32dcd1 // fmul v17.4s, v6.4s, v18.4s
-	FMOVQ F16, 400(R2)
-	WORD $0x6e3adcd0 // fmul v16.4s, v6.4s, v26.4s
-	FMOVQ F26, 416(R2)
-	WORD $0x6e27dd5a // fmul v26.4s, v10.4s, v7.4s
-	FMOVQ F6, 432(R2)
-	WORD $0x6e3fdd46 // fmul v6.4s, v10.4s, v31.4s
-	WORD $0x6e36dd5c // fmul v28.4s, v10.4s, v22.4s
-	WORD $0x6e32dd41 // fmul v1.4s, v10.4s, v18.4s
-	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
-	WORD $0x4eabd48b // fsub v11.4s, v4.4s, v11.4s
-	WORD $0x4ea2d718 // fsub v24.4s, v24.4s, v2.4s
-	WORD $0x4eb1d7de // fsub v30.4s, v30.4s, v17.4s
-	WORD $0x4eb0d730 // fsub v16.4s, v25.4s, v16.4s
-	WORD $0x4ebad5da // fsub v26.4s, v14.4s, v26.4s
-	WORD $0x4ea6d6e6 // fsub v6.4s, v23.4s, v6.4s
-	WORD $0x4ebcd673 // fsub v19.4s, v19.4s, v28.4s
-	WORD $0x4ea1d7a1 // fsub v1.4s, v29.4s, v1.4s
-	WORD $0x6e27dd22 // fmul v2.4s, v9.4s, v7.4s
-	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
-	WORD $0x6e3fdd31 // fmul v17.4s, v9.4s, v31.4s
+	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
+	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
+	WORD $0x6eb3e5f3 // fcmgt v19.4s, v15.4s, v19.4s
+	FMOVQ 0(R3), F3
+	WORD $0x6e631df3 // bsl v19.16b, v15.16b, v3.16b
+	FMOVQ 16(R3), F6
+	WORD $0x6ea6e671 // fcmgt v17.4s, v19.4s, v6.4s
+	WORD $0x6ea6e677 // fcmgt v23.4s, v19.4s, v6.4s
+	WORD $0x6e661e77 // bsl v23.16b, v19.16b, v6.16b
+	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
+	WORD $0x6e631ef1 // bsl v17.16b, v23.16b, v3.16b
+	WORD $0x6e31df93 // fmul v19.4s, v28.4s, v17.4s
+	WORD $0x6e31df77 // fmul v23.4s, v27.4s, v17.4s
+	WORD $0x6e31deda // fmul v26.4s, v22.4s, v17.4s
+	FMOVQ F10, 256(R2)
+	WORD $0x6e31ddca // fmul v10.4s, v14.4s, v17.4s
+	FMOVQ F9, 272(R2)
+	WORD $0x6e31dfe9 // fmul v9.4s, v31.4s, v17.4s
+	FMOVQ F17, 288(R2)
+	FMOVQ 1952(R10), F17
+	FMOVQ F8, 304(R2)
+	WORD $0x4e31d628 // fadd v8.4s, v17.4s, v17.4s
+	FMOVQ F7, 320(R2)
+	WORD $0x6e3fde67 // fmul v7.4s, v19.4s, v31.4s
+	FMOVQ F12, 336(R2)
+	WORD $0x6e2ede6c // fmul v12.4s, v19.4s, v14.4s
+	FMOVQ F5, 352(R2)
+	WORD $0x6e36de65 // fmul v5.4s, v19.4s, v22.4s
+	FMOVQ F11, 368(R2)
+	WORD $0x6e3bde6b // fmul v11.4s, v19.4s, v27.4s
+	FMOVQ F2, 384(R2)
+	WORD $0x6e3cde62 // fmul v2.4s, v19.4s, v28.4s
+	FMOVQ F28, 400(R2)
+	WORD $0x6e3fdefc // fmul v28.4s, v23.4s, v31.4s
+	FMOVQ F19, 416(R2)
+	WORD $0x6e2edef3 // fmul v19.4s, v23.4s, v14.4s
+	FMOVQ F18, 432(R2)
+	WORD $0x6e36def2 // fmul v18.4s, v23.4s, v22.4s
+	WORD $0x6e3bdef1 // fmul v17.4s, v23.4s, v27.4s
+	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
+	WORD $0x4eacd48c // fsub v12.4s, v4.4s, v12.4s
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
+	WORD $0x4ea2d7a2 // fsub v2.4s, v29.4s, v2.4s
+	WORD $0x4ebcd61c // fsub v28.4s, v16.4s, v28.4s
+	WORD $0x4eb3d693 // fsub v19.4s, v20.4s, v19.4s
+	WORD $0x4eb2d6b5 // fsub v21.4s, v21.4s, v18.4s
 	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d691 // fsub v17.4s, v20.4s, v17.4s
-	WORD $0x6e36dd3c // fmul v28.4s, v9.4s, v22.4s
-	WORD $0x4ebcd5fc // fsub v28.4s, v15.4s, v28.4s
-	FMOVQ F18, 448(R2)
-	WORD $0x6e27dd12 // fmul v18.4s, v8.4s, v7.4s
-	FMOVQ F22, 464(R2)
-	FMOVQ 176(R2), F22
-	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
-	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
+	WORD $0x4eb1d7d1 // fsub v17.4s, v30.4s, v17.4s
+	WORD $0x6e3fdf45 // fmul v5.4s, v26.4s, v31.4s
+	WORD $0x4ea5d5a5 // fsub v5.4s, v13.4s, v5.4s
+	WORD $0x6e2edf4b // fmul v11.4s, v26.4s, v14.4s
 	FMOVQ 160(R2), F18
-	WORD $0x4ebfd65f // fsub v31.4s, v18.4s, v31.4s
-	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
-	FMOVQ F0, 112(R2)
-	FMOVQ 96(R2), F0
-	WORD $0x4ea7d407 // fsub v7.4s, v0.4s, v7.4s
-	FMOVQ F14, 176(R2)
-	FMOVQ 80(R2), F14
-	WORD $0x6eaee4ee // fcmgt v14.4s, v7.4s, v14.4s
-	WORD $0x6e751cee // bsl v14.16b, v7.16b, v21.16b
-	WORD $0x6ebbe5c7 // fcmgt v7.4s, v14.4s, v27.4s
-	FMOVQ F13, 80(R2)
-	WORD $0x6ebbe5cd // fcmgt v13.4s, v14.4s, v27.4s
-	WORD $0x6e7b1dcd // bsl v13.16b, v14.16b, v27.16b
-	FMOVQ 32(R3), F14
-	WORD $0x6e2dfdcd // fdiv v13.4s, v14.4s, v13.4s
-	FMOVQ F4, 480(R2)
-	FMOVQ 1984(R10), F4
-	FMOVQ F23, 496(R2)
-	WORD $0x4e24d497 // fadd v23.4s, v4.4s, v4.4s
+	WORD $0x4eabd64b // fsub v11.4s, v18.4s, v11.4s
+	WORD $0x6e36df52 // fmul v18.4s, v26.4s, v22.4s
+	FMOVQ F27, 448(R2)
+	FMOVQ 144(R2), F27
+	WORD $0x4eb2d772 // fsub v18.4s, v27.4s, v18.4s
+	FMOVQ F22, 464(R2)
+	WORD $0x6e3fdd56 // fmul v22.4s, v10.4s, v31.4s
+	FMOVQ F0, 480(R2)
+	FMOVQ 128(R2), F0
+	WORD $0x4eb6d400 // fsub v0.4s, v0.4s, v22.4s
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	FMOVQ 112(R2), F22
+	WORD $0x4eaed6ce // fsub v14.4s, v22.4s, v14.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	FMOVQ F16, 128(R2)
+	FMOVQ 64(R2), F16
+	WORD $0x4ebfd61f // fsub v31.4s, v16.4s, v31.4s
+	FMOVQ F13, 496(R2)
+	FMOVQ 48(R2), F13
+	WORD $0x6eade7ed // fcmgt v13.4s, v31.4s, v13.4s
+	WORD $0x6e631fed // bsl v13.16b, v31.16b, v3.16b
+	WORD $0x6ea6e5bf // fcmgt v31.4s, v13.4s, v6.4s
+	FMOVQ F4, 48(R2)
+	WORD $0x6ea6e5a4 // fcmgt v4.4s, v13.4s, v6.4s
+	WORD $0x6e661da4 // bsl v4.16b, v13.16b, v6.16b
+	WORD $0x6e24fc24 // fdiv v4.4s, v1.4s, v4.4s
+	FMOVQ 1984(R10), F13
 	FMOVQ F20, 512(R2)
-	FMOVQ 1952(R10), F20
-	FMOVQ F3, 528(R2)
-	WORD $0x6e2cde83 // fmul v3.4s, v20.4s, v12.4s
-	WORD $0x6e37dc94 // fmul v20.4s, v4.4s, v23.4s
-	FMOVQ 1920(R10), F4
-	FMOVQ F8, 544(R2)
-	WORD $0x6e2cdc88 // fmul v8.4s, v4.4s, v12.4s
-	WORD $0x6e37dc92 // fmul v18.4s, v4.4s, v23.4s
-	FMOVQ 2016(R10), F4
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
-	FMOVQ 1824(R10), F12
-	WORD $0x4e2cd594 // fadd v20.4s, v12.4s, v12.4s
-	FMOVQ 1856(R10), F23
-	WORD $0x4e37d6e4 // fadd v4.4s, v23.4s, v23.4s
-	FMOVQ F10, 560(R2)
-	WORD $0x6e34dd8a // fmul v10.4s, v12.4s, v20.4s
-	WORD $0x6e24deec // fmul v12.4s, v23.4s, v4.4s
-	FMOVQ 1792(R10), F23
-	FMOVQ F9, 576(R2)
-	WORD $0x6e34dee9 // fmul v9.4s, v23.4s, v20.4s
-	WORD $0x6e24dee0 // fmul v0.4s, v23.4s, v4.4s
+	WORD $0x4e2dd5b4 // fadd v20.4s, v13.4s, v13.4s
+	FMOVQ 1952(R10), F27
+	WORD $0x6e28df76 // fmul v22.4s, v27.4s, v8.4s
+	WORD $0x6e34ddbb // fmul v27.4s, v13.4s, v20.4s
+	FMOVQ 1920(R10), F13
+	WORD $0x6e28ddb0 // fmul v16.4s, v13.4s, v8.4s
+	WORD $0x6e34dda6 // fmul v6.4s, v13.4s, v20.4s
+	FMOVQ 2016(R10), F13
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4eb6d436 // fsub v22.4s, v1.4s, v22.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4ea8d4c6 // fsub v6.4s, v6.4s, v8.4s
+	FMOVQ 1824(R10), F8
+	WORD $0x4e28d514 // fadd v20.4s, v8.4s, v8.4s
 	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1888(R10), F23
-	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
-	WORD $0x6e37dc84 // fmul v4.4s, v4.4s, v23.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4eaad5ca // fsub v10.4s, v14.4s, v10.4s
-	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x6e20dd04 // fmul v4.4s, v8.4s, v0.4s
-	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
-	WORD $0x4eacd484 // fsub v4.4s, v4.4s, v12.4s
-	WORD $0x6e2ade4c // fmul v12.4s, v18.4s, v10.4s
-	WORD $0x6e20dc74 // fmul v20.4s, v3.4s, v0.4s
-	WORD $0x6e751da7 // bsl v7.16b, v13.16b, v21.16b
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	WORD $0x6e29dc6d // fmul v13.4s, v3.4s, v9.4s
-	WORD $0x6e27dcb4 // fmul v20.4s, v5.4s, v7.4s
-	WORD $0x6e27df57 // fmul v23.4s, v26.4s, v7.4s
-	WORD $0x6e27dc4e // fmul v14.4s, v2.4s, v7.4s
-	FMOVQ F25, 592(R2)
-	WORD $0x6e27ded9 // fmul v25.4s, v22.4s, v7.4s
-	FMOVQ F7, 608(R2)
-	WORD $0x6e2add07 // fmul v7.4s, v8.4s, v10.4s
-	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
-	WORD $0x6e24dc87 // fmul v7.4s, v4.4s, v4.4s
+	FMOVQ 1856(R10), F27
+	WORD $0x4e3bd76d // fadd v13.4s, v27.4s, v27.4s
+	FMOVQ F9, 528(R2)
+	WORD $0x6e34dd09 // fmul v9.4s, v8.4s, v20.4s
+	WORD $0x6e2ddf68 // fmul v8.4s, v27.4s, v13.4s
+	FMOVQ 1792(R10), F27
+	FMOVQ F10, 544(R2)
+	WORD $0x6e34df6a // fmul v10.4s, v27.4s, v20.4s
+	FMOVQ F23, 560(R2)
+	WORD $0x6e2ddf77 // fmul v23.4s, v27.4s, v13.4s
+	FMOVQ 1888(R10), F27
+	WORD $0x6e3bde94 // fmul v20.4s, v20.4s, v27.4s
+	WORD $0x6e3bddad // fmul v13.4s, v13.4s, v27.4s
+	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
+	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
+	WORD $0x6e37de08 // fmul v8.4s, v16.4s, v23.4s
+	WORD $0x6e2adccd // fmul v13.4s, v6.4s, v10.4s
+	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e29dccd // fmul v13.4s, v6.4s, v9.4s
+	WORD $0x6e37ded4 // fmul v20.4s, v22.4s, v23.4s
+	WORD $0x6e631c9f // bsl v31.16b, v4.16b, v3.16b
+	WORD $0x4eb4d5ad // fsub v13.4s, v13.4s, v20.4s
+	WORD $0x6e2adec4 // fmul v4.4s, v22.4s, v10.4s
+	WORD $0x6e3fdcf4 // fmul v20.4s, v7.4s, v31.4s
+	WORD $0x6e3fdf9b // fmul v27.4s, v28.4s, v31.4s
+	WORD $0x6e3fdca1 // fmul v1.4s, v5.4s, v31.4s
+	FMOVQ F26, 576(R2)
+	WORD $0x6e3fdc1a // fmul v26.4s, v0.4s, v31.4s
+	FMOVQ F31, 592(R2)
+	WORD $0x6e29de1f // fmul v31.4s, v16.4s, v9.4s
+	WORD $0x4ebfd484 // fsub v4.4s, v4.4s, v31.4s
+	WORD $0x6e28dd1f // fmul v31.4s, v8.4s, v8.4s
+	WORD $0x6e2ddda3 // fmul v3.4s, v13.4s, v13.4s
+	FMOVQ F13, 608(R2)
+	WORD $0x6e24dc8d // fmul v13.4s, v4.4s, v4.4s
 	FMOVQ F4, 624(R2)
-	WORD $0x6e2cdd84 // fmul v4.4s, v12.4s, v12.4s
-	FMOVQ F12, 640(R2)
-	WORD $0x6e2dddac // fmul v12.4s, v13.4s, v13.4s
-	FMOVQ F13, 656(R2)
-	WORD $0x6e36de8d // fmul v13.4s, v20.4s, v22.4s
-	FMOVQ F15, 672(R2)
-	WORD $0x6e22de8f // fmul v15.4s, v20.4s, v2.4s
-	FMOVQ F29, 688(R2)
-	WORD $0x6e3ade9d // fmul v29.4s, v20.4s, v26.4s
-	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
-	FMOVQ F20, 704(R2)
-	WORD $0x6e36def4 // fmul v20.4s, v23.4s, v22.4s
-	WORD $0x6e22defb // fmul v27.4s, v23.4s, v2.4s
-	WORD $0x6e3adefa // fmul v26.4s, v23.4s, v26.4s
-	FMOVQ F23, 720(R2)
-	WORD $0x6e36ddd7 // fmul v23.4s, v14.4s, v22.4s
+	WORD $0x6e20de84 // fmul v4.4s, v20.4s, v0.4s
+	FMOVQ F8, 640(R2)
+	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22ddc2 // fmul v2.4s, v14.4s, v2.4s
-	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
-	WORD $0x4eafd718 // fsub v24.4s, v24.4s, v15.4s
-	WORD $0x4ebdd7de // fsub v30.4s, v30.4s, v29.4s
-	WORD $0x4ea5d610 // fsub v16.4s, v16.4s, v5.4s
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
-	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
-	WORD $0x4eb7d631 // fsub v17.4s, v17.4s, v23.4s
-	WORD $0x4ea2d79c // fsub v28.4s, v28.4s, v2.4s
-	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	FMOVQ 144(R2), F2
-	WORD $0x6ea2e7e2 // fcmgt v2.4s, v31.4s, v2.4s
-	WORD $0x6e751fe2 // bsl v2.16b, v31.16b, v21.16b
-	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	FMOVQ 16(R3), F4
-	WORD $0x6ea4e445 // fcmgt v5.4s, v2.4s, v4.4s
-	WORD $0x6ea4e44c // fcmgt v12.4s, v2.4s, v4.4s
-	WORD $0x6e641c4c // bsl v12.16b, v2.16b, v4.16b
-	WORD $0x6ea1f8e7 // fsqrt v7.4s, v7.4s
-	FMOVQ 32(R3), F2
-	WORD $0x6e2cfc4c // fdiv v12.4s, v2.4s, v12.4s
-	FMOVQ 2592(R10), F13
-	FMOVQ 2720(R10), F15
-	WORD $0x4e2fd5b4 // fadd v20.4s, v13.4s, v15.4s
-	FMOVQ 2624(R10), F22
-	FMOVQ 2752(R10), F23
-	WORD $0x4e37d6da // fadd v26.4s, v22.4s, v23.4s
-	FMOVQ 2656(R10), F27
-	FMOVQ 2784(R10), F29
-	WORD $0x4e3dd77f // fadd v31.4s, v27.4s, v29.4s
-	WORD $0x4e23d55d // fadd v29.4s, v10.4s, v3.4s
-	WORD $0x4e28d537 // fadd v23.4s, v9.4s, v8.4s
-	WORD $0x4e32d40f // fadd v15.4s, v0.4s, v18.4s
-	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	FMOVQ F29, 656(R2)
+	WORD $0x6e3cde9d // fmul v29.4s, v20.4s, v28.4s
+	WORD $0x6e27de87 // fmul v7.4s, v20.4s, v7.4s
+	FMOVQ F20, 672(R2)
+	WORD $0x6e20df74 // fmul v20.4s, v27.4s, v0.4s
+	FMOVQ F30, 688(R2)
+	WORD $0x6e25df7e // fmul v30.4s, v27.4s, v5.4s
+	WORD $0x6e3cdf7c // fmul v28.4s, v27.4s, v28.4s
+	FMOVQ F27, 704(R2)
+	WORD $0x6e20dc3b // fmul v27.4s, v1.4s, v0.4s
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
+	WORD $0x4ea4d58c // fsub v12.4s, v12.4s, v4.4s
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x4ebed6b5 // fsub v21.4s, v21.4s, v30.4s
+	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
+	WORD $0x4ebbd56b // fsub v11.4s, v11.4s, v27.4s
+	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	WORD $0x6e20df40 // fmul v0.4s, v26.4s, v0.4s
+	WORD $0x4ea0d5ce // fsub v14.4s, v14.4s, v0.4s
+	FMOVQ 96(R2), F0
+	WORD $0x6ea0e5c0 // fcmgt v0.4s, v14.4s, v0.4s
+	FMOVQ 0(R3), F4
+	WORD $0x6e641dc0 // bsl v0.16b, v14.16b, v4.16b
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x4e2dd7ff // fadd v31.4s, v31.4s, v13.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e405 // fcmgt v5.4s, v0.4s, v3.4s
+	WORD $0x6ea3e407 // fcmgt v7.4s, v0.4s, v3.4s
+	WORD $0x6e631c07 // bsl v7.16b, v0.16b, v3.16b
+	WORD $0x6ea1fbff // fsqrt v31.4s, v31.4s
+	FMOVQ 32(R3), F0
+	WORD $0x6e27fc07 // fdiv v7.4s, v0.4s, v7.4s
+	FMOVQ 2592(R10), F8
+	FMOVQ 2720(R10), F13
+	WORD $0x4e2dd50e // fadd v14.4s, v8.4s, v13.4s
+	FMOVQ 2624(R10), F20
+	FMOVQ 2752(R10), F27
+	WORD $0x4e3bd69c // fadd v28.4s, v20.4s, v27.4s
+	FMOVQ 2656(R10), F29
+	FMOVQ 2784(R10), F30
+	WORD $0x4e3ed7bb // fadd v27.4s, v29.4s, v30.4s
+	WORD $0x4e36d53e // fadd v30.4s, v9.4s, v22.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e2ad44a // fadd v10.4s, v2.4s, v10.4s
-	FMOVQ 192(R3), F0
-	WORD $0x6ea0e543 // fcmgt v3.4s, v10.4s, v0.4s
-	WORD $0x6e601d43 // bsl v3.16b, v10.16b, v0.16b
-	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
-	FMOVQ 992(R10), F0
-	WORD $0x6e20dc40 // fmul v0.4s, v2.4s, v0.4s
-	FMOVQ 16(R2), F8
-	FMOVQ 896(R10), F9
-	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
-	FMOVQ 1024(R10), F10
-	WORD $0x6e2adc4a // fmul v10.4s, v2.4s, v10.4s
-	FMOVQ 928(R10), F18
-	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
-	FMOVQ 1056(R10), F27
-	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
-	FMOVQ 960(R10), F22
-	WORD $0x6e36dd16 // fmul v22.4s, v8.4s, v22.4s
-	FMOVQ 48(R2), F13
-	FMOVQ 96(R2), F8
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	FMOVQ 160(R2), F8
-	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
-	WORD $0x6ea4e5a8 // fcmgt v8.4s, v13.4s, v4.4s
-	FMOVQ F22, 160(R2)
-	WORD $0x6ea4e5b6 // fcmgt v22.4s, v13.4s, v4.4s
-	WORD $0x6e641db6 // bsl v22.16b, v13.16b, v4.16b
-	FMOVQ 32(R2), F13
-	WORD $0x6e36fdb6 // fdiv v22.4s, v13.4s, v22.4s
-	FMOVQ F18, 96(R2)
-	WORD $0x6ea4e4f2 // fcmgt v18.4s, v7.4s, v4.4s
-	FMOVQ F9, 48(R2)
-	WORD $0x6ea4e4e9 // fcmgt v9.4s, v7.4s, v4.4s
-	WORD $0x6e641ce9 // bsl v9.16b, v7.16b, v4.16b
-	FMOVQ 672(R2), F7
-	FMOVQ F27, 144(R2)
-	FMOVQ 688(R2), F27
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x6e29fc49 // fdiv v9.4s, v2.4s, v9.4s
-	FMOVQ 592(R2), F27
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x6ea4e4fb // fcmgt v27.4s, v7.4s, v4.4s
-	FMOVQ F10, 592(R2)
-	WORD $0x6ea4e4ea // fcmgt v10.4s, v7.4s, v4.4s
-	WORD $0x6e641cea // bsl v10.16b, v7.16b, v4.16b
-	WORD $0x6e751ec8 // bsl v8.16b, v22.16b, v21.16b
-	WORD $0x6e2afdad // fdiv v13.4s, v13.4s, v10.4s
-	WORD $0x6e751d85 // bsl v5.16b, v12.16b, v21.16b
-	WORD $0x6ea0f907 // fneg v7.4s, v8.4s
-	WORD $0x6e23dfbd // fmul v29.4s, v29.4s, v3.4s
-	WORD $0x6e25dd6a // fmul v10.4s, v11.4s, v5.4s
-	WORD $0x6e25dccc // fmul v12.4s, v6.4s, v5.4s
-	WORD $0x6e25de36 // fmul v22.4s, v17.4s, v5.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	WORD $0x4e30d54d // fadd v13.4s, v10.4s, v16.4s
+	WORD $0x4e26d6fd // fadd v29.4s, v23.4s, v6.4s
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e26def7 // fmul v23.4s, v23.4s, v6.4s
+	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4e29d409 // fadd v9.4s, v0.4s, v9.4s
+	FMOVQ 192(R3), F6
+	WORD $0x6ea6e52a // fcmgt v10.4s, v9.4s, v6.4s
+	WORD $0x6e661d2a // bsl v10.16b, v9.16b, v6.16b
+	WORD $0x6e2afc0a // fdiv v10.4s, v0.4s, v10.4s
+	FMOVQ 992(R10), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 16(R2), F9
+	FMOVQ 896(R10), F16
+	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
+	FMOVQ 1024(R10), F22
+	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
+	FMOVQ 928(R10), F23
+	WORD $0x6e37dd37 // fmul v23.4s, v9.4s, v23.4s
+	FMOVQ 1056(R10), F20
+	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
+	FMOVQ 960(R10), F8
+	WORD $0x6e28dd28 // fmul v8.4s, v9.4s, v8.4s
+	FMOVQ 64(R2), F9
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	FMOVQ 112(R2), F9
+	WORD $0x4e29d5ef // fadd v15.4s, v15.4s, v9.4s
+	WORD $0x6ea3e5e9 // fcmgt v9.4s, v15.4s, v3.4s
+	FMOVQ F8, 112(R2)
+	WORD $0x6ea3e5e8 // fcmgt v8.4s, v15.4s, v3.4s
+	WORD $0x6e631de8 // bsl v8.16b, v15.16b, v3.16b
+	FMOVQ 32(R2), F15
+	WORD $0x6e28fde8 // fdiv v8.4s, v15.4s, v8.4s
+	FMOVQ F23, 64(R2)
+	WORD $0x6ea3e7f7 // fcmgt v23.4s, v31.4s, v3.4s
+	FMOVQ F16, 96(R2)
+	WORD $0x6ea3e7f0 // fcmgt v16.4s, v31.4s, v3.4s
+	WORD $0x6e631ff0 // bsl v16.16b, v31.16b, v3.16b
+	FMOVQ 144(R2), F31
+	FMOVQ F20, 720(R2)
+	FMOVQ 688(R2), F20
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6e30fc10 // fdiv v16.4s, v0.4s, v16.4s
+	FMOVQ 656(R2), F20
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6ea3e7f4 // fcmgt v20.4s, v31.4s, v3.4s
+	WORD $0x6ea3e7e0 // fcmgt v0.4s, v31.4s, v3.4s
+	WORD $0x6e631fe0 // bsl v0.16b, v31.16b, v3.16b
+	WORD $0x6e641d09 // bsl v9.16b, v8.16b, v4.16b
+	WORD $0x6e20fdef // fdiv v15.4s, v15.4s, v0.4s
+	FMOVQ 2464(R10), F0
+	FMOVQ 1888(R10), F8
+	WORD $0x6e28dc1f // fmul v31.4s, v0.4s, v8.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
-	WORD $0x6e751dbb // bsl v27.16b, v13.16b, v21.16b
-	FMOVQ 2464(R10), F3
-	FMOVQ 1888(R10), F13
-	FMOVQ F7, 688(R2)
-	WORD $0x6e2ddc67 // fmul v7.4s, v3.4s, v13.4s
-	FMOVQ F8, 672(R2)
-	FMOVQ 2496(R10), F8
-	FMOVQ F5, 736(R2)
-	WORD $0x6e2ddd05 // fmul v5.4s, v8.4s, v13.4s
-	FMOVQ F27, 752(R2)
-	FMOVQ 2816(R10), F27
-	FMOVQ F0, 768(R2)
-	WORD $0x6e3bdfa0 // fmul v0.4s, v29.4s, v27.4s
-	FMOVQ F29, 784(R2)
-	WORD $0x6e31dd5d // fmul v29.4s, v10.4s, v17.4s
-	WORD $0x6e26dd43 // fmul v3.4s, v10.4s, v6.4s
-	WORD $0x6e2bdd4b // fmul v11.4s, v10.4s, v11.4s
-	WORD $0x6e31dd88 // fmul v8.4s, v12.4s, v17.4s
-	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
-	WORD $0x6e31ded1 // fmul v17.4s, v22.4s, v17.4s
-	WORD $0x6e3bdee2 // fmul v2.4s, v23.4s, v27.4s
-	FMOVQ F23, 800(R2)
-	WORD $0x6e3bddf7 // fmul v23.4s, v15.4s, v27.4s
-	WORD $0x4e20d694 // fadd v20.4s, v20.4s, v0.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	WORD $0x4ea3d7de // fsub v30.4s, v30.4s, v3.4s
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
-	WORD $0x4ea6d421 // fsub v1.4s, v1.4s, v6.4s
-	WORD $0x4eb1d79c // fsub v28.4s, v28.4s, v17.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x6e751d32 // bsl v18.16b, v9.16b, v21.16b
-	FMOVQ 128(R2), F0
-	WORD $0x6ea0e780 // fcmgt v0.4s, v28.4s, v0.4s
-	FMOVQ 400(R2), F2
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
-	FMOVQ 384(R2), F3
-	WORD $0x6ea3e603 // fcmgt v3.4s, v16.4s, v3.4s
-	WORD $0x6e751f80 // bsl v0.16b, v28.16b, v21.16b
-	WORD $0x6e751c22 // bsl v2.16b, v1.16b, v21.16b
-	WORD $0x6e751e03 // bsl v3.16b, v16.16b, v21.16b
-	FMOVQ 624(R2), F1
-	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
-	FMOVQ 640(R2), F6
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
+	WORD $0x6e641ce5 // bsl v5.16b, v7.16b, v4.16b
+	WORD $0x6ea0f927 // fneg v7.4s, v9.4s
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	WORD $0x6e25dd83 // fmul v3.4s, v12.4s, v5.4s
+	FMOVQ F7, 656(R2)
+	WORD $0x6e25de67 // fmul v7.4s, v19.4s, v5.4s
+	FMOVQ F9, 688(R2)
+	WORD $0x6e25dd69 // fmul v9.4s, v11.4s, v5.4s
+	WORD $0x6e2addad // fmul v13.4s, v13.4s, v10.4s
+	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e641df4 // bsl v20.16b, v15.16b, v4.16b
+	FMOVQ 2496(R10), F10
+	WORD $0x6e28dd4f // fmul v15.4s, v10.4s, v8.4s
+	FMOVQ F5, 144(R2)
+	FMOVQ 2528(R10), F5
+	FMOVQ F20, 736(R2)
+	WORD $0x6e28dcb4 // fmul v20.4s, v5.4s, v8.4s
+	FMOVQ F22, 752(R2)
+	FMOVQ 2816(R10), F22
+	FMOVQ F6, 768(R2)
+	WORD $0x6e36dfc6 // fmul v6.4s, v30.4s, v22.4s
+	FMOVQ F30, 784(R2)
+	WORD $0x6e2bdc7e // fmul v30.4s, v3.4s, v11.4s
+	WORD $0x6e33dc68 // fmul v8.4s, v3.4s, v19.4s
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	WORD $0x6e2bdce0 // fmul v0.4s, v7.4s, v11.4s
+	WORD $0x6e33dcf3 // fmul v19.4s, v7.4s, v19.4s
+	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
+	WORD $0x6e36ddaa // fmul v10.4s, v13.4s, v22.4s
+	FMOVQ F13, 800(R2)
+	WORD $0x6e36dfad // fmul v13.4s, v29.4s, v22.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4ebed718 // fsub v24.4s, v24.4s, v30.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	WORD $0x4ea0d6b5 // fsub v21.4s, v21.4s, v0.4s
+	WORD $0x4eb3d631 // fsub v17.4s, v17.4s, v19.4s
+	WORD $0x4eabd652 // fsub v18.4s, v18.4s, v11.4s
+	WORD $0x4e2ad79c // fadd v28.4s, v28.4s, v10.4s
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x6e641e17 // bsl v23.16b, v16.16b, v4.16b
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 656(R2), F8
-	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
-	WORD $0x4e22d409 // fadd v9.4s, v0.4s, v2.4s
-	FMOVQ 2528(R10), F11
-	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
-	FMOVQ 2848(R10), F17
-	WORD $0x6e31dc32 // fmul v18.4s, v1.4s, v17.4s
-	WORD $0x6e31dcd7 // fmul v23.4s, v6.4s, v17.4s
-	WORD $0x6e31dd1c // fmul v28.4s, v8.4s, v17.4s
-	FMOVQ 1792(R10), F29
-	FMOVQ 2560(R10), F17
-	WORD $0x6e31dfbb // fmul v27.4s, v29.4s, v17.4s
-	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
-	FMOVQ F8, 656(R2)
-	FMOVQ 1824(R10), F8
-	FMOVQ F6, 640(R2)
-	WORD $0x6e31dd06 // fmul v6.4s, v8.4s, v17.4s
-	FMOVQ F1, 624(R2)
-	FMOVQ 1856(R10), F1
-	FMOVQ F15, 384(R2)
-	WORD $0x6e31dc2f // fmul v15.4s, v1.4s, v17.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
-	WORD $0x4e32d694 // fadd v20.4s, v20.4s, v18.4s
-	WORD $0x4e37d75a // fadd v26.4s, v26.4s, v23.4s
-	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
-	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
-	WORD $0x6ea4e526 // fcmgt v6.4s, v9.4s, v4.4s
-	WORD $0x6ea4e52f // fcmgt v15.4s, v9.4s, v4.4s
-	WORD $0x6e641d2f // bsl v15.16b, v9.16b, v4.16b
-	WORD $0x6e2bdd09 // fmul v9.4s, v8.4s, v11.4s
-	FMOVQ 32(R3), F18
-	WORD $0x6e2ffe4f // fdiv v15.4s, v18.4s, v15.4s
-	FMOVQ 2496(R10), F23
-	WORD $0x6e37dc3b // fmul v27.4s, v1.4s, v23.4s
-	WORD $0x6e34dedc // fmul v28.4s, v22.4s, v20.4s
-	FMOVQ F22, 400(R2)
-	WORD $0x6e3add96 // fmul v22.4s, v12.4s, v26.4s
-	FMOVQ F12, 128(R2)
-	WORD $0x6e3fdd4c // fmul v12.4s, v10.4s, v31.4s
-	FMOVQ F10, 816(R2)
-	WORD $0x6e34ddca // fmul v10.4s, v14.4s, v20.4s
-	FMOVQ F14, 832(R2)
-	FMOVQ 720(R2), F14
-	WORD $0x6e3addc4 // fmul v4.4s, v14.4s, v26.4s
-	FMOVQ 704(R2), F14
-	WORD $0x6e3fddd5 // fmul v21.4s, v14.4s, v31.4s
-	FMOVQ 576(R2), F14
-	FMOVQ F21, 848(R2)
-	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
-	FMOVQ 560(R2), F14
-	FMOVQ F21, 864(R2)
-	WORD $0x6e3addd5 // fmul v21.4s, v14.4s, v26.4s
-	FMOVQ 432(R2), F14
-	FMOVQ F21, 880(R2)
-	WORD $0x6e3fddd5 // fmul v21.4s, v14.4s, v31.4s
-	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ 80(R2), F0
+	WORD $0x6ea0e640 // fcmgt v0.4s, v18.4s, v0.4s
+	FMOVQ 176(R2), F6
+	WORD $0x6ea6e626 // fcmgt v6.4s, v17.4s, v6.4s
+	FMOVQ 432(R2), F8
+	WORD $0x6ea8e448 // fcmgt v8.4s, v2.4s, v8.4s
+	WORD $0x6e641e40 // bsl v0.16b, v18.16b, v4.16b
+	WORD $0x6e641e26 // bsl v6.16b, v17.16b, v4.16b
+	WORD $0x6e641c48 // bsl v8.16b, v2.16b, v4.16b
+	FMOVQ 640(R2), F2
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	FMOVQ 608(R2), F10
+	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
+	FMOVQ 624(R2), F11
+	WORD $0x6e37dd6b // fmul v11.4s, v11.4s, v23.4s
+	FMOVQ 1792(R10), F12
+	FMOVQ 2560(R10), F13
+	WORD $0x6e2ddd90 // fmul v16.4s, v12.4s, v13.4s
+	FMOVQ 1824(R10), F17
+	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
+	FMOVQ 2848(R10), F19
+	WORD $0x6e33dc57 // fmul v23.4s, v2.4s, v19.4s
+	WORD $0x6e33dd5e // fmul v30.4s, v10.4s, v19.4s
+	WORD $0x6e33dd76 // fmul v22.4s, v11.4s, v19.4s
+	FMOVQ 1856(R10), F19
+	WORD $0x6e2dde64 // fmul v4.4s, v19.4s, v13.4s
+	WORD $0x4e30d7ff // fadd v31.4s, v31.4s, v16.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x6e25de24 // fmul v4.4s, v17.4s, v5.4s
+	FMOVQ 2496(R10), F16
+	WORD $0x6e30de72 // fmul v18.4s, v19.4s, v16.4s
+	WORD $0x4e37d5ce // fadd v14.4s, v14.4s, v23.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
+	WORD $0x4eb2d484 // fsub v4.4s, v4.4s, v18.4s
+	FMOVQ 2464(R10), F18
+	WORD $0x6e32de76 // fmul v22.4s, v19.4s, v18.4s
+	WORD $0x6e25dd97 // fmul v23.4s, v12.4s, v5.4s
+	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
+	WORD $0x6e30dd97 // fmul v23.4s, v12.4s, v16.4s
+	WORD $0x6e32de3e // fmul v30.4s, v17.4s, v18.4s
+	FMOVQ F11, 624(R2)
+	WORD $0x6e2edd2b // fmul v11.4s, v9.4s, v14.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
-	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
-	WORD $0x4eb6d79c // fsub v28.4s, v28.4s, v22.4s
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
-	FMOVQ 2464(R10), F22
-	WORD $0x6e36dc3b // fmul v27.4s, v1.4s, v22.4s
-	WORD $0x6e2bdfae // fmul v14.4s, v29.4s, v11.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	WORD $0x6e37dfae // fmul v14.4s, v29.4s, v23.4s
-	FMOVQ F31, 896(R2)
-	WORD $0x6e36dd1f // fmul v31.4s, v8.4s, v22.4s
-	WORD $0x4ebfd5ce // fsub v14.4s, v14.4s, v31.4s
-	WORD $0x4eacd79c // fsub v28.4s, v28.4s, v12.4s
-	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x4e2ed610 // fadd v16.4s, v16.4s, v14.4s
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
-	WORD $0x6e37dd17 // fmul v23.4s, v8.4s, v23.4s
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x6e3cdf29 // fmul v9.4s, v25.4s, v28.4s
-	FMOVQ 544(R2), F12
-	WORD $0x6e3cdd8e // fmul v14.4s, v12.4s, v28.4s
-	FMOVQ 1632(R10), F23
-	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
-	WORD $0x4e2bd6d6 // fadd v22.4s, v22.4s, v11.4s
-	FMOVQ 0(R3), F11
-	WORD $0x6e6b1de6 // bsl v6.16b, v15.16b, v11.16b
-	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x6e26dc0f // fmul v15.4s, v0.4s, v6.4s
-	WORD $0x6e26dc56 // fmul v22.4s, v2.4s, v6.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e3cde5b // fmul v27.4s, v18.4s, v28.4s
+	FMOVQ F9, 608(R2)
+	WORD $0x6e3cdce9 // fmul v9.4s, v7.4s, v28.4s
+	FMOVQ F7, 640(R2)
+	WORD $0x6e3bdc67 // fmul v7.4s, v3.4s, v27.4s
+	FMOVQ F3, 432(R2)
+	WORD $0x6e2edc23 // fmul v3.4s, v1.4s, v14.4s
+	FMOVQ F1, 176(R2)
+	FMOVQ 704(R2), F1
+	FMOVQ F10, 80(R2)
+	WORD $0x6e3cdc2a // fmul v10.4s, v1.4s, v28.4s
+	FMOVQ 672(R2), F1
+	FMOVQ F2, 816(R2)
+	WORD $0x6e3bdc22 // fmul v2.4s, v1.4s, v27.4s
+	FMOVQ 576(R2), F1
+	FMOVQ F29, 832(R2)
+	WORD $0x6e2edc3d // fmul v29.4s, v1.4s, v14.4s
+	FMOVQ 560(R2), F1
+	FMOVQ F21, 848(R2)
+	WORD $0x6e3cdc35 // fmul v21.4s, v1.4s, v28.4s
+	FMOVQ 416(R2), F1
+	FMOVQ F24, 864(R2)
+	WORD $0x6e3bdc38 // fmul v24.4s, v1.4s, v27.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	FMOVQ 32(R3), F1
+	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	WORD $0x6e3cdc3c // fmul v28.4s, v1.4s, v28.4s
+	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
+	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
+	WORD $0x4ebed6f7 // fsub v23.4s, v23.4s, v30.4s
+	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 1888(R10), F4
+	WORD $0x6e2ddc8d // fmul v13.4s, v4.4s, v13.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	WORD $0x4ea7d56b // fsub v11.4s, v11.4s, v7.4s
+	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
+	WORD $0x4e25d652 // fadd v18.4s, v18.4s, v5.4s
+	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	WORD $0x6ea0fa94 // fneg v20.4s, v20.4s
+	FMOVQ 2016(R10), F5
+	WORD $0x6e25dfe7 // fmul v7.4s, v31.4s, v5.4s
+	WORD $0x6e2bdf49 // fmul v9.4s, v26.4s, v11.4s
+	FMOVQ 544(R2), F16
+	WORD $0x6e2bde12 // fmul v18.4s, v16.4s, v11.4s
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 368(R2), F31
-	WORD $0x6e3cdfed // fmul v13.4s, v31.4s, v28.4s
+	FMOVQ 1632(R10), F22
+	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
+	WORD $0x6e25ddf7 // fmul v23.4s, v15.4s, v5.4s
+	WORD $0x6e25de9e // fmul v30.4s, v20.4s, v5.4s
+	FMOVQ 1920(R10), F4
+	WORD $0x6e2ddc93 // fmul v19.4s, v4.4s, v13.4s
+	FMOVQ 1952(R10), F17
+	WORD $0x6e2dde2c // fmul v12.4s, v17.4s, v13.4s
+	FMOVQ 1984(R10), F22
+	WORD $0x6e2dded0 // fmul v16.4s, v22.4s, v13.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6e2bdc33 // fmul v19.4s, v1.4s, v11.4s
+	FMOVQ 384(R2), F1
+	FMOVQ F26, 880(R2)
+	WORD $0x6e2bdc3a // fmul v26.4s, v1.4s, v11.4s
+	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
+	FMOVQ 368(R2), F3
+	WORD $0x6e2bdc61 // fmul v1.4s, v3.4s, v11.4s
+	FMOVQ 352(R2), F3
+	FMOVQ F25, 896(R2)
+	WORD $0x6e2bdc79 // fmul v25.4s, v3.4s, v11.4s
+	FMOVQ 336(R2), F3
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	FMOVQ 1152(R10), F12
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	WORD $0x6e34de2c // fmul v12.4s, v17.4s, v20.4s
+	WORD $0x6e2fded0 // fmul v16.4s, v22.4s, v15.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
-	FMOVQ 352(R2), F10
-	WORD $0x6e3cdd41 // fmul v1.4s, v10.4s, v28.4s
-	FMOVQ 336(R2), F8
-	WORD $0x6e3cdd1d // fmul v29.4s, v8.4s, v28.4s
-	FMOVQ 320(R2), F23
-	WORD $0x6e3cdefc // fmul v28.4s, v23.4s, v28.4s
-	WORD $0x6e26dc6c // fmul v12.4s, v3.4s, v6.4s
-	FMOVQ 288(R3), F23
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	FMOVQ 1152(R10), F8
-	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
-	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
-	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
-	WORD $0x4ea4d529 // fsub v9.4s, v9.4s, v4.4s
-	WORD $0x6e26dfc4 // fmul v4.4s, v30.4s, v6.4s
-	WORD $0x6e26df08 // fmul v8.4s, v24.4s, v6.4s
-	WORD $0x6e26de77 // fmul v23.4s, v19.4s, v6.4s
-	WORD $0x6e2cdeca // fmul v10.4s, v22.4s, v12.4s
-	WORD $0x6e24dc9f // fmul v31.4s, v4.4s, v4.4s
-	FMOVQ F3, 912(R2)
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x6e3fdeca // fmul v10.4s, v22.4s, v31.4s
+	WORD $0x6e34dc90 // fmul v16.4s, v4.4s, v20.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x6e2fdc90 // fmul v16.4s, v4.4s, v15.4s
 	FMOVQ 192(R10), F3
-	FMOVQ F30, 928(R2)
-	WORD $0x6e3bdc7e // fmul v30.4s, v3.4s, v27.4s
+	WORD $0x6e33dc76 // fmul v22.4s, v3.4s, v19.4s
 	FMOVQ 480(R10), F3
-	WORD $0x6e3bdc7b // fmul v27.4s, v3.4s, v27.4s
-	WORD $0x6e28dc83 // fmul v3.4s, v4.4s, v8.4s
-	FMOVQ F2, 944(R2)
-	FMOVQ 848(R2), F2
+	WORD $0x6e33dc73 // fmul v19.4s, v3.4s, v19.4s
+	WORD $0x6e3fde23 // fmul v3.4s, v17.4s, v31.4s
 	WORD $0x4ea2d529 // fsub v9.4s, v9.4s, v2.4s
-	WORD $0x6e2cdee2 // fmul v2.4s, v23.4s, v12.4s
-	FMOVQ F24, 848(R2)
-	WORD $0x6e24def8 // fmul v24.4s, v23.4s, v4.4s
-	FMOVQ F19, 960(R2)
-	WORD $0x6e28ded3 // fmul v19.4s, v22.4s, v8.4s
-	WORD $0x4ebfd54a // fsub v10.4s, v10.4s, v31.4s
-	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2ad6f7 // fadd v23.4s, v23.4s, v10.4s
+	WORD $0x4e30d7de // fadd v30.4s, v30.4s, v16.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F2
-	FMOVQ 0(R7), F31
-	FMOVQ F0, 976(R2)
-	WORD $0x4edf3840 // zip1 v0.2d, v2.2d, v31.2d
-	WORD $0x4edf7842 // zip2 v2.2d, v2.2d, v31.2d
-	FMOVQ 0(R8), F31
-	FMOVQ F25, 992(R2)
-	FMOVQ 0(R9), F25
-	WORD $0x4ed93beb // zip1 v11.2d, v31.2d, v25.2d
-	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
-	WORD $0x4e8b1819 // uzp1 v25.4s, v0.4s, v11.4s
-	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
-	WORD $0x4e9f184b // uzp1 v11.4s, v2.4s, v31.4s
-	WORD $0x4e9f5842 // uzp2 v2.4s, v2.4s, v31.4s
-	WORD $0x4ebed56b // fsub v11.4s, v11.4s, v30.4s
+	FMOVQ 0(R7), F3
+	WORD $0x4ec3384a // zip1 v10.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc3870 // zip1 v16.2d, v3.2d, v12.2d
+	WORD $0x4ecc7863 // zip2 v3.2d, v3.2d, v12.2d
+	WORD $0x4e90194c // uzp1 v12.4s, v10.4s, v16.4s
+	WORD $0x4e90594a // uzp2 v10.4s, v10.4s, v16.4s
+	WORD $0x4e831850 // uzp1 v16.4s, v2.4s, v3.4s
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x4eb6d610 // fsub v16.4s, v16.4s, v22.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F30
-	FMOVQ 0(R7), F31
-	FMOVQ F2, 1008(R2)
-	WORD $0x4edf3bc2 // zip1 v2.2d, v30.2d, v31.2d
-	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
-	FMOVQ 0(R8), F31
-	FMOVQ F25, 1024(R2)
-	FMOVQ 0(R9), F25
-	FMOVQ F26, 1040(R2)
-	WORD $0x4ed93bfa // zip1 v26.2d, v31.2d, v25.2d
-	WORD $0x4ed97bff // zip2 v31.2d, v31.2d, v25.2d
-	WORD $0x4e9a1859 // uzp1 v25.4s, v2.4s, v26.4s
-	WORD $0x4e9a5842 // uzp2 v2.4s, v2.4s, v26.4s
-	WORD $0x4e9f1bda // uzp1 v26.4s, v30.4s, v31.4s
-	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4eb3d718 // fsub v24.4s, v24.4s, v19.4s
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R7), F22
+	WORD $0x4ed63865 // zip1 v5.2d, v3.2d, v22.2d
+	WORD $0x4ed67863 // zip2 v3.2d, v3.2d, v22.2d
+	FMOVQ 0(R8), F22
+	FMOVQ F2, 912(R2)
+	FMOVQ 0(R9), F2
+	FMOVQ F12, 928(R2)
+	WORD $0x4ec23acc // zip1 v12.2d, v22.2d, v2.2d
+	WORD $0x4ec27ad6 // zip2 v22.2d, v22.2d, v2.2d
+	WORD $0x4e8c18a2 // uzp1 v2.4s, v5.4s, v12.4s
+	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
+	WORD $0x4e96186c // uzp1 v12.4s, v3.4s, v22.4s
+	WORD $0x4e965863 // uzp2 v3.4s, v3.4s, v22.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x6e3fdc9f // fmul v31.4s, v4.4s, v31.4s
 	FMOVQ 528(R2), F19
-	WORD $0x6e29de7b // fmul v27.4s, v19.4s, v9.4s
-	FMOVQ 1600(R10), F31
-	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
-	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
-	FMOVQ F30, 1056(R2)
-	WORD $0x6e28dd1e // fmul v30.4s, v8.4s, v8.4s
-	WORD $0x4ebed58c // fsub v12.4s, v12.4s, v30.4s
-	WORD $0x6e37dd1e // fmul v30.4s, v8.4s, v23.4s
-	WORD $0x4eabd75f // fsub v31.4s, v26.4s, v11.4s
-	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
-	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
-	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
-	WORD $0x6e29de44 // fmul v4.4s, v18.4s, v9.4s
-	FMOVQ F26, 1072(R2)
-	FMOVQ 288(R2), F26
-	FMOVQ F11, 1088(R2)
-	WORD $0x6e29df4b // fmul v11.4s, v26.4s, v9.4s
-	WORD $0x4eaed77b // fsub v27.4s, v27.4s, v14.4s
-	FMOVQ 272(R2), F14
-	WORD $0x6e29ddd3 // fmul v19.4s, v14.4s, v9.4s
-	FMOVQ 256(R2), F14
-	WORD $0x6e29ddda // fmul v26.4s, v14.4s, v9.4s
-	FMOVQ 64(R2), F14
-	WORD $0x6e29ddc9 // fmul v9.4s, v14.4s, v9.4s
-	WORD $0x6e3fde5f // fmul v31.4s, v18.4s, v31.4s
-	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	FMOVQ 1120(R10), F13
-	WORD $0x4eadd484 // fsub v4.4s, v4.4s, v13.4s
-	FMOVQ 864(R2), F13
-	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
-	WORD $0x6e37deed // fmul v13.4s, v23.4s, v23.4s
-	WORD $0x4eadd6d6 // fsub v22.4s, v22.4s, v13.4s
-	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	WORD $0x6e38dd08 // fmul v8.4s, v8.4s, v24.4s
-	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	FMOVQ 160(R10), F13
-	WORD $0x6e24ddb4 // fmul v20.4s, v13.4s, v4.4s
-	FMOVQ 880(R2), F29
-	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	WORD $0x6e29de76 // fmul v22.4s, v19.4s, v9.4s
+	FMOVQ 1600(R10), F4
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	FMOVQ 1984(R10), F17
+	WORD $0x6e34de34 // fmul v20.4s, v17.4s, v20.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x4eb0d58f // fsub v15.4s, v12.4s, v16.4s
+	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
+	FMOVQ 0(R3), F20
+	WORD $0x6eade69f // fcmgt v31.4s, v20.4s, v13.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	FMOVQ 32(R3), F17
+	WORD $0x6e29de24 // fmul v4.4s, v17.4s, v9.4s
+	FMOVQ 320(R2), F19
+	FMOVQ F3, 944(R2)
+	WORD $0x6e29de63 // fmul v3.4s, v19.4s, v9.4s
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	FMOVQ 304(R2), F18
+	WORD $0x6e29de53 // fmul v19.4s, v18.4s, v9.4s
+	FMOVQ 272(R2), F18
+	FMOVQ F12, 960(R2)
+	WORD $0x6e29de4c // fmul v12.4s, v18.4s, v9.4s
+	FMOVQ 256(R2), F18
+	WORD $0x6e29de49 // fmul v9.4s, v18.4s, v9.4s
+	WORD $0x6e2fde2f // fmul v15.4s, v17.4s, v15.4s
+	WORD $0x6ea0f8f2 // fneg v18.4s, v7.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	FMOVQ 1120(R10), F25
+	WORD $0x4eb9d484 // fsub v4.4s, v4.4s, v25.4s
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 448(R10), F29
-	WORD $0x6e24dfa4 // fmul v4.4s, v29.4s, v4.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e5f7 // fcmgt v23.4s, v15.4s, v8.4s
-	WORD $0x6ea8e5fd // fcmgt v29.4s, v15.4s, v8.4s
-	WORD $0x6e681dfd // bsl v29.16b, v15.16b, v8.16b
-	FMOVQ 1184(R10), F15
-	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
-	FMOVQ 1280(R10), F15
-	WORD $0x4eafd75a // fsub v26.4s, v26.4s, v15.4s
-	WORD $0x4eb4d400 // fsub v0.4s, v0.4s, v20.4s
-	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
-	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
-	WORD $0x6e3dfcc6 // fdiv v6.4s, v6.4s, v29.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	FMOVQ 2016(R10), F4
-	WORD $0x6e24dcef // fmul v15.4s, v7.4s, v4.4s
-	FMOVQ 224(R10), F20
-	WORD $0x6e2bde95 // fmul v21.4s, v20.4s, v11.4s
-	FMOVQ 384(R10), F29
-	WORD $0x6e2bdfb4 // fmul v20.4s, v29.4s, v11.4s
-	FMOVQ 352(R10), F13
-	WORD $0x6e2bddab // fmul v11.4s, v13.4s, v11.4s
-	FMOVQ 1568(R10), F8
-	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
-	FMOVQ 512(R10), F8
-	WORD $0x6e3add0e // fmul v14.4s, v8.4s, v26.4s
-	FMOVQ 672(R10), F8
-	FMOVQ F31, 880(R2)
-	WORD $0x6e3add1f // fmul v31.4s, v8.4s, v26.4s
-	FMOVQ F7, 864(R2)
-	FMOVQ 640(R10), F7
-	WORD $0x6e3adcfa // fmul v26.4s, v7.4s, v26.4s
-	WORD $0x4ea0d447 // fsub v7.4s, v2.4s, v0.4s
-	FMOVQ F2, 1104(R2)
-	WORD $0x6e24dca2 // fmul v2.4s, v5.4s, v4.4s
-	WORD $0x6e27de47 // fmul v7.4s, v18.4s, v7.4s
-	FMOVQ F0, 1120(R2)
-	WORD $0x6e24de00 // fmul v0.4s, v16.4s, v4.4s
-	FMOVQ 1920(R10), F4
-	FMOVQ F7, 1136(R2)
-	WORD $0x6e31dc87 // fmul v7.4s, v4.4s, v17.4s
-	WORD $0x6e3bde44 // fmul v4.4s, v18.4s, v27.4s
-	FMOVQ 192(R2), F18
-	WORD $0x6e3bde48 // fmul v8.4s, v18.4s, v27.4s
-	FMOVQ 240(R2), F18
-	WORD $0x6e3bde4d // fmul v13.4s, v18.4s, v27.4s
-	FMOVQ 208(R2), F18
-	WORD $0x6e3bde5d // fmul v29.4s, v18.4s, v27.4s
-	FMOVQ 224(R2), F18
-	WORD $0x6e3bde5b // fmul v27.4s, v18.4s, v27.4s
+	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
+	WORD $0x6ea0faf9 // fneg v25.4s, v23.4s
+	WORD $0x6ea0fbda // fneg v26.4s, v30.4s
+	WORD $0x6ea0f9bd // fneg v29.4s, v13.4s
+	WORD $0x6eff1cf2 // bif v18.16b, v7.16b, v31.16b
+	WORD $0x6eff1ef9 // bif v25.16b, v23.16b, v31.16b
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 160(R10), F7
+	WORD $0x6e24dcee // fmul v14.4s, v7.4s, v4.4s
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	FMOVQ 448(R10), F21
+	WORD $0x6e24dea4 // fmul v4.4s, v21.4s, v4.4s
+	WORD $0x6eff1fda // bif v26.16b, v30.16b, v31.16b
+	WORD $0x6e6d1fbf // bsl v31.16b, v29.16b, v13.16b
+	WORD $0x6e32de4d // fmul v13.4s, v18.4s, v18.4s
+	WORD $0x6e39df37 // fmul v23.4s, v25.4s, v25.4s
+	FMOVQ 1184(R10), F29
+	WORD $0x4ebdd463 // fsub v3.4s, v3.4s, v29.4s
+	FMOVQ 1280(R10), F29
+	WORD $0x4ebdd58c // fsub v12.4s, v12.4s, v29.4s
+	WORD $0x4eaed54a // fsub v10.4s, v10.4s, v14.4s
+	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
+	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
+	WORD $0x6e3adf44 // fmul v4.4s, v26.4s, v26.4s
+	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 224(R10), F4
+	WORD $0x6e23dc8e // fmul v14.4s, v4.4s, v3.4s
+	FMOVQ 384(R10), F23
+	WORD $0x6e23def8 // fmul v24.4s, v23.4s, v3.4s
+	FMOVQ 352(R10), F29
+	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
+	FMOVQ 1568(R10), F30
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	FMOVQ 512(R10), F4
+	WORD $0x6e2cdc95 // fmul v21.4s, v4.4s, v12.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e2cdc87 // fmul v7.4s, v4.4s, v12.4s
 	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1952(R10), F18
-	FMOVQ F26, 1152(R2)
-	WORD $0x6e31de5a // fmul v26.4s, v18.4s, v17.4s
-	FMOVQ 1984(R10), F18
-	FMOVQ F31, 1168(R2)
-	WORD $0x6e31de5f // fmul v31.4s, v18.4s, v17.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
+	FMOVQ 640(R10), F30
+	WORD $0x6e2cdfcc // fmul v12.4s, v30.4s, v12.4s
+	FMOVQ F16, 976(R2)
+	WORD $0x4eaad4b0 // fsub v16.4s, v5.4s, v10.4s
+	FMOVQ F5, 992(R2)
+	WORD $0x6e3fdfe5 // fmul v5.4s, v31.4s, v31.4s
+	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
+	FMOVQ F10, 1008(R2)
+	FMOVQ 2592(R10), F10
+	FMOVQ F26, 1024(R2)
+	FMOVQ 2400(R10), F26
+	FMOVQ F25, 1040(R2)
+	WORD $0x6e3add59 // fmul v25.4s, v10.4s, v26.4s
+	FMOVQ 2624(R10), F10
+	FMOVQ F25, 1056(R2)
+	WORD $0x6e3add59 // fmul v25.4s, v10.4s, v26.4s
+	WORD $0x6e36de2a // fmul v10.4s, v17.4s, v22.4s
+	FMOVQ F25, 1072(R2)
+	FMOVQ 192(R2), F25
+	FMOVQ F18, 1088(R2)
+	WORD $0x6e36df32 // fmul v18.4s, v25.4s, v22.4s
+	FMOVQ 240(R2), F25
+	WORD $0x6e36df34 // fmul v20.4s, v25.4s, v22.4s
+	FMOVQ 208(R2), F25
+	WORD $0x6e36df3e // fmul v30.4s, v25.4s, v22.4s
+	FMOVQ 224(R2), F25
+	WORD $0x6e36df36 // fmul v22.4s, v25.4s, v22.4s
+	FMOVQ 2656(R10), F25
+	WORD $0x6e3adf24 // fmul v4.4s, v25.4s, v26.4s
+	WORD $0x4e3ad419 // fadd v25.4s, v0.4s, v26.4s
+	FMOVQ F4, 1104(R2)
+	WORD $0x4e3ad4c4 // fadd v4.4s, v6.4s, v26.4s
+	WORD $0x4e3ad51a // fadd v26.4s, v8.4s, v26.4s
+	WORD $0x4e33d694 // fadd v20.4s, v20.4s, v19.4s
+	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
+	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
 	FMOVQ 1088(R10), F1
-	WORD $0x4ea1d484 // fsub v4.4s, v4.4s, v1.4s
-	FMOVQ 0(R3), F1
-	WORD $0x6e611cd7 // bsl v23.16b, v6.16b, v1.16b
-	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
-	WORD $0x6e37dd4a // fmul v10.4s, v10.4s, v23.4s
-	WORD $0x6e37dd8c // fmul v12.4s, v12.4s, v23.4s
-	FMOVQ 1040(R2), F6
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
-	FMOVQ 896(R2), F6
-	WORD $0x4e26d5ad // fadd v13.4s, v13.4s, v6.4s
-	WORD $0x4e26d77b // fadd v27.4s, v27.4s, v6.4s
-	FMOVQ 128(R10), F6
-	WORD $0x6e24dcc7 // fmul v7.4s, v6.4s, v4.4s
-	FMOVQ 416(R10), F9
-	WORD $0x6e24dd24 // fmul v4.4s, v9.4s, v4.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
-	WORD $0x6e37df18 // fmul v24.4s, v24.4s, v23.4s
-	FMOVQ 1216(R10), F19
-	WORD $0x4eb3d508 // fsub v8.4s, v8.4s, v19.4s
-	FMOVQ 1248(R10), F19
-	WORD $0x4eb3d5ad // fsub v13.4s, v13.4s, v19.4s
-	FMOVQ 1312(R10), F19
-	WORD $0x4eb3d7bd // fsub v29.4s, v29.4s, v19.4s
-	FMOVQ 1344(R10), F19
-	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	FMOVQ 1024(R2), F19
-	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
-	WORD $0x4e24d739 // fadd v25.4s, v25.4s, v4.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	FMOVQ 1952(R10), F4
-	WORD $0x6e30dc87 // fmul v7.4s, v4.4s, v16.4s
-	WORD $0x6e25de57 // fmul v23.4s, v18.4s, v5.4s
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	WORD $0x6e2ddda1 // fmul v1.4s, v13.4s, v13.4s
+	FMOVQ 16(R3), F9
+	WORD $0x6ea9e5ab // fcmgt v11.4s, v13.4s, v9.4s
+	WORD $0x6ea9e5b3 // fcmgt v19.4s, v13.4s, v9.4s
+	WORD $0x6e691db3 // bsl v19.16b, v13.16b, v9.16b
+	FMOVQ F11, 1120(R2)
+	WORD $0x4e24d72b // fadd v11.4s, v25.4s, v4.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
+	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ 128(R10), F27
+	WORD $0x6e2adf7c // fmul v28.4s, v27.4s, v10.4s
+	FMOVQ 416(R10), F27
+	WORD $0x6e2adf6a // fmul v10.4s, v27.4s, v10.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 384(R10), F26
-	WORD $0x6e28df5c // fmul v28.4s, v26.4s, v8.4s
-	FMOVQ 352(R10), F31
-	WORD $0x6e2ddfe9 // fmul v9.4s, v31.4s, v13.4s
-	FMOVQ 256(R10), F6
-	WORD $0x6e28dcdf // fmul v31.4s, v6.4s, v8.4s
-	FMOVQ 320(R10), F6
-	WORD $0x6e2ddcda // fmul v26.4s, v6.4s, v13.4s
-	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
-	FMOVQ 288(R10), F6
-	WORD $0x6e2ddccd // fmul v13.4s, v6.4s, v13.4s
-	FMOVQ 672(R10), F6
-	FMOVQ F22, 1024(R2)
-	WORD $0x6e3ddcd6 // fmul v22.4s, v6.4s, v29.4s
-	FMOVQ 640(R10), F6
-	FMOVQ F30, 896(R2)
-	WORD $0x6e3bdcde // fmul v30.4s, v6.4s, v27.4s
-	FMOVQ 544(R10), F6
-	FMOVQ F12, 1040(R2)
-	WORD $0x6e3ddccc // fmul v12.4s, v6.4s, v29.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	FMOVQ 608(R10), F8
-	WORD $0x6e3bdd16 // fmul v22.4s, v8.4s, v27.4s
-	FMOVQ 1168(R2), F28
-	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
-	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
-	FMOVQ 576(R10), F12
-	WORD $0x6e3bdd9b // fmul v27.4s, v12.4s, v27.4s
-	FMOVQ 1152(R2), F31
-	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
-	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
-	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
-	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
-	WORD $0x4eb3d729 // fsub v9.4s, v25.4s, v19.4s
-	FMOVQ 32(R3), F13
-	WORD $0x6e29dda9 // fmul v9.4s, v13.4s, v9.4s
-	WORD $0x4eb7d4e7 // fsub v7.4s, v7.4s, v23.4s
+	WORD $0x4e3ad56b // fadd v11.4s, v11.4s, v26.4s
+	WORD $0x6ea9e565 // fcmgt v5.4s, v11.4s, v9.4s
+	FMOVQ 1216(R10), F27
+	WORD $0x4ebbd652 // fsub v18.4s, v18.4s, v27.4s
+	FMOVQ 1248(R10), F27
+	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
+	FMOVQ 1312(R10), F27
+	WORD $0x4ebbd7de // fsub v30.4s, v30.4s, v27.4s
+	FMOVQ 1344(R10), F27
+	WORD $0x4ebbd6d6 // fsub v22.4s, v22.4s, v27.4s
+	FMOVQ 928(R2), F27
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6ea9e56a // fcmgt v10.4s, v11.4s, v9.4s
+	WORD $0x6e691d6a // bsl v10.16b, v11.16b, v9.16b
+	WORD $0x6e2afe2a // fdiv v10.4s, v17.4s, v10.4s
+	WORD $0x6e32deeb // fmul v11.4s, v23.4s, v18.4s
+	WORD $0x6e34dfbc // fmul v28.4s, v29.4s, v20.4s
+	FMOVQ 256(R10), F29
+	WORD $0x6e32dfb7 // fmul v23.4s, v29.4s, v18.4s
+	FMOVQ 320(R10), F29
+	WORD $0x6e34dfa9 // fmul v9.4s, v29.4s, v20.4s
+	WORD $0x6e32dfb2 // fmul v18.4s, v29.4s, v18.4s
+	FMOVQ 288(R10), F29
+	WORD $0x6e34dfb4 // fmul v20.4s, v29.4s, v20.4s
+	FMOVQ 672(R10), F29
+	FMOVQ F19, 928(R2)
+	WORD $0x6e3edfb3 // fmul v19.4s, v29.4s, v30.4s
+	FMOVQ 640(R10), F29
+	FMOVQ F8, 1136(R2)
+	WORD $0x6e36dfa8 // fmul v8.4s, v29.4s, v22.4s
+	FMOVQ 544(R10), F29
+	FMOVQ F6, 1152(R2)
+	WORD $0x6e3edfa6 // fmul v6.4s, v29.4s, v30.4s
+	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	FMOVQ 608(R10), F11
+	WORD $0x6e36dd72 // fmul v18.4s, v11.4s, v22.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x6e3edd7e // fmul v30.4s, v11.4s, v30.4s
+	FMOVQ 576(R10), F6
+	WORD $0x6e36dcd6 // fmul v22.4s, v6.4s, v22.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4ebbd448 // fsub v8.4s, v2.4s, v27.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	FMOVQ 0(R3), F9
+	WORD $0x6e691d45 // bsl v5.16b, v10.16b, v9.16b
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F22
-	FMOVQ 16(R7), F23
-	WORD $0x4ed73ada // zip1 v26.2d, v22.2d, v23.2d
-	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
-	FMOVQ 16(R8), F23
-	FMOVQ 16(R9), F27
-	WORD $0x4edb3afd // zip1 v29.2d, v23.2d, v27.2d
-	WORD $0x4edb7af7 // zip2 v23.2d, v23.2d, v27.2d
-	WORD $0x4e9d1b5b // uzp1 v27.4s, v26.4s, v29.4s
-	WORD $0x4e9d5b5a // uzp2 v26.4s, v26.4s, v29.4s
-	WORD $0x4e971add // uzp1 v29.4s, v22.4s, v23.4s
-	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
-	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x4eabd7bd // fsub v29.4s, v29.4s, v11.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F18
+	WORD $0x4ed23953 // zip1 v19.2d, v10.2d, v18.2d
+	WORD $0x4ed2794a // zip2 v10.2d, v10.2d, v18.2d
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F20
+	WORD $0x4ed43a56 // zip1 v22.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e961a74 // uzp1 v20.4s, v19.4s, v22.4s
+	WORD $0x4e965a73 // uzp2 v19.4s, v19.4s, v22.4s
+	WORD $0x4e921956 // uzp1 v22.4s, v10.4s, v18.4s
+	WORD $0x4e92594a // uzp2 v10.4s, v10.4s, v18.4s
+	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
+	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
+	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F11
-	FMOVQ 16(R7), F20
-	WORD $0x4ed43975 // zip1 v21.2d, v11.2d, v20.2d
-	WORD $0x4ed4796b // zip2 v11.2d, v11.2d, v20.2d
-	FMOVQ 16(R8), F20
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F14
+	WORD $0x4ece3872 // zip1 v18.2d, v3.2d, v14.2d
+	WORD $0x4ece7863 // zip2 v3.2d, v3.2d, v14.2d
+	FMOVQ 16(R8), F14
 	FMOVQ 16(R9), F23
-	WORD $0x4ed73a9e // zip1 v30.2d, v20.2d, v23.2d
-	WORD $0x4ed77a94 // zip2 v20.2d, v20.2d, v23.2d
-	WORD $0x4e9e1ab7 // uzp1 v23.4s, v21.4s, v30.4s
-	WORD $0x4e9e5ab5 // uzp2 v21.4s, v21.4s, v30.4s
-	WORD $0x4e94197e // uzp1 v30.4s, v11.4s, v20.4s
-	WORD $0x4e94596b // uzp2 v11.4s, v11.4s, v20.4s
-	WORD $0x4e2ed6f7 // fadd v23.4s, v23.4s, v14.4s
-	WORD $0x4e3cd6b5 // fadd v21.4s, v21.4s, v28.4s
-	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	FMOVQ 864(R2), F14
-	WORD $0x6e2ede54 // fmul v20.4s, v18.4s, v14.4s
-	FMOVQ 1920(R10), F28
-	WORD $0x6e30df9f // fmul v31.4s, v28.4s, v16.4s
-	WORD $0x4ebfd694 // fsub v20.4s, v20.4s, v31.4s
-	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
-	WORD $0x6ea0fb4c // fneg v12.4s, v26.4s
-	WORD $0x6ea0fba8 // fneg v8.4s, v29.4s
-	FMOVQ 192(R2), F6
-	FMOVQ F11, 1152(R2)
-	WORD $0x6e2cdccb // fmul v11.4s, v6.4s, v12.4s
-	FMOVQ 240(R2), F6
-	FMOVQ F22, 1168(R2)
-	WORD $0x6e28dcd6 // fmul v22.4s, v6.4s, v8.4s
-	FMOVQ 208(R2), F6
-	FMOVQ F29, 1184(R2)
-	WORD $0x6e35dcdd // fmul v29.4s, v6.4s, v21.4s
-	FMOVQ 224(R2), F6
-	FMOVQ F26, 1200(R2)
-	WORD $0x6e3edcda // fmul v26.4s, v6.4s, v30.4s
-	FMOVQ 288(R2), F6
-	FMOVQ F27, 1216(R2)
-	WORD $0x6e3fdcdb // fmul v27.4s, v6.4s, v31.4s
-	FMOVQ 272(R2), F6
-	FMOVQ F25, 1232(R2)
-	WORD $0x6e28dcd9 // fmul v25.4s, v6.4s, v8.4s
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	FMOVQ 256(R2), F26
-	WORD $0x6e37df46 // fmul v6.4s, v26.4s, v23.4s
-	FMOVQ 64(R2), F26
-	FMOVQ F19, 1248(R2)
-	WORD $0x6e3edf53 // fmul v19.4s, v26.4s, v30.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 368(R2), F19
-	WORD $0x6e3fde76 // fmul v22.4s, v19.4s, v31.4s
-	FMOVQ 352(R2), F25
-	WORD $0x6e2cdf3a // fmul v26.4s, v25.4s, v12.4s
-	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
-	FMOVQ 336(R2), F26
-	WORD $0x6e37df59 // fmul v25.4s, v26.4s, v23.4s
-	FMOVQ 320(R2), F26
-	WORD $0x6e35df53 // fmul v19.4s, v26.4s, v21.4s
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	WORD $0x4e2bd529 // fadd v9.4s, v9.4s, v11.4s
-	FMOVQ 1136(R2), F11
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4ed739d8 // zip1 v24.2d, v14.2d, v23.2d
+	WORD $0x4ed779ce // zip2 v14.2d, v14.2d, v23.2d
+	WORD $0x4e981a57 // uzp1 v23.4s, v18.4s, v24.4s
+	WORD $0x4e985a52 // uzp2 v18.4s, v18.4s, v24.4s
+	WORD $0x4e8e1878 // uzp1 v24.4s, v3.4s, v14.4s
+	WORD $0x4e8e5863 // uzp2 v3.4s, v3.4s, v14.4s
+	WORD $0x4e35d6f7 // fadd v23.4s, v23.4s, v21.4s
+	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x6ea0fa87 // fneg v7.4s, v20.4s
+	WORD $0x6ea0fa6c // fneg v12.4s, v19.4s
+	WORD $0x6ea0face // fneg v14.4s, v22.4s
+	FMOVQ 192(R2), F21
+	WORD $0x6e2cdebc // fmul v28.4s, v21.4s, v12.4s
+	FMOVQ 240(R2), F30
+	WORD $0x6e2edfc6 // fmul v6.4s, v30.4s, v14.4s
+	FMOVQ 208(R2), F11
+	WORD $0x6e32dd7d // fmul v29.4s, v11.4s, v18.4s
+	FMOVQ 224(R2), F11
+	WORD $0x6e38dd7e // fmul v30.4s, v11.4s, v24.4s
+	FMOVQ 320(R2), F11
+	WORD $0x6e27dd75 // fmul v21.4s, v11.4s, v7.4s
+	FMOVQ 304(R2), F11
+	FMOVQ F3, 1168(R2)
+	WORD $0x6e2edd63 // fmul v3.4s, v11.4s, v14.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ 272(R2), F30
+	WORD $0x6e37dfcb // fmul v11.4s, v30.4s, v23.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 880(R2), F19
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
-	WORD $0x6e37ddb6 // fmul v22.4s, v13.4s, v23.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
-	WORD $0x6e35ddb6 // fmul v22.4s, v13.4s, v21.4s
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
-	WORD $0x4e3dd529 // fadd v9.4s, v9.4s, v29.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
-	WORD $0x6e28dda8 // fmul v8.4s, v13.4s, v8.4s
-	WORD $0x6e3edda6 // fmul v6.4s, v13.4s, v30.4s
-	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
-	WORD $0x6e25df86 // fmul v6.4s, v28.4s, v5.4s
-	WORD $0x6e2edc96 // fmul v22.4s, v4.4s, v14.4s
-	WORD $0x4eb6d4c6 // fsub v6.4s, v6.4s, v22.4s
-	FMOVQ 768(R2), F22
-	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
-	FMOVQ 592(R2), F22
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	FMOVQ 144(R2), F22
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e27d5ef // fadd v15.4s, v15.4s, v7.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
-	FMOVQ 2016(R10), F6
-	WORD $0x6e31dcd1 // fmul v17.4s, v6.4s, v17.4s
-	WORD $0x6e2edf8e // fmul v14.4s, v28.4s, v14.4s
-	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
-	FMOVQ 48(R2), F7
-	WORD $0x4e27d529 // fadd v9.4s, v9.4s, v7.4s
-	FMOVQ 96(R2), F7
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	FMOVQ 160(R2), F7
-	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
-	WORD $0x6e30de50 // fmul v16.4s, v18.4s, v16.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 256(R2), F30
+	FMOVQ F10, 1184(R2)
+	WORD $0x6e38dfca // fmul v10.4s, v30.4s, v24.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	FMOVQ 384(R2), F3
+	WORD $0x6e27dc66 // fmul v6.4s, v3.4s, v7.4s
+	FMOVQ 368(R2), F10
+	WORD $0x6e2cdd5e // fmul v30.4s, v10.4s, v12.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	FMOVQ 352(R2), F30
+	WORD $0x6e37dfca // fmul v10.4s, v30.4s, v23.4s
+	FMOVQ 336(R2), F30
+	WORD $0x6e32dfc3 // fmul v3.4s, v30.4s, v18.4s
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x6e27de27 // fmul v7.4s, v17.4s, v7.4s
+	WORD $0x6e37de23 // fmul v3.4s, v17.4s, v23.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	WORD $0x6e32de23 // fmul v3.4s, v17.4s, v18.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x4e2bd610 // fadd v16.4s, v16.4s, v11.4s
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x6e2ede2e // fmul v14.4s, v17.4s, v14.4s
+	WORD $0x6e38de23 // fmul v3.4s, v17.4s, v24.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	WORD $0x4e3fd421 // fadd v1.4s, v1.4s, v31.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e426 // fcmgt v6.4s, v1.4s, v3.4s
+	WORD $0x6ea3e42a // fcmgt v10.4s, v1.4s, v3.4s
+	WORD $0x6e631c2a // bsl v10.16b, v1.16b, v3.16b
+	FMOVQ 768(R2), F1
+	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
+	FMOVQ 752(R2), F1
+	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
 	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
-	WORD $0x6eb1e425 // fcmgt v5.4s, v1.4s, v17.4s
-	WORD $0x6ea0f9e7 // fneg v7.4s, v15.4s
-	FMOVQ 528(R2), F14
-	WORD $0x6e29ddd0 // fmul v16.4s, v14.4s, v9.4s
-	FMOVQ 544(R2), F20
-	WORD $0x6e29de96 // fmul v22.4s, v20.4s, v9.4s
-	FMOVQ 304(R2), F25
-	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
-	WORD $0x6ea0f859 // fneg v25.4s, v2.4s
-	WORD $0x6ea0f81b // fneg v27.4s, v0.4s
-	WORD $0x6ea0fa3d // fneg v29.4s, v17.4s
-	WORD $0x6ee51de7 // bif v7.16b, v15.16b, v5.16b
-	WORD $0x6ee51c59 // bif v25.16b, v2.16b, v5.16b
-	WORD $0x6ee51c1b // bif v27.16b, v0.16b, v5.16b
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
-	WORD $0x6e711fa5 // bsl v5.16b, v29.16b, v17.16b
-	WORD $0x6e27dce0 // fmul v0.4s, v7.4s, v7.4s
-	WORD $0x6e39df22 // fmul v2.4s, v25.4s, v25.4s
-	WORD $0x6e3bdf6f // fmul v15.4s, v27.4s, v27.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ 992(R2), F2
-	WORD $0x6e2bdc4f // fmul v15.4s, v2.4s, v11.4s
-	FMOVQ 608(R2), F16
-	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
-	WORD $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
-	FMOVQ 752(R2), F17
-	FMOVQ 2336(R10), F22
-	WORD $0x6eb6e63d // fcmgt v29.4s, v17.4s, v22.4s
-	WORD $0x6e711edd // bsl v29.16b, v22.16b, v17.16b
-	FMOVQ 976(R2), F22
-	FMOVQ 784(R2), F26
-	FMOVQ F30, 608(R2)
-	WORD $0x6e3adede // fmul v30.4s, v22.4s, v26.4s
-	FMOVQ F21, 304(R2)
-	FMOVQ 960(R2), F21
-	FMOVQ F23, 160(R2)
-	FMOVQ 800(R2), F23
-	WORD $0x6e37deb6 // fmul v22.4s, v21.4s, v23.4s
-	FMOVQ F29, 96(R2)
-	FMOVQ 848(R2), F29
-	FMOVQ F24, 48(R2)
-	FMOVQ 384(R2), F24
-	FMOVQ F3, 864(R2)
-	WORD $0x6e38dfa3 // fmul v3.4s, v29.4s, v24.4s
-	WORD $0x4e36d7de // fadd v30.4s, v30.4s, v22.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x4eafd673 // fsub v19.4s, v19.4s, v15.4s
+	FMOVQ 720(R2), F1
+	WORD $0x4e21d5ef // fadd v15.4s, v15.4s, v1.4s
+	WORD $0x6e2afdad // fdiv v13.4s, v13.4s, v10.4s
+	FMOVQ 288(R3), F1
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	FMOVQ 896(R2), F1
+	WORD $0x6e25dc2a // fmul v10.4s, v1.4s, v5.4s
+	FMOVQ 864(R2), F11
+	WORD $0x6e25dd75 // fmul v21.4s, v11.4s, v5.4s
+	FMOVQ 96(R2), F28
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	FMOVQ 64(R2), F28
+	WORD $0x4e3cd610 // fadd v16.4s, v16.4s, v28.4s
+	FMOVQ 112(R2), F28
+	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
+	FMOVQ 848(R2), F28
+	WORD $0x6e25df9d // fmul v29.4s, v28.4s, v5.4s
+	WORD $0x6e3adc9f // fmul v31.4s, v4.4s, v26.4s
+	WORD $0x6e691da6 // bsl v6.16b, v13.16b, v9.16b
+	WORD $0x6e2add4d // fmul v13.4s, v10.4s, v10.4s
+	WORD $0x4eadd7ff // fsub v31.4s, v31.4s, v13.4s
+	WORD $0x6e26dccd // fmul v13.4s, v6.4s, v6.4s
+	FMOVQ 528(R2), F30
+	FMOVQ F24, 112(R2)
+	WORD $0x6e28dfd8 // fmul v24.4s, v30.4s, v8.4s
+	FMOVQ F18, 64(R2)
+	FMOVQ 544(R2), F18
+	FMOVQ F23, 96(R2)
+	WORD $0x6e28de57 // fmul v23.4s, v18.4s, v8.4s
+	FMOVQ F22, 720(R2)
+	FMOVQ 288(R2), F22
+	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
+	WORD $0x6e35dd56 // fmul v22.4s, v10.4s, v21.4s
+	FMOVQ F19, 288(R2)
+	WORD $0x6e3adfb3 // fmul v19.4s, v29.4s, v26.4s
+	WORD $0x4eb3d6d6 // fsub v22.4s, v22.4s, v19.4s
+	WORD $0x6e2adfb3 // fmul v19.4s, v29.4s, v10.4s
+	FMOVQ F20, 752(R2)
+	WORD $0x6e35dc94 // fmul v20.4s, v4.4s, v21.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	WORD $0x4eb8d610 // fsub v16.4s, v16.4s, v24.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
+	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
+	WORD $0x6e39df5a // fmul v26.4s, v26.4s, v25.4s
+	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
 	ADD $7584, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3adea3 // fmul v3.4s, v21.4s, v26.4s
-	FMOVQ 944(R2), F15
-	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
-	FMOVQ 928(R2), F15
-	WORD $0x6e38ddf5 // fmul v21.4s, v15.4s, v24.4s
-	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
-	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
-	WORD $0x6e3adfb5 // fmul v21.4s, v29.4s, v26.4s
-	WORD $0x6e37ddf6 // fmul v22.4s, v15.4s, v23.4s
-	FMOVQ 912(R2), F15
-	WORD $0x6e38ddfd // fmul v29.4s, v15.4s, v24.4s
-	FMOVQ 736(R2), F15
-	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
-	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
-	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
-	WORD $0x6e3adfde // fmul v30.4s, v30.4s, v26.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6e38deb5 // fmul v21.4s, v21.4s, v24.4s
-	WORD $0x4e23d7de // fadd v30.4s, v30.4s, v3.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	FMOVQ 16(R3), F3
-	WORD $0x6ea3e7cf // fcmgt v15.4s, v30.4s, v3.4s
-	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
-	WORD $0x6e33de96 // fmul v22.4s, v20.4s, v19.4s
-	FMOVQ 1632(R10), F29
-	WORD $0x4eb3d7b3 // fsub v19.4s, v29.4s, v19.4s
-	WORD $0x6ea3e7d4 // fcmgt v20.4s, v30.4s, v3.4s
-	WORD $0x6e631fd4 // bsl v20.16b, v30.16b, v3.16b
-	WORD $0x6e34fdb4 // fdiv v20.4s, v13.4s, v20.4s
-	FMOVQ 2048(R10), F30
-	FMOVQ 2080(R10), F2
-	WORD $0x4ea2d7c2 // fsub v2.4s, v30.4s, v2.4s
-	FMOVQ 16(R2), F24
-	WORD $0x6e38dc57 // fmul v23.4s, v2.4s, v24.4s
-	WORD $0x6eb7e45a // fcmgt v26.4s, v2.4s, v23.4s
-	WORD $0x6e771c5a // bsl v26.16b, v2.16b, v23.16b
-	FMOVQ 2816(R10), F2
-	WORD $0x6ea0f857 // fneg v23.4s, v2.4s
-	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
-	FMOVQ 0(R2), F21
-	WORD $0x6e33deb3 // fmul v19.4s, v21.4s, v19.4s
-	FMOVQ 2112(R10), F2
-	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
-	WORD $0x6e38dc5e // fmul v30.4s, v2.4s, v24.4s
-	WORD $0x6ebee458 // fcmgt v24.4s, v2.4s, v30.4s
-	WORD $0x6e7e1c58 // bsl v24.16b, v2.16b, v30.16b
+	WORD $0x6e3ddeb4 // fmul v20.4s, v21.4s, v29.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 880(R2), F23
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
+	FMOVQ F2, 768(R2)
+	FMOVQ 592(R2), F2
+	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x6e24df24 // fmul v4.4s, v25.4s, v4.4s
+	WORD $0x6e3ddfa2 // fmul v2.4s, v29.4s, v29.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x4eb8d5ef // fsub v15.4s, v15.4s, v24.4s
+	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	WORD $0x6ea3e722 // fcmgt v2.4s, v25.4s, v3.4s
+	WORD $0x6ea3e72a // fcmgt v10.4s, v25.4s, v3.4s
+	WORD $0x6e631f2a // bsl v10.16b, v25.16b, v3.16b
+	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
+	FMOVQ 736(R2), F10
+	FMOVQ 2336(R10), F21
+	WORD $0x6eb5e558 // fcmgt v24.4s, v10.4s, v21.4s
+	WORD $0x6e6a1eb8 // bsl v24.16b, v21.16b, v10.16b
+	FMOVQ 784(R2), F21
+	WORD $0x6e35dc19 // fmul v25.4s, v0.4s, v21.4s
+	FMOVQ 800(R2), F29
+	FMOVQ F27, 592(R2)
+	WORD $0x6e3ddf9b // fmul v27.4s, v28.4s, v29.4s
+	FMOVQ 144(R2), F10
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	FMOVQ 832(R2), F10
+	FMOVQ F24, 144(R2)
+	WORD $0x6e2add78 // fmul v24.4s, v11.4s, v10.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x6e35df98 // fmul v24.4s, v28.4s, v21.4s
+	FMOVQ 1152(R2), F27
+	WORD $0x6e3ddf7c // fmul v28.4s, v27.4s, v29.4s
+	WORD $0x6e2adc3b // fmul v27.4s, v1.4s, v10.4s
+	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dc02 // fmul v2.4s, v0.4s, v0.4s
-	WORD $0x6ea3e41e // fcmgt v30.4s, v0.4s, v3.4s
-	FMOVQ F23, 736(R2)
-	WORD $0x6ea3e417 // fcmgt v23.4s, v0.4s, v3.4s
-	WORD $0x6e631c17 // bsl v23.16b, v0.16b, v3.16b
-	FMOVQ F24, 144(R2)
-	WORD $0x6ea0fa38 // fneg v24.4s, v17.4s
-	WORD $0x6e2bddd1 // fmul v17.4s, v14.4s, v11.4s
-	FMOVQ 1600(R10), F14
-	WORD $0x4eabd5cb // fsub v11.4s, v14.4s, v11.4s
-	FMOVQ F24, 592(R2)
-	FMOVQ 672(R2), F24
-	FMOVQ F26, 768(R2)
-	WORD $0x6eb3e71a // fcmgt v26.4s, v24.4s, v19.4s
-	WORD $0x6e781e7a // bsl v26.16b, v19.16b, v24.16b
-	FMOVQ 688(R2), F19
-	WORD $0x6eb3e74d // fcmgt v13.4s, v26.4s, v19.4s
-	WORD $0x6e731f4d // bsl v13.16b, v26.16b, v19.16b
-	FMOVQ F13, 1632(R10) // joints.Locked[2]
-	FMOVQ 1792(R10), F26
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	WORD $0x4ebdd5bd // fsub v29.4s, v13.4s, v29.4s
-	FMOVQ 1824(R10), F16
-	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	FMOVQ 1856(R10), F13
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x4eb1d529 // fsub v9.4s, v9.4s, v17.4s
-	WORD $0x6e2bdeab // fmul v11.4s, v21.4s, v11.4s
-	FMOVQ 1888(R10), F17
-	FMOVQ F10, 880(R2)
-	WORD $0x6e31df8a // fmul v10.4s, v28.4s, v17.4s
-	FMOVQ F27, 1136(R2)
-	WORD $0x6e31dc9b // fmul v27.4s, v4.4s, v17.4s
-	FMOVQ F25, 1264(R2)
-	WORD $0x6e31de59 // fmul v25.4s, v18.4s, v17.4s
-	WORD $0x6ea1f842 // fsqrt v2.4s, v2.4s
-	FMOVQ F7, 1280(R2)
-	FMOVQ 512(R2), F7
-	WORD $0x6e3ddce7 // fmul v7.4s, v7.4s, v29.4s
-	FMOVQ F30, 512(R2)
-	FMOVQ 496(R2), F30
-	WORD $0x6e3ddfde // fmul v30.4s, v30.4s, v29.4s
-	FMOVQ F23, 496(R2)
-	FMOVQ 480(R2), F23
-	WORD $0x6e3ddef7 // fmul v23.4s, v23.4s, v29.4s
-	WORD $0x4eb6d529 // fsub v9.4s, v9.4s, v22.4s
-	WORD $0x6eabe716 // fcmgt v22.4s, v24.4s, v11.4s
-	WORD $0x6e781d76 // bsl v22.16b, v11.16b, v24.16b
-	WORD $0x6e611e8f // bsl v15.16b, v20.16b, v1.16b
-	WORD $0x6eb3e6cb // fcmgt v11.4s, v22.4s, v19.4s
-	WORD $0x6e731ecb // bsl v11.16b, v22.16b, v19.16b
-	FMOVQ F11, 1600(R10) // joints.Locked[1]
-	WORD $0x6e26df54 // fmul v20.4s, v26.4s, v6.4s
-	WORD $0x6e26de16 // fmul v22.4s, v16.4s, v6.4s
-	WORD $0x4eaed56e // fsub v14.4s, v11.4s, v14.4s
+	WORD $0x6e2fdefb // fmul v27.4s, v23.4s, v15.4s
+	WORD $0x6e2fde5c // fmul v28.4s, v18.4s, v15.4s
+	FMOVQ 1632(R10), F18
+	WORD $0x4eafd64f // fsub v15.4s, v18.4s, v15.4s
+	WORD $0x6e691ca2 // bsl v2.16b, v5.16b, v9.16b
+	WORD $0x6e22dfff // fmul v31.4s, v31.4s, v2.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	WORD $0x6e22de94 // fmul v20.4s, v20.4s, v2.4s
+	WORD $0x6e22de73 // fmul v19.4s, v19.4s, v2.4s
+	WORD $0x4ebbd610 // fsub v16.4s, v16.4s, v27.4s
+	FMOVQ 0(R2), F5
+	WORD $0x6e2fdcaf // fmul v15.4s, v5.4s, v15.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e35dd62 // fmul v2.4s, v11.4s, v21.4s
+	WORD $0x6e3ddc3b // fmul v27.4s, v1.4s, v29.4s
+	FMOVQ 1136(R2), F23
+	WORD $0x6e2adee1 // fmul v1.4s, v23.4s, v10.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e2dd62d // fadd v13.4s, v17.4s, v13.4s
+	WORD $0x6e30dfc1 // fmul v1.4s, v30.4s, v16.4s
+	FMOVQ 1600(R10), F27
+	WORD $0x4eb0d770 // fsub v16.4s, v27.4s, v16.4s
+	FMOVQ 688(R2), F30
+	WORD $0x6eafe7d7 // fcmgt v23.4s, v30.4s, v15.4s
+	WORD $0x6e7e1df7 // bsl v23.16b, v15.16b, v30.16b
+	FMOVQ 656(R2), F15
+	WORD $0x6eafe6eb // fcmgt v11.4s, v23.4s, v15.4s
+	WORD $0x6e6f1eeb // bsl v11.16b, v23.16b, v15.16b
+	FMOVQ F11, 1632(R10) // joints.Locked[2]
+	WORD $0x6e35df39 // fmul v25.4s, v25.4s, v21.4s
+	WORD $0x6e3ddf18 // fmul v24.4s, v24.4s, v29.4s
+	WORD $0x4eb2d572 // fsub v18.4s, v11.4s, v18.4s
+	WORD $0x6e2adc42 // fmul v2.4s, v2.4s, v10.4s
+	WORD $0x6e2dfcc6 // fdiv v6.4s, v6.4s, v13.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x6e30dcb0 // fmul v16.4s, v5.4s, v16.4s
 	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e26ddab // fmul v11.4s, v13.4s, v6.4s
-	WORD $0x4e34d54a // fadd v10.4s, v10.4s, v20.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x4ea9d689 // fsub v9.4s, v20.4s, v9.4s
-	WORD $0x4e36d77b // fadd v27.4s, v27.4s, v22.4s
-	WORD $0x4e2bd739 // fadd v25.4s, v25.4s, v11.4s
-	WORD $0x6e32de0b // fmul v11.4s, v16.4s, v18.4s
-	WORD $0x6e24ddb6 // fmul v22.4s, v13.4s, v4.4s
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	FMOVQ 80(R2), F22
-	WORD $0x6e2eded6 // fmul v22.4s, v22.4s, v14.4s
-	FMOVQ F29, 80(R2)
-	FMOVQ 176(R2), F29
-	WORD $0x6e2edfbd // fmul v29.4s, v29.4s, v14.4s
-	FMOVQ F15, 176(R2)
-	FMOVQ 112(R2), F15
-	WORD $0x6e2eddef // fmul v15.4s, v15.4s, v14.4s
-	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
-	WORD $0x6e3cddb5 // fmul v21.4s, v13.4s, v28.4s
-	FMOVQ F14, 112(R2)
-	WORD $0x6e32df4e // fmul v14.4s, v26.4s, v18.4s
-	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
-	WORD $0x6e24df4e // fmul v14.4s, v26.4s, v4.4s
-	WORD $0x6e3cde03 // fmul v3.4s, v16.4s, v28.4s
-	WORD $0x4ea3d5ce // fsub v14.4s, v14.4s, v3.4s
-	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x6ea9e703 // fcmgt v3.4s, v24.4s, v9.4s
-	WORD $0x6e781d23 // bsl v3.16b, v9.16b, v24.16b
-	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
-	WORD $0x6eb3e466 // fcmgt v6.4s, v3.4s, v19.4s
-	WORD $0x6e731c66 // bsl v6.16b, v3.16b, v19.16b
-	FMOVQ F6, 1568(R10) // joints.Locked[0]
-	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x4eb4d4d4 // fsub v20.4s, v6.4s, v20.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x6ea3e721 // fcmgt v1.4s, v25.4s, v3.4s
+	WORD $0x6ea3e722 // fcmgt v2.4s, v25.4s, v3.4s
+	WORD $0x6e631f22 // bsl v2.16b, v25.16b, v3.16b
+	FMOVQ 160(R2), F13
 	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	FMOVQ 512(R2), F23
+	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
+	FMOVQ 48(R2), F24
+	WORD $0x6e32df18 // fmul v24.4s, v24.4s, v18.4s
+	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
+	WORD $0x6eb0e7d9 // fcmgt v25.4s, v30.4s, v16.4s
+	WORD $0x6e7e1e19 // bsl v25.16b, v16.16b, v30.16b
+	WORD $0x6e22fe22 // fdiv v2.4s, v17.4s, v2.4s
+	WORD $0x6eafe730 // fcmgt v16.4s, v25.4s, v15.4s
+	WORD $0x6e6f1f30 // bsl v16.16b, v25.16b, v15.16b
+	FMOVQ F16, 1600(R10) // joints.Locked[1]
+	FMOVQ 2048(R10), F25
+	FMOVQ 2080(R10), F28
+	WORD $0x4ebcd73c // fsub v28.4s, v25.4s, v28.4s
+	FMOVQ 16(R2), F11
+	WORD $0x6e2bdf8a // fmul v10.4s, v28.4s, v11.4s
+	WORD $0x4ebbd61b // fsub v27.4s, v16.4s, v27.4s
+	WORD $0x6eaae790 // fcmgt v16.4s, v28.4s, v10.4s
+	WORD $0x6e6a1f90 // bsl v16.16b, v28.16b, v10.16b
+	FMOVQ 2816(R10), F10
+	WORD $0x6ea0f95c // fneg v28.4s, v10.4s
+	FMOVQ 1568(R10), F10
+	WORD $0x4ea8d548 // fsub v8.4s, v10.4s, v8.4s
+	FMOVQ 2112(R10), F29
+	WORD $0x4eb9d7bd // fsub v29.4s, v29.4s, v25.4s
+	WORD $0x6e2bdfb9 // fmul v25.4s, v29.4s, v11.4s
+	WORD $0x6eb9e7ab // fcmgt v11.4s, v29.4s, v25.4s
+	WORD $0x6e791fab // bsl v11.16b, v29.16b, v25.16b
+	FMOVQ 736(R2), F25
+	WORD $0x6ea0fb3d // fneg v29.4s, v25.4s
+	FMOVQ 1792(R10), F25
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	FMOVQ 496(R2), F21
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	FMOVQ 128(R2), F17
+	WORD $0x6e3bde31 // fmul v17.4s, v17.4s, v27.4s
+	FMOVQ 480(R2), F3
+	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
+	WORD $0x6e28dca8 // fmul v8.4s, v5.4s, v8.4s
+	WORD $0x6e691c41 // bsl v1.16b, v2.16b, v9.16b
+	FMOVQ 1824(R10), F2
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 1856(R10), F5
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2dd75a // fadd v26.4s, v26.4s, v13.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
-	WORD $0x6eb1e423 // fcmgt v3.4s, v1.4s, v17.4s
-	WORD $0x6ea0f944 // fneg v4.4s, v10.4s
-	WORD $0x6ea0fb69 // fneg v9.4s, v27.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	FMOVQ 464(R2), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	FMOVQ 448(R2), F11
-	WORD $0x6e34dd6b // fmul v11.4s, v11.4s, v20.4s
-	FMOVQ 416(R2), F13
-	WORD $0x6e34ddad // fmul v13.4s, v13.4s, v20.4s
-	WORD $0x6ea0fb2e // fneg v14.4s, v25.4s
-	WORD $0x6ea0fa30 // fneg v16.4s, v17.4s
-	WORD $0x6ee31d44 // bif v4.16b, v10.16b, v3.16b
-	WORD $0x6ee31f69 // bif v9.16b, v27.16b, v3.16b
-	WORD $0x6ee31f2e // bif v14.16b, v25.16b, v3.16b
-	FMOVQ 16(R3), F10
-	WORD $0x6eaae452 // fcmgt v18.4s, v2.4s, v10.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
-	WORD $0x6eaae445 // fcmgt v5.4s, v2.4s, v10.4s
-	WORD $0x6e6a1c45 // bsl v5.16b, v2.16b, v10.16b
-	WORD $0x6e25fc00 // fdiv v0.4s, v0.4s, v5.4s
-	WORD $0x6e711e03 // bsl v3.16b, v16.16b, v17.16b
-	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
-	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
-	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
-	WORD $0x4e36d7ff // fadd v31.4s, v31.4s, v22.4s
-	WORD $0x4e3dd58c // fadd v12.4s, v12.4s, v29.4s
-	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
-	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ F27, 480(R2)
+	FMOVQ 1920(R10), F27
+	FMOVQ F18, 128(R2)
+	FMOVQ 1888(R10), F18
+	WORD $0x6e32df69 // fmul v9.4s, v27.4s, v18.4s
+	FMOVQ F29, 496(R2)
+	FMOVQ 1952(R10), F29
+	FMOVQ F28, 48(R2)
+	WORD $0x6e32dfbc // fmul v28.4s, v29.4s, v18.4s
+	FMOVQ F1, 512(R2)
+	FMOVQ 1984(R10), F1
+	FMOVQ F11, 160(R2)
+	WORD $0x6e32dc2b // fmul v11.4s, v1.4s, v18.4s
+	FMOVQ F16, 1200(R2)
+	FMOVQ 2016(R10), F16
+	WORD $0x6e30df32 // fmul v18.4s, v25.4s, v16.4s
+	FMOVQ F4, 1216(R2)
+	WORD $0x6e26dcc4 // fmul v4.4s, v6.4s, v6.4s
+	FMOVQ F20, 1232(R2)
+	WORD $0x6ea8e7d4 // fcmgt v20.4s, v30.4s, v8.4s
+	WORD $0x6e7e1d14 // bsl v20.16b, v8.16b, v30.16b
+	WORD $0x6e30dc48 // fmul v8.4s, v2.4s, v16.4s
+	WORD $0x6e30dcbe // fmul v30.4s, v5.4s, v16.4s
+	WORD $0x6eafe690 // fcmgt v16.4s, v20.4s, v15.4s
+	WORD $0x6e6f1e90 // bsl v16.16b, v20.16b, v15.16b
+	FMOVQ F16, 1568(R10) // joints.Locked[0]
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x4eaad60a // fsub v10.4s, v16.4s, v10.4s
+	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	FMOVQ 96(R3), F8
+	WORD $0x6e24dd0f // fmul v15.4s, v8.4s, v4.4s
+	WORD $0x6e21dc52 // fmul v18.4s, v2.4s, v1.4s
+	WORD $0x6e3ddcb4 // fmul v20.4s, v5.4s, v29.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x6e3bdcb4 // fmul v20.4s, v5.4s, v27.4s
+	WORD $0x6e21df3e // fmul v30.4s, v25.4s, v1.4s
+	WORD $0x4ebed694 // fsub v20.4s, v20.4s, v30.4s
+	FMOVQ 464(R2), F30
+	WORD $0x6e2adfde // fmul v30.4s, v30.4s, v10.4s
+	FMOVQ 448(R2), F16
+	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	FMOVQ 400(R2), F8
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	FMOVQ F10, 400(R2)
+	FMOVQ 112(R3), F10
+	WORD $0x4eafd54f // fsub v15.4s, v10.4s, v15.4s
+	WORD $0x6e3ddf2a // fmul v10.4s, v25.4s, v29.4s
+	FMOVQ F26, 448(R2)
+	WORD $0x6e3bdc5a // fmul v26.4s, v2.4s, v27.4s
+	WORD $0x4ebad54a // fsub v10.4s, v10.4s, v26.4s
+	WORD $0x4e32d529 // fadd v9.4s, v9.4s, v18.4s
+	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
 	ADD $7936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea1f884 // fsqrt v4.4s, v4.4s
-	FMOVQ 976(R2), F2
-	FMOVQ 624(R2), F3
-	WORD $0x6e23dc45 // fmul v5.4s, v2.4s, v3.4s
-	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
-	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	FMOVQ 960(R2), F7
-	FMOVQ 640(R2), F11
-	WORD $0x6e2bdced // fmul v13.4s, v7.4s, v11.4s
-	FMOVQ 848(R2), F14
-	FMOVQ 656(R2), F15
-	WORD $0x6e2fddd0 // fmul v16.4s, v14.4s, v15.4s
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x6e23dced // fmul v13.4s, v7.4s, v3.4s
-	FMOVQ 944(R2), F16
-	WORD $0x6e2bde11 // fmul v17.4s, v16.4s, v11.4s
-	FMOVQ 928(R2), F19
-	WORD $0x6e2fde75 // fmul v21.4s, v19.4s, v15.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e35d5ad // fadd v13.4s, v13.4s, v21.4s
-	WORD $0x6e23ddd1 // fmul v17.4s, v14.4s, v3.4s
-	WORD $0x6e2bde75 // fmul v21.4s, v19.4s, v11.4s
-	FMOVQ 912(R2), F22
-	WORD $0x6e2fded7 // fmul v23.4s, v22.4s, v15.4s
-	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e2bddad // fmul v13.4s, v13.4s, v11.4s
-	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
-	WORD $0x6e611c12 // bsl v18.16b, v0.16b, v1.16b
-	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
-	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
-	WORD $0x6e32de40 // fmul v0.4s, v18.4s, v18.4s
-	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x6e24dc91 // fmul v17.4s, v4.4s, v4.4s
-	WORD $0x6eaae4b5 // fcmgt v21.4s, v5.4s, v10.4s
-	WORD $0x6eaae4b7 // fcmgt v23.4s, v5.4s, v10.4s
-	WORD $0x6e6a1cb7 // bsl v23.16b, v5.16b, v10.16b
-	FMOVQ 32(R3), F5
-	WORD $0x6e37fcb7 // fdiv v23.4s, v5.4s, v23.4s
+	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
+	FMOVQ 1888(R10), F8
+	FMOVQ 2016(R10), F10
+	WORD $0x6e2add08 // fmul v8.4s, v8.4s, v10.4s
+	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
+	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
+	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
+	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVQ 128(R3), F1
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	WORD $0x4e22d739 // fadd v25.4s, v25.4s, v2.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
+	FMOVQ 0(R3), F2
+	WORD $0x6ea8e443 // fcmgt v3.4s, v2.4s, v8.4s
+	WORD $0x6ea0f925 // fneg v5.4s, v9.4s
+	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6ea0fb8a // fneg v10.4s, v28.4s
+	WORD $0x6ea0f96d // fneg v13.4s, v11.4s
+	WORD $0x6ea0f910 // fneg v16.4s, v8.4s
+	WORD $0x6ee31d25 // bif v5.16b, v9.16b, v3.16b
+	WORD $0x6ee31f8a // bif v10.16b, v28.16b, v3.16b
+	WORD $0x6ee31d6d // bif v13.16b, v11.16b, v3.16b
+	WORD $0x6e681e03 // bsl v3.16b, v16.16b, v8.16b
+	FMOVQ 144(R3), F8
+	WORD $0x4eafd50f // fsub v15.4s, v8.4s, v15.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
 	ADD $8000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
-	WORD $0x6e611ef5 // bsl v21.16b, v23.16b, v1.16b
-	WORD $0x4e20d4a0 // fadd v0.4s, v5.4s, v0.4s
-	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
-	WORD $0x6e20fe52 // fdiv v18.4s, v18.4s, v0.4s
-	WORD $0x6eaae5a0 // fcmgt v0.4s, v13.4s, v10.4s
-	WORD $0x6eaae5a4 // fcmgt v4.4s, v13.4s, v10.4s
-	WORD $0x6e6a1da4 // bsl v4.16b, v13.16b, v10.16b
-	WORD $0x6e24fd29 // fdiv v9.4s, v9.4s, v4.4s
-	WORD $0x6e32de44 // fmul v4.4s, v18.4s, v18.4s
-	WORD $0x6e611d20 // bsl v0.16b, v9.16b, v1.16b
-	WORD $0x6e20dc09 // fmul v9.4s, v0.4s, v0.4s
-	FMOVQ 96(R3), F13
-	WORD $0x6e24ddb1 // fmul v17.4s, v13.4s, v4.4s
-	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
-	FMOVQ 112(R3), F23
-	WORD $0x4eb1d6f1 // fsub v17.4s, v23.4s, v17.4s
-	WORD $0x6ea1f929 // fsqrt v9.4s, v9.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ 128(R3), F24
-	WORD $0x4eb1d711 // fsub v17.4s, v24.4s, v17.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ 144(R3), F25
-	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4e29d4a9 // fadd v9.4s, v5.4s, v9.4s
-	FMOVQ 160(R3), F26
-	WORD $0x4eb1d751 // fsub v17.4s, v26.4s, v17.4s
-	WORD $0x6e29fc00 // fdiv v0.4s, v0.4s, v9.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	FMOVQ 176(R3), F9
-	WORD $0x4eb1d531 // fsub v17.4s, v9.4s, v17.4s
-	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
-	WORD $0x4eb1d4b1 // fsub v17.4s, v5.4s, v17.4s
-	WORD $0x6e20dc04 // fmul v4.4s, v0.4s, v0.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	FMOVQ 816(R2), F3
+	WORD $0x6e23dc09 // fmul v9.4s, v0.4s, v3.4s
+	FMOVQ 848(R2), F11
+	FMOVQ 80(R2), F13
+	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
+	FMOVQ 864(R2), F17
+	FMOVQ 624(R2), F18
+	WORD $0x6e32de34 // fmul v20.4s, v17.4s, v18.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6e23dd70 // fmul v16.4s, v11.4s, v3.4s
+	FMOVQ 1152(R2), F20
+	WORD $0x6e2dde95 // fmul v21.4s, v20.4s, v13.4s
+	FMOVQ 896(R2), F23
+	WORD $0x6e32def8 // fmul v24.4s, v23.4s, v18.4s
+	FMOVQ 160(R3), F25
+	WORD $0x4eafd72f // fsub v15.4s, v25.4s, v15.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e38d610 // fadd v16.4s, v16.4s, v24.4s
+	WORD $0x6e23de35 // fmul v21.4s, v17.4s, v3.4s
+	WORD $0x6e2ddef8 // fmul v24.4s, v23.4s, v13.4s
+	FMOVQ 1136(R2), F26
+	WORD $0x6e32df5b // fmul v27.4s, v26.4s, v18.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
 	ADD $8064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	FMOVQ 208(R3), F17
-	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
-	WORD $0x4eadd6f7 // fsub v23.4s, v23.4s, v13.4s
-	FMOVQ 496(R2), F13
-	WORD $0x6e2dfe52 // fdiv v18.4s, v18.4s, v13.4s
-	WORD $0x6e24def7 // fmul v23.4s, v23.4s, v4.4s
-	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
-	WORD $0x6e24df18 // fmul v24.4s, v24.4s, v4.4s
-	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
-	FMOVQ 512(R2), F13
-	WORD $0x6e611e4d // bsl v13.16b, v18.16b, v1.16b
-	FMOVQ 2272(R10), F18
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	FMOVQ 1280(R2), F18
-	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
-	FMOVQ 1264(R2), F23
-	WORD $0x6e2ddef7 // fmul v23.4s, v23.4s, v13.4s
-	FMOVQ 1136(R2), F24
-	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
-	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
-	WORD $0x4e32d7f2 // fadd v18.4s, v31.4s, v18.4s
-	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
-	WORD $0x4e38d518 // fadd v24.4s, v8.4s, v24.4s
-	WORD $0x6e24df5a // fmul v26.4s, v26.4s, v4.4s
-	FMOVQ 880(R2), F13
-	WORD $0x6e32ddad // fmul v13.4s, v13.4s, v18.4s
-	FMOVQ 864(R2), F25
-	WORD $0x6e37df3b // fmul v27.4s, v25.4s, v23.4s
-	FMOVQ 48(R2), F28
-	WORD $0x6e38df9d // fmul v29.4s, v28.4s, v24.4s
-	WORD $0x6e32df39 // fmul v25.4s, v25.4s, v18.4s
-	FMOVQ 1040(R2), F30
-	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
-	FMOVQ 896(R2), F6
-	FMOVQ F20, 1040(R2)
-	WORD $0x6e38dcd4 // fmul v20.4s, v6.4s, v24.4s
-	WORD $0x6e32df9c // fmul v28.4s, v28.4s, v18.4s
-	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
-	FMOVQ 1024(R2), F18
-	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
+	FMOVQ 16(R3), F16
+	WORD $0x6eb0e535 // fcmgt v21.4s, v9.4s, v16.4s
+	WORD $0x6eb0e538 // fcmgt v24.4s, v9.4s, v16.4s
+	WORD $0x6e701d38 // bsl v24.16b, v9.16b, v16.16b
+	FMOVQ 32(R3), F9
+	WORD $0x6e38fd38 // fdiv v24.4s, v9.4s, v24.4s
+	FMOVQ 176(R3), F27
+	WORD $0x4eafd76f // fsub v15.4s, v27.4s, v15.4s
+	WORD $0x6e2add5c // fmul v28.4s, v10.4s, v10.4s
+	WORD $0x6e25dcbd // fmul v29.4s, v5.4s, v5.4s
+	WORD $0x6e24ddef // fmul v15.4s, v15.4s, v4.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4eafd52f // fsub v15.4s, v9.4s, v15.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	WORD $0x6e621f15 // bsl v21.16b, v24.16b, v2.16b
+	FMOVQ 208(R3), F4
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	FMOVQ 928(R2), F15
+	WORD $0x6e2ffcc6 // fdiv v6.4s, v6.4s, v15.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x6eb0e785 // fcmgt v5.4s, v28.4s, v16.4s
+	WORD $0x6eb0e78f // fcmgt v15.4s, v28.4s, v16.4s
+	WORD $0x6e701f8f // bsl v15.16b, v28.16b, v16.16b
+	WORD $0x6e2ffd4a // fdiv v10.4s, v10.4s, v15.4s
+	FMOVQ 1120(R2), F15
+	WORD $0x6e621ccf // bsl v15.16b, v6.16b, v2.16b
+	FMOVQ 2272(R10), F6
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	FMOVQ 1088(R2), F6
+	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
+	FMOVQ 1040(R2), F24
+	WORD $0x6e2fdf18 // fmul v24.4s, v24.4s, v15.4s
+	FMOVQ 1024(R2), F28
+	WORD $0x6e2fdf9c // fmul v28.4s, v28.4s, v15.4s
+	WORD $0x4e26d4e6 // fadd v6.4s, v7.4s, v6.4s
+	WORD $0x4e38d598 // fadd v24.4s, v12.4s, v24.4s
+	WORD $0x4e3cd5dc // fadd v28.4s, v14.4s, v28.4s
+	FMOVQ 1056(R2), F15
+	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
+	FMOVQ 1072(R2), F15
+	WORD $0x4e2fd718 // fadd v24.4s, v24.4s, v15.4s
+	FMOVQ 1104(R2), F15
+	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
+	WORD $0x6e621d45 // bsl v5.16b, v10.16b, v2.16b
+	WORD $0x6e25dcaa // fmul v10.4s, v5.4s, v5.4s
 	ADD $8096, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
-	WORD $0x4ebad529 // fsub v9.4s, v9.4s, v26.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
-	WORD $0x4e34d739 // fadd v25.4s, v25.4s, v20.4s
-	WORD $0x4e32d79c // fadd v28.4s, v28.4s, v18.4s
-	WORD $0x4ea9d4a9 // fsub v9.4s, v5.4s, v9.4s
-	FMOVQ 2592(R10), F4
-	WORD $0x4eadd48d // fsub v13.4s, v4.4s, v13.4s
-	FMOVQ 2624(R10), F6
-	WORD $0x4eb9d4d9 // fsub v25.4s, v6.4s, v25.4s
-	FMOVQ 2656(R10), F18
-	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	FMOVQ 2304(R10), F9
-	WORD $0x6e29ddad // fmul v13.4s, v13.4s, v9.4s
-	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
-	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
-	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
-	WORD $0x6e2ddda9 // fmul v9.4s, v13.4s, v13.4s
-	WORD $0x6e39df31 // fmul v17.4s, v25.4s, v25.4s
-	WORD $0x6e3cdf94 // fmul v20.4s, v28.4s, v28.4s
-	FMOVQ 2144(R10), F23
-	WORD $0x4ea0d6f7 // fsub v23.4s, v23.4s, v0.4s
-	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
-	FMOVQ 16(R2), F0
-	WORD $0x6e20dee0 // fmul v0.4s, v23.4s, v0.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
-	WORD $0x6ea0e6f1 // fcmgt v17.4s, v23.4s, v0.4s
-	WORD $0x6e601ef1 // bsl v17.16b, v23.16b, v0.16b
-	WORD $0x6eaae520 // fcmgt v0.4s, v9.4s, v10.4s
-	WORD $0x6e6a1d20 // bsl v0.16b, v9.16b, v10.16b
-	WORD $0x6ea1f800 // fsqrt v0.4s, v0.4s
-	FMOVQ 96(R2), F9
-	WORD $0x6e20fd29 // fdiv v9.4s, v9.4s, v0.4s
-	WORD $0x6ea9e4a0 // fcmgt v0.4s, v5.4s, v9.4s
-	WORD $0x6e651d20 // bsl v0.16b, v9.16b, v5.16b
-	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
-	FMOVQ F13, 2592(R10) // joints.Free.Spring.X
-	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
+	WORD $0x6e26dfff // fmul v31.4s, v31.4s, v6.4s
+	WORD $0x6e38decf // fmul v15.4s, v22.4s, v24.4s
+	WORD $0x6e3cde7d // fmul v29.4s, v19.4s, v28.4s
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	FMOVQ 448(R2), F30
+	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
+	FMOVQ 1232(R2), F18
+	WORD $0x6e3cde4d // fmul v13.4s, v18.4s, v28.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
+	WORD $0x6e38de52 // fmul v18.4s, v18.4s, v24.4s
+	FMOVQ 1216(R2), F6
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
+	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
+	WORD $0x4e32d673 // fadd v19.4s, v19.4s, v18.4s
+	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x4e3dd7ff // fadd v31.4s, v31.4s, v29.4s
+	WORD $0x4e2dd6d6 // fadd v22.4s, v22.4s, v13.4s
+	WORD $0x4e26d673 // fadd v19.4s, v19.4s, v6.4s
+	FMOVQ 2592(R10), F6
+	WORD $0x4ebfd4df // fsub v31.4s, v6.4s, v31.4s
+	FMOVQ 2624(R10), F13
+	WORD $0x4eb6d5b6 // fsub v22.4s, v13.4s, v22.4s
+	FMOVQ 2656(R10), F15
+	WORD $0x4eb3d5f3 // fsub v19.4s, v15.4s, v19.4s
+	FMOVQ 2304(R10), F18
+	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x6e3fdff2 // fmul v18.4s, v31.4s, v31.4s
+	WORD $0x6e36ded8 // fmul v24.4s, v22.4s, v22.4s
+	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e2ad52a // fadd v10.4s, v9.4s, v10.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
 	ADD $8224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F25, 2624(R10) // joints.Free.Spring.Y
-	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
-	FMOVQ F28, 2656(R10) // joints.Free.Spring.Z
-	WORD $0x4ea4d5a4 // fsub v4.4s, v13.4s, v4.4s
-	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
-	WORD $0x4eb2d792 // fsub v18.4s, v28.4s, v18.4s
-	FMOVQ 2720(R10), F0
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
-	FMOVQ 2752(R10), F0
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	FMOVQ 2784(R10), F0
-	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	WORD $0x6e24dc40 // fmul v0.4s, v2.4s, v4.4s
-	WORD $0x6e26dce9 // fmul v9.4s, v7.4s, v6.4s
-	WORD $0x6e32ddca // fmul v10.4s, v14.4s, v18.4s
-	WORD $0x6e24dcf4 // fmul v20.4s, v7.4s, v4.4s
-	WORD $0x6e26de17 // fmul v23.4s, v16.4s, v6.4s
-	WORD $0x6e32de78 // fmul v24.4s, v19.4s, v18.4s
-	WORD $0x6e24ddda // fmul v26.4s, v14.4s, v4.4s
-	WORD $0x6e26de7b // fmul v27.4s, v19.4s, v6.4s
-	WORD $0x6e32dedd // fmul v29.4s, v22.4s, v18.4s
-	WORD $0x4e29d400 // fadd v0.4s, v0.4s, v9.4s
-	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
-	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
-	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	FMOVQ 784(R2), F0
-	WORD $0x6e20dfe9 // fmul v9.4s, v31.4s, v0.4s
-	FMOVQ 800(R2), F10
-	WORD $0x6e2add94 // fmul v20.4s, v12.4s, v10.4s
-	FMOVQ 384(R2), F23
-	WORD $0x6e37dd18 // fmul v24.4s, v8.4s, v23.4s
-	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
+	WORD $0x6eb0e64a // fcmgt v10.4s, v18.4s, v16.4s
+	WORD $0x6e701e4a // bsl v10.16b, v18.16b, v16.16b
+	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	WORD $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
+	FMOVQ 96(R3), F18
+	WORD $0x6e30de52 // fmul v18.4s, v18.4s, v16.4s
+	FMOVQ 144(R2), F24
+	WORD $0x6e2aff18 // fdiv v24.4s, v24.4s, v10.4s
+	FMOVQ 112(R3), F10
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6eb8e52a // fcmgt v10.4s, v9.4s, v24.4s
+	WORD $0x6e691f0a // bsl v10.16b, v24.16b, v9.16b
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	WORD $0x6e2adfff // fmul v31.4s, v31.4s, v10.4s
+	FMOVQ F31, 2592(R10) // joints.Free.Spring.X
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	FMOVQ F22, 2624(R10) // joints.Free.Spring.Y
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
+	FMOVQ F19, 2656(R10) // joints.Free.Spring.Z
+	WORD $0x6e30dd08 // fmul v8.4s, v8.4s, v16.4s
+	WORD $0x4ea6d7e6 // fsub v6.4s, v31.4s, v6.4s
+	WORD $0x4eadd6cd // fsub v13.4s, v22.4s, v13.4s
+	WORD $0x4eafd66f // fsub v15.4s, v19.4s, v15.4s
+	FMOVQ 2720(R10), F1
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	FMOVQ 2752(R10), F1
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	FMOVQ 2784(R10), F1
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x6e26dc01 // fmul v1.4s, v0.4s, v6.4s
+	WORD $0x6e2ddd68 // fmul v8.4s, v11.4s, v13.4s
+	WORD $0x6e2fde2a // fmul v10.4s, v17.4s, v15.4s
+	WORD $0x6e26dd72 // fmul v18.4s, v11.4s, v6.4s
+	WORD $0x6e2dde98 // fmul v24.4s, v20.4s, v13.4s
 	ADD $8288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	FMOVQ 768(R2), F20
-	WORD $0x4e34d534 // fadd v20.4s, v9.4s, v20.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	FMOVQ 144(R2), F24
-	WORD $0x4e38d529 // fadd v9.4s, v9.4s, v24.4s
-	FMOVQ 176(R2), F24
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x6e29df18 // fmul v24.4s, v24.4s, v9.4s
-	FMOVQ 2816(R10), F9
-	WORD $0x4eb4d534 // fsub v20.4s, v9.4s, v20.4s
-	FMOVQ 736(R2), F26
-	WORD $0x4eb8d75a // fsub v26.4s, v26.4s, v24.4s
-	FMOVQ 0(R2), F24
-	WORD $0x6e34df14 // fmul v20.4s, v24.4s, v20.4s
-	WORD $0x6e3adf1a // fmul v26.4s, v24.4s, v26.4s
-	WORD $0x6ea1e69b // fcmgt v27.4s, v20.4s, v1.4s
-	WORD $0x6e611e9b // bsl v27.16b, v20.16b, v1.16b
-	WORD $0x6ea1e754 // fcmgt v20.4s, v26.4s, v1.4s
-	WORD $0x6e611f54 // bsl v20.16b, v26.16b, v1.16b
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	FMOVQ 752(R2), F20
-	WORD $0x6ebbe69a // fcmgt v26.4s, v20.4s, v27.4s
-	WORD $0x6e741f7a // bsl v26.16b, v27.16b, v20.16b
-	FMOVQ 592(R2), F27
-	WORD $0x6ebbe75d // fcmgt v29.4s, v26.4s, v27.4s
-	WORD $0x6e7b1f5d // bsl v29.16b, v26.16b, v27.16b
-	FMOVQ F29, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea9d7a9 // fsub v9.4s, v29.4s, v9.4s
-	WORD $0x6e3ddc1a // fmul v26.4s, v0.4s, v29.4s
-	WORD $0x6e3ddd5b // fmul v27.4s, v10.4s, v29.4s
-	WORD $0x6e3ddefd // fmul v29.4s, v23.4s, v29.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
-	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
-	WORD $0x6e29def7 // fmul v23.4s, v23.4s, v9.4s
-	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e2adce9 // fmul v9.4s, v7.4s, v10.4s
-	WORD $0x6e37ddda // fmul v26.4s, v14.4s, v23.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
+	WORD $0x6e2fdefc // fmul v28.4s, v23.4s, v15.4s
+	WORD $0x6e26de3d // fmul v29.4s, v17.4s, v6.4s
+	WORD $0x6e2ddefe // fmul v30.4s, v23.4s, v13.4s
+	WORD $0x6e2fdf43 // fmul v3.4s, v26.4s, v15.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e38d652 // fadd v18.4s, v18.4s, v24.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x6e30df39 // fmul v25.4s, v25.4s, v16.4s
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
+	WORD $0x4e3cd652 // fadd v18.4s, v18.4s, v28.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	WORD $0x4ebbd53b // fsub v27.4s, v9.4s, v27.4s
+	FMOVQ 784(R2), F1
+	WORD $0x6e21dce3 // fmul v3.4s, v7.4s, v1.4s
+	FMOVQ 800(R2), F8
+	WORD $0x6e28dd8a // fmul v10.4s, v12.4s, v8.4s
+	FMOVQ 832(R2), F16
+	WORD $0x6e30ddd2 // fmul v18.4s, v14.4s, v16.4s
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	WORD $0x4e32d463 // fadd v3.4s, v3.4s, v18.4s
+	FMOVQ 2144(R10), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 1200(R2), F5
+	WORD $0x4e25d465 // fadd v5.4s, v3.4s, v5.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ 160(R2), F10
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 16(R2), F10
+	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
+	FMOVQ 512(R2), F18
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	ADD $8352, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6eaae483 // fcmgt v3.4s, v4.4s, v10.4s
+	WORD $0x6e6a1c83 // bsl v3.16b, v4.16b, v10.16b
+	FMOVQ 2816(R10), F4
+	WORD $0x4ea5d485 // fsub v5.4s, v4.4s, v5.4s
+	FMOVQ 48(R2), F10
+	WORD $0x4eb2d54a // fsub v10.4s, v10.4s, v18.4s
+	FMOVQ 0(R2), F18
+	WORD $0x6e25de45 // fmul v5.4s, v18.4s, v5.4s
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	WORD $0x6ea2e4b8 // fcmgt v24.4s, v5.4s, v2.4s
+	WORD $0x6e621cb8 // bsl v24.16b, v5.16b, v2.16b
+	WORD $0x6ea2e545 // fcmgt v5.4s, v10.4s, v2.4s
+	WORD $0x6e621d45 // bsl v5.16b, v10.16b, v2.16b
+	WORD $0x4ea5d718 // fsub v24.4s, v24.4s, v5.4s
+	FMOVQ 736(R2), F5
+	WORD $0x6eb8e4aa // fcmgt v10.4s, v5.4s, v24.4s
+	WORD $0x6e651f0a // bsl v10.16b, v24.16b, v5.16b
+	FMOVQ 496(R2), F24
+	WORD $0x6eb8e559 // fcmgt v25.4s, v10.4s, v24.4s
+	WORD $0x6e781d59 // bsl v25.16b, v10.16b, v24.16b
+	FMOVQ F25, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea4d724 // fsub v4.4s, v25.4s, v4.4s
+	WORD $0x6e39dc2a // fmul v10.4s, v1.4s, v25.4s
+	WORD $0x6e39dd18 // fmul v24.4s, v8.4s, v25.4s
+	WORD $0x6e39de19 // fmul v25.4s, v16.4s, v25.4s
+	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
+	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
+	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x4e38d6d6 // fadd v22.4s, v22.4s, v24.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
+	WORD $0x6e28dd64 // fmul v4.4s, v11.4s, v8.4s
+	WORD $0x6e30de2a // fmul v10.4s, v17.4s, v16.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
+	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e28def7 // fmul v23.4s, v23.4s, v8.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
 	ADD $8416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e37de7b // fmul v27.4s, v19.4s, v23.4s
-	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
-	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
-	WORD $0x6e37ded6 // fmul v22.4s, v22.4s, v23.4s
-	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
-	WORD $0x4e30d4e7 // fadd v7.4s, v7.4s, v16.4s
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
-	WORD $0x4e2ad4c6 // fadd v6.4s, v6.4s, v10.4s
-	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
-	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x4e36d5ce // fadd v14.4s, v14.4s, v22.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
-	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x6e23dfff // fmul v31.4s, v31.4s, v3.4s
-	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
-	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
-	WORD $0x4e2cd7ff // fadd v31.4s, v31.4s, v12.4s
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	WORD $0x4e31d7ff // fadd v31.4s, v31.4s, v17.4s
-	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
-	FMOVQ 2848(R10), F0
-	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
-	WORD $0x6e35df18 // fmul v24.4s, v24.4s, v21.4s
-	WORD $0x6ea1e702 // fcmgt v2.4s, v24.4s, v1.4s
-	WORD $0x6e611f02 // bsl v2.16b, v24.16b, v1.16b
-	WORD $0x6ea2e681 // fcmgt v1.4s, v20.4s, v2.4s
-	WORD $0x6e741c41 // bsl v1.16b, v2.16b, v20.16b
-	FMOVQ F1, 2848(R10) // joints.Free.SwingLimit
-	WORD $0x4ea0d420 // fsub v0.4s, v1.4s, v0.4s
-	WORD $0x6e21dc62 // fmul v2.4s, v3.4s, v1.4s
-	WORD $0x6e21dd67 // fmul v7.4s, v11.4s, v1.4s
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e2ad400 // fadd v0.4s, v0.4s, v10.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
+	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 816(R2), F0
+	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
+	FMOVQ 80(R2), F1
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	FMOVQ 624(R2), F4
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6e27deb5 // fmul v21.4s, v21.4s, v7.4s
+	FMOVQ 2848(R10), F3
+	WORD $0x4eb5d475 // fsub v21.4s, v3.4s, v21.4s
+	WORD $0x6e35de52 // fmul v18.4s, v18.4s, v21.4s
+	WORD $0x6ea2e647 // fcmgt v7.4s, v18.4s, v2.4s
+	WORD $0x6e621e47 // bsl v7.16b, v18.16b, v2.16b
+	WORD $0x6ea7e4a2 // fcmgt v2.4s, v5.4s, v7.4s
+	WORD $0x6e651ce2 // bsl v2.16b, v7.16b, v5.16b
+	FMOVQ F2, 2848(R10) // joints.Free.SwingLimit
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
+	WORD $0x6e22dc05 // fmul v5.4s, v0.4s, v2.4s
+	WORD $0x6e22dc27 // fmul v7.4s, v1.4s, v2.4s
+	WORD $0x6e22dc82 // fmul v2.4s, v4.4s, v2.4s
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	ADD $8480, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
-	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x4e2fd652 // fadd v18.4s, v18.4s, v15.4s
-	FMOVQ 400(R2), F0
-	WORD $0x6e2ddc01 // fmul v1.4s, v0.4s, v13.4s
-	FMOVQ 128(R2), F2
-	WORD $0x6e39dc43 // fmul v3.4s, v2.4s, v25.4s
-	FMOVQ 816(R2), F7
-	WORD $0x6e3cdce8 // fmul v8.4s, v7.4s, v28.4s
-	FMOVQ 832(R2), F9
-	WORD $0x6e2ddd2a // fmul v10.4s, v9.4s, v13.4s
-	FMOVQ 720(R2), F11
-	WORD $0x6e39dd6c // fmul v12.4s, v11.4s, v25.4s
-	FMOVQ 704(R2), F14
-	WORD $0x6e3cddcf // fmul v15.4s, v14.4s, v28.4s
-	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
-	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
-	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
-	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e22d673 // fadd v19.4s, v19.4s, v2.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	FMOVQ 608(R2), F0
+	WORD $0x6e3fdc01 // fmul v1.4s, v0.4s, v31.4s
+	FMOVQ 640(R2), F2
+	WORD $0x6e36dc43 // fmul v3.4s, v2.4s, v22.4s
+	FMOVQ 432(R2), F4
+	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
+	FMOVQ 176(R2), F7
+	WORD $0x6e3fdce8 // fmul v8.4s, v7.4s, v31.4s
+	FMOVQ 704(R2), F10
+	WORD $0x6e36dd4b // fmul v11.4s, v10.4s, v22.4s
+	FMOVQ 672(R2), F12
+	WORD $0x6e33dd8e // fmul v14.4s, v12.4s, v19.4s
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e2ddd4a // fmul v10.4s, v10.4s, v13.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	FMOVQ 576(R2), F16
-	WORD $0x6e24de11 // fmul v17.4s, v16.4s, v4.4s
-	FMOVQ 560(R2), F19
-	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
-	FMOVQ 432(R2), F21
-	WORD $0x6e32deb6 // fmul v22.4s, v21.4s, v18.4s
+	WORD $0x6e26de11 // fmul v17.4s, v16.4s, v6.4s
+	FMOVQ 560(R2), F18
+	WORD $0x6e2dde54 // fmul v20.4s, v18.4s, v13.4s
+	FMOVQ 416(R2), F21
+	WORD $0x6e2fdeb7 // fmul v23.4s, v21.4s, v15.4s
 	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
-	WORD $0x6e24dca4 // fmul v4.4s, v5.4s, v4.4s
-	WORD $0x6e26dca6 // fmul v6.4s, v5.4s, v6.4s
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	WORD $0x6e2ddd2d // fmul v13.4s, v9.4s, v13.4s
 	WORD $0x4ea2d400 // fsub v0.4s, v0.4s, v2.4s
-	WORD $0x6e32dcb2 // fmul v18.4s, v5.4s, v18.4s
+	WORD $0x6e2fdd2f // fmul v15.4s, v9.4s, v15.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
 	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
-	WORD $0x4ea8d421 // fsub v1.4s, v1.4s, v8.4s
-	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
-	WORD $0x6e39de73 // fmul v19.4s, v19.4s, v25.4s
-	WORD $0x6e3cdeb5 // fmul v21.4s, v21.4s, v28.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
-	WORD $0x4ea7d400 // fsub v0.4s, v0.4s, v7.4s
-	FMOVQ 992(R2), F2
+	WORD $0x6e3fde10 // fmul v16.4s, v16.4s, v31.4s
+	WORD $0x6e36de52 // fmul v18.4s, v18.4s, v22.4s
+	WORD $0x6e33deb5 // fmul v21.4s, v21.4s, v19.4s
+	WORD $0x6e3fdd3f // fmul v31.4s, v9.4s, v31.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	FMOVQ 880(R2), F2
 	WORD $0x6e21dc43 // fmul v3.4s, v2.4s, v1.4s
-	FMOVQ 544(R2), F7
-	WORD $0x6e21dce8 // fmul v8.4s, v7.4s, v1.4s
-	FMOVQ 1632(R10), F23
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x6e3cdcbc // fmul v28.4s, v5.4s, v28.4s
+	FMOVQ 544(R2), F4
+	WORD $0x6e21dc85 // fmul v5.4s, v4.4s, v1.4s
+	FMOVQ 1632(R10), F24
+	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
+	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
-	WORD $0x6e20dce7 // fmul v7.4s, v7.4s, v0.4s
-	FMOVQ 80(R2), F23
-	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 128(R2), F24
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
-	WORD $0x6e21dcaa // fmul v10.4s, v5.4s, v1.4s
-	FMOVQ F10, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 368(R2), F10
-	WORD $0x6e21dd57 // fmul v23.4s, v10.4s, v1.4s
-	FMOVQ 352(R2), F24
-	WORD $0x6e21df1a // fmul v26.4s, v24.4s, v1.4s
-	FMOVQ 336(R2), F27
-	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
+	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	WORD $0x6e21dd28 // fmul v8.4s, v9.4s, v1.4s
+	FMOVQ F8, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 384(R2), F8
+	WORD $0x6e21dd18 // fmul v24.4s, v8.4s, v1.4s
+	FMOVQ 368(R2), F25
+	WORD $0x6e21df3a // fmul v26.4s, v25.4s, v1.4s
+	FMOVQ 352(R2), F27
+	WORD $0x6e21df7c // fmul v28.4s, v27.4s, v1.4s
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x6e20dcbe // fmul v30.4s, v5.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
+	WORD $0x6e20dd3d // fmul v29.4s, v9.4s, v0.4s
+	WORD $0x6e20dd08 // fmul v8.4s, v8.4s, v0.4s
+	WORD $0x4ea7d442 // fsub v2.4s, v2.4s, v7.4s
+	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
 	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
-	FMOVQ 320(R2), F9
-	WORD $0x6e20dd20 // fmul v0.4s, v9.4s, v0.4s
-	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
+	FMOVQ 336(R2), F7
+	WORD $0x6e20dce0 // fmul v0.4s, v7.4s, v0.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	FMOVQ 192(R10), F1
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
 	ADD $8608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ 192(R10), F1
-	WORD $0x6e3edc21 // fmul v1.4s, v1.4s, v30.4s
-	FMOVQ 480(R10), F12
-	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
-	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
-	FMOVQ 1088(R2), F11
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	FMOVQ 1072(R2), F1
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4eaed442 // fsub v2.4s, v2.4s, v14.4s
-	FMOVQ 528(R2), F12
-	WORD $0x6e23dd8e // fmul v14.4s, v12.4s, v3.4s
-	FMOVQ 1600(R10), F15
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
-	FMOVQ 112(R2), F15
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
-	WORD $0x6e23dca8 // fmul v8.4s, v5.4s, v3.4s
-	FMOVQ F8, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 288(R2), F8
-	WORD $0x6e23dd0f // fmul v15.4s, v8.4s, v3.4s
-	FMOVQ 272(R2), F30
-	WORD $0x6e23dfdf // fmul v31.4s, v30.4s, v3.4s
-	FMOVQ F1, 112(R2)
-	FMOVQ 256(R2), F1
-	FMOVQ F11, 528(R2)
-	WORD $0x6e23dc2b // fmul v11.4s, v1.4s, v3.4s
-	FMOVQ F18, 1072(R2)
-	FMOVQ 64(R2), F18
-	WORD $0x6e23de43 // fmul v3.4s, v18.4s, v3.4s
+	FMOVQ 480(R10), F11
+	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
+	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	FMOVQ 976(R2), F10
+	WORD $0x4ea1d54a // fsub v10.4s, v10.4s, v1.4s
+	FMOVQ 960(R2), F1
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4eacd442 // fsub v2.4s, v2.4s, v12.4s
+	FMOVQ 528(R2), F11
+	WORD $0x6e23dd6c // fmul v12.4s, v11.4s, v3.4s
+	FMOVQ 1600(R10), F14
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x6e22dd6b // fmul v11.4s, v11.4s, v2.4s
+	FMOVQ 480(R2), F14
+	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
-	FMOVQ F6, 1088(R2)
-	WORD $0x6e22dca6 // fmul v6.4s, v5.4s, v2.4s
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
-	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6e23dd25 // fmul v5.4s, v9.4s, v3.4s
+	FMOVQ F5, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 320(R2), F5
+	WORD $0x6e23dcae // fmul v14.4s, v5.4s, v3.4s
+	FMOVQ 304(R2), F29
+	WORD $0x6e23dfbe // fmul v30.4s, v29.4s, v3.4s
+	FMOVQ F1, 480(R2)
+	FMOVQ 272(R2), F1
+	FMOVQ F10, 528(R2)
+	WORD $0x6e23dc2a // fmul v10.4s, v1.4s, v3.4s
+	FMOVQ F15, 960(R2)
+	FMOVQ 256(R2), F15
+	WORD $0x6e23dde3 // fmul v3.4s, v15.4s, v3.4s
+	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
+	FMOVQ F13, 976(R2)
+	WORD $0x6e22dd2d // fmul v13.4s, v9.4s, v2.4s
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	WORD $0x6e22dfbd // fmul v29.4s, v29.4s, v2.4s
 	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
-	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
+	WORD $0x4eb0d58c // fsub v12.4s, v12.4s, v16.4s
+	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
 	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
+	FMOVQ 160(R10), F2
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x4eb1d56b // fsub v11.4s, v11.4s, v17.4s
 	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F2
-	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
-	WORD $0x4eb1d58c // fsub v12.4s, v12.4s, v17.4s
-	FMOVQ 448(R10), F7
-	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	WORD $0x4eb3d5ce // fsub v14.4s, v14.4s, v19.4s
-	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
-	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
-	FMOVQ F15, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	FMOVQ F11, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	FMOVQ 1120(R2), F4
-	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
-	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
-	FMOVQ 1104(R2), F2
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
-	FMOVQ 224(R10), F6
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 384(R10), F7
-	WORD $0x6e28dcea // fmul v10.4s, v7.4s, v8.4s
-	FMOVQ 352(R10), F11
-	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
-	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
-	FMOVQ 512(R10), F13
-	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
-	FMOVQ 672(R10), F15
-	WORD $0x6e21ddf0 // fmul v16.4s, v15.4s, v1.4s
-	FMOVQ 640(R10), F17
-	WORD $0x6e21de21 // fmul v1.4s, v17.4s, v1.4s
-	FMOVQ 1568(R10), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 1040(R2), F19
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
-	WORD $0x6e2edcb3 // fmul v19.4s, v5.4s, v14.4s
-	FMOVQ F19, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 192(R2), F19
-	WORD $0x6e2ede74 // fmul v20.4s, v19.4s, v14.4s
-	FMOVQ 240(R2), F21
-	WORD $0x6e2edeb6 // fmul v22.4s, v21.4s, v14.4s
-	FMOVQ 208(R2), F23
-	WORD $0x6e2edefb // fmul v27.4s, v23.4s, v14.4s
-	FMOVQ 224(R2), F29
-	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	FMOVQ 448(R10), F4
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	WORD $0x4eb2d58c // fsub v12.4s, v12.4s, v18.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	FMOVQ F14, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	FMOVQ F10, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 1008(R2), F6
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4eb4d56b // fsub v11.4s, v11.4s, v20.4s
+	FMOVQ 992(R2), F2
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	WORD $0x4eb5d58c // fsub v12.4s, v12.4s, v21.4s
+	FMOVQ 224(R10), F4
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ 384(R10), F8
+	WORD $0x6e25dd0a // fmul v10.4s, v8.4s, v5.4s
+	FMOVQ 352(R10), F13
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
+	FMOVQ 512(R10), F14
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	FMOVQ 672(R10), F16
+	WORD $0x6e21de11 // fmul v17.4s, v16.4s, v1.4s
+	FMOVQ 640(R10), F18
+	WORD $0x6e21de41 // fmul v1.4s, v18.4s, v1.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	FMOVQ 400(R2), F20
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e2cdd34 // fmul v20.4s, v9.4s, v12.4s
+	FMOVQ F20, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 192(R2), F20
+	WORD $0x6e2cde95 // fmul v21.4s, v20.4s, v12.4s
+	FMOVQ 240(R2), F23
+	WORD $0x6e2cdef8 // fmul v24.4s, v23.4s, v12.4s
+	FMOVQ 208(R2), F27
+	WORD $0x6e2cdf7c // fmul v28.4s, v27.4s, v12.4s
+	FMOVQ 224(R2), F31
+	WORD $0x6e2cdfec // fmul v12.4s, v31.4s, v12.4s
+	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
+	WORD $0x6e2bde94 // fmul v20.4s, v20.4s, v11.4s
 	ADD $8736, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
-	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
-	WORD $0x6e2cdfbd // fmul v29.4s, v29.4s, v12.4s
-	WORD $0x4e3fd6d6 // fadd v22.4s, v22.4s, v31.4s
-	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x4e29d77b // fadd v27.4s, v27.4s, v9.4s
-	WORD $0x4e3ed6b5 // fadd v21.4s, v21.4s, v30.4s
-	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
-	FMOVQ 128(R10), F0
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 416(R10), F3
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x6e2bdef7 // fmul v23.4s, v23.4s, v11.4s
+	WORD $0x6e2bdf7b // fmul v27.4s, v27.4s, v11.4s
+	WORD $0x6e2bdfff // fmul v31.4s, v31.4s, v11.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
-	FMOVQ F20, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
-	FMOVQ F27, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
-	FMOVQ F22, 1248(R10) // joints.Applied.TorqueA.Z
-	FMOVQ 1088(R2), F5
-	WORD $0x4e25d673 // fadd v19.4s, v19.4s, v5.4s
-	WORD $0x4e25d6f7 // fadd v23.4s, v23.4s, v5.4s
-	FMOVQ 1072(R2), F5
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
-	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	FMOVQ 1248(R2), F5
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	FMOVQ 128(R10), F0
+	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	FMOVQ F21, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e36d79c // fadd v28.4s, v28.4s, v22.4s
+	FMOVQ F28, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e33d718 // fadd v24.4s, v24.4s, v19.4s
+	FMOVQ F24, 1248(R10) // joints.Applied.TorqueA.Z
+	FMOVQ 976(R2), F7
+	WORD $0x4e27d694 // fadd v20.4s, v20.4s, v7.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	FMOVQ 960(R2), F7
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	FMOVQ 592(R2), F7
+	WORD $0x4ea0d4e7 // fsub v7.4s, v7.4s, v0.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec438a0 // zip1 v0.2d, v5.2d, v4.2d
-	WORD $0x4ec478a5 // zip2 v5.2d, v5.2d, v4.2d
-	FMOVQ 528(R2), F4
-	FMOVQ 1008(R2), F9
-	WORD $0x4ec9388c // zip1 v12.2d, v4.2d, v9.2d
-	WORD $0x4ec97884 // zip2 v4.2d, v4.2d, v9.2d
-	WORD $0x4e8c1809 // uzp1 v9.4s, v0.4s, v12.4s
+	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	FMOVQ 528(R2), F6
+	FMOVQ 912(R2), F9
+	WORD $0x4ec938cb // zip1 v11.2d, v6.2d, v9.2d
+	WORD $0x4ec978c6 // zip2 v6.2d, v6.2d, v9.2d
+	WORD $0x4e8b1809 // uzp1 v9.4s, v0.4s, v11.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F9, 0(R6)
-	WORD $0x4e8c5800 // uzp2 v0.4s, v0.4s, v12.4s
+	WORD $0x4e8b5800 // uzp2 v0.4s, v0.4s, v11.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e8418a0 // uzp1 v0.4s, v5.4s, v4.4s
+	WORD $0x4e8618e0 // uzp1 v0.4s, v7.4s, v6.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e8458a5 // uzp2 v5.4s, v5.4s, v4.4s
-	FMOVQ F5, 0(R9)
-	FMOVQ 1232(R2), F0
+	WORD $0x4e8658e7 // uzp2 v7.4s, v7.4s, v6.4s
+	FMOVQ F7, 0(R9)
+	FMOVQ 768(R2), F0
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec23803 // zip1 v3.2d, v0.2d, v2.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 112(R2), F2
-	FMOVQ 1056(R2), F4
-	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
-	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	FMOVQ 480(R2), F2
+	FMOVQ 944(R2), F6
+	WORD $0x4ec63847 // zip1 v7.2d, v2.2d, v6.2d
+	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
+	WORD $0x4e871866 // uzp1 v6.4s, v3.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F4, 0(R6)
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
 	FMOVQ F3, 0(R7)
 	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
 	FMOVQ F3, 0(R8)
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R9)
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	FMOVQ F14, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e33dce7 // fmul v7.4s, v7.4s, v19.4s
+	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	FMOVQ F12, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e34dd08 // fmul v8.4s, v8.4s, v20.4s
 	ADD $8800, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35dd6b // fmul v11.4s, v11.4s, v21.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
 	FMOVQ 256(R10), F0
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x6e34dc00 // fmul v0.4s, v0.4s, v20.4s
 	FMOVQ 320(R10), F2
-	WORD $0x6e35dc43 // fmul v3.4s, v2.4s, v21.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	FMOVQ 288(R10), F4
-	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
-	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
-	WORD $0x6e3dde31 // fmul v17.4s, v17.4s, v29.4s
-	FMOVQ 544(R10), F5
-	WORD $0x6e37dca5 // fmul v5.4s, v5.4s, v23.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	WORD $0x6e37dc43 // fmul v3.4s, v2.4s, v23.4s
+	WORD $0x6e34dc42 // fmul v2.4s, v2.4s, v20.4s
+	FMOVQ 288(R10), F6
+	WORD $0x6e37dcc6 // fmul v6.4s, v6.4s, v23.4s
+	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
+	WORD $0x6e3fde52 // fmul v18.4s, v18.4s, v31.4s
+	FMOVQ 544(R10), F7
+	WORD $0x6e3bdce7 // fmul v7.4s, v7.4s, v27.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
 	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	FMOVQ 608(R10), F0
-	WORD $0x6e3ddc02 // fmul v2.4s, v0.4s, v29.4s
-	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	FMOVQ 576(R10), F5
-	WORD $0x6e3ddca5 // fmul v5.4s, v5.4s, v29.4s
+	WORD $0x6e3fdc02 // fmul v2.4s, v0.4s, v31.4s
+	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	FMOVQ 576(R10), F7
+	WORD $0x6e3fdce7 // fmul v7.4s, v7.4s, v31.4s
 	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
 	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
-	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
-	WORD $0x4e31d5ad // fadd v13.4s, v13.4s, v17.4s
-	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 1216(R2), F0
-	WORD $0x4ea6d400 // fsub v0.4s, v0.4s, v6.4s
-	FMOVQ 1200(R2), F2
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 752(R2), F0
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	FMOVQ 288(R2), F2
 	WORD $0x4eaad442 // fsub v2.4s, v2.4s, v10.4s
-	FMOVQ 1184(R2), F3
-	WORD $0x4ea8d463 // fsub v3.4s, v3.4s, v8.4s
+	FMOVQ 720(R2), F3
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 1168(R2), F2
+	FMOVQ 1184(R2), F2
 	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
 	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
@@ -3514,16 +3523,16 @@ loop:
 	FMOVQ F2, 16(R8)
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 16(R9)
-	FMOVQ 160(R2), F0
-	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
-	FMOVQ 304(R2), F2
-	WORD $0x4e30d442 // fadd v2.4s, v2.4s, v16.4s
-	FMOVQ 608(R2), F3
+	FMOVQ 96(R2), F0
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 64(R2), F2
+	WORD $0x4e31d442 // fadd v2.4s, v2.4s, v17.4s
+	FMOVQ 112(R2), F3
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
 	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
 	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
-	FMOVQ 1152(R2), F2
+	FMOVQ 1168(R2), F2
 	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
 	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s

@@ -87,9 +87,9 @@ loop:
 	PRFM 192(R9), PLDL1KEEP
 	PRFM 224(R9), PLDL1KEEP
 	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
-	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
 	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dca9 // fmul v9.4s, v5.4s, v7.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x6e28dca9 // fmul v9.4s, v5.4s, v8.4s
 	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
@@ -97,9 +97,9 @@ loop:
 	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
 	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
@@ -107,9 +107,9 @@ loop:
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
 	WORD $0x6e2adc61 // fmul v1.4s, v3.4s, v10.4s
 	WORD $0x6e29dcab // fmul v11.4s, v5.4s, v9.4s
 	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
@@ -117,9 +117,9 @@ loop:
 	WORD $0x6e2adc8a // fmul v10.4s, v4.4s, v10.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4ea3d484 // fsub v4.4s, v4.4s, v3.4s
 	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
 	FMOVQ F8, 704(R10) // joints.ArmA.X
@@ -127,6 +127,8 @@ loop:
 	FMOVQ F7, 736(R10) // joints.ArmA.Y
 	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	FMOVQ F2, 768(R10) // joints.ArmA.Z
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
@@ -144,8 +146,6 @@ loop:
 	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
 	WORD $0x4e831826 // uzp1 v6.4s, v1.4s, v3.4s
 	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 16 to 31 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -168,39 +168,39 @@ loop:
 	WORD $0x6e2bdccc // fmul v12.4s, v6.4s, v11.4s
 	WORD $0x6e23dcad // fmul v13.4s, v5.4s, v3.4s
 	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
-	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2adcad // fmul v13.4s, v5.4s, v10.4s
 	WORD $0x6e2bdc8e // fmul v14.4s, v4.4s, v11.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2cd58c // fadd v12.4s, v12.4s, v12.4s
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x6e21dd2e // fmul v14.4s, v9.4s, v1.4s
-	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dd8f // fmul v15.4s, v12.4s, v1.4s
+	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
 	WORD $0x4e2ed56b // fadd v11.4s, v11.4s, v14.4s
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	WORD $0x6e2ddc81 // fmul v1.4s, v4.4s, v13.4s
 	WORD $0x6e2cdcce // fmul v14.4s, v6.4s, v12.4s
 	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
-	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dcc6 // fmul v6.4s, v6.4s, v9.4s
+	WORD $0x6e2ddcad // fmul v13.4s, v5.4s, v13.4s
 	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
 	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
 	WORD $0x4ea4d4a5 // fsub v5.4s, v5.4s, v4.4s
 	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
 	FMOVQ F11, 800(R10) // joints.ArmB.X
-	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
-	FMOVQ F10, 832(R10) // joints.ArmB.Y
 	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d54a // fadd v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 832(R10) // joints.ArmB.Y
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	FMOVQ F3, 864(R10) // joints.ArmB.Z
 	// Gather bytes 0 to 15 of links.PoseB.
@@ -237,20 +237,20 @@ loop:
 	WORD $0x4e891884 // uzp1 v4.4s, v4.4s, v9.4s
 	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
 	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
-	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	WORD $0x4ea8d564 // fsub v4.4s, v11.4s, v8.4s
 	WORD $0x4ea7d549 // fsub v9.4s, v10.4s, v7.4s
 	WORD $0x4ea2d46c // fsub v12.4s, v3.4s, v2.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	FMOVQ F6, 896(R10) // joints.Gap.X
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
 	FMOVQ F5, 928(R10) // joints.Gap.Y
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ F1, 960(R10) // joints.Gap.Z
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	FMOVQ F1, 960(R10) // joints.Gap.Z
 	// Gather bytes 48 to 63 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -272,12 +272,12 @@ loop:
 	WORD $0x6e24dc8f // fmul v15.4s, v4.4s, v4.4s
 	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
 	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 16(R3), F14
 	WORD $0x6eaee52f // fcmgt v15.4s, v9.4s, v14.4s
 	WORD $0x6e6e1d2f // bsl v15.16b, v9.16b, v14.16b
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -298,17 +298,19 @@ loop:
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
 	WORD $0x6e29dd34 // fmul v20.4s, v9.4s, v9.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x6eaee613 // fcmgt v19.4s, v16.4s, v14.4s
 	WORD $0x6e6e1e13 // bsl v19.16b, v16.16b, v14.16b
 	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
-	ADD $6784, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dcd0 // fmul v16.4s, v6.4s, v6.4s
 	WORD $0x6e25dcb4 // fmul v20.4s, v5.4s, v5.4s
 	WORD $0x6e21dc35 // fmul v21.4s, v1.4s, v1.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -328,8 +330,6 @@ loop:
 	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
 	WORD $0x4e34d6f5 // fadd v21.4s, v23.4s, v20.4s
 	FMOVQ F23, 2592(R10) // joints.Free.Spring.X
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 2624(R10) // joints.Free.Spring.Y
 	FMOVQ F24, 2656(R10) // joints.Free.Spring.Z
 	FMOVQ F20, 2688(R10) // joints.Free.Motor
@@ -347,176 +347,178 @@ loop:
 	WORD $0x4e961a99 // uzp1 v25.4s, v20.4s, v22.4s
 	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
 	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F24, 2720(R10) // joints.Free.Friction.X
 	FMOVQ F23, 2752(R10) // joints.Free.Friction.Y
 	FMOVQ F25, 2784(R10) // joints.Free.Friction.Z
-	ADD $6912, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F20, 2816(R10) // joints.Free.Limit
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
 	FMOVQ F16, 2048(R10) // joints.Coordinate
 	FMOVQ 0(R2), F20
 	WORD $0x6e2ffe8f // fdiv v15.4s, v20.4s, v15.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33fe94 // fdiv v20.4s, v20.4s, v19.4s
 	FMOVQ 32(R3), F19
 	WORD $0x6eafe676 // fcmgt v22.4s, v19.4s, v15.4s
 	WORD $0x6e731df6 // bsl v22.16b, v15.16b, v19.16b
 	WORD $0x6eaee60f // fcmgt v15.4s, v16.4s, v14.4s
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6eaee617 // fcmgt v23.4s, v16.4s, v14.4s
 	WORD $0x6e6e1e17 // bsl v23.16b, v16.16b, v14.16b
 	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
 	WORD $0x6e36dc84 // fmul v4.4s, v4.4s, v22.4s
 	WORD $0x6e37fe77 // fdiv v23.4s, v19.4s, v23.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb4e66e // fcmgt v14.4s, v19.4s, v20.4s
 	WORD $0x6e731e8e // bsl v14.16b, v20.16b, v19.16b
 	WORD $0x6e2ede52 // fmul v18.4s, v18.4s, v14.4s
 	WORD $0x6e2ede31 // fmul v17.4s, v17.4s, v14.4s
-	ADD $7040, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
 	WORD $0x6e22dd8e // fmul v14.4s, v12.4s, v2.4s
 	WORD $0x6e27dc90 // fmul v16.4s, v4.4s, v7.4s
 	WORD $0x6e28dc94 // fmul v20.4s, v4.4s, v8.4s
 	WORD $0x6e22ddb6 // fmul v22.4s, v13.4s, v2.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27ddb8 // fmul v24.4s, v13.4s, v7.4s
 	WORD $0x6e28dd99 // fmul v25.4s, v12.4s, v8.4s
 	WORD $0x6e23de3a // fmul v26.4s, v17.4s, v3.4s
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2add3b // fmul v27.4s, v9.4s, v10.4s
 	WORD $0x6e2bdd3c // fmul v28.4s, v9.4s, v11.4s
 	WORD $0x6e23de5d // fmul v29.4s, v18.4s, v3.4s
 	WORD $0x6e2ade5e // fmul v30.4s, v18.4s, v10.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bde3f // fmul v31.4s, v17.4s, v11.4s
 	WORD $0x6e32de4b // fmul v11.4s, v18.4s, v18.4s
 	WORD $0x6e31de23 // fmul v3.4s, v17.4s, v17.4s
 	WORD $0x6e29dd2a // fmul v10.4s, v9.4s, v9.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x4ebdd79c // fsub v28.4s, v28.4s, v29.4s
 	WORD $0x4ebfd7de // fsub v30.4s, v30.4s, v31.4s
 	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d5ce // fsub v14.4s, v14.4s, v16.4s
 	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
 	WORD $0x4eb9d718 // fsub v24.4s, v24.4s, v25.4s
 	WORD $0x6e38dd83 // fmul v3.4s, v12.4s, v24.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dc90 // fmul v16.4s, v4.4s, v20.4s
 	WORD $0x6e3ede36 // fmul v22.4s, v17.4s, v30.4s
 	WORD $0x6e3cdd39 // fmul v25.4s, v9.4s, v28.4s
 	WORD $0x6e3add29 // fmul v9.4s, v9.4s, v26.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ede5e // fmul v30.4s, v18.4s, v30.4s
 	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
 	WORD $0x6e3ade31 // fmul v17.4s, v17.4s, v26.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	ADD $7296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
 	WORD $0x6e2edc8a // fmul v10.4s, v4.4s, v14.4s
 	WORD $0x4eb9d6d6 // fsub v22.4s, v22.4s, v25.4s
 	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	FMOVQ 48(R3), F16
 	WORD $0x6e30dd6b // fmul v11.4s, v11.4s, v16.4s
 	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
 	WORD $0x4eb8d54a // fsub v10.4s, v10.4s, v24.4s
-	ADD $7360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
 	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
 	WORD $0x4eaed694 // fsub v20.4s, v20.4s, v14.4s
 	WORD $0x4eabd66b // fsub v11.4s, v19.4s, v11.4s
+	ADD $7392, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	ADD $7392, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
 	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
 	WORD $0x6ea0e664 // fcmgt v4.4s, v19.4s, v0.4s
 	WORD $0x6e601e64 // bsl v4.16b, v19.16b, v0.16b
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0e56c // fcmgt v12.4s, v11.4s, v0.4s
 	WORD $0x6e601d6c // bsl v12.16b, v11.16b, v0.16b
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
-	ADD $8000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	WORD $0x6e2cde52 // fmul v18.4s, v18.4s, v12.4s
 	WORD $0x6e24de94 // fmul v20.4s, v20.4s, v4.4s
 	WORD $0x6e601eef // bsl v15.16b, v23.16b, v0.16b
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdcc6 // fmul v6.4s, v6.4s, v15.4s
 	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	WORD $0x6e21dce0 // fmul v0.4s, v7.4s, v1.4s
-	ADD $8064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d6d6 // fsub v22.4s, v22.4s, v3.4s
 	WORD $0x4eaad529 // fsub v9.4s, v9.4s, v10.4s
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dc43 // fmul v3.4s, v2.4s, v5.4s
 	WORD $0x4ea3d400 // fsub v0.4s, v0.4s, v3.4s
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e21dd03 // fmul v3.4s, v8.4s, v1.4s
 	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
-	ADD $8128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd08 // fmul v8.4s, v8.4s, v5.4s
 	FMOVQ 64(R3), F3
 	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
 	FMOVQ F22, 992(R10) // joints.Curvature.X
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dd29 // fmul v9.4s, v9.4s, v3.4s
 	FMOVQ F9, 1024(R10) // joints.Curvature.Y
 	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
 	FMOVQ F18, 1056(R10) // joints.Curvature.Z
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
-	ADD $8192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea7d508 // fsub v8.4s, v8.4s, v7.4s
 	FMOVQ 832(R10), F3
 	WORD $0x6e21dc64 // fmul v4.4s, v3.4s, v1.4s
 	FMOVQ 864(R10), F7
 	WORD $0x6e25dce9 // fmul v9.4s, v7.4s, v5.4s
+	ADD $8256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	FMOVQ 800(R10), F9
 	WORD $0x6e21dd2a // fmul v10.4s, v9.4s, v1.4s
 	WORD $0x4eaad4e7 // fsub v7.4s, v7.4s, v10.4s
 	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
-	ADD $8256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
 	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
 	WORD $0x6e35dcc6 // fmul v6.4s, v6.4s, v21.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
 	WORD $0x6e35dca5 // fmul v5.4s, v5.4s, v21.4s
 	FMOVQ F5, 1120(R10) // joints.Applied.Force.Y
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	ADD $8320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dc00 // fmul v0.4s, v0.4s, v21.4s
 	FMOVQ F0, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x6e35dc42 // fmul v2.4s, v2.4s, v21.4s
+	ADD $8352, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F2, 1216(R10) // joints.Applied.TorqueA.Y
 	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
 	FMOVQ F8, 1248(R10) // joints.Applied.TorqueA.Z
 	WORD $0x6e35dc84 // fmul v4.4s, v4.4s, v21.4s
 	FMOVQ F4, 1280(R10) // joints.Applied.TorqueB.X
-	ADD $8416, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dce7 // fmul v7.4s, v7.4s, v21.4s
 	FMOVQ F7, 1312(R10) // joints.Applied.TorqueB.Y
 	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F9, 1344(R10) // joints.Applied.TorqueB.Z
 	// Gather bytes 0 to 15 of links.ResponseA.
 	ADD R5, R11, R0
@@ -538,10 +540,10 @@ loop:
 	WORD $0x6e26dd8a // fmul v10.4s, v12.4s, v6.4s
 	FMOVQ F12, 128(R10) // joints.InverseA.Linear.X
 	FMOVQ F11, 160(R10) // joints.InverseA.Linear.Y
-	ADD $8480, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F13, 192(R10) // joints.InverseA.Linear.Z
 	FMOVQ F3, 224(R10) // joints.InverseA.Angular.Diagonal.X
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
 	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
@@ -564,8 +566,6 @@ loop:
 	WORD $0x4eaad610 // fsub v16.4s, v16.4s, v10.4s
 	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
 	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	ADD $8544, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionA.
 	WORD $0x4ecf3a0a // zip1 v10.2d, v16.2d, v15.2d
 	WORD $0x4ecf7a10 // zip2 v16.2d, v16.2d, v15.2d
@@ -580,6 +580,8 @@ loop:
 	WORD $0x4e915a10 // uzp2 v16.4s, v16.4s, v17.4s
 	FMOVQ F16, 0(R9)
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 32 to 47 of links.ResponseA.
 	ADD R5, R11, R0
 	ADD $192, R0
@@ -609,20 +611,20 @@ loop:
 	WORD $0x4e8d598c // uzp2 v12.4s, v12.4s, v13.4s
 	WORD $0x6e28dd8d // fmul v13.4s, v12.4s, v8.4s
 	FMOVQ F15, 256(R10) // joints.InverseA.Angular.Diagonal.Y
-	ADD $8608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F14, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F16, 320(R10) // joints.InverseA.Angular.Off.X
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F12, 352(R10) // joints.InverseA.Angular.Off.Y
 	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
 	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
 	WORD $0x6e22ddef // fmul v15.4s, v15.4s, v2.4s
 	WORD $0x6e28de0b // fmul v11.4s, v16.4s, v8.4s
-	ADD $8672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
 	WORD $0x4e2bd54a // fadd v10.4s, v10.4s, v11.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
 	WORD $0x6e28ddce // fmul v14.4s, v14.4s, v8.4s
@@ -645,10 +647,10 @@ loop:
 	WORD $0x4e8d5908 // uzp2 v8.4s, v8.4s, v13.4s
 	WORD $0x4e82180d // uzp1 v13.4s, v0.4s, v2.4s
 	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	ADD $8736, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
 	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec83962 // zip1 v2.2d, v11.2d, v8.2d
@@ -683,10 +685,10 @@ loop:
 	WORD $0x6e26dd06 // fmul v6.4s, v8.4s, v6.4s
 	FMOVQ F8, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F3, 448(R10) // joints.InverseB.Linear.Y
-	ADD $8800, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F10, 480(R10) // joints.InverseB.Linear.Z
 	FMOVQ F0, 512(R10) // joints.InverseB.Angular.Diagonal.X
+	ADD $8800, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
@@ -709,8 +711,6 @@ loop:
 	WORD $0x4e26d508 // fadd v8.4s, v8.4s, v6.4s
 	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
-	ADD $640, R11, R0
-	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionB.
 	WORD $0x4ec53902 // zip1 v2.2d, v8.2d, v5.2d
 	WORD $0x4ec57908 // zip2 v8.2d, v8.2d, v5.2d
@@ -724,6 +724,8 @@ loop:
 	FMOVQ F1, 0(R8)
 	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
 	FMOVQ F8, 0(R9)
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
 	// Gather bytes 32 to 47 of links.ResponseB.
 	ADD R5, R11, R0
@@ -754,9 +756,9 @@ loop:
 	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
 	WORD $0x6e29dc65 // fmul v5.4s, v3.4s, v9.4s
 	FMOVQ F8, 544(R10) // joints.InverseB.Angular.Diagonal.Y
+	FMOVQ F6, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	ADD $704, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F6, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F10, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F3, 640(R10) // joints.InverseB.Angular.Off.Y
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
@@ -764,9 +766,9 @@ loop:
 	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
 	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
 	WORD $0x6e29dd42 // fmul v2.4s, v10.4s, v9.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
 	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
@@ -790,9 +792,9 @@ loop:
 	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
 	WORD $0x4e841847 // uzp1 v7.4s, v2.4s, v4.4s
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
 	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
@@ -828,9 +830,9 @@ loop:
 	FMOVQ F3, 2080(R10) // joints.Drive.Lower
 	FMOVQ F2, 2112(R10) // joints.Drive.Upper
 	FMOVQ F4, 2144(R10) // joints.Drive.Swing
+	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	// Gather bytes 144 to 159 of links.Joint.
 	FMOVQ 144(R6), F0
 	FMOVQ 144(R7), F1
@@ -851,16 +853,20 @@ loop:
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 160(R8), F1
-	FMOVQ 160(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ 160(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F3, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F2, 2368(R10) // joints.Drive.Target
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 2368(R10) // joints.Drive.Target
+	FMOVQ F0, 2400(R10) // joints.Drive.SpringCompliance
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -901,7 +907,7 @@ done:
 	RET
 
 // func projectDistanceJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectDistanceJointsNEON(SB), 0, $240-32
+TEXT ·projectDistanceJointsNEON(SB), 0, $272-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -944,10 +950,10 @@ loop:
 	WORD $0x4e2bd54c // fadd v12.4s, v10.4s, v11.4s
 	WORD $0x4e29d4cd // fadd v13.4s, v6.4s, v9.4s
 	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	ADD $6016, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 96(R3), F14
 	WORD $0x6e2eddad // fmul v13.4s, v13.4s, v14.4s
+	ADD $6016, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 2592(R10), F14
 	FMOVQ 2688(R10), F15
 	WORD $0x4e2fd5d0 // fadd v16.4s, v14.4s, v15.4s
@@ -960,174 +966,177 @@ loop:
 	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
 	FMOVQ 2272(R10), F21
 	WORD $0x6e34deb5 // fmul v21.4s, v21.4s, v20.4s
-	FMOVQ 2080(R10), F20
-	WORD $0x4eb4d674 // fsub v20.4s, v19.4s, v20.4s
-	FMOVQ 0(R2), F22
-	WORD $0x6e36de97 // fmul v23.4s, v20.4s, v22.4s
-	WORD $0x6eb7e698 // fcmgt v24.4s, v20.4s, v23.4s
-	WORD $0x6e771e98 // bsl v24.16b, v20.16b, v23.16b
-	FMOVQ 2112(R10), F20
-	WORD $0x4eb3d694 // fsub v20.4s, v20.4s, v19.4s
-	WORD $0x6e36de96 // fmul v22.4s, v20.4s, v22.4s
-	WORD $0x6eb6e693 // fcmgt v19.4s, v20.4s, v22.4s
-	WORD $0x6e761e93 // bsl v19.16b, v20.16b, v22.16b
+	FMOVQ 2400(R10), F20
+	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
+	FMOVQ 2080(R10), F23
+	WORD $0x4eb7d677 // fsub v23.4s, v19.4s, v23.4s
+	FMOVQ 0(R2), F24
+	WORD $0x6e38def9 // fmul v25.4s, v23.4s, v24.4s
+	WORD $0x6eb9e6fa // fcmgt v26.4s, v23.4s, v25.4s
+	WORD $0x6e791efa // bsl v26.16b, v23.16b, v25.16b
+	FMOVQ 2112(R10), F23
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x6e38def8 // fmul v24.4s, v23.4s, v24.4s
+	WORD $0x6eb8e6f3 // fcmgt v19.4s, v23.4s, v24.4s
+	WORD $0x6e781ef3 // bsl v19.16b, v23.16b, v24.16b
 	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0fb14 // fneg v20.4s, v24.4s
-	FMOVQ 2208(R10), F22
-	WORD $0x6eb4e6d7 // fcmgt v23.4s, v22.4s, v20.4s
-	WORD $0x6e741ed7 // bsl v23.16b, v22.16b, v20.16b
-	WORD $0x6eb7e674 // fcmgt v20.4s, v19.4s, v23.4s
-	WORD $0x6e731ef4 // bsl v20.16b, v23.16b, v19.16b
-	WORD $0x6ea0fa56 // fneg v22.4s, v18.4s
-	FMOVQ 16(R3), F23
-	WORD $0x6eb7e439 // fcmgt v25.4s, v1.4s, v23.4s
-	WORD $0x6eb7e43a // fcmgt v26.4s, v1.4s, v23.4s
-	WORD $0x6e771c3a // bsl v26.16b, v1.16b, v23.16b
+	WORD $0x6ea0fb57 // fneg v23.4s, v26.4s
+	FMOVQ 2208(R10), F24
+	WORD $0x6eb7e719 // fcmgt v25.4s, v24.4s, v23.4s
+	WORD $0x6e771f19 // bsl v25.16b, v24.16b, v23.16b
+	WORD $0x6eb9e677 // fcmgt v23.4s, v19.4s, v25.4s
+	WORD $0x6e731f37 // bsl v23.16b, v25.16b, v19.16b
+	WORD $0x6ea0fa58 // fneg v24.4s, v18.4s
+	FMOVQ 16(R3), F25
+	WORD $0x6eb9e43b // fcmgt v27.4s, v1.4s, v25.4s
+	WORD $0x6eb9e43c // fcmgt v28.4s, v1.4s, v25.4s
+	WORD $0x6e791c3c // bsl v28.16b, v1.16b, v25.16b
 	FMOVQ 32(R3), F1
-	WORD $0x6e3afc3a // fdiv v26.4s, v1.4s, v26.4s
-	FMOVQ 0(R3), F27
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	WORD $0x6e39dc00 // fmul v0.4s, v0.4s, v25.4s
-	WORD $0x6e39dc42 // fmul v2.4s, v2.4s, v25.4s
-	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
-	FMOVQ 736(R10), F26
-	WORD $0x6e24df5c // fmul v28.4s, v26.4s, v4.4s
+	WORD $0x6e3cfc3c // fdiv v28.4s, v1.4s, v28.4s
+	FMOVQ 0(R3), F29
+	WORD $0x6e7d1f9b // bsl v27.16b, v28.16b, v29.16b
+	WORD $0x6e3bdc00 // fmul v0.4s, v0.4s, v27.4s
+	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
+	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
+	FMOVQ 736(R10), F28
+	WORD $0x6e24df9e // fmul v30.4s, v28.4s, v4.4s
 	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 768(R10), F29
-	WORD $0x6e22dfbe // fmul v30.4s, v29.4s, v2.4s
-	WORD $0x6e20dfbf // fmul v31.4s, v29.4s, v0.4s
-	FMOVQ 704(R10), F18
-	WORD $0x6e24de51 // fmul v17.4s, v18.4s, v4.4s
-	WORD $0x6e22de4f // fmul v15.4s, v18.4s, v2.4s
-	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
-	FMOVQ 832(R10), F1
-	WORD $0x6e24dc37 // fmul v23.4s, v1.4s, v4.4s
-	FMOVQ 864(R10), F18
-	WORD $0x6e22de5a // fmul v26.4s, v18.4s, v2.4s
-	WORD $0x6e20de5d // fmul v29.4s, v18.4s, v0.4s
-	WORD $0x4ebed79c // fsub v28.4s, v28.4s, v30.4s
-	WORD $0x4eb1d7ff // fsub v31.4s, v31.4s, v17.4s
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4ebad6f7 // fsub v23.4s, v23.4s, v26.4s
+	FMOVQ 768(R10), F31
+	WORD $0x6e22dff2 // fmul v18.4s, v31.4s, v2.4s
+	WORD $0x6e20dff1 // fmul v17.4s, v31.4s, v0.4s
+	FMOVQ 704(R10), F15
+	WORD $0x6e24ddee // fmul v14.4s, v15.4s, v4.4s
+	WORD $0x6e22ddf4 // fmul v20.4s, v15.4s, v2.4s
+	WORD $0x6e20df81 // fmul v1.4s, v28.4s, v0.4s
+	FMOVQ 832(R10), F25
+	WORD $0x6e24df2f // fmul v15.4s, v25.4s, v4.4s
+	FMOVQ 864(R10), F28
+	WORD $0x6e22df9f // fmul v31.4s, v28.4s, v2.4s
+	WORD $0x6e20df8b // fmul v11.4s, v28.4s, v0.4s
+	WORD $0x4eb2d7de // fsub v30.4s, v30.4s, v18.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
+	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 800(R10), F14
-	WORD $0x6e24ddd1 // fmul v17.4s, v14.4s, v4.4s
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	WORD $0x6e22ddd1 // fmul v17.4s, v14.4s, v2.4s
-	WORD $0x6e20dc3a // fmul v26.4s, v1.4s, v0.4s
-	WORD $0x4ebad631 // fsub v17.4s, v17.4s, v26.4s
+	FMOVQ 800(R10), F1
+	WORD $0x6e24dc2e // fmul v14.4s, v1.4s, v4.4s
+	WORD $0x4eaed56b // fsub v11.4s, v11.4s, v14.4s
+	WORD $0x6e22dc2e // fmul v14.4s, v1.4s, v2.4s
+	WORD $0x6e20df32 // fmul v18.4s, v25.4s, v0.4s
+	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
 	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
-	FMOVQ 224(R10), F26
-	WORD $0x6e3cdf5e // fmul v30.4s, v26.4s, v28.4s
-	FMOVQ 384(R10), F14
-	WORD $0x6e3fddc1 // fmul v1.4s, v14.4s, v31.4s
-	FMOVQ 352(R10), F18
-	WORD $0x6e2fde4b // fmul v11.4s, v18.4s, v15.4s
-	WORD $0x6e3cddc8 // fmul v8.4s, v14.4s, v28.4s
+	FMOVQ 224(R10), F18
+	WORD $0x6e3ede5f // fmul v31.4s, v18.4s, v30.4s
+	FMOVQ 384(R10), F1
+	WORD $0x6e31dc39 // fmul v25.4s, v1.4s, v17.4s
+	FMOVQ 352(R10), F28
+	WORD $0x6e34df88 // fmul v8.4s, v28.4s, v20.4s
+	WORD $0x6e3edc25 // fmul v5.4s, v1.4s, v30.4s
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F5
-	WORD $0x6e3fdcbb // fmul v27.4s, v5.4s, v31.4s
-	FMOVQ F22, 48(R2)
-	FMOVQ 320(R10), F22
+	FMOVQ 256(R10), F29
+	FMOVQ F24, 48(R2)
+	WORD $0x6e31dfb8 // fmul v24.4s, v29.4s, v17.4s
 	FMOVQ F19, 64(R2)
-	WORD $0x6e2fded3 // fmul v19.4s, v22.4s, v15.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x4e3bd508 // fadd v8.4s, v8.4s, v27.4s
-	WORD $0x6e3cde41 // fmul v1.4s, v18.4s, v28.4s
-	WORD $0x6e3fdedb // fmul v27.4s, v22.4s, v31.4s
-	WORD $0x4e3bd421 // fadd v1.4s, v1.4s, v27.4s
-	FMOVQ 288(R10), F27
-	FMOVQ F24, 80(R2)
-	WORD $0x6e2fdf78 // fmul v24.4s, v27.4s, v15.4s
-	FMOVQ F20, 96(R2)
-	FMOVQ 512(R10), F20
-	WORD $0x6e37de9b // fmul v27.4s, v20.4s, v23.4s
-	FMOVQ 672(R10), F20
-	FMOVQ F21, 112(R2)
-	WORD $0x6e3dde95 // fmul v21.4s, v20.4s, v29.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	FMOVQ 320(R10), F19
+	FMOVQ F26, 80(R2)
+	WORD $0x6e34de7a // fmul v26.4s, v19.4s, v20.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x6e3edf98 // fmul v24.4s, v28.4s, v30.4s
+	WORD $0x6e31de79 // fmul v25.4s, v19.4s, v17.4s
+	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
+	FMOVQ 288(R10), F25
+	FMOVQ F23, 96(R2)
+	WORD $0x6e34df37 // fmul v23.4s, v25.4s, v20.4s
+	FMOVQ 512(R10), F25
+	FMOVQ F22, 112(R2)
+	WORD $0x6e2fdf36 // fmul v22.4s, v25.4s, v15.4s
+	FMOVQ 672(R10), F25
+	FMOVQ F21, 128(R2)
+	WORD $0x6e2bdf35 // fmul v21.4s, v25.4s, v11.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
+	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	FMOVQ 640(R10), F11
-	WORD $0x6e31dd73 // fmul v19.4s, v11.4s, v17.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x6e37de93 // fmul v19.4s, v20.4s, v23.4s
-	FMOVQ 544(R10), F21
-	WORD $0x6e3ddeb8 // fmul v24.4s, v21.4s, v29.4s
-	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
-	FMOVQ 608(R10), F24
-	WORD $0x6e31df15 // fmul v21.4s, v24.4s, v17.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e37dd75 // fmul v21.4s, v11.4s, v23.4s
-	WORD $0x6e3ddf0b // fmul v11.4s, v24.4s, v29.4s
-	WORD $0x4e2bd6b5 // fadd v21.4s, v21.4s, v11.4s
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e2edd15 // fmul v21.4s, v8.4s, v14.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x6e2fdf35 // fmul v21.4s, v25.4s, v15.4s
+	FMOVQ 544(R10), F23
+	WORD $0x6e2bdefa // fmul v26.4s, v23.4s, v11.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	FMOVQ 608(R10), F26
+	WORD $0x6e2edf57 // fmul v23.4s, v26.4s, v14.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6e2fdd17 // fmul v23.4s, v8.4s, v15.4s
+	WORD $0x6e2bdf48 // fmul v8.4s, v26.4s, v11.4s
+	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
+	FMOVQ 576(R10), F8
+	WORD $0x6e2edd1a // fmul v26.4s, v8.4s, v14.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 576(R10), F11
-	WORD $0x6e31dd78 // fmul v24.4s, v11.4s, v17.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
+	WORD $0x4e3ad6f7 // fadd v23.4s, v23.4s, v26.4s
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
 	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
 	WORD $0x6e2cdc8c // fmul v12.4s, v4.4s, v12.4s
 	WORD $0x4e2cd4c6 // fadd v6.4s, v6.4s, v12.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	WORD $0x6e21dde1 // fmul v1.4s, v15.4s, v1.4s
-	WORD $0x6e3bdefb // fmul v27.4s, v23.4s, v27.4s
+	WORD $0x6e3fdfdf // fmul v31.4s, v30.4s, v31.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
+	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
+	WORD $0x6e36ddf6 // fmul v22.4s, v15.4s, v22.4s
+	WORD $0x6e35dd75 // fmul v21.4s, v11.4s, v21.4s
 	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33dfb3 // fmul v19.4s, v29.4s, v19.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
-	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
-	WORD $0x4e35d77b // fadd v27.4s, v27.4s, v21.4s
-	WORD $0x6e30dc01 // fmul v1.4s, v0.4s, v16.4s
-	WORD $0x6e30dc48 // fmul v8.4s, v2.4s, v16.4s
-	WORD $0x6e30dc89 // fmul v9.4s, v4.4s, v16.4s
-	WORD $0x6e30df8c // fmul v12.4s, v28.4s, v16.4s
-	WORD $0x6e30dff3 // fmul v19.4s, v31.4s, v16.4s
-	WORD $0x6e30ddf5 // fmul v21.4s, v15.4s, v16.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	WORD $0x6e30dc05 // fmul v5.4s, v0.4s, v16.4s
+	WORD $0x6e30dc49 // fmul v9.4s, v2.4s, v16.4s
+	WORD $0x6e30dc8c // fmul v12.4s, v4.4s, v16.4s
+	WORD $0x6e30dfd5 // fmul v21.4s, v30.4s, v16.4s
+	WORD $0x6e30de37 // fmul v23.4s, v17.4s, v16.4s
+	WORD $0x6e30de98 // fmul v24.4s, v20.4s, v16.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x6e30ddfa // fmul v26.4s, v15.4s, v16.4s
 	ADD $6528, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30def8 // fmul v24.4s, v23.4s, v16.4s
-	WORD $0x6e30dfbe // fmul v30.4s, v29.4s, v16.4s
-	WORD $0x6e30de30 // fmul v16.4s, v17.4s, v16.4s
-	FMOVQ 1088(R10), F11
-	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
-	FMOVQ 1120(R10), F11
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	FMOVQ 1152(R10), F11
-	WORD $0x4eabd529 // fsub v9.4s, v9.4s, v11.4s
-	FMOVQ 1184(R10), F11
-	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
-	FMOVQ 1216(R10), F11
-	WORD $0x4eabd673 // fsub v19.4s, v19.4s, v11.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	FMOVQ 1248(R10), F11
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	FMOVQ 1280(R10), F11
-	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
-	FMOVQ 1312(R10), F11
-	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
+	WORD $0x6e30dd7f // fmul v31.4s, v11.4s, v16.4s
+	WORD $0x6e30ddd0 // fmul v16.4s, v14.4s, v16.4s
+	FMOVQ 1088(R10), F8
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	FMOVQ 1120(R10), F8
+	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
+	FMOVQ 1152(R10), F8
+	WORD $0x4ea8d58c // fsub v12.4s, v12.4s, v8.4s
+	FMOVQ 1184(R10), F8
+	WORD $0x4ea8d6b5 // fsub v21.4s, v21.4s, v8.4s
+	FMOVQ 1216(R10), F8
+	WORD $0x4ea8d6f7 // fsub v23.4s, v23.4s, v8.4s
+	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
+	FMOVQ 1248(R10), F8
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	FMOVQ 1280(R10), F8
+	WORD $0x4ea8d75a // fsub v26.4s, v26.4s, v8.4s
+	FMOVQ 1312(R10), F8
+	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	FMOVQ 1344(R10), F8
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1344(R10), F11
-	WORD $0x4eabd610 // fsub v16.4s, v16.4s, v11.4s
-	WORD $0x6e21dc6b // fmul v11.4s, v3.4s, v1.4s
-	WORD $0x6e28dcfb // fmul v27.4s, v7.4s, v8.4s
-	WORD $0x6e29dd47 // fmul v7.4s, v10.4s, v9.4s
+	WORD $0x6e25dc68 // fmul v8.4s, v3.4s, v5.4s
+	WORD $0x6e29dcf6 // fmul v22.4s, v7.4s, v9.4s
+	WORD $0x6e2cdd47 // fmul v7.4s, v10.4s, v12.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1135,383 +1144,393 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F10
 	FMOVQ 0(R7), F3
-	WORD $0x4ec33954 // zip1 v20.2d, v10.2d, v3.2d
+	WORD $0x4ec33959 // zip1 v25.2d, v10.2d, v3.2d
 	WORD $0x4ec3794a // zip2 v10.2d, v10.2d, v3.2d
 	FMOVQ 0(R8), F3
-	FMOVQ F25, 128(R2)
-	FMOVQ 0(R9), F25
-	FMOVQ F17, 144(R2)
-	WORD $0x4ed93871 // zip1 v17.2d, v3.2d, v25.2d
-	WORD $0x4ed97863 // zip2 v3.2d, v3.2d, v25.2d
-	WORD $0x4e911a99 // uzp1 v25.4s, v20.4s, v17.4s
-	WORD $0x4e915a94 // uzp2 v20.4s, v20.4s, v17.4s
-	WORD $0x4e831951 // uzp1 v17.4s, v10.4s, v3.4s
+	FMOVQ F27, 144(R2)
+	FMOVQ 0(R9), F27
+	FMOVQ F14, 160(R2)
+	WORD $0x4edb386e // zip1 v14.2d, v3.2d, v27.2d
+	WORD $0x4edb7863 // zip2 v3.2d, v3.2d, v27.2d
+	WORD $0x4e8e1b3b // uzp1 v27.4s, v25.4s, v14.4s
+	WORD $0x4e8e5b39 // uzp2 v25.4s, v25.4s, v14.4s
+	WORD $0x4e83194e // uzp1 v14.4s, v10.4s, v3.4s
 	WORD $0x4e83594a // uzp2 v10.4s, v10.4s, v3.4s
-	WORD $0x4eabd739 // fsub v25.4s, v25.4s, v11.4s
+	WORD $0x4ea8d77b // fsub v27.4s, v27.4s, v8.4s
 	FMOVQ 112(R3), F3
 	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
-	WORD $0x4ebbd694 // fsub v20.4s, v20.4s, v27.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
-	WORD $0x6e2cdf47 // fmul v7.4s, v26.4s, v12.4s
-	WORD $0x6e33ddcb // fmul v11.4s, v14.4s, v19.4s
-	WORD $0x6e35de5b // fmul v27.4s, v18.4s, v21.4s
+	WORD $0x4eb6d739 // fsub v25.4s, v25.4s, v22.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
+	WORD $0x6e35de47 // fmul v7.4s, v18.4s, v21.4s
+	WORD $0x6e37dc28 // fmul v8.4s, v1.4s, v23.4s
+	WORD $0x6e38df96 // fmul v22.4s, v28.4s, v24.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	ADD $6656, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
-	WORD $0x6e2cddcb // fmul v11.4s, v14.4s, v12.4s
+	WORD $0x6e35dc28 // fmul v8.4s, v1.4s, v21.4s
 	WORD $0x4e2dd463 // fadd v3.4s, v3.4s, v13.4s
-	WORD $0x6e33dcad // fmul v13.4s, v5.4s, v19.4s
-	WORD $0x6e35dedb // fmul v27.4s, v22.4s, v21.4s
-	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
-	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
-	WORD $0x6e2cde4c // fmul v12.4s, v18.4s, v12.4s
-	WORD $0x6e33ded3 // fmul v19.4s, v22.4s, v19.4s
+	WORD $0x6e37dfad // fmul v13.4s, v29.4s, v23.4s
+	WORD $0x6e38de76 // fmul v22.4s, v19.4s, v24.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	WORD $0x6e35df95 // fmul v21.4s, v28.4s, v21.4s
+	WORD $0x6e37de77 // fmul v23.4s, v19.4s, v23.4s
 	FMOVQ 288(R10), F13
-	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
-	WORD $0x4e33d58c // fadd v12.4s, v12.4s, v19.4s
+	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
+	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
 	ADD $6720, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea3e4c3 // fcmgt v3.4s, v6.4s, v3.4s
-	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
-	FMOVQ 16(R6), F19
-	FMOVQ 16(R7), F21
-	WORD $0x4ed53a7b // zip1 v27.2d, v19.2d, v21.2d
-	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	FMOVQ 16(R8), F21
+	FMOVQ 16(R6), F22
+	FMOVQ 16(R7), F23
+	WORD $0x4ed73ad8 // zip1 v24.2d, v22.2d, v23.2d
+	WORD $0x4ed77ad6 // zip2 v22.2d, v22.2d, v23.2d
+	FMOVQ 16(R8), F23
 	FMOVQ 16(R9), F13
-	WORD $0x4ecd3ab6 // zip1 v22.2d, v21.2d, v13.2d
-	WORD $0x4ecd7ab5 // zip2 v21.2d, v21.2d, v13.2d
-	WORD $0x4e961b6d // uzp1 v13.4s, v27.4s, v22.4s
-	WORD $0x4e965b7b // uzp2 v27.4s, v27.4s, v22.4s
-	WORD $0x4e951a76 // uzp1 v22.4s, v19.4s, v21.4s
-	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4ecd3af3 // zip1 v19.2d, v23.2d, v13.2d
+	WORD $0x4ecd7af7 // zip2 v23.2d, v23.2d, v13.2d
+	WORD $0x4e931b0d // uzp1 v13.4s, v24.4s, v19.4s
+	WORD $0x4e935b18 // uzp2 v24.4s, v24.4s, v19.4s
+	WORD $0x4e971ad3 // uzp1 v19.4s, v22.4s, v23.4s
+	WORD $0x4e975ad6 // uzp2 v22.4s, v22.4s, v23.4s
 	WORD $0x4ea7d5ad // fsub v13.4s, v13.4s, v7.4s
 	FMOVQ 0(R3), F7
 	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x4eacd6d6 // fsub v22.4s, v22.4s, v12.4s
-	FMOVQ 416(R10), F11
-	WORD $0x6e21dd61 // fmul v1.4s, v11.4s, v1.4s
-	FMOVQ 448(R10), F12
-	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
-	FMOVQ 480(R10), F21
+	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 416(R10), F8
+	WORD $0x6e25dd05 // fmul v5.4s, v8.4s, v5.4s
+	FMOVQ 448(R10), F21
 	WORD $0x6e29dea9 // fmul v9.4s, v21.4s, v9.4s
+	FMOVQ 480(R10), F23
+	WORD $0x6e2cdeec // fmul v12.4s, v23.4s, v12.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F21
-	FMOVQ 0(R7), F12
-	WORD $0x4ecc3aab // zip1 v11.2d, v21.2d, v12.2d
-	WORD $0x4ecc7ab5 // zip2 v21.2d, v21.2d, v12.2d
-	FMOVQ 0(R8), F12
-	FMOVQ 0(R9), F5
-	WORD $0x4ec53992 // zip1 v18.2d, v12.2d, v5.2d
-	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
-	WORD $0x4e921965 // uzp1 v5.4s, v11.4s, v18.4s
-	WORD $0x4e92596b // uzp2 v11.4s, v11.4s, v18.4s
-	WORD $0x4e8c1ab2 // uzp1 v18.4s, v21.4s, v12.4s
-	WORD $0x4e8c5ab5 // uzp2 v21.4s, v21.4s, v12.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	FMOVQ 0(R6), F23
+	FMOVQ 0(R7), F21
+	WORD $0x4ed53ae8 // zip1 v8.2d, v23.2d, v21.2d
+	WORD $0x4ed57af7 // zip2 v23.2d, v23.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F29
+	WORD $0x4edd3abc // zip1 v28.2d, v21.2d, v29.2d
+	WORD $0x4edd7ab5 // zip2 v21.2d, v21.2d, v29.2d
+	WORD $0x4e9c191d // uzp1 v29.4s, v8.4s, v28.4s
+	WORD $0x4e9c5908 // uzp2 v8.4s, v8.4s, v28.4s
+	WORD $0x4e951afc // uzp1 v28.4s, v23.4s, v21.4s
+	WORD $0x4e955af7 // uzp2 v23.4s, v23.4s, v21.4s
+	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
+	WORD $0x4e29d508 // fadd v8.4s, v8.4s, v9.4s
+	WORD $0x4e2cd79c // fadd v28.4s, v28.4s, v12.4s
 	ADD $6784, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e28d56b // fadd v11.4s, v11.4s, v8.4s
-	WORD $0x4e29d652 // fadd v18.4s, v18.4s, v9.4s
-	FMOVQ 512(R10), F1
-	WORD $0x6e38dc28 // fmul v8.4s, v1.4s, v24.4s
-	FMOVQ 672(R10), F9
-	WORD $0x6e3edd2c // fmul v12.4s, v9.4s, v30.4s
-	FMOVQ 640(R10), F1
-	WORD $0x6e30dc2e // fmul v14.4s, v1.4s, v16.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	WORD $0x6e38dd2c // fmul v12.4s, v9.4s, v24.4s
-	FMOVQ 544(R10), F14
-	WORD $0x6e3eddc9 // fmul v9.4s, v14.4s, v30.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e30ddda // fmul v26.4s, v14.4s, v16.4s
-	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
-	WORD $0x4e3ad58c // fadd v12.4s, v12.4s, v26.4s
+	FMOVQ 512(R10), F5
+	WORD $0x6e3adca9 // fmul v9.4s, v5.4s, v26.4s
+	FMOVQ 672(R10), F12
+	WORD $0x6e3fdd95 // fmul v21.4s, v12.4s, v31.4s
+	FMOVQ 640(R10), F5
+	WORD $0x6e30dca1 // fmul v1.4s, v5.4s, v16.4s
+	WORD $0x4e35d529 // fadd v9.4s, v9.4s, v21.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x6e3add81 // fmul v1.4s, v12.4s, v26.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e3fdeac // fmul v12.4s, v21.4s, v31.4s
+	FMOVQ 608(R10), F21
+	WORD $0x6e30deb2 // fmul v18.4s, v21.4s, v16.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e3adcba // fmul v26.4s, v5.4s, v26.4s
+	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
 	ADD $6848, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
-	WORD $0x6e3eddde // fmul v30.4s, v14.4s, v30.4s
-	FMOVQ 576(R10), F9
-	WORD $0x6e30dd30 // fmul v16.4s, v9.4s, v16.4s
-	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
-	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	FMOVQ 576(R10), F12
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	FMOVQ 16(R6), F16
-	FMOVQ 16(R7), F26
-	WORD $0x4eda3a1e // zip1 v30.2d, v16.2d, v26.2d
-	WORD $0x4eda7a10 // zip2 v16.2d, v16.2d, v26.2d
-	FMOVQ 16(R8), F26
-	FMOVQ 16(R9), F9
-	WORD $0x4ec93b4e // zip1 v14.2d, v26.2d, v9.2d
-	WORD $0x4ec97b5a // zip2 v26.2d, v26.2d, v9.2d
-	WORD $0x4e8e1bc9 // uzp1 v9.4s, v30.4s, v14.4s
-	WORD $0x4e8e5bde // uzp2 v30.4s, v30.4s, v14.4s
-	WORD $0x4e9a1a0e // uzp1 v14.4s, v16.4s, v26.4s
-	WORD $0x4e9a5a10 // uzp2 v16.4s, v16.4s, v26.4s
-	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
-	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	WORD $0x4eb9d4a8 // fsub v8.4s, v5.4s, v25.4s
-	WORD $0x4eb4d56c // fsub v12.4s, v11.4s, v20.4s
-	WORD $0x4eb1d658 // fsub v24.4s, v18.4s, v17.4s
+	FMOVQ 16(R7), F18
+	WORD $0x4ed23a1f // zip1 v31.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	FMOVQ 16(R8), F18
+	FMOVQ 16(R9), F12
+	WORD $0x4ecc3a55 // zip1 v21.2d, v18.2d, v12.2d
+	WORD $0x4ecc7a52 // zip2 v18.2d, v18.2d, v12.2d
+	WORD $0x4e951bec // uzp1 v12.4s, v31.4s, v21.4s
+	WORD $0x4e955bff // uzp2 v31.4s, v31.4s, v21.4s
+	WORD $0x4e921a15 // uzp1 v21.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e3ad6b5 // fadd v21.4s, v21.4s, v26.4s
+	WORD $0x4ebbd7a1 // fsub v1.4s, v29.4s, v27.4s
+	WORD $0x4eb9d509 // fsub v9.4s, v8.4s, v25.4s
+	WORD $0x4eaed792 // fsub v18.4s, v28.4s, v14.4s
+	WORD $0x6ea0f9ba // fneg v26.4s, v13.4s
+	WORD $0x6ea0fb05 // fneg v5.4s, v24.4s
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f9ba // fneg v26.4s, v13.4s
-	WORD $0x6ea0fb61 // fneg v1.4s, v27.4s
-	FMOVQ F16, 160(R2)
-	WORD $0x6ea0fad0 // fneg v16.4s, v22.4s
-	WORD $0x6e28dc08 // fmul v8.4s, v0.4s, v8.4s
-	WORD $0x6e2cdc4c // fmul v12.4s, v2.4s, v12.4s
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x6e38dc98 // fmul v24.4s, v4.4s, v24.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	WORD $0x6e21dfe1 // fmul v1.4s, v31.4s, v1.4s
-	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
-	WORD $0x6e30ddf0 // fmul v16.4s, v15.4s, v16.4s
+	FMOVQ F16, 176(R2)
+	WORD $0x6ea0fa70 // fneg v16.4s, v19.4s
+	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e29dc49 // fmul v9.4s, v2.4s, v9.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
+	WORD $0x6e25de25 // fmul v5.4s, v17.4s, v5.4s
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	WORD $0x6e30de90 // fmul v16.4s, v20.4s, v16.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x4e3ad421 // fadd v1.4s, v1.4s, v26.4s
+	WORD $0x6e2cdde5 // fmul v5.4s, v15.4s, v12.4s
 	ADD $6976, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x6e29dee1 // fmul v1.4s, v23.4s, v9.4s
-	WORD $0x6e3edfac // fmul v12.4s, v29.4s, v30.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	FMOVQ 144(R2), F12
-	WORD $0x6e2edd90 // fmul v16.4s, v12.4s, v14.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	FMOVQ 992(R10), F1
-	WORD $0x6e21dc01 // fmul v1.4s, v0.4s, v1.4s
+	WORD $0x6e3fdd69 // fmul v9.4s, v11.4s, v31.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	FMOVQ 160(R2), F9
+	WORD $0x6e35dd30 // fmul v16.4s, v9.4s, v21.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 992(R10), F5
+	WORD $0x6e25dc05 // fmul v5.4s, v0.4s, v5.4s
 	FMOVQ 1024(R10), F16
 	WORD $0x6e30dc50 // fmul v16.4s, v2.4s, v16.4s
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	FMOVQ 1056(R10), F16
 	WORD $0x6e30dc90 // fmul v16.4s, v4.4s, v16.4s
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 864(R10), F5
+	WORD $0x6e25dff0 // fmul v16.4s, v31.4s, v5.4s
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	FMOVQ 864(R10), F1
-	WORD $0x6e21dfd0 // fmul v16.4s, v30.4s, v1.4s
-	FMOVQ 832(R10), F24
-	WORD $0x6e38ddda // fmul v26.4s, v14.4s, v24.4s
+	FMOVQ 832(R10), F18
+	WORD $0x6e32deba // fmul v26.4s, v21.4s, v18.4s
 	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	FMOVQ 800(R10), F26
-	WORD $0x6e3addcc // fmul v12.4s, v14.4s, v26.4s
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	WORD $0x4ea1d58c // fsub v12.4s, v12.4s, v1.4s
-	WORD $0x6e38dd38 // fmul v24.4s, v9.4s, v24.4s
-	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
-	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
-	WORD $0x4e30d4b0 // fadd v16.4s, v5.4s, v16.4s
+	WORD $0x6e3adea9 // fmul v9.4s, v21.4s, v26.4s
+	WORD $0x6e25dd85 // fmul v5.4s, v12.4s, v5.4s
+	WORD $0x4ea5d529 // fsub v9.4s, v9.4s, v5.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x6e3adffa // fmul v26.4s, v31.4s, v26.4s
+	WORD $0x4ebad652 // fsub v18.4s, v18.4s, v26.4s
+	WORD $0x4e30d7b0 // fadd v16.4s, v29.4s, v16.4s
+	WORD $0x4e29d509 // fadd v9.4s, v8.4s, v9.4s
+	WORD $0x4e32d792 // fadd v18.4s, v28.4s, v18.4s
+	FMOVQ 768(R10), F5
+	WORD $0x6e25df1a // fmul v26.4s, v24.4s, v5.4s
 	ADD $7104, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2cd56c // fadd v12.4s, v11.4s, v12.4s
-	WORD $0x4e38d658 // fadd v24.4s, v18.4s, v24.4s
-	FMOVQ 768(R10), F1
-	WORD $0x6e21df7a // fmul v26.4s, v27.4s, v1.4s
-	FMOVQ F14, 176(R2)
-	FMOVQ 736(R10), F14
-	FMOVQ F30, 192(R2)
-	WORD $0x6e2edede // fmul v30.4s, v22.4s, v14.4s
-	WORD $0x4ebed75a // fsub v26.4s, v26.4s, v30.4s
-	FMOVQ 704(R10), F30
-	FMOVQ F9, 208(R2)
-	WORD $0x6e3edec9 // fmul v9.4s, v22.4s, v30.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	WORD $0x6e3edf7e // fmul v30.4s, v27.4s, v30.4s
-	WORD $0x4ebed5ce // fsub v14.4s, v14.4s, v30.4s
-	WORD $0x4e3ad73a // fadd v26.4s, v25.4s, v26.4s
+	FMOVQ F21, 192(R2)
+	FMOVQ 736(R10), F21
+	FMOVQ F31, 208(R2)
+	WORD $0x6e35de7f // fmul v31.4s, v19.4s, v21.4s
+	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
+	FMOVQ 704(R10), F31
+	FMOVQ F12, 224(R2)
+	WORD $0x6e3fde6c // fmul v12.4s, v19.4s, v31.4s
+	WORD $0x6e25dda5 // fmul v5.4s, v13.4s, v5.4s
+	WORD $0x4ea5d58c // fsub v12.4s, v12.4s, v5.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
+	WORD $0x4ebfd6b5 // fsub v21.4s, v21.4s, v31.4s
+	WORD $0x4e3ad77a // fadd v26.4s, v27.4s, v26.4s
+	WORD $0x4e2cd72c // fadd v12.4s, v25.4s, v12.4s
+	WORD $0x4e35d5d5 // fadd v21.4s, v14.4s, v21.4s
+	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
 	ADD $7168, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d689 // fadd v9.4s, v20.4s, v9.4s
-	WORD $0x4e2ed62e // fadd v14.4s, v17.4s, v14.4s
-	WORD $0x4ebad610 // fsub v16.4s, v16.4s, v26.4s
-	WORD $0x4ea9d58c // fsub v12.4s, v12.4s, v9.4s
-	WORD $0x4eaed718 // fsub v24.4s, v24.4s, v14.4s
-	WORD $0x6e24dd81 // fmul v1.4s, v12.4s, v4.4s
-	WORD $0x6e22df09 // fmul v9.4s, v24.4s, v2.4s
-	WORD $0x4ea9d421 // fsub v1.4s, v1.4s, v9.4s
-	WORD $0x6e20df18 // fmul v24.4s, v24.4s, v0.4s
-	WORD $0x6e24de09 // fmul v9.4s, v16.4s, v4.4s
-	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x6e24dd25 // fmul v5.4s, v9.4s, v4.4s
+	WORD $0x6e22de4c // fmul v12.4s, v18.4s, v2.4s
+	WORD $0x4eacd4a5 // fsub v5.4s, v5.4s, v12.4s
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6e24de0c // fmul v12.4s, v16.4s, v4.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
 	WORD $0x6e22de10 // fmul v16.4s, v16.4s, v2.4s
+	WORD $0x6e20dd29 // fmul v9.4s, v9.4s, v0.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
-	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	FMOVQ 16(R3), F9
 	WORD $0x6ea9e4cc // fcmgt v12.4s, v6.4s, v9.4s
-	WORD $0x6ea9e4ce // fcmgt v14.4s, v6.4s, v9.4s
-	WORD $0x6e691cce // bsl v14.16b, v6.16b, v9.16b
+	WORD $0x6ea9e4d2 // fcmgt v18.4s, v6.4s, v9.4s
+	WORD $0x6e691cd2 // bsl v18.16b, v6.16b, v9.16b
 	FMOVQ 32(R2), F6
-	WORD $0x6e2efcc6 // fdiv v6.4s, v6.4s, v14.4s
+	WORD $0x6e32fcc6 // fdiv v6.4s, v6.4s, v18.4s
 	WORD $0x6e671ccc // bsl v12.16b, v6.16b, v7.16b
 	WORD $0x6ea9e466 // fcmgt v6.4s, v3.4s, v9.4s
-	WORD $0x6ea9e46e // fcmgt v14.4s, v3.4s, v9.4s
-	WORD $0x6e691c6e // bsl v14.16b, v3.16b, v9.16b
+	WORD $0x6ea9e472 // fcmgt v18.4s, v3.4s, v9.4s
+	WORD $0x6e691c72 // bsl v18.16b, v3.16b, v9.16b
+	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
+	FMOVQ 32(R3), F16
+	WORD $0x6e32fe12 // fdiv v18.4s, v16.4s, v18.4s
+	WORD $0x6e671e46 // bsl v6.16b, v18.16b, v7.16b
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
-	FMOVQ 32(R3), F9
-	WORD $0x6e2efd29 // fdiv v9.4s, v9.4s, v14.4s
-	WORD $0x6e671d26 // bsl v6.16b, v9.16b, v7.16b
+	FMOVQ 2400(R10), F18
+	WORD $0x4e32d472 // fadd v18.4s, v3.4s, v18.4s
+	WORD $0x6ea9e655 // fcmgt v21.4s, v18.4s, v9.4s
+	WORD $0x6ea9e65a // fcmgt v26.4s, v18.4s, v9.4s
+	WORD $0x6e691e5a // bsl v26.16b, v18.16b, v9.16b
+	WORD $0x6e3afe10 // fdiv v16.4s, v16.4s, v26.4s
+	WORD $0x6e671e15 // bsl v21.16b, v16.16b, v7.16b
 	FMOVQ 2336(R10), F9
-	WORD $0x6ea9e58e // fcmgt v14.4s, v12.4s, v9.4s
-	WORD $0x6e6c1d2e // bsl v14.16b, v9.16b, v12.16b
-	WORD $0x6ea0f9c9 // fneg v9.4s, v14.4s
-	FMOVQ 2240(R10), F16
-	WORD $0x6eb0e598 // fcmgt v24.4s, v12.4s, v16.4s
-	WORD $0x6e6c1e18 // bsl v24.16b, v16.16b, v12.16b
-	WORD $0x6ea0fb10 // fneg v16.4s, v24.4s
-	WORD $0x6ea0f99a // fneg v26.4s, v12.4s
-	FMOVQ 128(R2), F30
-	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
-	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
-	FMOVQ F19, 128(R2)
-	WORD $0x6ebee433 // fcmgt v19.4s, v1.4s, v30.4s
-	WORD $0x6e611fd3 // bsl v19.16b, v30.16b, v1.16b
-	FMOVQ 64(R3), F1
-	WORD $0x6e21de73 // fmul v19.4s, v19.4s, v1.4s
+	WORD $0x6ea9e590 // fcmgt v16.4s, v12.4s, v9.4s
+	WORD $0x6e6c1d30 // bsl v16.16b, v9.16b, v12.16b
+	FMOVQ 144(R2), F9
+	WORD $0x6e29dca9 // fmul v9.4s, v5.4s, v9.4s
+	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
+	WORD $0x6ea0fa12 // fneg v18.4s, v16.4s
+	FMOVQ 2240(R10), F26
+	WORD $0x6ebae59f // fcmgt v31.4s, v12.4s, v26.4s
+	WORD $0x6e6c1f5f // bsl v31.16b, v26.16b, v12.16b
+	WORD $0x6ea0fbfa // fneg v26.4s, v31.4s
+	FMOVQ F22, 144(R2)
+	WORD $0x6ea0f996 // fneg v22.4s, v12.4s
+	FMOVQ F19, 240(R2)
+	WORD $0x6ea9e4b3 // fcmgt v19.4s, v5.4s, v9.4s
+	WORD $0x6e651d33 // bsl v19.16b, v9.16b, v5.16b
 	ADD $8000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 112(R2), F1
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	FMOVQ 2592(R10), F19
-	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
-	FMOVQ 2304(R10), F30
-	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
-	WORD $0x6ebee5c1 // fcmgt v1.4s, v14.4s, v30.4s
-	WORD $0x6e6e1fc1 // bsl v1.16b, v30.16b, v14.16b
-	WORD $0x6ea9e42e // fcmgt v14.4s, v1.4s, v9.4s
-	WORD $0x6e691c2e // bsl v14.16b, v1.16b, v9.16b
-	FMOVQ F14, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
-	WORD $0x6e33dc61 // fmul v1.4s, v3.4s, v19.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	FMOVQ 96(R2), F1
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
+	FMOVQ 64(R3), F5
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 128(R2), F5
+	WORD $0x4e25d425 // fadd v5.4s, v1.4s, v5.4s
+	FMOVQ 112(R2), F9
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	FMOVQ 2592(R10), F5
+	WORD $0x4eb5d4b5 // fsub v21.4s, v5.4s, v21.4s
+	FMOVQ 2304(R10), F9
+	WORD $0x6e35dd29 // fmul v9.4s, v9.4s, v21.4s
+	WORD $0x6ea9e613 // fcmgt v19.4s, v16.4s, v9.4s
+	WORD $0x6e701d33 // bsl v19.16b, v9.16b, v16.16b
+	WORD $0x6eb2e669 // fcmgt v9.4s, v19.4s, v18.4s
+	WORD $0x6e721e69 // bsl v9.16b, v19.16b, v18.16b
+	FMOVQ F9, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ea5d525 // fsub v5.4s, v9.4s, v5.4s
+	WORD $0x6e25dc70 // fmul v16.4s, v3.4s, v5.4s
 	ADD $8064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	FMOVQ 2688(R10), F9
-	WORD $0x4ea1d521 // fsub v1.4s, v9.4s, v1.4s
-	WORD $0x6ea1e71e // fcmgt v30.4s, v24.4s, v1.4s
-	WORD $0x6e781c3e // bsl v30.16b, v1.16b, v24.16b
-	WORD $0x6eb0e7c1 // fcmgt v1.4s, v30.4s, v16.4s
-	WORD $0x6e701fc1 // bsl v1.16b, v30.16b, v16.16b
-	FMOVQ F1, 2688(R10) // joints.Free.Motor
-	WORD $0x4ea9d429 // fsub v9.4s, v1.4s, v9.4s
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
-	WORD $0x4e29d673 // fadd v19.4s, v19.4s, v9.4s
-	FMOVQ 2720(R10), F1
-	WORD $0x4e21d5ce // fadd v14.4s, v14.4s, v1.4s
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	FMOVQ 80(R2), F1
-	WORD $0x4e21d501 // fadd v1.4s, v8.4s, v1.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	FMOVQ 96(R2), F16
+	WORD $0x4eb0d430 // fsub v16.4s, v1.4s, v16.4s
+	WORD $0x6e30dcd0 // fmul v16.4s, v6.4s, v16.4s
+	FMOVQ 2688(R10), F18
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	WORD $0x6eb0e7f3 // fcmgt v19.4s, v31.4s, v16.4s
+	WORD $0x6e7f1e13 // bsl v19.16b, v16.16b, v31.16b
+	WORD $0x6ebae670 // fcmgt v16.4s, v19.4s, v26.4s
+	WORD $0x6e7a1e70 // bsl v16.16b, v19.16b, v26.16b
+	FMOVQ F16, 2688(R10) // joints.Free.Motor
+	WORD $0x4eb2d612 // fsub v18.4s, v16.4s, v18.4s
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
+	FMOVQ 2720(R10), F16
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
 	ADD $8160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	FMOVQ 64(R2), F3
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	FMOVQ 2816(R10), F3
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 48(R2), F8
-	WORD $0x4ea6d508 // fsub v8.4s, v8.4s, v6.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 80(R2), F3
+	WORD $0x4e23d423 // fadd v3.4s, v1.4s, v3.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ 64(R2), F16
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	FMOVQ 2816(R10), F1
+	WORD $0x4ea3d423 // fsub v3.4s, v1.4s, v3.4s
+	FMOVQ 48(R2), F16
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
 	FMOVQ 16(R2), F6
-	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
-	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
-	WORD $0x6ea7e428 // fcmgt v8.4s, v1.4s, v7.4s
-	WORD $0x6e671c28 // bsl v8.16b, v1.16b, v7.16b
-	WORD $0x6ea7e4c1 // fcmgt v1.4s, v6.4s, v7.4s
-	WORD $0x6e671cc1 // bsl v1.16b, v6.16b, v7.16b
-	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
-	WORD $0x6ea8e581 // fcmgt v1.4s, v12.4s, v8.4s
-	WORD $0x6e6c1d01 // bsl v1.16b, v8.16b, v12.16b
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	WORD $0x6e30dcc6 // fmul v6.4s, v6.4s, v16.4s
+	WORD $0x6ea7e470 // fcmgt v16.4s, v3.4s, v7.4s
+	WORD $0x6e671c70 // bsl v16.16b, v3.16b, v7.16b
+	WORD $0x6ea7e4c3 // fcmgt v3.4s, v6.4s, v7.4s
+	WORD $0x6e671cc3 // bsl v3.16b, v6.16b, v7.16b
 	ADD $8224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebae426 // fcmgt v6.4s, v1.4s, v26.4s
-	WORD $0x6e7a1c26 // bsl v6.16b, v1.16b, v26.16b
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	WORD $0x6eb0e583 // fcmgt v3.4s, v12.4s, v16.4s
+	WORD $0x6e6c1e03 // bsl v3.16b, v16.16b, v12.16b
+	WORD $0x6eb6e466 // fcmgt v6.4s, v3.4s, v22.4s
+	WORD $0x6e761c66 // bsl v6.16b, v3.16b, v22.16b
 	FMOVQ F6, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
-	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
-	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
-	WORD $0x6e2edc01 // fmul v1.4s, v0.4s, v14.4s
+	WORD $0x4ea1d4c1 // fsub v1.4s, v6.4s, v1.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
+	WORD $0x6e29dc01 // fmul v1.4s, v0.4s, v9.4s
 	FMOVQ F1, 1088(R10) // joints.Applied.Force.X
-	WORD $0x6e2edc41 // fmul v1.4s, v2.4s, v14.4s
+	WORD $0x6e29dc41 // fmul v1.4s, v2.4s, v9.4s
 	FMOVQ F1, 1120(R10) // joints.Applied.Force.Y
-	WORD $0x6e2edc81 // fmul v1.4s, v4.4s, v14.4s
-	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e2edf81 // fmul v1.4s, v28.4s, v14.4s
+	WORD $0x6e29dc81 // fmul v1.4s, v4.4s, v9.4s
 	ADD $8288, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
+	WORD $0x6e29dfc1 // fmul v1.4s, v30.4s, v9.4s
 	FMOVQ F1, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x6e2edfe1 // fmul v1.4s, v31.4s, v14.4s
+	WORD $0x6e29de21 // fmul v1.4s, v17.4s, v9.4s
 	FMOVQ F1, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x6e2edde1 // fmul v1.4s, v15.4s, v14.4s
+	WORD $0x6e29de81 // fmul v1.4s, v20.4s, v9.4s
 	FMOVQ F1, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x6e2edee1 // fmul v1.4s, v23.4s, v14.4s
+	WORD $0x6e29dde1 // fmul v1.4s, v15.4s, v9.4s
 	FMOVQ F1, 1280(R10) // joints.Applied.TorqueB.X
-	WORD $0x6e2edfa1 // fmul v1.4s, v29.4s, v14.4s
+	WORD $0x6e29dd61 // fmul v1.4s, v11.4s, v9.4s
 	FMOVQ F1, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x6e33dc84 // fmul v4.4s, v4.4s, v19.4s
-	ADD $8320, R10, R0
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
+	ADD $8352, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e33df9c // fmul v28.4s, v28.4s, v19.4s
-	WORD $0x6e33dfff // fmul v31.4s, v31.4s, v19.4s
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6e33def7 // fmul v23.4s, v23.4s, v19.4s
-	WORD $0x6e33dfbd // fmul v29.4s, v29.4s, v19.4s
-	FMOVQ 144(R2), F1
-	WORD $0x6e33dc33 // fmul v19.4s, v1.4s, v19.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e25de94 // fmul v20.4s, v20.4s, v5.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 160(R2), F1
+	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
 	FMOVQ 128(R10), F3
 	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ 160(R10), F6
 	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
 	FMOVQ 192(R10), F7
 	WORD $0x6e24dce7 // fmul v7.4s, v7.4s, v4.4s
-	FMOVQ 224(R10), F8
-	WORD $0x6e3cdd08 // fmul v8.4s, v8.4s, v28.4s
-	FMOVQ 384(R10), F9
-	WORD $0x6e3fdd2c // fmul v12.4s, v9.4s, v31.4s
-	FMOVQ 352(R10), F16
-	WORD $0x6e2fde18 // fmul v24.4s, v16.4s, v15.4s
+	FMOVQ 224(R10), F12
+	WORD $0x6e3edd8c // fmul v12.4s, v12.4s, v30.4s
+	FMOVQ 384(R10), F16
+	WORD $0x6e31de12 // fmul v18.4s, v16.4s, v17.4s
 	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
-	FMOVQ 256(R10), F26
-	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
-	FMOVQ 320(R10), F30
-	WORD $0x6e2fdfc1 // fmul v1.4s, v30.4s, v15.4s
-	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
-	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
-	WORD $0x4ea7d631 // fsub v17.4s, v17.4s, v7.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e34de75 // fmul v21.4s, v19.4s, v20.4s
+	WORD $0x6e3ede10 // fmul v16.4s, v16.4s, v30.4s
+	FMOVQ 256(R10), F22
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	FMOVQ 320(R10), F26
+	WORD $0x6e34df5f // fmul v31.4s, v26.4s, v20.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
+	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ed43b23 // zip1 v3.2d, v25.2d, v20.2d
-	WORD $0x4ed47b39 // zip2 v25.2d, v25.2d, v20.2d
-	WORD $0x4eca3a26 // zip1 v6.2d, v17.2d, v10.2d
-	WORD $0x4eca7a31 // zip2 v17.2d, v17.2d, v10.2d
+	WORD $0x4ed93b63 // zip1 v3.2d, v27.2d, v25.2d
+	WORD $0x4ed97b7b // zip2 v27.2d, v27.2d, v25.2d
+	WORD $0x4eca39c6 // zip1 v6.2d, v14.2d, v10.2d
+	WORD $0x4eca79ce // zip2 v14.2d, v14.2d, v10.2d
 	WORD $0x4e861867 // uzp1 v7.4s, v3.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -1520,121 +1539,121 @@ loop:
 	FMOVQ F7, 0(R6)
 	WORD $0x4e865863 // uzp2 v3.4s, v3.4s, v6.4s
 	FMOVQ F3, 0(R7)
-	WORD $0x4e911b23 // uzp1 v3.4s, v25.4s, v17.4s
+	WORD $0x4e8e1b63 // uzp1 v3.4s, v27.4s, v14.4s
 	FMOVQ F3, 0(R8)
-	WORD $0x4e915b39 // uzp2 v25.4s, v25.4s, v17.4s
-	FMOVQ F25, 0(R9)
-	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	WORD $0x6e3cde10 // fmul v16.4s, v16.4s, v28.4s
-	WORD $0x6e3fdfde // fmul v30.4s, v30.4s, v31.4s
-	FMOVQ 288(R10), F3
-	WORD $0x6e2fdc63 // fmul v3.4s, v3.4s, v15.4s
+	WORD $0x4e8e5b7b // uzp2 v27.4s, v27.4s, v14.4s
+	FMOVQ F27, 0(R9)
+	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
 	ADD $8640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
-	WORD $0x4e38d508 // fadd v8.4s, v8.4s, v24.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	FMOVQ 416(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 288(R10), F3
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	FMOVQ 416(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ 448(R10), F0
 	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
 	FMOVQ 480(R10), F2
 	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
-	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecb38a0 // zip1 v0.2d, v5.2d, v11.2d
-	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
-	WORD $0x4ed53a41 // zip1 v1.2d, v18.2d, v21.2d
-	WORD $0x4ed57a52 // zip2 v18.2d, v18.2d, v21.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	WORD $0x4ec83ba0 // zip1 v0.2d, v29.2d, v8.2d
+	WORD $0x4ec87bbd // zip2 v29.2d, v29.2d, v8.2d
+	WORD $0x4ed73b82 // zip1 v2.2d, v28.2d, v23.2d
+	WORD $0x4ed77b9c // zip2 v28.2d, v28.2d, v23.2d
+	WORD $0x4e821803 // uzp1 v3.4s, v0.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F2, 0(R6)
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
 	FMOVQ F0, 0(R7)
-	WORD $0x4e9218a0 // uzp1 v0.4s, v5.4s, v18.4s
+	WORD $0x4e9c1ba0 // uzp1 v0.4s, v29.4s, v28.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e9258a5 // uzp2 v5.4s, v5.4s, v18.4s
-	FMOVQ F5, 0(R9)
-	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
+	WORD $0x4e9c5bbd // uzp2 v29.4s, v29.4s, v28.4s
+	FMOVQ F29, 0(R9)
 	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea9d77b // fsub v27.4s, v27.4s, v9.4s
-	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4eb0d718 // fsub v24.4s, v24.4s, v16.4s
+	FMOVQ 240(R2), F0
+	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4edb39a0 // zip1 v0.2d, v13.2d, v27.2d
-	WORD $0x4edb79ad // zip2 v13.2d, v13.2d, v27.2d
-	FMOVQ 128(R2), F1
-	WORD $0x4ec13ac2 // zip1 v2.2d, v22.2d, v1.2d
-	WORD $0x4ec17ad6 // zip2 v22.2d, v22.2d, v1.2d
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	WORD $0x4ed839a2 // zip1 v2.2d, v13.2d, v24.2d
+	WORD $0x4ed879ad // zip2 v13.2d, v13.2d, v24.2d
+	FMOVQ 144(R2), F3
+	WORD $0x4ec33804 // zip1 v4.2d, v0.2d, v3.2d
+	WORD $0x4ec37800 // zip2 v0.2d, v0.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 16(R6)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R7)
-	WORD $0x4e9619a0 // uzp1 v0.4s, v13.4s, v22.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e9659ad // uzp2 v13.4s, v13.4s, v22.4s
+	FMOVQ F3, 16(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 16(R7)
+	WORD $0x4e8019a2 // uzp1 v2.4s, v13.4s, v0.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e8059ad // uzp2 v13.4s, v13.4s, v0.4s
 	FMOVQ F13, 16(R9)
 	FMOVQ 512(R10), F0
-	WORD $0x6e37dc00 // fmul v0.4s, v0.4s, v23.4s
-	FMOVQ 672(R10), F1
-	WORD $0x6e3ddc22 // fmul v2.4s, v1.4s, v29.4s
-	FMOVQ 640(R10), F3
-	WORD $0x6e33dc64 // fmul v4.4s, v3.4s, v19.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
-	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
-	FMOVQ 544(R10), F2
-	WORD $0x6e3ddc42 // fmul v2.4s, v2.4s, v29.4s
-	FMOVQ 608(R10), F4
-	WORD $0x6e33dc85 // fmul v5.4s, v4.4s, v19.4s
-	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	FMOVQ 672(R10), F2
+	WORD $0x6e2bdc43 // fmul v3.4s, v2.4s, v11.4s
+	FMOVQ 640(R10), F4
+	WORD $0x6e25dc86 // fmul v6.4s, v4.4s, v5.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	FMOVQ 544(R10), F3
+	WORD $0x6e2bdc63 // fmul v3.4s, v3.4s, v11.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e25dcc7 // fmul v7.4s, v6.4s, v5.4s
 	ADD $8768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x6e37dc63 // fmul v3.4s, v3.4s, v23.4s
-	WORD $0x6e3ddc84 // fmul v4.4s, v4.4s, v29.4s
-	FMOVQ 576(R10), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 208(R2), F2
-	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
-	FMOVQ 192(R2), F0
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 176(R2), F1
-	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	FMOVQ 576(R10), F3
+	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
+	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	FMOVQ 224(R2), F3
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 208(R2), F0
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 192(R2), F2
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec03843 // zip1 v3.2d, v2.2d, v0.2d
+	WORD $0x4ec03864 // zip1 v4.2d, v3.2d, v0.2d
+	WORD $0x4ec07863 // zip2 v3.2d, v3.2d, v0.2d
+	FMOVQ 176(R2), F0
+	WORD $0x4ec03845 // zip1 v5.2d, v2.2d, v0.2d
 	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 160(R2), F0
-	WORD $0x4ec03824 // zip1 v4.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e821860 // uzp1 v0.4s, v3.4s, v2.4s
 	FMOVQ F0, 16(R8)
-	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 16(R9)
-	FMOVQ 144(R2), F0
-	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
-	FMOVQ F0, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4e825863 // uzp2 v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 16(R9)
+	WORD $0x6e29dc21 // fmul v1.4s, v1.4s, v9.4s
+	FMOVQ F1, 1344(R10) // joints.Applied.TorqueB.Z
 
 	ADD $16, R10
 	EOR $16, R5

@@ -98,9 +98,9 @@ loop:
 	WORD $0x6e27dc8a // fmul v10.4s, v4.4s, v7.4s
 	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
 	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d4c6 // fadd v6.4s, v6.4s, v6.4s
 	WORD $0x4e29d529 // fadd v9.4s, v9.4s, v9.4s
 	WORD $0x4e2ad54a // fadd v10.4s, v10.4s, v10.4s
 	WORD $0x6e21dccb // fmul v11.4s, v6.4s, v1.4s
@@ -119,9 +119,9 @@ loop:
 	WORD $0x6e26dc66 // fmul v6.4s, v3.4s, v6.4s
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
 	WORD $0x4e2bd508 // fadd v8.4s, v8.4s, v11.4s
-	FMOVQ F8, 704(R10) // joints.ArmA.X
 	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ F8, 704(R10) // joints.ArmA.X
 	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
 	FMOVQ F7, 736(R10) // joints.ArmA.Y
 	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
@@ -171,9 +171,9 @@ loop:
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
 	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
-	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
 	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26ddb2 // fmul v18.4s, v13.4s, v6.4s
 	WORD $0x6e26de13 // fmul v19.4s, v16.4s, v6.4s
 	WORD $0x6e26de34 // fmul v20.4s, v17.4s, v6.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
@@ -192,10 +192,10 @@ loop:
 	FMOVQ F15, 800(R10) // joints.ArmB.X
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
 	FMOVQ F14, 832(R10) // joints.ArmB.Y
-	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
-	FMOVQ F9, 864(R10) // joints.ArmB.Z
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e30d529 // fadd v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 864(R10) // joints.ArmB.Z
 	// Gather bytes 0 to 15 of links.PoseB.
 	ADD R5, R11, R0
 	ADD $128, R0
@@ -258,10 +258,10 @@ loop:
 	WORD $0x4e9019ad // uzp1 v13.4s, v13.4s, v16.4s
 	WORD $0x6e32de50 // fmul v16.4s, v18.4s, v18.4s
 	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
-	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
-	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
 	FMOVQ 16(R3), F19
 	WORD $0x6eb3e614 // fcmgt v20.4s, v16.4s, v19.4s
@@ -313,10 +313,10 @@ loop:
 	WORD $0x6e21df9e // fmul v30.4s, v28.4s, v1.4s
 	WORD $0x6e35dc9f // fmul v31.4s, v4.4s, v21.4s
 	WORD $0x6e35dc73 // fmul v19.4s, v3.4s, v21.4s
-	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35dca0 // fmul v0.4s, v5.4s, v21.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
 	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	WORD $0x4e20d7de // fadd v30.4s, v30.4s, v0.4s
 	WORD $0x6e3cdc60 // fmul v0.4s, v3.4s, v28.4s
@@ -335,11 +335,11 @@ loop:
 	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
 	FMOVQ F29, 1824(R10) // joints.FrameA.Y
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	ADD $6400, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F30, 1856(R10) // joints.FrameA.Z
 	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
 	WORD $0x6e3bdc84 // fmul v4.4s, v4.4s, v27.4s
-	ADD $6400, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38fdce // fdiv v14.4s, v14.4s, v24.4s
 	WORD $0x6e3adc63 // fmul v3.4s, v3.4s, v26.4s
 	WORD $0x6e3cdca5 // fmul v5.4s, v5.4s, v28.4s
@@ -368,11 +368,11 @@ loop:
 	WORD $0x6e20dd9b // fmul v27.4s, v12.4s, v0.4s
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
 	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x6e2fdd58 // fmul v24.4s, v10.4s, v15.4s
 	WORD $0x6e24dd9a // fmul v26.4s, v12.4s, v4.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebad718 // fsub v24.4s, v24.4s, v26.4s
 	WORD $0x6e25dd9a // fmul v26.4s, v12.4s, v5.4s
 	WORD $0x6e2fdd7b // fmul v27.4s, v11.4s, v15.4s
@@ -391,11 +391,11 @@ loop:
 	FMOVQ 32(R3), F0
 	WORD $0x6eb4e405 // fcmgt v5.4s, v0.4s, v20.4s
 	WORD $0x6e601e85 // bsl v5.16b, v20.16b, v0.16b
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
 	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
 	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
 	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
@@ -413,14 +413,14 @@ loop:
 	WORD $0x6e22de4b // fmul v11.4s, v18.4s, v2.4s
 	WORD $0x6e27de4c // fmul v12.4s, v18.4s, v7.4s
 	WORD $0x6e28de2e // fmul v14.4s, v17.4s, v8.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29decf // fmul v15.4s, v22.4s, v9.4s
 	FMOVQ 832(R10), F20
 	WORD $0x6e34de18 // fmul v24.4s, v16.4s, v20.4s
 	FMOVQ 800(R10), F26
 	WORD $0x6e3ade1b // fmul v27.4s, v16.4s, v26.4s
 	WORD $0x6e29defc // fmul v28.4s, v23.4s, v9.4s
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34deff // fmul v31.4s, v23.4s, v20.4s
 	WORD $0x6e3adec8 // fmul v8.4s, v22.4s, v26.4s
 	WORD $0x6e37defa // fmul v26.4s, v23.4s, v23.4s
@@ -436,12 +436,12 @@ loop:
 	WORD $0x6e2cde25 // fmul v5.4s, v17.4s, v12.4s
 	WORD $0x6e2adda8 // fmul v8.4s, v13.4s, v10.4s
 	WORD $0x6e3fdecb // fmul v11.4s, v22.4s, v31.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bde0e // fmul v14.4s, v16.4s, v27.4s
 	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
 	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
@@ -458,12 +458,12 @@ loop:
 	WORD $0x4ea4d54a // fsub v10.4s, v10.4s, v4.4s
 	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
 	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
 	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
 	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
 	WORD $0x4e2dd652 // fadd v18.4s, v18.4s, v13.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	WORD $0x4eb2d412 // fsub v18.4s, v0.4s, v18.4s
 	FMOVQ 0(R3), F4
@@ -482,13 +482,13 @@ loop:
 	WORD $0x6ea0fbcd // fneg v13.4s, v30.4s
 	WORD $0x6e21dc6e // fmul v14.4s, v3.4s, v1.4s
 	WORD $0x6e26dd2f // fmul v15.4s, v9.4s, v6.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea5d56b // fsub v11.4s, v11.4s, v5.4s
 	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
 	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
 	WORD $0x6e35dd85 // fmul v5.4s, v12.4s, v21.4s
-	ADD $6784, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33dda8 // fmul v8.4s, v13.4s, v19.4s
 	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
 	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
@@ -504,13 +504,13 @@ loop:
 	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
 	WORD $0x6e35ddad // fmul v13.4s, v13.4s, v21.4s
 	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
 	WORD $0x6ea6e483 // fcmgt v3.4s, v4.4s, v6.4s
 	WORD $0x6ea0f9c5 // fneg v5.4s, v14.4s
 	WORD $0x6ea0f8c8 // fneg v8.4s, v6.4s
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ee31dc5 // bif v5.16b, v14.16b, v3.16b
 	WORD $0x6e661d03 // bsl v3.16b, v8.16b, v6.16b
 	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
@@ -528,14 +528,14 @@ loop:
 	WORD $0x6ea0f84c // fneg v12.4s, v2.4s
 	FMOVQ 704(R10), F13
 	WORD $0x6e20ddad // fmul v13.4s, v13.4s, v0.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f92e // fneg v14.4s, v9.4s
 	FMOVQ 800(R10), F15
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
 	WORD $0x6ea0f9b0 // fneg v16.4s, v13.4s
 	WORD $0x6ea0f9f1 // fneg v17.4s, v15.4s
 	WORD $0x4e39d732 // fadd v18.4s, v25.4s, v25.4s
-	ADD $6912, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd7b3 // fadd v19.4s, v29.4s, v29.4s
 	WORD $0x4e3ed7d4 // fadd v20.4s, v30.4s, v30.4s
 	WORD $0x6e32df35 // fmul v21.4s, v25.4s, v18.4s
@@ -550,14 +550,14 @@ loop:
 	WORD $0x4e3ed6c1 // fadd v1.4s, v22.4s, v30.4s
 	WORD $0x4ea1d401 // fsub v1.4s, v0.4s, v1.4s
 	WORD $0x4e34d6f8 // fadd v24.4s, v23.4s, v20.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb3d73a // fsub v26.4s, v25.4s, v19.4s
 	WORD $0x4eb4d6f7 // fsub v23.4s, v23.4s, v20.4s
 	WORD $0x4e3ed6be // fadd v30.4s, v21.4s, v30.4s
 	WORD $0x4ebed41e // fsub v30.4s, v0.4s, v30.4s
 	WORD $0x4e32d7b4 // fadd v20.4s, v29.4s, v18.4s
 	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
 	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
@@ -606,6 +606,8 @@ loop:
 	FMOVQ F24, 416(R10) // joints.InverseB.Linear.X
 	FMOVQ F26, 448(R10) // joints.InverseB.Linear.Y
 	FMOVQ F1, 480(R10) // joints.InverseB.Linear.Z
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F19, 512(R10) // joints.InverseB.Angular.Diagonal.X
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
 	// Gather bytes 16 to 31 of links.ResponseA.
@@ -631,8 +633,6 @@ loop:
 	WORD $0x6e22dfbb // fmul v27.4s, v29.4s, v2.4s
 	FMOVQ F29, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F21, 288(R10) // joints.InverseA.Angular.Diagonal.Z
-	ADD $7040, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F25, 320(R10) // joints.InverseA.Angular.Off.X
 	FMOVQ F24, 352(R10) // joints.InverseA.Angular.Off.Y
 	WORD $0x6e28df3d // fmul v29.4s, v25.4s, v8.4s
@@ -664,14 +664,14 @@ loop:
 	FMOVQ F4, 576(R10) // joints.InverseB.Angular.Diagonal.Z
 	FMOVQ F30, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F1, 640(R10) // joints.InverseB.Angular.Off.Y
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdfd4 // fmul v20.4s, v30.4s, v11.4s
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
 	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
 	WORD $0x6e29dfc3 // fmul v3.4s, v30.4s, v9.4s
 	WORD $0x6e2bdc94 // fmul v20.4s, v4.4s, v11.4s
 	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdc1f // fmul v31.4s, v0.4s, v31.4s
 	WORD $0x6e3bdc5b // fmul v27.4s, v2.4s, v27.4s
 	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
@@ -689,6 +689,8 @@ loop:
 	WORD $0x4e3cd7ff // fadd v31.4s, v31.4s, v28.4s
 	FMOVQ 80(R3), F3
 	WORD $0x6e23dfe6 // fmul v6.4s, v31.4s, v3.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad6d7 // fadd v23.4s, v22.4s, v26.4s
 	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
 	WORD $0x6e2cde5b // fmul v27.4s, v18.4s, v12.4s
@@ -706,8 +708,6 @@ loop:
 	FMOVQ 32(R9), F22
 	WORD $0x4ed63b5a // zip1 v26.2d, v26.2d, v22.2d
 	WORD $0x4e9a1b9c // uzp1 v28.4s, v28.4s, v26.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdf96 // fmul v22.4s, v28.4s, v12.4s
 	FMOVQ F28, 384(R10) // joints.InverseA.Angular.Off.Z
 	WORD $0x6e2ddf3a // fmul v26.4s, v25.4s, v13.4s
@@ -734,6 +734,8 @@ loop:
 	WORD $0x4e9f18c6 // uzp1 v6.4s, v6.4s, v31.4s
 	WORD $0x6e2edcd5 // fmul v21.4s, v6.4s, v14.4s
 	FMOVQ F6, 672(R10) // joints.InverseB.Angular.Off.Z
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdfdf // fmul v31.4s, v30.4s, v15.4s
 	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
 	WORD $0x6e2edc3f // fmul v31.4s, v1.4s, v14.4s
@@ -741,8 +743,6 @@ loop:
 	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
 	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
 	WORD $0x6e3add1e // fmul v30.4s, v8.4s, v26.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed6d6 // fadd v22.4s, v22.4s, v30.4s
 	WORD $0x6e35dd35 // fmul v21.4s, v9.4s, v21.4s
 	WORD $0x6e3fdd7e // fmul v30.4s, v11.4s, v31.4s
@@ -756,6 +756,8 @@ loop:
 	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
 	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
 	WORD $0x6e3ddfa5 // fmul v5.4s, v29.4s, v29.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34ddd4 // fmul v20.4s, v14.4s, v20.4s
 	WORD $0x6e3fddff // fmul v31.4s, v15.4s, v31.4s
 	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
@@ -765,8 +767,6 @@ loop:
 	FMOVQ 480(R10), F27
 	WORD $0x4e3bd75e // fadd v30.4s, v26.4s, v27.4s
 	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
-	ADD $7296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e27de5f // fmul v31.4s, v18.4s, v7.4s
 	WORD $0x4e25d405 // fadd v5.4s, v0.4s, v5.4s
 	WORD $0x6e30df9b // fmul v27.4s, v28.4s, v16.4s
@@ -781,6 +781,8 @@ loop:
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x6ea1f8a5 // fsqrt v5.4s, v5.4s
 	WORD $0x6e2ade74 // fmul v20.4s, v19.4s, v10.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F23, 208(R2)
 	WORD $0x6e31dcd7 // fmul v23.4s, v6.4s, v17.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
@@ -792,8 +794,6 @@ loop:
 	WORD $0x6e2adc24 // fmul v4.4s, v1.4s, v10.4s
 	FMOVQ 608(R10), F22
 	WORD $0x6e31dec1 // fmul v1.4s, v22.4s, v17.4s
-	ADD $7360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	WORD $0x6e3bdc41 // fmul v1.4s, v2.4s, v27.4s
 	WORD $0x6e35dd16 // fmul v22.4s, v8.4s, v21.4s
@@ -806,6 +806,8 @@ loop:
 	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
 	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
 	WORD $0x6e34ddd5 // fmul v21.4s, v14.4s, v20.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dde4 // fmul v4.4s, v15.4s, v4.4s
 	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
 	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
@@ -814,8 +816,6 @@ loop:
 	WORD $0x6e3bde1b // fmul v27.4s, v16.4s, v27.4s
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
-	ADD $7424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e34dd54 // fmul v20.4s, v10.4s, v20.4s
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
@@ -830,6 +830,8 @@ loop:
 	WORD $0x6e37df1b // fmul v27.4s, v24.4s, v23.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
 	WORD $0x6e34df9b // fmul v27.4s, v28.4s, v20.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36df5f // fmul v31.4s, v26.4s, v22.4s
 	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
 	WORD $0x6e37df3f // fmul v31.4s, v25.4s, v23.4s
@@ -839,8 +841,6 @@ loop:
 	FMOVQ F4, 240(R2)
 	WORD $0x6e36df24 // fmul v4.4s, v25.4s, v22.4s
 	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
-	ADD $7488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R10), F4
 	WORD $0x6e37dc80 // fmul v0.4s, v4.4s, v23.4s
 	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
@@ -859,6 +859,8 @@ loop:
 	FMOVQ 544(R10), F5
 	WORD $0x6e36dcbe // fmul v30.4s, v5.4s, v22.4s
 	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 608(R10), F30
 	WORD $0x6e37dfd9 // fmul v25.4s, v30.4s, v23.4s
 	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
@@ -869,8 +871,6 @@ loop:
 	WORD $0x6e37dcde // fmul v30.4s, v6.4s, v23.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
 	WORD $0x6e3bdc5e // fmul v30.4s, v2.4s, v27.4s
-	ADD $7552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdd18 // fmul v24.4s, v8.4s, v31.4s
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x6e21dd38 // fmul v24.4s, v9.4s, v1.4s
@@ -883,6 +883,8 @@ loop:
 	WORD $0x6e20dddc // fmul v28.4s, v14.4s, v0.4s
 	FMOVQ F30, 304(R2)
 	WORD $0x6e39ddfe // fmul v30.4s, v15.4s, v25.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
 	WORD $0x6e35dcfc // fmul v28.4s, v7.4s, v21.4s
@@ -893,8 +895,6 @@ loop:
 	WORD $0x6e21de38 // fmul v24.4s, v17.4s, v1.4s
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
 	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
-	ADD $7616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35de95 // fmul v21.4s, v20.4s, v21.4s
 	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
 	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
@@ -904,6 +904,8 @@ loop:
 	WORD $0x6e20de80 // fmul v0.4s, v20.4s, v0.4s
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
 	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
 	WORD $0x4e20d6b5 // fadd v21.4s, v21.4s, v0.4s
@@ -915,8 +917,6 @@ loop:
 	WORD $0x4e26d49e // fadd v30.4s, v4.4s, v6.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x4e3ed739 // fadd v25.4s, v25.4s, v30.4s
-	ADD $7648, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 112(R3), F27
 	WORD $0x6e3bdf39 // fmul v25.4s, v25.4s, v27.4s
 	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
@@ -936,6 +936,8 @@ loop:
 	WORD $0x6e3cdeb2 // fmul v18.4s, v21.4s, v28.4s
 	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
 	WORD $0x6e20dff2 // fmul v18.4s, v31.4s, v0.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21df5f // fmul v31.4s, v26.4s, v1.4s
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
 	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
@@ -947,8 +949,6 @@ loop:
 	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
 	WORD $0x6e3cdc95 // fmul v21.4s, v4.4s, v28.4s
 	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	ADD $7744, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e20de75 // fmul v21.4s, v19.4s, v0.4s
 	FMOVQ 144(R3), F19
 	WORD $0x4ebbd673 // fsub v19.4s, v19.4s, v27.4s
@@ -961,6 +961,8 @@ loop:
 	WORD $0x6e20df7f // fmul v31.4s, v27.4s, v0.4s
 	WORD $0x6e21dcbb // fmul v27.4s, v5.4s, v1.4s
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	ADD $7808, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 608(R10), F27
 	WORD $0x6e3cdf65 // fmul v5.4s, v27.4s, v28.4s
 	WORD $0x6e38de73 // fmul v19.4s, v19.4s, v24.4s
@@ -974,8 +976,6 @@ loop:
 	WORD $0x6e3add06 // fmul v6.4s, v8.4s, v26.4s
 	FMOVQ 160(R3), F27
 	WORD $0x4eb3d77b // fsub v27.4s, v27.4s, v19.4s
-	ADD $7808, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6e3fdd26 // fmul v6.4s, v9.4s, v31.4s
 	WORD $0x6e25dd73 // fmul v19.4s, v11.4s, v5.4s
@@ -984,6 +984,8 @@ loop:
 	WORD $0x6e3edd86 // fmul v6.4s, v12.4s, v30.4s
 	WORD $0x6e3addb3 // fmul v19.4s, v13.4s, v26.4s
 	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38df7b // fmul v27.4s, v27.4s, v24.4s
 	WORD $0x6e35ddd3 // fmul v19.4s, v14.4s, v21.4s
 	FMOVQ F4, 384(R2)
@@ -998,8 +1000,6 @@ loop:
 	FMOVQ 176(R3), F6
 	WORD $0x4ebbd4c6 // fsub v6.4s, v6.4s, v27.4s
 	WORD $0x6e3fde3b // fmul v27.4s, v17.4s, v31.4s
-	ADD $7872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
 	WORD $0x4e33d484 // fadd v4.4s, v4.4s, v19.4s
 	WORD $0x6e3ede93 // fmul v19.4s, v20.4s, v30.4s
@@ -1008,6 +1008,8 @@ loop:
 	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
 	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
 	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35de9b // fmul v27.4s, v20.4s, v21.4s
 	WORD $0x6e3fded4 // fmul v20.4s, v22.4s, v31.4s
 	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
@@ -1020,8 +1022,6 @@ loop:
 	WORD $0x4ea6d694 // fsub v20.4s, v20.4s, v6.4s
 	WORD $0x4e32d7de // fadd v30.4s, v30.4s, v18.4s
 	WORD $0x6e3adf9a // fmul v26.4s, v28.4s, v26.4s
-	ADD $7936, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
 	WORD $0x6e35dc15 // fmul v21.4s, v0.4s, v21.4s
 	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
@@ -1030,6 +1030,8 @@ loop:
 	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
 	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
 	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
+	ADD $8000, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23dfc3 // fmul v3.4s, v30.4s, v3.4s
 	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
 	FMOVQ 224(R10), F5
@@ -1051,8 +1053,6 @@ loop:
 	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
 	FMOVQ 320(R10), F5
 	WORD $0x6e3adcb5 // fmul v21.4s, v5.4s, v26.4s
-	ADD $8000, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	WORD $0x6e26df35 // fmul v21.4s, v25.4s, v6.4s
 	WORD $0x6e38dcb9 // fmul v25.4s, v5.4s, v24.4s
@@ -1061,6 +1061,8 @@ loop:
 	FMOVQ 288(R10), F20
 	WORD $0x6e3ade99 // fmul v25.4s, v20.4s, v26.4s
 	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R10), F25
 	WORD $0x6e26df34 // fmul v20.4s, v25.4s, v6.4s
 	FMOVQ 672(R10), F5
@@ -1080,8 +1082,6 @@ loop:
 	WORD $0x6e3adf65 // fmul v5.4s, v27.4s, v26.4s
 	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
 	WORD $0x6e26df25 // fmul v5.4s, v25.4s, v6.4s
-	ADD $8064, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
 	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
 	FMOVQ 576(R10), F25
@@ -1101,6 +1101,8 @@ loop:
 	WORD $0x4ebdd739 // fsub v25.4s, v25.4s, v29.4s
 	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
 	WORD $0x6e3fdc58 // fmul v24.4s, v2.4s, v31.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35dd1a // fmul v26.4s, v8.4s, v21.4s
 	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
 	WORD $0x6e23dd3a // fmul v26.4s, v9.4s, v3.4s
@@ -1115,8 +1117,6 @@ loop:
 	WORD $0x6e34dddb // fmul v27.4s, v14.4s, v20.4s
 	FMOVQ F11, 432(R2)
 	WORD $0x6e25ddeb // fmul v11.4s, v15.4s, v5.4s
-	ADD $8128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd77b // fadd v27.4s, v27.4s, v11.4s
 	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
 	WORD $0x6e32dceb // fmul v11.4s, v7.4s, v18.4s
@@ -1126,6 +1126,8 @@ loop:
 	WORD $0x6e3fde09 // fmul v9.4s, v16.4s, v31.4s
 	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
 	WORD $0x6e34dd49 // fmul v9.4s, v10.4s, v20.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F8, 464(R2)
 	WORD $0x6e23de28 // fmul v8.4s, v17.4s, v3.4s
 	WORD $0x4e28d529 // fadd v9.4s, v9.4s, v8.4s
@@ -1141,8 +1143,6 @@ loop:
 	WORD $0x6e34dd02 // fmul v2.4s, v8.4s, v20.4s
 	WORD $0x6e23dedb // fmul v27.4s, v22.4s, v3.4s
 	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	ADD $8192, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e25defb // fmul v27.4s, v23.4s, v5.4s
 	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
 	FMOVQ 256(R3), F27
@@ -1151,6 +1151,8 @@ loop:
 	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
 	WORD $0x6e3fdc3f // fmul v31.4s, v1.4s, v31.4s
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	ADD $8256, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e35df95 // fmul v21.4s, v28.4s, v21.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
 	WORD $0x6e34dc14 // fmul v20.4s, v0.4s, v20.4s
@@ -1168,8 +1170,6 @@ loop:
 	WORD $0x6e651c43 // bsl v3.16b, v2.16b, v5.16b
 	FMOVQ 16(R3), F2
 	WORD $0x6ea2e474 // fcmgt v20.4s, v3.4s, v2.4s
-	ADD $8256, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea2e475 // fcmgt v21.4s, v3.4s, v2.4s
 	WORD $0x6e621c75 // bsl v21.16b, v3.16b, v2.16b
 	FMOVQ 32(R3), F3
@@ -1180,6 +1180,8 @@ loop:
 	WORD $0x6e34deb9 // fmul v25.4s, v21.4s, v20.4s
 	FMOVQ 304(R2), F27
 	WORD $0x6e34df7d // fmul v29.4s, v27.4s, v20.4s
+	ADD $8320, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 288(R2), F31
 	WORD $0x6e34dff7 // fmul v23.4s, v31.4s, v20.4s
 	FMOVQ 224(R2), F22
@@ -1209,8 +1211,6 @@ loop:
 	WORD $0x6e35df0f // fmul v15.4s, v24.4s, v21.4s
 	FMOVQ F14, 160(R2)
 	WORD $0x6e36df2e // fmul v14.4s, v25.4s, v22.4s
-	ADD $8320, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F13, 496(R2)
 	WORD $0x6e3fdf2d // fmul v13.4s, v25.4s, v31.4s
 	FMOVQ F12, 512(R2)
@@ -1220,6 +1220,8 @@ loop:
 	WORD $0x6e36dfb1 // fmul v17.4s, v29.4s, v22.4s
 	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
 	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	ADD $8352, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
 	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
 	FMOVQ 400(R2), F0
@@ -1238,8 +1240,6 @@ loop:
 	WORD $0x6e36deed // fmul v13.4s, v23.4s, v22.4s
 	FMOVQ 272(R2), F14
 	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	ADD $8416, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdeff // fmul v31.4s, v23.4s, v31.4s
 	FMOVQ 256(R2), F13
 	WORD $0x4ebfd5ad // fsub v13.4s, v13.4s, v31.4s
@@ -1249,6 +1249,8 @@ loop:
 	FMOVQ 192(R2), F17
 	WORD $0x6eb1e5f1 // fcmgt v17.4s, v15.4s, v17.4s
 	WORD $0x6e651df1 // bsl v17.16b, v15.16b, v5.16b
+	ADD $8416, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea2e62f // fcmgt v15.4s, v17.4s, v2.4s
 	WORD $0x6ea2e635 // fcmgt v21.4s, v17.4s, v2.4s
 	WORD $0x6e621e35 // bsl v21.16b, v17.16b, v2.16b
@@ -1279,13 +1281,13 @@ loop:
 	WORD $0x6e3cde31 // fmul v17.4s, v17.4s, v28.4s
 	FMOVQ 16(R2), F20
 	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
-	ADD $8480, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e651eaf // bsl v15.16b, v21.16b, v5.16b
 	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
 	WORD $0x6e2fdc15 // fmul v21.4s, v0.4s, v15.4s
 	WORD $0x6e2fdc36 // fmul v22.4s, v1.4s, v15.4s
 	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	ADD $8480, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edf5b // fmul v27.4s, v26.4s, v14.4s
 	WORD $0x6e21df5f // fmul v31.4s, v26.4s, v1.4s
 	FMOVQ F20, 16(R2)
@@ -1304,14 +1306,14 @@ loop:
 	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
 	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
 	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
-	ADD $8544, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
 	WORD $0x4eb8d58c // fsub v12.4s, v12.4s, v24.4s
 	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	FMOVQ 240(R2), F0
 	WORD $0x6ea0e5a0 // fcmgt v0.4s, v13.4s, v0.4s
+	ADD $8544, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	WORD $0x6e651da0 // bsl v0.16b, v13.16b, v5.16b
 	WORD $0x6ea2e401 // fcmgt v1.4s, v0.4s, v2.4s
@@ -1327,13 +1329,13 @@ loop:
 	WORD $0x6e2cdc0e // fmul v14.4s, v0.4s, v12.4s
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
 	WORD $0x6e2cdc2c // fmul v12.4s, v1.4s, v12.4s
-	ADD $8608, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdd6b // fmul v11.4s, v11.4s, v28.4s
 	WORD $0x4ea6d529 // fsub v9.4s, v9.4s, v6.4s
 	WORD $0x4eadd652 // fsub v18.4s, v18.4s, v13.4s
 	WORD $0x4eaed673 // fsub v19.4s, v19.4s, v14.4s
 	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
+	ADD $8608, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eacd508 // fsub v8.4s, v8.4s, v12.4s
 	FMOVQ 336(R2), F4
 	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
@@ -1352,13 +1354,13 @@ loop:
 	WORD $0x4eb3d7de // fsub v30.4s, v30.4s, v19.4s
 	FMOVQ 416(R2), F4
 	WORD $0x6ea4e7c4 // fcmgt v4.4s, v30.4s, v4.4s
-	ADD $8672, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e651fc4 // bsl v4.16b, v30.16b, v5.16b
 	WORD $0x6ea2e488 // fcmgt v8.4s, v4.4s, v2.4s
 	WORD $0x6ea2e48c // fcmgt v12.4s, v4.4s, v2.4s
 	WORD $0x6e621c8c // bsl v12.16b, v4.16b, v2.16b
 	WORD $0x6e2cfc6c // fdiv v12.4s, v3.4s, v12.4s
+	ADD $8672, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e651d88 // bsl v8.16b, v12.16b, v5.16b
 	WORD $0x6e28de52 // fmul v18.4s, v18.4s, v8.4s
 	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
@@ -1383,13 +1385,13 @@ loop:
 	FMOVQ 80(R2), F4
 	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
 	WORD $0x4ea9d4c6 // fsub v6.4s, v6.4s, v9.4s
-	ADD $8736, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 64(R2), F5
 	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
 	WORD $0x6e26dfbd // fmul v29.4s, v29.4s, v6.4s
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F8
 	FMOVQ 48(R7), F9
@@ -1420,12 +1422,12 @@ loop:
 	WORD $0x6e21ddef // fmul v15.4s, v15.4s, v1.4s
 	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
 	WORD $0x4e2ed421 // fadd v1.4s, v1.4s, v14.4s
-	ADD $8800, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
 	WORD $0x6e21dc66 // fmul v6.4s, v3.4s, v1.4s
 	FMOVQ F6, 1152(R10) // joints.Applied.Force.Z
 	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	ADD $8800, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
@@ -1478,12 +1480,12 @@ loop:
 	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
 	WORD $0x6e2fdc6c // fmul v12.4s, v3.4s, v15.4s
-	ADD $640, R11, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F12, 1120(R10) // joints.Applied.Force.Y
 	FMOVQ 512(R2), F17
 	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
 	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 496(R2), F23
 	WORD $0x6e2fdef7 // fmul v23.4s, v23.4s, v15.4s
 	FMOVQ 160(R2), F26
@@ -1506,12 +1508,12 @@ loop:
 	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
 	FMOVQ 208(R2), F2
 	WORD $0x4ea2d5ce // fsub v14.4s, v14.4s, v2.4s
-	ADD $704, R11, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 48(R2), F2
 	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
 	FMOVQ F17, 1184(R10) // joints.Applied.TorqueA.X
 	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F26, 1280(R10) // joints.Applied.TorqueB.X
 	WORD $0x4e2dd5ce // fadd v14.4s, v14.4s, v13.4s
 	FMOVQ 224(R10), F2
@@ -1538,12 +1540,12 @@ loop:
 	WORD $0x6e3adfda // fmul v26.4s, v30.4s, v26.4s
 	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	ADD $768, R11, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
 	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
 	FMOVQ 128(R10), F11
 	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 416(R10), F16
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
 	WORD $0x4e29d58c // fadd v12.4s, v12.4s, v9.4s
@@ -1596,10 +1598,10 @@ loop:
 	FMOVQ 16(R2), F1
 	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
 	FMOVQ F13, 1248(R10) // joints.Applied.TorqueA.Z
-	ADD $832, R11, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d5ef // fadd v15.4s, v15.4s, v0.4s
 	FMOVQ F15, 1312(R10) // joints.Applied.TorqueB.Y
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
 	FMOVQ F25, 1344(R10) // joints.Applied.TorqueB.Z
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
@@ -1622,11 +1624,11 @@ loop:
 	FMOVQ 608(R10), F0
 	WORD $0x6e39dc01 // fmul v1.4s, v0.4s, v25.4s
 	WORD $0x4e25d7bd // fadd v29.4s, v29.4s, v5.4s
-	ADD $896, R11, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
 	FMOVQ 576(R10), F5
 	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
 	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
 	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
@@ -1700,8 +1702,6 @@ loop:
 	FMOVQ F0, 16(R8)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R9)
-	ADD $928, R11, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 128 to 143 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -1720,6 +1720,8 @@ loop:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F3, 2080(R10) // joints.Drive.Lower
+	ADD $928, R11, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F2, 2112(R10) // joints.Drive.Upper
 	FMOVQ F4, 2144(R10) // joints.Drive.Swing
 	FMOVQ F0, 2176(R10) // joints.Drive.Friction
@@ -1743,14 +1745,18 @@ loop:
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 160(R8), F1
-	FMOVQ 160(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
-	FMOVQ F0, 2368(R10) // joints.Drive.Target
+	FMOVQ 160(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F3, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F2, 2368(R10) // joints.Drive.Target
+	FMOVQ F0, 2400(R10) // joints.Drive.SpringCompliance
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -1791,7 +1797,7 @@ done:
 	RET
 
 // func projectHingeJointsNEON(joints []kernel.JointBatch, tuning *kernel.Tuning)
-TEXT ·projectHingeJointsNEON(SB), 0, $1184-32
+TEXT ·projectHingeJointsNEON(SB), 0, $1216-32
 	MOVD joints_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -1979,9 +1985,9 @@ loop:
 	WORD $0x4e30d6d6 // fadd v22.4s, v22.4s, v16.4s
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	WORD $0x6e39dcd0 // fmul v16.4s, v6.4s, v25.4s
+	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
 	WORD $0x6e3edc3e // fmul v30.4s, v1.4s, v30.4s
 	WORD $0x6e37dcf7 // fmul v23.4s, v7.4s, v23.4s
@@ -2017,9 +2023,9 @@ loop:
 	FMOVQ 544(R10), F22
 	WORD $0x6e2cded8 // fmul v24.4s, v22.4s, v12.4s
 	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
+	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25ddb8 // fmul v24.4s, v13.4s, v5.4s
 	FMOVQ 608(R10), F22
 	WORD $0x6e2cdecd // fmul v13.4s, v22.4s, v12.4s
 	WORD $0x4e2dd718 // fadd v24.4s, v24.4s, v13.4s
@@ -2049,9 +2055,9 @@ loop:
 	WORD $0x6e2edef2 // fmul v18.4s, v23.4s, v14.4s
 	WORD $0x6e35df93 // fmul v19.4s, v28.4s, v21.4s
 	WORD $0x6e31df56 // fmul v22.4s, v26.4s, v17.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
 	FMOVQ 208(R2), F22
 	WORD $0x6e36de98 // fmul v24.4s, v20.4s, v22.4s
 	WORD $0x4e38d673 // fadd v19.4s, v19.4s, v24.4s
@@ -2091,9 +2097,9 @@ loop:
 	WORD $0x6e36de4d // fmul v13.4s, v18.4s, v22.4s
 	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
 	WORD $0x6e38dc0d // fmul v13.4s, v0.4s, v24.4s
+	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e39dc7d // fmul v29.4s, v3.4s, v25.4s
 	WORD $0x4e3dd5ad // fadd v13.4s, v13.4s, v29.4s
 	WORD $0x6e37dc9d // fmul v29.4s, v4.4s, v23.4s
 	WORD $0x6e21dcd4 // fmul v20.4s, v6.4s, v1.4s
@@ -2124,10 +2130,10 @@ loop:
 	WORD $0x6e37de37 // fmul v23.4s, v17.4s, v23.4s
 	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
 	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
 	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ede61 // fmul v1.4s, v19.4s, v14.4s
 	WORD $0x4e2fd794 // fadd v20.4s, v28.4s, v15.4s
 	WORD $0x4e30d777 // fadd v23.4s, v27.4s, v16.4s
@@ -2166,10 +2172,10 @@ loop:
 	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
 	FMOVQ 640(R10), F30
 	WORD $0x6e3fdfd3 // fmul v19.4s, v30.4s, v31.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
 	WORD $0x6e37ddf3 // fmul v19.4s, v15.4s, v23.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39de0f // fmul v15.4s, v16.4s, v25.4s
 	WORD $0x4e2fd673 // fadd v19.4s, v19.4s, v15.4s
 	FMOVQ 608(R10), F15
@@ -2201,9 +2207,9 @@ loop:
 	WORD $0x6e3bdcbe // fmul v30.4s, v5.4s, v27.4s
 	FMOVQ F15, 432(R2)
 	WORD $0x6e33dd8f // fmul v15.4s, v12.4s, v19.4s
+	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
 	ADD $6592, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
 	WORD $0x4e3ed652 // fadd v18.4s, v18.4s, v30.4s
 	WORD $0x6e38deaf // fmul v15.4s, v21.4s, v24.4s
 	WORD $0x6e21de3e // fmul v30.4s, v17.4s, v1.4s
@@ -2235,11 +2241,11 @@ loop:
 	FMOVQ 96(R2), F18
 	WORD $0x6e32df53 // fmul v19.4s, v26.4s, v18.4s
 	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 80(R2), F19
 	WORD $0x6e33dfbb // fmul v27.4s, v29.4s, v19.4s
 	WORD $0x4e3bd610 // fadd v16.4s, v16.4s, v27.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2ddf5b // fmul v27.4s, v26.4s, v13.4s
 	FMOVQ 256(R10), F30
 	WORD $0x6e32dfda // fmul v26.4s, v30.4s, v18.4s
@@ -2277,10 +2283,10 @@ loop:
 	WORD $0x4e2ed75a // fadd v26.4s, v26.4s, v14.4s
 	WORD $0x6e3bdc0e // fmul v14.4s, v0.4s, v27.4s
 	WORD $0x6e3edc7c // fmul v28.4s, v3.4s, v30.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
 	WORD $0x6e21dc9c // fmul v28.4s, v4.4s, v1.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F4, 480(R2)
 	WORD $0x6e3adcc4 // fmul v4.4s, v6.4s, v26.4s
 	WORD $0x4e24d79c // fadd v28.4s, v28.4s, v4.4s
@@ -2312,10 +2318,10 @@ loop:
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
 	WORD $0x6e3adec0 // fmul v0.4s, v22.4s, v26.4s
 	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
-	ADD $6784, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
 	WORD $0x6e30dee0 // fmul v0.4s, v23.4s, v16.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bdf3c // fmul v28.4s, v25.4s, v27.4s
 	WORD $0x4e3cd400 // fadd v0.4s, v0.4s, v28.4s
 	WORD $0x6e3edffc // fmul v28.4s, v31.4s, v30.4s
@@ -2349,11 +2355,11 @@ loop:
 	WORD $0x6ebbe6dc // fcmgt v28.4s, v22.4s, v27.4s
 	WORD $0x6ebbe6dd // fcmgt v29.4s, v22.4s, v27.4s
 	WORD $0x6e7b1edd // bsl v29.16b, v22.16b, v27.16b
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 32(R3), F22
 	WORD $0x6e3dfedd // fdiv v29.4s, v22.4s, v29.4s
 	WORD $0x6e7a1fbc // bsl v28.16b, v29.16b, v26.16b
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cdddd // fmul v29.4s, v14.4s, v28.4s
 	FMOVQ 416(R2), F30
 	WORD $0x6e3cdfdf // fmul v31.4s, v30.4s, v28.4s
@@ -2403,14 +2409,14 @@ loop:
 	FMOVQ 352(R2), F21
 	WORD $0x4eb4d6b5 // fsub v21.4s, v21.4s, v20.4s
 	WORD $0x6e2adef4 // fmul v20.4s, v23.4s, v10.4s
-	ADD $6912, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F6, 352(R2)
 	FMOVQ 400(R2), F6
 	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
 	WORD $0x6e39def9 // fmul v25.4s, v23.4s, v25.4s
 	FMOVQ 384(R2), F20
 	WORD $0x4eb9d699 // fsub v25.4s, v20.4s, v25.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F3, 336(R2)
 	WORD $0x6e28dd23 // fmul v3.4s, v9.4s, v8.4s
 	FMOVQ F0, 400(R2)
@@ -2466,20 +2472,20 @@ loop:
 	FMOVQ 48(R2), F18
 	WORD $0x6e32de72 // fmul v18.4s, v19.4s, v18.4s
 	WORD $0x6e7a1e88 // bsl v8.16b, v20.16b, v26.16b
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e28dd94 // fmul v20.4s, v12.4s, v8.4s
 	FMOVQ F18, 48(R2)
 	WORD $0x6e28dc92 // fmul v18.4s, v4.4s, v8.4s
 	FMOVQ F13, 784(R2)
 	WORD $0x6e28dead // fmul v13.4s, v21.4s, v8.4s
-	FMOVQ F29, 800(R2)
-	WORD $0x6e28dc1d // fmul v29.4s, v0.4s, v8.4s
-	FMOVQ F8, 816(R2)
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dc13 // fmul v19.4s, v0.4s, v8.4s
+	FMOVQ F8, 800(R2)
 	WORD $0x6e20de88 // fmul v8.4s, v20.4s, v0.4s
+	FMOVQ F29, 816(R2)
+	WORD $0x6e35de9d // fmul v29.4s, v20.4s, v21.4s
 	FMOVQ F9, 832(R2)
-	WORD $0x6e35de89 // fmul v9.4s, v20.4s, v21.4s
-	WORD $0x6e24de93 // fmul v19.4s, v20.4s, v4.4s
+	WORD $0x6e24de89 // fmul v9.4s, v20.4s, v4.4s
 	WORD $0x6e2cde8c // fmul v12.4s, v20.4s, v12.4s
 	FMOVQ F23, 848(R2)
 	WORD $0x6e20de57 // fmul v23.4s, v18.4s, v0.4s
@@ -2490,15 +2496,15 @@ loop:
 	WORD $0x6e20ddbf // fmul v31.4s, v13.4s, v0.4s
 	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
 	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
-	WORD $0x4ea9d56b // fsub v11.4s, v11.4s, v9.4s
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4ebdd56b // fsub v11.4s, v11.4s, v29.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
 	WORD $0x4eacd631 // fsub v17.4s, v17.4s, v12.4s
 	WORD $0x4eb7d5ce // fsub v14.4s, v14.4s, v23.4s
 	WORD $0x4ea1d5ef // fsub v15.4s, v15.4s, v1.4s
 	WORD $0x4ea4d7de // fsub v30.4s, v30.4s, v4.4s
 	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
 	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
-	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	WORD $0x6e20de60 // fmul v0.4s, v19.4s, v0.4s
 	WORD $0x4ea0d54a // fsub v10.4s, v10.4s, v0.4s
 	FMOVQ 272(R2), F0
 	WORD $0x6ea0e540 // fcmgt v0.4s, v10.4s, v0.4s
@@ -2507,12 +2513,12 @@ loop:
 	WORD $0x6ebbe404 // fcmgt v4.4s, v0.4s, v27.4s
 	WORD $0x6ebbe408 // fcmgt v8.4s, v0.4s, v27.4s
 	WORD $0x6e7b1c08 // bsl v8.16b, v0.16b, v27.16b
-	ADD $7040, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 128(R2), F0
 	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	WORD $0x6e28fec8 // fdiv v8.4s, v22.4s, v8.4s
 	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebbe403 // fcmgt v3.4s, v0.4s, v27.4s
 	WORD $0x6ebbe407 // fcmgt v7.4s, v0.4s, v27.4s
 	WORD $0x6e7b1c07 // bsl v7.16b, v0.16b, v27.16b
@@ -2525,16 +2531,16 @@ loop:
 	WORD $0x6e24ddc9 // fmul v9.4s, v14.4s, v4.4s
 	WORD $0x6e24dcca // fmul v10.4s, v6.4s, v4.4s
 	WORD $0x6e26dd0c // fmul v12.4s, v8.4s, v6.4s
-	WORD $0x6e2edd13 // fmul v19.4s, v8.4s, v14.4s
+	WORD $0x6e2edd15 // fmul v21.4s, v8.4s, v14.4s
 	WORD $0x6e3cdd1c // fmul v28.4s, v8.4s, v28.4s
-	WORD $0x6e26dd35 // fmul v21.4s, v9.4s, v6.4s
+	WORD $0x6e26dd37 // fmul v23.4s, v9.4s, v6.4s
 	WORD $0x6e2edd2e // fmul v14.4s, v9.4s, v14.4s
 	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
-	WORD $0x6e25dd17 // fmul v23.4s, v8.4s, v5.4s
+	WORD $0x6e25dd1d // fmul v29.4s, v8.4s, v5.4s
 	WORD $0x4eacd56b // fsub v11.4s, v11.4s, v12.4s
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
 	WORD $0x4ebcd631 // fsub v17.4s, v17.4s, v28.4s
-	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb7d5ef // fsub v15.4s, v15.4s, v23.4s
 	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
 	WORD $0x4ea6d739 // fsub v25.4s, v25.4s, v6.4s
 	FMOVQ 384(R2), F6
@@ -2543,13 +2549,13 @@ loop:
 	WORD $0x6ebbe4cc // fcmgt v12.4s, v6.4s, v27.4s
 	FMOVQ 368(R2), F14
 	WORD $0x6eaee72e // fcmgt v14.4s, v25.4s, v14.4s
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebbe4d0 // fcmgt v16.4s, v6.4s, v27.4s
 	WORD $0x6e7b1cd0 // bsl v16.16b, v6.16b, v27.16b
 	WORD $0x6e30fc00 // fdiv v0.4s, v0.4s, v16.4s
 	WORD $0x6e7a1f2e // bsl v14.16b, v25.16b, v26.16b
 	WORD $0x6ebbe5c6 // fcmgt v6.4s, v14.4s, v27.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6ebbe5d0 // fcmgt v16.4s, v14.4s, v27.4s
 	WORD $0x6e7b1dd0 // bsl v16.16b, v14.16b, v27.16b
 	WORD $0x6e30fed0 // fdiv v16.4s, v22.4s, v16.4s
@@ -2558,1072 +2564,1086 @@ loop:
 	WORD $0x6e7a1e06 // bsl v6.16b, v16.16b, v26.16b
 	WORD $0x6e26dd6e // fmul v14.4s, v11.4s, v6.4s
 	WORD $0x6e26ddf0 // fmul v16.4s, v15.4s, v6.4s
-	WORD $0x6e2fddd3 // fmul v19.4s, v14.4s, v15.4s
+	WORD $0x6e2fddd5 // fmul v21.4s, v14.4s, v15.4s
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
 	WORD $0x6e2fde0f // fmul v15.4s, v16.4s, v15.4s
-	WORD $0x6e25ddd5 // fmul v21.4s, v14.4s, v5.4s
-	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x6e25ddd7 // fmul v23.4s, v14.4s, v5.4s
+	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
 	WORD $0x4eabd631 // fsub v17.4s, v17.4s, v11.4s
 	WORD $0x4eafd7de // fsub v30.4s, v30.4s, v15.4s
 	FMOVQ 464(R2), F11
 	WORD $0x6eabe7cb // fcmgt v11.4s, v30.4s, v11.4s
 	WORD $0x6e7a1fcb // bsl v11.16b, v30.16b, v26.16b
 	WORD $0x6ebbe56f // fcmgt v15.4s, v11.4s, v27.4s
-	WORD $0x6ebbe573 // fcmgt v19.4s, v11.4s, v27.4s
-	WORD $0x6e7b1d73 // bsl v19.16b, v11.16b, v27.16b
+	WORD $0x6ebbe575 // fcmgt v21.4s, v11.4s, v27.4s
+	WORD $0x6e7b1d75 // bsl v21.16b, v11.16b, v27.16b
 	FMOVQ 2048(R10), F11
 	FMOVQ 2368(R10), F24
 	WORD $0x4eb8d578 // fsub v24.4s, v11.4s, v24.4s
-	WORD $0x6e33fed3 // fdiv v19.4s, v22.4s, v19.4s
+	WORD $0x6e35fed5 // fdiv v21.4s, v22.4s, v21.4s
 	FMOVQ 2272(R10), F25
 	WORD $0x6e38df39 // fmul v25.4s, v25.4s, v24.4s
-	WORD $0x6e7a1e6f // bsl v15.16b, v19.16b, v26.16b
-	WORD $0x6e2fdc53 // fmul v19.4s, v2.4s, v15.4s
-	FMOVQ 2336(R10), F24
-	WORD $0x6eb8e59c // fcmgt v28.4s, v12.4s, v24.4s
-	WORD $0x6e6c1f1c // bsl v28.16b, v24.16b, v12.16b
-	WORD $0x6e22de62 // fmul v2.4s, v19.4s, v2.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	WORD $0x6ea0fb98 // fneg v24.4s, v28.4s
+	FMOVQ 2400(R10), F24
+	FMOVQ 2592(R10), F28
+	WORD $0x6e3cdf1e // fmul v30.4s, v24.4s, v28.4s
+	WORD $0x6e7a1eaf // bsl v15.16b, v21.16b, v26.16b
+	WORD $0x6e2fdc55 // fmul v21.4s, v2.4s, v15.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
+	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
 	WORD $0x4ea2d631 // fsub v17.4s, v17.4s, v2.4s
 	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
 	WORD $0x6e25de02 // fmul v2.4s, v16.4s, v5.4s
-	WORD $0x6e25dd3e // fmul v30.4s, v9.4s, v5.4s
-	WORD $0x6e25de5f // fmul v31.4s, v18.4s, v5.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dd3f // fmul v31.4s, v9.4s, v5.4s
+	WORD $0x6e25de5c // fmul v28.4s, v18.4s, v5.4s
 	FMOVQ F20, 464(R2)
 	FMOVQ 880(R2), F20
 	FMOVQ F8, 368(R2)
 	WORD $0x6e25de88 // fmul v8.4s, v20.4s, v5.4s
 	FMOVQ 1696(R10), F20
 	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
-	FMOVQ 2080(R10), F20
-	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	FMOVQ 2336(R10), F20
 	FMOVQ F14, 384(R2)
-	FMOVQ 864(R2), F14
-	WORD $0x6eaee62e // fcmgt v14.4s, v17.4s, v14.4s
-	FMOVQ F19, 864(R2)
-	FMOVQ 16(R2), F19
-	FMOVQ F24, 288(R2)
-	WORD $0x6e33de98 // fmul v24.4s, v20.4s, v19.4s
-	FMOVQ F28, 240(R2)
-	WORD $0x6eb8e69c // fcmgt v28.4s, v20.4s, v24.4s
-	WORD $0x6e781e9c // bsl v28.16b, v20.16b, v24.16b
-	WORD $0x6e7a1e2e // bsl v14.16b, v17.16b, v26.16b
+	WORD $0x6eb4e58e // fcmgt v14.4s, v12.4s, v20.4s
+	WORD $0x6e6c1e8e // bsl v14.16b, v20.16b, v12.16b
+	FMOVQ 864(R2), F20
+	WORD $0x6eb4e634 // fcmgt v20.4s, v17.4s, v20.4s
+	FMOVQ F21, 864(R2)
+	WORD $0x6ea0f9d5 // fneg v21.4s, v14.4s
+	WORD $0x6e7a1e34 // bsl v20.16b, v17.16b, v26.16b
 	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
 	FMOVQ 192(R2), F17
-	WORD $0x6e25de34 // fmul v20.4s, v17.4s, v5.4s
-	WORD $0x4eb5d442 // fsub v2.4s, v2.4s, v21.4s
-	FMOVQ 176(R2), F21
-	WORD $0x6e25deb8 // fmul v24.4s, v21.4s, v5.4s
-	FMOVQ 160(R2), F21
-	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
-	WORD $0x6ebbe5d5 // fcmgt v21.4s, v14.4s, v27.4s
-	WORD $0x6ebbe5d1 // fcmgt v17.4s, v14.4s, v27.4s
-	WORD $0x6e7b1dd1 // bsl v17.16b, v14.16b, v27.16b
-	WORD $0x6e31fed1 // fdiv v17.4s, v22.4s, v17.4s
-	FMOVQ 2112(R10), F27
-	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	WORD $0x6eb3e76b // fcmgt v11.4s, v27.4s, v19.4s
-	WORD $0x6e731f6b // bsl v11.16b, v27.16b, v19.16b
-	WORD $0x6e22dd53 // fmul v19.4s, v10.4s, v2.4s
-	WORD $0x6e22ddbb // fmul v27.4s, v13.4s, v2.4s
-	FMOVQ F14, 128(R2)
-	FMOVQ 848(R2), F14
-	FMOVQ F25, 272(R2)
-	WORD $0x6e22ddd9 // fmul v25.4s, v14.4s, v2.4s
-	FMOVQ 1664(R10), F14
-	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
-	WORD $0x6ea0fb8e // fneg v14.4s, v28.4s
+	FMOVQ F21, 288(R2)
+	WORD $0x6e25de35 // fmul v21.4s, v17.4s, v5.4s
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	FMOVQ 176(R2), F23
+	WORD $0x6e25def1 // fmul v17.4s, v23.4s, v5.4s
+	FMOVQ 160(R2), F23
+	WORD $0x6e25dee5 // fmul v5.4s, v23.4s, v5.4s
+	WORD $0x6ebbe697 // fcmgt v23.4s, v20.4s, v27.4s
+	FMOVQ F14, 240(R2)
+	WORD $0x6ebbe68e // fcmgt v14.4s, v20.4s, v27.4s
+	WORD $0x6e7b1e8e // bsl v14.16b, v20.16b, v27.16b
+	WORD $0x6e2efece // fdiv v14.4s, v22.4s, v14.4s
+	WORD $0x4e38d698 // fadd v24.4s, v20.4s, v24.4s
+	FMOVQ F20, 128(R2)
+	FMOVQ 2080(R10), F20
+	WORD $0x4eb4d574 // fsub v20.4s, v11.4s, v20.4s
+	FMOVQ F30, 272(R2)
+	FMOVQ 16(R2), F30
+	FMOVQ F25, 896(R2)
+	WORD $0x6e3ede99 // fmul v25.4s, v20.4s, v30.4s
+	FMOVQ F7, 912(R2)
+	WORD $0x6e22dd47 // fmul v7.4s, v10.4s, v2.4s
+	FMOVQ F3, 928(R2)
+	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
+	FMOVQ F0, 944(R2)
+	FMOVQ 848(R2), F0
+	FMOVQ F15, 960(R2)
+	WORD $0x6e22dc0f // fmul v15.4s, v0.4s, v2.4s
+	FMOVQ 1664(R10), F0
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x6ebbe700 // fcmgt v0.4s, v24.4s, v27.4s
+	FMOVQ F6, 976(R2)
+	WORD $0x6ebbe706 // fcmgt v6.4s, v24.4s, v27.4s
+	WORD $0x6e7b1f06 // bsl v6.16b, v24.16b, v27.16b
+	WORD $0x6e26fec6 // fdiv v6.4s, v22.4s, v6.4s
+	WORD $0x6eb9e698 // fcmgt v24.4s, v20.4s, v25.4s
+	WORD $0x6e791e98 // bsl v24.16b, v20.16b, v25.16b
+	FMOVQ 2112(R10), F20
+	WORD $0x4eabd694 // fsub v20.4s, v20.4s, v11.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	ADD $7232, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F28, 896(R2)
-	FMOVQ 2208(R10), F28
-	FMOVQ F7, 912(R2)
-	WORD $0x6eaee787 // fcmgt v7.4s, v28.4s, v14.4s
-	WORD $0x6e6e1f87 // bsl v7.16b, v28.16b, v14.16b
-	WORD $0x6ea7e56e // fcmgt v14.4s, v11.4s, v7.4s
-	WORD $0x6e6b1cee // bsl v14.16b, v7.16b, v11.16b
-	FMOVQ 2240(R10), F7
-	WORD $0x6ea7e59c // fcmgt v28.4s, v12.4s, v7.4s
-	WORD $0x6e6c1cfc // bsl v28.16b, v7.16b, v12.16b
-	WORD $0x6ea0fb87 // fneg v7.4s, v28.4s
-	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
-	FMOVQ F11, 928(R2)
 	FMOVQ 704(R2), F11
-	FMOVQ F7, 944(R2)
-	WORD $0x6e22dd67 // fmul v7.4s, v11.4s, v2.4s
-	FMOVQ 672(R2), F11
-	FMOVQ F28, 960(R2)
-	WORD $0x6e22dd7c // fmul v28.4s, v11.4s, v2.4s
-	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
-	FMOVQ 208(R2), F30
-	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
-	FMOVQ 2816(R10), F30
-	WORD $0x6ea0fbcb // fneg v11.4s, v30.4s
-	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
-	WORD $0x6e33dfb7 // fmul v23.4s, v29.4s, v19.4s
-	FMOVQ 320(R2), F30
-	FMOVQ F11, 976(R2)
-	WORD $0x6e33dfcb // fmul v11.4s, v30.4s, v19.4s
-	FMOVQ 1632(R10), F30
-	WORD $0x4e3ed673 // fadd v19.4s, v19.4s, v30.4s
-	WORD $0x6e7a1e35 // bsl v21.16b, v17.16b, v26.16b
-	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
-	WORD $0x6e33ded1 // fmul v17.4s, v22.4s, v19.4s
-	FMOVQ 656(R2), F26
-	WORD $0x6e33df5e // fmul v30.4s, v26.4s, v19.4s
-	WORD $0x4ebbd6f7 // fsub v23.4s, v23.4s, v27.4s
-	FMOVQ 640(R2), F27
-	WORD $0x6e33df7a // fmul v26.4s, v27.4s, v19.4s
-	FMOVQ 624(R2), F27
-	FMOVQ F14, 992(R2)
-	WORD $0x6e33df6e // fmul v14.4s, v27.4s, v19.4s
-	FMOVQ 608(R2), F27
-	WORD $0x6e33df73 // fmul v19.4s, v27.4s, v19.4s
-	FMOVQ 1152(R10), F27
-	WORD $0x4ebbd631 // fsub v17.4s, v17.4s, v27.4s
-	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
-	FMOVQ 192(R10), F27
-	WORD $0x6e31df7f // fmul v31.4s, v27.4s, v17.4s
-	FMOVQ 480(R10), F27
-	WORD $0x6e31df71 // fmul v17.4s, v27.4s, v17.4s
-	WORD $0x4ea1d6f7 // fsub v23.4s, v23.4s, v1.4s
+	WORD $0x6e22dd79 // fmul v25.4s, v11.4s, v2.4s
+	FMOVQ 672(R2), F27
+	WORD $0x6e22df6b // fmul v11.4s, v27.4s, v2.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	FMOVQ 208(R2), F31
+	WORD $0x6e22dfe2 // fmul v2.4s, v31.4s, v2.4s
+	WORD $0x6e3ede9e // fmul v30.4s, v20.4s, v30.4s
+	WORD $0x6ebee69f // fcmgt v31.4s, v20.4s, v30.4s
+	WORD $0x6e7e1e9f // bsl v31.16b, v20.16b, v30.16b
+	WORD $0x6ea0fb14 // fneg v20.4s, v24.4s
+	FMOVQ 2208(R10), F30
+	WORD $0x6eb4e7db // fcmgt v27.4s, v30.4s, v20.4s
+	WORD $0x6e741fdb // bsl v27.16b, v30.16b, v20.16b
+	WORD $0x6ebbe7f4 // fcmgt v20.4s, v31.4s, v27.4s
+	WORD $0x6e7f1f74 // bsl v20.16b, v27.16b, v31.16b
+	FMOVQ 2240(R10), F27
+	WORD $0x6ebbe59e // fcmgt v30.4s, v12.4s, v27.4s
+	WORD $0x6e6c1f7e // bsl v30.16b, v27.16b, v12.16b
+	WORD $0x6ea0fbdb // fneg v27.4s, v30.4s
+	WORD $0x4ebdd4e7 // fsub v7.4s, v7.4s, v29.4s
+	FMOVQ 2816(R10), F29
+	FMOVQ F31, 992(R2)
+	WORD $0x6ea0fbbf // fneg v31.4s, v29.4s
+	WORD $0x6e27de7d // fmul v29.4s, v19.4s, v7.4s
+	FMOVQ F31, 1008(R2)
+	FMOVQ 320(R2), F31
+	FMOVQ F24, 1024(R2)
+	WORD $0x6e27dff8 // fmul v24.4s, v31.4s, v7.4s
+	FMOVQ 1632(R10), F31
+	WORD $0x4e3fd4e7 // fadd v7.4s, v7.4s, v31.4s
+	WORD $0x6e7a1dd7 // bsl v23.16b, v14.16b, v26.16b
+	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
+	WORD $0x6e27dece // fmul v14.4s, v22.4s, v7.4s
+	FMOVQ 656(R2), F31
+	FMOVQ F27, 1040(R2)
+	WORD $0x6e27dffb // fmul v27.4s, v31.4s, v7.4s
+	WORD $0x4ea3d7bd // fsub v29.4s, v29.4s, v3.4s
+	FMOVQ 640(R2), F3
+	WORD $0x6e27dc7f // fmul v31.4s, v3.4s, v7.4s
+	FMOVQ 624(R2), F3
+	FMOVQ F30, 1056(R2)
+	WORD $0x6e27dc7e // fmul v30.4s, v3.4s, v7.4s
+	FMOVQ 608(R2), F3
+	WORD $0x6e27dc67 // fmul v7.4s, v3.4s, v7.4s
+	WORD $0x6e7a1cc0 // bsl v0.16b, v6.16b, v26.16b
+	FMOVQ 1152(R10), F6
+	WORD $0x4ea6d5ce // fsub v14.4s, v14.4s, v6.4s
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	FMOVQ 192(R10), F6
+	WORD $0x6e2edcdc // fmul v28.4s, v6.4s, v14.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e2edcce // fmul v14.4s, v6.4s, v14.4s
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea1d7bd // fsub v29.4s, v29.4s, v1.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F27
-	FMOVQ F21, 1008(R2)
-	WORD $0x4edb3835 // zip1 v21.2d, v1.2d, v27.2d
-	WORD $0x4edb7821 // zip2 v1.2d, v1.2d, v27.2d
-	FMOVQ 0(R8), F27
-	FMOVQ F3, 1024(R2)
+	FMOVQ 0(R7), F6
+	WORD $0x4ec6383a // zip1 v26.2d, v1.2d, v6.2d
+	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
+	FMOVQ 0(R8), F6
 	FMOVQ 0(R9), F3
-	FMOVQ F0, 1040(R2)
-	WORD $0x4ec33b60 // zip1 v0.2d, v27.2d, v3.2d
-	WORD $0x4ec37b7b // zip2 v27.2d, v27.2d, v3.2d
-	WORD $0x4e801aa3 // uzp1 v3.4s, v21.4s, v0.4s
-	WORD $0x4e805ab5 // uzp2 v21.4s, v21.4s, v0.4s
-	WORD $0x4e9b1820 // uzp1 v0.4s, v1.4s, v27.4s
-	WORD $0x4e9b5821 // uzp2 v1.4s, v1.4s, v27.4s
-	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
-	ADD $7296, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ F23, 1072(R2)
+	WORD $0x4ec338d7 // zip1 v23.2d, v6.2d, v3.2d
+	WORD $0x4ec378c6 // zip2 v6.2d, v6.2d, v3.2d
+	WORD $0x4e971b43 // uzp1 v3.4s, v26.4s, v23.4s
+	WORD $0x4e975b5a // uzp2 v26.4s, v26.4s, v23.4s
+	WORD $0x4e861837 // uzp1 v23.4s, v1.4s, v6.4s
+	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F27
-	FMOVQ 0(R7), F31
-	FMOVQ F1, 1056(R2)
-	WORD $0x4edf3b61 // zip1 v1.2d, v27.2d, v31.2d
-	WORD $0x4edf7b7b // zip2 v27.2d, v27.2d, v31.2d
-	FMOVQ 0(R8), F31
-	FMOVQ F12, 1072(R2)
-	FMOVQ 0(R9), F12
-	FMOVQ F15, 1088(R2)
-	WORD $0x4ecc3bef // zip1 v15.2d, v31.2d, v12.2d
-	WORD $0x4ecc7bff // zip2 v31.2d, v31.2d, v12.2d
-	WORD $0x4e8f182c // uzp1 v12.4s, v1.4s, v15.4s
-	WORD $0x4e8f5821 // uzp2 v1.4s, v1.4s, v15.4s
-	WORD $0x4e9f1b6f // uzp1 v15.4s, v27.4s, v31.4s
-	WORD $0x4e9f5b7b // uzp2 v27.4s, v27.4s, v31.4s
-	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
-	FMOVQ 256(R2), F17
-	WORD $0x6e37de3f // fmul v31.4s, v17.4s, v23.4s
-	FMOVQ F27, 1104(R2)
-	FMOVQ 1600(R10), F27
-	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
-	WORD $0x4ea0d5fb // fsub v27.4s, v15.4s, v0.4s
-	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
-	FMOVQ F15, 1120(R2)
-	WORD $0x6e37decf // fmul v15.4s, v22.4s, v23.4s
-	FMOVQ F0, 1136(R2)
-	FMOVQ 576(R2), F0
-	WORD $0x6e37dc11 // fmul v17.4s, v0.4s, v23.4s
-	WORD $0x4eabd7ff // fsub v31.4s, v31.4s, v11.4s
-	FMOVQ 560(R2), F11
-	WORD $0x6e37dd60 // fmul v0.4s, v11.4s, v23.4s
-	FMOVQ 544(R2), F11
-	FMOVQ F6, 1152(R2)
-	WORD $0x6e37dd66 // fmul v6.4s, v11.4s, v23.4s
-	FMOVQ 112(R2), F11
-	WORD $0x6e37dd77 // fmul v23.4s, v11.4s, v23.4s
-	WORD $0x6e3bdedb // fmul v27.4s, v22.4s, v27.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	FMOVQ 1120(R10), F14
-	WORD $0x4eaed5ef // fsub v15.4s, v15.4s, v14.4s
-	WORD $0x4eb9d7ff // fsub v31.4s, v31.4s, v25.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	FMOVQ 160(R10), F7
-	WORD $0x6e2fdcee // fmul v14.4s, v7.4s, v15.4s
-	WORD $0x4ea8d7ff // fsub v31.4s, v31.4s, v8.4s
+	FMOVQ 0(R6), F6
+	FMOVQ 0(R7), F28
+	FMOVQ F1, 1088(R2)
+	WORD $0x4edc38c1 // zip1 v1.2d, v6.2d, v28.2d
+	WORD $0x4edc78c6 // zip2 v6.2d, v6.2d, v28.2d
+	FMOVQ 0(R8), F28
+	FMOVQ F20, 1104(R2)
+	FMOVQ 0(R9), F20
+	FMOVQ F0, 1120(R2)
+	WORD $0x4ed43b80 // zip1 v0.2d, v28.2d, v20.2d
+	WORD $0x4ed47b9c // zip2 v28.2d, v28.2d, v20.2d
+	WORD $0x4e801834 // uzp1 v20.4s, v1.4s, v0.4s
+	WORD $0x4e805821 // uzp2 v1.4s, v1.4s, v0.4s
+	WORD $0x4e9c18c0 // uzp1 v0.4s, v6.4s, v28.4s
+	WORD $0x4e9c58c6 // uzp2 v6.4s, v6.4s, v28.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	FMOVQ 256(R2), F14
+	WORD $0x6e3ddddc // fmul v28.4s, v14.4s, v29.4s
+	FMOVQ F6, 1136(R2)
+	FMOVQ 1600(R10), F6
+	WORD $0x4e26d7bd // fadd v29.4s, v29.4s, v6.4s
+	WORD $0x4eb7d406 // fsub v6.4s, v0.4s, v23.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F0, 1152(R2)
+	WORD $0x6e3ddec0 // fmul v0.4s, v22.4s, v29.4s
+	FMOVQ F23, 1168(R2)
+	FMOVQ 576(R2), F23
+	WORD $0x6e3ddeee // fmul v14.4s, v23.4s, v29.4s
+	WORD $0x4eb8d79c // fsub v28.4s, v28.4s, v24.4s
+	FMOVQ 560(R2), F24
+	WORD $0x6e3ddf17 // fmul v23.4s, v24.4s, v29.4s
+	FMOVQ 544(R2), F24
+	FMOVQ F12, 1184(R2)
+	WORD $0x6e3ddf0c // fmul v12.4s, v24.4s, v29.4s
+	FMOVQ 112(R2), F24
+	WORD $0x6e3ddf1d // fmul v29.4s, v24.4s, v29.4s
+	WORD $0x6e26dec6 // fmul v6.4s, v22.4s, v6.4s
+	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 1120(R10), F27
+	WORD $0x4ebbd400 // fsub v0.4s, v0.4s, v27.4s
+	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
+	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e20ddf9 // fmul v25.4s, v15.4s, v0.4s
+	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
 	FMOVQ 448(R10), F8
-	WORD $0x6e2fdd0f // fmul v15.4s, v8.4s, v15.4s
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4e34d4c6 // fadd v6.4s, v6.4s, v20.4s
-	WORD $0x4eaed6b5 // fsub v21.4s, v21.4s, v14.4s
-	FMOVQ 832(R2), F14
-	WORD $0x4eaed7ff // fsub v31.4s, v31.4s, v14.4s
-	WORD $0x4e2fd421 // fadd v1.4s, v1.4s, v15.4s
-	FMOVQ 800(R2), F14
-	WORD $0x4e2ed631 // fadd v17.4s, v17.4s, v14.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x6e20dd00 // fmul v0.4s, v8.4s, v0.4s
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x4e35d58c // fadd v12.4s, v12.4s, v21.4s
+	WORD $0x4eb9d75a // fsub v26.4s, v26.4s, v25.4s
+	FMOVQ 832(R2), F21
+	WORD $0x4eb5d79c // fsub v28.4s, v28.4s, v21.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d42e // fsub v14.4s, v1.4s, v21.4s
-	FMOVQ 1568(R10), F15
-	WORD $0x4e2fd7ff // fadd v31.4s, v31.4s, v15.4s
-	FMOVQ 1184(R10), F20
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	FMOVQ 1280(R10), F20
-	WORD $0x4eb4d4c6 // fsub v6.4s, v6.4s, v20.4s
-	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
-	WORD $0x6e3fded4 // fmul v20.4s, v22.4s, v31.4s
-	FMOVQ 528(R2), F25
-	WORD $0x6e3fdf3e // fmul v30.4s, v25.4s, v31.4s
+	FMOVQ 816(R2), F0
+	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4ebad420 // fsub v0.4s, v1.4s, v26.4s
+	FMOVQ 1568(R10), F21
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	FMOVQ 1184(R10), F25
+	WORD $0x4eb9d5ce // fsub v14.4s, v14.4s, v25.4s
+	FMOVQ 1280(R10), F25
+	WORD $0x4eb9d58c // fsub v12.4s, v12.4s, v25.4s
+	WORD $0x6e20dec0 // fmul v0.4s, v22.4s, v0.4s
+	WORD $0x6e3cded9 // fmul v25.4s, v22.4s, v28.4s
+	FMOVQ 528(R2), F27
+	WORD $0x6e3cdf7e // fmul v30.4s, v27.4s, v28.4s
 	FMOVQ 512(R2), F8
-	WORD $0x6e3fdd07 // fmul v7.4s, v8.4s, v31.4s
-	FMOVQ 480(R2), F15
-	FMOVQ F1, 800(R2)
-	WORD $0x6e3fdde1 // fmul v1.4s, v15.4s, v31.4s
-	FMOVQ F21, 832(R2)
-	FMOVQ 496(R2), F21
-	WORD $0x6e3fdebf // fmul v31.4s, v21.4s, v31.4s
-	FMOVQ 224(R10), F11
-	WORD $0x6e31dd75 // fmul v21.4s, v11.4s, v17.4s
-	FMOVQ 384(R10), F11
-	WORD $0x6e31dd6f // fmul v15.4s, v11.4s, v17.4s
+	WORD $0x6e3cdd0f // fmul v15.4s, v8.4s, v28.4s
+	FMOVQ 480(R2), F21
+	FMOVQ F1, 816(R2)
+	WORD $0x6e3cdea1 // fmul v1.4s, v21.4s, v28.4s
+	FMOVQ F26, 832(R2)
+	FMOVQ 496(R2), F26
+	WORD $0x6e3cdf5c // fmul v28.4s, v26.4s, v28.4s
+	FMOVQ 224(R10), F24
+	WORD $0x6e2edf1a // fmul v26.4s, v24.4s, v14.4s
+	FMOVQ 384(R10), F24
+	WORD $0x6e2edf15 // fmul v21.4s, v24.4s, v14.4s
 	FMOVQ 352(R10), F8
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e37d7ff // fadd v31.4s, v31.4s, v23.4s
-	WORD $0x4e3ad7de // fadd v30.4s, v30.4s, v26.4s
-	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
-	FMOVQ 1088(R10), F0
-	WORD $0x4ea0d694 // fsub v20.4s, v20.4s, v0.4s
-	FMOVQ 512(R10), F0
-	WORD $0x6e26dc13 // fmul v19.4s, v0.4s, v6.4s
-	FMOVQ 672(R10), F23
-	WORD $0x6e26defa // fmul v26.4s, v23.4s, v6.4s
-	FMOVQ 640(R10), F0
-	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
-	WORD $0x4e3cd7de // fadd v30.4s, v30.4s, v28.4s
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
-	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
+	WORD $0x6e2edd0e // fmul v14.4s, v8.4s, v14.4s
+	WORD $0x4e37d5ef // fadd v15.4s, v15.4s, v23.4s
+	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
+	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 1088(R10), F7
+	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
+	FMOVQ 512(R10), F7
+	WORD $0x6e2cdcf7 // fmul v23.4s, v7.4s, v12.4s
+	FMOVQ 672(R10), F29
+	WORD $0x6e2cdfbf // fmul v31.4s, v29.4s, v12.4s
+	FMOVQ 640(R10), F7
+	WORD $0x6e2cdcec // fmul v12.4s, v7.4s, v12.4s
+	WORD $0x4e2bd7de // fadd v30.4s, v30.4s, v11.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
 	FMOVQ 128(R10), F2
-	WORD $0x6e34dc5c // fmul v28.4s, v2.4s, v20.4s
+	WORD $0x6e39dc4b // fmul v11.4s, v2.4s, v25.4s
 	FMOVQ 416(R10), F2
-	WORD $0x6e34dc54 // fmul v20.4s, v2.4s, v20.4s
-	WORD $0x4e38d7de // fadd v30.4s, v30.4s, v24.4s
-	WORD $0x4e25d4e7 // fadd v7.4s, v7.4s, v5.4s
+	WORD $0x6e39dc59 // fmul v25.4s, v2.4s, v25.4s
 	ADD $7584, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e38d421 // fadd v1.4s, v1.4s, v24.4s
-	WORD $0x4e25d7ff // fadd v31.4s, v31.4s, v5.4s
-	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
-	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
+	WORD $0x4e31d7de // fadd v30.4s, v30.4s, v17.4s
+	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	FMOVQ 784(R2), F5
 	WORD $0x4e25d7de // fadd v30.4s, v30.4s, v5.4s
-	FMOVQ 448(R2), F20
-	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	FMOVQ 448(R2), F11
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
-	WORD $0x4ea3d585 // fsub v5.4s, v12.4s, v3.4s
-	FMOVQ 1216(R10), F20
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
-	FMOVQ 1248(R10), F20
-	WORD $0x4eb4d4e7 // fsub v7.4s, v7.4s, v20.4s
-	FMOVQ 1312(R10), F20
-	WORD $0x4eb4d421 // fsub v1.4s, v1.4s, v20.4s
-	FMOVQ 1344(R10), F20
-	WORD $0x4eb4d7ff // fsub v31.4s, v31.4s, v20.4s
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4ea3d685 // fsub v5.4s, v20.4s, v3.4s
+	FMOVQ 1216(R10), F11
+	WORD $0x4eabd7de // fsub v30.4s, v30.4s, v11.4s
+	FMOVQ 1248(R10), F11
+	WORD $0x4eabd5ef // fsub v15.4s, v15.4s, v11.4s
+	FMOVQ 1312(R10), F11
+	WORD $0x4eabd421 // fsub v1.4s, v1.4s, v11.4s
+	FMOVQ 1344(R10), F11
+	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
 	WORD $0x6e25dec5 // fmul v5.4s, v22.4s, v5.4s
-	WORD $0x6e3edd74 // fmul v20.4s, v11.4s, v30.4s
-	WORD $0x6e27dd18 // fmul v24.4s, v8.4s, v7.4s
-	FMOVQ 256(R10), F28
-	WORD $0x6e3edf82 // fmul v2.4s, v28.4s, v30.4s
-	FMOVQ 320(R10), F28
-	WORD $0x6e27df88 // fmul v8.4s, v28.4s, v7.4s
-	WORD $0x6e3edf9e // fmul v30.4s, v28.4s, v30.4s
-	FMOVQ 288(R10), F28
-	WORD $0x6e27df87 // fmul v7.4s, v28.4s, v7.4s
-	WORD $0x6e21defc // fmul v28.4s, v23.4s, v1.4s
-	WORD $0x6e3fdc17 // fmul v23.4s, v0.4s, v31.4s
-	FMOVQ 544(R10), F0
-	WORD $0x6e21dc0b // fmul v11.4s, v0.4s, v1.4s
-	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
-	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
-	FMOVQ 608(R10), F2
-	WORD $0x6e3fdc54 // fmul v20.4s, v2.4s, v31.4s
+	WORD $0x6e3edf0b // fmul v11.4s, v24.4s, v30.4s
+	WORD $0x6e2fdd11 // fmul v17.4s, v8.4s, v15.4s
+	FMOVQ 256(R10), F25
+	WORD $0x6e3edf22 // fmul v2.4s, v25.4s, v30.4s
+	FMOVQ 320(R10), F25
+	WORD $0x6e2fdf28 // fmul v8.4s, v25.4s, v15.4s
+	WORD $0x6e3edf3e // fmul v30.4s, v25.4s, v30.4s
+	FMOVQ 288(R10), F25
+	WORD $0x6e2fdf2f // fmul v15.4s, v25.4s, v15.4s
+	WORD $0x6e21dfb9 // fmul v25.4s, v29.4s, v1.4s
+	WORD $0x6e3cdcfd // fmul v29.4s, v7.4s, v28.4s
+	FMOVQ 544(R10), F7
+	WORD $0x6e21dcf8 // fmul v24.4s, v7.4s, v1.4s
 	WORD $0x4e2bd75a // fadd v26.4s, v26.4s, v11.4s
+	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
+	WORD $0x4e3ed5ce // fadd v14.4s, v14.4s, v30.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
 	ADD $7648, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 608(R10), F2
+	WORD $0x6e3cdc4b // fmul v11.4s, v2.4s, v28.4s
+	WORD $0x4e38d7ff // fadd v31.4s, v31.4s, v24.4s
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
-	FMOVQ 576(R10), F11
-	WORD $0x6e3fdd7f // fmul v31.4s, v11.4s, v31.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x4e38d6b5 // fadd v21.4s, v21.4s, v24.4s
-	WORD $0x4e28d5ef // fadd v15.4s, v15.4s, v8.4s
-	WORD $0x4e27d631 // fadd v17.4s, v17.4s, v7.4s
-	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	FMOVQ 576(R10), F24
+	WORD $0x6e3cdf1c // fmul v28.4s, v24.4s, v28.4s
+	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
+	WORD $0x4e31d75a // fadd v26.4s, v26.4s, v17.4s
+	WORD $0x4e28d6b5 // fadd v21.4s, v21.4s, v8.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	WORD $0x4e2bd7ff // fadd v31.4s, v31.4s, v11.4s
+	WORD $0x4e3cd58c // fadd v12.4s, v12.4s, v28.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F7
-	WORD $0x4ec73828 // zip1 v8.2d, v1.2d, v7.2d
-	WORD $0x4ec77821 // zip2 v1.2d, v1.2d, v7.2d
-	FMOVQ 16(R8), F7
-	FMOVQ 16(R9), F20
-	WORD $0x4ed438f7 // zip1 v23.2d, v7.2d, v20.2d
-	WORD $0x4ed478e7 // zip2 v7.2d, v7.2d, v20.2d
-	WORD $0x4e971914 // uzp1 v20.4s, v8.4s, v23.4s
-	WORD $0x4e975908 // uzp2 v8.4s, v8.4s, v23.4s
-	WORD $0x4e871837 // uzp1 v23.4s, v1.4s, v7.4s
-	WORD $0x4e875821 // uzp2 v1.4s, v1.4s, v7.4s
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x4eb1d6f7 // fsub v23.4s, v23.4s, v17.4s
+	FMOVQ 16(R7), F8
+	WORD $0x4ec8382b // zip1 v11.2d, v1.2d, v8.2d
+	WORD $0x4ec87821 // zip2 v1.2d, v1.2d, v8.2d
+	FMOVQ 16(R8), F8
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf3911 // zip1 v17.2d, v8.2d, v15.2d
+	WORD $0x4ecf7908 // zip2 v8.2d, v8.2d, v15.2d
+	WORD $0x4e91196f // uzp1 v15.4s, v11.4s, v17.4s
+	WORD $0x4e91596b // uzp2 v11.4s, v11.4s, v17.4s
+	WORD $0x4e881831 // uzp1 v17.4s, v1.4s, v8.4s
+	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
+	WORD $0x4ebad5ef // fsub v15.4s, v15.4s, v26.4s
+	WORD $0x4eb5d56b // fsub v11.4s, v11.4s, v21.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F7
-	FMOVQ 16(R7), F15
-	WORD $0x4ecf38f1 // zip1 v17.2d, v7.2d, v15.2d
-	WORD $0x4ecf78e7 // zip2 v7.2d, v7.2d, v15.2d
-	FMOVQ 16(R8), F15
-	FMOVQ 16(R9), F21
-	WORD $0x4ed539f8 // zip1 v24.2d, v15.2d, v21.2d
-	WORD $0x4ed579ef // zip2 v15.2d, v15.2d, v21.2d
-	WORD $0x4e981a35 // uzp1 v21.4s, v17.4s, v24.4s
-	WORD $0x4e985a31 // uzp2 v17.4s, v17.4s, v24.4s
-	WORD $0x4e8f18f8 // uzp1 v24.4s, v7.4s, v15.4s
-	WORD $0x4e8f58e7 // uzp2 v7.4s, v7.4s, v15.4s
-	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
-	WORD $0x4e3ad631 // fadd v17.4s, v17.4s, v26.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	WORD $0x6ea0fa86 // fneg v6.4s, v20.4s
-	WORD $0x6ea0f90f // fneg v15.4s, v8.4s
-	WORD $0x6ea0faf3 // fneg v19.4s, v23.4s
-	WORD $0x6e2fdf3a // fmul v26.4s, v25.4s, v15.4s
-	FMOVQ 512(R2), F28
-	WORD $0x6e33df9e // fmul v30.4s, v28.4s, v19.4s
+	FMOVQ 16(R6), F8
+	FMOVQ 16(R7), F14
+	WORD $0x4ece3915 // zip1 v21.2d, v8.2d, v14.2d
+	WORD $0x4ece7908 // zip2 v8.2d, v8.2d, v14.2d
+	FMOVQ 16(R8), F14
+	FMOVQ 16(R9), F25
+	WORD $0x4ed939da // zip1 v26.2d, v14.2d, v25.2d
+	WORD $0x4ed979ce // zip2 v14.2d, v14.2d, v25.2d
+	WORD $0x4e9a1ab9 // uzp1 v25.4s, v21.4s, v26.4s
+	WORD $0x4e9a5ab5 // uzp2 v21.4s, v21.4s, v26.4s
+	WORD $0x4e8e191a // uzp1 v26.4s, v8.4s, v14.4s
+	WORD $0x4e8e5908 // uzp2 v8.4s, v8.4s, v14.4s
+	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x6ea0f9ec // fneg v12.4s, v15.4s
+	WORD $0x6ea0f96e // fneg v14.4s, v11.4s
+	WORD $0x6ea0fa37 // fneg v23.4s, v17.4s
+	WORD $0x6e2edf7c // fmul v28.4s, v27.4s, v14.4s
+	FMOVQ 512(R2), F29
+	WORD $0x6e37dfbe // fmul v30.4s, v29.4s, v23.4s
 	FMOVQ 480(R2), F31
-	WORD $0x6e31dfeb // fmul v11.4s, v31.4s, v17.4s
+	WORD $0x6e35dff8 // fmul v24.4s, v31.4s, v21.4s
 	FMOVQ 496(R2), F2
-	WORD $0x6e38dc40 // fmul v0.4s, v2.4s, v24.4s
+	WORD $0x6e3adc47 // fmul v7.4s, v2.4s, v26.4s
 	FMOVQ 576(R2), F2
-	WORD $0x6e26dc5f // fmul v31.4s, v2.4s, v6.4s
-	FMOVQ 560(R2), F28
-	WORD $0x6e33df99 // fmul v25.4s, v28.4s, v19.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	FMOVQ 544(R2), F0
-	WORD $0x6e35dc1c // fmul v28.4s, v0.4s, v21.4s
-	FMOVQ 112(R2), F0
-	WORD $0x6e38dc02 // fmul v2.4s, v0.4s, v24.4s
+	WORD $0x6e2cdc5f // fmul v31.4s, v2.4s, v12.4s
+	FMOVQ 560(R2), F29
+	WORD $0x6e37dfbb // fmul v27.4s, v29.4s, v23.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	FMOVQ 544(R2), F7
+	WORD $0x6e39dcfd // fmul v29.4s, v7.4s, v25.4s
 	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
-	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
+	FMOVQ 112(R2), F7
+	WORD $0x6e3adce2 // fmul v2.4s, v7.4s, v26.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
 	FMOVQ 656(R2), F2
-	WORD $0x6e26dc59 // fmul v25.4s, v2.4s, v6.4s
+	WORD $0x6e2cdc5b // fmul v27.4s, v2.4s, v12.4s
 	FMOVQ 640(R2), F30
-	WORD $0x6e2fdfc0 // fmul v0.4s, v30.4s, v15.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	FMOVQ 624(R2), F0
-	WORD $0x6e35dc1e // fmul v30.4s, v0.4s, v21.4s
-	FMOVQ 608(R2), F0
-	WORD $0x6e31dc02 // fmul v2.4s, v0.4s, v17.4s
+	WORD $0x6e2edfc7 // fmul v7.4s, v30.4s, v14.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	FMOVQ 624(R2), F7
+	WORD $0x6e39dcfe // fmul v30.4s, v7.4s, v25.4s
+	FMOVQ 608(R2), F7
+	WORD $0x6e35dce2 // fmul v2.4s, v7.4s, v21.4s
 	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
 	FMOVQ 704(R2), F2
-	WORD $0x6e26dc59 // fmul v25.4s, v2.4s, v6.4s
-	FMOVQ 672(R2), F26
-	WORD $0x6e2fdf5f // fmul v31.4s, v26.4s, v15.4s
-	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x6e2cdc5b // fmul v27.4s, v2.4s, v12.4s
+	FMOVQ 672(R2), F28
+	WORD $0x6e2edf9f // fmul v31.4s, v28.4s, v14.4s
+	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
 	FMOVQ 208(R2), F31
-	WORD $0x6e33dfe0 // fmul v0.4s, v31.4s, v19.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x6e35dc40 // fmul v0.4s, v2.4s, v21.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e3cd5ce // fadd v14.4s, v14.4s, v28.4s
-	WORD $0x4e3ed77b // fadd v27.4s, v27.4s, v30.4s
-	WORD $0x6e31df4b // fmul v11.4s, v26.4s, v17.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x6e38dfeb // fmul v11.4s, v31.4s, v24.4s
-	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	FMOVQ 192(R2), F0
-	WORD $0x6e26dc0b // fmul v11.4s, v0.4s, v6.4s
-	FMOVQ 176(R2), F28
-	WORD $0x6e2fdf9e // fmul v30.4s, v28.4s, v15.4s
-	WORD $0x4e3ed56b // fadd v11.4s, v11.4s, v30.4s
+	WORD $0x6e37dfe7 // fmul v7.4s, v31.4s, v23.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	WORD $0x6e39dc47 // fmul v7.4s, v2.4s, v25.4s
+	WORD $0x4e38d4a5 // fadd v5.4s, v5.4s, v24.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
+	WORD $0x6e35df98 // fmul v24.4s, v28.4s, v21.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x6e3adff8 // fmul v24.4s, v31.4s, v26.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
+	FMOVQ 192(R2), F7
+	WORD $0x6e2cdcf8 // fmul v24.4s, v7.4s, v12.4s
+	FMOVQ 176(R2), F29
+	WORD $0x6e2edfbe // fmul v30.4s, v29.4s, v14.4s
 	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
 	FMOVQ 160(R2), F30
-	WORD $0x6e33dfd6 // fmul v22.4s, v30.4s, v19.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	WORD $0x6e35dc16 // fmul v22.4s, v0.4s, v21.4s
-	FMOVQ F7, 448(R2)
-	WORD $0x6e31df87 // fmul v7.4s, v28.4s, v17.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x6e38dfc7 // fmul v7.4s, v30.4s, v24.4s
-	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
-	WORD $0x4e36d56b // fadd v11.4s, v11.4s, v22.4s
-	FMOVQ 144(R2), F7
-	WORD $0x6e26dce6 // fmul v6.4s, v7.4s, v6.4s
+	WORD $0x6e37dfd6 // fmul v22.4s, v30.4s, v23.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x6e39dcf6 // fmul v22.4s, v7.4s, v25.4s
+	FMOVQ F8, 448(R2)
+	WORD $0x6e35dfa8 // fmul v8.4s, v29.4s, v21.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x6e3adfc8 // fmul v8.4s, v30.4s, v26.4s
+	WORD $0x4e28d6d6 // fadd v22.4s, v22.4s, v8.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	FMOVQ 144(R2), F8
+	WORD $0x6e2cdd0c // fmul v12.4s, v8.4s, v12.4s
 	FMOVQ 96(R2), F22
-	WORD $0x6e2fdecf // fmul v15.4s, v22.4s, v15.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ 80(R2), F15
-	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	WORD $0x6e35dcf3 // fmul v19.4s, v7.4s, v21.4s
-	FMOVQ F21, 784(R2)
-	WORD $0x6e31ded5 // fmul v21.4s, v22.4s, v17.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x6e38ddf5 // fmul v21.4s, v15.4s, v24.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 304(R2), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 432(R2), F19
-	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
-	FMOVQ 720(R2), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 736(R2), F19
-	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	FMOVQ 752(R2), F19
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	FMOVQ 768(R2), F19
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
-	FMOVQ 64(R2), F19
-	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
-	FMOVQ 48(R2), F19
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	FMOVQ 256(R2), F19
-	WORD $0x6e25de75 // fmul v21.4s, v19.4s, v5.4s
-	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x6e2edece // fmul v14.4s, v22.4s, v14.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	FMOVQ 80(R2), F14
+	WORD $0x6e37ddd7 // fmul v23.4s, v14.4s, v23.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	WORD $0x6e39dd17 // fmul v23.4s, v8.4s, v25.4s
+	FMOVQ F25, 784(R2)
+	WORD $0x6e35ded9 // fmul v25.4s, v22.4s, v21.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x6e3addd9 // fmul v25.4s, v14.4s, v26.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
+	FMOVQ 304(R2), F23
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	FMOVQ 432(R2), F23
+	WORD $0x4e37d4a5 // fadd v5.4s, v5.4s, v23.4s
+	FMOVQ 720(R2), F23
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	FMOVQ 736(R2), F23
+	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
+	FMOVQ 752(R2), F23
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 768(R2), F23
+	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	FMOVQ 64(R2), F23
+	WORD $0x4e37d77b // fadd v27.4s, v27.4s, v23.4s
+	FMOVQ 48(R2), F23
+	WORD $0x4e37d718 // fadd v24.4s, v24.4s, v23.4s
+	FMOVQ 256(R2), F23
+	WORD $0x6e25def9 // fmul v25.4s, v23.4s, v5.4s
 	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R2), F21
-	FMOVQ F24, 48(R2)
-	WORD $0x6e25deb8 // fmul v24.4s, v21.4s, v5.4s
-	WORD $0x4eb8d77b // fsub v27.4s, v27.4s, v24.4s
-	FMOVQ 848(R2), F24
-	FMOVQ F17, 64(R2)
-	WORD $0x6e25df11 // fmul v17.4s, v24.4s, v5.4s
-	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	FMOVQ 880(R2), F17
+	WORD $0x4eb9d400 // fsub v0.4s, v0.4s, v25.4s
+	FMOVQ 320(R2), F25
+	FMOVQ F26, 48(R2)
+	WORD $0x6e25df3a // fmul v26.4s, v25.4s, v5.4s
+	WORD $0x4ebad4c6 // fsub v6.4s, v6.4s, v26.4s
+	FMOVQ 848(R2), F26
+	FMOVQ F21, 64(R2)
+	WORD $0x6e25df55 // fmul v21.4s, v26.4s, v5.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	FMOVQ 880(R2), F21
 	FMOVQ F1, 768(R2)
-	WORD $0x6e25de21 // fmul v1.4s, v17.4s, v5.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
+	WORD $0x6e25dea1 // fmul v1.4s, v21.4s, v5.4s
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
 	FMOVQ 592(R2), F1
 	WORD $0x6e21dca5 // fmul v5.4s, v5.4s, v1.4s
-	WORD $0x6e2edfa1 // fmul v1.4s, v29.4s, v14.4s
-	FMOVQ F23, 592(R2)
-	WORD $0x6e2eddb7 // fmul v23.4s, v13.4s, v14.4s
-	FMOVQ F8, 752(R2)
-	WORD $0x6e2ede48 // fmul v8.4s, v18.4s, v14.4s
-	FMOVQ F20, 736(R2)
-	FMOVQ 816(R2), F20
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
+	WORD $0x6e20de61 // fmul v1.4s, v19.4s, v0.4s
+	FMOVQ F17, 592(R2)
+	WORD $0x6e20ddb1 // fmul v17.4s, v13.4s, v0.4s
+	FMOVQ F11, 752(R2)
+	WORD $0x6e20de4b // fmul v11.4s, v18.4s, v0.4s
+	FMOVQ F15, 736(R2)
+	FMOVQ 800(R2), F15
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	WORD $0x4eb1d77b // fsub v27.4s, v27.4s, v17.4s
+	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
+	WORD $0x6e26dd41 // fmul v1.4s, v10.4s, v6.4s
+	WORD $0x6e26dd2b // fmul v11.4s, v9.4s, v6.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
 	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
-	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x6e3bdd41 // fmul v1.4s, v10.4s, v27.4s
-	WORD $0x6e3bdd28 // fmul v8.4s, v9.4s, v27.4s
+	WORD $0x4eabd718 // fsub v24.4s, v24.4s, v11.4s
+	WORD $0x6e3bde01 // fmul v1.4s, v16.4s, v27.4s
+	FMOVQ 976(R2), F4
 	WORD $0x6e24df7b // fmul v27.4s, v27.4s, v4.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
-	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
-	WORD $0x6e39de01 // fmul v1.4s, v16.4s, v25.4s
-	FMOVQ 1152(R2), F4
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	WORD $0x4ea1d56b // fsub v11.4s, v11.4s, v1.4s
-	FMOVQ 1088(R2), F1
-	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
-	WORD $0x6e2bde01 // fmul v1.4s, v16.4s, v11.4s
-	WORD $0x6e2bdd24 // fmul v4.4s, v9.4s, v11.4s
-	WORD $0x6e2bde48 // fmul v8.4s, v18.4s, v11.4s
-	WORD $0x6e2bde34 // fmul v20.4s, v17.4s, v11.4s
-	FMOVQ 1696(R10), F23
-	WORD $0x4eabd6eb // fsub v11.4s, v23.4s, v11.4s
-	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
+	FMOVQ 960(R2), F1
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	WORD $0x6e38de01 // fmul v1.4s, v16.4s, v24.4s
+	WORD $0x6e38dd24 // fmul v4.4s, v9.4s, v24.4s
+	WORD $0x6e38de4b // fmul v11.4s, v18.4s, v24.4s
+	WORD $0x6e38deaf // fmul v15.4s, v21.4s, v24.4s
+	FMOVQ 1696(R10), F17
+	WORD $0x4eb8d638 // fsub v24.4s, v17.4s, v24.4s
 	ADD $7936, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea1d77b // fsub v27.4s, v27.4s, v1.4s
 	FMOVQ 0(R2), F1
-	WORD $0x6e2bdc2b // fmul v11.4s, v1.4s, v11.4s
-	WORD $0x6e39dd5f // fmul v31.4s, v10.4s, v25.4s
-	WORD $0x6e39ddba // fmul v26.4s, v13.4s, v25.4s
-	WORD $0x6e39df02 // fmul v2.4s, v24.4s, v25.4s
-	FMOVQ F12, 1088(R2)
-	FMOVQ 1664(R10), F12
-	WORD $0x4eb9d599 // fsub v25.4s, v12.4s, v25.4s
-	FMOVQ 1072(R2), F24
-	WORD $0x6eabe71e // fcmgt v30.4s, v24.4s, v11.4s
-	WORD $0x6e781d7e // bsl v30.16b, v11.16b, v24.16b
-	FMOVQ 1040(R2), F11
-	FMOVQ F3, 1152(R2)
-	WORD $0x6eabe7c3 // fcmgt v3.4s, v30.4s, v11.4s
-	WORD $0x6e6b1fc3 // bsl v3.16b, v30.16b, v11.16b
-	FMOVQ F3, 1696(R10) // joints.Locked[4]
-	WORD $0x4eb7d477 // fsub v23.4s, v3.4s, v23.4s
-	WORD $0x4ebfd77b // fsub v27.4s, v27.4s, v31.4s
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	FMOVQ 400(R2), F30
-	WORD $0x6e37dfde // fmul v30.4s, v30.4s, v23.4s
-	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
-	WORD $0x6eb9e704 // fcmgt v4.4s, v24.4s, v25.4s
-	WORD $0x6e781f24 // bsl v4.16b, v25.16b, v24.16b
-	WORD $0x6eabe499 // fcmgt v25.4s, v4.4s, v11.4s
-	WORD $0x6e6b1c99 // bsl v25.16b, v4.16b, v11.16b
-	FMOVQ F25, 1664(R10) // joints.Locked[3]
-	WORD $0x4eacd72c // fsub v12.4s, v25.4s, v12.4s
-	WORD $0x6e3bdfa4 // fmul v4.4s, v29.4s, v27.4s
-	WORD $0x6e3bdebf // fmul v31.4s, v21.4s, v27.4s
-	FMOVQ 1632(R10), F21
-	WORD $0x4ebbd6bb // fsub v27.4s, v21.4s, v27.4s
-	FMOVQ 336(R2), F3
-	WORD $0x6e2cdc63 // fmul v3.4s, v3.4s, v12.4s
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
+	WORD $0x6e38dc38 // fmul v24.4s, v1.4s, v24.4s
+	WORD $0x6e3bdd5f // fmul v31.4s, v10.4s, v27.4s
+	WORD $0x6e3bddbc // fmul v28.4s, v13.4s, v27.4s
+	WORD $0x6e3bdf42 // fmul v2.4s, v26.4s, v27.4s
+	FMOVQ F20, 960(R2)
+	FMOVQ 1664(R10), F20
+	WORD $0x4ebbd69b // fsub v27.4s, v20.4s, v27.4s
+	FMOVQ 1184(R2), F26
+	WORD $0x6eb8e75e // fcmgt v30.4s, v26.4s, v24.4s
+	WORD $0x6e7a1f1e // bsl v30.16b, v24.16b, v26.16b
+	FMOVQ 944(R2), F24
+	WORD $0x6eb8e7dd // fcmgt v29.4s, v30.4s, v24.4s
+	WORD $0x6e781fdd // bsl v29.16b, v30.16b, v24.16b
+	FMOVQ F29, 1696(R10) // joints.Locked[4]
+	WORD $0x4eb1d7b1 // fsub v17.4s, v29.4s, v17.4s
+	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
 	WORD $0x6e3bdc3b // fmul v27.4s, v1.4s, v27.4s
-	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
-	FMOVQ 1024(R2), F4
-	WORD $0x6ebbe49a // fcmgt v26.4s, v4.4s, v27.4s
-	WORD $0x6e641f7a // bsl v26.16b, v27.16b, v4.16b
-	FMOVQ 912(R2), F27
-	WORD $0x6ebbe759 // fcmgt v25.4s, v26.4s, v27.4s
-	WORD $0x6e7b1f59 // bsl v25.16b, v26.16b, v27.16b
-	FMOVQ F25, 1632(R10) // joints.Locked[2]
-	WORD $0x4eb5d735 // fsub v21.4s, v25.4s, v21.4s
-	WORD $0x4ea8d5ce // fsub v14.4s, v14.4s, v8.4s
+	FMOVQ 400(R2), F30
+	WORD $0x6e31dfde // fmul v30.4s, v30.4s, v17.4s
+	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
+	WORD $0x6ebbe744 // fcmgt v4.4s, v26.4s, v27.4s
+	WORD $0x6e7a1f64 // bsl v4.16b, v27.16b, v26.16b
+	WORD $0x6eb8e49b // fcmgt v27.4s, v4.4s, v24.4s
+	WORD $0x6e781c9b // bsl v27.16b, v4.16b, v24.16b
+	FMOVQ F27, 1664(R10) // joints.Locked[3]
+	WORD $0x4eb4d774 // fsub v20.4s, v27.4s, v20.4s
+	WORD $0x6e26de64 // fmul v4.4s, v19.4s, v6.4s
+	WORD $0x6e26df3f // fmul v31.4s, v25.4s, v6.4s
+	FMOVQ 1632(R10), F25
+	WORD $0x4ea6d726 // fsub v6.4s, v25.4s, v6.4s
+	FMOVQ F3, 400(R2)
+	FMOVQ 336(R2), F3
+	WORD $0x6e34dc63 // fmul v3.4s, v3.4s, v20.4s
+	WORD $0x4ea4d400 // fsub v0.4s, v0.4s, v4.4s
+	WORD $0x6e26dc26 // fmul v6.4s, v1.4s, v6.4s
+	WORD $0x4ebcd400 // fsub v0.4s, v0.4s, v28.4s
+	FMOVQ 928(R2), F4
+	WORD $0x6ea6e49c // fcmgt v28.4s, v4.4s, v6.4s
+	WORD $0x6e641cdc // bsl v28.16b, v6.16b, v4.16b
+	FMOVQ 912(R2), F6
+	WORD $0x6ea6e79d // fcmgt v29.4s, v28.4s, v6.4s
+	WORD $0x6e661f9d // bsl v29.16b, v28.16b, v6.16b
+	FMOVQ F29, 1632(R10) // joints.Locked[2]
+	WORD $0x4eb9d7b9 // fsub v25.4s, v29.4s, v25.4s
+	WORD $0x4eabd400 // fsub v0.4s, v0.4s, v11.4s
 	ADD $8000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 352(R2), F8
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	WORD $0x6e2ede7a // fmul v26.4s, v19.4s, v14.4s
-	FMOVQ 1600(R10), F19
-	WORD $0x4eaed66e // fsub v14.4s, v19.4s, v14.4s
-	WORD $0x4ebad4a5 // fsub v5.4s, v5.4s, v26.4s
-	WORD $0x6e2edc2e // fmul v14.4s, v1.4s, v14.4s
+	FMOVQ 352(R2), F11
+	WORD $0x6e39dd6b // fmul v11.4s, v11.4s, v25.4s
+	WORD $0x6e20defc // fmul v28.4s, v23.4s, v0.4s
+	FMOVQ 1600(R10), F23
+	WORD $0x4ea0d6e0 // fsub v0.4s, v23.4s, v0.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
 	WORD $0x4ebfd4a5 // fsub v5.4s, v5.4s, v31.4s
-	WORD $0x6eaee49a // fcmgt v26.4s, v4.4s, v14.4s
-	WORD $0x6e641dda // bsl v26.16b, v14.16b, v4.16b
-	WORD $0x6ebbe74e // fcmgt v14.4s, v26.4s, v27.4s
-	WORD $0x6e7b1f4e // bsl v14.16b, v26.16b, v27.16b
-	FMOVQ F14, 1600(R10) // joints.Locked[1]
-	WORD $0x4eb3d5d3 // fsub v19.4s, v14.4s, v19.4s
+	WORD $0x6ea0e49c // fcmgt v28.4s, v4.4s, v0.4s
+	WORD $0x6e641c1c // bsl v28.16b, v0.16b, v4.16b
+	WORD $0x6ea6e780 // fcmgt v0.4s, v28.4s, v6.4s
+	WORD $0x6e661f80 // bsl v0.16b, v28.16b, v6.16b
+	FMOVQ F0, 1600(R10) // joints.Locked[1]
+	WORD $0x4eb7d417 // fsub v23.4s, v0.4s, v23.4s
 	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
 	FMOVQ 416(R2), F2
-	WORD $0x6e33dc42 // fmul v2.4s, v2.4s, v19.4s
-	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x4ea5d685 // fsub v5.4s, v20.4s, v5.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x4eafd4a5 // fsub v5.4s, v5.4s, v15.4s
+	FMOVQ 1568(R10), F15
+	WORD $0x4ea5d5e5 // fsub v5.4s, v15.4s, v5.4s
 	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x6ea5e49a // fcmgt v26.4s, v4.4s, v5.4s
-	WORD $0x6e641cba // bsl v26.16b, v5.16b, v4.16b
-	WORD $0x6ebbe744 // fcmgt v4.4s, v26.4s, v27.4s
-	WORD $0x6e7b1f44 // bsl v4.16b, v26.16b, v27.16b
+	WORD $0x6ea5e49c // fcmgt v28.4s, v4.4s, v5.4s
+	WORD $0x6e641cbc // bsl v28.16b, v5.16b, v4.16b
+	WORD $0x6ea6e784 // fcmgt v4.4s, v28.4s, v6.4s
+	WORD $0x6e661f84 // bsl v4.16b, v28.16b, v6.16b
 	FMOVQ F4, 1568(R10) // joints.Locked[0]
-	WORD $0x4eb4d494 // fsub v20.4s, v4.4s, v20.4s
+	WORD $0x4eafd48f // fsub v15.4s, v4.4s, v15.4s
 	FMOVQ 688(R2), F5
-	WORD $0x6e34dca5 // fmul v5.4s, v5.4s, v20.4s
-	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
-	FMOVQ 272(R2), F2
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	FMOVQ 1008(R2), F3
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	FMOVQ 2592(R10), F5
-	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
-	FMOVQ 2304(R10), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x6ea8e45a // fcmgt v26.4s, v2.4s, v8.4s
-	WORD $0x6e621d1a // bsl v26.16b, v8.16b, v2.16b
+	WORD $0x6e2fdca5 // fmul v5.4s, v5.4s, v15.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e3ed58c // fadd v12.4s, v12.4s, v30.4s
+	FMOVQ 896(R2), F2
+	WORD $0x4e22d582 // fadd v2.4s, v12.4s, v2.4s
+	FMOVQ 272(R2), F3
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	FMOVQ 1120(R2), F3
+	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
+	FMOVQ 2592(R10), F2
+	WORD $0x4ea3d443 // fsub v3.4s, v2.4s, v3.4s
 	ADD $8064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R2), F2
-	WORD $0x6ea2e748 // fcmgt v8.4s, v26.4s, v2.4s
-	WORD $0x6e621f48 // bsl v8.16b, v26.16b, v2.16b
-	FMOVQ F8, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4ea5d505 // fsub v5.4s, v8.4s, v5.4s
-	FMOVQ 128(R2), F2
-	WORD $0x6e25dc5a // fmul v26.4s, v2.4s, v5.4s
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	FMOVQ 992(R2), F26
-	WORD $0x4ebad4da // fsub v26.4s, v6.4s, v26.4s
-	WORD $0x6e3adc7a // fmul v26.4s, v3.4s, v26.4s
-	FMOVQ 2688(R10), F27
-	WORD $0x4ebad77a // fsub v26.4s, v27.4s, v26.4s
-	FMOVQ 960(R2), F30
-	WORD $0x6ebae7df // fcmgt v31.4s, v30.4s, v26.4s
-	WORD $0x6e7e1f5f // bsl v31.16b, v26.16b, v30.16b
-	FMOVQ 944(R2), F26
-	WORD $0x6ebae7fe // fcmgt v30.4s, v31.4s, v26.4s
-	WORD $0x6e7a1ffe // bsl v30.16b, v31.16b, v26.16b
+	FMOVQ 2304(R10), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ 240(R2), F3
+	WORD $0x6ea5e466 // fcmgt v6.4s, v3.4s, v5.4s
+	WORD $0x6e631ca6 // bsl v6.16b, v5.16b, v3.16b
+	FMOVQ 288(R2), F3
+	WORD $0x6ea3e4c5 // fcmgt v5.4s, v6.4s, v3.4s
+	WORD $0x6e631cc5 // bsl v5.16b, v6.16b, v3.16b
+	FMOVQ F5, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
+	FMOVQ 128(R2), F3
+	WORD $0x6e22dc66 // fmul v6.4s, v3.4s, v2.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	FMOVQ 1104(R2), F6
+	WORD $0x4ea6d586 // fsub v6.4s, v12.4s, v6.4s
+	FMOVQ 1072(R2), F11
+	WORD $0x6e26dd66 // fmul v6.4s, v11.4s, v6.4s
+	FMOVQ 2688(R10), F28
+	WORD $0x4ea6d786 // fsub v6.4s, v28.4s, v6.4s
+	FMOVQ 1056(R2), F30
+	WORD $0x6ea6e7df // fcmgt v31.4s, v30.4s, v6.4s
+	WORD $0x6e7e1cdf // bsl v31.16b, v6.16b, v30.16b
+	FMOVQ 1040(R2), F6
+	WORD $0x6ea6e7fe // fcmgt v30.4s, v31.4s, v6.4s
+	WORD $0x6e661ffe // bsl v30.16b, v31.16b, v6.16b
 	FMOVQ F30, 2688(R10) // joints.Free.Motor
-	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
-	WORD $0x4e3ed508 // fadd v8.4s, v8.4s, v30.4s
-	WORD $0x6e3bdc42 // fmul v2.4s, v2.4s, v27.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	FMOVQ 2720(R10), F26
-	WORD $0x4e3ad508 // fadd v8.4s, v8.4s, v26.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	FMOVQ 896(R2), F2
-	WORD $0x4e22d4c2 // fadd v2.4s, v6.4s, v2.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 928(R2), F26
-	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
-	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4ebcd7dc // fsub v28.4s, v30.4s, v28.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6e3cdc63 // fmul v3.4s, v3.4s, v28.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	FMOVQ 2720(R10), F6
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	FMOVQ 1024(R2), F3
+	WORD $0x4e23d583 // fadd v3.4s, v12.4s, v3.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	FMOVQ 992(R2), F6
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 2816(R10), F6
-	WORD $0x4ea2d4c2 // fsub v2.4s, v6.4s, v2.4s
-	FMOVQ 976(R2), F26
-	WORD $0x4ea3d75a // fsub v26.4s, v26.4s, v3.4s
-	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
-	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
-	FMOVQ 0(R3), F3
-	WORD $0x6ea3e45a // fcmgt v26.4s, v2.4s, v3.4s
-	WORD $0x6e631c5a // bsl v26.16b, v2.16b, v3.16b
-	WORD $0x6ea3e422 // fcmgt v2.4s, v1.4s, v3.4s
-	WORD $0x6e631c22 // bsl v2.16b, v1.16b, v3.16b
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
+	WORD $0x4ea3d4c3 // fsub v3.4s, v6.4s, v3.4s
+	FMOVQ 1008(R2), F12
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	WORD $0x6e23dc23 // fmul v3.4s, v1.4s, v3.4s
+	WORD $0x6e2cdc21 // fmul v1.4s, v1.4s, v12.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6eabe46c // fcmgt v12.4s, v3.4s, v11.4s
+	WORD $0x6e6b1c6c // bsl v12.16b, v3.16b, v11.16b
 	ADD $8160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ebae701 // fcmgt v1.4s, v24.4s, v26.4s
-	WORD $0x6e781f41 // bsl v1.16b, v26.16b, v24.16b
-	WORD $0x6eabe422 // fcmgt v2.4s, v1.4s, v11.4s
-	WORD $0x6e6b1c22 // bsl v2.16b, v1.16b, v11.16b
-	FMOVQ F2, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	WORD $0x6eabe423 // fcmgt v3.4s, v1.4s, v11.4s
+	WORD $0x6e6b1c23 // bsl v3.16b, v1.16b, v11.16b
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x6eace741 // fcmgt v1.4s, v26.4s, v12.4s
+	WORD $0x6e7a1d81 // bsl v1.16b, v12.16b, v26.16b
+	WORD $0x6eb8e423 // fcmgt v3.4s, v1.4s, v24.4s
+	WORD $0x6e781c23 // bsl v3.16b, v1.16b, v24.16b
+	FMOVQ F3, 2816(R10) // joints.Free.Limit
+	WORD $0x4ea6d466 // fsub v6.4s, v3.4s, v6.4s
+	WORD $0x4e23d4a5 // fadd v5.4s, v5.4s, v3.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	FMOVQ 864(R2), F1
-	WORD $0x6e28dc22 // fmul v2.4s, v1.4s, v8.4s
-	FMOVQ 384(R2), F3
-	WORD $0x6e28dc66 // fmul v6.4s, v3.4s, v8.4s
-	FMOVQ 368(R2), F11
-	WORD $0x6e28dd78 // fmul v24.4s, v11.4s, v8.4s
+	WORD $0x6e25dc23 // fmul v3.4s, v1.4s, v5.4s
+	FMOVQ 384(R2), F6
+	WORD $0x6e25dccb // fmul v11.4s, v6.4s, v5.4s
+	FMOVQ 368(R2), F12
+	WORD $0x6e25dd98 // fmul v24.4s, v12.4s, v5.4s
 	FMOVQ 464(R2), F26
-	WORD $0x6e28df5b // fmul v27.4s, v26.4s, v8.4s
+	WORD $0x6e25df5c // fmul v28.4s, v26.4s, v5.4s
 	FMOVQ 224(R2), F30
-	WORD $0x6e28dfdf // fmul v31.4s, v30.4s, v8.4s
-	WORD $0x6e28dce4 // fmul v4.4s, v7.4s, v8.4s
-	WORD $0x6e28dece // fmul v14.4s, v22.4s, v8.4s
-	WORD $0x6e28dde8 // fmul v8.4s, v15.4s, v8.4s
-	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
-	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
-	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
-	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e25dfdf // fmul v31.4s, v30.4s, v5.4s
+	WORD $0x6e25dd04 // fmul v4.4s, v8.4s, v5.4s
+	WORD $0x6e25dec0 // fmul v0.4s, v22.4s, v5.4s
+	WORD $0x6e25ddc5 // fmul v5.4s, v14.4s, v5.4s
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x6e22dfde // fmul v30.4s, v30.4s, v2.4s
+	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e22de05 // fmul v5.4s, v16.4s, v2.4s
-	FMOVQ F8, 80(R2)
-	WORD $0x6e22dd28 // fmul v8.4s, v9.4s, v2.4s
+	WORD $0x6e23de02 // fmul v2.4s, v16.4s, v3.4s
+	FMOVQ F5, 80(R2)
+	WORD $0x6e23dd25 // fmul v5.4s, v9.4s, v3.4s
 	WORD $0x6e21de10 // fmul v16.4s, v16.4s, v1.4s
 	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
-	FMOVQ F14, 96(R2)
-	WORD $0x6e21de4e // fmul v14.4s, v18.4s, v1.4s
 	ADD $8224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F15, 144(R2)
-	WORD $0x6e21de2f // fmul v15.4s, v17.4s, v1.4s
-	WORD $0x4e37d421 // fadd v1.4s, v1.4s, v23.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
-	WORD $0x6e22de52 // fmul v18.4s, v18.4s, v2.4s
-	WORD $0x6e22de31 // fmul v17.4s, v17.4s, v2.4s
+	FMOVQ F0, 96(R2)
+	WORD $0x6e21de40 // fmul v0.4s, v18.4s, v1.4s
+	FMOVQ F14, 144(R2)
+	WORD $0x6e21deae // fmul v14.4s, v21.4s, v1.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
 	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
-	WORD $0x6e21dc06 // fmul v6.4s, v0.4s, v1.4s
-	WORD $0x6e21df97 // fmul v23.4s, v28.4s, v1.4s
-	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
-	FMOVQ 160(R2), F3
-	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
+	WORD $0x6e21dceb // fmul v11.4s, v7.4s, v1.4s
+	FMOVQ 176(R2), F17
 	FMOVQ F22, 880(R2)
-	WORD $0x6e25dd56 // fmul v22.4s, v10.4s, v5.4s
+	WORD $0x6e21de36 // fmul v22.4s, v17.4s, v1.4s
+	WORD $0x4ea6d610 // fsub v16.4s, v16.4s, v6.4s
+	FMOVQ 160(R2), F6
+	WORD $0x6e21dcc1 // fmul v1.4s, v6.4s, v1.4s
 	FMOVQ F1, 224(R2)
-	WORD $0x6e25dda1 // fmul v1.4s, v13.4s, v5.4s
-	FMOVQ F23, 464(R2)
-	FMOVQ 848(R2), F23
-	FMOVQ F20, 368(R2)
-	WORD $0x6e25def4 // fmul v20.4s, v23.4s, v5.4s
-	FMOVQ F7, 384(R2)
-	FMOVQ 1664(R10), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 1696(R10), F7
-	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
-	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
-	WORD $0x6e22df9c // fmul v28.4s, v28.4s, v2.4s
+	WORD $0x6e22dd41 // fmul v1.4s, v10.4s, v2.4s
+	FMOVQ F22, 464(R2)
+	WORD $0x6e22ddb6 // fmul v22.4s, v13.4s, v2.4s
+	FMOVQ F15, 368(R2)
+	FMOVQ 848(R2), F15
+	FMOVQ F8, 384(R2)
+	WORD $0x6e22dde8 // fmul v8.4s, v15.4s, v2.4s
+	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
+	FMOVQ 1696(R10), F27
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
 	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
 	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
-	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x4ea8d6d6 // fsub v22.4s, v22.4s, v8.4s
-	FMOVQ 704(R2), F7
-	WORD $0x6e25dce8 // fmul v8.4s, v7.4s, v5.4s
-	FMOVQ 672(R2), F12
-	FMOVQ F28, 848(R2)
-	WORD $0x6e25dd9c // fmul v28.4s, v12.4s, v5.4s
-	FMOVQ F28, 176(R2)
-	FMOVQ 208(R2), F28
-	WORD $0x6e25df85 // fmul v5.4s, v28.4s, v5.4s
+	WORD $0x6e30ddef // fmul v15.4s, v15.4s, v16.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	FMOVQ 704(R2), F5
+	WORD $0x6e22dcb4 // fmul v20.4s, v5.4s, v2.4s
+	FMOVQ 672(R2), F27
+	FMOVQ F17, 848(R2)
+	WORD $0x6e22df71 // fmul v17.4s, v27.4s, v2.4s
+	FMOVQ F17, 176(R2)
+	FMOVQ 208(R2), F17
+	WORD $0x6e22de22 // fmul v2.4s, v17.4s, v2.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6e30dce7 // fmul v7.4s, v7.4s, v16.4s
 	ADD $8288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dd8c // fmul v12.4s, v12.4s, v16.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
 	WORD $0x4ea9d54a // fsub v10.4s, v10.4s, v9.4s
-	WORD $0x6e30df9c // fmul v28.4s, v28.4s, v16.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	WORD $0x6e22dc63 // fmul v3.4s, v3.4s, v2.4s
-	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
-	WORD $0x6e36dfa2 // fmul v2.4s, v29.4s, v22.4s
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x6e21de63 // fmul v3.4s, v19.4s, v1.4s
 	FMOVQ 320(R2), F9
-	WORD $0x6e36dd2b // fmul v11.4s, v9.4s, v22.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x6e2adfbd // fmul v29.4s, v29.4s, v10.4s
+	WORD $0x6e21dd2c // fmul v12.4s, v9.4s, v1.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
 	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
-	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
-	WORD $0x4ea1d442 // fsub v2.4s, v2.4s, v1.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6e36dc30 // fmul v16.4s, v1.4s, v22.4s
-	FMOVQ F16, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 656(R2), F16
-	WORD $0x6e36de15 // fmul v21.4s, v16.4s, v22.4s
-	FMOVQ 640(R2), F24
-	WORD $0x6e36df19 // fmul v25.4s, v24.4s, v22.4s
-	FMOVQ F3, 320(R2)
-	FMOVQ 624(R2), F3
-	FMOVQ F5, 160(R2)
-	WORD $0x6e36dc65 // fmul v5.4s, v3.4s, v22.4s
-	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	FMOVQ F28, 208(R2)
-	WORD $0x6e2adc3c // fmul v28.4s, v1.4s, v10.4s
-	WORD $0x6e2ade10 // fmul v16.4s, v16.4s, v10.4s
-	WORD $0x4eadd7bd // fsub v29.4s, v29.4s, v13.4s
-	WORD $0x6e2adf18 // fmul v24.4s, v24.4s, v10.4s
-	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	WORD $0x4e39d54a // fadd v10.4s, v10.4s, v25.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4eb6d463 // fsub v3.4s, v3.4s, v22.4s
+	FMOVQ 32(R3), F16
+	WORD $0x6e21de16 // fmul v22.4s, v16.4s, v1.4s
+	FMOVQ F22, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 656(R2), F22
+	WORD $0x6e21ded8 // fmul v24.4s, v22.4s, v1.4s
+	FMOVQ 640(R2), F25
+	WORD $0x6e21df3d // fmul v29.4s, v25.4s, v1.4s
+	FMOVQ F6, 320(R2)
+	FMOVQ 624(R2), F6
+	FMOVQ F2, 160(R2)
+	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	FMOVQ F17, 208(R2)
+	WORD $0x6e2ade11 // fmul v17.4s, v16.4s, v10.4s
+	WORD $0x6e2aded6 // fmul v22.4s, v22.4s, v10.4s
+	WORD $0x4eadd673 // fsub v19.4s, v19.4s, v13.4s
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
+	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
 	FMOVQ 608(R2), F13
 	WORD $0x6e2addaa // fmul v10.4s, v13.4s, v10.4s
-	WORD $0x4eb2d442 // fsub v2.4s, v2.4s, v18.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	FMOVQ 192(R10), F18
-	WORD $0x6e3cde52 // fmul v18.4s, v18.4s, v28.4s
-	ADD $8320, R10, R0
+	WORD $0x4eb2d463 // fsub v3.4s, v3.4s, v18.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	ADD $8352, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 480(R10), F22
-	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
-	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
-	WORD $0x4ebbd442 // fsub v2.4s, v2.4s, v27.4s
-	FMOVQ 1136(R2), F14
-	WORD $0x4eb2d5ce // fsub v14.4s, v14.4s, v18.4s
-	FMOVQ 1120(R2), F18
-	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
-	WORD $0x4ebad7bd // fsub v29.4s, v29.4s, v26.4s
-	FMOVQ 256(R2), F22
-	WORD $0x6e22deda // fmul v26.4s, v22.4s, v2.4s
-	FMOVQ 1600(R10), F27
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	WORD $0x6e3dded6 // fmul v22.4s, v22.4s, v29.4s
-	WORD $0x4e33d7bd // fadd v29.4s, v29.4s, v19.4s
-	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
-	WORD $0x4eabd75a // fsub v26.4s, v26.4s, v11.4s
-	WORD $0x6e22dc2b // fmul v11.4s, v1.4s, v2.4s
-	FMOVQ F11, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 576(R2), F11
-	WORD $0x6e22dd73 // fmul v19.4s, v11.4s, v2.4s
-	FMOVQ 560(R2), F27
-	WORD $0x6e22df7c // fmul v28.4s, v27.4s, v2.4s
-	FMOVQ F18, 256(R2)
-	FMOVQ 544(R2), F18
-	FMOVQ F14, 1120(R2)
-	WORD $0x6e22de4e // fmul v14.4s, v18.4s, v2.4s
-	FMOVQ F12, 1136(R2)
-	FMOVQ 112(R2), F12
-	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	FMOVQ 192(R10), F1
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	FMOVQ 480(R10), F18
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	WORD $0x4ea0d673 // fsub v19.4s, v19.4s, v0.4s
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	FMOVQ 1168(R2), F0
+	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
+	FMOVQ 1152(R2), F1
+	WORD $0x4e32d421 // fadd v1.4s, v1.4s, v18.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	FMOVQ 256(R2), F17
+	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
+	FMOVQ 1600(R10), F26
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
+	WORD $0x4e37d673 // fadd v19.4s, v19.4s, v23.4s
+	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
+	WORD $0x4eacd652 // fsub v18.4s, v18.4s, v12.4s
+	WORD $0x6e23de0c // fmul v12.4s, v16.4s, v3.4s
+	FMOVQ F12, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 576(R2), F12
+	WORD $0x6e23dd97 // fmul v23.4s, v12.4s, v3.4s
+	FMOVQ 560(R2), F26
+	WORD $0x6e23df5c // fmul v28.4s, v26.4s, v3.4s
+	FMOVQ F1, 256(R2)
+	FMOVQ 544(R2), F1
+	FMOVQ F0, 1152(R2)
+	WORD $0x6e23dc20 // fmul v0.4s, v1.4s, v3.4s
+	FMOVQ F27, 1168(R2)
+	FMOVQ 112(R2), F27
+	WORD $0x6e23df63 // fmul v3.4s, v27.4s, v3.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
 	FMOVQ F13, 608(R2)
-	WORD $0x6e3ddc2d // fmul v13.4s, v1.4s, v29.4s
-	WORD $0x6e3ddd6b // fmul v11.4s, v11.4s, v29.4s
-	WORD $0x4ea9d6d6 // fsub v22.4s, v22.4s, v9.4s
-	WORD $0x6e3ddf7b // fmul v27.4s, v27.4s, v29.4s
-	WORD $0x6e3dde52 // fmul v18.4s, v18.4s, v29.4s
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
-	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
-	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
-	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x6e33de0d // fmul v13.4s, v16.4s, v19.4s
+	WORD $0x6e33dd8c // fmul v12.4s, v12.4s, v19.4s
+	WORD $0x4ea9d631 // fsub v17.4s, v17.4s, v9.4s
+	WORD $0x6e33df5a // fmul v26.4s, v26.4s, v19.4s
+	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
+	WORD $0x6e33df7b // fmul v27.4s, v27.4s, v19.4s
+	WORD $0x4ea8d652 // fsub v18.4s, v18.4s, v8.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
 	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R10), F3
-	WORD $0x6e2ddc63 // fmul v3.4s, v3.4s, v13.4s
-	WORD $0x4eb7d6d6 // fsub v22.4s, v22.4s, v23.4s
-	FMOVQ 448(R10), F9
-	WORD $0x6e2ddd29 // fmul v9.4s, v9.4s, v13.4s
-	WORD $0x4eb1d75a // fsub v26.4s, v26.4s, v17.4s
-	WORD $0x4e25d5ce // fadd v14.4s, v14.4s, v5.4s
-	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
-	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
-	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
-	WORD $0x4e27d652 // fadd v18.4s, v18.4s, v7.4s
-	FMOVQ 832(R2), F5
-	WORD $0x4ea3d4a5 // fsub v5.4s, v5.4s, v3.4s
-	WORD $0x4eafd6d6 // fsub v22.4s, v22.4s, v15.4s
-	FMOVQ 800(R2), F3
-	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
-	WORD $0x4ebfd75a // fsub v26.4s, v26.4s, v31.4s
-	WORD $0x4e20d673 // fadd v19.4s, v19.4s, v0.4s
-	WORD $0x4e20d5ce // fadd v14.4s, v14.4s, v0.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	FMOVQ 160(R10), F6
+	WORD $0x6e2ddcc6 // fmul v6.4s, v6.4s, v13.4s
+	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
+	FMOVQ 448(R10), F8
+	WORD $0x6e2ddd08 // fmul v8.4s, v8.4s, v13.4s
+	WORD $0x4eb5d652 // fsub v18.4s, v18.4s, v21.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x4e25d58c // fadd v12.4s, v12.4s, v5.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 832(R2), F2
+	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
+	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
+	FMOVQ 816(R2), F5
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	WORD $0x4ebfd652 // fsub v18.4s, v18.4s, v31.4s
+	WORD $0x4e27d6f7 // fadd v23.4s, v23.4s, v7.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	FMOVQ F23, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4ebed631 // fsub v17.4s, v17.4s, v30.4s
+	FMOVQ 1568(R10), F6
 	WORD $0x4e26d652 // fadd v18.4s, v18.4s, v6.4s
-	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
-	FMOVQ F19, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4ebed6d6 // fsub v22.4s, v22.4s, v30.4s
-	FMOVQ 1568(R10), F0
-	WORD $0x4e20d75a // fadd v26.4s, v26.4s, v0.4s
-	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
-	FMOVQ F14, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ F0, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 384(R2), F0
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
 	FMOVQ 368(R2), F0
-	WORD $0x4e20d6d6 // fadd v22.4s, v22.4s, v0.4s
-	WORD $0x6e3adc20 // fmul v0.4s, v1.4s, v26.4s
+	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	WORD $0x6e32de00 // fmul v0.4s, v16.4s, v18.4s
 	FMOVQ F0, 1088(R10) // joints.Applied.Force.X
 	FMOVQ 528(R2), F0
-	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
+	WORD $0x6e32dc04 // fmul v4.4s, v0.4s, v18.4s
 	ADD $8640, R10, R0
 	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R2), F6
-	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
+	WORD $0x6e32dcc7 // fmul v7.4s, v6.4s, v18.4s
 	FMOVQ 480(R2), F8
-	WORD $0x6e3add09 // fmul v9.4s, v8.4s, v26.4s
-	FMOVQ 496(R2), F13
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	FMOVQ 224(R10), F14
-	WORD $0x6e2bddce // fmul v14.4s, v14.4s, v11.4s
-	FMOVQ 384(R10), F15
-	WORD $0x6e2bddf0 // fmul v16.4s, v15.4s, v11.4s
-	FMOVQ 352(R10), F17
-	WORD $0x6e2bde2b // fmul v11.4s, v17.4s, v11.4s
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x6e36dcc6 // fmul v6.4s, v6.4s, v22.4s
-	WORD $0x6e36dd08 // fmul v8.4s, v8.4s, v22.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
-	FMOVQ 512(R10), F19
-	WORD $0x6e32de73 // fmul v19.4s, v19.4s, v18.4s
+	WORD $0x6e32dd09 // fmul v9.4s, v8.4s, v18.4s
+	FMOVQ 496(R2), F11
+	WORD $0x6e32dd72 // fmul v18.4s, v11.4s, v18.4s
+	FMOVQ 224(R10), F13
+	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
+	FMOVQ 384(R10), F14
+	WORD $0x6e2cddcf // fmul v15.4s, v14.4s, v12.4s
+	FMOVQ 352(R10), F19
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e31dc00 // fmul v0.4s, v0.4s, v17.4s
+	WORD $0x6e31dcc6 // fmul v6.4s, v6.4s, v17.4s
+	WORD $0x6e31dd08 // fmul v8.4s, v8.4s, v17.4s
+	WORD $0x6e31dd6b // fmul v11.4s, v11.4s, v17.4s
+	FMOVQ 512(R10), F17
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
 	FMOVQ 672(R10), F20
-	WORD $0x6e32de95 // fmul v21.4s, v20.4s, v18.4s
+	WORD $0x6e21de95 // fmul v21.4s, v20.4s, v1.4s
 	FMOVQ 640(R10), F22
-	WORD $0x6e32ded2 // fmul v18.4s, v22.4s, v18.4s
+	WORD $0x6e21dec1 // fmul v1.4s, v22.4s, v1.4s
 	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
+	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
+	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
 	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
 	FMOVQ 128(R10), F10
-	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
-	FMOVQ 416(R10), F12
-	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	WORD $0x4e39d484 // fadd v4.4s, v4.4s, v25.4s
-	FMOVQ 608(R2), F1
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	FMOVQ 1136(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 208(R2), F2
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	FMOVQ 1152(R2), F1
-	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	FMOVQ 416(R10), F23
+	WORD $0x6e30def7 // fmul v23.4s, v23.4s, v16.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	WORD $0x4e3dd484 // fadd v4.4s, v4.4s, v29.4s
+	FMOVQ 608(R2), F3
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 1168(R2), F3
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	FMOVQ 208(R2), F16
+	WORD $0x4e30d4c6 // fadd v6.4s, v6.4s, v16.4s
+	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
+	WORD $0x4e30d56b // fadd v11.4s, v11.4s, v16.4s
+	FMOVQ 400(R2), F3
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
 	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ec53822 // zip1 v2.2d, v1.2d, v5.2d
-	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
-	FMOVQ 1120(R2), F5
-	FMOVQ 1056(R2), F10
-	WORD $0x4eca38b7 // zip1 v23.2d, v5.2d, v10.2d
-	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
-	WORD $0x4e97184a // uzp1 v10.4s, v2.4s, v23.4s
+	WORD $0x4ec2386a // zip1 v10.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	FMOVQ 1152(R2), F2
+	FMOVQ 1088(R2), F16
+	WORD $0x4ed03858 // zip1 v24.2d, v2.2d, v16.2d
+	WORD $0x4ed07842 // zip2 v2.2d, v2.2d, v16.2d
+	WORD $0x4e981950 // uzp1 v16.4s, v10.4s, v24.4s
 	ADD R5, R10, R0
 	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F16, 0(R6)
+	WORD $0x4e98594a // uzp2 v10.4s, v10.4s, v24.4s
+	FMOVQ F10, 0(R7)
+	WORD $0x4e82186a // uzp1 v10.4s, v3.4s, v2.4s
+	FMOVQ F10, 0(R8)
+	WORD $0x4e825863 // uzp2 v3.4s, v3.4s, v2.4s
+	FMOVQ F3, 0(R9)
+	FMOVQ 960(R2), F2
+	WORD $0x4e37d442 // fadd v2.4s, v2.4s, v23.4s
+	// Scatter bytes 0 to 15 of joints.MotionB.
+	WORD $0x4ec53843 // zip1 v3.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	FMOVQ 256(R2), F5
+	FMOVQ 1136(R2), F10
+	WORD $0x4eca38b0 // zip1 v16.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	WORD $0x4e90186a // uzp1 v10.4s, v3.4s, v16.4s
+	ADD R5, R10, R0
+	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F10, 0(R6)
-	WORD $0x4e975842 // uzp2 v2.4s, v2.4s, v23.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e851822 // uzp1 v2.4s, v1.4s, v5.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	FMOVQ F1, 0(R9)
-	FMOVQ 1088(R2), F1
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec33822 // zip1 v2.2d, v1.2d, v3.2d
-	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
-	FMOVQ 256(R2), F3
-	FMOVQ 1104(R2), F5
-	WORD $0x4ec5386a // zip1 v10.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	WORD $0x4e8a1845 // uzp1 v5.4s, v2.4s, v10.4s
-	ADD R5, R10, R0
-	ADD $64, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F5, 0(R6)
-	WORD $0x4e8a5842 // uzp2 v2.4s, v2.4s, v10.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
-	FMOVQ F2, 0(R8)
-	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
-	FMOVQ F1, 0(R9)
-	FMOVQ 176(R2), F1
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	FMOVQ 160(R2), F2
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	FMOVQ 464(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 224(R2), F3
+	WORD $0x4e905863 // uzp2 v3.4s, v3.4s, v16.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e851843 // uzp1 v3.4s, v2.4s, v5.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 0(R9)
+	FMOVQ 176(R2), F2
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 160(R2), F3
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	FMOVQ 464(R2), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 224(R2), F5
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	FMOVQ 848(R2), F2
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ 320(R2), F3
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	FMOVQ 880(R2), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 144(R2), F3
 	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e23d5ad // fadd v13.4s, v13.4s, v3.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 848(R2), F1
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
-	FMOVQ 320(R2), F2
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 880(R2), F1
-	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
-	FMOVQ 144(R2), F2
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	FMOVQ 96(R2), F1
-	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e23d56b // fadd v11.4s, v11.4s, v3.4s
+	FMOVQ 96(R2), F2
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
 	FMOVQ F4, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 80(R2), F2
-	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ 80(R2), F3
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
 	FMOVQ F7, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e22d529 // fadd v9.4s, v9.4s, v2.4s
 	FMOVQ F9, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ F26, 1344(R10) // joints.Applied.TorqueB.Z
-	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
-	WORD $0x6e26de31 // fmul v17.4s, v17.4s, v6.4s
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	FMOVQ F18, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x6e20ddce // fmul v14.4s, v14.4s, v0.4s
+	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
 	ADD $8768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 256(R10), F1
-	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
-	FMOVQ 320(R10), F2
-	WORD $0x6e26dc43 // fmul v3.4s, v2.4s, v6.4s
+	FMOVQ 256(R10), F2
 	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 320(R10), F3
+	WORD $0x6e26dc64 // fmul v4.4s, v3.4s, v6.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
 	FMOVQ 288(R10), F0
 	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
 	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
-	FMOVQ 544(R10), F4
-	WORD $0x6e28dc84 // fmul v4.4s, v4.4s, v8.4s
-	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
-	WORD $0x4e21d610 // fadd v16.4s, v16.4s, v1.4s
-	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
-	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
-	FMOVQ 608(R10), F1
-	WORD $0x6e2ddc22 // fmul v2.4s, v1.4s, v13.4s
-	WORD $0x4e24d6b5 // fadd v21.4s, v21.4s, v4.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	FMOVQ 576(R10), F4
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	WORD $0x4e21d652 // fadd v18.4s, v18.4s, v1.4s
-	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
-	WORD $0x4e23d610 // fadd v16.4s, v16.4s, v3.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
-	WORD $0x4e22d6b5 // fadd v21.4s, v21.4s, v2.4s
-	WORD $0x4e24d652 // fadd v18.4s, v18.4s, v4.4s
+	WORD $0x6e2bded6 // fmul v22.4s, v22.4s, v11.4s
+	FMOVQ 544(R10), F5
+	WORD $0x6e28dca5 // fmul v5.4s, v5.4s, v8.4s
+	WORD $0x4e2ed5ad // fadd v13.4s, v13.4s, v14.4s
+	WORD $0x4e22d5ef // fadd v15.4s, v15.4s, v2.4s
+	WORD $0x4e23d58c // fadd v12.4s, v12.4s, v3.4s
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 608(R10), F2
+	WORD $0x6e2bdc43 // fmul v3.4s, v2.4s, v11.4s
+	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x6e28dc42 // fmul v2.4s, v2.4s, v8.4s
+	FMOVQ 576(R10), F5
+	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x4e24d5ef // fadd v15.4s, v15.4s, v4.4s
+	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e23d6b5 // fadd v21.4s, v21.4s, v3.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 736(R2), F0
-	WORD $0x4eaed400 // fsub v0.4s, v0.4s, v14.4s
-	FMOVQ 752(R2), F1
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	FMOVQ 592(R2), F2
-	WORD $0x4eabd442 // fsub v2.4s, v2.4s, v11.4s
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	FMOVQ 752(R2), F2
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	FMOVQ 592(R2), F3
+	WORD $0x4eacd463 // fsub v3.4s, v3.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 768(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4ec23804 // zip1 v4.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 768(R2), F2
+	WORD $0x4ec23865 // zip1 v5.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e851882 // uzp1 v2.4s, v4.4s, v5.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 16(R7)
+	WORD $0x4e831802 // uzp1 v2.4s, v0.4s, v3.4s
+	FMOVQ F2, 16(R8)
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 16(R9)
 	FMOVQ 784(R2), F0
-	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
-	FMOVQ 64(R2), F1
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 48(R2), F2
-	WORD $0x4e32d442 // fadd v2.4s, v2.4s, v18.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
+	FMOVQ 64(R2), F2
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	FMOVQ 48(R2), F3
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 448(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	WORD $0x4ec23801 // zip1 v1.2d, v0.2d, v2.2d
+	WORD $0x4ec27800 // zip2 v0.2d, v0.2d, v2.2d
+	FMOVQ 448(R2), F2
+	WORD $0x4ec23864 // zip1 v4.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4e841822 // uzp1 v2.4s, v1.4s, v4.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F1, 16(R6)
-	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
-	FMOVQ F3, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	FMOVQ F1, 16(R7)
+	WORD $0x4e831801 // uzp1 v1.4s, v0.4s, v3.4s
 	FMOVQ F1, 16(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 16(R9)
 
 	ADD $16, R10

@@ -167,9 +167,9 @@ loop:
 	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
 	WORD $0x6e2edd71 // fmul v17.4s, v11.4s, v14.4s
 	WORD $0x6e2fdd52 // fmul v18.4s, v10.4s, v15.4s
-	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
 	WORD $0x4e2dd5ad // fadd v13.4s, v13.4s, v13.4s
 	WORD $0x4e30d610 // fadd v16.4s, v16.4s, v16.4s
 	WORD $0x4e31d631 // fadd v17.4s, v17.4s, v17.4s
@@ -187,9 +187,9 @@ loop:
 	WORD $0x4eb1d673 // fsub v19.4s, v19.4s, v17.4s
 	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
 	WORD $0x6e2ddd4d // fmul v13.4s, v10.4s, v13.4s
-	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd610 // fsub v16.4s, v16.4s, v13.4s
 	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
 	FMOVQ F15, 800(R10) // joints.ArmB.X
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
@@ -236,10 +236,10 @@ loop:
 	WORD $0x4ea2d534 // fsub v20.4s, v9.4s, v2.4s
 	WORD $0x4e30d652 // fadd v18.4s, v18.4s, v16.4s
 	FMOVQ F18, 896(R10) // joints.Gap.X
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ F17, 928(R10) // joints.Gap.Y
 	ADD $6272, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	FMOVQ F17, 928(R10) // joints.Gap.Y
 	WORD $0x4e34d5ad // fadd v13.4s, v13.4s, v20.4s
 	FMOVQ F13, 960(R10) // joints.Gap.Z
 	// Gather bytes 48 to 63 of joints.MotionA.
@@ -288,11 +288,11 @@ loop:
 	WORD $0x6e33de7c // fmul v28.4s, v19.4s, v19.4s
 	WORD $0x4e3bd718 // fadd v24.4s, v24.4s, v27.4s
 	WORD $0x4e3cd718 // fadd v24.4s, v24.4s, v28.4s
+	ADD $6336, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6eb6e71b // fcmgt v27.4s, v24.4s, v22.4s
 	WORD $0x6e761f1b // bsl v27.16b, v24.16b, v22.16b
 	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
-	ADD $6336, R10, R0
-	PRFM (R0), PLDL1KEEP
 	// Gather bytes 96 to 111 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
@@ -325,10 +325,10 @@ loop:
 	WORD $0x6e3edcb1 // fmul v17.4s, v5.4s, v30.4s
 	WORD $0x6e3fdc92 // fmul v18.4s, v4.4s, v31.4s
 	WORD $0x4eb2d631 // fsub v17.4s, v17.4s, v18.4s
-	WORD $0x6e3ddc92 // fmul v18.4s, v4.4s, v29.4s
-	WORD $0x6e3edc6f // fmul v15.4s, v3.4s, v30.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ddc92 // fmul v18.4s, v4.4s, v29.4s
+	WORD $0x6e3edc6f // fmul v15.4s, v3.4s, v30.4s
 	FMOVQ 0(R2), F14
 	WORD $0x6e37fdd7 // fdiv v23.4s, v14.4s, v23.4s
 	WORD $0x4eafd652 // fsub v18.4s, v18.4s, v15.4s
@@ -345,6 +345,8 @@ loop:
 	WORD $0x6e3fdca5 // fmul v5.4s, v5.4s, v31.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	ADD $6464, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 1888(R10) // joints.FrameA.W
 	// Gather bytes 112 to 127 of links.Joint.
@@ -360,8 +362,6 @@ loop:
 	WORD $0x4e8f5884 // uzp2 v4.4s, v4.4s, v15.4s
 	WORD $0x4e83180f // uzp1 v15.4s, v0.4s, v3.4s
 	WORD $0x4e835800 // uzp2 v0.4s, v0.4s, v3.4s
-	ADD $6464, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dca3 // fmul v3.4s, v5.4s, v6.4s
 	WORD $0x6e26dc91 // fmul v17.4s, v4.4s, v6.4s
 	WORD $0x6e26ddf2 // fmul v18.4s, v15.4s, v6.4s
@@ -377,11 +377,11 @@ loop:
 	WORD $0x6e25dd9b // fmul v27.4s, v12.4s, v5.4s
 	WORD $0x6e2fdd7d // fmul v29.4s, v11.4s, v15.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dd7d // fmul v29.4s, v11.4s, v4.4s
 	WORD $0x6e25dd5e // fmul v30.4s, v10.4s, v5.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
 	FMOVQ F3, 1920(R10) // joints.FrameB.X
 	WORD $0x4e3bd631 // fadd v17.4s, v17.4s, v27.4s
@@ -398,13 +398,13 @@ loop:
 	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
 	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
 	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ad56b // fadd v11.4s, v11.4s, v10.4s
 	WORD $0x6eaee403 // fcmgt v3.4s, v0.4s, v14.4s
 	WORD $0x6e601dc3 // bsl v3.16b, v14.16b, v0.16b
 	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
 	WORD $0x4eabd4c6 // fsub v6.4s, v6.4s, v11.4s
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F6, 2016(R10) // joints.FrameB.W
 	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
 	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
@@ -421,12 +421,12 @@ loop:
 	FMOVQ 800(R10), F17
 	WORD $0x6e31de72 // fmul v18.4s, v19.4s, v17.4s
 	WORD $0x6e29df57 // fmul v23.4s, v26.4s, v9.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2edf58 // fmul v24.4s, v26.4s, v14.4s
 	WORD $0x6e31df3b // fmul v27.4s, v25.4s, v17.4s
 	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
 	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e33de7f // fmul v31.4s, v19.4s, v19.4s
 	WORD $0x4eafd58c // fsub v12.4s, v12.4s, v15.4s
 	WORD $0x4eb7d652 // fsub v18.4s, v18.4s, v23.4s
@@ -441,12 +441,12 @@ loop:
 	WORD $0x6e32de6f // fmul v15.4s, v19.4s, v18.4s
 	WORD $0x6e2cde73 // fmul v19.4s, v19.4s, v12.4s
 	WORD $0x6e38df58 // fmul v24.4s, v26.4s, v24.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32df5a // fmul v26.4s, v26.4s, v18.4s
 	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4ea6d484 // fsub v4.4s, v4.4s, v6.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e23de06 // fmul v6.4s, v16.4s, v3.4s
 	WORD $0x4eafd56b // fsub v11.4s, v11.4s, v15.4s
 	WORD $0x4eb8d673 // fsub v19.4s, v19.4s, v24.4s
@@ -461,12 +461,12 @@ loop:
 	WORD $0x4ebdd41d // fsub v29.4s, v0.4s, v29.4s
 	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
 	WORD $0x6e34de94 // fmul v20.4s, v20.4s, v20.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30de10 // fmul v16.4s, v16.4s, v16.4s
 	WORD $0x4e34d6b5 // fadd v21.4s, v21.4s, v20.4s
 	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
 	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
-	ADD $6784, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4eb5d415 // fsub v21.4s, v0.4s, v21.4s
 	FMOVQ 0(R3), F3
 	WORD $0x6ea3e6aa // fcmgt v10.4s, v21.4s, v3.4s
@@ -484,12 +484,12 @@ loop:
 	WORD $0x6e2adecf // fmul v15.4s, v22.4s, v10.4s
 	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	WORD $0x6e2adf90 // fmul v16.4s, v28.4s, v10.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
 	WORD $0x4ea6d673 // fsub v19.4s, v19.4s, v6.4s
 	WORD $0x4ea5d75a // fsub v26.4s, v26.4s, v5.4s
 	WORD $0x6e2cdf84 // fmul v4.4s, v28.4s, v12.4s
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dd4a // fmul v10.4s, v10.4s, v1.4s
 	WORD $0x6e21dd85 // fmul v5.4s, v12.4s, v1.4s
 	WORD $0x4e2dd5e6 // fadd v6.4s, v15.4s, v13.4s
@@ -505,6 +505,8 @@ loop:
 	WORD $0x4eaad48b // fsub v11.4s, v4.4s, v10.4s
 	FMOVQ 896(R10), F19
 	WORD $0x6e26de74 // fmul v20.4s, v19.4s, v6.4s
+	ADD $6912, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 928(R10), F21
 	WORD $0x6e32deb7 // fmul v23.4s, v21.4s, v18.4s
 	FMOVQ 960(R10), F24
@@ -512,8 +514,6 @@ loop:
 	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
 	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
 	FMOVQ F20, 2048(R10) // joints.Coordinate
-	ADD $6912, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3cd794 // fadd v20.4s, v28.4s, v28.4s
 	WORD $0x6e34df9c // fmul v28.4s, v28.4s, v20.4s
 	WORD $0x6e2cded6 // fmul v22.4s, v22.4s, v12.4s
@@ -527,13 +527,13 @@ loop:
 	WORD $0x4e2fd79c // fadd v28.4s, v28.4s, v15.4s
 	WORD $0x4ebcd41c // fsub v28.4s, v0.4s, v28.4s
 	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e35d4e7 // fadd v7.4s, v7.4s, v21.4s
 	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
 	WORD $0x6e21dce5 // fmul v5.4s, v7.4s, v1.4s
 	WORD $0x6e2ddc4a // fmul v10.4s, v2.4s, v13.4s
 	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dc4a // fmul v10.4s, v2.4s, v16.4s
 	WORD $0x6e21dd0c // fmul v12.4s, v8.4s, v1.4s
 	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
@@ -547,13 +547,13 @@ loop:
 	WORD $0x6e21de34 // fmul v20.4s, v17.4s, v1.4s
 	WORD $0x4eb4d673 // fsub v19.4s, v19.4s, v20.4s
 	WORD $0x6e2dde34 // fmul v20.4s, v17.4s, v13.4s
+	ADD $7040, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30ddd5 // fmul v21.4s, v14.4s, v16.4s
 	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e3cdcf5 // fmul v21.4s, v7.4s, v28.4s
 	WORD $0x6e36dc57 // fmul v23.4s, v2.4s, v22.4s
 	WORD $0x4eb7d6b5 // fsub v21.4s, v21.4s, v23.4s
-	ADD $7040, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dc57 // fmul v23.4s, v2.4s, v4.4s
 	WORD $0x6e3cdd18 // fmul v24.4s, v8.4s, v28.4s
 	WORD $0x4eb8d6f7 // fsub v23.4s, v23.4s, v24.4s
@@ -566,14 +566,14 @@ loop:
 	WORD $0x6e24dd3a // fmul v26.4s, v9.4s, v4.4s
 	WORD $0x6e3cde3b // fmul v27.4s, v17.4s, v28.4s
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e36de3b // fmul v27.4s, v17.4s, v22.4s
 	WORD $0x6e24dddd // fmul v29.4s, v14.4s, v4.4s
 	WORD $0x4ebdd77b // fsub v27.4s, v27.4s, v29.4s
 	WORD $0x6e2bdcfd // fmul v29.4s, v7.4s, v11.4s
 	WORD $0x6e32dc5e // fmul v30.4s, v2.4s, v18.4s
 	WORD $0x4ebed7bd // fsub v29.4s, v29.4s, v30.4s
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
 	WORD $0x6e2bdd1e // fmul v30.4s, v8.4s, v11.4s
 	WORD $0x4ebed442 // fsub v2.4s, v2.4s, v30.4s
@@ -586,6 +586,8 @@ loop:
 	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
 	WORD $0x6e2bde3e // fmul v30.4s, v17.4s, v11.4s
 	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
 	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
 	WORD $0x4eaed631 // fsub v17.4s, v17.4s, v14.4s
@@ -609,8 +611,6 @@ loop:
 	WORD $0x4e9e59ce // uzp2 v14.4s, v14.4s, v30.4s
 	WORD $0x6e20ddde // fmul v30.4s, v14.4s, v0.4s
 	FMOVQ F3, 128(R10) // joints.InverseA.Linear.X
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F31, 160(R10) // joints.InverseA.Linear.Y
 	FMOVQ F17, 192(R10) // joints.InverseA.Linear.Z
 	FMOVQ F14, 224(R10) // joints.InverseA.Angular.Diagonal.X
@@ -643,6 +643,8 @@ loop:
 	FMOVQ F9, 512(R10) // joints.InverseB.Angular.Diagonal.X
 	WORD $0x6e3edc1e // fmul v30.4s, v0.4s, v30.4s
 	WORD $0x6e27dc07 // fmul v7.4s, v0.4s, v7.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
 	FMOVQ 80(R3), F7
 	FMOVQ F11, 112(R2)
@@ -681,8 +683,6 @@ loop:
 	WORD $0x4e861bda // uzp1 v26.4s, v30.4s, v6.4s
 	WORD $0x4e865bde // uzp2 v30.4s, v30.4s, v6.4s
 	WORD $0x6e20df66 // fmul v6.4s, v27.4s, v0.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F27, 256(R10) // joints.InverseA.Angular.Diagonal.Y
 	FMOVQ F9, 288(R10) // joints.InverseA.Angular.Diagonal.Z
 	FMOVQ F26, 320(R10) // joints.InverseA.Angular.Off.X
@@ -723,6 +723,8 @@ loop:
 	WORD $0x6e20df99 // fmul v25.4s, v28.4s, v0.4s
 	FMOVQ F28, 544(R10) // joints.InverseB.Angular.Diagonal.Y
 	FMOVQ F21, 576(R10) // joints.InverseB.Angular.Diagonal.Z
+	ADD $7296, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F22, 608(R10) // joints.InverseB.Angular.Off.X
 	FMOVQ F24, 640(R10) // joints.InverseB.Angular.Off.Y
 	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
@@ -730,8 +732,6 @@ loop:
 	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
 	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
 	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
-	ADD $7296, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	WORD $0x6e27dcd7 // fmul v23.4s, v6.4s, v7.4s
 	WORD $0x6e20dfd9 // fmul v25.4s, v30.4s, v0.4s
@@ -747,6 +747,8 @@ loop:
 	WORD $0x6e39dc19 // fmul v25.4s, v0.4s, v25.4s
 	WORD $0x6e32dc12 // fmul v18.4s, v0.4s, v18.4s
 	WORD $0x4e32d739 // fadd v25.4s, v25.4s, v18.4s
+	ADD $7360, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e37dc17 // fmul v23.4s, v0.4s, v23.4s
 	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
 	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
@@ -754,8 +756,6 @@ loop:
 	WORD $0x6e36dc16 // fmul v22.4s, v0.4s, v22.4s
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
 	WORD $0x6e27dcc4 // fmul v4.4s, v6.4s, v7.4s
-	ADD $7360, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e22d472 // fadd v18.4s, v3.4s, v2.4s
 	WORD $0x4e28d7f6 // fadd v22.4s, v31.4s, v8.4s
 	WORD $0x4e3dd628 // fadd v8.4s, v17.4s, v29.4s
@@ -766,6 +766,8 @@ loop:
 	WORD $0x6e2add63 // fmul v3.4s, v11.4s, v10.4s
 	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
 	WORD $0x6e2cdfc3 // fmul v3.4s, v30.4s, v12.4s
+	ADD $7424, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
 	WORD $0x6e25dd63 // fmul v3.4s, v11.4s, v5.4s
 	FMOVQ F4, 384(R2)
@@ -776,8 +778,6 @@ loop:
 	WORD $0x6e25dfc4 // fmul v4.4s, v30.4s, v5.4s
 	FMOVQ F6, 400(R2)
 	WORD $0x6e2adf46 // fmul v6.4s, v26.4s, v10.4s
-	ADD $7424, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
 	WORD $0x6e2cdd26 // fmul v6.4s, v9.4s, v12.4s
 	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
@@ -792,6 +792,8 @@ loop:
 	WORD $0x4e26d6f7 // fadd v23.4s, v23.4s, v6.4s
 	WORD $0x6e2fdf26 // fmul v6.4s, v25.4s, v15.4s
 	WORD $0x6e33df99 // fmul v25.4s, v28.4s, v19.4s
+	ADD $7488, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e39d4c6 // fadd v6.4s, v6.4s, v25.4s
 	FMOVQ 608(R10), F25
 	WORD $0x6e34df3c // fmul v28.4s, v25.4s, v20.4s
@@ -801,8 +803,6 @@ loop:
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x6e34deb8 // fmul v24.4s, v21.4s, v20.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	ADD $7488, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3fdc18 // fmul v24.4s, v0.4s, v31.4s
 	WORD $0x6e37dc15 // fmul v21.4s, v0.4s, v23.4s
 	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
@@ -814,6 +814,8 @@ loop:
 	FMOVQ F21, 464(R2)
 	WORD $0x6e3cdc15 // fmul v21.4s, v0.4s, v28.4s
 	WORD $0x4e35d718 // fadd v24.4s, v24.4s, v21.4s
+	ADD $7552, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
 	WORD $0x6e22dda2 // fmul v2.4s, v13.4s, v2.4s
 	WORD $0x4e22d7bd // fadd v29.4s, v29.4s, v2.4s
@@ -823,8 +825,6 @@ loop:
 	WORD $0x6e23dd43 // fmul v3.4s, v10.4s, v3.4s
 	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
 	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
-	ADD $7552, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d7ff // fadd v31.4s, v31.4s, v4.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x6e37ddf7 // fmul v23.4s, v15.4s, v23.4s
@@ -834,6 +834,8 @@ loop:
 	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
 	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
 	WORD $0x6e27dfa2 // fmul v2.4s, v29.4s, v7.4s
+	ADD $7616, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d643 // fadd v3.4s, v18.4s, v22.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	FMOVQ 96(R3), F4
@@ -848,8 +850,6 @@ loop:
 	FMOVQ 272(R2), F31
 	FMOVQ F2, 480(R2)
 	WORD $0x6e3fddc2 // fmul v2.4s, v14.4s, v31.4s
-	ADD $7616, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F29, 496(R2)
 	FMOVQ 256(R2), F29
 	FMOVQ F24, 512(R2)
@@ -864,6 +864,8 @@ loop:
 	WORD $0x6e38df4b // fmul v11.4s, v26.4s, v24.4s
 	WORD $0x4e2bd5ce // fadd v14.4s, v14.4s, v11.4s
 	WORD $0x6e3fdfcb // fmul v11.4s, v30.4s, v31.4s
+	ADD $7648, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3ddf5b // fmul v27.4s, v26.4s, v29.4s
 	WORD $0x4e3bd56b // fadd v11.4s, v11.4s, v27.4s
 	WORD $0x6e38dd3b // fmul v27.4s, v9.4s, v24.4s
@@ -878,8 +880,6 @@ loop:
 	FMOVQ 640(R10), F7
 	FMOVQ 192(R2), F24
 	WORD $0x6e38dcfd // fmul v29.4s, v7.4s, v24.4s
-	ADD $7648, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3dd75a // fadd v26.4s, v26.4s, v29.4s
 	WORD $0x6e29df7d // fmul v29.4s, v27.4s, v9.4s
 	FMOVQ 544(R10), F27
@@ -890,6 +890,8 @@ loop:
 	WORD $0x6e29dcff // fmul v31.4s, v7.4s, v9.4s
 	WORD $0x6e3edf3b // fmul v27.4s, v25.4s, v30.4s
 	WORD $0x4e3bd7ff // fadd v31.4s, v31.4s, v27.4s
+	ADD $7744, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 576(R10), F27
 	WORD $0x6e38df79 // fmul v25.4s, v27.4s, v24.4s
 	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
@@ -897,33 +899,32 @@ loop:
 	WORD $0x6e3adc1b // fmul v27.4s, v0.4s, v26.4s
 	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x6e2edc1b // fmul v27.4s, v0.4s, v14.4s
-	WORD $0x6e3ddc07 // fmul v7.4s, v0.4s, v29.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e2bdc07 // fmul v7.4s, v0.4s, v11.4s
-	ADD $7744, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F27, 528(R2)
+	FMOVQ F25, 528(R2)
+	WORD $0x6e3ddc19 // fmul v25.4s, v0.4s, v29.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e2bdc19 // fmul v25.4s, v0.4s, v11.4s
+	FMOVQ F27, 544(R2)
 	WORD $0x6e3fdc1b // fmul v27.4s, v0.4s, v31.4s
-	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
 	WORD $0x6e26de1b // fmul v27.4s, v16.4s, v6.4s
-	FMOVQ F7, 544(R2)
-	WORD $0x6e35dda7 // fmul v7.4s, v13.4s, v21.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e3cdc27 // fmul v7.4s, v1.4s, v28.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e22dca7 // fmul v7.4s, v5.4s, v2.4s
+	FMOVQ F25, 560(R2)
+	WORD $0x6e35ddb9 // fmul v25.4s, v13.4s, v21.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e3cdc39 // fmul v25.4s, v1.4s, v28.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e22dcb9 // fmul v25.4s, v5.4s, v2.4s
 	WORD $0x6e2edd40 // fmul v0.4s, v10.4s, v14.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x6e2bdd80 // fmul v0.4s, v12.4s, v11.4s
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	WORD $0x4e27d77b // fadd v27.4s, v27.4s, v7.4s
-	WORD $0x6e3adde0 // fmul v0.4s, v15.4s, v26.4s
-	WORD $0x6e3dde67 // fmul v7.4s, v19.4s, v29.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
-	WORD $0x6e3fde87 // fmul v7.4s, v20.4s, v31.4s
-	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
 	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x6e2bdd80 // fmul v0.4s, v12.4s, v11.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e39d77b // fadd v27.4s, v27.4s, v25.4s
+	WORD $0x6e3adde0 // fmul v0.4s, v15.4s, v26.4s
+	WORD $0x6e3dde79 // fmul v25.4s, v19.4s, v29.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
+	WORD $0x6e3fde99 // fmul v25.4s, v20.4s, v31.4s
+	WORD $0x4e39d400 // fadd v0.4s, v0.4s, v25.4s
 	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
 	WORD $0x6e26dc86 // fmul v6.4s, v4.4s, v6.4s
 	WORD $0x6e35de35 // fmul v21.4s, v17.4s, v21.4s
@@ -932,8 +933,10 @@ loop:
 	WORD $0x4e3cd4c6 // fadd v6.4s, v6.4s, v28.4s
 	FMOVQ 272(R2), F0
 	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
-	FMOVQ 256(R2), F7
-	WORD $0x6e2edcee // fmul v14.4s, v7.4s, v14.4s
+	FMOVQ 256(R2), F21
+	WORD $0x6e2edeae // fmul v14.4s, v21.4s, v14.4s
+	ADD $7872, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2ed442 // fadd v2.4s, v2.4s, v14.4s
 	FMOVQ 240(R2), F14
 	WORD $0x6e2bddcb // fmul v11.4s, v14.4s, v11.4s
@@ -945,8 +948,6 @@ loop:
 	WORD $0x6e3fdf1f // fmul v31.4s, v24.4s, v31.4s
 	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
 	WORD $0x4e3ad4c6 // fadd v6.4s, v6.4s, v26.4s
-	ADD $7872, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 80(R3), F2
 	WORD $0x6e22dcc2 // fmul v2.4s, v6.4s, v2.4s
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
@@ -954,365 +955,365 @@ loop:
 	WORD $0x6e32dc72 // fmul v18.4s, v3.4s, v18.4s
 	FMOVQ 160(R2), F11
 	WORD $0x6e36dd76 // fmul v22.4s, v11.4s, v22.4s
-	FMOVQ 112(R2), F21
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
+	FMOVQ 112(R2), F25
+	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
 	FMOVQ 224(R10), F26
 	FMOVQ 96(R2), F28
 	WORD $0x6e3cdf5d // fmul v29.4s, v26.4s, v28.4s
 	FMOVQ 384(R10), F31
 	FMOVQ 80(R2), F26
-	WORD $0x6e3adff5 // fmul v21.4s, v31.4s, v26.4s
-	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
-	FMOVQ 352(R10), F21
+	WORD $0x6e3adff9 // fmul v25.4s, v31.4s, v26.4s
+	WORD $0x4e39d7bd // fadd v29.4s, v29.4s, v25.4s
+	ADD $7936, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R10), F25
 	FMOVQ 64(R2), F11
-	WORD $0x6e2bdea3 // fmul v3.4s, v21.4s, v11.4s
+	WORD $0x6e2bdf23 // fmul v3.4s, v25.4s, v11.4s
 	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
 	WORD $0x6e3cdfe3 // fmul v3.4s, v31.4s, v28.4s
 	FMOVQ 256(R10), F31
-	FMOVQ F2, 560(R2)
+	FMOVQ F2, 576(R2)
 	WORD $0x6e3adfe2 // fmul v2.4s, v31.4s, v26.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
 	FMOVQ 320(R10), F2
 	WORD $0x6e2bdc5f // fmul v31.4s, v2.4s, v11.4s
 	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x6e3cdebf // fmul v31.4s, v21.4s, v28.4s
-	WORD $0x6e3adc55 // fmul v21.4s, v2.4s, v26.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	ADD $7936, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R10), F21
-	WORD $0x6e2bdea2 // fmul v2.4s, v21.4s, v11.4s
+	WORD $0x6e3cdf3f // fmul v31.4s, v25.4s, v28.4s
+	WORD $0x6e3adc59 // fmul v25.4s, v2.4s, v26.4s
+	WORD $0x4e39d7ff // fadd v31.4s, v31.4s, v25.4s
+	FMOVQ 288(R10), F25
+	WORD $0x6e2bdf22 // fmul v2.4s, v25.4s, v11.4s
 	WORD $0x4e22d7ff // fadd v31.4s, v31.4s, v2.4s
 	FMOVQ 512(R10), F2
-	FMOVQ 48(R2), F21
-	WORD $0x6e35dc4b // fmul v11.4s, v2.4s, v21.4s
+	FMOVQ 48(R2), F25
+	WORD $0x6e39dc4b // fmul v11.4s, v2.4s, v25.4s
 	FMOVQ 672(R10), F2
 	FMOVQ 32(R2), F26
 	WORD $0x6e3adc5c // fmul v28.4s, v2.4s, v26.4s
 	WORD $0x4e3cd56b // fadd v11.4s, v11.4s, v28.4s
-	FMOVQ 640(R10), F28
-	FMOVQ 16(R2), F24
-	FMOVQ F6, 576(R2)
-	WORD $0x6e38df86 // fmul v6.4s, v28.4s, v24.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
-	WORD $0x6e35dc46 // fmul v6.4s, v2.4s, v21.4s
-	FMOVQ 544(R10), F2
-	FMOVQ F27, 592(R2)
-	WORD $0x6e3adc5b // fmul v27.4s, v2.4s, v26.4s
-	WORD $0x4e3bd4c6 // fadd v6.4s, v6.4s, v27.4s
-	FMOVQ 608(R10), F27
-	WORD $0x6e38df62 // fmul v2.4s, v27.4s, v24.4s
-	WORD $0x4e22d4c6 // fadd v6.4s, v6.4s, v2.4s
-	WORD $0x6e35df82 // fmul v2.4s, v28.4s, v21.4s
-	WORD $0x6e3adf7c // fmul v28.4s, v27.4s, v26.4s
-	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
-	FMOVQ 576(R10), F28
-	WORD $0x6e38df9b // fmul v27.4s, v28.4s, v24.4s
-	WORD $0x4e3bd442 // fadd v2.4s, v2.4s, v27.4s
-	FMOVQ 32(R3), F27
-	WORD $0x6e3ddf7c // fmul v28.4s, v27.4s, v29.4s
+	FMOVQ 16(R2), F28
+	WORD $0x6e3cdcf8 // fmul v24.4s, v7.4s, v28.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
+	WORD $0x6e39dc58 // fmul v24.4s, v2.4s, v25.4s
 	ADD $8000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2bdf78 // fmul v24.4s, v27.4s, v11.4s
-	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
-	WORD $0x6e23df78 // fmul v24.4s, v27.4s, v3.4s
-	WORD $0x6e26df7a // fmul v26.4s, v27.4s, v6.4s
-	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
-	WORD $0x6e3fdf7a // fmul v26.4s, v27.4s, v31.4s
-	WORD $0x6e22df75 // fmul v21.4s, v27.4s, v2.4s
-	WORD $0x4e35d75a // fadd v26.4s, v26.4s, v21.4s
-	WORD $0x6e32de15 // fmul v21.4s, v16.4s, v18.4s
+	FMOVQ 544(R10), F2
+	FMOVQ F6, 592(R2)
+	WORD $0x6e3adc46 // fmul v6.4s, v2.4s, v26.4s
+	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
+	FMOVQ 608(R10), F6
+	WORD $0x6e3cdcc2 // fmul v2.4s, v6.4s, v28.4s
+	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
+	WORD $0x6e39dce2 // fmul v2.4s, v7.4s, v25.4s
+	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ 576(R10), F7
+	WORD $0x6e3cdce6 // fmul v6.4s, v7.4s, v28.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 32(R3), F6
+	WORD $0x6e3ddcc7 // fmul v7.4s, v6.4s, v29.4s
+	WORD $0x6e2bdcdc // fmul v28.4s, v6.4s, v11.4s
+	WORD $0x4e3cd4e7 // fadd v7.4s, v7.4s, v28.4s
+	WORD $0x6e23dcdc // fmul v28.4s, v6.4s, v3.4s
+	WORD $0x6e38dcda // fmul v26.4s, v6.4s, v24.4s
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x6e3fdcda // fmul v26.4s, v6.4s, v31.4s
+	WORD $0x6e22dcd9 // fmul v25.4s, v6.4s, v2.4s
+	ADD $8064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x6e32de19 // fmul v25.4s, v16.4s, v18.4s
 	FMOVQ F16, 608(R2)
 	WORD $0x6e36ddb0 // fmul v16.4s, v13.4s, v22.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
 	WORD $0x6e28dc30 // fmul v16.4s, v1.4s, v8.4s
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
 	WORD $0x6e3ddcb0 // fmul v16.4s, v5.4s, v29.4s
 	FMOVQ F5, 624(R2)
 	WORD $0x6e23dd45 // fmul v5.4s, v10.4s, v3.4s
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
 	WORD $0x6e3fdd85 // fmul v5.4s, v12.4s, v31.4s
 	WORD $0x4e25d610 // fadd v16.4s, v16.4s, v5.4s
-	ADD $8064, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
 	WORD $0x6e2bdde5 // fmul v5.4s, v15.4s, v11.4s
-	WORD $0x6e26de70 // fmul v16.4s, v19.4s, v6.4s
+	WORD $0x6e38de70 // fmul v16.4s, v19.4s, v24.4s
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
 	WORD $0x6e22de90 // fmul v16.4s, v20.4s, v2.4s
 	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e25d6b5 // fadd v21.4s, v21.4s, v5.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	ADD $8128, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e32dc92 // fmul v18.4s, v4.4s, v18.4s
 	WORD $0x6e36de36 // fmul v22.4s, v17.4s, v22.4s
 	WORD $0x4e36d652 // fadd v18.4s, v18.4s, v22.4s
 	WORD $0x6e28dee8 // fmul v8.4s, v23.4s, v8.4s
 	WORD $0x4e28d652 // fadd v18.4s, v18.4s, v8.4s
 	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
-	WORD $0x6e23dce3 // fmul v3.4s, v7.4s, v3.4s
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
 	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
 	WORD $0x6e3fdddf // fmul v31.4s, v14.4s, v31.4s
 	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
 	WORD $0x4e3dd652 // fadd v18.4s, v18.4s, v29.4s
-	ADD $8128, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2bdd2b // fmul v11.4s, v9.4s, v11.4s
-	WORD $0x6e26dfc6 // fmul v6.4s, v30.4s, v6.4s
-	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
 	FMOVQ 192(R2), F3
 	WORD $0x6e22dc62 // fmul v2.4s, v3.4s, v2.4s
 	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
 	WORD $0x4e2bd652 // fadd v18.4s, v18.4s, v11.4s
+	ADD $8192, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 144(R2), F2
 	FMOVQ 128(R2), F5
 	WORD $0x6ea5e445 // fcmgt v5.4s, v2.4s, v5.4s
-	FMOVQ 0(R3), F6
-	WORD $0x6e661c45 // bsl v5.16b, v2.16b, v6.16b
+	FMOVQ 0(R3), F8
+	WORD $0x6e681c45 // bsl v5.16b, v2.16b, v8.16b
 	FMOVQ 16(R3), F2
-	WORD $0x6ea2e4a8 // fcmgt v8.4s, v5.4s, v2.4s
 	WORD $0x6ea2e4ab // fcmgt v11.4s, v5.4s, v2.4s
-	WORD $0x6e621cab // bsl v11.16b, v5.16b, v2.16b
-	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
-	WORD $0x6e661d68 // bsl v8.16b, v11.16b, v6.16b
-	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
-	WORD $0x6e28df25 // fmul v5.4s, v25.4s, v8.4s
-	FMOVQ 448(R2), F11
-	WORD $0x6e28dd70 // fmul v16.4s, v11.4s, v8.4s
-	FMOVQ 432(R2), F22
-	WORD $0x6e28dedd // fmul v29.4s, v22.4s, v8.4s
-	FMOVQ 352(R2), F31
-	WORD $0x6e28dfe8 // fmul v8.4s, v31.4s, v8.4s
+	WORD $0x6ea2e4b0 // fcmgt v16.4s, v5.4s, v2.4s
+	WORD $0x6e621cb0 // bsl v16.16b, v5.16b, v2.16b
+	WORD $0x6e30fcd0 // fdiv v16.4s, v6.4s, v16.4s
+	WORD $0x6e681e0b // bsl v11.16b, v16.16b, v8.16b
+	WORD $0x6e2bdce7 // fmul v7.4s, v7.4s, v11.4s
+	FMOVQ 528(R2), F5
+	WORD $0x6e2bdcb0 // fmul v16.4s, v5.4s, v11.4s
+	FMOVQ 448(R2), F22
+	WORD $0x6e2bded8 // fmul v24.4s, v22.4s, v11.4s
+	FMOVQ 432(R2), F29
+	WORD $0x6e2bdfbf // fmul v31.4s, v29.4s, v11.4s
+	FMOVQ 352(R2), F3
+	WORD $0x6e2bdc6b // fmul v11.4s, v3.4s, v11.4s
 	// Gather bytes 192 to 207 of links.Joint.
 	ADD R5, R11, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 192(R6), F3
-	FMOVQ 192(R7), F30
-	WORD $0x4ede3869 // zip1 v9.2d, v3.2d, v30.2d
-	WORD $0x4ede7863 // zip2 v3.2d, v3.2d, v30.2d
-	FMOVQ 192(R8), F30
-	FMOVQ 192(R9), F14
-	WORD $0x4ece3bc7 // zip1 v7.2d, v30.2d, v14.2d
-	WORD $0x4ece7bde // zip2 v30.2d, v30.2d, v14.2d
-	WORD $0x4e87192e // uzp1 v14.4s, v9.4s, v7.4s
-	WORD $0x4e875929 // uzp2 v9.4s, v9.4s, v7.4s
-	WORD $0x4e9e1867 // uzp1 v7.4s, v3.4s, v30.4s
-	WORD $0x4e9e5863 // uzp2 v3.4s, v3.4s, v30.4s
-	ADD $8192, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d5de // fadd v30.4s, v14.4s, v3.4s
-	FMOVQ F14, 2592(R10) // joints.Free.Spring.X
-	FMOVQ F9, 2624(R10) // joints.Free.Spring.Y
-	FMOVQ F7, 2656(R10) // joints.Free.Spring.Z
-	FMOVQ F3, 2688(R10) // joints.Free.Motor
-	WORD $0x6e3fdf83 // fmul v3.4s, v28.4s, v31.4s
-	WORD $0x6e36df87 // fmul v7.4s, v28.4s, v22.4s
-	WORD $0x6e2bdf89 // fmul v9.4s, v28.4s, v11.4s
-	WORD $0x6e39df8e // fmul v14.4s, v28.4s, v25.4s
-	WORD $0x6e3fdca0 // fmul v0.4s, v5.4s, v31.4s
-	WORD $0x6e36dcb7 // fmul v23.4s, v5.4s, v22.4s
-	WORD $0x6e2bdcb1 // fmul v17.4s, v5.4s, v11.4s
-	WORD $0x6e39dcb9 // fmul v25.4s, v5.4s, v25.4s
-	WORD $0x6e3fde04 // fmul v4.4s, v16.4s, v31.4s
-	WORD $0x4ea3d718 // fsub v24.4s, v24.4s, v3.4s
-	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
-	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
+	FMOVQ 192(R6), F30
+	FMOVQ 192(R7), F9
+	WORD $0x4ec93bce // zip1 v14.2d, v30.2d, v9.2d
+	WORD $0x4ec97bde // zip2 v30.2d, v30.2d, v9.2d
+	FMOVQ 192(R8), F9
+	FMOVQ 192(R9), F21
+	WORD $0x4ed53920 // zip1 v0.2d, v9.2d, v21.2d
+	WORD $0x4ed57929 // zip2 v9.2d, v9.2d, v21.2d
+	WORD $0x4e8019d5 // uzp1 v21.4s, v14.4s, v0.4s
+	WORD $0x4e8059ce // uzp2 v14.4s, v14.4s, v0.4s
+	WORD $0x4e891bc0 // uzp1 v0.4s, v30.4s, v9.4s
+	WORD $0x4e895bde // uzp2 v30.4s, v30.4s, v9.4s
+	WORD $0x4e3ed6a9 // fadd v9.4s, v21.4s, v30.4s
+	FMOVQ F21, 2592(R10) // joints.Free.Spring.X
+	FMOVQ F14, 2624(R10) // joints.Free.Spring.Y
+	FMOVQ F0, 2656(R10) // joints.Free.Spring.Z
+	FMOVQ F30, 2688(R10) // joints.Free.Motor
+	WORD $0x6e23dce0 // fmul v0.4s, v7.4s, v3.4s
 	ADD $8256, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 528(R2), F3
-	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x6e3ddcee // fmul v14.4s, v7.4s, v29.4s
+	WORD $0x6e36dcf5 // fmul v21.4s, v7.4s, v22.4s
+	WORD $0x6e25dcfe // fmul v30.4s, v7.4s, v5.4s
+	WORD $0x6e23de17 // fmul v23.4s, v16.4s, v3.4s
+	WORD $0x6e3dde11 // fmul v17.4s, v16.4s, v29.4s
+	WORD $0x6e36de04 // fmul v4.4s, v16.4s, v22.4s
+	WORD $0x6e25de05 // fmul v5.4s, v16.4s, v5.4s
+	FMOVQ F20, 528(R2)
+	WORD $0x6e23df14 // fmul v20.4s, v24.4s, v3.4s
+	WORD $0x4ea0d79c // fsub v28.4s, v28.4s, v0.4s
+	WORD $0x4eaed75a // fsub v26.4s, v26.4s, v14.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
 	FMOVQ 544(R2), F0
 	WORD $0x4eb7d400 // fsub v0.4s, v0.4s, v23.4s
-	FMOVQ 592(R2), F7
-	WORD $0x4eb1d4e7 // fsub v7.4s, v7.4s, v17.4s
-	FMOVQ 576(R2), F9
-	WORD $0x4eb9d529 // fsub v9.4s, v9.4s, v25.4s
-	FMOVQ 464(R2), F14
-	WORD $0x4ea4d5ce // fsub v14.4s, v14.4s, v4.4s
-	WORD $0x6e36de04 // fmul v4.4s, v16.4s, v22.4s
-	FMOVQ 512(R2), F17
-	WORD $0x4ea4d631 // fsub v17.4s, v17.4s, v4.4s
-	WORD $0x6e2bde0b // fmul v11.4s, v16.4s, v11.4s
-	FMOVQ 496(R2), F4
-	WORD $0x4eabd484 // fsub v4.4s, v4.4s, v11.4s
-	WORD $0x6e3fdfab // fmul v11.4s, v29.4s, v31.4s
-	FMOVQ 416(R2), F23
-	WORD $0x4eabd6f7 // fsub v23.4s, v23.4s, v11.4s
-	WORD $0x6e36dfb6 // fmul v22.4s, v29.4s, v22.4s
-	FMOVQ 400(R2), F11
-	WORD $0x4eb6d56b // fsub v11.4s, v11.4s, v22.4s
-	WORD $0x6e3fdd1f // fmul v31.4s, v8.4s, v31.4s
-	FMOVQ 336(R2), F22
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	FMOVQ 320(R2), F25
-	WORD $0x6eb9e6d9 // fcmgt v25.4s, v22.4s, v25.4s
-	WORD $0x6e661ed9 // bsl v25.16b, v22.16b, v6.16b
-	WORD $0x6ea2e736 // fcmgt v22.4s, v25.4s, v2.4s
+	FMOVQ 560(R2), F14
+	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
+	WORD $0x4ea4d77b // fsub v27.4s, v27.4s, v4.4s
+	FMOVQ 592(R2), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 464(R2), F5
+	WORD $0x4eb4d4a5 // fsub v5.4s, v5.4s, v20.4s
+	WORD $0x6e3ddf11 // fmul v17.4s, v24.4s, v29.4s
 	ADD $8320, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea2e73f // fcmgt v31.4s, v25.4s, v2.4s
-	WORD $0x6e621f3f // bsl v31.16b, v25.16b, v2.16b
-	WORD $0x6e3fff7f // fdiv v31.4s, v27.4s, v31.4s
+	FMOVQ 512(R2), F20
+	WORD $0x4eb1d694 // fsub v20.4s, v20.4s, v17.4s
+	WORD $0x6e36df16 // fmul v22.4s, v24.4s, v22.4s
+	FMOVQ 496(R2), F17
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x6e23dff5 // fmul v21.4s, v31.4s, v3.4s
+	FMOVQ 416(R2), F22
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	WORD $0x6e3ddffd // fmul v29.4s, v31.4s, v29.4s
+	FMOVQ 400(R2), F21
+	WORD $0x4ebdd6b5 // fsub v21.4s, v21.4s, v29.4s
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	FMOVQ 336(R2), F23
+	WORD $0x4ea3d6f7 // fsub v23.4s, v23.4s, v3.4s
+	FMOVQ 320(R2), F3
+	WORD $0x6ea3e6e3 // fcmgt v3.4s, v23.4s, v3.4s
+	WORD $0x6e681ee3 // bsl v3.16b, v23.16b, v8.16b
+	WORD $0x6ea2e477 // fcmgt v23.4s, v3.4s, v2.4s
+	WORD $0x6ea2e47d // fcmgt v29.4s, v3.4s, v2.4s
+	WORD $0x6e621c7d // bsl v29.16b, v3.16b, v2.16b
+	WORD $0x6e3dfcdd // fdiv v29.4s, v6.4s, v29.4s
 	// Gather bytes 208 to 223 of links.Joint.
-	FMOVQ 208(R6), F25
-	FMOVQ F8, 320(R2)
-	FMOVQ 208(R7), F8
-	FMOVQ F29, 336(R2)
-	WORD $0x4ec83b3d // zip1 v29.2d, v25.2d, v8.2d
-	WORD $0x4ec87b39 // zip2 v25.2d, v25.2d, v8.2d
-	FMOVQ 208(R8), F8
-	FMOVQ F20, 352(R2)
-	FMOVQ 208(R9), F20
-	FMOVQ F19, 400(R2)
-	WORD $0x4ed43913 // zip1 v19.2d, v8.2d, v20.2d
-	WORD $0x4ed47908 // zip2 v8.2d, v8.2d, v20.2d
-	WORD $0x4e931bb4 // uzp1 v20.4s, v29.4s, v19.4s
-	WORD $0x4e935bbd // uzp2 v29.4s, v29.4s, v19.4s
-	WORD $0x4e881b33 // uzp1 v19.4s, v25.4s, v8.4s
-	WORD $0x4e885b39 // uzp2 v25.4s, v25.4s, v8.4s
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	FMOVQ F20, 2720(R10) // joints.Free.Friction.X
-	FMOVQ F29, 2752(R10) // joints.Free.Friction.Y
+	FMOVQ 208(R6), F3
+	FMOVQ 208(R7), F30
+	FMOVQ F11, 320(R2)
+	WORD $0x4ede386b // zip1 v11.2d, v3.2d, v30.2d
+	WORD $0x4ede7863 // zip2 v3.2d, v3.2d, v30.2d
+	FMOVQ 208(R8), F30
+	FMOVQ F31, 336(R2)
+	FMOVQ 208(R9), F31
+	FMOVQ F19, 352(R2)
+	WORD $0x4edf3bd3 // zip1 v19.2d, v30.2d, v31.2d
+	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
+	WORD $0x4e93197f // uzp1 v31.4s, v11.4s, v19.4s
+	WORD $0x4e93596b // uzp2 v11.4s, v11.4s, v19.4s
+	WORD $0x4e9e1873 // uzp1 v19.4s, v3.4s, v30.4s
+	WORD $0x4e9e5863 // uzp2 v3.4s, v3.4s, v30.4s
+	WORD $0x4e3fd529 // fadd v9.4s, v9.4s, v31.4s
+	FMOVQ F31, 2720(R10) // joints.Free.Friction.X
+	ADD $8352, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F11, 2752(R10) // joints.Free.Friction.Y
 	FMOVQ F19, 2784(R10) // joints.Free.Friction.Z
-	FMOVQ F25, 2816(R10) // joints.Free.Limit
-	WORD $0x4e39d7de // fadd v30.4s, v30.4s, v25.4s
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	FMOVQ 176(R2), F8
-	WORD $0x6e3edd08 // fmul v8.4s, v8.4s, v30.4s
-	FMOVQ 160(R2), F19
-	WORD $0x6e3ede73 // fmul v19.4s, v19.4s, v30.4s
-	FMOVQ 112(R2), F20
-	WORD $0x6e3ede94 // fmul v20.4s, v20.4s, v30.4s
-	FMOVQ 96(R2), F25
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	FMOVQ 80(R2), F29
-	WORD $0x6e3edfbd // fmul v29.4s, v29.4s, v30.4s
-	FMOVQ F25, 80(R2)
-	FMOVQ 64(R2), F25
-	WORD $0x6e3edf39 // fmul v25.4s, v25.4s, v30.4s
-	FMOVQ F28, 64(R2)
-	FMOVQ 48(R2), F28
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	FMOVQ F28, 48(R2)
-	FMOVQ 32(R2), F28
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
+	FMOVQ F3, 2816(R10) // joints.Free.Limit
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ 176(R2), F3
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	FMOVQ 160(R2), F11
+	WORD $0x6e29dd6b // fmul v11.4s, v11.4s, v9.4s
+	FMOVQ 112(R2), F19
+	WORD $0x6e29de73 // fmul v19.4s, v19.4s, v9.4s
+	FMOVQ 96(R2), F30
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	FMOVQ 80(R2), F31
+	WORD $0x6e29dfff // fmul v31.4s, v31.4s, v9.4s
+	FMOVQ F30, 80(R2)
+	FMOVQ 64(R2), F30
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	FMOVQ F7, 64(R2)
+	FMOVQ 48(R2), F7
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 48(R2)
+	FMOVQ 32(R2), F7
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	FMOVQ F7, 32(R2)
+	FMOVQ 16(R2), F7
+	WORD $0x6e29dce7 // fmul v7.4s, v7.4s, v9.4s
+	WORD $0x6e681fb7 // bsl v23.16b, v29.16b, v8.16b
+	WORD $0x6e37df9c // fmul v28.4s, v28.4s, v23.4s
+	WORD $0x6e37dc1d // fmul v29.4s, v0.4s, v23.4s
+	FMOVQ F31, 16(R2)
+	WORD $0x6e37dcbf // fmul v31.4s, v5.4s, v23.4s
 	ADD $8416, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F28, 32(R2)
-	FMOVQ 16(R2), F28
-	WORD $0x6e3edf9c // fmul v28.4s, v28.4s, v30.4s
-	WORD $0x6e661ff6 // bsl v22.16b, v31.16b, v6.16b
-	WORD $0x6e36df18 // fmul v24.4s, v24.4s, v22.4s
-	WORD $0x6e36dc7f // fmul v31.4s, v3.4s, v22.4s
-	FMOVQ F29, 16(R2)
-	WORD $0x6e36dddd // fmul v29.4s, v14.4s, v22.4s
-	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
-	FMOVQ F28, 96(R2)
-	WORD $0x6e37df1c // fmul v28.4s, v24.4s, v23.4s
-	FMOVQ F25, 112(R2)
-	WORD $0x6e2edf19 // fmul v25.4s, v24.4s, v14.4s
-	FMOVQ F20, 160(R2)
-	WORD $0x6e23df14 // fmul v20.4s, v24.4s, v3.4s
-	FMOVQ F19, 176(R2)
-	WORD $0x6e37dff3 // fmul v19.4s, v31.4s, v23.4s
-	FMOVQ F8, 432(R2)
-	WORD $0x6e2edfe8 // fmul v8.4s, v31.4s, v14.4s
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	FMOVQ F15, 416(R2)
-	WORD $0x6e37dfaf // fmul v15.4s, v29.4s, v23.4s
-	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
 	WORD $0x6e37ded7 // fmul v23.4s, v22.4s, v23.4s
-	WORD $0x4ebcd75a // fsub v26.4s, v26.4s, v28.4s
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
+	FMOVQ F7, 96(R2)
+	WORD $0x6e36df87 // fmul v7.4s, v28.4s, v22.4s
+	FMOVQ F30, 112(R2)
+	WORD $0x6e25df9e // fmul v30.4s, v28.4s, v5.4s
+	FMOVQ F19, 160(R2)
+	WORD $0x6e20df93 // fmul v19.4s, v28.4s, v0.4s
+	FMOVQ F11, 176(R2)
+	WORD $0x6e36dfab // fmul v11.4s, v29.4s, v22.4s
+	FMOVQ F3, 400(R2)
+	WORD $0x6e25dfa3 // fmul v3.4s, v29.4s, v5.4s
+	WORD $0x6e20dfa0 // fmul v0.4s, v29.4s, v0.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e36dfef // fmul v15.4s, v31.4s, v22.4s
+	WORD $0x6e25dfe5 // fmul v5.4s, v31.4s, v5.4s
+	WORD $0x6e36def6 // fmul v22.4s, v23.4s, v22.4s
+	WORD $0x4ea7d75a // fsub v26.4s, v26.4s, v7.4s
+	WORD $0x4ebed739 // fsub v25.4s, v25.4s, v30.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	WORD $0x4ea3d77b // fsub v27.4s, v27.4s, v3.4s
+	WORD $0x4ea0d484 // fsub v4.4s, v4.4s, v0.4s
+	WORD $0x4eafd694 // fsub v20.4s, v20.4s, v15.4s
 	ADD $8480, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x4ea8d4e7 // fsub v7.4s, v7.4s, v8.4s
-	WORD $0x4ea3d529 // fsub v9.4s, v9.4s, v3.4s
-	WORD $0x4eafd631 // fsub v17.4s, v17.4s, v15.4s
-	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
-	WORD $0x4eb7d56b // fsub v11.4s, v11.4s, v23.4s
-	FMOVQ 384(R2), F3
-	WORD $0x6ea3e563 // fcmgt v3.4s, v11.4s, v3.4s
-	WORD $0x6e3edf18 // fmul v24.4s, v24.4s, v30.4s
-	WORD $0x6e661d63 // bsl v3.16b, v11.16b, v6.16b
-	WORD $0x6ea2e468 // fcmgt v8.4s, v3.4s, v2.4s
-	WORD $0x6ea2e46b // fcmgt v11.4s, v3.4s, v2.4s
-	WORD $0x6e621c6b // bsl v11.16b, v3.16b, v2.16b
-	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
-	WORD $0x6e661d68 // bsl v8.16b, v11.16b, v6.16b
-	WORD $0x6e28df5a // fmul v26.4s, v26.4s, v8.4s
-	WORD $0x6e28dc03 // fmul v3.4s, v0.4s, v8.4s
-	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
-	WORD $0x6e31df4b // fmul v11.4s, v26.4s, v17.4s
+	WORD $0x4ea5d631 // fsub v17.4s, v17.4s, v5.4s
+	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
+	FMOVQ 384(R2), F0
+	WORD $0x6ea0e6a0 // fcmgt v0.4s, v21.4s, v0.4s
+	WORD $0x6e29df9c // fmul v28.4s, v28.4s, v9.4s
+	WORD $0x6e681ea0 // bsl v0.16b, v21.16b, v8.16b
+	WORD $0x6ea2e403 // fcmgt v3.4s, v0.4s, v2.4s
+	WORD $0x6ea2e405 // fcmgt v5.4s, v0.4s, v2.4s
+	WORD $0x6e621c05 // bsl v5.16b, v0.16b, v2.16b
+	WORD $0x6e25fcc5 // fdiv v5.4s, v6.4s, v5.4s
+	WORD $0x6e681ca3 // bsl v3.16b, v5.16b, v8.16b
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e23ddc0 // fmul v0.4s, v14.4s, v3.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	WORD $0x6e34df45 // fmul v5.4s, v26.4s, v20.4s
+	WORD $0x6e2edf47 // fmul v7.4s, v26.4s, v14.4s
+	WORD $0x6e34dc0b // fmul v11.4s, v0.4s, v20.4s
+	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
+	WORD $0x6e34dc74 // fmul v20.4s, v3.4s, v20.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
 	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e20df4e // fmul v14.4s, v26.4s, v0.4s
-	WORD $0x6e31dc6f // fmul v15.4s, v3.4s, v17.4s
-	WORD $0x6e20dc60 // fmul v0.4s, v3.4s, v0.4s
-	WORD $0x6e31dd11 // fmul v17.4s, v8.4s, v17.4s
-	WORD $0x6e3edf5a // fmul v26.4s, v26.4s, v30.4s
-	WORD $0x4eabd6b5 // fsub v21.4s, v21.4s, v11.4s
-	WORD $0x4eaed652 // fsub v18.4s, v18.4s, v14.4s
-	WORD $0x4eafd4e7 // fsub v7.4s, v7.4s, v15.4s
-	WORD $0x4ea0d529 // fsub v9.4s, v9.4s, v0.4s
-	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	FMOVQ 480(R2), F0
-	WORD $0x6ea0e480 // fcmgt v0.4s, v4.4s, v0.4s
-	WORD $0x6e661c80 // bsl v0.16b, v4.16b, v6.16b
-	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
-	WORD $0x6ea2e40b // fcmgt v11.4s, v0.4s, v2.4s
-	WORD $0x6e621c0b // bsl v11.16b, v0.16b, v2.16b
-	WORD $0x6e2bff6b // fdiv v11.4s, v27.4s, v11.4s
-	WORD $0x6e661d64 // bsl v4.16b, v11.16b, v6.16b
-	WORD $0x6e24deb5 // fmul v21.4s, v21.4s, v4.4s
-	WORD $0x6e24dce4 // fmul v4.4s, v7.4s, v4.4s
+	WORD $0x4ea5d739 // fsub v25.4s, v25.4s, v5.4s
+	WORD $0x4ea7d652 // fsub v18.4s, v18.4s, v7.4s
+	WORD $0x4eabd77b // fsub v27.4s, v27.4s, v11.4s
+	WORD $0x4eaed484 // fsub v4.4s, v4.4s, v14.4s
+	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
+	FMOVQ 480(R2), F5
+	WORD $0x6ea5e625 // fcmgt v5.4s, v17.4s, v5.4s
+	WORD $0x6e681e25 // bsl v5.16b, v17.16b, v8.16b
+	WORD $0x6ea2e4a7 // fcmgt v7.4s, v5.4s, v2.4s
+	WORD $0x6ea2e4ab // fcmgt v11.4s, v5.4s, v2.4s
+	WORD $0x6e621cab // bsl v11.16b, v5.16b, v2.16b
+	WORD $0x6e2bfccb // fdiv v11.4s, v6.4s, v11.4s
+	WORD $0x6e681d67 // bsl v7.16b, v11.16b, v8.16b
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	WORD $0x6e27df67 // fmul v7.4s, v27.4s, v7.4s
+	WORD $0x6e3bdf25 // fmul v5.4s, v25.4s, v27.4s
+	WORD $0x6e3bdcfb // fmul v27.4s, v7.4s, v27.4s
+	WORD $0x6e29df39 // fmul v25.4s, v25.4s, v9.4s
+	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	WORD $0x4ebbd484 // fsub v4.4s, v4.4s, v27.4s
 	ADD $8608, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e27dea0 // fmul v0.4s, v21.4s, v7.4s
-	WORD $0x6e27dc87 // fmul v7.4s, v4.4s, v7.4s
-	WORD $0x6e3edeb5 // fmul v21.4s, v21.4s, v30.4s
-	WORD $0x4ea0d652 // fsub v18.4s, v18.4s, v0.4s
-	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
-	FMOVQ 560(R2), F0
-	WORD $0x6ea0e520 // fcmgt v0.4s, v9.4s, v0.4s
-	WORD $0x6e661d20 // bsl v0.16b, v9.16b, v6.16b
-	WORD $0x6ea2e407 // fcmgt v7.4s, v0.4s, v2.4s
-	WORD $0x6ea2e409 // fcmgt v9.4s, v0.4s, v2.4s
-	WORD $0x6e621c09 // bsl v9.16b, v0.16b, v2.16b
-	WORD $0x6e29ff69 // fdiv v9.4s, v27.4s, v9.4s
-	WORD $0x6e661d27 // bsl v7.16b, v9.16b, v6.16b
-	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
-	WORD $0x6e3ede52 // fmul v18.4s, v18.4s, v30.4s
+	FMOVQ 576(R2), F5
+	WORD $0x6ea5e485 // fcmgt v5.4s, v4.4s, v5.4s
+	WORD $0x6e681c85 // bsl v5.16b, v4.16b, v8.16b
+	WORD $0x6ea2e4a4 // fcmgt v4.4s, v5.4s, v2.4s
+	WORD $0x6ea2e4ab // fcmgt v11.4s, v5.4s, v2.4s
+	WORD $0x6e621cab // bsl v11.16b, v5.16b, v2.16b
+	WORD $0x6e2bfccb // fdiv v11.4s, v6.4s, v11.4s
+	WORD $0x6e681d64 // bsl v4.16b, v11.16b, v8.16b
+	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
+	WORD $0x6e29de52 // fmul v18.4s, v18.4s, v9.4s
 	WORD $0x6ea0fa52 // fneg v18.4s, v18.4s
-	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
-	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
-	WORD $0x6e32dfff // fmul v31.4s, v31.4s, v18.4s
-	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
+	WORD $0x6e32dfbd // fmul v29.4s, v29.4s, v18.4s
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	// Gather bytes 64 to 79 of links.Joint.
+	FMOVQ 64(R6), F2
+	FMOVQ 64(R7), F4
+	WORD $0x4ec43842 // zip1 v2.2d, v2.2d, v4.2d
+	FMOVQ 64(R8), F4
+	FMOVQ 64(R9), F5
+	WORD $0x4ec53884 // zip1 v4.2d, v4.2d, v5.2d
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ F2, 1696(R10) // joints.Locked[4]
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
 	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	// Gather bytes 64 to 79 of links.Joint.
-	FMOVQ 64(R6), F0
-	FMOVQ 64(R7), F2
-	WORD $0x4ec23800 // zip1 v0.2d, v0.2d, v2.2d
-	FMOVQ 64(R8), F2
-	FMOVQ 64(R9), F6
-	WORD $0x4ec63842 // zip1 v2.2d, v2.2d, v6.2d
-	WORD $0x4e821800 // uzp1 v0.4s, v0.4s, v2.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	FMOVQ F0, 1696(R10) // joints.Locked[4]
-	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 368(R2), F0
-	WORD $0x6e32dc00 // fmul v0.4s, v0.4s, v18.4s
-	FMOVQ 304(R2), F2
+	FMOVQ 368(R2), F2
 	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	WORD $0x4eb5d484 // fsub v4.4s, v4.4s, v21.4s
-	FMOVQ 288(R2), F6
-	WORD $0x6e32dcc6 // fmul v6.4s, v6.4s, v18.4s
-	FMOVQ 272(R2), F7
-	WORD $0x6e32dce7 // fmul v7.4s, v7.4s, v18.4s
+	FMOVQ 304(R2), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x4eb9d4e7 // fsub v7.4s, v7.4s, v25.4s
+	FMOVQ 288(R2), F5
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	FMOVQ 272(R2), F8
+	WORD $0x6e32dd08 // fmul v8.4s, v8.4s, v18.4s
 	FMOVQ 256(R2), F9
 	WORD $0x6e32dd29 // fmul v9.4s, v9.4s, v18.4s
 	FMOVQ 240(R2), F11
@@ -1323,9 +1324,9 @@ loop:
 	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
 	FMOVQ 192(R2), F17
 	WORD $0x6e32de31 // fmul v17.4s, v17.4s, v18.4s
-	WORD $0x6e24dd08 // fmul v8.4s, v8.4s, v4.4s
-	WORD $0x6e24dfbd // fmul v29.4s, v29.4s, v4.4s
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
+	WORD $0x6e27dc63 // fmul v3.4s, v3.4s, v7.4s
+	WORD $0x6e27dfff // fmul v31.4s, v31.4s, v7.4s
+	WORD $0x6e27df18 // fmul v24.4s, v24.4s, v7.4s
 	// Gather bytes 48 to 63 of links.Joint.
 	FMOVQ 48(R6), F18
 	FMOVQ 48(R7), F19
@@ -1333,67 +1334,65 @@ loop:
 	WORD $0x4ed37a52 // zip2 v18.2d, v18.2d, v19.2d
 	FMOVQ 48(R8), F19
 	FMOVQ 48(R9), F21
-	WORD $0x4ed53a77 // zip1 v23.2d, v19.2d, v21.2d
+	WORD $0x4ed53a76 // zip1 v22.2d, v19.2d, v21.2d
 	WORD $0x4ed57a73 // zip2 v19.2d, v19.2d, v21.2d
-	WORD $0x4e971a95 // uzp1 v21.4s, v20.4s, v23.4s
-	WORD $0x4e975a94 // uzp2 v20.4s, v20.4s, v23.4s
-	WORD $0x4e931a57 // uzp1 v23.4s, v18.4s, v19.4s
+	WORD $0x4e961a95 // uzp1 v21.4s, v20.4s, v22.4s
+	WORD $0x4e965a94 // uzp2 v20.4s, v20.4s, v22.4s
+	WORD $0x4e931a56 // uzp1 v22.4s, v18.4s, v19.4s
 	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
-	ADD $8736, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
 	FMOVQ F21, 1568(R10) // joints.Locked[0]
 	FMOVQ F20, 1600(R10) // joints.Locked[1]
-	FMOVQ F23, 1632(R10) // joints.Locked[2]
+	FMOVQ F22, 1632(R10) // joints.Locked[2]
+	ADD $8736, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F18, 1664(R10) // joints.Locked[3]
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
 	FMOVQ 608(R2), F18
-	WORD $0x6e24de52 // fmul v18.4s, v18.4s, v4.4s
-	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	FMOVQ 624(R2), F3
-	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
-	WORD $0x6e24dd4a // fmul v10.4s, v10.4s, v4.4s
-	WORD $0x6e24dd8c // fmul v12.4s, v12.4s, v4.4s
-	FMOVQ 416(R2), F19
-	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
-	FMOVQ 400(R2), F25
-	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
-	FMOVQ 352(R2), F28
-	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
-	WORD $0x4ebad508 // fsub v8.4s, v8.4s, v26.4s
+	WORD $0x6e27de52 // fmul v18.4s, v18.4s, v7.4s
+	WORD $0x6e27ddad // fmul v13.4s, v13.4s, v7.4s
+	WORD $0x4ea0d463 // fsub v3.4s, v3.4s, v0.4s
+	WORD $0x6e27dc21 // fmul v1.4s, v1.4s, v7.4s
+	FMOVQ 624(R2), F0
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e27dd8c // fmul v12.4s, v12.4s, v7.4s
+	FMOVQ 432(R2), F19
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	FMOVQ 352(R2), F25
+	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
+	FMOVQ 528(R2), F27
+	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4ebad463 // fsub v3.4s, v3.4s, v26.4s
+	WORD $0x4e24d5ad // fadd v13.4s, v13.4s, v4.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 400(R2), F2
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
 	ADD $8800, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
-	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
-	FMOVQ 432(R2), F0
-	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
 	FMOVQ F18, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 176(R2), F0
-	WORD $0x4e20d5ad // fadd v13.4s, v13.4s, v0.4s
+	FMOVQ 176(R2), F2
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
 	FMOVQ F13, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 160(R2), F0
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ 160(R2), F2
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVQ F1, 1152(R10) // joints.Applied.Force.Z
-	WORD $0x6e28ded6 // fmul v22.4s, v22.4s, v8.4s
-	FMOVQ 336(R2), F0
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x4e37d508 // fadd v8.4s, v8.4s, v23.4s
-	FMOVQ 128(R10), F2
-	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
-	FMOVQ 160(R10), F4
-	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
-	FMOVQ 192(R10), F6
-	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
-	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
-	WORD $0x6e28df68 // fmul v8.4s, v27.4s, v8.4s
-	FMOVQ 416(R10), F23
-	WORD $0x6e32def7 // fmul v23.4s, v23.4s, v18.4s
-	WORD $0x4ebdd6d6 // fsub v22.4s, v22.4s, v29.4s
-	ADD $640, R11, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
+	FMOVQ 336(R2), F2
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	FMOVQ 128(R10), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	FMOVQ 160(R10), F5
+	WORD $0x6e2ddca5 // fmul v5.4s, v5.4s, v13.4s
+	FMOVQ 192(R10), F7
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	WORD $0x6ea0faf7 // fneg v23.4s, v23.4s
+	WORD $0x6e23dcc3 // fmul v3.4s, v6.4s, v3.4s
+	FMOVQ 416(R10), F22
+	WORD $0x6e32ded6 // fmul v22.4s, v22.4s, v18.4s
+	WORD $0x4ebfd6f7 // fsub v23.4s, v23.4s, v31.4s
 	FMOVQ 448(R10), F18
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	FMOVQ 480(R10), F13
@@ -1405,158 +1404,160 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
 	FMOVQ 0(R7), F26
-	WORD $0x4eda383d // zip1 v29.2d, v1.2d, v26.2d
+	WORD $0x4eda383e // zip1 v30.2d, v1.2d, v26.2d
 	WORD $0x4eda7821 // zip2 v1.2d, v1.2d, v26.2d
 	FMOVQ 0(R8), F26
-	FMOVQ 0(R9), F30
-	WORD $0x4ede3b55 // zip1 v21.2d, v26.2d, v30.2d
-	WORD $0x4ede7b5a // zip2 v26.2d, v26.2d, v30.2d
-	WORD $0x4e951bbe // uzp1 v30.4s, v29.4s, v21.4s
-	WORD $0x4e955bbd // uzp2 v29.4s, v29.4s, v21.4s
+	FMOVQ 0(R9), F31
+	WORD $0x4edf3b55 // zip1 v21.2d, v26.2d, v31.2d
+	WORD $0x4edf7b5a // zip2 v26.2d, v26.2d, v31.2d
+	WORD $0x4e951bdf // uzp1 v31.4s, v30.4s, v21.4s
+	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
 	WORD $0x4e9a1835 // uzp1 v21.4s, v1.4s, v26.4s
 	WORD $0x4e9a5821 // uzp2 v1.4s, v1.4s, v26.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	WORD $0x4ea4d7bd // fsub v29.4s, v29.4s, v4.4s
-	WORD $0x4ea6d6b5 // fsub v21.4s, v21.4s, v6.4s
+	ADD $640, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea4d7ff // fsub v31.4s, v31.4s, v4.4s
+	WORD $0x4ea5d7de // fsub v30.4s, v30.4s, v5.4s
+	WORD $0x4ea7d6b5 // fsub v21.4s, v21.4s, v7.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4edd3bc2 // zip1 v2.2d, v30.2d, v29.2d
-	WORD $0x4edd7bde // zip2 v30.2d, v30.2d, v29.2d
-	WORD $0x4ec13aa4 // zip1 v4.2d, v21.2d, v1.2d
+	WORD $0x4ede3be4 // zip1 v4.2d, v31.2d, v30.2d
+	WORD $0x4ede7bff // zip2 v31.2d, v31.2d, v30.2d
+	WORD $0x4ec13aa5 // zip1 v5.2d, v21.2d, v1.2d
 	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
-	WORD $0x4e841841 // uzp1 v1.4s, v2.4s, v4.4s
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
 	FMOVQ F1, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e951bc1 // uzp1 v1.4s, v30.4s, v21.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e951be1 // uzp1 v1.4s, v31.4s, v21.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e955bde // uzp2 v30.4s, v30.4s, v21.4s
-	FMOVQ F30, 0(R9)
-	WORD $0x4e2cd50c // fadd v12.4s, v8.4s, v12.4s
-	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4e955bff // uzp2 v31.4s, v31.4s, v21.4s
+	FMOVQ F31, 0(R9)
+	WORD $0x4e2cd46c // fadd v12.4s, v3.4s, v12.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
-	WORD $0x4ec23824 // zip1 v4.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 0(R8), F2
-	FMOVQ 0(R9), F6
-	WORD $0x4ec63855 // zip1 v21.2d, v2.2d, v6.2d
-	WORD $0x4ec67842 // zip2 v2.2d, v2.2d, v6.2d
-	WORD $0x4e951886 // uzp1 v6.4s, v4.4s, v21.4s
-	WORD $0x4e955884 // uzp2 v4.4s, v4.4s, v21.4s
-	WORD $0x4e821835 // uzp1 v21.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
-	WORD $0x4ebfd6d6 // fsub v22.4s, v22.4s, v31.4s
-	WORD $0x4e32d484 // fadd v4.4s, v4.4s, v18.4s
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F7
+	WORD $0x4ec73895 // zip1 v21.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e9518a7 // uzp1 v7.4s, v5.4s, v21.4s
+	WORD $0x4e9558a5 // uzp2 v5.4s, v5.4s, v21.4s
+	WORD $0x4e841835 // uzp1 v21.4s, v1.4s, v4.4s
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
+	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
+	WORD $0x4ebdd6f7 // fsub v23.4s, v23.4s, v29.4s
+	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
 	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ec438c2 // zip1 v2.2d, v6.2d, v4.2d
-	WORD $0x4ec478c6 // zip2 v6.2d, v6.2d, v4.2d
-	WORD $0x4ec13aa4 // zip1 v4.2d, v21.2d, v1.2d
+	WORD $0x4ec538e4 // zip1 v4.2d, v7.2d, v5.2d
+	WORD $0x4ec578e7 // zip2 v7.2d, v7.2d, v5.2d
+	WORD $0x4ec13aa5 // zip1 v5.2d, v21.2d, v1.2d
 	WORD $0x4ec17ab5 // zip2 v21.2d, v21.2d, v1.2d
-	WORD $0x4e841841 // uzp1 v1.4s, v2.4s, v4.4s
+	WORD $0x4e851881 // uzp1 v1.4s, v4.4s, v5.4s
 	FMOVQ F1, 0(R6)
-	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e9518c1 // uzp1 v1.4s, v6.4s, v21.4s
+	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e9518e1 // uzp1 v1.4s, v7.4s, v21.4s
 	FMOVQ F1, 0(R8)
-	WORD $0x4e9558c6 // uzp2 v6.4s, v6.4s, v21.4s
-	FMOVQ F6, 0(R9)
+	WORD $0x4e9558e7 // uzp2 v7.4s, v7.4s, v21.4s
+	FMOVQ F7, 0(R9)
 	WORD $0x4e2bd58c // fadd v12.4s, v12.4s, v11.4s
-	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
-	WORD $0x4eb8d6d6 // fsub v22.4s, v22.4s, v24.4s
-	ADD $704, R11, R0
-	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4ebcd6f7 // fsub v23.4s, v23.4s, v28.4s
 	FMOVQ 112(R2), F1
 	WORD $0x4e21d58c // fadd v12.4s, v12.4s, v1.4s
 	FMOVQ F12, 1248(R10) // joints.Applied.TorqueA.Z
 	FMOVQ 96(R2), F1
-	WORD $0x4e21d508 // fadd v8.4s, v8.4s, v1.4s
-	FMOVQ F8, 1344(R10) // joints.Applied.TorqueB.Z
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD $704, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F3, 1344(R10) // joints.Applied.TorqueB.Z
 	FMOVQ 320(R2), F1
-	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
-	WORD $0x4e34d6d6 // fadd v22.4s, v22.4s, v20.4s
-	FMOVQ 352(R10), F2
-	WORD $0x6e2cdc44 // fmul v4.4s, v2.4s, v12.4s
-	FMOVQ 320(R10), F6
-	WORD $0x6e2cdccb // fmul v11.4s, v6.4s, v12.4s
+	WORD $0x6e37dc21 // fmul v1.4s, v1.4s, v23.4s
+	WORD $0x4e34d6f7 // fadd v23.4s, v23.4s, v20.4s
+	FMOVQ 352(R10), F4
+	WORD $0x6e2cdc85 // fmul v5.4s, v4.4s, v12.4s
+	FMOVQ 320(R10), F7
+	WORD $0x6e2cdceb // fmul v11.4s, v7.4s, v12.4s
 	FMOVQ 288(R10), F13
 	WORD $0x6e2cddad // fmul v13.4s, v13.4s, v12.4s
 	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e36df76 // fmul v22.4s, v27.4s, v22.4s
+	WORD $0x6e37dcd7 // fmul v23.4s, v6.4s, v23.4s
 	FMOVQ 640(R10), F12
-	WORD $0x6e28dd91 // fmul v17.4s, v12.4s, v8.4s
-	WORD $0x4ea0d421 // fsub v1.4s, v1.4s, v0.4s
-	FMOVQ 608(R10), F0
-	WORD $0x6e28dc12 // fmul v18.4s, v0.4s, v8.4s
+	WORD $0x6e23dd91 // fmul v17.4s, v12.4s, v3.4s
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 608(R10), F2
+	WORD $0x6e23dc52 // fmul v18.4s, v2.4s, v3.4s
 	FMOVQ 576(R10), F20
-	WORD $0x6e28de94 // fmul v20.4s, v20.4s, v8.4s
-	WORD $0x4e2ad6ca // fadd v10.4s, v22.4s, v10.4s
-	WORD $0x4e39d6d6 // fadd v22.4s, v22.4s, v25.4s
-	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x4e2ad6ea // fadd v10.4s, v23.4s, v10.4s
+	WORD $0x4e39d6f7 // fadd v23.4s, v23.4s, v25.4s
+	WORD $0x4eb8d421 // fsub v1.4s, v1.4s, v24.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e2fd6f7 // fadd v23.4s, v23.4s, v15.4s
 	ADD $768, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
-	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	FMOVQ 16(R2), F5
-	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
+	FMOVQ 16(R2), F3
+	WORD $0x4e23d54a // fadd v10.4s, v10.4s, v3.4s
 	FMOVQ F10, 1216(R10) // joints.Applied.TorqueA.Y
-	FMOVQ 32(R2), F5
-	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
-	FMOVQ F22, 1312(R10) // joints.Applied.TorqueB.Y
-	FMOVQ 64(R2), F5
-	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
-	FMOVQ 384(R10), F5
-	WORD $0x6e2adca8 // fmul v8.4s, v5.4s, v10.4s
-	FMOVQ 256(R10), F9
-	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
-	WORD $0x6e2adcc6 // fmul v6.4s, v6.4s, v10.4s
+	FMOVQ 32(R2), F3
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	FMOVQ F23, 1312(R10) // joints.Applied.TorqueB.Y
+	FMOVQ 64(R2), F3
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	FMOVQ 384(R10), F3
+	WORD $0x6e2adc69 // fmul v9.4s, v3.4s, v10.4s
+	FMOVQ 256(R10), F15
+	WORD $0x6e2addef // fmul v15.4s, v15.4s, v10.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
 	FMOVQ 1568(R10), F10
 	WORD $0x4e2ad421 // fadd v1.4s, v1.4s, v10.4s
 	FMOVQ 672(R10), F10
-	WORD $0x6e36dd4f // fmul v15.4s, v10.4s, v22.4s
-	FMOVQ 544(R10), F16
-	WORD $0x6e36de10 // fmul v16.4s, v16.4s, v22.4s
-	WORD $0x6e36dc00 // fmul v0.4s, v0.4s, v22.4s
-	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
-	WORD $0x4e23d763 // fadd v3.4s, v27.4s, v3.4s
-	WORD $0x4e33d77b // fadd v27.4s, v27.4s, v19.4s
+	WORD $0x6e37dd50 // fmul v16.4s, v10.4s, v23.4s
+	FMOVQ 544(R10), F21
+	WORD $0x6e37deb5 // fmul v21.4s, v21.4s, v23.4s
+	WORD $0x6e37dc42 // fmul v2.4s, v2.4s, v23.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x4e20d4c0 // fadd v0.4s, v6.4s, v0.4s
+	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
+	WORD $0x4e28d400 // fadd v0.4s, v0.4s, v8.4s
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
 	ADD $832, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	WORD $0x4e2ed77b // fadd v27.4s, v27.4s, v14.4s
 	FMOVQ 80(R2), F1
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ F3, 1184(R10) // joints.Applied.TorqueA.X
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 1184(R10) // joints.Applied.TorqueA.X
 	FMOVQ 48(R2), F1
-	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
-	FMOVQ F27, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ F6, 1280(R10) // joints.Applied.TorqueB.X
 	FMOVQ 224(R10), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
-	FMOVQ 512(R10), F3
-	WORD $0x6e3bdc63 // fmul v3.4s, v3.4s, v27.4s
-	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
-	WORD $0x6e3bdd8c // fmul v12.4s, v12.4s, v27.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	WORD $0x6e20dc84 // fmul v4.4s, v4.4s, v0.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
 	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	WORD $0x4e30d54a // fadd v10.4s, v10.4s, v16.4s
-	WORD $0x4e20d58c // fadd v12.4s, v12.4s, v0.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	ADD $896, R11, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
+	WORD $0x4e2bd463 // fadd v3.4s, v3.4s, v11.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e31d400 // fadd v0.4s, v0.4s, v17.4s
 	WORD $0x4e32d54a // fadd v10.4s, v10.4s, v18.4s
 	WORD $0x4e34d58c // fadd v12.4s, v12.4s, v20.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
@@ -1564,32 +1565,32 @@ loop:
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F4
-	WORD $0x4ec43806 // zip1 v6.2d, v0.2d, v4.2d
-	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
-	FMOVQ 16(R8), F4
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	FMOVQ 16(R8), F5
 	FMOVQ 16(R9), F7
-	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
-	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
 	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
-	WORD $0x4e841808 // uzp1 v8.4s, v0.4s, v4.4s
-	WORD $0x4e845800 // uzp2 v0.4s, v0.4s, v4.4s
+	WORD $0x4e851848 // uzp1 v8.4s, v2.4s, v5.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
 	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
-	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
-	WORD $0x4ea2d508 // fsub v8.4s, v8.4s, v2.4s
+	WORD $0x4ea3d4c6 // fsub v6.4s, v6.4s, v3.4s
+	WORD $0x4ea4d508 // fsub v8.4s, v8.4s, v4.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
 	WORD $0x4ec638e1 // zip1 v1.2d, v7.2d, v6.2d
 	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec03902 // zip1 v2.2d, v8.2d, v0.2d
-	WORD $0x4ec07908 // zip2 v8.2d, v8.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4ec23903 // zip1 v3.2d, v8.2d, v2.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
+	WORD $0x4e831822 // uzp1 v2.4s, v1.4s, v3.4s
+	FMOVQ F2, 16(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 16(R7)
-	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
-	FMOVQ F0, 16(R8)
+	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
+	FMOVQ F1, 16(R8)
 	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
 	FMOVQ F7, 16(R9)
 	// Gather bytes 16 to 31 of joints.MotionB.
@@ -1597,30 +1598,30 @@ loop:
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F2
+	WORD $0x4ec23823 // zip1 v3.2d, v1.2d, v2.2d
+	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
+	FMOVQ 16(R8), F2
 	FMOVQ 16(R9), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e851844 // uzp1 v4.4s, v2.4s, v5.4s
-	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
-	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
-	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4e821825 // uzp1 v5.4s, v1.4s, v2.4s
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
 	WORD $0x4e2cd4a5 // fadd v5.4s, v5.4s, v12.4s
 	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec23881 // zip1 v1.2d, v4.2d, v2.2d
-	WORD $0x4ec27884 // zip2 v4.2d, v4.2d, v2.2d
-	WORD $0x4ec038a2 // zip1 v2.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
-	FMOVQ F0, 16(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 16(R7)
+	WORD $0x4ec33880 // zip1 v0.2d, v4.2d, v3.2d
+	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
+	WORD $0x4ec138a2 // zip1 v2.2d, v5.2d, v1.2d
+	WORD $0x4ec178a5 // zip2 v5.2d, v5.2d, v1.2d
+	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
+	FMOVQ F1, 16(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 16(R7)
 	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
 	FMOVQ F0, 16(R8)
 	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
@@ -1643,9 +1644,9 @@ loop:
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
 	FMOVQ F3, 2080(R10) // joints.Drive.Lower
+	FMOVQ F2, 2112(R10) // joints.Drive.Upper
 	ADD $928, R11, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F2, 2112(R10) // joints.Drive.Upper
 	FMOVQ F4, 2144(R10) // joints.Drive.Swing
 	FMOVQ F0, 2176(R10) // joints.Drive.Friction
 	// Gather bytes 144 to 159 of links.Joint.
@@ -1668,14 +1669,18 @@ loop:
 	// Gather bytes 160 to 175 of links.Joint.
 	FMOVQ 160(R6), F0
 	FMOVQ 160(R7), F1
-	WORD $0x4ec13800 // zip1 v0.2d, v0.2d, v1.2d
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 160(R8), F1
-	FMOVQ 160(R9), F2
-	WORD $0x4ec23821 // zip1 v1.2d, v1.2d, v2.2d
-	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	FMOVQ F2, 2336(R10) // joints.Drive.SpringForce
-	FMOVQ F0, 2368(R10) // joints.Drive.Target
+	FMOVQ 160(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ F3, 2336(R10) // joints.Drive.SpringForce
+	FMOVQ F2, 2368(R10) // joints.Drive.Target
+	FMOVQ F0, 2400(R10) // joints.Drive.SpringCompliance
 	// Gather bytes 176 to 191 of links.Joint.
 	FMOVQ 176(R6), F0
 	FMOVQ 176(R7), F1
@@ -1779,9 +1784,9 @@ loop:
 	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
 	WORD $0x6e25dcf4 // fmul v20.4s, v7.4s, v5.4s
 	WORD $0x6e28de55 // fmul v21.4s, v18.4s, v8.4s
+	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	ADD $6016, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb5d694 // fsub v20.4s, v20.4s, v21.4s
 	WORD $0x6e29de55 // fmul v21.4s, v18.4s, v9.4s
 	WORD $0x6e25dc36 // fmul v22.4s, v1.4s, v5.4s
 	WORD $0x4eb6d6b5 // fsub v21.4s, v21.4s, v22.4s
@@ -1817,9 +1822,9 @@ loop:
 	WORD $0x6e2adf3f // fmul v31.4s, v25.4s, v10.4s
 	FMOVQ F30, 80(R2)
 	WORD $0x6e26df7e // fmul v30.4s, v27.4s, v6.4s
+	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	ADD $6080, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ebed7ff // fsub v31.4s, v31.4s, v30.4s
 	WORD $0x6e2bdf7e // fmul v30.4s, v27.4s, v11.4s
 	FMOVQ F31, 96(R2)
 	WORD $0x6e2adeff // fmul v31.4s, v23.4s, v10.4s
@@ -1860,9 +1865,9 @@ loop:
 	WORD $0x4e3bd5ce // fadd v14.4s, v14.4s, v27.4s
 	WORD $0x6e2cdfff // fmul v31.4s, v31.4s, v12.4s
 	WORD $0x6e20df9c // fmul v28.4s, v28.4s, v0.4s
+	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	ADD $6144, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e22df18 // fmul v24.4s, v24.4s, v2.4s
 	WORD $0x6e24df39 // fmul v25.4s, v25.4s, v4.4s
 	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
 	WORD $0x4e39d79c // fadd v28.4s, v28.4s, v25.4s
@@ -1894,9 +1899,9 @@ loop:
 	WORD $0x4eb1d5ce // fsub v14.4s, v14.4s, v17.4s
 	WORD $0x6e2dde52 // fmul v18.4s, v18.4s, v13.4s
 	WORD $0x6e30dc31 // fmul v17.4s, v1.4s, v16.4s
+	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	ADD $6208, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb1d652 // fsub v18.4s, v18.4s, v17.4s
 	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
 	WORD $0x6e2ddce7 // fmul v7.4s, v7.4s, v13.4s
 	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
@@ -1941,11 +1946,11 @@ loop:
 	WORD $0x6e24dee4 // fmul v4.4s, v23.4s, v4.4s
 	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
 	WORD $0x6e3adc04 // fmul v4.4s, v0.4s, v26.4s
-	ADD $6272, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 352(R10), F12
 	FMOVQ F2, 272(R2)
 	WORD $0x6e37dd82 // fmul v2.4s, v12.4s, v23.4s
+	ADD $6272, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F4, 288(R2)
 	FMOVQ 320(R10), F4
 	FMOVQ F0, 304(R2)
@@ -2005,9 +2010,9 @@ loop:
 	FMOVQ F13, 560(R2)
 	WORD $0x6e35dfcd // fmul v13.4s, v30.4s, v21.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6e30dc8d // fmul v13.4s, v4.4s, v16.4s
 	ADD $6336, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e30dc8d // fmul v13.4s, v4.4s, v16.4s
 	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
 	WORD $0x6e34dd8d // fmul v13.4s, v12.4s, v20.4s
 	WORD $0x6e35dc9e // fmul v30.4s, v4.4s, v21.4s
@@ -2042,9 +2047,9 @@ loop:
 	WORD $0x6e2ddeff // fmul v31.4s, v23.4s, v13.4s
 	FMOVQ F1, 592(R2)
 	WORD $0x6e23dee1 // fmul v1.4s, v23.4s, v3.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
 	ADD $6400, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
 	WORD $0x6e36dd36 // fmul v22.4s, v9.4s, v22.4s
 	WORD $0x6e32dd12 // fmul v18.4s, v8.4s, v18.4s
 	WORD $0x4e32d6d6 // fadd v22.4s, v22.4s, v18.4s
@@ -2081,9 +2086,9 @@ loop:
 	FMOVQ 64(R2), F1
 	FMOVQ F22, 624(R2)
 	WORD $0x6e21dfb6 // fmul v22.4s, v29.4s, v1.4s
+	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	ADD $6464, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
 	WORD $0x6e2edf96 // fmul v22.4s, v28.4s, v14.4s
 	FMOVQ F31, 640(R2)
 	FMOVQ 256(R10), F31
@@ -2124,10 +2129,10 @@ loop:
 	WORD $0x6e27defc // fmul v28.4s, v23.4s, v7.4s
 	WORD $0x4e3cd673 // fadd v19.4s, v19.4s, v28.4s
 	WORD $0x6e36defc // fmul v28.4s, v23.4s, v22.4s
-	ADD $6528, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ F19, 656(R2)
 	WORD $0x6e32def3 // fmul v19.4s, v23.4s, v18.4s
+	ADD $6528, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e33d79c // fadd v28.4s, v28.4s, v19.4s
 	WORD $0x6e3fdef3 // fmul v19.4s, v23.4s, v31.4s
 	FMOVQ F28, 672(R2)
@@ -2161,11 +2166,11 @@ loop:
 	FMOVQ 48(R2), F13
 	WORD $0x6e36ddb6 // fmul v22.4s, v13.4s, v22.4s
 	WORD $0x4e36d5ef // fadd v15.4s, v15.4s, v22.4s
-	ADD $6592, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 64(R2), F19
 	WORD $0x6e3fde7f // fmul v31.4s, v19.4s, v31.4s
 	WORD $0x4e3fd5ef // fadd v15.4s, v15.4s, v31.4s
+	ADD $6592, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
 	WORD $0x6e27dfa7 // fmul v7.4s, v29.4s, v7.4s
 	WORD $0x6e32df52 // fmul v18.4s, v26.4s, v18.4s
@@ -2210,12 +2215,12 @@ loop:
 	FMOVQ 512(R10), F1
 	FMOVQ 400(R2), F22
 	WORD $0x6e36dc32 // fmul v18.4s, v1.4s, v22.4s
-	ADD $6656, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F1
 	FMOVQ 384(R2), F7
 	WORD $0x6e27dc3f // fmul v31.4s, v1.4s, v7.4s
 	WORD $0x4e3fd652 // fadd v18.4s, v18.4s, v31.4s
+	ADD $6656, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 368(R2), F31
 	FMOVQ F3, 720(R2)
 	WORD $0x6e3fdf63 // fmul v3.4s, v27.4s, v31.4s
@@ -2253,10 +2258,10 @@ loop:
 	WORD $0x6e2ede89 // fmul v9.4s, v20.4s, v14.4s
 	FMOVQ F20, 768(R2)
 	WORD $0x6e2fdeb4 // fmul v20.4s, v21.4s, v15.4s
-	ADD $6720, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x6e37de14 // fmul v20.4s, v16.4s, v23.4s
+	ADD $6720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e34d529 // fadd v9.4s, v9.4s, v20.4s
 	WORD $0x4e29d6d6 // fadd v22.4s, v22.4s, v9.4s
 	WORD $0x6e32dfc9 // fmul v9.4s, v30.4s, v18.4s
@@ -2288,11 +2293,11 @@ loop:
 	FMOVQ 544(R2), F25
 	WORD $0x6e38df38 // fmul v24.4s, v25.4s, v24.4s
 	WORD $0x4e38d631 // fadd v17.4s, v17.4s, v24.4s
-	ADD $6784, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 528(R2), F24
 	WORD $0x6e20df00 // fmul v0.4s, v24.4s, v0.4s
 	WORD $0x4e20d631 // fadd v17.4s, v17.4s, v0.4s
+	ADD $6784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 512(R2), F0
 	WORD $0x6e2edc0e // fmul v14.4s, v0.4s, v14.4s
 	FMOVQ 432(R2), F30
@@ -2330,9 +2335,9 @@ loop:
 	WORD $0x6e3adfb3 // fmul v19.4s, v29.4s, v26.4s
 	FMOVQ 576(R2), F13
 	WORD $0x6e3addac // fmul v12.4s, v13.4s, v26.4s
+	FMOVQ 496(R2), F2
 	FMOVQ F21, 352(R2)
-	FMOVQ 496(R2), F21
-	WORD $0x6e3adea2 // fmul v2.4s, v21.4s, v26.4s
+	WORD $0x6e3adc55 // fmul v21.4s, v2.4s, v26.4s
 	FMOVQ F1, 784(R2)
 	FMOVQ 320(R2), F1
 	WORD $0x6e3adc23 // fmul v3.4s, v1.4s, v26.4s
@@ -2341,15 +2346,15 @@ loop:
 	FMOVQ 2688(R10), F23
 	WORD $0x4e37d74e // fadd v14.4s, v26.4s, v23.4s
 	WORD $0x6e21de57 // fmul v23.4s, v18.4s, v1.4s
-	ADD $6848, R10, R0
-	PRFM (R0), PLDL1KEEP
-	WORD $0x6e35de5a // fmul v26.4s, v18.4s, v21.4s
+	WORD $0x6e22de5a // fmul v26.4s, v18.4s, v2.4s
 	WORD $0x6e2dde4f // fmul v15.4s, v18.4s, v13.4s
 	WORD $0x6e3dde5e // fmul v30.4s, v18.4s, v29.4s
+	ADD $6848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3bde40 // fmul v0.4s, v18.4s, v27.4s
 	FMOVQ F27, 816(R2)
 	WORD $0x6e21de7b // fmul v27.4s, v19.4s, v1.4s
-	WORD $0x6e35de78 // fmul v24.4s, v19.4s, v21.4s
+	WORD $0x6e22de78 // fmul v24.4s, v19.4s, v2.4s
 	WORD $0x6e2dde79 // fmul v25.4s, v19.4s, v13.4s
 	WORD $0x6e3dde7d // fmul v29.4s, v19.4s, v29.4s
 	WORD $0x4eb7d7f7 // fsub v23.4s, v31.4s, v23.4s
@@ -2371,45 +2376,45 @@ loop:
 	FMOVQ F22, 688(R2)
 	FMOVQ 592(R2), F22
 	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
-	WORD $0x6e35dd87 // fmul v7.4s, v12.4s, v21.4s
+	WORD $0x6e22dd87 // fmul v7.4s, v12.4s, v2.4s
 	FMOVQ F9, 592(R2)
 	FMOVQ 640(R2), F9
 	WORD $0x4ea7d529 // fsub v9.4s, v9.4s, v7.4s
 	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
 	FMOVQ 624(R2), F7
 	WORD $0x4eadd4ed // fsub v13.4s, v7.4s, v13.4s
-	WORD $0x6e21dc47 // fmul v7.4s, v2.4s, v1.4s
+	WORD $0x6e21dea7 // fmul v7.4s, v21.4s, v1.4s
 	FMOVQ 480(R2), F25
 	WORD $0x4ea7d739 // fsub v25.4s, v25.4s, v7.4s
-	WORD $0x6e35dc55 // fmul v21.4s, v2.4s, v21.4s
+	WORD $0x6e22dea2 // fmul v2.4s, v21.4s, v2.4s
 	FMOVQ 464(R2), F7
-	WORD $0x4eb5d4f5 // fsub v21.4s, v7.4s, v21.4s
+	WORD $0x4ea2d4e2 // fsub v2.4s, v7.4s, v2.4s
 	WORD $0x6e21dc61 // fmul v1.4s, v3.4s, v1.4s
 	FMOVQ F3, 320(R2)
 	FMOVQ 304(R2), F3
 	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ F2, 496(R2)
-	FMOVQ 288(R2), F2
-	WORD $0x6ea2e422 // fcmgt v2.4s, v1.4s, v2.4s
+	FMOVQ F21, 496(R2)
+	FMOVQ 288(R2), F21
+	WORD $0x6eb5e435 // fcmgt v21.4s, v1.4s, v21.4s
+	WORD $0x6e701c35 // bsl v21.16b, v1.16b, v16.16b
+	WORD $0x6eb4e6a1 // fcmgt v1.4s, v21.4s, v20.4s
+	FMOVQ F12, 288(R2)
+	WORD $0x6eb4e6ac // fcmgt v12.4s, v21.4s, v20.4s
+	WORD $0x6e741eac // bsl v12.16b, v21.16b, v20.16b
 	ADD $6912, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e701c22 // bsl v2.16b, v1.16b, v16.16b
-	WORD $0x6eb4e441 // fcmgt v1.4s, v2.4s, v20.4s
-	FMOVQ F12, 288(R2)
-	WORD $0x6eb4e44c // fcmgt v12.4s, v2.4s, v20.4s
-	WORD $0x6e741c4c // bsl v12.16b, v2.16b, v20.16b
 	WORD $0x6e2cff8c // fdiv v12.4s, v28.4s, v12.4s
-	FMOVQ 2720(R10), F2
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	FMOVQ 2816(R10), F2
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	WORD $0x6e2ede42 // fmul v2.4s, v18.4s, v14.4s
+	FMOVQ 2720(R10), F21
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	FMOVQ 2816(R10), F21
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
+	WORD $0x6e2ede55 // fmul v21.4s, v18.4s, v14.4s
 	FMOVQ F18, 480(R2)
 	WORD $0x6e2edc92 // fmul v18.4s, v4.4s, v14.4s
-	FMOVQ F2, 576(R2)
-	FMOVQ 544(R2), F2
+	FMOVQ F21, 576(R2)
+	FMOVQ 544(R2), F21
 	FMOVQ F18, 640(R2)
-	WORD $0x6e2edc52 // fmul v18.4s, v2.4s, v14.4s
+	WORD $0x6e2edeb2 // fmul v18.4s, v21.4s, v14.4s
 	FMOVQ F18, 672(R2)
 	FMOVQ 528(R2), F18
 	FMOVQ F19, 832(R2)
@@ -2462,17 +2467,17 @@ loop:
 	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
 	WORD $0x6e34dcc3 // fmul v3.4s, v6.4s, v20.4s
 	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	ADD $6976, R10, R0
-	PRFM (R0), PLDL1KEEP
 	FMOVQ 208(R2), F3
 	WORD $0x6e23de63 // fmul v3.4s, v19.4s, v3.4s
 	WORD $0x6e3cdc9c // fmul v28.4s, v4.4s, v28.4s
 	WORD $0x6e701d81 // bsl v1.16b, v12.16b, v16.16b
-	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	ADD $6976, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e27dea7 // fmul v7.4s, v21.4s, v7.4s
 	WORD $0x4e27d79c // fadd v28.4s, v28.4s, v7.4s
 	WORD $0x6e21dee7 // fmul v7.4s, v23.4s, v1.4s
 	WORD $0x6e21dfec // fmul v12.4s, v31.4s, v1.4s
-	WORD $0x6e21dec2 // fmul v2.4s, v22.4s, v1.4s
+	WORD $0x6e21ded5 // fmul v21.4s, v22.4s, v1.4s
 	WORD $0x6e21df24 // fmul v4.4s, v25.4s, v1.4s
 	WORD $0x6e34de54 // fmul v20.4s, v18.4s, v20.4s
 	WORD $0x4e34d79c // fadd v28.4s, v28.4s, v20.4s
@@ -2487,8 +2492,8 @@ loop:
 	WORD $0x6e36dd9c // fmul v28.4s, v12.4s, v22.4s
 	WORD $0x6e3fdd9f // fmul v31.4s, v12.4s, v31.4s
 	FMOVQ F8, 1024(R2)
-	WORD $0x6e39dc48 // fmul v8.4s, v2.4s, v25.4s
-	WORD $0x6e36dc56 // fmul v22.4s, v2.4s, v22.4s
+	WORD $0x6e39dea8 // fmul v8.4s, v21.4s, v25.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
 	WORD $0x4eb4d75a // fsub v26.4s, v26.4s, v20.4s
 	WORD $0x4eb2d5ef // fsub v15.4s, v15.4s, v18.4s
 	WORD $0x4ea1d7de // fsub v30.4s, v30.4s, v1.4s
@@ -2499,68 +2504,68 @@ loop:
 	WORD $0x4ea8d529 // fsub v9.4s, v9.4s, v8.4s
 	WORD $0x4eb6d5ad // fsub v13.4s, v13.4s, v22.4s
 	WORD $0x6e39dc99 // fmul v25.4s, v4.4s, v25.4s
+	WORD $0x4eb9d442 // fsub v2.4s, v2.4s, v25.4s
+	FMOVQ 448(R2), F1
+	WORD $0x6ea1e441 // fcmgt v1.4s, v2.4s, v1.4s
+	WORD $0x6e701c41 // bsl v1.16b, v2.16b, v16.16b
 	ADD $7040, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4eb9d6b5 // fsub v21.4s, v21.4s, v25.4s
-	FMOVQ 448(R2), F1
-	WORD $0x6ea1e6a1 // fcmgt v1.4s, v21.4s, v1.4s
-	WORD $0x6e701ea1 // bsl v1.16b, v21.16b, v16.16b
-	WORD $0x6e2edce3 // fmul v3.4s, v7.4s, v14.4s
-	FMOVQ 16(R3), F8
-	WORD $0x6ea8e432 // fcmgt v18.4s, v1.4s, v8.4s
-	WORD $0x6ea8e434 // fcmgt v20.4s, v1.4s, v8.4s
-	WORD $0x6e681c34 // bsl v20.16b, v1.16b, v8.16b
+	WORD $0x6e2edce2 // fmul v2.4s, v7.4s, v14.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e428 // fcmgt v8.4s, v1.4s, v3.4s
+	WORD $0x6ea3e432 // fcmgt v18.4s, v1.4s, v3.4s
+	WORD $0x6e631c32 // bsl v18.16b, v1.16b, v3.16b
 	FMOVQ 336(R2), F1
-	FMOVQ 304(R2), F21
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 32(R3), F21
-	WORD $0x6e34feb4 // fdiv v20.4s, v21.4s, v20.4s
+	FMOVQ 304(R2), F20
+	WORD $0x4e34d421 // fadd v1.4s, v1.4s, v20.4s
+	FMOVQ 32(R3), F20
+	WORD $0x6e32fe92 // fdiv v18.4s, v20.4s, v18.4s
 	FMOVQ 464(R2), F22
 	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
-	WORD $0x6ea8e436 // fcmgt v22.4s, v1.4s, v8.4s
-	WORD $0x6ea8e437 // fcmgt v23.4s, v1.4s, v8.4s
-	WORD $0x6e681c37 // bsl v23.16b, v1.16b, v8.16b
+	WORD $0x6ea3e436 // fcmgt v22.4s, v1.4s, v3.4s
+	WORD $0x6ea3e437 // fcmgt v23.4s, v1.4s, v3.4s
+	WORD $0x6e631c37 // bsl v23.16b, v1.16b, v3.16b
 	FMOVQ 32(R2), F1
 	WORD $0x6e37fc37 // fdiv v23.4s, v1.4s, v23.4s
 	WORD $0x6e701ef6 // bsl v22.16b, v23.16b, v16.16b
 	WORD $0x6ea0fad7 // fneg v23.4s, v22.4s
-	WORD $0x6e701e92 // bsl v18.16b, v20.16b, v16.16b
-	WORD $0x6e32df54 // fmul v20.4s, v26.4s, v18.4s
-	WORD $0x6e32df79 // fmul v25.4s, v27.4s, v18.4s
-	WORD $0x6e32dd3c // fmul v28.4s, v9.4s, v18.4s
-	WORD $0x6e29de9f // fmul v31.4s, v20.4s, v9.4s
+	WORD $0x6e701e48 // bsl v8.16b, v18.16b, v16.16b
+	WORD $0x6e28df52 // fmul v18.4s, v26.4s, v8.4s
+	WORD $0x6e28df79 // fmul v25.4s, v27.4s, v8.4s
+	WORD $0x6e28dd3c // fmul v28.4s, v9.4s, v8.4s
+	WORD $0x6e29de5f // fmul v31.4s, v18.4s, v9.4s
 	FMOVQ F7, 464(R2)
-	WORD $0x6e3bde87 // fmul v7.4s, v20.4s, v27.4s
-	WORD $0x6e3ade9a // fmul v26.4s, v20.4s, v26.4s
+	WORD $0x6e3bde47 // fmul v7.4s, v18.4s, v27.4s
+	WORD $0x6e3ade5a // fmul v26.4s, v18.4s, v26.4s
 	FMOVQ F23, 304(R2)
 	WORD $0x6e29df37 // fmul v23.4s, v25.4s, v9.4s
 	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
 	WORD $0x6e29df89 // fmul v9.4s, v28.4s, v9.4s
 	FMOVQ F22, 336(R2)
-	WORD $0x6e2ede96 // fmul v22.4s, v20.4s, v14.4s
+	WORD $0x6e2ede56 // fmul v22.4s, v18.4s, v14.4s
 	WORD $0x4ebfd5ef // fsub v15.4s, v15.4s, v31.4s
 	WORD $0x4ea7d7de // fsub v30.4s, v30.4s, v7.4s
 	WORD $0x4ebad400 // fsub v0.4s, v0.4s, v26.4s
 	WORD $0x4eb7d718 // fsub v24.4s, v24.4s, v23.4s
 	WORD $0x4ebbd7bd // fsub v29.4s, v29.4s, v27.4s
-	ADD $7104, R10, R0
-	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea9d5ad // fsub v13.4s, v13.4s, v9.4s
 	FMOVQ 624(R2), F7
 	FMOVQ 720(R2), F9
 	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
 	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
-	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	ADD $7104, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea3e4e9 // fcmgt v9.4s, v7.4s, v3.4s
 	FMOVQ 608(R2), F17
 	WORD $0x6eb1e5b1 // fcmgt v17.4s, v13.4s, v17.4s
-	WORD $0x6ea8e4f7 // fcmgt v23.4s, v7.4s, v8.4s
-	WORD $0x6e681cf7 // bsl v23.16b, v7.16b, v8.16b
+	WORD $0x6ea3e4f7 // fcmgt v23.4s, v7.4s, v3.4s
+	WORD $0x6e631cf7 // bsl v23.16b, v7.16b, v3.16b
 	WORD $0x6e37fc21 // fdiv v1.4s, v1.4s, v23.4s
 	WORD $0x6e701db1 // bsl v17.16b, v13.16b, v16.16b
-	WORD $0x6ea8e627 // fcmgt v7.4s, v17.4s, v8.4s
-	WORD $0x6ea8e62d // fcmgt v13.4s, v17.4s, v8.4s
-	WORD $0x6e681e2d // bsl v13.16b, v17.16b, v8.16b
-	WORD $0x6e2dfead // fdiv v13.4s, v21.4s, v13.4s
+	WORD $0x6ea3e627 // fcmgt v7.4s, v17.4s, v3.4s
+	WORD $0x6ea3e62d // fcmgt v13.4s, v17.4s, v3.4s
+	WORD $0x6e631e2d // bsl v13.16b, v17.16b, v3.16b
+	WORD $0x6e2dfe8d // fdiv v13.4s, v20.4s, v13.4s
 	WORD $0x6e701c29 // bsl v9.16b, v1.16b, v16.16b
 	WORD $0x6ea0f921 // fneg v1.4s, v9.4s
 	WORD $0x6e701da7 // bsl v7.16b, v13.16b, v16.16b
@@ -2576,173 +2581,170 @@ loop:
 	FMOVQ 704(R2), F15
 	WORD $0x6eafe7af // fcmgt v15.4s, v29.4s, v15.4s
 	WORD $0x6e701faf // bsl v15.16b, v29.16b, v16.16b
-	WORD $0x6ea8e5f7 // fcmgt v23.4s, v15.4s, v8.4s
-	WORD $0x6ea8e5f8 // fcmgt v24.4s, v15.4s, v8.4s
-	WORD $0x6e681df8 // bsl v24.16b, v15.16b, v8.16b
+	WORD $0x6ea3e5f7 // fcmgt v23.4s, v15.4s, v3.4s
+	WORD $0x6ea3e5f8 // fcmgt v24.4s, v15.4s, v3.4s
+	WORD $0x6e631df8 // bsl v24.16b, v15.16b, v3.16b
 	FMOVQ 2048(R10), F15
 	FMOVQ 2368(R10), F27
 	WORD $0x4ebbd5fb // fsub v27.4s, v15.4s, v27.4s
-	WORD $0x6e38feb8 // fdiv v24.4s, v21.4s, v24.4s
+	WORD $0x6e38fe98 // fdiv v24.4s, v20.4s, v24.4s
 	FMOVQ 2272(R10), F29
 	WORD $0x6e3bdfbd // fmul v29.4s, v29.4s, v27.4s
-	ADD $7168, R10, R0
-	PRFM (R0), PLDL1KEEP
+	FMOVQ 2400(R10), F27
+	FMOVQ 2592(R10), F31
+	FMOVQ F18, 704(R2)
+	WORD $0x6e3fdf72 // fmul v18.4s, v27.4s, v31.4s
 	WORD $0x6e701f17 // bsl v23.16b, v24.16b, v16.16b
 	WORD $0x6e37dfd8 // fmul v24.4s, v30.4s, v23.4s
-	FMOVQ 2336(R10), F27
-	WORD $0x6ebbe53f // fcmgt v31.4s, v9.4s, v27.4s
-	WORD $0x6e691f7f // bsl v31.16b, v27.16b, v9.16b
+	ADD $7168, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3edf1e // fmul v30.4s, v24.4s, v30.4s
 	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
-	WORD $0x6ea0fbfb // fneg v27.4s, v31.4s
 	WORD $0x4ebed400 // fsub v0.4s, v0.4s, v30.4s
 	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
 	WORD $0x6e2ede3e // fmul v30.4s, v17.4s, v14.4s
-	FMOVQ F20, 704(R2)
-	WORD $0x6e2edf34 // fmul v20.4s, v25.4s, v14.4s
+	WORD $0x6e2edf3f // fmul v31.4s, v25.4s, v14.4s
 	FMOVQ F13, 608(R2)
 	WORD $0x6e2edd8d // fmul v13.4s, v12.4s, v14.4s
 	FMOVQ F24, 720(R2)
 	FMOVQ 832(R2), F24
-	FMOVQ F27, 624(R2)
-	WORD $0x6e2edf1b // fmul v27.4s, v24.4s, v14.4s
+	FMOVQ F18, 624(R2)
+	WORD $0x6e2edf12 // fmul v18.4s, v24.4s, v14.4s
 	FMOVQ 1696(R10), F24
 	WORD $0x4e38d5ce // fadd v14.4s, v14.4s, v24.4s
-	FMOVQ 2080(R10), F24
-	WORD $0x4eb8d5f8 // fsub v24.4s, v15.4s, v24.4s
-	FMOVQ F31, 448(R2)
-	FMOVQ 784(R2), F31
-	WORD $0x6ebfe41f // fcmgt v31.4s, v0.4s, v31.4s
-	FMOVQ F29, 784(R2)
-	WORD $0x6e33df1d // fmul v29.4s, v24.4s, v19.4s
-	FMOVQ F1, 1040(R2)
-	WORD $0x6ebde701 // fcmgt v1.4s, v24.4s, v29.4s
-	WORD $0x6e7d1f01 // bsl v1.16b, v24.16b, v29.16b
-	WORD $0x6e701c1f // bsl v31.16b, v0.16b, v16.16b
+	FMOVQ 2336(R10), F24
+	FMOVQ F29, 448(R2)
+	WORD $0x6eb8e53d // fcmgt v29.4s, v9.4s, v24.4s
+	WORD $0x6e691f1d // bsl v29.16b, v24.16b, v9.16b
+	FMOVQ 784(R2), F24
+	WORD $0x6eb8e418 // fcmgt v24.4s, v0.4s, v24.4s
+	FMOVQ F1, 784(R2)
+	WORD $0x6ea0fba1 // fneg v1.4s, v29.4s
+	WORD $0x6e701c18 // bsl v24.16b, v0.16b, v16.16b
 	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
 	WORD $0x6e2edd40 // fmul v0.4s, v10.4s, v14.4s
 	WORD $0x4ebad7de // fsub v30.4s, v30.4s, v26.4s
-	WORD $0x6e2edd78 // fmul v24.4s, v11.4s, v14.4s
-	WORD $0x6e2edcda // fmul v26.4s, v6.4s, v14.4s
+	WORD $0x6e2edd7a // fmul v26.4s, v11.4s, v14.4s
+	FMOVQ F1, 1040(R2)
+	WORD $0x6e2edcc1 // fmul v1.4s, v6.4s, v14.4s
+	FMOVQ F29, 1056(R2)
 	FMOVQ 128(R2), F29
-	FMOVQ F23, 1056(R2)
+	FMOVQ F23, 1072(R2)
 	WORD $0x6e2edfb7 // fmul v23.4s, v29.4s, v14.4s
 	FMOVQ 48(R2), F29
-	FMOVQ F7, 1072(R2)
+	FMOVQ F7, 1088(R2)
 	WORD $0x6e2edfa7 // fmul v7.4s, v29.4s, v14.4s
 	FMOVQ 64(R2), F29
-	FMOVQ F17, 1088(R2)
+	FMOVQ F17, 1104(R2)
 	WORD $0x6e2edfb1 // fmul v17.4s, v29.4s, v14.4s
 	FMOVQ 80(R2), F29
-	FMOVQ F18, 1104(R2)
-	WORD $0x6e2edfb2 // fmul v18.4s, v29.4s, v14.4s
+	FMOVQ F8, 1120(R2)
+	WORD $0x6e2edfa8 // fmul v8.4s, v29.4s, v14.4s
 	FMOVQ 96(R2), F29
-	FMOVQ F25, 1120(R2)
+	FMOVQ F25, 1136(R2)
 	WORD $0x6e2edfb9 // fmul v25.4s, v29.4s, v14.4s
 	FMOVQ 112(R2), F29
 	WORD $0x6e2edfae // fmul v14.4s, v29.4s, v14.4s
 	WORD $0x6e3edf9d // fmul v29.4s, v28.4s, v30.4s
-	ADD $7232, R10, R0
-	PRFM (R0), PLDL1KEEP
-	FMOVQ F28, 1136(R2)
-	WORD $0x6e3edc5c // fmul v28.4s, v2.4s, v30.4s
-	FMOVQ F12, 1152(R2)
+	FMOVQ F28, 1152(R2)
+	WORD $0x6e3edebc // fmul v28.4s, v21.4s, v30.4s
+	FMOVQ F12, 1168(R2)
 	FMOVQ 288(R2), F12
-	FMOVQ F2, 1168(R2)
-	WORD $0x6e3edd82 // fmul v2.4s, v12.4s, v30.4s
+	FMOVQ F21, 1184(R2)
+	WORD $0x6e3edd95 // fmul v21.4s, v12.4s, v30.4s
 	FMOVQ 1664(R10), F12
 	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
-	WORD $0x6ea8e7ec // fcmgt v12.4s, v31.4s, v8.4s
-	FMOVQ F18, 1184(R2)
-	WORD $0x6ea8e7f2 // fcmgt v18.4s, v31.4s, v8.4s
-	WORD $0x6e681ff2 // bsl v18.16b, v31.16b, v8.16b
-	WORD $0x6e32feb2 // fdiv v18.4s, v21.4s, v18.4s
-	FMOVQ 2112(R10), F8
-	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
-	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	WORD $0x6ea3e70c // fcmgt v12.4s, v24.4s, v3.4s
+	FMOVQ F8, 1200(R2)
+	WORD $0x6ea3e708 // fcmgt v8.4s, v24.4s, v3.4s
+	WORD $0x6e631f08 // bsl v8.16b, v24.16b, v3.16b
+	WORD $0x6e28fe88 // fdiv v8.4s, v20.4s, v8.4s
+	ADD $7232, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3bd71b // fadd v27.4s, v24.4s, v27.4s
+	FMOVQ F24, 1216(R2)
+	WORD $0x6ea3e778 // fcmgt v24.4s, v27.4s, v3.4s
 	WORD $0x6ea0fbbd // fneg v29.4s, v29.4s
-	FMOVQ 752(R2), F15
-	FMOVQ F31, 1200(R2)
-	WORD $0x6e3eddff // fmul v31.4s, v15.4s, v30.4s
-	FMOVQ 960(R2), F15
-	FMOVQ F23, 1216(R2)
-	WORD $0x6e3eddf7 // fmul v23.4s, v15.4s, v30.4s
-	WORD $0x4eb4d7bd // fsub v29.4s, v29.4s, v20.4s
-	WORD $0x6e3edcb4 // fmul v20.4s, v5.4s, v30.4s
-	FMOVQ 768(R2), F15
-	FMOVQ F27, 1232(R2)
-	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
-	FMOVQ 352(R2), F15
-	FMOVQ F27, 1248(R2)
-	WORD $0x6e3eddfb // fmul v27.4s, v15.4s, v30.4s
-	FMOVQ 192(R2), F15
-	FMOVQ F25, 1264(R2)
-	WORD $0x6e3eddf9 // fmul v25.4s, v15.4s, v30.4s
-	FMOVQ 176(R2), F15
-	FMOVQ F7, 1280(R2)
-	WORD $0x6e3edde7 // fmul v7.4s, v15.4s, v30.4s
-	FMOVQ 160(R2), F15
-	FMOVQ F7, 1296(R2)
-	WORD $0x6e3edde7 // fmul v7.4s, v15.4s, v30.4s
-	FMOVQ 144(R2), F15
-	WORD $0x6e3eddfe // fmul v30.4s, v15.4s, v30.4s
-	WORD $0x4e20d7ff // fadd v31.4s, v31.4s, v0.4s
+	FMOVQ F23, 1232(R2)
+	FMOVQ 752(R2), F23
+	FMOVQ F9, 1248(R2)
+	WORD $0x6e3edee9 // fmul v9.4s, v23.4s, v30.4s
+	FMOVQ 960(R2), F23
+	FMOVQ F18, 1264(R2)
+	WORD $0x6e3edef2 // fmul v18.4s, v23.4s, v30.4s
+	WORD $0x4ebfd7bd // fsub v29.4s, v29.4s, v31.4s
+	WORD $0x6e3edcbf // fmul v31.4s, v5.4s, v30.4s
+	FMOVQ 768(R2), F23
+	FMOVQ F25, 1280(R2)
+	WORD $0x6e3edef9 // fmul v25.4s, v23.4s, v30.4s
+	FMOVQ 352(R2), F23
+	FMOVQ F25, 1296(R2)
+	WORD $0x6e3edef9 // fmul v25.4s, v23.4s, v30.4s
+	FMOVQ 192(R2), F23
+	FMOVQ F7, 1312(R2)
+	WORD $0x6e3edee7 // fmul v7.4s, v23.4s, v30.4s
+	FMOVQ 176(R2), F23
+	FMOVQ F6, 1328(R2)
+	WORD $0x6e3edee6 // fmul v6.4s, v23.4s, v30.4s
+	FMOVQ 160(R2), F23
+	FMOVQ F6, 1344(R2)
+	WORD $0x6e3edee6 // fmul v6.4s, v23.4s, v30.4s
+	FMOVQ 144(R2), F23
+	WORD $0x6e3edefe // fmul v30.4s, v23.4s, v30.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
 	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
-	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
-	WORD $0x4e3ad694 // fadd v20.4s, v20.4s, v26.4s
-	WORD $0x6eb3e500 // fcmgt v0.4s, v8.4s, v19.4s
-	WORD $0x6e731d00 // bsl v0.16b, v8.16b, v19.16b
-	WORD $0x6ea0f828 // fneg v8.4s, v1.4s
-	FMOVQ 2208(R10), F19
-	WORD $0x6ea8e676 // fcmgt v22.4s, v19.4s, v8.4s
-	WORD $0x6e681e76 // bsl v22.16b, v19.16b, v8.16b
-	FMOVQ 640(R2), F8
-	WORD $0x4e28d7ff // fadd v31.4s, v31.4s, v8.4s
-	FMOVQ 672(R2), F8
-	WORD $0x4e28d6f7 // fadd v23.4s, v23.4s, v8.4s
-	FMOVQ 848(R2), F8
-	WORD $0x4e28d694 // fadd v20.4s, v20.4s, v8.4s
-	WORD $0x6e3ddc88 // fmul v8.4s, v4.4s, v29.4s
+	WORD $0x4e3ad652 // fadd v18.4s, v18.4s, v26.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x6ea3e760 // fcmgt v0.4s, v27.4s, v3.4s
+	WORD $0x6e631f60 // bsl v0.16b, v27.16b, v3.16b
+	WORD $0x6e20fe80 // fdiv v0.4s, v20.4s, v0.4s
+	FMOVQ 2080(R10), F1
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	FMOVQ 640(R2), F3
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	FMOVQ 672(R2), F3
+	WORD $0x4e23d652 // fadd v18.4s, v18.4s, v3.4s
+	FMOVQ 848(R2), F3
+	WORD $0x4e23d7ff // fadd v31.4s, v31.4s, v3.4s
+	WORD $0x6e3ddc83 // fmul v3.4s, v4.4s, v29.4s
+	FMOVQ 496(R2), F22
+	WORD $0x6e3ddeda // fmul v26.4s, v22.4s, v29.4s
+	FMOVQ 1632(R10), F27
+	WORD $0x4e3bd7bd // fadd v29.4s, v29.4s, v27.4s
+	WORD $0x6e701d0c // bsl v12.16b, v8.16b, v16.16b
+	WORD $0x6e33dc28 // fmul v8.4s, v1.4s, v19.4s
+	WORD $0x6ea8e43b // fcmgt v27.4s, v1.4s, v8.4s
+	WORD $0x6e681c3b // bsl v27.16b, v1.16b, v8.16b
+	FMOVQ 1088(R10), F1
+	WORD $0x4ea1d529 // fsub v9.4s, v9.4s, v1.4s
 	ADD $7296, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 496(R2), F19
-	WORD $0x6e3dde78 // fmul v24.4s, v19.4s, v29.4s
-	FMOVQ 1632(R10), F26
-	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
-	WORD $0x6e701e4c // bsl v12.16b, v18.16b, v16.16b
-	WORD $0x6eb6e412 // fcmgt v18.4s, v0.4s, v22.4s
-	WORD $0x6e601ed2 // bsl v18.16b, v22.16b, v0.16b
-	FMOVQ 2240(R10), F22
-	WORD $0x6eb6e530 // fcmgt v16.4s, v9.4s, v22.4s
-	WORD $0x6e691ed0 // bsl v16.16b, v22.16b, v9.16b
-	FMOVQ 1088(R10), F22
-	WORD $0x4eb6d7ff // fsub v31.4s, v31.4s, v22.4s
-	FMOVQ 1120(R10), F22
-	WORD $0x4eb6d6f7 // fsub v23.4s, v23.4s, v22.4s
-	FMOVQ 1152(R10), F22
-	WORD $0x4eb6d694 // fsub v20.4s, v20.4s, v22.4s
-	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
-	WORD $0x6e3ddebd // fmul v29.4s, v21.4s, v29.4s
-	WORD $0x6ea0fa16 // fneg v22.4s, v16.4s
-	WORD $0x4ebcd508 // fsub v8.4s, v8.4s, v28.4s
-	FMOVQ 2816(R10), F28
-	WORD $0x6ea0fb9a // fneg v26.4s, v28.4s
-	FMOVQ 128(R10), F28
-	WORD $0x6e3fdf93 // fmul v19.4s, v28.4s, v31.4s
-	FMOVQ 160(R10), F28
-	WORD $0x6e37df8f // fmul v15.4s, v28.4s, v23.4s
-	FMOVQ 192(R10), F28
-	FMOVQ F26, 848(R2)
-	WORD $0x6e34df9a // fmul v26.4s, v28.4s, v20.4s
-	WORD $0x4e39d7b9 // fadd v25.4s, v29.4s, v25.4s
+	FMOVQ 1120(R10), F1
+	WORD $0x4ea1d652 // fsub v18.4s, v18.4s, v1.4s
+	FMOVQ 1152(R10), F1
+	WORD $0x4ea1d7ff // fsub v31.4s, v31.4s, v1.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6e3dde9d // fmul v29.4s, v20.4s, v29.4s
+	WORD $0x6e701c18 // bsl v24.16b, v0.16b, v16.16b
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	FMOVQ 2112(R10), F0
+	WORD $0x4eafd400 // fsub v0.4s, v0.4s, v15.4s
+	WORD $0x6e33dc13 // fmul v19.4s, v0.4s, v19.4s
+	FMOVQ 128(R10), F1
+	WORD $0x6e29dc28 // fmul v8.4s, v1.4s, v9.4s
+	FMOVQ 160(R10), F15
+	WORD $0x6e32ddfc // fmul v28.4s, v15.4s, v18.4s
+	FMOVQ 192(R10), F15
+	WORD $0x6e3fdde1 // fmul v1.4s, v15.4s, v31.4s
+	WORD $0x4e27d7a7 // fadd v7.4s, v29.4s, v7.4s
 	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
 	FMOVQ 416(R10), F30
-	WORD $0x6e3fdfdf // fmul v31.4s, v30.4s, v31.4s
-	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
+	WORD $0x6e29dfc9 // fmul v9.4s, v30.4s, v9.4s
+	WORD $0x4eadd463 // fsub v3.4s, v3.4s, v13.4s
 	FMOVQ 448(R10), F13
-	WORD $0x6e37ddb7 // fmul v23.4s, v13.4s, v23.4s
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
 	FMOVQ 480(R10), F13
-	WORD $0x6e34ddb4 // fmul v20.4s, v13.4s, v20.4s
+	WORD $0x6e3fddbf // fmul v31.4s, v13.4s, v31.4s
 	// Gather bytes 0 to 15 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
@@ -2750,968 +2752,987 @@ loop:
 	LDP 16(R0), (R8, R9)
 	FMOVQ 0(R6), F13
 	FMOVQ 0(R7), F30
-	WORD $0x4ede39bc // zip1 v28.2d, v13.2d, v30.2d
+	WORD $0x4ede39af // zip1 v15.2d, v13.2d, v30.2d
 	WORD $0x4ede79ad // zip2 v13.2d, v13.2d, v30.2d
 	FMOVQ 0(R8), F30
-	FMOVQ F0, 672(R2)
-	FMOVQ 0(R9), F0
-	FMOVQ F1, 640(R2)
-	WORD $0x4ec03bc1 // zip1 v1.2d, v30.2d, v0.2d
-	WORD $0x4ec07bde // zip2 v30.2d, v30.2d, v0.2d
-	WORD $0x4e811b80 // uzp1 v0.4s, v28.4s, v1.4s
-	WORD $0x4e815b9c // uzp2 v28.4s, v28.4s, v1.4s
-	WORD $0x4e9e19a1 // uzp1 v1.4s, v13.4s, v30.4s
+	FMOVQ 0(R9), F16
+	WORD $0x4ed03bd6 // zip1 v22.2d, v30.2d, v16.2d
+	WORD $0x4ed07bde // zip2 v30.2d, v30.2d, v16.2d
+	WORD $0x4e9619f0 // uzp1 v16.4s, v15.4s, v22.4s
+	WORD $0x4e9659ef // uzp2 v15.4s, v15.4s, v22.4s
+	WORD $0x4e9e19b6 // uzp1 v22.4s, v13.4s, v30.4s
 	WORD $0x4e9e59ad // uzp2 v13.4s, v13.4s, v30.4s
-	WORD $0x4eb3d400 // fsub v0.4s, v0.4s, v19.4s
-	WORD $0x4eafd79c // fsub v28.4s, v28.4s, v15.4s
-	WORD $0x4ebad421 // fsub v1.4s, v1.4s, v26.4s
-	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4ea8d610 // fsub v16.4s, v16.4s, v8.4s
+	WORD $0x4ebcd5ef // fsub v15.4s, v15.4s, v28.4s
+	WORD $0x4ea1d6d6 // fsub v22.4s, v22.4s, v1.4s
+	WORD $0x4e31d4e7 // fadd v7.4s, v7.4s, v17.4s
 	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
 	// Gather bytes 0 to 15 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F14
-	FMOVQ 0(R7), F15
-	WORD $0x4ecf39d1 // zip1 v17.2d, v14.2d, v15.2d
-	WORD $0x4ecf79ce // zip2 v14.2d, v14.2d, v15.2d
-	FMOVQ 0(R8), F15
-	FMOVQ 0(R9), F19
-	WORD $0x4ed339fa // zip1 v26.2d, v15.2d, v19.2d
-	WORD $0x4ed379ef // zip2 v15.2d, v15.2d, v19.2d
-	WORD $0x4e9a1a33 // uzp1 v19.4s, v17.4s, v26.4s
-	WORD $0x4e9a5a31 // uzp2 v17.4s, v17.4s, v26.4s
-	WORD $0x4e8f19da // uzp1 v26.4s, v14.4s, v15.4s
-	WORD $0x4e8f59ce // uzp2 v14.4s, v14.4s, v15.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F8
+	WORD $0x4ec8382e // zip1 v14.2d, v1.2d, v8.2d
+	WORD $0x4ec87821 // zip2 v1.2d, v1.2d, v8.2d
+	FMOVQ 0(R8), F8
+	FMOVQ 0(R9), F17
+	WORD $0x4ed1391c // zip1 v28.2d, v8.2d, v17.2d
+	WORD $0x4ed17908 // zip2 v8.2d, v8.2d, v17.2d
+	WORD $0x4e9c19d1 // uzp1 v17.4s, v14.4s, v28.4s
+	WORD $0x4e9c59ce // uzp2 v14.4s, v14.4s, v28.4s
+	WORD $0x4e88183c // uzp1 v28.4s, v1.4s, v8.4s
+	WORD $0x4e885821 // uzp2 v1.4s, v1.4s, v8.4s
+	WORD $0x4e29d631 // fadd v17.4s, v17.4s, v9.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x4e32d5ce // fadd v14.4s, v14.4s, v18.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4eb0d622 // fsub v2.4s, v17.4s, v16.4s
+	WORD $0x4eafd5c8 // fsub v8.4s, v14.4s, v15.4s
 	ADD $7520, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4ea3d508 // fsub v8.4s, v8.4s, v3.4s
-	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
-	WORD $0x4e34d75a // fadd v26.4s, v26.4s, v20.4s
-	WORD $0x4ea0d663 // fsub v3.4s, v19.4s, v0.4s
-	WORD $0x4ebcd62f // fsub v15.4s, v17.4s, v28.4s
-	WORD $0x4ea1d754 // fsub v20.4s, v26.4s, v1.4s
-	FMOVQ 896(R2), F23
-	WORD $0x4e37d739 // fadd v25.4s, v25.4s, v23.4s
-	FMOVQ 944(R2), F23
-	WORD $0x4e37d7bd // fadd v29.4s, v29.4s, v23.4s
-	FMOVQ 320(R2), F23
-	WORD $0x6e28defe // fmul v30.4s, v23.4s, v8.4s
-	FMOVQ 1600(R10), F31
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	FMOVQ 752(R2), F31
-	FMOVQ F14, 944(R2)
-	WORD $0x6e23dfee // fmul v14.4s, v31.4s, v3.4s
-	FMOVQ 960(R2), F31
-	FMOVQ F26, 896(R2)
-	WORD $0x6e2fdffa // fmul v26.4s, v31.4s, v15.4s
-	WORD $0x6e34dcbf // fmul v31.4s, v5.4s, v20.4s
-	FMOVQ F17, 1312(R2)
-	FMOVQ 1248(R10), F17
-	WORD $0x4eb1d739 // fsub v25.4s, v25.4s, v17.4s
-	FMOVQ 1344(R10), F17
-	WORD $0x4eb1d7bd // fsub v29.4s, v29.4s, v17.4s
-	WORD $0x6e23dd51 // fmul v17.4s, v10.4s, v3.4s
-	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
-	WORD $0x6e28dea8 // fmul v8.4s, v21.4s, v8.4s
-	FMOVQ F19, 1328(R2)
-	WORD $0x6e2fdd73 // fmul v19.4s, v11.4s, v15.4s
-	WORD $0x4eb8d7de // fsub v30.4s, v30.4s, v24.4s
-	WORD $0x4e3ad5ce // fadd v14.4s, v14.4s, v26.4s
-	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
-	FMOVQ 352(R10), F19
-	WORD $0x6e39de78 // fmul v24.4s, v19.4s, v25.4s
-	FMOVQ 320(R10), F26
-	FMOVQ F13, 1344(R2)
-	WORD $0x6e39df4d // fmul v13.4s, v26.4s, v25.4s
-	FMOVQ F1, 1360(R2)
-	FMOVQ 288(R10), F1
-	WORD $0x6e39dc39 // fmul v25.4s, v1.4s, v25.4s
-	WORD $0x4e3bd51b // fadd v27.4s, v8.4s, v27.4s
-	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
-	FMOVQ 640(R10), F7
-	WORD $0x6e3ddce1 // fmul v1.4s, v7.4s, v29.4s
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	FMOVQ 608(R10), F2
-	FMOVQ F28, 1376(R2)
-	WORD $0x6e3ddc5c // fmul v28.4s, v2.4s, v29.4s
+	WORD $0x4eb6d789 // fsub v9.4s, v28.4s, v22.4s
+	FMOVQ 896(R2), F18
+	WORD $0x4e32d4e7 // fadd v7.4s, v7.4s, v18.4s
+	FMOVQ 944(R2), F18
+	WORD $0x4e32d7bd // fadd v29.4s, v29.4s, v18.4s
+	WORD $0x6eb3e412 // fcmgt v18.4s, v0.4s, v19.4s
+	WORD $0x6e731c12 // bsl v18.16b, v0.16b, v19.16b
+	FMOVQ 320(R2), F0
+	WORD $0x6e23dc13 // fmul v19.4s, v0.4s, v3.4s
+	FMOVQ 1600(R10), F30
+	WORD $0x4e3ed463 // fadd v3.4s, v3.4s, v30.4s
+	WORD $0x6ea0fb7f // fneg v31.4s, v27.4s
+	FMOVQ 752(R2), F30
+	FMOVQ F1, 944(R2)
+	WORD $0x6e22dfc1 // fmul v1.4s, v30.4s, v2.4s
+	FMOVQ 960(R2), F30
+	FMOVQ F28, 896(R2)
+	WORD $0x6e28dfdc // fmul v28.4s, v30.4s, v8.4s
+	WORD $0x6e29dcbe // fmul v30.4s, v5.4s, v9.4s
+	FMOVQ F14, 848(R2)
+	FMOVQ 1248(R10), F14
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	FMOVQ 1344(R10), F14
+	WORD $0x4eaed7bd // fsub v29.4s, v29.4s, v14.4s
+	WORD $0x6e22dd4e // fmul v14.4s, v10.4s, v2.4s
+	WORD $0x6ea0fa73 // fneg v19.4s, v19.4s
+	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
+	FMOVQ F17, 672(R2)
+	WORD $0x6e28dd71 // fmul v17.4s, v11.4s, v8.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	WORD $0x4e3cd421 // fadd v1.4s, v1.4s, v28.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 352(R10), F17
+	WORD $0x6e27de3a // fmul v26.4s, v17.4s, v7.4s
+	FMOVQ 320(R10), F28
+	FMOVQ F13, 640(R2)
+	WORD $0x6e27df8d // fmul v13.4s, v28.4s, v7.4s
+	FMOVQ F22, 1360(R2)
+	FMOVQ 288(R10), F22
+	WORD $0x6e27dec7 // fmul v7.4s, v22.4s, v7.4s
+	WORD $0x4e39d479 // fadd v25.4s, v3.4s, v25.4s
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ 640(R10), F6
+	WORD $0x6e3ddcd6 // fmul v22.4s, v6.4s, v29.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 608(R10), F21
+	FMOVQ F15, 1376(R2)
+	WORD $0x6e3ddeaf // fmul v15.4s, v21.4s, v29.4s
+	FMOVQ F16, 1392(R2)
+	FMOVQ 576(R10), F16
+	WORD $0x6e3dde1d // fmul v29.4s, v16.4s, v29.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	FMOVQ 1328(R2), F30
+	WORD $0x6e29dfd0 // fmul v16.4s, v30.4s, v9.4s
 	ADD $7584, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ F0, 1392(R2)
-	FMOVQ 576(R10), F0
-	WORD $0x6e3ddc1d // fmul v29.4s, v0.4s, v29.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	WORD $0x6e34dcdf // fmul v31.4s, v6.4s, v20.4s
-	WORD $0x4e3fd631 // fadd v17.4s, v17.4s, v31.4s
-	FMOVQ 1280(R2), F31
-	WORD $0x4e3fd77b // fadd v27.4s, v27.4s, v31.4s
-	FMOVQ 1264(R2), F31
-	WORD $0x4e3fd508 // fadd v8.4s, v8.4s, v31.4s
-	FMOVQ 560(R2), F31
-	WORD $0x6e23dfe3 // fmul v3.4s, v31.4s, v3.4s
-	FMOVQ 1232(R2), F0
-	WORD $0x4ea0d7de // fsub v30.4s, v30.4s, v0.4s
-	FMOVQ 544(R2), F0
-	WORD $0x6e2fdc0f // fmul v15.4s, v0.4s, v15.4s
-	WORD $0x4e2fd463 // fadd v3.4s, v3.4s, v15.4s
-	FMOVQ 528(R2), F15
-	WORD $0x6e34ddf4 // fmul v20.4s, v15.4s, v20.4s
-	WORD $0x4e34d463 // fadd v3.4s, v3.4s, v20.4s
-	FMOVQ 880(R2), F20
-	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
-	FMOVQ 928(R2), F20
-	WORD $0x4e34d508 // fadd v8.4s, v8.4s, v20.4s
-	FMOVQ 576(R2), F20
-	WORD $0x4eb4d7de // fsub v30.4s, v30.4s, v20.4s
-	FMOVQ 1216(R10), F20
-	WORD $0x4eb4d77b // fsub v27.4s, v27.4s, v20.4s
-	FMOVQ 1312(R10), F20
-	WORD $0x4eb4d508 // fsub v8.4s, v8.4s, v20.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x4e34d7de // fadd v30.4s, v30.4s, v20.4s
-	FMOVQ 384(R10), F15
-	WORD $0x6e3bdde0 // fmul v0.4s, v15.4s, v27.4s
-	FMOVQ 256(R10), F31
-	WORD $0x6e3bdff4 // fmul v20.4s, v31.4s, v27.4s
-	WORD $0x6e3bdf5b // fmul v27.4s, v26.4s, v27.4s
-	WORD $0x6e3edebe // fmul v30.4s, v21.4s, v30.4s
-	FMOVQ 672(R10), F31
-	WORD $0x6e28dffa // fmul v26.4s, v31.4s, v8.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 1312(R2), F16
+	WORD $0x4e30d739 // fadd v25.4s, v25.4s, v16.4s
+	FMOVQ 1280(R2), F16
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	FMOVQ 560(R2), F16
+	WORD $0x6e22de02 // fmul v2.4s, v16.4s, v2.4s
+	FMOVQ 1264(R2), F30
+	WORD $0x4ebed673 // fsub v19.4s, v19.4s, v30.4s
+	FMOVQ 544(R2), F30
+	WORD $0x6e28dfc8 // fmul v8.4s, v30.4s, v8.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 528(R2), F8
+	WORD $0x6e29dd09 // fmul v9.4s, v8.4s, v9.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	FMOVQ 2208(R10), F9
+	WORD $0x6ebfe528 // fcmgt v8.4s, v9.4s, v31.4s
+	WORD $0x6e7f1d28 // bsl v8.16b, v9.16b, v31.16b
+	FMOVQ 880(R2), F9
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	FMOVQ 928(R2), F9
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x6ea8e649 // fcmgt v9.4s, v18.4s, v8.4s
+	WORD $0x6e721d09 // bsl v9.16b, v8.16b, v18.16b
+	FMOVQ 576(R2), F8
+	WORD $0x4ea8d673 // fsub v19.4s, v19.4s, v8.4s
+	FMOVQ 1248(R2), F8
+	FMOVQ 2240(R10), F31
+	WORD $0x6ebfe51e // fcmgt v30.4s, v8.4s, v31.4s
+	WORD $0x6e681ffe // bsl v30.16b, v31.16b, v8.16b
+	WORD $0x6ea0fbdf // fneg v31.4s, v30.4s
+	FMOVQ 2816(R10), F16
+	WORD $0x6ea0fa08 // fneg v8.4s, v16.4s
+	FMOVQ 1216(R10), F16
+	WORD $0x4eb0d739 // fsub v25.4s, v25.4s, v16.4s
+	FMOVQ 1312(R10), F16
+	WORD $0x4eb0d463 // fsub v3.4s, v3.4s, v16.4s
+	FMOVQ 1568(R10), F16
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	FMOVQ 384(R10), F16
 	FMOVQ F5, 576(R2)
-	FMOVQ 544(R10), F5
-	FMOVQ F6, 928(R2)
-	WORD $0x6e28dca6 // fmul v6.4s, v5.4s, v8.4s
-	WORD $0x6e28dc48 // fmul v8.4s, v2.4s, v8.4s
-	FMOVQ 1248(R2), F5
-	WORD $0x4e25d7c5 // fadd v5.4s, v30.4s, v5.4s
-	FMOVQ 1296(R2), F2
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	FMOVQ 1216(R2), F2
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 1184(R2), F2
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	FMOVQ 864(R2), F2
-	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
+	WORD $0x6e39de05 // fmul v5.4s, v16.4s, v25.4s
+	FMOVQ F11, 928(R2)
+	FMOVQ 256(R10), F11
+	FMOVQ F10, 880(R2)
+	WORD $0x6e39dd6a // fmul v10.4s, v11.4s, v25.4s
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	WORD $0x6e33de93 // fmul v19.4s, v20.4s, v19.4s
+	FMOVQ 672(R10), F11
+	WORD $0x6e23dd7c // fmul v28.4s, v11.4s, v3.4s
+	FMOVQ F8, 1264(R2)
+	FMOVQ 544(R10), F8
+	FMOVQ F18, 1280(R2)
+	WORD $0x6e23dd12 // fmul v18.4s, v8.4s, v3.4s
+	WORD $0x6e23dea3 // fmul v3.4s, v21.4s, v3.4s
+	FMOVQ 1296(R2), F8
+	WORD $0x4e28d668 // fadd v8.4s, v19.4s, v8.4s
+	FMOVQ 1344(R2), F21
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 1232(R2), F21
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
 	ADD $7648, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 912(R2), F2
-	WORD $0x4e22d7de // fadd v30.4s, v30.4s, v2.4s
-	FMOVQ 1184(R10), F2
-	WORD $0x4ea2d4a5 // fsub v5.4s, v5.4s, v2.4s
-	FMOVQ 1280(R10), F2
-	WORD $0x4ea2d7de // fsub v30.4s, v30.4s, v2.4s
-	FMOVQ 224(R10), F2
-	FMOVQ F11, 912(R2)
-	WORD $0x6e25dc4b // fmul v11.4s, v2.4s, v5.4s
-	WORD $0x6e25dde2 // fmul v2.4s, v15.4s, v5.4s
-	WORD $0x6e25de65 // fmul v5.4s, v19.4s, v5.4s
-	FMOVQ 512(R10), F15
-	WORD $0x6e3eddf3 // fmul v19.4s, v15.4s, v30.4s
-	WORD $0x6e3edfef // fmul v15.4s, v31.4s, v30.4s
-	WORD $0x6e3edcfe // fmul v30.4s, v7.4s, v30.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
-	WORD $0x4e34d442 // fadd v2.4s, v2.4s, v20.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
-	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
-	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
-	WORD $0x4e38d56b // fadd v11.4s, v11.4s, v24.4s
-	WORD $0x4e2dd442 // fadd v2.4s, v2.4s, v13.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
-	WORD $0x4e3cd5ef // fadd v15.4s, v15.4s, v28.4s
-	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	FMOVQ 1200(R2), F21
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 864(R2), F21
+	WORD $0x4e35d508 // fadd v8.4s, v8.4s, v21.4s
+	FMOVQ 912(R2), F21
+	WORD $0x4e35d673 // fadd v19.4s, v19.4s, v21.4s
+	FMOVQ 1184(R10), F21
+	WORD $0x4eb5d508 // fsub v8.4s, v8.4s, v21.4s
+	FMOVQ 1280(R10), F21
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	FMOVQ 224(R10), F21
+	FMOVQ F27, 912(R2)
+	WORD $0x6e28debb // fmul v27.4s, v21.4s, v8.4s
+	WORD $0x6e28de15 // fmul v21.4s, v16.4s, v8.4s
+	WORD $0x6e28de28 // fmul v8.4s, v17.4s, v8.4s
+	FMOVQ 512(R10), F16
+	WORD $0x6e33de11 // fmul v17.4s, v16.4s, v19.4s
+	WORD $0x6e33dd70 // fmul v16.4s, v11.4s, v19.4s
+	WORD $0x6e33dcd3 // fmul v19.4s, v6.4s, v19.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	WORD $0x4e2ad6b5 // fadd v21.4s, v21.4s, v10.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	WORD $0x4e3cd631 // fadd v17.4s, v17.4s, v28.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e23d673 // fadd v19.4s, v19.4s, v3.4s
+	WORD $0x4e3ad77b // fadd v27.4s, v27.4s, v26.4s
+	WORD $0x4e2dd6b5 // fadd v21.4s, v21.4s, v13.4s
+	WORD $0x4e27d508 // fadd v8.4s, v8.4s, v7.4s
+	WORD $0x4e36d631 // fadd v17.4s, v17.4s, v22.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x4e3dd673 // fadd v19.4s, v19.4s, v29.4s
 	// Gather bytes 16 to 31 of joints.MotionA.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F0
-	FMOVQ 16(R7), F1
-	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 16(R8), F1
-	FMOVQ 16(R9), F8
-	WORD $0x4ec8382d // zip1 v13.2d, v1.2d, v8.2d
-	WORD $0x4ec87821 // zip2 v1.2d, v1.2d, v8.2d
-	WORD $0x4e8d18c8 // uzp1 v8.4s, v6.4s, v13.4s
-	WORD $0x4e8d58c6 // uzp2 v6.4s, v6.4s, v13.4s
-	WORD $0x4e81180d // uzp1 v13.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4eabd508 // fsub v8.4s, v8.4s, v11.4s
-	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F5
+	WORD $0x4ec53867 // zip1 v7.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F10
+	WORD $0x4eca38ad // zip1 v13.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	WORD $0x4e8d18ea // uzp1 v10.4s, v7.4s, v13.4s
+	WORD $0x4e8d58e7 // uzp2 v7.4s, v7.4s, v13.4s
+	WORD $0x4e85186d // uzp1 v13.4s, v3.4s, v5.4s
+	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
+	WORD $0x4ebbd54a // fsub v10.4s, v10.4s, v27.4s
+	WORD $0x4eb5d4e7 // fsub v7.4s, v7.4s, v21.4s
+	WORD $0x4ea8d5ad // fsub v13.4s, v13.4s, v8.4s
 	// Gather bytes 16 to 31 of joints.MotionB.
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 16(R6), F1
-	FMOVQ 16(R7), F2
-	WORD $0x4ec23825 // zip1 v5.2d, v1.2d, v2.2d
-	WORD $0x4ec27821 // zip2 v1.2d, v1.2d, v2.2d
-	FMOVQ 16(R8), F2
-	FMOVQ 16(R9), F11
-	WORD $0x4ecb3854 // zip1 v20.2d, v2.2d, v11.2d
-	WORD $0x4ecb7842 // zip2 v2.2d, v2.2d, v11.2d
-	WORD $0x4e9418ab // uzp1 v11.4s, v5.4s, v20.4s
-	WORD $0x4e9458a5 // uzp2 v5.4s, v5.4s, v20.4s
-	WORD $0x4e821834 // uzp1 v20.4s, v1.4s, v2.4s
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	WORD $0x4e33d56b // fadd v11.4s, v11.4s, v19.4s
-	WORD $0x4e2fd4a5 // fadd v5.4s, v5.4s, v15.4s
-	WORD $0x4e3ed694 // fadd v20.4s, v20.4s, v30.4s
-	WORD $0x6ea0f902 // fneg v2.4s, v8.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F8
+	WORD $0x4ec838af // zip1 v15.2d, v5.2d, v8.2d
+	WORD $0x4ec878a5 // zip2 v5.2d, v5.2d, v8.2d
+	FMOVQ 16(R8), F8
+	FMOVQ 16(R9), F18
+	WORD $0x4ed23915 // zip1 v21.2d, v8.2d, v18.2d
+	WORD $0x4ed27908 // zip2 v8.2d, v8.2d, v18.2d
+	WORD $0x4e9519f2 // uzp1 v18.4s, v15.4s, v21.4s
+	WORD $0x4e9559ef // uzp2 v15.4s, v15.4s, v21.4s
+	WORD $0x4e8818b5 // uzp1 v21.4s, v5.4s, v8.4s
+	WORD $0x4e8858a5 // uzp2 v5.4s, v5.4s, v8.4s
+	WORD $0x4e31d652 // fadd v18.4s, v18.4s, v17.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	ADD $7744, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f8cf // fneg v15.4s, v6.4s
-	WORD $0x6ea0f9b3 // fneg v19.4s, v13.4s
-	WORD $0x6e22deb8 // fmul v24.4s, v21.4s, v2.4s
-	WORD $0x6e2bdeb9 // fmul v25.4s, v21.4s, v11.4s
-	WORD $0x6e2fdeba // fmul v26.4s, v21.4s, v15.4s
-	WORD $0x6e25debb // fmul v27.4s, v21.4s, v5.4s
-	WORD $0x6e33debc // fmul v28.4s, v21.4s, v19.4s
-	WORD $0x6e34debd // fmul v29.4s, v21.4s, v20.4s
-	FMOVQ 768(R2), F30
-	WORD $0x6e22dfdf // fmul v31.4s, v30.4s, v2.4s
-	FMOVQ 352(R2), F7
-	WORD $0x6e2fdcf5 // fmul v21.4s, v7.4s, v15.4s
-	FMOVQ 192(R2), F7
-	WORD $0x6e33dcfe // fmul v30.4s, v7.4s, v19.4s
-	WORD $0x4e39d718 // fadd v24.4s, v24.4s, v25.4s
-	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
-	WORD $0x4e3dd79c // fadd v28.4s, v28.4s, v29.4s
-	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
-	FMOVQ 176(R2), F21
-	WORD $0x6e2bdeb9 // fmul v25.4s, v21.4s, v11.4s
-	FMOVQ 160(R2), F27
-	WORD $0x6e25df7d // fmul v29.4s, v27.4s, v5.4s
-	WORD $0x4e3dd739 // fadd v25.4s, v25.4s, v29.4s
-	FMOVQ 144(R2), F29
-	WORD $0x6e34dfbb // fmul v27.4s, v29.4s, v20.4s
-	WORD $0x4e3bd739 // fadd v25.4s, v25.4s, v27.4s
-	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
-	FMOVQ 128(R2), F27
-	WORD $0x6e22df7e // fmul v30.4s, v27.4s, v2.4s
-	FMOVQ 48(R2), F29
-	WORD $0x6e2fdfb5 // fmul v21.4s, v29.4s, v15.4s
-	WORD $0x4e35d7de // fadd v30.4s, v30.4s, v21.4s
-	FMOVQ 64(R2), F21
-	WORD $0x6e33dea7 // fmul v7.4s, v21.4s, v19.4s
-	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
-	FMOVQ 80(R2), F7
-	FMOVQ F1, 864(R2)
-	WORD $0x6e2bdce1 // fmul v1.4s, v7.4s, v11.4s
-	FMOVQ F0, 1184(R2)
-	FMOVQ 96(R2), F0
-	FMOVQ F13, 1216(R2)
-	WORD $0x6e25dc0d // fmul v13.4s, v0.4s, v5.4s
-	WORD $0x4e2dd421 // fadd v1.4s, v1.4s, v13.4s
-	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
+	WORD $0x4e33d6b5 // fadd v21.4s, v21.4s, v19.4s
+	WORD $0x6ea0f948 // fneg v8.4s, v10.4s
+	WORD $0x6ea0f8f0 // fneg v16.4s, v7.4s
+	WORD $0x6ea0f9b1 // fneg v17.4s, v13.4s
+	WORD $0x6e28de93 // fmul v19.4s, v20.4s, v8.4s
+	WORD $0x6e32de96 // fmul v22.4s, v20.4s, v18.4s
+	WORD $0x6e30de99 // fmul v25.4s, v20.4s, v16.4s
+	WORD $0x6e2fde9a // fmul v26.4s, v20.4s, v15.4s
+	WORD $0x6e31de9b // fmul v27.4s, v20.4s, v17.4s
+	WORD $0x6e35de9c // fmul v28.4s, v20.4s, v21.4s
+	FMOVQ 768(R2), F29
+	WORD $0x6e28dfab // fmul v11.4s, v29.4s, v8.4s
+	FMOVQ 352(R2), F6
+	WORD $0x6e30dcd4 // fmul v20.4s, v6.4s, v16.4s
+	FMOVQ 192(R2), F6
+	WORD $0x6e31dcdd // fmul v29.4s, v6.4s, v17.4s
+	WORD $0x4e36d673 // fadd v19.4s, v19.4s, v22.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	FMOVQ 176(R2), F20
+	WORD $0x6e32de96 // fmul v22.4s, v20.4s, v18.4s
+	FMOVQ 160(R2), F26
+	WORD $0x6e2fdf5c // fmul v28.4s, v26.4s, v15.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x6e35defc // fmul v28.4s, v23.4s, v21.4s
+	WORD $0x4e3cd6d6 // fadd v22.4s, v22.4s, v28.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	FMOVQ 128(R2), F28
+	WORD $0x6e28df9d // fmul v29.4s, v28.4s, v8.4s
+	FMOVQ 48(R2), F23
+	WORD $0x6e30defa // fmul v26.4s, v23.4s, v16.4s
+	WORD $0x4e3ad7bd // fadd v29.4s, v29.4s, v26.4s
+	FMOVQ 64(R2), F26
+	WORD $0x6e31df54 // fmul v20.4s, v26.4s, v17.4s
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	FMOVQ 80(R2), F20
+	WORD $0x6e32de86 // fmul v6.4s, v20.4s, v18.4s
+	FMOVQ F5, 864(R2)
+	FMOVQ 96(R2), F5
+	FMOVQ F3, 1200(R2)
+	WORD $0x6e2fdca3 // fmul v3.4s, v5.4s, v15.4s
 	ADD $7808, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e3ed631 // fadd v17.4s, v17.4s, v30.4s
-	FMOVQ 112(R2), F13
-	WORD $0x6e34ddbe // fmul v30.4s, v13.4s, v20.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	FMOVQ 512(R2), F30
-	WORD $0x6e22dfc2 // fmul v2.4s, v30.4s, v2.4s
-	FMOVQ 432(R2), F31
-	WORD $0x6e2fdfef // fmul v15.4s, v31.4s, v15.4s
-	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
-	FMOVQ 416(R2), F15
-	WORD $0x6e33ddf3 // fmul v19.4s, v15.4s, v19.4s
-	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
-	WORD $0x4e39d5ce // fadd v14.4s, v14.4s, v25.4s
-	WORD $0x4e21d631 // fadd v17.4s, v17.4s, v1.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 400(R2), F1
-	WORD $0x6e2bdc22 // fmul v2.4s, v1.4s, v11.4s
-	FMOVQ 384(R2), F19
-	WORD $0x6e25de79 // fmul v25.4s, v19.4s, v5.4s
-	WORD $0x4e39d442 // fadd v2.4s, v2.4s, v25.4s
-	FMOVQ 368(R2), F25
-	FMOVQ F5, 1296(R2)
-	WORD $0x6e34df25 // fmul v5.4s, v25.4s, v20.4s
-	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	FMOVQ 272(R2), F2
-	WORD $0x4e22d718 // fadd v24.4s, v24.4s, v2.4s
-	FMOVQ 256(R2), F2
-	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
-	FMOVQ 240(R2), F2
-	WORD $0x4e22d79c // fadd v28.4s, v28.4s, v2.4s
-	FMOVQ 976(R2), F2
-	WORD $0x4e22d5ce // fadd v14.4s, v14.4s, v2.4s
-	FMOVQ 1024(R2), F2
-	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
-	FMOVQ 1008(R2), F2
-	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
-	WORD $0x6e38dee2 // fmul v2.4s, v23.4s, v24.4s
-	WORD $0x4ea2d75a // fsub v26.4s, v26.4s, v2.4s
-	FMOVQ 496(R2), F2
-	WORD $0x6e38dc45 // fmul v5.4s, v2.4s, v24.4s
-	FMOVQ F20, 1008(R2)
-	FMOVQ 224(R2), F20
-	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
-	FMOVQ 992(R2), F20
-	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
-	WORD $0x4ea5d79c // fsub v28.4s, v28.4s, v5.4s
+	WORD $0x4e23d4c6 // fadd v6.4s, v6.4s, v3.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e3dd5ce // fadd v14.4s, v14.4s, v29.4s
+	FMOVQ 112(R2), F3
+	WORD $0x6e35dc6b // fmul v11.4s, v3.4s, v21.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	FMOVQ 512(R2), F11
+	WORD $0x6e28dd68 // fmul v8.4s, v11.4s, v8.4s
+	FMOVQ 432(R2), F29
+	WORD $0x6e30dfb0 // fmul v16.4s, v29.4s, v16.4s
+	WORD $0x4e30d508 // fadd v8.4s, v8.4s, v16.4s
+	FMOVQ 416(R2), F16
+	WORD $0x6e31de11 // fmul v17.4s, v16.4s, v17.4s
+	WORD $0x4e31d508 // fadd v8.4s, v8.4s, v17.4s
+	WORD $0x4e36d421 // fadd v1.4s, v1.4s, v22.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 400(R2), F6
+	WORD $0x6e32dcc8 // fmul v8.4s, v6.4s, v18.4s
+	FMOVQ 384(R2), F17
+	WORD $0x6e2fde36 // fmul v22.4s, v17.4s, v15.4s
+	WORD $0x4e36d508 // fadd v8.4s, v8.4s, v22.4s
+	FMOVQ 368(R2), F22
+	FMOVQ F15, 1232(R2)
+	WORD $0x6e35decf // fmul v15.4s, v22.4s, v21.4s
+	WORD $0x4e2fd508 // fadd v8.4s, v8.4s, v15.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 272(R2), F8
+	WORD $0x4e28d673 // fadd v19.4s, v19.4s, v8.4s
+	FMOVQ 256(R2), F8
+	WORD $0x4e28d739 // fadd v25.4s, v25.4s, v8.4s
+	FMOVQ 240(R2), F8
+	WORD $0x4e28d77b // fadd v27.4s, v27.4s, v8.4s
+	FMOVQ 976(R2), F8
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	FMOVQ 1024(R2), F8
+	WORD $0x4e28d5ce // fadd v14.4s, v14.4s, v8.4s
+	FMOVQ 1008(R2), F8
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	WORD $0x6e33dc08 // fmul v8.4s, v0.4s, v19.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	FMOVQ 496(R2), F8
+	WORD $0x6e33dd0f // fmul v15.4s, v8.4s, v19.4s
+	FMOVQ F21, 1008(R2)
+	FMOVQ 224(R2), F21
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 992(R2), F21
+	WORD $0x4e35d5ce // fadd v14.4s, v14.4s, v21.4s
 	ADD $7872, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 288(R2), F5
-	WORD $0x6e38dcb4 // fmul v20.4s, v5.4s, v24.4s
-	FMOVQ F11, 992(R2)
-	FMOVQ 832(R2), F11
-	FMOVQ F6, 224(R2)
-	WORD $0x6e38dd66 // fmul v6.4s, v11.4s, v24.4s
-	FMOVQ F8, 1024(R2)
-	FMOVQ 800(R2), F8
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x6e3adc88 // fmul v8.4s, v4.4s, v26.4s
-	WORD $0x4ea8d79c // fsub v28.4s, v28.4s, v8.4s
-	FMOVQ 1168(R2), F8
-	WORD $0x6e3add0d // fmul v13.4s, v8.4s, v26.4s
-	WORD $0x4eb4d5ce // fsub v14.4s, v14.4s, v20.4s
-	WORD $0x4ea6d631 // fsub v17.4s, v17.4s, v6.4s
-	FMOVQ 1152(R2), F6
-	WORD $0x6e3adcd4 // fmul v20.4s, v6.4s, v26.4s
-	FMOVQ 208(R2), F0
-	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
-	FMOVQ 1136(R2), F0
-	WORD $0x6e3cdc07 // fmul v7.4s, v0.4s, v28.4s
-	FMOVQ 1120(R2), F21
-	WORD $0x6e3cdebd // fmul v29.4s, v21.4s, v28.4s
-	FMOVQ 1104(R2), F27
-	WORD $0x6e3bdf9c // fmul v28.4s, v28.4s, v27.4s
+	WORD $0x4eafd77b // fsub v27.4s, v27.4s, v15.4s
+	FMOVQ 288(R2), F15
+	WORD $0x6e33ddf5 // fmul v21.4s, v15.4s, v19.4s
+	FMOVQ F18, 992(R2)
+	FMOVQ 832(R2), F18
+	FMOVQ F13, 224(R2)
+	WORD $0x6e33de4d // fmul v13.4s, v18.4s, v19.4s
+	FMOVQ F7, 1024(R2)
+	FMOVQ 800(R2), F7
+	WORD $0x6e27de73 // fmul v19.4s, v19.4s, v7.4s
+	WORD $0x6e39dc87 // fmul v7.4s, v4.4s, v25.4s
+	WORD $0x4ea7d77b // fsub v27.4s, v27.4s, v7.4s
+	FMOVQ 1184(R2), F7
+	FMOVQ F10, 800(R2)
+	WORD $0x6e39dcea // fmul v10.4s, v7.4s, v25.4s
+	WORD $0x4eb5d421 // fsub v1.4s, v1.4s, v21.4s
 	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	WORD $0x4eb4d631 // fsub v17.4s, v17.4s, v20.4s
-	WORD $0x4ea7d5ce // fsub v14.4s, v14.4s, v7.4s
-	WORD $0x4ebdd631 // fsub v17.4s, v17.4s, v29.4s
-	FMOVQ 1088(R2), F7
-	WORD $0x6e2edced // fmul v13.4s, v7.4s, v14.4s
-	FMOVQ 1072(R2), F20
-	WORD $0x6e34ddce // fmul v14.4s, v14.4s, v20.4s
-	WORD $0x4eadd631 // fsub v17.4s, v17.4s, v13.4s
-	FMOVQ 1056(R2), F13
-	WORD $0x6e2dde31 // fmul v17.4s, v17.4s, v13.4s
-	WORD $0x6e31dced // fmul v13.4s, v7.4s, v17.4s
-	WORD $0x6e31deb4 // fmul v20.4s, v21.4s, v17.4s
-	WORD $0x6e31dcdb // fmul v27.4s, v6.4s, v17.4s
-	WORD $0x6e31dd7d // fmul v29.4s, v11.4s, v17.4s
-	FMOVQ 1696(R10), F25
-	WORD $0x4eb1d731 // fsub v17.4s, v25.4s, v17.4s
-	WORD $0x4eadd5ce // fsub v14.4s, v14.4s, v13.4s
-	FMOVQ 0(R2), F13
-	WORD $0x6e31ddb1 // fmul v17.4s, v13.4s, v17.4s
-	WORD $0x6e2edc13 // fmul v19.4s, v0.4s, v14.4s
-	WORD $0x6e2edd00 // fmul v0.4s, v8.4s, v14.4s
+	FMOVQ 1168(R2), F13
+	WORD $0x6e39ddb5 // fmul v21.4s, v13.4s, v25.4s
+	FMOVQ 208(R2), F3
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	FMOVQ 1152(R2), F3
+	WORD $0x6e3bdc65 // fmul v5.4s, v3.4s, v27.4s
+	FMOVQ 1136(R2), F20
+	WORD $0x6e3bde9a // fmul v26.4s, v20.4s, v27.4s
+	FMOVQ 1120(R2), F23
+	WORD $0x6e37df7b // fmul v27.4s, v27.4s, v23.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	WORD $0x4eb5d5ce // fsub v14.4s, v14.4s, v21.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	WORD $0x4ebad5ce // fsub v14.4s, v14.4s, v26.4s
+	FMOVQ 1104(R2), F5
+	WORD $0x6e21dcaa // fmul v10.4s, v5.4s, v1.4s
+	FMOVQ 1088(R2), F21
+	WORD $0x6e35dc21 // fmul v1.4s, v1.4s, v21.4s
+	WORD $0x4eaad5ce // fsub v14.4s, v14.4s, v10.4s
+	FMOVQ 1072(R2), F10
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	WORD $0x6e2edcaa // fmul v10.4s, v5.4s, v14.4s
+	WORD $0x6e2ede95 // fmul v21.4s, v20.4s, v14.4s
+	WORD $0x6e2eddb7 // fmul v23.4s, v13.4s, v14.4s
+	WORD $0x6e2ede5a // fmul v26.4s, v18.4s, v14.4s
+	FMOVQ 1696(R10), F28
+	WORD $0x4eaed78e // fsub v14.4s, v28.4s, v14.4s
+	WORD $0x4eaad421 // fsub v1.4s, v1.4s, v10.4s
+	FMOVQ 0(R2), F10
+	WORD $0x6e2edd4e // fmul v14.4s, v10.4s, v14.4s
+	WORD $0x6e21dc76 // fmul v22.4s, v3.4s, v1.4s
 	ADD $7936, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e2edca8 // fmul v8.4s, v5.4s, v14.4s
-	FMOVQ 1664(R10), F5
-	WORD $0x4eaed4ae // fsub v14.4s, v5.4s, v14.4s
-	WORD $0x6eb1e521 // fcmgt v1.4s, v9.4s, v17.4s
-	WORD $0x6e691e21 // bsl v1.16b, v17.16b, v9.16b
-	FMOVQ 1040(R2), F17
-	WORD $0x6eb1e42b // fcmgt v11.4s, v1.4s, v17.4s
-	WORD $0x6e711c2b // bsl v11.16b, v1.16b, v17.16b
-	FMOVQ F11, 1696(R10) // joints.Locked[4]
-	WORD $0x4eb9d579 // fsub v25.4s, v11.4s, v25.4s
-	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
-	WORD $0x6e2eddae // fmul v14.4s, v13.4s, v14.4s
-	FMOVQ 592(R2), F1
-	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
-	WORD $0x4eb4d79c // fsub v28.4s, v28.4s, v20.4s
-	WORD $0x6eaee533 // fcmgt v19.4s, v9.4s, v14.4s
-	WORD $0x6e691dd3 // bsl v19.16b, v14.16b, v9.16b
-	WORD $0x6eb1e66e // fcmgt v14.4s, v19.4s, v17.4s
-	WORD $0x6e711e6e // bsl v14.16b, v19.16b, v17.16b
-	FMOVQ F14, 1664(R10) // joints.Locked[3]
-	WORD $0x4ea5d5c5 // fsub v5.4s, v14.4s, v5.4s
-	WORD $0x6e3cdc93 // fmul v19.4s, v4.4s, v28.4s
-	WORD $0x6e3cdc54 // fmul v20.4s, v2.4s, v28.4s
-	FMOVQ 1632(R10), F11
-	WORD $0x4ebcd57c // fsub v28.4s, v11.4s, v28.4s
-	FMOVQ 688(R2), F14
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x4eb3d75a // fsub v26.4s, v26.4s, v19.4s
-	WORD $0x6e3cddbc // fmul v28.4s, v13.4s, v28.4s
-	WORD $0x4ea0d75a // fsub v26.4s, v26.4s, v0.4s
-	FMOVQ 336(R2), F0
-	WORD $0x6ebce413 // fcmgt v19.4s, v0.4s, v28.4s
-	WORD $0x6e601f93 // bsl v19.16b, v28.16b, v0.16b
-	FMOVQ 304(R2), F28
-	WORD $0x6ebce662 // fcmgt v2.4s, v19.4s, v28.4s
-	WORD $0x6e7c1e62 // bsl v2.16b, v19.16b, v28.16b
-	FMOVQ F2, 1632(R10) // joints.Locked[2]
-	WORD $0x4eabd44b // fsub v11.4s, v2.4s, v11.4s
-	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
-	FMOVQ 736(R2), F19
-	WORD $0x6e2bde73 // fmul v19.4s, v19.4s, v11.4s
-	WORD $0x6e3adefb // fmul v27.4s, v23.4s, v26.4s
-	FMOVQ 1600(R10), F2
-	WORD $0x4ebad45a // fsub v26.4s, v2.4s, v26.4s
-	WORD $0x4ebbd718 // fsub v24.4s, v24.4s, v27.4s
+	WORD $0x6e21dce3 // fmul v3.4s, v7.4s, v1.4s
+	WORD $0x6e21dde7 // fmul v7.4s, v15.4s, v1.4s
+	FMOVQ 1664(R10), F15
+	WORD $0x4ea1d5e1 // fsub v1.4s, v15.4s, v1.4s
+	FMOVQ 1248(R2), F17
+	WORD $0x6eaee626 // fcmgt v6.4s, v17.4s, v14.4s
+	WORD $0x6e711dc6 // bsl v6.16b, v14.16b, v17.16b
+	FMOVQ 784(R2), F14
+	WORD $0x6eaee4d2 // fcmgt v18.4s, v6.4s, v14.4s
+	WORD $0x6e6e1cd2 // bsl v18.16b, v6.16b, v14.16b
+	FMOVQ F18, 1696(R10) // joints.Locked[4]
+	WORD $0x4ebcd65c // fsub v28.4s, v18.4s, v28.4s
+	WORD $0x4eb6d77b // fsub v27.4s, v27.4s, v22.4s
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	FMOVQ 592(R2), F6
+	WORD $0x6e3cdcc6 // fmul v6.4s, v6.4s, v28.4s
+	WORD $0x4eb5d77b // fsub v27.4s, v27.4s, v21.4s
+	WORD $0x6ea1e635 // fcmgt v21.4s, v17.4s, v1.4s
+	WORD $0x6e711c35 // bsl v21.16b, v1.16b, v17.16b
+	WORD $0x6eaee6a1 // fcmgt v1.4s, v21.4s, v14.4s
+	WORD $0x6e6e1ea1 // bsl v1.16b, v21.16b, v14.16b
+	FMOVQ F1, 1664(R10) // joints.Locked[3]
+	WORD $0x4eafd42f // fsub v15.4s, v1.4s, v15.4s
+	WORD $0x6e3bdc95 // fmul v21.4s, v4.4s, v27.4s
+	WORD $0x6e3bdd16 // fmul v22.4s, v8.4s, v27.4s
+	FMOVQ 1632(R10), F18
+	WORD $0x4ebbd65b // fsub v27.4s, v18.4s, v27.4s
+	FMOVQ 688(R2), F1
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4eb5d739 // fsub v25.4s, v25.4s, v21.4s
+	WORD $0x6e3bdd5b // fmul v27.4s, v10.4s, v27.4s
+	WORD $0x4ea3d739 // fsub v25.4s, v25.4s, v3.4s
+	FMOVQ 336(R2), F3
+	WORD $0x6ebbe475 // fcmgt v21.4s, v3.4s, v27.4s
+	WORD $0x6e631f75 // bsl v21.16b, v27.16b, v3.16b
+	FMOVQ 304(R2), F27
+	WORD $0x6ebbe6a8 // fcmgt v8.4s, v21.4s, v27.4s
+	WORD $0x6e7b1ea8 // bsl v8.16b, v21.16b, v27.16b
+	FMOVQ F8, 1632(R10) // joints.Locked[2]
+	WORD $0x4eb2d512 // fsub v18.4s, v8.4s, v18.4s
+	WORD $0x4eb7d739 // fsub v25.4s, v25.4s, v23.4s
+	FMOVQ 736(R2), F21
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x6e39dc17 // fmul v23.4s, v0.4s, v25.4s
+	FMOVQ 1600(R10), F8
+	WORD $0x4eb9d519 // fsub v25.4s, v8.4s, v25.4s
 	ADD $8000, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6e3addba // fmul v26.4s, v13.4s, v26.4s
-	WORD $0x4eb4d718 // fsub v24.4s, v24.4s, v20.4s
-	WORD $0x6ebae414 // fcmgt v20.4s, v0.4s, v26.4s
-	WORD $0x6e601f54 // bsl v20.16b, v26.16b, v0.16b
-	WORD $0x6ebce69a // fcmgt v26.4s, v20.4s, v28.4s
-	WORD $0x6e7c1e9a // bsl v26.16b, v20.16b, v28.16b
-	FMOVQ F26, 1600(R10) // joints.Locked[1]
-	WORD $0x4ea2d742 // fsub v2.4s, v26.4s, v2.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	FMOVQ 656(R2), F8
-	WORD $0x6e22dd08 // fmul v8.4s, v8.4s, v2.4s
-	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
-	FMOVQ 1568(R10), F20
-	WORD $0x4eb8d698 // fsub v24.4s, v20.4s, v24.4s
-	WORD $0x6e38ddb8 // fmul v24.4s, v13.4s, v24.4s
-	WORD $0x6eb8e41b // fcmgt v27.4s, v0.4s, v24.4s
-	WORD $0x6e601f1b // bsl v27.16b, v24.16b, v0.16b
-	WORD $0x6ebce760 // fcmgt v0.4s, v27.4s, v28.4s
-	WORD $0x6e7c1f60 // bsl v0.16b, v27.16b, v28.16b
-	FMOVQ F0, 1568(R10) // joints.Locked[0]
-	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
-	FMOVQ 816(R2), F24
-	WORD $0x6e34df18 // fmul v24.4s, v24.4s, v20.4s
-	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
-	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ 784(R2), F1
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	FMOVQ 2592(R10), F8
-	WORD $0x4ea1d501 // fsub v1.4s, v8.4s, v1.4s
-	FMOVQ 2304(R10), F14
-	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4eb7d673 // fsub v19.4s, v19.4s, v23.4s
+	WORD $0x6e39dd59 // fmul v25.4s, v10.4s, v25.4s
+	WORD $0x4eb6d673 // fsub v19.4s, v19.4s, v22.4s
+	WORD $0x6eb9e476 // fcmgt v22.4s, v3.4s, v25.4s
+	WORD $0x6e631f36 // bsl v22.16b, v25.16b, v3.16b
+	WORD $0x6ebbe6d7 // fcmgt v23.4s, v22.4s, v27.4s
+	WORD $0x6e7b1ed7 // bsl v23.16b, v22.16b, v27.16b
+	FMOVQ F23, 1600(R10) // joints.Locked[1]
+	WORD $0x4ea8d6e8 // fsub v8.4s, v23.4s, v8.4s
+	WORD $0x4ea7d673 // fsub v19.4s, v19.4s, v7.4s
+	FMOVQ 656(R2), F7
+	WORD $0x6e28dce7 // fmul v7.4s, v7.4s, v8.4s
+	WORD $0x4ebad673 // fsub v19.4s, v19.4s, v26.4s
+	FMOVQ 1568(R10), F22
+	WORD $0x4eb3d6d3 // fsub v19.4s, v22.4s, v19.4s
+	WORD $0x6e33dd53 // fmul v19.4s, v10.4s, v19.4s
+	WORD $0x6eb3e479 // fcmgt v25.4s, v3.4s, v19.4s
+	WORD $0x6e631e79 // bsl v25.16b, v19.16b, v3.16b
+	WORD $0x6ebbe723 // fcmgt v3.4s, v25.4s, v27.4s
+	WORD $0x6e7b1f23 // bsl v3.16b, v25.16b, v27.16b
+	FMOVQ F3, 1568(R10) // joints.Locked[0]
+	WORD $0x4eb6d476 // fsub v22.4s, v3.4s, v22.4s
+	FMOVQ 816(R2), F19
+	WORD $0x6e36de73 // fmul v19.4s, v19.4s, v22.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	WORD $0x4e35d442 // fadd v2.4s, v2.4s, v21.4s
+	WORD $0x4e21d442 // fadd v2.4s, v2.4s, v1.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
 	FMOVQ 448(R2), F1
-	WORD $0x6eaee433 // fcmgt v19.4s, v1.4s, v14.4s
-	WORD $0x6e611dd3 // bsl v19.16b, v14.16b, v1.16b
-	FMOVQ 624(R2), F1
-	WORD $0x6ea1e66e // fcmgt v14.4s, v19.4s, v1.4s
-	WORD $0x6e611e6e // bsl v14.16b, v19.16b, v1.16b
-	FMOVQ F14, 2592(R10) // joints.Free.Spring.X
-	WORD $0x4ea8d5c8 // fsub v8.4s, v14.4s, v8.4s
-	FMOVQ 1200(R2), F1
-	WORD $0x6e28dc33 // fmul v19.4s, v1.4s, v8.4s
+	WORD $0x4e21d441 // fadd v1.4s, v2.4s, v1.4s
+	FMOVQ 624(R2), F6
+	WORD $0x4e26d421 // fadd v1.4s, v1.4s, v6.4s
+	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
+	FMOVQ 2592(R10), F1
+	WORD $0x4eb8d438 // fsub v24.4s, v1.4s, v24.4s
+	FMOVQ 2304(R10), F6
+	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
+	FMOVQ 1056(R2), F7
+	WORD $0x6ea6e4f3 // fcmgt v19.4s, v7.4s, v6.4s
+	WORD $0x6e671cd3 // bsl v19.16b, v6.16b, v7.16b
+	FMOVQ 1040(R2), F6
+	WORD $0x6ea6e667 // fcmgt v7.4s, v19.4s, v6.4s
+	WORD $0x6e661e67 // bsl v7.16b, v19.16b, v6.16b
+	FMOVQ F7, 2592(R10) // joints.Free.Spring.X
+	WORD $0x4ea1d4e1 // fsub v1.4s, v7.4s, v1.4s
 	ADD $8064, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e33d463 // fadd v3.4s, v3.4s, v19.4s
-	WORD $0x4eb2d472 // fsub v18.4s, v3.4s, v18.4s
-	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	FMOVQ 1216(R2), F6
+	WORD $0x6e21dcd3 // fmul v19.4s, v6.4s, v1.4s
+	WORD $0x4e33d442 // fadd v2.4s, v2.4s, v19.4s
+	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	WORD $0x6e29dd89 // fmul v9.4s, v12.4s, v9.4s
 	FMOVQ 2688(R10), F19
-	WORD $0x4eb2d672 // fsub v18.4s, v19.4s, v18.4s
-	WORD $0x6eb2e618 // fcmgt v24.4s, v16.4s, v18.4s
-	WORD $0x6e701e58 // bsl v24.16b, v18.16b, v16.16b
-	WORD $0x6eb6e710 // fcmgt v16.4s, v24.4s, v22.4s
-	WORD $0x6e761f10 // bsl v16.16b, v24.16b, v22.16b
-	FMOVQ F16, 2688(R10) // joints.Free.Motor
-	WORD $0x4eb3d613 // fsub v19.4s, v16.4s, v19.4s
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x6e33dc21 // fmul v1.4s, v1.4s, v19.4s
-	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
-	FMOVQ 2720(R10), F16
-	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ 640(R2), F1
-	WORD $0x4e21d461 // fadd v1.4s, v3.4s, v1.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
-	FMOVQ 672(R2), F16
-	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
-	WORD $0x6e21dd81 // fmul v1.4s, v12.4s, v1.4s
-	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
-	FMOVQ 2816(R10), F3
-	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
-	FMOVQ 848(R2), F16
-	WORD $0x4eacd610 // fsub v16.4s, v16.4s, v12.4s
-	WORD $0x6e21dda1 // fmul v1.4s, v13.4s, v1.4s
-	WORD $0x6e30ddad // fmul v13.4s, v13.4s, v16.4s
-	FMOVQ 0(R3), F12
-	WORD $0x6eace430 // fcmgt v16.4s, v1.4s, v12.4s
-	WORD $0x6e6c1c30 // bsl v16.16b, v1.16b, v12.16b
-	WORD $0x6eace5a1 // fcmgt v1.4s, v13.4s, v12.4s
-	WORD $0x6e6c1da1 // bsl v1.16b, v13.16b, v12.16b
-	WORD $0x4ea1d610 // fsub v16.4s, v16.4s, v1.4s
-	WORD $0x6eb0e521 // fcmgt v1.4s, v9.4s, v16.4s
-	WORD $0x6e691e01 // bsl v1.16b, v16.16b, v9.16b
-	WORD $0x6eb1e429 // fcmgt v9.4s, v1.4s, v17.4s
-	WORD $0x6e711c29 // bsl v9.16b, v1.16b, v17.16b
+	WORD $0x4ea9d669 // fsub v9.4s, v19.4s, v9.4s
+	WORD $0x6ea9e7d5 // fcmgt v21.4s, v30.4s, v9.4s
+	WORD $0x6e7e1d35 // bsl v21.16b, v9.16b, v30.16b
+	WORD $0x6ebfe6a9 // fcmgt v9.4s, v21.4s, v31.4s
+	WORD $0x6e7f1ea9 // bsl v9.16b, v21.16b, v31.16b
+	FMOVQ F9, 2688(R10) // joints.Free.Motor
+	WORD $0x4eb3d533 // fsub v19.4s, v9.4s, v19.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e33dcc6 // fmul v6.4s, v6.4s, v19.4s
+	WORD $0x4e33d421 // fadd v1.4s, v1.4s, v19.4s
+	FMOVQ 2720(R10), F9
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	FMOVQ 912(R2), F6
+	WORD $0x4e26d446 // fadd v6.4s, v2.4s, v6.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	FMOVQ 1280(R2), F9
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e26dd86 // fmul v6.4s, v12.4s, v6.4s
+	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
+	FMOVQ 2816(R10), F2
+	WORD $0x4ea6d446 // fsub v6.4s, v2.4s, v6.4s
+	FMOVQ 1264(R2), F9
+	WORD $0x4eacd529 // fsub v9.4s, v9.4s, v12.4s
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	FMOVQ 0(R3), F9
+	WORD $0x6ea9e4cc // fcmgt v12.4s, v6.4s, v9.4s
+	WORD $0x6e691ccc // bsl v12.16b, v6.16b, v9.16b
+	WORD $0x6ea9e546 // fcmgt v6.4s, v10.4s, v9.4s
+	WORD $0x6e691d46 // bsl v6.16b, v10.16b, v9.16b
+	WORD $0x4ea6d58c // fsub v12.4s, v12.4s, v6.4s
+	WORD $0x6eace626 // fcmgt v6.4s, v17.4s, v12.4s
+	WORD $0x6e711d86 // bsl v6.16b, v12.16b, v17.16b
+	WORD $0x6eaee4c9 // fcmgt v9.4s, v6.4s, v14.4s
+	WORD $0x6e6e1cc9 // bsl v9.16b, v6.16b, v14.16b
 	FMOVQ F9, 2816(R10) // joints.Free.Limit
-	WORD $0x4ea3d523 // fsub v3.4s, v9.4s, v3.4s
-	WORD $0x4e29d5ce // fadd v14.4s, v14.4s, v9.4s
+	WORD $0x4ea2d522 // fsub v2.4s, v9.4s, v2.4s
 	ADD $8160, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e23d508 // fadd v8.4s, v8.4s, v3.4s
-	FMOVQ 720(R2), F1
-	WORD $0x6e2edc23 // fmul v3.4s, v1.4s, v14.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	FMOVQ 720(R2), F2
+	WORD $0x6e27dc46 // fmul v6.4s, v2.4s, v7.4s
 	FMOVQ 608(R2), F9
-	WORD $0x6e2edd2c // fmul v12.4s, v9.4s, v14.4s
-	FMOVQ 704(R2), F13
-	WORD $0x6e2eddb0 // fmul v16.4s, v13.4s, v14.4s
+	WORD $0x6e27dd2a // fmul v10.4s, v9.4s, v7.4s
+	FMOVQ 704(R2), F12
+	WORD $0x6e27dd8e // fmul v14.4s, v12.4s, v7.4s
 	FMOVQ 464(R2), F17
-	WORD $0x6e2ede32 // fmul v18.4s, v17.4s, v14.4s
-	FMOVQ 480(R2), F19
-	WORD $0x6e2ede76 // fmul v22.4s, v19.4s, v14.4s
-	FMOVQ 560(R2), F24
-	WORD $0x6e2edf1b // fmul v27.4s, v24.4s, v14.4s
-	FMOVQ 544(R2), F28
-	WORD $0x6e2edf9d // fmul v29.4s, v28.4s, v14.4s
-	FMOVQ 528(R2), F0
-	WORD $0x6e2edc1a // fmul v26.4s, v0.4s, v14.4s
-	WORD $0x6e28dc21 // fmul v1.4s, v1.4s, v8.4s
-	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
-	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
-	WORD $0x6e28de31 // fmul v17.4s, v17.4s, v8.4s
-	WORD $0x6e28de73 // fmul v19.4s, v19.4s, v8.4s
-	WORD $0x6e28df18 // fmul v24.4s, v24.4s, v8.4s
-	WORD $0x6e28df9c // fmul v28.4s, v28.4s, v8.4s
-	WORD $0x6e28dc00 // fmul v0.4s, v0.4s, v8.4s
-	WORD $0x6e28dfd7 // fmul v23.4s, v30.4s, v8.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e28dffe // fmul v30.4s, v31.4s, v8.4s
-	WORD $0x6e28ddff // fmul v31.4s, v15.4s, v8.4s
-	WORD $0x6e21dcef // fmul v15.4s, v7.4s, v1.4s
+	WORD $0x6e27de33 // fmul v19.4s, v17.4s, v7.4s
+	FMOVQ 480(R2), F21
+	WORD $0x6e27deb8 // fmul v24.4s, v21.4s, v7.4s
+	FMOVQ 560(R2), F25
+	WORD $0x6e27df3a // fmul v26.4s, v25.4s, v7.4s
+	FMOVQ 544(R2), F27
+	WORD $0x6e27df7e // fmul v30.4s, v27.4s, v7.4s
+	FMOVQ 528(R2), F31
+	WORD $0x6e27dfe3 // fmul v3.4s, v31.4s, v7.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21de31 // fmul v17.4s, v17.4s, v1.4s
+	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
+	WORD $0x6e21df39 // fmul v25.4s, v25.4s, v1.4s
+	WORD $0x6e21df7b // fmul v27.4s, v27.4s, v1.4s
+	WORD $0x6e21dfff // fmul v31.4s, v31.4s, v1.4s
+	WORD $0x6e21dd77 // fmul v23.4s, v11.4s, v1.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e21dfab // fmul v11.4s, v29.4s, v1.4s
+	WORD $0x6e21de1d // fmul v29.4s, v16.4s, v1.4s
+	WORD $0x6e22dcb0 // fmul v16.4s, v5.4s, v2.4s
+	WORD $0x6e22de80 // fmul v0.4s, v20.4s, v2.4s
 	FMOVQ F23, 528(R2)
-	WORD $0x6e21deb7 // fmul v23.4s, v21.4s, v1.4s
-	FMOVQ F26, 544(R2)
-	WORD $0x6e21dcda // fmul v26.4s, v6.4s, v1.4s
-	FMOVQ 832(R2), F6
-	FMOVQ F29, 560(R2)
-	WORD $0x6e21dcdd // fmul v29.4s, v6.4s, v1.4s
-	WORD $0x4e39d421 // fadd v1.4s, v1.4s, v25.4s
-	FMOVQ 400(R2), F25
-	WORD $0x6e28df26 // fmul v6.4s, v25.4s, v8.4s
-	FMOVQ 384(R2), F25
-	FMOVQ F6, 480(R2)
-	WORD $0x6e28df26 // fmul v6.4s, v25.4s, v8.4s
-	FMOVQ 368(R2), F25
-	WORD $0x6e28df28 // fmul v8.4s, v25.4s, v8.4s
-	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x6e22ddb7 // fmul v23.4s, v13.4s, v2.4s
+	FMOVQ 832(R2), F13
+	FMOVQ F3, 544(R2)
+	WORD $0x6e22dda3 // fmul v3.4s, v13.4s, v2.4s
+	WORD $0x4e3cd442 // fadd v2.4s, v2.4s, v28.4s
+	FMOVQ 400(R2), F28
+	WORD $0x6e21df8d // fmul v13.4s, v28.4s, v1.4s
+	FMOVQ 384(R2), F28
+	FMOVQ F13, 560(R2)
+	WORD $0x6e21df8d // fmul v13.4s, v28.4s, v1.4s
+	FMOVQ 368(R2), F28
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
 	ADD $8224, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
-	WORD $0x6e21dd59 // fmul v25.4s, v10.4s, v1.4s
-	FMOVQ F27, 464(R2)
-	FMOVQ 912(R2), F27
-	FMOVQ F14, 704(R2)
-	WORD $0x6e21df6e // fmul v14.4s, v27.4s, v1.4s
-	WORD $0x4ea9d5ef // fsub v15.4s, v15.4s, v9.4s
-	FMOVQ 928(R2), F9
-	WORD $0x6e21dd3b // fmul v27.4s, v9.4s, v1.4s
-	FMOVQ 128(R2), F9
-	FMOVQ F20, 608(R2)
-	WORD $0x6e21dd34 // fmul v20.4s, v9.4s, v1.4s
-	FMOVQ 48(R2), F9
-	FMOVQ F20, 720(R2)
-	WORD $0x6e21dd34 // fmul v20.4s, v9.4s, v1.4s
-	FMOVQ 64(R2), F9
-	FMOVQ F10, 1040(R2)
-	WORD $0x6e21dd2a // fmul v10.4s, v9.4s, v1.4s
-	FMOVQ 80(R2), F9
-	FMOVQ F19, 848(R2)
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	FMOVQ 96(R2), F9
-	FMOVQ F19, 672(R2)
-	WORD $0x6e21dd33 // fmul v19.4s, v9.4s, v1.4s
-	FMOVQ 112(R2), F9
-	WORD $0x6e21dd21 // fmul v1.4s, v9.4s, v1.4s
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 1136(R2), F9
-	FMOVQ F6, 1088(R2)
-	WORD $0x6e2fdd26 // fmul v6.4s, v9.4s, v15.4s
-	FMOVQ F30, 640(R2)
-	FMOVQ 1168(R2), F30
-	FMOVQ F22, 1200(R2)
-	WORD $0x6e2fdfd6 // fmul v22.4s, v30.4s, v15.4s
-	FMOVQ F29, 624(R2)
-	FMOVQ 288(R2), F29
-	FMOVQ F19, 448(R2)
-	WORD $0x6e2fdfb3 // fmul v19.4s, v29.4s, v15.4s
-	WORD $0x4e25d5ef // fadd v15.4s, v15.4s, v5.4s
-	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
-	WORD $0x4eacd4e7 // fsub v7.4s, v7.4s, v12.4s
-	WORD $0x6e27dd29 // fmul v9.4s, v9.4s, v7.4s
-	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
 	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	FMOVQ 752(R2), F5
-	WORD $0x6e2fdcac // fmul v12.4s, v5.4s, v15.4s
-	FMOVQ 960(R2), F5
-	WORD $0x6e2fdcbd // fmul v29.4s, v5.4s, v15.4s
-	WORD $0x4eb7d4c6 // fsub v6.4s, v6.4s, v23.4s
-	FMOVQ 576(R2), F23
-	WORD $0x6e2fdee5 // fmul v5.4s, v23.4s, v15.4s
-	FMOVQ 768(R2), F23
-	FMOVQ F20, 1120(R2)
-	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
-	FMOVQ 352(R2), F23
-	FMOVQ F20, 1136(R2)
-	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
-	FMOVQ 192(R2), F23
-	FMOVQ F19, 784(R2)
-	WORD $0x6e2fdef3 // fmul v19.4s, v23.4s, v15.4s
-	FMOVQ 176(R2), F23
-	FMOVQ F20, 816(R2)
-	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
+	WORD $0x6ea0fa10 // fneg v16.4s, v16.4s
+	FMOVQ 880(R2), F28
+	FMOVQ F30, 480(R2)
+	WORD $0x6e22df9e // fmul v30.4s, v28.4s, v2.4s
+	FMOVQ 928(R2), F28
+	FMOVQ F26, 464(R2)
+	WORD $0x6e22df9a // fmul v26.4s, v28.4s, v2.4s
+	WORD $0x4ea9d610 // fsub v16.4s, v16.4s, v9.4s
+	FMOVQ 1328(R2), F9
+	WORD $0x6e22dd3c // fmul v28.4s, v9.4s, v2.4s
+	FMOVQ 128(R2), F9
+	FMOVQ F7, 704(R2)
+	WORD $0x6e22dd27 // fmul v7.4s, v9.4s, v2.4s
+	FMOVQ 48(R2), F9
+	FMOVQ F7, 608(R2)
+	WORD $0x6e22dd27 // fmul v7.4s, v9.4s, v2.4s
+	FMOVQ 64(R2), F9
+	FMOVQ F22, 720(R2)
+	WORD $0x6e22dd36 // fmul v22.4s, v9.4s, v2.4s
+	FMOVQ 80(R2), F9
+	FMOVQ F21, 784(R2)
+	WORD $0x6e22dd35 // fmul v21.4s, v9.4s, v2.4s
+	FMOVQ 96(R2), F9
+	FMOVQ F21, 1248(R2)
+	WORD $0x6e22dd35 // fmul v21.4s, v9.4s, v2.4s
+	FMOVQ 112(R2), F9
+	WORD $0x6e22dd22 // fmul v2.4s, v9.4s, v2.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 1152(R2), F9
+	FMOVQ F13, 1104(R2)
+	WORD $0x6e30dd2d // fmul v13.4s, v9.4s, v16.4s
+	FMOVQ F11, 1264(R2)
+	FMOVQ 1184(R2), F11
+	FMOVQ F24, 1280(R2)
+	WORD $0x6e30dd78 // fmul v24.4s, v11.4s, v16.4s
+	FMOVQ F3, 912(R2)
+	FMOVQ 288(R2), F3
+	FMOVQ F21, 1216(R2)
+	WORD $0x6e30dc75 // fmul v21.4s, v3.4s, v16.4s
+	WORD $0x4e2fd610 // fadd v16.4s, v16.4s, v15.4s
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6e26de94 // fmul v20.4s, v20.4s, v6.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	FMOVQ 752(R2), F10
+	WORD $0x6e30dd4f // fmul v15.4s, v10.4s, v16.4s
+	FMOVQ 960(R2), F10
+	WORD $0x6e30dd43 // fmul v3.4s, v10.4s, v16.4s
+	WORD $0x4ea0d5ad // fsub v13.4s, v13.4s, v0.4s
+	FMOVQ 576(R2), F0
+	WORD $0x6e30dc0a // fmul v10.4s, v0.4s, v16.4s
+	FMOVQ 768(R2), F0
+	FMOVQ F7, 1136(R2)
+	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
+	FMOVQ 352(R2), F0
+	FMOVQ F7, 1152(R2)
+	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
+	FMOVQ 192(R2), F0
+	FMOVQ F21, 1040(R2)
+	WORD $0x6e30dc15 // fmul v21.4s, v0.4s, v16.4s
 	ADD $8288, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 160(R2), F23
-	FMOVQ F20, 304(R2)
-	WORD $0x6e2fdef4 // fmul v20.4s, v23.4s, v15.4s
-	FMOVQ 144(R2), F23
-	WORD $0x6e2fdeef // fmul v15.4s, v23.4s, v15.4s
-	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
-	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
-	WORD $0x4e2ed7bd // fadd v29.4s, v29.4s, v14.4s
-	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
-	WORD $0x4eb5d529 // fsub v9.4s, v9.4s, v21.4s
-	WORD $0x4eb0d529 // fsub v9.4s, v9.4s, v16.4s
-	WORD $0x6e29dc8d // fmul v13.4s, v4.4s, v9.4s
-	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
-	WORD $0x4e3cd7bd // fadd v29.4s, v29.4s, v28.4s
-	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
-	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
-	FMOVQ 496(R2), F0
-	WORD $0x6e26dc0e // fmul v14.4s, v0.4s, v6.4s
-	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
-	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
-	WORD $0x6e27dfde // fmul v30.4s, v30.4s, v7.4s
-	WORD $0x4ebed5ad // fsub v13.4s, v13.4s, v30.4s
+	FMOVQ 176(R2), F0
+	FMOVQ F7, 1056(R2)
+	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
+	FMOVQ 160(R2), F0
+	FMOVQ F7, 624(R2)
+	WORD $0x6e30dc07 // fmul v7.4s, v0.4s, v16.4s
+	FMOVQ 144(R2), F0
+	WORD $0x6e30dc10 // fmul v16.4s, v0.4s, v16.4s
+	WORD $0x4e3ed5ef // fadd v15.4s, v15.4s, v30.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	WORD $0x4e3ad463 // fadd v3.4s, v3.4s, v26.4s
+	WORD $0x4e3cd54a // fadd v10.4s, v10.4s, v28.4s
+	WORD $0x4eb4d529 // fsub v9.4s, v9.4s, v20.4s
+	WORD $0x4eaed529 // fsub v9.4s, v9.4s, v14.4s
+	WORD $0x6e29dc8c // fmul v12.4s, v4.4s, v9.4s
+	WORD $0x4e39d5ef // fadd v15.4s, v15.4s, v25.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	WORD $0x6e2ddc84 // fmul v4.4s, v4.4s, v13.4s
+	FMOVQ 496(R2), F14
+	WORD $0x6e2dddd4 // fmul v20.4s, v14.4s, v13.4s
+	WORD $0x4e32d5ad // fadd v13.4s, v13.4s, v18.4s
+	WORD $0x6ea0f98c // fneg v12.4s, v12.4s
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
 	FMOVQ 128(R10), F11
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	FMOVQ 160(R10), F16
-	WORD $0x6e3dde10 // fmul v16.4s, v16.4s, v29.4s
-	FMOVQ 192(R10), F21
-	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	FMOVQ 160(R10), F18
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	FMOVQ 192(R10), F25
+	WORD $0x6e2adf39 // fmul v25.4s, v25.4s, v10.4s
 	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
-	FMOVQ 32(R3), F24
-	WORD $0x6e26df06 // fmul v6.4s, v24.4s, v6.4s
-	FMOVQ 416(R10), F25
-	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
-	WORD $0x4eb6d484 // fsub v4.4s, v4.4s, v22.4s
-	FMOVQ 448(R10), F12
-	WORD $0x6e3ddd8c // fmul v12.4s, v12.4s, v29.4s
-	FMOVQ 480(R10), F22
-	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
-	FMOVQ 1392(R2), F5
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	FMOVQ 32(R3), F26
+	WORD $0x6e2ddf4d // fmul v13.4s, v26.4s, v13.4s
+	FMOVQ 416(R10), F27
+	WORD $0x6e2fdf7b // fmul v27.4s, v27.4s, v15.4s
+	WORD $0x4eb8d484 // fsub v4.4s, v4.4s, v24.4s
+	FMOVQ 448(R10), F15
+	WORD $0x6e23ddef // fmul v15.4s, v15.4s, v3.4s
+	FMOVQ 480(R10), F3
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	FMOVQ 1392(R2), F10
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
 	FMOVQ 1376(R2), F11
-	WORD $0x4eb0d56b // fsub v11.4s, v11.4s, v16.4s
-	FMOVQ 1360(R2), F16
-	WORD $0x4eb5d610 // fsub v16.4s, v16.4s, v21.4s
-	ADD $8320, R10, R0
+	WORD $0x4eb2d56b // fsub v11.4s, v11.4s, v18.4s
+	ADD $8352, R10, R0
 	PRFM (R0), PLDL1KEEP
+	FMOVQ 1360(R2), F18
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
 	// Scatter bytes 0 to 15 of joints.MotionA.
-	WORD $0x4ecb38b5 // zip1 v21.2d, v5.2d, v11.2d
-	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
-	FMOVQ 1344(R2), F11
-	WORD $0x4ecb3a1b // zip1 v27.2d, v16.2d, v11.2d
-	WORD $0x4ecb7a10 // zip2 v16.2d, v16.2d, v11.2d
-	WORD $0x4e9b1aab // uzp1 v11.4s, v21.4s, v27.4s
+	WORD $0x4ecb3958 // zip1 v24.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 640(R2), F11
+	WORD $0x4ecb3a59 // zip1 v25.2d, v18.2d, v11.2d
+	WORD $0x4ecb7a52 // zip2 v18.2d, v18.2d, v11.2d
+	WORD $0x4e991b0b // uzp1 v11.4s, v24.4s, v25.4s
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F11, 0(R6)
-	WORD $0x4e9b5ab5 // uzp2 v21.4s, v21.4s, v27.4s
-	FMOVQ F21, 0(R7)
-	WORD $0x4e9018ab // uzp1 v11.4s, v5.4s, v16.4s
+	WORD $0x4e995b18 // uzp2 v24.4s, v24.4s, v25.4s
+	FMOVQ F24, 0(R7)
+	WORD $0x4e92194b // uzp1 v11.4s, v10.4s, v18.4s
 	FMOVQ F11, 0(R8)
-	WORD $0x4e9058a5 // uzp2 v5.4s, v5.4s, v16.4s
-	FMOVQ F5, 0(R9)
-	WORD $0x4e33d4d3 // fadd v19.4s, v6.4s, v19.4s
-	WORD $0x4e2fd4c6 // fadd v6.4s, v6.4s, v15.4s
-	FMOVQ 1328(R2), F5
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4ebad484 // fsub v4.4s, v4.4s, v26.4s
-	FMOVQ 1312(R2), F11
-	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
-	FMOVQ 896(R2), F12
-	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	WORD $0x4e92594a // uzp2 v10.4s, v10.4s, v18.4s
+	FMOVQ F10, 0(R9)
+	WORD $0x4e35d5b5 // fadd v21.4s, v13.4s, v21.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	FMOVQ 672(R2), F10
+	WORD $0x4e3bd54a // fadd v10.4s, v10.4s, v27.4s
+	WORD $0x4eb7d484 // fsub v4.4s, v4.4s, v23.4s
+	FMOVQ 848(R2), F11
+	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
+	FMOVQ 896(R2), F15
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
 	// Scatter bytes 0 to 15 of joints.MotionB.
-	WORD $0x4ecb38af // zip1 v15.2d, v5.2d, v11.2d
-	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	WORD $0x4ecb3943 // zip1 v3.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
 	FMOVQ 944(R2), F11
-	WORD $0x4ecb3990 // zip1 v16.2d, v12.2d, v11.2d
-	WORD $0x4ecb798c // zip2 v12.2d, v12.2d, v11.2d
-	WORD $0x4e9019eb // uzp1 v11.4s, v15.4s, v16.4s
+	WORD $0x4ecb39f0 // zip1 v16.2d, v15.2d, v11.2d
+	WORD $0x4ecb79ef // zip2 v15.2d, v15.2d, v11.2d
+	WORD $0x4e90186b // uzp1 v11.4s, v3.4s, v16.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F11, 0(R6)
-	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
-	FMOVQ F15, 0(R7)
-	WORD $0x4e8c18ab // uzp1 v11.4s, v5.4s, v12.4s
-	FMOVQ F11, 0(R8)
-	WORD $0x4e8c58a5 // uzp2 v5.4s, v5.4s, v12.4s
-	FMOVQ F5, 0(R9)
-	FMOVQ 1152(R2), F5
-	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
-	WORD $0x4ea5d5ad // fsub v13.4s, v13.4s, v5.4s
-	WORD $0x4eb2d5ad // fsub v13.4s, v13.4s, v18.4s
-	WORD $0x4e2ad673 // fadd v19.4s, v19.4s, v10.4s
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
+	WORD $0x4e905863 // uzp2 v3.4s, v3.4s, v16.4s
+	FMOVQ F3, 0(R7)
+	WORD $0x4e8f1943 // uzp1 v3.4s, v10.4s, v15.4s
+	FMOVQ F3, 0(R8)
+	WORD $0x4e8f594a // uzp2 v10.4s, v10.4s, v15.4s
+	FMOVQ F10, 0(R9)
+	FMOVQ 1168(R2), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x4ea3d58c // fsub v12.4s, v12.4s, v3.4s
+	WORD $0x4eb3d58c // fsub v12.4s, v12.4s, v19.4s
+	WORD $0x4e36d6b5 // fadd v21.4s, v21.4s, v22.4s
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	WORD $0x6e29ddce // fmul v14.4s, v14.4s, v9.4s
 	WORD $0x4eb1d484 // fsub v4.4s, v4.4s, v17.4s
-	FMOVQ 320(R2), F1
-	WORD $0x6e2ddc25 // fmul v5.4s, v1.4s, v13.4s
+	FMOVQ 320(R2), F2
+	WORD $0x6e2cdc43 // fmul v3.4s, v2.4s, v12.4s
 	FMOVQ 288(R2), F10
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
 	FMOVQ 832(R2), F11
-	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
-	FMOVQ 1600(R10), F12
-	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
-	FMOVQ 1632(R10), F12
-	WORD $0x4e2cd529 // fadd v9.4s, v9.4s, v12.4s
-	WORD $0x4e3fd673 // fadd v19.4s, v19.4s, v31.4s
-	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
-	WORD $0x6e29df09 // fmul v9.4s, v24.4s, v9.4s
-	WORD $0x6e24dc21 // fmul v1.4s, v1.4s, v4.4s
-	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
-	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
-	WORD $0x4ea0d4a5 // fsub v5.4s, v5.4s, v0.4s
-	WORD $0x6e2ddf0d // fmul v13.4s, v24.4s, v13.4s
-	FMOVQ 1664(R10), F0
-	WORD $0x4e20d4e7 // fadd v7.4s, v7.4s, v0.4s
-	FMOVQ 352(R10), F0
-	WORD $0x6e33dc02 // fmul v2.4s, v0.4s, v19.4s
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	FMOVQ 1600(R10), F15
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	FMOVQ 1632(R10), F15
+	WORD $0x4e2fd529 // fadd v9.4s, v9.4s, v15.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
+	WORD $0x6e29df49 // fmul v9.4s, v26.4s, v9.4s
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	WORD $0x4eaed463 // fsub v3.4s, v3.4s, v14.4s
+	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
+	FMOVQ 1664(R10), F1
+	WORD $0x4e21d4a5 // fadd v5.4s, v5.4s, v1.4s
 	ADD $8544, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 320(R10), F8
-	WORD $0x6e33dd0c // fmul v12.4s, v8.4s, v19.4s
-	FMOVQ 288(R10), F15
-	WORD $0x6e33ddef // fmul v15.4s, v15.4s, v19.4s
-	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
-	WORD $0x6e24df04 // fmul v4.4s, v24.4s, v4.4s
-	FMOVQ 640(R10), F16
-	WORD $0x6e26de11 // fmul v17.4s, v16.4s, v6.4s
-	WORD $0x4eaed421 // fsub v1.4s, v1.4s, v14.4s
-	FMOVQ 608(R10), F14
-	WORD $0x6e26ddd2 // fmul v18.4s, v14.4s, v6.4s
-	FMOVQ 576(R10), F19
-	WORD $0x6e26de73 // fmul v19.4s, v19.4s, v6.4s
-	WORD $0x4eaad4a5 // fsub v5.4s, v5.4s, v10.4s
-	FMOVQ 752(R2), F6
-	WORD $0x6e27dcc6 // fmul v6.4s, v6.4s, v7.4s
-	FMOVQ 960(R2), F10
-	WORD $0x6e27dd4a // fmul v10.4s, v10.4s, v7.4s
-	FMOVQ 816(R2), F21
-	WORD $0x4e35d495 // fadd v21.4s, v4.4s, v21.4s
-	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
-	FMOVQ 576(R2), F20
-	WORD $0x6e27de94 // fmul v20.4s, v20.4s, v7.4s
-	FMOVQ 784(R2), F22
-	WORD $0x4eb6d421 // fsub v1.4s, v1.4s, v22.4s
-	WORD $0x4eabd4a5 // fsub v5.4s, v5.4s, v11.4s
+	FMOVQ 352(R10), F1
+	WORD $0x6e35dc28 // fmul v8.4s, v1.4s, v21.4s
+	FMOVQ 320(R10), F14
+	WORD $0x6e35ddcf // fmul v15.4s, v14.4s, v21.4s
+	FMOVQ 288(R10), F16
+	WORD $0x6e35de10 // fmul v16.4s, v16.4s, v21.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x6e24df44 // fmul v4.4s, v26.4s, v4.4s
+	FMOVQ 640(R10), F17
+	WORD $0x6e2dde32 // fmul v18.4s, v17.4s, v13.4s
+	WORD $0x4eb4d442 // fsub v2.4s, v2.4s, v20.4s
+	FMOVQ 608(R10), F19
+	WORD $0x6e2dde74 // fmul v20.4s, v19.4s, v13.4s
+	FMOVQ 576(R10), F21
+	WORD $0x6e2ddeb5 // fmul v21.4s, v21.4s, v13.4s
+	WORD $0x4eaad463 // fsub v3.4s, v3.4s, v10.4s
+	FMOVQ 752(R2), F10
+	WORD $0x6e25dd4a // fmul v10.4s, v10.4s, v5.4s
+	FMOVQ 960(R2), F13
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	FMOVQ 1056(R2), F22
+	WORD $0x4e36d496 // fadd v22.4s, v4.4s, v22.4s
+	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
+	FMOVQ 576(R2), F7
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ 1040(R2), F23
+	WORD $0x4eb7d442 // fsub v2.4s, v2.4s, v23.4s
+	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
 	FMOVQ 768(R2), F11
-	WORD $0x6e27dd6b // fmul v11.4s, v11.4s, v7.4s
-	FMOVQ 352(R2), F22
-	WORD $0x6e27ded6 // fmul v22.4s, v22.4s, v7.4s
-	FMOVQ 192(R2), F25
-	WORD $0x6e27df39 // fmul v25.4s, v25.4s, v7.4s
-	FMOVQ 176(R2), F26
-	WORD $0x6e27df5a // fmul v26.4s, v26.4s, v7.4s
-	FMOVQ 1120(R2), F27
-	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
-	FMOVQ 448(R2), F27
+	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
+	FMOVQ 352(R2), F23
+	WORD $0x6e25def7 // fmul v23.4s, v23.4s, v5.4s
+	FMOVQ 192(R2), F24
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	FMOVQ 176(R2), F25
+	WORD $0x6e25df39 // fmul v25.4s, v25.4s, v5.4s
+	FMOVQ 1136(R2), F27
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	FMOVQ 1216(R2), F27
 	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
 	FMOVQ 160(R2), F27
-	WORD $0x6e27df7b // fmul v27.4s, v27.4s, v7.4s
-	FMOVQ 624(R2), F28
-	WORD $0x4ebcd421 // fsub v1.4s, v1.4s, v28.4s
-	FMOVQ 1200(R2), F28
-	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
-	WORD $0x6e27def7 // fmul v23.4s, v23.4s, v7.4s
-	WORD $0x4e36d5b6 // fadd v22.4s, v13.4s, v22.4s
-	WORD $0x4e39d539 // fadd v25.4s, v9.4s, v25.4s
-	WORD $0x4e3bd5ad // fadd v13.4s, v13.4s, v27.4s
-	FMOVQ 640(R2), F7
-	WORD $0x4e27d6b5 // fadd v21.4s, v21.4s, v7.4s
+	WORD $0x6e25df7b // fmul v27.4s, v27.4s, v5.4s
+	FMOVQ 912(R2), F28
+	WORD $0x4ebcd442 // fsub v2.4s, v2.4s, v28.4s
+	FMOVQ 1280(R2), F28
+	WORD $0x4ebcd463 // fsub v3.4s, v3.4s, v28.4s
+	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
+	WORD $0x4e37d597 // fadd v23.4s, v12.4s, v23.4s
+	WORD $0x4e38d538 // fadd v24.4s, v9.4s, v24.4s
+	WORD $0x4e3bd58c // fadd v12.4s, v12.4s, v27.4s
 	ADD $8640, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 1088(R2), F7
-	WORD $0x4e27d484 // fadd v4.4s, v4.4s, v7.4s
-	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
-	FMOVQ 848(R2), F7
-	WORD $0x4ea7d421 // fsub v1.4s, v1.4s, v7.4s
-	FMOVQ 1568(R10), F7
-	WORD $0x4e27d4a5 // fadd v5.4s, v5.4s, v7.4s
-	FMOVQ 1696(R10), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 1040(R2), F7
-	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
-	FMOVQ 912(R2), F23
-	WORD $0x6e23def7 // fmul v23.4s, v23.4s, v3.4s
-	FMOVQ 928(R2), F27
-	WORD $0x6e23df7b // fmul v27.4s, v27.4s, v3.4s
+	FMOVQ 1264(R2), F5
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	FMOVQ 1104(R2), F5
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e20d529 // fadd v9.4s, v9.4s, v0.4s
+	FMOVQ 784(R2), F0
+	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
+	FMOVQ 1568(R10), F0
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 1696(R10), F0
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	FMOVQ 880(R2), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ 928(R2), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 1328(R2), F27
+	WORD $0x6e26df7b // fmul v27.4s, v27.4s, v6.4s
 	FMOVQ 384(R10), F28
-	WORD $0x6e35df9d // fmul v29.4s, v28.4s, v21.4s
+	WORD $0x6e36df9d // fmul v29.4s, v28.4s, v22.4s
 	FMOVQ 256(R10), F30
-	WORD $0x6e35dfde // fmul v30.4s, v30.4s, v21.4s
-	WORD $0x6e35dd08 // fmul v8.4s, v8.4s, v21.4s
-	FMOVQ 608(R2), F21
-	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
-	FMOVQ 672(R10), F21
-	WORD $0x6e24debf // fmul v31.4s, v21.4s, v4.4s
-	FMOVQ 544(R10), F16
-	WORD $0x6e24de10 // fmul v16.4s, v16.4s, v4.4s
-	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
-	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x6e36dfde // fmul v30.4s, v30.4s, v22.4s
+	WORD $0x6e36ddce // fmul v14.4s, v14.4s, v22.4s
+	FMOVQ 720(R2), F22
+	WORD $0x4e36d442 // fadd v2.4s, v2.4s, v22.4s
+	FMOVQ 672(R10), F22
+	WORD $0x6e24dedf // fmul v31.4s, v22.4s, v4.4s
+	FMOVQ 544(R10), F17
+	WORD $0x6e24de31 // fmul v17.4s, v17.4s, v4.4s
+	WORD $0x6e24de73 // fmul v19.4s, v19.4s, v4.4s
+	WORD $0x6e23df43 // fmul v3.4s, v26.4s, v3.4s
 	FMOVQ 128(R2), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 48(R2), F21
-	WORD $0x6e23deb5 // fmul v21.4s, v21.4s, v3.4s
-	FMOVQ 64(R2), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ 48(R2), F22
+	WORD $0x6e26ded6 // fmul v22.4s, v22.4s, v6.4s
+	FMOVQ 64(R2), F1
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	FMOVQ 80(R2), F28
-	WORD $0x6e23df9c // fmul v28.4s, v28.4s, v3.4s
-	WORD $0x6e21df18 // fmul v24.4s, v24.4s, v1.4s
-	WORD $0x4e2bd4ab // fadd v11.4s, v5.4s, v11.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	FMOVQ 96(R2), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 112(R2), F26
-	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
-	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
-	WORD $0x4e37d54a // fadd v10.4s, v10.4s, v23.4s
-	WORD $0x4e3bd694 // fadd v20.4s, v20.4s, v27.4s
-	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
-	FMOVQ 1136(R2), F3
-	WORD $0x4e23d703 // fadd v3.4s, v24.4s, v3.4s
+	WORD $0x6e26df9c // fmul v28.4s, v28.4s, v6.4s
+	WORD $0x6e22df5a // fmul v26.4s, v26.4s, v2.4s
+	WORD $0x4e2bd46b // fadd v11.4s, v3.4s, v11.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	FMOVQ 96(R2), F2
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ 112(R2), F25
+	WORD $0x6e26df39 // fmul v25.4s, v25.4s, v6.4s
+	WORD $0x4e20d54a // fadd v10.4s, v10.4s, v0.4s
+	WORD $0x4e25d5ad // fadd v13.4s, v13.4s, v5.4s
+	WORD $0x4e3bd4e7 // fadd v7.4s, v7.4s, v27.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
 	ADD $8672, R10, R0
 	PRFM (R0), PLDL1KEEP
-	FMOVQ 304(R2), F7
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	FMOVQ 1152(R2), F0
+	WORD $0x4e20d740 // fadd v0.4s, v26.4s, v0.4s
+	FMOVQ 624(R2), F5
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
 	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
-	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
-	WORD $0x4e3cd4a5 // fadd v5.4s, v5.4s, v28.4s
-	WORD $0x4e21d5ad // fadd v13.4s, v13.4s, v1.4s
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
-	FMOVQ 512(R2), F0
-	FMOVQ 704(R2), F1
-	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 432(R2), F4
-	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 720(R2), F7
-	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
-	FMOVQ 672(R2), F7
-	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
-	FMOVQ 416(R2), F7
-	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
-	FMOVQ 400(R2), F21
-	WORD $0x6e21deb5 // fmul v21.4s, v21.4s, v1.4s
-	FMOVQ 384(R2), F23
-	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
-	FMOVQ 368(R2), F26
-	WORD $0x6e21df5a // fmul v26.4s, v26.4s, v1.4s
-	FMOVQ 464(R2), F1
-	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
-	FMOVQ F6, 1088(R10) // joints.Applied.Force.X
-	FMOVQ 560(R2), F1
-	WORD $0x4e21d54a // fadd v10.4s, v10.4s, v1.4s
-	FMOVQ F10, 1120(R10) // joints.Applied.Force.Y
-	FMOVQ 544(R2), F1
-	WORD $0x4e21d694 // fadd v20.4s, v20.4s, v1.4s
-	FMOVQ F20, 1152(R10) // joints.Applied.Force.Z
-	FMOVQ 528(R2), F1
-	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
-	FMOVQ 480(R2), F1
 	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
-	WORD $0x4e20d56b // fadd v11.4s, v11.4s, v0.4s
+	WORD $0x4e3cd463 // fadd v3.4s, v3.4s, v28.4s
+	WORD $0x4e22d58c // fadd v12.4s, v12.4s, v2.4s
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	FMOVQ 512(R2), F1
+	FMOVQ 704(R2), F2
+	WORD $0x6e22dc21 // fmul v1.4s, v1.4s, v2.4s
+	FMOVQ 432(R2), F4
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	FMOVQ 608(R2), F5
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	FMOVQ 1248(R2), F5
+	WORD $0x4e25d75a // fadd v26.4s, v26.4s, v5.4s
+	FMOVQ 416(R2), F5
+	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
+	FMOVQ 400(R2), F6
+	WORD $0x6e22dcc6 // fmul v6.4s, v6.4s, v2.4s
+	FMOVQ 384(R2), F22
+	WORD $0x6e22ded6 // fmul v22.4s, v22.4s, v2.4s
+	FMOVQ 368(R2), F25
+	WORD $0x6e22df39 // fmul v25.4s, v25.4s, v2.4s
+	FMOVQ 464(R2), F2
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	FMOVQ F10, 1088(R10) // joints.Applied.Force.X
+	FMOVQ 480(R2), F2
+	WORD $0x4e22d5ad // fadd v13.4s, v13.4s, v2.4s
+	FMOVQ F13, 1120(R10) // joints.Applied.Force.Y
+	FMOVQ 544(R2), F2
+	WORD $0x4e22d4e7 // fadd v7.4s, v7.4s, v2.4s
+	FMOVQ F7, 1152(R10) // joints.Applied.Force.Z
+	FMOVQ 528(R2), F2
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	FMOVQ 560(R2), F2
+	WORD $0x4e22d75a // fadd v26.4s, v26.4s, v2.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
 	FMOVQ F11, 1184(R10) // joints.Applied.TorqueA.X
-	WORD $0x4e24d6d6 // fadd v22.4s, v22.4s, v4.4s
-	FMOVQ F22, 1216(R10) // joints.Applied.TorqueA.Y
-	WORD $0x4e27d739 // fadd v25.4s, v25.4s, v7.4s
-	FMOVQ F25, 1248(R10) // joints.Applied.TorqueA.Z
-	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
-	FMOVQ F5, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	FMOVQ F23, 1216(R10) // joints.Applied.TorqueA.Y
+	WORD $0x4e25d718 // fadd v24.4s, v24.4s, v5.4s
+	FMOVQ F24, 1248(R10) // joints.Applied.TorqueA.Z
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
 	ADD $8768, R10, R0
 	PRFM (R0), PLDL1KEEP
-	WORD $0x4e37d5ad // fadd v13.4s, v13.4s, v23.4s
-	FMOVQ F13, 1312(R10) // joints.Applied.TorqueB.Y
-	WORD $0x4e3ad529 // fadd v9.4s, v9.4s, v26.4s
+	FMOVQ F3, 1280(R10) // joints.Applied.TorqueB.X
+	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	FMOVQ F12, 1312(R10) // joints.Applied.TorqueB.Y
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
 	FMOVQ F9, 1344(R10) // joints.Applied.TorqueB.Z
-	FMOVQ 224(R10), F0
-	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
-	FMOVQ 384(R10), F1
-	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
-	FMOVQ 352(R10), F4
-	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
-	FMOVQ 512(R10), F3
-	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
-	FMOVQ 672(R10), F5
-	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
-	FMOVQ 640(R10), F6
-	WORD $0x6e38dcc6 // fmul v6.4s, v6.4s, v24.4s
-	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
-	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	WORD $0x4e3fd463 // fadd v3.4s, v3.4s, v31.4s
-	WORD $0x4e30d4a5 // fadd v5.4s, v5.4s, v16.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
-	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
-	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
-	WORD $0x4e31d463 // fadd v3.4s, v3.4s, v17.4s
-	WORD $0x4e32d4a5 // fadd v5.4s, v5.4s, v18.4s
-	WORD $0x4e33d4c6 // fadd v6.4s, v6.4s, v19.4s
-	FMOVQ 1024(R2), F2
-	WORD $0x4ea0d442 // fsub v2.4s, v2.4s, v0.4s
-	FMOVQ 224(R2), F0
-	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
-	FMOVQ 1216(R2), F1
-	WORD $0x4ea4d421 // fsub v1.4s, v1.4s, v4.4s
+	FMOVQ 224(R10), F1
+	WORD $0x6e20dc21 // fmul v1.4s, v1.4s, v0.4s
+	FMOVQ 384(R10), F2
+	WORD $0x6e20dc42 // fmul v2.4s, v2.4s, v0.4s
+	FMOVQ 352(R10), F3
+	WORD $0x6e20dc63 // fmul v3.4s, v3.4s, v0.4s
+	FMOVQ 512(R10), F0
+	WORD $0x6e3adc00 // fmul v0.4s, v0.4s, v26.4s
+	FMOVQ 672(R10), F4
+	WORD $0x6e3adc84 // fmul v4.4s, v4.4s, v26.4s
+	FMOVQ 640(R10), F5
+	WORD $0x6e3adca5 // fmul v5.4s, v5.4s, v26.4s
+	WORD $0x4e3dd421 // fadd v1.4s, v1.4s, v29.4s
+	WORD $0x4e3ed442 // fadd v2.4s, v2.4s, v30.4s
+	WORD $0x4e2ed463 // fadd v3.4s, v3.4s, v14.4s
+	WORD $0x4e3fd400 // fadd v0.4s, v0.4s, v31.4s
+	WORD $0x4e31d484 // fadd v4.4s, v4.4s, v17.4s
+	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
+	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x4e2fd442 // fadd v2.4s, v2.4s, v15.4s
+	WORD $0x4e30d463 // fadd v3.4s, v3.4s, v16.4s
+	WORD $0x4e32d400 // fadd v0.4s, v0.4s, v18.4s
+	WORD $0x4e34d484 // fadd v4.4s, v4.4s, v20.4s
+	WORD $0x4e35d4a5 // fadd v5.4s, v5.4s, v21.4s
+	FMOVQ 800(R2), F6
+	WORD $0x4ea1d4c6 // fsub v6.4s, v6.4s, v1.4s
+	FMOVQ 1024(R2), F1
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ 224(R2), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
 	// Scatter bytes 16 to 31 of joints.MotionA.
-	WORD $0x4ec03844 // zip1 v4.2d, v2.2d, v0.2d
-	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
-	FMOVQ 1184(R2), F0
-	WORD $0x4ec03827 // zip1 v7.2d, v1.2d, v0.2d
-	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
-	WORD $0x4e871880 // uzp1 v0.4s, v4.4s, v7.4s
+	WORD $0x4ec138c3 // zip1 v3.2d, v6.2d, v1.2d
+	WORD $0x4ec178c6 // zip2 v6.2d, v6.2d, v1.2d
+	FMOVQ 1200(R2), F1
+	WORD $0x4ec13847 // zip1 v7.2d, v2.2d, v1.2d
+	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
+	WORD $0x4e871861 // uzp1 v1.4s, v3.4s, v7.4s
 	ADD R5, R10, R0
 	ADD $0, R0
-	LDP (R0), (R6, R7)
-	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 16(R6)
-	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
-	FMOVQ F4, 16(R7)
-	WORD $0x4e811840 // uzp1 v0.4s, v2.4s, v1.4s
-	FMOVQ F0, 16(R8)
-	WORD $0x4e815842 // uzp2 v2.4s, v2.4s, v1.4s
-	FMOVQ F2, 16(R9)
-	FMOVQ 992(R2), F0
-	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
-	FMOVQ 1296(R2), F1
-	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	FMOVQ 1008(R2), F2
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	// Scatter bytes 16 to 31 of joints.MotionB.
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 864(R2), F1
-	WORD $0x4ec13844 // zip1 v4.2d, v2.2d, v1.2d
-	WORD $0x4ec17842 // zip2 v2.2d, v2.2d, v1.2d
-	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
-	ADD R5, R10, R0
-	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F1, 16(R6)
+	WORD $0x4e875863 // uzp2 v3.4s, v3.4s, v7.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e8218c1 // uzp1 v1.4s, v6.4s, v2.4s
+	FMOVQ F1, 16(R8)
+	WORD $0x4e8258c6 // uzp2 v6.4s, v6.4s, v2.4s
+	FMOVQ F6, 16(R9)
+	FMOVQ 992(R2), F1
+	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
+	FMOVQ 1232(R2), F0
+	WORD $0x4e24d400 // fadd v0.4s, v0.4s, v4.4s
+	FMOVQ 1008(R2), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	// Scatter bytes 16 to 31 of joints.MotionB.
+	WORD $0x4ec03823 // zip1 v3.2d, v1.2d, v0.2d
+	WORD $0x4ec07821 // zip2 v1.2d, v1.2d, v0.2d
+	FMOVQ 864(R2), F0
+	WORD $0x4ec03844 // zip1 v4.2d, v2.2d, v0.2d
+	WORD $0x4ec07842 // zip2 v2.2d, v2.2d, v0.2d
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 16(R6)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 16(R7)
-	WORD $0x4e821801 // uzp1 v1.4s, v0.4s, v2.4s
-	FMOVQ F1, 16(R8)
-	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
-	FMOVQ F0, 16(R9)
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 16(R8)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 16(R9)
 
 	ADD $16, R10
 	EOR $16, R5

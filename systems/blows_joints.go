@@ -11,7 +11,7 @@ import (
 )
 
 // A joint takes part in an impact by what it locks. Its limits, motors and springs are left to the
-// solver, and so is the whole of one that can break.
+// solver, and so is the whole of a linkage, or of one that can break.
 
 // jointLocks holds what each class of joint locks, about its axis.
 var jointLocks = [graph.Classes][]impact.Lock{
@@ -25,13 +25,16 @@ var jointLocks = [graph.Classes][]impact.Lock{
 
 func (s *blows) lockCount(e *graph.Edge) int {
 	j, h := &s.graph.Joints[e.Row], s.graph.Tuning.Substep
-	if min(j.BreakForce, j.BreakTorque) < sim.Unbounded/2*h*h || e.Class == graph.Distance && j.Drive.Lower != j.Drive.Upper {
+	if e.Class.IsLinkage() || min(j.BreakForce, j.BreakTorque) < sim.Unbounded/2*h*h || e.Class == graph.Distance && j.Drive.Lower != j.Drive.Upper {
 		return 0
 	}
 	return len(jointLocks[e.Class])
 }
 
 func (w *striker) addLocks(e *graph.Edge) {
+	if e.Class.IsLinkage() {
+		return
+	}
 	j, a, b := &w.graph.Joints[e.Row], &kernel.Pose{Rotation: geom.Identity()}, w.bodies.Pose(e.B)
 	if e.A != body.World {
 		a = w.bodies.Pose(e.A)

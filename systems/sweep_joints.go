@@ -35,7 +35,7 @@ func (s *sweep) holdBack(stopped *flight, joint int32) {
 	if stopped.ID == l.B {
 		other, ownAnchor, otherAnchor = l.A, row.AnchorB, row.AnchorA
 	}
-	if !l.Holds || other == body.World || !s.bodies.IsAwake(other) {
+	if !l.Holds || l.Class == graph.Gear || l.Class == graph.Pulley || other == body.World || !s.bodies.IsAwake(other) {
 		return
 	}
 	slack, own, others := slackOf(l.Class, row), s.trackOf(stopped.ID, ownAnchor), s.trackOf(other, otherAnchor)

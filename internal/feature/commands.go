@@ -43,6 +43,8 @@ func Commands() []sim.Operation {
 		25: character.Reshape,
 		26: character.TryReshape,
 
+		32: joint.SetAxes,
+
 		40: collider.Attach,
 		41: collider.Set,
 		42: collider.Detach,

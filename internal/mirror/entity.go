@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/mlange-42/arche/ecs"
@@ -10,6 +11,9 @@ import (
 
 // Tag returns the tag by which the engine, and its files, know an entity.
 func Tag(e ecs.Entity) uint64 { return scan.Tag(e) }
+
+// Name is an entity as errors name it.
+func Name(e ecs.Entity) string { return fmt.Sprintf("entity %d.%d", e.ID(), e.Generation()) }
 
 // numbers is the layout of an ecs.Entity, which arche has no way to make but from JSON.
 type numbers struct{ id, generation uint32 }

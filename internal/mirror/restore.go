@@ -1,6 +1,7 @@
 package mirror
 
 import (
+	"math/bits"
 	"slices"
 	"sync/atomic"
 
@@ -162,25 +163,33 @@ func (t *Tracker) rehouse() {
 		if t.OnBody {
 			l.home = m.trackers[0].Entity(l.id)
 		}
-		t.house(l.home, t.Find(l.home) != 0, func(e ecs.Entity) {
+		t.house(l.home, t.idsOf(l.id), t.Find(l.home) != 0, func(e ecs.Entity) {
 			t.Tie(e, l.id)
 			m.replace(l.old, e)
 		})
 	}
+	// A thing may name another of its kind, which had no entity when it was shown.
+	if t.Rename != nil && len(t.moves.homeless) > 0 {
+		for _, l := range slices.Concat(t.moves.kept, t.moves.homeless) {
+			if e, ok := t.LiveEntity(l.id); ok && t.Has(e) {
+				t.show(e, l.id)
+			}
+		}
+	}
 }
 
 // house calls fill with home, or with a new entity if that is dead or taken, once it has the components.
-func (t *Tracker) house(home ecs.Entity, taken bool, fill func(ecs.Entity)) {
+func (t *Tracker) house(home ecs.Entity, ids []ecs.ID, taken bool, fill func(ecs.Entity)) {
 	w := t.mirror.World
 	switch {
 	case taken || !t.mirror.Alive(home):
-		w.NewEntityFn(fill, t.ids...)
+		w.NewEntityFn(fill, ids...)
 	case t.Has(home):
 		fill(home)
 	default:
 		wanted := t.ids[:len(t.Required)]
-		if t.mirror.binding {
-			wanted = t.ids
+		if t.mirror.binding || t.Lacks != nil {
+			wanted = ids
 		}
 		missing := slices.DeleteFunc(slices.Clone(wanted), func(id ecs.ID) bool { return w.HasUnchecked(home, id) })
 		w.AddFn(home, fill, missing...)
@@ -195,14 +204,21 @@ func (t *Tracker) revive(s *stash) {
 	m, moves := t.mirror, &t.moves
 	moves.revived = emptied(moves.revived)
 	for _, entry := range s.entries {
-		home := m.Current(entry.entity)
-		t.house(home, t.Find(home) != 0 || moves.revived[home], func(e ecs.Entity) {
+		if entry.has&1 == 0 {
+			continue // it had only an optional component
+		}
+		home, ids := m.Current(entry.entity), t.ids[:bits.Len8(entry.has)]
+		t.house(home, ids, t.Find(home) != 0 || moves.revived[home], func(e ecs.Entity) {
 			t.fill(e, s, entry)
 			moves.revived[e] = true
 			m.replace(entry.entity, e)
 		})
 	}
-	t.eachUntracked(func(e ecs.Entity) { moves.vacated = append(moves.vacated, e) })
+	t.eachUntracked(func(e ecs.Entity) {
+		if t.Has(e) {
+			moves.vacated = append(moves.vacated, e)
+		}
+	})
 }
 
 func (t *Tracker) occupies(e ecs.Entity) bool { return t.Find(e) != 0 || t.moves.revived[e] }

@@ -16,6 +16,8 @@ import (
 type Kind struct {
 	Table              view.Items
 	Required, Optional []scan.Column
+	// Lacks, if set, reports whether a thing's new entity does without the optional components.
+	Lacks func(body.ID) bool
 	// Shared counts the first columns, which mean something to a game without the others.
 	Shared int
 	// OnBody is set if the things go by their bodies' IDs, and so share their entities.
@@ -194,7 +196,7 @@ func (t *Tracker) Publishing(e ecs.Entity) {
 // NewEntity gives a thing a new entity, which it shares with the others of that ID. The game's
 // listener hears of it once it is whole.
 func (t *Tracker) NewEntity(id body.ID, others ...*Tracker) ecs.Entity {
-	ids := t.ids
+	ids := t.idsOf(id)
 	if t.isExempt(id) && t.registerMarker() {
 		ids = t.exempt.ids
 	}
@@ -208,4 +210,12 @@ func (t *Tracker) NewEntity(id body.ID, others ...*Tracker) ecs.Entity {
 			other.Tie(e, id)
 		}
 	}, ids...)
+}
+
+// idsOf returns the components of a thing's new entity.
+func (t *Tracker) idsOf(id body.ID) []ecs.ID {
+	if t.Lacks != nil && t.Lacks(id) {
+		return t.ids[:len(t.Required)]
+	}
+	return t.ids
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/island"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
@@ -73,11 +74,15 @@ func TestSnapshotsAndSavesKnowEveryField(t *testing.T) {
 		{new(kernel.ContactReport), "Pushed Approach Separation Touching", ""},
 		{new(kernel.Joint), "Force Torque Wedged Coordinate Locked Free", "AnchorA AnchorB FrameA FrameB BreakForce BreakTorque Drive"},
 		{new(kernel.FreeMultipliers), "Spring Motor Friction Limit SwingLimit", ""},
-		{new(solid.Description), "Kind Radius HalfHeight TopRadius HalfExtents Points Mesh Heightfield Children Scale Soft", ""},
+		{new(solid.Description), "Kind Radius HalfHeight TopRadius HalfExtents Points Closed Mesh Heightfield Children Scale Soft", ""},
 		{new(components.RigidBody), "Type Lock CCD NoGravity GravityScale Mass LinearDamping AngularDamping NoScan", ""},
 		{new(components.Collider), "Shape Material Layer Ignore Sensor", ""},
 		{new(components.Material), "Friction Restitution RollingResistance Density SurfaceVelocity FrictionRule RestitutionRule OneWay Editable", ""},
-		{new(components.JointDef), "Type Collide FrameA FrameB Limit Swing Motor Spring Friction BreakForce BreakTorque", ""},
+		{new(components.JointDef), "Type Collide FrameA FrameB Limit Swing Motor Spring Friction BreakForce BreakTorque Follow Ratio Over Curve", ""},
+		{new(components.Spring), "Hertz DampingRatio MaxForce Target TargetRotation Stiffness Damping", ""},
+		{new(components.JointAxis), "Free Limit Motor Spring Friction", ""},
+		{new(graph.Linkage), "Axes Meshed Engaged Rope Bearing", "Class Order Ratio Over Curve Follows"},
+		{new(graph.Axis), "Multipliers Coordinate", "Free Drive"},
 		{new(components.Character), "Walk MaxSlope StepHeight Strength Mass", ""},
 		{new(view.Record), "ID Tag Transform RigidBody Collider Gone Asleep", "dirty inGrid"},
 		{new(view.Motion), "Velocity Previous MovedAt", "PoseFrom RotationFrom VelocityFrom PropertiesFrom"},

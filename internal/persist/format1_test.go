@@ -80,7 +80,7 @@ func TestFormat1OpensWhole(t *testing.T) {
 	for slot := range 64 {
 		if e, ok := m.JointEntity(ap.JointID(1<<32 | slot)); ok {
 			j := rig.MatchPart[components.Joint](m, e)
-			fmt.Fprintln(&got, "joint", slot, saved[e], saved[j.A], saved[j.B], j.JointDef, rig.Sure(m.JointState(e)))
+			fmt.Fprintln(&got, "joint", slot, saved[e], saved[j.A], saved[j.B], releasedFields(t, j.JointDef), rig.Sure(m.JointState(e)))
 		}
 	}
 	// A body's line ends with the number of its manifolds, which is for each version to choose.
@@ -103,4 +103,14 @@ func TestFormat1OpensWhole(t *testing.T) {
 	if report.Steps != 100 || report.Restores != 1 || report.Cut || !strings.Contains(report.Note, "version 1") {
 		t.Errorf("the recording gave %+v", report)
 	}
+}
+
+// releasedFields prints a definition as the release did, and wants the later fields to be zero.
+func releasedFields(t *testing.T, d components.JointDef) string {
+	s := d.Spring
+	if d.Follow || d.Ratio != 0 || d.Over != [2]geom.Vec3{} || d.Curve != 0 || s.Stiffness != 0 || s.Damping != 0 {
+		t.Errorf("a joint has a field that the release lacked: %+v", d)
+	}
+	return fmt.Sprintf("{%v %v %v %v %v %v %v {%v %v %v %v %v} %v %v %v}", d.Type, d.Collide, d.FrameA, d.FrameB, d.Limit, d.Swing, d.Motor,
+		s.Hertz, s.DampingRatio, s.MaxForce, s.Target, s.TargetRotation, d.Friction, d.BreakForce, d.BreakTorque)
 }

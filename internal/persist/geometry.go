@@ -30,6 +30,10 @@ func codeGeometry(c *wire.Coder, g *geometry) {
 		codeSoft(c, &g.Soft)
 	case solid.Hull:
 		wire.List(c, "point", &g.Points, (*wire.Coder).Vec)
+	case solid.Curve:
+		wire.List(c, "point", &g.Points, (*wire.Coder).Vec)
+		c.Flags(&g.Closed)
+		c.Floats(&g.Radius)
 	case solid.Mesh:
 		wire.List(c, "vertex", &g.Mesh.Vertices, (*wire.Coder).Vec)
 		wire.List(c, "triangle", &g.Mesh.Triangles, codeTriangle)

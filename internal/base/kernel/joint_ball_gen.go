@@ -53,7 +53,9 @@ type JointDriveLanes struct {
 	Spring      SoftnessLanes
 	SpringForce Lanes
 	Target      Lanes
-	_           [2]Lanes
+	// SpringCompliance is that of a spring with a stiffness, whose Spring.Scale is 1.
+	SpringCompliance Lanes
+	_                Lanes
 	// TargetRotation is where a ball joint's spring turns frame B, seen from frame A.
 	TargetRotation QuatLanes
 }
@@ -125,7 +127,9 @@ type JointDrive struct {
 	Spring      Softness
 	SpringForce float32
 	Target      float32
-	_           [2]float32
+	// SpringCompliance is that of a spring with a stiffness, whose Spring.Scale is 1.
+	SpringCompliance float32
+	_                float32
 	// TargetRotation is where a ball joint's spring turns frame B, seen from frame A.
 	TargetRotation geom.Quat
 }

@@ -11,7 +11,7 @@ type Column struct {
 	Diagonal Block
 	// Floor is the pivot at which a row drops out of the system: its unknown is then zero.
 	Floor vec64.Vec
-	// X is the right-hand side, which Solve replaces with the unknowns.
+	// X is the right-hand side, which SolveRange replaces with the unknowns.
 	X vec64.Vec
 	// Below holds the blocks under the diagonal, by rising row. It must have room for the fill: of
 	// any two of its rows, the greater is in the lesser's column.
@@ -59,9 +59,10 @@ func (m Matrix) Eliminate(column int) {
 	}
 }
 
-// Solve solves a factored matrix for X. The products are written out, since Go inlines none so long.
-func (m Matrix) Solve() {
-	for j := range m {
+// SolveRange solves a factored matrix for X: the columns from first to before end, which must be coupled
+// with no others. The products are written out, since Go inlines none so long.
+func (m Matrix) SolveRange(first, end int) {
+	for j := first; j < end; j++ {
 		c := &m[j]
 		x := c.X
 		for i := range c.Below {
@@ -73,7 +74,7 @@ func (m Matrix) Solve() {
 		}
 		c.X.X, c.X.Y, c.X.Z = c.Diagonal[0].Dot(x), c.Diagonal[1].Dot(x), c.Diagonal[2].Dot(x)
 	}
-	for j := len(m) - 1; j >= 0; j-- {
+	for j := end - 1; j >= first; j-- {
 		c := &m[j]
 		for i := range c.Below {
 			e := &c.Below[i]

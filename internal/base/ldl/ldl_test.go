@@ -45,7 +45,7 @@ func TestSolveFindsTheUnknowns(t *testing.T) {
 		m[3].Floor.Y, m[3].X.Y = math.Inf(1), 1e9
 		m[7].Floor, m[7].X.X = vec64.Vec{X: 1e9, Y: 1e9, Z: 1e9}, -1e9
 		m.Factor()
-		m.Solve()
+		m.SolveRange(0, len(m))
 		for i := range m {
 			if off := m[i].X.Sub(x[i]).Length(); !(off < 1e-12) {
 				t.Errorf("width %d: unknown %d is %v, want %v", width, i, m[i].X, x[i])

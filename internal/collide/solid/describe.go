@@ -15,7 +15,8 @@ type Description struct {
 	Radius, HalfHeight float32     // Sphere, Capsule, Cylinder, Cone, TaperedCapsule
 	TopRadius          float32     // TaperedCapsule
 	HalfExtents        geom.Vec3   // Box
-	Points             []geom.Vec3 // Hull
+	Points             []geom.Vec3 // Hull, Curve
+	Closed             bool        // Curve
 	Mesh               MeshDef
 	Heightfield        HeightfieldDef
 	Children           []Child   // Compound; Scaled and Transformed have exactly one
@@ -25,6 +26,9 @@ type Description struct {
 
 // Describe returns a copy of the data from which Build makes a shape that gives the same bits.
 func (s *Shape) Describe() Description {
+	if c := s.curve; c != nil {
+		return Description{Kind: Curve, Points: slices.Clone(c.points), Closed: c.Closed(), Radius: c.radius}
+	}
 	d := Description{Kind: s.kind}
 	switch s.kind {
 	case Sphere:
@@ -87,6 +91,8 @@ func Build(d Description) (*Shape, error) {
 		return NewSoft(d.Soft)
 	case Hull:
 		return NewHull(d.Points)
+	case Curve:
+		return NewCurve(d.Points, d.Closed, d.Radius)
 	case Mesh:
 		return NewMesh(d.Mesh)
 	case Heightfield:

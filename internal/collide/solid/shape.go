@@ -54,6 +54,7 @@ type Shape struct {
 	leastStretch, greatestStretch float64
 
 	points   []geom.Vec3 // Hull: the cloud as it was given
+	curve    *curve      // Compound: set if it is a tube about one
 	mesh     *mesh
 	field    *heightfield
 	children []child  // Compound: in the tree's order; Scaled, Transformed: the one shape inside

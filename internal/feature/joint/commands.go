@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -23,6 +24,18 @@ var (
 		}
 		return ok
 	})
+	SetAxes = &sim.Op[components.JointAxes]{
+		About: sim.About{IDs: IDs},
+		Check: func(_ sim.Catalog, axes components.JointAxes) error { return checkAxes(&axes) },
+		Code:  codeAxes,
+		Apply: func(s *sim.State, c *sim.Command, axes *components.JointAxes) bool {
+			slot, ok := s.Links.Find(c.ID)
+			if ok {
+				Of(s).setAxes(slot, axes)
+			}
+			return ok
+		},
+	}
 	Remove = &sim.Op[sim.None]{
 		About: sim.About{IDs: IDs, Role: sim.Removes},
 		Apply: func(s *sim.State, c *sim.Command, _ *sim.None) bool {
@@ -38,15 +51,24 @@ var (
 func specOp(role sim.Role, apply func(*sim.State, *sim.Command, *Spec) bool) *sim.Op[Spec] {
 	return &sim.Op[Spec]{
 		About: sim.About{IDs: IDs, Role: role},
-		Check: func(_ sim.Catalog, spec Spec) error { return spec.check() },
+		Check: func(catalog sim.Catalog, spec Spec) error { return spec.check(&catalog) },
 		Code:  func(c *sim.Codec, spec *Spec) { spec.code(c) },
 		Apply: apply,
 		Shift: (*Spec).shift,
 	}
 }
 
+// isPlaced reports whether the joint has a point that is fixed to the world.
+func (spec *Spec) isPlaced() bool {
+	return spec.A == 0 && spec.Def.Type != components.Gear || spec.Def.Type == components.Pulley
+}
+
 func (spec *Spec) shift(to geom.Vec3) {
-	if spec.A == 0 {
-		sim.ShiftTransform(&spec.Def.FrameA, to)
+	d := &spec.Def
+	if spec.A == 0 && d.Type != components.Gear {
+		sim.ShiftTransform(&d.FrameA, to)
+	}
+	if d.Type == components.Pulley {
+		d.Over = [2]geom.Vec3{d.Over[0].Sub(to), d.Over[1].Sub(to)}
 	}
 }

@@ -10,15 +10,19 @@ import (
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/tool/rig"
 )
 
-var tangles = flag.Uint64("tangles", 30, "worlds in TestJointsThatCannotAllHoldStayFinite")
+var tangles = flag.Uint64("tangles", 16, "worlds in TestJointsThatCannotAllHoldStayFinite")
 
 // tangle makes joints with no regard for where their bodies are, or for what else holds those.
 type tangle struct {
 	*jointRig
 	*rand.Rand
 	bodies []ecs.Entity
+	// meshing is the latest hinge or slider.
+	meshing ecs.Entity
 }
 
 func (g *tangle) vector(size float32) geom.Vec3 {
@@ -47,8 +51,30 @@ func (g *tangle) addJoint() {
 		j.Limit, j.Friction = jointLimit(0, 2*g.Float32()), 50*g.Float32()
 		j.Spring = components.Spring{Hertz: 5 * g.Float32(), DampingRatio: g.Float32()}
 	}
-	_, err := g.AddJoint(j)
-	g.OK(err)
+	e := rig.Sure(g.AddJoint(j))
+	if joint.Meshes(j.Type) {
+		if !g.meshing.IsZero() {
+			g.gear(g.meshing, e, 20*g.Float32()-10.5)
+		}
+		g.meshing = e
+	}
+}
+
+func (g *tangle) addLinkage() {
+	switch a, b := g.bodies[g.IntN(2)], g.bodies[2]; g.IntN(3) {
+	case 0:
+		var axes components.JointAxes
+		for _, x := range joint.AxesOf(&axes) {
+			if x.Free = g.IntN(2) == 0; x.Free {
+				x.Limit, x.Spring.Stiffness = components.Limit{Enabled: g.IntN(2) == 0, Max: 2}, 100
+			}
+		}
+		g.generic(a, b, g.vector(1), axes)
+	case 1:
+		g.pulley(a, b, float32(g.IntN(2)), 3)
+	default:
+		g.onPath(a, b, helix(1, float32(g.IntN(2))), components.JointDef{Follow: g.IntN(2) == 0})
+	}
 }
 
 func TestJointsThatCannotAllHoldStayFinite(t *testing.T) {
@@ -61,6 +87,8 @@ func TestJointsThatCannotAllHoldStayFinite(t *testing.T) {
 		for step := 0; step < 40; step++ {
 			if step < 24 && step%4 == 0 {
 				g.addJoint()
+			} else if step == int(seed%30) {
+				g.addLinkage()
 			}
 			if e := g.bodies[g.IntN(len(g.bodies))]; g.IntN(4) == 0 {
 				g.OK(g.Teleport(e, components.Transform{Position: g.vector(1.5), Rotation: geom.AxisAngle(g.vector(1).Normalize(), 3)}))
@@ -74,6 +102,7 @@ func TestJointsThatCannotAllHoldStayFinite(t *testing.T) {
 				}
 			}
 		}
+		g.Same("unbreakable joints that broke", len(g.happened(archipelago.JointBroke)), 0)
 		g.OK(g.Close())
 	}
 }

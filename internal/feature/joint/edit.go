@@ -12,13 +12,13 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
-// classOf returns the kernels that solve a joint, unless it holds nothing.
+// classOf returns how a joint is solved, unless it holds nothing.
 func classOf(d *components.JointDef) (class graph.Class, holds bool) {
 	switch d.Type {
 	case components.Fixed:
 		return graph.Fixed, true
 	case components.Ball:
-		if d.Limit.Enabled || d.Swing.Enabled || d.Spring.Hertz != 0 || d.Friction != 0 {
+		if d.Limit.Enabled || d.Swing.Enabled || isOn(&d.Spring) || d.Friction != 0 {
 			return graph.Ball, true
 		}
 		return graph.Pivot, true
@@ -28,24 +28,37 @@ func classOf(d *components.JointDef) (class graph.Class, holds bool) {
 		return graph.Slider, true
 	case components.Distance:
 		return graph.Distance, true
+	case components.Generic:
+		return graph.Generic, true
+	case components.Gear:
+		return graph.Gear, true
+	case components.Pulley:
+		return graph.Pulley, true
+	case components.Path:
+		return graph.Path, true
 	}
 	return 0, false
 }
 
-// linkOf returns a joint's link without a serial, and whether it names two live bodies.
+// linkOf returns a joint's link without a serial, and whether it names two live bodies, and all else that it needs.
 func (s *Joints) linkOf(id body.ID, spec *Spec) (l link.Link, ok bool) {
 	l = link.Link{ID: id, A: body.World}
-	if l.B, ok = s.bodies.Find(spec.B); ok && spec.A != 0 {
+	if spec.Def.Type == components.Gear {
+		l.A, l.B, ok = s.wheelsOf(id, spec)
+	} else if l.B, ok = s.bodies.Find(spec.B); ok && spec.A != 0 {
 		l.A, ok = s.bodies.Find(spec.A)
 	}
 	l.Class, l.Holds = classOf(&spec.Def)
 	l.Separates = l.A != body.World && (!spec.Def.Collide || !l.Holds)
-	return l, ok && l.A != l.B
+	return l, ok && l.A != l.B && checkCurve(s.catalog, &spec.Def) == nil
 }
 
 // SpecOf returns the joint in a slot as it was asked for.
 func (s *Joints) SpecOf(slot int32) Spec {
 	l := &s.links.All[slot]
+	if l.Class == graph.Gear {
+		return Spec{Joints: s.jointsOf(slot), Def: s.Defs[slot]}
+	}
 	spec := Spec{B: s.bodies.Slots[l.B].ID, Def: s.Defs[slot]}
 	if l.A != body.World {
 		spec.A = s.bodies.Slots[l.A].ID
@@ -62,48 +75,64 @@ func (s *Joints) set(id body.ID, spec *Spec) bool {
 	slot, exists := s.links.Find(id)
 	if exists {
 		old, def := &s.links.All[slot], &s.Defs[slot]
-		if old.A == l.A && old.B == l.B && def.Type == spec.Def.Type && def.Collide == spec.Def.Collide {
+		if old.A == l.A && old.B == l.B && def.Type == spec.Def.Type && def.Collide == spec.Def.Collide &&
+			def.Curve == spec.Def.Curve && (l.Class != graph.Gear || s.jointsOf(slot) == spec.Joints) {
 			s.retune(slot, l.Class, &spec.Def)
 			return true
 		}
 		l.Serial = old.Serial
-		s.remove(slot)
+		if old.A != l.A || old.B != l.B || def.Type != spec.Def.Type {
+			s.loseGearsOn(slot)
+		} else if !sameGeometry(def, &spec.Def) {
+			s.disengageGearsOn(slot)
+		}
+		s.unlink(slot)
 	} else {
 		s.links.LastSerial++
 		l.Serial = s.links.LastSerial
 	}
 
-	// A hinge's angle is the one nearest to its last, so it starts within its limits.
-	var coordinate float32
-	if limit := spec.Def.Limit; limit.Enabled && (limit.Min > 0 || limit.Max < 0) {
-		coordinate = max(limit.Min, min(0, limit.Max))
+	if s.add(l, spec, startOf(spec.Def.Limit)); l.Class.IsLinkage() {
+		s.measure(slot)
 	}
-	s.add(l, &spec.Def, coordinate)
 	s.connect(&l)
-	if l.Separates {
-		s.pairs.Separate(l.A, l.B)
-	}
+	s.separate(&l)
 	return true
 }
 
-func (s *Joints) add(l link.Link, def *components.JointDef, coordinate float32) {
+func (s *Joints) add(l link.Link, spec *Spec, coordinate float32) {
 	slot := l.ID.Slot()
 	s.links.Add(l)
 	s.Defs = buffer.Extend(s.Defs, int(slot)+1)
-	s.Defs[slot], s.links.Rows[slot] = *def, kernel.Joint{Coordinate: coordinate}
+	s.Defs[slot], s.links.Rows[slot] = spec.Def, kernel.Joint{Coordinate: coordinate}
+	if s.Linkages.Remove(slot); l.Class.IsLinkage() {
+		linkage := graph.Linkage{Class: l.Class, Curve: s.catalog.Shape(spec.Def.Curve).Spline()}
+		if l.Class == graph.Gear {
+			s.mesh(&linkage, spec.Joints)
+		}
+		s.Linkages.Set(l.ID, linkage)
+	}
 	s.fit(slot)
 }
 
 // retune gives a joint a new target or limit. Its multipliers still hold, and so does its island.
 func (s *Joints) retune(slot int32, class graph.Class, def *components.JointDef) {
 	l, row := &s.links.All[slot], &s.links.Rows[slot]
+	reshaped := !sameGeometry(&s.Defs[slot], def)
 	if s.Defs[slot] = *def; class != l.Class {
 		row.Free, row.Torque = kernel.FreeMultipliers{}, geom.Vec3{}
 		s.links.SetClass(slot, class)
 	}
-	was := *row
-	if s.fit(slot); !assembly.SameShape(class, &was, row) {
+	linkage := s.Linkages.Find(slot)
+	was := assembly.OutlineOf(class, row, linkage)
+	if s.fit(slot); assembly.OutlineOf(class, row, linkage) != was {
 		s.links.Stale = true
+	}
+	if reshaped && class.IsLinkage() {
+		s.measure(slot)
+		s.links.Stale = true
+	} else if reshaped {
+		s.disengageGearsOn(slot)
 	}
 	s.wake(l)
 }
@@ -120,8 +149,17 @@ func (s *Joints) connect(l *link.Link) {
 	}
 }
 
-// remove removes a joint and wakes its bodies.
+// remove removes a joint and its gears, and wakes its bodies.
 func (s *Joints) remove(slot int32) {
+	if s.links.All[slot].Class != graph.Gear {
+		s.loseGearsOn(slot)
+	}
+	s.unlink(slot)
+	s.Axes.Remove(slot)
+	s.Linkages.Remove(slot)
+}
+
+func (s *Joints) unlink(slot int32) {
 	l := &s.links.All[slot]
 	if s.wake(l); l.A != body.World {
 		s.islands.Unlink(l.A, l.B)
@@ -140,6 +178,14 @@ func (s *Joints) end(slot int32, why sim.EventKind) {
 
 // RemovingBody ends the body's joints.
 func (s *Joints) RemovingBody(slot int32) {
+	// The gears go first, since the list may not lose any but the link that is being visited.
+	s.gears = s.gears[:0]
+	for j := range s.links.Of.At(slot).Edges {
+		s.gears = s.appendGearsOn(s.gears, j)
+	}
+	for _, gear := range s.gears {
+		s.end(gear, sim.JointLost)
+	}
 	for j := range s.links.Of.At(slot).Edges {
 		s.end(j, sim.JointLost)
 	}
@@ -149,17 +195,27 @@ func (s *Joints) RemovingBody(slot int32) {
 func (s *Joints) RefitBody(slot int32) {
 	for j := range s.links.Of.At(slot).Edges {
 		s.links.Rows[j].Locked, s.links.Rows[j].Free = [6]float32{}, kernel.FreeMultipliers{}
+		if l := s.Linkages.Find(j); l != nil {
+			for i := range l.Axes {
+				l.Axes[i].Multipliers = kernel.FreeMultipliers{}
+			}
+		}
 		s.fit(j)
 		s.links.Stale = true
 		s.connect(&s.links.All[j])
 	}
+	s.refitGearsAt(slot)
 }
 
 // ShiftOrigin moves the frames that are fixed to the world.
 func (s *Joints) ShiftOrigin(to geom.Vec3) {
 	for slot := range s.links.All {
-		if l := &s.links.All[slot]; l.ID != 0 && l.A == body.World {
-			sim.ShiftTransform(&s.Defs[slot].FrameA, to)
+		if s.links.All[slot].ID == 0 {
+			continue
+		}
+		if spec := s.SpecOf(int32(slot)); spec.isPlaced() {
+			spec.shift(to)
+			s.Defs[slot] = spec.Def
 			s.fit(int32(slot))
 		}
 	}

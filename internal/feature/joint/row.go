@@ -1,11 +1,10 @@
 package joint
 
 import (
-	"cmp"
+	"math"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -13,29 +12,33 @@ import (
 // fit converts a joint's definition to its row, and leaves its multipliers.
 func (s *Joints) fit(slot int32) {
 	j, row := &s.links.All[slot], &s.links.Rows[slot]
-	d, h := &s.Defs[slot], s.graph.Tuning.Substep
+	d := &s.Defs[slot]
 	row.AnchorA, row.FrameA = s.frameOn(j.A, d.FrameA)
 	row.AnchorB, row.FrameB = s.frameOn(j.B, d.FrameB)
 
-	multiplier := func(force float32) float32 { return min(force, sim.Unbounded) * h * h }
-	substeps := float32(s.settings.Substeps)
-	row.BreakForce = multiplier(cmp.Or(d.BreakForce, sim.Unbounded)) * substeps
-	row.BreakTorque = multiplier(cmp.Or(d.BreakTorque, sim.Unbounded)) * substeps
-	const far = 1e12
-	row.Drive = kernel.JointDrive{
-		Lower: -far, Upper: far, Swing: far,
-		Friction:  multiplier(d.Friction),
-		MotorMove: d.Motor.Speed * h, MotorForce: multiplier(d.Motor.MaxForce),
-		Spring:      sim.Softness(d.Spring.Hertz*h, d.Spring.DampingRatio),
-		SpringForce: multiplier(cmp.Or(d.Spring.MaxForce, sim.Unbounded)),
-		Target:      d.Spring.Target, TargetRotation: d.Spring.TargetRotation.Normalize(),
-	}
-	if d.Limit.Enabled {
-		row.Drive.Lower, row.Drive.Upper = d.Limit.Min, d.Limit.Max
-	}
-	if d.Swing.Enabled {
+	row.BreakForce, row.BreakTorque = s.strength(d.BreakForce), s.strength(d.BreakTorque)
+	axis := axisOf(d)
+	if row.Drive = s.driveOf(&axis); d.Swing.Enabled {
 		row.Drive.Swing = d.Swing.Max
 	}
+	if j.Class.IsLinkage() {
+		s.fitLinkage(slot)
+	}
+}
+
+// strength returns the sum of multipliers that breaks a joint. Joints that fight each other can
+// pass any finite load, and even then one that is unbreakable must hold.
+func (s *Joints) strength(force float32) float32 {
+	if force == 0 {
+		return math.MaxFloat32
+	}
+	return s.multiplier(force) * float32(s.settings.Substeps)
+}
+
+// multiplier returns that of a force in a substep.
+func (s *Joints) multiplier(force float32) float32 {
+	h := s.graph.Tuning.Substep
+	return min(force, sim.Unbounded) * h * h
 }
 
 // frameOn takes a frame from a body's shape to its centre of mass.

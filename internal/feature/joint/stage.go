@@ -33,17 +33,25 @@ func (s *Joints) keepDrivenAwake() {
 		return
 	}
 	for _, slot := range s.links.Active {
-		if l := &s.links.All[slot]; drives(&s.links.Rows[slot]) {
+		if l := &s.links.All[slot]; s.isDriving(slot) {
 			s.islands.Wake(l.A)
 			s.islands.Wake(l.B)
 		}
 	}
 }
 
-// drives reports whether a joint has a motor that has neither stalled nor reached a limit.
-func drives(j *kernel.Joint) bool {
-	drive, ahead := &j.Drive, j.Coordinate+j.Drive.MotorMove
-	return geom.Abs(j.Free.Motor) < drive.MotorForce &&
+func (s *Joints) isDriving(slot int32) bool {
+	if s.links.All[slot].Class != graph.Generic {
+		row := &s.links.Rows[slot]
+		return drives(&row.Drive, &row.Free, row.Coordinate)
+	}
+	return slices.ContainsFunc(s.Linkages.Find(slot).Axes[:], func(x graph.Axis) bool { return drives(&x.Drive, &x.Multipliers, x.Coordinate) })
+}
+
+// drives reports whether a free direction has a motor that has neither stalled nor reached a limit.
+func drives(drive *kernel.JointDrive, multipliers *kernel.FreeMultipliers, coordinate float32) bool {
+	ahead := coordinate + drive.MotorMove
+	return geom.Abs(multipliers.Motor) < drive.MotorForce &&
 		(drive.MotorMove > 0 && ahead < drive.Upper || drive.MotorMove < 0 && ahead > drive.Lower)
 }
 
@@ -52,9 +60,16 @@ func (s *Joints) breakOverloaded() {
 		return
 	}
 	for i, slot := range s.links.Active {
-		if s.graph.Outcomes[i] == graph.Broken {
+		// A gear may have been lost already, with one of its joints.
+		if s.graph.Outcomes[i] == graph.Broken && s.links.All[slot].ID != 0 {
 			s.end(slot, sim.JointBroke)
 			s.islands.SplitNow = true
+		}
+	}
+	// The edge of such a gear must not hold its islands together either.
+	for i := 0; s.islands.SplitNow && i < len(s.links.Active); i++ {
+		if s.links.All[s.links.Active[i]].ID == 0 {
+			s.graph.Outcomes[i] = graph.Broken
 		}
 	}
 }

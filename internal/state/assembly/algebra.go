@@ -58,9 +58,12 @@ func arc(turn, arm vec) vec {
 	return turn.Cross(side).Scale(0.5-float64(square*(1.0/24))).AddScaled(side, square*(-1.0/6))
 }
 
+// mostMultiplier is beyond any true load, and its square fits a float32.
+const mostMultiplier = 1e18
+
 // narrow rounds a multiplier, and keeps it clear of float32's slow and infinite ends.
 func narrow(x float64) float32 {
-	const least, most = 1e-24, 1e18
+	const least, most = 1e-24, mostMultiplier
 	if size := math.Abs(x); size < least {
 		return 0
 	} else if size > most {
@@ -70,3 +73,13 @@ func narrow(x float64) float32 {
 }
 
 func narrowVec(v vec) geom.Vec3 { return geom.V(narrow(v.X), narrow(v.Y), narrow(v.Z)) }
+
+// nearestTurn returns the angle, among those that are whole turns from one, which is nearest to another.
+func nearestTurn(angle, to float64) float64 {
+	return angle + float64(2*math.Pi*math.Round((to-angle)/(2*math.Pi)))
+}
+
+// turnedBy returns a rotation after a further turn.
+func turnedBy(q geom.Quat, turn vec) geom.Quat {
+	return geom.AxisAngle(turn.Unit().Round(), float32(turn.Length())).Mul(q).Normalize()
+}

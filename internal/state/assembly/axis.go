@@ -16,9 +16,14 @@ const (
 	frictionDrive
 )
 
+// IsDriven reports whether a free direction has a spring, a motor or friction.
+func IsDriven(def *kernel.JointDrive) bool {
+	return def.Spring.Scale > 0 || def.MotorForce > 0 || def.Friction > 0
+}
+
 // withAxis adds what a free direction takes beside the row of its limit.
 func (s shape) withAxis(def *kernel.JointDrive) shape {
-	if def.Spring.Scale > 0 || def.MotorForce > 0 || def.Friction > 0 {
+	if IsDriven(def) {
 		return shape{s.nodes + 1, s.drives + 4}
 	}
 	return shape{s.nodes, s.drives + 1}
@@ -40,7 +45,7 @@ func (x axis) loadDrives(n *node, locked []node, def *kernel.JointDrive, stored 
 	x[springDrive].setCapped(0, 0)
 	if def.Spring.Scale > 0 {
 		x[springDrive].setCapped(float64(stored.Spring.X), float64(def.SpringForce))
-		n.compliance.X = float64(freeMobility(n, locked)[0].X * springCompliance(def))
+		n.compliance.X = float64(freeMobility(n, locked)[0].X*springCompliance(def)) + float64(def.SpringCompliance)
 	}
 	x[motorDrive].setCapped(float64(stored.Motor), float64(def.MotorForce))
 	x[frictionDrive].setCapped(float64(stored.Friction.X), float64(def.Friction))

@@ -11,6 +11,7 @@ import (
 type memory struct {
 	members  []member
 	joints   []joint
+	linkages []linkage
 	contacts []contact
 	nodes    []node
 	drives   []drive
@@ -55,7 +56,7 @@ func (s *Set) Lend(edge int32, batch *kernel.ContactBatch, lane int) {
 }
 
 func (s *Set) build(g *graph.Graph) {
-	s.All, s.placeOf = s.All[:0], s.placeOf[:0]
+	s.All, s.placeOf, s.linkages = s.All[:0], s.placeOf[:0], s.linkages[:0]
 	s.members, s.joints, s.contacts, s.nodes, s.entries = s.members[:0], s.joints[:0], s.contacts[:0], s.nodes[:0], s.entries[:0]
 	if len(s.built) == 0 {
 		return
@@ -65,10 +66,12 @@ func (s *Set) build(g *graph.Graph) {
 	for tie := range s.built {
 		for !s.crossed[tie] {
 			// A heap of chains is too dense with its contacts, and each is then solved by itself.
-			if s.from(g, tie); s.order(&s.walk) {
+			if s.from(g, tie); s.order(g, &s.walk) {
 				s.add(g)
-			} else {
-				s.withoutContacts(g)
+			} else if !s.withoutContacts(g) && s.hasLinkage(g) {
+				s.uncouple(&s.walk)
+				s.add(g)
+				s.All[len(s.All)-1].loose = true
 			}
 		}
 	}
@@ -102,9 +105,11 @@ func (s *Set) add(g *graph.Graph) {
 		c := constraint{step: step, firstNode: s.firstNode[j]}
 		if e.Class.IsJoint() {
 			kind := s.kindFor(step.edge, e.Class)
-			c.shape, assists = kind.shape(&g.Joints[e.Row]), assists || kind == assistant{}
+			c.shape, assists = kind.shape(&g.Joints[e.Row], linkageOf(g, e)), assists || kind == assistant{}
 			s.joints = append(s.joints, joint{constraint: c, kind: kind})
-			s.placeOf[step.edge] = int32(len(s.joints))
+			if s.placeOf[step.edge] = int32(len(s.joints)); e.Class.IsLinkage() {
+				s.addLinkage(g, e, members)
+			}
 		} else {
 			c.shape = contactShape(e.Class)
 			s.contacts = append(s.contacts, contact{constraint: c})
@@ -164,7 +169,9 @@ func (s *Set) bind() {
 		a.nodes, a.matrix, a.drives = cut(&rest.nodes, len(a.nodes)), cut(&rest.columns, len(a.nodes)), rest.drives
 		for k := range a.joints {
 			a.joints[k].bind(a, &rest.drives)
-			a.joints[k].kept = &a.kept
+			if a.joints[k].kept = &a.kept; a.graph.Edges[a.joints[k].edge].Class.IsLinkage() {
+				a.joints[k].bindLinkage(a, &cut(&rest.linkages, 1)[0])
+			}
 		}
 		for k := range a.contacts {
 			a.contacts[k].bind(a, &rest.drives)

@@ -13,7 +13,8 @@
 //   - matrix.go: how two nodes are coupled
 //   - joint.go, axis.go: what all joints share; the limit, spring, motor and friction of one direction
 //   - joint_*.go, contact.go: the rows of each kind of constraint
-//   - solve.go: the passes
+//   - linkage.go, twin.go: the joints that have no kernels; rows that act on four bodies
+//   - solve.go, loose.go: the passes; those of an assembly that is too dense to factor
 //
 // The choice and the order follow from saved state alone, and the multipliers are kept where the
 // kernels keep theirs. So nothing here outlasts a step that cannot be made again.

@@ -1,8 +1,6 @@
 package assembly
 
 import (
-	"math"
-
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
@@ -12,7 +10,7 @@ import (
 // kind is a type of joint: it fills the joint's nodes with rows. Those are the rows of
 // simd/_asm/kernels/joint_rows.go, where (a, y, z) are the axes of frame A and g is the gap.
 type kind interface {
-	shape(row *kernel.Joint) shape
+	shape(*kernel.Joint, *graph.Linkage) shape
 	// place sets the rows and the coordinate for where the members stand.
 	place(j *joint)
 	// load takes the stored multipliers and starts the drives, once the rows are placed.
@@ -52,6 +50,14 @@ func kindOf(class graph.Class) kind {
 		return slider{}
 	case graph.Distance:
 		return distance{}
+	case graph.Generic:
+		return generic{}
+	case graph.Gear:
+		return gear{}
+	case graph.Pulley:
+		return pulley{}
+	case graph.Path:
+		return path{}
 	}
 	return fixed{}
 }
@@ -64,6 +70,8 @@ type joint struct {
 	constraint
 	kind kind
 	row  *kernel.Joint
+	// linkage is nil for a class that has kernels.
+	linkage *linkage
 
 	leverA, leverB lever
 	// The arms and the gap are in the world's axes.
@@ -90,31 +98,47 @@ func (c *constraint) start(give float64) {
 }
 
 // load starts a step from the joint's stored row.
-func (j *joint) load(g *graph.Graph) {
+func (j *joint) load(g *graph.Graph, loose bool) {
 	e := &g.Edges[j.edge]
-	j.row, j.framed = &g.Joints[e.Row], e.Class != graph.Pivot && e.Class != graph.Distance && j.kind != assistant{}
-	toA, toB := j.a.principal(), j.b.principal()
-	j.leverA.set(vec64.From(toA.Rotate(j.row.AnchorA)))
-	j.leverB.set(vec64.From(toB.Rotate(j.row.AnchorB)))
-	if j.framed {
-		j.localA, j.localB = toA.Mul(j.row.FrameA), toB.Mul(j.row.FrameB)
-	}
+	j.attach(&g.Joints[e.Row], e.Class != graph.Pivot && e.Class != graph.Distance && e.Class != graph.Pulley && j.kind != assistant{})
 	j.force, j.torque, j.coordinate = vec{}, vec{}, float64(j.row.Coordinate)
-	if j.closes || j.a.locked || j.b.locked {
+	switch {
+	case loose:
+		j.start(looseGive)
+	case j.closes || j.a.locked || j.b.locked:
 		j.start(loopGive)
-	} else {
+	default:
 		j.start(treeGive)
+	}
+	if j.linkage != nil {
+		j.linkage.load(g, e)
 	}
 	j.place()
 	j.kind.load(j)
 }
 
-func (j *joint) place() {
+// attach takes a row's frames into the members' axes.
+func (j *joint) attach(row *kernel.Joint, framed bool) {
+	j.row, j.framed = row, framed
+	toA, toB := j.a.principal(), j.b.principal()
+	j.leverA.set(vec64.From(toA.Rotate(row.AnchorA)))
+	j.leverB.set(vec64.From(toB.Rotate(row.AnchorB)))
+	if framed {
+		j.localA, j.localB = toA.Mul(row.FrameA), toB.Mul(row.FrameB)
+	}
+}
+
+// locate takes them into the world's.
+func (j *joint) locate() {
 	j.armA, j.armB = j.a.axes.Combine(j.leverA.anchor), j.b.axes.Combine(j.leverB.anchor)
 	j.gap = j.b.position.Sub(j.a.position).Add(j.armB.Sub(j.armA))
 	if j.framed {
 		j.frameA, j.frameB = j.a.rotation.Mul(j.localA), j.b.rotation.Mul(j.localB)
 	}
+}
+
+func (j *joint) place() {
+	j.locate()
 	j.kind.place(j)
 }
 
@@ -151,10 +175,7 @@ func (j *joint) wrappedAngle() float64 {
 }
 
 // angle is the value of that turn which is nearest to the last.
-func (j *joint) angle() float64 {
-	angle := j.wrappedAngle()
-	return angle + float64(2*math.Pi*math.Round((j.coordinate-angle)/(2*math.Pi)))
-}
+func (j *joint) angle() float64 { return nearestTurn(j.wrappedAngle(), j.coordinate) }
 
 // misalignment is the small rotation vector from frame A to frame B.
 func (j *joint) misalignment() vec {

@@ -1,12 +1,17 @@
 package assembly
 
-import "github.com/archipelago-physics/archipelago/internal/base/kernel"
+import (
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
+)
 
 // axial is what joints with five locked rows share. The sixth row is the limit, and a third node
 // has the other drives.
 type axial struct{ plain }
 
-func (axial) shape(row *kernel.Joint) shape { return shape{nodes: 2}.withAxis(&row.Drive) }
+func (axial) shape(row *kernel.Joint, _ *graph.Linkage) shape {
+	return shape{nodes: 2}.withAxis(&row.Drive)
+}
 
 func (axial) load(j *joint) {
 	j.loadLocked(2)
@@ -40,10 +45,10 @@ func (hinge) place(j *joint) {
 
 func (hinge) aim(j *joint) {
 	j.closeGap()
-	// B's axis must end where A's does.
+	// B's axis must end where A's does. Both arcs start from a: that of b would feed a fast wheel's tilt.
 	n := &j.nodes[1]
 	a, b := n.torqueA[2], axisOf(j.frameB)
-	apart := b.Scale(bias).Add(arc(j.b.likelyTurn, b)).Sub(arc(j.a.likelyTurn, a))
+	apart := b.Scale(bias).Add(arc(j.b.likelyTurn, a)).Sub(arc(j.a.likelyTurn, a))
 	n.target = n.torqueA.Times(apart.Cross(a))
 	axis(j.drives).aim(&j.row.Drive, j.coordinate, bias, 0)
 }
@@ -63,12 +68,18 @@ func (slider) place(j *joint) {
 	}
 }
 
-func (slider) aim(j *joint) {
-	// Seen from A, which turns by θ, B's anchor goes from r to R(−θ)·(r + Δ).
-	a, b, n := j.a, j.b, j.nodes
+// slidingCurve is curve for a joint whose armA reaches to B's anchor. Seen from A, which turns by θ,
+// that goes from r to R(−θ)·(r + Δ).
+func (j *joint) slidingCurve() vec {
+	a, b := j.a, j.b
 	arcB := arc(b.likelyTurn, j.armB)
 	shift := b.likelyMove.Sub(a.likelyMove).Add(b.likelyTurn.Cross(j.armB)).Add(arcB)
-	curve := n[1].force.Times(arcB.Sub(a.likelyTurn.Cross(shift)).Add(arc(a.likelyTurn.Scale(-1), j.armA.Add(shift))))
+	return arcB.Sub(a.likelyTurn.Cross(shift)).Add(arc(a.likelyTurn.Scale(-1), j.armA.Add(shift)))
+}
+
+func (slider) aim(j *joint) {
+	n := j.nodes
+	curve := n[1].force.Times(j.slidingCurve())
 	n[0].target, n[1].target = j.misalignment().Scale(-bias), n[1].force.Times(j.gap).Scale(-bias).Sub(curve)
 	axis(j.drives).aim(&j.row.Drive, j.coordinate, bias, curve.Z)
 }
@@ -79,8 +90,10 @@ func (slider) bear(j *joint) {
 	j.bearArms(&l)
 }
 
-func (slider) doubts(j *joint) (outgrown, strays bool) {
-	n := &j.nodes[1]
+func (slider) doubts(j *joint) (outgrown, strays bool) { return false, j.slidesAstray(&j.nodes[1]) }
+
+// slidesAstray reports whether the motion along a node's rows belies the last slidingCurve.
+func (j *joint) slidesAstray(n *node) bool {
 	miss := j.a.turn.Cross(n.force.Combine(n.motion()).Sub(j.passing()))
-	return false, miss.Dot(miss) > stray*stray*(j.armA.Dot(j.armA)+j.armB.Dot(j.armB)+leastLength)
+	return miss.Dot(miss) > stray*stray*(j.armA.Dot(j.armA)+j.armB.Dot(j.armB)+leastLength)
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // ball is along X, Y and Z. Its second node has the limits of twist and swing, and a spring and
@@ -12,7 +13,7 @@ type ball struct{ plain }
 
 const twistDrive, swingDrive = 0, 1
 
-func (ball) shape(row *kernel.Joint) shape {
+func (ball) shape(row *kernel.Joint, _ *graph.Linkage) shape {
 	s := shape{nodes: 2, drives: 2}
 	for _, has := range [...]bool{row.Drive.Spring.Scale > 0, row.Drive.Friction > 0} {
 		if has {
@@ -92,7 +93,8 @@ func (k ball) loadSpring(j *joint, d []drive) {
 	var axes block
 	setAxes(&axes, turn)
 	mobility = mobility.Add(splat(float64(mobility.Largest() * driveGive)))
-	n.compliance = mobility.Scale(springCompliance(def))
+	own := splat(float64(def.SpringCompliance))
+	n.compliance, mobility = mobility.Scale(springCompliance(def)).Add(own), mobility.Add(own)
 
 	torque, limit := vec64.From(j.row.Free.Spring), float64(def.SpringForce)
 	across := limit
@@ -124,6 +126,10 @@ func (k ball) aim(j *joint) {
 // bear adds the stiffness of the torque too, since the axis of a limit moves with both bodies.
 func (ball) bear(j *joint) {
 	j.bearArms(&j.leverA)
+	j.bearTorque()
+}
+
+func (j *joint) bearTorque() {
 	k := splat(j.twist.Length())
 	j.a.stiffness, j.b.stiffness = j.a.stiffness.Add(k), j.b.stiffness.Add(k)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // distance has its limit along g. Its tension resists the anchors' passing each other with a
@@ -13,7 +14,9 @@ type distance struct{ plain }
 
 const braceRows = 0b011
 
-func (distance) shape(row *kernel.Joint) shape { return shape{nodes: 1}.withAxis(&row.Drive) }
+func (distance) shape(row *kernel.Joint, _ *graph.Linkage) shape {
+	return shape{nodes: 1}.withAxis(&row.Drive)
+}
 
 func (distance) place(j *joint) {
 	a, n := j.gap.Unit(), j.nodes

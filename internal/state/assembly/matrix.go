@@ -21,8 +21,12 @@ func (n *node) fill(c *ldl.Column, all []node) {
 	for i := range c.Below {
 		c.Below[i].Block = block{}
 	}
-	n.fillThrough(c, all, n.a, &n.armA, &n.torqueA, -1)
-	n.fillThrough(c, all, n.b, &n.armB, &n.torqueB, 1)
+	if n.twin == nil {
+		n.fillThrough(c, all, n.a, &n.armA, &n.torqueA, -1)
+		n.fillThrough(c, all, n.b, &n.armB, &n.torqueB, 1)
+	} else {
+		n.fillWithTwin(c, all)
+	}
 
 	mobility := c.Diagonal.Diagonal()
 	n.given = n.give.Mul(mobility)
@@ -62,7 +66,11 @@ func (n *node) fillThrough(c *ldl.Column, all []node, m *member, arm *vec, torqu
 	// A row that is slack does not change, so a node of such rows is coupled with nothing.
 	for i := 0; i < len(c.Below) && n.slack != allRows; i++ {
 		e := &c.Below[i]
-		if other := &all[e.Row]; (other.a == m || other.b == m) && other.slack != allRows {
+		switch other := &all[e.Row]; {
+		case other.slack == allRows:
+		case other.twin != nil:
+			other.coupleBoth(&e.Block, &r)
+		case other.actsOn(m):
 			other.couple(&e.Block, &r)
 		}
 	}

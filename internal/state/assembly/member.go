@@ -96,7 +96,7 @@ func (m *member) advance() {
 	if m.motion != nil {
 		m.follow()
 	} else if m.turn != (vec{}) {
-		m.rotation = geom.AxisAngle(m.turn.Unit().Round(), float32(m.turn.Length())).Mul(m.rotation).Normalize()
+		m.rotation = turnedBy(m.rotation, m.turn)
 		setAxes(&m.axes, m.rotation)
 	}
 	m.position = m.position.Add(m.likelyMove)

@@ -25,6 +25,8 @@ const (
 // and, unless it is slack, is held to Jᵢδ + complianceᵢ·λᵢ = targetᵢ.
 type node struct {
 	a, b *member
+	// twin is nil unless the rows act on two more bodies.
+	twin *node
 	form form
 	// slack has a bit for each row whose multiplier is given, and not solved for.
 	// bounded has one for each that is a drive.
@@ -77,15 +79,19 @@ func (n *node) wrench(lambda vec) (force, torqueA, torqueB vec) {
 }
 
 // motion returns Jδ.
-func (n *node) motion() vec {
-	a, b := n.a, n.b
-	switch n.form {
+func (n *node) motion() (motion vec) {
+	switch a, b := n.a, n.b; n.form {
 	case pinned:
 		return b.move.Sub(a.move).Add(b.turn.Cross(n.armB)).Sub(a.turn.Cross(n.armA))
 	case turning:
-		return n.torqueA.Times(b.turn.Sub(a.turn))
+		motion = n.torqueA.Times(b.turn.Sub(a.turn))
+	default:
+		motion = n.force.Times(b.move.Sub(a.move)).Add(n.torqueB.Times(b.turn)).Sub(n.torqueA.Times(a.turn))
 	}
-	return n.force.Times(b.move.Sub(a.move)).Add(n.torqueB.Times(b.turn)).Sub(n.torqueA.Times(a.turn))
+	if n.twin != nil {
+		motion = motion.Add(n.twin.motion())
+	}
+	return motion
 }
 
 // push adds to the multipliers: δ += M⁻¹JᵀΔλ.
@@ -94,9 +100,9 @@ func (n *node) push(change vec) {
 		n.a.pushAt(&n.armA, change.Scale(-1))
 		n.b.pushAt(&n.armB, change)
 	} else if change != (vec{}) {
-		force, torqueA, torqueB := n.wrench(change)
-		n.a.push(force.Scale(-1), torqueA.Scale(-1))
-		n.b.push(force, torqueB)
+		if n.exert(change); n.twin != nil {
+			n.twin.exert(change)
+		}
 	}
 }
 

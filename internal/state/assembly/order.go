@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
 // The work of a factorisation is counted in products of two ties' blocks. A chain takes 4 a joint.
@@ -27,7 +28,7 @@ type pattern struct {
 func (p *pattern) of(step int32) []int32 { return p.coupled[p.start[step]:p.start[step+1]] }
 
 // order reverses the steps just walked and finds their pattern, unless it is too dense.
-func (p *pattern) order(w *walk) bool {
+func (p *pattern) order(g *graph.Graph, w *walk) bool {
 	slices.Reverse(w.steps)
 	n := len(w.steps)
 	p.rank, p.child, p.sibling = buffer.Resize(p.rank, len(w.ties)), buffer.Extend(p.child[:0], n), buffer.Resize(p.sibling, n)
@@ -37,7 +38,7 @@ func (p *pattern) order(w *walk) bool {
 	}
 	budget := workPerTie*n + spareWork
 	for j := range int32(n) {
-		count := len(p.couple(w, j))
+		count := len(p.couple(g, w, j))
 		if budget -= (count + 1) * (count + 1); budget < 0 {
 			return false
 		}
@@ -51,15 +52,20 @@ func (p *pattern) order(w *walk) bool {
 }
 
 // couple lists the later steps that share a body with a step, and those that its children fill in.
-func (p *pattern) couple(w *walk, j int32) []int32 {
+func (p *pattern) couple(g *graph.Graph, w *walk, j int32) []int32 {
 	from := len(p.coupled)
-	for _, at := range w.steps[j].ends {
+	ends := [4]int32{w.steps[j].ends[0], w.steps[j].ends[1], -1, -1}
+	if len(w.carried) > 0 {
+		carriers := carriersOf(g, &g.Edges[w.steps[j].edge])
+		ends[2], ends[3] = w.visitAt(g, carriers[0]), w.visitAt(g, carriers[1])
+	}
+	for _, at := range ends {
 		if at < 0 {
 			continue
 		}
 		for end := w.first[w.visits[at].row]; end != 0; end = w.next[end-1] {
 			// A tie that the walk has left out has no rank, or one of an earlier order.
-			tie := (end - 1) / 2
+			tie, _ := w.tieOf(end)
 			if other := p.rank[tie]; other > j && int(other) < len(w.steps) && w.steps[other].tie == tie {
 				p.coupled = append(p.coupled, other)
 			}

@@ -28,6 +28,8 @@ type Assembly struct {
 	matrix   ldl.Matrix
 	// assists is set if the kernels solve its joints too.
 	assists bool
+	// loose is set if its matrix couples no joint with another.
+	loose bool
 	// kept is the share of its momentum that added inertia keeps into this substep.
 	kept float64
 }
@@ -70,7 +72,7 @@ func (a *Assembly) Prepare(rows *Rows) {
 		}
 	}
 	for i := range a.joints {
-		a.joints[i].load(a.graph)
+		a.joints[i].load(a.graph, a.loose)
 	}
 	for i := range a.contacts {
 		a.contacts[i].load(a.graph)
@@ -126,7 +128,11 @@ func (a *Assembly) solveAfresh() {
 		a.members[i].release(a.kept)
 	}
 	for i := range a.nodes {
-		a.nodes[i].restart()
+		if a.loose {
+			a.nodes[i].reapply()
+		} else {
+			a.nodes[i].restart()
+		}
 	}
 	a.solve()
 }
@@ -166,7 +172,7 @@ func (a *Assembly) revise() bool {
 // Before the last substep it serves only drives, contacts and rotors. Locked rows alone need none,
 // since the next position pass pushes along the same rows and finds its multipliers afresh.
 func (a *Assembly) Relax(last bool) {
-	needed := last || len(a.drives) > 0
+	needed := last || len(a.drives) > 0 || a.loose
 	for i := range a.members {
 		m := &a.members[i]
 		if i < a.dynamic {
@@ -263,13 +269,10 @@ func (a *Assembly) solve() {
 		for i := range a.drives {
 			a.drives[i].setTarget()
 		}
-		for i := range a.nodes {
-			n := &a.nodes[i]
-			a.matrix[i].X = n.target.Sub(n.motion()).Sub(n.compliance.Add(n.given).Mul(n.lambda))
-		}
-		a.matrix.Solve()
-		for i := range a.nodes {
-			a.nodes[i].push(a.matrix[i].X)
+		if a.loose {
+			a.solveInTurn()
+		} else {
+			a.solveNodes(0, len(a.nodes))
 		}
 		if a.diverged() {
 			a.giveUp()
@@ -282,13 +285,31 @@ func (a *Assembly) solve() {
 	}
 }
 
-// diverged reports whether a solve has moved a body beyond all reason, or to NaN. Rows that cannot
+// solveNodes brings some nodes to their targets. They must be coupled with no others.
+func (a *Assembly) solveNodes(first, end int) {
+	for i := first; i < end; i++ {
+		n := &a.nodes[i]
+		a.matrix[i].X = n.target.Sub(n.motion()).Sub(n.compliance.Add(n.given).Mul(n.lambda))
+	}
+	a.matrix.SolveRange(first, end)
+	for i := first; i < end; i++ {
+		a.nodes[i].push(a.matrix[i].X)
+	}
+}
+
+// diverged reports whether a solve has taken a body or a multiplier beyond all reason, or to NaN. Rows that cannot
 // all hold, such as a joint's against an axis lock, can ask for that.
 func (a *Assembly) diverged() bool {
 	const mostTurn = 1e4 // rad; a first try may overshoot by far, before it is stiffened
 	mostMove := 100 * float64(a.graph.Tuning.MaxMove)
 	for i := range a.bodies() {
 		if m := &a.members[i]; !(m.turn.Dot(m.turn) < mostTurn*mostTurn && m.move.Dot(m.move) < mostMove*mostMove) {
+			return true
+		}
+	}
+	// Their load also adds to the inertia, which asks for more load, while the bodies hardly move.
+	for i := range a.nodes {
+		if lambda := a.nodes[i].lambda; !(lambda.Dot(lambda) < mostMultiplier*mostMultiplier) {
 			return true
 		}
 	}

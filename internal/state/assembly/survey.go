@@ -65,11 +65,13 @@ func (s *Set) takeSurvey(g *graph.Graph) {
 func (s *Set) judge(g *graph.Graph) {
 	// No tree of so few joints is anything but cheap.
 	const few = 12
-	if s.cheap = true; len(s.steps) > few && !s.order(&s.walk) {
+	linked := s.hasLinkage(g)
+	if s.cheap = true; !linked && len(s.steps) > few && !s.order(g, &s.walk) {
 		return
 	}
 	c := candidate{grounded: s.grounded, single: len(s.steps) == 1, size: s.size(g)}
 	switch {
+	case linked:
 	case c.single:
 		c.doubtful = true
 	case !s.cheap:
@@ -155,8 +157,13 @@ func mobility(m *kernel.Mass, anchor geom.Vec3) float32 {
 	return largest(m.InverseMass) + largest(m.InverseInertia.Mul(geom.V(r.Y+r.Z, r.Z+r.X, r.X+r.Y)))
 }
 
-// SameShape reports whether a change to a joint's row leaves the survey and the matrices as they are.
-func SameShape(class graph.Class, was, is *kernel.Joint) bool {
-	kind := kindOf(class)
-	return was.AnchorA == is.AnchorA && was.AnchorB == is.AnchorB && kind.shape(was) == kind.shape(is)
+// Outline is what the survey and the matrices take from a joint's row. While it stays the same, so can they.
+type Outline struct {
+	anchorA, anchorB geom.Vec3
+	shape
+}
+
+// OutlineOf returns a joint's.
+func OutlineOf(class graph.Class, row *kernel.Joint, l *graph.Linkage) Outline {
+	return Outline{row.AnchorA, row.AnchorB, kindOf(class).shape(row, l)}
 }

@@ -11,6 +11,9 @@ type walk struct {
 	// ties are those edges. An end is 2·tie for its A, and one more for its B. first holds each
 	// awake row's oldest end, and next the one after each end; both count from 1.
 	ties, first, next []int32
+	// A gear also acts on the carriers of its two joints. Those ends come after all others, and
+	// carried holds the tie of each. The walk does not go through them.
+	carried []int32
 	// visitOf holds each awake row's place in visits, from 1.
 	visitOf []int32
 	crossed []bool
@@ -57,6 +60,46 @@ func (w *walk) start(g *graph.Graph, ties []int32) {
 			w.next[end], w.first[row] = w.first[row], int32(end+1)
 		}
 	}
+	w.carried = w.carried[:0]
+	for tie, edge := range ties {
+		for _, slot := range carriersOf(g, &g.Edges[edge]) {
+			if row, ok := awakeRow(g, slot); ok {
+				w.carried, w.next = append(w.carried, int32(tie)), append(w.next, w.first[row])
+				w.first[row] = int32(len(w.next))
+			}
+		}
+	}
+}
+
+// carriersOf returns the bodies that an edge acts on beside its ends, and else body.World.
+func carriersOf(g *graph.Graph, e *graph.Edge) [2]int32 {
+	carriers := [2]int32{body.World, body.World}
+	if e.Class == graph.Gear {
+		for i, m := range linkageOf(g, e).Meshed {
+			if carriers[i] = m.A; m.A == e.A || m.A == e.B {
+				carriers[i] = m.B
+			}
+		}
+	}
+	return carriers
+}
+
+// tieOf returns the tie of an end, which counts from 1, and whether it is one of the tie's own two.
+func (w *walk) tieOf(end int32) (tie int32, own bool) {
+	if extra := int(end) - 1 - 2*len(w.ties); extra >= 0 {
+		return w.carried[extra], false
+	}
+	return (end - 1) / 2, true
+}
+
+// visitAt returns a body's visit in the last walk, or −1.
+func (w *walk) visitAt(g *graph.Graph, slot int32) int32 {
+	if row, ok := awakeRow(g, slot); ok {
+		if at := w.visitOf[row] - 1; at >= 0 && int(at) < len(w.visits) && w.visits[at].row == row {
+			return at
+		}
+	}
+	return -1
 }
 
 // from walks the part that holds a tie.
@@ -67,12 +110,12 @@ func (w *walk) from(g *graph.Graph, tie int) {
 	}
 	for at := int32(0); int(at) < len(w.visits); at++ {
 		for end := w.first[w.visits[at].row]; end != 0; end = w.next[end-1] {
-			tie, near := (end-1)/2, (end-1)%2
-			if w.crossed[tie] {
+			tie, own := w.tieOf(end)
+			if !own || w.crossed[tie] {
 				continue
 			}
 			w.crossed[tie] = true
-			edge, known := w.ties[tie], int32(len(w.visits))
+			edge, known, near := w.ties[tie], int32(len(w.visits)), (end-1)%2
 			other := w.reach(g, endsOf(&g.Edges[edge])[1-near], at, edge)
 			s := step{tie: tie, edge: edge, closes: other < known && (other >= 0 || w.grounded)}
 			s.ends[near], s.ends[1-near] = at, other

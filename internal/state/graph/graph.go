@@ -72,6 +72,7 @@ type Graph struct {
 	Islands   *island.Set
 	Manifolds []kernel.Manifold
 	Joints    []kernel.Joint
+	Linkages  Linkages
 	// Edges holds the joints in order of creation, then the contacts in order of their pairs'
 	// keys. Colours depend on that order alone.
 	Edges []Edge

@@ -90,6 +90,11 @@ func (v *View) Collect(all bool) {
 	}
 }
 
+// ShapeUser is a Table whose things have shapes, though they are no colliders.
+type ShapeUser interface {
+	EachShape(visit func(components.ShapeID))
+}
+
 func (v *View) markColliders() {
 	var last components.Collider
 	v.EachCollider(func(c components.Collider) {
@@ -99,6 +104,14 @@ func (v *View) markColliders() {
 			last = c
 		}
 	})
+	for _, t := range v.Tables {
+		if user, ok := t.(ShapeUser); ok {
+			user.EachShape(func(id components.ShapeID) {
+				v.collector.debt++
+				v.Catalog.shapes.mark(uint32(id))
+			})
+		}
+	}
 }
 
 func (v *View) markTriangles() {

@@ -29,11 +29,23 @@ func (s *Scene) Joints() {
 }
 
 func (s *Scene) joint(j *link.Link, def *components.JointDef) {
+	if def.Type == components.Gear {
+		s.gear(joint.Of(s.State).Linkages.Find(j.ID.Slot()))
+		return
+	}
 	size := s.glyphSize(j.A, j.B)
 	a, b := s.anchor(j.A, def.FrameA), s.anchor(j.B, def.FrameB)
 	axis := a.Rotation.Rotate(geom.V(1, 0, 0))
-	s.Pen.Line(a.Position, b.Position, jointColour)
+	if def.Type != components.Pulley && def.Type != components.Path {
+		s.Pen.Line(a.Position, b.Position, jointColour)
+	}
 	switch def.Type {
+	case components.Generic:
+		s.axes(j, a, b, size)
+	case components.Pulley:
+		s.pulley(a.Position, b.Position, def.Over)
+	case components.Path:
+		s.path(j, a, b, def.Limit)
 	case components.Hinge:
 		s.Pen.Line(a.Position.AddScaled(axis, -size), a.Position.AddScaled(axis, size), jointColour)
 		s.Pen.Line(b.Position, b.Apply(geom.V(0, size, 0)), jointColour)

@@ -1,11 +1,13 @@
 package scene
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
+	"github.com/archipelago-physics/archipelago/shape"
 )
 
 // none stands for no body or joint: as a joint's first body, the world.
@@ -18,11 +20,15 @@ type joint struct {
 	a, b  int
 	spawn int
 	def   components.JointDef
+	// axes are a generic joint's, meshed a gear's joints, and curve a path's.
+	axes   components.JointAxes
+	meshed [2]int
+	curve  *shape.Shape
 }
 
 // jointTypes is in the order of components.JointType.
 var (
-	jointTypes  = []string{"fixed", "ball", "hinge", "slider", "distance", "noCollision"}
+	jointTypes  = []string{"fixed", "ball", "hinge", "slider", "distance", "noCollision", "generic", "gear", "pulley", "path"}
 	jointFields = [][]string{
 		{"anchor"},
 		{"anchor", "axis", "swing", "twist", "spring", "friction"},
@@ -30,6 +36,10 @@ var (
 		{"anchor", "axis", "limits", "motor", "spring", "friction"},
 		{"anchor", "anchorB", "limits", "motor", "spring", "friction"},
 		{},
+		{"anchor", "rotation", "free"},
+		{"joints", "ratio"},
+		{"anchor", "anchorB", "over", "ratio", "limits"},
+		{"anchor", "points", "closed", "follow", "limits", "motor", "spring", "friction"},
 	}
 )
 
@@ -40,11 +50,29 @@ func (r *reader) allJoints(v *value) {
 			f.joints = append(f.joints, r.joint(item, components.JointType(i)))
 		}
 	}
-	f.jointOrder = orderBy(len(f.joints), func(i int) int { return f.joints[i].spawn })
+	for i, item := range r.list(v) {
+		if r.err == nil && f.joints[i].def.Type == components.Gear {
+			r.gear(item, &f.joints[i])
+		}
+	}
+	// Within a step the gears come last.
+	f.jointOrder = orderBy(len(f.joints), func(i int) int {
+		if f.joints[i].def.Type == components.Gear {
+			return 2*f.joints[i].spawn + 1
+		}
+		return 2 * f.joints[i].spawn
+	})
 }
 
 func (r *reader) joint(v *value, jointType components.JointType) joint {
-	j := joint{place: v.place(), name: r.name(v.field("name"), "joints", r.joints, int(v.index)), a: none}
+	j := joint{place: v.place(), name: r.name(v.field("name"), "joints", r.joints, int(v.index)), a: none, b: none}
+	j.def = components.JointDef{
+		Type: jointType, Collide: r.flag(v.field("collide"), false), Friction: r.number(v.field("friction"), 0, 0, sim.MaxLoad),
+		BreakForce: r.positive(v.field("breakForce"), math.MaxFloat32), BreakTorque: r.positive(v.field("breakTorque"), math.MaxFloat32),
+	}
+	if jointType == components.Gear {
+		return j
+	}
 	if jointType == components.NoCollision {
 		r.need(v, "a")
 	}
@@ -61,21 +89,27 @@ func (r *reader) joint(v *value, jointType components.JointType) joint {
 	}
 	b := &r.file.bodies[j.b]
 	j.spawn = max(j.spawn, b.spawn)
-	j.def = components.JointDef{
-		Type: jointType, Collide: r.flag(v.field("collide"), false), Friction: r.number(v.field("friction"), 0, 0, sim.MaxLoad),
-		BreakForce: r.positive(v.field("breakForce"), math.MaxFloat32), BreakTorque: r.positive(v.field("breakTorque"), math.MaxFloat32),
-	}
 	if jointType != components.NoCollision {
 		frameA, frameB := r.frames(v, jointType)
 		j.def.FrameA, j.def.FrameB = components.Transform(poseA.Relative(frameA)), components.Transform(b.pose().Relative(frameB))
-		r.drives(v, &j.def, frameB.Position.Sub(frameA.Position).Length())
+		switch jointType {
+		case components.Generic:
+			j.axes = r.axes(v.field("free"))
+		case components.Pulley:
+			r.pulley(v, &j.def)
+		case components.Path:
+			j.def.FrameA = components.Transform(poseA.Inverse()) // the points are in world space
+			r.drives(v, &j.def, r.pathOf(v, &j, frameB.Position))
+		default:
+			r.drives(v, &j.def, frameB.Position.Sub(frameA.Position).Length())
+		}
 	}
 	return j
 }
 
 // frames returns a joint's frames in the world, with X along its axis.
 func (r *reader) frames(v *value, jointType components.JointType) (a, b geom.Pose) {
-	a = geom.Pose{Position: r.point(r.need(v, "anchor")), Rotation: geom.Identity()}
+	a = geom.Pose{Position: r.point(r.need(v, "anchor")), Rotation: r.rotation(v.field("rotation")).Normalize()}
 	if jointType == components.Hinge || jointType == components.Slider || v.field("swing") != nil || v.field("twist") != nil {
 		r.need(v, "axis")
 	}
@@ -86,7 +120,7 @@ func (r *reader) frames(v *value, jointType components.JointType) (a, b geom.Pos
 		}
 		a.Rotation = geom.Between(geom.V(1, 0, 0), axis)
 	}
-	if b = a; jointType == components.Distance {
+	if b = a; jointType == components.Distance || jointType == components.Pulley {
 		b.Position = r.point(r.need(v, "anchorB"))
 	}
 	return a, b
@@ -143,12 +177,17 @@ func (r *reader) motor(v *value) components.Motor {
 }
 
 func (r *reader) spring(v *value, jointType components.JointType, start float32) components.Spring {
-	if !r.object(v, "a spring", "hertz", "dampingRatio", "target", "maxForce") {
+	if !r.object(v, "a spring", "hertz", "dampingRatio", "stiffness", "damping", "target", "maxForce") {
 		return components.Spring{}
 	}
 	spring := components.Spring{
-		Hertz: r.positive(r.need(v, "hertz"), sim.MaxRate), DampingRatio: r.number(v.field("dampingRatio"), 0, 0, sim.MaxRate),
+		Stiffness: r.positive(v.field("stiffness"), sim.MaxLoad), Damping: r.number(v.field("damping"), 0, 0, sim.MaxLoad),
 		MaxForce: r.positive(v.field("maxForce"), math.MaxFloat32),
+	}
+	if spring.Stiffness == 0 && spring.Damping == 0 {
+		spring.Hertz, spring.DampingRatio = r.positive(r.need(v, "hertz"), sim.MaxRate), r.number(v.field("dampingRatio"), 0, 0, sim.MaxRate)
+	} else if field := cmp.Or(v.field("hertz"), v.field("dampingRatio")); field != nil {
+		r.refuse(field, `a spring takes "hertz" and "dampingRatio", or "stiffness" and "damping", and not both`)
 	}
 	switch target := v.field("target"); jointType {
 	case components.Ball:

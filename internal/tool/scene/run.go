@@ -138,12 +138,21 @@ func (r *Run) spawn(b *body, live *liveBody) (err error) {
 }
 
 func (r *Run) join(j *joint, e *ecs.Entity) (err error) {
-	def := components.Joint{B: r.bodies[j.b].entity, JointDef: j.def}
-	if j.a != none {
+	def := components.Joint{JointDef: j.def}
+	if j.def.Type == components.Gear {
+		def.A, def.B = r.joints[j.meshed[0]], r.joints[j.meshed[1]]
+	} else if def.B = r.bodies[j.b].entity; j.a != none {
 		def.A = r.bodies[j.a].entity
 	}
+	if j.curve != nil {
+		if def.Curve, err = r.physics.AddShape(j.curve); err != nil {
+			return err
+		}
+	}
 	*e, err = r.physics.AddJoint(def)
-	r.names[*e] = identity{name: j.name, path: j.place.path}
+	if r.names[*e] = (identity{name: j.name, path: j.place.path}); err == nil && j.def.Type == components.Generic {
+		err = r.physics.SetJointAxes(*e, j.axes)
+	}
 	return err
 }
 

@@ -9,12 +9,12 @@ import (
 )
 
 var (
-	shapeTypes  = []string{"sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound", "cone", "taperedCapsule", "plane", "decomposed"}
+	shapeTypes  = []string{"sphere", "box", "capsule", "cylinder", "hull", "mesh", "heightfield", "compound", "cone", "taperedCapsule", "plane", "decomposed", "curve"}
 	shapeFields = [][]string{
 		{"radius"}, {"halfExtents"}, {"radius", "halfHeight"}, {"radius", "halfHeight"}, {"points", "file", "maxVertices"},
 		{"vertices", "triangles", "file", "twoSided"}, {"heights", "cell", "twoSided"}, {"children"},
 		{"radius", "halfHeight"}, {"bottomRadius", "topRadius", "halfHeight"}, {},
-		{"vertices", "triangles", "file", "twoSided", "maxPieces", "tolerance", "maxVertices"},
+		{"vertices", "triangles", "file", "twoSided", "maxPieces", "tolerance", "maxVertices"}, {"points", "closed", "radius"},
 	}
 )
 
@@ -88,6 +88,8 @@ func (r *reader) unscaled(v *value, shapeType string) (s *shape.Shape) {
 		s, err = shape.TaperedCapsule(r.size(r.need(v, "bottomRadius")), r.size(r.need(v, "topRadius")), r.size(r.need(v, "halfHeight")))
 	case "plane":
 		s = shape.Plane()
+	case "curve":
+		s = r.curve(v, r.size(r.need(v, "radius")))
 	case "hull":
 		s, err = r.build(r.recipe(v, shapeType), shape.MeshDef{Vertices: r.points(r.need(v, "points"))})
 	case "mesh", "decomposed":

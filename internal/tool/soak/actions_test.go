@@ -334,9 +334,16 @@ func (s *soak) join(a, b ecs.Entity) {
 		if d.oneIn(5) {
 			a = ecs.Entity{}
 		}
+		if d.oneIn(2) {
+			s.addLinkage(a, b)
+			return
+		}
 		_, err := p.Join(a, b, p.Transform(b).Position, d.vector(1), d.joint())
 		s.allow(err)
 	case choice == 3 && s.isBody(a) && s.isBody(b):
+		if s.world.Has(j, ecs.ComponentID[components.JointAxes](&s.world)) {
+			soakWrite(s, j, components.JointAxes{})
+		}
 		soakWrite(s, j, components.Joint{A: a, B: b, JointDef: d.joint()})
 		s.allow(p.Changed(j))
 	case choice == 2:

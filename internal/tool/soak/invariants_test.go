@@ -292,11 +292,16 @@ func checkJoints(s *soak) error {
 		if !ok {
 			return fmt.Errorf("the simulation lacks joint %v: %w", e, err)
 		}
-		j, a := &state.Links.All[slot], ecs.Entity{}
-		if j.A != body.World {
-			a = s.entityOf(state.Bodies.Slots[j.A].ID)
+		spec := joint.Of(state).SpecOf(slot)
+		got := components.Joint{A: s.entityOf(spec.A), B: s.entityOf(spec.B), JointDef: spec.Def}
+		if spec.Def.Type == components.Gear {
+			got.A, _ = p.JointEntity(ap.JointID(spec.Joints[0]))
+			got.B, _ = p.JointEntity(ap.JointID(spec.Joints[1]))
 		}
-		if got := (components.Joint{A: a, B: s.entityOf(state.Bodies.Slots[j.B].ID), JointDef: joint.Of(state).Defs[slot]}); got != *c {
+		if axes := mirror.Get[components.JointAxes](&s.world, e, ecs.ComponentID[components.JointAxes](&s.world)); axes != nil && *axes != joint.Of(state).Axes.Get(slot) {
+			return fmt.Errorf("joint %v has the axes\n%+v; the simulation has\n%+v", e, *axes, joint.Of(state).Axes.Get(slot))
+		}
+		if got != *c {
 			return fmt.Errorf("joint %v is\n%+v; the simulation has\n%+v", e, *c, got)
 		}
 		if load := rig.Sure(p.JointState(e)); !load.Force.IsFinite() || !load.Torque.IsFinite() || !geom.IsFinite(load.Coordinate) {

@@ -68,11 +68,11 @@ type soak struct {
 	// props are entities of the game's own, which become bodies long after they were made.
 	props []ecs.Entity
 
-	shapes         []components.ShapeID
-	floor, terrain components.ShapeID
-	lowCapsule     components.ShapeID
-	materials      []components.MaterialID
-	ground         []ecs.Entity
+	shapes            []components.ShapeID
+	floor, terrain    components.ShapeID
+	lowCapsule, curve components.ShapeID
+	materials         []components.MaterialID
+	ground            []ecs.Entity
 	// spoiled is set once a bad value is in a component, so that an error is due.
 	spoiled bool
 
@@ -121,6 +121,7 @@ func (s *soak) attach(config ap.Config) {
 		s.shapes = append(s.shapes, rig.Sure(s.p.AddShape(made)))
 	}
 	s.lowCapsule = rig.Sure(s.p.AddShape(rig.Sure(shape.Capsule(0.25, 0.1))))
+	s.curve = rig.Sure(s.p.AddShape(rig.Sure(shape.Curve([]geom.Vec3{{X: 2}, {Y: 1, Z: 2}, {X: -2}, {Z: -2}}, true, 0.1))))
 	s.floor = rig.Sure(s.p.AddShape(rig.Sure(shape.Box(geom.V(100, 1, 100)))))
 	s.terrain = rig.Sure(s.p.AddShape(rig.Sure(shape.Mesh(shape.MeshDef{
 		Vertices:  []geom.Vec3{{X: -3, Y: 1, Z: -3}, {X: -3, Y: 1, Z: 3}, {X: 3, Y: 1, Z: 3}, {X: 3, Y: 1, Z: -3}, {Y: 0.1}},
@@ -166,7 +167,7 @@ func (s *soak) reattach() {
 	s.world.Batch().Remove(ecs.All(s.ids.character), s.ids.character)
 	for query := s.world.Query(ecs.All(s.ids.joint)); query.Next(); {
 		j := (*components.Joint)(query.Get(s.ids.joint))
-		j.Broken = j.Broken || !s.isBody(j.B) || !j.A.IsZero() && !s.isBody(j.A) // it held a visitor
+		j.Broken = j.Broken || j.Type == components.Gear || !s.isBody(j.B) || !j.A.IsZero() && !s.isBody(j.A) // it may have held a visitor
 	}
 	s.attach(config)
 }

@@ -45,7 +45,8 @@ func (j joint) lengthening() Float {
 
 // solveAxis runs four constraints in turn on the one free row J, whose coordinate is q and whose
 // mass is m = 1/S. Each has a multiplier of its own, and each F is a force times h². The spring has
-// its own κ and β, from its frequency and damping ratio.
+// its own κ and β, from its frequency and damping ratio. One with a stiffness has κ = 1 and a
+// compliance c, which adds to S and adds cλ to the residual.
 //
 //	spring     λ ← κ(λ − m(Jδ + β(q − target)))    |λ| ≤ F    position pass
 //	motor      λ ← λ − m(Jδ − speed·h)             |λ| ≤ F    both passes
@@ -59,8 +60,8 @@ func (j joint) solveAxis(mobility, motion, maxLambda Float, soft *Softness) (tot
 	}
 	// A spring is meant to be soft, so the velocity pass leaves it alone.
 	if soft != nil {
-		residual := motion.Add(d.Spring.Bias.Mul(j.Coordinate.Sub(d.Target)))
-		set(&f.Spring.X, d.Spring.Scale.Mul(f.Spring.X.Sub(mass.Mul(residual))).Clamp(d.SpringForce.Min(maxLambda)))
+		residual := motion.Add(d.Spring.Bias.Mul(j.Coordinate.Sub(d.Target))).Add(d.SpringCompliance.Mul(f.Spring.X))
+		set(&f.Spring.X, d.Spring.Scale.Mul(f.Spring.X.Sub(mobility.Add(d.SpringCompliance).Inverse().Mul(residual))).Clamp(d.SpringForce.Min(maxLambda)))
 	}
 	set(&f.Motor, f.Motor.Sub(mass.Mul(motion.Sub(j.motorMove(soft)))).Clamp(d.MotorForce.Min(maxLambda)))
 	// Friction belongs to the velocity pass. Against the position pass it makes ragdolls hum.
@@ -144,15 +145,15 @@ func (j joint) solveBall(mobility Symmetric, motion Vec3, maxLambda Float, soft 
 		apply(value.Sub(*multiplier))
 		*multiplier = value
 	}
-	mass := invert(mobility)
 	if soft != nil {
 		off := j.FrameB.Mul(j.FrameA.Mul(d.TargetRotation).Inverse()).Shortest()
 		sin := off.Vec().Length()
-		residual := motion.AddScaled(off.Vec(), angleOf(sin, off.W).Over(sin).Mul(d.Spring.Bias))
+		residual := motion.AddScaled(off.Vec(), angleOf(sin, off.W).Over(sin).Mul(d.Spring.Bias)).AddScaled(f.Spring, d.SpringCompliance)
+		mass := invert(Symmetric{mobility.Diagonal.Add(Splat(d.SpringCompliance)), mobility.Off})
 		set(&f.Spring, f.Spring.Sub(mass.times(residual)).Scale(d.Spring.Scale).Limit(d.SpringForce.Min(maxLambda)))
 	} else {
 		// As with a contact, slipping friction needs one mass for all directions to oppose the slip.
-		stuck := f.Friction.Sub(mass.times(motion))
+		stuck := f.Friction.Sub(invert(mobility).times(motion))
 		slipping := f.Friction.Sub(motion.Scale(Sum(components(mobility.Diagonal)...).Inverse())).Limit(d.Friction)
 		set(&f.Friction, stuck.Dot(stuck).Less(d.Friction.Square()).SelectVec(stuck, slipping))
 	}

@@ -38,7 +38,9 @@ type JointDrive struct {
 	MotorMove, MotorForce Float
 	Spring                Softness
 	SpringForce, Target   Float
-	_                     [2]Float
+	// SpringCompliance is that of a spring with a stiffness, whose Spring.Scale is 1.
+	SpringCompliance Float
+	_                Float
 	// TargetRotation is where a ball joint's spring turns frame B, seen from frame A.
 	TargetRotation Quat
 }
