@@ -1,6 +1,8 @@
 package pbd
 
 import (
+	"iter"
+	"math/bits"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -10,8 +12,12 @@ import (
 
 const surveyBlock = 1024
 
-// census counts the islands of some bodies.
-type census struct{ islands, largest int }
+// census sums up a block of rows. heads has a bit for one body of each island, and levelled for
+// each body whose level is not 0.
+type census struct {
+	islands, largest int
+	heads, levelled  [surveyBlock / 64]uint64
+}
 
 func (p *plan) packBodies(g *graph.Graph) {
 	awake := len(g.Bodies.Of[body.Awake].Identity)
@@ -22,7 +28,8 @@ func (p *plan) packBodies(g *graph.Graph) {
 
 	p.each(len(p.census), p.surveyTask)
 	g.Shape.Islands, g.Shape.LargestIsland = 0, 0
-	for _, c := range p.census {
+	for i := range p.census {
+		c := &p.census[i]
 		g.Shape.Islands, g.Shape.LargestIsland = g.Shape.Islands+c.islands, max(g.Shape.LargestIsland, c.largest)
 	}
 
@@ -34,16 +41,15 @@ func (p *plan) packBodies(g *graph.Graph) {
 		p.efforts[g.Islands.Of(m.Body())].mechanisms += m.Effort()
 	}
 	p.groupIslands(g)
+	d := &p.dealer
+	d.reserve(cap(g.Edges), 2*awake/leastRefinedGroup+len(g.Mechanisms)+p.pool.Workers()+line, mostBlocks)
+	d.begin(len(p.linked), len(p.groups), mostBlocks)
+	p.each(d.blocks, p.countBodiesTask)
+	d.sum()
 	for i := first; i < len(p.groups); i++ {
-		group := &p.groups[i]
-		group.rows, rest = rest[:0], rest[group.needs.bodies:]
+		p.groups[i].rows = rest[int(d.ends[i])-p.groups[i].needs.bodies : d.ends[i]]
 	}
-	for _, row := range p.linked {
-		into := p.groupOfIsland[p.islands[row]] - 1
-		rows := &p.groups[into].rows
-		p.places[row] = place{into, int32(len(*rows))}
-		*rows = append(*rows, row)
-	}
+	p.each(d.blocks, p.dealBodiesTask)
 	for _, id := range p.met {
 		p.groupOfIsland[id] = 0
 	}
@@ -58,7 +64,10 @@ func (p *plan) surveyBodies(_, block int) {
 		slot := awake[row].Slot
 		id, level := g.Islands.Of(slot), &g.Bodies.Slots[slot].Refinement
 		it := &g.Islands.All[id]
-		c = census{c.islands + it.CountAt(slot), max(c.largest, int(it.Size))}
+		head, word := it.CountAt(slot), (row-first)/64
+		c.islands, c.largest = c.islands+head, max(c.largest, int(it.Size))
+		c.heads[word] |= uint64(head) << (row % 64)
+		c.levelled[word] |= uint64(min(*level, 1)) << (row % 64)
 		if p.islands[row], p.levels[row] = id, *level; *level == body.Unmeasured {
 			*level = 0
 		}
@@ -69,18 +78,70 @@ func (p *plan) surveyBodies(_, block int) {
 // meetIslands lists the islands of the linked bodies. Until an island has a group, its entry counts those.
 func (p *plan) meetIslands() {
 	p.met = buffer.Reserve(p.met[:0], len(p.rows))
-	for _, row := range p.linked {
-		id := p.islands[row]
-		if p.groupOfIsland[id]++; p.groupOfIsland[id] == 1 {
-			p.met, p.efforts[id] = append(p.met, id), effort{}
+	if len(p.linked) < len(p.rows) {
+		for _, row := range p.linked {
+			p.meet(p.islands[row], 1)
+			p.noteLevel(int(row))
 		}
-		switch e, level := &p.efforts[id], p.levels[row]; level {
-		case 0:
-		case body.Unmeasured:
-			e.level = trialLevel
-		default:
-			e.settled = max(e.settled, level)
+		return
+	}
+	// With all bodies linked, the islands know their sizes.
+	for block := range p.census {
+		for row := range rowsOf(block, &p.census[block].heads) {
+			p.meet(p.islands[row], p.graph.Islands.All[p.islands[row]].Size)
 		}
+	}
+	for block := range p.census {
+		for row := range rowsOf(block, &p.census[block].levelled) {
+			p.noteLevel(row)
+		}
+	}
+}
+
+func rowsOf(block int, words *[surveyBlock / 64]uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for i, word := range words {
+			for ; word != 0; word &= word - 1 {
+				if !yield(block*surveyBlock + 64*i + bits.TrailingZeros64(word)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (p *plan) meet(id, bodies int32) {
+	if p.groupOfIsland[id] += bodies; p.groupOfIsland[id] == bodies {
+		p.met, p.efforts[id] = append(p.met, id), effort{}
+	}
+}
+
+func (p *plan) noteLevel(row int) {
+	switch e, level := &p.efforts[p.islands[row]], p.levels[row]; level {
+	case 0:
+	case body.Unmeasured:
+		e.level = trialLevel
+	default:
+		e.settled = max(e.settled, level)
+	}
+}
+
+func (p *plan) countBodies(_, block int) {
+	first, end, counts := p.dealer.block(block)
+	clear(counts)
+	for _, row := range p.linked[first:end] {
+		counts[p.groupOfIsland[p.islands[row]]-1]++
+	}
+}
+
+func (p *plan) dealBodies(_, block int) {
+	first, end, next := p.dealer.block(block)
+	for _, row := range p.linked[first:end] {
+		into := p.groupOfIsland[p.islands[row]] - 1
+		rows := p.groups[into].rows
+		index := next[into] - (p.dealer.ends[into] - int32(len(rows)))
+		rows[index], p.places[row] = row, place{into, index}
+		next[into]++
 	}
 }
 

@@ -11,7 +11,6 @@ func (p *plan) packEdges(g *graph.Graph) {
 	n, d := cap(g.Edges), &p.dealer
 	p.edges, p.coloured, p.buckets = buffer.Reserve(p.edges[:0], n)[:n], buffer.Reserve(p.coloured[:0], n)[:n], buffer.Reserve(p.buckets[:0], n)[:n]
 	p.spans = buffer.Resize(p.spans, n/spanLength+(len(p.groups)+body.MaxRefinement)*spareSpans)
-	d.reserve(n, 2*len(p.rows)/leastRefinedGroup+len(g.Mechanisms)+p.pool.Workers()+line, mostBlocks)
 	d.begin(len(g.Edges), len(p.groups), mostBlocks)
 	p.each(d.blocks, p.countTask)
 	d.sum()

@@ -63,6 +63,7 @@ type plan struct {
 
 	dealer                          dealer
 	surveyTask, countTask, dealTask func(worker, block int)
+	countBodiesTask, dealBodiesTask func(worker, block int)
 }
 
 type place struct{ group, index int32 }
@@ -124,6 +125,7 @@ func roomFor(bodies, contacts int) needs {
 func (p *plan) init(g *graph.Graph, pool *tasks.Pool) {
 	p.graph, p.pool = g, pool
 	p.surveyTask, p.countTask, p.dealTask = p.surveyBodies, p.countEdges, p.dealEdges
+	p.countBodiesTask, p.dealBodiesTask = p.countBodies, p.dealBodies
 }
 
 func (p *plan) each(n int, task func(worker, index int)) { p.pool.ForLabelled(p.graph.Labels, n, task) }

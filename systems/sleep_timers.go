@@ -12,22 +12,39 @@ import (
 // resetSleepTimers restarts the wait of the bodies that are slow enough to sleep but will not stop: those
 // that a belt is moving, and those that are falling.
 func (s *update) resetSleepTimers() {
+	s.conveying.Reserve(cap(s.graph.Edges))
+	s.falling.Reserve(len(s.graph.CanSleep))
 	if !slices.Contains(s.graph.CanSleep, true) {
 		return
 	}
-	for i := range s.graph.Edges {
-		e := &s.graph.Edges[i]
-		if e.Class == graph.General && conveys(&s.graph.Manifolds[e.Row]) {
-			s.islands.Wake(e.A)
-			s.islands.Wake(e.B)
+	s.conveying.Run(len(s.graph.Edges))
+	for i := range s.conveying.Passed {
+		s.islands.Wake(s.graph.Edges[i].A)
+		s.islands.Wake(s.graph.Edges[i].B)
+	}
+	s.falling.Run(len(s.graph.CanSleep))
+	for row := range s.falling.Passed {
+		s.islands.Wake(s.bodies.Of[body.Awake].Identity[row].Slot)
+	}
+}
+
+func (s *update) findConveying(first, end int) (found uint64) {
+	for i := first; i < end; i++ {
+		if e := &s.graph.Edges[i]; e.Class == graph.General && conveys(&s.graph.Manifolds[e.Row]) {
+			found |= 1 << (i - first)
 		}
 	}
+	return found
+}
+
+func (s *update) findFalling(first, end int) (found uint64) {
 	awake := &s.bodies.Of[body.Awake]
-	for row, resting := range s.graph.CanSleep {
-		if resting && s.isFalling(&awake.Mass[row], awake.Velocity[row].Linear) {
-			s.islands.Wake(awake.Identity[row].Slot)
+	for row := first; row < end; row++ {
+		if s.graph.CanSleep[row] && s.isFalling(&awake.Mass[row], awake.Velocity[row].Linear) {
+			found |= 1 << (row - first)
 		}
 	}
+	return found
 }
 
 // conveys reports whether a manifold has a surface velocity, and does not slip.

@@ -44,7 +44,7 @@ type update struct {
 	// firstEvent holds where the events of each block of contacts begin.
 	firstEvent []int
 
-	boundsTask, countTask, raiseTask func(worker, index int)
+	boundsTask, entryTask, countTask, raiseTask func(worker, index int)
 
 	// resting counts each island's resting bodies, and splitting marks islands. Both are all zero
 	// between steps. calm lists the islands that have a resting body.
@@ -52,11 +52,13 @@ type update struct {
 	splitting     []bool
 	// atRest finds the resting bodies, and holding the edges that hold a splitting island together.
 	atRest, holding *sieve.Sieve
-	sets            unionfind.Sets
-	slots           []int32
+	// conveying finds the edges of belts, and falling the slow bodies that fall.
+	conveying, falling *sieve.Sieve
+	sets               unionfind.Sets
+	slots              []int32
 }
 
-const boundsBlock = 64
+const boundsBlock, entryBlock = 64, 512
 
 // renewal has a bit for each row of a block whose fat bounds were renewed. Of those, unlisted are
 // yet to enter the move buffer, and unmoved to be moved in the tree.
@@ -69,6 +71,7 @@ func newUpdate(s *sim.State, edges *constraintGraph) *update {
 	}
 	u.boundsTask, u.countTask, u.raiseTask = u.refreshBlock, u.countEvents, u.writeEvents
 	u.atRest, u.holding = u.pool.sieve(u.findResting), u.pool.sieve(u.findHolding)
+	u.conveying, u.falling, u.entryTask = u.pool.sieve(u.findConveying), u.pool.sieve(u.findFalling), u.fillEntries
 	return u
 }
 
@@ -134,15 +137,23 @@ func (s *update) noteRenewed() {
 func (s *update) reloadTree() {
 	tree := &s.space.Tree
 	s.entries = buffer.Reserve(s.entries[:0], tree.Len())
-	for kind := body.Kinematic; kind < body.Kinds; kind++ {
-		c := &s.bodies.Of[kind]
-		for row, identity := range c.Identity {
-			s.entries = s.entries[:len(s.entries)+1]
-			e := &s.entries[len(s.entries)-1]
-			e.Box.Min, e.Box.Max, e.ID, e.Group = c.Fat[row].Min, c.Fat[row].Max, identity.Slot, tree.Group(identity.Slot)
-		}
+	for s.kind = body.Kinematic; s.kind < body.Kinds; s.kind++ {
+		rows := len(s.bodies.Of[s.kind].Identity)
+		s.entries = s.entries[:len(s.entries)+rows]
+		s.pool.each(buffer.Blocks(rows, entryBlock), s.entryTask)
 	}
 	tree.Load(s.entries)
+}
+
+// fillEntries fills in a block of the last entries, which are those of an archetype.
+func (s *update) fillEntries(_, block int) {
+	c := &s.bodies.Of[s.kind]
+	entries := s.entries[len(s.entries)-len(c.Identity):]
+	first, end := buffer.Block(len(entries), entryBlock, block)
+	for row := first; row < end; row++ {
+		e, slot := &entries[row], c.Identity[row].Slot
+		e.Box.Min, e.Box.Max, e.ID, e.Group = c.Fat[row].Min, c.Fat[row].Max, slot, s.space.Tree.Group(slot)
+	}
 }
 
 func (s *update) refreshBlock(worker, block int) {

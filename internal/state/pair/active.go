@@ -13,8 +13,9 @@ type merge struct {
 	into []Entry
 	// starts holds where each block begins in into, and in the incoming entries; and then the ends.
 	starts []start
-	// unlisting is set while isRetired also has bits for pairs that only leave the list.
-	unlisting           bool
+	// unlisting is set while isRetired also has bits for pairs that only leave the list,
+	// and doubtful if a pair may have been removed after it was listed.
+	unlisting, doubtful bool
 	countTask, copyTask func(worker, block int)
 }
 
@@ -49,7 +50,10 @@ func (s *Store) Merge() {
 
 // rewrite makes Active anew, without the entries that have a bit in isRetired.
 func (s *Store) rewrite() {
-	s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 })
+	if s.merge.doubtful {
+		s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 })
+		s.merge.doubtful = false
+	}
 	radix.Sort(s.incoming)
 
 	m, blocks := &s.merge, max(1, buffer.Blocks(len(s.Active), mergeBlock))

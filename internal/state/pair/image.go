@@ -169,6 +169,7 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	buffer.Copy(&s.Classes, from.classes)
 	s.free.copy(&from.free)
 	buffer.Copy(&s.retired, from.retired)
+	s.merge.doubtful = true
 	clear(s.isRetired)
 	for _, id := range s.retired {
 		id = max(id, ^id)

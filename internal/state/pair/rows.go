@@ -52,7 +52,21 @@ func (s *Store) freeRun(p *Pair) {
 }
 
 func (s *Store) reserveRows(n int) {
-	s.Manifolds, s.Classes, s.free.next = buffer.Reserve(s.Manifolds, n), buffer.Reserve(s.Classes, n), buffer.Reserve(s.free.next, n)
+	s.Manifolds, s.Classes, s.free.next = grow(s, s.Manifolds, n), buffer.Reserve(s.Classes, n), buffer.Reserve(s.free.next, n)
+}
+
+// grow is buffer.Reserve with the copy shared out, since touching fresh pages is slow.
+func grow[T any](s *Store, list []T, n int) []T {
+	const block = 2048
+	if n <= cap(list) || len(list) < 2*block {
+		return buffer.Reserve(list, n)
+	}
+	longer := make([]T, len(list), 1<<bits.Len(uint(n-1)))
+	s.each(buffer.Blocks(len(list), block), func(_, index int) {
+		first, end := buffer.Block(len(list), block, index)
+		copy(longer[first:], list[first:end])
+	})
+	return longer
 }
 
 func (f *freeRuns) copy(from *freeRuns) {

@@ -125,12 +125,12 @@ func (s *Store) Reserve(n int) {
 	if n <= cap(s.All) {
 		return
 	}
-	s.All = buffer.Reserve(s.All, n)
+	s.All = grow(s, s.All, n)
 	n = cap(s.All)
 	s.isRetired = buffer.Extend(s.isRetired, n/64+1)
-	s.CachedPose = buffer.Reserve(s.CachedPose, n)
+	s.CachedPose = grow(s, s.CachedPose, n)
 	s.reserveRows(n)
-	s.Active, s.incoming = buffer.Reserve(s.Active, n), buffer.Reserve(s.incoming, n/8)
+	s.Active, s.incoming = grow(s, s.Active, n), buffer.Reserve(s.incoming, n/8)
 	s.unused, s.retired = buffer.Reserve(s.unused, n), buffer.Reserve(s.retired, n/4)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
 	s.Of.Reserve(n)
@@ -188,7 +188,7 @@ func (s *Store) retire(id int32, long bool) {
 	if s.isRetired[id/64] |= 1 << (id % 64); long {
 		id = ^id
 	}
-	s.retired = append(s.retired, id)
+	s.retired, s.merge.doubtful = append(s.retired, id), s.merge.doubtful || s.HasIncoming()
 }
 
 // Live reports whether the number belongs to a pair.

@@ -135,8 +135,9 @@ func (s *State) SetVelocity(slot int32, v components.Velocity) {
 	velocity.Angular = Capped(v.Angular, maxTurn*s.Graph.Tuning.PerSubstep)
 	if moving := v != (components.Velocity{}); at.Kind == body.Kinematic {
 		if moving != at.Moving {
-			at.Moving = moving
-			s.Pairs.ListPairs(slot)
+			if at.Moving = moving; moving { // or else they are listed already
+				s.Pairs.ListPairs(slot)
+			}
 			s.Pairs.MayBeIdle = true
 		}
 		if !moving {

@@ -1,6 +1,9 @@
 package view
 
 import (
+	"slices"
+	"sync/atomic"
+
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
@@ -31,16 +34,60 @@ type EventLog struct {
 // Raise adds an event for the next update.
 func (v *View) Raise(step uint64, e *sim.Event) {
 	log := &v.Events
-	log.arriving = append(log.arriving, Event{
+	log.arriving = append(log.arriving, Event{})
+	v.describe(&log.arriving[len(log.arriving)-1], step, e)
+	v.explain(len(log.arriving) - 1)
+}
+
+func (v *View) describe(to *Event, step uint64, e *sim.Event) {
+	*to = Event{
 		Kind: e.Kind, Step: step, A: e.A, B: e.B, Joint: e.Joint, TagA: v.Bodies.Tag(e.A), TagB: v.Bodies.Tag(e.B), Contact: e.Contact,
 		Colliders: [2]components.ColliderID{e.ColliderA, e.ColliderB},
-	})
-	if e.ColliderA|e.ColliderB != 0 {
-		log.arriving[len(log.arriving)-1].ColliderTags = [2]uint64{v.Colliders.Tag(body.ID(e.ColliderA)), v.Colliders.Tag(body.ID(e.ColliderB))}
 	}
-	if e.Joint != 0 {
+	if e.ColliderA|e.ColliderB != 0 {
+		to.ColliderTags = [2]uint64{v.Colliders.Tag(body.ID(e.ColliderA)), v.Colliders.Tag(body.ID(e.ColliderB))}
+	}
+}
+
+func (v *View) explain(event int) {
+	if v.Events.arriving[event].Joint != 0 {
 		for _, t := range v.Tables {
-			t.Explain(&log.arriving[len(log.arriving)-1])
+			t.Explain(&v.Events.arriving[event])
+		}
+	}
+}
+
+const eventBlock = 128
+
+// raising is the memory for sharing out a step's events.
+type raising struct {
+	step *Step
+	to   []Event
+	// jointed is set if any is about a joint.
+	jointed atomic.Bool
+	task    func(worker, block int)
+}
+
+// raiseAll is Raise for all of a step's events.
+func (v *View) raiseAll(s *Step) {
+	r, log := &v.raising, &v.Events
+	first, n := len(log.arriving), len(s.Result.Events)
+	log.arriving = slices.Grow(log.arriving, n)[:first+n]
+	r.step, r.to = s, log.arriving[first:]
+	v.SharePublishing(buffer.Blocks(n, eventBlock), r.task)
+	if r.step, r.to = nil, nil; r.jointed.Swap(false) {
+		for i := range n {
+			v.explain(first + i)
+		}
+	}
+}
+
+func (v *View) raiseBlock(_, block int) {
+	r := &v.raising
+	first, end := buffer.Block(len(r.to), eventBlock, block)
+	for i := first; i < end; i++ {
+		if v.describe(&r.to[i], r.step.Number, &r.step.Result.Events[i]); r.to[i].Joint != 0 {
+			r.jointed.Store(true)
 		}
 	}
 }

@@ -26,9 +26,7 @@ func (v *View) Take(s *Step) {
 	for _, t := range v.Tables {
 		t.Show(s)
 	}
-	for i := range s.Result.Events {
-		v.Raise(s.Number, &s.Result.Events[i])
-	}
+	v.raiseAll(s)
 	for _, t := range v.Tables {
 		t.Confirm(s)
 	}

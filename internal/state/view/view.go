@@ -53,6 +53,7 @@ type View struct {
 	workers *tasks.Pool
 	// loops are the owner's since they were last taken.
 	loops     Loops
+	raising   raising
 	collector collector
 	pools     []*pool
 	history   history
@@ -82,7 +83,7 @@ type Table interface {
 func New(statics *sim.Statics, workers *tasks.Pool, profile bool) *View {
 	v := &View{workers: workers, Scanning: newStage("scan", profile), Publishing: newStage("publish", profile)}
 	v.Catalog.Replace(sim.NewCatalog())
-	v.Queue.view = v
+	v.Queue.view, v.raising.task = v, v.raiseBlock
 	v.Bodies.init(v, statics)
 	return v
 }
