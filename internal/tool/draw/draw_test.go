@@ -311,3 +311,44 @@ func TestLiquidsAreDrawn(t *testing.T) {
 		t.Errorf("%d lines lie in the surface, want a square", len(sides))
 	}
 }
+
+func TestDrawShowsLinkages(t *testing.T) {
+	s := newSitter(t, archipelago.Config{NoGravity: true})
+	add := func(a, b ecs.Entity, def components.JointDef) ecs.Entity {
+		e, err := s.AddJoint(components.Joint{A: a, B: b, JointDef: def})
+		s.ok(err)
+		return e
+	}
+	at := func(x float32) (ecs.Entity, components.Transform) {
+		return s.add(components.Dynamic, x, 0, 0), components.Transform{Position: geom.V(x, 0, 0)}
+	}
+	var world ecs.Entity
+	var hinges [2]ecs.Entity
+	for i := range hinges {
+		wheel, frame := at(float32(10 + 2*i))
+		hinges[i] = add(world, wheel, components.JointDef{Type: components.Hinge, FrameA: frame})
+	}
+	add(hinges[0], hinges[1], components.JointDef{Type: components.Gear, Ratio: 1})
+	sleeve, frame := at(20)
+	s.ok(s.SetJointAxes(add(world, sleeve, components.JointDef{Type: components.Generic, FrameA: frame}),
+		components.JointAxes{Z: components.JointAxis{Free: true, Limit: components.Limit{Enabled: true, Max: 3}}}))
+	load, _ := at(30)
+	add(sleeve, load, components.JointDef{Type: components.Pulley, Over: [2]geom.Vec3{{X: 20, Y: 7}, {X: 30, Y: 8}}})
+	curve, err := shape.Curve([]geom.Vec3{{}, {X: 1, Y: 1}, {X: 4, Z: 2}}, false, 0.1)
+	s.ok(err)
+	handle, err := s.AddShape(curve)
+	s.ok(err)
+	bead, frame := at(40)
+	add(world, bead, components.JointDef{Type: components.Path, Curve: handle, FrameA: frame})
+	s.run(1)
+
+	c := s.sketch(archipelago.DrawJoints)
+	for _, want := range []geom.Vec3{{X: 20, Z: 3}, {X: 20, Y: 7}, {X: 30, Y: 8}, {X: 41, Y: 1}, {X: 44, Z: 2}} {
+		if !c.reaches(want) {
+			t.Errorf("no line reaches %v", want)
+		}
+	}
+	if !slices.Contains(c.lines, [2]geom.Vec3{{X: 10}, {X: 12}}) {
+		t.Errorf("no line joins the gear's wheels: %v", c.lines)
+	}
+}

@@ -25,7 +25,27 @@ func withPair(joint, actions string) string {
 func withJoint(fields string) string    { return withPair(fields, "") }
 func withActions(actions string) string { return withPair(`"type": "fixed"`, actions) }
 
+// withGear has a hinge h, a ball joint s, and a gear.
+func withGear(fields string) string {
+	return `{"bodies": [{"name": "b", "shape": ` + ball + `}], "joints": [{"type": "gear", ` + fields + `},
+		{"name": "h", "type": "hinge", "b": "b", "anchor": [0, 0, 0], "axis": [1, 0, 0]}, {"name": "s", "type": "ball", "b": "b", "anchor": [0, 0, 0]},
+		{"name": "r", "type": "slider", "b": "b", "anchor": [0, 0, 0], "axis": [1, 0, 0]}]}`
+}
+
 var refusals = map[string]string{
+	withGear(`"joints": ["h", "s"], "ratio": 1`):                                                     `joints[0].joints[1]: "s" is a ball joint`,
+	withGear(`"joints": ["h", "h"], "ratio": 1`):                                                     "geared to itself",
+	withGear(`"joints": ["h", "phantom"], "ratio": 1`):                                               "phantom",
+	withGear(`"joints": ["h", "r"], "ratio": 0`):                                                     "joints[0].ratio: got 0",
+	withGear(`"joints": ["h", "r"]`):                                                                 `"ratio" is missing`,
+	withGear(`"joints": ["h", "r"], "ratio": 1, "b": "b"`):                                           "no bodies of its own",
+	withJoint(`"type": "generic", "free": {"w": {}}`):                                                `no field "w"`,
+	withJoint(`"type": "generic", "free": {"rx": {"limits": [1, 0]}}`):                               "joints[0].free.rx.limits",
+	withJoint(`"type": "pulley", "anchorB": [0, 0, 0]`):                                              `"over" is missing`,
+	withJoint(`"type": "pulley", "anchorB": [0, 0, 0], "over": [[0, 1, 0], [1, 1, 0]], "ratio": -1`): "joints[0].ratio: got -1",
+	withJoint(`"type": "path", "points": [[0, 0, 0]]`):                                               "joints[0].points: curve: points has 1 entries",
+	withJoint(`"type": "ball", "spring": {"hertz": 1, "stiffness": 5}`):                              "and not both",
+
 	withShape(`{"type": "hull", "maxVertices": 3, "points": []}`):                          "maxVertices: got 3, want a whole number from 4",
 	withShape(`{"type": "decomposed", "maxPieces": 257, "file": "none.obj"}`):              "maxPieces: got 257, want a whole number from 1 to 256",
 	withShape(`{"type": "decomposed", "tolerance": -1, "file": "none.obj"}`):               "tolerance: got -1",
