@@ -98,6 +98,7 @@ func (w *World) Draw(c Canvas, o DrawOptions) error {
 		scene.Moving(o.has(DrawIslands), o.has(DrawSleep), show)
 		scene.Wheels()
 		scene.Surfaces()
+		scene.Rigging()
 	}
 	if o.has(DrawBounds) {
 		scene.Bounds()

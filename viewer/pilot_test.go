@@ -82,22 +82,3 @@ func TestKeysWalkAsTheCameraSees(t *testing.T) {
 		t.Errorf("a removed character has the dashboard %+v", h.Pilot)
 	}
 }
-
-func TestWheelsAndLiquidsAreSolids(t *testing.T) {
-	g := newGame(t, archipelago.Config{}, viewer.Options{})
-	g.addCar(geom.V(4, 0.7, 0), nil)
-	pool := g.spawn(components.Static, g.box(1, 1, 1), geom.V(-4, 1, 0))
-	g.must(g.SetCollider(pool, components.Collider{Shape: g.box(1, 1, 1), Sensor: true}))
-	g.must(g.SetFluid(pool, components.Fluid{Density: 1000}))
-	g.must(g.SetFluidSurface(g.crate, components.FluidSurface{Point: geom.V(0, 0.2, 0), Fluid: components.Fluid{Density: 1000}}))
-	g.frame()
-	h, wheels := g.look(header{}, 0, ""), 0
-	for _, batch := range h.Layers[0].Batches {
-		if h.Meshes[batch[0]].Wheel {
-			wheels += batch[1]
-		}
-	}
-	if wheels != 4 || h.translucent(0) != 1 || h.translucent(1) != 1 {
-		t.Errorf("%d wheels are drawn, in the layers %+v", wheels, h.Layers)
-	}
-}

@@ -34,7 +34,11 @@ func (s *Scene) joint(j *link.Link, def *components.JointDef) {
 		return
 	}
 	size := s.glyphSize(j.A, j.B)
-	a, b := s.anchor(j.A, def.FrameA), s.anchor(j.B, def.FrameB)
+	// A path's frame A only places the curve, and may be far from it.
+	a, b := s.frame(j.A, def.FrameA), s.anchor(j.B, def.FrameB)
+	if def.Type != components.Path {
+		s.anchor(j.A, def.FrameA)
+	}
 	axis := a.Rotation.Rotate(geom.V(1, 0, 0))
 	if def.Type != components.Pulley && def.Type != components.Path {
 		s.Pen.Line(a.Position, b.Position, jointColour)
@@ -69,16 +73,20 @@ func (s *Scene) joint(j *link.Link, def *components.JointDef) {
 
 // anchor draws one end of a joint, and returns its frame in the world.
 func (s *Scene) anchor(slot int32, local components.Transform) geom.Pose {
-	frame := sim.PoseOf(local)
-	if slot != body.World {
-		frame = s.State.Bodies.Transform(slot).Mul(frame)
-		// A static body's centre may be far away, and says nothing about the joint.
-		if s.State.Bodies.Slots[slot].Kind != body.Static {
-			s.Pen.Line(s.State.Bodies.Pose(slot).Position, frame.Position, leverColour)
-		}
+	frame := s.frame(slot, local)
+	// A static body's centre may be far away, and says nothing about the joint.
+	if slot != body.World && s.State.Bodies.Slots[slot].Kind != body.Static {
+		s.Pen.Line(s.State.Bodies.Pose(slot).Position, frame.Position, leverColour)
 	}
 	s.Pen.Point(frame.Position, jointColour)
 	return frame
+}
+
+func (s *Scene) frame(slot int32, local components.Transform) geom.Pose {
+	if slot == body.World {
+		return sim.PoseOf(local)
+	}
+	return s.State.Bodies.Transform(slot).Mul(sim.PoseOf(local))
 }
 
 // arc draws the sector that a frame's Y axis may sweep about its X axis.

@@ -14,7 +14,7 @@ func Key() map[string][]Meaning {
 	many := func(text string) Meaning { return Meaning{[]color.NRGBA{nth(0), nth(1), nth(2), nth(3)}, text} }
 	return map[string][]Meaning{
 		"static":   {one(staticColour, "static"), one(liquidColour, "liquid")},
-		"moving":   {many("dynamic"), one(kinematicColour, "kinematic, character")},
+		"moving":   {many("dynamic"), one(kinematicColour, "kinematic, character"), one(jointColour, "pulley, path")},
 		"sleep":    {one(asleepColour, "asleep")},
 		"islands":  {many("a colour for each island")},
 		"bounds":   {one(boundsColour, "fat bounds"), one(asleepColour, "a sleeper's bounds")},

@@ -8,6 +8,20 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/link"
 )
 
+// Rigging gives a [Modeller] the pulleys' ropes and the paths, without which their bodies would hang in the air.
+func (s *Scene) Rigging() {
+	if _, ok := s.Pen.(Modeller); !ok {
+		return
+	}
+	defs := joint.Of(s.State).Defs
+	for i := range s.State.Links.All {
+		j := &s.State.Links.All[i]
+		if j.Holds && (defs[i].Type == components.Pulley || defs[i].Type == components.Path) && s.seesBody(j.B) {
+			s.joint(j, &defs[i])
+		}
+	}
+}
+
 // gear draws a line between the anchors of the two joints that it couples.
 func (s *Scene) gear(l *graph.Linkage) {
 	var ends [2]geom.Vec3
