@@ -39,7 +39,7 @@ func Scenes() []Scene {
 		largePyramid(), manyPyramids(), jointGrid(), washer(), convexPile(), largeWorld(),
 		junkyard(), trees("trees100", 1, forest), trees("trees25", 4, forest),
 		widePyramid(), convexVsMesh(), highSpeed(), characters(),
-		sleepers(), ragdolls(), chains(), bullets(), queries(), churn(), traffic(),
+		sleepers(), ragdolls(), chains(), bullets(), queries(), churn(), traffic(), cloth(),
 	}
 }
 

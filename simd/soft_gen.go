@@ -8,76 +8,5189 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 )
 
-func advanceParticlesPortable(particles []kernel.ParticleBatch) {
-	if len(particles) == 0 {
+func startParticlesPortable(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock) {
+	links = links[:len(run)]
+	if len(run) == 0 {
 		return
 	}
-	for batchIndex := range particles {
-		batch0 := &particles[batchIndex]
+	v0 := clock.Substep
+	v1 := clock.Push.X
+	v2 := clock.Twist.Y
+	v3 := clock.Twist.Z
+	v4 := clock.Push.Y
+	v5 := clock.Twist.X
+	v6 := clock.Push.Z
+	v7 := clock.Decay
+	v8 := clock.PerMass
+	for batchIndex := range run {
+		batch0 := &run[batchIndex]
+		batch1 := &links[batchIndex]
 		for laneIndex := range kernel.Width {
-			row0 := batch0.Row[laneIndex]
-			v0 := row0.Move.X
-			v1 := batch0.Predicted.X[laneIndex]
-			v2 := v0 - v1
-			v3 := row0.Move.Y
-			v4 := batch0.Predicted.Y[laneIndex]
-			v5 := v3 - v4
-			v6 := row0.Move.Z
-			v7 := batch0.Predicted.Z[laneIndex]
-			v8 := v6 - v7
-			v9 := batch0.Velocity.X[laneIndex]
-			v10 := v9 + v2
-			v11 := batch0.Velocity.Y[laneIndex]
-			v12 := v11 + v5
-			v13 := batch0.Velocity.Z[laneIndex]
-			v14 := v13 + v8
-			v15 := batch0.Decay[laneIndex]
-			v16 := float32(v10 * v15)
-			v17 := float32(v12 * v15)
-			v18 := float32(v14 * v15)
-			v19 := batch0.External.X[laneIndex]
-			v20 := v19 + v16
-			v21 := batch0.External.Y[laneIndex]
-			v22 := v21 + v17
-			v23 := batch0.External.Z[laneIndex]
-			v24 := v23 + v18
-			v25 := math.Float32frombits(math.Float32bits(v20) &^ (1 << 31))
-			v26 := float32(1e-15)
-			v27 := v25 < v26
-			v28 := float32(0)
-			v29 := v20
-			if v27 {
-				v29 = v28
+			v9 := float32(0)
+			batch0.Of[0].Predicted.X[laneIndex] = v9
+			batch0.Of[0].Predicted.Y[laneIndex] = v9
+			batch0.Of[0].Predicted.Z[laneIndex] = v9
+			batch0.Of[0].Decay[laneIndex] = v7
+			batch0.Of[1].Predicted.X[laneIndex] = v9
+			batch0.Of[1].Predicted.Y[laneIndex] = v9
+			batch0.Of[1].Predicted.Z[laneIndex] = v9
+			batch0.Of[1].Decay[laneIndex] = v7
+			batch0.Of[2].Predicted.X[laneIndex] = v9
+			batch0.Of[2].Predicted.Y[laneIndex] = v9
+			batch0.Of[2].Predicted.Z[laneIndex] = v9
+			batch0.Of[2].Decay[laneIndex] = v7
+			batch0.Of[3].Predicted.X[laneIndex] = v9
+			batch0.Of[3].Predicted.Y[laneIndex] = v9
+			batch0.Of[3].Predicted.Z[laneIndex] = v9
+			batch0.Of[3].Decay[laneIndex] = v7
+			v10 := float32(1e-30)
+			v11 := batch1.Share[0][laneIndex]
+			v12 := v10 < v11
+			v13 := v10
+			if v11 > v10 {
+				v13 = v11
 			}
-			batch0.Velocity.X[laneIndex] = v29
-			v30 := math.Float32frombits(math.Float32bits(v22) &^ (1 << 31))
-			v31 := v30 < v26
-			v32 := v22
-			if v31 {
-				v32 = v28
+			v14 := float32(v8 / v13)
+			v15 := v9
+			if v12 {
+				v15 = v14
 			}
-			batch0.Velocity.Y[laneIndex] = v32
-			v33 := math.Float32frombits(math.Float32bits(v24) &^ (1 << 31))
-			v34 := v33 < v26
-			v35 := v24
-			if v34 {
-				v35 = v28
+			row0 := batch1.State[0][laneIndex]
+			v16 := row0.Velocity.X
+			v17 := float32(v16 * v0)
+			batch0.Of[0].Velocity.X[laneIndex] = v17
+			v18 := row0.Velocity.Y
+			v19 := float32(v18 * v0)
+			batch0.Of[0].Velocity.Y[laneIndex] = v19
+			v20 := row0.Velocity.Z
+			v21 := float32(v20 * v0)
+			batch0.Of[0].Velocity.Z[laneIndex] = v21
+			v22 := v9 < v11
+			v23 := row0.Position.Z
+			v24 := float32(v2 * v23)
+			v25 := row0.Position.X
+			row1 := batch0.Of[0].Row[laneIndex]
+			row1.Move.X = v25
+			v26 := row0.Position.Y
+			row1.Move.Y = v26
+			row1.Move.Z = v23
+			row1.InverseMass = v15
+			v27 := float32(v3 * v26)
+			v28 := v24 - v27
+			v29 := float32(v3 * v25)
+			v30 := float32(v5 * v23)
+			v31 := v29 - v30
+			v32 := float32(v5 * v26)
+			v33 := float32(v2 * v25)
+			v34 := v32 - v33
+			v35 := v1 + v28
+			v36 := v4 + v31
+			v37 := v6 + v34
+			v38 := v9
+			if v22 {
+				v38 = v35
 			}
-			batch0.Velocity.Z[laneIndex] = v35
-			v36 := v0 + v29
-			batch0.Predicted.X[laneIndex] = v36
-			v37 := v3 + v32
-			batch0.Predicted.Y[laneIndex] = v37
-			v38 := v6 + v35
-			batch0.Predicted.Z[laneIndex] = v38
-			row0.Move.X = v36
-			row0.Move.Y = v37
-			row0.Move.Z = v38
+			batch0.Of[0].External.X[laneIndex] = v38
+			v39 := v9
+			if v22 {
+				v39 = v36
+			}
+			batch0.Of[0].External.Y[laneIndex] = v39
+			v40 := v9
+			if v22 {
+				v40 = v37
+			}
+			batch0.Of[0].External.Z[laneIndex] = v40
+			v41 := batch1.Share[1][laneIndex]
+			v42 := v10 < v41
+			v43 := v10
+			if v41 > v10 {
+				v43 = v41
+			}
+			v44 := float32(v8 / v43)
+			v45 := v9
+			if v42 {
+				v45 = v44
+			}
+			row2 := batch1.State[1][laneIndex]
+			v46 := row2.Velocity.X
+			v47 := float32(v46 * v0)
+			batch0.Of[1].Velocity.X[laneIndex] = v47
+			v48 := row2.Velocity.Y
+			v49 := float32(v48 * v0)
+			batch0.Of[1].Velocity.Y[laneIndex] = v49
+			v50 := row2.Velocity.Z
+			v51 := float32(v50 * v0)
+			batch0.Of[1].Velocity.Z[laneIndex] = v51
+			v52 := v9 < v41
+			v53 := row2.Position.Z
+			v54 := float32(v2 * v53)
+			v55 := row2.Position.X
+			row3 := batch0.Of[1].Row[laneIndex]
+			row3.Move.X = v55
+			v56 := row2.Position.Y
+			row3.Move.Y = v56
+			row3.Move.Z = v53
+			row3.InverseMass = v45
+			v57 := float32(v3 * v56)
+			v58 := v54 - v57
+			v59 := float32(v3 * v55)
+			v60 := float32(v5 * v53)
+			v61 := v59 - v60
+			v62 := float32(v5 * v56)
+			v63 := float32(v2 * v55)
+			v64 := v62 - v63
+			v65 := v1 + v58
+			v66 := v4 + v61
+			v67 := v6 + v64
+			v68 := v9
+			if v52 {
+				v68 = v65
+			}
+			batch0.Of[1].External.X[laneIndex] = v68
+			v69 := v9
+			if v52 {
+				v69 = v66
+			}
+			batch0.Of[1].External.Y[laneIndex] = v69
+			v70 := v9
+			if v52 {
+				v70 = v67
+			}
+			batch0.Of[1].External.Z[laneIndex] = v70
+			v71 := batch1.Share[2][laneIndex]
+			v72 := v10 < v71
+			v73 := v10
+			if v71 > v10 {
+				v73 = v71
+			}
+			v74 := float32(v8 / v73)
+			v75 := v9
+			if v72 {
+				v75 = v74
+			}
+			row4 := batch1.State[2][laneIndex]
+			v76 := row4.Velocity.X
+			v77 := float32(v76 * v0)
+			batch0.Of[2].Velocity.X[laneIndex] = v77
+			v78 := row4.Velocity.Y
+			v79 := float32(v78 * v0)
+			batch0.Of[2].Velocity.Y[laneIndex] = v79
+			v80 := row4.Velocity.Z
+			v81 := float32(v80 * v0)
+			batch0.Of[2].Velocity.Z[laneIndex] = v81
+			v82 := v9 < v71
+			v83 := row4.Position.Z
+			v84 := float32(v2 * v83)
+			v85 := row4.Position.X
+			row5 := batch0.Of[2].Row[laneIndex]
+			row5.Move.X = v85
+			v86 := row4.Position.Y
+			row5.Move.Y = v86
+			row5.Move.Z = v83
+			row5.InverseMass = v75
+			v87 := float32(v3 * v86)
+			v88 := v84 - v87
+			v89 := float32(v3 * v85)
+			v90 := float32(v5 * v83)
+			v91 := v89 - v90
+			v92 := float32(v5 * v86)
+			v93 := float32(v2 * v85)
+			v94 := v92 - v93
+			v95 := v1 + v88
+			v96 := v4 + v91
+			v97 := v6 + v94
+			v98 := v9
+			if v82 {
+				v98 = v95
+			}
+			batch0.Of[2].External.X[laneIndex] = v98
+			v99 := v9
+			if v82 {
+				v99 = v96
+			}
+			batch0.Of[2].External.Y[laneIndex] = v99
+			v100 := v9
+			if v82 {
+				v100 = v97
+			}
+			batch0.Of[2].External.Z[laneIndex] = v100
+			v101 := batch1.Share[3][laneIndex]
+			v102 := v10 < v101
+			v103 := v10
+			if v101 > v10 {
+				v103 = v101
+			}
+			v104 := float32(v8 / v103)
+			v105 := v9
+			if v102 {
+				v105 = v104
+			}
+			row6 := batch1.State[3][laneIndex]
+			v106 := row6.Velocity.X
+			v107 := float32(v106 * v0)
+			batch0.Of[3].Velocity.X[laneIndex] = v107
+			v108 := row6.Velocity.Y
+			v109 := float32(v108 * v0)
+			batch0.Of[3].Velocity.Y[laneIndex] = v109
+			v110 := row6.Velocity.Z
+			v111 := float32(v110 * v0)
+			batch0.Of[3].Velocity.Z[laneIndex] = v111
+			v112 := v9 < v101
+			v113 := row6.Position.Z
+			v114 := float32(v2 * v113)
+			v115 := row6.Position.X
+			row7 := batch0.Of[3].Row[laneIndex]
+			row7.Move.X = v115
+			v116 := row6.Position.Y
+			row7.Move.Y = v116
+			row7.Move.Z = v113
+			row7.InverseMass = v105
+			v117 := float32(v3 * v116)
+			v118 := v114 - v117
+			v119 := float32(v3 * v115)
+			v120 := float32(v5 * v113)
+			v121 := v119 - v120
+			v122 := float32(v5 * v116)
+			v123 := float32(v2 * v115)
+			v124 := v122 - v123
+			v125 := v1 + v118
+			v126 := v4 + v121
+			v127 := v6 + v124
+			v128 := v9
+			if v112 {
+				v128 = v125
+			}
+			batch0.Of[3].External.X[laneIndex] = v128
+			v129 := v9
+			if v112 {
+				v129 = v126
+			}
+			batch0.Of[3].External.Y[laneIndex] = v129
+			v130 := v9
+			if v112 {
+				v130 = v127
+			}
+			batch0.Of[3].External.Z[laneIndex] = v130
 		}
 	}
 }
 
-func prepareEdgesPortable(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+func advanceParticlesPortable(run []kernel.ParticleRun) {
+	if len(run) == 0 {
+		return
+	}
+	for batchIndex := range run {
+		batch0 := &run[batchIndex]
+		for laneIndex := range kernel.Width {
+			row0 := batch0.Of[0].Row[laneIndex]
+			v0 := row0.Move.X
+			v1 := batch0.Of[0].Predicted.X[laneIndex]
+			v2 := v0 - v1
+			v3 := row0.Move.Y
+			v4 := batch0.Of[0].Predicted.Y[laneIndex]
+			v5 := v3 - v4
+			v6 := row0.Move.Z
+			v7 := batch0.Of[0].Predicted.Z[laneIndex]
+			v8 := v6 - v7
+			v9 := batch0.Of[0].Velocity.X[laneIndex]
+			v10 := v9 + v2
+			v11 := batch0.Of[0].Velocity.Y[laneIndex]
+			v12 := v11 + v5
+			v13 := batch0.Of[0].Velocity.Z[laneIndex]
+			v14 := v13 + v8
+			v15 := batch0.Of[0].Decay[laneIndex]
+			v16 := float32(v10 * v15)
+			v17 := float32(v12 * v15)
+			v18 := float32(v14 * v15)
+			v19 := batch0.Of[0].External.X[laneIndex]
+			v20 := v19 + v16
+			batch0.Of[0].Velocity.X[laneIndex] = v20
+			v21 := batch0.Of[0].External.Y[laneIndex]
+			v22 := v21 + v17
+			batch0.Of[0].Velocity.Y[laneIndex] = v22
+			v23 := batch0.Of[0].External.Z[laneIndex]
+			v24 := v23 + v18
+			batch0.Of[0].Velocity.Z[laneIndex] = v24
+			v25 := v0 + v20
+			batch0.Of[0].Predicted.X[laneIndex] = v25
+			v26 := v3 + v22
+			batch0.Of[0].Predicted.Y[laneIndex] = v26
+			v27 := v6 + v24
+			batch0.Of[0].Predicted.Z[laneIndex] = v27
+			row0.Move.X = v25
+			row0.Move.Y = v26
+			row0.Move.Z = v27
+			row1 := batch0.Of[1].Row[laneIndex]
+			v28 := row1.Move.X
+			v29 := batch0.Of[1].Predicted.X[laneIndex]
+			v30 := v28 - v29
+			v31 := row1.Move.Y
+			v32 := batch0.Of[1].Predicted.Y[laneIndex]
+			v33 := v31 - v32
+			v34 := row1.Move.Z
+			v35 := batch0.Of[1].Predicted.Z[laneIndex]
+			v36 := v34 - v35
+			v37 := batch0.Of[1].Velocity.X[laneIndex]
+			v38 := v37 + v30
+			v39 := batch0.Of[1].Velocity.Y[laneIndex]
+			v40 := v39 + v33
+			v41 := batch0.Of[1].Velocity.Z[laneIndex]
+			v42 := v41 + v36
+			v43 := batch0.Of[1].Decay[laneIndex]
+			v44 := float32(v38 * v43)
+			v45 := float32(v40 * v43)
+			v46 := float32(v42 * v43)
+			v47 := batch0.Of[1].External.X[laneIndex]
+			v48 := v47 + v44
+			batch0.Of[1].Velocity.X[laneIndex] = v48
+			v49 := batch0.Of[1].External.Y[laneIndex]
+			v50 := v49 + v45
+			batch0.Of[1].Velocity.Y[laneIndex] = v50
+			v51 := batch0.Of[1].External.Z[laneIndex]
+			v52 := v51 + v46
+			batch0.Of[1].Velocity.Z[laneIndex] = v52
+			v53 := v28 + v48
+			batch0.Of[1].Predicted.X[laneIndex] = v53
+			v54 := v31 + v50
+			batch0.Of[1].Predicted.Y[laneIndex] = v54
+			v55 := v34 + v52
+			batch0.Of[1].Predicted.Z[laneIndex] = v55
+			row1.Move.X = v53
+			row1.Move.Y = v54
+			row1.Move.Z = v55
+			row2 := batch0.Of[2].Row[laneIndex]
+			v56 := row2.Move.X
+			v57 := batch0.Of[2].Predicted.X[laneIndex]
+			v58 := v56 - v57
+			v59 := row2.Move.Y
+			v60 := batch0.Of[2].Predicted.Y[laneIndex]
+			v61 := v59 - v60
+			v62 := row2.Move.Z
+			v63 := batch0.Of[2].Predicted.Z[laneIndex]
+			v64 := v62 - v63
+			v65 := batch0.Of[2].Velocity.X[laneIndex]
+			v66 := v65 + v58
+			v67 := batch0.Of[2].Velocity.Y[laneIndex]
+			v68 := v67 + v61
+			v69 := batch0.Of[2].Velocity.Z[laneIndex]
+			v70 := v69 + v64
+			v71 := batch0.Of[2].Decay[laneIndex]
+			v72 := float32(v66 * v71)
+			v73 := float32(v68 * v71)
+			v74 := float32(v70 * v71)
+			v75 := batch0.Of[2].External.X[laneIndex]
+			v76 := v75 + v72
+			batch0.Of[2].Velocity.X[laneIndex] = v76
+			v77 := batch0.Of[2].External.Y[laneIndex]
+			v78 := v77 + v73
+			batch0.Of[2].Velocity.Y[laneIndex] = v78
+			v79 := batch0.Of[2].External.Z[laneIndex]
+			v80 := v79 + v74
+			batch0.Of[2].Velocity.Z[laneIndex] = v80
+			v81 := v56 + v76
+			batch0.Of[2].Predicted.X[laneIndex] = v81
+			v82 := v59 + v78
+			batch0.Of[2].Predicted.Y[laneIndex] = v82
+			v83 := v62 + v80
+			batch0.Of[2].Predicted.Z[laneIndex] = v83
+			row2.Move.X = v81
+			row2.Move.Y = v82
+			row2.Move.Z = v83
+			row3 := batch0.Of[3].Row[laneIndex]
+			v84 := row3.Move.X
+			v85 := batch0.Of[3].Predicted.X[laneIndex]
+			v86 := v84 - v85
+			v87 := row3.Move.Y
+			v88 := batch0.Of[3].Predicted.Y[laneIndex]
+			v89 := v87 - v88
+			v90 := row3.Move.Z
+			v91 := batch0.Of[3].Predicted.Z[laneIndex]
+			v92 := v90 - v91
+			v93 := batch0.Of[3].Velocity.X[laneIndex]
+			v94 := v93 + v86
+			v95 := batch0.Of[3].Velocity.Y[laneIndex]
+			v96 := v95 + v89
+			v97 := batch0.Of[3].Velocity.Z[laneIndex]
+			v98 := v97 + v92
+			v99 := batch0.Of[3].Decay[laneIndex]
+			v100 := float32(v94 * v99)
+			v101 := float32(v96 * v99)
+			v102 := float32(v98 * v99)
+			v103 := batch0.Of[3].External.X[laneIndex]
+			v104 := v103 + v100
+			batch0.Of[3].Velocity.X[laneIndex] = v104
+			v105 := batch0.Of[3].External.Y[laneIndex]
+			v106 := v105 + v101
+			batch0.Of[3].Velocity.Y[laneIndex] = v106
+			v107 := batch0.Of[3].External.Z[laneIndex]
+			v108 := v107 + v102
+			batch0.Of[3].Velocity.Z[laneIndex] = v108
+			v109 := v84 + v104
+			batch0.Of[3].Predicted.X[laneIndex] = v109
+			v110 := v87 + v106
+			batch0.Of[3].Predicted.Y[laneIndex] = v110
+			v111 := v90 + v108
+			batch0.Of[3].Predicted.Z[laneIndex] = v111
+			row3.Move.X = v109
+			row3.Move.Y = v110
+			row3.Move.Z = v111
+		}
+	}
+}
+
+func finishParticlesPortable(run []kernel.ParticleRun, links []kernel.ParticleLinks, summaries []kernel.RunSummary, clock *kernel.SoftClock) {
+	links = links[:len(run)]
+	summaries = summaries[:len(run)]
+	if len(run) == 0 {
+		return
+	}
+	v0 := clock.MaxMove
+	v1 := clock.Substep
+	v2 := clock.MaxSpeed
+	v3 := float32(1e-30)
+	v4 := v3 < v1
+	v5 := v3
+	if v1 > v3 {
+		v5 = v1
+	}
+	v6 := float32(1)
+	v7 := float32(v6 / v5)
+	v8 := float32(0)
+	v9 := v8
+	if v4 {
+		v9 = v7
+	}
+	for batchIndex := range run {
+		batch0 := &run[batchIndex]
+		batch1 := &links[batchIndex]
+		batch2 := &summaries[batchIndex]
+		for laneIndex := range kernel.Width {
+			row0 := batch0.Of[0].Row[laneIndex]
+			v10 := row0.Move.X
+			v11 := batch0.Of[0].Predicted.X[laneIndex]
+			v12 := v10 - v11
+			v13 := row0.Move.Y
+			v14 := batch0.Of[0].Predicted.Y[laneIndex]
+			v15 := v13 - v14
+			v16 := row0.Move.Z
+			v17 := batch0.Of[0].Predicted.Z[laneIndex]
+			v18 := v16 - v17
+			v19 := batch0.Of[0].Velocity.X[laneIndex]
+			v20 := v19 + v12
+			v21 := batch0.Of[0].Velocity.Y[laneIndex]
+			v22 := v21 + v15
+			v23 := batch0.Of[0].Velocity.Z[laneIndex]
+			v24 := v23 + v18
+			v25 := float32(v20 * v9)
+			v26 := float32(v22 * v9)
+			v27 := float32(v24 * v9)
+			v28 := float32(v25 * v25)
+			v29 := float32(v26 * v26)
+			v30 := float32(v27 * v27)
+			v31 := v28 + v29
+			v32 := v31 + v30
+			v33 := float32(1e+30)
+			v34 := v32 < v33
+			v35 := math.Float32frombits(math.Float32bits(v25) &^ (1 << 31))
+			v36 := float32(1e-12)
+			v37 := v35 < v36
+			v38 := v25
+			if v37 {
+				v38 = v8
+			}
+			v39 := math.Float32frombits(math.Float32bits(v26) &^ (1 << 31))
+			v40 := v39 < v36
+			v41 := v26
+			if v40 {
+				v41 = v8
+			}
+			v42 := math.Float32frombits(math.Float32bits(v27) &^ (1 << 31))
+			v43 := v42 < v36
+			v44 := v27
+			if v43 {
+				v44 = v8
+			}
+			v45 := float32(v38 * v38)
+			v46 := float32(v41 * v41)
+			v47 := float32(v44 * v44)
+			v48 := v45 + v46
+			v49 := v48 + v47
+			v50 := v3
+			if v49 > v3 {
+				v50 = v49
+			}
+			v51 := float32(math.Sqrt(float64(v50)))
+			v52 := float32(v10 * v10)
+			v53 := float32(v13 * v13)
+			v54 := float32(v16 * v16)
+			v55 := v52 + v53
+			v56 := v55 + v54
+			v57 := v56 < v33
+			v58 := math.Float32frombits(math.Float32bits(v10) &^ (1 << 31))
+			v59 := v58 < v36
+			v60 := v10
+			if v59 {
+				v60 = v8
+			}
+			v61 := math.Float32frombits(math.Float32bits(v13) &^ (1 << 31))
+			v62 := v61 < v36
+			v63 := v13
+			if v62 {
+				v63 = v8
+			}
+			v64 := math.Float32frombits(math.Float32bits(v16) &^ (1 << 31))
+			v65 := v64 < v36
+			v66 := v16
+			if v65 {
+				v66 = v8
+			}
+			v67 := float32(v60 * v60)
+			v68 := float32(v63 * v63)
+			v69 := float32(v66 * v66)
+			v70 := v67 + v68
+			v71 := v70 + v69
+			v72 := v3
+			if v71 > v3 {
+				v72 = v71
+			}
+			v73 := float32(math.Sqrt(float64(v72)))
+			row1 := batch0.Of[1].Row[laneIndex]
+			v74 := row1.Move.X
+			v75 := batch0.Of[1].Predicted.X[laneIndex]
+			v76 := v74 - v75
+			v77 := row1.Move.Y
+			v78 := batch0.Of[1].Predicted.Y[laneIndex]
+			v79 := v77 - v78
+			v80 := row1.Move.Z
+			v81 := batch0.Of[1].Predicted.Z[laneIndex]
+			v82 := v80 - v81
+			v83 := batch0.Of[1].Velocity.X[laneIndex]
+			v84 := v83 + v76
+			v85 := batch0.Of[1].Velocity.Y[laneIndex]
+			v86 := v85 + v79
+			v87 := batch0.Of[1].Velocity.Z[laneIndex]
+			v88 := v87 + v82
+			v89 := float32(v84 * v9)
+			v90 := float32(v86 * v9)
+			v91 := float32(v88 * v9)
+			v92 := float32(v89 * v89)
+			v93 := float32(v90 * v90)
+			v94 := float32(v91 * v91)
+			v95 := v92 + v93
+			v96 := v95 + v94
+			v97 := float32(v2 / v51)
+			v98 := v96 < v33
+			v99 := math.Float32frombits(math.Float32bits(v89) &^ (1 << 31))
+			v100 := v99 < v36
+			v101 := v89
+			if v100 {
+				v101 = v8
+			}
+			v102 := math.Float32frombits(math.Float32bits(v90) &^ (1 << 31))
+			v103 := v102 < v36
+			v104 := v90
+			if v103 {
+				v104 = v8
+			}
+			v105 := math.Float32frombits(math.Float32bits(v91) &^ (1 << 31))
+			v106 := v105 < v36
+			v107 := v91
+			if v106 {
+				v107 = v8
+			}
+			v108 := float32(v101 * v101)
+			v109 := float32(v0 / v73)
+			v110 := float32(v104 * v104)
+			v111 := float32(v107 * v107)
+			v112 := v108 + v110
+			v113 := v112 + v111
+			v114 := v3
+			if v113 > v3 {
+				v114 = v113
+			}
+			v115 := float32(math.Sqrt(float64(v114)))
+			v116 := float32(v74 * v74)
+			v117 := float32(v77 * v77)
+			v118 := float32(v80 * v80)
+			v119 := v116 + v117
+			v120 := v119 + v118
+			v121 := v120 < v33
+			v122 := math.Float32frombits(math.Float32bits(v74) &^ (1 << 31))
+			v123 := v122 < v36
+			v124 := v74
+			if v123 {
+				v124 = v8
+			}
+			v125 := math.Float32frombits(math.Float32bits(v77) &^ (1 << 31))
+			v126 := v125 < v36
+			v127 := v77
+			if v126 {
+				v127 = v8
+			}
+			v128 := math.Float32frombits(math.Float32bits(v80) &^ (1 << 31))
+			v129 := v128 < v36
+			v130 := v80
+			if v129 {
+				v130 = v8
+			}
+			v131 := float32(v124 * v124)
+			v132 := float32(v127 * v127)
+			v133 := v6
+			if v97 < v6 {
+				v133 = v97
+			}
+			v134 := float32(v130 * v130)
+			v135 := v131 + v132
+			v136 := float32(v38 * v133)
+			v137 := float32(v41 * v133)
+			v138 := float32(v44 * v133)
+			v139 := v135 + v134
+			v140 := v3
+			if v139 > v3 {
+				v140 = v139
+			}
+			v141 := float32(math.Sqrt(float64(v140)))
+			row2 := batch0.Of[2].Row[laneIndex]
+			v142 := row2.Move.X
+			v143 := batch0.Of[2].Predicted.X[laneIndex]
+			v144 := v142 - v143
+			v145 := row2.Move.Y
+			v146 := batch0.Of[2].Predicted.Y[laneIndex]
+			v147 := v145 - v146
+			v148 := row2.Move.Z
+			v149 := batch0.Of[2].Predicted.Z[laneIndex]
+			v150 := v148 - v149
+			v151 := v8
+			if v34 {
+				v151 = v136
+			}
+			v152 := v8
+			if v34 {
+				v152 = v137
+			}
+			v153 := v8
+			if v34 {
+				v153 = v138
+			}
+			row3 := batch1.State[0][laneIndex]
+			row3.Velocity.X = v151
+			row3.Velocity.Y = v152
+			row3.Velocity.Z = v153
+			v154 := v6
+			if v109 < v6 {
+				v154 = v109
+			}
+			v155 := float32(v60 * v154)
+			v156 := float32(v63 * v154)
+			v157 := float32(v66 * v154)
+			v158 := batch1.Share[0][laneIndex]
+			v159 := float32(v151 * v158)
+			v160 := float32(v152 * v158)
+			v161 := float32(v153 * v158)
+			v162 := float32(v2 / v115)
+			v163 := batch0.Of[2].Velocity.X[laneIndex]
+			v164 := v163 + v144
+			v165 := v8
+			if v57 {
+				v165 = v155
+			}
+			batch0.Of[0].Predicted.X[laneIndex] = v165
+			v166 := v8
+			if v57 {
+				v166 = v156
+			}
+			batch0.Of[0].Predicted.Y[laneIndex] = v166
+			v167 := v8
+			if v57 {
+				v167 = v157
+			}
+			batch0.Of[0].Predicted.Z[laneIndex] = v167
+			v168 := float32(v165 * v158)
+			v169 := float32(v166 * v158)
+			v170 := float32(v167 * v158)
+			v171 := v8 + v159
+			v172 := v8 + v160
+			v173 := v8 + v161
+			v174 := float32(v165 * v165)
+			v175 := float32(v166 * v166)
+			v176 := float32(v167 * v167)
+			v177 := v8 + v168
+			v178 := v8 + v169
+			v179 := v8 + v170
+			v180 := v174 + v175
+			v181 := float32(v0 / v141)
+			v182 := batch0.Of[2].Velocity.Y[laneIndex]
+			v183 := v182 + v147
+			v184 := batch0.Of[2].Velocity.Z[laneIndex]
+			v185 := v184 + v150
+			v186 := float32(v164 * v9)
+			v187 := float32(v183 * v9)
+			v188 := v180 + v176
+			v189 := float32(v185 * v9)
+			v190 := float32(v186 * v186)
+			v191 := float32(v187 * v187)
+			v192 := float32(v189 * v189)
+			v193 := v190 + v191
+			v194 := v193 + v192
+			v195 := v194 < v33
+			v196 := v6
+			if v162 < v6 {
+				v196 = v162
+			}
+			v197 := v188
+			if v8 > v188 {
+				v197 = v8
+			}
+			v198 := math.Float32frombits(math.Float32bits(v186) &^ (1 << 31))
+			v199 := float32(v101 * v196)
+			v200 := float32(v104 * v196)
+			v201 := float32(v107 * v196)
+			v202 := v198 < v36
+			v203 := v186
+			if v202 {
+				v203 = v8
+			}
+			v204 := math.Float32frombits(math.Float32bits(v187) &^ (1 << 31))
+			v205 := v204 < v36
+			v206 := v187
+			if v205 {
+				v206 = v8
+			}
+			v207 := math.Float32frombits(math.Float32bits(v189) &^ (1 << 31))
+			v208 := v8
+			if v98 {
+				v208 = v199
+			}
+			v209 := v8
+			if v98 {
+				v209 = v200
+			}
+			v210 := v8
+			if v98 {
+				v210 = v201
+			}
+			row4 := batch1.State[1][laneIndex]
+			row4.Velocity.X = v208
+			row4.Velocity.Y = v209
+			row4.Velocity.Z = v210
+			v211 := v6
+			if v181 < v6 {
+				v211 = v181
+			}
+			v212 := batch1.Share[1][laneIndex]
+			v213 := float32(v208 * v212)
+			v214 := float32(v124 * v211)
+			v215 := float32(v127 * v211)
+			v216 := float32(v130 * v211)
+			v217 := float32(v209 * v212)
+			v218 := float32(v210 * v212)
+			v219 := v207 < v36
+			v220 := v189
+			if v219 {
+				v220 = v8
+			}
+			v221 := v171 + v213
+			v222 := v172 + v217
+			v223 := v8
+			if v121 {
+				v223 = v214
+			}
+			batch0.Of[1].Predicted.X[laneIndex] = v223
+			v224 := v8
+			if v121 {
+				v224 = v215
+			}
+			batch0.Of[1].Predicted.Y[laneIndex] = v224
+			v225 := v8
+			if v121 {
+				v225 = v216
+			}
+			batch0.Of[1].Predicted.Z[laneIndex] = v225
+			v226 := float32(v223 * v212)
+			v227 := float32(v224 * v212)
+			v228 := float32(v225 * v212)
+			v229 := v173 + v218
+			v230 := float32(v223 * v223)
+			v231 := float32(v224 * v224)
+			v232 := float32(v225 * v225)
+			v233 := float32(v203 * v203)
+			v234 := float32(v206 * v206)
+			v235 := v177 + v226
+			v236 := v178 + v227
+			v237 := v179 + v228
+			v238 := v230 + v231
+			v239 := float32(v220 * v220)
+			v240 := v233 + v234
+			v241 := v240 + v239
+			v242 := v3
+			if v241 > v3 {
+				v242 = v241
+			}
+			v243 := float32(math.Sqrt(float64(v242)))
+			v244 := v238 + v232
+			v245 := float32(v142 * v142)
+			v246 := float32(v145 * v145)
+			v247 := float32(v148 * v148)
+			v248 := v245 + v246
+			v249 := v248 + v247
+			v250 := v249 < v33
+			v251 := math.Float32frombits(math.Float32bits(v142) &^ (1 << 31))
+			v252 := v251 < v36
+			v253 := v244
+			if v197 > v244 {
+				v253 = v197
+			}
+			v254 := v142
+			if v252 {
+				v254 = v8
+			}
+			v255 := math.Float32frombits(math.Float32bits(v145) &^ (1 << 31))
+			v256 := v255 < v36
+			v257 := v145
+			if v256 {
+				v257 = v8
+			}
+			v258 := math.Float32frombits(math.Float32bits(v148) &^ (1 << 31))
+			v259 := v258 < v36
+			v260 := v148
+			if v259 {
+				v260 = v8
+			}
+			v261 := float32(v254 * v254)
+			v262 := float32(v257 * v257)
+			v263 := float32(v260 * v260)
+			v264 := float32(v2 / v243)
+			v265 := v261 + v262
+			v266 := v265 + v263
+			v267 := v3
+			if v266 > v3 {
+				v267 = v266
+			}
+			v268 := float32(math.Sqrt(float64(v267)))
+			row5 := batch0.Of[3].Row[laneIndex]
+			v269 := row5.Move.X
+			v270 := batch0.Of[3].Predicted.X[laneIndex]
+			v271 := v269 - v270
+			v272 := row5.Move.Y
+			v273 := batch0.Of[3].Predicted.Y[laneIndex]
+			v274 := v272 - v273
+			v275 := row5.Move.Z
+			v276 := batch0.Of[3].Predicted.Z[laneIndex]
+			v277 := v275 - v276
+			v278 := batch0.Of[3].Velocity.X[laneIndex]
+			v279 := v278 + v271
+			v280 := batch0.Of[3].Velocity.Y[laneIndex]
+			v281 := v280 + v274
+			v282 := batch0.Of[3].Velocity.Z[laneIndex]
+			v283 := v282 + v277
+			v284 := float32(v279 * v9)
+			v285 := float32(v281 * v9)
+			v286 := float32(v283 * v9)
+			v287 := float32(v284 * v284)
+			v288 := float32(v285 * v285)
+			v289 := float32(v286 * v286)
+			v290 := v287 + v288
+			v291 := v290 + v289
+			v292 := v291 < v33
+			v293 := math.Float32frombits(math.Float32bits(v284) &^ (1 << 31))
+			v294 := v293 < v36
+			v295 := v284
+			if v294 {
+				v295 = v8
+			}
+			v296 := math.Float32frombits(math.Float32bits(v285) &^ (1 << 31))
+			v297 := v296 < v36
+			v298 := v285
+			if v297 {
+				v298 = v8
+			}
+			v299 := math.Float32frombits(math.Float32bits(v286) &^ (1 << 31))
+			v300 := v299 < v36
+			v301 := v286
+			if v300 {
+				v301 = v8
+			}
+			v302 := float32(v295 * v295)
+			v303 := float32(v0 / v268)
+			v304 := float32(v298 * v298)
+			v305 := float32(v301 * v301)
+			v306 := v302 + v304
+			v307 := v306 + v305
+			v308 := v3
+			if v307 > v3 {
+				v308 = v307
+			}
+			v309 := v6
+			if v264 < v6 {
+				v309 = v264
+			}
+			v310 := float32(math.Sqrt(float64(v308)))
+			v311 := float32(v269 * v269)
+			v312 := float32(v203 * v309)
+			v313 := float32(v206 * v309)
+			v314 := float32(v220 * v309)
+			v315 := float32(v272 * v272)
+			v316 := float32(v275 * v275)
+			v317 := v311 + v315
+			v318 := v317 + v316
+			v319 := v318 < v33
+			v320 := math.Float32frombits(math.Float32bits(v269) &^ (1 << 31))
+			v321 := v8
+			if v195 {
+				v321 = v312
+			}
+			v322 := v8
+			if v195 {
+				v322 = v313
+			}
+			v323 := v8
+			if v195 {
+				v323 = v314
+			}
+			row6 := batch1.State[2][laneIndex]
+			row6.Velocity.X = v321
+			row6.Velocity.Y = v322
+			row6.Velocity.Z = v323
+			v324 := batch1.Share[2][laneIndex]
+			v325 := float32(v321 * v324)
+			v326 := float32(v322 * v324)
+			v327 := float32(v323 * v324)
+			v328 := v320 < v36
+			v329 := v269
+			if v328 {
+				v329 = v8
+			}
+			v330 := math.Float32frombits(math.Float32bits(v272) &^ (1 << 31))
+			v331 := v330 < v36
+			v332 := v272
+			if v331 {
+				v332 = v8
+			}
+			v333 := math.Float32frombits(math.Float32bits(v275) &^ (1 << 31))
+			v334 := v221 + v325
+			v335 := v222 + v326
+			v336 := v229 + v327
+			v337 := v333 < v36
+			v338 := v275
+			if v337 {
+				v338 = v8
+			}
+			v339 := float32(v329 * v329)
+			v340 := v6
+			if v303 < v6 {
+				v340 = v303
+			}
+			v341 := float32(v332 * v332)
+			v342 := float32(v338 * v338)
+			v343 := float32(v254 * v340)
+			v344 := float32(v257 * v340)
+			v345 := float32(v260 * v340)
+			v346 := float32(v2 / v310)
+			v347 := v339 + v341
+			v348 := v347 + v342
+			v349 := v3
+			if v348 > v3 {
+				v349 = v348
+			}
+			v350 := float32(math.Sqrt(float64(v349)))
+			v351 := v8
+			if v250 {
+				v351 = v343
+			}
+			batch0.Of[2].Predicted.X[laneIndex] = v351
+			v352 := v8
+			if v250 {
+				v352 = v344
+			}
+			batch0.Of[2].Predicted.Y[laneIndex] = v352
+			v353 := v8
+			if v250 {
+				v353 = v345
+			}
+			batch0.Of[2].Predicted.Z[laneIndex] = v353
+			v354 := float32(v351 * v324)
+			v355 := float32(v352 * v324)
+			v356 := float32(v353 * v324)
+			v357 := float32(v351 * v351)
+			v358 := float32(v352 * v352)
+			v359 := float32(v353 * v353)
+			v360 := v235 + v354
+			v361 := v236 + v355
+			v362 := v237 + v356
+			v363 := v357 + v358
+			v364 := float32(v0 / v350)
+			v365 := v363 + v359
+			v366 := v365
+			if v253 > v365 {
+				v366 = v253
+			}
+			v367 := v6
+			if v346 < v6 {
+				v367 = v346
+			}
+			v368 := float32(v295 * v367)
+			v369 := float32(v298 * v367)
+			v370 := float32(v301 * v367)
+			v371 := v8
+			if v292 {
+				v371 = v368
+			}
+			v372 := v8
+			if v292 {
+				v372 = v369
+			}
+			v373 := v8
+			if v292 {
+				v373 = v370
+			}
+			row7 := batch1.State[3][laneIndex]
+			row7.Velocity.X = v371
+			row7.Velocity.Y = v372
+			row7.Velocity.Z = v373
+			v374 := batch1.Share[3][laneIndex]
+			v375 := float32(v371 * v374)
+			v376 := float32(v372 * v374)
+			v377 := float32(v373 * v374)
+			v378 := v334 + v375
+			batch2.Velocity.X[laneIndex] = v378
+			v379 := v6
+			if v364 < v6 {
+				v379 = v364
+			}
+			v380 := v335 + v376
+			batch2.Velocity.Y[laneIndex] = v380
+			v381 := v336 + v377
+			batch2.Velocity.Z[laneIndex] = v381
+			v382 := float32(v329 * v379)
+			v383 := float32(v332 * v379)
+			v384 := float32(v338 * v379)
+			v385 := v8
+			if v319 {
+				v385 = v382
+			}
+			batch0.Of[3].Predicted.X[laneIndex] = v385
+			v386 := v8
+			if v319 {
+				v386 = v383
+			}
+			batch0.Of[3].Predicted.Y[laneIndex] = v386
+			v387 := v8
+			if v319 {
+				v387 = v384
+			}
+			batch0.Of[3].Predicted.Z[laneIndex] = v387
+			v388 := float32(v385 * v374)
+			v389 := float32(v386 * v374)
+			v390 := float32(v387 * v374)
+			v391 := float32(v385 * v385)
+			v392 := float32(v386 * v386)
+			v393 := float32(v387 * v387)
+			v394 := v360 + v388
+			batch2.Move.X[laneIndex] = v394
+			v395 := v361 + v389
+			batch2.Move.Y[laneIndex] = v395
+			v396 := v362 + v390
+			batch2.Move.Z[laneIndex] = v396
+			v397 := v391 + v392
+			v398 := v397 + v393
+			v399 := v398
+			if v366 > v398 {
+				v399 = v366
+			}
+			batch2.Greatest[laneIndex] = v399
+		}
+	}
+}
+
+func moveParticlesPortable(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock) {
+	links = links[:len(run)]
+	if len(run) == 0 {
+		return
+	}
+	v0 := clock.Shift.X
+	v1 := clock.Shift.Y
+	v2 := clock.Shift.Z
+	for batchIndex := range run {
+		batch0 := &run[batchIndex]
+		batch1 := &links[batchIndex]
+		for laneIndex := range kernel.Width {
+			v3 := float32(0)
+			v4 := batch1.Share[0][laneIndex]
+			v5 := v3 < v4
+			v6 := batch0.Of[0].Predicted.X[laneIndex]
+			v7 := v6 - v0
+			v8 := batch0.Of[0].Predicted.Y[laneIndex]
+			v9 := v8 - v1
+			v10 := batch0.Of[0].Predicted.Z[laneIndex]
+			v11 := v10 - v2
+			row0 := batch1.State[0][laneIndex]
+			v12 := row0.Position.X
+			v13 := v12 + v7
+			v14 := row0.Position.Y
+			v15 := v14 + v9
+			v16 := row0.Position.Z
+			v17 := v16 + v11
+			v18 := v3
+			if v5 {
+				v18 = v13
+			}
+			v19 := v3
+			if v5 {
+				v19 = v15
+			}
+			v20 := v3
+			if v5 {
+				v20 = v17
+			}
+			row0.Position.X = v18
+			row0.Position.Y = v19
+			row0.Position.Z = v20
+			v21 := batch1.Share[1][laneIndex]
+			v22 := v3 < v21
+			v23 := batch0.Of[1].Predicted.X[laneIndex]
+			v24 := v23 - v0
+			v25 := batch0.Of[1].Predicted.Y[laneIndex]
+			v26 := v25 - v1
+			v27 := batch0.Of[1].Predicted.Z[laneIndex]
+			v28 := v27 - v2
+			row1 := batch1.State[1][laneIndex]
+			v29 := row1.Position.X
+			v30 := v29 + v24
+			v31 := row1.Position.Y
+			v32 := v31 + v26
+			v33 := row1.Position.Z
+			v34 := v33 + v28
+			v35 := v3
+			if v22 {
+				v35 = v30
+			}
+			v36 := v3
+			if v22 {
+				v36 = v32
+			}
+			v37 := v3
+			if v22 {
+				v37 = v34
+			}
+			row1.Position.X = v35
+			row1.Position.Y = v36
+			row1.Position.Z = v37
+			v38 := batch1.Share[2][laneIndex]
+			v39 := v3 < v38
+			v40 := batch0.Of[2].Predicted.X[laneIndex]
+			v41 := v40 - v0
+			v42 := batch0.Of[2].Predicted.Y[laneIndex]
+			v43 := v42 - v1
+			v44 := batch0.Of[2].Predicted.Z[laneIndex]
+			v45 := v44 - v2
+			row2 := batch1.State[2][laneIndex]
+			v46 := row2.Position.X
+			v47 := v46 + v41
+			v48 := row2.Position.Y
+			v49 := v48 + v43
+			v50 := row2.Position.Z
+			v51 := v50 + v45
+			v52 := v3
+			if v39 {
+				v52 = v47
+			}
+			v53 := v3
+			if v39 {
+				v53 = v49
+			}
+			v54 := v3
+			if v39 {
+				v54 = v51
+			}
+			row2.Position.X = v52
+			row2.Position.Y = v53
+			row2.Position.Z = v54
+			v55 := batch1.Share[3][laneIndex]
+			v56 := v3 < v55
+			v57 := batch0.Of[3].Predicted.X[laneIndex]
+			v58 := v57 - v0
+			v59 := batch0.Of[3].Predicted.Y[laneIndex]
+			v60 := v59 - v1
+			v61 := batch0.Of[3].Predicted.Z[laneIndex]
+			v62 := v61 - v2
+			row3 := batch1.State[3][laneIndex]
+			v63 := row3.Position.X
+			v64 := v63 + v58
+			v65 := row3.Position.Y
+			v66 := v65 + v60
+			v67 := row3.Position.Z
+			v68 := v67 + v62
+			v69 := v3
+			if v56 {
+				v69 = v64
+			}
+			v70 := v3
+			if v56 {
+				v70 = v66
+			}
+			v71 := v3
+			if v56 {
+				v71 = v68
+			}
+			row3.Position.X = v69
+			row3.Position.Y = v70
+			row3.Position.Z = v71
+		}
+	}
+}
+
+func boundParticlesPortable(links []kernel.ParticleLinks, summaries []kernel.RunSummary) {
+	summaries = summaries[:len(links)]
+	if len(links) == 0 {
+		return
+	}
+	v0 := float32(1e+12)
+	v1 := -v0
+	for batchIndex := range links {
+		batch0 := &links[batchIndex]
+		batch1 := &summaries[batchIndex]
+		for laneIndex := range kernel.Width {
+			v2 := float32(0)
+			v3 := batch0.Share[0][laneIndex]
+			v4 := v2 < v3
+			row0 := batch0.State[0][laneIndex]
+			v5 := row0.Position.X
+			v6 := v5
+			if v0 < v5 {
+				v6 = v0
+			}
+			v7 := row0.Position.Y
+			v8 := v7
+			if v0 < v7 {
+				v8 = v0
+			}
+			v9 := row0.Position.Z
+			v10 := v9
+			if v0 < v9 {
+				v10 = v0
+			}
+			v11 := v0
+			if v4 {
+				v11 = v6
+			}
+			v12 := v0
+			if v4 {
+				v12 = v8
+			}
+			v13 := v0
+			if v4 {
+				v13 = v10
+			}
+			v14 := v5
+			if v1 > v5 {
+				v14 = v1
+			}
+			v15 := v7
+			if v1 > v7 {
+				v15 = v1
+			}
+			v16 := v9
+			if v1 > v9 {
+				v16 = v1
+			}
+			v17 := v1
+			if v4 {
+				v17 = v14
+			}
+			v18 := v1
+			if v4 {
+				v18 = v15
+			}
+			v19 := v1
+			if v4 {
+				v19 = v16
+			}
+			v20 := row0.Velocity.X
+			v21 := float32(v20 * v20)
+			v22 := row0.Velocity.Y
+			v23 := float32(v22 * v22)
+			v24 := row0.Velocity.Z
+			v25 := float32(v24 * v24)
+			v26 := v21 + v23
+			v27 := v26 + v25
+			v28 := v27
+			if v2 > v27 {
+				v28 = v2
+			}
+			v29 := batch0.Share[1][laneIndex]
+			v30 := v2 < v29
+			row1 := batch0.State[1][laneIndex]
+			v31 := row1.Position.X
+			v32 := v31
+			if v11 < v31 {
+				v32 = v11
+			}
+			v33 := row1.Position.Y
+			v34 := v33
+			if v12 < v33 {
+				v34 = v12
+			}
+			v35 := row1.Position.Z
+			v36 := v35
+			if v13 < v35 {
+				v36 = v13
+			}
+			v37 := v11
+			if v30 {
+				v37 = v32
+			}
+			v38 := v12
+			if v30 {
+				v38 = v34
+			}
+			v39 := v13
+			if v30 {
+				v39 = v36
+			}
+			v40 := v31
+			if v17 > v31 {
+				v40 = v17
+			}
+			v41 := v33
+			if v18 > v33 {
+				v41 = v18
+			}
+			v42 := v35
+			if v19 > v35 {
+				v42 = v19
+			}
+			v43 := v17
+			if v30 {
+				v43 = v40
+			}
+			v44 := v18
+			if v30 {
+				v44 = v41
+			}
+			v45 := v19
+			if v30 {
+				v45 = v42
+			}
+			v46 := row1.Velocity.X
+			v47 := float32(v46 * v46)
+			v48 := row1.Velocity.Y
+			v49 := float32(v48 * v48)
+			v50 := row1.Velocity.Z
+			v51 := float32(v50 * v50)
+			v52 := v47 + v49
+			v53 := v52 + v51
+			v54 := v53
+			if v28 > v53 {
+				v54 = v28
+			}
+			v55 := batch0.Share[2][laneIndex]
+			v56 := v2 < v55
+			row2 := batch0.State[2][laneIndex]
+			v57 := row2.Position.X
+			v58 := v57
+			if v37 < v57 {
+				v58 = v37
+			}
+			v59 := row2.Position.Y
+			v60 := v59
+			if v38 < v59 {
+				v60 = v38
+			}
+			v61 := row2.Position.Z
+			v62 := v61
+			if v39 < v61 {
+				v62 = v39
+			}
+			v63 := v37
+			if v56 {
+				v63 = v58
+			}
+			v64 := v38
+			if v56 {
+				v64 = v60
+			}
+			v65 := v39
+			if v56 {
+				v65 = v62
+			}
+			v66 := v57
+			if v43 > v57 {
+				v66 = v43
+			}
+			v67 := v59
+			if v44 > v59 {
+				v67 = v44
+			}
+			v68 := v61
+			if v45 > v61 {
+				v68 = v45
+			}
+			v69 := v43
+			if v56 {
+				v69 = v66
+			}
+			v70 := v44
+			if v56 {
+				v70 = v67
+			}
+			v71 := v45
+			if v56 {
+				v71 = v68
+			}
+			v72 := row2.Velocity.X
+			v73 := float32(v72 * v72)
+			v74 := row2.Velocity.Y
+			v75 := float32(v74 * v74)
+			v76 := row2.Velocity.Z
+			v77 := float32(v76 * v76)
+			v78 := v73 + v75
+			v79 := v78 + v77
+			v80 := v79
+			if v54 > v79 {
+				v80 = v54
+			}
+			v81 := batch0.Share[3][laneIndex]
+			v82 := v2 < v81
+			row3 := batch0.State[3][laneIndex]
+			v83 := row3.Position.X
+			v84 := v83
+			if v63 < v83 {
+				v84 = v63
+			}
+			v85 := row3.Position.Y
+			v86 := v85
+			if v64 < v85 {
+				v86 = v64
+			}
+			v87 := row3.Position.Z
+			v88 := v87
+			if v65 < v87 {
+				v88 = v65
+			}
+			v89 := v63
+			if v82 {
+				v89 = v84
+			}
+			batch1.Min.X[laneIndex] = v89
+			v90 := v64
+			if v82 {
+				v90 = v86
+			}
+			batch1.Min.Y[laneIndex] = v90
+			v91 := v65
+			if v82 {
+				v91 = v88
+			}
+			batch1.Min.Z[laneIndex] = v91
+			v92 := v83
+			if v69 > v83 {
+				v92 = v69
+			}
+			v93 := v85
+			if v70 > v85 {
+				v93 = v70
+			}
+			v94 := v87
+			if v71 > v87 {
+				v94 = v71
+			}
+			v95 := v69
+			if v82 {
+				v95 = v92
+			}
+			batch1.Max.X[laneIndex] = v95
+			v96 := v70
+			if v82 {
+				v96 = v93
+			}
+			batch1.Max.Y[laneIndex] = v96
+			v97 := v71
+			if v82 {
+				v97 = v94
+			}
+			batch1.Max.Z[laneIndex] = v97
+			v98 := row3.Velocity.X
+			v99 := float32(v98 * v98)
+			v100 := row3.Velocity.Y
+			v101 := float32(v100 * v100)
+			v102 := row3.Velocity.Z
+			v103 := float32(v102 * v102)
+			v104 := v99 + v101
+			v105 := v104 + v103
+			v106 := v105
+			if v80 > v105 {
+				v106 = v80
+			}
+			batch1.Greatest[laneIndex] = v106
+		}
+	}
+}
+
+func beginProbesPortable(probes []kernel.Probes, links []kernel.ParticleLinks, aim *kernel.ProbeAim) {
+	links = links[:len(probes)]
+	if len(probes) == 0 {
+		return
+	}
+	v0 := aim.Step
+	for batchIndex := range probes {
+		batch0 := &probes[batchIndex]
+		batch1 := &links[batchIndex]
+		for laneIndex := range kernel.Width {
+			v1 := float32(0)
+			batch0.Of[0].Planes[0].Normal.X[laneIndex] = v1
+			batch0.Of[0].Planes[0].Normal.Y[laneIndex] = v1
+			batch0.Of[0].Planes[0].Normal.Z[laneIndex] = v1
+			v2 := float32(1e+12)
+			batch0.Of[0].Planes[0].Gap[laneIndex] = v2
+			batch0.Of[0].Planes[0].Rank[laneIndex] = v2
+			batch0.Of[0].Planes[0].Friction[laneIndex] = v1
+			batch0.Of[0].Planes[0].Obstacle[laneIndex] = v1
+			batch0.Of[0].Planes[1].Normal.X[laneIndex] = v1
+			batch0.Of[0].Planes[1].Normal.Y[laneIndex] = v1
+			batch0.Of[0].Planes[1].Normal.Z[laneIndex] = v1
+			batch0.Of[0].Planes[1].Gap[laneIndex] = v2
+			batch0.Of[0].Planes[1].Rank[laneIndex] = v2
+			batch0.Of[0].Planes[1].Friction[laneIndex] = v1
+			batch0.Of[0].Planes[1].Obstacle[laneIndex] = v1
+			batch0.Of[0].Planes[2].Normal.X[laneIndex] = v1
+			batch0.Of[0].Planes[2].Normal.Y[laneIndex] = v1
+			batch0.Of[0].Planes[2].Normal.Z[laneIndex] = v1
+			batch0.Of[0].Planes[2].Gap[laneIndex] = v2
+			batch0.Of[0].Planes[2].Rank[laneIndex] = v2
+			batch0.Of[0].Planes[2].Friction[laneIndex] = v1
+			batch0.Of[0].Planes[2].Obstacle[laneIndex] = v1
+			batch0.Of[1].Planes[0].Normal.X[laneIndex] = v1
+			batch0.Of[1].Planes[0].Normal.Y[laneIndex] = v1
+			batch0.Of[1].Planes[0].Normal.Z[laneIndex] = v1
+			batch0.Of[1].Planes[0].Gap[laneIndex] = v2
+			batch0.Of[1].Planes[0].Rank[laneIndex] = v2
+			batch0.Of[1].Planes[0].Friction[laneIndex] = v1
+			batch0.Of[1].Planes[0].Obstacle[laneIndex] = v1
+			batch0.Of[1].Planes[1].Normal.X[laneIndex] = v1
+			batch0.Of[1].Planes[1].Normal.Y[laneIndex] = v1
+			batch0.Of[1].Planes[1].Normal.Z[laneIndex] = v1
+			batch0.Of[1].Planes[1].Gap[laneIndex] = v2
+			batch0.Of[1].Planes[1].Rank[laneIndex] = v2
+			batch0.Of[1].Planes[1].Friction[laneIndex] = v1
+			batch0.Of[1].Planes[1].Obstacle[laneIndex] = v1
+			batch0.Of[1].Planes[2].Normal.X[laneIndex] = v1
+			batch0.Of[1].Planes[2].Normal.Y[laneIndex] = v1
+			batch0.Of[1].Planes[2].Normal.Z[laneIndex] = v1
+			batch0.Of[1].Planes[2].Gap[laneIndex] = v2
+			batch0.Of[1].Planes[2].Rank[laneIndex] = v2
+			batch0.Of[1].Planes[2].Friction[laneIndex] = v1
+			batch0.Of[1].Planes[2].Obstacle[laneIndex] = v1
+			batch0.Of[2].Planes[0].Normal.X[laneIndex] = v1
+			batch0.Of[2].Planes[0].Normal.Y[laneIndex] = v1
+			batch0.Of[2].Planes[0].Normal.Z[laneIndex] = v1
+			batch0.Of[2].Planes[0].Gap[laneIndex] = v2
+			batch0.Of[2].Planes[0].Rank[laneIndex] = v2
+			batch0.Of[2].Planes[0].Friction[laneIndex] = v1
+			batch0.Of[2].Planes[0].Obstacle[laneIndex] = v1
+			batch0.Of[2].Planes[1].Normal.X[laneIndex] = v1
+			batch0.Of[2].Planes[1].Normal.Y[laneIndex] = v1
+			batch0.Of[2].Planes[1].Normal.Z[laneIndex] = v1
+			batch0.Of[2].Planes[1].Gap[laneIndex] = v2
+			batch0.Of[2].Planes[1].Rank[laneIndex] = v2
+			batch0.Of[2].Planes[1].Friction[laneIndex] = v1
+			batch0.Of[2].Planes[1].Obstacle[laneIndex] = v1
+			batch0.Of[2].Planes[2].Normal.X[laneIndex] = v1
+			batch0.Of[2].Planes[2].Normal.Y[laneIndex] = v1
+			batch0.Of[2].Planes[2].Normal.Z[laneIndex] = v1
+			batch0.Of[2].Planes[2].Gap[laneIndex] = v2
+			batch0.Of[2].Planes[2].Rank[laneIndex] = v2
+			batch0.Of[2].Planes[2].Friction[laneIndex] = v1
+			batch0.Of[2].Planes[2].Obstacle[laneIndex] = v1
+			batch0.Of[3].Planes[0].Normal.X[laneIndex] = v1
+			batch0.Of[3].Planes[0].Normal.Y[laneIndex] = v1
+			batch0.Of[3].Planes[0].Normal.Z[laneIndex] = v1
+			batch0.Of[3].Planes[0].Gap[laneIndex] = v2
+			batch0.Of[3].Planes[0].Rank[laneIndex] = v2
+			batch0.Of[3].Planes[0].Friction[laneIndex] = v1
+			batch0.Of[3].Planes[0].Obstacle[laneIndex] = v1
+			batch0.Of[3].Planes[1].Normal.X[laneIndex] = v1
+			batch0.Of[3].Planes[1].Normal.Y[laneIndex] = v1
+			batch0.Of[3].Planes[1].Normal.Z[laneIndex] = v1
+			batch0.Of[3].Planes[1].Gap[laneIndex] = v2
+			batch0.Of[3].Planes[1].Rank[laneIndex] = v2
+			batch0.Of[3].Planes[1].Friction[laneIndex] = v1
+			batch0.Of[3].Planes[1].Obstacle[laneIndex] = v1
+			batch0.Of[3].Planes[2].Normal.X[laneIndex] = v1
+			batch0.Of[3].Planes[2].Normal.Y[laneIndex] = v1
+			batch0.Of[3].Planes[2].Normal.Z[laneIndex] = v1
+			batch0.Of[3].Planes[2].Gap[laneIndex] = v2
+			batch0.Of[3].Planes[2].Rank[laneIndex] = v2
+			batch0.Of[3].Planes[2].Friction[laneIndex] = v1
+			batch0.Of[3].Planes[2].Obstacle[laneIndex] = v1
+			v3 := batch1.Share[0][laneIndex]
+			v4 := v1 < v3
+			row0 := batch1.State[0][laneIndex]
+			v5 := row0.Position.X
+			v6 := v2
+			if v4 {
+				v6 = v5
+			}
+			batch0.Of[0].Position.X[laneIndex] = v6
+			v7 := row0.Position.Y
+			v8 := v2
+			if v4 {
+				v8 = v7
+			}
+			batch0.Of[0].Position.Y[laneIndex] = v8
+			v9 := row0.Position.Z
+			v10 := v2
+			if v4 {
+				v10 = v9
+			}
+			batch0.Of[0].Position.Z[laneIndex] = v10
+			v11 := row0.Velocity.X
+			v12 := float32(v11 * v0)
+			batch0.Of[0].Move.X[laneIndex] = v12
+			v13 := row0.Velocity.Y
+			v14 := float32(v13 * v0)
+			batch0.Of[0].Move.Y[laneIndex] = v14
+			v15 := row0.Velocity.Z
+			v16 := float32(v15 * v0)
+			batch0.Of[0].Move.Z[laneIndex] = v16
+			v17 := batch1.Share[1][laneIndex]
+			v18 := v1 < v17
+			row1 := batch1.State[1][laneIndex]
+			v19 := row1.Position.X
+			v20 := v2
+			if v18 {
+				v20 = v19
+			}
+			batch0.Of[1].Position.X[laneIndex] = v20
+			v21 := row1.Position.Y
+			v22 := v2
+			if v18 {
+				v22 = v21
+			}
+			batch0.Of[1].Position.Y[laneIndex] = v22
+			v23 := row1.Position.Z
+			v24 := v2
+			if v18 {
+				v24 = v23
+			}
+			batch0.Of[1].Position.Z[laneIndex] = v24
+			v25 := row1.Velocity.X
+			v26 := float32(v25 * v0)
+			batch0.Of[1].Move.X[laneIndex] = v26
+			v27 := row1.Velocity.Y
+			v28 := float32(v27 * v0)
+			batch0.Of[1].Move.Y[laneIndex] = v28
+			v29 := row1.Velocity.Z
+			v30 := float32(v29 * v0)
+			batch0.Of[1].Move.Z[laneIndex] = v30
+			v31 := batch1.Share[2][laneIndex]
+			v32 := v1 < v31
+			row2 := batch1.State[2][laneIndex]
+			v33 := row2.Position.X
+			v34 := v2
+			if v32 {
+				v34 = v33
+			}
+			batch0.Of[2].Position.X[laneIndex] = v34
+			v35 := row2.Position.Y
+			v36 := v2
+			if v32 {
+				v36 = v35
+			}
+			batch0.Of[2].Position.Y[laneIndex] = v36
+			v37 := row2.Position.Z
+			v38 := v2
+			if v32 {
+				v38 = v37
+			}
+			batch0.Of[2].Position.Z[laneIndex] = v38
+			v39 := row2.Velocity.X
+			v40 := float32(v39 * v0)
+			batch0.Of[2].Move.X[laneIndex] = v40
+			v41 := row2.Velocity.Y
+			v42 := float32(v41 * v0)
+			batch0.Of[2].Move.Y[laneIndex] = v42
+			v43 := row2.Velocity.Z
+			v44 := float32(v43 * v0)
+			batch0.Of[2].Move.Z[laneIndex] = v44
+			v45 := batch1.Share[3][laneIndex]
+			v46 := v1 < v45
+			row3 := batch1.State[3][laneIndex]
+			v47 := row3.Position.X
+			v48 := v2
+			if v46 {
+				v48 = v47
+			}
+			batch0.Of[3].Position.X[laneIndex] = v48
+			v49 := row3.Position.Y
+			v50 := v2
+			if v46 {
+				v50 = v49
+			}
+			batch0.Of[3].Position.Y[laneIndex] = v50
+			v51 := row3.Position.Z
+			v52 := v2
+			if v46 {
+				v52 = v51
+			}
+			batch0.Of[3].Position.Z[laneIndex] = v52
+			v53 := row3.Velocity.X
+			v54 := float32(v53 * v0)
+			batch0.Of[3].Move.X[laneIndex] = v54
+			v55 := row3.Velocity.Y
+			v56 := float32(v55 * v0)
+			batch0.Of[3].Move.Y[laneIndex] = v56
+			v57 := row3.Velocity.Z
+			v58 := float32(v57 * v0)
+			batch0.Of[3].Move.Z[laneIndex] = v58
+		}
+	}
+}
+
+func probeBoxPortable(probes []kernel.Probes, aim *kernel.ProbeAim, box *kernel.ProbedBox) {
+	if len(probes) == 0 {
+		return
+	}
+	v0 := box.Axes[0].X
+	v1 := box.Axes[0].Y
+	v2 := box.Axes[0].Z
+	v3 := box.High.X
+	v4 := box.Low.X
+	v5 := box.Axes[1].X
+	v6 := box.Axes[1].Y
+	v7 := box.Axes[1].Z
+	v8 := box.High.Y
+	v9 := box.Low.Y
+	v10 := box.Axes[2].X
+	v11 := box.Axes[2].Y
+	v12 := box.Axes[2].Z
+	v13 := box.High.Z
+	v14 := box.Low.Z
+	v15 := box.Rounding
+	v16 := aim.Radius
+	v17 := aim.Reach
+	v18 := aim.Margin
+	v19 := aim.Friction
+	v20 := aim.Obstacle
+	for batchIndex := range probes {
+		batch0 := &probes[batchIndex]
+		for laneIndex := range kernel.Width {
+			v21 := batch0.Of[0].Position.X[laneIndex]
+			v22 := float32(v0 * v21)
+			v23 := batch0.Of[0].Position.Y[laneIndex]
+			v24 := float32(v1 * v23)
+			v25 := batch0.Of[0].Position.Z[laneIndex]
+			v26 := float32(v2 * v25)
+			v27 := v22 + v24
+			v28 := v27 + v26
+			v29 := float32(v5 * v21)
+			v30 := float32(v6 * v23)
+			v31 := float32(v7 * v25)
+			v32 := v29 + v30
+			v33 := v32 + v31
+			v34 := float32(v10 * v21)
+			v35 := float32(v11 * v23)
+			v36 := float32(v12 * v25)
+			v37 := v34 + v35
+			v38 := v37 + v36
+			v39 := v28 - v3
+			v40 := v33 - v8
+			v41 := v38 - v13
+			v42 := v4 - v28
+			v43 := v9 - v33
+			v44 := v14 - v38
+			v45 := v42
+			if v39 > v42 {
+				v45 = v39
+			}
+			v46 := v43
+			if v40 > v43 {
+				v46 = v40
+			}
+			v47 := v44
+			if v41 > v44 {
+				v47 = v41
+			}
+			v48 := v42 < v39
+			v49 := float32(1)
+			v50 := float32(-1)
+			v51 := v50
+			if v48 {
+				v51 = v49
+			}
+			v52 := v43 < v40
+			v53 := v50
+			if v52 {
+				v53 = v49
+			}
+			v54 := v44 < v41
+			v55 := v50
+			if v54 {
+				v55 = v49
+			}
+			v56 := float32(0)
+			v57 := v56
+			if v45 > v56 {
+				v57 = v45
+			}
+			v58 := v56
+			if v46 > v56 {
+				v58 = v46
+			}
+			v59 := v56
+			if v47 > v56 {
+				v59 = v47
+			}
+			v60 := float32(v57 * v57)
+			v61 := float32(v58 * v58)
+			v62 := float32(v59 * v59)
+			v63 := v60 + v61
+			v64 := v63 + v62
+			v65 := float32(math.Sqrt(float64(v64)))
+			v66 := v46
+			if v45 > v46 {
+				v66 = v45
+			}
+			v67 := v47
+			if v66 > v47 {
+				v67 = v66
+			}
+			v68 := v46 == v67
+			v69 := v45 == v67
+			v70 := v69 && !v68
+			v71 := v56
+			if v70 {
+				v71 = v49
+			}
+			v72 := v56
+			if v68 {
+				v72 = v49
+			}
+			v73 := v70 || v68
+			v74 := v49
+			if v73 {
+				v74 = v56
+			}
+			v75 := batch0.Of[0].Planes[0].Rank[laneIndex]
+			v76 := batch0.Of[0].Planes[1].Rank[laneIndex]
+			v77 := v76
+			if v75 > v76 {
+				v77 = v75
+			}
+			v78 := batch0.Of[0].Planes[2].Rank[laneIndex]
+			v79 := v78
+			if v77 > v78 {
+				v79 = v77
+			}
+			v80 := v75 == v79
+			v81 := v76 == v79
+			v82 := v78 == v79
+			v83 := batch0.Of[1].Position.X[laneIndex]
+			v84 := float32(v0 * v83)
+			v85 := batch0.Of[1].Position.Y[laneIndex]
+			v86 := float32(v1 * v85)
+			v87 := batch0.Of[1].Position.Z[laneIndex]
+			v88 := float32(v2 * v87)
+			v89 := v84 + v86
+			v90 := v89 + v88
+			v91 := float32(v5 * v83)
+			v92 := float32(v6 * v85)
+			v93 := float32(v7 * v87)
+			v94 := v91 + v92
+			v95 := v94 + v93
+			v96 := float32(v10 * v83)
+			v97 := float32(v11 * v85)
+			v98 := float32(v12 * v87)
+			v99 := v96 + v97
+			v100 := v99 + v98
+			v101 := v90 - v3
+			v102 := v95 - v8
+			v103 := v100 - v13
+			v104 := v4 - v90
+			v105 := v9 - v95
+			v106 := v14 - v100
+			v107 := v104
+			if v101 > v104 {
+				v107 = v101
+			}
+			v108 := float32(1e-09)
+			v109 := v108 < v65
+			v110 := float32(1e-20)
+			v111 := v110
+			if v65 > v110 {
+				v111 = v65
+			}
+			v112 := v105
+			if v102 > v105 {
+				v112 = v102
+			}
+			v113 := float32(v57 / v111)
+			v114 := float32(v58 / v111)
+			v115 := float32(v59 / v111)
+			v116 := v67
+			if v109 {
+				v116 = v65
+			}
+			v117 := v116 - v15
+			v118 := v106
+			if v103 > v106 {
+				v118 = v103
+			}
+			v119 := v104 < v101
+			v120 := v50
+			if v119 {
+				v120 = v49
+			}
+			v121 := v105 < v102
+			v122 := v50
+			if v121 {
+				v122 = v49
+			}
+			v123 := v106 < v103
+			v124 := v50
+			if v123 {
+				v124 = v49
+			}
+			v125 := float32(1e+12)
+			v126 := v117 < v125
+			v127 := v117 - v16
+			v128 := v117 < v75
+			v129 := v117 < v76
+			v130 := v117 < v78
+			v131 := v56
+			if v107 > v56 {
+				v131 = v107
+			}
+			v132 := v56
+			if v112 > v56 {
+				v132 = v112
+			}
+			v133 := v56
+			if v118 > v56 {
+				v133 = v118
+			}
+			v134 := float32(v131 * v131)
+			v135 := v127 <= v17
+			v136 := v16 < v127
+			v137 := float32(v132 * v132)
+			v138 := v126 && v135
+			v139 := float32(v133 * v133)
+			v140 := v134 + v137
+			v141 := v138 && v136
+			v142 := v140 + v139
+			v143 := float32(math.Sqrt(float64(v142)))
+			v144 := v112
+			if v107 > v112 {
+				v144 = v107
+			}
+			v145 := v118
+			if v144 > v118 {
+				v145 = v144
+			}
+			v146 := v112 == v145
+			v147 := v107 == v145
+			v148 := v147 && !v146
+			v149 := v56
+			if v148 {
+				v149 = v49
+			}
+			v150 := v71
+			if v109 {
+				v150 = v113
+			}
+			v151 := v72
+			if v109 {
+				v151 = v114
+			}
+			v152 := v74
+			if v109 {
+				v152 = v115
+			}
+			v153 := float32(v150 * v51)
+			v154 := float32(v151 * v53)
+			v155 := float32(v152 * v55)
+			v156 := v56
+			if v146 {
+				v156 = v49
+			}
+			v157 := v148 || v146
+			v158 := v49
+			if v157 {
+				v158 = v56
+			}
+			v159 := batch0.Of[1].Planes[0].Rank[laneIndex]
+			v160 := batch0.Of[1].Planes[1].Rank[laneIndex]
+			v161 := v160
+			if v159 > v160 {
+				v161 = v159
+			}
+			v162 := batch0.Of[1].Planes[2].Rank[laneIndex]
+			v163 := v162
+			if v161 > v162 {
+				v163 = v161
+			}
+			v164 := v159 == v163
+			v165 := float32(v0 * v153)
+			v166 := float32(v1 * v153)
+			v167 := float32(v2 * v153)
+			v168 := float32(v5 * v154)
+			v169 := float32(v6 * v154)
+			v170 := float32(v7 * v154)
+			v171 := float32(v10 * v155)
+			v172 := float32(v11 * v155)
+			v173 := float32(v12 * v155)
+			v174 := v165 + v168
+			v175 := v166 + v169
+			v176 := v167 + v170
+			v177 := v108 < v143
+			v178 := v110
+			if v143 > v110 {
+				v178 = v143
+			}
+			v179 := float32(v131 / v178)
+			v180 := float32(v132 / v178)
+			v181 := float32(v133 / v178)
+			v182 := v145
+			if v177 {
+				v182 = v143
+			}
+			v183 := v174 + v171
+			v184 := v175 + v172
+			v185 := v176 + v173
+			v186 := v182 - v15
+			v187 := v186 < v125
+			v188 := v186 - v16
+			v189 := v186 < v159
+			v190 := v160 == v163
+			v191 := v188 <= v17
+			v192 := batch0.Of[0].Move.X[laneIndex]
+			v193 := float32(v183 * v192)
+			v194 := batch0.Of[0].Move.Y[laneIndex]
+			v195 := float32(v184 * v194)
+			v196 := batch0.Of[0].Move.Z[laneIndex]
+			v197 := float32(v185 * v196)
+			v198 := batch0.Of[0].Planes[0].Normal.X[laneIndex]
+			v199 := float32(v198 * v183)
+			v200 := batch0.Of[0].Planes[0].Normal.Y[laneIndex]
+			v201 := float32(v200 * v184)
+			v202 := batch0.Of[0].Planes[0].Normal.Z[laneIndex]
+			v203 := float32(v202 * v185)
+			v204 := batch0.Of[0].Planes[1].Normal.X[laneIndex]
+			v205 := float32(v204 * v183)
+			v206 := batch0.Of[0].Planes[1].Normal.Y[laneIndex]
+			v207 := float32(v206 * v184)
+			v208 := batch0.Of[0].Planes[1].Normal.Z[laneIndex]
+			v209 := float32(v208 * v185)
+			v210 := v193 + v195
+			v211 := v199 + v201
+			v212 := v205 + v207
+			v213 := batch0.Of[0].Planes[2].Normal.X[laneIndex]
+			v214 := float32(v213 * v183)
+			v215 := batch0.Of[0].Planes[2].Normal.Y[laneIndex]
+			v216 := float32(v215 * v184)
+			v217 := batch0.Of[0].Planes[2].Normal.Z[laneIndex]
+			v218 := float32(v217 * v185)
+			v219 := v214 + v216
+			v220 := v149
+			if v177 {
+				v220 = v179
+			}
+			v221 := v156
+			if v177 {
+				v221 = v180
+			}
+			v222 := v210 + v197
+			v223 := v211 + v203
+			v224 := v212 + v209
+			v225 := v219 + v218
+			v226 := v158
+			if v177 {
+				v226 = v181
+			}
+			v227 := float32(v220 * v120)
+			v228 := float32(v221 * v122)
+			v229 := float32(v226 * v124)
+			v230 := float32(v0 * v227)
+			v231 := -v222
+			v232 := float32(0.98)
+			v233 := v232 < v223
+			v234 := v232 < v224
+			v235 := v127 < v231
+			v236 := v56
+			if v231 > v56 {
+				v236 = v231
+			}
+			v237 := false
+			v238 := v233 && !v237
+			v239 := v141 && v235
+			batch0.Of[0].Crossing &^= 1 << laneIndex
+			if v239 {
+				batch0.Of[0].Crossing |= 1 << laneIndex
+			}
+			v240 := v18 + v236
+			v241 := v234 && !v238
+			v242 := v138 && !v239
+			v243 := v238 || v241
+			v244 := v232 < v225
+			v245 := v244 && !v243
+			v246 := float32(v1 * v227)
+			v247 := float32(v2 * v227)
+			v248 := v127 <= v240
+			v249 := v243 || v245
+			v250 := float32(v5 * v228)
+			v251 := v242 && v248
+			v252 := v80 && !v249
+			v253 := float32(v6 * v228)
+			v254 := v238 || v252
+			v255 := v249 || v252
+			v256 := float32(v7 * v228)
+			v257 := v254 && v251
+			v258 := v81 && !v255
+			v259 := v230 + v250
+			v260 := v257 && v128
+			v261 := v241 || v258
+			v262 := v255 || v258
+			v263 := v198
+			if v260 {
+				v263 = v183
+			}
+			batch0.Of[0].Planes[0].Normal.X[laneIndex] = v263
+			v264 := v200
+			if v260 {
+				v264 = v184
+			}
+			batch0.Of[0].Planes[0].Normal.Y[laneIndex] = v264
+			v265 := v202
+			if v260 {
+				v265 = v185
+			}
+			batch0.Of[0].Planes[0].Normal.Z[laneIndex] = v265
+			v266 := batch0.Of[0].Planes[0].Gap[laneIndex]
+			v267 := v266
+			if v260 {
+				v267 = v127
+			}
+			batch0.Of[0].Planes[0].Gap[laneIndex] = v267
+			v268 := v75
+			if v260 {
+				v268 = v117
+			}
+			batch0.Of[0].Planes[0].Rank[laneIndex] = v268
+			v269 := batch0.Of[0].Planes[0].Friction[laneIndex]
+			v270 := v269
+			if v260 {
+				v270 = v19
+			}
+			batch0.Of[0].Planes[0].Friction[laneIndex] = v270
+			v271 := batch0.Of[0].Planes[0].Obstacle[laneIndex]
+			v272 := v271
+			if v260 {
+				v272 = v20
+			}
+			batch0.Of[0].Planes[0].Obstacle[laneIndex] = v272
+			v273 := v261 && v251
+			v274 := v273 && v129
+			v275 := v204
+			if v274 {
+				v275 = v183
+			}
+			batch0.Of[0].Planes[1].Normal.X[laneIndex] = v275
+			v276 := v206
+			if v274 {
+				v276 = v184
+			}
+			batch0.Of[0].Planes[1].Normal.Y[laneIndex] = v276
+			v277 := v208
+			if v274 {
+				v277 = v185
+			}
+			batch0.Of[0].Planes[1].Normal.Z[laneIndex] = v277
+			v278 := batch0.Of[0].Planes[1].Gap[laneIndex]
+			v279 := v278
+			if v274 {
+				v279 = v127
+			}
+			batch0.Of[0].Planes[1].Gap[laneIndex] = v279
+			v280 := v76
+			if v274 {
+				v280 = v117
+			}
+			batch0.Of[0].Planes[1].Rank[laneIndex] = v280
+			v281 := batch0.Of[0].Planes[1].Friction[laneIndex]
+			v282 := v281
+			if v274 {
+				v282 = v19
+			}
+			batch0.Of[0].Planes[1].Friction[laneIndex] = v282
+			v283 := batch0.Of[0].Planes[1].Obstacle[laneIndex]
+			v284 := v283
+			if v274 {
+				v284 = v20
+			}
+			batch0.Of[0].Planes[1].Obstacle[laneIndex] = v284
+			v285 := v82 && !v262
+			v286 := v245 || v285
+			v287 := v286 && v251
+			v288 := v287 && v130
+			v289 := v213
+			if v288 {
+				v289 = v183
+			}
+			batch0.Of[0].Planes[2].Normal.X[laneIndex] = v289
+			v290 := v215
+			if v288 {
+				v290 = v184
+			}
+			batch0.Of[0].Planes[2].Normal.Y[laneIndex] = v290
+			v291 := v217
+			if v288 {
+				v291 = v185
+			}
+			batch0.Of[0].Planes[2].Normal.Z[laneIndex] = v291
+			v292 := batch0.Of[0].Planes[2].Gap[laneIndex]
+			v293 := v292
+			if v288 {
+				v293 = v127
+			}
+			batch0.Of[0].Planes[2].Gap[laneIndex] = v293
+			v294 := v78
+			if v288 {
+				v294 = v117
+			}
+			batch0.Of[0].Planes[2].Rank[laneIndex] = v294
+			v295 := batch0.Of[0].Planes[2].Friction[laneIndex]
+			v296 := v295
+			if v288 {
+				v296 = v19
+			}
+			batch0.Of[0].Planes[2].Friction[laneIndex] = v296
+			v297 := batch0.Of[0].Planes[2].Obstacle[laneIndex]
+			v298 := v297
+			if v288 {
+				v298 = v20
+			}
+			batch0.Of[0].Planes[2].Obstacle[laneIndex] = v298
+			v299 := v246 + v253
+			v300 := v247 + v256
+			v301 := float32(v10 * v229)
+			v302 := float32(v11 * v229)
+			v303 := float32(v12 * v229)
+			v304 := v259 + v301
+			v305 := v299 + v302
+			v306 := v300 + v303
+			v307 := batch0.Of[1].Move.X[laneIndex]
+			v308 := float32(v304 * v307)
+			v309 := batch0.Of[1].Move.Y[laneIndex]
+			v310 := float32(v305 * v309)
+			v311 := batch0.Of[1].Move.Z[laneIndex]
+			v312 := float32(v306 * v311)
+			v313 := v308 + v310
+			v314 := v313 + v312
+			v315 := -v314
+			v316 := v187 && v191
+			v317 := v16 < v188
+			v318 := v316 && v317
+			v319 := v188 < v315
+			v320 := v318 && v319
+			batch0.Of[1].Crossing &^= 1 << laneIndex
+			if v320 {
+				batch0.Of[1].Crossing |= 1 << laneIndex
+			}
+			v321 := v316 && !v320
+			v322 := v56
+			if v315 > v56 {
+				v322 = v315
+			}
+			v323 := v18 + v322
+			v324 := v188 <= v323
+			v325 := v321 && v324
+			v326 := batch0.Of[1].Planes[0].Normal.X[laneIndex]
+			v327 := float32(v326 * v304)
+			v328 := batch0.Of[1].Planes[0].Normal.Y[laneIndex]
+			v329 := float32(v328 * v305)
+			v330 := batch0.Of[1].Planes[0].Normal.Z[laneIndex]
+			v331 := float32(v330 * v306)
+			v332 := v327 + v329
+			v333 := v332 + v331
+			v334 := v232 < v333
+			v335 := v334 && !v237
+			v336 := batch0.Of[1].Planes[1].Normal.X[laneIndex]
+			v337 := float32(v336 * v304)
+			v338 := batch0.Of[1].Planes[1].Normal.Y[laneIndex]
+			v339 := float32(v338 * v305)
+			v340 := batch0.Of[1].Planes[1].Normal.Z[laneIndex]
+			v341 := float32(v340 * v306)
+			v342 := v337 + v339
+			v343 := v342 + v341
+			v344 := v232 < v343
+			v345 := v344 && !v335
+			v346 := v335 || v345
+			v347 := batch0.Of[1].Planes[2].Normal.X[laneIndex]
+			v348 := float32(v347 * v304)
+			v349 := batch0.Of[1].Planes[2].Normal.Y[laneIndex]
+			v350 := float32(v349 * v305)
+			v351 := batch0.Of[1].Planes[2].Normal.Z[laneIndex]
+			v352 := float32(v351 * v306)
+			v353 := v348 + v350
+			v354 := v353 + v352
+			v355 := v232 < v354
+			v356 := v355 && !v346
+			v357 := v346 || v356
+			v358 := v164 && !v357
+			v359 := v335 || v358
+			v360 := v359 && v325
+			v361 := v360 && v189
+			v362 := v326
+			if v361 {
+				v362 = v304
+			}
+			batch0.Of[1].Planes[0].Normal.X[laneIndex] = v362
+			v363 := v328
+			if v361 {
+				v363 = v305
+			}
+			batch0.Of[1].Planes[0].Normal.Y[laneIndex] = v363
+			v364 := v330
+			if v361 {
+				v364 = v306
+			}
+			batch0.Of[1].Planes[0].Normal.Z[laneIndex] = v364
+			v365 := batch0.Of[1].Planes[0].Gap[laneIndex]
+			v366 := v365
+			if v361 {
+				v366 = v188
+			}
+			batch0.Of[1].Planes[0].Gap[laneIndex] = v366
+			v367 := v159
+			if v361 {
+				v367 = v186
+			}
+			batch0.Of[1].Planes[0].Rank[laneIndex] = v367
+			v368 := batch0.Of[1].Planes[0].Friction[laneIndex]
+			v369 := v368
+			if v361 {
+				v369 = v19
+			}
+			batch0.Of[1].Planes[0].Friction[laneIndex] = v369
+			v370 := batch0.Of[1].Planes[0].Obstacle[laneIndex]
+			v371 := v370
+			if v361 {
+				v371 = v20
+			}
+			batch0.Of[1].Planes[0].Obstacle[laneIndex] = v371
+			v372 := v357 || v358
+			v373 := v190 && !v372
+			v374 := v345 || v373
+			v375 := v374 && v325
+			v376 := v186 < v160
+			v377 := v375 && v376
+			v378 := v336
+			if v377 {
+				v378 = v304
+			}
+			batch0.Of[1].Planes[1].Normal.X[laneIndex] = v378
+			v379 := v338
+			if v377 {
+				v379 = v305
+			}
+			batch0.Of[1].Planes[1].Normal.Y[laneIndex] = v379
+			v380 := v340
+			if v377 {
+				v380 = v306
+			}
+			batch0.Of[1].Planes[1].Normal.Z[laneIndex] = v380
+			v381 := batch0.Of[1].Planes[1].Gap[laneIndex]
+			v382 := v381
+			if v377 {
+				v382 = v188
+			}
+			batch0.Of[1].Planes[1].Gap[laneIndex] = v382
+			v383 := v160
+			if v377 {
+				v383 = v186
+			}
+			batch0.Of[1].Planes[1].Rank[laneIndex] = v383
+			v384 := batch0.Of[1].Planes[1].Friction[laneIndex]
+			v385 := v384
+			if v377 {
+				v385 = v19
+			}
+			batch0.Of[1].Planes[1].Friction[laneIndex] = v385
+			v386 := batch0.Of[1].Planes[1].Obstacle[laneIndex]
+			v387 := v386
+			if v377 {
+				v387 = v20
+			}
+			batch0.Of[1].Planes[1].Obstacle[laneIndex] = v387
+			v388 := v372 || v373
+			v389 := v162 == v163
+			v390 := v389 && !v388
+			v391 := v356 || v390
+			v392 := v391 && v325
+			v393 := v186 < v162
+			v394 := v392 && v393
+			v395 := v347
+			if v394 {
+				v395 = v304
+			}
+			batch0.Of[1].Planes[2].Normal.X[laneIndex] = v395
+			v396 := v349
+			if v394 {
+				v396 = v305
+			}
+			batch0.Of[1].Planes[2].Normal.Y[laneIndex] = v396
+			v397 := v351
+			if v394 {
+				v397 = v306
+			}
+			batch0.Of[1].Planes[2].Normal.Z[laneIndex] = v397
+			v398 := batch0.Of[1].Planes[2].Gap[laneIndex]
+			v399 := v398
+			if v394 {
+				v399 = v188
+			}
+			batch0.Of[1].Planes[2].Gap[laneIndex] = v399
+			v400 := v162
+			if v394 {
+				v400 = v186
+			}
+			batch0.Of[1].Planes[2].Rank[laneIndex] = v400
+			v401 := batch0.Of[1].Planes[2].Friction[laneIndex]
+			v402 := v401
+			if v394 {
+				v402 = v19
+			}
+			batch0.Of[1].Planes[2].Friction[laneIndex] = v402
+			v403 := batch0.Of[1].Planes[2].Obstacle[laneIndex]
+			v404 := v403
+			if v394 {
+				v404 = v20
+			}
+			batch0.Of[1].Planes[2].Obstacle[laneIndex] = v404
+			v405 := batch0.Of[2].Position.X[laneIndex]
+			v406 := float32(v0 * v405)
+			v407 := batch0.Of[2].Position.Y[laneIndex]
+			v408 := float32(v1 * v407)
+			v409 := batch0.Of[2].Position.Z[laneIndex]
+			v410 := float32(v2 * v409)
+			v411 := v406 + v408
+			v412 := v411 + v410
+			v413 := float32(v5 * v405)
+			v414 := float32(v6 * v407)
+			v415 := float32(v7 * v409)
+			v416 := v413 + v414
+			v417 := v416 + v415
+			v418 := float32(v10 * v405)
+			v419 := float32(v11 * v407)
+			v420 := float32(v12 * v409)
+			v421 := v418 + v419
+			v422 := v421 + v420
+			v423 := v412 - v3
+			v424 := v417 - v8
+			v425 := v422 - v13
+			v426 := v4 - v412
+			v427 := v9 - v417
+			v428 := v14 - v422
+			v429 := v426
+			if v423 > v426 {
+				v429 = v423
+			}
+			v430 := v427
+			if v424 > v427 {
+				v430 = v424
+			}
+			v431 := v428
+			if v425 > v428 {
+				v431 = v425
+			}
+			v432 := v426 < v423
+			v433 := v50
+			if v432 {
+				v433 = v49
+			}
+			v434 := v427 < v424
+			v435 := v50
+			if v434 {
+				v435 = v49
+			}
+			v436 := v428 < v425
+			v437 := v50
+			if v436 {
+				v437 = v49
+			}
+			v438 := v56
+			if v429 > v56 {
+				v438 = v429
+			}
+			v439 := v56
+			if v430 > v56 {
+				v439 = v430
+			}
+			v440 := v56
+			if v431 > v56 {
+				v440 = v431
+			}
+			v441 := float32(v438 * v438)
+			v442 := float32(v439 * v439)
+			v443 := float32(v440 * v440)
+			v444 := v441 + v442
+			v445 := v444 + v443
+			v446 := float32(math.Sqrt(float64(v445)))
+			v447 := v430
+			if v429 > v430 {
+				v447 = v429
+			}
+			v448 := v431
+			if v447 > v431 {
+				v448 = v447
+			}
+			v449 := v430 == v448
+			v450 := v429 == v448
+			v451 := v450 && !v449
+			v452 := v56
+			if v451 {
+				v452 = v49
+			}
+			v453 := v56
+			if v449 {
+				v453 = v49
+			}
+			v454 := v451 || v449
+			v455 := v49
+			if v454 {
+				v455 = v56
+			}
+			v456 := batch0.Of[2].Planes[0].Rank[laneIndex]
+			v457 := batch0.Of[2].Planes[1].Rank[laneIndex]
+			v458 := v457
+			if v456 > v457 {
+				v458 = v456
+			}
+			v459 := batch0.Of[2].Planes[2].Rank[laneIndex]
+			v460 := v459
+			if v458 > v459 {
+				v460 = v458
+			}
+			v461 := v456 == v460
+			v462 := v457 == v460
+			v463 := v459 == v460
+			v464 := batch0.Of[3].Position.X[laneIndex]
+			v465 := float32(v0 * v464)
+			v466 := batch0.Of[3].Position.Y[laneIndex]
+			v467 := float32(v1 * v466)
+			v468 := batch0.Of[3].Position.Z[laneIndex]
+			v469 := float32(v2 * v468)
+			v470 := v465 + v467
+			v471 := v470 + v469
+			v472 := float32(v5 * v464)
+			v473 := float32(v6 * v466)
+			v474 := float32(v7 * v468)
+			v475 := v472 + v473
+			v476 := v475 + v474
+			v477 := float32(v10 * v464)
+			v478 := float32(v11 * v466)
+			v479 := float32(v12 * v468)
+			v480 := v477 + v478
+			v481 := v480 + v479
+			v482 := v471 - v3
+			v483 := v476 - v8
+			v484 := v481 - v13
+			v485 := v4 - v471
+			v486 := v9 - v476
+			v487 := v14 - v481
+			v488 := v485
+			if v482 > v485 {
+				v488 = v482
+			}
+			v489 := v108 < v446
+			v490 := v110
+			if v446 > v110 {
+				v490 = v446
+			}
+			v491 := v486
+			if v483 > v486 {
+				v491 = v483
+			}
+			v492 := float32(v438 / v490)
+			v493 := float32(v439 / v490)
+			v494 := float32(v440 / v490)
+			v495 := v448
+			if v489 {
+				v495 = v446
+			}
+			v496 := v495 - v15
+			v497 := v487
+			if v484 > v487 {
+				v497 = v484
+			}
+			v498 := v485 < v482
+			v499 := v50
+			if v498 {
+				v499 = v49
+			}
+			v500 := v486 < v483
+			v501 := v50
+			if v500 {
+				v501 = v49
+			}
+			v502 := v487 < v484
+			v503 := v50
+			if v502 {
+				v503 = v49
+			}
+			v504 := v496 < v125
+			v505 := v496 - v16
+			v506 := v496 < v456
+			v507 := v496 < v457
+			v508 := v496 < v459
+			v509 := v56
+			if v488 > v56 {
+				v509 = v488
+			}
+			v510 := v56
+			if v491 > v56 {
+				v510 = v491
+			}
+			v511 := v56
+			if v497 > v56 {
+				v511 = v497
+			}
+			v512 := float32(v509 * v509)
+			v513 := v505 <= v17
+			v514 := v16 < v505
+			v515 := float32(v510 * v510)
+			v516 := v504 && v513
+			v517 := float32(v511 * v511)
+			v518 := v512 + v515
+			v519 := v516 && v514
+			v520 := v518 + v517
+			v521 := float32(math.Sqrt(float64(v520)))
+			v522 := v491
+			if v488 > v491 {
+				v522 = v488
+			}
+			v523 := v497
+			if v522 > v497 {
+				v523 = v522
+			}
+			v524 := v491 == v523
+			v525 := v488 == v523
+			v526 := v525 && !v524
+			v527 := v56
+			if v526 {
+				v527 = v49
+			}
+			v528 := v452
+			if v489 {
+				v528 = v492
+			}
+			v529 := v453
+			if v489 {
+				v529 = v493
+			}
+			v530 := v455
+			if v489 {
+				v530 = v494
+			}
+			v531 := float32(v528 * v433)
+			v532 := float32(v529 * v435)
+			v533 := float32(v530 * v437)
+			v534 := v56
+			if v524 {
+				v534 = v49
+			}
+			v535 := v526 || v524
+			v536 := v49
+			if v535 {
+				v536 = v56
+			}
+			v537 := batch0.Of[3].Planes[0].Rank[laneIndex]
+			v538 := batch0.Of[3].Planes[1].Rank[laneIndex]
+			v539 := v538
+			if v537 > v538 {
+				v539 = v537
+			}
+			v540 := batch0.Of[3].Planes[2].Rank[laneIndex]
+			v541 := v540
+			if v539 > v540 {
+				v541 = v539
+			}
+			v542 := v537 == v541
+			v543 := float32(v0 * v531)
+			v544 := float32(v1 * v531)
+			v545 := float32(v2 * v531)
+			v546 := float32(v5 * v532)
+			v547 := float32(v6 * v532)
+			v548 := float32(v7 * v532)
+			v549 := float32(v10 * v533)
+			v550 := float32(v11 * v533)
+			v551 := float32(v12 * v533)
+			v552 := v543 + v546
+			v553 := v544 + v547
+			v554 := v545 + v548
+			v555 := v108 < v521
+			v556 := v110
+			if v521 > v110 {
+				v556 = v521
+			}
+			v557 := float32(v509 / v556)
+			v558 := float32(v510 / v556)
+			v559 := float32(v511 / v556)
+			v560 := v523
+			if v555 {
+				v560 = v521
+			}
+			v561 := v552 + v549
+			v562 := v553 + v550
+			v563 := v554 + v551
+			v564 := v560 - v15
+			v565 := v564 < v125
+			v566 := v564 - v16
+			v567 := v564 < v537
+			v568 := v538 == v541
+			v569 := v566 <= v17
+			v570 := batch0.Of[2].Move.X[laneIndex]
+			v571 := float32(v561 * v570)
+			v572 := batch0.Of[2].Move.Y[laneIndex]
+			v573 := float32(v562 * v572)
+			v574 := batch0.Of[2].Move.Z[laneIndex]
+			v575 := float32(v563 * v574)
+			v576 := batch0.Of[2].Planes[0].Normal.X[laneIndex]
+			v577 := float32(v576 * v561)
+			v578 := batch0.Of[2].Planes[0].Normal.Y[laneIndex]
+			v579 := float32(v578 * v562)
+			v580 := batch0.Of[2].Planes[0].Normal.Z[laneIndex]
+			v581 := float32(v580 * v563)
+			v582 := batch0.Of[2].Planes[1].Normal.X[laneIndex]
+			v583 := float32(v582 * v561)
+			v584 := batch0.Of[2].Planes[1].Normal.Y[laneIndex]
+			v585 := float32(v584 * v562)
+			v586 := batch0.Of[2].Planes[1].Normal.Z[laneIndex]
+			v587 := float32(v586 * v563)
+			v588 := v571 + v573
+			v589 := v577 + v579
+			v590 := v583 + v585
+			v591 := batch0.Of[2].Planes[2].Normal.X[laneIndex]
+			v592 := float32(v591 * v561)
+			v593 := batch0.Of[2].Planes[2].Normal.Y[laneIndex]
+			v594 := float32(v593 * v562)
+			v595 := batch0.Of[2].Planes[2].Normal.Z[laneIndex]
+			v596 := float32(v595 * v563)
+			v597 := v592 + v594
+			v598 := v527
+			if v555 {
+				v598 = v557
+			}
+			v599 := v534
+			if v555 {
+				v599 = v558
+			}
+			v600 := v588 + v575
+			v601 := v589 + v581
+			v602 := v590 + v587
+			v603 := v597 + v596
+			v604 := v536
+			if v555 {
+				v604 = v559
+			}
+			v605 := float32(v598 * v499)
+			v606 := float32(v599 * v501)
+			v607 := float32(v604 * v503)
+			v608 := float32(v0 * v605)
+			v609 := -v600
+			v610 := v232 < v601
+			v611 := v232 < v602
+			v612 := v505 < v609
+			v613 := v56
+			if v609 > v56 {
+				v613 = v609
+			}
+			v614 := v610 && !v237
+			v615 := v519 && v612
+			batch0.Of[2].Crossing &^= 1 << laneIndex
+			if v615 {
+				batch0.Of[2].Crossing |= 1 << laneIndex
+			}
+			v616 := v18 + v613
+			v617 := v611 && !v614
+			v618 := v516 && !v615
+			v619 := v614 || v617
+			v620 := v232 < v603
+			v621 := v620 && !v619
+			v622 := float32(v1 * v605)
+			v623 := float32(v2 * v605)
+			v624 := v505 <= v616
+			v625 := v619 || v621
+			v626 := float32(v5 * v606)
+			v627 := v618 && v624
+			v628 := v461 && !v625
+			v629 := float32(v6 * v606)
+			v630 := v614 || v628
+			v631 := v625 || v628
+			v632 := float32(v7 * v606)
+			v633 := v630 && v627
+			v634 := v462 && !v631
+			v635 := v608 + v626
+			v636 := v633 && v506
+			v637 := v617 || v634
+			v638 := v631 || v634
+			v639 := v576
+			if v636 {
+				v639 = v561
+			}
+			batch0.Of[2].Planes[0].Normal.X[laneIndex] = v639
+			v640 := v578
+			if v636 {
+				v640 = v562
+			}
+			batch0.Of[2].Planes[0].Normal.Y[laneIndex] = v640
+			v641 := v580
+			if v636 {
+				v641 = v563
+			}
+			batch0.Of[2].Planes[0].Normal.Z[laneIndex] = v641
+			v642 := batch0.Of[2].Planes[0].Gap[laneIndex]
+			v643 := v642
+			if v636 {
+				v643 = v505
+			}
+			batch0.Of[2].Planes[0].Gap[laneIndex] = v643
+			v644 := v456
+			if v636 {
+				v644 = v496
+			}
+			batch0.Of[2].Planes[0].Rank[laneIndex] = v644
+			v645 := batch0.Of[2].Planes[0].Friction[laneIndex]
+			v646 := v645
+			if v636 {
+				v646 = v19
+			}
+			batch0.Of[2].Planes[0].Friction[laneIndex] = v646
+			v647 := batch0.Of[2].Planes[0].Obstacle[laneIndex]
+			v648 := v647
+			if v636 {
+				v648 = v20
+			}
+			batch0.Of[2].Planes[0].Obstacle[laneIndex] = v648
+			v649 := v637 && v627
+			v650 := v649 && v507
+			v651 := v582
+			if v650 {
+				v651 = v561
+			}
+			batch0.Of[2].Planes[1].Normal.X[laneIndex] = v651
+			v652 := v584
+			if v650 {
+				v652 = v562
+			}
+			batch0.Of[2].Planes[1].Normal.Y[laneIndex] = v652
+			v653 := v586
+			if v650 {
+				v653 = v563
+			}
+			batch0.Of[2].Planes[1].Normal.Z[laneIndex] = v653
+			v654 := batch0.Of[2].Planes[1].Gap[laneIndex]
+			v655 := v654
+			if v650 {
+				v655 = v505
+			}
+			batch0.Of[2].Planes[1].Gap[laneIndex] = v655
+			v656 := v457
+			if v650 {
+				v656 = v496
+			}
+			batch0.Of[2].Planes[1].Rank[laneIndex] = v656
+			v657 := batch0.Of[2].Planes[1].Friction[laneIndex]
+			v658 := v657
+			if v650 {
+				v658 = v19
+			}
+			batch0.Of[2].Planes[1].Friction[laneIndex] = v658
+			v659 := batch0.Of[2].Planes[1].Obstacle[laneIndex]
+			v660 := v659
+			if v650 {
+				v660 = v20
+			}
+			batch0.Of[2].Planes[1].Obstacle[laneIndex] = v660
+			v661 := v463 && !v638
+			v662 := v621 || v661
+			v663 := v662 && v627
+			v664 := v663 && v508
+			v665 := v591
+			if v664 {
+				v665 = v561
+			}
+			batch0.Of[2].Planes[2].Normal.X[laneIndex] = v665
+			v666 := v593
+			if v664 {
+				v666 = v562
+			}
+			batch0.Of[2].Planes[2].Normal.Y[laneIndex] = v666
+			v667 := v595
+			if v664 {
+				v667 = v563
+			}
+			batch0.Of[2].Planes[2].Normal.Z[laneIndex] = v667
+			v668 := batch0.Of[2].Planes[2].Gap[laneIndex]
+			v669 := v668
+			if v664 {
+				v669 = v505
+			}
+			batch0.Of[2].Planes[2].Gap[laneIndex] = v669
+			v670 := v459
+			if v664 {
+				v670 = v496
+			}
+			batch0.Of[2].Planes[2].Rank[laneIndex] = v670
+			v671 := batch0.Of[2].Planes[2].Friction[laneIndex]
+			v672 := v671
+			if v664 {
+				v672 = v19
+			}
+			batch0.Of[2].Planes[2].Friction[laneIndex] = v672
+			v673 := batch0.Of[2].Planes[2].Obstacle[laneIndex]
+			v674 := v673
+			if v664 {
+				v674 = v20
+			}
+			batch0.Of[2].Planes[2].Obstacle[laneIndex] = v674
+			v675 := v622 + v629
+			v676 := v623 + v632
+			v677 := float32(v10 * v607)
+			v678 := float32(v11 * v607)
+			v679 := float32(v12 * v607)
+			v680 := v635 + v677
+			v681 := v675 + v678
+			v682 := v676 + v679
+			v683 := batch0.Of[3].Move.X[laneIndex]
+			v684 := float32(v680 * v683)
+			v685 := batch0.Of[3].Move.Y[laneIndex]
+			v686 := float32(v681 * v685)
+			v687 := batch0.Of[3].Move.Z[laneIndex]
+			v688 := float32(v682 * v687)
+			v689 := v684 + v686
+			v690 := v689 + v688
+			v691 := -v690
+			v692 := v565 && v569
+			v693 := v16 < v566
+			v694 := v692 && v693
+			v695 := v566 < v691
+			v696 := v694 && v695
+			batch0.Of[3].Crossing &^= 1 << laneIndex
+			if v696 {
+				batch0.Of[3].Crossing |= 1 << laneIndex
+			}
+			v697 := v692 && !v696
+			v698 := v56
+			if v691 > v56 {
+				v698 = v691
+			}
+			v699 := v18 + v698
+			v700 := v566 <= v699
+			v701 := v697 && v700
+			v702 := batch0.Of[3].Planes[0].Normal.X[laneIndex]
+			v703 := float32(v702 * v680)
+			v704 := batch0.Of[3].Planes[0].Normal.Y[laneIndex]
+			v705 := float32(v704 * v681)
+			v706 := batch0.Of[3].Planes[0].Normal.Z[laneIndex]
+			v707 := float32(v706 * v682)
+			v708 := v703 + v705
+			v709 := v708 + v707
+			v710 := v232 < v709
+			v711 := v710 && !v237
+			v712 := batch0.Of[3].Planes[1].Normal.X[laneIndex]
+			v713 := float32(v712 * v680)
+			v714 := batch0.Of[3].Planes[1].Normal.Y[laneIndex]
+			v715 := float32(v714 * v681)
+			v716 := batch0.Of[3].Planes[1].Normal.Z[laneIndex]
+			v717 := float32(v716 * v682)
+			v718 := v713 + v715
+			v719 := v718 + v717
+			v720 := v232 < v719
+			v721 := v720 && !v711
+			v722 := v711 || v721
+			v723 := batch0.Of[3].Planes[2].Normal.X[laneIndex]
+			v724 := float32(v723 * v680)
+			v725 := batch0.Of[3].Planes[2].Normal.Y[laneIndex]
+			v726 := float32(v725 * v681)
+			v727 := batch0.Of[3].Planes[2].Normal.Z[laneIndex]
+			v728 := float32(v727 * v682)
+			v729 := v724 + v726
+			v730 := v729 + v728
+			v731 := v232 < v730
+			v732 := v731 && !v722
+			v733 := v722 || v732
+			v734 := v542 && !v733
+			v735 := v711 || v734
+			v736 := v735 && v701
+			v737 := v736 && v567
+			v738 := v702
+			if v737 {
+				v738 = v680
+			}
+			batch0.Of[3].Planes[0].Normal.X[laneIndex] = v738
+			v739 := v704
+			if v737 {
+				v739 = v681
+			}
+			batch0.Of[3].Planes[0].Normal.Y[laneIndex] = v739
+			v740 := v706
+			if v737 {
+				v740 = v682
+			}
+			batch0.Of[3].Planes[0].Normal.Z[laneIndex] = v740
+			v741 := batch0.Of[3].Planes[0].Gap[laneIndex]
+			v742 := v741
+			if v737 {
+				v742 = v566
+			}
+			batch0.Of[3].Planes[0].Gap[laneIndex] = v742
+			v743 := v537
+			if v737 {
+				v743 = v564
+			}
+			batch0.Of[3].Planes[0].Rank[laneIndex] = v743
+			v744 := batch0.Of[3].Planes[0].Friction[laneIndex]
+			v745 := v744
+			if v737 {
+				v745 = v19
+			}
+			batch0.Of[3].Planes[0].Friction[laneIndex] = v745
+			v746 := batch0.Of[3].Planes[0].Obstacle[laneIndex]
+			v747 := v746
+			if v737 {
+				v747 = v20
+			}
+			batch0.Of[3].Planes[0].Obstacle[laneIndex] = v747
+			v748 := v733 || v734
+			v749 := v568 && !v748
+			v750 := v721 || v749
+			v751 := v750 && v701
+			v752 := v564 < v538
+			v753 := v751 && v752
+			v754 := v712
+			if v753 {
+				v754 = v680
+			}
+			batch0.Of[3].Planes[1].Normal.X[laneIndex] = v754
+			v755 := v714
+			if v753 {
+				v755 = v681
+			}
+			batch0.Of[3].Planes[1].Normal.Y[laneIndex] = v755
+			v756 := v716
+			if v753 {
+				v756 = v682
+			}
+			batch0.Of[3].Planes[1].Normal.Z[laneIndex] = v756
+			v757 := batch0.Of[3].Planes[1].Gap[laneIndex]
+			v758 := v757
+			if v753 {
+				v758 = v566
+			}
+			batch0.Of[3].Planes[1].Gap[laneIndex] = v758
+			v759 := v538
+			if v753 {
+				v759 = v564
+			}
+			batch0.Of[3].Planes[1].Rank[laneIndex] = v759
+			v760 := batch0.Of[3].Planes[1].Friction[laneIndex]
+			v761 := v760
+			if v753 {
+				v761 = v19
+			}
+			batch0.Of[3].Planes[1].Friction[laneIndex] = v761
+			v762 := batch0.Of[3].Planes[1].Obstacle[laneIndex]
+			v763 := v762
+			if v753 {
+				v763 = v20
+			}
+			batch0.Of[3].Planes[1].Obstacle[laneIndex] = v763
+			v764 := v748 || v749
+			v765 := v540 == v541
+			v766 := v765 && !v764
+			v767 := v732 || v766
+			v768 := v767 && v701
+			v769 := v564 < v540
+			v770 := v768 && v769
+			v771 := v723
+			if v770 {
+				v771 = v680
+			}
+			batch0.Of[3].Planes[2].Normal.X[laneIndex] = v771
+			v772 := v725
+			if v770 {
+				v772 = v681
+			}
+			batch0.Of[3].Planes[2].Normal.Y[laneIndex] = v772
+			v773 := v727
+			if v770 {
+				v773 = v682
+			}
+			batch0.Of[3].Planes[2].Normal.Z[laneIndex] = v773
+			v774 := batch0.Of[3].Planes[2].Gap[laneIndex]
+			v775 := v774
+			if v770 {
+				v775 = v566
+			}
+			batch0.Of[3].Planes[2].Gap[laneIndex] = v775
+			v776 := v540
+			if v770 {
+				v776 = v564
+			}
+			batch0.Of[3].Planes[2].Rank[laneIndex] = v776
+			v777 := batch0.Of[3].Planes[2].Friction[laneIndex]
+			v778 := v777
+			if v770 {
+				v778 = v19
+			}
+			batch0.Of[3].Planes[2].Friction[laneIndex] = v778
+			v779 := batch0.Of[3].Planes[2].Obstacle[laneIndex]
+			v780 := v779
+			if v770 {
+				v780 = v20
+			}
+			batch0.Of[3].Planes[2].Obstacle[laneIndex] = v780
+		}
+	}
+}
+
+func probeTrianglePortable(probes []kernel.Probes, aim *kernel.ProbeAim, triangle *kernel.ProbedTriangle) {
+	if len(probes) == 0 {
+		return
+	}
+	v0 := triangle.Normal.Y
+	v1 := triangle.Corners[0].Z
+	v2 := triangle.Corners[2].Z
+	v3 := triangle.Normal.Z
+	v4 := triangle.Corners[0].Y
+	v5 := triangle.Corners[2].Y
+	v6 := triangle.Corners[2].X
+	v7 := triangle.Corners[0].X
+	v8 := triangle.Normal.X
+	v9 := float32(1e+12)
+	v10 := float32(0.5)
+	v11 := float32(v9 * v10)
+	v12 := triangle.Corners[1].Z
+	v13 := triangle.Corners[1].Y
+	v14 := triangle.Corners[1].X
+	v15 := triangle.TwoSided
+	v16 := triangle.BackRidges[2]
+	v17 := triangle.Ridges[2]
+	v18 := triangle.BackRidges[1]
+	v19 := triangle.Ridges[1]
+	v20 := triangle.BackRidges[0]
+	v21 := triangle.Ridges[0]
+	v22 := aim.Radius
+	v23 := aim.Reach
+	v24 := aim.Margin
+	v25 := aim.Friction
+	v26 := aim.Obstacle
+	v27 := float32(0)
+	v28 := v27 < v15
+	v29 := v14 - v7
+	v30 := v13 - v4
+	v31 := v12 - v1
+	v32 := float32(v0 * v31)
+	v33 := float32(v3 * v30)
+	v34 := v32 - v33
+	v35 := float32(v3 * v29)
+	v36 := float32(v8 * v31)
+	v37 := v35 - v36
+	v38 := float32(v8 * v30)
+	v39 := float32(v0 * v29)
+	v40 := v38 - v39
+	v41 := float32(v29 * v29)
+	v42 := float32(v30 * v30)
+	v43 := float32(v31 * v31)
+	v44 := v41 + v42
+	v45 := v44 + v43
+	v46 := float32(1e-30)
+	v47 := v46 < v45
+	v48 := v46
+	if v45 > v46 {
+		v48 = v45
+	}
+	v49 := float32(1)
+	v50 := float32(v49 / v48)
+	v51 := v27
+	if v47 {
+		v51 = v50
+	}
+	v52 := float32(v29 * v51)
+	v53 := float32(v30 * v51)
+	v54 := float32(v31 * v51)
+	v55 := v6 - v14
+	v56 := v5 - v13
+	v57 := v2 - v12
+	v58 := float32(v0 * v57)
+	v59 := float32(v3 * v56)
+	v60 := v58 - v59
+	v61 := float32(v3 * v55)
+	v62 := float32(v8 * v57)
+	v63 := v61 - v62
+	v64 := float32(v8 * v56)
+	v65 := float32(v0 * v55)
+	v66 := v64 - v65
+	v67 := float32(v55 * v55)
+	v68 := float32(v56 * v56)
+	v69 := float32(v57 * v57)
+	v70 := v67 + v68
+	v71 := v70 + v69
+	v72 := v46 < v71
+	v73 := v46
+	if v71 > v46 {
+		v73 = v71
+	}
+	v74 := float32(v49 / v73)
+	v75 := v27
+	if v72 {
+		v75 = v74
+	}
+	v76 := float32(v55 * v75)
+	v77 := float32(v56 * v75)
+	v78 := float32(v57 * v75)
+	v79 := v7 - v6
+	v80 := v4 - v5
+	v81 := v1 - v2
+	v82 := float32(v0 * v81)
+	v83 := float32(v3 * v80)
+	v84 := v82 - v83
+	v85 := float32(v3 * v79)
+	v86 := float32(v8 * v81)
+	v87 := v85 - v86
+	v88 := float32(v8 * v80)
+	v89 := float32(v0 * v79)
+	v90 := v88 - v89
+	v91 := float32(v79 * v79)
+	v92 := float32(v80 * v80)
+	v93 := float32(v81 * v81)
+	v94 := v91 + v92
+	v95 := v94 + v93
+	v96 := v46 < v95
+	v97 := v46
+	if v95 > v46 {
+		v97 = v95
+	}
+	v98 := float32(v49 / v97)
+	v99 := v27
+	if v96 {
+		v99 = v98
+	}
+	v100 := float32(v79 * v99)
+	v101 := float32(v80 * v99)
+	v102 := float32(v81 * v99)
+	v103 := -v8
+	v104 := -v0
+	v105 := -v3
+	for batchIndex := range probes {
+		batch0 := &probes[batchIndex]
+		for laneIndex := range kernel.Width {
+			v106 := batch0.Of[0].Position.X[laneIndex]
+			v107 := v106 - v7
+			v108 := batch0.Of[0].Position.Y[laneIndex]
+			v109 := v108 - v4
+			v110 := batch0.Of[0].Position.Z[laneIndex]
+			v111 := v110 - v1
+			v112 := float32(v8 * v107)
+			v113 := float32(v0 * v109)
+			v114 := float32(v3 * v111)
+			v115 := v112 + v113
+			v116 := v115 + v114
+			v117 := v116 < v27
+			v118 := v117 && v28
+			v119 := -v116
+			v120 := v116
+			if v118 {
+				v120 = v119
+			}
+			v121 := float32(v34 * v107)
+			v122 := float32(v37 * v109)
+			v123 := float32(v40 * v111)
+			v124 := v121 + v122
+			v125 := v124 + v123
+			v126 := v125 < v27
+			v127 := float32(v107 * v52)
+			v128 := float32(v109 * v53)
+			v129 := float32(v111 * v54)
+			v130 := v127 + v128
+			v131 := v130 + v129
+			v132 := v27
+			if v131 > v27 {
+				v132 = v131
+			}
+			v133 := v49
+			if v132 < v49 {
+				v133 = v132
+			}
+			v134 := float32(v29 * v133)
+			v135 := float32(v30 * v133)
+			v136 := float32(v31 * v133)
+			v137 := v107 - v134
+			v138 := v109 - v135
+			v139 := v111 - v136
+			v140 := float32(v137 * v137)
+			v141 := float32(v138 * v138)
+			v142 := float32(v139 * v139)
+			v143 := v140 + v141
+			v144 := v21
+			if v118 {
+				v144 = v20
+			}
+			v145 := v106 - v14
+			v146 := v108 - v13
+			v147 := v110 - v12
+			v148 := float32(v60 * v145)
+			v149 := float32(v63 * v146)
+			v150 := float32(v66 * v147)
+			v151 := v148 + v149
+			v152 := v143 + v142
+			v153 := v151 + v150
+			v154 := v153 < v27
+			v155 := float32(v145 * v76)
+			v156 := float32(v146 * v77)
+			v157 := float32(v147 * v78)
+			v158 := v155 + v156
+			v159 := v158 + v157
+			v160 := v27
+			if v159 > v27 {
+				v160 = v159
+			}
+			v161 := v11
+			if v152 < v11 {
+				v161 = v152
+			}
+			v162 := v49
+			if v160 < v49 {
+				v162 = v160
+			}
+			v163 := float32(v55 * v162)
+			v164 := v161 < v9
+			v165 := float32(v56 * v162)
+			v166 := float32(v57 * v162)
+			v167 := v126 && v164
+			v168 := v145 - v163
+			v169 := v146 - v165
+			v170 := v9
+			if v167 {
+				v170 = v161
+			}
+			v171 := v27
+			if v167 {
+				v171 = v137
+			}
+			v172 := v27
+			if v167 {
+				v172 = v138
+			}
+			v173 := v27
+			if v167 {
+				v173 = v139
+			}
+			v174 := v27
+			if v167 {
+				v174 = v144
+			}
+			v175 := v147 - v166
+			v176 := float32(v168 * v168)
+			v177 := float32(v169 * v169)
+			v178 := float32(v175 * v175)
+			v179 := v176 + v177
+			v180 := v179 + v178
+			v181 := v19
+			if v118 {
+				v181 = v18
+			}
+			v182 := v106 - v6
+			v183 := v108 - v5
+			v184 := v110 - v2
+			v185 := float32(v84 * v182)
+			v186 := float32(v87 * v183)
+			v187 := float32(v90 * v184)
+			v188 := v185 + v186
+			v189 := v11
+			if v180 < v11 {
+				v189 = v180
+			}
+			v190 := v188 + v187
+			v191 := v190 < v27
+			v192 := v189 < v170
+			v193 := float32(v182 * v100)
+			v194 := float32(v183 * v101)
+			v195 := v154 && v192
+			v196 := float32(v184 * v102)
+			v197 := v193 + v194
+			v198 := v170
+			if v195 {
+				v198 = v189
+			}
+			v199 := v171
+			if v195 {
+				v199 = v168
+			}
+			v200 := v172
+			if v195 {
+				v200 = v169
+			}
+			v201 := v173
+			if v195 {
+				v201 = v175
+			}
+			v202 := v174
+			if v195 {
+				v202 = v181
+			}
+			v203 := v197 + v196
+			v204 := v27
+			if v203 > v27 {
+				v204 = v203
+			}
+			v205 := v49
+			if v204 < v49 {
+				v205 = v204
+			}
+			v206 := float32(v79 * v205)
+			v207 := float32(v80 * v205)
+			v208 := float32(v81 * v205)
+			v209 := v182 - v206
+			v210 := v183 - v207
+			v211 := v184 - v208
+			v212 := float32(v209 * v209)
+			v213 := float32(v210 * v210)
+			v214 := float32(v211 * v211)
+			v215 := v212 + v213
+			v216 := v17
+			if v118 {
+				v216 = v16
+			}
+			v217 := v8
+			if v118 {
+				v217 = v103
+			}
+			v218 := v215 + v214
+			v219 := v0
+			if v118 {
+				v219 = v104
+			}
+			v220 := v3
+			if v118 {
+				v220 = v105
+			}
+			v221 := batch0.Of[0].Planes[0].Rank[laneIndex]
+			v222 := batch0.Of[0].Planes[1].Rank[laneIndex]
+			v223 := v222
+			if v221 > v222 {
+				v223 = v221
+			}
+			v224 := batch0.Of[0].Planes[2].Rank[laneIndex]
+			v225 := v224
+			if v223 > v224 {
+				v225 = v223
+			}
+			v226 := v221 == v225
+			v227 := v222 == v225
+			v228 := v224 == v225
+			v229 := batch0.Of[1].Position.X[laneIndex]
+			v230 := v229 - v7
+			v231 := v11
+			if v218 < v11 {
+				v231 = v218
+			}
+			v232 := batch0.Of[1].Position.Y[laneIndex]
+			v233 := v232 - v4
+			v234 := batch0.Of[1].Position.Z[laneIndex]
+			v235 := v234 - v1
+			v236 := v231 < v198
+			v237 := float32(v8 * v230)
+			v238 := float32(v0 * v233)
+			v239 := v191 && v236
+			v240 := float32(v3 * v235)
+			v241 := v237 + v238
+			v242 := v198
+			if v239 {
+				v242 = v231
+			}
+			v243 := v199
+			if v239 {
+				v243 = v209
+			}
+			v244 := v200
+			if v239 {
+				v244 = v210
+			}
+			v245 := v201
+			if v239 {
+				v245 = v211
+			}
+			v246 := v202
+			if v239 {
+				v246 = v216
+			}
+			v247 := v242 < v9
+			v248 := float32(math.Sqrt(float64(v242)))
+			v249 := v27 < v246
+			v250 := float32(-0.02)
+			v251 := v250
+			if v247 {
+				v251 = v27
+			}
+			v252 := v251 <= v120
+			v253 := v241 + v240
+			v254 := v253 < v27
+			v255 := v254 && v28
+			v256 := -v253
+			v257 := v253
+			if v255 {
+				v257 = v256
+			}
+			v258 := float32(v34 * v230)
+			v259 := float32(v37 * v233)
+			v260 := float32(v40 * v235)
+			v261 := v258 + v259
+			v262 := v261 + v260
+			v263 := v262 < v27
+			v264 := float32(v230 * v52)
+			v265 := float32(v233 * v53)
+			v266 := float32(v235 * v54)
+			v267 := v264 + v265
+			v268 := v267 + v266
+			v269 := v27
+			if v268 > v27 {
+				v269 = v268
+			}
+			v270 := v49
+			if v269 < v49 {
+				v270 = v269
+			}
+			v271 := float32(v29 * v270)
+			v272 := float32(v30 * v270)
+			v273 := float32(v31 * v270)
+			v274 := v230 - v271
+			v275 := v233 - v272
+			v276 := v235 - v273
+			v277 := float32(v274 * v274)
+			v278 := float32(v275 * v275)
+			v279 := float32(v276 * v276)
+			v280 := v277 + v278
+			v281 := v21
+			if v255 {
+				v281 = v20
+			}
+			v282 := v229 - v14
+			v283 := v232 - v13
+			v284 := v234 - v12
+			v285 := float32(v60 * v282)
+			v286 := float32(v63 * v283)
+			v287 := float32(v66 * v284)
+			v288 := v285 + v286
+			v289 := v280 + v279
+			v290 := v288 + v287
+			v291 := float32(1e-09)
+			v292 := v291 < v248
+			v293 := float32(1e-20)
+			v294 := v293
+			if v248 > v293 {
+				v294 = v248
+			}
+			v295 := v120
+			if v247 {
+				v295 = v248
+			}
+			v296 := v249 && v292
+			v297 := float32(v49 / v294)
+			v298 := v295 - v22
+			v299 := v120
+			if v296 {
+				v299 = v248
+			}
+			v300 := v295 < v221
+			v301 := v295 < v222
+			v302 := v299 - v22
+			v303 := v295 < v224
+			v304 := v11
+			if v289 < v11 {
+				v304 = v289
+			}
+			v305 := v298 <= v23
+			v306 := v22 < v298
+			v307 := v304 < v9
+			v308 := v252 && v305
+			v309 := v263 && v307
+			v310 := v9
+			if v309 {
+				v310 = v304
+			}
+			v311 := v308 && v306
+			v312 := v27
+			if v309 {
+				v312 = v274
+			}
+			v313 := v27
+			if v309 {
+				v313 = v275
+			}
+			v314 := v27
+			if v309 {
+				v314 = v276
+			}
+			v315 := v27
+			if v309 {
+				v315 = v281
+			}
+			v316 := v290 < v27
+			v317 := float32(v282 * v76)
+			v318 := float32(v283 * v77)
+			v319 := float32(v284 * v78)
+			v320 := v317 + v318
+			v321 := v320 + v319
+			v322 := v27
+			if v321 > v27 {
+				v322 = v321
+			}
+			v323 := v49
+			if v322 < v49 {
+				v323 = v322
+			}
+			v324 := float32(v55 * v323)
+			v325 := float32(v56 * v323)
+			v326 := float32(v57 * v323)
+			v327 := v282 - v324
+			v328 := v283 - v325
+			v329 := v284 - v326
+			v330 := float32(v327 * v327)
+			v331 := float32(v328 * v328)
+			v332 := float32(v243 * v297)
+			v333 := float32(v244 * v297)
+			v334 := float32(v245 * v297)
+			v335 := float32(v329 * v329)
+			v336 := v330 + v331
+			v337 := v19
+			if v255 {
+				v337 = v18
+			}
+			v338 := v229 - v6
+			v339 := v232 - v5
+			v340 := v234 - v2
+			v341 := v217
+			if v296 {
+				v341 = v332
+			}
+			v342 := v219
+			if v296 {
+				v342 = v333
+			}
+			v343 := v220
+			if v296 {
+				v343 = v334
+			}
+			v344 := batch0.Of[0].Move.X[laneIndex]
+			v345 := float32(v341 * v344)
+			v346 := batch0.Of[0].Move.Y[laneIndex]
+			v347 := float32(v342 * v346)
+			v348 := batch0.Of[0].Move.Z[laneIndex]
+			v349 := float32(v343 * v348)
+			v350 := batch0.Of[0].Planes[0].Normal.X[laneIndex]
+			v351 := float32(v350 * v341)
+			v352 := batch0.Of[0].Planes[0].Normal.Y[laneIndex]
+			v353 := float32(v352 * v342)
+			v354 := batch0.Of[0].Planes[0].Normal.Z[laneIndex]
+			v355 := float32(v354 * v343)
+			v356 := batch0.Of[0].Planes[1].Normal.X[laneIndex]
+			v357 := float32(v356 * v341)
+			v358 := batch0.Of[0].Planes[1].Normal.Y[laneIndex]
+			v359 := float32(v358 * v342)
+			v360 := batch0.Of[0].Planes[1].Normal.Z[laneIndex]
+			v361 := float32(v360 * v343)
+			v362 := v345 + v347
+			v363 := v351 + v353
+			v364 := v357 + v359
+			v365 := batch0.Of[0].Planes[2].Normal.X[laneIndex]
+			v366 := float32(v365 * v341)
+			v367 := batch0.Of[0].Planes[2].Normal.Y[laneIndex]
+			v368 := float32(v367 * v342)
+			v369 := batch0.Of[0].Planes[2].Normal.Z[laneIndex]
+			v370 := float32(v369 * v343)
+			v371 := v366 + v368
+			v372 := v336 + v335
+			v373 := v11
+			if v372 < v11 {
+				v373 = v372
+			}
+			v374 := v362 + v349
+			v375 := v363 + v355
+			v376 := v364 + v361
+			v377 := v371 + v370
+			v378 := v373 < v310
+			v379 := v316 && v378
+			v380 := v310
+			if v379 {
+				v380 = v373
+			}
+			v381 := v312
+			if v379 {
+				v381 = v327
+			}
+			v382 := v313
+			if v379 {
+				v382 = v328
+			}
+			v383 := -v374
+			v384 := float32(0.98)
+			v385 := v384 < v375
+			v386 := v384 < v376
+			v387 := v298 < v383
+			v388 := v27
+			if v383 > v27 {
+				v388 = v383
+			}
+			v389 := false
+			v390 := v385 && !v389
+			v391 := v311 && v387
+			batch0.Of[0].Crossing &^= 1 << laneIndex
+			if v391 {
+				batch0.Of[0].Crossing |= 1 << laneIndex
+			}
+			v392 := v24 + v388
+			v393 := v386 && !v390
+			v394 := v308 && !v391
+			v395 := v390 || v393
+			v396 := v384 < v377
+			v397 := v396 && !v395
+			v398 := v314
+			if v379 {
+				v398 = v329
+			}
+			v399 := v315
+			if v379 {
+				v399 = v337
+			}
+			v400 := v302 <= v392
+			v401 := v395 || v397
+			v402 := float32(v84 * v338)
+			v403 := v394 && v400
+			v404 := v226 && !v401
+			v405 := float32(v87 * v339)
+			v406 := v390 || v404
+			v407 := v401 || v404
+			v408 := float32(v90 * v340)
+			v409 := v406 && v403
+			v410 := v227 && !v407
+			v411 := v402 + v405
+			v412 := v409 && v300
+			v413 := v393 || v410
+			v414 := v407 || v410
+			v415 := v350
+			if v412 {
+				v415 = v341
+			}
+			batch0.Of[0].Planes[0].Normal.X[laneIndex] = v415
+			v416 := v352
+			if v412 {
+				v416 = v342
+			}
+			batch0.Of[0].Planes[0].Normal.Y[laneIndex] = v416
+			v417 := v354
+			if v412 {
+				v417 = v343
+			}
+			batch0.Of[0].Planes[0].Normal.Z[laneIndex] = v417
+			v418 := batch0.Of[0].Planes[0].Gap[laneIndex]
+			v419 := v418
+			if v412 {
+				v419 = v302
+			}
+			batch0.Of[0].Planes[0].Gap[laneIndex] = v419
+			v420 := v221
+			if v412 {
+				v420 = v295
+			}
+			batch0.Of[0].Planes[0].Rank[laneIndex] = v420
+			v421 := batch0.Of[0].Planes[0].Friction[laneIndex]
+			v422 := v421
+			if v412 {
+				v422 = v25
+			}
+			batch0.Of[0].Planes[0].Friction[laneIndex] = v422
+			v423 := batch0.Of[0].Planes[0].Obstacle[laneIndex]
+			v424 := v423
+			if v412 {
+				v424 = v26
+			}
+			batch0.Of[0].Planes[0].Obstacle[laneIndex] = v424
+			v425 := v413 && v403
+			v426 := v425 && v301
+			v427 := v356
+			if v426 {
+				v427 = v341
+			}
+			batch0.Of[0].Planes[1].Normal.X[laneIndex] = v427
+			v428 := v358
+			if v426 {
+				v428 = v342
+			}
+			batch0.Of[0].Planes[1].Normal.Y[laneIndex] = v428
+			v429 := v360
+			if v426 {
+				v429 = v343
+			}
+			batch0.Of[0].Planes[1].Normal.Z[laneIndex] = v429
+			v430 := batch0.Of[0].Planes[1].Gap[laneIndex]
+			v431 := v430
+			if v426 {
+				v431 = v302
+			}
+			batch0.Of[0].Planes[1].Gap[laneIndex] = v431
+			v432 := v222
+			if v426 {
+				v432 = v295
+			}
+			batch0.Of[0].Planes[1].Rank[laneIndex] = v432
+			v433 := batch0.Of[0].Planes[1].Friction[laneIndex]
+			v434 := v433
+			if v426 {
+				v434 = v25
+			}
+			batch0.Of[0].Planes[1].Friction[laneIndex] = v434
+			v435 := batch0.Of[0].Planes[1].Obstacle[laneIndex]
+			v436 := v435
+			if v426 {
+				v436 = v26
+			}
+			batch0.Of[0].Planes[1].Obstacle[laneIndex] = v436
+			v437 := v228 && !v414
+			v438 := v397 || v437
+			v439 := v438 && v403
+			v440 := v439 && v303
+			v441 := v365
+			if v440 {
+				v441 = v341
+			}
+			batch0.Of[0].Planes[2].Normal.X[laneIndex] = v441
+			v442 := v367
+			if v440 {
+				v442 = v342
+			}
+			batch0.Of[0].Planes[2].Normal.Y[laneIndex] = v442
+			v443 := v369
+			if v440 {
+				v443 = v343
+			}
+			batch0.Of[0].Planes[2].Normal.Z[laneIndex] = v443
+			v444 := batch0.Of[0].Planes[2].Gap[laneIndex]
+			v445 := v444
+			if v440 {
+				v445 = v302
+			}
+			batch0.Of[0].Planes[2].Gap[laneIndex] = v445
+			v446 := v224
+			if v440 {
+				v446 = v295
+			}
+			batch0.Of[0].Planes[2].Rank[laneIndex] = v446
+			v447 := batch0.Of[0].Planes[2].Friction[laneIndex]
+			v448 := v447
+			if v440 {
+				v448 = v25
+			}
+			batch0.Of[0].Planes[2].Friction[laneIndex] = v448
+			v449 := batch0.Of[0].Planes[2].Obstacle[laneIndex]
+			v450 := v449
+			if v440 {
+				v450 = v26
+			}
+			batch0.Of[0].Planes[2].Obstacle[laneIndex] = v450
+			v451 := v411 + v408
+			v452 := v451 < v27
+			v453 := float32(v338 * v100)
+			v454 := float32(v339 * v101)
+			v455 := float32(v340 * v102)
+			v456 := v453 + v454
+			v457 := v456 + v455
+			v458 := v27
+			if v457 > v27 {
+				v458 = v457
+			}
+			v459 := v49
+			if v458 < v49 {
+				v459 = v458
+			}
+			v460 := float32(v79 * v459)
+			v461 := float32(v80 * v459)
+			v462 := float32(v81 * v459)
+			v463 := v338 - v460
+			v464 := v339 - v461
+			v465 := v340 - v462
+			v466 := float32(v463 * v463)
+			v467 := float32(v464 * v464)
+			v468 := float32(v465 * v465)
+			v469 := v466 + v467
+			v470 := v17
+			if v255 {
+				v470 = v16
+			}
+			v471 := v8
+			if v255 {
+				v471 = v103
+			}
+			v472 := v0
+			if v255 {
+				v472 = v104
+			}
+			v473 := v3
+			if v255 {
+				v473 = v105
+			}
+			v474 := batch0.Of[1].Planes[0].Rank[laneIndex]
+			v475 := batch0.Of[1].Planes[1].Rank[laneIndex]
+			v476 := v475
+			if v474 > v475 {
+				v476 = v474
+			}
+			v477 := batch0.Of[1].Planes[2].Rank[laneIndex]
+			v478 := v477
+			if v476 > v477 {
+				v478 = v476
+			}
+			v479 := v474 == v478
+			v480 := v475 == v478
+			v481 := v469 + v468
+			v482 := v477 == v478
+			v483 := batch0.Of[2].Position.X[laneIndex]
+			v484 := v483 - v7
+			v485 := batch0.Of[2].Position.Y[laneIndex]
+			v486 := v485 - v4
+			v487 := batch0.Of[2].Position.Z[laneIndex]
+			v488 := v487 - v1
+			v489 := float32(v8 * v484)
+			v490 := float32(v0 * v486)
+			v491 := float32(v3 * v488)
+			v492 := v489 + v490
+			v493 := v11
+			if v481 < v11 {
+				v493 = v481
+			}
+			v494 := v492 + v491
+			v495 := v494 < v27
+			v496 := v493 < v380
+			v497 := v495 && v28
+			v498 := -v494
+			v499 := v452 && v496
+			v500 := v494
+			if v497 {
+				v500 = v498
+			}
+			v501 := float32(v34 * v484)
+			v502 := v380
+			if v499 {
+				v502 = v493
+			}
+			v503 := v381
+			if v499 {
+				v503 = v463
+			}
+			v504 := v382
+			if v499 {
+				v504 = v464
+			}
+			v505 := v398
+			if v499 {
+				v505 = v465
+			}
+			v506 := v399
+			if v499 {
+				v506 = v470
+			}
+			v507 := v502 < v9
+			v508 := float32(math.Sqrt(float64(v502)))
+			v509 := v27 < v506
+			v510 := v250
+			if v507 {
+				v510 = v27
+			}
+			v511 := v510 <= v257
+			v512 := float32(v37 * v486)
+			v513 := float32(v40 * v488)
+			v514 := v501 + v512
+			v515 := v514 + v513
+			v516 := v515 < v27
+			v517 := float32(v484 * v52)
+			v518 := float32(v486 * v53)
+			v519 := float32(v488 * v54)
+			v520 := v517 + v518
+			v521 := v520 + v519
+			v522 := v27
+			if v521 > v27 {
+				v522 = v521
+			}
+			v523 := v49
+			if v522 < v49 {
+				v523 = v522
+			}
+			v524 := float32(v29 * v523)
+			v525 := float32(v30 * v523)
+			v526 := float32(v31 * v523)
+			v527 := v484 - v524
+			v528 := v486 - v525
+			v529 := v488 - v526
+			v530 := float32(v527 * v527)
+			v531 := float32(v528 * v528)
+			v532 := float32(v529 * v529)
+			v533 := v530 + v531
+			v534 := v21
+			if v497 {
+				v534 = v20
+			}
+			v535 := v483 - v14
+			v536 := v485 - v13
+			v537 := v487 - v12
+			v538 := float32(v60 * v535)
+			v539 := float32(v63 * v536)
+			v540 := float32(v66 * v537)
+			v541 := v538 + v539
+			v542 := v533 + v532
+			v543 := v541 + v540
+			v544 := v543 < v27
+			v545 := float32(v535 * v76)
+			v546 := float32(v536 * v77)
+			v547 := float32(v537 * v78)
+			v548 := v545 + v546
+			v549 := v548 + v547
+			v550 := v291 < v508
+			v551 := v293
+			if v508 > v293 {
+				v551 = v508
+			}
+			v552 := v257
+			if v507 {
+				v552 = v508
+			}
+			v553 := v509 && v550
+			v554 := float32(v49 / v551)
+			v555 := v552 - v22
+			v556 := v257
+			if v553 {
+				v556 = v508
+			}
+			v557 := v552 < v474
+			v558 := v552 < v475
+			v559 := v556 - v22
+			v560 := v552 < v477
+			v561 := v11
+			if v542 < v11 {
+				v561 = v542
+			}
+			v562 := v555 <= v23
+			v563 := v22 < v555
+			v564 := v561 < v9
+			v565 := v511 && v562
+			v566 := v516 && v564
+			v567 := v9
+			if v566 {
+				v567 = v561
+			}
+			v568 := v565 && v563
+			v569 := v27
+			if v566 {
+				v569 = v527
+			}
+			v570 := v27
+			if v566 {
+				v570 = v528
+			}
+			v571 := v27
+			if v566 {
+				v571 = v529
+			}
+			v572 := v27
+			if v566 {
+				v572 = v534
+			}
+			v573 := v27
+			if v549 > v27 {
+				v573 = v549
+			}
+			v574 := v49
+			if v573 < v49 {
+				v574 = v573
+			}
+			v575 := float32(v55 * v574)
+			v576 := float32(v56 * v574)
+			v577 := float32(v57 * v574)
+			v578 := v535 - v575
+			v579 := v536 - v576
+			v580 := v537 - v577
+			v581 := float32(v578 * v578)
+			v582 := float32(v579 * v579)
+			v583 := float32(v580 * v580)
+			v584 := v581 + v582
+			v585 := v584 + v583
+			v586 := v11
+			if v585 < v11 {
+				v586 = v585
+			}
+			v587 := v586 < v567
+			v588 := v544 && v587
+			v589 := float32(v503 * v554)
+			v590 := float32(v504 * v554)
+			v591 := float32(v505 * v554)
+			v592 := v567
+			if v588 {
+				v592 = v586
+			}
+			v593 := v569
+			if v588 {
+				v593 = v578
+			}
+			v594 := v570
+			if v588 {
+				v594 = v579
+			}
+			v595 := v571
+			if v588 {
+				v595 = v580
+			}
+			v596 := v19
+			if v497 {
+				v596 = v18
+			}
+			v597 := v572
+			if v588 {
+				v597 = v596
+			}
+			v598 := v471
+			if v553 {
+				v598 = v589
+			}
+			v599 := v472
+			if v553 {
+				v599 = v590
+			}
+			v600 := v473
+			if v553 {
+				v600 = v591
+			}
+			v601 := batch0.Of[1].Move.X[laneIndex]
+			v602 := float32(v598 * v601)
+			v603 := batch0.Of[1].Move.Y[laneIndex]
+			v604 := float32(v599 * v603)
+			v605 := batch0.Of[1].Move.Z[laneIndex]
+			v606 := float32(v600 * v605)
+			v607 := batch0.Of[1].Planes[0].Normal.X[laneIndex]
+			v608 := float32(v607 * v598)
+			v609 := batch0.Of[1].Planes[0].Normal.Y[laneIndex]
+			v610 := float32(v609 * v599)
+			v611 := batch0.Of[1].Planes[0].Normal.Z[laneIndex]
+			v612 := float32(v611 * v600)
+			v613 := batch0.Of[1].Planes[1].Normal.X[laneIndex]
+			v614 := float32(v613 * v598)
+			v615 := batch0.Of[1].Planes[1].Normal.Y[laneIndex]
+			v616 := float32(v615 * v599)
+			v617 := batch0.Of[1].Planes[1].Normal.Z[laneIndex]
+			v618 := float32(v617 * v600)
+			v619 := v602 + v604
+			v620 := v608 + v610
+			v621 := v614 + v616
+			v622 := batch0.Of[1].Planes[2].Normal.X[laneIndex]
+			v623 := float32(v622 * v598)
+			v624 := batch0.Of[1].Planes[2].Normal.Y[laneIndex]
+			v625 := float32(v624 * v599)
+			v626 := batch0.Of[1].Planes[2].Normal.Z[laneIndex]
+			v627 := float32(v626 * v600)
+			v628 := v623 + v625
+			v629 := v483 - v6
+			v630 := v485 - v5
+			v631 := v619 + v606
+			v632 := v620 + v612
+			v633 := v621 + v618
+			v634 := v628 + v627
+			v635 := v487 - v2
+			v636 := float32(v84 * v629)
+			v637 := float32(v87 * v630)
+			v638 := float32(v90 * v635)
+			v639 := v636 + v637
+			v640 := -v631
+			v641 := v384 < v632
+			v642 := v384 < v633
+			v643 := v555 < v640
+			v644 := v27
+			if v640 > v27 {
+				v644 = v640
+			}
+			v645 := v641 && !v389
+			v646 := v568 && v643
+			batch0.Of[1].Crossing &^= 1 << laneIndex
+			if v646 {
+				batch0.Of[1].Crossing |= 1 << laneIndex
+			}
+			v647 := v24 + v644
+			v648 := v642 && !v645
+			v649 := v565 && !v646
+			v650 := v645 || v648
+			v651 := v384 < v634
+			v652 := v651 && !v650
+			v653 := v639 + v638
+			v654 := v653 < v27
+			v655 := v559 <= v647
+			v656 := v650 || v652
+			v657 := float32(v629 * v100)
+			v658 := v649 && v655
+			v659 := v479 && !v656
+			v660 := float32(v630 * v101)
+			v661 := v645 || v659
+			v662 := v656 || v659
+			v663 := float32(v635 * v102)
+			v664 := v661 && v658
+			v665 := v480 && !v662
+			v666 := v657 + v660
+			v667 := v664 && v557
+			v668 := v648 || v665
+			v669 := v662 || v665
+			v670 := v607
+			if v667 {
+				v670 = v598
+			}
+			batch0.Of[1].Planes[0].Normal.X[laneIndex] = v670
+			v671 := v609
+			if v667 {
+				v671 = v599
+			}
+			batch0.Of[1].Planes[0].Normal.Y[laneIndex] = v671
+			v672 := v611
+			if v667 {
+				v672 = v600
+			}
+			batch0.Of[1].Planes[0].Normal.Z[laneIndex] = v672
+			v673 := batch0.Of[1].Planes[0].Gap[laneIndex]
+			v674 := v673
+			if v667 {
+				v674 = v559
+			}
+			batch0.Of[1].Planes[0].Gap[laneIndex] = v674
+			v675 := v474
+			if v667 {
+				v675 = v552
+			}
+			batch0.Of[1].Planes[0].Rank[laneIndex] = v675
+			v676 := batch0.Of[1].Planes[0].Friction[laneIndex]
+			v677 := v676
+			if v667 {
+				v677 = v25
+			}
+			batch0.Of[1].Planes[0].Friction[laneIndex] = v677
+			v678 := batch0.Of[1].Planes[0].Obstacle[laneIndex]
+			v679 := v678
+			if v667 {
+				v679 = v26
+			}
+			batch0.Of[1].Planes[0].Obstacle[laneIndex] = v679
+			v680 := v668 && v658
+			v681 := v680 && v558
+			v682 := v613
+			if v681 {
+				v682 = v598
+			}
+			batch0.Of[1].Planes[1].Normal.X[laneIndex] = v682
+			v683 := v615
+			if v681 {
+				v683 = v599
+			}
+			batch0.Of[1].Planes[1].Normal.Y[laneIndex] = v683
+			v684 := v617
+			if v681 {
+				v684 = v600
+			}
+			batch0.Of[1].Planes[1].Normal.Z[laneIndex] = v684
+			v685 := batch0.Of[1].Planes[1].Gap[laneIndex]
+			v686 := v685
+			if v681 {
+				v686 = v559
+			}
+			batch0.Of[1].Planes[1].Gap[laneIndex] = v686
+			v687 := v475
+			if v681 {
+				v687 = v552
+			}
+			batch0.Of[1].Planes[1].Rank[laneIndex] = v687
+			v688 := batch0.Of[1].Planes[1].Friction[laneIndex]
+			v689 := v688
+			if v681 {
+				v689 = v25
+			}
+			batch0.Of[1].Planes[1].Friction[laneIndex] = v689
+			v690 := batch0.Of[1].Planes[1].Obstacle[laneIndex]
+			v691 := v690
+			if v681 {
+				v691 = v26
+			}
+			batch0.Of[1].Planes[1].Obstacle[laneIndex] = v691
+			v692 := v482 && !v669
+			v693 := v652 || v692
+			v694 := v693 && v658
+			v695 := v694 && v560
+			v696 := v622
+			if v695 {
+				v696 = v598
+			}
+			batch0.Of[1].Planes[2].Normal.X[laneIndex] = v696
+			v697 := v624
+			if v695 {
+				v697 = v599
+			}
+			batch0.Of[1].Planes[2].Normal.Y[laneIndex] = v697
+			v698 := v626
+			if v695 {
+				v698 = v600
+			}
+			batch0.Of[1].Planes[2].Normal.Z[laneIndex] = v698
+			v699 := batch0.Of[1].Planes[2].Gap[laneIndex]
+			v700 := v699
+			if v695 {
+				v700 = v559
+			}
+			batch0.Of[1].Planes[2].Gap[laneIndex] = v700
+			v701 := v477
+			if v695 {
+				v701 = v552
+			}
+			batch0.Of[1].Planes[2].Rank[laneIndex] = v701
+			v702 := batch0.Of[1].Planes[2].Friction[laneIndex]
+			v703 := v702
+			if v695 {
+				v703 = v25
+			}
+			batch0.Of[1].Planes[2].Friction[laneIndex] = v703
+			v704 := batch0.Of[1].Planes[2].Obstacle[laneIndex]
+			v705 := v704
+			if v695 {
+				v705 = v26
+			}
+			batch0.Of[1].Planes[2].Obstacle[laneIndex] = v705
+			v706 := v666 + v663
+			v707 := v27
+			if v706 > v27 {
+				v707 = v706
+			}
+			v708 := v49
+			if v707 < v49 {
+				v708 = v707
+			}
+			v709 := float32(v79 * v708)
+			v710 := float32(v80 * v708)
+			v711 := float32(v81 * v708)
+			v712 := v629 - v709
+			v713 := v630 - v710
+			v714 := v635 - v711
+			v715 := float32(v712 * v712)
+			v716 := float32(v713 * v713)
+			v717 := float32(v714 * v714)
+			v718 := v715 + v716
+			v719 := v718 + v717
+			v720 := v17
+			if v497 {
+				v720 = v16
+			}
+			v721 := v11
+			if v719 < v11 {
+				v721 = v719
+			}
+			v722 := v8
+			if v497 {
+				v722 = v103
+			}
+			v723 := v0
+			if v497 {
+				v723 = v104
+			}
+			v724 := v721 < v592
+			v725 := v3
+			if v497 {
+				v725 = v105
+			}
+			v726 := batch0.Of[2].Planes[0].Rank[laneIndex]
+			v727 := batch0.Of[2].Planes[1].Rank[laneIndex]
+			v728 := v727
+			if v726 > v727 {
+				v728 = v726
+			}
+			v729 := v654 && v724
+			v730 := batch0.Of[2].Planes[2].Rank[laneIndex]
+			v731 := v730
+			if v728 > v730 {
+				v731 = v728
+			}
+			v732 := v726 == v731
+			v733 := v592
+			if v729 {
+				v733 = v721
+			}
+			v734 := v593
+			if v729 {
+				v734 = v712
+			}
+			v735 := v594
+			if v729 {
+				v735 = v713
+			}
+			v736 := v595
+			if v729 {
+				v736 = v714
+			}
+			v737 := v597
+			if v729 {
+				v737 = v720
+			}
+			v738 := v733 < v9
+			v739 := float32(math.Sqrt(float64(v733)))
+			v740 := v27 < v737
+			v741 := v250
+			if v738 {
+				v741 = v27
+			}
+			v742 := v741 <= v500
+			v743 := v727 == v731
+			v744 := v730 == v731
+			v745 := batch0.Of[3].Position.X[laneIndex]
+			v746 := v745 - v7
+			v747 := batch0.Of[3].Position.Y[laneIndex]
+			v748 := v747 - v4
+			v749 := batch0.Of[3].Position.Z[laneIndex]
+			v750 := v749 - v1
+			v751 := float32(v8 * v746)
+			v752 := float32(v0 * v748)
+			v753 := float32(v3 * v750)
+			v754 := v751 + v752
+			v755 := v754 + v753
+			v756 := v755 < v27
+			v757 := v756 && v28
+			v758 := -v755
+			v759 := v755
+			if v757 {
+				v759 = v758
+			}
+			v760 := float32(v34 * v746)
+			v761 := float32(v37 * v748)
+			v762 := float32(v40 * v750)
+			v763 := v760 + v761
+			v764 := v763 + v762
+			v765 := v764 < v27
+			v766 := float32(v746 * v52)
+			v767 := float32(v748 * v53)
+			v768 := float32(v750 * v54)
+			v769 := v766 + v767
+			v770 := v769 + v768
+			v771 := v27
+			if v770 > v27 {
+				v771 = v770
+			}
+			v772 := v49
+			if v771 < v49 {
+				v772 = v771
+			}
+			v773 := float32(v29 * v772)
+			v774 := float32(v30 * v772)
+			v775 := float32(v31 * v772)
+			v776 := v746 - v773
+			v777 := v748 - v774
+			v778 := v750 - v775
+			v779 := float32(v776 * v776)
+			v780 := float32(v777 * v777)
+			v781 := float32(v778 * v778)
+			v782 := v779 + v780
+			v783 := v21
+			if v757 {
+				v783 = v20
+			}
+			v784 := v291 < v739
+			v785 := v293
+			if v739 > v293 {
+				v785 = v739
+			}
+			v786 := v500
+			if v738 {
+				v786 = v739
+			}
+			v787 := v740 && v784
+			v788 := float32(v49 / v785)
+			v789 := v786 - v22
+			v790 := v500
+			if v787 {
+				v790 = v739
+			}
+			v791 := v786 < v726
+			v792 := v786 < v727
+			v793 := v790 - v22
+			v794 := v786 < v730
+			v795 := v782 + v781
+			v796 := v789 <= v23
+			v797 := v22 < v789
+			v798 := v745 - v14
+			v799 := v742 && v796
+			v800 := v11
+			if v795 < v11 {
+				v800 = v795
+			}
+			v801 := v747 - v13
+			v802 := v799 && v797
+			v803 := v800 < v9
+			v804 := v749 - v12
+			v805 := float32(v60 * v798)
+			v806 := v765 && v803
+			v807 := float32(v63 * v801)
+			v808 := float32(v66 * v804)
+			v809 := v9
+			if v806 {
+				v809 = v800
+			}
+			v810 := v27
+			if v806 {
+				v810 = v776
+			}
+			v811 := v27
+			if v806 {
+				v811 = v777
+			}
+			v812 := v27
+			if v806 {
+				v812 = v778
+			}
+			v813 := v27
+			if v806 {
+				v813 = v783
+			}
+			v814 := v805 + v807
+			v815 := v814 + v808
+			v816 := v815 < v27
+			v817 := float32(v798 * v76)
+			v818 := float32(v801 * v77)
+			v819 := float32(v804 * v78)
+			v820 := v817 + v818
+			v821 := v820 + v819
+			v822 := v27
+			if v821 > v27 {
+				v822 = v821
+			}
+			v823 := float32(v734 * v788)
+			v824 := float32(v735 * v788)
+			v825 := float32(v736 * v788)
+			v826 := v49
+			if v822 < v49 {
+				v826 = v822
+			}
+			v827 := float32(v55 * v826)
+			v828 := float32(v56 * v826)
+			v829 := float32(v57 * v826)
+			v830 := v798 - v827
+			v831 := v801 - v828
+			v832 := v722
+			if v787 {
+				v832 = v823
+			}
+			v833 := v723
+			if v787 {
+				v833 = v824
+			}
+			v834 := v725
+			if v787 {
+				v834 = v825
+			}
+			v835 := batch0.Of[2].Move.X[laneIndex]
+			v836 := float32(v832 * v835)
+			v837 := batch0.Of[2].Move.Y[laneIndex]
+			v838 := float32(v833 * v837)
+			v839 := batch0.Of[2].Move.Z[laneIndex]
+			v840 := float32(v834 * v839)
+			v841 := batch0.Of[2].Planes[0].Normal.X[laneIndex]
+			v842 := float32(v841 * v832)
+			v843 := batch0.Of[2].Planes[0].Normal.Y[laneIndex]
+			v844 := float32(v843 * v833)
+			v845 := batch0.Of[2].Planes[0].Normal.Z[laneIndex]
+			v846 := float32(v845 * v834)
+			v847 := batch0.Of[2].Planes[1].Normal.X[laneIndex]
+			v848 := float32(v847 * v832)
+			v849 := batch0.Of[2].Planes[1].Normal.Y[laneIndex]
+			v850 := float32(v849 * v833)
+			v851 := batch0.Of[2].Planes[1].Normal.Z[laneIndex]
+			v852 := float32(v851 * v834)
+			v853 := v836 + v838
+			v854 := v842 + v844
+			v855 := v848 + v850
+			v856 := batch0.Of[2].Planes[2].Normal.X[laneIndex]
+			v857 := float32(v856 * v832)
+			v858 := batch0.Of[2].Planes[2].Normal.Y[laneIndex]
+			v859 := float32(v858 * v833)
+			v860 := batch0.Of[2].Planes[2].Normal.Z[laneIndex]
+			v861 := float32(v860 * v834)
+			v862 := v857 + v859
+			v863 := v804 - v829
+			v864 := float32(v830 * v830)
+			v865 := v853 + v840
+			v866 := v854 + v846
+			v867 := v855 + v852
+			v868 := v862 + v861
+			v869 := float32(v831 * v831)
+			v870 := float32(v863 * v863)
+			v871 := v864 + v869
+			v872 := v871 + v870
+			v873 := v11
+			if v872 < v11 {
+				v873 = v872
+			}
+			v874 := -v865
+			v875 := v384 < v866
+			v876 := v384 < v867
+			v877 := v789 < v874
+			v878 := v27
+			if v874 > v27 {
+				v878 = v874
+			}
+			v879 := v875 && !v389
+			v880 := v802 && v877
+			batch0.Of[2].Crossing &^= 1 << laneIndex
+			if v880 {
+				batch0.Of[2].Crossing |= 1 << laneIndex
+			}
+			v881 := v24 + v878
+			v882 := v876 && !v879
+			v883 := v799 && !v880
+			v884 := v879 || v882
+			v885 := v384 < v868
+			v886 := v885 && !v884
+			v887 := v873 < v809
+			v888 := v816 && v887
+			v889 := v793 <= v881
+			v890 := v884 || v886
+			v891 := v809
+			if v888 {
+				v891 = v873
+			}
+			v892 := v883 && v889
+			v893 := v732 && !v890
+			v894 := v810
+			if v888 {
+				v894 = v830
+			}
+			v895 := v879 || v893
+			v896 := v890 || v893
+			v897 := v811
+			if v888 {
+				v897 = v831
+			}
+			v898 := v895 && v892
+			v899 := v743 && !v896
+			v900 := v812
+			if v888 {
+				v900 = v863
+			}
+			v901 := v898 && v791
+			v902 := v882 || v899
+			v903 := v896 || v899
+			v904 := v841
+			if v901 {
+				v904 = v832
+			}
+			batch0.Of[2].Planes[0].Normal.X[laneIndex] = v904
+			v905 := v843
+			if v901 {
+				v905 = v833
+			}
+			batch0.Of[2].Planes[0].Normal.Y[laneIndex] = v905
+			v906 := v845
+			if v901 {
+				v906 = v834
+			}
+			batch0.Of[2].Planes[0].Normal.Z[laneIndex] = v906
+			v907 := batch0.Of[2].Planes[0].Gap[laneIndex]
+			v908 := v907
+			if v901 {
+				v908 = v793
+			}
+			batch0.Of[2].Planes[0].Gap[laneIndex] = v908
+			v909 := v726
+			if v901 {
+				v909 = v786
+			}
+			batch0.Of[2].Planes[0].Rank[laneIndex] = v909
+			v910 := batch0.Of[2].Planes[0].Friction[laneIndex]
+			v911 := v910
+			if v901 {
+				v911 = v25
+			}
+			batch0.Of[2].Planes[0].Friction[laneIndex] = v911
+			v912 := batch0.Of[2].Planes[0].Obstacle[laneIndex]
+			v913 := v912
+			if v901 {
+				v913 = v26
+			}
+			batch0.Of[2].Planes[0].Obstacle[laneIndex] = v913
+			v914 := v902 && v892
+			v915 := v914 && v792
+			v916 := v847
+			if v915 {
+				v916 = v832
+			}
+			batch0.Of[2].Planes[1].Normal.X[laneIndex] = v916
+			v917 := v849
+			if v915 {
+				v917 = v833
+			}
+			batch0.Of[2].Planes[1].Normal.Y[laneIndex] = v917
+			v918 := v851
+			if v915 {
+				v918 = v834
+			}
+			batch0.Of[2].Planes[1].Normal.Z[laneIndex] = v918
+			v919 := batch0.Of[2].Planes[1].Gap[laneIndex]
+			v920 := v919
+			if v915 {
+				v920 = v793
+			}
+			batch0.Of[2].Planes[1].Gap[laneIndex] = v920
+			v921 := v727
+			if v915 {
+				v921 = v786
+			}
+			batch0.Of[2].Planes[1].Rank[laneIndex] = v921
+			v922 := batch0.Of[2].Planes[1].Friction[laneIndex]
+			v923 := v922
+			if v915 {
+				v923 = v25
+			}
+			batch0.Of[2].Planes[1].Friction[laneIndex] = v923
+			v924 := batch0.Of[2].Planes[1].Obstacle[laneIndex]
+			v925 := v924
+			if v915 {
+				v925 = v26
+			}
+			batch0.Of[2].Planes[1].Obstacle[laneIndex] = v925
+			v926 := v744 && !v903
+			v927 := v886 || v926
+			v928 := v927 && v892
+			v929 := v928 && v794
+			v930 := v856
+			if v929 {
+				v930 = v832
+			}
+			batch0.Of[2].Planes[2].Normal.X[laneIndex] = v930
+			v931 := v858
+			if v929 {
+				v931 = v833
+			}
+			batch0.Of[2].Planes[2].Normal.Y[laneIndex] = v931
+			v932 := v860
+			if v929 {
+				v932 = v834
+			}
+			batch0.Of[2].Planes[2].Normal.Z[laneIndex] = v932
+			v933 := batch0.Of[2].Planes[2].Gap[laneIndex]
+			v934 := v933
+			if v929 {
+				v934 = v793
+			}
+			batch0.Of[2].Planes[2].Gap[laneIndex] = v934
+			v935 := v730
+			if v929 {
+				v935 = v786
+			}
+			batch0.Of[2].Planes[2].Rank[laneIndex] = v935
+			v936 := batch0.Of[2].Planes[2].Friction[laneIndex]
+			v937 := v936
+			if v929 {
+				v937 = v25
+			}
+			batch0.Of[2].Planes[2].Friction[laneIndex] = v937
+			v938 := batch0.Of[2].Planes[2].Obstacle[laneIndex]
+			v939 := v938
+			if v929 {
+				v939 = v26
+			}
+			batch0.Of[2].Planes[2].Obstacle[laneIndex] = v939
+			v940 := v19
+			if v757 {
+				v940 = v18
+			}
+			v941 := v813
+			if v888 {
+				v941 = v940
+			}
+			v942 := v745 - v6
+			v943 := v747 - v5
+			v944 := v749 - v2
+			v945 := float32(v84 * v942)
+			v946 := float32(v87 * v943)
+			v947 := float32(v90 * v944)
+			v948 := v945 + v946
+			v949 := v948 + v947
+			v950 := v949 < v27
+			v951 := float32(v942 * v100)
+			v952 := float32(v943 * v101)
+			v953 := float32(v944 * v102)
+			v954 := v951 + v952
+			v955 := v954 + v953
+			v956 := v27
+			if v955 > v27 {
+				v956 = v955
+			}
+			v957 := v49
+			if v956 < v49 {
+				v957 = v956
+			}
+			v958 := float32(v79 * v957)
+			v959 := float32(v80 * v957)
+			v960 := float32(v81 * v957)
+			v961 := v942 - v958
+			v962 := v943 - v959
+			v963 := v944 - v960
+			v964 := float32(v961 * v961)
+			v965 := float32(v962 * v962)
+			v966 := float32(v963 * v963)
+			v967 := v964 + v965
+			v968 := v17
+			if v757 {
+				v968 = v16
+			}
+			v969 := v8
+			if v757 {
+				v969 = v103
+			}
+			v970 := v0
+			if v757 {
+				v970 = v104
+			}
+			v971 := v3
+			if v757 {
+				v971 = v105
+			}
+			v972 := batch0.Of[3].Planes[0].Rank[laneIndex]
+			v973 := batch0.Of[3].Planes[1].Rank[laneIndex]
+			v974 := v973
+			if v972 > v973 {
+				v974 = v972
+			}
+			v975 := batch0.Of[3].Planes[2].Rank[laneIndex]
+			v976 := v975
+			if v974 > v975 {
+				v976 = v974
+			}
+			v977 := v972 == v976
+			v978 := v973 == v976
+			v979 := v967 + v966
+			v980 := v975 == v976
+			v981 := v11
+			if v979 < v11 {
+				v981 = v979
+			}
+			v982 := v981 < v891
+			v983 := v950 && v982
+			v984 := v891
+			if v983 {
+				v984 = v981
+			}
+			v985 := v894
+			if v983 {
+				v985 = v961
+			}
+			v986 := v897
+			if v983 {
+				v986 = v962
+			}
+			v987 := v900
+			if v983 {
+				v987 = v963
+			}
+			v988 := v941
+			if v983 {
+				v988 = v968
+			}
+			v989 := v984 < v9
+			v990 := float32(math.Sqrt(float64(v984)))
+			v991 := v27 < v988
+			v992 := v250
+			if v989 {
+				v992 = v27
+			}
+			v993 := v992 <= v759
+			v994 := v291 < v990
+			v995 := v293
+			if v990 > v293 {
+				v995 = v990
+			}
+			v996 := v759
+			if v989 {
+				v996 = v990
+			}
+			v997 := v991 && v994
+			v998 := float32(v49 / v995)
+			v999 := v996 - v22
+			v1000 := v759
+			if v997 {
+				v1000 = v990
+			}
+			v1001 := v996 < v972
+			v1002 := v996 < v973
+			v1003 := v1000 - v22
+			v1004 := v996 < v975
+			v1005 := v999 <= v23
+			v1006 := v22 < v999
+			v1007 := v993 && v1005
+			v1008 := v1007 && v1006
+			v1009 := float32(v985 * v998)
+			v1010 := float32(v986 * v998)
+			v1011 := float32(v987 * v998)
+			v1012 := v969
+			if v997 {
+				v1012 = v1009
+			}
+			v1013 := v970
+			if v997 {
+				v1013 = v1010
+			}
+			v1014 := v971
+			if v997 {
+				v1014 = v1011
+			}
+			v1015 := batch0.Of[3].Move.X[laneIndex]
+			v1016 := float32(v1012 * v1015)
+			v1017 := batch0.Of[3].Move.Y[laneIndex]
+			v1018 := float32(v1013 * v1017)
+			v1019 := batch0.Of[3].Move.Z[laneIndex]
+			v1020 := float32(v1014 * v1019)
+			v1021 := batch0.Of[3].Planes[0].Normal.X[laneIndex]
+			v1022 := float32(v1021 * v1012)
+			v1023 := batch0.Of[3].Planes[0].Normal.Y[laneIndex]
+			v1024 := float32(v1023 * v1013)
+			v1025 := batch0.Of[3].Planes[0].Normal.Z[laneIndex]
+			v1026 := float32(v1025 * v1014)
+			v1027 := batch0.Of[3].Planes[1].Normal.X[laneIndex]
+			v1028 := float32(v1027 * v1012)
+			v1029 := batch0.Of[3].Planes[1].Normal.Y[laneIndex]
+			v1030 := float32(v1029 * v1013)
+			v1031 := batch0.Of[3].Planes[1].Normal.Z[laneIndex]
+			v1032 := float32(v1031 * v1014)
+			v1033 := v1016 + v1018
+			v1034 := v1022 + v1024
+			v1035 := v1028 + v1030
+			v1036 := batch0.Of[3].Planes[2].Normal.X[laneIndex]
+			v1037 := float32(v1036 * v1012)
+			v1038 := batch0.Of[3].Planes[2].Normal.Y[laneIndex]
+			v1039 := float32(v1038 * v1013)
+			v1040 := batch0.Of[3].Planes[2].Normal.Z[laneIndex]
+			v1041 := float32(v1040 * v1014)
+			v1042 := v1037 + v1039
+			v1043 := v1033 + v1020
+			v1044 := v1034 + v1026
+			v1045 := v1035 + v1032
+			v1046 := v1042 + v1041
+			v1047 := -v1043
+			v1048 := v384 < v1044
+			v1049 := v384 < v1045
+			v1050 := v999 < v1047
+			v1051 := v27
+			if v1047 > v27 {
+				v1051 = v1047
+			}
+			v1052 := v1048 && !v389
+			v1053 := v1008 && v1050
+			batch0.Of[3].Crossing &^= 1 << laneIndex
+			if v1053 {
+				batch0.Of[3].Crossing |= 1 << laneIndex
+			}
+			v1054 := v24 + v1051
+			v1055 := v1049 && !v1052
+			v1056 := v1007 && !v1053
+			v1057 := v1052 || v1055
+			v1058 := v384 < v1046
+			v1059 := v1058 && !v1057
+			v1060 := v1003 <= v1054
+			v1061 := v1057 || v1059
+			v1062 := v1056 && v1060
+			v1063 := v977 && !v1061
+			v1064 := v1052 || v1063
+			v1065 := v1061 || v1063
+			v1066 := v1064 && v1062
+			v1067 := v978 && !v1065
+			v1068 := v1066 && v1001
+			v1069 := v1055 || v1067
+			v1070 := v1065 || v1067
+			v1071 := v1021
+			if v1068 {
+				v1071 = v1012
+			}
+			batch0.Of[3].Planes[0].Normal.X[laneIndex] = v1071
+			v1072 := v1023
+			if v1068 {
+				v1072 = v1013
+			}
+			batch0.Of[3].Planes[0].Normal.Y[laneIndex] = v1072
+			v1073 := v1025
+			if v1068 {
+				v1073 = v1014
+			}
+			batch0.Of[3].Planes[0].Normal.Z[laneIndex] = v1073
+			v1074 := batch0.Of[3].Planes[0].Gap[laneIndex]
+			v1075 := v1074
+			if v1068 {
+				v1075 = v1003
+			}
+			batch0.Of[3].Planes[0].Gap[laneIndex] = v1075
+			v1076 := v972
+			if v1068 {
+				v1076 = v996
+			}
+			batch0.Of[3].Planes[0].Rank[laneIndex] = v1076
+			v1077 := batch0.Of[3].Planes[0].Friction[laneIndex]
+			v1078 := v1077
+			if v1068 {
+				v1078 = v25
+			}
+			batch0.Of[3].Planes[0].Friction[laneIndex] = v1078
+			v1079 := batch0.Of[3].Planes[0].Obstacle[laneIndex]
+			v1080 := v1079
+			if v1068 {
+				v1080 = v26
+			}
+			batch0.Of[3].Planes[0].Obstacle[laneIndex] = v1080
+			v1081 := v1069 && v1062
+			v1082 := v1081 && v1002
+			v1083 := v1027
+			if v1082 {
+				v1083 = v1012
+			}
+			batch0.Of[3].Planes[1].Normal.X[laneIndex] = v1083
+			v1084 := v1029
+			if v1082 {
+				v1084 = v1013
+			}
+			batch0.Of[3].Planes[1].Normal.Y[laneIndex] = v1084
+			v1085 := v1031
+			if v1082 {
+				v1085 = v1014
+			}
+			batch0.Of[3].Planes[1].Normal.Z[laneIndex] = v1085
+			v1086 := batch0.Of[3].Planes[1].Gap[laneIndex]
+			v1087 := v1086
+			if v1082 {
+				v1087 = v1003
+			}
+			batch0.Of[3].Planes[1].Gap[laneIndex] = v1087
+			v1088 := v973
+			if v1082 {
+				v1088 = v996
+			}
+			batch0.Of[3].Planes[1].Rank[laneIndex] = v1088
+			v1089 := batch0.Of[3].Planes[1].Friction[laneIndex]
+			v1090 := v1089
+			if v1082 {
+				v1090 = v25
+			}
+			batch0.Of[3].Planes[1].Friction[laneIndex] = v1090
+			v1091 := batch0.Of[3].Planes[1].Obstacle[laneIndex]
+			v1092 := v1091
+			if v1082 {
+				v1092 = v26
+			}
+			batch0.Of[3].Planes[1].Obstacle[laneIndex] = v1092
+			v1093 := v980 && !v1070
+			v1094 := v1059 || v1093
+			v1095 := v1094 && v1062
+			v1096 := v1095 && v1004
+			v1097 := v1036
+			if v1096 {
+				v1097 = v1012
+			}
+			batch0.Of[3].Planes[2].Normal.X[laneIndex] = v1097
+			v1098 := v1038
+			if v1096 {
+				v1098 = v1013
+			}
+			batch0.Of[3].Planes[2].Normal.Y[laneIndex] = v1098
+			v1099 := v1040
+			if v1096 {
+				v1099 = v1014
+			}
+			batch0.Of[3].Planes[2].Normal.Z[laneIndex] = v1099
+			v1100 := batch0.Of[3].Planes[2].Gap[laneIndex]
+			v1101 := v1100
+			if v1096 {
+				v1101 = v1003
+			}
+			batch0.Of[3].Planes[2].Gap[laneIndex] = v1101
+			v1102 := v975
+			if v1096 {
+				v1102 = v996
+			}
+			batch0.Of[3].Planes[2].Rank[laneIndex] = v1102
+			v1103 := batch0.Of[3].Planes[2].Friction[laneIndex]
+			v1104 := v1103
+			if v1096 {
+				v1104 = v25
+			}
+			batch0.Of[3].Planes[2].Friction[laneIndex] = v1104
+			v1105 := batch0.Of[3].Planes[2].Obstacle[laneIndex]
+			v1106 := v1105
+			if v1096 {
+				v1106 = v26
+			}
+			batch0.Of[3].Planes[2].Obstacle[laneIndex] = v1106
+		}
+	}
+}
+
+func forgivePlanesPortable(planes []kernel.PlaneBatch, aim *kernel.ProbeAim) {
+	if len(planes) == 0 {
+		return
+	}
+	v0 := aim.Reach
+	for batchIndex := range planes {
+		batch0 := &planes[batchIndex]
+		for laneIndex := range kernel.Width {
+			v1 := float32(0)
+			batch0.Grip.X[laneIndex] = v1
+			batch0.Grip.Y[laneIndex] = v1
+			batch0.Grip.Z[laneIndex] = v1
+			batch0.Pushed[laneIndex] = v1
+			v2 := batch0.Gap[laneIndex]
+			v3 := -v2
+			v4 := v1
+			if v3 > v1 {
+				v4 = v3
+			}
+			v5 := v0
+			if v4 < v0 {
+				v5 = v4
+			}
+			v6 := batch0.Normal.X[laneIndex]
+			v7 := float32(v6 * v5)
+			v8 := batch0.Normal.Y[laneIndex]
+			v9 := float32(v8 * v5)
+			v10 := batch0.Normal.Z[laneIndex]
+			v11 := float32(v10 * v5)
+			v12 := batch0.Travel.X[laneIndex]
+			v13 := v12 + v7
+			batch0.Travel.X[laneIndex] = v13
+			v14 := batch0.Travel.Y[laneIndex]
+			v15 := v14 + v9
+			batch0.Travel.Y[laneIndex] = v15
+			v16 := batch0.Travel.Z[laneIndex]
+			v17 := v16 + v11
+			batch0.Travel.Z[laneIndex] = v17
+			row0 := batch0.Row[laneIndex]
+			v18 := row0.InverseMass
+			v19 := v1 < v18
+			v20 := v1
+			if v2 > v1 {
+				v20 = v2
+			}
+			v21 := float32(1e+12)
+			v22 := v21
+			if v19 {
+				v22 = v20
+			}
+			batch0.Gap[laneIndex] = v22
+		}
+	}
+}
+
+func prepareEdgesPortable(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock) {
 	traits = traits[:len(edges)]
 	if len(edges) == 0 {
 		return
@@ -88,61 +5201,291 @@ func prepareEdgesPortable(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, 
 		batch0 := &edges[batchIndex]
 		batch1 := &traits[batchIndex]
 		for laneIndex := range kernel.Width {
-			row0 := batch0.B[laneIndex]
+			row0 := batch0.Of[0].Ends[1][laneIndex]
 			v2 := row0.Move.X
-			row1 := batch0.A[laneIndex]
+			row1 := batch0.Of[0].Ends[0][laneIndex]
 			v3 := row1.Move.X
 			v4 := v2 - v3
-			batch0.Offset.X[laneIndex] = v4
+			batch0.Of[0].Offsets[0].X[laneIndex] = v4
 			v5 := row0.Move.Y
 			v6 := row1.Move.Y
 			v7 := v5 - v6
-			batch0.Offset.Y[laneIndex] = v7
+			batch0.Of[0].Offsets[0].Y[laneIndex] = v7
 			v8 := row0.Move.Z
 			v9 := row1.Move.Z
 			v10 := v8 - v9
-			batch0.Offset.Z[laneIndex] = v10
-			v11 := row1.InverseMass
-			v12 := row0.InverseMass
-			v13 := v11 + v12
-			v14 := batch1.Compliance[laneIndex]
-			v15 := float32(v14 * v0)
-			v16 := float32(0.5)
-			v17 := float32(v13 * v16)
-			v18 := v15 + v17
-			v19 := v18
-			if v13 > v18 {
-				v19 = v13
+			batch0.Of[0].Offsets[0].Z[laneIndex] = v10
+			row2 := batch0.Of[0].Ends[2][laneIndex]
+			v11 := row2.Move.X
+			v12 := v11 - v3
+			batch0.Of[0].Offsets[1].X[laneIndex] = v12
+			v13 := row2.Move.Y
+			v14 := v13 - v6
+			batch0.Of[0].Offsets[1].Y[laneIndex] = v14
+			v15 := row2.Move.Z
+			v16 := v15 - v9
+			batch0.Of[0].Offsets[1].Z[laneIndex] = v16
+			v17 := row1.InverseMass
+			v18 := row0.InverseMass
+			v19 := v17 + v18
+			v20 := batch1.Of[0].Compliance[0][laneIndex]
+			v21 := float32(v20 * v0)
+			v22 := float32(0.5)
+			v23 := float32(v19 * v22)
+			v24 := v21 + v23
+			v25 := v24
+			if v19 > v24 {
+				v25 = v19
 			}
-			v20 := float32(1e-30)
-			v21 := v20 < v19
-			v22 := v20
-			if v19 > v20 {
-				v22 = v19
+			v26 := float32(1e-30)
+			v27 := v26 < v25
+			v28 := v26
+			if v25 > v26 {
+				v28 = v25
 			}
-			v23 := batch1.Live[laneIndex]
-			v24 := float32(v23 / v22)
-			v25 := float32(v4 * v4)
-			v26 := float32(v7 * v7)
-			v27 := float32(v10 * v10)
-			v28 := v25 + v26
-			v29 := v28 + v27
-			v30 := batch0.Length[laneIndex]
-			v31 := float32(v30 * v1)
-			v32 := float32(v31 * v31)
-			v33 := v32 < v29
-			v34 := float32(0)
-			v35 := v34 < v23
-			v36 := v33 && v35
-			batch1.Tearing &^= 1 << laneIndex
-			if v36 {
-				batch1.Tearing |= 1 << laneIndex
+			v29 := batch1.Of[0].Live[0][laneIndex]
+			v30 := float32(v29 / v28)
+			v31 := float32(v4 * v4)
+			v32 := float32(v7 * v7)
+			v33 := float32(v10 * v10)
+			v34 := v31 + v32
+			v35 := v34 + v33
+			v36 := batch0.Of[0].Length[0][laneIndex]
+			v37 := float32(v36 * v1)
+			v38 := float32(v37 * v37)
+			v39 := v38 < v35
+			v40 := float32(0)
+			v41 := v40 < v29
+			v42 := v39 && v41
+			batch1.Of[0].Tearing[0] &^= 1 << laneIndex
+			if v42 {
+				batch1.Of[0].Tearing[0] |= 1 << laneIndex
 			}
-			v37 := v34
-			if v21 {
-				v37 = v24
+			row3 := batch0.Of[1].Ends[1][laneIndex]
+			v43 := row3.Move.X
+			row4 := batch0.Of[1].Ends[0][laneIndex]
+			v44 := row4.Move.X
+			v45 := v43 - v44
+			batch0.Of[1].Offsets[0].X[laneIndex] = v45
+			v46 := row3.Move.Y
+			v47 := row4.Move.Y
+			v48 := v46 - v47
+			batch0.Of[1].Offsets[0].Y[laneIndex] = v48
+			v49 := row3.Move.Z
+			v50 := row4.Move.Z
+			v51 := v49 - v50
+			batch0.Of[1].Offsets[0].Z[laneIndex] = v51
+			row5 := batch0.Of[1].Ends[2][laneIndex]
+			v52 := row5.Move.X
+			v53 := v52 - v44
+			batch0.Of[1].Offsets[1].X[laneIndex] = v53
+			v54 := row5.Move.Y
+			v55 := v54 - v47
+			batch0.Of[1].Offsets[1].Y[laneIndex] = v55
+			v56 := row5.Move.Z
+			v57 := v56 - v50
+			batch0.Of[1].Offsets[1].Z[laneIndex] = v57
+			v58 := v40
+			if v27 {
+				v58 = v30
 			}
-			batch0.Share[laneIndex] = v37
+			batch0.Of[0].Share[0][laneIndex] = v58
+			v59 := row4.InverseMass
+			v60 := row3.InverseMass
+			v61 := v59 + v60
+			v62 := batch1.Of[1].Compliance[0][laneIndex]
+			v63 := float32(v62 * v0)
+			v64 := float32(v61 * v22)
+			v65 := v63 + v64
+			v66 := v65
+			if v61 > v65 {
+				v66 = v61
+			}
+			v67 := v26 < v66
+			v68 := v26
+			if v66 > v26 {
+				v68 = v66
+			}
+			v69 := batch1.Of[1].Live[0][laneIndex]
+			v70 := float32(v69 / v68)
+			v71 := float32(v45 * v45)
+			v72 := float32(v48 * v48)
+			v73 := float32(v51 * v51)
+			v74 := v71 + v72
+			v75 := v74 + v73
+			v76 := batch0.Of[1].Length[0][laneIndex]
+			v77 := float32(v76 * v1)
+			v78 := float32(v77 * v77)
+			v79 := v78 < v75
+			v80 := v40 < v69
+			v81 := v79 && v80
+			batch1.Of[1].Tearing[0] &^= 1 << laneIndex
+			if v81 {
+				batch1.Of[1].Tearing[0] |= 1 << laneIndex
+			}
+			v82 := v11 - v2
+			v83 := v13 - v5
+			v84 := v15 - v8
+			v85 := row2.InverseMass
+			v86 := v18 + v85
+			v87 := batch1.Of[0].Compliance[1][laneIndex]
+			v88 := float32(v87 * v0)
+			v89 := float32(v86 * v22)
+			v90 := v40
+			if v67 {
+				v90 = v70
+			}
+			batch0.Of[1].Share[0][laneIndex] = v90
+			v91 := v88 + v89
+			v92 := v91
+			if v86 > v91 {
+				v92 = v86
+			}
+			v93 := v26 < v92
+			v94 := v26
+			if v92 > v26 {
+				v94 = v92
+			}
+			v95 := batch1.Of[0].Live[1][laneIndex]
+			v96 := float32(v95 / v94)
+			v97 := float32(v82 * v82)
+			v98 := float32(v83 * v83)
+			v99 := float32(v84 * v84)
+			v100 := v97 + v98
+			v101 := v100 + v99
+			v102 := batch0.Of[0].Length[1][laneIndex]
+			v103 := float32(v102 * v1)
+			v104 := float32(v103 * v103)
+			v105 := v104 < v101
+			v106 := v40 < v95
+			v107 := v105 && v106
+			batch1.Of[0].Tearing[1] &^= 1 << laneIndex
+			if v107 {
+				batch1.Of[0].Tearing[1] |= 1 << laneIndex
+			}
+			v108 := v52 - v43
+			v109 := v54 - v46
+			v110 := v56 - v49
+			v111 := row5.InverseMass
+			v112 := v60 + v111
+			v113 := batch1.Of[1].Compliance[1][laneIndex]
+			v114 := float32(v113 * v0)
+			v115 := v40
+			if v93 {
+				v115 = v96
+			}
+			batch0.Of[0].Share[1][laneIndex] = v115
+			v116 := float32(v112 * v22)
+			v117 := v114 + v116
+			v118 := v117
+			if v112 > v117 {
+				v118 = v112
+			}
+			v119 := v26 < v118
+			v120 := v26
+			if v118 > v26 {
+				v120 = v118
+			}
+			v121 := batch1.Of[1].Live[1][laneIndex]
+			v122 := float32(v121 / v120)
+			v123 := float32(v108 * v108)
+			v124 := float32(v109 * v109)
+			v125 := float32(v110 * v110)
+			v126 := v123 + v124
+			v127 := v126 + v125
+			v128 := batch0.Of[1].Length[1][laneIndex]
+			v129 := float32(v128 * v1)
+			v130 := float32(v129 * v129)
+			v131 := v130 < v127
+			v132 := v40 < v121
+			v133 := v131 && v132
+			batch1.Of[1].Tearing[1] &^= 1 << laneIndex
+			if v133 {
+				batch1.Of[1].Tearing[1] |= 1 << laneIndex
+			}
+			v134 := v3 - v11
+			v135 := v6 - v13
+			v136 := v9 - v15
+			v137 := v85 + v17
+			v138 := batch1.Of[0].Compliance[2][laneIndex]
+			v139 := float32(v138 * v0)
+			v140 := v40
+			if v119 {
+				v140 = v122
+			}
+			batch0.Of[1].Share[1][laneIndex] = v140
+			v141 := float32(v137 * v22)
+			v142 := v139 + v141
+			v143 := v142
+			if v137 > v142 {
+				v143 = v137
+			}
+			v144 := v26 < v143
+			v145 := v26
+			if v143 > v26 {
+				v145 = v143
+			}
+			v146 := batch1.Of[0].Live[2][laneIndex]
+			v147 := float32(v146 / v145)
+			v148 := float32(v134 * v134)
+			v149 := float32(v135 * v135)
+			v150 := float32(v136 * v136)
+			v151 := v148 + v149
+			v152 := v151 + v150
+			v153 := batch0.Of[0].Length[2][laneIndex]
+			v154 := float32(v153 * v1)
+			v155 := float32(v154 * v154)
+			v156 := v155 < v152
+			v157 := v40 < v146
+			v158 := v156 && v157
+			batch1.Of[0].Tearing[2] &^= 1 << laneIndex
+			if v158 {
+				batch1.Of[0].Tearing[2] |= 1 << laneIndex
+			}
+			v159 := v44 - v52
+			v160 := v47 - v54
+			v161 := v50 - v56
+			v162 := v111 + v59
+			v163 := batch1.Of[1].Compliance[2][laneIndex]
+			v164 := float32(v163 * v0)
+			v165 := v40
+			if v144 {
+				v165 = v147
+			}
+			batch0.Of[0].Share[2][laneIndex] = v165
+			v166 := float32(v162 * v22)
+			v167 := v164 + v166
+			v168 := v167
+			if v162 > v167 {
+				v168 = v162
+			}
+			v169 := v26 < v168
+			v170 := v26
+			if v168 > v26 {
+				v170 = v168
+			}
+			v171 := batch1.Of[1].Live[2][laneIndex]
+			v172 := float32(v171 / v170)
+			v173 := float32(v159 * v159)
+			v174 := float32(v160 * v160)
+			v175 := float32(v161 * v161)
+			v176 := v173 + v174
+			v177 := v176 + v175
+			v178 := batch0.Of[1].Length[2][laneIndex]
+			v179 := float32(v178 * v1)
+			v180 := float32(v179 * v179)
+			v181 := v180 < v177
+			v182 := v40 < v171
+			v183 := v181 && v182
+			batch1.Of[1].Tearing[2] &^= 1 << laneIndex
+			if v183 {
+				batch1.Of[1].Tearing[2] |= 1 << laneIndex
+			}
+			v184 := v40
+			if v169 {
+				v184 = v172
+			}
+			batch0.Of[1].Share[2][laneIndex] = v184
 		}
 	}
 }
@@ -154,9 +5497,9 @@ func projectEdgesPortable(edges []kernel.EdgeBatch) {
 	for batchIndex := range edges {
 		batch0 := &edges[batchIndex]
 		for laneIndex := range kernel.Width {
-			row0 := batch0.B[laneIndex]
+			row0 := batch0.Of[0].Ends[1][laneIndex]
 			v0 := row0.Move.X
-			row1 := batch0.A[laneIndex]
+			row1 := batch0.Of[0].Ends[0][laneIndex]
 			v1 := row1.Move.X
 			v2 := v0 - v1
 			v3 := row0.Move.Y
@@ -165,11 +5508,11 @@ func projectEdgesPortable(edges []kernel.EdgeBatch) {
 			v6 := row0.Move.Z
 			v7 := row1.Move.Z
 			v8 := v6 - v7
-			v9 := batch0.Offset.X[laneIndex]
+			v9 := batch0.Of[0].Offsets[0].X[laneIndex]
 			v10 := v9 + v2
-			v11 := batch0.Offset.Y[laneIndex]
+			v11 := batch0.Of[0].Offsets[0].Y[laneIndex]
 			v12 := v11 + v5
-			v13 := batch0.Offset.Z[laneIndex]
+			v13 := batch0.Of[0].Offsets[0].Z[laneIndex]
 			v14 := v13 + v8
 			v15 := float32(v10 * v10)
 			v16 := float32(v12 * v12)
@@ -177,43 +5520,546 @@ func projectEdgesPortable(edges []kernel.EdgeBatch) {
 			v18 := v15 + v16
 			v19 := v18 + v17
 			v20 := float32(math.Sqrt(float64(v19)))
-			v21 := batch0.Length[laneIndex]
-			v22 := v20 - v21
-			v23 := float32(1e-09)
-			v24 := v23
-			if v20 > v23 {
-				v24 = v20
+			row2 := batch0.Of[1].Ends[1][laneIndex]
+			v21 := row2.Move.X
+			row3 := batch0.Of[1].Ends[0][laneIndex]
+			v22 := row3.Move.X
+			v23 := v21 - v22
+			v24 := row2.Move.Y
+			v25 := row3.Move.Y
+			v26 := v24 - v25
+			v27 := row2.Move.Z
+			v28 := row3.Move.Z
+			v29 := v27 - v28
+			v30 := batch0.Of[1].Offsets[0].X[laneIndex]
+			v31 := v30 + v23
+			v32 := batch0.Of[1].Offsets[0].Y[laneIndex]
+			v33 := v32 + v26
+			v34 := batch0.Of[1].Offsets[0].Z[laneIndex]
+			v35 := v34 + v29
+			v36 := float32(v31 * v31)
+			v37 := float32(v33 * v33)
+			v38 := float32(v35 * v35)
+			v39 := v36 + v37
+			v40 := v39 + v38
+			v41 := float32(math.Sqrt(float64(v40)))
+			v42 := batch0.Of[0].Offsets[1].X[laneIndex]
+			v43 := v42 - v9
+			v44 := batch0.Of[0].Offsets[1].Y[laneIndex]
+			v45 := v44 - v11
+			v46 := batch0.Of[0].Offsets[1].Z[laneIndex]
+			v47 := v46 - v13
+			v48 := batch0.Of[1].Offsets[1].X[laneIndex]
+			v49 := v48 - v30
+			v50 := batch0.Of[1].Offsets[1].Y[laneIndex]
+			v51 := v50 - v32
+			v52 := batch0.Of[1].Offsets[1].Z[laneIndex]
+			v53 := v52 - v34
+			v54 := -v42
+			v55 := -v44
+			v56 := -v46
+			v57 := -v48
+			v58 := -v50
+			v59 := -v52
+			v60 := batch0.Of[0].Length[0][laneIndex]
+			v61 := v20 - v60
+			v62 := float32(1e-09)
+			v63 := v62
+			if v20 > v62 {
+				v63 = v20
 			}
-			v25 := batch0.Share[laneIndex]
-			v26 := float32(v22 * v25)
-			v27 := float32(v26 / v24)
-			v28 := row1.InverseMass
-			v29 := float32(v27 * v28)
-			v30 := row0.InverseMass
-			v31 := float32(v27 * v30)
-			v32 := float32(v10 * v29)
-			v33 := float32(v12 * v29)
-			v34 := float32(v14 * v29)
-			v35 := float32(v10 * v31)
-			v36 := float32(v12 * v31)
-			v37 := float32(v14 * v31)
-			v38 := v1 + v32
-			v39 := v4 + v33
-			v40 := v7 + v34
-			row1.Move.X = v38
-			row1.Move.Y = v39
-			row1.Move.Z = v40
-			v41 := v0 - v35
-			v42 := v3 - v36
-			v43 := v6 - v37
-			row0.Move.X = v41
-			row0.Move.Y = v42
-			row0.Move.Z = v43
+			v64 := batch0.Of[0].Share[0][laneIndex]
+			v65 := float32(v61 * v64)
+			v66 := batch0.Of[1].Length[0][laneIndex]
+			v67 := v41 - v66
+			v68 := v62
+			if v41 > v62 {
+				v68 = v41
+			}
+			v69 := float32(v65 / v63)
+			v70 := batch0.Of[1].Share[0][laneIndex]
+			v71 := float32(v67 * v70)
+			v72 := float32(v71 / v68)
+			v73 := row1.InverseMass
+			v74 := float32(v69 * v73)
+			v75 := row0.InverseMass
+			v76 := float32(v69 * v75)
+			v77 := float32(v10 * v74)
+			v78 := float32(v12 * v74)
+			v79 := float32(v14 * v74)
+			v80 := float32(v10 * v76)
+			v81 := float32(v12 * v76)
+			v82 := float32(v14 * v76)
+			v83 := row3.InverseMass
+			v84 := float32(v72 * v83)
+			v85 := row2.InverseMass
+			v86 := float32(v72 * v85)
+			v87 := v1 + v77
+			v88 := v4 + v78
+			v89 := v7 + v79
+			v90 := v0 - v80
+			v91 := v3 - v81
+			v92 := v6 - v82
+			v93 := float32(v31 * v84)
+			v94 := float32(v33 * v84)
+			v95 := float32(v35 * v84)
+			v96 := float32(v31 * v86)
+			v97 := float32(v33 * v86)
+			v98 := float32(v35 * v86)
+			v99 := v22 + v93
+			v100 := v25 + v94
+			v101 := v28 + v95
+			v102 := v21 - v96
+			v103 := v24 - v97
+			v104 := v27 - v98
+			row4 := batch0.Of[0].Ends[2][laneIndex]
+			v105 := row4.Move.X
+			v106 := v105 - v90
+			v107 := row4.Move.Y
+			v108 := v107 - v91
+			v109 := row4.Move.Z
+			v110 := v109 - v92
+			v111 := v43 + v106
+			v112 := v45 + v108
+			v113 := v47 + v110
+			row5 := batch0.Of[1].Ends[2][laneIndex]
+			v114 := row5.Move.X
+			v115 := v114 - v102
+			v116 := row5.Move.Y
+			v117 := v116 - v103
+			v118 := row5.Move.Z
+			v119 := v118 - v104
+			v120 := float32(v111 * v111)
+			v121 := float32(v112 * v112)
+			v122 := float32(v113 * v113)
+			v123 := v49 + v115
+			v124 := v51 + v117
+			v125 := v53 + v119
+			v126 := v120 + v121
+			v127 := float32(v123 * v123)
+			v128 := float32(v124 * v124)
+			v129 := float32(v125 * v125)
+			v130 := v126 + v122
+			v131 := v127 + v128
+			v132 := float32(math.Sqrt(float64(v130)))
+			v133 := v131 + v129
+			v134 := float32(math.Sqrt(float64(v133)))
+			v135 := batch0.Of[0].Length[1][laneIndex]
+			v136 := v132 - v135
+			v137 := v62
+			if v132 > v62 {
+				v137 = v132
+			}
+			v138 := batch0.Of[0].Share[1][laneIndex]
+			v139 := float32(v136 * v138)
+			v140 := batch0.Of[1].Length[1][laneIndex]
+			v141 := v134 - v140
+			v142 := v62
+			if v134 > v62 {
+				v142 = v134
+			}
+			v143 := float32(v139 / v137)
+			v144 := batch0.Of[1].Share[1][laneIndex]
+			v145 := float32(v141 * v144)
+			v146 := float32(v145 / v142)
+			v147 := float32(v143 * v75)
+			v148 := row4.InverseMass
+			v149 := float32(v143 * v148)
+			v150 := float32(v111 * v147)
+			v151 := float32(v112 * v147)
+			v152 := float32(v113 * v147)
+			v153 := float32(v111 * v149)
+			v154 := float32(v112 * v149)
+			v155 := float32(v113 * v149)
+			v156 := float32(v146 * v85)
+			v157 := row5.InverseMass
+			v158 := float32(v146 * v157)
+			v159 := v90 + v150
+			v160 := v91 + v151
+			v161 := v92 + v152
+			row0.Move.X = v159
+			row0.Move.Y = v160
+			row0.Move.Z = v161
+			v162 := v105 - v153
+			v163 := v107 - v154
+			v164 := v109 - v155
+			v165 := float32(v123 * v156)
+			v166 := float32(v124 * v156)
+			v167 := float32(v125 * v156)
+			v168 := float32(v123 * v158)
+			v169 := float32(v124 * v158)
+			v170 := float32(v125 * v158)
+			v171 := v102 + v165
+			v172 := v103 + v166
+			v173 := v104 + v167
+			row2.Move.X = v171
+			row2.Move.Y = v172
+			row2.Move.Z = v173
+			v174 := v114 - v168
+			v175 := v116 - v169
+			v176 := v118 - v170
+			v177 := v87 - v162
+			v178 := v88 - v163
+			v179 := v89 - v164
+			v180 := v54 + v177
+			v181 := v55 + v178
+			v182 := v56 + v179
+			v183 := v99 - v174
+			v184 := v100 - v175
+			v185 := v101 - v176
+			v186 := float32(v180 * v180)
+			v187 := float32(v181 * v181)
+			v188 := float32(v182 * v182)
+			v189 := v57 + v183
+			v190 := v58 + v184
+			v191 := v59 + v185
+			v192 := v186 + v187
+			v193 := float32(v189 * v189)
+			v194 := float32(v190 * v190)
+			v195 := float32(v191 * v191)
+			v196 := v192 + v188
+			v197 := v193 + v194
+			v198 := float32(math.Sqrt(float64(v196)))
+			v199 := v197 + v195
+			v200 := float32(math.Sqrt(float64(v199)))
+			v201 := batch0.Of[0].Length[2][laneIndex]
+			v202 := v198 - v201
+			v203 := v62
+			if v198 > v62 {
+				v203 = v198
+			}
+			v204 := batch0.Of[0].Share[2][laneIndex]
+			v205 := float32(v202 * v204)
+			v206 := batch0.Of[1].Length[2][laneIndex]
+			v207 := v200 - v206
+			v208 := v62
+			if v200 > v62 {
+				v208 = v200
+			}
+			v209 := float32(v205 / v203)
+			v210 := batch0.Of[1].Share[2][laneIndex]
+			v211 := float32(v207 * v210)
+			v212 := float32(v211 / v208)
+			v213 := float32(v209 * v148)
+			v214 := float32(v209 * v73)
+			v215 := float32(v180 * v213)
+			v216 := float32(v181 * v213)
+			v217 := float32(v182 * v213)
+			v218 := float32(v180 * v214)
+			v219 := float32(v181 * v214)
+			v220 := float32(v182 * v214)
+			v221 := float32(v212 * v157)
+			v222 := float32(v212 * v83)
+			v223 := v162 + v215
+			v224 := v163 + v216
+			v225 := v164 + v217
+			row4.Move.X = v223
+			row4.Move.Y = v224
+			row4.Move.Z = v225
+			v226 := v87 - v218
+			v227 := v88 - v219
+			v228 := v89 - v220
+			row1.Move.X = v226
+			row1.Move.Y = v227
+			row1.Move.Z = v228
+			v229 := float32(v189 * v221)
+			v230 := float32(v190 * v221)
+			v231 := float32(v191 * v221)
+			v232 := float32(v189 * v222)
+			v233 := float32(v190 * v222)
+			v234 := float32(v191 * v222)
+			v235 := v174 + v229
+			v236 := v175 + v230
+			v237 := v176 + v231
+			row5.Move.X = v235
+			row5.Move.Y = v236
+			row5.Move.Z = v237
+			v238 := v99 - v232
+			v239 := v100 - v233
+			v240 := v101 - v234
+			row3.Move.X = v238
+			row3.Move.Y = v239
+			row3.Move.Z = v240
 		}
 	}
 }
 
-func dampEdgesPortable(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+func projectTautEdgesPortable(edges []kernel.EdgeBatch) {
+	if len(edges) == 0 {
+		return
+	}
+	for batchIndex := range edges {
+		batch0 := &edges[batchIndex]
+		for laneIndex := range kernel.Width {
+			row0 := batch0.Of[0].Ends[1][laneIndex]
+			v0 := row0.Move.X
+			row1 := batch0.Of[0].Ends[0][laneIndex]
+			v1 := row1.Move.X
+			v2 := v0 - v1
+			v3 := row0.Move.Y
+			v4 := row1.Move.Y
+			v5 := v3 - v4
+			v6 := row0.Move.Z
+			v7 := row1.Move.Z
+			v8 := v6 - v7
+			v9 := batch0.Of[0].Offsets[0].X[laneIndex]
+			v10 := v9 + v2
+			v11 := batch0.Of[0].Offsets[0].Y[laneIndex]
+			v12 := v11 + v5
+			v13 := batch0.Of[0].Offsets[0].Z[laneIndex]
+			v14 := v13 + v8
+			v15 := float32(v10 * v10)
+			v16 := float32(v12 * v12)
+			v17 := float32(v14 * v14)
+			v18 := v15 + v16
+			v19 := v18 + v17
+			v20 := batch0.Of[0].Length[0][laneIndex]
+			v21 := float32(v20 * v20)
+			v22 := v19 - v21
+			v23 := batch0.Of[0].Share[0][laneIndex]
+			v24 := float32(v22 * v23)
+			v25 := v19 + v21
+			row2 := batch0.Of[1].Ends[1][laneIndex]
+			v26 := row2.Move.X
+			row3 := batch0.Of[1].Ends[0][laneIndex]
+			v27 := row3.Move.X
+			v28 := v26 - v27
+			v29 := row2.Move.Y
+			v30 := row3.Move.Y
+			v31 := v29 - v30
+			v32 := row2.Move.Z
+			v33 := row3.Move.Z
+			v34 := v32 - v33
+			v35 := batch0.Of[1].Offsets[0].X[laneIndex]
+			v36 := v35 + v28
+			v37 := float32(v24 / v25)
+			v38 := batch0.Of[1].Offsets[0].Y[laneIndex]
+			v39 := v38 + v31
+			v40 := batch0.Of[1].Offsets[0].Z[laneIndex]
+			v41 := v40 + v34
+			v42 := float32(v36 * v36)
+			v43 := float32(v39 * v39)
+			v44 := float32(v41 * v41)
+			v45 := v42 + v43
+			v46 := v45 + v44
+			v47 := batch0.Of[1].Length[0][laneIndex]
+			v48 := float32(v47 * v47)
+			v49 := v46 - v48
+			v50 := batch0.Of[1].Share[0][laneIndex]
+			v51 := float32(v49 * v50)
+			v52 := v46 + v48
+			v53 := batch0.Of[0].Offsets[1].X[laneIndex]
+			v54 := v53 - v9
+			v55 := batch0.Of[0].Offsets[1].Y[laneIndex]
+			v56 := v55 - v11
+			v57 := batch0.Of[0].Offsets[1].Z[laneIndex]
+			v58 := v57 - v13
+			v59 := float32(v51 / v52)
+			v60 := batch0.Of[0].Length[1][laneIndex]
+			v61 := float32(v60 * v60)
+			v62 := batch0.Of[1].Offsets[1].X[laneIndex]
+			v63 := v62 - v35
+			v64 := batch0.Of[1].Offsets[1].Y[laneIndex]
+			v65 := v64 - v38
+			v66 := batch0.Of[1].Offsets[1].Z[laneIndex]
+			v67 := v66 - v40
+			v68 := batch0.Of[1].Length[1][laneIndex]
+			v69 := float32(v68 * v68)
+			v70 := -v53
+			v71 := -v55
+			v72 := -v57
+			v73 := batch0.Of[0].Length[2][laneIndex]
+			v74 := float32(v73 * v73)
+			v75 := -v62
+			v76 := -v64
+			v77 := -v66
+			v78 := batch0.Of[1].Length[2][laneIndex]
+			v79 := float32(v78 * v78)
+			v80 := row1.InverseMass
+			v81 := float32(v37 * v80)
+			v82 := row0.InverseMass
+			v83 := float32(v37 * v82)
+			v84 := float32(v10 * v81)
+			v85 := float32(v12 * v81)
+			v86 := float32(v14 * v81)
+			v87 := float32(v10 * v83)
+			v88 := float32(v12 * v83)
+			v89 := float32(v14 * v83)
+			v90 := row3.InverseMass
+			v91 := float32(v59 * v90)
+			v92 := row2.InverseMass
+			v93 := float32(v59 * v92)
+			v94 := v1 + v84
+			v95 := v4 + v85
+			v96 := v7 + v86
+			v97 := v0 - v87
+			v98 := v3 - v88
+			v99 := v6 - v89
+			v100 := float32(v36 * v91)
+			v101 := float32(v39 * v91)
+			v102 := float32(v41 * v91)
+			v103 := float32(v36 * v93)
+			v104 := float32(v39 * v93)
+			v105 := float32(v41 * v93)
+			row4 := batch0.Of[0].Ends[2][laneIndex]
+			v106 := row4.Move.X
+			v107 := v106 - v97
+			v108 := row4.Move.Y
+			v109 := v108 - v98
+			v110 := row4.Move.Z
+			v111 := v110 - v99
+			v112 := v27 + v100
+			v113 := v30 + v101
+			v114 := v33 + v102
+			v115 := v26 - v103
+			v116 := v29 - v104
+			v117 := v32 - v105
+			v118 := v54 + v107
+			v119 := v56 + v109
+			v120 := v58 + v111
+			row5 := batch0.Of[1].Ends[2][laneIndex]
+			v121 := row5.Move.X
+			v122 := v121 - v115
+			v123 := row5.Move.Y
+			v124 := v123 - v116
+			v125 := row5.Move.Z
+			v126 := v125 - v117
+			v127 := float32(v118 * v118)
+			v128 := float32(v119 * v119)
+			v129 := float32(v120 * v120)
+			v130 := v63 + v122
+			v131 := v65 + v124
+			v132 := v67 + v126
+			v133 := v127 + v128
+			v134 := float32(v130 * v130)
+			v135 := float32(v131 * v131)
+			v136 := float32(v132 * v132)
+			v137 := v133 + v129
+			v138 := v134 + v135
+			v139 := v137 - v61
+			v140 := v137 + v61
+			v141 := v138 + v136
+			v142 := batch0.Of[0].Share[1][laneIndex]
+			v143 := float32(v139 * v142)
+			v144 := v141 - v69
+			v145 := v141 + v69
+			v146 := float32(v143 / v140)
+			v147 := batch0.Of[1].Share[1][laneIndex]
+			v148 := float32(v144 * v147)
+			v149 := float32(v148 / v145)
+			v150 := float32(v146 * v82)
+			v151 := row4.InverseMass
+			v152 := float32(v146 * v151)
+			v153 := float32(v118 * v150)
+			v154 := float32(v119 * v150)
+			v155 := float32(v120 * v150)
+			v156 := float32(v118 * v152)
+			v157 := float32(v119 * v152)
+			v158 := float32(v120 * v152)
+			v159 := float32(v149 * v92)
+			v160 := row5.InverseMass
+			v161 := float32(v149 * v160)
+			v162 := v97 + v153
+			v163 := v98 + v154
+			v164 := v99 + v155
+			row0.Move.X = v162
+			row0.Move.Y = v163
+			row0.Move.Z = v164
+			v165 := v106 - v156
+			v166 := v108 - v157
+			v167 := v110 - v158
+			v168 := float32(v130 * v159)
+			v169 := float32(v131 * v159)
+			v170 := float32(v132 * v159)
+			v171 := float32(v130 * v161)
+			v172 := float32(v131 * v161)
+			v173 := float32(v132 * v161)
+			v174 := v94 - v165
+			v175 := v95 - v166
+			v176 := v96 - v167
+			v177 := v115 + v168
+			v178 := v116 + v169
+			v179 := v117 + v170
+			row2.Move.X = v177
+			row2.Move.Y = v178
+			row2.Move.Z = v179
+			v180 := v121 - v171
+			v181 := v123 - v172
+			v182 := v125 - v173
+			v183 := v70 + v174
+			v184 := v71 + v175
+			v185 := v72 + v176
+			v186 := v112 - v180
+			v187 := v113 - v181
+			v188 := v114 - v182
+			v189 := float32(v183 * v183)
+			v190 := float32(v184 * v184)
+			v191 := float32(v185 * v185)
+			v192 := v75 + v186
+			v193 := v76 + v187
+			v194 := v77 + v188
+			v195 := v189 + v190
+			v196 := float32(v192 * v192)
+			v197 := float32(v193 * v193)
+			v198 := float32(v194 * v194)
+			v199 := v195 + v191
+			v200 := v196 + v197
+			v201 := v199 - v74
+			v202 := v199 + v74
+			v203 := v200 + v198
+			v204 := batch0.Of[0].Share[2][laneIndex]
+			v205 := float32(v201 * v204)
+			v206 := v203 - v79
+			v207 := v203 + v79
+			v208 := float32(v205 / v202)
+			v209 := batch0.Of[1].Share[2][laneIndex]
+			v210 := float32(v206 * v209)
+			v211 := float32(v210 / v207)
+			v212 := float32(v208 * v151)
+			v213 := float32(v208 * v80)
+			v214 := float32(v183 * v212)
+			v215 := float32(v184 * v212)
+			v216 := float32(v185 * v212)
+			v217 := float32(v183 * v213)
+			v218 := float32(v184 * v213)
+			v219 := float32(v185 * v213)
+			v220 := float32(v211 * v160)
+			v221 := float32(v211 * v90)
+			v222 := v165 + v214
+			v223 := v166 + v215
+			v224 := v167 + v216
+			row4.Move.X = v222
+			row4.Move.Y = v223
+			row4.Move.Z = v224
+			v225 := v94 - v217
+			v226 := v95 - v218
+			v227 := v96 - v219
+			row1.Move.X = v225
+			row1.Move.Y = v226
+			row1.Move.Z = v227
+			v228 := float32(v192 * v220)
+			v229 := float32(v193 * v220)
+			v230 := float32(v194 * v220)
+			v231 := float32(v192 * v221)
+			v232 := float32(v193 * v221)
+			v233 := float32(v194 * v221)
+			v234 := v180 + v228
+			v235 := v181 + v229
+			v236 := v182 + v230
+			row5.Move.X = v234
+			row5.Move.Y = v235
+			row5.Move.Z = v236
+			v237 := v112 - v231
+			v238 := v113 - v232
+			v239 := v114 - v233
+			row3.Move.X = v237
+			row3.Move.Y = v238
+			row3.Move.Z = v239
+		}
+	}
+}
+
+func dampEdgesPortable(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock) {
 	traits = traits[:len(edges)]
 	if len(edges) == 0 {
 		return
@@ -225,22 +6071,19 @@ func dampEdgesPortable(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clo
 		batch0 := &edges[batchIndex]
 		batch1 := &traits[batchIndex]
 		for laneIndex := range kernel.Width {
-			v3 := batch0.Length[laneIndex]
+			v3 := batch0.Of[0].Length[0][laneIndex]
 			v4 := float32(v3 * v3)
-			v5 := float32(1e-20)
-			v6 := v5
-			if v4 > v5 {
-				v6 = v4
+			v5 := float32(0.5)
+			v6 := float32(v4 * v5)
+			v7 := v6
+			if v2 < v6 {
+				v7 = v2
 			}
-			v7 := float32(v2 / v6)
-			v8 := float32(0.5)
-			v9 := v8
-			if v7 < v8 {
-				v9 = v7
-			}
-			row0 := batch0.B[laneIndex]
+			v8 := batch1.Of[0].Live[0][laneIndex]
+			v9 := float32(v7 * v8)
+			row0 := batch0.Of[0].Ends[1][laneIndex]
 			v10 := row0.Move.X
-			row1 := batch0.A[laneIndex]
+			row1 := batch0.Of[0].Ends[0][laneIndex]
 			v11 := row1.Move.X
 			v12 := v10 - v11
 			v13 := row0.Move.Y
@@ -249,47 +6092,257 @@ func dampEdgesPortable(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clo
 			v16 := row0.Move.Z
 			v17 := row1.Move.Z
 			v18 := v16 - v17
-			v19 := batch1.Live[laneIndex]
-			v20 := float32(v9 * v19)
-			v21 := row1.InverseMass
-			v22 := row0.InverseMass
-			v23 := v21 + v22
-			v24 := float32(1e-30)
-			v25 := v24 < v23
-			v26 := v24
-			if v23 > v24 {
-				v26 = v23
+			v19 := row1.InverseMass
+			v20 := row0.InverseMass
+			v21 := v19 + v20
+			v22 := float32(v4 * v21)
+			v23 := float32(1e-20)
+			v24 := v23
+			if v22 > v23 {
+				v24 = v22
 			}
-			v27 := float32(v20 / v26)
-			v28 := float32(0)
+			v25 := float32(v9 / v24)
+			v26 := batch0.Of[1].Length[0][laneIndex]
+			v27 := float32(v26 * v26)
+			v28 := float32(v27 * v5)
 			v29 := v28
-			if v25 {
-				v29 = v27
+			if v2 < v28 {
+				v29 = v2
 			}
-			v30 := float32(v12 * v29)
-			v31 := float32(v15 * v29)
-			v32 := float32(v18 * v29)
-			v33 := float32(v30 * v21)
-			v34 := float32(v31 * v21)
-			v35 := float32(v32 * v21)
-			v36 := -v30
-			v37 := -v31
-			v38 := -v32
-			v39 := float32(v36 * v22)
-			v40 := float32(v37 * v22)
-			v41 := float32(v38 * v22)
-			v42 := v11 + v33
-			v43 := v14 + v34
-			v44 := v17 + v35
-			row1.Move.X = v42
-			row1.Move.Y = v43
-			row1.Move.Z = v44
-			v45 := v10 + v39
-			v46 := v13 + v40
-			v47 := v16 + v41
-			row0.Move.X = v45
-			row0.Move.Y = v46
-			row0.Move.Z = v47
+			v30 := batch1.Of[1].Live[0][laneIndex]
+			v31 := float32(v29 * v30)
+			row2 := batch0.Of[1].Ends[1][laneIndex]
+			v32 := row2.Move.X
+			row3 := batch0.Of[1].Ends[0][laneIndex]
+			v33 := row3.Move.X
+			v34 := v32 - v33
+			v35 := row2.Move.Y
+			v36 := row3.Move.Y
+			v37 := v35 - v36
+			v38 := row2.Move.Z
+			v39 := row3.Move.Z
+			v40 := v38 - v39
+			v41 := row3.InverseMass
+			v42 := row2.InverseMass
+			v43 := v41 + v42
+			v44 := float32(v27 * v43)
+			v45 := v23
+			if v44 > v23 {
+				v45 = v44
+			}
+			v46 := float32(v12 * v25)
+			v47 := float32(v15 * v25)
+			v48 := float32(v18 * v25)
+			v49 := float32(v31 / v45)
+			v50 := batch0.Of[0].Length[1][laneIndex]
+			v51 := float32(v50 * v50)
+			v52 := float32(v51 * v5)
+			v53 := v52
+			if v2 < v52 {
+				v53 = v2
+			}
+			v54 := batch1.Of[0].Live[1][laneIndex]
+			v55 := float32(v53 * v54)
+			row4 := batch0.Of[0].Ends[2][laneIndex]
+			v56 := row4.InverseMass
+			v57 := v20 + v56
+			v58 := float32(v46 * v19)
+			v59 := float32(v47 * v19)
+			v60 := float32(v48 * v19)
+			v61 := -v46
+			v62 := -v47
+			v63 := -v48
+			v64 := float32(v61 * v20)
+			v65 := float32(v62 * v20)
+			v66 := float32(v63 * v20)
+			v67 := v11 + v58
+			v68 := v14 + v59
+			v69 := v17 + v60
+			v70 := v10 + v64
+			v71 := v13 + v65
+			v72 := v16 + v66
+			v73 := float32(v34 * v49)
+			v74 := float32(v37 * v49)
+			v75 := float32(v40 * v49)
+			v76 := float32(v73 * v41)
+			v77 := float32(v74 * v41)
+			v78 := float32(v75 * v41)
+			v79 := v33 + v76
+			v80 := v36 + v77
+			v81 := v39 + v78
+			v82 := -v73
+			v83 := -v74
+			v84 := -v75
+			v85 := float32(v82 * v42)
+			v86 := float32(v83 * v42)
+			v87 := float32(v84 * v42)
+			v88 := v32 + v85
+			v89 := v35 + v86
+			v90 := v38 + v87
+			v91 := row4.Move.X
+			v92 := v91 - v70
+			v93 := row4.Move.Y
+			v94 := v93 - v71
+			v95 := row4.Move.Z
+			v96 := v95 - v72
+			v97 := float32(v51 * v57)
+			v98 := v23
+			if v97 > v23 {
+				v98 = v97
+			}
+			v99 := float32(v55 / v98)
+			v100 := float32(v92 * v99)
+			v101 := float32(v94 * v99)
+			v102 := float32(v96 * v99)
+			v103 := batch0.Of[1].Length[1][laneIndex]
+			v104 := float32(v103 * v103)
+			v105 := float32(v104 * v5)
+			v106 := v105
+			if v2 < v105 {
+				v106 = v2
+			}
+			v107 := batch1.Of[1].Live[1][laneIndex]
+			v108 := float32(v106 * v107)
+			row5 := batch0.Of[1].Ends[2][laneIndex]
+			v109 := row5.Move.X
+			v110 := v109 - v88
+			v111 := row5.Move.Y
+			v112 := v111 - v89
+			v113 := float32(v100 * v20)
+			v114 := float32(v101 * v20)
+			v115 := float32(v102 * v20)
+			v116 := -v100
+			v117 := -v101
+			v118 := -v102
+			v119 := float32(v116 * v56)
+			v120 := float32(v117 * v56)
+			v121 := float32(v118 * v56)
+			v122 := v70 + v113
+			v123 := v71 + v114
+			v124 := v72 + v115
+			row0.Move.X = v122
+			row0.Move.Y = v123
+			row0.Move.Z = v124
+			v125 := v91 + v119
+			v126 := v93 + v120
+			v127 := v95 + v121
+			v128 := row5.Move.Z
+			v129 := v128 - v90
+			v130 := row5.InverseMass
+			v131 := v42 + v130
+			v132 := float32(v104 * v131)
+			v133 := v23
+			if v132 > v23 {
+				v133 = v132
+			}
+			v134 := float32(v108 / v133)
+			v135 := batch0.Of[0].Length[2][laneIndex]
+			v136 := float32(v135 * v135)
+			v137 := float32(v136 * v5)
+			v138 := v137
+			if v2 < v137 {
+				v138 = v2
+			}
+			v139 := batch1.Of[0].Live[2][laneIndex]
+			v140 := float32(v138 * v139)
+			v141 := v67 - v125
+			v142 := v68 - v126
+			v143 := v69 - v127
+			v144 := v56 + v19
+			v145 := float32(v110 * v134)
+			v146 := float32(v112 * v134)
+			v147 := float32(v129 * v134)
+			v148 := float32(v136 * v144)
+			v149 := v23
+			if v148 > v23 {
+				v149 = v148
+			}
+			v150 := float32(v140 / v149)
+			v151 := batch0.Of[1].Length[2][laneIndex]
+			v152 := float32(v151 * v151)
+			v153 := float32(v152 * v5)
+			v154 := v153
+			if v2 < v153 {
+				v154 = v2
+			}
+			v155 := float32(v145 * v42)
+			v156 := float32(v146 * v42)
+			v157 := float32(v147 * v42)
+			v158 := -v145
+			v159 := -v146
+			v160 := -v147
+			v161 := float32(v158 * v130)
+			v162 := float32(v159 * v130)
+			v163 := float32(v160 * v130)
+			v164 := v88 + v155
+			v165 := v89 + v156
+			v166 := v90 + v157
+			row2.Move.X = v164
+			row2.Move.Y = v165
+			row2.Move.Z = v166
+			v167 := v109 + v161
+			v168 := v111 + v162
+			v169 := v128 + v163
+			v170 := float32(v141 * v150)
+			v171 := float32(v142 * v150)
+			v172 := float32(v143 * v150)
+			v173 := float32(v170 * v56)
+			v174 := float32(v171 * v56)
+			v175 := float32(v172 * v56)
+			v176 := -v170
+			v177 := v125 + v173
+			v178 := v126 + v174
+			v179 := v127 + v175
+			row4.Move.X = v177
+			row4.Move.Y = v178
+			row4.Move.Z = v179
+			v180 := -v171
+			v181 := -v172
+			v182 := float32(v176 * v19)
+			v183 := float32(v180 * v19)
+			v184 := float32(v181 * v19)
+			v185 := v67 + v182
+			v186 := v68 + v183
+			v187 := v69 + v184
+			row1.Move.X = v185
+			row1.Move.Y = v186
+			row1.Move.Z = v187
+			v188 := batch1.Of[1].Live[2][laneIndex]
+			v189 := float32(v154 * v188)
+			v190 := v79 - v167
+			v191 := v80 - v168
+			v192 := v81 - v169
+			v193 := v130 + v41
+			v194 := float32(v152 * v193)
+			v195 := v23
+			if v194 > v23 {
+				v195 = v194
+			}
+			v196 := float32(v189 / v195)
+			v197 := float32(v190 * v196)
+			v198 := float32(v191 * v196)
+			v199 := float32(v192 * v196)
+			v200 := float32(v197 * v130)
+			v201 := float32(v198 * v130)
+			v202 := float32(v199 * v130)
+			v203 := -v197
+			v204 := -v198
+			v205 := -v199
+			v206 := float32(v203 * v41)
+			v207 := float32(v204 * v41)
+			v208 := float32(v205 * v41)
+			v209 := v167 + v200
+			v210 := v168 + v201
+			v211 := v169 + v202
+			row5.Move.X = v209
+			row5.Move.Y = v210
+			row5.Move.Z = v211
+			v212 := v79 + v206
+			v213 := v80 + v207
+			v214 := v81 + v208
+			row3.Move.X = v212
+			row3.Move.Y = v213
+			row3.Move.Z = v214
 		}
 	}
 }

@@ -4,17 +4,466 @@
 
 #include "textflag.h"
 
-// func advanceParticlesNEON(particles []kernel.ParticleBatch)
-TEXT ·advanceParticlesNEON(SB), 0, $16-24
-	MOVD particles_len+8(FP), R4
+// func startParticlesNEON(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock)
+TEXT ·startParticlesNEON(SB), 0, $160-56
+	MOVD run_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
-	MOVD particles_base+0(FP), R10
+	MOVD run_base+0(FP), R10
+	MOVD links_base+24(FP), R11
+	MOVD clock+48(FP), R0
+	FMOVS 24(R0), F0 // clock.Substep
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 36(R0), F0 // clock.Push.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 52(R0), F0 // clock.Twist.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 56(R0), F0 // clock.Twist.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 40(R0), F0 // clock.Push.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 48(R0), F0 // clock.Twist.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 44(R0), F0 // clock.Push.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 28(R0), F0 // clock.Decay
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 32(R0), F0 // clock.PerMass
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
 
 loop:
-	// Gather bytes 0 to 15 of particles.Row.
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 160(R10) // run.Of[0].Predicted.X
+	FMOVQ F0, 192(R10) // run.Of[0].Predicted.Y
+	FMOVQ F0, 224(R10) // run.Of[0].Predicted.Z
+	FMOVQ 112(R2), F1
+	FMOVQ F1, 352(R10) // run.Of[0].Decay
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 544(R10) // run.Of[1].Predicted.X
+	FMOVQ F0, 576(R10) // run.Of[1].Predicted.Y
+	FMOVQ F0, 608(R10) // run.Of[1].Predicted.Z
+	FMOVQ F1, 736(R10) // run.Of[1].Decay
+	FMOVQ F0, 928(R10) // run.Of[2].Predicted.X
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 960(R10) // run.Of[2].Predicted.Y
+	FMOVQ F0, 992(R10) // run.Of[2].Predicted.Z
+	FMOVQ F1, 1120(R10) // run.Of[2].Decay
+	FMOVQ F0, 1312(R10) // run.Of[3].Predicted.X
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 1344(R10) // run.Of[3].Predicted.Y
+	FMOVQ F0, 1376(R10) // run.Of[3].Predicted.Z
+	FMOVQ F1, 1504(R10) // run.Of[3].Decay
+	FMOVQ 256(R11), F1
+	FMOVQ 16(R3), F2
+	WORD $0x6ea2e423 // fcmgt v3.4s, v1.4s, v2.4s
+	WORD $0x6ea2e424 // fcmgt v4.4s, v1.4s, v2.4s
+	WORD $0x6e621c24 // bsl v4.16b, v1.16b, v2.16b
+	ADD $3328, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 128(R2), F5
+	WORD $0x6e24fca4 // fdiv v4.4s, v5.4s, v4.4s
+	WORD $0x6e601c83 // bsl v3.16b, v4.16b, v0.16b
+	// Gather bytes 16 to 31 of links.State[0].
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F4
+	FMOVQ 16(R7), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	FMOVQ 16(R8), F6
+	FMOVQ 16(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e861884 // uzp1 v4.4s, v4.4s, v6.4s
+	FMOVQ 0(R2), F6
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	ADD $3392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F8, 64(R10) // run.Of[0].Velocity.X
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	FMOVQ F7, 96(R10) // run.Of[0].Velocity.Y
+	WORD $0x6e26dc84 // fmul v4.4s, v4.4s, v6.4s
+	FMOVQ F4, 128(R10) // run.Of[0].Velocity.Z
+	ADD $3456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[0].
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	FMOVQ 0(R8), F7
+	FMOVQ 0(R9), F9
+	WORD $0x4ec938ea // zip1 v10.2d, v7.2d, v9.2d
+	WORD $0x4ec978e7 // zip2 v7.2d, v7.2d, v9.2d
+	WORD $0x4e8a1909 // uzp1 v9.4s, v8.4s, v10.4s
+	WORD $0x4e8a5908 // uzp2 v8.4s, v8.4s, v10.4s
+	WORD $0x4e871884 // uzp1 v4.4s, v4.4s, v7.4s
+	FMOVQ 32(R2), F7
+	WORD $0x6e24dcea // fmul v10.4s, v7.4s, v4.4s
+	// Scatter bytes 0 to 15 of run.Of[0].Row.
+	WORD $0x4ec8392b // zip1 v11.2d, v9.2d, v8.2d
+	WORD $0x4ec8792c // zip2 v12.2d, v9.2d, v8.2d
+	WORD $0x4ec3388d // zip1 v13.2d, v4.2d, v3.2d
+	WORD $0x4ec37883 // zip2 v3.2d, v4.2d, v3.2d
+	WORD $0x4e8d196e // uzp1 v14.4s, v11.4s, v13.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F14, 0(R6)
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e83198b // uzp1 v11.4s, v12.4s, v3.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e83598c // uzp2 v12.4s, v12.4s, v3.4s
+	FMOVQ F12, 0(R9)
+	ADD $3520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 48(R2), F3
+	WORD $0x6e28dc6b // fmul v11.4s, v3.4s, v8.4s
+	WORD $0x4eabd54a // fsub v10.4s, v10.4s, v11.4s
+	WORD $0x6e29dc6b // fmul v11.4s, v3.4s, v9.4s
+	FMOVQ 80(R2), F12
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	WORD $0x4ea4d56b // fsub v11.4s, v11.4s, v4.4s
+	ADD $3584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dd88 // fmul v8.4s, v12.4s, v8.4s
+	WORD $0x6e29dce9 // fmul v9.4s, v7.4s, v9.4s
+	WORD $0x4ea9d508 // fsub v8.4s, v8.4s, v9.4s
+	FMOVQ 16(R2), F4
+	WORD $0x4e2ad48a // fadd v10.4s, v4.4s, v10.4s
+	ADD $3648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R2), F9
+	WORD $0x4e2bd52b // fadd v11.4s, v9.4s, v11.4s
+	FMOVQ 96(R2), F13
+	WORD $0x4e28d5a8 // fadd v8.4s, v13.4s, v8.4s
+	WORD $0x6ee11c0a // bif v10.16b, v0.16b, v1.16b
+	FMOVQ F10, 256(R10) // run.Of[0].External.X
+	WORD $0x6ee11c0b // bif v11.16b, v0.16b, v1.16b
+	ADD $3712, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F11, 288(R10) // run.Of[0].External.Y
+	WORD $0x6e601d01 // bsl v1.16b, v8.16b, v0.16b
+	FMOVQ F1, 320(R10) // run.Of[0].External.Z
+	FMOVQ 288(R11), F1
+	WORD $0x6ea2e428 // fcmgt v8.4s, v1.4s, v2.4s
+	ADD $3776, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea2e42a // fcmgt v10.4s, v1.4s, v2.4s
+	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
+	WORD $0x6e2afcaa // fdiv v10.4s, v5.4s, v10.4s
+	WORD $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	// Gather bytes 16 to 31 of links.State[1].
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F11
+	WORD $0x4ecb394e // zip1 v14.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	ADD $3840, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F15, 448(R10) // run.Of[1].Velocity.X
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 480(R10) // run.Of[1].Velocity.Y
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	ADD $3904, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F10, 512(R10) // run.Of[1].Velocity.Z
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[1].
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb394e // zip1 v14.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ 0(R9), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	// Scatter bytes 0 to 15 of run.Of[1].Row.
+	WORD $0x4ece39f0 // zip1 v16.2d, v15.2d, v14.2d
+	WORD $0x4ece79f1 // zip2 v17.2d, v15.2d, v14.2d
+	WORD $0x4ec83952 // zip1 v18.2d, v10.2d, v8.2d
+	WORD $0x4ec87948 // zip2 v8.2d, v10.2d, v8.2d
+	WORD $0x4e921a13 // uzp1 v19.4s, v16.4s, v18.4s
+	ADD R5, R10, R0
+	ADD $384, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F19, 0(R6)
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	FMOVQ F16, 0(R7)
+	WORD $0x4e881a30 // uzp1 v16.4s, v17.4s, v8.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x4e885a31 // uzp2 v17.4s, v17.4s, v8.4s
+	FMOVQ F17, 0(R9)
+	ADD $3968, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edc68 // fmul v8.4s, v3.4s, v14.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x6e2fdc68 // fmul v8.4s, v3.4s, v15.4s
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	ADD $4032, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	ADD $4096, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
+	WORD $0x6ee11c0b // bif v11.16b, v0.16b, v1.16b
+	FMOVQ F11, 640(R10) // run.Of[1].External.X
+	ADD $4160, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ee11c08 // bif v8.16b, v0.16b, v1.16b
+	FMOVQ F8, 672(R10) // run.Of[1].External.Y
+	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	FMOVQ F1, 704(R10) // run.Of[1].External.Z
+	FMOVQ 320(R11), F1
+	WORD $0x6ea2e428 // fcmgt v8.4s, v1.4s, v2.4s
+	ADD $4224, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea2e42a // fcmgt v10.4s, v1.4s, v2.4s
+	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
+	WORD $0x6e2afcaa // fdiv v10.4s, v5.4s, v10.4s
+	WORD $0x6e601d48 // bsl v8.16b, v10.16b, v0.16b
+	// Gather bytes 16 to 31 of links.State[2].
+	ADD R5, R11, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F11
+	WORD $0x4ecb394e // zip1 v14.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 16(R8), F11
+	FMOVQ 16(R9), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	ADD $4288, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26ddef // fmul v15.4s, v15.4s, v6.4s
+	FMOVQ F15, 832(R10) // run.Of[2].Velocity.X
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	FMOVQ F14, 864(R10) // run.Of[2].Velocity.Y
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	ADD $4352, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F10, 896(R10) // run.Of[2].Velocity.Z
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[2].
+	FMOVQ 0(R6), F10
+	FMOVQ 0(R7), F11
+	WORD $0x4ecb394e // zip1 v14.2d, v10.2d, v11.2d
+	WORD $0x4ecb794a // zip2 v10.2d, v10.2d, v11.2d
+	FMOVQ 0(R8), F11
+	FMOVQ 0(R9), F15
+	WORD $0x4ecf3970 // zip1 v16.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	WORD $0x4e9019cf // uzp1 v15.4s, v14.4s, v16.4s
+	WORD $0x4e9059ce // uzp2 v14.4s, v14.4s, v16.4s
+	WORD $0x4e8b194a // uzp1 v10.4s, v10.4s, v11.4s
+	WORD $0x6e2adceb // fmul v11.4s, v7.4s, v10.4s
+	ADD $4416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Scatter bytes 0 to 15 of run.Of[2].Row.
+	WORD $0x4ece39f0 // zip1 v16.2d, v15.2d, v14.2d
+	WORD $0x4ece79f1 // zip2 v17.2d, v15.2d, v14.2d
+	WORD $0x4ec83952 // zip1 v18.2d, v10.2d, v8.2d
+	WORD $0x4ec87948 // zip2 v8.2d, v10.2d, v8.2d
+	WORD $0x4e921a13 // uzp1 v19.4s, v16.4s, v18.4s
+	ADD R5, R10, R0
+	ADD $768, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F19, 0(R6)
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	FMOVQ F16, 0(R7)
+	WORD $0x4e881a30 // uzp1 v16.4s, v17.4s, v8.4s
+	FMOVQ F16, 0(R8)
+	WORD $0x4e885a31 // uzp2 v17.4s, v17.4s, v8.4s
+	FMOVQ F17, 0(R9)
+	WORD $0x6e2edc68 // fmul v8.4s, v3.4s, v14.4s
+	WORD $0x4ea8d56b // fsub v11.4s, v11.4s, v8.4s
+	WORD $0x6e2fdc68 // fmul v8.4s, v3.4s, v15.4s
+	WORD $0x6e2add8a // fmul v10.4s, v12.4s, v10.4s
+	ADD $4480, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad508 // fsub v8.4s, v8.4s, v10.4s
+	WORD $0x6e2edd8e // fmul v14.4s, v12.4s, v14.4s
+	WORD $0x6e2fdcef // fmul v15.4s, v7.4s, v15.4s
+	WORD $0x4eafd5ce // fsub v14.4s, v14.4s, v15.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2bd48b // fadd v11.4s, v4.4s, v11.4s
+	WORD $0x4e28d528 // fadd v8.4s, v9.4s, v8.4s
+	WORD $0x4e2ed5ae // fadd v14.4s, v13.4s, v14.4s
+	WORD $0x6ee11c0b // bif v11.16b, v0.16b, v1.16b
+	FMOVQ F11, 1024(R10) // run.Of[2].External.X
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ee11c08 // bif v8.16b, v0.16b, v1.16b
+	FMOVQ F8, 1056(R10) // run.Of[2].External.Y
+	WORD $0x6e601dc1 // bsl v1.16b, v14.16b, v0.16b
+	FMOVQ F1, 1088(R10) // run.Of[2].External.Z
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 352(R11), F1
+	WORD $0x6ea2e428 // fcmgt v8.4s, v1.4s, v2.4s
+	WORD $0x6ea2e42a // fcmgt v10.4s, v1.4s, v2.4s
+	WORD $0x6e621c2a // bsl v10.16b, v1.16b, v2.16b
+	WORD $0x6e2afca5 // fdiv v5.4s, v5.4s, v10.4s
+	WORD $0x6e601ca8 // bsl v8.16b, v5.16b, v0.16b
+	// Gather bytes 16 to 31 of links.State[3].
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F5
+	WORD $0x4ec5384a // zip1 v10.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	FMOVQ 16(R8), F5
+	FMOVQ 16(R9), F11
+	WORD $0x4ecb38ae // zip1 v14.2d, v5.2d, v11.2d
+	WORD $0x4ecb78a5 // zip2 v5.2d, v5.2d, v11.2d
+	WORD $0x4e8e194b // uzp1 v11.4s, v10.4s, v14.4s
+	WORD $0x4e8e594a // uzp2 v10.4s, v10.4s, v14.4s
+	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	FMOVQ F11, 1216(R10) // run.Of[3].Velocity.X
+	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
+	FMOVQ F10, 1248(R10) // run.Of[3].Velocity.Y
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dc42 // fmul v2.4s, v2.4s, v6.4s
+	FMOVQ F2, 1280(R10) // run.Of[3].Velocity.Z
+	WORD $0x6ea0e421 // fcmgt v1.4s, v1.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[3].
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F10
+	WORD $0x4eca38ab // zip1 v11.2d, v5.2d, v10.2d
+	WORD $0x4eca78a5 // zip2 v5.2d, v5.2d, v10.2d
+	WORD $0x4e8b18ca // uzp1 v10.4s, v6.4s, v11.4s
+	WORD $0x4e8b58c6 // uzp2 v6.4s, v6.4s, v11.4s
+	WORD $0x4e851842 // uzp1 v2.4s, v2.4s, v5.4s
+	WORD $0x6e22dce5 // fmul v5.4s, v7.4s, v2.4s
+	ADD $960, R11, R0
+	PRFM (R0), PLDL1KEEP
+	// Scatter bytes 0 to 15 of run.Of[3].Row.
+	WORD $0x4ec6394b // zip1 v11.2d, v10.2d, v6.2d
+	WORD $0x4ec6794e // zip2 v14.2d, v10.2d, v6.2d
+	WORD $0x4ec8384f // zip1 v15.2d, v2.2d, v8.2d
+	WORD $0x4ec87848 // zip2 v8.2d, v2.2d, v8.2d
+	WORD $0x4e8f1970 // uzp1 v16.4s, v11.4s, v15.4s
+	ADD R5, R10, R0
+	ADD $1152, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F16, 0(R6)
+	WORD $0x4e8f596b // uzp2 v11.4s, v11.4s, v15.4s
+	FMOVQ F11, 0(R7)
+	WORD $0x4e8819cb // uzp1 v11.4s, v14.4s, v8.4s
+	FMOVQ F11, 0(R8)
+	WORD $0x4e8859ce // uzp2 v14.4s, v14.4s, v8.4s
+	FMOVQ F14, 0(R9)
+	WORD $0x6e26dc68 // fmul v8.4s, v3.4s, v6.4s
+	WORD $0x4ea8d4a5 // fsub v5.4s, v5.4s, v8.4s
+	WORD $0x6e2adc63 // fmul v3.4s, v3.4s, v10.4s
+	ADD $1024, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e22dd82 // fmul v2.4s, v12.4s, v2.4s
+	WORD $0x4ea2d463 // fsub v3.4s, v3.4s, v2.4s
+	WORD $0x6e26dd8c // fmul v12.4s, v12.4s, v6.4s
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	WORD $0x4ea7d58c // fsub v12.4s, v12.4s, v7.4s
+	ADD $1088, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	WORD $0x4e23d529 // fadd v9.4s, v9.4s, v3.4s
+	WORD $0x4e2cd5ad // fadd v13.4s, v13.4s, v12.4s
+	WORD $0x6ee11c04 // bif v4.16b, v0.16b, v1.16b
+	ADD $1120, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 1408(R10) // run.Of[3].External.X
+	WORD $0x6ee11c09 // bif v9.16b, v0.16b, v1.16b
+	FMOVQ F9, 1440(R10) // run.Of[3].External.Y
+	WORD $0x6e601da1 // bsl v1.16b, v13.16b, v0.16b
+	FMOVQ F1, 1472(R10) // run.Of[3].External.Z
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $1504, R10
+	ADD $352, R11
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func advanceParticlesNEON(run []kernel.ParticleRun)
+TEXT ·advanceParticlesNEON(SB), 0, $16-24
+	MOVD run_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD run_base+0(FP), R10
+
+loop:
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of run.Of[0].Row.
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -35,6 +484,8 @@ loop:
 	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
 	FMOVQ 192(R10), F5
 	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 224(R10), F6
 	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
 	FMOVQ 64(R10), F7
@@ -43,37 +494,255 @@ loop:
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
 	FMOVQ 128(R10), F5
 	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 352(R10), F6
 	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
 	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
 	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
 	FMOVQ 256(R10), F6
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 64(R10) // run.Of[0].Velocity.X
 	FMOVQ 288(R10), F7
 	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 96(R10) // run.Of[0].Velocity.Y
+	ADD $3328, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F1
 	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
-	WORD $0x4ea0f8c5 // fabs v5.4s, v6.4s
-	FMOVQ 0(R3), F8
-	WORD $0x6ea5e505 // fcmgt v5.4s, v8.4s, v5.4s
-	FMOVQ 16(R3), F9
-	WORD $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
-	FMOVQ F5, 64(R10) // particles.Velocity.X
-	WORD $0x4ea0f8e6 // fabs v6.4s, v7.4s
-	WORD $0x6ea6e506 // fcmgt v6.4s, v8.4s, v6.4s
-	WORD $0x6e671d26 // bsl v6.16b, v9.16b, v7.16b
-	FMOVQ F6, 96(R10) // particles.Velocity.Y
-	WORD $0x4ea0f827 // fabs v7.4s, v1.4s
-	WORD $0x6ea7e508 // fcmgt v8.4s, v8.4s, v7.4s
-	WORD $0x6e611d28 // bsl v8.16b, v9.16b, v1.16b
-	FMOVQ F8, 128(R10) // particles.Velocity.Z
-	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
-	FMOVQ F3, 160(R10) // particles.Predicted.X
-	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 192(R10) // particles.Predicted.Y
-	WORD $0x4e28d484 // fadd v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 224(R10) // particles.Predicted.Z
-	// Scatter bytes 0 to 15 of particles.Row.
+	FMOVQ F1, 128(R10) // run.Of[0].Velocity.Z
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 160(R10) // run.Of[0].Predicted.X
+	ADD $3392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 192(R10) // run.Of[0].Predicted.Y
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 224(R10) // run.Of[0].Predicted.Z
+	ADD $3456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Scatter bytes 0 to 15 of run.Of[0].Row.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	// Gather bytes 0 to 15 of run.Of[1].Row.
+	ADD R5, R10, R0
+	ADD $384, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 544(R10), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	ADD $3520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 576(R10), F5
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	FMOVQ 608(R10), F6
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	FMOVQ 448(R10), F7
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 480(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	ADD $3584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 512(R10), F5
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 736(R10), F6
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	ADD $3648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 640(R10), F6
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 448(R10) // run.Of[1].Velocity.X
+	FMOVQ 672(R10), F7
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	ADD $3712, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F7, 480(R10) // run.Of[1].Velocity.Y
+	FMOVQ 704(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 512(R10) // run.Of[1].Velocity.Z
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	ADD $3776, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F3, 544(R10) // run.Of[1].Predicted.X
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 576(R10) // run.Of[1].Predicted.Y
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	ADD $3840, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F4, 608(R10) // run.Of[1].Predicted.Z
+	// Scatter bytes 0 to 15 of run.Of[1].Row.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	// Gather bytes 0 to 15 of run.Of[2].Row.
+	ADD R5, R10, R0
+	ADD $768, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	ADD $3904, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 928(R10), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 960(R10), F5
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	FMOVQ 992(R10), F6
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	FMOVQ 832(R10), F7
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	ADD $3968, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 864(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 896(R10), F5
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 1120(R10), F6
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	ADD $4032, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 1024(R10), F6
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	FMOVQ F6, 832(R10) // run.Of[2].Velocity.X
+	ADD $4096, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1056(R10), F7
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 864(R10) // run.Of[2].Velocity.Y
+	FMOVQ 1088(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 896(R10) // run.Of[2].Velocity.Z
+	ADD $4160, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 928(R10) // run.Of[2].Predicted.X
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	FMOVQ F2, 960(R10) // run.Of[2].Predicted.Y
+	ADD $4224, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 992(R10) // run.Of[2].Predicted.Z
+	// Scatter bytes 0 to 15 of run.Of[2].Row.
+	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
+	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ F0, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	ADD $4288, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of run.Of[3].Row.
+	ADD R5, R10, R0
+	ADD $1152, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ 1312(R10), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 1344(R10), F5
+	WORD $0x4ea5d445 // fsub v5.4s, v2.4s, v5.4s
+	FMOVQ 1376(R10), F6
+	WORD $0x4ea6d486 // fsub v6.4s, v4.4s, v6.4s
+	ADD $4352, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 1216(R10), F7
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ 1248(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ 1280(R10), F5
+	WORD $0x4e26d4a5 // fadd v5.4s, v5.4s, v6.4s
+	FMOVQ 1504(R10), F6
+	WORD $0x6e26dce7 // fmul v7.4s, v7.4s, v6.4s
+	ADD $4416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	FMOVQ 1408(R10), F6
+	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
+	ADD $4480, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F6, 1216(R10) // run.Of[3].Velocity.X
+	FMOVQ 1440(R10), F7
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	FMOVQ F7, 1248(R10) // run.Of[3].Velocity.Y
+	FMOVQ 1472(R10), F1
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	ADD $4544, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F1, 1280(R10) // run.Of[3].Velocity.Z
+	WORD $0x4e26d463 // fadd v3.4s, v3.4s, v6.4s
+	FMOVQ F3, 1312(R10) // run.Of[3].Predicted.X
+	WORD $0x4e27d442 // fadd v2.4s, v2.4s, v7.4s
+	ADD $4576, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 1344(R10) // run.Of[3].Predicted.Y
+	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
+	FMOVQ F4, 1376(R10) // run.Of[3].Predicted.Z
+	// Scatter bytes 0 to 15 of run.Of[3].Row.
 	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
 	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
@@ -90,14 +759,4475 @@ loop:
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $352, R10
+	ADD $1504, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
 done:
 	RET
 
-// func prepareEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
+// func finishParticlesNEON(run []kernel.ParticleRun, links []kernel.ParticleLinks, summaries []kernel.RunSummary, clock *kernel.SoftClock)
+TEXT ·finishParticlesNEON(SB), 0, $64-80
+	MOVD run_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD run_base+0(FP), R10
+	MOVD links_base+24(FP), R11
+	MOVD summaries_base+48(FP), R12
+	MOVD clock+72(FP), R0
+	FMOVS 64(R0), F0 // clock.MaxMove
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 24(R0), F0 // clock.Substep
+	VDUP V0.S[0], V0.S4
+	FMOVS 60(R0), F1 // clock.MaxSpeed
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 16(R2)
+	FMOVQ 16(R3), F1
+	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
+	WORD $0x6ea1e403 // fcmgt v3.4s, v0.4s, v1.4s
+	WORD $0x6e611c03 // bsl v3.16b, v0.16b, v1.16b
+	FMOVQ 32(R3), F0
+	WORD $0x6e23fc00 // fdiv v0.4s, v0.4s, v3.4s
+	FMOVQ 0(R3), F1
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 32(R2)
+
+loop:
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of run.Of[0].Row.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	FMOVQ 160(R10), F1
+	WORD $0x4ea1d461 // fsub v1.4s, v3.4s, v1.4s
+	FMOVQ 192(R10), F4
+	WORD $0x4ea4d444 // fsub v4.4s, v2.4s, v4.4s
+	FMOVQ 224(R10), F5
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	FMOVQ 64(R10), F6
+	WORD $0x4e21d4c6 // fadd v6.4s, v6.4s, v1.4s
+	FMOVQ 96(R10), F1
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	FMOVQ 128(R10), F4
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 32(R2), F5
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	WORD $0x6e26dcc7 // fmul v7.4s, v6.4s, v6.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dc28 // fmul v8.4s, v1.4s, v1.4s
+	WORD $0x6e24dc89 // fmul v9.4s, v4.4s, v4.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	FMOVQ 48(R3), F8
+	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	WORD $0x4ea0f8c9 // fabs v9.4s, v6.4s
+	FMOVQ 64(R3), F10
+	WORD $0x6ea9e549 // fcmgt v9.4s, v10.4s, v9.4s
+	FMOVQ 0(R3), F11
+	WORD $0x6e661d69 // bsl v9.16b, v11.16b, v6.16b
+	WORD $0x4ea0f826 // fabs v6.4s, v1.4s
+	WORD $0x6ea6e546 // fcmgt v6.4s, v10.4s, v6.4s
+	WORD $0x6e611d66 // bsl v6.16b, v11.16b, v1.16b
+	WORD $0x4ea0f881 // fabs v1.4s, v4.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1e541 // fcmgt v1.4s, v10.4s, v1.4s
+	WORD $0x6e641d61 // bsl v1.16b, v11.16b, v4.16b
+	WORD $0x6e29dd24 // fmul v4.4s, v9.4s, v9.4s
+	WORD $0x6e26dccc // fmul v12.4s, v6.4s, v6.4s
+	WORD $0x6e21dc2d // fmul v13.4s, v1.4s, v1.4s
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	FMOVQ 16(R3), F12
+	WORD $0x6eace48d // fcmgt v13.4s, v4.4s, v12.4s
+	WORD $0x6e6c1c8d // bsl v13.16b, v4.16b, v12.16b
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	WORD $0x6e23dc64 // fmul v4.4s, v3.4s, v3.4s
+	WORD $0x6e22dc4e // fmul v14.4s, v2.4s, v2.4s
+	WORD $0x6e20dc0f // fmul v15.4s, v0.4s, v0.4s
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ed484 // fadd v4.4s, v4.4s, v14.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x6ea4e504 // fcmgt v4.4s, v8.4s, v4.4s
+	WORD $0x4ea0f86e // fabs v14.4s, v3.4s
+	WORD $0x6eaee54e // fcmgt v14.4s, v10.4s, v14.4s
+	WORD $0x6e631d6e // bsl v14.16b, v11.16b, v3.16b
+	WORD $0x4ea0f843 // fabs v3.4s, v2.4s
+	WORD $0x6ea3e543 // fcmgt v3.4s, v10.4s, v3.4s
+	WORD $0x6e621d63 // bsl v3.16b, v11.16b, v2.16b
+	WORD $0x4ea0f802 // fabs v2.4s, v0.4s
+	WORD $0x6ea2e542 // fcmgt v2.4s, v10.4s, v2.4s
+	WORD $0x6e601d62 // bsl v2.16b, v11.16b, v0.16b
+	ADD $3296, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2eddc0 // fmul v0.4s, v14.4s, v14.4s
+	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
+	WORD $0x6e22dc50 // fmul v16.4s, v2.4s, v2.4s
+	WORD $0x4e2fd400 // fadd v0.4s, v0.4s, v15.4s
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	WORD $0x6eace40f // fcmgt v15.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c0f // bsl v15.16b, v0.16b, v12.16b
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	// Gather bytes 0 to 15 of run.Of[1].Row.
+	ADD R5, R10, R0
+	ADD $384, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F16
+	WORD $0x4ed03811 // zip1 v17.2d, v0.2d, v16.2d
+	WORD $0x4ed07800 // zip2 v0.2d, v0.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e901800 // uzp1 v0.4s, v0.4s, v16.4s
+	FMOVQ 544(R10), F16
+	WORD $0x4eb0d650 // fsub v16.4s, v18.4s, v16.4s
+	FMOVQ 576(R10), F19
+	WORD $0x4eb3d633 // fsub v19.4s, v17.4s, v19.4s
+	FMOVQ 608(R10), F20
+	WORD $0x4eb4d414 // fsub v20.4s, v0.4s, v20.4s
+	FMOVQ 448(R10), F21
+	WORD $0x4e30d6b5 // fadd v21.4s, v21.4s, v16.4s
+	ADD $3456, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 480(R10), F16
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 512(R10), F19
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6e25deb5 // fmul v21.4s, v21.4s, v5.4s
+	WORD $0x6e25de10 // fmul v16.4s, v16.4s, v5.4s
+	WORD $0x6e25de73 // fmul v19.4s, v19.4s, v5.4s
+	WORD $0x6e35deb4 // fmul v20.4s, v21.4s, v21.4s
+	WORD $0x6e30de16 // fmul v22.4s, v16.4s, v16.4s
+	WORD $0x6e33de77 // fmul v23.4s, v19.4s, v19.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e37d694 // fadd v20.4s, v20.4s, v23.4s
+	FMOVQ 16(R2), F22
+	WORD $0x6e2dfecd // fdiv v13.4s, v22.4s, v13.4s
+	WORD $0x6eb4e514 // fcmgt v20.4s, v8.4s, v20.4s
+	ADD $3520, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0fab7 // fabs v23.4s, v21.4s
+	WORD $0x6eb7e557 // fcmgt v23.4s, v10.4s, v23.4s
+	WORD $0x6e751d77 // bsl v23.16b, v11.16b, v21.16b
+	WORD $0x4ea0fa15 // fabs v21.4s, v16.4s
+	WORD $0x6eb5e555 // fcmgt v21.4s, v10.4s, v21.4s
+	WORD $0x6e701d75 // bsl v21.16b, v11.16b, v16.16b
+	WORD $0x4ea0fa70 // fabs v16.4s, v19.4s
+	WORD $0x6eb0e550 // fcmgt v16.4s, v10.4s, v16.4s
+	WORD $0x6e731d70 // bsl v16.16b, v11.16b, v19.16b
+	WORD $0x6e37def3 // fmul v19.4s, v23.4s, v23.4s
+	FMOVQ 0(R2), F24
+	WORD $0x6e2fff0f // fdiv v15.4s, v24.4s, v15.4s
+	ADD $3584, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e35deb9 // fmul v25.4s, v21.4s, v21.4s
+	WORD $0x6e30de1a // fmul v26.4s, v16.4s, v16.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x6eace679 // fcmgt v25.4s, v19.4s, v12.4s
+	WORD $0x6e6c1e79 // bsl v25.16b, v19.16b, v12.16b
+	WORD $0x6ea1fb39 // fsqrt v25.4s, v25.4s
+	WORD $0x6e32de53 // fmul v19.4s, v18.4s, v18.4s
+	WORD $0x6e31de3a // fmul v26.4s, v17.4s, v17.4s
+	WORD $0x6e20dc1b // fmul v27.4s, v0.4s, v0.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3bd673 // fadd v19.4s, v19.4s, v27.4s
+	WORD $0x6eb3e513 // fcmgt v19.4s, v8.4s, v19.4s
+	ADD $3648, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0fa5a // fabs v26.4s, v18.4s
+	WORD $0x6ebae55a // fcmgt v26.4s, v10.4s, v26.4s
+	WORD $0x6e721d7a // bsl v26.16b, v11.16b, v18.16b
+	WORD $0x4ea0fa32 // fabs v18.4s, v17.4s
+	WORD $0x6eb2e552 // fcmgt v18.4s, v10.4s, v18.4s
+	WORD $0x6e711d72 // bsl v18.16b, v11.16b, v17.16b
+	WORD $0x4ea0f811 // fabs v17.4s, v0.4s
+	WORD $0x6eb1e551 // fcmgt v17.4s, v10.4s, v17.4s
+	WORD $0x6e601d71 // bsl v17.16b, v11.16b, v0.16b
+	WORD $0x6e3adf40 // fmul v0.4s, v26.4s, v26.4s
+	WORD $0x6e32de5b // fmul v27.4s, v18.4s, v18.4s
+	FMOVQ 32(R3), F28
+	WORD $0x6eade79d // fcmgt v29.4s, v28.4s, v13.4s
+	WORD $0x6e7c1dbd // bsl v29.16b, v13.16b, v28.16b
+	ADD $3680, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e31de2d // fmul v13.4s, v17.4s, v17.4s
+	WORD $0x4e3bd400 // fadd v0.4s, v0.4s, v27.4s
+	WORD $0x6e3ddd29 // fmul v9.4s, v9.4s, v29.4s
+	WORD $0x6e3ddcc6 // fmul v6.4s, v6.4s, v29.4s
+	WORD $0x6e3ddc21 // fmul v1.4s, v1.4s, v29.4s
+	WORD $0x4e2dd400 // fadd v0.4s, v0.4s, v13.4s
+	WORD $0x6eace40d // fcmgt v13.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c0d // bsl v13.16b, v0.16b, v12.16b
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	// Gather bytes 0 to 15 of run.Of[2].Row.
+	ADD R5, R10, R0
+	ADD $768, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F27
+	WORD $0x4edb381d // zip1 v29.2d, v0.2d, v27.2d
+	WORD $0x4edb7800 // zip2 v0.2d, v0.2d, v27.2d
+	FMOVQ 0(R8), F27
+	FMOVQ 0(R9), F30
+	WORD $0x4ede3b7f // zip1 v31.2d, v27.2d, v30.2d
+	WORD $0x4ede7b7b // zip2 v27.2d, v27.2d, v30.2d
+	WORD $0x4e9f1bbe // uzp1 v30.4s, v29.4s, v31.4s
+	WORD $0x4e9f5bbd // uzp2 v29.4s, v29.4s, v31.4s
+	WORD $0x4e9b1800 // uzp1 v0.4s, v0.4s, v27.4s
+	FMOVQ 928(R10), F27
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ 960(R10), F31
+	WORD $0x4ebfd7bf // fsub v31.4s, v29.4s, v31.4s
+	FMOVQ 992(R10), F12
+	WORD $0x4eacd40c // fsub v12.4s, v0.4s, v12.4s
+	ADD $3840, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ee71d69 // bif v9.16b, v11.16b, v7.16b
+	WORD $0x6ee71d66 // bif v6.16b, v11.16b, v7.16b
+	WORD $0x6e6b1c27 // bsl v7.16b, v1.16b, v11.16b
+	// Gather bytes 16 to 31 of links.State[0].
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F1
+	FMOVQ 16(R7), F10
+	WORD $0x4eca7821 // zip2 v1.2d, v1.2d, v10.2d
+	FMOVQ 16(R8), F10
+	FMOVQ 16(R9), F8
+	WORD $0x4ec8794a // zip2 v10.2d, v10.2d, v8.2d
+	WORD $0x4e8a5821 // uzp2 v1.4s, v1.4s, v10.4s
+	// Scatter bytes 16 to 31 of links.State[0].
+	WORD $0x4ec63928 // zip1 v8.2d, v9.2d, v6.2d
+	WORD $0x4ec6792a // zip2 v10.2d, v9.2d, v6.2d
+	WORD $0x4ec138e5 // zip1 v5.2d, v7.2d, v1.2d
+	WORD $0x4ec178e1 // zip2 v1.2d, v7.2d, v1.2d
+	WORD $0x4e851918 // uzp1 v24.4s, v8.4s, v5.4s
+	FMOVQ F24, 16(R6)
+	WORD $0x4e855908 // uzp2 v8.4s, v8.4s, v5.4s
+	FMOVQ F8, 16(R7)
+	WORD $0x4e811945 // uzp1 v5.4s, v10.4s, v1.4s
+	FMOVQ F5, 16(R8)
+	WORD $0x4e81594a // uzp2 v10.4s, v10.4s, v1.4s
+	FMOVQ F10, 16(R9)
+	WORD $0x6eafe781 // fcmgt v1.4s, v28.4s, v15.4s
+	WORD $0x6e7c1de1 // bsl v1.16b, v15.16b, v28.16b
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
+	WORD $0x6e21dc42 // fmul v2.4s, v2.4s, v1.4s
+	FMOVQ 256(R11), F1
+	WORD $0x6e21dd29 // fmul v9.4s, v9.4s, v1.4s
+	WORD $0x6e21dcc6 // fmul v6.4s, v6.4s, v1.4s
+	WORD $0x6e21dce7 // fmul v7.4s, v7.4s, v1.4s
+	ADD $3904, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e39fed9 // fdiv v25.4s, v22.4s, v25.4s
+	FMOVQ 832(R10), F5
+	WORD $0x4e3bd4a5 // fadd v5.4s, v5.4s, v27.4s
+	WORD $0x6ee41d6e // bif v14.16b, v11.16b, v4.16b
+	FMOVQ F14, 160(R10) // run.Of[0].Predicted.X
+	WORD $0x6ee41d63 // bif v3.16b, v11.16b, v4.16b
+	FMOVQ F3, 192(R10) // run.Of[0].Predicted.Y
+	WORD $0x6e6b1c44 // bsl v4.16b, v2.16b, v11.16b
+	FMOVQ F4, 224(R10) // run.Of[0].Predicted.Z
+	WORD $0x6e21ddc2 // fmul v2.4s, v14.4s, v1.4s
+	WORD $0x6e21dc68 // fmul v8.4s, v3.4s, v1.4s
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	WORD $0x4e29d569 // fadd v9.4s, v11.4s, v9.4s
+	ADD $3968, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e26d566 // fadd v6.4s, v11.4s, v6.4s
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x6e2eddce // fmul v14.4s, v14.4s, v14.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x4e22d562 // fadd v2.4s, v11.4s, v2.4s
+	WORD $0x4e28d568 // fadd v8.4s, v11.4s, v8.4s
+	WORD $0x4e21d561 // fadd v1.4s, v11.4s, v1.4s
+	WORD $0x4e23d5ce // fadd v14.4s, v14.4s, v3.4s
+	FMOVQ 0(R2), F3
+	WORD $0x6e2dfc6d // fdiv v13.4s, v3.4s, v13.4s
+	FMOVQ 864(R10), F10
+	WORD $0x4e3fd54a // fadd v10.4s, v10.4s, v31.4s
+	ADD $4032, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 896(R10), F15
+	WORD $0x4e2cd5ef // fadd v15.4s, v15.4s, v12.4s
+	FMOVQ 32(R2), F12
+	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
+	WORD $0x6e2cdd4a // fmul v10.4s, v10.4s, v12.4s
+	WORD $0x4e24d5ce // fadd v14.4s, v14.4s, v4.4s
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	WORD $0x6e25dca4 // fmul v4.4s, v5.4s, v5.4s
+	WORD $0x6e2add58 // fmul v24.4s, v10.4s, v10.4s
+	WORD $0x6e2fddfb // fmul v27.4s, v15.4s, v15.4s
+	WORD $0x4e38d484 // fadd v4.4s, v4.4s, v24.4s
+	WORD $0x4e3bd484 // fadd v4.4s, v4.4s, v27.4s
+	FMOVQ 48(R3), F24
+	WORD $0x6ea4e704 // fcmgt v4.4s, v24.4s, v4.4s
+	WORD $0x6eb9e79b // fcmgt v27.4s, v28.4s, v25.4s
+	WORD $0x6e7c1f3b // bsl v27.16b, v25.16b, v28.16b
+	ADD $4064, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eaee579 // fcmgt v25.4s, v11.4s, v14.4s
+	WORD $0x6e6e1d79 // bsl v25.16b, v11.16b, v14.16b
+	WORD $0x4ea0f8ae // fabs v14.4s, v5.4s
+	WORD $0x6e3bdef7 // fmul v23.4s, v23.4s, v27.4s
+	WORD $0x6e3bdeb5 // fmul v21.4s, v21.4s, v27.4s
+	WORD $0x6e3bde10 // fmul v16.4s, v16.4s, v27.4s
+	FMOVQ 64(R3), F27
+	WORD $0x6eaee76e // fcmgt v14.4s, v27.4s, v14.4s
+	WORD $0x6e651d6e // bsl v14.16b, v11.16b, v5.16b
+	WORD $0x4ea0f945 // fabs v5.4s, v10.4s
+	WORD $0x6ea5e765 // fcmgt v5.4s, v27.4s, v5.4s
+	WORD $0x6e6a1d65 // bsl v5.16b, v11.16b, v10.16b
+	WORD $0x4ea0f9ea // fabs v10.4s, v15.4s
+	WORD $0x6ef41d77 // bif v23.16b, v11.16b, v20.16b
+	ADD $4224, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ef41d75 // bif v21.16b, v11.16b, v20.16b
+	WORD $0x6e6b1e14 // bsl v20.16b, v16.16b, v11.16b
+	// Gather bytes 16 to 31 of links.State[1].
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F16
+	FMOVQ 16(R7), F31
+	WORD $0x4edf7a10 // zip2 v16.2d, v16.2d, v31.2d
+	FMOVQ 16(R8), F31
+	FMOVQ 16(R9), F3
+	WORD $0x4ec37bff // zip2 v31.2d, v31.2d, v3.2d
+	WORD $0x4e9f5a10 // uzp2 v16.4s, v16.4s, v31.4s
+	// Scatter bytes 16 to 31 of links.State[1].
+	WORD $0x4ed53ae3 // zip1 v3.2d, v23.2d, v21.2d
+	WORD $0x4ed57aff // zip2 v31.2d, v23.2d, v21.2d
+	WORD $0x4ed03a8c // zip1 v12.2d, v20.2d, v16.2d
+	WORD $0x4ed07a90 // zip2 v16.2d, v20.2d, v16.2d
+	WORD $0x4e8c1876 // uzp1 v22.4s, v3.4s, v12.4s
+	FMOVQ F22, 16(R6)
+	WORD $0x4e8c5863 // uzp2 v3.4s, v3.4s, v12.4s
+	FMOVQ F3, 16(R7)
+	WORD $0x4e901be3 // uzp1 v3.4s, v31.4s, v16.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e905bff // uzp2 v31.4s, v31.4s, v16.4s
+	FMOVQ F31, 16(R9)
+	WORD $0x6eade783 // fcmgt v3.4s, v28.4s, v13.4s
+	WORD $0x6e7c1da3 // bsl v3.16b, v13.16b, v28.16b
+	FMOVQ 288(R11), F12
+	WORD $0x6e2cdef7 // fmul v23.4s, v23.4s, v12.4s
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	WORD $0x6e23de52 // fmul v18.4s, v18.4s, v3.4s
+	WORD $0x6e23de31 // fmul v17.4s, v17.4s, v3.4s
+	WORD $0x6e2cdeb5 // fmul v21.4s, v21.4s, v12.4s
+	WORD $0x6e2cde94 // fmul v20.4s, v20.4s, v12.4s
+	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
+	ADD $4288, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e6f1d6a // bsl v10.16b, v11.16b, v15.16b
+	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	WORD $0x4e35d4c6 // fadd v6.4s, v6.4s, v21.4s
+	WORD $0x6ef31d7a // bif v26.16b, v11.16b, v19.16b
+	FMOVQ F26, 544(R10) // run.Of[1].Predicted.X
+	WORD $0x6ef31d72 // bif v18.16b, v11.16b, v19.16b
+	FMOVQ F18, 576(R10) // run.Of[1].Predicted.Y
+	WORD $0x6e6b1e33 // bsl v19.16b, v17.16b, v11.16b
+	FMOVQ F19, 608(R10) // run.Of[1].Predicted.Z
+	WORD $0x6e2cdf43 // fmul v3.4s, v26.4s, v12.4s
+	WORD $0x6e2cde4d // fmul v13.4s, v18.4s, v12.4s
+	WORD $0x6e2cde6c // fmul v12.4s, v19.4s, v12.4s
+	ADD $4352, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e34d4e7 // fadd v7.4s, v7.4s, v20.4s
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	WORD $0x6e33de73 // fmul v19.4s, v19.4s, v19.4s
+	WORD $0x6e2eddcf // fmul v15.4s, v14.4s, v14.4s
+	WORD $0x6e25dcb0 // fmul v16.4s, v5.4s, v5.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e32d75a // fadd v26.4s, v26.4s, v18.4s
+	WORD $0x6e2add43 // fmul v3.4s, v10.4s, v10.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	ADD $4416, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e23d5ef // fadd v15.4s, v15.4s, v3.4s
+	FMOVQ 16(R3), F3
+	WORD $0x6ea3e5ec // fcmgt v12.4s, v15.4s, v3.4s
+	WORD $0x6e631dec // bsl v12.16b, v15.16b, v3.16b
+	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
+	WORD $0x4e33d75a // fadd v26.4s, v26.4s, v19.4s
+	WORD $0x6e3edfcd // fmul v13.4s, v30.4s, v30.4s
+	WORD $0x6e3ddfaf // fmul v15.4s, v29.4s, v29.4s
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x4e2fd5ad // fadd v13.4s, v13.4s, v15.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	WORD $0x6eade70d // fcmgt v13.4s, v24.4s, v13.4s
+	WORD $0x4ea0fbcf // fabs v15.4s, v30.4s
+	WORD $0x6eafe76f // fcmgt v15.4s, v27.4s, v15.4s
+	ADD $4448, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ebae730 // fcmgt v16.4s, v25.4s, v26.4s
+	WORD $0x6e7a1f30 // bsl v16.16b, v25.16b, v26.16b
+	WORD $0x6e7e1d6f // bsl v15.16b, v11.16b, v30.16b
+	WORD $0x4ea0fbb1 // fabs v17.4s, v29.4s
+	WORD $0x6eb1e771 // fcmgt v17.4s, v27.4s, v17.4s
+	WORD $0x6e7d1d71 // bsl v17.16b, v11.16b, v29.16b
+	WORD $0x4ea0f812 // fabs v18.4s, v0.4s
+	WORD $0x6eb2e772 // fcmgt v18.4s, v27.4s, v18.4s
+	WORD $0x6e601d72 // bsl v18.16b, v11.16b, v0.16b
+	WORD $0x6e2fdde0 // fmul v0.4s, v15.4s, v15.4s
+	WORD $0x6e31de33 // fmul v19.4s, v17.4s, v17.4s
+	WORD $0x6e32de54 // fmul v20.4s, v18.4s, v18.4s
+	ADD $768, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R2), F21
+	WORD $0x6e2cfeac // fdiv v12.4s, v21.4s, v12.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	WORD $0x4e34d400 // fadd v0.4s, v0.4s, v20.4s
+	WORD $0x6ea3e413 // fcmgt v19.4s, v0.4s, v3.4s
+	WORD $0x6e631c13 // bsl v19.16b, v0.16b, v3.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	// Gather bytes 0 to 15 of run.Of[3].Row.
+	ADD R5, R10, R0
+	ADD $1152, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F20
+	WORD $0x4ed43816 // zip1 v22.2d, v0.2d, v20.2d
+	WORD $0x4ed47800 // zip2 v0.2d, v0.2d, v20.2d
+	FMOVQ 0(R8), F20
+	FMOVQ 0(R9), F23
+	WORD $0x4ed73a99 // zip1 v25.2d, v20.2d, v23.2d
+	WORD $0x4ed77a94 // zip2 v20.2d, v20.2d, v23.2d
+	WORD $0x4e991ad7 // uzp1 v23.4s, v22.4s, v25.4s
+	WORD $0x4e995ad6 // uzp2 v22.4s, v22.4s, v25.4s
+	WORD $0x4e941800 // uzp1 v0.4s, v0.4s, v20.4s
+	FMOVQ 1312(R10), F20
+	WORD $0x4eb4d6f4 // fsub v20.4s, v23.4s, v20.4s
+	FMOVQ 1344(R10), F25
+	WORD $0x4eb9d6d9 // fsub v25.4s, v22.4s, v25.4s
+	FMOVQ 1376(R10), F26
+	WORD $0x4ebad41a // fsub v26.4s, v0.4s, v26.4s
+	FMOVQ 1216(R10), F29
+	WORD $0x4e34d7bd // fadd v29.4s, v29.4s, v20.4s
+	FMOVQ 1248(R10), F20
+	WORD $0x4e39d694 // fadd v20.4s, v20.4s, v25.4s
+	FMOVQ 1280(R10), F25
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	ADD $832, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R2), F26
+	WORD $0x6e3adfbd // fmul v29.4s, v29.4s, v26.4s
+	WORD $0x6e3ade94 // fmul v20.4s, v20.4s, v26.4s
+	WORD $0x6e3adf39 // fmul v25.4s, v25.4s, v26.4s
+	WORD $0x6e3ddfba // fmul v26.4s, v29.4s, v29.4s
+	WORD $0x6e34de9e // fmul v30.4s, v20.4s, v20.4s
+	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
+	WORD $0x4e3ed75a // fadd v26.4s, v26.4s, v30.4s
+	WORD $0x4e3fd75a // fadd v26.4s, v26.4s, v31.4s
+	WORD $0x6ebae71a // fcmgt v26.4s, v24.4s, v26.4s
+	WORD $0x4ea0fbbe // fabs v30.4s, v29.4s
+	WORD $0x6ebee77e // fcmgt v30.4s, v27.4s, v30.4s
+	WORD $0x6e7d1d7e // bsl v30.16b, v11.16b, v29.16b
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0fa9d // fabs v29.4s, v20.4s
+	WORD $0x6ebde77d // fcmgt v29.4s, v27.4s, v29.4s
+	WORD $0x6e741d7d // bsl v29.16b, v11.16b, v20.16b
+	WORD $0x4ea0fb34 // fabs v20.4s, v25.4s
+	WORD $0x6eb4e774 // fcmgt v20.4s, v27.4s, v20.4s
+	WORD $0x6e791d74 // bsl v20.16b, v11.16b, v25.16b
+	WORD $0x6e3edfd9 // fmul v25.4s, v30.4s, v30.4s
+	FMOVQ 0(R2), F31
+	WORD $0x6e33fff3 // fdiv v19.4s, v31.4s, v19.4s
+	WORD $0x6e3ddfbf // fmul v31.4s, v29.4s, v29.4s
+	WORD $0x6e34de95 // fmul v21.4s, v20.4s, v20.4s
+	WORD $0x4e3fd739 // fadd v25.4s, v25.4s, v31.4s
+	WORD $0x4e35d739 // fadd v25.4s, v25.4s, v21.4s
+	ADD $960, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea3e735 // fcmgt v21.4s, v25.4s, v3.4s
+	WORD $0x6e631f35 // bsl v21.16b, v25.16b, v3.16b
+	WORD $0x6eace799 // fcmgt v25.4s, v28.4s, v12.4s
+	WORD $0x6e7c1d99 // bsl v25.16b, v12.16b, v28.16b
+	WORD $0x6ea1fab5 // fsqrt v21.4s, v21.4s
+	WORD $0x6e37deec // fmul v12.4s, v23.4s, v23.4s
+	WORD $0x6e39ddce // fmul v14.4s, v14.4s, v25.4s
+	WORD $0x6e39dca5 // fmul v5.4s, v5.4s, v25.4s
+	WORD $0x6e39dd4a // fmul v10.4s, v10.4s, v25.4s
+	WORD $0x6e36ded9 // fmul v25.4s, v22.4s, v22.4s
+	WORD $0x6e20dc1f // fmul v31.4s, v0.4s, v0.4s
+	WORD $0x4e39d58c // fadd v12.4s, v12.4s, v25.4s
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x6eace718 // fcmgt v24.4s, v24.4s, v12.4s
+	ADD $1024, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea0faec // fabs v12.4s, v23.4s
+	WORD $0x6ee41d6e // bif v14.16b, v11.16b, v4.16b
+	WORD $0x6ee41d65 // bif v5.16b, v11.16b, v4.16b
+	WORD $0x6e6b1d44 // bsl v4.16b, v10.16b, v11.16b
+	// Gather bytes 16 to 31 of links.State[2].
+	ADD R5, R11, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F10
+	FMOVQ 16(R7), F25
+	WORD $0x4ed9794a // zip2 v10.2d, v10.2d, v25.2d
+	FMOVQ 16(R8), F25
+	FMOVQ 16(R9), F31
+	WORD $0x4edf7b39 // zip2 v25.2d, v25.2d, v31.2d
+	WORD $0x4e99594a // uzp2 v10.4s, v10.4s, v25.4s
+	// Scatter bytes 16 to 31 of links.State[2].
+	WORD $0x4ec539d9 // zip1 v25.2d, v14.2d, v5.2d
+	WORD $0x4ec579df // zip2 v31.2d, v14.2d, v5.2d
+	WORD $0x4eca3883 // zip1 v3.2d, v4.2d, v10.2d
+	WORD $0x4eca788a // zip2 v10.2d, v4.2d, v10.2d
+	WORD $0x4e831b3c // uzp1 v28.4s, v25.4s, v3.4s
+	FMOVQ F28, 16(R6)
+	WORD $0x4e835b39 // uzp2 v25.4s, v25.4s, v3.4s
+	FMOVQ F25, 16(R7)
+	WORD $0x4e8a1be3 // uzp1 v3.4s, v31.4s, v10.4s
+	FMOVQ F3, 16(R8)
+	WORD $0x4e8a5bff // uzp2 v31.4s, v31.4s, v10.4s
+	FMOVQ F31, 16(R9)
+	FMOVQ 320(R11), F3
+	WORD $0x6e23ddce // fmul v14.4s, v14.4s, v3.4s
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	WORD $0x6eace76c // fcmgt v12.4s, v27.4s, v12.4s
+	WORD $0x6e771d6c // bsl v12.16b, v11.16b, v23.16b
+	WORD $0x4ea0faca // fabs v10.4s, v22.4s
+	ADD $1088, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eaae76a // fcmgt v10.4s, v27.4s, v10.4s
+	WORD $0x6e761d6a // bsl v10.16b, v11.16b, v22.16b
+	WORD $0x4ea0f816 // fabs v22.4s, v0.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e25d4c6 // fadd v6.4s, v6.4s, v5.4s
+	WORD $0x4e24d4e7 // fadd v7.4s, v7.4s, v4.4s
+	WORD $0x6eb6e77b // fcmgt v27.4s, v27.4s, v22.4s
+	WORD $0x6e601d7b // bsl v27.16b, v11.16b, v0.16b
+	WORD $0x6e2cdd80 // fmul v0.4s, v12.4s, v12.4s
+	FMOVQ 32(R3), F4
+	WORD $0x6eb3e485 // fcmgt v5.4s, v4.4s, v19.4s
+	WORD $0x6e641e65 // bsl v5.16b, v19.16b, v4.16b
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	ADD $1120, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdf73 // fmul v19.4s, v27.4s, v27.4s
+	WORD $0x6e25ddef // fmul v15.4s, v15.4s, v5.4s
+	WORD $0x6e25de31 // fmul v17.4s, v17.4s, v5.4s
+	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
+	FMOVQ 16(R2), F5
+	WORD $0x6e35fca5 // fdiv v5.4s, v5.4s, v21.4s
+	WORD $0x4e2ed400 // fadd v0.4s, v0.4s, v14.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 16(R3), F14
+	WORD $0x6eaee413 // fcmgt v19.4s, v0.4s, v14.4s
+	WORD $0x6e6e1c13 // bsl v19.16b, v0.16b, v14.16b
+	WORD $0x6ea1fa73 // fsqrt v19.4s, v19.4s
+	WORD $0x6eed1d6f // bif v15.16b, v11.16b, v13.16b
+	FMOVQ F15, 928(R10) // run.Of[2].Predicted.X
+	WORD $0x6eed1d71 // bif v17.16b, v11.16b, v13.16b
+	ADD $832, R12, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F17, 960(R10) // run.Of[2].Predicted.Y
+	WORD $0x6e6b1e4d // bsl v13.16b, v18.16b, v11.16b
+	FMOVQ F13, 992(R10) // run.Of[2].Predicted.Z
+	WORD $0x6e23dde0 // fmul v0.4s, v15.4s, v3.4s
+	WORD $0x6e23de2e // fmul v14.4s, v17.4s, v3.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x6e31de31 // fmul v17.4s, v17.4s, v17.4s
+	WORD $0x6e2dddad // fmul v13.4s, v13.4s, v13.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	ADD $896, R12, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	FMOVQ 0(R2), F0
+	WORD $0x6e33fc00 // fdiv v0.4s, v0.4s, v19.4s
+	WORD $0x4e2dd5ef // fadd v15.4s, v15.4s, v13.4s
+	WORD $0x6eafe603 // fcmgt v3.4s, v16.4s, v15.4s
+	WORD $0x6e6f1e03 // bsl v3.16b, v16.16b, v15.16b
+	WORD $0x6ea5e48d // fcmgt v13.4s, v4.4s, v5.4s
+	WORD $0x6e641cad // bsl v13.16b, v5.16b, v4.16b
+	WORD $0x6e2ddfde // fmul v30.4s, v30.4s, v13.4s
+	WORD $0x6e2ddfbd // fmul v29.4s, v29.4s, v13.4s
+	WORD $0x6e2dde94 // fmul v20.4s, v20.4s, v13.4s
+	WORD $0x6efa1d7e // bif v30.16b, v11.16b, v26.16b
+	WORD $0x6efa1d7d // bif v29.16b, v11.16b, v26.16b
+	WORD $0x6e6b1e9a // bsl v26.16b, v20.16b, v11.16b
+	// Gather bytes 16 to 31 of links.State[3].
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F13
+	WORD $0x4ecd78a5 // zip2 v5.2d, v5.2d, v13.2d
+	FMOVQ 16(R8), F13
+	FMOVQ 16(R9), F14
+	WORD $0x4ece79ad // zip2 v13.2d, v13.2d, v14.2d
+	WORD $0x4e8d58a5 // uzp2 v5.4s, v5.4s, v13.4s
+	ADD $960, R12, R0
+	PRFM (R0), PLDL1KEEP
+	// Scatter bytes 16 to 31 of links.State[3].
+	WORD $0x4edd3bcd // zip1 v13.2d, v30.2d, v29.2d
+	WORD $0x4edd7bce // zip2 v14.2d, v30.2d, v29.2d
+	WORD $0x4ec53b4f // zip1 v15.2d, v26.2d, v5.2d
+	WORD $0x4ec57b45 // zip2 v5.2d, v26.2d, v5.2d
+	WORD $0x4e8f19b0 // uzp1 v16.4s, v13.4s, v15.4s
+	FMOVQ F16, 16(R6)
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	FMOVQ F13, 16(R7)
+	WORD $0x4e8519cd // uzp1 v13.4s, v14.4s, v5.4s
+	FMOVQ F13, 16(R8)
+	WORD $0x4e8559ce // uzp2 v14.4s, v14.4s, v5.4s
+	FMOVQ F14, 16(R9)
+	FMOVQ 352(R11), F5
+	WORD $0x6e25dfde // fmul v30.4s, v30.4s, v5.4s
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	WORD $0x6e25df5a // fmul v26.4s, v26.4s, v5.4s
+	WORD $0x4e3ed529 // fadd v9.4s, v9.4s, v30.4s
+	FMOVQ F9, 96(R12) // summaries.Velocity.X
+	WORD $0x6ea0e489 // fcmgt v9.4s, v4.4s, v0.4s
+	WORD $0x6e641c09 // bsl v9.16b, v0.16b, v4.16b
+	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
+	FMOVQ F6, 128(R12) // summaries.Velocity.Y
+	WORD $0x4e3ad4e7 // fadd v7.4s, v7.4s, v26.4s
+	FMOVQ F7, 160(R12) // summaries.Velocity.Z
+	WORD $0x6e29dd8c // fmul v12.4s, v12.4s, v9.4s
+	ADD $992, R12, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dd4a // fmul v10.4s, v10.4s, v9.4s
+	WORD $0x6e29df7b // fmul v27.4s, v27.4s, v9.4s
+	WORD $0x6ef81d6c // bif v12.16b, v11.16b, v24.16b
+	FMOVQ F12, 1312(R10) // run.Of[3].Predicted.X
+	WORD $0x6ef81d6a // bif v10.16b, v11.16b, v24.16b
+	FMOVQ F10, 1344(R10) // run.Of[3].Predicted.Y
+	WORD $0x6e6b1f78 // bsl v24.16b, v27.16b, v11.16b
+	FMOVQ F24, 1376(R10) // run.Of[3].Predicted.Z
+	WORD $0x6e25dd80 // fmul v0.4s, v12.4s, v5.4s
+	WORD $0x6e25dd44 // fmul v4.4s, v10.4s, v5.4s
+	WORD $0x6e25df05 // fmul v5.4s, v24.4s, v5.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	ADD $1216, R12, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	FMOVQ F2, 0(R12) // summaries.Move.X
+	WORD $0x4e24d508 // fadd v8.4s, v8.4s, v4.4s
+	FMOVQ F8, 32(R12) // summaries.Move.Y
+	WORD $0x4e25d421 // fadd v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 64(R12) // summaries.Move.Z
+	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x6eace460 // fcmgt v0.4s, v3.4s, v12.4s
+	WORD $0x6e6c1c60 // bsl v0.16b, v3.16b, v12.16b
+	FMOVQ F0, 384(R12) // summaries.Greatest
+
+	ADD $16, R10
+	ADD $16, R11
+	ADD $16, R12
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $1504, R10
+	ADD $352, R11
+	ADD $384, R12
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func moveParticlesNEON(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock)
+TEXT ·moveParticlesNEON(SB), 0, $64-56
+	MOVD run_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD run_base+0(FP), R10
+	MOVD links_base+24(FP), R11
+	MOVD clock+48(FP), R0
+	FMOVS 68(R0), F0 // clock.Shift.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 72(R0), F0 // clock.Shift.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 76(R0), F0 // clock.Shift.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+
+loop:
+	FMOVQ 256(R11), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ 160(R10), F2
+	FMOVQ 0(R2), F3
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 192(R10), F4
+	FMOVQ 16(R2), F5
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 224(R10), F6
+	FMOVQ 32(R2), F7
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	// Gather bytes 0 to 15 of links.State[0].
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R7), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
+	WORD $0x6ee01c2a // bif v10.16b, v1.16b, v0.16b
+	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
+	// Scatter bytes 0 to 15 of links.State[0].
+	WORD $0x4eca3962 // zip1 v2.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec83804 // zip1 v4.2d, v0.2d, v8.2d
+	WORD $0x4ec87800 // zip2 v0.2d, v0.2d, v8.2d
+	WORD $0x4e841846 // uzp1 v6.4s, v2.4s, v4.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e801962 // uzp1 v2.4s, v11.4s, v0.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e80596b // uzp2 v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 288(R11), F0
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ 544(R10), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 576(R10), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 608(R10), F6
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	// Gather bytes 0 to 15 of links.State[1].
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R7), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
+	WORD $0x6ee01c2a // bif v10.16b, v1.16b, v0.16b
+	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
+	// Scatter bytes 0 to 15 of links.State[1].
+	WORD $0x4eca3962 // zip1 v2.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec83804 // zip1 v4.2d, v0.2d, v8.2d
+	WORD $0x4ec87800 // zip2 v0.2d, v0.2d, v8.2d
+	WORD $0x4e841846 // uzp1 v6.4s, v2.4s, v4.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e801962 // uzp1 v2.4s, v11.4s, v0.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e80596b // uzp2 v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 320(R11), F0
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ 928(R10), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 960(R10), F4
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ 992(R10), F6
+	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
+	// Gather bytes 0 to 15 of links.State[2].
+	ADD R5, R11, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F8
+	FMOVQ 0(R7), F9
+	WORD $0x4ec9390a // zip1 v10.2d, v8.2d, v9.2d
+	WORD $0x4ec97908 // zip2 v8.2d, v8.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e89190c // uzp1 v12.4s, v8.4s, v9.4s
+	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e26d58c // fadd v12.4s, v12.4s, v6.4s
+	WORD $0x6ee01c2b // bif v11.16b, v1.16b, v0.16b
+	WORD $0x6ee01c2a // bif v10.16b, v1.16b, v0.16b
+	WORD $0x6e611d80 // bsl v0.16b, v12.16b, v1.16b
+	// Scatter bytes 0 to 15 of links.State[2].
+	WORD $0x4eca3962 // zip1 v2.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec83804 // zip1 v4.2d, v0.2d, v8.2d
+	WORD $0x4ec87800 // zip2 v0.2d, v0.2d, v8.2d
+	WORD $0x4e841846 // uzp1 v6.4s, v2.4s, v4.4s
+	FMOVQ F6, 0(R6)
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	FMOVQ F2, 0(R7)
+	WORD $0x4e801962 // uzp1 v2.4s, v11.4s, v0.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e80596b // uzp2 v11.4s, v11.4s, v0.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 352(R11), F0
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	FMOVQ 1312(R10), F2
+	WORD $0x4ea3d442 // fsub v2.4s, v2.4s, v3.4s
+	FMOVQ 1344(R10), F3
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	FMOVQ 1376(R10), F4
+	WORD $0x4ea7d484 // fsub v4.4s, v4.4s, v7.4s
+	// Gather bytes 0 to 15 of links.State[3].
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F6
+	WORD $0x4ec638a7 // zip1 v7.2d, v5.2d, v6.2d
+	WORD $0x4ec678a5 // zip2 v5.2d, v5.2d, v6.2d
+	FMOVQ 0(R8), F6
+	FMOVQ 0(R9), F8
+	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
+	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
+	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
+	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8658a5 // uzp2 v5.4s, v5.4s, v6.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x4e24d529 // fadd v9.4s, v9.4s, v4.4s
+	WORD $0x6ee01c28 // bif v8.16b, v1.16b, v0.16b
+	WORD $0x6ee01c27 // bif v7.16b, v1.16b, v0.16b
+	WORD $0x6e611d20 // bsl v0.16b, v9.16b, v1.16b
+	// Scatter bytes 0 to 15 of links.State[3].
+	WORD $0x4ec73901 // zip1 v1.2d, v8.2d, v7.2d
+	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
+	WORD $0x4ec53802 // zip1 v2.2d, v0.2d, v5.2d
+	WORD $0x4ec57800 // zip2 v0.2d, v0.2d, v5.2d
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	FMOVQ F3, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e801901 // uzp1 v1.4s, v8.4s, v0.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e805908 // uzp2 v8.4s, v8.4s, v0.4s
+	FMOVQ F8, 0(R9)
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $1504, R10
+	ADD $352, R11
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func boundParticlesNEON(links []kernel.ParticleLinks, summaries []kernel.RunSummary)
+TEXT ·boundParticlesNEON(SB), 0, $32-48
+	MOVD links_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD links_base+0(FP), R10
+	MOVD summaries_base+24(FP), R11
+	FMOVQ 80(R3), F0
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 0(R2)
+
+loop:
+	FMOVQ 256(R10), F0
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	// Gather bytes 0 to 15 of links.State[0].
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	FMOVQ 80(R3), F3
+	WORD $0x6ea3e4a6 // fcmgt v6.4s, v5.4s, v3.4s
+	WORD $0x6e651c66 // bsl v6.16b, v3.16b, v5.16b
+	WORD $0x6ea3e487 // fcmgt v7.4s, v4.4s, v3.4s
+	WORD $0x6e641c67 // bsl v7.16b, v3.16b, v4.16b
+	WORD $0x6ea3e448 // fcmgt v8.4s, v2.4s, v3.4s
+	WORD $0x6e621c68 // bsl v8.16b, v3.16b, v2.16b
+	WORD $0x6ee01c66 // bif v6.16b, v3.16b, v0.16b
+	WORD $0x6ee01c67 // bif v7.16b, v3.16b, v0.16b
+	WORD $0x6ee01c68 // bif v8.16b, v3.16b, v0.16b
+	FMOVQ 0(R2), F3
+	WORD $0x6ea5e469 // fcmgt v9.4s, v3.4s, v5.4s
+	WORD $0x6e651c69 // bsl v9.16b, v3.16b, v5.16b
+	WORD $0x6ea4e465 // fcmgt v5.4s, v3.4s, v4.4s
+	WORD $0x6e641c65 // bsl v5.16b, v3.16b, v4.16b
+	WORD $0x6ea2e464 // fcmgt v4.4s, v3.4s, v2.4s
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	WORD $0x6ee01c69 // bif v9.16b, v3.16b, v0.16b
+	WORD $0x6ee01c65 // bif v5.16b, v3.16b, v0.16b
+	WORD $0x6e631c80 // bsl v0.16b, v4.16b, v3.16b
+	// Gather bytes 16 to 31 of links.State[0].
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F10
+	WORD $0x4eca386b // zip1 v11.2d, v3.2d, v10.2d
+	WORD $0x4eca7863 // zip2 v3.2d, v3.2d, v10.2d
+	WORD $0x4e8b188a // uzp1 v10.4s, v4.4s, v11.4s
+	WORD $0x4e8b5884 // uzp2 v4.4s, v4.4s, v11.4s
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x4e22d54a // fadd v10.4s, v10.4s, v2.4s
+	WORD $0x6eaae422 // fcmgt v2.4s, v1.4s, v10.4s
+	WORD $0x6e6a1c22 // bsl v2.16b, v1.16b, v10.16b
+	FMOVQ 288(R10), F3
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	// Gather bytes 0 to 15 of links.State[1].
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F10
+	WORD $0x4eca388b // zip1 v11.2d, v4.2d, v10.2d
+	WORD $0x4eca7884 // zip2 v4.2d, v4.2d, v10.2d
+	FMOVQ 0(R8), F10
+	FMOVQ 0(R9), F12
+	WORD $0x4ecc394d // zip1 v13.2d, v10.2d, v12.2d
+	WORD $0x4ecc794a // zip2 v10.2d, v10.2d, v12.2d
+	WORD $0x4e8d196c // uzp1 v12.4s, v11.4s, v13.4s
+	WORD $0x4e8d596b // uzp2 v11.4s, v11.4s, v13.4s
+	WORD $0x4e8a1884 // uzp1 v4.4s, v4.4s, v10.4s
+	WORD $0x6ea6e58a // fcmgt v10.4s, v12.4s, v6.4s
+	WORD $0x6e6c1cca // bsl v10.16b, v6.16b, v12.16b
+	WORD $0x6ea7e56d // fcmgt v13.4s, v11.4s, v7.4s
+	WORD $0x6e6b1ced // bsl v13.16b, v7.16b, v11.16b
+	WORD $0x6ea8e48e // fcmgt v14.4s, v4.4s, v8.4s
+	WORD $0x6e641d0e // bsl v14.16b, v8.16b, v4.16b
+	WORD $0x6ee31cca // bif v10.16b, v6.16b, v3.16b
+	WORD $0x6ee31ced // bif v13.16b, v7.16b, v3.16b
+	WORD $0x6ee31d0e // bif v14.16b, v8.16b, v3.16b
+	WORD $0x6eace526 // fcmgt v6.4s, v9.4s, v12.4s
+	WORD $0x6e6c1d26 // bsl v6.16b, v9.16b, v12.16b
+	WORD $0x6eabe4a7 // fcmgt v7.4s, v5.4s, v11.4s
+	WORD $0x6e6b1ca7 // bsl v7.16b, v5.16b, v11.16b
+	WORD $0x6ea4e408 // fcmgt v8.4s, v0.4s, v4.4s
+	WORD $0x6e641c08 // bsl v8.16b, v0.16b, v4.16b
+	WORD $0x6ee31d26 // bif v6.16b, v9.16b, v3.16b
+	WORD $0x6ee31ca7 // bif v7.16b, v5.16b, v3.16b
+	WORD $0x6e601d03 // bsl v3.16b, v8.16b, v0.16b
+	// Gather bytes 16 to 31 of links.State[1].
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43805 // zip1 v5.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F8
+	WORD $0x4ec83889 // zip1 v9.2d, v4.2d, v8.2d
+	WORD $0x4ec87884 // zip2 v4.2d, v4.2d, v8.2d
+	WORD $0x4e8918a8 // uzp1 v8.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4e841800 // uzp1 v0.4s, v0.4s, v4.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e25d508 // fadd v8.4s, v8.4s, v5.4s
+	WORD $0x4e20d508 // fadd v8.4s, v8.4s, v0.4s
+	WORD $0x6ea8e440 // fcmgt v0.4s, v2.4s, v8.4s
+	WORD $0x6e681c40 // bsl v0.16b, v2.16b, v8.16b
+	FMOVQ 320(R10), F2
+	WORD $0x6ea1e442 // fcmgt v2.4s, v2.4s, v1.4s
+	// Gather bytes 0 to 15 of links.State[2].
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53888 // zip1 v8.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F9
+	WORD $0x4ec938ab // zip1 v11.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	WORD $0x4e8b1909 // uzp1 v9.4s, v8.4s, v11.4s
+	WORD $0x4e8b5908 // uzp2 v8.4s, v8.4s, v11.4s
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x6eaae525 // fcmgt v5.4s, v9.4s, v10.4s
+	WORD $0x6e691d45 // bsl v5.16b, v10.16b, v9.16b
+	WORD $0x6eade50b // fcmgt v11.4s, v8.4s, v13.4s
+	WORD $0x6e681dab // bsl v11.16b, v13.16b, v8.16b
+	WORD $0x6eaee48c // fcmgt v12.4s, v4.4s, v14.4s
+	WORD $0x6e641dcc // bsl v12.16b, v14.16b, v4.16b
+	WORD $0x6ee21d45 // bif v5.16b, v10.16b, v2.16b
+	WORD $0x6ee21dab // bif v11.16b, v13.16b, v2.16b
+	WORD $0x6ee21dcc // bif v12.16b, v14.16b, v2.16b
+	WORD $0x6ea9e4ca // fcmgt v10.4s, v6.4s, v9.4s
+	WORD $0x6e691cca // bsl v10.16b, v6.16b, v9.16b
+	WORD $0x6ea8e4e9 // fcmgt v9.4s, v7.4s, v8.4s
+	WORD $0x6e681ce9 // bsl v9.16b, v7.16b, v8.16b
+	WORD $0x6ea4e468 // fcmgt v8.4s, v3.4s, v4.4s
+	WORD $0x6e641c68 // bsl v8.16b, v3.16b, v4.16b
+	WORD $0x6ee21cca // bif v10.16b, v6.16b, v2.16b
+	WORD $0x6ee21ce9 // bif v9.16b, v7.16b, v2.16b
+	WORD $0x6e631d02 // bsl v2.16b, v8.16b, v3.16b
+	// Gather bytes 16 to 31 of links.State[2].
+	FMOVQ 16(R6), F3
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43866 // zip1 v6.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e23d4e7 // fadd v7.4s, v7.4s, v3.4s
+	WORD $0x6ea7e403 // fcmgt v3.4s, v0.4s, v7.4s
+	WORD $0x6e671c03 // bsl v3.16b, v0.16b, v7.16b
+	FMOVQ 352(R10), F0
+	WORD $0x6ea1e400 // fcmgt v0.4s, v0.4s, v1.4s
+	// Gather bytes 0 to 15 of links.State[3].
+	ADD R5, R10, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43826 // zip1 v6.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F7
+	WORD $0x4ec73888 // zip1 v8.2d, v4.2d, v7.2d
+	WORD $0x4ec77884 // zip2 v4.2d, v4.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e841821 // uzp1 v1.4s, v1.4s, v4.4s
+	WORD $0x6ea5e4e4 // fcmgt v4.4s, v7.4s, v5.4s
+	WORD $0x6e671ca4 // bsl v4.16b, v5.16b, v7.16b
+	WORD $0x6eabe4c8 // fcmgt v8.4s, v6.4s, v11.4s
+	WORD $0x6e661d68 // bsl v8.16b, v11.16b, v6.16b
+	WORD $0x6eace42d // fcmgt v13.4s, v1.4s, v12.4s
+	WORD $0x6e611d8d // bsl v13.16b, v12.16b, v1.16b
+	WORD $0x6ee01ca4 // bif v4.16b, v5.16b, v0.16b
+	FMOVQ F4, 192(R11) // summaries.Min.X
+	WORD $0x6ee01d68 // bif v8.16b, v11.16b, v0.16b
+	FMOVQ F8, 224(R11) // summaries.Min.Y
+	WORD $0x6ee01d8d // bif v13.16b, v12.16b, v0.16b
+	FMOVQ F13, 256(R11) // summaries.Min.Z
+	WORD $0x6ea7e544 // fcmgt v4.4s, v10.4s, v7.4s
+	WORD $0x6e671d44 // bsl v4.16b, v10.16b, v7.16b
+	WORD $0x6ea6e525 // fcmgt v5.4s, v9.4s, v6.4s
+	WORD $0x6e661d25 // bsl v5.16b, v9.16b, v6.16b
+	WORD $0x6ea1e446 // fcmgt v6.4s, v2.4s, v1.4s
+	WORD $0x6e611c46 // bsl v6.16b, v2.16b, v1.16b
+	WORD $0x6ee01d44 // bif v4.16b, v10.16b, v0.16b
+	FMOVQ F4, 288(R11) // summaries.Max.X
+	WORD $0x6ee01d25 // bif v5.16b, v9.16b, v0.16b
+	FMOVQ F5, 320(R11) // summaries.Max.Y
+	WORD $0x6e621cc0 // bsl v0.16b, v6.16b, v2.16b
+	FMOVQ F0, 352(R11) // summaries.Max.Z
+	// Gather bytes 16 to 31 of links.State[3].
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851844 // uzp1 v4.4s, v2.4s, v5.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	WORD $0x4e20d484 // fadd v4.4s, v4.4s, v0.4s
+	WORD $0x6ea4e460 // fcmgt v0.4s, v3.4s, v4.4s
+	WORD $0x6e641c60 // bsl v0.16b, v3.16b, v4.16b
+	FMOVQ F0, 384(R11) // summaries.Greatest
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $352, R10
+	ADD $384, R11
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func beginProbesNEON(probes []kernel.Probes, links []kernel.ParticleLinks, aim *kernel.ProbeAim)
+TEXT ·beginProbesNEON(SB), 0, $32-56
+	MOVD probes_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD probes_base+0(FP), R10
+	MOVD links_base+24(FP), R11
+	MOVD aim+48(FP), R0
+	FMOVS 0(R0), F0 // aim.Step
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+
+loop:
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 192(R10) // probes.Of[0].Planes[0].Normal.X
+	FMOVQ F0, 224(R10) // probes.Of[0].Planes[0].Normal.Y
+	FMOVQ F0, 256(R10) // probes.Of[0].Planes[0].Normal.Z
+	FMOVQ 80(R3), F1
+	FMOVQ F1, 288(R10) // probes.Of[0].Planes[0].Gap
+	FMOVQ F1, 320(R10) // probes.Of[0].Planes[0].Rank
+	FMOVQ F0, 352(R10) // probes.Of[0].Planes[0].Friction
+	FMOVQ F0, 384(R10) // probes.Of[0].Planes[0].Obstacle
+	FMOVQ F0, 416(R10) // probes.Of[0].Planes[1].Normal.X
+	FMOVQ F0, 448(R10) // probes.Of[0].Planes[1].Normal.Y
+	FMOVQ F0, 480(R10) // probes.Of[0].Planes[1].Normal.Z
+	FMOVQ F1, 512(R10) // probes.Of[0].Planes[1].Gap
+	FMOVQ F1, 544(R10) // probes.Of[0].Planes[1].Rank
+	FMOVQ F0, 576(R10) // probes.Of[0].Planes[1].Friction
+	FMOVQ F0, 608(R10) // probes.Of[0].Planes[1].Obstacle
+	FMOVQ F0, 640(R10) // probes.Of[0].Planes[2].Normal.X
+	FMOVQ F0, 672(R10) // probes.Of[0].Planes[2].Normal.Y
+	FMOVQ F0, 704(R10) // probes.Of[0].Planes[2].Normal.Z
+	FMOVQ F1, 736(R10) // probes.Of[0].Planes[2].Gap
+	FMOVQ F1, 768(R10) // probes.Of[0].Planes[2].Rank
+	FMOVQ F0, 800(R10) // probes.Of[0].Planes[2].Friction
+	FMOVQ F0, 832(R10) // probes.Of[0].Planes[2].Obstacle
+	FMOVQ F0, 1088(R10) // probes.Of[1].Planes[0].Normal.X
+	FMOVQ F0, 1120(R10) // probes.Of[1].Planes[0].Normal.Y
+	FMOVQ F0, 1152(R10) // probes.Of[1].Planes[0].Normal.Z
+	FMOVQ F1, 1184(R10) // probes.Of[1].Planes[0].Gap
+	FMOVQ F1, 1216(R10) // probes.Of[1].Planes[0].Rank
+	FMOVQ F0, 1248(R10) // probes.Of[1].Planes[0].Friction
+	FMOVQ F0, 1280(R10) // probes.Of[1].Planes[0].Obstacle
+	FMOVQ F0, 1312(R10) // probes.Of[1].Planes[1].Normal.X
+	FMOVQ F0, 1344(R10) // probes.Of[1].Planes[1].Normal.Y
+	FMOVQ F0, 1376(R10) // probes.Of[1].Planes[1].Normal.Z
+	FMOVQ F1, 1408(R10) // probes.Of[1].Planes[1].Gap
+	FMOVQ F1, 1440(R10) // probes.Of[1].Planes[1].Rank
+	FMOVQ F0, 1472(R10) // probes.Of[1].Planes[1].Friction
+	FMOVQ F0, 1504(R10) // probes.Of[1].Planes[1].Obstacle
+	FMOVQ F0, 1536(R10) // probes.Of[1].Planes[2].Normal.X
+	FMOVQ F0, 1568(R10) // probes.Of[1].Planes[2].Normal.Y
+	FMOVQ F0, 1600(R10) // probes.Of[1].Planes[2].Normal.Z
+	FMOVQ F1, 1632(R10) // probes.Of[1].Planes[2].Gap
+	FMOVQ F1, 1664(R10) // probes.Of[1].Planes[2].Rank
+	FMOVQ F0, 1696(R10) // probes.Of[1].Planes[2].Friction
+	FMOVQ F0, 1728(R10) // probes.Of[1].Planes[2].Obstacle
+	FMOVQ F0, 1984(R10) // probes.Of[2].Planes[0].Normal.X
+	FMOVQ F0, 2016(R10) // probes.Of[2].Planes[0].Normal.Y
+	FMOVQ F0, 2048(R10) // probes.Of[2].Planes[0].Normal.Z
+	FMOVQ F1, 2080(R10) // probes.Of[2].Planes[0].Gap
+	FMOVQ F1, 2112(R10) // probes.Of[2].Planes[0].Rank
+	FMOVQ F0, 2144(R10) // probes.Of[2].Planes[0].Friction
+	FMOVQ F0, 2176(R10) // probes.Of[2].Planes[0].Obstacle
+	FMOVQ F0, 2208(R10) // probes.Of[2].Planes[1].Normal.X
+	FMOVQ F0, 2240(R10) // probes.Of[2].Planes[1].Normal.Y
+	FMOVQ F0, 2272(R10) // probes.Of[2].Planes[1].Normal.Z
+	FMOVQ F1, 2304(R10) // probes.Of[2].Planes[1].Gap
+	FMOVQ F1, 2336(R10) // probes.Of[2].Planes[1].Rank
+	FMOVQ F0, 2368(R10) // probes.Of[2].Planes[1].Friction
+	FMOVQ F0, 2400(R10) // probes.Of[2].Planes[1].Obstacle
+	FMOVQ F0, 2432(R10) // probes.Of[2].Planes[2].Normal.X
+	FMOVQ F0, 2464(R10) // probes.Of[2].Planes[2].Normal.Y
+	FMOVQ F0, 2496(R10) // probes.Of[2].Planes[2].Normal.Z
+	FMOVQ F1, 2528(R10) // probes.Of[2].Planes[2].Gap
+	FMOVQ F1, 2560(R10) // probes.Of[2].Planes[2].Rank
+	FMOVQ F0, 2592(R10) // probes.Of[2].Planes[2].Friction
+	FMOVQ F0, 2624(R10) // probes.Of[2].Planes[2].Obstacle
+	FMOVQ F0, 2880(R10) // probes.Of[3].Planes[0].Normal.X
+	FMOVQ F0, 2912(R10) // probes.Of[3].Planes[0].Normal.Y
+	FMOVQ F0, 2944(R10) // probes.Of[3].Planes[0].Normal.Z
+	FMOVQ F1, 2976(R10) // probes.Of[3].Planes[0].Gap
+	FMOVQ F1, 3008(R10) // probes.Of[3].Planes[0].Rank
+	FMOVQ F0, 3040(R10) // probes.Of[3].Planes[0].Friction
+	FMOVQ F0, 3072(R10) // probes.Of[3].Planes[0].Obstacle
+	FMOVQ F0, 3104(R10) // probes.Of[3].Planes[1].Normal.X
+	FMOVQ F0, 3136(R10) // probes.Of[3].Planes[1].Normal.Y
+	FMOVQ F0, 3168(R10) // probes.Of[3].Planes[1].Normal.Z
+	FMOVQ F1, 3200(R10) // probes.Of[3].Planes[1].Gap
+	FMOVQ F1, 3232(R10) // probes.Of[3].Planes[1].Rank
+	FMOVQ F0, 3264(R10) // probes.Of[3].Planes[1].Friction
+	FMOVQ F0, 3296(R10) // probes.Of[3].Planes[1].Obstacle
+	FMOVQ F0, 3328(R10) // probes.Of[3].Planes[2].Normal.X
+	FMOVQ F0, 3360(R10) // probes.Of[3].Planes[2].Normal.Y
+	FMOVQ F0, 3392(R10) // probes.Of[3].Planes[2].Normal.Z
+	FMOVQ F1, 3424(R10) // probes.Of[3].Planes[2].Gap
+	FMOVQ F1, 3456(R10) // probes.Of[3].Planes[2].Rank
+	FMOVQ F0, 3488(R10) // probes.Of[3].Planes[2].Friction
+	FMOVQ F0, 3520(R10) // probes.Of[3].Planes[2].Obstacle
+	FMOVQ 256(R11), F2
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[0].
+	ADD R5, R11, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43865 // zip1 v5.2d, v3.2d, v4.2d
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841863 // uzp1 v3.4s, v3.4s, v4.4s
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	FMOVQ F6, 0(R10) // probes.Of[0].Position.X
+	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 32(R10) // probes.Of[0].Position.Y
+	WORD $0x6e611c62 // bsl v2.16b, v3.16b, v1.16b
+	FMOVQ F2, 64(R10) // probes.Of[0].Position.Z
+	// Gather bytes 16 to 31 of links.State[0].
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F3
+	WORD $0x4ec33844 // zip1 v4.2d, v2.2d, v3.2d
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 16(R8), F3
+	FMOVQ 16(R9), F5
+	WORD $0x4ec53866 // zip1 v6.2d, v3.2d, v5.2d
+	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
+	WORD $0x4e861885 // uzp1 v5.4s, v4.4s, v6.4s
+	WORD $0x4e865884 // uzp2 v4.4s, v4.4s, v6.4s
+	WORD $0x4e831842 // uzp1 v2.4s, v2.4s, v3.4s
+	FMOVQ 0(R2), F3
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 96(R10) // probes.Of[0].Move.X
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 128(R10) // probes.Of[0].Move.Y
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 160(R10) // probes.Of[0].Move.Z
+	FMOVQ 288(R11), F2
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[1].
+	ADD R5, R11, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x6ee21c27 // bif v7.16b, v1.16b, v2.16b
+	FMOVQ F7, 896(R10) // probes.Of[1].Position.X
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	FMOVQ F6, 928(R10) // probes.Of[1].Position.Y
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	FMOVQ F2, 960(R10) // probes.Of[1].Position.Z
+	// Gather bytes 16 to 31 of links.State[1].
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 992(R10) // probes.Of[1].Move.X
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 1024(R10) // probes.Of[1].Move.Y
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 1056(R10) // probes.Of[1].Move.Z
+	FMOVQ 320(R11), F2
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[2].
+	ADD R5, R11, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53886 // zip1 v6.2d, v4.2d, v5.2d
+	WORD $0x4ec57884 // zip2 v4.2d, v4.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851884 // uzp1 v4.4s, v4.4s, v5.4s
+	WORD $0x6ee21c27 // bif v7.16b, v1.16b, v2.16b
+	FMOVQ F7, 1792(R10) // probes.Of[2].Position.X
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	FMOVQ F6, 1824(R10) // probes.Of[2].Position.Y
+	WORD $0x6e611c82 // bsl v2.16b, v4.16b, v1.16b
+	FMOVQ F2, 1856(R10) // probes.Of[2].Position.Z
+	// Gather bytes 16 to 31 of links.State[2].
+	FMOVQ 16(R6), F2
+	FMOVQ 16(R7), F4
+	WORD $0x4ec43845 // zip1 v5.2d, v2.2d, v4.2d
+	WORD $0x4ec47842 // zip2 v2.2d, v2.2d, v4.2d
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841842 // uzp1 v2.4s, v2.4s, v4.4s
+	WORD $0x6e23dcc6 // fmul v6.4s, v6.4s, v3.4s
+	FMOVQ F6, 1888(R10) // probes.Of[2].Move.X
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	FMOVQ F5, 1920(R10) // probes.Of[2].Move.Y
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 1952(R10) // probes.Of[2].Move.Z
+	FMOVQ 352(R11), F2
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	// Gather bytes 0 to 15 of links.State[3].
+	ADD R5, R11, R0
+	ADD $192, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F4
+	WORD $0x4ec43805 // zip1 v5.2d, v0.2d, v4.2d
+	WORD $0x4ec47800 // zip2 v0.2d, v0.2d, v4.2d
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F6
+	WORD $0x4ec63887 // zip1 v7.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e8718a6 // uzp1 v6.4s, v5.4s, v7.4s
+	WORD $0x4e8758a5 // uzp2 v5.4s, v5.4s, v7.4s
+	WORD $0x4e841800 // uzp1 v0.4s, v0.4s, v4.4s
+	WORD $0x6ee21c26 // bif v6.16b, v1.16b, v2.16b
+	FMOVQ F6, 2688(R10) // probes.Of[3].Position.X
+	WORD $0x6ee21c25 // bif v5.16b, v1.16b, v2.16b
+	FMOVQ F5, 2720(R10) // probes.Of[3].Position.Y
+	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
+	FMOVQ F2, 2752(R10) // probes.Of[3].Position.Z
+	// Gather bytes 16 to 31 of links.State[3].
+	FMOVQ 16(R6), F0
+	FMOVQ 16(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F4
+	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
+	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
+	WORD $0x4e851844 // uzp1 v4.4s, v2.4s, v5.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	WORD $0x4e811800 // uzp1 v0.4s, v0.4s, v1.4s
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
+	FMOVQ F4, 2784(R10) // probes.Of[3].Move.X
+	WORD $0x6e23dc42 // fmul v2.4s, v2.4s, v3.4s
+	FMOVQ F2, 2816(R10) // probes.Of[3].Move.Y
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
+	FMOVQ F0, 2848(R10) // probes.Of[3].Move.Z
+
+	ADD $16, R10
+	ADD $16, R11
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $3552, R10
+	ADD $352, R11
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func probeBoxNEON(probes []kernel.Probes, aim *kernel.ProbeAim, box *kernel.ProbedBox)
+TEXT ·probeBoxNEON(SB), 0, $544-40
+	MOVD probes_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD probes_base+0(FP), R10
+	MOVD box+32(FP), R0
+	FMOVS 0(R0), F0 // box.Axes[0].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 4(R0), F0 // box.Axes[0].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 16(R2)
+	FMOVS 8(R0), F0 // box.Axes[0].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 32(R2)
+	FMOVS 48(R0), F0 // box.High.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 48(R2)
+	FMOVS 36(R0), F0 // box.Low.X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 64(R2)
+	FMOVS 12(R0), F0 // box.Axes[1].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 80(R2)
+	FMOVS 16(R0), F0 // box.Axes[1].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 96(R2)
+	FMOVS 20(R0), F0 // box.Axes[1].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 112(R2)
+	FMOVS 52(R0), F0 // box.High.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 128(R2)
+	FMOVS 40(R0), F0 // box.Low.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 144(R2)
+	FMOVS 24(R0), F0 // box.Axes[2].X
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 160(R2)
+	FMOVS 28(R0), F0 // box.Axes[2].Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 176(R2)
+	FMOVS 32(R0), F0 // box.Axes[2].Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 192(R2)
+	FMOVS 56(R0), F0 // box.High.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 208(R2)
+	FMOVS 44(R0), F0 // box.Low.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 224(R2)
+	FMOVS 60(R0), F0 // box.Rounding
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 240(R2)
+	MOVD aim+24(FP), R0
+	FMOVS 4(R0), F0 // aim.Radius
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 256(R2)
+	FMOVS 12(R0), F0 // aim.Reach
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 272(R2)
+	FMOVS 8(R0), F0 // aim.Margin
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 288(R2)
+	FMOVS 16(R0), F0 // aim.Friction
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 304(R2)
+	FMOVS 20(R0), F0 // aim.Obstacle
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 320(R2)
+
+loop:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R10), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 16(R2), F3
+	FMOVQ 32(R10), F4
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	FMOVQ 32(R2), F6
+	FMOVQ 64(R10), F7
+	WORD $0x6e27dcc8 // fmul v8.4s, v6.4s, v7.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e28d442 // fadd v2.4s, v2.4s, v8.4s
+	FMOVQ 80(R2), F5
+	WORD $0x6e21dca8 // fmul v8.4s, v5.4s, v1.4s
+	FMOVQ 96(R2), F9
+	WORD $0x6e24dd2a // fmul v10.4s, v9.4s, v4.4s
+	FMOVQ 112(R2), F11
+	WORD $0x6e27dd6c // fmul v12.4s, v11.4s, v7.4s
+	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
+	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
+	FMOVQ 160(R2), F10
+	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	FMOVQ 176(R2), F12
+	WORD $0x6e24dd84 // fmul v4.4s, v12.4s, v4.4s
+	FMOVQ 192(R2), F13
+	WORD $0x6e27dda7 // fmul v7.4s, v13.4s, v7.4s
+	WORD $0x4e24d421 // fadd v1.4s, v1.4s, v4.4s
+	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4ea4d447 // fsub v7.4s, v2.4s, v4.4s
+	FMOVQ 128(R2), F14
+	WORD $0x4eaed50f // fsub v15.4s, v8.4s, v14.4s
+	FMOVQ 208(R2), F16
+	WORD $0x4eb0d431 // fsub v17.4s, v1.4s, v16.4s
+	FMOVQ 64(R2), F18
+	WORD $0x4ea2d642 // fsub v2.4s, v18.4s, v2.4s
+	FMOVQ 144(R2), F19
+	WORD $0x4ea8d668 // fsub v8.4s, v19.4s, v8.4s
+	FMOVQ 224(R2), F20
+	WORD $0x4ea1d681 // fsub v1.4s, v20.4s, v1.4s
+	WORD $0x6ea2e4f5 // fcmgt v21.4s, v7.4s, v2.4s
+	WORD $0x6e621cf5 // bsl v21.16b, v7.16b, v2.16b
+	WORD $0x6ea8e5f6 // fcmgt v22.4s, v15.4s, v8.4s
+	WORD $0x6e681df6 // bsl v22.16b, v15.16b, v8.16b
+	WORD $0x6ea1e637 // fcmgt v23.4s, v17.4s, v1.4s
+	WORD $0x6e611e37 // bsl v23.16b, v17.16b, v1.16b
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	FMOVQ 32(R3), F2
+	FMOVQ 96(R3), F24
+	WORD $0x6e781c47 // bsl v7.16b, v2.16b, v24.16b
+	WORD $0x6ea8e5ef // fcmgt v15.4s, v15.4s, v8.4s
+	WORD $0x6e781c4f // bsl v15.16b, v2.16b, v24.16b
+	WORD $0x6ea1e631 // fcmgt v17.4s, v17.4s, v1.4s
+	WORD $0x6e781c51 // bsl v17.16b, v2.16b, v24.16b
+	FMOVQ 0(R3), F1
+	WORD $0x6ea1e6a8 // fcmgt v8.4s, v21.4s, v1.4s
+	WORD $0x6e611ea8 // bsl v8.16b, v21.16b, v1.16b
+	WORD $0x6ea1e6d9 // fcmgt v25.4s, v22.4s, v1.4s
+	WORD $0x6e611ed9 // bsl v25.16b, v22.16b, v1.16b
+	WORD $0x6ea1e6fa // fcmgt v26.4s, v23.4s, v1.4s
+	WORD $0x6e611efa // bsl v26.16b, v23.16b, v1.16b
+	WORD $0x6e28dd1b // fmul v27.4s, v8.4s, v8.4s
+	WORD $0x6e39df3c // fmul v28.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5d // fmul v29.4s, v26.4s, v26.4s
+	WORD $0x4e3cd77b // fadd v27.4s, v27.4s, v28.4s
+	WORD $0x4e3dd77b // fadd v27.4s, v27.4s, v29.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x6eb6e6bc // fcmgt v28.4s, v21.4s, v22.4s
+	WORD $0x6e761ebc // bsl v28.16b, v21.16b, v22.16b
+	WORD $0x6eb7e79d // fcmgt v29.4s, v28.4s, v23.4s
+	WORD $0x6e771f9d // bsl v29.16b, v28.16b, v23.16b
+	WORD $0x4e3de6d6 // fcmeq v22.4s, v22.4s, v29.4s
+	WORD $0x4e3de6b5 // fcmeq v21.4s, v21.4s, v29.4s
+	WORD $0x4e761eb5 // bic v21.16b, v21.16b, v22.16b
+	VMOV V21.B16, V23.B16
+	WORD $0x6e611c57 // bsl v23.16b, v2.16b, v1.16b
+	VMOV V22.B16, V28.B16
+	WORD $0x6e611c5c // bsl v28.16b, v2.16b, v1.16b
+	WORD $0x4eb61eb5 // orr v21.16b, v21.16b, v22.16b
+	WORD $0x6e621c35 // bsl v21.16b, v1.16b, v2.16b
+	FMOVQ 320(R10), F22
+	FMOVQ 544(R10), F30
+	WORD $0x6ebee6df // fcmgt v31.4s, v22.4s, v30.4s
+	WORD $0x6e7e1edf // bsl v31.16b, v22.16b, v30.16b
+	FMOVQ 768(R10), F1
+	WORD $0x6ea1e7e2 // fcmgt v2.4s, v31.4s, v1.4s
+	WORD $0x6e611fe2 // bsl v2.16b, v31.16b, v1.16b
+	WORD $0x4e22e6df // fcmeq v31.4s, v22.4s, v2.4s
+	FMOVQ F31, 336(R2)
+	WORD $0x4e22e7df // fcmeq v31.4s, v30.4s, v2.4s
+	WORD $0x4e22e422 // fcmeq v2.4s, v1.4s, v2.4s
+	FMOVQ F2, 352(R2)
+	FMOVQ 896(R10), F2
+	FMOVQ F31, 368(R2)
+	WORD $0x6e22dc1f // fmul v31.4s, v0.4s, v2.4s
+	FMOVQ 928(R10), F0
+	WORD $0x6e20dc61 // fmul v1.4s, v3.4s, v0.4s
+	FMOVQ 960(R10), F3
+	WORD $0x6e23dcde // fmul v30.4s, v6.4s, v3.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e3ed7ff // fadd v31.4s, v31.4s, v30.4s
+	WORD $0x6e22dca1 // fmul v1.4s, v5.4s, v2.4s
+	WORD $0x6e20dd3e // fmul v30.4s, v9.4s, v0.4s
+	WORD $0x6e23dd69 // fmul v9.4s, v11.4s, v3.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x4e29d421 // fadd v1.4s, v1.4s, v9.4s
+	WORD $0x6e22dd42 // fmul v2.4s, v10.4s, v2.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x6e23dda3 // fmul v3.4s, v13.4s, v3.4s
+	WORD $0x4e20d442 // fadd v2.4s, v2.4s, v0.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x4ea4d7e0 // fsub v0.4s, v31.4s, v4.4s
+	WORD $0x4eaed423 // fsub v3.4s, v1.4s, v14.4s
+	WORD $0x4eb0d449 // fsub v9.4s, v2.4s, v16.4s
+	WORD $0x4ebfd65f // fsub v31.4s, v18.4s, v31.4s
+	WORD $0x4ea1d661 // fsub v1.4s, v19.4s, v1.4s
+	WORD $0x4ea2d682 // fsub v2.4s, v20.4s, v2.4s
+	WORD $0x6ebfe41e // fcmgt v30.4s, v0.4s, v31.4s
+	WORD $0x6e7f1c1e // bsl v30.16b, v0.16b, v31.16b
+	FMOVQ 112(R3), F20
+	WORD $0x6eb4e773 // fcmgt v19.4s, v27.4s, v20.4s
+	FMOVQ 128(R3), F18
+	WORD $0x6eb2e770 // fcmgt v16.4s, v27.4s, v18.4s
+	WORD $0x6e721f70 // bsl v16.16b, v27.16b, v18.16b
+	WORD $0x6ea1e46e // fcmgt v14.4s, v3.4s, v1.4s
+	WORD $0x6e611c6e // bsl v14.16b, v3.16b, v1.16b
+	WORD $0x6e30fd08 // fdiv v8.4s, v8.4s, v16.4s
+	WORD $0x6e30ff39 // fdiv v25.4s, v25.4s, v16.4s
+	WORD $0x6e30ff5a // fdiv v26.4s, v26.4s, v16.4s
+	WORD $0x6ef31fbb // bif v27.16b, v29.16b, v19.16b
+	FMOVQ 240(R2), F16
+	WORD $0x4eb0d77b // fsub v27.4s, v27.4s, v16.4s
+	WORD $0x6ea2e53d // fcmgt v29.4s, v9.4s, v2.4s
+	WORD $0x6e621d3d // bsl v29.16b, v9.16b, v2.16b
+	WORD $0x6ebfe400 // fcmgt v0.4s, v0.4s, v31.4s
+	FMOVQ 32(R3), F31
+	WORD $0x6e781fe0 // bsl v0.16b, v31.16b, v24.16b
+	WORD $0x6ea1e463 // fcmgt v3.4s, v3.4s, v1.4s
+	WORD $0x6e781fe3 // bsl v3.16b, v31.16b, v24.16b
+	WORD $0x6ea2e529 // fcmgt v9.4s, v9.4s, v2.4s
+	WORD $0x6e781fe9 // bsl v9.16b, v31.16b, v24.16b
+	FMOVQ 80(R3), F1
+	WORD $0x6ebbe422 // fcmgt v2.4s, v1.4s, v27.4s
+	FMOVQ 256(R2), F24
+	WORD $0x4eb8d764 // fsub v4.4s, v27.4s, v24.4s
+	WORD $0x6ebbe6c1 // fcmgt v1.4s, v22.4s, v27.4s
+	FMOVQ 544(R10), F22
+	WORD $0x6ebbe6d0 // fcmgt v16.4s, v22.4s, v27.4s
+	FMOVQ 768(R10), F22
+	WORD $0x6ebbe6d2 // fcmgt v18.4s, v22.4s, v27.4s
+	FMOVQ 0(R3), F22
+	FMOVQ F18, 384(R2)
+	WORD $0x6eb6e7d2 // fcmgt v18.4s, v30.4s, v22.4s
+	WORD $0x6e761fd2 // bsl v18.16b, v30.16b, v22.16b
+	WORD $0x6eb6e5d4 // fcmgt v20.4s, v14.4s, v22.4s
+	WORD $0x6e761dd4 // bsl v20.16b, v14.16b, v22.16b
+	FMOVQ F16, 400(R2)
+	WORD $0x6eb6e7b0 // fcmgt v16.4s, v29.4s, v22.4s
+	WORD $0x6e761fb0 // bsl v16.16b, v29.16b, v22.16b
+	FMOVQ F27, 416(R2)
+	WORD $0x6e32de5b // fmul v27.4s, v18.4s, v18.4s
+	FMOVQ F1, 432(R2)
+	FMOVQ 272(R2), F1
+	WORD $0x6e24e42d // fcmge v13.4s, v1.4s, v4.4s
+	WORD $0x6eb8e481 // fcmgt v1.4s, v4.4s, v24.4s
+	WORD $0x6e34de98 // fmul v24.4s, v20.4s, v20.4s
+	WORD $0x4e2d1c42 // and v2.16b, v2.16b, v13.16b
+	WORD $0x6e30de0d // fmul v13.4s, v16.4s, v16.4s
+	WORD $0x4e38d77b // fadd v27.4s, v27.4s, v24.4s
+	WORD $0x4e211c41 // and v1.16b, v2.16b, v1.16b
+	WORD $0x4e2dd77b // fadd v27.4s, v27.4s, v13.4s
+	WORD $0x6ea1fb7b // fsqrt v27.4s, v27.4s
+	WORD $0x6eaee7cd // fcmgt v13.4s, v30.4s, v14.4s
+	WORD $0x6e6e1fcd // bsl v13.16b, v30.16b, v14.16b
+	WORD $0x6ebde5b8 // fcmgt v24.4s, v13.4s, v29.4s
+	WORD $0x6e7d1db8 // bsl v24.16b, v13.16b, v29.16b
+	WORD $0x4e38e5ce // fcmeq v14.4s, v14.4s, v24.4s
+	WORD $0x4e38e7de // fcmeq v30.4s, v30.4s, v24.4s
+	WORD $0x4e6e1fde // bic v30.16b, v30.16b, v14.16b
+	VMOV V30.B16, V13.B16
+	WORD $0x6e761fed // bsl v13.16b, v31.16b, v22.16b
+	WORD $0x6ef31ee8 // bif v8.16b, v23.16b, v19.16b
+	WORD $0x6ef31f99 // bif v25.16b, v28.16b, v19.16b
+	WORD $0x6e751f53 // bsl v19.16b, v26.16b, v21.16b
+	WORD $0x6e27dd08 // fmul v8.4s, v8.4s, v7.4s
+	WORD $0x6e2fdf39 // fmul v25.4s, v25.4s, v15.4s
+	WORD $0x6e31de73 // fmul v19.4s, v19.4s, v17.4s
+	VMOV V14.B16, V7.B16
+	WORD $0x6e761fe7 // bsl v7.16b, v31.16b, v22.16b
+	WORD $0x4eae1fde // orr v30.16b, v30.16b, v14.16b
+	WORD $0x6e7f1ede // bsl v30.16b, v22.16b, v31.16b
+	FMOVQ 1216(R10), F14
+	FMOVQ 1440(R10), F15
+	WORD $0x6eafe5d1 // fcmgt v17.4s, v14.4s, v15.4s
+	WORD $0x6e6f1dd1 // bsl v17.16b, v14.16b, v15.16b
+	FMOVQ 1664(R10), F21
+	WORD $0x6eb5e637 // fcmgt v23.4s, v17.4s, v21.4s
+	WORD $0x6e751e37 // bsl v23.16b, v17.16b, v21.16b
+	WORD $0x4e37e5d1 // fcmeq v17.4s, v14.4s, v23.4s
+	FMOVQ 0(R2), F26
+	WORD $0x6e28df5c // fmul v28.4s, v26.4s, v8.4s
+	FMOVQ 16(R2), F29
+	WORD $0x6e28dfbf // fmul v31.4s, v29.4s, v8.4s
+	WORD $0x6e28dcc8 // fmul v8.4s, v6.4s, v8.4s
+	WORD $0x6e39dcb5 // fmul v21.4s, v5.4s, v25.4s
+	FMOVQ 96(R2), F5
+	WORD $0x6e39dca6 // fmul v6.4s, v5.4s, v25.4s
+	WORD $0x6e39dd79 // fmul v25.4s, v11.4s, v25.4s
+	WORD $0x6e33dd4b // fmul v11.4s, v10.4s, v19.4s
+	WORD $0x6e33dd8a // fmul v10.4s, v12.4s, v19.4s
+	FMOVQ 192(R2), F12
+	WORD $0x6e33dd93 // fmul v19.4s, v12.4s, v19.4s
+	WORD $0x4e35d79c // fadd v28.4s, v28.4s, v21.4s
+	WORD $0x4e26d7ff // fadd v31.4s, v31.4s, v6.4s
+	WORD $0x4e39d508 // fadd v8.4s, v8.4s, v25.4s
+	FMOVQ 112(R3), F6
+	WORD $0x6ea6e775 // fcmgt v21.4s, v27.4s, v6.4s
+	FMOVQ 128(R3), F25
+	WORD $0x6eb9e766 // fcmgt v6.4s, v27.4s, v25.4s
+	WORD $0x6e791f66 // bsl v6.16b, v27.16b, v25.16b
+	WORD $0x6e26fe52 // fdiv v18.4s, v18.4s, v6.4s
+	WORD $0x6e26fe94 // fdiv v20.4s, v20.4s, v6.4s
+	WORD $0x6e26fe10 // fdiv v16.4s, v16.4s, v6.4s
+	WORD $0x6ef51f1b // bif v27.16b, v24.16b, v21.16b
+	WORD $0x4e2bd79c // fadd v28.4s, v28.4s, v11.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x4e33d508 // fadd v8.4s, v8.4s, v19.4s
+	FMOVQ 240(R2), F6
+	WORD $0x4ea6d77b // fsub v27.4s, v27.4s, v6.4s
+	FMOVQ 80(R3), F10
+	WORD $0x6ebbe54b // fcmgt v11.4s, v10.4s, v27.4s
+	FMOVQ 256(R2), F19
+	WORD $0x4eb3d778 // fsub v24.4s, v27.4s, v19.4s
+	WORD $0x6ebbe5ca // fcmgt v10.4s, v14.4s, v27.4s
+	WORD $0x4e37e5e6 // fcmeq v6.4s, v15.4s, v23.4s
+	FMOVQ 272(R2), F25
+	WORD $0x6e38e72f // fcmge v15.4s, v25.4s, v24.4s
+	FMOVQ 96(R10), F25
+	WORD $0x6e39df99 // fmul v25.4s, v28.4s, v25.4s
+	FMOVQ 128(R10), F14
+	WORD $0x6e2edfee // fmul v14.4s, v31.4s, v14.4s
+	FMOVQ 160(R10), F19
+	WORD $0x6e33dd13 // fmul v19.4s, v8.4s, v19.4s
+	FMOVQ 192(R10), F12
+	FMOVQ F23, 448(R2)
+	WORD $0x6e3cdd97 // fmul v23.4s, v12.4s, v28.4s
+	FMOVQ F6, 464(R2)
+	FMOVQ 224(R10), F6
+	WORD $0x6e3fdccc // fmul v12.4s, v6.4s, v31.4s
+	FMOVQ 256(R10), F6
+	FMOVQ F27, 480(R2)
+	WORD $0x6e28dcdb // fmul v27.4s, v6.4s, v8.4s
+	FMOVQ 416(R10), F6
+	FMOVQ F10, 496(R2)
+	WORD $0x6e3cdcca // fmul v10.4s, v6.4s, v28.4s
+	FMOVQ 448(R10), F6
+	FMOVQ F17, 512(R2)
+	WORD $0x6e3fdcd1 // fmul v17.4s, v6.4s, v31.4s
+	FMOVQ 480(R10), F6
+	WORD $0x6e28dcc5 // fmul v5.4s, v6.4s, v8.4s
+	WORD $0x4e2ed739 // fadd v25.4s, v25.4s, v14.4s
+	WORD $0x4e2cd6f7 // fadd v23.4s, v23.4s, v12.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	FMOVQ 640(R10), F12
+	WORD $0x6e3cdd8e // fmul v14.4s, v12.4s, v28.4s
+	FMOVQ 672(R10), F17
+	WORD $0x6e3fde2c // fmul v12.4s, v17.4s, v31.4s
+	FMOVQ 704(R10), F17
+	WORD $0x6e28de26 // fmul v6.4s, v17.4s, v8.4s
+	WORD $0x4e2cd5ce // fadd v14.4s, v14.4s, v12.4s
+	WORD $0x6ef51db2 // bif v18.16b, v13.16b, v21.16b
+	WORD $0x6ef51cf4 // bif v20.16b, v7.16b, v21.16b
+	WORD $0x4e33d739 // fadd v25.4s, v25.4s, v19.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e26d5ce // fadd v14.4s, v14.4s, v6.4s
+	WORD $0x6e7e1e15 // bsl v21.16b, v16.16b, v30.16b
+	WORD $0x6e20de52 // fmul v18.4s, v18.4s, v0.4s
+	WORD $0x6e23de94 // fmul v20.4s, v20.4s, v3.4s
+	WORD $0x6e29deb5 // fmul v21.4s, v21.4s, v9.4s
+	WORD $0x6e32df40 // fmul v0.4s, v26.4s, v18.4s
+	WORD $0x6ea0fb39 // fneg v25.4s, v25.4s
+	FMOVQ 144(R3), F3
+	WORD $0x6ea3e6f7 // fcmgt v23.4s, v23.4s, v3.4s
+	WORD $0x6ea3e54a // fcmgt v10.4s, v10.4s, v3.4s
+	WORD $0x6ea4e725 // fcmgt v5.4s, v25.4s, v4.4s
+	WORD $0x6eb6e726 // fcmgt v6.4s, v25.4s, v22.4s
+	WORD $0x6e761f26 // bsl v6.16b, v25.16b, v22.16b
+	FMOVQ 0(R3), F7
+	WORD $0x4e671ef7 // bic v23.16b, v23.16b, v7.16b
+	WORD $0x4e251c21 // and v1.16b, v1.16b, v5.16b
+	FMOVQ 160(R3), F5
+	WORD $0x4e251c25 // and v5.16b, v1.16b, v5.16b
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 864(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 864(R0) // probes.Of[0].Crossing
+	FMOVQ 288(R2), F5
+	WORD $0x4e26d4a6 // fadd v6.4s, v5.4s, v6.4s
+	WORD $0x4e771d4a // bic v10.16b, v10.16b, v23.16b
+	WORD $0x4e611c42 // bic v2.16b, v2.16b, v1.16b
+	WORD $0x4eaa1ee1 // orr v1.16b, v23.16b, v10.16b
+	WORD $0x6ea3e5ce // fcmgt v14.4s, v14.4s, v3.4s
+	WORD $0x4e611dce // bic v14.16b, v14.16b, v1.16b
+	WORD $0x6e32dfa9 // fmul v9.4s, v29.4s, v18.4s
+	FMOVQ 32(R2), F12
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	WORD $0x6e24e4c6 // fcmge v6.4s, v6.4s, v4.4s
+	WORD $0x4eae1c21 // orr v1.16b, v1.16b, v14.16b
+	FMOVQ 80(R2), F13
+	WORD $0x6e34ddb0 // fmul v16.4s, v13.4s, v20.4s
+	WORD $0x4e261c42 // and v2.16b, v2.16b, v6.16b
+	FMOVQ 336(R2), F6
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	FMOVQ 96(R2), F19
+	WORD $0x6e34de79 // fmul v25.4s, v19.4s, v20.4s
+	WORD $0x4ea61ef7 // orr v23.16b, v23.16b, v6.16b
+	WORD $0x4ea61c21 // orr v1.16b, v1.16b, v6.16b
+	FMOVQ 112(R2), F6
+	WORD $0x6e34dcd4 // fmul v20.4s, v6.4s, v20.4s
+	WORD $0x4e221ef7 // and v23.16b, v23.16b, v2.16b
+	FMOVQ 368(R2), F27
+	WORD $0x4e611f7b // bic v27.16b, v27.16b, v1.16b
+	WORD $0x4e30d400 // fadd v0.4s, v0.4s, v16.4s
+	FMOVQ 432(R2), F16
+	WORD $0x4e301ef7 // and v23.16b, v23.16b, v16.16b
+	WORD $0x4ebb1d4a // orr v10.16b, v10.16b, v27.16b
+	WORD $0x4ebb1c21 // orr v1.16b, v1.16b, v27.16b
+	FMOVQ 192(R10), F16
+	WORD $0x6eb71f90 // bit v16.16b, v28.16b, v23.16b
+	FMOVQ F16, 192(R10) // probes.Of[0].Planes[0].Normal.X
+	FMOVQ 224(R10), F16
+	WORD $0x6eb71ff0 // bit v16.16b, v31.16b, v23.16b
+	FMOVQ F16, 224(R10) // probes.Of[0].Planes[0].Normal.Y
+	FMOVQ 256(R10), F16
+	WORD $0x6eb71d10 // bit v16.16b, v8.16b, v23.16b
+	FMOVQ F16, 256(R10) // probes.Of[0].Planes[0].Normal.Z
+	FMOVQ 288(R10), F16
+	WORD $0x6eb71c90 // bit v16.16b, v4.16b, v23.16b
+	FMOVQ F16, 288(R10) // probes.Of[0].Planes[0].Gap
+	FMOVQ 416(R2), F16
+	FMOVQ 320(R10), F27
+	WORD $0x6eb71e1b // bit v27.16b, v16.16b, v23.16b
+	FMOVQ F27, 320(R10) // probes.Of[0].Planes[0].Rank
+	FMOVQ 304(R2), F27
+	FMOVQ 352(R10), F30
+	WORD $0x6eb71f7e // bit v30.16b, v27.16b, v23.16b
+	FMOVQ F30, 352(R10) // probes.Of[0].Planes[0].Friction
+	FMOVQ 320(R2), F30
+	FMOVQ 384(R10), F6
+	WORD $0x6e661fd7 // bsl v23.16b, v30.16b, v6.16b
+	FMOVQ F23, 384(R10) // probes.Of[0].Planes[0].Obstacle
+	WORD $0x4e221d4a // and v10.16b, v10.16b, v2.16b
+	FMOVQ 400(R2), F6
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	FMOVQ 416(R10), F6
+	WORD $0x6eaa1f86 // bit v6.16b, v28.16b, v10.16b
+	FMOVQ F6, 416(R10) // probes.Of[0].Planes[1].Normal.X
+	FMOVQ 448(R10), F6
+	WORD $0x6eaa1fe6 // bit v6.16b, v31.16b, v10.16b
+	FMOVQ F6, 448(R10) // probes.Of[0].Planes[1].Normal.Y
+	FMOVQ 480(R10), F6
+	WORD $0x6eaa1d06 // bit v6.16b, v8.16b, v10.16b
+	FMOVQ F6, 480(R10) // probes.Of[0].Planes[1].Normal.Z
+	FMOVQ 512(R10), F6
+	WORD $0x6eaa1c86 // bit v6.16b, v4.16b, v10.16b
+	FMOVQ F6, 512(R10) // probes.Of[0].Planes[1].Gap
+	FMOVQ 544(R10), F6
+	WORD $0x6eaa1e06 // bit v6.16b, v16.16b, v10.16b
+	FMOVQ F6, 544(R10) // probes.Of[0].Planes[1].Rank
+	FMOVQ 576(R10), F6
+	WORD $0x6eaa1f66 // bit v6.16b, v27.16b, v10.16b
+	FMOVQ F6, 576(R10) // probes.Of[0].Planes[1].Friction
+	FMOVQ 608(R10), F6
+	WORD $0x6e661fca // bsl v10.16b, v30.16b, v6.16b
+	FMOVQ F10, 608(R10) // probes.Of[0].Planes[1].Obstacle
+	FMOVQ 352(R2), F6
+	WORD $0x4e611cc6 // bic v6.16b, v6.16b, v1.16b
+	WORD $0x4ea61dce // orr v14.16b, v14.16b, v6.16b
+	WORD $0x4e221dce // and v14.16b, v14.16b, v2.16b
+	FMOVQ 384(R2), F1
+	WORD $0x4e211dce // and v14.16b, v14.16b, v1.16b
+	FMOVQ 640(R10), F1
+	WORD $0x6eee1c3c // bif v28.16b, v1.16b, v14.16b
+	FMOVQ F28, 640(R10) // probes.Of[0].Planes[2].Normal.X
+	FMOVQ 672(R10), F1
+	WORD $0x6eee1c3f // bif v31.16b, v1.16b, v14.16b
+	FMOVQ F31, 672(R10) // probes.Of[0].Planes[2].Normal.Y
+	WORD $0x6eee1e28 // bif v8.16b, v17.16b, v14.16b
+	FMOVQ F8, 704(R10) // probes.Of[0].Planes[2].Normal.Z
+	FMOVQ 736(R10), F1
+	WORD $0x6eee1c24 // bif v4.16b, v1.16b, v14.16b
+	FMOVQ F4, 736(R10) // probes.Of[0].Planes[2].Gap
+	FMOVQ 768(R10), F1
+	WORD $0x6eee1c30 // bif v16.16b, v1.16b, v14.16b
+	FMOVQ F16, 768(R10) // probes.Of[0].Planes[2].Rank
+	FMOVQ 800(R10), F1
+	WORD $0x6eae1f61 // bit v1.16b, v27.16b, v14.16b
+	FMOVQ F1, 800(R10) // probes.Of[0].Planes[2].Friction
+	FMOVQ 832(R10), F1
+	WORD $0x6e611fce // bsl v14.16b, v30.16b, v1.16b
+	FMOVQ F14, 832(R10) // probes.Of[0].Planes[2].Obstacle
+	WORD $0x4e39d529 // fadd v9.4s, v9.4s, v25.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	FMOVQ 160(R2), F1
+	WORD $0x6e35dc22 // fmul v2.4s, v1.4s, v21.4s
+	FMOVQ 176(R2), F4
+	WORD $0x6e35dc86 // fmul v6.4s, v4.4s, v21.4s
+	FMOVQ 192(R2), F8
+	WORD $0x6e35dd15 // fmul v21.4s, v8.4s, v21.4s
+	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
+	WORD $0x4e26d529 // fadd v9.4s, v9.4s, v6.4s
+	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
+	FMOVQ 992(R10), F2
+	WORD $0x6e22dc02 // fmul v2.4s, v0.4s, v2.4s
+	FMOVQ 1024(R10), F6
+	WORD $0x6e26dd26 // fmul v6.4s, v9.4s, v6.4s
+	FMOVQ 1056(R10), F10
+	WORD $0x6e2ade4a // fmul v10.4s, v18.4s, v10.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e2ad442 // fadd v2.4s, v2.4s, v10.4s
+	WORD $0x6ea0f842 // fneg v2.4s, v2.4s
+	WORD $0x4e2f1d6b // and v11.16b, v11.16b, v15.16b
+	FMOVQ 256(R2), F6
+	WORD $0x6ea6e70a // fcmgt v10.4s, v24.4s, v6.4s
+	WORD $0x4e2a1d6a // and v10.16b, v11.16b, v10.16b
+	WORD $0x6eb8e44e // fcmgt v14.4s, v2.4s, v24.4s
+	WORD $0x4e2e1d4a // and v10.16b, v10.16b, v14.16b
+	FMOVQ 160(R3), F14
+	WORD $0x4e2e1d4e // and v14.16b, v10.16b, v14.16b
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 1760(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 1760(R0) // probes.Of[1].Crossing
+	WORD $0x4e6a1d6b // bic v11.16b, v11.16b, v10.16b
+	WORD $0x6eb6e44a // fcmgt v10.4s, v2.4s, v22.4s
+	WORD $0x6e761c4a // bsl v10.16b, v2.16b, v22.16b
+	WORD $0x4e2ad4aa // fadd v10.4s, v5.4s, v10.4s
+	WORD $0x6e38e54a // fcmge v10.4s, v10.4s, v24.4s
+	WORD $0x4e2a1d6b // and v11.16b, v11.16b, v10.16b
+	FMOVQ 1088(R10), F2
+	WORD $0x6e20dc4a // fmul v10.4s, v2.4s, v0.4s
+	FMOVQ 1120(R10), F14
+	WORD $0x6e29ddcf // fmul v15.4s, v14.4s, v9.4s
+	FMOVQ 1152(R10), F16
+	WORD $0x6e32de11 // fmul v17.4s, v16.4s, v18.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	WORD $0x4e31d54a // fadd v10.4s, v10.4s, v17.4s
+	WORD $0x6ea3e54a // fcmgt v10.4s, v10.4s, v3.4s
+	WORD $0x4e671d4a // bic v10.16b, v10.16b, v7.16b
+	FMOVQ 1312(R10), F15
+	WORD $0x6e20ddf1 // fmul v17.4s, v15.4s, v0.4s
+	FMOVQ 1344(R10), F20
+	WORD $0x6e29de95 // fmul v21.4s, v20.4s, v9.4s
+	FMOVQ 1376(R10), F23
+	WORD $0x6e32def9 // fmul v25.4s, v23.4s, v18.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x4e39d631 // fadd v17.4s, v17.4s, v25.4s
+	WORD $0x6ea3e631 // fcmgt v17.4s, v17.4s, v3.4s
+	WORD $0x4e6a1e31 // bic v17.16b, v17.16b, v10.16b
+	WORD $0x4eb11d55 // orr v21.16b, v10.16b, v17.16b
+	FMOVQ 1536(R10), F25
+	WORD $0x6e20df3c // fmul v28.4s, v25.4s, v0.4s
+	FMOVQ 1568(R10), F31
+	WORD $0x6e29dfe5 // fmul v5.4s, v31.4s, v9.4s
+	FMOVQ 1600(R10), F7
+	WORD $0x6e32dce6 // fmul v6.4s, v7.4s, v18.4s
+	WORD $0x4e25d79c // fadd v28.4s, v28.4s, v5.4s
+	WORD $0x4e26d79c // fadd v28.4s, v28.4s, v6.4s
+	WORD $0x6ea3e79c // fcmgt v28.4s, v28.4s, v3.4s
+	WORD $0x4e751f9c // bic v28.16b, v28.16b, v21.16b
+	WORD $0x4ebc1eb5 // orr v21.16b, v21.16b, v28.16b
+	FMOVQ 512(R2), F5
+	WORD $0x4e751ca5 // bic v5.16b, v5.16b, v21.16b
+	WORD $0x4ea51d4a // orr v10.16b, v10.16b, v5.16b
+	WORD $0x4e2b1d4a // and v10.16b, v10.16b, v11.16b
+	FMOVQ 496(R2), F6
+	WORD $0x4e261d4a // and v10.16b, v10.16b, v6.16b
+	WORD $0x6eaa1c02 // bit v2.16b, v0.16b, v10.16b
+	FMOVQ F2, 1088(R10) // probes.Of[1].Planes[0].Normal.X
+	WORD $0x6eaa1d2e // bit v14.16b, v9.16b, v10.16b
+	FMOVQ F14, 1120(R10) // probes.Of[1].Planes[0].Normal.Y
+	WORD $0x6eaa1e50 // bit v16.16b, v18.16b, v10.16b
+	FMOVQ F16, 1152(R10) // probes.Of[1].Planes[0].Normal.Z
+	FMOVQ 1184(R10), F2
+	WORD $0x6eaa1f02 // bit v2.16b, v24.16b, v10.16b
+	FMOVQ F2, 1184(R10) // probes.Of[1].Planes[0].Gap
+	FMOVQ 480(R2), F2
+	FMOVQ 1216(R10), F6
+	WORD $0x6eaa1c46 // bit v6.16b, v2.16b, v10.16b
+	FMOVQ F6, 1216(R10) // probes.Of[1].Planes[0].Rank
+	FMOVQ 1248(R10), F6
+	WORD $0x6eaa1f66 // bit v6.16b, v27.16b, v10.16b
+	FMOVQ F6, 1248(R10) // probes.Of[1].Planes[0].Friction
+	FMOVQ 1280(R10), F6
+	WORD $0x6e661fca // bsl v10.16b, v30.16b, v6.16b
+	FMOVQ F10, 1280(R10) // probes.Of[1].Planes[0].Obstacle
+	WORD $0x4ea51eb5 // orr v21.16b, v21.16b, v5.16b
+	FMOVQ 464(R2), F5
+	WORD $0x4e751ca5 // bic v5.16b, v5.16b, v21.16b
+	WORD $0x4ea51e31 // orr v17.16b, v17.16b, v5.16b
+	WORD $0x4e2b1e31 // and v17.16b, v17.16b, v11.16b
+	FMOVQ 1440(R10), F6
+	WORD $0x6ea2e4ca // fcmgt v10.4s, v6.4s, v2.4s
+	WORD $0x4e2a1e31 // and v17.16b, v17.16b, v10.16b
+	WORD $0x6eb11c0f // bit v15.16b, v0.16b, v17.16b
+	FMOVQ F15, 1312(R10) // probes.Of[1].Planes[1].Normal.X
+	WORD $0x6eb11d34 // bit v20.16b, v9.16b, v17.16b
+	FMOVQ F20, 1344(R10) // probes.Of[1].Planes[1].Normal.Y
+	WORD $0x6eb11e57 // bit v23.16b, v18.16b, v17.16b
+	FMOVQ F23, 1376(R10) // probes.Of[1].Planes[1].Normal.Z
+	FMOVQ 1408(R10), F10
+	WORD $0x6eb11f0a // bit v10.16b, v24.16b, v17.16b
+	FMOVQ F10, 1408(R10) // probes.Of[1].Planes[1].Gap
+	WORD $0x6eb11c46 // bit v6.16b, v2.16b, v17.16b
+	FMOVQ F6, 1440(R10) // probes.Of[1].Planes[1].Rank
+	FMOVQ 1472(R10), F6
+	WORD $0x6eb11f66 // bit v6.16b, v27.16b, v17.16b
+	FMOVQ F6, 1472(R10) // probes.Of[1].Planes[1].Friction
+	FMOVQ 1504(R10), F6
+	WORD $0x6e661fd1 // bsl v17.16b, v30.16b, v6.16b
+	FMOVQ F17, 1504(R10) // probes.Of[1].Planes[1].Obstacle
+	WORD $0x4ea51eb5 // orr v21.16b, v21.16b, v5.16b
+	FMOVQ 1664(R10), F5
+	FMOVQ 448(R2), F6
+	WORD $0x4e26e4a6 // fcmeq v6.4s, v5.4s, v6.4s
+	WORD $0x4e751cc6 // bic v6.16b, v6.16b, v21.16b
+	WORD $0x4ea61f9c // orr v28.16b, v28.16b, v6.16b
+	WORD $0x4e2b1f9c // and v28.16b, v28.16b, v11.16b
+	WORD $0x6ea2e4a6 // fcmgt v6.4s, v5.4s, v2.4s
+	WORD $0x4e261f9c // and v28.16b, v28.16b, v6.16b
+	WORD $0x6efc1f20 // bif v0.16b, v25.16b, v28.16b
+	FMOVQ F0, 1536(R10) // probes.Of[1].Planes[2].Normal.X
+	WORD $0x6efc1fe9 // bif v9.16b, v31.16b, v28.16b
+	FMOVQ F9, 1568(R10) // probes.Of[1].Planes[2].Normal.Y
+	WORD $0x6efc1cf2 // bif v18.16b, v7.16b, v28.16b
+	FMOVQ F18, 1600(R10) // probes.Of[1].Planes[2].Normal.Z
+	FMOVQ 1632(R10), F0
+	WORD $0x6efc1c18 // bif v24.16b, v0.16b, v28.16b
+	FMOVQ F24, 1632(R10) // probes.Of[1].Planes[2].Gap
+	WORD $0x6efc1ca2 // bif v2.16b, v5.16b, v28.16b
+	FMOVQ F2, 1664(R10) // probes.Of[1].Planes[2].Rank
+	FMOVQ 1696(R10), F0
+	WORD $0x6ebc1f60 // bit v0.16b, v27.16b, v28.16b
+	FMOVQ F0, 1696(R10) // probes.Of[1].Planes[2].Friction
+	FMOVQ 1728(R10), F0
+	WORD $0x6e601fdc // bsl v28.16b, v30.16b, v0.16b
+	FMOVQ F28, 1728(R10) // probes.Of[1].Planes[2].Obstacle
+	FMOVQ 1792(R10), F0
+	WORD $0x6e20df42 // fmul v2.4s, v26.4s, v0.4s
+	FMOVQ 1824(R10), F5
+	WORD $0x6e25dfa6 // fmul v6.4s, v29.4s, v5.4s
+	FMOVQ 1856(R10), F7
+	WORD $0x6e27dd89 // fmul v9.4s, v12.4s, v7.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x4e29d442 // fadd v2.4s, v2.4s, v9.4s
+	WORD $0x6e20dda6 // fmul v6.4s, v13.4s, v0.4s
+	WORD $0x6e25de69 // fmul v9.4s, v19.4s, v5.4s
+	FMOVQ 112(R2), F10
+	WORD $0x6e27dd4b // fmul v11.4s, v10.4s, v7.4s
+	WORD $0x4e29d4c6 // fadd v6.4s, v6.4s, v9.4s
+	WORD $0x4e2bd4c6 // fadd v6.4s, v6.4s, v11.4s
+	WORD $0x6e20dc20 // fmul v0.4s, v1.4s, v0.4s
+	WORD $0x6e25dc85 // fmul v5.4s, v4.4s, v5.4s
+	WORD $0x6e27dd07 // fmul v7.4s, v8.4s, v7.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x4e27d400 // fadd v0.4s, v0.4s, v7.4s
+	FMOVQ 48(R2), F5
+	WORD $0x4ea5d447 // fsub v7.4s, v2.4s, v5.4s
+	FMOVQ 128(R2), F9
+	WORD $0x4ea9d4cb // fsub v11.4s, v6.4s, v9.4s
+	FMOVQ 208(R2), F14
+	WORD $0x4eaed40f // fsub v15.4s, v0.4s, v14.4s
+	FMOVQ 64(R2), F16
+	WORD $0x4ea2d602 // fsub v2.4s, v16.4s, v2.4s
+	FMOVQ 144(R2), F17
+	WORD $0x4ea6d626 // fsub v6.4s, v17.4s, v6.4s
+	FMOVQ 224(R2), F18
+	WORD $0x4ea0d640 // fsub v0.4s, v18.4s, v0.4s
+	WORD $0x6ea2e4f4 // fcmgt v20.4s, v7.4s, v2.4s
+	WORD $0x6e621cf4 // bsl v20.16b, v7.16b, v2.16b
+	WORD $0x6ea6e575 // fcmgt v21.4s, v11.4s, v6.4s
+	WORD $0x6e661d75 // bsl v21.16b, v11.16b, v6.16b
+	WORD $0x6ea0e5f7 // fcmgt v23.4s, v15.4s, v0.4s
+	WORD $0x6e601df7 // bsl v23.16b, v15.16b, v0.16b
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	FMOVQ 32(R3), F2
+	FMOVQ 96(R3), F24
+	WORD $0x6e781c47 // bsl v7.16b, v2.16b, v24.16b
+	WORD $0x6ea6e56b // fcmgt v11.4s, v11.4s, v6.4s
+	WORD $0x6e781c4b // bsl v11.16b, v2.16b, v24.16b
+	WORD $0x6ea0e5ef // fcmgt v15.4s, v15.4s, v0.4s
+	WORD $0x6e781c4f // bsl v15.16b, v2.16b, v24.16b
+	WORD $0x6eb6e680 // fcmgt v0.4s, v20.4s, v22.4s
+	WORD $0x6e761e80 // bsl v0.16b, v20.16b, v22.16b
+	WORD $0x6eb6e6a6 // fcmgt v6.4s, v21.4s, v22.4s
+	WORD $0x6e761ea6 // bsl v6.16b, v21.16b, v22.16b
+	WORD $0x6eb6e6f9 // fcmgt v25.4s, v23.4s, v22.4s
+	WORD $0x6e761ef9 // bsl v25.16b, v23.16b, v22.16b
+	WORD $0x6e20dc1c // fmul v28.4s, v0.4s, v0.4s
+	WORD $0x6e26dcdf // fmul v31.4s, v6.4s, v6.4s
+	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6eb5e69e // fcmgt v30.4s, v20.4s, v21.4s
+	WORD $0x6e751e9e // bsl v30.16b, v20.16b, v21.16b
+	WORD $0x6eb7e7df // fcmgt v31.4s, v30.4s, v23.4s
+	WORD $0x6e771fdf // bsl v31.16b, v30.16b, v23.16b
+	WORD $0x4e3fe6b5 // fcmeq v21.4s, v21.4s, v31.4s
+	WORD $0x4e3fe694 // fcmeq v20.4s, v20.4s, v31.4s
+	WORD $0x4e751e94 // bic v20.16b, v20.16b, v21.16b
+	VMOV V20.B16, V23.B16
+	WORD $0x6e761c57 // bsl v23.16b, v2.16b, v22.16b
+	VMOV V21.B16, V30.B16
+	WORD $0x6e761c5e // bsl v30.16b, v2.16b, v22.16b
+	WORD $0x4eb51e94 // orr v20.16b, v20.16b, v21.16b
+	WORD $0x6e621ed4 // bsl v20.16b, v22.16b, v2.16b
+	FMOVQ 2112(R10), F21
+	FMOVQ 2336(R10), F27
+	WORD $0x6ebbe6a3 // fcmgt v3.4s, v21.4s, v27.4s
+	WORD $0x6e7b1ea3 // bsl v3.16b, v21.16b, v27.16b
+	FMOVQ 2560(R10), F22
+	WORD $0x6eb6e462 // fcmgt v2.4s, v3.4s, v22.4s
+	WORD $0x6e761c62 // bsl v2.16b, v3.16b, v22.16b
+	WORD $0x4e22e6a3 // fcmeq v3.4s, v21.4s, v2.4s
+	FMOVQ F3, 480(R2)
+	WORD $0x4e22e763 // fcmeq v3.4s, v27.4s, v2.4s
+	WORD $0x4e22e6c2 // fcmeq v2.4s, v22.4s, v2.4s
+	FMOVQ F2, 448(R2)
+	FMOVQ 2688(R10), F2
+	FMOVQ F3, 464(R2)
+	WORD $0x6e22df43 // fmul v3.4s, v26.4s, v2.4s
+	FMOVQ 2720(R10), F26
+	WORD $0x6e3adfb6 // fmul v22.4s, v29.4s, v26.4s
+	FMOVQ 2752(R10), F29
+	WORD $0x6e3ddd9b // fmul v27.4s, v12.4s, v29.4s
+	WORD $0x4e36d463 // fadd v3.4s, v3.4s, v22.4s
+	WORD $0x4e3bd463 // fadd v3.4s, v3.4s, v27.4s
+	WORD $0x6e22ddb6 // fmul v22.4s, v13.4s, v2.4s
+	WORD $0x6e3ade7b // fmul v27.4s, v19.4s, v26.4s
+	WORD $0x6e3ddd53 // fmul v19.4s, v10.4s, v29.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x4e33d6d6 // fadd v22.4s, v22.4s, v19.4s
+	WORD $0x6e22dc22 // fmul v2.4s, v1.4s, v2.4s
+	WORD $0x6e3adc9a // fmul v26.4s, v4.4s, v26.4s
+	WORD $0x6e3ddd1d // fmul v29.4s, v8.4s, v29.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e3dd442 // fadd v2.4s, v2.4s, v29.4s
+	WORD $0x4ea5d465 // fsub v5.4s, v3.4s, v5.4s
+	WORD $0x4ea9d6c9 // fsub v9.4s, v22.4s, v9.4s
+	WORD $0x4eaed44e // fsub v14.4s, v2.4s, v14.4s
+	WORD $0x4ea3d610 // fsub v16.4s, v16.4s, v3.4s
+	WORD $0x4eb6d631 // fsub v17.4s, v17.4s, v22.4s
+	WORD $0x4ea2d652 // fsub v18.4s, v18.4s, v2.4s
+	WORD $0x6eb0e4a2 // fcmgt v2.4s, v5.4s, v16.4s
+	WORD $0x6e701ca2 // bsl v2.16b, v5.16b, v16.16b
+	FMOVQ 112(R3), F3
+	WORD $0x6ea3e793 // fcmgt v19.4s, v28.4s, v3.4s
+	FMOVQ 128(R3), F22
+	WORD $0x6eb6e79a // fcmgt v26.4s, v28.4s, v22.4s
+	WORD $0x6e761f9a // bsl v26.16b, v28.16b, v22.16b
+	WORD $0x6eb1e53b // fcmgt v27.4s, v9.4s, v17.4s
+	WORD $0x6e711d3b // bsl v27.16b, v9.16b, v17.16b
+	WORD $0x6e3afc00 // fdiv v0.4s, v0.4s, v26.4s
+	WORD $0x6e3afcc6 // fdiv v6.4s, v6.4s, v26.4s
+	WORD $0x6e3aff39 // fdiv v25.4s, v25.4s, v26.4s
+	WORD $0x6ef31ffc // bif v28.16b, v31.16b, v19.16b
+	FMOVQ 240(R2), F26
+	WORD $0x4ebad79c // fsub v28.4s, v28.4s, v26.4s
+	WORD $0x6eb2e5dd // fcmgt v29.4s, v14.4s, v18.4s
+	WORD $0x6e721ddd // bsl v29.16b, v14.16b, v18.16b
+	WORD $0x6eb0e4a5 // fcmgt v5.4s, v5.4s, v16.4s
+	FMOVQ 32(R3), F16
+	WORD $0x6e781e05 // bsl v5.16b, v16.16b, v24.16b
+	WORD $0x6eb1e529 // fcmgt v9.4s, v9.4s, v17.4s
+	WORD $0x6e781e09 // bsl v9.16b, v16.16b, v24.16b
+	WORD $0x6eb2e5ce // fcmgt v14.4s, v14.4s, v18.4s
+	WORD $0x6e781e0e // bsl v14.16b, v16.16b, v24.16b
+	FMOVQ 80(R3), F17
+	WORD $0x6ebce632 // fcmgt v18.4s, v17.4s, v28.4s
+	FMOVQ 256(R2), F24
+	WORD $0x4eb8d79f // fsub v31.4s, v28.4s, v24.4s
+	WORD $0x6ebce6b1 // fcmgt v17.4s, v21.4s, v28.4s
+	FMOVQ 2336(R10), F21
+	WORD $0x6ebce6ba // fcmgt v26.4s, v21.4s, v28.4s
+	FMOVQ 2560(R10), F21
+	WORD $0x6ebce6b6 // fcmgt v22.4s, v21.4s, v28.4s
+	FMOVQ 0(R3), F21
+	FMOVQ F22, 496(R2)
+	WORD $0x6eb5e456 // fcmgt v22.4s, v2.4s, v21.4s
+	WORD $0x6e751c56 // bsl v22.16b, v2.16b, v21.16b
+	WORD $0x6eb5e763 // fcmgt v3.4s, v27.4s, v21.4s
+	WORD $0x6e751f63 // bsl v3.16b, v27.16b, v21.16b
+	FMOVQ F26, 512(R2)
+	WORD $0x6eb5e7ba // fcmgt v26.4s, v29.4s, v21.4s
+	WORD $0x6e751fba // bsl v26.16b, v29.16b, v21.16b
+	FMOVQ F28, 416(R2)
+	WORD $0x6e36dedc // fmul v28.4s, v22.4s, v22.4s
+	FMOVQ F17, 384(R2)
+	FMOVQ 272(R2), F17
+	WORD $0x6e3fe628 // fcmge v8.4s, v17.4s, v31.4s
+	WORD $0x6eb8e7f1 // fcmgt v17.4s, v31.4s, v24.4s
+	WORD $0x6e23dc78 // fmul v24.4s, v3.4s, v3.4s
+	WORD $0x4e281e52 // and v18.16b, v18.16b, v8.16b
+	WORD $0x6e3adf48 // fmul v8.4s, v26.4s, v26.4s
+	WORD $0x4e38d79c // fadd v28.4s, v28.4s, v24.4s
+	WORD $0x4e311e51 // and v17.16b, v18.16b, v17.16b
+	WORD $0x4e28d79c // fadd v28.4s, v28.4s, v8.4s
+	WORD $0x6ea1fb9c // fsqrt v28.4s, v28.4s
+	WORD $0x6ebbe448 // fcmgt v8.4s, v2.4s, v27.4s
+	WORD $0x6e7b1c48 // bsl v8.16b, v2.16b, v27.16b
+	WORD $0x6ebde518 // fcmgt v24.4s, v8.4s, v29.4s
+	WORD $0x6e7d1d18 // bsl v24.16b, v8.16b, v29.16b
+	WORD $0x4e38e77b // fcmeq v27.4s, v27.4s, v24.4s
+	WORD $0x4e38e442 // fcmeq v2.4s, v2.4s, v24.4s
+	WORD $0x4e7b1c42 // bic v2.16b, v2.16b, v27.16b
+	VMOV V2.B16, V8.B16
+	WORD $0x6e751e08 // bsl v8.16b, v16.16b, v21.16b
+	WORD $0x6ef31ee0 // bif v0.16b, v23.16b, v19.16b
+	WORD $0x6ef31fc6 // bif v6.16b, v30.16b, v19.16b
+	WORD $0x6e741f33 // bsl v19.16b, v25.16b, v20.16b
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6e2bdcc6 // fmul v6.4s, v6.4s, v11.4s
+	WORD $0x6e2fde73 // fmul v19.4s, v19.4s, v15.4s
+	VMOV V27.B16, V7.B16
+	WORD $0x6e751e07 // bsl v7.16b, v16.16b, v21.16b
+	WORD $0x4ebb1c42 // orr v2.16b, v2.16b, v27.16b
+	WORD $0x6e701ea2 // bsl v2.16b, v21.16b, v16.16b
+	FMOVQ 3008(R10), F11
+	FMOVQ 3232(R10), F15
+	WORD $0x6eafe570 // fcmgt v16.4s, v11.4s, v15.4s
+	WORD $0x6e6f1d70 // bsl v16.16b, v11.16b, v15.16b
+	FMOVQ 3456(R10), F20
+	WORD $0x6eb4e617 // fcmgt v23.4s, v16.4s, v20.4s
+	WORD $0x6e741e17 // bsl v23.16b, v16.16b, v20.16b
+	WORD $0x4e37e570 // fcmeq v16.4s, v11.4s, v23.4s
+	FMOVQ 0(R2), F25
+	WORD $0x6e20df3b // fmul v27.4s, v25.4s, v0.4s
+	FMOVQ 16(R2), F29
+	WORD $0x6e20dfbe // fmul v30.4s, v29.4s, v0.4s
+	WORD $0x6e20dd80 // fmul v0.4s, v12.4s, v0.4s
+	WORD $0x6e26ddb4 // fmul v20.4s, v13.4s, v6.4s
+	FMOVQ 96(R2), F13
+	WORD $0x6e26ddac // fmul v12.4s, v13.4s, v6.4s
+	WORD $0x6e26dd46 // fmul v6.4s, v10.4s, v6.4s
+	WORD $0x6e33dc2a // fmul v10.4s, v1.4s, v19.4s
+	WORD $0x6e33dc81 // fmul v1.4s, v4.4s, v19.4s
+	FMOVQ 192(R2), F4
+	WORD $0x6e33dc93 // fmul v19.4s, v4.4s, v19.4s
+	WORD $0x4e34d77b // fadd v27.4s, v27.4s, v20.4s
+	WORD $0x4e2cd7de // fadd v30.4s, v30.4s, v12.4s
+	WORD $0x4e26d400 // fadd v0.4s, v0.4s, v6.4s
+	FMOVQ 112(R3), F6
+	WORD $0x6ea6e786 // fcmgt v6.4s, v28.4s, v6.4s
+	FMOVQ 128(R3), F12
+	WORD $0x6eace794 // fcmgt v20.4s, v28.4s, v12.4s
+	WORD $0x6e6c1f94 // bsl v20.16b, v28.16b, v12.16b
+	WORD $0x6e34fed6 // fdiv v22.4s, v22.4s, v20.4s
+	WORD $0x6e34fc63 // fdiv v3.4s, v3.4s, v20.4s
+	WORD $0x6e34ff5a // fdiv v26.4s, v26.4s, v20.4s
+	WORD $0x6ee61f1c // bif v28.16b, v24.16b, v6.16b
+	WORD $0x4e2ad77b // fadd v27.4s, v27.4s, v10.4s
+	WORD $0x4e21d7de // fadd v30.4s, v30.4s, v1.4s
+	WORD $0x4e33d400 // fadd v0.4s, v0.4s, v19.4s
+	FMOVQ 240(R2), F1
+	WORD $0x4ea1d79c // fsub v28.4s, v28.4s, v1.4s
+	FMOVQ 80(R3), F1
+	WORD $0x6ebce421 // fcmgt v1.4s, v1.4s, v28.4s
+	FMOVQ 256(R2), F10
+	WORD $0x4eaad78c // fsub v12.4s, v28.4s, v10.4s
+	WORD $0x6ebce573 // fcmgt v19.4s, v11.4s, v28.4s
+	WORD $0x4e37e5f4 // fcmeq v20.4s, v15.4s, v23.4s
+	FMOVQ 272(R2), F24
+	WORD $0x6e2ce718 // fcmge v24.4s, v24.4s, v12.4s
+	FMOVQ 1888(R10), F15
+	WORD $0x6e2fdf6f // fmul v15.4s, v27.4s, v15.4s
+	FMOVQ 1920(R10), F11
+	WORD $0x6e2bdfcb // fmul v11.4s, v30.4s, v11.4s
+	FMOVQ 1952(R10), F10
+	WORD $0x6e2adc0a // fmul v10.4s, v0.4s, v10.4s
+	FMOVQ 1984(R10), F4
+	FMOVQ F23, 352(R2)
+	WORD $0x6e3bdc97 // fmul v23.4s, v4.4s, v27.4s
+	FMOVQ F20, 400(R2)
+	FMOVQ 2016(R10), F20
+	WORD $0x6e3ede84 // fmul v4.4s, v20.4s, v30.4s
+	FMOVQ 2048(R10), F20
+	FMOVQ F28, 432(R2)
+	WORD $0x6e20de9c // fmul v28.4s, v20.4s, v0.4s
+	FMOVQ 2208(R10), F20
+	FMOVQ F19, 368(R2)
+	WORD $0x6e3bde93 // fmul v19.4s, v20.4s, v27.4s
+	FMOVQ 2240(R10), F20
+	FMOVQ F16, 336(R2)
+	WORD $0x6e3ede90 // fmul v16.4s, v20.4s, v30.4s
+	FMOVQ 2272(R10), F20
+	WORD $0x6e20de8d // fmul v13.4s, v20.4s, v0.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	WORD $0x4e30d673 // fadd v19.4s, v19.4s, v16.4s
+	FMOVQ 2432(R10), F4
+	WORD $0x6e3bdc8b // fmul v11.4s, v4.4s, v27.4s
+	FMOVQ 2464(R10), F16
+	WORD $0x6e3ede04 // fmul v4.4s, v16.4s, v30.4s
+	FMOVQ 2496(R10), F16
+	WORD $0x6e20de14 // fmul v20.4s, v16.4s, v0.4s
+	WORD $0x4e24d56b // fadd v11.4s, v11.4s, v4.4s
+	WORD $0x6ee61d16 // bif v22.16b, v8.16b, v6.16b
+	WORD $0x6ee61ce3 // bif v3.16b, v7.16b, v6.16b
+	WORD $0x4e2ad5ef // fadd v15.4s, v15.4s, v10.4s
+	WORD $0x4e3cd6f7 // fadd v23.4s, v23.4s, v28.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	WORD $0x4e34d56b // fadd v11.4s, v11.4s, v20.4s
+	WORD $0x6e621f46 // bsl v6.16b, v26.16b, v2.16b
+	WORD $0x6e25ded6 // fmul v22.4s, v22.4s, v5.4s
+	WORD $0x6e29dc63 // fmul v3.4s, v3.4s, v9.4s
+	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
+	WORD $0x6e36df39 // fmul v25.4s, v25.4s, v22.4s
+	WORD $0x6ea0f9ef // fneg v15.4s, v15.4s
+	FMOVQ 144(R3), F2
+	WORD $0x6ea2e6f7 // fcmgt v23.4s, v23.4s, v2.4s
+	WORD $0x6ea2e673 // fcmgt v19.4s, v19.4s, v2.4s
+	WORD $0x6ebfe5e4 // fcmgt v4.4s, v15.4s, v31.4s
+	WORD $0x6eb5e5e5 // fcmgt v5.4s, v15.4s, v21.4s
+	WORD $0x6e751de5 // bsl v5.16b, v15.16b, v21.16b
+	FMOVQ 0(R3), F7
+	WORD $0x4e671ef7 // bic v23.16b, v23.16b, v7.16b
+	WORD $0x4e241e31 // and v17.16b, v17.16b, v4.16b
+	FMOVQ 160(R3), F4
+	WORD $0x4e241e24 // and v4.16b, v17.16b, v4.16b
+	VADDV V4.S4, V4
+	VMOV V4.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2656(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2656(R0) // probes.Of[2].Crossing
+	FMOVQ 288(R2), F4
+	WORD $0x4e25d485 // fadd v5.4s, v4.4s, v5.4s
+	WORD $0x4e771e73 // bic v19.16b, v19.16b, v23.16b
+	WORD $0x4e711e52 // bic v18.16b, v18.16b, v17.16b
+	WORD $0x4eb31ee8 // orr v8.16b, v23.16b, v19.16b
+	WORD $0x6ea2e56b // fcmgt v11.4s, v11.4s, v2.4s
+	WORD $0x4e681d6b // bic v11.16b, v11.16b, v8.16b
+	WORD $0x6e36dfbd // fmul v29.4s, v29.4s, v22.4s
+	FMOVQ 32(R2), F9
+	WORD $0x6e36dd29 // fmul v9.4s, v9.4s, v22.4s
+	WORD $0x6e3fe4a5 // fcmge v5.4s, v5.4s, v31.4s
+	WORD $0x4eab1d08 // orr v8.16b, v8.16b, v11.16b
+	FMOVQ 80(R2), F10
+	WORD $0x6e23dd4a // fmul v10.4s, v10.4s, v3.4s
+	WORD $0x4e251e52 // and v18.16b, v18.16b, v5.16b
+	FMOVQ 480(R2), F5
+	WORD $0x4e681ca5 // bic v5.16b, v5.16b, v8.16b
+	FMOVQ 96(R2), F13
+	WORD $0x6e23ddad // fmul v13.4s, v13.4s, v3.4s
+	WORD $0x4ea51ef7 // orr v23.16b, v23.16b, v5.16b
+	WORD $0x4ea51d08 // orr v8.16b, v8.16b, v5.16b
+	FMOVQ 112(R2), F5
+	WORD $0x6e23dca5 // fmul v5.4s, v5.4s, v3.4s
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+	FMOVQ 464(R2), F3
+	WORD $0x4e681c63 // bic v3.16b, v3.16b, v8.16b
+	WORD $0x4e2ad739 // fadd v25.4s, v25.4s, v10.4s
+	FMOVQ 384(R2), F10
+	WORD $0x4e2a1ef7 // and v23.16b, v23.16b, v10.16b
+	WORD $0x4ea31e73 // orr v19.16b, v19.16b, v3.16b
+	WORD $0x4ea31d08 // orr v8.16b, v8.16b, v3.16b
+	FMOVQ 1984(R10), F3
+	WORD $0x6eb71f63 // bit v3.16b, v27.16b, v23.16b
+	FMOVQ F3, 1984(R10) // probes.Of[2].Planes[0].Normal.X
+	FMOVQ 2016(R10), F3
+	WORD $0x6eb71fc3 // bit v3.16b, v30.16b, v23.16b
+	FMOVQ F3, 2016(R10) // probes.Of[2].Planes[0].Normal.Y
+	FMOVQ 2048(R10), F3
+	WORD $0x6eb71c03 // bit v3.16b, v0.16b, v23.16b
+	FMOVQ F3, 2048(R10) // probes.Of[2].Planes[0].Normal.Z
+	FMOVQ 2080(R10), F3
+	WORD $0x6eb71fe3 // bit v3.16b, v31.16b, v23.16b
+	FMOVQ F3, 2080(R10) // probes.Of[2].Planes[0].Gap
+	FMOVQ 416(R2), F3
+	FMOVQ 2112(R10), F10
+	WORD $0x6eb71c6a // bit v10.16b, v3.16b, v23.16b
+	FMOVQ F10, 2112(R10) // probes.Of[2].Planes[0].Rank
+	FMOVQ 304(R2), F10
+	FMOVQ 2144(R10), F14
+	WORD $0x6eb71d4e // bit v14.16b, v10.16b, v23.16b
+	FMOVQ F14, 2144(R10) // probes.Of[2].Planes[0].Friction
+	FMOVQ 320(R2), F14
+	FMOVQ 2176(R10), F15
+	WORD $0x6e6f1dd7 // bsl v23.16b, v14.16b, v15.16b
+	FMOVQ F23, 2176(R10) // probes.Of[2].Planes[0].Obstacle
+	WORD $0x4e321e73 // and v19.16b, v19.16b, v18.16b
+	FMOVQ 512(R2), F15
+	WORD $0x4e2f1e73 // and v19.16b, v19.16b, v15.16b
+	FMOVQ 2208(R10), F15
+	WORD $0x6eb31f6f // bit v15.16b, v27.16b, v19.16b
+	FMOVQ F15, 2208(R10) // probes.Of[2].Planes[1].Normal.X
+	FMOVQ 2240(R10), F15
+	WORD $0x6eb31fcf // bit v15.16b, v30.16b, v19.16b
+	FMOVQ F15, 2240(R10) // probes.Of[2].Planes[1].Normal.Y
+	FMOVQ 2272(R10), F15
+	WORD $0x6eb31c0f // bit v15.16b, v0.16b, v19.16b
+	FMOVQ F15, 2272(R10) // probes.Of[2].Planes[1].Normal.Z
+	FMOVQ 2304(R10), F15
+	WORD $0x6eb31fef // bit v15.16b, v31.16b, v19.16b
+	FMOVQ F15, 2304(R10) // probes.Of[2].Planes[1].Gap
+	FMOVQ 2336(R10), F15
+	WORD $0x6eb31c6f // bit v15.16b, v3.16b, v19.16b
+	FMOVQ F15, 2336(R10) // probes.Of[2].Planes[1].Rank
+	FMOVQ 2368(R10), F15
+	WORD $0x6eb31d4f // bit v15.16b, v10.16b, v19.16b
+	FMOVQ F15, 2368(R10) // probes.Of[2].Planes[1].Friction
+	FMOVQ 2400(R10), F15
+	WORD $0x6e6f1dd3 // bsl v19.16b, v14.16b, v15.16b
+	FMOVQ F19, 2400(R10) // probes.Of[2].Planes[1].Obstacle
+	FMOVQ 448(R2), F15
+	WORD $0x4e681def // bic v15.16b, v15.16b, v8.16b
+	WORD $0x4eaf1d6b // orr v11.16b, v11.16b, v15.16b
+	WORD $0x4e321d6b // and v11.16b, v11.16b, v18.16b
+	FMOVQ 496(R2), F8
+	WORD $0x4e281d6b // and v11.16b, v11.16b, v8.16b
+	FMOVQ 2432(R10), F8
+	WORD $0x6eeb1d1b // bif v27.16b, v8.16b, v11.16b
+	FMOVQ F27, 2432(R10) // probes.Of[2].Planes[2].Normal.X
+	FMOVQ 2464(R10), F8
+	WORD $0x6eeb1d1e // bif v30.16b, v8.16b, v11.16b
+	FMOVQ F30, 2464(R10) // probes.Of[2].Planes[2].Normal.Y
+	WORD $0x6eeb1e00 // bif v0.16b, v16.16b, v11.16b
+	FMOVQ F0, 2496(R10) // probes.Of[2].Planes[2].Normal.Z
+	FMOVQ 2528(R10), F0
+	WORD $0x6eeb1c1f // bif v31.16b, v0.16b, v11.16b
+	FMOVQ F31, 2528(R10) // probes.Of[2].Planes[2].Gap
+	FMOVQ 2560(R10), F0
+	WORD $0x6eeb1c03 // bif v3.16b, v0.16b, v11.16b
+	FMOVQ F3, 2560(R10) // probes.Of[2].Planes[2].Rank
+	FMOVQ 2592(R10), F0
+	WORD $0x6eab1d40 // bit v0.16b, v10.16b, v11.16b
+	FMOVQ F0, 2592(R10) // probes.Of[2].Planes[2].Friction
+	FMOVQ 2624(R10), F0
+	WORD $0x6e601dcb // bsl v11.16b, v14.16b, v0.16b
+	FMOVQ F11, 2624(R10) // probes.Of[2].Planes[2].Obstacle
+	WORD $0x4e2dd7bd // fadd v29.4s, v29.4s, v13.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 160(R2), F0
+	WORD $0x6e26dc00 // fmul v0.4s, v0.4s, v6.4s
+	FMOVQ 176(R2), F3
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	FMOVQ 192(R2), F5
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e20d739 // fadd v25.4s, v25.4s, v0.4s
+	WORD $0x4e23d7bd // fadd v29.4s, v29.4s, v3.4s
+	WORD $0x4e25d529 // fadd v9.4s, v9.4s, v5.4s
+	FMOVQ 2784(R10), F0
+	WORD $0x6e20df20 // fmul v0.4s, v25.4s, v0.4s
+	FMOVQ 2816(R10), F3
+	WORD $0x6e23dfa3 // fmul v3.4s, v29.4s, v3.4s
+	FMOVQ 2848(R10), F5
+	WORD $0x6e25dd25 // fmul v5.4s, v9.4s, v5.4s
+	WORD $0x4e23d400 // fadd v0.4s, v0.4s, v3.4s
+	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	WORD $0x4e381c21 // and v1.16b, v1.16b, v24.16b
+	FMOVQ 256(R2), F3
+	WORD $0x6ea3e583 // fcmgt v3.4s, v12.4s, v3.4s
+	WORD $0x4e231c23 // and v3.16b, v1.16b, v3.16b
+	WORD $0x6eace405 // fcmgt v5.4s, v0.4s, v12.4s
+	WORD $0x4e251c63 // and v3.16b, v3.16b, v5.16b
+	FMOVQ 160(R3), F5
+	WORD $0x4e251c65 // and v5.16b, v3.16b, v5.16b
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 3552(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 3552(R0) // probes.Of[3].Crossing
+	WORD $0x4e631c21 // bic v1.16b, v1.16b, v3.16b
+	WORD $0x6eb5e403 // fcmgt v3.4s, v0.4s, v21.4s
+	WORD $0x6e751c03 // bsl v3.16b, v0.16b, v21.16b
+	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
+	WORD $0x6e2ce484 // fcmge v4.4s, v4.4s, v12.4s
+	WORD $0x4e241c21 // and v1.16b, v1.16b, v4.16b
+	FMOVQ 2880(R10), F0
+	WORD $0x6e39dc03 // fmul v3.4s, v0.4s, v25.4s
+	FMOVQ 2912(R10), F4
+	WORD $0x6e3ddc85 // fmul v5.4s, v4.4s, v29.4s
+	FMOVQ 2944(R10), F6
+	WORD $0x6e29dcc8 // fmul v8.4s, v6.4s, v9.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
+	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
+	WORD $0x4e671c63 // bic v3.16b, v3.16b, v7.16b
+	FMOVQ 3104(R10), F5
+	WORD $0x6e39dca7 // fmul v7.4s, v5.4s, v25.4s
+	FMOVQ 3136(R10), F8
+	WORD $0x6e3ddd0b // fmul v11.4s, v8.4s, v29.4s
+	FMOVQ 3168(R10), F13
+	WORD $0x6e29ddaf // fmul v15.4s, v13.4s, v9.4s
+	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
+	WORD $0x4e2fd4e7 // fadd v7.4s, v7.4s, v15.4s
+	WORD $0x6ea2e4e7 // fcmgt v7.4s, v7.4s, v2.4s
+	WORD $0x4e631ce7 // bic v7.16b, v7.16b, v3.16b
+	WORD $0x4ea71c6b // orr v11.16b, v3.16b, v7.16b
+	FMOVQ 3328(R10), F15
+	WORD $0x6e39ddf0 // fmul v16.4s, v15.4s, v25.4s
+	FMOVQ 3360(R10), F17
+	WORD $0x6e3dde32 // fmul v18.4s, v17.4s, v29.4s
+	FMOVQ 3392(R10), F19
+	WORD $0x6e29de74 // fmul v20.4s, v19.4s, v9.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x6ea2e610 // fcmgt v16.4s, v16.4s, v2.4s
+	WORD $0x4e6b1e10 // bic v16.16b, v16.16b, v11.16b
+	WORD $0x4eb01d6b // orr v11.16b, v11.16b, v16.16b
+	FMOVQ 336(R2), F2
+	WORD $0x4e6b1c42 // bic v2.16b, v2.16b, v11.16b
+	WORD $0x4ea21c63 // orr v3.16b, v3.16b, v2.16b
+	WORD $0x4e211c63 // and v3.16b, v3.16b, v1.16b
+	FMOVQ 368(R2), F18
+	WORD $0x4e321c63 // and v3.16b, v3.16b, v18.16b
+	WORD $0x6ea31f20 // bit v0.16b, v25.16b, v3.16b
+	FMOVQ F0, 2880(R10) // probes.Of[3].Planes[0].Normal.X
+	WORD $0x6ea31fa4 // bit v4.16b, v29.16b, v3.16b
+	FMOVQ F4, 2912(R10) // probes.Of[3].Planes[0].Normal.Y
+	WORD $0x6ea31d26 // bit v6.16b, v9.16b, v3.16b
+	FMOVQ F6, 2944(R10) // probes.Of[3].Planes[0].Normal.Z
+	FMOVQ 2976(R10), F0
+	WORD $0x6ea31d80 // bit v0.16b, v12.16b, v3.16b
+	FMOVQ F0, 2976(R10) // probes.Of[3].Planes[0].Gap
+	FMOVQ 432(R2), F0
+	FMOVQ 3008(R10), F4
+	WORD $0x6ea31c04 // bit v4.16b, v0.16b, v3.16b
+	FMOVQ F4, 3008(R10) // probes.Of[3].Planes[0].Rank
+	FMOVQ 3040(R10), F4
+	WORD $0x6ea31d44 // bit v4.16b, v10.16b, v3.16b
+	FMOVQ F4, 3040(R10) // probes.Of[3].Planes[0].Friction
+	FMOVQ 3072(R10), F4
+	WORD $0x6e641dc3 // bsl v3.16b, v14.16b, v4.16b
+	FMOVQ F3, 3072(R10) // probes.Of[3].Planes[0].Obstacle
+	WORD $0x4ea21d6b // orr v11.16b, v11.16b, v2.16b
+	FMOVQ 400(R2), F2
+	WORD $0x4e6b1c42 // bic v2.16b, v2.16b, v11.16b
+	WORD $0x4ea21ce7 // orr v7.16b, v7.16b, v2.16b
+	WORD $0x4e211ce7 // and v7.16b, v7.16b, v1.16b
+	FMOVQ 3232(R10), F3
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x4e241ce7 // and v7.16b, v7.16b, v4.16b
+	WORD $0x6ea71f25 // bit v5.16b, v25.16b, v7.16b
+	FMOVQ F5, 3104(R10) // probes.Of[3].Planes[1].Normal.X
+	WORD $0x6ea71fa8 // bit v8.16b, v29.16b, v7.16b
+	FMOVQ F8, 3136(R10) // probes.Of[3].Planes[1].Normal.Y
+	WORD $0x6ea71d2d // bit v13.16b, v9.16b, v7.16b
+	FMOVQ F13, 3168(R10) // probes.Of[3].Planes[1].Normal.Z
+	FMOVQ 3200(R10), F4
+	WORD $0x6ea71d84 // bit v4.16b, v12.16b, v7.16b
+	FMOVQ F4, 3200(R10) // probes.Of[3].Planes[1].Gap
+	WORD $0x6ea71c03 // bit v3.16b, v0.16b, v7.16b
+	FMOVQ F3, 3232(R10) // probes.Of[3].Planes[1].Rank
+	FMOVQ 3264(R10), F3
+	WORD $0x6ea71d43 // bit v3.16b, v10.16b, v7.16b
+	FMOVQ F3, 3264(R10) // probes.Of[3].Planes[1].Friction
+	FMOVQ 3296(R10), F3
+	WORD $0x6e631dc7 // bsl v7.16b, v14.16b, v3.16b
+	FMOVQ F7, 3296(R10) // probes.Of[3].Planes[1].Obstacle
+	WORD $0x4ea21d6b // orr v11.16b, v11.16b, v2.16b
+	FMOVQ 3456(R10), F2
+	FMOVQ 352(R2), F3
+	WORD $0x4e23e443 // fcmeq v3.4s, v2.4s, v3.4s
+	WORD $0x4e6b1c63 // bic v3.16b, v3.16b, v11.16b
+	WORD $0x4ea31e10 // orr v16.16b, v16.16b, v3.16b
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x4e211e10 // and v16.16b, v16.16b, v1.16b
+	WORD $0x6ef01df9 // bif v25.16b, v15.16b, v16.16b
+	FMOVQ F25, 3328(R10) // probes.Of[3].Planes[2].Normal.X
+	WORD $0x6ef01e3d // bif v29.16b, v17.16b, v16.16b
+	FMOVQ F29, 3360(R10) // probes.Of[3].Planes[2].Normal.Y
+	WORD $0x6ef01e69 // bif v9.16b, v19.16b, v16.16b
+	FMOVQ F9, 3392(R10) // probes.Of[3].Planes[2].Normal.Z
+	FMOVQ 3424(R10), F1
+	WORD $0x6ef01c2c // bif v12.16b, v1.16b, v16.16b
+	FMOVQ F12, 3424(R10) // probes.Of[3].Planes[2].Gap
+	WORD $0x6ef01c40 // bif v0.16b, v2.16b, v16.16b
+	FMOVQ F0, 3456(R10) // probes.Of[3].Planes[2].Rank
+	FMOVQ 3488(R10), F0
+	WORD $0x6ef01c0a // bif v10.16b, v0.16b, v16.16b
+	FMOVQ F10, 3488(R10) // probes.Of[3].Planes[2].Friction
+	FMOVQ 3520(R10), F0
+	WORD $0x6e601dd0 // bsl v16.16b, v14.16b, v0.16b
+	FMOVQ F16, 3520(R10) // probes.Of[3].Planes[2].Obstacle
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $3552, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func probeTriangleNEON(probes []kernel.Probes, aim *kernel.ProbeAim, triangle *kernel.ProbedTriangle)
+TEXT ·probeTriangleNEON(SB), 0, $1056-40
+	MOVD probes_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD probes_base+0(FP), R10
+	MOVD triangle+32(FP), R0
+	FMOVS 40(R0), F0 // triangle.Normal.Y
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+	FMOVS 8(R0), F1 // triangle.Corners[0].Z
+	VDUP V1.S[0], V1.S4
+	FMOVQ F1, 16(R2)
+	FMOVS 32(R0), F2 // triangle.Corners[2].Z
+	VDUP V2.S[0], V2.S4
+	FMOVQ F2, 32(R2)
+	FMOVS 44(R0), F3 // triangle.Normal.Z
+	VDUP V3.S[0], V3.S4
+	FMOVQ F3, 48(R2)
+	FMOVS 4(R0), F4 // triangle.Corners[0].Y
+	VDUP V4.S[0], V4.S4
+	FMOVQ F4, 64(R2)
+	FMOVS 28(R0), F5 // triangle.Corners[2].Y
+	VDUP V5.S[0], V5.S4
+	FMOVQ F5, 80(R2)
+	FMOVS 24(R0), F6 // triangle.Corners[2].X
+	VDUP V6.S[0], V6.S4
+	FMOVQ F6, 96(R2)
+	FMOVS 0(R0), F7 // triangle.Corners[0].X
+	VDUP V7.S[0], V7.S4
+	FMOVQ F7, 112(R2)
+	FMOVS 36(R0), F8 // triangle.Normal.X
+	VDUP V8.S[0], V8.S4
+	FMOVQ F8, 128(R2)
+	FMOVQ 80(R3), F9
+	FMOVQ 176(R3), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	FMOVQ F9, 144(R2)
+	FMOVS 20(R0), F9 // triangle.Corners[1].Z
+	VDUP V9.S[0], V9.S4
+	FMOVQ F9, 160(R2)
+	FMOVS 16(R0), F10 // triangle.Corners[1].Y
+	VDUP V10.S[0], V10.S4
+	FMOVQ F10, 176(R2)
+	FMOVS 12(R0), F11 // triangle.Corners[1].X
+	VDUP V11.S[0], V11.S4
+	FMOVQ F11, 192(R2)
+	FMOVS 72(R0), F12 // triangle.TwoSided
+	VDUP V12.S[0], V12.S4
+	FMOVS 68(R0), F13 // triangle.BackRidges[2]
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 208(R2)
+	FMOVS 56(R0), F13 // triangle.Ridges[2]
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 224(R2)
+	FMOVS 64(R0), F13 // triangle.BackRidges[1]
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 240(R2)
+	FMOVS 52(R0), F13 // triangle.Ridges[1]
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 256(R2)
+	FMOVS 60(R0), F13 // triangle.BackRidges[0]
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 272(R2)
+	FMOVS 48(R0), F13 // triangle.Ridges[0]
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 288(R2)
+	MOVD aim+24(FP), R0
+	FMOVS 4(R0), F13 // aim.Radius
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 304(R2)
+	FMOVS 12(R0), F13 // aim.Reach
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 320(R2)
+	FMOVS 8(R0), F13 // aim.Margin
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 336(R2)
+	FMOVS 16(R0), F13 // aim.Friction
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 352(R2)
+	FMOVS 20(R0), F13 // aim.Obstacle
+	VDUP V13.S[0], V13.S4
+	FMOVQ F13, 368(R2)
+	FMOVQ 0(R3), F13
+	WORD $0x6eade58c // fcmgt v12.4s, v12.4s, v13.4s
+	FMOVQ F12, 384(R2)
+	WORD $0x4ea7d56c // fsub v12.4s, v11.4s, v7.4s
+	FMOVQ F12, 400(R2)
+	WORD $0x4ea4d54e // fsub v14.4s, v10.4s, v4.4s
+	FMOVQ F14, 416(R2)
+	WORD $0x4ea1d52f // fsub v15.4s, v9.4s, v1.4s
+	FMOVQ F15, 432(R2)
+	WORD $0x6e2fdc10 // fmul v16.4s, v0.4s, v15.4s
+	WORD $0x6e2edc71 // fmul v17.4s, v3.4s, v14.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 448(R2)
+	WORD $0x6e2cdc70 // fmul v16.4s, v3.4s, v12.4s
+	WORD $0x6e2fdd11 // fmul v17.4s, v8.4s, v15.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 464(R2)
+	WORD $0x6e2edd10 // fmul v16.4s, v8.4s, v14.4s
+	WORD $0x6e2cdc11 // fmul v17.4s, v0.4s, v12.4s
+	WORD $0x4eb1d610 // fsub v16.4s, v16.4s, v17.4s
+	FMOVQ F16, 480(R2)
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e2fddf2 // fmul v18.4s, v15.4s, v15.4s
+	WORD $0x4e31d610 // fadd v16.4s, v16.4s, v17.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 16(R3), F17
+	WORD $0x6eb1e612 // fcmgt v18.4s, v16.4s, v17.4s
+	WORD $0x6eb1e613 // fcmgt v19.4s, v16.4s, v17.4s
+	WORD $0x6e711e13 // bsl v19.16b, v16.16b, v17.16b
+	FMOVQ 32(R3), F16
+	WORD $0x6e33fe13 // fdiv v19.4s, v16.4s, v19.4s
+	WORD $0x6e6d1e72 // bsl v18.16b, v19.16b, v13.16b
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	FMOVQ F12, 496(R2)
+	WORD $0x6e32ddce // fmul v14.4s, v14.4s, v18.4s
+	FMOVQ F14, 512(R2)
+	WORD $0x6e32ddef // fmul v15.4s, v15.4s, v18.4s
+	FMOVQ F15, 528(R2)
+	WORD $0x4eabd4cb // fsub v11.4s, v6.4s, v11.4s
+	FMOVQ F11, 544(R2)
+	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
+	FMOVQ F10, 560(R2)
+	WORD $0x4ea9d449 // fsub v9.4s, v2.4s, v9.4s
+	FMOVQ F9, 576(R2)
+	WORD $0x6e29dc0c // fmul v12.4s, v0.4s, v9.4s
+	WORD $0x6e2adc6e // fmul v14.4s, v3.4s, v10.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 592(R2)
+	WORD $0x6e2bdc6c // fmul v12.4s, v3.4s, v11.4s
+	WORD $0x6e29dd0e // fmul v14.4s, v8.4s, v9.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 608(R2)
+	WORD $0x6e2add0c // fmul v12.4s, v8.4s, v10.4s
+	WORD $0x6e2bdc0e // fmul v14.4s, v0.4s, v11.4s
+	WORD $0x4eaed58c // fsub v12.4s, v12.4s, v14.4s
+	FMOVQ F12, 624(R2)
+	WORD $0x6e2bdd6c // fmul v12.4s, v11.4s, v11.4s
+	WORD $0x6e2add4e // fmul v14.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e2fd58c // fadd v12.4s, v12.4s, v15.4s
+	WORD $0x6eb1e58e // fcmgt v14.4s, v12.4s, v17.4s
+	WORD $0x6eb1e58f // fcmgt v15.4s, v12.4s, v17.4s
+	WORD $0x6e711d8f // bsl v15.16b, v12.16b, v17.16b
+	WORD $0x6e2ffe0f // fdiv v15.4s, v16.4s, v15.4s
+	WORD $0x6e6d1dee // bsl v14.16b, v15.16b, v13.16b
+	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
+	FMOVQ F11, 640(R2)
+	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
+	FMOVQ F10, 656(R2)
+	WORD $0x6e2edd29 // fmul v9.4s, v9.4s, v14.4s
+	FMOVQ F9, 672(R2)
+	WORD $0x4ea6d4e7 // fsub v7.4s, v7.4s, v6.4s
+	FMOVQ F7, 688(R2)
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 704(R2)
+	WORD $0x4ea2d421 // fsub v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 720(R2)
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	WORD $0x6e24dc65 // fmul v5.4s, v3.4s, v4.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 736(R2)
+	WORD $0x6e27dc62 // fmul v2.4s, v3.4s, v7.4s
+	WORD $0x6e21dd05 // fmul v5.4s, v8.4s, v1.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 752(R2)
+	WORD $0x6e24dd02 // fmul v2.4s, v8.4s, v4.4s
+	WORD $0x6e27dc05 // fmul v5.4s, v0.4s, v7.4s
+	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
+	FMOVQ F2, 768(R2)
+	WORD $0x6e27dce2 // fmul v2.4s, v7.4s, v7.4s
+	WORD $0x6e24dc85 // fmul v5.4s, v4.4s, v4.4s
+	WORD $0x6e21dc26 // fmul v6.4s, v1.4s, v1.4s
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	WORD $0x4e26d442 // fadd v2.4s, v2.4s, v6.4s
+	WORD $0x6eb1e445 // fcmgt v5.4s, v2.4s, v17.4s
+	WORD $0x6eb1e446 // fcmgt v6.4s, v2.4s, v17.4s
+	WORD $0x6e711c46 // bsl v6.16b, v2.16b, v17.16b
+	WORD $0x6e26fe10 // fdiv v16.4s, v16.4s, v6.4s
+	WORD $0x6e6d1e05 // bsl v5.16b, v16.16b, v13.16b
+	WORD $0x6e25dce7 // fmul v7.4s, v7.4s, v5.4s
+	FMOVQ F7, 784(R2)
+	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
+	FMOVQ F4, 800(R2)
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	FMOVQ F1, 816(R2)
+	WORD $0x6ea0f908 // fneg v8.4s, v8.4s
+	FMOVQ F8, 832(R2)
+	WORD $0x6ea0f800 // fneg v0.4s, v0.4s
+	FMOVQ F0, 848(R2)
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	FMOVQ F3, 864(R2)
+
+loop:
+	FMOVQ 0(R10), F0
+	FMOVQ 112(R2), F1
+	WORD $0x4ea1d402 // fsub v2.4s, v0.4s, v1.4s
+	FMOVQ 32(R10), F3
+	FMOVQ 64(R2), F4
+	WORD $0x4ea4d465 // fsub v5.4s, v3.4s, v4.4s
+	FMOVQ 64(R10), F6
+	FMOVQ 16(R2), F7
+	WORD $0x4ea7d4c8 // fsub v8.4s, v6.4s, v7.4s
+	FMOVQ 128(R2), F9
+	WORD $0x6e22dd2a // fmul v10.4s, v9.4s, v2.4s
+	FMOVQ 0(R2), F11
+	WORD $0x6e25dd6c // fmul v12.4s, v11.4s, v5.4s
+	FMOVQ 48(R2), F13
+	WORD $0x6e28ddae // fmul v14.4s, v13.4s, v8.4s
+	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	FMOVQ 0(R3), F12
+	WORD $0x6eaae58e // fcmgt v14.4s, v12.4s, v10.4s
+	FMOVQ 384(R2), F15
+	WORD $0x4e2f1dce // and v14.16b, v14.16b, v15.16b
+	WORD $0x6ea0f950 // fneg v16.4s, v10.4s
+	WORD $0x6eee1d50 // bif v16.16b, v10.16b, v14.16b
+	FMOVQ 448(R2), F10
+	WORD $0x6e22dd51 // fmul v17.4s, v10.4s, v2.4s
+	FMOVQ 464(R2), F18
+	WORD $0x6e25de53 // fmul v19.4s, v18.4s, v5.4s
+	FMOVQ 480(R2), F20
+	WORD $0x6e28de95 // fmul v21.4s, v20.4s, v8.4s
+	WORD $0x4e33d631 // fadd v17.4s, v17.4s, v19.4s
+	WORD $0x4e35d631 // fadd v17.4s, v17.4s, v21.4s
+	WORD $0x6eb1e591 // fcmgt v17.4s, v12.4s, v17.4s
+	FMOVQ 496(R2), F19
+	WORD $0x6e33dc55 // fmul v21.4s, v2.4s, v19.4s
+	FMOVQ 512(R2), F22
+	WORD $0x6e36dcb7 // fmul v23.4s, v5.4s, v22.4s
+	FMOVQ 528(R2), F24
+	WORD $0x6e38dd19 // fmul v25.4s, v8.4s, v24.4s
+	WORD $0x4e37d6b5 // fadd v21.4s, v21.4s, v23.4s
+	WORD $0x4e39d6b5 // fadd v21.4s, v21.4s, v25.4s
+	WORD $0x6eace6b7 // fcmgt v23.4s, v21.4s, v12.4s
+	WORD $0x6e6c1eb7 // bsl v23.16b, v21.16b, v12.16b
+	FMOVQ 32(R3), F21
+	WORD $0x6eb7e6b9 // fcmgt v25.4s, v21.4s, v23.4s
+	WORD $0x6e751ef9 // bsl v25.16b, v23.16b, v21.16b
+	FMOVQ 400(R2), F23
+	WORD $0x6e39defa // fmul v26.4s, v23.4s, v25.4s
+	FMOVQ 416(R2), F27
+	WORD $0x6e39df7c // fmul v28.4s, v27.4s, v25.4s
+	FMOVQ 432(R2), F29
+	WORD $0x6e39dfb9 // fmul v25.4s, v29.4s, v25.4s
+	WORD $0x4ebad442 // fsub v2.4s, v2.4s, v26.4s
+	WORD $0x4ebcd4a5 // fsub v5.4s, v5.4s, v28.4s
+	WORD $0x4eb9d508 // fsub v8.4s, v8.4s, v25.4s
+	WORD $0x6e22dc59 // fmul v25.4s, v2.4s, v2.4s
+	WORD $0x6e25dcba // fmul v26.4s, v5.4s, v5.4s
+	WORD $0x6e28dd1c // fmul v28.4s, v8.4s, v8.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	FMOVQ 272(R2), F26
+	FMOVQ 288(R2), F30
+	VMOV V14.B16, V31.B16
+	WORD $0x6e7e1f5f // bsl v31.16b, v26.16b, v30.16b
+	FMOVQ 192(R2), F26
+	WORD $0x4ebad41e // fsub v30.4s, v0.4s, v26.4s
+	FMOVQ 176(R2), F26
+	WORD $0x4ebad47d // fsub v29.4s, v3.4s, v26.4s
+	FMOVQ 160(R2), F26
+	WORD $0x4ebad4db // fsub v27.4s, v6.4s, v26.4s
+	FMOVQ 592(R2), F26
+	WORD $0x6e3edf57 // fmul v23.4s, v26.4s, v30.4s
+	FMOVQ 608(R2), F26
+	WORD $0x6e3ddf58 // fmul v24.4s, v26.4s, v29.4s
+	FMOVQ 624(R2), F26
+	WORD $0x6e3bdf56 // fmul v22.4s, v26.4s, v27.4s
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	WORD $0x4e3cd739 // fadd v25.4s, v25.4s, v28.4s
+	WORD $0x4e36d6f7 // fadd v23.4s, v23.4s, v22.4s
+	WORD $0x6eb7e597 // fcmgt v23.4s, v12.4s, v23.4s
+	FMOVQ 640(R2), F22
+	WORD $0x6e36dfd8 // fmul v24.4s, v30.4s, v22.4s
+	FMOVQ 656(R2), F28
+	WORD $0x6e3cdfb6 // fmul v22.4s, v29.4s, v28.4s
+	FMOVQ 672(R2), F28
+	WORD $0x6e3cdf7a // fmul v26.4s, v27.4s, v28.4s
+	WORD $0x4e36d718 // fadd v24.4s, v24.4s, v22.4s
+	WORD $0x4e3ad718 // fadd v24.4s, v24.4s, v26.4s
+	WORD $0x6eace716 // fcmgt v22.4s, v24.4s, v12.4s
+	WORD $0x6e6c1f16 // bsl v22.16b, v24.16b, v12.16b
+	FMOVQ 144(R2), F24
+	WORD $0x6eb9e71a // fcmgt v26.4s, v24.4s, v25.4s
+	WORD $0x6e781f3a // bsl v26.16b, v25.16b, v24.16b
+	WORD $0x6eb6e6b9 // fcmgt v25.4s, v21.4s, v22.4s
+	WORD $0x6e751ed9 // bsl v25.16b, v22.16b, v21.16b
+	FMOVQ 544(R2), F22
+	WORD $0x6e39dedc // fmul v28.4s, v22.4s, v25.4s
+	FMOVQ 80(R3), F22
+	WORD $0x6ebae6d3 // fcmgt v19.4s, v22.4s, v26.4s
+	FMOVQ 560(R2), F20
+	WORD $0x6e39de92 // fmul v18.4s, v20.4s, v25.4s
+	FMOVQ 576(R2), F20
+	WORD $0x6e39de99 // fmul v25.4s, v20.4s, v25.4s
+	WORD $0x4e331e31 // and v17.16b, v17.16b, v19.16b
+	WORD $0x4ebcd7de // fsub v30.4s, v30.4s, v28.4s
+	WORD $0x4eb2d7bd // fsub v29.4s, v29.4s, v18.4s
+	WORD $0x6ef11eda // bif v26.16b, v22.16b, v17.16b
+	WORD $0x6ef11d82 // bif v2.16b, v12.16b, v17.16b
+	WORD $0x6ef11d85 // bif v5.16b, v12.16b, v17.16b
+	WORD $0x6ef11d88 // bif v8.16b, v12.16b, v17.16b
+	WORD $0x6e6c1ff1 // bsl v17.16b, v31.16b, v12.16b
+	WORD $0x4eb9d77b // fsub v27.4s, v27.4s, v25.4s
+	WORD $0x6e3edfd2 // fmul v18.4s, v30.4s, v30.4s
+	WORD $0x6e3ddfb3 // fmul v19.4s, v29.4s, v29.4s
+	WORD $0x6e3bdf79 // fmul v25.4s, v27.4s, v27.4s
+	WORD $0x4e33d652 // fadd v18.4s, v18.4s, v19.4s
+	WORD $0x4e39d652 // fadd v18.4s, v18.4s, v25.4s
+	FMOVQ 240(R2), F19
+	FMOVQ 256(R2), F25
+	VMOV V14.B16, V28.B16
+	WORD $0x6e791e7c // bsl v28.16b, v19.16b, v25.16b
+	FMOVQ 96(R2), F31
+	WORD $0x4ebfd400 // fsub v0.4s, v0.4s, v31.4s
+	FMOVQ 80(R2), F31
+	WORD $0x4ebfd463 // fsub v3.4s, v3.4s, v31.4s
+	FMOVQ 32(R2), F31
+	WORD $0x4ebfd4c6 // fsub v6.4s, v6.4s, v31.4s
+	FMOVQ 736(R2), F31
+	WORD $0x6e20dff3 // fmul v19.4s, v31.4s, v0.4s
+	FMOVQ 752(R2), F31
+	WORD $0x6e23dff9 // fmul v25.4s, v31.4s, v3.4s
+	FMOVQ 768(R2), F31
+	WORD $0x6e26dff4 // fmul v20.4s, v31.4s, v6.4s
+	WORD $0x4e39d673 // fadd v19.4s, v19.4s, v25.4s
+	WORD $0x6eb2e719 // fcmgt v25.4s, v24.4s, v18.4s
+	WORD $0x6e781e59 // bsl v25.16b, v18.16b, v24.16b
+	WORD $0x4e34d673 // fadd v19.4s, v19.4s, v20.4s
+	WORD $0x6eb3e593 // fcmgt v19.4s, v12.4s, v19.4s
+	WORD $0x6eb9e752 // fcmgt v18.4s, v26.4s, v25.4s
+	FMOVQ 784(R2), F20
+	WORD $0x6e34dc1f // fmul v31.4s, v0.4s, v20.4s
+	FMOVQ 800(R2), F20
+	WORD $0x6e34dc6a // fmul v10.4s, v3.4s, v20.4s
+	WORD $0x4e321ef7 // and v23.16b, v23.16b, v18.16b
+	FMOVQ 816(R2), F18
+	WORD $0x6e32dcd4 // fmul v20.4s, v6.4s, v18.4s
+	WORD $0x4e2ad7ff // fadd v31.4s, v31.4s, v10.4s
+	WORD $0x6ef71f59 // bif v25.16b, v26.16b, v23.16b
+	WORD $0x6ef71c5e // bif v30.16b, v2.16b, v23.16b
+	WORD $0x6ef71cbd // bif v29.16b, v5.16b, v23.16b
+	WORD $0x6ef71d1b // bif v27.16b, v8.16b, v23.16b
+	WORD $0x6e711f97 // bsl v23.16b, v28.16b, v17.16b
+	WORD $0x4e34d7ff // fadd v31.4s, v31.4s, v20.4s
+	WORD $0x6eace7e2 // fcmgt v2.4s, v31.4s, v12.4s
+	WORD $0x6e6c1fe2 // bsl v2.16b, v31.16b, v12.16b
+	WORD $0x6ea2e6a5 // fcmgt v5.4s, v21.4s, v2.4s
+	WORD $0x6e751c45 // bsl v5.16b, v2.16b, v21.16b
+	FMOVQ 688(R2), F2
+	WORD $0x6e25dc48 // fmul v8.4s, v2.4s, v5.4s
+	FMOVQ 704(R2), F10
+	WORD $0x6e25dd51 // fmul v17.4s, v10.4s, v5.4s
+	FMOVQ 720(R2), F20
+	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
+	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
+	WORD $0x4eb1d463 // fsub v3.4s, v3.4s, v17.4s
+	WORD $0x4ea5d4c6 // fsub v6.4s, v6.4s, v5.4s
+	WORD $0x6e20dc05 // fmul v5.4s, v0.4s, v0.4s
+	WORD $0x6e23dc68 // fmul v8.4s, v3.4s, v3.4s
+	WORD $0x6e26dcd1 // fmul v17.4s, v6.4s, v6.4s
+	WORD $0x4e28d4a5 // fadd v5.4s, v5.4s, v8.4s
+	FMOVQ 208(R2), F8
+	FMOVQ 224(R2), F26
+	VMOV V14.B16, V28.B16
+	WORD $0x6e7a1d1c // bsl v28.16b, v8.16b, v26.16b
+	FMOVQ 832(R2), F31
+	VMOV V14.B16, V8.B16
+	WORD $0x6e691fe8 // bsl v8.16b, v31.16b, v9.16b
+	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	FMOVQ 848(R2), F17
+	VMOV V14.B16, V31.B16
+	WORD $0x6e6b1e3f // bsl v31.16b, v17.16b, v11.16b
+	FMOVQ 864(R2), F17
+	WORD $0x6e6d1e2e // bsl v14.16b, v17.16b, v13.16b
+	FMOVQ 320(R10), F17
+	FMOVQ 544(R10), F26
+	WORD $0x6ebae634 // fcmgt v20.4s, v17.4s, v26.4s
+	WORD $0x6e7a1e34 // bsl v20.16b, v17.16b, v26.16b
+	FMOVQ 768(R10), F10
+	WORD $0x6eaae682 // fcmgt v2.4s, v20.4s, v10.4s
+	WORD $0x6e6a1e82 // bsl v2.16b, v20.16b, v10.16b
+	WORD $0x4e22e634 // fcmeq v20.4s, v17.4s, v2.4s
+	WORD $0x4e22e752 // fcmeq v18.4s, v26.4s, v2.4s
+	WORD $0x4e22e542 // fcmeq v2.4s, v10.4s, v2.4s
+	FMOVQ F2, 880(R2)
+	FMOVQ 896(R10), F2
+	FMOVQ F18, 896(R2)
+	WORD $0x4ea1d452 // fsub v18.4s, v2.4s, v1.4s
+	WORD $0x6ea5e701 // fcmgt v1.4s, v24.4s, v5.4s
+	WORD $0x6e781ca1 // bsl v1.16b, v5.16b, v24.16b
+	FMOVQ 928(R10), F5
+	FMOVQ F20, 912(R2)
+	WORD $0x4ea4d4b4 // fsub v20.4s, v5.4s, v4.4s
+	FMOVQ 960(R10), F4
+	WORD $0x4ea7d498 // fsub v24.4s, v4.4s, v7.4s
+	WORD $0x6ea1e727 // fcmgt v7.4s, v25.4s, v1.4s
+	WORD $0x6e32dd2a // fmul v10.4s, v9.4s, v18.4s
+	WORD $0x6e34dd69 // fmul v9.4s, v11.4s, v20.4s
+	WORD $0x4e271e73 // and v19.16b, v19.16b, v7.16b
+	WORD $0x6e38dda7 // fmul v7.4s, v13.4s, v24.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x6ef31f21 // bif v1.16b, v25.16b, v19.16b
+	WORD $0x6ef31fc0 // bif v0.16b, v30.16b, v19.16b
+	WORD $0x6ef31fa3 // bif v3.16b, v29.16b, v19.16b
+	WORD $0x6ef31f66 // bif v6.16b, v27.16b, v19.16b
+	WORD $0x6e771f93 // bsl v19.16b, v28.16b, v23.16b
+	WORD $0x6ea1e6c9 // fcmgt v9.4s, v22.4s, v1.4s
+	WORD $0x6ea1f821 // fsqrt v1.4s, v1.4s
+	WORD $0x6eace673 // fcmgt v19.4s, v19.4s, v12.4s
+	FMOVQ 192(R3), F23
+	VMOV V9.B16, V25.B16
+	WORD $0x6e771d99 // bsl v25.16b, v12.16b, v23.16b
+	WORD $0x6e39e619 // fcmge v25.4s, v16.4s, v25.4s
+	WORD $0x4e27d54a // fadd v10.4s, v10.4s, v7.4s
+	WORD $0x6eaae587 // fcmgt v7.4s, v12.4s, v10.4s
+	WORD $0x4e2f1ce7 // and v7.16b, v7.16b, v15.16b
+	WORD $0x6ea0f95b // fneg v27.4s, v10.4s
+	WORD $0x6ee71d5b // bif v27.16b, v10.16b, v7.16b
+	FMOVQ 448(R2), F10
+	WORD $0x6e32dd5c // fmul v28.4s, v10.4s, v18.4s
+	FMOVQ 464(R2), F29
+	WORD $0x6e34dfbe // fmul v30.4s, v29.4s, v20.4s
+	FMOVQ 480(R2), F29
+	WORD $0x6e38dfb7 // fmul v23.4s, v29.4s, v24.4s
+	WORD $0x4e3ed79c // fadd v28.4s, v28.4s, v30.4s
+	WORD $0x4e37d79c // fadd v28.4s, v28.4s, v23.4s
+	WORD $0x6ebce59c // fcmgt v28.4s, v12.4s, v28.4s
+	FMOVQ 496(R2), F23
+	WORD $0x6e37de5e // fmul v30.4s, v18.4s, v23.4s
+	FMOVQ 512(R2), F23
+	WORD $0x6e37de9d // fmul v29.4s, v20.4s, v23.4s
+	FMOVQ 528(R2), F23
+	WORD $0x6e37df0a // fmul v10.4s, v24.4s, v23.4s
+	WORD $0x4e3dd7de // fadd v30.4s, v30.4s, v29.4s
+	WORD $0x4e2ad7de // fadd v30.4s, v30.4s, v10.4s
+	WORD $0x6eace7ca // fcmgt v10.4s, v30.4s, v12.4s
+	WORD $0x6e6c1fca // bsl v10.16b, v30.16b, v12.16b
+	WORD $0x6eaae6bd // fcmgt v29.4s, v21.4s, v10.4s
+	WORD $0x6e751d5d // bsl v29.16b, v10.16b, v21.16b
+	FMOVQ 400(R2), F10
+	WORD $0x6e3ddd5e // fmul v30.4s, v10.4s, v29.4s
+	FMOVQ 416(R2), F10
+	WORD $0x6e3ddd57 // fmul v23.4s, v10.4s, v29.4s
+	FMOVQ 432(R2), F10
+	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
+	WORD $0x4ebed652 // fsub v18.4s, v18.4s, v30.4s
+	WORD $0x4eb7d694 // fsub v20.4s, v20.4s, v23.4s
+	WORD $0x4ebdd718 // fsub v24.4s, v24.4s, v29.4s
+	WORD $0x6e32de57 // fmul v23.4s, v18.4s, v18.4s
+	WORD $0x6e34de9d // fmul v29.4s, v20.4s, v20.4s
+	WORD $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
+	WORD $0x4e3dd6f7 // fadd v23.4s, v23.4s, v29.4s
+	FMOVQ 272(R2), F29
+	FMOVQ 288(R2), F10
+	VMOV V7.B16, V15.B16
+	WORD $0x6e6a1faf // bsl v15.16b, v29.16b, v10.16b
+	FMOVQ 192(R2), F10
+	WORD $0x4eaad45d // fsub v29.4s, v2.4s, v10.4s
+	FMOVQ 176(R2), F10
+	WORD $0x4eaad4ad // fsub v13.4s, v5.4s, v10.4s
+	FMOVQ 160(R2), F10
+	WORD $0x4eaad48b // fsub v11.4s, v4.4s, v10.4s
+	FMOVQ 592(R2), F10
+	FMOVQ F27, 928(R2)
+	WORD $0x6e3ddd5b // fmul v27.4s, v10.4s, v29.4s
+	FMOVQ 608(R2), F10
+	WORD $0x6e2ddd44 // fmul v4.4s, v10.4s, v13.4s
+	FMOVQ 624(R2), F10
+	WORD $0x6e2bdd45 // fmul v5.4s, v10.4s, v11.4s
+	WORD $0x4e24d77b // fadd v27.4s, v27.4s, v4.4s
+	WORD $0x4e3ed6f7 // fadd v23.4s, v23.4s, v30.4s
+	WORD $0x4e25d77b // fadd v27.4s, v27.4s, v5.4s
+	FMOVQ 112(R3), F4
+	WORD $0x6ea4e425 // fcmgt v5.4s, v1.4s, v4.4s
+	FMOVQ 128(R3), F30
+	WORD $0x6ebee424 // fcmgt v4.4s, v1.4s, v30.4s
+	WORD $0x6e7e1c24 // bsl v4.16b, v1.16b, v30.16b
+	WORD $0x6e701c29 // bsl v9.16b, v1.16b, v16.16b
+	WORD $0x4e251e73 // and v19.16b, v19.16b, v5.16b
+	WORD $0x6e24fea4 // fdiv v4.4s, v21.4s, v4.4s
+	FMOVQ 304(R2), F5
+	WORD $0x4ea5d53e // fsub v30.4s, v9.4s, v5.4s
+	WORD $0x6ef31e01 // bif v1.16b, v16.16b, v19.16b
+	WORD $0x6ea9e630 // fcmgt v16.4s, v17.4s, v9.4s
+	WORD $0x6ea9e74a // fcmgt v10.4s, v26.4s, v9.4s
+	WORD $0x4ea5d421 // fsub v1.4s, v1.4s, v5.4s
+	FMOVQ 768(R10), F26
+	WORD $0x6ea9e751 // fcmgt v17.4s, v26.4s, v9.4s
+	FMOVQ 144(R2), F26
+	FMOVQ F17, 944(R2)
+	WORD $0x6eb7e751 // fcmgt v17.4s, v26.4s, v23.4s
+	WORD $0x6e7a1ef1 // bsl v17.16b, v23.16b, v26.16b
+	FMOVQ 320(R2), F23
+	FMOVQ F10, 960(R2)
+	WORD $0x6e3ee6ea // fcmge v10.4s, v23.4s, v30.4s
+	WORD $0x6ea5e7d7 // fcmgt v23.4s, v30.4s, v5.4s
+	WORD $0x6eb1e6c5 // fcmgt v5.4s, v22.4s, v17.4s
+	WORD $0x4e2a1f39 // and v25.16b, v25.16b, v10.16b
+	WORD $0x4e251f9c // and v28.16b, v28.16b, v5.16b
+	WORD $0x6efc1ed1 // bif v17.16b, v22.16b, v28.16b
+	WORD $0x4e371f37 // and v23.16b, v25.16b, v23.16b
+	WORD $0x6efc1d92 // bif v18.16b, v12.16b, v28.16b
+	WORD $0x6efc1d94 // bif v20.16b, v12.16b, v28.16b
+	WORD $0x6efc1d98 // bif v24.16b, v12.16b, v28.16b
+	WORD $0x6e6c1dfc // bsl v28.16b, v15.16b, v12.16b
+	WORD $0x6ebbe59b // fcmgt v27.4s, v12.4s, v27.4s
+	FMOVQ 640(R2), F5
+	WORD $0x6e25dfaa // fmul v10.4s, v29.4s, v5.4s
+	FMOVQ 656(R2), F15
+	WORD $0x6e2fdda5 // fmul v5.4s, v13.4s, v15.4s
+	FMOVQ 672(R2), F15
+	WORD $0x6e2fdd76 // fmul v22.4s, v11.4s, v15.4s
+	WORD $0x4e25d54a // fadd v10.4s, v10.4s, v5.4s
+	WORD $0x4e36d54a // fadd v10.4s, v10.4s, v22.4s
+	WORD $0x6eace545 // fcmgt v5.4s, v10.4s, v12.4s
+	WORD $0x6e6c1d45 // bsl v5.16b, v10.16b, v12.16b
+	WORD $0x6ea5e6aa // fcmgt v10.4s, v21.4s, v5.4s
+	WORD $0x6e751caa // bsl v10.16b, v5.16b, v21.16b
+	FMOVQ 544(R2), F5
+	WORD $0x6e2adcb6 // fmul v22.4s, v5.4s, v10.4s
+	FMOVQ 560(R2), F5
+	WORD $0x6e2adcaf // fmul v15.4s, v5.4s, v10.4s
+	FMOVQ 576(R2), F5
+	WORD $0x6e2adcaa // fmul v10.4s, v5.4s, v10.4s
+	WORD $0x4eb6d7bd // fsub v29.4s, v29.4s, v22.4s
+	WORD $0x4eafd5ad // fsub v13.4s, v13.4s, v15.4s
+	WORD $0x4eaad56b // fsub v11.4s, v11.4s, v10.4s
+	WORD $0x6e3ddfaa // fmul v10.4s, v29.4s, v29.4s
+	WORD $0x6e2dddaf // fmul v15.4s, v13.4s, v13.4s
+	WORD $0x6e24dc00 // fmul v0.4s, v0.4s, v4.4s
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	WORD $0x6e24dcc6 // fmul v6.4s, v6.4s, v4.4s
+	WORD $0x6e2bdd64 // fmul v4.4s, v11.4s, v11.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	FMOVQ 240(R2), F15
+	FMOVQ 256(R2), F22
+	VMOV V7.B16, V5.B16
+	WORD $0x6e761de5 // bsl v5.16b, v15.16b, v22.16b
+	FMOVQ 96(R2), F15
+	WORD $0x4eafd442 // fsub v2.4s, v2.4s, v15.4s
+	FMOVQ 928(R10), F15
+	FMOVQ 80(R2), F22
+	WORD $0x4eb6d5ef // fsub v15.4s, v15.4s, v22.4s
+	FMOVQ 960(R10), F22
+	FMOVQ 32(R2), F21
+	WORD $0x4eb5d6d6 // fsub v22.4s, v22.4s, v21.4s
+	WORD $0x6ef31d00 // bif v0.16b, v8.16b, v19.16b
+	WORD $0x6ef31fe3 // bif v3.16b, v31.16b, v19.16b
+	WORD $0x6e6e1cd3 // bsl v19.16b, v6.16b, v14.16b
+	FMOVQ 96(R10), F6
+	WORD $0x6e26dc06 // fmul v6.4s, v0.4s, v6.4s
+	FMOVQ 128(R10), F8
+	WORD $0x6e28dc68 // fmul v8.4s, v3.4s, v8.4s
+	FMOVQ 160(R10), F14
+	WORD $0x6e2ede6e // fmul v14.4s, v19.4s, v14.4s
+	FMOVQ 192(R10), F31
+	WORD $0x6e20dff5 // fmul v21.4s, v31.4s, v0.4s
+	FMOVQ F7, 976(R2)
+	FMOVQ 224(R10), F7
+	WORD $0x6e23dcff // fmul v31.4s, v7.4s, v3.4s
+	FMOVQ 256(R10), F7
+	FMOVQ F9, 992(R2)
+	WORD $0x6e33dce9 // fmul v9.4s, v7.4s, v19.4s
+	FMOVQ 416(R10), F7
+	FMOVQ F16, 1008(R2)
+	WORD $0x6e20dcf0 // fmul v16.4s, v7.4s, v0.4s
+	FMOVQ 448(R10), F7
+	WORD $0x6e23dcec // fmul v12.4s, v7.4s, v3.4s
+	FMOVQ 480(R10), F7
+	FMOVQ F22, 1024(R2)
+	WORD $0x6e33dcf6 // fmul v22.4s, v7.4s, v19.4s
+	WORD $0x4e28d4c6 // fadd v6.4s, v6.4s, v8.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e2cd610 // fadd v16.4s, v16.4s, v12.4s
+	FMOVQ 640(R10), F8
+	WORD $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
+	FMOVQ 672(R10), F31
+	WORD $0x6e23dfe8 // fmul v8.4s, v31.4s, v3.4s
+	FMOVQ 704(R10), F31
+	WORD $0x6e33dfe7 // fmul v7.4s, v31.4s, v19.4s
+	WORD $0x4e28d58c // fadd v12.4s, v12.4s, v8.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	WORD $0x6eaae744 // fcmgt v4.4s, v26.4s, v10.4s
+	WORD $0x6e7a1d44 // bsl v4.16b, v10.16b, v26.16b
+	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e36d610 // fadd v16.4s, v16.4s, v22.4s
+	WORD $0x4e27d58c // fadd v12.4s, v12.4s, v7.4s
+	WORD $0x6ea4e627 // fcmgt v7.4s, v17.4s, v4.4s
+	WORD $0x4e271f7b // and v27.16b, v27.16b, v7.16b
+	WORD $0x6efb1e24 // bif v4.16b, v17.16b, v27.16b
+	WORD $0x6efb1e5d // bif v29.16b, v18.16b, v27.16b
+	WORD $0x6efb1e8d // bif v13.16b, v20.16b, v27.16b
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	FMOVQ 144(R3), F7
+	WORD $0x6ea7e6b5 // fcmgt v21.4s, v21.4s, v7.4s
+	WORD $0x6ea7e610 // fcmgt v16.4s, v16.4s, v7.4s
+	WORD $0x6ebee4de // fcmgt v30.4s, v6.4s, v30.4s
+	FMOVQ 0(R3), F8
+	WORD $0x6ea8e4c9 // fcmgt v9.4s, v6.4s, v8.4s
+	WORD $0x6e681cc9 // bsl v9.16b, v6.16b, v8.16b
+	FMOVQ 0(R3), F6
+	WORD $0x4e661eb5 // bic v21.16b, v21.16b, v6.16b
+	WORD $0x4e3e1ef7 // and v23.16b, v23.16b, v30.16b
+	FMOVQ 160(R3), F10
+	WORD $0x4e2a1eea // and v10.16b, v23.16b, v10.16b
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 864(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 864(R0) // probes.Of[0].Crossing
+	FMOVQ 336(R2), F10
+	WORD $0x4e29d549 // fadd v9.4s, v10.4s, v9.4s
+	WORD $0x4e751e10 // bic v16.16b, v16.16b, v21.16b
+	WORD $0x4e771f39 // bic v25.16b, v25.16b, v23.16b
+	WORD $0x4eb01eae // orr v14.16b, v21.16b, v16.16b
+	WORD $0x6ea7e58c // fcmgt v12.4s, v12.4s, v7.4s
+	WORD $0x4e6e1d8c // bic v12.16b, v12.16b, v14.16b
+	WORD $0x6efb1f0b // bif v11.16b, v24.16b, v27.16b
+	WORD $0x6e7c1cbb // bsl v27.16b, v5.16b, v28.16b
+	WORD $0x6e21e529 // fcmge v9.4s, v9.4s, v1.4s
+	WORD $0x4eac1dce // orr v14.16b, v14.16b, v12.16b
+	FMOVQ 736(R2), F5
+	WORD $0x6e22dcb1 // fmul v17.4s, v5.4s, v2.4s
+	WORD $0x4e291f39 // and v25.16b, v25.16b, v9.16b
+	FMOVQ 912(R2), F9
+	WORD $0x4e6e1d29 // bic v9.16b, v9.16b, v14.16b
+	FMOVQ 752(R2), F18
+	WORD $0x6e2fde54 // fmul v20.4s, v18.4s, v15.4s
+	WORD $0x4ea91eb5 // orr v21.16b, v21.16b, v9.16b
+	WORD $0x4ea91dce // orr v14.16b, v14.16b, v9.16b
+	FMOVQ 768(R2), F9
+	FMOVQ 1024(R2), F22
+	WORD $0x6e36dd37 // fmul v23.4s, v9.4s, v22.4s
+	WORD $0x4e391eb5 // and v21.16b, v21.16b, v25.16b
+	FMOVQ 896(R2), F24
+	WORD $0x4e6e1f18 // bic v24.16b, v24.16b, v14.16b
+	WORD $0x4e34d631 // fadd v17.4s, v17.4s, v20.4s
+	FMOVQ 1008(R2), F20
+	WORD $0x4e341eb5 // and v21.16b, v21.16b, v20.16b
+	WORD $0x4eb81e10 // orr v16.16b, v16.16b, v24.16b
+	WORD $0x4eb81dce // orr v14.16b, v14.16b, v24.16b
+	FMOVQ 192(R10), F20
+	WORD $0x6eb51c14 // bit v20.16b, v0.16b, v21.16b
+	FMOVQ F20, 192(R10) // probes.Of[0].Planes[0].Normal.X
+	FMOVQ 224(R10), F20
+	WORD $0x6eb51c74 // bit v20.16b, v3.16b, v21.16b
+	FMOVQ F20, 224(R10) // probes.Of[0].Planes[0].Normal.Y
+	FMOVQ 256(R10), F20
+	WORD $0x6eb51e74 // bit v20.16b, v19.16b, v21.16b
+	FMOVQ F20, 256(R10) // probes.Of[0].Planes[0].Normal.Z
+	FMOVQ 288(R10), F20
+	WORD $0x6eb51c34 // bit v20.16b, v1.16b, v21.16b
+	FMOVQ F20, 288(R10) // probes.Of[0].Planes[0].Gap
+	FMOVQ 992(R2), F20
+	FMOVQ 320(R10), F24
+	WORD $0x6eb51e98 // bit v24.16b, v20.16b, v21.16b
+	FMOVQ F24, 320(R10) // probes.Of[0].Planes[0].Rank
+	FMOVQ 352(R2), F24
+	FMOVQ 352(R10), F28
+	WORD $0x6eb51f1c // bit v28.16b, v24.16b, v21.16b
+	FMOVQ F28, 352(R10) // probes.Of[0].Planes[0].Friction
+	FMOVQ 368(R2), F28
+	FMOVQ 384(R10), F30
+	WORD $0x6e7e1f95 // bsl v21.16b, v28.16b, v30.16b
+	FMOVQ F21, 384(R10) // probes.Of[0].Planes[0].Obstacle
+	WORD $0x4e391e10 // and v16.16b, v16.16b, v25.16b
+	FMOVQ 960(R2), F21
+	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
+	FMOVQ 416(R10), F21
+	WORD $0x6eb01c15 // bit v21.16b, v0.16b, v16.16b
+	FMOVQ F21, 416(R10) // probes.Of[0].Planes[1].Normal.X
+	FMOVQ 448(R10), F21
+	WORD $0x6eb01c75 // bit v21.16b, v3.16b, v16.16b
+	FMOVQ F21, 448(R10) // probes.Of[0].Planes[1].Normal.Y
+	FMOVQ 480(R10), F21
+	WORD $0x6eb01e75 // bit v21.16b, v19.16b, v16.16b
+	FMOVQ F21, 480(R10) // probes.Of[0].Planes[1].Normal.Z
+	FMOVQ 512(R10), F21
+	WORD $0x6eb01c35 // bit v21.16b, v1.16b, v16.16b
+	FMOVQ F21, 512(R10) // probes.Of[0].Planes[1].Gap
+	FMOVQ 544(R10), F21
+	WORD $0x6eb01e95 // bit v21.16b, v20.16b, v16.16b
+	FMOVQ F21, 544(R10) // probes.Of[0].Planes[1].Rank
+	FMOVQ 576(R10), F21
+	WORD $0x6eb01f15 // bit v21.16b, v24.16b, v16.16b
+	FMOVQ F21, 576(R10) // probes.Of[0].Planes[1].Friction
+	FMOVQ 608(R10), F21
+	WORD $0x6e751f90 // bsl v16.16b, v28.16b, v21.16b
+	FMOVQ F16, 608(R10) // probes.Of[0].Planes[1].Obstacle
+	FMOVQ 880(R2), F16
+	WORD $0x4e6e1e10 // bic v16.16b, v16.16b, v14.16b
+	WORD $0x4eb01d8c // orr v12.16b, v12.16b, v16.16b
+	WORD $0x4e391d8c // and v12.16b, v12.16b, v25.16b
+	FMOVQ 944(R2), F14
+	WORD $0x4e2e1d8c // and v12.16b, v12.16b, v14.16b
+	FMOVQ 640(R10), F14
+	WORD $0x6eec1dc0 // bif v0.16b, v14.16b, v12.16b
+	FMOVQ F0, 640(R10) // probes.Of[0].Planes[2].Normal.X
+	FMOVQ 672(R10), F0
+	WORD $0x6eec1c03 // bif v3.16b, v0.16b, v12.16b
+	FMOVQ F3, 672(R10) // probes.Of[0].Planes[2].Normal.Y
+	WORD $0x6eec1ff3 // bif v19.16b, v31.16b, v12.16b
+	FMOVQ F19, 704(R10) // probes.Of[0].Planes[2].Normal.Z
+	FMOVQ 736(R10), F0
+	WORD $0x6eec1c01 // bif v1.16b, v0.16b, v12.16b
+	FMOVQ F1, 736(R10) // probes.Of[0].Planes[2].Gap
+	FMOVQ 768(R10), F0
+	WORD $0x6eec1c14 // bif v20.16b, v0.16b, v12.16b
+	FMOVQ F20, 768(R10) // probes.Of[0].Planes[2].Rank
+	FMOVQ 800(R10), F0
+	WORD $0x6eac1f00 // bit v0.16b, v24.16b, v12.16b
+	FMOVQ F0, 800(R10) // probes.Of[0].Planes[2].Friction
+	FMOVQ 832(R10), F0
+	WORD $0x6e601f8c // bsl v12.16b, v28.16b, v0.16b
+	FMOVQ F12, 832(R10) // probes.Of[0].Planes[2].Obstacle
+	WORD $0x4e37d631 // fadd v17.4s, v17.4s, v23.4s
+	WORD $0x6eb1e511 // fcmgt v17.4s, v8.4s, v17.4s
+	FMOVQ 784(R2), F0
+	WORD $0x6e20dc41 // fmul v1.4s, v2.4s, v0.4s
+	FMOVQ 800(R2), F3
+	WORD $0x6e23ddec // fmul v12.4s, v15.4s, v3.4s
+	FMOVQ 816(R2), F14
+	WORD $0x6e2eded0 // fmul v16.4s, v22.4s, v14.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e30d421 // fadd v1.4s, v1.4s, v16.4s
+	WORD $0x6ea8e42c // fcmgt v12.4s, v1.4s, v8.4s
+	WORD $0x6e681c2c // bsl v12.16b, v1.16b, v8.16b
+	FMOVQ 32(R3), F1
+	WORD $0x6eace430 // fcmgt v16.4s, v1.4s, v12.4s
+	WORD $0x6e611d90 // bsl v16.16b, v12.16b, v1.16b
+	FMOVQ 688(R2), F12
+	WORD $0x6e30dd93 // fmul v19.4s, v12.4s, v16.4s
+	FMOVQ 704(R2), F20
+	WORD $0x6e30de95 // fmul v21.4s, v20.4s, v16.4s
+	FMOVQ 720(R2), F23
+	WORD $0x6e30def0 // fmul v16.4s, v23.4s, v16.4s
+	WORD $0x4eb3d442 // fsub v2.4s, v2.4s, v19.4s
+	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
+	WORD $0x4eb0d6d6 // fsub v22.4s, v22.4s, v16.4s
+	WORD $0x6e22dc50 // fmul v16.4s, v2.4s, v2.4s
+	WORD $0x6e2fddf3 // fmul v19.4s, v15.4s, v15.4s
+	WORD $0x6e36ded5 // fmul v21.4s, v22.4s, v22.4s
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	FMOVQ 976(R2), F19
+	FMOVQ 208(R2), F25
+	FMOVQ 224(R2), F30
+	VMOV V19.B16, V31.B16
+	WORD $0x6e7e1f3f // bsl v31.16b, v25.16b, v30.16b
+	FMOVQ 832(R2), F25
+	FMOVQ 128(R2), F30
+	VMOV V19.B16, V23.B16
+	WORD $0x6e7e1f37 // bsl v23.16b, v25.16b, v30.16b
+	FMOVQ 848(R2), F25
+	FMOVQ 0(R2), F20
+	VMOV V19.B16, V12.B16
+	WORD $0x6e741f2c // bsl v12.16b, v25.16b, v20.16b
+	FMOVQ 864(R2), F25
+	FMOVQ 48(R2), F28
+	WORD $0x6e7c1f33 // bsl v19.16b, v25.16b, v28.16b
+	FMOVQ 1216(R10), F25
+	FMOVQ 1440(R10), F24
+	WORD $0x6eb8e72e // fcmgt v14.4s, v25.4s, v24.4s
+	WORD $0x6e781f2e // bsl v14.16b, v25.16b, v24.16b
+	FMOVQ 1664(R10), F3
+	WORD $0x6ea3e5c0 // fcmgt v0.4s, v14.4s, v3.4s
+	WORD $0x6e631dc0 // bsl v0.16b, v14.16b, v3.16b
+	WORD $0x4e20e72e // fcmeq v14.4s, v25.4s, v0.4s
+	WORD $0x4e20e70a // fcmeq v10.4s, v24.4s, v0.4s
+	WORD $0x4e35d610 // fadd v16.4s, v16.4s, v21.4s
+	WORD $0x4e20e460 // fcmeq v0.4s, v3.4s, v0.4s
+	FMOVQ 1792(R10), F21
+	FMOVQ 112(R2), F6
+	WORD $0x4ea6d6a7 // fsub v7.4s, v21.4s, v6.4s
+	FMOVQ 1824(R10), F6
+	FMOVQ 64(R2), F9
+	WORD $0x4ea9d4d2 // fsub v18.4s, v6.4s, v9.4s
+	FMOVQ 1856(R10), F9
+	FMOVQ 16(R2), F5
+	FMOVQ F0, 976(R2)
+	WORD $0x4ea5d520 // fsub v0.4s, v9.4s, v5.4s
+	WORD $0x6e27dfc5 // fmul v5.4s, v30.4s, v7.4s
+	WORD $0x6e32de9e // fmul v30.4s, v20.4s, v18.4s
+	WORD $0x6e20df94 // fmul v20.4s, v28.4s, v0.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	WORD $0x6eb0e75e // fcmgt v30.4s, v26.4s, v16.4s
+	WORD $0x6e7a1e1e // bsl v30.16b, v16.16b, v26.16b
+	WORD $0x4e34d4a5 // fadd v5.4s, v5.4s, v20.4s
+	WORD $0x6ea5e510 // fcmgt v16.4s, v8.4s, v5.4s
+	WORD $0x6ebee494 // fcmgt v20.4s, v4.4s, v30.4s
+	FMOVQ 384(R2), F28
+	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
+	WORD $0x6ea0f8bc // fneg v28.4s, v5.4s
+	WORD $0x4e341e31 // and v17.16b, v17.16b, v20.16b
+	WORD $0x6ef01cbc // bif v28.16b, v5.16b, v16.16b
+	FMOVQ 448(R2), F5
+	WORD $0x6e27dcb4 // fmul v20.4s, v5.4s, v7.4s
+	WORD $0x6ef11c9e // bif v30.16b, v4.16b, v17.16b
+	WORD $0x6ef11fa2 // bif v2.16b, v29.16b, v17.16b
+	WORD $0x6ef11daf // bif v15.16b, v13.16b, v17.16b
+	WORD $0x6ef11d76 // bif v22.16b, v11.16b, v17.16b
+	WORD $0x6e7b1ff1 // bsl v17.16b, v31.16b, v27.16b
+	FMOVQ 80(R3), F4
+	WORD $0x6ebee48b // fcmgt v11.4s, v4.4s, v30.4s
+	WORD $0x6ea1fbde // fsqrt v30.4s, v30.4s
+	WORD $0x6ea8e631 // fcmgt v17.4s, v17.4s, v8.4s
+	FMOVQ 192(R3), F13
+	VMOV V11.B16, V27.B16
+	WORD $0x6e6d1d1b // bsl v27.16b, v8.16b, v13.16b
+	FMOVQ 928(R2), F29
+	WORD $0x6e3be7bb // fcmge v27.4s, v29.4s, v27.4s
+	FMOVQ 464(R2), F31
+	WORD $0x6e32dfe5 // fmul v5.4s, v31.4s, v18.4s
+	FMOVQ 480(R2), F31
+	WORD $0x6e20dfed // fmul v13.4s, v31.4s, v0.4s
+	WORD $0x4e25d694 // fadd v20.4s, v20.4s, v5.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	WORD $0x6eb4e514 // fcmgt v20.4s, v8.4s, v20.4s
+	FMOVQ 496(R2), F5
+	WORD $0x6e25dced // fmul v13.4s, v7.4s, v5.4s
+	FMOVQ 512(R2), F5
+	WORD $0x6e25de5f // fmul v31.4s, v18.4s, v5.4s
+	FMOVQ 528(R2), F5
+	FMOVQ F28, 1024(R2)
+	WORD $0x6e25dc1c // fmul v28.4s, v0.4s, v5.4s
+	WORD $0x4e3fd5ad // fadd v13.4s, v13.4s, v31.4s
+	WORD $0x4e3cd5ad // fadd v13.4s, v13.4s, v28.4s
+	WORD $0x6ea8e5bc // fcmgt v28.4s, v13.4s, v8.4s
+	WORD $0x6e681dbc // bsl v28.16b, v13.16b, v8.16b
+	WORD $0x6ebce42d // fcmgt v13.4s, v1.4s, v28.4s
+	WORD $0x6e611f8d // bsl v13.16b, v28.16b, v1.16b
+	FMOVQ 400(R2), F28
+	WORD $0x6e2ddf9f // fmul v31.4s, v28.4s, v13.4s
+	FMOVQ 416(R2), F28
+	WORD $0x6e2ddf85 // fmul v5.4s, v28.4s, v13.4s
+	FMOVQ 432(R2), F28
+	WORD $0x6e2ddf8d // fmul v13.4s, v28.4s, v13.4s
+	WORD $0x4ebfd4e7 // fsub v7.4s, v7.4s, v31.4s
+	WORD $0x4ea5d652 // fsub v18.4s, v18.4s, v5.4s
+	WORD $0x4eadd400 // fsub v0.4s, v0.4s, v13.4s
+	WORD $0x6e27dce5 // fmul v5.4s, v7.4s, v7.4s
+	WORD $0x6e32de4d // fmul v13.4s, v18.4s, v18.4s
+	WORD $0x6e20dc1f // fmul v31.4s, v0.4s, v0.4s
+	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	FMOVQ 272(R2), F13
+	FMOVQ 288(R2), F28
+	FMOVQ F10, 992(R2)
+	VMOV V16.B16, V10.B16
+	WORD $0x6e7c1daa // bsl v10.16b, v13.16b, v28.16b
+	FMOVQ 192(R2), F13
+	WORD $0x4eadd6bc // fsub v28.4s, v21.4s, v13.4s
+	FMOVQ 176(R2), F13
+	WORD $0x4eadd4d5 // fsub v21.4s, v6.4s, v13.4s
+	FMOVQ 160(R2), F13
+	WORD $0x4eadd526 // fsub v6.4s, v9.4s, v13.4s
+	FMOVQ 592(R2), F13
+	WORD $0x6e3cdda9 // fmul v9.4s, v13.4s, v28.4s
+	FMOVQ 608(R2), F13
+	FMOVQ F14, 944(R2)
+	WORD $0x6e35ddae // fmul v14.4s, v13.4s, v21.4s
+	FMOVQ 624(R2), F13
+	FMOVQ F19, 880(R2)
+	WORD $0x6e26ddb3 // fmul v19.4s, v13.4s, v6.4s
+	WORD $0x4e2ed529 // fadd v9.4s, v9.4s, v14.4s
+	WORD $0x4e3fd4a5 // fadd v5.4s, v5.4s, v31.4s
+	WORD $0x4e33d529 // fadd v9.4s, v9.4s, v19.4s
+	WORD $0x6ea9e509 // fcmgt v9.4s, v8.4s, v9.4s
+	FMOVQ 640(R2), F14
+	WORD $0x6e2edf93 // fmul v19.4s, v28.4s, v14.4s
+	FMOVQ 656(R2), F31
+	WORD $0x6e3fdeae // fmul v14.4s, v21.4s, v31.4s
+	FMOVQ 672(R2), F31
+	WORD $0x6e3fdccd // fmul v13.4s, v6.4s, v31.4s
+	WORD $0x4e2ed673 // fadd v19.4s, v19.4s, v14.4s
+	WORD $0x4e2dd673 // fadd v19.4s, v19.4s, v13.4s
+	FMOVQ 112(R3), F13
+	WORD $0x6eade7ce // fcmgt v14.4s, v30.4s, v13.4s
+	FMOVQ 128(R3), F31
+	WORD $0x6ebfe7cd // fcmgt v13.4s, v30.4s, v31.4s
+	WORD $0x6e7f1fcd // bsl v13.16b, v30.16b, v31.16b
+	WORD $0x6e7d1fcb // bsl v11.16b, v30.16b, v29.16b
+	WORD $0x4e2e1e31 // and v17.16b, v17.16b, v14.16b
+	WORD $0x6e2dfc2d // fdiv v13.4s, v1.4s, v13.4s
+	FMOVQ 304(R2), F14
+	WORD $0x4eaed57f // fsub v31.4s, v11.4s, v14.4s
+	WORD $0x6ef11fbe // bif v30.16b, v29.16b, v17.16b
+	WORD $0x6eabe73d // fcmgt v29.4s, v25.4s, v11.4s
+	WORD $0x6eabe719 // fcmgt v25.4s, v24.4s, v11.4s
+	WORD $0x4eaed7de // fsub v30.4s, v30.4s, v14.4s
+	WORD $0x6eabe478 // fcmgt v24.4s, v3.4s, v11.4s
+	WORD $0x6ea5e743 // fcmgt v3.4s, v26.4s, v5.4s
+	WORD $0x6e7a1ca3 // bsl v3.16b, v5.16b, v26.16b
+	FMOVQ 320(R2), F5
+	FMOVQ F24, 928(R2)
+	WORD $0x6e3fe4b8 // fcmge v24.4s, v5.4s, v31.4s
+	WORD $0x6eaee7e5 // fcmgt v5.4s, v31.4s, v14.4s
+	WORD $0x6ea3e48e // fcmgt v14.4s, v4.4s, v3.4s
+	WORD $0x4e381f7b // and v27.16b, v27.16b, v24.16b
+	WORD $0x4e2e1e94 // and v20.16b, v20.16b, v14.16b
+	WORD $0x6ef41c83 // bif v3.16b, v4.16b, v20.16b
+	WORD $0x4e251f65 // and v5.16b, v27.16b, v5.16b
+	WORD $0x6ef41d07 // bif v7.16b, v8.16b, v20.16b
+	WORD $0x6ef41d12 // bif v18.16b, v8.16b, v20.16b
+	WORD $0x6ef41d00 // bif v0.16b, v8.16b, v20.16b
+	WORD $0x6e681d54 // bsl v20.16b, v10.16b, v8.16b
+	WORD $0x6ea8e66a // fcmgt v10.4s, v19.4s, v8.4s
+	WORD $0x6e681e6a // bsl v10.16b, v19.16b, v8.16b
+	WORD $0x6eaae42e // fcmgt v14.4s, v1.4s, v10.4s
+	WORD $0x6e611d4e // bsl v14.16b, v10.16b, v1.16b
+	FMOVQ 544(R2), F10
+	WORD $0x6e2edd53 // fmul v19.4s, v10.4s, v14.4s
+	FMOVQ 560(R2), F24
+	WORD $0x6e2edf0a // fmul v10.4s, v24.4s, v14.4s
+	FMOVQ 576(R2), F24
+	WORD $0x6e2edf0e // fmul v14.4s, v24.4s, v14.4s
+	WORD $0x4eb3d79c // fsub v28.4s, v28.4s, v19.4s
+	WORD $0x4eaad6b5 // fsub v21.4s, v21.4s, v10.4s
+	WORD $0x4eaed4c6 // fsub v6.4s, v6.4s, v14.4s
+	WORD $0x6e3cdf8a // fmul v10.4s, v28.4s, v28.4s
+	WORD $0x6e35deae // fmul v14.4s, v21.4s, v21.4s
+	WORD $0x6e26dcd3 // fmul v19.4s, v6.4s, v6.4s
+	WORD $0x4e2ed54a // fadd v10.4s, v10.4s, v14.4s
+	WORD $0x4e33d54a // fadd v10.4s, v10.4s, v19.4s
+	WORD $0x6eaae74e // fcmgt v14.4s, v26.4s, v10.4s
+	WORD $0x6e7a1d4e // bsl v14.16b, v10.16b, v26.16b
+	WORD $0x6eaee46a // fcmgt v10.4s, v3.4s, v14.4s
+	WORD $0x4e2a1d29 // and v9.16b, v9.16b, v10.16b
+	WORD $0x6e2ddc42 // fmul v2.4s, v2.4s, v13.4s
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	WORD $0x6e2dded6 // fmul v22.4s, v22.4s, v13.4s
+	WORD $0x6ee91c6e // bif v14.16b, v3.16b, v9.16b
+	WORD $0x6ee91cfc // bif v28.16b, v7.16b, v9.16b
+	WORD $0x6ee91e55 // bif v21.16b, v18.16b, v9.16b
+	WORD $0x6ee91c06 // bif v6.16b, v0.16b, v9.16b
+	FMOVQ 240(R2), F0
+	FMOVQ 256(R2), F3
+	VMOV V16.B16, V7.B16
+	WORD $0x6e631c07 // bsl v7.16b, v0.16b, v3.16b
+	WORD $0x6e741ce9 // bsl v9.16b, v7.16b, v20.16b
+	WORD $0x6ef11ee2 // bif v2.16b, v23.16b, v17.16b
+	WORD $0x6ef11d8f // bif v15.16b, v12.16b, v17.16b
+	FMOVQ 880(R2), F7
+	WORD $0x6e671ed1 // bsl v17.16b, v22.16b, v7.16b
+	FMOVQ 992(R10), F7
+	WORD $0x6e27dc47 // fmul v7.4s, v2.4s, v7.4s
+	FMOVQ 1024(R10), F10
+	WORD $0x6e2addea // fmul v10.4s, v15.4s, v10.4s
+	FMOVQ 1056(R10), F12
+	WORD $0x6e2cde2c // fmul v12.4s, v17.4s, v12.4s
+	FMOVQ 1088(R10), F13
+	WORD $0x6e22ddb2 // fmul v18.4s, v13.4s, v2.4s
+	FMOVQ 1120(R10), F19
+	WORD $0x6e2fde74 // fmul v20.4s, v19.4s, v15.4s
+	FMOVQ 1152(R10), F22
+	WORD $0x6e31ded7 // fmul v23.4s, v22.4s, v17.4s
+	FMOVQ 1312(R10), F0
+	WORD $0x6e22dc03 // fmul v3.4s, v0.4s, v2.4s
+	FMOVQ 1344(R10), F24
+	WORD $0x6e2fdf04 // fmul v4.4s, v24.4s, v15.4s
+	FMOVQ 1376(R10), F26
+	WORD $0x6e31df41 // fmul v1.4s, v26.4s, v17.4s
+	WORD $0x4e2ad4e7 // fadd v7.4s, v7.4s, v10.4s
+	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
+	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
+	FMOVQ 1536(R10), F4
+	WORD $0x6e22dc8a // fmul v10.4s, v4.4s, v2.4s
+	FMOVQ 1568(R10), F20
+	WORD $0x6e2fde84 // fmul v4.4s, v20.4s, v15.4s
+	FMOVQ 1600(R10), F20
+	WORD $0x6e31de9a // fmul v26.4s, v20.4s, v17.4s
+	WORD $0x4e24d54a // fadd v10.4s, v10.4s, v4.4s
+	FMOVQ 1792(R10), F4
+	FMOVQ 96(R2), F20
+	WORD $0x4eb4d484 // fsub v4.4s, v4.4s, v20.4s
+	FMOVQ 1824(R10), F20
+	FMOVQ F9, 880(R2)
+	FMOVQ 80(R2), F9
+	WORD $0x4ea9d694 // fsub v20.4s, v20.4s, v9.4s
+	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
+	WORD $0x4e37d652 // fadd v18.4s, v18.4s, v23.4s
+	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	WORD $0x4e3ad54a // fadd v10.4s, v10.4s, v26.4s
+	FMOVQ 1856(R10), F1
+	FMOVQ 32(R2), F12
+	WORD $0x4eacd421 // fsub v1.4s, v1.4s, v12.4s
+	FMOVQ 736(R2), F23
+	WORD $0x6e24defa // fmul v26.4s, v23.4s, v4.4s
+	FMOVQ 752(R2), F23
+	WORD $0x6e34deec // fmul v12.4s, v23.4s, v20.4s
+	FMOVQ 768(R2), F23
+	WORD $0x6e21dee9 // fmul v9.4s, v23.4s, v1.4s
+	WORD $0x4e2cd75a // fadd v26.4s, v26.4s, v12.4s
+	WORD $0x6ea0f8e7 // fneg v7.4s, v7.4s
+	FMOVQ 144(R3), F12
+	WORD $0x6eace652 // fcmgt v18.4s, v18.4s, v12.4s
+	WORD $0x6eace463 // fcmgt v3.4s, v3.4s, v12.4s
+	WORD $0x6ebfe4ff // fcmgt v31.4s, v7.4s, v31.4s
+	WORD $0x6ea8e4f7 // fcmgt v23.4s, v7.4s, v8.4s
+	WORD $0x6e681cf7 // bsl v23.16b, v7.16b, v8.16b
+	FMOVQ 0(R3), F7
+	WORD $0x4e671e52 // bic v18.16b, v18.16b, v7.16b
+	WORD $0x4e3f1ca5 // and v5.16b, v5.16b, v31.16b
+	FMOVQ 160(R3), F31
+	WORD $0x4e3f1cbf // and v31.16b, v5.16b, v31.16b
+	VADDV V31.S4, V31
+	VMOV V31.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 1760(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 1760(R0) // probes.Of[1].Crossing
+	FMOVQ 336(R2), F31
+	WORD $0x4e37d7f7 // fadd v23.4s, v31.4s, v23.4s
+	WORD $0x4e721c63 // bic v3.16b, v3.16b, v18.16b
+	WORD $0x4e651f7b // bic v27.16b, v27.16b, v5.16b
+	WORD $0x4ea31e45 // orr v5.16b, v18.16b, v3.16b
+	WORD $0x6eace54a // fcmgt v10.4s, v10.4s, v12.4s
+	WORD $0x4e651d4a // bic v10.16b, v10.16b, v5.16b
+	WORD $0x4e29d75a // fadd v26.4s, v26.4s, v9.4s
+	WORD $0x6ebae51a // fcmgt v26.4s, v8.4s, v26.4s
+	WORD $0x6e3ee6f7 // fcmge v23.4s, v23.4s, v30.4s
+	WORD $0x4eaa1ca5 // orr v5.16b, v5.16b, v10.16b
+	FMOVQ 784(R2), F9
+	WORD $0x6e29dc9f // fmul v31.4s, v4.4s, v9.4s
+	WORD $0x4e371f7b // and v27.16b, v27.16b, v23.16b
+	FMOVQ 944(R2), F23
+	WORD $0x4e651ef7 // bic v23.16b, v23.16b, v5.16b
+	FMOVQ 800(R2), F9
+	WORD $0x6e29de87 // fmul v7.4s, v20.4s, v9.4s
+	WORD $0x4eb71e52 // orr v18.16b, v18.16b, v23.16b
+	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	FMOVQ 816(R2), F23
+	WORD $0x6e37dc29 // fmul v9.4s, v1.4s, v23.4s
+	WORD $0x4e3b1e52 // and v18.16b, v18.16b, v27.16b
+	FMOVQ 992(R2), F23
+	WORD $0x4e651ef7 // bic v23.16b, v23.16b, v5.16b
+	WORD $0x4e27d7ff // fadd v31.4s, v31.4s, v7.4s
+	WORD $0x4e3d1e52 // and v18.16b, v18.16b, v29.16b
+	WORD $0x4eb71c63 // orr v3.16b, v3.16b, v23.16b
+	WORD $0x4eb71ca5 // orr v5.16b, v5.16b, v23.16b
+	WORD $0x6eb21c4d // bit v13.16b, v2.16b, v18.16b
+	FMOVQ F13, 1088(R10) // probes.Of[1].Planes[0].Normal.X
+	WORD $0x6eb21df3 // bit v19.16b, v15.16b, v18.16b
+	FMOVQ F19, 1120(R10) // probes.Of[1].Planes[0].Normal.Y
+	WORD $0x6eb21e36 // bit v22.16b, v17.16b, v18.16b
+	FMOVQ F22, 1152(R10) // probes.Of[1].Planes[0].Normal.Z
+	FMOVQ 1184(R10), F7
+	WORD $0x6eb21fc7 // bit v7.16b, v30.16b, v18.16b
+	FMOVQ F7, 1184(R10) // probes.Of[1].Planes[0].Gap
+	FMOVQ 1216(R10), F7
+	WORD $0x6eb21d67 // bit v7.16b, v11.16b, v18.16b
+	FMOVQ F7, 1216(R10) // probes.Of[1].Planes[0].Rank
+	FMOVQ 352(R2), F7
+	FMOVQ 1248(R10), F13
+	WORD $0x6eb21ced // bit v13.16b, v7.16b, v18.16b
+	FMOVQ F13, 1248(R10) // probes.Of[1].Planes[0].Friction
+	FMOVQ 368(R2), F13
+	FMOVQ 1280(R10), F19
+	WORD $0x6e731db2 // bsl v18.16b, v13.16b, v19.16b
+	FMOVQ F18, 1280(R10) // probes.Of[1].Planes[0].Obstacle
+	WORD $0x4e3b1c63 // and v3.16b, v3.16b, v27.16b
+	WORD $0x4e391c63 // and v3.16b, v3.16b, v25.16b
+	WORD $0x6ea31c40 // bit v0.16b, v2.16b, v3.16b
+	FMOVQ F0, 1312(R10) // probes.Of[1].Planes[1].Normal.X
+	WORD $0x6ea31df8 // bit v24.16b, v15.16b, v3.16b
+	FMOVQ F24, 1344(R10) // probes.Of[1].Planes[1].Normal.Y
+	FMOVQ 1376(R10), F0
+	WORD $0x6ea31e20 // bit v0.16b, v17.16b, v3.16b
+	FMOVQ F0, 1376(R10) // probes.Of[1].Planes[1].Normal.Z
+	FMOVQ 1408(R10), F0
+	WORD $0x6ea31fc0 // bit v0.16b, v30.16b, v3.16b
+	FMOVQ F0, 1408(R10) // probes.Of[1].Planes[1].Gap
+	FMOVQ 1440(R10), F0
+	WORD $0x6ea31d60 // bit v0.16b, v11.16b, v3.16b
+	FMOVQ F0, 1440(R10) // probes.Of[1].Planes[1].Rank
+	FMOVQ 1472(R10), F0
+	WORD $0x6ea31ce0 // bit v0.16b, v7.16b, v3.16b
+	FMOVQ F0, 1472(R10) // probes.Of[1].Planes[1].Friction
+	FMOVQ 1504(R10), F0
+	WORD $0x6e601da3 // bsl v3.16b, v13.16b, v0.16b
+	FMOVQ F3, 1504(R10) // probes.Of[1].Planes[1].Obstacle
+	FMOVQ 976(R2), F0
+	WORD $0x4e651c00 // bic v0.16b, v0.16b, v5.16b
+	WORD $0x4ea01d4a // orr v10.16b, v10.16b, v0.16b
+	WORD $0x4e3b1d4a // and v10.16b, v10.16b, v27.16b
+	FMOVQ 928(R2), F0
+	WORD $0x4e201d4a // and v10.16b, v10.16b, v0.16b
+	FMOVQ 1536(R10), F0
+	WORD $0x6eea1c02 // bif v2.16b, v0.16b, v10.16b
+	FMOVQ F2, 1536(R10) // probes.Of[1].Planes[2].Normal.X
+	FMOVQ 1568(R10), F0
+	WORD $0x6eea1c0f // bif v15.16b, v0.16b, v10.16b
+	FMOVQ F15, 1568(R10) // probes.Of[1].Planes[2].Normal.Y
+	FMOVQ 1600(R10), F0
+	WORD $0x6eea1c11 // bif v17.16b, v0.16b, v10.16b
+	FMOVQ F17, 1600(R10) // probes.Of[1].Planes[2].Normal.Z
+	FMOVQ 1632(R10), F0
+	WORD $0x6eea1c1e // bif v30.16b, v0.16b, v10.16b
+	FMOVQ F30, 1632(R10) // probes.Of[1].Planes[2].Gap
+	FMOVQ 1664(R10), F0
+	WORD $0x6eea1c0b // bif v11.16b, v0.16b, v10.16b
+	FMOVQ F11, 1664(R10) // probes.Of[1].Planes[2].Rank
+	FMOVQ 1696(R10), F0
+	WORD $0x6eaa1ce0 // bit v0.16b, v7.16b, v10.16b
+	FMOVQ F0, 1696(R10) // probes.Of[1].Planes[2].Friction
+	FMOVQ 1728(R10), F0
+	WORD $0x6e601daa // bsl v10.16b, v13.16b, v0.16b
+	FMOVQ F10, 1728(R10) // probes.Of[1].Planes[2].Obstacle
+	WORD $0x4e29d7ff // fadd v31.4s, v31.4s, v9.4s
+	WORD $0x6ea8e7e0 // fcmgt v0.4s, v31.4s, v8.4s
+	WORD $0x6e681fe0 // bsl v0.16b, v31.16b, v8.16b
+	FMOVQ 32(R3), F2
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e621c03 // bsl v3.16b, v0.16b, v2.16b
+	FMOVQ 688(R2), F0
+	WORD $0x6e23dc05 // fmul v5.4s, v0.4s, v3.4s
+	FMOVQ 704(R2), F9
+	WORD $0x6e23dd2a // fmul v10.4s, v9.4s, v3.4s
+	FMOVQ 720(R2), F11
+	WORD $0x6e23dd63 // fmul v3.4s, v11.4s, v3.4s
+	WORD $0x4ea5d484 // fsub v4.4s, v4.4s, v5.4s
+	WORD $0x4eaad694 // fsub v20.4s, v20.4s, v10.4s
+	WORD $0x4ea3d421 // fsub v1.4s, v1.4s, v3.4s
+	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
+	WORD $0x6e34de85 // fmul v5.4s, v20.4s, v20.4s
+	WORD $0x6e21dc2a // fmul v10.4s, v1.4s, v1.4s
+	WORD $0x4e25d463 // fadd v3.4s, v3.4s, v5.4s
+	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
+	FMOVQ 208(R2), F5
+	FMOVQ 224(R2), F10
+	VMOV V16.B16, V15.B16
+	WORD $0x6e6a1caf // bsl v15.16b, v5.16b, v10.16b
+	FMOVQ 144(R2), F17
+	WORD $0x6ea3e632 // fcmgt v18.4s, v17.4s, v3.4s
+	WORD $0x6e711c72 // bsl v18.16b, v3.16b, v17.16b
+	FMOVQ 832(R2), F3
+	FMOVQ 128(R2), F19
+	VMOV V16.B16, V22.B16
+	WORD $0x6e731c76 // bsl v22.16b, v3.16b, v19.16b
+	FMOVQ 848(R2), F23
+	FMOVQ 0(R2), F24
+	VMOV V16.B16, V25.B16
+	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
+	WORD $0x6eb2e5db // fcmgt v27.4s, v14.4s, v18.4s
+	FMOVQ 864(R2), F29
+	FMOVQ 48(R2), F30
+	WORD $0x6e7e1fb0 // bsl v16.16b, v29.16b, v30.16b
+	FMOVQ 2112(R10), F31
+	FMOVQ 2336(R10), F29
+	WORD $0x6ebde7f7 // fcmgt v23.4s, v31.4s, v29.4s
+	WORD $0x6e7d1ff7 // bsl v23.16b, v31.16b, v29.16b
+	WORD $0x4e3b1f5a // and v26.16b, v26.16b, v27.16b
+	FMOVQ 2560(R10), F27
+	WORD $0x6ebbe6e3 // fcmgt v3.4s, v23.4s, v27.4s
+	WORD $0x6e7b1ee3 // bsl v3.16b, v23.16b, v27.16b
+	WORD $0x4e23e7f7 // fcmeq v23.4s, v31.4s, v3.4s
+	WORD $0x6efa1dd2 // bif v18.16b, v14.16b, v26.16b
+	WORD $0x6efa1f84 // bif v4.16b, v28.16b, v26.16b
+	WORD $0x6efa1eb4 // bif v20.16b, v21.16b, v26.16b
+	WORD $0x6efa1cc1 // bif v1.16b, v6.16b, v26.16b
+	FMOVQ 880(R2), F6
+	WORD $0x6e661dfa // bsl v26.16b, v15.16b, v6.16b
+	FMOVQ 80(R3), F6
+	WORD $0x6eb2e4ce // fcmgt v14.4s, v6.4s, v18.4s
+	WORD $0x6ea1fa52 // fsqrt v18.4s, v18.4s
+	WORD $0x6ea8e75a // fcmgt v26.4s, v26.4s, v8.4s
+	FMOVQ 192(R3), F15
+	VMOV V14.B16, V21.B16
+	WORD $0x6e6f1d15 // bsl v21.16b, v8.16b, v15.16b
+	FMOVQ 1024(R2), F28
+	WORD $0x6e35e795 // fcmge v21.4s, v28.4s, v21.4s
+	WORD $0x4e23e7af // fcmeq v15.4s, v29.4s, v3.4s
+	WORD $0x4e23e763 // fcmeq v3.4s, v27.4s, v3.4s
+	FMOVQ 2688(R10), F5
+	FMOVQ 112(R2), F10
+	WORD $0x4eaad4aa // fsub v10.4s, v5.4s, v10.4s
+	FMOVQ 2720(R10), F11
+	FMOVQ 64(R2), F9
+	WORD $0x4ea9d569 // fsub v9.4s, v11.4s, v9.4s
+	FMOVQ 2752(R10), F0
+	FMOVQ 16(R2), F13
+	WORD $0x4eadd40d // fsub v13.4s, v0.4s, v13.4s
+	WORD $0x6e2ade67 // fmul v7.4s, v19.4s, v10.4s
+	WORD $0x6e29df13 // fmul v19.4s, v24.4s, v9.4s
+	WORD $0x6e2ddfd8 // fmul v24.4s, v30.4s, v13.4s
+	WORD $0x4e33d4e7 // fadd v7.4s, v7.4s, v19.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x6ea7e513 // fcmgt v19.4s, v8.4s, v7.4s
+	FMOVQ 384(R2), F24
+	WORD $0x4e381e73 // and v19.16b, v19.16b, v24.16b
+	WORD $0x6ea0f8f8 // fneg v24.4s, v7.4s
+	WORD $0x6ef31cf8 // bif v24.16b, v7.16b, v19.16b
+	FMOVQ 448(R2), F7
+	WORD $0x6e2adce7 // fmul v7.4s, v7.4s, v10.4s
+	FMOVQ 464(R2), F30
+	WORD $0x6e29dfde // fmul v30.4s, v30.4s, v9.4s
+	FMOVQ F24, 880(R2)
+	FMOVQ 480(R2), F24
+	WORD $0x6e2ddf18 // fmul v24.4s, v24.4s, v13.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e38d4e7 // fadd v7.4s, v7.4s, v24.4s
+	WORD $0x6ea7e507 // fcmgt v7.4s, v8.4s, v7.4s
+	FMOVQ 496(R2), F24
+	WORD $0x6e38dd58 // fmul v24.4s, v10.4s, v24.4s
+	FMOVQ 512(R2), F30
+	WORD $0x6e3edd3e // fmul v30.4s, v9.4s, v30.4s
+	FMOVQ 528(R2), F12
+	WORD $0x6e2cddac // fmul v12.4s, v13.4s, v12.4s
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x6ea8e70c // fcmgt v12.4s, v24.4s, v8.4s
+	WORD $0x6e681f0c // bsl v12.16b, v24.16b, v8.16b
+	WORD $0x6eace458 // fcmgt v24.4s, v2.4s, v12.4s
+	WORD $0x6e621d98 // bsl v24.16b, v12.16b, v2.16b
+	FMOVQ 400(R2), F12
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	FMOVQ 416(R2), F30
+	WORD $0x6e38dfde // fmul v30.4s, v30.4s, v24.4s
+	FMOVQ F3, 928(R2)
+	FMOVQ 432(R2), F3
+	WORD $0x6e38dc63 // fmul v3.4s, v3.4s, v24.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4ebed529 // fsub v9.4s, v9.4s, v30.4s
+	WORD $0x4ea3d5ad // fsub v13.4s, v13.4s, v3.4s
+	WORD $0x6e2add43 // fmul v3.4s, v10.4s, v10.4s
+	WORD $0x6e29dd2c // fmul v12.4s, v9.4s, v9.4s
+	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	FMOVQ 272(R2), F12
+	FMOVQ 288(R2), F30
+	WORD $0x6ef31fcc // bif v12.16b, v30.16b, v19.16b
+	FMOVQ 112(R3), F30
+	FMOVQ F19, 976(R2)
+	WORD $0x6ebee653 // fcmgt v19.4s, v18.4s, v30.4s
+	FMOVQ 128(R3), F30
+	FMOVQ F15, 992(R2)
+	WORD $0x6ebee64f // fcmgt v15.4s, v18.4s, v30.4s
+	WORD $0x6e7e1e4f // bsl v15.16b, v18.16b, v30.16b
+	WORD $0x6e7c1e4e // bsl v14.16b, v18.16b, v28.16b
+	WORD $0x4e331f5a // and v26.16b, v26.16b, v19.16b
+	WORD $0x6e2ffc4f // fdiv v15.4s, v2.4s, v15.4s
+	FMOVQ 304(R2), F19
+	WORD $0x4eb3d5de // fsub v30.4s, v14.4s, v19.4s
+	WORD $0x6efa1f92 // bif v18.16b, v28.16b, v26.16b
+	WORD $0x6eaee7fc // fcmgt v28.4s, v31.4s, v14.4s
+	WORD $0x6eaee7bf // fcmgt v31.4s, v29.4s, v14.4s
+	WORD $0x4eb3d652 // fsub v18.4s, v18.4s, v19.4s
+	WORD $0x6eaee77d // fcmgt v29.4s, v27.4s, v14.4s
+	WORD $0x4e38d463 // fadd v3.4s, v3.4s, v24.4s
+	FMOVQ 320(R2), F24
+	WORD $0x6e3ee71b // fcmge v27.4s, v24.4s, v30.4s
+	WORD $0x6eb3e7d8 // fcmgt v24.4s, v30.4s, v19.4s
+	FMOVQ 192(R2), F19
+	WORD $0x4eb3d4b3 // fsub v19.4s, v5.4s, v19.4s
+	WORD $0x4e3b1eb5 // and v21.16b, v21.16b, v27.16b
+	WORD $0x6ea3e63b // fcmgt v27.4s, v17.4s, v3.4s
+	WORD $0x6e711c7b // bsl v27.16b, v3.16b, v17.16b
+	FMOVQ 176(R2), F3
+	WORD $0x4ea3d563 // fsub v3.4s, v11.4s, v3.4s
+	WORD $0x4e381eb8 // and v24.16b, v21.16b, v24.16b
+	WORD $0x6ebbe4cb // fcmgt v11.4s, v6.4s, v27.4s
+	FMOVQ 160(R2), F5
+	WORD $0x4ea5d405 // fsub v5.4s, v0.4s, v5.4s
+	FMOVQ 592(R2), F0
+	WORD $0x6e33dc00 // fmul v0.4s, v0.4s, v19.4s
+	WORD $0x4e2b1ce7 // and v7.16b, v7.16b, v11.16b
+	FMOVQ 608(R2), F11
+	WORD $0x6e23dd6b // fmul v11.4s, v11.4s, v3.4s
+	FMOVQ F29, 1024(R2)
+	FMOVQ 624(R2), F29
+	WORD $0x6e25dfbd // fmul v29.4s, v29.4s, v5.4s
+	WORD $0x6ee71cdb // bif v27.16b, v6.16b, v7.16b
+	WORD $0x6ee71d0a // bif v10.16b, v8.16b, v7.16b
+	WORD $0x6ee71d09 // bif v9.16b, v8.16b, v7.16b
+	WORD $0x6ee71d0d // bif v13.16b, v8.16b, v7.16b
+	WORD $0x6e681d87 // bsl v7.16b, v12.16b, v8.16b
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	WORD $0x4e3dd400 // fadd v0.4s, v0.4s, v29.4s
+	WORD $0x6ea0e500 // fcmgt v0.4s, v8.4s, v0.4s
+	FMOVQ 640(R2), F11
+	WORD $0x6e2bde6b // fmul v11.4s, v19.4s, v11.4s
+	FMOVQ 656(R2), F12
+	WORD $0x6e2cdc6c // fmul v12.4s, v3.4s, v12.4s
+	FMOVQ 672(R2), F29
+	WORD $0x6e3ddcbd // fmul v29.4s, v5.4s, v29.4s
+	WORD $0x4e2cd56b // fadd v11.4s, v11.4s, v12.4s
+	WORD $0x4e3dd56b // fadd v11.4s, v11.4s, v29.4s
+	WORD $0x6ea8e56c // fcmgt v12.4s, v11.4s, v8.4s
+	WORD $0x6e681d6c // bsl v12.16b, v11.16b, v8.16b
+	WORD $0x6e2fdc84 // fmul v4.4s, v4.4s, v15.4s
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x6eace44b // fcmgt v11.4s, v2.4s, v12.4s
+	WORD $0x6e621d8b // bsl v11.16b, v12.16b, v2.16b
+	FMOVQ 544(R2), F12
+	WORD $0x6e2bdd8c // fmul v12.4s, v12.4s, v11.4s
+	FMOVQ 560(R2), F15
+	WORD $0x6e2bddef // fmul v15.4s, v15.4s, v11.4s
+	FMOVQ 576(R2), F29
+	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
+	WORD $0x4eacd673 // fsub v19.4s, v19.4s, v12.4s
+	WORD $0x4eafd463 // fsub v3.4s, v3.4s, v15.4s
+	WORD $0x6efa1ec4 // bif v4.16b, v22.16b, v26.16b
+	WORD $0x6efa1f34 // bif v20.16b, v25.16b, v26.16b
+	WORD $0x6e701c3a // bsl v26.16b, v1.16b, v16.16b
+	FMOVQ 1888(R10), F1
+	WORD $0x6e21dc81 // fmul v1.4s, v4.4s, v1.4s
+	FMOVQ 1920(R10), F11
+	WORD $0x6e2bde8b // fmul v11.4s, v20.4s, v11.4s
+	FMOVQ 1952(R10), F12
+	WORD $0x6e2cdf4c // fmul v12.4s, v26.4s, v12.4s
+	FMOVQ 1984(R10), F15
+	WORD $0x6e24ddf0 // fmul v16.4s, v15.4s, v4.4s
+	FMOVQ 2016(R10), F22
+	WORD $0x6e34ded9 // fmul v25.4s, v22.4s, v20.4s
+	FMOVQ 2048(R10), F6
+	WORD $0x6e3adcc2 // fmul v2.4s, v6.4s, v26.4s
+	FMOVQ 2208(R10), F6
+	WORD $0x6e24dcd6 // fmul v22.4s, v6.4s, v4.4s
+	FMOVQ 2240(R10), F6
+	WORD $0x6e34dccf // fmul v15.4s, v6.4s, v20.4s
+	FMOVQ 2272(R10), F6
+	FMOVQ F7, 944(R2)
+	WORD $0x6e3adcc7 // fmul v7.4s, v6.4s, v26.4s
+	WORD $0x4e2bd421 // fadd v1.4s, v1.4s, v11.4s
+	WORD $0x4e39d610 // fadd v16.4s, v16.4s, v25.4s
+	WORD $0x4e2fd6d6 // fadd v22.4s, v22.4s, v15.4s
+	FMOVQ 2432(R10), F11
+	WORD $0x6e24dd6f // fmul v15.4s, v11.4s, v4.4s
+	FMOVQ 2464(R10), F25
+	WORD $0x6e34df2b // fmul v11.4s, v25.4s, v20.4s
+	FMOVQ 2496(R10), F25
+	WORD $0x6e3adf26 // fmul v6.4s, v25.4s, v26.4s
+	WORD $0x4e2bd5ef // fadd v15.4s, v15.4s, v11.4s
+	WORD $0x4ebdd4a5 // fsub v5.4s, v5.4s, v29.4s
+	WORD $0x6e33de6b // fmul v11.4s, v19.4s, v19.4s
+	WORD $0x4e2cd421 // fadd v1.4s, v1.4s, v12.4s
+	WORD $0x4e22d610 // fadd v16.4s, v16.4s, v2.4s
+	WORD $0x4e27d6d6 // fadd v22.4s, v22.4s, v7.4s
+	WORD $0x4e26d5ef // fadd v15.4s, v15.4s, v6.4s
+	WORD $0x6e23dc62 // fmul v2.4s, v3.4s, v3.4s
+	WORD $0x6e25dca6 // fmul v6.4s, v5.4s, v5.4s
+	WORD $0x4e22d56b // fadd v11.4s, v11.4s, v2.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x6eabe622 // fcmgt v2.4s, v17.4s, v11.4s
+	WORD $0x6e711d62 // bsl v2.16b, v11.16b, v17.16b
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	FMOVQ 144(R3), F6
+	WORD $0x6ea6e610 // fcmgt v16.4s, v16.4s, v6.4s
+	WORD $0x6ea6e6d6 // fcmgt v22.4s, v22.4s, v6.4s
+	WORD $0x6ebee43e // fcmgt v30.4s, v1.4s, v30.4s
+	WORD $0x6ea8e427 // fcmgt v7.4s, v1.4s, v8.4s
+	WORD $0x6e681c27 // bsl v7.16b, v1.16b, v8.16b
+	FMOVQ 0(R3), F1
+	WORD $0x4e611e10 // bic v16.16b, v16.16b, v1.16b
+	WORD $0x4e3e1f18 // and v24.16b, v24.16b, v30.16b
+	FMOVQ 160(R3), F11
+	WORD $0x4e2b1f0b // and v11.16b, v24.16b, v11.16b
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 2656(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 2656(R0) // probes.Of[2].Crossing
+	FMOVQ 336(R2), F11
+	WORD $0x4e27d567 // fadd v7.4s, v11.4s, v7.4s
+	WORD $0x4e701ed6 // bic v22.16b, v22.16b, v16.16b
+	WORD $0x4e781eb5 // bic v21.16b, v21.16b, v24.16b
+	WORD $0x4eb61e0c // orr v12.16b, v16.16b, v22.16b
+	WORD $0x6ea6e5ef // fcmgt v15.4s, v15.4s, v6.4s
+	WORD $0x4e6c1def // bic v15.16b, v15.16b, v12.16b
+	WORD $0x6ea2e778 // fcmgt v24.4s, v27.4s, v2.4s
+	WORD $0x4e381c00 // and v0.16b, v0.16b, v24.16b
+	WORD $0x6e32e4e7 // fcmge v7.4s, v7.4s, v18.4s
+	WORD $0x4eaf1d8c // orr v12.16b, v12.16b, v15.16b
+	WORD $0x6ee01f62 // bif v2.16b, v27.16b, v0.16b
+	WORD $0x4e271eb5 // and v21.16b, v21.16b, v7.16b
+	WORD $0x4e6c1ef7 // bic v23.16b, v23.16b, v12.16b
+	WORD $0x6ee01d53 // bif v19.16b, v10.16b, v0.16b
+	WORD $0x4eb71e10 // orr v16.16b, v16.16b, v23.16b
+	WORD $0x4eb71d8c // orr v12.16b, v12.16b, v23.16b
+	WORD $0x6ee01d23 // bif v3.16b, v9.16b, v0.16b
+	WORD $0x4e351e10 // and v16.16b, v16.16b, v21.16b
+	FMOVQ 992(R2), F7
+	WORD $0x4e6c1ce7 // bic v7.16b, v7.16b, v12.16b
+	WORD $0x6ee01da5 // bif v5.16b, v13.16b, v0.16b
+	WORD $0x4e3c1e10 // and v16.16b, v16.16b, v28.16b
+	WORD $0x4ea71ed6 // orr v22.16b, v22.16b, v7.16b
+	WORD $0x4ea71d8c // orr v12.16b, v12.16b, v7.16b
+	FMOVQ 1984(R10), F7
+	WORD $0x6eb01c87 // bit v7.16b, v4.16b, v16.16b
+	FMOVQ F7, 1984(R10) // probes.Of[2].Planes[0].Normal.X
+	FMOVQ 2016(R10), F7
+	WORD $0x6eb01e87 // bit v7.16b, v20.16b, v16.16b
+	FMOVQ F7, 2016(R10) // probes.Of[2].Planes[0].Normal.Y
+	FMOVQ 2048(R10), F7
+	WORD $0x6eb01f47 // bit v7.16b, v26.16b, v16.16b
+	FMOVQ F7, 2048(R10) // probes.Of[2].Planes[0].Normal.Z
+	FMOVQ 2080(R10), F7
+	WORD $0x6eb01e47 // bit v7.16b, v18.16b, v16.16b
+	FMOVQ F7, 2080(R10) // probes.Of[2].Planes[0].Gap
+	FMOVQ 2112(R10), F7
+	WORD $0x6eb01dc7 // bit v7.16b, v14.16b, v16.16b
+	FMOVQ F7, 2112(R10) // probes.Of[2].Planes[0].Rank
+	FMOVQ 352(R2), F7
+	FMOVQ 2144(R10), F9
+	WORD $0x6eb01ce9 // bit v9.16b, v7.16b, v16.16b
+	FMOVQ F9, 2144(R10) // probes.Of[2].Planes[0].Friction
+	FMOVQ 368(R2), F9
+	FMOVQ 2176(R10), F10
+	WORD $0x6e6a1d30 // bsl v16.16b, v9.16b, v10.16b
+	FMOVQ F16, 2176(R10) // probes.Of[2].Planes[0].Obstacle
+	WORD $0x4e351ed6 // and v22.16b, v22.16b, v21.16b
+	WORD $0x4e3f1ed6 // and v22.16b, v22.16b, v31.16b
+	FMOVQ 2208(R10), F10
+	WORD $0x6eb61c8a // bit v10.16b, v4.16b, v22.16b
+	FMOVQ F10, 2208(R10) // probes.Of[2].Planes[1].Normal.X
+	FMOVQ 2240(R10), F10
+	WORD $0x6eb61e8a // bit v10.16b, v20.16b, v22.16b
+	FMOVQ F10, 2240(R10) // probes.Of[2].Planes[1].Normal.Y
+	FMOVQ 2272(R10), F10
+	WORD $0x6eb61f4a // bit v10.16b, v26.16b, v22.16b
+	FMOVQ F10, 2272(R10) // probes.Of[2].Planes[1].Normal.Z
+	FMOVQ 2304(R10), F10
+	WORD $0x6eb61e4a // bit v10.16b, v18.16b, v22.16b
+	FMOVQ F10, 2304(R10) // probes.Of[2].Planes[1].Gap
+	FMOVQ 2336(R10), F10
+	WORD $0x6eb61dca // bit v10.16b, v14.16b, v22.16b
+	FMOVQ F10, 2336(R10) // probes.Of[2].Planes[1].Rank
+	FMOVQ 2368(R10), F10
+	WORD $0x6eb61cea // bit v10.16b, v7.16b, v22.16b
+	FMOVQ F10, 2368(R10) // probes.Of[2].Planes[1].Friction
+	FMOVQ 2400(R10), F10
+	WORD $0x6e6a1d36 // bsl v22.16b, v9.16b, v10.16b
+	FMOVQ F22, 2400(R10) // probes.Of[2].Planes[1].Obstacle
+	FMOVQ 928(R2), F10
+	WORD $0x4e6c1d4a // bic v10.16b, v10.16b, v12.16b
+	WORD $0x4eaa1def // orr v15.16b, v15.16b, v10.16b
+	WORD $0x4e351def // and v15.16b, v15.16b, v21.16b
+	FMOVQ 1024(R2), F10
+	WORD $0x4e2a1def // and v15.16b, v15.16b, v10.16b
+	FMOVQ 2432(R10), F10
+	WORD $0x6eef1d44 // bif v4.16b, v10.16b, v15.16b
+	FMOVQ F4, 2432(R10) // probes.Of[2].Planes[2].Normal.X
+	FMOVQ 2464(R10), F4
+	WORD $0x6eef1c94 // bif v20.16b, v4.16b, v15.16b
+	FMOVQ F20, 2464(R10) // probes.Of[2].Planes[2].Normal.Y
+	WORD $0x6eef1f3a // bif v26.16b, v25.16b, v15.16b
+	FMOVQ F26, 2496(R10) // probes.Of[2].Planes[2].Normal.Z
+	FMOVQ 2528(R10), F4
+	WORD $0x6eef1c92 // bif v18.16b, v4.16b, v15.16b
+	FMOVQ F18, 2528(R10) // probes.Of[2].Planes[2].Gap
+	FMOVQ 2560(R10), F4
+	WORD $0x6eef1c8e // bif v14.16b, v4.16b, v15.16b
+	FMOVQ F14, 2560(R10) // probes.Of[2].Planes[2].Rank
+	FMOVQ 2592(R10), F4
+	WORD $0x6eaf1ce4 // bit v4.16b, v7.16b, v15.16b
+	FMOVQ F4, 2592(R10) // probes.Of[2].Planes[2].Friction
+	FMOVQ 2624(R10), F4
+	WORD $0x6e641d2f // bsl v15.16b, v9.16b, v4.16b
+	FMOVQ F15, 2624(R10) // probes.Of[2].Planes[2].Obstacle
+	FMOVQ 976(R2), F4
+	FMOVQ 240(R2), F10
+	FMOVQ 256(R2), F12
+	WORD $0x6ee41d8a // bif v10.16b, v12.16b, v4.16b
+	FMOVQ 944(R2), F12
+	WORD $0x6e6c1d40 // bsl v0.16b, v10.16b, v12.16b
+	FMOVQ 2688(R10), F10
+	FMOVQ 96(R2), F12
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	FMOVQ 2720(R10), F12
+	FMOVQ 80(R2), F13
+	WORD $0x4eadd58c // fsub v12.4s, v12.4s, v13.4s
+	FMOVQ 2752(R10), F13
+	FMOVQ 32(R2), F14
+	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
+	FMOVQ 736(R2), F14
+	WORD $0x6e2addce // fmul v14.4s, v14.4s, v10.4s
+	FMOVQ 752(R2), F15
+	WORD $0x6e2cddef // fmul v15.4s, v15.4s, v12.4s
+	FMOVQ 768(R2), F16
+	WORD $0x6e2dde10 // fmul v16.4s, v16.4s, v13.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6eaee50e // fcmgt v14.4s, v8.4s, v14.4s
+	FMOVQ 784(R2), F15
+	WORD $0x6e2fdd4f // fmul v15.4s, v10.4s, v15.4s
+	FMOVQ 800(R2), F16
+	WORD $0x6e30dd90 // fmul v16.4s, v12.4s, v16.4s
+	FMOVQ 816(R2), F18
+	WORD $0x6e32ddb2 // fmul v18.4s, v13.4s, v18.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x6ea8e5f0 // fcmgt v16.4s, v15.4s, v8.4s
+	WORD $0x6e681df0 // bsl v16.16b, v15.16b, v8.16b
+	FMOVQ 32(R3), F15
+	WORD $0x6eb0e5f2 // fcmgt v18.4s, v15.4s, v16.4s
+	WORD $0x6e6f1e12 // bsl v18.16b, v16.16b, v15.16b
+	FMOVQ 688(R2), F16
+	WORD $0x6e32de10 // fmul v16.4s, v16.4s, v18.4s
+	FMOVQ 704(R2), F20
+	WORD $0x6e32de94 // fmul v20.4s, v20.4s, v18.4s
+	FMOVQ 720(R2), F21
+	WORD $0x6e32deb5 // fmul v21.4s, v21.4s, v18.4s
+	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
+	WORD $0x4eb4d58c // fsub v12.4s, v12.4s, v20.4s
+	WORD $0x4eb5d5ad // fsub v13.4s, v13.4s, v21.4s
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD $0x6e2cdd92 // fmul v18.4s, v12.4s, v12.4s
+	WORD $0x6e2dddb4 // fmul v20.4s, v13.4s, v13.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	FMOVQ 208(R2), F18
+	FMOVQ 224(R2), F21
+	WORD $0x6ee41eb2 // bif v18.16b, v21.16b, v4.16b
+	FMOVQ 832(R2), F21
+	FMOVQ 128(R2), F22
+	WORD $0x6ee41ed5 // bif v21.16b, v22.16b, v4.16b
+	FMOVQ 848(R2), F22
+	FMOVQ 0(R2), F23
+	WORD $0x6ee41ef6 // bif v22.16b, v23.16b, v4.16b
+	FMOVQ 864(R2), F23
+	FMOVQ 48(R2), F24
+	WORD $0x6e781ee4 // bsl v4.16b, v23.16b, v24.16b
+	FMOVQ 3008(R10), F23
+	FMOVQ 3232(R10), F24
+	WORD $0x6eb8e6f9 // fcmgt v25.4s, v23.4s, v24.4s
+	WORD $0x6e781ef9 // bsl v25.16b, v23.16b, v24.16b
+	FMOVQ 3456(R10), F26
+	WORD $0x6ebae73b // fcmgt v27.4s, v25.4s, v26.4s
+	WORD $0x6e7a1f3b // bsl v27.16b, v25.16b, v26.16b
+	WORD $0x4e3be6f9 // fcmeq v25.4s, v23.4s, v27.4s
+	WORD $0x4e3be71c // fcmeq v28.4s, v24.4s, v27.4s
+	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
+	WORD $0x4e3be75b // fcmeq v27.4s, v26.4s, v27.4s
+	WORD $0x6eb0e634 // fcmgt v20.4s, v17.4s, v16.4s
+	WORD $0x6e711e14 // bsl v20.16b, v16.16b, v17.16b
+	WORD $0x6eb4e450 // fcmgt v16.4s, v2.4s, v20.4s
+	WORD $0x4e301dce // and v14.16b, v14.16b, v16.16b
+	WORD $0x6eee1c54 // bif v20.16b, v2.16b, v14.16b
+	WORD $0x6eee1e6a // bif v10.16b, v19.16b, v14.16b
+	WORD $0x6eee1c6c // bif v12.16b, v3.16b, v14.16b
+	WORD $0x6eee1cad // bif v13.16b, v5.16b, v14.16b
+	WORD $0x6e601e4e // bsl v14.16b, v18.16b, v0.16b
+	FMOVQ 80(R3), F0
+	WORD $0x6eb4e400 // fcmgt v0.4s, v0.4s, v20.4s
+	WORD $0x6ea1fa94 // fsqrt v20.4s, v20.4s
+	WORD $0x6ea8e5ce // fcmgt v14.4s, v14.4s, v8.4s
+	FMOVQ 192(R3), F2
+	WORD $0x6ea01d02 // bit v2.16b, v8.16b, v0.16b
+	FMOVQ 880(R2), F3
+	WORD $0x6e22e462 // fcmge v2.4s, v3.4s, v2.4s
+	FMOVQ 112(R3), F5
+	WORD $0x6ea5e685 // fcmgt v5.4s, v20.4s, v5.4s
+	FMOVQ 128(R3), F16
+	WORD $0x6eb0e691 // fcmgt v17.4s, v20.4s, v16.4s
+	WORD $0x6e701e91 // bsl v17.16b, v20.16b, v16.16b
+	WORD $0x6e631e80 // bsl v0.16b, v20.16b, v3.16b
+	WORD $0x4e251dce // and v14.16b, v14.16b, v5.16b
+	WORD $0x6e31fdef // fdiv v15.4s, v15.4s, v17.4s
+	FMOVQ 304(R2), F5
+	WORD $0x4ea5d410 // fsub v16.4s, v0.4s, v5.4s
+	WORD $0x6eee1c74 // bif v20.16b, v3.16b, v14.16b
+	WORD $0x6ea0e6e3 // fcmgt v3.4s, v23.4s, v0.4s
+	WORD $0x6ea0e711 // fcmgt v17.4s, v24.4s, v0.4s
+	WORD $0x4ea5d694 // fsub v20.4s, v20.4s, v5.4s
+	WORD $0x6ea0e752 // fcmgt v18.4s, v26.4s, v0.4s
+	FMOVQ 320(R2), F19
+	WORD $0x6e30e673 // fcmge v19.4s, v19.4s, v16.4s
+	WORD $0x6ea5e605 // fcmgt v5.4s, v16.4s, v5.4s
+	WORD $0x4e331c42 // and v2.16b, v2.16b, v19.16b
+	WORD $0x4e251c45 // and v5.16b, v2.16b, v5.16b
+	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
+	WORD $0x6e2fdd8c // fmul v12.4s, v12.4s, v15.4s
+	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
+	WORD $0x6eee1eaa // bif v10.16b, v21.16b, v14.16b
+	WORD $0x6eee1ecc // bif v12.16b, v22.16b, v14.16b
+	WORD $0x6e641dae // bsl v14.16b, v13.16b, v4.16b
+	FMOVQ 2784(R10), F4
+	WORD $0x6e24dd44 // fmul v4.4s, v10.4s, v4.4s
+	FMOVQ 2816(R10), F13
+	WORD $0x6e2ddd8d // fmul v13.4s, v12.4s, v13.4s
+	FMOVQ 2848(R10), F15
+	WORD $0x6e2fddcf // fmul v15.4s, v14.4s, v15.4s
+	FMOVQ 2880(R10), F19
+	WORD $0x6e2ade75 // fmul v21.4s, v19.4s, v10.4s
+	FMOVQ 2912(R10), F22
+	WORD $0x6e2cdedd // fmul v29.4s, v22.4s, v12.4s
+	FMOVQ 2944(R10), F30
+	WORD $0x6e2edfdf // fmul v31.4s, v30.4s, v14.4s
+	FMOVQ 3104(R10), F26
+	WORD $0x6e2adf58 // fmul v24.4s, v26.4s, v10.4s
+	FMOVQ 3136(R10), F26
+	WORD $0x6e2cdf49 // fmul v9.4s, v26.4s, v12.4s
+	FMOVQ 3168(R10), F26
+	WORD $0x6e2edf47 // fmul v7.4s, v26.4s, v14.4s
+	WORD $0x4e2dd484 // fadd v4.4s, v4.4s, v13.4s
+	WORD $0x4e3dd6b5 // fadd v21.4s, v21.4s, v29.4s
+	WORD $0x4e29d718 // fadd v24.4s, v24.4s, v9.4s
+	FMOVQ 3328(R10), F9
+	WORD $0x6e2add2d // fmul v13.4s, v9.4s, v10.4s
+	FMOVQ 3360(R10), F29
+	WORD $0x6e2cdfa9 // fmul v9.4s, v29.4s, v12.4s
+	FMOVQ 3392(R10), F29
+	WORD $0x6e2edfba // fmul v26.4s, v29.4s, v14.4s
+	WORD $0x4e29d5ad // fadd v13.4s, v13.4s, v9.4s
+	WORD $0x4e2fd484 // fadd v4.4s, v4.4s, v15.4s
+	WORD $0x4e3fd6b5 // fadd v21.4s, v21.4s, v31.4s
+	WORD $0x4e27d718 // fadd v24.4s, v24.4s, v7.4s
+	WORD $0x4e3ad5ad // fadd v13.4s, v13.4s, v26.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea6e6b5 // fcmgt v21.4s, v21.4s, v6.4s
+	WORD $0x6ea6e718 // fcmgt v24.4s, v24.4s, v6.4s
+	WORD $0x6eb0e490 // fcmgt v16.4s, v4.4s, v16.4s
+	WORD $0x6ea8e487 // fcmgt v7.4s, v4.4s, v8.4s
+	WORD $0x6e681c87 // bsl v7.16b, v4.16b, v8.16b
+	WORD $0x4e611eb5 // bic v21.16b, v21.16b, v1.16b
+	WORD $0x4e301ca5 // and v5.16b, v5.16b, v16.16b
+	FMOVQ 160(R3), F1
+	WORD $0x4e211ca1 // and v1.16b, v5.16b, v1.16b
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R1
+	SUB R5, R10, R0
+	MOVBU 3552(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R10, R0
+	MOVB R1, 3552(R0) // probes.Of[3].Crossing
+	WORD $0x4e27d56b // fadd v11.4s, v11.4s, v7.4s
+	WORD $0x4e751f18 // bic v24.16b, v24.16b, v21.16b
+	WORD $0x4e651c42 // bic v2.16b, v2.16b, v5.16b
+	WORD $0x4eb81ea1 // orr v1.16b, v21.16b, v24.16b
+	WORD $0x6ea6e5ad // fcmgt v13.4s, v13.4s, v6.4s
+	WORD $0x4e611dad // bic v13.16b, v13.16b, v1.16b
+	WORD $0x6e34e56b // fcmge v11.4s, v11.4s, v20.4s
+	WORD $0x4ead1c21 // orr v1.16b, v1.16b, v13.16b
+	WORD $0x4e2b1c42 // and v2.16b, v2.16b, v11.16b
+	WORD $0x4e611f39 // bic v25.16b, v25.16b, v1.16b
+	WORD $0x4eb91eb5 // orr v21.16b, v21.16b, v25.16b
+	WORD $0x4eb91c21 // orr v1.16b, v1.16b, v25.16b
+	WORD $0x4e221eb5 // and v21.16b, v21.16b, v2.16b
+	WORD $0x4e611f9c // bic v28.16b, v28.16b, v1.16b
+	WORD $0x4e231eb5 // and v21.16b, v21.16b, v3.16b
+	WORD $0x4ebc1f18 // orr v24.16b, v24.16b, v28.16b
+	WORD $0x4ebc1c21 // orr v1.16b, v1.16b, v28.16b
+	WORD $0x6eb51d53 // bit v19.16b, v10.16b, v21.16b
+	FMOVQ F19, 2880(R10) // probes.Of[3].Planes[0].Normal.X
+	WORD $0x6eb51d96 // bit v22.16b, v12.16b, v21.16b
+	FMOVQ F22, 2912(R10) // probes.Of[3].Planes[0].Normal.Y
+	WORD $0x6eb51dde // bit v30.16b, v14.16b, v21.16b
+	FMOVQ F30, 2944(R10) // probes.Of[3].Planes[0].Normal.Z
+	FMOVQ 2976(R10), F3
+	WORD $0x6eb51e83 // bit v3.16b, v20.16b, v21.16b
+	FMOVQ F3, 2976(R10) // probes.Of[3].Planes[0].Gap
+	WORD $0x6eb51c17 // bit v23.16b, v0.16b, v21.16b
+	FMOVQ F23, 3008(R10) // probes.Of[3].Planes[0].Rank
+	FMOVQ 352(R2), F3
+	FMOVQ 3040(R10), F4
+	WORD $0x6eb51c64 // bit v4.16b, v3.16b, v21.16b
+	FMOVQ F4, 3040(R10) // probes.Of[3].Planes[0].Friction
+	FMOVQ 368(R2), F4
+	FMOVQ 3072(R10), F5
+	WORD $0x6e651c95 // bsl v21.16b, v4.16b, v5.16b
+	FMOVQ F21, 3072(R10) // probes.Of[3].Planes[0].Obstacle
+	WORD $0x4e221f18 // and v24.16b, v24.16b, v2.16b
+	WORD $0x4e311f18 // and v24.16b, v24.16b, v17.16b
+	FMOVQ 3104(R10), F5
+	WORD $0x6eb81d45 // bit v5.16b, v10.16b, v24.16b
+	FMOVQ F5, 3104(R10) // probes.Of[3].Planes[1].Normal.X
+	FMOVQ 3136(R10), F5
+	WORD $0x6eb81d85 // bit v5.16b, v12.16b, v24.16b
+	FMOVQ F5, 3136(R10) // probes.Of[3].Planes[1].Normal.Y
+	FMOVQ 3168(R10), F5
+	WORD $0x6eb81dc5 // bit v5.16b, v14.16b, v24.16b
+	FMOVQ F5, 3168(R10) // probes.Of[3].Planes[1].Normal.Z
+	FMOVQ 3200(R10), F5
+	WORD $0x6eb81e85 // bit v5.16b, v20.16b, v24.16b
+	FMOVQ F5, 3200(R10) // probes.Of[3].Planes[1].Gap
+	FMOVQ 3232(R10), F5
+	WORD $0x6eb81c05 // bit v5.16b, v0.16b, v24.16b
+	FMOVQ F5, 3232(R10) // probes.Of[3].Planes[1].Rank
+	FMOVQ 3264(R10), F5
+	WORD $0x6eb81c65 // bit v5.16b, v3.16b, v24.16b
+	FMOVQ F5, 3264(R10) // probes.Of[3].Planes[1].Friction
+	FMOVQ 3296(R10), F5
+	WORD $0x6e651c98 // bsl v24.16b, v4.16b, v5.16b
+	FMOVQ F24, 3296(R10) // probes.Of[3].Planes[1].Obstacle
+	WORD $0x4e611f7b // bic v27.16b, v27.16b, v1.16b
+	WORD $0x4ebb1dad // orr v13.16b, v13.16b, v27.16b
+	WORD $0x4e221dad // and v13.16b, v13.16b, v2.16b
+	WORD $0x4e321dad // and v13.16b, v13.16b, v18.16b
+	FMOVQ 3328(R10), F1
+	WORD $0x6eed1c2a // bif v10.16b, v1.16b, v13.16b
+	FMOVQ F10, 3328(R10) // probes.Of[3].Planes[2].Normal.X
+	FMOVQ 3360(R10), F1
+	WORD $0x6eed1c2c // bif v12.16b, v1.16b, v13.16b
+	FMOVQ F12, 3360(R10) // probes.Of[3].Planes[2].Normal.Y
+	WORD $0x6eed1fae // bif v14.16b, v29.16b, v13.16b
+	FMOVQ F14, 3392(R10) // probes.Of[3].Planes[2].Normal.Z
+	FMOVQ 3424(R10), F1
+	WORD $0x6eed1c34 // bif v20.16b, v1.16b, v13.16b
+	FMOVQ F20, 3424(R10) // probes.Of[3].Planes[2].Gap
+	FMOVQ 3456(R10), F1
+	WORD $0x6eed1c20 // bif v0.16b, v1.16b, v13.16b
+	FMOVQ F0, 3456(R10) // probes.Of[3].Planes[2].Rank
+	FMOVQ 3488(R10), F0
+	WORD $0x6eed1c03 // bif v3.16b, v0.16b, v13.16b
+	FMOVQ F3, 3488(R10) // probes.Of[3].Planes[2].Friction
+	FMOVQ 3520(R10), F0
+	WORD $0x6e601c8d // bsl v13.16b, v4.16b, v0.16b
+	FMOVQ F13, 3520(R10) // probes.Of[3].Planes[2].Obstacle
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $3552, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func forgivePlanesNEON(planes []kernel.PlaneBatch, aim *kernel.ProbeAim)
+TEXT ·forgivePlanesNEON(SB), 0, $32-32
+	MOVD planes_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD planes_base+0(FP), R10
+	MOVD aim+24(FP), R0
+	FMOVS 12(R0), F0 // aim.Reach
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 0(R2)
+
+loop:
+	ADD $896, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R3), F0
+	FMOVQ F0, 320(R10) // planes.Grip.X
+	FMOVQ F0, 352(R10) // planes.Grip.Y
+	ADD $960, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F0, 384(R10) // planes.Grip.Z
+	FMOVQ F0, 416(R10) // planes.Pushed
+	FMOVQ 256(R10), F1
+	WORD $0x6ea0f822 // fneg v2.4s, v1.4s
+	ADD $1024, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	FMOVQ 0(R2), F2
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	ADD $1088, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 64(R10), F2
+	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 96(R10), F3
+	WORD $0x6e24dc63 // fmul v3.4s, v3.4s, v4.4s
+	FMOVQ 128(R10), F5
+	WORD $0x6e24dca5 // fmul v5.4s, v5.4s, v4.4s
+	ADD $1152, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R10), F4
+	WORD $0x4e22d484 // fadd v4.4s, v4.4s, v2.4s
+	FMOVQ F4, 160(R10) // planes.Travel.X
+	FMOVQ 192(R10), F2
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $1216, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 192(R10) // planes.Travel.Y
+	FMOVQ 224(R10), F2
+	WORD $0x4e25d442 // fadd v2.4s, v2.4s, v5.4s
+	ADD $1280, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 224(R10) // planes.Travel.Z
+	// Gather bytes 0 to 15 of planes.Row.
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F3
+	WORD $0x4ec37842 // zip2 v2.2d, v2.2d, v3.2d
+	FMOVQ 0(R8), F3
+	FMOVQ 0(R9), F4
+	WORD $0x4ec47863 // zip2 v3.2d, v3.2d, v4.2d
+	WORD $0x4e835842 // uzp2 v2.4s, v2.4s, v3.4s
+	WORD $0x6ea0e442 // fcmgt v2.4s, v2.4s, v0.4s
+	ADD $1312, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	FMOVQ 80(R3), F0
+	WORD $0x6e601c62 // bsl v2.16b, v3.16b, v0.16b
+	FMOVQ F2, 256(R10) // planes.Gap
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $416, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func prepareEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock)
 TEXT ·prepareEdgesNEON(SB), 0, $48-56
 	MOVD edges_len+8(FP), R4
 	CBZ R4, done
@@ -115,7 +5245,9 @@ TEXT ·prepareEdgesNEON(SB), 0, $48-56
 	FMOVQ F0, 16(R2)
 
 loop:
-	// Gather bytes 0 to 15 of edges.B.
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[1].
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
@@ -132,7 +5264,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	// Gather bytes 0 to 15 of edges.A.
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[0].
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -149,58 +5281,383 @@ loop:
 	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
 	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
 	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
-	WORD $0x4ea7d463 // fsub v3.4s, v3.4s, v7.4s
-	FMOVQ F3, 128(R10) // edges.Offset.X
-	WORD $0x4ea6d442 // fsub v2.4s, v2.4s, v6.4s
-	FMOVQ F2, 160(R10) // edges.Offset.Y
-	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
-	FMOVQ F4, 192(R10) // edges.Offset.Z
-	WORD $0x4e20d421 // fadd v1.4s, v1.4s, v0.4s
-	FMOVQ 0(R11), F0
-	FMOVQ 0(R2), F5
-	WORD $0x6e25dc00 // fmul v0.4s, v0.4s, v5.4s
-	FMOVQ 32(R3), F5
-	WORD $0x6e25dc25 // fmul v5.4s, v1.4s, v5.4s
-	WORD $0x4e25d400 // fadd v0.4s, v0.4s, v5.4s
-	WORD $0x6ea0e425 // fcmgt v5.4s, v1.4s, v0.4s
-	WORD $0x6e601c25 // bsl v5.16b, v1.16b, v0.16b
-	FMOVQ 48(R3), F0
-	WORD $0x6ea0e4a1 // fcmgt v1.4s, v5.4s, v0.4s
-	WORD $0x6ea0e4a6 // fcmgt v6.4s, v5.4s, v0.4s
-	WORD $0x6e601ca6 // bsl v6.16b, v5.16b, v0.16b
-	FMOVQ 32(R11), F0
-	WORD $0x6e26fc06 // fdiv v6.4s, v0.4s, v6.4s
+	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
+	FMOVQ F5, 192(R10) // edges.Of[0].Offsets[0].X
+	WORD $0x4ea6d449 // fsub v9.4s, v2.4s, v6.4s
+	FMOVQ F9, 224(R10) // edges.Of[0].Offsets[0].Y
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea8d48a // fsub v10.4s, v4.4s, v8.4s
+	FMOVQ F10, 256(R10) // edges.Of[0].Offsets[0].Z
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[2].
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F11
+	FMOVQ 0(R7), F12
+	WORD $0x4ecc396d // zip1 v13.2d, v11.2d, v12.2d
+	WORD $0x4ecc796b // zip2 v11.2d, v11.2d, v12.2d
+	FMOVQ 0(R8), F12
+	FMOVQ 0(R9), F14
+	WORD $0x4ece398f // zip1 v15.2d, v12.2d, v14.2d
+	WORD $0x4ece798c // zip2 v12.2d, v12.2d, v14.2d
+	WORD $0x4e8f19ae // uzp1 v14.4s, v13.4s, v15.4s
+	WORD $0x4e8f59ad // uzp2 v13.4s, v13.4s, v15.4s
+	WORD $0x4e8c196f // uzp1 v15.4s, v11.4s, v12.4s
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	WORD $0x4ea7d5cc // fsub v12.4s, v14.4s, v7.4s
+	FMOVQ F12, 288(R10) // edges.Of[0].Offsets[1].X
+	WORD $0x4ea6d5ac // fsub v12.4s, v13.4s, v6.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F12, 320(R10) // edges.Of[0].Offsets[1].Y
+	WORD $0x4ea8d5ec // fsub v12.4s, v15.4s, v8.4s
+	FMOVQ F12, 352(R10) // edges.Of[0].Offsets[1].Z
+	WORD $0x4e20d42c // fadd v12.4s, v1.4s, v0.4s
+	FMOVQ 0(R11), F16
+	FMOVQ 0(R2), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	FMOVQ 176(R3), F18
+	WORD $0x6e32dd93 // fmul v19.4s, v12.4s, v18.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d610 // fadd v16.4s, v16.4s, v19.4s
+	WORD $0x6eb0e593 // fcmgt v19.4s, v12.4s, v16.4s
+	WORD $0x6e701d93 // bsl v19.16b, v12.16b, v16.16b
+	FMOVQ 16(R3), F12
+	WORD $0x6eace670 // fcmgt v16.4s, v19.4s, v12.4s
+	WORD $0x6eace674 // fcmgt v20.4s, v19.4s, v12.4s
+	WORD $0x6e6c1e74 // bsl v20.16b, v19.16b, v12.16b
+	FMOVQ 96(R11), F19
+	WORD $0x6e34fe74 // fdiv v20.4s, v19.4s, v20.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	ADD $2560, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6e2add4a // fmul v10.4s, v10.4s, v10.4s
+	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	WORD $0x4e2ad4a5 // fadd v5.4s, v5.4s, v10.4s
+	FMOVQ 384(R10), F9
+	FMOVQ 16(R2), F10
+	WORD $0x6e2add29 // fmul v9.4s, v9.4s, v10.4s
+	WORD $0x6e29dd29 // fmul v9.4s, v9.4s, v9.4s
+	WORD $0x6ea9e4a5 // fcmgt v5.4s, v5.4s, v9.4s
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 0(R3), F9
+	WORD $0x6ea9e673 // fcmgt v19.4s, v19.4s, v9.4s
+	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
+	FMOVQ 160(R3), F19
+	WORD $0x4e331ca5 // and v5.16b, v5.16b, v19.16b
+	VADDV V5.S4, V5
+	VMOV V5.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 192(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 192(R0) // traits.Of[0].Tearing[0]
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[1].
+	ADD R5, R10, R0
+	ADD $640, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F19
+	WORD $0x4ed338b5 // zip1 v21.2d, v5.2d, v19.2d
+	WORD $0x4ed378a5 // zip2 v5.2d, v5.2d, v19.2d
+	FMOVQ 0(R8), F19
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63a77 // zip1 v23.2d, v19.2d, v22.2d
+	WORD $0x4ed67a73 // zip2 v19.2d, v19.2d, v22.2d
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e9318b7 // uzp1 v23.4s, v5.4s, v19.4s
+	WORD $0x4e9358a5 // uzp2 v5.4s, v5.4s, v19.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[0].
+	ADD R5, R10, R0
+	ADD $576, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F19
+	FMOVQ 0(R7), F24
+	WORD $0x4ed83a79 // zip1 v25.2d, v19.2d, v24.2d
+	WORD $0x4ed87a73 // zip2 v19.2d, v19.2d, v24.2d
+	FMOVQ 0(R8), F24
+	FMOVQ 0(R9), F26
+	WORD $0x4eda3b1b // zip1 v27.2d, v24.2d, v26.2d
+	WORD $0x4eda7b18 // zip2 v24.2d, v24.2d, v26.2d
+	WORD $0x4e9b1b3a // uzp1 v26.4s, v25.4s, v27.4s
+	WORD $0x4e9b5b39 // uzp2 v25.4s, v25.4s, v27.4s
+	WORD $0x4e981a7b // uzp1 v27.4s, v19.4s, v24.4s
+	WORD $0x4e985a73 // uzp2 v19.4s, v19.4s, v24.4s
+	WORD $0x4ebad6d8 // fsub v24.4s, v22.4s, v26.4s
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F24, 768(R10) // edges.Of[1].Offsets[0].X
+	WORD $0x4eb9d6bc // fsub v28.4s, v21.4s, v25.4s
+	FMOVQ F28, 800(R10) // edges.Of[1].Offsets[0].Y
+	WORD $0x4ebbd6fd // fsub v29.4s, v23.4s, v27.4s
+	FMOVQ F29, 832(R10) // edges.Of[1].Offsets[0].Z
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[2].
+	ADD R5, R10, R0
+	ADD $704, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F30
+	FMOVQ 0(R7), F31
+	WORD $0x4edf3bca // zip1 v10.2d, v30.2d, v31.2d
+	WORD $0x4edf7bde // zip2 v30.2d, v30.2d, v31.2d
+	FMOVQ 0(R8), F31
+	FMOVQ 0(R9), F29
+	WORD $0x4edd3bfc // zip1 v28.2d, v31.2d, v29.2d
+	WORD $0x4edd7bff // zip2 v31.2d, v31.2d, v29.2d
+	WORD $0x4e9c195d // uzp1 v29.4s, v10.4s, v28.4s
+	WORD $0x4e9c594a // uzp2 v10.4s, v10.4s, v28.4s
+	WORD $0x4e9f1bdc // uzp1 v28.4s, v30.4s, v31.4s
+	WORD $0x4e9f5bde // uzp2 v30.4s, v30.4s, v31.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebad7bf // fsub v31.4s, v29.4s, v26.4s
+	FMOVQ F31, 864(R10) // edges.Of[1].Offsets[1].X
+	WORD $0x4eb9d55f // fsub v31.4s, v10.4s, v25.4s
+	FMOVQ F31, 896(R10) // edges.Of[1].Offsets[1].Y
+	WORD $0x4ebbd79f // fsub v31.4s, v28.4s, v27.4s
+	FMOVQ F31, 928(R10) // edges.Of[1].Offsets[1].Z
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e691e90 // bsl v16.16b, v20.16b, v9.16b
+	FMOVQ F16, 480(R10) // edges.Of[0].Share[0]
+	WORD $0x4e25d670 // fadd v16.4s, v19.4s, v5.4s
+	FMOVQ 224(R11), F20
+	WORD $0x6e31de94 // fmul v20.4s, v20.4s, v17.4s
+	WORD $0x6e32de1f // fmul v31.4s, v16.4s, v18.4s
+	WORD $0x4e3fd694 // fadd v20.4s, v20.4s, v31.4s
+	WORD $0x6eb4e61f // fcmgt v31.4s, v16.4s, v20.4s
+	WORD $0x6e741e1f // bsl v31.16b, v16.16b, v20.16b
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6eace7f0 // fcmgt v16.4s, v31.4s, v12.4s
+	WORD $0x6eace7f4 // fcmgt v20.4s, v31.4s, v12.4s
+	WORD $0x6e6c1ff4 // bsl v20.16b, v31.16b, v12.16b
+	FMOVQ 320(R11), F31
+	WORD $0x6e34fff4 // fdiv v20.4s, v31.4s, v20.4s
+	WORD $0x6e38df18 // fmul v24.4s, v24.4s, v24.4s
+	FMOVQ 800(R10), F12
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	FMOVQ 832(R10), F18
+	WORD $0x6e32de52 // fmul v18.4s, v18.4s, v18.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2cd718 // fadd v24.4s, v24.4s, v12.4s
+	WORD $0x4e32d718 // fadd v24.4s, v24.4s, v18.4s
+	FMOVQ 960(R10), F12
+	FMOVQ 16(R2), F18
+	WORD $0x6e32dd8c // fmul v12.4s, v12.4s, v18.4s
+	WORD $0x6e2cdd8c // fmul v12.4s, v12.4s, v12.4s
+	WORD $0x6eace718 // fcmgt v24.4s, v24.4s, v12.4s
+	WORD $0x6ea9e7ff // fcmgt v31.4s, v31.4s, v9.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3f1f18 // and v24.16b, v24.16b, v31.16b
+	FMOVQ 160(R3), F12
+	WORD $0x4e2c1f18 // and v24.16b, v24.16b, v12.16b
+	VADDV V24.S4, V24
+	VMOV V24.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 416(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 416(R0) // traits.Of[1].Tearing[0]
+	WORD $0x4ea3d5c3 // fsub v3.4s, v14.4s, v3.4s
+	WORD $0x4ea2d5a2 // fsub v2.4s, v13.4s, v2.4s
+	WORD $0x4ea4d5e4 // fsub v4.4s, v15.4s, v4.4s
+	WORD $0x4e2bd400 // fadd v0.4s, v0.4s, v11.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R11), F12
+	WORD $0x6e31dd8c // fmul v12.4s, v12.4s, v17.4s
+	FMOVQ 176(R3), F24
+	WORD $0x6e38dc1f // fmul v31.4s, v0.4s, v24.4s
+	WORD $0x6e691e90 // bsl v16.16b, v20.16b, v9.16b
+	FMOVQ F16, 1056(R10) // edges.Of[1].Share[0]
+	WORD $0x4e3fd58c // fadd v12.4s, v12.4s, v31.4s
+	WORD $0x6eace410 // fcmgt v16.4s, v0.4s, v12.4s
+	WORD $0x6e6c1c10 // bsl v16.16b, v0.16b, v12.16b
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 16(R3), F0
+	WORD $0x6ea0e60c // fcmgt v12.4s, v16.4s, v0.4s
+	WORD $0x6ea0e614 // fcmgt v20.4s, v16.4s, v0.4s
+	WORD $0x6e601e14 // bsl v20.16b, v16.16b, v0.16b
+	FMOVQ 128(R11), F16
+	WORD $0x6e34fe14 // fdiv v20.4s, v16.4s, v20.4s
 	WORD $0x6e23dc63 // fmul v3.4s, v3.4s, v3.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
 	WORD $0x4e22d463 // fadd v3.4s, v3.4s, v2.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e24d463 // fadd v3.4s, v3.4s, v4.4s
-	FMOVQ 224(R10), F2
-	FMOVQ 16(R2), F4
-	WORD $0x6e24dc42 // fmul v2.4s, v2.4s, v4.4s
+	FMOVQ 416(R10), F2
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
 	WORD $0x6e22dc42 // fmul v2.4s, v2.4s, v2.4s
 	WORD $0x6ea2e463 // fcmgt v3.4s, v3.4s, v2.4s
-	FMOVQ 16(R3), F2
-	WORD $0x6ea2e400 // fcmgt v0.4s, v0.4s, v2.4s
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
-	FMOVQ 64(R3), F0
-	WORD $0x4e201c63 // and v3.16b, v3.16b, v0.16b
+	WORD $0x6ea9e610 // fcmgt v16.4s, v16.4s, v9.4s
+	WORD $0x4e301c63 // and v3.16b, v3.16b, v16.16b
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R3), F2
+	WORD $0x4e221c63 // and v3.16b, v3.16b, v2.16b
 	VADDV V3.S4, V3
 	VMOV V3.S[0], R1
 	SUB R5, R11, R0
-	MOVBU 64(R0), R0
+	MOVBU 193(R0), R0
 	ORR R0>>4, R1, R1
 	SUB R5, R11, R0
-	MOVB R1, 64(R0) // traits.Tearing
-	WORD $0x6e621cc1 // bsl v1.16b, v6.16b, v2.16b
-	FMOVQ F1, 256(R10) // edges.Share
+	MOVB R1, 193(R0) // traits.Of[0].Tearing[1]
+	WORD $0x4eb6d7b6 // fsub v22.4s, v29.4s, v22.4s
+	WORD $0x4eb5d555 // fsub v21.4s, v10.4s, v21.4s
+	WORD $0x4eb7d797 // fsub v23.4s, v28.4s, v23.4s
+	WORD $0x4e3ed4a5 // fadd v5.4s, v5.4s, v30.4s
+	FMOVQ 256(R11), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	ADD $3328, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e691e8c // bsl v12.16b, v20.16b, v9.16b
+	FMOVQ F12, 512(R10) // edges.Of[0].Share[1]
+	WORD $0x6e38dca3 // fmul v3.4s, v5.4s, v24.4s
+	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	WORD $0x6ea2e4a3 // fcmgt v3.4s, v5.4s, v2.4s
+	WORD $0x6e621ca3 // bsl v3.16b, v5.16b, v2.16b
+	WORD $0x6ea0e462 // fcmgt v2.4s, v3.4s, v0.4s
+	ADD $3392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0e464 // fcmgt v4.4s, v3.4s, v0.4s
+	WORD $0x6e601c64 // bsl v4.16b, v3.16b, v0.16b
+	FMOVQ 352(R11), F3
+	WORD $0x6e24fc64 // fdiv v4.4s, v3.4s, v4.4s
+	WORD $0x6e36ded6 // fmul v22.4s, v22.4s, v22.4s
+	WORD $0x6e35deb5 // fmul v21.4s, v21.4s, v21.4s
+	WORD $0x6e37def7 // fmul v23.4s, v23.4s, v23.4s
+	WORD $0x4e35d6d6 // fadd v22.4s, v22.4s, v21.4s
+	WORD $0x4e37d6d6 // fadd v22.4s, v22.4s, v23.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 992(R10), F5
+	WORD $0x6e32dca5 // fmul v5.4s, v5.4s, v18.4s
+	WORD $0x6e25dca5 // fmul v5.4s, v5.4s, v5.4s
+	WORD $0x6ea5e6d6 // fcmgt v22.4s, v22.4s, v5.4s
+	WORD $0x6ea9e463 // fcmgt v3.4s, v3.4s, v9.4s
+	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
+	FMOVQ 160(R3), F3
+	WORD $0x4e231ed6 // and v22.16b, v22.16b, v3.16b
+	VADDV V22.S4, V22
+	VMOV V22.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 417(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 417(R0) // traits.Of[1].Tearing[1]
+	ADD $896, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaed4e7 // fsub v7.4s, v7.4s, v14.4s
+	WORD $0x4eadd4c6 // fsub v6.4s, v6.4s, v13.4s
+	WORD $0x4eafd508 // fsub v8.4s, v8.4s, v15.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	FMOVQ 64(R11), F1
+	WORD $0x6e31dc21 // fmul v1.4s, v1.4s, v17.4s
+	WORD $0x6e691c82 // bsl v2.16b, v4.16b, v9.16b
+	ADD $960, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F2, 1088(R10) // edges.Of[1].Share[1]
+	WORD $0x6e38dd62 // fmul v2.4s, v11.4s, v24.4s
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x6ea1e562 // fcmgt v2.4s, v11.4s, v1.4s
+	WORD $0x6e611d62 // bsl v2.16b, v11.16b, v1.16b
+	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
+	WORD $0x6ea0e443 // fcmgt v3.4s, v2.4s, v0.4s
+	WORD $0x6e601c43 // bsl v3.16b, v2.16b, v0.16b
+	ADD $1024, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 160(R11), F2
+	WORD $0x6e23fc43 // fdiv v3.4s, v2.4s, v3.4s
+	WORD $0x6e27dce7 // fmul v7.4s, v7.4s, v7.4s
+	WORD $0x6e26dcc6 // fmul v6.4s, v6.4s, v6.4s
+	WORD $0x6e28dd08 // fmul v8.4s, v8.4s, v8.4s
+	WORD $0x4e26d4e7 // fadd v7.4s, v7.4s, v6.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	ADD $1088, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 448(R10), F4
+	WORD $0x6e32dc84 // fmul v4.4s, v4.4s, v18.4s
+	WORD $0x6e24dc84 // fmul v4.4s, v4.4s, v4.4s
+	WORD $0x6ea4e4e7 // fcmgt v7.4s, v7.4s, v4.4s
+	WORD $0x6ea9e442 // fcmgt v2.4s, v2.4s, v9.4s
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	FMOVQ 160(R3), F2
+	WORD $0x4e221ce7 // and v7.16b, v7.16b, v2.16b
+	VADDV V7.S4, V7
+	VMOV V7.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 194(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 194(R0) // traits.Of[0].Tearing[2]
+	WORD $0x4ebdd75a // fsub v26.4s, v26.4s, v29.4s
+	ADD $1152, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eaad739 // fsub v25.4s, v25.4s, v10.4s
+	WORD $0x4ebcd77b // fsub v27.4s, v27.4s, v28.4s
+	WORD $0x4e33d7de // fadd v30.4s, v30.4s, v19.4s
+	FMOVQ 288(R11), F2
+	WORD $0x6e31dc42 // fmul v2.4s, v2.4s, v17.4s
+	WORD $0x6e691c61 // bsl v1.16b, v3.16b, v9.16b
+	FMOVQ F1, 544(R10) // edges.Of[0].Share[2]
+	ADD $1216, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dfd8 // fmul v24.4s, v30.4s, v24.4s
+	WORD $0x4e38d442 // fadd v2.4s, v2.4s, v24.4s
+	WORD $0x6ea2e7c1 // fcmgt v1.4s, v30.4s, v2.4s
+	WORD $0x6e621fc1 // bsl v1.16b, v30.16b, v2.16b
+	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
+	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
+	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
+	FMOVQ 384(R11), F0
+	WORD $0x6e23fc03 // fdiv v3.4s, v0.4s, v3.4s
+	ADD $1280, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3adf5a // fmul v26.4s, v26.4s, v26.4s
+	WORD $0x6e39df39 // fmul v25.4s, v25.4s, v25.4s
+	WORD $0x6e3bdf7b // fmul v27.4s, v27.4s, v27.4s
+	WORD $0x4e39d75a // fadd v26.4s, v26.4s, v25.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	FMOVQ 1024(R10), F1
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	ADD $1312, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21dc21 // fmul v1.4s, v1.4s, v1.4s
+	WORD $0x6ea1e75a // fcmgt v26.4s, v26.4s, v1.4s
+	WORD $0x6ea9e400 // fcmgt v0.4s, v0.4s, v9.4s
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	FMOVQ 160(R3), F0
+	WORD $0x4e201f5a // and v26.16b, v26.16b, v0.16b
+	VADDV V26.S4, V26
+	VMOV V26.S[0], R1
+	SUB R5, R11, R0
+	MOVBU 418(R0), R0
+	ORR R0>>4, R1, R1
+	SUB R5, R11, R0
+	MOVB R1, 418(R0) // traits.Of[1].Tearing[2]
+	WORD $0x6e691c62 // bsl v2.16b, v3.16b, v9.16b
+	FMOVQ F2, 1120(R10) // edges.Of[1].Share[2]
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $256, R10
-	ADD $64, R11
+	ADD $1120, R10
+	ADD $416, R11
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -208,7 +5665,7 @@ done:
 	RET
 
 // func projectEdgesNEON(edges []kernel.EdgeBatch)
-TEXT ·projectEdgesNEON(SB), 0, $16-24
+TEXT ·projectEdgesNEON(SB), 0, $192-24
 	MOVD edges_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -217,7 +5674,9 @@ TEXT ·projectEdgesNEON(SB), 0, $16-24
 	MOVD edges_base+0(FP), R10
 
 loop:
-	// Gather bytes 0 to 15 of edges.B.
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[1].
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
@@ -234,7 +5693,7 @@ loop:
 	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
 	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	// Gather bytes 0 to 15 of edges.A.
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[0].
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
@@ -254,83 +5713,985 @@ loop:
 	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
 	WORD $0x4ea6d449 // fsub v9.4s, v2.4s, v6.4s
 	WORD $0x4ea8d48a // fsub v10.4s, v4.4s, v8.4s
-	FMOVQ 128(R10), F11
-	WORD $0x4e25d56b // fadd v11.4s, v11.4s, v5.4s
-	FMOVQ 160(R10), F5
-	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
-	FMOVQ 192(R10), F9
-	WORD $0x4e2ad529 // fadd v9.4s, v9.4s, v10.4s
-	WORD $0x6e2bdd6a // fmul v10.4s, v11.4s, v11.4s
-	WORD $0x6e25dcac // fmul v12.4s, v5.4s, v5.4s
-	WORD $0x6e29dd2d // fmul v13.4s, v9.4s, v9.4s
-	WORD $0x4e2cd54a // fadd v10.4s, v10.4s, v12.4s
-	WORD $0x4e2dd54a // fadd v10.4s, v10.4s, v13.4s
-	WORD $0x6ea1f94a // fsqrt v10.4s, v10.4s
+	FMOVQ 192(R10), F11
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
 	FMOVQ 224(R10), F12
-	WORD $0x4eacd54c // fsub v12.4s, v10.4s, v12.4s
-	FMOVQ 80(R3), F13
-	WORD $0x6eade54e // fcmgt v14.4s, v10.4s, v13.4s
-	WORD $0x6e6d1d4e // bsl v14.16b, v10.16b, v13.16b
-	FMOVQ 256(R10), F10
-	WORD $0x6e2add8c // fmul v12.4s, v12.4s, v10.4s
-	WORD $0x6e2efd8c // fdiv v12.4s, v12.4s, v14.4s
-	WORD $0x6e21dd8a // fmul v10.4s, v12.4s, v1.4s
-	WORD $0x6e20dd8c // fmul v12.4s, v12.4s, v0.4s
-	WORD $0x6e2add6d // fmul v13.4s, v11.4s, v10.4s
-	WORD $0x6e2adcae // fmul v14.4s, v5.4s, v10.4s
-	WORD $0x6e2add2a // fmul v10.4s, v9.4s, v10.4s
-	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
-	WORD $0x6e2cdca5 // fmul v5.4s, v5.4s, v12.4s
-	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
-	WORD $0x4e2dd4e7 // fadd v7.4s, v7.4s, v13.4s
-	WORD $0x4e2ed4c6 // fadd v6.4s, v6.4s, v14.4s
-	WORD $0x4e2ad508 // fadd v8.4s, v8.4s, v10.4s
-	// Scatter bytes 0 to 15 of edges.A.
-	WORD $0x4ec638ea // zip1 v10.2d, v7.2d, v6.2d
-	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
-	WORD $0x4ec13906 // zip1 v6.2d, v8.2d, v1.2d
-	WORD $0x4ec17908 // zip2 v8.2d, v8.2d, v1.2d
-	WORD $0x4e861941 // uzp1 v1.4s, v10.4s, v6.4s
-	FMOVQ F1, 0(R6)
-	WORD $0x4e86594a // uzp2 v10.4s, v10.4s, v6.4s
-	FMOVQ F10, 0(R7)
-	WORD $0x4e8818e1 // uzp1 v1.4s, v7.4s, v8.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
-	FMOVQ F7, 0(R9)
-	WORD $0x4eabd463 // fsub v3.4s, v3.4s, v11.4s
-	WORD $0x4ea5d442 // fsub v2.4s, v2.4s, v5.4s
-	WORD $0x4ea9d484 // fsub v4.4s, v4.4s, v9.4s
-	// Scatter bytes 0 to 15 of edges.B.
-	WORD $0x4ec23861 // zip1 v1.2d, v3.2d, v2.2d
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	FMOVQ 256(R10), F13
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	WORD $0x6ea1f9ce // fsqrt v14.4s, v14.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[1].
+	ADD R5, R10, R0
+	ADD $640, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F16
+	WORD $0x4ed039f1 // zip1 v17.2d, v15.2d, v16.2d
+	WORD $0x4ed079ef // zip2 v15.2d, v15.2d, v16.2d
+	FMOVQ 0(R8), F16
+	FMOVQ 0(R9), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	WORD $0x4e931a32 // uzp1 v18.4s, v17.4s, v19.4s
+	WORD $0x4e935a31 // uzp2 v17.4s, v17.4s, v19.4s
+	WORD $0x4e9019f3 // uzp1 v19.4s, v15.4s, v16.4s
+	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[0].
+	ADD R5, R10, R0
+	ADD $576, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R7), F20
+	WORD $0x4ed43a15 // zip1 v21.2d, v16.2d, v20.2d
+	WORD $0x4ed47a10 // zip2 v16.2d, v16.2d, v20.2d
+	FMOVQ 0(R8), F20
+	FMOVQ 0(R9), F22
+	WORD $0x4ed63a97 // zip1 v23.2d, v20.2d, v22.2d
+	WORD $0x4ed67a94 // zip2 v20.2d, v20.2d, v22.2d
+	WORD $0x4e971ab6 // uzp1 v22.4s, v21.4s, v23.4s
+	WORD $0x4e975ab5 // uzp2 v21.4s, v21.4s, v23.4s
+	WORD $0x4e941a17 // uzp1 v23.4s, v16.4s, v20.4s
+	WORD $0x4e945a10 // uzp2 v16.4s, v16.4s, v20.4s
+	WORD $0x4eb6d654 // fsub v20.4s, v18.4s, v22.4s
+	WORD $0x4eb5d638 // fsub v24.4s, v17.4s, v21.4s
+	WORD $0x4eb7d679 // fsub v25.4s, v19.4s, v23.4s
+	FMOVQ 768(R10), F26
+	WORD $0x4e34d754 // fadd v20.4s, v26.4s, v20.4s
+	FMOVQ 800(R10), F27
+	WORD $0x4e38d778 // fadd v24.4s, v27.4s, v24.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 832(R10), F28
+	WORD $0x4e39d799 // fadd v25.4s, v28.4s, v25.4s
+	WORD $0x6e34de9d // fmul v29.4s, v20.4s, v20.4s
+	WORD $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
+	WORD $0x6e39df3f // fmul v31.4s, v25.4s, v25.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	WORD $0x6ea1fbbd // fsqrt v29.4s, v29.4s
+	FMOVQ 288(R10), F30
+	WORD $0x4eabd7cb // fsub v11.4s, v30.4s, v11.4s
+	FMOVQ 320(R10), F31
+	WORD $0x4eacd7ec // fsub v12.4s, v31.4s, v12.4s
+	FMOVQ 352(R10), F31
+	WORD $0x4eadd7ed // fsub v13.4s, v31.4s, v13.4s
+	FMOVQ 864(R10), F31
+	WORD $0x4ebad7fa // fsub v26.4s, v31.4s, v26.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ F26, 0(R2)
+	FMOVQ 896(R10), F26
+	WORD $0x4ebbd75b // fsub v27.4s, v26.4s, v27.4s
+	FMOVQ F27, 16(R2)
+	FMOVQ 928(R10), F27
+	WORD $0x4ebcd77c // fsub v28.4s, v27.4s, v28.4s
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	FMOVQ F30, 32(R2)
+	FMOVQ 320(R10), F30
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	FMOVQ F30, 48(R2)
+	FMOVQ 352(R10), F30
+	WORD $0x6ea0fbde // fneg v30.4s, v30.4s
+	WORD $0x6ea0fbff // fneg v31.4s, v31.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	FMOVQ F27, 64(R2)
+	FMOVQ 384(R10), F27
+	WORD $0x4ebbd5db // fsub v27.4s, v14.4s, v27.4s
+	FMOVQ F26, 80(R2)
+	FMOVQ 112(R3), F26
+	FMOVQ F31, 96(R2)
+	WORD $0x6ebae5df // fcmgt v31.4s, v14.4s, v26.4s
+	WORD $0x6e7a1ddf // bsl v31.16b, v14.16b, v26.16b
+	ADD $2560, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 480(R10), F14
+	WORD $0x6e2edf7b // fmul v27.4s, v27.4s, v14.4s
+	FMOVQ 960(R10), F14
+	WORD $0x4eaed7ae // fsub v14.4s, v29.4s, v14.4s
+	FMOVQ F30, 112(R2)
+	WORD $0x6ebae7be // fcmgt v30.4s, v29.4s, v26.4s
+	WORD $0x6e7a1fbe // bsl v30.16b, v29.16b, v26.16b
+	WORD $0x6e3fff7b // fdiv v27.4s, v27.4s, v31.4s
+	FMOVQ 1056(R10), F29
+	WORD $0x6e3dddce // fmul v14.4s, v14.4s, v29.4s
+	WORD $0x6e3efdce // fdiv v14.4s, v14.4s, v30.4s
+	WORD $0x6e21df7d // fmul v29.4s, v27.4s, v1.4s
+	WORD $0x6e20df7b // fmul v27.4s, v27.4s, v0.4s
+	WORD $0x6e3ddcbe // fmul v30.4s, v5.4s, v29.4s
+	WORD $0x6e3ddd3f // fmul v31.4s, v9.4s, v29.4s
+	WORD $0x6e3ddd5d // fmul v29.4s, v10.4s, v29.4s
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bdca5 // fmul v5.4s, v5.4s, v27.4s
+	WORD $0x6e3bdd29 // fmul v9.4s, v9.4s, v27.4s
+	WORD $0x6e3bdd4a // fmul v10.4s, v10.4s, v27.4s
+	WORD $0x6e30dddb // fmul v27.4s, v14.4s, v16.4s
+	WORD $0x6e2fddce // fmul v14.4s, v14.4s, v15.4s
+	WORD $0x4e3ed4e7 // fadd v7.4s, v7.4s, v30.4s
+	WORD $0x4e3fd4c6 // fadd v6.4s, v6.4s, v31.4s
+	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3bde85 // fmul v5.4s, v20.4s, v27.4s
+	WORD $0x6e3bdf09 // fmul v9.4s, v24.4s, v27.4s
+	WORD $0x6e3bdf3b // fmul v27.4s, v25.4s, v27.4s
+	WORD $0x6e2ede94 // fmul v20.4s, v20.4s, v14.4s
+	WORD $0x6e2edf18 // fmul v24.4s, v24.4s, v14.4s
+	WORD $0x6e2edf39 // fmul v25.4s, v25.4s, v14.4s
+	WORD $0x4e25d6d6 // fadd v22.4s, v22.4s, v5.4s
+	WORD $0x4e29d6b5 // fadd v21.4s, v21.4s, v9.4s
+	WORD $0x4e3bd6f7 // fadd v23.4s, v23.4s, v27.4s
+	WORD $0x4eb4d652 // fsub v18.4s, v18.4s, v20.4s
+	WORD $0x4eb8d631 // fsub v17.4s, v17.4s, v24.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb9d673 // fsub v19.4s, v19.4s, v25.4s
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[2].
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F14
+	WORD $0x4ece3934 // zip1 v20.2d, v9.2d, v14.2d
+	WORD $0x4ece7929 // zip2 v9.2d, v9.2d, v14.2d
+	WORD $0x4e94194e // uzp1 v14.4s, v10.4s, v20.4s
+	WORD $0x4e94594a // uzp2 v10.4s, v10.4s, v20.4s
+	WORD $0x4e8918b4 // uzp1 v20.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4ea3d5c9 // fsub v9.4s, v14.4s, v3.4s
+	WORD $0x4ea2d558 // fsub v24.4s, v10.4s, v2.4s
+	WORD $0x4ea4d699 // fsub v25.4s, v20.4s, v4.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	WORD $0x4e38d58c // fadd v12.4s, v12.4s, v24.4s
+	WORD $0x4e39d5ad // fadd v13.4s, v13.4s, v25.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[2].
+	ADD R5, R10, R0
+	ADD $704, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F9
+	FMOVQ 0(R7), F24
+	WORD $0x4ed83939 // zip1 v25.2d, v9.2d, v24.2d
+	WORD $0x4ed87929 // zip2 v9.2d, v9.2d, v24.2d
+	FMOVQ 0(R8), F24
+	FMOVQ 0(R9), F27
+	WORD $0x4edb3b1d // zip1 v29.2d, v24.2d, v27.2d
+	WORD $0x4edb7b18 // zip2 v24.2d, v24.2d, v27.2d
+	WORD $0x4e9d1b3b // uzp1 v27.4s, v25.4s, v29.4s
+	WORD $0x4e9d5b39 // uzp2 v25.4s, v25.4s, v29.4s
+	WORD $0x4e98193d // uzp1 v29.4s, v9.4s, v24.4s
+	WORD $0x4e985929 // uzp2 v9.4s, v9.4s, v24.4s
+	WORD $0x4eb2d778 // fsub v24.4s, v27.4s, v18.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb1d73e // fsub v30.4s, v25.4s, v17.4s
+	WORD $0x4eb3d7bf // fsub v31.4s, v29.4s, v19.4s
+	WORD $0x6e2bdd7a // fmul v26.4s, v11.4s, v11.4s
+	FMOVQ F16, 128(R2)
+	WORD $0x6e2cdd90 // fmul v16.4s, v12.4s, v12.4s
+	FMOVQ F1, 144(R2)
+	WORD $0x6e2ddda1 // fmul v1.4s, v13.4s, v13.4s
+	FMOVQ F23, 160(R2)
+	FMOVQ 0(R2), F23
+	WORD $0x4e38d6f7 // fadd v23.4s, v23.4s, v24.4s
+	FMOVQ 16(R2), F24
+	WORD $0x4e3ed718 // fadd v24.4s, v24.4s, v30.4s
+	WORD $0x4e3fd79c // fadd v28.4s, v28.4s, v31.4s
+	WORD $0x4e30d75a // fadd v26.4s, v26.4s, v16.4s
+	WORD $0x6e37def0 // fmul v16.4s, v23.4s, v23.4s
+	WORD $0x6e38df1e // fmul v30.4s, v24.4s, v24.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdf9f // fmul v31.4s, v28.4s, v28.4s
+	WORD $0x4e21d75a // fadd v26.4s, v26.4s, v1.4s
+	WORD $0x4e3ed610 // fadd v16.4s, v16.4s, v30.4s
+	WORD $0x6ea1fb5a // fsqrt v26.4s, v26.4s
+	WORD $0x4e3fd610 // fadd v16.4s, v16.4s, v31.4s
+	WORD $0x6ea1fa10 // fsqrt v16.4s, v16.4s
+	FMOVQ 416(R10), F1
+	WORD $0x4ea1d741 // fsub v1.4s, v26.4s, v1.4s
+	FMOVQ 112(R3), F30
+	WORD $0x6ebee75f // fcmgt v31.4s, v26.4s, v30.4s
+	WORD $0x6e7e1f5f // bsl v31.16b, v26.16b, v30.16b
+	FMOVQ 512(R10), F26
+	WORD $0x6e3adc21 // fmul v1.4s, v1.4s, v26.4s
+	FMOVQ 992(R10), F26
+	WORD $0x4ebad61a // fsub v26.4s, v16.4s, v26.4s
+	FMOVQ F21, 16(R2)
+	WORD $0x6ebee615 // fcmgt v21.4s, v16.4s, v30.4s
+	WORD $0x6e7e1e15 // bsl v21.16b, v16.16b, v30.16b
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3ffc21 // fdiv v1.4s, v1.4s, v31.4s
+	FMOVQ 1088(R10), F16
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e35ff5a // fdiv v26.4s, v26.4s, v21.4s
+	WORD $0x6e20dc30 // fmul v16.4s, v1.4s, v0.4s
+	WORD $0x6e25dc21 // fmul v1.4s, v1.4s, v5.4s
+	WORD $0x6e30dd75 // fmul v21.4s, v11.4s, v16.4s
+	WORD $0x6e30dd9f // fmul v31.4s, v12.4s, v16.4s
+	WORD $0x6e30ddb0 // fmul v16.4s, v13.4s, v16.4s
+	WORD $0x6e21dd6b // fmul v11.4s, v11.4s, v1.4s
+	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
+	WORD $0x6e21ddad // fmul v13.4s, v13.4s, v1.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fdf41 // fmul v1.4s, v26.4s, v15.4s
+	WORD $0x6e29df5a // fmul v26.4s, v26.4s, v9.4s
+	WORD $0x4e35d463 // fadd v3.4s, v3.4s, v21.4s
+	WORD $0x4e3fd442 // fadd v2.4s, v2.4s, v31.4s
+	WORD $0x4e30d484 // fadd v4.4s, v4.4s, v16.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[1].
+	WORD $0x4ec23870 // zip1 v16.2d, v3.2d, v2.2d
 	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
 	WORD $0x4ec03882 // zip1 v2.2d, v4.2d, v0.2d
 	WORD $0x4ec07884 // zip2 v4.2d, v4.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	WORD $0x4e821a00 // uzp1 v0.4s, v16.4s, v2.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
 	FMOVQ F0, 0(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
-	FMOVQ F1, 0(R7)
+	WORD $0x4e825a10 // uzp2 v16.4s, v16.4s, v2.4s
+	FMOVQ F16, 0(R7)
 	WORD $0x4e841860 // uzp1 v0.4s, v3.4s, v4.4s
 	FMOVQ F0, 0(R8)
 	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
 	FMOVQ F3, 0(R9)
+	WORD $0x4eabd5ce // fsub v14.4s, v14.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	WORD $0x4eadd694 // fsub v20.4s, v20.4s, v13.4s
+	WORD $0x6e21dee0 // fmul v0.4s, v23.4s, v1.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e21df02 // fmul v2.4s, v24.4s, v1.4s
+	WORD $0x6e21df81 // fmul v1.4s, v28.4s, v1.4s
+	WORD $0x6e3adef7 // fmul v23.4s, v23.4s, v26.4s
+	WORD $0x6e3adf18 // fmul v24.4s, v24.4s, v26.4s
+	WORD $0x6e3adf9c // fmul v28.4s, v28.4s, v26.4s
+	WORD $0x4e20d652 // fadd v18.4s, v18.4s, v0.4s
+	WORD $0x4e22d631 // fadd v17.4s, v17.4s, v2.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[1].
+	WORD $0x4ed13a40 // zip1 v0.2d, v18.2d, v17.2d
+	WORD $0x4ed17a52 // zip2 v18.2d, v18.2d, v17.2d
+	WORD $0x4ecf3a61 // zip1 v1.2d, v19.2d, v15.2d
+	WORD $0x4ecf7a73 // zip2 v19.2d, v19.2d, v15.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $640, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e931a40 // uzp1 v0.4s, v18.4s, v19.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e935a52 // uzp2 v18.4s, v18.4s, v19.4s
+	FMOVQ F18, 0(R9)
+	WORD $0x4eb7d77b // fsub v27.4s, v27.4s, v23.4s
+	WORD $0x4eb8d739 // fsub v25.4s, v25.4s, v24.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebcd7bd // fsub v29.4s, v29.4s, v28.4s
+	WORD $0x4eaed4e0 // fsub v0.4s, v7.4s, v14.4s
+	WORD $0x4eaad4c1 // fsub v1.4s, v6.4s, v10.4s
+	WORD $0x4eb4d502 // fsub v2.4s, v8.4s, v20.4s
+	FMOVQ 32(R2), F3
+	WORD $0x4e20d463 // fadd v3.4s, v3.4s, v0.4s
+	FMOVQ 48(R2), F0
+	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
+	FMOVQ 112(R2), F1
+	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
+	WORD $0x4ebbd6c2 // fsub v2.4s, v22.4s, v27.4s
+	FMOVQ 16(R2), F4
+	WORD $0x4eb9d48b // fsub v11.4s, v4.4s, v25.4s
+	FMOVQ 160(R2), F12
+	WORD $0x4ebdd58d // fsub v13.4s, v12.4s, v29.4s
+	WORD $0x6e23dc6f // fmul v15.4s, v3.4s, v3.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20dc10 // fmul v16.4s, v0.4s, v0.4s
+	WORD $0x6e21dc31 // fmul v17.4s, v1.4s, v1.4s
+	FMOVQ 96(R2), F18
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	FMOVQ 80(R2), F2
+	WORD $0x4e2bd442 // fadd v2.4s, v2.4s, v11.4s
+	FMOVQ 64(R2), F11
+	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
+	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
+	WORD $0x6e32de4d // fmul v13.4s, v18.4s, v18.4s
+	WORD $0x6e22dc50 // fmul v16.4s, v2.4s, v2.4s
+	WORD $0x6e2bdd73 // fmul v19.4s, v11.4s, v11.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e30d5ad // fadd v13.4s, v13.4s, v16.4s
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
+	WORD $0x4e33d5ad // fadd v13.4s, v13.4s, v19.4s
+	WORD $0x6ea1f9ad // fsqrt v13.4s, v13.4s
+	FMOVQ 448(R10), F16
+	WORD $0x4eb0d5f0 // fsub v16.4s, v15.4s, v16.4s
+	WORD $0x6ebee5f1 // fcmgt v17.4s, v15.4s, v30.4s
+	WORD $0x6e7e1df1 // bsl v17.16b, v15.16b, v30.16b
+	FMOVQ 544(R10), F15
+	WORD $0x6e2fde10 // fmul v16.4s, v16.4s, v15.4s
+	FMOVQ 1024(R10), F15
+	WORD $0x4eafd5af // fsub v15.4s, v13.4s, v15.4s
+	WORD $0x6ebee5b3 // fcmgt v19.4s, v13.4s, v30.4s
+	WORD $0x6e7e1db3 // bsl v19.16b, v13.16b, v30.16b
+	WORD $0x6e31fe10 // fdiv v16.4s, v16.4s, v17.4s
+	FMOVQ 1120(R10), F13
+	WORD $0x6e2dddef // fmul v15.4s, v15.4s, v13.4s
+	ADD $3328, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e33fdef // fdiv v15.4s, v15.4s, v19.4s
+	WORD $0x6e25de0d // fmul v13.4s, v16.4s, v5.4s
+	FMOVQ 144(R2), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x6e2ddc73 // fmul v19.4s, v3.4s, v13.4s
+	WORD $0x6e2ddc15 // fmul v21.4s, v0.4s, v13.4s
+	WORD $0x6e2ddc2d // fmul v13.4s, v1.4s, v13.4s
+	WORD $0x6e30dc63 // fmul v3.4s, v3.4s, v16.4s
+	WORD $0x6e30dc00 // fmul v0.4s, v0.4s, v16.4s
+	WORD $0x6e30dc21 // fmul v1.4s, v1.4s, v16.4s
+	WORD $0x6e29ddf0 // fmul v16.4s, v15.4s, v9.4s
+	FMOVQ 128(R2), F23
+	WORD $0x6e37ddef // fmul v15.4s, v15.4s, v23.4s
+	ADD $3392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e2dd694 // fadd v20.4s, v20.4s, v13.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[2].
+	WORD $0x4eca39cd // zip1 v13.2d, v14.2d, v10.2d
+	WORD $0x4eca79ce // zip2 v14.2d, v14.2d, v10.2d
+	WORD $0x4ec53a8a // zip1 v10.2d, v20.2d, v5.2d
+	WORD $0x4ec57a94 // zip2 v20.2d, v20.2d, v5.2d
+	WORD $0x4e8a19a5 // uzp1 v5.4s, v13.4s, v10.4s
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F5, 0(R6)
+	WORD $0x4e8a59ad // uzp2 v13.4s, v13.4s, v10.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e9419c5 // uzp1 v5.4s, v14.4s, v20.4s
+	FMOVQ F5, 0(R8)
+	WORD $0x4e9459ce // uzp2 v14.4s, v14.4s, v20.4s
+	FMOVQ F14, 0(R9)
+	WORD $0x4ea3d4e7 // fsub v7.4s, v7.4s, v3.4s
+	WORD $0x4ea0d4c6 // fsub v6.4s, v6.4s, v0.4s
+	WORD $0x4ea1d508 // fsub v8.4s, v8.4s, v1.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[0].
+	WORD $0x4ec638e0 // zip1 v0.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ed13901 // zip1 v1.2d, v8.2d, v17.2d
+	WORD $0x4ed17908 // zip2 v8.2d, v8.2d, v17.2d
+	WORD $0x4e811803 // uzp1 v3.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F3, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8818e0 // uzp1 v0.4s, v7.4s, v8.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 0(R9)
+	WORD $0x6e30de40 // fmul v0.4s, v18.4s, v16.4s
+	WORD $0x6e30dc41 // fmul v1.4s, v2.4s, v16.4s
+	WORD $0x6e30dd70 // fmul v16.4s, v11.4s, v16.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2fdc42 // fmul v2.4s, v2.4s, v15.4s
+	WORD $0x6e2fdd6b // fmul v11.4s, v11.4s, v15.4s
+	WORD $0x4e20d77b // fadd v27.4s, v27.4s, v0.4s
+	WORD $0x4e21d739 // fadd v25.4s, v25.4s, v1.4s
+	WORD $0x4e30d7bd // fadd v29.4s, v29.4s, v16.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[2].
+	WORD $0x4ed93b60 // zip1 v0.2d, v27.2d, v25.2d
+	WORD $0x4ed97b7b // zip2 v27.2d, v27.2d, v25.2d
+	WORD $0x4ec93ba1 // zip1 v1.2d, v29.2d, v9.2d
+	WORD $0x4ec97bbd // zip2 v29.2d, v29.2d, v9.2d
+	WORD $0x4e811803 // uzp1 v3.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $704, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F3, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e9d1b60 // uzp1 v0.4s, v27.4s, v29.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	FMOVQ F27, 0(R9)
+	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	WORD $0x4ea2d484 // fsub v4.4s, v4.4s, v2.4s
+	WORD $0x4eabd58c // fsub v12.4s, v12.4s, v11.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[0].
+	WORD $0x4ec43ac0 // zip1 v0.2d, v22.2d, v4.2d
+	WORD $0x4ec47ad6 // zip2 v22.2d, v22.2d, v4.2d
+	WORD $0x4ed73981 // zip1 v1.2d, v12.2d, v23.2d
+	WORD $0x4ed7798c // zip2 v12.2d, v12.2d, v23.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $576, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8c1ac0 // uzp1 v0.4s, v22.4s, v12.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8c5ad6 // uzp2 v22.4s, v22.4s, v12.4s
+	FMOVQ F22, 0(R9)
 
 	ADD $16, R10
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $256, R10
+	ADD $1120, R10
 	SUB $1, R4
 	CBNZ R4, loop
 
 done:
 	RET
 
-// func dampEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
-TEXT ·dampEdgesNEON(SB), 0, $32-56
+// func projectTautEdgesNEON(edges []kernel.EdgeBatch)
+TEXT ·projectTautEdgesNEON(SB), 0, $240-24
+	MOVD edges_len+8(FP), R4
+	CBZ R4, done
+	ADD $16, RSP, R2
+	MOVD $constants<>(SB), R3
+	MOVD ZR, R5
+	MOVD edges_base+0(FP), R10
+
+loop:
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[1].
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13802 // zip1 v2.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F3
+	WORD $0x4ec33824 // zip1 v4.2d, v1.2d, v3.2d
+	WORD $0x4ec37821 // zip2 v1.2d, v1.2d, v3.2d
+	WORD $0x4e841843 // uzp1 v3.4s, v2.4s, v4.4s
+	WORD $0x4e845842 // uzp2 v2.4s, v2.4s, v4.4s
+	WORD $0x4e811804 // uzp1 v4.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[0].
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53826 // zip1 v6.2d, v1.2d, v5.2d
+	WORD $0x4ec57821 // zip2 v1.2d, v1.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851828 // uzp1 v8.4s, v1.4s, v5.4s
+	WORD $0x4e855821 // uzp2 v1.4s, v1.4s, v5.4s
+	WORD $0x4ea7d465 // fsub v5.4s, v3.4s, v7.4s
+	WORD $0x4ea6d449 // fsub v9.4s, v2.4s, v6.4s
+	WORD $0x4ea8d48a // fsub v10.4s, v4.4s, v8.4s
+	FMOVQ 192(R10), F11
+	WORD $0x4e25d565 // fadd v5.4s, v11.4s, v5.4s
+	FMOVQ 224(R10), F12
+	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
+	FMOVQ 256(R10), F13
+	WORD $0x4e2ad5aa // fadd v10.4s, v13.4s, v10.4s
+	WORD $0x6e25dcae // fmul v14.4s, v5.4s, v5.4s
+	WORD $0x6e29dd2f // fmul v15.4s, v9.4s, v9.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2add50 // fmul v16.4s, v10.4s, v10.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
+	FMOVQ 384(R10), F15
+	WORD $0x6e2fddef // fmul v15.4s, v15.4s, v15.4s
+	WORD $0x4eafd5d0 // fsub v16.4s, v14.4s, v15.4s
+	FMOVQ 480(R10), F17
+	WORD $0x6e31de10 // fmul v16.4s, v16.4s, v17.4s
+	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[1].
+	ADD R5, R10, R0
+	ADD $640, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F17
+	WORD $0x4ed139f2 // zip1 v18.2d, v15.2d, v17.2d
+	WORD $0x4ed179ef // zip2 v15.2d, v15.2d, v17.2d
+	FMOVQ 0(R8), F17
+	FMOVQ 0(R9), F19
+	WORD $0x4ed33a34 // zip1 v20.2d, v17.2d, v19.2d
+	WORD $0x4ed37a31 // zip2 v17.2d, v17.2d, v19.2d
+	WORD $0x4e941a53 // uzp1 v19.4s, v18.4s, v20.4s
+	WORD $0x4e945a52 // uzp2 v18.4s, v18.4s, v20.4s
+	WORD $0x4e9119f4 // uzp1 v20.4s, v15.4s, v17.4s
+	WORD $0x4e9159ef // uzp2 v15.4s, v15.4s, v17.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[0].
+	ADD R5, R10, R0
+	ADD $576, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F17
+	FMOVQ 0(R7), F21
+	WORD $0x4ed53a36 // zip1 v22.2d, v17.2d, v21.2d
+	WORD $0x4ed57a31 // zip2 v17.2d, v17.2d, v21.2d
+	FMOVQ 0(R8), F21
+	FMOVQ 0(R9), F23
+	WORD $0x4ed73ab8 // zip1 v24.2d, v21.2d, v23.2d
+	WORD $0x4ed77ab5 // zip2 v21.2d, v21.2d, v23.2d
+	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
+	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
+	WORD $0x4e951a38 // uzp1 v24.4s, v17.4s, v21.4s
+	WORD $0x4e955a31 // uzp2 v17.4s, v17.4s, v21.4s
+	WORD $0x4eb7d675 // fsub v21.4s, v19.4s, v23.4s
+	WORD $0x4eb6d659 // fsub v25.4s, v18.4s, v22.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eb8d69a // fsub v26.4s, v20.4s, v24.4s
+	FMOVQ 768(R10), F27
+	WORD $0x4e35d775 // fadd v21.4s, v27.4s, v21.4s
+	WORD $0x6e2efe10 // fdiv v16.4s, v16.4s, v14.4s
+	FMOVQ 800(R10), F14
+	WORD $0x4e39d5d9 // fadd v25.4s, v14.4s, v25.4s
+	FMOVQ 832(R10), F28
+	WORD $0x4e3ad79a // fadd v26.4s, v28.4s, v26.4s
+	WORD $0x6e35debd // fmul v29.4s, v21.4s, v21.4s
+	WORD $0x6e39df3e // fmul v30.4s, v25.4s, v25.4s
+	WORD $0x6e3adf5f // fmul v31.4s, v26.4s, v26.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	WORD $0x4e3fd7bd // fadd v29.4s, v29.4s, v31.4s
+	FMOVQ 960(R10), F30
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebed7bf // fsub v31.4s, v29.4s, v30.4s
+	FMOVQ 1056(R10), F28
+	WORD $0x6e3cdfff // fmul v31.4s, v31.4s, v28.4s
+	WORD $0x4e3ed7bd // fadd v29.4s, v29.4s, v30.4s
+	FMOVQ 288(R10), F28
+	WORD $0x4eabd78b // fsub v11.4s, v28.4s, v11.4s
+	FMOVQ 320(R10), F30
+	WORD $0x4eacd7cc // fsub v12.4s, v30.4s, v12.4s
+	FMOVQ 352(R10), F30
+	WORD $0x4eadd7cd // fsub v13.4s, v30.4s, v13.4s
+	WORD $0x6e3dffff // fdiv v31.4s, v31.4s, v29.4s
+	FMOVQ 416(R10), F29
+	WORD $0x6e3ddfbd // fmul v29.4s, v29.4s, v29.4s
+	FMOVQ 864(R10), F30
+	WORD $0x4ebbd7db // fsub v27.4s, v30.4s, v27.4s
+	FMOVQ 896(R10), F30
+	WORD $0x4eaed7ce // fsub v14.4s, v30.4s, v14.4s
+	ADD $2560, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 928(R10), F30
+	FMOVQ F29, 0(R2)
+	FMOVQ 832(R10), F29
+	WORD $0x4ebdd7dd // fsub v29.4s, v30.4s, v29.4s
+	FMOVQ 992(R10), F30
+	WORD $0x6e3edfde // fmul v30.4s, v30.4s, v30.4s
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F28, 16(R2)
+	FMOVQ 320(R10), F28
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F28, 32(R2)
+	FMOVQ 352(R10), F28
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F28, 48(R2)
+	FMOVQ 448(R10), F28
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	FMOVQ F28, 64(R2)
+	FMOVQ 864(R10), F28
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F28, 80(R2)
+	FMOVQ 896(R10), F28
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F28, 96(R2)
+	FMOVQ 928(R10), F28
+	WORD $0x6ea0fb9c // fneg v28.4s, v28.4s
+	FMOVQ F28, 112(R2)
+	FMOVQ 1024(R10), F28
+	WORD $0x6e3cdf9c // fmul v28.4s, v28.4s, v28.4s
+	FMOVQ F28, 128(R2)
+	WORD $0x6e21de1c // fmul v28.4s, v16.4s, v1.4s
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e20de10 // fmul v16.4s, v16.4s, v0.4s
+	FMOVQ F1, 144(R2)
+	WORD $0x6e3cdca1 // fmul v1.4s, v5.4s, v28.4s
+	FMOVQ F0, 160(R2)
+	WORD $0x6e3cdd20 // fmul v0.4s, v9.4s, v28.4s
+	WORD $0x6e3cdd5c // fmul v28.4s, v10.4s, v28.4s
+	WORD $0x6e30dca5 // fmul v5.4s, v5.4s, v16.4s
+	WORD $0x6e30dd29 // fmul v9.4s, v9.4s, v16.4s
+	WORD $0x6e30dd4a // fmul v10.4s, v10.4s, v16.4s
+	WORD $0x6e31dff0 // fmul v16.4s, v31.4s, v17.4s
+	WORD $0x6e2fdfff // fmul v31.4s, v31.4s, v15.4s
+	WORD $0x4e21d4e7 // fadd v7.4s, v7.4s, v1.4s
+	WORD $0x4e20d4c6 // fadd v6.4s, v6.4s, v0.4s
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e3cd508 // fadd v8.4s, v8.4s, v28.4s
+	WORD $0x4ea5d463 // fsub v3.4s, v3.4s, v5.4s
+	WORD $0x4ea9d442 // fsub v2.4s, v2.4s, v9.4s
+	WORD $0x4eaad484 // fsub v4.4s, v4.4s, v10.4s
+	WORD $0x6e30dea0 // fmul v0.4s, v21.4s, v16.4s
+	WORD $0x6e30df21 // fmul v1.4s, v25.4s, v16.4s
+	WORD $0x6e30df50 // fmul v16.4s, v26.4s, v16.4s
+	WORD $0x6e3fdeb5 // fmul v21.4s, v21.4s, v31.4s
+	WORD $0x6e3fdf39 // fmul v25.4s, v25.4s, v31.4s
+	WORD $0x6e3fdf5a // fmul v26.4s, v26.4s, v31.4s
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[2].
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F28
+	WORD $0x4edc393f // zip1 v31.2d, v9.2d, v28.2d
+	WORD $0x4edc7929 // zip2 v9.2d, v9.2d, v28.2d
+	WORD $0x4e9f195c // uzp1 v28.4s, v10.4s, v31.4s
+	WORD $0x4e9f594a // uzp2 v10.4s, v10.4s, v31.4s
+	WORD $0x4e8918bf // uzp1 v31.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea3d789 // fsub v9.4s, v28.4s, v3.4s
+	FMOVQ F17, 176(R2)
+	WORD $0x4ea2d551 // fsub v17.4s, v10.4s, v2.4s
+	FMOVQ F8, 192(R2)
+	WORD $0x4ea4d7e8 // fsub v8.4s, v31.4s, v4.4s
+	WORD $0x4e20d6f7 // fadd v23.4s, v23.4s, v0.4s
+	WORD $0x4e21d6d6 // fadd v22.4s, v22.4s, v1.4s
+	WORD $0x4e30d718 // fadd v24.4s, v24.4s, v16.4s
+	WORD $0x4eb5d673 // fsub v19.4s, v19.4s, v21.4s
+	WORD $0x4eb9d652 // fsub v18.4s, v18.4s, v25.4s
+	WORD $0x4ebad694 // fsub v20.4s, v20.4s, v26.4s
+	WORD $0x4e29d56b // fadd v11.4s, v11.4s, v9.4s
+	ADD $2816, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d58c // fadd v12.4s, v12.4s, v17.4s
+	WORD $0x4e28d5ad // fadd v13.4s, v13.4s, v8.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[2].
+	ADD R5, R10, R0
+	ADD $704, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F0
+	FMOVQ 0(R7), F1
+	WORD $0x4ec13808 // zip1 v8.2d, v0.2d, v1.2d
+	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F9
+	WORD $0x4ec93830 // zip1 v16.2d, v1.2d, v9.2d
+	WORD $0x4ec97821 // zip2 v1.2d, v1.2d, v9.2d
+	WORD $0x4e901909 // uzp1 v9.4s, v8.4s, v16.4s
+	WORD $0x4e905908 // uzp2 v8.4s, v8.4s, v16.4s
+	WORD $0x4e811810 // uzp1 v16.4s, v0.4s, v1.4s
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	WORD $0x4eb3d521 // fsub v1.4s, v9.4s, v19.4s
+	WORD $0x4eb2d511 // fsub v17.4s, v8.4s, v18.4s
+	WORD $0x4eb4d615 // fsub v21.4s, v16.4s, v20.4s
+	WORD $0x6e2bdd79 // fmul v25.4s, v11.4s, v11.4s
+	WORD $0x6e2cdd9a // fmul v26.4s, v12.4s, v12.4s
+	FMOVQ F24, 208(R2)
+	WORD $0x6e2dddb8 // fmul v24.4s, v13.4s, v13.4s
+	WORD $0x4e21d77b // fadd v27.4s, v27.4s, v1.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e35d7bd // fadd v29.4s, v29.4s, v21.4s
+	WORD $0x4e3ad739 // fadd v25.4s, v25.4s, v26.4s
+	WORD $0x6e3bdf61 // fmul v1.4s, v27.4s, v27.4s
+	WORD $0x6e2eddd1 // fmul v17.4s, v14.4s, v14.4s
+	WORD $0x6e3ddfb5 // fmul v21.4s, v29.4s, v29.4s
+	WORD $0x4e38d739 // fadd v25.4s, v25.4s, v24.4s
+	WORD $0x4e31d421 // fadd v1.4s, v1.4s, v17.4s
+	FMOVQ 0(R2), F17
+	WORD $0x4eb1d738 // fsub v24.4s, v25.4s, v17.4s
+	WORD $0x4e31d739 // fadd v25.4s, v25.4s, v17.4s
+	WORD $0x4e35d421 // fadd v1.4s, v1.4s, v21.4s
+	FMOVQ 512(R10), F17
+	WORD $0x6e31df18 // fmul v24.4s, v24.4s, v17.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ebed431 // fsub v17.4s, v1.4s, v30.4s
+	WORD $0x4e3ed421 // fadd v1.4s, v1.4s, v30.4s
+	WORD $0x6e39ff18 // fdiv v24.4s, v24.4s, v25.4s
+	FMOVQ 1088(R10), F21
+	WORD $0x6e35de31 // fmul v17.4s, v17.4s, v21.4s
+	WORD $0x6e21fe31 // fdiv v17.4s, v17.4s, v1.4s
+	FMOVQ 160(R2), F1
+	WORD $0x6e21df15 // fmul v21.4s, v24.4s, v1.4s
+	WORD $0x6e25df18 // fmul v24.4s, v24.4s, v5.4s
+	WORD $0x6e35dd79 // fmul v25.4s, v11.4s, v21.4s
+	WORD $0x6e35dd9a // fmul v26.4s, v12.4s, v21.4s
+	WORD $0x6e35ddb5 // fmul v21.4s, v13.4s, v21.4s
+	WORD $0x6e38dd6b // fmul v11.4s, v11.4s, v24.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e38dd8c // fmul v12.4s, v12.4s, v24.4s
+	WORD $0x6e38ddad // fmul v13.4s, v13.4s, v24.4s
+	WORD $0x6e2fde38 // fmul v24.4s, v17.4s, v15.4s
+	WORD $0x6e20de31 // fmul v17.4s, v17.4s, v0.4s
+	WORD $0x4e39d463 // fadd v3.4s, v3.4s, v25.4s
+	WORD $0x4e3ad442 // fadd v2.4s, v2.4s, v26.4s
+	WORD $0x4e35d484 // fadd v4.4s, v4.4s, v21.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[1].
+	WORD $0x4ec23875 // zip1 v21.2d, v3.2d, v2.2d
+	WORD $0x4ec27863 // zip2 v3.2d, v3.2d, v2.2d
+	WORD $0x4ec13882 // zip1 v2.2d, v4.2d, v1.2d
+	WORD $0x4ec17884 // zip2 v4.2d, v4.2d, v1.2d
+	WORD $0x4e821aa1 // uzp1 v1.4s, v21.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $64, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F1, 0(R6)
+	WORD $0x4e825ab5 // uzp2 v21.4s, v21.4s, v2.4s
+	FMOVQ F21, 0(R7)
+	WORD $0x4e841861 // uzp1 v1.4s, v3.4s, v4.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e845863 // uzp2 v3.4s, v3.4s, v4.4s
+	FMOVQ F3, 0(R9)
+	WORD $0x4eabd79c // fsub v28.4s, v28.4s, v11.4s
+	WORD $0x4eacd54a // fsub v10.4s, v10.4s, v12.4s
+	ADD $3072, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4eadd7ff // fsub v31.4s, v31.4s, v13.4s
+	WORD $0x6e38df61 // fmul v1.4s, v27.4s, v24.4s
+	WORD $0x6e38ddc2 // fmul v2.4s, v14.4s, v24.4s
+	WORD $0x6e38dfb8 // fmul v24.4s, v29.4s, v24.4s
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	WORD $0x6e31ddce // fmul v14.4s, v14.4s, v17.4s
+	WORD $0x6e31dfbd // fmul v29.4s, v29.4s, v17.4s
+	WORD $0x4ebcd4e3 // fsub v3.4s, v7.4s, v28.4s
+	WORD $0x4eaad4c4 // fsub v4.4s, v6.4s, v10.4s
+	FMOVQ 192(R2), F11
+	WORD $0x4ebfd56c // fsub v12.4s, v11.4s, v31.4s
+	WORD $0x4e21d673 // fadd v19.4s, v19.4s, v1.4s
+	ADD $3136, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e22d652 // fadd v18.4s, v18.4s, v2.4s
+	WORD $0x4e38d694 // fadd v20.4s, v20.4s, v24.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[1].
+	WORD $0x4ed23a61 // zip1 v1.2d, v19.2d, v18.2d
+	WORD $0x4ed27a73 // zip2 v19.2d, v19.2d, v18.2d
+	WORD $0x4ecf3a82 // zip1 v2.2d, v20.2d, v15.2d
+	WORD $0x4ecf7a94 // zip2 v20.2d, v20.2d, v15.2d
+	WORD $0x4e82182d // uzp1 v13.4s, v1.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $640, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F13, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e941a61 // uzp1 v1.4s, v19.4s, v20.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e945a73 // uzp2 v19.4s, v19.4s, v20.4s
+	FMOVQ F19, 0(R9)
+	WORD $0x4ebbd529 // fsub v9.4s, v9.4s, v27.4s
+	WORD $0x4eaed508 // fsub v8.4s, v8.4s, v14.4s
+	WORD $0x4ebdd610 // fsub v16.4s, v16.4s, v29.4s
+	FMOVQ 16(R2), F1
+	WORD $0x4e23d421 // fadd v1.4s, v1.4s, v3.4s
+	FMOVQ 32(R2), F2
+	WORD $0x4e24d442 // fadd v2.4s, v2.4s, v4.4s
+	FMOVQ 48(R2), F3
+	WORD $0x4e2cd463 // fadd v3.4s, v3.4s, v12.4s
+	WORD $0x4ea9d6e4 // fsub v4.4s, v23.4s, v9.4s
+	WORD $0x4ea8d6cc // fsub v12.4s, v22.4s, v8.4s
+	ADD $3200, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 208(R2), F13
+	WORD $0x4eb0d5ae // fsub v14.4s, v13.4s, v16.4s
+	WORD $0x6e21dc2f // fmul v15.4s, v1.4s, v1.4s
+	WORD $0x6e22dc51 // fmul v17.4s, v2.4s, v2.4s
+	WORD $0x6e23dc72 // fmul v18.4s, v3.4s, v3.4s
+	FMOVQ 80(R2), F19
+	WORD $0x4e24d673 // fadd v19.4s, v19.4s, v4.4s
+	FMOVQ 96(R2), F4
+	WORD $0x4e2cd484 // fadd v4.4s, v4.4s, v12.4s
+	FMOVQ 112(R2), F12
+	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x6e33de6e // fmul v14.4s, v19.4s, v19.4s
+	WORD $0x6e24dc91 // fmul v17.4s, v4.4s, v4.4s
+	WORD $0x6e2cdd94 // fmul v20.4s, v12.4s, v12.4s
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e32d5ef // fadd v15.4s, v15.4s, v18.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	FMOVQ 64(R2), F17
+	WORD $0x4eb1d5f2 // fsub v18.4s, v15.4s, v17.4s
+	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
+	WORD $0x4e34d5ce // fadd v14.4s, v14.4s, v20.4s
+	FMOVQ 544(R10), F17
+	WORD $0x6e31de52 // fmul v18.4s, v18.4s, v17.4s
+	FMOVQ 128(R2), F17
+	WORD $0x4eb1d5d4 // fsub v20.4s, v14.4s, v17.4s
+	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
+	WORD $0x6e2ffe52 // fdiv v18.4s, v18.4s, v15.4s
+	FMOVQ 1120(R10), F15
+	WORD $0x6e2fde94 // fmul v20.4s, v20.4s, v15.4s
+	ADD $3328, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2efe94 // fdiv v20.4s, v20.4s, v14.4s
+	WORD $0x6e25de4e // fmul v14.4s, v18.4s, v5.4s
+	FMOVQ 144(R2), F15
+	WORD $0x6e2fde52 // fmul v18.4s, v18.4s, v15.4s
+	WORD $0x6e2edc31 // fmul v17.4s, v1.4s, v14.4s
+	WORD $0x6e2edc55 // fmul v21.4s, v2.4s, v14.4s
+	WORD $0x6e2edc6e // fmul v14.4s, v3.4s, v14.4s
+	WORD $0x6e32dc21 // fmul v1.4s, v1.4s, v18.4s
+	WORD $0x6e32dc42 // fmul v2.4s, v2.4s, v18.4s
+	WORD $0x6e32dc63 // fmul v3.4s, v3.4s, v18.4s
+	WORD $0x6e20de92 // fmul v18.4s, v20.4s, v0.4s
+	FMOVQ 176(R2), F24
+	WORD $0x6e38de94 // fmul v20.4s, v20.4s, v24.4s
+	ADD $3392, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e31d79c // fadd v28.4s, v28.4s, v17.4s
+	WORD $0x4e35d54a // fadd v10.4s, v10.4s, v21.4s
+	WORD $0x4e2ed7ff // fadd v31.4s, v31.4s, v14.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[2].
+	WORD $0x4eca3b8e // zip1 v14.2d, v28.2d, v10.2d
+	WORD $0x4eca7b9c // zip2 v28.2d, v28.2d, v10.2d
+	WORD $0x4ec53bea // zip1 v10.2d, v31.2d, v5.2d
+	WORD $0x4ec57bff // zip2 v31.2d, v31.2d, v5.2d
+	WORD $0x4e8a19c5 // uzp1 v5.4s, v14.4s, v10.4s
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F5, 0(R6)
+	WORD $0x4e8a59ce // uzp2 v14.4s, v14.4s, v10.4s
+	FMOVQ F14, 0(R7)
+	WORD $0x4e9f1b85 // uzp1 v5.4s, v28.4s, v31.4s
+	FMOVQ F5, 0(R8)
+	WORD $0x4e9f5b9c // uzp2 v28.4s, v28.4s, v31.4s
+	FMOVQ F28, 0(R9)
+	WORD $0x4ea1d4e7 // fsub v7.4s, v7.4s, v1.4s
+	WORD $0x4ea2d4c6 // fsub v6.4s, v6.4s, v2.4s
+	WORD $0x4ea3d56b // fsub v11.4s, v11.4s, v3.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[0].
+	WORD $0x4ec638e1 // zip1 v1.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ecf3962 // zip1 v2.2d, v11.2d, v15.2d
+	WORD $0x4ecf796b // zip2 v11.2d, v11.2d, v15.2d
+	WORD $0x4e821823 // uzp1 v3.4s, v1.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F3, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8b18e1 // uzp1 v1.4s, v7.4s, v11.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8b58e7 // uzp2 v7.4s, v7.4s, v11.4s
+	FMOVQ F7, 0(R9)
+	WORD $0x6e32de61 // fmul v1.4s, v19.4s, v18.4s
+	WORD $0x6e32dc82 // fmul v2.4s, v4.4s, v18.4s
+	WORD $0x6e32dd92 // fmul v18.4s, v12.4s, v18.4s
+	ADD $3424, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e34de73 // fmul v19.4s, v19.4s, v20.4s
+	WORD $0x6e34dc84 // fmul v4.4s, v4.4s, v20.4s
+	WORD $0x6e34dd8c // fmul v12.4s, v12.4s, v20.4s
+	WORD $0x4e21d529 // fadd v9.4s, v9.4s, v1.4s
+	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
+	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[2].
+	WORD $0x4ec83921 // zip1 v1.2d, v9.2d, v8.2d
+	WORD $0x4ec87929 // zip2 v9.2d, v9.2d, v8.2d
+	WORD $0x4ec03a02 // zip1 v2.2d, v16.2d, v0.2d
+	WORD $0x4ec07a10 // zip2 v16.2d, v16.2d, v0.2d
+	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $704, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F0, 0(R6)
+	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e901920 // uzp1 v0.4s, v9.4s, v16.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e905929 // uzp2 v9.4s, v9.4s, v16.4s
+	FMOVQ F9, 0(R9)
+	WORD $0x4eb3d6f7 // fsub v23.4s, v23.4s, v19.4s
+	WORD $0x4ea4d6d6 // fsub v22.4s, v22.4s, v4.4s
+	WORD $0x4eacd5ad // fsub v13.4s, v13.4s, v12.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[0].
+	WORD $0x4ed63ae0 // zip1 v0.2d, v23.2d, v22.2d
+	WORD $0x4ed67af7 // zip2 v23.2d, v23.2d, v22.2d
+	WORD $0x4ed839a1 // zip1 v1.2d, v13.2d, v24.2d
+	WORD $0x4ed879ad // zip2 v13.2d, v13.2d, v24.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $576, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e8d1ae0 // uzp1 v0.4s, v23.4s, v13.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e8d5af7 // uzp2 v23.4s, v23.4s, v13.4s
+	FMOVQ F23, 0(R9)
+
+	ADD $16, R10
+	EOR $16, R5
+	CBNZ R5, loop
+	ADD $1120, R10
+	SUB $1, R4
+	CBNZ R4, loop
+
+done:
+	RET
+
+// func dampEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock)
+TEXT ·dampEdgesNEON(SB), 0, $80-56
 	MOVD edges_len+8(FP), R4
 	CBZ R4, done
 	ADD $16, RSP, R2
@@ -341,123 +6702,467 @@ TEXT ·dampEdgesNEON(SB), 0, $32-56
 	MOVD clock+48(FP), R0
 	FMOVS 20(R0), F0 // clock.Viscosity
 	VDUP V0.S[0], V0.S4
-	FMOVQ 96(R3), F1
+	FMOVQ 208(R3), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
 	FMOVQ F0, 0(R2)
 
 loop:
-	FMOVQ 224(R10), F0
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 384(R10), F0
 	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
-	FMOVQ 112(R3), F1
-	WORD $0x6ea1e402 // fcmgt v2.4s, v0.4s, v1.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	FMOVQ 0(R2), F0
-	WORD $0x6e22fc00 // fdiv v0.4s, v0.4s, v2.4s
-	FMOVQ 32(R3), F1
-	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
-	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
-	// Gather bytes 0 to 15 of edges.B.
+	FMOVQ 176(R3), F1
+	WORD $0x6e21dc02 // fmul v2.4s, v0.4s, v1.4s
+	FMOVQ 0(R2), F3
+	WORD $0x6ea3e444 // fcmgt v4.4s, v2.4s, v3.4s
+	WORD $0x6e621c64 // bsl v4.16b, v3.16b, v2.16b
+	FMOVQ 96(R11), F2
+	WORD $0x6e22dc84 // fmul v4.4s, v4.4s, v2.4s
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[1].
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F0
-	FMOVQ 0(R7), F1
-	WORD $0x4ec13803 // zip1 v3.2d, v0.2d, v1.2d
-	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F4
-	WORD $0x4ec43825 // zip1 v5.2d, v1.2d, v4.2d
-	WORD $0x4ec47821 // zip2 v1.2d, v1.2d, v4.2d
-	WORD $0x4e851864 // uzp1 v4.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4e811805 // uzp1 v5.4s, v0.4s, v1.4s
-	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	// Gather bytes 0 to 15 of edges.A.
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R7), F5
+	WORD $0x4ec53846 // zip1 v6.2d, v2.2d, v5.2d
+	WORD $0x4ec57842 // zip2 v2.2d, v2.2d, v5.2d
+	FMOVQ 0(R8), F5
+	FMOVQ 0(R9), F7
+	WORD $0x4ec738a8 // zip1 v8.2d, v5.2d, v7.2d
+	WORD $0x4ec778a5 // zip2 v5.2d, v5.2d, v7.2d
+	WORD $0x4e8818c7 // uzp1 v7.4s, v6.4s, v8.4s
+	WORD $0x4e8858c6 // uzp2 v6.4s, v6.4s, v8.4s
+	WORD $0x4e851848 // uzp1 v8.4s, v2.4s, v5.4s
+	WORD $0x4e855842 // uzp2 v2.4s, v2.4s, v5.4s
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[0].
 	ADD R5, R10, R0
 	ADD $0, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F6
-	WORD $0x4ec63827 // zip1 v7.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	FMOVQ 0(R8), F6
-	FMOVQ 0(R9), F8
-	WORD $0x4ec838c9 // zip1 v9.2d, v6.2d, v8.2d
-	WORD $0x4ec878c6 // zip2 v6.2d, v6.2d, v8.2d
-	WORD $0x4e8918e8 // uzp1 v8.4s, v7.4s, v9.4s
-	WORD $0x4e8958e7 // uzp2 v7.4s, v7.4s, v9.4s
-	WORD $0x4e861829 // uzp1 v9.4s, v1.4s, v6.4s
-	WORD $0x4e865821 // uzp2 v1.4s, v1.4s, v6.4s
-	WORD $0x4ea8d486 // fsub v6.4s, v4.4s, v8.4s
-	WORD $0x4ea7d46a // fsub v10.4s, v3.4s, v7.4s
-	WORD $0x4ea9d4ab // fsub v11.4s, v5.4s, v9.4s
-	FMOVQ 32(R11), F12
-	WORD $0x6e2cdc42 // fmul v2.4s, v2.4s, v12.4s
-	WORD $0x4e20d42c // fadd v12.4s, v1.4s, v0.4s
-	FMOVQ 48(R3), F13
-	WORD $0x6eade58e // fcmgt v14.4s, v12.4s, v13.4s
-	WORD $0x6eade58f // fcmgt v15.4s, v12.4s, v13.4s
-	WORD $0x6e6d1d8f // bsl v15.16b, v12.16b, v13.16b
-	WORD $0x6e2ffc42 // fdiv v2.4s, v2.4s, v15.4s
-	FMOVQ 16(R3), F12
-	WORD $0x6e6c1c4e // bsl v14.16b, v2.16b, v12.16b
-	WORD $0x6e2edcc6 // fmul v6.4s, v6.4s, v14.4s
-	WORD $0x6e2edd4a // fmul v10.4s, v10.4s, v14.4s
-	WORD $0x6e2edd6b // fmul v11.4s, v11.4s, v14.4s
-	WORD $0x6e21dcc2 // fmul v2.4s, v6.4s, v1.4s
-	WORD $0x6e21dd4c // fmul v12.4s, v10.4s, v1.4s
-	WORD $0x6e21dd6d // fmul v13.4s, v11.4s, v1.4s
-	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
-	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	WORD $0x6ea0f96b // fneg v11.4s, v11.4s
-	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
-	WORD $0x6e20dd4a // fmul v10.4s, v10.4s, v0.4s
-	WORD $0x6e20dd6b // fmul v11.4s, v11.4s, v0.4s
-	WORD $0x4e22d508 // fadd v8.4s, v8.4s, v2.4s
-	WORD $0x4e2cd4e7 // fadd v7.4s, v7.4s, v12.4s
-	WORD $0x4e2dd529 // fadd v9.4s, v9.4s, v13.4s
-	// Scatter bytes 0 to 15 of edges.A.
-	WORD $0x4ec73902 // zip1 v2.2d, v8.2d, v7.2d
-	WORD $0x4ec77908 // zip2 v8.2d, v8.2d, v7.2d
-	WORD $0x4ec13927 // zip1 v7.2d, v9.2d, v1.2d
-	WORD $0x4ec17929 // zip2 v9.2d, v9.2d, v1.2d
-	WORD $0x4e871841 // uzp1 v1.4s, v2.4s, v7.4s
-	FMOVQ F1, 0(R6)
-	WORD $0x4e875842 // uzp2 v2.4s, v2.4s, v7.4s
-	FMOVQ F2, 0(R7)
-	WORD $0x4e891901 // uzp1 v1.4s, v8.4s, v9.4s
-	FMOVQ F1, 0(R8)
-	WORD $0x4e895908 // uzp2 v8.4s, v8.4s, v9.4s
-	FMOVQ F8, 0(R9)
-	WORD $0x4e26d484 // fadd v4.4s, v4.4s, v6.4s
-	WORD $0x4e2ad463 // fadd v3.4s, v3.4s, v10.4s
-	WORD $0x4e2bd4a5 // fadd v5.4s, v5.4s, v11.4s
-	// Scatter bytes 0 to 15 of edges.B.
-	WORD $0x4ec33881 // zip1 v1.2d, v4.2d, v3.2d
-	WORD $0x4ec37884 // zip2 v4.2d, v4.2d, v3.2d
-	WORD $0x4ec038a2 // zip1 v2.2d, v5.2d, v0.2d
-	WORD $0x4ec078a5 // zip2 v5.2d, v5.2d, v0.2d
-	WORD $0x4e821820 // uzp1 v0.4s, v1.4s, v2.4s
+	FMOVQ 0(R6), F5
+	FMOVQ 0(R7), F9
+	WORD $0x4ec938aa // zip1 v10.2d, v5.2d, v9.2d
+	WORD $0x4ec978a5 // zip2 v5.2d, v5.2d, v9.2d
+	FMOVQ 0(R8), F9
+	FMOVQ 0(R9), F11
+	WORD $0x4ecb392c // zip1 v12.2d, v9.2d, v11.2d
+	WORD $0x4ecb7929 // zip2 v9.2d, v9.2d, v11.2d
+	WORD $0x4e8c194b // uzp1 v11.4s, v10.4s, v12.4s
+	WORD $0x4e8c594a // uzp2 v10.4s, v10.4s, v12.4s
+	WORD $0x4e8918ac // uzp1 v12.4s, v5.4s, v9.4s
+	WORD $0x4e8958a5 // uzp2 v5.4s, v5.4s, v9.4s
+	WORD $0x4eabd4e9 // fsub v9.4s, v7.4s, v11.4s
+	WORD $0x4eaad4cd // fsub v13.4s, v6.4s, v10.4s
+	WORD $0x4eacd50e // fsub v14.4s, v8.4s, v12.4s
+	WORD $0x4e22d4af // fadd v15.4s, v5.4s, v2.4s
+	WORD $0x6e2fdc00 // fmul v0.4s, v0.4s, v15.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 128(R3), F15
+	WORD $0x6eafe410 // fcmgt v16.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c10 // bsl v16.16b, v0.16b, v15.16b
+	WORD $0x6e30fc84 // fdiv v4.4s, v4.4s, v16.4s
+	FMOVQ 960(R10), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc10 // fmul v16.4s, v0.4s, v1.4s
+	WORD $0x6ea3e611 // fcmgt v17.4s, v16.4s, v3.4s
+	WORD $0x6e701c71 // bsl v17.16b, v3.16b, v16.16b
+	FMOVQ 320(R11), F16
+	WORD $0x6e30de31 // fmul v17.4s, v17.4s, v16.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[1].
+	ADD R5, R10, R0
+	ADD $640, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F16
+	FMOVQ 0(R7), F18
+	WORD $0x4ed23a13 // zip1 v19.2d, v16.2d, v18.2d
+	WORD $0x4ed27a10 // zip2 v16.2d, v16.2d, v18.2d
+	FMOVQ 0(R8), F18
+	FMOVQ 0(R9), F20
+	WORD $0x4ed43a55 // zip1 v21.2d, v18.2d, v20.2d
+	WORD $0x4ed47a52 // zip2 v18.2d, v18.2d, v20.2d
+	WORD $0x4e951a74 // uzp1 v20.4s, v19.4s, v21.4s
+	WORD $0x4e955a73 // uzp2 v19.4s, v19.4s, v21.4s
+	WORD $0x4e921a15 // uzp1 v21.4s, v16.4s, v18.4s
+	WORD $0x4e925a10 // uzp2 v16.4s, v16.4s, v18.4s
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[0].
+	ADD R5, R10, R0
+	ADD $576, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F18
+	FMOVQ 0(R7), F22
+	WORD $0x4ed63a57 // zip1 v23.2d, v18.2d, v22.2d
+	WORD $0x4ed67a52 // zip2 v18.2d, v18.2d, v22.2d
+	FMOVQ 0(R8), F22
+	FMOVQ 0(R9), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e961a59 // uzp1 v25.4s, v18.4s, v22.4s
+	WORD $0x4e965a52 // uzp2 v18.4s, v18.4s, v22.4s
+	WORD $0x4eb8d696 // fsub v22.4s, v20.4s, v24.4s
+	WORD $0x4eb7d67a // fsub v26.4s, v19.4s, v23.4s
+	WORD $0x4eb9d6bb // fsub v27.4s, v21.4s, v25.4s
+	WORD $0x4e30d65c // fadd v28.4s, v18.4s, v16.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e3cdc00 // fmul v0.4s, v0.4s, v28.4s
+	WORD $0x6eafe41c // fcmgt v28.4s, v0.4s, v15.4s
+	WORD $0x6e6f1c1c // bsl v28.16b, v0.16b, v15.16b
+	WORD $0x6e24dd29 // fmul v9.4s, v9.4s, v4.4s
+	WORD $0x6e24ddad // fmul v13.4s, v13.4s, v4.4s
+	WORD $0x6e24ddce // fmul v14.4s, v14.4s, v4.4s
+	WORD $0x6e3cfe31 // fdiv v17.4s, v17.4s, v28.4s
+	FMOVQ 416(R10), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e21dc04 // fmul v4.4s, v0.4s, v1.4s
+	WORD $0x6ea3e49c // fcmgt v28.4s, v4.4s, v3.4s
+	WORD $0x6e641c7c // bsl v28.16b, v3.16b, v4.16b
+	FMOVQ 128(R11), F4
+	WORD $0x6e24df9c // fmul v28.4s, v28.4s, v4.4s
+	// Gather bytes 0 to 15 of edges.Of[0].Ends[2].
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F4
+	FMOVQ 0(R7), F29
+	WORD $0x4edd389e // zip1 v30.2d, v4.2d, v29.2d
+	WORD $0x4edd7884 // zip2 v4.2d, v4.2d, v29.2d
+	FMOVQ 0(R8), F29
+	FMOVQ 0(R9), F31
+	WORD $0x4edf3ba3 // zip1 v3.2d, v29.2d, v31.2d
+	WORD $0x4edf7bbd // zip2 v29.2d, v29.2d, v31.2d
+	WORD $0x4e831bdf // uzp1 v31.4s, v30.4s, v3.4s
+	WORD $0x4e835bde // uzp2 v30.4s, v30.4s, v3.4s
+	WORD $0x4e9d1883 // uzp1 v3.4s, v4.4s, v29.4s
+	WORD $0x4e9d5884 // uzp2 v4.4s, v4.4s, v29.4s
+	ADD $2464, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d45d // fadd v29.4s, v2.4s, v4.4s
+	WORD $0x6e25dd21 // fmul v1.4s, v9.4s, v5.4s
+	WORD $0x6e25ddaf // fmul v15.4s, v13.4s, v5.4s
+	FMOVQ F4, 16(R2)
+	WORD $0x6e25ddc4 // fmul v4.4s, v14.4s, v5.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	WORD $0x6ea0f9ce // fneg v14.4s, v14.4s
+	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	WORD $0x6e22ddad // fmul v13.4s, v13.4s, v2.4s
+	WORD $0x6e22ddce // fmul v14.4s, v14.4s, v2.4s
+	WORD $0x4e21d56b // fadd v11.4s, v11.4s, v1.4s
+	WORD $0x4e2fd54a // fadd v10.4s, v10.4s, v15.4s
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e24d58c // fadd v12.4s, v12.4s, v4.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
+	WORD $0x6e31ded6 // fmul v22.4s, v22.4s, v17.4s
+	WORD $0x6e31df5a // fmul v26.4s, v26.4s, v17.4s
+	WORD $0x6e31df7b // fmul v27.4s, v27.4s, v17.4s
+	WORD $0x6e32dec1 // fmul v1.4s, v22.4s, v18.4s
+	WORD $0x6e32df44 // fmul v4.4s, v26.4s, v18.4s
+	WORD $0x6e32df69 // fmul v9.4s, v27.4s, v18.4s
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e24d6f7 // fadd v23.4s, v23.4s, v4.4s
+	ADD $2752, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e29d739 // fadd v25.4s, v25.4s, v9.4s
+	WORD $0x6ea0fad6 // fneg v22.4s, v22.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6ea0fb7b // fneg v27.4s, v27.4s
+	WORD $0x6e30ded6 // fmul v22.4s, v22.4s, v16.4s
+	WORD $0x6e30df5a // fmul v26.4s, v26.4s, v16.4s
+	WORD $0x6e30df7b // fmul v27.4s, v27.4s, v16.4s
+	WORD $0x4e36d694 // fadd v20.4s, v20.4s, v22.4s
+	WORD $0x4e3ad673 // fadd v19.4s, v19.4s, v26.4s
+	WORD $0x4e3bd6b5 // fadd v21.4s, v21.4s, v27.4s
+	WORD $0x4ea7d7e1 // fsub v1.4s, v31.4s, v7.4s
+	ADD $2880, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4ea6d7c4 // fsub v4.4s, v30.4s, v6.4s
+	WORD $0x4ea8d469 // fsub v9.4s, v3.4s, v8.4s
+	WORD $0x6e3ddc00 // fmul v0.4s, v0.4s, v29.4s
+	FMOVQ 128(R3), F13
+	WORD $0x6eade40e // fcmgt v14.4s, v0.4s, v13.4s
+	WORD $0x6e6d1c0e // bsl v14.16b, v0.16b, v13.16b
+	WORD $0x6e2eff9c // fdiv v28.4s, v28.4s, v14.4s
+	WORD $0x6e3cdc21 // fmul v1.4s, v1.4s, v28.4s
+	WORD $0x6e3cdc84 // fmul v4.4s, v4.4s, v28.4s
+	WORD $0x6e3cdd29 // fmul v9.4s, v9.4s, v28.4s
+	FMOVQ 992(R10), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 176(R3), F14
+	WORD $0x6e2edc0f // fmul v15.4s, v0.4s, v14.4s
+	FMOVQ 0(R2), F17
+	WORD $0x6eb1e5f6 // fcmgt v22.4s, v15.4s, v17.4s
+	WORD $0x6e6f1e36 // bsl v22.16b, v17.16b, v15.16b
+	FMOVQ 352(R11), F15
+	WORD $0x6e2fded6 // fmul v22.4s, v22.4s, v15.4s
+	ADD $2944, R10, R0
+	PRFM (R0), PLDL1KEEP
+	// Gather bytes 0 to 15 of edges.Of[1].Ends[2].
+	ADD R5, R10, R0
+	ADD $704, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ 0(R6), F15
+	FMOVQ 0(R7), F26
+	WORD $0x4eda39fb // zip1 v27.2d, v15.2d, v26.2d
+	WORD $0x4eda79ef // zip2 v15.2d, v15.2d, v26.2d
+	FMOVQ 0(R8), F26
+	FMOVQ 0(R9), F28
+	WORD $0x4edc3b5d // zip1 v29.2d, v26.2d, v28.2d
+	WORD $0x4edc7b5a // zip2 v26.2d, v26.2d, v28.2d
+	WORD $0x4e9d1b7c // uzp1 v28.4s, v27.4s, v29.4s
+	WORD $0x4e9d5b7b // uzp2 v27.4s, v27.4s, v29.4s
+	WORD $0x4e9a19fd // uzp1 v29.4s, v15.4s, v26.4s
+	WORD $0x4e9a59ef // uzp2 v15.4s, v15.4s, v26.4s
+	WORD $0x4eb4d79a // fsub v26.4s, v28.4s, v20.4s
+	WORD $0x4eb3d771 // fsub v17.4s, v27.4s, v19.4s
+	WORD $0x6e22dc2e // fmul v14.4s, v1.4s, v2.4s
+	WORD $0x6e22dc8d // fmul v13.4s, v4.4s, v2.4s
+	FMOVQ F18, 32(R2)
+	WORD $0x6e22dd32 // fmul v18.4s, v9.4s, v2.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f884 // fneg v4.4s, v4.4s
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	FMOVQ F25, 48(R2)
+	FMOVQ 16(R2), F25
+	WORD $0x6e39dc21 // fmul v1.4s, v1.4s, v25.4s
+	WORD $0x6e39dc84 // fmul v4.4s, v4.4s, v25.4s
+	WORD $0x6e39dd29 // fmul v9.4s, v9.4s, v25.4s
+	ADD $3008, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x4e2ed4e7 // fadd v7.4s, v7.4s, v14.4s
+	WORD $0x4e2dd4c6 // fadd v6.4s, v6.4s, v13.4s
+	WORD $0x4e32d508 // fadd v8.4s, v8.4s, v18.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[1].
+	WORD $0x4ec638ed // zip1 v13.2d, v7.2d, v6.2d
+	WORD $0x4ec678e7 // zip2 v7.2d, v7.2d, v6.2d
+	WORD $0x4ec23906 // zip1 v6.2d, v8.2d, v2.2d
+	WORD $0x4ec27908 // zip2 v8.2d, v8.2d, v2.2d
+	WORD $0x4e8619a2 // uzp1 v2.4s, v13.4s, v6.4s
 	ADD R5, R10, R0
 	ADD $64, R0
 	LDP (R0), (R6, R7)
 	LDP 16(R0), (R8, R9)
-	FMOVQ F0, 0(R6)
-	WORD $0x4e825821 // uzp2 v1.4s, v1.4s, v2.4s
+	FMOVQ F2, 0(R6)
+	WORD $0x4e8659ad // uzp2 v13.4s, v13.4s, v6.4s
+	FMOVQ F13, 0(R7)
+	WORD $0x4e8818e2 // uzp1 v2.4s, v7.4s, v8.4s
+	FMOVQ F2, 0(R8)
+	WORD $0x4e8858e7 // uzp2 v7.4s, v7.4s, v8.4s
+	FMOVQ F7, 0(R9)
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
+	WORD $0x4eb5d7a1 // fsub v1.4s, v29.4s, v21.4s
+	WORD $0x4e2fd602 // fadd v2.4s, v16.4s, v15.4s
+	WORD $0x6e22dc00 // fmul v0.4s, v0.4s, v2.4s
+	FMOVQ 128(R3), F2
+	WORD $0x6ea2e404 // fcmgt v4.4s, v0.4s, v2.4s
+	WORD $0x6e621c04 // bsl v4.16b, v0.16b, v2.16b
+	ADD $3040, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e24fed6 // fdiv v22.4s, v22.4s, v4.4s
+	FMOVQ 448(R10), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	FMOVQ 176(R3), F4
+	WORD $0x6e24dc06 // fmul v6.4s, v0.4s, v4.4s
+	FMOVQ 0(R2), F7
+	WORD $0x6ea7e4c8 // fcmgt v8.4s, v6.4s, v7.4s
+	WORD $0x6e661ce8 // bsl v8.16b, v7.16b, v6.16b
+	FMOVQ 160(R11), F6
+	WORD $0x6e26dd08 // fmul v8.4s, v8.4s, v6.4s
+	WORD $0x4ebfd566 // fsub v6.4s, v11.4s, v31.4s
+	WORD $0x4ebed549 // fsub v9.4s, v10.4s, v30.4s
+	WORD $0x4ea3d58d // fsub v13.4s, v12.4s, v3.4s
+	WORD $0x4e25d72e // fadd v14.4s, v25.4s, v5.4s
+	WORD $0x6e36df5a // fmul v26.4s, v26.4s, v22.4s
+	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e36dc21 // fmul v1.4s, v1.4s, v22.4s
+	ADD $3264, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e2edc00 // fmul v0.4s, v0.4s, v14.4s
+	WORD $0x6ea2e40e // fcmgt v14.4s, v0.4s, v2.4s
+	WORD $0x6e621c0e // bsl v14.16b, v0.16b, v2.16b
+	WORD $0x6e2efd08 // fdiv v8.4s, v8.4s, v14.4s
+	FMOVQ 1024(R10), F0
+	WORD $0x6e20dc00 // fmul v0.4s, v0.4s, v0.4s
+	WORD $0x6e24dc04 // fmul v4.4s, v0.4s, v4.4s
+	WORD $0x6ea7e48e // fcmgt v14.4s, v4.4s, v7.4s
+	WORD $0x6e641cee // bsl v14.16b, v7.16b, v4.16b
+	WORD $0x6e30df44 // fmul v4.4s, v26.4s, v16.4s
+	WORD $0x6e30de27 // fmul v7.4s, v17.4s, v16.4s
+	WORD $0x6e30dc32 // fmul v18.4s, v1.4s, v16.4s
+	WORD $0x6ea0fb5a // fneg v26.4s, v26.4s
+	WORD $0x6ea0fa31 // fneg v17.4s, v17.4s
+	ADD $3328, R10, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6e2fdf5a // fmul v26.4s, v26.4s, v15.4s
+	WORD $0x6e2fde31 // fmul v17.4s, v17.4s, v15.4s
+	WORD $0x6e2fdc21 // fmul v1.4s, v1.4s, v15.4s
+	WORD $0x4e24d694 // fadd v20.4s, v20.4s, v4.4s
+	WORD $0x4e27d673 // fadd v19.4s, v19.4s, v7.4s
+	WORD $0x4e32d6b5 // fadd v21.4s, v21.4s, v18.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[1].
+	WORD $0x4ed33a84 // zip1 v4.2d, v20.2d, v19.2d
+	WORD $0x4ed37a94 // zip2 v20.2d, v20.2d, v19.2d
+	WORD $0x4ed03aa7 // zip1 v7.2d, v21.2d, v16.2d
+	WORD $0x4ed07ab5 // zip2 v21.2d, v21.2d, v16.2d
+	WORD $0x4e871890 // uzp1 v16.4s, v4.4s, v7.4s
+	ADD R5, R10, R0
+	ADD $640, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F16, 0(R6)
+	WORD $0x4e875884 // uzp2 v4.4s, v4.4s, v7.4s
+	FMOVQ F4, 0(R7)
+	WORD $0x4e951a84 // uzp1 v4.4s, v20.4s, v21.4s
+	FMOVQ F4, 0(R8)
+	WORD $0x4e955a94 // uzp2 v20.4s, v20.4s, v21.4s
+	FMOVQ F20, 0(R9)
+	WORD $0x4e3ad79c // fadd v28.4s, v28.4s, v26.4s
+	WORD $0x4e31d77b // fadd v27.4s, v27.4s, v17.4s
+	WORD $0x4e21d7bd // fadd v29.4s, v29.4s, v1.4s
+	WORD $0x6e28dcc6 // fmul v6.4s, v6.4s, v8.4s
+	ADD $992, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e28dd29 // fmul v9.4s, v9.4s, v8.4s
+	WORD $0x6e28ddad // fmul v13.4s, v13.4s, v8.4s
+	WORD $0x6e39dcc1 // fmul v1.4s, v6.4s, v25.4s
+	WORD $0x6e39dd24 // fmul v4.4s, v9.4s, v25.4s
+	WORD $0x6e39dda7 // fmul v7.4s, v13.4s, v25.4s
+	WORD $0x6ea0f8c6 // fneg v6.4s, v6.4s
+	WORD $0x4e21d7ff // fadd v31.4s, v31.4s, v1.4s
+	WORD $0x4e24d7de // fadd v30.4s, v30.4s, v4.4s
+	WORD $0x4e27d463 // fadd v3.4s, v3.4s, v7.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[2].
+	WORD $0x4ede3be1 // zip1 v1.2d, v31.2d, v30.2d
+	WORD $0x4ede7bff // zip2 v31.2d, v31.2d, v30.2d
+	WORD $0x4ed93864 // zip1 v4.2d, v3.2d, v25.2d
+	WORD $0x4ed97863 // zip2 v3.2d, v3.2d, v25.2d
+	WORD $0x4e841827 // uzp1 v7.4s, v1.4s, v4.4s
+	ADD R5, R10, R0
+	ADD $128, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F7, 0(R6)
+	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
 	FMOVQ F1, 0(R7)
-	WORD $0x4e851880 // uzp1 v0.4s, v4.4s, v5.4s
+	WORD $0x4e831be1 // uzp1 v1.4s, v31.4s, v3.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e835bff // uzp2 v31.4s, v31.4s, v3.4s
+	FMOVQ F31, 0(R9)
+	WORD $0x6ea0f929 // fneg v9.4s, v9.4s
+	WORD $0x6ea0f9ad // fneg v13.4s, v13.4s
+	ADD $1056, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6e25dcc6 // fmul v6.4s, v6.4s, v5.4s
+	WORD $0x6e25dd29 // fmul v9.4s, v9.4s, v5.4s
+	WORD $0x6e25ddad // fmul v13.4s, v13.4s, v5.4s
+	WORD $0x4e26d56b // fadd v11.4s, v11.4s, v6.4s
+	WORD $0x4e29d54a // fadd v10.4s, v10.4s, v9.4s
+	WORD $0x4e2dd58c // fadd v12.4s, v12.4s, v13.4s
+	// Scatter bytes 0 to 15 of edges.Of[0].Ends[0].
+	WORD $0x4eca3961 // zip1 v1.2d, v11.2d, v10.2d
+	WORD $0x4eca796b // zip2 v11.2d, v11.2d, v10.2d
+	WORD $0x4ec53983 // zip1 v3.2d, v12.2d, v5.2d
+	WORD $0x4ec5798c // zip2 v12.2d, v12.2d, v5.2d
+	WORD $0x4e831824 // uzp1 v4.4s, v1.4s, v3.4s
+	ADD R5, R10, R0
+	ADD $0, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F4, 0(R6)
+	WORD $0x4e835821 // uzp2 v1.4s, v1.4s, v3.4s
+	FMOVQ F1, 0(R7)
+	WORD $0x4e8c1961 // uzp1 v1.4s, v11.4s, v12.4s
+	FMOVQ F1, 0(R8)
+	WORD $0x4e8c596b // uzp2 v11.4s, v11.4s, v12.4s
+	FMOVQ F11, 0(R9)
+	FMOVQ 384(R11), F1
+	WORD $0x6e21ddce // fmul v14.4s, v14.4s, v1.4s
+	WORD $0x4ebcd701 // fsub v1.4s, v24.4s, v28.4s
+	WORD $0x4ebbd6e3 // fsub v3.4s, v23.4s, v27.4s
+	FMOVQ 48(R2), F4
+	WORD $0x4ebdd485 // fsub v5.4s, v4.4s, v29.4s
+	ADD $1216, R11, R0
+	PRFM (R0), PLDL1KEEP
+	FMOVQ 32(R2), F6
+	WORD $0x4e26d5e7 // fadd v7.4s, v15.4s, v6.4s
+	WORD $0x6e27dc00 // fmul v0.4s, v0.4s, v7.4s
+	WORD $0x6ea2e407 // fcmgt v7.4s, v0.4s, v2.4s
+	WORD $0x6e621c07 // bsl v7.16b, v0.16b, v2.16b
+	WORD $0x6e27fdce // fdiv v14.4s, v14.4s, v7.4s
+	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s
+	WORD $0x6e2edc63 // fmul v3.4s, v3.4s, v14.4s
+	WORD $0x6e2edca5 // fmul v5.4s, v5.4s, v14.4s
+	WORD $0x6e2fdc20 // fmul v0.4s, v1.4s, v15.4s
+	WORD $0x6e2fdc62 // fmul v2.4s, v3.4s, v15.4s
+	WORD $0x6e2fdca7 // fmul v7.4s, v5.4s, v15.4s
+	WORD $0x6ea0f821 // fneg v1.4s, v1.4s
+	WORD $0x6ea0f863 // fneg v3.4s, v3.4s
+	ADD $1280, R11, R0
+	PRFM (R0), PLDL1KEEP
+	WORD $0x6ea0f8a5 // fneg v5.4s, v5.4s
+	WORD $0x6e26dc21 // fmul v1.4s, v1.4s, v6.4s
+	WORD $0x6e26dc63 // fmul v3.4s, v3.4s, v6.4s
+	WORD $0x6e26dca5 // fmul v5.4s, v5.4s, v6.4s
+	WORD $0x4e20d79c // fadd v28.4s, v28.4s, v0.4s
+	WORD $0x4e22d77b // fadd v27.4s, v27.4s, v2.4s
+	WORD $0x4e27d7bd // fadd v29.4s, v29.4s, v7.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[2].
+	WORD $0x4edb3b80 // zip1 v0.2d, v28.2d, v27.2d
+	WORD $0x4edb7b9c // zip2 v28.2d, v28.2d, v27.2d
+	WORD $0x4ecf3ba2 // zip1 v2.2d, v29.2d, v15.2d
+	WORD $0x4ecf7bbd // zip2 v29.2d, v29.2d, v15.2d
+	WORD $0x4e821807 // uzp1 v7.4s, v0.4s, v2.4s
+	ADD R5, R10, R0
+	ADD $704, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F7, 0(R6)
+	WORD $0x4e825800 // uzp2 v0.4s, v0.4s, v2.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e9d1b80 // uzp1 v0.4s, v28.4s, v29.4s
 	FMOVQ F0, 0(R8)
-	WORD $0x4e855884 // uzp2 v4.4s, v4.4s, v5.4s
-	FMOVQ F4, 0(R9)
+	WORD $0x4e9d5b9c // uzp2 v28.4s, v28.4s, v29.4s
+	FMOVQ F28, 0(R9)
+	WORD $0x4e21d718 // fadd v24.4s, v24.4s, v1.4s
+	WORD $0x4e23d6f7 // fadd v23.4s, v23.4s, v3.4s
+	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	// Scatter bytes 0 to 15 of edges.Of[1].Ends[0].
+	WORD $0x4ed73b00 // zip1 v0.2d, v24.2d, v23.2d
+	WORD $0x4ed77b18 // zip2 v24.2d, v24.2d, v23.2d
+	WORD $0x4ec63881 // zip1 v1.2d, v4.2d, v6.2d
+	WORD $0x4ec67884 // zip2 v4.2d, v4.2d, v6.2d
+	WORD $0x4e811802 // uzp1 v2.4s, v0.4s, v1.4s
+	ADD R5, R10, R0
+	ADD $576, R0
+	LDP (R0), (R6, R7)
+	LDP 16(R0), (R8, R9)
+	FMOVQ F2, 0(R6)
+	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
+	FMOVQ F0, 0(R7)
+	WORD $0x4e841b00 // uzp1 v0.4s, v24.4s, v4.4s
+	FMOVQ F0, 0(R8)
+	WORD $0x4e845b18 // uzp2 v24.4s, v24.4s, v4.4s
+	FMOVQ F24, 0(R9)
 
 	ADD $16, R10
 	ADD $16, R11
 	EOR $16, R5
 	CBNZ R5, loop
-	ADD $256, R10
-	ADD $64, R11
+	ADD $1120, R10
+	ADD $416, R11
 	SUB $1, R4
 	CBNZ R4, loop
 
@@ -519,7 +7224,7 @@ loop:
 	WORD $0x6e25dc63 // fmul v3.4s, v3.4s, v5.4s
 	WORD $0x6e25dc42 // fmul v2.4s, v2.4s, v5.4s
 	WORD $0x6e25dc84 // fmul v4.4s, v4.4s, v5.4s
-	FMOVQ 16(R3), F9
+	FMOVQ 0(R3), F9
 	WORD $0x4e23d523 // fadd v3.4s, v9.4s, v3.4s
 	WORD $0x4e22d522 // fadd v2.4s, v9.4s, v2.4s
 	WORD $0x4e24d524 // fadd v4.4s, v9.4s, v4.4s
@@ -596,12 +7301,12 @@ loop:
 	FMOVQ 544(R10), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
-	FMOVQ 32(R3), F1
+	FMOVQ 176(R3), F1
 	WORD $0x6e21dc41 // fmul v1.4s, v2.4s, v1.4s
 	WORD $0x4e21d400 // fadd v0.4s, v0.4s, v1.4s
 	WORD $0x6ea0e441 // fcmgt v1.4s, v2.4s, v0.4s
 	WORD $0x6e601c41 // bsl v1.16b, v2.16b, v0.16b
-	FMOVQ 48(R3), F0
+	FMOVQ 16(R3), F0
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6ea0e423 // fcmgt v3.4s, v1.4s, v0.4s
 	WORD $0x6e601c23 // bsl v3.16b, v1.16b, v0.16b
@@ -630,6 +7335,8 @@ TEXT ·projectHingesNEON(SB), 0, $16-24
 	MOVD hinges_base+0(FP), R10
 
 loop:
+	ADD $1216, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of hinges.B.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -671,8 +7378,10 @@ loop:
 	WORD $0x6e2bdca5 // fmul v5.4s, v5.4s, v11.4s
 	WORD $0x6e2bdd29 // fmul v9.4s, v9.4s, v11.4s
 	WORD $0x6e2bdd4a // fmul v10.4s, v10.4s, v11.4s
-	FMOVQ 16(R3), F12
+	FMOVQ 0(R3), F12
 	WORD $0x4e25d585 // fadd v5.4s, v12.4s, v5.4s
+	ADD $1280, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e29d589 // fadd v9.4s, v12.4s, v9.4s
 	WORD $0x4e2ad58c // fadd v12.4s, v12.4s, v10.4s
 	// Gather bytes 0 to 15 of hinges.C.
@@ -700,6 +7409,8 @@ loop:
 	WORD $0x6e33de31 // fmul v17.4s, v17.4s, v19.4s
 	WORD $0x6e33de52 // fmul v18.4s, v18.4s, v19.4s
 	WORD $0x4e2dd4a5 // fadd v5.4s, v5.4s, v13.4s
+	ADD $1344, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e31d529 // fadd v9.4s, v9.4s, v17.4s
 	WORD $0x4e32d58c // fadd v12.4s, v12.4s, v18.4s
 	// Gather bytes 0 to 15 of hinges.D.
@@ -727,6 +7438,8 @@ loop:
 	WORD $0x6e38ded6 // fmul v22.4s, v22.4s, v24.4s
 	WORD $0x6e38def7 // fmul v23.4s, v23.4s, v24.4s
 	WORD $0x4e31d4a5 // fadd v5.4s, v5.4s, v17.4s
+	ADD $1408, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e36d529 // fadd v9.4s, v9.4s, v22.4s
 	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
 	FMOVQ 384(R10), F17
@@ -739,14 +7452,16 @@ loop:
 	WORD $0x6e25dcb6 // fmul v22.4s, v5.4s, v5.4s
 	WORD $0x6e29dd37 // fmul v23.4s, v9.4s, v9.4s
 	WORD $0x4e36d58c // fadd v12.4s, v12.4s, v22.4s
+	ADD $1472, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e37d58c // fadd v12.4s, v12.4s, v23.4s
 	WORD $0x6ea1f98c // fsqrt v12.4s, v12.4s
-	FMOVQ 80(R3), F22
+	FMOVQ 112(R3), F22
 	WORD $0x6eb6e597 // fcmgt v23.4s, v12.4s, v22.4s
 	WORD $0x6e761d97 // bsl v23.16b, v12.16b, v22.16b
 	FMOVQ 480(R10), F12
 	WORD $0x6e37fd8c // fdiv v12.4s, v12.4s, v23.4s
-	FMOVQ 128(R3), F22
+	FMOVQ 32(R3), F22
 	WORD $0x4eb6d58c // fsub v12.4s, v12.4s, v22.4s
 	FMOVQ 512(R10), F22
 	WORD $0x6e36dd8c // fmul v12.4s, v12.4s, v22.4s
@@ -755,6 +7470,8 @@ loop:
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	FMOVQ 256(R10), F12
 	WORD $0x6e2cde36 // fmul v22.4s, v17.4s, v12.4s
+	ADD $1536, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdcb7 // fmul v23.4s, v5.4s, v12.4s
 	WORD $0x6e2cdd2c // fmul v12.4s, v9.4s, v12.4s
 	WORD $0x6e2bde39 // fmul v25.4s, v17.4s, v11.4s
@@ -765,6 +7482,8 @@ loop:
 	WORD $0x6e33dd33 // fmul v19.4s, v9.4s, v19.4s
 	WORD $0x6e21ded6 // fmul v22.4s, v22.4s, v1.4s
 	WORD $0x6e21def7 // fmul v23.4s, v23.4s, v1.4s
+	ADD $1600, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e21dd8c // fmul v12.4s, v12.4s, v1.4s
 	WORD $0x6e20df39 // fmul v25.4s, v25.4s, v0.4s
 	WORD $0x6e20df5a // fmul v26.4s, v26.4s, v0.4s
@@ -774,6 +7493,8 @@ loop:
 	WORD $0x6e2ade73 // fmul v19.4s, v19.4s, v10.4s
 	WORD $0x4e36d4e7 // fadd v7.4s, v7.4s, v22.4s
 	WORD $0x4e37d4c6 // fadd v6.4s, v6.4s, v23.4s
+	ADD $1664, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2cd508 // fadd v8.4s, v8.4s, v12.4s
 	// Scatter bytes 0 to 15 of hinges.A.
 	WORD $0x4ec638ec // zip1 v12.2d, v7.2d, v6.2d
@@ -832,6 +7553,8 @@ loop:
 	FMOVQ F0, 0(R8)
 	WORD $0x4e9059ef // uzp2 v15.4s, v15.4s, v16.4s
 	FMOVQ F15, 0(R9)
+	ADD $1728, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e38de31 // fmul v17.4s, v17.4s, v24.4s
 	WORD $0x6e38dca5 // fmul v5.4s, v5.4s, v24.4s
 	WORD $0x6e38dd29 // fmul v9.4s, v9.4s, v24.4s
@@ -979,7 +7702,7 @@ loop:
 	FMOVQ 608(R10), F5
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
 	WORD $0x6e21dc84 // fmul v4.4s, v4.4s, v1.4s
-	FMOVQ 16(R3), F5
+	FMOVQ 0(R3), F5
 	WORD $0x4e20d4a5 // fadd v5.4s, v5.4s, v0.4s
 	WORD $0x4e24d4a5 // fadd v5.4s, v5.4s, v4.4s
 	FMOVQ 672(R10), F0
@@ -1006,10 +7729,10 @@ loop:
 	WORD $0x6e21dc63 // fmul v3.4s, v3.4s, v1.4s
 	FMOVQ F3, 928(R10) // tetrahedra.Bulk
 	WORD $0x4e22d4a5 // fadd v5.4s, v5.4s, v2.4s
-	FMOVQ 112(R3), F1
+	FMOVQ 128(R3), F1
 	WORD $0x6ea1e4a2 // fcmgt v2.4s, v5.4s, v1.4s
 	WORD $0x6e611ca2 // bsl v2.16b, v5.16b, v1.16b
-	FMOVQ 144(R3), F1
+	FMOVQ 224(R3), F1
 	WORD $0x6e22fc21 // fdiv v1.4s, v1.4s, v2.4s
 	WORD $0x6ea0e422 // fcmgt v2.4s, v1.4s, v0.4s
 	WORD $0x6e611c02 // bsl v2.16b, v0.16b, v1.16b
@@ -1035,6 +7758,8 @@ TEXT ·projectTetrahedraNEON(SB), 0, $224-24
 	MOVD tetrahedra_base+0(FP), R10
 
 loop:
+	ADD $1920, R10, R0
+	PRFM (R0), PLDL1KEEP
 	// Gather bytes 0 to 15 of tetrahedra.B.
 	ADD R5, R10, R0
 	ADD $64, R0
@@ -1112,6 +7837,8 @@ loop:
 	WORD $0x4ea7d6b3 // fsub v19.4s, v21.4s, v7.4s
 	WORD $0x4ea6d697 // fsub v23.4s, v20.4s, v6.4s
 	WORD $0x4ea8d6d8 // fsub v24.4s, v22.4s, v8.4s
+	ADD $1984, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F25
 	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
 	FMOVQ 288(R10), F25
@@ -1135,6 +7862,8 @@ loop:
 	WORD $0x4ebad739 // fsub v25.4s, v25.4s, v26.4s
 	WORD $0x6e33de3a // fmul v26.4s, v17.4s, v19.4s
 	WORD $0x6e38dd9b // fmul v27.4s, v12.4s, v24.4s
+	ADD $2048, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ebbd75a // fsub v26.4s, v26.4s, v27.4s
 	WORD $0x6e37dd9b // fmul v27.4s, v12.4s, v23.4s
 	WORD $0x6e33de1c // fmul v28.4s, v16.4s, v19.4s
@@ -1143,7 +7872,7 @@ loop:
 	WORD $0x6e3cdf39 // fmul v25.4s, v25.4s, v28.4s
 	WORD $0x6e3cdf5a // fmul v26.4s, v26.4s, v28.4s
 	WORD $0x6e3cdf7b // fmul v27.4s, v27.4s, v28.4s
-	FMOVQ 16(R3), F29
+	FMOVQ 0(R3), F29
 	WORD $0x4e39d7be // fadd v30.4s, v29.4s, v25.4s
 	WORD $0x4e3ad7bf // fadd v31.4s, v29.4s, v26.4s
 	FMOVQ F8, 0(R2)
@@ -1154,6 +7883,8 @@ loop:
 	WORD $0x6e3adf47 // fmul v7.4s, v26.4s, v26.4s
 	FMOVQ F22, 48(R2)
 	WORD $0x6e3bdf76 // fmul v22.4s, v27.4s, v27.4s
+	ADD $2112, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e27d4c6 // fadd v6.4s, v6.4s, v7.4s
 	WORD $0x4e36d4c6 // fadd v6.4s, v6.4s, v22.4s
 	WORD $0x6e20dcc6 // fmul v6.4s, v6.4s, v0.4s
@@ -1169,6 +7900,8 @@ loop:
 	WORD $0x6e25defd // fmul v29.4s, v23.4s, v5.4s
 	WORD $0x4ebdd694 // fsub v20.4s, v20.4s, v29.4s
 	WORD $0x6e3cdce7 // fmul v7.4s, v7.4s, v28.4s
+	ADD $2176, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e3cded6 // fmul v22.4s, v22.4s, v28.4s
 	WORD $0x6e3cde94 // fmul v20.4s, v20.4s, v28.4s
 	WORD $0x4e27d7de // fadd v30.4s, v30.4s, v7.4s
@@ -1184,6 +7917,8 @@ loop:
 	WORD $0x6e2bdfbd // fmul v29.4s, v29.4s, v11.4s
 	WORD $0x4e3dd4c6 // fadd v6.4s, v6.4s, v29.4s
 	WORD $0x6e31dd2f // fmul v15.4s, v9.4s, v17.4s
+	ADD $2240, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e30dd55 // fmul v21.4s, v10.4s, v16.4s
 	WORD $0x4eb5d5ef // fsub v15.4s, v15.4s, v21.4s
 	WORD $0x6e2cdd55 // fmul v21.4s, v10.4s, v12.4s
@@ -1199,6 +7934,8 @@ loop:
 	WORD $0x4e2fd7de // fadd v30.4s, v30.4s, v15.4s
 	WORD $0x4e35d7ff // fadd v31.4s, v31.4s, v21.4s
 	WORD $0x4e3dd508 // fadd v8.4s, v8.4s, v29.4s
+	ADD $2304, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdded // fmul v13.4s, v15.4s, v15.4s
 	WORD $0x6e35debc // fmul v28.4s, v21.4s, v21.4s
 	FMOVQ F14, 128(R2)
@@ -1213,13 +7950,15 @@ loop:
 	WORD $0x4e3fd7de // fadd v30.4s, v30.4s, v31.4s
 	WORD $0x4e28d7de // fadd v30.4s, v30.4s, v8.4s
 	WORD $0x6e21dfde // fmul v30.4s, v30.4s, v1.4s
+	ADD $2368, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e39dca8 // fmul v8.4s, v5.4s, v25.4s
 	WORD $0x6e3add2d // fmul v13.4s, v9.4s, v26.4s
 	WORD $0x6e3bdd4e // fmul v14.4s, v10.4s, v27.4s
 	WORD $0x4e3ed4c6 // fadd v6.4s, v6.4s, v30.4s
 	WORD $0x4e2dd508 // fadd v8.4s, v8.4s, v13.4s
 	WORD $0x4e2ed508 // fadd v8.4s, v8.4s, v14.4s
-	FMOVQ 128(R3), F13
+	FMOVQ 32(R3), F13
 	WORD $0x4eadd508 // fsub v8.4s, v8.4s, v13.4s
 	FMOVQ 544(R10), F13
 	WORD $0x6e2ddcae // fmul v14.4s, v5.4s, v13.4s
@@ -1230,13 +7969,15 @@ loop:
 	FMOVQ F1, 144(R2)
 	WORD $0x6e3ede01 // fmul v1.4s, v16.4s, v30.4s
 	FMOVQ F18, 160(R2)
-	FMOVQ 112(R3), F18
+	FMOVQ 128(R3), F18
 	FMOVQ F4, 176(R2)
 	WORD $0x6eb2e4c4 // fcmgt v4.4s, v6.4s, v18.4s
 	WORD $0x6e721cc4 // bsl v4.16b, v6.16b, v18.16b
 	WORD $0x6e3ede3e // fmul v30.4s, v17.4s, v30.4s
+	ADD $2432, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e3fd5ce // fadd v14.4s, v14.4s, v31.4s
-	FMOVQ 160(R3), F6
+	FMOVQ 240(R3), F6
 	WORD $0x6e24fcc6 // fdiv v6.4s, v6.4s, v4.4s
 	WORD $0x4e21d79c // fadd v28.4s, v28.4s, v1.4s
 	WORD $0x4e3ed5ad // fadd v13.4s, v13.4s, v30.4s
@@ -1251,6 +7992,8 @@ loop:
 	WORD $0x6e21dca4 // fmul v4.4s, v5.4s, v1.4s
 	WORD $0x6e21dd32 // fmul v18.4s, v9.4s, v1.4s
 	WORD $0x6e21dd41 // fmul v1.4s, v10.4s, v1.4s
+	ADD $2496, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 672(R10), F30
 	WORD $0x6e3edd9f // fmul v31.4s, v12.4s, v30.4s
 	FMOVQ F2, 192(R2)
@@ -1269,6 +8012,8 @@ loop:
 	FMOVQ 736(R10), F2
 	WORD $0x6e22dca5 // fmul v5.4s, v5.4s, v2.4s
 	WORD $0x6e22dd29 // fmul v9.4s, v9.4s, v2.4s
+	ADD $2560, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e22dd4a // fmul v10.4s, v10.4s, v2.4s
 	FMOVQ 768(R10), F2
 	WORD $0x6e22dd8c // fmul v12.4s, v12.4s, v2.4s
@@ -1286,6 +8031,8 @@ loop:
 	WORD $0x6e661c4c // bsl v12.16b, v2.16b, v6.16b
 	WORD $0x4e33d4a5 // fadd v5.4s, v5.4s, v19.4s
 	WORD $0x4e37d529 // fadd v9.4s, v9.4s, v23.4s
+	ADD $2624, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 896(R10), F2
 	WORD $0x6ea2e586 // fcmgt v6.4s, v12.4s, v2.4s
 	WORD $0x6e6c1c46 // bsl v6.16b, v2.16b, v12.16b
@@ -1302,6 +8049,8 @@ loop:
 	WORD $0x6e26dd29 // fmul v9.4s, v9.4s, v6.4s
 	WORD $0x6e26dd4a // fmul v10.4s, v10.4s, v6.4s
 	WORD $0x6e2cdf39 // fmul v25.4s, v25.4s, v12.4s
+	ADD $2688, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdf5a // fmul v26.4s, v26.4s, v12.4s
 	WORD $0x6e2cdf7b // fmul v27.4s, v27.4s, v12.4s
 	WORD $0x6e2cdce7 // fmul v7.4s, v7.4s, v12.4s
@@ -1315,6 +8064,8 @@ loop:
 	WORD $0x4eadd77b // fsub v27.4s, v27.4s, v13.4s
 	WORD $0x4ea4d4e7 // fsub v7.4s, v7.4s, v4.4s
 	WORD $0x4eb2d6d6 // fsub v22.4s, v22.4s, v18.4s
+	ADD $2720, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea1d694 // fsub v20.4s, v20.4s, v1.4s
 	WORD $0x4ea5d5ef // fsub v15.4s, v15.4s, v5.4s
 	WORD $0x4ea9d6b5 // fsub v21.4s, v21.4s, v9.4s
@@ -1322,7 +8073,7 @@ loop:
 	WORD $0x6e20df21 // fmul v1.4s, v25.4s, v0.4s
 	WORD $0x6e20df42 // fmul v2.4s, v26.4s, v0.4s
 	WORD $0x6e20df64 // fmul v4.4s, v27.4s, v0.4s
-	FMOVQ 16(R3), F5
+	FMOVQ 0(R3), F5
 	WORD $0x4eb9d4b9 // fsub v25.4s, v5.4s, v25.4s
 	WORD $0x4ebad4ba // fsub v26.4s, v5.4s, v26.4s
 	WORD $0x4ebbd4a5 // fsub v5.4s, v5.4s, v27.4s
@@ -1330,6 +8081,8 @@ loop:
 	WORD $0x6e2bdec8 // fmul v8.4s, v22.4s, v11.4s
 	WORD $0x6e2bde89 // fmul v9.4s, v20.4s, v11.4s
 	WORD $0x4e21d463 // fadd v3.4s, v3.4s, v1.4s
+	ADD $2784, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 192(R2), F1
 	WORD $0x4e22d421 // fadd v1.4s, v1.4s, v2.4s
 	FMOVQ 176(R2), F2
@@ -1381,6 +8134,8 @@ loop:
 	WORD $0x6e20dde1 // fmul v1.4s, v15.4s, v0.4s
 	WORD $0x6e20dea2 // fmul v2.4s, v21.4s, v0.4s
 	WORD $0x6e20dfa3 // fmul v3.4s, v29.4s, v0.4s
+	ADD $2848, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 80(R2), F4
 	WORD $0x4e21d484 // fadd v4.4s, v4.4s, v1.4s
 	FMOVQ 64(R2), F1
@@ -1459,6 +8214,8 @@ TEXT ·projectTethersNEON(SB), 0, $32-32
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $576, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -1484,6 +8241,8 @@ loop:
 	WORD $0x4e841827 // uzp1 v7.4s, v1.4s, v4.4s
 	WORD $0x4e845821 // uzp2 v1.4s, v1.4s, v4.4s
 	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
+	ADD $640, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
 	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
 	FMOVQ 64(R10), F4
@@ -1492,22 +8251,28 @@ loop:
 	WORD $0x4e22d400 // fadd v0.4s, v0.4s, v2.4s
 	FMOVQ 128(R10), F2
 	WORD $0x4e23d442 // fadd v2.4s, v2.4s, v3.4s
+	ADD $704, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e24dc83 // fmul v3.4s, v4.4s, v4.4s
 	WORD $0x6e20dc08 // fmul v8.4s, v0.4s, v0.4s
 	WORD $0x6e22dc49 // fmul v9.4s, v2.4s, v2.4s
 	WORD $0x4e28d463 // fadd v3.4s, v3.4s, v8.4s
 	WORD $0x4e29d463 // fadd v3.4s, v3.4s, v9.4s
 	WORD $0x6ea1f863 // fsqrt v3.4s, v3.4s
+	ADD $768, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 256(R10), F8
 	WORD $0x4ea8d468 // fsub v8.4s, v3.4s, v8.4s
-	FMOVQ 80(R3), F9
+	FMOVQ 112(R3), F9
 	WORD $0x6ea9e46a // fcmgt v10.4s, v3.4s, v9.4s
 	WORD $0x6e691c6a // bsl v10.16b, v3.16b, v9.16b
-	FMOVQ 16(R3), F3
+	FMOVQ 0(R3), F3
 	WORD $0x6ea3e509 // fcmgt v9.4s, v8.4s, v3.4s
 	WORD $0x6e631d09 // bsl v9.16b, v8.16b, v3.16b
 	WORD $0x6e2afd29 // fdiv v9.4s, v9.4s, v10.4s
 	WORD $0x6e29dc84 // fmul v4.4s, v4.4s, v9.4s
+	ADD $832, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e29dc00 // fmul v0.4s, v0.4s, v9.4s
 	WORD $0x6e29dc42 // fmul v2.4s, v2.4s, v9.4s
 	WORD $0x4ea4d4c6 // fsub v6.4s, v6.4s, v4.4s
@@ -1551,6 +8316,8 @@ TEXT ·projectPlanesNEON(SB), 0, $32-32
 	FMOVQ F0, 0(R2)
 
 loop:
+	ADD $896, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 160(R10), F0
 	FMOVQ 0(R2), F1
 	WORD $0x6e21dc00 // fmul v0.4s, v0.4s, v1.4s
@@ -1578,6 +8345,8 @@ loop:
 	WORD $0x4ea0d4c0 // fsub v0.4s, v6.4s, v0.4s
 	WORD $0x4ea2d4a2 // fsub v2.4s, v5.4s, v2.4s
 	WORD $0x4ea3d4e3 // fsub v3.4s, v7.4s, v3.4s
+	ADD $960, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 64(R10), F4
 	WORD $0x6e20dc88 // fmul v8.4s, v4.4s, v0.4s
 	FMOVQ 96(R10), F9
@@ -1589,9 +8358,11 @@ loop:
 	FMOVQ 256(R10), F10
 	WORD $0x4e28d54a // fadd v10.4s, v10.4s, v8.4s
 	WORD $0x6ea0f94a // fneg v10.4s, v10.4s
-	FMOVQ 16(R3), F8
+	FMOVQ 0(R3), F8
 	WORD $0x6ea8e54c // fcmgt v12.4s, v10.4s, v8.4s
 	WORD $0x6e681d4c // bsl v12.16b, v10.16b, v8.16b
+	ADD $1024, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ 320(R10), F8
 	WORD $0x4ea8d408 // fsub v8.4s, v0.4s, v8.4s
 	FMOVQ 352(R10), F10
@@ -1602,6 +8373,8 @@ loop:
 	WORD $0x6e2add2f // fmul v15.4s, v9.4s, v10.4s
 	WORD $0x6e2ddd70 // fmul v16.4s, v11.4s, v13.4s
 	WORD $0x4e2fd5ce // fadd v14.4s, v14.4s, v15.4s
+	ADD $1088, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e30d5ce // fadd v14.4s, v14.4s, v16.4s
 	WORD $0x6e2edc8f // fmul v15.4s, v4.4s, v14.4s
 	WORD $0x6e2edd30 // fmul v16.4s, v9.4s, v14.4s
@@ -1610,6 +8383,8 @@ loop:
 	WORD $0x4eb0d54a // fsub v10.4s, v10.4s, v16.4s
 	WORD $0x4eaed5ad // fsub v13.4s, v13.4s, v14.4s
 	WORD $0x6e2cdc84 // fmul v4.4s, v4.4s, v12.4s
+	ADD $1152, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2cdd29 // fmul v9.4s, v9.4s, v12.4s
 	WORD $0x6e2cdd6b // fmul v11.4s, v11.4s, v12.4s
 	FMOVQ 288(R10), F14
@@ -1619,18 +8394,22 @@ loop:
 	WORD $0x6e2dddb1 // fmul v17.4s, v13.4s, v13.4s
 	FMOVQ 416(R10), F18
 	WORD $0x4e2cd652 // fadd v18.4s, v18.4s, v12.4s
+	ADD $1216, R10, R0
+	PRFM (R0), PLDL1KEEP
 	FMOVQ F18, 416(R10) // planes.Pushed
 	WORD $0x4e30d5ef // fadd v15.4s, v15.4s, v16.4s
 	WORD $0x4e31d5ef // fadd v15.4s, v15.4s, v17.4s
 	WORD $0x6ea1f9ef // fsqrt v15.4s, v15.4s
-	FMOVQ 112(R3), F12
+	FMOVQ 128(R3), F12
 	WORD $0x6eace5f0 // fcmgt v16.4s, v15.4s, v12.4s
 	WORD $0x6e6c1df0 // bsl v16.16b, v15.16b, v12.16b
 	WORD $0x6e30fdce // fdiv v14.4s, v14.4s, v16.4s
-	FMOVQ 128(R3), F12
+	FMOVQ 32(R3), F12
 	WORD $0x6eaee58f // fcmgt v15.4s, v12.4s, v14.4s
 	WORD $0x6e6c1dcf // bsl v15.16b, v14.16b, v12.16b
 	WORD $0x6e2fdd08 // fmul v8.4s, v8.4s, v15.4s
+	ADD $1280, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x6e2fdd4a // fmul v10.4s, v10.4s, v15.4s
 	WORD $0x6e2fddad // fmul v13.4s, v13.4s, v15.4s
 	WORD $0x4ea8d484 // fsub v4.4s, v4.4s, v8.4s
@@ -1638,6 +8417,8 @@ loop:
 	WORD $0x4eadd56b // fsub v11.4s, v11.4s, v13.4s
 	WORD $0x4e24d4c6 // fadd v6.4s, v6.4s, v4.4s
 	WORD $0x4e29d4a5 // fadd v5.4s, v5.4s, v9.4s
+	ADD $1312, R10, R0
+	PRFM (R0), PLDL1KEEP
 	WORD $0x4e2bd4e7 // fadd v7.4s, v7.4s, v11.4s
 	// Scatter bytes 0 to 15 of planes.Row.
 	WORD $0x4ec538c8 // zip1 v8.2d, v6.2d, v5.2d
@@ -1669,26 +8450,36 @@ loop:
 done:
 	RET
 
-DATA constants<>+0(SB)/8, $0x26901d7d26901d7d
-DATA constants<>+8(SB)/8, $0x26901d7d26901d7d
-DATA constants<>+16(SB)/8, $0x0000000000000000
-DATA constants<>+24(SB)/8, $0x0000000000000000
-DATA constants<>+32(SB)/8, $0x3f0000003f000000
-DATA constants<>+40(SB)/8, $0x3f0000003f000000
-DATA constants<>+48(SB)/8, $0x0da242600da24260
-DATA constants<>+56(SB)/8, $0x0da242600da24260
-DATA constants<>+64(SB)/8, $0x0000002000000010
-DATA constants<>+72(SB)/8, $0x0000008000000040
-DATA constants<>+80(SB)/8, $0x3089705f3089705f
-DATA constants<>+88(SB)/8, $0x3089705f3089705f
-DATA constants<>+96(SB)/8, $0x4000000040000000
-DATA constants<>+104(SB)/8, $0x4000000040000000
-DATA constants<>+112(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+120(SB)/8, $0x1e3ce5081e3ce508
-DATA constants<>+128(SB)/8, $0x3f8000003f800000
-DATA constants<>+136(SB)/8, $0x3f8000003f800000
-DATA constants<>+144(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+152(SB)/8, $0x3e99999a3e99999a
-DATA constants<>+160(SB)/8, $0x3f19999a3f19999a
-DATA constants<>+168(SB)/8, $0x3f19999a3f19999a
-GLOBL constants<>(SB), RODATA|NOPTR, $176
+DATA constants<>+0(SB)/8, $0x0000000000000000
+DATA constants<>+8(SB)/8, $0x0000000000000000
+DATA constants<>+16(SB)/8, $0x0da242600da24260
+DATA constants<>+24(SB)/8, $0x0da242600da24260
+DATA constants<>+32(SB)/8, $0x3f8000003f800000
+DATA constants<>+40(SB)/8, $0x3f8000003f800000
+DATA constants<>+48(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+56(SB)/8, $0x7149f2ca7149f2ca
+DATA constants<>+64(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+72(SB)/8, $0x2b8cbccc2b8cbccc
+DATA constants<>+80(SB)/8, $0x5368d4a55368d4a5
+DATA constants<>+88(SB)/8, $0x5368d4a55368d4a5
+DATA constants<>+96(SB)/8, $0xbf800000bf800000
+DATA constants<>+104(SB)/8, $0xbf800000bf800000
+DATA constants<>+112(SB)/8, $0x3089705f3089705f
+DATA constants<>+120(SB)/8, $0x3089705f3089705f
+DATA constants<>+128(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+136(SB)/8, $0x1e3ce5081e3ce508
+DATA constants<>+144(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+152(SB)/8, $0x3f7ae1483f7ae148
+DATA constants<>+160(SB)/8, $0x0000002000000010
+DATA constants<>+168(SB)/8, $0x0000008000000040
+DATA constants<>+176(SB)/8, $0x3f0000003f000000
+DATA constants<>+184(SB)/8, $0x3f0000003f000000
+DATA constants<>+192(SB)/8, $0xbca3d70abca3d70a
+DATA constants<>+200(SB)/8, $0xbca3d70abca3d70a
+DATA constants<>+208(SB)/8, $0x4000000040000000
+DATA constants<>+216(SB)/8, $0x4000000040000000
+DATA constants<>+224(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+232(SB)/8, $0x3e99999a3e99999a
+DATA constants<>+240(SB)/8, $0x3f19999a3f19999a
+DATA constants<>+248(SB)/8, $0x3f19999a3f19999a
+GLOBL constants<>(SB), RODATA|NOPTR, $256

@@ -291,15 +291,52 @@ func newPortableTable() *kernel.Table {
 				kernel.Climb64Portable(&cloud[batchIndex], dir, &summits[batchIndex])
 			}
 		},
+		StartParticles: func(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock) {
+			if len(links) < len(run) {
+				panic("simd: StartParticles: links is shorter than run")
+			}
+			startParticlesPortable(run, links, clock)
+		},
 		AdvanceParticles: advanceParticlesPortable,
-		PrepareEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+		FinishParticles: func(run []kernel.ParticleRun, links []kernel.ParticleLinks, summaries []kernel.RunSummary, clock *kernel.SoftClock) {
+			if len(links) < len(run) {
+				panic("simd: FinishParticles: links is shorter than run")
+			}
+			if len(summaries) < len(run) {
+				panic("simd: FinishParticles: summaries is shorter than run")
+			}
+			finishParticlesPortable(run, links, summaries, clock)
+		},
+		MoveParticles: func(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock) {
+			if len(links) < len(run) {
+				panic("simd: MoveParticles: links is shorter than run")
+			}
+			moveParticlesPortable(run, links, clock)
+		},
+		BoundParticles: func(links []kernel.ParticleLinks, summaries []kernel.RunSummary) {
+			if len(summaries) < len(links) {
+				panic("simd: BoundParticles: summaries is shorter than links")
+			}
+			boundParticlesPortable(links, summaries)
+		},
+		BeginProbes: func(probes []kernel.Probes, links []kernel.ParticleLinks, aim *kernel.ProbeAim) {
+			if len(links) < len(probes) {
+				panic("simd: BeginProbes: links is shorter than probes")
+			}
+			beginProbesPortable(probes, links, aim)
+		},
+		ProbeBox:      probeBoxPortable,
+		ProbeTriangle: probeTrianglePortable,
+		ForgivePlanes: forgivePlanesPortable,
+		PrepareEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock) {
 			if len(traits) < len(edges) {
 				panic("simd: PrepareEdges: traits is shorter than edges")
 			}
 			prepareEdgesPortable(edges, traits, clock)
 		},
-		ProjectEdges: projectEdgesPortable,
-		DampEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+		ProjectEdges:     projectEdgesPortable,
+		ProjectTautEdges: projectTautEdgesPortable,
+		DampEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock) {
 			if len(traits) < len(edges) {
 				panic("simd: DampEdges: traits is shorter than edges")
 			}

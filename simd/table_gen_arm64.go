@@ -297,15 +297,52 @@ func newNEONTable() *kernel.Table {
 				kernel.Climb64(&cloud[batchIndex], dir, &summits[batchIndex])
 			}
 		},
+		StartParticles: func(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock) {
+			if len(links) < len(run) {
+				panic("simd: StartParticles: links is shorter than run")
+			}
+			startParticlesNEON(run, links, clock)
+		},
 		AdvanceParticles: advanceParticlesNEON,
-		PrepareEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+		FinishParticles: func(run []kernel.ParticleRun, links []kernel.ParticleLinks, summaries []kernel.RunSummary, clock *kernel.SoftClock) {
+			if len(links) < len(run) {
+				panic("simd: FinishParticles: links is shorter than run")
+			}
+			if len(summaries) < len(run) {
+				panic("simd: FinishParticles: summaries is shorter than run")
+			}
+			finishParticlesNEON(run, links, summaries, clock)
+		},
+		MoveParticles: func(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock) {
+			if len(links) < len(run) {
+				panic("simd: MoveParticles: links is shorter than run")
+			}
+			moveParticlesNEON(run, links, clock)
+		},
+		BoundParticles: func(links []kernel.ParticleLinks, summaries []kernel.RunSummary) {
+			if len(summaries) < len(links) {
+				panic("simd: BoundParticles: summaries is shorter than links")
+			}
+			boundParticlesNEON(links, summaries)
+		},
+		BeginProbes: func(probes []kernel.Probes, links []kernel.ParticleLinks, aim *kernel.ProbeAim) {
+			if len(links) < len(probes) {
+				panic("simd: BeginProbes: links is shorter than probes")
+			}
+			beginProbesNEON(probes, links, aim)
+		},
+		ProbeBox:      probeBoxNEON,
+		ProbeTriangle: probeTriangleNEON,
+		ForgivePlanes: forgivePlanesNEON,
+		PrepareEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock) {
 			if len(traits) < len(edges) {
 				panic("simd: PrepareEdges: traits is shorter than edges")
 			}
 			prepareEdgesNEON(edges, traits, clock)
 		},
-		ProjectEdges: projectEdgesNEON,
-		DampEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock) {
+		ProjectEdges:     projectEdgesNEON,
+		ProjectTautEdges: projectTautEdgesNEON,
+		DampEdges: func(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock) {
 			if len(traits) < len(edges) {
 				panic("simd: DampEdges: traits is shorter than edges")
 			}
@@ -498,16 +535,43 @@ func relaxGeneralContactsNEON(contacts []kernel.ContactBatch, tuning *kernel.Tun
 func finishGeneralContactsNEON(contacts []kernel.ContactBatch, links []kernel.ContactLinks, tuning *kernel.Tuning)
 
 //go:noescape
-func advanceParticlesNEON(particles []kernel.ParticleBatch)
+func startParticlesNEON(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock)
 
 //go:noescape
-func prepareEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
+func advanceParticlesNEON(run []kernel.ParticleRun)
+
+//go:noescape
+func finishParticlesNEON(run []kernel.ParticleRun, links []kernel.ParticleLinks, summaries []kernel.RunSummary, clock *kernel.SoftClock)
+
+//go:noescape
+func moveParticlesNEON(run []kernel.ParticleRun, links []kernel.ParticleLinks, clock *kernel.SoftClock)
+
+//go:noescape
+func boundParticlesNEON(links []kernel.ParticleLinks, summaries []kernel.RunSummary)
+
+//go:noescape
+func beginProbesNEON(probes []kernel.Probes, links []kernel.ParticleLinks, aim *kernel.ProbeAim)
+
+//go:noescape
+func probeBoxNEON(probes []kernel.Probes, aim *kernel.ProbeAim, box *kernel.ProbedBox)
+
+//go:noescape
+func probeTriangleNEON(probes []kernel.Probes, aim *kernel.ProbeAim, triangle *kernel.ProbedTriangle)
+
+//go:noescape
+func forgivePlanesNEON(planes []kernel.PlaneBatch, aim *kernel.ProbeAim)
+
+//go:noescape
+func prepareEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock)
 
 //go:noescape
 func projectEdgesNEON(edges []kernel.EdgeBatch)
 
 //go:noescape
-func dampEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraits, clock *kernel.SoftClock)
+func projectTautEdgesNEON(edges []kernel.EdgeBatch)
+
+//go:noescape
+func dampEdgesNEON(edges []kernel.EdgeBatch, traits []kernel.EdgeTraitsBatch, clock *kernel.SoftClock)
 
 //go:noescape
 func prepareHingesNEON(hinges []kernel.HingeBatch, clock *kernel.SoftClock)
@@ -633,13 +697,16 @@ var (
 	_ [32]byte   = [unsafe.Sizeof(kernel.Leaders{})]byte{}
 	_ [96]byte   = [unsafe.Sizeof(kernel.Points{})]byte{}
 	_ [768]byte  = [unsafe.Sizeof(kernel.Cloud{})]byte{}
-	_ [384]byte  = [unsafe.Sizeof(kernel.ParticleBatch{})]byte{}
-	_ [288]byte  = [unsafe.Sizeof(kernel.EdgeBatch{})]byte{}
-	_ [96]byte   = [unsafe.Sizeof(kernel.EdgeTraits{})]byte{}
+	_ [1536]byte = [unsafe.Sizeof(kernel.ParticleRun{})]byte{}
+	_ [384]byte  = [unsafe.Sizeof(kernel.ParticleLinks{})]byte{}
+	_ [416]byte  = [unsafe.Sizeof(kernel.RunSummary{})]byte{}
+	_ [3584]byte = [unsafe.Sizeof(kernel.Probes{})]byte{}
+	_ [448]byte  = [unsafe.Sizeof(kernel.PlaneBatch{})]byte{}
+	_ [1152]byte = [unsafe.Sizeof(kernel.EdgeBatch{})]byte{}
+	_ [448]byte  = [unsafe.Sizeof(kernel.EdgeTraitsBatch{})]byte{}
 	_ [608]byte  = [unsafe.Sizeof(kernel.HingeBatch{})]byte{}
 	_ [960]byte  = [unsafe.Sizeof(kernel.TetrahedronBatch{})]byte{}
 	_ [288]byte  = [unsafe.Sizeof(kernel.TetherBatch{})]byte{}
-	_ [448]byte  = [unsafe.Sizeof(kernel.PlaneBatch{})]byte{}
 	_ [2976]byte = [unsafe.Sizeof(kernel.JointBatch{})]byte{}
 	_ [320]byte  = [unsafe.Sizeof(kernel.JointLinks{})]byte{}
 )

@@ -4,8 +4,13 @@ package kernel
 
 import "github.com/archipelago-physics/archipelago/geom"
 
-// ParticleBatch carries eight particles through the substeps.
-type ParticleBatch struct {
+// ParticleRun carries a run.
+type ParticleRun struct {
+	Of [4]ParticlesLanes
+}
+
+// ParticlesLanes carries eight through the substeps.
+type ParticlesLanes struct {
 	Row [8]*Particle
 	// Velocity is δ, and Predicted the row's Move before the constraints touched it.
 	Velocity  Vec3Lanes
@@ -22,22 +27,18 @@ type Particle struct {
 	InverseMass float32
 }
 
-// EdgeBatch keeps eight pairs of particles at their distances.
-type EdgeBatch struct {
-	A [8]*Particle
-	B [8]*Particle
-	// Offset leads from A to B as the step begins.
-	Offset Vec3Lanes
-	Length Lanes
-	Share  Lanes
+// ParticleLinks points at the states of a run. An idle lane has no Share of the mass.
+type ParticleLinks struct {
+	State [4][8]*ParticleState
+	Share [4]Lanes
 }
 
-// EdgeTraits is what only the preparing of an EdgeBatch needs. Live is 1, or 0 for a torn or an idle lane.
-type EdgeTraits struct {
-	Compliance Lanes
-	Live       Lanes
-	Tearing    uint8
-	_          [31]byte
+// ParticleState is what outlasts a step.
+type ParticleState struct {
+	Position geom.Vec3
+	_        float32
+	Velocity geom.Vec3
+	_        float32
 }
 
 // SoftClock describes a soft body's substep.
@@ -52,6 +53,122 @@ type SoftClock struct {
 	Tear float32
 	// Viscosity is ν times the step, in m².
 	Viscosity float32
+	// Substep is h, and Decay the share of a velocity that outlasts it. Push and Twist are the body's
+	// acceleration and its angular one, times h².
+	Substep float32
+	Decay   float32
+	PerMass float32
+	Push    geom.Vec3
+	Twist   geom.Vec3
+	// MaxSpeed and MaxMove bound a velocity and a step's displacement. Shift is that of the body's centre.
+	MaxSpeed float32
+	MaxMove  float32
+	Shift    geom.Vec3
+}
+
+// RunSummary sums up a run, lane by lane.
+type RunSummary struct {
+	// Move and Velocity are weighted by the shares of the mass.
+	Move     Vec3Lanes
+	Velocity Vec3Lanes
+	Min      Vec3Lanes
+	Max      Vec3Lanes
+	// Greatest is a squared length.
+	Greatest Lanes
+}
+
+// Probes is a run of them.
+type Probes struct {
+	Of [4]ProbeLanes
+}
+
+// ProbeLanes is eight particles that search. Move is what they would go in the step.
+type ProbeLanes struct {
+	Position Vec3Lanes
+	Move     Vec3Lanes
+	Planes   [3]FoundPlaneLanes
+	// Crossing is set where the last piece was left out, since the particle flies through its plane from afar.
+	Crossing uint8
+	_        [31]byte
+}
+
+// FoundPlaneLanes has a piece behind it. Rank is the distance to that piece, or far for none.
+type FoundPlaneLanes struct {
+	Normal   Vec3Lanes
+	Gap      Lanes
+	Rank     Lanes
+	Friction Lanes
+	Obstacle Lanes
+}
+
+// ProbeAim is what all the pieces of a search have in common.
+type ProbeAim struct {
+	// A plane counts if it is within Margin of where the particle's surface starts or ends, and its piece within Reach.
+	Step     float32
+	Radius   float32
+	Margin   float32
+	Reach    float32
+	Friction float32
+	Obstacle float32
+}
+
+// ProbedBox is the points within Rounding of a box, which lies from Low to High along its Axes.
+type ProbedBox struct {
+	Axes     [3]geom.Vec3
+	Low      geom.Vec3
+	High     geom.Vec3
+	Rounding float32
+}
+
+// ProbedTriangle is one of a mesh. Its flags are 1 or 0: Ridges, for each edge, if it is one from the front,
+// and BackRidges from behind.
+type ProbedTriangle struct {
+	Corners    [3]geom.Vec3
+	Normal     geom.Vec3
+	Ridges     [3]float32
+	BackRidges [3]float32
+	TwoSided   float32
+}
+
+// PlaneBatch keeps eight particles in front of planes that they cannot move.
+type PlaneBatch struct {
+	Row [8]*Particle
+	// Gap is that as the step begins, and the surface moves by Travel in it.
+	Normal   Vec3Lanes
+	Travel   Vec3Lanes
+	Gap      Lanes
+	Friction Lanes
+	// Grip is how far the particle has come over the surface, and Pushed how far the plane has moved it.
+	Grip   Vec3Lanes
+	Pushed Lanes
+}
+
+// EdgeBatch has 16 that share no particle. Eight alone would leave the processor waiting for their results.
+type EdgeBatch struct {
+	Of [2]TriadsLanes
+}
+
+// TriadsLanes are eight times three particles and the edges between them, which then share their loads and
+// stores. Edge i runs from end i to the next.
+type TriadsLanes struct {
+	Ends [3][8]*Particle
+	// Offsets lead from the first end to the others as the step begins.
+	Offsets [2]Vec3Lanes
+	Length  [3]Lanes
+	Share   [3]Lanes
+}
+
+// EdgeTraitsBatch runs parallel to an EdgeBatch.
+type EdgeTraitsBatch struct {
+	Of [2]EdgeTraitsLanes
+}
+
+// EdgeTraitsLanes is what the substeps do not need of Triads. Live is 1, or 0 for an edge that is torn or not there.
+type EdgeTraitsLanes struct {
+	Compliance [3]Lanes
+	Live       [3]Lanes
+	Tearing    [3]uint8
+	_          [29]byte
 }
 
 // HingeBatch keeps eight hinges at their angles.
@@ -92,17 +209,4 @@ type TetherBatch struct {
 	Offset Vec3Lanes
 	Travel Vec3Lanes
 	Length Lanes
-}
-
-// PlaneBatch keeps eight particles in front of planes that they cannot move.
-type PlaneBatch struct {
-	Row [8]*Particle
-	// Gap is that as the step begins, and the surface moves by Travel in it.
-	Normal   Vec3Lanes
-	Travel   Vec3Lanes
-	Gap      Lanes
-	Friction Lanes
-	// Grip is how far the particle has come over the surface, and Pushed how far the plane has moved it.
-	Grip   Vec3Lanes
-	Pushed Lanes
 }

@@ -181,17 +181,44 @@ type Table struct {
 	// finds each lane's farthest point along a direction, among a cloud's first 64.
 	Climb64 func(cloud []Cloud, dir *Direction, summits []Summits)
 
-	// starts a soft body's substep.
-	AdvanceParticles func(particles []ParticleBatch)
+	// starts the step of a soft body's particles.
+	StartParticles func(run []ParticleRun, links []ParticleLinks, clock *SoftClock)
+
+	// starts a substep.
+	AdvanceParticles func(run []ParticleRun)
+
+	// stores their velocities, and sums up their motion.
+	FinishParticles func(run []ParticleRun, links []ParticleLinks, summaries []RunSummary, clock *SoftClock)
+
+	// stores their positions.
+	MoveParticles func(run []ParticleRun, links []ParticleLinks, clock *SoftClock)
+
+	// finds their bounds and their greatest speed.
+	BoundParticles func(links []ParticleLinks, summaries []RunSummary)
+
+	// readies particles for a search of the shapes around them.
+	BeginProbes func(probes []Probes, links []ParticleLinks, aim *ProbeAim)
+
+	// offers them the planes of a box, a sphere or a capsule.
+	ProbeBox func(probes []Probes, aim *ProbeAim, box *ProbedBox)
+
+	// offers them the planes of a triangle.
+	ProbeTriangle func(probes []Probes, aim *ProbeAim, triangle *ProbedTriangle)
+
+	// has planes undo an overlap slowly.
+	ForgivePlanes func(planes []PlaneBatch, aim *ProbeAim)
 
 	// starts the step of a soft body's edges.
-	PrepareEdges func(edges []EdgeBatch, traits []EdgeTraits, clock *SoftClock)
+	PrepareEdges func(edges []EdgeBatch, traits []EdgeTraitsBatch, clock *SoftClock)
 
 	// corrects their lengths.
 	ProjectEdges func(edges []EdgeBatch)
 
+	// does so where they hardly stretch.
+	ProjectTautEdges func(edges []EdgeBatch)
+
 	// evens out the velocities of their ends.
-	DampEdges func(edges []EdgeBatch, traits []EdgeTraits, clock *SoftClock)
+	DampEdges func(edges []EdgeBatch, traits []EdgeTraitsBatch, clock *SoftClock)
 
 	// starts the step of a soft body's hinges.
 	PrepareHinges func(hinges []HingeBatch, clock *SoftClock)

@@ -12,9 +12,8 @@ type Coloured[T any] struct {
 	Ends []int
 }
 
-// colour gives each constraint the first colour that its particles lack, and returns where each has gone.
-func colour[T any](constraints []T, particles int, ends func(*T) []int32) (c Coloured[T], places []int32) {
-	places = make([]int32, len(constraints))
+// colour gives each constraint the first colour that its particles lack.
+func colour[T any](constraints []T, particles int, ends func(*T) []int32) (c Coloured[T]) {
 	waiting, taken := make([]int32, len(constraints)), make([]uint64, particles)
 	for i := range waiting {
 		waiting[i] = int32(i)
@@ -40,12 +39,12 @@ func colour[T any](constraints []T, particles int, ends func(*T) []int32) (c Col
 		})
 		for _, run := range members {
 			for _, i := range run {
-				places[i], c.All = int32(len(c.All)), append(c.All, constraints[i])
+				c.All = append(c.All, constraints[i])
 			}
 			if len(run) > 0 {
 				c.Ends = append(c.Ends, len(c.All))
 			}
 		}
 	}
-	return c, places
+	return c
 }

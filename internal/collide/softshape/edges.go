@@ -65,13 +65,8 @@ func (m *Model) makeEdges() {
 		}
 	}
 	m.stiffen(sum, elastic)
-	var places []int32
-	m.Edges, places = colour(edges, len(m.Rest), func(e *Edge) []int32 { return e.Ends[:] })
-	for i := range m.Faces {
-		for corner, e := range m.Faces[i].Edges {
-			m.Faces[i].Edges[corner] = places[e]
-		}
-	}
+	m.Edges = edges
+	m.makeTriads()
 	if m.Bend > 0 {
 		m.makeHinges()
 	}

@@ -62,7 +62,7 @@ func (m *Model) makeHinges() {
 		m.eachClothHinge(add)
 	}
 	m.stiffen(sum, len(hinges))
-	m.Hinges, _ = colour(hinges, len(m.Rest), (*Hinge).Particles)
+	m.Hinges = colour(hinges, len(m.Rest), (*Hinge).Particles)
 }
 
 // Particles returns the ends that it has.
@@ -90,8 +90,8 @@ func (m *Model) eachRopeHinge(visit func(Hinge, [4]float64, float64)) {
 
 // eachClothHinge: the energy is ½·B·θ²·L²/A, for an edge of length L with the area A beside it.
 func (m *Model) eachClothHinge(visit func(Hinge, [4]float64, float64)) {
-	for i := range m.Edges.All {
-		e := &m.Edges.All[i]
+	for i := range m.Edges {
+		e := &m.Edges[i]
 		if e.Faces[1] < 0 || e.Tips[0] == e.Tips[1] {
 			continue
 		}

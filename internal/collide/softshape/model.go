@@ -3,7 +3,7 @@
 //
 //   - model.go, check.go: the definition, its limits, and what is made from it
 //   - particles.go: welding, order and masses
-//   - edges.go, hinges.go, tetrahedra.go, colour.go: the constraints
+//   - edges.go, triads.go, hinges.go, tetrahedra.go, colour.go: the constraints
 //   - form.go: a model as it is bent now, for queries and drawing
 package softshape
 
@@ -55,7 +55,8 @@ type Model struct {
 
 	// Faces are in the order of their lowest particles.
 	Faces      []Face
-	Edges      Coloured[Edge]
+	Edges      []Edge
+	Triads     Coloured[Triad]
 	Hinges     Coloured[Hinge]
 	Tetrahedra Coloured[Tetrahedron]
 

@@ -82,5 +82,5 @@ func (m *Model) makeTetrahedra() {
 	}
 	m.stiffen(sum, len(all))
 	slices.SortStableFunc(all, func(a, b Tetrahedron) int { return int(slices.Min(a.Ends[:]) - slices.Min(b.Ends[:])) })
-	m.Tetrahedra, _ = colour(all, len(m.Rest), func(t *Tetrahedron) []int32 { return t.Ends[:] })
+	m.Tetrahedra = colour(all, len(m.Rest), func(t *Tetrahedron) []int32 { return t.Ends[:] })
 }

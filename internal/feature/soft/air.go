@@ -16,11 +16,9 @@ const (
 	skinDrag = 0.02
 )
 
-func (b *Body) feelsAir() bool { return b.Air != components.Air{} }
-
-// findFacings sums the faces' normals, for the drag.
-func (b *Body) findFacings() {
-	if !b.feelsAir() {
+// blow adds the drag to what pushes the particles.
+func (b *Body) blow() {
+	if b.Air == (components.Air{}) {
 		return
 	}
 	b.facings = buffer.Extend(b.facings[:0], len(b.Particles))
@@ -32,14 +30,15 @@ func (b *Body) findFacings() {
 			}
 		}
 	}
+	for i := range b.Particles {
+		batch, lane := b.laneOf(i)
+		batch.External.Set(lane, batch.External.At(lane).AddScaled(b.drag(i), b.substep*b.substep))
+	}
 }
 
 // drag returns a particle's acceleration by the air: ½·ρ·C·A·|v|·v/m across the surface. It is taken
 // implicitly, so no step blows a particle faster than the wind.
 func (b *Body) drag(i int) geom.Vec3 {
-	if !b.feelsAir() {
-		return geom.Vec3{}
-	}
 	m, flow, normal := b.Model, b.Air.Wind.Sub(b.Particles[i].Velocity), b.facings[i].Normalize()
 	across := normal.Scale(normal.Dot(flow))
 	along, factor := flow.Sub(across), airDensity/2*cmp.Or(b.Air.Drag, 1)*m.Areas[i]*b.rows[i].InverseMass

@@ -71,7 +71,7 @@ func (b *Body) pinAnchors() {
 			b.addTether(&b.leashes, count, a.particle, a, a.slack, &b.spares[0])
 			count++
 		default:
-			batch, lane := &b.particles[a.particle/kernel.Width], int(a.particle%kernel.Width)
+			batch, lane := b.laneOf(int(a.particle))
 			batch.Velocity.Set(lane, a.travel.Scale(1/b.substeps))
 			batch.External.Set(lane, geom.Vec3{})
 			batch.Decay[lane], b.rows[a.particle].InverseMass = 1, 0

@@ -9,32 +9,62 @@ import (
 
 // batches is a model's particles and constraints in lanes. They point at the rows of one body.
 type batches struct {
-	rows       []kernel.Particle
-	particles  []kernel.ParticleBatch
+	rows []kernel.Particle
+	// links, particles, summaries and runs have an element for each run of particles.
+	links     []kernel.ParticleLinks
+	particles []kernel.ParticleRun
+	summaries []kernel.RunSummary
+	runs      []run
+
 	edges      []kernel.EdgeBatch
-	traits     []kernel.EdgeTraits
+	traits     []kernel.EdgeTraitsBatch
 	hinges     []kernel.HingeBatch
 	tetrahedra []kernel.TetrahedronBatch
 	// colours are in the order in which they are solved.
 	colours, edgeColours []span
 }
 
+// run is the bounds and the greatest speed of some particles.
+type run struct {
+	box   geom.AABB
+	speed float32
+}
+
+// edgeWidth is the number of triads in a batch.
+const edgeWidth = len(kernel.EdgeBatch{}.Of) * kernel.Width
+
+// eachEdge visits the edges, with their places in the lanes.
+func (b *Body) eachEdge(visit func(e *softshape.Edge, to *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int)) {
+	eachLane(&b.Model.Triads, edgeWidth, func(t *softshape.Triad, batch, lane int) {
+		for side, edge := range t.Edges {
+			if edge >= 0 {
+				visit(&b.Model.Edges[edge], &b.edges[batch].Of[lane/kernel.Width], &b.traits[batch].Of[lane/kernel.Width], side, lane%kernel.Width)
+			}
+		}
+	})
+}
+
+// laneOf returns a particle's.
+func (b *Body) laneOf(particle int) (*kernel.ParticlesLanes, int) {
+	return &b.particles[particle/runSize].Of[particle%runSize/kernel.Width], particle % kernel.Width
+}
+
 // eachLane visits the constraints with their batches and lanes. Each colour begins a batch.
-func eachLane[T any](c *softshape.Coloured[T], visit func(item *T, batch, lane int)) {
+func eachLane[T any](c *softshape.Coloured[T], width int, visit func(item *T, batch, lane int)) {
 	first, batch := 0, 0
 	for _, end := range c.Ends {
 		for i := range end - first {
-			visit(&c.All[first+i], batch+i/kernel.Width, i%kernel.Width)
+			visit(&c.All[first+i], batch+i/width, i%width)
 		}
-		first, batch = end, batch+buffer.Blocks(end-first, kernel.Width)
+		first, batch = end, batch+buffer.Blocks(end-first, width)
 	}
 }
 
 // addColours returns the number of their batches.
-func (b *Body) addColours(ends []int, pass func(b *Body, first, end int)) (batches int) {
+func (b *Body) addColours(ends []int, width int, pass func(b *Body, first, end int)) (batches int) {
 	first := 0
 	for _, end := range ends {
-		next := batches + buffer.Blocks(end-first, kernel.Width)
+		next := batches + buffer.Blocks(end-first, width)
 		b.colours, first, batches = append(b.colours, span{batches, next, pass}), end, next
 	}
 	return batches
@@ -56,13 +86,19 @@ func fillIdle(refs ...*[kernel.Width]*kernel.Particle) {
 }
 
 func (b *Body) makeBatches() {
-	n := len(b.Particles)
-	b.particles = make([]kernel.ParticleBatch, buffer.Blocks(n, kernel.Width))
-	b.rows, b.sums = make([]kernel.Particle, len(b.particles)*kernel.Width), make([]sum, buffer.Blocks(n, patchSize))
-	for i := range b.rows {
-		b.particles[i/kernel.Width].Row[i%kernel.Width] = &b.rows[i]
+	// The last run is filled up with particles that have no share of the mass, and that nothing moves.
+	states := b.Particles[:cap(b.Particles)]
+	n := len(states) / runSize
+	b.links, b.particles, b.summaries, b.runs = make([]kernel.ParticleLinks, n), make([]kernel.ParticleRun, n), make([]kernel.RunSummary, n), make([]run, n)
+	b.rows = make([]kernel.Particle, len(states))
+	for i := range states {
+		links, part := &b.links[i/runSize], i%runSize/kernel.Width
+		batch, lane := b.laneOf(i)
+		if batch.Row[lane], links.State[part][lane] = &b.rows[i], &states[i]; i < len(b.Particles) {
+			links.Share[part][lane] = b.Model.Shares[i]
+		}
 	}
-	b.task = func(_, part int) { b.pass(b, part) }
+	b.shared.task = b.runPart
 	b.makeHinges()
 	b.makeEdges()
 	b.makeTetrahedra()
@@ -70,22 +106,32 @@ func (b *Body) makeBatches() {
 }
 
 func (b *Body) makeEdges() {
-	edges := &b.Model.Edges
-	b.edges = make([]kernel.EdgeBatch, b.addColours(edges.Ends, (*Body).projectEdges))
-	b.traits, b.edgeColours = make([]kernel.EdgeTraits, len(b.edges)), b.colours[len(b.colours)-len(edges.Ends):]
-	eachLane(edges, func(e *softshape.Edge, batch, lane int) {
-		to := &b.edges[batch]
-		to.A[lane], to.B[lane], to.Length[lane], b.traits[batch].Compliance[lane] = &b.rows[e.Ends[0]], &b.rows[e.Ends[1]], e.Length, e.Compliance
+	ends := b.Model.Triads.Ends
+	b.edges = make([]kernel.EdgeBatch, b.addColours(ends, edgeWidth, (*Body).projectEdges))
+	b.traits, b.edgeColours = make([]kernel.EdgeTraitsBatch, len(b.edges)), b.colours[len(b.colours)-len(ends):]
+	eachLane(&b.Model.Triads, edgeWidth, func(t *softshape.Triad, batch, lane int) {
+		for i, end := range t.Ends {
+			if end >= 0 {
+				b.edges[batch].Of[lane/kernel.Width].Ends[i][lane%kernel.Width] = &b.rows[end]
+			}
+		}
 	})
 	for i := range b.edges {
-		fillIdle(&b.edges[i].A, &b.edges[i].B)
+		for half := range b.edges[i].Of {
+			to, ones := &b.edges[i].Of[half], kernel.Lanes{1, 1, 1, 1, 1, 1, 1, 1}
+			to.Length = [3]kernel.Lanes{ones, ones, ones}
+			fillIdle(&to.Ends[0], &to.Ends[1], &to.Ends[2])
+		}
 	}
+	b.eachEdge(func(e *softshape.Edge, to *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
+		to.Length[side][lane], traits.Compliance[side][lane] = e.Length, e.Compliance
+	})
 }
 
 func (b *Body) makeHinges() {
 	hinges := &b.Model.Hinges
-	b.hinges = make([]kernel.HingeBatch, b.addColours(hinges.Ends, (*Body).projectHinges))
-	eachLane(hinges, func(h *softshape.Hinge, batch, lane int) {
+	b.hinges = make([]kernel.HingeBatch, b.addColours(hinges.Ends, kernel.Width, (*Body).projectHinges))
+	eachLane(hinges, kernel.Width, func(h *softshape.Hinge, batch, lane int) {
 		to := &b.hinges[batch]
 		for i, end := range h.Particles() {
 			[...]*[kernel.Width]*kernel.Particle{&to.A, &to.B, &to.C, &to.D}[i][lane], to.Weights[i][lane] = &b.rows[end], h.Weights[i]
@@ -99,8 +145,8 @@ func (b *Body) makeHinges() {
 
 func (b *Body) makeTetrahedra() {
 	all := &b.Model.Tetrahedra
-	b.tetrahedra = make([]kernel.TetrahedronBatch, b.addColours(all.Ends, (*Body).projectTetrahedra))
-	eachLane(all, func(t *softshape.Tetrahedron, batch, lane int) {
+	b.tetrahedra = make([]kernel.TetrahedronBatch, b.addColours(all.Ends, kernel.Width, (*Body).projectTetrahedra))
+	eachLane(all, kernel.Width, func(t *softshape.Tetrahedron, batch, lane int) {
 		to, g := &b.tetrahedra[batch], &t.Gradients
 		to.A[lane], to.B[lane], to.C[lane], to.D[lane] = &b.rows[t.Ends[0]], &b.rows[t.Ends[1]], &b.rows[t.Ends[2]], &b.rows[t.Ends[3]]
 		for i := range g {
@@ -113,7 +159,19 @@ func (b *Body) makeTetrahedra() {
 	}
 }
 
+func (b *Body) start(first, end int) {
+	b.table.kernels.StartParticles(b.particles[first:end], b.links[first:end], &b.clock)
+}
+
 func (b *Body) advance(first, end int) { b.table.kernels.AdvanceParticles(b.particles[first:end]) }
+
+func (b *Body) stop(first, end int) {
+	b.table.kernels.FinishParticles(b.particles[first:end], b.links[first:end], b.summaries[first:end], &b.clock)
+}
+
+func (b *Body) move(first, end int) {
+	b.table.kernels.MoveParticles(b.particles[first:end], b.links[first:end], &b.clock)
+}
 
 func (b *Body) prepareEdges(first, end int) {
 	b.table.kernels.PrepareEdges(b.edges[first:end], b.traits[first:end], &b.clock)
@@ -123,7 +181,13 @@ func (b *Body) dampEdges(first, end int) {
 	b.table.kernels.DampEdges(b.edges[first:end], b.traits[first:end], &b.clock)
 }
 
-func (b *Body) projectEdges(first, end int) { b.table.kernels.ProjectEdges(b.edges[first:end]) }
+func (b *Body) projectEdges(first, end int) {
+	if m := b.Model; m.Stretch == 0 && m.Shear == 0 {
+		b.table.kernels.ProjectTautEdges(b.edges[first:end])
+	} else {
+		b.table.kernels.ProjectEdges(b.edges[first:end])
+	}
+}
 
 func (b *Body) prepareHinges(first, end int) {
 	b.table.kernels.PrepareHinges(b.hinges[first:end], &b.clock)

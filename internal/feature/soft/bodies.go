@@ -17,7 +17,7 @@ import (
 )
 
 // Particle is in the world's axes, about its body's centre of mass, so it is as precise anywhere.
-type Particle struct{ Position, Velocity geom.Vec3 }
+type Particle = kernel.ParticleState
 
 // State is all of a soft body that outlasts a step, apart from its lists.
 type State struct {
@@ -125,7 +125,7 @@ func (t *Bodies) placeOf(slot int32) int {
 // newBody makes all the memory that a body's steps need, and leaves its particles at the centre.
 func (t *Bodies) newBody(id body.ID, m *softshape.Model) *Body {
 	n := len(m.Rest)
-	b := &Body{State: State{ID: id, Model: m}, table: t, Particles: make([]Particle, n), holdOf: make([]int32, n)}
+	b := &Body{State: State{ID: id, Model: m}, table: t, Particles: make([]Particle, n, buffer.Blocks(n, runSize)*runSize), holdOf: make([]int32, n)}
 	b.Torn, b.Partners = noneTorn(m), make([]body.ID, 0, 8)
 	b.form = softshape.Form{Model: m, Points: make([]geom.Vec3, n), Torn: b.Torn}
 	b.makeBatches()
@@ -157,17 +157,17 @@ func (t *Bodies) remove(slot int32) {
 
 // measure brings what follows from the particles up to date.
 func (b *Body) measure() {
-	var fastest float32
-	b.extent, b.fitted = geom.AABB{Min: b.Particles[0].Position, Max: b.Particles[0].Position}, false
-	for i := range b.Particles {
-		p := &b.Particles[i]
-		softshape.Include(&b.extent, p.Position)
-		if speedSq := p.Velocity.LengthSq(); speedSq > fastest {
-			fastest = speedSq
-		}
-		b.form.Points[i] = p.Position.Add(b.Model.Center)
+	b.table.kernels.BoundParticles(b.links, b.summaries)
+	b.extent, b.speed, b.fitted = geom.AABB{Min: b.Particles[0].Position, Max: b.Particles[0].Position}, 0, false
+	for i := range b.runs {
+		r, lanes := &b.runs[i], &b.summaries[i]
+		r.box.Min, r.box.Max = geom.V(least(&lanes.Min.X), least(&lanes.Min.Y), least(&lanes.Min.Z)), geom.V(most(&lanes.Max.X), most(&lanes.Max.Y), most(&lanes.Max.Z))
+		r.speed = geom.Sqrt(most(&lanes.Greatest))
+		b.extent, b.speed = b.extent.Union(r.box), max(b.speed, r.speed)
 	}
-	b.speed = geom.Sqrt(fastest)
+	for i := range b.Particles {
+		b.form.Points[i] = b.Particles[i].Position.Add(b.Model.Center)
+	}
 	bounds := b.extent.Translate(b.Model.Center)
 	if rotation := b.table.bodies.Pose(b.Slot()).Rotation; rotation != geom.Identity() {
 		back := rotation.Inverse().Mat3()
@@ -243,7 +243,7 @@ func (t *Bodies) TeleportedBody(slot int32, from geom.Pose) {
 	if to.Rotation != from.Rotation {
 		turn := to.Rotation.Mul(from.Rotation.Inverse())
 		for i, p := range b.Particles {
-			b.Particles[i] = Particle{turn.Rotate(p.Position), turn.Rotate(p.Velocity.Sub(b.Mean)).Add(b.Mean)}
+			b.Particles[i] = Particle{Position: turn.Rotate(p.Position), Velocity: turn.Rotate(p.Velocity.Sub(b.Mean)).Add(b.Mean)}
 		}
 		b.measure()
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/base/buffer"
-	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
@@ -113,7 +111,7 @@ func (c *cluster) Project() {
 			b.eachContact(func(c *contact) { c.project(time) })
 		}
 		for _, b := range c.members {
-			b.share(len(b.patches), (*Body).projectPlanes)
+			b.sharePatches((*Body).projectPlanes)
 		}
 	}
 	for i := range c.partners {
@@ -148,38 +146,4 @@ func (c *cluster) strikeCharacters() {
 			}
 		}
 	}
-}
-
-// sharedSize is the number of particles from which a body's passes are worth dividing.
-const sharedSize = 2048
-
-// share runs a pass's parts, on all the workers if they are free.
-func (b *Body) share(parts int, pass func(b *Body, part int)) {
-	if len(b.Particles) < sharedSize {
-		for part := range parts {
-			pass(b, part)
-		}
-		return
-	}
-	b.pass = pass
-	b.table.pool.ForLabelled(b.table.graph.Labels, parts, b.task)
-}
-
-// partBatches is how many batches a worker claims at once.
-const partBatches = 2 * patchSize / kernel.Width
-
-// shareBatches is share for a kernel's batches, from first to end.
-func (b *Body) shareBatches(first, end int, pass func(b *Body, first, end int)) {
-	b.span = span{first, end, pass}
-	b.share(buffer.Blocks(end-first, partBatches), (*Body).runSpan)
-}
-
-type span struct {
-	first, end int
-	pass       func(b *Body, first, end int)
-}
-
-func (b *Body) runSpan(part int) {
-	first := b.span.first + part*partBatches
-	b.span.pass(b, first, min(first+partBatches, b.span.end))
 }

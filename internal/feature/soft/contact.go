@@ -46,8 +46,10 @@ func (s *surveyor) addContact(c *contact, point, velocity geom.Vec3) {
 			c.travel = c.travel.Add(travel)
 		}
 	}
-	// The overlap that a load has left bears that load. To forgive it too would let the body sink.
-	s.forgive(&c.gap, &c.travel, c.normal, s.Squeeze)
+	// An overlap is undone at a walk, except that which a load has left: it bears that load.
+	if excess := -c.gap - s.Squeeze; excess > 0 {
+		c.gap, c.travel = -s.Squeeze, c.travel.AddScaled(c.normal, min(excess, recovery*s.step))
+	}
 	p := s.patch
 	if cap(p.contacts) == 0 { // Most patches never have one, and the others soon have many.
 		p.contacts = make([]contact, 0, p.end-p.first)
@@ -123,16 +125,7 @@ func (b *Body) tally() {
 				}
 			}
 		}
-		for j, from := range p.sources {
-			// A touch that goes on has no Hit.
-			batch, lane, o := &p.planes[j/kernel.Width], j%kernel.Width, &b.obstacles[from.obstacle]
-			if batch.Pushed[lane] > 0 && !(o.meeting == touched && b.table.pairs.All[o.pair].Touching) {
-				particle, normal := &b.Particles[from.particle], batch.Normal.At(lane)
-				speed := normal.Dot(batch.Travel.At(lane).Scale(b.table.settings.Hz).Sub(particle.Velocity))
-				point := particle.Position.AddScaled(normal, -batch.Gap[lane]-b.Model.Radius)
-				o.press(batch.Pushed[lane]/b.rows[from.particle].InverseMass, hit{point, normal, speed})
-			}
-		}
+		b.tallyPlanes(p)
 	}
 	b.Squeeze = squeeze
 }

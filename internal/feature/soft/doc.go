@@ -7,8 +7,8 @@
 //
 //   - bodies.go, commands.go, holds.go: the state, and its edits
 //   - stage.go, bounds.go, link.go: a step outside the solver
-//   - survey.go, near.go, faces.go, mutual.go: finding contacts
-//   - cluster.go, substeps.go, particles.go, batches.go: a step inside the solver
+//   - survey.go, obstacle.go, planes.go, near.go, faces.go, mutual.go: finding contacts
+//   - cluster.go, substeps.go, particles.go, batches.go, lanes.go, share.go: a step inside the solver
 //   - contact.go, partner.go, anchors.go, tethers.go, air.go, tear.go: the rest of the constraints and loads
 //   - records.go, image.go, file.go: the game's side, snapshots and saves
 package soft

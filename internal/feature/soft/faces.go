@@ -15,11 +15,11 @@ func (s *surveyor) collideFaces() {
 		return
 	}
 	box, travel := s.spread(s.Particles[p.first:p.end], o.move)
-	s.aim(travel + o.swing)
+	s.setMargins(travel + o.swing)
 	// A face may reach into the next patch, and be stretched.
 	box = box.Expand(float32(2*m.Longest) + m.Radius + s.reach)
 	if box.Overlaps(o.bounds) {
-		s.search.EachNear(o.shape, box.Transform(o.pose.Inverse()), s.visitThin)
+		s.search.EachNear(o.shape, o.toLocal(box), s.visitThin)
 	}
 }
 

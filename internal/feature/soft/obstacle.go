@@ -47,8 +47,10 @@ type obstacle struct {
 	belt, oneWay geom.Vec3
 	// yields is set if the particles move it too, and holds if it holds any. soft is set if it is a soft body.
 	sensor, yields, holds bool
-	soft                  *Body
-	partner               *partner
+	// still is set if its surface does not move, and began if it touched the body before this step.
+	still, began bool
+	soft         *Body
+	partner      *partner
 
 	meeting meeting
 	// pushed sums the multipliers of its contacts, and hit is the one that closed fastest.
@@ -71,7 +73,7 @@ func (b *Body) listObstacles() {
 			own, other = other, own
 		}
 		if own == slot {
-			b.obstacles = append(b.obstacles, obstacle{key: t.bodies.KeyOf(own, other), pair: id, slot: p.Other(slot), collider: other, sensor: p.Sensor})
+			b.obstacles = append(b.obstacles, obstacle{key: t.bodies.KeyOf(own, other), pair: id, slot: p.Other(slot), collider: other, sensor: p.Sensor, began: p.Touching})
 		}
 	}
 	slices.SortFunc(b.obstacles, func(x, y obstacle) int { return cmp.Compare(x.key, y.key) })
@@ -92,6 +94,14 @@ func (b *Body) place(o *obstacle) {
 	// A character is not dragged about by what it wears.
 	o.holds = slices.Contains(b.listHolders(), id)
 	o.yields = t.yields(id) || t.walks(o.slot) && !o.holds
+	o.still = o.move == geom.Vec3{} && o.turn == geom.Vec3{} && o.belt == geom.Vec3{}
+}
+
+// toLocal returns a box in the obstacle's frame that holds the given one.
+func (o *obstacle) toLocal(box geom.AABB) geom.AABB {
+	center, half := o.back.MulVec(box.Center().Sub(o.pose.Position)), box.HalfExtents()
+	half = o.back.X.Abs().Scale(half.X).AddScaled(o.back.Y.Abs(), half.Y).AddScaled(o.back.Z.Abs(), half.Z)
+	return geom.AABB{Min: center.Sub(half), Max: center.Add(half)}
 }
 
 func (b *Body) frictionOn(material components.MaterialID) float32 {

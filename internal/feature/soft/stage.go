@@ -133,7 +133,8 @@ func (t *Bodies) report() {
 			for i := range b.Particles {
 				b.Particles[i].Velocity = geom.Vec3{}
 			}
-			b.Mean, b.speed, b.fitted = geom.Vec3{}, 0, false
+			b.Mean = geom.Vec3{}
+			b.measure()
 		}
 		if b.changed {
 			r.reports = append(r.reports, report{b.ID, b.Model, b.shape.LocalBounds(), len(b.Torn)})

@@ -28,7 +28,7 @@ func (b *Body) rate() float32 {
 	perTension := float32(len(m.Rest)) / (b.mass * m.Cell * mostStrain)
 	tension := m.Pressure * m.Span * m.Cell / 8
 	if m.Kind != softshape.Solid && m.Stretch == 0 {
-		rate = max(rate, min(geom.Sqrt(gravity*m.Span/2/mostStrain)/m.Cell, mostOwnRate))
+		rate = max(rate, min(geom.Sqrt(gravity*m.Span/mostStrain)/m.Cell, mostOwnRate))
 	}
 	if len(b.Holds) > 0 {
 		bearers := float32(4)

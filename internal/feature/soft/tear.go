@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -37,10 +38,10 @@ func one(set bool) float32 {
 
 // markTorn tells the lanes which constraints are left.
 func (b *Body) markTorn() {
-	eachLane(&b.Model.Edges, func(e *softshape.Edge, batch, lane int) {
-		b.traits[batch].Live[lane] = one(b.hasFace(e.Faces[0]) || b.hasFace(e.Faces[1]))
+	b.eachEdge(func(e *softshape.Edge, _ *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
+		traits.Live[side][lane] = one(b.hasFace(e.Faces[0]) || b.hasFace(e.Faces[1]))
 	})
-	eachLane(&b.Model.Hinges, func(h *softshape.Hinge, batch, lane int) {
+	eachLane(&b.Model.Hinges, kernel.Width, func(h *softshape.Hinge, batch, lane int) {
 		b.hinges[batch].Live[lane] = one(b.hasFace(h.Faces[0]) && b.hasFace(h.Faces[1]))
 	})
 	b.inflated = b.Model.Pressure > 0 && !slices.ContainsFunc(b.Torn, func(word uint64) bool { return word != 0 })
@@ -48,15 +49,15 @@ func (b *Body) markTorn() {
 
 // tear parts the edges that the last step left too long. It follows their preparing.
 func (b *Body) tear() {
-	var tearing uint8
+	tearing := false
 	for i := 0; i < len(b.traits) && b.Model.Tear > 0; i++ {
-		tearing |= b.traits[i].Tearing
+		tearing = tearing || b.traits[i].Of[0].Tearing != [3]uint8{} || b.traits[i].Of[1].Tearing != [3]uint8{}
 	}
-	if b.tears = b.tears[:0]; tearing == 0 {
+	if b.tears = b.tears[:0]; !tearing {
 		return
 	}
-	eachLane(&b.Model.Edges, func(e *softshape.Edge, batch, lane int) {
-		if b.traits[batch].Tearing>>lane&1 == 0 {
+	b.eachEdge(func(e *softshape.Edge, _ *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
+		if traits.Tearing[side]>>lane&1 == 0 {
 			return
 		}
 		b.tears = append(b.tears, tear{e.Ends, b.origin.Add(b.Particles[e.Ends[0]].Position.Lerp(b.Particles[e.Ends[1]].Position, 0.5))})

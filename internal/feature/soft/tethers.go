@@ -44,8 +44,8 @@ type way struct {
 
 // eachWay visits the edges, and the short cuts across them.
 func eachWay(m *softshape.Model, visit func(a, b int32, length float32)) {
-	for i := range m.Edges.All {
-		e := &m.Edges.All[i]
+	for i := range m.Edges {
+		e := &m.Edges[i]
 		if visit(e.Ends[0], e.Ends[1], e.Length); e.Across > 0 {
 			visit(e.Tips[0], e.Tips[1], e.Across)
 		}

@@ -15,7 +15,7 @@ func (s *Scene) Soft(b *soft.Body, c color.NRGBA) {
 		return
 	}
 	line := func(from, to int32) { s.Pen.Line(pose.Apply(form.Points[from]), pose.Apply(form.Points[to]), c) }
-	for _, e := range form.Edges.All {
+	for _, e := range form.Edges {
 		if !form.Torn.Has(int(e.Faces[0])) || e.Faces[1] >= 0 && !form.Torn.Has(int(e.Faces[1])) {
 			line(e.Ends[0], e.Ends[1])
 		}

@@ -22,31 +22,35 @@ type SoftClock struct {
 	Tear Float
 	// Viscosity is ν times the step, in m².
 	Viscosity Float
+	// Substep is h, and Decay the share of a velocity that outlasts it. Push and Twist are the body's
+	// acceleration and its angular one, times h².
+	Substep, Decay, PerMass Float
+	Push, Twist             Vec3
+	// MaxSpeed and MaxMove bound a velocity and a step's displacement. Shift is that of the body's centre.
+	MaxSpeed, MaxMove Float
+	Shift             Vec3
 }
 
-// ParticleBatch carries eight particles through the substeps.
-type ParticleBatch struct {
-	Row Ref[Particle]
-	// Velocity is δ, and Predicted the row's Move before the constraints touched it.
-	Velocity, Predicted Vec3
-	// External is added to δ in each substep, and Decay is the share of δ that outlasts one.
-	External Vec3
-	Decay    Float
+// Triads are eight times three particles and the edges between them, which then share their loads and
+// stores. Edge i runs from end i to the next.
+type Triads struct {
+	Ends [3]Ref[Particle]
+	// Offsets lead from the first end to the others as the step begins.
+	Offsets       [2]Vec3
+	Length, Share [3]Float
 }
 
-// EdgeBatch keeps eight pairs of particles at their distances.
-type EdgeBatch struct {
-	A, B Ref[Particle]
-	// Offset leads from A to B as the step begins.
-	Offset        Vec3
-	Length, Share Float
-}
+// EdgeBatch has 16 that share no particle. Eight alone would leave the processor waiting for their results.
+type EdgeBatch struct{ Of [2]Triads }
 
-// EdgeTraits is what only the preparing of an EdgeBatch needs. Live is 1, or 0 for a torn or an idle lane.
+// EdgeTraits is what the substeps do not need of Triads. Live is 1, or 0 for an edge that is torn or not there.
 type EdgeTraits struct {
-	Compliance, Live Float
-	Tearing          Mask
+	Compliance, Live [3]Float
+	Tearing          [3]Mask
 }
+
+// EdgeTraitsBatch runs parallel to an EdgeBatch.
+type EdgeTraitsBatch struct{ Of [2]EdgeTraits }
 
 // HingeBatch keeps eight hinges at their angles.
 type HingeBatch struct {
@@ -76,25 +80,23 @@ type TetherBatch struct {
 	Length         Float
 }
 
-// PlaneBatch keeps eight particles in front of planes that they cannot move.
-type PlaneBatch struct {
-	Row Ref[Particle]
-	// Gap is that as the step begins, and the surface moves by Travel in it.
-	Normal, Travel Vec3
-	Gap, Friction  Float
-	// Grip is how far the particle has come over the surface, and Pushed how far the plane has moved it.
-	Grip   Vec3
-	Pushed Float
-}
-
 func softKernels() []Definition {
 	kernel := func(name string, body func(*Kernel), doc string) Definition {
 		return Definition{Name: name, Group: "soft", Body: body, Doc: doc}
 	}
 	return []Definition{
-		kernel("AdvanceParticles", advanceParticles, "starts a soft body's substep."),
+		kernel("StartParticles", startParticles, "starts the step of a soft body's particles."),
+		kernel("AdvanceParticles", advanceParticles, "starts a substep."),
+		kernel("FinishParticles", finishParticles, "stores their velocities, and sums up their motion."),
+		kernel("MoveParticles", moveParticles, "stores their positions."),
+		kernel("BoundParticles", boundParticles, "finds their bounds and their greatest speed."),
+		kernel("BeginProbes", beginProbes, "readies particles for a search of the shapes around them."),
+		kernel("ProbeBox", probeBox, "offers them the planes of a box, a sphere or a capsule."),
+		kernel("ProbeTriangle", probeTriangle, "offers them the planes of a triangle."),
+		kernel("ForgivePlanes", forgivePlanes, "has planes undo an overlap slowly."),
 		kernel("PrepareEdges", prepareEdges, "starts the step of a soft body's edges."),
 		kernel("ProjectEdges", projectEdges, "corrects their lengths."),
+		kernel("ProjectTautEdges", projectTautEdges, "does so where they hardly stretch."),
 		kernel("DampEdges", dampEdges, "evens out the velocities of their ends."),
 		kernel("PrepareHinges", prepareHinges, "starts the step of a soft body's hinges."),
 		kernel("ProjectHinges", projectHinges, "corrects their angles."),
@@ -110,50 +112,73 @@ func tiny() Float { return Const(1e-20) }
 
 func (p *Particle) push(impulse Vec3) { p.Move = p.Move.AddScaled(impulse, p.InverseMass) }
 
-// advanceParticles turns the last substep's corrections into velocity, and predicts the next.
-//
-//	δ ← decay·(δ + Δ − P) + external    Δ, P ← Δ + δ
-func advanceParticles(k *Kernel) {
-	b := Batch[ParticleBatch](k, "particles")
-	row := b.Row.Gather()
-	b.Velocity = b.External.AddScaled(b.Velocity.Add(row.Move.Sub(b.Predicted)), b.Decay).Flush(Const(1e-15))
-	b.Predicted = row.Move.Add(b.Velocity)
-	row.Move = b.Predicted
-}
-
 // share returns λ/C for the inverse mass w and the compliance α. One pass a substep gives way by w·h²/2
 // of its own accord, so XPBD's 1/(w + α/h²) would be too soft by that much.
 func share(w, compliance, live Float, t *SoftClock) Float {
 	return live.Over(w.Max(compliance.Mul(t.PerSubstepSq).Add(w.Times(0.5))))
 }
 
-func prepareEdges(k *Kernel) {
-	e, traits, t := Batch[EdgeBatch](k, "edges"), Batch[EdgeTraits](k, "traits"), Uniform[SoftClock](k, "clock")
-	a, b := e.A.Gather(), e.B.Gather()
-	e.Offset, e.Share = b.Move.Sub(a.Move), share(a.InverseMass.Add(b.InverseMass), traits.Compliance, traits.Live, t)
-	traits.Tearing = e.Offset.Dot(e.Offset).Greater(e.Length.Mul(t.Tear).Square()).And(traits.Live.Positive())
+// eachEdge takes the two halves of a batch in turn.
+func (b *EdgeBatch) eachEdge(visit func(half, edge int, from, to *Particle)) {
+	for edge := range 3 {
+		for half := range b.Of {
+			visit(half, edge, b.Of[half].Ends[edge].Gather(), b.Of[half].Ends[(edge+1)%3].Gather())
+		}
+	}
 }
 
-// projectEdges: C = |d| − L, for d from A to B.
+func prepareEdges(k *Kernel) {
+	k.PrefetchBatches()
+	edges, all, t := Batch[EdgeBatch](k, "edges"), Batch[EdgeTraitsBatch](k, "traits"), Uniform[SoftClock](k, "clock")
+	edges.eachEdge(func(half, i int, a, b *Particle) {
+		e, traits, d := &edges.Of[half], &all.Of[half], b.Move.Sub(a.Move)
+		if i == 0 {
+			e.Offsets = [2]Vec3{d, e.Ends[2].Gather().Move.Sub(a.Move)}
+		}
+		e.Share[i] = share(a.InverseMass.Add(b.InverseMass), traits.Compliance[i], traits.Live[i], t)
+		traits.Tearing[i] = d.Dot(d).Greater(e.Length[i].Mul(t.Tear).Square()).And(traits.Live[i].Positive())
+	})
+}
+
+// projectEdges: C = |d| − L, for d along the edge.
 func projectEdges(k *Kernel) {
-	e := Batch[EdgeBatch](k, "edges")
-	a, b := e.A.Gather(), e.B.Gather()
-	d := e.Offset.Add(b.Move.Sub(a.Move))
-	length := d.Length()
-	scale := length.Sub(e.Length).Mul(e.Share).Div(length.Max(Const(1e-9)))
-	a.Move = a.Move.AddScaled(d, scale.Mul(a.InverseMass))
-	b.Move = b.Move.Sub(d.Scale(scale.Mul(b.InverseMass)))
+	pullEdges(k, func(lengthSq, rest, share Float) Float {
+		length := lengthSq.Sqrt()
+		return length.Sub(rest).Mul(share).Div(length.Max(Const(1e-9)))
+	})
+}
+
+// projectTautEdges takes (d² − L²)/(d² + L²) for C/|d|, which is right to first order (Jakobsen, 2001).
+func projectTautEdges(k *Kernel) {
+	pullEdges(k, func(lengthSq, rest, share Float) Float {
+		return lengthSq.Sub(rest.Square()).Mul(share).Div(lengthSq.Add(rest.Square()))
+	})
+}
+
+func pullEdges(k *Kernel, perLength func(lengthSq, rest, share Float) Float) {
+	k.PrefetchBatches()
+	edges := Batch[EdgeBatch](k, "edges")
+	edges.eachEdge(func(half, i int, a, b *Particle) {
+		e := &edges.Of[half]
+		d := [...]Vec3{e.Offsets[0], e.Offsets[1].Sub(e.Offsets[0]), e.Offsets[1].Neg()}[i].Add(b.Move.Sub(a.Move))
+		scale := perLength(d.Dot(d), e.Length[i], e.Share[i])
+		a.Move = a.Move.AddScaled(d, scale.Mul(a.InverseMass))
+		b.Move = b.Move.Sub(d.Scale(scale.Mul(b.InverseMass)))
+	})
 }
 
 // dampEdges diffuses velocity, once a step, while the rows hold just one substep's. A ripple of wave number k
 // decays at ν·k², so wrinkles settle and a swing goes on.
 func dampEdges(k *Kernel) {
-	e, traits, t := Batch[EdgeBatch](k, "edges"), Batch[EdgeTraits](k, "traits"), Uniform[SoftClock](k, "clock")
-	a, b := e.A.Gather(), e.B.Gather()
-	share := t.Viscosity.Times(2).Div(e.Length.Square().Max(tiny())).Min(Const(0.5))
-	impulse := b.Move.Sub(a.Move).Scale(share.Mul(traits.Live).Over(a.InverseMass.Add(b.InverseMass)))
-	a.push(impulse)
-	b.push(impulse.Neg())
+	k.PrefetchBatches()
+	edges, traits, t := Batch[EdgeBatch](k, "edges"), Batch[EdgeTraitsBatch](k, "traits"), Uniform[SoftClock](k, "clock")
+	edges.eachEdge(func(half, i int, a, b *Particle) {
+		square := edges.Of[half].Length[i].Square()
+		share := t.Viscosity.Times(2).Min(square.Times(0.5)).Mul(traits.Of[half].Live[i])
+		impulse := b.Move.Sub(a.Move).Scale(share.Div(square.Mul(a.InverseMass.Add(b.InverseMass)).Max(tiny())))
+		a.push(impulse)
+		b.push(impulse.Neg())
+	})
 }
 
 func (h *HingeBatch) gather() (ends [4]*Particle, sum Vec3) {
@@ -176,6 +201,7 @@ func prepareHinges(k *Kernel) {
 
 // projectHinges: C = |K| − rest, for K = Σ weight·x.
 func projectHinges(k *Kernel) {
+	k.PrefetchBatches()
 	h := Batch[HingeBatch](k, "hinges")
 	ends, change := h.gather()
 	bend := h.Bend.Add(change)
@@ -209,6 +235,7 @@ func prepareTetrahedra(k *Kernel) {
 //
 //	Ψ = μ/2·(|F|² − 3) − μ·(J − 1) + (λ + μ)/2·(J − 1)²
 func projectTetrahedra(k *Kernel) {
+	k.PrefetchBatches()
 	b := Batch[TetrahedronBatch](k, "tetrahedra")
 	ends, e := b.gather()
 	for i := range e {
@@ -235,21 +262,10 @@ func projectTetrahedra(k *Kernel) {
 
 // projectTethers: C = |d| − L ≤ 0 (Kim and others, 2012).
 func projectTethers(k *Kernel) {
+	k.PrefetchBatches()
 	b, t := Batch[TetherBatch](k, "tethers"), Uniform[SoftClock](k, "clock")
 	row := b.Row.Gather()
 	d := b.Offset.Add(row.Move.Sub(b.Travel.Scale(t.Time)))
 	length := d.Length()
 	row.Move = row.Move.Sub(d.Scale(length.Sub(b.Length).Max(Const(0)).Div(length.Max(Const(1e-9)))))
-}
-
-// projectPlanes: C = gap + n·Δ ≥ 0. Friction takes back the substep's slip, up to μ times the push.
-func projectPlanes(k *Kernel) {
-	b, t := Batch[PlaneBatch](k, "planes"), Uniform[SoftClock](k, "clock")
-	row := b.Row.Gather()
-	moved := row.Move.Sub(b.Travel.Scale(t.Time))
-	depth := b.Gap.Add(b.Normal.Dot(moved)).Neg().Max(Const(0))
-	slip := moved.Sub(b.Grip)
-	slip = slip.Sub(b.Normal.Scale(b.Normal.Dot(slip)))
-	correction := b.Normal.Scale(depth).Sub(slip.Scale(b.Friction.Mul(depth).Div(slip.Length().Max(tiny())).Min(Const(1))))
-	row.Move, b.Grip, b.Pushed = row.Move.Add(correction), moved.Add(correction), b.Pushed.Add(depth)
 }
