@@ -16,6 +16,14 @@ var full = flag.Bool("full", false, "run the quality checks at the scenes' full 
 // small is a size at which a scene that can be resized runs in a moment.
 const small = 110
 
+// smallSize is small, but for a scene whose every body is large.
+func (s Scene) smallSize() int {
+	if s.Name == "cloth" {
+		return 2
+	}
+	return small
+}
+
 func TestQualityChecks(t *testing.T) {
 	for _, s := range Scenes() {
 		t.Run(s.Name, func(t *testing.T) {
@@ -30,7 +38,7 @@ func TestQualityChecks(t *testing.T) {
 				}
 				return
 			}
-			bodies := small
+			bodies := s.smallSize()
 			if *full {
 				bodies = 0
 			}
@@ -71,7 +79,7 @@ func TestChecksNoticeAWreck(t *testing.T) {
 		if s.Bodies == 0 {
 			continue
 		}
-		r := s.on(1).start(t, small)
+		r := s.on(1).start(t, s.smallSize())
 		r.step(6)
 		r.wreck(movable)
 		r.step(1)
@@ -157,7 +165,7 @@ func TestWarmStepDoesNotAllocate(t *testing.T) {
 			continue
 		}
 		s.Config.Threaded = s.Name == "pile"
-		r := s.on(2).start(t, small)
+		r := s.on(2).start(t, s.smallSize())
 		r.step(min(s.Steps, 150))
 		if n := testing.AllocsPerRun(10, func() { r.step(3) }); n != 0 {
 			t.Errorf("%s allocates %v times in three steps", s.Name, n)

@@ -1,6 +1,7 @@
 package joint
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -80,7 +81,8 @@ func (r *Records) shows(ids *sim.IDSpace, id body.ID) bool {
 
 // check refuses a joint whose ends or curve the game cannot use. was is nil for a new one.
 func (r *Records) check(spec *Spec, was *view.Entry[Record]) error {
-	if err := spec.CheckEnds(r.shows); err != nil {
+	const what = "a joint: pin its vertices instead"
+	if err := cmp.Or(spec.CheckEnds(r.shows), r.View.Bodies.CheckRigid(spec.A, what), r.View.Bodies.CheckRigid(spec.B, what)); err != nil {
 		return err
 	}
 	for i, id := range spec.Joints {

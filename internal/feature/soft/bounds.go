@@ -48,11 +48,7 @@ func (t *Bodies) motionOf(slot int32, origin geom.Vec3) (m motion) {
 func (t *Bodies) bound() {
 	all := t.bodies.FatBounds(t.All[0].Slot())
 	for _, b := range t.All {
-		const padding = 0.1 // m
-		b.shove = 0
-		if box, fat := b.reach(), t.bodies.FatBounds(b.Slot()); !fat.Contains(box) || !box.Expand(4*padding).Contains(fat) {
-			t.setBounds(b.Slot(), box.Expand(padding))
-		}
+		b.rebound()
 		all = all.Union(t.bodies.FatBounds(b.Slot()))
 	}
 	t.nearby = t.nearby[:0]
@@ -69,6 +65,15 @@ func (t *Bodies) bound() {
 	}
 	for _, slot := range t.bodies.SortBySerial(t.nearby) {
 		t.boundPath(slot)
+	}
+}
+
+// rebound renews a body's fat bounds if they are too small, or far too large.
+func (b *Body) rebound() {
+	const padding = 0.1 // m
+	b.shove = 0
+	if box, fat := b.reach(), b.table.bodies.FatBounds(b.Slot()); !fat.Contains(box) || !box.Expand(4*padding).Contains(fat) {
+		b.table.setBounds(b.Slot(), box.Expand(padding))
 	}
 }
 

@@ -42,7 +42,9 @@ func (s *surveyor) addContact(c *contact, point, velocity geom.Vec3) {
 	if o != nil && o.soft == nil {
 		travel := o.travelAt(point)
 		c.speed, c.travel = c.speed+c.normal.Dot(travel)/s.step, o.belt.AddScaled(c.normal, -c.normal.Dot(o.belt))
-		if !o.yields {
+		if o.yields {
+			s.patch.thrust = max(s.patch.thrust, c.normal.Dot(travel)/s.step)
+		} else {
 			c.travel = c.travel.Add(travel)
 		}
 	}

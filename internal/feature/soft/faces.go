@@ -61,7 +61,7 @@ func (s *surveyor) collideFace(ends *[3]int32, measure measure) {
 		pair.corners = corners{places[0].Add(shift), places[1].Add(shift), places[2].Add(shift)}
 		r := gjk.Distance(&pair.core, &pair.corners, pair.corners[0].Sub(pair.core.Center))
 		if onFace = r.PointB.Sub(shift); r.Distance == 0 {
-			return nothing
+			return s.overlapOf(&pair.corners, r.PointB)
 		}
 		return at(r.Normal, r.Distance-pair.core.Radius)
 	}
@@ -84,6 +84,23 @@ func (s *surveyor) collideFace(ends *[3]int32, measure measure) {
 		point, velocity = point.AddScaled(s.Particles[end].Position, weights[i]), velocity.AddScaled(s.Particles[end].Velocity, weights[i])
 	}
 	s.addContact(&c, point.AddScaled(plane.normal, -plane.height), velocity)
+}
+
+// overlapOf returns the plane that takes a face which cuts the piece, at a point, off the piece's nearer end.
+func (s *surveyor) overlapOf(face *corners, point geom.Vec3) nearest {
+	piece, normal := s.convex.core.Piece, face[1].Sub(face[0]).Cross(face[2].Sub(face[0]))
+	if out := point.Sub(piece.Center); s.Model.Kind == softshape.Rope {
+		run := face[1].Sub(face[0])
+		normal = run.Cross(out).Cross(run)
+	} else if normal.Dot(out) < 0 {
+		normal = normal.Neg()
+	}
+	normal = normal.Normalize()
+	// Along a rail, that end would be far off.
+	if height := normal.Dot(point.Sub(piece.Support(normal))); normal != (geom.Vec3{}) && height > -s.Model.Longest {
+		return at(normal, height)
+	}
+	return nothing
 }
 
 // weightsOf returns the barycentric coordinates of a point over a face. Outside it, they are those of a

@@ -62,6 +62,7 @@ func (t *Bodies) Run(phase sim.Phase) {
 	case phase == sim.AfterSweep:
 		for _, b := range t.running {
 			b.writeBody()
+			b.rebound()
 		}
 	case phase == sim.BeforeSleep:
 		t.raiseEvents()

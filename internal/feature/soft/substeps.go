@@ -35,9 +35,19 @@ func (b *Body) rate() float32 {
 		if m.Kind == softshape.Rope {
 			bearers = 1
 		}
-		tension = max(tension, gravity*b.heaviestLoad()/bearers)
+		tension = max(tension, b.deceleration()*b.heaviestLoad()/bearers)
 	}
 	return max(rate, geom.Sqrt(tension*perTension))
+}
+
+// deceleration returns that of a load which is stopped within a quarter of the body's size. It counts only
+// while the load comes in, so what the body stores it gives back more softly.
+func (b *Body) deceleration() float32 {
+	var thrust float32
+	for i := range b.patches {
+		thrust = max(thrust, b.patches[i].thrust)
+	}
+	return gravity + 2*thrust*thrust/b.Model.Span
 }
 
 // heaviestLoad returns the greatest mass among the bodies that it pushes.

@@ -33,6 +33,8 @@ type patch struct {
 	planes   []kernel.PlaneBatch
 	sources  []source
 	contacts []contact
+	// thrust is the greatest speed at which a dynamic body comes at any of them, in m/s.
+	thrust float32
 	// meetings runs parallel to the body's obstacles.
 	meetings []meeting
 }
@@ -114,7 +116,7 @@ func (t *Bodies) surveyPatch(worker, index int) {
 	b := p.body
 	s.Body, s.patch, s.step = b, p, t.settings.Step()
 	p.contacts, p.meetings = p.contacts[:0], buffer.Extend(slices.Grow(p.meetings[:0], cap(b.obstacles)), len(b.obstacles))
-	p.planes, p.sources = p.planes[:0], p.sources[:0]
+	p.planes, p.sources, p.thrust = p.planes[:0], p.sources[:0], 0
 	for first := p.first; first < p.end && len(b.obstacles) > 0; first += runSize {
 		s.collideRun(first, min(first+runSize, p.end))
 	}

@@ -81,7 +81,11 @@ func (s *State) Fit(slot int32, r components.RigidBody, collider components.Coll
 	}
 	c.Mass[row], c.Extent[row], c.Fat[row].Padding = s.massRow(slot, r, inner), extent, min(MaxPadding, PaddingShare*reach)
 	if shape.Soft() != nil { // Its particles fall, and give it its bounds.
-		c.Mass[row].GravityScale, c.Mass[row].PerSafeMove, c.Extent[row] = 0, 0, kernel.Extent{}
+		m := &c.Mass[row]
+		m.GravityScale, m.PerSafeMove, c.Extent[row] = 0, 0, kernel.Extent{}
+		// It turns and folds within its axes, so only its greatest moment is safe about all of them.
+		least := min(m.InverseInertia.X, m.InverseInertia.Y, m.InverseInertia.Z)
+		m.InverseInertia, m.Euler = geom.V(least, least, least), geom.Vec3{}
 	}
 }
 

@@ -30,9 +30,11 @@ type Match struct {
 type Roster struct {
 	Bodies []ap.BodyID
 	Joints []ap.JointID
+	// Soft holds the soft bodies. It is never changed once the match is built.
+	Soft []ap.BodyID
 }
 
-func (r Roster) Clone() Roster { return Roster{slices.Clone(r.Bodies), slices.Clone(r.Joints)} }
+func (r Roster) Clone() Roster { return Roster{slices.Clone(r.Bodies), slices.Clone(r.Joints), r.Soft} }
 
 // The handles of a match's shapes, and the places of some of its bodies in the roster.
 const (
@@ -127,6 +129,7 @@ func (m *Match) Build() {
 	car := m.Add(ap.Body{Transform: MatchAt(-2, 1.2, -2), RigidBody: components.RigidBody{Mass: 50}, Collider: components.Collider{Shape: MatchBox}})
 	m.OK(m.SetVehicle(car, components.Car(geom.V(0.5, -0.3, 0.5), 0.2, 50)))
 	m.OK(m.Drive(car, components.Controls{Throttle: 0.25, Steer: 0.75}))
+	m.buildSoft()
 }
 
 func (m *Match) Add(b ap.Body) ecs.Entity { return m.Enlist(Sure(m.Spawn(b))) }
@@ -157,6 +160,9 @@ func (m *Match) Play() {
 	r := rand.New(rand.NewPCG(m.Seed, m.Steps()))
 	for range r.IntN(3) {
 		m.Act(r)
+	}
+	if len(m.Soft) > 0 && r.IntN(8) == 0 {
+		m.actOnSoft(r)
 	}
 }
 
@@ -272,6 +278,14 @@ func (m *Match) Appearance() string {
 		if e, ok := m.JointEntity(id); ok {
 			j := MatchPart[components.Joint](m, e)
 			fmt.Fprintln(&text, "joint", i, place(j.A), place(j.B), j.JointDef, Sure(m.JointState(e)))
+		}
+	}
+	for _, id := range m.Soft {
+		e, _ := m.Entity(id)
+		fmt.Fprintln(&text, "soft", m.Asleep(e), m.Transform(e), m.AppendSoftFaces(nil, e))
+		for i := range m.AppendSoftVertices(nil, e) {
+			position, velocity, _ := m.SoftVertex(e, i)
+			fmt.Fprintln(&text, position, velocity)
 		}
 	}
 	for i := range 49 {

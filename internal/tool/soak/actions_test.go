@@ -110,6 +110,9 @@ func (s *soak) act() {
 	if len(bodies) < 50 {
 		s.spawn()
 	}
+	if d.oneIn(60) {
+		s.spawnSoft()
+	}
 	if d.oneIn(10) {
 		s.stream()
 	}
@@ -122,6 +125,9 @@ func (s *soak) act() {
 		other := pick(d, bodies)
 		if !s.alive(e) || other == e {
 			return
+		}
+		if s.actOnSoft(e, other) {
+			continue
 		}
 		if d.oneIn(20) {
 			s.callForVehicle(e)

@@ -10,6 +10,7 @@ import (
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
+	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/feature/vehicle"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/tool/rig"
@@ -25,7 +26,7 @@ import (
 
 // checkState returns the first invariant of the simulation that does not hold.
 func checkState(s *sim.State) error {
-	return cmp.Or(checkColumns(s), checkIslands(s), checkBroadPhase(s), checkAttached(s), checkActive(s))
+	return cmp.Or(checkColumns(s), checkIslands(s), checkBroadPhase(s), checkAttached(s), checkActive(s), checkSoft(s))
 }
 
 // checkColumns compares the columns with arche's storage, and wants their numbers finite.
@@ -84,6 +85,11 @@ func checkIslands(s *sim.State) error {
 			}
 		}
 	}
+	for _, b := range soft.Of(s).All {
+		for _, id := range b.Partners {
+			connect(b.Slot(), id.Slot())
+		}
+	}
 	reached, counted := make([]bool, len(slots)), map[int32]int32{}
 	for start, at := range slots {
 		if !at.Kind.Dynamic() || reached[start] {
@@ -130,9 +136,10 @@ func checkBroadPhase(s *sim.State) error {
 		if gridHas != (slots[a].Kind == body.Static) || treeHas == gridHas || treeHas && inTree != fat || gridHas && inGrid != fat {
 			return fmt.Errorf("slot %d has bounds %v, but %v in the tree and %v in the grid", a, fat, inTree, inGrid)
 		}
-		pose := s.Bodies.Transform(a)
+		shown, _ := s.Body(a, false)
+		pose := shown.Pose
 		for _, dir := range []geom.Vec3{{X: 1}, {X: -1}, {Y: 1}, {Y: -1}, {Z: 1}, {Z: -1}} {
-			far := pose.Apply((*shape.Shape)(s.Bodies.Shape(a)).Support(pose.Rotation.Unrotate(dir)))
+			far := pose.Apply((*shape.Shape)(shown.Shape).Support(pose.Rotation.Unrotate(dir)))
 			if !fat.Expand(rounding).Contains(geom.AABB{Min: far, Max: far}) {
 				return fmt.Errorf("slot %d reaches %v, outside its fat bounds %v", a, far, fat)
 			}

@@ -68,11 +68,11 @@ type soak struct {
 	// props are entities of the game's own, which become bodies long after they were made.
 	props []ecs.Entity
 
-	shapes            []components.ShapeID
-	floor, terrain    components.ShapeID
-	lowCapsule, curve components.ShapeID
-	materials         []components.MaterialID
-	ground            []ecs.Entity
+	shapes, softShapes []components.ShapeID
+	floor, terrain     components.ShapeID
+	lowCapsule, curve  components.ShapeID
+	materials          []components.MaterialID
+	ground             []ecs.Entity
 	// spoiled is set once a bad value is in a component, so that an error is due.
 	spoiled bool
 
@@ -119,6 +119,10 @@ func (s *soak) attach(config ap.Config) {
 		rig.Sure(shape.Cone(0.4, 0.4)), rig.Sure(shape.TaperedCapsule(0.35, 0.2, 0.3)),
 	} {
 		s.shapes = append(s.shapes, rig.Sure(s.p.AddShape(made)))
+	}
+	s.softShapes = nil
+	for _, made := range rig.SoftShapes() {
+		s.softShapes = append(s.softShapes, rig.Sure(s.p.AddShape(made)))
 	}
 	s.lowCapsule = rig.Sure(s.p.AddShape(rig.Sure(shape.Capsule(0.25, 0.1))))
 	s.curve = rig.Sure(s.p.AddShape(rig.Sure(shape.Curve([]geom.Vec3{{X: 2}, {Y: 1, Z: 2}, {X: -2}, {Z: -2}}, true, 0.1))))
