@@ -41,7 +41,7 @@ func (p *Physics) AppendSoftFaces(dst [][3]int32, e ecs.Entity) [][3]int32 {
 	return p.engine.AppendSoftFaces(dst, p.idOf(e))
 }
 
-// SoftVertex returns where a vertex is after the latest step, and its mean velocity in that step.
+// SoftVertex returns where a vertex is after the latest step, and its velocity.
 func (p *Physics) SoftVertex(e ecs.Entity, vertex int) (position, velocity geom.Vec3, ok bool) {
 	return p.engine.SoftVertex(p.idOf(e), vertex)
 }

@@ -99,7 +99,7 @@ func (w *World) AppendSoftFaces(dst [][3]int32, id BodyID) [][3]int32 {
 	return dst
 }
 
-// SoftVertex returns where a vertex is after the latest step, and its mean velocity in that step.
+// SoftVertex returns where a vertex is after the latest step, and its velocity.
 func (w *World) SoftVertex(id BodyID, vertex int) (position, velocity geom.Vec3, ok bool) {
 	r, ok := soft.RecordsOf(w.view).Get(body.ID(id))
 	if !ok || vertex < 0 || vertex >= len(r.Vertices) {
@@ -107,11 +107,8 @@ func (w *World) SoftVertex(id BodyID, vertex int) (position, velocity geom.Vec3,
 	}
 	b := w.view.Bodies.Shown(body.ID(id))
 	now, before := r.Vertex(vertex)
-	move := b.Transform.Rotation.Rotate(now.Sub(before))
-	if previous := w.view.Bodies.Previous(b); previous != nil {
-		move = move.Add(b.Transform.Position.Sub(previous.Position))
-	}
-	return geom.Pose(b.Transform).Apply(now), move.Scale(float32(1 / w.StepTime().Seconds())), true
+	velocity = w.view.Bodies.Velocity(b).Linear.AddScaled(b.Transform.Rotation.Rotate(now.Sub(before)), float32(1/w.StepTime().Seconds()))
+	return geom.Pose(b.Transform).Apply(now), velocity, true
 }
 
 // PinVertex fixes a vertex where it is. Like the next three, it does nothing if the body is not soft by

@@ -54,10 +54,11 @@ func (b *Body) placeAnchors(find func(slot int32) *partner) {
 	}
 }
 
-// turned rotates an arm by a small turn, to third order.
+// turned rotates an arm by Cayley's formula, which keeps its length however large the turn is.
 func turned(arm, turn geom.Vec3) geom.Vec3 {
-	first := turn.Cross(arm)
-	return arm.AddScaled(first, 1-turn.LengthSq()/6).AddScaled(turn.Cross(first), 0.5)
+	u := turn.Scale(0.5 + min(turn.LengthSq(), 100)/24)
+	across := u.Cross(arm)
+	return arm.AddScaled(across.Add(u.Cross(across)), 2/(1+u.LengthSq()))
 }
 
 // pinAnchors makes the particles that are held fast coast to their anchors, and puts leashes on the others.

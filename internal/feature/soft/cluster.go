@@ -115,7 +115,7 @@ func (c *cluster) Project() {
 		}
 	}
 	for i := range c.partners {
-		c.partners[i].end(float32(c.inner))
+		c.partners[i].end(float32(c.inner), c.members[0].clock.MaxMove/float32(c.substeps))
 	}
 }
 

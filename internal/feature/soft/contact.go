@@ -122,7 +122,10 @@ func (b *Body) tally() {
 		p := &b.patches[i]
 		for j := range p.contacts {
 			if c := &p.contacts[j]; c.pushed > 0 {
-				if squeeze = max(squeeze, -c.gap-c.normal.Dot(c.moved(1))); c.obstacle != nil {
+				if depth := -c.gap - c.normal.Dot(c.moved(1)); depth > squeeze {
+					squeeze = min(depth, b.Model.Span)
+				}
+				if c.obstacle != nil {
 					c.obstacle.press(c.pushed, hit{c.obstacle.center.Add(c.arm), c.normal, c.speed})
 				}
 			}

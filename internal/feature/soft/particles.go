@@ -18,6 +18,7 @@ type solver struct {
 	mass, damping, restTime float32
 	// origin is its centre in the world. push and twist are its acceleration and its angular one.
 	origin, push, twist geom.Vec3
+	rotation            geom.Quat
 	substeps, substep   float32
 	clock               kernel.SoftClock
 	forgiving           kernel.ProbeAim

@@ -77,8 +77,12 @@ func (p *partner) advance() {
 	p.moved = p.moved.plus(p.velocity, 1)
 }
 
-// end gives the body the displacement that it had here, if anything has touched it.
-func (p *partner) end(inner float32) {
+// end gives the body the displacement that it had here, if anything has touched it. A kick of more than the
+// greatest speed, or of a radian a substep, comes of holds and contacts that cannot all be met, and is dropped.
+func (p *partner) end(inner, mostMove float32) {
+	if !(p.kicked.move.Length() <= mostMove && p.kicked.turn.Length()*inner <= 1) {
+		p.kicked = twist{}
+	}
 	if p.rows.Motion != nil && p.kicked != (twist{}) {
 		change := p.moved.plus(p.began, -1).plus(twistOf(&p.rows.Motion.Current), -1)
 		p.add(change, 1)

@@ -99,7 +99,7 @@ func (b *Body) readBody() {
 	b.origin, b.restTime, b.damping = c.Pose[row].Position, c.Velocity[row].RestTime, c.Rigid[row].LinearDamping
 	b.push = c.Load[row].Force.Scale(1/b.mass).AddScaled(t.settings.Gravity, sim.GravityScale(&c.Rigid[row]))
 	b.twist = sim.Turn(&c.Mass[row], c.Pose[row].Rotation, c.Load[row].Torque)
-	c.Load[row].Torque = geom.Vec3{}
+	b.rotation, c.Load[row].Torque = c.Pose[row].Rotation, geom.Vec3{}
 }
 
 // writeBody puts the body where the particles have gone, in place of what the solver made of it.
@@ -108,7 +108,7 @@ func (b *Body) writeBody() {
 	c, row := t.bodies.At(b.Slot())
 	v := &c.Velocity[row]
 	c.Pose[row].Position, v.Linear, v.Angular, v.Carry, v.RestTime = b.origin, b.Mean, geom.Vec3{}, geom.Vec3{}, 0
-	if b.resting {
+	if c.Pose[row].Rotation = b.rotation; b.resting {
 		v.RestTime = min(b.restTime+t.settings.Step(), t.settings.SleepTime)
 	}
 	t.graph.CanSleep[row], b.changed = b.resting && v.RestTime >= t.settings.SleepTime, true

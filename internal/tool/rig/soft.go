@@ -60,7 +60,7 @@ func (m *Match) actOnSoft(r *rand.Rand) {
 	case 0:
 		m.OK(queue.PinVertex(id, vertex, m.Bodies[r.IntN(len(m.Bodies))]))
 	case 1:
-		m.OK(m.HoldVertex(e, vertex, ap.Hold{Point: geom.V(number(), 1, number()), Slack: 2}))
+		m.OK(m.HoldVertex(e, vertex, ap.Hold{Point: m.Transform(e).Position.Add(geom.V(0, 1, 0)), Slack: 2}))
 	case 2:
 		m.OK(m.SetAir(e, components.Air{Wind: geom.V(number(), 0, 4)}))
 	case 3:
