@@ -8,6 +8,7 @@ import (
 
 	ap "github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/engine"
+	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/feature/character"
 	"github.com/archipelago-physics/archipelago/internal/feature/joint"
 	"github.com/archipelago-physics/archipelago/internal/feature/soft"
@@ -333,6 +334,9 @@ func checkRay(s *soak) error {
 	ray, want := ap.Ray{Origin: s.dice.point(), Direction: s.dice.vector(1).Normalize(), Length: 30}, map[ecs.Entity]float32{}
 	for query := s.world.Query(ecs.All(s.ids.transform, s.ids.rigid, s.ids.collider)); query.Next(); {
 		pose, made := sim.PoseOf(p.Transform(query.Entity())), p.Shape((*components.Collider)(query.Get(s.ids.collider)).Shape)
+		if made.IsSoft() {
+			made = (*shape.Shape)(rig.ViewOf(p).Bodies.SoftForm((*rig.Private[*mirror.Tracker](p, "bodies")).Find(query.Entity()), (*solid.Shape)(made)))
+		}
 		if hit, ok := made.Raycast(pose.Unapply(ray.Origin), pose.Rotation.Unrotate(ray.Direction), ray.Length); ok {
 			want[query.Entity()] = hit.Distance
 		}
