@@ -29,8 +29,8 @@ func checkAxes(axes *components.JointAxes) error {
 		if !x.Free && (x.Limit.Enabled || x.Motor.MaxForce != 0 || isOn(&x.Spring) || x.Friction != 0) {
 			return fmt.Errorf("JointAxes.%s is locked, but has a Limit, Motor, Spring or Friction: set Free", AxisNames[i])
 		}
-		if err := checkAxis(x, -sim.MaxCoordinate, sim.MaxCoordinate); err != nil {
-			return fmt.Errorf("JointAxes.%s.%w", AxisNames[i], err)
+		if err := checkAxis("JointAxes.", AxisNames[i], x, -sim.MaxCoordinate, sim.MaxCoordinate); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -49,8 +49,8 @@ func checkDef(j *components.JointDef) error {
 		return err
 	}
 	axis := axisOf(j)
-	if err := checkAxis(&axis, least, most); err != nil {
-		return fmt.Errorf("Joint.%w", err)
+	if err := checkAxis("Joint", "", &axis, least, most); err != nil {
+		return err
 	}
 	return cmp.Or(
 		sim.CheckVector("Joint.FrameA.Position", j.FrameA.Position, sim.MaxCoordinate),
@@ -96,15 +96,15 @@ func checkType(j *components.JointDef) error {
 	return nil
 }
 
-// checkAxis names a field from Limit on, for the caller to say whose it is.
-func checkAxis(x *components.JointAxis, least, most float32) error {
+// checkAxis names a bad field after the two parts of a prefix, which it joins only then.
+func checkAxis(owner, axis string, x *components.JointAxis, least, most float32) error {
 	switch s := &x.Spring; {
 	case x.Limit.Min > x.Limit.Max:
-		return fmt.Errorf("Limit is %v to %v: the limits are the wrong way round", x.Limit.Min, x.Limit.Max)
+		return fmt.Errorf("%s%s.Limit is %v to %v: the limits are the wrong way round", owner, axis, x.Limit.Min, x.Limit.Max)
 	case (s.Hertz != 0 || s.DampingRatio != 0) && (s.Stiffness != 0 || s.Damping != 0):
-		return errors.New("Spring has Hertz or DampingRatio, and Stiffness or Damping too: give one pair")
+		return fmt.Errorf("%s%s.Spring has Hertz or DampingRatio, and Stiffness or Damping too: give one pair", owner, axis)
 	}
-	return cmp.Or(
+	err := cmp.Or(
 		sim.Within("Limit.Min", x.Limit.Min, least, most),
 		sim.Within("Limit.Max", x.Limit.Max, least, most),
 		sim.Within("Motor.Speed", x.Motor.Speed, -sim.MaxRate, sim.MaxRate),
@@ -118,4 +118,8 @@ func checkAxis(x *components.JointAxis, least, most float32) error {
 		sim.CheckRotation("Spring.TargetRotation", x.Spring.TargetRotation),
 		sim.Within("Friction", x.Friction, 0, sim.MaxLoad),
 	)
+	if err != nil {
+		return fmt.Errorf("%s%s.%w", owner, axis, err)
+	}
+	return nil
 }

@@ -71,9 +71,10 @@ func TestLinkagesGiveTheSameBits(t *testing.T) {
 				e, _ := a.JointEntity(id)
 				j := rig.ComponentOf[components.Joint](a, e)
 				seen += fmt.Sprintln(rig.Sure(a.JointState(e)), j.JointDef, rig.Sure(a.JointAxes(e)))
-				if id == gear {
+				switch id {
+				case gear:
 					seen += fmt.Sprintln(rig.Sure(a.JointID(j.A)), rig.Sure(a.JointID(j.B)))
-				} else if id == generic {
+				case generic:
 					seen += fmt.Sprintln(*rig.ComponentOf[components.JointAxes](a, e))
 				}
 			}
