@@ -75,6 +75,8 @@ func open(browser context.Context, g *game) *tab {
 	})
 	run(b, chromedp.Navigate(address))
 	b.script(`document.querySelector("#shadows").checked = false`) // they cost most of a frame
+	// Unlike a keyboard, chromedp sends keypress after a cancelled keydown, and Space would scroll the panel.
+	b.script(`addEventListener("keypress", (event) => event.preventDefault())`)
 	b.says("#step", "step")
 	return b
 }
