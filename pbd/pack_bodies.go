@@ -158,7 +158,7 @@ func (p *plan) groupIslands(g *graph.Graph) {
 		open, room := &filling[e.level], min(full, max(groupBodies>>e.level, leastRefinedGroup))
 		large := size+e.mechanisms >= largeIsland
 		if large && e.mechanisms > 0 {
-			open = new(int) // its level and its mechanisms are its own
+			open = new(int) // a group to itself, since it may be refined
 		} else if large {
 			open, room = &fillingLarge, max(largeGroup, largeShare*workers)
 		}

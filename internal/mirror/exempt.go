@@ -1,12 +1,14 @@
 package mirror
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 )
 
 // MaxComponents is how many component types an arche world can use. It hands out IDs for all of a
@@ -30,6 +32,8 @@ type exemption struct {
 	marked  ecs.Mask
 	// due holds the entities that may have to gain or lose the marker, once the world is not locked.
 	due []ecs.Entity
+	// others holds the things that are not exempt, and some that are gone or repeated.
+	others []body.ID
 }
 
 // noBlock is the block of an entity that is not scanned.
@@ -50,6 +54,8 @@ func (t *Tracker) registerMarker() bool {
 			x.ids, x.marked = append(slices.Clone(t.ids), x.marker), ecs.All(t.ids[:len(t.Required)]...)
 			x.marked.Set(x.marker, true)
 			t.scanner.Exclude(x.marker)
+			t.reviewMarked()
+			t.Table.Each(func(item view.Item) { t.noteOther(item.ID) })
 		}
 	}
 	return x.ids != nil
@@ -65,6 +71,17 @@ func (t *Tracker) review(e ecs.Entity, id body.ID) {
 	}
 }
 
+// reviewMarked finds the markers that an earlier tracker left, or that the game copied with an entity.
+func (t *Tracker) reviewMarked() {
+	if t.exempt.ids == nil {
+		return
+	}
+	marked := ecs.All(t.exempt.marker)
+	for query := t.mirror.World.Query(&marked); query.Next(); {
+		t.review(query.Entity(), t.Find(query.Entity()))
+	}
+}
+
 // mark adds and removes the markers that are due. The game's listener hears of that, and may call back.
 func (t *Tracker) mark() {
 	w, x := t.mirror.World, &t.exempt
@@ -75,11 +92,12 @@ func (t *Tracker) mark() {
 	due := x.due
 	x.due = nil
 	for _, e := range due {
-		switch exempt := t.isExempt(t.Find(e)); {
+		switch exempt := t.isExempt(t.Find(e)) && t.registerMarker(); {
 		case !t.mirror.Alive(e) || exempt == t.isMarked(e):
 		case !exempt:
+			t.noteOther(t.Find(e))
 			w.Remove(e, x.marker)
-		case t.registerMarker():
+		default:
 			t.linkOf(e).block = noBlock
 			w.Add(e, x.marker)
 		}
@@ -87,6 +105,37 @@ func (t *Tracker) mark() {
 	const level = 4096 // so long a list is not kept
 	if x.due == nil && cap(due) < level {
 		x.due = due[:0]
+	}
+}
+
+// noteOther lists a thing, unless it is exempt.
+func (t *Tracker) noteOther(id body.ID) {
+	x := &t.exempt
+	if x.ids == nil || id == 0 || t.isExempt(id) {
+		return
+	}
+	if len(x.others) == cap(x.others) {
+		t.pruneOthers()
+		x.others = slices.Grow(x.others, len(x.others))
+	}
+	x.others = append(x.others, id)
+}
+
+// pruneOthers leaves each that is tied to an entity once, in the order of the slots.
+func (t *Tracker) pruneOthers() {
+	x := &t.exempt
+	x.others = slices.DeleteFunc(x.others, func(id body.ID) bool { return t.Find(t.Entity(id)) != id })
+	slices.SortFunc(x.others, func(a, b body.ID) int { return cmp.Compare(a.Slot(), b.Slot()) })
+	x.others = slices.Compact(x.others)
+}
+
+// dropOthers removes those whose entities have lost their components, without a look at the exempt.
+func (t *Tracker) dropOthers() {
+	t.pruneOthers()
+	for _, id := range t.exempt.others {
+		if e := t.Entity(id); t.Find(e) == id && !t.Has(e) {
+			t.Drop(id)
+		}
 	}
 }
 

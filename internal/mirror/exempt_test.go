@@ -60,6 +60,13 @@ func TestRemovingAnUnscannedBodyIsNoticed(t *testing.T) {
 		a.Run(1)
 		a.Same("static bodies after a swap", a.Stats().Static, 2)
 
+		crates := []ecs.Entity{a.Crate(0, 50, 0), a.Crate(5, 50, 0), a.Crate(10, 50, 0)}
+		for i, crate := range crates {
+			a.World.RemoveEntity(crate)
+			a.Run(1)
+			a.Same("crates", a.Stats().Awake, len(crates)-1-i)
+		}
+
 		collider := ecs.ComponentID[components.Collider](a.World)
 		a.World.Remove(second, collider)
 		a.Run(1)
@@ -88,4 +95,21 @@ func TestNoScanOutlastsARestoreAndALoad(t *testing.T) {
 		wantUnscanned(a, rig.Sure(a.Restore(&snapshot)).Entity(tile))
 		wantUnscanned(a, rig.Sure(a.Load(&file)).Entity(tile))
 	})
+}
+
+func TestNewPhysicsTakesOverUnscannedBodies(t *testing.T) {
+	a := rig.NewArena(t, archipelago.Config{})
+	kept, freed := rig.Sure(a.Spawn(unscannedTile(a, 0))), rig.Sure(a.Spawn(unscannedTile(a, 10)))
+	ball := a.Shape(a.Ball)
+	a.OK(a.Close())
+	a.Physics = rig.Sure(archipelago.New(a.World, archipelago.Config{}))
+	defer a.Close()
+	for _, e := range []ecs.Entity{kept, freed} {
+		rig.ComponentOf[components.Collider](a, e).Shape = rig.Sure(a.AddShape(ball))
+	}
+	rig.ComponentOf[components.RigidBody](a, freed).NoScan = false
+	wantUnscanned(a, kept)
+	rig.ComponentOf[components.Transform](a, freed).Position.Z = 7
+	a.Run(1)
+	a.Same("the scanned body at its new place", a.Below(10, 7).Entity, freed)
 }

@@ -145,7 +145,11 @@ func (t *Tracker) sync(e ecs.Entity, wanted bool) (id body.ID, err error) {
 
 func (t *Tracker) scan() {
 	// A removal leaves no row to visit; it shows as a count that falls short.
-	if t.scanner.Scan(t.visit)+t.countExempt() == t.live {
+	found := t.scanner.Scan(t.visit) + t.countExempt()
+	if found != t.live {
+		t.dropOthers()
+	}
+	if found == t.live {
 		return
 	}
 	t.Table.Each(func(item view.Item) {
@@ -153,6 +157,9 @@ func (t *Tracker) scan() {
 			t.Drop(item.ID)
 		}
 	})
+	if found != t.live {
+		t.reviewMarked()
+	}
 }
 
 // Tie gives a thing an entity that has its components, and fills those in.
@@ -164,6 +171,7 @@ func (t *Tracker) Tie(e ecs.Entity, id body.ID) {
 	l.id, l.generation = id, e.Generation()
 	t.live++
 	t.Table.SetTag(id, Tag(e))
+	t.noteOther(id)
 	t.show(e, id)
 }
 

@@ -44,7 +44,8 @@ func (v *View) share(s *Stage, n int, task func(worker, index int)) {
 		return
 	}
 	before := LoopsOf(v.workers)
-	v.workers.ForLabelled(s.labels, n, task)
-	v.loops.Count++
-	v.loops.Time += LoopsOf(v.workers).Since(before).Time
+	if v.workers.ForLabelled(s.labels, n, task); s.open {
+		v.loops.Count++
+		v.loops.Time += LoopsOf(v.workers).Since(before).Time
+	}
 }

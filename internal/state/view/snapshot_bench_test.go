@@ -16,31 +16,32 @@ import (
 	"github.com/archipelago-physics/archipelago/shape"
 )
 
-// BenchmarkRollback takes a snapshot of a pile of 5,000 awake bodies, runs a step and restores.
-// It reports the three times apart, among more and more static bodies.
+// BenchmarkRollback takes a snapshot of 5,000 awake bodies, runs a step and restores. It reports
+// the three times apart, for a pile, a pyramid, and the pile among many static bodies.
 func BenchmarkRollback(b *testing.B) {
+	for _, scene := range benchmarks.Scenes()[:2] {
+		b.Run(scene.Name, func(b *testing.B) { benchmarkRollback(b, rollbackScene(b, scene, false, 0)) })
+	}
 	for _, noScan := range []bool{false, true} {
-		for _, statics := range []int{0, 10_000, 200_000} {
-			b.Run(fmt.Sprintf("NoScan=%v/statics=%d", noScan, statics), func(b *testing.B) {
-				benchmarkRollback(b, rollbackPile(b, noScan, statics))
-			})
-		}
+		b.Run(fmt.Sprintf("statics=200000/NoScan=%v", noScan), func(b *testing.B) {
+			benchmarkRollback(b, rollbackScene(b, benchmarks.Scenes()[0], noScan, 200_000))
+		})
 	}
 }
 
-func rollbackPile(b *testing.B, noScan bool, statics int) *ap.Physics {
-	world, scene := ecs.NewWorld(), benchmarks.Scenes()[0]
-	scene.Config.NoScan, scene.Config.NoSleep = noScan, true
+func rollbackScene(b *testing.B, scene benchmarks.Scene, noScan bool, statics int) *ap.Physics {
+	world := ecs.NewWorld()
+	scene.Config.NoSleep = true
 	p := rig.Sure(ap.New(&world, scene.Config))
 	b.Cleanup(func() { _ = p.Close() })
 	tile := rig.Sure(p.AddShape(rig.Sure(shape.Box(geom.V(1, 1, 1)))))
 	for i := range statics {
 		rig.Sure(p.Spawn(ap.Body{
 			Transform: rig.MatchAt(float32(i%500*3), -100, float32(i/500*3)),
-			RigidBody: components.RigidBody{Type: components.Static}, Collider: components.Collider{Shape: tile},
+			RigidBody: components.RigidBody{Type: components.Static, NoScan: noScan}, Collider: components.Collider{Shape: tile},
 		}))
 	}
-	script := rig.Sure(scene.Build(&world, p, 5000))
+	script := rig.Sure(scene.Build(&world, p, scene.Bodies))
 	for step := range 200 {
 		if script.BeforeStep != nil {
 			rig.Sure(0, script.BeforeStep(step))
@@ -70,5 +71,6 @@ func benchmarkRollback(b *testing.B, p *ap.Physics) {
 	for i, name := range [...]string{"snapshot-ms", "step-ms", "restore-ms"} {
 		b.ReportMetric(spent[i].Seconds()*1000/float64(b.N), name)
 	}
+	b.ReportMetric(float64(spent[0]+spent[2])/float64(spent[1]), "both/step")
 	b.ReportMetric(float64(p.Stats().Pairs), "pairs")
 }

@@ -13,6 +13,8 @@ import (
 type Stage struct {
 	Name string
 	sum  time.Duration
+	// open is set during a span.
+	open bool
 	// labels is nil unless the stage is named to the profiler and the tracer.
 	labels context.Context
 }
@@ -41,6 +43,7 @@ type Span struct {
 
 // Begin starts a span.
 func (s *Stage) Begin() Span {
+	s.open = true
 	span := Span{stage: s, start: clock.Now()}
 	if s.labels != nil {
 		pprof.SetGoroutineLabels(s.labels)
@@ -51,6 +54,7 @@ func (s *Stage) Begin() Span {
 
 // End adds the span to its stage.
 func (s Span) End() {
+	s.stage.open = false
 	s.stage.sum += clock.Since(s.start)
 	if s.region != nil {
 		s.region.End()

@@ -10,6 +10,7 @@ import (
 
 	ap "github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
+	"github.com/archipelago-physics/archipelago/internal/state/view"
 	"github.com/archipelago-physics/archipelago/internal/tool/rig"
 
 	"github.com/mlange-42/arche/ecs"
@@ -47,7 +48,7 @@ func (d soakDice) velocity() components.Velocity {
 
 func (d soakDice) rigid() components.RigidBody {
 	r := components.RigidBody{CCD: d.oneIn(6), Mass: pick(d, []float32{0, 0, 50, 900}), AngularDamping: pick(d, []float32{0, 2, 2})}
-	if d.oneIn(3) {
+	if r.NoScan = r.Mass == 50; d.oneIn(3) {
 		r.Type = pick(d, []components.BodyType{components.Static, components.Kinematic})
 	}
 	if d.oneIn(8) {
@@ -96,7 +97,7 @@ func (s *soak) allow(err error) {
 }
 
 func (s *soak) announce(e ecs.Entity) {
-	if s.config.NoScan || s.dice.oneIn(4) {
+	if s.config.NoScan || s.dice.oneIn(4) || s.isUnscanned(e) {
 		s.allow(s.p.Changed(e))
 	}
 }
@@ -378,4 +379,10 @@ func (s *soak) changeWorld() bool {
 		s.must(p.SetTimeScale(2 * d.Float64()))
 	}
 	return false
+}
+
+// isUnscanned reports whether the engine holds an entity's body with NoScan, whatever its component says by now.
+func (s *soak) isUnscanned(e ecs.Entity) (found bool) {
+	rig.ViewOf(s.p).Bodies.Records(func(r *view.Record) { found = found || r.Tag == mirror.Tag(e) && r.RigidBody.NoScan })
+	return found
 }
