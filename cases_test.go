@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -17,6 +18,7 @@ import (
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago"
+	"github.com/archipelago-physics/archipelago/internal/tool/rig"
 	"github.com/archipelago-physics/archipelago/internal/tool/scene"
 	"github.com/archipelago-physics/archipelago/simd"
 )
@@ -109,6 +111,21 @@ func (c *physicsCase) check(t *testing.T) {
 	}
 }
 
+// savesAndLoads wants a world's save to open, with the same hash.
+func savesAndLoads(p *archipelago.Physics) error {
+	var saved bytes.Buffer
+	world := ecs.NewWorld()
+	twin := rig.Sure(archipelago.New(&world, archipelago.Config{Workers: 1}))
+	defer func() { _ = twin.Close() }()
+	if err := p.Save(&saved); err != nil {
+		return err
+	}
+	if _, err := twin.Load(&saved); err != nil || rig.Sure(twin.Hash()) == rig.Sure(p.Hash()) {
+		return err
+	}
+	return errors.New("the loaded world has another hash")
+}
+
 func playCase(t *testing.T, file *scene.File, configure func(*archipelago.Config)) (trajectory []byte, hash uint64) {
 	t.Helper()
 	succeed := func(err error) {
@@ -130,7 +147,9 @@ func playCase(t *testing.T, file *scene.File, configure func(*archipelago.Config
 	succeed(lines.WriteLine())
 	for step := range file.Steps {
 		succeed(run.BeforeStep(step))
-		succeed(p.Step())
+		if succeed(p.Step()); step == file.Steps/2 && !config.Threaded {
+			succeed(savesAndLoads(p))
+		}
 		succeed(lines.WriteLine())
 	}
 	hash, err = p.Hash()

@@ -56,7 +56,7 @@ func (s *Shape) IsConvexLeaf(leaf int64) bool {
 		c := s.childWith(leaf)
 		s, leaf = c.Shape, leaf-c.firstLeaf
 	}
-	return s.massive
+	return s.massive || s.convex // a plane has no mass
 }
 
 // LeafAt sets p to a convex leaf. It returns bounds on that leaf's InnerRadius and Reach.
