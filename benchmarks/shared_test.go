@@ -16,7 +16,7 @@ func TestManyWorkersShareALargeWorldAndItsRollback(t *testing.T) {
 		world, s := ecs.NewWorld(), named("pile").on(workers)
 		s.Config.Profile = true
 		p := rig.Sure(archipelago.New(&world, s.Config))
-		defer p.Close()
+		defer func() { _ = p.Close() }()
 		rig.Sure(s.Build(&world, p, 2200))
 		var snapshot archipelago.Snapshot
 		for step := range 100 {

@@ -103,7 +103,7 @@ func TestNewPhysicsTakesOverUnscannedBodies(t *testing.T) {
 	ball := a.Shape(a.Ball)
 	a.OK(a.Close())
 	a.Physics = rig.Sure(archipelago.New(a.World, archipelago.Config{}))
-	defer a.Close()
+	defer func() { _ = a.Close() }()
 	for _, e := range []ecs.Entity{kept, freed} {
 		rig.ComponentOf[components.Collider](a, e).Shape = rig.Sure(a.AddShape(ball))
 	}

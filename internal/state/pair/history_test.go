@@ -22,7 +22,7 @@ func TestEveryChangeToAPairIsNoted(t *testing.T) {
 			world, bodies := ecs.NewWorld(), min(scene.Bodies, 60)
 			scene.Config.Workers = 1
 			p := rig.Sure(ap.New(&world, scene.Config))
-			defer p.Close()
+			defer func() { _ = p.Close() }()
 			script, state := rig.Sure(scene.Build(&world, p, bodies)), rig.StateOf(p)
 			var image pair.Image
 			for step := range 90 {
