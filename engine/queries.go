@@ -149,6 +149,9 @@ func checkProbe(s *shape.Shape, at components.Transform) error {
 	if _, isSolid := s.Mass(); !isSolid {
 		return errors.New("the shape holds a mesh or a heightfield, or is a plane, which a query cannot move: use a hull or a compound")
 	}
+	if s.IsSoft() {
+		return errors.New("the shape is soft, which a query cannot move: use a rigid one")
+	}
 	return sim.CheckTransform(at)
 }
 

@@ -65,7 +65,7 @@ func Cloth(def ClothDef) (*Shape, error) {
 // Sheet returns a level cloth that faces up, centred on the origin. Vertex (x, z) has the index
 // z·(cellsX + 1) + x. It has no vertices if the cells are too few or too many, which [Cloth] refuses.
 func Sheet(sizeX, sizeZ float32, cellsX, cellsZ int) (def ClothDef) {
-	if min(cellsX, cellsZ) < 1 || float64(cellsX+1)*float64(cellsZ+1) > softshape.MaxVertices {
+	if min(cellsX, cellsZ) < 1 || (float64(cellsX)+1)*(float64(cellsZ)+1) > softshape.MaxVertices {
 		return def
 	}
 	place := func(i, cells int, size float32) float32 { return float32(float32(2*i-cells) / float32(2*cells) * size) }

@@ -25,7 +25,7 @@ func TestBadSoftShapesAreNamed(t *testing.T) {
 	fill := func(mesh shape.MeshDef, cell float32) error { _, err := shape.Fill(mesh, cell); return err }
 	block := rig.Block(geom.V(1, 1, 1))
 	_, nested := shape.Scaled(rig.SoftShapes()[0], geom.V(2, 2, 2))
-	_, huge := shape.Cloth(shape.Sheet(1, 1, math.MaxInt32, math.MaxInt32))
+	_, huge := shape.Cloth(shape.Sheet(1, 1, math.MaxInt, math.MaxInt/2))
 	for want, err := range map[string]error{
 		"triangle 1 is degenerate":        cloth(0, [3]int32{0, 1, 2}, [3]int32{0, 1, 4}),
 		"triangle 0 has the index 6":      cloth(0, [3]int32{0, 1, 6}),

@@ -59,6 +59,11 @@ func (s *constraintGraph) update() {
 	s.applyChanges()
 	s.stirKinematic()
 	s.features.Run(sim.BeforeGraph)
+	for woken := -1; woken < len(s.islands.Woken); {
+		woken = len(s.islands.Woken)
+		s.features.Run(sim.Waking)
+	}
+	s.features.Run(sim.Listing)
 	s.graph.CloseOffers()
 	// Parted pairs can wait for the next broad phase, which has to merge anyway.
 	if s.pairs.HasIncoming() {

@@ -45,7 +45,7 @@ func (m *Model) makeEdges() {
 			edges = append(edges, Edge{Ends: s.ends, Length: m.Rest[s.ends[1]].Sub(m.Rest[s.ends[0]]).Length(), Faces: [2]int32{-1, -1}})
 		}
 		e, f := &edges[len(edges)-1], &m.Faces[s.face]
-		if free := slices.Index(e.Faces[:], -1); free >= 0 {
+		if free := slices.Index(e.Faces[:], -1); free >= 0 && !f.Twin {
 			e.Faces[free], e.Tips[free] = s.face, f.Ends[(s.corner+2)%3]
 		}
 		if f.Edges[s.corner] = int32(len(edges) - 1); m.Kind == Rope {

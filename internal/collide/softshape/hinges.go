@@ -92,7 +92,7 @@ func (m *Model) eachRopeHinge(visit func(Hinge, [4]float64, float64)) {
 func (m *Model) eachClothHinge(visit func(Hinge, [4]float64, float64)) {
 	for i := range m.Edges {
 		e := &m.Edges[i]
-		if e.Faces[1] < 0 || e.Tips[0] == e.Tips[1] {
+		if e.Faces[1] < 0 {
 			continue
 		}
 		u := m.unfold(e)

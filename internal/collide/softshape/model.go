@@ -76,6 +76,8 @@ type Face struct {
 	Part int32
 	// Edges is not set for a solid.
 	Edges [3]int32
+	// Twin is set if an earlier triangle has the same ends, as in a mesh with a back. It adds no mass, stiffness or normal.
+	Twin bool
 }
 
 const defaultRadius = 0.01
@@ -124,8 +126,11 @@ func (m *Model) makeFaces() {
 			m.Faces = append(m.Faces, Face{Ends: m.particles3([3]int32{int32(i), int32(i + 1), int32(i + 1)})})
 		}
 	case Cloth:
+		seen := make(map[[3]int32]bool, len(m.Triangles))
 		for _, t := range m.Triangles {
-			m.Faces = append(m.Faces, Face{Ends: m.particles3(t)})
+			ends := m.particles3(t)
+			m.Faces = append(m.Faces, Face{Ends: ends, Twin: seen[sorted(ends)]})
+			seen[sorted(ends)] = true
 		}
 	case Solid:
 		m.findSurface()

@@ -102,6 +102,9 @@ func (m *Model) weigh() {
 		}
 	}
 	for _, f := range m.Faces {
+		if f.Twin {
+			continue
+		}
 		switch length, area := between(m.Rest, f.Ends[0], f.Ends[1]).Length(), area(m.Rest, f.Ends); m.Kind {
 		case Rope:
 			spread(f.Ends[:2], math.Pi*radius*radius*length, 2*radius*length)

@@ -31,12 +31,13 @@ func (m *Model) particles4(t [4]int32) [4]int32 {
 	return t
 }
 
+func sorted(t [3]int32) [3]int32 {
+	slices.Sort(t[:])
+	return t
+}
+
 // Surface returns the triangles that only one tetrahedron has, facing outwards. The volumes must be positive.
 func Surface(tetrahedra [][4]int32) (surface [][3]int32) {
-	sorted := func(t [3]int32) [3]int32 {
-		slices.Sort(t[:])
-		return t
-	}
 	owners := make(map[[3]int32]int8, 2*len(tetrahedra))
 	for _, t := range tetrahedra {
 		for _, f := range [...][3]int32{{t[0], t[2], t[1]}, {t[0], t[1], t[3]}, {t[1], t[2], t[3]}, {t[0], t[3], t[2]}} {

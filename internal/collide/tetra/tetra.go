@@ -78,8 +78,10 @@ func (g *grid) windings(vertices []geom.Vec3, triangles [][3]int32) []int32 {
 	}
 	for _, t := range triangles {
 		a, b, c := local(t[0]), local(t[1]), local(t[2])
-		for x := math.Ceil(min(a.X, b.X, c.X)); x <= max(a.X, b.X, c.X); x++ {
-			for y := math.Ceil(min(a.Y, b.Y, c.Y)); y <= max(a.Y, b.Y, c.Y); y++ {
+		// A degenerate triangle may reach beyond the grid.
+		for x := max(math.Ceil(min(a.X, b.X, c.X)), 0); x <= min(max(a.X, b.X, c.X), float64(g.size[0]-1)); x++ {
+			low, high := spanAt(x, [3]vec64.Vec{a, b, c})
+			for y := max(math.Floor(low), 0); y <= min(math.Ceil(high), float64(g.size[1]-1)); y++ {
 				ray := vec64.Vec{X: x, Y: y}
 				u, v, w := b.Sub(ray).Cross(c.Sub(ray)).Z, c.Sub(ray).Cross(a.Sub(ray)).Z, a.Sub(ray).Cross(b.Sub(ray)).Z
 				if min(u, v, w) <= 0 && max(u, v, w) >= 0 {
@@ -98,6 +100,18 @@ func (g *grid) windings(vertices []geom.Vec3, triangles [][3]int32) []int32 {
 		}
 	}
 	return windings
+}
+
+// spanAt returns the range of y in which a triangle's shadow covers an x. A sliver's box is far larger.
+func spanAt(x float64, corners [3]vec64.Vec) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for i, from := range corners {
+		if to := corners[(i+1)%3]; (from.X < x) != (to.X < x) {
+			y := from.Y + float64((to.Y-from.Y)*(x-from.X))/(to.X-from.X)
+			low, high = min(low, y), max(high, y)
+		}
+	}
+	return low, high
 }
 
 // split cuts the cells that are inside along a diagonal. Neighbours are mirrored, so no direction is stiffer.

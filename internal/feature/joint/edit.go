@@ -50,7 +50,14 @@ func (s *Joints) linkOf(id body.ID, spec *Spec) (l link.Link, ok bool) {
 	}
 	l.Class, l.Holds = classOf(&spec.Def)
 	l.Separates = l.A != body.World && (!spec.Def.Collide || !l.Holds)
+	l.Holds = ok && s.holds(&l, &spec.Def)
 	return l, ok && l.A != l.B && checkCurve(s.catalog, &spec.Def) == nil
+}
+
+// holds reports whether a joint is solved. It rests while one of its bodies is soft, which would not feel it.
+func (s *Joints) holds(l *link.Link, d *components.JointDef) bool {
+	_, holds := classOf(d)
+	return holds && !s.bodies.IsSoft(l.B) && (l.A == body.World || !s.bodies.IsSoft(l.A))
 }
 
 // SpecOf returns the joint in a slot as it was asked for.
@@ -200,9 +207,14 @@ func (s *Joints) RefitBody(slot int32) {
 				l.Axes[i].Multipliers = kernel.FreeMultipliers{}
 			}
 		}
+		l := &s.links.All[j]
+		held := l.Holds
+		if l.Holds = s.holds(l, &s.Defs[j]); held && !l.Holds && l.A != body.World {
+			s.islands.Unlink(l.A, l.B)
+		}
 		s.fit(j)
 		s.links.Stale = true
-		s.connect(&s.links.All[j])
+		s.connect(l)
 	}
 	s.refitGearsAt(slot)
 }

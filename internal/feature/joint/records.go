@@ -82,7 +82,11 @@ func (r *Records) shows(ids *sim.IDSpace, id body.ID) bool {
 // check refuses a joint whose ends or curve the game cannot use. was is nil for a new one.
 func (r *Records) check(spec *Spec, was *view.Entry[Record]) error {
 	const what = "a joint: pin its vertices instead"
-	if err := cmp.Or(spec.CheckEnds(r.shows), r.View.Bodies.CheckRigid(spec.A, what), r.View.Bodies.CheckRigid(spec.B, what)); err != nil {
+	err := spec.CheckEnds(r.shows)
+	if _, holds := classOf(&spec.Def); holds {
+		err = cmp.Or(err, r.View.Bodies.CheckRigid(spec.A, what), r.View.Bodies.CheckRigid(spec.B, what))
+	}
+	if err != nil {
 		return err
 	}
 	for i, id := range spec.Joints {

@@ -23,7 +23,7 @@ func (b *Body) blow() {
 	}
 	b.facings = buffer.Extend(b.facings[:0], len(b.Particles))
 	for i := range b.Model.Faces {
-		if f := &b.Model.Faces[i]; !b.Torn.Has(i) {
+		if f := &b.Model.Faces[i]; !f.Twin && !b.Torn.Has(i) {
 			facing := b.Model.Facing(b.Particles[f.Ends[0]].Position, b.Particles[f.Ends[1]].Position, b.Particles[f.Ends[2]].Position)
 			for _, end := range f.Corners() {
 				b.facings[end] = b.facings[end].Add(facing)

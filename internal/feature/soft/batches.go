@@ -34,11 +34,11 @@ type run struct {
 const edgeWidth = len(kernel.EdgeBatch{}.Of) * kernel.Width
 
 // eachEdge visits the edges, with their places in the lanes.
-func (b *Body) eachEdge(visit func(e *softshape.Edge, to *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int)) {
+func (b *Body) eachEdge(visit func(edge int, to *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int)) {
 	eachLane(&b.Model.Triads, edgeWidth, func(t *softshape.Triad, batch, lane int) {
 		for side, edge := range t.Edges {
 			if edge >= 0 {
-				visit(&b.Model.Edges[edge], &b.edges[batch].Of[lane/kernel.Width], &b.traits[batch].Of[lane/kernel.Width], side, lane%kernel.Width)
+				visit(int(edge), &b.edges[batch].Of[lane/kernel.Width], &b.traits[batch].Of[lane/kernel.Width], side, lane%kernel.Width)
 			}
 		}
 	})
@@ -123,7 +123,8 @@ func (b *Body) makeEdges() {
 			fillIdle(&to.Ends[0], &to.Ends[1], &to.Ends[2])
 		}
 	}
-	b.eachEdge(func(e *softshape.Edge, to *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
+	b.eachEdge(func(edge int, to *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
+		e := &b.Model.Edges[edge]
 		to.Length[side][lane], traits.Compliance[side][lane] = e.Length, e.Compliance
 	})
 }

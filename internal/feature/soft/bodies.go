@@ -126,7 +126,7 @@ func (t *Bodies) placeOf(slot int32) int {
 func (t *Bodies) newBody(id body.ID, m *softshape.Model) *Body {
 	n := len(m.Rest)
 	b := &Body{State: State{ID: id, Model: m}, table: t, Particles: make([]Particle, n, buffer.Blocks(n, runSize)*runSize), holdOf: make([]int32, n)}
-	b.Torn, b.Partners = noneTorn(m), make([]body.ID, 0, 8)
+	b.Torn, b.marked, b.Partners = tearBits(m, len(m.Faces)), tearBits(m, len(m.Edges)), make([]body.ID, 0, 8)
 	b.form = softshape.Form{Model: m, Points: make([]geom.Vec3, n), Torn: b.Torn}
 	b.makeBatches()
 	b.makePatches()

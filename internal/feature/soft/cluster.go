@@ -8,7 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 )
 
-// cluster is soft bodies that touch each other, as a mechanism of the solver.
+// cluster is soft bodies that touch each other or share a partner, as a mechanism of the solver.
 type cluster struct {
 	members  []*Body
 	partners []partner

@@ -194,3 +194,13 @@ func TestRopesCrossAndAClothFoldsOnItself(t *testing.T) {
 	l.between("the thrown rope's top", l.bounds(thrown).Max.Y, 1.9, 2.1)
 	l.between("the upper layer", l.vertex(strip, 5).Y, 0.025, 0.06)
 }
+
+func TestASmallBoxRestsOnACoarseTablecloth(t *testing.T) {
+	l := newLab(t, ap.Config{})
+	l.Floor()
+	l.add(sheet(1, 6), weighing(0, 0), geom.V(0, 0.02, 0))
+	crate := l.add(box(0.1, 0.1, 0.1), weighing(1, 0), geom.V(0.07, 0.2, 0.035))
+	l.Run(120)
+	l.Same("asleep", l.Asleep(crate), true)
+	l.Near("its height", l.Position(crate).Y, 0.12, 0.002)
+}

@@ -66,15 +66,44 @@ func (s *surveyor) collideFace(ends *[3]int32, measure measure) {
 		return at(r.Normal, r.Distance-pair.core.Radius)
 	}
 	plane := toFace(geom.Vec3{})
+	if plane.height-radius < s.margin && s.Model.Kind != softshape.Rope {
+		s.collideCorners(ends, &places, plane.normal, move)
+	}
 	if plane.isCrossedBy(move, radius) {
 		plane = approach(plane, move, radius, toFace)
 	}
-	weights := weightsOf(onFace, &places)
+	s.addFaceContact(ends, weightsOf(onFace, &places), plane, move)
+}
+
+// collideCorners gives contacts to the piece's corners that lie over a face. On its nearest point alone, it would rock.
+func (s *surveyor) collideCorners(ends *[3]int32, face *corners, towards, move geom.Vec3) {
+	piece, front := s.convex.core.Piece, face[1].Sub(face[0]).Cross(face[2].Sub(face[0])).Normalize()
+	normal := front
+	if normal.Dot(towards) < 0 {
+		normal = normal.Neg()
+	}
+	const facing = 0.7 // a cosine; at less, the piece is beside the face
+	if normal.Dot(towards) < facing {
+		return
+	}
+	if piece.Face(normal, &s.support); s.support.Count == 1 {
+		return
+	}
+	for _, p := range s.support.Points[:s.support.Count] {
+		over := func(from, to geom.Vec3) bool { return to.Sub(from).Cross(p.Sub(from)).Dot(front) >= 0 }
+		height := normal.Dot(face[0].Sub(p)) - piece.Radius
+		if height-s.Model.Radius < s.margin && over(face[0], face[1]) && over(face[1], face[2]) && over(face[2], face[0]) {
+			s.addFaceContact(ends, weightsOf(p, face), at(normal, height), move)
+		}
+	}
+}
+
+func (s *surveyor) addFaceContact(ends *[3]int32, weights [3]float32, plane nearest, move geom.Vec3) {
 	const atCorner = 0.98
 	if max(weights[0], weights[1], weights[2]) > atCorner || !s.accepts(&plane, move) {
 		return
 	}
-	c := contact{normal: plane.normal, gap: plane.height - radius, friction: s.obstacle.friction}
+	c := contact{normal: plane.normal, gap: plane.height - s.Model.Radius, friction: s.obstacle.friction}
 	var point, velocity geom.Vec3
 	for i, end := range ends {
 		if weights[i] > 0 && s.obstacle.holds && (plane.height < 0 || s.isTiedInto(end, &plane)) {

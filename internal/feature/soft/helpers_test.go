@@ -102,3 +102,14 @@ func (l lab) between(what string, got, least, most float32) {
 		l.T.Errorf("%s is %v, want %v to %v", what, got, least, most)
 	}
 }
+
+// deck hangs a platform at the origin from a rope at each corner.
+func (l lab) deck(mass, ropeMass float32, segments int) ecs.Entity {
+	deck := l.add(box(2, 0.1, 2), weighing(mass, 0), geom.Vec3{})
+	for i := range 4 {
+		e := l.add(rope(geom.V(0, 1, 0), segments), weighing(ropeMass, 0), geom.V(float32(i%2*4-2), 0.1, float32(i/2*4-2)))
+		l.tie(e, 0, deck)
+		l.pin(e, segments)
+	}
+	return deck
+}

@@ -111,3 +111,16 @@ func TestAHeldVertexFollowsItsPointAndTeleportsWithItsBody(t *testing.T) {
 		l.NearVec("the other end", l.vertex(e, 8), geom.V(0, 4, 0), 0.03)
 	})
 }
+
+func TestASwingOnFourRopesGainsNoEnergy(t *testing.T) {
+	for _, mass := range []float32{2, 500} {
+		t.Run(fmt.Sprint(mass), func(t *testing.T) {
+			l := newLab(t, ap.Config{})
+			deck := l.deck(mass, 0.3, 10)
+			l.OK(l.SetLinearVelocity(deck, geom.V(2, 0, 0)))
+			least, most := l.during(240, func() float32 { return l.Velocity(deck).Linear.LengthSq()/2 + g*l.Position(deck).Y })
+			l.between("its least energy, in J/kg", least, 0.8, 2)
+			l.between("its greatest", most, 1.5, 2.1)
+		})
+	}
+}

@@ -88,7 +88,7 @@ func (b *Body) link() {
 	}
 }
 
-// list hands the solver a cluster for each set of bodies that touch each other. The oldest leads it.
+// list hands the solver a cluster for each set of bodies. The oldest leads it.
 func (t *Bodies) list() {
 	t.running = buffer.Reserve(t.running[:0], len(t.All))
 	t.mechanisms, t.ties = buffer.Reserve(t.mechanisms[:0], len(t.All)), buffer.Reserve(t.ties[:0], 8*len(t.All))
@@ -99,15 +99,7 @@ func (t *Bodies) list() {
 			t.running = append(t.running, b)
 		}
 	}
-	t.sets.Reset(len(t.running))
-	for _, b := range t.running {
-		for _, id := range b.Partners {
-			if other := t.At(id.Slot()); other != nil {
-				t.sets.Union(b.number, other.number)
-			}
-			t.ties = append(t.ties, graph.Tie{A: b.Slot(), B: id.Slot()}, graph.Tie{A: id.Slot(), B: b.Slot()})
-		}
-	}
+	t.findSets()
 	for _, b := range t.running {
 		root := t.running[t.sets.Find(b.number)]
 		if root.lead == nil {
@@ -119,6 +111,28 @@ func (t *Bodies) list() {
 		b.cluster.findPartners(t)
 	}
 	t.graph.Offer(t.mechanisms, t.ties)
+}
+
+// findSets joins the bodies that touch each other, or push one rigid body. With a copy of that each, they
+// would answer each other's pull a substep late, and fling it.
+func (t *Bodies) findSets() {
+	t.sets.Reset(len(t.running))
+	for _, b := range t.running {
+		for _, id := range b.Partners {
+			slot := id.Slot()
+			if other := t.At(slot); other != nil {
+				t.sets.Union(b.number, other.number)
+			} else if first := t.partnerAt[slot]; first != 0 {
+				t.sets.Union(b.number, first-1)
+			} else {
+				t.partnerAt[slot] = b.number + 1
+			}
+			t.ties = append(t.ties, graph.Tie{A: b.Slot(), B: slot}, graph.Tie{A: slot, B: b.Slot()})
+		}
+	}
+	for _, tie := range t.ties {
+		t.partnerAt[tie.B] = 0
+	}
 }
 
 // reportTouches raises the events of a body's pairs. Two soft bodies leave theirs to the older.

@@ -4,6 +4,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
+	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 )
 
 // solver is a body's memory for the solve. None of it carries over into a later result.
@@ -26,7 +27,9 @@ type solver struct {
 	inflated bool
 	facings  []geom.Vec3
 	tears    []tear
-	resting  bool
+	// marked is scratch for a set of edges.
+	marked  softshape.Bits
+	resting bool
 
 	shared sharing
 }

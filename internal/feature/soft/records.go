@@ -3,6 +3,7 @@ package soft
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
@@ -86,20 +87,20 @@ func (r *Records) Get(id body.ID) (Record, bool) {
 }
 
 // show copies a record into its slot's memory. Without Before, what was shown takes that place.
-func (r *Records) show(id body.ID, from *Record, atRest []geom.Vec3) (shown Record) {
+func (r *Records) show(id body.ID, from *Record) (shown Record) {
 	r.View.Bodies.Reshape(id, func() {
 		r.standIns = buffer.Extend(r.standIns, int(id.Slot())+1)
 		s := r.standInOf(id, from.Model)
 		if s == nil {
 			s = &standIn{id: id}
-			buffer.Copy(&s.record.Points, atRest)
+			s.record.Points, s.record.Before = slices.Clone(from.Rest), slices.Clone(from.Rest)
 			r.standIns[id.Slot()] = s
 		}
 		own := &s.record
 		if own.Points, own.Before = own.Before, own.Points; from.Before != nil {
-			buffer.Copy(&own.Before, from.Before)
+			copy(own.Before, from.Before)
 		}
-		buffer.Copy(&own.Points, from.Points)
+		copy(own.Points, from.Points)
 		own.Model, own.Torn, own.MovedAt, own.bounds, own.shape = from.Model, append(own.Torn[:0], from.Torn...), from.MovedAt, from.bounds, from.shape
 		s.shape.SetForm(&own.Form, own.bounds)
 		shown = *own
@@ -129,7 +130,7 @@ func (r *Records) Show(s *view.Step) {
 		from := Record{Form: softshape.Form{Model: it.model, Points: cut(&rest.points, len(it.model.Rest)), Torn: cut(&rest.torn, it.torn)}, MovedAt: s.Number + 1, bounds: it.bounds}
 		if b := r.View.Bodies.Shown(it.id); b != nil {
 			from.shape = b.Collider.Shape
-			r.Add(it.id, r.show(it.id, &from, it.model.Rest))
+			r.Add(it.id, r.show(it.id, &from))
 		}
 	}
 }
@@ -168,7 +169,7 @@ func (r *Records) Restore(from *sim.Parts) {
 	}
 	r.Entries(func(e *view.Entry[Record]) {
 		if e.Value.Model != nil {
-			e.Value = r.show(e.ID, &e.Value, nil)
+			e.Value = r.show(e.ID, &e.Value)
 		}
 	})
 }
@@ -202,7 +203,7 @@ func (v *Record) adopt(shape *solid.Shape, points, before []geom.Vec3, torn []in
 	}
 	m := shape.Soft()
 	v.Model, v.Points, v.Before = m, make([]geom.Vec3, len(m.Rest)), make([]geom.Vec3, len(m.Rest))
-	v.Torn = noneTorn(m)
+	v.Torn = tearBits(m, len(m.Faces))
 	err := errors.Join(fromFile(m, v.Points, points), fromFile(m, v.Before, before), tearParts(m, v.Torn, torn))
 	v.bounds = softshape.Bounds(v.Points).Expand(m.Radius)
 	return err

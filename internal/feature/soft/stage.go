@@ -52,8 +52,9 @@ func (t *Bodies) Run(phase sim.Phase) {
 			b.begin()
 		}
 		t.bound()
-	case phase == sim.BeforeGraph:
+	case phase == sim.Waking:
 		t.findContacts()
+	case phase == sim.Listing:
 		t.list()
 	case phase == sim.BeforeSolve:
 		for _, b := range t.running {

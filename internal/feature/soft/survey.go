@@ -65,6 +65,7 @@ type surveyor struct {
 
 	visitPiece, visitThin solid.Visitor
 	convex                convexPair
+	support               solid.Face
 }
 
 func (b *Body) makePatches() {

@@ -20,14 +20,13 @@ type tear struct {
 	point geom.Vec3
 }
 
-func noneTorn(m *softshape.Model) softshape.Bits {
+// tearBits returns an empty set with room for n faces or edges, or none if the model cannot tear.
+func tearBits(m *softshape.Model, n int) softshape.Bits {
 	if m.Tear == 0 {
 		return nil
 	}
-	return make(softshape.Bits, buffer.Blocks(len(m.Faces), 64))
+	return make(softshape.Bits, buffer.Blocks(n, 64))
 }
-
-func (b *Body) hasFace(face int32) bool { return face >= 0 && !b.Torn.Has(int(face)) }
 
 func one(set bool) float32 {
 	if set {
@@ -38,11 +37,19 @@ func one(set bool) float32 {
 
 // markTorn tells the lanes which constraints are left.
 func (b *Body) markTorn() {
-	b.eachEdge(func(e *softshape.Edge, _ *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
-		traits.Live[side][lane] = one(b.hasFace(e.Faces[0]) || b.hasFace(e.Faces[1]))
+	clear(b.marked)
+	for i := 0; i < len(b.Model.Faces) && b.Model.Tear > 0; i++ {
+		if !b.Torn.Has(i) {
+			for _, edge := range b.Model.Faces[i].Edges {
+				b.marked.Add(int(edge))
+			}
+		}
+	}
+	b.eachEdge(func(edge int, _ *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
+		traits.Live[side][lane] = one(b.Model.Tear == 0 || b.marked.Has(edge))
 	})
 	eachLane(&b.Model.Hinges, kernel.Width, func(h *softshape.Hinge, batch, lane int) {
-		b.hinges[batch].Live[lane] = one(b.hasFace(h.Faces[0]) && b.hasFace(h.Faces[1]))
+		b.hinges[batch].Live[lane] = one(!b.Torn.Has(int(h.Faces[0])) && !b.Torn.Has(int(h.Faces[1])))
 	})
 	b.inflated = b.Model.Pressure > 0 && !slices.ContainsFunc(b.Torn, func(word uint64) bool { return word != 0 })
 }
@@ -56,17 +63,18 @@ func (b *Body) tear() {
 	if b.tears = b.tears[:0]; !tearing {
 		return
 	}
-	b.eachEdge(func(e *softshape.Edge, _ *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
-		if traits.Tearing[side]>>lane&1 == 0 {
-			return
-		}
-		b.tears = append(b.tears, tear{e.Ends, b.origin.Add(b.Particles[e.Ends[0]].Position.Lerp(b.Particles[e.Ends[1]].Position, 0.5))})
-		for _, face := range e.Faces {
-			if face >= 0 {
-				b.Torn.Add(int(face))
-			}
+	clear(b.marked)
+	b.eachEdge(func(edge int, _ *kernel.TriadsLanes, traits *kernel.EdgeTraitsLanes, side, lane int) {
+		if ends := b.Model.Edges[edge].Ends; traits.Tearing[side]>>lane&1 != 0 {
+			b.tears = append(b.tears, tear{ends, b.origin.Add(b.Particles[ends[0]].Position.Lerp(b.Particles[ends[1]].Position, 0.5))})
+			b.marked.Add(edge)
 		}
 	})
+	for i := range b.Model.Faces {
+		if slices.ContainsFunc(b.Model.Faces[i].Edges[:], func(edge int32) bool { return b.marked.Has(int(edge)) }) {
+			b.Torn.Add(i)
+		}
+	}
 	b.markTorn()
 	b.prepareEdges(0, len(b.edges))
 }

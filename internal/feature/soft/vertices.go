@@ -21,7 +21,7 @@ func (r *Record) AppendVertices(dst []components.SoftVertex, pose geom.Pose, sha
 		all[vertex] = components.SoftVertex{Position: axes.MulVec(point)}
 	}
 	for i := range r.Faces {
-		if f := &r.Faces[i]; !r.Torn.Has(i) {
+		if f := &r.Faces[i]; !f.Twin && !r.Torn.Has(i) {
 			facing := r.Facing(all[r.VertexOf[f.Ends[0]]].Position, all[r.VertexOf[f.Ends[1]]].Position, all[r.VertexOf[f.Ends[2]]].Position)
 			for _, end := range f.Corners() {
 				all[r.VertexOf[end]].Normal = all[r.VertexOf[end]].Normal.Add(facing)

@@ -39,7 +39,10 @@ type report struct {
 func (t *Vehicles) Run(phase sim.Phase) {
 	switch phase {
 	case sim.BeforeGraph:
+		t.listing++
+	case sim.Waking:
 		t.findGround()
+	case sim.Listing:
 		t.list()
 	case sim.BeforeSleep:
 		t.delaySleep()
@@ -49,7 +52,6 @@ func (t *Vehicles) Run(phase sim.Phase) {
 
 // findGround casts the wheels of the awake vehicles. One may wake another, by what it drives onto.
 func (t *Vehicles) findGround() {
-	t.listing++
 	for {
 		t.ready = buffer.Reserve(t.ready[:0], len(t.All))
 		for _, v := range t.All {
@@ -58,8 +60,8 @@ func (t *Vehicles) findGround() {
 			}
 		}
 		for _, v := range t.All {
-			// A character is awake while it visits the solver, but drives no wheels.
-			if c, row := t.bodies.At(v.slot()); v.listed != t.listing && t.bodies.IsAwake(v.slot()) && c.Rigid[row].Type == components.Dynamic {
+			// A character is awake while it visits the solver, but drives no wheels. Nor does what has turned soft.
+			if c, row := t.bodies.At(v.slot()); v.listed != t.listing && t.bodies.IsAwake(v.slot()) && c.Rigid[row].Type == components.Dynamic && !t.bodies.IsSoft(v.slot()) {
 				v.listed, t.ready = t.listing, append(t.ready, v)
 			}
 		}

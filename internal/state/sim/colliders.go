@@ -133,7 +133,7 @@ func (s *Bodies) BoxOf(collider int32) geom.AABB {
 	return geom.AABB{Min: fat.Min, Max: fat.Max}
 }
 
-// IsIdleCollider reports whether a collider meets nothing, for being a mesh on a dynamic body.
+// IsIdleCollider reports whether a collider meets nothing, for being a mesh on a dynamic body, or on a body that has turned soft.
 func (s *Bodies) IsIdleCollider(collider int32) bool {
 	return IsAttached(collider) && s.attached(collider).idle
 }

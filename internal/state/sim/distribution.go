@@ -20,7 +20,7 @@ func (c *Catalog) Weigh(r components.RigidBody, own components.Collider, members
 	mass := c.massOf(r, own)
 	var scales solid.Scales
 	weighed := false
-	for i := 0; i < len(members) && r.Type == components.Dynamic; i++ {
+	for i := 0; i < len(members) && r.Type == components.Dynamic && shape.Soft() == nil; i++ {
 		m := &members[i]
 		if _, hasMass := c.Shape(m.Shape).Mass(); hasMass && !m.Sensor {
 			scales.Add(c.Shape(m.Shape), PoseOf(m.Offset), c.densityOf(m.Material))

@@ -56,6 +56,8 @@ type Phase uint8
 const (
 	AfterInputs Phase = iota // the commands have applied, and no pair has been looked at
 	BeforeGraph              // the manifolds are current, and no constraint is listed yet
+	Waking                   // repeated until it wakes nothing, since what one feature wakes may be another's
+	Listing                  // all that will be solved is awake
 	BeforeSolve              // the constraints are listed
 	AfterSweep               // every body is where it ends the step
 	BeforeSleep              // the contacts' events are raised, and no island is split yet

@@ -72,7 +72,7 @@ func (s *Bodies) fitRig(slot int32) *Rig {
 		}
 		_, hasMass := a.Shape.Mass()
 		r.bounds, r.reach = r.bounds.Union(a.Shape.LocalBounds()), max(r.reach, a.Shape.Reach())
-		if a.idle = in.dynamic && !hasMass; a.idle {
+		if a.idle = in.dynamic && !hasMass || own.Soft() != nil; a.idle {
 			continue
 		}
 		if r.inner = min(r.inner, a.Shape.InnerRadius()); !a.Sensor {

@@ -90,6 +90,7 @@ func (r *reader) allActions(v *value) {
 		f.actions = append(f.actions, a)
 	}
 	r.checkJointsAreMade(fates, steps)
+	r.checkHoldersAreThere(fates, steps)
 }
 
 // checkJointsAreMade refuses the removal of a body that is still waiting for its partner.

@@ -77,11 +77,11 @@ func (r *reader) joint(v *value, jointType components.JointType) joint {
 		r.need(v, "a")
 	}
 	poseA := geom.Pose{Rotation: geom.Identity()}
-	if a, ok := lookUp(r, v.field("a"), "body", r.bodies); ok {
+	if a, ok := r.rigid(v.field("a")); ok {
 		j.a, j.spawn, poseA = a, r.file.bodies[a].spawn, r.file.bodies[a].pose()
 	}
 	var ok bool
-	if j.b, ok = lookUp(r, r.need(v, "b"), "body", r.bodies); !ok {
+	if j.b, ok = r.rigid(r.need(v, "b")); !ok {
 		return j
 	}
 	if j.a == j.b {

@@ -222,6 +222,9 @@ func TestTheManualsExampleRuns(t *testing.T) {
 // FuzzScene checks that a file is refused with its line, or else plays without an error.
 func FuzzScene(f *testing.F) {
 	f.Add([]byte(sample(f, "everything.json")))
+	for _, source := range softSeeds {
+		f.Add([]byte(source))
+	}
 	for source := range refusals {
 		f.Add([]byte(source))
 	}

@@ -52,30 +52,67 @@ func (r *reader) softBody(v *value, kind softshape.Kind) body {
 	b.RigidBody.LinearDamping = r.number(v.field("damping"), 0, 0, sim.MaxRate)
 	var vertices int
 	b.shape, vertices = r.softShape(v, kind)
-	vertex := func(v *value) int { return r.index(v, vertices) }
 	b.soft = &softness{air: components.Air{Wind: r.rate(v.field("wind")), Drag: r.amount(v.field("drag"))}}
+	b.soft.holds = r.holds(v, b.spawn, vertices)
+	watched := map[int]bool{}
+	for _, item := range r.list(v.field("watch")) {
+		vertex := r.index(item, vertices)
+		r.need(v, "name")
+		if _, taken := r.bodies[watchName(b.name, vertex)]; taken {
+			r.refuse(item, "a body is named %q already", watchName(b.name, vertex))
+		} else if watched[vertex] {
+			r.refuse(item, "vertex %d is listed twice", vertex)
+		}
+		b.soft.watch, watched[vertex] = append(b.soft.watch, vertex), true
+	}
+	return b
+}
+
+func (r *reader) holds(v *value, spawn, vertices int) (holds []hold) {
+	holders := map[int]int{}
+	add := func(v *value, holder int) {
+		vertex := r.index(v, vertices)
+		if other, held := holders[vertex]; held && other != holder {
+			r.refuse(v, "vertex %d is held already, and can have only one holder", vertex)
+		}
+		holds, holders[vertex] = append(holds, hold{vertex, holder}), holder
+	}
 	for _, item := range r.list(v.field("pinned")) {
-		b.soft.holds = append(b.soft.holds, hold{vertex(item), none})
+		add(item, none)
 	}
 	for _, item := range r.list(v.field("attach")) {
 		r.object(item, "an attachment", "vertex", "body")
-		holder, ok := lookUp(r, r.need(item, "body"), "body", r.bodies)
-		if ok && (holder >= len(r.file.bodies) || r.file.bodies[holder].soft != nil) {
-			r.refuse(item.field("body"), "the body %v is soft, and only a rigid one can hold a vertex", item.field("body"))
-		} else if ok && r.file.bodies[holder].spawn > b.spawn {
+		holder, ok := r.rigid(r.need(item, "body"))
+		if ok && r.file.bodies[holder].spawn > spawn {
 			r.refuse(item.field("body"), "the body %v spawns after the soft body that it is to hold", item.field("body"))
 		}
-		b.soft.holds = append(b.soft.holds, hold{vertex(r.need(item, "vertex")), holder})
+		add(r.need(item, "vertex"), holder)
 	}
-	for _, item := range r.list(v.field("watch")) {
-		b.soft.watch = append(b.soft.watch, vertex(item))
-		if r.need(v, "name"); r.err == nil {
-			if _, taken := r.bodies[watchName(b.name, vertex(item))]; taken {
-				r.refuse(item, "a body is named %q already", watchName(b.name, vertex(item)))
+	return holds
+}
+
+// rigid looks up a body that must not be soft. The one that is being read is not in the list yet.
+func (r *reader) rigid(v *value) (int, bool) {
+	i, ok := lookUp(r, v, "body", r.bodies)
+	if ok && (i >= len(r.file.bodies) || r.file.bodies[i].soft != nil) {
+		r.refuse(v, `the body %v is soft: want a rigid one, to which a soft body can "attach" its vertices`, v)
+		return i, false
+	}
+	return i, ok
+}
+
+// checkHoldersAreThere refuses the removal of a body that a soft one is yet to be attached to.
+func (r *reader) checkHoldersAreThere(fates []fate, steps []int) {
+	for _, b := range r.file.bodies {
+		if b.soft == nil || r.err != nil {
+			continue
+		}
+		for _, h := range b.soft.holds {
+			if h.body != none && fates[h.body].removal != nil && steps[fates[h.body].removal.index] < b.spawn {
+				r.refuse(fates[h.body].removal.field("remove"), "%s needs this body at step %d, when it spawns", b.place.path, b.spawn)
 			}
 		}
 	}
-	return b
 }
 
 func watchName(name string, vertex int) string { return name + "." + strconv.Itoa(vertex) }
@@ -164,7 +201,10 @@ func (r *reader) spend(v *value, vertices int64) {
 }
 
 func (r *reader) tetrahedra(v *value) (def shape.SoftSolidDef) {
-	if v.field("tetrahedra") == nil && v.field("cell") != nil {
+	if v.field("tetrahedra") == nil {
+		if v.field("cell") == nil {
+			r.refuse(v, `give "tetrahedra", or a closed mesh and the "cell" to fill it with`)
+		}
 		mesh, cell := r.softMesh(v), r.size(v.field("cell"))
 		if r.err != nil {
 			return def

@@ -20,7 +20,7 @@ func (r *reader) allVehicles(v *value) {
 			return
 		}
 		r.name(item.field("name"), "vehicles", r.vehicles, i)
-		index, ok := lookUp(r, r.need(item, "body"), "body", r.bodies)
+		index, ok := r.rigid(r.need(item, "body"))
 		if !ok {
 			return
 		}

@@ -131,9 +131,9 @@ func (r *reader) world(v *value) {
 
 	r.namedShapes(v.field("shapes"))
 	r.allBodies(v.field("bodies"))
+	r.allSoftBodies(v.field("softBodies"))
 	r.allJoints(v.field("joints"))
 	r.allVehicles(v.field("vehicles"))
-	r.allSoftBodies(v.field("softBodies"))
 	r.allActions(v.field("actions"))
 }
 
