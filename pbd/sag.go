@@ -82,7 +82,11 @@ func (r *run) chooseLevels() {
 		if !e.struck || e.heavy {
 			level = max(level, e.levelFor(e.sag, 1))
 		}
-		if level > e.levelFor(e.sag, keepMargin) && r.graph.Steps%fallPeriod == 0 {
+		switch needed := e.levelFor(e.sag, keepMargin); {
+		case level <= needed:
+		case r.graph.TravelRatio[row] > 1 && (e.struck && !e.heavy || needed == 0):
+			level = 0 // a body that flies on would hand its level to all that it meets
+		case r.graph.Steps%fallPeriod == 0:
 			level--
 		}
 		if level != g.level || level > 0 {
