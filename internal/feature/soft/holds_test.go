@@ -124,3 +124,18 @@ func TestASwingOnFourRopesGainsNoEnergy(t *testing.T) {
 		})
 	}
 }
+
+func TestAHeavyDrawbridgeRestsOnItsHingeAndItsRopes(t *testing.T) {
+	l := newLab(t, ap.Config{})
+	wall, bridge := l.add(box(0.1, 0.1, 0.5), fixed, geom.V(-1.2, 0, 0)), l.add(box(1, 0.05, 0.5), weighing(300, 0), geom.Vec3{})
+	rig.Sure(l.Join(wall, bridge, geom.V(-1, 0, 0), geom.V(0, 0, 1), components.JointDef{Type: components.Hinge}))
+	for _, z := range []float32{-0.5, 0.5} {
+		e := l.add(rope(geom.V(0, 1, 0), 8), weighing(0.3, 0), geom.V(1, 0.05, z))
+		l.tie(e, 0, bridge)
+		l.pin(e, 8)
+	}
+	l.OK(l.SetLinearVelocity(bridge, geom.V(0.3, 0, 0.2)))
+	l.Run(90)
+	l.Same("asleep", l.Asleep(bridge), true)
+	l.NearVec("its place", l.Position(bridge), geom.Vec3{}, 0.002)
+}

@@ -27,10 +27,13 @@ type partner struct {
 	inverse geom.Vec3
 	inertia kernel.Symmetric
 
-	// moved counts from the start of the step, and began is what it was as the solver's substep began.
+	// moved counts from the start of the step, and began is how far the solver had it as its substep began.
 	moved, began twist
 	// velocity and gain, its change, are those of a small substep.
 	velocity, gain twist
+	// drift takes it, a small substep at a time, to where the other constraints have put it. At one jump, the
+	// cluster would take that for a speed as many times too high as it has small substeps.
+	drift twist
 	// kicked is what the cluster has added to the velocity, and owed the part of it that the velocity pass gives.
 	kicked, owed twist
 }
@@ -69,12 +72,12 @@ func (p *partner) begin(inner float32) {
 	}
 	p.add(p.kicked, -inner)
 	p.gain = twist{}.plus(twistOf(&p.rows.Motion.Current), 1/(inner*inner)).plus(p.velocity, -1/inner)
-	p.began, p.kicked, p.owed = p.moved, twist{}, twist{}
+	p.drift, p.kicked, p.owed = twist{}.plus(p.began.plus(p.moved, -1), 1/inner), twist{}, twist{}
 }
 
 func (p *partner) advance() {
 	p.velocity = p.velocity.plus(p.gain, 1)
-	p.moved = p.moved.plus(p.velocity, 1)
+	p.moved = p.moved.plus(p.velocity, 1).plus(p.drift, 1)
 }
 
 // end gives the body the displacement that it had here, if anything has touched it. A kick of more than the
@@ -94,7 +97,7 @@ func (p *partner) end(inner, mostMove float32) {
 func (p *partner) relax(inner float32) {
 	if m := p.rows.Motion; m != nil {
 		p.add(p.owed, 1)
-		p.moved, p.velocity = p.began.plus(twistOf(&m.Committed), 1), twist{}.plus(twistOf(&m.Current), 1/inner)
+		p.began, p.velocity = p.began.plus(twistOf(&m.Committed), 1), twist{}.plus(twistOf(&m.Current), 1/inner)
 	}
 }
 
