@@ -67,10 +67,8 @@ func (r *Records) RemovingBody(id body.ID) { r.Free(id, view.ByOwner) }
 
 // Show takes in the commands that came through the queue, and what each character stands on.
 func (r *Records) Show(s *view.Step) {
-	for i := range s.Commands.Commands {
-		if c := &s.Commands.Commands[i]; c.Queued && !c.Refused {
-			r.showCommand(s, c)
-		}
+	for c := range s.Queued {
+		r.showCommand(s, c)
 	}
 	if s.Ahead {
 		return

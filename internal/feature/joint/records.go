@@ -160,9 +160,8 @@ func (r *Records) Remove(e *view.Entry[Record]) {
 
 // Show takes in the joints that came through the queue, and every joint's load.
 func (r *Records) Show(s *view.Step) {
-	for i := range s.Commands.Commands {
-		switch c := &s.Commands.Commands[i]; {
-		case !c.Queued || c.Refused:
+	for c := range s.Queued {
+		switch {
 		case c.Op == Add:
 			r.add(c.ID, *Add.Value(&s.Commands, c))
 			r.Made(c.ID)

@@ -40,9 +40,8 @@ func (x *Extras[T]) Set(id body.ID, value T) error {
 
 // Show takes in the values that came through the queue.
 func (x *Extras[T]) Show(s *Step) {
-	for i := range s.Commands.Commands {
-		c := &s.Commands.Commands[i]
-		if !c.Queued || c.Op != x.op || c.Refused || x.View.Bodies.Shown(c.ID) == nil {
+	for c := range s.Queued {
+		if c.Op != x.op || x.View.Bodies.Shown(c.ID) == nil {
 			continue
 		}
 		if e := x.Find(c.ID); e == nil || s.Number >= e.From {

@@ -15,6 +15,15 @@ type Step struct {
 	Ahead bool
 }
 
+// Queued yields the commands that came through the queue and were not refused.
+func (s *Step) Queued(yield func(*sim.Command) bool) {
+	for i := range s.Commands.Commands {
+		if c := &s.Commands.Commands[i]; c.Queued && !c.Refused && !yield(c) {
+			return
+		}
+	}
+}
+
 // Take brings a step into the view, and empties its commands.
 func (v *View) Take(s *Step) {
 	defer v.Publishing.Begin().End()
@@ -46,11 +55,7 @@ func (v *View) Take(s *Step) {
 
 // showCommands shows the commands that came through the queue. The owner's have shown from the start.
 func (b *Bodies) showCommands(s *Step) {
-	for i := range s.Commands.Commands {
-		c := &s.Commands.Commands[i]
-		if !c.Queued || c.Refused {
-			continue
-		}
+	for c := range s.Queued {
 		switch c.Op {
 		case sim.Spawn:
 			b.show(c.ID, *sim.Spawn.Value(&s.Commands, c))
