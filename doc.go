@@ -1,4 +1,4 @@
-// Package archipelago is 3D rigid-body physics for games built on the arche ECS.
+// Package archipelago is 3D physics, of rigid and soft bodies, for games built on the arche ECS.
 //
 // [New] attaches a [Physics] to an arche world. From then on, an entity with the components of
 // package components is a body: the game writes them to change it, and reads them to draw it.

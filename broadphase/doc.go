@@ -15,8 +15,8 @@
 // Zero values are ready to use. Queries write nothing and allocate nothing, and any number may run
 // at once, though not during a change.
 //
-// The tree's files are node.go (layout), tree.go, insert.go, optimize.go, build.go with median.go,
+// The tree's files are node.go (layout), tree.go, insert.go, slide.go, optimize.go, build.go with median.go,
 // load.go with hilbert.go, group.go, pairs.go, and query.go with sweep.go.
 // Its inner loops, in lanes.go, are generated kernels: AVX2, NEON or plain Go. The
-// grid's files are grid.go, level.go and gridquery.go. It shares table.go with the pair set.
+// grid's files are grid.go, level.go and gridquery.go. It shares table.go with pairset.go.
 package broadphase

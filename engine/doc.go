@@ -14,8 +14,9 @@
 // The files, by what a game does:
 //
 //   - set up: world.go, config.go, catalog.go, errors.go
-//   - make and change: bodies.go, mass.go, forces.go, blast.go, fluid.go, loads.go, joints.go, character.go, commands.go
-//   - advance: time.go, thread.go, backlog.go, hooks.go, tick.go
+//   - make and change: bodies.go, colliders.go, mass.go, forces.go, blast.go, loads.go, commands.go
+//   - the same for other things: joints.go, linkages.go, character.go, character_shape.go, vehicles.go, soft.go, fluid.go
+//   - advance: time.go, thread.go, backlog.go, hooks.go, tick.go, editing.go
 //   - read: motion.go, events.go, touches.go, sensed.go, queries.go, rays.go, stats.go, extremes.go, islands.go, draw.go
 //   - keep: snapshot.go, save.go, recording.go, replay.go
 package engine

@@ -12,8 +12,9 @@
 // The second widens that axis into a patch, by clipping the two supporting faces (patch.go,
 // clip.go) and keeping four points (reduce.go).
 //
-// Meshes, heightfields and compounds collide child by child (child.go). A child lists what is near
-// it (listing.go), rejects triangles eight at a time (sift.go), and collides the rest (triangle.go).
+// Meshes, heightfields and compounds collide child by child (child.go). A child that has spent its
+// budget (stale.go) lists what is near it (listing.go, lists.go), rejects triangles eight at a time
+// (sift.go, sift_hull.go), and collides the rest (triangle.go).
 // Contacts that are artefacts of a seam between flush pieces are then corrected or dropped
 // (grazing.go, seams.go), and those with one mesh merged by normal (merge.go). None is dropped for
 // want of room. Every threshold is in tolerances.go.

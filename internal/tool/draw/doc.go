@@ -3,7 +3,7 @@
 //
 //   - bodies.go: which bodies to show, and in what colour
 //   - overlays.go: bounds, contacts, sweeps, the tree and the grid
-//   - joints.go: anchors, axes and limits
+//   - joints.go, linkages.go: anchors, axes and limits
 //   - wheels.go, liquids.go, soft.go: what has no rigid shape
 //   - colours.go, key.go: the palette, and what it means
 package draw
