@@ -1,6 +1,8 @@
 package shape
 
 import (
+	"fmt"
+
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -56,6 +58,9 @@ type ClothDef struct {
 
 // Cloth returns a soft shape, as [Rope] does.
 func Cloth(def ClothDef) (*Shape, error) {
+	if len(def.Vertices) == 0 {
+		return nil, fmt.Errorf("cloth: it has no vertices: want 3 to %d, which also bounds the cells of a Sheet", softshape.MaxVertices)
+	}
 	return wrap(solid.NewSoft(softshape.Def{
 		Kind: softshape.Cloth, Vertices: def.Vertices, Triangles: def.Triangles, Radius: def.Radius,
 		Stretch: def.Stretch, Shear: def.Shear, Bend: def.Bend, Pressure: def.Pressure, Tear: def.Tear, SelfCollision: def.SelfCollision,

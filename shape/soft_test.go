@@ -45,7 +45,7 @@ func TestBadSoftShapesAreNamed(t *testing.T) {
 		"makes a grid of":                 fill(block, 0.001),
 		"use a larger cell":               fill(block, 0.02),
 		"cannot be part of another shape": nested,
-		"it must have 3 to 262144":        huge,
+		"bounds the cells of a Sheet":     huge,
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
