@@ -106,7 +106,7 @@ func (b *Body) preparePlanes(first, end int) {
 func (b *Body) tallyPlanes(p *patch) {
 	open := false
 	for i, m := range p.meetings {
-		open = open || m != apart && !(b.obstacles[i].began && b.obstacles[i].meeting == touched)
+		open = open || m != apart && (!b.obstacles[i].began || b.obstacles[i].meeting != touched)
 	}
 	for i := 0; i < len(p.planes) && open; i++ {
 		batch, from := &p.planes[i], &p.sources[i]
