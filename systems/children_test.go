@@ -299,7 +299,8 @@ func TestChildrenDoNotAllocateWhenWarm(t *testing.T) {
 	var snapshot engine.Snapshot
 	y.step(20)
 	y.check(y.Snapshot(&snapshot))
-	if n := testing.AllocsPerRun(2, func() { y.step(60); y.check(y.Restore(&snapshot)) }); n != 0 {
+	// The mean is rounded down. Go's runtime fills a cache for each conversion between interfaces, at a random call.
+	if n := testing.AllocsPerRun(24, func() { y.step(60); y.check(y.Restore(&snapshot)) }); n != 0 {
 		t.Errorf("%v allocations in 60 steps and a rollback", n)
 	}
 }

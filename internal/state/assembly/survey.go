@@ -43,12 +43,12 @@ type candidate struct {
 
 func (s *Set) takeSurvey(g *graph.Graph) {
 	joints := sort.Search(len(g.Edges), func(i int) bool { return !g.Edges[i].Class.IsJoint() })
-	s.candidates, s.doubtful, s.anyWedged = append(s.candidates[:0], candidate{}), 0, false
+	s.candidates, s.doubtful, s.anyWedged = s.candidates[:0], 0, false
 	if s.ofJoint = buffer.Extend(s.ofJoint[:0], joints); joints == 0 {
 		return
 	}
 	s.ofBody, s.wanted = buffer.Extend(s.ofBody[:0], len(g.Bodies.Slots)), buffer.Resize(s.wanted, joints)
-	s.mobilities = buffer.Resize(s.mobilities, joints)
+	s.candidates, s.mobilities = append(s.candidates, candidate{}), buffer.Resize(s.mobilities, joints)
 	for edge := range s.wanted {
 		s.wanted[edge] = int32(edge)
 	}
