@@ -62,6 +62,9 @@ func (w *Workspace) finish(points []Point, b *solid.Piece, x *axis, m *Manifold)
 		// of that would roll into the surface, and kick.
 		own = x.point.AddScaled(x.normal.Sub(m.Normal), m.RadiusB)
 	}
+	if len(points) == 0 { // it may be nil, and not every build keeps that append off the heap
+		points = make([]Point, 0, 1)
+	}
 	m.reduce(append(points, Point{own, x.gap}), w.weld)
 }
 
