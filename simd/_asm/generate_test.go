@@ -57,6 +57,10 @@ func TestStressKernels(t *testing.T) {
 	for _, path := range []string{"geom", "internal/base/kernel", "simd"} {
 		check(os.CopyFS(filepath.Join(dir, path), os.DirFS(filepath.Join(moduleRoot, path))))
 	}
+	// These extend the layouts of the kernels that are swapped out.
+	for _, name := range []string{"boxes.go", "manifold.go", "symmetric.go"} {
+		check(os.Remove(filepath.Join(dir, "internal/base/kernel", name)))
+	}
 	definitions := filepath.Join(dir, "simd/_asm/kernels")
 	check(os.RemoveAll(definitions))
 	check(os.CopyFS(definitions, os.DirFS("testdata/kernels")))
