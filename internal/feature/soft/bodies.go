@@ -165,9 +165,6 @@ func (b *Body) measure() {
 		r.speed = geom.Sqrt(most(&lanes.Greatest))
 		b.extent, b.speed = b.extent.Union(r.box), max(b.speed, r.speed)
 	}
-	for i := range b.Particles {
-		b.form.Points[i] = b.Particles[i].Position.Add(b.Model.Center)
-	}
 	bounds := b.extent.Translate(b.Model.Center)
 	if rotation := b.table.bodies.Pose(b.Slot()).Rotation; rotation != geom.Identity() {
 		back := rotation.Inverse().Mat3()
@@ -175,6 +172,10 @@ func (b *Body) measure() {
 			b.form.Points[i] = back.MulVec(b.Particles[i].Position).Add(b.Model.Center)
 		}
 		bounds = softshape.Bounds(b.form.Points)
+	} else {
+		for i := range b.Particles {
+			b.form.Points[i] = b.Particles[i].Position.Add(b.Model.Center)
+		}
 	}
 	b.shape.SetForm(&b.form, bounds.Expand(b.Model.Radius))
 }

@@ -3,7 +3,6 @@ package soft
 import (
 	"slices"
 
-	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -19,15 +18,9 @@ type motion struct {
 // travelAt returns how far its matter at a point moves.
 func (m *motion) travelAt(p geom.Vec3) geom.Vec3 { return m.move.Add(m.turn.Cross(p.Sub(m.center))) }
 
-// walks reports whether a body is a character that moves as one.
-func (t *Bodies) walks(slot int32) bool {
-	c, row := t.bodies.At(slot)
-	return t.bodies.Slots[slot].Character && c.Rigid[row].Type == components.Kinematic
-}
-
 func (t *Bodies) isMoving(slot int32) bool {
 	m := t.motionOf(slot, geom.Vec3{})
-	return t.bodies.IsAwake(slot) && !t.walks(slot) || m.move != geom.Vec3{} || m.turn != geom.Vec3{}
+	return t.bodies.IsAwake(slot) && !t.bodies.IsWalking(slot) || m.move != geom.Vec3{} || m.turn != geom.Vec3{}
 }
 
 func (t *Bodies) motionOf(slot int32, origin geom.Vec3) (m motion) {
@@ -36,7 +29,7 @@ func (t *Bodies) motionOf(slot int32, origin geom.Vec3) (m motion) {
 	if pose.Position = pose.Position.Sub(origin); t.bodies.Slots[slot].Kind != body.Static {
 		m.move, m.turn = c.Velocity[row].Linear.Scale(t.settings.Step()), c.Velocity[row].Angular.Scale(t.settings.Step())
 	}
-	if t.walks(slot) {
+	if t.bodies.IsWalking(slot) {
 		walked := t.bodies.CharacterWalk(slot)
 		pose.Position, m.move = pose.Position.Sub(walked), m.move.Add(walked)
 	}

@@ -112,5 +112,5 @@ func (b *Body) isPinned(particle int32) bool {
 
 // yields reports whether an ID names a dynamic body. A character that visits the solver is none.
 func (t *Bodies) yields(id body.ID) bool {
-	return id != 0 && t.bodies.Slots[id.Slot()].Kind.Dynamic() && !t.walks(id.Slot())
+	return id != 0 && t.bodies.Slots[id.Slot()].Kind.Dynamic() && !t.bodies.IsWalking(id.Slot())
 }

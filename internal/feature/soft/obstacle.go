@@ -93,7 +93,7 @@ func (b *Body) place(o *obstacle) {
 	o.belt, o.oneWay = o.axes.MulVec(surface.SurfaceVelocity).Scale(t.settings.Step()), o.axes.MulVec(surface.OneWay).Normalize()
 	// A character is not dragged about by what it wears.
 	o.holds = slices.Contains(b.listHolders(), id)
-	o.yields = t.yields(id) || t.walks(o.slot) && !o.holds
+	o.yields = t.yields(id) || t.bodies.IsWalking(o.slot) && !o.holds
 	o.still = o.move == geom.Vec3{} && o.turn == geom.Vec3{} && o.belt == geom.Vec3{}
 }
 

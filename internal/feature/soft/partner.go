@@ -40,7 +40,7 @@ type partner struct {
 
 func (p *partner) prepare(t *Bodies, group graph.Group, substeps, inner int) {
 	*p = partner{slot: p.slot}
-	if t.walks(p.slot) {
+	if t.bodies.IsWalking(p.slot) {
 		inverse := 1 / t.bodies.CharacterMass(p.slot)
 		p.inverse, p.velocity.move = geom.V(inverse, inverse, inverse), t.motionOf(p.slot, geom.Vec3{}).move.Scale(1/float32(substeps))
 		return

@@ -59,7 +59,7 @@ func (b *Body) heaviestLoad() (heaviest float32) {
 		heaviest = max(heaviest, inverseOf(max(inverse.X, inverse.Y, inverse.Z)))
 	}
 	for i := range b.obstacles {
-		if o := &b.obstacles[i]; o.partner != nil && t.walks(o.slot) {
+		if o := &b.obstacles[i]; o.partner != nil && t.bodies.IsWalking(o.slot) {
 			heaviest = max(heaviest, t.bodies.CharacterMass(o.slot))
 		}
 	}

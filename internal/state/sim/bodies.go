@@ -43,6 +43,12 @@ func (s *Bodies) Transform(slot int32) geom.Pose { return ShapePose(s.Pose(slot)
 // keep its pairs, its island and its bounds, but neither collide nor sweep it.
 func (s *Bodies) IsSoft(slot int32) bool { return s.Shape(slot).Soft() != nil }
 
+// IsWalking reports whether a body is a character that moves as one.
+func (s *Bodies) IsWalking(slot int32) bool {
+	c, row := s.At(slot)
+	return s.Slots[slot].Character && c.Rigid[row].Type == components.Kinematic
+}
+
 // IsCCD reports whether a body asks to be swept against moving ones.
 func (s *Bodies) IsCCD(slot int32) bool {
 	c, row := s.At(slot)

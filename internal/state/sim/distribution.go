@@ -86,9 +86,7 @@ func (s *Bodies) ShapeAt(slot int32, collider *components.Collider) *solid.Shape
 // stages then know of no other centre. A character moves about its capsule's own.
 func (s *Bodies) Recentre(slot int32) {
 	s.DropRecentred(slot)
-	c, row := s.At(slot)
-	walks := s.Slots[slot].Character && c.Rigid[row].Type == components.Kinematic
-	if walks || s.Distributions.Find(slot) == nil && !s.HasAttached(slot) || s.IsSoft(slot) {
+	if s.IsWalking(slot) || s.Distributions.Find(slot) == nil && !s.HasAttached(slot) || s.IsSoft(slot) {
 		return
 	}
 	shape := s.Shape(slot)
