@@ -25,7 +25,7 @@ func (s *constraintGraph) adopt() {
 			s.islands.Link(p.A, p.B)
 		} else {
 			e.Count, s.pairs.CachedPose[e.Pair].Budget = 0, -1
-			if p.Composite {
+			if s.pairs.Vacate(p); p.Composite {
 				s.pairs.Children.Clear(e.Pair)
 			}
 		}

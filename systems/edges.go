@@ -2,7 +2,6 @@ package systems
 
 import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
-	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
@@ -18,9 +17,7 @@ func (s *constraintGraph) listEdges() {
 	for block, count := range s.firstEdge {
 		s.firstEdge[block], total = total, total+count
 	}
-	// Room for the pairs that may come to touch: a stack's worth, or half of them.
-	likely := max(min(s.pairs.Len(), pairsPerBody*len(s.bodies.Of[body.Awake].Identity)), cap(s.pairs.All)/2)
-	room := max(total, len(s.links.Active)+likely)
+	room := max(total, len(s.links.Active)+likelyContacts(s.pairs, s.bodies))
 	s.graph.Edges, s.owners = buffer.Reserve(s.graph.Edges[:0], room)[:total], buffer.Reserve(s.owners[:0], room)[:total]
 	s.pool.each(blocks, s.writeTask)
 	for i, slot := range s.links.Active {
@@ -66,7 +63,7 @@ func (s *constraintGraph) writeEdges(_, block int) {
 // listExtras appends the contacts that belong to no pair. Their rows borrow the room behind the pairs'.
 func (s *constraintGraph) listExtras() {
 	g, rows := s.graph, len(s.pairs.Manifolds)
-	s.pairs.Manifolds = buffer.Reserve(s.pairs.Manifolds, rows+cap(g.Extras))
+	s.pairs.ReserveRows(rows + cap(g.Extras))
 	g.Manifolds, g.Edges = s.pairs.Manifolds, buffer.Reserve(g.Edges, len(g.Edges)+cap(g.Extras))
 	for i := range g.Extras {
 		e := &g.Extras[i]

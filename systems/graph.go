@@ -126,6 +126,7 @@ func (s *constraintGraph) apply(e *pair.Entry) {
 	case e.Count == 0:
 		s.pairs.SetTouching(p, false)
 		s.islands.Unlink(p.A, p.B)
+		s.pairs.Vacate(p)
 	case p.Count == 0:
 		for _, slot := range [2]int32{p.A, p.B} {
 			if s.bodies.Slots[slot].Kind == body.Asleep {

@@ -55,13 +55,15 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 		s.setApart(c, w.result.Gap)
 		return
 	}
-	m, found, size := &s.pairs.Manifolds[p.First], &w.result.Manifolds[0], c.shapeB.InnerRadius()
+	m, own := s.rowOf(w, c.entry)
+	found, size := &w.result.Manifolds[0], c.shapeB.InnerRadius()
 	before := [1]kernel.Manifold{*m}
 	s.build(m, c, found, p.Touching)
 	inherit(m, before[:len(old)], size)
 	c.cached.Budget = c.budget(size, found.Count == 4, found.Flat)
-	setFound(c.entry, 1)
-	s.setClass(c.entry, 0, pair.ClassOf(m))
+	if setFound(c.entry, 1); own {
+		s.setClass(c.entry, 0, m)
+	}
 }
 
 // describe returns a pair as package manifold takes it.

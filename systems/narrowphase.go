@@ -61,6 +61,7 @@ const (
 
 // collider is one worker's memory.
 type collider struct {
+	worker int
 	cached [runBatches]kernel.StaleBatch
 	culls  [runBatches]kernel.CullBatch
 	// stale holds the run's stale pairs. Those that the sieve leaves wait in plain or in general.
@@ -75,6 +76,7 @@ type collider struct {
 	result    manifold.Result
 	normals   []geom.Vec3
 	composite compositeMemory
+	overflow  overflow
 	rebuilt   int
 }
 
@@ -101,8 +103,8 @@ func newNarrowPhase(s *sim.State) *narrowPhase {
 		catalog: &s.Catalog, bodies: &s.Bodies, pairs: &s.Pairs, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s),
 		limits: manifold.Tolerances(sim.Margin, recheckGap),
 	}
-	for range s.Pool.Workers() {
-		w := &collider{}
+	for worker := range s.Pool.Workers() {
+		w := &collider{worker: worker}
 		w.workspace.Reserve(&w.result)
 		w.normals = make([]geom.Vec3, 0, pairBlock)
 		n.workers = append(n.workers, w)
@@ -122,11 +124,19 @@ func (s *narrowPhase) update() {
 		// The costly pairs lie together, so a short list needs short runs to share them out.
 		s.run = min(pairRun, pairBlock*max(len(s.changed)/(runsPerWorker*len(s.workers)), 1))
 	}
+	s.pairs.ReserveRows(likelyContacts(s.pairs, s.bodies) + pairBlock*len(s.workers))
+	s.pairs.BeginLending()
 	s.pool.each(buffer.Blocks(len(s.pairs.Active), s.run), s.task)
 	s.updateComposites()
-	for _, w := range s.workers {
+	s.pairs.EndLending()
+	for i, w := range s.workers {
+		s.rehouse(&w.overflow)
+		w.overflow.reserve(&s.workers[(i+1)%len(s.workers)].overflow)
 		s.out.Stats.Rebuilt += w.rebuilt
 		w.rebuilt = 0
+	}
+	for i := range s.composites {
+		s.noteChange(&s.composites[i])
 	}
 }
 
@@ -286,20 +296,5 @@ func (s *narrowPhase) setEmpty(c *stalePair) {
 	// Only a pair that has just replaced another can be touching without a manifold.
 	if e.Change = pair.Same; e.Count > 0 || c.fresh && s.pairs.All[e.Pair].Touching {
 		e.Count, e.Change = 0, pair.Dirty
-	}
-}
-
-// setFound notes that a pair has so many manifolds now. Its old count stays in the pair, for the
-// constraint graph to compare.
-func setFound(e *pair.Entry, count int) {
-	if e.Change = pair.Same; int32(count) != e.Count {
-		e.Count, e.Change = int32(count), pair.Dirty
-	}
-}
-
-// setClass follows setFound, for each manifold.
-func (s *narrowPhase) setClass(e *pair.Entry, i int, class graph.Class) {
-	if to := &s.pairs.Classes[int(e.First)+i]; *to != class {
-		*to, e.Change = class, max(e.Change, pair.Reclassed)
 	}
 }

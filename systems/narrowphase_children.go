@@ -21,11 +21,8 @@ type compositeMemory struct {
 	children []manifold.Child
 	// stale and orphans number children and manifolds.
 	stale, orphans []int32
-	// built holds the manifolds of the pairs that have outgrown their room, and then of the one in hand.
-	built    []kernel.Manifold
-	outgrown []*pair.Entry
-	unfolded []kernel.Manifold
-	flush    flushMemory
+	unfolded       []kernel.Manifold
+	flush          flushMemory
 }
 
 // reserve makes as much room as another worker has, since any of them may get the busiest pairs.
@@ -35,8 +32,6 @@ func (w *compositeMemory) reserve(like *compositeMemory) {
 	match(&w.children, like.children)
 	match(&w.stale, like.stale)
 	match(&w.orphans, like.orphans)
-	match(&w.built, like.built)
-	match(&w.outgrown, like.outgrown)
 	match(&w.unfolded, like.unfolded)
 	match(&w.flush.ranks, like.flush.ranks)
 	match(&w.flush.points, like.flush.points)
@@ -59,31 +54,7 @@ func (s *narrowPhase) updateComposites() {
 	s.pool.each(buffer.Blocks(len(s.composites), s.share), s.compositeTask)
 
 	for i, w := range s.workers {
-		s.rehouse(&w.composite)
 		w.composite.reserve(&s.workers[(i+1)%len(s.workers)].composite)
-	}
-	for i := range s.composites {
-		s.noteChange(&s.composites[i])
-	}
-}
-
-// rehouse stores the manifolds of the pairs that have outgrown their room.
-func (s *narrowPhase) rehouse(w *compositeMemory) {
-	built := w.built
-	for _, e := range w.outgrown {
-		p := &s.pairs.All[e.Pair]
-		s.pairs.MakeRoom(p, int(e.Count))
-		e.First = p.First
-		s.storeAll(e, built[:e.Count])
-		built = built[e.Count:]
-	}
-	w.built, w.outgrown = w.built[:0], w.outgrown[:0]
-}
-
-func (s *narrowPhase) storeAll(e *pair.Entry, built []kernel.Manifold) {
-	copy(s.pairs.Manifolds[e.First:], built)
-	for i := range built {
-		s.setClass(e, i, pair.ClassOf(&built[i]))
 	}
 }
 
@@ -128,7 +99,7 @@ func (s *narrowPhase) rebuildComposite(w *collider, c *stalePair) {
 		c.cached.Budget = budget
 		return
 	}
-	old, first, members := s.pairs.ManifoldsOf(p), len(memory.built), s.pairs.Members(c.entry.Pair)
+	old, first, members := s.pairs.ManifoldsOf(p), len(w.overflow.manifolds), s.pairs.Members(c.entry.Pair)
 	_, shared := pair.Split(old, members)
 	if len(members) > 0 {
 		memory.unfolded = pair.Unfold(memory.unfolded, old, members)
@@ -142,14 +113,14 @@ func (s *narrowPhase) rebuildComposite(w *collider, c *stalePair) {
 			children[memory.stale[next]].Prefetch()
 		}
 		from, to := findLeaf(old, children[i].Leaf)
-		memory.built = append(memory.built, old[:from]...)
+		w.overflow.manifolds = append(w.overflow.manifolds, old[:from]...)
 		s.rebuildChild(w, c, &children[i], old[from:to], p.Touching)
 		old, budget = old[to:], min(budget, children[i].Budget)
 	}
-	memory.built = append(memory.built, old...)
+	w.overflow.manifolds = append(w.overflow.manifolds, old...)
 
-	built := memory.flush.fold(c, memory.built[first:], shared)
-	memory.built = memory.built[:first+len(built)]
+	built := memory.flush.fold(c, w.overflow.manifolds[first:], shared)
+	w.overflow.manifolds = w.overflow.manifolds[:first+len(built)]
 	s.pairs.Children.SetMembers(c.entry.Pair, memory.flush.members)
 	if c.cached.Budget = budget; len(built) == 0 {
 		s.setEmpty(c)
@@ -159,12 +130,12 @@ func (s *narrowPhase) rebuildComposite(w *collider, c *stalePair) {
 	if p.Touching && !anyTouching(built) {
 		built[0].Report.Touching = 1
 	}
-	if setFound(c.entry, len(built)); len(built) > p.Room() {
-		memory.outgrown = append(memory.outgrown, c.entry)
+	if setFound(c.entry, len(built)); len(built) > p.Room() && (len(built) > 1 || !s.pairs.Lend(w.worker, c.entry)) {
+		w.overflow.entries = append(w.overflow.entries, c.entry)
 		return
 	}
 	s.storeAll(c.entry, built)
-	memory.built = memory.built[:first]
+	w.overflow.manifolds = w.overflow.manifolds[:first]
 }
 
 // listChildren gives a pair a child for each of w.leaves, and returns them. Those that it had go on,
@@ -240,9 +211,9 @@ func (s *narrowPhase) rebuildChild(w *collider, c *stalePair, child *manifold.Ch
 		return
 	}
 
-	first, flat := len(memory.built), true
-	memory.built = slices.Grow(memory.built, len(out.Manifolds))[:first+len(out.Manifolds)]
-	built := memory.built[first:]
+	first, flat := len(w.overflow.manifolds), true
+	w.overflow.manifolds = slices.Grow(w.overflow.manifolds, len(out.Manifolds))[:first+len(out.Manifolds)]
+	built := w.overflow.manifolds[first:]
 	for i := range built {
 		s.build(&built[i], c, &out.Manifolds[i], touching)
 		flat = flat && out.Manifolds[i].Flat

@@ -1,10 +1,11 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
-	"github.com/archipelago-physics/archipelago/internal/state/pair"
 )
 
 // plainKind names the kernel that can collide a pair.
@@ -64,6 +65,7 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		collide(contacts[i:i+1], &s.limits)
 	}
 
+	w.overflow.manifolds = slices.Grow(w.overflow.manifolds, len(queue)) // the kernel is handed pointers into it
 	for i, at := range queue {
 		c, found, lane := &w.stale[at], &contacts[i/kernel.Width], uint(i)%kernel.Width
 		switch {
@@ -72,13 +74,15 @@ func (s *narrowPhase) collidePlain(w *collider, kind plainKind) {
 		case found.Count[lane] == 0:
 			s.setApart(c, found.Gap[lane])
 		default:
-			m, count := &s.pairs.Manifolds[c.entry.First], int32(found.Count[lane])
+			m, own := s.rowOf(w, c.entry)
+			count := int32(found.Count[lane])
 			stores[i/kernel.Width].Manifold[lane] = m
 			c.cached.Budget = c.budget(c.shapeB.InnerRadius(), count == 4, found.Flat>>lane&1 != 0)
 			label(m, count, 0, 0, s.pairs.All[c.entry.Pair].Touching)
 			s.combineMaterials(m, c, uint32(c.colliderA.Material), found.Radius[lane])
-			setFound(c.entry, 1)
-			s.setClass(c.entry, 0, pair.ClassOf(m))
+			if setFound(c.entry, 1); own {
+				s.setClass(c.entry, 0, m)
+			}
 		}
 	}
 	s.kernels.StoreContacts(contacts, stores)

@@ -70,11 +70,6 @@ func (s *Store) rewrite() {
 	s.Active, m.into, s.incoming = m.into, s.Active, s.incoming[:0]
 
 	for _, id := range s.retired {
-		if id < 0 {
-			id = ^id
-			s.Note(id)
-			s.shorten(&s.All[id])
-		}
 		s.unused = append(s.unused, id)
 		s.isRetired[id/64] = 0
 	}

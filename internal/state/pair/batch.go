@@ -93,7 +93,7 @@ func (s *Store) lapseBatch() {
 	b := &s.batch
 	s.each(buffer.Blocks(len(b.ends), fillBlock), b.emptyTask)
 	for i := range b.ends {
-		s.retire(b.ends[i].id, false)
+		s.retire(b.ends[i].id)
 	}
 	s.link(false)
 }

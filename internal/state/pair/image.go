@@ -146,7 +146,9 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 		s.All = append(s.All, Pair{A: -1, B: -1})
 	}
 	s.All, s.CachedPose = s.All[:n], buffer.Resize(s.CachedPose, n)
-	s.Active, s.Manifolds = buffer.Resize(s.Active, len(from.active)), buffer.Resize(s.Manifolds, len(from.classes))
+	s.Active = buffer.Resize(s.Active, len(from.active))
+	s.ReserveRows(len(from.classes))
+	s.setRows(len(from.classes))
 	s.Children.of = buffer.Extend(s.Children.of, from.composites)
 	from.store = s
 	pool.For(imageParts, from.restoreTask)
@@ -172,7 +174,6 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	s.merge.doubtful = true
 	clear(s.isRetired)
 	for _, id := range s.retired {
-		id = max(id, ^id)
 		s.isRetired[id/64] |= 1 << (id % 64)
 	}
 }

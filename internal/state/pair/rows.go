@@ -6,53 +6,76 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 )
 
-// A pair's manifolds are neighbours in Store.Manifolds, in a run whose length is a power of two. The
-// pair moves to a longer run when it needs one. No result depends on where a run lies.
+// A pair's manifolds are neighbours in Store.Manifolds, in a run whose length is a power of two. Most
+// pairs of a heap are apart, and have none. A pair moves to a longer run when it needs one, and keeps
+// that. No result depends on where a run lies.
 
-// freeRuns chains the runs that are not in use, by their first rows. Rows are numbered from 1.
+// freeRuns holds the first rows of the runs that are not in use.
 type freeRuns struct {
-	// heads has a chain for each power of two.
+	// single is a stack, so that the row which was freed last, and may be in the cache, is used first.
+	single []int32
+	// heads starts a chain through next for each greater power of two. They number rows from 1.
 	heads [32]int32
 	next  []int32
 }
 
 // Room returns how many manifolds the pair can hold where it is.
-func (p *Pair) Room() int { return 1 << p.order }
+func (p *Pair) Room() int { return 1 << p.order >> 1 }
 
 // MakeRoom gives a pair room for n manifolds. If it has to move, it loses those that it has.
 func (s *Store) MakeRoom(p *Pair, n int) {
 	if n > p.Room() {
 		s.freeRun(p)
-		p.order = uint8(bits.Len(uint(n - 1)))
+		p.order = uint8(bits.Len(uint(n-1))) + 1
 		p.First = s.takeRun(p.order)
 	}
 }
 
-func (s *Store) shorten(p *Pair) {
-	s.freeRun(p)
-	p.order, p.First = 0, s.takeRun(0)
+// Vacate leaves a pair without manifolds.
+func (s *Store) Vacate(p *Pair) {
+	if p.Count = 0; p.order == 1 {
+		s.freeRun(p)
+	}
 }
 
 func (s *Store) takeRun(order uint8) (first int32) {
-	if head := &s.free.heads[order]; *head != 0 {
+	f := &s.free
+	if last := len(f.single) - 1; order == 1 && last >= 0 {
+		first, f.single = f.single[last], f.single[:last]
+		return first
+	}
+	if head := &f.heads[order]; *head != 0 {
 		first = *head - 1
-		*head = s.free.next[first]
+		*head = f.next[first]
 		return first
 	}
 	first = int32(len(s.Manifolds))
-	end := int(first) + 1<<order
-	s.reserveRows(end)
-	s.Manifolds, s.Classes, s.free.next = s.Manifolds[:end], s.Classes[:end], s.free.next[:end]
+	end := int(first) + 1<<order>>1
+	s.ReserveRows(end)
+	s.setRows(end)
 	return first
 }
 
 func (s *Store) freeRun(p *Pair) {
-	head := &s.free.heads[p.order]
-	s.free.next[p.First], *head = *head, p.First+1
+	switch f := &s.free; p.order {
+	case 0:
+	case 1:
+		f.single = append(f.single, p.First)
+	default:
+		f.next[p.First], f.heads[p.order] = f.heads[p.order], p.First+1
+	}
+	p.order = 0
 }
 
-func (s *Store) reserveRows(n int) {
-	s.Manifolds, s.Classes, s.free.next = grow(s, s.Manifolds, n), buffer.Reserve(s.Classes, n), buffer.Reserve(s.free.next, n)
+// ReserveRows makes room for n manifolds.
+func (s *Store) ReserveRows(n int) {
+	s.Manifolds = grow(s, s.Manifolds, n)
+	n = cap(s.Manifolds)
+	s.Classes, s.free.next, s.free.single = buffer.Reserve(s.Classes, n), buffer.Reserve(s.free.next, n), buffer.Reserve(s.free.single, n)
+}
+
+func (s *Store) setRows(n int) {
+	s.Manifolds, s.Classes, s.free.next = s.Manifolds[:n], s.Classes[:n], s.free.next[:n]
 }
 
 // grow is buffer.Reserve with the copy shared out, since touching fresh pages is slow.
@@ -71,5 +94,6 @@ func grow[T any](s *Store, list []T, n int) []T {
 
 func (f *freeRuns) copy(from *freeRuns) {
 	f.heads = from.heads
+	buffer.Copy(&f.single, from.single)
 	buffer.Copy(&f.next, from.next)
 }

@@ -21,7 +21,7 @@ type Pair struct {
 	A, B int32
 	// ColliderA and ColliderB are their numbers. That of a body's own is its slot.
 	ColliderA, ColliderB int32
-	// First is where its Count manifolds start in Store.Manifolds. It has room for 2^order.
+	// First is where its Count manifolds start in Store.Manifolds. It has room for 2^(order−1).
 	First, Count int32
 	order        uint8
 	// Composite is set if a body has a compound, a mesh or a heightfield. The pair then has children.
@@ -77,17 +77,18 @@ type Store struct {
 	index index
 	// incoming holds the keys of the pairs due to enter Active, with their numbers as A.
 	incoming []radix.Item
-	// unused holds the free pair numbers. Each keeps a run of one row.
+	// unused holds the free pair numbers.
 	unused []int32
 	free   freeRuns
-	// retired pairs were removed, and become unused once Merge has dropped their entries. Those with a
-	// longer run are held as their complements. isRetired has a bit for each pair number.
+	// retired pairs were removed, and become unused once Merge has dropped their entries.
+	// isRetired has a bit for each pair number.
 	retired   []int32
 	isRetired []uint64
 
 	pool    *tasks.Pool
 	labels  *context.Context
 	merge   merge
+	lending lending
 	batch   batch
 	history history
 	idle    *sieve.Sieve
@@ -97,6 +98,7 @@ type Store struct {
 // isIdle tells the bodies whose pairs Unlist drops.
 func (s *Store) Init(pool *tasks.Pool, labels *context.Context, isIdle func(a, b int32) bool) {
 	s.pool, s.labels = pool, labels
+	s.lending.tickets, s.lending.unused = make([]tickets, pool.Workers()), make([]int32, 0, ticketsAtOnce*pool.Workers())
 	s.merge.countTask, s.merge.copyTask = s.countBlock, s.copyBlock
 	s.batch.fillTask, s.batch.emptyTask, s.batch.linkTask = s.fill, s.empty, s.linkPart
 	s.idle = sieve.New(pool, labels, func(first, end int) (idle uint64) {
@@ -129,7 +131,6 @@ func (s *Store) Reserve(n int) {
 	n = cap(s.All)
 	s.isRetired = buffer.Extend(s.isRetired, n/64+1)
 	s.CachedPose = grow(s, s.CachedPose, n)
-	s.reserveRows(n)
 	s.Active, s.incoming = grow(s, s.Active, n), buffer.Reserve(s.incoming, n/8)
 	s.unused, s.retired = buffer.Reserve(s.unused, n), buffer.Reserve(s.retired, n/4)
 	s.merge.into = buffer.Reserve(s.merge.into[:0], n)
@@ -152,7 +153,7 @@ func (s *Store) Add(colliderA, colliderB int32, describe func(to *Pair, collider
 	return id
 }
 
-// claim returns a free pair number, which has a run of one row.
+// claim returns a free pair number.
 func (s *Store) claim() (id int32) {
 	if last := len(s.unused) - 1; last >= 0 {
 		id, s.unused = s.unused[last], s.unused[:last]
@@ -160,14 +161,14 @@ func (s *Store) claim() (id int32) {
 	}
 	id = int32(len(s.All))
 	s.Reserve(len(s.All) + 1)
-	s.All, s.CachedPose = append(s.All, Pair{First: s.takeRun(0)}), s.CachedPose[:id+1]
+	s.All, s.CachedPose = append(s.All, Pair{}), s.CachedPose[:id+1]
 	return id
 }
 
 func (s *Store) blank(id int32) *Pair {
 	p := &s.All[id]
 	s.Note(id)
-	*p, s.CachedPose[id] = Pair{First: p.First}, kernel.CachedPose{Budget: -1}
+	*p, s.CachedPose[id] = Pair{}, kernel.CachedPose{Budget: -1}
 	return p
 }
 
@@ -181,13 +182,12 @@ func (s *Store) Remove(id int32) {
 	}
 	s.Note(id)
 	p.A, p.B, p.Count = -1, -1, 0
-	s.retire(id, p.order > 0)
+	s.freeRun(p)
+	s.retire(id)
 }
 
-func (s *Store) retire(id int32, long bool) {
-	if s.isRetired[id/64] |= 1 << (id % 64); long {
-		id = ^id
-	}
+func (s *Store) retire(id int32) {
+	s.isRetired[id/64] |= 1 << (id % 64)
 	s.retired, s.merge.doubtful = append(s.retired, id), s.merge.doubtful || s.HasIncoming()
 }
 
