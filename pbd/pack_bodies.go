@@ -179,28 +179,28 @@ func (p *plan) groupIslands(g *graph.Graph) {
 // how many they are. An island is split late, so among fast bodies most of it is such bodies.
 func (p *plan) packFree(g *graph.Graph) int {
 	awake, slots := len(p.rows), g.Bodies.Slots
-	p.free, p.linked = buffer.Extend(p.free[:0], awake), buffer.Resize(p.linked, awake)
+	g.Free, p.linked = buffer.Extend(g.Free[:0], awake), buffer.Resize(p.linked, awake)
 	// Where edges abound, the few that would be found do not repay the search.
 	if len(g.Edges) < awake {
-		for row := range p.free {
-			p.free[row] = 1
+		for row := range g.Free {
+			g.Free[row] = 1
 		}
 		for _, e := range g.Edges {
 			for _, end := range [...]int32{e.A, e.B} {
 				if end != body.World && slots[end].Kind == body.Awake {
-					p.free[slots[end].Row] = 0
+					g.Free[slots[end].Row] = 0
 				}
 			}
 		}
 		for _, m := range g.Mechanisms {
-			p.free[slots[m.Body()].Row] = 0
+			g.Free[slots[m.Body()].Row] = 0
 		}
 		for _, tie := range g.Ties {
-			p.free[slots[tie.B].Row] = 0
+			g.Free[slots[tie.B].Row] = 0
 		}
 	}
 	count := 0
-	for row, free := range p.free {
+	for row, free := range g.Free {
 		p.rows[count], p.linked[row-count] = int32(row), int32(row)
 		count += int(free)
 	}

@@ -44,10 +44,10 @@ type plan struct {
 	groupOfIsland []int32
 	// efforts is set for the islands of the linked bodies.
 	efforts []effort
-	// free, levels, islands and places run parallel to the awake bodies' rows. places is set for the linked ones.
-	free, levels []uint8
-	islands      []int32
-	places       []place
+	// levels, islands and places run parallel to the awake bodies' rows. places is set for the linked ones.
+	levels  []uint8
+	islands []int32
+	places  []place
 	// linked holds the rows that are not known to be free of edges.
 	linked []int32
 	// met lists the islands of the linked bodies, and census sums up each block of rows.

@@ -112,7 +112,7 @@ func (s *blows) resolve() {
 		MinBlow: sim.MinBlow, MinBounce: sim.MinBounce, Visits: visitsPerSubstep * max(s.settings.MaxSubsteps, leastSubsteps),
 	}
 	s.countBouncy()
-	if len(s.graph.Edges) == 0 || !s.findStirring() {
+	if len(s.graph.Edges) == len(s.links.Active) || !s.findStirring() {
 		return
 	}
 	s.pool.each(len(s.found), s.findTask)

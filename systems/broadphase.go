@@ -192,17 +192,26 @@ func (s *broadPhase) search(w *pairFinder, slot int32) {
 		w.overlaps = s.space.Statics.Grid.AppendOverlapsAmong(w.overlaps, box, among)
 	}
 	w.seen += len(w.overlaps)
-	others := w.overlaps[:0]
-	for _, other := range w.overlaps {
-		// Of two bodies that both search, the younger one makes the pair.
-		if it := &s.bodies.Slots[other]; !it.Searching || it.Serial < me.Serial {
-			others = append(others, other)
-			s.pairs.Prefetch(slot, other)
-		}
-	}
+	others, count, slots := w.overlaps, 0, s.bodies.Slots
 	for _, other := range others {
+		// Of two bodies that both search, the younger one makes the pair. A branch would be mispredicted.
+		it := &slots[other]
+		others[count] = other
+		count += oneIf(!it.Searching) | oneIf(it.Serial < me.Serial)
+	}
+	for _, other := range others[:count] {
+		s.pairs.Prefetch(slot, other)
+	}
+	for _, other := range others[:count] {
 		s.propose(w, slot, other)
 	}
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 // thin drops, from a crowd, the bodies of like size that were made furthest apart in time.

@@ -1,6 +1,9 @@
 package systems
 
 import (
+	"math/bits"
+	"slices"
+
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
@@ -12,6 +15,7 @@ const edgeBlock = 1024
 func (s *constraintGraph) listEdges() {
 	blocks := buffer.Blocks(len(s.pairs.Active), edgeBlock)
 	s.firstEdge = buffer.Reserve(s.firstEdge[:0], cap(s.pairs.All)/edgeBlock+1)[:blocks]
+	s.bearing = buffer.Reserve(s.bearing[:0], cap(s.pairs.All)/pairBlock+1)[:buffer.Blocks(len(s.pairs.Active), pairBlock)]
 	s.pool.each(blocks, s.countTask)
 	total := len(s.links.Active)
 	for block, count := range s.firstEdge {
@@ -31,31 +35,38 @@ func (s *constraintGraph) entries(block int) []pair.Entry {
 	return s.pairs.Active[first:end]
 }
 
-// edgesOf counts a pair's edges. Only a pair that is about to leave the list can have manifolds
-// and no awake body.
-func (s *constraintGraph) edgesOf(e *pair.Entry) int {
-	if s.pairs.MayBeIdle && !s.bodies.IsAwake(e.B) {
-		return 0
-	}
-	return int(e.Count)
-}
-
+// countEdges notes which of a block's entries have edges. Only a pair that is about to leave the list
+// can have manifolds and no awake body.
 func (s *constraintGraph) countEdges(_, block int) {
-	count, entries := 0, s.entries(block)
-	for i := range entries {
-		count += s.edgesOf(&entries[i])
+	count, word := 0, block*edgeBlock/pairBlock
+	for entries := range slices.Chunk(s.entries(block), pairBlock) {
+		var bearing uint64
+		for i := range entries {
+			n := entries[i].Count
+			bearing, count = bearing|uint64(uint32(-n)>>31)<<(i%pairBlock), count+int(n)
+		}
+		for rest := bearing; rest != 0 && s.pairs.MayBeIdle; rest &= rest - 1 {
+			if e := &entries[bits.TrailingZeros64(rest)]; !s.bodies.IsAwake(e.B) {
+				bearing, count = bearing&^(rest&-rest), count-int(e.Count)
+			}
+		}
+		s.bearing[word] = bearing
+		word++
 	}
 	s.firstEdge[block] = count
 }
 
 func (s *constraintGraph) writeEdges(_, block int) {
-	at, entries := s.firstEdge[block], s.entries(block)
-	for i := range entries {
-		e := &entries[i]
-		for m := range s.edgesOf(e) {
-			row := e.First + int32(m)
-			s.graph.Edges[at], s.owners[at] = graph.Edge{A: e.A, B: e.B, Row: row, Class: s.pairs.Classes[row]}, e.Pair
-			at++
+	at, edges, owners, classes := s.firstEdge[block], s.graph.Edges, s.owners, s.pairs.Classes
+	first, end := buffer.Block(len(s.bearing), edgeBlock/pairBlock, block)
+	for word := first; word < end; word++ {
+		for rest := s.bearing[word]; rest != 0; rest &= rest - 1 {
+			e := &s.pairs.Active[word*pairBlock+bits.TrailingZeros64(rest)]
+			for row := e.First; row < e.First+e.Count; row++ {
+				to := &edges[at]
+				to.A, to.B, to.Row, to.Class, owners[at] = e.A, e.B, row, classes[row], e.Pair
+				at++
+			}
 		}
 	}
 }

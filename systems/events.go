@@ -1,10 +1,13 @@
 package systems
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/pair"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
@@ -28,7 +31,21 @@ func (s *update) raiseEvents() {
 	}
 }
 
-const eventBlock = 512
+// outcomeLead is how many contacts ahead their pairs are fetched.
+const eventBlock, outcomeLead = 512, 32
+
+// nextOutcome returns the index of the first outcome from i on, or their length.
+func nextOutcome(outcomes []graph.Outcome, i int) int {
+	for ; i+8 <= len(outcomes); i += 8 {
+		if eight := binary.LittleEndian.Uint64(outcomes[i:]); eight != 0 {
+			return i + bits.TrailingZeros64(eight)/8
+		}
+	}
+	for i < len(outcomes) && outcomes[i] == 0 {
+		i++
+	}
+	return i
+}
 
 // eachOutcome visits the pairs that begin in a block of contacts and have an outcome. It tells whether
 // each touches now, and its manifold that was hit hardest, if any.
@@ -42,9 +59,16 @@ func (s *update) eachOutcome(block int, visit func(p *pair.Pair, touching bool, 
 			*at++
 		}
 	}
+	fetched := first
 	for i := first; i < end; i++ {
-		if outcomes[i] == 0 {
-			continue
+		if i = nextOutcome(outcomes[:end], i); i == end {
+			break
+		}
+		for ; fetched < min(i+outcomeLead, end); fetched++ {
+			if fetched = nextOutcome(outcomes[:end], fetched); fetched < end {
+				prefetch.Row(&s.pairs.All[owners[fetched]].Count)
+				prefetch.Row(&s.pairs.Manifolds[edges[fetched].Row].Report)
+			}
 		}
 		p := &s.pairs.All[owners[i]]
 		rest := s.pairs.Manifolds[edges[i].Row : p.First+p.Count]

@@ -35,8 +35,10 @@ type constraintGraph struct {
 	features sim.Features
 	// owners runs parallel to the graph's edges: each one's joint slot or pair number.
 	owners []int32
-	// firstEdge holds where the edges of each block of the active list begin.
+	// firstEdge holds where the edges of each block of the active list begin, and bearing a bit for each
+	// entry that has any.
 	firstEdge            []int
+	bearing              []uint64
 	countTask, writeTask func(worker, block int)
 	byAge                []radix.Item
 	// pushed finds the entries in which a moving kinematic body touches another.

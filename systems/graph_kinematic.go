@@ -38,11 +38,17 @@ func (s *constraintGraph) stirKinematic() {
 func (s *constraintGraph) findPushed(first, end int) (pushed uint64) {
 	for i := first; i < end; i++ {
 		e := &s.pairs.Active[i]
-		if a := &s.bodies.Slots[e.A]; a.Kind == body.Kinematic && a.Moving && s.pairs.All[e.Pair].Bears() {
+		if a := &s.bodies.Slots[e.A]; a.Kind == body.Kinematic && a.Moving && s.hasRested(e.B) && s.pairs.All[e.Pair].Bears() {
 			pushed |= 1 << (i - first)
 		}
 	}
 	return pushed
+}
+
+// hasRested reports whether waking a body could change anything.
+func (s *constraintGraph) hasRested(slot int32) bool {
+	at := &s.bodies.Slots[slot]
+	return at.Kind != body.Awake || s.bodies.Of[body.Awake].Velocity[at.Row].RestTime != 0
 }
 
 // wakeInPath wakes the bodies that a kinematic body is about to strike, if either asks for CCD,

@@ -249,6 +249,11 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 		last.ExtentA[lane], last.ExtentB[lane] = last.ExtentA[0], last.ExtentB[0]
 	}
 	s.kernels.CullPairs(batches, &s.limits)
+	for i := range stale {
+		if c := &stale[i]; c.fresh || batches[i/kernel.Width].Parted>>(i%kernel.Width)&1 != 0 {
+			prefetch.Row(&s.pairs.All[c.entry.Pair].Touching)
+		}
+	}
 
 	w.rebuilt += len(stale)
 	for i := range stale {

@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
+	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/internal/state/link"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -23,6 +24,7 @@ type whirls struct {
 	bodies   *sim.Bodies
 	pairs    *sim.Pairs
 	links    *link.Table
+	graph    *graph.Graph
 	erring   *sieve.Sieve
 	held     []whirl
 	tops     []top
@@ -44,7 +46,7 @@ type top struct {
 const slenderError, stoutError, topError = 0.3, 1, 0.02
 
 func newWhirls(s *sim.State) *whirls {
-	w := &whirls{settings: &s.Settings, bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links}
+	w := &whirls{settings: &s.Settings, bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links, graph: &s.Graph}
 	w.erring = poolOf(s).sieve(w.findErring)
 	return w
 }
@@ -61,7 +63,7 @@ func (s *whirls) findErring(first, end int) (erring uint64) {
 	const fastTurn = 0.1 // rad a step
 	c, dt := &s.bodies.Of[body.Awake], s.settings.Step()
 	for row := first; row < end; row++ {
-		if c.Velocity[row].Angular.LengthSq()*dt*dt < fastTurn*fastTurn || c.Mass[row].Euler == (geom.Vec3{}) {
+		if s.graph.Free[row] != 0 || c.Velocity[row].Angular.LengthSq()*dt*dt < fastTurn*fastTurn || c.Mass[row].Euler == (geom.Vec3{}) {
 			continue
 		}
 		if slot := c.Identity[row].Slot; s.errorOf(row) >= topError && !s.links.Of.Any(slot) {
@@ -77,6 +79,9 @@ func (s *whirls) findErring(first, end int) (erring uint64) {
 func (s *whirls) hold() {
 	c := &s.bodies.Of[body.Awake]
 	s.held, s.tops = buffer.Reserve(s.held[:0], 1), buffer.Reserve(s.tops[:0], 1)
+	if s.erring.Reserve(len(c.Velocity)); len(s.graph.Edges) == len(s.links.Active) {
+		return
+	}
 	s.erring.Run(len(c.Velocity))
 	for row := range s.erring.Passed {
 		v, pose, mass, wrong := &c.Velocity[row], &c.Pose[row], &c.Mass[row], s.errorOf(row)

@@ -100,6 +100,8 @@ type Graph struct {
 	Outcomes    []Outcome
 	TravelRatio []float32
 	CanSleep    []bool
+	// Free also runs parallel to those rows. It is 1 for a body that the plan knows to have no edge.
+	Free []uint8
 	// JointStates runs parallel to the joints among the edges. It is lent by the result of the step.
 	JointStates []JointState
 	Shape       Shape

@@ -2,9 +2,11 @@ package pair
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
 )
 
@@ -13,9 +15,8 @@ type merge struct {
 	into []Entry
 	// starts holds where each block begins in into, and in the incoming entries; and then the ends.
 	starts []start
-	// unlisting is set while isRetired also has bits for pairs that only leave the list,
-	// and doubtful if a pair may have been removed after it was listed.
-	unlisting, doubtful bool
+	// doubtful is set if a pair may have been removed after it was listed.
+	doubtful            bool
 	countTask, copyTask func(worker, block int)
 }
 
@@ -32,8 +33,10 @@ func (s *Store) List(id int32, key uint64) {
 	}
 }
 
-// ExpectWaking makes room for all pairs to be listed at once.
-func (s *Store) ExpectWaking() { s.incoming = buffer.Reserve(s.incoming, cap(s.All)) }
+// ExpectWaking makes room for all pairs to be listed or unlisted at once.
+func (s *Store) ExpectWaking() {
+	s.incoming, s.unlisted = buffer.Reserve(s.incoming, cap(s.All)), buffer.Reserve(s.unlisted, cap(s.All))
+}
 
 // Trim gives up the room that the pairs of a whole level took to be listed. It follows a Merge.
 func (s *Store) Trim() { s.incoming = make([]radix.Item, 0, cap(s.All)/8) }
@@ -41,9 +44,9 @@ func (s *Store) Trim() { s.incoming = make([]radix.Item, 0, cap(s.All)/8) }
 // HasIncoming reports whether a pair has been listed since the last Merge.
 func (s *Store) HasIncoming() bool { return len(s.incoming) > 0 }
 
-// Merge brings the pairs that were listed into Active, and drops those that were removed.
+// Merge brings the pairs that were listed into Active, and drops those that were removed or unlisted.
 func (s *Store) Merge() {
-	if len(s.incoming)+len(s.retired) > 0 {
+	if len(s.incoming)+len(s.retired)+len(s.unlisted) > 0 {
 		s.rewrite()
 	}
 }
@@ -51,7 +54,7 @@ func (s *Store) Merge() {
 // rewrite makes Active anew, without the entries that have a bit in isRetired.
 func (s *Store) rewrite() {
 	if s.merge.doubtful {
-		s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 })
+		s.incoming = slices.DeleteFunc(s.incoming, func(e radix.Item) bool { return s.retiredBit(e.A) != 0 && !s.All[e.A].Live() })
 		s.merge.doubtful = false
 	}
 	radix.Sort(s.incoming)
@@ -69,11 +72,12 @@ func (s *Store) rewrite() {
 	s.each(blocks, m.copyTask)
 	s.Active, m.into, s.incoming = m.into, s.Active, s.incoming[:0]
 
-	for _, id := range s.retired {
-		s.unused = append(s.unused, id)
-		s.isRetired[id/64] = 0
+	for _, ids := range [...][]int32{s.retired, s.unlisted} {
+		for _, id := range ids {
+			s.isRetired[id/64] = 0
+		}
 	}
-	s.retired = s.retired[:0]
+	s.unused, s.retired, s.unlisted = append(s.unused, s.retired...), s.retired[:0], s.unlisted[:0]
 }
 
 func (s *Store) retiredBit(id int32) int {
@@ -89,7 +93,7 @@ func (s *Store) block(block int) []Entry {
 func (s *Store) countBlock(_, block int) {
 	entries := s.block(block)
 	at := start{into: len(entries)}
-	if len(s.retired) > 0 || s.merge.unlisting {
+	if len(s.retired)+len(s.unlisted) > 0 {
 		for i := range entries {
 			at.into -= s.retiredBit(entries[i].Pair)
 		}
@@ -103,39 +107,42 @@ func (s *Store) countBlock(_, block int) {
 func (s *Store) copyBlock(_, block int) {
 	from, to := s.merge.starts[block], s.merge.starts[block+1]
 	old, incoming, into := s.block(block), s.incoming[from.incoming:to.incoming], s.merge.into[from.into:to.into]
-	for i := range into {
-		for len(old) > 0 && s.retiredBit(old[0].Pair) != 0 {
-			old = old[1:]
-		}
-		if len(incoming) == 0 || len(old) > 0 && old[0].Key < incoming[0].Key {
-			into[i], old = old[0], old[1:]
-			continue
-		}
-		p := &s.All[incoming[0].A]
-		into[i] = Entry{Key: incoming[0].Key, Pair: incoming[0].A, A: p.A, B: p.B, First: p.First, Count: p.Count, Attached: p.IsAttached()}
-		incoming = incoming[1:]
+	for _, in := range incoming {
+		prefetch.Row(&s.All[in.A].ColliderB)
 	}
+	count := 0
+	for _, in := range incoming {
+		old, count = s.keepBelow(in.Key, into, old, count)
+		p, e := &s.All[in.A], &into[count]
+		e.Key, e.Pair, e.A, e.B, e.First, e.Count, e.Change, e.Attached = in.Key, in.A, p.A, p.B, p.First, p.Count, Same, p.IsAttached()
+		count++
+	}
+	s.keepBelow(math.MaxUint64, into, old, count)
 }
 
-// Unlist drops the active pairs that are idle.
+// keepBelow copies the entries that stay, up to a key, to into from count on. It returns the rest, and
+// the new count. Each is written and then kept by counting, since which ones leave cannot be predicted.
+func (s *Store) keepBelow(key uint64, into, old []Entry, count int) ([]Entry, int) {
+	i, retired := 0, s.isRetired
+	for ; i < len(old) && old[i].Key < key && count < len(into); i++ {
+		id := uint32(old[i].Pair)
+		into[count] = old[i]
+		count += int(^retired[id/64] >> (id % 64) & 1)
+	}
+	return old[i:], count
+}
+
+// Unlist has the next Merge drop the active pairs that are idle.
 func (s *Store) Unlist() {
 	if s.HasIncoming() {
 		s.Merge()
 	}
-	if !s.idle.Run(len(s.Active)) {
-		return
-	}
-	old := s.Active
+	s.idle.Run(len(s.Active))
 	for i := range s.idle.Passed {
-		id := old[i].Pair
-		s.All[id].Listed = false
-		s.Note(id)
-		s.isRetired[id/64] |= 1 << (id % 64)
-	}
-	s.merge.unlisting = true
-	s.rewrite()
-	s.merge.unlisting = false
-	for i := range s.idle.Passed {
-		s.isRetired[old[i].Pair/64] = 0
+		if id := s.Active[i].Pair; s.retiredBit(id) == 0 {
+			s.All[id].Listed, s.unlisted = false, append(s.unlisted, id)
+			s.Note(id)
+			s.isRetired[id/64] |= 1 << (id % 64)
+		}
 	}
 }

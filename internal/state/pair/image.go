@@ -25,6 +25,7 @@ type Image struct {
 	incoming []radix.Item
 	unused   []int32
 	retired  []int32
+	unlisted []int32
 	classes  []graph.Class
 	free     freeRuns
 	// composites is the length of Children.of.
@@ -73,6 +74,7 @@ func (s *Store) Capture(to *Image, pool *tasks.Pool) {
 	buffer.Copy(&to.classes, s.Classes)
 	to.free.copy(&s.free)
 	buffer.Copy(&to.retired, s.retired)
+	buffer.Copy(&to.unlisted, s.unlisted)
 	to.store = s
 	pool.For(imageParts, to.captureTask)
 	to.store = nil
@@ -171,10 +173,13 @@ func (s *Store) Restore(from *Image, pool *tasks.Pool) {
 	buffer.Copy(&s.Classes, from.classes)
 	s.free.copy(&from.free)
 	buffer.Copy(&s.retired, from.retired)
+	buffer.Copy(&s.unlisted, from.unlisted)
 	s.merge.doubtful = true
 	clear(s.isRetired)
-	for _, id := range s.retired {
-		s.isRetired[id/64] |= 1 << (id % 64)
+	for _, ids := range [...][]int32{s.retired, s.unlisted} {
+		for _, id := range ids {
+			s.isRetired[id/64] |= 1 << (id % 64)
+		}
 	}
 }
 

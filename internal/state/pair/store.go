@@ -11,6 +11,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/collide/manifold"
 	"github.com/archipelago-physics/archipelago/internal/state/adjacency"
+	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
 	"github.com/archipelago-physics/archipelago/tasks"
 )
@@ -71,7 +72,7 @@ type Store struct {
 	// Of lists each body's pairs.
 	Of adjacency.Lists
 	// Active holds the pairs that have a moving body, by key, as of the last Merge. It may hold
-	// removed pairs, whose Count is then 0.
+	// removed pairs, whose Count is then 0, and from Unlist on, idle ones.
 	Active []Entry
 
 	index index
@@ -80,10 +81,10 @@ type Store struct {
 	// unused holds the free pair numbers.
 	unused []int32
 	free   freeRuns
-	// retired pairs were removed, and become unused once Merge has dropped their entries.
-	// isRetired has a bit for each pair number.
-	retired   []int32
-	isRetired []uint64
+	// retired pairs were removed, and become unused once Merge has dropped their entries. The unlisted
+	// only leave the list. isRetired has a bit for each pair number, which is set for both.
+	retired, unlisted []int32
+	isRetired         []uint64
 
 	pool    *tasks.Pool
 	labels  *context.Context
@@ -95,16 +96,17 @@ type Store struct {
 }
 
 // Init must come before any other call. labels points at the profiler labels of the moment, and
-// isIdle tells the bodies whose pairs Unlist drops.
-func (s *Store) Init(pool *tasks.Pool, labels *context.Context, isIdle func(a, b int32) bool) {
+// Unlist drops the pairs of two bodies that do not move.
+func (s *Store) Init(pool *tasks.Pool, labels *context.Context, bodies *body.Table) {
 	s.pool, s.labels = pool, labels
 	s.lending.tickets, s.lending.unused = make([]tickets, pool.Workers()), make([]int32, 0, ticketsAtOnce*pool.Workers())
 	s.merge.countTask, s.merge.copyTask = s.countBlock, s.copyBlock
 	s.batch.fillTask, s.batch.emptyTask, s.batch.linkTask = s.fill, s.empty, s.linkPart
 	s.idle = sieve.New(pool, labels, func(first, end int) (idle uint64) {
-		for i := first; i < end; i++ {
-			if e := &s.Active[i]; isIdle(e.A, e.B) {
-				idle |= 1 << (i - first)
+		entries, slots := s.Active[first:end], bodies.Slots
+		for i := range entries {
+			if e := &entries[i]; !slots[e.B].Moving && !slots[e.A].Moving {
+				idle |= 1 << (i % 64)
 			}
 		}
 		return idle

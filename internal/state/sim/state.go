@@ -52,7 +52,7 @@ func New(settings Settings, kernels *kernel.Table, pool *tasks.Pool) *State {
 	s.scene = query.Scene{Tree: &s.Space.Tree, Grid: &s.Space.Statics.Grid, Source: s}
 	s.Pairs = Pairs{bodies: &s.Bodies, links: &s.Links, islands: &s.Islands, out: &s.Out, graph: &s.Graph}
 	s.Pairs.describer = s.Pairs.describe
-	s.Pairs.Init(pool, &s.Graph.Labels, s.Bodies.IsIdle)
+	s.Pairs.Init(pool, &s.Graph.Labels, &s.Bodies.Table)
 	s.Islands = Islands{bodies: &s.Bodies, pairs: &s.Pairs, links: &s.Links, out: &s.Out}
 	s.Graph = graph.Graph{Bodies: &s.Bodies.Table, Islands: &s.Islands.Set}
 	s.Out = Output{Result: &Result{}, bodies: &s.Bodies}

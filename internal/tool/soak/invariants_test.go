@@ -165,8 +165,8 @@ func checkActive(s *sim.State) error {
 		if i > 0 && e.Key <= s.Pairs.Active[i-1].Key {
 			return fmt.Errorf("active pair %d is out of order", i)
 		}
-		if !p.Live() && e.Count == 0 {
-			continue // it has parted, and leaves with the next merge
+		if !p.Live() && e.Count == 0 || p.Live() && !p.Listed {
+			continue // it has parted or is idle, and leaves with the next merge
 		}
 		if !p.Live() || e.A != p.A || e.B != p.B || e.Count != p.Count || e.First != p.First || e.Key != s.Bodies.KeyOf(p.ColliderA, p.ColliderB) {
 			return fmt.Errorf("active pair %+v is not %+v", e, *p)
