@@ -83,7 +83,9 @@ func (w *Workspace) search(a, b *solid.Piece, cache *Cache, x *axis) {
 	if lengthSq := cache.Axis.LengthSq(); !(lengthSq > 0.99999 && lengthSq < 1.00001) {
 		*cache = Cache{Axis: directionOr(b.Center.Sub(a.Center), geom.V(0, 1, 0))}
 	}
-	if isCurved(a) || isCurved(b) || !w.refine(a, b, cache, x) {
+	if isCurved(a) || isCurved(b) {
+		w.searchCurved(a, b, cache, x)
+	} else if !w.refine(a, b, cache, x) {
 		w.searchGeneral(a, b, cache.Axis, x)
 		cache.Features = [2]uint32{}
 	}
