@@ -18,11 +18,12 @@ const (
 // level describes the cells of one size. A box belongs to the one cell that holds its lowest
 // corner, so a query must look back by the length of the level's longest box.
 type level struct {
-	exponent int
-	perMetre float64    // cells
-	cells    int        // that are occupied
-	reach    [3]float64 // the longest side of any box so far, in metres, rounded up
-	occupied cellRange  // holds every cell so far
+	exponent  int
+	perMetre  float64    // cells
+	cells     int        // that are occupied
+	reach     [3]float64 // the longest side of any box so far, in metres, rounded up
+	occupied  cellRange  // holds every cell so far
+	low, high float32    // hold the height of every box so far
 }
 
 // cellRange includes both its ends.
@@ -54,6 +55,7 @@ func newLevel(exponent int) level {
 		exponent: exponent,
 		perMetre: math.Ldexp(1, -exponent),
 		occupied: cellRange{first: [3]int32{end, end, end}},
+		low:      infinity(), high: -infinity(),
 	}
 }
 
@@ -69,6 +71,7 @@ func exponentOf(key uint64) int { return int(key>>(3*coordinateBits)) + leastExp
 
 // admit widens the level for a box and returns the key of its cell.
 func (l *level) admit(box *geom.AABB) uint64 {
+	l.low, l.high = min(l.low, box.Min.Y), max(l.high, box.Max.Y)
 	return l.key(l.admitAxis(0, box.Min.X, box.Max.X), l.admitAxis(1, box.Min.Y, box.Max.Y), l.admitAxis(2, box.Min.Z, box.Max.Z))
 }
 
@@ -85,11 +88,11 @@ func (l *level) admitAxis(axis int, lo, hi float32) int32 {
 
 // cover finds the cells whose boxes may overlap a box, and returns their number.
 func (l *level) cover(box *geom.AABB, r *cellRange) int64 {
-	count := l.coverAxis(1, box.Min.Y, box.Max.Y, r) // height rules out the most
-	if count == 0 {
+	// Height rules out the most: a cell of floor tiles is far taller than they are.
+	if box.Min.Y > l.high || box.Max.Y < l.low {
 		return 0
 	}
-	return count * l.coverAxis(0, box.Min.X, box.Max.X, r) * l.coverAxis(2, box.Min.Z, box.Max.Z, r)
+	return l.coverAxis(1, box.Min.Y, box.Max.Y, r) * l.coverAxis(0, box.Min.X, box.Max.X, r) * l.coverAxis(2, box.Min.Z, box.Max.Z, r)
 }
 
 func (l *level) coverAxis(axis int, lo, hi float32, r *cellRange) int64 {

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
@@ -8,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/handle"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/prefetch"
 	"github.com/archipelago-physics/archipelago/internal/collide/impact"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -123,12 +125,22 @@ func (w *striker) find(block int) {
 	first, end := buffer.Block(len(w.verdicts), edgeBlock, block)
 	clear(w.verdicts[first:end])
 	var found verdict
-	for i := first; i < min(end, len(w.verdicts)-len(w.graph.Extras)); i++ {
-		if e := &w.graph.Edges[i]; !e.Class.IsJoint() {
-			if stir := w.stirOf(e); stir != still {
-				w.verdicts[i] = w.judge(e, stir)
-				found |= w.verdicts[i]
+	// A few at a time, so that their manifolds arrive while the rest are looked up.
+	var stirs [32]stir
+	for end = min(end, len(w.verdicts)-len(w.graph.Extras)); first < end; first += len(stirs) {
+		edges, stirring := w.graph.Edges[first:min(first+len(stirs), end)], uint32(0)
+		for i := range edges {
+			if e := &edges[i]; !e.Class.IsJoint() {
+				if stirs[i] = w.stirOf(e); stirs[i] != still {
+					prefetch.Row(&w.graph.Manifolds[e.Row])
+					stirring |= 1 << i
+				}
 			}
+		}
+		for ; stirring != 0; stirring &= stirring - 1 {
+			i := bits.TrailingZeros32(stirring)
+			w.verdicts[first+i] = w.judge(&edges[i], stirs[i])
+			found |= w.verdicts[first+i]
 		}
 	}
 	w.found[block] = found

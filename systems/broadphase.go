@@ -25,8 +25,7 @@ type broadPhase struct {
 	workers []pairFinder
 	// crossed is set once the tree has given all the pairs of bodies that are not static.
 	crossed bool
-	// overlaps counts, by row, the awake bodies that each has been found to overlap. crowded is set at too many.
-	overlaps        []atomic.Int32
+	// crowded is set once a worker has found an awake body to overlap too many.
 	crowded         atomic.Bool
 	task, crossTask func(worker, block int)
 }
@@ -37,6 +36,11 @@ type pairFinder struct {
 	// found holds the keys and bodies of pairs that do not exist yet.
 	found []radix.Item
 	visit func(a, b int32)
+	// counts holds, by row, the awake bodies that it has found each to overlap, and most the greatest of them.
+	counts []uint16
+	most   uint16
+	// waiting holds bodies that overlap, while their place in the table of pairs is fetched.
+	waiting [][2]int32
 	// seen counts the overlaps that it looked at, and thinned the bodies that it denied pairs.
 	seen, thinned int
 	_             [64]byte // keeps neighbours off one cache line
@@ -68,6 +72,7 @@ func newBroadPhase(s *sim.State) *broadPhase {
 		}
 	}
 	for i := range b.workers {
+		b.workers[i].waiting = make([][2]int32, 0, crossBlock)
 		b.workers[i].visit = func(x, y int32) { b.consider(&b.workers[i], x, y) }
 	}
 	b.crossTask = func(worker, block int) {
@@ -75,14 +80,19 @@ func newBroadPhase(s *sim.State) *broadPhase {
 		for part := first; part < end && !b.crowded.Load(); part++ {
 			s.Space.Tree.EachPair(part, &s.Space.Filters.Partners, b.workers[worker].visit)
 		}
+		b.proposeWaiting(&b.workers[worker])
 	}
 	return b
 }
 
-// isMostOf reports whether so many of a tree's bodies are better served all at once than one by one.
-func isMostOf(count int, tree *broadphase.Tree) bool {
+// From these eighths of a tree's bodies on, it is better crossed with itself than searched for each, and
+// better loaded afresh than changed for each.
+const crossFrom, loadFrom = 4, 6
+
+// isShareOf reports whether some bodies are many, and at least so many eighths of a tree's.
+func isShareOf(count int, tree *broadphase.Tree, eighths int) bool {
 	const least = 128
-	return count >= least && 4*count >= 3*tree.Len()
+	return count >= least && 8*count >= eighths*tree.Len()
 }
 
 func (s *broadPhase) update() {
@@ -96,7 +106,7 @@ func (s *broadPhase) update() {
 		w.found, w.overlaps = buffer.Reserve(w.found[:0], room), buffer.Reserve(w.overlaps, 2*crowd)
 	}
 	if s.space.Tree.Len() > 0 {
-		s.crossed = isMostOf(len(s.space.MoveBuffer), &s.space.Tree) && s.cross()
+		s.crossed = isShareOf(len(s.space.MoveBuffer), &s.space.Tree, crossFrom) && s.cross()
 		s.pool.each(buffer.Blocks(len(s.space.MoveBuffer), searchBlock), s.task)
 	}
 	for _, slot := range s.space.MoveBuffer {
@@ -132,9 +142,12 @@ func (s *broadPhase) update() {
 
 // cross finds the pairs within the tree, unless it meets a crowd. Only a search for each body can thin that.
 func (s *broadPhase) cross() bool {
-	s.overlaps = buffer.Extend(s.overlaps[:0], len(s.bodies.Of[body.Awake].Identity))
+	for i := range s.workers {
+		w := &s.workers[i]
+		w.counts, w.most = buffer.Extend(w.counts[:0], len(s.bodies.Of[body.Awake].Identity)), 0
+	}
 	s.pool.each(buffer.Blocks(s.space.Tree.Parts(), crossBlock), s.crossTask)
-	if !s.crowded.Swap(false) {
+	if !s.crowded.Swap(false) && !s.countsMakeCrowd() {
 		return true
 	}
 	for i := range s.workers {
@@ -143,15 +156,50 @@ func (s *broadPhase) cross() bool {
 	return false
 }
 
+// countsMakeCrowd reports whether the workers between them have found a body to overlap too many.
+func (s *broadPhase) countsMakeCrowd() bool {
+	bound := 0
+	for i := range s.workers {
+		bound += int(s.workers[i].most)
+	}
+	for row := 0; bound > crowd && row < len(s.workers[0].counts); row++ {
+		sum := 0
+		for i := range s.workers {
+			sum += int(s.workers[i].counts[row])
+		}
+		if sum > crowd {
+			return true
+		}
+	}
+	return false
+}
+
 // consider takes two bodies of the tree that overlap.
 func (s *broadPhase) consider(w *pairFinder, a, b int32) {
-	w.seen++
-	x, y := &s.bodies.Slots[a], &s.bodies.Slots[b]
-	if x.Kind == body.Awake && y.Kind == body.Awake && max(s.overlaps[x.Row].Add(1), s.overlaps[y.Row].Add(1)) > crowd {
-		s.crowded.Store(true)
-	} else if x.Searching || y.Searching {
-		s.propose(w, a, b)
+	if w.seen++; w.most > crowd {
+		return
 	}
+	x, y := &s.bodies.Slots[a], &s.bodies.Slots[b]
+	if x.Kind == body.Awake && y.Kind == body.Awake {
+		w.counts[x.Row]++
+		w.counts[y.Row]++
+		if w.most = max(w.most, w.counts[x.Row], w.counts[y.Row]); w.most > crowd {
+			s.crowded.Store(true)
+		}
+	}
+	if x.Searching || y.Searching {
+		s.pairs.Prefetch(a, b)
+		if w.waiting = append(w.waiting, [2]int32{a, b}); len(w.waiting) == cap(w.waiting) {
+			s.proposeWaiting(w)
+		}
+	}
+}
+
+func (s *broadPhase) proposeWaiting(w *pairFinder) {
+	for _, ends := range w.waiting {
+		s.propose(w, ends[0], ends[1])
+	}
+	w.waiting = w.waiting[:0]
 }
 
 // propose takes two bodies that overlap.

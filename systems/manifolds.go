@@ -38,16 +38,9 @@ func (c *stalePair) shapePose() geom.Pose {
 	return sim.ShapePose(&kernel.Pose{Position: c.cached.Position.Add(c.shapeA.Center()), Rotation: c.cached.Rotation}, c.shapeB)
 }
 
-// rebuild runs collision detection on a sensor's pair, or on one of convex shapes.
+// rebuild runs collision detection on a pair of convex shapes.
 func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	p := &s.pairs.All[c.entry.Pair]
-	if p.Sensor {
-		c.cached.Budget, c.entry.Change = 0, pair.Same
-		if _, overlaps := w.probe.Overlap(c.shapeA, c.shapeB, c.shapePose()); overlaps != p.Touching {
-			c.entry.Change = pair.Dirty
-		}
-		return
-	}
 
 	in, old := w.describe(c), s.pairs.ManifoldsOf(p)
 	in.Previous = w.normalsOf(old)
@@ -57,9 +50,9 @@ func (s *narrowPhase) rebuild(w *collider, c *stalePair) {
 	}
 	m, own := s.rowOf(w, c.entry)
 	found, size := &w.result.Manifolds[0], c.shapeB.InnerRadius()
-	before := [1]kernel.Manifold{*m}
+	old = w.before[:copy(w.before[:], old)]
 	s.build(m, c, found, p.Touching)
-	inherit(m, before[:len(old)], size)
+	inherit(m, old, size)
 	c.cached.Budget = c.budget(size, found.Count == 4, found.Flat)
 	if setFound(c.entry, 1); own {
 		s.setClass(c.entry, 0, m)

@@ -75,6 +75,7 @@ type collider struct {
 	input     manifold.Input
 	result    manifold.Result
 	normals   []geom.Vec3
+	before    [1]kernel.Manifold
 	composite compositeMemory
 	overflow  overflow
 	rebuilt   int
@@ -270,7 +271,7 @@ func (s *narrowPhase) cull(w *collider, stale []stalePair) {
 			// Package soft collides it. It stays stale, since its bounds change while its poses need not.
 			e.Change, c.cached.Budget = pair.Same, -1
 		case c.isSensor():
-			w.general.push(i)
+			s.sense(w, c, batch.Apart&lane != 0)
 		case batch.Apart&lane != 0:
 			if e.Count > 0 && s.pairs.All[e.Pair].Composite {
 				// A child that came back to where it was would count on its manifolds.

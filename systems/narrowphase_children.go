@@ -61,7 +61,8 @@ func (s *narrowPhase) updateComposites() {
 // rebuildComposites rebuilds a share of the pairs. Their memory is three pointers deep, so it is asked
 // for in three stages, ahead of the pair in hand.
 func (s *narrowPhase) rebuildComposites(worker, task int) {
-	const most = 4096 // bytes
+	const most = 4096     // bytes
+	const fewChildren = 8 // of more, most are not stale
 	first, end := buffer.Block(len(s.composites), s.share, task)
 	pairs, store := s.composites[first:end], &s.pairs.Children
 	for i := range len(pairs) + 3 {
@@ -79,6 +80,10 @@ func (s *narrowPhase) rebuildComposites(worker, task int) {
 		if j := i - 2; j >= 0 && j < len(pairs) {
 			if children := store.Of(pairs[j].entry.Pair); len(children) == 1 {
 				children[0].Prefetch()
+			} else if len(children) <= fewChildren {
+				for k := range children {
+					prefetch.Slice(children[k].Pairs, most)
+				}
 			}
 		}
 		if j := i - 3; j >= 0 {

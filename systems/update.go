@@ -88,7 +88,7 @@ func (s *update) update() {
 		s.space.Tree.EndSlides()
 	}
 	s.raiseEvents()
-	s.reload = isMostOf(s.countRenewed(), &s.space.Tree)
+	s.reload = isShareOf(s.countRenewed(), &s.space.Tree, loadFrom)
 	if s.noteRenewed(); s.reload {
 		s.reloadTree()
 	} else {

@@ -35,6 +35,9 @@ func (m Mat) Round() geom.Mat3 { return geom.Mat3{X: m.X.Round(), Y: m.Y.Round()
 // MulVec returns m·v.
 func (m Mat) MulVec(v Vec) Vec { return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z) }
 
+// Times is MulVec for hot loops, where that would copy m.
+func (m *Mat) Times(v Vec) Vec { return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z) }
+
 // Mul returns m·n.
 func (m Mat) Mul(n Mat) Mat { return Mat{m.MulVec(n.X), m.MulVec(n.Y), m.MulVec(n.Z)} }
 

@@ -96,5 +96,5 @@ func (c *Cluster) Opening(p *Point) float64 {
 
 func (b *Body) push(force, torque vec64.Vec) {
 	v := &b.Velocity
-	v.Linear, v.Angular = v.Linear.Add(b.InverseMass.Mul(force)), v.Angular.Add(b.InverseInertia.MulVec(torque))
+	v.Linear, v.Angular = v.Linear.Add(b.InverseMass.Mul(force)), v.Angular.Add(b.InverseInertia.Times(torque))
 }

@@ -37,7 +37,7 @@ func (c *Cluster) phase(blow, allowed float64) (work float64) {
 			r.setImpulse(r.impulse.Scale(share))
 		}
 		if r.lock != nil {
-			r.lock.Total = r.lock.Total.Add(r.axes.MulVec(r.impulse))
+			r.lock.Total = r.lock.Total.Add(r.axes.Times(r.impulse))
 		} else {
 			r.point.Impulse += r.impulse.X
 		}

@@ -64,7 +64,7 @@ func (c *Cluster) sweep() (size, largest, along float64) {
 		impulse := r.answer(r.impulse, r.velocity())
 		r.change = impulse.Sub(r.impulse)
 		r.setImpulse(impulse)
-		effect := r.mobility.MulVec(r.change)
+		effect := r.mobility.Times(r.change)
 		size, largest, along = size+effect.Dot(r.change), max(largest, effect.Dot(effect)), along+effect.Dot(r.momentum)
 	}
 	return size, largest, along
@@ -74,7 +74,7 @@ func (c *Cluster) sweep() (size, largest, along float64) {
 func (r *row) solveAlone(enough float64) {
 	k, velocity := &r.mobility, r.velocity()
 	adjugate := vec64.Mat{X: k.Y.Cross(k.Z), Y: k.Z.Cross(k.X), Z: k.X.Cross(k.Y)}
-	impulse := adjugate.MulVec(velocity).Scale(-1 / k.X.Dot(adjugate.X))
+	impulse := adjugate.Times(velocity).Scale(-1 / k.X.Dot(adjugate.X))
 	if limit := r.point.Friction * impulse.X; impulse.X > r.least && float64(impulse.Y*impulse.Y)+float64(impulse.Z*impulse.Z) < limit*limit {
 		r.setImpulse(impulse) // it sticks
 		return
@@ -82,7 +82,7 @@ func (r *row) solveAlone(enough float64) {
 	impulse = vec64.Vec{}
 	for range sweepsPerRoot {
 		next := r.answer(impulse, velocity)
-		effect := k.MulVec(next.Sub(impulse))
+		effect := k.Times(next.Sub(impulse))
 		if impulse, velocity = next, velocity.Add(effect); effect.Dot(effect) <= enough {
 			break
 		}

@@ -74,9 +74,9 @@ func (r *row) response(impulse vec64.Vec) vec64.Vec {
 		switch arm := [...]vec64.Vec{r.point.ArmA, r.point.ArmB}[i]; {
 		case b.Fixed:
 		case r.isTurning():
-			sum = sum.Add(b.InverseInertia.MulVec(impulse))
+			sum = sum.Add(b.InverseInertia.Times(impulse))
 		default:
-			sum = sum.Add(b.InverseMass.Mul(impulse)).Add(b.InverseInertia.MulVec(arm.Cross(impulse)).Cross(arm))
+			sum = sum.Add(b.InverseMass.Mul(impulse)).Add(b.InverseInertia.Times(arm.Cross(impulse)).Cross(arm))
 		}
 	}
 	return r.local(sum)
@@ -96,7 +96,7 @@ func (r *row) setImpulse(impulse vec64.Vec) {
 	if impulse == r.impulse {
 		return
 	}
-	change := r.axes.MulVec(impulse.Sub(r.impulse))
+	change := r.axes.Times(impulse.Sub(r.impulse))
 	if r.impulse = impulse; r.isTurning() {
 		r.a.push(vec64.Vec{}, change.Scale(-1))
 		r.b.push(vec64.Vec{}, change)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
@@ -52,8 +53,8 @@ func largest(v geom.Vec3) (uint8, float32) {
 func (w *Workspace) collideBoxes(a, b *solid.Piece, cache *Cache, m *Manifold) float32 {
 	r, center := &b.Basis, b.Position.Sub(a.Position)
 	if a.Placement != solid.AtOrigin {
-		r = &geom.Mat3{X: toInner(&a.Basis, r.X), Y: toInner(&a.Basis, r.Y), Z: toInner(&a.Basis, r.Z)}
-		center = toInner(&a.Basis, center)
+		r = &geom.Mat3{X: basis.In(&a.Basis, r.X), Y: basis.In(&a.Basis, r.Y), Z: basis.In(&a.Basis, r.Z)}
+		center = basis.In(&a.Basis, center)
 	}
 	absX, absY, absZ := r.X.Abs(), r.Y.Abs(), r.Z.Abs()
 	faceA, gapA := largest(center.Abs().Sub(a.Half).AddScaled(absX, -b.Half.X).AddScaled(absY, -b.Half.Y).AddScaled(absZ, -b.Half.Z))
@@ -145,8 +146,8 @@ func (w *Workspace) crossBoxEdges(a, b *solid.Piece, e *edgeAxis, m *Manifold) b
 		return false
 	}
 	x := axis{normal: normal, gap: e.gap, point: onB}
-	_, alignA := largest(toInner(&a.Basis, normal).Abs())
-	_, alignB := largest(toInner(&b.Basis, normal).Abs())
+	_, alignA := largest(basis.In(&a.Basis, normal).Abs())
+	_, alignB := largest(basis.In(&b.Basis, normal).Abs())
 	if alignA < clearCos && alignB < clearCos && geom.Abs(alongA.Dot(alongB)) < clearCos {
 		w.setPoint(m, b, &x, false)
 	} else {
@@ -157,11 +158,11 @@ func (w *Workspace) crossBoxEdges(a, b *solid.Piece, e *edgeAxis, m *Manifold) b
 
 // boxEdge returns the edge parallel to axis i that lies farthest along dir.
 func boxEdge(box *solid.Piece, i uint8, dir geom.Vec3) segment {
-	local := toInner(&box.Basis, dir)
+	local := basis.In(&box.Basis, dir)
 	corner := [3]float32{sign(local.X), sign(local.Y), sign(local.Z)}
 	corner[i] = -1
 	return segment{
-		toOuter(&box.Basis, gather(&corner).Mul(box.Half)).Add(box.Position),
+		basis.Out(&box.Basis, gather(&corner).Mul(box.Half)).Add(box.Position),
 		column(&box.Basis, i).Scale(2 * box.Half.At(int(i))),
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/epa"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
@@ -109,13 +110,13 @@ func place(to, from *solid.Piece, rotation geom.Quat, position geom.Vec3) {
 	to.Kind, to.Radius, to.Half, to.Hull = from.Kind, from.Radius, from.Half, from.Hull
 	to.Leaf = from.Leaf
 	to.Placement, to.Position, to.Center = solid.Rigid, position, position
-	setRotation(&to.Basis, rotation)
+	basis.SetRotation(&to.Basis, rotation)
 	if from.Kind == solid.Hull || from.IsTapered() || from.Placement != solid.AtOrigin {
-		to.Center = toOuter(&to.Basis, from.Center).Add(position)
+		to.Center = basis.Out(&to.Basis, from.Center).Add(position)
 	}
 	if from.Placement != solid.AtOrigin {
-		to.Placement, to.Position = from.Placement, toOuter(&to.Basis, from.Position).Add(position)
-		to.Basis = to.Basis.Mul(from.Basis)
+		to.Placement, to.Position = from.Placement, basis.Out(&to.Basis, from.Position).Add(position)
+		basis.SetProduct(&to.Basis, &to.Basis, &from.Basis)
 	}
 }
 
@@ -123,24 +124,4 @@ func place(to, from *solid.Piece, rotation geom.Quat, position geom.Vec3) {
 func shift(p *solid.Piece, offset geom.Vec3) {
 	p.Center = p.Center.Add(offset)
 	p.Placement, p.Position = max(p.Placement, solid.Rigid), p.Position.Add(offset)
-}
-
-// setRotation is q.Mat3 written in place: a matrix returned by value is copied through the stack.
-func setRotation(m *geom.Mat3, q geom.Quat) {
-	x2, y2, z2 := q.X+q.X, q.Y+q.Y, q.Z+q.Z
-	xx, yy, zz := float32(q.X*x2), float32(q.Y*y2), float32(q.Z*z2)
-	xy, xz, yz := float32(q.X*y2), float32(q.X*z2), float32(q.Y*z2)
-	wx, wy, wz := float32(q.W*x2), float32(q.W*y2), float32(q.W*z2)
-	m.X = geom.V(1-(yy+zz), xy+wz, xz-wy)
-	m.Y = geom.V(xy-wz, 1-(xx+zz), yz+wx)
-	m.Z = geom.V(xz+wy, yz-wx, 1-(xx+yy))
-}
-
-// toOuter returns m·v, and toInner mᵀ·v, without copying m.
-func toOuter(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
-	return m.X.Scale(v.X).AddScaled(m.Y, v.Y).AddScaled(m.Z, v.Z)
-}
-
-func toInner(m *geom.Mat3, v geom.Vec3) geom.Vec3 {
-	return geom.V(m.X.Dot(v), m.Y.Dot(v), m.Z.Dot(v))
 }

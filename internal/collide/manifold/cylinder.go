@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
@@ -42,14 +43,14 @@ func (w *Workspace) searchCurved(a, b *solid.Piece, cache *Cache, x *axis) {
 		return
 	}
 	spoke := geom.V(math.Float32frombits(cache.Features[0]), 0, math.Float32frombits(cache.Features[1]))
-	if !w.searchCylinder(c, other, guess, toOuter(&c.Basis, spoke), x) {
+	if !w.searchCylinder(c, other, guess, basis.Out(&c.Basis, spoke), x) {
 		w.searchGeneral(a, b, cache.Axis, x)
 	} else if c != a {
 		x.flip(a, b)
 	}
 	// Where two rims cross at a slight angle, the axis alone would not lead back to the place.
 	if cache.Features = [2]uint32{}; x.gap < w.margin && other.Radius == 0 {
-		spoke = toInner(&c.Basis, x.point.Sub(c.Position))
+		spoke = basis.In(&c.Basis, x.point.Sub(c.Position))
 		cache.Features = [2]uint32{math.Float32bits(spoke.X), math.Float32bits(spoke.Z)}
 	}
 }
@@ -153,7 +154,7 @@ func (x *axis) cylinderToSide(c, other *solid.Piece) bool {
 // convex in t, and its slope is o·along. Newton's method finds the zero of that, within a bracket.
 func (x *axis) cylinderToLine(c *solid.Piece, line *segment, radius float32) bool {
 	const mostSteps, levelSin = 12, 1e-5
-	from, along := toInner(&c.Basis, line.from.Sub(c.Position)), toInner(&c.Basis, line.along)
+	from, along := basis.In(&c.Basis, line.from.Sub(c.Position)), basis.In(&c.Basis, line.along)
 	lengthSq, flatSq := along.LengthSq(), float32(along.X*along.X)+float32(along.Z*along.Z)
 	t, low, high := clamp(-from.Dot(along)/greater(lengthSq, 1e-30), 0, 1), float32(-1), float32(2)
 	for range mostSteps {
@@ -171,7 +172,7 @@ func (x *axis) cylinderToLine(c *solid.Piece, line *segment, radius float32) boo
 		slope, distanceSq := offset.Dot(along), offset.LengthSq()
 		if slope*slope <= levelSin*levelSin*distanceSq*lengthSq || t == 0 && slope > 0 || t == 1 && slope < 0 {
 			distance := geom.Sqrt(distanceSq)
-			x.normal, x.gap, x.point = toOuter(&c.Basis, offset.Scale(1/distance)), distance-radius, line.from.AddScaled(line.along, t)
+			x.normal, x.gap, x.point = basis.Out(&c.Basis, offset.Scale(1/distance)), distance-radius, line.from.AddScaled(line.along, t)
 			return distance > 0.25*radius // any nearer, and rounding would tilt the normal
 		}
 		if slope < 0 {

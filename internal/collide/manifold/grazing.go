@@ -2,6 +2,7 @@ package manifold
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
@@ -61,7 +62,7 @@ func (w *Workspace) findPlanes(a, b *solid.Piece) {
 	if a.Placement == solid.Skewed {
 		center = a.Basis.Inverse().MulVec(center)
 	} else {
-		center = toInner(&a.Basis, center)
+		center = basis.In(&a.Basis, center)
 	}
 	if a.Kind == solid.Hull {
 		for i, face := range a.Hull.Planes {

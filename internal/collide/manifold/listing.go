@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -39,7 +40,7 @@ func (w *Workspace) updateLists(in *Input, c *Child, pools *Pools, at geom.Vec3,
 		return Unbounded
 	}
 	var axes geom.Mat3
-	setRotation(&axes, in.Pose.Rotation)
+	basis.SetRotation(&axes, in.Pose.Rotation)
 	half := axes.X.Abs().Scale(c.Half.X).AddScaled(axes.Y.Abs(), c.Half.Y).AddScaled(axes.Z.Abs(), c.Half.Z)
 	r := w.b.Radius
 	half = geom.V(lesser(half.X, c.Reach)+r, lesser(half.Y, c.Reach)+r, lesser(half.Z, c.Reach)+r)

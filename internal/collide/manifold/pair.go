@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
@@ -106,11 +107,11 @@ func (w *Workspace) searchGeneral(a, b *solid.Piece, guess geom.Vec3, x *axis) {
 // overBoxFace tries the face of the box that b's centre lies beyond. That face is the answer if b
 // is farther than margin from it, or if b's lowest point is nearer to it than to any other face.
 func (x *axis) overBoxFace(box, b *solid.Piece, margin float32) bool {
-	center := toInner(&box.Basis, b.Center.Sub(box.Position))
+	center := basis.In(&box.Basis, b.Center.Sub(box.Position))
 	normal, _ := nearestBoxFace(box, center)
-	x.normal = toOuter(&box.Basis, normal)
+	x.normal = basis.Out(&box.Basis, normal)
 	x.point = b.CoreSupport(x.normal.Neg())
-	local := toInner(&box.Basis, x.point.Sub(box.Position))
+	local := basis.In(&box.Basis, x.point.Sub(box.Position))
 	height := local.Dot(normal) - box.Half.Dot(normal.Abs())
 	if x.gap = height - b.Radius; x.gap >= margin {
 		return true

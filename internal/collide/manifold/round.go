@@ -2,6 +2,7 @@ package manifold
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
 
@@ -87,7 +88,7 @@ func acrossBoth(u, v geom.Vec3) geom.Vec3 {
 
 // boxToBall finds the axis from a box to a sphere, and reports whether it is a face's.
 func (x *axis) boxToBall(box, ball *solid.Piece) bool {
-	center, h := toInner(&box.Basis, ball.Position.Sub(box.Position)), box.Half
+	center, h := basis.In(&box.Basis, ball.Position.Sub(box.Position)), box.Half
 	normal, distance := nearestBoxFace(box, center)
 	flat := true
 	if distance > 0 {
@@ -98,7 +99,7 @@ func (x *axis) boxToBall(box, ball *solid.Piece) bool {
 			normal = offset.Scale(1 / distance)
 		}
 	}
-	x.normal, x.gap, x.point = toOuter(&box.Basis, normal), distance-ball.Radius, ball.Position
+	x.normal, x.gap, x.point = basis.Out(&box.Basis, normal), distance-ball.Radius, ball.Position
 	return flat
 }
 

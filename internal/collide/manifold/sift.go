@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
@@ -91,7 +92,7 @@ func (s *sieve) setFrame(b *solid.Piece, origin geom.Vec3, limit float32) (as ou
 	f.Origin, f.Center, f.Limit = origin, geom.Vec3{}, limit
 	if rigid := b.Placement != solid.Skewed; rigid && b.Kind == solid.Hull && b.Hull.Lanes.Corners != nil {
 		f.Axes[0], f.Axes[1], f.Axes[2], f.Offset = b.Basis.X, b.Basis.Y, b.Basis.Z, b.Position
-		f.Center, as = toInner(&b.Basis, b.Center.Sub(b.Position)), asHull
+		f.Center, as = basis.In(&b.Basis, b.Center.Sub(b.Position)), asHull
 	} else if b.SetBox(f); rigid && b.Kind == solid.Cylinder {
 		as = asCylinder
 	}
@@ -159,7 +160,7 @@ func (s *sieve) siftByCylinder(batch []int32, b *solid.Piece, weld float32) {
 		onSurface := geom.V(p.X, 0, p.Z).Length() < b.Half.X+weld && geom.Abs(p.Y) < b.Half.Y+weld
 		s.near = append(s.near, nearTriangle{
 			triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: onSurface && gap > -deepRatio*lesser(b.Half.X, b.Half.Y),
-			point: toOuter(&b.Basis, p).Add(b.Position), height: gaps.Height[lane], incident: -1,
+			point: basis.Out(&b.Basis, p).Add(b.Position), height: gaps.Height[lane], incident: -1,
 		})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/collide/hull"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -43,7 +44,7 @@ func (s *sieve) siftByHull(batch []int32, b *solid.Piece, weld float32) {
 		if height >= gap {
 			gap, outward = height, s.hull.local.Normal.At(lane).Neg()
 		}
-		if normal := toOuter(&b.Basis, outward.Neg()); gap >= limit {
+		if normal := basis.Out(&b.Basis, outward.Neg()); gap >= limit {
 			s.reject(index, normal, gap)
 		} else {
 			s.near = append(s.near, nearTriangle{triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: true, height: height, incident: int(gaps.Incident[lane])})

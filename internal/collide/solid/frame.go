@@ -1,6 +1,9 @@
 package solid
 
-import "github.com/archipelago-physics/archipelago/geom"
+import (
+	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
+)
 
 // frame is the map x → basis·x + position, from a child's frame to an outer one.
 type frame struct {
@@ -13,7 +16,7 @@ func (f *frame) apply(point geom.Vec3) geom.Vec3 {
 	if f.placement == AtOrigin {
 		return point
 	}
-	return f.basis.MulVec(point).Add(f.position)
+	return basis.Out(&f.basis, point).Add(f.position)
 }
 
 // then returns the map that applies f and then outer.
@@ -29,7 +32,8 @@ func (p *Piece) moveTo(f *frame) {
 	if f.placement == AtOrigin {
 		return
 	}
-	p.Basis, p.Position, p.Center = f.basis.Mul(p.Basis), f.apply(p.Position), f.apply(p.Center)
+	basis.SetProduct(&p.Basis, &f.basis, &p.Basis)
+	p.Position, p.Center = f.apply(p.Position), f.apply(p.Center)
 	p.Placement = max(p.Placement, f.placement)
 	if f.placement == Skewed {
 		p.Radius = 0

@@ -2,6 +2,7 @@ package solid
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
 )
@@ -80,7 +81,7 @@ func (p *Piece) label(triangle int32, materials []uint32, twoSided bool, in *sco
 // setNormal takes a normal that comes from corners that no translation has rounded.
 func (p *Piece) setNormal(normal geom.Vec3, f *frame) {
 	if p.Normal = normal; f.placement == Rigid {
-		p.Normal = f.basis.MulVec(p.Normal)
+		p.Normal = basis.Out(&f.basis, p.Normal)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/basis"
 	"github.com/archipelago-physics/archipelago/internal/collide/hull"
 )
 
@@ -52,7 +53,7 @@ func (p *Piece) ToRoot(point geom.Vec3) geom.Vec3 {
 	if p.Placement == AtOrigin {
 		return point
 	}
-	return p.Basis.MulVec(point).Add(p.Position)
+	return basis.Out(&p.Basis, point).Add(p.Position)
 }
 
 // LocalDirection returns Basisᵀ·dir: the direction in which to search the piece's own geometry.
@@ -69,7 +70,7 @@ func (p *Piece) NormalToRoot(normal geom.Vec3) geom.Vec3 {
 	case AtOrigin:
 		return normal
 	case Rigid:
-		return p.Basis.MulVec(normal)
+		return basis.Out(&p.Basis, normal)
 	}
 	return p.Basis.Inverse().Transpose().MulVec(normal).Normalize()
 }
