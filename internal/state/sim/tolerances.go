@@ -10,10 +10,10 @@ const (
 	// MaxPadding is the most room that fat bounds leave around a body, in m. A small body gets
 	// PaddingShare of its radius.
 	MaxPadding   = 0.05
-	PaddingShare = 0.125
+	PaddingShare = 0.0625
 	// lookaheadSteps stretches fat bounds along the velocity, by at most maxLookahead paddings.
-	lookaheadSteps = 2
-	maxLookahead   = 4
+	lookaheadSteps = 3
+	maxLookahead   = 10
 
 	// MaxDrift is how far a pair that lies face to face may move before its manifold is built
 	// again, in m. A small body gets FlatDriftShare of its inner radius, and a curved contact,
