@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/engine"
+	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/state/view"
 
@@ -76,14 +77,23 @@ type Contact = engine.Contact
 // took in, in an order that is the same on every run. The slice is valid until the next of those calls.
 func (p *Physics) Events() []Event { return p.events }
 
+const eventBlock = 256
+
 func (p *Physics) showEvents() {
-	view.Convert(&p.view.Events, &p.events, func(e *view.Event) Event {
-		return Event{
+	view.Fit(&p.view.Events, &p.events)
+	p.view.SharePublishing(buffer.Blocks(len(p.events), eventBlock), p.eventTask)
+}
+
+func (p *Physics) showEventBlock(_, block int) {
+	first, end := buffer.Block(len(p.events), eventBlock, block)
+	for i := first; i < end; i++ {
+		e := &p.view.Events.Shown[i]
+		p.events[i] = Event{
 			Kind: EventKind(e.Kind), Step: e.Step, A: mirror.Entity(e.TagA), B: mirror.Entity(e.TagB), BodyA: BodyID(e.A), BodyB: BodyID(e.B),
 			ColliderA: mirror.Entity(e.ColliderTags[0]), ColliderB: mirror.Entity(e.ColliderTags[1]), ColliderIDA: e.Colliders[0], ColliderIDB: e.Colliders[1],
 			Joint: mirror.Entity(e.JointTag), JointID: JointID(e.Joint), Contact: Contact(e.Contact),
 		}
-	})
+	}
 }
 
 // Touch is one of a body's current contacts. The body is the Contact's A, and Other its B.

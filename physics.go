@@ -33,8 +33,9 @@ type Physics struct {
 	// noColliders is set, and colliders nil, if the world has no room for their component.
 	noColliders error
 	// problems holds what the scan has refused since it was last reported.
-	problems []error
-	events   []Event
+	problems  []error
+	events    []Event
+	eventTask func(worker, block int)
 }
 
 type componentIDs struct{ transform, velocity, rigid, collider, character ecs.ID }
@@ -70,7 +71,7 @@ func New(world *ecs.World, config Config) (*Physics, error) {
 	world.Resources().Add(p.markerID, p.marker)
 	p.view, p.Queries = engine.Records(p.engine), Queries{&p.engine.Queries, &scratch{}}
 	p.mirror = mirror.Mirror{World: world, Events: &p.view.Events, Report: p.note, Share: p.view.ShareScan}
-	p.view.Keys = p.keys().ByTag
+	p.view.Keys, p.eventTask = p.keys().ByTag, p.showEventBlock
 	p.trackBodies()
 	p.trackColliders()
 	p.trackJoints()

@@ -97,13 +97,15 @@ type Contact struct {
 func (w *World) Events() []Event {
 	if w.eventsStale {
 		w.eventsStale = false
-		view.Convert(&w.view.Events, &w.events, func(e *view.Event) Event {
-			return Event{
+		view.Fit(&w.view.Events, &w.events)
+		for i := range w.events {
+			e := &w.view.Events.Shown[i]
+			w.events[i] = Event{
 				Kind: EventKind(e.Kind), Step: e.Step, A: BodyID(e.A), B: BodyID(e.B), TagA: e.TagA, TagB: e.TagB,
 				ColliderA: e.Colliders[0], ColliderB: e.Colliders[1], ColliderTagA: e.ColliderTags[0], ColliderTagB: e.ColliderTags[1],
 				Joint: JointID(e.Joint), JointTag: e.JointTag, Contact: Contact(e.Contact),
 			}
-		})
+		}
 	}
 	return w.events
 }

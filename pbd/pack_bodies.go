@@ -181,23 +181,27 @@ func (p *plan) packFree(g *graph.Graph) int {
 	awake, slots := len(p.rows), g.Bodies.Slots
 	g.Free, p.linked = buffer.Extend(g.Free[:0], awake), buffer.Resize(p.linked, awake)
 	// Where edges abound, the few that would be found do not repay the search.
-	if len(g.Edges) < awake {
-		for row := range g.Free {
-			g.Free[row] = 1
+	if len(g.Edges) >= awake {
+		for row := range p.linked {
+			p.linked[row] = int32(row)
 		}
-		for _, e := range g.Edges {
-			for _, end := range [...]int32{e.A, e.B} {
-				if end != body.World && slots[end].Kind == body.Awake {
-					g.Free[slots[end].Row] = 0
-				}
+		return 0
+	}
+	for row := range g.Free {
+		g.Free[row] = 1
+	}
+	for _, e := range g.Edges {
+		for _, end := range [...]int32{e.A, e.B} {
+			if end != body.World && slots[end].Kind == body.Awake {
+				g.Free[slots[end].Row] = 0
 			}
 		}
-		for _, m := range g.Mechanisms {
-			g.Free[slots[m.Body()].Row] = 0
-		}
-		for _, tie := range g.Ties {
-			g.Free[slots[tie.B].Row] = 0
-		}
+	}
+	for _, m := range g.Mechanisms {
+		g.Free[slots[m.Body()].Row] = 0
+	}
+	for _, tie := range g.Ties {
+		g.Free[slots[tie.B].Row] = 0
 	}
 	count := 0
 	for row, free := range g.Free {

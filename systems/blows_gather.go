@@ -50,10 +50,11 @@ func (s *blows) markIslands() (some bool) {
 		first, end := buffer.Block(len(s.verdicts), edgeBlock, block)
 		for i := first; i < end && found != 0; i++ {
 			switch v := s.verdicts[i]; {
+			case v == 0:
 			case v == misses:
 				s.missed = append(s.missed, s.save(int32(i)))
 				hide(&s.graph.Manifolds[s.graph.Edges[i].Row])
-			case v != 0:
+			default:
 				s.struck[s.islandOf(&s.graph.Edges[i])], some = true, true
 			}
 		}

@@ -13,10 +13,12 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
 
-// raiseEvents turns the contacts' outcomes into events, in the edges' order. The workers count those
-// of each block of edges, and then write them in place.
-func (s *update) raiseEvents() {
-	blocks := buffer.Blocks(len(s.edges.owners)-len(s.links.Active), eventBlock)
+// The contacts' outcomes become events, in the edges' order. The workers count those of each block of
+// edges, and then write them in place.
+
+// countEvents makes room for the events, and returns how many blocks there are for writeEvents.
+func (s *update) countEvents() (blocks int) {
+	blocks = buffer.Blocks(len(s.edges.owners)-len(s.links.Active), eventBlock)
 	s.firstEvent = buffer.Reserve(s.firstEvent[:0], cap(s.edges.owners)/eventBlock+1)[:blocks]
 	s.pool.each(blocks, s.countTask)
 	total := len(s.out.Events)
@@ -27,8 +29,9 @@ func (s *update) raiseEvents() {
 	}
 	s.out.Events = buffer.Reserve(s.out.Events, max(total, len(s.graph.TravelRatio)/8))[:total]
 	if slices.ContainsFunc(s.firstEvent, func(first int) bool { return first >= 0 }) {
-		s.pool.each(blocks, s.raiseTask)
+		return blocks
 	}
+	return 0
 }
 
 // outcomeLead is how many contacts ahead their pairs are fetched.
@@ -83,8 +86,8 @@ func (s *update) eachOutcome(block int, visit func(p *pair.Pair, touching bool, 
 	}
 }
 
-// countEvents leaves −1 for a block without outcomes.
-func (s *update) countEvents(_, block int) {
+// countBlock leaves −1 for a block without outcomes.
+func (s *update) countBlock(_, block int) {
 	count := -1
 	s.eachOutcome(block, func(p *pair.Pair, touching bool, hit *kernel.Manifold) {
 		if count = max(count, 0); s.pairs.Announces(p, touching) {

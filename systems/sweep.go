@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
 	"github.com/archipelago-physics/archipelago/internal/base/radix"
+	"github.com/archipelago-physics/archipelago/internal/base/sieve"
 	"github.com/archipelago-physics/archipelago/internal/collide/probe"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/state/graph"
@@ -31,7 +32,10 @@ type sweep struct {
 	pool     stagePool
 	editing  *editing
 
-	flights []flight
+	// fast finds the bodies to sweep. With threatened set, one need not be fast itself to be passed by a kinematic one.
+	fast       *sieve.Sieve
+	threatened bool
+	flights    []flight
 	// rows holds each flight's awake row, and flightOf each row's flight, counted from 1.
 	rows, flightOf []int32
 	workers        []*sweeper
@@ -76,6 +80,7 @@ func newSweep(s *sim.State, editing *editing) *sweep {
 		worker.visit = worker.tryIDs
 		w.workers = append(w.workers, worker)
 	}
+	w.fast = w.pool.sieve(w.findFast)
 	w.staticTask, w.carryTask = w.task((*sweeper).stopAtStatics), w.task((*sweeper).carry)
 	w.sensorTask, w.landTask = w.task((*sweeper).sense), w.task((*sweeper).land)
 	w.traffic.firstTask, w.traffic.laterTask = w.task((*sweeper).firstRound), w.task((*sweeper).laterRound)
@@ -112,10 +117,10 @@ func (s *sweep) divide(items int) (blocks int) {
 func (s *sweep) update() {
 	travelRatio := s.graph.TravelRatio
 	s.flights, s.flightOf = s.flights[:0], buffer.Extend(s.flightOf, len(travelRatio))
-	// A body need not be fast itself to be passed by a kinematic one.
-	threatened := s.bodies.Counts.CCD > 0 && s.anyFastKinematic()
-	if threatened || s.kernels.MaxColumn(travelRatio) > 1 {
-		s.stopFlights(threatened)
+	s.fast.Reserve(len(travelRatio))
+	s.threatened = s.bodies.Counts.CCD > 0 && s.anyFastKinematic()
+	if s.threatened || s.kernels.MaxColumn(travelRatio) > 1 {
+		s.stopFlights()
 	}
 	if len(s.links.Active) > 0 {
 		s.holdBackJoined()
@@ -128,15 +133,22 @@ func (s *sweep) update() {
 	}
 }
 
-func (s *sweep) stopFlights(threatened bool) {
-	travelRatio, awake := s.graph.TravelRatio, &s.bodies.Of[body.Awake]
-	s.rows = buffer.Reserve(s.rows[:0], len(travelRatio))
-	for row, h := range travelRatio {
-		if h > 1 || threatened && awake.Rigid[row].CCD {
-			s.launch(int32(row))
-		}
+func (s *sweep) findFast(first, end int) (fast uint64) {
+	rigid := s.bodies.Of[body.Awake].Rigid
+	for row := first; row < end; row++ {
+		fast |= uint64(oneIf(s.graph.TravelRatio[row] > 1)|oneIf(s.threatened && rigid[row].CCD)) << (row % 64)
 	}
-	if threatened {
+	return fast
+}
+
+func (s *sweep) stopFlights() {
+	travelRatio := s.graph.TravelRatio
+	s.rows = buffer.Reserve(s.rows[:0], len(travelRatio))
+	s.fast.Run(len(travelRatio))
+	for row := range s.fast.Passed {
+		s.launch(int32(row))
+	}
+	if s.threatened {
 		s.launchInKinematicPaths()
 	}
 	s.flights = buffer.Reserve(s.flights, len(travelRatio))[:len(s.rows)]

@@ -44,7 +44,7 @@ type update struct {
 	// firstEvent holds where the events of each block of contacts begin.
 	firstEvent []int
 
-	boundsTask, entryTask, countTask, raiseTask func(worker, index int)
+	boundsTask, entryTask, countTask, raiseTask, mendTask func(worker, index int)
 
 	// resting counts each island's resting bodies, and splitting marks islands. Both are all zero
 	// between steps. calm lists the islands that have a resting body.
@@ -69,7 +69,14 @@ func newUpdate(s *sim.State, edges *constraintGraph) *update {
 		settings: &s.Settings, bodies: &s.Bodies, space: &s.Space, pairs: &s.Pairs, links: &s.Links, islands: &s.Islands, graph: &s.Graph, out: &s.Out, kernels: s.Kernels, pool: poolOf(s), steps: &s.Steps,
 		edges: edges, features: s.Features, batches: make([][boundsBlock / 8]kernel.BoundsBatch, s.Pool.Workers()),
 	}
-	u.boundsTask, u.countTask, u.raiseTask = u.refreshBlock, u.countEvents, u.writeEvents
+	u.boundsTask, u.countTask, u.raiseTask = u.refreshBlock, u.countBlock, u.writeEvents
+	u.mendTask = func(worker, index int) {
+		if index == 0 {
+			u.mendTree()
+		} else {
+			u.writeEvents(worker, index-1)
+		}
+	}
 	u.atRest, u.holding = u.pool.sieve(u.findResting), u.pool.sieve(u.findHolding)
 	u.conveying, u.falling, u.entryTask = u.pool.sieve(u.findConveying), u.pool.sieve(u.findFalling), u.fillEntries
 	return u
@@ -87,12 +94,15 @@ func (s *update) update() {
 	if sliding {
 		s.space.Tree.EndSlides()
 	}
-	s.raiseEvents()
-	s.reload = isShareOf(s.countRenewed(), &s.space.Tree, loadFrom)
-	if s.noteRenewed(); s.reload {
-		s.reloadTree()
+	if s.reload = isShareOf(s.countRenewed(), &s.space.Tree, loadFrom); s.reload {
+		s.listEntries()
+	}
+	// Mending the tree cannot be divided, so it runs beside the writing of events, if there is much of that.
+	if blocks := s.countEvents(); blocks > 0 && len(s.graph.CanSleep) >= fewest {
+		s.pool.each(1+blocks, s.mendTask)
 	} else {
-		s.space.Tree.Optimize()
+		s.mendTree()
+		s.pool.each(blocks, s.raiseTask)
 	}
 	if s.settings.Sleep {
 		s.resetSleepTimers()
@@ -134,15 +144,21 @@ func (s *update) noteRenewed() {
 	}
 }
 
-func (s *update) reloadTree() {
-	tree := &s.space.Tree
-	s.entries = buffer.Reserve(s.entries[:0], tree.Len())
+func (s *update) mendTree() {
+	if s.noteRenewed(); s.reload {
+		s.space.Tree.Load(s.entries)
+	} else {
+		s.space.Tree.Optimize()
+	}
+}
+
+func (s *update) listEntries() {
+	s.entries = buffer.Reserve(s.entries[:0], s.space.Tree.Len())
 	for s.kind = body.Kinematic; s.kind < body.Kinds; s.kind++ {
 		rows := len(s.bodies.Of[s.kind].Identity)
 		s.entries = s.entries[:len(s.entries)+rows]
 		s.pool.each(buffer.Blocks(rows, entryBlock), s.entryTask)
 	}
-	tree.Load(s.entries)
 }
 
 // fillEntries fills in a block of the last entries, which are those of an archetype.

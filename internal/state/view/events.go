@@ -134,14 +134,11 @@ func (l *EventLog) copy(from *EventLog) {
 	buffer.Copy(&l.arriving, from.arriving)
 }
 
-// Convert makes to hold the shown events in another type. It has as much room as they do, so that
-// it grows when the log does and at no other time.
-func Convert[T any](l *EventLog, to *[]T, convert func(*Event) T) {
+// Fit makes to as long as the shown events, for them in another type. It has as much room as they
+// do, so that it grows when the log does and at no other time.
+func Fit[T any](l *EventLog, to *[]T) {
 	if room := cap(l.Shown); cap(*to) < room || cap(*to) > 4*room {
 		*to = make([]T, 0, room)
 	}
 	*to = (*to)[:len(l.Shown)]
-	for i := range l.Shown {
-		(*to)[i] = convert(&l.Shown[i])
-	}
 }

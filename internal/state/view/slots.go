@@ -9,7 +9,9 @@ type slotSet struct {
 }
 
 func (s *slotSet) add(slot int32) {
-	s.has = buffer.Extend(s.has, int(slot/64)+1)
+	if int(slot/64) >= len(s.has) {
+		s.has = buffer.Extend(s.has, int(slot/64)+1)
+	}
 	if bit := uint64(1) << (slot % 64); s.has[slot/64]&bit == 0 {
 		s.has[slot/64] |= bit
 		s.list = append(s.list, slot)
