@@ -61,7 +61,7 @@ func toBody[T any](p *Physics, e ecs.Entity, method func(*engine.World, BodyID, 
 	if err != nil {
 		return err
 	}
-	return about(e, cause(method(p.engine, id, value)))
+	return about(e, mirror.Cause(method(p.engine, id, value)))
 }
 
 // ofBody is toBody for a reading.

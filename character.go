@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
@@ -65,7 +66,7 @@ func toCharacter[T any](p *Physics, e ecs.Entity, method func(*engine.World, Bod
 	case id == 0:
 		err = fmt.Errorf("%w: the entity has no Character", ErrNoCharacter)
 	default:
-		err = cause(method(p.engine, BodyID(id), value))
+		err = mirror.Cause(method(p.engine, BodyID(id), value))
 	}
 	return about(e, err)
 }

@@ -36,7 +36,7 @@ func (p *Physics) SetAttachedCollider(e ecs.Entity, offset components.Transform,
 	if err != nil {
 		return err
 	}
-	return about(e, cause(p.engine.SetAttachedCollider(id, offset, c)))
+	return about(e, mirror.Cause(p.engine.SetAttachedCollider(id, offset, c)))
 }
 
 // ColliderID returns the name of an entity's attached collider.
@@ -79,7 +79,7 @@ func (p *Physics) admitCollider(c *components.AttachedCollider) (body.ID, error)
 	}
 	p.note(c.Body, err)
 	id, err := p.engine.AttachCollider(BodyID(owner), c.Offset, c.Collider)
-	return body.ID(id), cause(err)
+	return body.ID(id), mirror.Cause(err)
 }
 
 func (p *Physics) trackColliders() {
@@ -108,7 +108,7 @@ func (p *Physics) trackColliders() {
 			case c.Body != was.Body:
 				return errors.New("AttachedCollider.Body cannot be changed: remove the collider, and attach another")
 			case *c != was:
-				return cause(p.engine.SetAttachedCollider(ColliderID(id), c.Offset, c.Collider))
+				return mirror.Cause(p.engine.SetAttachedCollider(ColliderID(id), c.Offset, c.Collider))
 			}
 			return nil
 		},

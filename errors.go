@@ -54,11 +54,3 @@ func about(e ecs.Entity, err error) error {
 	}
 	return &EntityError{e, err}
 }
-
-// cause takes from an error of the engine's the words that name an ID.
-func cause(err error) error {
-	if inner := errors.Unwrap(err); inner != nil {
-		return inner
-	}
-	return err
-}

@@ -6,6 +6,7 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 )
 
 // AddForce pushes a dynamic body at its centre of mass throughout the next step, in N. The forces
@@ -67,5 +68,5 @@ func (p *Physics) Wake(e ecs.Entity) error {
 	if err != nil {
 		return err
 	}
-	return about(e, cause(p.engine.Wake(id)))
+	return about(e, mirror.Cause(p.engine.Wake(id)))
 }

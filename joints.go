@@ -9,6 +9,7 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/engine"
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/mirror"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 )
 
@@ -59,9 +60,9 @@ func (p *Physics) SetJointDef(e ecs.Entity, def components.JointDef) error {
 	case err != nil || j.JointDef == def:
 		return err
 	case j.Type == components.Gear && def.Type == components.Gear:
-		return about(e, cause(p.engine.SetGear(id, j.Joints[0], j.Joints[1], def)))
+		return about(e, mirror.Cause(p.engine.SetGear(id, j.Joints[0], j.Joints[1], def)))
 	default:
-		return about(e, cause(p.engine.SetJoint(id, j.A, j.B, def)))
+		return about(e, mirror.Cause(p.engine.SetJoint(id, j.A, j.B, def)))
 	}
 }
 
@@ -77,7 +78,7 @@ func (p *Physics) SetJointAxes(e ecs.Entity, axes components.JointAxes) error {
 	if err != nil {
 		return err
 	}
-	return about(e, cause(p.engine.SetJointAxes(id, axes)))
+	return about(e, mirror.Cause(p.engine.SetJointAxes(id, axes)))
 }
 
 // JointState returns a joint's coordinate and load.

@@ -44,13 +44,13 @@ func (p *Physics) trackBodies() {
 		Exempt:   p.view.Bodies.NoScan,
 		Admit: func(e ecs.Entity) (body.ID, error) {
 			id, err := p.engine.Spawn(read(e, Body{}))
-			return body.ID(id), cause(err)
+			return body.ID(id), mirror.Cause(err)
 		},
 		Drop: func(id body.ID) { _ = p.engine.Remove(BodyID(id)) },
 		Take: func(e ecs.Entity, id body.ID) error {
 			shown, _ := p.engine.Body(BodyID(id))
 			if b := read(e, shown); b != shown {
-				return cause(p.engine.Write(BodyID(id), b))
+				return mirror.Cause(p.engine.Write(BodyID(id), b))
 			}
 			return nil
 		},
@@ -93,14 +93,14 @@ func (p *Physics) trackCharacters() {
 				return 0, errIncomplete
 			}
 			if err := p.engine.SetCharacter(BodyID(id), *component(e)); err != nil {
-				return 0, cause(err)
+				return 0, mirror.Cause(err)
 			}
 			return id, nil
 		},
 		Drop: func(id body.ID) { _ = p.engine.RemoveCharacter(BodyID(id)) },
 		Take: func(e ecs.Entity, id body.ID) error {
 			if shown, _ := p.engine.Character(BodyID(id)); *component(e) != shown {
-				return cause(p.engine.SetCharacter(BodyID(id), *component(e)))
+				return mirror.Cause(p.engine.SetCharacter(BodyID(id), *component(e)))
 			}
 			return nil
 		},

@@ -10,6 +10,9 @@
 package mirror
 
 import (
+	"cmp"
+	"errors"
+
 	"github.com/mlange-42/arche/ecs"
 
 	"github.com/archipelago-physics/archipelago/internal/state/view"
@@ -81,6 +84,9 @@ func (t *Tracker) forget() {
 		t.Table.SetTag(item.ID, 0)
 	})
 }
+
+// Cause takes from an error of the engine's the words that name an ID, which a game with entities never saw.
+func Cause(err error) error { return cmp.Or(errors.Unwrap(err), err) }
 
 func (m *Mirror) report(e ecs.Entity, err error) {
 	if err != nil {

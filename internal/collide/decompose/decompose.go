@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/hull"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -96,7 +97,7 @@ func newModel(def solid.MeshDef, tolerance float64) (*model, *part, error) {
 		return nil, nil, fmt.Errorf("all %d triangles are degenerate: none has any area", len(def.Triangles))
 	}
 	whole.compact()
-	bounds := boundsOf(whole.vertices)
+	bounds := pointset.Bounds(whole.vertices)
 	size := vec64.From(bounds.Max).Sub(vec64.From(bounds.Min)).Length()
 	rounding := float64(2.4e-7 * max(vec64.From(bounds.Min).Largest(), vec64.From(bounds.Max).Largest()))
 	if size < 1000*solid.MinSize {
@@ -158,12 +159,4 @@ func worst(pieces []*piece) (excess float64) {
 		excess = max(excess, p.excess)
 	}
 	return excess
-}
-
-func boundsOf(points []geom.Vec3) geom.AABB {
-	box := geom.AABB{Min: points[0], Max: points[0]}
-	for _, p := range points {
-		box.Min, box.Max = box.Min.Min(p), box.Max.Max(p)
-	}
-	return box
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/hull"
 )
@@ -52,14 +53,14 @@ func (m *model) enclose(points []geom.Vec3, shortfall float64) *piece {
 	outline, err := hull.Reduce(points, math.MaxInt, shortfall)
 	if err != nil { // flat after all: their box never is
 		var corners []geom.Vec3
-		for _, face := range boxCell(boundsOf(points).Expand(float32(m.skin))) {
+		for _, face := range boxCell(pointset.Bounds(points).Expand(float32(m.skin))) {
 			for _, corner := range face {
 				corners = append(corners, corner.Round())
 			}
 		}
 		return m.enclose(corners, 0)
 	}
-	p := &piece{Outline: outline, bounds: boundsOf(outline.Vertices)}
+	p := &piece{Outline: outline, bounds: pointset.Bounds(outline.Vertices)}
 	p.volume, p.area = outline.Measure()
 	return p
 }

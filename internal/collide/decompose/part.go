@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 )
 
@@ -102,7 +103,7 @@ func (p *part) coarse() *part {
 	if len(p.vertices) <= few && len(p.triangles) <= 4*few {
 		return p
 	}
-	bounds := boundsOf(p.vertices)
+	bounds := pointset.Bounds(p.vertices)
 	center, extent := bounds.Center(), bounds.Max.Sub(bounds.Min)
 	var outermost [side * side * side]int32 // from 1
 	boxes := make([]int16, len(p.vertices))

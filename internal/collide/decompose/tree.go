@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 )
 
@@ -33,9 +34,9 @@ func newTree(p *part) tree {
 }
 
 func (t *tree) build(node int, triangles [][3]geom.Vec3) {
-	box, centers := boundsOf(triangles[0][:]), geom.AABB{}
+	box, centers := pointset.Bounds(triangles[0][:]), geom.AABB{}
 	for i := range triangles {
-		own := boundsOf(triangles[i][:])
+		own := pointset.Bounds(triangles[i][:])
 		center := geom.AABB{Min: own.Center(), Max: own.Center()}
 		if box = box.Union(own); i == 0 {
 			centers = center

@@ -39,6 +39,7 @@ func run(b *testing.B, name string, first, second *solid.Shape, pose func(*rand.
 func BenchmarkConvex(b *testing.B) {
 	r := rand.New(rand.NewPCG(1, 1))
 	cube, ball, pill, pebble, boulder := box(0.25, 0.25, 0.25), sphere(0.25), capsule(0.15, 0.2), rock(r, 12, 0.3), rock(r, 32, 2)
+	drum := cylinder(0.25, 0.25)
 	for _, c := range []struct {
 		name string
 		a, b *solid.Shape
@@ -46,7 +47,7 @@ func BenchmarkConvex(b *testing.B) {
 		{"sphere-sphere", ball, ball}, {"capsule-capsule", pill, pill}, {"box-sphere", cube, ball},
 		{"box-capsule", cube, pill}, {"box-box", cube, cube}, {"hull12-sphere", pebble, ball},
 		{"hull12-capsule", pebble, pill}, {"box-hull12", cube, pebble}, {"hull12-hull12", pebble, pebble},
-		{"hull32-hull32", boulder, boulder}, {"cylinder-box", cylinder(0.25, 0.25), cube},
+		{"hull32-hull32", boulder, boulder}, {"cylinder-box", drum, cube}, {"cylinder-cylinder", drum, drum},
 	} {
 		run(b, c.name+"/touching", c.a, c.b, func(r *rand.Rand, w *Workspace) geom.Pose {
 			return w.poseAtGap(r, c.a, c.b, 0.005-0.02*r.Float32())

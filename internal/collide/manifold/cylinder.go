@@ -127,7 +127,7 @@ func (x *axis) underFace(a *solid.Piece, face *solid.Face) bool {
 }
 
 // isAcross reports whether a unit vector is square to a cylinder's axis, so that it meets the side.
-func isAcross(c *solid.Piece, normal geom.Vec3) bool { return geom.Abs(c.Basis.Y.Dot(normal)) < 1e-3 }
+func isAcross(c *solid.Piece, normal geom.Vec3) bool { return geom.Abs(c.Basis.Y.Dot(normal)) < 1e-4 }
 
 // sideToEdge finds the axis from a cylinder's side to an edge.
 func (x *axis) sideToEdge(c *solid.Piece, edge *segment) bool {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 )
 
@@ -176,7 +177,7 @@ func (m *Model) checkClosed() error {
 
 // CheckClosed names an edge at which a mesh is open, or at which its triangles face opposite ways.
 func CheckClosed(vertices []geom.Vec3, triangles [][3]int32) error {
-	first, excess := firstAtPosition(vertices), make(map[[2]int32]int, len(triangles))
+	first, excess := pointset.FirstAtPosition(vertices), make(map[[2]int32]int, len(triangles))
 	for _, t := range triangles {
 		for i, from := range t {
 			a, b := first[from], first[t[(i+1)%3]]

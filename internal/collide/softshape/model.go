@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 )
 
 // Kind says what a model is made of.
@@ -159,31 +160,7 @@ func (m *Model) measure() {
 		sum, enclosed = sum+float64(ab+bc+ca), enclosed+float64(a.Dot(b.Cross(c)))
 	}
 	m.Cell, m.Enclosed = float32(sum/float64(3*len(m.Faces))), float32(enclosed/6)
-	if m.Span = float32(2 * Bounds(m.Rest).HalfExtents().Length()); m.Kind == Rope {
+	if m.Span = float32(2 * pointset.Bounds(m.Rest).HalfExtents().Length()); m.Kind == Rope {
 		m.Span = float32(sum / 3)
-	}
-}
-
-// Bounds returns the box around some points.
-func Bounds(points []geom.Vec3) geom.AABB {
-	box := geom.AABB{Min: points[0], Max: points[0]}
-	for _, p := range points[1:] {
-		Include(&box, p)
-	}
-	return box
-}
-
-// Include grows a box to hold a point. Comparisons are faster than min and max, which look out for NaN.
-func Include(box *geom.AABB, p geom.Vec3) {
-	widen(&box.Min.X, &box.Max.X, p.X)
-	widen(&box.Min.Y, &box.Max.Y, p.Y)
-	widen(&box.Min.Z, &box.Max.Z, p.Z)
-}
-
-func widen(low, high *float32, x float32) {
-	if x < *low {
-		*low = x
-	} else if x > *high {
-		*high = x
 	}
 }

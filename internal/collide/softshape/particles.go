@@ -7,23 +7,12 @@ import (
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 )
 
 // sheetThickness gives a cloth's volume, in m: 250 g/m² at the default density.
 const sheetThickness = 0.00025
-
-// firstAtPosition returns, for each vertex, the first one that is in the same place.
-func firstAtPosition(vertices []geom.Vec3) []int32 {
-	first, seen := make([]int32, len(vertices)), make(map[geom.Vec3]int32, len(vertices))
-	for i, v := range vertices {
-		if _, known := seen[v]; !known {
-			seen[v] = int32(i)
-		}
-		first[i] = seen[v]
-	}
-	return first
-}
 
 func (m *Model) eachCorner(visit func(vertex int32)) {
 	for i := 0; m.Kind == Rope && i < len(m.Vertices); i++ {
@@ -42,7 +31,7 @@ func (m *Model) eachCorner(visit func(vertex int32)) {
 }
 
 func (m *Model) makeParticles() {
-	first := firstAtPosition(m.Vertices)
+	first := pointset.FirstAtPosition(m.Vertices)
 	for i := range first {
 		// A rope may cross itself. Only its ends are joined, into a loop.
 		if m.Kind == Rope && (i < len(first)-1 || first[i] != 0 || i < 3) {
@@ -75,7 +64,7 @@ func (m *Model) sortInSpace(vertices []int32) {
 	}
 	box := geom.AABB{Min: m.Vertices[vertices[0]], Max: m.Vertices[vertices[0]]}
 	for _, v := range vertices {
-		Include(&box, m.Vertices[v])
+		pointset.Include(&box, m.Vertices[v])
 	}
 	size, axis := box.HalfExtents(), 0
 	for other := range 3 {

@@ -2,6 +2,7 @@ package solid
 
 import (
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
 	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
@@ -17,7 +18,7 @@ func NewSoft(def softshape.Def) (*Shape, error) {
 		return nil, err
 	}
 	s, radius := newLeaf(Soft), float64(m.Radius)
-	s.soft, s.pieces, s.bounds, s.innerRadius = m, int64(len(m.Faces)), softshape.Bounds(m.Rest).Expand(m.Radius), m.Radius
+	s.soft, s.pieces, s.bounds, s.innerRadius = m, int64(len(m.Faces)), pointset.Bounds(m.Rest).Expand(m.Radius), m.Radius
 	spread := vec64.Diagonal(vec64.Vec{X: 1, Y: 1, Z: 1}.Scale(radius * radius / 5))
 	for i, p := range m.Rest {
 		spread = spread.AddScaled(vec64.Outer(vec64.From(p.Sub(m.Center))), float64(m.Shares[i]))
@@ -77,7 +78,7 @@ func (p *Piece) setFace(form *softshape.Form, face int, corners *[3]geom.Vec3) b
 func (s *Shape) eachFace(path *bvh.Path, visit func(face int, corners [3]geom.Vec3)) {
 	for i := 0; s.form != nil && i < len(s.form.Faces) && path.Limit() >= 0; i++ {
 		corners := s.form.Corners(i)
-		box := softshape.Bounds(corners[:]).Expand(s.form.Radius)
+		box := pointset.Bounds(corners[:]).Expand(s.form.Radius)
 		if path.Meets(&box) && !s.form.Torn.Has(i) {
 			visit(i, corners)
 		}

@@ -2,48 +2,22 @@ package solid
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/geom"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/vec64"
 	"github.com/archipelago-physics/archipelago/internal/collide/bvh"
 )
 
 // Weld returns the triangles with each index replaced by that of the first vertex at its position.
 func Weld(vertices []geom.Vec3, triangles [][3]int32) [][3]int32 {
-	width := bits.Len(uint(2 * len(vertices)))
-	table := make([]int32, 1<<width) // open addressing; a vertex's index + 1
-	first := make([]int32, len(vertices))
-	for i, v := range vertices {
-		slot := hash(v) >> (64 - width)
-		for table[slot] != 0 && vertices[table[slot]-1] != v {
-			slot = (slot + 1) & (1<<width - 1)
-		}
-		if table[slot] == 0 {
-			table[slot] = int32(i + 1)
-		}
-		first[i] = table[slot] - 1
-	}
+	first := pointset.FirstAtPosition(vertices)
 	welded := make([][3]int32, len(triangles))
 	for i, t := range triangles {
 		welded[i] = [3]int32{first[t[0]], first[t[1]], first[t[2]]}
 	}
 	return welded
-}
-
-// hash gives equal positions equal values, also where one has 0 and the other −0.
-func hash(v geom.Vec3) uint64 {
-	const golden = 0x9e3779b97f4a7c15
-	var h uint64
-	for _, x := range [...]float32{v.X, v.Y, v.Z} {
-		if x == 0 {
-			x = 0
-		}
-		h = (h ^ h>>32 ^ uint64(math.Float32bits(x))) * golden
-	}
-	return h
 }
 
 // distinctTriangles returns the bounds of the triangles that have an area and repeat no earlier

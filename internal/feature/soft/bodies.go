@@ -1,13 +1,13 @@
 package soft
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
@@ -60,10 +60,8 @@ type Body struct {
 // Bodies are a simulation's.
 type Bodies struct {
 	sim.NoListener
-	// All are in the order of their serials.
-	All []*Body
-	// of and named go by slot: a body's particles, and whether a hold or a list of partners may name it.
-	of    []*Body
+	sim.Roster[*Body]
+	// named says, by slot, whether a hold or a list of partners may name a body.
 	named []bool
 
 	settings *sim.Settings
@@ -99,14 +97,6 @@ func New(s *sim.State) sim.Feature {
 // Of returns a simulation's soft bodies.
 func Of(s *sim.State) *Bodies { return sim.Find[*Bodies](s.Features) }
 
-// At returns a body's particles, or nil.
-func (t *Bodies) At(slot int32) *Body {
-	if int(slot) >= len(t.of) {
-		return nil
-	}
-	return t.of[slot]
-}
-
 // Slot returns that of its body.
 func (b *Body) Slot() int32 { return b.ID.Slot() }
 
@@ -114,13 +104,6 @@ func (b *Body) Slot() int32 { return b.ID.Slot() }
 func (b *Body) Form() *softshape.Form { return &b.form }
 
 func (b *Body) isAwake() bool { return b.table.bodies.IsAwake(b.Slot()) }
-
-func (t *Bodies) placeOf(slot int32) int {
-	i, _ := slices.BinarySearchFunc(t.All, t.bodies.Slots[slot].Serial, func(b *Body, serial uint32) int {
-		return cmp.Compare(t.bodies.Slots[b.Slot()].Serial, serial)
-	})
-	return i
-}
 
 // newBody makes all the memory that a body's steps need, and leaves its particles at the centre.
 func (t *Bodies) newBody(id body.ID, m *softshape.Model) *Body {
@@ -130,8 +113,7 @@ func (t *Bodies) newBody(id body.ID, m *softshape.Model) *Body {
 	b.form = softshape.Form{Model: m, Points: make([]geom.Vec3, n), Torn: b.Torn}
 	b.makeBatches()
 	b.makePatches()
-	t.of = buffer.Extend(t.of, int(id.Slot())+1)
-	t.of[id.Slot()] = b
+	t.Set(id.Slot(), b)
 	return b
 }
 
@@ -141,7 +123,8 @@ func (t *Bodies) add(slot int32, m *softshape.Model) {
 		b.Particles[i].Position = rotation.Rotate(p.Sub(m.Center))
 	}
 	b.measure()
-	b.changed, t.All = true, slices.Insert(t.All, t.placeOf(slot), b)
+	b.changed = true
+	t.Enter(t.bodies, b)
 }
 
 func (t *Bodies) remove(slot int32) {
@@ -150,8 +133,7 @@ func (t *Bodies) remove(slot int32) {
 		if t.bodies.Slots[slot].Kind.Dynamic() {
 			t.islands.MarkForSplit(slot)
 		}
-		i := t.placeOf(slot)
-		t.All, t.of[slot] = slices.Delete(t.All, i, i+1), nil
+		t.Drop(t.bodies, slot)
 	}
 }
 
@@ -171,7 +153,7 @@ func (b *Body) measure() {
 		for i := range b.Particles {
 			b.form.Points[i] = back.MulVec(b.Particles[i].Position).Add(b.Model.Center)
 		}
-		bounds = softshape.Bounds(b.form.Points)
+		bounds = pointset.Bounds(b.form.Points)
 	} else {
 		for i := range b.Particles {
 			b.form.Points[i] = b.Particles[i].Position.Add(b.Model.Center)

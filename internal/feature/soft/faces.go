@@ -3,6 +3,7 @@ package soft
 import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/gjk"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 )
@@ -34,8 +35,8 @@ func (s *surveyor) collideThin(piece *solid.Piece) float32 {
 		a, b, c := &s.Particles[ends[0]], &s.Particles[ends[1]], &s.Particles[ends[2]]
 		box := geom.AABB{Min: a.Position, Max: a.Position}
 		for _, p := range [...]*Particle{a, b, c} {
-			softshape.Include(&box, p.Position)
-			softshape.Include(&box, p.Position.AddScaled(p.Velocity, s.step).Sub(o.move))
+			pointset.Include(&box, p.Position)
+			pointset.Include(&box, p.Position.AddScaled(p.Velocity, s.step).Sub(o.move))
 		}
 		if box.Overlaps(bounds) && !s.Torn.Has(i) {
 			s.collideFace(ends, measure)

@@ -108,7 +108,7 @@ func (t *Bodies) Read(c *sim.Codec) {
 
 func (t *Bodies) adopt(saved *savedBody) error {
 	slot, found := t.bodies.Find(saved.ID)
-	if !found || !t.bodies.IsSoft(slot) || t.placeOf(slot) != len(t.All) {
+	if !found || !t.bodies.IsSoft(slot) || t.PlaceOf(t.bodies, slot) != len(t.All) {
 		return fmt.Errorf("%#x is no body with a soft shape, or is out of order", uint64(saved.ID))
 	}
 	saved.Model = t.bodies.Shape(slot).Soft()

@@ -59,8 +59,8 @@ func (t *Bodies) Restore(from *sim.Parts) {
 		b.restore(cut(&m.holds, saved.holds), cut(&m.torn, len(b.Torn)))
 	}
 	for _, b := range t.All {
-		if b.lead == nil && t.of[b.Slot()] == b {
-			t.of[b.Slot()] = nil
+		if b.lead == nil && t.At(b.Slot()) == b {
+			t.Set(b.Slot(), nil)
 		}
 	}
 	buffer.Copy(&t.All, t.due)

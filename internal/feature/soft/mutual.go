@@ -5,6 +5,7 @@ import (
 
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 )
 
@@ -48,8 +49,8 @@ func (b *Body) path(particles []int32, point, velocity geom.Vec3, step float32) 
 	box := geom.AABB{Min: first, Max: first}
 	for _, i := range particles {
 		from := b.Particles[i].Position.Sub(point)
-		softshape.Include(&box, from)
-		softshape.Include(&box, from.AddScaled(b.Particles[i].Velocity.Sub(velocity), step))
+		pointset.Include(&box, from)
+		pointset.Include(&box, from.AddScaled(b.Particles[i].Velocity.Sub(velocity), step))
 	}
 	return box
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/base/wire"
 	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
@@ -205,7 +206,7 @@ func (v *Record) adopt(shape *solid.Shape, points, before []geom.Vec3, torn []in
 	v.Model, v.Points, v.Before = m, make([]geom.Vec3, len(m.Rest)), make([]geom.Vec3, len(m.Rest))
 	v.Torn = tearBits(m, len(m.Faces))
 	err := errors.Join(fromFile(m, v.Points, points), fromFile(m, v.Before, before), tearParts(m, v.Torn, torn))
-	v.bounds = softshape.Bounds(v.Points).Expand(m.Radius)
+	v.bounds = pointset.Bounds(v.Points).Expand(m.Radius)
 	return err
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/archipelago-physics/archipelago/geom"
 	"github.com/archipelago-physics/archipelago/internal/base/buffer"
 	"github.com/archipelago-physics/archipelago/internal/base/kernel"
-	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/collide/solid"
 	"github.com/archipelago-physics/archipelago/internal/state/sim"
 )
@@ -138,7 +138,7 @@ func (t *Bodies) surveyPatch(worker, index int) {
 func (s *surveyor) spread(particles []Particle, move geom.Vec3) (box geom.AABB, travel float32) {
 	box.Min, box.Max = particles[0].Position, particles[0].Position
 	for i := range particles {
-		softshape.Include(&box, particles[i].Position)
+		pointset.Include(&box, particles[i].Position)
 		if sq := particles[i].Velocity.Scale(s.step).Sub(move).LengthSq(); sq > travel {
 			travel = sq
 		}

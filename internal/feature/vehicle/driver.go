@@ -20,7 +20,7 @@ const reversingSpeed = 1
 
 // velocity returns the body's, in its own axes.
 func (v *Vehicle) velocity() geom.Vec3 {
-	c, row := v.table.bodies.At(v.slot())
+	c, row := v.table.bodies.At(v.Slot())
 	return c.Pose[row].Rotation.Unrotate(c.Velocity[row].Linear)
 }
 

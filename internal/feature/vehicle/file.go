@@ -90,7 +90,7 @@ func (t *Vehicles) Read(c *sim.Codec) {
 			return
 		}
 		slot, found := t.bodies.Find(saved.ID)
-		if !found || t.placeOf(slot) != len(t.All) {
+		if !found || t.PlaceOf(t.bodies, slot) != len(t.All) {
 			c.Fail(fmt.Errorf("%#x is no body, or is out of order", uint64(saved.ID)))
 			return
 		}
@@ -115,7 +115,7 @@ func (t *Vehicles) connect(v *Vehicle, w *WheelState) error {
 		return fmt.Errorf("a wheel stands on %#x, which is no body", uint64(w.Ground))
 	}
 	t.bear(w.Ground)
-	return t.islands.Connect(v.slot(), slot)
+	return t.islands.Connect(v.Slot(), slot)
 }
 
 // CodeCache codes the multipliers.

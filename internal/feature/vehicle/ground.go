@@ -34,16 +34,16 @@ type footing struct {
 // mayStandOn goes by the filter of the vehicle's own collider.
 func (v *Vehicle) mayStandOn(id body.ID, attached components.ColliderID) bool {
 	if attached != 0 {
-		return v.table.pairs.MayPair(v.slot(), sim.NumberOf(body.ID(attached)))
+		return v.table.pairs.MayPair(v.Slot(), sim.NumberOf(body.ID(attached)))
 	}
-	return v.table.pairs.MayPair(v.slot(), id.Slot()) && !v.table.bodies.IsSoft(id.Slot())
+	return v.table.pairs.MayPair(v.Slot(), id.Slot()) && !v.table.bodies.IsSoft(id.Slot())
 }
 
 // cast finds each wheel's ground, as far down as the step could take it.
 func (v *Vehicle) cast() {
 	t := v.table
-	pose, center := t.bodies.Transform(v.slot()), t.bodies.Pose(v.slot()).Position
-	c, row := t.bodies.At(v.slot())
+	pose, center := t.bodies.Transform(v.Slot()), t.bodies.Pose(v.Slot()).Position
+	c, row := t.bodies.At(v.Slot())
 	// A body that is locked along every axis has no inverse mass to tell by.
 	inverse := c.Mass[row].InverseMass
 	v.mass = 1 / cmp.Or(max(inverse.X, inverse.Y, inverse.Z), 1/cmp.Or(c.Rigid[row].Mass, 1000))
@@ -70,12 +70,12 @@ func (v *Vehicle) cast() {
 // isAlone reports whether no other moving body is within reach of the casts. One search then stands for all.
 func (v *Vehicle) isAlone(pose geom.Pose, velocity *kernel.Velocity) bool {
 	box := v.Model.reach.Transform(pose)
-	far := box.Center().Sub(v.table.bodies.Pose(v.slot()).Position).Length() + box.HalfExtents().Length()
+	far := box.Center().Sub(v.table.bodies.Pose(v.Slot()).Position).Length() + box.HalfExtents().Length()
 	speed := velocity.Linear.Length() + float32(velocity.Angular.Length()*far)
 	alone := true
 	// A cast of no length is an overlap test that needs no list.
 	v.table.scene.Tree.Cast(box.Expand(2*sim.Margin+float32(2*speed*v.table.settings.Step())), geom.V(1, 0, 0), 0, func(slot int32) float32 {
-		if slot == v.slot() {
+		if slot == v.Slot() {
 			return 0
 		}
 		alone = false

@@ -43,7 +43,7 @@ func (t *Vehicles) Restore(from *sim.Parts) {
 	}
 	for _, v := range t.All {
 		if v.Model == nil {
-			t.of[v.slot()] = nil
+			t.Set(v.Slot(), nil)
 		}
 	}
 	buffer.Copy(&t.All, t.ready)

@@ -87,7 +87,7 @@ func (v *Vehicle) push(w *wheel, r *row, lambda float32) {
 }
 
 // Body returns the slot of the vehicle's body.
-func (v *Vehicle) Body() int32 { return v.slot() }
+func (v *Vehicle) Body() int32 { return v.Slot() }
 
 // Effort is nothing: the plan counts every mechanism as a few edges.
 func (v *Vehicle) Effort() int { return 0 }
@@ -95,8 +95,8 @@ func (v *Vehicle) Effort() int { return 0 }
 // Prepare builds the rows, and applies the multipliers of the last step.
 func (v *Vehicle) Prepare(group graph.Group) {
 	bodies := v.table.bodies
-	v.h, v.chassis, v.relaxed = group.Substep(), group.Rows(v.slot()), false
-	v.hh, v.frame, v.center = v.h*v.h, bodies.Transform(v.slot()), bodies.Pose(v.slot()).Position
+	v.h, v.chassis, v.relaxed = group.Substep(), group.Rows(v.Slot()), false
+	v.hh, v.frame, v.center = v.h*v.h, bodies.Transform(v.Slot()), bodies.Pose(v.Slot()).Position
 	v.prepareHubs()
 	for i := range v.wheels {
 		w := &v.wheels[i]

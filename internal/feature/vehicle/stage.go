@@ -55,13 +55,13 @@ func (t *Vehicles) findGround() {
 	for {
 		t.ready = buffer.Reserve(t.ready[:0], len(t.All))
 		for _, v := range t.All {
-			if t.bodies.Slots[v.slot()].Kind == body.Asleep {
+			if t.bodies.Slots[v.Slot()].Kind == body.Asleep {
 				t.wakeIfCarried(v)
 			}
 		}
 		for _, v := range t.All {
 			// A character is awake while it visits the solver, but drives no wheels. Nor does what has turned soft.
-			if c, row := t.bodies.At(v.slot()); v.listed != t.listing && t.bodies.IsAwake(v.slot()) && c.Rigid[row].Type == components.Dynamic && !t.bodies.IsSoft(v.slot()) {
+			if c, row := t.bodies.At(v.Slot()); v.listed != t.listing && t.bodies.IsAwake(v.Slot()) && c.Rigid[row].Type == components.Dynamic && !t.bodies.IsSoft(v.Slot()) {
 				v.listed, t.ready = t.listing, append(t.ready, v)
 			}
 		}
@@ -78,7 +78,7 @@ func (t *Vehicles) findGround() {
 func (t *Vehicles) wakeIfCarried(v *Vehicle) {
 	v.eachGround(func(slot int32) {
 		if t.bodies.Slots[slot].Moving {
-			t.islands.Wake(v.slot())
+			t.islands.Wake(v.Slot())
 		}
 	})
 }
@@ -103,14 +103,14 @@ func (t *Vehicles) standOnGround(v *Vehicle) {
 			t.islands.Wake(slot)
 		}
 		if at.Moving && !at.Kind.Dynamic() {
-			t.islands.Wake(v.slot())
+			t.islands.Wake(v.Slot())
 		}
-		if at.Kind == body.Awake && t.islands.Of(slot) != t.islands.Of(v.slot()) {
-			t.islands.Link(v.slot(), slot)
+		if at.Kind == body.Awake && t.islands.Of(slot) != t.islands.Of(v.Slot()) {
+			t.islands.Link(v.Slot(), slot)
 		}
 	})
 	if v.Controls.Throttle != 0 || v.Model.Tracked && v.Controls.Steer != 0 {
-		t.islands.Wake(v.slot())
+		t.islands.Wake(v.Slot())
 	}
 }
 
@@ -127,7 +127,7 @@ func (t *Vehicles) list() {
 			t.mechanisms = append(t.mechanisms, v)
 			v.eachGround(func(slot int32) {
 				if t.bodies.IsAwake(slot) {
-					t.ties = append(t.ties, graph.Tie{A: v.slot(), B: slot})
+					t.ties = append(t.ties, graph.Tie{A: v.Slot(), B: slot})
 				}
 			})
 		} else if v.Running {
@@ -151,7 +151,7 @@ func (t *Vehicles) delaySleep() {
 		}
 		now, before := v.velocity(), v.startVelocity
 		if creeps(now.Y, before.Y) || creeps(now.Z, before.Z) && geom.Abs(now.Z) > geom.Abs(before.Z) {
-			c, row := t.bodies.At(v.slot())
+			c, row := t.bodies.At(v.Slot())
 			c.Velocity[row].RestTime = min(c.Velocity[row].RestTime, t.settings.SleepTime/2)
 		}
 	}

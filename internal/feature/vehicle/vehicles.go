@@ -1,9 +1,7 @@
 package vehicle
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
@@ -70,10 +68,8 @@ type Vehicle struct {
 // Vehicles are a simulation's.
 type Vehicles struct {
 	sim.NoListener
-	// All are in the order of their bodies' serials.
-	All []*Vehicle
-	// of and borne go by slot: a body's vehicle, and how many wheels have it for their ground.
-	of    []*Vehicle
+	sim.Roster[*Vehicle]
+	// borne counts, by slot, the wheels that have a body for their ground.
 	borne []int32
 
 	settings *sim.Settings
@@ -101,38 +97,25 @@ func New(s *sim.State) sim.Feature {
 // Of returns a simulation's vehicles.
 func Of(s *sim.State) *Vehicles { return sim.Find[*Vehicles](s.Features) }
 
-// At returns a body's vehicle, or nil.
-func (t *Vehicles) At(slot int32) *Vehicle {
-	if int(slot) >= len(t.of) {
-		return nil
-	}
-	return t.of[slot]
-}
-
-func (v *Vehicle) slot() int32 { return v.ID.Slot() }
-
-func (t *Vehicles) placeOf(slot int32) int {
-	i, _ := slices.BinarySearchFunc(t.All, t.bodies.Slots[slot].Serial, func(v *Vehicle, serial uint32) int {
-		return cmp.Compare(t.bodies.Slots[v.slot()].Serial, serial)
-	})
-	return i
-}
+// Slot returns that of its body.
+func (v *Vehicle) Slot() int32 { return v.ID.Slot() }
 
 // vehicleAt returns a body's vehicle, and makes an empty one if need be.
 func (t *Vehicles) vehicleAt(slot int32) *Vehicle {
-	if t.of = buffer.Extend(t.of, int(slot)+1); t.of[slot] == nil {
+	if t.At(slot) == nil {
 		v := &Vehicle{table: t}
 		v.filter.Admits = v.mayStandOn
-		t.of[slot] = v
+		t.Set(slot, v)
 	}
-	return t.of[slot]
+	return t.At(slot)
 }
 
 // set makes a body a vehicle, or changes one. Its wheels go on as they were if they are as many.
 func (t *Vehicles) set(slot int32, m *Model) {
 	v := t.vehicleAt(slot)
 	if v.Model == nil {
-		v.ID, t.All = t.bodies.Slots[slot].ID, slices.Insert(t.All, t.placeOf(slot), v)
+		v.ID = t.bodies.Slots[slot].ID
+		t.Enter(t.bodies, v)
 	}
 	t.lift(v)
 	if len(v.Wheels) != len(m.Wheels) || v.Model.Tracked != m.Tracked {
@@ -147,14 +130,13 @@ func (t *Vehicles) set(slot int32, m *Model) {
 func (t *Vehicles) remove(slot int32) {
 	if v := t.At(slot); v != nil {
 		t.lift(v)
-		i := t.placeOf(slot)
-		t.All, t.of[slot] = slices.Delete(t.All, i, i+1), nil
+		t.Drop(t.bodies, slot)
 	}
 }
 
 // lift wakes a vehicle, and has its wheels forget their ground and their multipliers.
 func (t *Vehicles) lift(v *Vehicle) {
-	t.islands.Wake(v.slot())
+	t.islands.Wake(v.Slot())
 	v.Clutch, v.Tracks, v.Lean = 0, 0, 0
 	for i := range v.Wheels {
 		w := &v.Wheels[i]
@@ -170,7 +152,7 @@ func (t *Vehicles) setGround(v *Vehicle, w *WheelState, ground body.ID) {
 	}
 	if w.Ground != 0 {
 		if t.borne[w.Ground.Slot()]--; t.bodies.Slots[w.Ground.Slot()].Kind.Dynamic() {
-			t.islands.Unlink(v.slot(), w.Ground.Slot())
+			t.islands.Unlink(v.Slot(), w.Ground.Slot())
 		}
 	}
 	if w.Ground = ground; ground != 0 {
@@ -189,7 +171,7 @@ func (t *Vehicles) liftFrom(slot int32) {
 		v := t.All[i]
 		for j := range v.Wheels {
 			if w := &v.Wheels[j]; w.Ground != 0 && w.Ground.Slot() == slot {
-				t.islands.Wake(v.slot())
+				t.islands.Wake(v.Slot())
 				t.setGround(v, w, 0)
 			}
 		}
@@ -223,7 +205,7 @@ func (t *Vehicles) SetLinearVelocity(slot int32, _, _ geom.Vec3) {
 // Hash sums up the engines and the wheels.
 func (t *Vehicles) Hash() (total uint64) {
 	for _, v := range t.All {
-		h := sim.Mix(uint64(t.bodies.Slots[v.slot()].Serial), uint64(uint32(v.Gear))<<32|uint64(math.Float32bits(v.RPM)))
+		h := sim.Mix(uint64(t.bodies.Slots[v.Slot()].Serial), uint64(uint32(v.Gear))<<32|uint64(math.Float32bits(v.RPM)))
 		for i := range v.Wheels {
 			h = sim.MixVector(h, geom.V(v.Wheels[i].Compression, v.Wheels[i].Steer, v.Wheels[i].Spin))
 		}

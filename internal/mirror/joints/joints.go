@@ -3,7 +3,6 @@ package joints
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"github.com/mlange-42/arche/ecs"
@@ -82,7 +81,7 @@ func (t *Tracker) Admit(j *components.Joint, axes *components.JointAxes) (body.I
 		}
 	}
 	if err != nil {
-		return 0, cause(err)
+		return 0, mirror.Cause(err)
 	}
 	return body.ID(id), nil
 }
@@ -99,7 +98,7 @@ func (t *Tracker) take(e ecs.Entity, id body.ID) (err error) {
 		err = t.set(engine.JointID(id), &j)
 	}
 	if err == nil && changed {
-		err = cause(t.engine.SetJointAxes(engine.JointID(id), axes))
+		err = mirror.Cause(t.engine.SetJointAxes(engine.JointID(id), axes))
 	}
 	return err
 }
@@ -110,9 +109,9 @@ func (t *Tracker) set(id engine.JointID, j *components.Joint) error {
 	case err != nil:
 		return err
 	case j.Type == components.Gear:
-		return cause(t.engine.SetGear(id, engine.JointID(a), engine.JointID(b), j.JointDef))
+		return mirror.Cause(t.engine.SetGear(id, engine.JointID(a), engine.JointID(b), j.JointDef))
 	}
-	return cause(t.engine.SetJoint(id, engine.BodyID(a), engine.BodyID(b), j.JointDef))
+	return mirror.Cause(t.engine.SetJoint(id, engine.BodyID(a), engine.BodyID(b), j.JointDef))
 }
 
 func (t *Tracker) show(e ecs.Entity, id body.ID) {
@@ -164,6 +163,3 @@ func (t *Tracker) end(j *components.Joint, field string, e ecs.Entity) (id body.
 	}
 	return id, nil
 }
-
-// cause takes from an error of the engine's the words that name an ID.
-func cause(err error) error { return cmp.Or(errors.Unwrap(err), err) }

@@ -124,6 +124,7 @@ func (r *reader) bodyType(v *value) components.BodyType {
 func (r *reader) rigidBody(v *value) components.RigidBody {
 	rigid := components.RigidBody{
 		CCD:            r.flag(v.field("ccd"), false),
+		NoScan:         r.flag(v.field("noScan"), false),
 		Mass:           r.number(v.field("mass"), 0, sim.MinMass, sim.MaxMass),
 		GravityScale:   r.number(v.field("gravityScale"), 1, -sim.MaxRate, sim.MaxRate),
 		LinearDamping:  r.number(v.field("linearDamping"), 0, 0, sim.MaxRate),

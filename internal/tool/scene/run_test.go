@@ -89,6 +89,7 @@ func TestFieldsReachTheAPI(t *testing.T) {
 		{shot.Collider, components.Collider{Layer: 2, Ignore: ^uint32(3)}},
 		{shot.material, components.Material{Friction: 0.6, Density: 1000, Restitution: 0.5, RestitutionRule: components.CombineAverage}},
 		{file.bodies[1].material.SurfaceVelocity, geom.V(0, 0, 1)},
+		{file.bodies[1].RigidBody.NoScan, true},
 		{file.bodies[3].material, components.Material{Friction: 0.4, Density: 500, FrictionRule: components.CombineMin}},
 		{file.bodies[5].material.RollingResistance, float32(0.1)},
 		{file.bodies[6].RigidBody.Lock, components.MoveZ | components.TurnX},

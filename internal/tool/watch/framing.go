@@ -11,7 +11,7 @@ import (
 	"github.com/archipelago-physics/archipelago"
 	"github.com/archipelago-physics/archipelago/components"
 	"github.com/archipelago-physics/archipelago/geom"
-	"github.com/archipelago-physics/archipelago/internal/collide/softshape"
+	"github.com/archipelago-physics/archipelago/internal/base/pointset"
 	"github.com/archipelago-physics/archipelago/internal/feature/soft"
 	"github.com/archipelago-physics/archipelago/internal/state/body"
 	"github.com/archipelago-physics/archipelago/internal/tool/draw"
@@ -61,7 +61,7 @@ func (s *survey) Line(from, to geom.Vec3, c color.NRGBA) {
 }
 
 func (s *survey) Soft(id body.ID, b *soft.Body, at geom.Pose, _ color.NRGBA) {
-	s.items = append(s.items, item{softshape.Bounds(b.Form().Points).Transform(at), archipelago.BodyID(id)})
+	s.items = append(s.items, item{pointset.Bounds(b.Form().Points).Transform(at), archipelago.BodyID(id)})
 }
 
 func (s *survey) Wheel(body.ID, geom.Pose, float32, float32)       {}
