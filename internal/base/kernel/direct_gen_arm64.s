@@ -990,7 +990,7 @@ loop:
 	RET
 
 // func PlaceTriangles(rows *TriangleRows, frame *PieceFrame, triangles *LocalTriangles, gaps *HullGaps)
-TEXT ·PlaceTriangles(SB), 0, $304-32
+TEXT ·PlaceTriangles(SB), 0, $320-32
 	ADD $16, RSP, R2
 	MOVD $constants<>(SB), R3
 	MOVD ZR, R5
@@ -1025,33 +1025,36 @@ TEXT ·PlaceTriangles(SB), 0, $304-32
 	FMOVS 20(R0), F0 // frame.Offset.Z
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 128(R2)
-	FMOVS 36(R0), F0 // frame.Axes[1].X
+	FMOVS 104(R0), F0 // frame.PerScale
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 144(R2)
-	FMOVS 40(R0), F0 // frame.Axes[1].Y
+	FMOVS 36(R0), F0 // frame.Axes[1].X
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 160(R2)
-	FMOVS 44(R0), F0 // frame.Axes[1].Z
+	FMOVS 40(R0), F0 // frame.Axes[1].Y
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 176(R2)
-	FMOVS 48(R0), F0 // frame.Axes[2].X
+	FMOVS 44(R0), F0 // frame.Axes[1].Z
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 192(R2)
-	FMOVS 52(R0), F0 // frame.Axes[2].Y
+	FMOVS 48(R0), F0 // frame.Axes[2].X
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 208(R2)
-	FMOVS 56(R0), F0 // frame.Axes[2].Z
+	FMOVS 52(R0), F0 // frame.Axes[2].Y
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 224(R2)
-	FMOVS 76(R0), F0 // frame.Center.X
+	FMOVS 56(R0), F0 // frame.Axes[2].Z
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 240(R2)
-	FMOVS 80(R0), F0 // frame.Center.Y
+	FMOVS 76(R0), F0 // frame.Center.X
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 256(R2)
-	FMOVS 84(R0), F0 // frame.Center.Z
+	FMOVS 80(R0), F0 // frame.Center.Y
 	VDUP V0.S[0], V0.S4
 	FMOVQ F0, 272(R2)
+	FMOVS 84(R0), F0 // frame.Center.Z
+	VDUP V0.S[0], V0.S4
+	FMOVQ F0, 288(R2)
 
 loop:
 	FMOVQ 64(R3), F0
@@ -1100,119 +1103,129 @@ loop:
 	WORD $0x6e25ddf0 // fmul v16.4s, v15.4s, v5.4s
 	WORD $0x4e2ed58c // fadd v12.4s, v12.4s, v14.4s
 	WORD $0x4e30d58c // fadd v12.4s, v12.4s, v16.4s
-	FMOVQ F12, 0(R11) // triangles.Corners[0].X
-	FMOVQ 144(R2), F14
+	FMOVQ 160(R2), F14
 	WORD $0x6e24ddd0 // fmul v16.4s, v14.4s, v4.4s
-	FMOVQ 160(R2), F17
+	FMOVQ 176(R2), F17
 	WORD $0x6e23de32 // fmul v18.4s, v17.4s, v3.4s
-	FMOVQ 176(R2), F19
+	FMOVQ 192(R2), F19
 	WORD $0x6e25de74 // fmul v20.4s, v19.4s, v5.4s
 	WORD $0x4e32d610 // fadd v16.4s, v16.4s, v18.4s
 	WORD $0x4e34d610 // fadd v16.4s, v16.4s, v20.4s
-	FMOVQ F16, 32(R11) // triangles.Corners[0].Y
-	FMOVQ 192(R2), F18
+	FMOVQ 208(R2), F18
 	WORD $0x6e24de44 // fmul v4.4s, v18.4s, v4.4s
-	FMOVQ 208(R2), F20
+	FMOVQ 224(R2), F20
 	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
-	FMOVQ 224(R2), F21
+	FMOVQ 240(R2), F21
 	WORD $0x6e25dea5 // fmul v5.4s, v21.4s, v5.4s
 	WORD $0x4e23d484 // fadd v4.4s, v4.4s, v3.4s
 	WORD $0x4e25d484 // fadd v4.4s, v4.4s, v5.4s
+	FMOVQ 144(R2), F3
+	WORD $0x6e23dd8c // fmul v12.4s, v12.4s, v3.4s
+	FMOVQ F12, 0(R11) // triangles.Corners[0].X
+	WORD $0x6e23de10 // fmul v16.4s, v16.4s, v3.4s
+	FMOVQ F16, 32(R11) // triangles.Corners[0].Y
+	WORD $0x6e23dc84 // fmul v4.4s, v4.4s, v3.4s
 	FMOVQ F4, 64(R11) // triangles.Corners[0].Z
 	WORD $0x4ea1d400 // fsub v0.4s, v0.4s, v1.4s
 	// Gather bytes 16 to 31 of rows.Triangle.
-	FMOVQ 16(R6), F3
-	FMOVQ 16(R7), F5
-	WORD $0x4ec53876 // zip1 v22.2d, v3.2d, v5.2d
-	WORD $0x4ec57863 // zip2 v3.2d, v3.2d, v5.2d
-	FMOVQ 16(R8), F5
-	FMOVQ 16(R9), F23
-	WORD $0x4ed738b8 // zip1 v24.2d, v5.2d, v23.2d
-	WORD $0x4ed778a5 // zip2 v5.2d, v5.2d, v23.2d
-	WORD $0x4e981ad7 // uzp1 v23.4s, v22.4s, v24.4s
-	WORD $0x4e985ad6 // uzp2 v22.4s, v22.4s, v24.4s
-	WORD $0x4e851878 // uzp1 v24.4s, v3.4s, v5.4s
-	WORD $0x4e855863 // uzp2 v3.4s, v3.4s, v5.4s
-	WORD $0x4ea6d6f7 // fsub v23.4s, v23.4s, v6.4s
-	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	FMOVQ 16(R6), F5
+	FMOVQ 16(R7), F22
+	WORD $0x4ed638b7 // zip1 v23.2d, v5.2d, v22.2d
+	WORD $0x4ed678a5 // zip2 v5.2d, v5.2d, v22.2d
+	FMOVQ 16(R8), F22
+	FMOVQ 16(R9), F24
+	WORD $0x4ed83ad9 // zip1 v25.2d, v22.2d, v24.2d
+	WORD $0x4ed87ad6 // zip2 v22.2d, v22.2d, v24.2d
+	WORD $0x4e991af8 // uzp1 v24.4s, v23.4s, v25.4s
+	WORD $0x4e995af7 // uzp2 v23.4s, v23.4s, v25.4s
+	WORD $0x4e9618b9 // uzp1 v25.4s, v5.4s, v22.4s
+	WORD $0x4e9658a5 // uzp2 v5.4s, v5.4s, v22.4s
+	WORD $0x4ea6d718 // fsub v24.4s, v24.4s, v6.4s
+	WORD $0x4ea7d6f7 // fsub v23.4s, v23.4s, v7.4s
 	WORD $0x4ea8d400 // fsub v0.4s, v0.4s, v8.4s
-	WORD $0x4ea9d6f7 // fsub v23.4s, v23.4s, v9.4s
-	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
-	WORD $0x6e20dd65 // fmul v5.4s, v11.4s, v0.4s
-	WORD $0x6e37ddb9 // fmul v25.4s, v13.4s, v23.4s
-	WORD $0x6e36ddfa // fmul v26.4s, v15.4s, v22.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 96(R11) // triangles.Corners[1].X
-	WORD $0x6e20ddc5 // fmul v5.4s, v14.4s, v0.4s
-	WORD $0x6e37de39 // fmul v25.4s, v17.4s, v23.4s
-	WORD $0x6e36de7a // fmul v26.4s, v19.4s, v22.4s
-	WORD $0x4e39d4a5 // fadd v5.4s, v5.4s, v25.4s
-	WORD $0x4e3ad4a5 // fadd v5.4s, v5.4s, v26.4s
-	FMOVQ F5, 128(R11) // triangles.Corners[1].Y
+	WORD $0x4ea9d718 // fsub v24.4s, v24.4s, v9.4s
+	WORD $0x4eaad6f7 // fsub v23.4s, v23.4s, v10.4s
+	WORD $0x6e20dd76 // fmul v22.4s, v11.4s, v0.4s
+	WORD $0x6e38ddba // fmul v26.4s, v13.4s, v24.4s
+	WORD $0x6e37ddfb // fmul v27.4s, v15.4s, v23.4s
+	WORD $0x4e3ad6d6 // fadd v22.4s, v22.4s, v26.4s
+	WORD $0x4e3bd6d6 // fadd v22.4s, v22.4s, v27.4s
+	WORD $0x6e20ddda // fmul v26.4s, v14.4s, v0.4s
+	WORD $0x6e38de3b // fmul v27.4s, v17.4s, v24.4s
+	WORD $0x6e37de7c // fmul v28.4s, v19.4s, v23.4s
+	WORD $0x4e3bd75a // fadd v26.4s, v26.4s, v27.4s
+	WORD $0x4e3cd75a // fadd v26.4s, v26.4s, v28.4s
 	WORD $0x6e20de40 // fmul v0.4s, v18.4s, v0.4s
-	WORD $0x6e37de97 // fmul v23.4s, v20.4s, v23.4s
-	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x6e38de98 // fmul v24.4s, v20.4s, v24.4s
+	WORD $0x6e37deb7 // fmul v23.4s, v21.4s, v23.4s
+	WORD $0x4e38d400 // fadd v0.4s, v0.4s, v24.4s
 	WORD $0x4e37d400 // fadd v0.4s, v0.4s, v23.4s
-	WORD $0x4e36d400 // fadd v0.4s, v0.4s, v22.4s
+	WORD $0x6e23ded6 // fmul v22.4s, v22.4s, v3.4s
+	FMOVQ F22, 96(R11) // triangles.Corners[1].X
+	WORD $0x6e23df5a // fmul v26.4s, v26.4s, v3.4s
+	FMOVQ F26, 128(R11) // triangles.Corners[1].Y
+	WORD $0x6e23dc00 // fmul v0.4s, v0.4s, v3.4s
 	FMOVQ F0, 160(R11) // triangles.Corners[1].Z
-	WORD $0x4ea1d718 // fsub v24.4s, v24.4s, v1.4s
-	WORD $0x4ea6d463 // fsub v3.4s, v3.4s, v6.4s
+	WORD $0x4ea1d739 // fsub v25.4s, v25.4s, v1.4s
+	WORD $0x4ea6d4a5 // fsub v5.4s, v5.4s, v6.4s
 	// Gather bytes 32 to 47 of rows.Triangle.
 	FMOVQ 32(R6), F0
 	FMOVQ 32(R7), F1
-	WORD $0x4ec13805 // zip1 v5.2d, v0.2d, v1.2d
+	WORD $0x4ec13806 // zip1 v6.2d, v0.2d, v1.2d
 	WORD $0x4ec17800 // zip2 v0.2d, v0.2d, v1.2d
 	FMOVQ 32(R8), F1
-	FMOVQ 32(R9), F6
-	WORD $0x4ec63836 // zip1 v22.2d, v1.2d, v6.2d
-	WORD $0x4ec67821 // zip2 v1.2d, v1.2d, v6.2d
-	WORD $0x4e9618a6 // uzp1 v6.4s, v5.4s, v22.4s
-	WORD $0x4e9658a5 // uzp2 v5.4s, v5.4s, v22.4s
-	WORD $0x4e811816 // uzp1 v22.4s, v0.4s, v1.4s
+	FMOVQ 32(R9), F22
+	WORD $0x4ed63837 // zip1 v23.2d, v1.2d, v22.2d
+	WORD $0x4ed67821 // zip2 v1.2d, v1.2d, v22.2d
+	WORD $0x4e9718d6 // uzp1 v22.4s, v6.4s, v23.4s
+	WORD $0x4e9758c6 // uzp2 v6.4s, v6.4s, v23.4s
+	WORD $0x4e811817 // uzp1 v23.4s, v0.4s, v1.4s
 	WORD $0x4e815800 // uzp2 v0.4s, v0.4s, v1.4s
-	WORD $0x4ea7d4c6 // fsub v6.4s, v6.4s, v7.4s
-	WORD $0x4ea8d718 // fsub v24.4s, v24.4s, v8.4s
-	WORD $0x4ea9d463 // fsub v3.4s, v3.4s, v9.4s
-	WORD $0x4eaad4c6 // fsub v6.4s, v6.4s, v10.4s
-	WORD $0x6e38dd61 // fmul v1.4s, v11.4s, v24.4s
-	WORD $0x6e23dda7 // fmul v7.4s, v13.4s, v3.4s
-	WORD $0x6e26dde8 // fmul v8.4s, v15.4s, v6.4s
+	WORD $0x4ea7d6d6 // fsub v22.4s, v22.4s, v7.4s
+	WORD $0x4ea8d739 // fsub v25.4s, v25.4s, v8.4s
+	WORD $0x4ea9d4a5 // fsub v5.4s, v5.4s, v9.4s
+	WORD $0x4eaad6d6 // fsub v22.4s, v22.4s, v10.4s
+	WORD $0x6e39dd61 // fmul v1.4s, v11.4s, v25.4s
+	WORD $0x6e25dda7 // fmul v7.4s, v13.4s, v5.4s
+	WORD $0x6e36dde8 // fmul v8.4s, v15.4s, v22.4s
 	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
 	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
+	WORD $0x6e39ddc7 // fmul v7.4s, v14.4s, v25.4s
+	WORD $0x6e25de28 // fmul v8.4s, v17.4s, v5.4s
+	WORD $0x6e36de69 // fmul v9.4s, v19.4s, v22.4s
+	WORD $0x4e28d4e7 // fadd v7.4s, v7.4s, v8.4s
+	WORD $0x4e29d4e7 // fadd v7.4s, v7.4s, v9.4s
+	WORD $0x6e39de59 // fmul v25.4s, v18.4s, v25.4s
+	WORD $0x6e25de85 // fmul v5.4s, v20.4s, v5.4s
+	WORD $0x6e36deb6 // fmul v22.4s, v21.4s, v22.4s
+	WORD $0x4e25d739 // fadd v25.4s, v25.4s, v5.4s
+	WORD $0x4e36d739 // fadd v25.4s, v25.4s, v22.4s
+	WORD $0x6e23dc21 // fmul v1.4s, v1.4s, v3.4s
 	FMOVQ F1, 192(R11) // triangles.Corners[2].X
-	WORD $0x6e38ddc1 // fmul v1.4s, v14.4s, v24.4s
-	WORD $0x6e23de27 // fmul v7.4s, v17.4s, v3.4s
-	WORD $0x6e26de68 // fmul v8.4s, v19.4s, v6.4s
-	WORD $0x4e27d421 // fadd v1.4s, v1.4s, v7.4s
-	WORD $0x4e28d421 // fadd v1.4s, v1.4s, v8.4s
-	FMOVQ F1, 224(R11) // triangles.Corners[2].Y
-	WORD $0x6e38de58 // fmul v24.4s, v18.4s, v24.4s
-	WORD $0x6e23de83 // fmul v3.4s, v20.4s, v3.4s
-	WORD $0x6e26dea6 // fmul v6.4s, v21.4s, v6.4s
-	WORD $0x4e23d718 // fadd v24.4s, v24.4s, v3.4s
-	WORD $0x4e26d718 // fadd v24.4s, v24.4s, v6.4s
-	FMOVQ F24, 256(R11) // triangles.Corners[2].Z
-	WORD $0x6e25dd6b // fmul v11.4s, v11.4s, v5.4s
-	WORD $0x6e36ddad // fmul v13.4s, v13.4s, v22.4s
+	WORD $0x6e23dce7 // fmul v7.4s, v7.4s, v3.4s
+	FMOVQ F7, 224(R11) // triangles.Corners[2].Y
+	WORD $0x6e23df39 // fmul v25.4s, v25.4s, v3.4s
+	FMOVQ F25, 256(R11) // triangles.Corners[2].Z
+	WORD $0x6e26dd6b // fmul v11.4s, v11.4s, v6.4s
+	WORD $0x6e37ddad // fmul v13.4s, v13.4s, v23.4s
 	WORD $0x6e20ddef // fmul v15.4s, v15.4s, v0.4s
 	WORD $0x4e2dd56b // fadd v11.4s, v11.4s, v13.4s
 	WORD $0x4e2fd56b // fadd v11.4s, v11.4s, v15.4s
-	WORD $0x6e25ddce // fmul v14.4s, v14.4s, v5.4s
-	WORD $0x6e36de31 // fmul v17.4s, v17.4s, v22.4s
+	WORD $0x6e26ddce // fmul v14.4s, v14.4s, v6.4s
+	WORD $0x6e37de31 // fmul v17.4s, v17.4s, v23.4s
 	WORD $0x6e20de73 // fmul v19.4s, v19.4s, v0.4s
 	WORD $0x4e31d5ce // fadd v14.4s, v14.4s, v17.4s
 	WORD $0x4e33d5ce // fadd v14.4s, v14.4s, v19.4s
-	WORD $0x6e25de52 // fmul v18.4s, v18.4s, v5.4s
-	WORD $0x6e36de94 // fmul v20.4s, v20.4s, v22.4s
+	WORD $0x6e26de52 // fmul v18.4s, v18.4s, v6.4s
+	WORD $0x6e37de94 // fmul v20.4s, v20.4s, v23.4s
 	WORD $0x6e20deb5 // fmul v21.4s, v21.4s, v0.4s
 	WORD $0x4e34d652 // fadd v18.4s, v18.4s, v20.4s
 	WORD $0x4e35d652 // fadd v18.4s, v18.4s, v21.4s
-	FMOVQ 240(R2), F0
+	FMOVQ 256(R2), F0
 	WORD $0x4eacd400 // fsub v0.4s, v0.4s, v12.4s
-	FMOVQ 256(R2), F1
+	FMOVQ 272(R2), F1
 	WORD $0x4eb0d421 // fsub v1.4s, v1.4s, v16.4s
-	FMOVQ 272(R2), F3
+	FMOVQ 288(R2), F3
 	WORD $0x4ea4d463 // fsub v3.4s, v3.4s, v4.4s
 	WORD $0x6e2bdc00 // fmul v0.4s, v0.4s, v11.4s
 	WORD $0x6e2edc21 // fmul v1.4s, v1.4s, v14.4s

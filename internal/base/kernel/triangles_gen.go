@@ -35,6 +35,8 @@ type PieceFrame struct {
 	FromAnchor geom.Vec3
 	// Limit is the gap from which a triangle is rejected.
 	Limit float32
+	// PerScale takes lengths to those of a hull's own geometry. Only PlaceTriangles reads it.
+	PerScale float32
 }
 
 // BoxGaps holds the best axis from each of eight triangles to a box.

@@ -108,7 +108,7 @@ func (w *Workspace) measure(in *Input, size float32) {
 // place sets to to the piece from, turned and then moved. from is not a triangle.
 func place(to, from *solid.Piece, rotation geom.Quat, position geom.Vec3) {
 	to.Kind, to.Radius, to.Half, to.Hull = from.Kind, from.Radius, from.Half, from.Hull
-	to.Leaf = from.Leaf
+	to.Leaf, to.Scale = from.Leaf, from.Scale
 	to.Placement, to.Position, to.Center = solid.Rigid, position, position
 	basis.SetRotation(&to.Basis, rotation)
 	if from.Kind == solid.Hull || from.IsTapered() || from.Placement != solid.AtOrigin {

@@ -28,6 +28,7 @@ func convexShapes(r *rand.Rand) []named {
 		{"sheared box", must(solid.NewScaled(moved, geom.V(1.5, -1, 0.8)))},
 		{"box hull", boxHull(0.4, 0.4, 0.4)},
 		{"rock", rock(r, 32, 0.7)},
+		{"scaled rock", must(solid.NewScaled(rock(r, 20, 0.2), geom.V(3, 3, 3)))},
 		{"boulder", rock(r, 200, 1)},
 		{"cylinder", cylinder(0.4, 0.5)},
 		{"cone", must(solid.NewCone(0.4, 0.5))},

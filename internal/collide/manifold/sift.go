@@ -58,7 +58,9 @@ func (w *Workspace) siftTriangles(c *Child, origin geom.Vec3, limit float32) flo
 	b := &w.b
 	w.lists, w.anchor = &c.Lists, c.Fat.Center()
 	as := w.setFrame(b, origin, limit)
-	w.tryPlanes(b, as)
+	if w.tryPlanes(b, as); as == asHull {
+		w.hull.setFrame(&w.frame, b)
+	}
 	for rest := w.suspects; len(rest) > 0; {
 		batch := rest[:min(len(rest), kernel.Width)]
 		for lane := range w.rows.Triangle {
@@ -90,9 +92,9 @@ const (
 func (s *sieve) setFrame(b *solid.Piece, origin geom.Vec3, limit float32) (as outline) {
 	f := &s.frame
 	f.Origin, f.Center, f.Limit = origin, geom.Vec3{}, limit
-	if rigid := b.Placement != solid.Skewed; rigid && b.Kind == solid.Hull && b.Hull.Lanes.Corners != nil {
+	if rigid := b.Placement != solid.Skewed; (rigid || b.Scale > 0) && b.Kind == solid.Hull && b.Hull.Lanes.Corners != nil {
 		f.Axes[0], f.Axes[1], f.Axes[2], f.Offset = b.Basis.X, b.Basis.Y, b.Basis.Z, b.Position
-		f.Center, as = basis.In(&b.Basis, b.Center.Sub(b.Position)), asHull
+		as = asHull
 	} else if b.SetBox(f); rigid && b.Kind == solid.Cylinder {
 		as = asCylinder
 	}
@@ -159,7 +161,7 @@ func (s *sieve) siftByCylinder(batch []int32, b *solid.Piece, weld float32) {
 		}
 		onSurface := geom.V(p.X, 0, p.Z).Length() < b.Half.X+weld && geom.Abs(p.Y) < b.Half.Y+weld
 		s.near = append(s.near, nearTriangle{
-			triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: onSurface && gap > -deepRatio*lesser(b.Half.X, b.Half.Y),
+			triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: onSurface && gap > -shallowRatio/2*lesser(b.Half.X, b.Half.Y),
 			point: basis.Out(&b.Basis, p).Add(b.Position), height: gaps.Height[lane], incident: -1,
 		})
 	}

@@ -1,6 +1,7 @@
 package manifold
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math/bits"
 
@@ -13,6 +14,9 @@ import (
 
 // hullSieve is what the kernels find of a hull and eight triangles.
 type hullSieve struct {
+	// frame takes triangles to the hull's own geometry, in which a length of 1 is scale metres.
+	frame kernel.PieceFrame
+	scale float32
 	// low holds, for each vertex, the lanes whose triangles' planes it is within the limit of.
 	low [hull.LaneEdges / hull.CornersAtOnce]kernel.LowCorners
 	// tried numbers the edges that the kernel was given.
@@ -22,29 +26,39 @@ type hullSieve struct {
 	gaps  kernel.HullGaps
 }
 
+func (s *hullSieve) setFrame(outer *kernel.PieceFrame, b *solid.Piece) {
+	f := &s.frame
+	s.scale = cmp.Or(b.Scale, 1)
+	f.Origin, f.Offset, f.PerScale, f.Limit = outer.Origin, outer.Offset, 1/s.scale, outer.Limit/s.scale
+	for i := range f.Axes {
+		f.Axes[i] = outer.Axes[i].Scale(f.PerScale)
+	}
+	f.Center = basis.In(&b.Basis, b.Center.Sub(b.Position)).Scale(f.PerScale * f.PerScale)
+}
+
 // siftByHull is siftByBox for a hull. Edges are tried only if faces leave a triangle near.
 func (s *sieve) siftByHull(batch []int32, b *solid.Piece, weld float32) {
-	h, limit, gaps := b.Hull, s.frame.Limit, &s.hull.gaps
-	kernel.PlaceTriangles(&s.rows, &s.frame, &s.hull.local, gaps)
-	s.hull.tryFaces(h, &s.frame)
+	h, limit, gaps, scale := b.Hull, s.frame.Limit, &s.hull.gaps, s.hull.scale
+	kernel.PlaceTriangles(&s.rows, &s.hull.frame, &s.hull.local, gaps)
+	s.hull.tryFaces(h, &s.hull.frame)
 	near := gaps.Near & usedLanes(len(batch))
 	if near != 0 {
 		s.hull.tryEdges(h, near)
 	}
 	for lane, index := range batch {
-		height, gap := gaps.Height[lane], gaps.FaceGap[lane]
+		height, gap := float32(gaps.Height[lane]*scale), float32(gaps.FaceGap[lane]*scale)
 		outward := h.Planes[int(gaps.Face[lane])].Normal
 		if near>>lane&1 != 0 {
 			// A face wins a tie, which it is in with all the edges around it.
 			square := gaps.EdgeGap[lane]
-			if across := float32(sign(square) * geom.Sqrt(geom.Abs(square))); across > greater(gap, height)+float32(0.1*weld) {
+			if across := float32(sign(square) * geom.Sqrt(geom.Abs(square)) * scale); across > greater(gap, height)+float32(0.1*weld) {
 				gap, outward = across, s.hull.acrossEdges(h, lane)
 			}
 		}
 		if height >= gap {
 			gap, outward = height, s.hull.local.Normal.At(lane).Neg()
 		}
-		if normal := basis.Out(&b.Basis, outward.Neg()); gap >= limit {
+		if normal := basis.Out(&b.Basis, outward.Scale(-s.hull.frame.PerScale)); gap >= limit {
 			s.reject(index, normal, gap)
 		} else {
 			s.near = append(s.near, nearTriangle{triangle: s.rows.Triangle[lane], gap: gap, normal: normal, hasAxis: true, height: height, incident: int(gaps.Incident[lane])})

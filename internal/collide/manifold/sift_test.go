@@ -34,6 +34,7 @@ func siftedShapes(r *rand.Rand) map[string]*solid.Shape {
 		"box": box(0.3, 0.1, 0.2), "ball": sphere(0.2), "capsule": capsule(0.1, 0.3), "cylinder": cylinder(0.2, 0.2),
 		"cone": must(solid.NewCone(0.2, 0.2)), "tapered capsule": must(solid.NewTaperedCapsule(0.05, 0.2, 0.2)),
 		"tetrahedron": rock(r, 4, 0.4), "pebble": rock(r, 12, 0.3), "rock": rock(r, 40, 0.3), "boulder": rock(r, 90, 0.3),
+		"grown pebble": must(solid.NewScaled(rock(r, 12, 0.03), geom.V(10, 10, 10))), "shrunk rock": must(solid.NewScaled(rock(r, 20, 3), geom.V(0.1, 0.1, 0.1))),
 		"ellipsoid": must(solid.NewScaled(sphere(0.1), geom.V(3, 1, 2))),
 	}
 }

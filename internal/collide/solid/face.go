@@ -139,7 +139,7 @@ func (f *Face) setCap(axial, u geom.Vec3, halfHeight float32) {
 }
 
 func (p *Piece) hullFace(dir, local geom.Vec3, out *Face) {
-	if p.Placement == Skewed {
+	if p.Placement == Skewed && p.Scale == 0 {
 		normals, nearest := p.Basis.Inverse().Transpose(), float32(-math.MaxFloat32)
 		out.Index = 0
 		for i := range p.Hull.Planes {

@@ -36,7 +36,7 @@ func (p *Piece) moveTo(f *frame) {
 	p.Position, p.Center = f.apply(p.Position), f.apply(p.Center)
 	p.Placement = max(p.Placement, f.placement)
 	if f.placement == Skewed {
-		p.Radius = 0
+		p.Radius, p.Scale = 0, 0
 		p.straighten()
 	}
 }
@@ -54,7 +54,11 @@ func (p *Piece) straighten() {
 	}
 	switch p.Kind {
 	case Hull:
-		if !same(x, 1) || !same(y, 1) || !same(z, 1) || axes.Determinant() < 0 {
+		if !same(x, y) || !same(x, z) || axes.Determinant() < 0 {
+			return
+		}
+		if !same(x, 1) {
+			p.Scale = x
 			return
 		}
 	case Box:

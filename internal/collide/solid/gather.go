@@ -138,6 +138,6 @@ func (p *Piece) setBox(box *geom.AABB, f *frame) {
 		half = half.AddScaled(boxExtent(&back, far), roundingPad)
 	}
 	center = f.apply(center)
-	p.Kind, p.Placement, p.Radius, p.Half = Box, max(f.placement, Rigid), 0, half
+	p.Kind, p.Placement, p.Radius, p.Scale, p.Half = Box, max(f.placement, Rigid), 0, 0, half
 	p.Basis, p.Position, p.Center = f.basis, center, center
 }

@@ -29,7 +29,9 @@ type Piece struct {
 	// Half is a box's half extents, (r, r, r) for a sphere, and (r, halfHeight, r) for a capsule,
 	// a cylinder or a cone, whose axis is Basis.Y. A tapered capsule's Z is the radius of its top.
 	Half geom.Vec3
-	Hull *hull.Hull
+	// Scale is set for a Skewed hull whose Basis is a rotation times that. It has most of the short cuts of a Rigid one.
+	Scale float32
+	Hull  *hull.Hull
 
 	Basis    geom.Mat3
 	Position geom.Vec3
@@ -71,6 +73,9 @@ func (p *Piece) NormalToRoot(normal geom.Vec3) geom.Vec3 {
 		return normal
 	case Rigid:
 		return basis.Out(&p.Basis, normal)
+	}
+	if p.Scale > 0 {
+		return basis.Out(&p.Basis, normal).Normalize()
 	}
 	return p.Basis.Inverse().Transpose().MulVec(normal).Normalize()
 }

@@ -37,6 +37,8 @@ type PieceFrame struct {
 	FromAnchor Vec3
 	// Limit is the gap from which a triangle is rejected.
 	Limit Float
+	// PerScale takes lengths to those of a hull's own geometry. Only PlaceTriangles reads it.
+	PerScale Float
 }
 
 // BoxGaps holds the best axis from each of eight triangles to a box.
@@ -109,10 +111,14 @@ func triangleKernels() []Definition {
 }
 
 // place returns the triangles in the piece's frame.
-func (f *PieceFrame) place(t *Triangle) (local LocalTriangles) {
+func (f *PieceFrame) place(t *Triangle) LocalTriangles {
+	return f.placeScaled(t, func(v Vec3) Vec3 { return v })
+}
+
+func (f *PieceFrame) placeScaled(t *Triangle, scale func(Vec3) Vec3) (local LocalTriangles) {
 	axes := Basis(f.Axes)
 	for i, corner := range t.Corners {
-		local.Corners[i] = axes.In(corner.Sub(f.Origin).Sub(f.Offset))
+		local.Corners[i] = scale(axes.In(corner.Sub(f.Origin).Sub(f.Offset)))
 	}
 	normal := axes.In(t.Normal)
 	local.Normal = normal.Scale(signOf(f.Center.Sub(local.Corners[0]).Dot(normal)))
@@ -156,7 +162,7 @@ func trianglesToBox(k *Kernel) {
 
 func placeTriangles(k *Kernel) {
 	rows, frame := Batch[TriangleRows](k, "rows"), Uniform[PieceFrame](k, "frame")
-	*Batch[LocalTriangles](k, "triangles") = frame.place(rows.Triangle.Gather())
+	*Batch[LocalTriangles](k, "triangles") = frame.placeScaled(rows.Triangle.Gather(), func(v Vec3) Vec3 { return v.Scale(frame.PerScale) })
 	gaps := Batch[HullGaps](k, "gaps")
 	gaps.Height, gaps.FaceGap, gaps.Face, gaps.EdgeGap = Const(nowhere), Const(-nowhere), Const(0), Const(-nowhere)
 	gaps.Incident, gaps.Facing = Const(0), Const(nowhere)
